@@ -1,0 +1,8 @@
+//! Tests of the bundled problems: their solvers, generators, validators, checker
+//! and test data. The programs are built with `rustc` and run directly, so
+//! nothing here depends on the harness.
+
+mod checker;
+mod inputs;
+mod programs;
+mod solvers;
