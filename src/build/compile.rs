@@ -1,0 +1,127 @@
+//! Runs compilers and other tools, and tells a source's faults from the machine's.
+
+use std::ffi::OsString;
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::{Result, bail};
+
+use super::{Bench, Builder, Failure};
+use crate::exec::{Access, Finished, Launch, is_disk_full};
+use crate::model::{Exit, Limits, Stop};
+use crate::text::{escape_lines, shown};
+use crate::units::{GIB, MIB, show_limit, show_size};
+
+/// What tools print when the machine, and not the source, has let them down.
+const MACHINE_FAULTS: [&str; 3] =
+    ["No space left on device", "Disk quota exceeded", "Too many open files"];
+
+pub struct Compilation<'a> {
+    pub words: Vec<OsString>,
+    pub env: Vec<(String, OsString)>,
+    pub folder: &'a Path,
+    /// For its temporary files.
+    pub private: &'a Path,
+    pub out: &'a Path,
+    pub access: Access,
+    /// How many times the usual time it may take.
+    pub patience: u32,
+}
+
+impl Builder<'_> {
+    pub(super) fn compile(&self, bench: &mut Bench, job: Compilation) -> Result<Finished> {
+        let limits = tool_limits(self.time_limit * job.patience);
+        let mut launch = Launch {
+            words: job.words,
+            env: job.env,
+            folder: job.folder.into(),
+            limits,
+            access: job.access,
+        };
+        launch.grant_folder(job.private, self.host.sandbox);
+        (self.on_compile)();
+        let finished = bench.compiler.run(&launch, None)?;
+        let run = finished.execution;
+        if run.stopped.is_none() && run.exit == Exit::SUCCESS {
+            return Ok(finished);
+        }
+
+        let errors = finished.error_text()?;
+        let log = if errors.is_empty() { finished.output_head(8 << 10)? } else { errors };
+        let log = String::from_utf8_lossy(&log).replace(&format!("{}/", self.here.display()), "");
+        if let Some(folder) = [job.private, job.out].into_iter().find(|folder| is_disk_full(folder))
+        {
+            bail!("the disk that holds {} is full", shown(folder));
+        }
+        if let Some(fault) = MACHINE_FAULTS
+            .iter()
+            .find(|fault| log.lines().any(|line| line.contains(&format!(": {fault}"))))
+        {
+            bail!("the compiler failed: {fault}");
+        }
+        let log = escape_lines(log.as_bytes(), 30);
+        let message = match run.stopped {
+            Some(Stop::Cpu | Stop::Idle) => format!(
+                "the compiler was stopped after {}; `--build-timeout` allows more",
+                show_limit(limits.cpu)
+            ),
+            Some(Stop::Memory) => {
+                format!("the compiler was stopped at {} of memory", show_size(limits.memory))
+            }
+            Some(Stop::Output) => {
+                format!("the compiler was stopped after printing {}", show_size(limits.errors))
+            }
+            Some(Stop::Processes) => {
+                "the compiler was stopped for starting too many processes".into()
+            }
+            Some(Stop::Starved | Stop::Cancelled) => {
+                bail!("the machine is too busy for the compiler to finish")
+            }
+            None => {
+                first_error(&log).unwrap_or_else(|| format!("the compiler ended with {}", run.exit))
+            }
+        };
+        Err(Failure::Rejected { message, log }.into())
+    }
+
+    /// Runs one of the user's own tools, outside the sandbox.
+    pub(super) fn run_trusted(
+        &self,
+        bench: &mut Bench,
+        words: Vec<OsString>,
+        folder: &Path,
+        env: Vec<(String, OsString)>,
+        time: Duration,
+    ) -> Result<Finished> {
+        let launch = Launch {
+            words,
+            env,
+            folder: folder.into(),
+            limits: tool_limits(time),
+            access: Access::default(),
+        };
+        bench.trusted.run(&launch, None)
+    }
+}
+
+fn tool_limits(time: Duration) -> Limits {
+    let printed = 64 * MIB;
+    Limits {
+        cpu: time,
+        wall: time,
+        memory: 8 * GIB,
+        stack: 64 * MIB,
+        output: printed,
+        errors: printed,
+        file: 2 * GIB,
+    }
+}
+
+fn first_error(log: &[String]) -> Option<String> {
+    let tells_cause = |line: &&String| {
+        let line = line.to_ascii_lowercase();
+        ["error:", "error[", "error ", "undefined reference"].iter().any(|sign| line.contains(sign))
+    };
+    let has_content = |line: &&String| !line.is_empty() && !line.starts_with('#');
+    log.iter().find(tells_cause).or(log.iter().find(has_content)).map(|line| line.trim().into())
+}

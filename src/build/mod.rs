@@ -1,0 +1,153 @@
+//! Turns a `Program` into something that can be run, building it at most once.
+
+mod cache;
+mod cargo;
+mod command;
+mod compile;
+mod depfile;
+mod exposure;
+mod runnable;
+mod source;
+mod stamp;
+mod toolchain;
+
+use std::collections::HashMap;
+use std::fmt;
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+
+use crate::exec::{Folder, Host, Role, Runner};
+use crate::model::{Language, Note, Problem, Program};
+use crate::text::shown;
+use cache::Cache;
+use compile::Compilation;
+use exposure::Exposure;
+pub use runnable::Runnable;
+pub use toolchain::Toolchain;
+
+/// Why a program cannot be run.
+#[derive(Clone, Debug)]
+pub enum Failure {
+    /// The compiler refused the source.
+    Rejected { message: String, log: Vec<String> },
+    /// A toolchain is not installed.
+    Missing(String),
+    /// The harness or the machine is at fault.
+    Broken(String),
+}
+
+impl fmt::Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let (Self::Rejected { message, .. } | Self::Missing(message) | Self::Broken(message)) =
+            self;
+        f.write_str(message)
+    }
+}
+
+impl std::error::Error for Failure {}
+
+impl From<anyhow::Error> for Failure {
+    fn from(error: anyhow::Error) -> Self {
+        error.downcast().unwrap_or_else(|error| Self::Broken(format!("{error:#}")))
+    }
+}
+
+type Lookup = Arc<OnceLock<Result<Toolchain, Failure>>>;
+
+/// Shared by all the threads that build.
+pub struct Builder<'a> {
+    host: &'a Host,
+    here: PathBuf,
+    cache: Cache,
+    exposure: Exposure,
+    time_limit: Duration,
+    on_compile: &'a (dyn Fn() + Sync),
+    toolchains: Mutex<HashMap<String, Lookup>>,
+    /// Stands in for a cache that cannot be written.
+    _stand_in: Option<Folder>,
+    pub notes: Vec<Note>,
+}
+
+/// What one thread builds with.
+pub struct Bench<'a> {
+    compiler: Runner<'a>,
+    trusted: Runner<'a>,
+}
+
+impl<'a> Bench<'a> {
+    pub fn new(host: &'a Host) -> Self {
+        Self {
+            compiler: Runner::new(host, Role::Compiler),
+            trusted: Runner::new(host, Role::Trusted),
+        }
+    }
+}
+
+impl<'a> Builder<'a> {
+    /// `on_compile` hears of each program that the cache did not have.
+    pub fn new(
+        host: &'a Host,
+        problems: &[Problem],
+        time_limit: Duration,
+        on_compile: &'a (dyn Fn() + Sync),
+    ) -> Result<Self> {
+        let usual = Cache::usual_place().context("there is no home folder");
+        let opened = usual.and_then(|path| {
+            Cache::open(&path).with_context(|| format!("cannot write to {}", shown(&path)))
+        });
+        let (cache, stand_in, notes) = match opened {
+            Ok(cache) => (cache, None, Vec::new()),
+            Err(error) => {
+                let folder = host.folder()?;
+                let note =
+                    Note::warning(format!("{error:#}, so builds are not kept; set XDG_CACHE_HOME"));
+                (
+                    Cache::open(folder.path()).context("cannot write to the scratch folder")?,
+                    Some(folder),
+                    vec![note],
+                )
+            }
+        };
+        Ok(Self {
+            host,
+            here: std::env::current_dir()?,
+            cache,
+            exposure: Exposure::new(host.sandbox, problems),
+            time_limit,
+            on_compile,
+            toolchains: Mutex::default(),
+            _stand_in: stand_in,
+            notes,
+        })
+    }
+
+    pub fn build(&self, bench: &mut Bench, program: &Program) -> Result<Runnable, Failure> {
+        Ok(match program {
+            Program::Source(source) => self.build_source(bench, source),
+            Program::Cargo(binary) => self.build_cargo(bench, binary),
+            Program::Executable(path) => self.prepare_executable(bench, path),
+            Program::Command { words, .. } => self.prepare_command(bench, words),
+        }?)
+    }
+
+    /// Looks each toolchain up once, however many threads want it.
+    pub fn toolchain(&self, bench: &mut Bench, language: &Language) -> Result<Toolchain, Failure> {
+        let Language { id, tools, runtime, locate, version, folder, .. } = language;
+        let key = format!("{:?}", (id, tools, runtime, locate, version, folder));
+        let lookup = self
+            .toolchains
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .entry(key)
+            .or_default()
+            .clone();
+        lookup.get_or_init(|| Ok(self.find_toolchain(bench, language)?)).clone()
+    }
+}
+
+pub fn cache_folder() -> Option<PathBuf> {
+    Cache::usual_place()
+}

@@ -1,0 +1,138 @@
+//! The flags that commands share.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::Result;
+use clap::Args;
+
+use crate::discover::{Filters, Overrides, Request};
+use crate::model::{Match, Protocol, Sandbox};
+use crate::text::absolute;
+use crate::units::{parse_duration, parse_size, parse_tolerance};
+
+/// What to judge, and by which rules.
+#[derive(Args, Debug)]
+pub struct Subject {
+    /// Folders, solvers' source files, or single cases' input files [default: .]
+    #[arg(value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
+
+    /// A source file or an executable, in place of the solvers that are found
+    #[arg(short, long = "solver", value_name = "FILE", help_heading = "Selection")]
+    pub solvers: Vec<PathBuf>,
+    /// A solver as a command line, split as a shell would but run without one
+    #[arg(short, long = "command", value_name = "CMD", help_heading = "Selection")]
+    pub commands: Vec<String>,
+    /// Only these problems
+    #[arg(long = "problem", value_name = "GLOB", help_heading = "Selection")]
+    pub problems: Vec<String>,
+    /// Only these solvers
+    #[arg(long = "variant", value_name = "GLOB", help_heading = "Selection")]
+    pub variants: Vec<String>,
+    /// Only these cases
+    #[arg(long = "case", value_name = "GLOB", help_heading = "Selection")]
+    pub cases: Vec<String>,
+    /// Use this language for its file endings, such as `pypy` for .py
+    #[arg(short, long = "language", value_name = "ID", help_heading = "Selection")]
+    pub languages: Vec<String>,
+
+    /// CPU time for each case: 2, 0.5, 2s, 500ms [default: 10s]
+    #[arg(short, long, value_name = "T", value_parser = parse_duration, help_heading = "Limits")]
+    pub time_limit: Option<Duration>,
+    /// Peak resident memory: 256 (MiB), 256M, 1GiB [default: 1024]
+    #[arg(short, long, value_name = "M", value_parser = parse_size, help_heading = "Limits")]
+    pub memory_limit: Option<u64>,
+    /// Output size [default: 256 MiB, or twice the answer if that is more]
+    #[arg(long, value_name = "M", value_parser = parse_size, help_heading = "Limits")]
+    pub output_limit: Option<u64>,
+    /// What solvers and compilers may touch
+    #[arg(long, value_enum, default_value_t, value_name = "LEVEL", help_heading = "Limits")]
+    pub sandbox: Sandbox,
+
+    /// How an output must equal its answer [default: tokens]
+    #[arg(long = "match", value_enum, value_name = "MODE", help_heading = "Checking")]
+    pub mode: Option<Match>,
+    /// Take upper and lower case ASCII letters as equal
+    #[arg(long, help_heading = "Checking")]
+    pub ignore_case: bool,
+    /// Accept numbers within this absolute or relative error, such as 1e-6
+    #[arg(short = 'e', long, value_name = "E", value_parser = parse_tolerance, help_heading = "Checking")]
+    pub tolerance: Option<f64>,
+    /// Give solvers the input's bytes, without mending its line ends or encoding
+    #[arg(long, help_heading = "Checking")]
+    pub raw_input: bool,
+    /// A source file or an executable that judges each output
+    #[arg(long, value_name = "FILE", help_heading = "Checking")]
+    pub checker: Option<PathBuf>,
+    /// Compare with the answers even where a checker is found
+    #[arg(long, conflicts_with = "checker", help_heading = "Checking")]
+    pub no_checker: bool,
+    /// How the checker is called [default: testlib]
+    #[arg(long, value_enum, help_heading = "Checking")]
+    pub protocol: Option<Protocol>,
+    /// The checker's own time for each case [default: 10s]
+    #[arg(long, value_name = "T", value_parser = parse_duration, help_heading = "Checking")]
+    pub checker_time_limit: Option<Duration>,
+}
+
+impl Subject {
+    pub fn request(&self) -> Result<Request> {
+        let checker = self.checker.as_deref().map(absolute).transpose()?;
+        Ok(Request {
+            paths: self.paths.clone(),
+            solvers: self.solvers.clone(),
+            commands: self.commands.clone(),
+            languages: self.languages.clone(),
+            overrides: Overrides {
+                time_limit: self.time_limit,
+                memory_limit: self.memory_limit,
+                output_limit: self.output_limit,
+                mode: self.mode,
+                ignore_case: self.ignore_case.then_some(true),
+                tolerance: self.tolerance,
+                raw_input: self.raw_input.then_some(true),
+                checker: (checker.is_some() || self.no_checker).then_some(checker),
+                protocol: self.protocol,
+                checker_time_limit: self.checker_time_limit,
+            },
+            filters: Filters {
+                problems: self.problems.clone(),
+                variants: self.variants.clone(),
+                cases: self.cases.clone(),
+            },
+            sandbox: self.sandbox,
+        })
+    }
+}
+
+/// How the work is done.
+#[derive(Args, Debug)]
+#[command(next_help_heading = "Running")]
+pub struct Running {
+    /// Runs at once [default: the physical cores available]
+    #[arg(short, long, value_name = "N")]
+    pub jobs: Option<NonZeroUsize>,
+    /// Stop at the first unexpected failure
+    #[arg(long)]
+    pub fail_fast: bool,
+    /// How often each solver may be run again alone when it is close to the time limit
+    #[arg(long, value_name = "N", default_value_t = 3)]
+    pub reruns: u32,
+    /// The time that a compiler gets; Cargo gets ten times as much
+    #[arg(long, value_name = "T", value_parser = parse_duration, default_value = "60s")]
+    pub build_timeout: Duration,
+    /// Do not fail over cases that have no answer
+    #[arg(long)]
+    pub allow_unchecked: bool,
+    /// Do not fail over missing toolchains, or problems that lack solvers or cases
+    #[arg(long)]
+    pub allow_skip: bool,
+    /// Show every row in full
+    #[arg(short, long)]
+    pub verbose: bool,
+    /// Show only notes and the conclusion
+    #[arg(short, long, conflicts_with = "verbose")]
+    pub quiet: bool,
+}

@@ -1,0 +1,30 @@
+//! `ojrun list`.
+
+use anyhow::Result;
+use clap::Args;
+
+use super::args::Subject;
+use super::status::Status;
+use crate::discover::discover;
+use crate::model::Severity;
+use crate::report::{Console, listing};
+
+#[derive(Args, Debug)]
+pub struct ListArgs {
+    #[command(flatten)]
+    subject: Subject,
+    /// Show every case and every ignored path
+    #[arg(short, long, help_heading = "Options")]
+    verbose: bool,
+}
+
+pub fn list(ListArgs { subject, verbose }: ListArgs) -> Result<Status> {
+    let console = Console::default();
+    let discovery = discover(&subject.request()?)?;
+    for problem in discovery.problems.iter().chain(&discovery.unsolved) {
+        console.print(&listing::problem(problem, verbose));
+    }
+    console.print(&listing::ignored(&discovery.ignored, verbose));
+    discovery.notes.iter().for_each(|note| console.note(note));
+    Ok(if console.count(Severity::Error) > 0 { Status::Incomplete } else { Status::Success })
+}

@@ -1,0 +1,57 @@
+//! The command that judges just one job again, by the same rules.
+
+use std::fmt::Debug;
+
+use super::args::Subject;
+use crate::discover::literal;
+use crate::model::{Job, Program, Sandbox};
+use crate::text::{shell_path, shell_word};
+use crate::units::{MIB, show_limit};
+
+pub fn command(subject: &Subject, job: Job) -> String {
+    let solver = match &job.solver.program {
+        Program::Command { line, .. } => format!("-c {}", shell_word(line)),
+        program => program.path().map(shell_path).unwrap_or_default(),
+    };
+    let mut words = vec!["ojrun".into(), solver, shell_path(&job.case.input)];
+    let path = job.solver.program.path();
+    if path.is_some()
+        && job.problem.solvers.iter().filter(|it| it.program.path() == path).count() > 1
+    {
+        words.push(format!("--variant {}", shell_word(literal(&job.solver.name))));
+    }
+    words.extend(rules(subject));
+    words.join(" ")
+}
+
+fn rules(subject: &Subject) -> impl Iterator<Item = String> {
+    fn choice(value: impl Debug) -> String {
+        format!("{value:?}").to_lowercase()
+    }
+    let time = |limit| show_limit(limit).replace(' ', "");
+    let size = |bytes: u64| {
+        if bytes.is_multiple_of(MIB) { (bytes / MIB).to_string() } else { format!("{bytes}B") }
+    };
+    let with_values = [
+        ("-t", subject.time_limit.map(time)),
+        ("-m", subject.memory_limit.map(size)),
+        ("--output-limit", subject.output_limit.map(size)),
+        ("--match", subject.mode.map(choice)),
+        ("-e", subject.tolerance.map(|bound| format!("{bound:e}"))),
+        ("--checker", subject.checker.as_deref().map(shell_path)),
+        ("--protocol", subject.protocol.map(choice)),
+        ("--checker-time-limit", subject.checker_time_limit.map(time)),
+        ("--sandbox", (subject.sandbox != Sandbox::default()).then(|| choice(subject.sandbox))),
+    ];
+    let switches = [
+        ("--ignore-case", subject.ignore_case),
+        ("--raw-input", subject.raw_input),
+        ("--no-checker", subject.no_checker),
+    ];
+    let with_values =
+        with_values.into_iter().filter_map(|(flag, value)| Some(format!("{flag} {}", value?)));
+    let switches = switches.into_iter().filter(|(_, is_on)| *is_on).map(|(flag, _)| flag.into());
+    with_values
+        .chain(switches)
+        .chain(subject.languages.iter().map(|id| format!("-l {}", shell_word(id))))
+}

@@ -1,0 +1,102 @@
+//! The few lines around one offset of a stream.
+
+use std::io::{self, Read};
+
+use memchr::{memchr_iter, memrchr};
+
+use super::blanks::{is_blank, token_length};
+use crate::model::DiffLine;
+use crate::text::{escape, read_up_to};
+
+/// Bytes kept on each side of the offset.
+const KEPT: usize = 2048;
+/// Bytes shown of a line, before and after the offset.
+const SHOWN_BEFORE: usize = 30;
+const SHOWN_AFTER: usize = 50;
+
+pub struct Excerpt {
+    /// Counted from 1, the column in characters.
+    pub line: u64,
+    pub column: u64,
+    before: Vec<u8>,
+    after: Vec<u8>,
+}
+
+impl Excerpt {
+    pub fn read(mut text: impl Read, offset: u64) -> io::Result<Self> {
+        let (mut line, mut column, mut before) = (1, 1, Vec::new());
+        let mut passed = text.by_ref().take(offset);
+        loop {
+            let chunk = read_up_to(&mut passed, 64 << 10)?;
+            if chunk.is_empty() {
+                break;
+            }
+            line += memchr_iter(b'\n', &chunk).count() as u64;
+            let last_line = after_last_line_end(&chunk);
+            if last_line.len() < chunk.len() {
+                column = 1;
+            }
+            column += last_line.iter().filter(|&&byte| starts_character(byte)).count() as u64;
+            before.extend_from_slice(&chunk[chunk.len().saturating_sub(KEPT)..]);
+            before.drain(..before.len().saturating_sub(KEPT));
+        }
+        Ok(Self { line, column, before, after: read_up_to(text, KEPT)? })
+    }
+
+    pub fn after(&self) -> &[u8] {
+        &self.after
+    }
+
+    /// The token that comes next on this line: empty at the line's end.
+    pub fn token(&self) -> &[u8] {
+        let gap = self.after.iter().take_while(|&&byte| is_blank(byte) && byte != b'\n').count();
+        &self.after[gap..][..token_length(&self.after[gap..])]
+    }
+
+    /// The line before this one, if it is in view.
+    pub fn previous_line(&self) -> Option<DiffLine> {
+        let earlier = &self.before[..memrchr(b'\n', &self.before)?];
+        let text = after_last_line_end(earlier);
+        let is_whole = text.len() < earlier.len() || self.before.len() < KEPT;
+        is_whole.then(|| DiffLine {
+            sign: ' ',
+            number: self.line - 1,
+            text: head(text, SHOWN_BEFORE + SHOWN_AFTER),
+        })
+    }
+
+    /// This line, cut to the part around the offset, and the lines after it.
+    pub fn lines(&self, sign: char) -> impl Iterator<Item = DiffLine> {
+        let lead = after_last_line_end(&self.before);
+        let mut lines = self.after.split_inclusive(|&byte| byte == b'\n');
+        let rest = lines.next();
+        let first = (rest.is_some() || !lead.is_empty())
+            .then(|| tail(lead) + &head(rest.unwrap_or_default(), SHOWN_AFTER));
+        let texts =
+            first.into_iter().chain(lines.map(|line| head(line, SHOWN_BEFORE + SHOWN_AFTER)));
+        texts.zip(self.line..).map(move |(text, number)| DiffLine { sign, number, text })
+    }
+}
+
+fn after_last_line_end(bytes: &[u8]) -> &[u8] {
+    &bytes[memrchr(b'\n', bytes).map_or(0, |at| at + 1)..]
+}
+
+fn starts_character(byte: u8) -> bool {
+    byte & 0xc0 != 0x80
+}
+
+fn head(line: &[u8], most: usize) -> String {
+    let line = line.strip_suffix(b"\n").unwrap_or(line);
+    if line.len() <= most {
+        return escape(line);
+    }
+    let end = (most - 3..=most).rfind(|&at| starts_character(line[at])).unwrap_or(most);
+    escape(&line[..end]) + "…"
+}
+
+fn tail(line: &[u8]) -> String {
+    let Some(cut @ 1..) = line.len().checked_sub(SHOWN_BEFORE) else { return escape(line) };
+    let start = (cut..cut + 4).find(|&at| starts_character(line[at])).unwrap_or(cut);
+    format!("…{}", escape(&line[start..]))
+}

@@ -1,0 +1,69 @@
+//! Compares an output with its answer, as streams and in constant memory.
+
+mod blanks;
+mod excerpt;
+mod explain;
+mod numbers;
+mod scan;
+#[cfg(test)]
+mod tests;
+mod window;
+
+use std::io::{self, Read};
+use std::os::unix::fs::FileExt;
+
+use crate::model::{Comparison, DiffLine, Match};
+use crate::text::{Mark, ReadFrom, clean_text};
+use scan::{Scan, Speed};
+
+/// The two files to compare.
+#[derive(Clone, Copy)]
+pub struct Pair<'a> {
+    pub answer: &'a dyn FileExt,
+    pub output: &'a dyn FileExt,
+    /// The longer one's length, so that tiny cases get tiny buffers.
+    pub length: u64,
+    /// The byte-order mark that the answer starts with.
+    pub mark: Option<Mark>,
+}
+
+#[derive(Debug)]
+pub enum Outcome {
+    Same { note: Option<String> },
+    Different(Difference),
+}
+
+#[derive(Debug)]
+pub struct Difference {
+    /// Where the first difference is, and what stands there.
+    pub message: String,
+    pub diff: Vec<DiffLine>,
+    pub hint: Option<String>,
+}
+
+pub fn compare(pair: Pair, comparison: Comparison) -> io::Result<Outcome> {
+    let mut scan = scan::scan(pair, comparison, Speed::Fast)?;
+    if matches!(scan, Scan::DifferentSomewhere) {
+        scan = scan::scan(pair, comparison, Speed::KeepOffsets)?;
+    }
+    match scan {
+        Scan::Same { note } => Ok(Outcome::Same { note }),
+        Scan::DifferentAt(spot) => explain::explain(pair, comparison, spot).map(Outcome::Different),
+        Scan::DifferentSomewhere => unreachable!("the second scan keeps offsets"),
+    }
+}
+
+impl<'a> Pair<'a> {
+    /// The answer and the output from their starts, as `mode` sees them.
+    fn open(self, mode: Match) -> io::Result<[Box<dyn Read + 'a>; 2]> {
+        if mode == Match::Exact {
+            return Ok([self.answer, self.output].map(|file| Box::new(ReadFrom::new(file, 0)) as _));
+        }
+        // A mark in the output is a fault, unless the answer has it too.
+        let shares_mark = self.mark.is_some() && Mark::of(self.output)? == self.mark;
+        Ok([
+            Box::new(clean_text(self.answer, self.mark)),
+            Box::new(clean_text(self.output, self.mark.filter(|_| shares_mark))),
+        ])
+    }
+}

@@ -1,0 +1,173 @@
+//! Finds the first difference.
+//!
+//! Equal bytes are passed in bulk, and tokens are looked at only where the bytes differ. Once white
+//! space alone has differed, it probably will again, so both streams are squeezed from there on.
+
+use std::io;
+
+use super::blanks::{common_prefix, through_last_blank};
+use super::window::{LONGEST_TOKEN, Window};
+use super::{Pair, numbers};
+use crate::model::{Comparison, Match};
+use crate::text::quoted;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Speed {
+    Fast,
+    KeepOffsets,
+}
+
+pub enum Scan {
+    Same {
+        note: Option<String>,
+    },
+    DifferentAt(Spot),
+    /// Found after squeezing had made the offsets meaningless.
+    DifferentSomewhere,
+}
+
+/// Offsets into the answer and the output.
+#[derive(Clone, Copy)]
+pub struct Spot {
+    pub answer: u64,
+    pub output: u64,
+}
+
+pub fn scan(pair: Pair, comparison: Comparison, speed: Speed) -> io::Result<Scan> {
+    let [answer, output] = pair.open(comparison.mode)?.map(|text| Window::new(text, pair.length));
+    let mut scanner = Scanner { answer, output, comparison, speed, note: None };
+    scanner.advance(0)?;
+    match comparison.mode {
+        Match::Exact => scanner.bytes(),
+        Match::Tokens | Match::Lines => scanner.tokens(),
+    }
+}
+
+struct Scanner<'a> {
+    answer: Window<'a>,
+    output: Window<'a>,
+    comparison: Comparison,
+    speed: Speed,
+    note: Option<String>,
+}
+
+impl Scanner<'_> {
+    fn bytes(mut self) -> io::Result<Scan> {
+        while let count @ 1.. = common_prefix(self.answer.rest(), self.output.rest()) {
+            self.advance(count)?;
+        }
+        Ok(self.finish())
+    }
+
+    fn tokens(mut self) -> io::Result<Scan> {
+        let by_line = self.comparison.mode == Match::Lines;
+        self.skip_equal_tokens()?;
+        loop {
+            let before_gap = self.spot();
+            let line_ends = (self.answer.skip_blanks()?, self.output.skip_blanks()?);
+            let (expected, actual) = (self.answer.token(), self.output.token());
+            let lengths = (expected.len(), actual.len());
+            if lengths.0 == 0 || lengths.1 == 0 {
+                return Ok(self.finish());
+            }
+            if by_line && line_ends.0 != line_ends.1 {
+                return Ok(different(before_gap));
+            }
+            if lengths.0.max(lengths.1) == LONGEST_TOKEN {
+                if !self.skip_long_token()? {
+                    return Ok(different(self.spot()));
+                }
+            } else if expected == actual {
+                if self.speed == Speed::Fast {
+                    self.answer.start_squeezing(by_line);
+                    self.output.start_squeezing(by_line);
+                }
+                self.advance(lengths.0)?;
+                self.skip_equal_tokens()?;
+            } else if is_tolerated(expected, actual, self.comparison, &mut self.note) {
+                self.answer.advance(lengths.0)?;
+                self.output.advance(lengths.1)?;
+            } else {
+                return Ok(different(self.spot()));
+            }
+        }
+    }
+
+    /// Passes what the two have in common, up to the start of the token in which they part.
+    fn skip_equal_tokens(&mut self) -> io::Result<()> {
+        loop {
+            let rest = self.answer.rest();
+            match through_last_blank(&rest[..common_prefix(rest, self.output.rest())]) {
+                0 => return Ok(()),
+                count => self.advance(count)?,
+            }
+        }
+    }
+
+    /// Passes a token that is too long to be a number. Stops where it differs, if it does.
+    fn skip_long_token(&mut self) -> io::Result<bool> {
+        loop {
+            let (expected, actual) = (self.answer.token(), self.output.token());
+            let length = expected.len();
+            if expected != actual
+                && !(self.comparison.ignore_case && expected.eq_ignore_ascii_case(actual))
+            {
+                self.advance(common_prefix(expected, actual))?;
+                return Ok(false);
+            }
+            self.advance(length)?;
+            if length < LONGEST_TOKEN {
+                return Ok(true);
+            }
+        }
+    }
+
+    fn advance(&mut self, count: usize) -> io::Result<()> {
+        self.answer.advance(count)?;
+        self.output.advance(count)
+    }
+
+    fn spot(&self) -> Option<Spot> {
+        Some(Spot { answer: self.answer.offset()?, output: self.output.offset()? })
+    }
+
+    fn finish(self) -> Scan {
+        if self.answer.rest().is_empty() && self.output.rest().is_empty() {
+            Scan::Same { note: self.note }
+        } else {
+            different(self.spot())
+        }
+    }
+}
+
+fn different(spot: Option<Spot>) -> Scan {
+    spot.map_or(Scan::DifferentSomewhere, Scan::DifferentAt)
+}
+
+/// Whether unequal tokens pass anyway. Notes the first integer that passes so: counts and indices
+/// are rarely meant to.
+#[inline]
+fn is_tolerated(
+    expected: &[u8],
+    actual: &[u8],
+    rules: Comparison,
+    note: &mut Option<String>,
+) -> bool {
+    if let Some(tolerance) = rules.tolerance
+        && let (Some(wanted), Some(got)) = (numbers::parse(expected), numbers::parse(actual))
+    {
+        let is_exact_value = wanted == got && wanted.abs() < 1e15;
+        if note.is_none()
+            && !is_exact_value
+            && numbers::is_integer(expected)
+            && numbers::is_integer(actual)
+        {
+            let (expected, actual) = (quoted(expected), quoted(actual));
+            *note = Some(format!(
+                "an integer differed within the tolerance: expected {expected}, got {actual}"
+            ));
+        }
+        return numbers::within(wanted, got, tolerance);
+    }
+    rules.ignore_case && expected.eq_ignore_ascii_case(actual)
+}

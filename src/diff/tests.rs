@@ -1,0 +1,215 @@
+use proptest::prelude::*;
+
+use super::blanks::is_blank;
+use super::*;
+use crate::testing::{Trickle, seeded};
+
+const TOKENS: Comparison = Comparison { mode: Match::Tokens, ignore_case: false, tolerance: None };
+const LINES: Comparison = Comparison { mode: Match::Lines, ..TOKENS };
+const EXACT: Comparison = Comparison { mode: Match::Exact, ..TOKENS };
+const ANY_CASE: Comparison = Comparison { ignore_case: true, ..TOKENS };
+const CLOSE: Comparison = Comparison { tolerance: Some(1e-6), ..TOKENS };
+
+fn outcome(answer: &[u8], output: &[u8], rules: Comparison, step: usize) -> Outcome {
+    let (answer, output) = (Trickle::new(answer, step), Trickle::new(output, step));
+    let mark = Mark::of(&answer).unwrap();
+    compare(Pair { answer: &answer, output: &output, length: step as u64, mark }, rules).unwrap()
+}
+
+fn difference(answer: impl AsRef<[u8]>, output: impl AsRef<[u8]>, rules: Comparison) -> Difference {
+    match outcome(answer.as_ref(), output.as_ref(), rules, 1 << 16) {
+        Outcome::Different(difference) => difference,
+        same => panic!("{same:?}"),
+    }
+}
+
+fn accepts(answer: impl AsRef<[u8]>, output: impl AsRef<[u8]>, rules: Comparison) -> bool {
+    matches!(outcome(answer.as_ref(), output.as_ref(), rules, 1 << 16), Outcome::Same { .. })
+}
+
+#[test]
+fn white_space_matters_as_much_as_the_mode_says() {
+    for (answer, output, verdicts) in [
+        ("1\n", "1\r\n", [true, true, false]),
+        ("1\r2\r", "1\n2\n", [true, true, false]),
+        ("1 2\n", "1 2 \n", [true, true, false]),
+        ("1 2\n", " 1\t2\n\n\n", [true, true, false]),
+        ("1 2\n", "12\n", [false, false, false]),
+        ("1 2\n", "1\n2\n", [true, false, false]),
+        ("1\n2\n", "1\n\n2\n", [true, false, false]),
+        ("1\n", "\n1\n", [true, false, false]),
+        ("", "\n", [true, true, false]),
+        ("", "", [true, true, true]),
+        ("1", "", [false, false, false]),
+        ("1", "1 1", [false, false, false]),
+        ("1", "1\0", [false, false, false]),
+    ] {
+        let found = [TOKENS, LINES, EXACT].map(|rules| accepts(answer, output, rules));
+        assert_eq!(found, verdicts, "{answer:?} and {output:?}");
+    }
+    let exact = difference("1 2\n", "1 2 \n", EXACT).message;
+    assert_eq!(exact, r#"line 1, column 4: expected "\n", got " \n"; only white space differs"#);
+}
+
+#[test]
+fn an_answer_may_carry_a_mark() {
+    for answer in [&b"\xef\xbb\xbf1\n"[..], b"\xff\xfe1\0\r\0\n\0", b"\xfe\xff\x001\0\n"] {
+        assert!(accepts(answer, "1\n", TOKENS) && accepts(answer, "1\n", LINES));
+        assert!(accepts(answer, answer, TOKENS));
+        assert!(!accepts(answer, "2\n", TOKENS) && !accepts(answer, "1\n", EXACT));
+    }
+    assert!(difference("1", "\u{feff}1", TOKENS).hint.unwrap().contains("byte-order mark"));
+}
+
+#[test]
+fn invalid_bytes_are_shown_escaped() {
+    for rules in [TOKENS, LINES, EXACT, CLOSE] {
+        assert!(difference("1\n", b"\x80", rules).message.ends_with(r#"got "\x80""#));
+    }
+}
+
+#[test]
+fn letter_case_gets_a_hint() {
+    assert!(difference("YES", "Yes", TOKENS).hint.unwrap().contains("--ignore-case"));
+    assert_eq!(difference("YES 1", "Yes 2", TOKENS).hint, None);
+    assert!(accepts("YES", "Yes", ANY_CASE));
+}
+
+#[test]
+fn a_tolerance_takes_finite_numbers_only_and_is_inclusive() {
+    for (answer, output) in [
+        ("3.0", "3"),
+        ("0.00", "-0.00"),
+        ("0.1", "0.100001"),
+        ("2000000.0", "2000002"),
+        ("0", "-1e-6"),
+        (".5", "+5.E-1"),
+        ("nan", "nan"),
+    ] {
+        assert!(accepts(answer, output, CLOSE), "{answer} and {output}");
+    }
+    for (answer, output) in [
+        ("1.5", "nan"),
+        ("1.5", "inf"),
+        ("1e308", "1e999"),
+        ("inf", "Infinity"),
+        ("1.0 2.0", "1.0"),
+        ("0.1", "0.10000101"),
+        ("16", "0x10"),
+        ("1.5", "1.5x"),
+        ("1.5", "1,5"),
+        ("0", "-"),
+        ("0", "."),
+    ] {
+        assert!(!accepts(answer, output, CLOSE), "{answer} and {output}");
+    }
+}
+
+#[test]
+fn an_integer_that_passes_by_tolerance_is_noted() {
+    let note =
+        |answer: &str, output: &str| match outcome(answer.as_ref(), output.as_ref(), CLOSE, 9) {
+            Outcome::Same { note } => note,
+            different => panic!("{different:?}"),
+        };
+    assert!(note("10000000 0.5", "10000001 0.5").unwrap().contains("an integer differed"));
+    assert!(note("9007199254740993", "9007199254740992").is_some());
+    assert_eq!(note("0 3.0", "-0 3"), None);
+}
+
+#[test]
+fn close_numbers_get_a_hint_but_close_integers_do_not() {
+    assert!(difference("0.333333", "0.3333333", TOKENS).hint.unwrap().contains("-e 1e-6"));
+    assert_eq!(difference("1000000007", "1000000008", TOKENS).hint, None);
+}
+
+#[test]
+fn a_million_wrong_lines_get_a_short_diff() {
+    let found =
+        difference("7\n".repeat(1_000_000), "7\n".to_owned() + &"8\n".repeat(999_999), TOKENS);
+    assert_eq!(found.message, r#"line 2, column 1: expected "7", got "8""#);
+    let signs: String = found.diff.iter().map(|line| line.sign).collect();
+    assert_eq!(signs, " ---+++");
+}
+
+#[test]
+fn the_place_is_exact_after_much_uneven_white_space() {
+    let answer = "é 2\n".repeat(100_000) + "é 3\n";
+    let output = "é  2 \r\n".repeat(100_000) + "é  4\n";
+    for rules in [TOKENS, LINES] {
+        let found = difference(&answer, &output, rules);
+        assert_eq!(found.message, r#"line 100001, column 4: expected "3", got "4""#);
+    }
+}
+
+#[test]
+fn tokens_may_be_longer_than_any_buffer() {
+    for length in [4095, 4096, 4097, 8192, 300_000] {
+        let long = "x".repeat(length);
+        assert!(accepts(format!("{long} 1"), format!(" {long}\n1"), TOKENS));
+        assert!(accepts(&long, long.to_uppercase(), ANY_CASE));
+        assert!(!accepts(format!("{long} 1"), format!("{long}1"), TOKENS));
+        assert!(!accepts(format!("{long}1"), format!("{long} 1"), TOKENS));
+        assert!(!accepts(format!("{long}1.0"), format!("{long}1.00"), CLOSE));
+    }
+    let found = difference("1".repeat(9000) + "2", "1".repeat(9000) + "3", TOKENS);
+    assert_eq!(found.message, r#"line 1, column 9001: expected "2", got "3""#);
+}
+
+/// The rules as the manual states them, with everything in memory.
+fn naive(answer: &str, output: &str, rules: Comparison) -> bool {
+    if rules.mode == Match::Exact {
+        return answer == output;
+    }
+    let table = |text: &str| -> Vec<Vec<String>> {
+        let text = text.replace("\r\n", "\n").replace('\r', "\n");
+        let text = text.trim_end_matches(|c| is_blank(c as u8));
+        let rows = text.split(|c| c == '\n' && rules.mode == Match::Lines);
+        rows.map(|row| row.split_whitespace().map(String::from).collect()).collect()
+    };
+    let same =
+        |(a, b): (&String, &String)| match (rules.tolerance, a.parse::<f64>(), b.parse::<f64>()) {
+            (Some(bound), Ok(x), Ok(y)) => (x - y).abs() <= bound * x.abs().max(1.0),
+            _ => a == b || (rules.ignore_case && a.eq_ignore_ascii_case(b)),
+        };
+    let (answer, output) = (table(answer), table(output));
+    answer.len() == output.len()
+        && answer.iter().zip(&output).all(|(a, b)| a.len() == b.len() && a.iter().zip(b).all(same))
+}
+
+/// Pieces that are spelled alike, or nearly, on the two sides.
+fn pieces() -> impl Strategy<Value = (String, String)> {
+    let twice = |text: String| (text.clone(), text);
+    prop_oneof![
+        30 => "[a-c0-2]{1,20}[ \n]".prop_map(twice),
+        10 => ("x[ \t\x0b\x0c]{1,4}", "x[ \t]{1,70}"),
+        10 => ("y {0,2}\r?\n {0,2}", "y {0,2}\r?\n {0,2}"),
+        1 => ("[ \r\n]{0,3}", "[ \r\n]{0,3}"),
+        1 => ("(ab|AB|a) ", "(ab|aB|a) "),
+        1 => ("1\\.(5|50|5000001|6) ", "1\\.(5|4999999) "),
+    ]
+}
+
+fn rules() -> impl Strategy<Value = Comparison> {
+    let modes = prop::sample::select(&[Match::Tokens, Match::Lines, Match::Exact][..]);
+    (modes, any::<bool>(), prop::option::of(Just(1e-6)))
+        .prop_map(|(mode, ignore_case, tolerance)| Comparison { mode, ignore_case, tolerance })
+}
+
+proptest! {
+    #![proptest_config(seeded(600))]
+
+    #[test]
+    fn agrees_with_a_naive_comparer_across_buffer_boundaries(
+        body in prop::collection::vec(pieces(), 0..30),
+        repeats in prop_oneof![Just(1usize), 30..80usize],
+        ending in prop::collection::vec(pieces(), 0..8),
+        rules in rules(),
+        step in prop_oneof![1..8usize, 60..700usize],
+    ) {
+        let pieces = body.iter().cycle().take(body.len() * repeats).chain(&ending);
+        let (answer, output): (String, String) = pieces.cloned().unzip();
+        let found = outcome(answer.as_bytes(), output.as_bytes(), rules, step);
+        prop_assert_eq!(matches!(found, Outcome::Same { .. }), naive(&answer, &output, rules));
+    }
+}

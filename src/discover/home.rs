@@ -1,0 +1,256 @@
+//! Which problem a folder of cases belongs to, and where that problem's solvers are.
+//!
+//! The answer rests on what is on disk and not on how a path was typed, so that a case has the same
+//! name in every report.
+
+use std::cell::RefCell;
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use anyhow::Result;
+
+use super::cargo;
+use super::config::PROBLEM_FILE;
+use super::names::{SOLVER_FOLDERS, is_container, is_generic, is_group, is_number, prefixes};
+use super::naming::Name;
+use super::solvers::{Place, has_solvers};
+use super::tree::Tree;
+use crate::text::{file_name, file_stem};
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Home {
+    pub name: Name,
+    /// Where its `problem.toml` is looked for first.
+    pub folder: PathBuf,
+    /// A folder, apart from that one, that is named after the problem and holds only its cases.
+    pub named_cases: Option<PathBuf>,
+    pub places: Vec<Place>,
+}
+
+/// For each folder that is named after a problem, the solvers with the same name.
+type Matches = HashMap<String, Vec<Place>>;
+
+pub struct Homes<'a> {
+    tree: &'a Tree,
+    /// By the folder that holds the case folders.
+    matches: RefCell<HashMap<PathBuf, Rc<Matches>>>,
+    has_solved_child: RefCell<HashMap<PathBuf, bool>>,
+}
+
+impl<'a> Homes<'a> {
+    pub fn new(tree: &'a Tree) -> Self {
+        Self { tree, matches: RefCell::default(), has_solved_child: RefCell::default() }
+    }
+
+    /// `searched` is the folder in which the cases were found.
+    pub fn of(&self, cases: &Path, searched: &Path) -> Result<Home> {
+        let root = self.tree.projects.root(cases)?;
+        let is_fixed = self.tree.projects.around(cases)?.root.is_some();
+        let top = root.as_deref().unwrap_or(searched);
+        let ceiling = if is_fixed { top } else { above_test_data(top, true) };
+        let chain: Vec<&Path> =
+            cases.ancestors().take_while(|it| it.starts_with(ceiling)).collect();
+
+        for (index, &folder) in chain.iter().enumerate() {
+            let parent = chain.get(index + 1).copied();
+            let is_owner = self.is_owner(folder)?;
+            // Stray scripts among the test data do not make it a problem of its own.
+            if (!is_owner || parent.is_some_and(is_container))
+                && let Some(home) = self.named(&chain[index..], is_owner)?
+            {
+                return Ok(home);
+            }
+            let defers = is_generic(folder)
+                && !folder.join(PROBLEM_FILE).is_file()
+                && parent.map_or(Ok(false), |parent| self.is_owner(parent))?;
+            if is_owner && !defers {
+                if self.reaches(folder, &chain[..index])? {
+                    return self.own(folder, true);
+                }
+                return self.unsolved(&chain[..index]);
+            }
+        }
+        let ceiling = if root.is_some() { top } else { above_test_data(top, false) };
+        self.unsolved(&chain[..chain.iter().filter(|it| it.starts_with(ceiling)).count().max(1)])
+    }
+
+    fn is_owner(&self, folder: &Path) -> Result<bool> {
+        Ok(folder.join(PROBLEM_FILE).is_file() || has_solvers(self.tree, folder)?)
+    }
+
+    /// The problem of a folder that has its own solvers, or should have.
+    fn own(&self, folder: &Path, is_solved: bool) -> Result<Home> {
+        let mut name = self.path_name(folder)?;
+        if let Some(problems) = folder.parent().filter(|parent| parent.ends_with("problems")) {
+            let cases =
+                problems.with_file_name("testdata").join(folder.file_name().unwrap_or_default());
+            if cases.is_dir()
+                && let Some(home) =
+                    self.named(&cases.ancestors().take(3).collect::<Vec<_>>(), false)?
+            {
+                return Ok(home);
+            }
+            if folder.join("solvers").is_dir() || folder.join(PROBLEM_FILE).is_file() {
+                name = Name::last_part(folder);
+            }
+        }
+        let places = Vec::from_iter(is_solved.then(|| Place::Folder(folder.into())));
+        Ok(Home { name, folder: folder.into(), named_cases: None, places })
+    }
+
+    /// The problem of `chain[0]`, if that folder is named after one, as `testdata/<id>` is.
+    fn named(&self, chain: &[&Path], is_owner: bool) -> Result<Option<Home>> {
+        let [cases, holder, ..] = *chain else { return Ok(None) };
+        if is_generic(cases) {
+            return Ok(None);
+        }
+        let bases = &chain
+            [1..chain.len().min(2 + chain[1..].iter().take_while(|it| is_container(it)).count())];
+        let matches = self.matches(holder, bases)?;
+        let places = matches.get(&file_name(cases).to_lowercase()).cloned().unwrap_or_default();
+        let base = bases[bases.len() - 1];
+        let is_native = holder.ends_with("testdata");
+        // Where its neighbours are problems, it is one too, though nobody has solved it.
+        let is_among_problems = !matches.is_empty()
+            || (is_native
+                && !is_number(cases)
+                && (base.join("problems").is_dir() || !self.is_owner(base)?));
+        if places.is_empty()
+            && (is_owner || !is_among_problems || (is_group(cases) && !is_number(cases)))
+        {
+            return Ok(None);
+        }
+        let own_folder = places.iter().find_map(Place::folder).unwrap_or(cases);
+        let name = if is_native {
+            Name::last_part(cases)
+        } else {
+            self.path_name(&base.join(file_name(cases)))?
+        };
+        Ok(Some(Home { name, folder: own_folder.into(), named_cases: Some(cases.into()), places }))
+    }
+
+    /// Matches the folders in `holder` with the solvers in and under `bases`.
+    fn matches(&self, holder: &Path, bases: &[&Path]) -> Result<Rc<Matches>> {
+        if let Some(known) = self.matches.borrow().get(holder) {
+            return Ok(known.clone());
+        }
+        let listing = self.tree.list(holder)?;
+        let ids: HashSet<String> = listing
+            .folders
+            .iter()
+            .filter(|it| !is_generic(it))
+            .map(|it| file_name(it).to_lowercase())
+            .collect();
+        let mut named: Vec<(String, Place)> = Vec::new();
+        for &base in bases {
+            self.add_named_solvers(base, holder, &ids, &mut named)?;
+        }
+        // `a_slow.cpp` is a variant for `a` only where something is called just `a`.
+        let solved: HashSet<String> =
+            named.iter().map(|it| it.0.clone()).filter(|it| ids.contains(it)).collect();
+        let mut matches = Matches::new();
+        for (name, place) in named {
+            if let Some(id) =
+                prefixes(&name).find(|it| ids.contains(*it)).filter(|id| solved.contains(*id))
+            {
+                matches.entry(id.into()).or_default().push(place);
+            }
+        }
+        Ok(self.matches.borrow_mut().entry(holder.into()).or_insert(Rc::new(matches)).clone())
+    }
+
+    fn add_named_solvers(
+        &self,
+        base: &Path,
+        holder: &Path,
+        ids: &HashSet<String>,
+        named: &mut Vec<(String, Place)>,
+    ) -> Result<()> {
+        let binaries = cargo::binaries(self.tree, base)?;
+        let mut folders = Vec::new();
+        for name in ["problems"]
+            .into_iter()
+            .chain(SOLVER_FOLDERS)
+            .filter(|&it| it != "src" || binaries.is_none())
+        {
+            folders.extend(self.tree.child(base, name)?);
+        }
+        for folder in folders.iter().map(PathBuf::as_path).chain([base]) {
+            let listing = self.tree.list(folder)?;
+            named.extend(
+                listing
+                    .sources
+                    .iter()
+                    .map(|file| (file_stem(file).to_lowercase(), Place::File(file.clone()))),
+            );
+            for child in listing.folders.iter().filter(|_| folder != holder) {
+                let name = file_name(child).to_lowercase();
+                if ids.contains(&name) && self.is_owner(child)? {
+                    named.push((name, Place::Folder(child.clone())));
+                }
+            }
+        }
+        for binary in binaries.into_iter().flatten() {
+            let names = [binary.name.to_lowercase(), file_stem(&binary.entry).to_lowercase()];
+            let name = names.iter().find(|name| ids.contains(*name)).unwrap_or(&names[0]);
+            named.push((name.clone(), Place::File(binary.entry)));
+        }
+        Ok(())
+    }
+
+    /// Whether cases are near enough to `owner`'s solvers. `below` leads up to it from the cases.
+    fn reaches(&self, owner: &Path, below: &[&Path]) -> Result<bool> {
+        let Some((&child, deeper)) = below.split_last() else { return Ok(true) };
+        if is_generic(child) || owner.join(PROBLEM_FILE).is_file() {
+            return Ok(true);
+        }
+        // In a contest, `template.cpp` is no solver for the problems that have none yet.
+        Ok(deeper.iter().all(|folder| is_group(folder)) && !self.has_solved_child(owner)?)
+    }
+
+    fn has_solved_child(&self, folder: &Path) -> Result<bool> {
+        if let Some(&known) = self.has_solved_child.borrow().get(folder) {
+            return Ok(known);
+        }
+        let mut found = false;
+        for child in self.tree.list(folder)?.folders.iter().filter(|child| !is_generic(child)) {
+            let listing = self.tree.list(child)?;
+            let data: Vec<&Path> = listing.data.iter().map(PathBuf::as_path).collect();
+            found = found
+                || (self.is_owner(child)?
+                    && (listing.folders.iter().any(|it| is_generic(it))
+                        || !super::pairing::pair(&data, |_| false).cases.is_empty()));
+        }
+        self.has_solved_child.borrow_mut().insert(folder.into(), found);
+        Ok(found)
+    }
+
+    /// The problem of cases that have no solver near: the folder above their test data.
+    fn unsolved(&self, chain: &[&Path]) -> Result<Home> {
+        let start = chain.iter().take(3).position(|folder| is_container(folder)).unwrap_or(0);
+        let is_test_data = |folder: &Path| is_container(folder) || is_group(folder);
+        let folder = chain[start..].iter().find(|folder| !is_test_data(folder));
+        self.own(folder.unwrap_or(&chain[chain.len() - 1]), false)
+    }
+
+    pub fn path_name(&self, folder: &Path) -> Result<Name> {
+        Ok(match self.tree.projects.root(folder)? {
+            Some(root) => Name::under(&root, folder),
+            None => Name::last_part(folder),
+        })
+    }
+}
+
+/// Climbs out of `tests`, `data/secret` and, `past_names`, out of `tests/a` as well.
+fn above_test_data(mut folder: &Path, past_names: bool) -> &Path {
+    while let Some(parent) = folder.parent().filter(|parent| parent.parent().is_some()) {
+        let is_role_folder = super::pairing::is_role_folder(&file_name(folder));
+        let is_in_container = is_container(parent) && (past_names || is_group(folder));
+        if !is_container(folder) && !is_role_folder && !is_in_container {
+            break;
+        }
+        folder = parent;
+    }
+    folder
+}

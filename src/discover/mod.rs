@@ -1,0 +1,198 @@
+//! Turns a command line and the folders that it names into `Problem`s.
+//!
+//! `tree` lists folders, `pairing` finds the cases in them, `home` says which problem those belong
+//! to, and `solvers` finds its programs. `select` applies the command line, and `assemble` the
+//! settings.
+
+mod assemble;
+mod cargo;
+mod config;
+mod filter;
+mod home;
+mod names;
+mod naming;
+mod pairing;
+mod project;
+mod remarks;
+mod select;
+mod settings;
+mod solvers;
+mod strays;
+mod survey;
+mod tree;
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+use crate::language::Languages;
+use crate::model::{Note, Problem, Sandbox};
+use crate::text::{counted, natural, shell_path, shown};
+use filter::Filter;
+pub use filter::{Filters, literal};
+use project::Projects;
+use select::{Choice, Named, Selection, Targets};
+pub use settings::Overrides;
+use survey::Survey;
+pub use tree::FOLDER_TAGS;
+use tree::Tree;
+
+/// What the command line asks for.
+#[derive(Clone, Debug, Default)]
+pub struct Request {
+    pub paths: Vec<PathBuf>,
+    pub solvers: Vec<PathBuf>,
+    pub commands: Vec<String>,
+    /// Languages that win the endings that they share with others.
+    pub languages: Vec<String>,
+    pub overrides: Overrides,
+    pub filters: Filters,
+    pub sandbox: Sandbox,
+}
+
+#[derive(Default)]
+pub struct Discovery {
+    /// Sorted by name. Each has a case and a solver.
+    pub problems: Vec<Problem>,
+    /// Problems that have cases but no solver.
+    pub unsolved: Vec<Problem>,
+    /// Paths that play no part, with the reasons.
+    pub ignored: Vec<(PathBuf, String)>,
+    pub notes: Vec<Note>,
+}
+
+/// A fault in one problem becomes a note, so that the others still run.
+pub fn discover(request: &Request) -> Result<Discovery> {
+    let projects = Projects::new(request)?;
+    let targets = Targets::sort(request, &projects)?;
+    let named_solvers = targets.solvers.iter().filter_map(|solver| match solver {
+        Named::File(path) => Some(path),
+        Named::Command(_) => None,
+    });
+    let tree = Tree::new(
+        projects,
+        targets.folders.iter().chain(&targets.case_files).chain(named_solvers).cloned().collect(),
+    );
+    let survey = Survey::new(&tree, targets.case_files.iter().cloned().collect());
+    let selection = Selection::make(&survey, &targets, request)?;
+    let judges_what_it_finds = selection.0.values().all(|choice| choice.named.is_empty());
+    let filters = &request.filters;
+    if judges_what_it_finds && filters.problems.is_empty() && filters.variants.is_empty() {
+        strays::remark_on_strays(&tree, &targets.folders, &selection)?;
+    }
+
+    let choices = chosen_problems(&selection, filters)?;
+    let mut discovery = Discovery::default();
+    let mut faults = Vec::new();
+    for (name, choice) in &choices {
+        match assemble::assemble(&tree, name.clone(), choice, request) {
+            Ok(problem) => discovery.problems.push(problem),
+            Err(error) => faults.push(Note::error(&error)),
+        }
+    }
+    filter_within(&mut discovery.problems, filters)?;
+    discovery.unsolved =
+        discovery.problems.extract_if(.., |problem| problem.solvers.is_empty()).collect();
+
+    let mut subjects = subjects(&choices);
+    if filters.problems.is_empty() {
+        subjects.extend(targets.folders.iter().map(PathBuf::as_path));
+    }
+    let homes: HashSet<&Path> =
+        choices.iter().map(|(_, choice)| choice.draft.home.folder.as_path()).collect();
+    let in_use: HashSet<&Path> =
+        discovery.problems.iter().flat_map(Problem::programs).filter_map(|it| it.path()).collect();
+    let matters =
+        |path: &Path| homes.contains(path) || path.ancestors().any(|it| subjects.contains(it));
+    (discovery.ignored, discovery.notes) =
+        tree.remarks.take(|path| matters(path) && !in_use.contains(path));
+    discovery.notes.extend(discovery.unsolved.iter().map(no_solver));
+    faults.dedup();
+    discovery.notes.extend(faults);
+    Ok(discovery)
+}
+
+/// The languages that hold in the working folder.
+pub fn languages_here() -> Result<Languages> {
+    let projects = Projects::new(&Request::default())?;
+    Ok(projects.around(&projects.here)?.languages.clone())
+}
+
+/// The choices that pass `--problem`, each with its final name, sorted.
+fn chosen_problems<'a>(
+    selection: &'a Selection,
+    filters: &Filters,
+) -> Result<Vec<(String, &'a Choice)>> {
+    let names = naming::unique(selection.0.keys().map(|home| home.name.clone()).collect());
+    let filter = Filter::new("--problem", &filters.problems)?;
+    let mut choices: Vec<_> = names.iter().cloned().zip(selection.0.values()).collect();
+    choices.retain(|(name, _)| filter.passes(name));
+    filter.demand_matches(&names)?;
+    choices.sort_by(|a, b| natural(&a.0, &b.0));
+    Ok(choices)
+}
+
+/// Applies `--variant` and `--case`, and drops the problems of which they leave nothing.
+fn filter_within(problems: &mut Vec<Problem>, filters: &Filters) -> Result<()> {
+    let variants = Filter::new("--variant", &filters.variants)?;
+    if !variants.is_empty() {
+        let offered: Vec<String> =
+            problems.iter().flat_map(|it| &it.solvers).map(|it| it.name.clone()).collect();
+        problems
+            .iter_mut()
+            .for_each(|problem| problem.solvers.retain(|it| variants.passes(&it.name)));
+        problems.retain(|problem| !problem.solvers.is_empty());
+        variants.demand_matches(&offered)?;
+    }
+    let cases = Filter::new("--case", &filters.cases)?;
+    if !cases.is_empty() {
+        let offered: Vec<String> =
+            problems.iter().flat_map(|it| &it.cases).map(|it| it.name.clone()).collect();
+        problems.iter_mut().for_each(|problem| problem.select_cases(|it| cases.passes(&it.name)));
+        cases.demand_matches(&offered)?;
+    }
+    problems.retain(|problem| !problem.cases.is_empty());
+    Ok(())
+}
+
+/// The paths that the chosen problems' cases and solvers come from.
+fn subjects<'a>(choices: &[(String, &'a Choice)]) -> HashSet<&'a Path> {
+    let mut subjects = HashSet::new();
+    for (_, choice) in choices {
+        let draft = &*choice.draft;
+        if choice.case_paths.contains(Path::new("/")) {
+            subjects
+                .extend(draft.cases.iter().flat_map(|case| case.files()).filter_map(Path::parent));
+        } else {
+            subjects.extend(choice.case_paths.iter().map(PathBuf::as_path));
+        }
+        if choice.named.is_empty() {
+            subjects.extend(
+                draft
+                    .home
+                    .places
+                    .iter()
+                    .map(|place| place.path())
+                    .filter(|it| **it != draft.home.folder || draft.home.named_cases.is_some()),
+            );
+        }
+    }
+    subjects
+}
+
+fn no_solver(problem: &Problem) -> Note {
+    let inputs = || problem.cases.iter().map(|case| case.input.as_path());
+    let holds_all = |folder: &&Path| inputs().all(|input| input.starts_with(folder));
+    let folder = inputs()
+        .take(1)
+        .flat_map(|input| input.ancestors().skip(1))
+        .find(holds_all)
+        .unwrap_or(&problem.folder);
+    Note::skipped(format!(
+        "no solver for the {} in {}; name one, as in `ojrun SOLVER {}`",
+        counted(problem.cases.len(), "case"),
+        shown(folder),
+        shell_path(folder)
+    ))
+}

@@ -1,0 +1,198 @@
+//! Pairs inputs with answers, from names alone.
+//!
+//! Two files pair when their paths differ only in role words, with input words on the one side and
+//! answer words on the other: `1.in` and `1.out`, `in/1.txt` and `out/1.txt`, `01` and `01.a`.
+
+mod lone;
+#[cfg(test)]
+mod tests;
+mod words;
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use words::{Name, Place, Role, RoleWord};
+
+#[derive(Debug, Default)]
+pub struct Pairing<'a> {
+    pub cases: Vec<Paired<'a>>,
+    /// Answers without an input.
+    pub orphans: Vec<&'a Path>,
+    /// Files such as `Makefile.in`.
+    pub templates: Vec<&'a Path>,
+}
+
+#[derive(Debug)]
+pub struct Paired<'a> {
+    pub input: &'a Path,
+    /// The one to judge by comes first.
+    pub answers: Vec<&'a Path>,
+}
+
+struct File<'a> {
+    path: &'a Path,
+    name: Name,
+    folder: &'a Name,
+}
+
+/// How far apart an input and an answer are. Less is closer.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Distance {
+    differs_before_ending: bool,
+    is_spelled_differently: bool,
+    input_is_unmarked: bool,
+    differing_words: usize,
+    rank: u8,
+}
+
+/// `is_named` tells the files that the user called inputs.
+pub fn pair<'a>(paths: &[&'a Path], is_named: impl Fn(&Path) -> bool) -> Pairing<'a> {
+    let parent = |path: &'a Path| path.parent().unwrap_or(Path::new(""));
+    let mut folders: HashMap<&std::ffi::OsStr, Name> = HashMap::new();
+    for &path in paths {
+        folders.entry(parent(path).as_os_str()).or_insert_with(|| folder_name(parent(path)));
+    }
+    let describe = |&path: &&'a Path| File {
+        path,
+        name: Name::of_file(path.file_name().unwrap_or_default().as_encoded_bytes()),
+        folder: &folders[parent(path).as_os_str()],
+    };
+    let files: Vec<File> = paths.iter().map(describe).collect();
+
+    let mut kin: HashMap<Vec<u8>, Vec<usize>> = HashMap::with_capacity(files.len());
+    for (index, file) in files.iter().enumerate() {
+        let mut identity = [&file.folder.identity[..], &file.name.identity].concat();
+        identity.make_ascii_lowercase();
+        kin.entry(identity).or_default().push(index);
+    }
+    let mut answers_of: Vec<Vec<(Distance, usize)>> = vec![Vec::new(); files.len()];
+    let mut is_answer = vec![false; files.len()];
+    for group in kin.values() {
+        // Each answer goes to its closest input, so `1_ok.out` stays with `1_ok.in`.
+        let mut links: Vec<(Distance, usize, usize)> = Vec::new();
+        for &answer in group {
+            let link =
+                |&input: &usize| Some((distance(&files[input], &files[answer])?, answer, input));
+            links.extend(group.iter().filter_map(link));
+        }
+        links.sort_unstable();
+        for (distance, answer, input) in links {
+            if !is_answer[answer] && !is_answer[input] && answers_of[answer].is_empty() {
+                is_answer[answer] = true;
+                answers_of[input].push((distance, answer));
+            }
+        }
+    }
+
+    let mut pairing = Pairing::default();
+    let mut shapes = lone::Shapes::default();
+    for (input, answers) in answers_of.iter_mut().enumerate().filter(|(_, it)| !it.is_empty()) {
+        answers.sort_by_key(|&(distance, _)| (distance.rank, distance));
+        shapes.learn(&files[input], &files[answers[0].1]);
+        let answers = answers.iter().map(|&(_, answer)| paths[answer]).collect();
+        pairing.cases.push(Paired { input: paths[input], answers });
+    }
+    for index in (0..files.len()).filter(|&index| !is_answer[index] && answers_of[index].is_empty())
+    {
+        let path = paths[index];
+        match shapes.kind(&files[index], is_named(path)) {
+            lone::Kind::Input => pairing.cases.push(Paired { input: path, answers: Vec::new() }),
+            lone::Kind::Answer => pairing.orphans.push(path),
+            lone::Kind::Template => pairing.templates.push(path),
+            lone::Kind::Other => {}
+        }
+    }
+    pairing
+}
+
+/// Whether a folder's name is nothing but role words, as `in` and `expected_output` are.
+pub fn is_role_folder(name: &str) -> bool {
+    let name = Name::of_folder(name.as_bytes());
+    name.identity.is_empty() && name.roles.iter().any(|role| role.word.len() > 1)
+}
+
+fn folder_name(folder: &Path) -> Name {
+    let mut whole = Name::default();
+    for part in folder.iter().map(|part| Name::of_folder(part.as_encoded_bytes())) {
+        if !part.identity.is_empty() {
+            whole.identity.extend(part.identity.into_iter().chain([b'/']));
+            whole.spelling.extend(part.spelling.into_iter().chain([b'/']));
+        }
+        whole.roles.extend(part.roles);
+    }
+    whole
+}
+
+fn distance(input: &File, answer: &File) -> Option<Distance> {
+    if matches!(input.name.ending_role(), Some(Role::Answer { .. })) {
+        return None;
+    }
+    let (only_input, only_answer) = (input.roles_beyond(answer), answer.roles_beyond(input));
+    let rank_of = |word: &RoleWord| match word.role {
+        Role::Answer { rank } => Some(rank),
+        Role::Input => None,
+    };
+    let rank = only_answer.iter().map(rank_of).min()??;
+    if only_input.iter().any(|word| word.role != Role::Input) {
+        return None;
+    }
+    let marks_name = only_answer.iter().any(|word| word.place != Place::Folder);
+    // `check-out.in` is an input, though `out/1.in` is not.
+    if answer.name.ending_role() == Some(Role::Input) && marks_name {
+        return None;
+    }
+    // One letter is a role only where nothing else differs: `i/1.in` and `o/1.out` are two problems.
+    let has_letter = only_input
+        .iter()
+        .chain(&only_answer)
+        .any(|it| it.word.len() == 1 && it.place != Place::Ending);
+    if has_letter
+        && (only_input.len() != 1
+            || only_answer.len() != 1
+            || only_input[0].place != only_answer[0].place)
+    {
+        return None;
+    }
+    let input_is_unmarked = only_input.is_empty() && input.name.ending_role().is_none();
+    if input_is_unmarked {
+        // `01` with `01.a` and `big.txt` with `big.out`, but not `notes.txt` with `out/notes.txt`.
+        let is_plain = input.name.has_neutral_ending || !input.file_name().contains(&b'.');
+        let is_text_with_answer =
+            input.name.has_neutral_ending && answer.name.ending_role().is_some();
+        let is_marked_alike =
+            input.name.roles.iter().any(|word| word.role == Role::Input && word.word.len() > 1);
+        if !is_plain || !(input.name.has_digit() || is_text_with_answer || is_marked_alike) {
+            return None;
+        }
+    }
+    Some(Distance {
+        differs_before_ending: input.before_ending() != answer.before_ending(),
+        is_spelled_differently: input.name.spelling != answer.name.spelling
+            || input.folder.spelling != answer.folder.spelling,
+        input_is_unmarked,
+        differing_words: only_input.len() + only_answer.len(),
+        rank,
+    })
+}
+
+impl File<'_> {
+    fn file_name(&self) -> &[u8] {
+        self.path.file_name().unwrap_or_default().as_encoded_bytes()
+    }
+
+    fn before_ending(&self) -> &[u8] {
+        let path = self.path.as_os_str().as_encoded_bytes();
+        &path[..path.len() - self.path.extension().map_or(0, |ending| ending.len() + 1)]
+    }
+
+    /// Its role words, less one for each that `other` has too.
+    fn roles_beyond(&self, other: &Self) -> Vec<RoleWord> {
+        let mut roles = [&self.folder.roles[..], &self.name.roles].concat();
+        for word in other.folder.roles.iter().chain(&other.name.roles) {
+            if let Some(at) = roles.iter().position(|own| own == word) {
+                roles.swap_remove(at);
+            }
+        }
+        roles
+    }
+}

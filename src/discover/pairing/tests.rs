@@ -1,0 +1,129 @@
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
+use proptest::prelude::*;
+
+use super::*;
+use crate::testing::seeded;
+
+/// Each case as `input > answer`, and each orphan as `> answer`.
+fn paired(files: &[impl AsRef<str>]) -> BTreeSet<String> {
+    let paths: Vec<PathBuf> =
+        files.iter().map(|it| Path::new("/home/in/x").join(it.as_ref())).collect();
+    let paths: Vec<&Path> = paths.iter().map(PathBuf::as_path).collect();
+    let pairing = pair(&paths, |_| false);
+    let short = |path: &Path| path.strip_prefix("/home/in/x").unwrap().display().to_string();
+    let cases = pairing.cases.iter().map(|case| match case.answers.first() {
+        Some(answer) => format!("{} > {}", short(case.input), short(answer)),
+        None => short(case.input),
+    });
+    cases.chain(pairing.orphans.iter().map(|path| format!("> {}", short(path)))).collect()
+}
+
+#[track_caller]
+fn assert_pairs(files: &str, expected: &[&str]) {
+    let files: Vec<&str> = files.split_whitespace().collect();
+    assert_eq!(paired(&files), expected.iter().map(|it| it.to_string()).collect());
+}
+
+const CONVENTIONS: [(&str, &str); 24] = [
+    ("test/sample-#.in", "test/sample-#.out"),
+    ("in/#.txt", "out/#.txt"),
+    ("#.in", "#.ans"),
+    ("I.#", "O.#"),
+    ("input/input#.txt", "output/output#.txt"),
+    ("t.in.#a", "t.out.#a"),
+    ("t.dummy.in.#", "t.dummy.out.#"),
+    ("t.in#", "t.ou#"),
+    ("t.#-124.in", "t.#-124.sol"),
+    ("in#.txt", "ans#.txt"),
+    ("#/input.txt", "#/expected_output.txt"),
+    ("case#/in", "case#/out"),
+    ("TEST#.IN", "TEST#.OUT"),
+    ("Test#.IN", "test#.ans"),
+    ("tests/#", "tests/#.a"),
+    ("#.txt", "#_expected.txt"),
+    ("#.dat", "#.ans"),
+    ("#.in.txt", "#.out.txt"),
+    ("testInput#.txt", "testOutput#.txt"),
+    ("sampleinput#.txt", "sampleoutput#.txt"),
+    ("inputs/big/#.in", "expected/big/#.out"),
+    ("#_in.txt", "#_out.txt"),
+    ("#.INP", "#.OUT"),
+    ("in/#.in", "out/#.in"),
+];
+
+#[test]
+fn role_words_in_a_stem_do_not_mislead() {
+    assert_pairs(
+        "a.in a.out i.in i.out o.in o.out in.in in.out out.in out.ans",
+        &["a.in > a.out", "i.in > i.out", "o.in > o.out", "in.in > in.out", "out.in > out.ans"],
+    );
+    assert_pairs("1.in 1.out 1_ok.in 1_ok.out", &["1.in > 1.out", "1_ok.in > 1_ok.out"]);
+    assert_pairs("check-in.in check-out.in", &["check-in.in", "check-out.in"]);
+    assert_pairs("i/1.in o/1.out", &["i/1.in", "> o/1.out"]);
+    assert_pairs("i.in o.out", &["i.in", "> o.out"]);
+}
+
+#[test]
+fn near_names_keep_to_their_own_partners() {
+    assert_pairs("1-1.in 1_1.in 1_1.out", &["1-1.in", "1_1.in > 1_1.out"]);
+    assert_pairs("X.in X.out x.in x.out", &["X.in > X.out", "x.in > x.out"]);
+    assert_pairs("1-11.in 11-1.out 01.in 1.out", &["1-11.in", "01.in", "> 11-1.out", "> 1.out"]);
+    assert_pairs("1.in 1.txt 1.out", &["1.in > 1.out"]);
+}
+
+#[test]
+fn an_answer_wins_over_an_output() {
+    assert_pairs("1.in 1.out 1.ans", &["1.in > 1.ans"]);
+    assert_pairs(
+        "input1.txt output1.txt expected_output1.txt",
+        &["input1.txt > expected_output1.txt"],
+    );
+    assert_pairs("in/1.txt out/1.txt ans/1.txt", &["in/1.txt > ans/1.txt"]);
+}
+
+#[test]
+fn other_files_are_no_cases() {
+    assert_pairs(
+        "Makefile.in MANIFEST.in requirements.in dev-requirements.in config.h.in x.pc.in",
+        &[],
+    );
+    assert_pairs("notes.txt out/notes.txt sign-in.txt in/README.txt logo.in.svg libm.a", &[]);
+}
+
+proptest! {
+    #![proptest_config(seeded(400))]
+
+    #[test]
+    fn every_convention_pairs_in_any_order_and_loses_no_file(
+        (input, answer) in prop::sample::select(&CONVENTIONS[..]),
+        numbers in prop::collection::btree_set("[0-9]{1,3}", 3..12),
+        rotation in 0..24usize,
+    ) {
+        let (mut files, mut expected) = (Vec::new(), BTreeSet::new());
+        for (index, number) in numbers.iter().enumerate() {
+            let (input, answer) = (input.replace('#', number), answer.replace('#', number));
+            // The first case has lost its answer, and the second its input.
+            expected.insert(match index {
+                0 => input.clone(),
+                1 => format!("> {answer}"),
+                _ => format!("{input} > {answer}"),
+            });
+            files.extend((index != 1).then_some(input).into_iter().chain((index != 0).then_some(answer)));
+        }
+        let count = files.len();
+        files.rotate_left(rotation % count);
+        prop_assert_eq!(paired(&files), expected);
+    }
+
+    #[test]
+    fn any_stems_pair_with_their_own_answers(
+        stems in prop::collection::btree_set("((in|out|ans|ok|a|i|o|x|X|1|01)[-_]?){1,3}", 1..10),
+        ending in "out|ans",
+    ) {
+        let files: Vec<String> = stems.iter().flat_map(|it| [format!("{it}.in"), format!("{it}.{ending}")]).collect();
+        let expected = stems.iter().map(|it| format!("{it}.in > {it}.{ending}")).collect();
+        prop_assert_eq!(paired(&files), expected);
+    }
+}

@@ -1,0 +1,259 @@
+//! Turns the paths on a command line into a choice of problems, cases and solvers.
+
+use std::collections::{BTreeMap, HashSet};
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use anyhow::{Context, Result, bail};
+
+use super::home::Home;
+use super::naming::Name;
+use super::project::Projects;
+use super::solvers::{self, Place};
+use super::survey::{Depth, Draft, Survey};
+use super::tree::{Tree, is_executable};
+use super::{Request, filter};
+use crate::text::{absolute, escape, extension, listed, shell_path, shell_word, shown};
+
+/// A solver from the command line.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Named {
+    File(PathBuf),
+    Command(String),
+}
+
+/// The command line's paths, sorted by what they are.
+#[derive(Default)]
+pub struct Targets {
+    pub folders: Vec<PathBuf>,
+    pub case_files: Vec<PathBuf>,
+    pub solvers: Vec<Named>,
+}
+
+/// What is wanted of one problem.
+pub struct Choice {
+    pub draft: Rc<Draft>,
+    /// Cases with a file at or under one of these paths.
+    pub case_paths: HashSet<PathBuf>,
+    /// Discovered solvers at or under one of these paths.
+    pub solver_paths: Vec<PathBuf>,
+    /// If there are any, they replace the discovered solvers.
+    pub named: Vec<Named>,
+}
+
+#[derive(Default)]
+pub struct Selection(pub BTreeMap<Home, Choice>);
+
+const EVERYTHING: &str = "/";
+
+impl Targets {
+    pub fn sort(request: &Request, projects: &Projects) -> Result<Self> {
+        let mut targets = Self::default();
+        for (typed, is_solver) in request
+            .paths
+            .iter()
+            .map(|it| (it, false))
+            .chain(request.solvers.iter().map(|it| (it, true)))
+        {
+            let path = resolve(typed, &projects.here)?;
+            let project = projects.governing(path.parent().unwrap_or(&path))?;
+            if path.is_dir() && !is_solver {
+                targets.folders.push(path);
+            } else if is_solver
+                || project.languages.by_ending(&path).is_some()
+                || is_executable(&path)
+            {
+                targets.solvers.push(Named::File(path));
+            } else if extension(&path) == "zip" {
+                bail!(
+                    "{}: archives are not supported; unpack it and name the folder",
+                    shown(&path)
+                );
+            } else {
+                targets.case_files.push(path);
+            }
+        }
+        targets.solvers.extend(request.commands.iter().cloned().map(Named::Command));
+        if targets.folders.is_empty() && targets.case_files.is_empty() && targets.solvers.is_empty()
+        {
+            targets.folders.push(projects.here.clone());
+        }
+        Ok(targets)
+    }
+}
+
+/// The path as the working folder's own spelling has it, where it leads there through a link.
+pub fn resolve(typed: &Path, here: &Path) -> Result<PathBuf> {
+    let path = fs::metadata(typed)
+        .and_then(|_| absolute(typed))
+        .with_context(|| format!("cannot open {}", shown(typed)))?;
+    if path.starts_with(here) {
+        return Ok(path);
+    }
+    let alias = path.ancestors().find(|folder| folder.canonicalize().is_ok_and(|it| it == here));
+    let rest = alias.and_then(|alias| path.strip_prefix(alias).ok());
+    Ok(rest.map_or_else(|| path.clone(), |rest| here.iter().chain(rest).collect()))
+}
+
+impl Selection {
+    pub fn make(survey: &Survey, targets: &Targets, request: &Request) -> Result<Self> {
+        let mut selection = Self::default();
+        let mut named = Vec::new();
+        for solver in &targets.solvers {
+            match solver {
+                Named::File(folder) if folder.is_dir() => {
+                    named.extend(solvers_in(survey.tree, folder)?)
+                }
+                other => named.push(other.clone()),
+            }
+        }
+        let mut barren = Vec::new();
+        for folder in &targets.folders {
+            if !selection.add_folder(survey, folder)? {
+                barren.push(folder);
+            }
+        }
+        for file in &targets.case_files {
+            selection.add_case_file(survey, file)?;
+        }
+        for folder in barren {
+            // Beside folders of cases, as in `ojrun students/ tests/`, it is a folder of solvers.
+            match solvers_in(survey.tree, folder) {
+                Ok(solvers) if !selection.0.is_empty() => named.extend(solvers),
+                _ => bail!(no_cases(&[folder])),
+            }
+        }
+        if selection.0.is_empty() {
+            named
+                .iter()
+                .try_for_each(|solver| selection.add_lone_solver(survey, solver, request))?;
+        } else {
+            selection.0.values_mut().for_each(|choice| choice.named = named.clone());
+        }
+        Ok(selection)
+    }
+
+    fn choice(&mut self, draft: &Rc<Draft>) -> &mut Choice {
+        let new = || Choice {
+            draft: draft.clone(),
+            case_paths: HashSet::new(),
+            solver_paths: Vec::new(),
+            named: Vec::new(),
+        };
+        self.0.entry(draft.home.clone()).or_insert_with(new)
+    }
+
+    /// Returns whether the folder led to any problem.
+    fn add_folder(&mut self, survey: &Survey, folder: &Path) -> Result<bool> {
+        let drafts = survey.problems_in(folder, Depth::Whole)?;
+        for draft in drafts.iter() {
+            let is_whole = draft.home.folder.starts_with(folder)
+                || draft.home.named_cases.as_deref() == Some(folder);
+            self.choice(draft).case_paths.insert(if is_whole {
+                EVERYTHING.into()
+            } else {
+                folder.into()
+            });
+        }
+        let holds_solvers = drafts.is_empty() || folder.ends_with("problems");
+        let solved = if holds_solvers { survey.problems_solved_by(folder)? } else { Vec::new() };
+        for draft in &solved {
+            let choice = self.choice(draft);
+            choice.case_paths.insert(EVERYTHING.into());
+            choice.solver_paths.push(folder.into());
+        }
+        Ok(!drafts.is_empty() || !solved.is_empty())
+    }
+
+    fn add_case_file(&mut self, survey: &Survey, file: &Path) -> Result<()> {
+        let drafts = survey.problems_in(file.parent().unwrap_or(file), Depth::Near)?;
+        let holds_it =
+            |draft: &&Rc<Draft>| draft.cases.iter().any(|case| case.files().any(|it| it == file));
+        match drafts.iter().find(holds_it) {
+            Some(draft) => _ = self.choice(draft).case_paths.insert(file.into()),
+            // A glob such as `tests/*` also names second answers and the like.
+            None if survey.tree.remarks.is_ignored(file) && !drafts.is_empty() => {}
+            None => bail!(
+                "{} is no case's input, no executable, and no source in a known language \
+                 (ojrun.toml can add one)",
+                shown(file)
+            ),
+        }
+        Ok(())
+    }
+
+    /// Finds cases for a solver when no path gave any.
+    fn add_lone_solver(
+        &mut self,
+        survey: &Survey,
+        solver: &Named,
+        request: &Request,
+    ) -> Result<()> {
+        let here = survey.tree.projects.here.as_path();
+        let (mut drafts, mut searched) = match solver {
+            Named::File(path) => {
+                (survey.problems_solved_by(path)?, vec![path.parent().unwrap_or(here), here])
+            }
+            Named::Command(_) => (Vec::new(), vec![here]),
+        };
+        searched.dedup();
+        for &folder in &searched {
+            if drafts.is_empty() {
+                drafts = survey.problems_in(folder, Depth::Whole)?.to_vec();
+            }
+        }
+        if drafts.is_empty() {
+            bail!(no_cases(&searched));
+        }
+        if drafts.len() > 1 && request.filters.problems.is_empty() {
+            let names = super::naming::unique(
+                drafts.iter().map(|draft| draft.home.name.clone()).collect::<Vec<Name>>(),
+            );
+            let typed = match solver {
+                Named::File(path) => shell_path(path),
+                Named::Command(line) => format!("-c {}", shell_word(line)),
+            };
+            bail!(
+                "cannot tell which problem {} solves: {}; choose one, as in `ojrun {typed} --problem {}`",
+                escape(&typed),
+                listed(&names),
+                shell_word(filter::literal(&names[0]))
+            );
+        }
+        for draft in &drafts {
+            let choice = self.choice(draft);
+            choice.case_paths.insert(EVERYTHING.into());
+            choice.named.push(solver.clone());
+        }
+        Ok(())
+    }
+}
+
+fn solvers_in(tree: &Tree, folder: &Path) -> Result<Vec<Named>> {
+    let project = tree.projects.governing(folder)?;
+    let is_package = |folder: &Path| folder.join("Cargo.toml").is_file();
+    let descend = |child: &Path| {
+        !super::names::is_solver_folder(child) && !child.parent().is_some_and(is_package)
+    };
+    let places: Vec<Place> = tree.walk(folder, descend)?.into_keys().map(Place::Folder).collect();
+    let found = solvers::collect(tree, &places, &project.languages)?.solvers;
+    if found.is_empty() {
+        bail!("there is no solver in {}", shown(folder));
+    }
+    Ok(found
+        .iter()
+        .filter_map(|solver| solver.program.path())
+        .map(|path| Named::File(path.into()))
+        .collect())
+}
+
+fn no_cases(searched: &[impl AsRef<Path>]) -> String {
+    let folders: Vec<String> =
+        searched.iter().map(|it| crate::text::slashed(it.as_ref())).collect();
+    format!(
+        "no test cases in {}: looked there and below for inputs with answers, such as 1.in with \
+         1.out or 1.ans, and in/1.txt with out/1.txt",
+        folders.join(" or ")
+    )
+}

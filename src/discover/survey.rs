@@ -1,0 +1,293 @@
+//! Finds the problems in and around a folder, each with all its cases and solvers.
+
+use std::cell::RefCell;
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use anyhow::Result;
+
+use super::home::{Home, Homes};
+use super::names::{is_container, is_generic, is_group, is_solver_folder, prefixes};
+use super::naming::{Name, unique};
+use super::pairing::{Paired, is_role_folder, pair};
+use super::solvers::{self, Found, Programs};
+use super::tree::{Listing, Tree, is_build_product};
+use crate::model::{Case, Note};
+use crate::text::{file_name, file_stem, listed, natural, shell_path, shown};
+
+/// A problem as the disk has it, before selections and settings.
+pub struct Draft {
+    pub home: Home,
+    pub cases: Vec<Case>,
+    pub programs: Programs,
+}
+
+/// How much of a folder is searched.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Depth {
+    Whole,
+    /// Only where its own cases can be.
+    Near,
+}
+
+type Folders = BTreeMap<PathBuf, Rc<Listing>>;
+type Drafts = Rc<[Rc<Draft>]>;
+
+pub struct Survey<'a> {
+    pub tree: &'a Tree,
+    homes: Homes<'a>,
+    /// Files that the user named, which are inputs even without a telling name.
+    named_files: HashSet<PathBuf>,
+    done: RefCell<HashMap<(PathBuf, Depth), Drafts>>,
+}
+
+impl<'a> Survey<'a> {
+    pub fn new(tree: &'a Tree, named_files: HashSet<PathBuf>) -> Self {
+        Self { tree, homes: Homes::new(tree), named_files, done: RefCell::default() }
+    }
+
+    /// The problems that have a case in this folder.
+    pub fn problems_in(&self, folder: &Path, depth: Depth) -> Result<Drafts> {
+        let key = (folder.to_owned(), depth);
+        if let Some(known) = self.done.borrow().get(&key) {
+            return Ok(known.clone());
+        }
+        let mut folders = self.walk(folder, depth)?;
+        let mut by_home = self.cases_by_home(&folders, folder)?;
+        // Names must be unique among all of a problem's cases, and answers may lie outside.
+        let wanted: BTreeSet<Home> = by_home.keys().cloned().collect();
+        let searched = folders.len();
+        for home in &wanted {
+            folders.extend(self.walk(&home.folder, Depth::Near)?);
+            if let Some(cases) = &home.named_cases {
+                folders.extend(self.walk(cases, Depth::Whole)?);
+            }
+        }
+        if folders.len() > searched {
+            by_home = self.cases_by_home(&folders, folder)?;
+        }
+        let mut drafts = Vec::new();
+        for (home, cases) in by_home.into_iter().filter(|(home, _)| wanted.contains(home)) {
+            drafts.extend(self.drafts(home, cases)?.into_iter().map(Rc::new));
+        }
+        Ok(self.done.borrow_mut().entry(key).or_insert(drafts.into()).clone())
+    }
+
+    /// The problems that have a solver at or under this path.
+    pub fn problems_solved_by(&self, path: &Path) -> Result<Vec<Rc<Draft>>> {
+        let own_folder = if path.is_dir() { path } else { path.parent().unwrap_or(path) };
+        let root = self.tree.projects.around(own_folder)?.root.clone();
+        let near = own_folder
+            .ancestors()
+            .take(6)
+            .take_while(|it| root.as_ref().is_none_or(|root| it.starts_with(root)));
+        let mut below = None;
+        for (level, folder) in near.enumerate() {
+            let is_named = |child: &Path| is_solver_folder(child) || child.ends_with("problems");
+            let has_test_data = || {
+                Ok::<_, anyhow::Error>(
+                    self.tree.list(folder)?.folders.iter().any(|it| is_container(it)),
+                )
+            };
+            if below.replace(folder).is_none_or(is_named) || (level == 1 && has_test_data()?) {
+                let solves =
+                    |draft: &&Rc<Draft>| draft.programs.solvers.iter().any(|it| it.is_under(path));
+                let found: Vec<_> =
+                    self.problems_in(folder, Depth::Near)?.iter().filter(solves).cloned().collect();
+                if !found.is_empty() {
+                    return Ok(found);
+                }
+            }
+        }
+        Ok(Vec::new())
+    }
+
+    fn walk(&self, top: &Path, depth: Depth) -> Result<Folders> {
+        self.tree.walk(top, |folder| {
+            let mut below_top = folder.ancestors().take_while(|it| *it != top);
+            depth == Depth::Whole
+                || folder.parent() == Some(top)
+                || is_group(folder)
+                || below_top.any(is_generic)
+        })
+    }
+
+    fn cases_by_home(
+        &self,
+        folders: &Folders,
+        searched: &Path,
+    ) -> Result<BTreeMap<Home, Vec<Case>>> {
+        let remarks = &self.tree.remarks;
+        let mut files: Vec<&Path> = Vec::new();
+        for listing in folders.values() {
+            for path in &listing.data {
+                if is_build_product(path, !listing.sources.is_empty()) {
+                    remarks.ignore(path, "a compiled program");
+                } else {
+                    files.push(path);
+                }
+            }
+        }
+        let pairing = pair(&files, |path| self.named_files.contains(path));
+        for path in pairing.templates {
+            remarks.ignore(path, "a build system's template");
+        }
+        for path in pairing.orphans {
+            remarks.ignore(path, "an answer without an input");
+            remarks.note(
+                path,
+                Note::warning(format!("{} is an answer without an input", shown(path))),
+            );
+        }
+        let mut by_folder: HashMap<&Path, Vec<Case>> = HashMap::new();
+        for paired in &pairing.cases {
+            by_folder
+                .entry(paired.input.parent().unwrap_or(searched))
+                .or_default()
+                .push(self.case(paired));
+        }
+        let mut by_home: BTreeMap<Home, Vec<Case>> = BTreeMap::new();
+        for (folder, cases) in by_folder {
+            let top = if folder.starts_with(searched) {
+                searched
+            } else {
+                common_folder(folder, searched)
+            };
+            by_home.entry(self.homes.of(folder, top)?).or_default().extend(cases);
+        }
+        Ok(by_home)
+    }
+
+    /// The case, as yet without a name.
+    fn case(&self, paired: &Paired) -> Case {
+        if let [answer, others @ ..] = &paired.answers[..] {
+            for other in others {
+                self.tree.remarks.ignore(other, format!("{} is the answer", shown(answer)));
+                if differ(answer, other) {
+                    let text = format!(
+                        "{} and {} differ; judging by the first",
+                        shown(answer),
+                        shown(other)
+                    );
+                    self.tree.remarks.note(paired.input, Note::warning(text));
+                }
+            }
+        }
+        Case {
+            name: String::new(),
+            input: paired.input.into(),
+            answer: paired.answers.first().map(|&it| it.into()),
+        }
+    }
+
+    fn drafts(&self, home: Home, mut cases: Vec<Case>) -> Result<Vec<Draft>> {
+        cases.sort_by(|a, b| a.input.as_os_str().cmp(b.input.as_os_str()));
+        let names = unique(cases.iter().map(|case| case_name(&home, &case.input)).collect());
+        cases.iter_mut().zip(names).for_each(|(case, name)| case.name = name);
+        cases.sort_by(|a, b| natural(&a.name, &b.name));
+
+        let project = self.tree.projects.governing(&home.folder)?;
+        let mut programs = solvers::collect(self.tree, &home.places, &project.languages)?;
+        if home.places.is_empty() {
+            let itself = [solvers::Place::Folder(home.folder.clone())];
+            programs.helpers = solvers::collect(self.tree, &itself, &project.languages)?.helpers;
+        }
+        self.split_by_name(Draft { home, cases, programs })
+    }
+
+    /// Makes two problems of `a.cpp`, `a1.in`, `b.cpp` and `b1.in` in one folder.
+    fn split_by_name(&self, draft: Draft) -> Result<Vec<Draft>> {
+        let stem = |solver: &Found| file_stem(Path::new(&solver.name.text())).to_lowercase();
+        let stems: HashSet<String> = draft.programs.solvers.iter().map(stem).collect();
+        let owner = |name: &str, ids: &HashSet<String>| {
+            prefixes(&name.to_lowercase()).find(|it| ids.contains(*it)).map(String::from)
+        };
+        if stems.len() < 2
+            || draft.home.named_cases.is_some()
+            || draft.home.folder.join("solvers").is_dir()
+        {
+            return Ok(vec![draft]);
+        }
+        let mut cases_of: BTreeMap<Option<String>, Vec<&Case>> = BTreeMap::new();
+        for case in &draft.cases {
+            cases_of.entry(owner(&case.name, &stems)).or_default().push(case);
+        }
+        let ids: HashSet<String> = cases_of.keys().flatten().cloned().collect();
+        let (folder, id_list) = (&draft.home.folder, listed(cases_of.keys().flatten()));
+        if ids.len() < 2 {
+            return Ok(vec![draft]);
+        }
+        if cases_of.contains_key(&None) {
+            let text = format!(
+                "in {}, some cases are named after solvers ({id_list}) and some are not, so every solver \
+                 runs on every case; `ojrun SOLVER --case GLOB` runs fewer",
+                shown(folder)
+            );
+            self.tree.remarks.note(folder, Note::warning(text));
+            return Ok(vec![draft]);
+        }
+        let text = format!(
+            "in {}, solvers are matched to cases by name ({id_list}); `ojrun SOLVER {}` runs one on all",
+            shown(folder),
+            shell_path(folder)
+        );
+        self.tree.remarks.note(folder, Note::info(text));
+        let part = |(id, cases): (Option<String>, Vec<&Case>)| {
+            let solvers =
+                draft.programs.solvers.iter().filter(|solver| owner(&stem(solver), &ids) == id);
+            let name = self.homes.path_name(&folder.join(id.as_deref().unwrap_or_default()))?;
+            Ok(Draft {
+                home: Home { name, ..draft.home.clone() },
+                cases: cases.into_iter().cloned().collect(),
+                programs: Programs {
+                    solvers: solvers.cloned().collect(),
+                    helpers: draft.programs.helpers.clone(),
+                },
+            })
+        };
+        cases_of.into_iter().map(part).collect()
+    }
+}
+
+impl Found {
+    pub fn is_under(&self, path: &Path) -> bool {
+        self.program.path().is_some_and(|own| own.starts_with(path))
+    }
+}
+
+/// The input's path under its case folder, without `.in`.
+fn case_name(home: &Home, input: &Path) -> Name {
+    let named_cases = home.named_cases.as_deref().filter(|folder| input.starts_with(folder));
+    let child = input.ancestors().skip(1).find(|it| it.parent() == Some(&home.folder));
+    // `secret` and `subtask2` tell cases apart, and stay in their names.
+    let holds_all = |child: &&Path| {
+        !is_group(child) || is_container(child) || is_role_folder(&file_name(child))
+    };
+    let base = named_cases.or(child.filter(holds_all)).unwrap_or(&home.folder);
+    if input.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("in")) {
+        Name::under(base, &input.with_extension(""))
+    } else {
+        Name::under(base, input)
+    }
+}
+
+fn common_folder<'a>(one: &'a Path, other: &Path) -> &'a Path {
+    one.ancestors().find(|folder| other.starts_with(folder)).unwrap_or(one)
+}
+
+/// Whether two answers would judge differently. Files that cannot be read are reported when judged.
+fn differ(one: &Path, other: &Path) -> bool {
+    use std::io::{BufRead, BufReader};
+    let open = |path| std::fs::File::open(path).map(BufReader::new);
+    let (Ok(mut one), Ok(mut other)) = (open(one), open(other)) else { return false };
+    while let (Ok(a), Ok(b)) = (one.fill_buf(), other.fill_buf()) {
+        let common = a.len().min(b.len());
+        if common == 0 || a[..common] != b[..common] {
+            return a.trim_ascii() != b.trim_ascii();
+        }
+        one.consume(common);
+        other.consume(common);
+    }
+    false
+}

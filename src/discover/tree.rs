@@ -1,0 +1,175 @@
+//! The folders that discovery has looked at, each read once.
+
+use std::cell::RefCell;
+use std::collections::{BTreeMap, HashMap};
+use std::fs::{self, File};
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use anyhow::Result;
+use walkdir::WalkDir;
+
+use super::names::{may_be_data, reason_to_skip};
+use super::project::Projects;
+use super::remarks::Remarks;
+use crate::language::imports::Scanner;
+use crate::model::Note;
+use crate::text::{extension, read_up_to, shown};
+
+/// A folder with a file of one of these names is a tool's: a cache, kept outputs, a Python setup.
+pub const FOLDER_TAGS: [&str; 3] = [".ojrun-outputs", "CACHEDIR.TAG", "pyvenv.cfg"];
+
+/// What a folder holds directly, without what is skipped.
+#[derive(Default)]
+pub struct Listing {
+    pub folders: Vec<PathBuf>,
+    /// Files in a known language. These and the folders are sorted.
+    pub sources: Vec<PathBuf>,
+    /// Files that could be inputs or answers.
+    pub data: Vec<PathBuf>,
+}
+
+pub struct Tree {
+    pub projects: Projects,
+    pub remarks: Remarks,
+    pub scanner: Scanner,
+    /// The paths that the user named, which no `exclude` hides.
+    named: Vec<PathBuf>,
+    listings: RefCell<HashMap<PathBuf, Rc<Listing>>>,
+}
+
+impl Tree {
+    pub fn new(projects: Projects, named: Vec<PathBuf>) -> Self {
+        Self {
+            projects,
+            named,
+            remarks: Remarks::default(),
+            scanner: Scanner::default(),
+            listings: RefCell::default(),
+        }
+    }
+
+    /// `top` and the folders beneath it that `descend` lets in.
+    pub fn walk(
+        &self,
+        top: &Path,
+        descend: impl Fn(&Path) -> bool,
+    ) -> Result<BTreeMap<PathBuf, Rc<Listing>>> {
+        let mut found = BTreeMap::new();
+        let mut pending = vec![top.to_owned()];
+        while let Some(folder) = pending.pop() {
+            let listing = self.list(&folder)?;
+            pending.extend(listing.folders.iter().filter(|child| descend(child)).cloned());
+            found.insert(folder, listing);
+        }
+        Ok(found)
+    }
+
+    pub fn list(&self, folder: &Path) -> Result<Rc<Listing>> {
+        if let Some(known) = self.listings.borrow().get(folder) {
+            return Ok(known.clone());
+        }
+        let listing = Rc::new(self.read(folder)?);
+        self.listings.borrow_mut().insert(folder.into(), listing.clone());
+        Ok(listing)
+    }
+
+    /// The subfolder with this name, in any letter case.
+    pub fn child(&self, folder: &Path, name: &str) -> Result<Option<PathBuf>> {
+        let is_named =
+            |child: &&PathBuf| child.file_name().is_some_and(|it| it.eq_ignore_ascii_case(name));
+        Ok(self.list(folder)?.folders.iter().find(is_named).cloned())
+    }
+
+    fn read(&self, folder: &Path) -> Result<Listing> {
+        let project = self.projects.governing(folder)?;
+        // Naming an excluded folder asks for all that is in it.
+        let is_asked_for =
+            |named: &PathBuf| folder.starts_with(named) && project.excludes(&named.join("*"));
+        let obeys_exclude = !self.named.iter().any(is_asked_for);
+        let mut listing = Listing::default();
+        for entry in WalkDir::new(folder).min_depth(1).max_depth(1) {
+            let entry = match entry {
+                Ok(entry) => entry,
+                Err(error) => {
+                    let cause =
+                        error.io_error().map_or_else(|| error.to_string(), ToString::to_string);
+                    let text = format!(
+                        "cannot search {}: {cause}; `exclude` in ojrun.toml skips it",
+                        shown(folder)
+                    );
+                    self.remarks.note(folder, Note::skipped(text));
+                    continue;
+                }
+            };
+            let (kind, name) = (entry.file_type(), entry.file_name().as_encoded_bytes());
+            let is_folder = kind.is_dir() || (kind.is_symlink() && entry.path().is_dir());
+            let reason = reason_to_skip(name, is_folder)
+                .or_else(|| {
+                    (obeys_exclude && project.excludes(entry.path()))
+                        .then_some("excluded in ojrun.toml")
+                })
+                .or_else(|| (is_folder && is_tagged(entry.path())).then_some("a tool's folder"));
+            let path = entry.into_path();
+            if let Some(reason) =
+                reason.filter(|_| !self.named.iter().any(|named| named.starts_with(&path)))
+            {
+                self.remarks.ignore(&path, reason);
+            } else if kind.is_symlink() && loops(&path, folder) {
+                let text =
+                    format!("{} is a symbolic link that loops, so it is skipped", shown(&path));
+                self.remarks.note(&path, Note::warning(text));
+            } else if is_folder {
+                listing.folders.push(path);
+            } else if project.languages.by_ending(&path).is_some() {
+                listing.sources.push(path);
+            } else if may_be_data(&path) && !project.languages.is_code(&path) {
+                listing.data.push(path);
+            }
+        }
+        listing.folders.sort();
+        listing.sources.sort();
+        Ok(listing)
+    }
+}
+
+fn is_tagged(folder: &Path) -> bool {
+    FOLDER_TAGS.iter().any(|tag| folder.join(tag).exists())
+}
+
+/// Whether a link leads to itself, or to a folder that the search has come through.
+fn loops(link: &Path, folder: &Path) -> bool {
+    match link.canonicalize() {
+        Ok(target) if !target.is_dir() => false,
+        Ok(target) => {
+            folder.ancestors().any(|it| it.canonicalize().is_ok_and(|it| it.starts_with(&target)))
+        }
+        Err(error) => error.raw_os_error() == Some(libc::ELOOP),
+    }
+}
+
+/// Whether it is machine code or a script. The mode alone says little: on some disks all files have it.
+pub fn is_executable(path: &Path) -> bool {
+    let has_mode =
+        fs::metadata(path).is_ok_and(|it| it.is_file() && it.permissions().mode() & 0o111 != 0);
+    has_mode && (is_machine_code(path) || starts_with(path, &[b"#!"]))
+}
+
+fn is_machine_code(path: &Path) -> bool {
+    starts_with(path, &[b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe", b"!<arch>"])
+}
+
+/// Whether a file that could pass for an answer or an input is a compiler's work, as `a.out` is.
+pub fn is_build_product(path: &Path, is_beside_sources: bool) -> bool {
+    let is_suspect = is_beside_sources || path.ends_with("a.out");
+    is_suspect
+        && matches!(extension(path), "" | "out" | "o" | "a")
+        && (is_machine_code(path) || is_executable(path))
+}
+
+fn starts_with(path: &Path, marks: &[&[u8]]) -> bool {
+    // Opening a named pipe would wait for a writer.
+    let head = path.is_file().then(|| read_up_to(File::open(path).ok()?, 8).ok()).flatten();
+    head.is_some_and(|head| marks.iter().any(|mark| head.starts_with(mark)))
+}

@@ -1,0 +1,57 @@
+//! This machine, as one run uses it.
+
+use anyhow::{Context, Result, anyhow};
+
+use super::cancel::Cancel;
+use super::scratch::{Folder, Scratch};
+use super::{platform, rlimits};
+use crate::model::Sandbox;
+use crate::text::counted;
+
+/// What all the runners of one run share.
+pub struct Host {
+    pub sandbox: Sandbox,
+    pub cancel: Cancel,
+    scratch: Scratch,
+}
+
+impl Host {
+    /// From here on, an interrupt cancels the run instead of ending the process.
+    pub fn prepare(sandbox: Sandbox, jobs: usize) -> Result<Self> {
+        // Checked now, since a solver or compiler short of descriptors would seem to be at fault.
+        let needed = 48 + 16 * jobs as u64;
+        rlimits::allow_open_files(needed).map_err(|most| {
+            anyhow!(
+                "too few file descriptors: the limit on open files is {most}, and {} will need \
+                 {needed}; raise `ulimit -n` or lower --jobs",
+                counted(jobs, "job")
+            )
+        })?;
+        let cancel = Cancel::on_signals().context("cannot watch for interrupts")?;
+        Ok(Self { sandbox, cancel, scratch: Scratch::create()? })
+    }
+
+    /// A private folder that lasts until it is dropped.
+    pub fn folder(&self) -> Result<Folder> {
+        self.scratch.folder()
+    }
+}
+
+/// What this sandbox level needs and cannot have here.
+pub fn missing_features(sandbox: Sandbox) -> Vec<&'static str> {
+    if sandbox == Sandbox::Off { Vec::new() } else { platform().missing_features(sandbox) }
+}
+
+/// The logical cores that affinity and container quotas leave.
+pub fn available_cores() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
+}
+
+/// Those, without the second threads of cores: two solvers on one core slow each other down.
+pub fn physical_cores() -> usize {
+    platform().physical_cores().min(available_cores()).max(1)
+}
+
+pub fn host_name() -> String {
+    crate::text::escape(rustix::system::uname().nodename().to_bytes())
+}

@@ -1,0 +1,71 @@
+//! What a runner asks of its spawner.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use crate::model::{Limits, Sandbox};
+
+/// One run of one program. Paths travel as `OsString`, which need not be UTF-8.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Launch {
+    /// The executable's full path, then its arguments.
+    pub words: Vec<OsString>,
+    /// Added to the user's environment.
+    pub env: Vec<(String, OsString)>,
+    pub folder: OsString,
+    pub limits: Limits,
+    pub access: Access,
+}
+
+impl Launch {
+    /// Gives the program `folder` to write in, and for its temporary files.
+    pub fn grant_folder(&mut self, folder: &Path, sandbox: Sandbox) {
+        self.access.allow_writing(folder);
+        self.env.push(("TMPDIR".into(), folder.into()));
+        if sandbox == Sandbox::Strict {
+            self.env.push(("HOME".into(), folder.into()));
+        }
+    }
+}
+
+/// The files and folders that a sandbox leaves open, each with all that is beneath it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Access {
+    pub write: Vec<OsString>,
+    /// Only `strict` restricts reading and listing.
+    pub read: Vec<OsString>,
+    pub list: Vec<OsString>,
+}
+
+impl Access {
+    pub fn allow_writing(&mut self, path: impl Into<PathBuf>) {
+        self.write.push(path.into().into());
+    }
+
+    pub fn allow_reading(&mut self, path: impl Into<PathBuf>) {
+        self.read.push(path.into().into());
+    }
+
+    pub fn allow_listing(&mut self, path: impl Into<PathBuf>) {
+        self.list.push(path.into().into());
+    }
+}
+
+/// What a runner's programs are, which decides how much of the sandbox they get.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Role {
+    /// Solvers and checkers.
+    Solver,
+    Compiler,
+    /// The user's own tools on none of the solvers' code, so outside any sandbox.
+    Trusted,
+}
+
+/// Fixed for a spawner's life, and so set up only once.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Confinement {
+    pub sandbox: Sandbox,
+    pub role: Role,
+}

@@ -1,0 +1,82 @@
+//! Landlock: which files a program may touch, and that it may signal only its own processes.
+
+use std::ffi::OsString;
+use std::io;
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+
+use landlock::{
+    ABI, Access as _, AccessFs, BitFlags, Ruleset, RulesetAttr, RulesetCreatedAttr, RulesetError,
+    Scope, path_beneath_rules,
+};
+
+use crate::exec::launch::Access;
+use crate::model::Sandbox;
+
+/// The version whose rights cover every way to change a file's contents.
+const FILE_RIGHTS: ABI = ABI::V3;
+
+pub fn missing_feature(sandbox: Sandbox) -> Option<&'static str> {
+    const ASK_VERSION: libc::c_uint = 1;
+    // SAFETY: with this flag the call reads no memory. The crate keeps the answer to itself.
+    let version = unsafe {
+        libc::syscall(
+            libc::SYS_landlock_create_ruleset,
+            std::ptr::null::<u8>(),
+            0usize,
+            ASK_VERSION,
+        )
+    };
+    match version {
+        ..1 => Some("Landlock (Linux 5.13), which protects files"),
+        1..3 => Some("Landlock 3 (Linux 6.2), which stops the truncating of files"),
+        3..6 if sandbox == Sandbox::Strict => Some("Landlock 6 (Linux 6.12), which stops signals"),
+        _ => None,
+    }
+}
+
+/// Builds rulesets, and keeps the last: under `guard` one serves run after run.
+pub struct Rules {
+    sandbox: Sandbox,
+    last: Option<(Access, Option<OwnedFd>)>,
+}
+
+impl Rules {
+    pub fn new(sandbox: Sandbox) -> Self {
+        Self { sandbox, last: None }
+    }
+
+    /// `None` when there is no sandbox, or no Landlock.
+    pub fn ruleset(&mut self, access: &Access) -> io::Result<Option<BorrowedFd<'_>>> {
+        let still_holds = |(last, _): &(Access, _)| match self.sandbox {
+            Sandbox::Strict => last == access,
+            _ => last.write == access.write,
+        };
+        if self.sandbox != Sandbox::Off && !self.last.as_ref().is_some_and(still_holds) {
+            self.last = Some((access.clone(), self.build(access).map_err(io::Error::other)?));
+        }
+        Ok(self.last.as_ref().and_then(|(_, ruleset)| ruleset.as_ref()).map(AsFd::as_fd))
+    }
+
+    fn build(&self, access: &Access) -> Result<Option<OwnedFd>, RulesetError> {
+        let is_strict = self.sandbox == Sandbox::Strict;
+        let handled = if is_strict {
+            AccessFs::from_all(FILE_RIGHTS)
+        } else {
+            AccessFs::from_write(FILE_RIGHTS)
+        };
+        let writing = handled & !(AccessFs::MakeBlock | AccessFs::MakeChar);
+        let devices = ["/dev/null", "/dev/zero", "/dev/full"].map(OsString::from);
+        let mut grants: Vec<(&[OsString], BitFlags<AccessFs>)> =
+            vec![(&access.write, writing), (&devices, writing)];
+        if is_strict {
+            grants.push((&access.read, AccessFs::from_read(FILE_RIGHTS)));
+            grants.push((&access.list, AccessFs::ReadDir.into()));
+        }
+        let mut ruleset =
+            Ruleset::default().handle_access(handled)?.scope(Scope::Signal)?.create()?;
+        for (paths, rights) in grants {
+            ruleset = ruleset.add_rules(path_beneath_rules(paths, rights))?;
+        }
+        Ok(ruleset.into())
+    }
+}

@@ -1,0 +1,166 @@
+//! Linux: exact tracking of descendants, and a sandbox of Landlock and seccomp.
+//!
+//! It takes neither root, cgroups nor namespaces, so it works alike in containers.
+
+mod files;
+mod gate;
+mod seccomp;
+mod start;
+mod syscalls;
+mod tree;
+
+use std::collections::BTreeSet;
+use std::ffi::CString;
+use std::fs::{self, File};
+use std::io;
+use std::os::fd::BorrowedFd;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::Context;
+use rustix::fs::{MemfdFlags, memfd_create};
+use rustix::process::{Pid, Signal, getpid, getsid, kill_process, set_child_subreaper};
+use rustix::thread::{CapabilitySet, CpuSet, sched_getaffinity};
+
+use super::launch::Confinement;
+use super::platform::{Child, Keeper, Platform, Sample};
+use crate::model::Sandbox;
+use files::Rules;
+use gate::Gate;
+use start::Starter;
+use tree::Sampler;
+
+pub struct Linux;
+
+impl Linux {
+    /// Some container runtimes leave out the list of a process's children.
+    pub fn is_usable() -> bool {
+        Path::new("/proc/thread-self/children").exists()
+    }
+}
+
+impl Platform for Linux {
+    fn missing_features(&self, sandbox: Sandbox) -> Vec<&'static str> {
+        let mut missing = Vec::from_iter(files::missing_feature(sandbox));
+        if !seccomp::is_available() {
+            missing.push("seccomp filters");
+        }
+        missing
+    }
+
+    fn anonymous_file(&self) -> io::Result<File> {
+        Ok(memfd_create("ojrun", MemfdFlags::CLOEXEC)?.into())
+    }
+
+    fn own_executable(&self) -> io::Result<PathBuf> {
+        // Unlike the file's name, this survives an upgrade in the middle of a run.
+        Ok("/proc/self/exe".into())
+    }
+
+    fn physical_cores(&self) -> usize {
+        let Ok(allowed) = sched_getaffinity(None) else { return num_cpus::get_physical() };
+        let core_of = |cpu| {
+            let siblings =
+                format!("/sys/devices/system/cpu/cpu{cpu}/topology/thread_siblings_list");
+            fs::read_to_string(siblings).map_err(|_| cpu)
+        };
+        let cpus = (0..CpuSet::MAX_CPU).filter(|&cpu| allowed.is_set(cpu));
+        cpus.map(core_of).collect::<BTreeSet<_>>().len()
+    }
+
+    fn become_keeper(&self, confinement: Confinement) -> anyhow::Result<Box<dyn Keeper>> {
+        rustix::thread::set_name(&CString::new(super::spawner::NAME)?)?;
+        set_child_subreaper(Some(getpid()))?;
+        let sandbox = confinement.sandbox;
+        if sandbox != Sandbox::Off {
+            confine(confinement).context("cannot set up the sandbox")?;
+        }
+        Ok(Box::new(LinuxKeeper {
+            starter: Starter::new(sandbox),
+            rules: Rules::new(sandbox),
+            gate: (sandbox == Sandbox::Strict).then(Gate::new),
+            sampler: Sampler::default(),
+        }))
+    }
+
+    fn end_orphans_of(&self, spawner: Pid) {
+        // They are in the spawner's session, whose id nobody else can get before it is reaped.
+        let in_session = |&pid: &Pid| getsid(Some(pid)) == Ok(spawner);
+        let _ = kill_process(spawner, Signal::KILL);
+        let mut killed = BTreeSet::new();
+        loop {
+            let before = killed.len();
+            for pid in tree::numbered_entries("/proc").filter(in_session) {
+                let _ = kill_process(pid, Signal::KILL);
+                killed.insert(pid.as_raw_pid());
+            }
+            if killed.len() == before {
+                return;
+            }
+        }
+    }
+}
+
+/// The part of the sandbox that is the same for every program, and that they inherit.
+fn confine(confinement: Confinement) -> io::Result<()> {
+    rustix::thread::set_no_new_privs(true)?;
+    if confinement.sandbox == Sandbox::Strict {
+        // Root may still open other users' files, where Landlock lets it, and nothing more.
+        let mut sets = rustix::thread::capabilities(None)?;
+        sets.permitted &= CapabilitySet::DAC_OVERRIDE;
+        sets.effective &= CapabilitySet::DAC_OVERRIDE;
+        sets.inheritable = CapabilitySet::empty();
+        rustix::thread::set_capabilities(None, sets)?;
+    }
+    if seccomp::is_available() {
+        syscalls::filter(confinement).install(0)?;
+    }
+    Ok(())
+}
+
+struct LinuxKeeper {
+    starter: Starter,
+    rules: Rules,
+    gate: Option<Gate>,
+    sampler: Sampler,
+}
+
+impl Keeper for LinuxKeeper {
+    fn start(&mut self, child: &Child) -> io::Result<Pid> {
+        self.sampler = Sampler::default();
+        let ruleset = self.rules.ruleset(&child.launch.access)?;
+        let (pid, listener) =
+            self.starter.start(child, ruleset, self.gate.as_ref().map(Gate::filter))?;
+        if let Some(gate) = &mut self.gate {
+            gate.open(listener);
+        }
+        Ok(pid)
+    }
+
+    fn sample_period(&self) -> Duration {
+        Duration::from_millis(10)
+    }
+
+    fn sample(&mut self, _: Pid, reaped_cpu: Duration, memory_limit: u64) -> Sample {
+        self.sampler.sample(reaped_cpu, memory_limit)
+    }
+
+    fn adopts_orphans(&self) -> bool {
+        true
+    }
+
+    fn kill_children(&mut self) {
+        // Only its own children: their ids cannot pass to a stranger before it reaps them.
+        for child in tree::own_children() {
+            let _ = kill_process(child, Signal::KILL);
+        }
+    }
+
+    fn gate(&self) -> Option<BorrowedFd<'_>> {
+        self.gate.as_ref()?.listener()
+    }
+
+    fn admit(&mut self) -> bool {
+        self.gate.as_mut().is_none_or(Gate::admit)
+    }
+}

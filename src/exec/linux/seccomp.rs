@@ -1,0 +1,121 @@
+//! Turns a list of rules into a seccomp filter.
+//!
+//! Written here because the filter crates that need no C library offer one action to a filter, no
+//! notifications, and no guard against x86-64's second numbering of system calls.
+
+use std::io;
+use std::mem::offset_of;
+use std::os::fd::RawFd;
+
+use libc::{
+    BPF_ABS, BPF_ALU, BPF_AND, BPF_JEQ, BPF_JGE, BPF_JMP, BPF_K, BPF_LD, BPF_RET, BPF_W, c_long,
+    c_ulong, seccomp_data, sock_filter,
+};
+
+#[cfg(target_arch = "x86_64")]
+const ARCHITECTURE: u32 = 0xc000_003e;
+#[cfg(target_arch = "aarch64")]
+const ARCHITECTURE: u32 = 0xc000_00b7;
+const FIRST_X32_CALL: u32 = 0x4000_0000;
+
+#[derive(Clone, Copy)]
+pub enum Action {
+    Allow,
+    Refuse,
+    /// Reports success and does nothing.
+    Ignore,
+    /// Waits for the holder of the listener.
+    Ask,
+    Kill,
+}
+
+/// The low half of argument `index`, under `mask`, equals `value`.
+#[derive(Clone, Copy)]
+pub struct Argument {
+    pub index: usize,
+    pub mask: u32,
+    pub value: u32,
+}
+
+/// The first rule that matches decides. A call that matches none is allowed.
+pub struct Filter(Vec<sock_filter>);
+
+impl Filter {
+    /// `foreign` decides on programs for another architecture, whose calls have other numbers.
+    pub fn new(foreign: Action) -> Self {
+        Self(vec![
+            load(offset_of!(seccomp_data, arch)),
+            jump(BPF_JEQ, ARCHITECTURE, 0, 2),
+            load(offset_of!(seccomp_data, nr)),
+            jump(BPF_JGE, FIRST_X32_CALL, 0, 1),
+            decide(foreign),
+            decide(Action::Allow),
+        ])
+    }
+
+    pub fn on(&mut self, calls: &[c_long], action: Action) {
+        for &call in calls {
+            self.insert([jump(BPF_JEQ, call as u32, 0, 1), decide(action)]);
+        }
+    }
+
+    pub fn on_argument(&mut self, call: c_long, argument: Argument, action: Action) {
+        self.insert([
+            jump(BPF_JEQ, call as u32, 0, 5),
+            load(offset_of!(seccomp_data, args) + argument.index * size_of::<u64>()),
+            statement(BPF_ALU | BPF_AND | BPF_K, argument.mask),
+            jump(BPF_JEQ, argument.value, 0, 1),
+            decide(action),
+            load(offset_of!(seccomp_data, nr)),
+        ]);
+    }
+
+    fn insert(&mut self, instructions: impl IntoIterator<Item = sock_filter>) {
+        let before_last = self.0.len() - 1;
+        self.0.splice(before_last..before_last, instructions);
+    }
+
+    /// Binds this process and its future children. Returns the listener, if `flags` ask for one.
+    pub fn install(&self, flags: c_ulong) -> io::Result<RawFd> {
+        let program =
+            libc::sock_fprog { len: self.0.len() as u16, filter: self.0.as_ptr().cast_mut() };
+        // Older kernels would otherwise turn on mitigations that slow solvers down.
+        let flags = flags | libc::SECCOMP_FILTER_FLAG_SPEC_ALLOW;
+        // SAFETY: the kernel only reads `program` and its instructions, which outlive the call.
+        match unsafe {
+            libc::syscall(libc::SYS_seccomp, libc::SECCOMP_SET_MODE_FILTER, flags, &program)
+        } {
+            ..0 => Err(io::Error::last_os_error()),
+            result => Ok(result as RawFd),
+        }
+    }
+}
+
+pub fn is_available() -> bool {
+    let action = libc::SECCOMP_RET_ERRNO;
+    // SAFETY: the kernel only reads `action`, which outlives the call.
+    unsafe { libc::syscall(libc::SYS_seccomp, libc::SECCOMP_GET_ACTION_AVAIL, 0, &action) == 0 }
+}
+
+fn statement(code: u32, k: u32) -> sock_filter {
+    sock_filter { code: code as u16, jt: 0, jf: 0, k }
+}
+
+fn load(offset: usize) -> sock_filter {
+    statement(BPF_LD | BPF_W | BPF_ABS, offset as u32)
+}
+
+fn jump(test: u32, value: u32, skip_if_true: u8, skip_if_false: u8) -> sock_filter {
+    sock_filter { jt: skip_if_true, jf: skip_if_false, ..statement(BPF_JMP | test | BPF_K, value) }
+}
+
+fn decide(action: Action) -> sock_filter {
+    let result = match action {
+        Action::Allow => libc::SECCOMP_RET_ALLOW,
+        Action::Refuse => libc::SECCOMP_RET_ERRNO | libc::EPERM as u32,
+        Action::Ignore => libc::SECCOMP_RET_ERRNO,
+        Action::Ask => libc::SECCOMP_RET_USER_NOTIF,
+        Action::Kill => libc::SECCOMP_RET_KILL_PROCESS,
+    };
+    statement(BPF_RET | BPF_K, result)
+}

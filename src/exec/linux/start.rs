@@ -1,0 +1,146 @@
+//! Starts a program the way `posix_spawn` does, with limits and a sandbox put on before `exec`.
+//!
+//! The child borrows the spawner's memory until then, which is a sixth cheaper than `fork`.
+
+use std::convert::Infallible;
+use std::ffi::{CStr, CString, OsStr, c_char, c_int, c_void};
+use std::io;
+use std::mem::MaybeUninit;
+use std::os::fd::{AsRawFd, BorrowedFd, FromRawFd, OwnedFd, RawFd};
+use std::os::unix::ffi::OsStrExt;
+use std::ptr;
+
+use rustix::process::{Pid, Signal, WaitOptions};
+
+use super::seccomp::Filter;
+use crate::exec::platform::{Child, inherited_env};
+use crate::model::Sandbox;
+
+const STACK_BYTES: usize = 64 << 10;
+
+pub struct Starter {
+    inherited_env: Vec<CString>,
+}
+
+/// Everything that the child needs, made beforehand because it must not allocate.
+struct Plan<'a> {
+    child: &'a Child<'a>,
+    folder: &'a CStr,
+    words: Vec<*const c_char>,
+    env: Vec<*const c_char>,
+    ruleset: Option<BorrowedFd<'a>>,
+    gate: Option<&'a Filter>,
+    /// What the child reports back.
+    listener: Option<RawFd>,
+    error: Option<io::Error>,
+}
+
+impl Starter {
+    pub fn new(sandbox: Sandbox) -> Self {
+        let entries =
+            inherited_env(sandbox).filter_map(|(name, value)| env_entry(&name, &value).ok());
+        Self { inherited_env: entries.collect() }
+    }
+
+    /// Also returns the listener of the `gate` filter, if there is one.
+    pub fn start(
+        &self,
+        child: &Child,
+        ruleset: Option<BorrowedFd>,
+        gate: Option<&Filter>,
+    ) -> io::Result<(Pid, Option<OwnedFd>)> {
+        let launch = child.launch;
+        let words = launch.words.iter().map(|word| Ok(CString::new(word.as_bytes())?));
+        let words: Vec<CString> = words.collect::<io::Result<_>>()?;
+        let added = launch.env.iter().map(|(name, value)| env_entry(name.as_ref(), value));
+        let added: Vec<CString> = added.collect::<io::Result<_>>()?;
+        let is_replaced = |entry: &CString| {
+            let rest = |name: &String| entry.as_bytes().strip_prefix(name.as_bytes());
+            launch.env.iter().any(|(name, _)| rest(name).is_some_and(|rest| rest.starts_with(b"=")))
+        };
+        let mut plan = Plan {
+            child,
+            folder: &CString::new(launch.folder.as_bytes())?,
+            words: null_terminated(&words),
+            env: null_terminated(
+                self.inherited_env.iter().filter(|entry| !is_replaced(entry)).chain(&added),
+            ),
+            ruleset,
+            gate,
+            listener: None,
+            error: None,
+        };
+
+        // With shared descriptors, the listener that the child opens is the spawner's too.
+        let share_files = if gate.is_some() { libc::CLONE_FILES } else { 0 };
+        let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::SIGCHLD | share_files;
+        let mut stack = [MaybeUninit::<u128>::uninit(); STACK_BYTES / size_of::<u128>()];
+        // SAFETY: the child has an aligned stack of its own, and this process has one thread, which
+        // stands still until the child has called `exec` or ended. So `plan` has one user at a time.
+        let pid = unsafe {
+            libc::clone(
+                run_child,
+                stack.as_mut_ptr_range().end.cast(),
+                flags,
+                (&raw mut plan).cast(),
+            )
+        };
+        let pid = Pid::from_raw(pid.max(0)).ok_or_else(io::Error::last_os_error)?;
+        // SAFETY: the child opened this descriptor in the shared table, and nothing else owns it.
+        let listener = plan.listener.map(|listener| unsafe { OwnedFd::from_raw_fd(listener) });
+        match plan.error {
+            None => Ok((pid, listener)),
+            Some(error) => {
+                rustix::process::waitpid(Some(pid), WaitOptions::empty()).map(|_| Err(error))?
+            }
+        }
+    }
+}
+
+extern "C" fn run_child(plan: *mut c_void) -> c_int {
+    // SAFETY: `start` passes its `Plan`, and leaves it alone for as long as this runs.
+    let plan = unsafe { &mut *plan.cast::<Plan>() };
+    let Err(error) = plan.exec();
+    plan.error = Some(error);
+    127
+}
+
+impl Plan<'_> {
+    fn exec(&mut self) -> io::Result<Infallible> {
+        if let Some(filter) = self.gate {
+            self.listener = Some(filter.install(libc::SECCOMP_FILTER_FLAG_NEW_LISTENER)?);
+            let flags = libc::CLOSE_RANGE_UNSHARE | libc::CLOSE_RANGE_CLOEXEC;
+            // SAFETY: takes integers only. It gives the child its own table, and closes nothing.
+            checked(unsafe { libc::syscall(libc::SYS_close_range, 3, u32::MAX, flags) })?;
+        }
+        let [input, output, errors] = self.child.streams;
+        rustix::stdio::dup2_stdin(input)?;
+        rustix::stdio::dup2_stdout(output)?;
+        rustix::stdio::dup2_stderr(errors)?;
+        rustix::process::setpgid(None, None)?;
+        rustix::process::set_parent_process_death_signal(Some(Signal::KILL))?;
+        rustix::process::chdir(self.folder)?;
+        self.child.rlimits.apply()?;
+        if let Some(ruleset) = self.ruleset {
+            // SAFETY: takes integers only. The crate's wrapper would use up the ruleset.
+            checked(unsafe {
+                libc::syscall(libc::SYS_landlock_restrict_self, ruleset.as_raw_fd(), 0)
+            })?;
+        }
+        // SAFETY: both lists end in a null pointer, and their strings live in `start`'s frame.
+        unsafe { libc::execve(self.words[0], self.words.as_ptr(), self.env.as_ptr()) };
+        Err(io::Error::last_os_error())
+    }
+}
+
+fn checked(result: libc::c_long) -> io::Result<()> {
+    if result < 0 { Err(io::Error::last_os_error()) } else { Ok(()) }
+}
+
+fn env_entry(name: &OsStr, value: &OsStr) -> io::Result<CString> {
+    Ok(CString::new([name.as_bytes(), b"=", value.as_bytes()].concat())?)
+}
+
+fn null_terminated<'a>(strings: impl IntoIterator<Item = &'a CString>) -> Vec<*const c_char> {
+    strings.into_iter().map(|string| string.as_ptr()).chain([ptr::null()]).collect()
+}

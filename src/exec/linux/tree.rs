@@ -1,0 +1,133 @@
+//! The spawner's descendants, as `/proc` shows them.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::Path;
+use std::time::Duration;
+
+use rustix::param::{clock_ticks_per_second, page_size};
+use rustix::process::Pid;
+
+use crate::exec::platform::Sample;
+use crate::units::KIB;
+
+/// Samples one program.
+#[derive(Default)]
+pub struct Sampler {
+    /// The time last seen of each process. A parent that ignores SIGCHLD leaves no other trace.
+    cpu_by_process: BTreeMap<i32, Duration>,
+    previous_sum: u64,
+}
+
+impl Sampler {
+    pub fn sample(&mut self, reaped_cpu: Duration, memory_limit: u64) -> Sample {
+        let processes = descendants();
+        self.cpu_by_process.extend(processes.iter().map(|it| (it.pid.as_raw_pid(), it.cpu)));
+        let live_cpu: Duration = processes.iter().map(|it| it.cpu + it.reaped_cpu).sum();
+
+        let largest = processes.iter().map(|process| process.resident).max().unwrap_or(0);
+        let mut sum = processes.iter().map(|process| process.resident).sum();
+        if sum > memory_limit && largest <= memory_limit {
+            // Pages shared after a fork were counted twice. Too slow to correct in every sample.
+            sum = processes.iter().map(Process::proportional_memory).sum();
+        }
+        // Between `vfork` and `exec` a child shows all its parent's memory, so a sum must last.
+        let lasting_sum = std::mem::replace(&mut self.previous_sum, sum).min(sum);
+        Sample {
+            cpu: (reaped_cpu + live_cpu).max(self.cpu_by_process.values().sum()),
+            memory: largest.max(lasting_sum),
+            is_busy: processes.iter().any(|process| process.is_busy),
+        }
+    }
+}
+
+pub fn thread_count() -> usize {
+    descendants().iter().map(|process| process.threads).sum()
+}
+
+pub fn own_children() -> Vec<Pid> {
+    children("/proc/thread-self")
+}
+
+pub fn numbered_entries(folder: impl AsRef<Path>) -> impl Iterator<Item = Pid> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    entries.filter_map(|entry| Pid::from_raw(entry.file_name().to_str()?.parse().ok()?))
+}
+
+struct Process {
+    pid: Pid,
+    threads: usize,
+    cpu: Duration,
+    /// The time of the children that it has waited for.
+    reaped_cpu: Duration,
+    resident: u64,
+    is_busy: bool,
+}
+
+/// Parents come before their children, so that none is counted both alive and as reaped.
+fn descendants() -> Vec<Process> {
+    let mut pending = own_children();
+    let mut found = Vec::new();
+    while let Some(pid) = pending.pop() {
+        let mut process = Process {
+            pid,
+            threads: 0,
+            cpu: cpu_time(pid),
+            reaped_cpu: Duration::ZERO,
+            resident: 0,
+            is_busy: false,
+        };
+        // Each thread has children of its own, and an ended main thread shows no memory.
+        for thread in numbered_entries(format!("/proc/{pid}/task")) {
+            let folder = format!("/proc/{pid}/task/{thread}");
+            process.add_thread(&fs::read(format!("{folder}/stat")).unwrap_or_default());
+            pending.extend(children(&folder));
+        }
+        found.push(process);
+    }
+    found
+}
+
+impl Process {
+    fn add_thread(&mut self, stat: &[u8]) {
+        // The name, which may hold anything, ends at the last parenthesis. Field 3 follows it.
+        let after_name = stat.rsplit(|&byte| byte == b')').next().unwrap_or_default();
+        let fields: Vec<&str> =
+            str::from_utf8(after_name).unwrap_or_default().split_whitespace().collect();
+        let number =
+            |field: usize| fields.get(field - 3).and_then(|text| text.parse().ok()).unwrap_or(0u64);
+        let reaped_ms = (number(16) + number(17)) * 1000 / clock_ticks_per_second();
+        self.threads += 1;
+        self.is_busy |= matches!(fields.first(), Some(&("R" | "D")));
+        self.reaped_cpu = self.reaped_cpu.max(Duration::from_millis(reaped_ms));
+        self.resident = self.resident.max(number(24) * page_size() as u64);
+    }
+
+    /// Resident memory, with each shared page split among those that share it.
+    fn proportional_memory(&self) -> u64 {
+        let rollup =
+            fs::read_to_string(format!("/proc/{}/smaps_rollup", self.pid)).unwrap_or_default();
+        let pss = rollup.lines().find_map(|line| line.strip_prefix("Pss:")?.strip_suffix("kB"));
+        let still_there =
+            || if rustix::process::test_kill_process(self.pid).is_ok() { self.resident } else { 0 };
+        pss.and_then(|kib| kib.trim().parse::<u64>().ok()).map_or_else(still_there, |kib| kib * KIB)
+    }
+}
+
+fn children(thread_folder: &str) -> Vec<Pid> {
+    let list = fs::read_to_string(format!("{thread_folder}/children")).unwrap_or_default();
+    list.split_whitespace().filter_map(|pid| Pid::from_raw(pid.parse().ok()?)).collect()
+}
+
+/// The time of all its threads, far finer than the ticks in `stat`.
+fn cpu_time(pid: Pid) -> Duration {
+    let (mut clock, mut time) = (0, libc::timespec { tv_sec: 0, tv_nsec: 0 });
+    // SAFETY: both calls only write through pointers to live locals. No safe wrapper reads
+    // another process's clock.
+    unsafe {
+        if libc::clock_getcpuclockid(pid.as_raw_pid(), &mut clock) == 0 {
+            libc::clock_gettime(clock, &mut time);
+        }
+    }
+    Duration::new(time.tv_sec as u64, time.tv_nsec as u32)
+}

@@ -1,0 +1,41 @@
+//! Runs programs under limits and reports facts about them.
+//!
+//! Each worker has a [`Runner`], which hands programs to a spawner: this same binary, started once
+//! more, with one thread and no test data. A child's peak memory starts at its parent's size, so
+//! the parent has to be small; and the spawner outlives a killed harness to end what it started.
+#![allow(unsafe_code)]
+
+mod cancel;
+mod host;
+mod launch;
+#[cfg(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64")))]
+mod linux;
+mod platform;
+mod portable;
+mod reap;
+mod rlimits;
+mod runner;
+mod scratch;
+pub mod spawner;
+mod supervise;
+mod wire;
+
+use std::sync::LazyLock;
+
+pub use host::{Host, available_cores, host_name, missing_features, physical_cores};
+pub use launch::{Access, Launch, Role};
+use platform::Platform;
+pub use runner::{Finished, Runner, anonymous_file};
+pub use scratch::{Folder, is_disk_full, remove_folder};
+
+/// The system's own way of running programs, or the one that any Unix has.
+fn platform() -> &'static dyn Platform {
+    static CHOSEN: LazyLock<&dyn Platform> = LazyLock::new(|| {
+        #[cfg(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64")))]
+        if std::env::var_os("OJRUN_PORTABLE").is_none() && linux::Linux::is_usable() {
+            return &linux::Linux;
+        }
+        &portable::Portable
+    });
+    *CHOSEN
+}

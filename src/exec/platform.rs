@@ -1,0 +1,88 @@
+//! The seam between running programs and the system that does it.
+
+use std::ffi::OsString;
+use std::fs::File;
+use std::io;
+use std::os::fd::{BorrowedFd, OwnedFd};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use rustix::process::Pid;
+
+use super::launch::{Confinement, Launch};
+use super::rlimits::Rlimits;
+use crate::model::Sandbox;
+
+pub trait Platform: Sync {
+    /// What this sandbox level needs and cannot have here.
+    fn missing_features(&self, sandbox: Sandbox) -> Vec<&'static str>;
+
+    /// An empty file without a name.
+    fn anonymous_file(&self) -> io::Result<File>;
+
+    fn own_executable(&self) -> io::Result<PathBuf>;
+
+    fn physical_cores(&self) -> usize {
+        num_cpus::get_physical()
+    }
+
+    /// Makes this process a spawner.
+    fn become_keeper(&self, confinement: Confinement) -> anyhow::Result<Box<dyn Keeper>>;
+
+    /// Ends what a spawner left behind when it was killed. It must not have been reaped yet.
+    fn end_orphans_of(&self, _spawner: Pid) {}
+}
+
+/// Starts a spawner's programs, one at a time, and keeps track of their descendants.
+pub trait Keeper {
+    /// Starts the program as the leader of a new process group.
+    fn start(&mut self, child: &Child) -> io::Result<Pid>;
+
+    fn sample_period(&self) -> Duration;
+
+    /// `reaped_cpu` is the time of the descendants that the spawner has collected.
+    fn sample(&mut self, leader: Pid, reaped_cpu: Duration, memory_limit: u64) -> Sample;
+
+    /// Whether all of a program's descendants end up as the spawner's children.
+    fn adopts_orphans(&self) -> bool {
+        false
+    }
+
+    /// Kills the spawner's children, wherever they have moved.
+    fn kill_children(&mut self) {}
+
+    /// Becomes readable when a program asks for another process or thread.
+    fn gate(&self) -> Option<BorrowedFd<'_>> {
+        None
+    }
+
+    /// Lets that request through, unless the program has too many already.
+    fn admit(&mut self) -> bool {
+        true
+    }
+}
+
+pub struct Child<'a> {
+    pub launch: &'a Launch,
+    /// Standard input, output and error.
+    pub streams: &'a [OwnedFd; 3],
+    pub rlimits: &'a Rlimits,
+}
+
+/// A running program with its descendants.
+#[derive(Default)]
+pub struct Sample {
+    pub cpu: Duration,
+    pub memory: u64,
+    /// Some thread is running, or waiting for a core or a disk.
+    pub is_busy: bool,
+}
+
+/// The part of the user's environment that programs get. `strict` keeps secrets out.
+pub fn inherited_env(sandbox: Sandbox) -> impl Iterator<Item = (OsString, OsString)> {
+    const HARMLESS: [&str; 5] = ["PATH", "LANG", "TZ", "LD_LIBRARY_PATH", "JAVA_HOME"];
+    std::env::vars_os().filter(move |(name, _)| {
+        let name = name.to_string_lossy();
+        sandbox != Sandbox::Strict || name.starts_with("LC_") || HARMLESS.contains(&&*name)
+    })
+}

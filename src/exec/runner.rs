@@ -1,0 +1,135 @@
+//! A worker's handle on its spawner.
+
+use std::fs::File;
+use std::io;
+use std::os::fd::{AsFd, OwnedFd};
+use std::os::unix::net::UnixStream;
+use std::os::unix::process::CommandExt;
+use std::path::PathBuf;
+use std::process::{Child, Command, Stdio};
+
+use anyhow::{Context, Result, anyhow, bail};
+use rustix::process::Pid;
+
+use super::launch::{Confinement, Launch, Role};
+use super::scratch::Folder;
+use super::spawner::{self, Reply};
+use super::wire::Wire;
+use super::{Host, platform};
+use crate::model::{Execution, Sandbox, Stop};
+use crate::text::{ReadFrom, read_up_to};
+
+/// Runs programs one after another. It costs nothing until the first.
+pub struct Runner<'a> {
+    host: &'a Host,
+    role: Role,
+    spawner: Option<Spawner>,
+    folder: Option<Folder>,
+}
+
+pub struct Finished {
+    pub execution: Execution,
+    pub output: File,
+    pub errors: File,
+}
+
+impl Finished {
+    /// The start of standard output, which is all of it for a tool that answers a question.
+    pub fn output_head(&self, most: usize) -> io::Result<Vec<u8>> {
+        read_up_to(ReadFrom::new(&self.output, 0), most.min(self.execution.output_bytes as usize))
+    }
+
+    /// Standard error, or both its ends: compilers put the cause first and runtimes put it last.
+    pub fn error_text(&self) -> io::Result<Vec<u8>> {
+        const EACH_END: u64 = 8 << 10;
+        let length = self.execution.error_bytes;
+        let mut text = read_up_to(ReadFrom::new(&self.errors, 0), length.min(EACH_END) as usize)?;
+        if length > EACH_END {
+            let tail = ReadFrom::new(&self.errors, (length - EACH_END).max(EACH_END));
+            text.extend(read_up_to(tail, EACH_END as usize)?);
+        }
+        Ok(text)
+    }
+}
+
+impl<'a> Runner<'a> {
+    pub fn new(host: &'a Host, role: Role) -> Self {
+        Self { host, role, spawner: None, folder: None }
+    }
+
+    /// An empty private folder. What the last one held is gone.
+    pub fn empty_folder(&mut self) -> Result<PathBuf> {
+        let folder = match self.folder.take().filter(Folder::is_empty) {
+            Some(unused) => unused,
+            None => self.host.folder()?,
+        };
+        Ok(self.folder.insert(folder).path().to_owned())
+    }
+
+    /// Runs a program to its end. `Err` is the harness's failure, never the program's.
+    pub fn run(&mut self, launch: &Launch, input: Option<&File>) -> Result<Finished> {
+        let nothing;
+        let input = match input {
+            Some(file) => file,
+            None => {
+                nothing = File::open("/dev/null").context("cannot open /dev/null")?;
+                &nothing
+            }
+        };
+        // Files, because a pipe nearly doubles the wall time of a solver that flushes each line.
+        let (output, errors) = (anonymous_file()?, anonymous_file()?);
+        let mut spawner = match self.spawner.take() {
+            Some(spawner) => spawner,
+            None => {
+                Spawner::start(self.host, self.role).context("cannot start a helper process")?
+            }
+        };
+        let streams = [input.as_fd(), output.as_fd(), errors.as_fd()];
+        let exchange =
+            spawner.wire.send(launch, &streams).and_then(|()| spawner.wire.receive::<Reply>());
+        let Ok((reply, _)) = exchange else {
+            platform().end_orphans_of(Pid::from_child(&spawner.process));
+            bail!("the helper process that ran the program was killed");
+        };
+        self.spawner = Some(spawner);
+        let execution = reply.map_err(|message| anyhow!(message))?;
+        if execution.stopped == Some(Stop::Cancelled) {
+            bail!("the run was stopped from outside");
+        }
+        Ok(Finished { execution, output, errors })
+    }
+}
+
+pub fn anonymous_file() -> Result<File> {
+    platform().anonymous_file().context("cannot make a temporary file")
+}
+
+struct Spawner {
+    process: Child,
+    wire: Wire,
+}
+
+impl Spawner {
+    fn start(host: &Host, role: Role) -> Result<Self> {
+        let (ours, theirs) = UnixStream::pair()?;
+        let process = Command::new(platform().own_executable()?)
+            .arg0(spawner::NAME)
+            .stdin(OwnedFd::from(theirs))
+            .stdout(host.cancel.watched_end()?)
+            .stderr(Stdio::null())
+            .spawn()?;
+        let mut spawner = Self { process, wire: Wire::new(ours) };
+        let sandbox = if role == Role::Trusted { Sandbox::Off } else { host.sandbox };
+        spawner.wire.send(&Confinement { sandbox, role }, &[])?;
+        let (ready, _) = spawner.wire.receive::<Result<(), String>>()?;
+        ready.map_err(|message| anyhow!(message))?;
+        Ok(spawner)
+    }
+}
+
+impl Drop for Spawner {
+    fn drop(&mut self) {
+        self.wire.close();
+        let _ = self.process.wait();
+    }
+}

@@ -1,0 +1,55 @@
+//! The spawner's side: takes requests on standard input until the harness is gone.
+
+use std::io;
+use std::os::fd::{AsFd, OwnedFd};
+use std::os::unix::net::UnixStream;
+
+use anyhow::{Result, anyhow};
+
+use super::launch::{Confinement, Launch};
+use super::platform;
+use super::supervise::Supervisor;
+use super::wire::Wire;
+use crate::model::Execution;
+
+/// The program name under which this binary is a spawner. `pkill ojrun` passes it by, so that it
+/// can still clean up.
+pub const NAME: &str = "oj-spawner";
+
+pub(super) type Reply = Result<Execution, String>;
+
+pub fn serve() -> io::Result<()> {
+    close_inherited_files();
+    let mut wire = Wire::new(UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?));
+    let (confinement, _) = wire.receive()?;
+    let mut supervisor = match set_up(confinement) {
+        Ok(supervisor) => supervisor,
+        Err(error) => return wire.send(&Err::<(), _>(format!("{error:#}")), &[]),
+    };
+    wire.send(&Ok::<(), String>(()), &[])?;
+    loop {
+        let (launch, files) = wire.receive::<Launch>()?;
+        let streams =
+            <[OwnedFd; 3]>::try_from(files).map_err(|_| anyhow!("too few file descriptors"));
+        let execution = streams.and_then(|streams| supervisor.run(&launch, &streams));
+        let reply: Reply = execution.map_err(|error| format!("{error:#}"));
+        wire.send(&reply, &[])?;
+    }
+}
+
+fn set_up(confinement: Confinement) -> Result<Supervisor> {
+    // Ctrl-C then reaches the harness alone, and no program can get at the terminal.
+    rustix::process::setsid()?;
+    Supervisor::new(|| platform().become_keeper(confinement))
+}
+
+/// Files that the user's shell left open would otherwise reach solvers, past any sandbox.
+fn close_inherited_files() {
+    let entries = std::fs::read_dir("/dev/fd").into_iter().flatten().flatten();
+    let numbers: Vec<i32> =
+        entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok()).collect();
+    for number in numbers.into_iter().filter(|&number| number > 2) {
+        // SAFETY: this process has opened nothing yet, so no object owns these descriptors.
+        unsafe { libc::close(number) };
+    }
+}

@@ -1,0 +1,248 @@
+//! Watches one program from its start until nothing of it is left.
+
+use std::io::{self, Read};
+use std::os::fd::{AsFd, OwnedFd};
+use std::os::unix::net::UnixStream;
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, bail};
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::process::{Pid, Signal, kill_process, kill_process_group};
+use signal_hook::consts::{SIGCHLD, SIGINT, SIGKILL, SIGPIPE, SIGTERM};
+
+use super::launch::Launch;
+use super::platform::{Child, Keeper};
+use super::reap::{Reaped, reap};
+use super::rlimits::Rlimits;
+use crate::model::{Execution, Exit, Limits, Stop};
+use crate::text::shown;
+
+/// A program that wants a core is given up on after this many times its wall limit.
+const PATIENCE: u32 = 20;
+
+pub struct Supervisor {
+    keeper: Box<dyn Keeper>,
+    ceiling: Rlimits,
+    /// Readable when a child has ended.
+    child_ended: UnixStream,
+    /// Set when the spawner itself is asked to end.
+    terminated: Arc<AtomicBool>,
+}
+
+/// What is known of the program so far.
+struct Tally {
+    leader: Pid,
+    started: Instant,
+    ended: Option<(Exit, Duration)>,
+    reaped_cpu: Duration,
+    sampled_cpu: Duration,
+    /// Time in which it was running or wanted to.
+    busy: Duration,
+    peak_memory: u64,
+}
+
+enum Wake {
+    ChildEnded,
+    Gate,
+    Cancelled,
+    Timeout,
+}
+
+impl Supervisor {
+    /// `confine` comes last, since it gives up rights that the rest needs.
+    pub fn new(confine: impl FnOnce() -> Result<Box<dyn Keeper>>) -> Result<Self> {
+        let (child_ended, notifier) = UnixStream::pair()?;
+        signal_hook::low_level::pipe::register(SIGCHLD, notifier)?;
+        // Rust ignores SIGPIPE. Programs would inherit that, but they do not inherit a handler.
+        let terminated = Arc::new(AtomicBool::new(false));
+        for signal in [SIGINT, SIGTERM, SIGPIPE] {
+            signal_hook::flag::register(signal, Arc::clone(&terminated))?;
+        }
+        Ok(Self { ceiling: Rlimits::ceiling(), child_ended, terminated, keeper: confine()? })
+    }
+
+    pub fn run(&mut self, launch: &Launch, streams: &[OwnedFd; 3]) -> Result<Execution> {
+        let rlimits = self.ceiling.clamp(&launch.limits);
+        let mut tally = self
+            .start(&Child { launch, streams, rlimits: &rlimits })
+            .with_context(|| format!("cannot start {}", shown(Path::new(&launch.words[0]))))?;
+        let stopped = self.watch(&mut tally, &launch.limits, streams);
+        self.end_all(&mut tally);
+        let (exit, wall) = tally.ended.context("lost track of the program")?;
+        let execution = Execution {
+            exit,
+            stopped,
+            cpu: tally.reaped_cpu.max(tally.sampled_cpu),
+            wall,
+            memory: tally.peak_memory,
+            output_bytes: length(&streams[1]),
+            error_bytes: length(&streams[2]),
+            stack: rlimits.stack,
+        };
+        refuse_if_cut_short(&execution, &launch.limits, &rlimits)?;
+        Ok(execution)
+    }
+
+    fn start(&mut self, child: &Child) -> io::Result<Tally> {
+        let mut tries_left = 50;
+        loop {
+            let started = Instant::now();
+            match self.keeper.start(child) {
+                // A process being forked elsewhere can briefly hold a new binary open for writing.
+                Err(error)
+                    if error.kind() == io::ErrorKind::ExecutableFileBusy && tries_left > 0 =>
+                {
+                    tries_left -= 1;
+                    std::thread::sleep(Duration::from_millis(2));
+                }
+                result => return result.map(|leader| Tally::new(leader, started)),
+            }
+        }
+    }
+
+    /// Returns when the leader has ended, or with the reason to stop it.
+    fn watch(
+        &mut self,
+        tally: &mut Tally,
+        limits: &Limits,
+        streams: &[OwnedFd; 3],
+    ) -> Option<Stop> {
+        let period = self.keeper.sample_period();
+        let mut last_sample = tally.started;
+        loop {
+            match self.sleep(period.saturating_sub(last_sample.elapsed())) {
+                Wake::ChildEnded => {
+                    let _ = self.child_ended.read(&mut [0; 256]);
+                    while tally.ended.is_none() && tally.count(reap(false)) == Some(true) {}
+                    if tally.ended.is_some() {
+                        return None;
+                    }
+                }
+                Wake::Gate if !self.keeper.admit() => return Some(Stop::Processes),
+                Wake::Cancelled => return Some(Stop::Cancelled),
+                Wake::Gate | Wake::Timeout => {}
+            }
+            let unsampled = last_sample.elapsed();
+            if unsampled < period {
+                continue;
+            }
+            last_sample += unsampled;
+            let sample = self.keeper.sample(tally.leader, tally.reaped_cpu, limits.memory);
+            tally.sampled_cpu = tally.sampled_cpu.max(sample.cpu);
+            tally.peak_memory = tally.peak_memory.max(sample.memory);
+            tally.busy += if sample.is_busy { unsampled } else { Duration::ZERO };
+            if length(&streams[1]) > limits.output || length(&streams[2]) > limits.errors {
+                return Some(Stop::Output);
+            }
+            if let Some(stop) = tally.exceeded(limits) {
+                return Some(stop);
+            }
+        }
+    }
+
+    fn sleep(&self, most: Duration) -> Wake {
+        // The harness's end of its cancel socket is this process's standard output.
+        let cancel = rustix::stdio::stdout();
+        let gate = self.keeper.gate();
+        let sources = [self.child_ended.as_fd(), cancel, gate.unwrap_or(cancel)];
+        let mut watched = sources.map(|source| PollFd::from_borrowed_fd(source, PollFlags::IN));
+        let timeout = Timespec::try_from(most).unwrap_or_default();
+        let _ = poll(&mut watched[..2 + usize::from(gate.is_some())], Some(&timeout));
+        let [ended, cancelled, gated] = watched.map(|source| source.revents());
+        if !cancelled.is_empty() || self.terminated.swap(false, Ordering::SeqCst) {
+            Wake::Cancelled
+        } else if !ended.is_empty() {
+            Wake::ChildEnded
+        } else if gated.contains(PollFlags::IN) {
+            Wake::Gate
+        } else {
+            Wake::Timeout
+        }
+    }
+
+    /// Kills and collects the leader and everything that it started.
+    fn end_all(&mut self, tally: &mut Tally) {
+        if tally.ended.is_none() {
+            let _ = kill_process(tally.leader, Signal::KILL);
+        } else if self.keeper.adopts_orphans() && tally.count(reap(false)).is_none() {
+            return;
+        }
+        let _ = kill_process_group(tally.leader, Signal::KILL);
+        loop {
+            match tally.count(reap(false)) {
+                None => return,
+                Some(true) => {}
+                Some(false) => {
+                    self.keeper.kill_children();
+                    tally.count(reap(true));
+                }
+            }
+        }
+    }
+}
+
+impl Tally {
+    fn new(leader: Pid, started: Instant) -> Self {
+        let zero = Duration::ZERO;
+        Self {
+            leader,
+            started,
+            ended: None,
+            reaped_cpu: zero,
+            sampled_cpu: zero,
+            busy: zero,
+            peak_memory: 0,
+        }
+    }
+
+    /// Whether a child was collected, or `None` when there are no more.
+    fn count(&mut self, reaped: Reaped) -> Option<bool> {
+        match reaped {
+            Reaped::NoChildren => None,
+            Reaped::NotYet => Some(false),
+            Reaped::Child { pid, exit, cpu, peak_memory } => {
+                if pid == self.leader {
+                    self.ended.get_or_insert((exit, self.started.elapsed()));
+                }
+                self.reaped_cpu += cpu;
+                self.peak_memory = self.peak_memory.max(peak_memory);
+                Some(true)
+            }
+        }
+    }
+
+    fn exceeded(&self, limits: &Limits) -> Option<Stop> {
+        let elapsed = self.started.elapsed();
+        let waited_for_a_core = self.busy.saturating_sub(self.sampled_cpu);
+        if self.peak_memory > limits.memory {
+            Some(Stop::Memory)
+        } else if self.sampled_cpu > limits.cpu {
+            Some(Stop::Cpu)
+        } else if elapsed.saturating_sub(waited_for_a_core) > limits.wall {
+            Some(Stop::Idle)
+        } else {
+            (elapsed > limits.wall * PATIENCE).then_some(Stop::Starved)
+        }
+    }
+}
+
+/// A program that ran into one of the user's own `ulimit`s is not at fault.
+fn refuse_if_cut_short(run: &Execution, limits: &Limits, given: &Rlimits) -> Result<()> {
+    let filled_a_file = run.exit == Exit::Signal(libc::SIGXFSZ)
+        || run.output_bytes.max(run.error_bytes) >= given.file;
+    if filled_a_file && given.file < limits.file && run.output_bytes <= limits.output {
+        bail!("the program ran into a hard file size limit of {} bytes (`ulimit -f`)", given.file);
+    }
+    let was_killed = run.stopped.is_none() && run.exit == Exit::Signal(SIGKILL);
+    if was_killed && run.cpu <= limits.cpu && run.cpu * 2 > Duration::from_secs(given.cpu_seconds) {
+        bail!("the program ran into a hard CPU limit of {} s (`ulimit -t`)", given.cpu_seconds);
+    }
+    Ok(())
+}
+
+fn length(file: &OwnedFd) -> u64 {
+    rustix::fs::fstat(file).map_or(0, |status| status.st_size as u64)
+}

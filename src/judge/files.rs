@@ -1,0 +1,101 @@
+//! A case's files, opened and cleaned for one run. The user's own are never changed.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs::File;
+use std::io::{self, BufWriter, Read, Seek};
+use std::os::unix::fs::OpenOptionsExt;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+
+use anyhow::{Context, Result, ensure};
+
+use crate::exec::anonymous_file;
+use crate::model::Note;
+use crate::text::{Mark, Quirks, clean_text, counted, shown};
+
+pub struct CaseFile<'a> {
+    pub path: &'a Path,
+    pub file: File,
+    pub length: u64,
+}
+
+impl<'a> CaseFile<'a> {
+    pub fn open(path: &'a Path) -> Result<Self> {
+        // Without the flag, opening a named pipe would wait for a writer.
+        let opened = File::options().read(true).custom_flags(libc::O_NONBLOCK).open(path);
+        let (metadata, file) = opened
+            .and_then(|file| Ok((file.metadata()?, file)))
+            .with_context(|| unreadable(path))?;
+        ensure!(metadata.is_file(), "{} is not a regular file", shown(path));
+        Ok(Self { path, file, length: metadata.len() })
+    }
+
+    /// Reading it through also brings it into memory, so that no solver is timed on a cold disk.
+    pub fn quirks(&self) -> Result<Option<Quirks>> {
+        Quirks::of(&self.file, self.length).with_context(|| unreadable(self.path))
+    }
+
+    pub fn mark(&self) -> Result<Option<Mark>> {
+        Mark::of(&self.file).with_context(|| unreadable(self.path))
+    }
+
+    /// A private copy as plain text, ready to be read from its start.
+    pub fn cleaned(&self, quirks: Quirks) -> Result<File> {
+        let mut copy = anonymous_file()?;
+        let written =
+            write_all(clean_text(&self.file, quirks.mark), &copy).and_then(|()| copy.rewind());
+        written.with_context(|| format!("cannot make a clean copy of {}", shown(self.path)))?;
+        Ok(copy)
+    }
+}
+
+pub fn write_all(mut source: impl Read, file: &File) -> io::Result<()> {
+    let mut writer = BufWriter::with_capacity(64 << 10, file);
+    io::copy(&mut source, &mut writer)?;
+    writer.into_inner().map(drop).map_err(io::IntoInnerError::into_error)
+}
+
+pub fn unreadable(path: &Path) -> String {
+    format!("cannot read {}", shown(path))
+}
+
+/// The files that were read as something other than their bytes, to be mentioned once.
+#[derive(Default)]
+pub struct Conversions {
+    inputs: Mutex<BTreeMap<PathBuf, Quirks>>,
+    utf16_answers: Mutex<BTreeSet<PathBuf>>,
+}
+
+impl Conversions {
+    pub(super) fn add_input(&self, path: &Path, quirks: Quirks) {
+        self.inputs.lock().unwrap_or_else(PoisonError::into_inner).insert(path.into(), quirks);
+    }
+
+    pub(super) fn add_utf16_answer(&self, path: &Path) {
+        self.utf16_answers.lock().unwrap_or_else(PoisonError::into_inner).insert(path.into());
+    }
+
+    pub fn into_notes(self) -> Vec<Note> {
+        let inputs = self.inputs.into_inner().unwrap_or_else(PoisonError::into_inner);
+        let answers = self.utf16_answers.into_inner().unwrap_or_else(PoisonError::into_inner);
+        let others = |count: usize, noun: &str| match count - 1 {
+            0 => String::new(),
+            more => format!(" for it and {}", counted(more, noun)),
+        };
+        let about_inputs = inputs.first_key_value().map(|(path, quirks)| {
+            let others = others(inputs.len(), "other input");
+            Note::info(format!(
+                "{} {quirks}; solvers got clean text{others} (`--raw-input` gives them the bytes)",
+                shown(path)
+            ))
+        });
+        let about_answers = answers.first().map(|path| {
+            let others = others(answers.len(), "other answer");
+            Note::warning(format!(
+                "{} is saved as UTF-16; the decoded text was used{others}",
+                shown(path)
+            ))
+        });
+        about_inputs.into_iter().chain(about_answers).collect()
+    }
+}

@@ -1,0 +1,41 @@
+//! `--keep-outputs`: saves what each solver printed.
+
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+
+use super::files::write_all;
+use crate::exec::Finished;
+use crate::model::{Job, Program};
+use crate::text::{ReadFrom, shown};
+
+/// Writes `PROBLEM/SOLVER/CASE.out` under `root`, and `CASE.err` if there is any.
+pub fn keep_outputs(root: &Path, job: Job, finished: &Finished) -> Result<()> {
+    let solver = match job.solver.program {
+        Program::Command { .. } => flattened(&job.solver.name),
+        _ => job.solver.name.clone(),
+    };
+    let stem: PathBuf =
+        [root, job.problem.name.as_ref(), solver.as_ref(), job.case.name.as_ref()].iter().collect();
+    let with_ending =
+        |ending: &str| PathBuf::from([stem.as_os_str(), ending.as_ref()].join(".".as_ref()));
+    let save = |path: &Path, file: &File| -> io::Result<()> {
+        fs::create_dir_all(path.with_file_name(""))?;
+        write_all(ReadFrom::new(file, 0), &File::create(path)?)
+    };
+    let (out, err) = (with_ending("out"), with_ending("err"));
+    let _ = fs::remove_file(&err);
+    let has_errors = finished.execution.error_bytes > 0;
+    let saved = save(&out, &finished.output)
+        .and_then(|()| if has_errors { save(&err, &finished.errors) } else { Ok(()) });
+    saved.with_context(|| format!("cannot keep outputs in {}", shown(root)))
+}
+
+/// A command line as one folder's name, with a hash to keep different commands apart.
+fn flattened(command: &str) -> String {
+    let plain =
+        command.chars().take(50).map(|c| if c.is_alphanumeric() || c == '-' { c } else { '_' });
+    format!("{}-{}", String::from_iter(plain), &blake3::hash(command.as_bytes()).to_hex()[..6])
+}

@@ -1,0 +1,110 @@
+//! A language as a settings file spells it.
+
+use std::collections::BTreeMap;
+
+use anyhow::{Result, anyhow, bail};
+use serde::Deserialize;
+
+use super::template;
+use crate::model::{Import, Language, Links, Pattern};
+
+/// The keys of [`Language`], each of which may be left as it is.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Spec {
+    /// The language to start from.
+    pub like: Option<String>,
+    pub extensions: Option<Vec<String>>,
+    headers: Option<Vec<String>>,
+    tools: Option<Words>,
+    runtime: Option<String>,
+    locate: Option<Words>,
+    version: Option<Words>,
+    flags: Option<Words>,
+    /// Appended to `flags`.
+    extra_flags: Option<Words>,
+    build: Option<Words>,
+    prints_inputs: Option<bool>,
+    project_file: Option<String>,
+    build_reads_env: Option<Vec<String>>,
+    run: Option<Words>,
+    env: Option<BTreeMap<String, String>>,
+    reads: Option<Vec<String>>,
+    out_of_memory: Option<Vec<String>>,
+    main: Option<Pattern>,
+    imports: Option<Vec<Import>>,
+    links: Option<Links>,
+}
+
+impl Spec {
+    pub(super) fn apply_to(self, language: &mut Language) {
+        fn replace<T>(slot: &mut T, value: Option<impl Into<T>>) {
+            if let Some(value) = value {
+                *slot = value.into();
+            }
+        }
+        // Only the built-in command is known to print what it read.
+        language.prints_inputs &= self.build.is_none();
+        replace(&mut language.like, self.like);
+        replace(&mut language.extensions, self.extensions);
+        replace(&mut language.headers, self.headers);
+        replace(&mut language.tools, self.tools);
+        replace(&mut language.runtime, self.runtime);
+        replace(&mut language.locate, self.locate);
+        replace(&mut language.version, self.version);
+        replace(&mut language.flags, self.flags);
+        replace(&mut language.build, self.build);
+        replace(&mut language.prints_inputs, self.prints_inputs);
+        replace(&mut language.project_file, self.project_file);
+        replace(&mut language.build_reads_env, self.build_reads_env);
+        replace(&mut language.run, self.run);
+        replace(&mut language.reads, self.reads);
+        replace(&mut language.out_of_memory, self.out_of_memory);
+        replace(&mut language.main, self.main);
+        replace(&mut language.imports, self.imports);
+        replace(&mut language.links, self.links);
+        language.flags.extend(self.extra_flags.into_iter().flat_map(Vec::from));
+        language.env.extend(self.env.into_iter().flatten());
+    }
+}
+
+/// `suggestion` offers the known language that a new, incomplete one may be a misspelling of.
+pub fn validate(language: &Language, suggestion: &str) -> Result<()> {
+    if language.tools.is_empty() || language.run.is_empty() {
+        bail!("a language needs `tools` and `run`{suggestion}");
+    }
+    let commands = [&language.locate, &language.version, &language.build, &language.run];
+    commands
+        .into_iter()
+        .flatten()
+        .chain(language.env.values())
+        .try_for_each(|word| template::validate(word))?;
+    for pattern in language.main.iter().chain(language.imports.iter().map(|import| &import.pattern))
+    {
+        pattern.regex().map_err(|error| anyhow!("{error}"))?;
+    }
+    Ok(())
+}
+
+/// A list of words, or one string to split as a shell would.
+#[derive(Clone, Deserialize)]
+#[serde(try_from = "toml::Value")]
+pub struct Words(Vec<String>);
+
+impl TryFrom<toml::Value> for Words {
+    type Error = &'static str;
+
+    fn try_from(value: toml::Value) -> Result<Self, Self::Error> {
+        match value {
+            toml::Value::String(line) => shlex::split(&line).ok_or("a quote is not closed"),
+            other => other.try_into().map_err(|_| "expected a string, or a list of strings"),
+        }
+        .map(Self)
+    }
+}
+
+impl From<Words> for Vec<String> {
+    fn from(words: Words) -> Self {
+        words.0
+    }
+}

@@ -1,0 +1,28 @@
+//! An online-judge batch runner. `docs/design.md` is the map of these modules.
+
+mod analysis;
+mod batch;
+mod build;
+mod cli;
+mod diff;
+mod discover;
+mod exec;
+mod judge;
+mod language;
+mod model;
+mod report;
+#[cfg(test)]
+mod testing;
+mod text;
+mod units;
+
+use std::process::ExitCode;
+
+fn main() -> ExitCode {
+    if std::env::args_os().next().is_some_and(|name| name == exec::spawner::NAME) {
+        // It serves until the harness is gone, and then has nobody left to tell.
+        let _ = exec::spawner::serve();
+        return ExitCode::SUCCESS;
+    }
+    cli::main()
+}

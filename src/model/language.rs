@@ -1,0 +1,98 @@
+use std::collections::BTreeMap;
+use std::fmt;
+use std::path::PathBuf;
+use std::sync::OnceLock;
+
+use regex::bytes::{Regex, RegexBuilder};
+use serde::Deserialize;
+
+/// How to recognise, build and run one language. `docs/languages.md` explains each field.
+#[derive(Clone, Debug, Default)]
+pub struct Language {
+    pub id: String,
+    /// The folder of the `ojrun.toml` that changed it. Its commands run there.
+    pub folder: Option<PathBuf>,
+    /// The language that it was derived from.
+    pub like: Option<String>,
+    pub extensions: Vec<String>,
+    /// Endings of files that sources pull in but that are no programs.
+    pub headers: Vec<String>,
+    /// The compiler or interpreter: the first of these that is installed.
+    pub tools: Vec<String>,
+    /// What runs a built program, when that is not `tools`.
+    pub runtime: Option<String>,
+    /// Prints the real tool, or the folder whose `bin` holds it, to get past a version manager.
+    pub locate: Vec<String>,
+    pub version: Vec<String>,
+    pub flags: Vec<String>,
+    pub build: Vec<String>,
+    /// Whether `build` prints the files that it read, as Make rules.
+    pub prints_inputs: bool,
+    /// A file up the tree that brings all sources beneath it into a build.
+    pub project_file: Option<String>,
+    /// Variables that change what `build` makes.
+    pub build_reads_env: Vec<String>,
+    pub run: Vec<String>,
+    pub env: BTreeMap<String, String>,
+    /// More that `strict` lets it read: paths, or names in the source's folder and those above.
+    pub reads: Vec<String>,
+    /// What the runtime prints when its heap is full.
+    pub out_of_memory: Vec<String>,
+    /// Finds the entry point. `None` where any file can be run.
+    pub main: Option<Pattern>,
+    pub imports: Vec<Import>,
+    pub links: Links,
+}
+
+/// One way in which a source refers to another file.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Import {
+    /// Its first group captures a name, or several with commas between them.
+    pub pattern: Pattern,
+    /// The paths that a name may stand for.
+    pub files: Vec<String>,
+    /// The pattern also matches by chance, so a file with an entry point stays a solver.
+    #[serde(default)]
+    pub loose: bool,
+}
+
+/// Which other sources are handed to the compiler along with the entry point.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Links {
+    /// None: the compiler finds them.
+    #[default]
+    None,
+    /// Those that share a name with an included header.
+    Headers,
+    /// Those in the same folder that have no entry point.
+    Folder,
+}
+
+/// A regular expression over lines of source, compiled when first used: most runs need few.
+#[derive(Clone, Deserialize)]
+#[serde(from = "String")]
+pub struct Pattern {
+    text: String,
+    compiled: OnceLock<Result<Regex, regex::Error>>,
+}
+
+impl Pattern {
+    pub fn regex(&self) -> Result<&Regex, &regex::Error> {
+        let compile = || RegexBuilder::new(&self.text).unicode(false).multi_line(true).build();
+        self.compiled.get_or_init(compile).as_ref()
+    }
+}
+
+impl From<String> for Pattern {
+    fn from(text: String) -> Self {
+        Self { text, compiled: OnceLock::new() }
+    }
+}
+
+impl fmt::Debug for Pattern {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.text.fmt(f)
+    }
+}

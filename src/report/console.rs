@@ -1,0 +1,61 @@
+//! Text for people: results on standard output, notes and progress on standard error.
+
+use std::collections::HashSet;
+use std::io::{self, Write};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, PoisonError};
+
+use anstream::AutoStream;
+
+use super::style::{BAD, HINT, ODD, paint};
+use crate::model::{Note, Severity};
+
+/// Unlike `println!`, it survives a closed pipe.
+#[derive(Default)]
+pub struct Console {
+    /// A report has taken standard output.
+    results_to_stderr: bool,
+    output_is_lost: AtomicBool,
+    said: Mutex<HashSet<Note>>,
+}
+
+impl Console {
+    pub fn new(results_to_stderr: bool) -> Self {
+        Self { results_to_stderr, ..Self::default() }
+    }
+
+    pub fn print(&self, text: &str) {
+        if self.results_to_stderr {
+            return self.remark(text);
+        }
+        let mut stream = AutoStream::auto(io::stdout().lock());
+        if let Err(error) = stream.write_all(text.as_bytes()).and_then(|()| stream.flush())
+            && !self.output_is_lost.swap(true, Ordering::Relaxed)
+        {
+            self.note(&Note::warning(format!("cannot write to standard output: {error}")));
+        }
+    }
+
+    pub fn remark(&self, text: &str) {
+        let _ = AutoStream::auto(io::stderr().lock()).write_all(text.as_bytes());
+    }
+
+    /// Says each note once.
+    pub fn note(&self, note: &Note) {
+        let label = match note.severity {
+            Severity::Info => paint(HINT.bold(), "note:"),
+            Severity::Warning => paint(ODD.bold(), "warning:"),
+            Severity::Skipped => paint(ODD.bold(), "not judged:"),
+            Severity::Error => paint(BAD.bold(), "error:"),
+        };
+        if self.said.lock().unwrap_or_else(PoisonError::into_inner).insert(note.clone()) {
+            self.remark(&format!("{label} {}\n", note.text));
+        }
+    }
+
+    /// How many different notes of this kind there were.
+    pub fn count(&self, severity: Severity) -> usize {
+        let said = self.said.lock().unwrap_or_else(PoisonError::into_inner);
+        said.iter().filter(|note| note.severity == severity).count()
+    }
+}

@@ -1,0 +1,56 @@
+//! One row that did not pass, in a line or in full.
+
+use super::style::{self, BAD, FAINT, GOOD, HINT, STRONG, paint};
+use crate::model::{Detail, DiffLine, Record, Verdict};
+
+pub fn headline(record: &Record) -> String {
+    let verdict = paint(style::of_verdict(record.verdict).bold(), record.verdict);
+    // What keeps a solver from running has nothing to do with the case.
+    let has_run = !matches!(record.verdict, Verdict::CompileError | Verdict::Skipped);
+    let case = if has_run { format!("  case {}", record.case) } else { String::new() };
+    let is_foreseen = record.verdict.is_failure() && !record.is_unexpected();
+    let foreseen = if is_foreseen { paint(FAINT, "  (expected)") } else { String::new() };
+    let message =
+        if record.message.is_empty() { String::new() } else { format!(": {}", record.message) };
+    format!(
+        "{verdict}  {}{}{case}{message}{foreseen}\n",
+        problem_label(record),
+        paint(STRONG, &record.solver)
+    )
+}
+
+/// The root's own problem goes without saying.
+pub fn problem_label(record: &Record) -> String {
+    if record.problem == "." { String::new() } else { format!("{}  ", record.problem) }
+}
+
+pub fn body(record: &Record, detail: &Detail, repeat: &str) -> String {
+    let number_width =
+        detail.diff.iter().map(|line| line.number.to_string().len()).max().unwrap_or(0);
+    let diff = detail.diff.iter().map(|line| diff_line(line, number_width)).collect();
+    let log_label = if record.usage.is_some() { "stderr" } else { "log" };
+    let sections: [(&str, Vec<String>); 5] = [
+        ("input", detail.input.clone()),
+        ("diff", diff),
+        (log_label, detail.stderr.clone()),
+        ("hint", detail.hint.iter().map(|hint| paint(HINT, hint)).collect()),
+        ("repeat", vec![repeat.into()]),
+    ];
+    let mut text = String::new();
+    for (label, lines) in sections {
+        for (index, line) in lines.iter().enumerate() {
+            let label = format!("{:<7}", if index == 0 { label } else { "" });
+            text += &format!("    {} {line}\n", paint(FAINT, label));
+        }
+    }
+    text + "\n"
+}
+
+fn diff_line(line: &DiffLine, number_width: usize) -> String {
+    let (label, text) = match line.sign {
+        '-' => ("answer -", paint(GOOD, &line.text)),
+        '+' => ("output +", paint(BAD, &line.text)),
+        _ => ("", line.text.clone()),
+    };
+    format!("{} {text}", paint(FAINT, format!("{:>number_width$} {label:8}", line.number)))
+}

@@ -1,0 +1,88 @@
+//! What `ojrun list` prints.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use super::style::{FAINT, ODD, STRONG, paint};
+use super::table::Table;
+use crate::model::{Problem, Program};
+use crate::text::{counted, listed, shown};
+
+/// Of a long list, this many are shown unless all are asked for.
+const SOME: usize = 20;
+
+pub fn problem(problem: &Problem, in_full: bool) -> String {
+    let mut settings = Table::new(&[]);
+    for setting in &problem.settings.explained {
+        settings.row([
+            format!("  {}", setting.key),
+            setting.value.clone(),
+            paint(FAINT, &setting.origin),
+        ]);
+    }
+    let mut solvers = Table::new(&[]);
+    for solver in &problem.solvers {
+        let path = solver.program.path().map(shown).unwrap_or_default();
+        let expected = format!("expected {}", solver.expectation);
+        solvers.row([
+            format!("  {}", solver.name),
+            kind(&solver.program),
+            expected,
+            paint(FAINT, path),
+        ]);
+    }
+    let mut cases = Table::new(&[]);
+    let most = if in_full { usize::MAX } else { SOME };
+    // Cases without an answer are the ones to look at.
+    let (mut shown_with_answer, mut shown_without) = (0, 0);
+    for case in &problem.cases {
+        let count = if case.answer.is_some() { &mut shown_with_answer } else { &mut shown_without };
+        if *count < most {
+            *count += 1;
+            let answer =
+                case.answer.as_ref().map_or(paint(ODD, "no answer"), |it| paint(FAINT, shown(it)));
+            cases.row([format!("  {}", case.name), paint(FAINT, shown(&case.input)), answer]);
+        }
+    }
+    let more = more_line(problem.cases.len() - shown_with_answer - shown_without);
+    format!(
+        "{}  {}\n  settings\n{settings}  {}\n{solvers}  {}\n{cases}{more}\n",
+        paint(STRONG, &problem.name),
+        paint(FAINT, format!("in {}", shown(&problem.folder))),
+        counted(problem.solvers.len(), "solver"),
+        counted(problem.cases.len(), "case"),
+    )
+}
+
+pub fn ignored(ignored: &[(PathBuf, String)], in_full: bool) -> String {
+    let mut by_reason: BTreeMap<&str, Vec<String>> = BTreeMap::new();
+    for (path, reason) in ignored {
+        by_reason.entry(reason).or_default().push(shown(path));
+    }
+    let mut table = Table::new(&[]);
+    for (reason, paths) in by_reason {
+        table.row([paint(FAINT, reason), if in_full { paths.join(", ") } else { listed(paths) }]);
+    }
+    if ignored.is_empty() {
+        String::new()
+    } else {
+        format!("{}\n{table}", paint(STRONG, "ignored"))
+    }
+}
+
+fn more_line(count: usize) -> String {
+    if count == 0 {
+        String::new()
+    } else {
+        format!("    … and {count} more; `--verbose` shows all\n")
+    }
+}
+
+fn kind(program: &Program) -> String {
+    match program {
+        Program::Source(source) => source.language.id.clone(),
+        Program::Cargo(binary) => format!("Cargo binary {}", crate::text::escape(&binary.name)),
+        Program::Executable(_) => "executable".into(),
+        Program::Command { .. } => "command".into(),
+    }
+}

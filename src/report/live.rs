@@ -1,0 +1,183 @@
+//! A batch as it runs: a bar on a terminal, plain lines elsewhere, and failures as they come.
+
+use std::collections::BTreeMap;
+use std::io::IsTerminal;
+use std::sync::{Mutex, PoisonError};
+use std::time::Duration;
+
+use indicatif::{ProgressBar, ProgressStyle};
+
+use super::console::Console;
+use super::style::{FAINT, paint};
+use super::{failure, summary};
+use crate::batch::Event;
+use crate::model::{Job, Record, SkipCause, Verdict};
+use crate::text::counted;
+
+/// How many of one solver's failures are shown in full, and how many at all.
+const IN_FULL: usize = 2;
+const AT_ALL: usize = 8;
+
+pub struct Live<'a> {
+    console: &'a Console,
+    /// Gives the command that runs just one job.
+    repeat: &'a (dyn Fn(Job) -> String + Sync),
+    verbosity: i8,
+    bar: Option<ProgressBar>,
+    state: Mutex<State>,
+}
+
+#[derive(Default)]
+struct State {
+    jobs: usize,
+    rows: usize,
+    is_compiling: bool,
+    counts: BTreeMap<Verdict, usize>,
+    solver: SolverState,
+}
+
+/// The solver whose rows are coming in.
+#[derive(Default)]
+struct SolverState {
+    counts: BTreeMap<Verdict, usize>,
+    failures: usize,
+    /// The kinds of row of which one stands for all.
+    summed_up: Vec<(Verdict, String)>,
+}
+
+impl<'a> Live<'a> {
+    /// `verbosity` is negative for nothing but notes, and positive for every row.
+    pub fn new(
+        console: &'a Console,
+        repeat: &'a (dyn Fn(Job) -> String + Sync),
+        verbosity: i8,
+    ) -> Self {
+        let is_ci =
+            std::env::var_os("CI").is_some_and(|value| !value.is_empty() && value != "false");
+        let is_watched = std::io::stderr().is_terminal() && !is_ci && verbosity >= 0;
+        let bar = is_watched.then(ProgressBar::no_length).filter(|bar| !bar.is_hidden());
+        Self { console, repeat, verbosity, bar, state: Mutex::default() }
+    }
+
+    pub fn observe(&self, event: Event) {
+        let mut state = self.state.lock().unwrap_or_else(PoisonError::into_inner);
+        match (event, &self.bar) {
+            (Event::Building { programs }, Some(bar)) => {
+                restart(bar, programs, "building {bar:24} {pos}/{len}  {elapsed}")
+            }
+            (Event::Built, Some(bar)) => bar.inc(1),
+            (Event::Compiling, None) if !state.is_compiling && self.verbosity >= 0 => {
+                state.is_compiling = true;
+                self.console.remark("building\n");
+            }
+            (Event::Judging { jobs }, bar) => {
+                state.jobs = jobs;
+                bar.iter().for_each(|bar| {
+                    restart(bar, jobs, "judging {bar:24} {pos}/{len}  {eta} left  {wide_msg}")
+                });
+            }
+            (Event::Progress(record), Some(bar)) => {
+                *state.counts.entry(record.verdict).or_default() += 1;
+                bar.set_message(
+                    anstream::adapter::strip_str(&summary::verdict_counts(&state.counts))
+                        .to_string(),
+                );
+                bar.inc(1);
+            }
+            (Event::Row(job, record), _) if self.verbosity >= 0 => {
+                self.show_row(&mut state, job, record)
+            }
+            (Event::Note(note), _) => self.above_bar(|| self.console.note(note)),
+            _ => {}
+        }
+    }
+
+    fn show_row(&self, state: &mut State, job: Job, record: &Record) {
+        state.rows += 1;
+        *state.solver.counts.entry(record.verdict).or_default() += 1;
+        let mut text = self.describe(&mut state.solver, job, record).unwrap_or_default();
+        let is_last = job.problem.cases.last().is_some_and(|last| std::ptr::eq(last, job.case));
+        let finished = is_last.then(|| std::mem::take(&mut state.solver));
+        if let Some(unshown @ 1..) =
+            finished.as_ref().and_then(|solver| solver.failures.checked_sub(AT_ALL))
+        {
+            let more = format!(
+                "… and {} of {}; `--verbose` shows all",
+                counted(unshown, "more failure"),
+                record.solver
+            );
+            text += &(paint(FAINT, more) + "\n");
+        }
+        if !text.is_empty() {
+            self.above_bar(|| self.console.print(&text));
+        }
+        if let Some(solver) = finished.filter(|_| self.bar.is_none() && record.skip_cause.is_none())
+        {
+            let (problem, counts) =
+                (failure::problem_label(record), summary::verdict_counts(&solver.counts));
+            self.console.remark(&format!(
+                "[{}/{}] {problem}{}: {counts}\n",
+                state.rows, state.jobs, record.solver
+            ));
+        }
+    }
+
+    fn describe(&self, solver: &mut SolverState, job: Job, record: &Record) -> Option<String> {
+        let in_full = || {
+            let body = record
+                .detail
+                .as_ref()
+                .map(|detail| failure::body(record, detail, &(self.repeat)(job)));
+            failure::headline(record) + &body.unwrap_or_default()
+        };
+        if matches!(record.skip_cause, Some(SkipCause::FailFast | SkipCause::Interrupt)) {
+            return None;
+        }
+        let has_not_run = record.usage.is_none();
+        if self.verbosity > 0 && !has_not_run {
+            return Some(in_full());
+        }
+        // A checker comments on every pass, which is no news.
+        if record.verdict == Verdict::Accepted
+            && (record.message.is_empty() || job.problem.checker.is_some())
+        {
+            return None;
+        }
+        if has_not_run || !(record.is_unexpected() || record.verdict == Verdict::JudgeError) {
+            let kind =
+                (record.verdict, if has_not_run { record.message.clone() } else { String::new() });
+            if solver.summed_up.contains(&kind) {
+                return None;
+            }
+            if !has_not_run || solver.summed_up.len() < AT_ALL {
+                solver.summed_up.push(kind);
+                return Some(in_full());
+            }
+        }
+        solver.failures += 1;
+        (solver.failures <= AT_ALL)
+            .then(|| if solver.failures <= IN_FULL { in_full() } else { failure::headline(record) })
+    }
+
+    fn above_bar(&self, print: impl FnOnce()) {
+        match &self.bar {
+            Some(bar) => bar.suspend(print),
+            None => print(),
+        }
+    }
+}
+
+impl Drop for Live<'_> {
+    fn drop(&mut self) {
+        self.bar.iter().for_each(ProgressBar::finish_and_clear);
+    }
+}
+
+fn restart(bar: &ProgressBar, length: usize, template: &str) {
+    bar.set_style(
+        ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar()),
+    );
+    bar.set_length(length as u64);
+    bar.reset();
+    bar.enable_steady_tick(Duration::from_millis(200));
+}

@@ -1,0 +1,57 @@
+//! Helpers that unit tests share.
+
+use std::io;
+use std::os::unix::fs::FileExt;
+
+use proptest::test_runner::{Config, RngSeed};
+
+use crate::model::{Record, Verdict};
+
+/// Property tests draw the same inputs on every run.
+pub fn seeded(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+}
+
+/// A file in memory that yields at most `step` bytes a read, to put a boundary everywhere.
+pub struct Trickle {
+    bytes: Vec<u8>,
+    step: usize,
+}
+
+impl Trickle {
+    pub fn new(bytes: impl AsRef<[u8]>, step: usize) -> Self {
+        Self { bytes: bytes.as_ref().to_vec(), step }
+    }
+}
+
+impl FileExt for Trickle {
+    fn read_at(&self, buffer: &mut [u8], offset: u64) -> io::Result<usize> {
+        let rest = self.bytes.get(offset as usize..).unwrap_or_default();
+        let count = rest.len().min(buffer.len()).min(self.step);
+        buffer[..count].copy_from_slice(&rest[..count]);
+        Ok(count)
+    }
+
+    fn write_at(&self, _: &[u8], _: u64) -> io::Result<usize> {
+        Err(io::ErrorKind::Unsupported.into())
+    }
+}
+
+/// A row that passed, to be changed as a test needs.
+pub fn record() -> Record {
+    Record {
+        problem: "p".into(),
+        solver: "s".into(),
+        case: "1".into(),
+        verdict: Verdict::Accepted,
+        usage: None,
+        score: None,
+        message: String::new(),
+        expected: Default::default(),
+        time_limit: std::time::Duration::from_secs(1),
+        input_bytes: None,
+        all_cases: true,
+        skip_cause: None,
+        detail: None,
+    }
+}

@@ -1,0 +1,79 @@
+//! Makes any bytes safe to print. What a solver wrote must never steer a terminal.
+
+use std::fmt::Write;
+
+/// One printable line: control characters, invisible ones and invalid bytes become escapes.
+pub fn escape(bytes: impl AsRef<[u8]>) -> String {
+    let mut text = String::with_capacity(bytes.as_ref().len());
+    for chunk in bytes.as_ref().utf8_chunks() {
+        for c in chunk.valid().chars() {
+            match c {
+                '\n' | '\r' | '\t' => text.extend(c.escape_default()),
+                _ if c.is_ascii_control() => push_byte(&mut text, c as u8),
+                _ if is_invisible(c) => text.extend(c.escape_unicode()),
+                _ => text.push(c),
+            }
+        }
+        for &byte in chunk.invalid() {
+            push_byte(&mut text, byte);
+        }
+    }
+    text
+}
+
+/// The first `most` lines, printable and cut to a screen's width, then `…` if there are more.
+pub fn escape_lines(bytes: &[u8], most: usize) -> Vec<String> {
+    const WIDTH: usize = 200;
+    let bytes = bytes.trim_ascii_end();
+    let mut lines = bytes.split_inclusive(|&byte| byte == b'\n');
+    let printable = |line: &[u8]| {
+        let cells = clipped(line.trim_ascii_end(), WIDTH);
+        let cells: Vec<String> = cells.split(|&byte| byte == b'\t').map(escape).collect();
+        cells.join("    ")
+    };
+    let mut shown: Vec<String> = lines.by_ref().take(most).map(printable).collect();
+    shown.extend(lines.next().map(|_| "…".to_owned()));
+    shown
+}
+
+/// A short printable quotation.
+pub fn quoted(bytes: &[u8]) -> String {
+    format!("\"{}\"", escape(clipped(bytes, 40)))
+}
+
+fn clipped(bytes: &[u8], most: usize) -> Vec<u8> {
+    if bytes.len() <= most {
+        return bytes.to_vec();
+    }
+    let starts_character = |&at: &usize| bytes[at] & 0xc0 != 0x80;
+    let end = (most - 3..=most).rfind(starts_character).unwrap_or(most);
+    [&bytes[..end], "…".as_bytes()].concat()
+}
+
+fn push_byte(text: &mut String, byte: u8) {
+    let _ = write!(text, "\\x{byte:02x}");
+}
+
+/// Characters that hide, pass for a space, or reorder the text around them.
+fn is_invisible(c: char) -> bool {
+    matches!(c, '\u{80}'..='\u{a0}' | '\u{ad}' | '\u{61c}' | '\u{200b}'..='\u{200f}'
+        | '\u{2028}'..='\u{202f}' | '\u{2060}'..='\u{2069}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn nothing_that_steers_a_terminal_survives() {
+        assert_eq!(escape(b"\x1b[2J\x80\r\n"), r"\x1b[2J\x80\r\n");
+        assert_eq!(escape("λ\u{9b}\u{202e}é"), r"λ\u{9b}\u{202e}é");
+    }
+
+    #[test]
+    fn long_text_is_cut_between_characters() {
+        assert_eq!(quoted("€".repeat(20).as_bytes()), format!("\"{}…\"", "€".repeat(13)));
+        assert_eq!(escape_lines(b"a\tb\r\nc\nd\n", 2), ["a    b", "c", "…"]);
+        assert!(escape_lines(b"\n", 2).is_empty());
+    }
+}

@@ -1,0 +1,15 @@
+//! Text as people store it, sort it and read it.
+
+mod encoding;
+mod escape;
+mod order;
+mod paths;
+mod words;
+
+pub use encoding::{Mark, Quirks, ReadFrom, clean_text, read_text, read_up_to};
+pub use escape::{escape, escape_lines, quoted};
+pub use order::natural;
+pub use paths::{
+    absolute, extension, file_name, file_stem, shell_path, shell_word, shown, slashed,
+};
+pub use words::{counted, did_you_mean, listed};

@@ -1,0 +1,97 @@
+//! Paths as messages, reports and shells spell them.
+
+use std::env;
+use std::ffi::OsStr;
+use std::io;
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Component, Path, PathBuf};
+use std::sync::LazyLock;
+
+use super::escape;
+
+/// An absolute path without `.` or `..`. Links stay as they are, since they are part of a layout.
+pub fn absolute(path: &Path) -> io::Result<PathBuf> {
+    let mut resolved = PathBuf::new();
+    for component in std::path::absolute(path)?.components() {
+        if component != Component::ParentDir {
+            resolved.push(component);
+            continue;
+        }
+        if resolved.is_symlink() {
+            resolved = resolved.canonicalize()?;
+        }
+        resolved.pop();
+    }
+    Ok(resolved)
+}
+
+/// A path for a message: printable, and short when it is in the working folder.
+pub fn shown(path: &Path) -> String {
+    slashed(from_here(path))
+}
+
+/// A path as printable text, `.` when it is empty.
+pub fn slashed(path: &Path) -> String {
+    match path.as_os_str().as_bytes() {
+        b"" => ".".into(),
+        bytes => escape(bytes),
+    }
+}
+
+/// A path that can be pasted into a shell as an argument.
+pub fn shell_path(path: &Path) -> String {
+    match from_here(path).as_os_str().as_bytes() {
+        b"" => ".".into(),
+        bytes if bytes.starts_with(b"-") => shell_word([b"./", bytes].concat()),
+        bytes => shell_word(bytes),
+    }
+}
+
+/// A word that a shell reads back as these bytes.
+pub fn shell_word(word: impl AsRef<[u8]>) -> String {
+    let word = word.as_ref();
+    let printable = escape(word);
+    let is_plain = |c: char| c.is_alphanumeric() || "+-./:=@_,%".contains(c);
+    if printable.as_bytes() != word {
+        format!("$'{}'", word.escape_ascii())
+    } else if !word.is_empty() && printable.chars().all(is_plain) {
+        printable
+    } else {
+        format!("'{}'", printable.replace('\'', r"'\''"))
+    }
+}
+
+pub fn file_name(path: &Path) -> String {
+    printable(path.file_name())
+}
+
+pub fn file_stem(path: &Path) -> String {
+    printable(path.file_stem())
+}
+
+pub fn extension(path: &Path) -> &str {
+    path.extension().and_then(OsStr::to_str).unwrap_or_default()
+}
+
+fn printable(part: Option<&OsStr>) -> String {
+    escape(part.unwrap_or_default().as_bytes())
+}
+
+fn from_here(path: &Path) -> &Path {
+    static HERE: LazyLock<PathBuf> = LazyLock::new(|| env::current_dir().unwrap_or_default());
+    path.strip_prefix(&*HERE).unwrap_or(path)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn words_are_quoted_only_when_a_shell_needs_it() {
+        assert_eq!(shell_word("a/λ.cpp"), "a/λ.cpp");
+        assert_eq!(shell_word("it's $HOME"), r"'it'\''s $HOME'");
+        assert_eq!(shell_word(b"a\n\xff"), r"$'a\n\xff'");
+        assert_eq!(shell_word(""), "''");
+        assert_eq!(shell_path(Path::new("-x.in")), "./-x.in");
+    }
+}

@@ -1,0 +1,24 @@
+//! Small pieces of English for messages.
+
+/// `1 case`, `2 cases`.
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// The first few items, and how many more there are.
+pub fn listed(items: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    const MOST: usize = 6;
+    let mut items = items.into_iter();
+    let first: Vec<String> = items.by_ref().take(MOST).map(|item| item.as_ref().into()).collect();
+    match items.count() {
+        0 => first.join(", "),
+        more => format!("{} and {more} more", first.join(", ")),
+    }
+}
+
+/// A sentence's tail that offers the known word nearest to `typed`, if there is any.
+pub fn did_you_mean<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    let likeness = |word: &str| strsim::jaro_winkler(&typed.to_lowercase(), &word.to_lowercase());
+    let nearest = known.into_iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
+    nearest.map_or_else(String::new, |word| format!("; did you mean `{word}`?"))
+}
