@@ -45,16 +45,23 @@ impl Rules {
         Self { sandbox, last: None }
     }
 
-    /// `None` when there is no sandbox, or no Landlock.
-    pub fn ruleset(&mut self, access: &Access) -> io::Result<Option<BorrowedFd<'_>>> {
-        let still_holds = |(last, _): &(Access, _)| match self.sandbox {
-            Sandbox::Strict => last == access,
-            _ => last.write == access.write,
+    /// Makes `ruleset` grant this. Returns whether that took a new one.
+    pub fn adopt(&mut self, access: &Access) -> io::Result<bool> {
+        let still_holds = match (self.sandbox, &self.last) {
+            (Sandbox::Off, _) => true,
+            (Sandbox::Guard, Some((last, _))) => last.write == access.write,
+            (Sandbox::Strict, Some((last, _))) => last == access,
+            (_, None) => false,
         };
-        if self.sandbox != Sandbox::Off && !self.last.as_ref().is_some_and(still_holds) {
+        if !still_holds {
             self.last = Some((access.clone(), self.build(access).map_err(io::Error::other)?));
         }
-        Ok(self.last.as_ref().and_then(|(_, ruleset)| ruleset.as_ref()).map(AsFd::as_fd))
+        Ok(!still_holds)
+    }
+
+    /// `None` when there is no sandbox, or no Landlock.
+    pub fn ruleset(&self) -> Option<BorrowedFd<'_>> {
+        self.last.as_ref()?.1.as_ref().map(AsFd::as_fd)
     }
 
     fn build(&self, access: &Access) -> Result<Option<OwnedFd>, RulesetError> {

@@ -3,6 +3,7 @@
 //! It takes neither root, cgroups nor namespaces, so it works alike in containers.
 
 mod files;
+mod footprint;
 mod gate;
 mod seccomp;
 mod start;
@@ -26,6 +27,7 @@ use super::launch::Confinement;
 use super::platform::{Child, Keeper, Platform, Sample};
 use crate::model::Sandbox;
 use files::Rules;
+use footprint::Footprint;
 use gate::Gate;
 use start::Starter;
 use tree::Sampler;
@@ -71,7 +73,7 @@ impl Platform for Linux {
     fn become_keeper(&self, confinement: Confinement) -> anyhow::Result<Box<dyn Keeper>> {
         rustix::thread::set_name(&CString::new(super::spawner::NAME)?)?;
         set_child_subreaper(Some(getpid()))?;
-        let sandbox = confinement.sandbox;
+        let (sandbox, footprint) = (confinement.sandbox, Footprint::new());
         if sandbox != Sandbox::Off {
             confine(confinement).context("cannot set up the sandbox")?;
         }
@@ -80,6 +82,7 @@ impl Platform for Linux {
             rules: Rules::new(sandbox),
             gate: (sandbox == Sandbox::Strict).then(Gate::new),
             sampler: Sampler::default(),
+            footprint,
         }))
     }
 
@@ -123,12 +126,15 @@ struct LinuxKeeper {
     rules: Rules,
     gate: Option<Gate>,
     sampler: Sampler,
+    footprint: Footprint,
 }
 
 impl Keeper for LinuxKeeper {
     fn start(&mut self, child: &Child) -> io::Result<Pid> {
         self.sampler = Sampler::default();
-        let ruleset = self.rules.ruleset(&child.launch.access)?;
+        self.footprint.has_grown |= self.rules.adopt(&child.launch.access)?;
+        self.footprint.trim();
+        let ruleset = self.rules.ruleset();
         let (pid, listener) =
             self.starter.start(child, ruleset, self.gate.as_ref().map(Gate::filter))?;
         if let Some(gate) = &mut self.gate {
@@ -142,6 +148,7 @@ impl Keeper for LinuxKeeper {
     }
 
     fn sample(&mut self, _: Pid, reaped_cpu: Duration, memory_limit: u64) -> Sample {
+        self.footprint.has_grown = true;
         self.sampler.sample(reaped_cpu, memory_limit)
     }
 
@@ -150,6 +157,7 @@ impl Keeper for LinuxKeeper {
     }
 
     fn kill_children(&mut self) {
+        self.footprint.has_grown = true;
         // Only its own children: their ids cannot pass to a stranger before it reaps them.
         for child in tree::own_children() {
             let _ = kill_process(child, Signal::KILL);
