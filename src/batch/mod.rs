@@ -13,7 +13,7 @@ use anyhow::Result;
 
 use crate::build::Builder;
 use crate::exec::Host;
-use crate::judge::{Conversions, Judge};
+use crate::judge::{Court, Judge};
 use crate::model::{Job, Note, Problem, Record, SkipCause, Verdict};
 pub use plan::Plan;
 use pool::{InOrder, Pool};
@@ -61,16 +61,18 @@ pub fn run(
     let pool = Pool::new(options.jobs)?;
     let on_compile = || observe(Event::Compiling);
     let builder = Builder::new(host, problems, options.build_timeout, &on_compile)?;
+    let keep_outputs = options.keep_outputs.as_deref();
+    let court =
+        Court { host, cache: &builder.cache, keep_outputs, conversions: Default::default() };
     // All building ends first, so that no compiler disturbs a timing.
-    let prepared = Prepared::build(host, &builder, &pool, problems, observe);
+    let prepared = Prepared::build(&court, &builder, &pool, problems, observe);
 
     observe(Event::Judging { jobs: plan.len() });
-    let conversions = Conversions::default();
     let reruns = Reruns::new(options.reruns, plan.solver_count());
     let rows = Mutex::new(InOrder::new(plan.len()));
     pool.for_each(
         plan.len(),
-        || Judge::new(host, &conversions, options.keep_outputs.as_deref()),
+        || Judge::new(&court),
         |judge, index| {
             let (job, place) = plan.job(index);
             let record = match prepared.programs(job, place) {
@@ -94,7 +96,7 @@ pub fn run(
             });
         },
     );
-    conversions.into_notes().iter().for_each(|note| observe(Event::Note(note)));
+    court.conversions.into_notes().iter().for_each(|note| observe(Event::Note(note)));
     Ok(rows.into_inner().unwrap_or_else(PoisonError::into_inner).into_vec())
 }
 

@@ -6,8 +6,7 @@ use super::plan::Place;
 use super::pool::Pool;
 use super::{Event, Observer};
 use crate::build::{Bench, Builder, Failure, Runnable};
-use crate::exec::Host;
-use crate::judge::{Conversions, Judge, Programs};
+use crate::judge::{Court, Judge, Programs};
 use crate::model::{Detail, Job, Note, Problem, Program, Record, SkipCause, Verdict};
 use crate::text::shown;
 
@@ -22,7 +21,7 @@ pub struct Prepared {
 
 impl Prepared {
     pub fn build(
-        host: &Host,
+        court: &Court,
         builder: &Builder,
         pool: &Pool,
         problems: &[Problem],
@@ -36,9 +35,9 @@ impl Prepared {
         observe(Event::Building { programs: programs.len() });
         pool.for_each(
             programs.len(),
-            || Bench::new(host),
+            || Bench::new(court.host),
             |bench, index| {
-                if !host.cancel.is_requested() {
+                if !court.host.cancel.is_requested() {
                     results[index].get_or_init(|| builder.build(bench, programs[index]));
                     observe(Event::Built);
                 }
@@ -51,7 +50,7 @@ impl Prepared {
         let checkers =
             problems.iter().map(|it| it.checker.as_ref().and_then(|_| results.next())).collect();
         let prepared = Self { checkers, solvers: results.collect() };
-        prepared.warn_of_lenient_checkers(host, problems, observe);
+        prepared.warn_of_lenient_checkers(court, problems, observe);
         prepared
     }
 
@@ -64,9 +63,8 @@ impl Prepared {
     }
 
     /// A script that merely happens to be called `check.py` would accept everything.
-    fn warn_of_lenient_checkers(&self, host: &Host, problems: &[Problem], observe: Observer) {
-        let conversions = Conversions::default();
-        let mut judge = Judge::new(host, &conversions, None);
+    fn warn_of_lenient_checkers(&self, court: &Court, problems: &[Problem], observe: Observer) {
+        let mut judge = Judge::new(court);
         for (problem, built) in problems.iter().zip(&self.checkers) {
             if let (Some(checker), Some(Ok(runnable))) = (&problem.checker, built)
                 && let Some(path) = checker.program.path().filter(|_| checker.discovered)

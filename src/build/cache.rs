@@ -97,6 +97,28 @@ impl Cache {
         store(&self.folder("facts", "")?.join(key), fact)
     }
 
+    /// Whether `test` holds of this file, asking again only after the file has changed.
+    pub fn holds_of(
+        &self,
+        file: &Path,
+        property: &str,
+        test: impl FnOnce() -> Result<bool>,
+    ) -> Result<bool> {
+        // On some disks, an edit within two seconds of the last one leaves the same stamp.
+        let is_settled = |it: &Stamp| it.changed.elapsed().is_ok_and(|age| age.as_secs() >= 2);
+        let Some(stamp) = Stamp::of(file).filter(is_settled) else { return test() };
+        let key = Key::new().with((file, property)).finish();
+        if self.recall(&key) == Some(stamp) {
+            return Ok(true);
+        }
+        let holds = test()?;
+        if holds {
+            // Failing to remember costs only time.
+            let _ = self.remember(&key, &stamp);
+        }
+        Ok(holds)
+    }
+
     pub fn slot(&self, key: &str) -> Slot {
         Slot { folder: self.root.join("builds").join(key) }
     }

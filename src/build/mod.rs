@@ -22,7 +22,7 @@ use anyhow::{Context, Result};
 use crate::exec::{Folder, Host, Role, Runner};
 use crate::model::{Language, Note, Problem, Program};
 use crate::text::shown;
-use cache::Cache;
+pub use cache::Cache;
 use compile::Compilation;
 use exposure::Exposure;
 pub use runnable::Runnable;
@@ -61,7 +61,7 @@ type Lookup = Arc<OnceLock<Result<Toolchain, Failure>>>;
 pub struct Builder<'a> {
     host: &'a Host,
     here: PathBuf,
-    cache: Cache,
+    pub cache: Cache,
     exposure: Exposure,
     time_limit: Duration,
     on_compile: &'a (dyn Fn() + Sync),

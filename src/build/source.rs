@@ -187,12 +187,13 @@ fn project_files(project: &Path, language: &Language) -> Vec<PathBuf> {
 
 /// What `-I dir`, `-Ldir`, `-lname`, `--extern a=b.rlib`, plain paths and search variables refer to.
 fn named_in_flags(language: &Language, folder: &Path) -> Vec<PathBuf> {
-    let words = language.flags.iter().map(|flag| {
-        let value = ["-I", "-L", "-isystem", "@"]
-            .iter()
-            .find_map(|prefix| flag.strip_prefix(prefix))
-            .unwrap_or(flag);
-        value.rsplit('=').next().unwrap_or(value)
+    let words = language.flags.iter().enumerate().filter_map(|(at, flag)| {
+        const PREFIXES: [&str; 4] = ["-I", "-L", "-isystem", "@"];
+        let follows_prefix = at > 0 && PREFIXES.contains(&language.flags[at - 1].as_str());
+        let is_path = follows_prefix || flag.contains(['/', '.']);
+        let value =
+            PREFIXES.iter().find_map(|it| flag.strip_prefix(it)).or(is_path.then_some(flag))?;
+        value.rsplit('=').next()
     });
     let variables = language.build_reads_env.iter().filter_map(|name| std::env::var(name).ok());
     let lists = words.map(String::from).chain(variables);

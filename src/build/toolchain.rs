@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 use super::cache::Key;
 use super::stamp::Stamp;
 use super::{Bench, Builder, Failure};
+use crate::language::interpreter;
 use crate::language::template::Values;
 use crate::model::{Exit, Language};
 use crate::text::{escape_lines, file_name, shown};
@@ -39,7 +40,8 @@ const SELECTING_HOME_FILES: [(&str, &str, &str); 5] = [
     ("MISE_CONFIG_DIR", ".config/mise", "config.toml"),
 ];
 
-/// Answers that come faster are asked for every time, which also sees through wrappers.
+/// A wrapper stays the same when the tool behind it changes, so one that answers faster than this
+/// is asked every time.
 const WORTH_REMEMBERING: Duration = Duration::from_millis(8);
 
 #[derive(Clone, Debug)]
@@ -169,7 +171,7 @@ impl Builder<'_> {
         let version =
             String::from_utf8_lossy(&ask(&language.version)?.unwrap_or_default()).into_owned();
         let answers = Answers { located, version };
-        if started.elapsed() > WORTH_REMEMBERING {
+        if !is_wrapper(tool) || started.elapsed() > WORTH_REMEMBERING {
             self.cache.remember(&key, &answers)?;
         }
         Ok(answers)
@@ -204,6 +206,11 @@ pub fn find_program(name: &OsStr, base: &Path) -> Option<PathBuf> {
     env::split_paths(&env::var_os("PATH")?)
         .map(|folder| base.join(folder).join(name))
         .find(is_runnable)
+}
+
+fn is_wrapper(tool: &Path) -> bool {
+    let real_name = tool.canonicalize().map(|real| file_name(&real)).unwrap_or_default();
+    interpreter(tool).is_some() || ["ccache", "sccache", "distcc"].contains(&real_name.as_str())
 }
 
 pub fn is_shim(tool: &Path) -> bool {

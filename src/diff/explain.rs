@@ -3,13 +3,13 @@
 use std::io;
 
 use super::excerpt::Excerpt;
-use super::scan::{Scan, Speed, Spot, scan};
+use super::scan::{Goal, Scan, Spot, scan};
 use super::{Difference, Pair, numbers};
 use crate::model::{Comparison, DiffLine, Match};
 use crate::text::{Mark, quoted};
 
 pub fn explain(pair: Pair, comparison: Comparison, spot: Spot) -> io::Result<Difference> {
-    let [answer, output] = pair.open(comparison.mode)?;
+    let [answer, output] = pair.open(comparison.mode, Goal::Locate)?;
     let (answer, output) =
         (Excerpt::read(answer, spot.answer)?, Excerpt::read(output, spot.output)?);
     let mut message = format!(
@@ -21,7 +21,7 @@ pub fn explain(pair: Pair, comparison: Comparison, spot: Spot) -> io::Result<Dif
     );
     let passes = |relaxed: Comparison| {
         let is_same = |scan| matches!(scan, Scan::Same { .. });
-        relaxed != comparison && scan(pair, relaxed, Speed::Fast).is_ok_and(is_same)
+        relaxed != comparison && scan(pair, relaxed, Goal::Decide).is_ok_and(is_same)
     };
     let hint = if passes(Comparison { mode: Match::Tokens, ..comparison }) {
         let marks_differ = Mark::of(pair.output)? != pair.mark;

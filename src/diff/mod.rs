@@ -14,7 +14,7 @@ use std::os::unix::fs::FileExt;
 
 use crate::model::{Comparison, DiffLine, Match};
 use crate::text::{Mark, ReadFrom, clean_text};
-use scan::{Scan, Speed};
+use scan::{Goal, Scan, scan};
 
 /// The two files to compare.
 #[derive(Clone, Copy)]
@@ -42,21 +42,20 @@ pub struct Difference {
 }
 
 pub fn compare(pair: Pair, comparison: Comparison) -> io::Result<Outcome> {
-    let mut scan = scan::scan(pair, comparison, Speed::Fast)?;
-    if matches!(scan, Scan::DifferentSomewhere) {
-        scan = scan::scan(pair, comparison, Speed::KeepOffsets)?;
+    if let Scan::Same { note } = scan(pair, comparison, Goal::Decide)? {
+        return Ok(Outcome::Same { note });
     }
-    match scan {
-        Scan::Same { note } => Ok(Outcome::Same { note }),
-        Scan::DifferentAt(spot) => explain::explain(pair, comparison, spot).map(Outcome::Different),
-        Scan::DifferentSomewhere => unreachable!("the second scan keeps offsets"),
+    match scan(pair, comparison, Goal::Locate)? {
+        Scan::Different(spot) => explain::explain(pair, comparison, spot).map(Outcome::Different),
+        Scan::Same { .. } => Err(io::Error::other("it changed while it was being compared")),
     }
 }
 
 impl<'a> Pair<'a> {
     /// The answer and the output from their starts, as `mode` sees them.
-    fn open(self, mode: Match) -> io::Result<[Box<dyn Read + 'a>; 2]> {
-        if mode == Match::Exact {
+    fn open(self, mode: Match, goal: Goal) -> io::Result<[Box<dyn Read + 'a>; 2]> {
+        let are_line_ends_moot = mode == Match::Tokens && goal == Goal::Decide;
+        if mode == Match::Exact || (are_line_ends_moot && self.mark.is_none()) {
             return Ok([self.answer, self.output].map(|file| Box::new(ReadFrom::new(file, 0)) as _));
         }
         // A mark in the output is a fault, unless the answer has it too.

@@ -1,5 +1,7 @@
 //! Tokens as numbers, for comparing under a tolerance.
 
+use wide::u8x32;
+
 /// A finite decimal number. `nan`, `inf` and hexadecimal forms are only text.
 #[inline]
 pub fn parse(token: &[u8]) -> Option<f64> {
@@ -13,6 +15,39 @@ pub fn within(expected: f64, actual: f64, tolerance: f64) -> bool {
     // An error of exactly the bound in decimal can round to a hair more in binary.
     let rounding = 2.0 * f64::EPSILON * expected.abs().max(bound);
     (actual - expected).abs() <= bound + rounding.min(bound / 1000.0)
+}
+
+/// How many equal decimal places put two numbers within the tolerance, whatever digits follow.
+pub fn places_for(tolerance: f64) -> Option<u32> {
+    (1..20).find(|&places| 10f64.powi(-(places as i32)) <= tolerance)
+}
+
+/// Whether two texts start with plain decimals of these lengths that are equal to `places` places.
+/// Most close numbers are, and this is much faster than parsing them.
+#[inline]
+pub fn agree_to(places: u32, texts: (&[u8], &[u8]), lengths: (usize, usize)) -> bool {
+    let (Some(&left), Some(&right)) = (texts.0.first_chunk(), texts.1.first_chunk()) else {
+        return false;
+    };
+    if lengths.0.max(lengths.1) >= left.len() {
+        return false;
+    }
+    let (left_lanes, right_lanes) = (u8x32::from_array(left), u8x32::from_array(right));
+    let non_digits = |lanes: u8x32, length: usize| {
+        let values = lanes - u8x32::splat(b'0');
+        !values.min(u8x32::splat(9)).simd_eq(values).to_bitmask() & ((1 << length) - 1)
+    };
+    let marks = non_digits(left_lanes, lengths.0);
+    let point = marks ^ u32::from(left[0] == b'-');
+    let equal = left_lanes
+        .simd_eq(right_lanes)
+        .to_bitmask()
+        .trailing_ones()
+        .min(lengths.0.min(lengths.1) as u32);
+    marks == non_digits(right_lanes, lengths.1)
+        && point.is_power_of_two()
+        && left[point.ilog2() as usize] == b'.'
+        && equal > point.ilog2() + places
 }
 
 pub fn is_integer(token: &[u8]) -> bool {

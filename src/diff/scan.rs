@@ -12,18 +12,15 @@ use crate::model::{Comparison, Match};
 use crate::text::quoted;
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Speed {
-    Fast,
-    KeepOffsets,
+pub enum Goal {
+    /// Takes shortcuts that make a difference's offsets meaningless.
+    Decide,
+    Locate,
 }
 
 pub enum Scan {
-    Same {
-        note: Option<String>,
-    },
-    DifferentAt(Spot),
-    /// Found after squeezing had made the offsets meaningless.
-    DifferentSomewhere,
+    Same { note: Option<String> },
+    Different(Spot),
 }
 
 /// Offsets into the answer and the output.
@@ -33,9 +30,10 @@ pub struct Spot {
     pub output: u64,
 }
 
-pub fn scan(pair: Pair, comparison: Comparison, speed: Speed) -> io::Result<Scan> {
-    let [answer, output] = pair.open(comparison.mode)?.map(|text| Window::new(text, pair.length));
-    let mut scanner = Scanner { answer, output, comparison, speed, note: None };
+pub fn scan(pair: Pair, comparison: Comparison, goal: Goal) -> io::Result<Scan> {
+    let [answer, output] =
+        pair.open(comparison.mode, goal)?.map(|text| Window::new(text, pair.length));
+    let mut scanner = Scanner { answer, output, comparison, goal, note: None };
     scanner.advance(0)?;
     match comparison.mode {
         Match::Exact => scanner.bytes(),
@@ -47,7 +45,7 @@ struct Scanner<'a> {
     answer: Window<'a>,
     output: Window<'a>,
     comparison: Comparison,
-    speed: Speed,
+    goal: Goal,
     note: Option<String>,
 }
 
@@ -61,6 +59,7 @@ impl Scanner<'_> {
 
     fn tokens(mut self) -> io::Result<Scan> {
         let by_line = self.comparison.mode == Match::Lines;
+        let places = self.comparison.tolerance.and_then(numbers::places_for);
         self.skip_equal_tokens()?;
         loop {
             let before_gap = self.spot();
@@ -71,24 +70,27 @@ impl Scanner<'_> {
                 return Ok(self.finish());
             }
             if by_line && line_ends.0 != line_ends.1 {
-                return Ok(different(before_gap));
+                return Ok(Scan::Different(before_gap));
             }
             if lengths.0.max(lengths.1) == LONGEST_TOKEN {
                 if !self.skip_long_token()? {
-                    return Ok(different(self.spot()));
+                    return Ok(Scan::Different(self.spot()));
                 }
             } else if expected == actual {
-                if self.speed == Speed::Fast {
+                if self.goal == Goal::Decide {
                     self.answer.start_squeezing(by_line);
                     self.output.start_squeezing(by_line);
                 }
                 self.advance(lengths.0)?;
                 self.skip_equal_tokens()?;
-            } else if is_tolerated(expected, actual, self.comparison, &mut self.note) {
+            } else if places.is_some_and(|it| {
+                numbers::agree_to(it, (self.answer.rest(), self.output.rest()), lengths)
+            }) || is_tolerated(expected, actual, self.comparison, &mut self.note)
+            {
                 self.answer.advance(lengths.0)?;
                 self.output.advance(lengths.1)?;
             } else {
-                return Ok(different(self.spot()));
+                return Ok(Scan::Different(self.spot()));
             }
         }
     }
@@ -127,21 +129,17 @@ impl Scanner<'_> {
         self.output.advance(count)
     }
 
-    fn spot(&self) -> Option<Spot> {
-        Some(Spot { answer: self.answer.offset()?, output: self.output.offset()? })
+    fn spot(&self) -> Spot {
+        Spot { answer: self.answer.offset(), output: self.output.offset() }
     }
 
     fn finish(self) -> Scan {
         if self.answer.rest().is_empty() && self.output.rest().is_empty() {
             Scan::Same { note: self.note }
         } else {
-            different(self.spot())
+            Scan::Different(self.spot())
         }
     }
-}
-
-fn different(spot: Option<Spot>) -> Scan {
-    spot.map_or(Scan::DifferentSomewhere, Scan::DifferentAt)
 }
 
 /// Whether unequal tokens pass anyway. Notes the first integer that passes so: counts and indices

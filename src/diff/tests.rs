@@ -169,7 +169,9 @@ fn naive(answer: &str, output: &str, rules: Comparison) -> bool {
     };
     let same =
         |(a, b): (&String, &String)| match (rules.tolerance, a.parse::<f64>(), b.parse::<f64>()) {
-            (Some(bound), Ok(x), Ok(y)) => (x - y).abs() <= bound * x.abs().max(1.0),
+            (Some(bound), Ok(x), Ok(y)) if x.is_finite() => {
+                (x - y).abs() <= 1.000001 * bound * x.abs().max(1.0)
+            }
             _ => a == b || (rules.ignore_case && a.eq_ignore_ascii_case(b)),
         };
     let (answer, output) = (table(answer), table(output));
@@ -198,6 +200,16 @@ fn rules() -> impl Strategy<Value = Comparison> {
 
 proptest! {
     #![proptest_config(seeded(600))]
+
+    #[test]
+    fn the_shortcut_for_close_decimals_accepts_nothing_that_parsing_would_not(
+        start in "[-x]?[0-9]{0,3}[.,e]?[0-9]{3,8}",
+        ends in ("[0-9]{0,24}[-.e]?9?", "[0-9]{0,4}[-.e]?9?"),
+    ) {
+        let (answer, output) = (start.clone() + &ends.0, start + &ends.1);
+        let (answer, output) = (format!("{answer:40}"), format!("{output:40}"));
+        prop_assert_eq!(accepts(&answer, &output, CLOSE), naive(&answer, &output, CLOSE));
+    }
 
     #[test]
     fn agrees_with_a_naive_comparer_across_buffer_boundaries(

@@ -76,16 +76,13 @@ impl<'a> Window<'a> {
         &rest[..token_length(&rest[..rest.len().min(LONGEST_TOKEN)])]
     }
 
-    /// Squeezes what is read from now on, at the price of `offset`.
+    /// Squeezes what is read from now on, after which `offset` means nothing.
     pub fn start_squeezing(&mut self, keep_lines: bool) {
-        if !self.exhausted {
-            self.squeezing = Some(keep_lines);
-        }
+        self.squeezing = Some(keep_lines);
     }
 
-    /// How far into the stream this is, while that is known.
     #[inline]
-    pub fn offset(&self) -> Option<u64> {
-        self.squeezing.is_none().then_some(self.passed + self.start as u64)
+    pub fn offset(&self) -> u64 {
+        self.passed + self.start as u64
     }
 }

@@ -1,14 +1,13 @@
 //! Makes a `Problem` of a choice: reads its settings, and settles its solvers and its checker.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
-use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 
 use super::Request;
+use super::checker::checker;
 use super::config::{Config, PROBLEM_FILE, SolverTable};
-use super::names::Helper;
 use super::naming::{Name, unique};
 use super::select::{Choice, Named};
 use super::settings::Layers;
@@ -16,10 +15,8 @@ use super::solvers::program_at;
 use super::survey::Draft;
 use super::tree::Tree;
 use crate::language::Languages;
-use crate::model::{
-    Checker, Expectation, Language, Match, Note, Problem, Program, Setting, Solver,
-};
-use crate::text::{did_you_mean, escape, file_stem, listed, natural, shell_path, shown};
+use crate::model::{Expectation, Language, Match, Problem, Program, Solver};
+use crate::text::{did_you_mean, escape, file_stem, natural, shown};
 
 pub fn assemble(tree: &Tree, name: String, choice: &Choice, request: &Request) -> Result<Problem> {
     let draft = &*choice.draft;
@@ -42,7 +39,7 @@ pub fn assemble(tree: &Tree, name: String, choice: &Choice, request: &Request) -
         let text = format!(
             "{name}: an exact match is of bytes, so tolerance and letter case play no part"
         );
-        tree.remarks.note(&draft.home.folder, Note::warning(text));
+        tree.remarks.warn(&draft.home.folder, text);
     }
     let checker = checker(tree, draft, &layers, &project.languages, &mut settings.explained)?;
 
@@ -214,89 +211,4 @@ fn command(line: &str) -> Result<Program> {
         );
     }
     Ok(Program::Command { line: line.into(), words })
-}
-
-fn checker(
-    tree: &Tree,
-    draft: &Draft,
-    layers: &Layers,
-    languages: &Languages,
-    explained: &mut Vec<Setting>,
-) -> Result<Option<Checker>> {
-    if let Some((.., path)) =
-        draft.programs.helpers.iter().find(|(helper, ..)| *helper == Helper::Interactor)
-    {
-        bail!("{} is an interactor, and interactive problems are not supported", shown(path));
-    }
-    let configured = layers.pick(|it| it.checker.clone());
-    let discovered = configured.is_none();
-    let (path, origin) = match configured {
-        Some(choice) => choice,
-        None => (found_checker(tree, draft)?, "found beside the solvers"),
-    };
-    let Some(path) = path else { return Ok(None) };
-    if !path.is_file() {
-        bail!("{origin}: there is no checker {}", shown(&path));
-    }
-    let (protocol, protocol_origin) =
-        layers.pick(|it| it.protocol).unwrap_or((Default::default(), "default"));
-    explained.push(Setting { key: "checker", value: shown(&path), origin: origin.into() });
-    explained.push(Setting {
-        key: "protocol",
-        value: format!("{protocol:?}").to_lowercase(),
-        origin: protocol_origin.into(),
-    });
-    if discovered {
-        let text = format!("checking with {}, found beside the solvers", shown(&path));
-        tree.remarks.note(&draft.home.folder, Note::info(text));
-    }
-    let time_limit =
-        layers.pick(|it| it.checker_time_limit).map_or(Duration::from_secs(10), |(limit, _)| limit);
-    Ok(Some(Checker {
-        program: program_at(tree, &path, languages)?,
-        protocol,
-        time_limit,
-        discovered,
-    }))
-}
-
-fn found_checker(tree: &Tree, draft: &Draft) -> Result<Option<PathBuf>> {
-    let mut checkers: Vec<_> =
-        draft.programs.helpers.iter().filter(|(helper, ..)| *helper == Helper::Checker).collect();
-    if checkers.iter().any(|(_, is_exact, _)| *is_exact) {
-        checkers.retain(|(_, is_exact, _)| *is_exact);
-    }
-    match checkers[..] {
-        [(.., only)] => Ok(Some(only.clone())),
-        [(.., first), ..] => bail!(
-            "there are several checkers: {}; choose one, as in `--checker {}`",
-            listed(checkers.iter().map(|(.., path)| shown(path))),
-            shell_path(first)
-        ),
-        [] => warn_of_checker_among_cases(tree, draft).map(|()| None),
-    }
-}
-
-/// There it may be anything, such as a script that runs the tests, so it is not used unasked.
-fn warn_of_checker_among_cases(tree: &Tree, draft: &Draft) -> Result<()> {
-    let folders = draft
-        .home
-        .named_cases
-        .as_deref()
-        .into_iter()
-        .chain(draft.cases.iter().take(1).filter_map(|it| it.input.parent()));
-    for folder in folders {
-        let listing = tree.list(folder)?;
-        if let Some(path) =
-            listing.sources.iter().find(|it| Helper::of(it) == Some((Helper::Checker, true)))
-        {
-            let text = format!(
-                "{} is not used as a checker; `--checker {}` would use it",
-                shown(path),
-                shell_path(path)
-            );
-            tree.remarks.note(&draft.home.folder, Note::warning(text));
-        }
-    }
-    Ok(())
 }

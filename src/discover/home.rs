@@ -14,7 +14,8 @@ use super::cargo;
 use super::config::PROBLEM_FILE;
 use super::names::{SOLVER_FOLDERS, is_container, is_generic, is_group, is_number, prefixes};
 use super::naming::Name;
-use super::solvers::{Place, has_solvers};
+use super::pairing::{is_role_folder, pair};
+use super::places::{Place, has_solvers};
 use super::tree::Tree;
 use crate::text::{file_name, file_stem};
 
@@ -52,13 +53,17 @@ impl<'a> Homes<'a> {
         let chain: Vec<&Path> =
             cases.ancestors().take_while(|it| it.starts_with(ceiling)).collect();
 
+        // Stray scripts inside `testdata/<id>` do not make problems of their own.
+        for index in (1..chain.len()).filter(|&index| is_container(chain[index])) {
+            let has_settings = chain[..index - 1].iter().any(|it| it.join(PROBLEM_FILE).is_file());
+            if let Some(home) = self.named(&chain[index - 1..], true)?.filter(|_| !has_settings) {
+                return Ok(home);
+            }
+        }
         for (index, &folder) in chain.iter().enumerate() {
             let parent = chain.get(index + 1).copied();
             let is_owner = self.is_owner(folder)?;
-            // Stray scripts among the test data do not make it a problem of its own.
-            if (!is_owner || parent.is_some_and(is_container))
-                && let Some(home) = self.named(&chain[index..], is_owner)?
-            {
+            if !is_owner && let Some(home) = self.named(&chain[index..], false)? {
                 return Ok(home);
             }
             let defers = is_generic(folder)
@@ -100,7 +105,7 @@ impl<'a> Homes<'a> {
     }
 
     /// The problem of `chain[0]`, if that folder is named after one, as `testdata/<id>` is.
-    fn named(&self, chain: &[&Path], is_owner: bool) -> Result<Option<Home>> {
+    fn named(&self, chain: &[&Path], must_be_solved: bool) -> Result<Option<Home>> {
         let [cases, holder, ..] = *chain else { return Ok(None) };
         if is_generic(cases) {
             return Ok(None);
@@ -117,7 +122,7 @@ impl<'a> Homes<'a> {
                 && !is_number(cases)
                 && (base.join("problems").is_dir() || !self.is_owner(base)?));
         if places.is_empty()
-            && (is_owner || !is_among_problems || (is_group(cases) && !is_number(cases)))
+            && (must_be_solved || !is_among_problems || (is_group(cases) && !is_number(cases)))
         {
             return Ok(None);
         }
@@ -220,7 +225,7 @@ impl<'a> Homes<'a> {
             found = found
                 || (self.is_owner(child)?
                     && (listing.folders.iter().any(|it| is_generic(it))
-                        || !super::pairing::pair(&data, |_| false).cases.is_empty()));
+                        || !pair(&data, |_| false).cases.is_empty()));
         }
         self.has_solved_child.borrow_mut().insert(folder.into(), found);
         Ok(found)
@@ -245,9 +250,8 @@ impl<'a> Homes<'a> {
 /// Climbs out of `tests`, `data/secret` and, `past_names`, out of `tests/a` as well.
 fn above_test_data(mut folder: &Path, past_names: bool) -> &Path {
     while let Some(parent) = folder.parent().filter(|parent| parent.parent().is_some()) {
-        let is_role_folder = super::pairing::is_role_folder(&file_name(folder));
         let is_in_container = is_container(parent) && (past_names || is_group(folder));
-        if !is_container(folder) && !is_role_folder && !is_in_container {
+        if !is_container(folder) && !is_role_folder(&file_name(folder)) && !is_in_container {
             break;
         }
         folder = parent;

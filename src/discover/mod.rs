@@ -6,12 +6,14 @@
 
 mod assemble;
 mod cargo;
+mod checker;
 mod config;
 mod filter;
 mod home;
 mod names;
 mod naming;
 mod pairing;
+mod places;
 mod project;
 mod remarks;
 mod select;

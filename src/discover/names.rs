@@ -34,10 +34,19 @@ const GROUPS: [&str; 20] = [
 ];
 
 /// Documents, pictures and archives, which are never cases even as `input.png` and `output.png`.
-const NOT_DATA: [&str; 19] = [
+const NOT_DATA: [&str; 18] = [
     "md", "html", "tex", "pdf", "png", "jpg", "jpeg", "gif", "svg", "zip", "gz", "jar", "class",
-    "pyc", "exe", "css", "ts", "toml", "rst",
+    "pyc", "exe", "css", "toml", "rst",
 ];
+
+/// Languages that judges take and that are not built in.
+const FOREIGN_ENDINGS: [&str; 19] = [
+    "pas", "dpr", "scala", "swift", "ml", "fs", "pl", "php", "lua", "zig", "nim", "jl", "ts",
+    "dart", "cr", "lisp", "clj", "f90", "py2",
+];
+
+const PACKAGING_FILES: [&str; 6] =
+    ["__init__.py", "setup.py", "conftest.py", "build.rs", "lib.rs", "mod.rs"];
 
 /// The programs of a problem that are not solvers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -59,17 +68,18 @@ const HELPER_STEMS: [(Helper, &[&str]); 5] = [
 ];
 
 impl Helper {
-    /// Also whether the stem is the word alone, as against `checker_2`.
-    pub fn of(source: &Path) -> Option<(Self, bool)> {
-        if ["__init__.py", "setup.py", "conftest.py", "build.rs", "lib.rs", "mod.rs"]
-            .contains(&&*file_name(source))
-        {
-            return Some((Self::Packaging, true));
+    pub fn of(source: &Path) -> Option<Self> {
+        if PACKAGING_FILES.contains(&&*file_name(source)) {
+            return Some(Self::Packaging);
         }
         let stem = file_stem(source).to_ascii_lowercase();
-        let word = stem.split(|c: char| c.is_ascii_digit() || c == '_' || c == '-').next()?;
-        let (helper, _) = HELPER_STEMS.iter().find(|(_, stems)| stems.contains(&word))?;
-        Some((*helper, word == stem))
+        let word = stem.split(ends_word).next()?;
+        HELPER_STEMS.iter().find(|(_, stems)| stems.contains(&word)).map(|&(helper, _)| helper)
+    }
+
+    /// Whether a helper's stem is its word alone, as against `checker_2`.
+    pub fn is_plainly_named(source: &Path) -> bool {
+        !file_stem(source).contains(ends_word)
     }
 
     pub fn description(self) -> &'static str {
@@ -82,6 +92,14 @@ impl Helper {
             Self::Packaging => "part of a package, by its name",
         }
     }
+}
+
+fn ends_word(c: char) -> bool {
+    c.is_ascii_digit() || c == '_' || c == '-'
+}
+
+pub fn is_foreign_source(file: &Path) -> bool {
+    FOREIGN_ENDINGS.contains(&extension(file))
 }
 
 pub fn is_solver_folder(folder: &Path) -> bool {
@@ -158,9 +176,9 @@ mod tests {
     #[test]
     fn helpers_are_known_by_a_whole_first_word() {
         let helper = |name: &str| Helper::of(Path::new(name));
-        assert_eq!(helper("Checker.java"), Some((Helper::Checker, true)));
+        assert_eq!(helper("Checker.java"), Some(Helper::Checker));
         for name in ["gen2.py", "gen_tree.cpp", "generator-big.rs"] {
-            assert_eq!(helper(name), Some((Helper::Generator, false)));
+            assert_eq!(helper(name), Some(Helper::Generator));
         }
         for name in ["genius.cpp", "checkers.py", "brute.cpp", "general.rs"] {
             assert_eq!(helper(name), None);

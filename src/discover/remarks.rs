@@ -29,6 +29,10 @@ impl Remarks {
         self.notes.borrow_mut().push((path.into(), note));
     }
 
+    pub fn warn(&self, path: &Path, text: String) {
+        self.note(path, Note::warning(text));
+    }
+
     pub fn take(&self, matters: impl Fn(&Path) -> bool) -> (Vec<(PathBuf, String)>, Vec<Note>) {
         let ignored = self.ignored.take().into_iter().filter(|(path, _)| matters(path)).collect();
         let mut notes = self.notes.take();

@@ -9,8 +9,9 @@ use anyhow::{Context, Result, bail};
 
 use super::home::Home;
 use super::naming::Name;
+use super::places::Place;
 use super::project::Projects;
-use super::solvers::{self, Place};
+use super::solvers;
 use super::survey::{Depth, Draft, Survey};
 use super::tree::{Tree, is_executable};
 use super::{Request, filter};
@@ -117,6 +118,7 @@ impl Selection {
         for file in &targets.case_files {
             selection.add_case_file(survey, file)?;
         }
+        barren.retain(|folder| !selection.has_answers_in(folder));
         for folder in barren {
             // Beside folders of cases, as in `ojrun students/ tests/`, it is a folder of solvers.
             match solvers_in(survey.tree, folder) {
@@ -132,6 +134,11 @@ impl Selection {
             selection.0.values_mut().for_each(|choice| choice.named = named.clone());
         }
         Ok(selection)
+    }
+
+    fn has_answers_in(&self, folder: &Path) -> bool {
+        let cases = self.0.values().flat_map(|choice| &choice.draft.cases);
+        cases.flat_map(|case| &case.answer).any(|answer| answer.starts_with(folder))
     }
 
     fn choice(&mut self, draft: &Rc<Draft>) -> &mut Choice {

@@ -8,9 +8,12 @@ use std::rc::Rc;
 use anyhow::Result;
 
 use super::home::{Home, Homes};
-use super::names::{is_container, is_generic, is_group, is_solver_folder, prefixes};
+use super::names::{
+    is_container, is_foreign_source, is_generic, is_group, is_solver_folder, prefixes,
+};
 use super::naming::{Name, unique};
 use super::pairing::{Paired, is_role_folder, pair};
+use super::places::Place;
 use super::solvers::{self, Found, Programs};
 use super::tree::{Listing, Tree, is_build_product};
 use crate::model::{Case, Note};
@@ -124,7 +127,7 @@ impl<'a> Survey<'a> {
             for path in &listing.data {
                 if is_build_product(path, !listing.sources.is_empty()) {
                     remarks.ignore(path, "a compiled program");
-                } else {
+                } else if !is_foreign_source(path) {
                     files.push(path);
                 }
             }
@@ -135,10 +138,7 @@ impl<'a> Survey<'a> {
         }
         for path in pairing.orphans {
             remarks.ignore(path, "an answer without an input");
-            remarks.note(
-                path,
-                Note::warning(format!("{} is an answer without an input", shown(path))),
-            );
+            remarks.warn(path, format!("{} is an answer without an input", shown(path)));
         }
         let mut by_folder: HashMap<&Path, Vec<Case>> = HashMap::new();
         for paired in &pairing.cases {
@@ -170,7 +170,7 @@ impl<'a> Survey<'a> {
                         shown(answer),
                         shown(other)
                     );
-                    self.tree.remarks.note(paired.input, Note::warning(text));
+                    self.tree.remarks.warn(paired.input, text);
                 }
             }
         }
@@ -190,7 +190,7 @@ impl<'a> Survey<'a> {
         let project = self.tree.projects.governing(&home.folder)?;
         let mut programs = solvers::collect(self.tree, &home.places, &project.languages)?;
         if home.places.is_empty() {
-            let itself = [solvers::Place::Folder(home.folder.clone())];
+            let itself = [Place::Folder(home.folder.clone())];
             programs.helpers = solvers::collect(self.tree, &itself, &project.languages)?.helpers;
         }
         self.split_by_name(Draft { home, cases, programs })
@@ -224,7 +224,7 @@ impl<'a> Survey<'a> {
                  runs on every case; `ojrun SOLVER --case GLOB` runs fewer",
                 shown(folder)
             );
-            self.tree.remarks.note(folder, Note::warning(text));
+            self.tree.remarks.warn(folder, text);
             return Ok(vec![draft]);
         }
         let text = format!(
@@ -247,12 +247,6 @@ impl<'a> Survey<'a> {
             })
         };
         cases_of.into_iter().map(part).collect()
-    }
-}
-
-impl Found {
-    pub fn is_under(&self, path: &Path) -> bool {
-        self.program.path().is_some_and(|own| own.starts_with(path))
     }
 }
 

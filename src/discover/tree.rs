@@ -119,7 +119,7 @@ impl Tree {
             } else if kind.is_symlink() && loops(&path, folder) {
                 let text =
                     format!("{} is a symbolic link that loops, so it is skipped", shown(&path));
-                self.remarks.note(&path, Note::warning(text));
+                self.remarks.warn(&path, text);
             } else if is_folder {
                 listing.folders.push(path);
             } else if project.languages.by_ending(&path).is_some() {

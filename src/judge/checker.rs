@@ -9,13 +9,14 @@ use anyhow::{Context, Result};
 use super::files::{CaseFile, write_all};
 use super::protocol::{self, Paths, Reply, Ruling};
 use super::verdict;
-use crate::build::Runnable;
+use crate::build::{Cache, Runnable};
 use crate::exec::Runner;
 use crate::model::{Checker, Exit, Limits, Match, Protocol, Settings, Verdict};
 use crate::text::{clean_text, escape_lines, read_up_to, shown};
 use crate::units::{GIB, MIB};
 
 pub struct Check<'a> {
+    pub cache: &'a Cache,
     pub checker: &'a Checker,
     pub runnable: &'a Runnable,
     pub settings: &'a Settings,
@@ -27,9 +28,9 @@ impl Check<'_> {
     /// Also returns the checker's standard error, where the checker itself failed.
     pub fn run(&self, runner: &mut Runner, output: impl Read) -> Result<(Ruling, Vec<u8>)> {
         let folder = runner.empty_folder()?;
-        let input = staged(self.input, self.settings.raw_input, &folder.join("input"))?;
+        let input = self.staged(self.input, self.settings.raw_input, &folder.join("input"))?;
         let answer = match self.answer {
-            Some(answer) => staged(
+            Some(answer) => self.staged(
                 answer,
                 self.settings.comparison.mode == Match::Exact,
                 &folder.join("answer"),
@@ -86,13 +87,13 @@ impl Check<'_> {
             escape_lines(ruling.message.as_bytes(), 1).into_iter().next().unwrap_or_default();
         Ok((Ruling { message, ..ruling }, errors))
     }
-}
 
-/// The file's own path, or that of a clean copy where it needs one.
-fn staged(original: &CaseFile, is_raw: bool, copy: &Path) -> Result<PathBuf> {
-    match if is_raw { None } else { original.quirks()? } {
-        Some(quirks) => write(copy, clean_text(&original.file, quirks.mark)),
-        None => Ok(original.path.into()),
+    /// The file's own path, or that of a clean copy where it needs one.
+    fn staged(&self, original: &CaseFile, is_raw: bool, copy: &Path) -> Result<PathBuf> {
+        match if is_raw { None } else { original.quirks(self.cache)? } {
+            Some(quirks) => write(copy, clean_text(&original.file, quirks.mark)),
+            None => Ok(original.path.into()),
+        }
     }
 }
 

@@ -9,9 +9,14 @@ use std::sync::{Mutex, PoisonError};
 
 use anyhow::{Context, Result, ensure};
 
+use crate::build::Cache;
 use crate::exec::anonymous_file;
 use crate::model::Note;
 use crate::text::{Mark, Quirks, clean_text, counted, shown};
+use crate::units::MIB;
+
+/// Looking through a file of this size costs more than asking the cache.
+const WORTH_REMEMBERING: u64 = MIB;
 
 pub struct CaseFile<'a> {
     pub path: &'a Path,
@@ -30,9 +35,17 @@ impl<'a> CaseFile<'a> {
         Ok(Self { path, file, length: metadata.len() })
     }
 
-    /// Reading it through also brings it into memory, so that no solver is timed on a cold disk.
-    pub fn quirks(&self) -> Result<Option<Quirks>> {
-        Quirks::of(&self.file, self.length).with_context(|| unreadable(self.path))
+    pub fn quirks(&self, cache: &Cache) -> Result<Option<Quirks>> {
+        let look = || Quirks::of(&self.file, self.length).with_context(|| unreadable(self.path));
+        if self.length < WORTH_REMEMBERING {
+            return look();
+        }
+        let mut quirks = None;
+        cache.holds_of(self.path, "is plain", || {
+            quirks = look()?;
+            Ok(quirks.is_none())
+        })?;
+        Ok(quirks)
     }
 
     pub fn mark(&self) -> Result<Option<Mark>> {

@@ -10,7 +10,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail};
 
-use crate::build::Runnable;
+use crate::build::{Cache, Runnable};
 use crate::diff::{self, Outcome, Pair};
 use crate::exec::{Finished, Host, Role, Runner, is_disk_full};
 use crate::model::{Detail, Job, Limits, Match, Note, Problem, Record, Sandbox, Verdict};
@@ -27,11 +27,17 @@ pub struct Programs<'a> {
     pub checker: Option<&'a Runnable>,
 }
 
+/// What all the judges of a run share.
+pub struct Court<'a> {
+    pub host: &'a Host,
+    pub cache: &'a Cache,
+    pub keep_outputs: Option<&'a Path>,
+    pub conversions: Conversions,
+}
+
 /// What one worker judges with.
 pub struct Judge<'a> {
-    host: &'a Host,
-    conversions: &'a Conversions,
-    keep_outputs: Option<&'a Path>,
+    court: &'a Court<'a>,
     solvers: Runner<'a>,
     checkers: Runner<'a>,
     /// Faults that change no verdict.
@@ -47,20 +53,9 @@ struct Trial<'a> {
 }
 
 impl<'a> Judge<'a> {
-    pub fn new(
-        host: &'a Host,
-        conversions: &'a Conversions,
-        keep_outputs: Option<&'a Path>,
-    ) -> Self {
-        let runner = || Runner::new(host, Role::Solver);
-        Self {
-            host,
-            conversions,
-            keep_outputs,
-            solvers: runner(),
-            checkers: runner(),
-            notes: Vec::new(),
-        }
+    pub fn new(court: &'a Court<'a>) -> Self {
+        let runner = || Runner::new(court.host, Role::Solver);
+        Self { court, solvers: runner(), checkers: runner(), notes: Vec::new() }
     }
 
     pub fn judge(&mut self, job: Job, programs: Programs) -> Record {
@@ -79,6 +74,7 @@ impl<'a> Judge<'a> {
         let (input, answer) =
             (CaseFile::open(&case.input)?, case.answer.as_deref().map(CaseFile::open).transpose()?);
         let check = Check {
+            cache: self.court.cache,
             checker,
             runnable,
             settings: &problem.settings,
@@ -93,9 +89,9 @@ impl<'a> Judge<'a> {
         let input = CaseFile::open(&job.case.input)?;
         record.input_bytes = Some(input.length);
         let answer = job.case.answer.as_deref().map(CaseFile::open).transpose()?;
-        let quirks = if settings.raw_input { None } else { input.quirks()? };
+        let quirks = if settings.raw_input { None } else { input.quirks(self.court.cache)? };
         let cleaned = quirks
-            .inspect(|&it| self.conversions.add_input(input.path, it))
+            .inspect(|&it| self.court.conversions.add_input(input.path, it))
             .map(|it| input.cleaned(it))
             .transpose()?;
 
@@ -112,7 +108,7 @@ impl<'a> Judge<'a> {
         let finished = self.solvers.run(&launch, Some(cleaned.as_ref().unwrap_or(&input.file)))?;
         record.usage = Some((&finished.execution).into());
         if let Some(Err(error)) =
-            self.keep_outputs.map(|root| keep::keep_outputs(root, job, &finished))
+            self.court.keep_outputs.map(|root| keep::keep_outputs(root, job, &finished))
         {
             self.notes.push(Note::error(&error));
         }
@@ -128,6 +124,7 @@ impl<'a> Judge<'a> {
             (record.verdict, record.message) = failure;
         } else if let (Some(checker), Some(runnable)) = (&job.problem.checker, programs.checker) {
             let check = Check {
+                cache: self.court.cache,
                 checker,
                 runnable,
                 settings,
@@ -171,7 +168,7 @@ impl<'a> Judge<'a> {
         };
         let (comparison, mark) = (trial.job.problem.settings.comparison, answer.mark()?);
         if mark == Some(Mark::Utf16) && comparison.mode != Match::Exact {
-            self.conversions.add_utf16_answer(answer.path);
+            self.court.conversions.add_utf16_answer(answer.path);
         }
         let length = answer.length.max(trial.finished.execution.output_bytes);
         let pair = Pair { answer: &answer.file, output: &trial.finished.output, length, mark };
@@ -192,7 +189,7 @@ impl<'a> Judge<'a> {
             ["Permission denied", "permission denied", "Operation not permitted", "AccessDenied"];
         let was_refused =
             refusals.iter().any(|sign| memchr::memmem::find(errors, sign.as_bytes()).is_some());
-        (was_refused && self.host.sandbox != Sandbox::Off).then(|| {
+        (was_refused && self.court.host.sandbox != Sandbox::Off).then(|| {
             "the sandbox lets a program write only in its own folder, $TMPDIR; `--sandbox off` lifts it".into()
         })
     }

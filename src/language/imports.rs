@@ -36,6 +36,10 @@ impl Scanner {
         regex.is_none_or(|regex| regex.is_match(self.text(file).as_bytes()))
     }
 
+    pub fn mentions(&self, file: &Path, word: &str) -> bool {
+        self.text(file).contains(word)
+    }
+
     pub fn reach(&self, entry: &Path, language: &Arc<Language>) -> Reach {
         let folder = entry.parent().unwrap_or(entry);
         let root = if template::uses(&language.build, "class") {

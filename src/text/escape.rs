@@ -23,7 +23,7 @@ pub fn escape(bytes: impl AsRef<[u8]>) -> String {
 
 /// The first `most` lines, printable and cut to a screen's width, then `…` if there are more.
 pub fn escape_lines(bytes: &[u8], most: usize) -> Vec<String> {
-    const WIDTH: usize = 200;
+    const WIDTH: usize = 160;
     let bytes = bytes.trim_ascii_end();
     let mut lines = bytes.split_inclusive(|&byte| byte == b'\n');
     let printable = |line: &[u8]| {

@@ -7,6 +7,8 @@ use std::fs::{self, File};
 use std::io::Write;
 use std::ops::Range;
 
+/// The default leaves the process as it is.
+#[derive(Default)]
 pub struct Footprint {
     /// Mappings that hold nothing but the contents of files.
     clean_mappings: Vec<Range<usize>>,

@@ -20,10 +20,10 @@ use std::time::Duration;
 
 use anyhow::Context;
 use rustix::fs::{MemfdFlags, memfd_create};
-use rustix::process::{Pid, Signal, getpid, getsid, kill_process, set_child_subreaper};
+use rustix::process::{Pid, Signal, getpid, kill_process, set_child_subreaper};
 use rustix::thread::{CapabilitySet, CpuSet, sched_getaffinity};
 
-use super::launch::Confinement;
+use super::launch::{Confinement, Role};
 use super::platform::{Child, Keeper, Platform, Sample};
 use crate::model::Sandbox;
 use files::Rules;
@@ -73,7 +73,10 @@ impl Platform for Linux {
     fn become_keeper(&self, confinement: Confinement) -> anyhow::Result<Box<dyn Keeper>> {
         rustix::thread::set_name(&CString::new(super::spawner::NAME)?)?;
         set_child_subreaper(Some(getpid()))?;
-        let (sandbox, footprint) = (confinement.sandbox, Footprint::new());
+        let sandbox = confinement.sandbox;
+        // Nobody reads a compiler's figures.
+        let footprint =
+            if confinement.role == Role::Solver { Footprint::new() } else { Footprint::default() };
         if sandbox != Sandbox::Off {
             confine(confinement).context("cannot set up the sandbox")?;
         }
@@ -88,7 +91,7 @@ impl Platform for Linux {
 
     fn end_orphans_of(&self, spawner: Pid) {
         // They are in the spawner's session, whose id nobody else can get before it is reaped.
-        let in_session = |&pid: &Pid| getsid(Some(pid)) == Ok(spawner);
+        let in_session = |&pid: &Pid| tree::session(pid) == spawner.as_raw_pid() as u64;
         let _ = kill_process(spawner, Signal::KILL);
         let mut killed = BTreeSet::new();
         loop {

@@ -11,6 +11,13 @@ use rustix::process::Pid;
 use crate::exec::platform::Sample;
 use crate::units::KIB;
 
+/// Fields of `stat`, numbered as in proc(5).
+const STATE: usize = 3;
+const SESSION: usize = 6;
+const CHILDREN_USER: usize = 16;
+const CHILDREN_SYSTEM: usize = 17;
+const RESIDENT_PAGES: usize = 24;
+
 /// Samples one program.
 #[derive(Default)]
 pub struct Sampler {
@@ -43,6 +50,10 @@ impl Sampler {
 
 pub fn thread_count() -> usize {
     descendants().iter().map(|process| process.threads).sum()
+}
+
+pub fn session(pid: Pid) -> u64 {
+    Stat::read(&format!("/proc/{pid}")).number(SESSION)
 }
 
 pub fn own_children() -> Vec<Pid> {
@@ -80,7 +91,7 @@ fn descendants() -> Vec<Process> {
         // Each thread has children of its own, and an ended main thread shows no memory.
         for thread in numbered_entries(format!("/proc/{pid}/task")) {
             let folder = format!("/proc/{pid}/task/{thread}");
-            process.add_thread(&fs::read(format!("{folder}/stat")).unwrap_or_default());
+            process.add_thread(&Stat::read(&folder));
             pending.extend(children(&folder));
         }
         found.push(process);
@@ -89,18 +100,13 @@ fn descendants() -> Vec<Process> {
 }
 
 impl Process {
-    fn add_thread(&mut self, stat: &[u8]) {
-        // The name, which may hold anything, ends at the last parenthesis. Field 3 follows it.
-        let after_name = stat.rsplit(|&byte| byte == b')').next().unwrap_or_default();
-        let fields: Vec<&str> =
-            str::from_utf8(after_name).unwrap_or_default().split_whitespace().collect();
-        let number =
-            |field: usize| fields.get(field - 3).and_then(|text| text.parse().ok()).unwrap_or(0u64);
-        let reaped_ms = (number(16) + number(17)) * 1000 / clock_ticks_per_second();
+    fn add_thread(&mut self, stat: &Stat) {
+        let reaped_ms = (stat.number(CHILDREN_USER) + stat.number(CHILDREN_SYSTEM)) * 1000
+            / clock_ticks_per_second();
         self.threads += 1;
-        self.is_busy |= matches!(fields.first(), Some(&("R" | "D")));
+        self.is_busy |= matches!(stat.field(STATE), "R" | "D");
         self.reaped_cpu = self.reaped_cpu.max(Duration::from_millis(reaped_ms));
-        self.resident = self.resident.max(number(24) * page_size() as u64);
+        self.resident = self.resident.max(stat.number(RESIDENT_PAGES) * page_size() as u64);
     }
 
     /// Resident memory, with each shared page split among those that share it.
@@ -111,6 +117,25 @@ impl Process {
         let still_there =
             || if rustix::process::test_kill_process(self.pid).is_ok() { self.resident } else { 0 };
         pss.and_then(|kib| kib.trim().parse::<u64>().ok()).map_or_else(still_there, |kib| kib * KIB)
+    }
+}
+
+/// A `stat` file from its third field on. The name before that may hold anything.
+struct Stat(String);
+
+impl Stat {
+    fn read(folder: &str) -> Self {
+        let line = fs::read(format!("{folder}/stat")).unwrap_or_default();
+        let after_name = line.rsplit(|&byte| byte == b')').next().unwrap_or_default();
+        Self(String::from_utf8_lossy(after_name).into())
+    }
+
+    fn field(&self, number: usize) -> &str {
+        self.0.split_ascii_whitespace().nth(number - STATE).unwrap_or_default()
+    }
+
+    fn number(&self, field: usize) -> u64 {
+        self.field(field).parse().unwrap_or(0)
     }
 }
 

@@ -1,0 +1,117 @@
+//! Where a problem's programs are, and which files there could be one. No source is read.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+use super::cargo;
+use super::names::{Helper, is_foreign_source, is_generic, is_solver_folder};
+use super::tree::{Listing, Tree, is_executable};
+use crate::language::Languages;
+use crate::text::{extension, shown};
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Place {
+    /// The sources in it, its Cargo binaries, and all in its `solvers` folder and the like.
+    Folder(PathBuf),
+    File(PathBuf),
+}
+
+/// A file that may be a program, and the folder that its name would count from.
+pub struct Candidate {
+    pub base: PathBuf,
+    pub path: PathBuf,
+}
+
+impl Place {
+    pub fn folder(&self) -> Option<&Path> {
+        match self {
+            Self::Folder(folder) => Some(folder),
+            Self::File(_) => None,
+        }
+    }
+
+    pub fn path(&self) -> &Path {
+        let (Self::Folder(path) | Self::File(path)) = self;
+        path
+    }
+
+    pub fn candidates(&self, tree: &Tree) -> Result<Vec<Candidate>> {
+        let folder = match self {
+            Self::File(path) => return Ok(vec![Candidate::new(&path.with_file_name(""), path)]),
+            Self::Folder(folder) => folder,
+        };
+        let mut found = Vec::new();
+        let is_package = add_folder(tree, folder, folder, &mut found)?;
+        // In `solutions/<id>`, subfolders sort the solutions further.
+        let is_all_solvers = folder.parent().is_some_and(is_solver_folder) && !is_package;
+        for child in &tree.list(folder)?.folders {
+            if is_solver_folder(child) && !(is_package && child.ends_with("src")) {
+                add_tree(tree, child, child, &mut found)?;
+            } else if is_all_solvers && !is_generic(child) {
+                add_tree(tree, folder, child, &mut found)?;
+            }
+        }
+        Ok(found)
+    }
+}
+
+impl Candidate {
+    fn new(base: &Path, path: &Path) -> Self {
+        Self { base: base.into(), path: path.into() }
+    }
+
+    pub fn is_loose_script(&self, languages: &Languages) -> bool {
+        is_shell_script(&self.path, languages) && !self.base.ends_with("solvers")
+    }
+}
+
+pub fn is_shell_script(path: &Path, languages: &Languages) -> bool {
+    languages.by_ending(path).is_some_and(|language| language.id == "shell")
+}
+
+/// Whether the folder, as a place, would probably yield a solver.
+pub fn has_solvers(tree: &Tree, folder: &Path) -> Result<bool> {
+    let project = tree.projects.governing(folder)?;
+    let may_solve =
+        |it: &Candidate| Helper::of(&it.path).is_none() && !it.is_loose_script(&project.languages);
+    Ok(Place::Folder(folder.into()).candidates(tree)?.iter().any(may_solve))
+}
+
+fn add_tree(tree: &Tree, base: &Path, folder: &Path, found: &mut Vec<Candidate>) -> Result<()> {
+    if !add_folder(tree, base, folder, found)? {
+        for child in &tree.list(folder)?.folders {
+            add_tree(tree, base, child, found)?;
+        }
+    }
+    Ok(())
+}
+
+/// Returns whether the folder is a Cargo package.
+fn add_folder(tree: &Tree, base: &Path, folder: &Path, found: &mut Vec<Candidate>) -> Result<bool> {
+    let listing = tree.list(folder)?;
+    found.extend(listing.sources.iter().map(|path| Candidate::new(base, path)));
+    let binaries = cargo::binaries(tree, folder)?;
+    for binary in binaries.iter().flatten().filter(|it| !listing.sources.contains(&it.entry)) {
+        let own_bases = [base.join("src/bin"), base.join("src")];
+        let own_base = own_bases.iter().find(|it| binary.entry.starts_with(it));
+        found.push(Candidate::new(own_base.map_or(base, PathBuf::as_path), &binary.entry));
+    }
+    let takes_executables = base.ends_with("solvers");
+    for path in &listing.data {
+        if takes_executables && is_executable(path) && !was_built_here(path, &listing) {
+            found.push(Candidate::new(base, path));
+        } else if is_foreign_source(path) {
+            let ending = extension(path);
+            let reason = format!("no language has the ending .{ending}; ojrun.toml can add one");
+            tree.remarks.warn(path, format!("{} is not judged: {reason}", shown(path)));
+            tree.remarks.ignore(path, reason);
+        }
+    }
+    Ok(binaries.is_some())
+}
+
+fn was_built_here(executable: &Path, listing: &Listing) -> bool {
+    let is_its_source = |source: &PathBuf| source.file_stem() == executable.file_stem();
+    executable.ends_with("a.out") || listing.sources.iter().any(is_its_source)
+}

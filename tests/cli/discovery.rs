@@ -1,0 +1,196 @@
+//! What a bare `ojrun` makes of a folder.
+
+use std::os::unix::fs::symlink;
+
+use crate::support::*;
+
+#[track_caller]
+fn assert_found(layout: &str, keys: &str) -> Run {
+    let run = Folder::with_layout(layout).run("");
+    run.keys(keys);
+    run
+}
+
+#[test]
+fn the_native_layout_matches_by_id() {
+    assert_found(
+        "problems/a/solvers/x.sh problems/a/solvers/slow/y.sh problems/a/generator.c problems/b.c \
+         problems/c/main.c testdata/a/1.in testdata/a/1.out testdata/a/big/1.in testdata/a/big/1.ans \
+         testdata/b/1.in testdata/b/1.out testdata/c/1.in testdata/c/1.out testdata/c/tool.c",
+        "a:slow/y.sh:1 a:slow/y.sh:big/1 a:x.sh:1 a:x.sh:big/1 b:b.c:1 c:main.c:1",
+    )
+    .exits(0);
+}
+
+#[test]
+fn cases_belong_to_the_sources_in_or_beside_their_folder() {
+    for (layout, keys) in [
+        ("main.c 1.in 1.out", ".:main.c:1"),
+        ("main.c test/sample-1.in test/sample-1.out test/run.c", ".:main.c:sample-1"),
+        ("main.c mine/1.in mine/1.out", ".:main.c:1"),
+        ("src/Sol.c input/input00.txt output/output00.txt", ".:Sol.c:input00.txt"),
+        ("main.c data/secret/1.in data/secret/1.ans", ".:main.c:secret/1"),
+        ("main.c testdata/big/1.in testdata/big/1.ans", ".:main.c:big/1"),
+        (
+            "main.c tests/1/in.txt tests/1/ans.txt tests/2/in.txt tests/2/ans.txt",
+            ".:main.c:1/in.txt .:main.c:2/in.txt",
+        ),
+        (
+            "main.c tests/1.in tests/1.out examples/1.in examples/1.out",
+            ".:main.c:examples/1 .:main.c:tests/1",
+        ),
+        ("MAIN.CPP T1.IN T1.OUT", ".:MAIN.CPP:T1"),
+    ] {
+        if has("g++") {
+            assert_found(layout, keys).exits(0);
+        }
+    }
+}
+
+#[test]
+fn a_contest_has_one_problem_for_each_name() {
+    for (layout, keys) in [
+        (
+            "a/main.c a/test/1.in a/test/1.out r/b/main.c r/b/1.in r/b/1.out",
+            "a:main.c:1 r/b:main.c:1",
+        ),
+        (
+            "A.c A_slow.c b.c tests/a/1.in tests/a/1.out tests/b/1.in tests/b/1.out",
+            "a:A.c:1 a:A_slow.c:1 b:b.c:1",
+        ),
+        ("a.c b.c a1.in a1.out b-1.in b-1.out", "a:a.c:a1 b:b.c:b-1"),
+        (
+            "solutions/s/x.c solutions/s/other/y.c testdata/s/s.01.in testdata/s/s.01.sol",
+            "s:other/y.c:s.01 s:x.c:s.01",
+        ),
+    ] {
+        assert_found(layout, keys).exits(0);
+    }
+}
+
+#[test]
+fn a_missing_match_is_named_with_the_command_that_settles_it() {
+    let folder = Folder::with_layout("template.c a/main.c a/1.in a/1.out b/1.in b/1.out c/main.c");
+    let run = folder.run("");
+    run.keys("a:main.c:1").exits(2).says("`ojrun SOLVER b`").says("no cases match c;");
+    folder.run("--allow-skip").exits(0);
+
+    assert_found("a.c tests/a/1.in tests/a/1.out tests/b/1.in tests/b/1.out", "a:a.c:1").exits(2);
+    assert_found("problems/a.c problems/b.c testdata/a/1.in testdata/a/1.out", "a:a.c:1")
+        .exits(2)
+        .says("problems/b.c");
+    assert_found("1.in 1.out", "").exits(2).says("no solver for the 1 case");
+}
+
+#[test]
+fn helpers_libraries_and_scripts_are_no_solvers() {
+    let folder =
+        Folder::with_layout("brute.c gen2.c validator-x.c grader.c run.sh old.pas 1.in 1.out");
+    folder.write("main.c", "#include \"library.c\"\nint main(void) { echo(); }");
+    folder.write("library.c", ECHO_C.replace("int main", "void echo"));
+    folder.run("").keys(".:brute.c:1 .:main.c:1").exits(0).says("old.pas is not judged");
+    let listing = folder.run("list");
+    listing.exits(0).says("a generator, by its name").says("part of main.c").says("a shell script");
+    assert!(listing.rows.is_empty());
+}
+
+#[test]
+fn a_folder_under_solvers_is_one_variant() {
+    let folder = Folder::with_layout("1.in 1.out solvers/wrong/a.c solvers/wrong/b.c");
+    folder.write("solvers/split/main.c", "void echo(void);\nint main(void) { echo(); }");
+    folder.write("solvers/split/io.c", ECHO_C.replace("int main", "void echo"));
+    folder.write_script("solvers/plain", "cat");
+    folder.run("").keys(".:plain:1 .:split:1 .:wrong/a.c:1 .:wrong/b.c:1").exits(0);
+}
+
+#[test]
+fn a_broken_solver_does_not_drop_out() {
+    let folder = Folder::with_layout("good.c 1.in 1.out");
+    folder.write("typo.c", "int mian(void) {}").run("").verdicts("AC CE").exits(1);
+}
+
+#[test]
+fn an_input_without_an_answer_is_unchecked() {
+    let folder = Folder::with_layout("1.in 2.in 2.out");
+    folder.run("-c cat").verdicts("UNCHECKED AC").exits(2).says("--allow-unchecked");
+    folder.run("-c cat --allow-unchecked").verdicts("UNCHECKED AC").exits(0);
+    folder.run("-c false --allow-unchecked").verdicts("RE RE").exits(1);
+}
+
+#[test]
+fn an_answer_without_an_input_is_named() {
+    Folder::with_layout("1.out 2.in 2.out")
+        .run("-c cat")
+        .exits(0)
+        .says("warning: 1.out is an answer without");
+}
+
+#[test]
+fn ans_wins_over_out() {
+    let folder = Folder::with_layout("1.in 1.ans 1.out");
+    folder.run("-c cat").exits(0).omits("differ");
+    folder.write("1.out", "8\n").run("-c cat").verdicts("AC").says("1.ans and 1.out differ");
+}
+
+#[test]
+fn build_files_and_programs_are_no_cases() {
+    let folder = Folder::with_layout("1.in 1.out a.in Makefile.in MANIFEST.in requirements.in");
+    std::fs::copy(misbehave(), folder.path("a.out")).unwrap();
+    folder.run("-c cat").keys(".:cat:1 .:cat:a").verdicts("AC UNCHECKED");
+}
+
+#[test]
+fn no_cases_is_an_error_that_says_where_and_what() {
+    let folder = Folder::with_layout("main.c notes.txt");
+    folder.run("").exits(2).says("no test cases in").says("/work").says("1.in with 1.out");
+    folder.run("missing").exits(2).says("cannot open missing");
+    assert_eq!(folder.entries(""), ["main.c", "notes.txt"]);
+}
+
+#[test]
+fn rows_are_in_natural_order_at_any_number_of_jobs() {
+    let folder = Folder::with_layout("10.in 10.out 2.in 2.out solvers/v10.sh solvers/v9.sh");
+    for jobs in ["-j1", "-j4"] {
+        folder.run(jobs).keys(".:v9.sh:2 .:v9.sh:10 .:v10.sh:2 .:v10.sh:10");
+    }
+}
+
+#[test]
+fn names_may_hold_anything() {
+    if has("g++") {
+        assert_found("'a b/λ.cpp' 'a b/é.in' 'a b/é.out'", "a b:λ.cpp:é").exits(0);
+    }
+    assert_found("'-x/{out} $1.c' -x/-1.in -x/-1.out", "'-x:{out} $1.c:'-1").exits(0);
+    if cfg!(target_os = "linux") {
+        let run =
+            Folder::new(&[]).shell(r"echo 7 | tee $'\xff\e.in' > $'\xff\e.out'; ojrun -c cat");
+        run.keys(r".:cat:\xff\x1b").exits(0);
+    }
+}
+
+#[test]
+fn links_are_followed_unless_they_loop() {
+    let folder = Folder::with_layout("../store/1.in ../store/1.out tests/2.out");
+    for (target, link) in [
+        ("../../store", "tests/linked"),
+        ("..", "tests/up"),
+        ("self", "tests/self"),
+        ("gone", "tests/2.in"),
+    ] {
+        symlink(target, folder.path(link)).unwrap();
+    }
+    let run = folder.run("-c cat");
+    run.keys(".:cat:2 .:cat:linked/1").verdicts("JE AC").exits(2).says("cannot read tests/2.in");
+    run.says("tests/up is a symbolic link that loops")
+        .says("tests/self is a symbolic link that loops");
+}
+
+#[test]
+fn tools_folders_and_backups_are_not_searched() {
+    assert_found(
+        "main.c 1.in 1.out .git/2.in target/2.in node_modules/x/2.in 2.in~ '#2.in#' .2.in.swp main.c.bak \
+         env/pyvenv.cfg env/2.in",
+        ".:main.c:1",
+    )
+    .exits(0);
+}

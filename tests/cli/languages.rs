@@ -1,0 +1,188 @@
+//! Each language for real, under every sandbox level.
+
+use crate::support::*;
+
+/// The sources read a number and print its double. The first is the solver.
+fn assert_works(tool: &str, sources: &[(&str, &str)]) {
+    if !has(tool) {
+        return;
+    }
+    let folder = Folder::new(sources);
+    folder.write("1.in", "21\n").write("1.out", "42\n");
+    let before = folder.entries("");
+    let levels = ["guard", "off"].into_iter().chain(has_sandbox().then_some("strict"));
+    for level in levels {
+        let run = folder.run(&format!("-m 256 --sandbox {level}"));
+        run.keys(&format!(".:{}:1", sources[0].0)).verdicts("AC").exits(0);
+    }
+    folder
+        .write(sources[0].0, format!("{} )(", sources[0].1))
+        .run("--csv ../report.csv")
+        .exits(1)
+        .says("1 CE");
+    assert_eq!(folder.entries(""), before);
+}
+
+#[test]
+fn rust() {
+    let main = "mod twice;\nfn main() { let line = std::io::stdin().lines().next().unwrap().unwrap(); \
+                println!(\"{}\", twice::of(line.parse().unwrap())) }";
+    assert_works(
+        "rustc",
+        &[("my-solver.1.rs", main), ("twice.rs", "pub fn of(n: u8) -> u8 { 2 * n }")],
+    );
+}
+
+#[test]
+fn c() {
+    let main = "#include <stdio.h>\n#include \"twice.h\"\nint main(void) { int n; scanf(\"%d\", &n); printf(\"%d\", twice(n)); }";
+    let twice = "#include <math.h>\nint twice(int n) { return sqrt(4 * n * n); }";
+    assert_works("cc", &[("main.c", main), ("twice.h", "int twice(int);"), ("twice.c", twice)]);
+}
+
+#[test]
+fn cpp() {
+    assert_works(
+        "g++",
+        &[(
+            "main.cc",
+            "#include <iostream>\nint main() { int n; std::cin >> n; std::cout << 2 * n; }",
+        )],
+    );
+}
+
+#[test]
+fn python() {
+    let main = "import math, lib.twice\nprint(lib.twice.of(int(input())))";
+    assert_works("python3", &[("main.py", main), ("lib/twice.py", "def of(n): return 2 * n")]);
+}
+
+#[test]
+fn pypy_is_chosen_by_a_first_line_or_a_flag() {
+    let main = "import __pypy__\nprint(2 * int(input()))";
+    assert_works("pypy3", &[("main.py", &format!("#!/usr/bin/env pypy3\n{main}"))]);
+    if has("pypy3") {
+        Folder::new(&[("main.py", main), ("1.in", "1"), ("1.out", "2")])
+            .run("-l pypy")
+            .verdicts("AC");
+    }
+}
+
+#[test]
+fn java_in_a_package_and_under_another_name() {
+    let main = "package contest;\npublic class Main { public static void main(String[] a) { \
+                System.out.println(2 * new java.util.Scanner(System.in).nextInt()); } }";
+    assert_works("javac", &[("a-1.java", main)]);
+}
+
+#[test]
+fn javascript_reading_stdin_by_name() {
+    let main = "console.log(require('./twice')(require('fs').readFileSync('/dev/stdin', 'utf8')))";
+    assert_works("node", &[("main.js", main), ("twice.js", "module.exports = n => 2 * n")]);
+}
+
+#[test]
+fn a_shell_script_may_use_its_folder() {
+    if has_sandbox() {
+        let folder = Folder::with_case();
+        folder.write(
+            "solvers/a.sh",
+            "set -e; touch a; cat > b; cp b \"$TMPDIR/c\"; cat c >/dev/stdout 2>/dev/null",
+        );
+        for level in ["off", "guard", "strict"] {
+            folder.run(&format!("--sandbox {level}")).verdicts("AC");
+        }
+    }
+}
+
+#[test]
+fn an_interpreter_in_a_command_is_the_real_one_and_not_its_shim() {
+    if has("python3") {
+        let folder = Folder::with_layout("s.py 1.in 1.out");
+        let real = folder.shell("python3 -c 'import sys; print(sys.executable)'").stdout;
+        // Only a solver's run has a TMPDIR inside a scratch folder.
+        folder.write_script(
+            "../shims/python3",
+            &format!("case $TMPDIR in *scratch*) exit 9;; esac; exec {} \"$@\"", real.trim()),
+        );
+        folder.shell("PATH=$PWD/../shims:$PATH ojrun -c 'python3 s.py' -s s.py").verdicts("AC AC");
+    }
+}
+
+#[test]
+fn managed_runtimes_fit_their_heaps_and_stacks_to_the_limit() {
+    let java = "public class Main { static int deep(int n) { return n == 0 ? 0 : 1 + deep(n - 1); }
+        static Object last;
+        public static void main(String[] a) { int n = new java.util.Scanner(System.in).nextInt();
+            for (int i = 0; i < 1000; i++) last = new byte[1 << 20];
+            if (n == 2) last = new long[100_000_000];
+            System.out.println(deep(500_000)); } }";
+    let node = "const deep = n => n && 1 + deep(n - 1); const kept = [];
+        if (require('fs').readFileSync(0) == 2) for (let i = 0; i < 1000; i++) kept.push(new Array(1e5).fill(0.5));
+        console.log(deep(500000))";
+    for (tool, name, source) in [("javac", "Main.java", java), ("node", "main.js", node)] {
+        if has(tool) {
+            let folder = Folder::new(&[
+                (name, source),
+                ("1.in", "1"),
+                ("1.out", "500000"),
+                ("2.in", "2"),
+                ("2.out", "500000"),
+            ]);
+            folder.run("-m 256").verdicts("AC MLE");
+        }
+    }
+}
+
+/// `cargo test -- --ignored` tries these where they are installed.
+mod rarer {
+    use super::assert_works;
+
+    #[test]
+    #[ignore = "needs Go"]
+    fn go() {
+        let main = "package main\nimport \"fmt\"\nfunc main() { var n int; fmt.Scan(&n); fmt.Println(twice(n)) }";
+        assert_works(
+            "go",
+            &[
+                ("main.go", main),
+                ("twice.go", "package main\nfunc twice(n int) int { return 2 * n }"),
+            ],
+        );
+    }
+
+    #[test]
+    #[ignore = "needs Kotlin"]
+    fn kotlin() {
+        assert_works("kotlinc", &[("main.kt", "fun main() { println(2 * readLine()!!.toInt()) }")]);
+    }
+
+    #[test]
+    #[ignore = "needs Mono"]
+    fn csharp() {
+        let main = "using System; class P { static void Main() { Console.WriteLine(2 * int.Parse(Console.ReadLine())); } }";
+        assert_works("mcs", &[("main.cs", main)]);
+    }
+
+    #[test]
+    #[ignore = "needs GHC"]
+    fn haskell() {
+        let twice = "module Twice where\ntwice :: Int -> Int\ntwice = (* 2)";
+        assert_works(
+            "ghc",
+            &[("main.hs", "import Twice\nmain = readLn >>= print . twice"), ("Twice.hs", twice)],
+        );
+    }
+
+    #[test]
+    #[ignore = "needs Ruby"]
+    fn ruby() {
+        assert_works(
+            "ruby",
+            &[
+                ("main.rb", "require_relative 'twice'\nputs twice(gets.to_i)"),
+                ("twice.rb", "def twice(n) = 2 * n"),
+            ],
+        );
+    }
+}

@@ -1,0 +1,16 @@
+//! Tests of the binary, each in a folder of its own.
+
+mod building;
+mod bundled;
+mod cargo_packages;
+mod checkers;
+mod discovery;
+mod files;
+mod languages;
+mod reporting;
+mod running;
+mod sandbox;
+mod selection;
+mod settings;
+mod stopping;
+mod support;

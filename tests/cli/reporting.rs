@@ -1,0 +1,116 @@
+use crate::support::*;
+
+fn wrong_on_line_two() -> Folder {
+    Folder::new(&[
+        ("my tests/1.in", "3 4\n"),
+        ("my tests/1.out", "1\n2 3\n4\n"),
+        ("solvers/a.sh", "printf '1\\n2 5\\n4\\n'; echo thinking >&2"),
+    ])
+}
+
+#[test]
+fn a_wrong_answer_shows_all_that_helps() {
+    let folder = wrong_on_line_two();
+    let expected = "\
+WA  a.sh  case 1: line 2, column 3: expected \"3\", got \"5\"
+    input   3 4
+    diff    1          1
+            2 answer - 2 3
+            2 output + 2 5
+            3          4
+    stderr  thinking
+    repeat  ojrun solvers/a.sh 'my tests/1.in' -t 1.5s --match lines
+";
+    let first = folder.run("-t 1.5 --match lines -j1");
+    let repeat =
+        first.says(expected).exits(1).text.split("repeat").nth(1).unwrap().lines().next().unwrap();
+    folder.shell(repeat).says(expected).keys(".:a.sh:1");
+}
+
+#[test]
+fn the_csv_has_its_columns_and_leaves_unmeasured_figures_empty() {
+    let folder = Folder::with_layout("1.in 1.out");
+    let run = folder.run("-c cat -c missing --csv -");
+    let lines: Vec<&str> = run.stdout.split_terminator("\r\n").collect();
+    let header = "problem,solver,case,verdict,cpu_ms,wall_ms,memory_kib,exit,score,message,expected,time_limit_ms,input_bytes,host,job";
+    assert!(
+        lines.len() == 3
+            && lines[0].starts_with(header)
+            && lines[2].starts_with(".,missing,1,SKIP,,,,,,")
+    );
+    let row = &rows(run.stdout.as_bytes())[0];
+    assert!(["cpu_ms", "wall_ms"].iter().all(|&it| row[it].split_once('.').unwrap().1.len() == 3));
+    assert_eq!(
+        ["exit", "score", "expected", "input_bytes"].map(|it| row[it].as_str()),
+        ["0", "", "AC", "2"]
+    );
+    assert!(row["job"].ends_with("-2") && !row["host"].is_empty());
+    assert_eq!(folder.entries(""), ["1.in", "1.out"]);
+}
+
+#[test]
+fn a_report_never_replaces_what_the_run_reads() {
+    let folder = Folder::with_layout("solvers/a.sh 1.in 1.out ojrun.toml");
+    folder.shell("ln -s 1.in alias").exits(0);
+    for file in ["1.out", "./solvers/a.sh", "ojrun.toml", "alias"] {
+        folder.run(&format!("--csv {file}")).exits(2).says("would overwrite");
+    }
+    folder.shell("ln -s 1.out ojrun-report.csv; ojrun").exits(0).says("there is no report");
+    assert_eq!(folder.read("1.out"), "7\n");
+    folder.run("--csv solvers").exits(2).says("it is a folder").omits("AC");
+    folder.run("--csv /dev/null").exits(0);
+    folder.run("--csv new/r.csv").exits(0).says("see new/r.csv");
+}
+
+#[test]
+fn outputs_are_kept_where_they_are_not_taken_for_answers() {
+    let folder = wrong_on_line_two();
+    folder.run("--keep-outputs out").verdicts("WA");
+    assert_eq!(
+        (folder.read("out/a.sh/1.out"), folder.read("out/a.sh/1.err")),
+        ("1\n2 5\n4\n".into(), "thinking\n".into())
+    );
+    folder.run("--keep-outputs out").verdicts("WA").omits("warning");
+    folder.run("--keep-outputs .").exits(2).says("which this run reads");
+}
+
+#[test]
+fn a_solvers_bytes_never_steer_the_terminal() {
+    let folder = Folder::with_layout("1.in 1.out 2.in 2.out");
+    folder.write("solvers/a.sh", r"printf '\200\033]0;x\a\r\302\233' | tee /dev/stderr");
+    folder.write("b.c", "#error \x1b[2J\nint main(void) {}");
+    let run = folder.run("");
+    run.verdicts("WA WA CE CE").says(r"\x80\x1b]0;x\x07");
+    assert!(
+        !(run.text + &folder.read("ojrun-report.csv").replace("\r\n", ""))
+            .contains(|c: char| c.is_control() && c != '\n')
+    );
+}
+
+#[test]
+fn many_failures_are_cut_short_unless_all_are_asked_for() {
+    let folder = Folder::with_orders(&["abort"; 12]);
+    assert_eq!(folder.run("").says("and 4 more failures").stdout.matches("repeat").count(), 2);
+    assert_eq!(folder.run("-v").stdout.matches("repeat").count(), 12);
+    assert_eq!(folder.run("-q").exits(1).text.lines().count(), 1);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_terminal_gets_a_bar_and_colours_and_ci_gets_plain_lines() {
+    if has("script") {
+        let folder = Folder::with_orders(&["sleep 300", "abort"]);
+        let on_terminal = |variables: &str| {
+            folder.shell(&format!("TERM=xterm {variables} script -qec ojrun /dev/null"))
+        };
+        on_terminal("").exits(1).says(" left").says("\x1b[31m");
+        on_terminal("NO_COLOR=1").says(" left").omits("\x1b[31m").omits("\x1b[1m");
+        on_terminal("CI=true NO_COLOR=1").says("[2/2] misbehave: 1 AC, 1 RE").omits("\x1b");
+        folder.run("").says("[2/2]").omits("\x1b");
+    }
+}
+
+#[test]
+fn the_doctor_reports_on_tools_sandbox_and_noise() {
+    Folder::new(&[]).run("doctor").exits(0).says("rustc 1.").says("strict").says("timing noise");
+}

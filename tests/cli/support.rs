@@ -1,0 +1,306 @@
+use std::collections::HashMap;
+use std::fs;
+use std::io::Write;
+use std::os::unix::fs::PermissionsExt;
+use std::os::unix::process::CommandExt;
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+use std::sync::OnceLock;
+use std::time::{Duration, Instant};
+
+use tempfile::TempDir;
+
+pub const OJRUN: &str = env!("CARGO_BIN_EXE_ojrun");
+pub const ECHO_PY: &str = "print(input())\n";
+pub const ECHO_C: &str =
+    "#include <stdio.h>\nint main(void) { int c; while ((c = getchar()) != EOF) putchar(c); }\n";
+
+/// Whether the test can go on. A skip is named past the test runner's capture, and in CI it fails.
+pub fn can(is_possible: bool, need: &str) -> bool {
+    if !is_possible {
+        let test = std::thread::current().name().unwrap_or_default().to_owned();
+        assert!(std::env::var_os("OJRUN_TEST_NO_SKIP").is_none(), "{test} needs {need}");
+        writeln!(std::io::stderr(), "SKIPPED {test}: it needs {need}").unwrap();
+    }
+    is_possible
+}
+
+pub fn is_installed(tool: &str) -> bool {
+    std::env::split_paths(&std::env::var_os("PATH").unwrap())
+        .any(|folder| folder.join(tool).is_file())
+}
+
+pub fn has(tool: &str) -> bool {
+    can(is_installed(tool), tool)
+}
+
+/// Whether this kernel has all that the sandbox uses.
+pub fn has_sandbox() -> bool {
+    static IS_COMPLETE: OnceLock<bool> = OnceLock::new();
+    let try_strict = || Folder::with_case().run("-c cat --sandbox strict");
+    can(
+        *IS_COMPLETE.get_or_init(|| !try_strict().text.contains("is refused")),
+        "Linux 6.12 with Landlock",
+    )
+}
+
+pub fn is_root() -> bool {
+    rustix::process::geteuid().is_root()
+}
+
+/// `tests/fixtures/misbehave.c`, compiled once.
+pub fn misbehave() -> &'static Path {
+    static BINARY: OnceLock<PathBuf> = OnceLock::new();
+    BINARY.get_or_init(|| {
+        let binary = Path::new(env!("CARGO_TARGET_TMPDIR")).join("misbehave");
+        let fresh = binary.with_extension(std::process::id().to_string());
+        let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/misbehave.c");
+        let status =
+            Command::new("cc").args(["-O1", "-pthread", "-o"]).args([&fresh, &source]).status();
+        assert!(status.unwrap().success());
+        fs::rename(fresh, &binary).unwrap();
+        binary
+    })
+}
+
+/// A user's folder, with a cache and a place for scratch folders beside it.
+pub struct Folder {
+    outer: TempDir,
+}
+
+impl Folder {
+    pub fn new(files: &[(&str, &str)]) -> Self {
+        let folder = Self { outer: tempfile::tempdir().unwrap() };
+        for name in [".", "work", "cache", "tmp"] {
+            fs::create_dir_all(folder.beside(name)).unwrap();
+            fs::set_permissions(folder.beside(name), fs::Permissions::from_mode(0o777)).unwrap();
+        }
+        files.iter().for_each(|(path, contents)| _ = folder.write(path, contents));
+        folder
+    }
+
+    /// One case whose answer is its input.
+    pub fn with_case() -> Self {
+        Self::new(&[("1.in", "7\n"), ("1.out", "7\n")])
+    }
+
+    /// Files with nothing particular in them: sources that echo, and cases that expect it.
+    pub fn with_layout(paths: &str) -> Self {
+        let folder = Self::new(&[]);
+        for path in shlex::split(paths).unwrap() {
+            folder.write(
+                &path,
+                match path.to_lowercase().rsplit('.').next().unwrap() {
+                    "py" => ECHO_PY,
+                    "c" | "cpp" => ECHO_C,
+                    "sh" => "cat\n",
+                    "toml" => "",
+                    _ => "7\n",
+                },
+            );
+        }
+        folder
+    }
+
+    /// The misbehaving solver, with one case for each order. Each expects `ok`.
+    pub fn with_orders(orders: &[&str]) -> Self {
+        let folder = Self::new(&[]);
+        fs::create_dir(folder.path("solvers")).unwrap();
+        fs::copy(misbehave(), folder.path("solvers/misbehave")).unwrap();
+        for (index, order) in orders.iter().enumerate() {
+            folder
+                .write(&format!("{}.in", index + 1), order)
+                .write(&format!("{}.out", index + 1), "ok");
+        }
+        folder
+    }
+
+    pub fn beside(&self, name: &str) -> PathBuf {
+        self.outer.path().canonicalize().unwrap().join(name)
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.beside("work").join(name)
+    }
+
+    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) -> &Self {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), contents).unwrap();
+        self
+    }
+
+    pub fn write_script(&self, name: &str, contents: &str) -> &Self {
+        self.write(name, format!("#!/bin/sh\n{contents}\n"));
+        fs::set_permissions(self.path(name), fs::Permissions::from_mode(0o755)).unwrap();
+        self
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    pub fn entries(&self, folder: impl AsRef<Path>) -> Vec<String> {
+        let entries = fs::read_dir(self.beside("work").join(folder)).unwrap();
+        let mut names: Vec<String> =
+            entries.map(|it| it.unwrap().file_name().into_string().unwrap()).collect();
+        names.sort();
+        names
+    }
+
+    /// Any program, in this folder and with its cache.
+    pub fn program(&self, program: impl AsRef<Path>) -> Command {
+        let mut command = Command::new(program.as_ref());
+        command
+            .current_dir(self.path(""))
+            .stdin(Stdio::null())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
+        command.env("XDG_CACHE_HOME", self.beside("cache")).env("TMPDIR", self.beside("tmp"));
+        for name in ["CI", "NO_COLOR", "CLICOLOR_FORCE", "GITHUB_ACTIONS", "GITHUB_STEP_SUMMARY"] {
+            command.env_remove(name);
+        }
+        command
+    }
+
+    pub fn command(&self, arguments: &str) -> Command {
+        let mut command = self.program(OJRUN);
+        command.args(shlex::split(arguments).unwrap());
+        command
+    }
+
+    #[track_caller]
+    pub fn run(&self, arguments: &str) -> Run {
+        self.finish(&mut self.command(arguments))
+    }
+
+    /// Runs a line of shell in which `ojrun` is the binary under test.
+    pub fn shell(&self, line: &str) -> Run {
+        let bin = Path::new(OJRUN).parent().unwrap().display();
+        let path = format!("{bin}:{}", std::env::var("PATH").unwrap());
+        self.finish(self.program("bash").args(["-c", line]).env("PATH", path))
+    }
+
+    /// Runs as a user whom permissions bind.
+    pub fn run_unprivileged(&self, arguments: &str) -> Run {
+        let copy = self.beside("ojrun");
+        // Copied by another process, so that no thread here forks with it open for writing.
+        assert!(Command::new("cp").arg(OJRUN).arg(&copy).status().unwrap().success());
+        let mut command = self.program(copy);
+        if is_root() {
+            command
+                .uid(65534)
+                .gid(65534)
+                .env("PATH", "/usr/bin:/bin")
+                .env("HOME", self.beside("home"));
+        }
+        self.finish(command.args(shlex::split(arguments).unwrap()))
+    }
+
+    pub fn finish(&self, command: &mut Command) -> Run {
+        let _ = fs::remove_file(self.path("ojrun-report.csv"));
+        self.wait(command.spawn().unwrap())
+    }
+
+    pub fn wait(&self, child: Child) -> Run {
+        let output = child.wait_with_output().unwrap();
+        let stdout = String::from_utf8(output.stdout).unwrap();
+        let text = format!("{stdout}{}", String::from_utf8(output.stderr).unwrap());
+        let report = fs::read(self.path("ojrun-report.csv")).unwrap_or_default();
+        Run { code: output.status.code().unwrap_or(-1), stdout, text, rows: rows(&report) }
+    }
+
+    /// The live processes that were started for this folder, as their environment shows.
+    pub fn processes(&self) -> Vec<String> {
+        let mark = format!("TMPDIR={}", self.beside("tmp").display());
+        let name = |process: PathBuf| {
+            let environment = fs::read(process.join("environ")).ok()?;
+            String::from_utf8_lossy(&environment)
+                .contains(&mark)
+                .then(|| fs::read_to_string(process.join("comm")).ok())?
+        };
+        let entries = fs::read_dir("/proc").into_iter().flatten().flatten();
+        entries.filter_map(|entry| name(entry.path())).map(|name| name.trim().into()).collect()
+    }
+
+    #[track_caller]
+    pub fn assert_nothing_is_left(&self) {
+        assert_eq!(self.processes(), [""; 0]);
+        assert_eq!(self.entries(self.beside("tmp")), [""; 0]);
+    }
+}
+
+#[track_caller]
+pub fn wait_until(condition: impl Fn() -> bool) {
+    let deadline = Instant::now() + Duration::from_secs(20);
+    while !condition() {
+        assert!(Instant::now() < deadline, "it never happened");
+        std::thread::sleep(Duration::from_millis(10));
+    }
+}
+
+pub type Row = HashMap<String, String>;
+
+pub fn rows(report: &[u8]) -> Vec<Row> {
+    csv::Reader::from_reader(report).deserialize().map_while(Result::ok).collect()
+}
+
+pub struct Run {
+    pub code: i32,
+    pub stdout: String,
+    /// Standard output, then standard error.
+    pub text: String,
+    pub rows: Vec<Row>,
+}
+
+impl Run {
+    #[track_caller]
+    pub fn exits(&self, code: i32) -> &Self {
+        assert_eq!(self.code, code, "\n{}", self.text);
+        self
+    }
+
+    #[track_caller]
+    pub fn says(&self, words: &str) -> &Self {
+        assert!(self.text.contains(words), "{words:?} is not in:\n{}", self.text);
+        self
+    }
+
+    #[track_caller]
+    pub fn omits(&self, words: &str) -> &Self {
+        assert!(!self.text.contains(words), "{words:?} is in:\n{}", self.text);
+        self
+    }
+
+    #[track_caller]
+    pub fn says_once(&self, words: &str) -> &Self {
+        assert_eq!(self.text.matches(words).count(), 1, "{words:?} in:\n{}", self.text);
+        self
+    }
+
+    #[track_caller]
+    pub fn verdicts(&self, expected: &str) -> &Self {
+        assert_eq!(self.column("verdict").join(" "), expected, "\n{}", self.text);
+        self
+    }
+
+    /// Each row as `problem:solver:case`.
+    #[track_caller]
+    pub fn keys(&self, expected: &str) -> &Self {
+        let key = |row: &Row| format!("{}:{}:{}", row["problem"], row["solver"], row["case"]);
+        assert_eq!(
+            self.rows.iter().map(key).collect::<Vec<_>>().join(" "),
+            expected,
+            "\n{}",
+            self.text
+        );
+        self
+    }
+
+    pub fn column(&self, name: &str) -> Vec<&str> {
+        self.rows.iter().map(|row| row[name].as_str()).collect()
+    }
+
+    pub fn figures(&self, name: &str) -> Vec<f64> {
+        self.column(name).iter().map(|text| text.parse().unwrap()).collect()
+    }
+}
