@@ -11,6 +11,8 @@ mod judge;
 mod language;
 mod model;
 mod report;
+mod revision;
+mod stats;
 #[cfg(test)]
 mod testing;
 mod text;

@@ -48,10 +48,12 @@ pub fn record() -> Record {
         score: None,
         message: String::new(),
         expected: Default::default(),
-        time_limit: std::time::Duration::from_secs(1),
+        time_limit: Some(std::time::Duration::from_secs(1)),
         input_bytes: None,
         all_cases: true,
         skip_cause: None,
+        change: None,
+        origin: None,
         detail: None,
     }
 }

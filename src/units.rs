@@ -56,6 +56,13 @@ pub fn parse_tolerance(text: &str) -> Result<f64, String> {
     }
 }
 
+/// Reads `5` or `5%` as the fraction 0.05.
+pub fn parse_percent(text: &str) -> Result<f64, String> {
+    let percent = text.trim().trim_end_matches('%').trim_end().parse::<f64>().ok();
+    let fraction = percent.filter(|it| it.is_finite() && *it >= 0.0).map(|it| it / 100.0);
+    fraction.ok_or_else(|| format!("`{text}` is not a percentage such as 5"))
+}
+
 fn scaled(text: &str, factor_of: impl Fn(&str) -> Option<f64>) -> Option<f64> {
     let text = text.trim();
     let number = text.trim_end_matches(|c: char| c.is_ascii_alphabetic());

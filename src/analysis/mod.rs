@@ -1,5 +1,12 @@
-//! What a set of records amounts to.
+//! What records and timings amount to.
 
+pub mod agreement;
+pub mod baseline;
+pub mod gate;
+pub mod ranking;
+mod respelling;
+pub mod shape;
+pub mod speed;
 mod standing;
 
 pub use standing::{Outcome, Standing, Tolerated};

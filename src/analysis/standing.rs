@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use crate::model::{Record, SkipCause, Usage, Verdict};
+use crate::model::{Change, Record, SkipCause, Usage, Verdict};
 
 /// One solver on one problem.
 pub struct Standing<'a> {
@@ -18,8 +18,26 @@ pub enum Outcome {
     Failed,
     /// It was expected to fail, and did not.
     Passed,
+    /// It did not do as expected, but no worse than in the baseline.
+    Known,
     /// Some rows have no verdict on it.
     Open,
+}
+
+impl Outcome {
+    pub fn is_failure(self) -> bool {
+        matches!(self, Self::Failed | Self::Passed)
+    }
+
+    pub fn code(self) -> &'static str {
+        match self {
+            Self::AsExpected => "ok",
+            Self::Failed => "failed",
+            Self::Passed => "did-not-fail",
+            Self::Known => "known-failure",
+            Self::Open => "undecided",
+        }
+    }
 }
 
 /// The gaps in a run that the user has accepted.
@@ -67,10 +85,11 @@ impl<'a> Standing<'a> {
             Outcome::Failed
         } else if !self.rows.iter().all(|row| row.verdict.is_decided()) {
             Outcome::Open
-        } else if must_fail
-            && !required.any(|verdict| self.rows.iter().any(|row| row.verdict == verdict))
-        {
-            Outcome::Passed
+        } else if must_fail && !required.any(|it| self.rows.iter().any(|row| row.verdict == it)) {
+            let is_as_before = self.rows.iter().all(|row| row.change == Some(Change::Same));
+            if is_as_before { Outcome::Known } else { Outcome::Passed }
+        } else if self.rows.iter().any(|row| row.change == Some(Change::KnownFailure)) {
+            Outcome::Known
         } else {
             Outcome::AsExpected
         }

@@ -50,10 +50,19 @@ impl<'a> Plan<'a> {
         )
     }
 
+    pub fn jobs(&self) -> impl Iterator<Item = Job<'a>> {
+        (0..self.len).map(|index| self.job(index).0)
+    }
+
+    /// How many rows the plan with this id has.
+    pub fn rows_in_id(id: &str) -> Option<usize> {
+        id.split('-').nth(1)?.parse().ok()
+    }
+
     /// Names the set of rows, and says how many there are: `j1f3a…-240`.
     pub fn id(&self) -> String {
         let mut hasher = blake3::Hasher::new();
-        for (job, _) in (0..self.len).map(|index| self.job(index)) {
+        for job in self.jobs() {
             for name in [&job.problem.name, &job.solver.name, &job.case.name] {
                 hasher.update(name.as_bytes()).update(b"\n");
             }

@@ -3,80 +3,100 @@
 use std::sync::OnceLock;
 
 use super::plan::Place;
-use super::pool::Pool;
-use super::{Event, Observer};
-use crate::build::{Bench, Builder, Failure, Runnable};
-use crate::judge::{Court, Judge, Programs};
-use crate::model::{Detail, Job, Note, Problem, Program, Record, SkipCause, Verdict};
+use super::{Batch, Event};
+use crate::build::{Bench, Failure, Runnable};
+use crate::judge::{Judge, Programs};
+use crate::model::{Detail, Job, Note, Problem, Program, Record, SkipCause, Solver, Verdict};
 use crate::text::shown;
 
 type Built = Result<Runnable, Failure>;
 
-pub struct Prepared {
+/// Problems whose programs have been built.
+pub struct Prepared<'a> {
+    pub problems: &'a [Problem],
     /// Through all problems, in order.
     solvers: Vec<Built>,
     /// One for each problem.
     checkers: Vec<Option<Built>>,
 }
 
-impl Prepared {
-    pub fn build(
-        court: &Court,
-        builder: &Builder,
-        pool: &Pool,
-        problems: &[Problem],
-        observe: Observer,
-    ) -> Self {
-        builder.notes.iter().for_each(|note| observe(Event::Note(note)));
+/// A solver that can be run.
+#[derive(Clone, Copy)]
+pub struct Entrant<'a> {
+    pub problem: &'a Problem,
+    pub solver: &'a Solver,
+    pub programs: Programs<'a>,
+}
+
+impl Batch<'_> {
+    /// A step of its own, so that no compiler disturbs a timing.
+    pub fn build<'p>(&self, problems: &'p [Problem]) -> Prepared<'p> {
         let checkers = problems.iter().flat_map(|problem| &problem.checker).map(|it| &it.program);
         let solvers = problems.iter().flat_map(|problem| &problem.solvers).map(|it| &it.program);
         let programs: Vec<&Program> = checkers.chain(solvers).collect();
         let results: Vec<OnceLock<Built>> = programs.iter().map(|_| OnceLock::new()).collect();
-        observe(Event::Building { programs: programs.len() });
-        pool.for_each(
-            programs.len(),
-            || Bench::new(court.host),
-            |bench, index| {
-                if !court.host.cancel.is_requested() {
-                    results[index].get_or_init(|| builder.build(bench, programs[index]));
-                    observe(Event::Built);
-                }
-            },
-        );
+        (self.observe)(Event::Building { programs: programs.len() });
+        let build_one = |bench: &mut Bench, index: usize| {
+            if !self.host.cancel.is_requested() {
+                results[index].get_or_init(|| self.builder.build(bench, programs[index]));
+                (self.observe)(Event::Built {
+                    was_cached: !std::mem::take(&mut bench.has_compiled),
+                });
+            }
+        };
+        self.pool.for_each(programs.len(), || Bench::new(self.host), build_one);
 
         let unbuilt = || Err(Failure::Broken("the run was stopped".into()));
         let mut results =
             results.into_iter().map(|result| result.into_inner().unwrap_or_else(unbuilt));
         let checkers =
             problems.iter().map(|it| it.checker.as_ref().and_then(|_| results.next())).collect();
-        let prepared = Self { checkers, solvers: results.collect() };
-        prepared.warn_of_lenient_checkers(court, problems, observe);
+        let prepared = Prepared { problems, checkers, solvers: results.collect() };
+        self.warn_of_lenient_checkers(&prepared);
         prepared
     }
 
+    /// A script that merely happens to be called `check.py` would accept everything.
+    fn warn_of_lenient_checkers(&self, prepared: &Prepared) {
+        let court = self.court(None);
+        let mut judge = Judge::new(&court);
+        for (problem, built) in prepared.problems.iter().zip(&prepared.checkers) {
+            if let (Some(checker), Some(Ok(runnable))) = (&problem.checker, built)
+                && let Some(name) = checker.program.path().filter(|_| checker.discovered).map(shown)
+                && judge.accepts_nonsense(problem, runnable).unwrap_or(false)
+            {
+                let text = format!(
+                    "{name} accepts even nonsense; if it is no checker, use `--no-checker`"
+                );
+                self.note(&Note::warning(text));
+            }
+        }
+    }
+}
+
+impl Prepared<'_> {
     /// The job's programs, or else its row.
-    pub fn programs(&self, job: Job, place: Place) -> Result<Programs<'_>, Box<Record>> {
+    pub(super) fn programs(&self, job: Job, place: Place) -> Result<Programs<'_>, Box<Record>> {
         let solver =
             self.solvers[place.solver].as_ref().map_err(|it| unrunnable(job, it, false))?;
         let checker = self.checkers[place.problem].as_ref().map(Result::as_ref).transpose();
         Ok(Programs { solver, checker: checker.map_err(|it| unrunnable(job, it, true))? })
     }
 
-    /// A script that merely happens to be called `check.py` would accept everything.
-    fn warn_of_lenient_checkers(&self, court: &Court, problems: &[Problem], observe: Observer) {
-        let mut judge = Judge::new(court);
-        for (problem, built) in problems.iter().zip(&self.checkers) {
-            if let (Some(checker), Some(Ok(runnable))) = (&problem.checker, built)
-                && let Some(path) = checker.program.path().filter(|_| checker.discovered)
-                && judge.accepts_nonsense(problem, runnable).unwrap_or(false)
-            {
-                let text = format!(
-                    "{} accepts even nonsense; if it is no checker, use `--no-checker`",
-                    shown(path)
-                );
-                observe(Event::Note(&Note::warning(text)));
-            }
-        }
+    /// One for each solver, in order: `None` where it cannot be run.
+    pub fn entrants(&self) -> impl Iterator<Item = Option<Entrant<'_>>> {
+        let problems = self.problems.iter().zip(&self.checkers);
+        let solvers = problems.flat_map(|(problem, checker)| {
+            problem.solvers.iter().map(move |solver| (problem, checker, solver))
+        });
+        solvers.zip(&self.solvers).map(|((problem, checker, solver), built)| {
+            let checker = checker.as_ref().map(Result::as_ref).transpose().ok()?;
+            Some(Entrant {
+                problem,
+                solver,
+                programs: Programs { solver: built.as_ref().ok()?, checker },
+            })
+        })
     }
 }
 

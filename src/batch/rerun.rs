@@ -89,5 +89,5 @@ fn close_time(record: &Record) -> Option<Duration> {
         record.verdict,
         Verdict::Accepted | Verdict::Partial | Verdict::Unchecked | Verdict::TimeLimit
     );
-    (hangs_on_time && cpu >= record.time_limit.mul_f64(CLOSE)).then_some(cpu)
+    (hangs_on_time && cpu >= record.time_limit?.mul_f64(CLOSE)).then_some(cpu)
 }

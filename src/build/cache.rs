@@ -119,6 +119,17 @@ impl Cache {
         Ok(holds)
     }
 
+    /// A folder that `fill` has filled, now or in an earlier run with the same description.
+    pub fn filled_once(
+        &self,
+        what: impl Debug,
+        host: &Host,
+        fill: impl FnOnce(&Path) -> Result<()>,
+    ) -> Result<PathBuf> {
+        let slot = self.slot(&Key::new().with(what).finish());
+        slot.get_or_make(host, |folder| fill(folder).map(|()| Some(Inputs::default())))
+    }
+
     pub fn slot(&self, key: &str) -> Slot {
         Slot { folder: self.root.join("builds").join(key) }
     }
@@ -136,6 +147,12 @@ impl Slot {
         let holds = receipt.files.iter().all(|(path, stamp)| Stamp::of(path) == *stamp)
             && receipt.variables.iter().all(|(name, value)| env::var_os(name) == *value);
         Some(self.folder.join(receipt.folder)).filter(|folder| holds && folder.is_dir())
+    }
+
+    /// The files that the last build read beyond its key.
+    pub fn inputs(&self) -> Vec<PathBuf> {
+        let files = load::<Receipt>(&self.folder.join("receipt")).map(|receipt| receipt.files);
+        files.into_iter().flatten().map(|(path, _)| path.into()).collect()
     }
 
     /// Whether an input was swapped for an older file, which tools that compare dates overlook.

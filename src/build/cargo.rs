@@ -100,6 +100,7 @@ impl Builder<'_> {
             folder: None,
             access,
             sandbox: self.host.sandbox,
+            inputs: slot.inputs(),
         })
     }
 

@@ -35,6 +35,7 @@ impl Builder<'_> {
             folder: None,
             access,
             sandbox: self.host.sandbox,
+            inputs: Vec::new(),
         })
     }
 
@@ -71,6 +72,7 @@ impl Builder<'_> {
             folder: Some(self.here.clone()),
             access,
             sandbox: self.host.sandbox,
+            inputs: Vec::new(),
         })
     }
 

@@ -39,7 +39,7 @@ impl Builder<'_> {
             access: job.access,
         };
         launch.grant_folder(job.private, self.host.sandbox);
-        (self.on_compile)();
+        bench.has_compiled = true;
         let finished = bench.compiler.run(&launch, None)?;
         let run = finished.execution;
         if run.stopped.is_none() && run.exit == Exit::SUCCESS {

@@ -64,7 +64,6 @@ pub struct Builder<'a> {
     pub cache: Cache,
     exposure: Exposure,
     time_limit: Duration,
-    on_compile: &'a (dyn Fn() + Sync),
     toolchains: Mutex<HashMap<String, Lookup>>,
     /// Stands in for a cache that cannot be written.
     _stand_in: Option<Folder>,
@@ -75,6 +74,8 @@ pub struct Builder<'a> {
 pub struct Bench<'a> {
     compiler: Runner<'a>,
     trusted: Runner<'a>,
+    /// Whether a compiler has run, as against the cache having served.
+    pub has_compiled: bool,
 }
 
 impl<'a> Bench<'a> {
@@ -82,18 +83,13 @@ impl<'a> Bench<'a> {
         Self {
             compiler: Runner::new(host, Role::Compiler),
             trusted: Runner::new(host, Role::Trusted),
+            has_compiled: false,
         }
     }
 }
 
 impl<'a> Builder<'a> {
-    /// `on_compile` hears of each program that the cache did not have.
-    pub fn new(
-        host: &'a Host,
-        problems: &[Problem],
-        time_limit: Duration,
-        on_compile: &'a (dyn Fn() + Sync),
-    ) -> Result<Self> {
+    pub fn new(host: &'a Host, problems: &[Problem], time_limit: Duration) -> Result<Self> {
         let usual = Cache::usual_place().context("there is no home folder");
         let opened = usual.and_then(|path| {
             Cache::open(&path).with_context(|| format!("cannot write to {}", shown(&path)))
@@ -117,7 +113,6 @@ impl<'a> Builder<'a> {
             cache,
             exposure: Exposure::new(host.sandbox, problems),
             time_limit,
-            on_compile,
             toolchains: Mutex::default(),
             _stand_in: stand_in,
             notes,

@@ -16,6 +16,8 @@ pub struct Runnable {
     pub(super) folder: Option<PathBuf>,
     pub(super) access: Access,
     pub(super) sandbox: Sandbox,
+    /// The files that building it is known to have read, beyond its own.
+    pub inputs: Vec<PathBuf>,
 }
 
 #[derive(Debug)]
@@ -38,6 +40,14 @@ impl Runnable {
         let mut launch = Launch { words, env, folder, limits, access: self.access.clone() };
         launch.grant_folder(private_folder, self.sandbox);
         launch
+    }
+
+    /// Whether an interpreter or a virtual machine may have to start before it does.
+    pub fn has_runtime(&self) -> bool {
+        match &self.start {
+            Start::Template(language, _) => !language.run[0].starts_with("{out}"),
+            Start::Words(words) => self.folder.is_some() || words.len() > 1,
+        }
     }
 
     /// Whether its runtime says here that the heap is full.

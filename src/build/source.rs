@@ -63,17 +63,20 @@ impl Builder<'_> {
             self.exposure.show_names(&mut access, &outline.root(own_folder));
         }
 
+        let mut inputs = source.imported.clone();
         if !language.build.is_empty() {
             let key = self.key(&recipe)?;
-            let out = self.cache.slot(&key).get_or_make(self.host, |out| {
+            let slot = self.cache.slot(&key);
+            let out = slot.get_or_make(self.host, |out| {
                 let inputs = self.compile_source(bench, &recipe, access.clone(), out)?;
                 Ok((self.key(&recipe)? == key).then_some(inputs))
             })?;
+            inputs.extend(slot.inputs());
             self.exposure.show(&mut access, &out);
             recipe.values.set("out", out);
         }
         let start = Start::Template(language.clone(), recipe.values);
-        Ok(Runnable { start, folder: None, access, sandbox: self.host.sandbox })
+        Ok(Runnable { start, folder: None, access, sandbox: self.host.sandbox, inputs })
     }
 
     fn key(&self, recipe: &Recipe) -> Result<String> {

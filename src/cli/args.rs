@@ -5,9 +5,10 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::Result;
-use clap::Args;
+use clap::{ArgMatches, Args};
 
-use crate::discover::{Filters, Overrides, Request};
+use crate::analysis::Tolerated;
+use crate::discover::{Argument, Filters, Overrides, Request};
 use crate::model::{Match, Protocol, Sandbox};
 use crate::text::absolute;
 use crate::units::{parse_duration, parse_size, parse_tolerance};
@@ -37,6 +38,18 @@ pub struct Subject {
     /// Use this language for its file endings, such as `pypy` for .py
     #[arg(short, long = "language", value_name = "ID", help_heading = "Selection")]
     pub languages: Vec<String>,
+
+    /// Make a variant of each source with other flags, compiler or language: -O3, clang++, pypy
+    #[arg(
+        long = "with",
+        value_name = "FORM",
+        allow_hyphen_values = true,
+        help_heading = "Selection"
+    )]
+    pub forms: Vec<String>,
+    /// Where on the command line each path, solver and command stood.
+    #[arg(skip)]
+    positions: Vec<usize>,
 
     /// CPU time for each case: 2, 0.5, 2s, 500ms [default: 10s]
     #[arg(short, long, value_name = "T", value_parser = parse_duration, help_heading = "Limits")]
@@ -78,12 +91,27 @@ pub struct Subject {
 }
 
 impl Subject {
+    /// The first solver that is named is the reference, whichever way it is named.
+    pub fn learn_order(&mut self, matches: &ArgMatches) {
+        self.positions = ["paths", "solvers", "commands"]
+            .iter()
+            .flat_map(|id| matches.indices_of(id))
+            .flatten()
+            .collect();
+    }
+
     pub fn request(&self) -> Result<Request> {
+        let paths = self.paths.iter().cloned().map(Argument::Path);
+        let solvers = self.solvers.iter().cloned().map(Argument::Solver);
+        let commands = self.commands.iter().cloned().map(Argument::Command);
+        let mut arguments: Vec<_> =
+            self.positions.iter().zip(paths.chain(solvers).chain(commands)).collect();
+        arguments.sort_by_key(|&(position, _)| position);
         let checker = self.checker.as_deref().map(absolute).transpose()?;
         Ok(Request {
-            paths: self.paths.clone(),
-            solvers: self.solvers.clone(),
-            commands: self.commands.clone(),
+            arguments: arguments.into_iter().map(|(_, argument)| argument).collect(),
+            here: None,
+            forms: self.forms.clone(),
             languages: self.languages.clone(),
             overrides: Overrides {
                 time_limit: self.time_limit,
@@ -123,16 +151,31 @@ pub struct Running {
     /// The time that a compiler gets; Cargo gets ten times as much
     #[arg(long, value_name = "T", value_parser = parse_duration, default_value = "60s")]
     pub build_timeout: Duration,
-    /// Do not fail over cases that have no answer
-    #[arg(long)]
-    pub allow_unchecked: bool,
-    /// Do not fail over missing toolchains, or problems that lack solvers or cases
-    #[arg(long)]
-    pub allow_skip: bool,
+    /// Save what each solver printed under this folder
+    #[arg(long, value_name = "DIR")]
+    pub keep_outputs: Option<PathBuf>,
+    #[command(flatten)]
+    pub tolerance: ToleranceArgs,
     /// Show every row in full
     #[arg(short, long)]
     pub verbose: bool,
     /// Show only notes and the conclusion
     #[arg(short, long, conflicts_with = "verbose")]
     pub quiet: bool,
+}
+
+#[derive(Args, Debug)]
+pub struct ToleranceArgs {
+    /// Do not fail over cases that have no answer
+    #[arg(long)]
+    allow_unchecked: bool,
+    /// Do not fail over missing toolchains, or problems that lack solvers or cases
+    #[arg(long)]
+    allow_skip: bool,
+}
+
+impl ToleranceArgs {
+    pub fn tolerated(&self) -> Tolerated {
+        Tolerated { unchecked: self.allow_unchecked, skipped: self.allow_skip }
+    }
 }

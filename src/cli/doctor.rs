@@ -53,7 +53,7 @@ pub fn doctor() -> Result<Status> {
 
 fn toolchains(console: &Console) -> Result<Table> {
     let host = Host::prepare(Sandbox::Off, 1)?;
-    let builder = Builder::new(&host, &[], Duration::from_secs(60), &|| {})?;
+    let builder = Builder::new(&host, &[], Duration::from_secs(60))?;
     builder.notes.iter().for_each(|note| console.note(note));
     let mut bench = Bench::new(&host);
     let mut table = Table::new(&[]);

@@ -12,7 +12,7 @@ use crate::report::{Console, listing};
 #[derive(Args, Debug)]
 pub struct ListArgs {
     #[command(flatten)]
-    subject: Subject,
+    pub subject: Subject,
     /// Show every case and every ignored path
     #[arg(short, long, help_heading = "Options")]
     verbose: bool,

@@ -1,4 +1,4 @@
-//! The files that a run writes, none of which may be one that it reads.
+//! The files that a command writes, none of which may be one that it reads.
 
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
@@ -6,9 +6,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 use clap::Args;
 
+use crate::analysis::Tolerated;
 use crate::discover::FOLDER_TAGS;
-use crate::model::{Note, Problem};
-use crate::report::{Console, Destination, Report, csv};
+use crate::model::{Note, Problem, Report};
+use crate::report::stored::{csv, json};
+use crate::report::{Console, Destination, html, junit, markdown};
 use crate::text::{read_up_to, shown};
 
 const DEFAULT_CSV: &str = "ojrun-report.csv";
@@ -16,48 +18,113 @@ const DEFAULT_CSV: &str = "ojrun-report.csv";
 #[derive(Args, Debug)]
 #[command(next_help_heading = "Reports")]
 pub struct OutputArgs {
-    /// Where the CSV report goes; `-` is standard output [default: ojrun-report.csv]
+    /// The CSV report; `-` is standard output [default, after judging: ojrun-report.csv]
     #[arg(long, value_name = "FILE")]
     csv: Option<PathBuf>,
-    /// Save what each solver printed under this folder
-    #[arg(long, value_name = "DIR")]
-    pub keep_outputs: Option<PathBuf>,
+    /// A JSON report, with diffs and standard error
+    #[arg(long, value_name = "FILE")]
+    json: Option<PathBuf>,
+    /// A JUnit XML report
+    #[arg(long, value_name = "FILE")]
+    junit: Option<PathBuf>,
+    /// A Markdown report
+    #[arg(long, value_name = "FILE")]
+    markdown: Option<PathBuf>,
+    /// An HTML report: one file that works offline
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+    /// A CSV of the ratios that `compare` or `--against` measured
+    #[arg(long, value_name = "FILE")]
+    summary: Option<PathBuf>,
 }
 
-pub struct Outputs {
-    csv: Option<Destination>,
+#[derive(Clone, Copy)]
+enum Format {
+    Csv,
+    Json,
+    Junit,
+    Markdown,
+    Html,
+    Ratios,
+}
+
+pub struct Outputs(Vec<(Format, Destination)>);
+
+/// What a command reads.
+#[derive(Clone, Copy)]
+pub struct Inputs<'a> {
+    pub problems: &'a [Problem],
+    pub reports: &'a [PathBuf],
 }
 
 impl OutputArgs {
-    pub fn take_stdout(&self) -> bool {
-        self.csv.as_ref().is_some_and(|path| path == "-" || path == "/dev/stdout")
+    fn asked_for(&self) -> impl Iterator<Item = (Format, &Path)> {
+        let all = [
+            (Format::Csv, &self.csv),
+            (Format::Json, &self.json),
+            (Format::Junit, &self.junit),
+            (Format::Markdown, &self.markdown),
+            (Format::Html, &self.html),
+            (Format::Ratios, &self.summary),
+        ];
+        all.into_iter().filter_map(|(format, path)| Some((format, path.as_deref()?)))
     }
 
-    pub fn prepare(&self, problems: &[Problem], console: &Console) -> Result<Outputs> {
-        if let Some(folder) = &self.keep_outputs {
-            prepare_kept_outputs(folder, problems)?;
+    pub fn take_stdout(&self) -> bool {
+        self.asked_for().any(|(_, path)| Destination::is_stdout(path))
+    }
+
+    /// A command that judges also gets the default report, where that can be written.
+    pub fn prepare(&self, inputs: Inputs, console: &Console) -> Result<Outputs> {
+        let mut outputs = Outputs(Vec::new());
+        self.asked_for().try_for_each(|(format, path)| outputs.add(format, path, inputs))?;
+        if self.csv.is_none()
+            && !inputs.problems.is_empty()
+            && let Err(error) = outputs.add(Format::Csv, DEFAULT_CSV.as_ref(), inputs)
+        {
+            console.note(&Note::warning(format!("{error:#}, so there is no report; see --csv")));
         }
-        let csv = match &self.csv {
-            Some(path) => Some(destination(path, problems)?),
-            None => {
-                let warn = |error: &anyhow::Error| {
-                    console.note(&Note::warning(format!(
-                        "{error:#}, so there is no report; see --csv"
-                    )))
-                };
-                destination(DEFAULT_CSV.as_ref(), problems).inspect_err(warn).ok()
-            }
-        };
-        Ok(Outputs { csv })
+        Ok(outputs)
     }
 }
 
 impl Outputs {
+    fn add(&mut self, format: Format, path: &Path, inputs: Inputs) -> Result<()> {
+        let destination = Destination::prepare(path)?;
+        if !matches!(destination, Destination::Stream(_))
+            && self.0.iter().any(|it| it.1 == destination)
+        {
+            bail!("two reports would go to {}", destination.name());
+        }
+        // Looking at every case is slow, and a case that is an earlier report will have its name.
+        let header = csv::COLUMNS[..4].join(",");
+        let start =
+            path.is_file().then(|| read_up_to(File::open(path).ok()?, header.len()).ok()).flatten();
+        let is_a_report = start.is_some_and(|start| start == header.as_bytes());
+        let suspects = files_of(inputs.problems)
+            .filter(|it| !is_a_report || it.file_name() == path.file_name());
+        if let Some(file) =
+            destination.clash(suspects.chain(inputs.reports.iter().map(PathBuf::as_path)))
+        {
+            bail!("the report would overwrite {}, which this run reads", shown(file));
+        }
+        self.0.push((format, destination));
+        Ok(())
+    }
+
     /// Returns the names of the files that were written.
-    pub fn write(&self, report: &Report, console: &Console) -> Vec<String> {
+    pub fn write(&self, report: &Report, tolerated: Tolerated, console: &Console) -> Vec<String> {
         let mut written = Vec::new();
-        if let Some(destination) = &self.csv {
-            match destination.write(|sink| csv::write(report, sink)) {
+        for (format, destination) in &self.0 {
+            let result = destination.write(|sink| match format {
+                Format::Csv => csv::write(report, sink),
+                Format::Json => json::write(report, sink),
+                Format::Junit => junit::write(report, tolerated, sink),
+                Format::Markdown => markdown::write(report, sink),
+                Format::Html => html::write(report, sink),
+                Format::Ratios => csv::write_ratios(report, sink),
+            });
+            match result {
                 Ok(()) if matches!(destination, Destination::File(_)) => {
                     written.push(destination.name())
                 }
@@ -69,26 +136,11 @@ impl Outputs {
     }
 }
 
-fn destination(path: &Path, problems: &[Problem]) -> Result<Destination> {
-    let destination = Destination::prepare(path)?;
-    // Looking at every case is slow, and a case that is an earlier report will have its name.
-    let header = csv::COLUMNS[..4].join(",");
-    let start =
-        path.is_file().then(|| read_up_to(File::open(path).ok()?, header.len()).ok()).flatten();
-    let is_a_report = start.is_some_and(|start| start == header.as_bytes());
-    let suspects =
-        files_read(problems).filter(|file| !is_a_report || file.file_name() == path.file_name());
-    match destination.clash(suspects) {
-        Some(file) => bail!("the report would overwrite {}, which this run reads", shown(file)),
-        None => Ok(destination),
-    }
-}
-
-fn prepare_kept_outputs(folder: &Path, problems: &[Problem]) -> Result<()> {
+pub fn prepare_kept_outputs(folder: &Path, problems: &[Problem]) -> Result<()> {
     let prepare = || -> Result<()> {
         fs::create_dir_all(folder)?;
         let real = folder.canonicalize()?;
-        if let Some(file) = files_read(problems)
+        if let Some(file) = files_of(problems)
             .find(|file| file.canonicalize().is_ok_and(|it| it.starts_with(&real)))
         {
             bail!("it holds {}, which this run reads", shown(file));
@@ -102,7 +154,7 @@ fn prepare_kept_outputs(folder: &Path, problems: &[Problem]) -> Result<()> {
     prepare().with_context(|| format!("cannot keep outputs in {}", shown(folder)))
 }
 
-fn files_read(problems: &[Problem]) -> impl Iterator<Item = &Path> {
+fn files_of(problems: &[Problem]) -> impl Iterator<Item = &Path> {
     problems.iter().flat_map(|problem| {
         let programs = problem.programs().flat_map(|program| program.files());
         programs

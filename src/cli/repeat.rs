@@ -51,7 +51,9 @@ fn rules(subject: &Subject) -> impl Iterator<Item = String> {
     let with_values =
         with_values.into_iter().filter_map(|(flag, value)| Some(format!("{flag} {}", value?)));
     let switches = switches.into_iter().filter(|(_, is_on)| *is_on).map(|(flag, _)| flag.into());
+    let forms = subject.forms.iter().map(|form| format!("--with {}", shell_word(form)));
     with_values
         .chain(switches)
+        .chain(forms)
         .chain(subject.languages.iter().map(|id| format!("-l {}", shell_word(id))))
 }

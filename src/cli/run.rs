@@ -1,76 +1,105 @@
 //! `ojrun run`.
 
-use std::time::Instant;
+use std::path::PathBuf;
+use std::time::Duration;
 
 use anyhow::Result;
-use clap::Args;
+use clap::{ArgGroup, Args};
 
+use super::against::Against;
 use super::args::{Running, Subject};
 use super::outputs::OutputArgs;
-use super::status::{self, Status};
-use super::{repeat, setup};
-use crate::analysis::Tolerated;
-use crate::batch::{self, Options, Plan};
+use super::session::Session;
+use super::status::Status;
+use crate::analysis::baseline::Baseline;
+use crate::analysis::gate;
+use crate::batch::Plan;
 use crate::exec::host_name;
-use crate::report::{Console, Live, Report, summary};
-use crate::text::counted;
-use crate::units::show_duration;
+use crate::model::{Change, Note, Record, Report};
+use crate::report::{stored, summary};
+use crate::revision::Revision;
+use crate::units::{parse_duration, parse_percent};
 
 #[derive(Args, Debug)]
 pub struct RunArgs {
     #[command(flatten)]
-    subject: Subject,
+    pub subject: Subject,
     #[command(flatten)]
     running: Running,
+    #[command(flatten)]
+    gate: GateArgs,
     #[command(flatten)]
     outputs: OutputArgs,
 }
 
-pub fn run(RunArgs { subject, running, outputs }: RunArgs) -> Result<Status> {
-    let started = Instant::now();
-    let console = Console::new(outputs.take_stdout());
-    let problems = setup::find_problems(&subject, &console)?;
-    let plan = Plan::new(&problems);
-    let options = Options {
-        jobs: setup::jobs(&running, &console).min(plan.len() + problems.len()),
-        fail_fast: running.fail_fast,
-        reruns: running.reruns,
-        build_timeout: running.build_timeout,
-        keep_outputs: outputs.keep_outputs.clone(),
-    };
-    let outputs = outputs.prepare(&problems, &console)?;
-    let host = setup::host(subject.sandbox, options.jobs, &console)?;
+#[derive(Args, Debug)]
+#[command(next_help_heading = "Regression gate", group = ArgGroup::new("earlier"))]
+struct GateArgs {
+    /// Fail only over what is worse than in this earlier report
+    #[arg(long, value_name = "CSV", group = "earlier")]
+    baseline: Option<PathBuf>,
+    /// Fail only over what is worse than at this revision, timing old and new side by side
+    #[arg(long, value_name = "GIT_REV", group = "earlier")]
+    against: Option<String>,
+    /// The slowdown to allow, in percent [default: 5 with --against, any with --baseline]
+    #[arg(long, value_name = "PCT", value_parser = parse_percent, requires = "earlier")]
+    max_slowdown: Option<f64>,
+    /// The most time that --against spends timing each changed solver
+    #[arg(long, value_name = "T", value_parser = parse_duration, default_value = "30s")]
+    budget: Duration,
+}
 
-    let repeat = |job: crate::model::Job| repeat::command(&subject, job);
-    let live = Live::new(&console, &repeat, i8::from(running.verbose) - i8::from(running.quiet));
-    let records = batch::run(&host, &problems, &options, &|event| live.observe(event))?;
-    drop(live);
-    let written =
-        outputs.write(&Report { records: &records, host: &host_name(), job: &plan.id() }, &console);
+pub fn run(RunArgs { subject, running, gate, outputs }: RunArgs) -> Result<Status> {
+    let session = Session::open(&subject, &running, &outputs, gate.baseline.as_slice())?;
+    let earlier = gate.baseline.as_deref().map(stored::read).transpose()?;
+    let baseline =
+        earlier.map(|report| Baseline::join(report.records, &Plan::new(&session.problems)));
+    let revision =
+        gate.against.as_deref().map(|name| Revision::find(name, &session.problems)).transpose()?;
+    session.conduct(|batch, live, report| {
+        let prepared = batch.build(&session.problems);
+        let result = if let Some(revision) = &revision {
+            let against = Against {
+                revision,
+                max_slowdown: gate.max_slowdown.unwrap_or(0.05),
+                budget: gate.budget,
+            };
+            against.judge(&session, batch, &prepared, report)
+        } else {
+            let change_of = |index, row: &Record| {
+                baseline.as_ref().map(|it| Change::of(row, it.verdict(index)))
+            };
+            report.records = session.judge(batch, &prepared, None, &change_of);
+            baseline
+                .iter()
+                .try_for_each(|baseline| weigh(baseline, &session, gate.max_slowdown, report))
+        };
+        live.show(&(summary::tables(&report.records) + &summary::findings(&report.findings)));
+        result
+    })
+}
 
-    if !running.quiet {
-        console.print(&(summary::tables(&records) + "\n"));
+fn weigh(
+    baseline: &Baseline,
+    session: &Session,
+    max_slowdown: Option<f64>,
+    report: &mut Report,
+) -> Result<()> {
+    let timings = baseline.timings(&report.records, max_slowdown);
+    if max_slowdown.is_some() {
+        session.console.note(&Note::warning(baseline.caveat(&host_name())));
+    } else if !timings.is_empty() {
+        session.console.note(&Note::info(baseline.caveat(&host_name())));
     }
-    let runs = counted(records.iter().filter(|record| record.usage.is_some()).count(), "run");
-    let report =
-        if written.is_empty() { String::new() } else { format!("; see {}", written.join(", ")) };
-    console.print(&format!(
-        "{} {runs} in {}{report}\n",
-        summary::conclusion(&records),
-        show_duration(started.elapsed())
-    ));
-
-    if let Some(signal) = host.cancel.signal() {
-        console.remark("Interrupted. The rows that did not finish are SKIP.\n");
-        return Ok(Status::Interrupted { signal });
-    }
-    let gaps = status::gaps(
-        &records,
-        &console,
-        Tolerated { unchecked: running.allow_unchecked, skipped: running.allow_skip },
+    report.findings = [
+        gate::changes(&report.records),
+        baseline.vanished(|key| session.scope.covers(key)),
+        timings,
+    ]
+    .concat();
+    anyhow::ensure!(
+        max_slowdown.is_none() || baseline.has_timings(),
+        "the baseline has no timings of these cases for --max-slowdown"
     );
-    if !gaps.is_empty() {
-        console.remark(&format!("Not done in full: {}.\n", gaps.join("; ")));
-    }
-    Ok(Status::of(&records, &gaps))
+    Ok(())
 }

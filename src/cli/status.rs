@@ -2,9 +2,9 @@
 
 use std::process::ExitCode;
 
-use crate::analysis::{Outcome, Standing, Tolerated};
-use crate::model::{Record, Severity, Verdict};
-use crate::report::Console;
+use crate::analysis::{Standing, Tolerated};
+use crate::model::{Note, Problem, Record, Report, Severity, Verdict};
+use crate::report::{Console, github};
 use crate::text::counted;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -30,22 +30,36 @@ impl From<Status> for ExitCode {
     }
 }
 
-impl Status {
-    pub fn of(records: &[Record], gaps: &[String]) -> Self {
-        if !gaps.is_empty() {
-            Self::Incomplete
-        } else if Standing::all(records)
-            .any(|it| matches!(it.outcome(), Outcome::Failed | Outcome::Passed))
-        {
-            Self::Failure
-        } else {
-            Self::Success
+/// Tells the CI system, says what was left undone, and settles the exit code.
+pub fn conclude(
+    report: &Report,
+    problems: &[Problem],
+    tolerated: Tolerated,
+    console: &Console,
+    signal: Option<u8>,
+) -> Status {
+    if github::is_active() {
+        console.command(&github::annotations(report, problems));
+        if let Err(error) = github::append_step_summary(report) {
+            console.note(&Note::warning(format!("cannot write the step summary: {error}")));
         }
     }
+    if let Some(signal) = signal {
+        console.remark("Interrupted. The rows that did not finish are SKIP.\n");
+        return Status::Interrupted { signal };
+    }
+    let gaps = gaps(&report.records, console, tolerated);
+    if !gaps.is_empty() {
+        console.remark(&format!("Not done in full: {}.\n", gaps.join("; ")));
+        return Status::Incomplete;
+    }
+    let has_failed = Standing::all(&report.records).any(|it| it.outcome().is_failure())
+        || report.findings.iter().any(|finding| finding.is_regression);
+    if has_failed { Status::Failure } else { Status::Success }
 }
 
 /// What keeps the job from being done in full, each with the way out if there is one.
-pub fn gaps(records: &[Record], console: &Console, tolerated: Tolerated) -> Vec<String> {
+fn gaps(records: &[Record], console: &Console, tolerated: Tolerated) -> Vec<String> {
     let rows = |verdict| {
         records.iter().filter(|row| row.verdict == verdict && tolerated.is_gap(row)).count()
     };
@@ -54,7 +68,11 @@ pub fn gaps(records: &[Record], console: &Console, tolerated: Tolerated) -> Vec<
         (console.count(Severity::Error), "error", "above"),
         (rows(Verdict::JudgeError), "run", "could not be judged"),
         (rows(Verdict::Unchecked), "run", "had no answer (`--allow-unchecked` accepts that)"),
-        (rows(Verdict::Skipped), "run", "lacked a toolchain (`--allow-skip` accepts that)"),
+        (
+            rows(Verdict::Skipped),
+            "run",
+            "did not take place (`--allow-skip` accepts a missing toolchain)",
+        ),
         (left_out, "part", "above went unjudged (`--allow-skip` accepts that)"),
     ];
     let present = kinds.into_iter().filter(|&(count, ..)| count > 0);

@@ -23,6 +23,7 @@ pub struct Config {
     pub path: PathBuf,
     pub overrides: Overrides,
     pub solvers: BTreeMap<Spanned<String>, SolverTable>,
+    pub reference: Option<Spanned<String>>,
     pub exclude: Vec<Spanned<String>>,
     pub languages: BTreeMap<String, Spec>,
     text: String,
@@ -48,6 +49,7 @@ struct Keys {
     #[serde(default, deserialize_with = "duration")]
     checker_time_limit: Option<Duration>,
     solvers: Option<BTreeMap<Spanned<String>, SolverTable>>,
+    reference: Option<Spanned<String>>,
     exclude: Option<Vec<Spanned<String>>>,
     languages: Option<BTreeMap<String, Spec>>,
 }
@@ -81,7 +83,12 @@ impl Config {
                 .or(keys.languages.as_ref().map(|_| "languages"));
             key.map(|key| (key, PROJECT_FILE))
         } else {
-            keys.solvers.as_ref().map(|_| ("solvers", PROBLEM_FILE))
+            let key = keys
+                .solvers
+                .as_ref()
+                .map(|_| "solvers")
+                .or(keys.reference.as_ref().map(|_| "reference"));
+            key.map(|key| (key, PROBLEM_FILE))
         };
         if let Some((key, right_file)) = misplaced {
             let starts_line = |&(at, _): &(usize, &str)| {
@@ -115,6 +122,7 @@ impl Config {
                 checker_time_limit: keys.checker_time_limit,
             },
             solvers: keys.solvers.unwrap_or_default(),
+            reference: keys.reference,
             exclude: keys.exclude.unwrap_or_default(),
             languages: keys.languages.unwrap_or_default(),
             text,

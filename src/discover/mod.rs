@@ -16,12 +16,14 @@ mod pairing;
 mod places;
 mod project;
 mod remarks;
+mod scope;
 mod select;
 mod settings;
 mod solvers;
 mod strays;
 mod survey;
 mod tree;
+mod variants;
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -34,6 +36,7 @@ use crate::text::{counted, natural, shell_path, shown};
 use filter::Filter;
 pub use filter::{Filters, literal};
 use project::Projects;
+pub use scope::Scope;
 use select::{Choice, Named, Selection, Targets};
 pub use settings::Overrides;
 use survey::Survey;
@@ -43,9 +46,12 @@ use tree::Tree;
 /// What the command line asks for.
 #[derive(Clone, Debug, Default)]
 pub struct Request {
-    pub paths: Vec<PathBuf>,
-    pub solvers: Vec<PathBuf>,
-    pub commands: Vec<String>,
+    /// In the order in which they were typed.
+    pub arguments: Vec<Argument>,
+    /// Stands in for the working folder.
+    pub here: Option<PathBuf>,
+    /// Languages, tools and flags, each of which makes a variant of every source.
+    pub forms: Vec<String>,
     /// Languages that win the endings that they share with others.
     pub languages: Vec<String>,
     pub overrides: Overrides,
@@ -53,8 +59,15 @@ pub struct Request {
     pub sandbox: Sandbox,
 }
 
-#[derive(Default)]
+#[derive(Clone, Debug)]
+pub enum Argument {
+    Path(PathBuf),
+    Solver(PathBuf),
+    Command(String),
+}
+
 pub struct Discovery {
+    pub scope: Scope,
     /// Sorted by name. Each has a case and a solver.
     pub problems: Vec<Problem>,
     /// Problems that have cases but no solver.
@@ -85,17 +98,17 @@ pub fn discover(request: &Request) -> Result<Discovery> {
     }
 
     let choices = chosen_problems(&selection, filters)?;
-    let mut discovery = Discovery::default();
+    let mut problems = Vec::new();
     let mut faults = Vec::new();
     for (name, choice) in &choices {
         match assemble::assemble(&tree, name.clone(), choice, request) {
-            Ok(problem) => discovery.problems.push(problem),
+            Ok(problem) => problems.push(problem),
             Err(error) => faults.push(Note::error(&error)),
         }
     }
-    filter_within(&mut discovery.problems, filters)?;
-    discovery.unsolved =
-        discovery.problems.extract_if(.., |problem| problem.solvers.is_empty()).collect();
+    let scope = Scope::new(&tree.projects, &targets, &choices, &problems, filters)?;
+    filter_within(&mut problems, filters)?;
+    let unsolved: Vec<Problem> = problems.extract_if(.., |it| it.solvers.is_empty()).collect();
 
     let mut subjects = subjects(&choices);
     if filters.problems.is_empty() {
@@ -104,15 +117,13 @@ pub fn discover(request: &Request) -> Result<Discovery> {
     let homes: HashSet<&Path> =
         choices.iter().map(|(_, choice)| choice.draft.home.folder.as_path()).collect();
     let in_use: HashSet<&Path> =
-        discovery.problems.iter().flat_map(Problem::programs).filter_map(|it| it.path()).collect();
+        problems.iter().flat_map(Problem::programs).filter_map(|it| it.path()).collect();
     let matters =
         |path: &Path| homes.contains(path) || path.ancestors().any(|it| subjects.contains(it));
-    (discovery.ignored, discovery.notes) =
-        tree.remarks.take(|path| matters(path) && !in_use.contains(path));
-    discovery.notes.extend(discovery.unsolved.iter().map(no_solver));
+    let (ignored, mut notes) = tree.remarks.take(|path| matters(path) && !in_use.contains(path));
     faults.dedup();
-    discovery.notes.extend(faults);
-    Ok(discovery)
+    notes.extend(unsolved.iter().map(no_solver).chain(faults));
+    Ok(Discovery { scope, problems, unsolved, ignored, notes })
 }
 
 /// The languages that hold in the working folder.
@@ -163,7 +174,7 @@ fn subjects<'a>(choices: &[(String, &'a Choice)]) -> HashSet<&'a Path> {
     let mut subjects = HashSet::new();
     for (_, choice) in choices {
         let draft = &*choice.draft;
-        if choice.case_paths.contains(Path::new("/")) {
+        if choice.wants_all_cases() {
             subjects
                 .extend(draft.cases.iter().flat_map(|case| case.files()).filter_map(Path::parent));
         } else {

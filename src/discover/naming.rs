@@ -25,7 +25,15 @@ impl Name {
         Self { path: path.into(), parts: 1 }
     }
 
+    /// A name that is no path, and stays as it is.
+    pub fn fixed(text: String) -> Self {
+        Self { path: text.into(), parts: usize::MAX }
+    }
+
     pub fn text(&self) -> String {
+        if self.parts == usize::MAX {
+            return slashed(&self.path);
+        }
         let mut parts = self.path.iter();
         let dropped = self.path.iter().count().saturating_sub(self.parts);
         parts.by_ref().take(dropped).for_each(drop);
@@ -33,7 +41,7 @@ impl Name {
     }
 
     fn grow(&mut self) -> bool {
-        let can_grow = self.parts + 1 < self.path.iter().count();
+        let can_grow = self.parts.saturating_add(1) < self.path.iter().count();
         self.parts += usize::from(can_grow);
         can_grow
     }

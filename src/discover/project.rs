@@ -82,7 +82,11 @@ pub struct Projects {
 impl Projects {
     pub fn new(request: &Request) -> Result<Self> {
         Ok(Self {
-            here: std::env::current_dir().context("cannot find the working folder")?,
+            here: request
+                .here
+                .clone()
+                .map_or_else(std::env::current_dir, Ok)
+                .context("cannot find the working folder")?,
             is_wary: request.sandbox == Sandbox::Strict,
             preferred_languages: request.languages.clone(),
             by_folder: RefCell::default(),

@@ -14,7 +14,7 @@ use super::project::Projects;
 use super::solvers;
 use super::survey::{Depth, Draft, Survey};
 use super::tree::{Tree, is_executable};
-use super::{Request, filter};
+use super::{Argument, Request, filter};
 use crate::text::{absolute, escape, extension, listed, shell_path, shell_word, shown};
 
 /// A solver from the command line.
@@ -48,15 +48,24 @@ pub struct Selection(pub BTreeMap<Home, Choice>);
 
 const EVERYTHING: &str = "/";
 
+impl Choice {
+    pub fn wants_all_cases(&self) -> bool {
+        self.case_paths.contains(Path::new(EVERYTHING))
+    }
+}
+
 impl Targets {
     pub fn sort(request: &Request, projects: &Projects) -> Result<Self> {
         let mut targets = Self::default();
-        for (typed, is_solver) in request
-            .paths
-            .iter()
-            .map(|it| (it, false))
-            .chain(request.solvers.iter().map(|it| (it, true)))
-        {
+        for argument in &request.arguments {
+            let (typed, is_solver) = match argument {
+                Argument::Path(path) => (path, false),
+                Argument::Solver(path) => (path, true),
+                Argument::Command(line) => {
+                    targets.solvers.push(Named::Command(line.clone()));
+                    continue;
+                }
+            };
             let path = resolve(typed, &projects.here)?;
             let project = projects.governing(path.parent().unwrap_or(&path))?;
             if path.is_dir() && !is_solver {
@@ -75,7 +84,6 @@ impl Targets {
                 targets.case_files.push(path);
             }
         }
-        targets.solvers.extend(request.commands.iter().cloned().map(Named::Command));
         if targets.folders.is_empty() && targets.case_files.is_empty() && targets.solvers.is_empty()
         {
             targets.folders.push(projects.here.clone());

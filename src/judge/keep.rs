@@ -11,21 +11,23 @@ use crate::exec::Finished;
 use crate::model::{Job, Program};
 use crate::text::{ReadFrom, shown};
 
-/// Writes `PROBLEM/SOLVER/CASE.out` under `root`, and `CASE.err` if there is any.
-pub fn keep_outputs(root: &Path, job: Job, finished: &Finished) -> Result<()> {
+/// Where a job's output is kept: `PROBLEM/SOLVER/CASE.out` under `root`.
+pub fn kept_output(root: &Path, job: Job) -> PathBuf {
     let solver = match job.solver.program {
         Program::Command { .. } => flattened(&job.solver.name),
         _ => job.solver.name.clone(),
     };
-    let stem: PathBuf =
-        [root, job.problem.name.as_ref(), solver.as_ref(), job.case.name.as_ref()].iter().collect();
-    let with_ending =
-        |ending: &str| PathBuf::from([stem.as_os_str(), ending.as_ref()].join(".".as_ref()));
+    root.join(&job.problem.name).join(solver).join(format!("{}.out", job.case.name))
+}
+
+/// Standard error goes beside the output, if there is any.
+pub fn keep_outputs(root: &Path, job: Job, finished: &Finished) -> Result<()> {
     let save = |path: &Path, file: &File| -> io::Result<()> {
         fs::create_dir_all(path.with_file_name(""))?;
         write_all(ReadFrom::new(file, 0), &File::create(path)?)
     };
-    let (out, err) = (with_ending("out"), with_ending("err"));
+    let out = kept_output(root, job);
+    let err = out.with_extension("err");
     let _ = fs::remove_file(&err);
     let has_errors = finished.execution.error_bytes > 0;
     let saved = save(&out, &finished.output)

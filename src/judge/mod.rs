@@ -19,6 +19,7 @@ use crate::units::MIB;
 use checker::Check;
 use files::CaseFile;
 pub use files::Conversions;
+pub use keep::kept_output;
 
 /// The programs that a job needs.
 #[derive(Clone, Copy)]
@@ -150,7 +151,7 @@ impl<'a> Judge<'a> {
                 shown(&folder)
             );
         }
-        if !matches!(record.verdict, Verdict::Accepted | Verdict::Unchecked) {
+        if !record.verdict.is_clean() {
             let start =
                 read_up_to(clean_text(&trial.input.file, quirks.and_then(|it| it.mark)), 1024)?;
             detail.input = escape_lines(&start, 4);

@@ -6,6 +6,7 @@ mod language;
 mod note;
 mod problem;
 mod record;
+mod report;
 mod settings;
 mod verdict;
 
@@ -14,6 +15,7 @@ pub use expectation::Expectation;
 pub use language::{Import, Language, Links, Pattern};
 pub use note::{Note, Severity};
 pub use problem::{CargoBinary, Case, Checker, Job, Problem, Program, Solver, Source};
-pub use record::{Detail, DiffLine, Record, SkipCause, Usage};
+pub use record::{Change, Detail, DiffLine, Origin, Record, SkipCause, Usage};
+pub use report::{Conclusion, Finding, Ratio, Report, Series};
 pub use settings::{Comparison, Match, Protocol, Sandbox, Setting, Settings};
 pub use verdict::Verdict;

@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::{Expectation, Language, Protocol, Settings};
 
 /// Cases, and the solvers to run on them. Every layout on disk becomes one of these.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Problem {
     pub name: String,
     pub folder: PathBuf,
@@ -14,6 +14,8 @@ pub struct Problem {
     /// The files of cases that this run leaves out.
     pub unselected: Vec<PathBuf>,
     pub solvers: Vec<Solver>,
+    /// The solver that others are measured against, if one stands out.
+    pub reference: Option<String>,
     pub checker: Option<Checker>,
     pub settings: Settings,
     /// The files that `settings` came from.
@@ -29,6 +31,21 @@ impl Problem {
     pub fn programs(&self) -> impl Iterator<Item = &Program> {
         let solvers = self.solvers.iter().map(|solver| &solver.program);
         solvers.chain(self.checker.iter().map(|checker| &checker.program))
+    }
+
+    /// Its name and settings, without cases, solvers or a checker.
+    pub fn without_parts(&self) -> Self {
+        Self {
+            name: self.name.clone(),
+            folder: self.folder.clone(),
+            cases: Vec::new(),
+            unselected: Vec::new(),
+            solvers: Vec::new(),
+            reference: None,
+            checker: None,
+            settings: self.settings.clone(),
+            settings_files: Vec::new(),
+        }
     }
 
     /// Keeps the cases that pass the test, and remembers that there were others.

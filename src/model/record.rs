@@ -1,3 +1,4 @@
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::{Execution, Expectation, Job, Verdict};
@@ -15,11 +16,15 @@ pub struct Record {
     /// One printable line.
     pub message: String,
     pub expected: Expectation,
-    pub time_limit: Duration,
+    /// `None` only in a stored report that has lost the column.
+    pub time_limit: Option<Duration>,
     pub input_bytes: Option<u64>,
     /// Whether the run covered every case of the problem. Only then is a failure demanded.
     pub all_cases: bool,
     pub skip_cause: Option<SkipCause>,
+    /// How it stands to a baseline or a revision, in a run that had one.
+    pub change: Option<Change>,
+    pub origin: Option<Arc<Origin>>,
     pub detail: Option<Box<Detail>>,
 }
 
@@ -34,10 +39,12 @@ impl Record {
             score: None,
             message: message.into(),
             expected: job.solver.expectation,
-            time_limit: job.problem.settings.time_limit,
+            time_limit: Some(job.problem.settings.time_limit),
             input_bytes: None,
             all_cases: job.problem.unselected.is_empty(),
             skip_cause: None,
+            change: None,
+            origin: None,
             detail: None,
         }
     }
@@ -46,9 +53,13 @@ impl Record {
         Self { skip_cause: Some(cause), ..Self::new(job, Verdict::Skipped, message) }
     }
 
-    /// Whether the solver failed in a way that was not foreseen.
+    pub fn key(&self) -> [&str; 3] {
+        [&self.problem, &self.solver, &self.case]
+    }
+
+    /// Whether the solver failed in a way that was neither foreseen nor known.
     pub fn is_unexpected(&self) -> bool {
-        self.expected.is_broken_by(self.verdict)
+        self.expected.is_broken_by(self.verdict) && self.change != Some(Change::KnownFailure)
     }
 
     pub fn append_message(&mut self, more: &str) {
@@ -82,6 +93,8 @@ pub enum SkipCause {
 }
 
 impl SkipCause {
+    pub const ALL: [Self; 3] = [Self::Toolchain, Self::FailFast, Self::Interrupt];
+
     pub fn code(self) -> &'static str {
         match self {
             Self::Toolchain => "toolchain",
@@ -89,6 +102,50 @@ impl SkipCause {
             Self::Interrupt => "interrupt",
         }
     }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Change {
+    NewFailure,
+    KnownFailure,
+    Fixed,
+    New,
+    Same,
+}
+
+impl Change {
+    pub const ALL: [Self; 5] =
+        [Self::NewFailure, Self::KnownFailure, Self::Fixed, Self::New, Self::Same];
+
+    /// `before` is the row's earlier verdict, if there was such a row.
+    pub fn of(record: &Record, before: Option<Verdict>) -> Self {
+        let failed_before = before.is_some_and(Verdict::is_failure);
+        match record.expected.is_broken_by(record.verdict) {
+            true if failed_before => Self::KnownFailure,
+            true => Self::NewFailure,
+            false if failed_before && record.verdict == Verdict::Accepted => Self::Fixed,
+            false if before.is_none() => Self::New,
+            false => Self::Same,
+        }
+    }
+
+    pub fn code(self) -> &'static str {
+        match self {
+            Self::NewFailure => "new-failure",
+            Self::KnownFailure => "known-failure",
+            Self::Fixed => "fixed",
+            Self::New => "new",
+            Self::Same => "same",
+        }
+    }
+}
+
+/// The run that a row came from.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Origin {
+    pub host: String,
+    /// Names the planned set of rows, and ends with their number.
+    pub job: String,
 }
 
 /// What helps a person to understand a failure. Every line is printable.
@@ -99,6 +156,8 @@ pub struct Detail {
     /// The solver's standard error, or the compiler's.
     pub stderr: Vec<String>,
     pub hint: Option<String>,
+    /// The command that judges just this row.
+    pub repeat: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq)]

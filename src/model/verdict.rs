@@ -57,6 +57,11 @@ impl Verdict {
         !matches!(self, Self::Unchecked | Self::JudgeError | Self::Skipped)
     }
 
+    /// Whether the solver ran to its end and nothing speaks against its output.
+    pub fn is_clean(self) -> bool {
+        matches!(self, Self::Accepted | Self::Unchecked)
+    }
+
     /// Whether the solver is at fault.
     pub fn is_failure(self) -> bool {
         self.is_decided() && self != Self::Accepted

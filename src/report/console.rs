@@ -7,6 +7,7 @@ use std::sync::{Mutex, PoisonError};
 
 use anstream::AutoStream;
 
+use super::github::defused;
 use super::style::{BAD, HINT, ODD, paint};
 use crate::model::{Note, Severity};
 
@@ -29,7 +30,7 @@ impl Console {
             return self.remark(text);
         }
         let mut stream = AutoStream::auto(io::stdout().lock());
-        if let Err(error) = stream.write_all(text.as_bytes()).and_then(|()| stream.flush())
+        if let Err(error) = stream.write_all(defused(text).as_bytes()).and_then(|()| stream.flush())
             && !self.output_is_lost.swap(true, Ordering::Relaxed)
         {
             self.note(&Note::warning(format!("cannot write to standard output: {error}")));
@@ -37,7 +38,14 @@ impl Console {
     }
 
     pub fn remark(&self, text: &str) {
-        let _ = AutoStream::auto(io::stderr().lock()).write_all(text.as_bytes());
+        let _ = AutoStream::auto(io::stderr().lock()).write_all(defused(text).as_bytes());
+    }
+
+    /// Lines that are meant for the CI system, and so are not defused.
+    pub fn command(&self, lines: &str) {
+        let mut stream: Box<dyn Write> =
+            if self.results_to_stderr { Box::new(io::stderr()) } else { Box::new(io::stdout()) };
+        let _ = stream.write_all(lines.as_bytes());
     }
 
     /// Says each note once.

@@ -8,8 +8,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 use tempfile::NamedTempFile;
 
-use crate::text::shown;
+use crate::text::{absolute, shown};
 
+#[derive(PartialEq)]
 pub enum Destination {
     Stdout,
     /// A device or a pipe, which cannot be replaced.
@@ -18,9 +19,13 @@ pub enum Destination {
 }
 
 impl Destination {
+    pub fn is_stdout(path: &Path) -> bool {
+        path == "-" || path == "/dev/stdout"
+    }
+
     /// Fails now, rather than after a long run, if the report could not be written.
     pub fn prepare(path: &Path) -> Result<Self> {
-        if path == "-" || path == "/dev/stdout" {
+        if Self::is_stdout(path) {
             return Ok(Self::Stdout);
         }
         match fs::metadata(path) {
@@ -31,7 +36,7 @@ impl Destination {
             _ => {}
         }
         // Through a link, it is the file at its end that is replaced.
-        let target = path.canonicalize().or_else(|_| std::path::absolute(path));
+        let target = path.canonicalize().or_else(|_| absolute(path));
         let usable = target.and_then(|target| {
             fs::create_dir_all(target.with_file_name(""))?;
             sibling(&target).map(|_| target)

@@ -1,7 +1,7 @@
 //! One row that did not pass, in a line or in full.
 
 use super::style::{self, BAD, FAINT, GOOD, HINT, STRONG, paint};
-use crate::model::{Detail, DiffLine, Record, Verdict};
+use crate::model::{Change, DiffLine, Record, Verdict};
 
 pub fn headline(record: &Record) -> String {
     let verdict = paint(style::of_verdict(record.verdict).bold(), record.verdict);
@@ -9,7 +9,14 @@ pub fn headline(record: &Record) -> String {
     let has_run = !matches!(record.verdict, Verdict::CompileError | Verdict::Skipped);
     let case = if has_run { format!("  case {}", record.case) } else { String::new() };
     let is_foreseen = record.verdict.is_failure() && !record.is_unexpected();
-    let foreseen = if is_foreseen { paint(FAINT, "  (expected)") } else { String::new() };
+    let foreseen = if is_foreseen {
+        paint(
+            FAINT,
+            if record.change == Some(Change::KnownFailure) { "  (known)" } else { "  (expected)" },
+        )
+    } else {
+        String::new()
+    };
     let message =
         if record.message.is_empty() { String::new() } else { format!(": {}", record.message) };
     format!(
@@ -24,7 +31,13 @@ pub fn problem_label(record: &Record) -> String {
     if record.problem == "." { String::new() } else { format!("{}  ", record.problem) }
 }
 
-pub fn body(record: &Record, detail: &Detail, repeat: &str) -> String {
+pub fn did_not_fail(record: &Record) -> String {
+    format!("{} is expected to get {} on some case, and did not", record.solver, record.expected)
+}
+
+/// Empty where there is no detail.
+pub fn body(record: &Record) -> String {
+    let Some(detail) = &record.detail else { return String::new() };
     let number_width =
         detail.diff.iter().map(|line| line.number.to_string().len()).max().unwrap_or(0);
     let diff = detail.diff.iter().map(|line| diff_line(line, number_width)).collect();
@@ -34,7 +47,7 @@ pub fn body(record: &Record, detail: &Detail, repeat: &str) -> String {
         ("diff", diff),
         (log_label, detail.stderr.clone()),
         ("hint", detail.hint.iter().map(|hint| paint(HINT, hint)).collect()),
-        ("repeat", vec![repeat.into()]),
+        ("repeat", Vec::from_iter(detail.repeat.clone())),
     ];
     let mut text = String::new();
     for (label, lines) in sections {

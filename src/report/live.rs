@@ -20,8 +20,6 @@ const AT_ALL: usize = 8;
 
 pub struct Live<'a> {
     console: &'a Console,
-    /// Gives the command that runs just one job.
-    repeat: &'a (dyn Fn(Job) -> String + Sync),
     verbosity: i8,
     bar: Option<ProgressBar>,
     state: Mutex<State>,
@@ -47,16 +45,12 @@ struct SolverState {
 
 impl<'a> Live<'a> {
     /// `verbosity` is negative for nothing but notes, and positive for every row.
-    pub fn new(
-        console: &'a Console,
-        repeat: &'a (dyn Fn(Job) -> String + Sync),
-        verbosity: i8,
-    ) -> Self {
+    pub fn new(console: &'a Console, verbosity: i8) -> Self {
         let is_ci =
             std::env::var_os("CI").is_some_and(|value| !value.is_empty() && value != "false");
         let is_watched = std::io::stderr().is_terminal() && !is_ci && verbosity >= 0;
         let bar = is_watched.then(ProgressBar::no_length).filter(|bar| !bar.is_hidden());
-        Self { console, repeat, verbosity, bar, state: Mutex::default() }
+        Self { console, verbosity, bar, state: Mutex::default() }
     }
 
     pub fn observe(&self, event: Event) {
@@ -65,13 +59,15 @@ impl<'a> Live<'a> {
             (Event::Building { programs }, Some(bar)) => {
                 restart(bar, programs, "building {bar:24} {pos}/{len}  {elapsed}")
             }
-            (Event::Built, Some(bar)) => bar.inc(1),
-            (Event::Compiling, None) if !state.is_compiling && self.verbosity >= 0 => {
+            (Event::Built { .. }, Some(bar)) => bar.inc(1),
+            (Event::Built { was_cached: false }, None)
+                if !state.is_compiling && self.verbosity >= 0 =>
+            {
                 state.is_compiling = true;
                 self.console.remark("building\n");
             }
             (Event::Judging { jobs }, bar) => {
-                state.jobs = jobs;
+                *state = State { jobs, is_compiling: state.is_compiling, ..State::default() };
                 bar.iter().for_each(|bar| {
                     restart(bar, jobs, "judging {bar:24} {pos}/{len}  {eta} left  {wide_msg}")
                 });
@@ -87,8 +83,26 @@ impl<'a> Live<'a> {
             (Event::Row(job, record), _) if self.verbosity >= 0 => {
                 self.show_row(&mut state, job, record)
             }
+            (Event::Timing { problem, round, spent, budget }, Some(bar)) => {
+                if round == 0 {
+                    restart(bar, budget.as_millis() as usize, "timing {bar:24} {wide_msg}");
+                }
+                let left = budget.saturating_sub(spent).as_secs();
+                bar.set_message(format!("{problem}, round {round}, at most {left} s left"));
+                bar.set_position(spent.as_millis() as u64);
+            }
+            (Event::Timing { problem, round: 0, .. }, None) if self.verbosity >= 0 => {
+                self.console.remark(&format!("timing {problem}\n"));
+            }
             (Event::Note(note), _) => self.above_bar(|| self.console.note(note)),
             _ => {}
+        }
+    }
+
+    /// Prints results, unless nothing but the conclusion is wanted.
+    pub fn show(&self, text: &str) {
+        if self.verbosity >= 0 {
+            self.above_bar(|| self.console.print(text));
         }
     }
 
@@ -123,13 +137,7 @@ impl<'a> Live<'a> {
     }
 
     fn describe(&self, solver: &mut SolverState, job: Job, record: &Record) -> Option<String> {
-        let in_full = || {
-            let body = record
-                .detail
-                .as_ref()
-                .map(|detail| failure::body(record, detail, &(self.repeat)(job)));
-            failure::headline(record) + &body.unwrap_or_default()
-        };
+        let in_full = || failure::headline(record) + &failure::body(record);
         if matches!(record.skip_cause, Some(SkipCause::FailFast | SkipCause::Interrupt)) {
             return None;
         }

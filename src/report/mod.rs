@@ -1,11 +1,16 @@
 //! Records as people and programs read them.
 
 mod console;
-pub mod csv;
 mod destination;
 mod failure;
+pub mod github;
+pub mod html;
+pub mod junit;
 pub mod listing;
 mod live;
+pub mod markdown;
+pub mod ranking;
+pub mod stored;
 mod style;
 pub mod summary;
 mod table;
@@ -14,12 +19,3 @@ pub use console::Console;
 pub use destination::Destination;
 pub use live::Live;
 pub use table::Table;
-
-use crate::model::Record;
-
-/// The rows of one run, with what they all share.
-pub struct Report<'a> {
-    pub records: &'a [Record],
-    pub host: &'a str,
-    pub job: &'a str,
-}

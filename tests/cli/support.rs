@@ -20,7 +20,9 @@ pub fn can(is_possible: bool, need: &str) -> bool {
     if !is_possible {
         let test = std::thread::current().name().unwrap_or_default().to_owned();
         assert!(std::env::var_os("OJRUN_TEST_NO_SKIP").is_none(), "{test} needs {need}");
-        writeln!(std::io::stderr(), "SKIPPED {test}: it needs {need}").unwrap();
+        std::io::stderr()
+            .write_all(format!("SKIPPED {test}: it needs {need}\n").as_bytes())
+            .unwrap();
     }
     is_possible
 }

@@ -65,16 +65,19 @@ fn isolate(filter: &mut Filter) {
         Action::Refuse,
     );
 
-    // Slowing down other processes, or gaining rights in a new namespace.
+    // These could slow down other processes. Mono calls them on its own threads, and complains on
+    // standard output if they fail.
     for call in [libc::SYS_sched_setaffinity, libc::SYS_sched_setscheduler, libc::SYS_sched_setattr]
     {
         filter.on_argument(call, equals(0, 0), Action::Allow);
-        filter.on(&[call], Action::Refuse);
+        filter.on(&[call], Action::Ignore);
     }
     filter.on(
         &[libc::SYS_setpriority, libc::SYS_ioprio_set, libc::SYS_sched_setparam],
-        Action::Refuse,
+        Action::Ignore,
     );
+
+    // Gaining rights in a new namespace.
     filter.on(&[libc::SYS_unshare, libc::SYS_setns], Action::Refuse);
 
     // Storage that is shared with other processes, outlives the run, or is nobody's resident memory.

@@ -1,0 +1,146 @@
+//! What a ratio of two solvers' times allows one to say.
+
+use std::time::Duration;
+
+use crate::model::{Conclusion, Ratio, Series};
+use crate::stats::{Estimate, fewest_for_bounds};
+
+/// The chance that any bounds of one run miss their ratio.
+pub const RISK: f64 = 0.05;
+pub const DEFAULT_MARGIN: f64 = 0.02;
+/// Fewer rounds can give bounds, but show too little of the single cases.
+pub const FEWEST_ROUNDS: usize = 15;
+
+#[derive(Clone, Copy)]
+pub struct Standard {
+    /// For one pair's bounds.
+    pub risk: f64,
+    /// Ratios within this fraction of 1 count as the same.
+    pub margin: f64,
+}
+
+impl Standard {
+    /// Shares the risk among all the pairs that a run could speak of.
+    pub fn new(pairs: usize, margin: f64) -> Self {
+        Self { risk: RISK / pairs.max(1) as f64, margin }
+    }
+
+    pub fn conclusion(self, ratio: Option<Estimate>) -> Conclusion {
+        match ratio.and_then(|it| it.bounds) {
+            Some((low, high)) if high.max(low.recip()) <= 1.0 + self.margin => Conclusion::Same,
+            Some((low, _)) if low > 1.0 => Conclusion::Slower,
+            Some((_, high)) if high < 1.0 => Conclusion::Faster,
+            _ => Conclusion::Unclear,
+        }
+    }
+
+    pub fn ratio(self, problem: &str, own: &Series, reference: &Series) -> Ratio {
+        let estimate = own.over(reference, self.risk).filter(|_| own.failure.is_none());
+        let conclusion =
+            if own.failure.is_some() { Conclusion::Fails } else { self.conclusion(estimate) };
+        Ratio {
+            problem: problem.into(),
+            solver: own.name.clone(),
+            reference: reference.name.clone(),
+            estimate,
+            conclusion,
+        }
+    }
+
+    /// Whether more rounds would add little: the larger a difference, the looser its bounds may be.
+    pub fn is_tight(self, ratio: Option<Estimate>) -> bool {
+        let Some(Estimate { median, bounds: Some((low, high)) }) = ratio else { return false };
+        match self.conclusion(ratio) {
+            Conclusion::Same => true,
+            Conclusion::Unclear | Conclusion::Fails => false,
+            _ => (high / low).ln() <= (median.ln().abs() / 2.0).min(0.1).max(self.margin),
+        }
+    }
+
+    /// About how long a timing would have to be for its bounds to come within `gap` of the median,
+    /// as a fraction. Their width shrinks with the square root of the rounds.
+    pub fn budget_for(
+        self,
+        gap: f64,
+        ratio: Option<Estimate>,
+        rounds: usize,
+        elapsed: Duration,
+    ) -> String {
+        let factor = match ratio.and_then(|it| it.bounds) {
+            Some((low, high)) => ((high / low).ln() / 2.0 / gap.max(0.002)).powi(2),
+            None => fewest_for_bounds(self.risk) as f64 / rounds.max(1) as f64,
+        };
+        let seconds = (elapsed.as_secs_f64() * factor.max(1.0) * 2.0).max(1.0);
+        let step = 10f64.powf(seconds.log10().floor());
+        format!("`--budget {}`", (seconds / step).ceil() * step)
+    }
+}
+
+/// `3.1% more CPU time (between 2.2% and 4.0%)`, or `2.4 times the CPU time (between 2.3 and 2.6)`.
+pub fn in_words(ratio: Estimate) -> String {
+    let is_large = ratio.median >= 1.5;
+    let sign = if ratio.median < 1.0 { -1.0 } else { 1.0 };
+    let amount = |value: f64| {
+        if is_large {
+            format!("{value:.2}")
+        } else {
+            format!("{:.1}%", sign * (value - 1.0) * 100.0)
+        }
+    };
+    let what = if is_large {
+        "times the"
+    } else if ratio.median < 1.0 {
+        "less"
+    } else {
+        "more"
+    };
+    let bounds = match ratio.bounds {
+        Some((low, high)) if sign < 0.0 => format!("between {} and {}", amount(high), amount(low)),
+        Some((low, high)) => format!("between {} and {}", amount(low), amount(high)),
+        None => "too few rounds for bounds".into(),
+    };
+    format!("{} {what} CPU time ({bounds})", amount(ratio.median))
+}
+
+pub fn percent(fraction: f64) -> String {
+    format!("{}%", (fraction * 1e4).round() / 100.0)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn between(low: f64, high: f64) -> Estimate {
+        Estimate { median: (low + high) / 2.0, bounds: Some((low, high)) }
+    }
+
+    #[test]
+    fn same_needs_evidence_and_a_small_sure_difference_is_still_the_same() {
+        let standard = Standard::new(1, 0.02);
+        for (low, high, conclusion, is_tight) in [
+            (0.99, 1.01, "same", true),
+            (1.001, 1.009, "same", true),
+            (0.95, 1.01, "unclear", false),
+            (1.005, 1.06, "slower", false),
+            (1.022, 1.038, "slower", true),
+            (0.20, 0.21, "faster", true),
+        ] {
+            let ratio = Some(between(low, high));
+            assert_eq!(
+                (standard.conclusion(ratio).code(), standard.is_tight(ratio)),
+                (conclusion, is_tight)
+            );
+        }
+        assert_eq!(
+            standard.conclusion(Some(Estimate { median: 9.0, bounds: None })),
+            Conclusion::Unclear
+        );
+    }
+
+    #[test]
+    fn ratios_read_as_people_say_them() {
+        assert_eq!(in_words(between(1.02, 1.04)), "3.0% more CPU time (between 2.0% and 4.0%)");
+        assert_eq!(in_words(between(0.7, 0.8)), "25.0% less CPU time (between 20.0% and 30.0%)");
+        assert_eq!(in_words(between(2.0, 3.0)), "2.50 times the CPU time (between 2.00 and 3.00)");
+    }
+}

@@ -1,0 +1,125 @@
+//! Times solvers against each other, one run at a time.
+//!
+//! In each round, every solver runs on every case. The solvers take a case one right after another,
+//! so that a change in the machine hits them alike, and in shuffled order, so that none gains from
+//! its place.
+
+use std::fs::File;
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, bail};
+
+use super::prepare::Entrant;
+use super::{Batch, Event};
+use crate::judge::Judge;
+use crate::model::{Case, Job, Series, Verdict};
+
+/// What is left of a timing when it ends.
+pub struct Timings {
+    /// One for each entrant, in their order.
+    pub series: Vec<Series>,
+    pub elapsed: Duration,
+}
+
+impl Batch<'_> {
+    /// Goes on until `is_settled` or until the next round would pass the budget.
+    pub fn time(
+        &self,
+        entrants: &[Entrant],
+        cases: &[&Case],
+        budget: Duration,
+        is_settled: impl Fn(&[Series]) -> bool,
+    ) -> Result<Timings> {
+        let court = self.court(None);
+        let mut judge = Judge::new(&court);
+        let started = Instant::now();
+        let mut series: Vec<Series> = entrants
+            .iter()
+            .map(|it| Series { name: it.solver.name.clone(), ..Series::default() })
+            .collect();
+        let mut next_look = 0;
+        for round in 0u32.. {
+            (self.observe)(Event::Timing {
+                problem: &entrants[0].problem.name,
+                spent: started.elapsed(),
+                budget,
+                round,
+            });
+            self.run_round(&mut judge, entrants, cases, &mut series)?;
+            // Judging has warmed the caches already, so only a cheap round is spent on the rest.
+            if round == 0 && started.elapsed() < budget / 20 {
+                series.iter_mut().for_each(|series| series.rounds.clear());
+            }
+            let is_out_of_time = started.elapsed() + started.elapsed() / (round + 1) > budget;
+            if is_out_of_time || series.iter().filter(|it| it.failure.is_none()).count() < 2 {
+                break;
+            }
+            // Looking sorts all rounds so far, so it is done ever less often.
+            if round >= next_look {
+                next_look = round + round / 32;
+                if is_settled(&series) {
+                    break;
+                }
+            }
+        }
+        Ok(Timings { series, elapsed: started.elapsed() })
+    }
+
+    fn run_round(
+        &self,
+        judge: &mut Judge,
+        entrants: &[Entrant],
+        cases: &[&Case],
+        series: &mut [Series],
+    ) -> Result<()> {
+        let mut times = vec![vec![0.0; cases.len()]; entrants.len()];
+        for case in shuffled(cases.len()) {
+            for index in shuffled(entrants.len())
+                .filter(|&index| series[index].failure.is_none())
+                .collect::<Vec<_>>()
+            {
+                let Entrant { problem, solver, programs } = entrants[index];
+                let record = judge.judge(Job { problem, solver, case: cases[case] }, programs);
+                match &record.usage {
+                    _ if record.verdict == Verdict::JudgeError => {
+                        bail!("cannot time {}: {}", solver.name, record.message)
+                    }
+                    Some(usage) if !record.verdict.is_failure() => {
+                        // A clock that is too coarse to see the run must not lead to a division by zero.
+                        times[index][case] = usage.cpu.as_secs_f64().max(1e-6);
+                        series[index].peak_memory = series[index].peak_memory.max(usage.memory);
+                    }
+                    _ => series[index].failure = Some(record),
+                }
+            }
+        }
+        for (series, times) in series.iter_mut().zip(times).filter(|(it, _)| it.failure.is_none()) {
+            series.rounds.push(times);
+        }
+        Ok(())
+    }
+
+    /// About how many CPU seconds of each run pass before the solver's own work begins.
+    pub fn start_up_time(&self, entrant: Entrant) -> Result<f64> {
+        let folder = self.host.folder()?;
+        let case = Case { name: String::new(), input: folder.path().join("empty"), answer: None };
+        File::create(&case.input)?;
+        // A solver may work, or loop, with no input. More than this is not start-up.
+        let plausible =
+            Duration::from_millis(if entrant.programs.solver.has_runtime() { 200 } else { 3 });
+        let mut problem = entrant.problem.without_parts();
+        problem.settings.time_limit = plausible;
+        let court = self.court(None);
+        let mut judge = Judge::new(&court);
+        let job = Job { problem: &problem, solver: entrant.solver, case: &case };
+        let times =
+            (0..2).filter_map(|_| judge.judge(job, entrant.programs).usage).map(|usage| usage.cpu);
+        Ok(times.min().filter(|&time| time < plausible).unwrap_or_default().as_secs_f64())
+    }
+}
+
+fn shuffled(count: usize) -> impl Iterator<Item = usize> {
+    let mut order: Vec<usize> = (0..count).collect();
+    fastrand::shuffle(&mut order);
+    order.into_iter()
+}

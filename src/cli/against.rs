@@ -1,0 +1,171 @@
+//! `ojrun run --against`: judges old and new, then times them side by side.
+
+use std::collections::HashMap;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+
+use super::session::Session;
+use crate::analysis::Standing;
+use crate::analysis::gate::{self, Allowance};
+use crate::analysis::speed::{DEFAULT_MARGIN, Standard};
+use crate::batch::{Batch, Entrant, Judging, Prepared};
+use crate::model::{Case, Change, Finding, Note, Problem, Ratio, Record, Report, Verdict};
+use crate::revision::{Former, Revision};
+
+pub struct Against<'a> {
+    pub revision: &'a Revision,
+    pub max_slowdown: f64,
+    pub budget: Duration,
+}
+
+/// A solver by its problem's name and its own.
+type Key = (String, String);
+
+/// A changed solver, then and now.
+struct Pair<'a> {
+    new: Entrant<'a>,
+    old: Entrant<'a>,
+    /// The cases that both passed.
+    cases: Vec<&'a Case>,
+}
+
+impl Against<'_> {
+    pub fn judge(
+        &self,
+        session: &Session,
+        batch: &Batch,
+        prepared: &Prepared,
+        report: &mut Report,
+    ) -> Result<()> {
+        let (old_problems, formers) = self.old_problems(session, batch, prepared)?;
+        let old_prepared = batch.build(&old_problems);
+        let old_records = batch.judge(&old_prepared, Judging::default());
+        let before: HashMap<[&str; 3], Verdict> =
+            old_records.iter().map(|row| (row.key(), row.verdict)).collect();
+        let change_of = |_, row: &Record| {
+            let is_unchanged = matches!(formers[&key(row)], Former::Unchanged);
+            Some(Change::of(
+                row,
+                if is_unchanged { Some(row.verdict) } else { before.get(&row.key()).copied() },
+            ))
+        };
+        report.records = session.judge(batch, prepared, None, &change_of);
+        report.findings = gate::changes(&report.records);
+        self.account_for_untimed(&formers, &old_records, batch);
+
+        let mut olds: HashMap<Key, (Standing, Option<Entrant>)> = Standing::all(&old_records)
+            .zip(old_prepared.entrants())
+            .map(|it| (key(it.0.first()), it))
+            .collect();
+        let pair = |(standing, new): (Standing, _)| {
+            let (old_standing, old) = olds.remove(&key(standing.first()))?;
+            Pair::of([standing, old_standing], new?, old?)
+        };
+        let pairs: Vec<Pair> =
+            Standing::all(&report.records).zip(prepared.entrants()).filter_map(pair).collect();
+        let allowance = Allowance {
+            standard: Standard::new(pairs.len(), DEFAULT_MARGIN),
+            max_slowdown: self.max_slowdown,
+        };
+        for pair in &pairs {
+            let (ratio, finding) = self.time(batch, pair, allowance)?;
+            report.ratios.push(ratio);
+            report.findings.push(finding);
+        }
+        Ok(())
+    }
+
+    /// Today's problems with their changed solvers as they were, and what became of every solver.
+    fn old_problems(
+        &self,
+        session: &Session,
+        batch: &Batch,
+        prepared: &Prepared,
+    ) -> Result<(Vec<Problem>, HashMap<Key, Former>)> {
+        let checkout = self.revision.check_out(&session.problems, batch)?;
+        let (mut problems, mut formers) = (Vec::new(), HashMap::new());
+        let mut entrants = prepared.entrants();
+        for problem in &session.problems {
+            let entrants: Vec<_> = entrants.by_ref().take(problem.solvers.len()).collect();
+            let found = checkout.former_solvers(problem, &entrants, &session.request);
+            let found = found.with_context(|| {
+                format!("cannot read {} at {}", problem.name, self.revision.name)
+            })?;
+            let solvers: Vec<_> = found.iter().filter_map(Former::changed).cloned().collect();
+            if !solvers.is_empty() {
+                problems.push(Problem { solvers, ..problem.clone() });
+            }
+            formers.extend(
+                problem.solvers.iter().map(|it| (problem.name.clone(), it.name.clone())).zip(found),
+            );
+        }
+        Ok((problems, formers))
+    }
+
+    fn account_for_untimed(
+        &self,
+        formers: &HashMap<Key, Former>,
+        old_records: &[Record],
+        batch: &Batch,
+    ) {
+        let revision = &self.revision.name;
+        let mut absent: Vec<&Key> =
+            formers.iter().filter(|it| matches!(it.1, Former::Absent)).map(|it| it.0).collect();
+        absent.sort();
+        for (problem, solver) in absent {
+            batch.note(&Note::info(format!(
+                "{problem}: {solver} is absent at {revision}, so it is judged as new and not timed"
+            )));
+        }
+        let unchanged =
+            formers.values().filter(|former| matches!(former, Former::Unchanged)).count();
+        if unchanged > 0 {
+            let count = crate::text::counted(unchanged, "solver");
+            batch.note(&Note::info(format!(
+                "unchanged since {revision}, and so not timed: {count}"
+            )));
+        }
+        for standing in Standing::all(old_records).filter(|_| !batch.host.cancel.is_requested()) {
+            let is_trouble =
+                |row: &&Record| row.usage.is_none() || row.verdict == Verdict::JudgeError;
+            if let Some(Record { problem, solver, verdict, message, .. }) =
+                standing.rows.iter().find(is_trouble)
+            {
+                let text = format!(
+                    "{problem}: {solver} at {revision} got {verdict}, so it cannot be timed: {message}"
+                );
+                batch.note(&if *verdict == Verdict::CompileError {
+                    Note::warning(text)
+                } else {
+                    Note::skipped(text)
+                });
+            }
+        }
+    }
+
+    fn time(&self, batch: &Batch, pair: &Pair, allowance: Allowance) -> Result<(Ratio, Finding)> {
+        let timings = batch.time(&[pair.new, pair.old], &pair.cases, self.budget, |it| {
+            allowance.is_settled(&it[0], &it[1])
+        })?;
+        let (new, old, problem) = (&timings.series[0], &timings.series[1], &pair.new.problem.name);
+        let ratio = allowance.standard.ratio(problem, new, old);
+        let ratio = Ratio { reference: format!("{} at {}", old.name, self.revision.name), ..ratio };
+        Ok((ratio, allowance.finding(problem, [new, old], &self.revision.name, timings.elapsed)))
+    }
+}
+
+impl<'a> Pair<'a> {
+    fn of([now, then]: [Standing; 2], new: Entrant<'a>, old: Entrant<'a>) -> Option<Self> {
+        let both_passed = |&(at, _): &(usize, &Case)| {
+            now.rows[at].verdict.is_clean() && then.rows[at].verdict.is_clean()
+        };
+        let cases: Vec<&Case> =
+            new.problem.cases.iter().enumerate().filter(both_passed).map(|it| it.1).collect();
+        (!cases.is_empty()).then_some(Self { new, old, cases })
+    }
+}
+
+fn key(row: &Record) -> Key {
+    (row.problem.clone(), row.solver.clone())
+}

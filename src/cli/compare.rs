@@ -1,0 +1,204 @@
+//! `ojrun compare`.
+
+use std::time::Duration;
+
+use anyhow::{Result, bail};
+use clap::Args;
+
+use super::args::{Running, Subject};
+use super::outputs::OutputArgs;
+use super::session::Session;
+use super::status::Status;
+use crate::analysis::ranking::Ranking;
+use crate::analysis::speed::Standard;
+use crate::analysis::{Standing, agreement, shape};
+use crate::batch::{Batch, Entrant, Timings};
+use crate::model::{Conclusion, Finding, Note, Problem, Ratio, Record, Report, Series};
+use crate::report::{Live, ranking, summary};
+use crate::text::did_you_mean;
+use crate::units::{parse_duration, parse_percent};
+
+#[derive(Args, Debug)]
+pub struct CompareArgs {
+    #[command(flatten)]
+    pub subject: Subject,
+    #[command(flatten)]
+    running: Running,
+    #[command(flatten)]
+    timing: TimingArgs,
+    #[command(flatten)]
+    outputs: OutputArgs,
+}
+
+#[derive(Args, Debug)]
+#[command(next_help_heading = "Timing")]
+struct TimingArgs {
+    /// The most time to spend timing each problem
+    #[arg(long, value_name = "T", value_parser = parse_duration, default_value = "30s")]
+    budget: Duration,
+    /// The difference, in percent, up to which variants count as the same
+    #[arg(long, value_name = "PCT", value_parser = parse_percent, default_value = "2")]
+    margin: f64,
+    /// The variant that ratios refer to [default: the first one named, or the problem's own]
+    #[arg(long, value_name = "SOLVER")]
+    reference: Option<String>,
+}
+
+/// One problem's variants, once they have been judged.
+struct Contest<'a> {
+    problem: &'a Problem,
+    standings: Vec<Standing<'a>>,
+    /// Those that passed every case.
+    entrants: Vec<Entrant<'a>>,
+    reference: Option<&'a str>,
+}
+
+pub fn compare(CompareArgs { subject, running, timing, outputs }: CompareArgs) -> Result<Status> {
+    let session = Session::open(&subject, &running, &outputs, &[])?;
+    let problems = &session.problems;
+    let pairs: usize =
+        problems.iter().map(|it| it.solvers.len() * (it.solvers.len() - 1) / 2).sum();
+    if pairs == 0 {
+        bail!(
+            "there is only one variant; name another, or make one with `--with`, as in `--with -O3`"
+        );
+    }
+    let names = || problems.iter().flat_map(|problem| &problem.solvers).map(|it| it.name.as_str());
+    if let Some(name) = timing.reference.as_deref().filter(|name| !names().any(|it| it == *name)) {
+        bail!("--reference: there is no solver `{name}`{}", did_you_mean(name, names()));
+    }
+    let standard = Standard::new(pairs, timing.margin);
+    session.conduct(|batch, live, report| {
+        let prepared = batch.build(problems);
+        // Without answers, the outputs are all that the variants can be held against.
+        let lacks_answers = |it: &Problem| {
+            it.checker.is_none() && it.cases.iter().any(|case| case.answer.is_none())
+        };
+        let scratch = batch.host.folder()?;
+        let kept = running.keep_outputs.as_deref().unwrap_or(scratch.path());
+        let Report { records, ratios, findings } = report;
+        *records = session.judge(
+            batch,
+            &prepared,
+            problems.iter().any(lacks_answers).then_some(kept),
+            &|_, _| None,
+        );
+
+        let mut variants = Standing::all(records).zip(prepared.entrants());
+        for problem in problems.iter().take_while(|_| !batch.host.cancel.is_requested()) {
+            let (standings, entrants): (Vec<_>, Vec<_>) =
+                variants.by_ref().take(problem.solvers.len()).unzip();
+            let has_passed = |(entrant, standing): (_, &Standing)| {
+                standing.rows.iter().all(|it| it.verdict.is_clean()).then_some(entrant)?
+            };
+            let entrants = entrants.into_iter().zip(&standings).filter_map(has_passed).collect();
+            let reference = timing.reference.as_deref().or(problem.reference.as_deref());
+            let contest = Contest { problem, standings, entrants, reference };
+            let mut found = agreement::disagreements(problem, &contest.standings, kept)?;
+            let series = contest.rank(batch, live, standard, timing.budget, &mut found)?;
+            ratios.extend(contest.ratios(&series, standard));
+            live.show(&summary::findings(&found));
+            findings.extend(found);
+        }
+        Ok(())
+    })
+}
+
+impl Contest<'_> {
+    /// Times the entrants, shows their table, and adds what there is to say of them.
+    fn rank(
+        &self,
+        batch: &Batch,
+        live: &Live,
+        standard: Standard,
+        budget: Duration,
+        found: &mut Vec<Finding>,
+    ) -> Result<Vec<Series>> {
+        let (problem, cases) = (&self.problem.name, Vec::from_iter(&self.problem.cases));
+        let not_ranked = |row: &Record, when: &str| {
+            let text = format!(
+                "{} is not ranked: it got {} on case {}{when}",
+                row.solver, row.verdict, row.case
+            );
+            Finding::new(problem, &row.solver, text)
+        };
+        let first_faults = self
+            .standings
+            .iter()
+            .filter_map(|it| it.rows.iter().find(|row| !row.verdict.is_clean()));
+        found.extend(first_faults.map(|row| not_ranked(row, "")));
+        if let [] | [_] = self.entrants[..] {
+            let only = self
+                .entrants
+                .iter()
+                .map(|it| Series { name: it.solver.name.clone(), ..Series::default() });
+            found.extend(only.clone().map(|it| {
+                Finding::new(
+                    problem,
+                    &it.name,
+                    format!("{} has no other passing variant to be timed against", it.name),
+                )
+            }));
+            return Ok(only.collect());
+        }
+
+        let is_settled = |series: &[Series]| {
+            Ranking::new(series, self.reference, standard).is_none_or(|it| it.is_settled())
+        };
+        let Timings { series, elapsed } = batch.time(&self.entrants, &cases, budget, is_settled)?;
+        let failures = series.iter().filter_map(|it| it.failure.as_ref());
+        found.extend(failures.map(|row| {
+            not_ranked(row, " while it was being timed").failing_if(row.is_unexpected())
+        }));
+        let Some(ranking) =
+            Ranking::new(&series, self.reference, standard).filter(|it| it.rounds() > 0)
+        else {
+            return Ok(series);
+        };
+        let sizes: Vec<u64> =
+            self.standings[0].rows.iter().map(|row| row.input_bytes.unwrap_or(0)).collect();
+        live.show(&ranking::table(problem, &ranking, &sizes, elapsed));
+        found.extend(ranking.findings(self.problem, elapsed));
+
+        for (&entrant, series) in self.entrants.iter().zip(&series) {
+            if let Some(share) =
+                shape::start_up_share(series, batch.start_up_time(entrant)?, cases.len())
+            {
+                let (name, percent) = (&series.name, share * 100.0);
+                let text = format!(
+                    "{problem}: start-up is about {percent:.0}% of the time of {name}; larger cases would say more"
+                );
+                batch.note(&Note::warning(text));
+            }
+        }
+        Ok(series)
+    }
+
+    /// A row for each variant but the reference.
+    fn ratios(&self, series: &[Series], standard: Standard) -> Vec<Ratio> {
+        let reference = Ranking::new(series, self.reference, standard).map(|it| it.reference);
+        let reference_name = reference
+            .map(|it| it.name.as_str())
+            .or(self.reference)
+            .unwrap_or(&self.problem.solvers[0].name);
+        let ratio = |standing: &Standing| {
+            let solver = standing.first().solver.clone();
+            if let Some((own, reference)) =
+                series.iter().find(|it| it.name == solver).zip(reference)
+            {
+                return standard.ratio(&self.problem.name, own, reference);
+            }
+            let fails = standing.rows.iter().any(|row| row.verdict.is_failure())
+                || series.iter().any(|it| it.name == solver);
+            let conclusion = if fails { Conclusion::Fails } else { Conclusion::Unclear };
+            Ratio {
+                problem: self.problem.name.clone(),
+                solver,
+                reference: reference_name.into(),
+                estimate: None,
+                conclusion,
+            }
+        };
+        self.standings.iter().filter(|it| it.first().solver != reference_name).map(ratio).collect()
+    }
+}

@@ -1,0 +1,154 @@
+//! What every judging command does before its first run and after its last.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Instant;
+
+use anyhow::{Result, bail};
+
+use super::args::{Running, Subject};
+use super::outputs::{Inputs, OutputArgs, Outputs, prepare_kept_outputs};
+use super::repeat;
+use super::status::{Status, conclude};
+use crate::batch::{Batch, Judging, Options, Plan, Prepared};
+use crate::discover::{Request, Scope, discover};
+use crate::exec::{Host, available_cores, host_name, missing_features, physical_cores};
+use crate::model::{Change, Job, Note, Origin, Problem, Record, Report, Sandbox};
+use crate::report::{Console, Live, summary};
+use crate::text::counted;
+use crate::units::show_duration;
+
+pub struct Session<'a> {
+    pub console: Console,
+    pub request: Request,
+    pub problems: Vec<Problem>,
+    pub scope: Scope,
+    pub running: &'a Running,
+    subject: &'a Subject,
+    outputs: Outputs,
+    started: Instant,
+}
+
+/// How the row with this number stands to its earlier self.
+pub type ChangeOf<'a> = &'a (dyn Fn(usize, &Record) -> Option<Change> + Sync);
+
+impl<'a> Session<'a> {
+    /// Finds the problems and makes sure of the reports. `reports` are those that it will read.
+    pub fn open(
+        subject: &'a Subject,
+        running: &'a Running,
+        outputs: &OutputArgs,
+        reports: &[PathBuf],
+    ) -> Result<Self> {
+        let (started, console) = (Instant::now(), Console::new(outputs.take_stdout()));
+        let request = subject.request()?;
+        let discovery = discover(&request)?;
+        discovery.notes.iter().for_each(|note| console.note(note));
+        let (problems, scope) = (discovery.problems, discovery.scope);
+        if problems.is_empty() {
+            bail!(
+                "there is nothing to judge; `ojrun list` shows what was found and what was ignored"
+            );
+        }
+        running
+            .keep_outputs
+            .iter()
+            .try_for_each(|folder| prepare_kept_outputs(folder, &problems))?;
+        let outputs = outputs.prepare(Inputs { problems: &problems, reports }, &console)?;
+        Ok(Self { console, request, problems, scope, running, subject, outputs, started })
+    }
+
+    /// Lets `work` fill a report, and then writes and sums up whatever it got done.
+    pub fn conduct(
+        &self,
+        work: impl FnOnce(&Batch, &Live, &mut Report) -> Result<()>,
+    ) -> Result<Status> {
+        let running = self.running;
+        let options = Options {
+            jobs: self.jobs(),
+            reruns: running.reruns,
+            build_timeout: running.build_timeout,
+        };
+        let host = self.host(options.jobs)?;
+        let mut report = Report::default();
+        let live = Live::new(&self.console, i8::from(running.verbose) - i8::from(running.quiet));
+        let result = work(
+            &Batch::new(&host, &self.problems, options, &|event| live.observe(event))?,
+            &live,
+            &mut report,
+        );
+        live.show("\n");
+        drop(live);
+        match result {
+            Err(error) if report.records.is_empty() && host.cancel.signal().is_none() => {
+                return Err(error);
+            }
+            Err(error) if !host.cancel.is_requested() => self.console.note(&Note::error(&error)),
+            _ => {}
+        }
+
+        let tolerated = running.tolerance.tolerated();
+        let written = self.outputs.write(&report, tolerated, &self.console);
+        let runs = counted(report.records.iter().filter(|it| it.usage.is_some()).count(), "run");
+        let effort = format!("{runs} judged in {}", show_duration(self.started.elapsed()));
+        self.console.print(&summary::last_words(&report, &effort, &written));
+        Ok(conclude(&report, &self.problems, tolerated, &self.console, host.cancel.signal()))
+    }
+
+    /// Judges today's solvers, and shows their rows as they come.
+    pub fn judge(
+        &self,
+        batch: &Batch,
+        prepared: &Prepared,
+        keep_outputs: Option<&Path>,
+        change_of: ChangeOf,
+    ) -> Vec<Record> {
+        let origin = Arc::new(Origin { host: host_name(), job: Plan::new(&self.problems).id() });
+        let finish_row = |index: usize, job: Job, record: &mut Record| {
+            record.origin = Some(origin.clone());
+            record.change = change_of(index, record);
+            if let Some(detail) = &mut record.detail {
+                detail.repeat = Some(repeat::command(self.subject, job));
+            }
+        };
+        let keep_outputs = self.running.keep_outputs.as_deref().or(keep_outputs);
+        batch.judge(
+            prepared,
+            Judging {
+                fail_fast: self.running.fail_fast,
+                keep_outputs,
+                finish_row: Some(&finish_row),
+            },
+        )
+    }
+
+    fn jobs(&self) -> usize {
+        let asked = self.running.jobs.map(usize::from);
+        if let Some((jobs, cores)) =
+            asked.map(|jobs| (jobs, available_cores())).filter(|(jobs, cores)| jobs > cores)
+        {
+            let cores = counted(cores, "core");
+            self.console.note(&Note::warning(format!(
+                "--jobs {jobs} exceeds the {cores} available, which inflates wall times"
+            )));
+        }
+        // One more for each problem, whose checker may want building.
+        asked
+            .unwrap_or_else(physical_cores)
+            .min(Plan::new(&self.problems).len() + self.problems.len())
+    }
+
+    fn host(&self, jobs: usize) -> Result<Host> {
+        let sandbox = self.subject.sandbox;
+        let missing = missing_features(sandbox).join(" and ");
+        if !missing.is_empty() {
+            if sandbox == Sandbox::Strict {
+                bail!("--sandbox strict is refused, since this system lacks {missing}");
+            }
+            self.console.note(&Note::warning(format!(
+                "solvers are not fully guarded, since this system lacks {missing}"
+            )));
+        }
+        Host::prepare(sandbox, jobs)
+    }
+}

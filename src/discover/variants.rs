@@ -1,0 +1,206 @@
+//! Settles which solvers a problem is judged with, and under which names.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, bail};
+
+use super::config::Config;
+use super::naming::{Name, unique};
+use super::select::{Choice, Named};
+use super::solvers::{Found, program_at};
+use super::tree::Tree;
+use crate::language::Languages;
+use crate::model::{Expectation, Language, Program, Solver};
+use crate::text::{did_you_mean, escape, file_stem, natural};
+
+const REFERENCE_STEMS: [&str; 6] = ["reference", "model", "correct", "solution", "sol", "main"];
+
+pub struct Lineup<'a> {
+    pub tree: &'a Tree,
+    pub languages: &'a Languages,
+    /// The problem's own settings file.
+    pub config: Option<&'a Config>,
+}
+
+/// Another way to build or run a source.
+#[derive(Default, PartialEq)]
+struct Form {
+    language: Option<String>,
+    tool: Option<String>,
+    flags: Vec<String>,
+}
+
+impl Lineup<'_> {
+    /// The solvers in order, and the name of the reference among them.
+    pub fn settle(
+        &self,
+        choice: &Choice,
+        checker: Option<&Path>,
+        forms: &[String],
+    ) -> Result<(Vec<Solver>, Option<String>)> {
+        let mut solvers = self.discovered(&choice.draft.programs.solvers)?;
+        let mut reference = self.own_reference(&solvers)?;
+        if choice.named.is_empty() {
+            let is_chosen = |path: &Path| {
+                let paths = &choice.solver_paths;
+                Some(path) != checker
+                    && (paths.is_empty() || paths.iter().any(|it| path.starts_with(it)))
+            };
+            solvers.retain(|solver| solver.program.path().is_some_and(is_chosen));
+        } else {
+            solvers = self.named(&choice.named, &solvers)?;
+            reference = solvers.first().map(|solver| solver.name.clone());
+        }
+        if !forms.is_empty() {
+            let at = solvers.iter().position(|solver| Some(&solver.name) == reference.as_ref());
+            let families = solvers.iter().map(|solver| self.in_forms(solver, forms));
+            let families: Vec<Vec<Solver>> = families.collect::<Result<_>>()?;
+            reference = families.get(at.unwrap_or(0)).map(|family| family[0].name.clone());
+            solvers = families.concat();
+        }
+        solvers.sort_by(|a, b| natural(&a.name, &b.name));
+        solvers.dedup_by(|a, b| a.name == b.name);
+        Ok((solvers, reference))
+    }
+
+    /// The solvers on disk, with what `problem.toml` says of them.
+    fn discovered(&self, found: &[Found]) -> Result<Vec<Solver>> {
+        let names = unique(found.iter().map(|solver| solver.name.clone()).collect());
+        let on_disk: Vec<Solver> = names
+            .into_iter()
+            .zip(found)
+            .map(|(name, it)| passing(name, it.program.clone()))
+            .collect();
+        let mut solvers = on_disk.clone();
+        let Some(config) = self.config else { return Ok(solvers) };
+        for (key, table) in &config.solvers {
+            let fault = |error: anyhow::Error| config.fault(key.span(), &error.to_string());
+            let original =
+                find(&on_disk, table.source.as_ref().unwrap_or(key.get_ref())).map_err(fault)?;
+            let flags = table.extra_flags.clone().map(Vec::from).unwrap_or_default();
+            let form = Form { language: table.language.clone(), tool: None, flags };
+            let program = self.in_form(&original.program, form).map_err(fault)?;
+            let (name, expectation) =
+                (escape(key.get_ref()), Expectation::new(&table.expect, &table.allow));
+            solvers.retain(|solver| solver.name != name);
+            solvers.push(Solver { name, program, expectation });
+        }
+        Ok(solvers)
+    }
+
+    fn own_reference(&self, solvers: &[Solver]) -> Result<Option<String>> {
+        if let Some(config) = self.config
+            && let Some(name) = &config.reference
+        {
+            let solver = find(solvers, name.get_ref())
+                .map_err(|error| config.fault(name.span(), &error.to_string()))?;
+            return Ok(Some(solver.name.clone()));
+        }
+        let with_stem = |stem: &&str| {
+            solvers.iter().find(|it| file_stem(it.name.as_ref()).eq_ignore_ascii_case(stem))
+        };
+        Ok(REFERENCE_STEMS.iter().find_map(with_stem).map(|solver| solver.name.clone()))
+    }
+
+    /// A named solver that discovery found too keeps its name, its variants and its expectation.
+    fn named(&self, named: &[Named], discovered: &[Solver]) -> Result<Vec<Solver>> {
+        let mut chosen: Vec<(Name, Solver)> = Vec::new();
+        for (_, solver) in named.iter().enumerate().filter(|&(at, it)| !named[..at].contains(it)) {
+            let path = match solver {
+                Named::File(path) => path,
+                Named::Command(line) => {
+                    chosen
+                        .push((Name::fixed(escape(line)), passing(String::new(), command(line)?)));
+                    continue;
+                }
+            };
+            let mut known =
+                discovered.iter().filter(|it| it.program.path() == Some(path)).peekable();
+            if known.peek().is_none() {
+                let program = program_at(self.tree, path, self.languages)?;
+                chosen.push((Name::last_part(path), passing(String::new(), program)));
+            }
+            for solver in known {
+                // Under its own folder, so that it can grow should another name equal it.
+                let base =
+                    path.ancestors().nth(Path::new(&solver.name).iter().count()).unwrap_or(path);
+                chosen.push((Name::under(base, &base.join(&solver.name)), solver.clone()));
+            }
+        }
+        let (names, solvers): (Vec<Name>, Vec<Solver>) = chosen.into_iter().unzip();
+        Ok(unique(names)
+            .into_iter()
+            .zip(solvers)
+            .map(|(name, solver)| Solver { name, ..solver })
+            .collect())
+    }
+
+    /// The variants that `--with` makes of a solver. Given once, it leaves the solver to compare with.
+    fn in_forms(&self, solver: &Solver, forms: &[String]) -> Result<Vec<Solver>> {
+        let variant = |typed: &String| {
+            let mut flags = shlex::split(typed).context("a quote is not closed")?;
+            let first =
+                flags.first().is_some_and(|word| !word.starts_with('-')).then(|| flags.remove(0));
+            let language = first.clone().filter(|word| self.languages.named(word).is_ok());
+            let form = Form { tool: first.filter(|_| language.is_none()), language, flags };
+            let name = format!("{} ({})", solver.name, escape(typed));
+            Ok(Solver { name, program: self.in_form(&solver.program, form)?, ..solver.clone() })
+        };
+        let itself = (forms.len() == 1).then(|| Ok(solver.clone()));
+        let variants = itself.into_iter().chain(forms.iter().map(variant));
+        variants.collect::<Result<_>>().with_context(|| format!("--with on {}", solver.name))
+    }
+
+    fn in_form(&self, program: &Program, form: Form) -> Result<Program> {
+        if form == Form::default() {
+            return Ok(program.clone());
+        }
+        let Program::Source(source) = program else {
+            bail!("only a plain source can have another language or more flags");
+        };
+        let language =
+            form.language.map_or(Ok(&source.language), |id| self.languages.named(&id))?;
+        let mut language = Language::clone(language);
+        language.tools = form.tool.map_or(language.tools, |tool| vec![tool]);
+        language.flags.extend(form.flags);
+        let mut variant = self.tree.scanner.reach(&source.entry, &Arc::new(language)).source;
+        variant.linked = source.linked.clone();
+        Ok(Program::Source(variant))
+    }
+}
+
+fn passing(name: String, program: Program) -> Solver {
+    Solver { name, program, expectation: Expectation::default() }
+}
+
+fn find<'a>(solvers: &'a [Solver], name: &str) -> Result<&'a Solver> {
+    let known = || solvers.iter().map(|solver| solver.name.as_str());
+    let solver = solvers.iter().find(|solver| solver.name == name);
+    solver.with_context(|| format!("there is no solver `{name}`{}", did_you_mean(name, known())))
+}
+
+fn command(line: &str) -> Result<Program> {
+    let words = shlex::split(line)
+        .with_context(|| format!("a quote is not closed in `{}`", escape(line)))?;
+    let Some(first) = words.first() else { bail!("the command is empty") };
+    if file_stem(Path::new(first)) == "cargo"
+        && words.iter().any(|word| word == "run" || word == "r")
+    {
+        bail!(
+            "`{}` would time Cargo as well; ojrun finds and builds a Cargo package's binaries by \
+             itself, so run it in the package or name a binary's source, such as src/main.rs",
+            escape(line)
+        );
+    }
+    let is_operator =
+        |word: &&str| ["|", "<", ">", ">>", "2>", "2>&1", "&&", "||", ";"].contains(word);
+    if let Some(operator) =
+        line.split_whitespace().filter(is_operator).find(|it| words.iter().any(|word| word == it))
+    {
+        bail!(
+            "commands run without a shell, so `{operator}` would be a mere argument; use -c \"sh -c '…'\""
+        );
+    }
+    Ok(Program::Command { line: line.into(), words })
+}

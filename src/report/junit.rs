@@ -1,0 +1,120 @@
+//! The JUnit report: a suite for each solver, and a test for each row.
+//!
+//! A test fails exactly where the run does, so a failure that was expected or known is no failure.
+
+use std::io::{self, Write};
+
+use anstream::adapter::strip_str;
+
+use super::failure;
+use crate::analysis::{Outcome, Standing, Tolerated};
+use crate::model::{Change, Record, Report, Verdict};
+
+struct Test {
+    name: String,
+    seconds: f64,
+    /// `failure`, `error` or `skipped`, with its type, message and text.
+    result: Option<(&'static str, &'static str, String, String)>,
+}
+
+pub fn write(report: &Report, tolerated: Tolerated, sink: &mut dyn Write) -> io::Result<()> {
+    let mut suites: Vec<(String, Vec<Test>)> = Vec::new();
+    for standing in Standing::all(&report.records) {
+        let first = standing.first();
+        let mut tests: Vec<Test> =
+            standing.rows.iter().map(|row| Test::of_row(row, tolerated)).collect();
+        if standing.outcome() == Outcome::Passed {
+            tests.push(Test::failed("expected failure", failure::did_not_fail(first)));
+        }
+        suites.push((
+            format!("{}{}", failure::problem_label(first).replace("  ", "/"), first.solver),
+            tests,
+        ));
+    }
+    let regressions = report.findings.iter().filter(|finding| finding.is_regression).zip(1..);
+    let regressions: Vec<Test> = regressions
+        .map(|(it, number)| {
+            Test::failed(&format!("{number}: {} {}", it.problem, it.solver), it.message.clone())
+        })
+        .collect();
+    suites.extend((!regressions.is_empty()).then(|| ("regressions".into(), regressions)));
+
+    writeln!(sink, r#"<?xml version="1.0" encoding="UTF-8"?>"#)?;
+    writeln!(
+        sink,
+        r#"<testsuites name="ojrun" {}>"#,
+        totals(suites.iter().flat_map(|suite| &suite.1))
+    )?;
+    for (name, tests) in &suites {
+        let name = xml(name);
+        writeln!(sink, r#"  <testsuite name="{name}" {}>"#, totals(tests.iter()))?;
+        for test in tests {
+            write!(
+                sink,
+                r#"    <testcase classname="{name}" name="{}" time="{:.6}">"#,
+                xml(&test.name),
+                test.seconds
+            )?;
+            if let Some((element, kind, message, text)) = &test.result {
+                write!(
+                    sink,
+                    r#"<{element} type="{kind}" message="{}">{}</{element}>"#,
+                    xml(message),
+                    xml(text)
+                )?;
+            }
+            writeln!(sink, "</testcase>")?;
+        }
+        writeln!(sink, "  </testsuite>")?;
+    }
+    writeln!(sink, "</testsuites>")
+}
+
+impl Test {
+    fn of_row(row: &Record, tolerated: Tolerated) -> Self {
+        let element = match row.verdict {
+            _ if row.is_unexpected() => Some("failure"),
+            _ if tolerated.is_gap(row) => Some("error"),
+            Verdict::Skipped | Verdict::Unchecked => Some("skipped"),
+            _ => (row.change == Some(Change::KnownFailure)).then_some("skipped"),
+        };
+        let result = |element| {
+            (
+                element,
+                row.verdict.code(),
+                format!("{}: {}", row.verdict, row.message),
+                strip_str(&failure::body(row)).to_string(),
+            )
+        };
+        Self {
+            name: row.case.clone(),
+            seconds: row.usage.as_ref().map_or(0.0, |it| it.cpu.as_secs_f64()),
+            result: element.map(result),
+        }
+    }
+
+    fn failed(name: &str, message: String) -> Self {
+        Self {
+            name: name.into(),
+            seconds: 0.0,
+            result: Some(("failure", "regression", message, String::new())),
+        }
+    }
+}
+
+fn totals<'a>(tests: impl Iterator<Item = &'a Test> + Clone) -> String {
+    let count = |element| {
+        tests.clone().filter(|test| test.result.as_ref().is_some_and(|it| it.0 == element)).count()
+    };
+    let [failures, errors, skipped] = ["failure", "error", "skipped"].map(count);
+    let seconds: f64 = tests.clone().map(|test| test.seconds).sum();
+    format!(
+        r#"tests="{}" failures="{failures}" errors="{errors}" skipped="{skipped}" time="{seconds:.6}""#,
+        tests.count()
+    )
+}
+
+/// Records hold only printable text, so no character that XML forbids is left to deal with.
+fn xml(text: &str) -> String {
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
+}

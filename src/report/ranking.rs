@@ -1,0 +1,64 @@
+//! The table that `ojrun compare` prints for one problem.
+
+use std::time::Duration;
+
+use super::style::{FAINT, STRONG, paint};
+use super::table::Table;
+use crate::analysis::ranking::Ranking;
+use crate::analysis::shape::growth;
+use crate::stats::Estimate;
+use crate::text::counted;
+use crate::units::{show_duration, show_size};
+
+/// `sizes` are those of the cases' inputs.
+pub fn table(problem: &str, ranking: &Ranking, sizes: &[u64], elapsed: Duration) -> String {
+    let mut table = Table::new(&[0, 2, 3, 5]);
+    let titles = ["rank", "solver", "CPU time", "ratio", "bounds", "memory", "growth"];
+    table.row(titles.map(|title| paint(FAINT, title)));
+    let mut has_growth = false;
+    for (series, rank) in ranking.order.iter().zip(1..) {
+        let is_reference = series.name == ranking.reference.name;
+        let [ratio, bounds] = if is_reference {
+            ["1".into(), "reference".into()]
+        } else {
+            ratio_cells(ranking.over_reference(series))
+        };
+        let growth = growth(series, sizes).map(|power| format!("n^{power:.1}"));
+        has_growth |= growth.is_some();
+        let (time, memory) = (
+            show_duration(Duration::from_secs_f64(series.typical_total())),
+            show_size(series.peak_memory),
+        );
+        table.row([
+            format!("{rank}"),
+            series.name.clone(),
+            time,
+            ratio,
+            bounds,
+            memory,
+            growth.unwrap_or("-".into()),
+        ]);
+    }
+    let facts = format!(
+        "{} of {} in {}",
+        counted(ranking.rounds(), "round"),
+        counted(sizes.len(), "case"),
+        show_duration(elapsed)
+    );
+    let about_growth = if has_growth { "; n is the input's size" } else { "" };
+    let legend = format!(
+        "CPU time is for all cases together, and the ratio is to the reference{about_growth}."
+    );
+    format!(
+        "\n{}  {}\n{table}  {}\n",
+        paint(STRONG, problem),
+        paint(FAINT, facts),
+        paint(FAINT, legend)
+    )
+}
+
+pub fn ratio_cells(estimate: Option<Estimate>) -> [String; 2] {
+    let bounds =
+        estimate.and_then(|it| it.bounds).map(|(low, high)| format!("{low:.3} to {high:.3}"));
+    [estimate.map(|it| format!("{:.3}", it.median)), bounds].map(Option::unwrap_or_default)
+}

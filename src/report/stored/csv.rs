@@ -1,0 +1,106 @@
+//! Writes the CSV report, and the CSV of ratios.
+
+use std::io::{self, Write};
+
+use super::row::Row;
+use crate::model::Report;
+
+/// Programs rely on this order. New columns go at the end.
+pub const COLUMNS: [&str; 18] = [
+    "problem",
+    "solver",
+    "case",
+    "verdict",
+    "cpu_ms",
+    "wall_ms",
+    "memory_kib",
+    "exit",
+    "score",
+    "message",
+    "expected",
+    "time_limit_ms",
+    "input_bytes",
+    "host",
+    "job",
+    "cases",
+    "skip_cause",
+    "change",
+];
+
+pub fn write(report: &Report, sink: &mut dyn Write) -> io::Result<()> {
+    write_table(sink, COLUMNS, report.records.iter().map(|record| fields(record.into())))
+}
+
+pub fn write_ratios(report: &Report, sink: &mut dyn Write) -> io::Result<()> {
+    let figure = |value: Option<f64>| value.map(|it| format!("{it:.4}")).unwrap_or_default();
+    let rows = report.ratios.iter().map(|ratio| {
+        let (low, high) = ratio.estimate.and_then(|it| it.bounds).unzip();
+        let [problem, solver, reference] =
+            [&ratio.problem, &ratio.solver, &ratio.reference].map(|it| as_text(it.clone()));
+        [
+            problem,
+            solver,
+            reference,
+            figure(ratio.estimate.map(|it| it.median)),
+            figure(low),
+            figure(high),
+            ratio.conclusion.code().into(),
+        ]
+    });
+    write_table(
+        sink,
+        ["problem", "solver", "reference", "ratio", "low", "high", "conclusion"],
+        rows,
+    )
+}
+
+fn write_table<const N: usize>(
+    sink: &mut dyn Write,
+    header: [&str; N],
+    mut rows: impl Iterator<Item = [String; N]>,
+) -> io::Result<()> {
+    let mut writer = csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer(sink);
+    writer.write_record(header)?;
+    rows.try_for_each(|row| writer.write_record(row))?;
+    writer.flush()
+}
+
+fn fields(row: Row) -> [String; COLUMNS.len()] {
+    let text = |value: Option<String>| as_text(value.unwrap_or_default());
+    let time = |ms: Option<f64>| ms.map(|it| format!("{it:.3}")).unwrap_or_default();
+    let count = |value: Option<u64>| value.map(|it| it.to_string()).unwrap_or_default();
+    [
+        as_text(row.problem),
+        as_text(row.solver),
+        as_text(row.case),
+        row.verdict,
+        time(row.cpu_ms),
+        time(row.wall_ms),
+        count(row.memory_kib),
+        text(row.exit),
+        row.score.map(|it| it.to_string()).unwrap_or_default(),
+        text(row.message),
+        text(row.expected),
+        time(row.time_limit_ms),
+        count(row.input_bytes),
+        text(row.host),
+        text(row.job),
+        text(row.cases),
+        text(row.skip_cause),
+        text(row.change),
+    ]
+}
+
+/// Puts an apostrophe before what a spreadsheet would run as a formula. Text that only looks as if
+/// it had been given one gets another, so that taking one off always restores the original.
+fn as_text(text: String) -> String {
+    if needs_apostrophe(&text) { format!("'{text}") } else { text }
+}
+
+pub(super) fn restored(field: &str) -> &str {
+    field.strip_prefix('\'').filter(|rest| needs_apostrophe(rest)).unwrap_or(field)
+}
+
+fn needs_apostrophe(text: &str) -> bool {
+    text.trim_start_matches('\'').trim_start().starts_with(['=', '+', '-', '@'])
+}

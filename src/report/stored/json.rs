@@ -1,0 +1,128 @@
+//! The JSON report.
+
+use std::io::{self, Write};
+
+use anyhow::{Context, Result, ensure};
+use serde::{Deserialize, Serialize};
+
+use super::row::{Row, by_code};
+use crate::analysis::Standing;
+use crate::model::{Conclusion, Finding, Ratio, Report};
+use crate::stats::Estimate;
+use crate::text::escape;
+
+/// Adding a key does not change it.
+const VERSION: u64 = 1;
+
+#[derive(Serialize, Deserialize)]
+struct Document {
+    version: u64,
+    rows: Vec<Row>,
+    /// Follows from the rows, so it is not read back.
+    #[serde(skip_deserializing)]
+    solvers: Vec<StoredOutcome>,
+    #[serde(default)]
+    ratios: Vec<StoredRatio>,
+    #[serde(default)]
+    findings: Vec<StoredFinding>,
+}
+
+#[derive(Serialize)]
+struct StoredOutcome {
+    problem: String,
+    solver: String,
+    outcome: &'static str,
+}
+
+#[derive(Serialize, Deserialize)]
+struct StoredRatio {
+    problem: String,
+    solver: String,
+    reference: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    ratio: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    low: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    high: Option<f64>,
+    conclusion: String,
+}
+
+#[derive(Serialize, Deserialize)]
+struct StoredFinding {
+    problem: String,
+    solver: String,
+    is_regression: bool,
+    message: String,
+}
+
+pub fn write(report: &Report, sink: &mut dyn Write) -> io::Result<()> {
+    let outcome = |standing: Standing| {
+        let first = standing.first();
+        StoredOutcome {
+            problem: first.problem.clone(),
+            solver: first.solver.clone(),
+            outcome: standing.outcome().code(),
+        }
+    };
+    let ratio = |Ratio { problem, solver, reference, estimate, conclusion }| {
+        let (low, high) = estimate.and_then(|it: Estimate| it.bounds).unzip();
+        StoredRatio {
+            problem,
+            solver,
+            reference,
+            ratio: estimate.map(|it| it.median),
+            low,
+            high,
+            conclusion: conclusion.code().into(),
+        }
+    };
+    let finding = |Finding { problem, solver, is_regression, message }| StoredFinding {
+        problem,
+        solver,
+        is_regression,
+        message,
+    };
+    let document = Document {
+        version: VERSION,
+        rows: report.records.iter().map(Row::from).collect(),
+        solvers: Standing::all(&report.records).map(outcome).collect(),
+        ratios: report.ratios.iter().cloned().map(ratio).collect(),
+        findings: report.findings.iter().cloned().map(finding).collect(),
+    };
+    serde_json::to_writer(&mut *sink, &document)?;
+    writeln!(sink)
+}
+
+pub fn read(text: &str) -> Result<Report> {
+    #[derive(Deserialize)]
+    struct Versioned {
+        version: u64,
+    }
+    let Versioned { version } = serde_json::from_str(text)?;
+    ensure!(
+        version <= VERSION,
+        "its format has version {version}, and this ojrun reads up to {VERSION}"
+    );
+    let document: Document = serde_json::from_str(text)?;
+    let record =
+        |(row, number): (Row, usize)| row.into_record().with_context(|| format!("row {number}"));
+    let ratio = |it: StoredRatio| {
+        Ok(Ratio {
+            estimate: it.ratio.map(|median| Estimate { median, bounds: it.low.zip(it.high) }),
+            conclusion: by_code(&it.conclusion, Conclusion::ALL, Conclusion::code)?,
+            problem: escape(it.problem),
+            solver: escape(it.solver),
+            reference: escape(it.reference),
+        })
+    };
+    let finding = |it: StoredFinding| {
+        Finding::new(&escape(it.problem), &escape(it.solver), escape(it.message))
+            .failing_if(it.is_regression)
+    };
+    Ok(Report {
+        records: document.rows.into_iter().zip(1..).map(record).collect::<Result<_>>()?,
+        ratios: document.ratios.into_iter().map(ratio).collect::<Result<_>>()?,
+        findings: document.findings.into_iter().map(finding).collect(),
+    })
+}

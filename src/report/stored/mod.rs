@@ -1,0 +1,37 @@
+//! The two formats that are read back: CSV and JSON.
+
+pub mod csv;
+pub mod json;
+mod row;
+mod spreadsheet;
+#[cfg(test)]
+mod tests;
+
+use std::fs;
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use encoding_rs::{UTF_8, WINDOWS_1252};
+
+use crate::model::Report;
+use crate::text::shown;
+
+/// The rows stay in the file's order.
+pub fn read(path: &Path) -> Result<Report> {
+    let report = fs::read(path).map_err(Into::into).and_then(|bytes| parse(&bytes));
+    report.with_context(|| format!("cannot read {}", shown(path)))
+}
+
+fn parse(bytes: &[u8]) -> Result<Report> {
+    ensure!(!bytes.starts_with(b"PK\x03\x04"), "it is a workbook or an archive; save it as CSV");
+    // A byte-order mark overrides this. Without one, Excel saves in the code page of Windows.
+    let encoding = if str::from_utf8(bytes).is_ok() { UTF_8 } else { WINDOWS_1252 };
+    let (text, ..) = encoding.decode(bytes);
+    let report = if text.trim_start().starts_with('{') {
+        json::read(&text)?
+    } else {
+        Report { records: spreadsheet::read(&text)?, ..Report::default() }
+    };
+    ensure!(!report.records.is_empty(), "it has no rows");
+    Ok(report)
+}
