@@ -141,7 +141,8 @@ mod tests {
     fn few_values_give_no_bounds() {
         assert_eq!(Estimate::of([], 0.05), None);
         assert_eq!(Estimate::of([3.0, 1.0], 0.05), Some(Estimate { median: 2.0, bounds: None }));
-        assert_eq!([0.05, 0.005].map(fewest_for_bounds), [9, 14]);
+        // With all n values on one side, the stake has grown by 6 * 2^n / ((n + 2) * (n + 3)).
+        assert_eq!([0.05, 0.005].map(fewest_for_bounds), [9, 13]);
     }
 
     #[test]

@@ -86,7 +86,7 @@ impl Allowance {
                 )
             }
         };
-        about(format!("takes, against {revision}, {amount}; {rating}"))
+        about(format!("takes {amount} against {revision}; {rating}"))
             .failing_if(verdict == Some(true))
     }
 }

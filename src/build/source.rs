@@ -145,9 +145,26 @@ impl Builder<'_> {
         let mut inputs = depfile::parse(&rules, recipe.folder);
         // The key has the contents of the source's own files, so that touching one changes nothing.
         inputs.files.retain(|file| !source.files().any(|own| own == file));
+        inputs.files.extend(possible_shadows(&inputs.files, recipe));
         inputs.files.extend(recipe.named_in_flags.iter().filter(|path| path.is_file()).cloned());
         Ok(inputs)
     }
+}
+
+/// Where a new file would be found before one that was read. That they are absent is an input too.
+fn possible_shadows(read: &[PathBuf], recipe: &Recipe) -> Vec<PathBuf> {
+    let searched: Vec<&PathBuf> = recipe.named_in_flags.iter().filter(|it| it.is_dir()).collect();
+    let mut shadows = Vec::new();
+    for file in
+        read.iter().map(PathBuf::as_path).chain(recipe.source.imported.iter().map(PathBuf::as_path))
+    {
+        let names = searched.iter().filter_map(|folder| file.strip_prefix(folder).ok());
+        for name in names.chain(file.file_name().map(Path::new)) {
+            shadows
+                .extend(searched.iter().map(|folder| folder.join(name)).filter(|it| !it.exists()));
+        }
+    }
+    shadows
 }
 
 fn outline(entry: &Path) -> Result<Outline> {

@@ -12,6 +12,7 @@ use crate::analysis::speed::{DEFAULT_MARGIN, Standard};
 use crate::batch::{Batch, Entrant, Judging, Prepared};
 use crate::model::{Case, Change, Finding, Note, Problem, Ratio, Record, Report, Verdict};
 use crate::revision::{Former, Revision};
+use crate::text::{about, counted};
 
 pub struct Against<'a> {
     pub revision: &'a Revision,
@@ -115,13 +116,14 @@ impl Against<'_> {
         absent.sort();
         for (problem, solver) in absent {
             batch.note(&Note::info(format!(
-                "{problem}: {solver} is absent at {revision}, so it is judged as new and not timed"
+                "{}{solver} is absent at {revision}, so it is judged as new and not timed",
+                about(problem)
             )));
         }
         let unchanged =
             formers.values().filter(|former| matches!(former, Former::Unchanged)).count();
         if unchanged > 0 {
-            let count = crate::text::counted(unchanged, "solver");
+            let count = counted(unchanged, "solver");
             batch.note(&Note::info(format!(
                 "unchanged since {revision}, and so not timed: {count}"
             )));
@@ -133,7 +135,8 @@ impl Against<'_> {
                 standing.rows.iter().find(is_trouble)
             {
                 let text = format!(
-                    "{problem}: {solver} at {revision} got {verdict}, so it cannot be timed: {message}"
+                    "{}{solver} at {revision} got {verdict}, so it cannot be timed: {message}",
+                    about(problem)
                 );
                 batch.note(&if *verdict == Verdict::CompileError {
                     Note::warning(text)

@@ -15,7 +15,7 @@ use crate::analysis::{Standing, agreement, shape};
 use crate::batch::{Batch, Entrant, Timings};
 use crate::model::{Conclusion, Finding, Note, Problem, Ratio, Record, Report, Series};
 use crate::report::{Live, ranking, summary};
-use crate::text::did_you_mean;
+use crate::text::{about, did_you_mean};
 use crate::units::{parse_duration, parse_percent};
 
 #[derive(Args, Debug)]
@@ -166,7 +166,8 @@ impl Contest<'_> {
             {
                 let (name, percent) = (&series.name, share * 100.0);
                 let text = format!(
-                    "{problem}: start-up is about {percent:.0}% of the time of {name}; larger cases would say more"
+                    "{}start-up is about {percent:.0}% of the time of {name}; larger cases would say more",
+                    about(problem)
                 );
                 batch.note(&Note::warning(text));
             }

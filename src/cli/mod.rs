@@ -54,6 +54,9 @@ enum Command {
     Report(report::ReportArgs),
     /// Show this machine's toolchains, sandbox features and timing noise
     Doctor,
+    /// Kept free, so that giving them a meaning cannot change what a script does
+    #[command(name = "stress", hide = true, aliases = ["bless", "watch", "cluster", "init", "completions"])]
+    Reserved,
 }
 
 impl Command {
@@ -62,7 +65,7 @@ impl Command {
             Self::Run(args) => Some(&mut args.subject),
             Self::List(args) => Some(&mut args.subject),
             Self::Compare(args) => Some(&mut args.subject),
-            Self::Report(_) | Self::Doctor => None,
+            Self::Report(_) | Self::Doctor | Self::Reserved => None,
         }
     }
 }
@@ -79,6 +82,9 @@ pub fn main() -> ExitCode {
         Command::List(args) => list::list(args),
         Command::Compare(args) => compare::compare(args),
         Command::Report(args) => report::report(args),
+        Command::Reserved => Err(anyhow::anyhow!(
+            "that name is kept for a command; write a folder of that name as ./NAME"
+        )),
         Command::Doctor => doctor::doctor(),
     };
     let report = |error| {

@@ -12,14 +12,17 @@ use super::settings::Layers;
 use super::tree::Tree;
 use super::variants::Lineup;
 use crate::model::{Match, Problem};
-use crate::text::shown;
+use crate::text::{about, shown};
 
 pub fn assemble(tree: &Tree, name: String, choice: &Choice, request: &Request) -> Result<Problem> {
     let draft = &*choice.draft;
     let project = tree.projects.governing(&draft.home.folder)?;
     request.languages.iter().try_for_each(|id| project.languages.named(id).map(drop))?;
-    let candidates =
-        [Some(&draft.home.folder), draft.home.named_cases.as_ref()].into_iter().flatten();
+    let home = &draft.home;
+    let case_folder = draft.cases[0].input.ancestors().find(|it| it.parent() == Some(&home.folder));
+    let candidates = [Some(home.folder.as_path()), home.named_cases.as_deref(), case_folder]
+        .into_iter()
+        .flatten();
     let own_file = candidates.map(|folder| folder.join(PROBLEM_FILE)).find(|file| file.is_file());
     let config = own_file.map(|file| Config::read(&file)).transpose()?;
     let configs: Vec<&Config> = config.iter().chain(&project.config).collect();
@@ -33,7 +36,8 @@ pub fn assemble(tree: &Tree, name: String, choice: &Choice, request: &Request) -
     if comparison.mode == Match::Exact && (comparison.ignore_case || comparison.tolerance.is_some())
     {
         let text = format!(
-            "{name}: an exact match is of bytes, so tolerance and letter case play no part"
+            "{}an exact match is of bytes, so tolerance and letter case play no part",
+            about(&name)
         );
         tree.remarks.warn(&draft.home.folder, text);
     }

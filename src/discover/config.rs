@@ -192,5 +192,8 @@ fn verdicts<'de, D: Deserializer<'de>>(value: D) -> Result<Vec<Verdict>, D::Erro
         }
     };
     let words = Vec::from(Words::deserialize(value)?);
+    if words.is_empty() {
+        return Err(de::Error::custom("expected a verdict, such as \"WA\""));
+    }
     words.into_iter().map(parse).collect::<Result<_, String>>().map_err(de::Error::custom)
 }

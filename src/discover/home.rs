@@ -67,7 +67,7 @@ impl<'a> Homes<'a> {
                 return Ok(home);
             }
             let defers = is_generic(folder)
-                && !folder.join(PROBLEM_FILE).is_file()
+                && !(folder.join(PROBLEM_FILE).is_file() && has_solvers(self.tree, folder)?)
                 && parent.map_or(Ok(false), |parent| self.is_owner(parent))?;
             if is_owner && !defers {
                 if self.reaches(folder, &chain[..index])? {

@@ -81,14 +81,9 @@ pub struct Discovery {
 pub fn discover(request: &Request) -> Result<Discovery> {
     let projects = Projects::new(request)?;
     let targets = Targets::sort(request, &projects)?;
-    let named_solvers = targets.solvers.iter().filter_map(|solver| match solver {
-        Named::File(path) => Some(path),
-        Named::Command(_) => None,
-    });
-    let tree = Tree::new(
-        projects,
-        targets.folders.iter().chain(&targets.case_files).chain(named_solvers).cloned().collect(),
-    );
+    let paths = targets.folders.iter().chain(&targets.case_files).map(PathBuf::as_path);
+    let named = paths.chain(targets.solvers.iter().filter_map(Named::path));
+    let tree = Tree::new(projects, named.map(Path::to_owned).collect());
     let survey = Survey::new(&tree, targets.case_files.iter().cloned().collect());
     let selection = Selection::make(&survey, &targets, request)?;
     let judges_what_it_finds = selection.0.values().all(|choice| choice.named.is_empty());
@@ -113,6 +108,7 @@ pub fn discover(request: &Request) -> Result<Discovery> {
     let mut subjects = subjects(&choices);
     if filters.problems.is_empty() {
         subjects.extend(targets.folders.iter().map(PathBuf::as_path));
+        subjects.extend(targets.solvers.iter().filter_map(Named::path));
     }
     let homes: HashSet<&Path> =
         choices.iter().map(|(_, choice)| choice.draft.home.folder.as_path()).collect();

@@ -56,6 +56,13 @@ impl Place {
     }
 }
 
+/// Every file under a folder that was named as one of solvers.
+pub fn all_under(tree: &Tree, folder: &Path) -> Result<Vec<Candidate>> {
+    let mut found = Vec::new();
+    add_tree(tree, folder, folder, &mut found)?;
+    Ok(found)
+}
+
 impl Candidate {
     fn new(base: &Path, path: &Path) -> Self {
         Self { base: base.into(), path: path.into() }
@@ -97,10 +104,15 @@ fn add_folder(tree: &Tree, base: &Path, folder: &Path, found: &mut Vec<Candidate
         let own_base = own_bases.iter().find(|it| binary.entry.starts_with(it));
         found.push(Candidate::new(own_base.map_or(base, PathBuf::as_path), &binary.entry));
     }
+    let project = tree.projects.governing(folder)?;
     let takes_executables = base.ends_with("solvers");
     for path in &listing.data {
         if takes_executables && is_executable(path) && !was_built_here(path, &listing) {
             found.push(Candidate::new(base, path));
+        } else if extension(path) == "txt"
+            && project.languages.by_ending(&path.with_extension("")).is_some()
+        {
+            tree.remarks.warn(path, format!("{} is not judged, as it ends in .txt", shown(path)));
         } else if is_foreign_source(path) {
             let ending = extension(path);
             let reason = format!("no language has the ending .{ending}; ojrun.toml can add one");

@@ -3,7 +3,7 @@
 //! A baseline's row that is missing from a run has vanished only if the run would have taken it in.
 
 use std::collections::{HashMap, HashSet};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
@@ -23,7 +23,13 @@ pub struct Scope {
 /// What the paths take in of one problem. `None` stands for all.
 struct Extent {
     solvers: Option<HashSet<String>>,
-    case_folders: Option<HashSet<String>>,
+    cases: Option<SomeCases>,
+}
+
+struct SomeCases {
+    names: HashSet<String>,
+    /// The folders of which every case is taken in.
+    folders: HashSet<String>,
 }
 
 impl Scope {
@@ -61,20 +67,17 @@ impl Scope {
     }
 
     pub fn covers(&self, key @ [problem, solver, case]: [&str; 3]) -> bool {
-        let takes_in = |names: &Option<HashSet<String>>, name| {
-            names.as_ref().is_none_or(|it| it.contains(name))
-        };
-        self.filters.iter().zip(key).all(|(filter, name)| filter.passes(name))
-            && match self.found.get(problem) {
-                Some(extent) => {
-                    takes_in(&extent.solvers, solver)
-                        && takes_in(&extent.case_folders, folder_of(case))
-                }
-                None => self
-                    .searched
-                    .iter()
-                    .any(|folder| std::path::Path::new(problem).starts_with(folder)),
+        let is_taken_in = match self.found.get(problem) {
+            Some(Extent { solvers, cases }) => {
+                let has_case = |it: &SomeCases| {
+                    it.names.contains(case) || it.folders.contains(folder_of(case))
+                };
+                solvers.as_ref().is_none_or(|it| it.contains(solver))
+                    && cases.as_ref().is_none_or(has_case)
             }
+            None => self.searched.iter().any(|folder| Path::new(problem).starts_with(folder)),
+        };
+        is_taken_in && self.filters.iter().zip(key).all(|(filter, name)| filter.passes(name))
     }
 }
 
@@ -85,26 +88,28 @@ impl Extent {
         };
         let takes_all_solvers =
             choice.named.is_empty() && choice.solver_paths.iter().all(is_own_folder);
-        let whole_folders = || {
-            let is_named_alone =
-                |case: &Case| case.files().any(|file| choice.case_paths.contains(file));
-            let by_folder = problem.cases.iter().filter(|case| !is_named_alone(case));
-            by_folder.map(|case| folder_of(&case.name).to_owned()).collect::<HashSet<String>>()
-        };
-        let is_partial = !choice.wants_all_cases()
-            && (!problem.unselected.is_empty() || whole_folders().is_empty());
-        let partial_folders = || {
-            let selected: HashSet<&str> =
-                problem.cases.iter().map(|case| case.name.as_str()).collect();
-            let others =
-                choice.draft.cases.iter().filter(|case| !selected.contains(case.name.as_str()));
-            &whole_folders() - &others.map(|case| folder_of(&case.name).to_owned()).collect()
-        };
-        Self {
-            solvers: (!takes_all_solvers)
-                .then(|| problem.solvers.iter().map(|it| it.name.clone()).collect()),
-            case_folders: is_partial.then(partial_folders),
+        let solvers = || problem.solvers.iter().map(|it| it.name.clone()).collect();
+        Self { solvers: (!takes_all_solvers).then(solvers), cases: SomeCases::of(problem, choice) }
+    }
+}
+
+impl SomeCases {
+    fn of(problem: &Problem, choice: &Choice) -> Option<Self> {
+        if choice.wants_all_cases() {
+            return None;
         }
+        let names: HashSet<String> = problem.cases.iter().map(|case| case.name.clone()).collect();
+        let is_named_alone =
+            |case: &Case| case.files().any(|file| choice.case_paths.contains(file));
+        let by_folder = problem.cases.iter().filter(|case| !is_named_alone(case));
+        let mut folders: HashSet<String> = by_folder.map(|it| folder_of(&it.name).into()).collect();
+        if problem.unselected.is_empty() && !folders.is_empty() {
+            return None;
+        }
+        for case in choice.draft.cases.iter().filter(|case| !names.contains(&case.name)) {
+            folders.remove(folder_of(&case.name));
+        }
+        Some(Self { names, folders })
     }
 }
 

@@ -8,20 +8,40 @@ use std::rc::Rc;
 use anyhow::{Context, Result, bail};
 
 use super::home::Home;
+use super::names::{is_container, is_foreign_source, is_generic};
 use super::naming::Name;
-use super::places::Place;
 use super::project::Projects;
-use super::solvers;
+use super::solvers::{self, Found};
 use super::survey::{Depth, Draft, Survey};
 use super::tree::{Tree, is_executable};
 use super::{Argument, Request, filter};
-use crate::text::{absolute, escape, extension, listed, shell_path, shell_word, shown};
+use crate::text::{absolute, extension, listed, shell_path, shell_word, shown};
 
 /// A solver from the command line.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub enum Named {
     File(PathBuf),
     Command(String),
+    /// One of those in a folder that was named.
+    Member(Found),
+}
+
+impl Named {
+    pub fn path(&self) -> Option<&Path> {
+        match self {
+            Self::File(path) => Some(path),
+            Self::Member(found) => found.program.path(),
+            Self::Command(_) => None,
+        }
+    }
+
+    /// How it is written on a command line.
+    pub fn typed(&self) -> String {
+        match self {
+            Self::Command(line) => format!("-c {}", shell_word(line)),
+            _ => self.path().map(shell_path).unwrap_or_default(),
+        }
+    }
 }
 
 /// The command line's paths, sorted by what they are.
@@ -117,9 +137,18 @@ impl Selection {
                 other => named.push(other.clone()),
             }
         }
+        let mut has_bare_cases = false;
+        for folder in targets.folders.iter().filter(|folder| is_container(folder)) {
+            let drafts = survey.problems_in(folder, Depth::Whole)?;
+            has_bare_cases |= drafts.iter().any(|draft| draft.programs.solvers.is_empty());
+        }
         let mut barren = Vec::new();
         for folder in &targets.folders {
-            if !selection.add_folder(survey, folder)? {
+            // Beside cases that lack a solver, a class's folder is no problem, though some student
+            // may have left a case in it.
+            let is_of_solvers =
+                has_bare_cases && !is_generic(folder) && solvers_in(survey.tree, folder).is_ok();
+            if is_of_solvers || !selection.add_folder(survey, folder)? {
                 barren.push(folder);
             }
         }
@@ -188,7 +217,9 @@ impl Selection {
         match drafts.iter().find(holds_it) {
             Some(draft) => _ = self.choice(draft).case_paths.insert(file.into()),
             // A glob such as `tests/*` also names second answers and the like.
-            None if survey.tree.remarks.is_ignored(file) && !drafts.is_empty() => {}
+            None if survey.tree.remarks.is_ignored(file)
+                && !drafts.is_empty()
+                && !is_foreign_source(file) => {}
             None => bail!(
                 "{} is no case's input, no executable, and no source in a known language \
                  (ojrun.toml can add one)",
@@ -206,11 +237,11 @@ impl Selection {
         request: &Request,
     ) -> Result<()> {
         let here = survey.tree.projects.here.as_path();
-        let (mut drafts, mut searched) = match solver {
-            Named::File(path) => {
+        let (mut drafts, mut searched) = match solver.path() {
+            Some(path) => {
                 (survey.problems_solved_by(path)?, vec![path.parent().unwrap_or(here), here])
             }
-            Named::Command(_) => (Vec::new(), vec![here]),
+            None => (Vec::new(), vec![here]),
         };
         searched.dedup();
         for &folder in &searched {
@@ -225,13 +256,10 @@ impl Selection {
             let names = super::naming::unique(
                 drafts.iter().map(|draft| draft.home.name.clone()).collect::<Vec<Name>>(),
             );
-            let typed = match solver {
-                Named::File(path) => shell_path(path),
-                Named::Command(line) => format!("-c {}", shell_word(line)),
-            };
+            let typed = solver.typed();
             bail!(
                 "cannot tell which problem {} solves: {}; choose one, as in `ojrun {typed} --problem {}`",
-                escape(&typed),
+                typed,
                 listed(&names),
                 shell_word(filter::literal(&names[0]))
             );
@@ -246,21 +274,7 @@ impl Selection {
 }
 
 fn solvers_in(tree: &Tree, folder: &Path) -> Result<Vec<Named>> {
-    let project = tree.projects.governing(folder)?;
-    let is_package = |folder: &Path| folder.join("Cargo.toml").is_file();
-    let descend = |child: &Path| {
-        !super::names::is_solver_folder(child) && !child.parent().is_some_and(is_package)
-    };
-    let places: Vec<Place> = tree.walk(folder, descend)?.into_keys().map(Place::Folder).collect();
-    let found = solvers::collect(tree, &places, &project.languages)?.solvers;
-    if found.is_empty() {
-        bail!("there is no solver in {}", shown(folder));
-    }
-    Ok(found
-        .iter()
-        .filter_map(|solver| solver.program.path())
-        .map(|path| Named::File(path.into()))
-        .collect())
+    Ok(solvers::named_in(tree, folder)?.into_iter().map(Named::Member).collect())
 }
 
 fn no_cases(searched: &[impl AsRef<Path>]) -> String {

@@ -3,12 +3,12 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 
 use super::cargo;
 use super::names::Helper;
 use super::naming::Name;
-use super::places::{Candidate, Place};
+use super::places::{Candidate, Place, all_under};
 use super::tree::{Tree, is_executable};
 use crate::language::Languages;
 use crate::model::{Links, Program, Source};
@@ -33,40 +33,71 @@ pub struct Programs {
 }
 
 pub fn collect(tree: &Tree, places: &[Place], languages: &Languages) -> Result<Programs> {
+    let candidates =
+        places.iter().map(|place| place.candidates(tree)).collect::<Result<Vec<_>>>()?;
+    sift(tree, candidates.into_iter().flatten(), languages, None)
+}
+
+/// The solvers of a folder that the user named as one of solvers, such as a class's.
+pub fn named_in(tree: &Tree, folder: &Path) -> Result<Vec<Found>> {
+    let project = tree.projects.governing(folder)?;
+    let solvers = sift(tree, all_under(tree, folder)?, &project.languages, Some(folder))?.solvers;
+    ensure!(!solvers.is_empty(), "there is no solver in {}", shown(folder));
+    Ok(solvers)
+}
+
+/// What is directly in `named_folder` is a solver, whatever it is called and whoever imports it.
+fn sift(
+    tree: &Tree,
+    candidates: impl IntoIterator<Item = Candidate>,
+    languages: &Languages,
+    named_folder: Option<&Path>,
+) -> Result<Programs> {
+    let is_named = |path: &Path| path.parent() == named_folder;
     let mut files = Vec::new();
     // For each file that is a part of another, that other.
     let mut wholes: HashMap<PathBuf, PathBuf> = HashMap::new();
-    for place in places {
-        for candidate in place.candidates(tree)? {
-            if candidate.is_loose_script(languages) {
-                let reason = "a shell script outside `solvers/`; name it to judge it";
-                tree.remarks.ignore(&candidate.path, reason);
-                continue;
-            }
-            let (program, parts) = program_and_parts(tree, &candidate.path, languages)?;
-            wholes.extend(parts.into_iter().map(|part| (part, candidate.path.clone())));
-            files.push((candidate, program));
+    for candidate in candidates {
+        if candidate.is_loose_script(languages) && !is_named(&candidate.path) {
+            let reason = "a shell script outside `solvers/`; name it to judge it";
+            tree.remarks.ignore(&candidate.path, reason);
+            continue;
         }
+        let (program, parts) = program_and_parts(tree, &candidate.path, languages)?;
+        wholes.extend(parts.into_iter().map(|part| (part, candidate.path.clone())));
+        files.push((candidate, program));
     }
     let mut helpers = Vec::new();
-    files.retain(|(Candidate { path, .. }, program)| {
-        if let Some(whole) = wholes.get(path).map(|whole| shown(whole)) {
-            tree.remarks.ignore(path, format!("part of {whole}"));
-            if has_main(tree, program).unwrap_or_else(|| tree.scanner.mentions(path, "__main__")) {
-                let own = shown(path);
-                let text =
-                    format!("{own} is not judged, as {whole} includes it; name it to judge it");
-                tree.remarks.warn(path, text);
-            }
+    files.retain(|(Candidate { base, path }, program)| {
+        let (reason, may_be_a_solver) = if let Some(whole) = wholes.get(path) {
+            (format!("part of {}", shown(whole)), looks_runnable(tree, path, program))
         } else if let Some(helper) = Helper::of(path) {
-            tree.remarks.ignore(path, helper.description());
             helpers.push((helper, path.clone()));
+            let is_among_solvers = base.ends_with("solvers") || named_folder.is_some();
+            (helper.description().into(), is_among_solvers && !Helper::is_plainly_named(path))
         } else {
             return true;
+        };
+        if may_be_a_solver && is_named(path) {
+            return true;
         }
+        if may_be_a_solver {
+            tree.remarks.warn(
+                path,
+                format!("{} is not judged, being {reason}; name it to judge it", shown(path)),
+            );
+        }
+        tree.remarks.ignore(path, reason);
         false
     });
     Ok(Programs { solvers: into_variants(tree, files), helpers })
+}
+
+/// A script has no entry point to tell it from a library, but a library seldom reads or prints.
+fn looks_runnable(tree: &Tree, path: &Path, program: &Program) -> bool {
+    let signs = ["__main__", "stdin", "input(", "print(", "console.log(", "puts "];
+    has_main(tree, program)
+        .unwrap_or_else(|| signs.iter().any(|sign| tree.scanner.mentions(path, sign)))
 }
 
 /// The program that a file is, whatever its name and neighbours.

@@ -71,7 +71,10 @@ impl<'a> Claims<'a> {
                 let is_no_solver = helper.is_some()
                     || file_stem(path) == "template"
                     || is_shell_script(path, &project.languages);
-                if !is_no_solver && self.solver_folders.contains(folder.as_path()) {
+                let is_near_solvers = self.solver_folders.contains(folder.as_path())
+                    || (!is_generic(&folder)
+                        && folder.parent().is_some_and(|it| self.solver_folders.contains(it)));
+                if !is_no_solver && is_near_solvers {
                     unmatched.insert(path.clone());
                 }
             }

@@ -10,8 +10,9 @@ use std::rc::Rc;
 use anyhow::Result;
 use walkdir::WalkDir;
 
+use super::config::{PROBLEM_FILE, PROJECT_FILE};
 use super::names::{may_be_data, reason_to_skip};
-use super::project::Projects;
+use super::project::{Project, Projects};
 use super::remarks::Remarks;
 use crate::language::imports::Scanner;
 use crate::model::Note;
@@ -105,7 +106,11 @@ impl Tree {
             };
             let (kind, name) = (entry.file_type(), entry.file_name().as_encoded_bytes());
             let is_folder = kind.is_dir() || (kind.is_symlink() && entry.path().is_dir());
+            let is_an_id = is_folder
+                && name == b"target"
+                && (folder.ends_with("problems") || folder.ends_with("testdata"));
             let reason = reason_to_skip(name, is_folder)
+                .filter(|_| !is_an_id)
                 .or_else(|| {
                     (obeys_exclude && project.excludes(entry.path()))
                         .then_some("excluded in ojrun.toml")
@@ -116,6 +121,7 @@ impl Tree {
                 reason.filter(|_| !self.named.iter().any(|named| named.starts_with(&path)))
             {
                 self.remarks.ignore(&path, reason);
+                self.warn_if_misnamed(&path, &project);
             } else if kind.is_symlink() && loops(&path, folder) {
                 let text =
                     format!("{} is a symbolic link that loops, so it is skipped", shown(&path));
@@ -125,12 +131,43 @@ impl Tree {
             } else if project.languages.by_ending(&path).is_some() {
                 listing.sources.push(path);
             } else if may_be_data(&path) && !project.languages.is_code(&path) {
+                self.warn_if_misnamed(&path, &project);
                 listing.data.push(path);
+            } else {
+                self.warn_if_misnamed(&path, &project);
             }
         }
         listing.folders.sort();
         listing.sources.sort();
         Ok(listing)
+    }
+
+    /// Speaks up about what its owner would be surprised to find ignored.
+    fn warn_if_misnamed(&self, path: &Path, project: &Project) {
+        let name = path.file_name().unwrap_or_default().as_encoded_bytes();
+        let is_like = |wanted: &&str| {
+            let bare = name.strip_suffix(b".txt").unwrap_or(name);
+            name != wanted.as_bytes() && bare.eq_ignore_ascii_case(wanted.as_bytes())
+        };
+        let holds_source = || {
+            fs::read_dir(path)
+                .into_iter()
+                .flatten()
+                .flatten()
+                .any(|it| project.languages.by_ending(&it.path()).is_some())
+        };
+        if let Some(wanted) = [PROBLEM_FILE, PROJECT_FILE].into_iter().find(is_like) {
+            self.remarks
+                .warn(path, format!("{} is not read; its name must be {wanted}", shown(path)));
+        } else if name == b"target" && !is_tagged(path) && holds_source() {
+            self.remarks.warn(
+                path,
+                format!(
+                    "{} is not searched, being named like a build folder; name it to judge it",
+                    shown(path)
+                ),
+            );
+        }
     }
 }
 

@@ -1,5 +1,6 @@
 //! Settles which solvers a problem is judged with, and under which names.
 
+use std::collections::HashSet;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -106,21 +107,15 @@ impl Lineup<'_> {
     /// A named solver that discovery found too keeps its name, its variants and its expectation.
     fn named(&self, named: &[Named], discovered: &[Solver]) -> Result<Vec<Solver>> {
         let mut chosen: Vec<(Name, Solver)> = Vec::new();
-        for (_, solver) in named.iter().enumerate().filter(|&(at, it)| !named[..at].contains(it)) {
-            let path = match solver {
-                Named::File(path) => path,
-                Named::Command(line) => {
-                    chosen
-                        .push((Name::fixed(escape(line)), passing(String::new(), command(line)?)));
-                    continue;
-                }
+        let mut seen = HashSet::new();
+        for solver in named.iter().filter(|solver| seen.insert(solver.typed())) {
+            let is_it = |it: &&Solver| it.program.path() == solver.path();
+            let known: Vec<&Solver> = discovered.iter().filter(is_it).collect();
+            let Some(path) = solver.path().filter(|_| !known.is_empty()) else {
+                let Found { name, program } = self.stranger(solver)?;
+                chosen.push((name, passing(String::new(), program)));
+                continue;
             };
-            let mut known =
-                discovered.iter().filter(|it| it.program.path() == Some(path)).peekable();
-            if known.peek().is_none() {
-                let program = program_at(self.tree, path, self.languages)?;
-                chosen.push((Name::last_part(path), passing(String::new(), program)));
-            }
             for solver in known {
                 // Under its own folder, so that it can grow should another name equal it.
                 let base =
@@ -134,6 +129,20 @@ impl Lineup<'_> {
             .zip(solvers)
             .map(|(name, solver)| Solver { name, ..solver })
             .collect())
+    }
+
+    /// A named solver that discovery has not found for this problem.
+    fn stranger(&self, solver: &Named) -> Result<Found> {
+        Ok(match solver {
+            Named::Member(found) => found.clone(),
+            Named::File(path) => Found {
+                name: Name::last_part(path),
+                program: program_at(self.tree, path, self.languages)?,
+            },
+            Named::Command(line) => {
+                Found { name: Name::fixed(escape(line)), program: command(line)? }
+            }
+        })
     }
 
     /// The variants that `--with` makes of a solver. Given once, it leaves the solver to compare with.
@@ -192,6 +201,9 @@ fn command(line: &str) -> Result<Program> {
              itself, so run it in the package or name a binary's source, such as src/main.rs",
             escape(line)
         );
+    }
+    if first.split_once('=').is_some_and(|(name, _)| !name.contains('/')) {
+        bail!("commands run without a shell; to set a variable, use `env {}`", escape(line));
     }
     let is_operator =
         |word: &&str| ["|", "<", ">", ">>", "2>", "2>&1", "&&", "||", ";"].contains(word);

@@ -20,6 +20,12 @@ pub trait Platform: Sync {
     /// An empty file without a name.
     fn anonymous_file(&self) -> io::Result<File>;
 
+    /// One that cannot be cut short. Opening `/dev/stdout` by name would otherwise wipe out what a
+    /// program has printed, which it does not on a terminal or a pipe.
+    fn growing_file(&self) -> io::Result<File> {
+        self.anonymous_file()
+    }
+
     fn own_executable(&self) -> io::Result<PathBuf>;
 
     fn physical_cores(&self) -> usize {

@@ -77,7 +77,8 @@ impl<'a> Runner<'a> {
             }
         };
         // Files, because a pipe nearly doubles the wall time of a solver that flushes each line.
-        let (output, errors) = (anonymous_file()?, anonymous_file()?);
+        let output = platform().growing_file().context("cannot make a temporary file")?;
+        let errors = anonymous_file()?;
         let mut spawner = match self.spawner.take() {
             Some(spawner) => spawner,
             None => {

@@ -2,6 +2,7 @@
 
 mod checker;
 mod files;
+mod hint;
 mod keep;
 mod protocol;
 mod verdict;
@@ -13,7 +14,7 @@ use anyhow::{Context, Result, bail};
 use crate::build::{Cache, Runnable};
 use crate::diff::{self, Outcome, Pair};
 use crate::exec::{Finished, Host, Role, Runner, is_disk_full};
-use crate::model::{Detail, Job, Limits, Match, Note, Problem, Record, Sandbox, Verdict};
+use crate::model::{Detail, Job, Limits, Match, Note, Problem, Record, Verdict};
 use crate::text::{Mark, ReadFrom, clean_text, escape_lines, read_up_to, shown};
 use crate::units::MIB;
 use checker::Check;
@@ -139,6 +140,9 @@ impl<'a> Judge<'a> {
             if record.verdict == Verdict::JudgeError {
                 errors = checker_errors;
             }
+            if trial.answer.is_none() && record.verdict != Verdict::Accepted {
+                record.append_message("the case has no answer, so the checker got an empty one");
+            }
         } else {
             self.compare(&trial, record, &mut detail)?;
         }
@@ -156,7 +160,7 @@ impl<'a> Judge<'a> {
                 read_up_to(clean_text(&trial.input.file, quirks.and_then(|it| it.mark)), 1024)?;
             detail.input = escape_lines(&start, 4);
             detail.stderr = excerpt(&errors);
-            detail.hint = self.sandbox_hint(&errors).or(detail.hint);
+            detail.hint = hint::for_errors(&errors, self.court.host.sandbox).or(detail.hint);
             record.detail = Some(Box::new(detail));
         }
         Ok(())
@@ -183,16 +187,6 @@ impl<'a> Judge<'a> {
             }
         }
         Ok(())
-    }
-
-    fn sandbox_hint(&self, errors: &[u8]) -> Option<String> {
-        let refusals =
-            ["Permission denied", "permission denied", "Operation not permitted", "AccessDenied"];
-        let was_refused =
-            refusals.iter().any(|sign| memchr::memmem::find(errors, sign.as_bytes()).is_some());
-        (was_refused && self.court.host.sandbox != Sandbox::Off).then(|| {
-            "the sandbox lets a program write only in its own folder, $TMPDIR; `--sandbox off` lifts it".into()
-        })
     }
 }
 

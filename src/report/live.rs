@@ -12,7 +12,7 @@ use super::style::{FAINT, paint};
 use super::{failure, summary};
 use crate::batch::Event;
 use crate::model::{Job, Record, SkipCause, Verdict};
-use crate::text::counted;
+use crate::text::{about, counted};
 
 /// How many of one solver's failures are shown in full, and how many at all.
 const IN_FULL: usize = 2;
@@ -88,11 +88,11 @@ impl<'a> Live<'a> {
                     restart(bar, budget.as_millis() as usize, "timing {bar:24} {wide_msg}");
                 }
                 let left = budget.saturating_sub(spent).as_secs();
-                bar.set_message(format!("{problem}, round {round}, at most {left} s left"));
+                bar.set_message(format!("{}round {round}, at most {left} s left", about(problem)));
                 bar.set_position(spent.as_millis() as u64);
             }
             (Event::Timing { problem, round: 0, .. }, None) if self.verbosity >= 0 => {
-                self.console.remark(&format!("timing {problem}\n"));
+                self.console.remark(&format!("{}timing\n", about(problem)));
             }
             (Event::Note(note), _) => self.above_bar(|| self.console.note(note)),
             _ => {}

@@ -6,7 +6,7 @@ use super::style::{self, BAD, FAINT, GOOD, ODD, STRONG, paint};
 use super::table::Table;
 use crate::analysis::{Outcome, Standing};
 use crate::model::{Finding, Record, Report, Verdict};
-use crate::text::counted;
+use crate::text::{about, counted};
 use crate::units::{show_duration, show_limit, show_size};
 
 pub const TITLES: [&str; 8] =
@@ -65,11 +65,7 @@ pub fn findings(findings: &[Finding]) -> String {
     let line = |finding: &Finding| {
         let mark =
             if finding.is_regression { paint(BAD.bold(), "FAILED  ") } else { String::new() };
-        let problem = if finding.problem == "." {
-            String::new()
-        } else {
-            paint(FAINT, format!("{}: ", finding.problem))
-        };
+        let problem = paint(FAINT, about(&finding.problem));
         format!("{mark}{problem}{}.\n", finding.message)
     };
     findings.iter().take(1).map(|_| "\n".into()).chain(findings.iter().map(line)).collect()

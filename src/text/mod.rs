@@ -12,4 +12,4 @@ pub use order::natural;
 pub use paths::{
     absolute, extension, file_name, file_stem, shell_path, shell_word, shown, slashed,
 };
-pub use words::{counted, did_you_mean, listed};
+pub use words::{about, counted, did_you_mean, listed};

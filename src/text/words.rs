@@ -16,6 +16,11 @@ pub fn listed(items: impl IntoIterator<Item = impl AsRef<str>>) -> String {
     }
 }
 
+/// What goes before a sentence about a problem. The root's own goes without saying.
+pub fn about(problem: &str) -> String {
+    if problem == "." { String::new() } else { format!("{problem}: ") }
+}
+
 /// A sentence's tail that offers the known word nearest to `typed`, if there is any.
 pub fn did_you_mean<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     let likeness = |word: &str| strsim::jaro_winkler(&typed.to_lowercase(), &word.to_lowercase());

@@ -33,6 +33,19 @@ fn a_header_that_only_the_compiler_finds_rebuilds() {
 }
 
 #[test]
+fn a_new_header_that_hides_another_rebuilds() {
+    let folder = Folder::with_case();
+    folder
+        .write("ojrun.toml", "languages.c.extra_flags = '-Ifirst -Isecond'")
+        .write("first/other.h", "");
+    folder.write("main.c", format!("#include <sub/n.h>\n{PRINT_N}"));
+    assert_rebuilds(
+        folder.write("second/sub/n.h", "#define N 7"),
+        ("first/sub/n.h", "#define N 8"),
+    );
+}
+
+#[test]
 fn a_changed_flag_rebuilds() {
     let folder = Folder::with_case();
     folder.write("main.c", PRINT_N).write("ojrun.toml", "languages.c.flags = '-DN=7'");

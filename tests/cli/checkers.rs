@@ -68,7 +68,7 @@ fn one_beside_the_solvers_is_used_and_needs_no_answer() {
     let folder = Folder::with_layout("main.c 1.in");
     folder.write("chk.c", "#include <stdio.h>\nint main(int n, char **v) { return fgetc(fopen(v[2], \"r\")) != '7'; }");
     folder.run("").keys(".:main.c:1").verdicts("AC").says("checking with chk.c").omits("nonsense");
-    folder.run("-c 'echo 8'").verdicts("WA");
+    folder.run("-c 'echo 8'").verdicts("WA").says("the case has no answer");
     folder.run("--no-checker").verdicts("UNCHECKED");
     folder.write("check.c", "").run("").exits(2).says("several checkers: check.c, chk.c");
 }

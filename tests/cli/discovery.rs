@@ -104,6 +104,19 @@ fn a_folder_under_solvers_is_one_variant() {
 }
 
 #[test]
+fn what_may_be_a_solver_or_a_problem_is_not_left_out_in_silence() {
+    let folder = Folder::with_layout(
+        "solvers/ok.sh solvers/gen_all.c wrong/e.c target/x.c Problem.toml 1.in 1.out",
+    );
+    let run = folder.run("");
+    run.keys(".:ok.sh:1").says("solvers/gen_all.c is not judged").says("no cases match wrong/e.c");
+    run.says("target is not searched").says("its name must be problem.toml");
+    assert_found("problems/target/x.c testdata/target/1.in testdata/target/1.out", "target:x.c:1");
+    assert_found("I/m.c I/in.txt I/out.txt O/m.c O/in.txt O/out.txt", "I:m.c:in.txt O:m.c:in.txt")
+        .exits(0);
+}
+
+#[test]
 fn a_broken_solver_does_not_drop_out() {
     let folder = Folder::with_layout("good.c 1.in 1.out");
     folder.write("typo.c", "int mian(void) {}").run("").verdicts("AC CE").exits(1);

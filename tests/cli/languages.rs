@@ -54,7 +54,10 @@ fn cpp() {
 #[test]
 fn python() {
     let main = "import math, lib.twice\nprint(lib.twice.of(int(input())))";
-    assert_works("python3", &[("main.py", main), ("lib/twice.py", "def of(n): return 2 * n")]);
+    assert_works(
+        "python3",
+        &[("main.py", main), ("lib/__init__.py", ""), ("lib/twice.py", "def of(n): return 2 * n")],
+    );
 }
 
 #[test]

@@ -95,6 +95,16 @@ mod on_linux {
     }
 
     #[test]
+    fn opening_standard_output_again_cannot_hide_what_was_printed() {
+        let folder = Folder::with_case();
+        folder
+            .write("solvers/a.sh", "echo 9; echo 7 > /dev/stdout")
+            .run("")
+            .verdicts("RE")
+            .says("would wipe it");
+    }
+
+    #[test]
     fn cpu_time_covers_threads_and_children() {
         let run = Folder::with_orders(&["threads 100", "children 100"]).run("");
         let times = run.verdicts("AC AC").figures("cpu_ms");

@@ -43,7 +43,20 @@ fn named_solvers_replace_the_discovered_ones() {
 #[test]
 fn a_folder_of_sources_is_a_folder_of_solvers() {
     let folder = Folder::with_layout("class/ann/main.c class/bo/main.c tests/1.in tests/1.out");
-    folder.run("class tests").keys(".:ann/main.c:1 .:bo/main.c:1").exits(0);
+    folder.run("class tests").keys(".:ann:1 .:bo:1").exits(0);
+}
+
+#[test]
+fn nobody_drops_out_of_a_class() {
+    if has("python3") {
+        let folder = Folder::with_layout(
+            "class/bob.py class/gen_li.py class/check_wu.py class/sam.sh class/ed/hw.py class/ed/my.in \
+             class/ed/my.out class/eve.py.txt tests/1.in tests/1.out",
+        );
+        let run = folder.write("class/al.py", "import bob").run("class tests");
+        run.keys(".:al.py:1 .:bob.py:1 .:check_wu.py:1 .:ed/hw.py:1 .:gen_li.py:1 .:sam.sh:1");
+        run.exits(0).says("class/eve.py.txt is not judged");
+    }
 }
 
 #[test]
@@ -111,5 +124,7 @@ fn commands_run_here_and_without_a_shell() {
     folder.write("my file", "7").run("-c \"cat 'my file'\"").keys(".:cat 'my file':1").exits(0);
     folder.run("-c 'cargo run --release'").exits(2).says("Cargo package's binaries");
     folder.run("-c 'cat < 1.in'").exits(2).says("without a shell");
+    folder.run("-c 'X=1 cat'").exits(2).says("`env X=1 cat`");
+    folder.run("watch").exits(2).says("./NAME");
     folder.run("-c no-such-program").verdicts("SKIP").exits(2).says("no-such-program");
 }

@@ -91,6 +91,13 @@ fn an_expected_failure_must_happen_unless_only_some_cases_run() {
 }
 
 #[test]
+fn a_problems_settings_may_lie_among_its_cases() {
+    let folder = Folder::with_layout("main.c tests/1.in tests/1.out");
+    let run = folder.write("tests/problem.toml", "time_limit = 2").run("");
+    assert_eq!(run.keys(".:main.c:1").figures("time_limit_ms"), [2000.0]);
+}
+
+#[test]
 fn exclude_hides_what_is_not_named() {
     let folder = Folder::with_layout(
         "main.c old.c 1.in 1.out fixtures/a/main.c fixtures/a/1.in fixtures/a/1.out",

@@ -153,6 +153,10 @@ fn distance(input: &File, answer: &File) -> Option<Distance> {
     {
         return None;
     }
+    let names_have_roles = !input.name.roles.is_empty() || !answer.name.roles.is_empty();
+    if has_letter && !marks_name && names_have_roles {
+        return None;
+    }
     let input_is_unmarked = only_input.is_empty() && input.name.ending_role().is_none();
     if input_is_unmarked {
         // `01` with `01.a` and `big.txt` with `big.out`, but not `notes.txt` with `out/notes.txt`.

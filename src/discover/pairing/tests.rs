@@ -62,6 +62,7 @@ fn role_words_in_a_stem_do_not_mislead() {
     assert_pairs("1.in 1.out 1_ok.in 1_ok.out", &["1.in > 1.out", "1_ok.in > 1_ok.out"]);
     assert_pairs("check-in.in check-out.in", &["check-in.in", "check-out.in"]);
     assert_pairs("i/1.in o/1.out", &["i/1.in", "> o/1.out"]);
+    assert_pairs("I/in1 I/out1 O/in1 O/out1", &["I/in1 > I/out1", "O/in1 > O/out1"]);
     assert_pairs("i.in o.out", &["i.in", "> o.out"]);
 }
 

@@ -19,7 +19,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::Context;
-use rustix::fs::{MemfdFlags, memfd_create};
+use rustix::fs::{MemfdFlags, SealFlags, fcntl_add_seals, memfd_create};
 use rustix::process::{Pid, Signal, getpid, kill_process, set_child_subreaper};
 use rustix::thread::{CapabilitySet, CpuSet, sched_getaffinity};
 
@@ -52,6 +52,12 @@ impl Platform for Linux {
 
     fn anonymous_file(&self) -> io::Result<File> {
         Ok(memfd_create("ojrun", MemfdFlags::CLOEXEC)?.into())
+    }
+
+    fn growing_file(&self) -> io::Result<File> {
+        let file = memfd_create("ojrun", MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING)?;
+        fcntl_add_seals(&file, SealFlags::SHRINK | SealFlags::SEAL)?;
+        Ok(file.into())
     }
 
     fn own_executable(&self) -> io::Result<PathBuf> {

@@ -1,0 +1,19 @@
+# Save as .github/workflows/judge.yml. OWNER is the account that you take ojrun from.
+name: Judge
+on: [push, pull_request]
+permissions:
+  contents: read
+jobs:
+  judge:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+      - uses: OWNER/ojrun@main
+        with:
+          arguments: --html report.html
+          against: ${{ github.event.pull_request.base.sha }}
+      - uses: actions/upload-artifact@v4
+        if: always()
+        with:
+          name: report
+          path: report.html

@@ -1,0 +1,15 @@
+# Add to .gitlab-ci.yml, and set OJRUN_GIT_URL to the repository that you take ojrun from.
+judge:
+  image: rust:latest
+  rules:
+    - if: $CI_PIPELINE_SOURCE == "merge_request_event"
+  variables:
+    GIT_DEPTH: 0
+  script:
+    - cargo install --locked --git "$OJRUN_GIT_URL" ojrun
+    - ojrun --against "$CI_MERGE_REQUEST_DIFF_BASE_SHA" --junit junit.xml --html report.html
+  artifacts:
+    when: always
+    paths: [report.html]
+    reports:
+      junit: junit.xml

@@ -1,0 +1,116 @@
+//! `--against`.
+
+use crate::comparing::{burner, with_cases};
+use crate::support::*;
+
+const GIT: &str =
+    "git -c user.name=test -c user.email=test@example.org -c protocol.file.allow=always";
+
+/// A repository in which `a/main.c` burns as long as a header says.
+fn committed() -> Option<Folder> {
+    let folder = with_cases(&["1"]);
+    folder
+        .write("main.c", format!("#include <work.h>\n{}", burner("WORK")))
+        .write("include/work.h", "#define WORK 10");
+    folder
+        .write("ojrun.toml", "languages.c.extra_flags = '-Iinclude'")
+        .write(".gitignore", "*.csv");
+    has("git").then(|| {
+        folder.shell(&format!("git init -q && git add . && {GIT} commit -qm first")).exits(0);
+        folder
+    })
+}
+
+#[test]
+fn an_unchanged_solver_is_not_timed() {
+    let Some(folder) = committed() else { return };
+    folder
+        .shell("touch main.c; ojrun --against HEAD")
+        .exits(0)
+        .says("unchanged since HEAD")
+        .omits("timing");
+}
+
+#[test]
+fn a_slowdown_fails_and_the_repository_is_left_alone() {
+    let Some(folder) = committed() else { return };
+    folder
+        .write("include/work.h", "#define WORK 20")
+        .write("staged", "")
+        .shell("git add staged")
+        .exits(0);
+    let state = || folder.shell("find . -type f ! -name '*.csv' -exec cksum {} + | sort").stdout;
+    let before = state();
+    let run = folder.run("--against HEAD --summary -");
+    run.exits(1).says("more than the 5% allowed");
+    assert_eq!(rows(run.stdout.as_bytes())[0]["conclusion"], "slower");
+    folder.run("--against HEAD --max-slowdown 300").exits(0).says("within the 300% allowed");
+    folder.run("--against HEAD --budget 1ms").exits(0).says("unclear");
+    assert_eq!(state(), before);
+}
+
+#[test]
+fn a_slowdown_through_flags_alone_is_seen() {
+    let Some(folder) = committed() else { return };
+    folder
+        .write("other/work.h", "#define WORK 20")
+        .write("ojrun.toml", "languages.c.extra_flags = '-Iother'");
+    folder.run("--against HEAD").exits(1).says("more than the 5% allowed");
+}
+
+#[test]
+fn only_a_new_failure_fails() {
+    let Some(folder) = committed() else { return };
+    folder.write("tests/2.in", "1").write("tests/2.out", "never");
+    folder.run("--against HEAD").exits(0).says("1 known failure: 2");
+    folder
+        .write("main.c", ECHO_C)
+        .run("--against HEAD")
+        .exits(1)
+        .says("1 new failure: 1")
+        .says("1 known failure: 2");
+}
+
+#[test]
+fn a_solver_that_is_absent_there_is_judged_as_new() {
+    let Some(folder) = committed() else { return };
+    folder
+        .write("new.c", burner("1"))
+        .run("--against HEAD")
+        .exits(0)
+        .says("new.c is absent at HEAD");
+    folder.write("new.c", ECHO_C).run("--against HEAD").exits(1);
+}
+
+#[test]
+fn a_submodule_is_taken_as_it_was() {
+    let Some(folder) = committed() else { return };
+    let library = format!(
+        "git init -q ../lib && mv include/work.h ../lib && {GIT} -C ../lib add . && {GIT} -C ../lib commit -qm first"
+    );
+    folder.shell(&format!("{library} && git rm -qr include && rm -rf include && {GIT} submodule -q add ../lib include && {GIT} commit -qm second")).exits(0);
+    folder
+        .write("include/work.h", "#define WORK 20")
+        .run("--against HEAD")
+        .exits(1)
+        .says("more than the 5% allowed");
+}
+
+#[test]
+fn what_cannot_be_had_is_named() {
+    let Some(folder) = committed() else { return };
+    folder.run("--against nowhere").exits(2).says("there is no revision `nowhere`").verdicts("");
+    folder.run("--against=--output=x").exits(2).says("there is no revision");
+    folder.run("--against HEAD -c cat").exits(2).says("name its source");
+    let shallow = format!(
+        "{GIT} commit -q --allow-empty -m second && git clone -q --depth 1 file://$PWD ../clone"
+    );
+    folder
+        .shell(&format!("{shallow} && cd ../clone && ojrun --against HEAD~1"))
+        .exits(2)
+        .says("shallow clone");
+    folder
+        .shell("rm -rf .git; GIT_CEILING_DIRECTORIES=$(dirname $PWD) ojrun --against HEAD")
+        .exits(2)
+        .says("a git repository");
+}

@@ -1,0 +1,111 @@
+//! `--baseline`.
+
+use crate::support::*;
+
+/// Two problems, with a baseline in which case 2 of `a` fails.
+fn with_baseline() -> Folder {
+    let folder = Folder::with_layout(
+        "ojrun.toml problems/a/solvers/x.sh problems/b/solvers/x.sh problems/b/solvers/y.sh testdata/a/1.in \
+         testdata/a/1.out testdata/a/2.in testdata/b/1.in testdata/b/1.out testdata/b/big/1.in testdata/b/big/1.out \
+         testdata/b/big/2.in testdata/b/big/2.out",
+    );
+    folder.write("testdata/a/2.out", "8").run("--csv base.csv").exits(1);
+    folder
+}
+
+#[test]
+fn known_failures_pass_and_new_ones_do_not() {
+    let folder = with_baseline();
+    folder
+        .run("--baseline base.csv --fail-fast")
+        .exits(0)
+        .says("x.sh has 1 known failure: 2")
+        .omits("SKIP");
+    folder.shell("ojrun --baseline base.csv && ojrun report ojrun-report.csv").exits(0);
+
+    folder
+        .write("testdata/a/2.out", "7")
+        .write("testdata/a/3.in", "1")
+        .write("testdata/a/3.out", "1");
+    let run = folder.run("--baseline base.csv --problem a");
+    assert_eq!(
+        run.exits(0).says("1 fixed case: 2").says("1 new case: 3").column("change"),
+        ["same", "fixed", "new"]
+    );
+    folder.write("testdata/a/3.out", "0").write("testdata/a/1.out", "0");
+    folder.run("--baseline base.csv").exits(1).says("2 new failures: 1, 3");
+}
+
+#[test]
+fn a_vanished_row_fails_only_the_runs_that_would_have_had_it() {
+    for (removed, would_have, would_not) in [
+        (
+            "testdata/b/big/2.*",
+            &["", "problems/b", "testdata/b/big", "problems/b/solvers/y.sh", "--case 'big/*'"][..],
+            &["testdata/a", "testdata/b/big/1.in", "--case 1"][..],
+        ),
+        (
+            "problems/b/solvers/y.sh",
+            &["", "testdata/b", "problems/b", "testdata/b/1.in"],
+            &["problems/b/solvers/x.sh", "--variant x"],
+        ),
+        ("problems/b testdata/b", &["", "problems", "testdata"], &["problems/a", "--problem a"]),
+    ] {
+        let folder = with_baseline();
+        folder.shell(&format!("rm -r {removed}")).exits(0);
+        for selection in would_have {
+            folder.run(&format!("--baseline base.csv {selection}")).exits(1).says("vanished");
+        }
+        for selection in would_not {
+            folder.run(&format!("--baseline base.csv {selection}")).exits(0).omits("vanished");
+        }
+    }
+}
+
+#[test]
+fn a_baseline_that_a_spreadsheet_saved_reads_the_same() {
+    let folder = Folder::with_layout("01.in 1.in 1.out 1-2.in 1-2.out 1.10.in é.in é.out");
+    folder.write("01.out", "8").write("1.10.out", "8");
+    let saved = b"Last week;;;;\r\ncase;verdict;solver;problem;input_bytes\r\n1;WA;cat;.;2\r\n1;AC;cat;.;2\r\n;;;;\r\n\
+                  02. Jan;AC;cat;.;2\r\n1,1;WA;cat;.;2\r\n\xe9;AC;cat;.;2\r\n";
+    let run = folder.write("base.csv", saved).run("-c cat --baseline base.csv");
+    assert_eq!(
+        run.exits(0).column("change"),
+        ["known-failure", "same", "same", "known-failure", "same"]
+    );
+}
+
+#[test]
+fn stored_timings_fail_a_run_only_on_request() {
+    let folder = Folder::with_orders(&["burn 80"]);
+    folder.write(
+        "base.csv",
+        "problem,solver,case,verdict,cpu_ms,wall_ms,memory_kib,host\n.,misbehave,1,AC,20,20,1,far",
+    );
+    folder.run("--baseline base.csv").exits(0).says("only a hint");
+    folder
+        .run("--baseline base.csv --max-slowdown 10%")
+        .exits(1)
+        .says("weak evidence")
+        .says("another host (far)");
+    folder.run("--baseline base.csv --max-slowdown 9000").exits(0).says("weak evidence");
+    folder.write("base.csv", "problem,solver,case,verdict\n.,misbehave,1,AC");
+    folder.run("--baseline base.csv --max-slowdown 10").exits(2).says("no timings");
+    folder.run("--max-slowdown 10").exits(2).says("--baseline");
+}
+
+#[test]
+fn a_baseline_is_never_overwritten_and_a_bad_one_stops_the_run() {
+    let folder = with_baseline();
+    let stored = folder.read("base.csv");
+    folder.run("--baseline base.csv --csv base.csv").exits(2).says("would overwrite");
+    folder
+        .shell("cp base.csv ojrun-report.csv; ojrun --baseline ojrun-report.csv")
+        .exits(0)
+        .says("no report");
+    assert_eq!(
+        [folder.read("base.csv"), folder.read("ojrun-report.csv")],
+        [stored.clone(), stored]
+    );
+    folder.run("--baseline missing.csv").exits(2).says("cannot read missing.csv").verdicts("");
+}

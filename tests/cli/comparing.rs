@@ -1,0 +1,120 @@
+//! `ojrun compare`. The solvers burn set amounts of CPU time, far enough apart for any machine.
+
+use crate::support::*;
+
+/// A solver that burns `work` milliseconds, where `n` is its input, and prints `ok`.
+pub fn burner(work: &str) -> String {
+    format!(
+        "#include <stdio.h>\n#include <time.h>\nint main(void) {{ int n; scanf(\"%d\", &n); \
+         while (clock() * 1000.0 / CLOCKS_PER_SEC < {work}) {{}} puts(\"ok\"); }}\n"
+    )
+}
+
+pub fn with_cases(inputs: &[&str]) -> Folder {
+    let folder = Folder::new(&[]);
+    for (input, number) in inputs.iter().zip(1..) {
+        folder
+            .write(&format!("tests/{number}.in"), input)
+            .write(&format!("tests/{number}.out"), "ok");
+    }
+    folder
+}
+
+/// Each row of the summary as `solver/reference:conclusion`, and the run.
+fn compare(folder: &Folder, arguments: &str) -> (String, Run) {
+    let run = folder.run(&format!("compare {arguments} --summary -"));
+    let brief = |row: &Row| format!("{}/{}:{}", row["solver"], row["reference"], row["conclusion"]);
+    (rows(run.stdout.as_bytes()).iter().map(brief).collect::<Vec<_>>().join(" "), run)
+}
+
+#[test]
+fn variants_are_ranked_and_one_that_fails_is_named() {
+    let folder = with_cases(&["1"]);
+    folder
+        .write("fast.c", burner("8"))
+        .write("main.c", burner("16"))
+        .write("slow.c", burner("32"))
+        .write("wrong.c", ECHO_C);
+    let (summary, run) = compare(&folder, "");
+    assert_eq!(summary, "fast.c/main.c:faster slow.c/main.c:slower wrong.c/main.c:fails");
+    run.exits(1)
+        .says("fast.c is faster than main.c, which takes")
+        .says("wrong.c is not ranked: it got WA on case 1")
+        .omits("start-up");
+    assert!(run.stdout.starts_with("problem,solver,reference,ratio,low,high,conclusion\r\n"));
+    let [low, ratio, high] = ["low", "ratio", "high"]
+        .map(|it| rows(run.stdout.as_bytes())[1][it].parse::<f64>().unwrap());
+    assert!(1.5 < low && low <= ratio && ratio <= high && high < 2.5, "{}", run.stdout);
+}
+
+#[test]
+fn the_reference_is_the_first_named_or_the_problems_own() {
+    let folder = with_cases(&["1"]);
+    folder.write("a.c", burner("1")).write("b.c", burner("1"));
+    let reference = |arguments: &str| compare(&folder, &format!("{arguments} --budget 1ms")).0;
+    assert_eq!(reference("b.c a.c"), "a.c/b.c:unclear");
+    assert_eq!(reference("-c 'echo ok' -s a.c"), "a.c/echo ok:unclear");
+    assert_eq!(reference("--reference b.c"), "a.c/b.c:unclear");
+    assert_eq!(reference("-c false a.c"), "false/a.c:fails");
+    folder.write("problem.toml", "reference = 'b.c'");
+    assert_eq!(reference(""), "a.c/b.c:unclear");
+    folder.run("compare a.c").exits(2).says("only one variant");
+}
+
+#[test]
+fn same_takes_evidence_and_unclear_says_what_would_give_it() {
+    let folder = with_cases(&["1"]);
+    folder.write("a.c", burner("10")).write("b.c", burner("10"));
+    let (summary, run) = compare(&folder, "--margin 20");
+    assert_eq!(summary, "b.c/a.c:same");
+    run.exits(0).says("are the same, to within 20%");
+    compare(&folder, "--budget 50ms").1.exits(0).says("it is unclear").says("`--budget ");
+}
+
+#[test]
+fn flags_make_variants_of_one_source() {
+    let folder = with_cases(&["1"]);
+    folder.write("a.c", burner("WORK"));
+    assert_eq!(
+        compare(&folder, "--with -DWORK=20 --with 'cc -DWORK=5'").0,
+        "a.c (cc -DWORK=5)/a.c (-DWORK=20):faster"
+    );
+}
+
+#[test]
+fn flips_and_growth_are_shown() {
+    let inputs = [1, 4, 8, 16].map(|size| format!("{size:<width$}", width = size * 100));
+    let folder = with_cases(&inputs.each_ref().map(String::as_str));
+    folder.write("linear.c", burner("4 + n * 0.25")).write("square.c", burner("1.5 + n * n * 0.2"));
+    let run = folder.run("compare");
+    let growth =
+        run.says("square.c is faster than linear.c on 1 (").stdout.rsplit("n^").next().unwrap();
+    assert!((1.5..2.5).contains(&growth[..3].parse::<f64>().unwrap()), "{}", run.stdout);
+}
+
+#[test]
+fn mere_start_up_gets_a_warning() {
+    Folder::with_case()
+        .run("compare -c cat -c 'cat -' --budget 0.3")
+        .exits(0)
+        .says("start-up is about");
+}
+
+#[test]
+fn without_answers_the_variants_are_held_against_each_other() {
+    let folder = Folder::new(&[("1.in", "7"), ("2.in", "8")]);
+    let flags = "compare --budget 1ms --allow-unchecked -c cat -c 'cat -'";
+    folder.run(flags).exits(0).omits("disagrees");
+    folder
+        .run(&format!("{flags} -c 'echo 7'"))
+        .exits(1)
+        .says("echo 7 disagrees with cat on 1 case (2)");
+}
+
+#[test]
+fn a_variant_that_fails_while_it_is_timed_is_not_ranked() {
+    let (summary, run) =
+        compare(&Folder::with_case(), "--sandbox off -c cat -c \"sh -c 'mkdir ../ran && cat'\"");
+    assert!(summary.ends_with("/cat:fails"), "{summary}");
+    run.exits(1).says("while it was being timed");
+}

@@ -1,0 +1,161 @@
+//! JSON, JUnit, Markdown, HTML, GitHub Actions, and `ojrun report`.
+
+use serde_json::Value;
+
+use crate::support::*;
+
+const MARKUP: &str = "</script><img src=x>|`&\"";
+
+/// One pass and two failures, with names and output that would be markup or commands somewhere.
+fn hostile() -> Folder {
+    let folder = Folder::with_layout("1.in 1.out");
+    folder
+        .write("<b>|`x`.in", MARKUP)
+        .write("<b>|`x`.out", "```")
+        .write("__proto__.in", "1")
+        .write("__proto__.out", "2");
+    folder
+        .write("solvers/a,b.sh", r"cat; printf 'x\n::error::forged\n##[error]forged 100%%\n' >&2");
+    folder
+}
+
+fn json(folder: &Folder, name: &str) -> Value {
+    serde_json::from_str(&folder.read(name)).unwrap()
+}
+
+#[test]
+fn a_stored_report_gives_the_same_reports_and_exit_code() {
+    let folder = hostile();
+    folder.run("--csv 1.csv --json 1.json --junit 1.xml --markdown 1.md --html 1.html").exits(1);
+    folder
+        .run("report 1.json --csv 2.csv --json 2.json --junit 2.xml --markdown 2.md --html 2.html")
+        .exits(1)
+        .verdicts("");
+    for ending in ["csv", "json", "xml", "md", "html"] {
+        assert_eq!(folder.read(&format!("1.{ending}")), folder.read(&format!("2.{ending}")));
+    }
+    let mut report = json(&folder, "1.json");
+    assert_eq!(
+        (&report["version"], &report["rows"][1]["detail"]["input"][0]),
+        (&1.into(), &MARKUP.into())
+    );
+
+    folder.run("report 1.csv --json 3.json").exits(1);
+    report["rows"]
+        .as_array_mut()
+        .unwrap()
+        .iter_mut()
+        .for_each(|row| _ = row.as_object_mut().unwrap().remove("detail"));
+    assert_eq!(json(&folder, "3.json"), report);
+}
+
+#[test]
+fn reports_merge_in_order_and_lose_nothing_unseen() {
+    let folder = Folder::with_layout("2.in 2.out 3.in 3.out 10.in 10.out");
+    folder
+        .shell("ojrun -c cat --case 10 --case 2 --csv a.csv && ojrun -c cat --case 3 --json b.json")
+        .exits(0);
+    folder
+        .run("report a.csv b.json --csv ojrun-report.csv")
+        .keys(".:cat:2 .:cat:3 .:cat:10")
+        .exits(0);
+    folder.run("report a.csv a.csv").exits(2).says("a.csv repeats a row of a.csv");
+    folder
+        .shell("head -n 2 a.csv > cut.csv; ojrun report cut.csv")
+        .exits(2)
+        .says("only 1 of the 2 rows");
+    folder.run("report a.csv --html a.csv").exits(2).says("would overwrite");
+    folder.run("report a.csv --html x --json ./x").exits(2).says("two reports");
+}
+
+#[test]
+fn reports_of_released_formats_open_whole() {
+    let (folder, stored) =
+        (Folder::new(&[]), concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/stored"));
+    for (name, flag) in [("report-1.csv", "--csv"), ("report-1.json", "--json")] {
+        let again = folder.run(&format!("report '{stored}/{name}' --allow-skip {flag} -"));
+        let original = std::fs::read_to_string(format!("{stored}/{name}")).unwrap();
+        assert_eq!(
+            again.exits(1).stdout.lines().collect::<Vec<_>>(),
+            original.lines().collect::<Vec<_>>()
+        );
+    }
+}
+
+#[test]
+fn a_real_reader_agrees_with_the_junit_report() {
+    if has("junitparser") {
+        let folder = hostile();
+        folder.run("--junit r.xml").exits(1);
+        folder.shell("junitparser verify r.xml").exits(1).omits("Traceback");
+        // Merging makes the reader count the tests itself.
+        folder
+            .shell("junitparser merge r.xml -")
+            .says(r#"tests="3" failures="2" errors="0""#)
+            .says("&lt;b&gt;|`x`");
+        folder.write("problem.toml", "solvers.'a,b.sh'.expect = 'WA'");
+        folder.shell("ojrun --junit r.xml && junitparser verify r.xml").exits(0);
+        folder.write("problem.toml", "solvers.'a,b.sh' = { expect = 'RE', allow = 'WA' }");
+        folder.shell("ojrun --junit r.xml; junitparser verify r.xml").exits(1).omits("Traceback");
+    }
+}
+
+#[test]
+fn markdown_keeps_names_and_output_in_code() {
+    let run = hostile().run("--markdown - --case '<b>*'");
+    run.says(r"| `` <b>\|`x` `` |").says("| `a,b.sh` | 1 WA |");
+    let fence = run
+        .stdout
+        .lines()
+        .last()
+        .filter(|it| !it.is_empty())
+        .or(run.stdout.lines().nth_back(1))
+        .unwrap();
+    assert!(fence.len() > 3 && run.stdout.contains(&format!("\n{fence}text\n")), "{}", run.stdout);
+}
+
+#[test]
+fn github_gets_annotations_and_a_summary_but_no_forged_commands() {
+    let folder = hostile();
+    let run = folder
+        .write("../summary", "earlier\n")
+        .shell("GITHUB_ACTIONS=true GITHUB_WORKSPACE=$PWD GITHUB_STEP_SUMMARY=../summary ojrun");
+    let commands: Vec<&str> =
+        run.omits("##[").text.lines().filter(|line| line.trim_start().starts_with("::")).collect();
+    assert_eq!(commands.len(), 1, "{}", run.text);
+    assert!(
+        commands[0].starts_with("::error file=solvers/a%2Cb.sh,title=ojrun . a%2Cb.sh::WA")
+            && commands[0].contains("100%25%0A")
+    );
+    assert!(folder.read("../summary").starts_with("earlier\n## ojrun"));
+}
+
+#[test]
+fn the_html_report_draws_sorts_and_filters_in_a_browser() {
+    if !has("chromium") {
+        return;
+    }
+    let folder = hostile();
+    folder.run("--html r.html").exits(1);
+    let as_root = if is_root() { "--no-sandbox" } else { "" };
+    let page = |view: &str| {
+        let offline = "--disable-background-networking --disable-component-update --disable-sync --disable-quic";
+        let browser = format!(
+            "timeout 100 chromium --headless --disable-gpu --no-first-run {offline} {as_root}"
+        );
+        let page = folder
+            .shell(&format!(
+                "{browser} --user-data-dir=../profile --dump-dom \"file://$PWD/r.html#{view}\""
+            ))
+            .stdout;
+        assert!(page.contains("data-ready=\"true\"") && !page.contains("<img"), "{page}");
+        page
+    };
+    let cases = |page: &str| {
+        page.split(" data-case=\"").skip(1).map(|rest| rest[..2].to_owned()).collect::<Vec<_>>()
+    };
+    let first = page("");
+    assert!(first.contains("&lt;/script&gt;&lt;img src=x&gt;") && cases(&first).len() == 3);
+    assert_eq!(cases(&page("verdict=WA&sort=input_bytes&theme=dark"))[0], "__");
+    assert_eq!(cases(&page("q=proto")), ["__"]);
+}
