@@ -1,15 +1,14 @@
 //! Where there is no answer, whether the variants at least print the same.
 
-use std::fs::File;
 use std::path::Path;
 
 use anyhow::{Context, Result};
 
 use super::Standing;
-use crate::diff::{self, Outcome, Pair};
+use crate::diff::{self, Outcome};
 use crate::judge::kept_output;
 use crate::model::{Finding, Job, Problem, Verdict};
-use crate::text::{Mark, counted, listed};
+use crate::text::{counted, listed};
 
 /// Holds each variant's unchecked outputs, kept under `kept`, against those of the first that has one.
 pub fn disagreements(
@@ -30,8 +29,9 @@ pub fn disagreements(
             .filter(|&index| standings[index].rows[at].verdict == Verdict::Unchecked);
         let Some(first) = unchecked.next() else { continue };
         for other in unchecked {
-            let outcome = compare(&path(first), &path(other), problem)
-                .context("cannot compare the variants' outputs")?;
+            let outcome =
+                diff::compare_files(&path(first), &path(other), problem.settings.comparison)
+                    .context("cannot compare the variants' outputs")?;
             if let Outcome::Different(difference) = outcome {
                 differences[other].push((first, &case.name, difference.message));
             }
@@ -46,13 +46,4 @@ pub fn disagreements(
         Some(Finding::new(&problem.name, name, text).failing_if(true))
     };
     Ok(differences.iter().enumerate().filter_map(finding).collect())
-}
-
-fn compare(first: &Path, other: &Path, problem: &Problem) -> std::io::Result<Outcome> {
-    let (answer, output) = (File::open(first)?, File::open(other)?);
-    let length = answer.metadata()?.len().max(output.metadata()?.len());
-    diff::compare(
-        Pair { answer: &answer, output: &output, length, mark: Mark::of(&answer)? },
-        problem.settings.comparison,
-    )
 }

@@ -13,6 +13,7 @@ use super::prepare::Entrant;
 use super::{Batch, Event};
 use crate::judge::Judge;
 use crate::model::{Case, Job, Series, Verdict};
+use crate::stats::median;
 
 /// What is left of a timing when it ends.
 pub struct Timings {
@@ -113,8 +114,9 @@ impl Batch<'_> {
         let mut judge = Judge::new(&court);
         let job = Job { problem: &problem, solver: entrant.solver, case: &case };
         let times =
-            (0..2).filter_map(|_| judge.judge(job, entrant.programs).usage).map(|usage| usage.cpu);
-        Ok(times.min().filter(|&time| time < plausible).unwrap_or_default().as_secs_f64())
+            (0..3).filter_map(|_| judge.judge(job, entrant.programs).usage).map(|usage| usage.cpu);
+        let typical = median(times.map(|time| time.as_secs_f64()));
+        Ok(typical.filter(|&time| time < plausible.as_secs_f64()).unwrap_or(0.0))
     }
 }
 

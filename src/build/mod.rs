@@ -19,13 +19,14 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 
-use crate::exec::{Folder, Host, Role, Runner};
+use crate::exec::{Access, Folder, Host, Role, Runner};
 use crate::model::{Language, Note, Problem, Program};
 use crate::text::shown;
 pub use cache::Cache;
 use compile::Compilation;
 use exposure::Exposure;
 pub use runnable::Runnable;
+use runnable::Start;
 pub use toolchain::Toolchain;
 
 /// Why a program cannot be run.
@@ -128,6 +129,10 @@ impl<'a> Builder<'a> {
         }?)
     }
 
+    fn runnable(&self, start: Start, access: Access) -> Runnable {
+        Runnable { start, access, sandbox: self.host.sandbox, folder: None, inputs: Vec::new() }
+    }
+
     /// Looks each toolchain up once, however many threads want it.
     pub fn toolchain(&self, bench: &mut Bench, language: &Language) -> Result<Toolchain, Failure> {
         let Language { id, tools, runtime, locate, version, folder, .. } = language;
@@ -141,8 +146,4 @@ impl<'a> Builder<'a> {
             .clone();
         lookup.get_or_init(|| Ok(self.find_toolchain(bench, language)?)).clone()
     }
-}
-
-pub fn cache_folder() -> Option<PathBuf> {
-    Cache::usual_place()
 }

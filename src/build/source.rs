@@ -76,7 +76,7 @@ impl Builder<'_> {
             recipe.values.set("out", out);
         }
         let start = Start::Template(language.clone(), recipe.values);
-        Ok(Runnable { start, folder: None, access, sandbox: self.host.sandbox, inputs })
+        Ok(Runnable { inputs, ..self.runnable(start, access) })
     }
 
     fn key(&self, recipe: &Recipe) -> Result<String> {

@@ -76,7 +76,7 @@ pub fn compare(CompareArgs { subject, running, timing, outputs }: CompareArgs) -
         };
         let scratch = batch.host.folder()?;
         let kept = running.keep_outputs.as_deref().unwrap_or(scratch.path());
-        let Report { records, ratios, findings } = report;
+        let Report { records, ratios, findings, .. } = report;
         *records = session.judge(
             batch,
             &prepared,

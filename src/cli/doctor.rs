@@ -7,7 +7,7 @@ use anyhow::Result;
 use rustix::time::{ClockId, clock_gettime};
 
 use super::status::Status;
-use crate::build::{Bench, Builder, cache_folder};
+use crate::build::{Bench, Builder, Cache};
 use crate::discover::languages_here;
 use crate::exec::{Host, available_cores, missing_features, physical_cores};
 use crate::model::Sandbox;
@@ -39,7 +39,7 @@ pub fn doctor() -> Result<Status> {
     ]);
     machine.row([
         "cache".into(),
-        cache_folder().map_or("none; set XDG_CACHE_HOME".into(), |it| shown(&it)),
+        Cache::usual_place().map_or("none; set XDG_CACHE_HOME".into(), |it| shown(&it)),
     ]);
     machine.row(["timing noise".into(), describe_noise(&alone)]);
     let slowdown = percent_above(together[together.len() / 2], alone[alone.len() / 2]);

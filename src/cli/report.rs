@@ -27,9 +27,11 @@ pub struct ReportArgs {
 
 pub fn report(ReportArgs { files, tolerance, outputs }: ReportArgs) -> Result<Status> {
     let console = Console::new(outputs.take_stdout());
-    let report = merged(&files)?;
+    let mut report = merged(&files)?;
     let outputs = outputs.prepare(Inputs { problems: &[], reports: &files }, &console)?;
     remark_on_origins(&report.records, &console);
+    report.undone.iter().for_each(|text| console.note(&Note::skipped(text)));
+    report.undone = console.undone(tolerance.tolerated().skipped);
     let written = outputs.write(&report, tolerance.tolerated(), &console);
     console
         .print(&(summary::tables(&report.records) + &summary::findings(&report.findings) + "\n"));
@@ -58,6 +60,7 @@ fn merged(files: &[PathBuf]) -> Result<Report> {
         merged.records.extend(report.records);
         merged.ratios.extend(report.ratios);
         merged.findings.extend(report.findings);
+        merged.undone.extend(report.undone);
     }
     let order = |a: &Record, b: &Record| {
         a.key().into_iter().zip(b.key()).map(|(a, b)| natural(a, b)).find(|it| it.is_ne())

@@ -9,8 +9,10 @@ mod scan;
 mod tests;
 mod window;
 
+use std::fs::File;
 use std::io::{self, Read};
 use std::os::unix::fs::FileExt;
+use std::path::Path;
 
 use crate::model::{Comparison, DiffLine, Match};
 use crate::text::{Mark, ReadFrom, clean_text};
@@ -49,6 +51,12 @@ pub fn compare(pair: Pair, comparison: Comparison) -> io::Result<Outcome> {
         Scan::Different(spot) => explain::explain(pair, comparison, spot).map(Outcome::Different),
         Scan::Same { .. } => Err(io::Error::other("it changed while it was being compared")),
     }
+}
+
+pub fn compare_files(answer: &Path, output: &Path, comparison: Comparison) -> io::Result<Outcome> {
+    let (answer, output) = (&File::open(answer)?, &File::open(output)?);
+    let length = answer.metadata()?.len().max(output.metadata()?.len());
+    compare(Pair { answer, output, length, mark: Mark::of(answer)? }, comparison)
 }
 
 impl<'a> Pair<'a> {

@@ -20,6 +20,7 @@ mod scope;
 mod select;
 mod settings;
 mod solvers;
+mod split;
 mod strays;
 mod survey;
 mod tree;

@@ -8,16 +8,17 @@ use std::rc::Rc;
 use anyhow::Result;
 
 use super::home::{Home, Homes};
-use super::names::{
-    is_container, is_foreign_source, is_generic, is_group, is_solver_folder, prefixes,
-};
+use super::names::{is_container, is_foreign_source, is_generic, is_group, is_solver_folder};
 use super::naming::{Name, unique};
 use super::pairing::{Paired, is_role_folder, pair};
 use super::places::Place;
-use super::solvers::{self, Found, Programs};
+use super::solvers::{self, Programs};
+use super::split::split_by_name;
 use super::tree::{Listing, Tree, is_build_product};
-use crate::model::{Case, Note};
-use crate::text::{file_name, file_stem, listed, natural, shell_path, shown};
+use crate::diff::{Outcome, compare_files};
+use crate::model::Case;
+use crate::model::{Comparison, Match};
+use crate::text::{file_name, natural, shown};
 
 /// A problem as the disk has it, before selections and settings.
 pub struct Draft {
@@ -193,60 +194,7 @@ impl<'a> Survey<'a> {
             let itself = [Place::Folder(home.folder.clone())];
             programs.helpers = solvers::collect(self.tree, &itself, &project.languages)?.helpers;
         }
-        self.split_by_name(Draft { home, cases, programs })
-    }
-
-    /// Makes two problems of `a.cpp`, `a1.in`, `b.cpp` and `b1.in` in one folder.
-    fn split_by_name(&self, draft: Draft) -> Result<Vec<Draft>> {
-        let stem = |solver: &Found| file_stem(Path::new(&solver.name.text())).to_lowercase();
-        let stems: HashSet<String> = draft.programs.solvers.iter().map(stem).collect();
-        let owner = |name: &str, ids: &HashSet<String>| {
-            prefixes(&name.to_lowercase()).find(|it| ids.contains(*it)).map(String::from)
-        };
-        if stems.len() < 2
-            || draft.home.named_cases.is_some()
-            || draft.home.folder.join("solvers").is_dir()
-        {
-            return Ok(vec![draft]);
-        }
-        let mut cases_of: BTreeMap<Option<String>, Vec<&Case>> = BTreeMap::new();
-        for case in &draft.cases {
-            cases_of.entry(owner(&case.name, &stems)).or_default().push(case);
-        }
-        let ids: HashSet<String> = cases_of.keys().flatten().cloned().collect();
-        let (folder, id_list) = (&draft.home.folder, listed(cases_of.keys().flatten()));
-        if ids.len() < 2 {
-            return Ok(vec![draft]);
-        }
-        if cases_of.contains_key(&None) {
-            let text = format!(
-                "in {}, some cases are named after solvers ({id_list}) and some are not, so every solver \
-                 runs on every case; `ojrun SOLVER --case GLOB` runs fewer",
-                shown(folder)
-            );
-            self.tree.remarks.warn(folder, text);
-            return Ok(vec![draft]);
-        }
-        let text = format!(
-            "in {}, solvers are matched to cases by name ({id_list}); `ojrun SOLVER {}` runs one on all",
-            shown(folder),
-            shell_path(folder)
-        );
-        self.tree.remarks.note(folder, Note::info(text));
-        let part = |(id, cases): (Option<String>, Vec<&Case>)| {
-            let solvers =
-                draft.programs.solvers.iter().filter(|solver| owner(&stem(solver), &ids) == id);
-            let name = self.homes.path_name(&folder.join(id.as_deref().unwrap_or_default()))?;
-            Ok(Draft {
-                home: Home { name, ..draft.home.clone() },
-                cases: cases.into_iter().cloned().collect(),
-                programs: Programs {
-                    solvers: solvers.cloned().collect(),
-                    helpers: draft.programs.helpers.clone(),
-                },
-            })
-        };
-        cases_of.into_iter().map(part).collect()
+        split_by_name(Draft { home, cases, programs }, &self.homes, &self.tree.remarks)
     }
 }
 
@@ -272,16 +220,9 @@ fn common_folder<'a>(one: &'a Path, other: &Path) -> &'a Path {
 
 /// Whether two answers would judge differently. Files that cannot be read are reported when judged.
 fn differ(one: &Path, other: &Path) -> bool {
-    use std::io::{BufRead, BufReader};
-    let open = |path| std::fs::File::open(path).map(BufReader::new);
-    let (Ok(mut one), Ok(mut other)) = (open(one), open(other)) else { return false };
-    while let (Ok(a), Ok(b)) = (one.fill_buf(), other.fill_buf()) {
-        let common = a.len().min(b.len());
-        if common == 0 || a[..common] != b[..common] {
-            return a.trim_ascii() != b.trim_ascii();
-        }
-        one.consume(common);
-        other.consume(common);
-    }
-    false
+    let by_line = Comparison { mode: Match::Lines, ..Comparison::default() };
+    // Opening a named pipe would wait for a writer.
+    one.is_file()
+        && other.is_file()
+        && matches!(compare_files(one, other, by_line), Ok(Outcome::Different(_)))
 }

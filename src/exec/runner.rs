@@ -9,6 +9,7 @@ use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 
 use anyhow::{Context, Result, anyhow, bail};
+use rustix::fs::{OFlags, fcntl_setfl};
 use rustix::process::Pid;
 
 use super::launch::{Confinement, Launch, Role};
@@ -79,6 +80,8 @@ impl<'a> Runner<'a> {
         // Files, because a pipe nearly doubles the wall time of a solver that flushes each line.
         let output = platform().growing_file().context("cannot make a temporary file")?;
         let errors = anonymous_file()?;
+        // A program that also opens them by name has two cursors, and one must not overwrite the other.
+        [&output, &errors].into_iter().try_for_each(|file| fcntl_setfl(file, OFlags::APPEND))?;
         let mut spawner = match self.spawner.take() {
             Some(spawner) => spawner,
             None => {

@@ -8,6 +8,8 @@ pub struct Report {
     pub records: Vec<Record>,
     pub ratios: Vec<Ratio>,
     pub findings: Vec<Finding>,
+    /// The parts of the job that could not be done and have no rows to show for it.
+    pub undone: Vec<String>,
 }
 
 /// One solver's CPU time over another's.

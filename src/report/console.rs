@@ -61,6 +61,19 @@ impl Console {
         }
     }
 
+    /// The notes so far that mean a part of the job is left undone.
+    pub fn undone(&self, tolerates_skips: bool) -> Vec<String> {
+        let is_undone = |note: &&Note| {
+            note.severity == Severity::Error
+                || (note.severity == Severity::Skipped && !tolerates_skips)
+        };
+        let said = self.said.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut texts: Vec<String> =
+            said.iter().filter(is_undone).map(|note| note.text.clone()).collect();
+        texts.sort();
+        texts
+    }
+
     /// How many different notes of this kind there were.
     pub fn count(&self, severity: Severity) -> usize {
         let said = self.said.lock().unwrap_or_else(PoisonError::into_inner);

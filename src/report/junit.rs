@@ -39,6 +39,13 @@ pub fn write(report: &Report, tolerated: Tolerated, sink: &mut dyn Write) -> io:
         .collect();
     suites.extend((!regressions.is_empty()).then(|| ("regressions".into(), regressions)));
 
+    let undone = report
+        .undone
+        .iter()
+        .zip(1..)
+        .map(|(text, number)| Test::with_result(&format!("{number}"), "error", text.clone()));
+    suites.extend((!report.undone.is_empty()).then(|| ("not done".into(), undone.collect())));
+
     writeln!(sink, r#"<?xml version="1.0" encoding="UTF-8"?>"#)?;
     writeln!(
         sink,
@@ -94,10 +101,14 @@ impl Test {
     }
 
     fn failed(name: &str, message: String) -> Self {
+        Self::with_result(name, "failure", message)
+    }
+
+    fn with_result(name: &str, element: &'static str, message: String) -> Self {
         Self {
             name: name.into(),
             seconds: 0.0,
-            result: Some(("failure", "regression", message, String::new())),
+            result: Some((element, element, message, String::new())),
         }
     }
 }

@@ -18,7 +18,8 @@ pub fn write(report: &Report, sink: &mut dyn Write) -> io::Result<()> {
         let mark = if finding.is_regression { "**Regression** in " } else { "" };
         format!("- {mark}{}: {}", code(&finding.problem), code(&finding.message))
     });
-    write_lines(sink, findings)?;
+    let undone = report.undone.iter().map(|text| format!("- **Not done**: {}", code(text)));
+    write_lines(sink, undone.chain(findings))?;
 
     let standings =
         Standing::all(&report.records).map(|it| row(&it.first().problem, summary::cells(&it)));

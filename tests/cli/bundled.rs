@@ -5,7 +5,7 @@ use crate::support::*;
 #[test]
 fn every_solver_does_as_expected_and_the_published_mistakes_are_caught() {
     let folder = Folder::new(&[]);
-    let run = folder.finish(folder.command("--reruns 0").arg(env!("CARGO_MANIFEST_DIR")));
+    let run = folder.finish(folder.command("").arg(env!("CARGO_MANIFEST_DIR")));
     run.exits(0).says("WA  blackjack  ace-high.rs").says("WA  orbs  greedy.rs").omits("warning");
 
     let mut problems = run.column("problem");

@@ -69,6 +69,16 @@ fn reports_merge_in_order_and_lose_nothing_unseen() {
 }
 
 #[test]
+fn a_problem_that_could_not_be_judged_shows_in_the_reports() {
+    let folder = Folder::with_layout("a/main.c a/1.in a/1.out b/1.in b/1.out");
+    folder.run("--json r.json --junit r.xml --markdown r.md").exits(2);
+    folder.run("report r.json").exits(2).says("no solver for the 1 case in b");
+    assert!(
+        folder.read("r.xml").contains("errors=\"1\"") && folder.read("r.md").contains("Not done")
+    );
+}
+
+#[test]
 fn reports_of_released_formats_open_whole() {
     let (folder, stored) =
         (Folder::new(&[]), concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/stored"));

@@ -102,6 +102,7 @@ mod on_linux {
             .run("")
             .verdicts("RE")
             .says("would wipe it");
+        folder.write("solvers/a.sh", "echo 9 >> /dev/stdout; echo 7").run("").verdicts("WA");
     }
 
     #[test]

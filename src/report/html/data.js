@@ -12,7 +12,7 @@
  * @typedef {{problem: string, solver: string, reference: string, ratio?: number, low?: number,
  *   high?: number, conclusion: string}} Ratio
  * @typedef {{problem?: string, solver?: string, is_regression: boolean, message: string}} Finding
- * @typedef {{rows: Row[], solvers: Solver[], ratios: Ratio[], findings: Finding[]}} Report
+ * @typedef {{rows: Row[], solvers: Solver[], ratios: Ratio[], findings: Finding[], undone: string[]}} Report
  * @typedef {{name: string, rows: Row[], outcome?: string, verdicts: Map<string, number>,
  *   totalMs?: number, slowest?: Row, peakKib?: number}} Variant
  * @typedef {{name: string, rows: Row[], variants: Variant[], cases: string[], ratios: Ratio[]}} Problem
@@ -94,7 +94,7 @@ function defaultProblem({ solvers, ratios, rows }) {
 }
 
 /** @param {Report} report @returns {{tone: Tone, label: string, text: string}} */
-function overallResult({ rows, solvers, findings }) {
+function overallResult({ rows, solvers, findings, undone }) {
   /** @param {string[]} outcomes */
   const count = (...outcomes) => solvers.filter(({ outcome }) => outcomes.includes(outcome)).length;
   const [failed, undecided, known] = [count("failed", "did-not-fail"), count("undecided"), count("known-failure")];
@@ -105,9 +105,10 @@ function overallResult({ rows, solvers, findings }) {
     regressions && plural(regressions, "regression"),
     undecided && `${formatCount(undecided)} ${ofAll} could not be judged in full`,
     known && plural(known, "known failure"),
+    ...undone.slice(0, 3),
   ].filter(Boolean).join("; ");
   if (failed || regressions) return { tone: "bad", label: "Failed", text };
-  if (undecided || !rows.length) return { tone: "warn", label: "Incomplete", text: text || "The report has no rows" };
+  if (undecided || undone.length || !rows.length) return { tone: "warn", label: "Incomplete", text: text || "The report has no rows" };
   return { tone: "good", label: "Passed", text: text || "Every solver did what is expected of it" };
 }
 

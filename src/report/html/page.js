@@ -19,7 +19,7 @@ const controlById = (id) => /** @type {HTMLInputElement | HTMLSelectElement} */ 
 const canvasById = (id) => /** @type {HTMLCanvasElement} */ (byId(id));
 
 /** @type {Report} */
-const report = { rows: [], solvers: [], ratios: [], findings: [], ...JSON.parse(byId("data").textContent) };
+const report = { rows: [], solvers: [], ratios: [], findings: [], undone: [], ...JSON.parse(byId("data").textContent) };
 const problemNames = new Set([report.rows, report.ratios].flatMap((items) => items.map((item) => item.problem)));
 const verdictCounts = countVerdicts(report.rows);
 const prefersDark = matchMedia("(prefers-color-scheme: dark)");

@@ -25,6 +25,8 @@ struct Document {
     ratios: Vec<StoredRatio>,
     #[serde(default)]
     findings: Vec<StoredFinding>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    undone: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -89,6 +91,7 @@ pub fn write(report: &Report, sink: &mut dyn Write) -> io::Result<()> {
         solvers: Standing::all(&report.records).map(outcome).collect(),
         ratios: report.ratios.iter().cloned().map(ratio).collect(),
         findings: report.findings.iter().cloned().map(finding).collect(),
+        undone: report.undone.clone(),
     };
     serde_json::to_writer(&mut *sink, &document)?;
     writeln!(sink)
@@ -124,5 +127,6 @@ pub fn read(text: &str) -> Result<Report> {
         records: document.rows.into_iter().zip(1..).map(record).collect::<Result<_>>()?,
         ratios: document.ratios.into_iter().map(ratio).collect::<Result<_>>()?,
         findings: document.findings.into_iter().map(finding).collect(),
+        undone: document.undone.iter().map(escape).collect(),
     })
 }
