@@ -6,7 +6,7 @@ inputs:
     description: Paths and flags for ojrun, split as a shell would
     default: ""
   against:
-    description: A commit or a branch of origin to compare with. It is fetched if the clone lacks it.
+    description: A revision to compare with, such as origin/main. It is fetched if the clone lacks it.
     default: ""
   working-directory:
     description: Where to run
@@ -29,9 +29,13 @@ runs:
         words=()
         xargs -r printf '%s\0' <<<"$ARGUMENTS" >"$RUNNER_TEMP/ojrun/words"
         while IFS= read -r -d '' word; do words+=("$word"); done <"$RUNNER_TEMP/ojrun/words"
-        if [[ -n $AGAINST ]]; then
-          if ! git rev-parse --quiet --verify --end-of-options "$AGAINST^{commit}" >/dev/null; then
-            git fetch --quiet --depth=1 --end-of-options origin "$AGAINST"
+        is_here() { git rev-parse --quiet --verify --end-of-options "$AGAINST^{commit}" >/dev/null; }
+        # The first push of a branch has all zeros for its earlier commit.
+        if [[ $AGAINST == *[!0]* ]]; then
+          if ! is_here && [[ $(git rev-parse --is-shallow-repository) == true ]]; then
+            git fetch --quiet --unshallow origin
+          fi
+          if ! is_here && git fetch --quiet --end-of-options origin "${AGAINST#origin/}"; then
             AGAINST=$(git rev-parse FETCH_HEAD)
           fi
           words+=("--against=$AGAINST")

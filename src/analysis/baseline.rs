@@ -133,11 +133,20 @@ fn key(job: Job<'_>) -> [&str; 3] {
     [&job.problem.name, &job.solver.name, &job.case.name]
 }
 
+/// A name gains or loses its folder when an equal name comes or goes.
+fn has_other_depth(one: &str, other: &str) -> bool {
+    let ends = |long: &str, short| long.strip_suffix(short).is_some_and(|rest| rest.ends_with('/'));
+    ends(one, other) || ends(other, one)
+}
+
 fn is_its_row(row: &Record, job: Job) -> bool {
     let is_alike = |(stored, name): (&str, &str)| stored == name || is_respelling(stored, name);
     let has_its_size = |stored| job.case.input.metadata().is_ok_and(|it| it.len() == stored);
     let is_mere_padding = row.case.trim_start_matches('0') == job.case.name.trim_start_matches('0')
         && row.case != job.case.name;
-    row.key().into_iter().zip(key(job)).all(is_alike)
+    let [problem, solver, case] = key(job);
+    is_alike((&row.problem, problem))
+        && row.solver == solver
+        && (is_alike((&row.case, case)) || has_other_depth(&row.case, case))
         && (is_mere_padding || row.input_bytes.is_none_or(has_its_size))
 }

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use super::Standing;
 use super::speed::{FEWEST_ROUNDS, Standard, in_words, percent};
+use crate::batch::Progress;
 use crate::model::{Change, Finding, Record, Series};
 use crate::text::{counted, listed};
 
@@ -42,14 +43,22 @@ pub struct Allowance {
 
 impl Allowance {
     /// Whether `new` is over it, or `None` while the bounds lie on both sides.
-    fn is_exceeded(self, new: &Series, old: &Series) -> Option<bool> {
+    pub fn is_exceeded(self, new: &Series, old: &Series) -> Option<bool> {
         let (low, high) = new.over(old, self.standard.risk)?.bounds?;
         let most = 1.0 + self.max_slowdown;
         (low > most || high <= most).then_some(low > most)
     }
 
-    pub fn is_settled(self, new: &Series, old: &Series) -> bool {
-        new.rounds.len() >= FEWEST_ROUNDS && self.is_exceeded(new, old).is_some()
+    /// The worse a slowdown, the fewer rounds fit in the budget, so one that shows in every round
+    /// is followed until there are bounds.
+    pub fn progress(self, new: &Series, old: &Series) -> Progress {
+        let is_decided = self.is_exceeded(new, old).is_some();
+        let is_over = |(new, old): (f64, f64)| new > old * (1.0 + self.max_slowdown);
+        match is_decided {
+            true if new.rounds.len() >= FEWEST_ROUNDS => Progress::Settled,
+            false if new.totals().zip(old.totals()).all(is_over) => Progress::Urgent,
+            _ => Progress::Open,
+        }
     }
 
     /// `revision` names the old one.

@@ -16,16 +16,13 @@ pub fn flips(fast: &Series, slow: &Series, cases: &[&str], risk: f64) -> Option<
             chance_of_heads(ratios().filter(|&ratio| ratio > 1.0).count(), ratios().count());
         let ratio = median(ratios())
             .filter(|&it| it >= CLEAR_FLIP && chance * cases.len() as f64 <= risk)?;
-        Some((ratio, format!("{name} ({ratio:.2} times)")))
+        Some((ratio, format!("case {name} ({ratio:.2} times)")))
     };
     let mut flips: Vec<(f64, String)> = cases.iter().enumerate().filter_map(flip).collect();
     flips.sort_by(|a, b| b.0.total_cmp(&a.0));
     let names = listed(flips.iter().map(|(_, text)| text));
     (!flips.is_empty()).then(|| {
-        format!(
-            "the order flips on some cases: {} is faster than {} on {names}",
-            slow.name, fast.name
-        )
+        format!("the order can flip: {} is faster than {} on {names}", slow.name, fast.name)
     })
 }
 
@@ -68,7 +65,7 @@ mod tests {
                 0.05,
             )
         };
-        assert!(found(15).unwrap().ends_with("b is faster than a on x (2.00 times)"));
+        assert!(found(15).unwrap().ends_with("b is faster than a on case x (2.00 times)"));
         assert_eq!(found(3), None);
     }
 

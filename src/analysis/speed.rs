@@ -95,6 +95,13 @@ pub fn in_words(ratio: Estimate) -> String {
         "more"
     };
     let bounds = match ratio.bounds {
+        Some((low, high)) if low < 1.0 && high > 1.0 => {
+            format!(
+                "between {:.1}% less and {:.1}% more",
+                (1.0 - low) * 100.0,
+                (high - 1.0) * 100.0
+            )
+        }
         Some((low, high)) if sign < 0.0 => format!("between {} and {}", amount(high), amount(low)),
         Some((low, high)) => format!("between {} and {}", amount(low), amount(high)),
         None => "too few rounds for bounds".into(),
@@ -141,6 +148,10 @@ mod tests {
     fn ratios_read_as_people_say_them() {
         assert_eq!(in_words(between(1.02, 1.04)), "3.0% more CPU time (between 2.0% and 4.0%)");
         assert_eq!(in_words(between(0.7, 0.8)), "25.0% less CPU time (between 20.0% and 30.0%)");
+        assert_eq!(
+            in_words(between(0.94, 1.02)),
+            "2.0% less CPU time (between 6.0% less and 2.0% more)"
+        );
         assert_eq!(in_words(between(2.0, 3.0)), "2.50 times the CPU time (between 2.00 and 3.00)");
     }
 }

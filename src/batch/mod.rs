@@ -20,7 +20,7 @@ pub use plan::Plan;
 use pool::{InOrder, Pool};
 pub use prepare::{Entrant, Prepared};
 use rerun::Reruns;
-pub use rounds::Timings;
+pub use rounds::{Progress, Timings};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Options {

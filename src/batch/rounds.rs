@@ -22,14 +22,24 @@ pub struct Timings {
     pub elapsed: Duration,
 }
 
+/// Whether a timing needs more rounds.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Progress {
+    Settled,
+    /// More would help, while the budget lasts.
+    Open,
+    /// More are needed, even past the budget.
+    Urgent,
+}
+
 impl Batch<'_> {
-    /// Goes on until `is_settled` or until the next round would pass the budget.
+    /// Goes on for as long as `progress` asks.
     pub fn time(
         &self,
         entrants: &[Entrant],
         cases: &[&Case],
         budget: Duration,
-        is_settled: impl Fn(&[Series]) -> bool,
+        progress: impl Fn(&[Series]) -> Progress,
     ) -> Result<Timings> {
         let court = self.court(None);
         let mut judge = Judge::new(&court);
@@ -52,14 +62,16 @@ impl Batch<'_> {
                 series.iter_mut().for_each(|series| series.rounds.clear());
             }
             let is_out_of_time = started.elapsed() + started.elapsed() / (round + 1) > budget;
-            if is_out_of_time || series.iter().filter(|it| it.failure.is_none()).count() < 2 {
+            if series.iter().filter(|it| it.failure.is_none()).count() < 2 {
                 break;
             }
             // Looking sorts all rounds so far, so it is done ever less often.
-            if round >= next_look {
+            if round >= next_look || is_out_of_time {
                 next_look = round + round / 32;
-                if is_settled(&series) {
-                    break;
+                match progress(&series) {
+                    Progress::Settled => break,
+                    Progress::Open if is_out_of_time => break,
+                    Progress::Open | Progress::Urgent => {}
                 }
             }
         }

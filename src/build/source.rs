@@ -124,6 +124,7 @@ impl Builder<'_> {
             language
                 .build_reads_env
                 .iter()
+                .filter(|name| !language.env.contains_key(*name))
                 .filter_map(|name| Some((name.clone(), std::env::var_os(name)?))),
         );
         let finished = self.compile(
@@ -215,7 +216,10 @@ fn named_in_flags(language: &Language, folder: &Path) -> Vec<PathBuf> {
             PREFIXES.iter().find_map(|it| flag.strip_prefix(it)).or(is_path.then_some(flag))?;
         value.rsplit('=').next()
     });
-    let variables = language.build_reads_env.iter().filter_map(|name| std::env::var(name).ok());
+    let variables = language
+        .build_reads_env
+        .iter()
+        .filter_map(|name| language.env.get(name).cloned().or_else(|| std::env::var(name).ok()));
     let lists = words.map(String::from).chain(variables);
     let paths = lists.flat_map(|list| {
         list.split(':').filter(|it| !it.is_empty()).map(|it| folder.join(it)).collect::<Vec<_>>()

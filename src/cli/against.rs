@@ -10,9 +10,10 @@ use crate::analysis::Standing;
 use crate::analysis::gate::{self, Allowance};
 use crate::analysis::speed::{DEFAULT_MARGIN, Standard};
 use crate::batch::{Batch, Entrant, Judging, Prepared};
+use crate::language::Languages;
 use crate::model::{Case, Change, Finding, Note, Problem, Ratio, Record, Report, Verdict};
-use crate::revision::{Former, Revision};
-use crate::text::{about, counted};
+use crate::revision::{Checkout, Former, Revision};
+use crate::text::{about, counted, listed, shown, slashed};
 
 pub struct Against<'a> {
     pub revision: &'a Revision,
@@ -39,21 +40,26 @@ impl Against<'_> {
         prepared: &Prepared,
         report: &mut Report,
     ) -> Result<()> {
-        let (old_problems, formers) = self.old_problems(session, batch, prepared)?;
+        let checkout = Checkout::new(self.revision, &session.problems, batch)
+            .with_context(|| format!("cannot check out {}", self.revision.name))?;
+        let (old_problems, formers) = self.old_problems(session, &checkout, prepared)?;
         let old_prepared = batch.build(&old_problems);
         let old_records = batch.judge(&old_prepared, Judging::default());
-        let before: HashMap<[&str; 3], Verdict> =
-            old_records.iter().map(|row| (row.key(), row.verdict)).collect();
+        // That the old one cannot be built here says nothing of what it would have printed.
+        let runs = old_records.iter().filter(|row| row.verdict != Verdict::CompileError);
+        let before: HashMap<[&str; 3], Verdict> = runs.map(|it| (it.key(), it.verdict)).collect();
         let change_of = |_, row: &Record| {
-            let is_unchanged = matches!(formers[&key(row)], Former::Unchanged);
-            Some(Change::of(
-                row,
-                if is_unchanged { Some(row.verdict) } else { before.get(&row.key()).copied() },
-            ))
+            let before = match formers[&key(row)] {
+                Former::Unchanged => Some(row.verdict),
+                _ if row.verdict == Verdict::CompileError => None,
+                _ => before.get(&row.key()).copied(),
+            };
+            Some(Change::of(row, before))
         };
         report.records = session.judge(batch, prepared, None, &change_of);
         report.findings = gate::changes(&report.records);
         self.account_for_untimed(&formers, &old_records, batch);
+        self.remark_on_checkout(&checkout, &old_prepared, batch);
 
         let mut olds: HashMap<Key, (Standing, Option<Entrant>)> = Standing::all(&old_records)
             .zip(old_prepared.entrants())
@@ -81,10 +87,9 @@ impl Against<'_> {
     fn old_problems(
         &self,
         session: &Session,
-        batch: &Batch,
+        checkout: &Checkout,
         prepared: &Prepared,
     ) -> Result<(Vec<Problem>, HashMap<Key, Former>)> {
-        let checkout = self.revision.check_out(&session.problems, batch)?;
         let (mut problems, mut formers) = (Vec::new(), HashMap::new());
         let mut entrants = prepared.entrants();
         for problem in &session.problems {
@@ -135,7 +140,7 @@ impl Against<'_> {
                 standing.rows.iter().find(is_trouble)
             {
                 let text = format!(
-                    "{}{solver} at {revision} got {verdict}, so it cannot be timed: {message}",
+                    "{}{solver} at {revision} got {verdict}, so it is judged as new and not timed: {message}",
                     about(problem)
                 );
                 batch.note(&if *verdict == Verdict::CompileError {
@@ -147,11 +152,39 @@ impl Against<'_> {
         }
     }
 
+    fn remark_on_checkout(&self, checkout: &Checkout, old: &Prepared, batch: &Batch) {
+        let revision = &self.revision.name;
+        for entrant in old.entrants().flatten() {
+            if let Some(path) = checkout.leak(entrant).map(shown) {
+                let solver = &entrant.solver.name;
+                let text = format!(
+                    "{solver} at {revision} is built with today's {path}, so it is not as it was"
+                );
+                batch.note(&Note::skipped(text));
+            }
+        }
+        let languages = Languages::builtin();
+        let sources =
+            checkout.changes.deleted.iter().filter(|it| languages.by_ending(it).is_some());
+        let names = listed(sources.map(|path| slashed(path)));
+        if !names.is_empty() {
+            batch.note(&Note::warning(format!("sources deleted since {revision}: {names}")));
+        }
+    }
+
     fn time(&self, batch: &Batch, pair: &Pair, allowance: Allowance) -> Result<(Ratio, Finding)> {
         let timings = batch.time(&[pair.new, pair.old], &pair.cases, self.budget, |it| {
-            allowance.is_settled(&it[0], &it[1])
+            allowance.progress(&it[0], &it[1])
         })?;
         let (new, old, problem) = (&timings.series[0], &timings.series[1], &pair.new.problem.name);
+        if allowance.is_exceeded(new, old).is_none() && new.failure.is_none() {
+            let text = format!(
+                "{}the gate could not tell whether {} has become too slow",
+                about(problem),
+                new.name
+            );
+            batch.note(&Note::warning(text));
+        }
         let ratio = allowance.standard.ratio(problem, new, old);
         let ratio = Ratio { reference: format!("{} at {}", old.name, self.revision.name), ..ratio };
         Ok((ratio, allowance.finding(problem, [new, old], &self.revision.name, timings.elapsed)))

@@ -12,7 +12,7 @@ use super::status::Status;
 use crate::analysis::ranking::Ranking;
 use crate::analysis::speed::Standard;
 use crate::analysis::{Standing, agreement, shape};
-use crate::batch::{Batch, Entrant, Timings};
+use crate::batch::{Batch, Entrant, Progress, Timings};
 use crate::model::{Conclusion, Finding, Note, Problem, Ratio, Record, Report, Series};
 use crate::report::{Live, ranking, summary};
 use crate::text::{about, did_you_mean};
@@ -97,7 +97,7 @@ pub fn compare(CompareArgs { subject, running, timing, outputs }: CompareArgs) -
             let mut found = agreement::disagreements(problem, &contest.standings, kept)?;
             let series = contest.rank(batch, live, standard, timing.budget, &mut found)?;
             ratios.extend(contest.ratios(&series, standard));
-            live.show(&summary::findings(&found));
+            live.conclude(&summary::findings(&found));
             findings.extend(found);
         }
         Ok(())
@@ -142,10 +142,11 @@ impl Contest<'_> {
             return Ok(only.collect());
         }
 
-        let is_settled = |series: &[Series]| {
-            Ranking::new(series, self.reference, standard).is_none_or(|it| it.is_settled())
+        let progress = |series: &[Series]| match Ranking::new(series, self.reference, standard) {
+            Some(ranking) if !ranking.is_settled() => Progress::Open,
+            _ => Progress::Settled,
         };
-        let Timings { series, elapsed } = batch.time(&self.entrants, &cases, budget, is_settled)?;
+        let Timings { series, elapsed } = batch.time(&self.entrants, &cases, budget, progress)?;
         let failures = series.iter().filter_map(|it| it.failure.as_ref());
         found.extend(failures.map(|row| {
             not_ranked(row, " while it was being timed").failing_if(row.is_unexpected())
@@ -166,7 +167,7 @@ impl Contest<'_> {
             {
                 let (name, percent) = (&series.name, share * 100.0);
                 let text = format!(
-                    "{}start-up is about {percent:.0}% of the time of {name}; larger cases would say more",
+                    "{}start-up is about {percent:.0}% of the time of {name}, to judge by an empty input; larger cases would say more",
                     about(problem)
                 );
                 batch.note(&Note::warning(text));

@@ -74,7 +74,8 @@ pub fn run(RunArgs { subject, running, gate, outputs }: RunArgs) -> Result<Statu
                 .iter()
                 .try_for_each(|baseline| weigh(baseline, &session, gate.max_slowdown, report))
         };
-        live.show(&(summary::tables(&report.records) + &summary::findings(&report.findings)));
+        live.show(&summary::tables(&report.records));
+        live.conclude(&summary::findings(&report.findings));
         result
     })
 }

@@ -89,6 +89,7 @@ impl<'a> Session<'a> {
 
         let tolerated = running.tolerance.tolerated();
         report.undone = self.console.undone(tolerated.skipped);
+        report.undone.extend(host.cancel.signal().map(|_| "the run was interrupted".into()));
         let written = self.outputs.write(&report, tolerated, &self.console);
         let runs = counted(report.records.iter().filter(|it| it.usage.is_some()).count(), "run");
         let effort = format!("{runs} judged in {}", show_duration(self.started.elapsed()));

@@ -1,6 +1,5 @@
 //! The seam between running programs and the system that does it.
 
-use std::ffi::OsString;
 use std::fs::File;
 use std::io;
 use std::os::fd::{BorrowedFd, OwnedFd};
@@ -82,13 +81,4 @@ pub struct Sample {
     pub memory: u64,
     /// Some thread is running, or waiting for a core or a disk.
     pub is_busy: bool,
-}
-
-/// The part of the user's environment that programs get. `strict` keeps secrets out.
-pub fn inherited_env(sandbox: Sandbox) -> impl Iterator<Item = (OsString, OsString)> {
-    const HARMLESS: [&str; 5] = ["PATH", "LANG", "TZ", "LD_LIBRARY_PATH", "JAVA_HOME"];
-    std::env::vars_os().filter(move |(name, _)| {
-        let name = name.to_string_lossy();
-        sandbox != Sandbox::Strict || name.starts_with("LC_") || HARMLESS.contains(&&*name)
-    })
 }

@@ -102,8 +102,12 @@ impl<'a> Live<'a> {
     /// Prints results, unless nothing but the conclusion is wanted.
     pub fn show(&self, text: &str) {
         if self.verbosity >= 0 {
-            self.above_bar(|| self.console.print(text));
+            self.conclude(text);
         }
+    }
+
+    pub fn conclude(&self, text: &str) {
+        self.above_bar(|| self.console.print(text));
     }
 
     fn show_row(&self, state: &mut State, job: Job, record: &Record) {

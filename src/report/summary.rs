@@ -84,7 +84,7 @@ pub fn conclusion(report: &Report) -> String {
     let count = |wanted: Outcome| outcomes.iter().filter(|&&outcome| outcome == wanted).count();
     let failed = outcomes.iter().filter(|outcome| outcome.is_failure()).count();
     let (good, solvers) = (count(Outcome::AsExpected), counted(outcomes.len(), "solver"));
-    let rest = [(Outcome::Known, "failed as before"), (Outcome::Open, "undecided")];
+    let rest = [(Outcome::Known, "with known failures"), (Outcome::Open, "undecided")];
     let rest = rest
         .into_iter()
         .filter(|it| count(it.0) > 0)
@@ -99,7 +99,9 @@ pub fn conclusion(report: &Report) -> String {
             if good == outcomes.len() { GOOD } else { ODD }.bold(),
             format!("{good} of {solvers} did as expected{}.", String::from_iter(rest)),
         ),
-        (0, _) => paint(BAD.bold(), format!("Failed over {}.", counted(regressions, "finding"))),
+        (0, _) => {
+            paint(BAD.bold(), format!("{} above did not pass.", counted(regressions, "check")))
+        }
         _ => paint(BAD.bold(), format!("{failed} of {solvers} did not do as expected.")),
     }
 }

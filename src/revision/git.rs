@@ -1,6 +1,6 @@
 //! Reads a revision out of a git repository. The work tree and the index are never touched.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::os::unix::ffi::OsStrExt;
@@ -14,6 +14,15 @@ use crate::text::{escape, escape_lines, shown};
 pub struct Repository {
     /// The top of the work tree, without links.
     pub root: PathBuf,
+}
+
+/// How the tracked files differ from a commit. Paths count from the root.
+#[derive(Default)]
+pub struct Changes {
+    /// Changed, added or deleted; or merely touched, since the index is not refreshed.
+    pub touched: Vec<PathBuf>,
+    pub deleted: Vec<PathBuf>,
+    pub renamed_from: BTreeMap<PathBuf, PathBuf>,
 }
 
 impl Repository {
@@ -36,11 +45,14 @@ impl Repository {
         if run(git(&self.root).args(["rev-parse", "--is-shallow-repository"]))?.starts_with(b"true")
         {
             bail!(
-                "there is no revision `{revision}` in this shallow clone; fetch more history, with \
-                 `git fetch --unshallow`, `fetch-depth: 0` on GitHub or `GIT_DEPTH: 0` on GitLab"
+                "there is no revision `{revision}` in this shallow clone; fetch all branches with \
+                 their history, as `fetch-depth: 0` does on GitHub and `GIT_DEPTH: 0` on GitLab"
             );
         }
-        bail!("there is no revision `{revision}` in the repository at {}", shown(&self.root))
+        bail!(
+            "there is no revision `{revision}` in the repository at {}; it may need fetching",
+            shown(&self.root)
+        )
     }
 
     /// The path from the root, for a file in the work tree.
@@ -49,15 +61,25 @@ impl Repository {
         Some(real.strip_prefix(&self.root).ok()?.to_owned())
     }
 
-    /// The tracked files that the work tree has otherwise than the commit.
-    pub fn changed_since(&self, commit: &str) -> Result<Vec<PathBuf>> {
-        // Unlike `git diff`, this does not refresh the index, and so may also name touched files.
-        let names = run(git(&self.root).args(["diff-index", "--name-only", "-z", commit, "--"]))?;
-        Ok(entries(&names).map(|name| path(name).to_owned()).collect())
+    pub fn changes_since(&self, commit: &str) -> Result<Changes> {
+        let listed =
+            run(git(&self.root).args(["diff-index", "--name-status", "-M", "-z", commit, "--"]))?;
+        let (mut changes, mut fields) = (Changes::default(), entries(&listed));
+        while let (Some(status), Some(name)) = (fields.next(), fields.next().map(path)) {
+            changes.touched.push(name.into());
+            if status.starts_with(b"D") {
+                changes.deleted.push(name.into());
+            } else if let Some(new_name) = status.starts_with(b"R").then(|| fields.next()).flatten()
+            {
+                changes.touched.push(path(new_name).into());
+                changes.renamed_from.insert(path(new_name).into(), name.into());
+            }
+        }
+        Ok(changes)
     }
 
     /// Writes the commit's files, and those of its submodules, into `target`.
-    pub fn export(&self, commit: &str, left_out: &HashSet<PathBuf>, target: &Path) -> Result<()> {
+    pub fn export(&self, commit: &str, left_out: &BTreeSet<PathBuf>, target: &Path) -> Result<()> {
         let notes = tempfile::tempdir_in(target)?;
         let with_own_index = || {
             let mut command = git(&self.root);
@@ -79,8 +101,13 @@ impl Repository {
                 let submodule = Self { root: self.root.join(name) };
                 if submodule.root.join(".git").exists() {
                     fs::create_dir_all(target.join(name))?;
-                    let exported = submodule.export(commit, &HashSet::new(), &target.join(name));
-                    exported.with_context(|| format!("submodule {}", shown(&submodule.root)))?;
+                    let exported = submodule.export(commit, &BTreeSet::new(), &target.join(name));
+                    exported.with_context(|| {
+                        format!(
+                            "the submodule {} may need its history fetched",
+                            shown(&submodule.root)
+                        )
+                    })?;
                 }
             } else if !left_out.contains(name) {
                 wanted.extend(entry[tab + 1..].iter().chain(b"\0"));

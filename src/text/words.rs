@@ -24,6 +24,9 @@ pub fn about(problem: &str) -> String {
 /// A sentence's tail that offers the known word nearest to `typed`, if there is any.
 pub fn did_you_mean<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     let likeness = |word: &str| strsim::jaro_winkler(&typed.to_lowercase(), &word.to_lowercase());
-    let nearest = known.into_iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
+    let nearest = known
+        .into_iter()
+        .filter(|word| likeness(word) > 0.0)
+        .max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
     nearest.map_or_else(String::new, |word| format!("; did you mean `{word}`?"))
 }

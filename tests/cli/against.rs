@@ -45,7 +45,8 @@ fn a_slowdown_fails_and_the_repository_is_left_alone() {
     run.exits(1).says("more than the 5% allowed");
     assert_eq!(rows(run.stdout.as_bytes())[0]["conclusion"], "slower");
     folder.run("--against HEAD --max-slowdown 300").exits(0).says("within the 300% allowed");
-    folder.run("--against HEAD --budget 1ms").exits(0).says("unclear");
+    folder.run("--against HEAD --budget 1ms -q").exits(1).says("more than the 5% allowed");
+    folder.run("--against HEAD --budget 1ms --max-slowdown 900").exits(0).says("could not tell");
     assert_eq!(state(), before);
 }
 
@@ -80,6 +81,65 @@ fn a_solver_that_is_absent_there_is_judged_as_new() {
         .exits(0)
         .says("new.c is absent at HEAD");
     folder.write("new.c", ECHO_C).run("--against HEAD").exits(1);
+}
+
+#[test]
+fn absolute_paths_into_the_work_tree_lead_into_the_revision() {
+    let Some(folder) = committed() else { return };
+    folder.write("ojrun.toml", "").shell(&format!("{GIT} commit -qam second")).exits(0);
+    folder.write("include/work.h", "#define WORK 20");
+    folder
+        .shell("CPATH=$PWD/include ojrun --against HEAD")
+        .exits(1)
+        .says("more than the 5% allowed");
+
+    let by_full_path =
+        format!("#include \"{}\"\n{}", folder.path("include/work.h").display(), burner("WORK"));
+    folder.write("main.c", by_full_path).shell(&format!("{GIT} commit -qam third")).exits(0);
+    folder
+        .write("include/work.h", "#define WORK 1")
+        .run("--against HEAD --budget 0.1")
+        .exits(2)
+        .says("built with today's");
+}
+
+#[test]
+fn an_old_solver_that_cannot_be_built_excuses_nothing() {
+    let Some(folder) = committed() else { return };
+    folder.shell(&format!("git rm -q --cached include/work.h && {GIT} commit -qm second")).exits(0);
+    folder
+        .write("main.c", ECHO_C)
+        .run("--against HEAD")
+        .exits(1)
+        .says("1 new failure")
+        .says("got CE");
+}
+
+#[test]
+fn a_file_that_a_script_loads_counts_as_part_of_it() {
+    let Some(folder) = committed() else { return };
+    folder
+        .write("solvers/a.sh", r#"cat "$(dirname "$0")/word.txt""#)
+        .write("solvers/word.txt", "ok");
+    folder.shell(&format!("git add . && {GIT} commit -qm second")).exits(0);
+    folder
+        .write("solvers/word.txt", "no")
+        .run("--against HEAD")
+        .exits(1)
+        .says("a.sh has 1 new failure");
+}
+
+#[test]
+fn a_renamed_solver_is_followed_and_a_deleted_one_is_named() {
+    let Some(folder) = committed() else { return };
+    folder
+        .write("extra.c", ECHO_C)
+        .shell(&format!(
+            "git add . && {GIT} commit -qm second && git mv main.c moved.c && rm extra.c"
+        ))
+        .exits(0);
+    let run = folder.write("include/work.h", "#define WORK 20").run("--against HEAD");
+    run.exits(1).says("more than the 5% allowed").says("deleted since HEAD: extra.c");
 }
 
 #[test]

@@ -76,6 +76,18 @@ fn a_baseline_that_a_spreadsheet_saved_reads_the_same() {
 }
 
 #[test]
+fn a_case_that_gains_its_folder_in_its_name_is_still_known() {
+    let folder = Folder::with_layout("main.c tests/1.in");
+    folder.write("tests/1.out", "8").run("--csv base.csv").exits(1);
+    folder.write("samples/1.in", "other").write("samples/1.out", "other");
+    let run = folder.run("--baseline base.csv");
+    assert_eq!(
+        run.keys(".:main.c:samples/1 .:main.c:tests/1").exits(0).column("change"),
+        ["new", "known-failure"]
+    );
+}
+
+#[test]
 fn stored_timings_fail_a_run_only_on_request() {
     let folder = Folder::with_orders(&["burn 80"]);
     folder.write(

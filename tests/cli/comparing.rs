@@ -87,8 +87,12 @@ fn flips_and_growth_are_shown() {
     let folder = with_cases(&inputs.each_ref().map(String::as_str));
     folder.write("linear.c", burner("4 + n * 0.25")).write("square.c", burner("1.5 + n * n * 0.2"));
     let run = folder.run("compare");
-    let growth =
-        run.says("square.c is faster than linear.c on 1 (").stdout.rsplit("n^").next().unwrap();
+    let growth = run
+        .says("square.c is faster than linear.c on case 1 (")
+        .stdout
+        .rsplit("n^")
+        .next()
+        .unwrap();
     assert!((1.5..2.5).contains(&growth[..3].parse::<f64>().unwrap()), "{}", run.stdout);
 }
 

@@ -1,10 +1,12 @@
 //! Runs that end early, and machines that run out of something.
 
+#[cfg(target_os = "linux")]
 use rustix::process::{Pid, Signal, kill_process};
 
 use crate::support::*;
 
 /// Two cases that pass at once and four that hang, with the signal sent once two of those run.
+#[cfg(target_os = "linux")]
 fn signalled(signal: Signal) -> (Folder, Run) {
     let folder = Folder::with_orders(&[
         "ok",

@@ -3,7 +3,7 @@
 //! The child borrows the spawner's memory until then, which is a sixth cheaper than `fork`.
 
 use std::convert::Infallible;
-use std::ffi::{CStr, CString, OsStr, c_char, c_int, c_void};
+use std::ffi::{CStr, CString, OsStr, OsString, c_char, c_int, c_void};
 use std::io;
 use std::mem::MaybeUninit;
 use std::os::fd::{AsRawFd, BorrowedFd, FromRawFd, OwnedFd, RawFd};
@@ -13,7 +13,7 @@ use std::ptr;
 use rustix::process::{Pid, Signal, WaitOptions};
 
 use super::seccomp::Filter;
-use crate::exec::platform::{Child, inherited_env};
+use crate::exec::platform::Child;
 use crate::model::Sandbox;
 
 const STACK_BYTES: usize = 64 << 10;
@@ -131,6 +131,15 @@ impl Plan<'_> {
         unsafe { libc::execve(self.words[0], self.words.as_ptr(), self.env.as_ptr()) };
         Err(io::Error::last_os_error())
     }
+}
+
+/// The part of the user's environment that programs get. `strict` keeps secrets out.
+fn inherited_env(sandbox: Sandbox) -> impl Iterator<Item = (OsString, OsString)> {
+    const HARMLESS: [&str; 5] = ["PATH", "LANG", "TZ", "LD_LIBRARY_PATH", "JAVA_HOME"];
+    std::env::vars_os().filter(move |(name, _)| {
+        let name = name.to_string_lossy();
+        sandbox != Sandbox::Strict || name.starts_with("LC_") || HARMLESS.contains(&&*name)
+    })
 }
 
 fn checked(result: libc::c_long) -> io::Result<()> {

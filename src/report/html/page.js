@@ -138,8 +138,7 @@ function renderMoreFindings() {
   const regressionsFirst = sortedBy(report.findings, (finding) => Number(!finding.is_regression));
   for (const finding of regressionsFirst.slice(list.childElementCount, list.childElementCount + FINDINGS_AT_ONCE)) {
     const kind = finding.is_regression ? element("span", "badge bad", "regression") : element("span", "badge plain", "note");
-    const subject = [finding.problem, finding.solver].filter(Boolean).join(" · ");
-    list.append(element("li", "", kind, element("strong", "", subject), " ", finding.message));
+    list.append(element("li", "", kind, element("strong", "", finding.problem), " ", finding.message));
   }
   byId("more-findings").hidden = list.childElementCount === report.findings.length;
 }

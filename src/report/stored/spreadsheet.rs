@@ -19,6 +19,8 @@ struct Sheet {
 }
 
 pub fn read(text: &str) -> Result<Vec<Record>> {
+    // The reader counts lines rightly only with these ends.
+    let text = text.replace("\r\n", "\n").replace('\r', "\n");
     for delimiter in [b',', b';', b'\t', b'|'] {
         let mut builder = ReaderBuilder::new();
         let mut lines = builder
@@ -27,16 +29,24 @@ pub fn read(text: &str) -> Result<Vec<Record>> {
             .flexible(true)
             .from_reader(text.as_bytes())
             .into_records();
-        let Some(columns) =
-            lines.by_ref().take(LINES_ABOVE_HEADER).flatten().find_map(|line| header(&line))
+        let Some((columns, titles)) = lines
+            .by_ref()
+            .take(LINES_ABOVE_HEADER)
+            .flatten()
+            .find_map(|line| Some((header(&line)?, line)))
         else {
             continue;
         };
         let mut lines: Vec<StringRecord> = lines.collect::<Result<_, _>>()?;
-        lines.retain(|line| {
-            line.iter().any(|field| !field.trim().is_empty()) && header(line).is_none()
-        });
+        // Only where the header is padded too, since a name may itself begin or end with a space.
+        if titles.iter().any(|title| title != title.trim()) {
+            lines.iter_mut().for_each(StringRecord::trim);
+        }
         let mut sheet = Sheet { columns, has_decimal_commas: false };
+        // Empty rows and totals have none of these.
+        let is_a_row =
+            |line: &StringRecord| COLUMNS[1..4].iter().any(|it| sheet.field(line, it).is_some());
+        lines.retain(|line| is_a_row(line) && header(line).is_none());
         let times = lines
             .iter()
             .flat_map(|line| ["cpu_ms", "wall_ms"].map(|name| sheet.field(line, name)))

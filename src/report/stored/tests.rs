@@ -23,6 +23,8 @@ fn a_sheet_reads_the_same_however_it_was_saved() {
         format!("\u{feff}{}", plain.replace('\n', "\r\n")).as_bytes(),
         plain.replace('\n', "\r").as_bytes(),
         &utf16,
+        plain.replace(',', ", ").as_bytes(),
+        format!("{plain}Total,,,,1234.500").as_bytes(),
         b"sep=;\nproblem;solver;case;verdict;cpu_ms;wall_ms;memory_kib\n;;;\np;=s;\xe9;WA;1234,5;2;10240\n\n",
         "Run of May\n\nVerdict,Notes,Case,Solver,Problem,Memory KiB,wall_ms,CPU ms\nwa,,é,=s,p,\"10,240\",2,\"1,234.50\"".as_bytes(),
         "problem;solver;case;verdict;cpu_ms;wall_ms;memory_kib\np;=s;é;WA;1.234,500;2,000;10\u{a0}240".as_bytes(),
@@ -38,7 +40,7 @@ fn what_cannot_be_read_is_named() {
     for (text, complaint) in [
         (String::new(), "no line names the columns"),
         (header.into(), "no rows"),
-        (format!("{header}p,s,1,AC\np,s,2,OK"), "line 3: `OK` is not a verdict"),
+        (format!("{header}p,s,1,AC\r\np,s,2,OK"), "line 3: `OK` is not a verdict"),
         (format!("{header}p,s"), "line 2: it has no case"),
         (format!("{header}p,s,1,AC,1.5\np,s,2,AC,\"1,5\""), "line 3: cpu_ms is `1,5`"),
         (r#"{"version": 2, "rows": 7}"#.into(), "version 2"),
