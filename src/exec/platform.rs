@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::io;
 use std::os::fd::{BorrowedFd, OwnedFd};
+use std::os::unix::fs::FileExt;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -23,6 +24,11 @@ pub trait Platform: Sync {
     /// program has printed, which it does not on a terminal or a pipe.
     fn growing_file(&self) -> io::Result<File> {
         self.anonymous_file()
+    }
+
+    /// A faster way to read the first `length` bytes of such a file, if there is one.
+    fn fast_reader<'a>(&self, _file: &'a File, _length: u64) -> Option<Box<dyn FileExt + 'a>> {
+        None
     }
 
     fn own_executable(&self) -> io::Result<PathBuf>;

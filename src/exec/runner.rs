@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::io;
 use std::os::fd::{AsFd, OwnedFd};
+use std::os::unix::fs::FileExt;
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
@@ -35,6 +36,11 @@ pub struct Finished {
 }
 
 impl Finished {
+    /// A faster way to read all of `output`, if there is one.
+    pub fn fast_output(&self) -> Option<Box<dyn FileExt + '_>> {
+        platform().fast_reader(&self.output, self.execution.output_bytes)
+    }
+
     /// The start of standard output, which is all of it for a tool that answers a question.
     pub fn output_head(&self, most: usize) -> io::Result<Vec<u8>> {
         read_up_to(ReadFrom::new(&self.output, 0), most.min(self.execution.output_bytes as usize))

@@ -176,7 +176,9 @@ impl<'a> Judge<'a> {
             self.court.conversions.add_utf16_answer(answer.path);
         }
         let length = answer.length.max(trial.finished.execution.output_bytes);
-        let pair = Pair { answer: &answer.file, output: &trial.finished.output, length, mark };
+        let fast_output = trial.finished.fast_output();
+        let output = fast_output.as_deref().unwrap_or(&trial.finished.output);
+        let pair = Pair { answer: &answer.file, output, length, mark };
         match diff::compare(pair, comparison).with_context(|| files::unreadable(answer.path))? {
             Outcome::Same { note } => {
                 (record.verdict, record.message) = (Verdict::Accepted, note.unwrap_or_default())

@@ -46,6 +46,14 @@ fn a_large_input_is_looked_through_again_once_it_changes() {
 }
 
 #[test]
+fn a_large_output_is_compared_to_its_last_byte() {
+    let text: String = (0..1_300_000).map(|number| format!("{number}\n")).collect();
+    judge(text.as_bytes(), text.as_bytes(), "").verdicts("AC");
+    judge(format!("{text}1").as_bytes(), format!("{text}2").as_bytes(), "")
+        .says("line 1300001, column 1");
+}
+
+#[test]
 fn binary_inputs_stay_raw() {
     let binary = b"\x00\x01\r\n\xff";
     judge(binary, binary, "--match exact").verdicts("AC").omits("clean text");

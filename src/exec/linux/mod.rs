@@ -5,6 +5,7 @@
 mod files;
 mod footprint;
 mod gate;
+mod mapped;
 mod seccomp;
 mod start;
 mod syscalls;
@@ -15,6 +16,7 @@ use std::ffi::CString;
 use std::fs::{self, File};
 use std::io;
 use std::os::fd::BorrowedFd;
+use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -58,6 +60,10 @@ impl Platform for Linux {
         let file = memfd_create("ojrun", MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING)?;
         fcntl_add_seals(&file, SealFlags::SHRINK | SealFlags::SEAL)?;
         Ok(file.into())
+    }
+
+    fn fast_reader<'a>(&self, file: &'a File, length: u64) -> Option<Box<dyn FileExt + 'a>> {
+        Some(Box::new(mapped::Mapped::new(file, length)?))
     }
 
     fn own_executable(&self) -> io::Result<PathBuf> {
