@@ -11,7 +11,7 @@
  * @typedef {{problem: string, solver: string, outcome: string}} Solver
  * @typedef {{problem: string, solver: string, reference: string, ratio?: number, low?: number,
  *   high?: number, conclusion: string}} Ratio
- * @typedef {{problem?: string, solver?: string, is_regression: boolean, message: string}} Finding
+ * @typedef {{problem: string, solver: string, is_regression: boolean, message: string}} Finding
  * @typedef {{rows: Row[], solvers: Solver[], ratios: Ratio[], findings: Finding[], undone: string[]}} Report
  * @typedef {{name: string, rows: Row[], outcome?: string, verdicts: Map<string, number>,
  *   totalMs?: number, slowest?: Row, peakKib?: number}} Variant
