@@ -20,6 +20,9 @@ mod units;
 
 use std::process::ExitCode;
 
+#[cfg(not(unix))]
+compile_error!("ojrun needs a Unix system; on Windows, build and run it in WSL");
+
 fn main() -> ExitCode {
     if std::env::args_os().next().is_some_and(|name| name == exec::spawner::NAME) {
         // It serves until the harness is gone, and then has nobody left to tell.

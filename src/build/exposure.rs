@@ -177,11 +177,13 @@ impl Exposure {
                 self.show_names(&mut access, file.parent().unwrap_or(file));
             }
         }
-        let extras = language
-            .reads
-            .iter()
-            .flat_map(|name| source.entry.ancestors().skip(1).map(move |it| it.join(name)));
-        for path in extras.filter(|path| !path.is_symlink()).chain(named_in_flags.iter().cloned()) {
+        let (absolute, names): (Vec<_>, Vec<_>) =
+            language.reads.iter().map(PathBuf::from).partition(|it| it.is_absolute());
+        let folders = source.entry.ancestors().skip(1);
+        let nearby = folders.flat_map(|folder| names.iter().map(|name| folder.join(name)));
+        for path in
+            nearby.filter(|it| !it.is_symlink()).chain(absolute).chain(named_in_flags.to_vec())
+        {
             self.show(&mut access, &path);
         }
         access.read.dedup();

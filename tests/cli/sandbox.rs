@@ -125,6 +125,21 @@ fn answers_stay_hidden_inside_a_folder_that_is_shown() {
 }
 
 #[test]
+fn a_language_can_be_shown_more_files() {
+    if has_sandbox() {
+        let folder = Folder::with_case();
+        let link = folder.write("../settings", "7").beside("link");
+        std::os::unix::fs::symlink("settings", &link).unwrap();
+        folder
+            .write("solvers/a.sh", format!("cat {link:?}"))
+            .run("--sandbox strict")
+            .verdicts("RE");
+        folder.write("ojrun.toml", format!("languages.shell.reads = [{link:?}]"));
+        folder.run("--sandbox strict").verdicts("AC");
+    }
+}
+
+#[test]
 fn a_compiler_cannot_write_to_the_users_folder() {
     if has_sandbox() {
         let folder = Folder::with_layout("main.c 1.in 1.out");
