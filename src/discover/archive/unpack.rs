@@ -1,0 +1,217 @@
+//! Unpacks a zip that a stranger may have made. Nothing is written outside the given folder.
+
+use std::collections::HashSet;
+use std::ffi::OsStr;
+use std::fs::{self, File};
+use std::io::{self, BufReader, ErrorKind, Read, Write};
+use std::os::unix::ffi::OsStrExt;
+use std::os::unix::fs::{OpenOptionsExt, symlink};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use zip::read::ZipFileEntry;
+use zip::{SUPPORTED_COMPRESSION_METHODS, ZipArchive};
+
+use crate::text::{escape, shown};
+use crate::units::{GIB, show_size};
+
+const MAX_ENTRIES: usize = 500_000;
+const MAX_BYTES: u64 = 16 * GIB;
+const MAX_DEPTH: usize = 64;
+const MAX_TARGET_BYTES: u64 = 4096;
+/// The names looked up to follow one link to its end.
+const MAX_LINK_STEPS: usize = 512;
+
+type Zip = ZipArchive<BufReader<File>>;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    Folder,
+    File { is_executable: bool },
+    Link,
+}
+
+struct Entry {
+    index: usize,
+    /// As the archive spells it, for messages.
+    label: String,
+    /// Relative, and made of plain names only.
+    path: PathBuf,
+    kind: Kind,
+    size: u64,
+}
+
+/// `into` must be an empty folder. After an error it may hold some of the files, but no link.
+pub fn unpack(archive: &Path, into: &Path) -> Result<()> {
+    let attempt = || {
+        let mut zip = ZipArchive::new(BufReader::new(File::open(archive)?))?;
+        let entries = list(&zip)?;
+        let implied_folders = check_paths(&entries)?;
+        check_room(&entries, implied_folders, into)?;
+        // No link exists until every file and folder does, so nothing is written through one.
+        for entry in &entries {
+            write(&mut zip, entry, into).with_context(|| entry.label.clone())?;
+        }
+        let links: Vec<&Entry> = entries.iter().filter(|it| it.kind == Kind::Link).collect();
+        make_links(&mut zip, &links, into).inspect_err(|_| {
+            let paths = links.iter().map(|link| into.join(&link.path));
+            paths.for_each(|path| drop(fs::remove_file(path)));
+        })
+    };
+    attempt().with_context(|| format!("cannot unpack {}", shown(archive)))
+}
+
+fn list(zip: &Zip) -> Result<Vec<Entry>> {
+    let count = zip.len();
+    ensure!(count <= MAX_ENTRIES, "it has {count} entries, and the limit is {MAX_ENTRIES}");
+    ensure!(!zip.has_duplicate_names(), "two of its entries have the same path");
+    let mut entries = Vec::new();
+    for index in 0..count {
+        let header = zip.by_index_data(index)?;
+        let label = format!("entry `{}`", escape(header.name()?.as_bytes()));
+        if let Some((path, kind)) = examine(&header).with_context(|| label.clone())? {
+            entries.push(Entry { index, label, path, kind, size: header.size() });
+        }
+    }
+    Ok(entries)
+}
+
+/// Gives `None` for an entry to skip.
+fn examine(header: &ZipFileEntry) -> Result<Option<(PathBuf, Kind)>> {
+    let name = header.name()?.replace('\\', "/");
+    // Some tools list the top folder itself.
+    if name == "/" || name == "./" {
+        return Ok(None);
+    }
+    ensure!(!name.contains('\0'), "its name holds a NUL");
+    ensure!(!is_absolute(name.as_bytes()), "its path is absolute");
+    let parts: Vec<&str> = name.split('/').filter(|part| !matches!(*part, "" | ".")).collect();
+    ensure!(!parts.contains(&".."), "its path holds `..`");
+    ensure!(!parts.is_empty(), "it has no name");
+    if parts.contains(&"__MACOSX") {
+        return Ok(None);
+    }
+    let kind = match header.unix_mode().unwrap_or(0) {
+        _ if name.ends_with('/') => Kind::Folder,
+        _ if header.is_symlink() => Kind::Link,
+        mode => Kind::File { is_executable: mode & 0o111 != 0 },
+    };
+    let depth = parts.len() - usize::from(kind != Kind::Folder);
+    ensure!(depth <= MAX_DEPTH, "it has {depth} levels of folders, and the limit is {MAX_DEPTH}");
+    ensure!(!header.encrypted(), "it is encrypted; unpack the archive yourself with its password");
+    let method = header.compression();
+    ensure!(
+        SUPPORTED_COMPRESSION_METHODS.contains(&method),
+        "its compression method ({method}) is not supported; unpack the archive yourself"
+    );
+    Ok(Some((parts.iter().collect(), kind)))
+}
+
+fn is_absolute(path: &[u8]) -> bool {
+    matches!(path, [b'/', ..] | [b'a'..=b'z' | b'A'..=b'Z', b':', ..])
+}
+
+/// Refuses paths that clash. Gives the number of folders that paths imply but no entry lists.
+fn check_paths(entries: &[Entry]) -> Result<usize> {
+    let mut listed = HashSet::new();
+    for Entry { label, path, .. } in entries {
+        ensure!(listed.insert(path.as_path()), "{label}: another entry has the same path");
+    }
+    let leaves = entries.iter().filter(|it| it.kind != Kind::Folder);
+    let leaves: HashSet<&Path> = leaves.map(|it| it.path.as_path()).collect();
+    for Entry { label, path, .. } in entries {
+        for folder in path.ancestors().skip(1).take_while(|it| *it != Path::new("")) {
+            ensure!(!leaves.contains(folder), "{label}: its path goes through a file or a link");
+            if !listed.insert(folder) {
+                break;
+            }
+        }
+        ensure!(
+            listed.len() <= MAX_ENTRIES,
+            "with its folders, it has more than the limit of {MAX_ENTRIES} entries"
+        );
+    }
+    Ok(listed.len() - entries.len())
+}
+
+fn check_room(entries: &[Entry], implied_folders: usize, into: &Path) -> Result<()> {
+    let total = entries.iter().map(|it| it.size).fold(0, u64::saturating_add);
+    let (size, limit) = (show_size(total), MAX_BYTES / GIB);
+    ensure!(total <= MAX_BYTES, "it unpacks to {size}, and the limit is {limit} GiB");
+    let disk = rustix::fs::statvfs(into).with_context(|| format!("cannot use {}", shown(into)))?;
+    let block = disk.f_frsize.max(1);
+    let blocks: u64 = entries.iter().map(|it| it.size.div_ceil(block).max(1)).sum();
+    let blocks = blocks + implied_folders as u64;
+    // A file system that does not know its size reports no blocks at all.
+    if blocks > disk.f_bavail && disk.f_blocks > 0 {
+        let [needed, free] = [blocks, disk.f_bavail].map(|count| show_size(count * block));
+        bail!("it needs {needed}, and the disk of {} has {free} free", shown(into));
+    }
+    Ok(())
+}
+
+/// Of a link, makes only the folder that it will lie in.
+fn write(zip: &mut Zip, entry: &Entry, into: &Path) -> Result<()> {
+    let path = into.join(&entry.path);
+    let folder = path.parent().filter(|_| entry.kind != Kind::Folder).unwrap_or(&path);
+    fs::create_dir_all(folder)?;
+    if let Kind::File { is_executable } = entry.kind {
+        let mode = if is_executable { 0o755 } else { 0o644 };
+        // Never overwrites, as the disk may take two spellings for one name.
+        let mut file = File::options().write(true).create_new(true).mode(mode).open(path)?;
+        copy_contents(zip, entry, &mut file)?;
+    }
+    Ok(())
+}
+
+fn copy_contents(zip: &mut Zip, entry: &Entry, to: &mut impl Write) -> Result<()> {
+    let copied = io::copy(&mut zip.by_index(entry.index)?.take(entry.size + 1), to)?;
+    ensure!(copied == entry.size, "its size is not the declared {}", show_size(entry.size));
+    Ok(())
+}
+
+fn make_links(zip: &mut Zip, links: &[&Entry], into: &Path) -> Result<()> {
+    for link in links {
+        make_link(zip, link, into).with_context(|| link.label.clone())?;
+    }
+    // Only now, since each new link can change where an earlier one leads.
+    links.iter().try_for_each(|link| follow(&link.path, into).with_context(|| link.label.clone()))
+}
+
+fn make_link(zip: &mut Zip, link: &Entry, into: &Path) -> Result<()> {
+    ensure!(
+        (1..=MAX_TARGET_BYTES).contains(&link.size),
+        "a link's target must have 1 to {MAX_TARGET_BYTES} bytes"
+    );
+    let mut target = Vec::new();
+    copy_contents(zip, link, &mut target)?;
+    target.iter_mut().filter(|byte| **byte == b'\\').for_each(|byte| *byte = b'/');
+    ensure!(!is_absolute(&target), "it is a link that leads outside the archive");
+    Ok(symlink(OsStr::from_bytes(&target), into.join(&link.path))?)
+}
+
+/// Walks as the kernel would, except that what is missing passes for a folder.
+/// Asks the disk, because only it knows which spellings name the same link.
+fn follow(link: &Path, into: &Path) -> Result<()> {
+    let mut here = PathBuf::new();
+    let mut ahead: Vec<_> = link.iter().rev().map(OsStr::to_owned).collect();
+    for _ in 0..MAX_LINK_STEPS {
+        match ahead.pop() {
+            None => return Ok(()),
+            Some(name) if name == "." => {}
+            Some(name) if name == ".." => {
+                ensure!(here.pop(), "it is a link that leads outside the archive");
+            }
+            Some(name) => match fs::read_link(into.join(&here).join(&name)) {
+                Ok(target) => ahead.extend(target.iter().rev().map(OsStr::to_owned)),
+                Err(error) if means_no_link(error.kind()) => here.push(name),
+                Err(error) => return Err(error).context("cannot tell where the link leads"),
+            },
+        }
+    }
+    bail!("it is a link that leads in a circle, or through more than {MAX_LINK_STEPS} names")
+}
+
+fn means_no_link(error: ErrorKind) -> bool {
+    matches!(error, ErrorKind::InvalidInput | ErrorKind::NotFound | ErrorKind::NotADirectory)
+}
