@@ -4,10 +4,12 @@ use std::fs;
 use std::process::Command;
 
 use crate::programs::{
-    Scratch, files_in, input_of, program, repository, run, solve, stdout_of, stored_cases,
+    Scratch, files_in, input_of, is_interactive, program, repository, run, solve, stdout_of,
+    stored_cases,
 };
 
-const PROBLEMS: [&str; 6] = ["mahjong", "guess-number", "orbs", "orbs-plan", "boxes", "blackjack"];
+const PROBLEMS: [&str; 7] =
+    ["mahjong", "guess-number", "guess-game", "orbs", "orbs-plan", "boxes", "blackjack"];
 
 fn generate(problem: &str, seed: u64) -> String {
     stdout_of(program(problem, "generator").arg(seed.to_string()), b"")
@@ -61,6 +63,8 @@ fn validators_reject_bad_instances() {
         ("mahjong", "1 2 3", 2, "expected 13"),
         ("guess-number", "0", 2, "1 to 5000"),
         ("guess-number", "5001", 2, "1 to 5000"),
+        ("guess-game", "0", 2, "1 to 1000"),
+        ("guess-game", "1001", 2, "1 to 1000"),
         ("orbs", "2001 1", 2, "1 to 2000"),
         ("orbs", "2 2/OX/O", 4, "expected 2"),
         ("orbs-plan", "1 2/O.", 3, "O or X"),
@@ -77,9 +81,13 @@ fn validators_reject_bad_instances() {
 
 #[test]
 fn validators_limit_the_size_of_a_file() {
-    for (problem, most) in
-        [("mahjong", 100_000), ("guess-number", 5_000), ("boxes", 6_000), ("blackjack", 100_000)]
-    {
+    for (problem, most) in [
+        ("mahjong", 100_000),
+        ("guess-number", 5_000),
+        ("guess-game", 100),
+        ("boxes", 6_000),
+        ("blackjack", 100_000),
+    ] {
         assert_invalid(problem, "0\n", 1, "T must be");
         assert_invalid(problem, &format!("{}\n", most + 1), 1, "T must be");
     }
@@ -126,7 +134,8 @@ fn statements_show_the_first_sample() {
     let read = |path: String| fs::read_to_string(repository().join(path)).unwrap();
     for problem in PROBLEMS {
         let statement = read(format!("problems/{problem}/README.md"));
-        for extension in ["in", "ans"] {
+        let extensions: &[&str] = if is_interactive(problem) { &["in"] } else { &["in", "ans"] };
+        for extension in extensions {
             let sample = read(format!("testdata/{problem}/sample-1.{extension}"));
             assert!(statement.contains(&format!("```text\n{sample}```")), "{problem}");
         }

@@ -1,8 +1,9 @@
-//! Tests of the bundled problems: their solvers, generators, validators, checker
-//! and test data. The programs are built with `rustc` and run directly, so
-//! nothing here depends on the harness.
+//! Tests of the bundled problems: their solvers, generators, validators, checker,
+//! interactor and test data. The programs are built with `rustc` and run directly,
+//! so nothing here depends on the harness.
 
 mod checker;
 mod inputs;
+mod interactor;
 mod programs;
 mod solvers;

@@ -121,7 +121,12 @@ pub fn files_in(folder: &Path) -> BTreeMap<String, String> {
 pub struct Case {
     pub name: String,
     pub input: String,
+    /// Empty for an interactive problem.
     pub answer: String,
+}
+
+pub fn is_interactive(problem: &str) -> bool {
+    repository().join("problems").join(problem).join("interactor.rs").exists()
 }
 
 pub fn stored_cases(problem: &str) -> Vec<Case> {
@@ -130,7 +135,11 @@ pub fn stored_cases(problem: &str) -> Vec<Case> {
     let case = |name: &str| Case {
         name: name.to_owned(),
         input: files[&format!("{name}.in")].clone(),
-        answer: files[&format!("{name}.ans")].clone(),
+        answer: if is_interactive(problem) {
+            String::new()
+        } else {
+            files[&format!("{name}.ans")].clone()
+        },
     };
     let cases: Vec<Case> = names.map(case).collect();
     assert!(cases.len() >= 12, "{problem} has too few cases");
