@@ -7,8 +7,11 @@ use proptest::test_runner::{Config, RngSeed};
 
 use crate::model::{Record, Verdict};
 
-/// Property tests draw the same inputs on every run.
+/// Property tests draw the same inputs on every run, unless `OJRUN_FUZZ` asks for a number of new ones.
 pub fn seeded(cases: u32) -> Config {
+    if let Some(cases) = std::env::var("OJRUN_FUZZ").ok().and_then(|it| it.parse().ok()) {
+        return Config { cases, failure_persistence: None, ..Config::default() };
+    }
     Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
 }
 
@@ -53,6 +56,8 @@ pub fn record() -> Record {
         all_cases: true,
         skip_cause: None,
         change: None,
+        points: None,
+        unmet: None,
         origin: None,
         detail: None,
     }

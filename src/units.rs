@@ -104,6 +104,41 @@ pub fn show_size(bytes: u64) -> String {
     }
 }
 
+/// A factor of at least 1, such as `2` or `1.5x`.
+pub fn parse_factor(text: &str) -> Result<f64, String> {
+    let factor = text.trim().trim_end_matches('x').parse().ok();
+    factor
+        .filter(|it| (1.0..=1000.0).contains(it))
+        .ok_or(format!("`{text}` is not a factor from 1 to 1000"))
+}
+
+/// The name of a file in a solver's folder. An empty one stands for none.
+pub fn parse_file_name(text: &str) -> Result<String, String> {
+    if text.contains(['/', '\0']) || matches!(text, "." | "..") {
+        return Err(format!(
+            "`{}` is not a plain file name such as input.txt",
+            text.escape_debug()
+        ));
+    }
+    Ok(text.into())
+}
+
+/// Scores are sums of fractions, so their last digits mean nothing.
+pub fn is_same_score(one: f64, other: f64) -> bool {
+    (one - other).abs() <= 1e-9 * one.abs().max(other.abs()).max(1.0)
+}
+
+/// Without the noise that sums of fractions leave in the last digits.
+pub fn tidy_score(score: f64) -> f64 {
+    // Adding zero turns -0 into 0.
+    format!("{score:.14e}").parse().unwrap_or(score) + 0.0
+}
+
+pub fn show_score(score: f64) -> String {
+    let places = if score.abs() < 1.0 { 6 } else { 3 };
+    format!("{:.places$}", score + 0.0).trim_end_matches('0').trim_end_matches('.').into()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

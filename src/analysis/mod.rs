@@ -3,6 +3,8 @@
 pub mod agreement;
 pub mod baseline;
 pub mod gate;
+pub mod margin;
+pub mod merit;
 pub mod ranking;
 mod respelling;
 pub mod shape;

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use crate::model::{Change, Record, SkipCause, Usage, Verdict};
+use crate::model::{Change, Expectation, Record, SkipCause, Usage, Verdict};
 
 /// One solver on one problem.
 pub struct Standing<'a> {
@@ -54,7 +54,9 @@ impl Tolerated {
             (Verdict::JudgeError, _) => true,
             (Verdict::Unchecked, _) => !self.unchecked,
             (Verdict::Skipped, Some(SkipCause::Toolchain)) => !self.skipped,
-            (Verdict::Skipped, cause) => cause != Some(SkipCause::FailFast),
+            (Verdict::Skipped, cause) => {
+                !matches!(cause, Some(SkipCause::FailFast | SkipCause::EarlierFailure))
+            }
             _ => false,
         }
     }
@@ -78,21 +80,50 @@ impl<'a> Standing<'a> {
         &self.rows[0]
     }
 
+    /// What is expected of it on some case or other.
+    pub fn expected(&self) -> Expectation {
+        self.rows.iter().map(|row| row.expected).fold(Expectation::default(), Expectation::or)
+    }
+
+    /// How it fell short, apart from any single row.
+    pub fn shortfall(&self) -> Option<String> {
+        let (expected, solver) = (self.expected(), &self.first().solver);
+        let must_fail = expected.required().next().is_some()
+            && self.rows.iter().all(|row| row.all_cases && row.is_settled());
+        let has_failed =
+            expected.required().any(|it| self.rows.iter().any(|row| row.verdict == it));
+        match self.rows.iter().find_map(|row| row.unmet.as_ref()) {
+            Some(unmet) => Some(format!("{solver} {unmet}")),
+            None => (must_fail && !has_failed).then(|| {
+                format!("{solver} is expected to get {expected} on some case, and did not")
+            }),
+        }
+    }
+
     pub fn outcome(&self) -> Outcome {
-        let mut required = self.first().expected.required().peekable();
-        let must_fail = required.peek().is_some() && self.rows.iter().all(|row| row.all_cases);
         if self.rows.iter().any(Record::is_unexpected) {
             Outcome::Failed
-        } else if !self.rows.iter().all(|row| row.verdict.is_decided()) {
+        } else if !self.rows.iter().all(Record::is_settled) {
             Outcome::Open
-        } else if must_fail && !required.any(|it| self.rows.iter().any(|row| row.verdict == it)) {
-            let is_as_before = self.rows.iter().all(|row| row.change == Some(Change::Same));
-            if is_as_before { Outcome::Known } else { Outcome::Passed }
+        } else if self.shortfall().is_some() {
+            match self.rows.iter().any(|row| row.unmet.is_some()) {
+                true => Outcome::Failed,
+                false if self.rows.iter().all(|row| row.change == Some(Change::Same)) => {
+                    Outcome::Known
+                }
+                false => Outcome::Passed,
+            }
         } else if self.rows.iter().any(|row| row.change == Some(Change::KnownFailure)) {
             Outcome::Known
         } else {
             Outcome::AsExpected
         }
+    }
+
+    /// The shortfall, where it is what fails the solver.
+    pub fn failing_shortfall(&self) -> Option<String> {
+        self.shortfall()
+            .filter(|_| self.outcome().is_failure() && !self.rows.iter().any(Record::is_unexpected))
     }
 
     pub fn counts(&self) -> BTreeMap<Verdict, usize> {

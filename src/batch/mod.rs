@@ -1,26 +1,31 @@
 //! Builds programs and judges jobs on a pool of workers, and times solvers against each other.
 
+mod demands;
+mod early_stop;
+mod infer;
 mod plan;
 mod pool;
 mod prepare;
 mod rerun;
 mod rounds;
+mod rows;
+mod scores;
+mod tally;
+mod validate;
 
-use std::path::Path;
-use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use anyhow::Result;
 
 use crate::build::{Builder, Cache};
 use crate::exec::Host;
-use crate::judge::{Court, Judge};
-use crate::model::{Job, Note, Problem, Record, SkipCause, Verdict};
+use crate::judge::{Court, Keeping};
+use crate::model::{Job, Note, Problem, Record};
 pub use plan::Plan;
-use pool::{InOrder, Pool};
+use pool::Pool;
 pub use prepare::{Entrant, Prepared};
-use rerun::Reruns;
 pub use rounds::{Progress, Timings};
+pub use rows::Judging;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Options {
@@ -29,17 +34,6 @@ pub struct Options {
     pub reruns: u32,
     pub build_timeout: Duration,
 }
-
-/// How one set of problems is judged.
-#[derive(Clone, Copy, Default)]
-pub struct Judging<'a> {
-    pub fail_fast: bool,
-    pub keep_outputs: Option<&'a Path>,
-    /// Completes the row with this number. Without it, rows are a means to an end and not shown.
-    pub finish_row: Option<FinishRow<'a>>,
-}
-
-type FinishRow<'a> = &'a (dyn Fn(usize, Job, &mut Record) + Sync);
 
 /// What happens in a batch, for whoever shows it.
 pub enum Event<'a> {
@@ -97,53 +91,18 @@ impl<'a> Batch<'a> {
         (self.observe)(Event::Note(note));
     }
 
-    /// One record for each job, in the plan's order.
-    pub fn judge(&self, prepared: &Prepared, how: Judging) -> Vec<Record> {
-        let (host, observe, plan) = (self.host, self.observe, Plan::new(prepared.problems));
-        let court = self.court(how.keep_outputs);
-        let reruns = Reruns::new(self.reruns, plan.solver_count());
-        let rows = Mutex::new(InOrder::new(plan.len()));
-        observe(Event::Judging { jobs: plan.len() });
-        let judge_one = |judge: &mut Judge, index| {
-            let (job, place) = plan.job(index);
-            let mut record = match prepared.programs(job, place) {
-                _ if host.cancel.is_requested() => stopped_early(job, host),
-                Ok(programs) => reruns.judge(place.solver, || judge.judge(job, programs), host),
-                Err(record) => *record,
-            };
-            // A run that was cut short by the cancelling has no verdict.
-            if record.verdict == Verdict::JudgeError && host.cancel.is_requested() {
-                record = stopped_early(job, host);
-            }
-            how.finish_row.inspect(|finish| finish(index, job, &mut record));
-            if how.fail_fast && (record.is_unexpected() || record.verdict == Verdict::JudgeError) {
-                host.cancel.request();
-            }
-            judge.notes.drain(..).for_each(|note| self.note(&note));
-            observe(Event::Progress(&record));
-            let show = |index, record: &Record| {
-                _ = how.finish_row.map(|_| observe(Event::Row(plan.job(index).0, record)))
-            };
-            rows.lock().unwrap_or_else(PoisonError::into_inner).insert(index, record, show);
-        };
-        self.pool.for_each(plan.len(), || Judge::new(&court), judge_one);
-        court.conversions.into_notes().iter().for_each(|note| self.note(note));
-        rows.into_inner().unwrap_or_else(PoisonError::into_inner).into_vec()
-    }
-
-    fn court<'b>(&'b self, keep_outputs: Option<&'b Path>) -> Court<'b> {
+    fn court<'b>(&'b self, keeping: Keeping<'b>, explains: bool) -> Court<'b> {
         Court {
             host: self.host,
             cache: self.cache(),
-            keep_outputs,
+            keeping,
+            explains,
             conversions: Default::default(),
         }
     }
-}
 
-fn stopped_early(job: Job, host: &Host) -> Record {
-    match host.cancel.signal() {
-        Some(_) => Record::skipped(job, SkipCause::Interrupt, "the run was interrupted"),
-        None => Record::skipped(job, SkipCause::FailFast, "the run stopped at its first failure"),
+    /// For runs whose rows nobody sees.
+    fn quiet_court(&self) -> Court<'_> {
+        self.court(Keeping::default(), false)
     }
 }

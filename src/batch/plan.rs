@@ -3,6 +3,7 @@
 use crate::model::{Job, Problem, Solver};
 
 pub struct Plan<'a> {
+    pub problems: &'a [Problem],
     solvers: Vec<Entry<'a>>,
     len: usize,
 }
@@ -23,7 +24,7 @@ pub struct Place {
 
 impl<'a> Plan<'a> {
     pub fn new(problems: &'a [Problem]) -> Self {
-        let mut plan = Self { solvers: Vec::new(), len: 0 };
+        let mut plan = Self { problems, solvers: Vec::new(), len: 0 };
         for (problem_index, problem) in problems.iter().enumerate() {
             for solver in &problem.solvers {
                 plan.solvers.push(Entry { first_job: plan.len, problem_index, problem, solver });

@@ -46,10 +46,10 @@ impl<T> InOrder<T> {
     }
 
     /// `on_settled` sees each result once all before it have come.
-    pub fn insert(&mut self, index: usize, result: T, mut on_settled: impl FnMut(usize, &T)) {
+    pub fn insert(&mut self, index: usize, result: T, mut on_settled: impl FnMut(usize, &mut T)) {
         self.early.insert(index, result);
-        while let Some(result) = self.early.remove(&self.settled.len()) {
-            on_settled(self.settled.len(), &result);
+        while let Some(mut result) = self.early.remove(&self.settled.len()) {
+            on_settled(self.settled.len(), &mut result);
             self.settled.push(result);
         }
     }

@@ -1,8 +1,12 @@
-//! Builds all solvers and checkers, and accounts for those that cannot run.
+//! Builds all of a run's programs, and accounts for those that cannot run.
 
 use std::sync::OnceLock;
 
+use anyhow::{Context, Result, anyhow};
+
+use super::infer::{Measured, reused};
 use super::plan::Place;
+use super::validate::Faults;
 use super::{Batch, Event};
 use crate::build::{Bench, Failure, Runnable};
 use crate::judge::{Judge, Programs};
@@ -11,13 +15,22 @@ use crate::text::shown;
 
 type Built = Result<Runnable, Failure>;
 
-/// Problems whose programs have been built.
+/// Problems that are ready to be judged.
 pub struct Prepared<'a> {
     pub problems: &'a [Problem],
     /// Through all problems, in order.
     solvers: Vec<Built>,
     /// One for each problem.
-    checkers: Vec<Option<Built>>,
+    helpers: Vec<Helpers>,
+    faults: Faults,
+    measured: Measured,
+}
+
+struct Helpers {
+    checker: Option<Built>,
+    interactor: Option<Built>,
+    scorer: Option<Built>,
+    validators: Vec<Built>,
 }
 
 /// A solver that can be run.
@@ -31,9 +44,19 @@ pub struct Entrant<'a> {
 impl Batch<'_> {
     /// A step of its own, so that no compiler disturbs a timing.
     pub fn build<'p>(&self, problems: &'p [Problem]) -> Prepared<'p> {
-        let checkers = problems.iter().flat_map(|problem| &problem.checker).map(|it| &it.program);
+        let prepared = self.build_programs(problems);
+        self.warn_of_lenient_checkers(&prepared);
+        Prepared {
+            faults: self.validate(&prepared),
+            measured: self.infer_limits(problems),
+            ..prepared
+        }
+    }
+
+    pub(super) fn build_programs<'p>(&self, problems: &'p [Problem]) -> Prepared<'p> {
         let solvers = problems.iter().flat_map(|problem| &problem.solvers).map(|it| &it.program);
-        let programs: Vec<&Program> = checkers.chain(solvers).collect();
+        let programs: Vec<&Program> =
+            problems.iter().flat_map(Problem::helpers).chain(solvers).collect();
         let results: Vec<OnceLock<Built>> = programs.iter().map(|_| OnceLock::new()).collect();
         (self.observe)(Event::Building { programs: programs.len() });
         let build_one = |bench: &mut Bench, index: usize| {
@@ -49,21 +72,39 @@ impl Batch<'_> {
         let unbuilt = || Err(Failure::Broken("the run was stopped".into()));
         let mut results =
             results.into_iter().map(|result| result.into_inner().unwrap_or_else(unbuilt));
-        let checkers =
-            problems.iter().map(|it| it.checker.as_ref().and_then(|_| results.next())).collect();
-        let prepared = Prepared { problems, checkers, solvers: results.collect() };
-        self.warn_of_lenient_checkers(&prepared);
-        prepared
+        // In the order of `Problem::helpers`.
+        let helpers = |problem: &Problem| Helpers {
+            checker: problem.checker.as_ref().and_then(|_| results.next()),
+            interactor: problem.interactor.as_ref().and_then(|_| results.next()),
+            scorer: problem
+                .scoring
+                .as_ref()
+                .and_then(|it| it.scorer.as_ref())
+                .and_then(|_| results.next()),
+            validators: results.by_ref().take(problem.validators.len()).collect(),
+        };
+        let helpers = problems.iter().map(helpers).collect();
+        Prepared {
+            problems,
+            helpers,
+            solvers: results.collect(),
+            faults: Faults::new(),
+            measured: Measured::new(),
+        }
     }
 
     /// A script that merely happens to be called `check.py` would accept everything.
     fn warn_of_lenient_checkers(&self, prepared: &Prepared) {
-        let court = self.court(None);
+        let court = self.quiet_court();
         let mut judge = Judge::new(&court);
-        for (problem, built) in prepared.problems.iter().zip(&prepared.checkers) {
-            if let (Some(checker), Some(Ok(runnable))) = (&problem.checker, built)
-                && let Some(name) = checker.program.path().filter(|_| checker.discovered).map(shown)
-                && judge.accepts_nonsense(problem, runnable).unwrap_or(false)
+        let mut entrants: Vec<Entrant> = prepared.entrants().flatten().collect();
+        entrants.dedup_by_key(|entrant| &entrant.problem.name);
+        for Entrant { problem, solver, programs } in entrants {
+            if let Some(checker) =
+                problem.checker.as_ref().filter(|it| it.discovered && problem.interactor.is_none())
+                && let Some((name, case)) =
+                    checker.program.path().map(shown).zip(problem.cases.first())
+                && judge.accepts_nonsense(Job { problem, solver, case }, programs).unwrap_or(false)
             {
                 let text = format!(
                     "{name} accepts even nonsense; if it is no checker, use `--no-checker`"
@@ -77,38 +118,64 @@ impl Batch<'_> {
 impl Prepared<'_> {
     /// The job's programs, or else its row.
     pub(super) fn programs(&self, job: Job, place: Place) -> Result<Programs<'_>, Box<Record>> {
-        let solver =
-            self.solvers[place.solver].as_ref().map_err(|it| unrunnable(job, it, false))?;
-        let checker = self.checkers[place.problem].as_ref().map(Result::as_ref).transpose();
-        Ok(Programs { solver, checker: checker.map_err(|it| unrunnable(job, it, true))? })
+        let programs =
+            self.programs_at(place).map_err(|(role, failure)| unrunnable(job, role, failure))?;
+        let key = || (place.problem, job.case.name.clone());
+        match (!self.faults.is_empty()).then(|| self.faults.get(&key())).flatten() {
+            Some(fault) => Err(Box::new(Record::new(job, Verdict::JudgeError, fault))),
+            None => Ok(programs),
+        }
+    }
+
+    /// `Err` names the helper that is at fault, if it is not the solver.
+    fn programs_at(&self, place: Place) -> Result<Programs<'_>, (Option<&str>, &Failure)> {
+        let Helpers { checker, interactor, .. } = &self.helpers[place.problem];
+        let [checker, interactor] =
+            [checker, interactor].map(|it| it.as_ref().map(Result::as_ref).transpose());
+        Ok(Programs {
+            solver: self.solvers[place.solver].as_ref().map_err(|it| (None, it))?,
+            checker: checker.map_err(|it| (Some("checker"), it))?,
+            interactor: interactor.map_err(|it| (Some("interactor"), it))?,
+        })
+    }
+
+    /// The job's row, where finding the time limit has judged it already.
+    pub(super) fn measured(&self, job: Job) -> Option<Record> {
+        reused(&self.measured, job)
+    }
+
+    pub(super) fn scorer(&self, problem: usize) -> Result<&Runnable> {
+        let built = self.helpers[problem].scorer.as_ref().context("there is no scorer")?;
+        built.as_ref().map_err(|failure| anyhow!("the scorer cannot be built: {failure}"))
+    }
+
+    pub(super) fn validators(&self, problem: usize) -> &[Built] {
+        &self.helpers[problem].validators
     }
 
     /// One for each solver, in order: `None` where it cannot be run.
     pub fn entrants(&self) -> impl Iterator<Item = Option<Entrant<'_>>> {
-        let problems = self.problems.iter().zip(&self.checkers);
-        let solvers = problems.flat_map(|(problem, checker)| {
-            problem.solvers.iter().map(move |solver| (problem, checker, solver))
+        let problems = self.problems.iter().enumerate();
+        let solvers = problems.flat_map(|(at, problem)| {
+            problem.solvers.iter().map(move |solver| (at, problem, solver))
         });
-        solvers.zip(&self.solvers).map(|((problem, checker, solver), built)| {
-            let checker = checker.as_ref().map(Result::as_ref).transpose().ok()?;
-            Some(Entrant {
-                problem,
-                solver,
-                programs: Programs { solver: built.as_ref().ok()?, checker },
-            })
+        solvers.enumerate().map(|(index, (at, problem, solver))| {
+            let programs = self.programs_at(Place { problem: at, solver: index }).ok()?;
+            Some(Entrant { problem, solver, programs })
         })
     }
 }
 
-fn unrunnable(job: Job, failure: &Failure, is_checker: bool) -> Box<Record> {
-    let message = if is_checker {
-        format!("the checker cannot be built: {failure}")
-    } else {
-        failure.to_string()
-    };
+fn unrunnable(job: Job, helper: Option<&str>, failure: &Failure) -> Box<Record> {
+    let message = helper.map_or_else(
+        || failure.to_string(),
+        |role| format!("the {role} cannot be built: {failure}"),
+    );
     let mut record = match failure {
         Failure::Missing(_) => Record::skipped(job, SkipCause::Toolchain, message),
-        Failure::Rejected { .. } if !is_checker => Record::new(job, Verdict::CompileError, message),
+        Failure::Rejected { .. } if helper.is_none() => {
+            Record::new(job, Verdict::CompileError, message)
+        }
         _ => Record::new(job, Verdict::JudgeError, message),
     };
     record.input_bytes = job.case.input.metadata().ok().map(|metadata| metadata.len());

@@ -12,6 +12,8 @@ use crate::units::show_duration;
 
 /// A pass is close from this share of the limit on.
 const CLOSE: f64 = 0.9;
+/// From this many times the limit on, no neighbour is to blame.
+const FAR: f64 = 1.5;
 /// Reruns may always take this long in all, and beyond that a quarter of the run.
 const FREE_TIME: Duration = Duration::from_secs(30);
 
@@ -38,20 +40,30 @@ impl Reruns {
         Self { floor: RwLock::new(()), budget: Mutex::new(budget), is_on: each > 0 }
     }
 
-    pub fn judge(&self, solver: usize, mut run: impl FnMut() -> Record, host: &Host) -> Record {
+    /// A result that `is_enough` accepts is not worth holding up the others for.
+    pub fn judge(
+        &self,
+        solver: usize,
+        mut run: impl FnMut() -> Record,
+        is_enough: impl Fn(&Record) -> bool,
+        host: &Host,
+    ) -> Record {
         let shared = self.floor.read().unwrap_or_else(PoisonError::into_inner);
         let mut first = run();
         drop(shared);
         let Some(first_cpu) = close_time(&first).filter(|_| self.is_on) else { return first };
 
         let budget = || self.budget.lock().unwrap_or_else(PoisonError::into_inner);
-        let is_allowed = || budget().allows(solver);
+        let is_allowed = || !is_enough(&first) && budget().allows(solver);
         // Asked twice, so as not to hold up the others for nothing.
         let floor =
             is_allowed().then(|| self.floor.write().unwrap_or_else(PoisonError::into_inner));
         let asked = Instant::now();
         if floor.is_some() && is_allowed() {
             let mut second = run();
+            if second.verdict == Verdict::Skipped {
+                return second;
+            }
             if !(second.verdict == Verdict::JudgeError && host.cancel.is_requested()) {
                 budget().charge(solver, asked.elapsed(), second.verdict == Verdict::TimeLimit);
                 second.append_message(&format!(
@@ -89,5 +101,8 @@ fn close_time(record: &Record) -> Option<Duration> {
         record.verdict,
         Verdict::Accepted | Verdict::Partial | Verdict::Unchecked | Verdict::TimeLimit
     );
-    (hangs_on_time && cpu >= record.time_limit?.mul_f64(CLOSE)).then_some(cpu)
+    let limit = record.time_limit?;
+    // Only `--overrun` lets a solver get this far, and stopping one takes a moment.
+    let far = limit.mul_f64(FAR) + Duration::from_millis(250);
+    (hangs_on_time && (limit.mul_f64(CLOSE)..far).contains(&cpu)).then_some(cpu)
 }

@@ -11,7 +11,7 @@ use anyhow::{Result, bail};
 
 use super::prepare::Entrant;
 use super::{Batch, Event};
-use crate::judge::Judge;
+use crate::judge::{Judge, Programs};
 use crate::model::{Case, Job, Series, Verdict};
 use crate::stats::median;
 
@@ -41,7 +41,7 @@ impl Batch<'_> {
         budget: Duration,
         progress: impl Fn(&[Series]) -> Progress,
     ) -> Result<Timings> {
-        let court = self.court(None);
+        let court = self.quiet_court();
         let mut judge = Judge::new(&court);
         let started = Instant::now();
         let mut series: Vec<Series> = entrants
@@ -115,18 +115,18 @@ impl Batch<'_> {
     /// About how many CPU seconds of each run pass before the solver's own work begins.
     pub fn start_up_time(&self, entrant: Entrant) -> Result<f64> {
         let folder = self.host.folder()?;
-        let case = Case { name: String::new(), input: folder.path().join("empty"), answer: None };
+        let case = Case { input: folder.path().join("empty"), ..Case::default() };
         File::create(&case.input)?;
         // A solver may work, or loop, with no input. More than this is not start-up.
         let plausible =
             Duration::from_millis(if entrant.programs.solver.has_runtime() { 200 } else { 3 });
         let mut problem = entrant.problem.without_parts();
         problem.settings.time_limit = plausible;
-        let court = self.court(None);
+        let court = self.quiet_court();
         let mut judge = Judge::new(&court);
         let job = Job { problem: &problem, solver: entrant.solver, case: &case };
-        let times =
-            (0..3).filter_map(|_| judge.judge(job, entrant.programs).usage).map(|usage| usage.cpu);
+        let alone = Programs { checker: None, interactor: None, ..entrant.programs };
+        let times = (0..3).filter_map(|_| judge.judge(job, alone).usage).map(|usage| usage.cpu);
         let typical = median(times.map(|time| time.as_secs_f64()));
         Ok(typical.filter(|&time| time < plausible.as_secs_f64()).unwrap_or(0.0))
     }

@@ -64,12 +64,6 @@ pub struct Cache {
 }
 
 impl Cache {
-    pub fn usual_place() -> Option<PathBuf> {
-        let configured =
-            env::var_os("XDG_CACHE_HOME").map(PathBuf::from).filter(|path| path.is_absolute());
-        Some(configured.or_else(|| Some(env::home_dir()?.join(".cache")))?.join("ojrun"))
-    }
-
     pub fn open(root: &Path) -> io::Result<Self> {
         fs::create_dir_all(root)?;
         rustix::fs::access(root, rustix::fs::Access::WRITE_OK)?;
@@ -80,12 +74,21 @@ impl Cache {
         Ok(Self { root: root.canonicalize()? })
     }
 
+    pub fn holds(&self, path: &Path) -> bool {
+        path.starts_with(&self.root)
+    }
+
     /// A lasting folder for a tool's own use.
     pub fn folder(&self, kind: &str, name: &str) -> Result<PathBuf> {
         let folder = self.root.join(kind).join(name);
         fs::create_dir_all(&folder)
             .with_context(|| format!("cannot make the folder {}", shown(&folder)))?;
         Ok(folder)
+    }
+
+    /// A key that changes with `what`, and whenever one of the files does.
+    pub fn key_of<'a>(&self, files: impl Iterator<Item = &'a Path>, what: impl Debug) -> String {
+        files.fold(Key::new().with(what), |key, file| key.with((file, Stamp::of(file)))).finish()
     }
 
     /// A small fact that was slow to find out.

@@ -9,7 +9,7 @@ use anyhow::{Result, bail};
 use super::{Bench, Builder, Failure};
 use crate::exec::{Access, Finished, Launch, is_disk_full};
 use crate::model::{Exit, Limits, Stop};
-use crate::text::{escape_lines, shown};
+use crate::text::{escape_lines, header_folder, shown};
 use crate::units::{GIB, MIB, show_limit, show_size};
 
 /// What tools print when the machine, and not the source, has let them down.
@@ -48,7 +48,9 @@ impl Builder<'_> {
 
         let errors = finished.error_text()?;
         let log = if errors.is_empty() { finished.output_head(8 << 10)? } else { errors };
-        let log = String::from_utf8_lossy(&log).replace(&format!("{}/", self.here.display()), "");
+        // Complaints should name the files as their owner knows them, and not as copies.
+        let base = if self.cache.holds(job.folder) { job.folder } else { &self.here };
+        let log = String::from_utf8_lossy(&log).replace(&format!("{}/", base.display()), "");
         if let Some(folder) = [job.private, job.out].into_iter().find(|folder| is_disk_full(folder))
         {
             bail!("the disk that holds {} is full", shown(folder));
@@ -74,12 +76,12 @@ impl Builder<'_> {
             Some(Stop::Processes) => {
                 "the compiler was stopped for starting too many processes".into()
             }
-            Some(Stop::Starved | Stop::Cancelled) => {
+            Some(Stop::Starved | Stop::Cancelled | Stop::Dismissed | Stop::Deadlock { .. }) => {
                 bail!("the machine is too busy for the compiler to finish")
             }
-            None => {
-                first_error(&log).unwrap_or_else(|| format!("the compiler ended with {}", run.exit))
-            }
+            None => missing_testlib(&log)
+                .or_else(|| first_error(&log))
+                .unwrap_or_else(|| format!("the compiler ended with {}", run.exit)),
         };
         Err(Failure::Rejected { message, log }.into())
     }
@@ -115,6 +117,17 @@ fn tool_limits(time: Duration) -> Limits {
         errors: printed,
         file: 2 * GIB,
     }
+}
+
+fn missing_testlib(log: &[String]) -> Option<String> {
+    let signs = ["testlib.h: No such file", "'testlib.h' file not found"];
+    let folder = header_folder().map(|it| format!(", or for all problems in {}", shown(&it)));
+    log.iter().any(|line| signs.iter().any(|sign| line.contains(sign))).then(|| {
+        format!(
+            "it needs testlib.h, from github.com/MikeMirzayanov/testlib; put that beside it or in a folder above{}",
+            folder.unwrap_or_default()
+        )
+    })
 }
 
 fn first_error(log: &[String]) -> Option<String> {

@@ -1,5 +1,6 @@
 //! Turns a `Program` into something that can be run, building it at most once.
 
+mod bundle;
 mod cache;
 mod cargo;
 mod command;
@@ -21,7 +22,7 @@ use anyhow::{Context, Result};
 
 use crate::exec::{Access, Folder, Host, Role, Runner};
 use crate::model::{Language, Note, Problem, Program};
-use crate::text::shown;
+use crate::text::{cache_folder, shown};
 pub use cache::Cache;
 use compile::Compilation;
 use exposure::Exposure;
@@ -91,7 +92,7 @@ impl<'a> Bench<'a> {
 
 impl<'a> Builder<'a> {
     pub fn new(host: &'a Host, problems: &[Problem], time_limit: Duration) -> Result<Self> {
-        let usual = Cache::usual_place().context("there is no home folder");
+        let usual = cache_folder().context("there is no home folder");
         let opened = usual.and_then(|path| {
             Cache::open(&path).with_context(|| format!("cannot write to {}", shown(&path)))
         });
@@ -122,15 +123,27 @@ impl<'a> Builder<'a> {
 
     pub fn build(&self, bench: &mut Bench, program: &Program) -> Result<Runnable, Failure> {
         Ok(match program {
-            Program::Source(source) => self.build_source(bench, source),
+            Program::Source(source) => match &source.bundle {
+                Some(bundle) => self.build_bundle(bench, &source.language, bundle),
+                None => self.build_source(bench, source),
+            },
             Program::Cargo(binary) => self.build_cargo(bench, binary),
             Program::Executable(path) => self.prepare_executable(bench, path),
             Program::Command { words, .. } => self.prepare_command(bench, words),
+            Program::Scripted { bundle, .. } => self.build_scripted(bench, bundle),
+            Program::Unsupported { reason, .. } => return Err(Failure::Missing(reason.clone())),
         }?)
     }
 
     fn runnable(&self, start: Start, access: Access) -> Runnable {
-        Runnable { start, access, sandbox: self.host.sandbox, folder: None, inputs: Vec::new() }
+        Runnable {
+            start,
+            access,
+            sandbox: self.host.sandbox,
+            folder: None,
+            data: Vec::new(),
+            inputs: Vec::new(),
+        }
     }
 
     /// Looks each toolchain up once, however many threads want it.

@@ -3,6 +3,7 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::{fs, io};
 
 use crate::exec::{Access, Launch};
 use crate::language::template::Values;
@@ -16,6 +17,8 @@ pub struct Runnable {
     pub(super) folder: Option<PathBuf>,
     pub(super) access: Access,
     pub(super) sandbox: Sandbox,
+    /// Files that it expects where it runs: each one's path there, and the original.
+    pub(super) data: Vec<(PathBuf, PathBuf)>,
     /// The files that building it is known to have read, beyond its own.
     pub inputs: Vec<PathBuf>,
 }
@@ -40,6 +43,30 @@ impl Runnable {
         let mut launch = Launch { words, env, folder, limits, access: self.access.clone() };
         launch.grant_folder(private_folder, self.sandbox);
         launch
+    }
+
+    /// Puts the files that come with it where it is going to run.
+    pub fn furnish(&self, private_folder: &Path) -> io::Result<()> {
+        self.data.iter().try_for_each(|(path, original)| {
+            let copy = private_folder.join(path);
+            fs::create_dir_all(copy.with_file_name(""))?;
+            fs::copy(original, copy).map(drop)
+        })
+    }
+
+    /// Makes a command that would run in the user's folder run in its private one.
+    pub fn move_in(&self, launch: &mut Launch, private_folder: &Path) {
+        let Some(usual) = &self.folder else { return };
+        let is_there = |word: &&mut OsString| {
+            !word.is_empty()
+                && !private_folder.join(&**word).is_file()
+                && usual.join(&**word).exists()
+        };
+        launch.words.iter_mut().filter(is_there).for_each(|word| *word = usual.join(&*word).into());
+        if std::env::var_os("CLASSPATH").is_none() {
+            launch.env.push(("CLASSPATH".into(), usual.into()));
+        }
+        launch.folder = private_folder.into();
     }
 
     /// Whether an interpreter or a virtual machine may have to start before it does.

@@ -139,7 +139,7 @@ impl Builder<'_> {
                 patience: 1,
             },
         )?;
-        make_executable(out)?;
+        make_all_executable(out)?;
 
         let rules =
             if language.prints_inputs { finished.output_head(usize::MAX)? } else { Vec::new() };
@@ -186,7 +186,7 @@ fn named_after_public_class(entry: &Path, out: &Path) -> Result<PathBuf> {
 }
 
 /// Under `strict`, the linker was not allowed to.
-fn make_executable(out: &Path) -> Result<()> {
+pub(super) fn make_all_executable(out: &Path) -> Result<()> {
     for entry in
         fs::read_dir(out)?.flatten().filter(|entry| entry.file_type().is_ok_and(|it| it.is_file()))
     {

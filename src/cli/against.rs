@@ -100,7 +100,7 @@ impl Against<'_> {
             })?;
             let solvers: Vec<_> = found.iter().filter_map(Former::changed).cloned().collect();
             if !solvers.is_empty() {
-                problems.push(Problem { solvers, ..problem.clone() });
+                problems.push(Problem { solvers, validators: Vec::new(), ..problem.clone() });
             }
             formers.extend(
                 problem.solvers.iter().map(|it| (problem.name.clone(), it.name.clone())).zip(found),

@@ -1,22 +1,22 @@
 //! The flags that commands share.
 
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::Result;
 use clap::{ArgMatches, Args};
 
 use crate::analysis::Tolerated;
-use crate::discover::{Argument, Filters, Overrides, Request};
-use crate::model::{Match, Protocol, Sandbox};
+use crate::discover::{Argument, CheckerChoice, Filters, Overrides, Request};
+use crate::model::{Match, Objective, Protocol, Sandbox, Tolerance};
 use crate::text::absolute;
-use crate::units::{parse_duration, parse_size, parse_tolerance};
+use crate::units::{parse_duration, parse_factor, parse_file_name, parse_size, parse_tolerance};
 
 /// What to judge, and by which rules.
 #[derive(Args, Debug)]
 pub struct Subject {
-    /// Folders, solvers' source files, or single cases' input files [default: .]
+    /// Folders, zip archives, solvers' source files, or single cases' input files [default: .]
     #[arg(value_name = "PATH")]
     pub paths: Vec<PathBuf>,
 
@@ -47,6 +47,12 @@ pub struct Subject {
         help_heading = "Selection"
     )]
     pub forms: Vec<String>,
+    /// A grader or another file that is compiled with each solver of its language
+    #[arg(long = "stub", value_name = "FILE", help_heading = "Selection")]
+    pub stubs: Vec<PathBuf>,
+    /// Go on with a solver that is expected to fail after it has
+    #[arg(long, help_heading = "Selection")]
+    pub all_cases: bool,
     /// Where on the command line each path, solver and command stood.
     #[arg(skip)]
     positions: Vec<usize>,
@@ -60,6 +66,9 @@ pub struct Subject {
     /// Output size [default: 256 MiB, or twice the answer if that is more]
     #[arg(long, value_name = "M", value_parser = parse_size, help_heading = "Limits")]
     pub output_limit: Option<u64>,
+    /// Let solvers run for this many times the time limit, to show how slow they are
+    #[arg(long, value_name = "FACTOR", value_parser = parse_factor, help_heading = "Limits")]
+    pub overrun: Option<f64>,
     /// What solvers and compilers may touch
     #[arg(long, value_enum, default_value_t, value_name = "LEVEL", help_heading = "Limits")]
     pub sandbox: Sandbox,
@@ -76,18 +85,36 @@ pub struct Subject {
     /// Give solvers the input's bytes, without mending its line ends or encoding
     #[arg(long, help_heading = "Checking")]
     pub raw_input: bool,
-    /// A source file or an executable that judges each output
+    /// The file that solvers read, in place of standard input
+    #[arg(long, value_name = "NAME", value_parser = parse_file_name, help_heading = "Checking")]
+    pub input_file: Option<String>,
+    /// The file that solvers write, in place of standard output
+    #[arg(long, value_name = "NAME", value_parser = parse_file_name, help_heading = "Checking")]
+    pub output_file: Option<String>,
+    /// A source file or an executable that judges each output, or one of testlib's by name: wcmp, rcmp6
     #[arg(long, value_name = "FILE", help_heading = "Checking")]
     pub checker: Option<PathBuf>,
     /// Compare with the answers even where a checker is found
     #[arg(long, conflicts_with = "checker", help_heading = "Checking")]
     pub no_checker: bool,
-    /// How the checker is called [default: testlib]
+    /// A source file or an executable that talks to the solver
+    #[arg(long, value_name = "FILE", help_heading = "Checking")]
+    pub interactor: Option<PathBuf>,
+    /// How the checker and the interactor are called [default: testlib]
     #[arg(long, value_enum, help_heading = "Checking")]
     pub protocol: Option<Protocol>,
-    /// The checker's own time for each case [default: 10s]
+    /// The checker's or the interactor's own time for each case [default: 10s]
     #[arg(long, value_name = "T", value_parser = parse_duration, help_heading = "Checking")]
     pub checker_time_limit: Option<Duration>,
+    /// Its own memory [default: 2048, or the solver's if that is more]
+    #[arg(long, value_name = "M", value_parser = parse_size, help_heading = "Checking")]
+    pub checker_memory_limit: Option<u64>,
+    /// Take the checker's points as a score to make high or low
+    #[arg(long, value_enum, help_heading = "Checking")]
+    pub objective: Option<Objective>,
+    /// Run the problem's input validators first
+    #[arg(long, help_heading = "Checking")]
+    pub validate: bool,
 }
 
 impl Subject {
@@ -107,7 +134,9 @@ impl Subject {
         let mut arguments: Vec<_> =
             self.positions.iter().zip(paths.chain(solvers).chain(commands)).collect();
         arguments.sort_by_key(|&(position, _)| position);
-        let checker = self.checker.as_deref().map(absolute).transpose()?;
+        let checker =
+            self.checker.as_deref().map(|it| CheckerChoice::of(Path::new(""), it)).transpose()?;
+        let stubs = self.stubs.iter().map(|it| absolute(it)).collect::<Result<Vec<_>, _>>()?;
         Ok(Request {
             arguments: arguments.into_iter().map(|(_, argument)| argument).collect(),
             here: None,
@@ -119,9 +148,22 @@ impl Subject {
                 output_limit: self.output_limit,
                 mode: self.mode,
                 ignore_case: self.ignore_case.then_some(true),
-                tolerance: self.tolerance,
+                tolerance: self.tolerance.map(Tolerance::either).map(Some),
                 raw_input: self.raw_input.then_some(true),
-                checker: (checker.is_some() || self.no_checker).then_some(checker),
+                input_file: self.input_file.clone(),
+                output_file: self.output_file.clone(),
+                checker: checker.or(self.no_checker.then_some(CheckerChoice::None)),
+                interactor: self
+                    .interactor
+                    .as_deref()
+                    .map(absolute)
+                    .transpose()?
+                    .map(CheckerChoice::File),
+                checker_memory_limit: self.checker_memory_limit,
+                passes: None,
+                objective: self.objective,
+                stubs: (!stubs.is_empty()).then_some(stubs),
+                stop_early: self.all_cases.then_some(false),
                 protocol: self.protocol,
                 checker_time_limit: self.checker_time_limit,
             },
@@ -131,6 +173,8 @@ impl Subject {
                 cases: self.cases.clone(),
             },
             sandbox: self.sandbox,
+            overrun: self.overrun,
+            validate: self.validate,
         })
     }
 }
@@ -154,6 +198,9 @@ pub struct Running {
     /// Save what each solver printed under this folder
     #[arg(long, value_name = "DIR")]
     pub keep_outputs: Option<PathBuf>,
+    /// Save each dialogue with an interactor under this folder, from a second run
+    #[arg(long, value_name = "DIR")]
+    pub keep_dialogues: Option<PathBuf>,
     #[command(flatten)]
     pub tolerance: ToleranceArgs,
     /// Show every row in full

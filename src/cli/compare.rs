@@ -11,10 +11,12 @@ use super::session::Session;
 use super::status::Status;
 use crate::analysis::ranking::Ranking;
 use crate::analysis::speed::Standard;
-use crate::analysis::{Standing, agreement, shape};
+use crate::analysis::{Standing, agreement, merit, shape};
 use crate::batch::{Batch, Entrant, Progress, Timings};
-use crate::model::{Conclusion, Finding, Note, Problem, Ratio, Record, Report, Series};
-use crate::report::{Live, ranking, summary};
+use crate::model::{
+    Conclusion, Finding, Note, Objective, Problem, Ratio, Record, Report, Series, Verdict, Worth,
+};
+use crate::report::{Live, ranking, scores, summary};
 use crate::text::{about, did_you_mean};
 use crate::units::{parse_duration, parse_percent};
 
@@ -71,9 +73,8 @@ pub fn compare(CompareArgs { subject, running, timing, outputs }: CompareArgs) -
     session.conduct(|batch, live, report| {
         let prepared = batch.build(problems);
         // Without answers, the outputs are all that the variants can be held against.
-        let lacks_answers = |it: &Problem| {
-            it.checker.is_none() && it.cases.iter().any(|case| case.answer.is_none())
-        };
+        let lacks_answers =
+            |it: &Problem| !it.has_judge() && it.cases.iter().any(|case| case.answer.is_none());
         let scratch = batch.host.folder()?;
         let kept = running.keep_outputs.as_deref().unwrap_or(scratch.path());
         let Report { records, ratios, findings, .. } = report;
@@ -95,7 +96,13 @@ pub fn compare(CompareArgs { subject, running, timing, outputs }: CompareArgs) -
             let reference = timing.reference.as_deref().or(problem.reference.as_deref());
             let contest = Contest { problem, standings, entrants, reference };
             let mut found = agreement::disagreements(problem, &contest.standings, kept)?;
-            let series = contest.rank(batch, live, standard, timing.budget, &mut found)?;
+            let series = match contest.objective(batch) {
+                Some(objective) => {
+                    findings.extend(contest.rank_by_score(live, objective));
+                    Vec::new()
+                }
+                None => contest.rank(batch, live, standard, timing.budget, &mut found)?,
+            };
             ratios.extend(contest.ratios(&series, standard));
             live.conclude(&summary::findings(&found));
             findings.extend(found);
@@ -105,6 +112,29 @@ pub fn compare(CompareArgs { subject, running, timing, outputs }: CompareArgs) -
 }
 
 impl Contest<'_> {
+    /// Which way is better, where the variants compete for a score and not for speed.
+    fn objective(&self, batch: &Batch) -> Option<Objective> {
+        if let Some(scoring) = &self.problem.scoring {
+            return scoring.objective;
+        }
+        let mut rows = self.standings.iter().flat_map(|it| it.rows);
+        let lacks_answers = self.problem.cases.iter().all(|case| case.answer.is_none());
+        (lacks_answers && rows.any(|row| row.verdict == Verdict::Partial && row.score.is_some())).then(|| {
+            let text = "the checker gives points, and more are taken to be better; `--objective max` or `min` settles that, and makes those rows AC";
+            batch.note(&Note::warning(about(&self.problem.name) + text));
+            Objective::Max
+        })
+    }
+
+    /// Shows the table, and returns the same in words.
+    fn rank_by_score(&self, live: &Live, objective: Objective) -> Vec<Finding> {
+        let counts = |&at: &usize| self.problem.cases[at].terms.worth != Some(Worth::Nothing);
+        let cases: Vec<usize> = (0..self.problem.cases.len()).filter(counts).collect();
+        let merits = merit::merits(&self.standings, &cases, objective);
+        live.conclude(&scores::ranking(&self.problem.name, &merits, cases.len(), objective));
+        merit::findings(&self.problem.name, &merits, cases.len())
+    }
+
     /// Times the entrants, shows their table, and adds what there is to say of them.
     fn rank(
         &self,

@@ -7,12 +7,12 @@ use anyhow::Result;
 use rustix::time::{ClockId, clock_gettime};
 
 use super::status::Status;
-use crate::build::{Bench, Builder, Cache};
+use crate::build::{Bench, Builder};
 use crate::discover::languages_here;
 use crate::exec::{Host, available_cores, missing_features, physical_cores};
 use crate::model::Sandbox;
 use crate::report::{Console, Table};
-use crate::text::{escape_lines, shown};
+use crate::text::{cache_folder, escape_lines, shown};
 
 pub fn doctor() -> Result<Status> {
     let console = Console::default();
@@ -39,7 +39,7 @@ pub fn doctor() -> Result<Status> {
     ]);
     machine.row([
         "cache".into(),
-        Cache::usual_place().map_or("none; set XDG_CACHE_HOME".into(), |it| shown(&it)),
+        cache_folder().map_or("none; set XDG_CACHE_HOME".into(), |it| shown(&it)),
     ]);
     machine.row(["timing noise".into(), describe_noise(&alone)]);
     let slowdown = percent_above(together[together.len() / 2], alone[alone.len() / 2]);
@@ -57,7 +57,8 @@ fn toolchains(console: &Console) -> Result<Table> {
     builder.notes.iter().for_each(|note| console.note(note));
     let mut bench = Bench::new(&host);
     let mut table = Table::new(&[]);
-    for language in languages_here()?.all() {
+    let languages = languages_here()?;
+    for language in languages.all() {
         match builder.toolchain(&mut bench, language) {
             Ok(toolchain) => {
                 let lines = escape_lines(toolchain.version.as_bytes(), 3);
@@ -65,6 +66,7 @@ fn toolchains(console: &Console) -> Result<Table> {
                     lines.into_iter().find(|line| !line.contains("warning")).unwrap_or_default();
                 table.row([language.id.clone(), shown(&toolchain.tool), version]);
             }
+            Err(_) if languages.is_on_request(language) => {}
             Err(failure) => table.row([language.id.clone(), "missing".into(), failure.to_string()]),
         }
     }

@@ -39,6 +39,12 @@ fn rules(subject: &Subject) -> impl Iterator<Item = String> {
         ("--match", subject.mode.map(choice)),
         ("-e", subject.tolerance.map(|bound| format!("{bound:e}"))),
         ("--checker", subject.checker.as_deref().map(shell_path)),
+        ("--interactor", subject.interactor.as_deref().map(shell_path)),
+        ("--input-file", subject.input_file.as_ref().map(shell_word)),
+        ("--output-file", subject.output_file.as_ref().map(shell_word)),
+        ("--objective", subject.objective.map(choice)),
+        ("--overrun", subject.overrun.map(|it| it.to_string())),
+        ("--checker-memory-limit", subject.checker_memory_limit.map(size)),
         ("--protocol", subject.protocol.map(choice)),
         ("--checker-time-limit", subject.checker_time_limit.map(time)),
         ("--sandbox", (subject.sandbox != Sandbox::default()).then(|| choice(subject.sandbox))),
@@ -55,5 +61,6 @@ fn rules(subject: &Subject) -> impl Iterator<Item = String> {
     with_values
         .chain(switches)
         .chain(forms)
+        .chain(subject.stubs.iter().map(|it| format!("--stub {}", shell_path(it))))
         .chain(subject.languages.iter().map(|id| format!("-l {}", shell_word(id))))
 }

@@ -13,6 +13,7 @@ use super::session::Session;
 use super::status::Status;
 use crate::analysis::baseline::Baseline;
 use crate::analysis::gate;
+use crate::analysis::margin::margins;
 use crate::batch::Plan;
 use crate::exec::host_name;
 use crate::model::{Change, Note, Record, Report};
@@ -49,7 +50,9 @@ struct GateArgs {
     budget: Duration,
 }
 
-pub fn run(RunArgs { subject, running, gate, outputs }: RunArgs) -> Result<Status> {
+pub fn run(RunArgs { mut subject, running, gate, outputs }: RunArgs) -> Result<Status> {
+    // A row that is skipped now could hide a change.
+    subject.all_cases |= gate.baseline.is_some() || gate.against.is_some();
     let session = Session::open(&subject, &running, &outputs, gate.baseline.as_slice())?;
     let earlier = gate.baseline.as_deref().map(stored::read).transpose()?;
     let baseline =
@@ -74,6 +77,7 @@ pub fn run(RunArgs { subject, running, gate, outputs }: RunArgs) -> Result<Statu
                 .iter()
                 .try_for_each(|baseline| weigh(baseline, &session, gate.max_slowdown, report))
         };
+        report.findings.splice(..0, margins(&session.problems, &report.records));
         live.show(&summary::tables(&report.records));
         live.conclude(&summary::findings(&report.findings));
         result

@@ -13,6 +13,7 @@ use super::status::{Status, conclude};
 use crate::batch::{Batch, Judging, Options, Plan, Prepared};
 use crate::discover::{Request, Scope, discover};
 use crate::exec::{Host, available_cores, host_name, missing_features, physical_cores};
+use crate::judge::Keeping;
 use crate::model::{Change, Job, Note, Origin, Problem, Record, Report, Sandbox};
 use crate::report::{Console, Live, summary};
 use crate::text::counted;
@@ -50,10 +51,8 @@ impl<'a> Session<'a> {
                 "there is nothing to judge; `ojrun list` shows what was found and what was ignored"
             );
         }
-        running
-            .keep_outputs
-            .iter()
-            .try_for_each(|folder| prepare_kept_outputs(folder, &problems))?;
+        let mut kept = running.keep_outputs.iter().chain(&running.keep_dialogues);
+        kept.try_for_each(|folder| prepare_kept_outputs(folder, &problems))?;
         let outputs = outputs.prepare(Inputs { problems: &problems, reports }, &console)?;
         Ok(Self { console, request, problems, scope, running, subject, outputs, started })
     }
@@ -113,14 +112,13 @@ impl<'a> Session<'a> {
                 detail.repeat = Some(repeat::command(self.subject, job));
             }
         };
-        let keep_outputs = self.running.keep_outputs.as_deref().or(keep_outputs);
+        let keeping = Keeping {
+            outputs: self.running.keep_outputs.as_deref().or(keep_outputs),
+            dialogues: self.running.keep_dialogues.as_deref(),
+        };
         batch.judge(
             prepared,
-            Judging {
-                fail_fast: self.running.fail_fast,
-                keep_outputs,
-                finish_row: Some(&finish_row),
-            },
+            Judging { fail_fast: self.running.fail_fast, keeping, finish_row: Some(&finish_row) },
         )
     }
 
@@ -134,10 +132,12 @@ impl<'a> Session<'a> {
                 "--jobs {jobs} exceeds the {cores} available, which inflates wall times"
             )));
         }
-        // One more for each problem, whose checker may want building.
-        asked
-            .unwrap_or_else(physical_cores)
-            .min(Plan::new(&self.problems).len() + self.problems.len())
+        // Helpers want building too, and inferring a time limit may take runs that the plan lacks.
+        let beyond_plan =
+            |it: &Problem| it.helpers().count() + it.inference().map_or(0, |it| it.cases.len());
+        let tasks =
+            Plan::new(&self.problems).len() + self.problems.iter().map(beyond_plan).sum::<usize>();
+        asked.unwrap_or_else(physical_cores).min(tasks)
     }
 
     fn host(&self, jobs: usize) -> Result<Host> {

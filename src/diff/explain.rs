@@ -5,7 +5,7 @@ use std::io;
 use super::excerpt::Excerpt;
 use super::scan::{Goal, Scan, Spot, scan};
 use super::{Difference, Pair, numbers};
-use crate::model::{Comparison, DiffLine, Match};
+use crate::model::{Comparison, DiffLine, Match, Tolerance};
 use crate::text::{Mark, quoted};
 
 pub fn explain(pair: Pair, comparison: Comparison, spot: Spot) -> io::Result<Difference> {
@@ -37,7 +37,7 @@ pub fn explain(pair: Pair, comparison: Comparison, spot: Spot) -> io::Result<Dif
 fn describe(side: &Excerpt, mode: Match) -> String {
     match (side.after(), side.token()) {
         ([], _) => "the end of the output".into(),
-        (bytes, _) if mode == Match::Exact => {
+        (bytes, token) if mode == Match::Exact || (mode == Match::Spaces && token.is_empty()) => {
             quoted(bytes.split_inclusive(|&byte| byte == b'\n').next().unwrap_or(bytes))
         }
         (_, []) => "the end of the line".into(),
@@ -66,8 +66,9 @@ fn relaxation(
     }
     let (wanted, got) = (numbers::parse(expected)?, numbers::parse(actual)?);
     let tolerance = [1e-9, 1e-6, 1e-4, 1e-3].into_iter().find(|&bound| {
-        numbers::within(wanted, got, bound)
-            && passes(Comparison { tolerance: Some(bound), ..rules })
+        let tolerance = Tolerance::either(bound);
+        numbers::within(wanted, got, tolerance)
+            && passes(Comparison { tolerance: Some(tolerance), ..rules })
     })?;
     Some(format!(
         "the numbers are close; `-e {tolerance:e}` would accept them, if the problem allows that"

@@ -5,6 +5,7 @@ mod excerpt;
 mod explain;
 mod numbers;
 mod scan;
+pub mod standard;
 #[cfg(test)]
 mod tests;
 mod window;
@@ -63,7 +64,9 @@ impl<'a> Pair<'a> {
     /// The answer and the output from their starts, as `mode` sees them.
     fn open(self, mode: Match, goal: Goal) -> io::Result<[Box<dyn Read + 'a>; 2]> {
         let are_line_ends_moot = mode == Match::Tokens && goal == Goal::Decide;
-        if mode == Match::Exact || (are_line_ends_moot && self.mark.is_none()) {
+        if matches!(mode, Match::Exact | Match::Spaces)
+            || (are_line_ends_moot && self.mark.is_none())
+        {
             return Ok([self.answer, self.output].map(|file| Box::new(ReadFrom::new(file, 0)) as _));
         }
         // A mark in the output is a fault, unless the answer has it too.

@@ -2,24 +2,25 @@
 
 use wide::u8x32;
 
+use crate::model::Tolerance;
+
 /// A finite decimal number. `nan`, `inf` and hexadecimal forms are only text.
 #[inline]
 pub fn parse(token: &[u8]) -> Option<f64> {
     fast_float2::parse::<f64, _>(token).ok().filter(|number| number.is_finite())
 }
 
-/// Whether the error is at most `tolerance`, absolutely or relative to `expected`.
 #[inline]
-pub fn within(expected: f64, actual: f64, tolerance: f64) -> bool {
-    let bound = tolerance * expected.abs().max(1.0);
+pub fn within(expected: f64, actual: f64, tolerance: Tolerance) -> bool {
+    let bound = tolerance.absolute.max(tolerance.relative * expected.abs());
     // An error of exactly the bound in decimal can round to a hair more in binary.
     let rounding = 2.0 * f64::EPSILON * expected.abs().max(bound);
     (actual - expected).abs() <= bound + rounding.min(bound / 1000.0)
 }
 
 /// How many equal decimal places put two numbers within the tolerance, whatever digits follow.
-pub fn places_for(tolerance: f64) -> Option<u32> {
-    (1..20).find(|&places| 10f64.powi(-(places as i32)) <= tolerance)
+pub fn places_for(tolerance: Tolerance) -> Option<u32> {
+    (1..20).find(|&places| 10f64.powi(-(places as i32)) <= tolerance.absolute)
 }
 
 /// Whether two texts start with plain decimals of these lengths that are equal to `places` places.

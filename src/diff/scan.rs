@@ -37,6 +37,7 @@ pub fn scan(pair: Pair, comparison: Comparison, goal: Goal) -> io::Result<Scan> 
     scanner.advance(0)?;
     match comparison.mode {
         Match::Exact => scanner.bytes(),
+        Match::Spaces => scanner.tokens_and_spaces(),
         Match::Tokens | Match::Lines => scanner.tokens(),
     }
 }
@@ -86,6 +87,29 @@ impl Scanner<'_> {
             } else if places.is_some_and(|it| {
                 numbers::agree_to(it, (self.answer.rest(), self.output.rest()), lengths)
             }) || is_tolerated(expected, actual, self.comparison, &mut self.note)
+            {
+                self.answer.advance(lengths.0)?;
+                self.output.advance(lengths.1)?;
+            } else {
+                return Ok(Scan::Different(self.spot()));
+            }
+        }
+    }
+
+    fn tokens_and_spaces(mut self) -> io::Result<Scan> {
+        loop {
+            self.skip_equal_tokens()?;
+            let (expected, actual) = (self.answer.token(), self.output.token());
+            let lengths = (expected.len(), actual.len());
+            if lengths.0 == 0 || lengths.1 == 0 {
+                // Equal white space has been passed, so this is the end or a difference.
+                return Ok(self.finish());
+            } else if lengths.0.max(lengths.1) == LONGEST_TOKEN {
+                if !self.skip_long_token()? {
+                    return Ok(Scan::Different(self.spot()));
+                }
+            } else if expected == actual
+                || is_tolerated(expected, actual, self.comparison, &mut self.note)
             {
                 self.answer.advance(lengths.0)?;
                 self.output.advance(lengths.1)?;

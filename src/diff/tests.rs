@@ -2,13 +2,14 @@ use proptest::prelude::*;
 
 use super::blanks::is_blank;
 use super::*;
+use crate::model::Tolerance;
 use crate::testing::{Trickle, seeded};
 
 const TOKENS: Comparison = Comparison { mode: Match::Tokens, ignore_case: false, tolerance: None };
 const LINES: Comparison = Comparison { mode: Match::Lines, ..TOKENS };
 const EXACT: Comparison = Comparison { mode: Match::Exact, ..TOKENS };
 const ANY_CASE: Comparison = Comparison { ignore_case: true, ..TOKENS };
-const CLOSE: Comparison = Comparison { tolerance: Some(1e-6), ..TOKENS };
+const CLOSE: Comparison = Comparison { tolerance: Some(Tolerance::either(1e-6)), ..TOKENS };
 
 fn outcome(answer: &[u8], output: &[u8], rules: Comparison, step: usize) -> Outcome {
     let (answer, output) = (Trickle::new(answer, step), Trickle::new(output, step));
@@ -170,7 +171,7 @@ fn naive(answer: &str, output: &str, rules: Comparison) -> bool {
     let same =
         |(a, b): (&String, &String)| match (rules.tolerance, a.parse::<f64>(), b.parse::<f64>()) {
             (Some(bound), Ok(x), Ok(y)) if x.is_finite() => {
-                (x - y).abs() <= 1.000001 * bound * x.abs().max(1.0)
+                (x - y).abs() <= 1.000001 * bound.absolute * x.abs().max(1.0)
             }
             _ => a == b || (rules.ignore_case && a.eq_ignore_ascii_case(b)),
         };
@@ -194,7 +195,7 @@ fn pieces() -> impl Strategy<Value = (String, String)> {
 
 fn rules() -> impl Strategy<Value = Comparison> {
     let modes = prop::sample::select(&[Match::Tokens, Match::Lines, Match::Exact][..]);
-    (modes, any::<bool>(), prop::option::of(Just(1e-6)))
+    (modes, any::<bool>(), prop::option::of(Just(Tolerance::either(1e-6))))
         .prop_map(|(mode, ignore_case, tolerance)| Comparison { mode, ignore_case, tolerance })
 }
 

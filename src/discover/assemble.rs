@@ -1,67 +1,229 @@
-//! Makes a `Problem` of a choice: reads its settings, and settles its solvers and its checker.
+//! Makes a `Problem` of a choice: reads its settings, and settles its solvers and other programs.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
 
-use anyhow::Result;
+use anyhow::{Result, anyhow, ensure};
 
-use super::Request;
-use super::checker::checker;
 use super::config::{Config, PROBLEM_FILE};
+use super::draft::Draft;
+use super::fittings::{Addition, Fittings};
+use super::names::Helper;
+use super::package::Package;
 use super::select::Choice;
-use super::settings::Layers;
+use super::settings::{Layers, Overrides};
+use super::staff::Staff;
 use super::tree::Tree;
 use super::variants::Lineup;
-use crate::model::{Match, Problem};
-use crate::text::{about, shown};
+use super::{Request, groups};
+use crate::model::{Case, Inference, LimitRule, Match, Note, Problem, Scoring, Setting, Solver};
+use crate::text::{about, file_name, listed, shown};
 
 pub fn assemble(tree: &Tree, name: String, choice: &Choice, request: &Request) -> Result<Problem> {
-    let draft = &*choice.draft;
+    let (draft, loose) = (&*choice.draft, Package::default());
+    let package =
+        draft.package.as_ref().map_or(Ok(&loose), Result::as_ref).map_err(|it| anyhow!("{it}"))?;
     let project = tree.projects.governing(&draft.home.folder)?;
     request.languages.iter().try_for_each(|id| project.languages.named(id).map(drop))?;
-    let home = &draft.home;
-    let case_folder = draft.cases[0].input.ancestors().find(|it| it.parent() == Some(&home.folder));
-    let candidates = [Some(home.folder.as_path()), home.named_cases.as_deref(), case_folder]
-        .into_iter()
-        .flatten();
-    let own_file = candidates.map(|folder| folder.join(PROBLEM_FILE)).find(|file| file.is_file());
-    let config = own_file.map(|file| Config::read(&file)).transpose()?;
-    let configs: Vec<&Config> = config.iter().chain(&project.config).collect();
-    let from_files = configs.iter().map(|config| (shown(&config.path), &config.overrides));
-    let layers = Layers(
-        [("command line".into(), &request.overrides)].into_iter().chain(from_files).collect(),
-    );
+    let config = own_config(draft)?;
+    let layer = |config: &'_ Config| shown(&config.path);
+    let mut layers = Layers(vec![("command line".into(), &request.overrides)]);
+    layers.0.extend(config.iter().map(|it| (layer(it), &it.overrides)));
+    let above_package: Vec<&Overrides> = layers.0.iter().map(|it| it.1).collect();
+    let limit_alone =
+        Overrides { time_limit: package.overrides.time_limit, ..Overrides::default() };
+    layers.0.extend(package.time_limit_file.as_ref().map(|file| (shown(file), &limit_alone)));
+    layers.0.extend(package.files.first().map(|file| (shown(file), &package.overrides)));
+    layers.0.extend(project.config.iter().map(|it| (layer(it), &it.overrides)));
 
-    let mut settings = layers.settle();
-    let comparison = settings.comparison;
-    if comparison.mode == Match::Exact && (comparison.ignore_case || comparison.tolerance.is_some())
-    {
-        let text = format!(
-            "{}an exact match is of bytes, so tolerance and letter case play no part",
-            about(&name)
-        );
-        tree.remarks.warn(&draft.home.folder, text);
-    }
-    let checker = checker(tree, draft, &layers, &project.languages, &mut settings.explained)?;
-
-    let checker_path = checker.as_ref().and_then(|checker| checker.program.path());
-    let lineup = Lineup { tree, languages: &project.languages, config: config.as_ref() };
-    let (solvers, reference) = lineup.settle(choice, checker_path, &request.forms)?;
-
+    let config_files = config.iter().chain(&project.config).map(|config| &config.path);
     let mut problem = Problem {
         name,
         folder: draft.home.folder.clone(),
-        cases: draft.cases.clone(),
-        unselected: Vec::new(),
-        solvers,
-        reference,
-        checker,
-        settings,
-        settings_files: configs.iter().map(|config| config.path.clone()).collect(),
+        cases: with_overrides(&draft.cases, &above_package),
+        settings: layers.settle(),
+        settings_files: config_files.chain(&package.files).cloned().collect(),
+        ..Problem::default()
     };
+    problem.settings.overrun = request.overrun;
+    if let Some(file) = package.files.first() {
+        problem.settings.explained.insert(
+            0,
+            Setting { key: "format", value: package.format.clone(), origin: shown(file) },
+        );
+    }
+    package.notes.iter().for_each(|note| tree.remarks.note(&problem.folder, note.clone()));
+
+    let staff = Staff {
+        tree,
+        draft,
+        layers: &layers,
+        languages: &project.languages,
+        fittings: &package.fittings,
+    };
+    problem.checker = staff.judge(Helper::Checker, &mut problem.settings)?;
+    problem.interactor = staff.judge(Helper::Interactor, &mut problem.settings)?;
+    problem.scoring = scoring(&staff, config.as_ref(), package, &mut problem)?.map(Arc::new);
+    if request.validate {
+        problem.validators = staff.validators(&package.validators)?;
+        problem.invalid_inputs = package.invalid_inputs.clone();
+    }
+
+    let fittings = with_stubs(&staff, &mut problem)?;
+    let lineup = Lineup {
+        tree,
+        languages: &project.languages,
+        config: config.as_ref(),
+        package,
+        fittings: &fittings,
+    };
+    let helpers: Vec<&Path> = problem.helpers().filter_map(|it| it.path()).collect();
+    let (solvers, reference) = lineup.settle(choice, &helpers, &request.forms)?;
+    (problem.solvers, problem.reference) = (solvers, reference);
+    let is_limit_given =
+        above_package.iter().chain([&&package.overrides]).any(|it| it.time_limit.is_some());
+    problem.limit_rule = limit_rule(
+        package,
+        (!is_limit_given).then(|| lineup.all(draft)).transpose()?,
+        &mut problem,
+    );
+
+    check_for_conflicts(tree, &problem, request)?;
     if !choice.wants_all_cases() {
         problem.select_cases(|case| {
             case.files().flat_map(Path::ancestors).any(|it| choice.case_paths.contains(it))
         });
     }
     Ok(problem)
+}
+
+fn own_config(draft: &Draft) -> Result<Option<Config>> {
+    let home = &draft.home;
+    let first_input = draft.cases.iter().take(1).flat_map(|case| case.input.ancestors());
+    let case_folder = first_input.into_iter().find(|it| it.parent() == Some(&home.folder));
+    let candidates = [Some(home.folder.as_path()), home.named_cases.as_deref(), case_folder]
+        .into_iter()
+        .flatten();
+    let own_file = candidates.map(|folder| folder.join(PROBLEM_FILE)).find(|file| file.is_file());
+    own_file.map(|file| Config::read(&file)).transpose()
+}
+
+/// What beats a package's comparison beats those of its single cases too.
+fn with_overrides(cases: &[Case], strongest_first: &[&Overrides]) -> Vec<Case> {
+    let mut cases = cases.to_vec();
+    for case in &mut cases {
+        let weighed = case
+            .terms
+            .comparison
+            .map(|own| strongest_first.iter().rfold(own, |weaker, it| it.over(weaker)));
+        if weighed != case.terms.comparison {
+            Arc::make_mut(&mut case.terms).comparison = weighed;
+        }
+    }
+    cases
+}
+
+fn scoring(
+    staff: &Staff,
+    config: Option<&Config>,
+    package: &Package,
+    problem: &mut Problem,
+) -> Result<Option<Scoring>> {
+    let objective = staff.layers.pick(|it| it.objective);
+    problem.settings.explained.extend(objective.map(|(objective, origin)| Setting {
+        key: "objective",
+        value: format!("{objective:?}").to_lowercase(),
+        origin: origin.into(),
+    }));
+    let objective = objective.map(|it| it.0);
+    let has_own = config.is_some_and(|it| !it.groups.is_empty() || it.scorer.is_some());
+    if let Some(packaged) = package.scoring.as_ref().filter(|_| !has_own) {
+        let scorer = packaged.scorer.clone().map(|it| staff.fittings.on_helper(staff.tree, it));
+        return Ok(Some(Scoring {
+            root: packaged.root.clone(),
+            objective: objective.or(packaged.objective),
+            scorer,
+        }));
+    }
+    if !has_own && objective.is_none() {
+        return Ok(None);
+    }
+    ensure!(
+        objective.is_none() || problem.has_judge(),
+        "{}an objective needs a checker that gives points",
+        about(&problem.name)
+    );
+    let scorer =
+        config.and_then(|it| it.scorer.as_deref()).map(|path| staff.program(path)).transpose()?;
+    groups::scoring(config, objective, scorer, &mut problem.cases).map(Some)
+}
+
+/// The package's fittings, with the stubs that are asked for or the graders that are found.
+fn with_stubs(staff: &Staff, problem: &mut Problem) -> Result<Fittings> {
+    let found =
+        || staff.found(Helper::Grader).filter(|it| Helper::is_plainly_named(it)).cloned().collect();
+    let configured = staff.layers.pick(|it| it.stubs.clone());
+    let is_guess = configured.is_none();
+    let (stubs, origin): (Vec<PathBuf>, &str) =
+        configured.unwrap_or_else(|| (found(), "found beside the solvers"));
+    if !stubs.is_empty() {
+        let value = listed(stubs.iter().map(|it| shown(it)));
+        problem.settings.explained.push(Setting { key: "stubs", value, origin: origin.into() });
+    }
+    let additions =
+        Addition::of_stubs(staff.tree, staff.languages, &stubs, &file_name(&problem.folder))?;
+    let mut fittings = staff.fittings.clone();
+    fittings.additions.splice(..0, additions.into_iter().map(|it| Addition { is_guess, ..it }));
+    Ok(fittings)
+}
+
+/// `solvers` are all of the problem's own, where the limit is to be inferred from some of them.
+fn limit_rule(
+    package: &Package,
+    solvers: Option<Vec<Solver>>,
+    problem: &mut Problem,
+) -> Option<LimitRule> {
+    let margins = package.margins.as_ref()?;
+    let mut witnesses = solvers.unwrap_or_default();
+    witnesses.retain(|solver| margins.witnesses.contains(&solver.name));
+    let inference = (!witnesses.is_empty()).then(|| {
+        if let Some(setting) =
+            problem.settings.explained.iter_mut().find(|it| it.key == "time_limit")
+        {
+            setting.value = format!("{} times the slowest accepted run", margins.headroom);
+            setting.origin = "inferred".into();
+        }
+        Arc::new(Inference {
+            witnesses,
+            cases: problem.cases.clone(),
+            step: margins.step,
+            found: OnceLock::new(),
+        })
+    });
+    Some(LimitRule { headroom: margins.headroom, excess: margins.excess, inference })
+}
+
+fn check_for_conflicts(tree: &Tree, problem: &Problem, request: &Request) -> Result<()> {
+    let (settings, name) = (&problem.settings, about(&problem.name));
+    let has_files = settings.input_file.is_some() || settings.output_file.is_some();
+    ensure!(
+        problem.interactor.is_none() || !has_files,
+        "{name}a solver that talks to an interactor has no input or output file"
+    );
+    ensure!(
+        settings.input_file.is_none() || settings.input_file != settings.output_file,
+        "{name}the input file and the output file need different names"
+    );
+    let comparison = settings.comparison;
+    if comparison.mode == Match::Exact && (comparison.ignore_case || comparison.tolerance.is_some())
+    {
+        let text =
+            format!("{name}an exact match is of bytes, so tolerance and letter case play no part");
+        tree.remarks.warn(&problem.folder, text);
+    }
+    if request.validate && problem.validators.is_empty() {
+        tree.remarks
+            .note(&problem.folder, Note::skipped(format!("{name}there is no input validator")));
+    }
+    Ok(())
 }

@@ -1,6 +1,7 @@
 //! Reads `problem.toml` and `ojrun.toml`.
 
 use std::collections::BTreeMap;
+use std::num::NonZeroU32;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -9,11 +10,11 @@ use anyhow::{Context, Error, Result, anyhow};
 use serde::{Deserialize, Deserializer, de};
 use toml::{Spanned, Value};
 
-use super::settings::Overrides;
+use super::settings::{CheckerChoice, Overrides};
 use crate::language::{Spec, Words};
-use crate::model::{Match, Protocol, Verdict};
+use crate::model::{Match, Objective, Protocol, Tolerance, Verdict};
 use crate::text::{absolute, did_you_mean, escape, read_text, shown};
-use crate::units::{parse_duration, parse_size, parse_tolerance};
+use crate::units::{parse_duration, parse_file_name, parse_size, parse_tolerance};
 
 pub const PROJECT_FILE: &str = "ojrun.toml";
 pub const PROBLEM_FILE: &str = "problem.toml";
@@ -24,6 +25,8 @@ pub struct Config {
     pub overrides: Overrides,
     pub solvers: BTreeMap<Spanned<String>, SolverTable>,
     pub reference: Option<Spanned<String>>,
+    pub groups: Vec<Spanned<GroupTable>>,
+    pub scorer: Option<PathBuf>,
     pub exclude: Vec<Spanned<String>>,
     pub languages: BTreeMap<String, Spec>,
     text: String,
@@ -44,7 +47,20 @@ struct Keys {
     #[serde(default, deserialize_with = "tolerance")]
     tolerance: Option<f64>,
     raw_input: Option<bool>,
+    #[serde(default, deserialize_with = "file_name")]
+    input_file: Option<String>,
+    #[serde(default, deserialize_with = "file_name")]
+    output_file: Option<String>,
     checker: Option<Spanned<Value>>,
+    interactor: Option<Spanned<Value>>,
+    #[serde(default, deserialize_with = "size")]
+    checker_memory_limit: Option<u64>,
+    passes: Option<NonZeroU32>,
+    objective: Option<Objective>,
+    stubs: Option<Vec<PathBuf>>,
+    stop_early: Option<bool>,
+    groups: Option<Vec<Spanned<GroupTable>>>,
+    scorer: Option<PathBuf>,
     protocol: Option<Protocol>,
     #[serde(default, deserialize_with = "duration")]
     checker_time_limit: Option<Duration>,
@@ -61,10 +77,36 @@ pub struct SolverTable {
     pub expect: Vec<Verdict>,
     #[serde(default, deserialize_with = "verdicts")]
     pub allow: Vec<Verdict>,
+    /// A number, or the least and the most.
+    #[serde(default, deserialize_with = "score_range")]
+    pub score: Option<(f64, f64)>,
     /// Makes the table a new variant of this solver.
     pub source: Option<String>,
     pub language: Option<String>,
     pub extra_flags: Option<Words>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct GroupTable {
+    pub name: String,
+    /// Globs. Without them, its name is one.
+    pub cases: Option<Words>,
+    pub points: Option<f64>,
+    #[serde(default)]
+    pub aggregation: Aggregation,
+    #[serde(default)]
+    pub needs: Vec<String>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Aggregation {
+    #[default]
+    Min,
+    Sum,
+    All,
+    Scorer,
 }
 
 impl Config {
@@ -87,26 +129,32 @@ impl Config {
                 .solvers
                 .as_ref()
                 .map(|_| "solvers")
-                .or(keys.reference.as_ref().map(|_| "reference"));
+                .or(keys.reference.as_ref().map(|_| "reference"))
+                .or(keys.groups.as_ref().map(|_| "groups"))
+                .or(keys.scorer.as_ref().map(|_| "scorer"));
             key.map(|key| (key, PROBLEM_FILE))
         };
         if let Some((key, right_file)) = misplaced {
             let starts_line = |&(at, _): &(usize, &str)| {
-                text[..at].rsplit('\n').next().is_some_and(|it| it.trim().len() < 2)
+                text[..at].rsplit('\n').next().is_some_and(|it| it.trim().len() < 3)
             };
             let span = text.match_indices(key).find(starts_line).map(|(at, _)| at..at);
             return Err(fault(span, &format!("`{key}` belongs in {right_file}")));
         }
-        let checker = match keys.checker.map(|value| (value.span(), value.into_inner())) {
-            None => None,
-            Some((_, Value::Boolean(false))) => Some(None),
-            Some((_, Value::String(file))) => {
-                Some(Some(absolute(&path.with_file_name("").join(file))?))
-            }
-            Some((span, _)) => {
-                return Err(fault(Some(span), "`checker` is a file's path, or false for none"));
-            }
+        let folder = path.with_file_name("");
+        let choice = |key: &str, value: Spanned<Value>| match value.get_ref() {
+            Value::Boolean(false) => Ok(CheckerChoice::None),
+            Value::String(file) => Ok(CheckerChoice::of(&folder, file.as_ref())?),
+            _ => Err(fault(
+                Some(value.span()),
+                &format!("`{key}` is a file's path, or false for none"),
+            )),
         };
+        let checker = keys.checker.map(|it| choice("checker", it)).transpose()?;
+        let interactor = keys.interactor.map(|it| choice("interactor", it)).transpose()?;
+        let resolved = |file: PathBuf| absolute(&folder.join(file));
+        let stubs =
+            keys.stubs.map(|files| files.into_iter().map(resolved).collect()).transpose()?;
         Ok(Self {
             path: path.into(),
             overrides: Overrides {
@@ -115,7 +163,15 @@ impl Config {
                 output_limit: keys.output_limit,
                 mode: keys.mode,
                 ignore_case: keys.ignore_case,
-                tolerance: keys.tolerance,
+                tolerance: keys.tolerance.map(Tolerance::either).map(Some),
+                input_file: keys.input_file,
+                output_file: keys.output_file,
+                interactor,
+                checker_memory_limit: keys.checker_memory_limit,
+                passes: keys.passes.map(NonZeroU32::get),
+                objective: keys.objective,
+                stubs,
+                stop_early: keys.stop_early,
                 raw_input: keys.raw_input,
                 checker,
                 protocol: keys.protocol,
@@ -123,10 +179,16 @@ impl Config {
             },
             solvers: keys.solvers.unwrap_or_default(),
             reference: keys.reference,
+            groups: keys.groups.unwrap_or_default(),
+            scorer: keys.scorer.map(resolved).transpose()?,
             exclude: keys.exclude.unwrap_or_default(),
             languages: keys.languages.unwrap_or_default(),
             text,
         })
+    }
+
+    pub fn has_scores(&self) -> bool {
+        !self.groups.is_empty() || self.scorer.is_some() || self.overrides.objective.is_some()
     }
 
     /// An error about the text at `span`.
@@ -182,6 +244,19 @@ fn size<'de, D: Deserializer<'de>>(value: D) -> Result<Option<u64>, D::Error> {
 
 fn tolerance<'de, D: Deserializer<'de>>(value: D) -> Result<Option<f64>, D::Error> {
     like_flag(value, parse_tolerance)
+}
+
+fn file_name<'de, D: Deserializer<'de>>(value: D) -> Result<Option<String>, D::Error> {
+    like_flag(value, parse_file_name)
+}
+
+fn score_range<'de, D: Deserializer<'de>>(value: D) -> Result<Option<(f64, f64)>, D::Error> {
+    let value = Value::deserialize(value)?;
+    let range = value.clone().try_into().or_else(|_| value.try_into().map(|it: f64| (it, it)));
+    let range = range.ok().filter(|(low, high)| low <= high);
+    range
+        .map(Some)
+        .ok_or_else(|| de::Error::custom("expected a score, or the least and the most as [30, 50]"))
 }
 
 fn verdicts<'de, D: Deserializer<'de>>(value: D) -> Result<Vec<Verdict>, D::Error> {

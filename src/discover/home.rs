@@ -85,7 +85,7 @@ impl<'a> Homes<'a> {
     }
 
     /// The problem of a folder that has its own solvers, or should have.
-    fn own(&self, folder: &Path, is_solved: bool) -> Result<Home> {
+    pub fn own(&self, folder: &Path, is_solved: bool) -> Result<Home> {
         let mut name = self.path_name(folder)?;
         if let Some(problems) = folder.parent().filter(|parent| parent.ends_with("problems")) {
             let cases =

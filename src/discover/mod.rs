@@ -1,17 +1,22 @@
 //! Turns a command line and the folders that it names into `Problem`s.
 //!
 //! `tree` lists folders, `pairing` finds the cases in them, `home` says which problem those belong
-//! to, and `solvers` finds its programs. `select` applies the command line, and `assemble` the
+//! to, and `solvers` finds its programs. A `package` says all that of itself. `select` applies the command line, and `assemble` the
 //! settings.
 
+mod archive;
 mod assemble;
 mod cargo;
-mod checker;
 mod config;
+mod draft;
 mod filter;
+mod fittings;
+mod groups;
 mod home;
+mod kattis;
 mod names;
 mod naming;
+mod package;
 mod pairing;
 mod places;
 mod project;
@@ -21,10 +26,12 @@ mod select;
 mod settings;
 mod solvers;
 mod split;
+mod staff;
 mod strays;
 mod survey;
 mod tree;
 mod variants;
+mod yaml;
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -39,7 +46,7 @@ pub use filter::{Filters, literal};
 use project::Projects;
 pub use scope::Scope;
 use select::{Choice, Named, Selection, Targets};
-pub use settings::Overrides;
+pub use settings::{CheckerChoice, Overrides};
 use survey::Survey;
 pub use tree::FOLDER_TAGS;
 use tree::Tree;
@@ -58,6 +65,9 @@ pub struct Request {
     pub overrides: Overrides,
     pub filters: Filters,
     pub sandbox: Sandbox,
+    pub overrun: Option<f64>,
+    /// Whether to run input validators.
+    pub validate: bool,
 }
 
 #[derive(Clone, Debug)]

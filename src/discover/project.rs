@@ -8,8 +8,8 @@ use std::rc::Rc;
 use anyhow::{Context, Result, bail};
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 
-use super::Request;
 use super::config::{Config, PROJECT_FILE};
+use super::{Request, archive};
 use crate::language::Languages;
 use crate::model::Sandbox;
 use crate::text::shown;
@@ -74,8 +74,8 @@ impl Project {
 pub struct Projects {
     pub here: PathBuf,
     /// Whether the folders to search may hold strangers' files.
-    is_wary: bool,
-    preferred_languages: Vec<String>,
+    pub is_wary: bool,
+    pub preferred_languages: Vec<String>,
     by_folder: RefCell<HashMap<PathBuf, Rc<Project>>>,
 }
 
@@ -100,6 +100,8 @@ impl Projects {
         }
         let project = if folder.join(PROJECT_FILE).is_file() {
             self.finish(Project::read(folder, !self.is_wary || self.here.starts_with(folder))?)
+        } else if folder.join(archive::TAG).is_file() {
+            self.finish(Project::bare(Some(&archive::root_of(folder))))
         } else {
             match folder.parent().map(|parent| self.around(parent)).transpose()? {
                 Some(outer) if outer.config.is_some() || !folder.join(".git").exists() => outer,

@@ -7,15 +7,16 @@ use std::rc::Rc;
 
 use anyhow::{Context, Result, bail};
 
+use super::draft::Draft;
 use super::home::Home;
 use super::names::{is_container, is_foreign_source, is_generic};
 use super::naming::Name;
 use super::project::Projects;
 use super::solvers::{self, Found};
-use super::survey::{Depth, Draft, Survey};
+use super::survey::{Depth, Survey};
 use super::tree::{Tree, is_executable};
-use super::{Argument, Request, filter};
-use crate::text::{absolute, extension, listed, shell_path, shell_word, shown};
+use super::{Argument, Request, archive, filter};
+use crate::text::{absolute, extension, listed, shell_path, shell_word, shown, slashed};
 
 /// A solver from the command line.
 #[derive(Clone, Debug)]
@@ -86,20 +87,18 @@ impl Targets {
                     continue;
                 }
             };
-            let path = resolve(typed, &projects.here)?;
+            let mut path = resolve(typed, &projects.here)?;
+            if path.is_file() && extension(&path).eq_ignore_ascii_case("zip") {
+                path = archive::unpacked(&path)?;
+            }
             let project = projects.governing(path.parent().unwrap_or(&path))?;
             if path.is_dir() && !is_solver {
                 targets.folders.push(path);
             } else if is_solver
-                || project.languages.by_ending(&path).is_some()
+                || project.languages.of_program(&path).is_some()
                 || is_executable(&path)
             {
                 targets.solvers.push(Named::File(path));
-            } else if extension(&path) == "zip" {
-                bail!(
-                    "{}: archives are not supported; unpack it and name the folder",
-                    shown(&path)
-                );
             } else {
                 targets.case_files.push(path);
             }
@@ -212,8 +211,9 @@ impl Selection {
 
     fn add_case_file(&mut self, survey: &Survey, file: &Path) -> Result<()> {
         let drafts = survey.problems_in(file.parent().unwrap_or(file), Depth::Near)?;
-        let holds_it =
-            |draft: &&Rc<Draft>| draft.cases.iter().any(|case| case.files().any(|it| it == file));
+        let holds_it = |draft: &&Rc<Draft>| {
+            draft.is_broken() || draft.cases.iter().any(|case| case.files().any(|it| it == file))
+        };
         match drafts.iter().find(holds_it) {
             Some(draft) => _ = self.choice(draft).case_paths.insert(file.into()),
             // A glob such as `tests/*` also names second answers and the like.
@@ -278,11 +278,15 @@ fn solvers_in(tree: &Tree, folder: &Path) -> Result<Vec<Named>> {
 }
 
 fn no_cases(searched: &[impl AsRef<Path>]) -> String {
-    let folders: Vec<String> =
-        searched.iter().map(|it| crate::text::slashed(it.as_ref())).collect();
+    let is_here = |path: &Path| shown(path) == ".";
+    let folders: Vec<String> = searched
+        .iter()
+        .map(AsRef::as_ref)
+        .map(|it| if is_here(it) { slashed(it) } else { shown(it) })
+        .collect();
     format!(
         "no test cases in {}: looked there and below for inputs with answers, such as 1.in with \
-         1.out or 1.ans, and in/1.txt with out/1.txt",
+         1.out or 1.ans, and in/1.txt with out/1.txt; a zip is read only when it is named",
         folders.join(" or ")
     )
 }

@@ -112,7 +112,10 @@ fn program_and_parts(
 ) -> Result<(Program, Vec<PathBuf>)> {
     if let Some(binary) = cargo::binary_at(tree, path)? {
         Ok((Program::Cargo(binary), Vec::new()))
-    } else if let Some(language) = languages.of_source(path) {
+    } else if let Some(language) = languages
+        .of_source(path)
+        .or_else(|| languages.of_program(path).filter(|_| !is_executable(path)))
+    {
         let reach = tree.scanner.reach(path, language);
         Ok((Program::Source(reach.source), reach.parts))
     } else if is_executable(path) {

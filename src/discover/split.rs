@@ -4,11 +4,11 @@ use std::collections::{BTreeMap, HashSet};
 
 use anyhow::Result;
 
+use super::draft::Draft;
 use super::home::{Home, Homes};
 use super::names::prefixes;
 use super::remarks::Remarks;
 use super::solvers::{Found, Programs};
-use super::survey::Draft;
 use crate::model::{Case, Note};
 use crate::text::{file_stem, listed, shell_path, shown};
 
@@ -50,6 +50,7 @@ pub fn split_by_name(draft: Draft, homes: &Homes, remarks: &Remarks) -> Result<V
                 solvers: solvers.cloned().collect(),
                 helpers: draft.programs.helpers.clone(),
             },
+            package: None,
         })
     };
     cases_of.into_iter().map(part).collect()

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::names::{Helper, is_generic};
+use super::package::format_of;
 use super::places::{Place, has_solvers, is_shell_script};
 use super::select::Selection;
 use super::tree::Tree;
@@ -27,7 +28,8 @@ struct Claims<'a> {
 /// Lists them as ignored, and speaks up about those that stand where solvers stand.
 pub fn remark_on_strays(tree: &Tree, folders: &[PathBuf], selection: &Selection) -> Result<()> {
     let claims = Claims::of(selection);
-    for top in folders {
+    // A package accounts for its own files.
+    for top in folders.iter().filter(|top| !top.ancestors().any(|it| format_of(it).is_some())) {
         let unmatched = claims.unmatched(tree, top)?;
         let Some(first) = unmatched.first().map(|path| shell_path(path)) else { continue };
         let names = listed(unmatched.iter().map(|path| shown(path)));
@@ -61,7 +63,7 @@ impl<'a> Claims<'a> {
     fn unmatched(&self, tree: &Tree, top: &Path) -> Result<BTreeSet<PathBuf>> {
         let project = tree.projects.governing(top)?;
         let mut unmatched = BTreeSet::new();
-        for (folder, listing) in tree.walk(top, |_| true)? {
+        for (folder, listing) in tree.walk(top, |folder| format_of(folder).is_none())? {
             for path in &listing.sources {
                 if self.files.contains(path.as_path()) || tree.remarks.is_ignored(path) {
                     continue;

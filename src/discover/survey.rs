@@ -4,28 +4,23 @@ use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
+use std::sync::Arc;
 
 use anyhow::Result;
 
+use super::draft::Draft;
 use super::home::{Home, Homes};
 use super::names::{is_container, is_foreign_source, is_generic, is_group, is_solver_folder};
 use super::naming::{Name, unique};
+use super::package::{Package, format_of};
 use super::pairing::{Paired, is_role_folder, pair};
 use super::places::Place;
-use super::solvers::{self, Programs};
+use super::solvers;
 use super::split::split_by_name;
 use super::tree::{Listing, Tree, is_build_product};
 use crate::diff::{Outcome, compare_files};
-use crate::model::Case;
-use crate::model::{Comparison, Match};
+use crate::model::{Case, Comparison, Match, Terms};
 use crate::text::{file_name, natural, shown};
-
-/// A problem as the disk has it, before selections and settings.
-pub struct Draft {
-    pub home: Home,
-    pub cases: Vec<Case>,
-    pub programs: Programs,
-}
 
 /// How much of a folder is searched.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -44,11 +39,20 @@ pub struct Survey<'a> {
     /// Files that the user named, which are inputs even without a telling name.
     named_files: HashSet<PathBuf>,
     done: RefCell<HashMap<(PathBuf, Depth), Drafts>>,
+    packages: RefCell<HashMap<PathBuf, Rc<Draft>>>,
+    no_terms: Arc<Terms>,
 }
 
 impl<'a> Survey<'a> {
     pub fn new(tree: &'a Tree, named_files: HashSet<PathBuf>) -> Self {
-        Self { tree, homes: Homes::new(tree), named_files, done: RefCell::default() }
+        Self {
+            tree,
+            homes: Homes::new(tree),
+            named_files,
+            done: RefCell::default(),
+            packages: RefCell::default(),
+            no_terms: Arc::default(),
+        }
     }
 
     /// The problems that have a case in this folder.
@@ -57,7 +61,19 @@ impl<'a> Survey<'a> {
         if let Some(known) = self.done.borrow().get(&key) {
             return Ok(known.clone());
         }
+        let drafts = match self.package_around(folder)? {
+            Some(draft) if draft.claims(folder) => vec![draft],
+            _ => self.search(folder, depth)?,
+        };
+        Ok(self.done.borrow_mut().entry(key).or_insert(drafts.into()).clone())
+    }
+
+    fn search(&self, folder: &Path, depth: Depth) -> Result<Vec<Rc<Draft>>> {
         let mut folders = self.walk(folder, depth)?;
+        let mut drafts = Vec::new();
+        for child in folders.values().flat_map(|listing| &listing.folders) {
+            drafts.extend(self.package_at(child)?.filter(|_| depth == Depth::Whole));
+        }
         let mut by_home = self.cases_by_home(&folders, folder)?;
         // Names must be unique among all of a problem's cases, and answers may lie outside.
         let wanted: BTreeSet<Home> = by_home.keys().cloned().collect();
@@ -71,16 +87,43 @@ impl<'a> Survey<'a> {
         if folders.len() > searched {
             by_home = self.cases_by_home(&folders, folder)?;
         }
-        let mut drafts = Vec::new();
         for (home, cases) in by_home.into_iter().filter(|(home, _)| wanted.contains(home)) {
             drafts.extend(self.drafts(home, cases)?.into_iter().map(Rc::new));
         }
-        Ok(self.done.borrow_mut().entry(key).or_insert(drafts.into()).clone())
+        Ok(drafts)
+    }
+
+    /// The package that a folder is, or lies in.
+    fn package_around(&self, folder: &Path) -> Result<Option<Rc<Draft>>> {
+        const DEEPEST_PART: usize = 8;
+        folder
+            .ancestors()
+            .take(DEEPEST_PART)
+            .find_map(|it| self.package_at(it).transpose())
+            .transpose()
+    }
+
+    fn package_at(&self, folder: &Path) -> Result<Option<Rc<Draft>>> {
+        if let Some(known) = self.packages.borrow().get(folder) {
+            return Ok(Some(known.clone()));
+        }
+        let Some(format) = format_of(folder) else { return Ok(None) };
+        let package =
+            Package::read(self.tree, folder, format).map_err(|error| format!("{error:#}"));
+        let draft = Rc::new(Draft::of_package(self.tree, self.homes.own(folder, true)?, package)?);
+        self.packages.borrow_mut().insert(folder.into(), draft.clone());
+        Ok(Some(draft))
     }
 
     /// The problems that have a solver at or under this path.
     pub fn problems_solved_by(&self, path: &Path) -> Result<Vec<Rc<Draft>>> {
         let own_folder = if path.is_dir() { path } else { path.parent().unwrap_or(path) };
+        let solves = |draft: &Rc<Draft>| draft.programs.solvers.iter().any(|it| it.is_under(path));
+        if let Some(draft) =
+            self.package_around(own_folder)?.filter(|it| solves(it) || it.is_broken())
+        {
+            return Ok(vec![draft]);
+        }
         let root = self.tree.projects.around(own_folder)?.root.clone();
         let near = own_folder
             .ancestors()
@@ -95,10 +138,8 @@ impl<'a> Survey<'a> {
                 )
             };
             if below.replace(folder).is_none_or(is_named) || (level == 1 && has_test_data()?) {
-                let solves =
-                    |draft: &&Rc<Draft>| draft.programs.solvers.iter().any(|it| it.is_under(path));
                 let found: Vec<_> =
-                    self.problems_in(folder, Depth::Near)?.iter().filter(solves).cloned().collect();
+                    self.problems_in(folder, Depth::Near)?.iter().cloned().filter(solves).collect();
                 if !found.is_empty() {
                     return Ok(found);
                 }
@@ -110,10 +151,11 @@ impl<'a> Survey<'a> {
     fn walk(&self, top: &Path, depth: Depth) -> Result<Folders> {
         self.tree.walk(top, |folder| {
             let mut below_top = folder.ancestors().take_while(|it| *it != top);
-            depth == Depth::Whole
+            let is_near = depth == Depth::Whole
                 || folder.parent() == Some(top)
                 || is_group(folder)
-                || below_top.any(is_generic)
+                || below_top.any(is_generic);
+            is_near && format_of(folder).is_none()
         })
     }
 
@@ -176,9 +218,10 @@ impl<'a> Survey<'a> {
             }
         }
         Case {
-            name: String::new(),
             input: paired.input.into(),
             answer: paired.answers.first().map(|&it| it.into()),
+            terms: self.no_terms.clone(),
+            name: String::new(),
         }
     }
 
@@ -194,7 +237,11 @@ impl<'a> Survey<'a> {
             let itself = [Place::Folder(home.folder.clone())];
             programs.helpers = solvers::collect(self.tree, &itself, &project.languages)?.helpers;
         }
-        split_by_name(Draft { home, cases, programs }, &self.homes, &self.tree.remarks)
+        split_by_name(
+            Draft { home, cases, programs, package: None },
+            &self.homes,
+            &self.tree.remarks,
+        )
     }
 }
 

@@ -29,6 +29,13 @@ pub struct Listing {
     pub sources: Vec<PathBuf>,
     /// Files that could be inputs or answers.
     pub data: Vec<PathBuf>,
+    pub others: Vec<PathBuf>,
+}
+
+impl Listing {
+    pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
+        self.sources.iter().chain(&self.data).chain(&self.others)
+    }
 }
 
 pub struct Tree {
@@ -135,6 +142,7 @@ impl Tree {
                 listing.data.push(path);
             } else {
                 self.warn_if_misnamed(&path, &project);
+                listing.others.push(path);
             }
         }
         listing.folders.sort();

@@ -4,15 +4,18 @@ use std::collections::HashSet;
 use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 
-use super::config::Config;
+use super::config::{Config, SolverTable};
+use super::draft::Draft;
+use super::fittings::Fittings;
 use super::naming::{Name, unique};
+use super::package::Package;
 use super::select::{Choice, Named};
 use super::solvers::{Found, program_at};
 use super::tree::Tree;
 use crate::language::Languages;
-use crate::model::{Expectation, Language, Program, Solver};
+use crate::model::{Claim, Demand, Expectation, Language, Program, Solver, Source};
 use crate::text::{did_you_mean, escape, file_stem, natural};
 
 const REFERENCE_STEMS: [&str; 6] = ["reference", "model", "correct", "solution", "sol", "main"];
@@ -22,6 +25,8 @@ pub struct Lineup<'a> {
     pub languages: &'a Languages,
     /// The problem's own settings file.
     pub config: Option<&'a Config>,
+    pub package: &'a Package,
+    pub fittings: &'a Fittings,
 }
 
 /// Another way to build or run a source.
@@ -37,15 +42,19 @@ impl Lineup<'_> {
     pub fn settle(
         &self,
         choice: &Choice,
-        checker: Option<&Path>,
+        helpers: &[&Path],
         forms: &[String],
     ) -> Result<(Vec<Solver>, Option<String>)> {
-        let mut solvers = self.discovered(&choice.draft.programs.solvers)?;
+        let mut solvers = self.discovered(&choice.draft)?;
         let mut reference = self.own_reference(&solvers)?;
         if choice.named.is_empty() {
+            let is_stub = |path: &Path| {
+                self.fittings.additions.iter().any(|it| it.files.values().any(|it| it == path))
+            };
             let is_chosen = |path: &Path| {
                 let paths = &choice.solver_paths;
-                Some(path) != checker
+                !helpers.contains(&path)
+                    && !is_stub(path)
                     && (paths.is_empty() || paths.iter().any(|it| path.starts_with(it)))
             };
             solvers.retain(|solver| solver.program.path().is_some_and(is_chosen));
@@ -62,17 +71,39 @@ impl Lineup<'_> {
         }
         solvers.sort_by(|a, b| natural(&a.name, &b.name));
         solvers.dedup_by(|a, b| a.name == b.name);
-        Ok((solvers, reference))
+        Ok((self.fitted(solvers), reference))
+    }
+
+    /// All of the problem's own solvers, whichever are chosen.
+    pub fn all(&self, draft: &Draft) -> Result<Vec<Solver>> {
+        // Only a package has a use for them.
+        Ok(if self.package.margins.is_some() {
+            self.fitted(self.discovered(draft)?)
+        } else {
+            Vec::new()
+        })
+    }
+
+    fn fitted(&self, solvers: Vec<Solver>) -> Vec<Solver> {
+        solvers
+            .into_iter()
+            .map(|it| Solver { program: self.fittings.on_solver(self.tree, &it.program), ..it })
+            .collect()
     }
 
     /// The solvers on disk, with what `problem.toml` says of them.
-    fn discovered(&self, found: &[Found]) -> Result<Vec<Solver>> {
-        let names = unique(found.iter().map(|solver| solver.name.clone()).collect());
-        let on_disk: Vec<Solver> = names
-            .into_iter()
-            .zip(found)
-            .map(|(name, it)| passing(name, it.program.clone()))
-            .collect();
+    fn discovered(&self, draft: &Draft) -> Result<Vec<Solver>> {
+        let mut on_disk = self.package.solvers.clone();
+        if on_disk.is_empty() {
+            let found = &draft.programs.solvers;
+            let names = unique(found.iter().map(|solver| solver.name.clone()).collect());
+            on_disk.extend(
+                names
+                    .into_iter()
+                    .zip(found)
+                    .map(|(name, it)| Solver::new(name, self.as_judged(it.program.clone()))),
+            );
+        }
         let mut solvers = on_disk.clone();
         let Some(config) = self.config else { return Ok(solvers) };
         for (key, table) in &config.solvers {
@@ -82,10 +113,11 @@ impl Lineup<'_> {
             let flags = table.extra_flags.clone().map(Vec::from).unwrap_or_default();
             let form = Form { language: table.language.clone(), tool: None, flags };
             let program = self.in_form(&original.program, form).map_err(fault)?;
-            let (name, expectation) =
-                (escape(key.get_ref()), Expectation::new(&table.expect, &table.allow));
-            solvers.retain(|solver| solver.name != name);
-            solvers.push(Solver { name, program, expectation });
+            let mut solver = Solver { name: escape(key.get_ref()), program, ..original.clone() };
+            let has_scores = self.package.scoring.is_some() || config.has_scores();
+            expect(&mut solver, table, has_scores).map_err(fault)?;
+            solvers.retain(|it| it.name != solver.name);
+            solvers.push(solver);
         }
         Ok(solvers)
     }
@@ -101,7 +133,9 @@ impl Lineup<'_> {
         let with_stem = |stem: &&str| {
             solvers.iter().find(|it| file_stem(it.name.as_ref()).eq_ignore_ascii_case(stem))
         };
-        Ok(REFERENCE_STEMS.iter().find_map(with_stem).map(|solver| solver.name.clone()))
+        let by_stem =
+            || REFERENCE_STEMS.iter().find_map(with_stem).map(|solver| solver.name.clone());
+        Ok(self.package.reference.clone().or_else(by_stem))
     }
 
     /// A named solver that discovery found too keeps its name, its variants and its expectation.
@@ -113,7 +147,7 @@ impl Lineup<'_> {
             let known: Vec<&Solver> = discovered.iter().filter(is_it).collect();
             let Some(path) = solver.path().filter(|_| !known.is_empty()) else {
                 let Found { name, program } = self.stranger(solver)?;
-                chosen.push((name, passing(String::new(), program)));
+                chosen.push((name, Solver::new(String::new(), self.as_judged(program))));
                 continue;
             };
             for solver in known {
@@ -145,6 +179,16 @@ impl Lineup<'_> {
         })
     }
 
+    /// With the Python that the package's judge would use.
+    fn as_judged(&self, program: Program) -> Program {
+        match (program, &self.fittings.python) {
+            (Program::Source(source), Some(python)) if source.language.id == "python" => {
+                Program::Source(Source { language: python.clone(), ..source })
+            }
+            (program, _) => program,
+        }
+    }
+
     /// The variants that `--with` makes of a solver. Given once, it leaves the solver to compare with.
     fn in_forms(&self, solver: &Solver, forms: &[String]) -> Result<Vec<Solver>> {
         let variant = |typed: &String| {
@@ -174,13 +218,26 @@ impl Lineup<'_> {
         language.tools = form.tool.map_or(language.tools, |tool| vec![tool]);
         language.flags.extend(form.flags);
         let mut variant = self.tree.scanner.reach(&source.entry, &Arc::new(language)).source;
-        variant.linked = source.linked.clone();
+        (variant.linked, variant.bundle) = (source.linked.clone(), source.bundle.clone());
         Ok(Program::Source(variant))
     }
 }
 
-fn passing(name: String, program: Program) -> Solver {
-    Solver { name, program, expectation: Expectation::default() }
+/// A table that says nothing of it leaves what a package expects.
+fn expect(solver: &mut Solver, table: &SolverTable, has_scores: bool) -> Result<()> {
+    let names_verdicts = !table.expect.is_empty() || !table.allow.is_empty();
+    if names_verdicts {
+        (solver.expectation, solver.demands) =
+            (Expectation::new(&table.expect, &table.allow), Vec::new());
+    }
+    if let Some((low, high)) = table.score {
+        ensure!(has_scores, "`score` needs a problem with groups or an objective");
+        if !names_verdicts {
+            solver.expectation = Expectation::at_run_time();
+        }
+        solver.demands = vec![Demand::on_all(Claim::Scores { group: None, low, high })];
+    }
+    Ok(())
 }
 
 fn find<'a>(solvers: &'a [Solver], name: &str) -> Result<&'a Solver> {

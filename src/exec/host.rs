@@ -19,7 +19,7 @@ impl Host {
     /// From here on, an interrupt cancels the run instead of ending the process.
     pub fn prepare(sandbox: Sandbox, jobs: usize) -> Result<Self> {
         // Checked now, since a solver or compiler short of descriptors would seem to be at fault.
-        let needed = 48 + 16 * jobs as u64;
+        let needed = 48 + 32 * jobs as u64;
         rlimits::allow_open_files(needed).map_err(|most| {
             anyhow!(
                 "too few file descriptors: the limit on open files is {most}, and {} will need \

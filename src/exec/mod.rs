@@ -6,6 +6,7 @@
 #![allow(unsafe_code)]
 
 mod cancel;
+mod dialogue;
 mod host;
 mod launch;
 #[cfg(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64")))]
@@ -13,18 +14,22 @@ mod linux;
 mod platform;
 mod portable;
 mod reap;
+mod relay;
 mod rlimits;
 mod runner;
 mod scratch;
 pub mod spawner;
+mod streams;
 mod supervise;
 mod wire;
 
 use std::sync::LazyLock;
 
+pub use dialogue::{Party, converse};
 pub use host::{Host, available_cores, host_name, missing_features, physical_cores};
 pub use launch::{Access, Launch, Role};
 use platform::Platform;
+pub use relay::Transcript;
 pub use runner::{Finished, Runner, anonymous_file};
 pub use scratch::{Folder, is_disk_full, remove_folder};
 

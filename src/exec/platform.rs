@@ -42,6 +42,34 @@ pub trait Platform: Sync {
 
     /// Ends what a spawner left behind when it was killed. It must not have been reaped yet.
     fn end_orphans_of(&self, _spawner: Pid) {}
+
+    /// Lets a pipe hold this many bytes, if it can.
+    fn widen(&self, _pipe: BorrowedFd, _bytes: usize) {}
+
+    /// What a spawner's program is doing in a dialogue through these two pipes.
+    fn activity(&self, _spawner: Pid, _pipes: Pipes) -> Activity {
+        Activity::Unknown
+    }
+}
+
+/// The inodes of a program's standard input and output.
+#[derive(Clone, Copy)]
+pub struct Pipes {
+    pub input: u64,
+    pub output: u64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Activity {
+    Unknown,
+    Busy,
+    /// Asleep, and not for its partner's sake.
+    Idle,
+    /// `wakings` stays the same for as long as it is the same wait.
+    Waiting {
+        is_writing: bool,
+        wakings: u64,
+    },
 }
 
 /// Starts a spawner's programs, one at a time, and keeps track of their descendants.
@@ -53,6 +81,11 @@ pub trait Keeper {
 
     /// `reaped_cpu` is the time of the descendants that the spawner has collected.
     fn sample(&mut self, leader: Pid, reaped_cpu: Duration, memory_limit: u64) -> Sample;
+
+    /// Whether the program has closed the pipe with this inode. Where that cannot be seen, it may have.
+    fn has_closed(&self, _pipe: u64) -> bool {
+        true
+    }
 
     /// Whether all of a program's descendants end up as the spawner's children.
     fn adopts_orphans(&self) -> bool {

@@ -2,14 +2,14 @@
 
 use std::fs::File;
 use std::io;
-use std::os::fd::{AsFd, OwnedFd};
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::fs::FileExt;
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Error, Result, anyhow, bail};
 use rustix::fs::{OFlags, fcntl_setfl};
 use rustix::process::Pid;
 
@@ -84,30 +84,51 @@ impl<'a> Runner<'a> {
             }
         };
         // Files, because a pipe nearly doubles the wall time of a solver that flushes each line.
-        let output = platform().growing_file().context("cannot make a temporary file")?;
-        let errors = anonymous_file()?;
-        // A program that also opens them by name has two cursors, and one must not overwrite the other.
-        [&output, &errors].into_iter().try_for_each(|file| fcntl_setfl(file, OFlags::APPEND))?;
-        let mut spawner = match self.spawner.take() {
+        let output = appending(platform().growing_file().context("cannot make a temporary file")?)?;
+        let errors = appending(anonymous_file()?)?;
+        self.begin(launch, &[input.as_fd(), output.as_fd(), errors.as_fd()])?;
+        Ok(Finished { execution: self.end()?, output, errors })
+    }
+
+    /// Starts a program on these streams, which `end` then waits for.
+    pub(super) fn begin(&mut self, launch: &Launch, streams: &[BorrowedFd]) -> Result<()> {
+        let spawner = match self.spawner.take() {
             Some(spawner) => spawner,
             None => {
                 Spawner::start(self.host, self.role).context("cannot start a helper process")?
             }
         };
-        let streams = [input.as_fd(), output.as_fd(), errors.as_fd()];
-        let exchange =
-            spawner.wire.send(launch, &streams).and_then(|()| spawner.wire.receive::<Reply>());
-        let Ok((reply, _)) = exchange else {
-            platform().end_orphans_of(Pid::from_child(&spawner.process));
-            bail!("the helper process that ran the program was killed");
-        };
-        self.spawner = Some(spawner);
+        let sent = self.spawner.insert(spawner).wire.send(launch, streams);
+        sent.map_err(|_| self.lose_spawner())
+    }
+
+    pub(super) fn end(&mut self) -> Result<Execution> {
+        let received = self.spawner.as_mut().map(|spawner| spawner.wire.receive::<Reply>());
+        let Some(Ok((reply, _))) = received else { return Err(self.lose_spawner()) };
         let execution = reply.map_err(|message| anyhow!(message))?;
         if execution.stopped == Some(Stop::Cancelled) {
             bail!("the run was stopped from outside");
         }
-        Ok(Finished { execution, output, errors })
+        Ok(execution)
     }
+
+    /// The spawner's id, and what becomes readable when its program has ended.
+    pub(super) fn spawner(&self) -> Option<(Pid, BorrowedFd<'_>)> {
+        self.spawner.as_ref().map(|it| (Pid::from_child(&it.process), it.wire.socket()))
+    }
+
+    fn lose_spawner(&mut self) -> Error {
+        if let Some(spawner) = self.spawner.take() {
+            platform().end_orphans_of(Pid::from_child(&spawner.process));
+        }
+        anyhow!("the helper process that ran the program was killed")
+    }
+}
+
+/// A program that also opens a stream by name has two cursors, and one must not overwrite the other.
+pub(super) fn appending(file: File) -> Result<File> {
+    fcntl_setfl(&file, OFlags::APPEND)?;
+    Ok(file)
 }
 
 pub fn anonymous_file() -> Result<File> {

@@ -28,10 +28,11 @@ pub fn serve() -> io::Result<()> {
     };
     wire.send(&Ok::<(), String>(()), &[])?;
     loop {
-        let (launch, files) = wire.receive::<Launch>()?;
+        let (launch, mut files) = wire.receive::<Launch>()?;
+        let leash = if files.len() > 3 { files.pop() } else { None };
         let streams =
             <[OwnedFd; 3]>::try_from(files).map_err(|_| anyhow!("too few file descriptors"));
-        let execution = streams.and_then(|streams| supervisor.run(&launch, &streams));
+        let execution = streams.and_then(|streams| supervisor.run(&launch, streams, leash));
         let reply: Reply = execution.map_err(|error| format!("{error:#}"));
         wire.send(&reply, &[])?;
     }

@@ -11,12 +11,14 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, bail};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::{Pid, Signal, kill_process, kill_process_group};
+use rustix::time::{ClockId, clock_gettime};
 use signal_hook::consts::{SIGCHLD, SIGINT, SIGKILL, SIGPIPE, SIGTERM};
 
 use super::launch::Launch;
 use super::platform::{Child, Keeper};
 use super::reap::{Reaped, reap};
 use super::rlimits::Rlimits;
+use super::streams::Streams;
 use crate::model::{Execution, Exit, Limits, Stop};
 use crate::text::shown;
 
@@ -36,7 +38,8 @@ pub struct Supervisor {
 struct Tally {
     leader: Pid,
     started: Instant,
-    ended: Option<(Exit, Duration)>,
+    /// How, after how long, and when.
+    ended: Option<(Exit, Duration, Duration)>,
     reaped_cpu: Duration,
     sampled_cpu: Duration,
     /// Time in which it was running or wanted to.
@@ -48,6 +51,7 @@ enum Wake {
     ChildEnded,
     Gate,
     Cancelled,
+    Dismissed,
     Timeout,
 }
 
@@ -64,22 +68,32 @@ impl Supervisor {
         Ok(Self { ceiling: Rlimits::ceiling(), child_ended, terminated, keeper: confine()? })
     }
 
-    pub fn run(&mut self, launch: &Launch, streams: &[OwnedFd; 3]) -> Result<Execution> {
+    /// A program in a dialogue has a `leash`, and is dismissed when that is closed.
+    pub fn run(
+        &mut self,
+        launch: &Launch,
+        streams: [OwnedFd; 3],
+        leash: Option<OwnedFd>,
+    ) -> Result<Execution> {
         let rlimits = self.ceiling.clamp(&launch.limits);
         let mut tally = self
-            .start(&Child { launch, streams, rlimits: &rlimits })
+            .start(&Child { launch, streams: &streams, rlimits: &rlimits })
             .with_context(|| format!("cannot start {}", shown(Path::new(&launch.words[0]))))?;
-        let stopped = self.watch(&mut tally, &launch.limits, streams);
+        let [_input, output, errors] = streams;
+        let mut streams = Streams { output: Some(output), errors, leash, seems_closed: false };
+        let stopped = self.watch(&mut tally, &launch.limits, &mut streams);
         self.end_all(&mut tally);
-        let (exit, wall) = tally.ended.context("lost track of the program")?;
+        let (exit, wall, ended_at) = tally.ended.context("lost track of the program")?;
+        let (output_bytes, error_bytes) = streams.lengths();
         let execution = Execution {
             exit,
             stopped,
             cpu: tally.reaped_cpu.max(tally.sampled_cpu),
             wall,
             memory: tally.peak_memory,
-            output_bytes: length(&streams[1]),
-            error_bytes: length(&streams[2]),
+            ended_at,
+            output_bytes,
+            error_bytes,
             stack: rlimits.stack,
         };
         refuse_if_cut_short(&execution, &launch.limits, &rlimits)?;
@@ -104,16 +118,11 @@ impl Supervisor {
     }
 
     /// Returns when the leader has ended, or with the reason to stop it.
-    fn watch(
-        &mut self,
-        tally: &mut Tally,
-        limits: &Limits,
-        streams: &[OwnedFd; 3],
-    ) -> Option<Stop> {
+    fn watch(&mut self, tally: &mut Tally, limits: &Limits, streams: &mut Streams) -> Option<Stop> {
         let period = self.keeper.sample_period();
         let mut last_sample = tally.started;
         loop {
-            match self.sleep(period.saturating_sub(last_sample.elapsed())) {
+            match self.sleep(period.saturating_sub(last_sample.elapsed()), streams.leash.as_ref()) {
                 Wake::ChildEnded => {
                     let _ = self.child_ended.read(&mut [0; 256]);
                     while tally.ended.is_none() && tally.count(reap(false)) == Some(true) {}
@@ -123,6 +132,7 @@ impl Supervisor {
                 }
                 Wake::Gate if !self.keeper.admit() => return Some(Stop::Processes),
                 Wake::Cancelled => return Some(Stop::Cancelled),
+                Wake::Dismissed => return Some(Stop::Dismissed),
                 Wake::Gate | Wake::Timeout => {}
             }
             let unsampled = last_sample.elapsed();
@@ -134,7 +144,11 @@ impl Supervisor {
             tally.sampled_cpu = tally.sampled_cpu.max(sample.cpu);
             tally.peak_memory = tally.peak_memory.max(sample.memory);
             tally.busy += if sample.is_busy { unsampled } else { Duration::ZERO };
-            if length(&streams[1]) > limits.output || length(&streams[2]) > limits.errors {
+            if !sample.is_busy {
+                streams.pass_on_closing(|pipe| self.keeper.has_closed(pipe));
+            }
+            let (output_bytes, error_bytes) = streams.lengths();
+            if output_bytes > limits.output || error_bytes > limits.errors {
                 return Some(Stop::Output);
             }
             if let Some(stop) = tally.exceeded(limits) {
@@ -143,19 +157,23 @@ impl Supervisor {
         }
     }
 
-    fn sleep(&self, most: Duration) -> Wake {
+    fn sleep(&self, most: Duration, leash: Option<&OwnedFd>) -> Wake {
         // The harness's end of its cancel socket is this process's standard output.
         let cancel = rustix::stdio::stdout();
-        let gate = self.keeper.gate();
-        let sources = [self.child_ended.as_fd(), cancel, gate.unwrap_or(cancel)];
+        let (gate, leash) = (self.keeper.gate(), leash.map(AsFd::as_fd));
+        let sources =
+            [self.child_ended.as_fd(), cancel, gate.unwrap_or(cancel), leash.unwrap_or(cancel)];
         let mut watched = sources.map(|source| PollFd::from_borrowed_fd(source, PollFlags::IN));
+        let in_use = if gate.is_some() || leash.is_some() { watched.len() } else { 2 };
         let timeout = Timespec::try_from(most).unwrap_or_default();
-        let _ = poll(&mut watched[..2 + usize::from(gate.is_some())], Some(&timeout));
-        let [ended, cancelled, gated] = watched.map(|source| source.revents());
+        let _ = poll(&mut watched[..in_use], Some(&timeout));
+        let [ended, cancelled, gated, dismissed] = watched.map(|source| source.revents());
         if !cancelled.is_empty() || self.terminated.swap(false, Ordering::SeqCst) {
             Wake::Cancelled
         } else if !ended.is_empty() {
             Wake::ChildEnded
+        } else if !dismissed.is_empty() {
+            Wake::Dismissed
         } else if gated.contains(PollFlags::IN) {
             Wake::Gate
         } else {
@@ -205,7 +223,12 @@ impl Tally {
             Reaped::NotYet => Some(false),
             Reaped::Child { pid, exit, cpu, peak_memory } => {
                 if pid == self.leader {
-                    self.ended.get_or_insert((exit, self.started.elapsed()));
+                    let now = Duration::try_from(clock_gettime(ClockId::Monotonic));
+                    self.ended.get_or_insert((
+                        exit,
+                        self.started.elapsed(),
+                        now.unwrap_or_default(),
+                    ));
                 }
                 self.reaped_cpu += cpu;
                 self.peak_memory = self.peak_memory.max(peak_memory);
@@ -241,8 +264,4 @@ fn refuse_if_cut_short(run: &Execution, limits: &Limits, given: &Rlimits) -> Res
         bail!("the program ran into a hard CPU limit of {} s (`ulimit -t`)", given.cpu_seconds);
     }
     Ok(())
-}
-
-fn length(file: &OwnedFd) -> u64 {
-    rustix::fs::fstat(file).map_or(0, |status| status.st_size as u64)
 }

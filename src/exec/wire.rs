@@ -2,7 +2,7 @@
 
 use std::io::{self, IoSlice, IoSliceMut, Read, Write};
 use std::mem::MaybeUninit;
-use std::os::fd::{BorrowedFd, OwnedFd};
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 
 use rustix::io::{FdFlags, fcntl_setfd, retry_on_intr};
@@ -14,7 +14,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 const HEADER: usize = size_of::<u32>();
-const FILES_SPACE: usize = rustix::cmsg_space!(ScmRights(3));
+const FILES_SPACE: usize = rustix::cmsg_space!(ScmRights(4));
 
 /// The two sides take turns, so a read never runs into the next message.
 pub struct Wire {
@@ -67,6 +67,11 @@ impl Wire {
         self.buffer.resize(length.max(received), 0);
         self.socket.read_exact(&mut self.buffer[received..])?;
         Ok((postcard::from_bytes(&self.buffer[HEADER..]).map_err(io::Error::other)?, files))
+    }
+
+    /// Becomes readable when a message has come.
+    pub fn socket(&self) -> BorrowedFd<'_> {
+        self.socket.as_fd()
     }
 
     pub fn close(&self) {

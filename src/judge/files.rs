@@ -62,6 +62,14 @@ impl<'a> CaseFile<'a> {
     }
 }
 
+/// A plain file that a sandboxed program has left. A link could lead to what it may not read.
+pub fn open_left_behind(path: &Path) -> Option<File> {
+    let is_real = |it: &Path| it.symlink_metadata().is_ok_and(|it| it.is_dir());
+    let flags = libc::O_NONBLOCK | libc::O_NOFOLLOW;
+    let file = File::options().read(true).custom_flags(flags).open(path).ok()?;
+    (is_real(path.parent()?) && file.metadata().ok()?.is_file()).then_some(file)
+}
+
 pub fn write_all(mut source: impl Read, file: &File) -> io::Result<()> {
     let mut writer = BufWriter::with_capacity(64 << 10, file);
     io::copy(&mut source, &mut writer)?;

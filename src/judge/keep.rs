@@ -1,4 +1,4 @@
-//! `--keep-outputs`: saves what each solver printed.
+//! `--keep-outputs` and `--keep-dialogues`: saves what each solver printed.
 
 use std::fs::{self, File};
 use std::io;
@@ -33,6 +33,12 @@ pub fn keep_outputs(root: &Path, job: Job, finished: &Finished) -> Result<()> {
     let saved = save(&out, &finished.output)
         .and_then(|()| if has_errors { save(&err, &finished.errors) } else { Ok(()) });
     saved.with_context(|| format!("cannot keep outputs in {}", shown(root)))
+}
+
+pub fn dialogue_file(root: &Path, job: Job) -> Result<File> {
+    let path = kept_output(root, job).with_extension("interaction");
+    let created = fs::create_dir_all(path.with_file_name("")).and_then(|()| File::create(&path));
+    created.with_context(|| format!("cannot keep dialogues in {}", shown(root)))
 }
 
 /// A command line as one folder's name, with a hash to keep different commands apart.

@@ -1,39 +1,55 @@
 //! One job to one record: run the solver, then judge how it ended and what it printed.
 
+mod alone;
+mod award;
 mod checker;
+mod compare;
+mod dialogue;
 mod files;
 mod hint;
 mod keep;
 mod protocol;
+mod scorer;
+mod stage;
+mod validate;
 mod verdict;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 
 use crate::build::{Cache, Runnable};
-use crate::diff::{self, Outcome, Pair};
-use crate::exec::{Finished, Host, Role, Runner, is_disk_full};
-use crate::model::{Detail, Job, Limits, Match, Note, Problem, Record, Verdict};
-use crate::text::{Mark, ReadFrom, clean_text, escape_lines, read_up_to, shown};
-use crate::units::MIB;
-use checker::Check;
+use crate::exec::{Host, Role, Runner, Transcript, is_disk_full};
+use crate::model::{Detail, Job, Note, Record, Usage, Verdict};
+use crate::text::{clean_text, escape_lines, read_up_to, shown};
+use checker::Desk;
 use files::CaseFile;
 pub use files::Conversions;
 pub use keep::kept_output;
+use protocol::Ruling;
 
 /// The programs that a job needs.
 #[derive(Clone, Copy)]
 pub struct Programs<'a> {
     pub solver: &'a Runnable,
     pub checker: Option<&'a Runnable>,
+    pub interactor: Option<&'a Runnable>,
+}
+
+/// The folders in which to save what solvers say.
+#[derive(Clone, Copy, Default)]
+pub struct Keeping<'a> {
+    pub outputs: Option<&'a Path>,
+    pub dialogues: Option<&'a Path>,
 }
 
 /// What all the judges of a run share.
 pub struct Court<'a> {
     pub host: &'a Host,
     pub cache: &'a Cache,
-    pub keep_outputs: Option<&'a Path>,
+    pub keeping: Keeping<'a>,
+    /// Whether anybody will look at a failure, for which a dialogue is held again.
+    pub explains: bool,
     pub conversions: Conversions,
 }
 
@@ -41,23 +57,45 @@ pub struct Court<'a> {
 pub struct Judge<'a> {
     court: &'a Court<'a>,
     solvers: Runner<'a>,
-    checkers: Runner<'a>,
+    /// For the problem's own programs.
+    helpers: Runner<'a>,
     /// Faults that change no verdict.
     pub notes: Vec<Note>,
 }
 
-/// A run that has ended, with the files that it is judged by.
-struct Trial<'a> {
+/// One run of the solver on a job. Most jobs have a single one.
+#[derive(Clone, Copy)]
+struct Pass<'a> {
     job: Job<'a>,
-    input: CaseFile<'a>,
-    answer: Option<CaseFile<'a>>,
-    finished: Finished,
+    programs: Programs<'a>,
+    input: &'a CaseFile<'a>,
+    answer: Option<&'a CaseFile<'a>>,
+    /// Where the checker or the interactor works, from pass to pass.
+    desk: Option<&'a Desk>,
+}
+
+impl Pass<'_> {
+    /// Whether the input is taken as it is, as one that a checker has written always is.
+    fn is_raw(&self) -> bool {
+        self.job.problem.settings.raw_input || self.input.path != self.job.case.input
+    }
+}
+
+/// What came of a pass.
+struct Outcome {
+    usage: Usage,
+    ruling: Ruling,
+    /// The standard error of whoever failed.
+    errors: Vec<u8>,
+    detail: Detail,
+    /// Where the solver ran.
+    folder: PathBuf,
 }
 
 impl<'a> Judge<'a> {
     pub fn new(court: &'a Court<'a>) -> Self {
         let runner = || Runner::new(court.host, Role::Solver);
-        Self { court, solvers: runner(), checkers: runner(), notes: Vec::new() }
+        Self { court, solvers: runner(), helpers: runner(), notes: Vec::new() }
     }
 
     pub fn judge(&mut self, job: Job, programs: Programs) -> Record {
@@ -68,86 +106,14 @@ impl<'a> Judge<'a> {
         record
     }
 
-    /// Whether the problem's checker passes an output that cannot be right.
-    pub fn accepts_nonsense(&mut self, problem: &Problem, runnable: &Runnable) -> Result<bool> {
-        let (Some(checker), Some(case)) = (&problem.checker, problem.cases.first()) else {
-            return Ok(false);
-        };
-        let (input, answer) =
-            (CaseFile::open(&case.input)?, case.answer.as_deref().map(CaseFile::open).transpose()?);
-        let check = Check {
-            cache: self.court.cache,
-            checker,
-            runnable,
-            settings: &problem.settings,
-            input: &input,
-            answer: answer.as_ref(),
-        };
-        Ok(check.run(&mut self.checkers, &b"?nonsense?\n"[..])?.0.verdict == Verdict::Accepted)
-    }
-
     fn fill(&mut self, record: &mut Record, job: Job, programs: Programs) -> Result<()> {
-        let settings = &job.problem.settings;
         let input = CaseFile::open(&job.case.input)?;
         record.input_bytes = Some(input.length);
         let answer = job.case.answer.as_deref().map(CaseFile::open).transpose()?;
-        let quirks = if settings.raw_input { None } else { input.quirks(self.court.cache)? };
-        let cleaned = quirks
-            .inspect(|&it| self.court.conversions.add_input(input.path, it))
-            .map(|it| input.cleaned(it))
-            .transpose()?;
-
-        let roomy = (256 * MIB).max(answer.as_ref().map_or(0, |answer| 2 * answer.length));
-        let limits = Limits::new(
-            settings.time_limit,
-            settings.memory_limit,
-            settings.output_limit.unwrap_or(roomy),
-        );
-        let folder = self.solvers.empty_folder()?;
-        let mut launch = programs.solver.launch(limits, &folder);
-        // Some runtimes open `/dev/stdin`, which counts as opening the file.
-        launch.access.allow_reading(input.path);
-        let finished = self.solvers.run(&launch, Some(cleaned.as_ref().unwrap_or(&input.file)))?;
-        record.usage = Some((&finished.execution).into());
-        if let Some(Err(error)) =
-            self.court.keep_outputs.map(|root| keep::keep_outputs(root, job, &finished))
-        {
-            self.notes.push(Note::error(&error));
-        }
-
-        let trial = Trial { job, input, answer, finished };
-        let mut errors = trial.finished.error_text()?;
-        let mut detail = Detail::default();
-        if let Some(failure) = verdict::failure(
-            &trial.finished.execution,
-            &limits,
-            programs.solver.reports_full_heap(&errors),
-        ) {
-            (record.verdict, record.message) = failure;
-        } else if let (Some(checker), Some(runnable)) = (&job.problem.checker, programs.checker) {
-            let check = Check {
-                cache: self.court.cache,
-                checker,
-                runnable,
-                settings,
-                input: &trial.input,
-                answer: trial.answer.as_ref(),
-            };
-            let (ruling, checker_errors) =
-                check.run(&mut self.checkers, ReadFrom::new(&trial.finished.output, 0))?;
-            (record.verdict, record.score, record.message) =
-                (ruling.verdict, ruling.score, ruling.message);
-            if record.verdict == Verdict::JudgeError {
-                errors = checker_errors;
-            }
-            if trial.answer.is_none() && record.verdict != Verdict::Accepted {
-                record.append_message("the case has no answer, so the checker got an empty one");
-            }
-        } else {
-            self.compare(&trial, record, &mut detail)?;
-        }
-
-        if matches!(record.verdict, Verdict::WrongAnswer | Verdict::RuntimeError)
+        let pass = Pass { job, programs, input: &input, answer: answer.as_ref(), desk: None };
+        let Outcome { usage, ruling, errors, mut detail, folder } = self.run_passes(pass, None)?;
+        record.usage = Some(usage);
+        if matches!(ruling.verdict, Verdict::WrongAnswer | Verdict::RuntimeError)
             && is_disk_full(&folder)
         {
             bail!(
@@ -155,10 +121,17 @@ impl<'a> Judge<'a> {
                 shown(&folder)
             );
         }
+        record.message = ruling.message.clone();
+        match award::weigh(&ruling, job.case.terms.worth) {
+            Ok(weighed) => (record.verdict, record.score) = weighed,
+            Err(fault) => bail!("the checker {fault}"),
+        }
+        if programs.interactor.is_some() {
+            detail.dialogue = self.replay(pass, record, ruling.verdict);
+        }
         if !record.verdict.is_clean() {
-            let start =
-                read_up_to(clean_text(&trial.input.file, quirks.and_then(|it| it.mark)), 1024)?;
-            detail.input = escape_lines(&start, 4);
+            let mark = if job.problem.settings.raw_input { None } else { input.mark()? };
+            detail.input = escape_lines(&read_up_to(clean_text(&input.file, mark), 1024)?, 4);
             detail.stderr = excerpt(&errors);
             detail.hint = hint::for_errors(&errors, self.court.host.sandbox).or(detail.hint);
             record.detail = Some(Box::new(detail));
@@ -166,29 +139,39 @@ impl<'a> Judge<'a> {
         Ok(())
     }
 
-    fn compare(&self, trial: &Trial, record: &mut Record, detail: &mut Detail) -> Result<()> {
-        let Some(answer) = &trial.answer else {
-            record.message = "there is no answer and no checker".into();
-            return Ok(());
-        };
-        let (comparison, mark) = (trial.job.problem.settings.comparison, answer.mark()?);
-        if mark == Some(Mark::Utf16) && comparison.mode != Match::Exact {
-            self.court.conversions.add_utf16_answer(answer.path);
-        }
-        let length = answer.length.max(trial.finished.execution.output_bytes);
-        let fast_output = trial.finished.fast_output();
-        let output = fast_output.as_deref().unwrap_or(&trial.finished.output);
-        let pair = Pair { answer: &answer.file, output, length, mark };
-        match diff::compare(pair, comparison).with_context(|| files::unreadable(answer.path))? {
-            Outcome::Same { note } => {
-                (record.verdict, record.message) = (Verdict::Accepted, note.unwrap_or_default())
+    /// Runs the solver again for as long as the checker hands it another input.
+    fn run_passes(&mut self, first: Pass, transcript: Option<&Transcript>) -> Result<Outcome> {
+        let has_judge = first.programs.checker.or(first.programs.interactor).is_some();
+        let desk = has_judge.then(|| Desk::new(&mut self.helpers)).transpose()?;
+        let first = Pass { desk: desk.as_ref(), ..first };
+        let mut outcome = self.run_pass(first, transcript)?;
+        let most = first.job.problem.settings.passes.max(1);
+        for number in 2.. {
+            let next = desk.as_ref().map(|desk| desk.take_next_input(number)).transpose()?;
+            let Some(path) = next.flatten().filter(|_| outcome.ruling.is_checkers) else { break };
+            if outcome.ruling.verdict != Verdict::Accepted {
+                bail!("the checker rejected the solver, yet wrote nextpass.in");
+            } else if number > most {
+                bail!("the checker asked for pass {number}, and the problem allows {most}");
             }
-            Outcome::Different(difference) => {
-                (record.verdict, record.message) = (Verdict::WrongAnswer, difference.message);
-                (detail.diff, detail.hint) = (difference.diff, difference.hint);
+            let earlier = outcome.usage;
+            outcome =
+                self.run_pass(Pass { input: &CaseFile::open(&path)?, ..first }, transcript)?;
+            outcome.usage.cpu = outcome.usage.cpu.max(earlier.cpu);
+            outcome.usage.wall = outcome.usage.wall.max(earlier.wall);
+            outcome.usage.memory = outcome.usage.memory.max(earlier.memory);
+            if outcome.ruling.verdict != Verdict::Accepted {
+                outcome.ruling.message.insert_str(0, &format!("in pass {number}: "));
             }
         }
-        Ok(())
+        Ok(outcome)
+    }
+
+    fn run_pass(&mut self, pass: Pass, transcript: Option<&Transcript>) -> Result<Outcome> {
+        match pass.programs.interactor {
+            Some(interactor) => self.hold_dialogue(pass, interactor, transcript),
+            None => self.run_alone(pass),
+        }
     }
 }
 

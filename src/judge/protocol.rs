@@ -1,5 +1,6 @@
 //! How each family of checkers is called, and what its answers mean.
 
+use std::ffi::OsString;
 use std::path::Path;
 
 use crate::model::{Protocol, Verdict};
@@ -13,12 +14,29 @@ const CRASH_SIGNS: [&str; 5] = [
     "Unhandled Exception:",
 ];
 
-/// A judgement of one output.
+/// A judgement of one output or dialogue.
 #[derive(Debug, PartialEq)]
 pub struct Ruling {
     pub verdict: Verdict,
-    pub score: Option<f64>,
+    pub award: Option<Award>,
     pub message: String,
+    /// Whether a checker or an interactor made it.
+    pub is_checkers: bool,
+}
+
+/// The score that a checker gives.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Award {
+    Points(f64),
+    /// Of what the case is worth.
+    Share(f64),
+}
+
+impl Ruling {
+    /// One that the harness makes.
+    pub fn new(verdict: Verdict, message: impl Into<String>) -> Self {
+        Self { verdict, award: None, message: message.into(), is_checkers: false }
+    }
 }
 
 pub struct Paths<'a> {
@@ -30,19 +48,25 @@ pub struct Paths<'a> {
 }
 
 /// What a checker left behind when it exited.
+#[derive(Default)]
 pub struct Reply<'a> {
     pub code: i32,
     pub stdout: &'a str,
     pub stderr: &'a str,
     pub judge_message: &'a str,
+    /// Kattis's `score.txt` and `score_multiplier.txt`.
+    pub score: Option<&'a str>,
+    pub multiplier: Option<&'a str>,
 }
 
-pub fn arguments<'a>(protocol: Protocol, paths: &Paths<'a>) -> [&'a Path; 3] {
-    match protocol {
-        Protocol::Testlib => [paths.input, paths.output, paths.answer],
-        Protocol::Kattis => [paths.input, paths.answer, paths.feedback],
-        Protocol::Cms => [paths.input, paths.answer, paths.output],
-    }
+/// Only the Kattis protocol has a place for `flags`.
+pub fn arguments(protocol: Protocol, paths: &Paths, flags: &[String]) -> Vec<OsString> {
+    let (paths, flags) = match protocol {
+        Protocol::Testlib => ([paths.input, paths.output, paths.answer], &[][..]),
+        Protocol::Kattis => ([paths.input, paths.answer, paths.feedback], flags),
+        Protocol::Cms => ([paths.input, paths.answer, paths.output], &[][..]),
+    };
+    paths.into_iter().map(Into::into).chain(flags.iter().map(Into::into)).collect()
 }
 
 /// `Err` says what is wrong with the checker.
@@ -58,7 +82,7 @@ pub fn interpret(protocol: Protocol, reply: &Reply) -> Result<Ruling, String> {
     let printed_score =
         reply.stdout.split_whitespace().next().and_then(|word| word.parse::<f64>().ok());
     let printed_score = printed_score.filter(|score| (0.0..=1.0).contains(score));
-    let (verdict, score) = match (protocol, reply.code) {
+    let (verdict, award) = match (protocol, reply.code) {
         (Protocol::Testlib, _) if said.starts_with("partially correct") => (Verdict::Partial, None),
         (Protocol::Testlib, 0)
             if printed_score.is_some_and(|it| it < 1.0)
@@ -69,8 +93,9 @@ pub fn interpret(protocol: Protocol, reply: &Reply) -> Result<Ruling, String> {
                     .into(),
             );
         }
-        (Protocol::Testlib, 0) | (Protocol::Kattis, 42) => (Verdict::Accepted, None),
-        (Protocol::Testlib, 1 | 2 | 4 | 8) | (Protocol::Kattis, 43) => (Verdict::WrongAnswer, None),
+        (Protocol::Testlib, 0) => (Verdict::Accepted, None),
+        (Protocol::Kattis, 42) => (Verdict::Accepted, score_files(reply)?),
+        (_, code) if rejects(protocol, code) => (Verdict::WrongAnswer, None),
         (Protocol::Testlib, 3) => {
             return Err(format!("found a fault in the case or in itself: {said}"));
         }
@@ -81,13 +106,22 @@ pub fn interpret(protocol: Protocol, reply: &Reply) -> Result<Ruling, String> {
             let points = points
                 .filter(|it| it.is_finite() && *it >= 0.0)
                 .ok_or("exited with code 7 but gave no points")?;
-            (if points > 0.0 { Verdict::Partial } else { Verdict::WrongAnswer }, Some(points))
+            (
+                if points > 0.0 { Verdict::Partial } else { Verdict::WrongAnswer },
+                Some(Award::Points(points)),
+            )
         }
         (Protocol::Cms, 0) => match printed_score.ok_or("printed no score from 0 to 1")? {
-            0.0 => (Verdict::WrongAnswer, Some(0.0)),
-            1.0 => (Verdict::Accepted, Some(1.0)),
-            score => (Verdict::Partial, Some(score)),
+            0.0 => (Verdict::WrongAnswer, Some(Award::Share(0.0))),
+            1.0 => (Verdict::Accepted, Some(Award::Share(1.0))),
+            score => (Verdict::Partial, Some(Award::Share(score))),
         },
+        (Protocol::Kattis, 0) => {
+            return Err(
+                "exited with code 0, where the Kattis protocol has 42 for right and 43 for wrong"
+                    .into(),
+            );
+        }
         (_, code @ (42 | 43)) => {
             return Err(format!(
                 "exited with code {code} as Kattis checkers do; try `--protocol kattis`"
@@ -95,7 +129,29 @@ pub fn interpret(protocol: Protocol, reply: &Reply) -> Result<Ruling, String> {
         }
         (_, code) => return Err(format!("exited with code {code}")),
     };
-    Ok(Ruling { verdict, score, message: said.into() })
+    Ok(Ruling { verdict, award, message: said.into(), is_checkers: true })
+}
+
+fn score_files(reply: &Reply) -> Result<Option<Award>, String> {
+    let number = |text: &str| text.trim().parse::<f64>().ok().filter(|it| it.is_finite());
+    match (reply.score, reply.multiplier) {
+        (None, None) => Ok(None),
+        (Some(_), Some(_)) => Err("wrote both score.txt and score_multiplier.txt".into()),
+        (Some(text), None) => {
+            Ok(Some(Award::Points(number(text).ok_or("wrote no number in score.txt")?)))
+        }
+        (None, Some(text)) => {
+            let share = number(text).filter(|it| (0.0..=1.0).contains(it));
+            Ok(Some(Award::Share(
+                share.ok_or("wrote no number from 0 to 1 in score_multiplier.txt")?,
+            )))
+        }
+    }
+}
+
+/// Whether this exit code alone tells that the solver is rejected.
+pub fn rejects(protocol: Protocol, code: i32) -> bool {
+    matches!((protocol, code), (Protocol::Testlib, 1 | 2 | 4 | 8) | (Protocol::Kattis, 43))
 }
 
 #[cfg(test)]
@@ -103,7 +159,7 @@ mod tests {
     use super::*;
 
     fn verdict(protocol: Protocol, code: i32, stdout: &str, stderr: &str) -> &'static str {
-        interpret(protocol, &Reply { code, stdout, stderr, judge_message: "" })
+        interpret(protocol, &Reply { code, stdout, stderr, ..Reply::default() })
             .map_or("JE", |it| it.verdict.code())
     }
 
@@ -129,6 +185,38 @@ mod tests {
             ["PARTIAL", "WA", "JE"]
         );
         assert_eq!(verdict(Protocol::Testlib, 1, "", "partially correct (1)"), "PARTIAL");
+    }
+
+    #[test]
+    fn kattis_score_files_hold_one_number() {
+        let award = |score, multiplier| {
+            let reply = Reply { code: 42, score, multiplier, ..Reply::default() };
+            interpret(Protocol::Kattis, &reply).ok().map(|ruling| ruling.award)
+        };
+        assert_eq!(award(Some(" -2.5\n"), None), Some(Some(Award::Points(-2.5))));
+        assert_eq!(award(None, Some("0.5")), Some(Some(Award::Share(0.5))));
+        for (score, multiplier) in
+            [(Some("1"), Some("1")), (Some("nan"), None), (Some("1 2"), None), (None, Some("2"))]
+        {
+            assert_eq!(award(score, multiplier), None);
+        }
+    }
+
+    proptest::proptest! {
+        #![proptest_config(crate::testing::seeded(500))]
+
+        #[test]
+        fn no_reply_yields_a_score_that_is_no_number(
+            code in proptest::sample::select(&[0, 1, 7, 42][..]),
+            text in "(points |partially correct )?(-|\\+)?([0-9]{0,3}(\\.[0-9]*)?(e-?[0-9]{1,4})?|nan|inf)(.{0,4})",
+        ) {
+            for protocol in [Protocol::Testlib, Protocol::Kattis, Protocol::Cms] {
+                let reply = Reply { code, stdout: &text, stderr: &text, score: Some(&text), ..Reply::default() };
+                if let Ok(Ruling { award: Some(Award::Points(it) | Award::Share(it)), .. }) = interpret(protocol, &reply) {
+                    proptest::prop_assert!(it.is_finite());
+                }
+            }
+        }
     }
 
     #[test]

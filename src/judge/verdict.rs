@@ -27,6 +27,12 @@ pub fn failure(run: &Execution, limits: &Limits, heap_is_full: bool) -> Option<(
     } else if run.stopped == Some(Stop::Idle) {
         let (cpu, wall) = (show_duration(run.cpu), show_duration(run.wall));
         (Verdict::TimeLimit, format!("idle: it slept or waited, using {cpu} of CPU time in {wall}"))
+    } else if let Some(Stop::Deadlock { was_writing }) = run.stopped {
+        let cause = match was_writing {
+            false => "both sides were waiting to read; does the solver flush its output?",
+            true => "both sides were waiting, the solver to write; does it read its input?",
+        };
+        (Verdict::TimeLimit, format!("deadlock: {cause}"))
     } else if run.stopped == Some(Stop::Starved) {
         let (cpu, wall) = (show_duration(run.cpu), show_duration(run.wall));
         (
@@ -93,6 +99,7 @@ mod tests {
             stopped: None,
             cpu: second,
             wall: second * 9,
+            ended_at: second,
             memory: 1000,
             output_bytes: 10,
             error_bytes: 11,

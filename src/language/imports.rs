@@ -78,6 +78,7 @@ impl Scanner {
                 entry: entry.into(),
                 linked: Vec::from_iter(linked),
                 imported,
+                bundle: None,
             },
             parts: reached
                 .into_iter()

@@ -5,7 +5,7 @@ pub mod jvm;
 mod spec;
 pub mod template;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::File;
 use std::path::Path;
 use std::sync::{Arc, LazyLock};
@@ -17,19 +17,27 @@ use crate::text::{did_you_mean, extension, read_up_to};
 pub use spec::{Spec, Words};
 
 /// The languages of one project.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Languages {
     by_id: BTreeMap<String, Arc<Language>>,
     by_extension: BTreeMap<String, String>,
+    /// Those that leave their endings alone, since a loose file with one may be anything.
+    on_request: BTreeSet<String>,
 }
 
 impl Languages {
     pub fn builtin() -> Self {
         static BUILTIN: LazyLock<Languages> = LazyLock::new(|| {
-            let specs =
-                toml::from_str(include_str!("builtin.toml")).expect("a test reads the table");
-            let mut languages = Languages { by_id: BTreeMap::new(), by_extension: BTreeMap::new() };
-            languages.change(specs, None).expect("a test reads the table");
+            let table = |text| toml::from_str(text).expect("a test reads the table");
+            let mut languages = Languages::default();
+            languages
+                .change(table(include_str!("on_request.toml")), None)
+                .expect("a test reads the table");
+            languages.on_request = languages.by_id.keys().cloned().collect();
+            languages.by_extension.clear();
+            languages
+                .change(table(include_str!("builtin.toml")), None)
+                .expect("a test reads the table");
             languages
         });
         BUILTIN.clone()
@@ -51,6 +59,8 @@ impl Languages {
     fn apply(&mut self, id: &str, spec: Spec, folder: Option<&Path>) -> Result<Language> {
         let mut language = match &spec.like {
             Some(other) => Language::clone(self.named(other)?),
+            // A whole table of the user's own owes nothing to ours.
+            None if spec.run.is_some() && self.on_request.remove(id) => Language::default(),
             None => self.by_id.get(id).map(|known| Language::clone(known)).unwrap_or_default(),
         };
         if let Some(extensions) = &spec.extensions {
@@ -82,6 +92,10 @@ impl Languages {
         self.by_id.get(id).ok_or_else(unknown)
     }
 
+    pub fn is_on_request(&self, language: &Language) -> bool {
+        self.on_request.contains(&language.id)
+    }
+
     pub fn all(&self) -> impl Iterator<Item = &Arc<Language>> {
         self.by_id.values()
     }
@@ -101,6 +115,14 @@ impl Languages {
             interpreter(path).filter(is_unusual).is_some_and(|tool| sibling.tools.contains(&tool))
         };
         Some(self.all().filter(is_sibling).find(is_asked_for).unwrap_or(usual))
+    }
+
+    /// The same, where the file is known to be a program: a language on request may then take it.
+    pub fn of_program(&self, path: &Path) -> Option<&Arc<Language>> {
+        let has_ending = |it: &&Arc<Language>| {
+            it.extensions.iter().any(|it| it.eq_ignore_ascii_case(extension(path)))
+        };
+        self.of_source(path).or_else(|| self.all().find(has_ending))
     }
 
     /// Whether it is a source or a header in any language.
@@ -136,7 +158,7 @@ mod tests {
     #[test]
     fn the_builtin_table_passes_the_checks_that_users_tables_get() {
         let languages = Languages::builtin();
-        assert_eq!(languages.all().count(), 13);
+        assert_eq!(languages.all().count(), 25);
         languages.all().for_each(|language| spec::validate(language, "").unwrap());
     }
 
@@ -157,6 +179,17 @@ mod tests {
         assert_eq!(languages.named("cpp").unwrap().flags, ["-O3"]);
         assert!(languages.named("cpp").unwrap().prints_inputs);
         assert_eq!(languages.by_ending(Path::new("a.py")).unwrap().id, "pypy");
+    }
+
+    #[test]
+    fn a_language_on_request_takes_only_programs_and_gives_way_to_a_whole_table() {
+        let (builtin, source) = (Languages::builtin(), Path::new("a.lua"));
+        assert!(builtin.by_ending(source).is_none());
+        assert_eq!(builtin.of_program(source).unwrap().id, "lua");
+        let own =
+            changed("lua = { extensions = ['lua'], tools = ['luajit'], run = '{tool} {source}' }")
+                .unwrap();
+        assert!(own.by_ending(source).unwrap().build.is_empty());
     }
 
     #[test]

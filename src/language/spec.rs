@@ -27,7 +27,7 @@ pub struct Spec {
     prints_inputs: Option<bool>,
     project_file: Option<String>,
     build_reads_env: Option<Vec<String>>,
-    run: Option<Words>,
+    pub run: Option<Words>,
     env: Option<BTreeMap<String, String>>,
     reads: Option<Vec<String>>,
     out_of_memory: Option<Vec<String>>,

@@ -51,6 +51,8 @@ pub struct Execution {
     pub stopped: Option<Stop>,
     pub cpu: Duration,
     pub wall: Duration,
+    /// When it ended, on a clock that all processes share.
+    pub ended_at: Duration,
     /// Peak resident bytes.
     pub memory: u64,
     pub output_bytes: u64,
@@ -69,6 +71,12 @@ pub enum Stop {
     Processes,
     /// It wanted a core and got too little for too long.
     Starved,
+    /// Its partner in a dialogue has settled the matter.
+    Dismissed,
+    /// It and its partner were each waiting for the other.
+    Deadlock {
+        was_writing: bool,
+    },
     /// The whole run is ending.
     Cancelled,
 }

@@ -26,6 +26,51 @@ impl Expectation {
         }
     }
 
+    /// Any failure may occur, and none has to.
+    pub fn anything() -> Self {
+        Self::new(&[], &Verdict::ALL)
+    }
+
+    /// The same, but it must compile.
+    pub fn at_run_time() -> Self {
+        Self { required: 0, allowed: Self::anything().allowed & !bit(Verdict::CompileError) }
+    }
+
+    /// Without the failures that `other` does not foresee.
+    pub fn within(self, other: Self) -> Self {
+        Self { required: self.required & other.allowed, allowed: self.allowed & other.allowed }
+    }
+
+    /// With the failures that `other` requires or foresees.
+    pub fn or(self, other: Self) -> Self {
+        Self { required: self.required | other.required, allowed: self.allowed | other.allowed }
+    }
+
+    /// Whether the solver may fail outright, as against earning part of a score.
+    pub fn foresees_failure(self) -> bool {
+        self.allowed & !bit(Verdict::Partial) != 0
+    }
+
+    /// Whether nothing that follows this verdict could make up for it, or is still needed.
+    pub fn is_settled_by(self, verdict: Verdict) -> bool {
+        let is_outright = verdict.is_failure() && verdict != Verdict::Partial;
+        let is_enough = self.required == 0 || self.required & bit(verdict) != 0;
+        is_outright && (is_enough || self.is_broken_by(verdict))
+    }
+
+    /// The written form, or words for it where that would list nearly every verdict.
+    pub fn in_brief(self) -> String {
+        let at_run_time = Self::at_run_time().allowed & !bit(Verdict::Partial);
+        if self.allowed & at_run_time != at_run_time {
+            return self.to_string();
+        }
+        match self.required {
+            0 => "anything".into(),
+            required if required & at_run_time == at_run_time => "any failure".into(),
+            required => format!("{}, then anything", Self { required, allowed: required }),
+        }
+    }
+
     /// Whether this verdict is a failure that was not foreseen.
     pub fn is_broken_by(self, verdict: Verdict) -> bool {
         verdict.is_failure() && self.allowed & bit(verdict) == 0

@@ -1,21 +1,31 @@
 //! Plain data that the stages hand to each other.
 
+mod case;
+mod demand;
 mod execution;
 mod expectation;
 mod language;
 mod note;
 mod problem;
+mod program;
 mod record;
 mod report;
+mod scoring;
 mod settings;
+mod standard;
 mod verdict;
 
+pub use case::{Case, Terms};
+pub use demand::{Claim, Demand};
 pub use execution::{Execution, Exit, Limits, Stop};
 pub use expectation::Expectation;
 pub use language::{Import, Language, Links, Pattern};
 pub use note::{Note, Severity};
-pub use problem::{CargoBinary, Case, Checker, Job, Problem, Program, Solver, Source};
-pub use record::{Change, Detail, DiffLine, Origin, Record, SkipCause, Usage};
+pub use problem::{Checker, Inference, Job, LimitRule, Problem, Solver, Validator};
+pub use program::{Bundle, CargoBinary, Program, Source};
+pub use record::{Change, Detail, DiffLine, Origin, Points, Record, SkipCause, Usage};
 pub use report::{Conclusion, Finding, Ratio, Report, Series};
-pub use settings::{Comparison, Match, Protocol, Sandbox, Setting, Settings};
+pub use scoring::{Acceptance, Fold, Group, Member, Objective, Scoring, Worth};
+pub use settings::{Comparison, Match, Protocol, Sandbox, Setting, Settings, Tolerance};
+pub use standard::Standard;
 pub use verdict::Verdict;

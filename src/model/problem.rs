@@ -1,11 +1,11 @@
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use super::{Expectation, Language, Protocol, Settings};
+use super::{Case, Claim, Comparison, Demand, Expectation, Program, Protocol, Scoring, Settings};
 
 /// Cases, and the solvers to run on them. Every layout on disk becomes one of these.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Problem {
     pub name: String,
     pub folder: PathBuf,
@@ -17,6 +17,13 @@ pub struct Problem {
     /// The solver that others are measured against, if one stands out.
     pub reference: Option<String>,
     pub checker: Option<Checker>,
+    pub interactor: Option<Checker>,
+    /// Empty unless they are asked for.
+    pub validators: Vec<Validator>,
+    /// Inputs that some validator must reject.
+    pub invalid_inputs: Vec<Case>,
+    pub scoring: Option<Arc<Scoring>>,
+    pub limit_rule: Option<LimitRule>,
     pub settings: Settings,
     /// The files that `settings` came from.
     pub settings_files: Vec<PathBuf>,
@@ -29,22 +36,37 @@ impl Problem {
     }
 
     pub fn programs(&self) -> impl Iterator<Item = &Program> {
-        let solvers = self.solvers.iter().map(|solver| &solver.program);
-        solvers.chain(self.checker.iter().map(|checker| &checker.program))
+        self.solvers.iter().map(|solver| &solver.program).chain(self.helpers())
     }
 
-    /// Its name and settings, without cases, solvers or a checker.
+    /// Its programs that are not solvers.
+    pub fn helpers(&self) -> impl Iterator<Item = &Program> {
+        let judges = self.checker.iter().chain(&self.interactor).map(|it| &it.program);
+        let scorer = self.scoring.iter().flat_map(|scoring| &scoring.scorer);
+        judges.chain(scorer).chain(self.validators.iter().map(|it| &it.program))
+    }
+
+    /// Whether a program, and not a comparison, decides what is right.
+    pub fn has_judge(&self) -> bool {
+        self.checker.is_some() || self.interactor.is_some()
+    }
+
+    pub fn inference(&self) -> Option<&Inference> {
+        self.limit_rule.as_ref()?.inference.as_deref()
+    }
+
+    pub fn time_limit(&self) -> Duration {
+        let inferred = self.inference().and_then(|inference| inference.found.get());
+        inferred.copied().unwrap_or(self.settings.time_limit)
+    }
+
+    /// Its name and settings, without cases or programs.
     pub fn without_parts(&self) -> Self {
         Self {
             name: self.name.clone(),
             folder: self.folder.clone(),
-            cases: Vec::new(),
-            unselected: Vec::new(),
-            solvers: Vec::new(),
-            reference: None,
-            checker: None,
             settings: self.settings.clone(),
-            settings_files: Vec::new(),
+            ..Self::default()
         }
     }
 
@@ -58,91 +80,68 @@ impl Problem {
 }
 
 #[derive(Clone, Debug)]
-pub struct Case {
-    pub name: String,
-    pub input: PathBuf,
-    pub answer: Option<PathBuf>,
-}
-
-impl Case {
-    pub fn files(&self) -> impl Iterator<Item = &Path> {
-        [Some(self.input.as_path()), self.answer.as_deref()].into_iter().flatten()
-    }
-}
-
-#[derive(Clone, Debug)]
 pub struct Solver {
     pub name: String,
     pub program: Program,
     pub expectation: Expectation,
+    pub demands: Vec<Demand>,
 }
 
+impl Solver {
+    /// One that is expected to pass.
+    pub fn new(name: String, program: Program) -> Self {
+        Self { name, program, expectation: Expectation::default(), demands: Vec::new() }
+    }
+
+    pub fn expectation_on(&self, case: &str) -> Expectation {
+        let demands = self.demands.iter().filter(|demand| demand.covers(case));
+        demands.fold(self.expectation, |expectation, demand| match demand.claim {
+            Claim::Permits(permitted) => expectation.within(permitted),
+            _ => expectation,
+        })
+    }
+}
+
+/// A program that judges a solver: by its output, or in a dialogue.
 #[derive(Clone, Debug)]
 pub struct Checker {
     pub program: Program,
     pub protocol: Protocol,
     pub time_limit: Duration,
+    pub memory_limit: u64,
     /// Chosen for its file's name alone, so it may be something else.
     pub discovered: bool,
 }
 
+/// A program that reads an input and says whether it is valid.
 #[derive(Clone, Debug)]
-pub enum Program {
-    Source(Source),
-    Cargo(CargoBinary),
-    Executable(PathBuf),
-    /// A command line as typed, and its words.
-    Command {
-        line: String,
-        words: Vec<String>,
-    },
-}
-
-impl Program {
-    /// The file that stands for it on a command line.
-    pub fn path(&self) -> Option<&Path> {
-        match self {
-            Self::Source(source) => Some(&source.entry),
-            Self::Cargo(binary) => Some(&binary.entry),
-            Self::Executable(path) => Some(path),
-            Self::Command { .. } => None,
-        }
-    }
-
-    /// The user's files that it is known to consist of.
-    pub fn files(&self) -> Vec<&Path> {
-        match self {
-            Self::Source(source) => source.files().collect(),
-            Self::Cargo(binary) => vec![&binary.entry, &binary.manifest],
-            Self::Executable(path) => vec![path],
-            Self::Command { words, .. } => words.iter().map(Path::new).collect(),
-        }
-    }
-}
-
-#[derive(Clone, Debug)]
-pub struct Source {
-    pub language: Arc<Language>,
-    pub entry: PathBuf,
-    /// Sources that are compiled along with the entry.
-    pub linked: Vec<PathBuf>,
-    /// Other files that it may include or import, however indirectly.
-    pub imported: Vec<PathBuf>,
-}
-
-impl Source {
-    pub fn files(&self) -> impl Iterator<Item = &Path> {
-        [&self.entry].into_iter().chain(&self.linked).chain(&self.imported).map(PathBuf::as_path)
-    }
-}
-
-#[derive(Clone, Debug)]
-pub struct CargoBinary {
-    pub manifest: PathBuf,
+pub struct Validator {
     pub name: String,
-    pub entry: PathBuf,
-    /// Rust, which says where the compiler is.
-    pub language: Arc<Language>,
+    pub program: Program,
+    /// The exit codes that mean it is.
+    pub accepting_codes: &'static [i32],
+}
+
+/// How a problem wants its time limit to stand to its solvers.
+#[derive(Clone, Debug)]
+pub struct LimitRule {
+    /// The limit is at least this many times the slowest accepted run.
+    pub headroom: f64,
+    /// A solver that is too slow takes at least this many times the limit.
+    pub excess: f64,
+    /// Set where no limit is given.
+    pub inference: Option<Arc<Inference>>,
+}
+
+/// What a time limit is inferred from, whichever solvers and cases the run selects.
+#[derive(Debug)]
+pub struct Inference {
+    /// The solvers that must finish in time, on the cases where they must.
+    pub witnesses: Vec<Solver>,
+    pub cases: Vec<Case>,
+    /// The limit is a multiple of this.
+    pub step: Duration,
+    pub found: OnceLock<Duration>,
 }
 
 /// One solver on one case: one row of the report.
@@ -151,4 +150,10 @@ pub struct Job<'a> {
     pub problem: &'a Problem,
     pub solver: &'a Solver,
     pub case: &'a Case,
+}
+
+impl Job<'_> {
+    pub fn comparison(&self) -> Comparison {
+        self.case.terms.comparison.unwrap_or(self.problem.settings.comparison)
+    }
 }

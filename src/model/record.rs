@@ -24,6 +24,10 @@ pub struct Record {
     pub skip_cause: Option<SkipCause>,
     /// How it stands to a baseline or a revision, in a run that had one.
     pub change: Option<Change>,
+    /// In a problem with scores, those of its group and of the solver.
+    pub points: Option<Arc<Points>>,
+    /// On a solver's first row, how it fell short of demands that `expected` cannot hold.
+    pub unmet: Option<String>,
     pub origin: Option<Arc<Origin>>,
     pub detail: Option<Box<Detail>>,
 }
@@ -38,12 +42,14 @@ impl Record {
             usage: None,
             score: None,
             message: message.into(),
-            expected: job.solver.expectation,
-            time_limit: Some(job.problem.settings.time_limit),
+            expected: job.solver.expectation_on(&job.case.name),
+            time_limit: Some(job.problem.time_limit()),
             input_bytes: None,
             all_cases: job.problem.unselected.is_empty(),
             skip_cause: None,
             change: None,
+            points: None,
+            unmet: None,
             origin: None,
             detail: None,
         }
@@ -62,12 +68,27 @@ impl Record {
         self.expected.is_broken_by(self.verdict) && self.change != Some(Change::KnownFailure)
     }
 
+    /// Whether it says something about the solver, or was left out as it could add nothing.
+    pub fn is_settled(&self) -> bool {
+        self.verdict.is_decided() || self.skip_cause == Some(SkipCause::EarlierFailure)
+    }
+
     pub fn append_message(&mut self, more: &str) {
         if !self.message.is_empty() {
             self.message.push_str("; ");
         }
         self.message.push_str(more);
     }
+}
+
+/// A score is `None` where a case that it rests on has no verdict, and a bound where there is none.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Points {
+    pub group: String,
+    pub group_score: Option<f64>,
+    pub group_max: Option<f64>,
+    pub total_score: Option<f64>,
+    pub total_max: Option<f64>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -90,16 +111,20 @@ pub enum SkipCause {
     Toolchain,
     FailFast,
     Interrupt,
+    /// The solver was expected to fail, and had.
+    EarlierFailure,
 }
 
 impl SkipCause {
-    pub const ALL: [Self; 3] = [Self::Toolchain, Self::FailFast, Self::Interrupt];
+    pub const ALL: [Self; 4] =
+        [Self::Toolchain, Self::FailFast, Self::Interrupt, Self::EarlierFailure];
 
     pub fn code(self) -> &'static str {
         match self {
             Self::Toolchain => "toolchain",
             Self::FailFast => "fail-fast",
             Self::Interrupt => "interrupt",
+            Self::EarlierFailure => "earlier-failure",
         }
     }
 }
@@ -153,6 +178,8 @@ pub struct Origin {
 pub struct Detail {
     pub input: Vec<String>,
     pub diff: Vec<DiffLine>,
+    /// The last lines of a dialogue: `<` went to the solver, and `>` came from it.
+    pub dialogue: Vec<String>,
     /// The solver's standard error, or the compiler's.
     pub stderr: Vec<String>,
     pub hint: Option<String>,

@@ -1,17 +1,32 @@
+use std::fmt;
 use std::time::Duration;
 
 use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
 
+use super::Standard;
+
 /// How one problem is judged, after flags, files and defaults have been weighed.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Settings {
+    /// `Problem::time_limit` has the one that holds, which may be inferred.
     pub time_limit: Duration,
+    /// How many times the time limit a solver may go on for, to show how slow it is.
+    pub overrun: Option<f64>,
     pub memory_limit: u64,
     /// `None` lets the answer's size decide.
     pub output_limit: Option<u64>,
     pub comparison: Comparison,
+    /// Takes the place of `comparison`.
+    pub standard_checker: Option<Standard>,
     pub raw_input: bool,
+    /// The files that solvers use in place of standard input and output.
+    pub input_file: Option<String>,
+    pub output_file: Option<String>,
+    /// How often the checker may have a solver run on one case.
+    pub passes: u32,
+    /// Whether a solver that is expected to fail stops once it has.
+    pub stop_early: bool,
     /// Each of the above as text, for `ojrun list`.
     pub explained: Vec<Setting>,
 }
@@ -27,8 +42,32 @@ pub struct Setting {
 pub struct Comparison {
     pub mode: Match,
     pub ignore_case: bool,
-    /// Absolute or relative to the answer, inclusive.
-    pub tolerance: Option<f64>,
+    pub tolerance: Option<Tolerance>,
+}
+
+/// A number passes within either bound, inclusive.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Tolerance {
+    pub absolute: f64,
+    /// As a share of the answer.
+    pub relative: f64,
+}
+
+impl Tolerance {
+    pub const fn either(bound: f64) -> Self {
+        Self { absolute: bound, relative: bound }
+    }
+}
+
+impl fmt::Display for Tolerance {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match (self.absolute, self.relative) {
+            (absolute, relative) if absolute == relative => write!(f, "{absolute:e}"),
+            (absolute, 0.0) => write!(f, "{absolute:e} absolute"),
+            (0.0, relative) => write!(f, "{relative:e} relative"),
+            (absolute, relative) => write!(f, "{absolute:e} absolute or {relative:e} relative"),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum, Deserialize)]
@@ -39,11 +78,13 @@ pub enum Match {
     Tokens,
     /// The same tokens on each line
     Lines,
+    /// The same tokens, with the same white space around them
+    Spaces,
     /// The same bytes
     Exact,
 }
 
-/// How a checker is called and how it answers.
+/// How a checker or an interactor is called and how it answers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Protocol {

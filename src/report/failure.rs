@@ -31,10 +31,6 @@ pub fn problem_label(record: &Record) -> String {
     if record.problem == "." { String::new() } else { format!("{}  ", record.problem) }
 }
 
-pub fn did_not_fail(record: &Record) -> String {
-    format!("{} is expected to get {} on some case, and did not", record.solver, record.expected)
-}
-
 /// Empty where there is no detail.
 pub fn body(record: &Record) -> String {
     let Some(detail) = &record.detail else { return String::new() };
@@ -42,9 +38,10 @@ pub fn body(record: &Record) -> String {
         detail.diff.iter().map(|line| line.number.to_string().len()).max().unwrap_or(0);
     let diff = detail.diff.iter().map(|line| diff_line(line, number_width)).collect();
     let log_label = if record.usage.is_some() { "stderr" } else { "log" };
-    let sections: [(&str, Vec<String>); 5] = [
+    let sections: [(&str, Vec<String>); 6] = [
         ("input", detail.input.clone()),
         ("diff", diff),
+        ("talk", detail.dialogue.iter().map(|line| dialogue_line(line)).collect()),
         (log_label, detail.stderr.clone()),
         ("hint", detail.hint.iter().map(|hint| paint(HINT, hint)).collect()),
         ("repeat", Vec::from_iter(detail.repeat.clone())),
@@ -57,6 +54,14 @@ pub fn body(record: &Record) -> String {
         }
     }
     text + "\n"
+}
+
+fn dialogue_line(line: &str) -> String {
+    match line.split_at_checked(1) {
+        Some(("<", said)) => format!("{} {said}", paint(FAINT, "interactor")),
+        Some((">", said)) => format!("{} {said}", paint(FAINT, "solver    ")),
+        _ => line.into(),
+    }
 }
 
 fn diff_line(line: &DiffLine, number_width: usize) -> String {

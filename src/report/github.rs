@@ -10,7 +10,7 @@ use std::sync::LazyLock;
 use anstream::adapter::strip_str;
 
 use super::{failure, markdown};
-use crate::analysis::{Outcome, Standing};
+use crate::analysis::Standing;
 use crate::model::{Problem, Report, Verdict};
 use crate::text::slashed;
 
@@ -42,9 +42,7 @@ pub fn annotations(report: &Report, problems: &[Problem]) -> String {
             .find(|row| row.is_unexpected() || row.verdict == Verdict::JudgeError)
         {
             Some(row) => strip_str(&(failure::headline(row) + &failure::body(row))).to_string(),
-            None => {
-                (standing.outcome() == Outcome::Passed).then(|| failure::did_not_fail(first))?
-            }
+            None => standing.failing_shortfall()?,
         };
         Some(annotation(&first.problem, &first.solver, message.trim_end()))
     };

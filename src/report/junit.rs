@@ -7,7 +7,7 @@ use std::io::{self, Write};
 use anstream::adapter::strip_str;
 
 use super::failure;
-use crate::analysis::{Outcome, Standing, Tolerated};
+use crate::analysis::{Standing, Tolerated};
 use crate::model::{Change, Record, Report, Verdict};
 
 struct Test {
@@ -23,8 +23,8 @@ pub fn write(report: &Report, tolerated: Tolerated, sink: &mut dyn Write) -> io:
         let first = standing.first();
         let mut tests: Vec<Test> =
             standing.rows.iter().map(|row| Test::of_row(row, tolerated)).collect();
-        if standing.outcome() == Outcome::Passed {
-            tests.push(Test::failed("expected failure", failure::did_not_fail(first)));
+        if let Some(shortfall) = standing.failing_shortfall() {
+            tests.push(Test::failed("expected failure", shortfall));
         }
         suites.push((
             format!("{}{}", failure::problem_label(first).replace("  ", "/"), first.solver),

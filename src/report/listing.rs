@@ -5,8 +5,9 @@ use std::path::PathBuf;
 
 use super::style::{FAINT, ODD, STRONG, paint};
 use super::table::Table;
-use crate::model::{Problem, Program};
+use crate::model::{Fold, Problem, Program, Scoring};
 use crate::text::{counted, listed, shown};
+use crate::units::show_score;
 
 /// Of a long list, this many are shown unless all are asked for.
 const SOME: usize = 20;
@@ -23,7 +24,7 @@ pub fn problem(problem: &Problem, in_full: bool) -> String {
     let mut solvers = Table::new(&[]);
     for solver in &problem.solvers {
         let path = solver.program.path().map(shown).unwrap_or_default();
-        let expected = format!("expected {}", solver.expectation);
+        let expected = format!("expected {}", solver.expectation.in_brief());
         solvers.row([
             format!("  {}", solver.name),
             kind(&solver.program),
@@ -39,19 +40,44 @@ pub fn problem(problem: &Problem, in_full: bool) -> String {
         let count = if case.answer.is_some() { &mut shown_with_answer } else { &mut shown_without };
         if *count < most {
             *count += 1;
-            let answer =
-                case.answer.as_ref().map_or(paint(ODD, "no answer"), |it| paint(FAINT, shown(it)));
+            let lack = paint(if problem.has_judge() { FAINT } else { ODD }, "no answer");
+            let answer = case.answer.as_ref().map_or(lack, |it| paint(FAINT, shown(it)));
             cases.row([format!("  {}", case.name), paint(FAINT, shown(&case.input)), answer]);
         }
     }
+    let groups = problem.scoring.as_deref().map(groups).unwrap_or_default();
     let more = more_line(problem.cases.len() - shown_with_answer - shown_without);
     format!(
-        "{}  {}\n  settings\n{settings}  {}\n{solvers}  {}\n{cases}{more}\n",
+        "{}  {}\n  settings\n{settings}{groups}  {}\n{solvers}  {}\n{cases}{more}\n",
         paint(STRONG, &problem.name),
         paint(FAINT, format!("in {}", shown(&problem.folder))),
         counted(problem.solvers.len(), "solver"),
         counted(problem.cases.len(), "case"),
     )
+}
+
+fn groups(scoring: &Scoring) -> String {
+    let mut table = Table::new(&[]);
+    for group in scoring.root.groups() {
+        let name = if group.name.is_empty() { "(total)" } else { &group.name };
+        let fold = match &group.fold {
+            _ if group.is_ignored => "does not count".into(),
+            Fold::AllOrNothing(_) => "all or nothing".into(),
+            Fold::Scorer(_) => "by the scorer".into(),
+            fold => format!("{fold:?}").to_lowercase(),
+        };
+        let most = group.most.map(|it| format!("at most {}", show_score(it)));
+        let needs = (!group.needs.is_empty()).then(|| format!("needs {}", group.needs.join(", ")));
+        let cases = counted(group.groups().iter().flat_map(|it| it.cases()).count(), "case");
+        table.row([
+            format!("  {name}"),
+            cases,
+            fold,
+            most.unwrap_or_default(),
+            needs.unwrap_or_default(),
+        ]);
+    }
+    format!("  groups\n{table}")
 }
 
 pub fn ignored(ignored: &[(PathBuf, String)], in_full: bool) -> String {
@@ -84,5 +110,7 @@ fn kind(program: &Program) -> String {
         Program::Cargo(binary) => format!("Cargo binary {}", crate::text::escape(&binary.name)),
         Program::Executable(_) => "executable".into(),
         Program::Command { .. } => "command".into(),
+        Program::Scripted { .. } => "scripts".into(),
+        Program::Unsupported { .. } => "no known language".into(),
     }
 }

@@ -129,8 +129,10 @@ impl<'a> Live<'a> {
         if !text.is_empty() {
             self.above_bar(|| self.console.print(&text));
         }
-        if let Some(solver) = finished.filter(|_| self.bar.is_none() && record.skip_cause.is_none())
-        {
+        if let Some(solver) = finished.filter(|_| {
+            self.bar.is_none()
+                && matches!(record.skip_cause, None | Some(SkipCause::EarlierFailure))
+        }) {
             let (problem, counts) =
                 (failure::problem_label(record), summary::verdict_counts(&solver.counts));
             self.console.remark(&format!(
@@ -142,7 +144,10 @@ impl<'a> Live<'a> {
 
     fn describe(&self, solver: &mut SolverState, job: Job, record: &Record) -> Option<String> {
         let in_full = || failure::headline(record) + &failure::body(record);
-        if matches!(record.skip_cause, Some(SkipCause::FailFast | SkipCause::Interrupt)) {
+        if matches!(
+            record.skip_cause,
+            Some(SkipCause::FailFast | SkipCause::Interrupt | SkipCause::EarlierFailure)
+        ) {
             return None;
         }
         let has_not_run = record.usage.is_none();
@@ -151,7 +156,7 @@ impl<'a> Live<'a> {
         }
         // A checker comments on every pass, which is no news.
         if record.verdict == Verdict::Accepted
-            && (record.message.is_empty() || job.problem.checker.is_some())
+            && (record.message.is_empty() || job.problem.has_judge())
         {
             return None;
         }

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use anstream::adapter::strip_str;
 
-use super::{failure, ranking, summary};
+use super::{failure, ranking, scores, summary};
 use crate::analysis::Standing;
 use crate::model::{Record, Report, Verdict};
 
@@ -19,11 +19,25 @@ pub fn write(report: &Report, sink: &mut dyn Write) -> io::Result<()> {
         format!("- {mark}{}: {}", code(&finding.problem), code(&finding.message))
     });
     let undone = report.undone.iter().map(|text| format!("- **Not done**: {}", code(text)));
-    write_lines(sink, undone.chain(findings))?;
+    let shortfalls = Standing::all(&report.records).filter_map(|it| {
+        Some(format!(
+            "- **Failed** in {}: {}",
+            code(&it.first().problem),
+            code(&it.failing_shortfall()?)
+        ))
+    });
+    write_lines(sink, undone.chain(shortfalls).chain(findings))?;
 
     let standings =
         Standing::all(&report.records).map(|it| row(&it.first().problem, summary::cells(&it)));
     write_lines(sink, header(&summary::TITLES).into_iter().chain(standings))?;
+    for rows in report.records.chunk_by(|a, b| a.problem == b.problem) {
+        let mut lines = scores::by_group(rows).into_iter();
+        let Some(titles) = lines.next() else { continue };
+        let rule = "|---".repeat(titles.len() + 1) + "|";
+        let figures = lines.map(|line| row(&rows[0].problem, line));
+        write_lines(sink, [row("problem", titles), rule].into_iter().chain(figures))?;
+    }
     if !report.ratios.is_empty() {
         let ratios = report.ratios.iter().map(|it| {
             let [ratio, bounds] = ranking::ratio_cells(it.estimate);

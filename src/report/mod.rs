@@ -10,6 +10,7 @@ pub mod listing;
 mod live;
 pub mod markdown;
 pub mod ranking;
+pub mod scores;
 pub mod stored;
 mod style;
 pub mod summary;

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::scores;
 use super::style::{self, BAD, FAINT, GOOD, ODD, STRONG, paint};
 use super::table::Table;
 use crate::analysis::{Outcome, Standing};
@@ -26,6 +27,16 @@ pub fn tables(records: &[Record]) -> String {
         let limit = rows[0].time_limit.map(|limit| format!(", time limit {}", show_limit(limit)));
         let facts = counted(cases, "case") + &limit.unwrap_or_default();
         text += &format!("\n{}  {}\n{table}", paint(STRONG, &rows[0].problem), paint(FAINT, facts));
+        text += &scores::group_table(rows);
+        for standing in
+            Standing::all(rows).filter(|it| it.rows.iter().any(|row| row.unmet.is_some()))
+        {
+            text += &format!(
+                "  {}{}.\n",
+                paint(BAD.bold(), "FAILED  "),
+                standing.shortfall().unwrap_or_default()
+            );
+        }
     }
     text
 }
@@ -49,7 +60,7 @@ pub fn cells(standing: &Standing) -> Vec<String> {
     };
     let first = standing.first();
     let start = [first.solver.clone(), verdict_counts(&standing.counts())];
-    start.into_iter().chain(figures).chain([first.expected.to_string(), result]).collect()
+    start.into_iter().chain(figures).chain([standing.expected().in_brief(), result]).collect()
 }
 
 /// `11 AC, 2 WA`.

@@ -5,13 +5,13 @@ use std::fmt;
 use unicode_width::UnicodeWidthStr;
 
 pub struct Table {
-    right_aligned: &'static [usize],
+    right_aligned: Vec<usize>,
     rows: Vec<Vec<String>>,
 }
 
 impl Table {
-    pub fn new(right_aligned: &'static [usize]) -> Self {
-        Self { right_aligned, rows: Vec::new() }
+    pub fn new(right_aligned: &[usize]) -> Self {
+        Self { right_aligned: right_aligned.into(), rows: Vec::new() }
     }
 
     pub fn row(&mut self, cells: impl IntoIterator<Item = impl Into<String>>) {

@@ -1,15 +1,18 @@
 //! Text as people store it, sort it and read it.
 
+mod constants;
 mod encoding;
 mod escape;
 mod order;
 mod paths;
 mod words;
 
+pub use constants::with_constants;
 pub use encoding::{Mark, Quirks, ReadFrom, clean_text, read_text, read_up_to};
 pub use escape::{escape, escape_lines, quoted};
 pub use order::natural;
 pub use paths::{
-    absolute, extension, file_name, file_stem, shell_path, shell_word, shown, slashed,
+    absolute, cache_folder, extension, file_name, file_stem, header_folder, shell_path, shell_word,
+    show_as_unpacked, shown, slashed,
 };
 pub use words::{about, counted, did_you_mean, listed};

@@ -5,7 +5,7 @@ use std::ffi::OsStr;
 use std::io;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Component, Path, PathBuf};
-use std::sync::LazyLock;
+use std::sync::{LazyLock, PoisonError, RwLock};
 
 use super::escape;
 
@@ -25,9 +25,36 @@ pub fn absolute(path: &Path) -> io::Result<PathBuf> {
     Ok(resolved)
 }
 
+/// Where archives have been unpacked, each with its own path.
+static UNPACKED: RwLock<Vec<(PathBuf, PathBuf)>> = RwLock::new(Vec::new());
+
 /// A path for a message: printable, and short when it is in the working folder.
 pub fn shown(path: &Path) -> String {
-    slashed(from_here(path))
+    let unpacked = UNPACKED.read().unwrap_or_else(PoisonError::into_inner);
+    let in_archive = |(folder, archive): &(PathBuf, PathBuf)| {
+        Some(archive.iter().chain(path.strip_prefix(folder).ok()?).collect::<PathBuf>())
+    };
+    slashed(from_here(unpacked.iter().find_map(in_archive).as_deref().unwrap_or(path)))
+}
+
+/// From now on, what is in `folder` is shown as lying in `archive`.
+pub fn show_as_unpacked(folder: &Path, archive: &Path) {
+    UNPACKED.write().unwrap_or_else(PoisonError::into_inner).push((folder.into(), archive.into()));
+}
+
+/// ojrun's own folder under an XDG base folder, such as `XDG_CACHE_HOME` or else `~/.cache`.
+fn user_folder(variable: &str, in_home: &str) -> Option<PathBuf> {
+    let configured = env::var_os(variable).map(PathBuf::from).filter(|path| path.is_absolute());
+    Some(configured.or_else(|| Some(env::home_dir()?.join(in_home)))?.join("ojrun"))
+}
+
+pub fn cache_folder() -> Option<PathBuf> {
+    user_folder("XDG_CACHE_HOME", ".cache")
+}
+
+/// The folder in which users can keep one `testlib.h` for all their problems.
+pub fn header_folder() -> Option<PathBuf> {
+    user_folder("XDG_CONFIG_HOME", ".config")
 }
 
 /// A path as printable text, `.` when it is empty.

@@ -10,7 +10,10 @@ fn every_solver_does_as_expected_and_the_published_mistakes_are_caught() {
 
     let mut problems = run.column("problem");
     problems.dedup();
-    assert_eq!(problems, ["blackjack", "boxes", "guess-number", "mahjong", "orbs", "orbs-plan"]);
+    assert_eq!(
+        problems,
+        ["blackjack", "boxes", "guess-game", "guess-number", "mahjong", "orbs", "orbs-plan"]
+    );
     for rows in
         run.rows.chunk_by(|a, b| (&a["problem"], &a["solver"]) == (&b["problem"], &b["solver"]))
     {

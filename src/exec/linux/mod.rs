@@ -10,6 +10,7 @@ mod seccomp;
 mod start;
 mod syscalls;
 mod tree;
+mod waiting;
 
 use std::collections::BTreeSet;
 use std::ffi::CString;
@@ -26,7 +27,7 @@ use rustix::process::{Pid, Signal, getpid, kill_process, set_child_subreaper};
 use rustix::thread::{CapabilitySet, CpuSet, sched_getaffinity};
 
 use super::launch::{Confinement, Role};
-use super::platform::{Child, Keeper, Platform, Sample};
+use super::platform::{Activity, Child, Keeper, Pipes, Platform, Sample};
 use crate::model::Sandbox;
 use files::Rules;
 use footprint::Footprint;
@@ -101,6 +102,14 @@ impl Platform for Linux {
         }))
     }
 
+    fn widen(&self, pipe: BorrowedFd, bytes: usize) {
+        let _ = rustix::pipe::fcntl_setpipe_size(pipe, bytes);
+    }
+
+    fn activity(&self, spawner: Pid, pipes: Pipes) -> Activity {
+        waiting::activity(spawner, pipes)
+    }
+
     fn end_orphans_of(&self, spawner: Pid) {
         // They are in the spawner's session, whose id nobody else can get before it is reaped.
         let in_session = |&pid: &Pid| tree::session(pid) == spawner.as_raw_pid() as u64;
@@ -165,6 +174,10 @@ impl Keeper for LinuxKeeper {
     fn sample(&mut self, _: Pid, reaped_cpu: Duration, memory_limit: u64) -> Sample {
         self.footprint.has_grown = true;
         self.sampler.sample(reaped_cpu, memory_limit)
+    }
+
+    fn has_closed(&self, pipe: u64) -> bool {
+        waiting::has_closed(pipe)
     }
 
     fn adopts_orphans(&self) -> bool {

@@ -60,6 +60,23 @@ pub fn own_children() -> Vec<Pid> {
     children("/proc/thread-self")
 }
 
+/// The `/proc` folder of each thread of these processes and of their descendants.
+pub fn threads_from(mut pending: Vec<Pid>) -> Vec<String> {
+    let mut threads = Vec::new();
+    while let Some(pid) = pending.pop() {
+        for thread in numbered_entries(format!("/proc/{pid}/task")) {
+            let folder = format!("/proc/{pid}/task/{thread}");
+            pending.extend(children(&folder));
+            threads.push(folder);
+        }
+    }
+    threads
+}
+
+pub fn is_busy(thread_folder: &str) -> bool {
+    Stat::read(thread_folder).is_busy()
+}
+
 pub fn numbered_entries(folder: impl AsRef<Path>) -> impl Iterator<Item = Pid> {
     let entries = fs::read_dir(folder).into_iter().flatten().flatten();
     entries.filter_map(|entry| Pid::from_raw(entry.file_name().to_str()?.parse().ok()?))
@@ -104,7 +121,7 @@ impl Process {
         let reaped_ms = (stat.number(CHILDREN_USER) + stat.number(CHILDREN_SYSTEM)) * 1000
             / clock_ticks_per_second();
         self.threads += 1;
-        self.is_busy |= matches!(stat.field(STATE), "R" | "D");
+        self.is_busy |= stat.is_busy();
         self.reaped_cpu = self.reaped_cpu.max(Duration::from_millis(reaped_ms));
         self.resident = self.resident.max(stat.number(RESIDENT_PAGES) * page_size() as u64);
     }
@@ -134,12 +151,16 @@ impl Stat {
         self.0.split_ascii_whitespace().nth(number - STATE).unwrap_or_default()
     }
 
+    fn is_busy(&self) -> bool {
+        matches!(self.field(STATE), "R" | "D")
+    }
+
     fn number(&self, field: usize) -> u64 {
         self.field(field).parse().unwrap_or(0)
     }
 }
 
-fn children(thread_folder: &str) -> Vec<Pid> {
+pub fn children(thread_folder: &str) -> Vec<Pid> {
     let list = fs::read_to_string(format!("{thread_folder}/children")).unwrap_or_default();
     list.split_whitespace().filter_map(|pid| Pid::from_raw(pid.parse().ok()?)).collect()
 }

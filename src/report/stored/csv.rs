@@ -6,7 +6,7 @@ use super::row::Row;
 use crate::model::Report;
 
 /// Programs rely on this order. New columns go at the end.
-pub const COLUMNS: [&str; 18] = [
+pub const COLUMNS: [&str; 24] = [
     "problem",
     "solver",
     "case",
@@ -25,6 +25,12 @@ pub const COLUMNS: [&str; 18] = [
     "cases",
     "skip_cause",
     "change",
+    "group",
+    "group_score",
+    "group_max",
+    "total_score",
+    "total_max",
+    "unmet",
 ];
 
 pub fn write(report: &Report, sink: &mut dyn Write) -> io::Result<()> {
@@ -68,6 +74,7 @@ fn write_table<const N: usize>(
 fn fields(row: Row) -> [String; COLUMNS.len()] {
     let text = |value: Option<String>| as_text(value.unwrap_or_default());
     let time = |ms: Option<f64>| ms.map(|it| format!("{it:.3}")).unwrap_or_default();
+    let score = |value: Option<f64>| value.map(|it| it.to_string()).unwrap_or_default();
     let count = |value: Option<u64>| value.map(|it| it.to_string()).unwrap_or_default();
     [
         as_text(row.problem),
@@ -78,7 +85,7 @@ fn fields(row: Row) -> [String; COLUMNS.len()] {
         time(row.wall_ms),
         count(row.memory_kib),
         text(row.exit),
-        row.score.map(|it| it.to_string()).unwrap_or_default(),
+        score(row.score),
         text(row.message),
         text(row.expected),
         time(row.time_limit_ms),
@@ -88,6 +95,12 @@ fn fields(row: Row) -> [String; COLUMNS.len()] {
         text(row.cases),
         text(row.skip_cause),
         text(row.change),
+        text(row.group),
+        score(row.group_score),
+        score(row.group_max),
+        score(row.total_score),
+        score(row.total_max),
+        text(row.unmet),
     ]
 }
 

@@ -6,7 +6,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, anyhow};
 use serde::{Deserialize, Serialize};
 
-use crate::model::{Change, Detail, DiffLine, Origin, Record, SkipCause, Usage};
+use crate::model::{Change, Detail, DiffLine, Origin, Points, Record, SkipCause, Usage};
 use crate::text::escape;
 use crate::units::KIB;
 
@@ -45,6 +45,18 @@ pub struct Row {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub change: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    pub group: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub group_score: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub group_max: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub total_score: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub total_max: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub unmet: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub detail: Option<StoredDetail>,
 }
 
@@ -53,6 +65,8 @@ pub struct Row {
 pub struct StoredDetail {
     input: Vec<String>,
     diff: Vec<StoredDiffLine>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    dialogue: Vec<String>,
     stderr: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     hint: Option<String>,
@@ -70,6 +84,7 @@ struct StoredDiffLine {
 impl From<&Record> for Row {
     fn from(record: &Record) -> Self {
         let (usage, origin) = (record.usage.as_ref(), record.origin.as_deref());
+        let points = record.points.as_deref();
         let milliseconds = |time: Duration| time.as_micros() as f64 / 1e3;
         let if_any = |text: &String| Some(text.clone()).filter(|it| !it.is_empty());
         Self {
@@ -91,6 +106,12 @@ impl From<&Record> for Row {
             cases: Some(if record.all_cases { "all" } else { "some" }.into()),
             skip_cause: record.skip_cause.map(|cause| cause.code().into()),
             change: record.change.map(|change| change.code().into()),
+            group: points.and_then(|it| if_any(&it.group)),
+            group_score: points.and_then(|it| it.group_score),
+            group_max: points.and_then(|it| it.group_max),
+            total_score: points.and_then(|it| it.total_score),
+            total_max: points.and_then(|it| it.total_max),
+            unmet: record.unmet.clone(),
             detail: record.detail.as_deref().map(StoredDetail::from),
         }
     }
@@ -114,6 +135,9 @@ impl Row {
             }),
             _ => None,
         };
+        let Self { group_score, group_max, total_score, total_max, .. } = self;
+        let points =
+            Points { group: text(self.group), group_score, group_max, total_score, total_max };
         let complaint = |message: String| anyhow!(escape(message));
         Ok(Record {
             problem: escape(self.problem),
@@ -137,6 +161,8 @@ impl Row {
                 .map(|it| by_code(&it, SkipCause::ALL, SkipCause::code))
                 .transpose()?,
             change: self.change.map(|it| by_code(&it, Change::ALL, Change::code)).transpose()?,
+            points: (points != Points::default()).then(|| Arc::new(points)),
+            unmet: self.unmet.map(escape),
             origin: Some(Arc::new(Origin { host: text(self.host), job: text(self.job) })),
             detail: self.detail.map(|detail| Box::new(detail.into())),
         })
@@ -154,13 +180,13 @@ pub fn by_code<T: Copy, const N: usize>(
 
 impl From<&Detail> for StoredDetail {
     fn from(detail: &Detail) -> Self {
-        let Detail { input, diff, stderr, hint, repeat } = detail.clone();
+        let Detail { input, diff, dialogue, stderr, hint, repeat } = detail.clone();
         let diff = diff.into_iter().map(|it| StoredDiffLine {
             sign: it.sign,
             line: it.number,
             text: it.text,
         });
-        Self { input, diff: diff.collect(), stderr, hint, repeat }
+        Self { input, diff: diff.collect(), dialogue, stderr, hint, repeat }
     }
 }
 
@@ -174,6 +200,7 @@ impl From<StoredDetail> for Detail {
         Self {
             input: stored.input.iter().map(escape).collect(),
             diff: stored.diff.into_iter().map(line).collect(),
+            dialogue: stored.dialogue.iter().map(escape).collect(),
             stderr: stored.stderr.iter().map(escape).collect(),
             hint: stored.hint.map(escape),
             repeat: stored.repeat.map(escape),

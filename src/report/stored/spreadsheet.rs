@@ -79,8 +79,12 @@ impl Sheet {
     fn row(&self, line: &StringRecord) -> Result<Row> {
         let text = |column| self.field(line, column).map(|field| restored(field).to_owned());
         let required = |column| text(column).with_context(|| format!("it has no {column}"));
-        let number =
+        let score =
             |column| self.field(line, column).map(|field| self.number(field, column)).transpose();
+        let number = |column| match score(column)? {
+            Some(number) if number < 0.0 => bail!("{column} is {number}, and cannot be negative"),
+            number => Ok(number),
+        };
         let count = |column| Ok::<_, anyhow::Error>(number(column)?.map(|it| it.round() as u64));
         Ok(Row {
             problem: required("problem")?,
@@ -91,7 +95,7 @@ impl Sheet {
             wall_ms: number("wall_ms")?,
             memory_kib: count("memory_kib")?,
             exit: text("exit"),
-            score: number("score")?,
+            score: score("score")?,
             message: text("message"),
             expected: text("expected"),
             time_limit_ms: number("time_limit_ms")?,
@@ -101,6 +105,12 @@ impl Sheet {
             cases: text("cases"),
             skip_cause: text("skip_cause"),
             change: text("change"),
+            group: text("group"),
+            group_score: score("group_score")?,
+            group_max: score("group_max")?,
+            total_score: score("total_score")?,
+            total_max: score("total_max")?,
+            unmet: text("unmet"),
             detail: None,
         })
     }
@@ -115,7 +125,7 @@ impl Sheet {
         let number = (whole.replace(thousands, "") + &bare[whole.len()..].replace(decimal, "."))
             .parse::<f64>()
             .ok();
-        let number = number.filter(|it| is_grouped_well && it.is_finite() && *it >= 0.0);
+        let number = number.filter(|it| is_grouped_well && it.is_finite());
         number.with_context(|| {
             format!(
                 "{column} is `{}`, which is no number with `{decimal}` as its decimal mark",

@@ -1,0 +1,187 @@
+//! Finds the time limit of a problem that gives none, from the solvers that must finish in time.
+
+use std::collections::HashMap;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Batch, Judging, Plan, Prepared};
+use crate::exec::host_name;
+use crate::model::{
+    Case, Claim, Expectation, Inference, Job, Note, Problem, Record, Settings, Solver, Verdict,
+};
+use crate::text::{about, counted};
+use crate::units::{show_duration, show_limit};
+
+/// The time that a solver gets while there is no limit yet.
+const CEILING: Duration = Duration::from_secs(60);
+
+/// Rows that were judged on the way, by their keys.
+pub type Measured = HashMap<[String; 3], Record>;
+
+/// The slowest run of a problem's witnesses.
+#[derive(Serialize, Deserialize)]
+struct Slowest {
+    cpu: Duration,
+    solver: String,
+    case: String,
+    /// How many of them could not be measured.
+    absent: usize,
+}
+
+impl Batch<'_> {
+    pub(super) fn infer_limits(&self, problems: &[Problem]) -> Measured {
+        let mut measured = Measured::new();
+        for problem in problems {
+            let Some((rule, inference)) = problem.limit_rule.as_ref().zip(problem.inference())
+            else {
+                continue;
+            };
+            if inference.found.get().is_some() || self.host.cancel.is_requested() {
+                continue;
+            }
+            let trials: Vec<Problem> =
+                inference.witnesses.iter().map(|it| trial(problem, inference, it)).collect();
+            let prepared = self.build_programs(&trials);
+            let slowest = self.slowest(problem, &prepared, &mut measured);
+            if self.host.cancel.is_requested() {
+                break;
+            }
+            let Some(Slowest { cpu, solver, case, absent }) = slowest else {
+                let limit =
+                    show_limit(*inference.found.get_or_init(|| problem.settings.time_limit));
+                self.note(&Note::warning(format!(
+                    "{}no accepted solver could be timed, so the time limit is {limit}; `-t` gives another",
+                    about(&problem.name)
+                )));
+                continue;
+            };
+            let limit = inference
+                .found
+                .get_or_init(|| rounded_up(cpu.mul_f64(rule.headroom), inference.step));
+            let without = if absent == 0 {
+                String::new()
+            } else {
+                format!(", without {} that could not be timed", counted(absent, "solver"))
+            };
+            self.note(&Note::info(format!(
+                "{}the time limit is {}, inferred from {} times the {} that {solver} took on {case}{without}",
+                about(&problem.name),
+                show_limit(*limit),
+                rule.headroom,
+                show_duration(cpu)
+            )));
+        }
+        measured
+    }
+
+    /// A run that does not judge all the witnesses anyway takes what an earlier one found.
+    fn slowest(
+        &self,
+        problem: &Problem,
+        prepared: &Prepared,
+        measured: &mut Measured,
+    ) -> Option<Slowest> {
+        let trials = prepared.problems;
+        let able: Vec<_> = prepared
+            .entrants()
+            .flatten()
+            .map(|it| (&it.solver.program, &it.problem.settings))
+            .collect();
+        let programs = trials.iter().flat_map(Problem::programs).flat_map(|it| it.files());
+        let key = self.cache().key_of(
+            programs.chain(trials.iter().flat_map(Problem::case_files)),
+            (host_name(), able),
+        );
+        let is_judged = |witness: &Solver| {
+            problem
+                .solvers
+                .iter()
+                .any(|it| it.name == witness.name && it.program.path() == witness.program.path())
+        };
+        let is_whole = problem.unselected.is_empty()
+            && trials.iter().flat_map(|it| &it.solvers).all(is_judged);
+        if !is_whole && let Some(known) = self.cache().recall(&key) {
+            return Some(known);
+        }
+
+        let records = self.judge(prepared, Judging::default());
+        let counts = |row: &&Record| row.verdict.is_decided() && row.verdict != Verdict::TimeLimit;
+        let runs =
+            || records.iter().filter(counts).filter_map(|row| Some((row, row.usage.as_ref()?.cpu)));
+        let (row, cpu) = runs().max_by_key(|&(_, cpu)| cpu)?;
+        let is_absent =
+            |trial: &&Problem| runs().all(|(row, _)| row.solver != trial.solvers[0].name);
+        let slowest = Slowest {
+            cpu,
+            solver: row.solver.clone(),
+            case: row.case.clone(),
+            absent: trials.iter().filter(is_absent).count(),
+        };
+        if !self.host.cancel.is_requested() {
+            // Failing to remember costs only time.
+            let _ = self.cache().remember(&key, &slowest);
+        }
+        for (job, row) in Plan::new(trials).jobs().zip(&records).filter(|(_, row)| counts(row)) {
+            measured
+                .extend(is_judged(job.solver).then(|| (row.key().map(String::from), row.clone())));
+        }
+        Some(slowest)
+    }
+}
+
+/// The row as it would be had it been judged under the limit, if it would be the same run.
+pub fn reused(measured: &Measured, job: Job) -> Option<Record> {
+    job.problem.inference()?;
+    let row =
+        measured.get(&[&job.problem.name, &job.solver.name, &job.case.name].map(String::clone))?;
+    let Record { expected, time_limit, all_cases, .. } = Record::new(job, row.verdict, "");
+    (Some(row.usage.as_ref()?.cpu) <= time_limit).then(|| Record {
+        expected,
+        time_limit,
+        all_cases,
+        ..row.clone()
+    })
+}
+
+/// One witness on the cases that it must finish. It stops only where it reaches the ceiling.
+fn trial(problem: &Problem, inference: &Inference, witness: &Solver) -> Problem {
+    let must_finish =
+        |case: &&Case| witness.expectation_on(&case.name).is_broken_by(Verdict::TimeLimit);
+    let expectation = Expectation::new(&[Verdict::TimeLimit], &Verdict::ALL);
+    let messages = witness.demands.iter().filter(|it| matches!(it.claim, Claim::Says(_)));
+    Problem {
+        cases: inference.cases.iter().filter(must_finish).cloned().collect(),
+        solvers: vec![Solver {
+            expectation,
+            demands: messages.cloned().collect(),
+            ..witness.clone()
+        }],
+        checker: problem.checker.clone(),
+        interactor: problem.interactor.clone(),
+        settings: Settings {
+            time_limit: CEILING,
+            overrun: None,
+            stop_early: true,
+            explained: Vec::new(),
+            ..problem.settings.clone()
+        },
+        ..problem.without_parts()
+    }
+}
+
+fn rounded_up(time: Duration, step: Duration) -> Duration {
+    step * time.as_nanos().div_ceil(step.as_nanos().max(1)).clamp(1, u32::MAX.into()) as u32
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_limit_is_at_least_one_whole_step() {
+        let rounded =
+            |ms| rounded_up(Duration::from_millis(ms), Duration::from_millis(250)).as_millis();
+        assert_eq!([0, 250, 251, 1000].map(rounded), [250, 250, 500, 1000]);
+    }
+}

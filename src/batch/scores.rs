@@ -1,0 +1,104 @@
+//! Completes each solver's rows with what only all of them together can tell.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use anyhow::{Context, bail};
+
+use super::tally::{Entry, Mark, tally};
+use super::{Batch, Prepared, demands};
+use crate::judge::Judge;
+use crate::model::{Note, Points, Problem, Record, Scoring, SkipCause, Verdict, Worth};
+use crate::text::about;
+
+type Marks<'a> = HashMap<&'a str, Mark>;
+
+impl Batch<'_> {
+    /// `records` are all those of `prepared`, in order.
+    pub(super) fn add_scores(&self, prepared: &Prepared, mut records: &mut [Record]) {
+        let court = self.quiet_court();
+        let mut judge = Judge::new(&court);
+        for (index, problem) in prepared.problems.iter().enumerate() {
+            let best =
+                problem.scoring.as_deref().map(|it| best_marks(it, problem)).unwrap_or_default();
+            for solver in &problem.solvers {
+                let rows = records.split_off_mut(..problem.cases.len()).unwrap_or_default();
+                let mut marks = Marks::new();
+                if let Some(scoring) = problem.scoring.as_deref() {
+                    let by_case: HashMap<&str, Entry> = rows
+                        .iter()
+                        .zip(&problem.cases)
+                        .map(|(row, case)| (case.name.as_str(), entry(row, case.terms.worth)))
+                        .collect();
+                    let entry = |case: &str| by_case.get(case).copied().unwrap_or(Entry::Unknown);
+                    let mut ask = |arguments: &[String], members: &[Mark]| {
+                        judge.ask_scorer(prepared.scorer(index)?, arguments, members)
+                    };
+                    match tally(&scoring.root, &entry, &mut ask).with_context(|| {
+                        format!("{}cannot score {}", about(&problem.name), solver.name)
+                    }) {
+                        Ok(found) => marks = found,
+                        Err(_) if self.host.cancel.is_requested() => {}
+                        Err(error) => self.note(&Note::error(&error)),
+                    }
+                    add_points(scoring, &marks, &best, rows);
+                }
+                let unmet = demands::unmet(problem, solver, rows, &marks, &best);
+                if let Some(first) = rows.first_mut() {
+                    first.unmet = unmet;
+                }
+            }
+        }
+    }
+}
+
+fn entry(row: &Record, worth: Option<Worth>) -> Entry {
+    match (row.score, worth) {
+        _ if row.skip_cause == Some(SkipCause::EarlierFailure) => Entry::Moot,
+        _ if !row.verdict.is_decided() => Entry::Unknown,
+        (Some(score), _)
+        | (None, Some(Worth::Fixed { failed: score, .. } | Worth::Open { failed: score })) => {
+            Entry::Marked((row.verdict, score))
+        }
+        (None, _) => Entry::Marked((row.verdict, 0.0)),
+    }
+}
+
+/// The most that each group can earn, where that is known.
+fn best_marks<'a>(scoring: &'a Scoring, problem: &Problem) -> HashMap<&'a str, f64> {
+    let worths: HashMap<&str, Option<Worth>> =
+        problem.cases.iter().map(|case| (case.name.as_str(), case.terms.worth)).collect();
+    let perfect = |case: &str| match worths.get(case).copied().flatten() {
+        Some(Worth::Fixed { passed: full, .. } | Worth::UpTo(full)) => {
+            Entry::Marked((Verdict::Accepted, full))
+        }
+        Some(Worth::Nothing) => Entry::Marked((Verdict::Accepted, 0.0)),
+        Some(Worth::Open { .. }) | None => Entry::Unknown,
+    };
+    let marks = tally(&scoring.root, &perfect, &mut |_, _| bail!("only the scorer knows"))
+        .unwrap_or_default();
+    let groups = scoring.root.groups().into_iter();
+    let best = groups.filter_map(|group| {
+        let name = group.name.as_str();
+        Some((name, marks.get(name).map(|mark| mark.1).or(group.most)?))
+    });
+    best.collect()
+}
+
+fn add_points(scoring: &Scoring, marks: &Marks, best: &HashMap<&str, f64>, rows: &mut [Record]) {
+    let figures = |group: &str| (marks.get(group).map(|mark| mark.1), best.get(group).copied());
+    let (total_score, total_max) = figures(&scoring.root.name);
+    let mut by_case = HashMap::new();
+    for group in scoring.root.groups() {
+        let (group_score, group_max) = figures(&group.name);
+        let points = Arc::new(Points {
+            group: group.name.clone(),
+            group_score,
+            group_max,
+            total_score,
+            total_max,
+        });
+        by_case.extend(group.cases().map(|case| (case, points.clone())));
+    }
+    rows.iter_mut().for_each(|row| row.points = by_case.get(row.case.as_str()).cloned());
+}

@@ -1,0 +1,123 @@
+//! The scores that `problem.toml` or `--objective` asks for.
+
+use std::sync::Arc;
+
+use anyhow::{Result, bail};
+use toml::Spanned;
+
+use super::config::{Aggregation, Config, GroupTable};
+use super::filter::Filter;
+use crate::model::{
+    Acceptance, Case, Fold, Group, Member, Objective, Program, Scoring, Terms, Worth,
+};
+use crate::text::{did_you_mean, escape};
+
+/// The group of the cases that no other takes, such as samples.
+const UNGROUPED: &str = "(no group)";
+
+/// Also sets what each case is worth.
+pub fn scoring(
+    config: Option<&Config>,
+    objective: Option<Objective>,
+    scorer: Option<Program>,
+    cases: &mut [Case],
+) -> Result<Scoring> {
+    let mut root = Group { acceptance: Acceptance::Always, ..Group::default() };
+    let mut homes: Vec<Option<&str>> = vec![None; cases.len()];
+    let tables = config.map_or(&[][..], |config| &config.groups);
+    for (at, table) in tables.iter().enumerate() {
+        let group =
+            group(table, &tables[..at], scorer.is_some(), objective.is_some(), cases, &mut homes);
+        let fault = |error: anyhow::Error| {
+            config.map(|it| it.fault(table.span(), &format!("{error:#}"))).unwrap_or(error)
+        };
+        root.members.push(Member::Group(group.map_err(fault)?));
+    }
+    let is_plain = tables.is_empty();
+    let worth = match objective {
+        _ if !is_plain => Worth::Nothing,
+        Some(_) => Worth::Open { failed: 0.0 },
+        None => Worth::UpTo(1.0),
+    };
+    let rest: Vec<Member> = cases
+        .iter_mut()
+        .zip(homes)
+        .filter(|(_, home)| home.is_none())
+        .map(|(case, _)| member(case, worth))
+        .collect();
+    if is_plain {
+        root.members = rest;
+    } else if !rest.is_empty() {
+        root.members.push(Member::Group(Group {
+            name: UNGROUPED.into(),
+            members: rest,
+            is_ignored: true,
+            ..Group::default()
+        }));
+    }
+    if scorer.is_some() && tables.iter().all(|it| it.get_ref().aggregation != Aggregation::Scorer) {
+        root.fold = Fold::Scorer(Vec::new());
+    }
+    Ok(Scoring { root, objective, scorer })
+}
+
+/// `homes` has the group that each case is in so far.
+fn group<'a>(
+    table: &'a Spanned<GroupTable>,
+    earlier: &[Spanned<GroupTable>],
+    has_scorer: bool,
+    is_open: bool,
+    cases: &mut [Case],
+    homes: &mut [Option<&'a str>],
+) -> Result<Group> {
+    let GroupTable { name, cases: globs, points, aggregation, needs } = table.get_ref();
+    let earlier = || earlier.iter().map(|it| it.get_ref().name.as_str());
+    if name.is_empty() || earlier().any(|it| it == name) {
+        bail!("each group needs a name of its own");
+    } else if let Some(need) = needs.iter().find(|need| !earlier().any(|it| it == *need)) {
+        bail!("there is no group `{need}` before this one{}", did_you_mean(need, earlier()));
+    } else if *aggregation == Aggregation::Scorer && !has_scorer {
+        bail!("there is no `scorer` for this group");
+    }
+    let filter = Filter::new("cases =", &globs.clone().map_or(vec![name.clone()], Vec::from))?;
+    let chosen: Vec<usize> = (0..cases.len())
+        .filter(|&at| !filter.is_empty() && filter.passes(&cases[at].name))
+        .collect();
+    filter.demand_matches(&Vec::from_iter(cases.iter().map(|case| case.name.clone())))?;
+    let (fold, worth) = match (*points, aggregation) {
+        (Some(points), _) if !(points.is_finite() && points >= 0.0) => {
+            bail!("`points` cannot be {points}")
+        }
+        (Some(points), Aggregation::Min) => (Fold::Min, Worth::UpTo(points)),
+        (Some(points), Aggregation::All) => (Fold::AllOrNothing(points), Worth::UpTo(points)),
+        (Some(points), Aggregation::Sum) => (Fold::Sum, Worth::UpTo(points / chosen.len() as f64)),
+        (None, Aggregation::Min) if is_open => (Fold::Min, Worth::Open { failed: 0.0 }),
+        (None, Aggregation::Sum) if is_open => (Fold::Sum, Worth::Open { failed: 0.0 }),
+        (points, Aggregation::Scorer) => {
+            let arguments =
+                [name.clone()].into_iter().chain(points.map(|it| it.to_string())).collect();
+            (
+                Fold::Scorer(arguments),
+                if is_open { Worth::Open { failed: 0.0 } } else { Worth::UpTo(1.0) },
+            )
+        }
+        (None, _) => bail!("the group `{name}` needs `points`"),
+    };
+    let mut members = Vec::new();
+    for at in chosen {
+        if let Some(other) = homes[at].replace(name) {
+            bail!(
+                "the case {} is in `{other}` too; to count it for both, use `needs = [\"{other}\"]`",
+                cases[at].name
+            );
+        }
+        members.push(member(&mut cases[at], worth));
+    }
+    let needs = needs.iter().map(escape).collect();
+    Ok(Group { name: escape(name), members, fold, needs, most: *points, ..Group::default() })
+}
+
+fn member(case: &mut Case, worth: Worth) -> Member {
+    case.terms = Arc::new(Terms { worth: Some(worth), ..Terms::clone(&case.terms) });
+    Member::Case(case.name.clone())
+}

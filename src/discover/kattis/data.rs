@@ -1,0 +1,164 @@
+//! The folders under `data`, each with its settings file.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+
+use crate::discover::package::{Package, Site};
+use crate::discover::yaml::{Node, read_manifest};
+use crate::model::Note;
+use crate::text::{extension, file_name, shown, slashed, with_constants};
+
+const SETTINGS_FILES: [&str; 2] = ["test_group.yaml", "testdata.yaml"];
+const KEYS: &str = "on_reject grading grader_flags input_validator_flags output_validator_flags accept_score \
+    reject_score range max_score score_aggregation static_validation_score require_pass args \
+    input_validator_args output_validator_args static_validator_args input_visualizer_args \
+    output_visualizer_args full_feedback scoring hint description";
+const MOST_LEVELS: usize = 32;
+
+pub struct DataFolder {
+    /// Its path under `data`, which is empty for `data` itself.
+    pub name: String,
+    pub settings: Option<Node>,
+    /// In the order of their names' bytes, as they are judged.
+    pub entries: Vec<Entry>,
+}
+
+pub enum Entry {
+    Test(Test),
+    Folder(DataFolder),
+}
+
+pub struct Test {
+    pub name: String,
+    pub input: PathBuf,
+    pub settings: Option<Node>,
+}
+
+/// Settings files from the outermost to the innermost.
+pub struct Inherited<'a>(pub Vec<&'a Node>);
+
+impl<'a> Inherited<'a> {
+    pub fn and(&self, inner: Option<&'a Node>) -> Self {
+        Self(self.0.iter().copied().chain(inner).collect())
+    }
+
+    /// Each key comes from the innermost file that has it.
+    pub fn at<T>(&self, keys: &[&str], read: impl Fn(&'a Node) -> Result<T>) -> Result<Option<T>> {
+        self.0.iter().rev().find_map(|node| node.at(keys, &read).transpose()).transpose()
+    }
+}
+
+impl DataFolder {
+    /// With the samples, the secret cases and the invalid inputs.
+    pub fn read(site: Site, package: &mut Package) -> Result<Self> {
+        Self::at(site, &site.folder.join("data"), package)
+    }
+
+    fn at(site: Site, folder: &Path, package: &mut Package) -> Result<Self> {
+        let data = site.folder.join("data");
+        let name_of = |path: &Path| {
+            path.strip_prefix(&data).ok().filter(|it| *it != "").map(slashed).unwrap_or_default()
+        };
+        ensure!(
+            folder.iter().count() <= data.iter().count() + MOST_LEVELS,
+            "{} is more than {MOST_LEVELS} folders deep",
+            shown(folder)
+        );
+        let listing = site.tree.list(folder)?;
+        let mut paths: Vec<&PathBuf> = listing.folders.iter().chain(listing.files()).collect();
+        paths.sort_by_key(|path| {
+            if extension(path) == "in" { path.file_stem() } else { path.file_name() }
+        });
+        let mut entries = Vec::new();
+        for path in paths {
+            let is_folder = listing.folders.binary_search(path).is_ok();
+            let is_input = !is_folder && extension(path) == "in";
+            if is_folder && extension(path) == "files" {
+                continue;
+            } else if folder == data && !(is_folder && is_judged(path)) {
+                if is_folder || is_input {
+                    site.tree.remarks.ignore(path, "outside data/sample and data/secret");
+                }
+            } else if (is_folder || is_input) && !has_legal_name(path, &mut package.notes) {
+                continue;
+            } else if is_folder {
+                entries.push(Entry::Folder(Self::at(site, path, package)?));
+            } else if is_input {
+                let settings = read_settings(&path.with_extension("yaml"), package)?;
+                entries.push(Entry::Test(Test {
+                    name: name_of(&path.with_extension("")),
+                    input: path.clone(),
+                    settings,
+                }));
+            } else if extension(path) == "ans"
+                && !path.with_extension("in").exists()
+                && !path.with_extension("interaction").exists()
+            {
+                package
+                    .notes
+                    .push(Note::warning(format!("{} is an answer without an input", shown(path))));
+            }
+        }
+        let own = SETTINGS_FILES
+            .iter()
+            .find_map(|name| read_settings(&folder.join(name), package).transpose());
+        Ok(Self { name: name_of(folder), settings: own.transpose()?, entries })
+    }
+
+    pub fn folders(&self) -> impl Iterator<Item = &Self> {
+        self.entries.iter().filter_map(|entry| match entry {
+            Entry::Folder(folder) => Some(folder),
+            Entry::Test(_) => None,
+        })
+    }
+
+    pub fn holds_invalid_inputs(&self) -> bool {
+        self.name.starts_with("invalid_input")
+    }
+
+    /// The names of all the tests beneath it.
+    pub fn test_names(&self) -> Vec<&str> {
+        let names = self.entries.iter().flat_map(|entry| match entry {
+            Entry::Test(test) => vec![test.name.as_str()],
+            Entry::Folder(folder) => folder.test_names(),
+        });
+        names.collect()
+    }
+}
+
+fn is_judged(folder: &Path) -> bool {
+    ["sample", "secret", "invalid_input", "invalid_inputs"]
+        .iter()
+        .any(|name| folder.ends_with(name))
+}
+
+/// The format leaves out what has another name, which its owner may not know.
+pub fn has_legal_name(path: &Path, notes: &mut Vec<Note>) -> bool {
+    let name = file_name(path);
+    let is_legal = !name.starts_with('-')
+        && name.bytes().all(|it| it.is_ascii_alphanumeric() || b"_.-+".contains(&it));
+    if !is_legal {
+        notes.push(Note::warning(format!(
+            "{} is left out, since the format allows only letters, digits and `_.-` in names",
+            shown(path)
+        )));
+    }
+    is_legal
+}
+
+fn read_settings(path: &Path, package: &mut Package) -> Result<Option<Node>> {
+    if !path.exists() {
+        return Ok(None);
+    }
+    let text = with_constants(read_manifest(path)?.as_bytes(), &package.fittings.constants);
+    let node = Node::parse(path, &String::from_utf8_lossy(&text))?;
+    package.notes.extend(node.unknown_keys(KEYS)?);
+    package.files.push(path.into());
+    match node.get("static_validation_score")? {
+        Some(score) if score.number().is_ok() => {
+            Err(score.fault("scores from a static validator are not supported"))
+        }
+        _ => Ok(Some(node)),
+    }
+}

@@ -1,0 +1,50 @@
+//! The flags of the default output validator.
+
+use crate::model::{Comparison, Match, Tolerance};
+
+/// Of a tolerance that is given twice, the last counts.
+pub fn comparison(flags: &[String]) -> Result<Comparison, String> {
+    let mut comparison = Comparison { ignore_case: true, ..Comparison::default() };
+    let mut words = flags.iter().map(String::as_str);
+    while let Some(flag) = words.next() {
+        let mut bound = || {
+            let number = words.next().and_then(|it| it.parse().ok());
+            number
+                .filter(|it: &f64| it.is_finite() && *it >= 0.0)
+                .ok_or(format!("`{flag}` needs a number after it"))
+        };
+        match flag {
+            "case_sensitive" => comparison.ignore_case = false,
+            "space_change_sensitive" => comparison.mode = Match::Spaces,
+            "float_tolerance" => comparison.tolerance = Some(Tolerance::either(bound()?)),
+            "float_absolute_tolerance" => {
+                comparison.tolerance.get_or_insert_default().absolute = bound()?
+            }
+            "float_relative_tolerance" => {
+                comparison.tolerance.get_or_insert_default().relative = bound()?
+            }
+            _ => return Err(format!("the default output validator has no flag `{flag}`")),
+        }
+    }
+    Ok(comparison)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn read(flags: &str) -> Result<Comparison, String> {
+        comparison(&Vec::from_iter(flags.split_whitespace().map(String::from)))
+    }
+
+    #[test]
+    fn the_two_tolerances_are_kept_apart() {
+        let tolerance = |flags| read(flags).unwrap().tolerance.map(|it| (it.absolute, it.relative));
+        assert_eq!(tolerance(""), None);
+        assert_eq!(tolerance("float_relative_tolerance 1E-3"), Some((0.0, 1e-3)));
+        assert_eq!(tolerance("float_tolerance 1 float_absolute_tolerance 2"), Some((2.0, 1.0)));
+        for flags in ["float_tolerance", "float_tolerance -1", "float_tolerance nan", "case"] {
+            assert!(read(flags).is_err(), "{flags}");
+        }
+    }
+}

@@ -1,0 +1,157 @@
+//! Settles a problem's programs that are not solvers: its checker, interactor and validators.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Result, bail};
+
+use super::draft::Draft;
+use super::fittings::Fittings;
+use super::names::Helper;
+use super::settings::{CheckerChoice, Layers};
+use super::solvers::program_at;
+use super::tree::Tree;
+use crate::language::Languages;
+use crate::model::{Checker, Note, Program, Setting, Settings, Validator};
+use crate::text::{file_name, listed, shell_path, shown};
+use crate::units::GIB;
+
+const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(10);
+
+pub struct Staff<'a> {
+    pub tree: &'a Tree,
+    pub draft: &'a Draft,
+    pub layers: &'a Layers<'a>,
+    pub languages: &'a Languages,
+    pub fittings: &'a Fittings,
+}
+
+impl Staff<'_> {
+    /// The checker or the interactor. A standard checker goes into the settings instead.
+    pub fn judge(&self, kind: Helper, settings: &mut Settings) -> Result<Option<Checker>> {
+        let is_checker = kind == Helper::Checker;
+        let key = if is_checker { "checker" } else { "interactor" };
+        let configured = self
+            .layers
+            .pick(|it| if is_checker { it.checker.clone() } else { it.interactor.clone() });
+        let discovered = configured.is_none();
+        let (choice, origin) = match configured {
+            Some(choice) => choice,
+            None => (
+                self.beside_solvers(kind, key)?.map_or(CheckerChoice::None, CheckerChoice::File),
+                "found beside the solvers",
+            ),
+        };
+        let mut explain = |key, value, origin: &str| {
+            settings.explained.push(Setting { key, value, origin: origin.into() })
+        };
+        let (program, (protocol, protocol_origin)) = match choice {
+            CheckerChoice::None => return Ok(None),
+            CheckerChoice::Standard(standard) if is_checker => {
+                explain(key, format!("testlib's {}, built in", standard.name()), origin);
+                settings.standard_checker = Some(standard);
+                return Ok(None);
+            }
+            CheckerChoice::Standard(standard) => {
+                bail!("{origin}: there is no {key} {}", standard.name())
+            }
+            CheckerChoice::File(path) if !path.is_file() => {
+                bail!("{origin}: there is no {key} {}", shown(&path))
+            }
+            CheckerChoice::File(path) => (
+                self.program(&path)?,
+                self.layers.pick(|it| it.protocol).unwrap_or((Default::default(), "default")),
+            ),
+            CheckerChoice::Packaged(program, protocol) => {
+                (self.fittings.on_helper(self.tree, program), (protocol, origin))
+            }
+        };
+        let name = program.path().map(shown).unwrap_or_default();
+        if discovered {
+            let doing = if is_checker { "checking" } else { "interacting" };
+            self.tree.remarks.note(
+                &self.draft.home.folder,
+                Note::info(format!("{doing} with {name}, {origin}")),
+            );
+        }
+        explain(key, name, origin);
+        explain("protocol", format!("{protocol:?}").to_lowercase(), protocol_origin);
+        Ok(Some(Checker {
+            program,
+            protocol,
+            time_limit: self
+                .layers
+                .pick(|it| it.checker_time_limit)
+                .map_or(DEFAULT_TIME_LIMIT, |it| it.0),
+            memory_limit: self
+                .layers
+                .pick(|it| it.checker_memory_limit)
+                .map_or(settings.memory_limit.max(2 * GIB), |it| it.0),
+            discovered,
+        }))
+    }
+
+    /// A package's own, and those beside the solvers.
+    pub fn validators(&self, packaged: &[Validator]) -> Result<Vec<Validator>> {
+        let fitted = |it: &Validator| {
+            Ok(Validator {
+                program: self.fittings.on_helper(self.tree, it.program.clone()),
+                ..it.clone()
+            })
+        };
+        let loose = |path: &PathBuf| {
+            Ok(Validator {
+                name: file_name(path),
+                program: self.program(path)?,
+                accepting_codes: &[0, 42],
+            })
+        };
+        packaged.iter().map(fitted).chain(self.found(Helper::Validator).map(loose)).collect()
+    }
+
+    pub fn program(&self, path: &Path) -> Result<Program> {
+        Ok(self.fittings.on_helper(self.tree, program_at(self.tree, path, self.languages)?))
+    }
+
+    pub fn found(&self, kind: Helper) -> impl Iterator<Item = &PathBuf> {
+        self.draft.programs.helpers.iter().filter(move |(it, _)| *it == kind).map(|(_, path)| path)
+    }
+
+    fn beside_solvers(&self, kind: Helper, key: &str) -> Result<Option<PathBuf>> {
+        let mut found: Vec<&PathBuf> = self.found(kind).collect();
+        if found.iter().any(|path| Helper::is_plainly_named(path)) {
+            found.retain(|path| Helper::is_plainly_named(path));
+        }
+        match found[..] {
+            [] => self.warn_of_one_among_cases(kind, key).map(|()| None),
+            [only] => Ok(Some(only.clone())),
+            [first, ..] => bail!(
+                "there are several {key}s: {}; choose one, as in `--{key} {}`",
+                listed(found.iter().map(|path| shown(path))),
+                shell_path(first)
+            ),
+        }
+    }
+
+    /// There it may be anything, such as a script that runs the tests, so it is not used unasked.
+    fn warn_of_one_among_cases(&self, kind: Helper, key: &str) -> Result<()> {
+        let (home, first_folder) =
+            (&self.draft.home, self.draft.cases.first().and_then(|case| case.input.parent()));
+        for folder in home.named_cases.as_deref().into_iter().chain(first_folder) {
+            let is_one =
+                |it: &&PathBuf| Helper::of(it) == Some(kind) && Helper::is_plainly_named(it);
+            if let Some(path) = self.tree.list(folder)?.sources.iter().find(is_one) {
+                let (name, word, article) = (
+                    shown(path),
+                    shell_path(path),
+                    if kind == Helper::Checker { "a" } else { "an" },
+                );
+                self.tree.remarks.warn(
+                    &home.folder,
+                    format!("{name} is not used as {article} {key}; `--{key} {word}` would use it"),
+                );
+            }
+        }
+        Ok(())
+    }
+}

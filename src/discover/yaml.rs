@@ -1,0 +1,341 @@
+//! YAML as a tree whose every node knows its file and line.
+//!
+//! Scalars stay text until they are asked for, so that a name such as `01` or `no` is not changed.
+
+use std::collections::HashMap;
+use std::path::Path;
+use std::rc::Rc;
+
+use anyhow::{Context, Error, Result, anyhow, ensure};
+use saphyr_parser::{Event, Parser, ScalarStyle};
+
+use crate::model::Note;
+use crate::text::{did_you_mean, escape, quoted, read_text, shown};
+use crate::units::{MIB, show_size};
+
+const MOST_BYTES: u64 = 16 * MIB;
+const MOST_LEVELS: usize = 64;
+/// With each alias counted as all that it stands for.
+const MOST_NODES: usize = 2_000_000;
+
+#[derive(Clone, Debug)]
+pub struct Node {
+    file: Rc<Path>,
+    line: usize,
+    value: Rc<Value>,
+    levels: usize,
+    nodes: usize,
+}
+
+#[derive(Debug)]
+enum Value {
+    Null,
+    Text(String),
+    List(Vec<Node>),
+    /// Keys and values in turn.
+    Map(Vec<Node>),
+}
+
+/// A list or a map whose end has not come yet.
+struct Open {
+    make: fn(Vec<Node>) -> Value,
+    anchor: usize,
+    line: usize,
+    items: Vec<Node>,
+}
+
+/// A settings file as text, unless it is of absurd size or no plain file.
+pub fn read_manifest(path: &Path) -> Result<String> {
+    let read = || {
+        let metadata = path.metadata()?;
+        ensure!(metadata.is_file(), "it is not a regular file");
+        ensure!(metadata.len() <= MOST_BYTES, "it is larger than {}", show_size(MOST_BYTES));
+        Ok(read_text(path)?)
+    };
+    read().with_context(|| format!("cannot read {}", shown(path)))
+}
+
+pub fn fault_at(file: &Path, line: usize, message: impl AsRef<str>) -> Error {
+    anyhow!("{}, line {line}: {}", shown(file), escape(message.as_ref()))
+}
+
+impl Node {
+    pub fn read(path: &Path) -> Result<Self> {
+        Self::parse(path, &read_manifest(path)?)
+    }
+
+    /// A file that is not there is as good as an empty one.
+    pub fn read_if_there(path: &Path) -> Result<Self> {
+        if path.symlink_metadata().is_ok() { Self::read(path) } else { Self::parse(path, "") }
+    }
+
+    pub fn parse(path: &Path, text: &str) -> Result<Self> {
+        let file: Rc<Path> = path.into();
+        let leaf = |line, value| Self {
+            file: file.clone(),
+            line,
+            value: Rc::new(value),
+            levels: 0,
+            nodes: 1,
+        };
+        let (mut open, mut anchors, mut root) = (Vec::<Open>::new(), HashMap::new(), None::<Self>);
+        let mut total = 0;
+        for event in Parser::new_from_str(text) {
+            let (event, span) =
+                event.map_err(|it| fault_at(path, it.marker().line(), it.info()))?;
+            let line = span.start.line();
+            let mut begin =
+                |make, anchor| open.push(Open { make, anchor, line, items: Vec::new() });
+            let (node, anchor): (Self, usize) = match event {
+                Event::SequenceStart(anchor, _) | Event::MappingStart(anchor, _) => {
+                    begin(
+                        if matches!(event, Event::SequenceStart(..)) {
+                            Value::List
+                        } else {
+                            Value::Map
+                        },
+                        anchor,
+                    );
+                    ensure!(open.len() <= MOST_LEVELS, too_deep(path, line));
+                    continue;
+                }
+                Event::Scalar(text, ScalarStyle::Plain, anchor, _)
+                    if matches!(&*text, "" | "~" | "null" | "Null" | "NULL") =>
+                {
+                    (leaf(line, Value::Null), anchor)
+                }
+                Event::Scalar(text, _, anchor, _) => (leaf(line, Value::Text(text.into())), anchor),
+                Event::Alias(anchor) => {
+                    let node: &Self = anchors.get(&anchor).ok_or_else(|| {
+                        fault_at(path, line, "an alias lies inside what it stands for")
+                    })?;
+                    total += node.nodes;
+                    (node.clone(), 0)
+                }
+                Event::SequenceEnd | Event::MappingEnd => {
+                    let Some(Open { make, anchor, line, items }) = open.pop() else { continue };
+                    let levels = 1 + items.iter().map(|it| it.levels).max().unwrap_or(0);
+                    let nodes = 1 + items.iter().map(|it| it.nodes).sum::<usize>();
+                    (Self { levels, nodes, ..leaf(line, make(items)) }, anchor)
+                }
+                _ => continue,
+            };
+            total += 1;
+            ensure!(node.levels <= MOST_LEVELS, too_deep(path, line));
+            ensure!(
+                total <= MOST_NODES,
+                fault_at(
+                    path,
+                    line,
+                    format!("with its aliases, it has more than {MOST_NODES} values")
+                )
+            );
+            if anchor != 0 {
+                anchors.insert(anchor, node.clone());
+            }
+            match open.last_mut() {
+                Some(parent) => parent.items.push(node),
+                None if root.as_ref().is_none_or(Self::is_null) => root = Some(node),
+                None => ensure!(node.is_null(), node.fault("a second document starts here")),
+            }
+        }
+        Ok(root.unwrap_or_else(|| leaf(1, Value::Null)))
+    }
+
+    pub fn file(&self) -> &Path {
+        &self.file
+    }
+
+    pub fn fault(&self, message: impl AsRef<str>) -> Error {
+        fault_at(&self.file, self.line, message)
+    }
+
+    pub fn is_null(&self) -> bool {
+        matches!(*self.value, Value::Null)
+    }
+
+    pub fn is_map(&self) -> bool {
+        matches!(*self.value, Value::Map(_))
+    }
+
+    /// A map's keys and values, those that `<<` brings in first.
+    pub fn entries(&self) -> Result<Vec<(&Self, &Self)>> {
+        let items = match &*self.value {
+            Value::Null => &[][..],
+            Value::Map(items) => items,
+            _ => return Err(self.mismatch("lines of `key: value`")),
+        };
+        let (mut merged, mut own) = (Vec::new(), Vec::new());
+        for [key, value] in items.as_chunks().0 {
+            match key.text()? {
+                "<<" => value
+                    .list()
+                    .iter()
+                    .rev()
+                    .try_for_each(|it| it.entries().map(|it| merged.extend(it)))?,
+                _ => own.push((key, value)),
+            }
+        }
+        Ok([merged, own].concat())
+    }
+
+    /// The last of equal keys counts, as it does for the usual tools. A null is no value.
+    pub fn get(&self, key: &str) -> Result<Option<&Self>> {
+        let entry =
+            self.entries()?.into_iter().rfind(|(name, _)| name.text().is_ok_and(|it| it == key));
+        Ok(entry.map(|(_, value)| value).filter(|value| !value.is_null()))
+    }
+
+    /// The value at the first of these dotted paths that has one, as `read` takes it.
+    pub fn at<'a, T>(
+        &'a self,
+        paths: &[&str],
+        read: impl FnOnce(&'a Self) -> Result<T>,
+    ) -> Result<Option<T>> {
+        for path in paths {
+            let step = |node: Option<&'a Self>, key| node.map_or(Ok(None), |it| it.get(key));
+            if let Some(found) = path.split('.').try_fold(Some(self), step)? {
+                return read(found).map(Some);
+            }
+        }
+        Ok(None)
+    }
+
+    /// A single value counts as a list of one.
+    pub fn list(&self) -> &[Self] {
+        match &*self.value {
+            Value::Null => &[],
+            Value::List(items) => items,
+            _ => std::slice::from_ref(self),
+        }
+    }
+
+    pub fn text(&self) -> Result<&str> {
+        match &*self.value {
+            Value::Text(text) => Ok(text),
+            _ => Err(self.mismatch("a single value")),
+        }
+    }
+
+    /// A list's items, or a text's words.
+    pub fn words(&self) -> Result<Vec<String>> {
+        match &*self.value {
+            Value::Text(text) => Ok(text.split_whitespace().map(Into::into).collect()),
+            _ => self.list().iter().map(|item| item.text().map(Into::into)).collect(),
+        }
+    }
+
+    pub fn number(&self) -> Result<f64> {
+        let number = self.text()?.replace('_', "").trim().parse().ok();
+        number.filter(|it: &f64| it.is_finite()).ok_or_else(|| self.mismatch("a number"))
+    }
+
+    pub fn flag(&self) -> Result<bool> {
+        match &*self.text()?.to_ascii_lowercase() {
+            "true" | "yes" | "on" => Ok(true),
+            "false" | "no" | "off" => Ok(false),
+            _ => Err(self.mismatch("true or false")),
+        }
+    }
+
+    /// Its text, read as the value of a flag would be.
+    pub fn parsed<T>(&self, parse: impl FnOnce(&str) -> Result<T, String>) -> Result<T> {
+        parse(self.text()?).map_err(|message| self.fault(message))
+    }
+
+    /// The value that goes with its text.
+    pub fn one_of<T: Clone>(&self, choices: &[(&str, T)]) -> Result<T> {
+        let text = self.text()?;
+        let found = choices.iter().find(|(name, _)| *name == text.trim()).map(|it| it.1.clone());
+        found.ok_or_else(|| {
+            self.mismatch(&Vec::from_iter(choices.iter().map(|it| it.0)).join(" or "))
+        })
+    }
+
+    /// A warning of each key that is none of these, which are parted by spaces.
+    pub fn unknown_keys(&self, known: &str) -> Result<Vec<Note>> {
+        let mut notes = Vec::new();
+        for (key, _) in self.entries()? {
+            let name = key.text()?;
+            if !known.split(' ').any(|it| it == name) {
+                let text = format!(
+                    "the key `{name}` is unknown, and has no effect{}",
+                    did_you_mean(name, known.split(' '))
+                );
+                notes.push(Note::warning(key.fault(text).to_string()));
+            }
+        }
+        Ok(notes)
+    }
+
+    fn mismatch(&self, wanted: &str) -> Error {
+        let found = match &*self.value {
+            Value::Null => "nothing".into(),
+            Value::Text(text) => quoted(text.as_bytes()),
+            Value::List(_) => "a list".into(),
+            Value::Map(_) => "keys with values".into(),
+        };
+        self.fault(format!("expected {wanted}, and found {found}"))
+    }
+}
+
+fn too_deep(path: &Path, line: usize) -> Error {
+    fault_at(path, line, format!("it is nested more than {MOST_LEVELS} levels deep"))
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    fn parse(text: &str) -> Result<Node> {
+        Node::parse(Path::new("p.yaml"), text)
+    }
+
+    #[test]
+    fn values_stay_text_and_merges_give_way_to_own_keys() {
+        let node = parse("a: &base {x: 01, y: no}\nb:\n  <<: *base\n  y: on\n  z:\n").unwrap();
+        assert_eq!(node.at(&["b.z", "b.x"], Node::text).unwrap(), Some("01"));
+        assert_eq!(
+            [["a.y"], ["b.y"]].map(|it| node.at(&it, Node::flag).unwrap()),
+            [Some(false), Some(true)]
+        );
+        let error = node.at(&["b.y"], Node::number).unwrap_err();
+        assert_eq!(error.to_string(), "p.yaml, line 4: expected a number, and found \"on\"");
+    }
+
+    #[test]
+    fn what_would_never_end_is_refused() {
+        let level = |at: usize| format!("a{at}: &a{at} [{}]\n", format!("*a{},", at - 1).repeat(9));
+        let chain = |at: usize| format!("a{at}: &a{at} [*a{}]\n", at - 1);
+        for (text, complaint) in [
+            (
+                format!("a0: &a0 x\n{}", String::from_iter((1..30).map(level))),
+                "more than 2000000 values",
+            ),
+            (
+                format!("a0: &a0 x\n{}", String::from_iter((1..99).map(chain))),
+                "more than 64 levels",
+            ),
+            ("- ".repeat(100_000), "more than 64 levels"),
+            ("[".repeat(100_000), "line 1"),
+            ("a: &a [*a]".into(), "inside what it stands for"),
+            ("a: 1\n---\nb: 2".into(), "line 3: a second document"),
+        ] {
+            let error = parse(&text).unwrap_err().to_string();
+            assert!(error.contains(complaint), "{error}");
+        }
+    }
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded(2000))]
+
+        #[test]
+        fn any_text_is_read_or_refused_with_its_line(text in r#"(a|<<|: |:|- |\n| |\[|\]|\{|\}|,|&x |\*x|\? |\||>|"|'|#|!|---|%|\t|λ|\x00){0,24}"#) {
+            if let Err(error) = parse(&text).and_then(|node| node.at(&["a.a"], Node::words)) {
+                prop_assert!(error.to_string().starts_with("p.yaml, line "));
+            }
+        }
+    }
+}

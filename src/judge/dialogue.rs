@@ -1,0 +1,173 @@
+//! A pass in which the solver talks to an interactor. The side that fails first gets the blame.
+
+use std::ffi::OsString;
+use std::io;
+
+use anyhow::{Context, Result};
+
+use super::checker::{Call, Desk};
+use super::files::open_left_behind;
+use super::protocol::{self, Paths, Ruling};
+use super::{Judge, Outcome, Pass, keep, verdict};
+use crate::build::Runnable;
+use crate::exec::{Launch, Party, Transcript, converse};
+use crate::model::{Checker, Detail, Execution, Exit, Note, Protocol, Record, Stop, Verdict};
+use crate::text::escape_lines;
+
+/// A CMS manager reads the case on standard input, reports on standard output, and is told where
+/// the solver's two streams are.
+const CMS_WIRING: &str = r#"exec 3<&0 4>&1 <"$1" >"$2"; shift 2; exec "$@" /dev/fd/3 /dev/fd/4"#;
+const LINES_SHOWN: usize = 10;
+
+impl Judge<'_> {
+    pub(super) fn hold_dialogue(
+        &mut self,
+        pass: Pass,
+        runnable: &Runnable,
+        transcript: Option<&Transcript>,
+    ) -> Result<Outcome> {
+        let (interactor, desk) = pass
+            .job
+            .problem
+            .interactor
+            .as_ref()
+            .zip(pass.desk)
+            .context("there is no interactor")?;
+        let (stage, launch) = self.set_stage(pass)?;
+        let partner = self.interactor_launch(pass, desk, interactor, runnable)?;
+        let has_failed = |run: &Execution| verdict::failure(run, &stage.limits, false).is_some();
+        let has_not_accepted = |run: &Execution| match (run.exit, interactor.protocol) {
+            (Exit::Code(code), Protocol::Kattis) => code != 42,
+            (Exit::Code(code), _) => !matches!(code, 0 | 7),
+            (Exit::Signal(_), _) => true,
+        };
+        let parties = [
+            Party { runner: &mut self.solvers, launch, is_decisive: &has_failed },
+            Party { runner: &mut self.helpers, launch: partner, is_decisive: &has_not_accepted },
+        ];
+        let [solver, mut judge] = converse(parties, transcript)?;
+        if interactor.protocol == Protocol::Cms {
+            judge.output = open_left_behind(&desk.output()).unwrap_or(judge.output);
+        }
+
+        let mut errors = solver.error_text()?;
+        let mut detail = Detail::default();
+        let ruling = desk.ruling(pass.job, interactor, "interactor", &judge)?;
+        let is_first = judge.execution.ended_at < solver.execution.ended_at;
+        let has_ruled =
+            is_first && matches!(ruling.verdict, Verdict::WrongAnswer | Verdict::JudgeError);
+        let is_excused = has_ruled || solver.execution.stopped == Some(Stop::Dismissed);
+        let ruling = match stage.failure(pass, &solver, &errors).filter(|_| !is_excused) {
+            Some((verdict, message)) => Ruling::new(verdict, message),
+            None if ruling.verdict == Verdict::JudgeError => {
+                errors = judge.error_text()?;
+                ruling
+            }
+            None if ruling.verdict == Verdict::Accepted
+                && interactor.protocol == Protocol::Testlib =>
+            {
+                self.check_record(pass, desk, &mut detail)?.unwrap_or(ruling)
+            }
+            None => ruling,
+        };
+        Ok(Outcome {
+            usage: (&solver.execution).into(),
+            ruling,
+            errors,
+            detail,
+            folder: stage.folder,
+        })
+    }
+
+    fn interactor_launch(
+        &self,
+        pass: Pass,
+        desk: &Desk,
+        interactor: &Checker,
+        runnable: &Runnable,
+    ) -> Result<Launch> {
+        let Call { mut launch, input, answer } = self.call(pass, desk, interactor, runnable)?;
+        let paths = Paths {
+            input: &input,
+            answer: &answer,
+            output: &desk.output(),
+            feedback: &desk.feedback(),
+        };
+        if interactor.protocol == Protocol::Cms {
+            let shell = ["/bin/sh", "-c", CMS_WIRING, "sh"].map(OsString::from);
+            launch
+                .words
+                .splice(..0, shell.into_iter().chain([paths.input, paths.output].map(Into::into)));
+        } else {
+            launch.words.extend(protocol::arguments(
+                interactor.protocol,
+                &paths,
+                &pass.job.case.terms.checker_arguments,
+            ));
+        }
+
+        Ok(launch)
+    }
+
+    /// A testlib interactor writes a file that stands for the solver's output.
+    fn check_record(
+        &mut self,
+        pass: Pass,
+        desk: &Desk,
+        detail: &mut Detail,
+    ) -> Result<Option<Ruling>> {
+        let Some(record) = open_left_behind(&desk.output()) else {
+            return Ok(self.check(pass, io::empty())?.map(|(ruling, _)| ruling));
+        };
+        let length = record.metadata()?.len();
+        match self.check(pass, &record)? {
+            Some((ruling, _)) => Ok(Some(ruling)),
+            None if length > 0 && pass.answer.is_some() => {
+                let mut ruling = self.compare(pass, &record, length, detail)?;
+                if ruling.verdict != Verdict::Accepted {
+                    ruling.message.insert_str(0, "in the file that the interactor wrote, ");
+                }
+                Ok(Some(ruling))
+            }
+            None => Ok(None),
+        }
+    }
+
+    /// Holds the dialogue again through a relay, where it failed or is to be kept, and returns its
+    /// end. A relay would slow the first run down, so that one's verdict stands.
+    pub(super) fn replay(
+        &mut self,
+        pass: Pass,
+        record: &mut Record,
+        first: Verdict,
+    ) -> Vec<String> {
+        let root = self.court.keeping.dialogues;
+        if root.is_none() && (record.verdict.is_clean() || !self.court.explains) {
+            return Vec::new();
+        }
+        let mut replay = || {
+            let transcript =
+                Transcript::new(root.map(|it| keep::dialogue_file(it, pass.job)).transpose()?);
+            let second = self
+                .run_passes(pass, Some(&transcript))
+                .map_or(Verdict::JudgeError, |it| it.ruling.verdict);
+            anyhow::Ok((second, transcript.finish().context("cannot save a dialogue")?))
+        };
+        let (second, tail) = match replay() {
+            Ok(replayed) => replayed,
+            Err(error) => {
+                self.notes.push(Note::error(&error));
+                return Vec::new();
+            }
+        };
+        if second != first && !self.court.host.cancel.is_requested() {
+            record
+                .append_message(&format!("the dialogue is from a second run, which got {second}"));
+        }
+        let mut lines = escape_lines(&tail, usize::MAX);
+        if lines.len() > LINES_SHOWN {
+            lines.splice(..lines.len() - LINES_SHOWN, ["…".into()]);
+        }
+        if lines.is_empty() { vec!["(nothing was said)".into()] } else { lines }
+    }
+}

@@ -1,0 +1,61 @@
+//! Runs an input validator on one case.
+
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail};
+
+use super::files::CaseFile;
+use super::stage::copy_contents;
+use super::{Judge, verdict};
+use crate::build::Runnable;
+use crate::model::{Case, Exit, Limits, Problem, Validator, Verdict};
+use crate::text::escape_lines;
+use crate::units::{GIB, MIB};
+
+const TIME_LIMIT: Duration = Duration::from_secs(60);
+
+impl Judge<'_> {
+    /// Why the validator rejects the input, if it does.
+    pub fn objection(
+        &mut self,
+        problem: &Problem,
+        case: &Case,
+        validator: &Validator,
+        runnable: &Runnable,
+    ) -> Result<Option<String>> {
+        let input = CaseFile::open(&case.input)?;
+        let quirks =
+            if problem.settings.raw_input { None } else { input.quirks(self.court.cache)? };
+        let cleaned = quirks.map(|it| input.cleaned(it)).transpose()?;
+        let folder = self.helpers.empty_folder()?;
+        runnable.furnish(&folder).context("cannot copy the validator's files")?;
+        case.terms.attachments.iter().try_for_each(|it| copy_contents(it, &folder))?;
+
+        let limits = Limits { wall: TIME_LIMIT, ..Limits::new(TIME_LIMIT, 4 * GIB, 64 * MIB) };
+        let mut launch = runnable.launch(limits, &folder);
+        let own = ["", &validator.name]
+            .into_iter()
+            .flat_map(|name| case.terms.validator_arguments.get(name));
+        launch.words.extend(own.flatten().chain(&case.terms.solver_arguments).map(Into::into));
+        launch.access.allow_reading(input.path);
+        let finished = self.helpers.run(&launch, Some(cleaned.as_ref().unwrap_or(&input.file)))?;
+
+        let run = finished.execution;
+        match verdict::failure(&run, &limits, false) {
+            // A failed assertion is how many validators say no.
+            None | Some((Verdict::RuntimeError, _)) => {}
+            Some((_, cause)) => bail!("{} failed: {cause}", validator.name),
+        }
+        if matches!(run.exit, Exit::Code(code) if validator.accepting_codes.contains(&code)) {
+            return Ok(None);
+        }
+        let said = [finished.error_text()?, finished.output_head(4096)?]
+            .map(|it| escape_lines(&it, usize::MAX));
+        let last_words = said.into_iter().find_map(|mut lines| lines.pop());
+        Ok(Some(format!(
+            "{} rejects the input: {}",
+            validator.name,
+            last_words.unwrap_or_else(|| format!("it ended with {}", run.exit))
+        )))
+    }
+}

@@ -1,0 +1,100 @@
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::Language;
+
+#[derive(Clone, Debug)]
+pub enum Program {
+    Source(Source),
+    Cargo(CargoBinary),
+    Executable(PathBuf),
+    /// A command line as typed, and its words.
+    Command {
+        line: String,
+        words: Vec<String>,
+    },
+    /// A folder with a `run` script, or with a `build` script that makes one.
+    Scripted {
+        folder: PathBuf,
+        bundle: Bundle,
+    },
+    /// A program that a package lists and that cannot be run here.
+    Unsupported {
+        path: PathBuf,
+        reason: String,
+    },
+}
+
+impl Program {
+    /// The file that stands for it on a command line.
+    pub fn path(&self) -> Option<&Path> {
+        match self {
+            Self::Source(source) => Some(&source.entry),
+            Self::Cargo(binary) => Some(&binary.entry),
+            Self::Executable(path)
+            | Self::Scripted { folder: path, .. }
+            | Self::Unsupported { path, .. } => Some(path),
+            Self::Command { .. } => None,
+        }
+    }
+
+    /// The user's files that it is known to consist of.
+    pub fn files(&self) -> Vec<&Path> {
+        match self {
+            Self::Source(source) => source.files().collect(),
+            Self::Cargo(binary) => vec![&binary.entry, &binary.manifest],
+            Self::Executable(path) | Self::Unsupported { path, .. } => vec![path],
+            Self::Command { words, .. } => words.iter().map(Path::new).collect(),
+            Self::Scripted { bundle, .. } => bundle.originals().collect(),
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Source {
+    pub language: Arc<Language>,
+    pub entry: PathBuf,
+    /// Sources that are compiled along with the entry.
+    pub linked: Vec<PathBuf>,
+    /// Other files that it may include or import, however indirectly.
+    pub imported: Vec<PathBuf>,
+    /// What is built in its place, where the problem adds to its files or changes them.
+    pub bundle: Option<Arc<Bundle>>,
+}
+
+impl Source {
+    pub fn files(&self) -> impl Iterator<Item = &Path> {
+        let own = [&self.entry].into_iter().chain(&self.linked).chain(&self.imported);
+        own.map(PathBuf::as_path).chain(self.bundle.iter().flat_map(|it| it.originals()))
+    }
+}
+
+/// Files from several places that are put into one folder to make a program.
+#[derive(Clone, Debug, Default)]
+pub struct Bundle {
+    /// Each path in that folder, with the file that is copied there.
+    pub files: BTreeMap<PathBuf, PathBuf>,
+    /// This and the next two are paths in that folder.
+    pub entry: PathBuf,
+    pub linked: Vec<PathBuf>,
+    /// What the program expects to find where it runs.
+    pub data: Vec<PathBuf>,
+    /// The values of `{{name}}` in the files.
+    pub constants: BTreeMap<String, String>,
+}
+
+impl Bundle {
+    pub fn originals(&self) -> impl Iterator<Item = &Path> {
+        self.files.values().map(PathBuf::as_path)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct CargoBinary {
+    pub manifest: PathBuf,
+    pub name: String,
+    pub entry: PathBuf,
+    /// Rust, which says where the compiler is.
+    pub language: Arc<Language>,
+}
