@@ -106,6 +106,19 @@ def floats(board: Scoreboard) -> None:
     board.add("4 million floats, against problemtools", figure, "at least 10", other >= 10 * own)
 
 
+def round_trips(board: Scoreboard) -> None:
+    rounds, rally = 100_000, compile_c(HERE / "rally.c")
+    write_cases("talk", [f"{rounds}\n"], [""])
+    commands = {
+        "pipes": [rally, "talk/1.in"],
+        "ojrun": [OJRUN, rally, "talk", "--interactor", rally, "-t", "60"],
+    }
+    times = in_turns(commands, rounds=11)
+    own, bare = (times[name] / rounds * 1e6 for name in ("ojrun", "pipes"))
+    figure = f"{own / bare:.2f} x bare pipes ({own:.1f} / {bare:.1f} us)"
+    board.add("A round trip with an interactor", figure, "at most 1.2", own <= 1.2 * bare)
+
+
 def start_up(board: Scoreboard) -> None:
     write_cases("one", ["1\n"], ["1\n"])
     rust = "fn main() { std::io::copy(&mut std::io::stdin(), &mut std::io::stdout()).unwrap(); }"
@@ -122,7 +135,7 @@ def main() -> None:
     with scratch():
         compile_c(HERE / "floor.c")
         compile_c(Path(shutil.copy(HERE / "copy.c", ".")))
-        for part in (start_up, tiny_cases, large_cases, floats):
+        for part in (start_up, tiny_cases, large_cases, floats, round_trips):
             part(board)
     board.exit()
 

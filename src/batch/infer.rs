@@ -107,8 +107,24 @@ impl Batch<'_> {
 
         let records = self.judge(prepared, Judging::default());
         let counts = |row: &&Record| row.verdict.is_decided() && row.verdict != Verdict::TimeLimit;
-        let runs =
-            || records.iter().filter(counts).filter_map(|row| Some((row, row.usage.as_ref()?.cpu)));
+        // A witness that crashes or errs says nothing of how long the problem takes.
+        let witnesses = problem.inference().map_or(&[][..], |it| &it.witnesses);
+        let is_sound = |row: &&Record| {
+            witnesses.iter().any(|it| {
+                it.name == row.solver && !it.expectation_on(&row.case).is_broken_by(row.verdict)
+            })
+        };
+        let runs = || {
+            records
+                .iter()
+                .filter(counts)
+                .filter(is_sound)
+                .filter_map(|row| Some((row, row.usage.as_ref()?.cpu)))
+        };
+        for (job, row) in Plan::new(trials).jobs().zip(&records).filter(|(_, row)| counts(row)) {
+            measured
+                .extend(is_judged(job.solver).then(|| (row.key().map(String::from), row.clone())));
+        }
         let (row, cpu) = runs().max_by_key(|&(_, cpu)| cpu)?;
         let is_absent =
             |trial: &&Problem| runs().all(|(row, _)| row.solver != trial.solvers[0].name);
@@ -121,10 +137,6 @@ impl Batch<'_> {
         if !self.host.cancel.is_requested() {
             // Failing to remember costs only time.
             let _ = self.cache().remember(&key, &slowest);
-        }
-        for (job, row) in Plan::new(trials).jobs().zip(&records).filter(|(_, row)| counts(row)) {
-            measured
-                .extend(is_judged(job.solver).then(|| (row.key().map(String::from), row.clone())));
         }
         Some(slowest)
     }

@@ -226,3 +226,30 @@ proptest! {
         prop_assert_eq!(matches!(found, Outcome::Same { .. }), naive(&answer, &output, rules));
     }
 }
+
+#[test]
+fn spaces_must_be_the_same_and_tokens_need_not() {
+    let rules = Comparison { mode: Match::Spaces, ignore_case: true, ..CLOSE };
+    let passes = |output: &str| {
+        let (answer, output) = (&Trickle::new(" a  1.0\n", 3), &Trickle::new(output, 2));
+        matches!(
+            compare(Pair { answer, output, length: 9, mark: None }, rules).unwrap(),
+            Outcome::Same { .. }
+        )
+    };
+    assert!(passes(" A  1.0000001\n"));
+    for output in
+        ["a  1.0\n", " a 1.0\n", " a \t1.0\n", " a  1.0", " a  1.0\r\n", " a  1.0\n\n", " a  1.1\n"]
+    {
+        assert!(!passes(output), "{output:?}");
+    }
+}
+
+#[test]
+fn each_bound_of_a_tolerance_holds_alone() {
+    let passes = |absolute, relative| {
+        [(1000.0, 1000.5), (0.0, 0.0005)]
+            .map(|(a, b)| numbers::within(a, b, Tolerance { absolute, relative }))
+    };
+    assert_eq!([passes(1e-3, 0.0), passes(0.0, 1e-3)], [[false, true], [true, false]]);
+}

@@ -80,3 +80,40 @@ fn one_that_accepts_anything_is_called_out() {
         .run("")
         .says("accepts even nonsense");
 }
+
+#[test]
+fn testlibs_standard_checkers_need_no_compiler() {
+    let folder = Folder::new(&[("1.in", "0.50001 yes\n"), ("1.out", "0.5\r\n")]);
+    folder.run("-c 'cut -c 1-7' --checker rcmp4").verdicts("AC");
+    folder.run("-c 'cut -c 1-7' --checker std::rcmp6.cpp").verdicts("WA");
+    folder.run("-c 'echo YES' --checker yesno").verdicts("JE").says("yesno cannot read 1.out");
+    folder
+        .write("problem.toml", "checker = 'wcmp'")
+        .run("list -c cat")
+        .says("testlib's wcmp, built in");
+    folder.write_script("wcmp", "exit 0").run("-c cat").verdicts("AC");
+}
+
+#[test]
+fn testlib_h_is_found_above_or_among_the_users_settings() {
+    let folder = Folder::with_layout("p/main.c p/1.in");
+    folder.write("p/checker.c", "#include <testlib.h>\nint main(void) { return CODE; }");
+    let run = |flags: &str| {
+        folder.finish(folder.command(flags).env("XDG_CONFIG_HOME", folder.beside("config")))
+    };
+    run("").verdicts("JE").says("it needs testlib.h").says("config/ojrun");
+    folder.write("../config/ojrun/testlib.h", "#define CODE 0");
+    run("").verdicts("AC");
+    folder.write("include/testlib.h", "#define CODE 1");
+    run(if has_sandbox() { "--sandbox strict" } else { "" }).verdicts("WA");
+}
+
+#[test]
+fn a_checker_has_a_memory_limit_of_its_own() {
+    let folder = with_checker("x=$(head -c 50000000 /dev/zero | tr '\\0' x)");
+    folder.run("--checker judge -m 20").verdicts("AC");
+    folder
+        .run("--checker judge --checker-memory-limit 20")
+        .verdicts("JE")
+        .says("over the limit of 20 MiB");
+}

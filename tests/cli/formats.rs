@@ -82,13 +82,22 @@ fn a_problem_that_could_not_be_judged_shows_in_the_reports() {
 fn reports_of_released_formats_open_whole() {
     let (folder, stored) =
         (Folder::new(&[]), concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/stored"));
-    for (name, flag) in [("report-1.csv", "--csv"), ("report-1.json", "--json")] {
-        let again = folder.run(&format!("report '{stored}/{name}' --allow-skip {flag} -"));
+    for name in
+        std::fs::read_dir(stored).unwrap().map(|it| it.unwrap().file_name().into_string().unwrap())
+    {
+        let format = name.rsplit('.').next().unwrap();
+        let again = folder.run(&format!("report '{stored}/{name}' --allow-skip --{format} -"));
         let original = std::fs::read_to_string(format!("{stored}/{name}")).unwrap();
-        assert_eq!(
-            again.exits(1).stdout.lines().collect::<Vec<_>>(),
-            original.lines().collect::<Vec<_>>()
-        );
+        let mut expected: Vec<String> = original.lines().map(String::from).collect();
+        if format == "csv" {
+            // Columns that have been appended since are there, and empty.
+            let appended = again.stdout.lines().next().unwrap().strip_prefix(&expected[0]).unwrap();
+            expected[0] += appended;
+            expected[1..]
+                .iter_mut()
+                .for_each(|row| *row += &",".repeat(appended.matches(',').count()));
+        }
+        assert_eq!(again.exits(1).stdout.lines().collect::<Vec<_>>(), expected);
     }
 }
 

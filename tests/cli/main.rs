@@ -1,6 +1,7 @@
 //! Tests of the binary, each in a folder of its own.
 
 mod against;
+mod archives;
 mod baseline;
 mod building;
 mod bundled;
@@ -10,11 +11,19 @@ mod comparing;
 mod discovery;
 mod files;
 mod formats;
+mod interactors;
+mod kattis;
+mod kattis_faults;
+mod kattis_labels;
+mod kattis_scores;
 mod languages;
+mod named_files;
 mod reporting;
 mod running;
 mod sandbox;
+mod scores;
 mod selection;
 mod settings;
 mod stopping;
+mod stubs;
 mod support;

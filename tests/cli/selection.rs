@@ -76,7 +76,7 @@ fn one_input_is_judged_against_its_answer() {
     folder.run("main.c in/x.txt").keys(".:main.c:x.txt").verdicts("AC").exits(0);
     folder.run("main.c in out").verdicts("AC");
     folder.run("main.c odd.txt").verdicts("UNCHECKED");
-    folder.write("old.pas", "").run("old.pas tests").exits(2).says("old.pas");
+    folder.write("old.zig", "").run("old.zig tests").exits(2).says("old.zig");
 }
 
 #[test]

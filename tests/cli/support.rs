@@ -104,6 +104,41 @@ impl Folder {
         folder
     }
 
+    /// Files from a listing, in which a line `@@ PATH` starts each. With `@@ PATH: TEXT`, the text is
+    /// the file, and ` / ` stands for a line break.
+    pub fn of(listing: &str) -> Self {
+        let folder = Self::new(&[]);
+        folder.add(listing);
+        folder
+    }
+
+    pub fn add(&self, listing: &str) -> &Self {
+        for part in listing.split("@@ ").skip(1) {
+            let (head, body) = part.split_once('\n').unwrap_or((part, ""));
+            let indent = body.len() - body.trim_start_matches(' ').len();
+            let lines = body
+                .trim_end()
+                .lines()
+                .map(|line| format!("{}\n", line.get(indent..).unwrap_or("")));
+            match head.split_once(": ") {
+                Some((path, text)) => {
+                    self.write(path, format!("{}\n", text.trim_end().replace(" / ", "\n")))
+                }
+                None => self.write(head.trim(), String::from_iter(lines)),
+            };
+        }
+        self
+    }
+
+    /// Cases of a Kattis package, each with the last part of its name as both input and answer.
+    pub fn add_tests(&self, names: &str) -> &Self {
+        for name in names.split(' ') {
+            let text = format!("{}\n", name.rsplit('/').next().unwrap());
+            self.write(&format!("data/{name}.in"), &text).write(&format!("data/{name}.ans"), text);
+        }
+        self
+    }
+
     /// The misbehaving solver, with one case for each order. Each expects `ok`.
     pub fn with_orders(orders: &[&str]) -> Self {
         let folder = Self::new(&[]);
@@ -293,6 +328,24 @@ impl Run {
             self.rows.iter().map(key).collect::<Vec<_>>().join(" "),
             expected,
             "\n{}",
+            self.text
+        );
+        self
+    }
+
+    /// One solver's values in a column.
+    pub fn of(&self, solver: &str, column: &str) -> String {
+        let rows = self.rows.iter().filter(|row| row["solver"] == solver);
+        rows.map(|row| row[column].as_str()).collect::<Vec<_>>().join(" ")
+    }
+
+    /// Whether a line has these words, however they are spaced.
+    #[track_caller]
+    pub fn shows(&self, words: &str) -> &Self {
+        let squeezed = |line: &str| line.split_whitespace().collect::<Vec<_>>().join(" ");
+        assert!(
+            self.text.lines().any(|line| squeezed(line).contains(words)),
+            "{words:?} is not in:\n{}",
             self.text
         );
         self

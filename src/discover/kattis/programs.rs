@@ -278,7 +278,7 @@ fn add_rest_of_folder(site: Site, source: &mut Source, files: &[PathBuf]) {
 /// Old packages call both versions `.py`, and not all say which on their first line.
 fn is_python_2(language: &Language, sources: &[&PathBuf]) -> bool {
     static OLD_WAYS: LazyLock<Option<Regex>> = LazyLock::new(|| {
-        let pattern = r#"^[^#'"\n]*(?:\bprint +[\w'"\[-]|\b(?:raw_input|xrange)\()"#;
+        let pattern = r#"^[^#'"\n]*(?:\bprint +[\w'"\[-]|\b(?:raw_input|xrange)\b)"#;
         RegexBuilder::new(pattern).unicode(false).multi_line(true).build().ok()
     });
     let is_old = |file: &&PathBuf| match interpreter(file) {
@@ -287,9 +287,16 @@ fn is_python_2(language: &Language, sources: &[&PathBuf]) -> bool {
         }
         _ => {
             let text = read_text(file).unwrap_or_default();
-            let is_adapted = ["xrange =", "raw_input =", "def xrange", "def raw_input"]
-                .iter()
-                .any(|it| text.contains(it));
+            let is_adapted = [
+                "xrange =",
+                "raw_input =",
+                "def xrange",
+                "def raw_input",
+                "NameError",
+                "version_info",
+            ]
+            .iter()
+            .any(|it| text.contains(it));
             let code: String =
                 text.split("\"\"\"").flat_map(|it| it.split("'''")).step_by(2).collect();
             !is_adapted && OLD_WAYS.as_ref().is_some_and(|it| it.is_match(code.as_bytes()))

@@ -2,11 +2,12 @@
 
 /**
  * @typedef {{sign: string, line?: number, text: string}} DiffLine
- * @typedef {{input?: string[], diff?: DiffLine[], stderr?: string[], hint?: string, repeat?: string}} Detail
+ * @typedef {{input?: string[], diff?: DiffLine[], dialogue?: string[], stderr?: string[], hint?: string, repeat?: string}} Detail
  * @typedef {{problem: string, solver: string, case: string, verdict: string, cpu_ms?: number,
  *   wall_ms?: number, memory_kib?: number, exit?: string, score?: number, message?: string,
  *   expected?: string, time_limit_ms?: number, input_bytes?: number, host?: string,
- *   skip_cause?: string, change?: string, detail?: Detail}} Row
+ *   skip_cause?: string, change?: string, group?: string, group_score?: number, group_max?: number,
+ *   total_score?: number, total_max?: number, unmet?: string, detail?: Detail}} Row
  * @typedef {Exclude<keyof Row, "detail">} Field
  * @typedef {{problem: string, solver: string, outcome: string}} Solver
  * @typedef {{problem: string, solver: string, reference: string, ratio?: number, low?: number,
@@ -86,6 +87,11 @@ function summarizeProblem(report, name) {
     cases: isInOrder ? cases : sortedBy(cases, naturalKey),
     ratios: report.ratios.filter(belongs),
   };
+}
+
+/** @param {number} [score] */
+function formatScore(score) {
+  return score === undefined ? "?" : String(Number(score.toFixed(Math.abs(score) < 1 ? 6 : 3)));
 }
 
 /** @param {Report} report @returns {string} the problem that most deserves a look */

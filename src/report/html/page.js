@@ -35,6 +35,8 @@ const renderedFrom = new Map();
 
 /** @type {Table<Variant>} */
 const variantTable = new Table(byId("variants"));
+/** @type {Table<Variant>} */
+const scoreTable = new Table(byId("scores"));
 /** @type {Table<Ratio>} */
 const ratioTable = new Table(byId("ratios"));
 const rowList = new RowList(byId("rows"), rowColumns(report.rows), { onSort: sortBy, onChoose: chooseRow, onOpen: goToDetail });
@@ -153,6 +155,10 @@ function renderProblem(name) {
   byId("problem-facts").textContent = `${plural(problem.variants.length, "variant")}, ${plural(problem.cases.length, "case")}${limitText}`;
   byId("scope-problem").textContent = `Only ${name}`;
   variantTable.show(problem.variants);
+  const scores = scoreColumns(problem.rows);
+  byId("scores-section").hidden = !scores.length;
+  scoreTable.setColumns(scores);
+  scoreTable.show(scores.length ? problem.variants : []);
   byId("ratios-section").hidden = !problem.ratios.length;
   ratioTable.setColumns(ratioColumns(problem.ratios));
   ratioTable.show(problem.ratios);

@@ -187,6 +187,24 @@ const VARIANT_COLUMNS = [
   { title: "Outcome", width: 115, cell: ({ outcome }) => badge(outcome) },
 ];
 
+/** @param {Row[]} rows of one problem @returns {Column<Variant>[]} none where it has no scores */
+function scoreColumns(rows) {
+  const scored = rows.find((row) => row.group !== undefined || row.total_score !== undefined);
+  if (!scored) return [];
+  /** @param {string} name @param {number | undefined} most @param {(rows: Row[]) => number | undefined} scoreOf @returns {Column<Variant>} */
+  const column = (name, most, scoreOf) => {
+    const title = most === undefined ? name : `${name} (${formatScore(most)})`;
+    return { title, width: 30 + 8 * title.length, isNumber: true, cell: (variant) => formatScore(scoreOf(variant.rows)) };
+  };
+  const groups = [...groupBy(rows, (row) => row.group ?? "")].filter(([name]) => name);
+  return [
+    { title: "Variant", width: 200, cell: ({ name }) => name },
+    ...groups.map(([name, [first]]) =>
+      column(name.replace(/^secret\//, ""), first.group_max, (own) => own.find((row) => row.group === name)?.group_score)),
+    column("Total", scored.total_max, (own) => own[0].total_score),
+  ];
+}
+
 /** @param {Ratio[]} ratios @returns {Column<Ratio>[]} */
 function ratioColumns(ratios) {
   // The axis is logarithmic and symmetric, so that half and double lie equally far from 1.
@@ -223,14 +241,16 @@ function intervalBar({ ratio, low, high, conclusion }, reach) {
 
 /** @param {Row} row @returns {(string | Node)[]} */
 function detailParts(row) {
-  const { diff = [], input = [], stderr = [], hint, repeat } = row.detail ?? {};
+  const { diff = [], dialogue = [], input = [], stderr = [], hint, repeat } = row.detail ?? {};
   /** @param {string} text */
   const plainLine = (text) => element("span", "", text);
   return [
     row.message ? element("p", "", row.message) : "",
     element("p", "muted", rowFacts(row)),
+    row.unmet ? element("p", "", element("strong", "", "Not as expected: "), `${row.solver} ${row.unmet}`) : "",
     hint ? element("p", "", element("strong", "", "Hint: "), hint) : "",
     excerpt("Diff: − answer, + output", diffLines(diff), "half"),
+    excerpt("Dialogue: < to the solver, > from it", dialogue.map(plainLine), "half"),
     excerpt("Input", input.map(plainLine), "half"),
     excerpt("Standard error", stderr.map(plainLine)),
     excerpt("To repeat", repeat ? [plainLine(repeat)] : []),

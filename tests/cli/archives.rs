@@ -1,0 +1,68 @@
+use std::fs::File;
+use std::io::Write;
+
+use zip::ZipWriter;
+use zip::write::SimpleFileOptions;
+
+use crate::support::*;
+
+const PROBLEM: [(&str, &str); 4] = [
+    (".timelimit", "5"),
+    ("data/secret/1.in", "1"),
+    ("data/secret/1.ans", "1"),
+    ("submissions/accepted/a.sh", "cat"),
+];
+
+/// The same files under each of the prefixes.
+fn zip(folder: &Folder, name: &str, prefixes: &[&str], more: &[(&str, &str)]) {
+    let mut writer = ZipWriter::new(File::create(folder.path(name)).unwrap());
+    let repeated = prefixes
+        .iter()
+        .flat_map(|prefix| PROBLEM.map(|(path, text)| (format!("{prefix}{path}"), text)));
+    for (path, text) in repeated.chain(more.iter().map(|&(path, text)| (path.into(), text))) {
+        writer.start_file(path, SimpleFileOptions::default()).unwrap();
+        writer.write_all(text.as_bytes()).unwrap();
+    }
+    writer.finish().unwrap();
+}
+
+#[test]
+fn a_problem_or_a_contest_is_judged_from_its_zip() {
+    let folder = Folder::new(&[]);
+    for (prefixes, problems) in [
+        (&[""][..], "set"),
+        (&["sum/"], "sum"),
+        (&["a/", "b/"], "set/a set/b"),
+        (&["c/a/", "c/b/"], "c/a c/b"),
+    ] {
+        zip(&folder, "set.zip", prefixes, &[]);
+        assert_eq!(folder.run("set.zip").exits(0).column("problem").join(" "), problems);
+    }
+    assert_eq!(folder.entries(""), ["ojrun-report.csv", "set.zip"]);
+    folder.run("").exits(2).says("a zip is read only when it is named");
+}
+
+#[test]
+fn a_failure_in_a_zip_can_be_repeated() {
+    let folder = Folder::new(&[("mine.sh", "echo 2")]);
+    zip(&folder, "p.zip", &[""], &[]);
+    let run = folder.run("mine.sh p.zip");
+    let line = run
+        .verdicts("WA")
+        .text
+        .lines()
+        .find_map(|line| line.trim().strip_prefix("repeat"))
+        .unwrap();
+    folder.shell(line).keys("p:mine.sh:secret/1").verdicts("WA");
+}
+
+#[test]
+fn a_bad_zip_is_refused_by_its_own_name() {
+    let folder = Folder::new(&[("text.zip", "no archive")]);
+    folder.run("text.zip").exits(2).says("text.zip");
+    zip(&folder, "p.zip", &[""], &[("problem.yaml", "limits: 5")]);
+    folder.run("p.zip").exits(2).says("error: p.zip/problem.yaml, line 1");
+    zip(&folder, "p.zip", &[""], &[("../../../../work/planted", "")]);
+    folder.run("p.zip").exits(2).says("planted");
+    assert_eq!(folder.entries(""), ["p.zip", "text.zip"]);
+}

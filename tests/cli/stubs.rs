@@ -1,0 +1,52 @@
+use crate::support::*;
+
+fn task() -> Folder {
+    Folder::of(
+        r#"@@ t/1.in: 4
+        @@ t/1.out: 8
+        @@ grader.c: #include <stdio.h> / #include "twice.h" / int main(void) { int n; scanf("%d", &n); printf("%d\n", twice(n)); }
+        @@ twice.h: int twice(int n);
+        @@ solvers/right.c: #include <twice.h> / int twice(int n) { return 2 * n; }
+        @@ solvers/wrong.c: #include "twice.h" / int twice(int n) { return n; }"#,
+    )
+}
+
+#[test]
+fn a_grader_beside_the_solvers_is_linked_to_those_without_an_entry_point() {
+    let folder = task();
+    folder.write("solvers/whole.c", "#include <stdio.h>\nint main(void) { puts(\"8\"); }");
+    for level in ["guard"].into_iter().chain(has_sandbox().then_some("strict")) {
+        folder.run(&format!("--sandbox {level}")).verdicts("AC AC WA");
+    }
+    folder
+        .write("twice.h", "int twice(int n);\n#define n n + 1")
+        .run("")
+        .verdicts("CE AC CE")
+        .omits("builds/");
+}
+
+#[test]
+fn a_stub_serves_the_solvers_of_its_language() {
+    if has("python3") && has("javac") {
+        let folder = task();
+        folder.add(
+            r#"@@ problem.toml: stubs = ["grader.c", "lib/run.py", "lib/Runner.java"]
+            @@ lib/run.py: import solution / print(solution.twice(int(input())))
+            @@ lib/Runner.java: public class Runner { public static void main(String[] a) { System.out.println(Task.twice(4)); } }
+            @@ solvers/a.py: def twice(n): return n + n
+            @@ solvers/b.java: public class Task { static int twice(int n) { return 2 * n; } }"#,
+        );
+        folder.run("").keys(".:a.py:1 .:b.java:1 .:right.c:1 .:wrong.c:1").verdicts("AC AC AC WA");
+        folder.run("solvers/a.py --stub missing.py").exits(2).says("there is no stub missing.py");
+    }
+}
+
+#[test]
+fn a_stranger_cannot_have_an_answer_copied_in() {
+    if has_sandbox() {
+        let folder = task();
+        folder.write("solvers/thief.c", "int twice(int n) { return\n#include \"../t/1.out\"\n; }");
+        folder.run("--variant thief").verdicts("AC");
+        folder.run("--variant thief --sandbox strict").verdicts("CE");
+    }
+}
