@@ -85,7 +85,7 @@ fn settles(job: Job, record: &Record) -> bool {
     let Some(usage) = &record.usage else { return false };
     // To show how slow a solver is, it goes on until a case takes all the time that it is given.
     let could_be_slower = job.problem.settings.overrun.is_some_and(|factor| {
-        let limit = job.problem.time_limit();
+        let limit = job.time_limit();
         record.verdict == Verdict::TimeLimit && (limit..limit.mul_f64(factor)).contains(&usage.cpu)
     });
     record.expected.is_settled_by(record.verdict) && !could_be_slower

@@ -2,6 +2,7 @@
 
 mod demands;
 mod early_stop;
+mod generate;
 mod infer;
 mod plan;
 mod pool;
@@ -41,6 +42,13 @@ pub enum Event<'a> {
         programs: usize,
     },
     Built {
+        was_cached: bool,
+    },
+    Making {
+        cases: usize,
+    },
+    /// The files of one of them are there.
+    Made {
         was_cached: bool,
     },
     Judging {

@@ -13,7 +13,7 @@ use crate::judge::{Judge, Programs};
 use crate::model::{Detail, Job, Note, Problem, Program, Record, SkipCause, Solver, Verdict};
 use crate::text::shown;
 
-type Built = Result<Runnable, Failure>;
+pub type Built = Result<Runnable, Failure>;
 
 /// Problems that are ready to be judged.
 pub struct Prepared<'a> {
@@ -57,21 +57,7 @@ impl Batch<'_> {
         let solvers = problems.iter().flat_map(|problem| &problem.solvers).map(|it| &it.program);
         let programs: Vec<&Program> =
             problems.iter().flat_map(Problem::helpers).chain(solvers).collect();
-        let results: Vec<OnceLock<Built>> = programs.iter().map(|_| OnceLock::new()).collect();
-        (self.observe)(Event::Building { programs: programs.len() });
-        let build_one = |bench: &mut Bench, index: usize| {
-            if !self.host.cancel.is_requested() {
-                results[index].get_or_init(|| self.builder.build(bench, programs[index]));
-                (self.observe)(Event::Built {
-                    was_cached: !std::mem::take(&mut bench.has_compiled),
-                });
-            }
-        };
-        self.pool.for_each(programs.len(), || Bench::new(self.host), build_one);
-
-        let unbuilt = || Err(Failure::Broken("the run was stopped".into()));
-        let mut results =
-            results.into_iter().map(|result| result.into_inner().unwrap_or_else(unbuilt));
+        let mut results = self.build_each(&programs).into_iter();
         // In the order of `Problem::helpers`.
         let helpers = |problem: &Problem| Helpers {
             checker: problem.checker.as_ref().and_then(|_| results.next()),
@@ -91,6 +77,22 @@ impl Batch<'_> {
             faults: Faults::new(),
             measured: Measured::new(),
         }
+    }
+
+    pub(super) fn build_each(&self, programs: &[&Program]) -> Vec<Built> {
+        let results: Vec<OnceLock<Built>> = programs.iter().map(|_| OnceLock::new()).collect();
+        (self.observe)(Event::Building { programs: programs.len() });
+        let build_one = |bench: &mut Bench, index: usize| {
+            if !self.host.cancel.is_requested() {
+                results[index].get_or_init(|| self.builder.build(bench, programs[index]));
+                (self.observe)(Event::Built {
+                    was_cached: !std::mem::take(&mut bench.has_compiled),
+                });
+            }
+        };
+        self.pool.for_each(programs.len(), || Bench::new(self.host), build_one);
+        let unbuilt = || Err(Failure::Broken("the run was stopped".into()));
+        results.into_iter().map(|result| result.into_inner().unwrap_or_else(unbuilt)).collect()
     }
 
     /// A script that merely happens to be called `check.py` would accept everything.
@@ -121,7 +123,8 @@ impl Prepared<'_> {
         let programs =
             self.programs_at(place).map_err(|(role, failure)| unrunnable(job, role, failure))?;
         let key = || (place.problem, job.case.name.clone());
-        match (!self.faults.is_empty()).then(|| self.faults.get(&key())).flatten() {
+        let rejection = || (!self.faults.is_empty()).then(|| self.faults.get(&key()))?;
+        match job.case.fault.as_ref().or_else(rejection) {
             Some(fault) => Err(Box::new(Record::new(job, Verdict::JudgeError, fault))),
             None => Ok(programs),
         }

@@ -35,6 +35,7 @@ impl Batch<'_> {
                 |judge, at| {
                     let (case, should_pass) = (cases[at], at < problem.cases.len());
                     let fault = match objection(judge, problem, case, &validators) {
+                        _ if case.fault.is_some() => return,
                         _ if self.host.cancel.is_requested() => return,
                         Ok(objection) if should_pass => objection,
                         Err(error) if should_pass => Some(format!("{error:#}")),
@@ -87,7 +88,7 @@ impl Batch<'_> {
     }
 }
 
-fn objection(
+pub fn objection(
     judge: &mut Judge,
     problem: &Problem,
     case: &Case,

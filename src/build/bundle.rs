@@ -86,7 +86,8 @@ impl Builder<'_> {
 
     /// Changes whenever the folder that it makes would.
     fn describe(&self, bundle: &Bundle) -> Result<String> {
-        let key = Key::new().with((&bundle.files, &bundle.constants, self.host.sandbox));
+        let key =
+            Key::new().with((&bundle.files, &bundle.texts, &bundle.constants, self.host.sandbox));
         Ok(bundle.originals().try_fold(key, Key::with_contents)?.finish())
     }
 
@@ -106,6 +107,10 @@ fn lay_out(bundle: &Bundle, folder: &Path) -> Result<()> {
             make_executable(&copy)
         };
         write().with_context(|| format!("cannot copy {} to {}", shown(original), shown(&copy)))?;
+    }
+    for (path, text) in &bundle.texts {
+        let path = folder.join(path);
+        fs::write(&path, text).with_context(|| format!("cannot write {}", shown(&path)))?;
     }
     Ok(())
 }

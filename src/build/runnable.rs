@@ -5,9 +5,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{fs, io};
 
+use super::cache::Key;
+use super::stamp::Stamp;
 use crate::exec::{Access, Launch};
 use crate::language::template::Values;
-use crate::model::{Language, Limits, Sandbox};
+use crate::model::{Language, Limits, Program, Sandbox};
 use crate::units::{KIB, MIB};
 
 #[derive(Debug)]
@@ -43,6 +45,16 @@ impl Runnable {
         let mut launch = Launch { words, env, folder, limits, access: self.access.clone() };
         launch.grant_folder(private_folder, self.sandbox);
         launch
+    }
+
+    /// Changes when what it does may have: with its files, its build, or its toolchain.
+    pub fn identity(&self, program: &Program) -> anyhow::Result<String> {
+        let binary = match &self.start {
+            Start::Words(words) => Stamp::of(&words[0]),
+            Start::Template(..) => None,
+        };
+        let mut files = program.files().into_iter().filter(|file| file.is_file());
+        Ok(files.try_fold(Key::new().with((&self.start, binary)), Key::with_contents)?.finish())
     }
 
     /// Puts the files that come with it where it is going to run.

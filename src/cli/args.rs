@@ -201,6 +201,9 @@ pub struct Running {
     /// Save each dialogue with an interactor under this folder, from a second run
     #[arg(long, value_name = "DIR")]
     pub keep_dialogues: Option<PathBuf>,
+    /// Copy the cases that are generated or come from a settings file to this folder
+    #[arg(long, value_name = "DIR")]
+    pub keep_cases: Option<PathBuf>,
     #[command(flatten)]
     pub tolerance: ToleranceArgs,
     /// Show every row in full

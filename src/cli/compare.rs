@@ -56,7 +56,7 @@ struct Contest<'a> {
 }
 
 pub fn compare(CompareArgs { subject, running, timing, outputs }: CompareArgs) -> Result<Status> {
-    let session = Session::open(&subject, &running, &outputs, &[])?;
+    let mut session = Session::open(&subject, &running, &outputs, &[])?;
     let problems = &session.problems;
     let pairs: usize =
         problems.iter().map(|it| it.solvers.len() * (it.solvers.len() - 1) / 2).sum();
@@ -70,7 +70,8 @@ pub fn compare(CompareArgs { subject, running, timing, outputs }: CompareArgs) -
         bail!("--reference: there is no solver `{name}`{}", did_you_mean(name, names()));
     }
     let standard = Standard::new(pairs, timing.margin);
-    session.conduct(|batch, live, report| {
+    session.conduct(|session, batch, live, report| {
+        let problems = &session.problems;
         let prepared = batch.build(problems);
         // Without answers, the outputs are all that the variants can be held against.
         let lacks_answers =

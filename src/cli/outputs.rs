@@ -154,6 +154,21 @@ pub fn prepare_kept_outputs(folder: &Path, problems: &[Problem]) -> Result<()> {
     prepare().with_context(|| format!("cannot keep outputs in {}", shown(folder)))
 }
 
+/// As `PROBLEM/CASE.in` and `.ans`.
+pub fn keep_cases(folder: &Path, problems: &[Problem]) -> Result<()> {
+    for problem in problems {
+        for case in problem.cases.iter().filter(|it| it.recipe.is_some() && it.fault.is_none()) {
+            for (file, ending) in case.files().zip(["in", "ans"]) {
+                let copy = folder.join(&problem.name).join(format!("{}.{ending}", case.name));
+                let copied = fs::create_dir_all(copy.with_file_name(""))
+                    .and_then(|()| fs::copy(file, &copy));
+                copied.with_context(|| format!("cannot write {}", shown(&copy)))?;
+            }
+        }
+    }
+    Ok(())
+}
+
 fn files_of(problems: &[Problem]) -> impl Iterator<Item = &Path> {
     problems.iter().flat_map(|problem| {
         let programs = problem.programs().flat_map(|program| program.files());

@@ -1,10 +1,8 @@
 //! The command that judges just one job again, by the same rules.
 
-use std::fmt::Debug;
-
 use super::args::Subject;
 use crate::discover::literal;
-use crate::model::{Job, Program, Sandbox};
+use crate::model::{Job, Program, Sandbox, spelled};
 use crate::text::{shell_path, shell_word};
 use crate::units::{MIB, show_limit};
 
@@ -13,7 +11,13 @@ pub fn command(subject: &Subject, job: Job) -> String {
         Program::Command { line, .. } => format!("-c {}", shell_word(line)),
         program => program.path().map(shell_path).unwrap_or_default(),
     };
-    let mut words = vec!["ojrun".into(), solver, shell_path(&job.case.input)];
+    let by_name = || {
+        let [problem, case] =
+            [&job.problem.name, &job.case.name].map(|name| shell_word(literal(name)));
+        format!("{} --problem {problem} --case {case}", shell_path(&job.problem.folder))
+    };
+    let case = if job.case.recipe.is_none() { shell_path(&job.case.input) } else { by_name() };
+    let mut words = vec!["ojrun".into(), solver, case];
     let path = job.solver.program.path();
     if path.is_some()
         && job.problem.solvers.iter().filter(|it| it.program.path() == path).count() > 1
@@ -25,9 +29,6 @@ pub fn command(subject: &Subject, job: Job) -> String {
 }
 
 fn rules(subject: &Subject) -> impl Iterator<Item = String> {
-    fn choice(value: impl Debug) -> String {
-        format!("{value:?}").to_lowercase()
-    }
     let time = |limit| show_limit(limit).replace(' ', "");
     let size = |bytes: u64| {
         if bytes.is_multiple_of(MIB) { (bytes / MIB).to_string() } else { format!("{bytes}B") }
@@ -36,18 +37,18 @@ fn rules(subject: &Subject) -> impl Iterator<Item = String> {
         ("-t", subject.time_limit.map(time)),
         ("-m", subject.memory_limit.map(size)),
         ("--output-limit", subject.output_limit.map(size)),
-        ("--match", subject.mode.map(choice)),
+        ("--match", subject.mode.map(spelled)),
         ("-e", subject.tolerance.map(|bound| format!("{bound:e}"))),
         ("--checker", subject.checker.as_deref().map(shell_path)),
         ("--interactor", subject.interactor.as_deref().map(shell_path)),
         ("--input-file", subject.input_file.as_ref().map(shell_word)),
         ("--output-file", subject.output_file.as_ref().map(shell_word)),
-        ("--objective", subject.objective.map(choice)),
+        ("--objective", subject.objective.map(spelled)),
         ("--overrun", subject.overrun.map(|it| it.to_string())),
         ("--checker-memory-limit", subject.checker_memory_limit.map(size)),
-        ("--protocol", subject.protocol.map(choice)),
+        ("--protocol", subject.protocol.map(spelled)),
         ("--checker-time-limit", subject.checker_time_limit.map(time)),
-        ("--sandbox", (subject.sandbox != Sandbox::default()).then(|| choice(subject.sandbox))),
+        ("--sandbox", (subject.sandbox != Sandbox::default()).then(|| spelled(subject.sandbox))),
     ];
     let switches = [
         ("--ignore-case", subject.ignore_case),

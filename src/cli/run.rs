@@ -53,13 +53,13 @@ struct GateArgs {
 pub fn run(RunArgs { mut subject, running, gate, outputs }: RunArgs) -> Result<Status> {
     // A row that is skipped now could hide a change.
     subject.all_cases |= gate.baseline.is_some() || gate.against.is_some();
-    let session = Session::open(&subject, &running, &outputs, gate.baseline.as_slice())?;
+    let mut session = Session::open(&subject, &running, &outputs, gate.baseline.as_slice())?;
     let earlier = gate.baseline.as_deref().map(stored::read).transpose()?;
     let baseline =
         earlier.map(|report| Baseline::join(report.records, &Plan::new(&session.problems)));
     let revision =
         gate.against.as_deref().map(|name| Revision::find(name, &session.problems)).transpose()?;
-    session.conduct(|batch, live, report| {
+    session.conduct(|session, batch, live, report| {
         let prepared = batch.build(&session.problems);
         let result = if let Some(revision) = &revision {
             let against = Against {
@@ -67,7 +67,7 @@ pub fn run(RunArgs { mut subject, running, gate, outputs }: RunArgs) -> Result<S
                 max_slowdown: gate.max_slowdown.unwrap_or(0.05),
                 budget: gate.budget,
             };
-            against.judge(&session, batch, &prepared, report)
+            against.judge(session, batch, &prepared, report)
         } else {
             let change_of = |index, row: &Record| {
                 baseline.as_ref().map(|it| Change::of(row, it.verdict(index)))
@@ -75,7 +75,7 @@ pub fn run(RunArgs { mut subject, running, gate, outputs }: RunArgs) -> Result<S
             report.records = session.judge(batch, &prepared, None, &change_of);
             baseline
                 .iter()
-                .try_for_each(|baseline| weigh(baseline, &session, gate.max_slowdown, report))
+                .try_for_each(|baseline| weigh(baseline, session, gate.max_slowdown, report))
         };
         report.findings.splice(..0, margins(&session.problems, &report.records));
         live.show(&summary::tables(&report.records));

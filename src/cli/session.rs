@@ -7,10 +7,10 @@ use std::time::Instant;
 use anyhow::{Result, bail};
 
 use super::args::{Running, Subject};
-use super::outputs::{Inputs, OutputArgs, Outputs, prepare_kept_outputs};
+use super::outputs::{Inputs, OutputArgs, Outputs, keep_cases, prepare_kept_outputs};
 use super::repeat;
 use super::status::{Status, conclude};
-use crate::batch::{Batch, Judging, Options, Plan, Prepared};
+use crate::batch::{Batch, Event, Judging, Options, Plan, Prepared};
 use crate::discover::{Request, Scope, discover};
 use crate::exec::{Host, available_cores, host_name, missing_features, physical_cores};
 use crate::judge::Keeping;
@@ -51,7 +51,8 @@ impl<'a> Session<'a> {
                 "there is nothing to judge; `ojrun list` shows what was found and what was ignored"
             );
         }
-        let mut kept = running.keep_outputs.iter().chain(&running.keep_dialogues);
+        let mut kept =
+            running.keep_outputs.iter().chain(&running.keep_dialogues).chain(&running.keep_cases);
         kept.try_for_each(|folder| prepare_kept_outputs(folder, &problems))?;
         let outputs = outputs.prepare(Inputs { problems: &problems, reports }, &console)?;
         Ok(Self { console, request, problems, scope, running, subject, outputs, started })
@@ -59,8 +60,8 @@ impl<'a> Session<'a> {
 
     /// Lets `work` fill a report, and then writes and sums up whatever it got done.
     pub fn conduct(
-        &self,
-        work: impl FnOnce(&Batch, &Live, &mut Report) -> Result<()>,
+        &mut self,
+        work: impl FnOnce(&Self, &Batch, &Live, &mut Report) -> Result<()>,
     ) -> Result<Status> {
         let running = self.running;
         let options = Options {
@@ -71,11 +72,14 @@ impl<'a> Session<'a> {
         let host = self.host(options.jobs)?;
         let mut report = Report::default();
         let live = Live::new(&self.console, i8::from(running.verbose) - i8::from(running.quiet));
-        let result = work(
-            &Batch::new(&host, &self.problems, options, &|event| live.observe(event))?,
-            &live,
-            &mut report,
-        );
+        let result = {
+            let observe = |event: Event| live.observe(event);
+            let batch = Batch::new(&host, &self.problems, options, &observe)?;
+            batch.generate(&mut self.problems);
+            let kept =
+                running.keep_cases.iter().try_for_each(|folder| keep_cases(folder, &self.problems));
+            kept.and_then(|()| work(self, &batch, &live, &mut report))
+        };
         live.show("\n");
         drop(live);
         match result {
@@ -133,8 +137,11 @@ impl<'a> Session<'a> {
             )));
         }
         // Helpers want building too, and inferring a time limit may take runs that the plan lacks.
-        let beyond_plan =
-            |it: &Problem| it.helpers().count() + it.inference().map_or(0, |it| it.cases.len());
+        let beyond_plan = |it: &Problem| {
+            it.helpers().count()
+                + usize::from(it.workshop.is_some())
+                + it.inference().map_or(0, |it| it.cases.len())
+        };
         let tasks =
             Plan::new(&self.problems).len() + self.problems.iter().map(beyond_plan).sum::<usize>();
         asked.unwrap_or_else(physical_cores).min(tasks)

@@ -5,7 +5,7 @@
 
 use std::io;
 
-use super::blanks::{common_prefix, through_last_blank};
+use super::blanks::{common_prefix, is_blank, through_last_blank};
 use super::window::{LONGEST_TOKEN, Window};
 use super::{Pair, numbers};
 use crate::model::{Comparison, Match};
@@ -33,12 +33,12 @@ pub struct Spot {
 pub fn scan(pair: Pair, comparison: Comparison, goal: Goal) -> io::Result<Scan> {
     let [answer, output] =
         pair.open(comparison.mode, goal)?.map(|text| Window::new(text, pair.length));
-    let mut scanner = Scanner { answer, output, comparison, goal, note: None };
+    let mut scanner = Scanner { answer, output, comparison, goal, note: None, starts_line: true };
     scanner.advance(0)?;
     match comparison.mode {
         Match::Exact => scanner.bytes(),
         Match::Spaces => scanner.tokens_and_spaces(),
-        Match::Tokens | Match::Lines => scanner.tokens(),
+        Match::Tokens | Match::Lines | Match::NonblankLines => scanner.tokens(),
     }
 }
 
@@ -48,6 +48,8 @@ struct Scanner<'a> {
     comparison: Comparison,
     goal: Goal,
     note: Option<String>,
+    /// Whether no token has been passed since the last line end.
+    starts_line: bool,
 }
 
 impl Scanner<'_> {
@@ -59,18 +61,19 @@ impl Scanner<'_> {
     }
 
     fn tokens(mut self) -> io::Result<Scan> {
-        let by_line = self.comparison.mode == Match::Lines;
+        let by_line = self.comparison.mode != Match::Tokens;
         let places = self.comparison.tolerance.and_then(numbers::places_for);
         self.skip_equal_tokens()?;
         loop {
             let before_gap = self.spot();
             let line_ends = (self.answer.skip_blanks()?, self.output.skip_blanks()?);
+            let breaks_differ = by_line && !self.break_alike(line_ends);
             let (expected, actual) = (self.answer.token(), self.output.token());
             let lengths = (expected.len(), actual.len());
             if lengths.0 == 0 || lengths.1 == 0 {
                 return Ok(self.finish());
             }
-            if by_line && line_ends.0 != line_ends.1 {
+            if breaks_differ {
                 return Ok(Scan::Different(before_gap));
             }
             if lengths.0.max(lengths.1) == LONGEST_TOKEN {
@@ -119,14 +122,28 @@ impl Scanner<'_> {
         }
     }
 
+    /// Whether these numbers of line ends before the next two tokens come to the same.
+    fn break_alike(&mut self, (answer, output): (u64, u64)) -> bool {
+        let has_broken = std::mem::take(&mut self.starts_line);
+        answer == output
+            || (self.comparison.mode == Match::NonblankLines
+                && (has_broken || (answer > 0 && output > 0)))
+    }
+
     /// Passes what the two have in common, up to the start of the token in which they part.
     fn skip_equal_tokens(&mut self) -> io::Result<()> {
         loop {
             let rest = self.answer.rest();
-            match through_last_blank(&rest[..common_prefix(rest, self.output.rest())]) {
-                0 => return Ok(()),
-                count => self.advance(count)?,
+            let passed =
+                &rest[..through_last_blank(&rest[..common_prefix(rest, self.output.rest())])];
+            if passed.is_empty() {
+                return Ok(());
             }
+            if self.comparison.mode == Match::NonblankLines {
+                let last_mark = passed.iter().rfind(|&&byte| byte == b'\n' || !is_blank(byte));
+                self.starts_line = last_mark.map_or(self.starts_line, |&byte| byte == b'\n');
+            }
+            self.advance(passed.len())?;
         }
     }
 

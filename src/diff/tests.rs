@@ -165,7 +165,8 @@ fn naive(answer: &str, output: &str, rules: Comparison) -> bool {
     let table = |text: &str| -> Vec<Vec<String>> {
         let text = text.replace("\r\n", "\n").replace('\r', "\n");
         let text = text.trim_end_matches(|c| is_blank(c as u8));
-        let rows = text.split(|c| c == '\n' && rules.mode == Match::Lines);
+        let rows = text.split(|c| c == '\n' && rules.mode != Match::Tokens);
+        let rows = rows.filter(|row| rules.mode != Match::NonblankLines || !row.trim().is_empty());
         rows.map(|row| row.split_whitespace().map(String::from).collect()).collect()
     };
     let same =
@@ -194,7 +195,9 @@ fn pieces() -> impl Strategy<Value = (String, String)> {
 }
 
 fn rules() -> impl Strategy<Value = Comparison> {
-    let modes = prop::sample::select(&[Match::Tokens, Match::Lines, Match::Exact][..]);
+    let modes = prop::sample::select(
+        &[Match::Tokens, Match::Lines, Match::NonblankLines, Match::Exact][..],
+    );
     (modes, any::<bool>(), prop::option::of(Just(Tolerance::either(1e-6))))
         .prop_map(|(mode, ignore_case, tolerance)| Comparison { mode, ignore_case, tolerance })
 }

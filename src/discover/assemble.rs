@@ -15,8 +15,11 @@ use super::settings::{Layers, Overrides};
 use super::staff::Staff;
 use super::tree::Tree;
 use super::variants::Lineup;
-use super::{Request, groups};
-use crate::model::{Case, Inference, LimitRule, Match, Note, Problem, Scoring, Setting, Solver};
+use super::{Request, generated, groups};
+use crate::model::{
+    Answer, Case, Inference, LimitRule, Making, Match, Note, Problem, Scoring, Setting, Solver,
+    Workshop, spelled,
+};
 use crate::text::{about, file_name, listed, shown};
 
 pub fn assemble(tree: &Tree, name: String, choice: &Choice, request: &Request) -> Result<Problem> {
@@ -54,18 +57,15 @@ pub fn assemble(tree: &Tree, name: String, choice: &Choice, request: &Request) -
     }
     package.notes.iter().for_each(|note| tree.remarks.note(&problem.folder, note.clone()));
 
-    let staff = Staff {
-        tree,
-        draft,
-        layers: &layers,
-        languages: &project.languages,
-        fittings: &package.fittings,
-    };
+    let staff = Staff { tree, draft, layers: &layers, languages: &project.languages, package };
     problem.checker = staff.judge(Helper::Checker, &mut problem.settings)?;
     problem.interactor = staff.judge(Helper::Interactor, &mut problem.settings)?;
+    if let Some(config) = &config {
+        generated::add_cases(&staff, config, &mut problem.cases)?;
+    }
     problem.scoring = scoring(&staff, config.as_ref(), package, &mut problem)?.map(Arc::new);
     if request.validate {
-        problem.validators = staff.validators(&package.validators)?;
+        problem.validators = staff.validators()?;
         problem.invalid_inputs = package.invalid_inputs.clone();
     }
 
@@ -80,6 +80,7 @@ pub fn assemble(tree: &Tree, name: String, choice: &Choice, request: &Request) -
     let helpers: Vec<&Path> = problem.helpers().filter_map(|it| it.path()).collect();
     let (solvers, reference) = lineup.settle(choice, &helpers, &request.forms)?;
     (problem.solvers, problem.reference) = (solvers, reference);
+    problem.workshop = workshop(&staff, &lineup, &mut problem)?.map(Arc::new);
     let is_limit_given =
         above_package.iter().chain([&&package.overrides]).any(|it| it.time_limit.is_some());
     problem.limit_rule = limit_rule(
@@ -108,19 +109,51 @@ fn own_config(draft: &Draft) -> Result<Option<Config>> {
     own_file.map(|file| Config::read(&file)).transpose()
 }
 
-/// What beats a package's comparison beats those of its single cases too.
+/// What beats a package's settings beats those of its single cases too.
 fn with_overrides(cases: &[Case], strongest_first: &[&Overrides]) -> Vec<Case> {
+    let has_time = strongest_first.iter().any(|it| it.time_limit.is_some());
+    let has_memory = strongest_first.iter().any(|it| it.memory_limit.is_some());
     let mut cases = cases.to_vec();
-    for case in &mut cases {
-        let weighed = case
-            .terms
+    for Case { terms, .. } in &mut cases {
+        let comparison = terms
             .comparison
             .map(|own| strongest_first.iter().rfold(own, |weaker, it| it.over(weaker)));
-        if weighed != case.terms.comparison {
-            Arc::make_mut(&mut case.terms).comparison = weighed;
+        let weighed = (
+            comparison,
+            terms.time_limit.filter(|_| !has_time),
+            terms.memory_limit.filter(|_| !has_memory),
+        );
+        if weighed != (terms.comparison, terms.time_limit, terms.memory_limit) {
+            let terms = Arc::make_mut(terms);
+            (terms.comparison, terms.time_limit, terms.memory_limit) = weighed;
         }
     }
     cases
+}
+
+/// A problem whose checker needs no answers does without those that nothing can make.
+fn workshop(staff: &Staff, lineup: &Lineup, problem: &mut Problem) -> Result<Option<Workshop>> {
+    let recipes = || problem.cases.iter().filter_map(|case| case.recipe.as_deref());
+    let is_generated = recipes().any(|it| matches!(it.input, Some(Making::Call(_))));
+    let is_solved = recipes().any(|it| matches!(it.answer, Some(Answer::Solved)));
+    if !is_generated && !is_solved {
+        return Ok(None);
+    }
+    let reference = lineup.trusted(staff.draft)?;
+    if is_solved && reference.is_none() {
+        ensure!(
+            problem.has_judge(),
+            "{}no solver is there to make the answers; name one as `reference` in problem.toml",
+            about(&problem.name)
+        );
+        let recipes = problem.cases.iter_mut().filter_map(|case| case.recipe.as_mut());
+        recipes
+            .for_each(|it| _ = Arc::make_mut(it).answer.take_if(|it| matches!(it, Answer::Solved)));
+    }
+    Ok(Some(Workshop {
+        reference,
+        validators: if is_generated { staff.validators()? } else { Vec::new() },
+    }))
 }
 
 fn scoring(
@@ -132,13 +165,14 @@ fn scoring(
     let objective = staff.layers.pick(|it| it.objective);
     problem.settings.explained.extend(objective.map(|(objective, origin)| Setting {
         key: "objective",
-        value: format!("{objective:?}").to_lowercase(),
+        value: spelled(objective),
         origin: origin.into(),
     }));
     let objective = objective.map(|it| it.0);
     let has_own = config.is_some_and(|it| !it.groups.is_empty() || it.scorer.is_some());
     if let Some(packaged) = package.scoring.as_ref().filter(|_| !has_own) {
-        let scorer = packaged.scorer.clone().map(|it| staff.fittings.on_helper(staff.tree, it));
+        let scorer =
+            packaged.scorer.clone().map(|it| staff.package.fittings.on_helper(staff.tree, it));
         return Ok(Some(Scoring {
             root: packaged.root.clone(),
             objective: objective.or(packaged.objective),
@@ -170,9 +204,13 @@ fn with_stubs(staff: &Staff, problem: &mut Problem) -> Result<Fittings> {
         let value = listed(stubs.iter().map(|it| shown(it)));
         problem.settings.explained.push(Setting { key: "stubs", value, origin: origin.into() });
     }
-    let additions =
-        Addition::of_stubs(staff.tree, staff.languages, &stubs, &file_name(&problem.folder))?;
-    let mut fittings = staff.fittings.clone();
+    let additions = Addition::of_stubs(
+        staff.tree,
+        staff.languages,
+        &stubs,
+        staff.package.module.as_ref().unwrap_or(&file_name(&problem.folder)),
+    )?;
+    let mut fittings = staff.package.fittings.clone();
     fittings.additions.splice(..0, additions.into_iter().map(|it| Addition { is_guess, ..it }));
     Ok(fittings)
 }
@@ -195,7 +233,7 @@ fn limit_rule(
         }
         Arc::new(Inference {
             witnesses,
-            cases: problem.cases.clone(),
+            cases: problem.cases.iter().filter(|it| it.recipe.is_none()).cloned().collect(),
             step: margins.step,
             found: OnceLock::new(),
         })

@@ -27,6 +27,7 @@ pub struct Config {
     pub reference: Option<Spanned<String>>,
     pub groups: Vec<Spanned<GroupTable>>,
     pub scorer: Option<PathBuf>,
+    pub generate: Vec<Spanned<GenerateTable>>,
     pub exclude: Vec<Spanned<String>>,
     pub languages: BTreeMap<String, Spec>,
     text: String,
@@ -61,6 +62,7 @@ struct Keys {
     stop_early: Option<bool>,
     groups: Option<Vec<Spanned<GroupTable>>>,
     scorer: Option<PathBuf>,
+    generate: Option<Vec<Spanned<GenerateTable>>>,
     protocol: Option<Protocol>,
     #[serde(default, deserialize_with = "duration")]
     checker_time_limit: Option<Duration>,
@@ -99,6 +101,16 @@ pub struct GroupTable {
     pub needs: Vec<String>,
 }
 
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct GenerateTable {
+    pub name: String,
+    pub generator: Option<PathBuf>,
+    pub arguments: Option<Words>,
+    /// A range such as "1..20", a number, or a list of numbers.
+    pub seeds: Option<Value>,
+}
+
 #[derive(Clone, Copy, Default, PartialEq, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Aggregation {
@@ -131,7 +143,8 @@ impl Config {
                 .map(|_| "solvers")
                 .or(keys.reference.as_ref().map(|_| "reference"))
                 .or(keys.groups.as_ref().map(|_| "groups"))
-                .or(keys.scorer.as_ref().map(|_| "scorer"));
+                .or(keys.scorer.as_ref().map(|_| "scorer"))
+                .or(keys.generate.as_ref().map(|_| "generate"));
             key.map(|key| (key, PROBLEM_FILE))
         };
         if let Some((key, right_file)) = misplaced {
@@ -180,6 +193,7 @@ impl Config {
             solvers: keys.solvers.unwrap_or_default(),
             reference: keys.reference,
             groups: keys.groups.unwrap_or_default(),
+            generate: keys.generate.unwrap_or_default(),
             scorer: keys.scorer.map(resolved).transpose()?,
             exclude: keys.exclude.unwrap_or_default(),
             languages: keys.languages.unwrap_or_default(),
@@ -197,7 +211,7 @@ impl Config {
     }
 }
 
-fn fault_at(path: &Path, text: &str, span: Option<Range<usize>>, message: &str) -> Error {
+pub fn fault_at(path: &Path, text: &str, span: Option<Range<usize>>, message: &str) -> Error {
     let line =
         span.and_then(|span| text.get(..span.start)).map(|before| before.matches('\n').count() + 1);
     let place = line.map_or_else(String::new, |line| format!(", line {line}"));

@@ -1,6 +1,6 @@
 //! A problem as the disk has it, before selections and settings.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
@@ -10,6 +10,7 @@ use super::package::Package;
 use super::solvers::{self, Found, Programs};
 use super::tree::Tree;
 use crate::model::{Case, Solver};
+use crate::text::shown;
 
 pub struct Draft {
     pub home: Home,
@@ -17,12 +18,15 @@ pub struct Draft {
     pub programs: Programs,
     /// Where it is a package: what that says, or why it cannot be read.
     pub package: Option<Result<Package, String>>,
+    /// That package's folder or file.
+    pub declared_in: Option<PathBuf>,
 }
 
 impl Draft {
     pub fn of_package(
         tree: &Tree,
         home: Home,
+        place: &Path,
         mut package: Result<Package, String>,
     ) -> Result<Self> {
         let (mut cases, mut programs) = (Vec::new(), Programs::default());
@@ -36,20 +40,40 @@ impl Draft {
             if programs.solvers.is_empty() {
                 // People put their own solver beside the cases that they have downloaded.
                 let project = tree.projects.governing(&home.folder)?;
-                programs.solvers =
-                    solvers::collect(tree, &home.places, &project.languages)?.solvers;
+                programs = solvers::collect(tree, &home.places, &project.languages)?;
             }
         }
-        Ok(Self { home, cases, programs, package: Some(package) })
+        Ok(Self { home, cases, programs, package: Some(package), declared_in: Some(place.into()) })
     }
 
     pub fn is_broken(&self) -> bool {
         matches!(self.package, Some(Err(_)))
     }
 
+    /// Whether these cases, which were found by their names, are this problem's business.
+    pub fn supersedes(&self, home: &Home, cases: &[Case]) -> bool {
+        self.home == *home
+            || cases
+                .first()
+                .is_some_and(|first| self.cases.iter().any(|it| it.input == first.input))
+    }
+
+    pub fn remark_on_others(&self, tree: &Tree, cases: &[Case]) {
+        let mut others =
+            cases.iter().filter(|case| self.cases.iter().all(|it| it.input != case.input));
+        if let Some((case, place)) = others.next().zip(self.declared_in.as_deref()) {
+            let text = format!(
+                "the cases of {} are judged, and not those such as {}",
+                shown(place),
+                shown(&case.input)
+            );
+            tree.remarks.warn(&self.home.folder, text);
+        }
+    }
+
     /// Whether naming this folder, which is in its own, names some of its cases.
     pub fn claims(&self, folder: &Path) -> bool {
-        folder == self.home.folder
+        self.declared_in.as_deref() == Some(folder)
             || self.is_broken()
             || self.cases.iter().any(|case| case.input.starts_with(folder))
     }

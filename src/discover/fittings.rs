@@ -119,16 +119,19 @@ impl Fittings {
         if addition.is_none() && !has_constants() {
             return source.clone();
         }
-        let mut bundle =
-            source.bundle.as_deref().cloned().unwrap_or_else(|| bundle_of(tree, source, &[]));
+        let mut bundle = source
+            .bundle
+            .as_deref()
+            .cloned()
+            .unwrap_or_else(|| bundle_of(tree, source, &[], &source.entry));
         bundle.constants = self.constants.clone();
         addition.inspect(|it| add(tree, &mut bundle, source, it));
         Source { bundle: Some(Arc::new(bundle)), ..source.clone() }
     }
 }
 
-/// A source's files as they lie to each other, and with them `data`.
-pub fn bundle_of(tree: &Tree, source: &Source, data: &[PathBuf]) -> Bundle {
+/// A source's files as they lie to each other, and with them `data`. `anchor` has a place in it too.
+pub fn bundle_of(tree: &Tree, source: &Source, data: &[PathBuf], anchor: &Path) -> Bundle {
     // Copying would take a stranger's source past the sandbox, to whatever file it names.
     let is_code = |path: &&Path| {
         let endings = || source.language.extensions.iter().chain(&source.language.headers);
@@ -139,7 +142,8 @@ pub fn bundle_of(tree: &Tree, source: &Source, data: &[PathBuf]) -> Bundle {
         !tree.projects.is_wary || is_code(it) || (*it == source.entry && !it.is_symlink())
     });
     let files: Vec<&Path> = own.chain(data.iter().map(PathBuf::as_path)).collect();
-    let holds_all = |folder: &&Path| files.iter().all(|file| file.starts_with(folder));
+    let holds_all =
+        |folder: &&Path| files.iter().chain([&anchor]).all(|file| file.starts_with(folder));
     let base = source.entry.ancestors().skip(1).find(holds_all).unwrap_or(Path::new("/"));
     let inside = |path: &Path| path.strip_prefix(base).unwrap_or(path).to_owned();
     Bundle {
@@ -147,7 +151,7 @@ pub fn bundle_of(tree: &Tree, source: &Source, data: &[PathBuf]) -> Bundle {
         entry: inside(&source.entry),
         linked: source.linked.iter().map(|it| inside(it)).collect(),
         data: data.iter().map(|it| inside(it)).collect(),
-        constants: BTreeMap::new(),
+        ..Bundle::default()
     }
 }
 

@@ -1,24 +1,32 @@
 //! Turns a command line and the folders that it names into `Problem`s.
 //!
 //! `tree` lists folders, `pairing` finds the cases in them, `home` says which problem those belong
-//! to, and `solvers` finds its programs. A `package` says all that of itself. `select` applies the command line, and `assemble` the
-//! settings.
+//! to, and `solvers` finds its programs. A `package` says all that of itself. `select` applies the
+//! command line, and `assemble` the settings.
 
 mod archive;
 mod assemble;
 mod cargo;
+mod cms;
 mod config;
+mod dmoj;
 mod draft;
+mod editors;
 mod filter;
 mod fittings;
+mod generated;
 mod groups;
 mod home;
+mod hydro;
 mod kattis;
+mod library_checker;
+mod listed;
 mod names;
 mod naming;
 mod package;
 mod pairing;
 mod places;
+mod polygon;
 mod project;
 mod remarks;
 mod scope;
@@ -31,6 +39,7 @@ mod strays;
 mod survey;
 mod tree;
 mod variants;
+mod xml;
 mod yaml;
 
 use std::collections::HashSet;
@@ -40,7 +49,7 @@ use anyhow::Result;
 
 use crate::language::Languages;
 use crate::model::{Note, Problem, Sandbox};
-use crate::text::{counted, natural, shell_path, shown};
+use crate::text::{cache_folder, counted, natural, shell_path, shown};
 use filter::Filter;
 pub use filter::{Filters, literal};
 use project::Projects;
@@ -204,8 +213,14 @@ fn subjects<'a>(choices: &[(String, &'a Choice)]) -> HashSet<&'a Path> {
 fn no_solver(problem: &Problem) -> Note {
     let inputs = || problem.cases.iter().map(|case| case.input.as_path());
     let holds_all = |folder: &&Path| inputs().all(|input| input.starts_with(folder));
+    let is_at_hand = |input: &&Path| {
+        !input.ancestors().any(|it| it.ends_with(".cph"))
+            && cache_folder()
+                .is_none_or(|cache| input.starts_with(&cache) == problem.folder.starts_with(&cache))
+    };
     let folder = inputs()
         .take(1)
+        .filter(is_at_hand)
         .flat_map(|input| input.ancestors().skip(1))
         .find(holds_all)
         .unwrap_or(&problem.folder);

@@ -1,18 +1,20 @@
 //! What a problem package says of itself, whatever its format.
 
-use std::path::{Path, PathBuf};
+use std::fs::File;
+use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use walkdir::WalkDir;
 
 use super::fittings::Fittings;
-use super::kattis;
 use super::settings::Overrides;
-use super::tree::Tree;
+use super::tree::{Tree, is_executable};
+use super::{archive, cms, dmoj, hydro, kattis, library_checker, polygon};
 use crate::language::Languages;
-use crate::model::{Case, Note, Scoring, Solver, Validator};
-use crate::text::{natural, shown};
+use crate::model::{Case, Language, Links, Note, Program, Scoring, Solver, Validator};
+use crate::text::{Mark, clean_text, extension, natural, read_up_to, shown};
 
 #[derive(Default)]
 pub struct Package {
@@ -31,6 +33,10 @@ pub struct Package {
     pub scoring: Option<Scoring>,
     pub margins: Option<Margins>,
     pub fittings: Fittings,
+    /// Whether its interactor talks through named pipes.
+    pub uses_fifos: bool,
+    /// The name under which its graders import a solver.
+    pub module: Option<String>,
     pub notes: Vec<Note>,
 }
 
@@ -53,23 +59,99 @@ pub struct Site<'a> {
 }
 
 pub struct Format {
+    pub name: &'static str,
     /// It looks at a few names only, since every folder is asked.
     pub recognises: fn(&Path) -> bool,
     pub read: fn(Site) -> Result<Package>,
+    /// It describes only a folder of cases, whose solvers are found as any other's.
+    pub is_data_only: bool,
 }
 
-const FORMATS: [Format; 1] = [kattis::FORMAT];
+/// Where several claim a folder, the first wins.
+const FORMATS: [Format; 6] = [
+    kattis::FORMAT,
+    polygon::FORMAT,
+    library_checker::FORMAT,
+    cms::FORMAT,
+    hydro::FORMAT,
+    dmoj::FORMAT,
+];
 
 /// The format of the package in this very folder, if it is one.
 pub fn format_of(folder: &Path) -> Option<&'static Format> {
     FORMATS.iter().find(|format| (format.recognises)(folder))
 }
 
+/// The start of a file that may not be there, to tell whose it is.
+pub fn head(path: &Path) -> String {
+    let bytes = path.is_file().then(|| {
+        let file = File::open(path).ok()?;
+        read_up_to(clean_text(&file, Mark::of(&file).ok()?), 8192).ok()
+    });
+    String::from_utf8_lossy(&bytes.flatten().unwrap_or_default()).into()
+}
+
+impl Site<'_> {
+    /// A path from a settings file, which must stay inside the package.
+    pub fn inside(&self, relative: &str) -> Result<PathBuf, String> {
+        let path = PathBuf::from(relative.replace('\\', "/"));
+        if !path.components().all(|it| matches!(it, Component::Normal(_) | Component::CurDir)) {
+            return Err(format!("the path `{relative}` leads out of the package"));
+        }
+        Ok(self.folder.iter().chain(path.iter().filter(|it| *it != ".")).collect())
+    }
+
+    /// The same, for a file that must be there.
+    pub fn file(&self, relative: &str) -> Result<PathBuf, String> {
+        let path = self.inside(relative)?;
+        if path.is_file() { Ok(path) } else { Err(format!("there is no file {}", shown(&path))) }
+    }
+
+    /// With `testlib.h`, if it asks for that.
+    pub fn helper(&self, program: Program) -> Program {
+        Fittings::default().on_helper(self.tree, program)
+    }
+
+    /// The program that a file is, with what it includes or imports.
+    pub fn program(&self, path: &Path, language: Option<&Arc<Language>>) -> Program {
+        match language.or(self.languages.of_program(path)) {
+            Some(language) => {
+                let mut source = self.tree.scanner.reach(path, language).source;
+                // The files beside it are other programs.
+                source.linked.retain(|_| language.links != Links::Folder);
+                Program::Source(source)
+            }
+            None if is_executable(path) => Program::Executable(path.into()),
+            None => Program::Unsupported {
+                path: path.into(),
+                reason: format!(
+                    "no language has the ending .{}; ojrun.toml can add one",
+                    extension(path)
+                ),
+            },
+        }
+    }
+}
+
 impl Package {
+    /// One whose settings are in this file.
+    pub fn new(format: &str, file: &Path) -> Self {
+        let overrides = Overrides { stop_early: Some(true), ..Overrides::default() };
+        Self { format: format.into(), files: vec![file.into()], overrides, ..Self::default() }
+    }
+
     pub fn read(tree: &Tree, folder: &Path, format: &Format) -> Result<Self> {
         let project = tree.projects.governing(folder)?;
         let mut package = (format.read)(Site { folder, tree, languages: &project.languages })?;
         ensure!(!package.cases.is_empty(), "the package in {} has no cases", shown(folder));
+        for loser in FORMATS.iter().filter(|it| it.name != format.name && (it.recognises)(folder)) {
+            package.notes.push(Note::warning(format!(
+                "{} is read as a {} package, though it looks like a {} one too",
+                shown(folder),
+                format.name,
+                loser.name
+            )));
+        }
         package.cases.sort_by(|a, b| natural(&a.name, &b.name));
         if tree.projects.is_wary {
             package.refuse_links_out(folder)?;
@@ -88,7 +170,9 @@ impl Package {
             {
                 let path: PathBuf = path;
                 ensure!(
-                    path.canonicalize().ok().is_none_or(|real| real.starts_with(&inside)),
+                    path.canonicalize().ok().is_none_or(
+                        |real| real.starts_with(&inside) || archive::holds(&path, &real)
+                    ),
                     "{} leads out of its package, which --sandbox strict does not allow",
                     shown(&path)
                 );

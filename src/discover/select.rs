@@ -192,7 +192,8 @@ impl Selection {
         let drafts = survey.problems_in(folder, Depth::Whole)?;
         for draft in drafts.iter() {
             let is_whole = draft.home.folder.starts_with(folder)
-                || draft.home.named_cases.as_deref() == Some(folder);
+                || draft.home.named_cases.as_deref() == Some(folder)
+                || draft.declared_in.as_ref().is_some_and(|it| it.starts_with(folder));
             self.choice(draft).case_paths.insert(if is_whole {
                 EVERYTHING.into()
             } else {

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use crate::model::{
     Comparison, Match, Objective, Program, Protocol, Setting, Settings, Standard, Tolerance,
+    spelled,
 };
 use crate::text::{absolute, escape};
 use crate::units::{MIB, show_limit, show_size};
@@ -95,12 +96,7 @@ impl Layers<'_> {
             |limit| limit.map_or("256 MiB, or twice the answer".into(), show_size),
         );
         let comparison = Comparison {
-            mode: weigher.or(
-                "match",
-                |it| it.mode,
-                Match::Tokens,
-                |it| format!("{it:?}").to_lowercase(),
-            ),
+            mode: weigher.or("match", |it| it.mode, Match::Tokens, spelled),
             ignore_case: weigher.or("ignore_case", |it| it.ignore_case, false, |it| it.to_string()),
             tolerance: weigher.or(
                 "tolerance",

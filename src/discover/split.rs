@@ -51,6 +51,7 @@ pub fn split_by_name(draft: Draft, homes: &Homes, remarks: &Remarks) -> Result<V
                 helpers: draft.programs.helpers.clone(),
             },
             package: None,
+            declared_in: None,
         })
     };
     cases_of.into_iter().map(part).collect()

@@ -6,13 +6,13 @@ use std::time::Duration;
 use anyhow::{Result, bail};
 
 use super::draft::Draft;
-use super::fittings::Fittings;
 use super::names::Helper;
+use super::package::Package;
 use super::settings::{CheckerChoice, Layers};
 use super::solvers::program_at;
 use super::tree::Tree;
 use crate::language::Languages;
-use crate::model::{Checker, Note, Program, Setting, Settings, Validator};
+use crate::model::{Checker, Note, Program, Protocol, Setting, Settings, Validator, spelled};
 use crate::text::{file_name, listed, shell_path, shown};
 use crate::units::GIB;
 
@@ -23,7 +23,7 @@ pub struct Staff<'a> {
     pub draft: &'a Draft,
     pub layers: &'a Layers<'a>,
     pub languages: &'a Languages,
-    pub fittings: &'a Fittings,
+    pub package: &'a Package,
 }
 
 impl Staff<'_> {
@@ -45,10 +45,11 @@ impl Staff<'_> {
         let mut explain = |key, value, origin: &str| {
             settings.explained.push(Setting { key, value, origin: origin.into() })
         };
+        let is_packaged = matches!(choice, CheckerChoice::Packaged(..));
         let (program, (protocol, protocol_origin)) = match choice {
             CheckerChoice::None => return Ok(None),
             CheckerChoice::Standard(standard) if is_checker => {
-                explain(key, format!("testlib's {}, built in", standard.name()), origin);
+                explain(key, format!("{}, built in", standard.name()), origin);
                 settings.standard_checker = Some(standard);
                 return Ok(None);
             }
@@ -63,7 +64,7 @@ impl Staff<'_> {
                 self.layers.pick(|it| it.protocol).unwrap_or((Default::default(), "default")),
             ),
             CheckerChoice::Packaged(program, protocol) => {
-                (self.fittings.on_helper(self.tree, program), (protocol, origin))
+                (self.package.fittings.on_helper(self.tree, program), (protocol, origin))
             }
         };
         let name = program.path().map(shown).unwrap_or_default();
@@ -75,7 +76,7 @@ impl Staff<'_> {
             );
         }
         explain(key, name, origin);
-        explain("protocol", format!("{protocol:?}").to_lowercase(), protocol_origin);
+        explain("protocol", spelled(protocol), protocol_origin);
         Ok(Some(Checker {
             program,
             protocol,
@@ -88,14 +89,16 @@ impl Staff<'_> {
                 .pick(|it| it.checker_memory_limit)
                 .map_or(settings.memory_limit.max(2 * GIB), |it| it.0),
             discovered,
+            takes_arguments: is_packaged || protocol == Protocol::Kattis,
+            uses_fifos: is_packaged && self.package.uses_fifos,
         }))
     }
 
     /// A package's own, and those beside the solvers.
-    pub fn validators(&self, packaged: &[Validator]) -> Result<Vec<Validator>> {
+    pub fn validators(&self) -> Result<Vec<Validator>> {
         let fitted = |it: &Validator| {
             Ok(Validator {
-                program: self.fittings.on_helper(self.tree, it.program.clone()),
+                program: self.package.fittings.on_helper(self.tree, it.program.clone()),
                 ..it.clone()
             })
         };
@@ -104,31 +107,42 @@ impl Staff<'_> {
                 name: file_name(path),
                 program: self.program(path)?,
                 accepting_codes: &[0, 42],
+                takes_path: false,
             })
         };
-        packaged.iter().map(fitted).chain(self.found(Helper::Validator).map(loose)).collect()
+        self.package
+            .validators
+            .iter()
+            .map(fitted)
+            .chain(self.found(Helper::Validator).map(loose))
+            .collect()
     }
 
     pub fn program(&self, path: &Path) -> Result<Program> {
-        Ok(self.fittings.on_helper(self.tree, program_at(self.tree, path, self.languages)?))
+        Ok(self.package.fittings.on_helper(self.tree, program_at(self.tree, path, self.languages)?))
     }
 
     pub fn found(&self, kind: Helper) -> impl Iterator<Item = &PathBuf> {
         self.draft.programs.helpers.iter().filter(move |(it, _)| *it == kind).map(|(_, path)| path)
     }
 
-    fn beside_solvers(&self, kind: Helper, key: &str) -> Result<Option<PathBuf>> {
+    /// The one of its kind that stands out, or else all that compete.
+    pub fn only(&self, kind: Helper) -> Result<Option<PathBuf>, Vec<&PathBuf>> {
         let mut found: Vec<&PathBuf> = self.found(kind).collect();
         if found.iter().any(|path| Helper::is_plainly_named(path)) {
             found.retain(|path| Helper::is_plainly_named(path));
         }
-        match found[..] {
-            [] => self.warn_of_one_among_cases(kind, key).map(|()| None),
-            [only] => Ok(Some(only.clone())),
-            [first, ..] => bail!(
+        if found.len() > 1 { Err(found) } else { Ok(found.pop().cloned()) }
+    }
+
+    fn beside_solvers(&self, kind: Helper, key: &str) -> Result<Option<PathBuf>> {
+        match self.only(kind) {
+            Ok(None) => self.warn_of_one_among_cases(kind, key).map(|()| None),
+            Ok(only) => Ok(only),
+            Err(found) => bail!(
                 "there are several {key}s: {}; choose one, as in `--{key} {}`",
                 listed(found.iter().map(|path| shown(path))),
-                shell_path(first)
+                shell_path(found[0])
             ),
         }
     }

@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
+use super::config::PROBLEM_FILE;
 use super::draft::Draft;
 use super::home::{Home, Homes};
 use super::names::{is_container, is_foreign_source, is_generic, is_group, is_solver_folder};
@@ -18,6 +19,7 @@ use super::places::Place;
 use super::solvers;
 use super::split::split_by_name;
 use super::tree::{Listing, Tree, is_build_product};
+use super::{editors, generated};
 use crate::diff::{Outcome, compare_files};
 use crate::model::{Case, Comparison, Match, Terms};
 use crate::text::{file_name, natural, shown};
@@ -71,12 +73,27 @@ impl<'a> Survey<'a> {
     fn search(&self, folder: &Path, depth: Depth) -> Result<Vec<Rc<Draft>>> {
         let mut folders = self.walk(folder, depth)?;
         let mut drafts = Vec::new();
-        for child in folders.values().flat_map(|listing| &listing.folders) {
-            drafts.extend(self.package_at(child)?.filter(|_| depth == Depth::Whole));
+        for (path, listing) in &folders {
+            for child in listing.folders.iter().filter(|it| !folders.contains_key(*it)) {
+                let is_in_reach =
+                    format_of(child).is_some_and(|it| depth == Depth::Whole || it.is_data_only);
+                drafts.extend(if is_in_reach { self.package_at(child)? } else { None });
+            }
+            drafts.extend(editors::drafts(self.tree, &self.homes, path)?.into_iter().map(Rc::new));
         }
         let mut by_home = self.cases_by_home(&folders, folder)?;
         // Names must be unique among all of a problem's cases, and answers may lie outside.
-        let wanted: BTreeSet<Home> = by_home.keys().cloned().collect();
+        let mut wanted: BTreeSet<Home> = by_home.keys().cloned().collect();
+        for (path, listing) in &folders {
+            if listing.others.iter().any(|it| it.ends_with(PROBLEM_FILE))
+                && generated::is_declared_in(path)
+            {
+                let has_home = wanted
+                    .iter()
+                    .any(|home| home.folder == *path || home.named_cases.as_ref() == Some(path));
+                wanted.extend(if has_home { None } else { Some(self.homes.of(path, folder)?) });
+            }
+        }
         let searched = folders.len();
         for home in &wanted {
             folders.extend(self.walk(&home.folder, Depth::Near)?);
@@ -87,8 +104,13 @@ impl<'a> Survey<'a> {
         if folders.len() > searched {
             by_home = self.cases_by_home(&folders, folder)?;
         }
-        for (home, cases) in by_home.into_iter().filter(|(home, _)| wanted.contains(home)) {
-            drafts.extend(self.drafts(home, cases)?.into_iter().map(Rc::new));
+        let declared = drafts.clone();
+        for home in wanted {
+            let cases = by_home.remove(&home).unwrap_or_default();
+            match declared.iter().find(|draft| draft.supersedes(&home, &cases)) {
+                Some(draft) => draft.remark_on_others(self.tree, &cases),
+                None => drafts.extend(self.drafts(home, cases)?.into_iter().map(Rc::new)),
+            }
         }
         Ok(drafts)
     }
@@ -110,7 +132,12 @@ impl<'a> Survey<'a> {
         let Some(format) = format_of(folder) else { return Ok(None) };
         let package =
             Package::read(self.tree, folder, format).map_err(|error| format!("{error:#}"));
-        let draft = Rc::new(Draft::of_package(self.tree, self.homes.own(folder, true)?, package)?);
+        let home = if format.is_data_only {
+            self.homes.of(folder, folder)?
+        } else {
+            self.homes.own(folder, true)?
+        };
+        let draft = Rc::new(Draft::of_package(self.tree, home, folder, package)?);
         self.packages.borrow_mut().insert(folder.into(), draft.clone());
         Ok(Some(draft))
     }
@@ -222,6 +249,8 @@ impl<'a> Survey<'a> {
             answer: paired.answers.first().map(|&it| it.into()),
             terms: self.no_terms.clone(),
             name: String::new(),
+            recipe: None,
+            fault: None,
         }
     }
 
@@ -238,7 +267,7 @@ impl<'a> Survey<'a> {
             programs.helpers = solvers::collect(self.tree, &itself, &project.languages)?.helpers;
         }
         split_by_name(
-            Draft { home, cases, programs, package: None },
+            Draft { home, cases, programs, package: None, declared_in: None },
             &self.homes,
             &self.tree.remarks,
         )

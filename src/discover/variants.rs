@@ -84,6 +84,16 @@ impl Lineup<'_> {
         })
     }
 
+    /// The solver that makes answers: the reference, or the only one that is expected to pass.
+    pub fn trusted(&self, draft: &Draft) -> Result<Option<Program>> {
+        let mut solvers = self.discovered(draft)?;
+        match self.own_reference(&solvers)? {
+            Some(name) => solvers.retain(|it| it.name == name),
+            None => solvers.retain(|it| !it.expectation.foresees_failure()),
+        }
+        Ok(<[Solver; 1]>::try_from(self.fitted(solvers)).ok().map(|[only]| only.program))
+    }
+
     fn fitted(&self, solvers: Vec<Solver>) -> Vec<Solver> {
         solvers
             .into_iter()

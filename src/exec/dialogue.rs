@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
+use super::fifos::Fifos;
 use super::platform::{Activity, Pipes};
 use super::relay::Transcript;
 use super::runner::{Finished, Runner, anonymous_file, appending};
@@ -27,8 +28,13 @@ pub struct Party<'a, 'h> {
     pub is_decisive: &'a dyn Fn(&Execution) -> bool,
 }
 
-/// The outputs in the result are empty. With a transcript, all that they say passes through it.
-pub fn converse(parties: [Party; 2], transcript: Option<&Transcript>) -> Result<[Finished; 2]> {
+/// The outputs in the result are empty. With a transcript, all that they say on their
+/// standard streams passes through it. With `fifos`, they talk through those instead.
+pub fn converse(
+    parties: [Party; 2],
+    transcript: Option<&Transcript>,
+    fifos: Option<&Fifos>,
+) -> Result<[Finished; 2]> {
     let ((first_input, to_first), (second_input, to_second)) = (wide_pipe()?, wide_pipe()?);
     std::thread::scope(|scope| {
         let mut outputs = [to_second, to_first];
@@ -49,7 +55,10 @@ pub fn converse(parties: [Party; 2], transcript: Option<&Transcript>) -> Result<
             // The first one's spawner still has a reply to give.
             Err(error) => return first.into_finished().and(Err(error)),
         };
-        watch(&mut sides);
+        if let Some(pipes) = fifos.and_then(Fifos::pipes) {
+            sides.iter_mut().for_each(|side| side.pipes = pipes);
+        }
+        watch(&mut sides, fifos);
         let [first, second] = sides.map(Side::into_finished);
         Ok([first?, second?])
     })
@@ -69,7 +78,7 @@ struct Side<'a, 'h> {
     end: Option<Result<Execution>>,
 }
 
-fn watch(sides: &mut [Side; 2]) {
+fn watch(sides: &mut [Side; 2], fifos: Option<&Fifos>) {
     let patience = LEAST_PATIENCE.max(sides[0].idle_limit / 10);
     let (mut last_look, mut unchanged_since) = (Instant::now(), Instant::now());
     let mut seen = [Activity::Unknown; 2];
@@ -84,6 +93,7 @@ fn watch(sides: &mut [Side; 2]) {
             continue;
         }
         last_look += unseen;
+        fifos.filter(|_| sides.iter().any(|side| side.end.is_some())).inspect(|it| it.release());
         let activities = sides.each_mut().map(|side| side.look(unseen));
         if activities != std::mem::replace(&mut seen, activities) {
             unchanged_since = last_look;
@@ -118,7 +128,7 @@ impl<'a, 'h> Side<'a, 'h> {
     ) -> Result<Self> {
         let idle_limit = std::mem::replace(&mut party.launch.limits.wall, backstop);
         let (errors, (collar, leash)) = (appending(anonymous_file()?)?, io::pipe()?);
-        let pipes = Pipes { input: inode(&input)?, output: inode(&output)? };
+        let pipes = Pipes { inputs: [inode(&input)?; 2], outputs: [inode(&output)?; 2] };
         party.runner.begin(
             &party.launch,
             &[input.as_fd(), output.as_fd(), errors.as_fd(), collar.as_fd()],

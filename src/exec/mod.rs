@@ -7,6 +7,7 @@
 
 mod cancel;
 mod dialogue;
+mod fifos;
 mod host;
 mod launch;
 #[cfg(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64")))]
@@ -26,6 +27,7 @@ mod wire;
 use std::sync::LazyLock;
 
 pub use dialogue::{Party, converse};
+pub use fifos::Fifos;
 pub use host::{Host, available_cores, host_name, missing_features, physical_cores};
 pub use launch::{Access, Launch, Role};
 use platform::Platform;

@@ -52,11 +52,11 @@ pub trait Platform: Sync {
     }
 }
 
-/// The inodes of a program's standard input and output.
+/// The inodes of the pipes that a program may read from its partner, and write to it.
 #[derive(Clone, Copy)]
 pub struct Pipes {
-    pub input: u64,
-    pub output: u64,
+    pub inputs: [u64; 2],
+    pub outputs: [u64; 2],
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -50,6 +50,7 @@ impl Judge<'_> {
             errors,
             detail,
             folder: stage.folder,
+            output: Some(finished.output),
         })
     }
 

@@ -45,7 +45,11 @@ pub fn weigh(ruling: &Ruling, worth: Option<Worth>) -> Result<(Verdict, Option<f
 }
 
 fn by_share(verdict: Verdict, share: f64) -> Verdict {
-    if verdict == Verdict::Accepted && share < 1.0 { Verdict::Partial } else { verdict }
+    match verdict {
+        Verdict::Accepted | Verdict::Partial if share < 1.0 => Verdict::Partial,
+        Verdict::Partial => Verdict::Accepted,
+        other => other,
+    }
 }
 
 #[cfg(test)]

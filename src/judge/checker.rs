@@ -136,11 +136,7 @@ impl Judge<'_> {
         let Call { mut launch, input, answer } = self.call(pass, desk, checker, runnable)?;
         let paths =
             Paths { input: &input, answer: &answer, output: &output, feedback: &desk.feedback() };
-        launch.words.extend(protocol::arguments(
-            checker.protocol,
-            &paths,
-            &pass.job.case.terms.checker_arguments,
-        ));
+        launch.words.extend(protocol::arguments(checker, &paths, pass.job.case));
 
         let stdin =
             (checker.protocol == Protocol::Kattis).then(|| File::open(&output)).transpose()?;

@@ -1,22 +1,22 @@
 //! A pass in which the solver talks to an interactor. The side that fails first gets the blame.
 
 use std::ffi::OsString;
-use std::io;
+use std::fs::File;
 
 use anyhow::{Context, Result};
 
-use super::checker::{Call, Desk};
+use super::checker::{Call, Desk, write};
 use super::files::open_left_behind;
 use super::protocol::{self, Paths, Ruling};
 use super::{Judge, Outcome, Pass, keep, verdict};
 use crate::build::Runnable;
-use crate::exec::{Launch, Party, Transcript, converse};
+use crate::exec::{Fifos, Launch, Party, Transcript, anonymous_file, converse};
 use crate::model::{Checker, Detail, Execution, Exit, Note, Protocol, Record, Stop, Verdict};
 use crate::text::escape_lines;
 
 /// A CMS manager reads the case on standard input, reports on standard output, and is told where
 /// the solver's two streams are.
-const CMS_WIRING: &str = r#"exec 3<&0 4>&1 <"$1" >"$2"; shift 2; exec "$@" /dev/fd/3 /dev/fd/4"#;
+const CMS_WIRING: &str = r#"exec 3<&0 4>&1 <"$1" >"$2"; shift 2; exec "$@""#;
 const LINES_SHOWN: usize = 10;
 
 impl Judge<'_> {
@@ -33,8 +33,14 @@ impl Judge<'_> {
             .as_ref()
             .zip(pass.desk)
             .context("there is no interactor")?;
-        let (stage, launch) = self.set_stage(pass)?;
-        let partner = self.interactor_launch(pass, desk, interactor, runnable)?;
+        let (stage, mut launch) = self.set_stage(pass)?;
+        let mut partner = self.interactor_launch(pass, desk, interactor, runnable)?;
+        let fifos = interactor.uses_fifos.then(|| Fifos::create(&desk.folder)).transpose()?;
+        if let Some(Fifos([up, down])) = &fifos {
+            partner.words.extend([up, down].map(Into::into));
+            launch.words.extend([down, up].map(Into::into));
+            [up, down].into_iter().for_each(|fifo| launch.access.allow_writing(fifo));
+        }
         let has_failed = |run: &Execution| verdict::failure(run, &stage.limits, false).is_some();
         let has_not_accepted = |run: &Execution| match (run.exit, interactor.protocol) {
             (Exit::Code(code), Protocol::Kattis) => code != 42,
@@ -45,7 +51,7 @@ impl Judge<'_> {
             Party { runner: &mut self.solvers, launch, is_decisive: &has_failed },
             Party { runner: &mut self.helpers, launch: partner, is_decisive: &has_not_accepted },
         ];
-        let [solver, mut judge] = converse(parties, transcript)?;
+        let [solver, mut judge] = converse(parties, transcript, fifos.as_ref())?;
         if interactor.protocol == Protocol::Cms {
             judge.output = open_left_behind(&desk.output()).unwrap_or(judge.output);
         }
@@ -53,7 +59,8 @@ impl Judge<'_> {
         let mut errors = solver.error_text()?;
         let mut detail = Detail::default();
         let ruling = desk.ruling(pass.job, interactor, "interactor", &judge)?;
-        let is_first = judge.execution.ended_at < solver.execution.ended_at;
+        // The end of a named pipe shows before the exit that caused it, so CMS does not ask who was first.
+        let is_first = fifos.is_none() && judge.execution.ended_at < solver.execution.ended_at;
         let has_ruled =
             is_first && matches!(ruling.verdict, Verdict::WrongAnswer | Verdict::JudgeError);
         let is_excused = has_ruled || solver.execution.stopped == Some(Stop::Dismissed);
@@ -76,6 +83,7 @@ impl Judge<'_> {
             errors,
             detail,
             folder: stage.folder,
+            output: open_left_behind(&desk.output()),
         })
     }
 
@@ -98,12 +106,16 @@ impl Judge<'_> {
             launch
                 .words
                 .splice(..0, shell.into_iter().chain([paths.input, paths.output].map(Into::into)));
+            launch.words.extend(
+                ["/dev/fd/3", "/dev/fd/4"]
+                    .iter()
+                    .filter(|_| !interactor.uses_fifos)
+                    .map(Into::into),
+            );
+            // Older managers open the case by this name.
+            write(&desk.folder.join("input.txt"), File::open(&input)?)?;
         } else {
-            launch.words.extend(protocol::arguments(
-                interactor.protocol,
-                &paths,
-                &pass.job.case.terms.checker_arguments,
-            ));
+            launch.words.extend(protocol::arguments(interactor, &paths, pass.job.case));
         }
 
         Ok(launch)
@@ -116,13 +128,13 @@ impl Judge<'_> {
         desk: &Desk,
         detail: &mut Detail,
     ) -> Result<Option<Ruling>> {
-        let Some(record) = open_left_behind(&desk.output()) else {
-            return Ok(self.check(pass, io::empty())?.map(|(ruling, _)| ruling));
-        };
+        let record = open_left_behind(&desk.output()).map_or_else(anonymous_file, Ok)?;
         let length = record.metadata()?.len();
         match self.check(pass, &record)? {
             Some((ruling, _)) => Ok(Some(ruling)),
-            None if length > 0 && pass.answer.is_some() => {
+            None if pass.answer.is_some()
+                && (length > 0 || pass.job.problem.settings.standard_checker.is_some()) =>
+            {
                 let mut ruling = self.compare(pass, &record, length, detail)?;
                 if ruling.verdict != Verdict::Accepted {
                     ruling.message.insert_str(0, "in the file that the interactor wrote, ");
@@ -142,7 +154,8 @@ impl Judge<'_> {
         first: Verdict,
     ) -> Vec<String> {
         let root = self.court.keeping.dialogues;
-        if root.is_none() && (record.verdict.is_clean() || !self.court.explains) {
+        let is_unseen = pass.job.problem.interactor.as_ref().is_some_and(|it| it.uses_fifos);
+        if is_unseen || (root.is_none() && (record.verdict.is_clean() || !self.court.explains)) {
             return Vec::new();
         }
         let mut replay = || {

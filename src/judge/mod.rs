@@ -8,12 +8,14 @@ mod dialogue;
 mod files;
 mod hint;
 mod keep;
+mod make;
 mod protocol;
 mod scorer;
 mod stage;
 mod validate;
 mod verdict;
 
+use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
@@ -26,6 +28,7 @@ use checker::Desk;
 use files::CaseFile;
 pub use files::Conversions;
 pub use keep::kept_output;
+pub use make::{MAKING_BYTES, MAKING_TIME, PRINTED};
 use protocol::Ruling;
 
 /// The programs that a job needs.
@@ -90,6 +93,8 @@ struct Outcome {
     detail: Detail,
     /// Where the solver ran.
     folder: PathBuf,
+    /// What it printed, or the interactor wrote down.
+    output: Option<File>,
 }
 
 impl<'a> Judge<'a> {
@@ -111,7 +116,8 @@ impl<'a> Judge<'a> {
         record.input_bytes = Some(input.length);
         let answer = job.case.answer.as_deref().map(CaseFile::open).transpose()?;
         let pass = Pass { job, programs, input: &input, answer: answer.as_ref(), desk: None };
-        let Outcome { usage, ruling, errors, mut detail, folder } = self.run_passes(pass, None)?;
+        let Outcome { usage, mut ruling, errors, mut detail, folder, .. } =
+            self.run_passes(pass, None)?;
         record.usage = Some(usage);
         if matches!(ruling.verdict, Verdict::WrongAnswer | Verdict::RuntimeError)
             && is_disk_full(&folder)
@@ -122,6 +128,9 @@ impl<'a> Judge<'a> {
             );
         }
         record.message = ruling.message.clone();
+        if let Some(scale) = job.case.terms.points_scale {
+            ruling.award = ruling.award.map(|award| award.out_of(scale));
+        }
         match award::weigh(&ruling, job.case.terms.worth) {
             Ok(weighed) => (record.verdict, record.score) = weighed,
             Err(fault) => bail!("the checker {fault}"),

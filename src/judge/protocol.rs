@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::path::Path;
 
-use crate::model::{Protocol, Verdict};
+use crate::model::{Case, Checker, Protocol, Verdict};
 
 /// Runtimes that end a crashed program with the very codes that mean "wrong answer".
 const CRASH_SIGNS: [&str; 5] = [
@@ -30,6 +30,16 @@ pub enum Award {
     Points(f64),
     /// Of what the case is worth.
     Share(f64),
+}
+
+impl Award {
+    /// Points beyond the scale stay points.
+    pub fn out_of(self, scale: f64) -> Self {
+        match self {
+            Self::Points(points) if (0.0..=scale).contains(&points) => Self::Share(points / scale),
+            other => other,
+        }
+    }
 }
 
 impl Ruling {
@@ -59,14 +69,14 @@ pub struct Reply<'a> {
     pub multiplier: Option<&'a str>,
 }
 
-/// Only the Kattis protocol has a place for `flags`.
-pub fn arguments(protocol: Protocol, paths: &Paths, flags: &[String]) -> Vec<OsString> {
-    let (paths, flags) = match protocol {
-        Protocol::Testlib => ([paths.input, paths.output, paths.answer], &[][..]),
-        Protocol::Kattis => ([paths.input, paths.answer, paths.feedback], flags),
-        Protocol::Cms => ([paths.input, paths.answer, paths.output], &[][..]),
+pub fn arguments(checker: &Checker, paths: &Paths, case: &Case) -> Vec<OsString> {
+    let paths = match checker.protocol {
+        Protocol::Testlib => [paths.input, paths.output, paths.answer],
+        Protocol::Kattis => [paths.input, paths.answer, paths.feedback],
+        Protocol::Cms | Protocol::Hustoj => [paths.input, paths.answer, paths.output],
     };
-    paths.into_iter().map(Into::into).chain(flags.iter().map(Into::into)).collect()
+    let more = case.terms.checker_arguments.iter().filter(|_| checker.takes_arguments);
+    paths.into_iter().map(Into::into).chain(more.map(Into::into)).collect()
 }
 
 /// `Err` says what is wrong with the checker.
@@ -93,7 +103,7 @@ pub fn interpret(protocol: Protocol, reply: &Reply) -> Result<Ruling, String> {
                     .into(),
             );
         }
-        (Protocol::Testlib, 0) => (Verdict::Accepted, None),
+        (Protocol::Testlib | Protocol::Hustoj, 0) => (Verdict::Accepted, None),
         (Protocol::Kattis, 42) => (Verdict::Accepted, score_files(reply)?),
         (_, code) if rejects(protocol, code) => (Verdict::WrongAnswer, None),
         (Protocol::Testlib, 3) => {
@@ -129,7 +139,13 @@ pub fn interpret(protocol: Protocol, reply: &Reply) -> Result<Ruling, String> {
         }
         (_, code) => return Err(format!("exited with code {code}")),
     };
-    Ok(Ruling { verdict, award, message: said.into(), is_checkers: true })
+    // CMS has stock texts, such as `translate:wrong`.
+    Ok(Ruling {
+        verdict,
+        award,
+        message: said.trim_start_matches("translate:").into(),
+        is_checkers: true,
+    })
 }
 
 fn score_files(reply: &Reply) -> Result<Option<Award>, String> {
@@ -151,7 +167,10 @@ fn score_files(reply: &Reply) -> Result<Option<Award>, String> {
 
 /// Whether this exit code alone tells that the solver is rejected.
 pub fn rejects(protocol: Protocol, code: i32) -> bool {
-    matches!((protocol, code), (Protocol::Testlib, 1 | 2 | 4 | 8) | (Protocol::Kattis, 43))
+    matches!(
+        (protocol, code),
+        (Protocol::Testlib, 1 | 2 | 4 | 8) | (Protocol::Kattis, 43) | (Protocol::Hustoj, 1)
+    )
 }
 
 #[cfg(test)]

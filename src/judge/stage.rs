@@ -23,9 +23,14 @@ impl Judge<'_> {
         let (problem, terms) = (pass.job.problem, &pass.job.case.terms);
         let settings = &problem.settings;
         let roomy = (256 * MIB).max(pass.answer.map_or(0, |answer| 2 * answer.length));
-        let limits_for =
-            |time| Limits::new(time, settings.memory_limit, settings.output_limit.unwrap_or(roomy));
-        let time = problem.time_limit();
+        let limits_for = |time| {
+            Limits::new(
+                time,
+                terms.memory_limit.unwrap_or(settings.memory_limit),
+                settings.output_limit.unwrap_or(roomy),
+            )
+        };
+        let time = pass.job.time_limit();
         let allowed = settings.overrun.map_or(time, |factor| time.mul_f64(factor));
 
         let folder = self.solvers.empty_folder()?;

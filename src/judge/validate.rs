@@ -4,12 +4,13 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 
+use super::checker::write;
 use super::files::CaseFile;
 use super::stage::copy_contents;
 use super::{Judge, verdict};
 use crate::build::Runnable;
 use crate::model::{Case, Exit, Limits, Problem, Validator, Verdict};
-use crate::text::escape_lines;
+use crate::text::{ReadFrom, last_line};
 use crate::units::{GIB, MIB};
 
 const TIME_LIMIT: Duration = Duration::from_secs(60);
@@ -33,6 +34,15 @@ impl Judge<'_> {
 
         let limits = Limits { wall: TIME_LIMIT, ..Limits::new(TIME_LIMIT, 4 * GIB, 64 * MIB) };
         let mut launch = runnable.launch(limits, &folder);
+        if validator.takes_path {
+            launch.words.push(
+                write(
+                    &folder.join("input.txt"),
+                    ReadFrom::new(cleaned.as_ref().unwrap_or(&input.file), 0),
+                )?
+                .into(),
+            );
+        }
         let own = ["", &validator.name]
             .into_iter()
             .flat_map(|name| case.terms.validator_arguments.get(name));
@@ -49,9 +59,8 @@ impl Judge<'_> {
         if matches!(run.exit, Exit::Code(code) if validator.accepting_codes.contains(&code)) {
             return Ok(None);
         }
-        let said = [finished.error_text()?, finished.output_head(4096)?]
-            .map(|it| escape_lines(&it, usize::MAX));
-        let last_words = said.into_iter().find_map(|mut lines| lines.pop());
+        let last_words =
+            last_line(&finished.error_text()?).or(last_line(&finished.output_head(4096)?));
         Ok(Some(format!(
             "{} rejects the input: {}",
             validator.name,

@@ -1,8 +1,9 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::Duration;
 
-use super::{Comparison, Worth};
+use super::{Comparison, Recipe, Worth};
 
 #[derive(Clone, Debug, Default)]
 pub struct Case {
@@ -11,6 +12,9 @@ pub struct Case {
     pub answer: Option<PathBuf>,
     /// Shared, since most cases have none or those of their group.
     pub terms: Arc<Terms>,
+    pub recipe: Option<Arc<Recipe>>,
+    /// Why its files could not be made.
+    pub fault: Option<String>,
 }
 
 impl Case {
@@ -22,10 +26,12 @@ impl Case {
 /// What holds for one case and not for its whole problem.
 #[derive(Clone, Debug, Default)]
 pub struct Terms {
-    /// Replaces the problem's.
+    /// These three replace the problem's.
+    pub time_limit: Option<Duration>,
+    pub memory_limit: Option<u64>,
     pub comparison: Option<Comparison>,
     pub solver_arguments: Vec<String>,
-    /// For a checker or an interactor of the Kattis protocol.
+    /// For the checker or the interactor, after those of its protocol.
     pub checker_arguments: Vec<String>,
     /// By the validator's name. Those under the empty name are for all.
     pub validator_arguments: BTreeMap<String, Vec<String>>,
@@ -33,4 +39,6 @@ pub struct Terms {
     pub attachments: Option<PathBuf>,
     /// `None` in a problem without scores.
     pub worth: Option<Worth>,
+    /// Where the checker's points are a share of that, the number that stands for all of it.
+    pub points_scale: Option<f64>,
 }

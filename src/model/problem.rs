@@ -2,7 +2,9 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use super::{Case, Claim, Comparison, Demand, Expectation, Program, Protocol, Scoring, Settings};
+use super::{
+    Case, Claim, Comparison, Demand, Expectation, Program, Protocol, Scoring, Settings, Workshop,
+};
 
 /// Cases, and the solvers to run on them. Every layout on disk becomes one of these.
 #[derive(Clone, Debug, Default)]
@@ -23,6 +25,8 @@ pub struct Problem {
     /// Inputs that some validator must reject.
     pub invalid_inputs: Vec<Case>,
     pub scoring: Option<Arc<Scoring>>,
+    /// Set where a case has a recipe.
+    pub workshop: Option<Arc<Workshop>>,
     pub limit_rule: Option<LimitRule>,
     pub settings: Settings,
     /// The files that `settings` came from.
@@ -109,6 +113,10 @@ pub struct Checker {
     pub protocol: Protocol,
     pub time_limit: Duration,
     pub memory_limit: u64,
+    /// Whether it gets the cases' `checker_arguments`, which another's checker would trip over.
+    pub takes_arguments: bool,
+    /// An interactor and the solver are both given two named pipes, which they may use either way.
+    pub uses_fifos: bool,
     /// Chosen for its file's name alone, so it may be something else.
     pub discovered: bool,
 }
@@ -120,6 +128,8 @@ pub struct Validator {
     pub program: Program,
     /// The exit codes that mean it is.
     pub accepting_codes: &'static [i32],
+    /// Whether the input's path is its first argument.
+    pub takes_path: bool,
 }
 
 /// How a problem wants its time limit to stand to its solvers.
@@ -153,6 +163,10 @@ pub struct Job<'a> {
 }
 
 impl Job<'_> {
+    pub fn time_limit(&self) -> Duration {
+        self.case.terms.time_limit.unwrap_or_else(|| self.problem.time_limit())
+    }
+
     pub fn comparison(&self) -> Comparison {
         self.case.terms.comparison.unwrap_or(self.problem.settings.comparison)
     }

@@ -75,6 +75,8 @@ impl Source {
 pub struct Bundle {
     /// Each path in that folder, with the file that is copied there.
     pub files: BTreeMap<PathBuf, PathBuf>,
+    /// More of them, with their contents.
+    pub texts: BTreeMap<PathBuf, String>,
     /// This and the next two are paths in that folder.
     pub entry: PathBuf,
     pub linked: Vec<PathBuf>,

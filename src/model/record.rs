@@ -43,7 +43,7 @@ impl Record {
             score: None,
             message: message.into(),
             expected: job.solver.expectation_on(&job.case.name),
-            time_limit: Some(job.problem.time_limit()),
+            time_limit: Some(job.time_limit()),
             input_bytes: None,
             all_cases: job.problem.unselected.is_empty(),
             skip_cause: None,

@@ -78,10 +78,18 @@ pub enum Match {
     Tokens,
     /// The same tokens on each line
     Lines,
+    /// The same, with blank lines passed over
+    #[serde(rename = "nonblank-lines")]
+    NonblankLines,
     /// The same tokens, with the same white space around them
     Spaces,
     /// The same bytes
     Exact,
+}
+
+/// A choice as flags and settings files spell it.
+pub fn spelled(choice: impl ValueEnum) -> String {
+    choice.to_possible_value().map(|it| it.get_name().into()).unwrap_or_default()
 }
 
 /// How a checker or an interactor is called and how it answers.
@@ -95,6 +103,8 @@ pub enum Protocol {
     Kattis,
     /// `checker input answer output`; prints a score from 0 to 1
     Cms,
+    /// `checker input answer output`; exit 0 accepts, 1 rejects
+    Hustoj,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum, Serialize, Deserialize)]

@@ -1,4 +1,4 @@
-//! The checkers that come with testlib, which are built in and so need no compiler.
+//! The checkers that come with testlib and DMOJ, which are built in and so need no compiler.
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Standard {
@@ -21,20 +21,44 @@ pub enum Standard {
     Caseicmp,
     Casencmp,
     Casewcmp,
+    Sorted,
+    Unordered,
+    Easy,
 }
 
 impl Standard {
     #[rustfmt::skip]
-    pub const ALL: [Self; 19] = [
+    pub const ALL: [Self; 22] = [
         Self::Wcmp, Self::Lcmp, Self::Fcmp, Self::Ncmp, Self::Uncmp, Self::Icmp, Self::Hcmp,
         Self::Rcmp4, Self::Rcmp6, Self::Rcmp9, Self::Dcmp, Self::Rcmp, Self::Acmp, Self::Rncmp,
         Self::Yesno, Self::Nyesno, Self::Caseicmp, Self::Casencmp, Self::Casewcmp,
+        Self::Sorted, Self::Unordered, Self::Easy,
     ];
 
     pub fn name(self) -> &'static str {
         const NAMES: [&str; Standard::ALL.len()] = [
-            "wcmp", "lcmp", "fcmp", "ncmp", "uncmp", "icmp", "hcmp", "rcmp4", "rcmp6", "rcmp9",
-            "dcmp", "rcmp", "acmp", "rncmp", "yesno", "nyesno", "caseicmp", "casencmp", "casewcmp",
+            "wcmp",
+            "lcmp",
+            "fcmp",
+            "ncmp",
+            "uncmp",
+            "icmp",
+            "hcmp",
+            "rcmp4",
+            "rcmp6",
+            "rcmp9",
+            "dcmp",
+            "rcmp",
+            "acmp",
+            "rncmp",
+            "yesno",
+            "nyesno",
+            "caseicmp",
+            "casencmp",
+            "casewcmp",
+            "sorted",
+            "unordered",
+            "easy",
         ];
         NAMES[self as usize]
     }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use super::style::{FAINT, ODD, STRONG, paint};
 use super::table::Table;
-use crate::model::{Fold, Problem, Program, Scoring};
+use crate::model::{Answer, Case, Fold, Making, Problem, Program, Scoring};
 use crate::text::{counted, listed, shown};
 use crate::units::show_score;
 
@@ -37,12 +37,16 @@ pub fn problem(problem: &Problem, in_full: bool) -> String {
     // Cases without an answer are the ones to look at.
     let (mut shown_with_answer, mut shown_without) = (0, 0);
     for case in &problem.cases {
-        let count = if case.answer.is_some() { &mut shown_with_answer } else { &mut shown_without };
+        let [input, answer] = origins(case);
+        let count = if answer.is_some() { &mut shown_with_answer } else { &mut shown_without };
         if *count < most {
             *count += 1;
             let lack = paint(if problem.has_judge() { FAINT } else { ODD }, "no answer");
-            let answer = case.answer.as_ref().map_or(lack, |it| paint(FAINT, shown(it)));
-            cases.row([format!("  {}", case.name), paint(FAINT, shown(&case.input)), answer]);
+            cases.row([
+                format!("  {}", case.name),
+                paint(FAINT, input.unwrap_or_default()),
+                answer.map_or(lack, |it| paint(FAINT, it)),
+            ]);
         }
     }
     let groups = problem.scoring.as_deref().map(groups).unwrap_or_default();
@@ -54,6 +58,22 @@ pub fn problem(problem: &Problem, in_full: bool) -> String {
         counted(problem.solvers.len(), "solver"),
         counted(problem.cases.len(), "case"),
     )
+}
+
+/// Where its input and its answer come from.
+fn origins(case: &Case) -> [Option<String>; 2] {
+    let recipe = case.recipe.as_deref();
+    let input = match recipe.and_then(|it| it.input.as_ref()) {
+        Some(Making::Call(call)) => format!("from `{}`", call.command()),
+        Some(Making::Text(_)) => format!("in {}", shown(&case.input)),
+        None => shown(&case.input),
+    };
+    let answer = match recipe.and_then(|it| it.answer.as_ref()) {
+        Some(Answer::Solved) => Some("from the reference solution".into()),
+        Some(Answer::Text(_)) => Some("with its answer".into()),
+        None => case.answer.as_deref().map(shown),
+    };
+    [Some(input), answer]
 }
 
 fn groups(scoring: &Scoring) -> String {

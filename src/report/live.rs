@@ -30,6 +30,7 @@ struct State {
     jobs: usize,
     rows: usize,
     is_compiling: bool,
+    is_generating: bool,
     counts: BTreeMap<Verdict, usize>,
     solver: SolverState,
 }
@@ -59,7 +60,16 @@ impl<'a> Live<'a> {
             (Event::Building { programs }, Some(bar)) => {
                 restart(bar, programs, "building {bar:24} {pos}/{len}  {elapsed}")
             }
-            (Event::Built { .. }, Some(bar)) => bar.inc(1),
+            (Event::Making { cases }, Some(bar)) => {
+                restart(bar, cases, "generating {bar:24} {pos}/{len}  {elapsed}")
+            }
+            (Event::Built { .. } | Event::Made { .. }, Some(bar)) => bar.inc(1),
+            (Event::Made { was_cached: false }, None)
+                if !state.is_generating && self.verbosity >= 0 =>
+            {
+                state.is_generating = true;
+                self.console.remark("generating\n");
+            }
             (Event::Built { was_cached: false }, None)
                 if !state.is_compiling && self.verbosity >= 0 =>
             {

@@ -30,11 +30,22 @@ impl<'a> Checkout<'a> {
     pub fn new(revision: &'a Revision, problems: &[Problem], batch: &Batch) -> Result<Self> {
         let Revision { repository, commit, .. } = revision;
         let relative = |path: &Path| repository.relative(path);
+        let is_declaration = |path: &Path| {
+            problems.iter().any(|it| it.settings_files.iter().any(|file| file == path))
+        };
         // Cases are large and not needed, but for an empty one that makes each problem's folder one.
-        let cases: BTreeSet<PathBuf> =
-            problems.iter().flat_map(Problem::case_files).filter_map(relative).collect();
-        let stand_ins: Vec<PathBuf> =
-            problems.iter().filter_map(|it| relative(&it.cases[0].input)).collect();
+        let cases: BTreeSet<PathBuf> = problems
+            .iter()
+            .flat_map(Problem::case_files)
+            .filter(|it| !is_declaration(it))
+            .filter_map(relative)
+            .collect();
+        let stand_ins: Vec<PathBuf> = problems
+            .iter()
+            .map(|it| &it.cases[0].input)
+            .filter(|it| !is_declaration(it))
+            .filter_map(|it| relative(it))
+            .collect();
         let what = (&repository.root, commit, &cases, &stand_ins);
         let folder = batch.cache().filled_once(what, batch.host, |folder| {
             repository.export(commit, &cases, folder)?;
@@ -90,8 +101,10 @@ impl<'a> Checkout<'a> {
             return Ok(Vec::new());
         }
         let case = &problem.cases[0].input;
+        // A case that is generated lies in the cache, and leads to no problem.
+        let case = if problem.cases[0].recipe.is_some() { &problem.folder } else { case };
         arguments.push(Argument::Path(
-            self.old_path(case).filter(|it| it.is_file()).unwrap_or(case.clone()),
+            self.old_path(case).filter(|it| it.exists()).unwrap_or(case.clone()),
         ));
         let discovery = discover(&Request {
             arguments,

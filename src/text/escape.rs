@@ -36,6 +36,11 @@ pub fn escape_lines(bytes: &[u8], most: usize) -> Vec<String> {
     shown
 }
 
+/// Where a program that fails gives its reason.
+pub fn last_line(bytes: &[u8]) -> Option<String> {
+    escape_lines(bytes, usize::MAX).pop()
+}
+
 /// A short printable quotation.
 pub fn quoted(bytes: &[u8]) -> String {
     format!("\"{}\"", escape(clipped(bytes, 40)))

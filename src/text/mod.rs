@@ -9,10 +9,10 @@ mod words;
 
 pub use constants::with_constants;
 pub use encoding::{Mark, Quirks, ReadFrom, clean_text, read_text, read_up_to};
-pub use escape::{escape, escape_lines, quoted};
+pub use escape::{escape, escape_lines, last_line, quoted};
 pub use order::natural;
 pub use paths::{
     absolute, cache_folder, extension, file_name, file_stem, header_folder, shell_path, shell_word,
     show_as_unpacked, shown, slashed,
 };
-pub use words::{about, counted, did_you_mean, listed};
+pub use words::{about, counted, did_you_mean, listed, split_words};

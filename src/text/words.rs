@@ -1,5 +1,15 @@
 //! Small pieces of English for messages.
 
+/// The words of a line in a script of tests. Only double quotes have a meaning.
+pub fn split_words(line: &str) -> Vec<String> {
+    let mut is_quoted = false;
+    let words = line.split(|c: char| {
+        is_quoted ^= c == '"';
+        c.is_whitespace() && !is_quoted
+    });
+    words.filter(|word| !word.is_empty()).map(|word| word.replace('"', "")).collect()
+}
+
 /// `1 case`, `2 cases`.
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })

@@ -66,3 +66,12 @@ fn a_bad_zip_is_refused_by_its_own_name() {
     folder.run("p.zip").exits(2).says("planted");
     assert_eq!(folder.entries(""), ["p.zip", "text.zip"]);
 }
+
+#[test]
+fn dmoj_reads_its_cases_from_the_archive_that_it_names() {
+    let folder = Folder::of("@@ init.yml: archive: cases.zip\n@@ solvers/a.sh: cat");
+    zip(&folder, "cases.zip", &[], &[("a.1.in", "1"), ("a.1.out", "1")]);
+    for level in ["guard"].into_iter().chain(has_sandbox().then_some("strict")) {
+        folder.run(&format!("--sandbox {level}")).keys(".:a.sh:a.1").verdicts("AC");
+    }
+}

@@ -87,10 +87,7 @@ fn testlibs_standard_checkers_need_no_compiler() {
     folder.run("-c 'cut -c 1-7' --checker rcmp4").verdicts("AC");
     folder.run("-c 'cut -c 1-7' --checker std::rcmp6.cpp").verdicts("WA");
     folder.run("-c 'echo YES' --checker yesno").verdicts("JE").says("yesno cannot read 1.out");
-    folder
-        .write("problem.toml", "checker = 'wcmp'")
-        .run("list -c cat")
-        .says("testlib's wcmp, built in");
+    folder.write("problem.toml", "checker = 'wcmp'").run("list -c cat").says("wcmp, built in");
     folder.write_script("wcmp", "exit 0").run("-c cat").verdicts("AC");
 }
 

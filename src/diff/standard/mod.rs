@@ -3,6 +3,7 @@
 //! When both files are faulty, the fault that testlib meets first decides. So the order of reads
 //! matters everywhere in this module.
 
+mod bags;
 mod kind;
 mod lines;
 mod reader;
@@ -38,17 +39,20 @@ pub fn check(
     mut answer: impl Read,
     mut output: impl Read,
 ) -> io::Result<Finding> {
-    let answer = &mut Reader::new(&mut answer, Finding::BadAnswer);
-    let output = &mut Reader::new(&mut output, Finding::Rejected);
-    match run(checker, answer, output) {
+    if let Some(items) = bags::items_for(checker) {
+        return bags::compare(items, answer, output);
+    }
+    match run(checker, &mut answer, &mut output) {
         Ok(()) => Ok(Finding::Accepted),
         Err(Stop::Found(finding)) => Ok(finding),
         Err(Stop::Failed(error)) => Err(error),
     }
 }
 
-fn run(checker: Standard, answer: &mut Reader, output: &mut Reader) -> Step {
+fn run(checker: Standard, answer: &mut dyn Read, output: &mut dyn Read) -> Step {
     use Standard::*;
+    let answer = &mut Reader::new(answer, Finding::BadAnswer);
+    let output = &mut Reader::new(output, Finding::Rejected);
     // testlib does not do this for the answer.
     output.skip("\u{feff}".as_bytes())?;
     match checker {
@@ -59,6 +63,7 @@ fn run(checker: Standard, answer: &mut Reader, output: &mut Reader) -> Step {
         Hcmp => tokens::one_word(Kind::Huge, answer, output),
         Yesno => tokens::one_word(Kind::YesNo, answer, output),
         Wcmp => tokens::all(Kind::Word, answer, output),
+        Sorted | Unordered | Easy => unreachable!("these are not testlib's"),
         Ncmp => tokens::all(Kind::Int64, answer, output),
         Nyesno => tokens::all(Kind::YesNo, answer, output),
         Rcmp4 => tokens::all(Kind::Relative(1e-4), answer, output),

@@ -63,3 +63,11 @@ pub fn root_of(tagged: &Path) -> PathBuf {
         |folder: &PathBuf| only_folder(folder).is_some_and(|it| !super::names::is_generic(&it));
     only_folder(tagged).filter(is_wrapper).unwrap_or(tagged.into())
 }
+
+/// Whether a file of an unpacked archive, whose real path is `real`, lies in that archive.
+pub fn holds(path: &Path, real: &Path) -> bool {
+    let is_unpacked = cache_folder()
+        .and_then(|it| it.join("archives").canonicalize().ok())
+        .is_some_and(|it| path.starts_with(it));
+    is_unpacked && path.ancestors().any(|root| root.join(TAG).is_file() && real.starts_with(root))
+}

@@ -70,7 +70,13 @@ impl Reader<'_> {
         };
         let answer =
             Some(test.input.with_extension("ans")).filter(|it| it.symlink_metadata().is_ok());
-        Ok(Case { name: test.name.clone(), input: test.input.clone(), answer, terms })
+        Ok(Case {
+            name: test.name.clone(),
+            input: test.input.clone(),
+            answer,
+            terms,
+            ..Case::default()
+        })
     }
 
     fn terms(&self, inherited: &Inherited) -> Result<Terms> {

@@ -24,7 +24,7 @@ use crate::text::{file_name, listed, shown};
 use data::DataFolder;
 use manifest::{Manifest, Version};
 
-pub const FORMAT: Format = Format { recognises, read };
+pub const FORMAT: Format = Format { name: "Kattis", recognises, read, is_data_only: false };
 
 fn recognises(folder: &Path) -> bool {
     let has = |name: &str| folder.join(name).exists();
@@ -110,6 +110,7 @@ fn input_validators(site: Site) -> Result<Vec<Validator>> {
             name: file_name(&path),
             program,
             accepting_codes: if is_script { &[0, 42] } else { &[42] },
+            takes_path: false,
         }
     };
     let mut validators = Vec::new();

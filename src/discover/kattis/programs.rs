@@ -272,7 +272,8 @@ fn add_rest_of_folder(site: Site, source: &mut Source, files: &[PathBuf]) {
             source.imported.push(file.clone());
         }
     }
-    source.bundle = (!data.is_empty()).then(|| Arc::new(bundle_of(site.tree, source, &data)));
+    source.bundle =
+        (!data.is_empty()).then(|| Arc::new(bundle_of(site.tree, source, &data, &source.entry)));
 }
 
 /// Old packages call both versions `.py`, and not all say which on their first line.

@@ -58,13 +58,15 @@ fn wait_of(thread: &str, pipes: Pipes) -> Option<Wait> {
     let number = |word: &str| u64::from_str_radix(word.trim_start_matches("0x"), 16).ok();
     let arguments: Vec<u64> = words.map_while(number).collect();
     let argument = |index: usize| arguments.get(index).copied().unwrap_or(0);
-    let is_on = |pipe| is_pipe(&format!("{thread}/fd/{}", argument(0)), pipe);
+    let is_on = |pipes: [u64; 2]| {
+        pipes.iter().any(|&it| is_pipe(&format!("{thread}/fd/{}", argument(0)), it))
+    };
     let event = |has_no_limit: bool| if has_no_limit { Wait::Event } else { Wait::Other };
     Some(match call {
-        libc::SYS_read | libc::SYS_readv if is_on(pipes.input) => {
+        libc::SYS_read | libc::SYS_readv if is_on(pipes.inputs) => {
             Wait::Partner { is_writing: false }
         }
-        libc::SYS_write | libc::SYS_writev if is_on(pipes.output) => {
+        libc::SYS_write | libc::SYS_writev if is_on(pipes.outputs) => {
             Wait::Partner { is_writing: true }
         }
         libc::SYS_nanosleep | libc::SYS_clock_nanosleep => Wait::Clock,

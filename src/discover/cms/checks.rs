@@ -1,0 +1,66 @@
+//! task-maker's comments, such as `@check-accepted: small*`, on what a solution gets in which subtasks.
+
+use std::path::Path;
+
+use anyhow::Result;
+use globset::Glob;
+
+use crate::discover::package::Package;
+use crate::discover::yaml::fault_at;
+use crate::model::{Claim, Demand, Expectation, Group, Solver, Verdict};
+use crate::text::read_text;
+
+/// The reference must pass. Of any other solution, only what its comments say is expected.
+pub fn apply(
+    path: &Path,
+    is_reference: bool,
+    package: &Package,
+    solver: &mut Solver,
+) -> Result<()> {
+    if !is_reference {
+        solver.expectation = Expectation::at_run_time();
+    }
+    let groups =
+        package.scoring.iter().flat_map(|it| it.root.groups()).filter(|it| !it.name.is_empty());
+    let groups: Vec<&Group> = groups.collect();
+    for (line, number) in read_text(path).unwrap_or_default().lines().zip(1..) {
+        let Some((kind, patterns)) = line.split_once("@check-").and_then(|it| it.1.split_once(':'))
+        else {
+            continue;
+        };
+        for pattern in patterns.split_whitespace().filter(|it| *it != "*/") {
+            let glob = Glob::new(pattern)
+                .map_err(|error| fault_at(path, number, error.to_string()))?
+                .compile_matcher();
+            let matched: Vec<&&Group> =
+                groups.iter().filter(|it| glob.is_match(&it.name)).collect();
+            if matched.is_empty() {
+                return Err(fault_at(path, number, format!("`{pattern}` matches no subtask")));
+            }
+            for group in matched {
+                let claim = claim(kind, group)
+                    .ok_or_else(|| fault_at(path, number, format!("there is no check `{kind}`")))?;
+                solver.demands.push(Demand {
+                    cases: Some((group.name.clone(), group.cases().map(Into::into).collect())),
+                    claim,
+                });
+            }
+        }
+    }
+    Ok(())
+}
+
+fn claim(kind: &str, group: &Group) -> Option<Claim> {
+    Some(match kind {
+        "accepted" => Claim::Permits(Expectation::default()),
+        "partial-score" => Claim::Requires(vec![Verdict::Partial]),
+        "wrong-answer" => Claim::Requires(vec![Verdict::WrongAnswer]),
+        "time-limit-exceeded" | "wall-time-limit-exceeded" => {
+            Claim::Requires(vec![Verdict::TimeLimit])
+        }
+        "memory-limit-exceeded" => Claim::Requires(vec![Verdict::MemoryLimit]),
+        "runtime-error" => Claim::Requires(vec![Verdict::RuntimeError]),
+        "zero" => Claim::Scores { group: Some(group.name.clone()), low: 0.0, high: 0.0 },
+        _ => return None,
+    })
+}

@@ -1,0 +1,298 @@
+//! CMS tasks in the Italian layout, with what task-maker adds to it.
+
+mod checks;
+mod script;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Result, bail};
+
+use super::package::{Format, Package, Site};
+use super::settings::CheckerChoice;
+use super::tree::is_executable;
+use super::yaml::Node;
+use crate::model::{
+    Acceptance, Answer, Case, Fold, Group, Making, Match, Member, Note, Protocol, Recipe, Scoring,
+    Solver, Terms, Validator, Worth,
+};
+use crate::text::{escape, file_name, file_stem, shown};
+use crate::units::{parse_duration, parse_file_name, parse_size};
+use script::{Script, Subtask, Test};
+
+pub const FORMAT: Format = Format { name: "CMS", recognises, read, is_data_only: false };
+/// Where both are there, task-maker has made the second from the first.
+const FILES: [&str; 2] = ["task.yaml.orig", "task.yaml"];
+
+fn recognises(folder: &Path) -> bool {
+    let has = |name: &&str| folder.join(name).exists();
+    FILES.iter().any(has) && ["gen/GEN", "gen/cases.gen", "input/input0.txt"].iter().any(has)
+}
+
+fn read(site: Site) -> Result<Package> {
+    let is_original = site.folder.join(FILES[0]).exists();
+    let root = Node::read(&site.folder.join(FILES[usize::from(!is_original)]))?;
+    let mut package = Package::new(FORMAT.name, root.file());
+    refuse_unsupported(&root)?;
+    package.module = root.at(&["name", "nome_breve"], |it| it.parsed(parse_file_name))?;
+    package.overrides.time_limit =
+        root.at(&["time_limit", "timeout"], |it| it.parsed(parse_duration))?;
+    package.overrides.memory_limit =
+        root.at(&["memory_limit", "memlimit"], |it| it.parsed(parse_size))?;
+    package.overrides.mode = Some(Match::Lines);
+
+    let stubs =
+        files_in(site, "sol")?.into_iter().filter(|it| is_stub(site, it)).collect::<Vec<_>>();
+    let judge = |stems| {
+        Ok::<_, anyhow::Error>(
+            find(site, &["check", "cor"], stems)?
+                .map(|it| CheckerChoice::Packaged(site.program(&it, None), Protocol::Cms)),
+        )
+    };
+    let manager = judge(&["manager"])?;
+    if manager.is_some() {
+        let has_stub = stubs.iter().any(|it| file_stem(it) == "stub");
+        package.uses_fifos = root
+            .at(&["user_io"], |it| it.one_of(&[("fifo_io", true), ("std_io", false)]))?
+            .unwrap_or(has_stub);
+    } else {
+        let named = |key, usual: &str| {
+            let is_stated =
+                root.entries()?.iter().any(|(it, _)| it.text().is_ok_and(|it| it == key));
+            let stated = root.at(&[key], |it| it.parsed(parse_file_name))?;
+            Ok::<_, anyhow::Error>(
+                stated
+                    .or((!is_stated && !is_original).then(|| usual.into()))
+                    .filter(|it| !it.is_empty()),
+            )
+        };
+        (package.overrides.input_file, package.overrides.output_file) =
+            (named("infile", "input.txt")?, named("outfile", "output.txt")?);
+    }
+    let checker = if manager.is_some() { None } else { judge(&["checker", "correttore"])? };
+    package.overrides.checker = Some(checker.unwrap_or(CheckerChoice::None));
+    package.overrides.stubs = (!stubs.is_empty()).then_some(stubs);
+
+    let mut script = Script::read(site, &mut package)?;
+    add_stored_tests(site, &root, &mut script, &mut package)?;
+    let subtasks = subtasks(&root, &script)?;
+    add_cases(site, &script, &subtasks, manager.is_none(), &mut package);
+    package.overrides.interactor = Some(manager.unwrap_or(CheckerChoice::None));
+    package.validators.extend(script.validator.iter().map(|path| Validator {
+        name: file_name(path),
+        program: site.program(path, None),
+        accepting_codes: &[0],
+        takes_path: true,
+    }));
+    add_solvers(site, &mut package)?;
+    Ok(package)
+}
+
+fn refuse_unsupported(root: &Node) -> Result<()> {
+    if let Some(node) = root.get("output_only")?
+        && node.flag()?
+    {
+        return Err(node.fault("output-only tasks are not supported"));
+    }
+    if let Some(node) = root.get("num_processes")?
+        && node.number()? > 1.0
+    {
+        return Err(
+            node.fault("communication tasks with several solver processes are not supported")
+        );
+    }
+    match root.get("task_type")? {
+        Some(node) if !matches!(node.text()?, "Batch" | "Communication") => {
+            Err(node.fault(format!("{} tasks are not supported", node.text()?)))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn files_in(site: Site, folder: &str) -> Result<Vec<PathBuf>> {
+    let folder = site.folder.join(folder);
+    let mut files: Vec<PathBuf> = if folder.is_dir() {
+        site.tree.list(&folder)?.files().cloned().collect()
+    } else {
+        Vec::new()
+    };
+    files.sort();
+    Ok(files)
+}
+
+/// A source with one of these stems, or else an executable.
+fn find(site: Site, folders: &[&str], stems: &[&str]) -> Result<Option<PathBuf>> {
+    let mut files =
+        folders.iter().map(|it| files_in(site, it)).collect::<Result<Vec<_>>>()?.concat();
+    files.retain(|it| stems.contains(&file_stem(it).as_str()));
+    let source = files.iter().find(|it| site.languages.of_program(it).is_some());
+    Ok(source.or(files.iter().find(|it| is_executable(it))).cloned())
+}
+
+fn is_stub(site: Site, path: &Path) -> bool {
+    match site.languages.of_program(path) {
+        Some(_) => matches!(&*file_stem(path), "grader" | "stub"),
+        None => site.languages.is_code(path),
+    }
+}
+
+/// Without a script, the inputs that are there are the tests.
+fn add_stored_tests(
+    site: Site,
+    root: &Node,
+    script: &mut Script,
+    package: &mut Package,
+) -> Result<()> {
+    let stored = (0..).take_while(|&at| stored_input(site, at).exists()).count();
+    if script.tests.is_empty() {
+        script.tests = (0..stored).map(|at| Test::Copy(stored_input(site, at))).collect();
+    } else if stored > script.tests.len() {
+        let text = format!(
+            "{} and later inputs are not judged, as the script in gen has no line for them",
+            shown(&stored_input(site, script.tests.len()))
+        );
+        package.notes.push(Note::warning(text));
+    }
+    if let Some(count) = root
+        .get("n_input")?
+        .filter(|it| it.number().is_ok_and(|it| it != script.tests.len() as f64))
+    {
+        package.notes.push(Note::warning(
+            count
+                .fault(format!("`n_input` is not the {} tests that there are", script.tests.len()))
+                .to_string(),
+        ));
+    }
+    Ok(())
+}
+
+fn stored_input(site: Site, index: usize) -> PathBuf {
+    site.folder.join(format!("input/input{index}.txt"))
+}
+
+/// Each with whether its tests' scores are summed. The script's subtasks give way to `score_type`.
+fn subtasks(root: &Node, script: &Script) -> Result<Vec<(Subtask, bool)>> {
+    let all = |points| {
+        vec![(
+            Subtask {
+                name: "tests".into(),
+                points,
+                tests: 0..script.tests.len(),
+                needs: Vec::new(),
+            },
+            true,
+        )]
+    };
+    let Some((kind, parameters)) = root.get("score_type")?.zip(root.get("score_type_parameters")?)
+    else {
+        let total = root.at(&["total_value"], Node::number)?.unwrap_or(100.0);
+        return Ok(if script.subtasks.is_empty() {
+            all(total)
+        } else {
+            script.subtasks.iter().map(|it| (it.clone(), false)).collect()
+        });
+    };
+    if kind.one_of(&[("Sum", true), ("GroupMin", false)])? {
+        return Ok(all(parameters.number()? * script.tests.len() as f64));
+    }
+    let mut subtasks: Vec<(Subtask, bool)> = Vec::new();
+    for (entry, index) in parameters.list().iter().zip(0..) {
+        let [points, count, ..] = entry.list() else {
+            bail!(entry.fault("expected [points, number of tests]"))
+        };
+        // task-maker writes its script's subtasks here as patterns.
+        if count.number().is_err() && script.subtasks.len() == parameters.list().len() {
+            return Ok(script.subtasks.iter().map(|it| (it.clone(), false)).collect());
+        }
+        let start = subtasks.last().map_or(0, |it| it.0.tests.end);
+        let tests = start..start.saturating_add(count.number()? as usize);
+        if tests.end > script.tests.len() {
+            bail!(count.fault(format!("there are only {} tests", script.tests.len())));
+        }
+        let named = script.subtasks.get(index).filter(|it| it.tests == tests).cloned();
+        let plain = Subtask {
+            name: format!("subtask{}", index + 1),
+            points: 0.0,
+            tests,
+            needs: Vec::new(),
+        };
+        subtasks.push((Subtask { points: points.number()?, ..named.unwrap_or(plain) }, false));
+    }
+    Ok(subtasks)
+}
+
+fn add_cases(
+    site: Site,
+    script: &Script,
+    subtasks: &[(Subtask, bool)],
+    needs_answers: bool,
+    package: &mut Package,
+) {
+    let name = |index| file_name(&stored_input(site, index));
+    for (index, test) in script.tests.iter().enumerate() {
+        let stored = stored_input(site, index);
+        let (input, making) = match test {
+            Test::Copy(path) if !stored.exists() => (path.clone(), None),
+            Test::Call(call) if !stored.exists() => (stored, Some(Making::Call(call.clone()))),
+            _ => (stored, None),
+        };
+        let answer =
+            Some(site.folder.join(format!("output/output{index}.txt"))).filter(|it| it.exists());
+        let solved = (answer.is_none() && needs_answers).then_some(Answer::Solved);
+        let is_elsewhere = input != stored_input(site, index);
+        let recipe = (making.is_some() || solved.is_some() || is_elsewhere)
+            .then(|| Arc::new(Recipe { input: making, answer: solved, ..Recipe::default() }));
+        let home = subtasks.iter().position(|it| it.0.tests.contains(&index));
+        let worth = home.map(|at| &subtasks[at]).map_or(Worth::Nothing, |(it, is_summed)| {
+            Worth::UpTo(it.points / if *is_summed { it.tests.len() as f64 } else { 1.0 })
+        });
+        let number =
+            script.subtasks.iter().position(|it| it.tests.contains(&index)).map_or(0, |at| at + 1);
+        let terms = Terms {
+            worth: Some(worth),
+            validator_arguments: [(String::new(), vec![number.to_string()])].into(),
+            ..Terms::default()
+        };
+        package.cases.push(Case {
+            name: name(index),
+            input,
+            answer,
+            terms: Arc::new(terms),
+            recipe,
+            fault: None,
+        });
+    }
+    let group = |(it, is_summed): &(Subtask, bool)| {
+        Member::Group(Group {
+            name: escape(&it.name),
+            members: it.tests.clone().map(name).map(Member::Case).collect(),
+            fold: if *is_summed { Fold::Sum } else { Fold::Min },
+            needs: it.needs.iter().map(escape).collect(),
+            ..Group::default()
+        })
+    };
+    let root = Group {
+        members: subtasks.iter().map(group).collect(),
+        acceptance: Acceptance::Always,
+        ..Group::default()
+    };
+    package.scoring = Some(Scoring { root, objective: None, scorer: None });
+}
+
+fn add_solvers(site: Site, package: &mut Package) -> Result<()> {
+    let is_solver =
+        |path: &PathBuf| site.languages.of_program(path).is_some() && !is_stub(site, path);
+    for path in files_in(site, "sol")?.into_iter().filter(is_solver) {
+        let mut solver = Solver::new(file_name(&path), site.program(&path, None));
+        let is_reference = matches!(&*file_stem(&path), "solution" | "soluzione");
+        if let Err(error) = checks::apply(&path, is_reference, package, &mut solver) {
+            package.notes.push(Note::error(&error));
+        }
+        // Of several, the one in C++ is the usual.
+        if is_reference && (package.reference.is_none() || solver.name.ends_with(".cpp")) {
+            package.reference = Some(solver.name.clone());
+        }
+        package.solvers.push(solver);
+    }
+    Ok(())
+}

@@ -1,0 +1,250 @@
+//! Hydro's `config.yaml`, which lies beside a problem's cases.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use super::listed::{Namer, has_key, paired_in};
+use super::package::{Format, Package, Site};
+use super::settings::CheckerChoice;
+use super::yaml::Node;
+use crate::model::{
+    Acceptance, Case, Fold, Group, Match, Member, Note, Protocol, Scoring, Standard, Terms, Worth,
+};
+use crate::text::{escape, extension};
+use crate::units::{parse_duration, parse_file_name, parse_size};
+
+pub const FORMAT: Format = Format { name: "Hydro", recognises, read, is_data_only: true };
+/// The one group of a problem without subtasks.
+const WHOLE: &str = "tests";
+const KEYS: &str = "type time memory filename checker_type checker interactor cases subtasks score validator \
+    langs detail subType user_extra_files judge_extra_files time_limit_rate memory_limit_rate";
+
+/// Many programs have a file of that name.
+fn settings_file(folder: &Path) -> Option<PathBuf> {
+    let has_inputs = || {
+        folder.read_dir().into_iter().flatten().flatten().any(|it| extension(&it.path()) == "in")
+    };
+    let has_limits = |path: &Path| has_key(path, &["time"]) && has_key(path, &["memory"]);
+    let is_hydros = |path: &PathBuf| {
+        has_key(path, &["subtasks"])
+            || (has_limits(path) && has_key(path, &["cases"]))
+            || ((has_limits(path) || has_key(path, &["checker_type"])) && has_inputs())
+    };
+    ["config.yaml", "config.yml"].into_iter().map(|name| folder.join(name)).find(is_hydros)
+}
+
+fn recognises(folder: &Path) -> bool {
+    settings_file(folder).is_some()
+}
+
+fn read(site: Site) -> Result<Package> {
+    let root = Node::read(&settings_file(site.folder).unwrap_or_default())?;
+    let mut package = Package::new(FORMAT.name, root.file());
+    package.notes.extend(root.unknown_keys(KEYS)?);
+    for key in ["time_limit_rate", "memory_limit_rate", "judge_extra_files", "user_extra_files"] {
+        package.notes.extend(root.get(key)?.map(|it| {
+            Note::warning(
+                it.fault(format!("`{key}` is not supported, and has no effect")).to_string(),
+            )
+        }));
+    }
+    let Terms { time_limit, memory_limit, .. } = limits(&root, &Terms::default())?;
+    (package.overrides.time_limit, package.overrides.memory_limit) = (time_limit, memory_limit);
+    let stem = root.at(&["filename"], |it| it.parsed(parse_file_name))?.filter(|it| !it.is_empty());
+    package.overrides.input_file = stem.as_ref().map(|stem| format!("{stem}.in"));
+    package.overrides.output_file = stem.map(|stem| format!("{stem}.out"));
+    read_judges(site, &root, &mut package)?;
+
+    let mut reader = Reader { site, namer: Namer::default(), cases: Vec::new() };
+    let groups = match root.at(&["subtasks"], |it| Ok(it.list()))?.filter(|it| !it.is_empty()) {
+        Some(subtasks) => reader.subtasks(subtasks)?,
+        None => vec![reader.group(
+            &root,
+            WHOLE.into(),
+            root.get("score")?.is_none().then_some(100.0),
+            Fold::Sum,
+        )?],
+    };
+    package.cases = reader.cases;
+    let root = Group {
+        members: groups.into_iter().map(Member::Group).collect(),
+        acceptance: Acceptance::Always,
+        ..Group::default()
+    };
+    package.scoring = Some(Scoring { root, objective: None, scorer: None });
+    Ok(package)
+}
+
+fn read_judges(site: Site, root: &Node, package: &mut Package) -> Result<()> {
+    let judge = |key: &str, protocol| {
+        let node = root.get(key)?.ok_or_else(|| root.fault(format!("there is no `{key}`")))?;
+        let node = if node.is_map() { node.get("file")?.unwrap_or(node) } else { node };
+        match (node.parsed(|it| site.file(it)), Standard::named(node.text()?)) {
+            (Err(_), Some(standard)) => Ok(CheckerChoice::Standard(standard)),
+            (path, _) => anyhow::Ok(CheckerChoice::Packaged(site.program(&path?, None), protocol)),
+        }
+    };
+    let kind = root.get("type")?;
+    let is_interactive = match kind.map(Node::text).transpose()? {
+        None | Some("default") => false,
+        Some("interactive") => true,
+        Some(other) => {
+            return Err(kind
+                .unwrap_or(root)
+                .fault(format!("problems of the type `{other}` are not supported")));
+        }
+    };
+    package.overrides.interactor = Some(if is_interactive {
+        judge("interactor", Protocol::Testlib)?
+    } else {
+        CheckerChoice::None
+    });
+    let kind = root.get("checker_type")?.filter(|_| !is_interactive);
+    let (checker, mode) = match kind.map(Node::text).transpose()? {
+        None | Some("default") => (CheckerChoice::None, Some(Match::NonblankLines)),
+        Some("strict") => (CheckerChoice::None, Some(Match::Exact)),
+        Some("testlib") => (judge("checker", Protocol::Testlib)?, None),
+        Some("kattis") => (judge("checker", Protocol::Kattis)?, None),
+        Some("hustoj") => (judge("checker", Protocol::Hustoj)?, None),
+        Some(other) => {
+            return Err(kind
+                .unwrap_or(root)
+                .fault(format!("checkers of the type `{other}` are not supported")));
+        }
+    };
+    (package.overrides.checker, package.overrides.mode) = (Some(checker), mode);
+    Ok(())
+}
+
+/// The innermost limit wins. A time without a unit is in milliseconds.
+fn limits(node: &Node, outer: &Terms) -> Result<Terms> {
+    let time = |text: &str| {
+        parse_duration(&if text.ends_with(|c: char| c.is_ascii_digit()) {
+            format!("{text}ms")
+        } else {
+            text.into()
+        })
+    };
+    Ok(Terms {
+        time_limit: node.at(&["time"], |it| it.parsed(time))?.or(outer.time_limit),
+        memory_limit: node.at(&["memory"], |it| it.parsed(parse_size))?.or(outer.memory_limit),
+        ..outer.clone()
+    })
+}
+
+struct Reader<'a> {
+    site: Site<'a>,
+    namer: Namer,
+    cases: Vec<Case>,
+}
+
+impl Reader<'_> {
+    fn subtasks(&mut self, subtasks: &[Node]) -> Result<Vec<Group>> {
+        let id = |(node, number): (&Node, usize)| {
+            Ok(node.at(&["id"], Node::text)?.map_or(number.to_string(), escape))
+        };
+        let ids: Vec<String> = subtasks.iter().zip(1..).map(id).collect::<Result<_>>()?;
+        let mut groups = Vec::new();
+        for ((node, id), points) in subtasks.iter().zip(&ids).zip(shares(subtasks, 100.0)?) {
+            if ids.iter().filter(|it| *it == id).count() > 1 {
+                return Err(node.fault(format!("two subtasks have the id {id}")));
+            }
+            let fold = node.at(&["type"], |it| {
+                it.one_of(&[("min", Fold::Min), ("max", Fold::Max), ("sum", Fold::Sum)])
+            })?;
+            let need = |it: &Node| {
+                ids.iter()
+                    .find(|id| it.text().is_ok_and(|it| it == *id))
+                    .map(|id| format!("subtask{id}"))
+                    .ok_or_else(|| it.fault("no subtask has this id"))
+            };
+            let needs = node
+                .get("if")?
+                .map_or(&[][..], Node::list)
+                .iter()
+                .map(need)
+                .collect::<Result<_>>()?;
+            groups.push(Group {
+                needs,
+                ..self.group(
+                    node,
+                    format!("subtask{id}"),
+                    Some(points),
+                    fold.unwrap_or(Fold::Min),
+                )?
+            });
+        }
+        Ok(groups)
+    }
+
+    /// Without `points`, the node's own `score` is that of each case.
+    fn group(
+        &mut self,
+        node: &Node,
+        name: String,
+        points: Option<f64>,
+        fold: Fold,
+    ) -> Result<Group> {
+        let is_whole_problem = name == WHOLE;
+        // Hydro's testlib checkers give their points as a share.
+        let plain = Terms { points_scale: Some(1.0), ..Terms::default() };
+        let outer = if is_whole_problem { plain } else { limits(node, &plain)? };
+        let listed = node.get("cases")?.map_or(&[][..], Node::list);
+        let mut found = Vec::new();
+        for entry in listed {
+            let [input, answer] =
+                ["input", "output"].map(|key| entry.at(&[key], |it| it.parsed(|it| self.file(it))));
+            found.push((
+                input?.ok_or_else(|| entry.fault("the case has no `input`"))?,
+                answer?,
+                limits(entry, &outer)?,
+            ));
+        }
+        if listed.is_empty() && is_whole_problem {
+            let pairs = paired_in(self.site, self.site.folder)?.into_iter();
+            found.extend(pairs.map(|(input, answer)| {
+                // Hydro prefers `.out`, which other tools do not.
+                let out = Some(input.with_extension("out"))
+                    .filter(|it| extension(&input) == "in" && it.is_file());
+                (input, out.or(answer), outer.clone())
+            }));
+        }
+        let points = match points {
+            Some(points) => points,
+            None => node.at(&["score"], Node::number)?.unwrap_or(0.0) * found.len() as f64,
+        };
+        let even =
+            vec![if fold == Fold::Sum { points / found.len() as f64 } else { points }; found.len()];
+        let worths =
+            if fold == Fold::Sum && !listed.is_empty() { shares(listed, points)? } else { even };
+        let mut members = Vec::new();
+        for ((input, answer, terms), worth) in found.into_iter().zip(worths) {
+            let case = self.namer.case(self.site.folder, &name, input, answer);
+            members.push(Member::Case(case.name.clone()));
+            self.cases.push(Case {
+                terms: Arc::new(Terms { worth: Some(Worth::UpTo(worth)), ..terms }),
+                ..case
+            });
+        }
+        Ok(Group { name, members, fold, ..Group::default() })
+    }
+
+    /// Setters keep the cases in a folder of their own until they upload them.
+    fn file(&self, name: &str) -> Result<PathBuf, String> {
+        let nearby = ["data", "testdata"]
+            .iter()
+            .find_map(|folder| self.site.file(&format!("{folder}/{name}")).ok());
+        self.site.file(name).or_else(|error| nearby.ok_or(error))
+    }
+}
+
+/// Each one's `score`. Those without one share what is left of `total`.
+fn shares(nodes: &[Node], total: f64) -> Result<Vec<f64>> {
+    let given: Vec<Option<f64>> =
+        nodes.iter().map(|it| it.at(&["score"], Node::number)).collect::<Result<_>>()?;
+    let left = (total - given.iter().flatten().sum::<f64>()).max(0.0);
+    let each = left / given.iter().filter(|it| it.is_none()).count() as f64;
+    Ok(given.into_iter().map(|it| it.unwrap_or(each)).collect())
+}

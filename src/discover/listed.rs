@@ -1,0 +1,54 @@
+//! What the settings files of Hydro and DMOJ share: cases that are listed or paired by name.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+use super::package::{Site, head};
+use super::pairing::pair;
+use crate::model::Case;
+use crate::text::{extension, natural, slashed};
+
+/// Whether a file has a line that starts with one of these keys.
+pub fn has_key(path: &Path, keys: &[&str]) -> bool {
+    let head = head(path);
+    head.lines().filter_map(|line| line.split_once(':')).any(|(key, _)| keys.contains(&key))
+}
+
+/// The inputs in a folder, each with its answer, in natural order.
+pub fn paired_in(site: Site, folder: &Path) -> Result<Vec<(PathBuf, Option<PathBuf>)>> {
+    let listings = site.tree.walk(folder, |_| true)?;
+    let files: Vec<&Path> =
+        listings.values().flat_map(|it| &it.data).map(PathBuf::as_path).collect();
+    let mut pairs: Vec<_> = pair(&files, |_| false)
+        .cases
+        .iter()
+        .map(|it| (it.input.to_owned(), it.answers.first().map(|&it| it.into())))
+        .collect();
+    pairs.sort_by(|a, b| natural(&slashed(&a.0), &slashed(&b.0)));
+    Ok(pairs)
+}
+
+/// Gives cases the names that they would have without a settings file, as far as those are unique.
+#[derive(Default)]
+pub struct Namer(HashSet<String>);
+
+impl Namer {
+    /// A file that several groups list is a case of each.
+    pub fn case(
+        &mut self,
+        folder: &Path,
+        group: &str,
+        input: PathBuf,
+        answer: Option<PathBuf>,
+    ) -> Case {
+        let path = input.strip_prefix(folder).unwrap_or(&input);
+        let plain =
+            slashed(&if extension(path) == "in" { path.with_extension("") } else { path.into() });
+        let numbered = (2..).map(|number| format!("{group}/{plain}-{number}"));
+        let mut names = [plain.clone(), format!("{group}/{plain}")].into_iter().chain(numbered);
+        let name = names.find(|name| self.0.insert(name.clone())).unwrap_or_default();
+        Case { name, input, answer, ..Case::default() }
+    }
+}

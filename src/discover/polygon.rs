@@ -1,0 +1,298 @@
+//! Polygon packages, full or standard.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Error, Result};
+use roxmltree::Document;
+
+use super::package::{Format, Package, Site, head};
+use super::settings::CheckerChoice;
+use super::xml::{Element, parse};
+use super::yaml::read_manifest;
+use crate::model::{
+    Acceptance, Answer, Call, Case, Expectation, Fold, Group, Language, Making, Member, Note,
+    Program, Protocol, Recipe, Scoring, Solver, Standard, Terms, Validator, Verdict, Worth,
+};
+use crate::text::{escape, file_name, file_stem, split_words};
+use crate::units::parse_file_name;
+
+pub const FORMAT: Format = Format { name: "Polygon", recognises, read, is_data_only: false };
+const FILE: &str = "problem.xml";
+
+fn recognises(folder: &Path) -> bool {
+    let head = head(&folder.join(FILE));
+    head.contains("<problem") && (head.contains("short-name") || head.contains("<judging"))
+}
+
+fn read(site: Site) -> Result<Package> {
+    let path = site.folder.join(FILE);
+    let text = read_manifest(&path)?;
+    let document: Document = parse(&path, &text)?;
+    let root = Element::root(&path, &document);
+    let mut package = Package::new(FORMAT.name, &path);
+    let judging = root.child("judging")?;
+    if judging.attribute("run-count").is_some_and(|count| count != "1") {
+        return Err(judging.fault("problems that run a solver several times are not supported"));
+    }
+    let testsets: Vec<Element> = judging.all("testset").collect();
+    let testset =
+        testsets.iter().find(|it| it.attribute("name") == Some("tests")).or(testsets.first());
+    let testset = *testset.ok_or_else(|| judging.fault("there is no <testset>"))?;
+    for other in testsets.iter().filter(|it| it.attribute("name") != testset.attribute("name")) {
+        package
+            .notes
+            .push(Note::info(other.fault("this further testset is not judged").to_string()));
+    }
+    package.overrides.time_limit =
+        Some(Duration::from_millis(testset.child("time-limit")?.count()?));
+    package.overrides.memory_limit = Some(testset.child("memory-limit")?.count()?);
+    read_assets(site, root, &mut package)?;
+    if !matches!(package.overrides.interactor, Some(CheckerChoice::Packaged(..))) {
+        let named = |key| {
+            judging
+                .attribute(key)
+                .filter(|it| !matches!(*it, "stdin" | "stdout"))
+                .unwrap_or_default()
+        };
+        let [input, output] = ["input-file", "output-file"]
+            .map(|key| parse_file_name(named(key)).map_err(|it| judging.fault(it)));
+        package.overrides.input_file = Some(input?).filter(|it| !it.is_empty());
+        package.overrides.output_file = Some(output?).filter(|it| !it.is_empty());
+    }
+    read_tests(site, root, testset, &mut package)?;
+    read_solutions(site, root, &mut package)?;
+    Ok(package)
+}
+
+fn program(site: Site, holder: Element) -> Result<Program> {
+    let source = holder.child("source")?;
+    let path = site.file(source.required("path")?).map_err(|it| source.fault(it))?;
+    let kind = source.attribute("type").unwrap_or_default();
+    let id = match kind {
+        "python.2" | "python.pypy2" => Some("python2"),
+        _ => kind.starts_with("python.pypy3").then_some("pypy"),
+    };
+    let mut language = id
+        .and_then(|id| site.languages.named(id).ok())
+        .or(site.languages.of_program(&path))
+        .cloned();
+    let standard = kind
+        .rsplit_once("g++")
+        .map(|it| it.1)
+        .filter(|it| it.len() == 2 && it.parse::<u8>().is_ok());
+    if let Some((language, standard)) = language.as_mut().filter(|it| it.id == "cpp").zip(standard)
+    {
+        Arc::<Language>::make_mut(language).flags.push(format!("-std=gnu++{standard}"));
+    }
+    Ok(site.program(&path, language.as_ref()))
+}
+
+fn read_assets(site: Site, root: Element, package: &mut Package) -> Result<()> {
+    let judge = |element: Element| {
+        Ok::<_, Error>(CheckerChoice::Packaged(program(site, element)?, Protocol::Testlib))
+    };
+    let checker = root.all("assets/checker").next().map(|checker| {
+        let standard = checker
+            .attribute("name")
+            .filter(|it| it.starts_with("std::"))
+            .and_then(Standard::named);
+        standard.map_or_else(|| judge(checker), |it| Ok(CheckerChoice::Standard(it)))
+    });
+    package.overrides.checker = Some(checker.transpose()?.unwrap_or(CheckerChoice::None));
+    package.overrides.interactor = Some(
+        root.all("assets/interactor").next().map(judge).transpose()?.unwrap_or(CheckerChoice::None),
+    );
+    for element in root.all("assets/validators/validator").chain(root.all("assets/validator")) {
+        let program = program(site, element)?;
+        let name = program.path().map(file_name).unwrap_or_default();
+        package.validators.push(Validator {
+            name,
+            program,
+            accepting_codes: &[0],
+            takes_path: false,
+        });
+    }
+    let is_stub = |file: &Element| {
+        file.all("assets/asset").any(|it| it.attribute("name") == Some("solution"))
+    };
+    let path = |file: Element| site.file(file.required("path")?).map_err(|it| file.fault(it));
+    let stubs: Vec<PathBuf> =
+        root.all("files/resources/file").filter(is_stub).map(path).collect::<Result<_>>()?;
+    package.overrides.stubs = (!stubs.is_empty()).then_some(stubs);
+    Ok(())
+}
+
+fn read_tests(site: Site, root: Element, testset: Element, package: &mut Package) -> Result<()> {
+    let mut generators = HashMap::new();
+    let tests: Vec<Element> = testset.all("tests/test").collect();
+    let count = testset.child("test-count")?;
+    if count.count()? != tests.len() as u64 {
+        return Err(
+            count.fault(format!("the count is not that of the {} <test> elements", tests.len()))
+        );
+    }
+    let asks_for_group = matches!(&package.overrides.checker, Some(CheckerChoice::Packaged(program, _))
+        if program.files().iter().take(1).any(|it| site.tree.scanner.mentions(it, "checker.group(")));
+    for (test, number) in tests.iter().zip(1..) {
+        let [input, answer] = ["input-path-pattern", "answer-path-pattern"]
+            .map(|name| numbered(site, testset.child(name)?, number));
+        let (input, answer) = (input?, Some(answer?).filter(|it| it.is_file()));
+        let call = test
+            .attribute("cmd")
+            .filter(|_| !input.exists())
+            .map(|line| call(site, root, *test, line, &mut generators));
+        let recipe = Recipe {
+            input: call.transpose()?.map(Making::Call),
+            answer: answer.is_none().then_some(Answer::Solved),
+            ..Recipe::default()
+        };
+        let mut arguments =
+            vec!["--testset".to_owned(), testset.attribute("name").unwrap_or("tests").into()];
+        arguments.extend(
+            test.attribute("group").into_iter().flat_map(|group| ["--group".into(), group.into()]),
+        );
+        let terms = Terms {
+            checker_arguments: if asks_for_group { arguments.clone() } else { Vec::new() },
+            validator_arguments: [(String::new(), arguments)].into(),
+            points_scale: (testset.attribute("treat-points-from-checker-as-percent")
+                == Some("true"))
+            .then_some(100.0),
+            ..Terms::default()
+        };
+        let recipe = (recipe.input.is_some() || recipe.answer.is_some()).then(|| Arc::new(recipe));
+        package.cases.push(Case {
+            name: file_name(&input),
+            input,
+            answer,
+            terms: Arc::new(terms),
+            recipe,
+            fault: None,
+        });
+    }
+    if tests
+        .iter()
+        .copied()
+        .chain(testset.all("groups/group"))
+        .any(|it| it.attribute("points").is_some())
+    {
+        package.scoring = Some(scoring(testset, &tests, &mut package.cases)?);
+    }
+    Ok(())
+}
+
+/// The path that a pattern such as `tests/%02d` gives.
+fn numbered(site: Site, pattern: Element, number: usize) -> Result<PathBuf> {
+    let parts = pattern
+        .text()
+        .split_once('%')
+        .and_then(|(before, rest)| Some((before, rest.split_once('d')?)));
+    let filled = parts.and_then(|(before, (width, after))| {
+        let width = usize::from(if width.is_empty() { 0 } else { width.parse::<u8>().ok()? });
+        Some(format!("{before}{number:0width$}{after}"))
+    });
+    let filled = filled.ok_or_else(|| pattern.fault("expected a pattern such as tests/%02d"))?;
+    site.inside(&filled).map_err(|it| pattern.fault(it))
+}
+
+fn call(
+    site: Site,
+    root: Element,
+    test: Element,
+    line: &str,
+    known: &mut HashMap<String, Arc<Program>>,
+) -> Result<Call> {
+    let mut arguments = Some(split_words(line))
+        .filter(|it| !it.is_empty())
+        .ok_or_else(|| test.fault("its `cmd` is no command"))?;
+    let name = arguments.remove(0);
+    if !known.contains_key(&name) {
+        let is_it = |it: &Element| {
+            it.all("source")
+                .filter_map(|it| it.attribute("path"))
+                .any(|it| file_stem(it.as_ref()) == name.trim_end_matches(".exe"))
+        };
+        let executable = root
+            .all("files/executables/executable")
+            .find(is_it)
+            .ok_or_else(|| test.fault(format!("there is no generator `{name}`")))?;
+        known.insert(name.clone(), Arc::new(site.helper(program(site, executable)?)));
+    }
+    Ok(Call {
+        generator: known[&name].clone(),
+        arguments,
+        file: test.attribute("from-file").map(Into::into),
+    })
+}
+
+fn scoring(testset: Element, tests: &[Element], cases: &mut [Case]) -> Result<Scoring> {
+    let mut root = Group { acceptance: Acceptance::Always, ..Group::default() };
+    let mut names: Vec<&str> = Vec::new();
+    for name in tests.iter().map(|test| test.attribute("group").unwrap_or_default()) {
+        names.extend((!names.contains(&name)).then_some(name));
+    }
+    for &name in &names {
+        let declared = testset.all("groups/group").find(|it| it.attribute("name") == Some(name));
+        let stated = declared.map(|it| it.points()).transpose()?.flatten();
+        let (mut members, mut sum) = (Vec::new(), 0.0);
+        for (test, case) in tests
+            .iter()
+            .zip(&mut *cases)
+            .filter(|(it, _)| it.attribute("group").unwrap_or_default() == name)
+        {
+            let points = test.points()?;
+            sum += points.unwrap_or(0.0);
+            Arc::make_mut(&mut case.terms).worth =
+                Some(Worth::UpTo(points.or(stated).unwrap_or(0.0)));
+            members.push(Member::Case(case.name.clone()));
+        }
+        let is_whole =
+            declared.is_some_and(|it| it.attribute("points-policy") == Some("complete-group"));
+        let fold = if is_whole { Fold::AllOrNothing(stated.unwrap_or(sum)) } else { Fold::Sum };
+        let need = |it: Element| match it.required("group")? {
+            need if names.contains(&need) => Ok(escape(need)),
+            need => Err(it.fault(format!("no test is in the group `{need}`"))),
+        };
+        let needs = declared
+            .into_iter()
+            .flat_map(|it| it.all("dependencies/dependency"))
+            .map(need)
+            .collect::<Result<_>>()?;
+        let name = if name.is_empty() { "tests".into() } else { escape(name) };
+        root.members.push(Member::Group(Group { name, members, fold, needs, ..Group::default() }));
+    }
+    Ok(Scoring { root, objective: None, scorer: None })
+}
+
+fn read_solutions(site: Site, root: Element, package: &mut Package) -> Result<()> {
+    use Verdict::{
+        Accepted, MemoryLimit, OutputLimit, Partial, RuntimeError, TimeLimit, WrongAnswer,
+    };
+    for solution in root.all("assets/solutions/solution") {
+        let (program, tag) = (program(site, solution)?, solution.required("tag")?);
+        let path = program.path().unwrap_or(site.folder).to_owned();
+        let required: &[Verdict] = match tag {
+            "main" | "accepted" => &[Accepted],
+            "wrong-answer" | "presentation-error" => &[WrongAnswer],
+            "time-limit-exceeded" => &[TimeLimit],
+            "memory-limit-exceeded" => &[MemoryLimit],
+            "time-limit-exceeded-or-accepted" => &[TimeLimit, Accepted],
+            "time-limit-exceeded-or-memory-limit-exceeded" => &[TimeLimit, MemoryLimit],
+            "rejected" | "failed" => {
+                &[WrongAnswer, Partial, TimeLimit, MemoryLimit, OutputLimit, RuntimeError]
+            }
+            "do-not-run" => {
+                site.tree.remarks.ignore(&path, "tagged do-not-run");
+                continue;
+            }
+            _ => return Err(solution.fault(format!("the tag `{tag}` is unknown"))),
+        };
+        let may_earn_part = package.scoring.is_some() && required != [Accepted];
+        let expectation = Expectation::new(required, if may_earn_part { &[Partial] } else { &[] });
+        package.reference = (tag == "main").then(|| file_name(&path)).or(package.reference.take());
+        package.solvers.push(Solver { expectation, ..Solver::new(file_name(&path), program) });
+    }
+    Ok(())
+}

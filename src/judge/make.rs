@@ -1,0 +1,72 @@
+//! Makes the files of a case: an input by a generator, and an answer by the reference solution.
+
+use std::fs;
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail};
+
+use super::checker::write;
+use super::files::{CaseFile, open_left_behind};
+use super::{Judge, Pass, Programs, verdict};
+use crate::build::Runnable;
+use crate::model::{Job, Limits, Verdict};
+use crate::text::{ReadFrom, last_line};
+use crate::units::GIB;
+
+/// What a generator gets, and the least that the reference solution does.
+pub const MAKING_TIME: Duration = Duration::from_secs(60);
+pub const MAKING_BYTES: u64 = 4 * GIB;
+/// The name under which a generator's standard output is kept.
+pub const PRINTED: &str = ".printed";
+
+impl Judge<'_> {
+    /// Fills `folder` with what the generator prints, and with the files that it writes.
+    pub fn generate(
+        &mut self,
+        generator: &Runnable,
+        arguments: &[String],
+        folder: &Path,
+    ) -> Result<()> {
+        let private = self.helpers.empty_folder()?;
+        generator.furnish(&private).context("cannot copy the generator's files")?;
+        let limits =
+            Limits { wall: MAKING_TIME, ..Limits::new(MAKING_TIME, MAKING_BYTES, MAKING_BYTES) };
+        let mut launch = generator.launch(limits, &private);
+        launch.words.extend(arguments.iter().map(Into::into));
+        let finished = self.helpers.run(&launch, None)?;
+        if let Some((_, cause)) = verdict::failure(&finished.execution, &limits, false) {
+            bail!(with_last_words(cause, &finished.error_text()?));
+        }
+        for entry in fs::read_dir(&private)?.flatten() {
+            open_left_behind(&entry.path())
+                .map(|file| write(&folder.join(entry.file_name()), file))
+                .transpose()?;
+        }
+        write(&folder.join(PRINTED), ReadFrom::new(&finished.output, 0)).map(drop)
+    }
+
+    /// Saves what the solver prints for a case without an answer, if it ends cleanly.
+    pub fn solve(&mut self, job: Job, programs: Programs, answer: &Path) -> Result<()> {
+        let input = CaseFile::open(&job.case.input)?;
+        let programs = Programs { checker: None, ..programs };
+        let outcome =
+            self.run_passes(Pass { job, programs, input: &input, answer: None, desk: None }, None)?;
+        let verdict = outcome.ruling.verdict;
+        if !verdict.is_clean() && verdict != Verdict::Partial {
+            bail!(with_last_words(
+                format!("{verdict}, {}", outcome.ruling.message),
+                &outcome.errors
+            ));
+        }
+        match outcome.output {
+            Some(output) => write(answer, ReadFrom::new(&output, 0)),
+            None => write(answer, std::io::empty()),
+        }
+        .map(drop)
+    }
+}
+
+fn with_last_words(cause: String, errors: &[u8]) -> String {
+    last_line(errors).map_or(cause.clone(), |words| format!("{cause} ({words})"))
+}

@@ -1,0 +1,52 @@
+use std::sync::Arc;
+
+use super::{Program, Validator};
+use crate::text::{shell_path, shell_word};
+
+/// How the files of a case that is not stored whole come to be. Until then, its `input` is only
+/// where it is declared.
+#[derive(Clone, Debug, Default)]
+pub struct Recipe {
+    /// `None` for one that is stored.
+    pub input: Option<Making>,
+    pub answer: Option<Answer>,
+    /// The SHA-256 that the input and the answer should have, in hexadecimal.
+    pub digests: [Option<String>; 2],
+}
+
+#[derive(Clone, Debug)]
+pub enum Making {
+    Text(String),
+    Call(Call),
+}
+
+#[derive(Clone, Debug)]
+pub enum Answer {
+    Text(String),
+    /// What the reference solution prints.
+    Solved,
+}
+
+#[derive(Clone, Debug)]
+pub struct Call {
+    /// Shared by its calls, so that it is built once.
+    pub generator: Arc<Program>,
+    pub arguments: Vec<String>,
+    /// The file that it writes, where that is not standard output. Leading zeros do not matter.
+    pub file: Option<String>,
+}
+
+impl Call {
+    pub fn command(&self) -> String {
+        let name = self.generator.path().map(shell_path);
+        Vec::from_iter(name.into_iter().chain(self.arguments.iter().map(shell_word))).join(" ")
+    }
+}
+
+/// What all of a problem's recipes need.
+#[derive(Clone, Debug, Default)]
+pub struct Workshop {
+    pub reference: Option<Program>,
+    /// Every input that is generated must pass them.
+    pub validators: Vec<Validator>,
+}

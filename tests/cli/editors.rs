@@ -1,0 +1,82 @@
+use crate::support::*;
+
+fn task(tests: &str) -> String {
+    format!(
+        r#"{{"name":"A","url":"u","timeLimit":1500,"memoryLimit":64,"srcPath":"c:\\gone\\x","tests":[{tests}]}}"#
+    )
+}
+
+const ONE: &str = r#"{"id":1,"input":"1 2\r\n","output":"1 2\n"}"#;
+
+#[test]
+fn cph_files_go_with_their_sources_by_name() {
+    let folder =
+        Folder::of("@@ a_b.py: print(input())\n@@ c.py: print(1); print(2)\n@@ new.py: pass");
+    folder.write(".cph/.a_b.py_0f.prob", task(&format!(r#"{ONE},{{"input":"3","output":""}}"#)));
+    folder
+        .write(".cph/c.py_1e.prob", task(ONE))
+        .write(".cph/.new.py_2d.prob", task(""))
+        .write(".cph/.gone.py_3c.prob", task(ONE));
+    let run = folder.run("");
+    run.keys("a_b:a_b.py:1 a_b:a_b.py:2 c:c.py:1")
+        .verdicts("AC UNCHECKED WA")
+        .says("time limit 1.5 s");
+    folder.run("c.py").keys("c:c.py:1").exits(1);
+    let repeat =
+        run.text.lines().filter_map(|line| line.trim().strip_prefix("repeat")).next_back().unwrap();
+    folder.shell(repeat).keys("c:c.py:1");
+    folder
+        .write(".cph/c.py_1e.prob", "{\n\"tests\": 5}")
+        .run("--case 1")
+        .keys("a_b:a_b.py:1")
+        .exits(2)
+        .says("c.py_1e.prob, line 2");
+}
+
+#[test]
+fn a_companion_file_goes_with_its_namesake_or_with_its_folder() {
+    let folder = Folder::of(
+        "@@ x/a.py: print(input())\n@@ x/b.py: print(input())\n@@ y/main.py: print(open('in.txt').read())\n@@ y/package.json: {\"tests\": 1}",
+    );
+    let with_file =
+        task(ONE).replace("\"url\"", r#""input":{"type":"file","fileName":"in.txt"},"url""#);
+    folder
+        .write("x/A.json", task(ONE))
+        .write("x/b.json", task(ONE))
+        .write("y/problem.json", with_file);
+    folder.run("").keys("x/A:a.py:1 x/b:b.py:1 y:main.py:1").exits(0);
+    folder.run("x/b.py x/A.json").keys("x/A:b.py:1").exits(0);
+    folder.write("y/problem.json", task(ONE).replace("\"url\"", "\"interactive\":true,\"url\""));
+    folder.run("y").exits(2).says("interactive");
+}
+
+#[test]
+fn cargo_competes_suites_go_with_their_binaries() {
+    let folder = Folder::of(
+        r#"@@ Cargo.toml
+            package = { name = "round", edition = "2021", metadata.cargo-compete.bin.round-first.alias = "a" }
+            bin = [{ name = "round-first", path = "src/bin/first.rs" }]
+        @@ src/bin/first.rs: fn main() { println!("1.004"); }
+        @@ testcases/a/in/t.txt: 0
+        @@ testcases/a/out/t.txt: 2
+        @@ testcases/b.yml: type: Interactive
+        @@ testcases/a.yml
+            ---
+            type: Batch
+            timelimit: 2s 500ms
+            match:
+              Float: {relative_error: ~, absolute_error: 1e-2}
+            cases:
+              - {name: sample1, in: "", out: "1\n"}
+              - {name: sample2, in: "", out: "1\n", match: Exact, timelimit: 1s}
+            extend:
+              - {type: Text, path: ./a, in: /in/*.txt, out: /out/*.txt}
+              - {type: Text, path: ./absent, in: /in/*.txt, out: /out/*.txt}
+              - {type: SystemTestCases}"#,
+    );
+    for path in ["", "src/bin/first.rs"] {
+        let run = folder.run(path);
+        run.keys("a:first.rs:in/t.txt a:first.rs:sample1 a:first.rs:sample2").verdicts("WA AC WA");
+        assert_eq!(run.figures("time_limit_ms"), [2500.0, 2500.0, 1000.0]);
+    }
+}

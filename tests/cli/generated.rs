@@ -1,0 +1,109 @@
+use crate::support::*;
+
+fn problem(tables: &str) -> Folder {
+    let folder = Folder::of(
+        "@@ solvers/solution.sh: read -r n rest; echo $((2 * n))
+        @@ solvers/square.sh: read -r n rest; echo $((n * n))",
+    );
+    folder.write("gen.c", "#include <stdio.h>\nint main(int n, char **v) { for (int i = 1; i < n; i++) printf(\"%s \", v[i]); }");
+    folder.write("problem.toml", tables);
+    folder
+}
+
+const SEEDS: &str = "[[generate]]\nname = 'random'\nseeds = '1..3'";
+
+#[test]
+fn cases_come_from_seeds_and_answers_from_the_reference() {
+    let folder = problem(&format!(
+        "{SEEDS}\n[[generate]]\nname = 'big/{{seed}}x'\nseeds = [9]\narguments = '7 {{seed}}'"
+    ));
+    let run = folder.run("--variant square --keep-cases kept");
+    run.keys(".:square.sh:big/9x .:square.sh:random-1 .:square.sh:random-2 .:square.sh:random-3")
+        .verdicts("WA WA AC WA");
+    assert_eq!([folder.read("kept/big/9x.in"), folder.read("kept/big/9x.ans")], ["7 9 ", "14\n"]);
+    assert_eq!(
+        folder.entries(""),
+        ["gen.c", "kept", "ojrun-report.csv", "problem.toml", "solvers"]
+    );
+    folder.run("list").shows("random-2 from `gen.c 2` from the reference solution");
+    let repeat = run.text.lines().find_map(|line| line.trim().strip_prefix("repeat")).unwrap();
+    folder.shell(repeat).keys(".:square.sh:big/9x").verdicts("WA");
+}
+
+#[test]
+fn only_what_rests_on_a_change_is_made_again() {
+    let folder = problem(SEEDS);
+    folder.run("--case random-1").says("generated 1 input and 1 answer");
+    folder.run("").says("generated 2 inputs and 2 answers");
+    folder
+        .shell("touch gen.c solvers/*; echo >>solvers/square.sh; ojrun")
+        .omits("generat")
+        .verdicts("AC AC AC WA AC WA");
+    folder
+        .write("solvers/solution.sh", "read -r n; echo $((n * n))")
+        .run("")
+        .says("generated 0 inputs and 3 answers")
+        .exits(0);
+    folder.shell("echo >>gen.c; ojrun").says("generated 3 inputs");
+}
+
+#[test]
+fn a_failure_in_the_making_is_a_judge_error_with_its_command() {
+    let folder = problem(SEEDS);
+    folder.write("validator.c", "#include <stdio.h>\nint main(void) { return getchar() == '2' && fputs(\"no twos\", stderr); }");
+    for _ in 0..2 {
+        folder
+            .run("--variant solution")
+            .verdicts("AC JE AC")
+            .exits(2)
+            .says("`gen.c 2` is at fault: validator.c rejects the input: no twos");
+    }
+    folder.write("solvers/solution.sh", "echo broken >&2; exit 4");
+    folder
+        .run("--variant square --case *1")
+        .verdicts("JE")
+        .says("solution.sh could not make the answer: RE, exited with code 4 (broken)");
+    folder
+        .write("gen.c", "int main(void) { return 5; }")
+        .run("--case *1")
+        .verdicts("JE JE")
+        .says("`gen.c 1` failed: exited with code 5");
+    folder.write("gen.c", "oops").run("--case *1").verdicts("JE JE").says("gen.c cannot be built");
+}
+
+#[test]
+fn generated_cases_join_stored_ones_and_groups_in_the_native_layout() {
+    let folder = Folder::of(
+        r#"@@ problems/p/problem.toml: groups = [{ name = "r", cases = "random-*", points = 9 }] / [[generate]] / name = "random" / seeds = 5 / generator = "../echo"
+        @@ problems/p/solvers/a.sh: cat
+        @@ testdata/p/1.in: 1
+        @@ testdata/p/1.ans: 1"#,
+    );
+    folder.write_script("problems/echo", "echo $1");
+    let strict = if has_sandbox() { "--sandbox strict" } else { "" };
+    for path in ["", "problems/p", "testdata/p", "problems/p/solvers/a.sh", strict] {
+        folder.run(path).keys("p:a.sh:1 p:a.sh:random-5").exits(0).shows("a.sh 0 9 9");
+    }
+}
+
+#[test]
+fn mistakes_in_a_table_are_named_with_their_line() {
+    for (table, complaint) in [
+        ("name = 'a'\nseeds = '3..1'", "`seeds` is a range"),
+        ("name = 'a'\narguments = '{seed}'", "needs `seeds`"),
+        ("name = '../a'", "cannot be a case's name"),
+        ("name = 'a'\nseeds = [1, 1]", "a case `a-1` already"),
+        ("name = 'a'\ngenerator = 'none.py'", "there is no generator none.py"),
+    ] {
+        problem(&format!("\n[[generate]]\n{table}"))
+            .run("")
+            .exits(2)
+            .says("problem.toml, line 2")
+            .says(complaint);
+    }
+    let folder = problem(SEEDS);
+    folder
+        .shell("mv solvers/solution.sh solvers/double.sh; ojrun")
+        .exits(2)
+        .says("name one as `reference`");
+}
