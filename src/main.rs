@@ -2,17 +2,21 @@
 
 mod analysis;
 mod batch;
+mod bless;
 mod build;
 mod cli;
 mod diff;
 mod discover;
 mod exec;
+mod init;
 mod judge;
 mod language;
 mod model;
 mod report;
 mod revision;
+mod shrink;
 mod stats;
+mod stress;
 #[cfg(test)]
 mod testing;
 mod text;

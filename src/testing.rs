@@ -58,6 +58,8 @@ pub fn record() -> Record {
         change: None,
         points: None,
         unmet: None,
+        is_debug: false,
+        is_reused: false,
         origin: None,
         detail: None,
     }

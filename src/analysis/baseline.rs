@@ -55,8 +55,12 @@ impl Baseline {
         baseline
     }
 
-    pub fn verdict(&self, index: usize) -> Option<Verdict> {
-        self.before[index].as_ref().map(|row| row.verdict)
+    /// What only a debug build failed on is no known failure of the real one.
+    pub fn verdict(&self, index: usize, now: &Record) -> Option<Verdict> {
+        self.before[index]
+            .as_ref()
+            .filter(|row| now.is_debug || !row.is_debug || !row.verdict.is_failure())
+            .map(|row| row.verdict)
     }
 
     /// The rows that this run would have had, by `covers`, and does not have.
@@ -79,7 +83,10 @@ impl Baseline {
     /// Compares each solver's total on the cases that it passed both times.
     pub fn timings(&self, records: &[Record], max_slowdown: Option<f64>) -> Vec<Finding> {
         let cpu = |row: &Record| {
-            row.usage.as_ref().filter(|_| !row.verdict.is_failure()).map(|it| it.cpu)
+            row.usage
+                .as_ref()
+                .filter(|_| !row.verdict.is_failure() && !row.is_debug)
+                .map(|it| it.cpu)
         };
         let mut before = self.before.iter();
         let finding = |standing: Standing| {
@@ -112,7 +119,7 @@ impl Baseline {
     }
 
     pub fn has_timings(&self) -> bool {
-        self.before.iter().flatten().any(|row| row.usage.is_some())
+        self.before.iter().flatten().any(|row| row.usage.is_some() && !row.is_debug)
     }
 
     /// How far its timings can be trusted here.

@@ -144,7 +144,7 @@ impl Batch<'_> {
 
 /// The row as it would be had it been judged under the limit, if it would be the same run.
 pub fn reused(measured: &Measured, job: Job) -> Option<Record> {
-    job.problem.inference()?;
+    job.problem.inference().filter(|_| !job.problem.settings.is_debug)?;
     let row =
         measured.get(&[&job.problem.name, &job.solver.name, &job.case.name].map(String::clone))?;
     let Record { expected, time_limit, all_cases, .. } = Record::new(job, row.verdict, "");
@@ -174,6 +174,7 @@ fn trial(problem: &Problem, inference: &Inference, witness: &Solver) -> Problem 
         settings: Settings {
             time_limit: CEILING,
             overrun: None,
+            is_debug: false,
             stop_early: true,
             explained: Vec::new(),
             ..problem.settings.clone()

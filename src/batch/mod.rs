@@ -27,6 +27,7 @@ use pool::Pool;
 pub use prepare::{Entrant, Prepared};
 pub use rounds::{Progress, Timings};
 pub use rows::Judging;
+pub use validate::objection;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Options {
@@ -65,6 +66,8 @@ pub enum Event<'a> {
         spent: Duration,
         budget: Duration,
     },
+    /// Work whose length is not known.
+    Activity(&'a str),
     Note(&'a Note),
 }
 
@@ -73,7 +76,7 @@ pub type Observer<'a> = &'a (dyn Fn(Event) + Sync);
 pub struct Batch<'a> {
     pub host: &'a Host,
     builder: Builder<'a>,
-    pool: Pool,
+    pub pool: Pool,
     reruns: u32,
     observe: Observer<'a>,
 }
@@ -99,7 +102,12 @@ impl<'a> Batch<'a> {
         (self.observe)(Event::Note(note));
     }
 
-    fn court<'b>(&'b self, keeping: Keeping<'b>, explains: bool) -> Court<'b> {
+    /// Says what is going on, until the next event.
+    pub fn show_activity(&self, text: &str) {
+        (self.observe)(Event::Activity(text));
+    }
+
+    pub fn court<'b>(&'b self, keeping: Keeping<'b>, explains: bool) -> Court<'b> {
         Court {
             host: self.host,
             cache: self.cache(),
@@ -110,7 +118,7 @@ impl<'a> Batch<'a> {
     }
 
     /// For runs whose rows nobody sees.
-    fn quiet_court(&self) -> Court<'_> {
+    pub fn quiet_court(&self) -> Court<'_> {
         self.court(Keeping::default(), false)
     }
 }

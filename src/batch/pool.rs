@@ -18,6 +18,15 @@ impl Pool {
         ))
     }
 
+    pub fn width(&self) -> usize {
+        self.0.current_num_threads()
+    }
+
+    /// Has each worker run `task` once, with its own number, and returns the results in that order.
+    pub fn on_each<T: Send>(&self, task: impl Fn(usize) -> T + Sync) -> Vec<T> {
+        self.0.broadcast(|worker| task(worker.index()))
+    }
+
     /// Runs `task` on each number below `count`. Every worker has a state of its own from `equip`.
     pub fn for_each<S>(
         &self,

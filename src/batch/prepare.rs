@@ -10,7 +10,7 @@ use super::validate::Faults;
 use super::{Batch, Event};
 use crate::build::{Bench, Failure, Runnable};
 use crate::judge::{Judge, Programs};
-use crate::model::{Detail, Job, Note, Problem, Program, Record, SkipCause, Solver, Verdict};
+use crate::model::{Case, Detail, Job, Note, Problem, Program, Record, SkipCause, Solver, Verdict};
 use crate::text::shown;
 
 pub type Built = Result<Runnable, Failure>;
@@ -79,7 +79,7 @@ impl Batch<'_> {
         }
     }
 
-    pub(super) fn build_each(&self, programs: &[&Program]) -> Vec<Built> {
+    pub fn build_each(&self, programs: &[&Program]) -> Vec<Built> {
         let results: Vec<OnceLock<Built>> = programs.iter().map(|_| OnceLock::new()).collect();
         (self.observe)(Event::Building { programs: programs.len() });
         let build_one = |bench: &mut Bench, index: usize| {
@@ -122,12 +122,17 @@ impl Prepared<'_> {
     pub(super) fn programs(&self, job: Job, place: Place) -> Result<Programs<'_>, Box<Record>> {
         let programs =
             self.programs_at(place).map_err(|(role, failure)| unrunnable(job, role, failure))?;
-        let key = || (place.problem, job.case.name.clone());
-        let rejection = || (!self.faults.is_empty()).then(|| self.faults.get(&key()))?;
-        match job.case.fault.as_ref().or_else(rejection) {
+        match self.rejection(place.problem, job.case) {
             Some(fault) => Err(Box::new(Record::new(job, Verdict::JudgeError, fault))),
             None => Ok(programs),
         }
+    }
+
+    /// Why a case of the problem with this number cannot be judged.
+    pub fn rejection<'c>(&'c self, problem: usize, case: &'c Case) -> Option<&'c String> {
+        let by_validators =
+            || (!self.faults.is_empty()).then(|| self.faults.get(&(problem, case.name.clone())))?;
+        case.fault.as_ref().or_else(by_validators)
     }
 
     /// `Err` names the helper that is at fault, if it is not the solver.
@@ -147,6 +152,27 @@ impl Prepared<'_> {
         reused(&self.measured, job)
     }
 
+    /// One for each solver, in order, or else why the first that cannot be run cannot.
+    pub fn all_entrants(&self) -> Result<Vec<Entrant<'_>>> {
+        let entrants =
+            self.places().map(|(place, problem, solver)| match self.programs_at(place) {
+                Ok(programs) => Ok(Entrant { problem, solver, programs }),
+                Err((Some(role), failure)) => Err(anyhow!("the {role} cannot be built: {failure}")),
+                Err((None, failure)) => Err(anyhow!("{} cannot be built: {failure}", solver.name)),
+            });
+        entrants.collect()
+    }
+
+    fn places(&self) -> impl Iterator<Item = (Place, &Problem, &Solver)> {
+        let problems = self.problems.iter().enumerate();
+        let solvers = problems.flat_map(|(at, problem)| {
+            problem.solvers.iter().map(move |solver| (at, problem, solver))
+        });
+        solvers.enumerate().map(|(index, (at, problem, solver))| {
+            (Place { problem: at, solver: index }, problem, solver)
+        })
+    }
+
     pub(super) fn scorer(&self, problem: usize) -> Result<&Runnable> {
         let built = self.helpers[problem].scorer.as_ref().context("there is no scorer")?;
         built.as_ref().map_err(|failure| anyhow!("the scorer cannot be built: {failure}"))
@@ -158,13 +184,8 @@ impl Prepared<'_> {
 
     /// One for each solver, in order: `None` where it cannot be run.
     pub fn entrants(&self) -> impl Iterator<Item = Option<Entrant<'_>>> {
-        let problems = self.problems.iter().enumerate();
-        let solvers = problems.flat_map(|(at, problem)| {
-            problem.solvers.iter().map(move |solver| (at, problem, solver))
-        });
-        solvers.enumerate().map(|(index, (at, problem, solver))| {
-            let programs = self.programs_at(Place { problem: at, solver: index }).ok()?;
-            Some(Entrant { problem, solver, programs })
+        self.places().map(|(place, problem, solver)| {
+            Some(Entrant { problem, solver, programs: self.programs_at(place).ok()? })
         })
     }
 }

@@ -1,12 +1,12 @@
 //! The flags that commands share.
 
-use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::Result;
 use clap::{ArgMatches, Args};
 
+use super::workers::Workers;
 use crate::analysis::Tolerated;
 use crate::discover::{Argument, CheckerChoice, Filters, Overrides, Request};
 use crate::model::{Match, Objective, Protocol, Sandbox, Tolerance};
@@ -69,6 +69,9 @@ pub struct Subject {
     /// Let solvers run for this many times the time limit, to show how slow they are
     #[arg(long, value_name = "FACTOR", value_parser = parse_factor, help_heading = "Limits")]
     pub overrun: Option<f64>,
+    /// Build solvers with sanitizers, overflow checks and symbols, so that a crash shows its line
+    #[arg(long, help_heading = "Limits")]
+    pub debug: bool,
     /// What solvers and compilers may touch
     #[arg(long, value_enum, default_value_t, value_name = "LEVEL", help_heading = "Limits")]
     pub sandbox: Sandbox,
@@ -127,6 +130,17 @@ impl Subject {
             .collect();
     }
 
+    /// Whether the command line says which solvers to judge.
+    pub fn picks_solvers(&self) -> bool {
+        let is_solver = |path: &PathBuf| {
+            path.is_file() && !path.extension().is_some_and(|it| it == "in" || it == "zip")
+        };
+        !self.solvers.is_empty()
+            || !self.commands.is_empty()
+            || !self.variants.is_empty()
+            || self.paths.iter().any(is_solver)
+    }
+
     pub fn request(&self) -> Result<Request> {
         let paths = self.paths.iter().cloned().map(Argument::Path);
         let solvers = self.solvers.iter().cloned().map(Argument::Solver);
@@ -175,6 +189,8 @@ impl Subject {
             sandbox: self.sandbox,
             overrun: self.overrun,
             validate: self.validate,
+            is_debug: self.debug,
+            kit: None,
         })
     }
 }
@@ -183,18 +199,14 @@ impl Subject {
 #[derive(Args, Debug)]
 #[command(next_help_heading = "Running")]
 pub struct Running {
-    /// Runs at once [default: the physical cores available]
-    #[arg(short, long, value_name = "N")]
-    pub jobs: Option<NonZeroUsize>,
+    #[command(flatten)]
+    pub workers: Workers,
     /// Stop at the first unexpected failure
     #[arg(long)]
     pub fail_fast: bool,
     /// How often each solver may be run again alone when it is close to the time limit
     #[arg(long, value_name = "N", default_value_t = 3)]
     pub reruns: u32,
-    /// The time that a compiler gets; Cargo gets ten times as much
-    #[arg(long, value_name = "T", value_parser = parse_duration, default_value = "60s")]
-    pub build_timeout: Duration,
     /// Save what each solver printed under this folder
     #[arg(long, value_name = "DIR")]
     pub keep_outputs: Option<PathBuf>,

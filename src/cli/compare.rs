@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use clap::Args;
 
 use super::args::{Running, Subject};
@@ -56,6 +56,7 @@ struct Contest<'a> {
 }
 
 pub fn compare(CompareArgs { subject, running, timing, outputs }: CompareArgs) -> Result<Status> {
+    ensure!(!subject.debug, "--debug builds are slow, so their timings are not compared");
     let mut session = Session::open(&subject, &running, &outputs, &[])?;
     let problems = &session.problems;
     let pairs: usize =

@@ -2,15 +2,21 @@
 
 mod against;
 mod args;
+mod bless;
 mod compare;
 mod doctor;
+mod examples;
+mod init;
 mod list;
+mod manual;
 mod outputs;
 mod repeat;
 mod report;
 mod run;
 mod session;
 mod status;
+mod stress;
+mod workers;
 
 use std::process::ExitCode;
 
@@ -20,21 +26,10 @@ use crate::model::Note;
 use crate::report::Console;
 use status::Status;
 
-const EXAMPLES: &str = "\
-Examples:
-  ojrun                              judge everything under this folder
-  ojrun fast.cpp slow.py tests/      judge two solvers on one folder of cases
-  ojrun -c 'python3 s.py' -t 2       judge a command, with 2 s for each case
-  ojrun compare a.cpp b.cpp tests/   say which is faster, and how sure that is
-  ojrun --against origin/main        fail on new wrong verdicts and on slowdowns
-  ojrun list                         see what is found, and run nothing
-
-Exit codes: 0 all as expected, 1 a solver was not, 2 the job could not be done in full.";
-
 /// Runs solvers over folders of test cases, checks their output and reports their timings.
 #[derive(Parser)]
 #[command(version, args_conflicts_with_subcommands = true, args_override_self = true)]
-#[command(disable_help_subcommand = true, after_help = EXAMPLES)]
+#[command(disable_help_subcommand = true, after_help = examples::RUN)]
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
@@ -45,18 +40,31 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     /// Judge everything under each PATH and write the report (the default)
+    #[command(after_help = examples::RUN)]
     Run(run::RunArgs),
     /// Show the problems, solvers, cases and settings that are found, and what is ignored
+    #[command(after_help = examples::LIST)]
     List(list::ListArgs),
     /// Say which variant is faster, by how much, and how sure that is
+    #[command(after_help = examples::COMPARE)]
     Compare(compare::CompareArgs),
+    /// Search for an input that breaks a solver, shrink it, and save it as a case
+    #[command(after_help = examples::STRESS)]
+    Stress(stress::StressArgs),
+    /// Write missing answer files from a trusted solver
+    #[command(after_help = examples::BLESS)]
+    Bless(bless::BlessArgs),
     /// Merge CSV or JSON reports and write them in any format, running nothing
+    #[command(after_help = examples::REPORT)]
     Report(report::ReportArgs),
+    /// Start a problem, or take problems from the browser
+    #[command(after_help = examples::INIT)]
+    Init(init::InitArgs),
     /// Show this machine's toolchains, sandbox features and timing noise
     Doctor,
-    /// Kept free, so that giving them a meaning cannot change what a script does
-    #[command(name = "stress", hide = true, aliases = ["bless", "watch", "cluster", "init", "completions"])]
-    Reserved,
+    /// Print shell completions or the man page
+    #[command(after_help = examples::COMPLETIONS)]
+    Completions(manual::CompletionsArgs),
 }
 
 impl Command {
@@ -65,7 +73,9 @@ impl Command {
             Self::Run(args) => Some(&mut args.subject),
             Self::List(args) => Some(&mut args.subject),
             Self::Compare(args) => Some(&mut args.subject),
-            Self::Report(_) | Self::Doctor | Self::Reserved => None,
+            Self::Stress(args) => Some(&mut args.subject),
+            Self::Bless(args) => Some(&mut args.subject),
+            _ => None,
         }
     }
 }
@@ -82,9 +92,10 @@ pub fn main() -> ExitCode {
         Command::List(args) => list::list(args),
         Command::Compare(args) => compare::compare(args),
         Command::Report(args) => report::report(args),
-        Command::Reserved => Err(anyhow::anyhow!(
-            "that name is kept for a command; write a folder of that name as ./NAME"
-        )),
+        Command::Stress(args) => stress::stress(args),
+        Command::Bless(args) => bless::bless(args),
+        Command::Init(args) => init::init(args),
+        Command::Completions(args) => manual::completions(args, Cli::command()),
         Command::Doctor => doctor::doctor(),
     };
     let report = |error| {

@@ -53,6 +53,7 @@ fn rules(subject: &Subject) -> impl Iterator<Item = String> {
     let switches = [
         ("--ignore-case", subject.ignore_case),
         ("--raw-input", subject.raw_input),
+        ("--debug", subject.debug),
         ("--no-checker", subject.no_checker),
     ];
     let with_values =

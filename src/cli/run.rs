@@ -40,10 +40,10 @@ struct GateArgs {
     #[arg(long, value_name = "CSV", group = "earlier")]
     baseline: Option<PathBuf>,
     /// Fail only over what is worse than at this revision, timing old and new side by side
-    #[arg(long, value_name = "GIT_REV", group = "earlier")]
+    #[arg(long, value_name = "GIT_REV", group = "earlier", conflicts_with = "debug")]
     against: Option<String>,
     /// The slowdown to allow, in percent [default: 5 with --against, any with --baseline]
-    #[arg(long, value_name = "PCT", value_parser = parse_percent, requires = "earlier")]
+    #[arg(long, value_name = "PCT", value_parser = parse_percent, requires = "earlier", conflicts_with = "debug")]
     max_slowdown: Option<f64>,
     /// The most time that --against spends timing each changed solver
     #[arg(long, value_name = "T", value_parser = parse_duration, default_value = "30s")]
@@ -70,7 +70,7 @@ pub fn run(RunArgs { mut subject, running, gate, outputs }: RunArgs) -> Result<S
             against.judge(session, batch, &prepared, report)
         } else {
             let change_of = |index, row: &Record| {
-                baseline.as_ref().map(|it| Change::of(row, it.verdict(index)))
+                baseline.as_ref().map(|it| Change::of(row, it.verdict(index, row)))
             };
             report.records = session.judge(batch, &prepared, None, &change_of);
             baseline

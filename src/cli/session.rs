@@ -12,9 +12,9 @@ use super::repeat;
 use super::status::{Status, conclude};
 use crate::batch::{Batch, Event, Judging, Options, Plan, Prepared};
 use crate::discover::{Request, Scope, discover};
-use crate::exec::{Host, available_cores, host_name, missing_features, physical_cores};
+use crate::exec::host_name;
 use crate::judge::Keeping;
-use crate::model::{Change, Job, Note, Origin, Problem, Record, Report, Sandbox};
+use crate::model::{Change, Job, Note, Origin, Problem, Record, Report};
 use crate::report::{Console, Live, summary};
 use crate::text::counted;
 use crate::units::show_duration;
@@ -64,12 +64,9 @@ impl<'a> Session<'a> {
         work: impl FnOnce(&Self, &Batch, &Live, &mut Report) -> Result<()>,
     ) -> Result<Status> {
         let running = self.running;
-        let options = Options {
-            jobs: self.jobs(),
-            reruns: running.reruns,
-            build_timeout: running.build_timeout,
-        };
-        let host = self.host(options.jobs)?;
+        let (host, options) =
+            running.workers.hire(self.subject.sandbox, self.tasks(), &self.console)?;
+        let options = Options { reruns: running.reruns, ..options };
         let mut report = Report::default();
         let live = Live::new(&self.console, i8::from(running.verbose) - i8::from(running.quiet));
         let result = {
@@ -126,38 +123,13 @@ impl<'a> Session<'a> {
         )
     }
 
-    fn jobs(&self) -> usize {
-        let asked = self.running.jobs.map(usize::from);
-        if let Some((jobs, cores)) =
-            asked.map(|jobs| (jobs, available_cores())).filter(|(jobs, cores)| jobs > cores)
-        {
-            let cores = counted(cores, "core");
-            self.console.note(&Note::warning(format!(
-                "--jobs {jobs} exceeds the {cores} available, which inflates wall times"
-            )));
-        }
+    fn tasks(&self) -> usize {
         // Helpers want building too, and inferring a time limit may take runs that the plan lacks.
         let beyond_plan = |it: &Problem| {
             it.helpers().count()
                 + usize::from(it.workshop.is_some())
                 + it.inference().map_or(0, |it| it.cases.len())
         };
-        let tasks =
-            Plan::new(&self.problems).len() + self.problems.iter().map(beyond_plan).sum::<usize>();
-        asked.unwrap_or_else(physical_cores).min(tasks)
-    }
-
-    fn host(&self, jobs: usize) -> Result<Host> {
-        let sandbox = self.subject.sandbox;
-        let missing = missing_features(sandbox).join(" and ");
-        if !missing.is_empty() {
-            if sandbox == Sandbox::Strict {
-                bail!("--sandbox strict is refused, since this system lacks {missing}");
-            }
-            self.console.note(&Note::warning(format!(
-                "solvers are not fully guarded, since this system lacks {missing}"
-            )));
-        }
-        Host::prepare(sandbox, jobs)
+        Plan::new(&self.problems).len() + self.problems.iter().map(beyond_plan).sum::<usize>()
     }
 }

@@ -15,7 +15,7 @@ use super::settings::{Layers, Overrides};
 use super::staff::Staff;
 use super::tree::Tree;
 use super::variants::Lineup;
-use super::{Request, generated, groups};
+use super::{Request, generated, groups, kit};
 use crate::model::{
     Answer, Case, Inference, LimitRule, Making, Match, Note, Problem, Scoring, Setting, Solver,
     Workshop, spelled,
@@ -81,6 +81,12 @@ pub fn assemble(tree: &Tree, name: String, choice: &Choice, request: &Request) -
     let (solvers, reference) = lineup.settle(choice, &helpers, &request.forms)?;
     (problem.solvers, problem.reference) = (solvers, reference);
     problem.workshop = workshop(&staff, &lineup, &mut problem)?.map(Arc::new);
+    problem.kit =
+        request.kit.as_ref().map(|named| kit::kit(&staff, &lineup, named, &problem)).transpose()?;
+    if request.is_debug {
+        problem.settings.is_debug = true;
+        problem.solvers.iter_mut().for_each(|it| it.program.switch_to_debug());
+    }
     let is_limit_given =
         above_package.iter().chain([&&package.overrides]).any(|it| it.time_limit.is_some());
     problem.limit_rule = limit_rule(

@@ -71,6 +71,7 @@ pub fn binaries(tree: &Tree, folder: &Path) -> Result<Option<Vec<CargoBinary>>> 
         name,
         entry,
         language: language.clone(),
+        is_debug: false,
     };
     Ok(Some(by_entry.into_iter().map(binary).collect()))
 }

@@ -19,6 +19,7 @@ mod groups;
 mod home;
 mod hydro;
 mod kattis;
+mod kit;
 mod library_checker;
 mod listed;
 mod names;
@@ -50,8 +51,12 @@ use anyhow::Result;
 use crate::language::Languages;
 use crate::model::{Note, Problem, Sandbox};
 use crate::text::{cache_folder, counted, natural, shell_path, shown};
+pub use editors::Task;
 use filter::Filter;
 pub use filter::{Filters, literal};
+pub use kit::NamedKit;
+pub use names::reason_to_skip;
+pub use pairing::{answer_path, is_role_folder};
 use project::Projects;
 pub use scope::Scope;
 use select::{Choice, Named, Selection, Targets};
@@ -77,6 +82,10 @@ pub struct Request {
     pub overrun: Option<f64>,
     /// Whether to run input validators.
     pub validate: bool,
+    /// Whether solvers are built to show their faults, and not for speed.
+    pub is_debug: bool,
+    /// Set where inputs are to be generated, so that a problem needs no cases.
+    pub kit: Option<NamedKit>,
 }
 
 #[derive(Clone, Debug)]
@@ -88,7 +97,7 @@ pub enum Argument {
 
 pub struct Discovery {
     pub scope: Scope,
-    /// Sorted by name. Each has a case and a solver.
+    /// Sorted by name. Each has a solver, and a case or a kit.
     pub problems: Vec<Problem>,
     /// Problems that have cases but no solver.
     pub unsolved: Vec<Problem>,
@@ -108,7 +117,11 @@ pub fn discover(request: &Request) -> Result<Discovery> {
     let selection = Selection::make(&survey, &targets, request)?;
     let judges_what_it_finds = selection.0.values().all(|choice| choice.named.is_empty());
     let filters = &request.filters;
-    if judges_what_it_finds && filters.problems.is_empty() && filters.variants.is_empty() {
+    if judges_what_it_finds
+        && request.kit.is_none()
+        && filters.problems.is_empty()
+        && filters.variants.is_empty()
+    {
         strays::remark_on_strays(&tree, &targets.folders, &selection)?;
     }
 
@@ -181,7 +194,7 @@ fn filter_within(problems: &mut Vec<Problem>, filters: &Filters) -> Result<()> {
         problems.iter_mut().for_each(|problem| problem.select_cases(|it| cases.passes(&it.name)));
         cases.demand_matches(&offered)?;
     }
-    problems.retain(|problem| !problem.cases.is_empty());
+    problems.retain(|problem| !problem.cases.is_empty() || problem.kit.is_some());
     Ok(())
 }
 

@@ -9,7 +9,7 @@ use anyhow::{Context, Result, bail};
 
 use super::draft::Draft;
 use super::home::Home;
-use super::names::{is_container, is_foreign_source, is_generic};
+use super::names::{Helper, is_container, is_foreign_source, is_generic, is_solver_folder};
 use super::naming::Name;
 use super::project::Projects;
 use super::solvers::{self, Found};
@@ -143,6 +143,12 @@ impl Selection {
         }
         let mut barren = Vec::new();
         for folder in &targets.folders {
+            if request.kit.is_some()
+                && let Some(draft) = workbench(survey, folder)?
+            {
+                selection.choice(&draft).case_paths.insert(EVERYTHING.into());
+                continue;
+            }
             // Beside cases that lack a solver, a class's folder is no problem, though some student
             // may have left a case in it.
             let is_of_solvers =
@@ -246,6 +252,12 @@ impl Selection {
         };
         searched.dedup();
         for &folder in &searched {
+            if drafts.is_empty()
+                && request.kit.is_some()
+                && (folder == here || has_generator(survey, folder)?)
+            {
+                drafts.extend(workbench(survey, folder)?);
+            }
             if drafts.is_empty() {
                 drafts = survey.problems_in(folder, Depth::Whole)?.to_vec();
             }
@@ -272,6 +284,18 @@ impl Selection {
         }
         Ok(())
     }
+}
+
+/// A folder that has no cases of its own, though problems beneath it may have.
+fn workbench(survey: &Survey, folder: &Path) -> Result<Option<Rc<Draft>>> {
+    let is_one =
+        has_generator(survey, folder)? || survey.problems_in(folder, Depth::Whole)?.is_empty();
+    if is_one { survey.without_cases(folder) } else { Ok(None) }
+}
+
+fn has_generator(survey: &Survey, folder: &Path) -> Result<bool> {
+    let folder = folder.parent().filter(|_| is_solver_folder(folder)).unwrap_or(folder);
+    Ok(survey.tree.list(folder)?.sources.iter().any(|it| Helper::of(it) == Some(Helper::Generator)))
 }
 
 fn solvers_in(tree: &Tree, folder: &Path) -> Result<Vec<Named>> {

@@ -114,6 +114,7 @@ impl Layers<'_> {
         Settings {
             time_limit,
             overrun: None,
+            is_debug: false,
             memory_limit,
             output_limit,
             comparison,

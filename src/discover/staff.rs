@@ -102,20 +102,21 @@ impl Staff<'_> {
                 ..it.clone()
             })
         };
-        let loose = |path: &PathBuf| {
-            Ok(Validator {
-                name: file_name(path),
-                program: self.program(path)?,
-                accepting_codes: &[0, 42],
-                takes_path: false,
-            })
-        };
         self.package
             .validators
             .iter()
             .map(fitted)
-            .chain(self.found(Helper::Validator).map(loose))
+            .chain(self.found(Helper::Validator).map(|it| self.loose_validator(it)))
             .collect()
+    }
+
+    pub fn loose_validator(&self, path: &Path) -> Result<Validator> {
+        Ok(Validator {
+            name: file_name(path),
+            program: self.program(path)?,
+            accepting_codes: &[0, 42],
+            takes_path: false,
+        })
     }
 
     pub fn program(&self, path: &Path) -> Result<Program> {
@@ -151,7 +152,9 @@ impl Staff<'_> {
     fn warn_of_one_among_cases(&self, kind: Helper, key: &str) -> Result<()> {
         let (home, first_folder) =
             (&self.draft.home, self.draft.cases.first().and_then(|case| case.input.parent()));
-        for folder in home.named_cases.as_deref().into_iter().chain(first_folder) {
+        for folder in
+            home.named_cases.as_deref().into_iter().chain(first_folder).filter(|it| it.is_dir())
+        {
             let is_one =
                 |it: &&PathBuf| Helper::of(it) == Some(kind) && Helper::is_plainly_named(it);
             if let Some(path) = self.tree.list(folder)?.sources.iter().find(is_one) {

@@ -115,6 +115,19 @@ impl<'a> Survey<'a> {
         Ok(drafts)
     }
 
+    /// The folder as a problem without cases, unless one with cases is at home there.
+    pub fn without_cases(&self, folder: &Path) -> Result<Option<Rc<Draft>>> {
+        let is_taken = self
+            .problems_in(folder, Depth::Whole)?
+            .iter()
+            .any(|it| folder.starts_with(&it.home.folder));
+        if is_taken || !self.problems_solved_by(folder)?.is_empty() {
+            return Ok(None);
+        }
+        let folder = folder.parent().filter(|_| is_solver_folder(folder)).unwrap_or(folder);
+        Ok(self.drafts(self.homes.own(folder, true)?, Vec::new())?.pop().map(Rc::new))
+    }
+
     /// The package that a folder is, or lies in.
     fn package_around(&self, folder: &Path) -> Result<Option<Rc<Draft>>> {
         const DEEPEST_PART: usize = 8;

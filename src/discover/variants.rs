@@ -86,12 +86,27 @@ impl Lineup<'_> {
 
     /// The solver that makes answers: the reference, or the only one that is expected to pass.
     pub fn trusted(&self, draft: &Draft) -> Result<Option<Program>> {
-        let mut solvers = self.discovered(draft)?;
-        match self.own_reference(&solvers)? {
+        let (mut solvers, reference) = self.own(draft)?;
+        match reference {
             Some(name) => solvers.retain(|it| it.name == name),
             None => solvers.retain(|it| !it.expectation.foresees_failure()),
         }
-        Ok(<[Solver; 1]>::try_from(self.fitted(solvers)).ok().map(|[only]| only.program))
+        Ok(<[Solver; 1]>::try_from(solvers).ok().map(|[only]| only.program))
+    }
+
+    /// The problem's own solvers, and the name of the reference among them.
+    pub fn own(&self, draft: &Draft) -> Result<(Vec<Solver>, Option<String>)> {
+        let solvers = self.fitted(self.discovered(draft)?);
+        self.own_reference(&solvers).map(|reference| (solvers, reference))
+    }
+
+    /// Whether a settings file says which solver is the reference.
+    pub fn names_reference(&self) -> bool {
+        self.package.reference.is_some() || self.config.is_some_and(|it| it.reference.is_some())
+    }
+
+    pub fn chosen(&self, named: &[Named], draft: &Draft) -> Result<Vec<Solver>> {
+        Ok(self.fitted(self.named(named, &self.discovered(draft)?)?))
     }
 
     fn fitted(&self, solvers: Vec<Solver>) -> Vec<Solver> {

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, anyhow, bail};
 
 use super::checker::write;
 use super::files::{CaseFile, open_left_behind};
@@ -48,22 +48,31 @@ impl Judge<'_> {
 
     /// Saves what the solver prints for a case without an answer, if it ends cleanly.
     pub fn solve(&mut self, job: Job, programs: Programs, answer: &Path) -> Result<()> {
+        self.solve_or_fail(job, programs, answer)?.map_or(Ok(()), |cause| Err(anyhow!(cause)))
+    }
+
+    /// The same, but the solver's failure is returned and only the harness's is an `Err`.
+    pub fn solve_or_fail(
+        &mut self,
+        job: Job,
+        programs: Programs,
+        answer: &Path,
+    ) -> Result<Option<String>> {
         let input = CaseFile::open(&job.case.input)?;
         let programs = Programs { checker: None, ..programs };
         let outcome =
             self.run_passes(Pass { job, programs, input: &input, answer: None, desk: None }, None)?;
         let verdict = outcome.ruling.verdict;
         if !verdict.is_clean() && verdict != Verdict::Partial {
-            bail!(with_last_words(
-                format!("{verdict}, {}", outcome.ruling.message),
-                &outcome.errors
-            ));
+            let cause =
+                with_last_words(format!("{verdict}, {}", outcome.ruling.message), &outcome.errors);
+            return if verdict.is_failure() { Ok(Some(cause)) } else { Err(anyhow!(cause)) };
         }
         match outcome.output {
             Some(output) => write(answer, ReadFrom::new(&output, 0)),
             None => write(answer, std::io::empty()),
         }
-        .map(drop)
+        .map(|_| None)
     }
 }
 

@@ -4,6 +4,7 @@ mod alone;
 mod award;
 mod checker;
 mod compare;
+mod culprit;
 mod dialogue;
 mod files;
 mod hint;
@@ -128,6 +129,18 @@ impl<'a> Judge<'a> {
             );
         }
         record.message = ruling.message.clone();
+        if job.problem.settings.is_debug {
+            let remark = match ruling.verdict {
+                Verdict::RuntimeError => {
+                    culprit::line(&errors, &job.solver.program).map(|it| format!("at {it}"))
+                }
+                Verdict::TimeLimit | Verdict::MemoryLimit => {
+                    Some("in a debug build, which needs more".into())
+                }
+                _ => None,
+            };
+            remark.inspect(|it| record.append_message(it));
+        }
         if let Some(scale) = job.case.terms.points_scale {
             ruling.award = ruling.award.map(|award| award.out_of(scale));
         }

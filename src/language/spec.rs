@@ -23,6 +23,8 @@ pub struct Spec {
     flags: Option<Words>,
     /// Appended to `flags`.
     extra_flags: Option<Words>,
+    debug_flags: Option<Words>,
+    debug_env: Option<BTreeMap<String, String>>,
     build: Option<Words>,
     prints_inputs: Option<bool>,
     project_file: Option<String>,
@@ -53,6 +55,7 @@ impl Spec {
         replace(&mut language.locate, self.locate);
         replace(&mut language.version, self.version);
         replace(&mut language.flags, self.flags);
+        replace(&mut language.debug_flags, self.debug_flags);
         replace(&mut language.build, self.build);
         replace(&mut language.prints_inputs, self.prints_inputs);
         replace(&mut language.project_file, self.project_file);
@@ -64,6 +67,7 @@ impl Spec {
         replace(&mut language.imports, self.imports);
         replace(&mut language.links, self.links);
         language.flags.extend(self.extra_flags.into_iter().flat_map(Vec::from));
+        language.debug_env.extend(self.debug_env.into_iter().flatten());
         language.env.extend(self.env.into_iter().flatten());
     }
 }

@@ -25,6 +25,9 @@ pub struct Language {
     pub locate: Vec<String>,
     pub version: Vec<String>,
     pub flags: Vec<String>,
+    /// What `--debug` adds to `flags`, and to `env`.
+    pub debug_flags: Vec<String>,
+    pub debug_env: BTreeMap<String, String>,
     pub build: Vec<String>,
     /// Whether `build` prints the files that it read, as Make rules.
     pub prints_inputs: bool,

@@ -24,7 +24,7 @@ pub use language::{Import, Language, Links, Pattern};
 pub use note::{Note, Severity};
 pub use problem::{Checker, Inference, Job, LimitRule, Problem, Solver, Validator};
 pub use program::{Bundle, CargoBinary, Program, Source};
-pub use recipe::{Answer, Call, Making, Recipe, Workshop};
+pub use recipe::{Answer, Call, Kit, Making, Recipe, Workshop};
 pub use record::{Change, Detail, DiffLine, Origin, Points, Record, SkipCause, Usage};
 pub use report::{Conclusion, Finding, Ratio, Report, Series};
 pub use scoring::{Acceptance, Fold, Group, Member, Objective, Scoring, Worth};

@@ -3,7 +3,8 @@ use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use super::{
-    Case, Claim, Comparison, Demand, Expectation, Program, Protocol, Scoring, Settings, Workshop,
+    Case, Claim, Comparison, Demand, Expectation, Kit, Program, Protocol, Scoring, Settings,
+    Workshop,
 };
 
 /// Cases, and the solvers to run on them. Every layout on disk becomes one of these.
@@ -27,6 +28,8 @@ pub struct Problem {
     pub scoring: Option<Arc<Scoring>>,
     /// Set where a case has a recipe.
     pub workshop: Option<Arc<Workshop>>,
+    /// Set where it is asked for.
+    pub kit: Option<Kit>,
     pub limit_rule: Option<LimitRule>,
     pub settings: Settings,
     /// The files that `settings` came from.

@@ -39,6 +39,19 @@ impl Program {
         }
     }
 
+    /// Has it built so that a fault stops it and shows its line.
+    pub fn switch_to_debug(&mut self) {
+        match self {
+            Self::Source(source) => {
+                let language = Arc::make_mut(&mut source.language);
+                language.flags.append(&mut language.debug_flags);
+                language.env.append(&mut language.debug_env);
+            }
+            Self::Cargo(binary) => binary.is_debug = true,
+            _ => {}
+        }
+    }
+
     /// The user's files that it is known to consist of.
     pub fn files(&self) -> Vec<&Path> {
         match self {
@@ -99,4 +112,5 @@ pub struct CargoBinary {
     pub entry: PathBuf,
     /// Rust, which says where the compiler is.
     pub language: Arc<Language>,
+    pub is_debug: bool,
 }

@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use super::{Program, Validator};
+use super::{Program, Solver, Validator};
 use crate::text::{shell_path, shell_word};
 
 /// How the files of a case that is not stored whole come to be. Until then, its `input` is only
@@ -48,5 +48,14 @@ impl Call {
 pub struct Workshop {
     pub reference: Option<Program>,
     /// Every input that is generated must pass them.
+    pub validators: Vec<Validator>,
+}
+
+/// What a search for failing inputs needs.
+#[derive(Clone, Debug)]
+pub struct Kit {
+    pub generator: Program,
+    /// The solvers that could say what is right, the most trusted first.
+    pub references: Vec<Solver>,
     pub validators: Vec<Validator>,
 }

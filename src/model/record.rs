@@ -28,6 +28,10 @@ pub struct Record {
     pub points: Option<Arc<Points>>,
     /// On a solver's first row, how it fell short of demands that `expected` cannot hold.
     pub unmet: Option<String>,
+    /// Whether the solver had its debug build.
+    pub is_debug: bool,
+    /// Whether it was taken from an earlier run.
+    pub is_reused: bool,
     pub origin: Option<Arc<Origin>>,
     pub detail: Option<Box<Detail>>,
 }
@@ -50,6 +54,8 @@ impl Record {
             change: None,
             points: None,
             unmet: None,
+            is_debug: job.problem.settings.is_debug,
+            is_reused: false,
             origin: None,
             detail: None,
         }

@@ -27,6 +27,8 @@ pub struct Settings {
     pub passes: u32,
     /// Whether a solver that is expected to fail stops once it has.
     pub stop_early: bool,
+    /// Whether solvers have their debug builds, whose timings mean little.
+    pub is_debug: bool,
     /// Each of the above as text, for `ojrun list`.
     pub explained: Vec<Setting>,
 }

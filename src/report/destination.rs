@@ -1,13 +1,13 @@
 //! Where a report goes. A file appears whole or not at all.
 
-use std::fs::{self, File, Permissions};
+use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
-use std::os::unix::fs::{MetadataExt, PermissionsExt};
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
-use tempfile::NamedTempFile;
 
+use crate::text::store::sibling;
 use crate::text::{absolute, shown};
 
 #[derive(PartialEq)]
@@ -79,11 +79,4 @@ impl Destination {
             Self::Stream(path) | Self::File(path) => shown(path),
         }
     }
-}
-
-/// A temporary file in the same folder, since a rename cannot cross file systems.
-fn sibling(path: &Path) -> io::Result<NamedTempFile> {
-    let mut builder = tempfile::Builder::new();
-    builder.prefix(".ojrun-").permissions(Permissions::from_mode(0o666));
-    builder.tempfile_in(path.with_file_name("")).map_err(|error| error.kind().into())
 }

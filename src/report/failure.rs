@@ -1,7 +1,7 @@
 //! One row that did not pass, in a line or in full.
 
 use super::style::{self, BAD, FAINT, GOOD, HINT, STRONG, paint};
-use crate::model::{Change, DiffLine, Record, Verdict};
+use crate::model::{Change, Detail, DiffLine, Record, Verdict};
 
 pub fn headline(record: &Record) -> String {
     let verdict = paint(style::of_verdict(record.verdict).bold(), record.verdict);
@@ -33,11 +33,14 @@ pub fn problem_label(record: &Record) -> String {
 
 /// Empty where there is no detail.
 pub fn body(record: &Record) -> String {
-    let Some(detail) = &record.detail else { return String::new() };
+    let log_label = if record.usage.is_some() { "stderr" } else { "log" };
+    record.detail.as_deref().map(|it| sections(it, log_label)).unwrap_or_default()
+}
+
+pub fn sections(detail: &Detail, log_label: &str) -> String {
     let number_width =
         detail.diff.iter().map(|line| line.number.to_string().len()).max().unwrap_or(0);
     let diff = detail.diff.iter().map(|line| diff_line(line, number_width)).collect();
-    let log_label = if record.usage.is_some() { "stderr" } else { "log" };
     let sections: [(&str, Vec<String>); 6] = [
         ("input", detail.input.clone()),
         ("diff", diff),

@@ -31,6 +31,7 @@ struct State {
     rows: usize,
     is_compiling: bool,
     is_generating: bool,
+    is_active: bool,
     counts: BTreeMap<Verdict, usize>,
     solver: SolverState,
 }
@@ -103,6 +104,12 @@ impl<'a> Live<'a> {
             }
             (Event::Timing { problem, round: 0, .. }, None) if self.verbosity >= 0 => {
                 self.console.remark(&format!("{}timing\n", about(problem)));
+            }
+            (Event::Activity(text), Some(bar)) => {
+                if !std::mem::replace(&mut state.is_active, true) {
+                    restart(bar, 0, "{spinner} {wide_msg}");
+                }
+                bar.set_message(text.to_owned());
             }
             (Event::Note(note), _) => self.above_bar(|| self.console.note(note)),
             _ => {}

@@ -2,7 +2,7 @@
 
 mod console;
 mod destination;
-mod failure;
+pub mod failure;
 pub mod github;
 pub mod html;
 pub mod junit;
@@ -12,6 +12,7 @@ pub mod markdown;
 pub mod ranking;
 pub mod scores;
 pub mod stored;
+pub mod stress;
 mod style;
 pub mod summary;
 mod table;

@@ -5,6 +5,7 @@ mod encoding;
 mod escape;
 mod order;
 mod paths;
+pub mod store;
 mod words;
 
 pub use constants::with_constants;

@@ -125,6 +125,5 @@ fn commands_run_here_and_without_a_shell() {
     folder.run("-c 'cargo run --release'").exits(2).says("Cargo package's binaries");
     folder.run("-c 'cat < 1.in'").exits(2).says("without a shell");
     folder.run("-c 'X=1 cat'").exits(2).says("`env X=1 cat`");
-    folder.run("watch").exits(2).says("./NAME");
     folder.run("-c no-such-program").verdicts("SKIP").exits(2).says("no-such-program");
 }

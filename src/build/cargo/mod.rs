@@ -37,7 +37,8 @@ impl Builder<'_> {
         let program = self.find_cargo(toolchain)?;
         let is_strict = self.host.sandbox == Sandbox::Strict;
         let package_key = || Key::new().with((toolchain, &binary.manifest, is_strict));
-        let slot = self.cache.slot(&package_key().with((&binary.name, build_variables())).finish());
+        let slot =
+            self.cache.slot(&package_key().with((&binary.name, build_variables(binary))).finish());
         let out = slot.get_or_make(self.host, |out| {
             let work = self.cache.folder("cargo", &package_key().finish())?;
             let _lock = cache::lock(&work, self.host)?;

@@ -59,7 +59,7 @@ impl Cargo<'_> {
         ];
         own.into_iter()
             .map(|(name, value)| (name.into(), value.into()))
-            .chain(build_variables())
+            .chain(build_variables(self.binary))
             .collect()
     }
 
@@ -93,13 +93,22 @@ impl Cargo<'_> {
     }
 }
 
-pub fn build_variables() -> Vec<(String, OsString)> {
+pub fn build_variables(binary: &CargoBinary) -> Vec<(String, OsString)> {
     let steers_builds =
         |name: &String| name.ends_with("RUSTFLAGS") || name.starts_with("CARGO_PROFILE_");
     let variables = env::vars_os()
         .filter_map(|(name, value)| Some((name.into_string().ok().filter(steers_builds)?, value)));
     let mut variables: Vec<_> = variables.collect();
     variables.sort();
+    let checks = [
+        ("DEBUG", "true"),
+        ("DEBUG_ASSERTIONS", "true"),
+        ("OVERFLOW_CHECKS", "true"),
+        ("STRIP", "none"),
+    ];
+    let checks = checks.into_iter().filter(|_| binary.is_debug);
+    variables
+        .extend(checks.map(|(key, value)| (format!("CARGO_PROFILE_RELEASE_{key}"), value.into())));
     variables
 }
 

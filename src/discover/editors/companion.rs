@@ -5,16 +5,17 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, anyhow, bail};
 use serde::Deserialize;
 
 use super::{Samples, inline_case};
 use crate::discover::names::is_generic;
 use crate::discover::package::{Package, Site, head};
 use crate::discover::places::Place;
+use crate::discover::settings::Overrides;
 use crate::discover::yaml::{fault_at, read_manifest};
 use crate::model::{Match, Note};
-use crate::text::{extension, file_name, file_stem, shown};
+use crate::text::{escape, extension, file_name, file_stem, shown};
 use crate::units::{MIB, parse_file_name};
 
 /// A folder with more than this many JSON files holds data.
@@ -22,22 +23,26 @@ const MOST_FILES: usize = 1000;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Task {
+pub struct Task {
     #[serde(default)]
-    interactive: bool,
+    pub name: String,
+    #[serde(default)]
+    pub url: String,
+    #[serde(default)]
+    pub interactive: bool,
     time_limit: Option<f64>,
     memory_limit: Option<f64>,
-    tests: Vec<Test>,
+    pub tests: Vec<Test>,
     input: Option<Stream>,
     output: Option<Stream>,
     custom_checker_path: Option<String>,
 }
 
 #[derive(Deserialize)]
-struct Test {
-    input: String,
+pub struct Test {
+    pub input: String,
     #[serde(default)]
-    output: String,
+    pub output: String,
 }
 
 #[derive(Deserialize)]
@@ -45,6 +50,27 @@ struct Test {
 struct Stream {
     r#type: String,
     file_name: Option<String>,
+}
+
+impl Task {
+    /// Its limits and the names of its files.
+    pub fn overrides(&self) -> Result<Overrides> {
+        let is_sane = |limit: &f64| (1.0..1e9).contains(limit);
+        let named = |stream: &Option<Stream>| {
+            let name = stream
+                .as_ref()
+                .filter(|it| it.r#type == "file")
+                .and_then(|it| it.file_name.as_deref());
+            name.map(|it| parse_file_name(it).map_err(|error| anyhow!(escape(error)))).transpose()
+        };
+        Ok(Overrides {
+            time_limit: self.time_limit.filter(is_sane).map(|ms| Duration::from_millis(ms as u64)),
+            memory_limit: self.memory_limit.filter(is_sane).map(|it| it as u64 * MIB),
+            input_file: named(&self.input)?,
+            output_file: named(&self.output)?,
+            ..Overrides::default()
+        })
+    }
 }
 
 /// `.cph/.SOURCE_HASH.prob`. The hash and the path inside go stale when a folder moves, so only the
@@ -160,21 +186,9 @@ fn read(site: Site, format: &str, file: &Path) -> Result<Option<Package>> {
     } else if task.interactive {
         bail!("{} is of an interactive problem, whose samples are no inputs", shown(file));
     }
-    let mut package = Package::new(format, file);
-    let is_sane = |limit: &f64| (1.0..1e9).contains(limit);
-    package.overrides.time_limit =
-        task.time_limit.filter(is_sane).map(|ms| Duration::from_millis(ms as u64));
-    package.overrides.memory_limit = task.memory_limit.filter(is_sane).map(|it| it as u64 * MIB);
-    package.overrides.mode = Some(Match::Lines);
-    let named = |stream: Option<Stream>| {
-        let name = stream.filter(|it| it.r#type == "file").and_then(|it| it.file_name);
-        name.map(|it| {
-            parse_file_name(&it).map_err(|error| anyhow::anyhow!("{}: {error}", shown(file)))
-        })
-        .transpose()
-    };
-    (package.overrides.input_file, package.overrides.output_file) =
-        (named(task.input)?, named(task.output)?);
+    let overrides =
+        Overrides { mode: Some(Match::Lines), ..task.overrides().with_context(|| shown(file))? };
+    let mut package = Package { overrides, ..Package::new(format, file) };
     if task.custom_checker_path.is_some_and(|it| !it.trim().is_empty()) {
         package.notes.push(Note::skipped(format!(
             "cph's custom checkers are not supported, so the one in {} is not run",

@@ -4,6 +4,7 @@
 //! answer words on the other: `1.in` and `1.out`, `in/1.txt` and `out/1.txt`, `01` and `01.a`.
 
 mod lone;
+mod naming;
 #[cfg(test)]
 mod tests;
 mod words;
@@ -11,6 +12,7 @@ mod words;
 use std::collections::HashMap;
 use std::path::Path;
 
+pub use naming::answer_path;
 use words::{Name, Place, Role, RoleWord};
 
 #[derive(Debug, Default)]

@@ -116,7 +116,7 @@ fn is_separator(byte: u8) -> bool {
 }
 
 /// Runs of digits, of separators and of letters, the last split again at `camelCase` and `GLUED`.
-fn words(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+pub fn words(text: &[u8]) -> impl Iterator<Item = &[u8]> {
     let continues = |a: &u8, b: &u8| {
         is_separator(*a) == is_separator(*b)
             && a.is_ascii_digit() == b.is_ascii_digit()

@@ -6,7 +6,7 @@ use super::row::Row;
 use crate::model::Report;
 
 /// Programs rely on this order. New columns go at the end.
-pub const COLUMNS: [&str; 24] = [
+pub const COLUMNS: [&str; 26] = [
     "problem",
     "solver",
     "case",
@@ -31,6 +31,8 @@ pub const COLUMNS: [&str; 24] = [
     "total_score",
     "total_max",
     "unmet",
+    "build",
+    "reused",
 ];
 
 pub fn write(report: &Report, sink: &mut dyn Write) -> io::Result<()> {
@@ -101,6 +103,8 @@ fn fields(row: Row) -> [String; COLUMNS.len()] {
         score(row.total_score),
         score(row.total_max),
         text(row.unmet),
+        text(row.build),
+        text(row.reused),
     ]
 }
 

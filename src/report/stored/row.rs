@@ -57,6 +57,10 @@ pub struct Row {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub unmet: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    pub build: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reused: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub detail: Option<StoredDetail>,
 }
 
@@ -112,6 +116,8 @@ impl From<&Record> for Row {
             total_score: points.and_then(|it| it.total_score),
             total_max: points.and_then(|it| it.total_max),
             unmet: record.unmet.clone(),
+            build: record.is_debug.then(|| "debug".into()),
+            reused: record.is_reused.then(|| "yes".into()),
             detail: record.detail.as_deref().map(StoredDetail::from),
         }
     }
@@ -163,6 +169,8 @@ impl Row {
             change: self.change.map(|it| by_code(&it, Change::ALL, Change::code)).transpose()?,
             points: (points != Points::default()).then(|| Arc::new(points)),
             unmet: self.unmet.map(escape),
+            is_debug: self.build.is_some_and(|it| it.eq_ignore_ascii_case("debug")),
+            is_reused: self.reused.is_some(),
             origin: Some(Arc::new(Origin { host: text(self.host), job: text(self.job) })),
             detail: self.detail.map(|detail| Box::new(detail.into())),
         })

@@ -111,6 +111,8 @@ impl Sheet {
             total_score: score("total_score")?,
             total_max: score("total_max")?,
             unmet: text("unmet"),
+            build: text("build"),
+            reused: text("reused"),
             detail: None,
         })
     }

@@ -1,0 +1,116 @@
+//! Writes the answers of cases from what a trusted solver prints.
+
+use std::fs::File;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+
+use crate::batch::Entrant;
+use crate::diff::{Outcome, compare_files};
+use crate::discover::answer_path;
+use crate::judge::Judge;
+use crate::model::{Case, Detail, Job, Record, Verdict};
+use crate::text::store::{replace, write_new};
+use crate::text::{about, shown};
+
+/// One case to be given an answer.
+pub struct Blessing<'a> {
+    /// The first one's output becomes the answer, unless another has a different one.
+    pub trusted: &'a [Entrant<'a>],
+    pub case: &'a Case,
+    /// A case of the problem that has an answer, to name the new one after.
+    pub model: Option<&'a Case>,
+    pub is_dry_run: bool,
+}
+
+pub enum Effect {
+    Written {
+        path: PathBuf,
+        is_empty: bool,
+    },
+    /// With where the old and the new one first differ.
+    Replaced {
+        path: PathBuf,
+        message: String,
+        detail: Box<Detail>,
+    },
+    Unchanged,
+    /// Why the output is not to be trusted.
+    Refused(String),
+}
+
+impl Blessing<'_> {
+    /// `draft` is a path for the output until it is accepted.
+    pub fn perform(&self, judge: &mut Judge, draft: &Path) -> Result<Effect> {
+        let Entrant { problem, solver, programs } = self.trusted[0];
+        let job = Job { problem, solver, case: self.case };
+        let refused = |name: &str, cause: String| {
+            Ok(Effect::Refused(format!(
+                "{}case {}: {name} {cause}",
+                about(&problem.name),
+                self.case.name
+            )))
+        };
+        if let Some(cause) = judge.solve_or_fail(job, programs, draft)? {
+            return refused(&solver.name, format!("got {cause}"));
+        }
+        if let Some(row) = self.objection(judge, draft)? {
+            let cause = if row.solver == solver.name {
+                "is rejected by the checker".into()
+            } else {
+                format!("disagrees with {}", solver.name)
+            };
+            return refused(&row.solver, format!("{cause}: {}", row.message));
+        }
+        let contents = File::open(draft)?;
+        let Some(path) = self.case.answer.clone() else {
+            let model = self.model.and_then(|it| Some([it.input.as_path(), it.answer.as_deref()?]));
+            let path = answer_path(&self.case.input, model).with_context(|| {
+                format!("no name would pair an answer with {}", shown(&self.case.input))
+            })?;
+            let is_empty = contents.metadata()?.len() == 0;
+            self.store(&path, || write_new(&path, contents))?;
+            return Ok(Effect::Written { path, is_empty });
+        };
+        ensure!(path.is_file(), "{} is not a regular file", shown(&path));
+        match compare_files(&path, draft, job.comparison())
+            .with_context(|| format!("cannot read {}", shown(&path)))?
+        {
+            Outcome::Same { .. } => Ok(Effect::Unchanged),
+            Outcome::Different(difference) => {
+                self.store(&path, || replace(&path, contents))?;
+                let detail = Box::new(Detail { diff: difference.diff, ..Detail::default() });
+                Ok(Effect::Replaced { path, message: difference.message, detail })
+            }
+        }
+    }
+
+    /// The row of a trusted solver that is wrong by the new answer. Only a checker can say so of its author.
+    fn objection(&self, judge: &mut Judge, draft: &Path) -> Result<Option<Record>> {
+        let case = Case { answer: Some(draft.into()), ..self.case.clone() };
+        let others =
+            self.trusted.iter().skip(usize::from(self.trusted[0].programs.checker.is_none()));
+        for &Entrant { problem, solver, programs } in others {
+            let row = judge.judge(Job { problem, solver, case: &case }, programs);
+            ensure!(
+                row.verdict != Verdict::JudgeError,
+                "{}case {}: {}",
+                about(&problem.name),
+                case.name,
+                row.message
+            );
+            if matches!(row.verdict, Verdict::WrongAnswer | Verdict::Partial) {
+                return Ok(Some(row));
+            }
+        }
+        Ok(None)
+    }
+
+    fn store(&self, path: &Path, write: impl FnOnce() -> std::io::Result<()>) -> Result<()> {
+        if self.is_dry_run {
+            Ok(())
+        } else {
+            write().with_context(|| format!("cannot write {}", shown(path)))
+        }
+    }
+}

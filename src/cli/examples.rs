@@ -1,0 +1,62 @@
+//! The examples under each command's `--help`.
+
+pub const RUN: &str = "\
+Examples:
+  ojrun                              judge everything under this folder
+  ojrun fast.cpp slow.py tests/      judge two solvers on one folder of cases
+  ojrun -c 'python3 slow.py' -t 2    judge a command, with 2 s for each case
+  ojrun fast.cpp --debug             build with sanitizers, to see the line of a crash
+  ojrun --against HEAD               fail on new wrong verdicts and on slowdowns
+  ojrun --resume                     go on with a run that was cut short
+  ojrun --shard 2/3 --csv 2.csv      judge the second of three parts
+
+Exit codes: 0 all as expected, 1 a solver was not, 2 the job could not be done in full.";
+
+pub const LIST: &str = "\
+Examples:
+  ojrun list                         see what a run would judge
+  ojrun list fast.cpp tests/ -v      with every case and every ignored path";
+
+pub const COMPARE: &str = "\
+Examples:
+  ojrun compare fast.cpp slow.py tests/      time two solvers in turns
+  ojrun compare fast.cpp --with -O0          time one source against itself with other flags";
+
+pub const STRESS: &str = "\
+Examples:
+  ojrun stress -s fast.cpp --tries 20        against brute.* or the reference, on inputs from gen.*
+  ojrun stress -s fast.cpp --reference slow.py --generator gen.py --budget 1s
+  ojrun stress -s fast.cpp --arguments '{seed} {size}' --sizes 2..50 --tries 20
+  ojrun stress -s slow.py --slowest --tries 5
+
+Exit codes: 0 no failure was found, 1 one was, 2 the search could not be done.";
+
+pub const BLESS: &str = "\
+Examples:
+  ojrun bless -s slow.py                     write the answers that are missing
+  ojrun bless --overwrite --dry-run          see which answers would change";
+
+pub const WATCH: &str = "\
+Examples:
+  ojrun watch fast.cpp --debug               judge again on every save, until Ctrl-C";
+
+pub const REPORT: &str = "\
+Examples:
+  ojrun report ojrun-report.csv --html report.html
+  ojrun report ojrun-report.csv --grades grades.csv";
+
+pub const CLUSTER: &str = "\
+Examples:
+  ojrun cluster --shards 20 --partition short --dry-run
+  ojrun cluster --shards 20 --account course --sbatch=--mem=4G --detach
+  ojrun cluster --attach                     come back to the last job from this folder";
+
+pub const INIT: &str = "\
+Examples:
+  ojrun init new -l python                   start a problem that passes at once
+  ojrun init contest --listen                save what Competitive Companion sends";
+
+pub const COMPLETIONS: &str = "\
+Examples:
+  ojrun completions bash > ojrun.bash
+  ojrun completions --man > ojrun.1";

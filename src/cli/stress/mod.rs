@@ -1,0 +1,187 @@
+//! `ojrun stress`.
+
+mod args;
+
+use std::path::Path;
+
+use anyhow::{Result, bail, ensure};
+use clap::Args;
+
+use super::args::Subject;
+use super::repeat;
+use super::status::Status;
+use super::workers::Workers;
+use crate::batch::{Batch, Event};
+use crate::discover::{Request, discover};
+use crate::judge::Keeping;
+use crate::model::{Case, Job, Kit, Note, Problem, Severity};
+use crate::report::{Console, Live, stress as words};
+use crate::stress::save::Shelf;
+use crate::stress::{Find, Reduction, Rig, Roles, Search, Tools, reduce, slowest};
+use crate::text::{absolute, file_name, file_stem, listed, shell_word, shown};
+use args::SearchArgs;
+
+#[derive(Args, Debug)]
+pub struct StressArgs {
+    #[command(flatten)]
+    pub subject: Subject,
+    #[command(flatten)]
+    search: SearchArgs,
+    #[command(flatten)]
+    workers: Workers,
+}
+
+pub fn stress(StressArgs { subject, search: args, workers }: StressArgs) -> Result<Status> {
+    let (console, seeds) = (Console::default(), args.seeds()?);
+    let request = Request { kit: Some(args.kit()?), ..subject.request()? };
+    let Some((mut problem, kit)) = only_problem(&request, &console)? else {
+        return Ok(Status::Incomplete);
+    };
+    let reference = args.cast(&mut problem, &kit, subject.picks_solvers())?;
+    let roles = Roles { problem: &problem, kit: &kit, reference };
+
+    let (host, options) = workers.hire(subject.sandbox, usize::MAX, &console)?;
+    let live = Live::new(&console, 0);
+    let observe = |event: Event| live.observe(event);
+    let batch = Batch::new(&host, std::slice::from_ref(&problem), options, &observe)?;
+    batch.note(&Note::info(introduction(roles)));
+    let status = Tools::build(&batch, roles).and_then(|tools| {
+        let court = batch.court(Keeping::default(), true);
+        let rig = Rig::new(&batch, &tools, &court)?;
+        let search = Search::new(&rig, seeds, args.effort(), args.wanted())?;
+        Hunt { args: &args, subject: &subject, request: &request, search: &search, live: &live }
+            .run()
+    });
+    match host.cancel.signal() {
+        Some(signal) => Ok(Status::Interrupted { signal }),
+        None if console.count(Severity::Error) > 0 => status.map(|_| Status::Incomplete),
+        None => status,
+    }
+}
+
+/// `None` where the reason has been given.
+fn only_problem(request: &Request, console: &Console) -> Result<Option<(Problem, Kit)>> {
+    let mut found = discover(request)?;
+    if let [first, _, ..] = &found.problems[..] {
+        let names = listed(found.problems.iter().map(|it| &it.name));
+        bail!(
+            "there are several problems: {names}; choose one, as in `--problem {}`",
+            shell_word(&first.name)
+        );
+    }
+    found
+        .notes
+        .iter()
+        .filter(|it| it.severity != Severity::Skipped)
+        .for_each(|note| console.note(note));
+    ensure!(
+        !found.problems.is_empty() || console.count(Severity::Error) > 0,
+        "there is no solver to try; name one with -s"
+    );
+    Ok(found.problems.pop().and_then(|mut problem| problem.kit.take().map(|kit| (problem, kit))))
+}
+
+fn introduction(Roles { problem, kit, reference }: Roles) -> String {
+    let solvers = listed(problem.solvers.iter().map(|it| &it.name));
+    let against = reference.map(|it| format!(" against {}", it.name)).unwrap_or_default();
+    format!(
+        "trying {solvers}{against}, on inputs from {}",
+        kit.generator.path().map(file_name).unwrap_or_default()
+    )
+}
+
+struct Hunt<'a> {
+    args: &'a SearchArgs,
+    subject: &'a Subject,
+    request: &'a Request,
+    search: &'a Search<'a>,
+    live: &'a Live<'a>,
+}
+
+impl Hunt<'_> {
+    fn run(&self) -> Result<Status> {
+        let (search, rig) = (self.search, self.search.rig);
+        let found = if self.args.slowest { slowest(search)? } else { search.run()? };
+        let tally = search.tally().clone();
+        let Some(find) = found else {
+            ensure!(tally.tries > 0, "the time was up before the first try; see --budget");
+            self.live.conclude(&words::nothing_found(&tally, search.effort.first_seed));
+            return Ok(Status::Success);
+        };
+        self.live.conclude(&words::found(
+            &find.record,
+            &rig.command(search.seeds.arguments(find.seed)),
+            &tally,
+        ));
+        let name =
+            format!("{}-{}", if self.args.slowest { "slowest" } else { "stress" }, find.seed);
+        let small = self.shrunk(&find);
+        let has_failed =
+            self.keep(&name, small.as_deref().unwrap_or(&find.input), Some(find.solver))?;
+        if small.is_some() && rig.roles.kit.validators.is_empty() {
+            self.keep(&format!("{name}-original"), &find.input, None)?;
+            let text = "the shrunk input is not validated, as there is no validator; check it against the statement";
+            rig.batch.note(&Note::warning(text));
+        }
+        Ok(if has_failed || find.record.verdict.is_failure() {
+            Status::Failure
+        } else {
+            Status::Success
+        })
+    }
+
+    fn shrunk(&self, find: &Find) -> Option<Vec<u8>> {
+        let is_wanted = !self.args.slowest && !self.args.no_shrink;
+        let reduction = is_wanted.then(|| reduce(self.search, find, self.args.shrink_budget))?;
+        self.live.conclude(&words::reduction(&find.input, &reduction));
+        let Reduction::Done { input, .. } = reduction else { return None };
+        Some(input).filter(|it| *it != find.input)
+    }
+
+    /// Saves an input with its answer. Given a solver, it returns whether that fails on it, and shows how.
+    fn keep(&self, name: &str, input: &[u8], solver: Option<usize>) -> Result<bool> {
+        let rig = self.search.rig;
+        let (problem, mut seat) = (rig.roles.problem, rig.seat(0));
+        seat.put(input)?;
+        // An input that took long to find is worth keeping without an answer too.
+        let solved = seat.solve(rig.allowance());
+        let answer = if solved.is_ok() { seat.answer()? } else { None };
+        let shelf = Shelf::new(problem, self.args.save.clone(), |it| !rig.batch.cache().holds(it));
+        let (files, is_new) = shelf.save(name, input, answer.as_deref())?;
+        let case =
+            Case { name: file_stem(&files[0]), input: absolute(&files[0])?, ..Case::default() };
+        let mut has_failed = false;
+        if let Some(solver) = solver.filter(|_| solved.is_ok()) {
+            let mut row = seat.judge(solver, rig.allowance(), true)?;
+            let job = Job { problem, solver: &problem.solvers[solver], case: &case };
+            row.detail
+                .iter_mut()
+                .for_each(|it| it.repeat = Some(repeat::command(self.subject, job)));
+            (row.case, row.expected, has_failed) =
+                (case.name.clone(), Default::default(), row.verdict.is_failure());
+            has_failed.then(|| self.live.conclude(&words::case(&row, input)));
+        }
+        self.live.conclude(&words::saved(
+            &Vec::from_iter(files.iter().map(|it| shown(it))).join(" and "),
+            is_new,
+        ));
+        if let Err(error) = solved {
+            let cause = if rig.is_stopped() {
+                "`ojrun bless` writes it".into()
+            } else {
+                format!("{error:#}")
+            };
+            rig.batch
+                .note(&Note::warning(format!("{} has no answer: {cause}", shown(&case.input))));
+        } else if self.args.save.is_none() && !self.is_found(&case.input) {
+            rig.batch.note(&Note::warning("a run will not find that case, as the problem's settings list its cases; add it there"));
+        }
+        Ok(has_failed)
+    }
+
+    fn is_found(&self, input: &Path) -> bool {
+        discover(self.request).is_ok_and(|found| {
+            found.problems.iter().flat_map(Problem::case_files).any(|it| it == input)
+        })
+    }
+}

@@ -1,0 +1,100 @@
+//! Takes what the Competitive Companion browser extension posts to this machine.
+
+use std::io::{Read, Write};
+use std::net::{Ipv4Addr, TcpListener, TcpStream};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, bail, ensure};
+
+use crate::discover::Task;
+use crate::text::escape;
+use crate::units::{MIB, show_size};
+
+/// One of those that the extension posts to unasked.
+pub const USUAL_PORT: u16 = 10043;
+const MOST_HEAD: usize = 16 << 10;
+const MOST_BODY: u64 = 16 * MIB;
+const MOST_TESTS: usize = 1000;
+/// For a whole request, so that one that stalls does not hold up the next for long.
+const PATIENCE: Duration = Duration::from_secs(5);
+
+pub fn bind(port: u16) -> Result<TcpListener> {
+    TcpListener::bind((Ipv4Addr::LOCALHOST, port))
+        .with_context(|| format!("cannot listen on port {port}; see --port"))
+}
+
+/// Reads one request, and answers by how `save` fares with it.
+pub fn serve<T>(mut stream: TcpStream, save: impl FnOnce(&Task) -> Result<T>) -> Result<T> {
+    let result = read_task(&mut stream).and_then(|task| save(&task));
+    let status = if result.is_ok() { "200 OK" } else { "400 Bad Request" };
+    // The extension does not wait for the answer.
+    let _ = write!(stream, "HTTP/1.1 {status}\r\nContent-Length: 0\r\nConnection: close\r\n\r\n");
+    result
+}
+
+fn read_task(stream: &mut TcpStream) -> Result<Task> {
+    let (deadline, mut bytes) = (Instant::now() + PATIENCE, Vec::new());
+    let mut read_more = |bytes: &mut Vec<u8>| {
+        let mut chunk = [0; MOST_HEAD];
+        stream
+            .set_read_timeout(Some(deadline.saturating_duration_since(Instant::now())))
+            .ok()
+            .context("it took too long")?;
+        let count =
+            stream.read(&mut chunk).ok().filter(|&it| it > 0).context("it was cut short")?;
+        bytes.extend(&chunk[..count]);
+        anyhow::Ok(())
+    };
+    let body = loop {
+        read_more(&mut bytes)?;
+        match body_range(&bytes)? {
+            Some(body) => break body,
+            None => ensure!(
+                bytes.len() <= MOST_HEAD,
+                "its headers are over the limit of {}",
+                show_size(MOST_HEAD as u64)
+            ),
+        }
+    };
+    while bytes.len() < body.end {
+        read_more(&mut bytes)?;
+    }
+    let task: Task = serde_json::from_slice(&bytes[body]).map_err(|error| {
+        anyhow::anyhow!(
+            "it is no problem from Competitive Companion: {}",
+            escape(error.to_string())
+        )
+    })?;
+    ensure!(task.tests.len() <= MOST_TESTS, "it has more than {MOST_TESTS} samples");
+    Ok(task)
+}
+
+/// `None` until all the headers are there.
+fn body_range(bytes: &[u8]) -> Result<Option<std::ops::Range<usize>>> {
+    let mut headers = [httparse::EMPTY_HEADER; 64];
+    let mut request = httparse::Request::new(&mut headers);
+    let httparse::Status::Complete(start) =
+        request.parse(bytes).context("it is no HTTP request")?
+    else {
+        return Ok(None);
+    };
+    ensure!(request.method == Some("POST"), "it is no POST");
+    let header = |name| {
+        request
+            .headers
+            .iter()
+            .find(|it| it.name.eq_ignore_ascii_case(name))
+            .map(|it| String::from_utf8_lossy(it.value))
+    };
+    // Any page that is open in the browser can post to this port, but it cannot hide where it is from.
+    if let Some(origin) = header("origin")
+        .filter(|it| !it.split_once("://").is_some_and(|it| it.0.ends_with("-extension")))
+    {
+        bail!("it comes from the page {}, and not from an extension", escape(&*origin));
+    }
+    let length: u64 = header("content-length")
+        .and_then(|it| it.trim().parse().ok())
+        .context("it does not give its length")?;
+    ensure!(length <= MOST_BODY, "it is over the limit of {}", show_size(MOST_BODY));
+    Ok(Some(start..start + length as usize))
+}

@@ -1,0 +1,14 @@
+//! Searches generated inputs for one that breaks a solver, and makes that one small.
+
+mod reduce;
+mod rig;
+pub mod save;
+mod search;
+mod seeds;
+mod slowest;
+
+pub use reduce::{Reduction, reduce};
+pub use rig::{Find, Rig, Roles, Tools};
+pub use search::{Effort, Search, Tally};
+pub use seeds::{Seeds, parse_sizes};
+pub use slowest::slowest;

@@ -1,0 +1,167 @@
+//! Tries seeds in order on all workers. The smallest that fails wins, however the runs interleave.
+
+use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result};
+
+use super::rig::{Find, Rig, Seat};
+use super::seeds::Seeds;
+use crate::model::{Note, Record, Verdict};
+
+/// The inputs of this many seeds are validated even where nothing fails on them.
+const ALWAYS_VALIDATED: u64 = 20;
+
+/// Which seeds are tried, and for how long.
+#[derive(Clone, Copy)]
+pub struct Effort {
+    pub first_seed: u64,
+    pub tries: Option<u64>,
+    pub budget: Option<Duration>,
+}
+
+/// What a search has done.
+#[derive(Clone, Default)]
+pub struct Tally {
+    pub tries: u64,
+    pub elapsed: Duration,
+    /// The failures that were not searched for.
+    pub passed_over: BTreeMap<Verdict, usize>,
+}
+
+pub struct Search<'a> {
+    pub rig: &'a Rig<'a>,
+    pub seeds: Seeds,
+    pub effort: Effort,
+    /// The verdicts that end it.
+    wanted: &'a [Verdict],
+    started: Instant,
+    tally: Mutex<Tally>,
+}
+
+impl<'a> Search<'a> {
+    pub fn new(
+        rig: &'a Rig<'a>,
+        seeds: Seeds,
+        effort: Effort,
+        wanted: &'a [Verdict],
+    ) -> Result<Self> {
+        check_generator(rig, &seeds, effort.first_seed)?;
+        Ok(Self { rig, seeds, effort, wanted, started: Instant::now(), tally: Mutex::default() })
+    }
+
+    /// The first input on which a solver fails.
+    pub fn run(&self) -> Result<Option<Find>> {
+        let mut from = self.effort.first_seed;
+        while let Some(find) = self.first(from, |seat, seed| self.attempt(seat, seed))? {
+            from = find.seed + 1;
+            // Neighbours slow a solver down, so it must be too slow alone as well.
+            let confirmed = match find.record.verdict {
+                Verdict::TimeLimit => self
+                    .attempt(&mut self.rig.seat(0), find.seed)
+                    .with_context(|| self.about(find.seed))?,
+                _ => Some(find),
+            };
+            if confirmed.is_some() {
+                return Ok(confirmed);
+            }
+        }
+        Ok(None)
+    }
+
+    pub fn tally(&self) -> MutexGuard<'_, Tally> {
+        self.tally.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// The result of the smallest seed for which `attempt` finds something or fails.
+    pub(super) fn first<T: Send>(
+        &self,
+        from: u64,
+        attempt: impl Fn(&mut Seat, u64) -> Result<Option<T>> + Sync,
+    ) -> Result<Option<T>> {
+        let end =
+            self.effort.tries.map_or(u64::MAX, |it| self.effort.first_seed.saturating_add(it));
+        let (next, end) = (AtomicU64::new(from), AtomicU64::new(end));
+        let is_in_time = || {
+            !self.rig.is_stopped()
+                && self.effort.budget.is_none_or(|it| self.started.elapsed() < it)
+        };
+        let finds = self.rig.batch.pool.on_each(|worker| {
+            let mut seat = self.rig.seat(worker);
+            let seeds = std::iter::from_fn(|| is_in_time().then(|| next.fetch_add(1, SeqCst)));
+            seeds.take_while(|&seed| seed < end.load(SeqCst)).find_map(|seed| {
+                self.rig.batch.show_activity(&format!("trying seed {seed}"));
+                let found = attempt(&mut seat, seed).transpose()?;
+                end.fetch_min(seed, SeqCst);
+                Some((seed, found))
+            })
+        });
+        // A run that was cut short by an interrupt says nothing.
+        let first =
+            finds.into_iter().flatten().min_by_key(|it| it.0).filter(|_| !self.rig.is_stopped());
+        let reached = first.as_ref().map_or(next.into_inner().min(end.into_inner()), |it| it.0 + 1);
+        let mut tally = self.tally();
+        (tally.tries, tally.elapsed) = (reached - self.effort.first_seed, self.started.elapsed());
+        first.map(|(seed, found)| found.with_context(|| self.about(seed))).transpose()
+    }
+
+    fn attempt(&self, seat: &mut Seat, seed: u64) -> Result<Option<Find>> {
+        let allowance = self.rig.allowance();
+        seat.generate(&self.seeds.arguments(seed))?;
+        let mut examine = || {
+            seat.solve(allowance)?;
+            for solver in 0..self.rig.entrants.len() {
+                let record = seat.judge(solver, allowance, true)?;
+                if self.is_wanted(&record) {
+                    seat.check_reference(allowance)?;
+                    return Ok(Some(Find { seed, input: seat.input()?, solver, record }));
+                }
+            }
+            Ok(None)
+        };
+        let found = examine();
+        // Nobody is to blame for failing on an input that is not valid.
+        if !matches!(found, Ok(None)) || seed - self.effort.first_seed < ALWAYS_VALIDATED {
+            seat.validate()?;
+        }
+        found
+    }
+
+    pub(super) fn is_wanted(&self, record: &Record) -> bool {
+        let verdict =
+            if record.verdict == Verdict::Partial { Verdict::WrongAnswer } else { record.verdict };
+        let is_wanted = self.wanted.contains(&verdict);
+        if !is_wanted && verdict.is_failure() {
+            *self.tally().passed_over.entry(verdict).or_default() += 1;
+        }
+        is_wanted
+    }
+
+    pub(super) fn about(&self, seed: u64) -> String {
+        format!("on the input of `{}`", self.rig.command(self.seeds.arguments(seed)))
+    }
+}
+
+/// A generator that takes its seed from the clock, or has none, would spoil a search silently.
+fn check_generator(rig: &Rig, seeds: &Seeds, first: u64) -> Result<()> {
+    const SEEDS: usize = 6;
+    let mut seat = rig.seat(0);
+    let mut input = |seed| {
+        let arguments = seeds.arguments_at(seed, seeds.telling_size(first));
+        let printed = seat.generate(&arguments).and_then(|()| seat.input());
+        printed.with_context(|| format!("`{}`", rig.command(arguments)))
+    };
+    let once = input(first)?;
+    let text = if once != input(first)? {
+        "the generator prints different inputs for one seed, so a seed will not repeat a result"
+            .into()
+    } else if (first + 1..).take(SEEDS - 1).all(|seed| input(seed).is_ok_and(|it| it == once)) {
+        format!("the generator prints the same for {SEEDS} seeds; does it read its arguments?")
+    } else {
+        return Ok(());
+    };
+    rig.batch.note(&Note::warning(text));
+    Ok(())
+}

@@ -1,0 +1,79 @@
+//! The generator's arguments for each seed.
+
+use std::ops::RangeInclusive;
+
+const SEED: &str = "{seed}";
+const SIZE: &str = "{size}";
+/// Over this many seeds the size grows from the least to the greatest, and then it starts again.
+const RAMP: u64 = 500;
+
+#[derive(Clone)]
+pub struct Seeds {
+    template: Vec<String>,
+    pub sizes: RangeInclusive<u64>,
+}
+
+impl Seeds {
+    /// Where the template does not place the seed, that comes first.
+    pub fn new(mut template: Vec<String>, sizes: RangeInclusive<u64>) -> Self {
+        if !template.iter().any(|it| it.contains(SEED)) {
+            template.insert(0, SEED.into());
+        }
+        Self { template, sizes }
+    }
+
+    pub fn has_size(&self) -> bool {
+        self.template.iter().any(|it| it.contains(SIZE))
+    }
+
+    /// It follows from the seed alone, so that a seed names an input. Each step is by the same factor.
+    pub fn size(&self, seed: u64) -> u64 {
+        let (least, most) = (*self.sizes.start(), *self.sizes.end());
+        let share = (seed.saturating_sub(1) % RAMP) as f64 / (RAMP - 1) as f64;
+        let (low, high) = (least as f64 + 1.0, most as f64 + 1.0);
+        ((low * (high / low).powf(share) - 1.0).round() as u64).clamp(least, most)
+    }
+
+    /// The seed's size, or one that is large enough to show what the generator does.
+    pub fn telling_size(&self, seed: u64) -> u64 {
+        self.size(seed).max(20).min(*self.sizes.end())
+    }
+
+    pub fn arguments(&self, seed: u64) -> Vec<String> {
+        self.arguments_at(seed, self.size(seed))
+    }
+
+    pub fn arguments_at(&self, seed: u64, size: u64) -> Vec<String> {
+        let fill =
+            |word: &String| word.replace(SEED, &seed.to_string()).replace(SIZE, &size.to_string());
+        self.template.iter().map(fill).collect()
+    }
+}
+
+/// `5..100`, or `100` for `1..100`.
+pub fn parse_sizes(text: &str) -> Result<RangeInclusive<u64>, String> {
+    let (least, most) = text.split_once("..").unwrap_or(("1", text));
+    let sizes = least
+        .parse()
+        .ok()
+        .zip(most.trim_start_matches('=').parse().ok())
+        .map(|(least, most)| least..=most);
+    sizes
+        .filter(|it| !it.is_empty())
+        .ok_or("expected a range such as 1..100, or its end alone".into())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn sizes_grow_from_end_to_end_and_start_again() {
+        let seeds = Seeds::new(vec!["n={size}".into()], 2..=100_000);
+        assert!((1..=RAMP).map(|it| seeds.size(it)).is_sorted());
+        assert_eq!(
+            [1, RAMP, RAMP + 1].map(|it| seeds.arguments(it).join(" ")),
+            ["1 n=2", "500 n=100000", "501 n=2"]
+        );
+    }
+}

@@ -1,0 +1,47 @@
+use crate::support::*;
+
+#[test]
+fn missing_answers_are_written_only_from_clean_runs() {
+    let folder = Folder::of(
+        "@@ solvers/a.sh: read n; echo $((n * 2)); [ $n != 3 ]
+         @@ in/1.txt: 1\n@@ out/1.txt: old\n@@ in/2.txt: 2\n@@ in/3.txt: 3",
+    );
+    folder.run("bless --dry-run").says("would write out/2.txt");
+    assert_eq!(folder.entries("out"), ["1.txt"]);
+    folder
+        .run("bless")
+        .exits(1)
+        .says("no answer for case 3.txt: a.sh got RE")
+        .says("1 answer written, 1 refused");
+    assert_eq!(
+        (folder.entries("out").len(), folder.read("out/1.txt"), folder.read("out/2.txt")),
+        (2, "old\n".into(), "4\n".into())
+    );
+
+    let run = folder.run("bless --overwrite --case 1 --case 2");
+    run.exits(0).shows("1 answer - old").shows("1 output + 2").says("1 replaced, 1 unchanged");
+    assert_eq!(folder.read("out/1.txt"), "2\n");
+    assert_eq!(folder.entries(""), ["in", "out", "solvers"]);
+}
+
+#[test]
+fn without_a_reference_all_that_should_pass_must_agree() {
+    let folder =
+        Folder::of("@@ solvers/a.sh: cat\n@@ solvers/b.sh: echo 1\n@@ 1.in: 1\n@@ 2.in: 2");
+    folder.run("bless").exits(1).says("wrote 1.ans").says("case 2: b.sh disagrees with a.sh");
+    folder.add("@@ problem.toml: reference = 'b.sh'").run("bless").exits(0);
+    assert_eq!(folder.read("2.ans"), "1\n");
+    folder.run("bless").exits(0).says("0 answers written");
+}
+
+#[test]
+fn an_output_that_the_checker_rejects_is_no_answer() {
+    let folder = Folder::of(
+        "@@ solvers/a.sh: cat\n@@ solvers/checker.sh: grep -q 1 \"$2\"\n@@ 1.in: 1\n@@ 2.in: 2",
+    );
+    folder
+        .run("bless")
+        .exits(1)
+        .says("wrote 1.ans")
+        .says("case 2: a.sh is rejected by the checker");
+}

@@ -1,0 +1,38 @@
+use crate::support::*;
+
+#[test]
+fn a_debug_build_shows_the_line_of_a_fault_that_a_plain_one_hides() {
+    let folder = Folder::of(
+        r#"@@ 1.in: 7
+        @@ 1.out: 7
+        @@ a.c: #include <stdio.h> / int main(void) { int n; scanf("%d", &n); / volatile int big = n * 1000000000; / printf("%d", n); }
+        @@ b.cpp: #include <cstdio> / int main() { int *cells = new int[7], n; scanf("%d", &n); / cells[0] = n; / volatile int past = cells[n]; printf("%d", n); }
+        @@ c.rs: fn main() { / let n = std::io::read_to_string(std::io::stdin()).unwrap().len(); / std::hint::black_box(n - 7); println!("7"); }"#,
+    );
+    let plain = folder.run("");
+    assert_eq!(plain.verdicts("AC AC AC").column("build"), [""; 3]);
+    let run = folder.run("--debug");
+    run.verdicts("RE RE RE")
+        .says("at a.c:3")
+        .says("at b.cpp:4")
+        .says("at c.rs:3")
+        .says("1.in --debug");
+    assert_eq!(run.column("build"), ["debug"; 3]);
+}
+
+#[test]
+fn debug_timings_and_failures_stay_out_of_the_gate() {
+    let folder = Folder::with_case();
+    folder.run("-c cat --debug --csv debug.csv").exits(0);
+    folder.run("-c cat --baseline debug.csv --max-slowdown 5").exits(2).says("no timings");
+    folder.run("-c false --debug --csv debug.csv").exits(1);
+    folder.run("-c false --baseline debug.csv").exits(1);
+    folder.run("-c false --baseline debug.csv --debug").exits(0);
+    for refused in [
+        "compare -c cat -c tac --debug",
+        "--against HEAD --debug",
+        "--baseline debug.csv --max-slowdown 5 --debug",
+    ] {
+        folder.run(refused).exits(2).says("--debug");
+    }
+}

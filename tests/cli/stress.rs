@@ -1,0 +1,184 @@
+use crate::support::*;
+
+const SUM: &str = r#"
+@@ gen.c
+    #include <stdio.h>
+    #include <stdlib.h>
+    int main(int count, char **words) {
+        int length = count > 2 ? atoi(words[2]) : 200;
+        srand(atoi(words[1]));
+        printf("%d\n", length);
+        while (length--) printf("%d ", rand() % 1000000000 + 1);
+        puts("");
+    }
+@@ brute.c
+    #include <stdio.h>
+    int main(void) { long n, x, s = 0; scanf("%ld", &n); while (n-- && scanf("%ld", &x) == 1) s += x; printf("%ld\n", s); }
+@@ sol.c
+    #include <stdio.h>
+    int main(void) { int n, x; unsigned s = 0; scanf("%d", &n); while (n-- && scanf("%d", &x) == 1) s += x; printf("%d\n", (int)s); }
+"#;
+
+/// Its input is its seed. The reference copies that, and `solver` is what is tried.
+fn with_seeds(solver: &str) -> Folder {
+    let folder = Folder::of("@@ solvers/gen.sh: echo $1\n@@ solvers/brute.sh: cat");
+    folder.write("solvers/a.sh", format!("read n; {solver}"));
+    folder
+}
+
+fn bundled(problem: &str, solver: &str) -> (Folder, Run) {
+    let (folder, root) = (Folder::new(&[]), env!("CARGO_MANIFEST_DIR"));
+    let mut command = folder.command("stress --save found");
+    let run = folder.finish(
+        command
+            .arg(format!("{root}/problems/{problem}"))
+            .arg(format!("-s{root}/problems/{problem}/solvers/{solver}")),
+    );
+    (folder, run)
+}
+
+fn saved_tokens(folder: &Folder) -> Vec<String> {
+    let name = folder.entries("found").into_iter().find(|it| it.ends_with(".in")).unwrap();
+    folder.read(&format!("found/{name}")).split_whitespace().map(String::from).collect()
+}
+
+#[test]
+fn both_published_mistakes_are_found_and_shrunk() {
+    let (folder, run) = bundled("blackjack", "ace-high.rs");
+    run.exits(1).omits("warning");
+    assert!(matches!(&saved_tokens(&folder)[..], [count, _] if count == "1"));
+
+    let (folder, run) = bundled("orbs", "greedy.rs");
+    run.exits(1).omits("warning");
+    let tokens = saved_tokens(&folder);
+    assert!(tokens[0] == "1" && tokens[3..].concat().len() <= 30, "{tokens:?}");
+    assert_eq!(folder.entries("found").len(), 2);
+}
+
+#[test]
+fn an_interactor_judges_the_tries() {
+    let (folder, run) = bundled("guess-game", "binary-search.rs");
+    run.exits(1).says("gets WA");
+    assert_eq!((saved_tokens(&folder).len(), folder.entries("found").len()), (2, 1));
+}
+
+#[test]
+fn an_overflow_shrinks_without_a_validator_and_becomes_a_case() {
+    let folder = Folder::of(SUM);
+    let run = folder.run("stress");
+    run.exits(1)
+        .says("trying sol.c against brute.c")
+        .says("Shrunk from 201 tokens")
+        .says("not validated");
+    let small = folder.read("tests/stress-1.in");
+    let numbers: Vec<u64> = small.split_whitespace().map(|it| it.parse().unwrap()).collect();
+    assert!(numbers.len() <= 6 && numbers[0] as usize == numbers.len() - 1, "{small}");
+    assert_eq!(
+        folder.read("tests/stress-1.ans").trim(),
+        numbers[1..].iter().sum::<u64>().to_string()
+    );
+    folder.run("").keys(".:brute.c:stress-1 .:brute.c:stress-1-original .:sol.c:stress-1 .:sol.c:stress-1-original").verdicts("AC AC WA WA");
+
+    folder
+        .run("stress sol.c -j 1")
+        .exits(1)
+        .says("is in tests/stress-1.in and tests/stress-1.ans already");
+    folder
+        .write("tests/stress-1.in", "1\n5\n")
+        .run("stress sol.c")
+        .says("Saved tests/stress-1-2.in");
+    assert_eq!(
+        (folder.read("tests/stress-1.in"), folder.read("tests/stress-1-2.in")),
+        ("1\n5\n".into(), small)
+    );
+    folder
+        .run("stress sol.c --arguments {size} --sizes 1..2 --tries 30")
+        .exits(0)
+        .says("30 inputs tried")
+        .says("--seed 31");
+    folder.assert_nothing_is_left();
+}
+
+#[test]
+fn the_smallest_failing_seed_wins_though_it_ends_last() {
+    let folder = with_seeds("[ $n = 5 ] && sleep 0.4; [ $n -lt 5 ] && echo $n || echo no");
+    folder
+        .run("stress -j 3 --no-shrink")
+        .exits(1)
+        .says("gets WA on the input of `solvers/gen.sh 5`")
+        .says("5 inputs tried");
+    assert_eq!(folder.entries("tests"), ["stress-5.ans", "stress-5.in"]);
+}
+
+#[test]
+fn only_the_wanted_verdicts_end_a_search_and_a_crash_stays_the_same_crash() {
+    let folder = with_seeds("[ $n -ge 30 ] && exit 3; [ $n -ge 10 ] && exit 4; echo no");
+    folder.run("stress --find TLE --tries 9").exits(0).says("Not searched for: 9 WA");
+    folder.run("stress --find RE --seed 77 --save found").exits(1);
+    assert_eq!(folder.read("found/stress-77.in"), "30\n");
+}
+
+#[test]
+fn a_candidate_must_pass_the_validator_and_the_reference() {
+    let folder = with_seeds("echo no");
+    folder
+        .add("@@ odd.sh: read n; [ $n -ge 20 ]")
+        .run("stress --seed 90 --validator odd.sh")
+        .exits(1)
+        .omits("not validated");
+    assert_eq!(
+        (folder.read("tests/stress-90.in"), folder.entries("tests").len()),
+        ("20\n".into(), 2)
+    );
+    folder
+        .add("@@ picky.sh: read n; [ $n -ge 40 ] && echo $n")
+        .run("stress -s solvers/a.sh --seed 91 --reference picky.sh");
+    assert_eq!(folder.read("tests/stress-91.in"), "40\n");
+}
+
+#[test]
+fn a_fault_of_the_other_programs_is_not_the_solvers() {
+    for (file, complaint) in [
+        (
+            "solvers/brute.sh: read n; [ $n != 3 ] && echo $n",
+            "`solvers/gen.sh 3`: the reference brute.sh failed: RE",
+        ),
+        ("solvers/gen.sh: [ $1 != 9 ] && echo $1", "`solvers/gen.sh 9`: the generator failed"),
+        (
+            "solvers/validator.sh: echo too small >&2; exit 1",
+            "validator.sh rejects the input: too small",
+        ),
+        ("solvers/checker.sh: exit 1", "the reference brute.sh failed: WA"),
+        ("solvers/gen_b.sh: true", "No failure found"),
+    ] {
+        let folder = with_seeds("echo $n");
+        folder
+            .add(&format!("@@ {file}"))
+            .run("stress --tries 12")
+            .says(complaint)
+            .exits(if file.contains("gen_b") { 0 } else { 2 });
+        assert_eq!(folder.entries(""), ["solvers"]);
+    }
+}
+
+#[test]
+fn what_is_missing_or_odd_is_named() {
+    Folder::of("@@ a.py: pass\n@@ b.py: pass").run("stress").exits(2).says("there is no generator");
+    let folder = Folder::of("@@ solvers/a.sh: cat\n@@ solvers/gen.sh: echo 1");
+    folder.run("stress").exits(2).says("--reference");
+    folder.run("stress --find RE --tries 2").exits(0).says("prints the same for 6 seeds");
+    folder
+        .add("@@ solvers/gen.sh: echo $$")
+        .run("stress --find RE --tries 2")
+        .says("different inputs for one seed");
+}
+
+#[test]
+fn the_slowest_input_is_timed_again_and_saved() {
+    let folder = with_seeds("[ $n = 4 ] && for ((i = 0; i < 50000; i++)); do :; done; echo $n");
+    folder
+        .run("stress -s solvers/a.sh --slowest --tries 7")
+        .exits(0)
+        .says("takes longest on the input of `solvers/gen.sh 4`");
+    assert_eq!(folder.read("tests/slowest-4.ans"), "4\n");
+}
