@@ -5,10 +5,12 @@ mod batch;
 mod bless;
 mod build;
 mod cli;
+mod cluster;
 mod diff;
 mod discover;
 mod exec;
 mod init;
+mod journal;
 mod judge;
 mod language;
 mod model;
@@ -21,6 +23,7 @@ mod stress;
 mod testing;
 mod text;
 mod units;
+mod watch;
 
 use std::process::ExitCode;
 

@@ -5,7 +5,7 @@ use std::os::unix::fs::FileExt;
 
 use proptest::test_runner::{Config, RngSeed};
 
-use crate::model::{Record, Verdict};
+use crate::model::{Coverage, Record, Verdict};
 
 /// Property tests draw the same inputs on every run, unless `OJRUN_FUZZ` asks for a number of new ones.
 pub fn seeded(cases: u32) -> Config {
@@ -53,7 +53,7 @@ pub fn record() -> Record {
         expected: Default::default(),
         time_limit: Some(std::time::Duration::from_secs(1)),
         input_bytes: None,
-        all_cases: true,
+        coverage: Coverage::All,
         skip_cause: None,
         change: None,
         points: None,

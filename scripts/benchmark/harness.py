@@ -56,6 +56,12 @@ def seconds(command: Command, stdin: str = os.devnull, success: int = 0) -> floa
     return elapsed
 
 
+def peak_mib_so_far(process: int) -> float:
+    """Read from /proc, since `ru_maxrss` would start at this script's own size."""
+    lines = Path(f"/proc/{process}/status").read_text().splitlines()
+    return sum(int(line.split()[1]) for line in lines if line.startswith("VmHWM:")) / 1024
+
+
 def in_turns(commands: Mapping[str, Command], rounds: int) -> dict[str, float]:
     """Each command's median time. Taking turns lets a change in the machine hit all alike."""
     times: dict[str, list[float]] = {name: [] for name in commands}

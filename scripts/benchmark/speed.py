@@ -19,6 +19,7 @@ from harness import (
     Scoreboard,
     compile_c,
     in_turns,
+    peak_mib_so_far,
     scratch,
     seconds,
     write_cases,
@@ -74,14 +75,11 @@ def large_cases(board: Scoreboard) -> None:
 
 
 def peak_mib(command: Command) -> float:
-    """Read from /proc, since `ru_maxrss` would start at this script's own size."""
     process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    peak_kib = 0
+    peak = 0.0
     while process.poll() is None:
-        for line in Path(f"/proc/{process.pid}/status").read_text().splitlines():
-            if line.startswith("VmHWM:"):
-                peak_kib = int(line.split()[1])
-    return peak_kib / 1024
+        peak = max(peak, peak_mib_so_far(process.pid))
+    return peak
 
 
 def floats(board: Scoreboard) -> None:
@@ -119,6 +117,20 @@ def round_trips(board: Scoreboard) -> None:
     board.add("A round trip with an interactor", figure, "at most 1.2", own <= 1.2 * bare)
 
 
+def stress(board: Scoreboard) -> None:
+    tries, generator = 2000, compile_c(HERE / "numbers.c")
+    shutil.copy("copy", "brute")
+    loop = f"""for ((seed = 1; seed <= {tries}; seed++)); do
+        {generator} $seed >in && ./copy <in >out && ./brute <in >ans && diff -q out ans || exit 1
+    done"""
+    roles = ["-s", "copy", "--reference", "brute", "--generator", generator]
+    own = [OJRUN, "stress", "one", "-j", JOBS, "--tries", str(tries), *roles]
+    times = in_turns({"loop": ["bash", "-c", loop], "ojrun": own}, rounds=3)
+    ours, theirs = (tries / times[name] for name in ("ojrun", "loop"))
+    figure = f"{ours / theirs:.1f} x ({ours:.0f} / {theirs:.0f} a second)"
+    board.add("Tries of stress, against a shell loop", figure, "at least 1.5", ours >= 1.5 * theirs)
+
+
 def start_up(board: Scoreboard) -> None:
     write_cases("one", ["1\n"], ["1\n"])
     rust = "fn main() { std::io::copy(&mut std::io::stdin(), &mut std::io::stdout()).unwrap(); }"
@@ -135,7 +147,7 @@ def main() -> None:
     with scratch():
         compile_c(HERE / "floor.c")
         compile_c(Path(shutil.copy(HERE / "copy.c", ".")))
-        for part in (start_up, tiny_cases, large_cases, floats, round_trips):
+        for part in (start_up, tiny_cases, large_cases, floats, round_trips, stress):
             part(board)
     board.exit()
 

@@ -7,7 +7,7 @@ use super::Standing;
 use super::respelling::is_respelling;
 use super::speed::percent;
 use crate::batch::Plan;
-use crate::model::{Finding, Job, Record, Verdict};
+use crate::model::{Finding, Job, Record, Rows, Verdict};
 use crate::text::{counted, listed};
 use crate::units::show_duration;
 
@@ -55,6 +55,12 @@ impl Baseline {
         baseline
     }
 
+    /// Keeps the rows of those jobs of `plan` that pass the test, for a plan of only those.
+    pub fn narrow(&mut self, plan: &Plan, keep: impl Fn(Job) -> bool) {
+        let mut jobs = plan.jobs();
+        self.before.retain(|_| jobs.next().is_some_and(&keep));
+    }
+
     /// What only a debug build failed on is no known failure of the real one.
     pub fn verdict(&self, index: usize, now: &Record) -> Option<Verdict> {
         self.before[index]
@@ -81,7 +87,7 @@ impl Baseline {
     }
 
     /// Compares each solver's total on the cases that it passed both times.
-    pub fn timings(&self, records: &[Record], max_slowdown: Option<f64>) -> Vec<Finding> {
+    pub fn timings(&self, records: &Rows, max_slowdown: Option<f64>) -> Vec<Finding> {
         let cpu = |row: &Record| {
             row.usage
                 .as_ref()

@@ -5,11 +5,11 @@ use std::time::Duration;
 use super::Standing;
 use super::speed::{FEWEST_ROUNDS, Standard, in_words, percent};
 use crate::batch::Progress;
-use crate::model::{Change, Finding, Record, Series};
+use crate::model::{Change, Finding, Record, Rows, Series};
 use crate::text::{counted, listed};
 
 /// Each solver's new failures, known failures, fixed cases and new cases.
-pub fn changes(records: &[Record]) -> Vec<Finding> {
+pub fn changes(records: &Rows) -> Vec<Finding> {
     let kinds = [
         (Change::NewFailure, "new failure"),
         (Change::KnownFailure, "known failure"),

@@ -3,29 +3,32 @@
 use std::time::Duration;
 
 use super::Standing;
-use crate::model::{Finding, Problem, Record, Verdict};
+use crate::model::{Finding, Problem, Rows, Verdict};
 use crate::units::{show_duration, show_limit};
 
 /// For the problems that have a rule for their limit, and those whose solvers may run past it.
-pub fn margins(problems: &[Problem], records: &[Record]) -> Vec<Finding> {
-    let by_problem = problems.iter().zip(records.chunk_by(|a, b| a.problem == b.problem));
+pub fn margins(problems: &[Problem], records: &Rows) -> Vec<Finding> {
+    let has_margins = |it: &Problem| {
+        it.shared.is_none() && (it.limit_rule.is_some() || it.settings.overrun.is_some())
+    };
     let mut findings = Vec::new();
-    for (problem, rows) in
-        by_problem.filter(|(it, _)| it.limit_rule.is_some() || it.settings.overrun.is_some())
+    for (problem, (_, rows)) in
+        problems.iter().zip(records.by_problem()).filter(|it| has_margins(it.0))
     {
-        let standings: Vec<Standing> = Standing::all(rows).collect();
-        findings.extend(headroom(problem, &standings));
-        findings.extend(standings.iter().filter_map(|standing| excess(problem, standing)));
+        findings.extend(headroom(problem, &rows));
+        findings.extend(Standing::all(&rows).filter_map(|standing| excess(problem, &standing)));
     }
     findings
 }
 
-fn headroom(problem: &Problem, standings: &[Standing]) -> Option<Finding> {
-    let is_accepted = |it: &&Standing| {
+fn headroom(problem: &Problem, rows: &Rows) -> Option<Finding> {
+    let is_accepted = |it: &Standing| {
         !it.expected().foresees_failure()
             && it.rows.iter().all(|row| matches!(row.verdict, Verdict::Accepted | Verdict::Partial))
     };
-    let slowest = standings.iter().filter(is_accepted).filter_map(|it| Some(it.totals()?.slowest));
+    let slowest = Standing::all(rows)
+        .filter(is_accepted)
+        .filter_map(|it| it.totals().map(|it| (it.slowest.0.clone(), it.slowest.1.clone())));
     let (row, usage) = slowest.max_by_key(|(_, usage)| usage.cpu)?;
     let limit = problem.time_limit();
     let factor = limit.div_duration_f64(usage.cpu.max(Duration::from_micros(1)));

@@ -17,11 +17,11 @@ pub struct Merit<'a> {
 
 /// The best comes first. Only `cases`, by their numbers, count.
 pub fn merits<'a>(
-    standings: &[Standing<'a>],
+    standings: &'a [Standing],
     cases: &[usize],
     objective: Objective,
 ) -> Vec<Merit<'a>> {
-    let start = |it: &Standing<'a>| Merit {
+    let start = |it: &'a Standing| Merit {
         solver: &it.first().solver,
         relative: 0.0,
         best_on: 0,

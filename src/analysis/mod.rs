@@ -3,6 +3,7 @@
 pub mod agreement;
 pub mod baseline;
 pub mod gate;
+pub mod grades;
 pub mod margin;
 pub mod merit;
 pub mod ranking;

@@ -1,14 +1,15 @@
 //! Whether each solver did what is expected of it, from its rows alone.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 use std::time::Duration;
 
-use crate::model::{Change, Expectation, Record, SkipCause, Usage, Verdict};
+use crate::model::{Change, Coverage, Expectation, Record, Rows, SkipCause, Usage, Verdict};
 
 /// One solver on one problem.
-pub struct Standing<'a> {
+pub struct Standing {
     /// Never empty.
-    pub rows: &'a [Record],
+    pub rows: Arc<[Record]>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -68,15 +69,12 @@ pub struct Totals<'a> {
     pub peak_memory: u64,
 }
 
-impl<'a> Standing<'a> {
-    /// `records` must be in the report's order.
-    pub fn all(records: &'a [Record]) -> impl Iterator<Item = Self> {
-        records
-            .chunk_by(|a, b| a.solver == b.solver && a.problem == b.problem)
-            .map(|rows| Self { rows })
+impl Standing {
+    pub fn all(records: &Rows) -> impl Iterator<Item = Self> {
+        records.parts().iter().map(|part| Self { rows: part.load() })
     }
 
-    pub fn first(&self) -> &'a Record {
+    pub fn first(&self) -> &Record {
         &self.rows[0]
     }
 
@@ -89,7 +87,7 @@ impl<'a> Standing<'a> {
     pub fn shortfall(&self) -> Option<String> {
         let (expected, solver) = (self.expected(), &self.first().solver);
         let must_fail = expected.required().next().is_some()
-            && self.rows.iter().all(|row| row.all_cases && row.is_settled());
+            && self.rows.iter().all(|row| row.coverage == Coverage::All && row.is_settled());
         let has_failed =
             expected.required().any(|it| self.rows.iter().any(|row| row.verdict == it));
         match self.rows.iter().find_map(|row| row.unmet.as_ref()) {
@@ -133,7 +131,7 @@ impl<'a> Standing<'a> {
     }
 
     /// `None` for a solver that never ran.
-    pub fn totals(&self) -> Option<Totals<'a>> {
+    pub fn totals(&self) -> Option<Totals<'_>> {
         let runs = || self.rows.iter().filter_map(|row| Some((row, row.usage.as_ref()?)));
         Some(Totals {
             cpu: runs().map(|(_, usage)| usage.cpu).sum(),

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::tally::{Mark, is_accepted};
-use crate::model::{Claim, Demand, Objective, Problem, Record, Scoring, Solver};
+use crate::model::{Claim, Coverage, Demand, Objective, Problem, Record, Scoring, Solver};
 use crate::text::{escape, quoted};
 use crate::units::{is_same_score, show_score};
 
@@ -56,7 +56,7 @@ fn lacks(demand: &Demand, rows: &[Record], test: impl Fn(&Record) -> bool) -> Op
         Some((words, cases)) => {
             (covered.len() == cases.len(), format!("some case of {}", escape(words)))
         }
-        None => (rows.iter().all(|row| row.all_cases), "some case".into()),
+        None => (rows.iter().all(|row| row.coverage == Coverage::All), "some case".into()),
     };
     (is_whole && covered.iter().all(|row| row.verdict.is_decided() && !test(row))).then_some(place)
 }

@@ -59,6 +59,10 @@ impl<'a> EarlyStops<'a> {
         true
     }
 
+    pub fn may_skip(&self, index: usize) -> bool {
+        self.stretch(index).is_some()
+    }
+
     /// Whether this is the very failure at which the solver is meant to stop.
     pub fn is_foreseen_end(&self, index: usize, record: &Record) -> bool {
         self.stretch(index).is_some()

@@ -105,7 +105,7 @@ impl Batch<'_> {
             return Some(known);
         }
 
-        let records = self.judge(prepared, Judging::default());
+        let records = self.judge(prepared, Judging::default()).to_vec();
         let counts = |row: &&Record| row.verdict.is_decided() && row.verdict != Verdict::TimeLimit;
         // A witness that crashes or errs says nothing of how long the problem takes.
         let witnesses = problem.inference().map_or(&[][..], |it| &it.witnesses);
@@ -147,11 +147,11 @@ pub fn reused(measured: &Measured, job: Job) -> Option<Record> {
     job.problem.inference().filter(|_| !job.problem.settings.is_debug)?;
     let row =
         measured.get(&[&job.problem.name, &job.solver.name, &job.case.name].map(String::clone))?;
-    let Record { expected, time_limit, all_cases, .. } = Record::new(job, row.verdict, "");
+    let Record { expected, time_limit, coverage, .. } = Record::new(job, row.verdict, "");
     (Some(row.usage.as_ref()?.cpu) <= time_limit).then(|| Record {
         expected,
         time_limit,
-        all_cases,
+        coverage,
         ..row.clone()
     })
 }

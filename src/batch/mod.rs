@@ -4,6 +4,7 @@ mod demands;
 mod early_stop;
 mod generate;
 mod infer;
+mod job_id;
 mod plan;
 mod pool;
 mod prepare;
@@ -11,10 +12,12 @@ mod rerun;
 mod rounds;
 mod rows;
 mod scores;
+mod seal;
+mod share;
 mod tally;
 mod validate;
 
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use anyhow::Result;
 
@@ -22,11 +25,14 @@ use crate::build::{Builder, Cache};
 use crate::exec::Host;
 use crate::judge::{Court, Keeping};
 use crate::model::{Job, Note, Problem, Record};
+pub use job_id::{JobId, Shard, ShareId};
 pub use plan::Plan;
 use pool::Pool;
 pub use prepare::{Entrant, Prepared};
 pub use rounds::{Progress, Timings};
 pub use rows::Judging;
+pub use seal::{Memory, Seal};
+pub use share::{Share, Weights};
 pub use validate::objection;
 
 #[derive(Clone, Copy, Debug)]
@@ -56,7 +62,10 @@ pub enum Event<'a> {
         jobs: usize,
     },
     /// Some job has ended.
-    Progress(&'a Record),
+    Progress {
+        record: &'a Record,
+        is_urgent: bool,
+    },
     /// The next row of the report. These come in the report's order.
     Row(Job<'a>, &'a Record),
     /// A round of timing begins.
@@ -79,6 +88,10 @@ pub struct Batch<'a> {
     pub pool: Pool,
     reruns: u32,
     observe: Observer<'a>,
+    /// Where rows are kept for a later run, and taken from an earlier one.
+    pub memory: Option<&'a dyn Memory>,
+    /// From when on a file that changes may have been seen in two versions.
+    pub started: SystemTime,
 }
 
 impl<'a> Batch<'a> {
@@ -91,7 +104,15 @@ impl<'a> Batch<'a> {
     ) -> Result<Self> {
         let builder = Builder::new(host, problems, options.build_timeout)?;
         builder.notes.iter().for_each(|note| observe(Event::Note(note)));
-        Ok(Self { host, builder, pool: Pool::new(options.jobs)?, reruns: options.reruns, observe })
+        Ok(Self {
+            host,
+            builder,
+            pool: Pool::new(options.jobs)?,
+            reruns: options.reruns,
+            observe,
+            memory: None,
+            started: SystemTime::now(),
+        })
     }
 
     pub fn cache(&self) -> &Cache {

@@ -1,6 +1,8 @@
 //! The jobs of a run, numbered in the report's order.
 
+use super::job_id::JobId;
 use crate::model::{Job, Problem, Solver};
+use crate::text::natural;
 
 pub struct Plan<'a> {
     pub problems: &'a [Problem],
@@ -20,6 +22,8 @@ struct Entry<'a> {
 pub struct Place {
     pub problem: usize,
     pub solver: usize,
+    /// Counted within its problem.
+    pub case: usize,
 }
 
 impl<'a> Plan<'a> {
@@ -47,7 +51,7 @@ impl<'a> Plan<'a> {
         let Entry { first_job, problem_index, problem, solver } = self.solvers[at];
         (
             Job { problem, solver, case: &problem.cases[index - first_job] },
-            Place { problem: problem_index, solver: at },
+            Place { problem: problem_index, solver: at, case: index - first_job },
         )
     }
 
@@ -55,20 +59,25 @@ impl<'a> Plan<'a> {
         (0..self.len).map(|index| self.job(index).0)
     }
 
-    /// How many rows the plan with this id has.
-    pub fn rows_in_id(id: &str) -> Option<usize> {
-        id.split('-').nth(1)?.parse().ok()
+    /// The number of the job with this key.
+    pub fn index_of(&self, [problem, solver, case]: [&str; 3]) -> Option<usize> {
+        let order = |it: &Entry| {
+            natural(&it.problem.name, problem).then_with(|| natural(&it.solver.name, solver))
+        };
+        let entry = &self.solvers[self.solvers.binary_search_by(order).ok()?];
+        Some(
+            entry.first_job
+                + entry.problem.cases.binary_search_by(|it| natural(&it.name, case)).ok()?,
+        )
     }
 
-    /// Names the set of rows, and says how many there are: `j1f3a…-240`.
-    pub fn id(&self) -> String {
+    pub fn id(&self) -> JobId {
         let mut hasher = blake3::Hasher::new();
         for job in self.jobs() {
             for name in [&job.problem.name, &job.solver.name, &job.case.name] {
                 hasher.update(name.as_bytes()).update(b"\n");
             }
         }
-        // The letter keeps spreadsheets from taking it for a number.
-        format!("j{}-{}", &hasher.finalize().to_hex()[..12], self.len)
+        JobId { keys: hasher.finalize().to_hex()[..12].into(), rows: self.len, share: None }
     }
 }

@@ -45,25 +45,22 @@ impl Pool {
 
 /// Puts results that come in any order back into that of their numbers.
 pub struct InOrder<T> {
-    settled: Vec<T>,
+    next: usize,
     early: BTreeMap<usize, T>,
 }
 
 impl<T> InOrder<T> {
-    pub fn new(count: usize) -> Self {
-        Self { settled: Vec::with_capacity(count), early: BTreeMap::new() }
+    pub fn new() -> Self {
+        Self { next: 0, early: BTreeMap::new() }
     }
 
-    /// `on_settled` sees each result once all before it have come.
-    pub fn insert(&mut self, index: usize, result: T, mut on_settled: impl FnMut(usize, &mut T)) {
+    /// Takes a result, and gives back with their numbers those before which all have now come.
+    pub fn insert(&mut self, index: usize, result: T) -> impl Iterator<Item = (usize, T)> {
         self.early.insert(index, result);
-        while let Some(mut result) = self.early.remove(&self.settled.len()) {
-            on_settled(self.settled.len(), &mut result);
-            self.settled.push(result);
-        }
-    }
-
-    pub fn into_vec(self) -> Vec<T> {
-        self.settled
+        std::iter::from_fn(|| {
+            let settled = self.early.remove_entry(&self.next)?;
+            self.next += 1;
+            Some(settled)
+        })
     }
 }

@@ -1,5 +1,6 @@
 //! Builds all of a run's programs, and accounts for those that cannot run.
 
+use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use anyhow::{Context, Result, anyhow};
@@ -53,7 +54,7 @@ impl Batch<'_> {
         }
     }
 
-    pub(super) fn build_programs<'p>(&self, problems: &'p [Problem]) -> Prepared<'p> {
+    pub fn build_programs<'p>(&self, problems: &'p [Problem]) -> Prepared<'p> {
         let solvers = problems.iter().flat_map(|problem| &problem.solvers).map(|it| &it.program);
         let programs: Vec<&Program> =
             problems.iter().flat_map(Problem::helpers).chain(solvers).collect();
@@ -169,13 +170,19 @@ impl Prepared<'_> {
             problem.solvers.iter().map(move |solver| (at, problem, solver))
         });
         solvers.enumerate().map(|(index, (at, problem, solver))| {
-            (Place { problem: at, solver: index }, problem, solver)
+            (Place { problem: at, solver: index, case: 0 }, problem, solver)
         })
     }
 
     pub(super) fn scorer(&self, problem: usize) -> Result<&Runnable> {
         let built = self.helpers[problem].scorer.as_ref().context("there is no scorer")?;
         built.as_ref().map_err(|failure| anyhow!("the scorer cannot be built: {failure}"))
+    }
+
+    /// The files that its builds read beyond their sources, such as headers.
+    pub fn inputs(&self) -> impl Iterator<Item = &Path> {
+        let judges = self.helpers.iter().flat_map(|it| it.checker.iter().chain(&it.interactor));
+        self.solvers.iter().chain(judges).flatten().flat_map(|it| &it.inputs).map(PathBuf::as_path)
     }
 
     pub(super) fn validators(&self, problem: usize) -> &[Built] {

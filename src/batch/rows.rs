@@ -1,14 +1,17 @@
 //! Judges every job of a plan, and hands on the rows in the report's order.
 
+use std::collections::HashSet;
 use std::sync::{Mutex, PoisonError};
 
 use super::early_stop::EarlyStops;
+use super::plan::Place;
 use super::pool::InOrder;
 use super::rerun::Reruns;
+use super::seal::{Seal, Seals};
 use super::{Batch, Event, Plan, Prepared};
 use crate::exec::Host;
-use crate::judge::{Judge, Keeping};
-use crate::model::{Job, Record, SkipCause, Verdict};
+use crate::judge::{Judge, Keeping, Programs};
+use crate::model::{Job, Record, Rows, SkipCause, Verdict};
 
 /// How one set of problems is judged.
 #[derive(Clone, Copy, Default)]
@@ -17,75 +20,169 @@ pub struct Judging<'a> {
     pub keeping: Keeping<'a>,
     /// Completes the row with this number. Without it, rows are a means to an end and not shown.
     pub finish_row: Option<FinishRow<'a>>,
+    /// The keys of rows that are wanted at once, as they failed last time.
+    pub urgent: &'a [[String; 3]],
+    /// Those of rows that will take long, the longest first. Left to the end, they would run alone.
+    pub long: &'a [[String; 3]],
 }
 
 type FinishRow<'a> = &'a (dyn Fn(usize, Job, &mut Record) + Sync);
 
+/// What the workers share.
+struct Sitting<'a> {
+    batch: &'a Batch<'a>,
+    prepared: &'a Prepared<'a>,
+    plan: &'a Plan<'a>,
+    how: Judging<'a>,
+    reruns: Reruns,
+    stops: EarlyStops<'a>,
+    seals: Seals<'a>,
+    ledger: Mutex<Ledger>,
+}
+
+struct Ledger {
+    waiting: InOrder<Record>,
+    /// The settled rows of the solver that is not yet complete.
+    current: Vec<Record>,
+    complete: Rows,
+}
+
 impl Batch<'_> {
     /// One record for each job, in the plan's order.
-    pub fn judge(&self, prepared: &Prepared, how: Judging) -> Vec<Record> {
-        let (host, observe, plan) = (self.host, self.observe, Plan::new(prepared.problems));
-        let court = self.court(how.keeping, true);
-        let (reruns, stops) =
-            (Reruns::new(self.reruns, plan.solver_count()), EarlyStops::new(&plan));
-        let keeps_nothing = how.keeping.outputs.or(how.keeping.dialogues).is_none();
-        let rows = Mutex::new(InOrder::new(plan.len()));
-        observe(Event::Judging { jobs: plan.len() });
-
-        let finish =
-            |index, job, record: &mut Record| _ = how.finish_row.map(|it| it(index, job, record));
-        let stop_if_bad = |record: &Record| {
-            if how.fail_fast && (record.is_unexpected() || record.verdict == Verdict::JudgeError) {
-                host.cancel.request();
-            }
+    pub fn judge(&self, prepared: &Prepared, how: Judging) -> Rows {
+        let (plan, court) = (Plan::new(prepared.problems), self.court(how.keeping, true));
+        let sitting = Sitting {
+            batch: self,
+            prepared,
+            plan: &plan,
+            how,
+            reruns: Reruns::new(self.reruns, plan.solver_count()),
+            stops: EarlyStops::new(&plan),
+            seals: Seals::new(self, &plan),
+            ledger: Mutex::new(Ledger {
+                waiting: InOrder::new(),
+                current: Vec::new(),
+                complete: Rows::default(),
+            }),
         };
-        // Only once all rows before it are in is it sure that a row is wanted.
-        let settle = |index, record: &mut Record| {
-            let job = plan.job(index).0;
-            if let Some(skipped) = stops.instead_of(index) {
-                *record = skipped;
-                finish(index, job, record);
-            }
-            stop_if_bad(record);
-            how.finish_row.inspect(|_| observe(Event::Row(job, record)));
+        (self.observe)(Event::Judging { jobs: plan.len() });
+        let (mut taken, index_of) =
+            (HashSet::new(), |key: &[String; 3]| plan.index_of(key.each_ref().map(String::as_str)));
+        let mut first: Vec<usize> =
+            how.urgent.iter().filter_map(index_of).filter(|&it| taken.insert(it)).collect();
+        let urgent = first.len();
+        let is_worth_it = |index: &usize| {
+            self.pool.width() > 1 && !how.fail_fast && !sitting.stops.may_skip(*index)
         };
-        let judge_one = |judge: &mut Judge, index| {
-            let (job, place) = plan.job(index);
-            let mut record = match prepared.programs(job, place) {
-                _ if host.cancel.is_requested() => cancelled(job, host),
-                Err(record) => *record,
-                Ok(programs) => {
-                    prepared.measured(job).filter(|_| keeps_nothing).unwrap_or_else(|| {
-                        let run = || {
-                            stops.instead_of(index).unwrap_or_else(|| judge.judge(job, programs))
-                        };
-                        reruns.judge(
-                            place.solver,
-                            run,
-                            |record| stops.is_foreseen_end(index, record),
-                            host,
-                        )
-                    })
-                }
-            };
-            // A run that was cut short by the cancelling has no verdict.
-            if record.verdict == Verdict::JudgeError && host.cancel.is_requested() {
-                record = cancelled(job, host);
-            }
-            finish(index, job, &mut record);
-            if !stops.take_note(index, &record) {
-                stop_if_bad(&record);
-            }
-            judge.notes.drain(..).for_each(|note| self.note(&note));
-            observe(Event::Progress(&record));
-            rows.lock().unwrap_or_else(PoisonError::into_inner).insert(index, record, settle);
-        };
-        self.pool.for_each(plan.len(), || Judge::new(&court), judge_one);
-
+        first.extend(
+            how.long.iter().filter_map(index_of).filter(is_worth_it).filter(|&it| taken.insert(it)),
+        );
+        self.pool.for_each(
+            first.len() + plan.len(),
+            || Judge::new(&court),
+            |judge, ticket| match ticket.checked_sub(first.len()) {
+                None => sitting.work_on(judge, first[ticket], ticket < urgent),
+                Some(index) if !taken.contains(&index) => sitting.work_on(judge, index, false),
+                Some(_) => {}
+            },
+        );
         court.conversions.into_notes().iter().for_each(|note| self.note(note));
-        let mut records = rows.into_inner().unwrap_or_else(PoisonError::into_inner).into_vec();
-        self.add_scores(prepared, &mut records);
-        records
+        sitting.ledger.into_inner().unwrap_or_else(PoisonError::into_inner).complete
+    }
+}
+
+impl Sitting<'_> {
+    fn work_on(&self, judge: &mut Judge, index: usize, is_urgent: bool) {
+        let (Batch { host, observe, memory, .. }, (job, place)) =
+            (self.batch, self.plan.job(index));
+        let (mut record, seal) = match self.prepared.programs(job, place) {
+            _ if host.cancel.is_requested() => (cancelled(job, host), None),
+            Err(record) => (*record, None),
+            Ok(programs) => self.result(judge, index, job, place, programs),
+        };
+        // A run that was cut short by the cancelling has no verdict.
+        if record.verdict == Verdict::JudgeError && host.cancel.is_requested() {
+            record = cancelled(job, host);
+        }
+        self.finish(index, job, &mut record);
+        if let Some((memory, seal)) =
+            memory.zip(seal).filter(|_| self.seals.may_keep(job, place, &record))
+        {
+            memory.keep(seal, &record);
+        }
+        if !self.stops.take_note(index, &record) {
+            self.stop_if_bad(&record);
+        }
+        judge.notes.drain(..).for_each(|note| self.batch.note(&note));
+        observe(Event::Progress { record: &record, is_urgent });
+        self.enter(judge, index, record);
+    }
+
+    /// From an earlier run where that will do, with its seal where there is a memory.
+    fn result(
+        &self,
+        judge: &mut Judge,
+        index: usize,
+        job: Job,
+        place: Place,
+        programs: Programs,
+    ) -> (Record, Option<Seal>) {
+        let seal = self.batch.memory.map(|_| self.seals.of(job, place, programs));
+        let recalled = || {
+            let Record { verdict, usage, score, message, input_bytes, origin, detail, .. } =
+                self.batch.memory?.recall(seal?)?;
+            Some(Record {
+                usage,
+                score,
+                input_bytes,
+                origin,
+                detail,
+                is_reused: true,
+                ..Record::new(job, verdict, message)
+            })
+        };
+        let keeps_nothing = self.how.keeping.outputs.or(self.how.keeping.dialogues).is_none();
+        let known = keeps_nothing.then(|| self.prepared.measured(job).or_else(recalled)).flatten();
+        let record = known.unwrap_or_else(|| {
+            let run = || self.stops.instead_of(index).unwrap_or_else(|| judge.judge(job, programs));
+            self.reruns.judge(
+                place.solver,
+                run,
+                |record| self.stops.is_foreseen_end(index, record),
+                self.batch.host,
+            )
+        });
+        (record, seal)
+    }
+
+    /// Only once all rows before it are in is it sure that a row is wanted.
+    fn enter(&self, judge: &mut Judge, index: usize, record: Record) {
+        let Ledger { waiting, current, complete } =
+            &mut *self.ledger.lock().unwrap_or_else(PoisonError::into_inner);
+        for (index, mut record) in waiting.insert(index, record) {
+            let (job, place) = self.plan.job(index);
+            if let Some(skipped) = self.stops.instead_of(index) {
+                record = skipped;
+                self.finish(index, job, &mut record);
+            }
+            self.stop_if_bad(&record);
+            self.how.finish_row.inspect(|_| (self.batch.observe)(Event::Row(job, &record)));
+            current.push(record);
+            if current.len() == job.problem.cases.len() {
+                self.batch.add_scores(judge, self.prepared, place.problem, job.solver, current);
+                complete.push(std::mem::take(current));
+            }
+        }
+    }
+
+    fn finish(&self, index: usize, job: Job, record: &mut Record) {
+        self.how.finish_row.iter().for_each(|finish| finish(index, job, record));
+    }
+
+    fn stop_if_bad(&self, record: &Record) {
+        if self.how.fail_fast && (record.is_unexpected() || record.verdict == Verdict::JudgeError) {
+            self.batch.host.cancel.request();
+        }
     }
 }
 

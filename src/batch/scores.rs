@@ -8,46 +8,46 @@ use anyhow::{Context, bail};
 use super::tally::{Entry, Mark, tally};
 use super::{Batch, Prepared, demands};
 use crate::judge::Judge;
-use crate::model::{Note, Points, Problem, Record, Scoring, SkipCause, Verdict, Worth};
+use crate::model::{Note, Points, Problem, Record, Scoring, SkipCause, Solver, Verdict, Worth};
 use crate::text::about;
 
 type Marks<'a> = HashMap<&'a str, Mark>;
 
 impl Batch<'_> {
-    /// `records` are all those of `prepared`, in order.
-    pub(super) fn add_scores(&self, prepared: &Prepared, mut records: &mut [Record]) {
-        let court = self.quiet_court();
-        let mut judge = Judge::new(&court);
-        for (index, problem) in prepared.problems.iter().enumerate() {
-            let best =
-                problem.scoring.as_deref().map(|it| best_marks(it, problem)).unwrap_or_default();
-            for solver in &problem.solvers {
-                let rows = records.split_off_mut(..problem.cases.len()).unwrap_or_default();
-                let mut marks = Marks::new();
-                if let Some(scoring) = problem.scoring.as_deref() {
-                    let by_case: HashMap<&str, Entry> = rows
-                        .iter()
-                        .zip(&problem.cases)
-                        .map(|(row, case)| (case.name.as_str(), entry(row, case.terms.worth)))
-                        .collect();
-                    let entry = |case: &str| by_case.get(case).copied().unwrap_or(Entry::Unknown);
-                    let mut ask = |arguments: &[String], members: &[Mark]| {
-                        judge.ask_scorer(prepared.scorer(index)?, arguments, members)
-                    };
-                    match tally(&scoring.root, &entry, &mut ask).with_context(|| {
-                        format!("{}cannot score {}", about(&problem.name), solver.name)
-                    }) {
-                        Ok(found) => marks = found,
-                        Err(_) if self.host.cancel.is_requested() => {}
-                        Err(error) => self.note(&Note::error(&error)),
-                    }
-                    add_points(scoring, &marks, &best, rows);
-                }
-                let unmet = demands::unmet(problem, solver, rows, &marks, &best);
-                if let Some(first) = rows.first_mut() {
-                    first.unmet = unmet;
-                }
+    /// `rows` are all of that solver's on the problem with this number.
+    pub(super) fn add_scores(
+        &self,
+        judge: &mut Judge,
+        prepared: &Prepared,
+        index: usize,
+        solver: &Solver,
+        rows: &mut [Record],
+    ) {
+        let problem = &prepared.problems[index];
+        let (mut marks, mut best) = Default::default();
+        if let Some(scoring) = problem.scoring.as_deref() {
+            let entries = rows
+                .iter()
+                .zip(&problem.cases)
+                .map(|(row, case)| (case.name.as_str(), entry(row, case.terms.worth)));
+            let by_case: HashMap<&str, Entry> = entries.collect();
+            let entry = |case: &str| by_case.get(case).copied().unwrap_or(Entry::Unknown);
+            let mut ask = |arguments: &[String], members: &[Mark]| {
+                judge.ask_scorer(prepared.scorer(index)?, arguments, members)
+            };
+            match tally(&scoring.root, &entry, &mut ask)
+                .with_context(|| format!("{}cannot score {}", about(&problem.name), solver.name))
+            {
+                Ok(found) => marks = found,
+                Err(_) if self.host.cancel.is_requested() => {}
+                Err(error) => self.note(&Note::error(&error)),
             }
+            best = best_marks(scoring, problem);
+            add_points(scoring, &marks, &best, rows);
+        }
+        let unmet = demands::unmet(problem, solver, rows, &marks, &best);
+        if let Some(first) = rows.first_mut() {
+            first.unmet = unmet;
         }
     }
 }

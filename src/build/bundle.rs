@@ -9,7 +9,7 @@ use anyhow::{Context, Result};
 
 use super::cache::Key;
 use super::runnable::Runnable;
-use super::source::make_all_executable;
+use super::source::{describe, make_all_executable};
 use super::toolchain::find_program;
 use super::{Bench, Builder, Compilation, Failure};
 use crate::exec::Access;
@@ -28,6 +28,7 @@ impl Builder<'_> {
             self.cache.filled_once(self.describe(bundle)?, self.host, |it| lay_out(bundle, it))?;
         let inside = |paths: &[PathBuf]| Vec::from_iter(paths.iter().map(|it| folder.join(it)));
         let entry = folder.join(&bundle.entry);
+        let method = describe(language, &self.toolchain(bench, language)?);
         let mut language = Language::clone(language);
         if language.links == Links::Headers {
             // Judges put a problem's headers on the include path.
@@ -41,7 +42,7 @@ impl Builder<'_> {
             bundle: None,
         };
         let built = self.build_source(bench, &source)?;
-        Ok(self.with_data(built, &folder, bundle))
+        Ok(self.with_data(Runnable { method, ..built }, &folder, bundle))
     }
 
     pub(super) fn build_scripted(&self, bench: &mut Bench, bundle: &Bundle) -> Result<Runnable> {
@@ -94,7 +95,11 @@ impl Builder<'_> {
     fn with_data(&self, mut runnable: Runnable, folder: &Path, bundle: &Bundle) -> Runnable {
         self.exposure.show(&mut runnable.access, folder);
         let data = bundle.data.iter().map(|path| (path.clone(), folder.join(path))).collect();
-        Runnable { data, inputs: bundle.originals().map(Into::into).collect(), ..runnable }
+        runnable.inputs.retain(|it| !self.cache.holds(it));
+        runnable.inputs.extend(bundle.originals().map(Into::into));
+        runnable.method +=
+            &format!("{:?}", (&bundle.files, &bundle.texts, &bundle.constants, &bundle.entry));
+        Runnable { data, ..runnable }
     }
 }
 

@@ -19,6 +19,7 @@ use serde::{Deserialize, Serialize};
 use super::stamp::Stamp;
 use crate::exec::{Host, remove_folder};
 use crate::text::shown;
+use crate::text::store::touch;
 
 /// A hash of everything that is added to it.
 pub struct Key(blake3::Hasher);
@@ -83,6 +84,7 @@ impl Cache {
         let folder = self.root.join(kind).join(name);
         fs::create_dir_all(&folder)
             .with_context(|| format!("cannot make the folder {}", shown(&folder)))?;
+        touch(&folder);
         Ok(folder)
     }
 
@@ -179,6 +181,7 @@ impl Slot {
         make: impl FnOnce(&Path) -> Result<Option<Inputs>>,
     ) -> Result<PathBuf> {
         if let Some(folder) = self.current() {
+            touch(&self.folder);
             return Ok(folder);
         }
         let _lock = lock(&self.folder, host)?;
@@ -225,11 +228,11 @@ pub fn lock(folder: &Path, host: &Host) -> Result<File> {
     Ok(file)
 }
 
-fn load<T: DeserializeOwned>(path: &Path) -> Option<T> {
+pub(super) fn load<T: DeserializeOwned>(path: &Path) -> Option<T> {
     postcard::from_bytes(&fs::read(path).ok()?).ok()
 }
 
-fn store(path: &Path, value: &impl Serialize) -> Result<()> {
+pub(super) fn store(path: &Path, value: &impl Serialize) -> Result<()> {
     let write = || -> Result<()> {
         let mut file = tempfile::NamedTempFile::new_in(path.with_file_name(""))?;
         file.write_all(&postcard::to_stdvec(value)?)?;

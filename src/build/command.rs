@@ -40,9 +40,10 @@ impl Builder<'_> {
         let named = arguments.iter().filter(|word| !word.is_empty()).map(|it| self.here.join(it));
         named.chain(code_in(&self.here)).for_each(|path| self.exposure.show(&mut access, &path));
         self.exposure.show_names(&mut access, &self.here);
+        let method = format!("{:?}", (&self.here, words));
         let words = [program.into()].into_iter().chain(arguments.iter().map(OsString::from));
         let start = Start::Words(words.collect());
-        Ok(Runnable { folder: Some(self.here.clone()), ..self.runnable(start, access) })
+        Ok(Runnable { folder: Some(self.here.clone()), method, ..self.runnable(start, access) })
     }
 
     fn no_program(&self, name: &str) -> Failure {

@@ -11,6 +11,7 @@ mod runnable;
 mod source;
 mod stamp;
 mod toolchain;
+pub mod upkeep;
 
 use std::collections::HashMap;
 use std::fmt;
@@ -28,6 +29,7 @@ use compile::Compilation;
 use exposure::Exposure;
 pub use runnable::Runnable;
 use runnable::Start;
+pub use stamp::Stamp;
 pub use toolchain::Toolchain;
 
 /// Why a program cannot be run.
@@ -143,6 +145,7 @@ impl<'a> Builder<'a> {
             folder: None,
             data: Vec::new(),
             inputs: Vec::new(),
+            method: String::new(),
         }
     }
 

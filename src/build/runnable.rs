@@ -23,6 +23,8 @@ pub struct Runnable {
     pub(super) data: Vec<(PathBuf, PathBuf)>,
     /// The files that building it is known to have read, beyond its own.
     pub inputs: Vec<PathBuf>,
+    /// How it is built and run, apart from its files and from where the build is kept.
+    pub method: String,
 }
 
 #[derive(Debug)]
@@ -55,6 +57,24 @@ impl Runnable {
         };
         let mut files = program.files().into_iter().filter(|file| file.is_file());
         Ok(files.try_fold(Key::new().with((&self.start, binary)), Key::with_contents)?.finish())
+    }
+
+    /// Its sources, or its executable and the files that its arguments name.
+    pub fn own_files(&self, program: &Program) -> Vec<PathBuf> {
+        let (Start::Words(words), Program::Command { .. } | Program::Executable(_)) =
+            (&self.start, program)
+        else {
+            return program.files().into_iter().map(Into::into).collect();
+        };
+        let folder = self.folder.as_deref().unwrap_or(Path::new(""));
+        // As in `--script=a.py`, and in `java Main`.
+        let spellings = |word: &OsString| {
+            let value = word.to_str().and_then(|it| it.split_once('=')).map(|it| folder.join(it.1));
+            [folder.join(word), folder.join(word).with_added_extension("class")]
+                .into_iter()
+                .chain(value)
+        };
+        words.iter().flat_map(spellings).filter(|it| it.is_file()).collect()
     }
 
     /// Puts the files that come with it where it is going to run.

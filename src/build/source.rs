@@ -76,7 +76,8 @@ impl Builder<'_> {
             recipe.values.set("out", out);
         }
         let start = Start::Template(language.clone(), recipe.values);
-        Ok(Runnable { inputs, ..self.runnable(start, access) })
+        let method = describe(language, &toolchain);
+        Ok(Runnable { inputs, method, ..self.runnable(start, access) })
     }
 
     fn key(&self, recipe: &Recipe) -> Result<String> {
@@ -150,6 +151,24 @@ impl Builder<'_> {
         inputs.files.extend(recipe.named_in_flags.iter().filter(|path| path.is_file()).cloned());
         Ok(inputs)
     }
+}
+
+pub(super) fn describe(language: &Language, toolchain: &Toolchain) -> String {
+    let Language { build, flags, run, env, build_reads_env, .. } = language;
+    let variables = Vec::from_iter(build_reads_env.iter().map(std::env::var_os));
+    format!(
+        "{:?}",
+        (
+            &toolchain.tool,
+            &toolchain.runtime,
+            &toolchain.version,
+            build,
+            flags,
+            run,
+            env,
+            variables
+        )
+    )
 }
 
 /// Where a new file would be found before one that was read. That they are absent is an input too.

@@ -11,7 +11,7 @@ use crate::analysis::gate::{self, Allowance};
 use crate::analysis::speed::{DEFAULT_MARGIN, Standard};
 use crate::batch::{Batch, Entrant, Judging, Prepared};
 use crate::language::Languages;
-use crate::model::{Case, Change, Finding, Note, Problem, Ratio, Record, Report, Verdict};
+use crate::model::{Case, Change, Finding, Note, Problem, Ratio, Record, Report, Rows, Verdict};
 use crate::revision::{Checkout, Former, Revision};
 use crate::text::{about, counted, listed, shown, slashed};
 
@@ -46,7 +46,8 @@ impl Against<'_> {
         let old_prepared = batch.build(&old_problems);
         let old_records = batch.judge(&old_prepared, Judging::default());
         // That the old one cannot be built here says nothing of what it would have printed.
-        let runs = old_records.iter().filter(|row| row.verdict != Verdict::CompileError);
+        let old_rows = old_records.to_vec();
+        let runs = old_rows.iter().filter(|row| row.verdict != Verdict::CompileError);
         let before: HashMap<[&str; 3], Verdict> = runs.map(|it| (it.key(), it.verdict)).collect();
         let change_of = |_, row: &Record| {
             let before = match formers[&key(row)] {
@@ -112,7 +113,7 @@ impl Against<'_> {
     fn account_for_untimed(
         &self,
         formers: &HashMap<Key, Former>,
-        old_records: &[Record],
+        old_records: &Rows,
         batch: &Batch,
     ) {
         let revision = &self.revision.name;

@@ -8,6 +8,7 @@ use clap::{ArgMatches, Args};
 
 use super::workers::Workers;
 use crate::analysis::Tolerated;
+use crate::batch::Shard;
 use crate::discover::{Argument, CheckerChoice, Filters, Overrides, Request};
 use crate::model::{Match, Objective, Protocol, Sandbox, Tolerance};
 use crate::text::absolute;
@@ -207,6 +208,15 @@ pub struct Running {
     /// How often each solver may be run again alone when it is close to the time limit
     #[arg(long, value_name = "N", default_value_t = 3)]
     pub reruns: u32,
+    /// Take over the rows of earlier runs from this folder whose files and limits are unchanged
+    #[arg(long)]
+    pub resume: bool,
+    /// Judge only this part of the job, such as 2/3; `ojrun report` merges the parts
+    #[arg(long, value_name = "I/N")]
+    pub shard: Option<Shard>,
+    /// Divide the job by the timings in this earlier report, which every shard must be given
+    #[arg(long, value_name = "REPORT")]
+    pub balance: Option<PathBuf>,
     /// Save what each solver printed under this folder
     #[arg(long, value_name = "DIR")]
     pub keep_outputs: Option<PathBuf>,
@@ -224,6 +234,12 @@ pub struct Running {
     /// Show only notes and the conclusion
     #[arg(short, long, conflicts_with = "verbose")]
     pub quiet: bool,
+}
+
+impl Running {
+    pub fn kept_folders(&self) -> impl Iterator<Item = &PathBuf> {
+        self.keep_outputs.iter().chain(&self.keep_dialogues).chain(&self.keep_cases)
+    }
 }
 
 #[derive(Args, Debug)]

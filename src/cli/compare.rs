@@ -7,7 +7,7 @@ use clap::Args;
 
 use super::args::{Running, Subject};
 use super::outputs::OutputArgs;
-use super::session::Session;
+use super::session::{Needs, Session};
 use super::status::Status;
 use crate::analysis::ranking::Ranking;
 use crate::analysis::speed::Standard;
@@ -49,7 +49,7 @@ struct TimingArgs {
 /// One problem's variants, once they have been judged.
 struct Contest<'a> {
     problem: &'a Problem,
-    standings: Vec<Standing<'a>>,
+    standings: Vec<Standing>,
     /// Those that passed every case.
     entrants: Vec<Entrant<'a>>,
     reference: Option<&'a str>,
@@ -57,7 +57,12 @@ struct Contest<'a> {
 
 pub fn compare(CompareArgs { subject, running, timing, outputs }: CompareArgs) -> Result<Status> {
     ensure!(!subject.debug, "--debug builds are slow, so their timings are not compared");
-    let mut session = Session::open(&subject, &running, &outputs, &[])?;
+    let mut session = Session::open(
+        &subject,
+        &running,
+        &outputs,
+        Needs { whole_problems: true, ..Needs::default() },
+    )?;
     let problems = &session.problems;
     let pairs: usize =
         problems.iter().map(|it| it.solvers.len() * (it.solvers.len() - 1) / 2).sum();
@@ -119,7 +124,7 @@ impl Contest<'_> {
         if let Some(scoring) = &self.problem.scoring {
             return scoring.objective;
         }
-        let mut rows = self.standings.iter().flat_map(|it| it.rows);
+        let mut rows = self.standings.iter().flat_map(|it| it.rows.iter());
         let lacks_answers = self.problem.cases.iter().all(|case| case.answer.is_none());
         (lacks_answers && rows.any(|row| row.verdict == Verdict::Partial && row.score.is_some())).then(|| {
             let text = "the checker gives points, and more are taken to be better; `--objective max` or `min` settles that, and makes those rows AC";

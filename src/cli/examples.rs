@@ -60,3 +60,8 @@ pub const COMPLETIONS: &str = "\
 Examples:
   ojrun completions bash > ojrun.bash
   ojrun completions --man > ojrun.1";
+
+pub const CACHE: &str = "\
+Examples:
+  ojrun cache size
+  ojrun cache clear";

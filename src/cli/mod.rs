@@ -3,6 +3,8 @@
 mod against;
 mod args;
 mod bless;
+mod cache;
+mod cluster;
 mod compare;
 mod doctor;
 mod examples;
@@ -16,12 +18,17 @@ mod run;
 mod session;
 mod status;
 mod stress;
+mod watch;
 mod workers;
 
+use std::ffi::OsString;
+use std::path::Path;
 use std::process::ExitCode;
 
-use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+use anyhow::Result;
+use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
 
+use crate::build::upkeep::{self, Lease};
 use crate::model::Note;
 use crate::report::Console;
 use status::Status;
@@ -54,14 +61,23 @@ enum Command {
     /// Write missing answer files from a trusted solver
     #[command(after_help = examples::BLESS)]
     Bless(bless::BlessArgs),
+    /// Judge again whenever a source or a case changes
+    #[command(after_help = examples::WATCH)]
+    Watch(run::RunArgs),
     /// Merge CSV or JSON reports and write them in any format, running nothing
     #[command(after_help = examples::REPORT)]
     Report(report::ReportArgs),
+    /// Run the same job as a job array on Slurm
+    #[command(after_help = examples::CLUSTER)]
+    Cluster(Box<cluster::ClusterArgs>),
     /// Start a problem, or take problems from the browser
     #[command(after_help = examples::INIT)]
     Init(init::InitArgs),
     /// Show this machine's toolchains, sandbox features and timing noise
     Doctor,
+    /// Show the size of the cache, or clear it
+    #[command(after_help = examples::CACHE)]
+    Cache(cache::CacheArgs),
     /// Print shell completions or the man page
     #[command(after_help = examples::COMPLETIONS)]
     Completions(manual::CompletionsArgs),
@@ -70,7 +86,8 @@ enum Command {
 impl Command {
     fn subject(&mut self) -> Option<&mut args::Subject> {
         match self {
-            Self::Run(args) => Some(&mut args.subject),
+            Self::Run(args) | Self::Watch(args) => Some(&mut args.subject),
+            Self::Cluster(args) => Some(&mut args.run.subject),
             Self::List(args) => Some(&mut args.subject),
             Self::Compare(args) => Some(&mut args.subject),
             Self::Stress(args) => Some(&mut args.subject),
@@ -81,26 +98,52 @@ impl Command {
 }
 
 pub fn main() -> ExitCode {
-    let matches = Cli::command().get_matches();
+    let matches = Cli::command().get_matches_from(arguments());
     let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
-    let mut command = cli.command.unwrap_or(Command::Run(cli.run));
-    if let Some(subject) = command.subject() {
-        subject.learn_order(matches.subcommand().map_or(&matches, |(_, own)| own));
-    }
-    let outcome = match command {
-        Command::Run(args) => run::run(args),
-        Command::List(args) => list::list(args),
-        Command::Compare(args) => compare::compare(args),
-        Command::Report(args) => report::report(args),
-        Command::Stress(args) => stress::stress(args),
-        Command::Bless(args) => bless::bless(args),
-        Command::Init(args) => init::init(args),
-        Command::Completions(args) => manual::completions(args, Cli::command()),
-        Command::Doctor => doctor::doctor(),
-    };
     let report = |error| {
         Console::default().note(&Note::error(&error));
         Status::Incomplete
     };
-    outcome.unwrap_or_else(report).into()
+    perform(
+        cli.command.unwrap_or(Command::Run(cli.run)),
+        matches.subcommand().map_or(&matches, |(_, own)| own),
+    )
+    .unwrap_or_else(report)
+    .into()
+}
+
+/// `cache` is no reserved name, so a folder that is called so is still judged.
+fn arguments() -> Vec<OsString> {
+    let mut words: Vec<OsString> = std::env::args_os().collect();
+    let is_action =
+        |word: &OsString| (word == "clear" || word == "size") && !Path::new(word).exists();
+    if words.get(1).is_some_and(|it| it == "cache")
+        && Path::new("cache").exists()
+        && !words.get(2).is_some_and(is_action)
+    {
+        words.insert(1, "run".into());
+    }
+    words
+}
+
+fn perform(mut command: Command, matches: &ArgMatches) -> Result<Status> {
+    let builds = command.subject().map(|it| it.learn_order(matches)).is_some()
+        && !matches!(command, Command::List(_));
+    let lease = if builds { Some(upkeep::limit()?).zip(Lease::take()) } else { None };
+    let outcome = match command {
+        Command::Run(args) => run::run(args),
+        Command::List(args) => list::list(args),
+        Command::Compare(args) => compare::compare(args),
+        Command::Stress(args) => stress::stress(args),
+        Command::Bless(args) => bless::bless(args),
+        Command::Watch(args) => watch::watch(args),
+        Command::Report(args) => report::report(args),
+        Command::Cluster(args) => cluster::cluster(*args, matches),
+        Command::Init(args) => init::init(args),
+        Command::Doctor => doctor::doctor(),
+        Command::Cache(args) => cache::cache(args),
+        Command::Completions(args) => manual::completions(args, Cli::command()),
+    };
+    lease.into_iter().for_each(|(limit, lease)| lease.trim(limit));
+    outcome
 }

@@ -36,6 +36,9 @@ pub struct OutputArgs {
     /// A CSV of the ratios that `compare` or `--against` measured
     #[arg(long, value_name = "FILE")]
     summary: Option<PathBuf>,
+    /// A CSV with a row for each solver and its score on each problem; no solver stops early
+    #[arg(long, value_name = "FILE")]
+    pub grades: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy)]
@@ -46,6 +49,7 @@ enum Format {
     Markdown,
     Html,
     Ratios,
+    Grades,
 }
 
 pub struct Outputs(Vec<(Format, Destination)>);
@@ -55,6 +59,8 @@ pub struct Outputs(Vec<(Format, Destination)>);
 pub struct Inputs<'a> {
     pub problems: &'a [Problem],
     pub reports: &'a [PathBuf],
+    /// Whether it judges, and so writes a CSV unasked.
+    pub has_default: bool,
 }
 
 impl OutputArgs {
@@ -66,20 +72,30 @@ impl OutputArgs {
             (Format::Markdown, &self.markdown),
             (Format::Html, &self.html),
             (Format::Ratios, &self.summary),
+            (Format::Grades, &self.grades),
         ];
         all.into_iter().filter_map(|(format, path)| Some((format, path.as_deref()?)))
+    }
+
+    /// The files that may be written.
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.asked_for().map(|it| it.1).chain([DEFAULT_CSV.as_ref()])
+    }
+
+    pub fn are_named(&self) -> bool {
+        self.asked_for().next().is_some()
     }
 
     pub fn take_stdout(&self) -> bool {
         self.asked_for().any(|(_, path)| Destination::is_stdout(path))
     }
 
-    /// A command that judges also gets the default report, where that can be written.
+    /// The default report is left out where it cannot be written.
     pub fn prepare(&self, inputs: Inputs, console: &Console) -> Result<Outputs> {
         let mut outputs = Outputs(Vec::new());
         self.asked_for().try_for_each(|(format, path)| outputs.add(format, path, inputs))?;
         if self.csv.is_none()
-            && !inputs.problems.is_empty()
+            && inputs.has_default
             && let Err(error) = outputs.add(Format::Csv, DEFAULT_CSV.as_ref(), inputs)
         {
             console.note(&Note::warning(format!("{error:#}, so there is no report; see --csv")));
@@ -123,6 +139,7 @@ impl Outputs {
                 Format::Markdown => markdown::write(report, sink),
                 Format::Html => html::write(report, sink),
                 Format::Ratios => csv::write_ratios(report, sink),
+                Format::Grades => csv::write_grades(report, sink),
             });
             match result {
                 Ok(()) if matches!(destination, Destination::File(_)) => {
@@ -170,10 +187,5 @@ pub fn keep_cases(folder: &Path, problems: &[Problem]) -> Result<()> {
 }
 
 fn files_of(problems: &[Problem]) -> impl Iterator<Item = &Path> {
-    problems.iter().flat_map(|problem| {
-        let programs = problem.programs().flat_map(|program| program.files());
-        programs
-            .chain(problem.settings_files.iter().map(PathBuf::as_path))
-            .chain(problem.case_files())
-    })
+    problems.iter().flat_map(Problem::files)
 }

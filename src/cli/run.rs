@@ -9,14 +9,14 @@ use clap::{ArgGroup, Args};
 use super::against::Against;
 use super::args::{Running, Subject};
 use super::outputs::OutputArgs;
-use super::session::Session;
+use super::session::{Needs, Session};
 use super::status::Status;
 use crate::analysis::baseline::Baseline;
 use crate::analysis::gate;
 use crate::analysis::margin::margins;
 use crate::batch::Plan;
 use crate::exec::host_name;
-use crate::model::{Change, Note, Record, Report};
+use crate::model::{Change, Note, Record, Report, Rows};
 use crate::report::{stored, summary};
 use crate::revision::Revision;
 use crate::units::{parse_duration, parse_percent};
@@ -26,19 +26,19 @@ pub struct RunArgs {
     #[command(flatten)]
     pub subject: Subject,
     #[command(flatten)]
-    running: Running,
+    pub running: Running,
     #[command(flatten)]
-    gate: GateArgs,
+    pub gate: GateArgs,
     #[command(flatten)]
-    outputs: OutputArgs,
+    pub outputs: OutputArgs,
 }
 
 #[derive(Args, Debug)]
 #[command(next_help_heading = "Regression gate", group = ArgGroup::new("earlier"))]
-struct GateArgs {
+pub struct GateArgs {
     /// Fail only over what is worse than in this earlier report
     #[arg(long, value_name = "CSV", group = "earlier")]
-    baseline: Option<PathBuf>,
+    pub baseline: Option<PathBuf>,
     /// Fail only over what is worse than at this revision, timing old and new side by side
     #[arg(long, value_name = "GIT_REV", group = "earlier", conflicts_with = "debug")]
     against: Option<String>,
@@ -50,17 +50,47 @@ struct GateArgs {
     budget: Duration,
 }
 
-pub fn run(RunArgs { mut subject, running, gate, outputs }: RunArgs) -> Result<Status> {
-    // A row that is skipped now could hide a change.
-    subject.all_cases |= gate.baseline.is_some() || gate.against.is_some();
-    let mut session = Session::open(&subject, &running, &outputs, gate.baseline.as_slice())?;
-    let earlier = gate.baseline.as_deref().map(stored::read).transpose()?;
-    let baseline =
-        earlier.map(|report| Baseline::join(report.records, &Plan::new(&session.problems)));
+pub fn run(mut args: RunArgs) -> Result<Status> {
+    args.subject.all_cases |= args.gate.against.is_some();
+    judge(&mut args.open(false)?, &args.gate, |_| {})
+}
+
+impl GateArgs {
+    pub fn has_revision(&self) -> bool {
+        self.against.is_some()
+    }
+}
+
+impl RunArgs {
+    pub fn open(&self, resumes: bool) -> Result<Session<'_>> {
+        let needs = Needs {
+            baseline: self.gate.baseline.as_ref(),
+            whole_problems: self.gate.against.is_some(),
+            resumes,
+            judges_elsewhere: false,
+        };
+        Session::open(&self.subject, &self.running, &self.outputs, needs)
+    }
+}
+
+/// `inspect` sees the rows, even those of a run that has gone stale.
+pub fn judge(
+    session: &mut Session,
+    gate: &GateArgs,
+    inspect: impl FnOnce(&Rows),
+) -> Result<Status> {
+    let baseline = gate.baseline.as_deref().map(stored::read).transpose()?.map(|report| {
+        let plan = Plan::new(&session.problems);
+        session.foresee(&report.records);
+        let mut baseline = Baseline::join(report.records.to_vec(), &plan);
+        session.share.iter().for_each(|share| baseline.narrow(&plan, |job| share.has(job)));
+        baseline
+    });
     let revision =
         gate.against.as_deref().map(|name| Revision::find(name, &session.problems)).transpose()?;
     session.conduct(|session, batch, live, report| {
         let prepared = batch.build(&session.problems);
+        session.watcher.inspect(|it| it.add(prepared.inputs()));
         let result = if let Some(revision) = &revision {
             let against = Against {
                 revision,
@@ -77,9 +107,12 @@ pub fn run(RunArgs { mut subject, running, gate, outputs }: RunArgs) -> Result<S
                 .iter()
                 .try_for_each(|baseline| weigh(baseline, session, gate.max_slowdown, report))
         };
-        report.findings.splice(..0, margins(&session.problems, &report.records));
-        live.show(&summary::tables(&report.records));
-        live.conclude(&summary::findings(&report.findings));
+        inspect(&report.records);
+        if !session.is_stale() {
+            report.findings.splice(..0, margins(&session.problems, &report.records));
+            live.show(&summary::tables(&report.records, session.running.verbose));
+            live.conclude(&summary::findings(&report.findings));
+        }
         result
     })
 }
@@ -103,7 +136,7 @@ fn weigh(
     ]
     .concat();
     anyhow::ensure!(
-        max_slowdown.is_none() || baseline.has_timings(),
+        max_slowdown.is_none() || baseline.has_timings() || report.records.is_empty(),
         "the baseline has no timings of these cases for --max-slowdown"
     );
     Ok(())

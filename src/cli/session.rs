@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Instant, SystemTime};
 
 use anyhow::{Result, bail};
 
@@ -10,39 +10,68 @@ use super::args::{Running, Subject};
 use super::outputs::{Inputs, OutputArgs, Outputs, keep_cases, prepare_kept_outputs};
 use super::repeat;
 use super::status::{Status, conclude};
-use crate::batch::{Batch, Event, Judging, Options, Plan, Prepared};
+use super::workers::Workers;
+use crate::batch::{
+    Batch, Event, JobId, Judging, Options, Plan, Prepared, Share, ShareId, Weights,
+};
 use crate::discover::{Request, Scope, discover};
-use crate::exec::host_name;
+use crate::exec::{Host, host_name};
+use crate::journal::Journal;
 use crate::judge::Keeping;
-use crate::model::{Change, Job, Note, Origin, Problem, Record, Report};
-use crate::report::{Console, Live, summary};
+use crate::model::{Change, Job, Note, Origin, Problem, Record, Report, Rows};
+use crate::report::{Console, Live, stored, summary};
 use crate::text::counted;
 use crate::units::show_duration;
+use crate::watch::Watcher;
 
 pub struct Session<'a> {
     pub console: Console,
     pub request: Request,
+    /// The whole job's until `conduct`, and from then on the shard's.
     pub problems: Vec<Problem>,
     pub scope: Scope,
     pub running: &'a Running,
+    pub share: Option<Share>,
+    /// The keys of the rows to start with.
+    pub urgent: Vec<[String; 3]>,
+    /// Ends the run when one of its files changes.
+    pub watcher: Option<&'a Watcher>,
+    pub outputs: Outputs,
     subject: &'a Subject,
-    outputs: Outputs,
-    started: Instant,
+    job: JobId,
+    journal: Option<Journal>,
+    started: (Instant, SystemTime),
+}
+
+/// What a command asks of a session beyond its flags.
+#[derive(Clone, Copy, Default)]
+pub struct Needs<'a> {
+    /// A report that it will read.
+    pub baseline: Option<&'a PathBuf>,
+    /// Whether it times a problem's solvers against each other, so that a shard must have them all.
+    pub whole_problems: bool,
+    pub resumes: bool,
+    pub judges_elsewhere: bool,
 }
 
 /// How the row with this number stands to its earlier self.
 pub type ChangeOf<'a> = &'a (dyn Fn(usize, &Record) -> Option<Change> + Sync);
 
 impl<'a> Session<'a> {
-    /// Finds the problems and makes sure of the reports. `reports` are those that it will read.
+    /// Finds the problems and makes sure of the reports.
     pub fn open(
         subject: &'a Subject,
         running: &'a Running,
         outputs: &OutputArgs,
-        reports: &[PathBuf],
+        needs: Needs,
     ) -> Result<Self> {
-        let (started, console) = (Instant::now(), Console::new(outputs.take_stdout()));
-        let request = subject.request()?;
+        let (started, console) =
+            ((Instant::now(), SystemTime::now()), Console::new(outputs.take_stdout()));
+        let mut request = subject.request()?;
+        // A row that is skipped could hide a change, cost points, or be needed by another shard.
+        if needs.baseline.is_some() || outputs.grades.is_some() || running.shard.is_some() {
+            request.overrides.stop_early = Some(false);
+        }
         let discovery = discover(&request)?;
         discovery.notes.iter().for_each(|note| console.note(note));
         let (problems, scope) = (discovery.problems, discovery.scope);
@@ -51,11 +80,54 @@ impl<'a> Session<'a> {
                 "there is nothing to judge; `ojrun list` shows what was found and what was ignored"
             );
         }
-        let mut kept =
-            running.keep_outputs.iter().chain(&running.keep_dialogues).chain(&running.keep_cases);
-        kept.try_for_each(|folder| prepare_kept_outputs(folder, &problems))?;
-        let outputs = outputs.prepare(Inputs { problems: &problems, reports }, &console)?;
-        Ok(Self { console, request, problems, scope, running, subject, outputs, started })
+        running.kept_folders().try_for_each(|folder| prepare_kept_outputs(folder, &problems))?;
+        let reports: Vec<PathBuf> =
+            needs.baseline.into_iter().chain(&running.balance).cloned().collect();
+        let outputs = outputs.prepare(
+            Inputs { problems: &problems, reports: &reports, has_default: true },
+            &console,
+        )?;
+
+        let earlier =
+            running.balance.as_deref().map(stored::read).transpose()?.unwrap_or_default().records;
+        let share = running.shard.map(|shard| {
+            Share::new(&problems, shard, &Weights::of(&earlier), needs.whole_problems)
+        });
+        let is_undone = !console.undone(running.tolerance.tolerated().skipped).is_empty();
+        let job = JobId {
+            share: share.as_ref().map(|it| ShareId {
+                shard: it.shard,
+                terms: it.terms.clone(),
+                is_undone,
+            }),
+            ..Plan::new(&problems).id()
+        };
+        let journal = (!needs.judges_elsewhere)
+            .then(|| Journal::open(&job, running.resume || needs.resumes))
+            .flatten();
+        let (urgent, watcher) = (Vec::new(), None);
+        let session = Self {
+            console,
+            request,
+            problems,
+            scope,
+            running,
+            share,
+            urgent,
+            watcher,
+            outputs,
+            subject,
+            job,
+            journal,
+            started,
+        };
+        session.foresee(&earlier);
+        Ok(session)
+    }
+
+    /// Lets the long rows of an earlier report start first.
+    pub fn foresee(&self, earlier: &Rows) {
+        self.journal.iter().for_each(|journal| earlier.for_each(|row| journal.foresee(row)));
     }
 
     /// Lets `work` fill a report, and then writes and sums up whatever it got done.
@@ -66,20 +138,22 @@ impl<'a> Session<'a> {
         let running = self.running;
         let (host, options) =
             running.workers.hire(self.subject.sandbox, self.tasks(), &self.console)?;
-        let options = Options { reruns: running.reruns, ..options };
         let mut report = Report::default();
-        let live = Live::new(&self.console, i8::from(running.verbose) - i8::from(running.quiet));
-        let result = {
-            let observe = |event: Event| live.observe(event);
-            let batch = Batch::new(&host, &self.problems, options, &observe)?;
-            batch.generate(&mut self.problems);
-            let kept =
-                running.keep_cases.iter().try_for_each(|folder| keep_cases(folder, &self.problems));
-            kept.and_then(|()| work(self, &batch, &live, &mut report))
+        let result = match self.watcher {
+            Some(watcher) => watcher.during(
+                || self.perform(&host, options, &mut report, work),
+                || host.cancel.request(),
+            ),
+            None => self.perform(&host, options, &mut report, work),
         };
-        live.show("\n");
-        drop(live);
+        let is_complete = result.is_ok() && !host.cancel.is_requested();
+        self.journal
+            .take()
+            .into_iter()
+            .flat_map(|it| it.close(is_complete))
+            .for_each(|note| self.console.note(&note));
         match result {
+            _ if self.is_stale() => return Ok(Status::Incomplete),
             Err(error) if report.records.is_empty() && host.cancel.signal().is_none() => {
                 return Err(error);
             }
@@ -89,12 +163,54 @@ impl<'a> Session<'a> {
 
         let tolerated = running.tolerance.tolerated();
         report.undone = self.console.undone(tolerated.skipped);
-        report.undone.extend(host.cancel.signal().map(|_| "the run was interrupted".into()));
+        report.undone.extend(host.cancel.signal().map(|_| Report::INTERRUPTED.into()));
         let written = self.outputs.write(&report, tolerated, &self.console);
-        let runs = counted(report.records.iter().filter(|it| it.usage.is_some()).count(), "run");
-        let effort = format!("{runs} judged in {}", show_duration(self.started.elapsed()));
-        self.console.print(&summary::last_words(&report, &effort, &written));
+        self.console.print(&summary::last_words(&report, &self.effort(&report.records), &written));
         Ok(conclude(&report, &self.problems, tolerated, &self.console, host.cancel.signal()))
+    }
+
+    /// Fills the cache with the builds and the generated cases, and judges nothing.
+    pub fn warm_up(&mut self) -> Result<()> {
+        let workers = Workers { jobs: None, ..self.running.workers };
+        let (host, options) = workers.hire(self.subject.sandbox, self.tasks(), &self.console)?;
+        self.perform(&host, options, &mut Report::default(), |session, batch, _, _| {
+            batch.build_programs(&session.problems);
+            Ok(())
+        })
+    }
+
+    fn perform(
+        &mut self,
+        host: &Host,
+        options: Options,
+        report: &mut Report,
+        work: impl FnOnce(&Self, &Batch, &Live, &mut Report) -> Result<()>,
+    ) -> Result<()> {
+        let running = self.running;
+        let live = Live::new(&self.console, i8::from(running.verbose) - i8::from(running.quiet));
+        let observe = |event: Event| live.observe(event);
+        let mut batch = Batch::new(
+            host,
+            &self.problems,
+            Options { reruns: running.reruns, ..options },
+            &observe,
+        )?;
+        (batch.memory, batch.started) = (self.journal.as_ref().map(|it| it as _), self.started.1);
+        if let Some(share) = &self.share {
+            share.narrow(&mut self.problems);
+            let rows = Plan::new(&self.problems).len();
+            batch.note(&Note::info(format!(
+                "shard {} has {rows} of the job's {}",
+                share.shard,
+                counted(self.job.rows, "row")
+            )));
+        }
+        batch.generate(&mut self.problems);
+        let kept =
+            running.keep_cases.iter().try_for_each(|folder| keep_cases(folder, &self.problems));
+        let result = kept.and_then(|()| work(self, &batch, &live, report));
+        live.show("\n");
+        result
     }
 
     /// Judges today's solvers, and shows their rows as they come.
@@ -104,10 +220,16 @@ impl<'a> Session<'a> {
         prepared: &Prepared,
         keep_outputs: Option<&Path>,
         change_of: ChangeOf,
-    ) -> Vec<Record> {
-        let origin = Arc::new(Origin { host: host_name(), job: Plan::new(&self.problems).id() });
+    ) -> Rows {
+        let origin = Arc::new(Origin { host: host_name(), job: self.job.to_string() });
         let finish_row = |index: usize, job: Job, record: &mut Record| {
-            record.origin = Some(origin.clone());
+            // A row that is reused keeps the host that timed it.
+            let elsewhere =
+                record.origin.take().filter(|it| !it.host.is_empty() && it.host != origin.host);
+            record.origin = Some(elsewhere.map_or_else(
+                || origin.clone(),
+                |it| Arc::new(Origin { host: it.host.clone(), job: origin.job.clone() }),
+            ));
             record.change = change_of(index, record);
             if let Some(detail) = &mut record.detail {
                 detail.repeat = Some(repeat::command(self.subject, job));
@@ -117,19 +239,46 @@ impl<'a> Session<'a> {
             outputs: self.running.keep_outputs.as_deref().or(keep_outputs),
             dialogues: self.running.keep_dialogues.as_deref(),
         };
+        let long = &self.journal.as_ref().map(Journal::long_rows).unwrap_or_default();
         batch.judge(
             prepared,
-            Judging { fail_fast: self.running.fail_fast, keeping, finish_row: Some(&finish_row) },
+            Judging {
+                fail_fast: self.running.fail_fast,
+                keeping,
+                finish_row: Some(&finish_row),
+                urgent: &self.urgent,
+                long,
+            },
         )
     }
 
+    pub fn is_stale(&self) -> bool {
+        self.watcher.is_some_and(Watcher::has_fired)
+    }
+
+    fn effort(&self, records: &Rows) -> String {
+        let mut counts = [0, 0];
+        records
+            .for_each(|row| counts[usize::from(row.is_reused)] += usize::from(row.usage.is_some()));
+        let reused = if counts[1] > 0 || self.running.resume {
+            format!(" and {} reused", counts[1])
+        } else {
+            String::new()
+        };
+        format!(
+            "{} judged{reused} in {}",
+            counted(counts[0], "run"),
+            show_duration(self.started.0.elapsed())
+        )
+    }
+
+    /// Helpers want building too, and inferring a time limit may take runs that the plan lacks.
     fn tasks(&self) -> usize {
-        // Helpers want building too, and inferring a time limit may take runs that the plan lacks.
         let beyond_plan = |it: &Problem| {
             it.helpers().count()
                 + usize::from(it.workshop.is_some())
                 + it.inference().map_or(0, |it| it.cases.len())
         };
-        Plan::new(&self.problems).len() + self.problems.iter().map(beyond_plan).sum::<usize>()
+        self.job.rows + self.problems.iter().map(beyond_plan).sum::<usize>()
     }
 }

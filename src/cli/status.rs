@@ -3,7 +3,7 @@
 use std::process::ExitCode;
 
 use crate::analysis::{Standing, Tolerated};
-use crate::model::{Note, Problem, Record, Report, Severity, Verdict};
+use crate::model::{Note, Problem, Report, Rows, Severity, Verdict};
 use crate::report::{Console, github};
 use crate::text::counted;
 
@@ -59,10 +59,10 @@ pub fn conclude(
 }
 
 /// What keeps the job from being done in full, each with the way out if there is one.
-fn gaps(records: &[Record], console: &Console, tolerated: Tolerated) -> Vec<String> {
-    let rows = |verdict| {
-        records.iter().filter(|row| row.verdict == verdict && tolerated.is_gap(row)).count()
-    };
+fn gaps(records: &Rows, console: &Console, tolerated: Tolerated) -> Vec<String> {
+    let gaps: Vec<Verdict> =
+        records.map(|row| tolerated.is_gap(row).then_some(row.verdict)).flatten().collect();
+    let rows = |verdict| gaps.iter().filter(|&&it| it == verdict).count();
     let left_out = if tolerated.skipped { 0 } else { console.count(Severity::Skipped) };
     let kinds = [
         (console.count(Severity::Error), "error", "above"),

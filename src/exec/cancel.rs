@@ -9,6 +9,7 @@ use std::os::unix::net::UnixStream;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
 
+use signal_hook::SigId;
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM, SIGXFSZ};
 
 pub struct Cancel {
@@ -16,22 +17,28 @@ pub struct Cancel {
     watched: UnixStream,
     requested: AtomicBool,
     signal: Arc<AtomicUsize>,
+    handlers: Vec<SigId>,
 }
 
 impl Cancel {
     pub fn on_signals() -> io::Result<Self> {
         let (trigger, watched) = UnixStream::pair()?;
-        let signal = Arc::new(AtomicUsize::new(0));
+        let (signal, mut handlers) = (Arc::new(AtomicUsize::new(0)), Vec::new());
         for number in [SIGINT, SIGTERM, SIGHUP] {
             // `nohup` asks a program to survive its terminal.
             if number != SIGHUP || !is_ignored(number) {
-                signal_hook::flag::register_usize(number, Arc::clone(&signal), number as usize)?;
-                signal_hook::low_level::pipe::register(number, trigger.try_clone()?)?;
+                handlers.push(signal_hook::flag::register_usize(
+                    number,
+                    Arc::clone(&signal),
+                    number as usize,
+                )?);
+                handlers
+                    .push(signal_hook::low_level::pipe::register(number, trigger.try_clone()?)?);
             }
         }
         // With a handler, a write past `ulimit -f` is an error to report instead of sudden death.
-        signal_hook::flag::register(SIGXFSZ, Arc::new(AtomicBool::new(false)))?;
-        Ok(Self { trigger, watched, requested: AtomicBool::new(false), signal })
+        handlers.push(signal_hook::flag::register(SIGXFSZ, Arc::new(AtomicBool::new(false)))?);
+        Ok(Self { trigger, watched, requested: AtomicBool::new(false), signal, handlers })
     }
 
     pub fn request(&self) {
@@ -51,6 +58,13 @@ impl Cancel {
 
     pub(super) fn watched_end(&self) -> io::Result<OwnedFd> {
         Ok(self.watched.try_clone()?.into())
+    }
+}
+
+/// Each handler holds a descriptor, and `ojrun watch` has one of these for every run.
+impl Drop for Cancel {
+    fn drop(&mut self) {
+        self.handlers.iter().for_each(|&it| _ = signal_hook::low_level::unregister(it));
     }
 }
 

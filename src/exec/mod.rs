@@ -26,6 +26,7 @@ mod wire;
 
 use std::sync::LazyLock;
 
+pub use cancel::Cancel;
 pub use dialogue::{Party, converse};
 pub use fifos::Fifos;
 pub use host::{Host, available_cores, host_name, missing_features, physical_cores};

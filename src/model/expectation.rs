@@ -1,13 +1,15 @@
 use std::fmt;
 use std::str::FromStr;
 
+use serde::{Deserialize, Serialize};
+
 use super::Verdict;
 
 /// The verdicts that a solver should get. The default is `AC` on every case.
 ///
 /// It is written as verdicts joined by `|`. One of the plain ones must occur on some case, those
 /// with a `?` may occur, and `AC` always may: `WA|TLE?`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Expectation {
     required: u16,
     allowed: u16,

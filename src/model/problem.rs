@@ -3,8 +3,8 @@ use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use super::{
-    Case, Claim, Comparison, Demand, Expectation, Kit, Program, Protocol, Scoring, Settings,
-    Workshop,
+    Case, Claim, Comparison, Coverage, Demand, Expectation, Kit, Making, Program, Protocol,
+    Scoring, Settings, Workshop,
 };
 
 /// Cases, and the solvers to run on them. Every layout on disk becomes one of these.
@@ -16,6 +16,8 @@ pub struct Problem {
     pub cases: Vec<Case>,
     /// The files of cases that this run leaves out.
     pub unselected: Vec<PathBuf>,
+    /// Set where other shards have some of its solvers or cases.
+    pub shared: Option<Coverage>,
     pub solvers: Vec<Solver>,
     /// The solver that others are measured against, if one stands out.
     pub reference: Option<String>,
@@ -40,6 +42,35 @@ impl Problem {
     /// The inputs and answers of all its cases, selected or not.
     pub fn case_files(&self) -> impl Iterator<Item = &Path> {
         self.cases.iter().flat_map(Case::files).chain(self.unselected.iter().map(PathBuf::as_path))
+    }
+
+    /// All the user's files that it is known to rest on.
+    pub fn files(&self) -> impl Iterator<Item = &Path> {
+        let mut generators: Vec<&Arc<Program>> = Vec::new();
+        for recipe in self.cases.iter().filter_map(|it| it.recipe.as_deref()) {
+            if let Some(Making::Call(call)) = &recipe.input
+                && !generators.iter().any(|it| Arc::ptr_eq(it, &call.generator))
+            {
+                generators.push(&call.generator);
+            }
+        }
+        let makers = self
+            .workshop
+            .iter()
+            .flat_map(|it| it.reference.iter().chain(it.validators.iter().map(|it| &it.program)));
+        let programs = self.programs().chain(makers).chain(generators.into_iter().map(Arc::as_ref));
+        programs
+            .flat_map(Program::files)
+            .chain(self.settings_files.iter().map(PathBuf::as_path))
+            .chain(self.case_files())
+    }
+
+    pub fn coverage(&self) -> Coverage {
+        self.shared.unwrap_or(if self.unselected.is_empty() {
+            Coverage::All
+        } else {
+            Coverage::Some
+        })
     }
 
     pub fn programs(&self) -> impl Iterator<Item = &Program> {

@@ -1,10 +1,12 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use serde::{Deserialize, Serialize};
+
 use super::{Execution, Expectation, Job, Verdict};
 
 /// One row of a report.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Record {
     pub problem: String,
     pub solver: String,
@@ -19,8 +21,7 @@ pub struct Record {
     /// `None` only in a stored report that has lost the column.
     pub time_limit: Option<Duration>,
     pub input_bytes: Option<u64>,
-    /// Whether the run covered every case of the problem. Only then is a failure demanded.
-    pub all_cases: bool,
+    pub coverage: Coverage,
     pub skip_cause: Option<SkipCause>,
     /// How it stands to a baseline or a revision, in a run that had one.
     pub change: Option<Change>,
@@ -49,7 +50,7 @@ impl Record {
             expected: job.solver.expectation_on(&job.case.name),
             time_limit: Some(job.time_limit()),
             input_bytes: None,
-            all_cases: job.problem.unselected.is_empty(),
+            coverage: job.problem.coverage(),
             skip_cause: None,
             change: None,
             points: None,
@@ -87,8 +88,30 @@ impl Record {
     }
 }
 
+/// How many of its problem's cases a run has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Coverage {
+    /// Only then is a failure demanded.
+    All,
+    Some,
+    /// All, together with the other shards.
+    Shard,
+}
+
+impl Coverage {
+    pub const ALL: [Self; 3] = [Self::All, Self::Some, Self::Shard];
+
+    pub fn code(self) -> &'static str {
+        match self {
+            Self::All => "all",
+            Self::Some => "some",
+            Self::Shard => "shard",
+        }
+    }
+}
+
 /// A score is `None` where a case that it rests on has no verdict, and a bound where there is none.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Points {
     pub group: String,
     pub group_score: Option<f64>,
@@ -97,7 +120,7 @@ pub struct Points {
     pub total_max: Option<f64>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Usage {
     pub cpu: Duration,
     pub wall: Duration,
@@ -112,7 +135,7 @@ impl From<&Execution> for Usage {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum SkipCause {
     Toolchain,
     FailFast,
@@ -135,7 +158,7 @@ impl SkipCause {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Change {
     NewFailure,
     KnownFailure,
@@ -172,15 +195,15 @@ impl Change {
 }
 
 /// The run that a row came from.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Origin {
     pub host: String,
-    /// Names the planned set of rows, and ends with their number.
+    /// A `JobId`.
     pub job: String,
 }
 
 /// What helps a person to understand a failure. Every line is printable.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Detail {
     pub input: Vec<String>,
     pub diff: Vec<DiffLine>,
@@ -193,7 +216,7 @@ pub struct Detail {
     pub repeat: Option<String>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct DiffLine {
     /// ` ` for a line in both, `-` for the answer's, `+` for the output's.
     pub sign: char,

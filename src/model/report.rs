@@ -1,15 +1,20 @@
-use super::Record;
+use super::{Record, Rows};
 use crate::stats::{Estimate, median};
 
 /// All that a command found out.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Report {
     /// Sorted by problem, solver and case.
-    pub records: Vec<Record>,
+    pub records: Rows,
     pub ratios: Vec<Ratio>,
     pub findings: Vec<Finding>,
     /// The parts of the job that could not be done and have no rows to show for it.
     pub undone: Vec<String>,
+}
+
+impl Report {
+    /// What `undone` then holds.
+    pub const INTERRUPTED: &str = "the run was interrupted";
 }
 
 /// One solver's CPU time over another's.

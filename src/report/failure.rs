@@ -26,6 +26,15 @@ pub fn headline(record: &Record) -> String {
     )
 }
 
+/// A row that failed in the last run.
+pub fn again(record: &Record) -> String {
+    let (word, verdict) = (
+        if record.is_unexpected() { "still" } else { "now" },
+        paint(style::of_verdict(record.verdict).bold(), record.verdict),
+    );
+    format!("{word} {verdict}  {}{}  case {}\n", problem_label(record), record.solver, record.case)
+}
+
 /// The root's own problem goes without saying.
 pub fn problem_label(record: &Record) -> String {
     if record.problem == "." { String::new() } else { format!("{}  ", record.problem) }

@@ -2,6 +2,7 @@
 //!
 //! A test fails exactly where the run does, so a failure that was expected or known is no failure.
 
+use std::borrow::Borrow;
 use std::io::{self, Write};
 
 use anstream::adapter::strip_str;
@@ -17,20 +18,28 @@ struct Test {
     result: Option<(&'static str, &'static str, String, String)>,
 }
 
+type Suite = (String, Vec<Test>);
+
 pub fn write(report: &Report, tolerated: Tolerated, sink: &mut dyn Write) -> io::Result<()> {
-    let mut suites: Vec<(String, Vec<Test>)> = Vec::new();
-    for standing in Standing::all(&report.records) {
+    writeln!(sink, r#"<?xml version="1.0" encoding="UTF-8"?>"#)?;
+    writeln!(
+        sink,
+        r#"<testsuites name="ojrun" {}>"#,
+        totals(suites(report, tolerated).flat_map(|suite| suite.1))
+    )?;
+    suites(report, tolerated).try_for_each(|suite| write_suite(&suite, sink))?;
+    writeln!(sink, "</testsuites>")
+}
+
+fn suites(report: &Report, tolerated: Tolerated) -> impl Iterator<Item = Suite> {
+    let of_solver = move |standing: Standing| {
         let first = standing.first();
         let mut tests: Vec<Test> =
             standing.rows.iter().map(|row| Test::of_row(row, tolerated)).collect();
-        if let Some(shortfall) = standing.failing_shortfall() {
-            tests.push(Test::failed("expected failure", shortfall));
-        }
-        suites.push((
-            format!("{}{}", failure::problem_label(first).replace("  ", "/"), first.solver),
-            tests,
-        ));
-    }
+        tests.extend(standing.failing_shortfall().map(|it| Test::failed("expected failure", it)));
+        (format!("{}{}", failure::problem_label(first).replace("  ", "/"), first.solver), tests)
+    };
+    let mut suites: Vec<Suite> = Vec::new();
     let regressions = report.findings.iter().filter(|finding| finding.is_regression).zip(1..);
     let regressions: Vec<Test> = regressions
         .map(|(it, number)| {
@@ -45,36 +54,30 @@ pub fn write(report: &Report, tolerated: Tolerated, sink: &mut dyn Write) -> io:
         .zip(1..)
         .map(|(text, number)| Test::with_result(&format!("{number}"), "error", text.clone()));
     suites.extend((!report.undone.is_empty()).then(|| ("not done".into(), undone.collect())));
+    Standing::all(&report.records).map(of_solver).chain(suites)
+}
 
-    writeln!(sink, r#"<?xml version="1.0" encoding="UTF-8"?>"#)?;
-    writeln!(
-        sink,
-        r#"<testsuites name="ojrun" {}>"#,
-        totals(suites.iter().flat_map(|suite| &suite.1))
-    )?;
-    for (name, tests) in &suites {
-        let name = xml(name);
-        writeln!(sink, r#"  <testsuite name="{name}" {}>"#, totals(tests.iter()))?;
-        for test in tests {
+fn write_suite((name, tests): &Suite, sink: &mut dyn Write) -> io::Result<()> {
+    let name = xml(name);
+    writeln!(sink, r#"  <testsuite name="{name}" {}>"#, totals(tests.iter()))?;
+    for test in tests {
+        write!(
+            sink,
+            r#"    <testcase classname="{name}" name="{}" time="{:.6}">"#,
+            xml(&test.name),
+            test.seconds
+        )?;
+        if let Some((element, kind, message, text)) = &test.result {
             write!(
                 sink,
-                r#"    <testcase classname="{name}" name="{}" time="{:.6}">"#,
-                xml(&test.name),
-                test.seconds
+                r#"<{element} type="{kind}" message="{}">{}</{element}>"#,
+                xml(message),
+                xml(text)
             )?;
-            if let Some((element, kind, message, text)) = &test.result {
-                write!(
-                    sink,
-                    r#"<{element} type="{kind}" message="{}">{}</{element}>"#,
-                    xml(message),
-                    xml(text)
-                )?;
-            }
-            writeln!(sink, "</testcase>")?;
         }
-        writeln!(sink, "  </testsuite>")?;
+        writeln!(sink, "</testcase>")?;
     }
-    writeln!(sink, "</testsuites>")
+    writeln!(sink, "  </testsuite>")
 }
 
 impl Test {
@@ -113,15 +116,19 @@ impl Test {
     }
 }
 
-fn totals<'a>(tests: impl Iterator<Item = &'a Test> + Clone) -> String {
-    let count = |element| {
-        tests.clone().filter(|test| test.result.as_ref().is_some_and(|it| it.0 == element)).count()
-    };
-    let [failures, errors, skipped] = ["failure", "error", "skipped"].map(count);
-    let seconds: f64 = tests.clone().map(|test| test.seconds).sum();
+fn totals(tests: impl Iterator<Item: Borrow<Test>>) -> String {
+    let (mut count, mut seconds, mut results) = (0, 0.0, [0; 3]);
+    for test in tests {
+        let test = test.borrow();
+        (count, seconds) = (count + 1, seconds + test.seconds);
+        let kind = test.result.as_ref().and_then(|result| {
+            ["failure", "error", "skipped"].iter().position(|it| *it == result.0)
+        });
+        kind.inspect(|&at| results[at] += 1);
+    }
+    let [failures, errors, skipped] = results;
     format!(
-        r#"tests="{}" failures="{failures}" errors="{errors}" skipped="{skipped}" time="{seconds:.6}""#,
-        tests.count()
+        r#"tests="{count}" failures="{failures}" errors="{errors}" skipped="{skipped}" time="{seconds:.6}""#
     )
 }
 

@@ -32,6 +32,8 @@ struct State {
     is_compiling: bool,
     is_generating: bool,
     is_active: bool,
+    /// How many solvers of crowds have had a failure shown.
+    shown_of_crowd: usize,
     counts: BTreeMap<Verdict, usize>,
     solver: SolverState,
 }
@@ -83,13 +85,18 @@ impl<'a> Live<'a> {
                     restart(bar, jobs, "judging {bar:24} {pos}/{len}  {eta} left  {wide_msg}")
                 });
             }
-            (Event::Progress(record), Some(bar)) => {
-                *state.counts.entry(record.verdict).or_default() += 1;
-                bar.set_message(
-                    anstream::adapter::strip_str(&summary::verdict_counts(&state.counts))
-                        .to_string(),
-                );
-                bar.inc(1);
+            (Event::Progress { record, is_urgent }, bar) => {
+                if is_urgent && !record.is_reused && record.verdict != Verdict::Skipped {
+                    self.show(&failure::again(record));
+                }
+                if let Some(bar) = bar {
+                    *state.counts.entry(record.verdict).or_default() += 1;
+                    bar.set_message(
+                        anstream::adapter::strip_str(&summary::verdict_counts(&state.counts))
+                            .to_string(),
+                    );
+                    bar.inc(1);
+                }
             }
             (Event::Row(job, record), _) if self.verbosity >= 0 => {
                 self.show_row(&mut state, job, record)
@@ -130,7 +137,13 @@ impl<'a> Live<'a> {
     fn show_row(&self, state: &mut State, job: Job, record: &Record) {
         state.rows += 1;
         *state.solver.counts.entry(record.verdict).or_default() += 1;
-        let mut text = self.describe(&mut state.solver, job, record).unwrap_or_default();
+        let is_crowd = job.problem.solvers.len() > summary::CROWD && self.verbosity <= 0;
+        let mut text = if is_crowd {
+            describe_in_crowd(state, record)
+        } else {
+            self.describe(&mut state.solver, job, record)
+        }
+        .unwrap_or_default();
         let is_last = job.problem.cases.last().is_some_and(|last| std::ptr::eq(last, job.case));
         let finished = is_last.then(|| std::mem::take(&mut state.solver));
         if let Some(unshown @ 1..) =
@@ -146,8 +159,12 @@ impl<'a> Live<'a> {
         if !text.is_empty() {
             self.above_bar(|| self.console.print(&text));
         }
+        // In a crowd, a line stands for each twentieth of the run.
+        let step = |rows: usize| rows * 20 / state.jobs;
+        let is_due = || !is_crowd || step(state.rows) > step(state.rows - job.problem.cases.len());
         if let Some(solver) = finished.filter(|_| {
             self.bar.is_none()
+                && is_due()
                 && matches!(record.skip_cause, None | Some(SkipCause::EarlierFailure))
         }) {
             let (problem, counts) =
@@ -204,6 +221,21 @@ impl<'a> Live<'a> {
 impl Drop for Live<'_> {
     fn drop(&mut self) {
         self.bar.iter().for_each(ProgressBar::finish_and_clear);
+    }
+}
+
+/// The first trouble of each of the first few solvers that have any.
+fn describe_in_crowd(state: &mut State, record: &Record) -> Option<String> {
+    let is_trouble = record.is_unexpected()
+        || record.verdict == Verdict::JudgeError
+        || record.skip_cause == Some(SkipCause::Toolchain);
+    (is_trouble && state.solver.failures == 0).then_some(())?;
+    state.solver.failures += 1;
+    state.shown_of_crowd += 1;
+    match state.shown_of_crowd {
+        ..=AT_ALL => Some(failure::headline(record)),
+        shown => (shown == AT_ALL + 1)
+            .then(|| paint(FAINT, "… and failures of more solvers; `--verbose` shows all") + "\n"),
     }
 }
 

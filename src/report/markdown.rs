@@ -31,11 +31,11 @@ pub fn write(report: &Report, sink: &mut dyn Write) -> io::Result<()> {
     let standings =
         Standing::all(&report.records).map(|it| row(&it.first().problem, summary::cells(&it)));
     write_lines(sink, header(&summary::TITLES).into_iter().chain(standings))?;
-    for rows in report.records.chunk_by(|a, b| a.problem == b.problem) {
-        let mut lines = scores::by_group(rows).into_iter();
+    for (problem, rows) in report.records.by_problem() {
+        let mut lines = scores::by_group(Standing::all(&rows)).into_iter();
         let Some(titles) = lines.next() else { continue };
         let rule = "|---".repeat(titles.len() + 1) + "|";
-        let figures = lines.map(|line| row(&rows[0].problem, line));
+        let figures = lines.map(|line| row(problem, line));
         write_lines(sink, [row("problem", titles), rule].into_iter().chain(figures))?;
     }
     if !report.ratios.is_empty() {
@@ -61,10 +61,10 @@ pub fn write(report: &Report, sink: &mut dyn Write) -> io::Result<()> {
     }
 
     let is_trouble = |row: &&Record| row.is_unexpected() || row.verdict == Verdict::JudgeError;
-    let per_solver =
-        Standing::all(&report.records).flat_map(|it| it.rows.iter().filter(is_trouble).take(2));
+    let per_solver = Standing::all(&report.records)
+        .flat_map(|it| Vec::from_iter(it.rows.iter().filter(is_trouble).take(2).cloned()));
     for row in per_solver.take(MOST_FAILURES) {
-        let text = strip_str(&(failure::headline(row) + &failure::body(row))).to_string();
+        let text = strip_str(&(failure::headline(&row) + &failure::body(&row))).to_string();
         let fence = backticks_beyond(&text).repeat(3);
         writeln!(sink, "{fence}text\n{}\n{fence}\n", text.trim_end())?;
     }

@@ -6,16 +6,25 @@ use super::style::{BAD, FAINT, GOOD, ODD, STRONG, paint};
 use super::table::Table;
 use crate::analysis::Standing;
 use crate::analysis::merit::{Merit, rank};
-use crate::model::{Objective, Points, Record};
+use crate::model::{Objective, Points};
 use crate::text::counted;
 use crate::units::{is_same_score, show_score};
 
-/// For one problem's rows: the titles, the most that can be earned, and a line for each solver.
+/// For one problem's solvers: the titles, the most that can be earned, and a line for each solver.
 /// Empty where it has no scores.
-pub fn by_group(rows: &[Record]) -> Vec<Vec<String>> {
-    let mut seen = HashSet::new();
-    let all = rows.iter().filter_map(|row| row.points.as_deref());
-    let mut groups: Vec<&Points> = all.filter(|it| seen.insert(&it.group)).collect();
+pub fn by_group(standings: impl Iterator<Item = Standing>) -> Vec<Vec<String>> {
+    let one_for_each_group = |standing: Standing| {
+        let mut seen = HashSet::new();
+        let all = standing.rows.iter().filter_map(|row| row.points.as_deref());
+        (
+            standing.first().solver.clone(),
+            Vec::from_iter(all.filter(|it| seen.insert(&it.group)).cloned()),
+        )
+    };
+    let (solvers, mut seen): (Vec<(String, Vec<Points>)>, _) =
+        (standings.map(one_for_each_group).collect(), HashSet::new());
+    let mut groups: Vec<&Points> =
+        solvers.iter().flat_map(|it| &it.1).filter(|it| seen.insert(&it.group)).collect();
     let Some(total_max) = groups.first().map(|it| it.total_max) else { return Vec::new() };
     groups.retain(|it| !it.group.is_empty());
 
@@ -31,12 +40,12 @@ pub fn by_group(rows: &[Record]) -> Vec<Vec<String>> {
             ["out of".into()].into_iter().chain(figures).map(|it| paint(FAINT, it)).collect(),
         );
     }
-    for standing in Standing::all(rows) {
-        let own = || standing.rows.iter().filter_map(|row| row.points.as_deref());
+    for (solver, points) in &solvers {
+        let own = || points.iter();
         let in_group = |group: &&Points| own().find(|it| it.group == group.group)?.group_score;
         let scores = groups.iter().map(in_group).chain([own().find_map(|it| it.total_score)]);
         let cells = scores.zip(&maxima).map(|(score, &most)| cell(score, most));
-        lines.push([standing.first().solver.clone()].into_iter().chain(cells).collect());
+        lines.push([solver.clone()].into_iter().chain(cells).collect());
     }
     lines
 }
@@ -50,8 +59,8 @@ fn cell(score: Option<f64>, most: Option<f64>) -> String {
     }
 }
 
-pub fn group_table(rows: &[Record]) -> String {
-    let lines = by_group(rows);
+pub fn group_table(standings: impl Iterator<Item = Standing>) -> String {
+    let lines = by_group(standings);
     let Some(titles) = lines.first() else { return String::new() };
     let mut table = Table::new(&Vec::from_iter(1..titles.len()));
     lines.into_iter().for_each(|line| table.row(line));

@@ -1,44 +1,85 @@
 //! The tables at the end of a run.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use super::scores;
 use super::style::{self, BAD, FAINT, GOOD, ODD, STRONG, paint};
 use super::table::Table;
 use crate::analysis::{Outcome, Standing};
-use crate::model::{Finding, Record, Report, Verdict};
-use crate::text::{about, counted};
+use crate::model::{Finding, Report, Rows, Verdict};
+use crate::text::{about, counted, listed};
 use crate::units::{show_duration, show_limit, show_size};
 
 pub const TITLES: [&str; 8] =
     ["solver", "verdicts", "total", "slowest", "on case", "memory", "expected", "result"];
 
+/// A problem with more solvers is a crowd, of which only some are shown.
+pub const CROWD: usize = 30;
+const SHOWN_OF_CROWD: usize = 15;
+const MOST_FINDINGS: usize = 60;
+
 /// One table for each problem, with a row for each variant.
-pub fn tables(records: &[Record]) -> String {
-    let mut text = String::new();
-    for rows in records.chunk_by(|a, b| a.problem == b.problem) {
-        let mut table = Table::new(&[2, 3, 5]);
-        table.row(TITLES.map(|title| paint(FAINT, title)));
-        let mut cases = 0;
-        for standing in Standing::all(rows) {
-            cases = standing.rows.len().max(cases);
-            table.row(cells(&standing));
-        }
-        let limit = rows[0].time_limit.map(|limit| format!(", time limit {}", show_limit(limit)));
-        let facts = counted(cases, "case") + &limit.unwrap_or_default();
-        text += &format!("\n{}  {}\n{table}", paint(STRONG, &rows[0].problem), paint(FAINT, facts));
-        text += &scores::group_table(rows);
-        for standing in
-            Standing::all(rows).filter(|it| it.rows.iter().any(|row| row.unmet.is_some()))
-        {
-            text += &format!(
+pub fn tables(records: &Rows, in_full: bool) -> String {
+    records.by_problem().map(|(problem, rows)| table(problem, &rows, in_full)).collect()
+}
+
+fn table(problem: &str, rows: &Rows, in_full: bool) -> String {
+    let (shown, rest) = if in_full || rows.parts().len() <= CROWD {
+        (Vec::from_iter(0..rows.parts().len()), String::new())
+    } else {
+        notable(rows)
+    };
+    let standings = || shown.iter().map(|&at| Standing { rows: rows.parts()[at].load() });
+    let (mut table, mut cases, mut limit, mut shortfalls) =
+        (Table::new(&[2, 3, 5]), 0, None, String::new());
+    table.row(TITLES.map(|title| paint(FAINT, title)));
+    for standing in standings() {
+        (cases, limit) = (standing.rows.len().max(cases), limit.or(standing.first().time_limit));
+        table.row(cells(&standing));
+        if standing.rows.iter().any(|row| row.unmet.is_some()) {
+            shortfalls += &format!(
                 "  {}{}.\n",
                 paint(BAD.bold(), "FAILED  "),
                 standing.shortfall().unwrap_or_default()
             );
         }
     }
-    text
+    let limit =
+        limit.map(|limit| format!(", time limit {}", show_limit(limit))).unwrap_or_default();
+    let build =
+        if standings().take(1).any(|it| it.first().is_debug) { ", debug builds" } else { "" };
+    let facts = paint(FAINT, counted(cases, "case") + &limit + build);
+    format!(
+        "\n{}  {facts}\n{table}{rest}{}{shortfalls}",
+        paint(STRONG, problem),
+        scores::group_table(standings())
+    )
+}
+
+/// The numbers of the solvers that did worst or else are slowest, and a line on the others.
+fn notable(rows: &Rows) -> (Vec<usize>, String) {
+    let weigh = |(standing, at): (Standing, usize)| {
+        let failures = standing.rows.iter().filter(|it| it.is_unexpected()).count();
+        (standing.outcome(), failures, standing.totals().map(|it| it.cpu), at)
+    };
+    let mut all: Vec<_> = Standing::all(rows).zip(0..).map(weigh).collect();
+    all.sort_by_key(|&(outcome, failures, cpu, _)| {
+        (outcome == Outcome::AsExpected, Reverse((failures, cpu)))
+    });
+    let rest = all.split_off(SHOWN_OF_CROWD);
+    let count = |test: fn(Outcome) -> bool| rest.iter().filter(|it| test(it.0)).count();
+    let (good, failed) = (count(|it| it == Outcome::AsExpected), count(Outcome::is_failure));
+    let kinds = [(good, "ok"), (failed, "failed"), (rest.len() - good - failed, "other")];
+    let kinds =
+        listed(kinds.iter().filter(|it| it.0 > 0).map(|(count, word)| format!("{count} {word}")));
+    let line = format!(
+        "  … and {} ({kinds}); `--verbose` shows all, and `--grades FILE` sums each up",
+        counted(rest.len(), "more solver")
+    );
+    let mut shown: Vec<usize> = all.iter().map(|it| it.3).collect();
+    shown.sort_unstable();
+    (shown, paint(FAINT, line) + "\n")
 }
 
 pub fn cells(standing: &Standing) -> Vec<String> {
@@ -79,7 +120,25 @@ pub fn findings(findings: &[Finding]) -> String {
         let problem = paint(FAINT, about(&finding.problem));
         format!("{mark}{problem}{}.\n", finding.message)
     };
-    findings.iter().take(1).map(|_| "\n".into()).chain(findings.iter().map(line)).collect()
+    let mut shown = Vec::from_iter(findings);
+    if shown.len() > MOST_FINDINGS {
+        shown.sort_by_key(|it| !it.is_regression);
+        shown.truncate(MOST_FINDINGS);
+    }
+    let more = (shown.len() < findings.len())
+        .then(|| format!("… and {} more; `--json FILE` has all.\n", findings.len() - shown.len()));
+    findings
+        .iter()
+        .take(1)
+        .map(|_| "\n".into())
+        .chain(shown.into_iter().map(line))
+        .chain(more)
+        .collect()
+}
+
+/// What parts one run from the next.
+pub fn rule(title: &str) -> String {
+    format!("\n{}\n", paint(STRONG, format!("──── {title} ────")))
 }
 
 /// The line that ends a command.

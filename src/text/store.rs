@@ -1,10 +1,11 @@
-//! Writes a user's file so that it appears whole or not at all.
+//! Writes files so that they appear whole or not at all.
 
 use std::fs::{self, Permissions};
 use std::io::{self, Read};
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
+use rustix::fs::{AtFlags, CWD, Timespec, Timestamps, UTIME_NOW, utimensat};
 use tempfile::NamedTempFile;
 
 /// A temporary file in the same folder, since a rename cannot cross file systems.
@@ -25,6 +26,17 @@ pub fn replace(path: &Path, contents: impl Read) -> io::Result<()> {
     let file = filled(&path, contents)?;
     file.as_file().set_permissions(fs::metadata(&path)?.permissions())?;
     file.persist(path).map(drop).map_err(|it| it.error)
+}
+
+/// Marks something in the cache as used now. Failing to do so only lets it go sooner.
+pub fn touch(path: &Path) {
+    let now = Timespec { tv_sec: 0, tv_nsec: UTIME_NOW };
+    let _ = utimensat(
+        CWD,
+        path,
+        &Timestamps { last_access: now, last_modification: now },
+        AtFlags::empty(),
+    );
 }
 
 fn filled(path: &Path, mut contents: impl Read) -> io::Result<NamedTempFile> {

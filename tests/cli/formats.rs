@@ -82,9 +82,9 @@ fn a_problem_that_could_not_be_judged_shows_in_the_reports() {
 fn reports_of_released_formats_open_whole() {
     let (folder, stored) =
         (Folder::new(&[]), concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/stored"));
-    for name in
-        std::fs::read_dir(stored).unwrap().map(|it| it.unwrap().file_name().into_string().unwrap())
-    {
+    let names =
+        std::fs::read_dir(stored).unwrap().map(|it| it.unwrap().file_name().into_string().unwrap());
+    for name in names.filter(|it| it.starts_with("report")) {
         let format = name.rsplit('.').next().unwrap();
         let again = folder.run(&format!("report '{stored}/{name}' --allow-skip --{format} -"));
         let original = std::fs::read_to_string(format!("{stored}/{name}")).unwrap();

@@ -47,6 +47,13 @@ fn a_problem_is_generated_with_its_parameters_and_takes_any_solver() {
 }
 
 #[test]
+fn a_folder_that_only_generating_would_make_is_not_missed() {
+    let folder = repository();
+    let info = folder.read("math/twice/info.toml").replace("number = 1", "number = 0");
+    folder.write("math/twice/info.toml", info).run("list").exits(0).omits("cannot search");
+}
+
+#[test]
 fn a_broken_info_file_is_named_with_its_line() {
     for (from, to, complaint) in [
         ("2.5", "'soon'", "info.toml, line 1"),

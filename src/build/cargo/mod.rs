@@ -56,7 +56,8 @@ impl Builder<'_> {
         let mut access = self.exposure.baseline();
         self.exposure.show(&mut access, &out);
         let start = Start::Words(vec![out.join("main").into()]);
-        Ok(Runnable { inputs: slot.inputs(), ..self.runnable(start, access) })
+        let method = format!("{:?}", (&toolchain.version, &binary.name, build_variables(binary)));
+        Ok(Runnable { inputs: slot.inputs(), method, ..self.runnable(start, access) })
     }
 
     fn find_cargo(&self, toolchain: &Toolchain) -> Result<PathBuf, Failure> {

@@ -10,6 +10,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
+use crate::text::store::touch;
 use crate::text::{cache_folder, show_as_unpacked, shown};
 
 /// Marks the folder that holds an unpacked archive. Names count from there.
@@ -44,6 +45,7 @@ pub fn unpacked(archive: &Path) -> Result<PathBuf> {
             .or_else(|error| if root.is_dir() { Ok(()) } else { Err(error) })
             .with_context(cannot_write)?;
     }
+    touch(&root);
     let folder = root.join(name);
     show_as_unpacked(&folder, archive);
     Ok(folder)

@@ -1,9 +1,11 @@
-//! Writes the CSV report, and the CSV of ratios.
+//! Writes the CSV report, and the CSVs of ratios and of grades.
 
 use std::io::{self, Write};
 
 use super::row::Row;
+use crate::analysis::grades::{Grade, Grades};
 use crate::model::Report;
+use crate::units::tidy_score;
 
 /// Programs rely on this order. New columns go at the end.
 pub const COLUMNS: [&str; 26] = [
@@ -36,7 +38,7 @@ pub const COLUMNS: [&str; 26] = [
 ];
 
 pub fn write(report: &Report, sink: &mut dyn Write) -> io::Result<()> {
-    write_table(sink, COLUMNS, report.records.iter().map(|record| fields(record.into())))
+    write_table(sink, COLUMNS, report.records.map(|record| fields(record.into())))
 }
 
 pub fn write_ratios(report: &Report, sink: &mut dyn Write) -> io::Result<()> {
@@ -62,10 +64,31 @@ pub fn write_ratios(report: &Report, sink: &mut dyn Write) -> io::Result<()> {
     )
 }
 
-fn write_table<const N: usize>(
+/// One row for each solver and one column for each problem.
+pub fn write_grades(report: &Report, sink: &mut dyn Write) -> io::Result<()> {
+    let sheet = Grades::of(&report.records);
+    let cell = |grade: Grade| match grade {
+        Grade::Absent => String::new(),
+        Grade::Open => "?".into(),
+        Grade::Points(points) => tidy_score(points).to_string(),
+    };
+    let header = ["solver".into()]
+        .into_iter()
+        .chain(sheet.problems.into_iter().map(as_text))
+        .chain(["total".into()]);
+    let rows = sheet.solvers.into_iter().map(|(solver, grades)| {
+        let total = Grade::total(&grades);
+        Vec::from_iter(
+            [as_text(solver)].into_iter().chain(grades.into_iter().chain([total]).map(cell)),
+        )
+    });
+    write_table(sink, header, rows)
+}
+
+fn write_table(
     sink: &mut dyn Write,
-    header: [&str; N],
-    mut rows: impl Iterator<Item = [String; N]>,
+    header: impl IntoIterator<Item: AsRef<[u8]>>,
+    mut rows: impl Iterator<Item: IntoIterator<Item = String>>,
 ) -> io::Result<()> {
     let mut writer = csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer(sink);
     writer.write_record(header)?;

@@ -3,11 +3,11 @@
 use std::io::{self, Write};
 
 use anyhow::{Context, Result, ensure};
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 
 use super::row::{Row, by_code};
 use crate::analysis::Standing;
-use crate::model::{Conclusion, Finding, Ratio, Report};
+use crate::model::{Conclusion, Finding, Ratio, Report, Rows};
 use crate::stats::Estimate;
 use crate::text::escape;
 
@@ -15,9 +15,9 @@ use crate::text::escape;
 const VERSION: u64 = 1;
 
 #[derive(Serialize, Deserialize)]
-struct Document {
+struct Document<R> {
     version: u64,
-    rows: Vec<Row>,
+    rows: R,
     /// Follows from the rows, so it is not read back.
     #[serde(skip_deserializing)]
     solvers: Vec<StoredOutcome>,
@@ -27,6 +27,15 @@ struct Document {
     findings: Vec<StoredFinding>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     undone: Vec<String>,
+}
+
+/// Written as they are read from the disk.
+struct Streamed<'a>(&'a Rows);
+
+impl Serialize for Streamed<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.0.map(|record| Row::from(record)))
+    }
 }
 
 #[derive(Serialize)]
@@ -87,7 +96,7 @@ pub fn write(report: &Report, sink: &mut dyn Write) -> io::Result<()> {
     };
     let document = Document {
         version: VERSION,
-        rows: report.records.iter().map(Row::from).collect(),
+        rows: Streamed(&report.records),
         solvers: Standing::all(&report.records).map(outcome).collect(),
         ratios: report.ratios.iter().cloned().map(ratio).collect(),
         findings: report.findings.iter().cloned().map(finding).collect(),
@@ -107,7 +116,7 @@ pub fn read(text: &str) -> Result<Report> {
         version <= VERSION,
         "its format has version {version}, and this ojrun reads up to {VERSION}"
     );
-    let document: Document = serde_json::from_str(text)?;
+    let document: Document<Vec<Row>> = serde_json::from_str(text)?;
     let record =
         |(row, number): (Row, usize)| row.into_record().with_context(|| format!("row {number}"));
     let ratio = |it: StoredRatio| {

@@ -2,6 +2,7 @@
 
 pub mod csv;
 pub mod json;
+mod merge;
 mod row;
 mod spreadsheet;
 #[cfg(test)]
@@ -15,9 +16,18 @@ use encoding_rs::{UTF_8, WINDOWS_1252};
 
 use crate::model::Report;
 use crate::text::shown;
+pub use merge::Merger;
+pub use row::Row;
 
 /// The rows stay in the file's order.
 pub fn read(path: &Path) -> Result<Report> {
+    let report = read_even_if_empty(path)?;
+    ensure!(!report.records.is_empty(), "cannot read {}: it has no rows", shown(path));
+    Ok(report)
+}
+
+/// A shard may have no rows.
+pub fn read_even_if_empty(path: &Path) -> Result<Report> {
     let report = fs::read(path).map_err(Into::into).and_then(|bytes| parse(&bytes));
     report.with_context(|| format!("cannot read {}", shown(path)))
 }
@@ -27,11 +37,9 @@ fn parse(bytes: &[u8]) -> Result<Report> {
     // A byte-order mark overrides this. Without one, Excel saves in the code page of Windows.
     let encoding = if str::from_utf8(bytes).is_ok() { UTF_8 } else { WINDOWS_1252 };
     let (text, ..) = encoding.decode(bytes);
-    let report = if text.trim_start().starts_with('{') {
-        json::read(&text)?
+    if text.trim_start().starts_with('{') {
+        json::read(&text)
     } else {
-        Report { records: spreadsheet::read(&text)?, ..Report::default() }
-    };
-    ensure!(!report.records.is_empty(), "it has no rows");
-    Ok(report)
+        Ok(Report { records: spreadsheet::read(&text)?, ..Report::default() })
+    }
 }

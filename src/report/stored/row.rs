@@ -6,7 +6,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, anyhow};
 use serde::{Deserialize, Serialize};
 
-use crate::model::{Change, Detail, DiffLine, Origin, Points, Record, SkipCause, Usage};
+use crate::model::{Change, Coverage, Detail, DiffLine, Origin, Points, Record, SkipCause, Usage};
 use crate::text::escape;
 use crate::units::KIB;
 
@@ -107,7 +107,7 @@ impl From<&Record> for Row {
             input_bytes: record.input_bytes,
             host: origin.and_then(|it| if_any(&it.host)),
             job: origin.and_then(|it| if_any(&it.job)),
-            cases: Some(if record.all_cases { "all" } else { "some" }.into()),
+            cases: Some(record.coverage.code().into()),
             skip_cause: record.skip_cause.map(|cause| cause.code().into()),
             change: record.change.map(|change| change.code().into()),
             group: points.and_then(|it| if_any(&it.group)),
@@ -161,7 +161,10 @@ impl Row {
                 .unwrap_or_default(),
             time_limit: self.time_limit_ms.map(exact_time).transpose()?,
             input_bytes: self.input_bytes,
-            all_cases: self.cases.is_none_or(|it| !it.eq_ignore_ascii_case("some")),
+            coverage: self
+                .cases
+                .and_then(|it| by_code(&it, Coverage::ALL, Coverage::code).ok())
+                .unwrap_or(Coverage::All),
             skip_cause: self
                 .skip_cause
                 .map(|it| by_code(&it, SkipCause::ALL, SkipCause::code))

@@ -7,7 +7,7 @@ use csv::{ReaderBuilder, StringRecord};
 
 use super::csv::{COLUMNS, restored};
 use super::row::Row;
-use crate::model::Record;
+use crate::model::Rows;
 use crate::text::escape;
 
 /// Titles, and Excel's `sep=;`, may stand above the header.
@@ -18,7 +18,7 @@ struct Sheet {
     has_decimal_commas: bool,
 }
 
-pub fn read(text: &str) -> Result<Vec<Record>> {
+pub fn read(text: &str) -> Result<Rows> {
     // The reader counts lines rightly only with these ends.
     let text = text.replace("\r\n", "\n").replace('\r', "\n");
     for delimiter in [b',', b';', b'\t', b'|'] {

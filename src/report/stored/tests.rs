@@ -8,7 +8,7 @@ use crate::model::{Origin, Record, Usage, Verdict};
 use crate::testing::{record, seeded};
 
 fn first_row(text: impl AsRef<[u8]>) -> Record {
-    parse(text.as_ref()).unwrap().records.remove(0)
+    parse(text.as_ref()).unwrap().records.to_vec().remove(0)
 }
 
 #[test]
@@ -39,7 +39,6 @@ fn what_cannot_be_read_is_named() {
     let header = "problem,solver,case,verdict,cpu_ms\n";
     for (text, complaint) in [
         (String::new(), "no line names the columns"),
-        (header.into(), "no rows"),
         (format!("{header}p,s,1,AC\r\np,s,2,OK"), "line 3: `OK` is not a verdict"),
         (format!("{header}p,s"), "line 2: it has no case"),
         (format!("{header}p,s,1,AC,1.5\np,s,2,AC,\"1,5\""), "line 3: cpu_ms is `1,5`"),
@@ -71,7 +70,7 @@ proptest! {
         let usage = score.map(|_| Usage { cpu: time, wall: time * 2, memory: 3 << 10, exit: "SIGSEGV".into() });
         let origin = Some(Arc::new(Origin { host, job: "j1-1".into() }));
         let records = vec![Record { problem, solver, case, message, verdict, score, usage, origin, ..record() }];
-        let report = Report { records, ..Report::default() };
+        let report = Report { records: records.into_iter().collect(), ..Report::default() };
         let [as_csv, as_json] = [csv::write, json::write].map(|write| {
             let mut bytes = Vec::new();
             write(&report, &mut bytes).unwrap();

@@ -1,0 +1,90 @@
+//! What the `job` column holds, so that a merge can tell what is missing or foreign.
+
+use std::fmt;
+use std::str::FromStr;
+
+/// `j321001c050c2-188`, and for a shard `j321001c050c2-188-2of3-9fa1c2`.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct JobId {
+    /// A hash of the keys of all rows, in all shards.
+    pub keys: String,
+    pub rows: usize,
+    pub share: Option<ShareId>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct ShareId {
+    pub shard: Shard,
+    /// A hash of the way in which the job was divided, of its limits and of its sources.
+    pub terms: String,
+    /// Whether a part of the job has no rows, which a CSV could not tell otherwise.
+    pub is_undone: bool,
+}
+
+/// `number` counts from 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Shard {
+    pub number: usize,
+    pub count: usize,
+}
+
+impl Shard {
+    pub const MOST: usize = 100_000;
+}
+
+impl FromStr for Shard {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let shard = text.split_once('/').and_then(|(number, count)| {
+            Some(Self { number: number.parse().ok()?, count: count.parse().ok()? })
+        });
+        let is_sound = |it: &Self| (1..=it.count).contains(&it.number) && it.count <= Self::MOST;
+        shard.filter(is_sound).ok_or(format!(
+            "expected I/N, such as 2/3, with I from 1 to N and N at most {}",
+            Self::MOST
+        ))
+    }
+}
+
+impl fmt::Display for Shard {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}/{}", self.number, self.count)
+    }
+}
+
+impl JobId {
+    pub fn parse(text: &str) -> Option<Self> {
+        let mut parts = text.strip_prefix('j')?.split('-');
+        let (keys, rows) = (parts.next()?.into(), parts.next()?.parse().ok()?);
+        let share = match parts.next() {
+            Some(shard) => Some(ShareId {
+                shard: shard.replace("of", "/").parse().ok()?,
+                terms: parts.next()?.into(),
+                is_undone: parts.next() == Some("undone"),
+            }),
+            None => None,
+        };
+        Some(Self { keys, rows, share })
+    }
+
+    pub fn whole(&self) -> Self {
+        Self { share: None, ..self.clone() }
+    }
+}
+
+impl fmt::Display for JobId {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        // The letter keeps spreadsheets from taking it for a number.
+        write!(f, "j{}-{}", self.keys, self.rows)?;
+        self.share.iter().try_for_each(|ShareId { shard, terms, is_undone }| {
+            write!(
+                f,
+                "-{}of{}-{terms}{}",
+                shard.number,
+                shard.count,
+                if *is_undone { "-undone" } else { "" }
+            )
+        })
+    }
+}

@@ -1,0 +1,88 @@
+//! Each run's finished rows, kept on disk as they come, for `--resume` and `ojrun watch`.
+//!
+//! A run writes only a file of its own, and reads all that runs from the same folder have left.
+
+mod forecast;
+mod line;
+mod past;
+#[cfg(test)]
+mod tests;
+mod writer;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use crate::batch::{JobId, Memory, Seal};
+use crate::model::{Note, Record};
+use crate::text::cache_folder;
+use forecast::Forecast;
+use past::Past;
+use writer::Writer;
+
+pub struct Journal {
+    folder: PathBuf,
+    job: String,
+    past: Past,
+    writer: Writer,
+    forecast: Mutex<Forecast>,
+}
+
+impl Journal {
+    /// `None` without a cache, of which the builder warns. Only a run that `resumes` reads earlier rows.
+    pub fn open(job: &JobId, resumes: bool) -> Option<Self> {
+        let place = format!(
+            "{:?}",
+            (std::env::current_dir().ok()?, job.share.as_ref().map(|it| it.shard.to_string()))
+        );
+        Self::open_in(
+            &cache_folder()?.join("journals").join(&blake3::hash(place.as_bytes()).to_hex()[..32]),
+            &job.keys,
+            resumes,
+        )
+    }
+
+    fn open_in(folder: &Path, job: &str, resumes: bool) -> Option<Self> {
+        fs::create_dir_all(folder).ok()?;
+        let past = if resumes { Past::read(folder) } else { Past::default() };
+        let (writer, forecast) =
+            (Writer::start(folder, job).ok()?, Mutex::new(Forecast::read(folder)));
+        Some(Self { folder: folder.into(), job: job.into(), past, writer, forecast })
+    }
+
+    /// Takes in a timing from elsewhere, such as a baseline.
+    pub fn foresee(&self, record: &Record) {
+        self.forecast().learn(record);
+    }
+
+    /// The keys of the rows that are known to take long, the longest first.
+    pub fn long_rows(&self) -> Vec<[String; 3]> {
+        self.forecast().longest()
+    }
+
+    /// A run that `is_complete` has all that earlier ones of the same job had.
+    pub fn close(self, is_complete: bool) -> Vec<Note> {
+        self.forecast().save(&self.folder);
+        // Its own file is still locked, and so is left alone.
+        past::prune(
+            &self.folder,
+            is_complete.then_some(&self.job).filter(|_| self.writer.is_sound()),
+        );
+        self.past.faults.into_iter().chain(self.writer.finish()).map(Note::warning).collect()
+    }
+
+    fn forecast(&self) -> MutexGuard<'_, Forecast> {
+        self.forecast.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Memory for Journal {
+    fn recall(&self, seal: Seal) -> Option<Record> {
+        self.past.recall(seal)
+    }
+
+    fn keep(&self, seal: Seal, record: &Record) {
+        self.writer.append(&line::write(seal, record));
+        self.foresee(record);
+    }
+}

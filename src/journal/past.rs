@@ -1,0 +1,99 @@
+//! The journals of earlier runs.
+
+use std::cmp::Reverse;
+use std::fs::{self, File, Metadata};
+use std::io::{BufRead, BufReader};
+use std::os::unix::fs::FileExt;
+use std::path::{Path, PathBuf};
+
+use super::line;
+use crate::batch::Seal;
+use crate::model::Record;
+use crate::text::{extension, file_name, shown};
+
+/// This many of the newest stay, and as many of the largest, so that quick runs do not push out a long one.
+const KEPT: usize = 6;
+
+/// Only where each row is stays in memory.
+#[derive(Default)]
+pub struct Past {
+    files: Vec<File>,
+    /// Sorted, so that of equal seals the newest file's comes first.
+    entries: Vec<Entry>,
+    pub faults: Vec<String>,
+}
+
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Entry {
+    seal: Seal,
+    file: u32,
+    length: u32,
+    start: u64,
+}
+
+impl Past {
+    pub fn read(folder: &Path) -> Self {
+        let mut past = Self::default();
+        for (path, _) in newest_first(folder) {
+            // Another run may just have removed it.
+            let Ok(file) = File::open(&path) else { continue };
+            let (mut reader, mut text) = (BufReader::with_capacity(1 << 16, &file), Vec::new());
+            let mut start = reader.read_until(b'\n', &mut text).unwrap_or(0) as u64;
+            if text != line::HEADER && text.starts_with(b"ojrun") && text.ends_with(b"\n") {
+                past.faults.push(format!(
+                    "{} is from a later release of ojrun, and was not read",
+                    shown(&path)
+                ));
+                continue;
+            }
+            text.clear();
+            while let Ok(length @ 1..) = reader.read_until(b'\n', &mut text) {
+                past.entries.extend(line::split(&text).map(|(seal, _)| Entry {
+                    seal,
+                    file: past.files.len() as u32,
+                    length: length as u32,
+                    start,
+                }));
+                start += length as u64;
+                text.clear();
+            }
+            past.files.push(file);
+            past.entries.sort_unstable();
+            past.entries.dedup_by_key(|it| it.seal);
+        }
+        past
+    }
+
+    pub fn recall(&self, seal: Seal) -> Option<Record> {
+        let entry = &self.entries[self.entries.binary_search_by_key(&seal, |it| it.seal).ok()?];
+        let mut text = vec![0; entry.length as usize];
+        self.files[entry.file as usize].read_exact_at(&mut text, entry.start).ok()?;
+        line::record(line::split(&text).filter(|it| it.0 == seal)?.1)
+    }
+}
+
+/// Removes those of the `superseded` job and those that are neither new nor large, unless they are being written.
+pub fn prune(folder: &Path, superseded: Option<&String>) {
+    let journals = newest_first(folder);
+    let mut lengths: Vec<u64> = journals.iter().map(|it| it.1.len()).collect();
+    lengths.sort_by_key(|&it| Reverse(it));
+    for (age, (path, metadata)) in journals.iter().enumerate() {
+        let is_spare = age >= KEPT && metadata.len() <= lengths[KEPT];
+        let is_superseded = superseded.is_some_and(|job| file_name(path).starts_with(job));
+        if (is_spare || is_superseded)
+            && File::options().write(true).open(path).is_ok_and(|it| it.try_lock().is_ok())
+        {
+            let _ = fs::remove_file(path);
+        }
+    }
+}
+
+fn newest_first(folder: &Path) -> Vec<(PathBuf, Metadata)> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    let mut journals: Vec<_> = entries
+        .filter_map(|it| Some((it.path(), it.metadata().ok()?)))
+        .filter(|it| extension(&it.0) == line::ENDING)
+        .collect();
+    journals.sort_by_key(|it| Reverse(it.1.modified().ok()));
+    journals
+}

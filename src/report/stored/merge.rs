@@ -1,0 +1,187 @@
+//! Makes one report of several, and of all the shards of a job the report of one whole run.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::{Result, anyhow, bail};
+
+use crate::batch::{JobId, Shard};
+use crate::model::{Coverage, Note, Origin, Record, Report, Rows};
+use crate::text::{listed, natural, shown};
+
+#[derive(Default)]
+pub struct Merger {
+    /// All the rows, in the order of the files.
+    report: Report,
+    /// For each of its parts, the name of the file.
+    sources: Vec<Arc<str>>,
+    /// The number of rows of each job or shard, and the first file that has any.
+    jobs: BTreeMap<JobId, (usize, Arc<str>)>,
+    hosts: BTreeSet<String>,
+    empty: Vec<String>,
+}
+
+impl Merger {
+    pub fn add_file(&mut self, path: &Path) -> Result<()> {
+        self.add(super::read_even_if_empty(path)?, &shown(path))
+    }
+
+    pub fn add(&mut self, report: Report, name: &str) -> Result<()> {
+        let (name, mut jobs): (Arc<str>, BTreeMap<String, usize>) = (name.into(), BTreeMap::new());
+        self.empty.extend(report.records.is_empty().then(|| name.to_string()));
+        for part in report.records.parts() {
+            let rows = part.load();
+            for Origin { host, job } in rows.iter().filter_map(|row| row.origin.as_deref()) {
+                *jobs.entry(job.clone()).or_default() += 1;
+                self.hosts
+                    .extend((!host.is_empty() && !self.hosts.contains(host)).then(|| host.clone()));
+            }
+            self.report.records.push(rows.to_vec());
+            self.sources.push(name.clone());
+        }
+        for (job, rows) in
+            jobs.into_iter().filter_map(|(text, rows)| Some((JobId::parse(&text)?, rows)))
+        {
+            self.check_fit(&job, &name)?;
+            self.jobs.entry(job).or_insert((0, name.clone())).0 += rows;
+        }
+        self.report.ratios.extend(report.ratios);
+        // Each shard has found those that are about the job as a whole.
+        let findings = report.findings.into_iter().filter(|it| !self.report.findings.contains(it));
+        self.report.findings.extend(Vec::from_iter(findings));
+        self.report.undone.extend(report.undone);
+        Ok(())
+    }
+
+    /// A shard goes only with the other shards of its job.
+    fn check_fit(&self, job: &JobId, name: &str) -> Result<()> {
+        if let Some((share, (_, other))) = job.share.as_ref().zip(self.jobs.get(job)) {
+            bail!("shard {} is there twice: in {other} and in {name}", share.shard);
+        }
+        let Some((first, (_, other))) = self.jobs.first_key_value() else { return Ok(()) };
+        let difference = match (&first.share, &job.share) {
+            (None, None) => return Ok(()),
+            (None, _) | (_, None) => "only one of them is a shard",
+            _ if first.whole() != job.whole() => "they have other problems, solvers or cases",
+            (Some(a), Some(b)) if a.shard.count != b.shard.count => {
+                "they are divided into different numbers of shards"
+            }
+            (Some(a), Some(b)) if a.terms != b.terms => "their sources, limits or balancing differ",
+            _ => return Ok(()),
+        };
+        bail!("{name} is from another job than {other}: {difference} ({job} and {first})")
+    }
+
+    /// The report, and what is to be said of it.
+    pub fn finish(self) -> Result<(Report, Vec<Note>)> {
+        let is_sharded = self.jobs.keys().any(|it| it.share.is_some());
+        // A job may have more shards than pieces.
+        if let Some(name) = self.empty.first().filter(|_| !is_sharded) {
+            bail!("cannot read {name}: it has no rows");
+        }
+        let mut notes = if is_sharded { self.gaps_in_shards() } else { self.gaps_in_jobs() };
+        let is_whole = is_sharded && self.missing_rows() == 0;
+        let records = self.sorted(
+            self.jobs.keys().next().filter(|_| is_whole).map(|it| it.whole().to_string()),
+        )?;
+        if self.hosts.len() > 1 {
+            notes.push(Note::info(format!(
+                "the timings come from different hosts: {}",
+                listed(&self.hosts)
+            )));
+        }
+        notes.extend(self.report.undone.iter().map(Note::skipped));
+        Ok((Report { records, ..self.report }, notes))
+    }
+
+    fn missing_rows(&self) -> usize {
+        self.jobs
+            .keys()
+            .next()
+            .map_or(0, |it| it.rows)
+            .saturating_sub(self.jobs.values().map(|it| it.0).sum())
+    }
+
+    /// A report that has lost rows must not pass for a whole one.
+    fn gaps_in_jobs(&self) -> Vec<Note> {
+        let short = self.jobs.iter().filter(|(job, (rows, _))| *rows < job.rows);
+        short
+            .map(|(job, (rows, _))| {
+                Note::skipped(format!("only {rows} of the {} rows of job {job} are here", job.rows))
+            })
+            .collect()
+    }
+
+    fn gaps_in_shards(&self) -> Vec<Note> {
+        let shares = Vec::from_iter(self.jobs.keys().filter_map(|it| it.share.as_ref()));
+        let (count, present) =
+            (shares[0].shard.count, BTreeSet::from_iter(shares.iter().map(|it| it.shard.number)));
+        // The shards without rows are the last ones.
+        let absent =
+            (1..=count.saturating_sub(self.empty.len())).filter(|it| !present.contains(it));
+        let absent: Vec<String> =
+            absent.map(|number| Shard { number, count }.to_string()).collect();
+        let mut notes = Vec::from_iter(
+            match (self.missing_rows(), &absent[..]) {
+                (0, _) => None,
+                (rows, []) => Some(anyhow!("{rows} of the job's rows are missing from its shards")),
+                (rows, [only]) => {
+                    Some(anyhow!("shard {only} is missing, and with it {rows} of the job's rows"))
+                }
+                (rows, _) => Some(anyhow!(
+                    "the shards {} are missing, and with them {rows} of the job's rows",
+                    listed(&absent)
+                )),
+            }
+            .map(|it| Note::error(&it)),
+        );
+        if shares.iter().any(|it| it.is_undone) && self.report.undone.is_empty() {
+            notes.push(Note::skipped(
+                "a part of the job has no rows in any shard; the shards' own output says why",
+            ));
+        }
+        notes
+    }
+
+    /// Rows of a job that is now `whole` get its id.
+    fn sorted(&self, whole: Option<String>) -> Result<Rows> {
+        let mut parts = Vec::from_iter(self.report.records.parts().iter().zip(&self.sources));
+        parts.sort_by(|(a, _), (b, _)| {
+            natural(&a.problem, &b.problem).then_with(|| natural(&a.solver, &b.solver))
+        });
+        let mut sorted = Rows::default();
+        for parts in parts.chunk_by(|(a, _), (b, _)| a.problem == b.problem && a.solver == b.solver)
+        {
+            let mut rows: Vec<(Record, &str)> = Vec::new();
+            parts.iter().for_each(|(part, source)| {
+                rows.extend(part.load().iter().map(|row| (row.clone(), &***source)))
+            });
+            rows.sort_by(|a, b| natural(&a.0.case, &b.0.case));
+            if let Some([(row, other), (_, file)]) =
+                rows.windows(2).find(|it| it[0].0.case == it[1].0.case)
+            {
+                let [problem, solver, case] = row.key();
+                bail!(
+                    "{file} repeats a row of {other}: problem {problem}, solver {solver}, case {case}"
+                );
+            }
+            sorted.push(
+                rows.into_iter()
+                    .map(|(row, _)| if let Some(job) = &whole { as_whole(row, job) } else { row })
+                    .collect(),
+            );
+        }
+        Ok(sorted)
+    }
+}
+
+fn as_whole(row: Record, job: &str) -> Record {
+    let origin =
+        row.origin.as_ref().map(|it| Arc::new(Origin { host: it.host.clone(), job: job.into() }));
+    Record {
+        origin,
+        coverage: if row.coverage == Coverage::Shard { Coverage::All } else { row.coverage },
+        ..row
+    }
+}

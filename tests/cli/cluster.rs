@@ -1,0 +1,44 @@
+//! `ojrun cluster` without Slurm. `real_slurm.rs` has the tests on a real cluster.
+
+use crate::support::*;
+
+#[test]
+fn the_script_of_a_dry_run_works_whatever_the_files_are_called() {
+    let (folder, name) = (Folder::new(&[]), "a b'$(touch x)\n#SBATCH -t 1 %j");
+    ["1.in", "1.out", "2.in", "2.out"]
+        .iter()
+        .for_each(|it| _ = folder.write(&format!("{name}/{it}"), "7"));
+    let mut command = folder.command("cluster --dry-run --shards 5 --partition short --sbatch '--mem=1G --qos x' -t 3 --html a.html -v");
+    let run = folder.finish(command.args([name, "-c", "cat -"]));
+    run.exits(0)
+        .says("--partition=short --mem=1G --qos x")
+        .says("--array=0-1 SCRIPT 1 2")
+        .omits("\n#SBATCH")
+        .omits("html");
+
+    let job = run.stdout.lines().find_map(|it| it.strip_prefix("job=")).unwrap();
+    folder.write("task.sh", &run.stdout).shell(&format!(
+        "mkdir -p {job}; for i in 0 1; do SLURM_ARRAY_TASK_ID=$i bash task.sh 1 2; done"
+    ));
+    let merged = folder.shell(&format!("ojrun report {job}/*.json --csv ojrun-report.csv"));
+    assert_eq!(merged.exits(0).of("cat -", "time_limit_ms"), "3000.000 3000.000");
+    assert!(!folder.path("x").exists());
+}
+
+#[test]
+fn what_keeps_a_job_from_being_submitted_is_said() {
+    let folder = Folder::with_case();
+    folder
+        .run("cluster -c cat --sbatch=--array=1")
+        .exits(2)
+        .says("--sbatch cannot take `--array=1`");
+    folder.run("cluster --attach").exits(2).says("no job from this folder");
+    let with_own_tools =
+        || folder.finish(folder.command("cluster -c /bin/cat").env("PATH", folder.path("bin")));
+    with_own_tools().exits(2).says("cannot run scontrol");
+    folder
+        .write_script("bin/scontrol", "true")
+        .write_script("bin/sbatch", "echo invalid partition >&2; exit 1");
+    with_own_tools().exits(2).says("sbatch failed: invalid partition");
+    folder.run("cluster --attach").exits(2).says("no job from this folder");
+}

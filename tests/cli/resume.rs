@@ -1,0 +1,131 @@
+use crate::support::*;
+
+fn three_cases(solver: &str) -> Folder {
+    let folder = Folder::with_layout("1.in 1.out 2.in 2.out 3.in 3.out");
+    folder.write("solvers/a.sh", solver).write("solvers/b.sh", "cat");
+    folder
+}
+
+/// A letter for each row: `r` where it was reused.
+#[track_caller]
+fn reuses(run: Run, expected: &str) -> Run {
+    assert_eq!(
+        String::from_iter(run.column("reused").iter().map(|it| if it.is_empty() {
+            '-'
+        } else {
+            'r'
+        })),
+        expected,
+        "\n{}",
+        run.text
+    );
+    run
+}
+
+#[test]
+fn a_row_is_reused_only_while_all_that_it_rests_on_is_unchanged() {
+    let folder = three_cases("echo no");
+    let first = reuses(folder.run(""), "------");
+    reuses(folder.run(""), "------");
+    folder.run("--csv first.csv");
+    let again = reuses(folder.run("--resume"), "rrrrrr");
+    again
+        .verdicts(&first.column("verdict").join(" "))
+        .exits(1)
+        .says("0 runs judged and 6 reused")
+        .shows("1 output + no");
+    assert_eq!(
+        again.column("cpu_ms"),
+        rows(folder.read("first.csv").as_bytes())
+            .iter()
+            .map(|it| &it["cpu_ms"])
+            .collect::<Vec<_>>()
+    );
+
+    reuses(folder.write("1.in", "7\n").write("2.out", "8\n").run("--resume"), "r-rr-r");
+    reuses(folder.write("solvers/a.sh", "cat").run("--resume"), "---rrr")
+        .verdicts("AC WA AC AC WA AC");
+    for change in ["-t 3", "-t 3 -m 99", "-t 3 -m 99 --match exact"] {
+        reuses(folder.run(&format!("--resume {change}")), "------");
+    }
+    folder.write("solvers/checker.sh", "true").run("");
+    reuses(folder.write("solvers/checker.sh", "false").run("--resume"), "------");
+    reuses(folder.run("--resume --keep-outputs kept"), "------");
+}
+
+#[test]
+fn a_command_rests_on_its_text_its_executable_and_the_files_that_it_names() {
+    let folder = Folder::with_case();
+    folder.write_script("show", "cat \"${1#*=}\"").write("text", "7");
+    let run = |command: &str| folder.run(&format!("--resume -c '{command}'"));
+    for command in ["./show text", "./show --file=text"] {
+        reuses(run(command), "-");
+        reuses(run(command), "r");
+        folder.write("text", command);
+        reuses(run(command), "-").verdicts("WA");
+    }
+    folder.write_script("show", "echo 7");
+    reuses(run("./show --file=text"), "-").verdicts("AC");
+}
+
+#[test]
+fn a_killed_run_goes_on_from_its_journal_though_the_last_line_is_torn() {
+    let folder =
+        three_cases("read n; [ $n = 0 ] && [ ! -e \"${0%/*}/../go\" ] && sleep 8; echo $n");
+    folder.write("3.in", "0\n").write("3.out", "0\n");
+    let mut child = folder.command("-j 1").spawn().unwrap();
+    let journals = || {
+        walkdir::WalkDir::new(folder.beside("cache"))
+            .into_iter()
+            .flatten()
+            .map(|it| it.into_path())
+            .filter(|it| it.extension() == Some("journal".as_ref()))
+    };
+    wait_until(|| journals().any(|it| std::fs::read_to_string(it).unwrap().lines().count() == 3));
+    child.kill().unwrap();
+    folder.wait(child);
+    let journal = journals().next().unwrap();
+    std::fs::write(&journal, std::fs::read_to_string(&journal).unwrap() + "1234abcd 00").unwrap();
+    reuses(folder.write("go", "").run("--resume"), "rr----").exits(0);
+    assert_eq!(journals().count(), 1);
+}
+
+#[test]
+fn what_may_not_be_the_solvers_doing_is_not_kept() {
+    let folder = three_cases("kill -TERM $$");
+    folder.run("");
+    reuses(folder.run("--resume"), "---rrr");
+
+    // It edits itself while it runs, and then the edit is undone.
+    let solver = "cat; touch \"$0\"";
+    folder.write("solvers/a.sh", solver).run("--sandbox off");
+    reuses(folder.write("solvers/a.sh", solver).run("--sandbox off --resume"), "---rrr");
+}
+
+#[test]
+fn a_journal_that_cannot_be_written_costs_no_verdict() {
+    let folder = Folder::new(&[]);
+    (0..40).for_each(|case| {
+        _ = folder.write(&format!("{case}.in"), "7").write(&format!("{case}.out"), "7")
+    });
+    let run = folder.shell("ulimit -f 4; ojrun -c cat --csv - --output-limit 1K");
+    run.says("cannot write the journal").exits(0);
+    assert_eq!(rows(run.stdout.as_bytes()).len(), 40);
+    let run = folder.run("-c cat --resume --output-limit 1K");
+    assert!(run.exits(0).column("reused").contains(&"yes") && run.column("reused").contains(&""));
+}
+
+#[test]
+fn cases_that_took_long_start_first() {
+    let folder = Folder::of(
+        "@@ solvers/a.sh: read n; echo $n >>\"${0%/*}/../log\"; [ $n = 8 ] && sleep 0.7; sleep 0.05; echo $n",
+    );
+    (1..=8)
+        .for_each(|case| _ = folder.add(&format!("@@ {case}.in: {case}\n@@ {case}.out: {case}")));
+    let place_of_the_long_one = || {
+        folder.write("log", "").run("-j 2 --sandbox off").verdicts(&["AC"; 8].join(" "));
+        folder.read("log").lines().position(|it| it == "8").unwrap()
+    };
+    assert!(place_of_the_long_one() >= 6);
+    assert!(place_of_the_long_one() < 6);
+}

@@ -1,0 +1,165 @@
+use crate::support::*;
+
+/// The rows without their figures.
+pub fn essence(rows: &[Row]) -> Vec<Vec<String>> {
+    let columns = "problem solver case verdict score expected job cases skip_cause group group_score total_score total_max unmet";
+    rows.iter().map(|row| columns.split(' ').map(|it| row[it].clone()).collect()).collect()
+}
+
+fn run_shards(folder: &Folder, flags: &str, count: usize) -> String {
+    let name = |number| {
+        folder.run(&format!("{flags} --shard {number}/{count} --csv s{number}.csv"));
+        format!("s{number}.csv")
+    };
+    Vec::from_iter((1..=count).map(name)).join(" ")
+}
+
+/// Problem `p` is plain, `q` has groups of which one needs the other, and `r` has its time limit inferred.
+fn contest() -> Folder {
+    let folder = Folder::of(
+        r#"@@ p/solvers/a.sh: cat
+        @@ p/solvers/b.sh: grep -v 4; true
+        @@ p/problem.toml: solvers."b.sh".expect = "WA"
+        @@ q/solvers/a.sh: cat
+        @@ q/solvers/b.sh: grep -v 1; true
+        @@ q/problem.toml
+            solvers."b.sh".score = 0
+            [[groups]]
+            name = "low"
+            cases = ["1", "2"]
+            points = 30
+            [[groups]]
+            name = "high"
+            cases = ["3", "4", "5"]
+            points = 70
+            needs = ["low"]
+        @@ r/problem.yaml: name: R
+        @@ r/submissions/accepted/a.sh: cat
+        @@ r/submissions/wrong_answer/b.sh: echo no"#,
+    );
+    for (case, place) in (1..=5).flat_map(|case| ["p", "q", "r/data/secret"].map(|it| (case, it))) {
+        folder.add(&format!("@@ {place}/{case}.in: {case}\n@@ {place}/{case}.ans: {case}"));
+    }
+    folder
+}
+
+#[test]
+fn merged_shards_are_one_whole_run() {
+    let folder = contest();
+    let whole = folder.run("--all-cases");
+    assert_eq!(whole.exits(0).rows.len(), 30);
+    for count in [1, 3, 11] {
+        let merged = folder
+            .run(&format!("report {} --csv ojrun-report.csv", run_shards(&folder, "", count)));
+        assert_eq!(essence(&merged.exits(0).rows), essence(&whole.rows));
+    }
+    let with_inferred = |flags| {
+        let files = run_shards(&folder, flags, 3);
+        files.split(' ').filter(|it| folder.read(it).contains("\nr,")).count()
+    };
+    assert_eq!((with_inferred(""), with_inferred("-t 1")), (1, 3));
+}
+
+#[test]
+fn only_the_merge_can_tell_that_a_solver_did_not_fail() {
+    let folder = contest();
+    folder.write("p/solvers/b.sh", "cat").run("p --shard 1/2").exits(0);
+    folder.run(&format!("report {}", run_shards(&folder, "p", 2))).exits(1).says("DID NOT FAIL");
+    folder.run(&format!("report {}", run_shards(&folder, "p --case 1 --case 2", 2))).exits(0);
+    folder
+        .write("lone/1.in", "1")
+        .run(&format!("report {}", run_shards(&folder, "q lone", 2)))
+        .exits(2)
+        .says("no rows in any shard");
+}
+
+#[test]
+fn a_missing_repeated_or_foreign_shard_is_named() {
+    let folder = contest();
+    run_shards(&folder, "p", 3);
+    folder.run("report s1.csv s3.csv --allow-skip").exits(2).says("shard 2/3 is missing");
+    folder.run("report s1.csv s2.csv s3.csv s2.csv").exits(2).says("shard 2/3 is there twice");
+    for (flags, difference) in [
+        ("q --shard 2/3", "other problems"),
+        ("p --shard 2/4", "different numbers of shards"),
+        ("p --shard 2/3 -t 5", "sources, limits or balancing"),
+        ("q", "only one of them is a shard"),
+    ] {
+        folder.run(&format!("{flags} --csv other.csv"));
+        folder
+            .run("report s1.csv other.csv s3.csv")
+            .exits(2)
+            .says("other.csv is from another job than s1.csv")
+            .says(difference);
+    }
+    folder.run("--shard 4/3").exits(2).says("I from 1 to N");
+}
+
+#[test]
+fn shards_are_the_same_in_another_folder_and_follow_earlier_timings() {
+    let (here, there) = (contest(), contest());
+    assert_eq!(
+        essence(&here.run("p q --shard 2/3").rows),
+        essence(&there.run("q p --shard 2/3 -j 1").rows)
+    );
+    let row = |case| format!("p,a.sh,{case},AC,1,{},1\n", if case == 3 { 900 } else { 100 });
+    here.write(
+        "old.csv",
+        format!(
+            "problem,solver,case,verdict,cpu_ms,wall_ms,memory_kib\n{}",
+            String::from_iter((1..=5).map(row))
+        ),
+    );
+    assert_eq!(
+        ["1/2", "2/2"]
+            .map(|it| here.run(&format!("p --balance old.csv --shard {it}")).of("a.sh", "case")),
+        ["3", "1 2 4 5"]
+    );
+}
+
+#[test]
+fn the_other_shards_rows_have_not_vanished_from_a_baseline() {
+    let folder = contest();
+    folder.write("p/solvers/a.sh", "grep -v 2; true").run("p --csv base.csv").exits(1);
+    ["1/2", "2/2"]
+        .iter()
+        .for_each(|it| _ = folder.run(&format!("p --baseline base.csv --shard {it}")).exits(0));
+    std::fs::remove_file(folder.path("p/5.in")).unwrap();
+    folder.run("p --baseline base.csv --shard 1/2").exits(1).says("1 vanished case");
+}
+
+#[test]
+fn a_grade_sheet_comes_from_a_run_or_from_its_report() {
+    let folder = contest();
+    folder.add("@@ p/solvers/=c.sh: cat\n@@ q/solvers/d.py: (").run("p q --grades run.csv");
+    assert_eq!(
+        folder.read("run.csv"),
+        "solver,p,q,total\r\n'=c.sh,100,,100\r\na.sh,100,100,200\r\nb.sh,80,0,80\r\nd.py,,0,0\r\n"
+    );
+    folder.run("p q --csv all.csv");
+    assert_eq!(folder.run("report all.csv --grades -").stdout, folder.read("run.csv"));
+    assert!(folder.run("p --shard 1/2 --grades -").stdout.contains("a.sh,?,?"));
+}
+
+#[test]
+fn the_summary_of_a_crowd_stays_short() {
+    let folder = Folder::with_case();
+    (0..120).for_each(|at| {
+        _ = folder.write(&format!("solvers/s{at}.sh"), if at % 3 == 0 { "echo no" } else { "cat" })
+    });
+    let run = folder.run("");
+    run.says("… and 105 more solvers (80 ok, 25 failed)")
+        .says("40 of 120 solvers did not do as expected");
+    assert!(run.text.lines().count() < 60, "{}", run.text);
+    folder.run("--csv all.csv");
+    folder.run("report all.csv --verbose").says("s119.sh").omits("more solvers");
+}
+
+#[test]
+fn the_bundled_problems_give_the_same_rows_as_three_shards() {
+    let (folder, root) = (Folder::new(&[]), shlex::try_quote(env!("CARGO_MANIFEST_DIR")).unwrap());
+    let whole = folder.run(&root);
+    let merged =
+        folder.run(&format!("report {} --csv ojrun-report.csv", run_shards(&folder, &root, 3)));
+    assert_eq!(essence(&merged.exits(0).rows), essence(&whole.rows));
+}

@@ -1,0 +1,106 @@
+use std::process::Child;
+
+use rustix::process::{Pid, Signal, kill_process};
+
+use crate::support::*;
+
+/// `ojrun watch`, with all that it prints going to a file in the folder that it watches.
+struct Watching<'a> {
+    folder: &'a Folder,
+    child: Child,
+    rounds: usize,
+}
+
+impl<'a> Watching<'a> {
+    fn start(folder: &'a Folder, arguments: &str) -> Self {
+        let log = std::fs::File::create(folder.path("log")).unwrap();
+        let child = folder
+            .command(&format!("watch {arguments}"))
+            .stdout(log.try_clone().unwrap())
+            .stderr(log)
+            .spawn()
+            .unwrap();
+        Self { folder, child, rounds: 0 }
+    }
+
+    /// What it has printed between its last rest and its next.
+    #[track_caller]
+    fn round(&mut self) -> Run {
+        const REST: &str = "Watching for changes";
+        self.rounds += 1;
+        wait_until(|| self.folder.read("log").matches(REST).count() >= self.rounds);
+        let text = self.folder.read("log").split(REST).nth(self.rounds - 1).unwrap().to_owned();
+        Run {
+            code: 0,
+            stdout: String::new(),
+            text,
+            rows: rows(&std::fs::read(self.folder.path("ojrun-report.csv")).unwrap_or_default()),
+        }
+    }
+
+    fn save_by_renaming(&self, name: &str, contents: &str) {
+        std::fs::rename(self.folder.write(".swap", contents).path(".swap"), self.folder.path(name))
+            .unwrap();
+    }
+}
+
+impl Drop for Watching<'_> {
+    fn drop(&mut self) {
+        kill_process(Pid::from_child(&self.child), Signal::INT).unwrap();
+        let code = self.child.wait().unwrap().code();
+        assert!(std::thread::panicking() || code == Some(130));
+    }
+}
+
+#[test]
+fn only_what_a_change_affects_runs_again_and_failures_go_first() {
+    let folder = Folder::of(
+        "@@ solvers/a.sh: cat\n@@ solvers/b.sh: echo 1\n@@ 1.in: 1\n@@ 1.out: 1\n@@ 2.in: 2\n@@ 2.out: 2",
+    );
+    let mut watching = Watching::start(&folder, "-j 1");
+    watching.round().verdicts("AC AC AC WA").says("4 runs judged in");
+
+    watching.save_by_renaming("solvers/b.sh", "cat");
+    let round = watching.round();
+    round
+        .verdicts("AC AC AC AC")
+        .says("solvers/b.sh has changed")
+        .says("2 runs judged and 2 reused");
+    assert!(round.text.find("now AC  b.sh  case 2").unwrap() < round.text.find("[2/4]").unwrap());
+
+    watching.save_by_renaming("1.out", "9");
+    watching.round().verdicts("WA AC WA AC").says("2 runs judged and 2 reused");
+    watching.save_by_renaming("3.in", "3");
+    watching.round().verdicts("WA AC UNCHECKED WA AC UNCHECKED");
+    watching.save_by_renaming("problem.toml", "time_limit = ");
+    watching.round().says("problem.toml, line 1");
+    watching.save_by_renaming("problem.toml", "time_limit = 3");
+    watching.round().says("time limit 3 s");
+}
+
+#[test]
+fn a_stale_run_is_cancelled() {
+    let folder = Folder::with_case();
+    folder.write("solvers/a.sh", "sleep 28");
+    let mut watching = Watching::start(&folder, "-t 30");
+    wait_until(|| folder.processes().iter().any(|it| it == "sleep"));
+    watching.save_by_renaming("solvers/a.sh", "cat");
+    watching.round().verdicts("AC").says_once("judged").omits("SKIP");
+    drop(watching);
+    folder.assert_nothing_is_left();
+}
+
+#[test]
+fn a_header_elsewhere_counts() {
+    let folder = Folder::of(
+        r#"@@ ojrun.toml: languages.c.extra_flags = "-Ilib"
+        @@ lib/n.h: #define N 7
+        @@ p/1.in: 0
+        @@ p/1.out: 7
+        @@ p/a.c: #include <stdio.h> / #include <n.h> / int main(void) { printf("%d", N); }"#,
+    );
+    let mut watching = Watching::start(&folder, "p");
+    watching.round().verdicts("AC");
+    watching.save_by_renaming("lib/n.h", "#define N 8");
+    watching.round().verdicts("WA");
+}
