@@ -80,9 +80,9 @@ def main() -> None:
         compile_c(HERE / "copy.c")
         texts = [f"{number}\n" for number in range(CASES)]
         write_cases("tests", texts, texts)
-        discovery(board)
         for runs in (runs for runs in (10_000, 100_000, 1_000_000) if runs <= most):
             many_runs(board, runs)
+        discovery(board)
     board.exit()
 
 

@@ -26,5 +26,7 @@ pub fn list(ListArgs { subject, verbose }: ListArgs) -> Result<Status> {
     }
     console.print(&listing::ignored(&discovery.ignored, verbose));
     discovery.notes.iter().for_each(|note| console.note(note));
+    // Freeing a large set of cases takes a while, and the process is about to end.
+    std::mem::forget(discovery);
     Ok(if console.count(Severity::Error) > 0 { Status::Incomplete } else { Status::Success })
 }

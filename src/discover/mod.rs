@@ -7,6 +7,7 @@
 mod archive;
 mod assemble;
 mod cargo;
+mod case_names;
 mod cms;
 mod config;
 mod dmoj;
@@ -50,7 +51,7 @@ use anyhow::Result;
 
 use crate::language::Languages;
 use crate::model::{Note, Problem, Sandbox};
-use crate::text::{cache_folder, counted, natural, shell_path, shown};
+use crate::text::{cache_folder, counted, natural, shell_path, shown, split_path};
 pub use editors::Task;
 use filter::Filter;
 pub use filter::{Filters, literal};
@@ -204,8 +205,11 @@ fn subjects<'a>(choices: &[(String, &'a Choice)]) -> HashSet<&'a Path> {
     for (_, choice) in choices {
         let draft = &*choice.draft;
         if choice.wants_all_cases() {
-            subjects
-                .extend(draft.cases.iter().flat_map(|case| case.files()).filter_map(Path::parent));
+            let mut folders = Vec::from_iter(
+                draft.cases.iter().flat_map(|case| case.files()).map(|it| split_path(it).0),
+            );
+            folders.dedup_by_key(|it| it.as_os_str());
+            subjects.extend(folders);
         } else {
             subjects.extend(choice.case_paths.iter().map(PathBuf::as_path));
         }

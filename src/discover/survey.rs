@@ -1,20 +1,22 @@
 //! Finds the problems in and around a folder, each with all its cases and solvers.
 
 use std::cell::RefCell;
+use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
 
 use anyhow::Result;
 
+use super::case_names::name_cases;
 use super::config::PROBLEM_FILE;
 use super::draft::Draft;
 use super::home::{Home, Homes};
 use super::names::{is_container, is_foreign_source, is_generic, is_group, is_solver_folder};
-use super::naming::{Name, unique};
 use super::package::{Package, format_of};
-use super::pairing::{Paired, is_role_folder, pair};
+use super::pairing::{Paired, pair};
 use super::places::Place;
 use super::solvers;
 use super::split::split_by_name;
@@ -22,7 +24,7 @@ use super::tree::{Listing, Tree, is_build_product};
 use super::{editors, generated};
 use crate::diff::{Outcome, compare_files};
 use crate::model::{Case, Comparison, Match, Terms};
-use crate::text::{file_name, natural, shown};
+use crate::text::{shown, split_path};
 
 /// How much of a folder is searched.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -199,9 +201,9 @@ impl<'a> Survey<'a> {
         })
     }
 
-    fn cases_by_home(
+    fn cases_by_home<'f>(
         &self,
-        folders: &Folders,
+        folders: &'f Folders,
         searched: &Path,
     ) -> Result<BTreeMap<Home, Vec<Case>>> {
         let remarks = &self.tree.remarks;
@@ -223,21 +225,26 @@ impl<'a> Survey<'a> {
             remarks.ignore(path, "an answer without an input");
             remarks.warn(path, format!("{} is an answer without an input", shown(path)));
         }
-        let mut by_folder: HashMap<&Path, Vec<Case>> = HashMap::new();
-        for paired in &pairing.cases {
+        let mut by_folder: HashMap<&OsStr, Vec<Case>> = HashMap::new();
+        let folder_of = |paired: &Paired<'f>| split_path(paired.input).0.as_os_str();
+        for run in pairing.cases.chunk_by(|a, b| folder_of(a) == folder_of(b)) {
             by_folder
-                .entry(paired.input.parent().unwrap_or(searched))
+                .entry(folder_of(&run[0]))
                 .or_default()
-                .push(self.case(paired));
+                .extend(run.iter().map(|it| self.case(it)));
         }
         let mut by_home: BTreeMap<Home, Vec<Case>> = BTreeMap::new();
         for (folder, cases) in by_folder {
+            let folder = Path::new(folder);
             let top = if folder.starts_with(searched) {
                 searched
             } else {
                 common_folder(folder, searched)
             };
-            by_home.entry(self.homes.of(folder, top)?).or_default().extend(cases);
+            match by_home.entry(self.homes.of(folder, top)?) {
+                Entry::Vacant(entry) => _ = entry.insert(cases),
+                Entry::Occupied(entry) => entry.into_mut().extend(cases),
+            }
         }
         Ok(by_home)
     }
@@ -268,11 +275,7 @@ impl<'a> Survey<'a> {
     }
 
     fn drafts(&self, home: Home, mut cases: Vec<Case>) -> Result<Vec<Draft>> {
-        cases.sort_by(|a, b| a.input.as_os_str().cmp(b.input.as_os_str()));
-        let names = unique(cases.iter().map(|case| case_name(&home, &case.input)).collect());
-        cases.iter_mut().zip(names).for_each(|(case, name)| case.name = name);
-        cases.sort_by(|a, b| natural(&a.name, &b.name));
-
+        name_cases(&home, &mut cases);
         let project = self.tree.projects.governing(&home.folder)?;
         let mut programs = solvers::collect(self.tree, &home.places, &project.languages)?;
         if home.places.is_empty() {
@@ -284,22 +287,6 @@ impl<'a> Survey<'a> {
             &self.homes,
             &self.tree.remarks,
         )
-    }
-}
-
-/// The input's path under its case folder, without `.in`.
-fn case_name(home: &Home, input: &Path) -> Name {
-    let named_cases = home.named_cases.as_deref().filter(|folder| input.starts_with(folder));
-    let child = input.ancestors().skip(1).find(|it| it.parent() == Some(&home.folder));
-    // `secret` and `subtask2` tell cases apart, and stay in their names.
-    let holds_all = |child: &&Path| {
-        !is_group(child) || is_container(child) || is_role_folder(&file_name(child))
-    };
-    let base = named_cases.or(child.filter(holds_all)).unwrap_or(&home.folder);
-    if input.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("in")) {
-        Name::under(base, &input.with_extension(""))
-    } else {
-        Name::under(base, input)
     }
 }
 

@@ -16,7 +16,7 @@ use super::project::{Project, Projects};
 use super::remarks::Remarks;
 use crate::language::imports::Scanner;
 use crate::model::Note;
-use crate::text::{extension, read_up_to, shown};
+use crate::text::{extension, read_up_to, shown, split_path};
 
 /// A folder with a file of one of these names is a tool's: a cache, kept outputs, a Python setup.
 pub const FOLDER_TAGS: [&str; 3] = [".ojrun-outputs", "CACHEDIR.TAG", "pyvenv.cfg"];
@@ -96,7 +96,7 @@ impl Tree {
         let is_asked_for =
             |named: &PathBuf| folder.starts_with(named) && project.excludes(&named.join("*"));
         let obeys_exclude = !self.named.iter().any(is_asked_for);
-        let mut listing = Listing::default();
+        let (mut listing, mut shelves) = (Listing::default(), Vec::new());
         for entry in WalkDir::new(folder).min_depth(1).max_depth(1) {
             let entry = match entry {
                 Ok(entry) => entry,
@@ -111,7 +111,7 @@ impl Tree {
                     continue;
                 }
             };
-            let (kind, name) = (entry.file_type(), entry.file_name().as_encoded_bytes());
+            let (kind, name) = (entry.file_type(), split_path(entry.path()).1);
             let is_folder = kind.is_dir() || (kind.is_symlink() && entry.path().is_dir());
             let is_an_id = is_folder
                 && name == b"target"
@@ -135,14 +135,9 @@ impl Tree {
                 self.remarks.warn(&path, text);
             } else if is_folder {
                 listing.folders.push(path);
-            } else if project.languages.by_ending(&path).is_some() {
-                listing.sources.push(path);
-            } else if may_be_data(&path) && !project.languages.is_code(&path) {
-                self.warn_if_misnamed(&path, &project);
-                listing.data.push(path);
             } else {
                 self.warn_if_misnamed(&path, &project);
-                listing.others.push(path);
+                shelf_for(&path, &project, &mut shelves)(&mut listing).push(path);
             }
         }
         listing.folders.sort();
@@ -152,7 +147,7 @@ impl Tree {
 
     /// Speaks up about what its owner would be surprised to find ignored.
     fn warn_if_misnamed(&self, path: &Path, project: &Project) {
-        let name = path.file_name().unwrap_or_default().as_encoded_bytes();
+        let name = split_path(path).1;
         let is_like = |wanted: &&str| {
             let bare = name.strip_suffix(b".txt").unwrap_or(name);
             name != wanted.as_bytes() && bare.eq_ignore_ascii_case(wanted.as_bytes())
@@ -177,6 +172,25 @@ impl Tree {
             );
         }
     }
+}
+
+type Shelf = fn(&mut Listing) -> &mut Vec<PathBuf>;
+
+/// It hangs on the ending alone, and a large folder has few of those, which are `known`.
+fn shelf_for(file: &Path, project: &Project, known: &mut Vec<(String, Shelf)>) -> Shelf {
+    const MOST_KNOWN: usize = 8;
+    let ending = extension(file);
+    known.iter().find(|it| it.0 == ending).map(|it| it.1).unwrap_or_else(|| {
+        let shelf: Shelf = if project.languages.by_ending(file).is_some() {
+            |it| &mut it.sources
+        } else if may_be_data(file) && !project.languages.is_code(file) {
+            |it| &mut it.data
+        } else {
+            |it| &mut it.others
+        };
+        known.extend((known.len() < MOST_KNOWN).then(|| (ending.into(), shelf)));
+        shelf
+    })
 }
 
 fn is_tagged(folder: &Path) -> bool {
@@ -207,7 +221,7 @@ fn is_machine_code(path: &Path) -> bool {
 
 /// Whether a file that could pass for an answer or an input is a compiler's work, as `a.out` is.
 pub fn is_build_product(path: &Path, is_beside_sources: bool) -> bool {
-    let is_suspect = is_beside_sources || path.ends_with("a.out");
+    let is_suspect = is_beside_sources || split_path(path).1 == b"a.out";
     is_suspect
         && matches!(extension(path), "" | "out" | "o" | "a")
         && (is_machine_code(path) || is_executable(path))

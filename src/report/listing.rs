@@ -37,10 +37,12 @@ pub fn problem(problem: &Problem, in_full: bool) -> String {
     // Cases without an answer are the ones to look at.
     let (mut shown_with_answer, mut shown_without) = (0, 0);
     for case in &problem.cases {
-        let [input, answer] = origins(case);
-        let count = if answer.is_some() { &mut shown_with_answer } else { &mut shown_without };
+        let has_answer =
+            case.answer.is_some() || case.recipe.as_ref().is_some_and(|it| it.answer.is_some());
+        let count = if has_answer { &mut shown_with_answer } else { &mut shown_without };
         if *count < most {
             *count += 1;
+            let [input, answer] = origins(case);
             let lack = paint(if problem.has_judge() { FAINT } else { ODD }, "no answer");
             cases.row([
                 format!("  {}", case.name),

@@ -4,6 +4,11 @@ use std::fmt::Write;
 
 /// One printable line: control characters, invisible ones and invalid bytes become escapes.
 pub fn escape(bytes: impl AsRef<[u8]>) -> String {
+    if let Ok(plain) = str::from_utf8(bytes.as_ref())
+        && plain.bytes().all(|it| (b' '..=b'~').contains(&it))
+    {
+        return plain.into();
+    }
     let mut text = String::with_capacity(bytes.as_ref().len());
     for chunk in bytes.as_ref().utf8_chunks() {
         for c in chunk.valid().chars() {

@@ -11,9 +11,9 @@ mod words;
 pub use constants::with_constants;
 pub use encoding::{Mark, Quirks, ReadFrom, clean_text, read_text, read_up_to};
 pub use escape::{escape, escape_lines, last_line, quoted};
-pub use order::natural;
+pub use order::{natural, sort_naturally};
 pub use paths::{
     absolute, cache_folder, extension, file_name, file_stem, header_folder, shell_path, shell_word,
-    show_as_unpacked, shown, slashed,
+    show_as_unpacked, shown, slashed, split_path,
 };
 pub use words::{about, counted, did_you_mean, listed, split_words};

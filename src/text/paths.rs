@@ -97,7 +97,28 @@ pub fn file_stem(path: &Path) -> String {
 }
 
 pub fn extension(path: &Path) -> &str {
-    path.extension().and_then(OsStr::to_str).unwrap_or_default()
+    let name = split_path(path).1;
+    let ending =
+        name.iter().rposition(|&it| it == b'.').filter(|&dot| dot > 0).map(|dot| &name[dot + 1..]);
+    ending.and_then(|it| str::from_utf8(it).ok()).unwrap_or_default()
+}
+
+/// Its folder and the bytes of its name. `Path`'s own methods would take most of the time of discovery.
+pub fn split_path(path: &Path) -> (&Path, &[u8]) {
+    let bytes = path.as_os_str().as_bytes();
+    match bytes
+        .iter()
+        .rposition(|&it| it == b'/')
+        .map(|slash| (&bytes[..slash], &bytes[slash + 1..]))
+    {
+        Some((folder @ [.., last], name @ [.., end])) if !b"/.".contains(last) && *end != b'.' => {
+            (OsStr::from_bytes(folder).as_ref(), name)
+        }
+        _ => (
+            path.parent().unwrap_or(Path::new("")),
+            path.file_name().unwrap_or_default().as_bytes(),
+        ),
+    }
 }
 
 fn printable(part: Option<&OsStr>) -> String {
@@ -112,6 +133,19 @@ fn from_here(path: &Path) -> &Path {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn paths_split_as_the_standard_library_splits_them() {
+        for path in [
+            "/a/b.in", "/a", "a.b.c", "a/.in", "a/b./", "a/./b.x", "a//b", "a/..", "a/b.", "", "/",
+            "./a.c",
+        ]
+        .map(Path::new)
+        {
+            assert_eq!(split_path(path).0, path.parent().unwrap_or("".as_ref()));
+            assert_eq!(extension(path), path.extension().unwrap_or_default());
+        }
+    }
 
     #[test]
     fn words_are_quoted_only_when_a_shell_needs_it() {

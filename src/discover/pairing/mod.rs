@@ -5,6 +5,7 @@
 
 mod lone;
 mod naming;
+mod plain;
 #[cfg(test)]
 mod tests;
 mod words;
@@ -49,6 +50,13 @@ struct Distance {
 
 /// `is_named` tells the files that the user called inputs.
 pub fn pair<'a>(paths: &[&'a Path], is_named: impl Fn(&Path) -> bool) -> Pairing<'a> {
+    let (mut cases, rest) = plain::take_pairs(paths);
+    let mut pairing = pair_by_words(&rest, is_named);
+    cases.append(&mut pairing.cases);
+    Pairing { cases, ..pairing }
+}
+
+fn pair_by_words<'a>(paths: &[&'a Path], is_named: impl Fn(&Path) -> bool) -> Pairing<'a> {
     let parent = |path: &'a Path| path.parent().unwrap_or(Path::new(""));
     let mut folders: HashMap<&std::ffi::OsStr, Name> = HashMap::new();
     for &path in paths {

@@ -128,3 +128,20 @@ proptest! {
         prop_assert_eq!(paired(&files), expected);
     }
 }
+
+proptest::proptest! {
+    #![proptest_config(crate::testing::seeded(500))]
+
+    #[test]
+    fn the_short_cut_changes_nothing(
+        paths in proptest::collection::btree_set("/(t/|t/in/|t/out/|t/1/)(a|1|2|01|1_ok|in1)\\.(in|in|in|out|out|ans|txt|sol)", 0..40),
+    ) {
+        let paths = Vec::from_iter(paths.iter().map(Path::new));
+        let [fast, slow] = [pair(&paths, |_| false), pair_by_words(&paths, |_| false)].map(|mut it| {
+            it.cases.sort_by_key(|it| it.input);
+            it.orphans.sort();
+            format!("{it:?}")
+        });
+        proptest::prop_assert_eq!(fast, slow);
+    }
+}

@@ -1,0 +1,64 @@
+//! A case is named by its input's path under its case folder, without `.in`.
+
+use std::ffi::{OsStr, OsString};
+use std::os::unix::ffi::OsStrExt;
+use std::path::Path;
+
+use super::home::Home;
+use super::names::{is_container, is_group};
+use super::naming::{Name, unique};
+use super::pairing::is_role_folder;
+use crate::model::Case;
+use crate::text::{escape, extension, file_name, sort_naturally, split_path};
+
+/// Names them, and sorts them by those names.
+pub fn name_cases(home: &Home, cases: &mut Vec<Case>) {
+    // The cases of one folder come together.
+    let mut last: Option<(OsString, Option<usize>)> = None;
+    for case in &mut *cases {
+        let folder = split_path(&case.input).0.as_os_str();
+        let (_, start) = match &last {
+            Some(known) if known.0 == folder => known,
+            _ => last.insert((folder.into(), start_of_name(base(home, &case.input), &case.input))),
+        };
+        let stem = without_ending(&case.input);
+        case.name = start.map_or_else(
+            || Name::last_part(stem).text(),
+            |start| escape(&stem.as_os_str().as_bytes()[start..]),
+        );
+    }
+    sort_naturally(cases, |it| &it.name);
+    if cases.windows(2).any(|it| it[0].name == it[1].name) {
+        cases.sort_by(|a, b| a.input.as_os_str().cmp(b.input.as_os_str()));
+        let names = unique(
+            cases
+                .iter()
+                .map(|it| Name::under(base(home, &it.input), without_ending(&it.input)))
+                .collect(),
+        );
+        cases.iter_mut().zip(names).for_each(|(case, name)| case.name = name);
+        sort_naturally(cases, |it| &it.name);
+    }
+}
+
+fn base<'a>(home: &'a Home, input: &'a Path) -> &'a Path {
+    let named_cases = home.named_cases.as_deref().filter(|folder| input.starts_with(folder));
+    let child = input.ancestors().skip(1).find(|it| it.parent() == Some(&home.folder));
+    // `secret` and `subtask2` tell cases apart, and stay in their names.
+    let holds_all = |child: &&Path| {
+        !is_group(child) || is_container(child) || is_role_folder(&file_name(child))
+    };
+    named_cases.or(child.filter(holds_all)).unwrap_or(&home.folder)
+}
+
+/// How many bytes of the input's path lead up to `base`, if it lies there.
+fn start_of_name(base: &Path, input: &Path) -> Option<usize> {
+    Some(input.as_os_str().len() - input.strip_prefix(base).ok()?.as_os_str().len())
+}
+
+fn without_ending(input: &Path) -> &Path {
+    let bytes = input.as_os_str().as_bytes();
+    let length =
+        bytes.len() - if extension(input).eq_ignore_ascii_case("in") { ".in".len() } else { 0 };
+    OsStr::from_bytes(&bytes[..length]).as_ref()
+}
