@@ -12,7 +12,7 @@ use std::time::{Duration, Instant, SystemTime};
 use walkdir::WalkDir;
 
 use crate::build::Stamp;
-use crate::discover::{FOLDER_TAGS, reason_to_skip};
+use crate::discover::{CPH_FOLDER, FOLDER_TAGS, reason_to_skip};
 use crate::language::Languages;
 use crate::text::extension;
 
@@ -135,7 +135,7 @@ impl Watcher {
             let is_folder = entry.file_type().is_dir();
             let is_skipped = reason_to_skip(entry.file_name().as_encoded_bytes(), is_folder)
                 .is_some()
-                && entry.file_name() != ".cph";
+                && entry.file_name() != CPH_FOLDER;
             let is_skipped = (is_skipped && extension(entry.path()) != "prob")
                 || (is_folder && FOLDER_TAGS.iter().any(|tag| entry.path().join(tag).exists()));
             entry.depth() == 0 || !(is_skipped || self.ignored.iter().any(|it| entry.path() == it))

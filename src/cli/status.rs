@@ -60,9 +60,9 @@ pub fn conclude(
 
 /// What keeps the job from being done in full, each with the way out if there is one.
 fn gaps(records: &Rows, console: &Console, tolerated: Tolerated) -> Vec<String> {
-    let gaps: Vec<Verdict> =
-        records.map(|row| tolerated.is_gap(row).then_some(row.verdict)).flatten().collect();
-    let rows = |verdict| gaps.iter().filter(|&&it| it == verdict).count();
+    let mut gaps = [0; Verdict::ALL.len()];
+    records.for_each(|row| gaps[row.verdict as usize] += usize::from(tolerated.is_gap(row)));
+    let rows = |verdict| gaps[verdict as usize];
     let left_out = if tolerated.skipped { 0 } else { console.count(Severity::Skipped) };
     let kinds = [
         (console.count(Severity::Error), "error", "above"),

@@ -52,7 +52,7 @@ use anyhow::Result;
 use crate::language::Languages;
 use crate::model::{Note, Problem, Sandbox};
 use crate::text::{cache_folder, counted, natural, shell_path, shown, split_path};
-pub use editors::Task;
+pub use editors::{CPH_FOLDER, Task};
 use filter::Filter;
 pub use filter::{Filters, literal};
 pub use kit::NamedKit;
@@ -231,7 +231,7 @@ fn no_solver(problem: &Problem) -> Note {
     let inputs = || problem.cases.iter().map(|case| case.input.as_path());
     let holds_all = |folder: &&Path| inputs().all(|input| input.starts_with(folder));
     let is_at_hand = |input: &&Path| {
-        !input.ancestors().any(|it| it.ends_with(".cph"))
+        !input.ancestors().any(|it| it.ends_with(CPH_FOLDER))
             && cache_folder()
                 .is_none_or(|cache| input.starts_with(&cache) == problem.folder.starts_with(&cache))
     };

@@ -180,8 +180,12 @@ impl<'a> Survey<'a> {
                 )
             };
             if below.replace(folder).is_none_or(is_named) || (level == 1 && has_test_data()?) {
-                let found: Vec<_> =
-                    self.problems_in(folder, Depth::Near)?.iter().cloned().filter(solves).collect();
+                let found: Vec<_> = self
+                    .problems_in(folder, Depth::Near)?
+                    .iter()
+                    .filter(|it| solves(it))
+                    .cloned()
+                    .collect();
                 if !found.is_empty() {
                     return Ok(found);
                 }

@@ -77,10 +77,10 @@ impl<'a> Checkout<'a> {
             match by_name.or(variants.first().filter(|_| is_only_variant)) {
                 None => Former::Absent,
                 Some(old) if self.is_unchanged(solver, *entrant, &old.program) => Former::Unchanged,
-                Some(old) => Former::Changed(Solver {
+                Some(old) => Former::Changed(Box::new(Solver {
                     program: self.turned_inward(&old.program),
                     ..solver.clone()
-                }),
+                })),
             }
         };
         Ok(problem.solvers.iter().zip(entrants).map(former).collect())

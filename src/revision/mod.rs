@@ -17,7 +17,7 @@ use git::Repository;
 pub enum Former {
     Absent,
     Unchanged,
-    Changed(Solver),
+    Changed(Box<Solver>),
 }
 
 impl Former {

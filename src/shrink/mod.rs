@@ -14,6 +14,7 @@ mod reader;
 mod shape;
 mod sheet;
 mod simplify;
+mod surgery;
 #[cfg(test)]
 mod tests;
 

@@ -110,6 +110,14 @@ impl<'a> Draft<'a> {
         self.is_gone[tokens].fill(true);
     }
 
+    /// `None` where the sequence has no such elements.
+    pub fn remove_elements(&mut self, sequence: &Sequence, range: Range<usize>) -> Option<()> {
+        sequence
+            .elements
+            .get(range)
+            .map(|it| it.iter().for_each(|element| self.remove(element.clone())))
+    }
+
     pub fn remove_letters(&mut self, token: usize, range: &Range<usize>) {
         let letters = self.sheet.text.tokens[token].chars().enumerate();
         self.set(

@@ -141,7 +141,8 @@ impl SearchArgs {
                 || problem.has_judge()
                 || self.slowest
                 || !self.wanted().contains(&Verdict::WrongAnswer),
-            "there is no other solver to say what is right; name one with --reference, or search only for crashes with `--find RE,TLE,MLE`"
+            "there is no other solver to say what is right; name one with --reference, \
+             or search only for crashes with `--find RE,TLE,MLE`"
         );
         Ok(reference)
     }

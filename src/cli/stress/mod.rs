@@ -174,7 +174,8 @@ impl Hunt<'_> {
             rig.batch
                 .note(&Note::warning(format!("{} has no answer: {cause}", shown(&case.input))));
         } else if self.args.save.is_none() && !self.is_found(&case.input) {
-            rig.batch.note(&Note::warning("a run will not find that case, as the problem's settings list its cases; add it there"));
+            let text = "a run will not find that case, as the problem's settings list its cases";
+            rig.batch.note(&Note::warning(text));
         }
         Ok(has_failed)
     }

@@ -18,6 +18,7 @@ use crate::model::{Match, Note};
 use crate::text::{escape, extension, file_name, file_stem, shown};
 use crate::units::{MIB, parse_file_name};
 
+pub const CPH_FOLDER: &str = ".cph";
 /// A folder with more than this many JSON files holds data.
 const MOST_FILES: usize = 1000;
 
@@ -76,12 +77,12 @@ impl Task {
 /// `.cph/.SOURCE_HASH.prob`. The hash and the path inside go stale when a folder moves, so only the
 /// name counts, and of several for one source the newest.
 pub fn saved_by_cph(site: Site) -> Result<Vec<Samples>> {
-    let folder = if site.folder.ends_with(".cph") {
+    let folder = if site.folder.ends_with(CPH_FOLDER) {
         site.folder.parent().unwrap_or(site.folder)
     } else {
         site.folder
     };
-    let mut files: Vec<PathBuf> = fs::read_dir(folder.join(".cph"))
+    let mut files: Vec<PathBuf> = fs::read_dir(folder.join(CPH_FOLDER))
         .into_iter()
         .flatten()
         .flatten()

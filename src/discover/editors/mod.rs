@@ -16,7 +16,7 @@ use super::places::Place;
 use super::tree::Tree;
 use crate::model::{Answer, Case, Making, Recipe};
 use crate::text::natural;
-pub use companion::Task;
+pub use companion::{CPH_FOLDER, Task};
 
 /// One such file.
 struct Samples {

@@ -1,153 +1,19 @@
-//! Planted bugs. Each reads its input strictly and panics on an invalid one, which the shrinker is
-//! not told of. `cargo test planted -- --nocapture` prints the sizes.
+//! Bugs, each as a generator and a test of whether an input shows it.
 
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::BTreeSet;
 
 use fastrand::Rng;
-use proptest::prelude::*;
 
-use super::{Oracle, shrink};
-use crate::testing::seeded;
+use super::inputs::*;
 
-struct Bug {
-    name: &'static str,
-    generate: fn(&mut Rng) -> String,
-    shows: fn(&mut Input) -> bool,
-    most_tokens: usize,
+pub struct Bug {
+    pub name: &'static str,
+    pub generate: fn(&mut Rng) -> String,
+    pub shows: fn(&mut Input) -> bool,
+    pub most_tokens: usize,
 }
 
-struct Input(VecDeque<String>);
-
-impl Input {
-    fn word(&mut self) -> String {
-        self.0.pop_front().expect("a token is missing")
-    }
-
-    fn int(&mut self, least: i64, most: i64) -> i64 {
-        Some(self.word().parse().unwrap())
-            .filter(|it| (least..=most).contains(it))
-            .expect("a number is out of range")
-    }
-
-    fn ints(&mut self, count: i64, least: i64, most: i64) -> Vec<i64> {
-        (0..count).map(|_| self.int(least, most)).collect()
-    }
-
-    fn array(&mut self, least: i64, most: i64) -> Vec<i64> {
-        let count = self.int(1, 1000);
-        self.ints(count, least, most)
-    }
-
-    fn grid(&mut self) -> Vec<Vec<u8>> {
-        let (height, width) = (self.int(1, 99), self.int(1, 99));
-        let rows = Vec::from_iter((0..height).map(|_| self.word().into_bytes()));
-        assert!(rows.iter().all(|it| it.len() as i64 == width));
-        rows
-    }
-
-    /// Of a simple, connected graph: each vertex's neighbours, counting from 0.
-    fn graph(
-        &mut self,
-        vertices: i64,
-        edges: i64,
-        base: i64,
-        has_weights: bool,
-    ) -> Vec<Vec<usize>> {
-        let mut graph = vec![Vec::new(); vertices as usize];
-        for _ in 0..edges {
-            let [a, b] = [(); 2].map(|()| (self.int(base, vertices - 1 + base) - base) as usize);
-            has_weights.then(|| self.int(1, 1000));
-            assert!(a != b && !graph[a].contains(&b));
-            graph[a].push(b);
-            graph[b].push(a);
-        }
-        assert!(!depths(&graph).contains(&usize::MAX));
-        graph
-    }
-}
-
-fn depths(graph: &[Vec<usize>]) -> Vec<usize> {
-    let (mut depths, mut queue) = (vec![usize::MAX; graph.len()], VecDeque::from([(0, 0)]));
-    while let Some((vertex, depth)) = queue.pop_front() {
-        if depths[vertex] == usize::MAX {
-            depths[vertex] = depth;
-            queue.extend(graph[vertex].iter().map(|&it| (it, depth + 1)));
-        }
-    }
-    depths
-}
-
-fn spaced(numbers: impl IntoIterator<Item = i64>) -> String {
-    Vec::from_iter(numbers.into_iter().map(|it| it.to_string())).join(" ") + "\n"
-}
-
-fn array(rng: &mut Rng, count: i64, least: i64, most: i64) -> String {
-    spaced([count]) + &spaced((0..count).map(|_| rng.i64(least..=most)))
-}
-
-fn word(rng: &mut Rng, length: usize, letters: &str) -> String {
-    (0..length)
-        .map(|_| rng.choice(letters.chars().collect::<Vec<_>>()).unwrap())
-        .collect::<String>()
-        + "\n"
-}
-
-fn grid(rng: &mut Rng, letters: &str) -> String {
-    let (height, width) = (rng.i64(5..=15), rng.usize(5..=15));
-    spaced([height, width as i64])
-        + &String::from_iter((0..height).map(|_| word(rng, width, letters)))
-}
-
-/// Of a connected graph with its vertices shuffled.
-fn edges(rng: &mut Rng, vertices: i64, extra: i64, base: i64, has_weights: bool) -> String {
-    let mut pairs = BTreeSet::from_iter((1..vertices).map(|it| (rng.i64(0..it), it)));
-    while (pairs.len() as i64) < vertices - 1 + extra {
-        let end = rng.i64(1..vertices);
-        pairs.insert((rng.i64(0..end), end));
-    }
-    let (mut names, mut pairs) = (Vec::from_iter(base..vertices + base), Vec::from_iter(pairs));
-    rng.shuffle(&mut names);
-    rng.shuffle(&mut pairs);
-    let line = |(a, b): (i64, i64)| {
-        spaced(
-            [names[a as usize], names[b as usize]]
-                .into_iter()
-                .chain(has_weights.then(|| rng.i64(1..=1000))),
-        )
-    };
-    pairs.into_iter().map(line).collect()
-}
-
-fn instances(rng: &mut Rng, one: fn(&mut Rng) -> String) -> String {
-    let count = rng.i64(3..=10);
-    spaced([count]) + &String::from_iter((0..count).map(|_| one(rng)))
-}
-
-fn any_instance(input: &mut Input, one: fn(&mut Input) -> bool) -> bool {
-    (0..input.int(1, 10)).filter(|_| one(input)).count() > 0
-}
-
-fn tree(rng: &mut Rng) -> String {
-    let vertices = rng.i64(20..=60);
-    spaced([vertices]) + &edges(rng, vertices, 0, 1, false)
-}
-
-fn read_tree(input: &mut Input) -> Vec<Vec<usize>> {
-    let vertices = input.int(1, 60);
-    input.graph(vertices, vertices - 1, 1, false)
-}
-
-fn graph(rng: &mut Rng, base: i64, has_weights: bool) -> String {
-    let (vertices, extra) = (rng.i64(10..=30), rng.i64(5..=30));
-    spaced([vertices, vertices - 1 + extra]) + &edges(rng, vertices, extra, base, has_weights)
-}
-
-fn read_graph(input: &mut Input, base: i64, has_weights: bool) -> Vec<Vec<usize>> {
-    let (vertices, edges) = (input.int(1, 30), input.int(0, 99));
-    input.graph(vertices, edges, base, has_weights)
-}
-
-const ARRAYS: [Bug; 7] = [
+pub const ARRAYS: [Bug; 7] = [
     Bug {
         name: "array: a sum overflows 32 bits",
         generate: |rng| array(rng, 200, 1, 1_000_000_000),
@@ -250,7 +116,7 @@ const ARRAYS: [Bug; 7] = [
     },
 ];
 
-const STRINGS_AND_GRIDS: [Bug; 6] = [
+pub const STRINGS_AND_GRIDS: [Bug; 6] = [
     Bug {
         name: "string: matches overlap",
         generate: |rng| word(rng, 150, "abc"),
@@ -342,7 +208,7 @@ const STRINGS_AND_GRIDS: [Bug; 6] = [
     },
 ];
 
-const GRAPHS_AND_INSTANCES: [Bug; 8] = [
+pub const GRAPHS_AND_INSTANCES: [Bug; 8] = [
     Bug {
         name: "tree: a vertex has four neighbours",
         generate: tree,
@@ -390,13 +256,13 @@ const GRAPHS_AND_INSTANCES: [Bug; 8] = [
                 .enumerate()
                 .any(|(at, others)| others.iter().any(|&it| depths[it] == depths[at]))
         },
-        most_tokens: 14,
+        most_tokens: 8,
     },
     Bug {
         name: "graph: a vertex three weighted edges away, from 0",
         generate: |rng| graph(rng, 0, true),
         shows: |input| depths(&read_graph(input, 0, true)).contains(&3),
-        most_tokens: 17,
+        most_tokens: 11,
     },
     Bug {
         name: "instances: state is left from a longer array",
@@ -411,13 +277,13 @@ const GRAPHS_AND_INSTANCES: [Bug; 8] = [
                 .windows(2)
                 .any(|it| it[0] > it[1])
         },
-        most_tokens: 9,
+        most_tokens: 6,
     },
     Bug {
         name: "instances: a tree is five levels deep",
         generate: |rng| instances(rng, tree),
         shows: |input| any_instance(input, |it| depths(&read_tree(it)).contains(&4)),
-        most_tokens: 14,
+        most_tokens: 10,
     },
     Bug {
         name: "instances: a grid has a full row",
@@ -427,98 +293,6 @@ const GRAPHS_AND_INSTANCES: [Bug; 8] = [
                 it.grid().iter().any(|row| row.len() > 2 && !row.contains(&b'.'))
             })
         },
-        most_tokens: 6,
+        most_tokens: 4,
     },
 ];
-
-struct Tester<F>(usize, F);
-
-impl<F: FnMut(&str) -> bool> Oracle for Tester<F> {
-    fn width(&self) -> usize {
-        self.0
-    }
-
-    fn first_failing(&mut self, candidates: &[String]) -> Option<usize> {
-        candidates.iter().position(|it| self.1(it))
-    }
-
-    fn is_out_of_time(&self) -> bool {
-        false
-    }
-}
-
-fn shrunk(bug: &Bug, first_seed: u64, width: usize) -> [String; 2] {
-    let shows = |text: &str| {
-        let mut input = Input(text.split_whitespace().map(String::from).collect());
-        let shows = (bug.shows)(&mut input);
-        assert!(input.0.is_empty(), "{}: too many tokens in\n{text}", bug.name);
-        shows
-    };
-    let mut inputs = (first_seed..).map(|seed| (bug.generate)(&mut Rng::with_seed(seed)));
-    let samples = Vec::from_iter(inputs.clone().take(40));
-    let failing = inputs.find(|it| shows(it)).unwrap();
-    let small = shrink(&failing, &samples, false, &mut Tester(width, shows)).expect(bug.name);
-    assert!(shows(&small));
-    [failing, small]
-}
-
-#[test]
-fn planted_bugs_shrink_through_valid_inputs_only() {
-    for bug in ARRAYS.iter().chain(&STRINGS_AND_GRIDS).chain(&GRAPHS_AND_INSTANCES) {
-        let [before, after] = shrunk(bug, 1, 1);
-        let tokens = |it: &str| it.split_whitespace().count();
-        println!(
-            "{}: {} tokens and {} bytes to {} and {}: {after:?}",
-            bug.name,
-            tokens(&before),
-            before.len(),
-            tokens(&after),
-            after.len()
-        );
-        assert!(
-            tokens(&after) <= bug.most_tokens && after.len() * 4 < before.len(),
-            "{}",
-            bug.name
-        );
-    }
-}
-
-#[test]
-fn the_result_is_the_same_on_any_number_of_cores() {
-    for bug in [&ARRAYS[0], &ARRAYS[5], &GRAPHS_AND_INSTANCES[3]] {
-        assert_eq!(shrunk(bug, 100, 1), shrunk(bug, 100, 7));
-    }
-}
-
-#[test]
-fn counts_that_are_not_understood_are_left_to_a_validator() {
-    let product = |seed| {
-        let mut rng = Rng::with_seed(seed);
-        let (height, width) = (rng.i64(3..=6), rng.i64(3..=6));
-        spaced([height, width]) + &spaced((0..height * width).map(|_| rng.i64(10..99)))
-    };
-    let samples = Vec::from_iter((0..40).map(product));
-    assert_eq!(shrink(&samples[0], &samples, false, &mut Tester(1, |_: &str| true)), None);
-    let is_valid = |text: &str| {
-        let numbers =
-            Vec::from_iter(text.split_whitespace().map(|it| it.parse::<usize>().unwrap()));
-        numbers.len() == 2 + numbers[0] * numbers[1]
-    };
-    let small = shrink(&samples[0], &samples, true, &mut Tester(1, is_valid)).unwrap();
-    assert!(small.len() < samples[0].len() && is_valid(&small));
-}
-
-proptest! {
-    #![proptest_config(seeded(150))]
-
-    #[test]
-    fn any_samples_shrink_to_no_more_tokens(
-        samples in prop::collection::vec("((-?[0-4]|-?9223372036854775807|[aé(]{1,3}|1\\.50|) ?\n?){0,14}", 1..5),
-        is_validated: bool,
-        mask in 0..4u8,
-    ) {
-        let fails = |text: &str| blake3::hash(text.as_bytes()).as_bytes()[0] & mask == 0;
-        let small = shrink(&samples[0], &samples, is_validated, &mut Tester(2, fails));
-        prop_assert!(small.is_none_or(|it| it.split_whitespace().count() <= samples[0].split_whitespace().count()));
-    }
-}
