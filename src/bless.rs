@@ -60,15 +60,18 @@ impl Blessing<'_> {
             } else {
                 format!("disagrees with {}", solver.name)
             };
-            return refused(&row.solver, format!("{cause}: {}", row.message));
+            return refused(
+                &row.solver,
+                if row.message.is_empty() { cause } else { format!("{cause}: {}", row.message) },
+            );
         }
         let contents = File::open(draft)?;
+        let is_empty = contents.metadata()?.len() == 0;
         let Some(path) = self.case.answer.clone() else {
             let model = self.model.and_then(|it| Some([it.input.as_path(), it.answer.as_deref()?]));
             let path = answer_path(&self.case.input, model).with_context(|| {
                 format!("no name would pair an answer with {}", shown(&self.case.input))
             })?;
-            let is_empty = contents.metadata()?.len() == 0;
             self.store(&path, || write_new(&path, contents))?;
             return Ok(Effect::Written { path, is_empty });
         };
@@ -77,6 +80,9 @@ impl Blessing<'_> {
             .with_context(|| format!("cannot read {}", shown(&path)))?
         {
             Outcome::Same { .. } => Ok(Effect::Unchanged),
+            Outcome::Different(_) if is_empty => {
+                refused(&solver.name, "printed nothing; does it write to a file?".into())
+            }
             Outcome::Different(difference) => {
                 self.store(&path, || replace(&path, contents))?;
                 let detail = Box::new(Detail { diff: difference.diff, ..Detail::default() });

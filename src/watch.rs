@@ -3,7 +3,7 @@
 //! It compares stamps by path, and does not subscribe to files. So it makes no difference whether an
 //! editor writes in place or renames, or whether the disk is a network's.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Mutex, OnceLock, PoisonError};
@@ -93,6 +93,14 @@ impl Watcher {
             drop(working);
             result
         })
+    }
+
+    /// Changes whenever one of the sources that it watches does.
+    pub fn code(&self) -> blake3::Hash {
+        let (stamps, languages) =
+            (self.stamps.lock().unwrap_or_else(PoisonError::into_inner), Languages::builtin());
+        let sources = BTreeMap::from_iter(stamps.iter().filter(|it| languages.is_code(it.0)));
+        blake3::hash(format!("{sources:?}").as_bytes())
     }
 
     pub fn has_fired(&self) -> bool {

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use super::Standing;
+use crate::batch::JobId;
 use crate::model::{Coverage, Record, Rows, Verdict};
 use crate::text::natural;
 
@@ -10,7 +11,7 @@ use crate::text::natural;
 pub enum Grade {
     /// There is no solver of that name for the problem.
     Absent,
-    /// Some row that it rests on has no verdict, or is in another shard.
+    /// Some row that it rests on has no verdict, or is not in the report.
     Open,
     Points(f64),
 }
@@ -25,11 +26,14 @@ impl Grades {
     pub fn of(records: &Rows) -> Self {
         let problems: Vec<String> = records.by_problem().map(|it| it.0.into()).collect();
         let mut by_solver: HashMap<String, Vec<Grade>> = HashMap::new();
+        // With rows missing, nobody can be said to be absent, or to have passed some share.
+        let is_short = lacks_rows(records);
+        let unknown = if is_short { Grade::Open } else { Grade::Absent };
         for (at, (_, rows)) in records.by_problem().enumerate() {
             for standing in Standing::all(&rows) {
                 let grades = by_solver.entry(standing.first().solver.clone());
-                grades.or_insert_with(|| vec![Grade::Absent; problems.len()])[at] =
-                    Grade::of(&standing.rows);
+                grades.or_insert_with(|| vec![unknown; problems.len()])[at] =
+                    Grade::of(&standing.rows, is_short);
             }
         }
         let mut solvers = Vec::from_iter(by_solver);
@@ -38,13 +42,28 @@ impl Grades {
     }
 }
 
+fn lacks_rows(records: &Rows) -> bool {
+    let mut counts: HashMap<String, usize> = HashMap::new();
+    for standing in Standing::all(records) {
+        for run in standing.rows.chunk_by(|a, b| a.origin == b.origin) {
+            run[0]
+                .origin
+                .iter()
+                .for_each(|it| *counts.entry(it.job.clone()).or_default() += run.len());
+        }
+    }
+    counts.iter().any(|(job, &rows)| JobId::parse(job).is_some_and(|it| rows < it.rows))
+}
+
 impl Grade {
     /// The problem's own score where it has one, or else the percentage of cases that passed.
-    fn of(rows: &[Record]) -> Self {
+    fn of(rows: &[Record], may_lack_some: bool) -> Self {
         if let Some(points) = rows.iter().find_map(|row| row.points.as_deref()) {
             return points.total_score.map_or(Self::Open, Self::Points);
         }
-        if rows.iter().any(|row| !row.verdict.is_decided() || row.coverage == Coverage::Shard) {
+        if may_lack_some
+            || rows.iter().any(|row| !row.verdict.is_decided() || row.coverage != Coverage::All)
+        {
             return Self::Open;
         }
         let passed = rows.iter().filter(|row| row.verdict == Verdict::Accepted).count();

@@ -179,10 +179,12 @@ impl Shop<'_> {
     fn generated(&self, judge: &mut Judge, call: &Call) -> Result<PathBuf> {
         let (generator, identity) = self.tools.get(&call.generator)?;
         let folder = self.batch.cache().filled_once(
-            (identity, &call.arguments),
+            self.batch
+                .cache()
+                .key_of(call.data.iter().map(|it| it.1.as_path()), (identity, &call.arguments)),
             self.batch.host,
             |folder| {
-                judge.generate(generator, &call.arguments, folder)?;
+                judge.generate(generator, &call.arguments, &call.data, folder)?;
                 self.inputs_made.fetch_add(1, Relaxed);
                 Ok(())
             },

@@ -15,6 +15,7 @@ mod scores;
 mod seal;
 mod share;
 mod tally;
+mod terms;
 mod validate;
 
 use std::time::{Duration, SystemTime};
@@ -33,6 +34,7 @@ pub use rounds::{Progress, Timings};
 pub use rows::Judging;
 pub use seal::{Memory, Seal};
 pub use share::{Share, Weights};
+pub use terms::terms;
 pub use validate::objection;
 
 #[derive(Clone, Copy, Debug)]
@@ -92,6 +94,8 @@ pub struct Batch<'a> {
     pub memory: Option<&'a dyn Memory>,
     /// From when on a file that changes may have been seen in two versions.
     pub started: SystemTime,
+    /// Changes with whatever a command or an executable might read unseen, where that is being watched.
+    pub surroundings: Option<blake3::Hash>,
 }
 
 impl<'a> Batch<'a> {
@@ -112,6 +116,7 @@ impl<'a> Batch<'a> {
             observe,
             memory: None,
             started: SystemTime::now(),
+            surroundings: None,
         })
     }
 

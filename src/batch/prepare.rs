@@ -1,6 +1,6 @@
 //! Builds all of a run's programs, and accounts for those that cannot run.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::OnceLock;
 
 use anyhow::{Context, Result, anyhow};
@@ -40,6 +40,25 @@ pub struct Entrant<'a> {
     pub problem: &'a Problem,
     pub solver: &'a Solver,
     pub programs: Programs<'a>,
+}
+
+impl Entrant<'_> {
+    /// A quick test before it is trusted, on the few smallest stored cases. A brute force may be too slow even there.
+    pub fn wrong_on_small_case(self, judge: &mut Judge) -> Option<Record> {
+        const CASES: usize = 3;
+        let Self { problem, solver, programs } = self;
+        let stored =
+            problem.cases.iter().filter(|it| it.recipe.is_none() && it.answer.is_some()).take(1000);
+        let mut cases: Vec<(u64, &Case)> =
+            stored.filter_map(|it| Some((it.input.metadata().ok()?.len(), it))).collect();
+        cases.sort_by_key(|it| it.0);
+        let rows = cases
+            .into_iter()
+            .take(CASES)
+            .map(|(_, case)| judge.judge(Job { problem, solver, case }, programs));
+        rows.take_while(|it| it.verdict != Verdict::TimeLimit)
+            .find(|it| it.verdict == Verdict::WrongAnswer)
+    }
 }
 
 impl Batch<'_> {
@@ -179,10 +198,17 @@ impl Prepared<'_> {
         built.as_ref().map_err(|failure| anyhow!("the scorer cannot be built: {failure}"))
     }
 
-    /// The files that its builds read beyond their sources, such as headers.
-    pub fn inputs(&self) -> impl Iterator<Item = &Path> {
+    /// The files that its programs rest on beyond their sources, such as headers.
+    pub fn inputs(&self) -> Vec<PathBuf> {
         let judges = self.helpers.iter().flat_map(|it| it.checker.iter().chain(&it.interactor));
-        self.solvers.iter().chain(judges).flatten().flat_map(|it| &it.inputs).map(PathBuf::as_path)
+        let read =
+            self.solvers.iter().chain(judges).flatten().flat_map(|it| it.inputs.iter().cloned());
+        read.chain(
+            self.entrants()
+                .flatten()
+                .flat_map(|it| it.programs.solver.own_files(&it.solver.program)),
+        )
+        .collect()
     }
 
     pub(super) fn validators(&self, problem: usize) -> &[Built] {

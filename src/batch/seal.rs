@@ -51,7 +51,9 @@ impl<'a> Seals<'a> {
     pub fn of(&self, job: Job, place: Place, programs: Programs) -> Seal {
         let solver = self.solvers[place.solver].get_or_init(|| {
             let mut hasher = Hasher::new();
-            add(&mut hasher, &job.solver.name);
+            let is_opaque =
+                matches!(job.solver.program, Program::Command { .. } | Program::Executable(_));
+            add(&mut hasher, (&job.solver.name, self.batch.surroundings.filter(|_| is_opaque)));
             let files = add_program(&mut hasher, &job.solver.program, programs.solver);
             (hasher.finalize(), files)
         });

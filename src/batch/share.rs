@@ -5,10 +5,9 @@
 
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashMap, HashSet};
-use std::fs;
 
 use super::job_id::Shard;
-use crate::model::{Coverage, Job, Problem, Program, Rows};
+use crate::model::{Coverage, Job, Problem, Rows};
 
 /// In microseconds, what a run costs beyond its solver.
 const OVERHEAD: u64 = 500;
@@ -73,6 +72,7 @@ impl Share {
         shard: Shard,
         weights: &Weights,
         keeps_problems_whole: bool,
+        mut terms: blake3::Hasher,
     ) -> Self {
         let mut pieces = Vec::new();
         for problem in problems {
@@ -97,11 +97,11 @@ impl Share {
         pieces.sort_by_key(|it| Reverse(it.0));
         let mut loads =
             BinaryHeap::from_iter((1..=shard.count).map(|number| Reverse((0u64, number))));
-        let (mut own, mut hasher) = (HashMap::new(), rules_and_sources(problems));
+        let mut own = HashMap::new();
         for (weight, problem, grain, name) in pieces {
             let Some(Reverse((load, number))) = loads.pop() else { break };
             loads.push(Reverse((load.saturating_add(weight), number)));
-            hasher.update(format!("{}\n{name}\n{number}\n", problem.name).as_bytes());
+            terms.update(format!("{}\n{name}\n{number}\n", problem.name).as_bytes());
             if number == shard.number {
                 own.entry(problem.name.clone())
                     .or_insert_with(|| (grain, HashSet::new()))
@@ -109,7 +109,7 @@ impl Share {
                     .insert(name.to_owned());
             }
         }
-        Self { shard, own, terms: hasher.finalize().to_hex()[..6].into() }
+        Self { shard, own, terms: terms.finalize().to_hex()[..6].into() }
     }
 
     /// How many shards the job can keep busy.
@@ -163,31 +163,4 @@ fn grain(problem: &Problem, shards: usize) -> Grain {
     } else {
         Grain::Case
     }
-}
-
-/// Nothing here may depend on the machine or on where the files are, as an executable's bytes could.
-fn rules_and_sources(problems: &[Problem]) -> blake3::Hasher {
-    let mut hasher = blake3::Hasher::new();
-    for problem in problems {
-        let it = &problem.settings;
-        hasher.update(
-            format!(
-                "{:?}",
-                (
-                    it.time_limit,
-                    it.memory_limit,
-                    it.output_limit,
-                    it.comparison,
-                    it.standard_checker,
-                    it.is_debug
-                )
-            )
-            .as_bytes(),
-        );
-        let is_source = |it: &&Program| matches!(it, Program::Source(_) | Program::Cargo(_));
-        for entry in problem.programs().filter(is_source).filter_map(Program::path) {
-            hasher.update(&fs::read(entry).unwrap_or_default());
-        }
-    }
-    hasher
 }

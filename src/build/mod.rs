@@ -7,6 +7,7 @@ mod command;
 mod compile;
 mod depfile;
 mod exposure;
+mod mentions;
 mod runnable;
 mod source;
 mod stamp;
@@ -27,8 +28,8 @@ use crate::text::{cache_folder, shown};
 pub use cache::Cache;
 use compile::Compilation;
 use exposure::Exposure;
-pub use runnable::Runnable;
 use runnable::Start;
+pub use runnable::{Runnable, copy_files};
 pub use stamp::Stamp;
 pub use toolchain::Toolchain;
 

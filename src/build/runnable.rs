@@ -6,6 +6,7 @@ use std::sync::Arc;
 use std::{fs, io};
 
 use super::cache::Key;
+use super::mentions::{mentioned_in, named_by};
 use super::stamp::Stamp;
 use crate::exec::{Access, Launch};
 use crate::language::template::Values;
@@ -55,35 +56,32 @@ impl Runnable {
             Start::Words(words) => Stamp::of(&words[0]),
             Start::Template(..) => None,
         };
-        let mut files = program.files().into_iter().filter(|file| file.is_file());
+        let files = self.own_files(program);
+        let mut files = files.iter().map(PathBuf::as_path).filter(|file| file.is_file());
         Ok(files.try_fold(Key::new().with((&self.start, binary)), Key::with_contents)?.finish())
     }
 
-    /// Its sources, or its executable and the files that its arguments name.
+    /// Its sources and the files that they mention, or its executable and the files that its arguments name.
     pub fn own_files(&self, program: &Program) -> Vec<PathBuf> {
         let (Start::Words(words), Program::Command { .. } | Program::Executable(_)) =
             (&self.start, program)
         else {
-            return program.files().into_iter().map(Into::into).collect();
+            let mentioned =
+                matches!(program, Program::Source(_)).then(|| program.path().map(mentioned_in));
+            return program
+                .files()
+                .into_iter()
+                .map(Into::into)
+                .chain(mentioned.into_iter().flatten().flatten())
+                .collect();
         };
         let folder = self.folder.as_deref().unwrap_or(Path::new(""));
-        // As in `--script=a.py`, and in `java Main`.
-        let spellings = |word: &OsString| {
-            let value = word.to_str().and_then(|it| it.split_once('=')).map(|it| folder.join(it.1));
-            [folder.join(word), folder.join(word).with_added_extension("class")]
-                .into_iter()
-                .chain(value)
-        };
-        words.iter().flat_map(spellings).filter(|it| it.is_file()).collect()
+        words.iter().flat_map(|word| named_by(word, folder)).collect()
     }
 
     /// Puts the files that come with it where it is going to run.
     pub fn furnish(&self, private_folder: &Path) -> io::Result<()> {
-        self.data.iter().try_for_each(|(path, original)| {
-            let copy = private_folder.join(path);
-            fs::create_dir_all(copy.with_file_name(""))?;
-            fs::copy(original, copy).map(drop)
-        })
+        copy_files(&self.data, private_folder)
     }
 
     /// Makes a command that would run in the user's folder run in its private one.
@@ -117,6 +115,15 @@ impl Runnable {
             .iter()
             .any(|sign| memchr::memmem::find(errors, sign.as_bytes()).is_some())
     }
+}
+
+/// Each file is given as its path in `folder`, and the original.
+pub fn copy_files(files: &[(PathBuf, PathBuf)], folder: &Path) -> io::Result<()> {
+    files.iter().try_for_each(|(path, original)| {
+        let copy = folder.join(path);
+        fs::create_dir_all(copy.with_file_name(""))?;
+        fs::copy(original, copy).map(drop)
+    })
 }
 
 pub(super) fn with_limits(mut values: Values, limits: &Limits, private_folder: &Path) -> Values {

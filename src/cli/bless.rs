@@ -92,7 +92,7 @@ fn keep_trusted(problem: &mut Problem, are_picked: bool) -> Result<Note> {
         [] => bail!("{name}no solver is expected to pass; name the one to trust with -s"),
         [only] => format!("{name}answers come from {}", only.name),
         [first, others @ ..] => format!(
-            "{name}answers come from {}, where {} agree",
+            "{name}answers come from {}, and are held against {}",
             first.name,
             listed(others.iter().map(|it| &it.name))
         ),
@@ -117,6 +117,22 @@ impl BlessArgs {
         let prepared = batch.build(std::slice::from_ref(problem));
         let (trusted, court, drafts): (Vec<Entrant>, _, _) =
             (prepared.all_entrants()?, batch.quiet_court(), batch.host.folder()?);
+        if let Some(row) = (!self.overwrite)
+            .then(|| trusted[0].wrong_on_small_case(&mut Judge::new(&court)))
+            .flatten()
+        {
+            let text = format!(
+                "{}{} gets WA on case {}, which has an answer",
+                about(&problem.name),
+                row.solver,
+                row.case
+            );
+            ensure!(
+                self.subject.picks_solvers(),
+                "{text}; name it with -s to trust it all the same"
+            );
+            batch.note(&Note::warning(text));
+        }
         let answered: Vec<&Case> =
             problem.cases.iter().filter(|it| it.answer.is_some() && it.recipe.is_none()).collect();
         let results: Vec<OnceLock<Result<Effect>>> =

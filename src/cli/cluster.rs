@@ -1,7 +1,8 @@
 //! `ojrun cluster`.
 
-use std::ffi::OsString;
-use std::path::Path;
+use std::ffi::{OsStr, OsString};
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use clap::parser::ValueSource;
@@ -17,12 +18,14 @@ use crate::batch::{Shard, Share};
 use crate::cluster::script::{self, Script};
 use crate::cluster::{Ending, Follower, Order, Slurm, Ticket, check_options};
 use crate::exec::Cancel;
-use crate::model::{Note, Report, Severity};
+use crate::model::{Note, Problem, Report, Severity};
 use crate::report::Console;
 use crate::report::stored::{Merger, read_even_if_empty};
-use crate::text::{cache_folder, file_name, shown};
+use crate::text::{cache_folder, file_name};
 
 const USUAL_SHARDS: usize = 8;
+const CHANGED: &str =
+    "its files have changed while it ran, so use `--cancel` and submit it again with `--resume`";
 
 #[derive(Args, Debug)]
 pub struct ClusterArgs {
@@ -66,7 +69,7 @@ struct SlurmArgs {
 
 /// The flags that matter once the shards are in.
 #[derive(Parser)]
-#[command(no_binary_name = true)]
+#[command(no_binary_name = true, args_override_self = true)]
 struct Presentation {
     #[command(flatten)]
     outputs: OutputArgs,
@@ -78,36 +81,37 @@ struct Presentation {
 
 pub fn cluster(ClusterArgs { run, slurm }: ClusterArgs, matches: &ArgMatches) -> Result<Status> {
     let interrupts = Cancel::on_signals().context("cannot watch for interrupts")?;
-    let report_flags = typed(matches, Presentation::augment_args, &[]);
-    let ticket = if let Some(name) = &slurm.cancel {
+    let here = std::env::current_dir()?;
+    let report_flags = Vec::from_iter(
+        typed(matches, Presentation::augment_args, &[]).into_iter().map(|it| anchored(it, &here)),
+    );
+    if let Some(name) = &slurm.cancel {
         let ticket = Ticket::find(name.as_deref())?;
         Slurm { name: ticket.name() }.cancel(ticket.cluster())?;
         Console::default().print(&format!("cancelled {}\n", ticket.name()));
         ticket.discard();
-        return Ok(Status::Success);
+        Ok(Status::Success)
     } else if let Some(name) = &slurm.attach {
         let ticket = Ticket::find(name.as_deref())?;
-        if !run.outputs.are_named() {
-            let Order { working_folder, report_flags: saved, .. } = ticket.order();
-            std::env::set_current_dir(working_folder)
-                .with_context(|| format!("cannot open {}", shown(working_folder.as_ref())))?;
-            let flags = Vec::from_iter(
-                saved.iter().chain(report_flags.iter().filter(|it| !saved.contains(it))).cloned(),
-            );
-            return follow(ticket, &flags, false, &interrupts);
-        }
-        ticket
+        let flags = [ticket.order().report_flags.clone(), report_flags].concat();
+        follow(ticket, &flags, false, &interrupts)
+    } else if let Some(ticket) = order(&run, &slurm, matches, report_flags.clone(), &interrupts)? {
+        follow(ticket, &report_flags, slurm.detach, &interrupts)
     } else {
-        match order(&run, &slurm, matches, report_flags.clone(), &interrupts)? {
-            Some(ticket) => ticket,
-            None => {
-                return Ok(interrupts
-                    .signal()
-                    .map_or(Status::Success, |signal| Status::Interrupted { signal }));
-            }
-        }
-    };
-    follow(ticket, &report_flags, slurm.detach, &interrupts)
+        Ok(interrupts.signal().map_or(Status::Success, |signal| Status::Interrupted { signal }))
+    }
+}
+
+/// `--csv=FILE` as it is to be understood from any folder.
+fn anchored(flag: OsString, here: &Path) -> OsString {
+    let bytes = flag.as_bytes();
+    match bytes.iter().position(|&it| it == b'=').map(|at| bytes.split_at(at + 1)) {
+        Some((name, file)) if file != b"-" => OsString::from_iter([
+            OsStr::from_bytes(name),
+            here.join(OsStr::from_bytes(file)).as_os_str(),
+        ]),
+        _ => flag,
+    }
 }
 
 /// Builds what the tasks need and puts the job on record. `None` for a dry run, or after an interrupt.
@@ -158,6 +162,8 @@ fn order(
     // Before the builds, to learn early that there is no Slurm.
     Slurm::largest_array()?;
     session.warm_up()?;
+    let reports = run.gate.baseline.iter().chain(&run.running.balance).map(PathBuf::as_path);
+    let inputs = session.problems.iter().flat_map(Problem::files).chain(reports);
     let order = Order {
         working_folder: working_folder.into(),
         shards,
@@ -165,7 +171,7 @@ fn order(
         sbatch_options,
         report_flags,
     };
-    (!interrupts.is_requested()).then(|| Ticket::create(folder, order, &script)).transpose()
+    (!interrupts.is_requested()).then(|| Ticket::create(folder, order, &script, inputs)).transpose()
 }
 
 impl SlurmArgs {
@@ -194,8 +200,10 @@ fn follow(
     let Presentation { outputs, tolerance, verbose } = Presentation::try_parse_from(report_flags)?;
     let (console, name, mut merger) =
         (Console::new(outputs.take_stdout()), ticket.name(), Merger::default());
-    let outputs =
-        outputs.prepare(Inputs { problems: &[], reports: &[], has_default: true }, &console)?;
+    let outputs = outputs.prepare(
+        Inputs { problems: &[], reports: &ticket.inputs(), has_default: true },
+        &console,
+    )?;
     let (tell, way_back) =
         (|note: &Note| console.note(note), format!("`ojrun cluster --attach {name}`"));
     let mut collect = |ticket: &Ticket, shard| {
@@ -203,11 +211,15 @@ fn follow(
         let report = path.exists().then(|| read_even_if_empty(&path)).transpose()?;
         // A task that is cancelled still writes what it has.
         let finished = report.filter(|it| !it.undone.iter().any(|it| it == Report::INTERRUPTED));
-        finished.map_or(Ok(false), |it| merger.add(it, &format!("shard {shard}")).map(|()| true))
+        finished.map_or(Ok(false), |it| {
+            merger.add(it, &format!("shard {shard}")).map(|()| true).context(CHANGED)
+        })
     };
     let (is_new, all) = (ticket.arrays().is_empty(), Vec::from_iter(1..=ticket.order().shards));
     let mut follower = Follower::new(&mut ticket, Slurm::largest_array()?, &mut collect, &tell);
     if is_new && let Err(error) = follower.submit(&all, false) {
+        // sbatch may have failed after submitting.
+        let _ = Slurm { name }.cancel(None);
         ticket.discard();
         return Err(error);
     }

@@ -82,10 +82,6 @@ impl OutputArgs {
         self.asked_for().map(|it| it.1).chain([DEFAULT_CSV.as_ref()])
     }
 
-    pub fn are_named(&self) -> bool {
-        self.asked_for().next().is_some()
-    }
-
     pub fn take_stdout(&self) -> bool {
         self.asked_for().any(|(_, path)| Destination::is_stdout(path))
     }

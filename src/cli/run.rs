@@ -90,7 +90,7 @@ pub fn judge(
         gate.against.as_deref().map(|name| Revision::find(name, &session.problems)).transpose()?;
     session.conduct(|session, batch, live, report| {
         let prepared = batch.build(&session.problems);
-        session.watcher.inspect(|it| it.add(prepared.inputs()));
+        session.watcher.inspect(|it| it.add(prepared.inputs().iter().map(PathBuf::as_path)));
         let result = if let Some(revision) = &revision {
             let against = Against {
                 revision,

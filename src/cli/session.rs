@@ -12,7 +12,7 @@ use super::repeat;
 use super::status::{Status, conclude};
 use super::workers::Workers;
 use crate::batch::{
-    Batch, Event, JobId, Judging, Options, Plan, Prepared, Share, ShareId, Weights,
+    Batch, Event, JobId, Judging, Options, Plan, Prepared, Share, ShareId, Weights, terms,
 };
 use crate::discover::{Request, Scope, discover};
 use crate::exec::{Host, host_name};
@@ -90,8 +90,15 @@ impl<'a> Session<'a> {
 
         let earlier =
             running.balance.as_deref().map(stored::read).transpose()?.unwrap_or_default().records;
+        let flags = (subject.sandbox, needs.baseline.is_some(), needs.whole_problems);
         let share = running.shard.map(|shard| {
-            Share::new(&problems, shard, &Weights::of(&earlier), needs.whole_problems)
+            Share::new(
+                &problems,
+                shard,
+                &Weights::of(&earlier),
+                needs.whole_problems,
+                terms(&problems, flags),
+            )
         });
         let is_undone = !console.undone(running.tolerance.tolerated().skipped).is_empty();
         let job = JobId {
@@ -196,6 +203,7 @@ impl<'a> Session<'a> {
             &observe,
         )?;
         (batch.memory, batch.started) = (self.journal.as_ref().map(|it| it as _), self.started.1);
+        batch.surroundings = self.watcher.map(Watcher::code);
         if let Some(share) = &self.share {
             share.narrow(&mut self.problems);
             let rows = Plan::new(&self.problems).len();

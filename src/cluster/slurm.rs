@@ -24,8 +24,8 @@ const FINAL_STATES: [&str; 10] = [
     "TIMEOUT",
 ];
 /// The options by which ojrun finds and follows its tasks.
-const OWN_OPTIONS: [&str; 8] =
-    ["--array", "-a", "--job-name", "-J", "--wait", "-W", "--wrap", "--test-only"];
+const OWN_OPTIONS: [&str; 10] =
+    ["--array", "-a", "--job-name", "-J", "--wait", "-W", "--wrap", "--quiet", "-Q", "--test-only"];
 
 /// The jobs of one name, which no others have.
 pub struct Slurm {

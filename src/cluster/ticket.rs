@@ -1,8 +1,9 @@
 //! What is kept of a job, so that one can come back to it. Later releases must read it.
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::fs::{self, File, TryLockError};
 use std::io::Write;
+use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -15,6 +16,7 @@ use crate::text::{cache_folder, escape, file_name, shown};
 
 const VERSION: u32 = 1;
 const FILE: &str = "job.json";
+const INPUTS: &str = "inputs";
 
 #[derive(Serialize, Deserialize)]
 pub struct Order {
@@ -54,7 +56,13 @@ impl Ticket {
         Ok(all_jobs()?.join(format!("ojrun-{:012x}", fastrand::u64(..1 << 48))))
     }
 
-    pub fn create(folder: PathBuf, order: Order, script: &str) -> Result<Self> {
+    /// `inputs` are the files that the job reads.
+    pub fn create<'a>(
+        folder: PathBuf,
+        order: Order,
+        script: &str,
+        inputs: impl Iterator<Item = &'a Path>,
+    ) -> Result<Self> {
         fs::create_dir_all(&folder)
             .with_context(|| format!("cannot write to {}", shown(&folder)))?;
         let ticket = Self {
@@ -64,6 +72,9 @@ impl Ticket {
         };
         fs::write(ticket.script(), script)
             .with_context(|| format!("cannot write {}", shown(&ticket.script())))?;
+        let inputs = Vec::from_iter(inputs.map(|it| it.as_os_str().as_bytes())).join(&0);
+        fs::write(ticket.folder.join(INPUTS), inputs)
+            .with_context(|| format!("cannot write to {}", shown(&ticket.folder)))?;
         ticket.save().map(|()| ticket)
     }
 
@@ -100,6 +111,14 @@ impl Ticket {
 
     pub fn arrays(&self) -> &[Array] {
         &self.stored.arrays
+    }
+
+    pub fn inputs(&self) -> Vec<PathBuf> {
+        let (bytes, folder) = (
+            fs::read(self.folder.join(INPUTS)).unwrap_or_default(),
+            Path::new(&self.order().working_folder),
+        );
+        bytes.split(|&it| it == 0).map(|it| folder.join(OsStr::from_bytes(it))).collect()
     }
 
     pub fn cluster(&self) -> Option<&str> {

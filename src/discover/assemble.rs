@@ -81,8 +81,11 @@ pub fn assemble(tree: &Tree, name: String, choice: &Choice, request: &Request) -
     let (solvers, reference) = lineup.settle(choice, &helpers, &request.forms)?;
     (problem.solvers, problem.reference) = (solvers, reference);
     problem.workshop = workshop(&staff, &lineup, &mut problem)?.map(Arc::new);
-    problem.kit =
-        request.kit.as_ref().map(|named| kit::kit(&staff, &lineup, named, &problem)).transpose()?;
+    problem.kit = request
+        .kit
+        .as_ref()
+        .map(|named| kit::kit(&staff, &lineup, named, &mut problem))
+        .transpose()?;
     if request.is_debug {
         problem.settings.is_debug = true;
         problem.solvers.iter_mut().for_each(|it| it.program.switch_to_debug());
@@ -263,6 +266,15 @@ fn check_for_conflicts(tree: &Tree, problem: &Problem, request: &Request) -> Res
     {
         let text =
             format!("{name}an exact match is of bytes, so tolerance and letter case play no part");
+        tree.remarks.warn(&problem.folder, text);
+    }
+    let flags = &request.overrides;
+    if (flags.tolerance.is_some() || flags.mode.is_some() || flags.ignore_case.is_some())
+        && (settings.standard_checker.is_some() || problem.checker.is_some())
+    {
+        let text = format!(
+            "{name}the checker decides, so `-e`, `--match` and `--ignore-case` play no part; see `--no-checker`"
+        );
         tree.remarks.warn(&problem.folder, text);
     }
     if request.validate && problem.validators.is_empty() {

@@ -8,7 +8,7 @@ use anyhow::{Result, bail};
 use regex::bytes::RegexBuilder;
 
 use super::archive;
-use super::listed::{Namer, has_key, paired_in};
+use super::listed::{Namer, has_inputs, has_key, paired_in};
 use super::package::{Format, Package, Site};
 use super::settings::CheckerChoice;
 use super::yaml::Node;
@@ -37,6 +37,7 @@ struct Entry {
 
 fn recognises(folder: &Path) -> bool {
     has_key(&folder.join(FILE), &["test_cases", "archive"])
+        || (has_key(&folder.join(FILE), &["checker", "points"]) && has_inputs(folder))
 }
 
 fn read(site: Site) -> Result<Package> {

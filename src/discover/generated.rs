@@ -40,7 +40,7 @@ pub fn add_cases(staff: &Staff, config: &Config, cases: &mut Vec<Case>) -> Resul
                 config.fault(table.span(), &format!("there is a case `{name}` already"))
             );
             let input =
-                Some(Making::Call(Call { generator: generator.clone(), arguments, file: None }));
+                Some(Making::Call(call_in(&config.path.with_file_name(""), &generator, arguments)));
             let recipe =
                 Some(Arc::new(Recipe { input, answer: Some(Answer::Solved), ..Recipe::default() }));
             cases.push(Case { name, input: config.path.clone(), recipe, ..Case::default() });
@@ -50,6 +50,26 @@ pub fn add_cases(staff: &Staff, config: &Config, cases: &mut Vec<Case>) -> Resul
         cases.sort_by(|a, b| natural(&a.name, &b.name));
     }
     Ok(())
+}
+
+/// A call whose arguments may name files in `folder`, which are then copied to where it runs.
+pub fn call_in(folder: &Path, generator: &Arc<Program>, arguments: Vec<String>) -> Call {
+    // A link must not take a stranger's generator past the sandbox.
+    let is_inside = |path: &Path| {
+        path.canonicalize().is_ok_and(|real| {
+            real.is_file() && folder.canonicalize().is_ok_and(|it| real.starts_with(it))
+        })
+    };
+    let names = arguments.iter().filter(|it| it.parse::<f64>().is_err()).map(PathBuf::from);
+    let names = names.filter(|it| {
+        it.components().all(|it| matches!(it, Component::Normal(_) | Component::CurDir))
+    });
+    let data = names
+        .map(|name| (folder.join(&name), name))
+        .filter(|it| is_inside(&it.0))
+        .map(|(original, name)| (name, original))
+        .collect();
+    Call { data, ..Call::new(generator.clone(), arguments) }
 }
 
 fn generator(

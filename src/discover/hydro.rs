@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::listed::{Namer, has_key, paired_in};
+use super::listed::{Namer, has_inputs, has_key, has_setting, paired_in};
 use super::package::{Format, Package, Site};
 use super::settings::CheckerChoice;
 use super::yaml::Node;
@@ -23,14 +23,16 @@ const KEYS: &str = "type time memory filename checker_type checker interactor ca
 
 /// Many programs have a file of that name.
 fn settings_file(folder: &Path) -> Option<PathBuf> {
-    let has_inputs = || {
-        folder.read_dir().into_iter().flatten().flatten().any(|it| extension(&it.path()) == "in")
+    let is_telling = |key: &str, value: &str| match key {
+        "time" | "memory" | "score" => value.starts_with(|c: char| c.is_ascii_digit()),
+        "type" => ["default", "interactive", "communication", "submit_answer", "objective"]
+            .contains(&value),
+        _ => ["checker_type", "filename", "interactor", "cases"].contains(&key),
     };
-    let has_limits = |path: &Path| has_key(path, &["time"]) && has_key(path, &["memory"]);
     let is_hydros = |path: &PathBuf| {
         has_key(path, &["subtasks"])
-            || (has_limits(path) && has_key(path, &["cases"]))
-            || ((has_limits(path) || has_key(path, &["checker_type"])) && has_inputs())
+            || ["time", "memory", "cases"].iter().all(|key| has_key(path, &[key]))
+            || (has_setting(path, is_telling) && has_inputs(folder))
     };
     ["config.yaml", "config.yml"].into_iter().map(|name| folder.join(name)).find(is_hydros)
 }

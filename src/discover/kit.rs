@@ -8,11 +8,15 @@ use super::names::Helper;
 use super::select::Named;
 use super::staff::Staff;
 use super::variants::Lineup;
-use crate::model::{Kit, Making, Problem, Program, Solver, Verdict};
+use crate::model::{Kit, Making, Problem, Program, Solver, Trust, Verdict};
 use crate::text::{about, file_stem, listed, shell_path, shown};
 
-/// What the plain, slow solver is usually called.
-const BRUTE_WORDS: [&str; 7] = ["brute", "bruteforce", "bf", "naive", "slow", "stupid", "dumb"];
+/// What the plain, slow solver is usually called, and one that is known to be right.
+const BRUTE_WORDS: [&str; 8] =
+    ["brute", "brut", "bruteforce", "bf", "naive", "slow", "stupid", "dumb"];
+const RIGHT_WORDS: [&str; 8] =
+    ["reference", "ref", "model", "correct", "right", "good", "ac", "std"];
+const GENERATOR_WORDS: [&str; 2] = ["gen", "generator"];
 /// Among a package's generators, those that suit a search best.
 const GENERATOR_STEMS: [&str; 6] =
     ["small", "small_random", "random_small", "random", "gen", "generator"];
@@ -25,13 +29,27 @@ pub struct NamedKit {
     pub validator: Option<PathBuf>,
 }
 
-pub fn kit(staff: &Staff, lineup: &Lineup, named: &NamedKit, problem: &Problem) -> Result<Kit> {
+pub fn kit(staff: &Staff, lineup: &Lineup, named: &NamedKit, problem: &mut Problem) -> Result<Kit> {
     for path in [&named.generator, &named.reference, &named.validator].into_iter().flatten() {
         ensure!(path.is_file(), "there is no file {}", shown(path));
     }
+    let generator = generator(staff, named.generator.as_deref(), problem)?;
+    let is_a_tool = |solver: &Solver| {
+        let path = solver.program.path();
+        path.is_some_and(|it| {
+            has_word(it, &GENERATOR_WORDS)
+                || [generator.path(), named.validator.as_deref()].contains(&path)
+        })
+    };
+    problem.solvers.retain(|it| !is_a_tool(it));
+    let mut references = references(staff, lineup, named.reference.as_deref())?;
+    references.retain(|(trust, it)| *trust == Trust::Declared || !is_a_tool(it));
+    keep_nearest(&mut references, &problem.solvers, |it| {
+        it.1.program.path().filter(|_| it.0 != Trust::Declared && it.0 <= Trust::Named)
+    });
     Ok(Kit {
-        generator: generator(staff, named.generator.as_deref(), problem)?,
-        references: references(staff, lineup, named.reference.as_deref())?,
+        generator,
+        references,
         validators: match &named.validator {
             Some(path) => vec![staff.loose_validator(path)?],
             None => staff.validators()?,
@@ -51,12 +69,12 @@ fn generator(staff: &Staff, named: Option<&Path>, problem: &Problem) -> Result<P
         None => staff.found(Helper::Generator).cloned().collect(),
     };
     if paths.is_empty() {
-        let beside =
-            beside(staff)?.into_iter().filter(|it| Helper::of(it) == Some(Helper::Generator));
+        let beside = beside(staff)?.into_iter().filter(|it| has_word(it, &GENERATOR_WORDS));
         paths.extend(beside.chain(packaged.iter().map(|it| it.0.into())));
     }
     paths.sort();
     paths.dedup();
+    keep_nearest(&mut paths, &problem.solvers, |it| Some(it.as_path()).filter(|_| named.is_none()));
     let with_stem = |stem: &&str| paths.iter().find(|it| file_stem(it).eq_ignore_ascii_case(stem));
     let path = match (&paths[..], GENERATOR_STEMS.iter().find_map(with_stem)) {
         ([only], _) | (_, Some(only)) => only,
@@ -78,33 +96,62 @@ fn generator(staff: &Staff, named: Option<&Path>, problem: &Problem) -> Result<P
         .map_or_else(|| staff.program(path), |it| Ok(it.1.clone()))
 }
 
-fn references(staff: &Staff, lineup: &Lineup, named: Option<&Path>) -> Result<Vec<Solver>> {
+fn references(
+    staff: &Staff,
+    lineup: &Lineup,
+    named: Option<&Path>,
+) -> Result<Vec<(Trust, Solver)>> {
     let (mut own, usual) = lineup.own(staff.draft)?;
     if let Some(path) = named {
-        return lineup.chosen(&[Named::File(path.into())], staff.draft);
+        return Ok(lineup
+            .chosen(&[Named::File(path.into())], staff.draft)?
+            .into_iter()
+            .map(|it| (Trust::Declared, it))
+            .collect());
     }
-    if !own.iter().filter_map(|it| it.program.path()).any(is_brute) {
-        let brutes =
-            Vec::from_iter(beside(staff)?.into_iter().filter(|it| is_brute(it)).map(Named::File));
-        own.extend(lineup.chosen(&brutes, staff.draft)?);
-    }
+    let is_new_brute = |it: &PathBuf| {
+        has_word(it, &BRUTE_WORDS) && own.iter().all(|solver| solver.program.path() != Some(it))
+    };
+    let brutes = Vec::from_iter(beside(staff)?.into_iter().filter(is_new_brute).map(Named::File));
+    own.extend(lineup.chosen(&brutes, staff.draft)?);
     // Being too slow for the largest cases does not matter here.
     own.retain(|it| {
         [Verdict::WrongAnswer, Verdict::Partial, Verdict::RuntimeError]
             .iter()
             .all(|&bad| it.expectation.is_broken_by(bad))
     });
-    own.sort_by_key(|solver| {
-        let is_usual = Some(&solver.name) == usual.as_ref();
-        let is_brute = solver.program.path().is_some_and(is_brute);
-        (
-            !(is_usual && lineup.names_reference()),
-            !is_brute,
-            !is_usual,
-            solver.expectation.foresees_failure(),
-        )
-    });
-    Ok(own)
+    own.sort_by_key(|it| (Some(&it.name) != usual.as_ref(), it.expectation.foresees_failure()));
+    let has_labels = !lineup.package.solvers.is_empty()
+        || lineup.config.is_some_and(|it| !it.solvers.is_empty());
+    let trust = |solver: &Solver| match solver.program.path() {
+        _ if lineup.names_reference() && Some(&solver.name) == usual.as_ref() => Trust::Declared,
+        Some(path) if has_word(path, &BRUTE_WORDS) => Trust::Brute,
+        Some(path) if has_word(path, &RIGHT_WORDS) => Trust::Named,
+        _ if has_labels => Trust::Expected,
+        _ => Trust::None,
+    };
+    let mut references: Vec<(Trust, Solver)> = own.into_iter().map(|it| (trust(&it), it)).collect();
+    references.sort_by_key(|it| it.0);
+    Ok(references)
+}
+
+/// Where `b_brute` or `b_gen` goes with the one solver `b`, those of other names are other problems'.
+fn keep_nearest<T>(
+    candidates: &mut Vec<T>,
+    solvers: &[Solver],
+    path_of: impl Fn(&T) -> Option<&Path>,
+) {
+    let stems = Vec::from_iter(
+        solvers.iter().filter_map(|it| it.program.path()).map(|it| file_stem(it).to_lowercase()),
+    );
+    let [stem] = &stems[..] else { return };
+    let is_near = |path: &Path| {
+        file_stem(path).to_lowercase().split(|c: char| !c.is_alphanumeric()).any(|it| it == stem)
+            && file_stem(path).to_lowercase() != *stem
+    };
+    if candidates.iter().filter_map(&path_of).any(is_near) {
+        candidates.retain(|it| path_of(it).is_none_or(is_near));
+    }
 }
 
 /// The sources in the problem's folder, which it may share with other problems.
@@ -113,9 +160,9 @@ fn beside(staff: &Staff) -> Result<Vec<PathBuf>> {
     Ok(if folder.is_dir() { staff.tree.list(folder)?.sources.clone() } else { Vec::new() })
 }
 
-fn is_brute(source: &Path) -> bool {
+fn has_word(source: &Path, words: &[&str]) -> bool {
     file_stem(source)
         .to_lowercase()
         .split(|c: char| !c.is_alphabetic())
-        .any(|word| BRUTE_WORDS.contains(&word))
+        .any(|word| words.contains(&word))
 }

@@ -165,9 +165,9 @@ impl Reader<'_> {
             let name = format!("{}_{index:02}", file_stem(name.as_ref()));
             let input =
                 self.site.inside(&format!("{}/{name}.in", if is_stored { "gen" } else { "in" }))?;
-            let call = generator.clone().map(|generator| {
-                Making::Call(Call { generator, arguments: vec![index.to_string()], file: None })
-            });
+            let call = generator
+                .clone()
+                .map(|generator| Making::Call(Call::new(generator, vec![index.to_string()])));
             let digests =
                 ["in", "out"].map(|ending| digests.get(&format!("{name}.{ending}")).cloned());
             let recipe =

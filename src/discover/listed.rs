@@ -12,8 +12,19 @@ use crate::text::{extension, natural, slashed};
 
 /// Whether a file has a line that starts with one of these keys.
 pub fn has_key(path: &Path, keys: &[&str]) -> bool {
-    let head = head(path);
-    head.lines().filter_map(|line| line.split_once(':')).any(|(key, _)| keys.contains(&key))
+    has_setting(path, |key, _| keys.contains(&key))
+}
+
+/// The same by any test of a key and its value, for a file that may not be sound YAML.
+pub fn has_setting(path: &Path, test: impl Fn(&str, &str) -> bool) -> bool {
+    head(path)
+        .lines()
+        .filter_map(|line| line.split_once(':'))
+        .any(|(key, value)| test(key, value.trim().trim_matches(['"', '\''])))
+}
+
+pub fn has_inputs(folder: &Path) -> bool {
+    folder.read_dir().into_iter().flatten().flatten().any(|it| extension(&it.path()) == "in")
 }
 
 /// The inputs in a folder, each with its answer, in natural order.

@@ -56,7 +56,7 @@ pub use editors::{CPH_FOLDER, Task};
 use filter::Filter;
 pub use filter::{Filters, literal};
 pub use kit::NamedKit;
-pub use names::reason_to_skip;
+pub use names::{is_special_folder, reason_to_skip};
 pub use pairing::{answer_path, is_role_folder};
 use project::Projects;
 pub use scope::Scope;
@@ -128,7 +128,7 @@ pub fn discover(request: &Request) -> Result<Discovery> {
 
     let choices = chosen_problems(&selection, filters)?;
     let mut problems = Vec::new();
-    let mut faults = Vec::new();
+    let mut faults = Vec::from_iter(targets.faults.iter().map(Note::error));
     for (name, choice) in &choices {
         match assemble::assemble(&tree, name.clone(), choice, request) {
             Ok(problem) => problems.push(problem),

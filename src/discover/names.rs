@@ -130,6 +130,13 @@ pub fn is_generic(folder: &Path) -> bool {
     (is_container(folder) || is_group(folder)) && !is_number(folder)
 }
 
+/// Whether a folder of this name would be taken for something else than a problem.
+pub fn is_special_folder(name: &str) -> bool {
+    is_generic(name.as_ref())
+        || is_solver_folder(name.as_ref())
+        || ["problems", "target"].contains(&name)
+}
+
 pub fn is_number(folder: &Path) -> bool {
     file_name(folder).bytes().all(|byte| byte.is_ascii_digit())
 }

@@ -82,6 +82,19 @@ pub fn format_of(folder: &Path) -> Option<&'static Format> {
     FORMATS.iter().find(|format| (format.recognises)(folder))
 }
 
+/// Speaks up about a file that has the name of a package's settings, and lies by cases that were found without it.
+pub fn warn_of_unread_settings(tree: &Tree, folder: &Path, is_beside_cases: bool) {
+    let (anywhere, beside_cases) =
+        (["problem.xml", "task.yaml", "init.yml"], ["config.yaml", "config.yml"]);
+    let names = anywhere.into_iter().chain(beside_cases.into_iter().filter(|_| is_beside_cases));
+    for path in names.map(|it| folder.join(it)).filter(|it| it.is_file()) {
+        tree.remarks.warn(
+            folder,
+            format!("{} is not read, as its folder is no package of a known format", shown(&path)),
+        );
+    }
+}
+
 /// The start of a file that may not be there, to tell whose it is.
 pub fn head(path: &Path) -> String {
     let bytes = path.is_file().then(|| {

@@ -24,7 +24,15 @@ const FILE: &str = "problem.xml";
 
 fn recognises(folder: &Path) -> bool {
     let head = head(&folder.join(FILE));
-    head.contains("<problem") && (head.contains("short-name") || head.contains("<judging"))
+    // One that is cut short must still be reported.
+    let is_damaged = || {
+        "<?xml".starts_with(head.get(..5).unwrap_or(&head))
+            && !head.contains("</")
+            && folder.join(FILE).is_file()
+            && folder.join("solutions").is_dir()
+    };
+    (head.contains("<problem") && (head.contains("short-name") || head.contains("<judging")))
+        || is_damaged()
 }
 
 fn read(site: Site) -> Result<Package> {
@@ -221,9 +229,8 @@ fn call(
         known.insert(name.clone(), Arc::new(site.helper(program(site, executable)?)));
     }
     Ok(Call {
-        generator: known[&name].clone(),
-        arguments,
         file: test.attribute("from-file").map(Into::into),
+        ..Call::new(known[&name].clone(), arguments)
     })
 }
 

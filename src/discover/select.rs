@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Error, Result, bail};
 
 use super::draft::Draft;
 use super::home::Home;
@@ -51,6 +51,8 @@ pub struct Targets {
     pub folders: Vec<PathBuf>,
     pub case_files: Vec<PathBuf>,
     pub solvers: Vec<Named>,
+    /// Why archives could not be read, where other problems can.
+    pub faults: Vec<Error>,
 }
 
 /// What is wanted of one problem.
@@ -89,7 +91,13 @@ impl Targets {
             };
             let mut path = resolve(typed, &projects.here)?;
             if path.is_file() && extension(&path).eq_ignore_ascii_case("zip") {
-                path = archive::unpacked(&path)?;
+                path = match archive::unpacked(&path) {
+                    Err(error) if !is_solver => {
+                        targets.faults.push(error);
+                        continue;
+                    }
+                    unpacked => unpacked?,
+                };
             }
             let project = projects.governing(path.parent().unwrap_or(&path))?;
             if path.is_dir() && !is_solver {
@@ -102,6 +110,9 @@ impl Targets {
             } else {
                 targets.case_files.push(path);
             }
+        }
+        if targets.folders.is_empty() && !targets.faults.is_empty() {
+            return Err(targets.faults.remove(0));
         }
         if targets.folders.is_empty() && targets.case_files.is_empty() && targets.solvers.is_empty()
         {

@@ -11,7 +11,7 @@ use super::places::{Place, has_solvers, is_shell_script};
 use super::select::Selection;
 use super::tree::Tree;
 use crate::model::Note;
-use crate::text::{file_stem, listed, shell_path, shown};
+use crate::text::{extension, file_stem, listed, shell_path, shown};
 
 /// What the problems have taken.
 #[derive(Default)]
@@ -78,6 +78,21 @@ impl<'a> Claims<'a> {
                         && folder.parent().is_some_and(|it| self.solver_folders.contains(it)));
                 if !is_no_solver && is_near_solvers {
                     unmatched.insert(path.clone());
+                }
+            }
+            for archive in
+                listing.others.iter().filter(|it| extension(it).eq_ignore_ascii_case("zip"))
+            {
+                tree.remarks.ignore(archive, "a zip is read only when it is named");
+                let is_unpacked = archive.with_extension("").is_dir();
+                if self.contests.contains(folder.as_path())
+                    && !self.solver_folders.contains(folder.as_path())
+                    && !is_unpacked
+                {
+                    tree.remarks.warn(
+                        archive,
+                        format!("{} is not judged; name it to judge it", shown(archive)),
+                    );
                 }
             }
             if folder != top

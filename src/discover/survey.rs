@@ -15,7 +15,7 @@ use super::config::PROBLEM_FILE;
 use super::draft::Draft;
 use super::home::{Home, Homes};
 use super::names::{is_container, is_foreign_source, is_generic, is_group, is_solver_folder};
-use super::package::{Package, format_of};
+use super::package::{Package, format_of, warn_of_unread_settings};
 use super::pairing::{Paired, pair};
 use super::places::Place;
 use super::solvers;
@@ -280,6 +280,13 @@ impl<'a> Survey<'a> {
 
     fn drafts(&self, home: Home, mut cases: Vec<Case>) -> Result<Vec<Draft>> {
         name_cases(&home, &mut cases);
+        let case_folder = cases.first().map(|it| split_path(&it.input).0);
+        let folders = [Some(home.folder.as_path()), case_folder]
+            .into_iter()
+            .flatten()
+            .filter(|it| format_of(it).is_none());
+        folders.for_each(|it| warn_of_unread_settings(self.tree, it, Some(it) == case_folder));
+
         let project = self.tree.projects.governing(&home.folder)?;
         let mut programs = solvers::collect(self.tree, &home.places, &project.languages)?;
         if home.places.is_empty() {

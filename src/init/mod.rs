@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use crate::discover::Task;
+use crate::discover::{Task, is_special_folder};
 use crate::language::Languages;
 use crate::text::store::write_new;
 use crate::text::{did_you_mean, escape, shown};
@@ -148,5 +148,11 @@ fn folder_name(title: &str) -> String {
     let words: Vec<&str> =
         title.split(|c: char| !c.is_alphanumeric()).filter(|it| !it.is_empty()).collect();
     let name: String = words.join("-").chars().take(LONGEST_NAME).collect();
-    if name.is_empty() { "problem".into() } else { name.trim_end_matches('-').into() }
+    let name = name.trim_end_matches('-');
+    // Discovery has its own ideas about `target` and `tests`.
+    if name.is_empty() || is_special_folder(name) {
+        format!("problem-{name}").trim_end_matches('-').into()
+    } else {
+        name.into()
+    }
 }

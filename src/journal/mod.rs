@@ -15,7 +15,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use crate::batch::{JobId, Memory, Seal};
 use crate::model::{Note, Record};
-use crate::text::cache_folder;
+use crate::text::{cache_folder, file_name};
 use forecast::Forecast;
 use past::Past;
 use writer::Writer;
@@ -31,20 +31,29 @@ pub struct Journal {
 impl Journal {
     /// `None` without a cache, of which the builder warns. Only a run that `resumes` reads earlier rows.
     pub fn open(job: &JobId, resumes: bool) -> Option<Self> {
-        let place = format!(
-            "{:?}",
-            (std::env::current_dir().ok()?, job.share.as_ref().map(|it| it.shard.to_string()))
-        );
+        let here =
+            blake3::hash(std::env::current_dir().ok()?.as_os_str().as_encoded_bytes()).to_hex();
+        let (all, here) = (cache_folder()?.join("journals"), &here[..32]);
+        // A folder for each shard, so that a thousand tasks do not prune each other's.
+        let shard =
+            job.share.as_ref().map(|it| format!("-{}of{}", it.shard.number, it.shard.count));
+        let earlier = resumes
+            .then(|| fs::read_dir(&all))
+            .into_iter()
+            .flatten()
+            .flatten()
+            .flatten()
+            .map(|it| it.path());
+        let earlier = Vec::from_iter(earlier.filter(|it| file_name(it).starts_with(here)));
         Self::open_in(
-            &cache_folder()?.join("journals").join(&blake3::hash(place.as_bytes()).to_hex()[..32]),
+            &all.join(format!("{here}{}", shard.unwrap_or_default())),
             &job.keys,
-            resumes,
+            Past::read(&earlier),
         )
     }
 
-    fn open_in(folder: &Path, job: &str, resumes: bool) -> Option<Self> {
+    fn open_in(folder: &Path, job: &str, past: Past) -> Option<Self> {
         fs::create_dir_all(folder).ok()?;
-        let past = if resumes { Past::read(folder) } else { Past::default() };
         let (writer, forecast) =
             (Writer::start(folder, job).ok()?, Mutex::new(Forecast::read(folder)));
         Some(Self { folder: folder.into(), job: job.into(), past, writer, forecast })

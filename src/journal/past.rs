@@ -17,7 +17,7 @@ const KEPT: usize = 6;
 /// Only where each row is stays in memory.
 #[derive(Default)]
 pub struct Past {
-    files: Vec<File>,
+    files: Vec<PathBuf>,
     /// Sorted, so that of equal seals the newest file's comes first.
     entries: Vec<Entry>,
     pub faults: Vec<String>,
@@ -32,9 +32,9 @@ struct Entry {
 }
 
 impl Past {
-    pub fn read(folder: &Path) -> Self {
-        let mut past = Self::default();
-        for (path, _) in newest_first(folder) {
+    pub fn read(folders: &[impl AsRef<Path>]) -> Self {
+        let (mut past, mut distinct) = (Self::default(), 0);
+        for (path, _) in newest_first(folders) {
             // Another run may just have removed it.
             let Ok(file) = File::open(&path) else { continue };
             let (mut reader, mut text) = (BufReader::with_capacity(1 << 16, &file), Vec::new());
@@ -57,24 +57,36 @@ impl Past {
                 start += length as u64;
                 text.clear();
             }
-            past.files.push(file);
-            past.entries.sort_unstable();
-            past.entries.dedup_by_key(|it| it.seal);
+            past.files.push(path);
+            if past.entries.len() > 2 * distinct {
+                distinct = past.tidy();
+            }
         }
+        past.tidy();
         past
+    }
+
+    /// Returns how many entries are left.
+    fn tidy(&mut self) -> usize {
+        self.entries.sort_unstable();
+        self.entries.dedup_by_key(|it| it.seal);
+        self.entries.len()
     }
 
     pub fn recall(&self, seal: Seal) -> Option<Record> {
         let entry = &self.entries[self.entries.binary_search_by_key(&seal, |it| it.seal).ok()?];
         let mut text = vec![0; entry.length as usize];
-        self.files[entry.file as usize].read_exact_at(&mut text, entry.start).ok()?;
+        File::open(&self.files[entry.file as usize])
+            .ok()?
+            .read_exact_at(&mut text, entry.start)
+            .ok()?;
         line::record(line::split(&text).filter(|it| it.0 == seal)?.1)
     }
 }
 
 /// Removes those of the `superseded` job and those that are neither new nor large, unless they are being written.
 pub fn prune(folder: &Path, superseded: Option<&String>) {
-    let journals = newest_first(folder);
+    let journals = newest_first(&[folder]);
     let mut lengths: Vec<u64> = journals.iter().map(|it| it.1.len()).collect();
     lengths.sort_by_key(|&it| Reverse(it));
     for (age, (path, metadata)) in journals.iter().enumerate() {
@@ -88,8 +100,8 @@ pub fn prune(folder: &Path, superseded: Option<&String>) {
     }
 }
 
-fn newest_first(folder: &Path) -> Vec<(PathBuf, Metadata)> {
-    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+fn newest_first(folders: &[impl AsRef<Path>]) -> Vec<(PathBuf, Metadata)> {
+    let entries = folders.iter().flat_map(fs::read_dir).flatten().flatten();
     let mut journals: Vec<_> = entries
         .filter_map(|it| Some((it.path(), it.metadata().ok()?)))
         .filter(|it| extension(&it.0) == line::ENDING)

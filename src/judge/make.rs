@@ -1,7 +1,7 @@
 //! Makes the files of a case: an input by a generator, and an answer by the reference solution.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail};
@@ -9,7 +9,7 @@ use anyhow::{Context, Result, anyhow, bail};
 use super::checker::write;
 use super::files::{CaseFile, open_left_behind};
 use super::{Judge, Pass, Programs, verdict};
-use crate::build::Runnable;
+use crate::build::{Runnable, copy_files};
 use crate::model::{Job, Limits, Verdict};
 use crate::text::{ReadFrom, last_line};
 use crate::units::GIB;
@@ -26,10 +26,14 @@ impl Judge<'_> {
         &mut self,
         generator: &Runnable,
         arguments: &[String],
+        data: &[(PathBuf, PathBuf)],
         folder: &Path,
     ) -> Result<()> {
         let private = self.helpers.empty_folder()?;
-        generator.furnish(&private).context("cannot copy the generator's files")?;
+        generator
+            .furnish(&private)
+            .and_then(|()| copy_files(data, &private))
+            .context("cannot copy the generator's files")?;
         let limits =
             Limits { wall: MAKING_TIME, ..Limits::new(MAKING_TIME, MAKING_BYTES, MAKING_BYTES) };
         let mut launch = generator.launch(limits, &private);

@@ -25,7 +25,7 @@ pub use language::{Import, Language, Links, Pattern};
 pub use note::{Note, Severity};
 pub use problem::{Checker, Inference, Job, LimitRule, Problem, Solver, Validator};
 pub use program::{Bundle, CargoBinary, Program, Source};
-pub use recipe::{Answer, Call, Kit, Making, Recipe, Workshop};
+pub use recipe::{Answer, Call, Kit, Making, Recipe, Trust, Workshop};
 pub use record::{Change, Coverage, Detail, DiffLine, Origin, Points, Record, SkipCause, Usage};
 pub use report::{Conclusion, Finding, Ratio, Report, Series};
 pub use rows::Rows;

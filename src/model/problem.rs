@@ -46,6 +46,13 @@ impl Problem {
 
     /// All the user's files that it is known to rest on.
     pub fn files(&self) -> impl Iterator<Item = &Path> {
+        self.program_files()
+            .chain(self.settings_files.iter().map(PathBuf::as_path))
+            .chain(self.case_files())
+    }
+
+    /// With those of the programs that make its cases.
+    pub fn program_files(&self) -> impl Iterator<Item = &Path> {
         let mut generators: Vec<&Arc<Program>> = Vec::new();
         for recipe in self.cases.iter().filter_map(|it| it.recipe.as_deref()) {
             if let Some(Making::Call(call)) = &recipe.input
@@ -59,10 +66,7 @@ impl Problem {
             .iter()
             .flat_map(|it| it.reference.iter().chain(it.validators.iter().map(|it| &it.program)));
         let programs = self.programs().chain(makers).chain(generators.into_iter().map(Arc::as_ref));
-        programs
-            .flat_map(Program::files)
-            .chain(self.settings_files.iter().map(PathBuf::as_path))
-            .chain(self.case_files())
+        programs.flat_map(Program::files)
     }
 
     pub fn coverage(&self) -> Coverage {

@@ -1,3 +1,4 @@
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::{Program, Solver, Validator};
@@ -34,9 +35,15 @@ pub struct Call {
     pub arguments: Vec<String>,
     /// The file that it writes, where that is not standard output. Leading zeros do not matter.
     pub file: Option<String>,
+    /// The files that its arguments name: each one's path where it runs, and the original.
+    pub data: Vec<(PathBuf, PathBuf)>,
 }
 
 impl Call {
+    pub fn new(generator: Arc<Program>, arguments: Vec<String>) -> Self {
+        Self { generator, arguments, file: None, data: Vec::new() }
+    }
+
     pub fn command(&self) -> String {
         let name = self.generator.path().map(shell_path);
         Vec::from_iter(name.into_iter().chain(self.arguments.iter().map(shell_word))).join(" ")
@@ -56,6 +63,19 @@ pub struct Workshop {
 pub struct Kit {
     pub generator: Program,
     /// The solvers that could say what is right, the most trusted first.
-    pub references: Vec<Solver>,
+    pub references: Vec<(Trust, Solver)>,
     pub validators: Vec<Validator>,
+}
+
+/// Why a solver may be taken to be right.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Trust {
+    /// The command line or the settings say so.
+    Declared,
+    Brute,
+    /// It is called `correct` or the like.
+    Named,
+    /// The problem's settings say what each solver gets, and this one passes.
+    Expected,
+    None,
 }

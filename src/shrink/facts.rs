@@ -16,6 +16,13 @@ pub enum Fact {
     Never(Field, Ordering, Field),
     /// Nor does it compare like this to its own previous value, in a sequence of this depth.
     NeverNext(Field, Ordering, usize),
+    /// It is a position in the latest word or list of the other field, and at least `room` short of its length.
+    Inside {
+        field: Field,
+        other: Field,
+        is_list: bool,
+        room: i64,
+    },
     Distinct(Field, usize),
     /// The rows of a block of this depth form a square that equals its transpose.
     Symmetric(Field, usize),
@@ -37,6 +44,22 @@ pub enum Fact {
 }
 
 impl Fact {
+    /// For each value of `field`, how far it is below the length of the latest word or list of `other`.
+    pub fn room(
+        sheet: &Sheet,
+        field: Field,
+        other: Field,
+        is_list: bool,
+    ) -> impl Iterator<Item = i64> {
+        let length = move |token: usize| match sheet.homes[token].filter(|_| is_list) {
+            Some((list, _)) => sheet.sequences[list].elements.len(),
+            None => sheet.text.tokens[token].len(),
+        };
+        sheet
+            .pairs(field, other)
+            .map(move |(own, theirs)| (length(theirs) as i64).saturating_sub(sheet.value(own)))
+    }
+
     pub fn holds(self, sheet: &Sheet) -> bool {
         let word = |&token: &usize| sheet.text.tokens[token];
         let in_runs = |field, depth, test: &dyn Fn(&[usize]) -> bool| {
@@ -55,6 +78,9 @@ impl Fact {
             Self::NeverNext(field, order, depth) => in_runs(field, depth, &|run| {
                 run.windows(2).all(|it| sheet.value(it[1]).cmp(&sheet.value(it[0])) != order)
             }),
+            Self::Inside { field, other, is_list, room } => {
+                Self::room(sheet, field, other, is_list).all(|it| it >= room)
+            }
             Self::Distinct(field, depth) => {
                 in_runs(field, depth, &|run| are_distinct(run.iter().map(word)))
             }

@@ -117,16 +117,16 @@ fn width(field: Field, place: &Place, known: &[Kind], samples: &[Sheet]) -> Opti
 
 /// Whether some value comes near that of the other field, as it would if that were its bound.
 pub fn comes_near(field: Field, other: Field, samples: &[Sheet]) -> bool {
-    nearness(field, other, samples) >= 0.75
+    samples.iter().any(|it| nearness(field, other, it) >= 0.75)
 }
 
 /// The greatest ratio of the lesser to the greater, with neighbours counting as equal.
-pub fn nearness(field: Field, other: Field, samples: &[Sheet]) -> f64 {
+pub fn nearness(field: Field, other: Field, sheet: &Sheet) -> f64 {
     let ratio = |a: i64, b: i64| {
         if a.abs_diff(b) <= 1 { 1.0 } else { a.min(b) as f64 / a.max(b).max(1) as f64 }
     };
-    let ratios = samples
-        .iter()
-        .flat_map(|it| it.pairs(field, other).map(move |(a, b)| ratio(it.value(a), it.value(b))));
-    ratios.fold(0.0, f64::max)
+    sheet
+        .pairs(field, other)
+        .map(|(a, b)| ratio(sheet.value(a), sheet.value(b)))
+        .fold(0.0, f64::max)
 }

@@ -61,6 +61,8 @@ pub struct Place {
     /// Those of them that are on its line.
     pub beside: Range<Field>,
     pub is_tag: bool,
+    /// Whether it is in a list that has no count.
+    pub is_free_list: bool,
     /// Whether it is the length of some list or block.
     pub is_count: bool,
     /// Whether that block's elements have several parts, as instances of a problem do.
@@ -101,8 +103,12 @@ fn place_line(line: &Line, depth: usize, earlier: &mut Vec<Field>, places: &mut 
                 earlier.push(field);
             }
             if let Some((field, count)) = list {
-                places[*field] =
-                    Place { depth: depth + 1, earlier: earlier.clone(), ..Place::default() };
+                places[*field] = Place {
+                    depth: depth + 1,
+                    earlier: earlier.clone(),
+                    is_free_list: count.is_none(),
+                    ..Place::default()
+                };
                 count.inspect(|count| places[count.field].is_count = true);
             }
         }

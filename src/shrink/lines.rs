@@ -30,10 +30,12 @@ pub struct Guess {
 
 /// The ways in which a length may follow from these fields, the likeliest first.
 pub fn counts(fields: &[Field]) -> impl Iterator<Item = Count> {
-    let forms = [(1, 0), (1, -1), (1, 1), (2, 0)];
-    fields
-        .iter()
-        .flat_map(move |&field| forms.map(|(factor, offset)| Count { field, factor, offset }))
+    let with = move |forms: &'static [(i64, i64)]| {
+        fields.iter().flat_map(move |&field| {
+            forms.iter().map(move |&(factor, offset)| Count { field, factor, offset })
+        })
+    };
+    with(&[(1, 0), (1, -1), (1, 1)]).chain(with(&[(2, 0)]))
 }
 
 /// `visible` are the fields that may count its list, and `first` is the first that is free.

@@ -66,7 +66,11 @@ impl Shape {
     pub fn allows(&self, input: &str) -> bool {
         Sheet::read(&self.layout, input).is_some_and(|sheet| {
             self.fields().all(|it| self.fits(it, &sheet))
-                && (self.is_validated || self.facts.iter().all(|it| it.holds(&sheet)))
+                && self
+                    .facts
+                    .iter()
+                    .filter(|it| !self.is_validated || matches!(it, Fact::Inside { .. }))
+                    .all(|it| it.holds(&sheet))
         })
     }
 
@@ -137,21 +141,26 @@ impl Shape {
         earlier.rev().take(MOST_RELATED)
     }
 
-    /// The nearest bound that is no index itself. Of equals, the first on the latest line wins.
+    /// The bound that it comes nearest to, over all samples.
     fn index(&self, field: Field, sheets: &[Sheet]) -> Option<Index> {
         let Kind::Integer { least: least @ -1.., .. } = self.kinds[field] else { return None };
         let is_never =
             |order, other| sheets.iter().all(|it| Fact::Never(field, order, other).holds(it));
         let may_bound = |&other: &Field| {
             let is_outside =
-                self.places[other].depth < self.places[field].depth || self.places[other].is_count;
+                self.places[other].depth < self.places[field].depth || self.is_size(other);
             is_outside
                 && self.leaders[other].is_none()
                 && (self.indices[other].is_none() || self.places[other].depth == 0)
                 && is_never(Greater, other)
                 && comes_near(field, other, sheets)
         };
-        let rank = |&other: &Field| (nearness(field, other, sheets), self.indices[other].is_none());
+        let rank = |&other: &Field| {
+            (
+                sheets.iter().map(|it| nearness(field, other, it)).sum::<f64>(),
+                self.indices[other].is_none(),
+            )
+        };
         let candidates =
             self.related(field).filter(|_| !self.is_structural(field)).filter(may_bound);
         let bound =
@@ -196,6 +205,21 @@ impl Shape {
         match &self.kinds[field] {
             Kind::Integer { .. } => {
                 facts.extend([Less, Greater].map(|order| Fact::NeverNext(field, order, depth)));
+                for other in (0..field)
+                    .filter(|&it| self.has_free_length(it) && self.places[it].depth <= depth + 1)
+                {
+                    let is_list = self.places[other].is_free_list;
+                    // Any small number is inside a long word, so one must have come near its end.
+                    let is_near = sheets
+                        .iter()
+                        .any(|it| Fact::room(it, field, other, is_list).any(|room| room <= 1));
+                    facts.extend([0, 1].into_iter().filter(|_| is_near).map(|room| Fact::Inside {
+                        field,
+                        other,
+                        is_list,
+                        room,
+                    }));
+                }
                 // An index is below other sizes only by way of its own bound.
                 let matters = |&other: &Field| {
                     self.indices[field].is_none_or(|it| it.bound == other || !self.is_size(other))
@@ -241,6 +265,12 @@ impl Shape {
             Kind::Real { .. } | Kind::Keyword => {}
         }
         facts
+    }
+
+    /// Whether it is a word or a list whose length no number gives.
+    fn has_free_length(&self, field: Field) -> bool {
+        matches!(self.kinds[field], Kind::Word(Word { width: None, .. }))
+            || self.places[field].is_free_list
     }
 
     fn guesses_about_webs(&self) -> impl Iterator<Item = Fact> {

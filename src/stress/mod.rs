@@ -6,6 +6,7 @@ pub mod save;
 mod search;
 mod seeds;
 mod slowest;
+mod vetting;
 
 pub use reduce::{Reduction, reduce};
 pub use rig::{Find, Rig, Roles, Tools};

@@ -120,8 +120,7 @@ impl<'a> Rig<'a> {
 
     /// The generator's name with these arguments.
     pub fn command(&self, arguments: Vec<String>) -> String {
-        Call { generator: Arc::new(self.roles.kit.generator.clone()), arguments, file: None }
-            .command()
+        Call::new(Arc::new(self.roles.kit.generator.clone()), arguments).command()
     }
 
     pub fn is_stopped(&self) -> bool {
@@ -133,7 +132,7 @@ impl<'a> Seat<'a, '_> {
     pub fn generate(&mut self, arguments: &[String]) -> Result<()> {
         let (judge, folder) = &mut *self.seat;
         judge
-            .generate(&self.rig.tools.generator, arguments, folder.path())
+            .generate(&self.rig.tools.generator, arguments, &[], folder.path())
             .context("the generator failed")
     }
 
@@ -195,6 +194,30 @@ impl<'a> Seat<'a, '_> {
             row.message
         );
         Ok(())
+    }
+
+    /// The row of a stored case on which the reference is wrong.
+    pub fn reference_on_stored_cases(&mut self) -> Option<Record> {
+        let (solver, programs) = self.reference()?;
+        Entrant { problem: self.rig.roles.problem, solver, programs }
+            .wrong_on_small_case(&mut self.seat.0)
+    }
+
+    /// Whether a checker that was taken for its name alone passes nonsense on the input.
+    pub fn has_lenient_checker(&mut self) -> bool {
+        let Some(&Entrant { problem, solver, programs }) = self.rig.entrants.first() else {
+            return false;
+        };
+        let is_suspect = problem.interactor.is_none()
+            && problem.checker.as_ref().is_some_and(|it| it.discovered);
+        is_suspect && self.solve(self.rig.allowance()).is_ok() && {
+            let case =
+                self.case(self.reference().map(|_| self.path(ANSWER)), self.rig.terms.clone());
+            self.seat
+                .0
+                .accepts_nonsense(Job { problem, solver, case: &case }, programs)
+                .unwrap_or(false)
+        }
     }
 
     /// Without `has_answer`, only the solver's time and end count.

@@ -1,15 +1,16 @@
 //! Tries seeds in order on all workers. The smallest that fails wins, however the runs interleave.
 
 use std::collections::BTreeMap;
-use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::SeqCst};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 use super::rig::{Find, Rig, Seat};
 use super::seeds::Seeds;
-use crate::model::{Note, Record, Verdict};
+use super::vetting::vet;
+use crate::model::{Record, Verdict};
 
 /// The inputs of this many seeds are validated even where nothing fails on them.
 const ALWAYS_VALIDATED: u64 = 20;
@@ -39,6 +40,8 @@ pub struct Search<'a> {
     wanted: &'a [Verdict],
     started: Instant,
     tally: Mutex<Tally>,
+    /// Whether the reference has printed anything.
+    has_answers: AtomicBool,
 }
 
 impl<'a> Search<'a> {
@@ -48,8 +51,16 @@ impl<'a> Search<'a> {
         effort: Effort,
         wanted: &'a [Verdict],
     ) -> Result<Self> {
-        check_generator(rig, &seeds, effort.first_seed)?;
-        Ok(Self { rig, seeds, effort, wanted, started: Instant::now(), tally: Mutex::default() })
+        vet(rig, &seeds, effort.first_seed)?;
+        Ok(Self {
+            rig,
+            seeds,
+            effort,
+            wanted,
+            started: Instant::now(),
+            tally: Mutex::default(),
+            has_answers: false.into(),
+        })
     }
 
     /// The first input on which a solver fails.
@@ -68,6 +79,14 @@ impl<'a> Search<'a> {
                 return Ok(confirmed);
             }
         }
+        let is_blind = self.rig.roles.reference.is_some()
+            && !self.rig.roles.problem.has_judge()
+            && self.tally().tries > 0
+            && !self.has_answers.load(SeqCst);
+        ensure!(
+            !is_blind || self.rig.is_stopped(),
+            "the reference never printed anything; if it writes to a file, see --output-file"
+        );
         Ok(None)
     }
 
@@ -112,6 +131,9 @@ impl<'a> Search<'a> {
         seat.generate(&self.seeds.arguments(seed))?;
         let mut examine = || {
             seat.solve(allowance)?;
+            if !self.has_answers.load(SeqCst) && seat.answer()?.is_some_and(|it| !it.is_empty()) {
+                self.has_answers.store(true, SeqCst);
+            }
             for solver in 0..self.rig.entrants.len() {
                 let record = seat.judge(solver, allowance, true)?;
                 if self.is_wanted(&record) {
@@ -142,26 +164,4 @@ impl<'a> Search<'a> {
     pub(super) fn about(&self, seed: u64) -> String {
         format!("on the input of `{}`", self.rig.command(self.seeds.arguments(seed)))
     }
-}
-
-/// A generator that takes its seed from the clock, or has none, would spoil a search silently.
-fn check_generator(rig: &Rig, seeds: &Seeds, first: u64) -> Result<()> {
-    const SEEDS: usize = 6;
-    let mut seat = rig.seat(0);
-    let mut input = |seed| {
-        let arguments = seeds.arguments_at(seed, seeds.telling_size(first));
-        let printed = seat.generate(&arguments).and_then(|()| seat.input());
-        printed.with_context(|| format!("`{}`", rig.command(arguments)))
-    };
-    let once = input(first)?;
-    let text = if once != input(first)? {
-        "the generator prints different inputs for one seed, so a seed will not repeat a result"
-            .into()
-    } else if (first + 1..).take(SEEDS - 1).all(|seed| input(seed).is_ok_and(|it| it == once)) {
-        format!("the generator prints the same for {SEEDS} seeds; does it read its arguments?")
-    } else {
-        return Ok(());
-    };
-    rig.batch.note(&Note::warning(text));
-    Ok(())
 }

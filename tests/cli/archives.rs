@@ -75,3 +75,10 @@ fn dmoj_reads_its_cases_from_the_archive_that_it_names() {
         folder.run(&format!("--sandbox {level}")).keys(".:a.sh:a.1").verdicts("AC");
     }
 }
+
+#[test]
+fn a_zip_that_is_broken_or_not_named_is_said_to_go_unjudged() {
+    let folder = Folder::with_layout("a/1.in a/1.out a/a.py b.zip");
+    folder.run("").keys("a:a.py:1").says("b.zip is not judged; name it");
+    folder.run("b.zip a").keys("a:a.py:1").exits(2).says("b.zip");
+}

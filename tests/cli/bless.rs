@@ -6,10 +6,11 @@ fn missing_answers_are_written_only_from_clean_runs() {
         "@@ solvers/a.sh: read n; echo $((n * 2)); [ $n != 3 ]
          @@ in/1.txt: 1\n@@ out/1.txt: old\n@@ in/2.txt: 2\n@@ in/3.txt: 3",
     );
-    folder.run("bless --dry-run").says("would write out/2.txt");
+    folder.run("bless").exits(2).says("a.sh gets WA on case 1.txt");
+    folder.run("bless solvers/a.sh --dry-run").says("would write out/2.txt");
     assert_eq!(folder.entries("out"), ["1.txt"]);
     folder
-        .run("bless")
+        .run("bless solvers/a.sh")
         .exits(1)
         .says("no answer for case 3.txt: a.sh got RE")
         .says("1 answer written, 1 refused");
@@ -21,6 +22,7 @@ fn missing_answers_are_written_only_from_clean_runs() {
     let run = folder.run("bless --overwrite --case 1 --case 2");
     run.exits(0).shows("1 answer - old").shows("1 output + 2").says("1 replaced, 1 unchanged");
     assert_eq!(folder.read("out/1.txt"), "2\n");
+    folder.run("bless --overwrite -c true --case 1").exits(1).says("printed nothing");
     assert_eq!(folder.entries(""), ["in", "out", "solvers"]);
 }
 

@@ -114,3 +114,11 @@ fn a_checker_has_a_memory_limit_of_its_own() {
         .verdicts("JE")
         .says("over the limit of 20 MiB");
 }
+
+#[test]
+fn a_tolerance_that_a_checker_overrides_gets_a_warning() {
+    Folder::with_case()
+        .run("-c 'echo 7.01' --checker wcmp -e 0.1")
+        .verdicts("WA")
+        .says("the checker decides");
+}

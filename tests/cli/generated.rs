@@ -107,3 +107,23 @@ fn mistakes_in_a_table_are_named_with_their_line() {
         .exits(2)
         .says("name one as `reference`");
 }
+
+#[test]
+fn a_generators_data_files_are_among_what_its_cases_rest_on() {
+    let folder = Folder::of(
+        r#"@@ problem.toml: generate = [{ name = "g", arguments = "data/base.txt" }]
+        @@ solvers/gen.sh: cat "$1" "${0%/*}/words.dat"
+        @@ solvers/a.sh: cat
+        @@ solvers/words.dat: 2
+        @@ data/base.txt: 1"#,
+    );
+    let input = || {
+        folder.run("--keep-cases ../kept").exits(0);
+        folder.read("../kept/g.in")
+    };
+    assert_eq!(input(), "1\n2\n");
+    folder.write("data/base.txt", "3\n");
+    assert_eq!(input(), "3\n2\n");
+    folder.write("solvers/words.dat", "4\n");
+    assert_eq!(input(), "3\n4\n");
+}

@@ -90,3 +90,14 @@ fn under_strict_a_packages_own_programs_are_contained() {
             .omits("hidden words");
     }
 }
+
+#[test]
+fn grading_that_plays_no_part_is_named() {
+    let folder = Folder::of(
+        "@@ problem.yaml: name: A\n@@ submissions/accepted/a.sh: cat\n@@ data/testdata.yaml: grader_flags: ignore_sample",
+    );
+    folder
+        .add_tests("secret/1")
+        .run("-t 1")
+        .says("testdata.yaml, line 1: `ignore_sample` is supported only in scoring problems");
+}

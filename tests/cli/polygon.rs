@@ -114,3 +114,11 @@ fn of_two_formats_the_winner_is_named() {
         .write("submissions/accepted/a.sh", "cat");
     folder.run("list").says("read as a Kattis package, though it looks like a Polygon one too");
 }
+
+#[test]
+fn a_manifest_that_is_cut_short_is_an_error() {
+    for text in ["", "<?xml version=\"1.0\"?>\n<prob"] {
+        let folder = Folder::with_layout("a/solutions/a.py a/tests/01 a/tests/01.a");
+        folder.write("a/problem.xml", text).run("").exits(2).says("a/problem.xml");
+    }
+}

@@ -72,9 +72,10 @@ fn one_can_detach_from_more_shards_than_an_array_takes_and_come_back() {
         tasks(&folder, "RUNNING")[0],
         tasks(&folder, "PENDING")[0]
     ));
+    folder.run("cluster --attach --csv 2.out").exits(2).says("would overwrite 2.out");
     let run = folder
         .write("go", "")
-        .finish(folder.command("cluster --attach").env("SQUEUE_PARTITION", "other"));
+        .finish(folder.command("cluster --attach --json a.json").env("SQUEUE_PARTITION", "other"));
     assert_eq!(
         run.exits(0).verdicts("AC AC AC AC AC").text.matches("gets try 2").count(),
         2,

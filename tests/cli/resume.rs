@@ -129,3 +129,24 @@ fn cases_that_took_long_start_first() {
     assert!(place_of_the_long_one() >= 6);
     assert!(place_of_the_long_one() < 6);
 }
+
+#[test]
+fn files_that_a_solver_names_count_as_its_own() {
+    let folder = Folder::of(
+        "@@ 1.in: 7\n@@ 1.out: 7\n@@ p.awk: {print}\n@@ s/lib/h.py: V = 7
+         @@ s/a.py: import os, sys; sys.path.insert(0, os.path.dirname(__file__) + '/lib'); import h; print(h.V)",
+    );
+    let run = || folder.run("s/a.py -c 'awk -fp.awk' -c \"sh -c 'awk -f p.awk'\" 1.in --resume");
+    run().verdicts("AC AC AC");
+    reuses(run(), "rrr");
+    folder.add("@@ p.awk: {print 8}\n@@ s/lib/h.py: V = 8");
+    reuses(run(), "---").verdicts("WA WA WA");
+}
+
+#[test]
+fn rows_pass_between_shards_and_whole_runs() {
+    let folder = three_cases("cat");
+    folder.run("--shard 1/3");
+    reuses(folder.run("--resume"), "r--r--");
+    reuses(folder.run("--resume --shard 2/2"), "rr");
+}

@@ -82,7 +82,7 @@ fn a_missing_repeated_or_foreign_shard_is_named() {
     for (flags, difference) in [
         ("q --shard 2/3", "other problems"),
         ("p --shard 2/4", "different numbers of shards"),
-        ("p --shard 2/3 -t 5", "sources, limits or balancing"),
+        ("p --shard 2/3 -t 5", "sources, cases, settings or balancing"),
         ("q", "only one of them is a shard"),
     ] {
         folder.run(&format!("{flags} --csv other.csv"));
@@ -162,4 +162,36 @@ fn the_bundled_problems_give_the_same_rows_as_three_shards() {
     let merged =
         folder.run(&format!("report {} --csv ojrun-report.csv", run_shards(&folder, &root, 3)));
     assert_eq!(essence(&merged.exits(0).rows), essence(&whole.rows));
+}
+
+#[test]
+fn a_shard_from_before_an_edit_is_foreign() {
+    for (file, from, to) in
+        [("q/problem.toml", "70", "170"), ("q/2.in", "2", "22"), ("q/solvers/a.sh", "cat", "cat -")]
+    {
+        let folder = contest();
+        folder.run("q --shard 1/2 --csv 1.csv");
+        folder.write(file, folder.read(file).replace(from, to)).run("q --shard 2/2 --csv 2.csv");
+        folder.run("report 1.csv 2.csv").exits(2).says("another job");
+    }
+}
+
+#[test]
+fn a_grade_that_rests_on_missing_rows_is_open() {
+    let folder = contest();
+    assert!(folder.run("p --case 1 --grades -").stdout.contains("b.sh,?,?"));
+    folder.run("p --csv all.csv");
+    folder
+        .write("cut.csv", String::from_iter(folder.read("all.csv").split_inclusive('\n').take(8)));
+    assert!(folder.run("report cut.csv --allow-skip --grades -").stdout.contains("b.sh,?,?"));
+}
+
+#[test]
+fn a_gate_is_not_lost_in_a_merge_of_csvs() {
+    let folder = contest();
+    folder.run("p --csv base.csv");
+    folder
+        .run(&format!("report {}", run_shards(&folder, "p --baseline base.csv", 2)))
+        .exits(2)
+        .says("--json");
 }

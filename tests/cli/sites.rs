@@ -122,3 +122,15 @@ fn faults_are_named_with_their_line() {
         problem(file, settings).run("").exits(2).says(complaint);
     }
 }
+
+#[test]
+fn a_settings_file_is_read_or_else_named() {
+    assert_eq!(problem("config.yaml", "time: 700ms").run("").figures("time_limit_ms"), [700.0; 3]);
+    problem("config.yaml", "filename: sum").run("").verdicts("WA WA WA");
+    problem("config.yaml", "type: submit_answer").run("").exits(2).says("not supported");
+    problem("config.yaml", "time: 1s\n memory: 9m").run("").exits(2).says("config.yaml, line 2");
+    problem("init.yml", "checker: floats\ntestcases: []").run("").says("did you mean `test_cases`");
+    for file in ["config.yml", "task.yaml", "init.yml", "problem.xml"] {
+        problem(file, "1.in: {timeLimit: 5}").run("").says(&format!("testdata/{file} is not read"));
+    }
+}

@@ -85,6 +85,7 @@ fn an_overflow_shrinks_without_a_validator_and_becomes_a_case() {
         .says("is in tests/stress-1.in and tests/stress-1.ans already");
     folder
         .write("tests/stress-1.in", "1\n5\n")
+        .write("tests/stress-1.ans", "5\n")
         .run("stress sol.c")
         .says("Saved tests/stress-1-2.in");
     assert_eq!(
@@ -181,4 +182,35 @@ fn the_slowest_input_is_timed_again_and_saved() {
         .exits(0)
         .says("takes longest on the input of `solvers/gen.sh 4`");
     assert_eq!(folder.read("tests/slowest-4.ans"), "4\n");
+}
+
+#[test]
+fn the_reference_is_never_a_silent_guess() {
+    let folder = Folder::of(
+        "@@ solvers/a.sh: echo no\n@@ solvers/b.sh: echo no\n@@ solvers/c.sh: cat\n@@ solvers/gen.sh: echo $1",
+    );
+    for named in ["", "-s solvers/a.sh"] {
+        folder.run(&format!("stress {named}")).exits(2).says("cannot tell which of");
+    }
+    folder.add("@@ solvers/a_brute.sh: echo no\n@@ solvers/b_brute.sh: cat");
+    folder.run("stress -s solvers/b.sh --no-shrink").exits(1).says("against b_brute.sh");
+    folder
+        .run("stress -s solvers/a.sh")
+        .exits(2)
+        .says("the reference a_brute.sh gets WA on case stress-1");
+}
+
+#[test]
+fn a_search_that_could_find_nothing_is_no_pass() {
+    for (file, complaint) in [
+        ("solvers/brute.sh: cat >output.txt", "the reference never printed anything"),
+        ("solvers/gen.sh: echo $1 >input.txt", "the generator prints nothing"),
+        ("solvers/check.sh: true", "accepts even nonsense"),
+    ] {
+        with_seeds("true")
+            .add(&format!("@@ {file}"))
+            .run("stress --tries 5")
+            .exits(2)
+            .says(complaint);
+    }
 }

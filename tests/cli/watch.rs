@@ -104,3 +104,12 @@ fn a_header_elsewhere_counts() {
     watching.save_by_renaming("lib/n.h", "#define N 8");
     watching.round().verdicts("WA");
 }
+
+#[test]
+fn a_command_runs_again_when_a_source_that_it_might_use_changes() {
+    let folder = Folder::of("@@ 1.in: 7\n@@ 1.out: 7\n@@ s.py: import h\n@@ h.py: print(7)");
+    let mut watching = Watching::start(&folder, "-c 'python3 -B s.py'");
+    watching.round().verdicts("AC");
+    watching.save_by_renaming("h.py", "print(8)");
+    watching.round().verdicts("WA");
+}

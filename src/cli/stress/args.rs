@@ -4,13 +4,13 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use clap::{Args, value_parser};
 
 use crate::discover::NamedKit;
-use crate::model::{Kit, Problem, Solver, Verdict};
+use crate::model::{Kit, Problem, Solver, Trust, Verdict};
 use crate::stress::{Effort, Seeds, parse_sizes};
-use crate::text::{absolute, listed};
+use crate::text::{absolute, listed, shell_path};
 use crate::units::parse_duration;
 
 const USUAL_BUDGET: Duration = Duration::from_secs(30);
@@ -97,6 +97,12 @@ impl SearchArgs {
     pub fn seeds(&self) -> Result<Seeds> {
         let template = shlex::split(self.arguments.as_deref().unwrap_or(""))
             .context("a quote is not closed in --arguments")?;
+        let has_other_braces =
+            |word: &String| word.replace("{seed}", "").replace("{size}", "").contains('{');
+        ensure!(
+            !template.iter().any(has_other_braces),
+            "--arguments knows only {{seed}} and {{size}}"
+        );
         let sizes = self.sizes.clone().unwrap_or(1..=100);
         let seeds =
             Seeds::new(template, if self.slowest { *sizes.end()..=*sizes.end() } else { sizes });
@@ -118,10 +124,23 @@ impl SearchArgs {
         let is_tried = |other: &Solver| {
             problem.solvers.iter().any(|it| it.program.path() == other.program.path())
         };
-        let reference = kit
-            .references
-            .iter()
-            .find(|it| self.reference.is_some() || !are_picked || !is_tried(it));
+        let is_free =
+            |(_, it): &&(Trust, Solver)| self.reference.is_some() || !are_picked || !is_tried(it);
+        let reference = match Vec::from_iter(kit.references.iter().filter(is_free))[..] {
+            [] => None,
+            [(_, only)] if are_picked => Some(only),
+            [(Trust::None, _), ..]
+                if self.slowest || !self.wanted().contains(&Verdict::WrongAnswer) =>
+            {
+                None
+            }
+            ref all @ [(Trust::None, first), ..] => bail!(
+                "cannot tell which of {} is right; name it, as in `--reference {}`, or call it brute",
+                listed(all.iter().map(|it| &it.1.name)),
+                first.program.path().map(shell_path).unwrap_or_default()
+            ),
+            [(_, best), ..] => Some(best),
+        };
         if !are_picked {
             let is_reference = |it: &Solver| {
                 reference.is_some_and(|other| other.program.path() == it.program.path())

@@ -24,6 +24,14 @@ pub const FORMAT: Format = Format { name: "CMS", recognises, read, is_data_only:
 /// Where both are there, task-maker has made the second from the first.
 const FILES: [&str; 2] = ["task.yaml.orig", "task.yaml"];
 
+/// Those that CMS and task-maker know. Many only concern a contest's site.
+const KEYS: &str = "name nome_breve title nome time_limit timeout memory_limit memlimit n_input infile outfile \
+    output_only score_type score_type_parameters total_value num_processes user_io task_type score_mode score_precision \
+    feedback_level public_testcases risultati primary_language token_mode token_initial token_max token_total \
+    token_min_interval token_gen_initial token_gen_number token_gen_interval token_gen_time token_gen_max \
+    token_max_number max_submission_number max_user_test_number min_submission_interval min_user_test_interval \
+    difficulty syllabuslevel tags version interactive_concurrent";
+
 fn recognises(folder: &Path) -> bool {
     let has = |name: &&str| folder.join(name).exists();
     FILES.iter().any(has) && ["gen/GEN", "gen/cases.gen", "input/input0.txt"].iter().any(has)
@@ -34,6 +42,7 @@ fn read(site: Site) -> Result<Package> {
     let root = Node::read(&site.folder.join(FILES[usize::from(!is_original)]))?;
     let mut package = Package::new(FORMAT.name, root.file());
     refuse_unsupported(&root)?;
+    package.notes.extend(root.unknown_keys(KEYS)?);
     package.module = root.at(&["name", "nome_breve"], |it| it.parsed(parse_file_name))?;
     package.overrides.time_limit =
         root.at(&["time_limit", "timeout"], |it| it.parsed(parse_duration))?;
@@ -76,6 +85,20 @@ fn read(site: Site) -> Result<Package> {
     let mut script = Script::read(site, &mut package)?;
     add_stored_tests(site, &root, &mut script, &mut package)?;
     let subtasks = subtasks(&root, &script)?;
+    if let Some(kind) =
+        root.get("score_type")?.filter(|it| !matches!(it.text(), Ok("Sum" | "GroupMin")))
+    {
+        package.notes.push(Note::warning(
+            kind.fault("this `score_type` has no effect without its parameters").to_string(),
+        ));
+    }
+    for (empty, _) in subtasks.iter().filter(|it| it.0.tests.is_empty()) {
+        package.notes.push(Note::warning(format!(
+            "{}: {} has no tests, so nobody can earn it",
+            shown(site.folder),
+            escape(&empty.name)
+        )));
+    }
     add_cases(site, &script, &subtasks, manager.is_none(), &mut package);
     package.overrides.interactor = Some(manager.unwrap_or(CheckerChoice::None));
     package.validators.extend(script.validator.iter().map(|path| Validator {
@@ -170,7 +193,8 @@ fn stored_input(site: Site, index: usize) -> PathBuf {
     site.folder.join(format!("input/input{index}.txt"))
 }
 
-/// Each with whether its tests' scores are summed. The script's subtasks give way to `score_type`.
+/// Each with whether its tests' scores are summed. The script's subtasks give way to `score_type`
+/// where `n_input` is there too.
 fn subtasks(root: &Node, script: &Script) -> Result<Vec<(Subtask, bool)>> {
     let all = |points| {
         vec![(
@@ -183,7 +207,11 @@ fn subtasks(root: &Node, script: &Script) -> Result<Vec<(Subtask, bool)>> {
             true,
         )]
     };
-    let Some((kind, parameters)) = root.get("score_type")?.zip(root.get("score_type_parameters")?)
+    let is_overridden = script.subtasks.is_empty() || root.get("n_input")?.is_some();
+    let Some((kind, parameters)) = root
+        .get("score_type")?
+        .zip(root.get("score_type_parameters")?)
+        .filter(|it| is_overridden || !matches!(it.0.text(), Ok("Sum" | "GroupMin")))
     else {
         let total = root.at(&["total_value"], Node::number)?.unwrap_or(100.0);
         return Ok(if script.subtasks.is_empty() {

@@ -8,6 +8,7 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::find;
+use crate::discover::generated::call_in;
 use crate::discover::package::{Package, Site};
 use crate::discover::yaml::{fault_at, read_manifest};
 use crate::model::{Call, Note, Program};
@@ -188,9 +189,7 @@ impl Reader<'_> {
     fn call(&mut self, name: &str, arguments: Vec<String>) -> Result<(), String> {
         let stored = super::stored_input(self.site, self.script.tests.len());
         let test = match self.generators.get(name) {
-            Some(generator) => {
-                Test::Call(Call { generator: generator.clone(), arguments, file: None })
-            }
+            Some(generator) => Test::Call(call_in(self.site.folder, generator, arguments)),
             None if stored.exists() => Test::Copy(stored),
             None => return Err("there is no generator for this test, and no input".into()),
         };

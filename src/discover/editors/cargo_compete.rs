@@ -22,8 +22,10 @@ pub fn suites(site: Site) -> Result<Vec<Samples>> {
         return Ok(Vec::new());
     };
     let listing = site.tree.list(site.folder)?;
-    let files: Vec<&PathBuf> =
-        listing.files().filter(|it| extension(it) == "yml" && has_key(it, &["type"])).collect();
+    let files: Vec<&PathBuf> = listing
+        .files()
+        .filter(|it| extension(it) == "yml" && has_key(it, &["type", "cases"]))
+        .collect();
     let Some(binaries) =
         (!files.is_empty()).then(|| cargo::binaries(site.tree, folder)).transpose()?.flatten()
     else {
@@ -72,7 +74,10 @@ fn read(site: Site, file: &Path) -> Result<Option<Package>> {
     let root = Node::read(file)?;
     let mut package = Package::new("cargo-compete", file);
     let kinds = [("Batch", true), ("Interactive", false), ("Unsubmittable", false)];
-    if root.at(&["type"], |it| it.one_of(&kinds))? == Some(true) {
+    if root
+        .at(&["type"], |it| it.one_of(&kinds))?
+        .ok_or_else(|| root.fault("there is no `type`"))?
+    {
         let Terms { time_limit, comparison, .. } = terms(&root)?;
         package.overrides = package.overrides.with_comparison(comparison.unwrap_or_default());
         package.overrides.time_limit = time_limit;

@@ -167,7 +167,10 @@ pub fn saved_plainly(site: Site) -> Result<Vec<Samples>> {
 fn is_task(head: &str) -> bool {
     let has = |key: &str| head.contains(&format!("\"{key}\""));
     // The helper's own tests wrap a task in `result`.
-    has("tests") && has("input") && (has("timeLimit") || has("url")) && !has("parser")
+    let is_cut_short =
+        has("url") && (has("timeLimit") || has("memoryLimit")) && !head.trim_end().ends_with('}');
+    (is_cut_short || (has("tests") && has("input") && (has("timeLimit") || has("url"))))
+        && !has("parser")
 }
 
 /// `None` for one without tests, as editors make for any source.
@@ -190,6 +193,15 @@ fn read(site: Site, format: &str, file: &Path) -> Result<Option<Package>> {
     let overrides =
         Overrides { mode: Some(Match::Lines), ..task.overrides().with_context(|| shown(file))? };
     let mut package = Package { overrides, ..Package::new(format, file) };
+    if let Some(stream) =
+        [&task.input, &task.output].into_iter().flatten().find(|it| it.r#type == "regex")
+    {
+        package.notes.push(Note::warning(format!(
+            "{}: the type `{}` is not supported, so the standard streams are used",
+            shown(file),
+            stream.r#type
+        )));
+    }
     if task.custom_checker_path.is_some_and(|it| !it.trim().is_empty()) {
         package.notes.push(Note::skipped(format!(
             "cph's custom checkers are not supported, so the one in {} is not run",

@@ -58,6 +58,8 @@ fn read(site: Site) -> Result<Package> {
     if manifest.is_scoring {
         package.scoring =
             Some(scores::read(site, &data, &manifest, has_judge, &mut package.cases)?);
+    } else {
+        scores::name_unused_grading(&data, &mut package.notes)?;
     }
     let witnesses = submissions::read(site, &manifest, has_judge, &mut package)?;
     package.margins = Some(Margins { witnesses, ..manifest.margins });

@@ -10,7 +10,7 @@ use super::manifest::{Manifest, Version};
 use super::programs;
 use crate::discover::package::Site;
 use crate::discover::yaml::Node;
-use crate::model::{Acceptance, Case, Fold, Group, Member, Scoring, Worth};
+use crate::model::{Acceptance, Case, Fold, Group, Member, Note, Scoring, Worth};
 use crate::text::{did_you_mean, shown};
 
 const LEGACY_KEYS: [&str; 6] =
@@ -55,6 +55,29 @@ pub fn read(
         objective: is_open.then_some(manifest.objective),
         scorer: needs_scorer.then(scorer).transpose()?,
     })
+}
+
+/// Without scores, a solver must pass every case, whatever a grader would make of them.
+pub fn name_unused_grading(folder: &DataFolder, notes: &mut Vec<Note>) -> Result<()> {
+    const LENIENT: [&str; 4] =
+        ["custom", "always_accept", "accept_if_any_accepted", "ignore_sample"];
+    if let Some(settings) = &folder.settings {
+        for node in [settings.get("grading")?, settings.get("grader_flags")?].into_iter().flatten()
+        {
+            let words = node
+                .words()
+                .unwrap_or_default()
+                .into_iter()
+                .filter(|it| LENIENT.contains(&it.as_str()));
+            let fault = |word| {
+                node.fault(format!(
+                    "`{word}` is supported only in scoring problems, and has no effect"
+                ))
+            };
+            notes.extend(words.map(|it| Note::warning(fault(it).to_string())));
+        }
+    }
+    folder.folders().try_for_each(|it| name_unused_grading(it, notes))
 }
 
 fn has_legacy_keys(folder: &DataFolder) -> bool {

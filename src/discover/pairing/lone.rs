@@ -43,13 +43,13 @@ type Shape<'a> = (&'a Path, &'a [RoleWord], bool);
 pub struct Shapes<'a> {
     inputs: HashSet<Shape<'a>>,
     answers: HashSet<Shape<'a>>,
-    /// The last input learned. Nearly always the next has the same shape.
-    last: Option<Shape<'a>>,
+    /// The last pair learned. Nearly always the next has the same shapes.
+    last: [Option<Shape<'a>>; 2],
 }
 
 impl<'a> Shapes<'a> {
     pub fn learn(&mut self, input: &'a File, answer: &'a File) {
-        let shape = shapes(input).next();
+        let shape = [input, answer].map(|it| shapes(it).next());
         if std::mem::replace(&mut self.last, shape) != shape {
             self.inputs.extend(shapes(input));
             self.answers.extend(shapes(answer));

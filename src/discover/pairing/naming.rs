@@ -34,7 +34,7 @@ pub fn answer_path(input: &Path, model: Option<[&Path; 2]>) -> Option<PathBuf> {
             .iter()
             .any(|it| it.input == input && it.answers == [answer])
     };
-    guesses.into_iter().flatten().find(is_paired)
+    guesses.into_iter().flatten().filter(|it| it.symlink_metadata().is_err()).find(is_paired)
 }
 
 /// Part by part, from the file's name up.

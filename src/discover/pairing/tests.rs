@@ -129,12 +129,17 @@ proptest! {
     }
 }
 
-proptest::proptest! {
-    #![proptest_config(crate::testing::seeded(500))]
+#[test]
+fn a_lone_answer_is_known_by_any_pair_beside_it() {
+    assert_pairs("1.in 1.out 2.in 2.sol 3.sol", &["1.in > 1.out", "2.in > 2.sol", "> 3.sol"]);
+}
+
+proptest! {
+    #![proptest_config(seeded(500))]
 
     #[test]
     fn the_short_cut_changes_nothing(
-        paths in proptest::collection::btree_set("/(t/|t/in/|t/out/|t/1/)(a|1|2|01|1_ok|in1)\\.(in|in|in|out|out|ans|txt|sol)", 0..40),
+        paths in prop::collection::btree_set("/t/(|in/|out/|1/)(a|1|2|01|1_ok|in1)\\.(in|in|in|out|out|ans|txt|sol)", 0..40),
     ) {
         let paths = Vec::from_iter(paths.iter().map(Path::new));
         let [fast, slow] = [pair(&paths, |_| false), pair_by_words(&paths, |_| false)].map(|mut it| {
@@ -142,6 +147,6 @@ proptest::proptest! {
             it.orphans.sort();
             format!("{it:?}")
         });
-        proptest::prop_assert_eq!(fast, slow);
+        prop_assert_eq!(fast, slow);
     }
 }

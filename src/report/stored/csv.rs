@@ -5,7 +5,6 @@ use std::io::{self, Write};
 use super::row::Row;
 use crate::analysis::grades::{Grade, Grades};
 use crate::model::Report;
-use crate::units::tidy_score;
 
 /// Programs rely on this order. New columns go at the end.
 pub const COLUMNS: [&str; 26] = [
@@ -70,7 +69,7 @@ pub fn write_grades(report: &Report, sink: &mut dyn Write) -> io::Result<()> {
     let cell = |grade: Grade| match grade {
         Grade::Absent => String::new(),
         Grade::Open => "?".into(),
-        Grade::Points(points) => tidy_score(points).to_string(),
+        Grade::Points(points) => ((points * 1e4).round() / 1e4).to_string(),
     };
     let header = ["solver".into()]
         .into_iter()

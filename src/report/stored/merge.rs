@@ -8,7 +8,7 @@ use anyhow::{Result, anyhow, bail};
 
 use crate::batch::{JobId, Shard};
 use crate::model::{Coverage, Note, Origin, Record, Report, Rows};
-use crate::text::{listed, natural, shown};
+use crate::text::{extension, listed, natural, shown};
 
 #[derive(Default)]
 pub struct Merger {
@@ -20,11 +20,17 @@ pub struct Merger {
     jobs: BTreeMap<JobId, (usize, Arc<str>)>,
     hosts: BTreeSet<String>,
     empty: Vec<String>,
+    /// Whether a run with a gate has come as a CSV.
+    has_lost_findings: bool,
 }
 
 impl Merger {
     pub fn add_file(&mut self, path: &Path) -> Result<()> {
-        self.add(super::read_even_if_empty(path)?, &shown(path))
+        let report = super::read_even_if_empty(path)?;
+        self.has_lost_findings |= !extension(path).eq_ignore_ascii_case("json")
+            && report.findings.is_empty()
+            && report.records.parts().first().is_some_and(|it| it.load()[0].change.is_some());
+        self.add(report, &shown(path))
     }
 
     pub fn add(&mut self, report: Report, name: &str) -> Result<()> {
@@ -67,7 +73,9 @@ impl Merger {
             (Some(a), Some(b)) if a.shard.count != b.shard.count => {
                 "they are divided into different numbers of shards"
             }
-            (Some(a), Some(b)) if a.terms != b.terms => "their sources, limits or balancing differ",
+            (Some(a), Some(b)) if a.terms != b.terms => {
+                "their sources, cases, settings or balancing differ"
+            }
             _ => return Ok(()),
         };
         bail!("{name} is from another job than {other}: {difference} ({job} and {first})")
@@ -90,6 +98,9 @@ impl Merger {
                 "the timings come from different hosts: {}",
                 listed(&self.hosts)
             )));
+        }
+        if is_sharded && self.has_lost_findings {
+            notes.push(Note::skipped("vanished cases and slowdowns are not in the shards' CSVs; merge their `--json` reports"));
         }
         notes.extend(self.report.undone.iter().map(Note::skipped));
         Ok((Report { records, ..self.report }, notes))

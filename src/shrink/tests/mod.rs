@@ -7,6 +7,8 @@ mod planted;
 use fastrand::Rng;
 use proptest::prelude::*;
 
+use super::infer::infer;
+use super::reader::Text;
 use super::{Oracle, shrink};
 use crate::testing::seeded;
 use inputs::{Input, spaced};
@@ -65,6 +67,16 @@ fn planted_bugs_shrink_through_valid_inputs_only() {
 }
 
 #[test]
+fn other_samples_give_valid_inputs_too() {
+    for bug in ARRAYS.iter().chain(&STRINGS_AND_GRIDS).chain(&GRAPHS_AND_INSTANCES) {
+        for first_seed in [1000, 2000, 3000] {
+            let [before, after] = shrunk(bug, first_seed, 2);
+            assert!(after.len() < before.len(), "{}", bug.name);
+        }
+    }
+}
+
+#[test]
 fn the_result_is_the_same_on_any_number_of_cores() {
     for bug in [&ARRAYS[0], &ARRAYS[5], &GRAPHS_AND_INSTANCES[3]] {
         assert_eq!(shrunk(bug, 100, 1), shrunk(bug, 100, 7));
@@ -100,6 +112,9 @@ proptest! {
     ) {
         let fails = |text: &str| blake3::hash(text.as_bytes()).as_bytes()[0] & mask == 0;
         let small = shrink(&samples[0], &samples, is_validated, &mut Tester(2, fails));
-        prop_assert!(small.is_none_or(|it| it.split_whitespace().count() <= samples[0].split_whitespace().count()));
+        // In prose, a space is a letter like any other, and may become one.
+        let has_prose = infer(&Vec::from_iter(samples.iter().map(String::as_str))).has_prose;
+        let size = |text: &str| Text::split(text, has_prose).tokens.len();
+        prop_assert!(small.is_none_or(|it| size(&it) <= size(&samples[0])));
     }
 }

@@ -116,7 +116,30 @@ pub const ARRAYS: [Bug; 7] = [
     },
 ];
 
-pub const STRINGS_AND_GRIDS: [Bug; 6] = [
+pub const STRINGS_AND_GRIDS: [Bug; 7] = [
+    Bug {
+        name: "string: a query's ends are equal, with no length given",
+        generate: |rng| {
+            let (length, queries) = (rng.i64(10..=30), rng.i64(1..=10));
+            let text = word(rng, length as usize, "abc");
+            let query = |_| {
+                let from = rng.i64(1..=length);
+                spaced([from, rng.i64(from..=length)])
+            };
+            text + &spaced([queries]) + &String::from_iter((0..queries).map(query))
+        },
+        shows: |input| {
+            let (text, queries) = (input.word().into_bytes(), input.int(1, 10));
+            let ends = (0..queries).map(|_| {
+                let from = input.int(1, text.len() as i64);
+                (from, input.int(from, text.len() as i64))
+            });
+            ends.filter(|&(from, to)| from < to && text[from as usize - 1] == text[to as usize - 1])
+                .count()
+                > 0
+        },
+        most_tokens: 4,
+    },
     Bug {
         name: "string: matches overlap",
         generate: |rng| word(rng, 150, "abc"),
@@ -208,7 +231,30 @@ pub const STRINGS_AND_GRIDS: [Bug; 6] = [
     },
 ];
 
-pub const GRAPHS_AND_INSTANCES: [Bug; 8] = [
+pub const GRAPHS_AND_INSTANCES: [Bug; 10] = [
+    Bug {
+        name: "graph: two ends that follow the edges are neighbours",
+        generate: |rng| {
+            let (vertices, extra) = (rng.i64(8..=15), rng.i64(1..=15));
+            let from = rng.i64(1..vertices);
+            spaced([vertices, vertices - 1 + extra])
+                + &edges(rng, vertices, extra, 1, true)
+                + &spaced([from, rng.i64(from + 1..=vertices)])
+        },
+        shows: |input| {
+            let graph = read_graph(input, 1, true);
+            let from = input.int(1, graph.len() as i64);
+            graph[from as usize - 1]
+                .contains(&(input.int(from + 1, graph.len() as i64) as usize - 1))
+        },
+        most_tokens: 7,
+    },
+    Bug {
+        name: "graph: three neighbours, with twice as many edges as vertices",
+        generate: |rng| spaced([20, 40]) + &edges(rng, 20, 21, 1, false),
+        shows: |input| read_graph(input, 1, false).iter().any(|it| it.len() >= 3),
+        most_tokens: 8,
+    },
     Bug {
         name: "tree: a vertex has four neighbours",
         generate: tree,

@@ -1,0 +1,54 @@
+//! What must be the same for shards to be of one job.
+//!
+//! Nothing here may depend on the machine or on where the files are, as a binary that each runner
+//! builds for itself would.
+
+use std::fmt::Debug;
+use std::fs;
+
+use blake3::Hasher;
+
+use crate::model::{Case, Making, Problem};
+use crate::units::MIB;
+
+/// `flags` are those that matter and are no part of the problems.
+pub fn terms(problems: &[Problem], flags: impl Debug) -> Hasher {
+    let mut hasher = Hasher::new();
+    let mut add = |value: &dyn Debug| _ = hasher.update(format!("{value:?}").as_bytes());
+    add(&flags);
+    for problem in problems {
+        let it = &problem.settings;
+        add(&(
+            it.time_limit,
+            it.memory_limit,
+            it.output_limit,
+            it.comparison,
+            it.standard_checker,
+            it.raw_input,
+            it.is_debug,
+        ));
+        add(&(
+            &it.input_file,
+            &it.output_file,
+            problem.scoring.as_ref().map(|it| (&it.root, it.objective)),
+        ));
+        problem.solvers.iter().for_each(|it| add(&(it.expectation, &it.demands)));
+        problem.cases.iter().for_each(|it| add(&outline(it)));
+        for file in problem
+            .program_files()
+            .filter(|it| it.metadata().is_ok_and(|it| it.is_file() && it.len() < 16 * MIB))
+        {
+            fs::read_to_string(file).iter().for_each(|text| add(&blake3::hash(text.as_bytes())));
+        }
+    }
+    hasher
+}
+
+/// Every shard reading all the cases would cost as much as judging them, so their sizes stand for them.
+fn outline(case: &Case) -> impl Debug {
+    let (terms, making) = (&case.terms, case.recipe.as_ref().and_then(|it| it.input.as_ref()));
+    let arguments = making
+        .and_then(|it| if let Making::Call(call) = it { Some(&call.arguments) } else { None });
+    let sizes = Vec::from_iter(case.files().map(|it| it.metadata().ok().map(|it| it.len())));
+    (sizes, arguments, terms.time_limit, terms.memory_limit, terms.comparison, terms.worth)
+}
