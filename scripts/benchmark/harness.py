@@ -62,6 +62,17 @@ def peak_mib_so_far(process: int) -> float:
     return sum(int(line.split()[1]) for line in lines if line.startswith("VmHWM:")) / 1024
 
 
+def peak_mib(command: Command) -> float:
+    """The peak memory of a command, which must succeed."""
+    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    peak = 0.0
+    while process.poll() is None:
+        peak = max(peak, peak_mib_so_far(process.pid))
+    if process.returncode != 0:
+        raise SystemExit(f"{command} exited with {process.returncode}")
+    return peak
+
+
 def in_turns(commands: Mapping[str, Command], rounds: int) -> dict[str, float]:
     """Each command's median time. Taking turns lets a change in the machine hit all alike."""
     times: dict[str, list[float]] = {name: [] for name in commands}

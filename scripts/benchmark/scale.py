@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Time and memory at up to a million runs, and the time that discovery takes. It needs ten minutes.
+"""Time and memory at up to a million runs, and the time that discovery takes. It needs 15 minutes.
 
 An argument gives the largest number of runs.
 """
@@ -9,6 +9,7 @@ import shutil
 import signal
 import subprocess
 import sys
+import tempfile
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -19,6 +20,7 @@ from harness import (
     Scoreboard,
     compile_c,
     in_turns,
+    peak_mib,
     peak_mib_so_far,
     scratch,
     seconds,
@@ -27,6 +29,11 @@ from harness import (
 
 CASES = 2000
 JOBS = "2"
+LAYOUTS = {
+    "in one folder": ("tests/{number}.in", "tests/{number}.out"),
+    "in two folders": ("tests/input/input{number}.txt", "tests/output/output{number}.txt"),
+    "of 500 problems": ("p{problem}/tests/{number}.in", "p{problem}/tests/{number}.out"),
+}
 
 
 def many_runs(board: Scoreboard, runs: int) -> None:
@@ -62,15 +69,28 @@ def many_runs(board: Scoreboard, runs: int) -> None:
     board.at_most("  the harness's own memory", peak, "MiB", 256)
 
 
-def discovery(board: Scoreboard) -> None:
-    texts = ["1\n"] * 100_000
-    Path("large").mkdir()
-    write_cases("large/tests", texts, texts)
-    shutil.copy(HERE / "copy.c", "large")
-    times = in_turns({"find": ["find", "large"], "ojrun": [OJRUN, "list", "large"]}, rounds=11)
+def grading(board: Scoreboard) -> None:
+    """Reads the report that the last run has left, as a merge of shards would."""
+    started = time.perf_counter()
+    peak = peak_mib([OJRUN, "report", "ojrun-report.csv", "--csv", "all.csv", "--grades", "g.csv"])
+    figure = f"{peak:.0f} MiB, in {time.perf_counter() - started:.1f} s"
+    board.add("  its report, merged and graded", figure, "at most 256", peak <= 256)
+
+
+def discovery(board: Scoreboard, layout: str, input_name: str, answer_name: str) -> None:
+    """Each folder in which the names put `tests` is a problem with one solver."""
+    top = Path(tempfile.mkdtemp(dir="."))
+    for number in range(100_000):
+        for name in (input_name, answer_name):
+            path = top / name.format(number=number, problem=number // 200)
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_text("1\n")
+    for tests in [*top.glob("tests"), *top.glob("*/tests")]:
+        shutil.copy(HERE / "copy.c", tests.parent)
+    times = in_turns({"find": ["find", top], "ojrun": [OJRUN, "list", top]}, rounds=11)
     own, other = times["ojrun"], times["find"]
     figure = f"{own / other:.2f} x find ({own * 1e3:.0f} / {other * 1e3:.0f} ms)"
-    board.add("Discovering 100,000 cases", figure, "at most 2", own <= 2 * other)
+    board.add(f"Discovering 100,000 cases {layout}", figure, "at most 2", own <= 2 * other)
 
 
 def main() -> None:
@@ -82,7 +102,9 @@ def main() -> None:
         write_cases("tests", texts, texts)
         for runs in (runs for runs in (10_000, 100_000, 1_000_000) if runs <= most):
             many_runs(board, runs)
-        discovery(board)
+            grading(board)
+        for layout, names in LAYOUTS.items():
+            discovery(board, layout, *names)
     board.exit()
 
 

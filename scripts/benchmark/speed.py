@@ -9,7 +9,6 @@ import os
 import random
 import shutil
 import statistics
-import subprocess
 from pathlib import Path
 
 from harness import (
@@ -19,7 +18,7 @@ from harness import (
     Scoreboard,
     compile_c,
     in_turns,
-    peak_mib_so_far,
+    peak_mib,
     scratch,
     seconds,
     write_cases,
@@ -72,14 +71,6 @@ def large_cases(board: Scoreboard) -> None:
     add_ratio(board, "4 cases of 50 MB", times["large"], times["floor"], 1.3)
     board.at_most("  the harness's own memory", peak_mib(judge("large")), "MiB", 32)
     add_ratio(board, "  with other white space at every token", times["spaced"], times["floor"], 4)
-
-
-def peak_mib(command: Command) -> float:
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    peak = 0.0
-    while process.poll() is None:
-        peak = max(peak, peak_mib_so_far(process.pid))
-    return peak
 
 
 def floats(board: Scoreboard) -> None:

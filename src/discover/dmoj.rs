@@ -44,7 +44,7 @@ fn read(site: Site) -> Result<Package> {
     let root = Node::read(&site.folder.join(FILE))?;
     let mut package = Package::new(FORMAT.name, root.file());
     refuse(&root, &UNSUPPORTED)?;
-    package.notes.extend(root.unknown_keys(KEYS)?);
+    package.notes.extend(root.keys_without_effect(KEYS)?);
     read_judges(site, &root, &mut package)?;
     let unpacked =
         root.at(&["archive"], |it| archive::unpacked(&it.parsed(|it| site.file(it))?))?;

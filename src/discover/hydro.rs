@@ -34,7 +34,11 @@ fn settings_file(folder: &Path) -> Option<PathBuf> {
             || ["time", "memory", "cases"].iter().all(|key| has_key(path, &[key]))
             || (has_setting(path, is_telling) && has_inputs(folder))
     };
-    ["config.yaml", "config.yml"].into_iter().map(|name| folder.join(name)).find(is_hydros)
+    ["config.yaml", "config.yml"]
+        .into_iter()
+        .map(|name| folder.join(name))
+        .filter(|it| it.is_file())
+        .find(is_hydros)
 }
 
 fn recognises(folder: &Path) -> bool {
@@ -44,7 +48,7 @@ fn recognises(folder: &Path) -> bool {
 fn read(site: Site) -> Result<Package> {
     let root = Node::read(&settings_file(site.folder).unwrap_or_default())?;
     let mut package = Package::new(FORMAT.name, root.file());
-    package.notes.extend(root.unknown_keys(KEYS)?);
+    package.notes.extend(root.keys_without_effect(KEYS)?);
     for key in ["time_limit_rate", "memory_limit_rate", "judge_extra_files", "user_extra_files"] {
         package.notes.extend(root.get(key)?.map(|it| {
             Note::warning(

@@ -123,7 +123,7 @@ pub fn discover(request: &Request) -> Result<Discovery> {
         && filters.problems.is_empty()
         && filters.variants.is_empty()
     {
-        strays::remark_on_strays(&tree, &targets.folders, &selection)?;
+        strays::remark_on_strays(&survey, &targets.folders, &selection)?;
     }
 
     let choices = chosen_problems(&selection, filters)?;
@@ -205,9 +205,9 @@ fn subjects<'a>(choices: &[(String, &'a Choice)]) -> HashSet<&'a Path> {
     for (_, choice) in choices {
         let draft = &*choice.draft;
         if choice.wants_all_cases() {
-            let mut folders = Vec::from_iter(
-                draft.cases.iter().flat_map(|case| case.files()).map(|it| split_path(it).0),
-            );
+            let inputs = draft.cases.iter().map(|case| case.input.as_path());
+            let answers = draft.cases.iter().filter_map(|case| case.answer.as_deref());
+            let mut folders = Vec::from_iter(inputs.chain(answers).map(|it| split_path(it).0));
             folders.dedup_by_key(|it| it.as_os_str());
             subjects.extend(folders);
         } else {

@@ -6,10 +6,9 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::names::{Helper, is_generic};
-use super::package::format_of;
 use super::places::{Place, has_solvers, is_shell_script};
 use super::select::Selection;
-use super::tree::Tree;
+use super::survey::Survey;
 use crate::model::Note;
 use crate::text::{extension, file_stem, listed, shell_path, shown};
 
@@ -26,11 +25,13 @@ struct Claims<'a> {
 }
 
 /// Lists them as ignored, and speaks up about those that stand where solvers stand.
-pub fn remark_on_strays(tree: &Tree, folders: &[PathBuf], selection: &Selection) -> Result<()> {
-    let claims = Claims::of(selection);
+pub fn remark_on_strays(survey: &Survey, folders: &[PathBuf], selection: &Selection) -> Result<()> {
+    let (tree, claims) = (survey.tree, Claims::of(selection));
     // A package accounts for its own files.
-    for top in folders.iter().filter(|top| !top.ancestors().any(|it| format_of(it).is_some())) {
-        let unmatched = claims.unmatched(tree, top)?;
+    for top in
+        folders.iter().filter(|top| !top.ancestors().any(|it| survey.format_of(it).is_some()))
+    {
+        let unmatched = claims.unmatched(survey, top)?;
         let Some(first) = unmatched.first().map(|path| shell_path(path)) else { continue };
         let names = listed(unmatched.iter().map(|path| shown(path)));
         let text = format!("no cases match {names}; name some, as in `ojrun {first} CASES`");
@@ -60,10 +61,11 @@ impl<'a> Claims<'a> {
         claims
     }
 
-    fn unmatched(&self, tree: &Tree, top: &Path) -> Result<BTreeSet<PathBuf>> {
+    fn unmatched(&self, survey: &Survey, top: &Path) -> Result<BTreeSet<PathBuf>> {
+        let tree = survey.tree;
         let project = tree.projects.governing(top)?;
         let mut unmatched = BTreeSet::new();
-        for (folder, listing) in tree.walk(top, |folder| format_of(folder).is_none())? {
+        for (folder, listing) in tree.walk(top, |folder| survey.format_of(folder).is_none())? {
             for path in &listing.sources {
                 if self.files.contains(path.as_path()) || tree.remarks.is_ignored(path) {
                     continue;

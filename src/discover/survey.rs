@@ -15,7 +15,7 @@ use super::config::PROBLEM_FILE;
 use super::draft::Draft;
 use super::home::{Home, Homes};
 use super::names::{is_container, is_foreign_source, is_generic, is_group, is_solver_folder};
-use super::package::{Package, format_of, warn_of_unread_settings};
+use super::package::{Format, Package, format_of, warn_of_unread_settings};
 use super::pairing::{Paired, pair};
 use super::places::Place;
 use super::solvers;
@@ -44,6 +44,7 @@ pub struct Survey<'a> {
     named_files: HashSet<PathBuf>,
     done: RefCell<HashMap<(PathBuf, Depth), Drafts>>,
     packages: RefCell<HashMap<PathBuf, Rc<Draft>>>,
+    formats: RefCell<HashMap<PathBuf, Option<&'static Format>>>,
     no_terms: Arc<Terms>,
 }
 
@@ -55,6 +56,7 @@ impl<'a> Survey<'a> {
             named_files,
             done: RefCell::default(),
             packages: RefCell::default(),
+            formats: RefCell::default(),
             no_terms: Arc::default(),
         }
     }
@@ -77,8 +79,9 @@ impl<'a> Survey<'a> {
         let mut drafts = Vec::new();
         for (path, listing) in &folders {
             for child in listing.folders.iter().filter(|it| !folders.contains_key(*it)) {
-                let is_in_reach =
-                    format_of(child).is_some_and(|it| depth == Depth::Whole || it.is_data_only);
+                let is_in_reach = self
+                    .format_of(child)
+                    .is_some_and(|it| depth == Depth::Whole || it.is_data_only);
                 drafts.extend(if is_in_reach { self.package_at(child)? } else { None });
             }
             drafts.extend(editors::drafts(self.tree, &self.homes, path)?.into_iter().map(Rc::new));
@@ -130,6 +133,10 @@ impl<'a> Survey<'a> {
         Ok(self.drafts(self.homes.own(folder, true)?, Vec::new())?.pop().map(Rc::new))
     }
 
+    pub fn format_of(&self, folder: &Path) -> Option<&'static Format> {
+        *self.formats.borrow_mut().entry(folder.into()).or_insert_with(|| format_of(folder))
+    }
+
     /// The package that a folder is, or lies in.
     fn package_around(&self, folder: &Path) -> Result<Option<Rc<Draft>>> {
         const DEEPEST_PART: usize = 8;
@@ -144,7 +151,7 @@ impl<'a> Survey<'a> {
         if let Some(known) = self.packages.borrow().get(folder) {
             return Ok(Some(known.clone()));
         }
-        let Some(format) = format_of(folder) else { return Ok(None) };
+        let Some(format) = self.format_of(folder) else { return Ok(None) };
         let package =
             Package::read(self.tree, folder, format).map_err(|error| format!("{error:#}"));
         let home = if format.is_data_only {
@@ -201,7 +208,7 @@ impl<'a> Survey<'a> {
                 || folder.parent() == Some(top)
                 || is_group(folder)
                 || below_top.any(is_generic);
-            is_near && format_of(folder).is_none()
+            is_near && self.format_of(folder).is_none()
         })
     }
 
@@ -284,7 +291,7 @@ impl<'a> Survey<'a> {
         let folders = [Some(home.folder.as_path()), case_folder]
             .into_iter()
             .flatten()
-            .filter(|it| format_of(it).is_none());
+            .filter(|it| self.format_of(it).is_none());
         folders.for_each(|it| warn_of_unread_settings(self.tree, it, Some(it) == case_folder));
 
         let project = self.tree.projects.governing(&home.folder)?;

@@ -252,17 +252,24 @@ impl Node {
         })
     }
 
-    /// A warning of each key that is none of these, which are parted by spaces.
-    pub fn unknown_keys(&self, known: &str) -> Result<Vec<Note>> {
+    /// A warning of each key that comes twice or is none of these, which are parted by spaces.
+    pub fn keys_without_effect(&self, known: &str) -> Result<Vec<Note>> {
         let mut notes = Vec::new();
+        let mut warn = |key: &Self, text| notes.push(Note::warning(key.fault(text).to_string()));
         for (key, _) in self.entries()? {
             let name = key.text()?;
             if !known.split(' ').any(|it| it == name) {
-                let text = format!(
-                    "the key `{name}` is unknown, and has no effect{}",
-                    did_you_mean(name, known.split(' '))
-                );
-                notes.push(Note::warning(key.fault(text).to_string()));
+                let guess = did_you_mean(name, known.split(' '));
+                warn(key, format!("the key `{name}` is unknown, and has no effect{guess}"));
+            }
+        }
+        // Not among those that `<<` brings in, which are meant to give way.
+        let own = if let Value::Map(items) = &*self.value { &items[..] } else { &[] };
+        let mut seen = HashMap::new();
+        for key in own.iter().step_by(2) {
+            let name = key.text()?;
+            if let Some(earlier) = seen.insert(name, key).filter(|_| name != "<<") {
+                warn(earlier, format!("`{name}` comes again in line {}, which counts", key.line));
             }
         }
         Ok(notes)

@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, PoisonError};
 
 use anstream::AutoStream;
+use anstream::stream::RawStream;
 
 use super::github::defused;
 use super::style::{BAD, HINT, ODD, paint};
@@ -29,8 +30,7 @@ impl Console {
         if self.results_to_stderr {
             return self.remark(text);
         }
-        let mut stream = AutoStream::auto(io::stdout().lock());
-        if let Err(error) = stream.write_all(defused(text).as_bytes()).and_then(|()| stream.flush())
+        if let Err(error) = write_at_once(io::stdout().lock(), text)
             && !self.output_is_lost.swap(true, Ordering::Relaxed)
         {
             self.note(&Note::warning(format!("cannot write to standard output: {error}")));
@@ -38,7 +38,7 @@ impl Console {
     }
 
     pub fn remark(&self, text: &str) {
-        let _ = AutoStream::auto(io::stderr().lock()).write_all(defused(text).as_bytes());
+        let _ = write_at_once(io::stderr().lock(), text);
     }
 
     /// Lines that are meant for the CI system, and so are not defused.
@@ -79,4 +79,12 @@ impl Console {
         let said = self.said.lock().unwrap_or_else(PoisonError::into_inner);
         said.iter().filter(|note| note.severity == severity).count()
     }
+}
+
+/// Taking colours out on the way would make a write of each piece between them.
+fn write_at_once(mut stream: impl RawStream, text: &str) -> io::Result<()> {
+    let mut bytes = AutoStream::new(Vec::new(), AutoStream::choice(&stream));
+    bytes.write_all(defused(text).as_bytes())?;
+    stream.write_all(&bytes.into_inner())?;
+    stream.flush()
 }

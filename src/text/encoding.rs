@@ -61,6 +61,10 @@ pub fn clean_text(file: &dyn FileExt, mark: Option<Mark>) -> impl Read {
             Box::new(DecodeReaderBytesBuilder::new().strip_bom(true).build(ReadFrom::new(file, 0)))
         }
     };
+    unix_lines(source)
+}
+
+pub fn unix_lines(source: impl Read) -> impl Read {
     UnixLines { source, after_cr: false }
 }
 

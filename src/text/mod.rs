@@ -9,7 +9,7 @@ pub mod store;
 mod words;
 
 pub use constants::with_constants;
-pub use encoding::{Mark, Quirks, ReadFrom, clean_text, read_text, read_up_to};
+pub use encoding::{Mark, Quirks, ReadFrom, clean_text, read_text, read_up_to, unix_lines};
 pub use escape::{escape, escape_lines, last_line, quoted};
 pub use order::{natural, sort_naturally};
 pub use paths::{

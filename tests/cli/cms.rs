@@ -111,6 +111,11 @@ fn what_is_not_supported_is_named() {
         task(&format!("{STREAMS}\n{line}")).run("").exits(2).says(complaint);
     }
     task(STREAMS)
+        .write("check/controller.sh", "exit 0")
+        .run("")
+        .exits(2)
+        .says("controller.sh: tasks whose controller starts the solvers are not supported");
+    task(STREAMS)
         .write("gen/GEN", "#ST: 100\n#COPY: ../x")
         .run("")
         .exits(2)

@@ -101,3 +101,18 @@ fn grading_that_plays_no_part_is_named() {
         .run("-t 1")
         .says("testdata.yaml, line 1: `ignore_sample` is supported only in scoring problems");
 }
+
+#[test]
+fn what_has_no_effect_is_pointed_out() {
+    let folder = package("limits:\n  memory: 1\n  memory: 512");
+    folder.add("@@ data/secret/9.IN: 1\n@@ include/c++/a.h: int a;");
+    folder.add("@@ data/testdata.yaml: args: a\n@@ data/test_group.yaml: hint: b");
+    folder
+        .run("-t 5")
+        .verdicts("AC AC AC")
+        .exits(0)
+        .says("line 2: `memory` comes again in line 3")
+        .says("9.IN is left out")
+        .says("no known language has the code of include/c++")
+        .says("testdata.yaml is not read, since test_group.yaml is there");
+}

@@ -41,8 +41,8 @@ fn read(site: Site) -> Result<Package> {
     let is_original = site.folder.join(FILES[0]).exists();
     let root = Node::read(&site.folder.join(FILES[usize::from(!is_original)]))?;
     let mut package = Package::new(FORMAT.name, root.file());
-    refuse_unsupported(&root)?;
-    package.notes.extend(root.unknown_keys(KEYS)?);
+    refuse_unsupported(site, &root)?;
+    package.notes.extend(root.keys_without_effect(KEYS)?);
     package.module = root.at(&["name", "nome_breve"], |it| it.parsed(parse_file_name))?;
     package.overrides.time_limit =
         root.at(&["time_limit", "timeout"], |it| it.parsed(parse_duration))?;
@@ -111,7 +111,13 @@ fn read(site: Site) -> Result<Package> {
     Ok(package)
 }
 
-fn refuse_unsupported(root: &Node) -> Result<()> {
+fn refuse_unsupported(site: Site, root: &Node) -> Result<()> {
+    if let Some(controller) = find(site, &["check", "cor"], &["controller"])? {
+        bail!(
+            "{}: tasks whose controller starts the solvers are not supported",
+            shown(&controller)
+        );
+    }
     if let Some(node) = root.get("output_only")?
         && node.flag()?
     {

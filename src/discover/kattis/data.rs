@@ -98,12 +98,18 @@ impl DataFolder {
                 package
                     .notes
                     .push(Note::warning(format!("{} is an answer without an input", shown(path))));
+            } else if extension(path).eq_ignore_ascii_case("in") {
+                let text = format!("{} is left out, since an input must end in `.in`", shown(path));
+                package.notes.push(Note::warning(text));
             }
         }
-        let own = SETTINGS_FILES
-            .iter()
-            .find_map(|name| read_settings(&folder.join(name), package).transpose());
-        Ok(Self { name: name_of(folder), settings: own.transpose()?, entries })
+        let [new, old] = SETTINGS_FILES.map(|name| folder.join(name));
+        if new.exists() && old.exists() {
+            let text = format!("{} is not read, since {} is there", shown(&old), file_name(&new));
+            package.notes.push(Note::warning(text));
+        }
+        let settings = read_settings(if new.exists() { &new } else { &old }, package)?;
+        Ok(Self { name: name_of(folder), settings, entries })
     }
 
     pub fn folders(&self) -> impl Iterator<Item = &Self> {
@@ -153,7 +159,7 @@ fn read_settings(path: &Path, package: &mut Package) -> Result<Option<Node>> {
     }
     let text = with_constants(read_manifest(path)?.as_bytes(), &package.fittings.constants);
     let node = Node::parse(path, &String::from_utf8_lossy(&text))?;
-    package.notes.extend(node.unknown_keys(KEYS)?);
+    package.notes.extend(node.keys_without_effect(KEYS)?);
     package.files.push(path.into());
     match node.get("static_validation_score")? {
         Some(score) if score.number().is_ok() => {

@@ -13,7 +13,7 @@ use crate::discover::package::Site;
 use crate::discover::tree::is_executable;
 use crate::language::interpreter;
 use crate::model::{Bundle, Language, Links, Program, Source};
-use crate::text::{extension, file_name, file_stem, read_text, read_up_to, shown};
+use crate::text::{extension, file_name, file_stem, listed, read_text, read_up_to, shown};
 
 /// What lies about among programs and is none.
 const STRAY_ENDINGS: &str =
@@ -147,7 +147,7 @@ pub fn program(site: Site, path: &Path, hints: &Hints) -> Result<Option<Program>
 
 /// What `include` adds to the solvers of each language.
 pub fn included(site: Site) -> Result<Vec<Addition>> {
-    let mut additions = Vec::new();
+    let (mut additions, mut unused) = (Vec::new(), Vec::new());
     for folder in entries(site, &site.folder.join("include"))?.iter().filter(|it| it.is_dir()) {
         let code = file_name(folder);
         let files = by_path_under(folder, files_under(site, folder)?);
@@ -168,11 +168,19 @@ pub fn included(site: Site) -> Result<Vec<Addition>> {
                 ..Addition::default()
             }
         };
+        if code != "default" && site.languages.named(language_id(&code)).is_err() {
+            unused.push(shown(folder));
+        }
         let languages =
             site.languages.all().filter(|it| code == "default" || it.id == language_id(&code));
         additions.extend(
             languages.filter(|it| it.like.is_none()).map(|it| (code == "default", of_language(it))),
         );
+    }
+    if !unused.is_empty() {
+        let text =
+            format!("no known language has the code of {}, so no solver gets it", listed(&unused));
+        site.tree.remarks.warn(site.folder, text);
     }
     additions.sort_by_key(|&(is_default, _)| is_default);
     Ok(additions.into_iter().map(|(_, addition)| addition).collect())

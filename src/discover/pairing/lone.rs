@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::path::Path;
 
-use super::File;
+use super::forms::File;
 use super::words::{Name, Place, Role, RoleWord};
 use crate::text::{extension, file_name, file_stem};
 
@@ -43,20 +43,15 @@ type Shape<'a> = (&'a Path, &'a [RoleWord], bool);
 pub struct Shapes<'a> {
     inputs: HashSet<Shape<'a>>,
     answers: HashSet<Shape<'a>>,
-    /// The last pair learned. Nearly always the next has the same shapes.
-    last: [Option<Shape<'a>>; 2],
 }
 
 impl<'a> Shapes<'a> {
-    pub fn learn(&mut self, input: &'a File, answer: &'a File) {
-        let shape = [input, answer].map(|it| shapes(it).next());
-        if std::mem::replace(&mut self.last, shape) != shape {
-            self.inputs.extend(shapes(input));
-            self.answers.extend(shapes(answer));
-        }
+    pub fn learn(&mut self, [input, answer]: [File<'a>; 2]) {
+        self.inputs.extend(shapes(input));
+        self.answers.extend(shapes(answer));
     }
 
-    pub fn kind(&self, file: &File, is_named: bool) -> Kind {
+    pub fn kind(&self, file: File, is_named: bool) -> Kind {
         let is_plain = file.name.has_neutral_ending || !file.file_name().contains(&b'.');
         let is_like = |known: &HashSet<Shape>| {
             let is_marked = !file.name.roles.is_empty() || (is_plain && file.name.has_digit());
@@ -82,14 +77,14 @@ impl<'a> Shapes<'a> {
 }
 
 /// In its own folder and, for the sake of one folder a case, in the folder above.
-fn shapes<'a>(file: &'a File) -> impl Iterator<Item = Shape<'a>> {
+fn shapes(file: File<'_>) -> impl Iterator<Item = Shape<'_>> {
     let levels = if file.name.roles.is_empty() { 1 } else { 2 };
     let folders = file.path.ancestors().skip(1).take(levels);
-    folders.map(|folder| (folder, &file.name.roles[..], file.name.has_neutral_ending))
+    folders.map(move |folder| (folder, &file.name.roles[..], file.name.has_neutral_ending))
 }
 
 /// The role of `1.in`, `T.in.1`, `input3.txt` or `in/x.txt`, which needs no partner to be sure.
-fn evident_role(file: &File, is_plain: bool) -> Option<Role> {
+fn evident_role(file: File, is_plain: bool) -> Option<Role> {
     // Words such as `a`, `res` and `sol` have too many other uses.
     let is_clear =
         |word: &&RoleWord| ["in", "ou", "ans"].iter().any(|it| word.word.starts_with(it));
@@ -104,7 +99,7 @@ fn evident_role(file: &File, is_plain: bool) -> Option<Role> {
     }
     let folder = Name::of_folder(file.path.parent()?.file_name()?.as_encoded_bytes());
     let by_ending = file.name.roles.iter().rfind(|word| word.place == Place::Ending);
-    let by_stem = file.name.roles.last().filter(|_| is_plain && is_only_roles(&file.name));
+    let by_stem = file.name.roles.last().filter(|_| is_plain && is_only_roles(file.name));
     let by_folder = folder.roles.last().filter(|_| is_plain && folder.identity.is_empty());
     by_ending.or(by_stem).or(by_folder).filter(is_clear).map(|word| word.role)
 }

@@ -3,6 +3,7 @@
 //! Two files pair when their paths differ only in role words, with input words on the one side and
 //! answer words on the other: `1.in` and `1.out`, `in/1.txt` and `out/1.txt`, `01` and `01.a`.
 
+mod forms;
 mod lone;
 mod naming;
 mod plain;
@@ -10,9 +11,11 @@ mod plain;
 mod tests;
 mod words;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
+use crate::text::split_path;
+use forms::{File, Files};
 pub use naming::answer_path;
 use words::{Name, Place, Role, RoleWord};
 
@@ -30,12 +33,6 @@ pub struct Paired<'a> {
     pub input: &'a Path,
     /// The one to judge by comes first.
     pub answers: Vec<&'a Path>,
-}
-
-struct File<'a> {
-    path: &'a Path,
-    name: Name,
-    folder: &'a Name,
 }
 
 /// How far apart an input and an answer are. Less is closer.
@@ -57,55 +54,24 @@ pub fn pair<'a>(paths: &[&'a Path], is_named: impl Fn(&Path) -> bool) -> Pairing
 }
 
 fn pair_by_words<'a>(paths: &[&'a Path], is_named: impl Fn(&Path) -> bool) -> Pairing<'a> {
-    let parent = |path: &'a Path| path.parent().unwrap_or(Path::new(""));
-    let mut folders: HashMap<&std::ffi::OsStr, Name> = HashMap::new();
-    for &path in paths {
-        folders.entry(parent(path).as_os_str()).or_insert_with(|| folder_name(parent(path)));
-    }
-    let describe = |&path: &&'a Path| File {
-        path,
-        name: Name::of_file(path.file_name().unwrap_or_default().as_encoded_bytes()),
-        folder: &folders[parent(path).as_os_str()],
-    };
-    let files: Vec<File> = paths.iter().map(describe).collect();
-
-    let mut kin: HashMap<Vec<u8>, Vec<usize>> = HashMap::with_capacity(files.len());
-    for (index, file) in files.iter().enumerate() {
-        let mut identity = [&file.folder.identity[..], &file.name.identity].concat();
-        identity.make_ascii_lowercase();
-        kin.entry(identity).or_default().push(index);
-    }
-    let mut answers_of: Vec<Vec<(Distance, usize)>> = vec![Vec::new(); files.len()];
-    let mut is_answer = vec![false; files.len()];
-    for group in kin.values() {
-        // Each answer goes to its closest input, so `1_ok.out` stays with `1_ok.in`.
-        let mut links: Vec<(Distance, usize, usize)> = Vec::new();
-        for &answer in group {
-            let link =
-                |&input: &usize| Some((distance(&files[input], &files[answer])?, answer, input));
-            links.extend(group.iter().filter_map(link));
-        }
-        links.sort_unstable();
-        for (distance, answer, input) in links {
-            if !is_answer[answer] && !is_answer[input] && answers_of[answer].is_empty() {
-                is_answer[answer] = true;
-                answers_of[input].push((distance, answer));
-            }
-        }
-    }
-
+    let files = Files::new(paths);
+    let (answers_of, is_answer) = match_up(&files, paths);
     let mut pairing = Pairing::default();
-    let mut shapes = lone::Shapes::default();
-    for (input, answers) in answers_of.iter_mut().enumerate().filter(|(_, it)| !it.is_empty()) {
-        answers.sort_by_key(|&(distance, _)| (distance.rank, distance));
-        shapes.learn(&files[input], &files[answers[0].1]);
+    let (mut shapes, mut learned) = (lone::Shapes::default(), HashSet::new());
+    for (input, answers) in answers_of.iter().enumerate().filter(|(_, it)| !it.is_empty()) {
+        let pair = [input, answers[0].1].map(|it| files.get(it));
+        if learned.insert(pair.map(|it| it.form)) {
+            shapes.learn(pair);
+        }
         let answers = answers.iter().map(|&(_, answer)| paths[answer]).collect();
         pairing.cases.push(Paired { input: paths[input], answers });
     }
-    for index in (0..files.len()).filter(|&index| !is_answer[index] && answers_of[index].is_empty())
-    {
+    let is_lone = |&index: &usize| !is_answer[index] && answers_of[index].is_empty();
+    let mut lone = Vec::from_iter((0..paths.len()).filter(is_lone));
+    lone.sort_unstable_by_key(|&index| paths[index].as_os_str());
+    for index in lone {
         let path = paths[index];
-        match shapes.kind(&files[index], is_named(path)) {
+        match shapes.kind(files.get(index), is_named(path)) {
             lone::Kind::Input => pairing.cases.push(Paired { input: path, answers: Vec::new() }),
             lone::Kind::Answer => pairing.orphans.push(path),
             lone::Kind::Template => pairing.templates.push(path),
@@ -115,25 +81,44 @@ fn pair_by_words<'a>(paths: &[&'a Path], is_named: impl Fn(&Path) -> bool) -> Pa
     pairing
 }
 
+/// For each file, its answers with the one to judge by first, and whether it is an answer itself.
+fn match_up(files: &Files, paths: &[&Path]) -> (Vec<Vec<(Distance, usize)>>, Vec<bool>) {
+    let mut answers_of: Vec<Vec<(Distance, usize)>> = vec![Vec::new(); paths.len()];
+    let mut is_answer = vec![false; paths.len()];
+    let (mut by_forms, mut links) = (HashMap::new(), Vec::new());
+    for group in files.kin().chunk_by(|a, b| a.0 == b.0) {
+        for &(_, answer) in group {
+            for &(_, input) in group.iter().filter(|it| it.1 != answer) {
+                let [one, other] = [input, answer].map(|it| files.get(it));
+                let known = by_forms.entry([one.form, other.form]);
+                links.extend(
+                    known.or_insert_with(|| distance(one, other)).map(|it| (it, answer, input)),
+                );
+            }
+        }
+        // Each answer goes to its closest input, so `1_ok.out` stays with `1_ok.in`.
+        let name = |index: usize| paths[index].as_os_str();
+        links.sort_unstable_by_key(|&(distance, answer, input)| {
+            (distance, name(answer), name(input))
+        });
+        for (distance, answer, input) in links.drain(..) {
+            if !is_answer[answer] && !is_answer[input] && answers_of[answer].is_empty() {
+                is_answer[answer] = true;
+                answers_of[input].push((distance, answer));
+                answers_of[input].sort_by_key(|&(distance, _)| (distance.rank, distance));
+            }
+        }
+    }
+    (answers_of, is_answer)
+}
+
 /// Whether a folder's name is nothing but role words, as `in` and `expected_output` are.
 pub fn is_role_folder(name: &str) -> bool {
     let name = Name::of_folder(name.as_bytes());
     name.identity.is_empty() && name.roles.iter().any(|role| role.word.len() > 1)
 }
 
-fn folder_name(folder: &Path) -> Name {
-    let mut whole = Name::default();
-    for part in folder.iter().map(|part| Name::of_folder(part.as_encoded_bytes())) {
-        if !part.identity.is_empty() {
-            whole.identity.extend(part.identity.into_iter().chain([b'/']));
-            whole.spelling.extend(part.spelling.into_iter().chain([b'/']));
-        }
-        whole.roles.extend(part.roles);
-    }
-    whole
-}
-
-fn distance(input: &File, answer: &File) -> Option<Distance> {
+fn distance(input: File, answer: File) -> Option<Distance> {
     if matches!(input.name.ending_role(), Some(Role::Answer { .. })) {
         return None;
     }
@@ -191,7 +176,7 @@ fn distance(input: &File, answer: &File) -> Option<Distance> {
 
 impl File<'_> {
     fn file_name(&self) -> &[u8] {
-        self.path.file_name().unwrap_or_default().as_encoded_bytes()
+        split_path(self.path).1
     }
 
     fn before_ending(&self) -> &[u8] {
@@ -200,7 +185,7 @@ impl File<'_> {
     }
 
     /// Its role words, less one for each that `other` has too.
-    fn roles_beyond(&self, other: &Self) -> Vec<RoleWord> {
+    fn roles_beyond(&self, other: Self) -> Vec<RoleWord> {
         let mut roles = [&self.folder.roles[..], &self.name.roles].concat();
         for word in other.folder.roles.iter().chain(&other.name.roles) {
             if let Some(at) = roles.iter().position(|own| own == word) {

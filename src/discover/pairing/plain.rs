@@ -28,6 +28,9 @@ pub fn take_pairs<'a>(paths: &[&'a Path]) -> (Vec<Paired<'a>>, Vec<&'a Path>) {
             None => rest.push(path),
         }
     }
+    if by_stem.is_empty() {
+        return (Vec::new(), rest);
+    }
     rest.extend(by_stem.iter().filter(|it| it.contains(&None)).flatten().flatten());
     // Role words have no digits, so a file can pair only with those that have its own.
     let contested: HashSet<Vec<u8>> = rest.iter().map(|it| digits(it)).collect();
@@ -43,7 +46,6 @@ pub fn take_pairs<'a>(paths: &[&'a Path]) -> (Vec<Paired<'a>>, Vec<&'a Path>) {
             pairs.push(Paired { input, answers: vec![answer] });
         }
     }
-    rest.sort_unstable_by_key(|it| it.as_os_str());
     (pairs, rest)
 }
 

@@ -1,5 +1,7 @@
 //! Splits a name into the words that give its role and those that give its identity.
 
+use std::path::Path;
+
 /// Words that say what a file holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Role {
@@ -63,6 +65,18 @@ impl Name {
 
     pub fn of_folder(name: &[u8]) -> Self {
         Self::split(name, Place::Folder)
+    }
+
+    pub fn of_path(folder: &Path) -> Self {
+        let mut whole = Self::default();
+        for part in folder.iter().map(|part| Self::of_folder(part.as_encoded_bytes())) {
+            if !part.identity.is_empty() {
+                whole.identity.extend(part.identity.into_iter().chain([b'/']));
+                whole.spelling.extend(part.spelling.into_iter().chain([b'/']));
+            }
+            whole.roles.extend(part.roles);
+        }
+        whole
     }
 
     fn split(text: &[u8], place: Place) -> Self {

@@ -71,9 +71,14 @@ pub fn write_grades(report: &Report, sink: &mut dyn Write) -> io::Result<()> {
         Grade::Open => "?".into(),
         Grade::Points(points) => ((points * 1e4).round() / 1e4).to_string(),
     };
+    // Readers that go by a column's title would take one of two for the other.
+    let title = |problem: String| match &*problem {
+        "solver" | "total" => format!("./{problem}"),
+        _ => as_text(problem),
+    };
     let header = ["solver".into()]
         .into_iter()
-        .chain(sheet.problems.into_iter().map(as_text))
+        .chain(sheet.problems.into_iter().map(title))
         .chain(["total".into()]);
     let rows = sheet.solvers.into_iter().map(|(solver, grades)| {
         let total = Grade::total(&grades);

@@ -1,9 +1,11 @@
 //! The JSON report.
 
 use std::io::{self, Write};
+use std::{fmt, iter};
 
-use anyhow::{Context, Result, ensure};
-use serde::{Deserialize, Serialize, Serializer};
+use anyhow::{Result, ensure};
+use serde::de::{Error as _, SeqAccess, Visitor};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::row::{Row, by_code};
 use crate::analysis::Standing;
@@ -35,6 +37,32 @@ struct Streamed<'a>(&'a Rows);
 impl Serialize for Streamed<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_seq(self.0.map(|record| Row::from(record)))
+    }
+}
+
+/// Moved to the disk as they are read.
+#[derive(Default)]
+struct Gathered(Rows);
+
+impl<'de> Deserialize<'de> for Gathered {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_seq(Self::default())
+    }
+}
+
+impl<'de> Visitor<'de> for Gathered {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("a list of rows")
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut rows: A) -> Result<Self, A::Error> {
+        let record = |(row, number): (Result<Row, A::Error>, usize)| {
+            row?.into_record().map_err(|it| A::Error::custom(format!("row {number}: {it:#}")))
+        };
+        let rows = iter::from_fn(|| rows.next_element().transpose());
+        rows.zip(1..).map(record).collect::<Result<_, _>>().map(Self)
     }
 }
 
@@ -116,9 +144,7 @@ pub fn read(text: &str) -> Result<Report> {
         version <= VERSION,
         "its format has version {version}, and this ojrun reads up to {VERSION}"
     );
-    let document: Document<Vec<Row>> = serde_json::from_str(text)?;
-    let record =
-        |(row, number): (Row, usize)| row.into_record().with_context(|| format!("row {number}"));
+    let document: Document<Gathered> = serde_json::from_str(text)?;
     let ratio = |it: StoredRatio| {
         Ok(Ratio {
             estimate: it.ratio.map(|median| Estimate { median, bounds: it.low.zip(it.high) }),
@@ -133,7 +159,7 @@ pub fn read(text: &str) -> Result<Report> {
             .failing_if(it.is_regression)
     };
     Ok(Report {
-        records: document.rows.into_iter().zip(1..).map(record).collect::<Result<_>>()?,
+        records: document.rows.0,
         ratios: document.ratios.into_iter().map(ratio).collect::<Result<_>>()?,
         findings: document.findings.into_iter().map(finding).collect(),
         undone: document.undone.iter().map(escape).collect(),

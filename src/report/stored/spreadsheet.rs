@@ -8,60 +8,40 @@ use csv::{ReaderBuilder, StringRecord};
 use super::csv::{COLUMNS, restored};
 use super::row::Row;
 use crate::model::Rows;
-use crate::text::escape;
+use crate::text::{escape, unix_lines};
 
 /// Titles, and Excel's `sep=;`, may stand above the header.
 const LINES_ABOVE_HEADER: usize = 20;
 
-struct Sheet {
+struct Sheet<'a> {
+    text: &'a str,
+    delimiter: u8,
+    header_index: usize,
+    /// Only where the header is, since a name may itself begin or end with a space.
+    is_padded: bool,
     columns: HashMap<String, usize>,
     has_decimal_commas: bool,
 }
 
+/// It goes through the text twice, so that no more than one solver's rows are held beside it.
 pub fn read(text: &str) -> Result<Rows> {
+    let mut sheet = (b",;\t|".iter().find_map(|&delimiter| Sheet::find(text, delimiter))).context(
+        "it is no ojrun report: no line names the columns problem, solver, case and verdict",
+    )?;
+    sheet.has_decimal_commas = sheet.times_favour_commas()?;
+    let record = |line: csv::Result<StringRecord>| {
+        let line = line?;
+        let number = line.position().map_or(0, |it| it.line());
+        sheet.row(&line).and_then(Row::into_record).with_context(|| format!("line {number}"))
+    };
+    sheet.lines_with_rows().map(record).collect()
+}
+
+fn lines(text: &str, delimiter: u8) -> impl Iterator<Item = csv::Result<StringRecord>> {
+    let mut builder = ReaderBuilder::new();
+    builder.delimiter(delimiter).has_headers(false).flexible(true);
     // The reader counts lines rightly only with these ends.
-    let text = text.replace("\r\n", "\n").replace('\r', "\n");
-    for delimiter in [b',', b';', b'\t', b'|'] {
-        let mut builder = ReaderBuilder::new();
-        let mut lines = builder
-            .delimiter(delimiter)
-            .has_headers(false)
-            .flexible(true)
-            .from_reader(text.as_bytes())
-            .into_records();
-        let Some((columns, titles)) = lines
-            .by_ref()
-            .take(LINES_ABOVE_HEADER)
-            .flatten()
-            .find_map(|line| Some((header(&line)?, line)))
-        else {
-            continue;
-        };
-        let mut lines: Vec<StringRecord> = lines.collect::<Result<_, _>>()?;
-        // Only where the header is padded too, since a name may itself begin or end with a space.
-        if titles.iter().any(|title| title != title.trim()) {
-            lines.iter_mut().for_each(StringRecord::trim);
-        }
-        let mut sheet = Sheet { columns, has_decimal_commas: false };
-        // Empty rows and totals have none of these.
-        let is_a_row =
-            |line: &StringRecord| COLUMNS[1..4].iter().any(|it| sheet.field(line, it).is_some());
-        lines.retain(|line| is_a_row(line) && header(line).is_none());
-        let times = lines
-            .iter()
-            .flat_map(|line| ["cpu_ms", "wall_ms"].map(|name| sheet.field(line, name)))
-            .flatten();
-        let (commas, points): (Vec<_>, Vec<_>) = times
-            .filter_map(|time| time.chars().rfind(|c| matches!(c, ',' | '.')))
-            .partition(|&mark| mark == ',');
-        sheet.has_decimal_commas = commas.len() > points.len();
-        let record = |line: &StringRecord| {
-            let number = line.position().map_or(0, |it| it.line());
-            sheet.row(line).and_then(Row::into_record).with_context(|| format!("line {number}"))
-        };
-        return lines.iter().map(record).collect();
-    }
-    bail!("it is no ojrun report: no line names the columns problem, solver, case and verdict")
+    builder.from_reader(unix_lines(text.as_bytes())).into_records()
 }
 
 fn header(line: &StringRecord) -> Option<HashMap<String, usize>> {
@@ -71,7 +51,52 @@ fn header(line: &StringRecord) -> Option<HashMap<String, usize>> {
     COLUMNS[..4].iter().all(|&name| columns.contains_key(name)).then_some(columns)
 }
 
-impl Sheet {
+impl<'t> Sheet<'t> {
+    fn find(text: &'t str, delimiter: u8) -> Option<Self> {
+        lines(text, delimiter).take(LINES_ABOVE_HEADER).zip(0..).find_map(|(line, header_index)| {
+            let line = line.ok()?;
+            let (columns, is_padded) = (header(&line)?, line.iter().any(|it| it != it.trim()));
+            Some(Self {
+                text,
+                delimiter,
+                header_index,
+                is_padded,
+                columns,
+                has_decimal_commas: false,
+            })
+        })
+    }
+
+    /// Without empty lines, totals, and the headers of reports that were joined to it.
+    fn lines_with_rows(&self) -> impl Iterator<Item = csv::Result<StringRecord>> {
+        let is_a_row = |line: &StringRecord| {
+            let is_title = |field: &str| field.trim().eq_ignore_ascii_case("verdict");
+            COLUMNS[1..4].iter().any(|it| self.field(line, it).is_some())
+                && !(line.iter().any(is_title) && header(line).is_some())
+        };
+        let unpadded = |mut line: StringRecord| {
+            if self.is_padded {
+                line.trim();
+            }
+            line
+        };
+        lines(self.text, self.delimiter)
+            .skip(self.header_index + 1)
+            .map(move |line| line.map(unpadded))
+            .filter(move |line| line.as_ref().ok().is_none_or(is_a_row))
+    }
+
+    fn times_favour_commas(&self) -> Result<bool> {
+        let mut lead = 0;
+        for line in self.lines_with_rows() {
+            let line = line?;
+            let times = ["cpu_ms", "wall_ms"].into_iter().filter_map(|it| self.field(&line, it));
+            let marks = times.filter_map(|time| time.chars().rfind(|c| matches!(c, ',' | '.')));
+            lead += marks.map(|mark| if mark == ',' { 1 } else { -1 }).sum::<i64>();
+        }
+        Ok(lead > 0)
+    }
+
     fn field<'a>(&self, line: &'a StringRecord, column: &str) -> Option<&'a str> {
         line.get(*self.columns.get(column)?).filter(|field| !field.trim().is_empty())
     }

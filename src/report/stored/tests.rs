@@ -25,6 +25,7 @@ fn a_sheet_reads_the_same_however_it_was_saved() {
         &utf16,
         plain.replace(',', ", ").as_bytes(),
         format!("{plain}Total,,,,1234.500").as_bytes(),
+        plain.repeat(2).as_bytes(),
         b"sep=;\nproblem;solver;case;verdict;cpu_ms;wall_ms;memory_kib\n;;;\np;=s;\xe9;WA;1234,5;2;10240\n\n",
         "Run of May\n\nVerdict,Notes,Case,Solver,Problem,Memory KiB,wall_ms,CPU ms\nwa,,é,=s,p,\"10,240\",2,\"1,234.50\"".as_bytes(),
         "problem;solver;case;verdict;cpu_ms;wall_ms;memory_kib\np;=s;é;WA;1.234,500;2,000;10\u{a0}240".as_bytes(),
@@ -42,6 +43,7 @@ fn what_cannot_be_read_is_named() {
         (format!("{header}p,s,1,AC\r\np,s,2,OK"), "line 3: `OK` is not a verdict"),
         (format!("{header}p,s"), "line 2: it has no case"),
         (format!("{header}p,s,1,AC,1.5\np,s,2,AC,\"1,5\""), "line 3: cpu_ms is `1,5`"),
+        (r#"{"version": 1, "rows": [{"problem": "p", "solver": "s", "case": "1", "verdict": "OK"}]}"#.into(), "row 1: `OK` is not a verdict"),
         (r#"{"version": 2, "rows": 7}"#.into(), "version 2"),
         (r#"{"version": 1, "rows": [{"problem": "p"#.into(), "line 1"),
     ] {
@@ -82,4 +84,12 @@ proptest! {
         let fields = ::csv::Reader::from_reader(&as_csv[..]).records().next().unwrap().unwrap();
         prop_assert!(fields.iter().all(|field| !field.trim_start().starts_with(['=', '+', '-', '@'])));
     }
+}
+
+#[test]
+fn a_grade_sheet_has_no_title_twice() {
+    let report = parse(b"problem,solver,case,verdict\nsolver,s,1,AC\ntotal,s,1,WA").unwrap();
+    let mut sheet = Vec::new();
+    csv::write_grades(&report, &mut sheet).unwrap();
+    assert_eq!(str::from_utf8(&sheet), Ok("solver,./solver,./total,total\r\ns,100,0,100\r\n"));
 }
