@@ -211,6 +211,9 @@ pub struct Running {
     /// Take over the rows of earlier runs from this folder whose files and limits are unchanged
     #[arg(long)]
     pub resume: bool,
+    /// Take over the rows of earlier tries for this job of `ojrun cluster`
+    #[arg(long, value_name = "JOB", hide = true, value_parser = parse_file_name)]
+    pub task_of: Option<String>,
     /// Judge only this part of the job, such as 2/3; `ojrun report` merges the parts
     #[arg(long, value_name = "I/N")]
     pub shard: Option<Shard>,

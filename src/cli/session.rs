@@ -110,7 +110,9 @@ impl<'a> Session<'a> {
             ..Plan::new(&problems).id()
         };
         let journal = (!needs.judges_elsewhere)
-            .then(|| Journal::open(&job, running.resume || needs.resumes))
+            .then(|| {
+                Journal::open(&job, running.resume || needs.resumes, running.task_of.as_deref())
+            })
             .flatten();
         let (urgent, watcher) = (Vec::new(), None);
         let session = Self {

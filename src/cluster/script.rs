@@ -30,7 +30,7 @@ impl Script<'_> {
                 .map(|it| words([it]));
         let (arguments, count) = (words(self.arguments), self.shards);
         let jobs = if self.has_jobs { "" } else { r#" --jobs "${SLURM_CPUS_PER_TASK:-1}""# };
-        let resume = if self.resumes { "--resume" } else { "" };
+        let resume = if self.resumes { " --resume" } else { "" };
         format!(
             r#"#!/usr/bin/env bash
 # One task of an ojrun job. Its arguments are the shards of its array.
@@ -38,14 +38,12 @@ set -e
 shards=("$@")
 shard=${{shards[SLURM_ARRAY_TASK_ID]}}
 job={job_folder}
-resume=({resume})
-# A second try goes on from where the first was cut off.
-if [[ -e $job/$shard.log ]]; then resume=(--resume); fi
 exec >>"$job/$shard.log" 2>&1
 cd {working_folder}
 export XDG_CACHE_HOME={cache_home}
 unset GITHUB_ACTIONS
-exec {ojrun} run --shard "$shard/{count}" "${{resume[@]}}"{jobs} --csv /dev/null --json "$job/$shard.json" {arguments}
+# With --task-of, a second try goes on from where the first was cut off.
+exec {ojrun} run --shard "$shard/{count}" --task-of "${{job##*/}}"{resume}{jobs} --csv /dev/null --json "$job/$shard.json" {arguments}
 "#
         )
     }

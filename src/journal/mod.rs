@@ -29,33 +29,33 @@ pub struct Journal {
 }
 
 impl Journal {
-    /// `None` without a cache, of which the builder warns. Only a run that `resumes` reads earlier rows.
-    pub fn open(job: &JobId, resumes: bool) -> Option<Self> {
+    /// `None` without a cache, of which the builder warns. A run that `resumes` reads all earlier
+    /// rows. Otherwise a task of a cluster's job reads those of its own earlier tries, and others none.
+    pub fn open(job: &JobId, resumes: bool, task_of: Option<&str>) -> Option<Self> {
         let here =
             blake3::hash(std::env::current_dir().ok()?.as_os_str().as_encoded_bytes()).to_hex();
         let (all, here) = (cache_folder()?.join("journals"), &here[..32]);
         // A folder for each shard, so that a thousand tasks do not prune each other's.
         let shard =
             job.share.as_ref().map(|it| format!("-{}of{}", it.shard.number, it.shard.count));
-        let earlier = resumes
-            .then(|| fs::read_dir(&all))
-            .into_iter()
-            .flatten()
-            .flatten()
-            .flatten()
-            .map(|it| it.path());
-        let earlier = Vec::from_iter(earlier.filter(|it| file_name(it).starts_with(here)));
-        Self::open_in(
-            &all.join(format!("{here}{}", shard.unwrap_or_default())),
-            &job.keys,
-            Past::read(&earlier),
-        )
+        let folder = all.join(format!("{here}{}", shard.unwrap_or_default()));
+        let mark = task_of.map(|name| format!("{name}-")).unwrap_or_default();
+        let past = if resumes {
+            let folders = fs::read_dir(&all).into_iter().flatten().flatten().map(|it| it.path());
+            Past::read(&Vec::from_iter(folders.filter(|it| file_name(it).starts_with(here))), "")
+        } else if task_of.is_some() {
+            Past::read(&[&folder], &mark)
+        } else {
+            Past::default()
+        };
+        Self::open_in(&folder, &job.keys, &mark, past)
     }
 
-    fn open_in(folder: &Path, job: &str, past: Past) -> Option<Self> {
+    /// The new file's name has the job and the mark in it.
+    fn open_in(folder: &Path, job: &str, mark: &str, past: Past) -> Option<Self> {
         fs::create_dir_all(folder).ok()?;
-        let (writer, forecast) =
-            (Writer::start(folder, job).ok()?, Mutex::new(Forecast::read(folder)));
+        let writer = Writer::start(folder, &format!("{job}-{mark}")).ok()?;
+        let forecast = Mutex::new(Forecast::read(folder));
         Some(Self { folder: folder.into(), job: job.into(), past, writer, forecast })
     }
 

@@ -32,9 +32,12 @@ struct Entry {
 }
 
 impl Past {
-    pub fn read(folders: &[impl AsRef<Path>]) -> Self {
+    /// Of the journals that have `mark` in their names.
+    pub fn read(folders: &[impl AsRef<Path>], mark: &str) -> Self {
         let (mut past, mut distinct) = (Self::default(), 0);
-        for (path, _) in newest_first(folders) {
+        for (path, _) in
+            newest_first(folders).into_iter().filter(|it| file_name(&it.0).contains(mark))
+        {
             // Another run may just have removed it.
             let Ok(file) = File::open(&path) else { continue };
             let (mut reader, mut text) = (BufReader::with_capacity(1 << 16, &file), Vec::new());

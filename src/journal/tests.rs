@@ -7,7 +7,7 @@ fn row(case: u128) -> Record {
 }
 
 fn recalled(folder: &Path) -> Vec<u128> {
-    let past = Past::read(&[folder]);
+    let past = Past::read(&[folder], "");
     (0..10)
         .filter(|&seal| past.recall(seal).is_some_and(|it| it.case == seal.to_string()))
         .collect()
@@ -34,7 +34,7 @@ fn a_journal_that_is_cut_or_damaged_anywhere_keeps_its_other_rows() {
 #[test]
 fn runs_at_once_keep_each_others_rows_until_a_later_one_has_finished() {
     let folder = tempfile::tempdir().unwrap();
-    let open = |job| Journal::open_in(folder.path(), job, Past::default()).unwrap();
+    let open = |job| Journal::open_in(folder.path(), job, "", Past::default()).unwrap();
     let [one, other, unrelated] = ["a", "a", "b"].map(open);
     [(&one, 1), (&other, 2), (&unrelated, 3)]
         .iter()
@@ -51,7 +51,8 @@ fn runs_at_once_keep_each_others_rows_until_a_later_one_has_finished() {
 
 #[test]
 fn the_first_format_stays_readable() {
-    let past = Past::read(&[Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/stored")]);
+    let past =
+        Past::read(&[Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/stored")], "");
     let row = past.recall(0xfeed).unwrap();
     assert_eq!(
         (row.key(), row.verdict, row.usage.as_ref().unwrap().cpu.as_micros()),

@@ -32,10 +32,10 @@ struct Shared {
 }
 
 impl Writer {
-    pub fn start(folder: &Path, job: &str) -> io::Result<Self> {
-        let (prefix, suffix) = (format!("{job}-"), format!(".{}", line::ENDING));
+    pub fn start(folder: &Path, prefix: &str) -> io::Result<Self> {
+        let suffix = format!(".{}", line::ENDING);
         let (file, _) =
-            tempfile::Builder::new().prefix(&prefix).suffix(&suffix).tempfile_in(folder)?.keep()?;
+            tempfile::Builder::new().prefix(prefix).suffix(&suffix).tempfile_in(folder)?.keep()?;
         // It tells other runs that the file is in use.
         let _ = file.try_lock();
         let shared = Arc::new(Mutex::new(Shared { pending: line::HEADER.into(), fault: None }));

@@ -26,6 +26,25 @@ fn the_script_of_a_dry_run_works_whatever_the_files_are_called() {
 }
 
 #[test]
+fn a_second_try_takes_over_rows_of_the_first_and_of_no_other_run() {
+    let folder = Folder::with_case();
+    let reused_by_two_tries = |flags: &str| {
+        let script = folder.run(&format!("cluster -c cat --dry-run {flags}")).stdout;
+        let job = script.lines().find_map(|it| it.strip_prefix("job=")).unwrap();
+        // A try that died at once leaves a log and no rows.
+        folder.write("../task.sh", &script).shell(&format!("mkdir -p {job}; touch {job}/1.log"));
+        let line = format!(
+            "SLURM_ARRAY_TASK_ID=0 bash ../task.sh 1; ojrun report {job}/1.json --csv ojrun-report.csv"
+        );
+        [(); 2].map(|()| folder.shell(&line).exits(0).of("cat", "reused"))
+    };
+    folder.run("-c cat").exits(0);
+    assert_eq!(reused_by_two_tries(""), ["", "yes"]);
+    assert_eq!(reused_by_two_tries(""), ["", "yes"]);
+    assert_eq!(reused_by_two_tries("--resume"), ["yes", "yes"]);
+}
+
+#[test]
 fn what_keeps_a_job_from_being_submitted_is_said() {
     let folder = Folder::with_case();
     folder

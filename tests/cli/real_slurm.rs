@@ -36,19 +36,28 @@ fn the_bundled_problems_give_the_same_rows_with_a_task_killed_midway() {
     if !has_cluster() {
         return;
     }
-    let (folder, root) = (Folder::new(&[]), shlex::try_quote(env!("CARGO_MANIFEST_DIR")).unwrap());
-    let local = folder.run(&root);
-    let child =
-        folder.command(&format!("cluster {root} --shards 2 --partition test")).spawn().unwrap();
-    // Each slow solver takes a second, and then another when it is run again alone.
-    let is_slow = |name: &String| name == "main";
-    wait_until(|| tasks(&folder, "RUNNING").len() == 2 && folder.processes().iter().any(is_slow));
-    tasks(&folder, "RUNNING")
-        .iter()
-        .take(1)
-        .for_each(|task| _ = folder.shell(&format!("scancel --signal=KILL --batch {task}")));
-    let run = folder.wait(child);
+    let (folder, root) = (held_back(12), shlex::try_quote(env!("CARGO_MANIFEST_DIR")).unwrap());
+    // By its name, the problem that is held back comes in the middle of each shard.
+    folder.shell("mkdir middle; mv *.* solvers middle");
+    let local = folder.write("middle/go", "").run(&format!("{root} middle"));
+    std::fs::remove_file(folder.path("middle/go")).unwrap();
+    let command = format!("cluster {root} middle --shards 2 --partition test");
+    let child = folder.command(&command).spawn().unwrap();
+    let has_rows_from = |node| {
+        let mut grep = folder.program("grep");
+        grep.args(["-rqs", node])
+            .arg(folder.beside("cache/ojrun/journals"))
+            .status()
+            .unwrap()
+            .success()
+    };
+    wait_until(|| has_rows_from("node1") && has_rows_from("node2"));
+    let [victim, _]: [String; 2] = tasks(&folder, "RUNNING").try_into().unwrap();
+    folder.shell(&format!("scancel --signal=KILL --batch {victim}"));
+    wait_until(|| !tasks(&folder, "RUNNING").contains(&victim));
+    let run = folder.write("middle/go", "").wait(child);
     run.exits(0).says("gets try 2 of 3").says("different hosts: node1, node2");
+    assert!(run.column("reused").contains(&"yes"));
     assert_eq!(essence(&run.rows), essence(&local.rows));
     assert_eq!(folder.entries(folder.beside("cache/ojrun/cluster")), [""; 0]);
 }
