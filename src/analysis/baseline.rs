@@ -3,11 +3,11 @@
 use std::collections::{BTreeMap, HashMap};
 use std::time::Duration;
 
-use super::Standing;
 use super::respelling::is_respelling;
 use super::speed::percent;
+use super::{Standing, score_change};
 use crate::batch::Plan;
-use crate::model::{Finding, Job, Record, Rows, Verdict};
+use crate::model::{Finding, Job, Problem, Record, Rows, Verdict};
 use crate::text::{counted, listed};
 use crate::units::show_duration;
 
@@ -84,6 +84,15 @@ impl Baseline {
             Finding::new(problem, solver, text).failing_if(true)
         };
         cases.into_iter().map(finding).collect()
+    }
+
+    pub fn scores(&self, problems: &[Problem], records: &Rows) -> Vec<Finding> {
+        let mut before = self.before.iter().map(Option::as_ref);
+        let finding = |standing: Standing| {
+            let before = Vec::from_iter(before.by_ref().take(standing.rows.len()));
+            score_change::finding(problems, &standing.rows, &before)
+        };
+        Standing::all(records).filter_map(finding).collect()
     }
 
     /// Compares each solver's total on the cases that it passed both times.

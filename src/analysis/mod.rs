@@ -8,6 +8,7 @@ pub mod margin;
 pub mod merit;
 pub mod ranking;
 mod respelling;
+pub mod score_change;
 pub mod shape;
 pub mod speed;
 mod standing;

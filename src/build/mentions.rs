@@ -9,41 +9,69 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 use crate::language::Languages;
-use crate::text::{extension, read_text};
+use crate::text::{absolute, extension, read_text};
 
-const MOST_NAMES: usize = 500;
+const QUOTES: [char; 2] = ['"', '\''];
+const MOST_SOURCES: usize = 200;
+const MOST_NAMES: usize = 2000;
+const MOST_PIECES: usize = 4;
 const MOST_IN_FOLDER: usize = 2000;
 
-/// Those by a source, such as a word list, a helper script, or a folder that it puts on its search path.
-pub fn mentioned_in(source: &Path) -> BTreeSet<PathBuf> {
-    let text = read_text(source).unwrap_or_default();
-    let with_endings =
-        names(&text).filter(|it| extension(it.as_ref()).starts_with(char::is_alphabetic));
-    let quoted = text
-        .split(['"', '\''])
-        .filter(|it| !it.is_empty() && it.chars().all(is_in_name))
-        .flat_map(names);
-    let names = BTreeSet::from_iter(with_endings.chain(quoted)).into_iter().take(MOST_NAMES);
-    // A lone dot is far more often a cell of a grid than the folder.
-    names
-        .filter(|it| it.contains(char::is_alphanumeric))
-        .flat_map(|name| files_at(&source.with_file_name(name)))
-        .filter(|it| it != source)
-        .collect()
+/// Those by a program's sources, such as a word list, a helper script, or a folder that it puts on
+/// its search path, and those that the code among them names in its turn. The entry comes first.
+pub fn mentioned_in(sources: &[&Path]) -> BTreeSet<PathBuf> {
+    let mut queue = Vec::from_iter(sources.iter().map(|it| it.to_path_buf()));
+    let (mut found, languages) = (BTreeSet::new(), Languages::builtin());
+    for index in 0..MOST_SOURCES {
+        let Some(source) = queue.get(index).cloned() else { break };
+        let text = read_text(&source).unwrap_or_default();
+        // A shell needs no quotes. In a library's header, each `a.b` would cost a look.
+        let has_bare_names = index == 0 || matches!(extension(&source), "sh" | "bash");
+        let bare = names(if has_bare_names { &text } else { "" })
+            .filter(|it| extension(it.as_ref()).starts_with(char::is_alphabetic));
+        let names = BTreeSet::from_iter(bare.map(String::from).chain(quoted_paths(&text)));
+        // A lone dot is far more often a cell of a grid than the folder.
+        for name in names.iter().filter(|it| it.contains(char::is_alphanumeric)).take(MOST_NAMES) {
+            let places = BTreeSet::from([&source, &queue[0]].map(|it| it.with_file_name(name)));
+            for file in places.iter().flat_map(|it| absolute(it)).flat_map(|it| files_at(&it)) {
+                if !sources.contains(&file.as_path()) && found.insert(file.clone()) {
+                    queue.extend(languages.is_code(&file).then_some(file));
+                }
+            }
+        }
+    }
+    found
 }
 
-/// Those that one word of a command names, also as in `-fa.awk`, `--script=a.py`, `sh -c 'awk -f a.awk'` or `java Main`.
+/// Each name in quotes, and those that follow each other on a line as one path, as in `join("..", "lib")`.
+fn quoted_paths(text: &str) -> Vec<String> {
+    let mut paths = Vec::new();
+    for line in text.lines().filter(|it| it.contains(QUOTES)) {
+        let is_name = |it: &&str| it.chars().all(|c| is_in_name(c) || c == ' ');
+        let pieces = line.split(QUOTES).filter(is_name).map(|it| it.trim_matches([' ', '/']));
+        let pieces = Vec::from_iter(pieces.filter(|it| !it.is_empty()));
+        paths.extend(
+            (1..=MOST_PIECES).flat_map(|count| pieces.windows(count)).map(|it| it.join("/")),
+        );
+    }
+    paths
+}
+
+/// Those that one word of a command names, also as in `-fa.awk`, `--script=a.py`, `sh -c 'awk -f a.awk'`, `-m a` or `java Main`.
 pub fn named_by(word: &OsStr, folder: &Path) -> BTreeSet<PathBuf> {
     let text = word.to_string_lossy();
     let parts = text
         .split(|c| !is_in_name(c))
         .flat_map(|it| [Some(it), it.strip_prefix('-').and_then(|it| it.get(1..))])
         .flatten();
-    let parts = parts.filter(|it| it.contains(char::is_alphanumeric)).map(OsStr::new);
+    let parts = parts
+        .chain(text.split(QUOTES))
+        .filter(|it| it.contains(char::is_alphanumeric))
+        .map(OsStr::new);
     let paths =
         [word].into_iter().chain(parts).filter(|it| !it.is_empty()).map(|it| folder.join(it));
     paths
-        .flat_map(|it| [it.with_added_extension("class"), it])
+        .flat_map(|it| [it.with_added_extension("class"), it.with_added_extension("py"), it])
         .flat_map(|it| files_at(&it))
         .collect()
 }

@@ -66,13 +66,12 @@ impl Runnable {
         let (Start::Words(words), Program::Command { .. } | Program::Executable(_)) =
             (&self.start, program)
         else {
-            let mentioned =
-                matches!(program, Program::Source(_)).then(|| program.path().map(mentioned_in));
-            return program
-                .files()
+            let files = program.files();
+            let mentioned = matches!(program, Program::Source(_)).then(|| mentioned_in(&files));
+            return files
                 .into_iter()
                 .map(Into::into)
-                .chain(mentioned.into_iter().flatten().flatten())
+                .chain(mentioned.into_iter().flatten())
                 .collect();
         };
         let folder = self.folder.as_deref().unwrap_or(Path::new(""));

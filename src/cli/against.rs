@@ -6,9 +6,9 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 
 use super::session::Session;
-use crate::analysis::Standing;
 use crate::analysis::gate::{self, Allowance};
 use crate::analysis::speed::{DEFAULT_MARGIN, Standard};
+use crate::analysis::{Standing, score_change};
 use crate::batch::{Batch, Entrant, Judging, Prepared};
 use crate::language::Languages;
 use crate::model::{Case, Change, Finding, Note, Problem, Ratio, Record, Report, Rows, Verdict};
@@ -48,17 +48,21 @@ impl Against<'_> {
         // That the old one cannot be built here says nothing of what it would have printed.
         let old_rows = old_records.to_vec();
         let runs = old_rows.iter().filter(|row| row.verdict != Verdict::CompileError);
-        let before: HashMap<[&str; 3], Verdict> = runs.map(|it| (it.key(), it.verdict)).collect();
+        let before: HashMap<[&str; 3], &Record> = runs.map(|it| (it.key(), it)).collect();
         let change_of = |_, row: &Record| {
             let before = match formers[&key(row)] {
                 Former::Unchanged => Some(row.verdict),
                 _ if row.verdict == Verdict::CompileError => None,
-                _ => before.get(&row.key()).copied(),
+                _ => before.get(&row.key()).map(|it| it.verdict),
             };
             Some(Change::of(row, before))
         };
         report.records = session.judge(batch, prepared, None, &change_of);
         report.findings = gate::changes(&report.records);
+        report.findings.extend(Standing::all(&report.records).filter_map(|Standing { rows }| {
+            let earlier = Vec::from_iter(rows.iter().map(|row| before.get(&row.key()).copied()));
+            score_change::finding(&session.problems, &rows, &earlier)
+        }));
         self.account_for_untimed(&formers, &old_records, batch);
         self.remark_on_checkout(&checkout, &old_prepared, batch);
 

@@ -131,6 +131,7 @@ fn weigh(
     }
     report.findings = [
         gate::changes(&report.records),
+        baseline.scores(&session.problems, &report.records),
         baseline.vanished(|key| session.scope.covers(key)),
         timings,
     ]

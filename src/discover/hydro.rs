@@ -208,7 +208,9 @@ impl Reader<'_> {
                 limits(entry, &outer)?,
             ));
         }
-        if listed.is_empty() && is_whole_problem {
+        if listed.is_empty() && !is_whole_problem {
+            return Err(node.fault(format!("{name} lists no `cases`")));
+        } else if listed.is_empty() {
             let pairs = paired_in(self.site, self.site.folder)?.into_iter();
             found.extend(pairs.map(|(input, answer)| {
                 // Hydro prefers `.out`, which other tools do not.

@@ -156,7 +156,8 @@ impl Lineup<'_> {
             return Ok(Some(solver.name.clone()));
         }
         let with_stem = |stem: &&str| {
-            solvers.iter().find(|it| file_stem(it.name.as_ref()).eq_ignore_ascii_case(stem))
+            let mut sound = solvers.iter().filter(|it| !it.expectation.foresees_failure());
+            sound.find(|it| file_stem(it.name.as_ref()).eq_ignore_ascii_case(stem))
         };
         let by_stem =
             || REFERENCE_STEMS.iter().find_map(with_stem).map(|solver| solver.name.clone());

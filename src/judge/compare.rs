@@ -5,7 +5,7 @@ use std::os::unix::fs::FileExt;
 use anyhow::{Context, Result, bail};
 
 use super::files::unreadable;
-use super::protocol::Ruling;
+use super::protocol::{Award, Ruling};
 use super::{Judge, Pass};
 use crate::diff::standard::{self, Finding};
 use crate::diff::{self, Outcome, Pair};
@@ -32,6 +32,10 @@ impl Judge<'_> {
                 standard::check(checker, clean_text(&answer.file, mark), ReadFrom::new(output, 0));
             return Ok(match found.with_context(|| unreadable(answer.path))? {
                 Finding::Accepted => Ruling::new(Verdict::Accepted, ""),
+                Finding::Partial { right, all } => Ruling {
+                    award: Some(Award::Share(f64::from(right) / f64::from(all))),
+                    ..Ruling::new(Verdict::Partial, format!("{right} of {all} lines are right"))
+                },
                 Finding::Rejected(message) => Ruling::new(Verdict::WrongAnswer, message),
                 Finding::BadAnswer(message) => {
                     bail!("{} cannot read {}: {message}", checker.name(), shown(answer.path))

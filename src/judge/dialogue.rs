@@ -12,7 +12,7 @@ use super::{Judge, Outcome, Pass, keep, verdict};
 use crate::build::Runnable;
 use crate::exec::{Fifos, Launch, Party, Transcript, anonymous_file, converse};
 use crate::model::{Checker, Detail, Execution, Exit, Note, Protocol, Record, Stop, Verdict};
-use crate::text::escape_lines;
+use crate::text::{about, escape_lines};
 
 /// A CMS manager reads the case on standard input, reports on standard output, and is told where
 /// the solver's two streams are.
@@ -141,7 +141,15 @@ impl Judge<'_> {
                 }
                 Ok(Some(ruling))
             }
-            None => Ok(None),
+            None => {
+                self.notes.extend((length > 0).then(|| {
+                    Note::warning(format!(
+                        "{}the interactor writes a file that nothing checks, as there is no checker and no answer",
+                        about(&pass.job.problem.name)
+                    ))
+                }));
+                Ok(None)
+            }
         }
     }
 

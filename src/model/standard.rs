@@ -24,15 +24,17 @@ pub enum Standard {
     Sorted,
     Unordered,
     Easy,
+    Identical,
+    Linecount,
 }
 
 impl Standard {
     #[rustfmt::skip]
-    pub const ALL: [Self; 22] = [
+    pub const ALL: [Self; 24] = [
         Self::Wcmp, Self::Lcmp, Self::Fcmp, Self::Ncmp, Self::Uncmp, Self::Icmp, Self::Hcmp,
         Self::Rcmp4, Self::Rcmp6, Self::Rcmp9, Self::Dcmp, Self::Rcmp, Self::Acmp, Self::Rncmp,
         Self::Yesno, Self::Nyesno, Self::Caseicmp, Self::Casencmp, Self::Casewcmp,
-        Self::Sorted, Self::Unordered, Self::Easy,
+        Self::Sorted, Self::Unordered, Self::Easy, Self::Identical, Self::Linecount,
     ];
 
     pub fn name(self) -> &'static str {
@@ -59,6 +61,8 @@ impl Standard {
             "sorted",
             "unordered",
             "easy",
+            "identical",
+            "linecount",
         ];
         NAMES[self as usize]
     }

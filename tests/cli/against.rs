@@ -174,3 +174,16 @@ fn what_cannot_be_had_is_named() {
         .exits(2)
         .says("a git repository");
 }
+
+#[test]
+fn a_lower_score_fails() {
+    if !has("git") {
+        return;
+    }
+    let folder = Folder::with_case();
+    folder.write("problem.toml", "protocol = 'cms'\nobjective = 'max'");
+    folder.write("checker.sh", r#"cat "$3""#).write("solvers/a.sh", "echo 0.5");
+    folder.shell(&format!("git init -q && git add . && {GIT} commit -qm first")).exits(0);
+    let run = folder.write("solvers/a.sh", "echo 0.25").run("--against HEAD --budget 0.1s");
+    run.exits(1).says("a.sh scores 0.25 on the 1 case with a score both times, which is worse than the earlier 0.5");
+}

@@ -121,3 +121,21 @@ fn a_baseline_is_never_overwritten_and_a_bad_one_stops_the_run() {
     );
     folder.run("--baseline missing.csv").exits(2).says("cannot read missing.csv").verdicts("");
 }
+
+#[test]
+fn a_score_that_gets_worse_fails_though_no_verdict_changes() {
+    for (settings, [worse, better]) in [
+        ("[[groups]]\nname = 'all'\ncases = ['*']\npoints = 100", ["0.1", "0.9"]),
+        ("objective = 'max'", ["0.1", "0.9"]),
+        ("objective = 'min'", ["0.9", "0.1"]),
+    ] {
+        let folder = Folder::with_case();
+        folder.write("problem.toml", format!("protocol = 'cms'\n{settings}"));
+        folder.write("checker.sh", r#"cat "$3""#);
+        let run = |score, flags| folder.write("solvers/a.sh", format!("echo {score}")).run(flags);
+        run("0.5", "--csv base.csv");
+        run("0.5", "--baseline base.csv").exits(0).omits("than the earlier");
+        run(worse, "--baseline base.csv").exits(1).says("which is worse than the earlier");
+        run(better, "--baseline base.csv").exits(0).says("which is better than the earlier");
+    }
+}

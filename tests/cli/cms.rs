@@ -121,3 +121,11 @@ fn what_is_not_supported_is_named() {
         .exits(2)
         .says("GEN, line 2: the path `../x` leads out");
 }
+
+#[test]
+fn stored_inputs_that_stand_for_generated_ones_are_pointed_out() {
+    let folder = task(STREAMS);
+    folder.run("").omits("judged as they are");
+    folder.write("gen/GEN", "#ST: 100\n7\n8\n9").write("gen/generator.sh", "echo $1");
+    folder.run("").verdicts("AC AC AC").says("the files in input are judged as they are");
+}

@@ -127,3 +127,37 @@ fn a_generators_data_files_are_among_what_its_cases_rest_on() {
     folder.write("solvers/words.dat", "4\n");
     assert_eq!(input(), "3\n4\n");
 }
+
+#[test]
+fn an_input_is_made_again_after_a_change_to_what_its_generator_reads() {
+    if !has("python3") {
+        return;
+    }
+    for (generator, file, text) in [
+        (
+            "sys.path.insert(0, os.path.join(here, '..', 'far')); from limits import n",
+            "far/limits.py",
+            "n = #",
+        ),
+        ("n = (pathlib.Path(here) / 'conf' / 'n').read_text()", "p/conf/n", "#"),
+        ("from common import n", "p/my n", "#"),
+    ] {
+        let folder = Folder::of(
+            r#"@@ p/solvers/solution.sh: cat
+            @@ p/solvers/small.sh: echo 1
+            @@ p/common.py: import os; n = open(os.path.dirname(__file__) + "/my n").read()"#,
+        );
+        let start = "import os, pathlib, sys; here = os.path.dirname(__file__)";
+        folder
+            .write("p/gen.py", format!("{start}\n{generator}\nprint(n)"))
+            .write("p/problem.toml", SEEDS);
+        folder.write(file, text.replace('#', "1")).run("p --case *1").verdicts("AC AC");
+        folder.write(file, text.replace('#', "2")).run("p --case *1").verdicts("WA AC");
+    }
+}
+
+#[test]
+fn a_solver_that_is_expected_to_fail_makes_no_answers_whatever_its_name() {
+    let folder = problem(&format!("{SEEDS}\n[solvers.'solution.sh']\nexpect = 'WA'"));
+    folder.run("").verdicts("WA AC WA AC AC AC").exits(0);
+}

@@ -155,3 +155,11 @@ fn a_checker_can_ask_for_more_passes() {
     folder.write_script("double", r#"echo 1 >"$3"nextpass.in; exit 43"#);
     folder.run("--variant right").verdicts("JE").says("yet wrote nextpass.in");
 }
+
+#[test]
+fn a_file_from_the_interactor_that_nothing_checks_is_pointed_out() {
+    play(r#"cat "$1"; head -1 >"$2""#, "echo 0", "")
+        .verdicts("AC")
+        .says("a file that nothing checks");
+    play(ECHO_GAME, "head -1", "").verdicts("AC").omits("nothing checks");
+}

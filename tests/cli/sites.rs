@@ -110,6 +110,21 @@ fn faults_are_named_with_their_line() {
             "subtasks: []\ntype: submit_answer",
             "line 2: problems of the type `submit_answer`",
         ),
+        (
+            "config.yaml",
+            "subtasks:\n  - case: [{input: 1.in}]",
+            "line 2: subtask1 lists no `cases`",
+        ),
+        (
+            "init.yml",
+            "test_cases:\n- {in: 1.in, binary_data: true}",
+            "line 2: `binary_data` is not supported here",
+        ),
+        (
+            "init.yml",
+            "test_cases: []\nchecker: {name: bridged, args: {args_format_string: a}}",
+            "line 2: `args_format_string` is not supported",
+        ),
         ("config.yaml", "\nchecker_type: lemon", "line 2: checkers of the type `lemon`"),
         (
             "init.yml",
@@ -132,5 +147,37 @@ fn a_settings_file_is_read_or_else_named() {
     problem("init.yml", "checker: floats\ntestcases: []").run("").says("did you mean `test_cases`");
     for file in ["config.yml", "task.yaml", "init.yml", "problem.xml"] {
         problem(file, "1.in: {timeLimit: 5}").run("").says(&format!("testdata/{file} is not read"));
+    }
+}
+
+#[test]
+fn dmoj_finds_batches_in_the_names_of_files() {
+    let folder = Folder::of(
+        "@@ t/init.yml: test_cases: {case_points: [30, 70, 5]}\n@@ solvers/a.sh: grep -v 2.2",
+    );
+    for name in ["p.1.1", "p.1.2", "p.2.1", "p.2.2", "p1.3"] {
+        folder.add(&format!("@@ t/{name}.in: {name}\n@@ t/{name}.out: {name}"));
+    }
+    folder.run("").shows("score batch1 batch2 case3 total").shows("a.sh 30 0 5 35");
+}
+
+#[test]
+fn dmoj_settings_that_change_a_verdict_are_obeyed() {
+    let pretest = "pretest_test_cases: [{in: 2.in, out: 2.out, points: 3}]";
+    for (settings, solver, answer, verdicts, total) in [
+        (pretest, "grep -v 2 || true", "1 x", "AC WA", "0"),
+        ("binary_data: true", "wc -c", "5", "AC", "10"),
+        ("binary_data: false", "wc -c", "4", "AC", "10"),
+        ("output_limit_length: 10", "seq 20", "1", "OLE", "0"),
+        ("checker: identical", "seq 2", "1\r\n2", "AC", "10"),
+        ("checker: identical", "printf 1", "1", "WA", "0"),
+        ("checker: linecount", "printf ' 1 \\n\\n2  3'", "1\n2 3", "PARTIAL", "5"),
+        ("checker: linecount", "seq 2", "1", "WA", "0"),
+    ] {
+        let cases = "test_cases: [{in: 1.in, out: 1.out, points: 10}]";
+        let folder = problem("init.yml", &format!("{cases}\n{settings}"));
+        folder.write("testdata/1.in", "1 x\r\n").write("testdata/1.out", answer);
+        let run = folder.write("solvers/a.sh", solver).run("");
+        assert_eq!(run.verdicts(verdicts).column("total_score")[0], total, "{settings}");
     }
 }

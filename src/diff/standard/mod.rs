@@ -4,6 +4,7 @@
 //! matters everywhere in this module.
 
 mod bags;
+mod in_order;
 mod kind;
 mod lines;
 mod reader;
@@ -20,6 +21,11 @@ use reader::Reader;
 #[derive(Debug, PartialEq, Eq)]
 pub enum Finding {
     Accepted,
+    /// So many of the lines are right.
+    Partial {
+        right: u32,
+        all: u32,
+    },
     /// A wrong answer or a wrong format. The line is the output's.
     Rejected(String),
     /// The checker cannot make sense of the answer. The line is the answer's.
@@ -42,6 +48,11 @@ pub fn check(
     if let Some(items) = bags::items_for(checker) {
         return bags::compare(items, answer, output);
     }
+    match checker {
+        Standard::Identical => return in_order::identical(answer, output),
+        Standard::Linecount => return in_order::linecount(answer, output),
+        _ => {}
+    }
     match run(checker, &mut answer, &mut output) {
         Ok(()) => Ok(Finding::Accepted),
         Err(Stop::Found(finding)) => Ok(finding),
@@ -63,7 +74,9 @@ fn run(checker: Standard, answer: &mut dyn Read, output: &mut dyn Read) -> Step 
         Hcmp => tokens::one_word(Kind::Huge, answer, output),
         Yesno => tokens::one_word(Kind::YesNo, answer, output),
         Wcmp => tokens::all(Kind::Word, answer, output),
-        Sorted | Unordered | Easy => unreachable!("these are not testlib's"),
+        Sorted | Unordered | Easy | Identical | Linecount => {
+            unreachable!("these are not testlib's")
+        }
         Ncmp => tokens::all(Kind::Int64, answer, output),
         Nyesno => tokens::all(Kind::YesNo, answer, output),
         Rcmp4 => tokens::all(Kind::Relative(1e-4), answer, output),

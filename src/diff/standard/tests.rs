@@ -70,6 +70,7 @@ fn verdicts_are_testlibs() {
                     Finding::Accepted => 0,
                     Finding::Rejected(_) => 1,
                     Finding::BadAnswer(_) => 2,
+                    Finding::Partial { .. } => 7,
                 };
                 assert_eq!(found, column, "{checker:?} {answer:?} {output:?}");
             }
@@ -125,6 +126,8 @@ proptest! {
         // The others read only the answer's first token.
         let reads_all = |it: &Standard| ![Icmp, Dcmp, Rcmp, Acmp, Yesno].contains(it);
         for checker in Standard::ALL.into_iter().filter(reads_all) {
+            // This one wants the last line ended.
+            let text = if checker == Identical { format!("{text}\n") } else { text.clone() };
             let found = finding(checker, text.as_bytes(), text.as_bytes());
             prop_assert!(!matches!(found, Finding::Rejected(_)), "{checker:?}: {found:?}");
         }

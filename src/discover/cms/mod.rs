@@ -182,6 +182,12 @@ fn add_stored_tests(
         );
         package.notes.push(Note::warning(text));
     }
+    if stored > 0 && script.tests.iter().any(|it| matches!(it, Test::Call(_))) {
+        package.notes.push(Note::info(format!(
+            "the files in {} are judged as they are; to follow the script in gen, remove them and their answers",
+            shown(&site.folder.join("input"))
+        )));
+    }
     if let Some(count) = root
         .get("n_input")?
         .filter(|it| it.number().is_ok_and(|it| it != script.tests.len() as f64))

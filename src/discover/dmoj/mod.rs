@@ -1,0 +1,147 @@
+//! DMOJ's `init.yml`. The site keeps the limits, so it has none.
+
+mod judges;
+mod patterns;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Result, bail};
+
+use super::archive;
+use super::listed::{Namer, has_inputs, has_key};
+use super::package::{Format, Package, Site};
+use super::yaml::Node;
+use crate::model::{Acceptance, Case, Fold, Group, Making, Member, Recipe, Scoring, Terms, Worth};
+
+pub const FORMAT: Format = Format { name: "DMOJ", recognises, read, is_data_only: true };
+const FILE: &str = "init.yml";
+const UNSUPPORTED: [&str; 6] =
+    ["generator", "custom_judge", "signature_grader", "symlinks", "file_io", "communication"];
+const UNSUPPORTED_IN_CASES: [&str; 5] =
+    ["checker", "generator", "generator_args", "binary_data", "output_limit_length"];
+const KEYS: &str = "archive test_cases pretest_test_cases points checker interactive unbuffered hints \
+    output_prefix_length output_limit_length wall_time_factor binary_data";
+
+/// A batch, or a case that stands alone.
+#[derive(Default)]
+struct Entry {
+    files: Vec<(Option<PathBuf>, Option<PathBuf>)>,
+    is_batch: bool,
+    is_pretest: bool,
+    points: Option<f64>,
+    /// By their numbers among the batches.
+    dependencies: Vec<usize>,
+}
+
+fn recognises(folder: &Path) -> bool {
+    has_key(&folder.join(FILE), &["test_cases", "archive"])
+        || (has_key(&folder.join(FILE), &["checker", "points"]) && has_inputs(folder))
+}
+
+fn read(site: Site) -> Result<Package> {
+    let root = Node::read(&site.folder.join(FILE))?;
+    let mut package = Package::new(FORMAT.name, root.file());
+    refuse(&root, &UNSUPPORTED)?;
+    package.notes.extend(root.keys_without_effect(KEYS)?);
+    package.overrides.raw_input = root.at(&["binary_data"], Node::flag)?;
+    package.overrides.output_limit =
+        root.at(&["output_limit_length"], Node::number)?.map(|it| it as u64);
+    judges::read(site, &root, &mut package)?;
+    let unpacked =
+        root.at(&["archive"], |it| archive::unpacked(&it.parsed(|it| site.file(it))?))?;
+    let data = Site { folder: unpacked.as_deref().unwrap_or(site.folder), ..site };
+    let entries = match root.get("test_cases")? {
+        Some(list) if !list.is_map() => {
+            list.list().iter().map(|it| listed(site, data, it)).collect::<Result<_>>()?
+        }
+        formats => patterns::matched(data, formats.unwrap_or(&root))?,
+    };
+    let pretest = |node| {
+        Ok(Entry {
+            is_pretest: true,
+            is_batch: false,
+            points: Some(0.0),
+            ..listed(site, data, node)?
+        })
+    };
+    let pretests = root.get("pretest_test_cases")?.map_or(&[][..], Node::list);
+    let pretests: Vec<Entry> = pretests.iter().map(pretest).collect::<Result<_>>()?;
+
+    let usual_points = root.at(&["points"], Node::number)?.unwrap_or(1.0);
+    let (mut namer, mut members, mut gates, mut batches) =
+        (Namer::default(), Vec::new(), Vec::new(), 0);
+    for (entry, number) in [pretests, entries].into_iter().flat_map(|it| it.into_iter().zip(1..)) {
+        batches += usize::from(entry.is_batch);
+        let name = match entry {
+            Entry { is_pretest: true, .. } => format!("pretest{number}"),
+            Entry { is_batch: true, .. } => format!("batch{batches}"),
+            _ => format!("case{number}"),
+        };
+        let points = entry.points.unwrap_or(usual_points);
+        if entry.dependencies.iter().any(|it| !(1..batches).contains(it)) {
+            bail!(root.fault(format!("{name} depends on a batch that does not come before it")));
+        }
+        let needs =
+            entry.dependencies.iter().map(|it| format!("batch{it}")).chain(gates.clone()).collect();
+        let terms = Arc::new(Terms { worth: Some(Worth::UpTo(points)), ..Terms::default() });
+        let mut group = Group { name, fold: Fold::Min, needs, ..Group::default() };
+        for (input, answer) in entry.files {
+            let recipe = input.is_none().then(|| {
+                Arc::new(Recipe { input: Some(Making::Text(String::new())), ..Recipe::default() })
+            });
+            let base = if input.as_ref().is_some_and(|it| it.starts_with(data.folder)) {
+                data.folder
+            } else {
+                site.folder
+            };
+            let case = namer.case(
+                base,
+                &group.name,
+                input.unwrap_or(site.folder.join(&group.name)),
+                answer,
+            );
+            group.members.push(Member::Case(case.name.clone()));
+            package.cases.push(Case { terms: terms.clone(), recipe, ..case });
+        }
+        // After an entry without points fails, DMOJ skips the rest.
+        gates.extend((points == 0.0).then(|| group.name.clone()));
+        members.push(Member::Group(group));
+    }
+    let root = Group { members, acceptance: Acceptance::Always, ..Group::default() };
+    package.scoring = Some(Scoring { root, objective: None, scorer: None });
+    Ok(package)
+}
+
+fn refuse(node: &Node, keys: &[&str]) -> Result<()> {
+    match node.entries()?.into_iter().find(|(key, _)| key.text().is_ok_and(|it| keys.contains(&it)))
+    {
+        Some((key, _)) => Err(key.fault(format!("`{}` is not supported here", key.text()?))),
+        None => Ok(()),
+    }
+}
+
+/// `data` is the archive, if there is one. A file that it lacks may lie beside it.
+fn listed(site: Site, data: Site, node: &Node) -> Result<Entry> {
+    let batch = node.get("batched")?;
+    let mut files = Vec::new();
+    for case in batch.map_or(std::slice::from_ref(node), Node::list) {
+        [node, case].iter().try_for_each(|it| refuse(it, &UNSUPPORTED_IN_CASES))?;
+        let [input, answer] = ["in", "out"].map(|key| {
+            case.at(&[key], |it| it.parsed(|name| site.file(name).or_else(|_| data.file(name))))
+        });
+        files.push((input?, answer?));
+    }
+    let dependencies = node
+        .get("dependencies")?
+        .map_or(&[][..], Node::list)
+        .iter()
+        .map(|it| Ok(it.number()? as usize));
+    Ok(Entry {
+        files,
+        is_batch: batch.is_some(),
+        is_pretest: false,
+        points: node.at(&["points"], Node::number)?,
+        dependencies: dependencies.collect::<Result<_>>()?,
+    })
+}
