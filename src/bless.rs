@@ -1,5 +1,6 @@
 //! Writes the answers of cases from what a trusted solver prints.
 
+use std::collections::{HashMap, HashSet};
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
@@ -9,7 +10,7 @@ use crate::batch::Entrant;
 use crate::diff::{Outcome, compare_files};
 use crate::discover::answer_path;
 use crate::judge::Judge;
-use crate::model::{Case, Detail, Job, Record, Verdict};
+use crate::model::{Case, Detail, Job, Note, Problem, Record, Verdict};
 use crate::text::store::{replace, write_new};
 use crate::text::{about, shown};
 
@@ -20,6 +21,7 @@ pub struct Blessing<'a> {
     pub case: &'a Case,
     /// A case of the problem that has an answer, to name the new one after.
     pub model: Option<&'a Case>,
+    pub shared_answers: &'a HashSet<&'a Path>,
     pub is_dry_run: bool,
 }
 
@@ -37,6 +39,24 @@ pub enum Effect {
     Unchanged,
     /// Why the output is not to be trusted.
     Refused(String),
+}
+
+/// The answers that cannot be replaced without changing that of some other input.
+pub fn shared_answers(problem: &Problem) -> HashSet<&Path> {
+    let mut uses: HashMap<PathBuf, usize> = HashMap::new();
+    problem
+        .case_files()
+        .flat_map(Path::canonicalize)
+        .for_each(|it| *uses.entry(it).or_default() += 1);
+    let uses = |path: &Path| path.canonicalize().ok().and_then(|it| uses.get(&it));
+    let is_shared = |input: &Path, answer: &Path| {
+        uses(answer) > uses(input) || (answer.is_symlink() && !input.is_symlink())
+    };
+    problem
+        .cases
+        .iter()
+        .filter_map(|it| it.answer.as_deref().filter(|answer| is_shared(&it.input, answer)))
+        .collect()
 }
 
 impl Blessing<'_> {
@@ -83,6 +103,13 @@ impl Blessing<'_> {
             Outcome::Different(_) if is_empty => {
                 refused(&solver.name, "printed nothing; does it write to a file?".into())
             }
+            Outcome::Different(_) if self.shared_answers.contains(&*path) => refused(
+                &solver.name,
+                format!(
+                    "differs from {}, which a link or a listing shares with other inputs",
+                    shown(&path)
+                ),
+            ),
             Outcome::Different(difference) => {
                 self.store(&path, || replace(&path, contents))?;
                 let detail = Box::new(Detail { diff: difference.diff, ..Detail::default() });
@@ -107,6 +134,15 @@ impl Blessing<'_> {
             );
             if matches!(row.verdict, Verdict::WrongAnswer | Verdict::Partial) {
                 return Ok(Some(row));
+            }
+            if row.verdict != Verdict::Accepted {
+                judge.notes.push(Note::warning(format!(
+                    "{}case {}: {} got {}, so it confirms nothing",
+                    about(&problem.name),
+                    case.name,
+                    row.solver,
+                    row.verdict
+                )));
             }
         }
         Ok(None)

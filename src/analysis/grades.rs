@@ -20,6 +20,8 @@ pub struct Grades {
     pub problems: Vec<String>,
     /// Sorted, each with a grade for each problem.
     pub solvers: Vec<(String, Vec<Grade>)>,
+    /// Whether whole problems may be missing.
+    is_undone: bool,
 }
 
 impl Grades {
@@ -27,7 +29,8 @@ impl Grades {
         let problems: Vec<String> = records.by_problem().map(|it| it.0.into()).collect();
         let mut by_solver: HashMap<String, Vec<Grade>> = HashMap::new();
         // With rows missing, nobody can be said to be absent, or to have passed some share.
-        let is_short = lacks_rows(records);
+        let jobs = jobs_in(records);
+        let is_short = jobs.iter().any(|(job, rows)| *rows < job.rows);
         let unknown = if is_short { Grade::Open } else { Grade::Absent };
         for (at, (_, rows)) in records.by_problem().enumerate() {
             for standing in Standing::all(&rows) {
@@ -38,11 +41,21 @@ impl Grades {
         }
         let mut solvers = Vec::from_iter(by_solver);
         solvers.sort_by(|a, b| natural(&a.0, &b.0));
-        Self { problems, solvers }
+        Self { problems, solvers, is_undone: jobs.iter().any(|(job, _)| job.is_undone) }
+    }
+
+    pub fn total(&self, grades: &[Grade]) -> Grade {
+        let points = |grade: &Grade| if let Grade::Points(points) = grade { *points } else { 0.0 };
+        if self.is_undone || grades.contains(&Grade::Open) {
+            Grade::Open
+        } else {
+            Grade::Points(grades.iter().map(points).sum())
+        }
     }
 }
 
-fn lacks_rows(records: &Rows) -> bool {
+/// Each with the number of its rows that are here.
+fn jobs_in(records: &Rows) -> Vec<(JobId, usize)> {
     let mut counts: HashMap<String, usize> = HashMap::new();
     for standing in Standing::all(records) {
         for run in standing.rows.chunk_by(|a, b| a.origin == b.origin) {
@@ -52,7 +65,7 @@ fn lacks_rows(records: &Rows) -> bool {
                 .for_each(|it| *counts.entry(it.job.clone()).or_default() += run.len());
         }
     }
-    counts.iter().any(|(job, &rows)| JobId::parse(job).is_some_and(|it| rows < it.rows))
+    counts.into_iter().filter_map(|(job, rows)| Some((JobId::parse(&job)?, rows))).collect()
 }
 
 impl Grade {
@@ -69,14 +82,5 @@ impl Grade {
         let passed = rows.iter().filter(|row| row.verdict == Verdict::Accepted).count();
         // Rounded down, so that only a solver that passes every case gets 100.
         Self::Points((passed * 10_000 / rows.len()) as f64 / 100.0)
-    }
-
-    pub fn total(grades: &[Self]) -> Self {
-        let points = |grade: &Self| if let Self::Points(points) = grade { *points } else { 0.0 };
-        if grades.contains(&Self::Open) {
-            Self::Open
-        } else {
-            Self::Points(grades.iter().map(points).sum())
-        }
     }
 }

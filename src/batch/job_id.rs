@@ -3,6 +3,8 @@
 use std::fmt;
 use std::str::FromStr;
 
+const UNDONE: &str = "-undone";
+
 /// `j321001c050c2-188`, and for a shard `j321001c050c2-188-2of3-9fa1c2`.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct JobId {
@@ -10,6 +12,8 @@ pub struct JobId {
     pub keys: String,
     pub rows: usize,
     pub share: Option<ShareId>,
+    /// Whether a part of the job has no rows, which a CSV could not tell otherwise.
+    pub is_undone: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -17,8 +21,6 @@ pub struct ShareId {
     pub shard: Shard,
     /// A hash of the way in which the job was divided, of its limits and of its sources.
     pub terms: String,
-    /// Whether a part of the job has no rows, which a CSV could not tell otherwise.
-    pub is_undone: bool,
 }
 
 /// `number` counts from 1.
@@ -55,21 +57,22 @@ impl fmt::Display for Shard {
 
 impl JobId {
     pub fn parse(text: &str) -> Option<Self> {
+        let (text, is_undone) = text.strip_suffix(UNDONE).map_or((text, false), |it| (it, true));
         let mut parts = text.strip_prefix('j')?.split('-');
         let (keys, rows) = (parts.next()?.into(), parts.next()?.parse().ok()?);
         let share = match parts.next() {
             Some(shard) => Some(ShareId {
                 shard: shard.replace("of", "/").parse().ok()?,
                 terms: parts.next()?.into(),
-                is_undone: parts.next() == Some("undone"),
             }),
             None => None,
         };
-        Some(Self { keys, rows, share })
+        Some(Self { keys, rows, share, is_undone })
     }
 
-    pub fn whole(&self) -> Self {
-        Self { share: None, ..self.clone() }
+    /// Whether both are, or are shards of, jobs with the same problems, solvers and cases.
+    pub fn has_rows_of(&self, other: &Self) -> bool {
+        self.keys == other.keys && self.rows == other.rows
     }
 }
 
@@ -77,14 +80,9 @@ impl fmt::Display for JobId {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         // The letter keeps spreadsheets from taking it for a number.
         write!(f, "j{}-{}", self.keys, self.rows)?;
-        self.share.iter().try_for_each(|ShareId { shard, terms, is_undone }| {
-            write!(
-                f,
-                "-{}of{}-{terms}{}",
-                shard.number,
-                shard.count,
-                if *is_undone { "-undone" } else { "" }
-            )
-        })
+        if let Some(ShareId { shard, terms }) = &self.share {
+            write!(f, "-{}of{}-{terms}", shard.number, shard.count)?;
+        }
+        f.write_str(if self.is_undone { UNDONE } else { "" })
     }
 }

@@ -78,6 +78,11 @@ impl<'a> Plan<'a> {
                 hasher.update(name.as_bytes()).update(b"\n");
             }
         }
-        JobId { keys: hasher.finalize().to_hex()[..12].into(), rows: self.len, share: None }
+        JobId {
+            keys: hasher.finalize().to_hex()[..12].into(),
+            rows: self.len,
+            share: None,
+            is_undone: false,
+        }
     }
 }

@@ -8,7 +8,7 @@ use std::fs;
 
 use blake3::Hasher;
 
-use crate::model::{Case, Making, Problem};
+use crate::model::{Case, Making, Problem, Program};
 use crate::units::MIB;
 
 /// `flags` are those that matter and are no part of the problems.
@@ -33,15 +33,32 @@ pub fn terms(problems: &[Problem], flags: impl Debug) -> Hasher {
             problem.scoring.as_ref().map(|it| (&it.root, it.objective)),
         ));
         problem.solvers.iter().for_each(|it| add(&(it.expectation, &it.demands)));
+        problem.checker.iter().chain(&problem.interactor).for_each(|it| add(&it.protocol));
+        problem.all_programs().for_each(|it| add(&manner_of_building(it)));
         problem.cases.iter().for_each(|it| add(&outline(it)));
         for file in problem
             .program_files()
             .filter(|it| it.metadata().is_ok_and(|it| it.is_file() && it.len() < 16 * MIB))
         {
-            fs::read_to_string(file).iter().for_each(|text| add(&blake3::hash(text.as_bytes())));
+            fs::read(file)
+                .iter()
+                .filter(|it| is_text(it))
+                .for_each(|text| add(&blake3::hash(text)));
         }
     }
     hasher
+}
+
+/// UTF-16 has zeros as a binary does, but also a mark.
+fn is_text(bytes: &[u8]) -> bool {
+    !bytes.contains(&0) || matches!(bytes, [0xff, 0xfe, ..] | [0xfe, 0xff, ..])
+}
+
+/// Without the flags that name a path, which may be this machine's.
+fn manner_of_building(program: &Program) -> Option<impl Debug> {
+    let Program::Source(source) = program else { return None };
+    let flags = Vec::from_iter(source.language.flags.iter().filter(|it| !it.contains('/')));
+    Some((&source.language.id, flags, source.bundle.as_ref().map(|it| &it.constants)))
 }
 
 /// Every shard reading all the cases would cost as much as judging them, so their sizes stand for them.

@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 use crate::language::Languages;
+use crate::model::Program;
 use crate::text::{absolute, extension, read_text};
 
 const QUOTES: [char; 2] = ['"', '\''];
@@ -18,8 +19,10 @@ const MOST_PIECES: usize = 4;
 const MOST_IN_FOLDER: usize = 2000;
 
 /// Those by a program's sources, such as a word list, a helper script, or a folder that it puts on
-/// its search path, and those that the code among them names in its turn. The entry comes first.
-pub fn mentioned_in(sources: &[&Path]) -> BTreeSet<PathBuf> {
+/// its search path, and those that the code among them names in its turn.
+pub fn mentioned_in(program: &Program) -> BTreeSet<PathBuf> {
+    let sources =
+        if let Program::Source(_) = program { program.files() } else { return BTreeSet::new() };
     let mut queue = Vec::from_iter(sources.iter().map(|it| it.to_path_buf()));
     let (mut found, languages) = (BTreeSet::new(), Languages::builtin());
     for index in 0..MOST_SOURCES {

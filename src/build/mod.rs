@@ -28,6 +28,7 @@ use crate::text::{cache_folder, shown};
 pub use cache::Cache;
 use compile::Compilation;
 use exposure::Exposure;
+pub use mentions::mentioned_in;
 use runnable::Start;
 pub use runnable::{Runnable, copy_files};
 pub use stamp::Stamp;

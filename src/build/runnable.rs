@@ -66,12 +66,11 @@ impl Runnable {
         let (Start::Words(words), Program::Command { .. } | Program::Executable(_)) =
             (&self.start, program)
         else {
-            let files = program.files();
-            let mentioned = matches!(program, Program::Source(_)).then(|| mentioned_in(&files));
-            return files
+            return program
+                .files()
                 .into_iter()
                 .map(Into::into)
-                .chain(mentioned.into_iter().flatten())
+                .chain(mentioned_in(program))
                 .collect();
         };
         let folder = self.folder.as_deref().unwrap_or(Path::new(""));

@@ -192,6 +192,7 @@ impl Subject {
             validate: self.validate,
             is_debug: self.debug,
             kit: None,
+            wants_only_solvers: false,
         })
     }
 }

@@ -1,5 +1,6 @@
 //! `ojrun bless`.
 
+use std::collections::HashSet;
 use std::sync::OnceLock;
 
 use anyhow::{Result, bail, ensure};
@@ -9,7 +10,7 @@ use super::args::Subject;
 use super::status::Status;
 use super::workers::Workers;
 use crate::batch::{Batch, Entrant, Event};
-use crate::bless::{Blessing, Effect};
+use crate::bless::{Blessing, Effect, shared_answers};
 use crate::discover::discover;
 use crate::judge::Judge;
 use crate::model::{Case, Note, Problem, Severity};
@@ -117,22 +118,8 @@ impl BlessArgs {
         let prepared = batch.build(std::slice::from_ref(problem));
         let (trusted, court, drafts): (Vec<Entrant>, _, _) =
             (prepared.all_entrants()?, batch.quiet_court(), batch.host.folder()?);
-        if let Some(row) = (!self.overwrite)
-            .then(|| trusted[0].wrong_on_small_case(&mut Judge::new(&court)))
-            .flatten()
-        {
-            let text = format!(
-                "{}{} gets WA on case {}, which has an answer",
-                about(&problem.name),
-                row.solver,
-                row.case
-            );
-            ensure!(
-                self.subject.picks_solvers(),
-                "{text}; name it with -s to trust it all the same"
-            );
-            batch.note(&Note::warning(text));
-        }
+        self.check_trust(batch, &trusted[0], &mut Judge::new(&court))?;
+        let shared_answers = &if self.overwrite { shared_answers(problem) } else { HashSet::new() };
         let answered: Vec<&Case> =
             problem.cases.iter().filter(|it| it.answer.is_some() && it.recipe.is_none()).collect();
         let results: Vec<OnceLock<Result<Effect>>> =
@@ -148,18 +135,40 @@ impl BlessArgs {
                     .find(|it| it.input.parent() == case.input.parent())
                     .or(answered.first())
                     .copied();
-                let blessing =
-                    Blessing { trusted: &trusted, case, model, is_dry_run: self.dry_run };
+                let blessing = Blessing {
+                    trusted: &trusted,
+                    case,
+                    model,
+                    shared_answers,
+                    is_dry_run: self.dry_run,
+                };
                 results[at].get_or_init(|| match prepared.rejection(0, case) {
                     Some(cause) => {
                         Err(anyhow::anyhow!("{}case {}: {cause}", about(&problem.name), case.name))
                     }
                     None => blessing.perform(judge, &draft),
                 });
+                judge.notes.drain(..).for_each(|note| batch.note(&note));
                 let _ = std::fs::remove_file(draft);
             },
         );
         Ok(results.into_iter().filter_map(OnceLock::into_inner).collect())
+    }
+
+    /// Where a solver and the answers differ, only the user can say which is right.
+    fn check_trust(&self, batch: &Batch, author: &Entrant, judge: &mut Judge) -> Result<()> {
+        let Some(row) = author.wrong_on_small_case(judge) else { return Ok(()) };
+        let text = format!(
+            "{}{} gets WA on case {}, which has an answer",
+            about(&author.problem.name),
+            row.solver,
+            row.case
+        );
+        ensure!(self.subject.picks_solvers(), "{text}; name it with -s to trust it all the same");
+        if !self.overwrite {
+            batch.note(&Note::warning(text));
+        }
+        Ok(())
     }
 
     fn describe(&self, effect: &Effect) -> String {

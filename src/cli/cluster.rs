@@ -1,16 +1,16 @@
 //! `ojrun cluster`.
 
-use std::ffi::{OsStr, OsString};
-use std::os::unix::ffi::OsStrExt;
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
-use clap::parser::ValueSource;
+use anyhow::{Context, Result, anyhow, bail, ensure};
+
 use clap::{ArgMatches, Args, Command, Parser, value_parser};
 
 use super::args::ToleranceArgs;
 use super::outputs::{Inputs, OutputArgs};
 use super::report::present;
+use super::retype::{anchored, typed};
 use super::run::RunArgs;
 use super::session::{Needs, Session};
 use super::status::Status;
@@ -21,9 +21,11 @@ use crate::exec::Cancel;
 use crate::model::{Note, Problem, Report, Severity};
 use crate::report::Console;
 use crate::report::stored::{Merger, read_even_if_empty};
-use crate::text::{cache_folder, file_name};
+use crate::text::{cache_folder, escape, file_name, shown};
 
 const USUAL_SHARDS: usize = 8;
+const FOR_SUBMITTING: [&str; 8] =
+    ["paths", "detach", "dry_run", "shards", "partition", "account", "sbatch", "retries"];
 const CHANGED: &str =
     "its files have changed while it ran, so use `--cancel` and submit it again with `--resume`";
 
@@ -57,10 +59,10 @@ struct SlurmArgs {
     #[arg(long)]
     detach: bool,
     /// Follow a job again and write its reports [default: the last one from this folder]
-    #[arg(long, value_name = "JOB", num_args = 0..=1, conflicts_with_all = ["paths", "detach", "dry_run", "shards"])]
+    #[arg(long, value_name = "JOB", num_args = 0..=1, conflicts_with_all = FOR_SUBMITTING)]
     attach: Option<Option<String>>,
     /// Cancel a job that was left running [default: the last one from this folder]
-    #[arg(long, value_name = "JOB", num_args = 0..=1, conflicts_with_all = ["paths", "detach", "dry_run", "shards", "attach"])]
+    #[arg(long, value_name = "JOB", num_args = 0..=1, conflicts_with_all = FOR_SUBMITTING, conflicts_with = "attach")]
     cancel: Option<Option<String>>,
     /// Print the script and the sbatch command, and submit nothing
     #[arg(long)]
@@ -85,6 +87,9 @@ pub fn cluster(ClusterArgs { run, slurm }: ClusterArgs, matches: &ArgMatches) ->
     let report_flags = Vec::from_iter(
         typed(matches, Presentation::augment_args, &[]).into_iter().map(|it| anchored(it, &here)),
     );
+    if slurm.attach.is_some() || slurm.cancel.is_some() {
+        refuse_flags_of_a_run(matches)?;
+    }
     if let Some(name) = &slurm.cancel {
         let ticket = Ticket::find(name.as_deref())?;
         Slurm { name: ticket.name() }.cancel(ticket.cluster())?;
@@ -102,16 +107,16 @@ pub fn cluster(ClusterArgs { run, slurm }: ClusterArgs, matches: &ArgMatches) ->
     }
 }
 
-/// `--csv=FILE` as it is to be understood from any folder.
-fn anchored(flag: OsString, here: &Path) -> OsString {
-    let bytes = flag.as_bytes();
-    match bytes.iter().position(|&it| it == b'=').map(|at| bytes.split_at(at + 1)) {
-        Some((name, file)) if file != b"-" => OsString::from_iter([
-            OsStr::from_bytes(name),
-            here.join(OsStr::from_bytes(file)).as_os_str(),
-        ]),
-        _ => flag,
-    }
+fn refuse_flags_of_a_run(matches: &ArgMatches) -> Result<()> {
+    let harmless = Presentation::augment_args(Command::new(""));
+    let harmless =
+        Vec::from_iter(harmless.get_arguments().map(|it| it.get_id().as_str()).chain(["quiet"]));
+    typed(matches, RunArgs::augment_args, &harmless).first().map_or(Ok(()), |flag| {
+        bail!(
+            "`{}` cannot change a job that is submitted; cancel it and submit another",
+            escape(flag.as_encoded_bytes())
+        )
+    })
 }
 
 /// Builds what the tasks need and puts the job on record. `None` for a dry run, or after an interrupt.
@@ -244,6 +249,16 @@ fn follow(
                 interrupts.signal()
             }
         };
+    if let Some((file, is_during_job)) = ticket.changed_input() {
+        console.note(&if is_during_job {
+            Note::error(
+                &anyhow!("{} is not as it was when the job was submitted", shown(&file))
+                    .context(CHANGED),
+            )
+        } else {
+            Note::warning(format!("{} has changed since the job ended", shown(&file)))
+        });
+    }
     let (is_all_in, merged) = (console.count(Severity::Error) == 0, merger.finish()?);
     let errors = merged.1.iter().filter(|it| it.severity == Severity::Error).count();
     let status = (!merged.0.records.is_empty())
@@ -253,33 +268,4 @@ fn follow(
         ticket.discard();
     }
     Ok(signal.map(|signal| Status::Interrupted { signal }).or(status).unwrap_or(Status::Incomplete))
-}
-
-/// Those of the flags that `define` adds which were typed, in their order and each as one word.
-fn typed(matches: &ArgMatches, define: fn(Command) -> Command, left_out: &[&str]) -> Vec<OsString> {
-    let mut words: Vec<(usize, OsString)> = Vec::new();
-    for flag in define(Command::new("")).get_arguments() {
-        let id = flag.get_id().as_str();
-        if left_out.contains(&id) || matches.value_source(id) != Some(ValueSource::CommandLine) {
-            continue;
-        }
-        for (position, value) in matches
-            .indices_of(id)
-            .into_iter()
-            .flatten()
-            .zip(matches.get_raw(id).into_iter().flatten())
-        {
-            let start = match flag.get_long() {
-                Some(long) if !flag.get_action().takes_values() => {
-                    words.push((position, format!("--{long}").into()));
-                    continue;
-                }
-                Some(long) => format!("--{long}="),
-                None => if value.as_encoded_bytes().starts_with(b"-") { "./" } else { "" }.into(),
-            };
-            words.push((position, OsString::from_iter([start.as_ref(), value])));
-        }
-    }
-    words.sort();
-    words.into_iter().map(|it| it.1).collect()
 }

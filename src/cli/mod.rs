@@ -14,6 +14,7 @@ mod manual;
 mod outputs;
 mod repeat;
 mod report;
+mod retype;
 mod run;
 mod session;
 mod status;

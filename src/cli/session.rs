@@ -100,13 +100,10 @@ impl<'a> Session<'a> {
                 terms(&problems, flags),
             )
         });
-        let is_undone = !console.undone(running.tolerance.tolerated().skipped).is_empty();
+
         let job = JobId {
-            share: share.as_ref().map(|it| ShareId {
-                shard: it.shard,
-                terms: it.terms.clone(),
-                is_undone,
-            }),
+            share: share.as_ref().map(|it| ShareId { shard: it.shard, terms: it.terms.clone() }),
+            is_undone: !console.undone(running.tolerance.tolerated().skipped).is_empty(),
             ..Plan::new(&problems).id()
         };
         let journal = (!needs.judges_elsewhere)

@@ -10,6 +10,7 @@ use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::slurm::ArrayId;
+use crate::build::Stamp;
 use crate::exec::remove_folder;
 use crate::text::store::sibling;
 use crate::text::{cache_folder, escape, file_name, shown};
@@ -119,6 +120,19 @@ impl Ticket {
             Path::new(&self.order().working_folder),
         );
         bytes.split(|&it| it == 0).map(|it| folder.join(OsStr::from_bytes(it))).collect()
+    }
+
+    /// The first input to have changed since the job was submitted, and whether a task may have seen that.
+    pub fn changed_input(&self) -> Option<(PathBuf, bool)> {
+        let changed = |file: &Path| Stamp::of(file).map(|it| it.changed);
+        let (submitted, cache) = (changed(&self.script())?, cache_folder()?);
+        let ended =
+            (1..=self.order().shards).filter_map(|it| changed(&self.file(it, "json"))).max()?;
+        // The cache marks what it hands out as used.
+        let inputs = self.inputs().into_iter().filter(|it| it.is_file() && !it.starts_with(&cache));
+        let (time, file) =
+            inputs.filter_map(|it| Some((changed(&it).filter(|&it| it > submitted)?, it))).min()?;
+        Some((file, time <= ended))
     }
 
     pub fn cluster(&self) -> Option<&str> {

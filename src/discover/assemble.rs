@@ -58,12 +58,15 @@ pub fn assemble(tree: &Tree, name: String, choice: &Choice, request: &Request) -
     package.notes.iter().for_each(|note| tree.remarks.note(&problem.folder, note.clone()));
 
     let staff = Staff { tree, draft, layers: &layers, languages: &project.languages, package };
-    problem.checker = staff.judge(Helper::Checker, &mut problem.settings)?;
-    problem.interactor = staff.judge(Helper::Interactor, &mut problem.settings)?;
+
     if let Some(config) = &config {
         generated::add_cases(&staff, config, &mut problem.cases)?;
     }
-    problem.scoring = scoring(&staff, config.as_ref(), package, &mut problem)?.map(Arc::new);
+    if !request.wants_only_solvers {
+        problem.checker = staff.judge(Helper::Checker, &mut problem.settings)?;
+        problem.interactor = staff.judge(Helper::Interactor, &mut problem.settings)?;
+        problem.scoring = scoring(&staff, config.as_ref(), package, &mut problem)?.map(Arc::new);
+    }
     if request.validate {
         problem.validators = staff.validators()?;
         problem.invalid_inputs = package.invalid_inputs.clone();
@@ -80,16 +83,21 @@ pub fn assemble(tree: &Tree, name: String, choice: &Choice, request: &Request) -
     let helpers: Vec<&Path> = problem.helpers().filter_map(|it| it.path()).collect();
     let (solvers, reference) = lineup.settle(choice, &helpers, &request.forms)?;
     (problem.solvers, problem.reference) = (solvers, reference);
+    if request.is_debug {
+        problem.settings.is_debug = true;
+        problem.solvers.iter_mut().for_each(|it| it.program.switch_to_debug());
+    }
+    if request.wants_only_solvers {
+        return Ok(problem);
+    }
+
     problem.workshop = workshop(&staff, &lineup, &mut problem)?.map(Arc::new);
     problem.kit = request
         .kit
         .as_ref()
         .map(|named| kit::kit(&staff, &lineup, named, &mut problem))
         .transpose()?;
-    if request.is_debug {
-        problem.settings.is_debug = true;
-        problem.solvers.iter_mut().for_each(|it| it.program.switch_to_debug());
-    }
+
     let is_limit_given =
         above_package.iter().chain([&&package.overrides]).any(|it| it.time_limit.is_some());
     problem.limit_rule = limit_rule(

@@ -87,6 +87,8 @@ pub struct Request {
     pub is_debug: bool,
     /// Set where inputs are to be generated, so that a problem needs no cases.
     pub kit: Option<NamedKit>,
+    /// Set where the solvers will be judged by another problem's cases and rules.
+    pub wants_only_solvers: bool,
 }
 
 #[derive(Clone, Debug)]

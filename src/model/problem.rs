@@ -1,9 +1,10 @@
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use super::{
-    Case, Claim, Comparison, Coverage, Demand, Expectation, Kit, Making, Program, Protocol,
+    Call, Case, Claim, Comparison, Coverage, Demand, Expectation, Kit, Making, Program, Protocol,
     Scoring, Settings, Workshop,
 };
 
@@ -51,13 +52,17 @@ impl Problem {
             .chain(self.case_files())
     }
 
-    /// With those of the programs that make its cases.
+    /// With those that the generators are given.
     pub fn program_files(&self) -> impl Iterator<Item = &Path> {
+        let data = self.calls().flat_map(|it| &it.data).map(|(_, original)| original.as_path());
+        self.all_programs().flat_map(Program::files).chain(BTreeSet::from_iter(data))
+    }
+
+    /// With those that make its cases.
+    pub fn all_programs(&self) -> impl Iterator<Item = &Program> {
         let mut generators: Vec<&Arc<Program>> = Vec::new();
-        for recipe in self.cases.iter().filter_map(|it| it.recipe.as_deref()) {
-            if let Some(Making::Call(call)) = &recipe.input
-                && !generators.iter().any(|it| Arc::ptr_eq(it, &call.generator))
-            {
+        for call in self.calls() {
+            if !generators.iter().any(|it| Arc::ptr_eq(it, &call.generator)) {
                 generators.push(&call.generator);
             }
         }
@@ -65,8 +70,14 @@ impl Problem {
             .workshop
             .iter()
             .flat_map(|it| it.reference.iter().chain(it.validators.iter().map(|it| &it.program)));
-        let programs = self.programs().chain(makers).chain(generators.into_iter().map(Arc::as_ref));
-        programs.flat_map(Program::files)
+        self.programs().chain(makers).chain(generators.into_iter().map(Arc::as_ref))
+    }
+
+    fn calls(&self) -> impl Iterator<Item = &Call> {
+        self.cases.iter().filter_map(|it| match &it.recipe.as_deref()?.input {
+            Some(Making::Call(call)) => Some(call),
+            _ => None,
+        })
     }
 
     pub fn coverage(&self) -> Coverage {

@@ -10,7 +10,7 @@ use anyhow::{Result, bail};
 use super::git::{Changes, Repository};
 use super::{Former, Revision};
 use crate::batch::{Batch, Entrant};
-use crate::discover::{Argument, CheckerChoice, Overrides, Request, discover};
+use crate::discover::{Argument, Overrides, Request, discover};
 use crate::model::{Language, Problem, Program, Severity, Solver};
 use crate::text::{extension, file_stem, read_text};
 
@@ -109,13 +109,9 @@ impl<'a> Checkout<'a> {
         let discovery = discover(&Request {
             arguments,
             here: Some(self.folder.clone()),
-            overrides: Overrides {
-                checker: Some(CheckerChoice::None),
-                interactor: Some(CheckerChoice::None),
-                stubs: today.overrides.stubs.clone(),
-                ..Overrides::default()
-            },
+            overrides: Overrides { stubs: today.overrides.stubs.clone(), ..Overrides::default() },
             validate: false,
+            wants_only_solvers: true,
             filters: Default::default(),
             ..today.clone()
         })?;

@@ -182,8 +182,28 @@ fn a_lower_score_fails() {
     }
     let folder = Folder::with_case();
     folder.write("problem.toml", "protocol = 'cms'\nobjective = 'max'");
-    folder.write("checker.sh", r#"cat "$3""#).write("solvers/a.sh", "echo 0.5");
+    folder.write("solvers/checker.sh", r#"cat "$3""#).write("solvers/a.sh", "echo 0.5");
     folder.shell(&format!("git init -q && git add . && {GIT} commit -qm first")).exits(0);
     let run = folder.write("solvers/a.sh", "echo 0.25").run("--against HEAD --budget 0.1s");
     run.exits(1).says("a.sh scores 0.25 on the 1 case with a score both times, which is worse than the earlier 0.5");
+}
+
+#[test]
+fn generated_cases_that_only_a_checker_judges_can_be_gated() {
+    if !has("git") {
+        return;
+    }
+    let folder = Folder::of(
+        r#"@@ problem.toml: generate = [{ name = "g", seeds = 1 }]
+        @@ solvers/gen.sh: echo 7
+        @@ solvers/checker.sh: grep -q 7 "$2"
+        @@ solvers/a.sh: cat
+        @@ solvers/b.sh: cat"#,
+    );
+    folder.shell(&format!("git init -q && git add . && {GIT} commit -qm first")).exits(0);
+    folder
+        .write("solvers/a.sh", "echo 8")
+        .run("--against HEAD --budget 0.1s")
+        .exits(1)
+        .verdicts("WA AC");
 }

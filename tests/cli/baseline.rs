@@ -131,7 +131,7 @@ fn a_score_that_gets_worse_fails_though_no_verdict_changes() {
     ] {
         let folder = Folder::with_case();
         folder.write("problem.toml", format!("protocol = 'cms'\n{settings}"));
-        folder.write("checker.sh", r#"cat "$3""#);
+        folder.write("solvers/checker.sh", r#"cat "$3""#);
         let run = |score, flags| folder.write("solvers/a.sh", format!("echo {score}")).run(flags);
         run("0.5", "--csv base.csv");
         run("0.5", "--baseline base.csv").exits(0).omits("than the earlier");

@@ -19,7 +19,8 @@ fn missing_answers_are_written_only_from_clean_runs() {
         (2, "old\n".into(), "4\n".into())
     );
 
-    let run = folder.run("bless --overwrite --case 1 --case 2");
+    folder.run("bless --overwrite").exits(2).says("name it with -s");
+    let run = folder.run("bless solvers/a.sh --overwrite --case 1 --case 2");
     run.exits(0).shows("1 answer - old").shows("1 output + 2").says("1 replaced, 1 unchanged");
     assert_eq!(folder.read("out/1.txt"), "2\n");
     folder.run("bless --overwrite -c true --case 1").exits(1).says("printed nothing");
@@ -46,4 +47,28 @@ fn an_output_that_the_checker_rejects_is_no_answer() {
         .exits(1)
         .says("wrote 1.ans")
         .says("case 2: a.sh is rejected by the checker");
+}
+
+#[test]
+fn an_answer_that_other_inputs_share_is_not_replaced() {
+    let folder = Folder::of("@@ 1.in: 1\n@@ 1.out: old\n@@ 2.in: 2\n@@ 3.in: 3\n@@ 3.out: old");
+    folder.shell("ln -s 1.out 2.out && ln -s 3.in 4.in && ln -s 3.out 4.out").exits(0);
+    for case in ["1", "2"] {
+        folder
+            .run(&format!("bless -c cat --overwrite --case {case}"))
+            .exits(1)
+            .says("shares with other inputs");
+    }
+    folder.run("bless -c cat --overwrite").exits(1).says("2 refused");
+    assert_eq!(["1.out", "3.out", "4.out"].map(|it| folder.read(it)), ["old\n", "3\n", "3\n"]);
+}
+
+#[test]
+fn a_solver_that_crashes_does_not_pass_for_agreeing() {
+    let folder = Folder::of("@@ solvers/a.sh: cat\n@@ solvers/b.sh: exit 3\n@@ 1.in: 1");
+    folder
+        .run("bless")
+        .exits(0)
+        .says("wrote 1.ans")
+        .says("case 1: b.sh got RE, so it confirms nothing");
 }

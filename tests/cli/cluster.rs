@@ -61,3 +61,30 @@ fn what_keeps_a_job_from_being_submitted_is_said() {
     with_own_tools().exits(2).says("sbatch failed: invalid partition");
     folder.run("cluster --attach").exits(2).says("no job from this folder");
 }
+
+#[test]
+fn flags_that_come_too_late_are_refused() {
+    let folder = Folder::with_case();
+    folder.run("cluster --attach -t 5").exits(2).says("`--time-limit=5` cannot change a job");
+    folder.run("cluster --cancel --retries 1").exits(2).says("cannot be used with");
+    folder.run("cluster --attach -q --csv a.csv").exits(2).says("no job from this folder");
+}
+
+#[test]
+fn an_answer_that_changes_under_a_job_is_noticed_though_its_size_stays() {
+    for (before_task, after_task, code, words) in [
+        ("sleep 0.05; echo 8 > 1.in; echo 8 > 1.out", "", 2, "have changed while it ran"),
+        ("", "sleep 0.05; echo 8 > 1.out", 0, "1.out has changed since the job ended"),
+    ] {
+        let folder = Folder::of("@@ 1.in: 7\n@@ 1.out: 7");
+        // It runs the only task at once.
+        let sbatch = format!(
+            "{before_task}\nshift $(($# - 2))\nSLURM_ARRAY_TASK_ID=0 bash \"$@\"\n{after_task}\necho 1"
+        );
+        folder
+            .write_script("../bin/sbatch", &sbatch)
+            .write_script("../bin/scontrol", "true")
+            .write_script("../bin/squeue", "echo 1 0 COMPLETED");
+        folder.shell("PATH=$PWD/../bin:$PATH ojrun cluster -c cat").exits(code).says(words);
+    }
+}

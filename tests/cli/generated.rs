@@ -140,14 +140,14 @@ fn an_input_is_made_again_after_a_change_to_what_its_generator_reads() {
             "n = #",
         ),
         ("n = (pathlib.Path(here) / 'conf' / 'n').read_text()", "p/conf/n", "#"),
-        ("from common import n", "p/my n", "#"),
+        ("n = common.read()", "p/my n", "#"),
     ] {
         let folder = Folder::of(
             r#"@@ p/solvers/solution.sh: cat
             @@ p/solvers/small.sh: echo 1
-            @@ p/common.py: import os; n = open(os.path.dirname(__file__) + "/my n").read()"#,
+            @@ p/common.py: import os; read = lambda: open(os.path.dirname(__file__) + "/my n").read()"#,
         );
-        let start = "import os, pathlib, sys; here = os.path.dirname(__file__)";
+        let start = "import common, os, pathlib, sys; here = os.path.dirname(__file__)";
         folder
             .write("p/gen.py", format!("{start}\n{generator}\nprint(n)"))
             .write("p/problem.toml", SEEDS);

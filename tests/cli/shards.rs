@@ -70,7 +70,7 @@ fn only_the_merge_can_tell_that_a_solver_did_not_fail() {
         .write("lone/1.in", "1")
         .run(&format!("report {}", run_shards(&folder, "q lone", 2)))
         .exits(2)
-        .says("no rows in any shard");
+        .says("a part of the job has no rows");
 }
 
 #[test]
@@ -166,11 +166,16 @@ fn the_bundled_problems_give_the_same_rows_as_three_shards() {
 
 #[test]
 fn a_shard_from_before_an_edit_is_foreign() {
-    for (file, from, to) in
-        [("q/problem.toml", "70", "170"), ("q/2.in", "2", "22"), ("q/solvers/a.sh", "cat", "cat -")]
-    {
+    for (file, from, to) in [
+        ("q/problem.toml", "70", "170"),
+        ("q/2.in", "2", "22"),
+        ("q/solvers/a.sh", "cat", "cat -"),
+        ("ojrun.toml", "-e", "-u"),
+    ] {
         let folder = contest();
-        folder.run("q --shard 1/2 --csv 1.csv");
+        folder
+            .write("ojrun.toml", "languages.shell.extra_flags = '-e'")
+            .run("q --shard 1/2 --csv 1.csv");
         folder.write(file, folder.read(file).replace(from, to)).run("q --shard 2/2 --csv 2.csv");
         folder.run("report 1.csv 2.csv").exits(2).says("another job");
     }
@@ -194,4 +199,25 @@ fn a_gate_is_not_lost_in_a_merge_of_csvs() {
         .run(&format!("report {}", run_shards(&folder, "p --baseline base.csv", 2)))
         .exits(2)
         .says("--json");
+}
+
+#[test]
+fn an_edit_is_noticed_in_a_source_that_is_not_utf8() {
+    let folder = contest();
+    folder.write("q/solvers/a.sh", b"cat # \xe9").run("q --shard 1/2 --csv 1.csv");
+    folder.write("q/solvers/a.sh", b"cat # \xe8").run("q --shard 2/2 --csv 2.csv");
+    folder.run("report 1.csv 2.csv").exits(2).says("another job");
+}
+
+#[test]
+fn a_problem_that_could_not_be_read_is_still_missed_in_the_csv() {
+    let folder = contest();
+    folder.write("q/problem.toml", "time_limit = ").run("p q --csv whole.csv").exits(2);
+    folder.run("p q --shard 1/2 --csv 1.csv");
+    folder.run("p q --shard 2/2 --csv 2.csv");
+    folder.run("report 1.csv 2.csv --csv merged.csv").exits(2);
+    for file in ["whole.csv", "merged.csv"] {
+        let run = folder.run(&format!("report {file} --grades -"));
+        run.exits(2).says("a part of the job has no rows").says("a.sh,100,?");
+    }
 }

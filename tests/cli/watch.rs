@@ -113,3 +113,20 @@ fn a_command_runs_again_when_a_source_that_it_might_use_changes() {
     watching.save_by_renaming("h.py", "print(8)");
     watching.round().verdicts("WA");
 }
+
+#[test]
+fn what_a_generator_reads_counts() {
+    let folder = Folder::of(
+        r#"@@ problem.toml: generate = [{ name = "g", generator = "tools/gen.sh", arguments = "size.cfg" }]
+        @@ tools/gen.sh: cat "$1" "${0%/*}/words.lst"
+        @@ size.cfg: 1
+        @@ tools/words.lst: a
+        @@ solvers/a.sh: cat"#,
+    );
+    let mut watching = Watching::start(&folder, "");
+    watching.round().verdicts("AC");
+    for file in ["size.cfg", "tools/words.lst"] {
+        watching.save_by_renaming(file, "222");
+        watching.round().says(&format!("{file} has changed")).says("generated 1 input");
+    }
+}

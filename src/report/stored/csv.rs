@@ -78,13 +78,11 @@ pub fn write_grades(report: &Report, sink: &mut dyn Write) -> io::Result<()> {
     };
     let header = ["solver".into()]
         .into_iter()
-        .chain(sheet.problems.into_iter().map(title))
+        .chain(sheet.problems.iter().cloned().map(title))
         .chain(["total".into()]);
-    let rows = sheet.solvers.into_iter().map(|(solver, grades)| {
-        let total = Grade::total(&grades);
-        Vec::from_iter(
-            [as_text(solver)].into_iter().chain(grades.into_iter().chain([total]).map(cell)),
-        )
+    let rows = sheet.solvers.iter().map(|(solver, grades)| {
+        let cells = grades.iter().copied().chain([sheet.total(grades)]).map(cell);
+        Vec::from_iter([as_text(solver.clone())].into_iter().chain(cells))
     });
     write_table(sink, header, rows)
 }

@@ -69,7 +69,7 @@ impl Merger {
         let difference = match (&first.share, &job.share) {
             (None, None) => return Ok(()),
             (None, _) | (_, None) => "only one of them is a shard",
-            _ if first.whole() != job.whole() => "they have other problems, solvers or cases",
+            _ if !first.has_rows_of(job) => "they have other problems, solvers or cases",
             (Some(a), Some(b)) if a.shard.count != b.shard.count => {
                 "they are divided into different numbers of shards"
             }
@@ -90,9 +90,13 @@ impl Merger {
         }
         let mut notes = if is_sharded { self.gaps_in_shards() } else { self.gaps_in_jobs() };
         let is_whole = is_sharded && self.missing_rows() == 0;
-        let records = self.sorted(
-            self.jobs.keys().next().filter(|_| is_whole).map(|it| it.whole().to_string()),
-        )?;
+        let is_undone = self.jobs.keys().any(|it| it.is_undone);
+        let whole = self.jobs.keys().next().filter(|_| is_whole);
+        let records = self
+            .sorted(whole.map(|it| JobId { share: None, is_undone, ..it.clone() }.to_string()))?;
+        if is_undone && self.report.undone.is_empty() {
+            notes.push(Note::skipped("a part of the job has no rows; the run's own output or its `--json` report says why"));
+        }
         if self.hosts.len() > 1 {
             notes.push(Note::info(format!(
                 "the timings come from different hosts: {}",
@@ -133,26 +137,18 @@ impl Merger {
             (1..=count.saturating_sub(self.empty.len())).filter(|it| !present.contains(it));
         let absent: Vec<String> =
             absent.map(|number| Shard { number, count }.to_string()).collect();
-        let mut notes = Vec::from_iter(
-            match (self.missing_rows(), &absent[..]) {
-                (0, _) => None,
-                (rows, []) => Some(anyhow!("{rows} of the job's rows are missing from its shards")),
-                (rows, [only]) => {
-                    Some(anyhow!("shard {only} is missing, and with it {rows} of the job's rows"))
-                }
-                (rows, _) => Some(anyhow!(
-                    "the shards {} are missing, and with them {rows} of the job's rows",
-                    listed(&absent)
-                )),
+        let error = match (self.missing_rows(), &absent[..]) {
+            (0, _) => return Vec::new(),
+            (rows, []) => anyhow!("{rows} of the job's rows are missing from its shards"),
+            (rows, [only]) => {
+                anyhow!("shard {only} is missing, and with it {rows} of the job's rows")
             }
-            .map(|it| Note::error(&it)),
-        );
-        if shares.iter().any(|it| it.is_undone) && self.report.undone.is_empty() {
-            notes.push(Note::skipped(
-                "a part of the job has no rows in any shard; the shards' own output says why",
-            ));
-        }
-        notes
+            (rows, _) => anyhow!(
+                "the shards {} are missing, and with them {rows} of the job's rows",
+                listed(&absent)
+            ),
+        };
+        vec![Note::error(&error)]
     }
 
     /// Rows of a job that is now `whole` get its id.
