@@ -80,6 +80,19 @@ impl<'a> Homes<'a> {
         self.unsolved(&chain[..chain.iter().filter(|it| it.starts_with(ceiling)).count().max(1)])
     }
 
+    /// A site's settings file makes one problem of its folder, even where that is only called by a number.
+    pub fn of_site_data(&self, data: &Path) -> Result<Home> {
+        let home = self.of(data, data)?;
+        let folder = data.ancestors().find(|it| !is_generic(it)).unwrap_or(data);
+        if home.named_cases.is_some() || home.folder.starts_with(folder) {
+            Ok(home)
+        } else if home.places.is_empty() {
+            self.own(folder, false)
+        } else {
+            Ok(Home { name: self.path_name(folder)?, ..home })
+        }
+    }
+
     fn is_owner(&self, folder: &Path) -> Result<bool> {
         Ok(folder.join(PROBLEM_FILE).is_file() || has_solvers(self.tree, folder)?)
     }

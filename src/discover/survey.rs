@@ -155,7 +155,7 @@ impl<'a> Survey<'a> {
         let package =
             Package::read(self.tree, folder, format).map_err(|error| format!("{error:#}"));
         let home = if format.is_data_only {
-            self.homes.of(folder, folder)?
+            self.homes.of_site_data(folder)?
         } else {
             self.homes.own(folder, true)?
         };

@@ -181,3 +181,20 @@ fn dmoj_settings_that_change_a_verdict_are_obeyed() {
         assert_eq!(run.verdicts(verdicts).column("total_score")[0], total, "{settings}");
     }
 }
+
+#[test]
+fn problems_that_are_called_by_numbers_stay_apart() {
+    for (place, file, settings) in
+        [("/testdata", "config.yaml", "time: 1s"), ("", "init.yml", "points: 5")]
+    {
+        let folder = Folder::new(&[]);
+        for number in [1, 2, 10] {
+            for (name, text) in [(file, settings), ("1.in", "7"), ("1.out", "7")] {
+                folder.write(&format!("{number}{place}/{name}"), text);
+            }
+        }
+        folder.run("-c cat --problem 10").keys("10:cat:1");
+        let run = folder.write("1/solvers/a.sh", "cat").run("");
+        run.keys("1:a.sh:1").says("in 2").says("in 10").says("2 parts above went unjudged");
+    }
+}
