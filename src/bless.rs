@@ -41,7 +41,7 @@ pub enum Effect {
     Refused(String),
 }
 
-/// The answers that cannot be replaced without changing that of some other input.
+/// The answers that cannot be replaced without changing an input, or the answer of some other one.
 pub fn shared_answers(problem: &Problem) -> HashSet<&Path> {
     let mut uses: HashMap<PathBuf, usize> = HashMap::new();
     problem
@@ -49,8 +49,12 @@ pub fn shared_answers(problem: &Problem) -> HashSet<&Path> {
         .flat_map(Path::canonicalize)
         .for_each(|it| *uses.entry(it).or_default() += 1);
     let uses = |path: &Path| path.canonicalize().ok().and_then(|it| uses.get(&it));
+    let inputs: HashSet<PathBuf> =
+        problem.cases.iter().flat_map(|it| it.input.canonicalize()).collect();
     let is_shared = |input: &Path, answer: &Path| {
-        uses(answer) > uses(input) || (answer.is_symlink() && !input.is_symlink())
+        answer.canonicalize().is_ok_and(|it| inputs.contains(&it))
+            || uses(answer) > uses(input)
+            || (answer.is_symlink() && !input.is_symlink())
     };
     problem
         .cases
@@ -106,7 +110,7 @@ impl Blessing<'_> {
             Outcome::Different(_) if self.shared_answers.contains(&*path) => refused(
                 &solver.name,
                 format!(
-                    "differs from {}, which a link or a listing shares with other inputs",
+                    "differs from {}, which is an input too, or is shared with other inputs",
                     shown(&path)
                 ),
             ),

@@ -125,7 +125,8 @@ pub fn parse_file_name(text: &str) -> Result<String, String> {
 
 /// Scores are sums of fractions, so their last digits mean nothing.
 pub fn is_same_score(one: f64, other: f64) -> bool {
-    (one - other).abs() <= 1e-9 * one.abs().max(other.abs()).max(1.0)
+    // With the upper bound, whole numbers are told apart however large they are.
+    (one - other).abs() <= (1e-9 * one.abs().max(other.abs())).clamp(1e-9, 0.01)
 }
 
 /// Without the noise that sums of fractions leave in the last digits.

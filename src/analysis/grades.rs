@@ -41,7 +41,7 @@ impl Grades {
         }
         let mut solvers = Vec::from_iter(by_solver);
         solvers.sort_by(|a, b| natural(&a.0, &b.0));
-        Self { problems, solvers, is_undone: jobs.iter().any(|(job, _)| job.is_undone) }
+        Self { problems, solvers, is_undone: is_short || jobs.iter().any(|(job, _)| job.is_undone) }
     }
 
     pub fn total(&self, grades: &[Grade]) -> Grade {

@@ -38,7 +38,12 @@ impl Builder<'_> {
             language: Arc::new(language),
             entry,
             linked: inside(&bundle.linked),
-            imported: bundle.files.keys().map(|path| folder.join(path)).collect(),
+            imported: bundle
+                .files
+                .keys()
+                .chain(bundle.texts.keys())
+                .map(|path| folder.join(path))
+                .collect(),
             bundle: None,
         };
         let built = self.build_source(bench, &source)?;

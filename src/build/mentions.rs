@@ -13,9 +13,11 @@ use crate::model::Program;
 use crate::text::{absolute, extension, read_text};
 
 const QUOTES: [char; 2] = ['"', '\''];
+const EVER_CHANGING: [&str; 3] = ["/dev", "/proc", "/sys"];
 const MOST_SOURCES: usize = 200;
 const MOST_NAMES: usize = 2000;
 const MOST_PIECES: usize = 4;
+const MOST_LEVELS: usize = 2;
 const MOST_IN_FOLDER: usize = 2000;
 
 /// Those by a program's sources, such as a word list, a helper script, or a folder that it puts on
@@ -32,18 +34,35 @@ pub fn mentioned_in(program: &Program) -> BTreeSet<PathBuf> {
         let has_bare_names = index == 0 || matches!(extension(&source), "sh" | "bash");
         let bare = names(if has_bare_names { &text } else { "" })
             .filter(|it| extension(it.as_ref()).starts_with(char::is_alphabetic));
-        let names = BTreeSet::from_iter(bare.map(String::from).chain(quoted_paths(&text)));
+        let quoted = quoted_paths(&text);
+        let names = BTreeSet::from_iter(bare.chain(quoted.iter().map(String::as_str)));
         // A lone dot is far more often a cell of a grid than the folder.
-        for name in names.iter().filter(|it| it.contains(char::is_alphanumeric)).take(MOST_NAMES) {
-            let places = BTreeSet::from([&source, &queue[0]].map(|it| it.with_file_name(name)));
-            for file in places.iter().flat_map(|it| absolute(it)).flat_map(|it| files_at(&it)) {
-                if !sources.contains(&file.as_path()) && found.insert(file.clone()) {
-                    queue.extend(languages.is_code(&file).then_some(file));
-                }
+        let names =
+            names.into_iter().filter(|it| it.contains(char::is_alphanumeric)).take(MOST_NAMES);
+        let near = names.flat_map(|name| {
+            BTreeSet::from([&source, &queue[0]].map(|it| it.with_file_name(name)))
+        });
+        let near = near.flat_map(|it| absolute(&it)).flat_map(|it| files_at(&it));
+        for file in Vec::from_iter(near.chain(far_files(&source, &text, &quoted))) {
+            if !sources.contains(&file.as_path()) && found.insert(file.clone()) {
+                queue.extend(languages.is_code(&file).then_some(file));
             }
         }
     }
     found
+}
+
+/// Those that it names in full, or from a folder above its own if it has a way to climb there.
+fn far_files(source: &Path, text: &str, quoted: &[String]) -> Vec<PathBuf> {
+    let climbs = ["parent", "dirname"].iter().any(|word| text.contains(word));
+    let above = source.ancestors().skip(2).take(if climbs { MOST_LEVELS } else { 0 });
+    let climbed = above.flat_map(|folder| quoted.iter().take(MOST_NAMES).map(|it| folder.join(it)));
+    let in_full = text
+        .split(QUOTES)
+        .filter(|it| it.starts_with('/') && !it.contains('\n'))
+        .map(PathBuf::from);
+    let in_full = in_full.filter(|it| !EVER_CHANGING.iter().any(|folder| it.starts_with(folder)));
+    climbed.chain(in_full.take(MOST_NAMES)).filter(|it| it.is_file()).collect()
 }
 
 /// Each name in quotes, and those that follow each other on a line as one path, as in `join("..", "lib")`.

@@ -65,6 +65,7 @@ impl Against<'_> {
         }));
         self.account_for_untimed(&formers, &old_records, batch);
         self.remark_on_checkout(&checkout, &old_prepared, batch);
+        self.remark_on_references(&checkout, &session.problems, batch);
 
         let mut olds: HashMap<Key, (Standing, Option<Entrant>)> = Standing::all(&old_records)
             .zip(old_prepared.entrants())
@@ -154,6 +155,20 @@ impl Against<'_> {
                     Note::skipped(text)
                 });
             }
+        }
+    }
+
+    /// A reference that has gone wrong is right by its own answers, and all the others seem always to have failed.
+    fn remark_on_references(&self, checkout: &Checkout, problems: &[Problem], batch: &Batch) {
+        let references = problems.iter().filter_map(|it| it.workshop.as_ref()?.reference.as_ref());
+        for file in
+            references.filter_map(|it| it.files().into_iter().find(|it| checkout.has_changed(it)))
+        {
+            batch.note(&Note::warning(format!(
+                "{} has changed since {}, and today's makes the answers for both sides",
+                shown(file),
+                self.revision.name
+            )));
         }
     }
 

@@ -11,7 +11,7 @@ use crate::build::mentioned_in;
 use crate::exec::Cancel;
 use crate::model::{Note, Problem, Rows, Verdict};
 use crate::report::{Console, summary};
-use crate::text::{absolute, shown};
+use crate::text::{absolute, cache_folder, shown};
 use crate::watch::Watcher;
 
 /// Of the last failures, this many go first.
@@ -43,7 +43,8 @@ pub fn watch(args: RunArgs) -> Result<Status> {
         .collect::<Result<_>>()?;
     paths.extend(args.subject.paths.is_empty().then(std::env::current_dir).transpose()?);
     let written = args.outputs.paths().chain(args.running.kept_folders().map(PathBuf::as_path));
-    let written: Vec<PathBuf> = written.map(absolute).collect::<Result<_, _>>()?;
+    let mut written: Vec<PathBuf> = written.map(absolute).collect::<Result<_, _>>()?;
+    written.extend(cache_folder().map(|it| it.canonicalize().unwrap_or(it)));
     let mut memo = Memo::default();
     loop {
         let watcher = Watcher::new(&paths, written.clone());

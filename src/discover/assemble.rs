@@ -20,7 +20,7 @@ use crate::model::{
     Answer, Case, Inference, LimitRule, Making, Match, Note, Problem, Scoring, Setting, Solver,
     Workshop, spelled,
 };
-use crate::text::{about, file_name, listed, shown};
+use crate::text::{about, file_name, listed, shell_path, shown};
 
 pub fn assemble(tree: &Tree, name: String, choice: &Choice, request: &Request) -> Result<Problem> {
     let (draft, loose) = (&*choice.draft, Package::default());
@@ -211,8 +211,22 @@ fn scoring(
 
 /// The package's fittings, with the stubs that are asked for or the graders that are found.
 fn with_stubs(staff: &Staff, problem: &mut Problem) -> Result<Fittings> {
-    let found =
-        || staff.found(Helper::Grader).filter(|it| Helper::is_plainly_named(it)).cloned().collect();
+    let found = || {
+        let graders =
+            staff.found(Helper::Grader).filter(|it| Helper::is_plainly_named(it)).cloned();
+        // In a script, nothing tells a solver that wants the grader from one that does not.
+        let (usable, scripts): (Vec<_>, Vec<_>) = graders
+            .partition(|it| staff.languages.of_program(it).is_none_or(|it| it.main.is_some()));
+        for path in scripts {
+            let text = format!(
+                "{} is not used as a stub; `--stub {}` would use it",
+                shown(&path),
+                shell_path(&path)
+            );
+            staff.tree.remarks.warn(&path, text);
+        }
+        usable
+    };
     let configured = staff.layers.pick(|it| it.stubs.clone());
     let is_guess = configured.is_none();
     let (stubs, origin): (Vec<PathBuf>, &str) =

@@ -118,7 +118,9 @@ impl Judge<'_> {
         let pass =
             Pass { job, programs, input: &input, answer: answer.as_ref(), desk: Some(&desk) };
         let checked = self.check(pass, &b"?nonsense?\n"[..])?;
-        Ok(checked.is_some_and(|(ruling, _)| ruling.verdict == Verdict::Accepted))
+        // A message for the next pass may be anything.
+        let is_final = desk.take_next_input(2)?.is_none();
+        Ok(is_final && checked.is_some_and(|(ruling, _)| ruling.verdict == Verdict::Accepted))
     }
 
     /// The ruling and the checker's standard error, or `None` where there is no checker.

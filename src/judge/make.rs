@@ -63,11 +63,15 @@ impl Judge<'_> {
         answer: &Path,
     ) -> Result<Option<String>> {
         let input = CaseFile::open(&job.case.input)?;
-        let programs = Programs { checker: None, ..programs };
+        // Only the checker can lead on to a later pass, but it has no answer to judge by.
+        let checker = programs.checker.filter(|_| job.problem.settings.passes > 1);
+        let programs = Programs { checker, ..programs };
         let outcome =
             self.run_passes(Pass { job, programs, input: &input, answer: None, desk: None }, None)?;
         let verdict = outcome.ruling.verdict;
-        if !verdict.is_clean() && verdict != Verdict::Partial {
+        let is_moot =
+            checker.is_some() && programs.interactor.is_none() && outcome.ruling.is_checkers;
+        if !is_moot && !verdict.is_clean() && verdict != Verdict::Partial {
             let cause =
                 with_last_words(format!("{verdict}, {}", outcome.ruling.message), &outcome.errors);
             return if verdict.is_failure() { Ok(Some(cause)) } else { Err(anyhow!(cause)) };

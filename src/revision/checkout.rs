@@ -33,7 +33,7 @@ impl<'a> Checkout<'a> {
         let is_declaration = |path: &Path| {
             problems.iter().any(|it| it.settings_files.iter().any(|file| file == path))
         };
-        // Cases are large and not needed, but for an empty one that makes each problem's folder one.
+        // Cases are large, so empty files stand in: a package wants all that it lists, and any problem one.
         let cases: BTreeSet<PathBuf> = problems
             .iter()
             .flat_map(Problem::case_files)
@@ -46,11 +46,13 @@ impl<'a> Checkout<'a> {
             .filter(|it| !is_declaration(it))
             .filter_map(|it| relative(it))
             .collect();
-        let what = (&repository.root, commit, &cases, &stand_ins);
+        let what = ("with empty cases", &repository.root, commit, &cases, &stand_ins);
         let folder = batch.cache().filled_once(what, batch.host, |folder| {
-            repository.export(commit, &cases, folder)?;
+            let left_out = repository.export(commit, &cases, folder)?;
             fs::create_dir(folder.join(".git"))?;
-            stand_ins.iter().try_for_each(|path| create_empty(folder, path))
+            BTreeSet::from_iter(left_out.iter().chain(&stand_ins))
+                .into_iter()
+                .try_for_each(|path| create_empty(folder, path))
         })?;
         let mut changes = repository.changes_since(commit)?;
         changes.touched.retain(|path| !cases.contains(path));
@@ -131,7 +133,7 @@ impl<'a> Checkout<'a> {
         Some(self.folder.join(self.repository.relative(today)?))
     }
 
-    fn has_changed(&self, today: &Path) -> bool {
+    pub fn has_changed(&self, today: &Path) -> bool {
         self.old_path(today).is_some_and(|old| fs::read(old).ok() != fs::read(today).ok())
     }
 

@@ -78,8 +78,13 @@ impl Repository {
         Ok(changes)
     }
 
-    /// Writes the commit's files, and those of its submodules, into `target`.
-    pub fn export(&self, commit: &str, left_out: &BTreeSet<PathBuf>, target: &Path) -> Result<()> {
+    /// Writes the commit's files, and those of its submodules, into `target`. Returns those that it left out.
+    pub fn export(
+        &self,
+        commit: &str,
+        unwanted: &BTreeSet<PathBuf>,
+        target: &Path,
+    ) -> Result<Vec<PathBuf>> {
         let notes = tempfile::tempdir_in(target)?;
         let with_own_index = || {
             let mut command = git(&self.root);
@@ -88,7 +93,7 @@ impl Repository {
             command
         };
         run(with_own_index().args(["read-tree", commit]))?;
-        let mut wanted = Vec::new();
+        let (mut wanted, mut left_out) = (Vec::new(), Vec::new());
         for entry in entries(&run(with_own_index().args(["ls-files", "--stage", "-z"]))?) {
             let tab = entry
                 .iter()
@@ -109,7 +114,9 @@ impl Repository {
                         )
                     })?;
                 }
-            } else if !left_out.contains(name) {
+            } else if unwanted.contains(name) {
+                left_out.push(name.to_owned());
+            } else {
                 wanted.extend(entry[tab + 1..].iter().chain(b"\0"));
             }
         }
@@ -117,7 +124,7 @@ impl Repository {
         fs::write(&list, wanted)?;
         let mut checkout = with_own_index();
         checkout.args(["checkout-index", "-z", "--stdin", "--prefix"]).arg(target.join(""));
-        run(checkout.stdin(File::open(list)?)).map(drop)
+        run(checkout.stdin(File::open(list)?)).map(|_| left_out)
     }
 }
 

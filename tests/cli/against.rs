@@ -207,3 +207,33 @@ fn generated_cases_that_only_a_checker_judges_can_be_gated() {
         .exits(1)
         .verdicts("WA AC");
 }
+
+#[test]
+fn a_package_that_lists_its_cases_can_be_gated() {
+    if !has("git") {
+        return;
+    }
+    let folder = Folder::of(
+        "@@ init.yml: test_cases: [{in: 1.in, out: 1.out}, {in: 2.in, out: 2.out}]
+        @@ solvers/a.sh: cat\n@@ 1.in: 1\n@@ 1.out: 1\n@@ 2.in: 2\n@@ 2.out: 2",
+    );
+    folder.shell(&format!("git init -q && git add . && {GIT} commit -qm first")).exits(0);
+    let run = folder.write("solvers/a.sh", "echo 1").run("--against HEAD --budget 0.1s");
+    run.exits(1).says("a.sh has 1 new failure: 2");
+}
+
+#[test]
+fn a_reference_that_has_changed_is_pointed_out() {
+    if !has("git") {
+        return;
+    }
+    let folder = Folder::of(
+        r#"@@ problem.toml: generate = [{ name = "g", seeds = 1 }]
+        @@ solvers/gen.sh: echo 7
+        @@ solvers/sol.sh: cat"#,
+    );
+    folder.shell(&format!("git init -q && git add . && {GIT} commit -qm first")).exits(0);
+    folder.run("--against HEAD").omits("makes the answers");
+    let run = folder.write("solvers/sol.sh", "echo 8").run("--against HEAD --budget 0.1s");
+    run.says("sol.sh has changed since HEAD, and today's makes the answers for both sides");
+}

@@ -14,7 +14,7 @@ const PROBLEM: [(&str, &str); 4] = [
 ];
 
 /// The same files under each of the prefixes.
-fn zip(folder: &Folder, name: &str, prefixes: &[&str], more: &[(&str, &str)]) {
+pub fn zip(folder: &Folder, name: &str, prefixes: &[&str], more: &[(&str, &str)]) {
     let mut writer = ZipWriter::new(File::create(folder.path(name)).unwrap());
     let repeated = prefixes
         .iter()

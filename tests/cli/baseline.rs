@@ -139,3 +139,33 @@ fn a_score_that_gets_worse_fails_though_no_verdict_changes() {
         run(better, "--baseline base.csv").exits(0).says("which is better than the earlier");
     }
 }
+
+#[test]
+fn totals_are_compared_as_shares_whatever_cases_have_been_added() {
+    let settings = |points| {
+        format!(
+            "solvers.'a.sh'.score = [0, 100]\n[[groups]]\nname = 'all'\ncases = ['*']\naggregation = 'sum'\npoints = {points}"
+        )
+    };
+    let folder = Folder::with_case();
+    folder.write("problem.toml", settings(100)).write("solvers/a.sh", "cat").run("--csv base.csv");
+    folder.add("@@ 2.in: 2\n@@ 2.out: 2").run("--baseline base.csv").exits(0).omits("earlier");
+    folder.write("problem.toml", settings(10)).run("--baseline base.csv").exits(0).omits("earlier");
+    let run = folder.write("solvers/a.sh", "echo 2").run("--baseline base.csv --csv now.csv");
+    run.exits(1).says("scores 5 out of 10, which is worse than the earlier 100 out of 100");
+    folder.run("report now.csv").says("worse scores and vanished cases are not in a CSV");
+}
+
+#[test]
+fn with_an_objective_no_lost_case_and_no_last_digit_slips_through() {
+    let folder = Folder::with_case();
+    folder.write("problem.toml", "objective = 'min'\nsolvers.'a.sh'.allow = ['WA']");
+    folder.write(
+        "solvers/checker.sh",
+        r#"grep -q 6 "$2" || exit 1; echo points $(cat "$2") >&2; exit 7"#,
+    );
+    let run = |score, flags| folder.write("solvers/a.sh", format!("echo {score}")).run(flags);
+    run("6000000000", "--csv base.csv").exits(0).says("a.sh: 1 AC");
+    run("6000000003", "--baseline base.csv").exits(1).says("worse than the earlier 6000000000");
+    run("none", "--baseline base.csv").exits(1).says("a.sh no longer scores on 1 case: 1");
+}

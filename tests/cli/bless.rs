@@ -57,7 +57,7 @@ fn an_answer_that_other_inputs_share_is_not_replaced() {
         folder
             .run(&format!("bless -c cat --overwrite --case {case}"))
             .exits(1)
-            .says("shares with other inputs");
+            .says("shared with other inputs");
     }
     folder.run("bless -c cat --overwrite").exits(1).says("2 refused");
     assert_eq!(["1.out", "3.out", "4.out"].map(|it| folder.read(it)), ["old\n", "3\n", "3\n"]);
@@ -71,4 +71,24 @@ fn a_solver_that_crashes_does_not_pass_for_agreeing() {
         .exits(0)
         .says("wrote 1.ans")
         .says("case 1: b.sh got RE, so it confirms nothing");
+}
+
+#[test]
+fn an_input_that_is_its_own_answer_is_not_replaced() {
+    let folder = Folder::of("@@ init.yml: test_cases: [{in: 1.txt, out: 1.txt}]\n@@ 1.txt: 1");
+    folder.run("bless -c 'echo 2' --overwrite").exits(1).says("is an input too");
+    assert_eq!(folder.read("1.txt"), "1\n");
+}
+
+#[test]
+fn the_answer_of_several_passes_is_the_last_ones_output() {
+    let folder = Folder::of(
+        r#"@@ problem.toml: protocol = "kattis" / passes = 2
+        @@ solvers/a.sh: read n; echo $((n * 10))
+        @@ solvers/checker.sh: if grep -qx 1 "$1"; then cat > "$3/nextpass.in"; else cmp -s - "$2" || exit 43; fi; exit 42
+        @@ 1.in: 1"#,
+    );
+    folder.run("bless").exits(0);
+    assert_eq!(folder.read("1.ans"), "100\n");
+    folder.run("").verdicts("AC").omits("nonsense");
 }

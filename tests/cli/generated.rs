@@ -140,6 +140,8 @@ fn an_input_is_made_again_after_a_change_to_what_its_generator_reads() {
             "n = #",
         ),
         ("n = (pathlib.Path(here) / 'conf' / 'n').read_text()", "p/conf/n", "#"),
+        ("n = (pathlib.Path(here).parent / 'data' / 'n').read_text()", "data/n", "#"),
+        ("n = open('ROOT/far/n').read()", "far/n", "#"),
         ("n = common.read()", "p/my n", "#"),
     ] {
         let folder = Folder::of(
@@ -147,6 +149,7 @@ fn an_input_is_made_again_after_a_change_to_what_its_generator_reads() {
             @@ p/solvers/small.sh: echo 1
             @@ p/common.py: import os; read = lambda: open(os.path.dirname(__file__) + "/my n").read()"#,
         );
+        let generator = generator.replace("ROOT/", folder.path("").to_str().unwrap());
         let start = "import common, os, pathlib, sys; here = os.path.dirname(__file__)";
         folder
             .write("p/gen.py", format!("{start}\n{generator}\nprint(n)"))

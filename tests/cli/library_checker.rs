@@ -69,3 +69,12 @@ fn a_broken_info_file_is_named_with_its_line() {
             .says(complaint);
     }
 }
+
+#[test]
+fn the_parameters_can_be_read_under_strict() {
+    if has("g++") && has_sandbox() {
+        let folder = repository();
+        std::fs::remove_file(folder.path("math/twice/params.h")).unwrap();
+        folder.run("--sandbox strict --variant correct.cpp --case random_00").verdicts("AC");
+    }
+}

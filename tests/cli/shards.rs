@@ -221,3 +221,12 @@ fn a_problem_that_could_not_be_read_is_still_missed_in_the_csv() {
         run.exits(2).says("a part of the job has no rows").says("a.sh,100,?");
     }
 }
+
+#[test]
+fn a_total_is_open_where_a_report_has_lost_a_whole_problem() {
+    let folder = contest();
+    folder.run("q r --csv all.csv");
+    folder
+        .write("cut.csv", String::from_iter(folder.read("all.csv").split_inclusive('\n').take(11)));
+    folder.run("report cut.csv --grades -").exits(2).says("a.sh,100,?");
+}

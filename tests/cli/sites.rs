@@ -133,6 +133,11 @@ fn faults_are_named_with_their_line() {
         ),
         ("init.yml", "test_cases: []\ngenerator: g.cpp", "line 2: `generator` is not supported"),
         ("init.yml", "archive: /etc/x.zip", "leads out of the package"),
+        (
+            "init.yml",
+            "test_cases: [{in: 1.in}]\npretest_test_cases: [{batched: [{in: 2.in}]}]",
+            "`batched` is not supported here",
+        ),
     ] {
         problem(file, settings).run("").exits(2).says(complaint);
     }
@@ -197,4 +202,13 @@ fn problems_that_are_called_by_numbers_stay_apart() {
         let run = folder.write("1/solvers/a.sh", "cat").run("");
         run.keys("1:a.sh:1").says("in 2").says("in 10").says("2 parts above went unjudged");
     }
+}
+
+#[test]
+fn a_batch_that_dmoj_would_cut_short_gets_a_warning() {
+    let batch = "test_cases: [{batched: [{in: 1.in, out: 1.out}, {in: 2.in, out: 2.out}]}]";
+    problem("init.yml", batch).run("").omits("DMOJ gives it nothing");
+    problem("init.yml", &format!("{batch}\nchecker: linecount"))
+        .run("")
+        .says("DMOJ gives it nothing");
 }

@@ -50,3 +50,15 @@ fn a_stranger_cannot_have_an_answer_copied_in() {
         folder.run("--variant thief --sandbox strict").verdicts("CE");
     }
 }
+
+#[test]
+fn a_grader_in_a_language_without_entry_points_must_be_asked_for() {
+    if has("python3") {
+        let folder = Folder::with_case();
+        folder
+            .write("solvers/a.py", "same = lambda n: n")
+            .write("solvers/grader.py", "import solution\nprint(solution.same(input()))");
+        folder.run("").verdicts("WA").says("`--stub solvers/grader.py` would use it");
+        folder.run("--stub solvers/grader.py").verdicts("AC").omits("would use it");
+    }
+}

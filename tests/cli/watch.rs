@@ -130,3 +130,17 @@ fn what_a_generator_reads_counts() {
         watching.round().says(&format!("{file} has changed")).says("generated 1 input");
     }
 }
+
+#[test]
+fn an_archive_of_cases_counts_and_its_unpacking_does_not() {
+    let folder = Folder::of("@@ init.yml: archive: d.zip\n@@ solvers/a.sh: cat");
+    let pack = |answer| {
+        crate::archives::zip(&folder, "../d.zip", &[], &[("1.in", "7"), ("1.out", answer)]);
+        folder.shell("mv ../d.zip d.zip").exits(0);
+    };
+    pack("7");
+    let mut watching = Watching::start(&folder, "");
+    watching.round().verdicts("AC");
+    pack("8");
+    watching.round().says("d.zip has changed").verdicts("WA");
+}

@@ -11,8 +11,12 @@ use anyhow::{Result, bail};
 use super::archive;
 use super::listed::{Namer, has_inputs, has_key};
 use super::package::{Format, Package, Site};
+use super::settings::CheckerChoice;
 use super::yaml::Node;
-use crate::model::{Acceptance, Case, Fold, Group, Making, Member, Recipe, Scoring, Terms, Worth};
+use crate::model::{
+    Acceptance, Case, Fold, Group, Making, Member, Note, Recipe, Scoring, Standard, Terms, Worth,
+};
+use crate::text::shown;
 
 pub const FORMAT: Format = Format { name: "DMOJ", recognises, read, is_data_only: true };
 const FILE: &str = "init.yml";
@@ -48,8 +52,9 @@ fn read(site: Site) -> Result<Package> {
     package.overrides.output_limit =
         root.at(&["output_limit_length"], Node::number)?.map(|it| it as u64);
     judges::read(site, &root, &mut package)?;
-    let unpacked =
-        root.at(&["archive"], |it| archive::unpacked(&it.parsed(|it| site.file(it))?))?;
+    let zip = root.at(&["archive"], |it| it.parsed(|it| site.file(it)))?;
+    let unpacked = zip.as_deref().map(archive::unpacked).transpose()?;
+    package.files.extend(zip);
     let data = Site { folder: unpacked.as_deref().unwrap_or(site.folder), ..site };
     let entries = match root.get("test_cases")? {
         Some(list) if !list.is_map() => {
@@ -58,16 +63,17 @@ fn read(site: Site) -> Result<Package> {
         formats => patterns::matched(data, formats.unwrap_or(&root))?,
     };
     let pretest = |node| {
-        Ok(Entry {
-            is_pretest: true,
-            is_batch: false,
-            points: Some(0.0),
-            ..listed(site, data, node)?
-        })
+        refuse(node, &["batched"])?;
+        Ok(Entry { is_pretest: true, points: Some(0.0), ..listed(site, data, node)? })
     };
     let pretests = root.get("pretest_test_cases")?.map_or(&[][..], Node::list);
     let pretests: Vec<Entry> = pretests.iter().map(pretest).collect::<Result<_>>()?;
 
+    let counts_lines =
+        matches!(package.overrides.checker, Some(CheckerChoice::Standard(Standard::Linecount)));
+    if counts_lines && entries.iter().any(|it| it.files.len() > 1) {
+        package.notes.push(Note::warning(format!("{}: a batch earns the least of its cases here, while DMOJ gives it nothing if `linecount` finds a wrong line before its last case", shown(&package.files[0]))));
+    }
     let usual_points = root.at(&["points"], Node::number)?.unwrap_or(1.0);
     let (mut namer, mut members, mut gates, mut batches) =
         (Namer::default(), Vec::new(), Vec::new(), 0);

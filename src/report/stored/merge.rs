@@ -103,8 +103,10 @@ impl Merger {
                 listed(&self.hosts)
             )));
         }
-        if is_sharded && self.has_lost_findings {
-            notes.push(Note::skipped("vanished cases and slowdowns are not in the shards' CSVs; merge their `--json` reports"));
+        if self.has_lost_findings {
+            let text = "slowdowns, worse scores and vanished cases are not in a CSV; use the `--json` reports";
+            // Each shard has seen only a part, so their merge is what decides.
+            notes.push(if is_sharded { Note::skipped(text) } else { Note::warning(text) });
         }
         notes.extend(self.report.undone.iter().map(Note::skipped));
         Ok((Report { records, ..self.report }, notes))
