@@ -45,6 +45,19 @@ struct Distance {
     rank: u8,
 }
 
+/// Two files that may pair, by their indices.
+struct Link {
+    input: usize,
+    answer: usize,
+    distance: Distance,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Side {
+    Input,
+    Answer,
+}
+
 /// `is_named` tells the files that the user called inputs.
 pub fn pair<'a>(paths: &[&'a Path], is_named: impl Fn(&Path) -> bool) -> Pairing<'a> {
     let (mut cases, rest) = plain::take_pairs(paths);
@@ -55,18 +68,18 @@ pub fn pair<'a>(paths: &[&'a Path], is_named: impl Fn(&Path) -> bool) -> Pairing
 
 fn pair_by_words<'a>(paths: &[&'a Path], is_named: impl Fn(&Path) -> bool) -> Pairing<'a> {
     let files = Files::new(paths);
-    let (answers_of, is_answer) = match_up(&files, paths);
+    let (links, sides) = match_up(&files, paths);
     let mut pairing = Pairing::default();
     let (mut shapes, mut learned) = (lone::Shapes::default(), HashSet::new());
-    for (input, answers) in answers_of.iter().enumerate().filter(|(_, it)| !it.is_empty()) {
-        let pair = [input, answers[0].1].map(|it| files.get(it));
+    for links in links.chunk_by(|a, b| a.input == b.input) {
+        let pair = [links[0].input, links[0].answer].map(|it| files.get(it));
         if learned.insert(pair.map(|it| it.form)) {
             shapes.learn(pair);
         }
-        let answers = answers.iter().map(|&(_, answer)| paths[answer]).collect();
-        pairing.cases.push(Paired { input: paths[input], answers });
+        let answers = links.iter().map(|it| paths[it.answer]).collect();
+        pairing.cases.push(Paired { input: paths[links[0].input], answers });
     }
-    let is_lone = |&index: &usize| !is_answer[index] && answers_of[index].is_empty();
+    let is_lone = |&index: &usize| sides[index].is_none();
     let mut lone = Vec::from_iter((0..paths.len()).filter(is_lone));
     lone.sort_unstable_by_key(|&index| paths[index].as_os_str());
     for index in lone {
@@ -81,35 +94,31 @@ fn pair_by_words<'a>(paths: &[&'a Path], is_named: impl Fn(&Path) -> bool) -> Pa
     pairing
 }
 
-/// For each file, its answers with the one to judge by first, and whether it is an answer itself.
-fn match_up(files: &Files, paths: &[&Path]) -> (Vec<Vec<(Distance, usize)>>, Vec<bool>) {
-    let mut answers_of: Vec<Vec<(Distance, usize)>> = vec![Vec::new(); paths.len()];
-    let mut is_answer = vec![false; paths.len()];
-    let (mut by_forms, mut links) = (HashMap::new(), Vec::new());
+/// The links by input, with the answer to judge by first, and the side that each file has in them.
+fn match_up(files: &Files, paths: &[&Path]) -> (Vec<Link>, Vec<Option<Side>>) {
+    let (mut links, mut sides) = (Vec::new(), vec![None; paths.len()]);
+    let (mut by_forms, mut possible) = (HashMap::new(), Vec::new());
     for group in files.kin().chunk_by(|a, b| a.0 == b.0) {
         for &(_, answer) in group {
             for &(_, input) in group.iter().filter(|it| it.1 != answer) {
                 let [one, other] = [input, answer].map(|it| files.get(it));
                 let known = by_forms.entry([one.form, other.form]);
-                links.extend(
-                    known.or_insert_with(|| distance(one, other)).map(|it| (it, answer, input)),
-                );
+                let distance = known.or_insert_with(|| distance(one, other));
+                possible.extend(distance.map(|distance| Link { input, answer, distance }));
             }
         }
         // Each answer goes to its closest input, so `1_ok.out` stays with `1_ok.in`.
         let name = |index: usize| paths[index].as_os_str();
-        links.sort_unstable_by_key(|&(distance, answer, input)| {
-            (distance, name(answer), name(input))
-        });
-        for (distance, answer, input) in links.drain(..) {
-            if !is_answer[answer] && !is_answer[input] && answers_of[answer].is_empty() {
-                is_answer[answer] = true;
-                answers_of[input].push((distance, answer));
-                answers_of[input].sort_by_key(|&(distance, _)| (distance.rank, distance));
+        possible.sort_unstable_by_key(|it| (it.distance, name(it.answer), name(it.input)));
+        for link in possible.drain(..) {
+            if sides[link.answer].is_none() && sides[link.input] != Some(Side::Answer) {
+                (sides[link.input], sides[link.answer]) = (Some(Side::Input), Some(Side::Answer));
+                links.push(link);
             }
         }
     }
-    (answers_of, is_answer)
+    links.sort_by_key(|it| (it.input, it.distance.rank, it.distance));
+    (links, sides)
 }
 
 /// Whether a folder's name is nothing but role words, as `in` and `expected_output` are.
