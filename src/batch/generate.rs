@@ -82,8 +82,10 @@ impl Batch<'_> {
         let mut results = results.into_iter().filter_map(OnceLock::into_inner);
         for problem in problems {
             let mut differing = Vec::new();
-            for (case, (made, is_as_recorded)) in
-                problem.cases.iter_mut().filter(|it| it.recipe.is_some()).zip(&mut results)
+            for (case, (made, is_as_recorded)) in Arc::make_mut(&mut problem.cases)
+                .iter_mut()
+                .filter(|it| it.recipe.is_some())
+                .zip(&mut results)
             {
                 *case = made;
                 differing.extend((!is_as_recorded).then(|| case.name.clone()));

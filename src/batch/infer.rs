@@ -1,6 +1,7 @@
 //! Finds the time limit of a problem that gives none, from the solvers that must finish in time.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
@@ -163,7 +164,7 @@ fn trial(problem: &Problem, inference: &Inference, witness: &Solver) -> Problem 
     let expectation = Expectation::new(&[Verdict::TimeLimit], &Verdict::ALL);
     let messages = witness.demands.iter().filter(|it| matches!(it.claim, Claim::Says(_)));
     Problem {
-        cases: inference.cases.iter().filter(must_finish).cloned().collect(),
+        cases: Arc::new(inference.cases.iter().filter(must_finish).cloned().collect()),
         solvers: vec![Solver {
             expectation,
             demands: messages.cloned().collect(),

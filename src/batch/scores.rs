@@ -28,7 +28,7 @@ impl Batch<'_> {
         if let Some(scoring) = problem.scoring.as_deref() {
             let entries = rows
                 .iter()
-                .zip(&problem.cases)
+                .zip(problem.cases.iter())
                 .map(|(row, case)| (case.name.as_str(), entry(row, case.terms.worth)));
             let by_case: HashMap<&str, Entry> = entries.collect();
             let entry = |case: &str| by_case.get(case).copied().unwrap_or(Entry::Unknown);

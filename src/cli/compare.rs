@@ -151,7 +151,7 @@ impl Contest<'_> {
         budget: Duration,
         found: &mut Vec<Finding>,
     ) -> Result<Vec<Series>> {
-        let (problem, cases) = (&self.problem.name, Vec::from_iter(&self.problem.cases));
+        let (problem, cases) = (&self.problem.name, Vec::from_iter(self.problem.cases.iter()));
         let not_ranked = |row: &Record, when: &str| {
             let text = format!(
                 "{} is not ranked: it got {} on case {}{when}",

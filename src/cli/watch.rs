@@ -76,7 +76,8 @@ fn round(args: &RunArgs, watcher: &Watcher, memo: &mut Memo) -> Result<Status> {
         session.problems.iter().flat_map(Problem::all_programs).flat_map(mentioned_in),
     );
     watcher.add(mentioned.iter().map(PathBuf::as_path));
-    let stored = session.problems.iter().flat_map(|it| &it.cases).filter(|it| it.recipe.is_none());
+    let stored =
+        session.problems.iter().flat_map(|it| it.cases.iter()).filter(|it| it.recipe.is_none());
     BTreeSet::from_iter(stored.filter_map(|it| it.input.parent()))
         .into_iter()
         .for_each(|it| watcher.add_folder(it));

@@ -60,7 +60,7 @@ pub fn assemble(tree: &Tree, name: String, choice: &Choice, request: &Request) -
     let staff = Staff { tree, draft, layers: &layers, languages: &project.languages, package };
 
     if let Some(config) = &config {
-        generated::add_cases(&staff, config, &mut problem.cases)?;
+        generated::add_cases(&staff, config, Arc::make_mut(&mut problem.cases))?;
     }
     if !request.wants_only_solvers {
         problem.checker = staff.judge(Helper::Checker, &mut problem.settings)?;
@@ -127,11 +127,11 @@ fn own_config(draft: &Draft) -> Result<Option<Config>> {
 }
 
 /// What beats a package's settings beats those of its single cases too.
-fn with_overrides(cases: &[Case], strongest_first: &[&Overrides]) -> Vec<Case> {
+fn with_overrides(cases: &Arc<Vec<Case>>, strongest_first: &[&Overrides]) -> Arc<Vec<Case>> {
     let has_time = strongest_first.iter().any(|it| it.time_limit.is_some());
     let has_memory = strongest_first.iter().any(|it| it.memory_limit.is_some());
-    let mut cases = cases.to_vec();
-    for Case { terms, .. } in &mut cases {
+    let mut changed = cases.clone();
+    for (at, Case { terms, .. }) in cases.iter().enumerate() {
         let comparison = terms
             .comparison
             .map(|own| strongest_first.iter().rfold(own, |weaker, it| it.over(weaker)));
@@ -141,11 +141,11 @@ fn with_overrides(cases: &[Case], strongest_first: &[&Overrides]) -> Vec<Case> {
             terms.memory_limit.filter(|_| !has_memory),
         );
         if weighed != (terms.comparison, terms.time_limit, terms.memory_limit) {
-            let terms = Arc::make_mut(terms);
+            let terms = Arc::make_mut(&mut Arc::make_mut(&mut changed)[at].terms);
             (terms.comparison, terms.time_limit, terms.memory_limit) = weighed;
         }
     }
-    cases
+    changed
 }
 
 /// A problem whose checker needs no answers does without those that nothing can make.
@@ -163,7 +163,8 @@ fn workshop(staff: &Staff, lineup: &Lineup, problem: &mut Problem) -> Result<Opt
             "{}no solver is there to make the answers; name one as `reference` in problem.toml",
             about(&problem.name)
         );
-        let recipes = problem.cases.iter_mut().filter_map(|case| case.recipe.as_mut());
+        let recipes =
+            Arc::make_mut(&mut problem.cases).iter_mut().filter_map(|case| case.recipe.as_mut());
         recipes
             .for_each(|it| _ = Arc::make_mut(it).answer.take_if(|it| matches!(it, Answer::Solved)));
     }
@@ -206,7 +207,8 @@ fn scoring(
     );
     let scorer =
         config.and_then(|it| it.scorer.as_deref()).map(|path| staff.program(path)).transpose()?;
-    groups::scoring(config, objective, scorer, &mut problem.cases).map(Some)
+    groups::scoring(config, objective, scorer, Arc::make_mut(&mut problem.cases).as_mut_slice())
+        .map(Some)
 }
 
 /// The package's fittings, with the stubs that are asked for or the graders that are found.

@@ -1,6 +1,7 @@
 //! A problem as the disk has it, before selections and settings.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::Result;
 
@@ -14,7 +15,7 @@ use crate::text::shown;
 
 pub struct Draft {
     pub home: Home,
-    pub cases: Vec<Case>,
+    pub cases: Arc<Vec<Case>>,
     pub programs: Programs,
     /// Where it is a package: what that says, or why it cannot be read.
     pub package: Option<Result<Package, String>>,
@@ -29,9 +30,9 @@ impl Draft {
         place: &Path,
         mut package: Result<Package, String>,
     ) -> Result<Self> {
-        let (mut cases, mut programs) = (Vec::new(), Programs::default());
+        let (mut cases, mut programs) = (Arc::default(), Programs::default());
         if let Ok(package) = &mut package {
-            cases = std::mem::take(&mut package.cases);
+            cases = Arc::new(std::mem::take(&mut package.cases));
             let found = |it: &Solver| Found {
                 name: Name::fixed(it.name.clone()),
                 program: it.program.clone(),

@@ -193,7 +193,7 @@ fn filter_within(problems: &mut Vec<Problem>, filters: &Filters) -> Result<()> {
     let cases = Filter::new("--case", &filters.cases)?;
     if !cases.is_empty() {
         let offered: Vec<String> =
-            problems.iter().flat_map(|it| &it.cases).map(|it| it.name.clone()).collect();
+            problems.iter().flat_map(|it| it.cases.iter()).map(|it| it.name.clone()).collect();
         problems.iter_mut().for_each(|problem| problem.select_cases(|it| cases.passes(&it.name)));
         cases.demand_matches(&offered)?;
     }

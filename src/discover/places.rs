@@ -110,7 +110,7 @@ fn add_folder(tree: &Tree, base: &Path, folder: &Path, found: &mut Vec<Candidate
         if takes_executables && is_executable(path) && !was_built_here(path, &listing) {
             found.push(Candidate::new(base, path));
         } else if extension(path) == "txt"
-            && project.languages.by_ending(&path.with_extension("")).is_some()
+            && path.file_stem().is_some_and(|it| project.languages.by_ending(it.as_ref()).is_some())
         {
             tree.remarks.warn(path, format!("{} is not judged, as it ends in .txt", shown(path)));
         } else if is_foreign_source(path) {

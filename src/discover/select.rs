@@ -190,7 +190,7 @@ impl Selection {
     }
 
     fn has_answers_in(&self, folder: &Path) -> bool {
-        let cases = self.0.values().flat_map(|choice| &choice.draft.cases);
+        let cases = self.0.values().flat_map(|choice| choice.draft.cases.iter());
         cases.flat_map(|case| &case.answer).any(|answer| answer.starts_with(folder))
     }
 

@@ -1,6 +1,7 @@
 //! Makes two problems of `a.cpp`, `a1.in`, `b.cpp` and `b1.in` in one folder.
 
 use std::collections::{BTreeMap, HashSet};
+use std::sync::Arc;
 
 use anyhow::Result;
 
@@ -20,7 +21,7 @@ pub fn split_by_name(draft: Draft, homes: &Homes, remarks: &Remarks) -> Result<V
         return Ok(vec![draft]);
     }
     let mut cases_of: BTreeMap<Option<String>, Vec<&Case>> = BTreeMap::new();
-    for case in &draft.cases {
+    for case in draft.cases.iter() {
         cases_of.entry(owner(&case.name, &stems)).or_default().push(case);
     }
     let ids: HashSet<String> = cases_of.keys().flatten().cloned().collect();
@@ -45,7 +46,7 @@ pub fn split_by_name(draft: Draft, homes: &Homes, remarks: &Remarks) -> Result<V
         let name = homes.path_name(&folder.join(id.as_deref().unwrap_or_default()))?;
         Ok(Draft {
             home: Home { name, ..draft.home.clone() },
-            cases: cases.into_iter().cloned().collect(),
+            cases: Arc::new(cases.into_iter().cloned().collect()),
             programs: Programs {
                 solvers: solvers.cloned().collect(),
                 helpers: draft.programs.helpers.clone(),

@@ -301,7 +301,7 @@ impl<'a> Survey<'a> {
             programs.helpers = solvers::collect(self.tree, &itself, &project.languages)?.helpers;
         }
         split_by_name(
-            Draft { home, cases, programs, package: None, declared_in: None },
+            Draft { home, cases: cases.into(), programs, package: None, declared_in: None },
             &self.homes,
             &self.tree.remarks,
         )

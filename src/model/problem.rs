@@ -13,8 +13,8 @@ use super::{
 pub struct Problem {
     pub name: String,
     pub folder: PathBuf,
-    /// Sorted by name, as are the solvers.
-    pub cases: Vec<Case>,
+    /// Sorted by name, as are the solvers. Shared, since there may be very many.
+    pub cases: Arc<Vec<Case>>,
     /// The files of cases that this run leaves out.
     pub unselected: Vec<PathBuf>,
     /// Set where other shards have some of its solvers or cases.
@@ -125,7 +125,7 @@ impl Problem {
 
     /// Keeps the cases that pass the test, and remembers that there were others.
     pub fn select_cases(&mut self, mut keep: impl FnMut(&Case) -> bool) {
-        for case in self.cases.extract_if(.., |case| !keep(case)) {
+        for case in Arc::make_mut(&mut self.cases).extract_if(.., |case| !keep(case)) {
             self.unselected.push(case.input);
             self.unselected.extend(case.answer);
         }

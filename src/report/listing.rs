@@ -36,7 +36,7 @@ pub fn problem(problem: &Problem, in_full: bool) -> String {
     let most = if in_full { usize::MAX } else { SOME };
     // Cases without an answer are the ones to look at.
     let (mut shown_with_answer, mut shown_without) = (0, 0);
-    for case in &problem.cases {
+    for case in problem.cases.iter() {
         let has_answer =
             case.answer.is_some() || case.recipe.as_ref().is_some_and(|it| it.answer.is_some());
         let count = if has_answer { &mut shown_with_answer } else { &mut shown_without };
