@@ -41,6 +41,8 @@ struct Distance {
     differs_before_ending: bool,
     is_spelled_differently: bool,
     input_is_unmarked: bool,
+    /// As `1.in` and `out/1.txt` are, where `in/1.txt` would mirror the answer.
+    is_lopsided: bool,
     differing_words: usize,
     rank: u8,
 }
@@ -173,11 +175,15 @@ fn distance(input: File, answer: File) -> Option<Distance> {
             return None;
         }
     }
+    let places = |words: &[RoleWord]| {
+        [Place::Folder, Place::Stem, Place::Ending].map(|at| words.iter().any(|it| it.place == at))
+    };
     Some(Distance {
         differs_before_ending: input.before_ending() != answer.before_ending(),
         is_spelled_differently: input.name.spelling != answer.name.spelling
             || input.folder.spelling != answer.folder.spelling,
         input_is_unmarked,
+        is_lopsided: places(&only_input) != places(&only_answer),
         differing_words: only_input.len() + only_answer.len(),
         rank,
     })

@@ -75,6 +75,32 @@ fn near_names_keep_to_their_own_partners() {
 }
 
 #[test]
+fn an_answer_goes_to_the_input_that_mirrors_it() {
+    assert_pairs(
+        "1.in 1.out input/1.txt expected/1.txt",
+        &["1.in > 1.out", "input/1.txt > expected/1.txt"],
+    );
+    assert_pairs("1.in 1.ans in/1.txt out/1.txt", &["1.in > 1.ans", "in/1.txt > out/1.txt"]);
+    assert_pairs("1.in input/1.in output/1.ans", &["1.in", "input/1.in > output/1.ans"]);
+    assert_pairs("1.in input/1.txt output/1.txt", &["1.in", "input/1.txt > output/1.txt"]);
+    assert_pairs("1.in output/1.txt", &["1.in > output/1.txt"]);
+}
+
+/// Some mixtures are ambiguous, as `1.INP 1.OUT 1.dat 1.ans` is. Several answers that differ get a warning.
+#[test]
+fn two_conventions_keep_their_own_pairs_or_give_one_input_both_answers() {
+    let pairs = CONVENTIONS.map(|it| [it.0, it.1].map(|it| it.replace('#', "1")));
+    for (at, one) in pairs.iter().enumerate() {
+        for other in pairs[..at].iter().filter(|it| it.iter().all(|file| !one.contains(file))) {
+            let files = [&one[..], other].concat();
+            let cases = pair(&Vec::from_iter(files.iter().map(Path::new)), |_| false).cases;
+            let is_right = paired(&files) == [one, other].map(|it| it.join(" > ")).into();
+            assert!(is_right || cases.iter().any(|it| it.answers.len() == 2), "{files:?}");
+        }
+    }
+}
+
+#[test]
 fn an_answer_wins_over_an_output() {
     assert_pairs("1.in 1.out 1.ans", &["1.in > 1.ans"]);
     assert_pairs(
