@@ -111,7 +111,8 @@ impl Batch<'_> {
                     workshop
                         .reference
                         .iter()
-                        .chain(problem.interactor.iter().map(|it| &it.program)),
+                        .chain(problem.interactor.iter().map(|it| &it.program))
+                        .chain(leading_checker(problem)),
                 );
             }
         }
@@ -130,6 +131,11 @@ impl Batch<'_> {
         };
         Tools(self.build_each(&programs).into_iter().zip(&programs).map(tool).collect())
     }
+}
+
+/// The checker, where it is needed to get from one pass to the next.
+fn leading_checker(problem: &Problem) -> Option<&Program> {
+    problem.checker.as_ref().filter(|_| problem.settings.passes > 1).map(|it| &it.program)
 }
 
 fn address(program: &Program) -> usize {
@@ -227,10 +233,13 @@ impl Shop<'_> {
         let (solver, identity) = self.tools.get(reference)?;
         let (interactor, partner) =
             problem.interactor.as_ref().map(|it| self.tools.get(&it.program)).transpose()?.unzip();
+        let (checker, leader) =
+            leading_checker(problem).map(|it| self.tools.get(it)).transpose()?.unzip();
         let settings = &problem.settings;
         let rules = (
             identity,
             partner,
+            (leader, settings.passes),
             &settings.input_file,
             &settings.output_file,
             settings.raw_input,
@@ -239,8 +248,11 @@ impl Shop<'_> {
         let key = self.batch.cache().key_of([case.input.as_path()].into_iter(), rules);
         let folder = self.batch.cache().filled_once(key, self.batch.host, |folder| {
             // The limits are for the solvers that are judged. This machine may be a slower one.
-            let mut roomy =
-                Problem { interactor: problem.interactor.clone(), ..problem.without_parts() };
+            let mut roomy = Problem {
+                interactor: problem.interactor.clone(),
+                checker: problem.checker.clone().filter(|_| checker.is_some()),
+                ..problem.without_parts()
+            };
             roomy.settings.time_limit = MAKING_TIME.max(settings.time_limit * 2);
             roomy.settings.memory_limit = MAKING_BYTES.max(settings.memory_limit);
             (roomy.settings.output_limit, roomy.settings.overrun) = (Some(MAKING_BYTES), None);
@@ -255,11 +267,8 @@ impl Shop<'_> {
                 solver: &Solver::new(name, reference.clone()),
                 case: &Case { terms, ..case.clone() },
             };
-            let solved = judge.solve(
-                job,
-                Programs { solver, checker: None, interactor },
-                &folder.join("answer"),
-            );
+            let solved =
+                judge.solve(job, Programs { solver, checker, interactor }, &folder.join("answer"));
             solved.with_context(|| format!("{} could not make the answer", job.solver.name))?;
             self.answers_made.fetch_add(1, Relaxed);
             Ok(())

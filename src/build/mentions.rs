@@ -3,17 +3,21 @@
 //! Taking one too many costs only a run that was not needed.
 
 use std::collections::BTreeSet;
+use std::env;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
 use crate::language::Languages;
-use crate::model::Program;
+use crate::language::imports::Scanner;
+use crate::model::{Language, Program, Source};
 use crate::text::{absolute, extension, read_text};
 
 const QUOTES: [char; 2] = ['"', '\''];
 const EVER_CHANGING: [&str; 3] = ["/dev", "/proc", "/sys"];
+const SEARCH_VARIABLE: &str = "PYTHONPATH";
+const SEARCH_WORDS: [&str; 2] = ["sys.path", "addsitedir"];
 const MOST_SOURCES: usize = 200;
 const MOST_NAMES: usize = 2000;
 const MOST_PIECES: usize = 4;
@@ -23,8 +27,9 @@ const MOST_IN_FOLDER: usize = 2000;
 /// Those by a program's sources, such as a word list, a helper script, or a folder that it puts on
 /// its search path, and those that the code among them names in its turn.
 pub fn mentioned_in(program: &Program) -> BTreeSet<PathBuf> {
-    let sources =
-        if let Program::Source(_) = program { program.files() } else { return BTreeSet::new() };
+    let Program::Source(Source { language, entry, .. }) = program else { return BTreeSet::new() };
+    let (sources, scanner) = (program.files(), Scanner::default());
+    let mut search_path = set_by_variable(language, entry);
     let mut queue = Vec::from_iter(sources.iter().map(|it| it.to_path_buf()));
     let (mut found, languages) = (BTreeSet::new(), Languages::builtin());
     for index in 0..MOST_SOURCES {
@@ -43,7 +48,10 @@ pub fn mentioned_in(program: &Program) -> BTreeSet<PathBuf> {
             BTreeSet::from([&source, &queue[0]].map(|it| it.with_file_name(name)))
         });
         let near = near.flat_map(|it| absolute(&it)).flat_map(|it| files_at(&it));
-        for file in Vec::from_iter(near.chain(far_files(&source, &text, &quoted))) {
+        search_path.extend(set_by_source(&source, &text, &quoted));
+        let modules =
+            search_path.iter().flat_map(|it| scanner.imported_from(it, &source, language));
+        for file in Vec::from_iter(near.chain(far_files(&source, &text, &quoted)).chain(modules)) {
             if !sources.contains(&file.as_path()) && found.insert(file.clone()) {
                 queue.extend(languages.is_code(&file).then_some(file));
             }
@@ -57,12 +65,35 @@ fn far_files(source: &Path, text: &str, quoted: &[String]) -> Vec<PathBuf> {
     let climbs = ["parent", "dirname"].iter().any(|word| text.contains(word));
     let above = source.ancestors().skip(2).take(if climbs { MOST_LEVELS } else { 0 });
     let climbed = above.flat_map(|folder| quoted.iter().take(MOST_NAMES).map(|it| folder.join(it)));
-    let in_full = text
-        .split(QUOTES)
-        .filter(|it| it.starts_with('/') && !it.contains('\n'))
-        .map(PathBuf::from);
-    let in_full = in_full.filter(|it| !EVER_CHANGING.iter().any(|folder| it.starts_with(folder)));
-    climbed.chain(in_full.take(MOST_NAMES)).filter(|it| it.is_file()).collect()
+    climbed.chain(absolute_paths(text)).filter(|it| it.is_file()).collect()
+}
+
+fn absolute_paths(text: &str) -> impl Iterator<Item = PathBuf> {
+    let paths = text.split(QUOTES).filter(|it| it.starts_with('/') && !it.contains('\n'));
+    let is_steady = |path: &PathBuf| !EVER_CHANGING.iter().any(|folder| path.starts_with(folder));
+    paths.map(PathBuf::from).filter(is_steady).take(MOST_NAMES)
+}
+
+/// The folders in which Python is told to look for modules.
+fn set_by_variable(language: &Language, entry: &Path) -> BTreeSet<PathBuf> {
+    let folder = entry.parent().unwrap_or(entry).to_string_lossy();
+    let is_python = language.extensions.iter().any(|it| it.starts_with("py"));
+    let configured =
+        language.env.get(SEARCH_VARIABLE).map(|it| it.replace("{dir}", &folder).into());
+    let list = configured.or_else(|| env::var_os(SEARCH_VARIABLE)).filter(|_| is_python);
+    list.iter().flat_map(env::split_paths).filter(|it| it.is_absolute()).collect()
+}
+
+/// The folders that a source may add to them: those above it, and those that it names from there or in full.
+fn set_by_source(source: &Path, text: &str, quoted: &[String]) -> Vec<PathBuf> {
+    if !SEARCH_WORDS.iter().any(|word| text.contains(word)) {
+        return Vec::new();
+    }
+    let above = source.ancestors().skip(1);
+    let named =
+        above.clone().flat_map(|folder| quoted.iter().take(MOST_NAMES).map(|it| folder.join(it)));
+    let folders = above.map(PathBuf::from).chain(named).chain(absolute_paths(text));
+    folders.filter(|it| it.is_dir()).flat_map(|it| absolute(&it)).collect()
 }
 
 /// Each name in quotes, and those that follow each other on a line as one path, as in `join("..", "lib")`.

@@ -175,11 +175,10 @@ impl Against<'_> {
     fn remark_on_checkout(&self, checkout: &Checkout, old: &Prepared, batch: &Batch) {
         let revision = &self.revision.name;
         for entrant in old.entrants().flatten() {
-            if let Some(path) = checkout.leak(entrant).map(shown) {
+            if let Some(path) = checkout.leak(entrant).map(|it| shown(&it)) {
                 let solver = &entrant.solver.name;
-                let text = format!(
-                    "{solver} at {revision} is built with today's {path}, so it is not as it was"
-                );
+                let text =
+                    format!("{solver} at {revision} uses today's {path}, so it is not as it was");
                 batch.note(&Note::skipped(text));
             }
         }

@@ -183,7 +183,8 @@ impl<'a> Judge<'a> {
             outcome.usage.wall = outcome.usage.wall.max(earlier.wall);
             outcome.usage.memory = outcome.usage.memory.max(earlier.memory);
             if outcome.ruling.verdict != Verdict::Accepted {
-                outcome.ruling.message.insert_str(0, &format!("in pass {number}: "));
+                let colon = if outcome.ruling.message.is_empty() { "" } else { ": " };
+                outcome.ruling.message.insert_str(0, &format!("in pass {number}{colon}"));
             }
         }
         Ok(outcome)

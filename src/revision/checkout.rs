@@ -10,6 +10,7 @@ use anyhow::{Result, bail};
 use super::git::{Changes, Repository};
 use super::{Former, Revision};
 use crate::batch::{Batch, Entrant};
+use crate::build::mentioned_in;
 use crate::discover::{Argument, Overrides, Request, discover};
 use crate::model::{Language, Problem, Program, Severity, Solver};
 use crate::text::{extension, file_stem, read_text};
@@ -88,11 +89,19 @@ impl<'a> Checkout<'a> {
         Ok(problem.solvers.iter().zip(entrants).map(former).collect())
     }
 
-    /// A file that an old solver's build read from today's work tree, and that has changed.
-    pub fn leak<'e>(&self, old: Entrant<'e>) -> Option<&'e Path> {
-        let read = old.programs.solver.inputs.iter().filter(|path| !path.starts_with(&self.folder));
-        read.map(PathBuf::as_path).find(|path| {
+    /// A file that an old solver or its build takes from today's work tree, and that has changed.
+    pub fn leak(&self, old: Entrant) -> Option<PathBuf> {
+        let inputs = old.programs.solver.inputs.iter().cloned();
+        let read = inputs.chain(self.touched_mentions(&old.solver.program));
+        read.filter(|path| !path.starts_with(&self.folder)).find(|path| {
             self.old_path(path).is_some_and(|it| it.exists()) && self.has_changed(path)
+        })
+    }
+
+    /// The files that its sources name, of those that git says have changed.
+    fn touched_mentions(&self, program: &Program) -> impl Iterator<Item = PathBuf> {
+        mentioned_in(program).into_iter().filter(|file| {
+            self.repository.relative(file).is_some_and(|it| self.changes.touched.contains(&it))
         })
     }
 
@@ -186,8 +195,11 @@ impl<'a> Checkout<'a> {
             // Nobody knows what a build that failed would have read.
             None => touched.filter(|path| !self.entries.contains(*path)).collect(),
         };
-        let suspects: Vec<PathBuf> =
-            suspects.into_iter().map(|it| self.repository.root.join(it)).collect();
+        let suspects: Vec<PathBuf> = suspects
+            .into_iter()
+            .map(|it| self.repository.root.join(it))
+            .chain(self.touched_mentions(&solver.program))
+            .collect();
         let inputs = entrant.iter().flat_map(|it| &it.programs.solver.inputs).chain(&suspects);
         let mut read = files.iter().copied().chain(inputs.map(PathBuf::as_path));
         is_built_alike

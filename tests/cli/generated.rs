@@ -139,6 +139,15 @@ fn an_input_is_made_again_after_a_change_to_what_its_generator_reads() {
             "far/limits.py",
             "n = #",
         ),
+        ("sys.path.append(here + '/..')\nfrom limits import n", "limits.py", "n = #"),
+        (
+            "sys.path.append(str(pathlib.Path(here).parent))\nfrom lib.a import n",
+            "lib/a.py",
+            "n = #",
+        ),
+        ("sys.path.append(os.path.dirname(here) + '/lib')\nfrom a import n", "lib/a.py", "n = #"),
+        ("sys.path.append('ROOT/lib')\nfrom a import n", "lib/a.py", "n = #"),
+        ("from a import n", "on-path/a.py", "n = #"),
         ("n = (pathlib.Path(here) / 'conf' / 'n').read_text()", "p/conf/n", "#"),
         ("n = (pathlib.Path(here).parent / 'data' / 'n').read_text()", "data/n", "#"),
         ("n = open('ROOT/far/n').read()", "far/n", "#"),
@@ -150,6 +159,7 @@ fn an_input_is_made_again_after_a_change_to_what_its_generator_reads() {
             @@ p/common.py: import os; read = lambda: open(os.path.dirname(__file__) + "/my n").read()"#,
         );
         let generator = generator.replace("ROOT/", folder.path("").to_str().unwrap());
+        folder.write("ojrun.toml", "languages.python.env.PYTHONPATH = '{dir}/../on-path'");
         let start = "import common, os, pathlib, sys; here = os.path.dirname(__file__)";
         folder
             .write("p/gen.py", format!("{start}\n{generator}\nprint(n)"))
@@ -157,6 +167,18 @@ fn an_input_is_made_again_after_a_change_to_what_its_generator_reads() {
         folder.write(file, text.replace('#', "1")).run("p --case *1").verdicts("AC AC");
         folder.write(file, text.replace('#', "2")).run("p --case *1").verdicts("WA AC");
     }
+}
+
+#[test]
+fn the_answer_of_several_passes_is_the_last_ones_output() {
+    let folder = Folder::of(
+        r#"@@ problem.toml: protocol = "kattis" / passes = 2 / generate = [{ name = "g", seeds = "1..1" }]
+        @@ solvers/gen.sh: echo 1
+        @@ solvers/a.sh: read n; echo $((n * 10))
+        @@ solvers/checker.sh: if grep -qx 1 "$1"; then cat > "$3/nextpass.in"; else cmp -s - "$2" || exit 43; fi; exit 42"#,
+    );
+    folder.run("--keep-cases kept").verdicts("AC").exits(0);
+    assert_eq!(folder.read("kept/g-1.ans"), "100\n");
 }
 
 #[test]
