@@ -8,7 +8,9 @@ use anyhow::{Context, bail};
 use super::tally::{Entry, Mark, tally};
 use super::{Batch, Prepared, demands};
 use crate::judge::Judge;
-use crate::model::{Note, Points, Problem, Record, Scoring, SkipCause, Solver, Verdict, Worth};
+use crate::model::{
+    Case, Note, Points, Problem, Record, Scoring, SkipCause, Solver, Verdict, Worth,
+};
 use crate::text::about;
 
 type Marks<'a> = HashMap<&'a str, Mark>;
@@ -43,7 +45,7 @@ impl Batch<'_> {
                 Err(error) => self.note(&Note::error(&error)),
             }
             best = best_marks(scoring, problem);
-            add_points(scoring, &marks, &best, rows);
+            add_points(scoring, &marks, &best, rows.iter_mut().zip(problem.cases.iter()));
         }
         let unmet = demands::unmet(problem, solver, rows, &marks, &best);
         if let Some(first) = rows.first_mut() {
@@ -68,12 +70,9 @@ fn entry(row: &Record, worth: Option<Worth>) -> Entry {
 fn best_marks<'a>(scoring: &'a Scoring, problem: &Problem) -> HashMap<&'a str, f64> {
     let worths: HashMap<&str, Option<Worth>> =
         problem.cases.iter().map(|case| (case.name.as_str(), case.terms.worth)).collect();
-    let perfect = |case: &str| match worths.get(case).copied().flatten() {
-        Some(Worth::Fixed { passed: full, .. } | Worth::UpTo(full)) => {
-            Entry::Marked((Verdict::Accepted, full))
-        }
-        Some(Worth::Nothing) => Entry::Marked((Verdict::Accepted, 0.0)),
-        Some(Worth::Open { .. }) | None => Entry::Unknown,
+    let perfect = |case: &str| {
+        let most = worths.get(case).copied().flatten().and_then(Worth::most);
+        most.map_or(Entry::Unknown, |most| Entry::Marked((Verdict::Accepted, most)))
     };
     let marks = tally(&scoring.root, &perfect, &mut |_, _| bail!("only the scorer knows"))
         .unwrap_or_default();
@@ -85,20 +84,22 @@ fn best_marks<'a>(scoring: &'a Scoring, problem: &Problem) -> HashMap<&'a str, f
     best.collect()
 }
 
-fn add_points(scoring: &Scoring, marks: &Marks, best: &HashMap<&str, f64>, rows: &mut [Record]) {
+fn add_points<'r>(
+    scoring: &Scoring,
+    marks: &Marks,
+    best: &HashMap<&str, f64>,
+    rows: impl Iterator<Item = (&'r mut Record, &'r Case)>,
+) {
     let figures = |group: &str| (marks.get(group).map(|mark| mark.1), best.get(group).copied());
     let (total_score, total_max) = figures(&scoring.root.name);
-    let mut by_case = HashMap::new();
-    for group in scoring.root.groups() {
-        let (group_score, group_max) = figures(&group.name);
-        let points = Arc::new(Points {
-            group: group.name.clone(),
-            group_score,
-            group_max,
-            total_score,
-            total_max,
+    let groups = scoring.root.groups().into_iter();
+    let group_of: HashMap<&str, &String> =
+        groups.flat_map(|group| group.cases().map(|case| (case, &group.name))).collect();
+    for (row, case) in rows {
+        row.points = group_of.get(case.name.as_str()).map(|&group| {
+            let (group_score, group_max) = figures(group);
+            let (group, score_max) = (group.clone(), case.terms.worth.and_then(Worth::most));
+            Arc::new(Points { group, group_score, group_max, total_score, total_max, score_max })
         });
-        by_case.extend(group.cases().map(|case| (case, points.clone())));
     }
-    rows.iter_mut().for_each(|row| row.points = by_case.get(row.case.as_str()).cloned());
 }

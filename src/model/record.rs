@@ -118,6 +118,8 @@ pub struct Points {
     pub group_max: Option<f64>,
     pub total_score: Option<f64>,
     pub total_max: Option<f64>,
+    /// The most that the row's own case can earn.
+    pub score_max: Option<f64>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

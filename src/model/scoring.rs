@@ -35,6 +35,16 @@ pub enum Worth {
     Nothing,
 }
 
+impl Worth {
+    pub fn most(self) -> Option<f64> {
+        match self {
+            Self::Fixed { passed: full, .. } | Self::UpTo(full) => Some(full),
+            Self::Nothing => Some(0.0),
+            Self::Open { .. } => None,
+        }
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Group {
     pub name: String,

@@ -100,7 +100,7 @@ fn absolute_paths_into_the_work_tree_lead_into_the_revision() {
         .write("include/work.h", "#define WORK 1")
         .run("--against HEAD --budget 0.1")
         .exits(2)
-        .says("built with today's");
+        .says("uses today's include/work.h");
 }
 
 #[test]
@@ -185,7 +185,7 @@ fn a_lower_score_fails() {
     folder.write("solvers/checker.sh", r#"cat "$3""#).write("solvers/a.sh", "echo 0.5");
     folder.shell(&format!("git init -q && git add . && {GIT} commit -qm first")).exits(0);
     let run = folder.write("solvers/a.sh", "echo 0.25").run("--against HEAD --budget 0.1s");
-    run.exits(1).says("a.sh scores 0.25 on the 1 case with a score both times, which is worse than the earlier 0.5");
+    run.exits(1).says("a.sh scores 0.25, which is worse than the earlier 0.5");
 }
 
 #[test]
@@ -236,4 +236,17 @@ fn a_reference_that_has_changed_is_pointed_out() {
     folder.run("--against HEAD").omits("makes the answers");
     let run = folder.write("solvers/sol.sh", "echo 8").run("--against HEAD --budget 0.1s");
     run.says("sol.sh has changed since HEAD, and today's makes the answers for both sides");
+}
+
+#[test]
+fn a_changed_file_that_both_sides_would_read_is_no_known_failure() {
+    if !has("git") {
+        return;
+    }
+    let folder = Folder::of("@@ p/1.in: 1\n@@ p/1.out: 1\n@@ table.dat: 1");
+    folder.write("p/solvers/a.sh", format!("cat {:?}", folder.path("table.dat")));
+    folder.shell(&format!("git init -q && git add . && {GIT} commit -qm first")).exits(0);
+    folder.run("p --against HEAD").exits(0);
+    let run = folder.write("table.dat", "2").run("p --against HEAD --budget 0.1s");
+    run.exits(2).says("a.sh at HEAD uses today's table.dat");
 }

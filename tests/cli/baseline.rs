@@ -169,3 +169,57 @@ fn with_an_objective_no_lost_case_and_no_last_digit_slips_through() {
     run("6000000003", "--baseline base.csv").exits(1).says("worse than the earlier 6000000000");
     run("none", "--baseline base.csv").exits(1).says("a.sh no longer scores on 1 case: 1");
 }
+
+#[test]
+fn new_cases_neither_hide_a_loss_on_the_old_ones_nor_feign_one() {
+    let folder = Folder::of(
+        r#"@@ problem.toml: protocol = "cms" / solvers."a.sh".score = [0, 100] / groups = [{ name = "all", cases = ["*"], aggregation = "sum", points = 100 }]
+        @@ solvers/checker.sh: cat "$3"
+        @@ 1.in: 1"#,
+    );
+    let run = |on_the_old: &str, flags: &str| {
+        folder.write("solvers/a.sh", format!("grep -q 1 && echo {on_the_old} || echo 1")).run(flags)
+    };
+    run("0.8", "--csv base.csv").exits(0);
+    folder.add("@@ 2.in: 2\n@@ 3.in: 3\n@@ 4.in: 4\n@@ 5.in: 5");
+    for flags in ["--baseline base.csv", "--baseline base.csv --case 1"] {
+        run("0.8", flags).exits(0).omits("worse");
+        run("0.5", flags).exits(1).says("scores 10 on the 1 case with a score both times, which is worse than the earlier 16 in today's points");
+        run("0", flags).exits(1).says("a.sh no longer scores on 1 case: 1");
+    }
+}
+
+#[test]
+fn a_partial_answer_that_gets_worse_is_no_known_failure_without_groups_either() {
+    let folder = Folder::with_case();
+    folder.write("problem.toml", "protocol = 'cms'").write("solvers/checker.sh", r#"cat "$3""#);
+    let run = |score, flags| folder.write("solvers/a.sh", format!("echo {score}")).run(flags);
+    run("0.8", "--csv base.csv").says("a.sh: 1 PARTIAL");
+    run("0.8", "--baseline base.csv").exits(0);
+    run("1", "--baseline base.csv").exits(0);
+    run("0.1", "--baseline base.csv").exits(1).says("worse than the earlier 0.8");
+}
+
+#[test]
+fn accepted_cases_of_a_legacy_package_can_still_lose_points() {
+    let folder = Folder::of(
+        r#"@@ problem.yaml: type: scoring / validation: custom score
+        @@ .timelimit: 5
+        @@ data/testdata.yaml: range: 0 100 / grader_flags: min
+        @@ output_validators/v/v.sh: cat > "$3/score.txt"; exit 42
+        @@ data/secret/1.in: 1
+@@ data/secret/1.ans: 1
+        @@ data/secret/2.in: 2
+@@ data/secret/2.ans: 2"#,
+    );
+    let run = |[first, second]: [u8; 2], flags| {
+        let solver = format!("grep -q 1 && echo {first} || echo {second}");
+        folder.write("submissions/accepted/a.sh", solver).run(flags)
+    };
+    run([10, 20], "--csv base.csv").says("a.sh: 2 AC");
+    run([10, 20], "--baseline base.csv").exits(0);
+    run([5, 40], "--baseline base.csv")
+        .exits(1)
+        .says("scores 5, which is worse than the earlier 10");
+    run([5, 40], "--baseline base.csv --case secret/1").exits(1).says("worse than the earlier 10");
+}

@@ -7,7 +7,7 @@ use crate::analysis::grades::{Grade, Grades};
 use crate::model::Report;
 
 /// Programs rely on this order. New columns go at the end.
-pub const COLUMNS: [&str; 26] = [
+pub const COLUMNS: [&str; 27] = [
     "problem",
     "solver",
     "case",
@@ -34,6 +34,7 @@ pub const COLUMNS: [&str; 26] = [
     "unmet",
     "build",
     "reused",
+    "score_max",
 ];
 
 pub fn write(report: &Report, sink: &mut dyn Write) -> io::Result<()> {
@@ -130,6 +131,7 @@ fn fields(row: Row) -> [String; COLUMNS.len()] {
         text(row.unmet),
         text(row.build),
         text(row.reused),
+        score(row.score_max),
     ]
 }
 

@@ -61,6 +61,8 @@ pub struct Row {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reused: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    pub score_max: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub detail: Option<StoredDetail>,
 }
 
@@ -118,6 +120,7 @@ impl From<&Record> for Row {
             unmet: record.unmet.clone(),
             build: record.is_debug.then(|| "debug".into()),
             reused: record.is_reused.then(|| "yes".into()),
+            score_max: points.and_then(|it| it.score_max),
             detail: record.detail.as_deref().map(StoredDetail::from),
         }
     }
@@ -141,9 +144,15 @@ impl Row {
             }),
             _ => None,
         };
-        let Self { group_score, group_max, total_score, total_max, .. } = self;
-        let points =
-            Points { group: text(self.group), group_score, group_max, total_score, total_max };
+        let Self { group_score, group_max, total_score, total_max, score_max, .. } = self;
+        let points = Points {
+            group: text(self.group),
+            group_score,
+            group_max,
+            total_score,
+            total_max,
+            score_max,
+        };
         let complaint = |message: String| anyhow!(escape(message));
         Ok(Record {
             problem: escape(self.problem),

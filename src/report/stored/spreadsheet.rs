@@ -138,6 +138,7 @@ impl<'t> Sheet<'t> {
             unmet: text("unmet"),
             build: text("build"),
             reused: text("reused"),
+            score_max: score("score_max")?,
             detail: None,
         })
     }
