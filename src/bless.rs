@@ -10,7 +10,7 @@ use crate::batch::Entrant;
 use crate::diff::{Outcome, compare_files};
 use crate::discover::answer_path;
 use crate::judge::Judge;
-use crate::model::{Case, Detail, Job, Note, Problem, Record, Verdict};
+use crate::model::{Case, Detail, Diagnostic, Job, Problem, Record, Verdict};
 use crate::text::store::{replace, write_new};
 use crate::text::{about, shown};
 
@@ -140,7 +140,7 @@ impl Blessing<'_> {
                 return Ok(Some(row));
             }
             if row.verdict != Verdict::Accepted {
-                judge.notes.push(Note::warning(format!(
+                judge.notes.push(Diagnostic::warning(format!(
                     "{}case {}: {} got {}, so it confirms nothing",
                     about(&problem.name),
                     case.name,

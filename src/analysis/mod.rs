@@ -12,5 +12,7 @@ pub mod score_change;
 pub mod shape;
 pub mod speed;
 mod standing;
+mod status;
 
-pub use standing::{Outcome, Standing, Tolerated};
+pub use standing::{Outcome, Standing};
+pub use status::{Status, Tolerated, gaps};

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::model::{Change, Coverage, Expectation, Record, Rows, SkipCause, Usage, Verdict};
+use crate::model::{Change, Coverage, Expectation, Record, Rows, Usage, Verdict};
 
 /// One solver on one problem.
 pub struct Standing {
@@ -37,28 +37,6 @@ impl Outcome {
             Self::Passed => "did-not-fail",
             Self::Known => "known-failure",
             Self::Open => "undecided",
-        }
-    }
-}
-
-/// The gaps in a run that the user has accepted.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Tolerated {
-    pub unchecked: bool,
-    pub skipped: bool,
-}
-
-impl Tolerated {
-    /// Whether this row leaves the job undone.
-    pub fn is_gap(self, row: &Record) -> bool {
-        match (row.verdict, row.skip_cause) {
-            (Verdict::JudgeError, _) => true,
-            (Verdict::Unchecked, _) => !self.unchecked,
-            (Verdict::Skipped, Some(SkipCause::Toolchain)) => !self.skipped,
-            (Verdict::Skipped, cause) => {
-                !matches!(cause, Some(SkipCause::FailFast | SkipCause::EarlierFailure))
-            }
-            _ => false,
         }
     }
 }

@@ -16,7 +16,7 @@ use super::{Batch, Event};
 use crate::build::Runnable;
 use crate::judge::{Judge, MAKING_BYTES, MAKING_TIME, PRINTED, Programs};
 use crate::model::{
-    Answer, Call, Case, Job, Making, Note, Problem, Program, Recipe, Solver, Terms,
+    Answer, Call, Case, Diagnostic, Job, Making, Problem, Program, Recipe, Solver, Terms,
 };
 use crate::text::{about, counted, file_name, listed};
 
@@ -72,7 +72,7 @@ impl Batch<'_> {
         );
         let counts = [shop.inputs_made.into_inner(), shop.answers_made.into_inner()];
         if counts != [0, 0] {
-            self.note(&Note::info(format!(
+            self.note(&Diagnostic::info(format!(
                 "generated {} and {}",
                 counted(counts[0], "input"),
                 counted(counts[1], "answer")
@@ -92,7 +92,7 @@ impl Batch<'_> {
             }
             if !differing.is_empty() {
                 let (name, cases) = (about(&problem.name), listed(differing));
-                self.note(&Note::warning(format!(
+                self.note(&Diagnostic::warning(format!(
                     "{name}these cases do not have the hashes that the problem records: {cases}"
                 )));
             }

@@ -9,7 +9,8 @@ use serde::{Deserialize, Serialize};
 use super::{Batch, Judging, Plan, Prepared};
 use crate::exec::host_name;
 use crate::model::{
-    Case, Claim, Expectation, Inference, Job, Note, Problem, Record, Settings, Solver, Verdict,
+    Case, Claim, Diagnostic, Expectation, Inference, Job, Problem, Record, Settings, Solver,
+    Verdict,
 };
 use crate::text::{about, counted};
 use crate::units::{show_duration, show_limit};
@@ -51,7 +52,7 @@ impl Batch<'_> {
             let Some(Slowest { cpu, solver, case, absent }) = slowest else {
                 let limit =
                     show_limit(*inference.found.get_or_init(|| problem.settings.time_limit));
-                self.note(&Note::warning(format!(
+                self.note(&Diagnostic::warning(format!(
                     "{}no accepted solver could be timed, so the time limit is {limit}; `-t` gives another",
                     about(&problem.name)
                 )));
@@ -65,7 +66,7 @@ impl Batch<'_> {
             } else {
                 format!(", without {} that could not be timed", counted(absent, "solver"))
             };
-            self.note(&Note::info(format!(
+            self.note(&Diagnostic::info(format!(
                 "{}the time limit is {}, inferred from {} times the {} that {solver} took on {case}{without}",
                 about(&problem.name),
                 show_limit(*limit),

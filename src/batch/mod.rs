@@ -11,6 +11,7 @@ mod prepare;
 mod rerun;
 mod rounds;
 mod rows;
+mod sanity;
 mod scores;
 mod seal;
 mod share;
@@ -25,7 +26,7 @@ use anyhow::Result;
 use crate::build::{Builder, Cache};
 use crate::exec::Host;
 use crate::judge::{Court, Keeping};
-use crate::model::{Job, Note, Problem, Record};
+use crate::model::{Diagnostic, Diagnostics, Job, Problem, Record};
 pub use job_id::{JobId, Shard, ShareId};
 pub use plan::Plan;
 use pool::Pool;
@@ -79,7 +80,6 @@ pub enum Event<'a> {
     },
     /// Work whose length is not known.
     Activity(&'a str),
-    Note(&'a Note),
 }
 
 pub type Observer<'a> = &'a (dyn Fn(Event) + Sync);
@@ -90,6 +90,7 @@ pub struct Batch<'a> {
     pub pool: Pool,
     reruns: u32,
     observe: Observer<'a>,
+    pub diagnostics: &'a Diagnostics,
     /// Where rows are kept for a later run, and taken from an earlier one.
     pub memory: Option<&'a dyn Memory>,
     /// From when on a file that changes may have been seen in two versions.
@@ -105,15 +106,17 @@ impl<'a> Batch<'a> {
         problems: &[Problem],
         options: Options,
         observe: Observer<'a>,
+        diagnostics: &'a Diagnostics,
     ) -> Result<Self> {
         let builder = Builder::new(host, problems, options.build_timeout)?;
-        builder.notes.iter().for_each(|note| observe(Event::Note(note)));
+        diagnostics.extend(builder.notes.iter().cloned());
         Ok(Self {
             host,
             builder,
             pool: Pool::new(options.jobs)?,
             reruns: options.reruns,
             observe,
+            diagnostics,
             memory: None,
             started: SystemTime::now(),
             surroundings: None,
@@ -124,8 +127,8 @@ impl<'a> Batch<'a> {
         &self.builder.cache
     }
 
-    pub fn note(&self, note: &Note) {
-        (self.observe)(Event::Note(note));
+    pub fn note(&self, note: &Diagnostic) {
+        self.diagnostics.add(note.clone());
     }
 
     /// Says what is going on, until the next event.

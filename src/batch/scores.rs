@@ -9,7 +9,7 @@ use super::tally::{Entry, Mark, tally};
 use super::{Batch, Prepared, demands};
 use crate::judge::Judge;
 use crate::model::{
-    Case, Note, Points, Problem, Record, Scoring, SkipCause, Solver, Verdict, Worth,
+    Case, Diagnostic, Points, Problem, Record, Scoring, SkipCause, Solver, Verdict, Worth,
 };
 use crate::text::about;
 
@@ -42,7 +42,7 @@ impl Batch<'_> {
             {
                 Ok(found) => marks = found,
                 Err(_) if self.host.cancel.is_requested() => {}
-                Err(error) => self.note(&Note::error(&error)),
+                Err(error) => self.note(&Diagnostic::error(&error)),
             }
             best = best_marks(scoring, problem);
             add_points(scoring, &marks, &best, rows.iter_mut().zip(problem.cases.iter()));

@@ -8,7 +8,7 @@ use anyhow::{Result, anyhow};
 use super::{Batch, Prepared};
 use crate::build::{Failure, Runnable};
 use crate::judge::Judge;
-use crate::model::{Case, Note, Problem, Validator};
+use crate::model::{Case, Diagnostic, Problem, Validator};
 use crate::text::{about, counted, shown};
 
 /// By the problem's number and the case's name, why a case cannot be judged.
@@ -41,13 +41,14 @@ impl Batch<'_> {
                         Err(error) if should_pass => Some(format!("{error:#}")),
                         Ok(Some(_)) => None,
                         Ok(None) => {
-                            return self.note(&Note::error(&anyhow!(
+                            return self.note(&Diagnostic::error(&anyhow!(
                                 "no validator rejects {}",
                                 shown(&case.input)
                             )));
                         }
                         Err(error) => {
-                            return self.note(&Note::error(&error.context(shown(&case.input))));
+                            return self
+                                .note(&Diagnostic::error(&error.context(shown(&case.input))));
                         }
                     };
                     let fault = fault.map(|it| ((index, case.name.clone()), it));
@@ -56,7 +57,7 @@ impl Batch<'_> {
             );
             let (inputs, count) =
                 (counted(cases.len(), "input"), counted(validators.len(), "validator"));
-            self.note(&Note::info(format!(
+            self.note(&Diagnostic::info(format!(
                 "{}{inputs} went through {count}",
                 about(&problem.name)
             )));
@@ -80,8 +81,10 @@ impl Batch<'_> {
             };
             match built {
                 Ok(runnable) => usable.push((validator, runnable)),
-                Err(failure @ Failure::Missing(_)) => self.note(&Note::skipped(text(failure))),
-                Err(failure) => self.note(&Note::error(&anyhow!(text(failure)))),
+                Err(failure @ Failure::Missing(_)) => {
+                    self.note(&Diagnostic::skipped(text(failure)))
+                }
+                Err(failure) => self.note(&Diagnostic::error(&anyhow!(text(failure)))),
             }
         }
         usable

@@ -23,7 +23,7 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 
 use crate::exec::{Access, Folder, Host, Role, Runner};
-use crate::model::{Language, Note, Problem, Program};
+use crate::model::{Diagnostic, Language, Problem, Program};
 use crate::text::{cache_folder, shown};
 pub use cache::Cache;
 use compile::Compilation;
@@ -73,7 +73,7 @@ pub struct Builder<'a> {
     toolchains: Mutex<HashMap<String, Lookup>>,
     /// Stands in for a cache that cannot be written.
     _stand_in: Option<Folder>,
-    pub notes: Vec<Note>,
+    pub notes: Vec<Diagnostic>,
 }
 
 /// What one thread builds with.
@@ -104,8 +104,9 @@ impl<'a> Builder<'a> {
             Ok(cache) => (cache, None, Vec::new()),
             Err(error) => {
                 let folder = host.folder()?;
-                let note =
-                    Note::warning(format!("{error:#}, so builds are not kept; set XDG_CACHE_HOME"));
+                let note = Diagnostic::warning(format!(
+                    "{error:#}, so builds are not kept; set XDG_CACHE_HOME"
+                ));
                 (
                     Cache::open(folder.path()).context("cannot write to the scratch folder")?,
                     Some(folder),

@@ -11,7 +11,9 @@ use crate::analysis::speed::{DEFAULT_MARGIN, Standard};
 use crate::analysis::{Standing, score_change};
 use crate::batch::{Batch, Entrant, Judging, Prepared};
 use crate::language::Languages;
-use crate::model::{Case, Change, Finding, Note, Problem, Ratio, Record, Report, Rows, Verdict};
+use crate::model::{
+    Case, Change, Diagnostic, Finding, Problem, Ratio, Record, Report, Rows, Verdict,
+};
 use crate::revision::{Checkout, Former, Revision};
 use crate::text::{about, counted, listed, shown, slashed};
 
@@ -126,7 +128,7 @@ impl Against<'_> {
             formers.iter().filter(|it| matches!(it.1, Former::Absent)).map(|it| it.0).collect();
         absent.sort();
         for (problem, solver) in absent {
-            batch.note(&Note::info(format!(
+            batch.note(&Diagnostic::info(format!(
                 "{}{solver} is absent at {revision}, so it is judged as new and not timed",
                 about(problem)
             )));
@@ -135,7 +137,7 @@ impl Against<'_> {
             formers.values().filter(|former| matches!(former, Former::Unchanged)).count();
         if unchanged > 0 {
             let count = counted(unchanged, "solver");
-            batch.note(&Note::info(format!(
+            batch.note(&Diagnostic::info(format!(
                 "unchanged since {revision}, and so not timed: {count}"
             )));
         }
@@ -150,9 +152,9 @@ impl Against<'_> {
                     about(problem)
                 );
                 batch.note(&if *verdict == Verdict::CompileError {
-                    Note::warning(text)
+                    Diagnostic::warning(text)
                 } else {
-                    Note::skipped(text)
+                    Diagnostic::skipped(text)
                 });
             }
         }
@@ -164,7 +166,7 @@ impl Against<'_> {
         for file in
             references.filter_map(|it| it.files().into_iter().find(|it| checkout.has_changed(it)))
         {
-            batch.note(&Note::warning(format!(
+            batch.note(&Diagnostic::warning(format!(
                 "{} has changed since {}, and today's makes the answers for both sides",
                 shown(file),
                 self.revision.name
@@ -179,7 +181,7 @@ impl Against<'_> {
                 let solver = &entrant.solver.name;
                 let text =
                     format!("{solver} at {revision} uses today's {path}, so it is not as it was");
-                batch.note(&Note::skipped(text));
+                batch.note(&Diagnostic::skipped(text));
             }
         }
         let languages = Languages::builtin();
@@ -187,7 +189,7 @@ impl Against<'_> {
             checkout.changes.deleted.iter().filter(|it| languages.by_ending(it).is_some());
         let names = listed(sources.map(|path| slashed(path)));
         if !names.is_empty() {
-            batch.note(&Note::warning(format!("sources deleted since {revision}: {names}")));
+            batch.note(&Diagnostic::warning(format!("sources deleted since {revision}: {names}")));
         }
     }
 
@@ -202,7 +204,7 @@ impl Against<'_> {
                 about(problem),
                 new.name
             );
-            batch.note(&Note::warning(text));
+            batch.note(&Diagnostic::warning(text));
         }
         let ratio = allowance.standard.ratio(problem, new, old);
         let ratio = Ratio { reference: format!("{} at {}", old.name, self.revision.name), ..ratio };

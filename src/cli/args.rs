@@ -254,10 +254,17 @@ pub struct ToleranceArgs {
     /// Do not fail over missing toolchains, or problems that lack solvers or cases
     #[arg(long)]
     allow_skip: bool,
+    /// Do not fail over a timing that --against could not settle
+    #[arg(long)]
+    allow_unclear: bool,
 }
 
 impl ToleranceArgs {
     pub fn tolerated(&self) -> Tolerated {
-        Tolerated { unchecked: self.allow_unchecked, skipped: self.allow_skip }
+        Tolerated {
+            unchecked: self.allow_unchecked,
+            skipped: self.allow_skip,
+            unclear: self.allow_unclear,
+        }
     }
 }

@@ -13,8 +13,8 @@ use crate::batch::{Batch, Entrant, Event};
 use crate::bless::{Blessing, Effect, shared_answers};
 use crate::discover::discover;
 use crate::judge::Judge;
-use crate::model::{Case, Note, Problem, Severity};
-use crate::report::{Console, Live, failure};
+use crate::model::{Case, Diagnostic, Diagnostics, Problem};
+use crate::report::{Console, Live, failure, show_diagnostic};
 use crate::text::{about, counted, listed, shown};
 
 #[derive(Args, Debug)]
@@ -34,7 +34,8 @@ pub struct BlessArgs {
 pub fn bless(args: BlessArgs) -> Result<Status> {
     let console = Console::default();
     let found = discover(&args.subject.request()?)?;
-    found.notes.iter().for_each(|note| console.note(note));
+    let diagnostics = Diagnostics::new(show_diagnostic);
+    diagnostics.extend(found.notes);
     let mut problems = found.problems;
     ensure!(
         !problems.is_empty(),
@@ -44,23 +45,23 @@ pub fn bless(args: BlessArgs) -> Result<Status> {
         let has_work = problem.cases.iter().any(|it| args.wants(problem, it));
         has_work
             && keep_trusted(problem, args.subject.picks_solvers())
-                .inspect(|note| console.note(note))
-                .map_err(|it| console.note(&Note::error(&it)))
+                .map(|note| diagnostics.add(note))
+                .map_err(|it| diagnostics.add(Diagnostic::error(&it)))
                 .is_ok()
     });
 
     let tasks = problems.iter().map(|it| it.cases.len() + it.solvers.len()).sum();
-    let (host, options) = args.workers.hire(args.subject.sandbox, tasks, &console)?;
+    let (host, options) = args.workers.hire(args.subject.sandbox, tasks, &diagnostics)?;
     let live = Live::new(&console, 0);
     let observe = |event: Event| live.observe(event);
-    let batch = Batch::new(&host, &problems, options, &observe)?;
+    let batch = Batch::new(&host, &problems, options, &observe, &diagnostics)?;
     let mut effects = Vec::new();
     for problem in problems.iter().take_while(|_| !host.cancel.is_requested()) {
         for result in args.bless_problem(&batch, problem).unwrap_or_else(|error| vec![Err(error)]) {
             match result {
                 Ok(effect) => effects.push(effect),
                 Err(_) if host.cancel.is_requested() => {}
-                Err(error) => batch.note(&Note::error(&error)),
+                Err(error) => batch.note(&Diagnostic::error(&error)),
             }
         }
     }
@@ -69,16 +70,14 @@ pub fn bless(args: BlessArgs) -> Result<Status> {
     console.print(&args.last_words(&effects));
     Ok(match host.cancel.signal() {
         Some(signal) => Status::Interrupted { signal },
-        None if console.count(Severity::Error) + console.count(Severity::Skipped) > 0 => {
-            Status::Incomplete
-        }
+        None if !diagnostics.incomplete().is_empty() => Status::Incomplete,
         None if effects.iter().any(|it| matches!(it, Effect::Refused(_))) => Status::Failure,
         None => Status::Success,
     })
 }
 
 /// Leaves the reference, or else all that are expected to pass, which must then agree.
-fn keep_trusted(problem: &mut Problem, are_picked: bool) -> Result<Note> {
+fn keep_trusted(problem: &mut Problem, are_picked: bool) -> Result<Diagnostic> {
     let reference =
         problem.reference.clone().filter(|name| problem.solvers.iter().any(|it| it.name == *name));
     problem.solvers.retain(|it| {
@@ -89,7 +88,7 @@ fn keep_trusted(problem: &mut Problem, are_picked: bool) -> Result<Note> {
     });
     problem.solvers.sort_by_key(|it| Some(&it.name) != reference.as_ref());
     let name = about(&problem.name);
-    Ok(Note::info(match &problem.solvers[..] {
+    Ok(Diagnostic::info(match &problem.solvers[..] {
         [] => bail!("{name}no solver is expected to pass; name the one to trust with -s"),
         [only] => format!("{name}answers come from {}", only.name),
         [first, others @ ..] => format!(
@@ -166,7 +165,7 @@ impl BlessArgs {
         );
         ensure!(self.subject.picks_solvers(), "{text}; name it with -s to trust it all the same");
         if !self.overwrite {
-            batch.note(&Note::warning(text));
+            batch.note(&Diagnostic::warning(text));
         }
         Ok(())
     }

@@ -18,9 +18,9 @@ use crate::batch::{Shard, Share};
 use crate::cluster::script::{self, Script};
 use crate::cluster::{Ending, Follower, Order, Slurm, Ticket, check_options};
 use crate::exec::Cancel;
-use crate::model::{Note, Problem, Report, Severity};
-use crate::report::Console;
+use crate::model::{Diagnostic, Diagnostics, Problem, Report, Severity};
 use crate::report::stored::{Merger, read_even_if_empty};
+use crate::report::{Console, show_diagnostic};
 use crate::text::{cache_folder, escape, file_name, shown};
 
 const USUAL_SHARDS: usize = 8;
@@ -205,17 +205,22 @@ fn follow(
     let Presentation { outputs, tolerance, verbose } = Presentation::try_parse_from(report_flags)?;
     let (console, name, mut merger) =
         (Console::new(outputs.take_stdout()), ticket.name(), Merger::default());
+    let diagnostics = Diagnostics::new(show_diagnostic);
     let outputs = outputs.prepare(
         Inputs { problems: &[], reports: &ticket.inputs(), has_default: true },
-        &console,
+        &diagnostics,
     )?;
-    let (tell, way_back) =
-        (|note: &Note| console.note(note), format!("`ojrun cluster --attach {name}`"));
+    let (tell, way_back) = (
+        |note: &Diagnostic| diagnostics.add(note.clone()),
+        format!("`ojrun cluster --attach {name}`"),
+    );
     let mut collect = |ticket: &Ticket, shard| {
         let path = ticket.file(shard, "json");
         let report = path.exists().then(|| read_even_if_empty(&path)).transpose()?;
         // A task that is cancelled still writes what it has.
-        let finished = report.filter(|it| !it.undone.iter().any(|it| it == Report::INTERRUPTED));
+        let finished = report.filter(|report| {
+            report.incomplete.iter().all(|diagnostic| diagnostic.text != Report::INTERRUPTED)
+        });
         finished.map_or(Ok(false), |it| {
             merger.add(it, &format!("shard {shard}")).map(|()| true).context(CHANGED)
         })
@@ -250,21 +255,21 @@ fn follow(
             }
         };
     if let Some((file, is_during_job)) = ticket.changed_input() {
-        console.note(&if is_during_job {
-            Note::error(
+        diagnostics.add(if is_during_job {
+            Diagnostic::error(
                 &anyhow!("{} is not as it was when the job was submitted", shown(&file))
                     .context(CHANGED),
             )
         } else {
-            Note::warning(format!("{} has changed since the job ended", shown(&file)))
+            Diagnostic::warning(format!("{} has changed since the job ended", shown(&file)))
         });
     }
-    let (is_all_in, merged) = (console.count(Severity::Error) == 0, merger.finish()?);
+    let (is_all_in, merged) = (diagnostics.count(Severity::Error) == 0, merger.finish()?);
     let errors = merged.1.iter().filter(|it| it.severity == Severity::Error).count();
     let status = (!merged.0.records.is_empty())
-        .then(|| present(merged, &outputs, tolerance.tolerated(), verbose, &console));
+        .then(|| present(merged, &outputs, tolerance.tolerated(), verbose, &console, &diagnostics));
     // The logs and the shards' reports are still of use where something went wrong.
-    if is_all_in && console.count(Severity::Error) <= errors {
+    if is_all_in && diagnostics.count(Severity::Error) <= errors {
         ticket.discard();
     }
     Ok(signal.map(|signal| Status::Interrupted { signal }).or(status).unwrap_or(Status::Incomplete))

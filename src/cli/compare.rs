@@ -14,7 +14,8 @@ use crate::analysis::speed::Standard;
 use crate::analysis::{Standing, agreement, merit, shape};
 use crate::batch::{Batch, Entrant, Progress, Timings};
 use crate::model::{
-    Conclusion, Finding, Note, Objective, Problem, Ratio, Record, Report, Series, Verdict, Worth,
+    Conclusion, Diagnostic, Finding, Objective, Problem, Ratio, Record, Report, Series, Verdict,
+    Worth,
 };
 use crate::report::{Live, ranking, scores, summary};
 use crate::text::{about, did_you_mean};
@@ -128,7 +129,7 @@ impl Contest<'_> {
         let lacks_answers = self.problem.cases.iter().all(|case| case.answer.is_none());
         (lacks_answers && rows.any(|row| row.verdict == Verdict::Partial && row.score.is_some())).then(|| {
             let text = "the checker gives points, and more are taken to be better; `--objective max` or `min` settles that, and makes those rows AC";
-            batch.note(&Note::warning(about(&self.problem.name) + text));
+            batch.note(&Diagnostic::warning(about(&self.problem.name) + text));
             Objective::Max
         })
     }
@@ -207,7 +208,7 @@ impl Contest<'_> {
                     "{}start-up is about {percent:.0}% of the time of {name}, to judge by an empty input; larger cases would say more",
                     about(problem)
                 );
-                batch.note(&Note::warning(text));
+                batch.note(&Diagnostic::warning(text));
             }
         }
         Ok(series)

@@ -11,12 +11,12 @@ use crate::build::{Bench, Builder};
 use crate::discover::languages_here;
 use crate::exec::{Host, available_cores, missing_features, physical_cores};
 use crate::model::Sandbox;
-use crate::report::{Console, Table};
+use crate::report::{Console, Table, show_diagnostic};
 use crate::text::{cache_folder, escape_lines, shown};
 
 pub fn doctor() -> Result<Status> {
     let console = Console::default();
-    console.print(&format!("Languages\n{}\n", toolchains(&console)?));
+    console.print(&format!("Languages\n{}\n", toolchains()?));
 
     let mut sandboxes = Table::new(&[]);
     for (name, sandbox) in [("guard", Sandbox::Guard), ("strict", Sandbox::Strict)] {
@@ -51,10 +51,10 @@ pub fn doctor() -> Result<Status> {
     Ok(Status::Success)
 }
 
-fn toolchains(console: &Console) -> Result<Table> {
+fn toolchains() -> Result<Table> {
     let host = Host::prepare(Sandbox::Off, 1)?;
     let builder = Builder::new(&host, &[], Duration::from_secs(60))?;
-    builder.notes.iter().for_each(|note| console.note(note));
+    builder.notes.iter().for_each(show_diagnostic);
     let mut bench = Bench::new(&host);
     let mut table = Table::new(&[]);
     let languages = languages_here()?;

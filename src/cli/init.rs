@@ -8,8 +8,8 @@ use clap::Args;
 use super::status::Status;
 use crate::discover::Task;
 use crate::init::{Start, Starter, listener};
-use crate::model::Note;
-use crate::report::Console;
+use crate::model::Diagnostic;
+use crate::report::{Console, show_diagnostic};
 use crate::text::{counted, shell_path, shown};
 
 #[derive(Args, Debug)]
@@ -72,7 +72,8 @@ fn listen(args: &InitArgs, starter: &Starter, console: &Console) -> Result<Statu
         })
     };
     let served = socket.incoming().map(|stream| listener::serve(stream?, save));
-    let refuse = |error| console.note(&Note::warning(format!("a request is refused: {error:#}")));
+    let refuse =
+        |error| show_diagnostic(&Diagnostic::warning(format!("a request is refused: {error:#}")));
     served
         .filter_map(|it| it.map_err(refuse).ok())
         .take(args.count.unwrap_or(usize::MAX))

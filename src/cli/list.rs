@@ -6,8 +6,8 @@ use clap::Args;
 use super::args::Subject;
 use super::status::Status;
 use crate::discover::discover;
-use crate::model::Severity;
-use crate::report::{Console, listing};
+use crate::model::{Diagnostics, Severity};
+use crate::report::{Console, listing, show_diagnostic};
 
 #[derive(Args, Debug)]
 pub struct ListArgs {
@@ -25,8 +25,9 @@ pub fn list(ListArgs { subject, verbose }: ListArgs) -> Result<Status> {
         console.print(&listing::problem(problem, verbose));
     }
     console.print(&listing::ignored(&discovery.ignored, verbose));
-    discovery.notes.iter().for_each(|note| console.note(note));
+    let diagnostics = Diagnostics::new(show_diagnostic);
+    diagnostics.extend(discovery.notes.iter().cloned());
     // Freeing a large set of cases takes a while, and the process is about to end.
     std::mem::forget(discovery);
-    Ok(if console.count(Severity::Error) > 0 { Status::Incomplete } else { Status::Success })
+    Ok(if diagnostics.count(Severity::Error) > 0 { Status::Incomplete } else { Status::Success })
 }

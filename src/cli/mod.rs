@@ -30,8 +30,8 @@ use anyhow::Result;
 use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::build::upkeep::{self, Lease};
-use crate::model::Note;
-use crate::report::Console;
+use crate::model::Diagnostic;
+use crate::report::show_diagnostic;
 use status::Status;
 
 /// Runs solvers over folders of test cases, checks their output and reports their timings.
@@ -102,7 +102,7 @@ pub fn main() -> ExitCode {
     let matches = Cli::command().get_matches_from(arguments());
     let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     let report = |error| {
-        Console::default().note(&Note::error(&error));
+        show_diagnostic(&Diagnostic::error(&error));
         Status::Incomplete
     };
     perform(

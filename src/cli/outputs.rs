@@ -8,9 +8,9 @@ use clap::Args;
 
 use crate::analysis::Tolerated;
 use crate::discover::FOLDER_TAGS;
-use crate::model::{Note, Problem, Report};
+use crate::model::{Diagnostic, Diagnostics, Problem, Report};
 use crate::report::stored::{csv, json};
-use crate::report::{Console, Destination, html, junit, markdown};
+use crate::report::{Destination, html, junit, markdown};
 use crate::text::{read_up_to, shown};
 
 const DEFAULT_CSV: &str = "ojrun-report.csv";
@@ -87,14 +87,15 @@ impl OutputArgs {
     }
 
     /// The default report is left out where it cannot be written.
-    pub fn prepare(&self, inputs: Inputs, console: &Console) -> Result<Outputs> {
+    pub fn prepare(&self, inputs: Inputs, diagnostics: &Diagnostics) -> Result<Outputs> {
         let mut outputs = Outputs(Vec::new());
         self.asked_for().try_for_each(|(format, path)| outputs.add(format, path, inputs))?;
         if self.csv.is_none()
             && inputs.has_default
             && let Err(error) = outputs.add(Format::Csv, DEFAULT_CSV.as_ref(), inputs)
         {
-            console.note(&Note::warning(format!("{error:#}, so there is no report; see --csv")));
+            diagnostics
+                .add(Diagnostic::warning(format!("{error:#}, so there is no report; see --csv")));
         }
         Ok(outputs)
     }
@@ -125,7 +126,12 @@ impl Outputs {
     }
 
     /// Returns the names of the files that were written.
-    pub fn write(&self, report: &Report, tolerated: Tolerated, console: &Console) -> Vec<String> {
+    pub fn write(
+        &self,
+        report: &Report,
+        tolerated: Tolerated,
+        diagnostics: &Diagnostics,
+    ) -> Vec<String> {
         let mut written = Vec::new();
         for (format, destination) in &self.0 {
             let result = destination.write(|sink| match format {
@@ -142,7 +148,7 @@ impl Outputs {
                     written.push(destination.name())
                 }
                 Ok(()) => {}
-                Err(error) => console.note(&Note::error(&error)),
+                Err(error) => diagnostics.add(Diagnostic::error(&error)),
             }
         }
         written

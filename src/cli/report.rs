@@ -9,9 +9,9 @@ use super::args::ToleranceArgs;
 use super::outputs::{Inputs, OutputArgs, Outputs};
 use super::status::{Status, conclude};
 use crate::analysis::Tolerated;
-use crate::model::{Note, Report};
+use crate::model::{Diagnostic, Diagnostics, Report};
 use crate::report::stored::Merger;
-use crate::report::{Console, summary};
+use crate::report::{Console, show_diagnostic, summary};
 use crate::text::counted;
 
 #[derive(Args, Debug)]
@@ -32,22 +32,26 @@ pub fn report(ReportArgs { files, verbose, tolerance, outputs }: ReportArgs) -> 
     let (console, mut merger) = (Console::new(outputs.take_stdout()), Merger::default());
     files.iter().try_for_each(|file| merger.add_file(file))?;
     let merged = merger.finish()?;
-    let outputs =
-        outputs.prepare(Inputs { problems: &[], reports: &files, has_default: false }, &console)?;
-    Ok(present(merged, &outputs, tolerance.tolerated(), verbose, &console))
+    let diagnostics = Diagnostics::new(show_diagnostic);
+    let outputs = outputs
+        .prepare(Inputs { problems: &[], reports: &files, has_default: false }, &diagnostics)?;
+    Ok(present(merged, &outputs, tolerance.tolerated(), verbose, &console, &diagnostics))
 }
 
 /// Writes and sums up a report that has been merged.
 pub fn present(
-    (mut report, notes): (Report, Vec<Note>),
+    (mut report, notes): (Report, Vec<Diagnostic>),
     outputs: &Outputs,
     tolerated: Tolerated,
     in_full: bool,
     console: &Console,
+    diagnostics: &Diagnostics,
 ) -> Status {
-    notes.iter().for_each(|note| console.note(note));
-    report.undone = console.undone(tolerated.skipped);
-    let written = outputs.write(&report, tolerated, console);
+    diagnostics.extend(notes);
+    report.incomplete = tolerated.reject(diagnostics.incomplete());
+    let written = outputs.write(&report, tolerated, diagnostics);
+    // A report that could not be written is an error too.
+    report.incomplete = tolerated.reject(diagnostics.incomplete());
     console.print(
         &(summary::tables(&report.records, in_full) + &summary::findings(&report.findings) + "\n"),
     );

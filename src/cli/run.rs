@@ -16,7 +16,7 @@ use crate::analysis::gate;
 use crate::analysis::margin::margins;
 use crate::batch::Plan;
 use crate::exec::host_name;
-use crate::model::{Change, Note, Record, Report, Rows};
+use crate::model::{Change, Diagnostic, Record, Report, Rows};
 use crate::report::{stored, summary};
 use crate::revision::Revision;
 use crate::units::{parse_duration, parse_percent};
@@ -125,9 +125,9 @@ fn weigh(
 ) -> Result<()> {
     let timings = baseline.timings(&report.records, max_slowdown);
     if max_slowdown.is_some() {
-        session.console.note(&Note::warning(baseline.caveat(&host_name())));
+        session.diagnostics.add(Diagnostic::warning(baseline.caveat(&host_name())));
     } else if !timings.is_empty() {
-        session.console.note(&Note::info(baseline.caveat(&host_name())));
+        session.diagnostics.add(Diagnostic::info(baseline.caveat(&host_name())));
     }
     report.findings = [
         gate::changes(&report.records),

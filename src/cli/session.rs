@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Instant, SystemTime};
 
-use anyhow::{Result, bail};
+use anyhow::{Result, anyhow, bail};
 
 use super::args::{Running, Subject};
 use super::outputs::{Inputs, OutputArgs, Outputs, keep_cases, prepare_kept_outputs};
@@ -18,14 +18,15 @@ use crate::discover::{Request, Scope, discover};
 use crate::exec::{Host, host_name};
 use crate::journal::Journal;
 use crate::judge::Keeping;
-use crate::model::{Change, Job, Note, Origin, Problem, Record, Report, Rows};
-use crate::report::{Console, Live, stored, summary};
+use crate::model::{Change, Diagnostic, Diagnostics, Job, Origin, Problem, Record, Report, Rows};
+use crate::report::{Console, Live, show_diagnostic, stored, summary};
 use crate::text::counted;
 use crate::units::show_duration;
 use crate::watch::Watcher;
 
 pub struct Session<'a> {
     pub console: Console,
+    pub diagnostics: Diagnostics,
     pub request: Request,
     /// The whole job's until `conduct`, and from then on the shard's.
     pub problems: Vec<Problem>,
@@ -73,7 +74,8 @@ impl<'a> Session<'a> {
             request.overrides.stop_early = Some(false);
         }
         let discovery = discover(&request)?;
-        discovery.notes.iter().for_each(|note| console.note(note));
+        let diagnostics = Diagnostics::new(show_diagnostic);
+        diagnostics.extend(discovery.notes);
         let (problems, scope) = (discovery.problems, discovery.scope);
         if problems.is_empty() {
             bail!(
@@ -85,7 +87,7 @@ impl<'a> Session<'a> {
             needs.baseline.into_iter().chain(&running.balance).cloned().collect();
         let outputs = outputs.prepare(
             Inputs { problems: &problems, reports: &reports, has_default: true },
-            &console,
+            &diagnostics,
         )?;
 
         let earlier =
@@ -103,7 +105,7 @@ impl<'a> Session<'a> {
 
         let job = JobId {
             share: share.as_ref().map(|it| ShareId { shard: it.shard, terms: it.terms.clone() }),
-            is_undone: !console.undone(running.tolerance.tolerated().skipped).is_empty(),
+            is_undone: !running.tolerance.tolerated().reject(diagnostics.incomplete()).is_empty(),
             ..Plan::new(&problems).id()
         };
         let journal = (!needs.judges_elsewhere)
@@ -114,6 +116,7 @@ impl<'a> Session<'a> {
         let (urgent, watcher) = (Vec::new(), None);
         let session = Self {
             console,
+            diagnostics,
             request,
             problems,
             scope,
@@ -143,7 +146,7 @@ impl<'a> Session<'a> {
     ) -> Result<Status> {
         let running = self.running;
         let (host, options) =
-            running.workers.hire(self.subject.sandbox, self.tasks(), &self.console)?;
+            running.workers.hire(self.subject.sandbox, self.tasks(), &self.diagnostics)?;
         let mut report = Report::default();
         let result = match self.watcher {
             Some(watcher) => watcher.during(
@@ -153,24 +156,28 @@ impl<'a> Session<'a> {
             None => self.perform(&host, options, &mut report, work),
         };
         let is_complete = result.is_ok() && !host.cancel.is_requested();
-        self.journal
-            .take()
-            .into_iter()
-            .flat_map(|it| it.close(is_complete))
-            .for_each(|note| self.console.note(&note));
+        if let Some(journal) = self.journal.take() {
+            self.diagnostics.extend(journal.close(is_complete));
+        }
         match result {
             _ if self.is_stale() => return Ok(Status::Incomplete),
             Err(error) if report.records.is_empty() && host.cancel.signal().is_none() => {
                 return Err(error);
             }
-            Err(error) if !host.cancel.is_requested() => self.console.note(&Note::error(&error)),
+            Err(error) if !host.cancel.is_requested() => {
+                self.diagnostics.add(Diagnostic::error(&error))
+            }
             _ => {}
         }
 
         let tolerated = running.tolerance.tolerated();
-        report.undone = self.console.undone(tolerated.skipped);
-        report.undone.extend(host.cancel.signal().map(|_| Report::INTERRUPTED.into()));
-        let written = self.outputs.write(&report, tolerated, &self.console);
+        report.incomplete = tolerated.reject(self.diagnostics.incomplete());
+        if host.cancel.signal().is_some() {
+            report.incomplete.push(Diagnostic::error(&anyhow!(Report::INTERRUPTED)));
+        }
+        let written = self.outputs.write(&report, tolerated, &self.diagnostics);
+        // A report that could not be written is an error too.
+        report.incomplete = tolerated.reject(self.diagnostics.incomplete());
         self.console.print(&summary::last_words(&report, &self.effort(&report.records), &written));
         Ok(conclude(&report, &self.problems, tolerated, &self.console, host.cancel.signal()))
     }
@@ -178,7 +185,8 @@ impl<'a> Session<'a> {
     /// Fills the cache with the builds and the generated cases, and judges nothing.
     pub fn warm_up(&mut self) -> Result<()> {
         let workers = Workers { jobs: None, ..self.running.workers };
-        let (host, options) = workers.hire(self.subject.sandbox, self.tasks(), &self.console)?;
+        let (host, options) =
+            workers.hire(self.subject.sandbox, self.tasks(), &self.diagnostics)?;
         self.perform(&host, options, &mut Report::default(), |session, batch, _, _| {
             batch.build_programs(&session.problems);
             Ok(())
@@ -200,13 +208,14 @@ impl<'a> Session<'a> {
             &self.problems,
             Options { reruns: running.reruns, ..options },
             &observe,
+            &self.diagnostics,
         )?;
         (batch.memory, batch.started) = (self.journal.as_ref().map(|it| it as _), self.started.1);
         batch.surroundings = self.watcher.map(Watcher::code);
         if let Some(share) = &self.share {
             share.narrow(&mut self.problems);
             let rows = Plan::new(&self.problems).len();
-            batch.note(&Note::info(format!(
+            batch.note(&Diagnostic::info(format!(
                 "shard {} has {rows} of the job's {}",
                 share.shard,
                 counted(self.job.rows, "row")

@@ -2,22 +2,10 @@
 
 use std::process::ExitCode;
 
-use crate::analysis::{Standing, Tolerated};
-use crate::model::{Note, Problem, Report, Rows, Severity, Verdict};
-use crate::report::{Console, github};
-use crate::text::counted;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Status {
-    /// Every solver did what is expected of it.
-    Success,
-    Failure,
-    /// The job could not be done in full.
-    Incomplete,
-    Interrupted {
-        signal: u8,
-    },
-}
+pub use crate::analysis::Status;
+use crate::analysis::{Tolerated, gaps};
+use crate::model::{Diagnostic, Problem, Report};
+use crate::report::{Console, github, show_diagnostic};
 
 impl From<Status> for ExitCode {
     fn from(status: Status) -> Self {
@@ -30,7 +18,7 @@ impl From<Status> for ExitCode {
     }
 }
 
-/// Tells the CI system, says what was left undone, and settles the exit code.
+/// Tells the CI system the result, says why the run is incomplete if it is, and returns the status.
 pub fn conclude(
     report: &Report,
     problems: &[Problem],
@@ -41,40 +29,17 @@ pub fn conclude(
     if github::is_active() {
         console.command(&github::annotations(report, problems));
         if let Err(error) = github::append_step_summary(report) {
-            console.note(&Note::warning(format!("cannot write the step summary: {error}")));
+            let text = format!("cannot write the step summary: {error}");
+            show_diagnostic(&Diagnostic::warning(text));
         }
     }
     if let Some(signal) = signal {
         console.remark("Interrupted. The rows that did not finish are SKIP.\n");
         return Status::Interrupted { signal };
     }
-    let gaps = gaps(&report.records, console, tolerated);
-    if !gaps.is_empty() {
-        console.remark(&format!("Not done in full: {}.\n", gaps.join("; ")));
-        return Status::Incomplete;
+    let status = Status::of(report, tolerated);
+    if status == Status::Incomplete {
+        console.remark(&format!("Not done in full: {}.\n", gaps(report, tolerated).join("; ")));
     }
-    let has_failed = Standing::all(&report.records).any(|it| it.outcome().is_failure())
-        || report.findings.iter().any(|finding| finding.is_regression);
-    if has_failed { Status::Failure } else { Status::Success }
-}
-
-/// What keeps the job from being done in full, each with the way out if there is one.
-fn gaps(records: &Rows, console: &Console, tolerated: Tolerated) -> Vec<String> {
-    let mut gaps = [0; Verdict::ALL.len()];
-    records.for_each(|row| gaps[row.verdict as usize] += usize::from(tolerated.is_gap(row)));
-    let rows = |verdict| gaps[verdict as usize];
-    let left_out = if tolerated.skipped { 0 } else { console.count(Severity::Skipped) };
-    let kinds = [
-        (console.count(Severity::Error), "error", "above"),
-        (rows(Verdict::JudgeError), "run", "could not be judged"),
-        (rows(Verdict::Unchecked), "run", "had no answer (`--allow-unchecked` accepts that)"),
-        (
-            rows(Verdict::Skipped),
-            "run",
-            "did not take place (`--allow-skip` accepts a missing toolchain)",
-        ),
-        (left_out, "part", "above went unjudged (`--allow-skip` accepts that)"),
-    ];
-    let present = kinds.into_iter().filter(|&(count, ..)| count > 0);
-    present.map(|(count, noun, rest)| format!("{} {rest}", counted(count, noun))).collect()
+    status
 }

@@ -9,8 +9,8 @@ use super::run::{self, RunArgs};
 use super::status::Status;
 use crate::build::mentioned_in;
 use crate::exec::Cancel;
-use crate::model::{Note, Problem, Rows, Verdict};
-use crate::report::{Console, summary};
+use crate::model::{Diagnostic, Problem, Rows, Verdict};
+use crate::report::{Console, show_diagnostic, summary};
 use crate::text::{absolute, cache_folder, shown};
 use crate::watch::Watcher;
 
@@ -49,7 +49,7 @@ pub fn watch(args: RunArgs) -> Result<Status> {
     loop {
         let watcher = Watcher::new(&paths, written.clone());
         if let Err(error) = round(&args, &watcher, &mut memo) {
-            Console::default().note(&Note::error(&error));
+            show_diagnostic(&Diagnostic::error(&error));
         }
         if !watcher.has_fired() && !interrupts.is_requested() {
             console.remark("Watching for changes; Ctrl-C ends it.\n");

@@ -8,8 +8,7 @@ use clap::Args;
 
 use crate::batch::Options;
 use crate::exec::{Host, available_cores, missing_features, physical_cores};
-use crate::model::{Note, Sandbox};
-use crate::report::Console;
+use crate::model::{Diagnostic, Diagnostics, Sandbox};
 use crate::text::counted;
 use crate::units::parse_duration;
 
@@ -30,14 +29,14 @@ impl Workers {
         &self,
         sandbox: Sandbox,
         tasks: usize,
-        console: &Console,
+        diagnostics: &Diagnostics,
     ) -> Result<(Host, Options)> {
         let asked = self.jobs.map(usize::from);
         if let Some((jobs, cores)) =
             asked.map(|jobs| (jobs, available_cores())).filter(|(jobs, cores)| jobs > cores)
         {
             let cores = counted(cores, "core");
-            console.note(&Note::warning(format!(
+            diagnostics.add(Diagnostic::warning(format!(
                 "--jobs {jobs} exceeds the {cores} available, which inflates wall times"
             )));
         }
@@ -46,7 +45,7 @@ impl Workers {
             if sandbox == Sandbox::Strict {
                 bail!("--sandbox strict is refused, since this system lacks {missing}");
             }
-            console.note(&Note::warning(format!(
+            diagnostics.add(Diagnostic::warning(format!(
                 "solvers are not fully guarded, since this system lacks {missing}"
             )));
         }

@@ -9,7 +9,7 @@ use anyhow::{Result, anyhow};
 use super::slurm::{Slurm, Task};
 use super::ticket::{Array, Ticket};
 use crate::exec::Cancel;
-use crate::model::Note;
+use crate::model::Diagnostic;
 use crate::text::{counted, last_line, shown};
 
 /// Slurm is asked ever less often, as its manual urges.
@@ -31,7 +31,7 @@ pub struct Follower<'a> {
     slurm: Slurm,
     /// Takes in a shard's report, and returns whether there is a finished one.
     collect: &'a mut dyn FnMut(&Ticket, usize) -> Result<bool>,
-    tell: &'a dyn Fn(&Note),
+    tell: &'a dyn Fn(&Diagnostic),
     /// The shards that are not in, each with the time since which no task has been working on it.
     open: BTreeMap<usize, Option<Instant>>,
     largest_array: usize,
@@ -42,7 +42,7 @@ impl<'a> Follower<'a> {
         ticket: &'a mut Ticket,
         largest_array: usize,
         collect: &'a mut dyn FnMut(&Ticket, usize) -> Result<bool>,
-        tell: &'a dyn Fn(&Note),
+        tell: &'a dyn Fn(&Diagnostic),
     ) -> Self {
         let open = (1..=ticket.order().shards).map(|it| (it, None)).collect();
         Self { slurm: Slurm { name: ticket.name() }, ticket, collect, tell, open, largest_array }
@@ -62,7 +62,7 @@ impl<'a> Follower<'a> {
                     last_line = line;
                 }
                 Err(error) if last_answer.elapsed() > LONGEST_SILENCE => return Err(error),
-                Err(error) => (self.tell)(&Note::warning(format!("{error:#}; trying again"))),
+                Err(error) => (self.tell)(&Diagnostic::warning(format!("{error:#}; trying again"))),
             }
             if self.open.is_empty() {
                 return Ok(Ending::Over);
@@ -86,7 +86,7 @@ impl<'a> Follower<'a> {
                 part,
             ) {
                 Ok(id) => {
-                    (self.tell)(&Note::info(format!(
+                    (self.tell)(&Diagnostic::info(format!(
                         "submitted {} as job {}",
                         counted(part.len(), "shard"),
                         id.number
@@ -95,7 +95,7 @@ impl<'a> Follower<'a> {
                     (shards, is_under_way) = (rest, true);
                 }
                 Err(error) if is_under_way => {
-                    (self.tell)(&Note::warning(format!(
+                    (self.tell)(&Diagnostic::warning(format!(
                         "{error:#}; the other shards are submitted later"
                     )));
                     break;
@@ -182,7 +182,7 @@ impl<'a> Follower<'a> {
             state.unwrap_or("Slurm no longer lists it")
         );
         if tries <= order.retries {
-            (self.tell)(&Note::warning(format!(
+            (self.tell)(&Diagnostic::warning(format!(
                 "{loss}; it gets try {} of {}",
                 tries + 1,
                 order.retries + 1
@@ -197,7 +197,7 @@ impl<'a> Follower<'a> {
                 format!("it left no log, so the nodes may not share {}", shown(&self.ticket.folder))
             }
         };
-        (self.tell)(&Note::error(&anyhow!("{loss}, and is given up; {cause}")));
+        (self.tell)(&Diagnostic::error(&anyhow!("{loss}, and is given up; {cause}")));
         false
     }
 

@@ -17,8 +17,8 @@ use super::tree::Tree;
 use super::variants::Lineup;
 use super::{Request, generated, groups, kit};
 use crate::model::{
-    Answer, Case, Inference, LimitRule, Making, Match, Note, Problem, Scoring, Setting, Solver,
-    Workshop, spelled,
+    Answer, Case, Diagnostic, Inference, LimitRule, Making, Match, Problem, Scoring, Setting,
+    Solver, Workshop, spelled,
 };
 use crate::text::{about, file_name, listed, shell_path, shown};
 
@@ -302,8 +302,10 @@ fn check_for_conflicts(tree: &Tree, problem: &Problem, request: &Request) -> Res
         tree.remarks.warn(&problem.folder, text);
     }
     if request.validate && problem.validators.is_empty() {
-        tree.remarks
-            .note(&problem.folder, Note::skipped(format!("{name}there is no input validator")));
+        tree.remarks.note(
+            &problem.folder,
+            Diagnostic::skipped(format!("{name}there is no input validator")),
+        );
     }
     Ok(())
 }

@@ -7,7 +7,7 @@ use anyhow::Result;
 use serde::Deserialize;
 
 use super::tree::Tree;
-use crate::model::{CargoBinary, Note};
+use crate::model::{CargoBinary, Diagnostic};
 use crate::text::{absolute, escape, extension, file_name, file_stem, read_text, shown};
 
 #[derive(Deserialize)]
@@ -43,7 +43,7 @@ pub fn binaries(tree: &Tree, folder: &Path) -> Result<Option<Vec<CargoBinary>>> 
                 .map_or(0, |it| it.matches('\n').count());
             let error =
                 anyhow::anyhow!("{}, line {}: {}", shown(&path), line + 1, escape(error.message()));
-            tree.remarks.note(&path, Note::error(&error));
+            tree.remarks.note(&path, Diagnostic::error(&error));
             return Ok(Some(Vec::new()));
         }
     };

@@ -10,7 +10,8 @@ use super::package::{Format, Package, Site};
 use super::settings::CheckerChoice;
 use super::yaml::Node;
 use crate::model::{
-    Acceptance, Case, Fold, Group, Match, Member, Note, Protocol, Scoring, Standard, Terms, Worth,
+    Acceptance, Case, Diagnostic, Fold, Group, Match, Member, Protocol, Scoring, Standard, Terms,
+    Worth,
 };
 use crate::text::{escape, extension};
 use crate::units::{parse_duration, parse_file_name, parse_size};
@@ -51,7 +52,7 @@ fn read(site: Site) -> Result<Package> {
     package.notes.extend(root.keys_without_effect(KEYS)?);
     for key in ["time_limit_rate", "memory_limit_rate", "judge_extra_files", "user_extra_files"] {
         package.notes.extend(root.get(key)?.map(|it| {
-            Note::warning(
+            Diagnostic::warning(
                 it.fault(format!("`{key}` is not supported, and has no effect")).to_string(),
             )
         }));

@@ -14,8 +14,8 @@ use super::package::{Format, Package, Site};
 use super::settings::CheckerChoice;
 use super::yaml::read_manifest;
 use crate::model::{
-    Answer, Call, Case, Expectation, Language, Making, Note, Program, Protocol, Recipe, Solver,
-    Source, Validator, Verdict,
+    Answer, Call, Case, Diagnostic, Expectation, Language, Making, Program, Protocol, Recipe,
+    Solver, Source, Validator, Verdict,
 };
 use crate::text::{escape, extension, file_name, file_stem, shown};
 use crate::units::parse_duration;
@@ -84,7 +84,7 @@ fn read(site: Site) -> Result<Package> {
         .map(|it| it.join("common"))
         .find(|it| it.join("random.h").is_file());
     if common.is_none() {
-        package.notes.push(Note::warning(format!(
+        package.notes.push(Diagnostic::warning(format!(
             "{} needs the folder `common` of its repository above it",
             shown(site.folder)
         )));

@@ -50,7 +50,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use crate::language::Languages;
-use crate::model::{Note, Problem, Sandbox};
+use crate::model::{Diagnostic, Problem, Sandbox};
 use crate::text::{cache_folder, counted, natural, shell_path, shown, split_path};
 pub use editors::{CPH_FOLDER, Task};
 use filter::Filter;
@@ -106,7 +106,7 @@ pub struct Discovery {
     pub unsolved: Vec<Problem>,
     /// Paths that play no part, with the reasons.
     pub ignored: Vec<(PathBuf, String)>,
-    pub notes: Vec<Note>,
+    pub notes: Vec<Diagnostic>,
 }
 
 /// A fault in one problem becomes a note, so that the others still run.
@@ -130,11 +130,11 @@ pub fn discover(request: &Request) -> Result<Discovery> {
 
     let choices = chosen_problems(&selection, filters)?;
     let mut problems = Vec::new();
-    let mut faults = Vec::from_iter(targets.faults.iter().map(Note::error));
+    let mut faults = Vec::from_iter(targets.faults.iter().map(Diagnostic::error));
     for (name, choice) in &choices {
         match assemble::assemble(&tree, name.clone(), choice, request) {
             Ok(problem) => problems.push(problem),
-            Err(error) => faults.push(Note::error(&error)),
+            Err(error) => faults.push(Diagnostic::error(&error)),
         }
     }
     let scope = Scope::new(&tree.projects, &targets, &choices, &problems, filters)?;
@@ -229,7 +229,7 @@ fn subjects<'a>(choices: &[(String, &'a Choice)]) -> HashSet<&'a Path> {
     subjects
 }
 
-fn no_solver(problem: &Problem) -> Note {
+fn no_solver(problem: &Problem) -> Diagnostic {
     let inputs = || problem.cases.iter().map(|case| case.input.as_path());
     let holds_all = |folder: &&Path| inputs().all(|input| input.starts_with(folder));
     let is_at_hand = |input: &&Path| {
@@ -243,7 +243,7 @@ fn no_solver(problem: &Problem) -> Note {
         .flat_map(|input| input.ancestors().skip(1))
         .find(holds_all)
         .unwrap_or(&problem.folder);
-    Note::skipped(format!(
+    Diagnostic::skipped(format!(
         "no solver for the {} in {}; name one, as in `ojrun SOLVER {}`",
         counted(problem.cases.len(), "case"),
         shown(folder),

@@ -13,7 +13,7 @@ use super::settings::Overrides;
 use super::tree::{Tree, is_executable};
 use super::{archive, cms, dmoj, hydro, kattis, library_checker, polygon};
 use crate::language::Languages;
-use crate::model::{Case, Language, Links, Note, Program, Scoring, Solver, Validator};
+use crate::model::{Case, Diagnostic, Language, Links, Program, Scoring, Solver, Validator};
 use crate::text::{Mark, clean_text, extension, natural, read_up_to, shown};
 
 #[derive(Default)]
@@ -37,7 +37,7 @@ pub struct Package {
     pub uses_fifos: bool,
     /// The name under which its graders import a solver.
     pub module: Option<String>,
-    pub notes: Vec<Note>,
+    pub notes: Vec<Diagnostic>,
 }
 
 /// What becomes a `LimitRule`.
@@ -158,7 +158,7 @@ impl Package {
         let mut package = (format.read)(Site { folder, tree, languages: &project.languages })?;
         ensure!(!package.cases.is_empty(), "the package in {} has no cases", shown(folder));
         for loser in FORMATS.iter().filter(|it| it.name != format.name && (it.recognises)(folder)) {
-            package.notes.push(Note::warning(format!(
+            package.notes.push(Diagnostic::warning(format!(
                 "{} is read as a {} package, though it looks like a {} one too",
                 shown(folder),
                 format.name,

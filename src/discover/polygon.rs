@@ -13,7 +13,7 @@ use super::settings::CheckerChoice;
 use super::xml::{Element, parse};
 use super::yaml::read_manifest;
 use crate::model::{
-    Acceptance, Answer, Call, Case, Expectation, Fold, Group, Language, Making, Member, Note,
+    Acceptance, Answer, Call, Case, Diagnostic, Expectation, Fold, Group, Language, Making, Member,
     Program, Protocol, Recipe, Scoring, Solver, Standard, Terms, Validator, Verdict, Worth,
 };
 use crate::text::{escape, file_name, file_stem, split_words};
@@ -52,7 +52,7 @@ fn read(site: Site) -> Result<Package> {
     for other in testsets.iter().filter(|it| it.attribute("name") != testset.attribute("name")) {
         package
             .notes
-            .push(Note::info(other.fault("this further testset is not judged").to_string()));
+            .push(Diagnostic::info(other.fault("this further testset is not judged").to_string()));
     }
     package.overrides.time_limit =
         Some(Duration::from_millis(testset.child("time-limit")?.count()?));

@@ -7,12 +7,12 @@ use std::cell::RefCell;
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use crate::model::Note;
+use crate::model::Diagnostic;
 
 #[derive(Default)]
 pub struct Remarks {
     ignored: RefCell<BTreeMap<PathBuf, String>>,
-    notes: RefCell<Vec<(PathBuf, Note)>>,
+    notes: RefCell<Vec<(PathBuf, Diagnostic)>>,
 }
 
 impl Remarks {
@@ -25,15 +25,18 @@ impl Remarks {
         self.ignored.borrow().contains_key(path)
     }
 
-    pub fn note(&self, path: &Path, note: Note) {
+    pub fn note(&self, path: &Path, note: Diagnostic) {
         self.notes.borrow_mut().push((path.into(), note));
     }
 
     pub fn warn(&self, path: &Path, text: String) {
-        self.note(path, Note::warning(text));
+        self.note(path, Diagnostic::warning(text));
     }
 
-    pub fn take(&self, matters: impl Fn(&Path) -> bool) -> (Vec<(PathBuf, String)>, Vec<Note>) {
+    pub fn take(
+        &self,
+        matters: impl Fn(&Path) -> bool,
+    ) -> (Vec<(PathBuf, String)>, Vec<Diagnostic>) {
         let ignored = self.ignored.take().into_iter().filter(|(path, _)| matters(path)).collect();
         let mut notes = self.notes.take();
         notes.sort_by(|a, b| a.0.cmp(&b.0));

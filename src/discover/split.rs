@@ -10,7 +10,7 @@ use super::home::{Home, Homes};
 use super::names::prefixes;
 use super::remarks::Remarks;
 use super::solvers::{Found, Programs};
-use crate::model::{Case, Note};
+use crate::model::{Case, Diagnostic};
 use crate::text::{file_stem, listed, shell_path, shown};
 
 /// The draft as it is, unless every case starts with the name of one of several solvers.
@@ -39,7 +39,7 @@ pub fn split_by_name(draft: Draft, homes: &Homes, remarks: &Remarks) -> Result<V
     }
     let command = format!("`ojrun SOLVER {}` runs one on all", shell_path(folder));
     let text = format!("in {place}, solvers are matched to cases by name ({names}); {command}");
-    remarks.note(folder, Note::info(text));
+    remarks.note(folder, Diagnostic::info(text));
 
     let part = |(id, cases): (Option<String>, Vec<&Case>)| {
         let solvers = draft.programs.solvers.iter().filter(|it| owner(&stem(it), &ids) == id);

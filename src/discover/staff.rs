@@ -12,7 +12,7 @@ use super::settings::{CheckerChoice, Layers};
 use super::solvers::program_at;
 use super::tree::Tree;
 use crate::language::Languages;
-use crate::model::{Checker, Note, Program, Protocol, Setting, Settings, Validator, spelled};
+use crate::model::{Checker, Diagnostic, Program, Protocol, Setting, Settings, Validator, spelled};
 use crate::text::{file_name, listed, shell_path, shown};
 use crate::units::GIB;
 
@@ -72,7 +72,7 @@ impl Staff<'_> {
             let doing = if is_checker { "checking" } else { "interacting" };
             self.tree.remarks.note(
                 &self.draft.home.folder,
-                Note::info(format!("{doing} with {name}, {origin}")),
+                Diagnostic::info(format!("{doing} with {name}, {origin}")),
             );
         }
         explain(key, name, origin);

@@ -9,7 +9,7 @@ use super::names::{Helper, is_generic};
 use super::places::{Place, has_solvers, is_shell_script};
 use super::select::Selection;
 use super::survey::Survey;
-use crate::model::Note;
+use crate::model::Diagnostic;
 use crate::text::{extension, file_stem, listed, shell_path, shown};
 
 /// What the problems have taken.
@@ -37,7 +37,8 @@ pub fn remark_on_strays(survey: &Survey, folders: &[PathBuf], selection: &Select
         let text = format!("no cases match {names}; name some, as in `ojrun {first} CASES`");
         // Under `problems/`, a problem without test data is a hole in the job.
         let is_hole = unmatched.iter().any(|path| path.with_file_name("").ends_with("problems"));
-        tree.remarks.note(top, if is_hole { Note::skipped(text) } else { Note::warning(text) });
+        tree.remarks
+            .note(top, if is_hole { Diagnostic::skipped(text) } else { Diagnostic::warning(text) });
     }
     Ok(())
 }

@@ -15,7 +15,7 @@ use super::names::{may_be_data, reason_to_skip};
 use super::project::{Project, Projects};
 use super::remarks::Remarks;
 use crate::language::imports::Scanner;
-use crate::model::Note;
+use crate::model::Diagnostic;
 use crate::text::{extension, read_up_to, shown, split_path};
 
 /// A folder with a file of one of these names is a tool's: a cache, kept outputs, a Python setup.
@@ -107,7 +107,7 @@ impl Tree {
                         "cannot search {}: {cause}; `exclude` in ojrun.toml skips it",
                         shown(folder)
                     );
-                    self.remarks.note(folder, Note::skipped(text));
+                    self.remarks.note(folder, Diagnostic::skipped(text));
                     continue;
                 }
             };

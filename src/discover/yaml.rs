@@ -9,7 +9,7 @@ use std::rc::Rc;
 use anyhow::{Context, Error, Result, anyhow, ensure};
 use saphyr_parser::{Event, Parser, ScalarStyle};
 
-use crate::model::Note;
+use crate::model::Diagnostic;
 use crate::text::{did_you_mean, escape, quoted, read_text, shown};
 use crate::units::{MIB, show_size};
 
@@ -253,9 +253,10 @@ impl Node {
     }
 
     /// A warning of each key that comes twice or is none of these, which are parted by spaces.
-    pub fn keys_without_effect(&self, known: &str) -> Result<Vec<Note>> {
+    pub fn keys_without_effect(&self, known: &str) -> Result<Vec<Diagnostic>> {
         let mut notes = Vec::new();
-        let mut warn = |key: &Self, text| notes.push(Note::warning(key.fault(text).to_string()));
+        let mut warn =
+            |key: &Self, text| notes.push(Diagnostic::warning(key.fault(text).to_string()));
         for (key, _) in self.entries()? {
             let name = key.text()?;
             if !known.split(' ').any(|it| it == name) {

@@ -14,7 +14,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use crate::batch::{JobId, Memory, Seal};
-use crate::model::{Note, Record};
+use crate::model::{Diagnostic, Record};
 use crate::text::{cache_folder, file_name};
 use forecast::Forecast;
 use past::Past;
@@ -70,14 +70,14 @@ impl Journal {
     }
 
     /// A run that `is_complete` has all that earlier ones of the same job had.
-    pub fn close(self, is_complete: bool) -> Vec<Note> {
+    pub fn close(self, is_complete: bool) -> Vec<Diagnostic> {
         self.forecast().save(&self.folder);
         // Its own file is still locked, and so is left alone.
         past::prune(
             &self.folder,
             is_complete.then_some(&self.job).filter(|_| self.writer.is_sound()),
         );
-        self.past.faults.into_iter().chain(self.writer.finish()).map(Note::warning).collect()
+        self.past.faults.into_iter().chain(self.writer.finish()).map(Diagnostic::warning).collect()
     }
 
     fn forecast(&self) -> MutexGuard<'_, Forecast> {

@@ -10,7 +10,7 @@ use super::protocol::Ruling;
 use super::stage::Stage;
 use super::{Judge, Outcome, Pass, keep};
 use crate::exec::{Finished, Launch};
-use crate::model::{Detail, Note, Verdict};
+use crate::model::{Detail, Diagnostic, Verdict};
 use crate::text::{ReadFrom, escape};
 
 impl Judge<'_> {
@@ -24,7 +24,7 @@ impl Judge<'_> {
         if let Some(Err(error)) =
             self.court.keeping.outputs.map(|root| keep::keep_outputs(root, pass.job, &finished))
         {
-            self.notes.push(Note::error(&error));
+            self.notes.push(Diagnostic::error(&error));
         }
         let mut errors = finished.error_text()?;
         let ruling = if let Some((verdict, message)) = stage.failure(pass, &finished, &errors) {

@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 
 use super::files::{CaseFile, open_left_behind, write_all};
 use super::protocol::{self, Paths, Reply, Ruling};
-use super::{Judge, Pass, Programs, verdict};
+use super::{Judge, Pass, verdict};
 use crate::build::Runnable;
 use crate::exec::{Finished, Launch, Runner};
 use crate::model::{Checker, Claim, Exit, Job, Limits, Match, Protocol, Verdict};
@@ -110,19 +110,6 @@ impl Desk {
 }
 
 impl Judge<'_> {
-    /// Whether the problem's checker passes an output that cannot be right.
-    pub fn accepts_nonsense(&mut self, job: Job, programs: Programs) -> Result<bool> {
-        let input = CaseFile::open(&job.case.input)?;
-        let answer = job.case.answer.as_deref().map(CaseFile::open).transpose()?;
-        let desk = Desk::new(&mut self.helpers)?;
-        let pass =
-            Pass { job, programs, input: &input, answer: answer.as_ref(), desk: Some(&desk) };
-        let checked = self.check(pass, &b"?nonsense?\n"[..])?;
-        // A message for the next pass may be anything.
-        let is_final = desk.take_next_input(2)?.is_none();
-        Ok(is_final && checked.is_some_and(|(ruling, _)| ruling.verdict == Verdict::Accepted))
-    }
-
     /// The ruling and the checker's standard error, or `None` where there is no checker.
     pub(super) fn check(
         &mut self,

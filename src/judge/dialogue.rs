@@ -11,7 +11,7 @@ use super::protocol::{self, Paths, Ruling};
 use super::{Judge, Outcome, Pass, keep, verdict};
 use crate::build::Runnable;
 use crate::exec::{Fifos, Launch, Party, Transcript, anonymous_file, converse};
-use crate::model::{Checker, Detail, Execution, Exit, Note, Protocol, Record, Stop, Verdict};
+use crate::model::{Checker, Detail, Diagnostic, Execution, Exit, Protocol, Record, Stop, Verdict};
 use crate::text::{about, escape_lines};
 
 /// A CMS manager reads the case on standard input, reports on standard output, and is told where
@@ -143,7 +143,7 @@ impl Judge<'_> {
             }
             None => {
                 self.notes.extend((length > 0).then(|| {
-                    Note::warning(format!(
+                    Diagnostic::warning(format!(
                         "{}the interactor writes a file that nothing checks, as there is no checker and no answer",
                         about(&pass.job.problem.name)
                     ))
@@ -177,7 +177,7 @@ impl Judge<'_> {
         let (second, tail) = match replay() {
             Ok(replayed) => replayed,
             Err(error) => {
-                self.notes.push(Note::error(&error));
+                self.notes.push(Diagnostic::error(&error));
                 return Vec::new();
             }
         };

@@ -11,7 +11,7 @@ use anyhow::{Context, Result, ensure};
 
 use crate::build::Cache;
 use crate::exec::anonymous_file;
-use crate::model::Note;
+use crate::model::Diagnostic;
 use crate::text::{Mark, Quirks, clean_text, counted, shown};
 use crate::units::MIB;
 
@@ -96,7 +96,7 @@ impl Conversions {
         self.utf16_answers.lock().unwrap_or_else(PoisonError::into_inner).insert(path.into());
     }
 
-    pub fn into_notes(self) -> Vec<Note> {
+    pub fn into_notes(self) -> Vec<Diagnostic> {
         let inputs = self.inputs.into_inner().unwrap_or_else(PoisonError::into_inner);
         let answers = self.utf16_answers.into_inner().unwrap_or_else(PoisonError::into_inner);
         let others = |count: usize, noun: &str| match count - 1 {
@@ -105,14 +105,14 @@ impl Conversions {
         };
         let about_inputs = inputs.first_key_value().map(|(path, quirks)| {
             let others = others(inputs.len(), "other input");
-            Note::info(format!(
+            Diagnostic::info(format!(
                 "{} {quirks}; solvers got clean text{others} (`--raw-input` gives them the bytes)",
                 shown(path)
             ))
         });
         let about_answers = answers.first().map(|path| {
             let others = others(answers.len(), "other answer");
-            Note::warning(format!(
+            Diagnostic::warning(format!(
                 "{} is saved as UTF-16; the decoded text was used{others}",
                 shown(path)
             ))

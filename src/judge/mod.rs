@@ -10,6 +10,7 @@ mod files;
 mod hint;
 mod keep;
 mod make;
+mod probe;
 mod protocol;
 mod scorer;
 mod stage;
@@ -23,7 +24,7 @@ use anyhow::{Result, bail};
 
 use crate::build::{Cache, Runnable};
 use crate::exec::{Host, Role, Runner, Transcript, is_disk_full};
-use crate::model::{Detail, Job, Note, Record, Usage, Verdict};
+use crate::model::{Detail, Diagnostic, Job, Record, Usage, Verdict};
 use crate::text::{clean_text, escape_lines, read_up_to, shown};
 use checker::Desk;
 use files::CaseFile;
@@ -64,7 +65,7 @@ pub struct Judge<'a> {
     /// For the problem's own programs.
     helpers: Runner<'a>,
     /// Faults that change no verdict.
-    pub notes: Vec<Note>,
+    pub notes: Vec<Diagnostic>,
 }
 
 /// One run of the solver on a job. Most jobs have a single one.

@@ -2,10 +2,10 @@
 
 mod case;
 mod demand;
+mod diagnostic;
 mod execution;
 mod expectation;
 mod language;
-mod note;
 mod problem;
 mod program;
 mod recipe;
@@ -19,10 +19,10 @@ mod verdict;
 
 pub use case::{Case, Terms};
 pub use demand::{Claim, Demand};
+pub use diagnostic::{Diagnostic, Diagnostics, Severity};
 pub use execution::{Execution, Exit, Limits, Stop};
 pub use expectation::Expectation;
 pub use language::{Import, Language, Links, Pattern};
-pub use note::{Note, Severity};
 pub use problem::{Checker, Inference, Job, LimitRule, Problem, Solver, Validator};
 pub use program::{Bundle, CargoBinary, Program, Source};
 pub use recipe::{Answer, Call, Kit, Making, Recipe, Trust, Workshop};

@@ -1,4 +1,4 @@
-use super::{Record, Rows};
+use super::{Diagnostic, Record, Rows};
 use crate::stats::{Estimate, median};
 
 /// All that a command found out.
@@ -8,12 +8,12 @@ pub struct Report {
     pub records: Rows,
     pub ratios: Vec<Ratio>,
     pub findings: Vec<Finding>,
-    /// The parts of the job that could not be done and have no rows to show for it.
-    pub undone: Vec<String>,
+    /// Why the job is incomplete, where no row shows that.
+    pub incomplete: Vec<Diagnostic>,
 }
 
 impl Report {
-    /// What `undone` then holds.
+    /// The text of the error in `incomplete` after an interrupt.
     pub const INTERRUPTED: &str = "the run was interrupted";
 }
 

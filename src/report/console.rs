@@ -1,16 +1,19 @@
 //! Text for people: results on standard output, notes and progress on standard error.
 
-use std::collections::HashSet;
 use std::io::{self, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, PoisonError};
 
 use anstream::AutoStream;
 use anstream::stream::RawStream;
+use indicatif::ProgressBar;
 
 use super::github::defused;
 use super::style::{BAD, HINT, ODD, paint};
-use crate::model::{Note, Severity};
+use crate::model::{Diagnostic, Severity};
+
+/// The progress bar on the terminal, which must be cleared before anything else is printed.
+static PROGRESS_BAR: Mutex<Option<ProgressBar>> = Mutex::new(None);
 
 /// Unlike `println!`, it survives a closed pipe.
 #[derive(Default)]
@@ -18,7 +21,6 @@ pub struct Console {
     /// A report has taken standard output.
     results_to_stderr: bool,
     output_is_lost: AtomicBool,
-    said: Mutex<HashSet<Note>>,
 }
 
 impl Console {
@@ -30,15 +32,17 @@ impl Console {
         if self.results_to_stderr {
             return self.remark(text);
         }
-        if let Err(error) = write_at_once(io::stdout().lock(), text)
+        if let Err(error) = above_progress_bar(|| write_at_once(io::stdout().lock(), text))
             && !self.output_is_lost.swap(true, Ordering::Relaxed)
         {
-            self.note(&Note::warning(format!("cannot write to standard output: {error}")));
+            show_diagnostic(&Diagnostic::warning(format!(
+                "cannot write to standard output: {error}"
+            )));
         }
     }
 
     pub fn remark(&self, text: &str) {
-        let _ = write_at_once(io::stderr().lock(), text);
+        let _ = above_progress_bar(|| write_at_once(io::stderr().lock(), text));
     }
 
     /// Lines that are meant for the CI system, and so are not defused.
@@ -47,37 +51,28 @@ impl Console {
             if self.results_to_stderr { Box::new(io::stderr()) } else { Box::new(io::stdout()) };
         let _ = stream.write_all(lines.as_bytes());
     }
+}
 
-    /// Says each note once.
-    pub fn note(&self, note: &Note) {
-        let label = match note.severity {
-            Severity::Info => paint(HINT.bold(), "note:"),
-            Severity::Warning => paint(ODD.bold(), "warning:"),
-            Severity::Skipped => paint(ODD.bold(), "not judged:"),
-            Severity::Error => paint(BAD.bold(), "error:"),
-        };
-        if self.said.lock().unwrap_or_else(PoisonError::into_inner).insert(note.clone()) {
-            self.remark(&format!("{label} {}\n", note.text));
-        }
-    }
+/// Prints a diagnostic on standard error. It has no effect on the exit code.
+pub fn show_diagnostic(diagnostic: &Diagnostic) {
+    let style = match diagnostic.severity {
+        Severity::Info => HINT,
+        Severity::Warning | Severity::Skipped | Severity::Unclear => ODD,
+        Severity::Error => BAD,
+    };
+    let label = paint(style.bold(), format!("{}:", diagnostic.severity.code()));
+    Console::default().remark(&format!("{label} {}\n", diagnostic.text));
+}
 
-    /// The notes so far that mean a part of the job is left undone.
-    pub fn undone(&self, tolerates_skips: bool) -> Vec<String> {
-        let is_undone = |note: &&Note| {
-            note.severity == Severity::Error
-                || (note.severity == Severity::Skipped && !tolerates_skips)
-        };
-        let said = self.said.lock().unwrap_or_else(PoisonError::into_inner);
-        let mut texts: Vec<String> =
-            said.iter().filter(is_undone).map(|note| note.text.clone()).collect();
-        texts.sort();
-        texts
-    }
+pub(super) fn set_progress_bar(bar: Option<ProgressBar>) {
+    *PROGRESS_BAR.lock().unwrap_or_else(PoisonError::into_inner) = bar;
+}
 
-    /// How many different notes of this kind there were.
-    pub fn count(&self, severity: Severity) -> usize {
-        let said = self.said.lock().unwrap_or_else(PoisonError::into_inner);
-        said.iter().filter(|note| note.severity == severity).count()
+fn above_progress_bar<T>(print: impl FnOnce() -> T) -> T {
+    let bar = PROGRESS_BAR.lock().unwrap_or_else(PoisonError::into_inner).clone();
+    match bar {
+        Some(bar) => bar.suspend(print),
+        None => print(),
     }
 }
 

@@ -20,7 +20,7 @@ pub fn is_active() -> bool {
     *IS_ACTIVE
 }
 
-/// One workflow command for each solver's first trouble, and one for each regression.
+/// One workflow command for each solver's first trouble, each regression and each error.
 pub fn annotations(report: &Report, problems: &[Problem]) -> String {
     let annotation = |problem: &str, solver: &str, message: &str| {
         let solvers = problems.iter().filter(|it| it.name == problem).flat_map(|it| &it.solvers);
@@ -48,7 +48,9 @@ pub fn annotations(report: &Report, problems: &[Problem]) -> String {
     };
     let regressions = report.findings.iter().filter(|finding| finding.is_regression);
     let regressions = regressions.map(|it| annotation(&it.problem, &it.solver, &it.message));
-    Standing::all(&report.records).filter_map(of_solver).chain(regressions).collect()
+    let errors = report.incomplete.iter();
+    let errors = errors.map(|error| format!("::error title=ojrun::{}\n", data(&error.text)));
+    Standing::all(&report.records).filter_map(of_solver).chain(regressions).chain(errors).collect()
 }
 
 pub fn append_step_summary(report: &Report) -> io::Result<()> {

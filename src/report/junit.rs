@@ -48,12 +48,13 @@ fn suites(report: &Report, tolerated: Tolerated) -> impl Iterator<Item = Suite> 
         .collect();
     suites.extend((!regressions.is_empty()).then(|| ("regressions".into(), regressions)));
 
-    let undone = report
-        .undone
-        .iter()
-        .zip(1..)
-        .map(|(text, number)| Test::with_result(&format!("{number}"), "error", text.clone()));
-    suites.extend((!report.undone.is_empty()).then(|| ("not done".into(), undone.collect())));
+    let mut errors = Vec::new();
+    for (diagnostic, number) in report.incomplete.iter().zip(1..) {
+        errors.push(Test::with_result(&format!("{number}"), "error", diagnostic.text.clone()));
+    }
+    if !errors.is_empty() {
+        suites.push(("not done".into(), errors));
+    }
     Standing::all(&report.records).map(of_solver).chain(suites)
 }
 

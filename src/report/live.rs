@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::console::Console;
+use super::console::{Console, set_progress_bar};
 use super::style::{FAINT, paint};
 use super::{failure, summary};
 use crate::batch::Event;
@@ -54,6 +54,7 @@ impl<'a> Live<'a> {
             std::env::var_os("CI").is_some_and(|value| !value.is_empty() && value != "false");
         let is_watched = std::io::stderr().is_terminal() && !is_ci && verbosity >= 0;
         let bar = is_watched.then(ProgressBar::no_length).filter(|bar| !bar.is_hidden());
+        set_progress_bar(bar.clone());
         Self { console, verbosity, bar, state: Mutex::default() }
     }
 
@@ -118,7 +119,6 @@ impl<'a> Live<'a> {
                 }
                 bar.set_message(text.to_owned());
             }
-            (Event::Note(note), _) => self.above_bar(|| self.console.note(note)),
             _ => {}
         }
     }
@@ -131,7 +131,7 @@ impl<'a> Live<'a> {
     }
 
     pub fn conclude(&self, text: &str) {
-        self.above_bar(|| self.console.print(text));
+        self.console.print(text);
     }
 
     fn show_row(&self, state: &mut State, job: Job, record: &Record) {
@@ -157,7 +157,7 @@ impl<'a> Live<'a> {
             text += &(paint(FAINT, more) + "\n");
         }
         if !text.is_empty() {
-            self.above_bar(|| self.console.print(&text));
+            self.console.print(&text);
         }
         // In a crowd, a line stands for each twentieth of the run.
         let step = |rows: usize| rows * 20 / state.jobs;
@@ -209,17 +209,11 @@ impl<'a> Live<'a> {
         (solver.failures <= AT_ALL)
             .then(|| if solver.failures <= IN_FULL { in_full() } else { failure::headline(record) })
     }
-
-    fn above_bar(&self, print: impl FnOnce()) {
-        match &self.bar {
-            Some(bar) => bar.suspend(print),
-            None => print(),
-        }
-    }
 }
 
 impl Drop for Live<'_> {
     fn drop(&mut self) {
+        set_progress_bar(None);
         self.bar.iter().for_each(ProgressBar::finish_and_clear);
     }
 }

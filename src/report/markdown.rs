@@ -18,7 +18,8 @@ pub fn write(report: &Report, sink: &mut dyn Write) -> io::Result<()> {
         let mark = if finding.is_regression { "**Regression** in " } else { "" };
         format!("- {mark}{}: {}", code(&finding.problem), code(&finding.message))
     });
-    let undone = report.undone.iter().map(|text| format!("- **Not done**: {}", code(text)));
+    let undone =
+        report.incomplete.iter().map(|cause| format!("- **Not done**: {}", code(&cause.text)));
     let shortfalls = Standing::all(&report.records).filter_map(|it| {
         Some(format!(
             "- **Failed** in {}: {}",

@@ -17,7 +17,7 @@ mod style;
 pub mod summary;
 mod table;
 
-pub use console::Console;
+pub use console::{Console, show_diagnostic};
 pub use destination::Destination;
 pub use live::Live;
 pub use table::Table;

@@ -161,7 +161,7 @@ pub fn conclusion(report: &Report) -> String {
         .map(|(outcome, words)| format!(", {} {words}", count(outcome)));
     let regressions = report.findings.iter().filter(|finding| finding.is_regression).count();
     match (failed, regressions) {
-        (0, 0) if !report.undone.is_empty() => paint(
+        (0, 0) if !report.incomplete.is_empty() => paint(
             ODD.bold(),
             format!("{good} of {solvers} did as expected, but the job is not done in full."),
         ),

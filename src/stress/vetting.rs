@@ -4,7 +4,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::rig::Rig;
 use super::seeds::Seeds;
-use crate::model::Note;
+use crate::model::Diagnostic;
 
 pub fn vet(rig: &Rig, seeds: &Seeds, first: u64) -> Result<()> {
     vet_generator(rig, seeds, first)?;
@@ -47,6 +47,6 @@ fn vet_generator(rig: &Rig, seeds: &Seeds, first: u64) -> Result<()> {
     } else {
         return Ok(());
     };
-    rig.batch.note(&Note::warning(text));
+    rig.batch.note(&Diagnostic::warning(text));
     Ok(())
 }

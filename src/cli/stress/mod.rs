@@ -14,8 +14,8 @@ use super::workers::Workers;
 use crate::batch::{Batch, Event};
 use crate::discover::{Request, discover};
 use crate::judge::Keeping;
-use crate::model::{Case, Job, Kit, Note, Problem, Severity};
-use crate::report::{Console, Live, stress as words};
+use crate::model::{Case, Diagnostic, Diagnostics, Job, Kit, Problem, Severity};
+use crate::report::{Console, Live, show_diagnostic, stress as words};
 use crate::stress::save::Shelf;
 use crate::stress::{Find, Reduction, Rig, Roles, Search, Tools, reduce, slowest};
 use crate::text::{absolute, file_name, file_stem, listed, shell_word, shown};
@@ -33,18 +33,19 @@ pub struct StressArgs {
 
 pub fn stress(StressArgs { subject, search: args, workers }: StressArgs) -> Result<Status> {
     let (console, seeds) = (Console::default(), args.seeds()?);
+    let diagnostics = Diagnostics::new(show_diagnostic);
     let request = Request { kit: Some(args.kit()?), ..subject.request()? };
-    let Some((mut problem, kit)) = only_problem(&request, &console)? else {
+    let Some((mut problem, kit)) = only_problem(&request, &diagnostics)? else {
         return Ok(Status::Incomplete);
     };
     let reference = args.cast(&mut problem, &kit, subject.picks_solvers())?;
     let roles = Roles { problem: &problem, kit: &kit, reference };
 
-    let (host, options) = workers.hire(subject.sandbox, usize::MAX, &console)?;
+    let (host, options) = workers.hire(subject.sandbox, usize::MAX, &diagnostics)?;
     let live = Live::new(&console, 0);
     let observe = |event: Event| live.observe(event);
-    let batch = Batch::new(&host, std::slice::from_ref(&problem), options, &observe)?;
-    batch.note(&Note::info(introduction(roles)));
+    let batch = Batch::new(&host, std::slice::from_ref(&problem), options, &observe, &diagnostics)?;
+    batch.note(&Diagnostic::info(introduction(roles)));
     let status = Tools::build(&batch, roles).and_then(|tools| {
         let court = batch.court(Keeping::default(), true);
         let rig = Rig::new(&batch, &tools, &court)?;
@@ -54,13 +55,13 @@ pub fn stress(StressArgs { subject, search: args, workers }: StressArgs) -> Resu
     });
     match host.cancel.signal() {
         Some(signal) => Ok(Status::Interrupted { signal }),
-        None if console.count(Severity::Error) > 0 => status.map(|_| Status::Incomplete),
+        None if diagnostics.count(Severity::Error) > 0 => status.map(|_| Status::Incomplete),
         None => status,
     }
 }
 
 /// `None` where the reason has been given.
-fn only_problem(request: &Request, console: &Console) -> Result<Option<(Problem, Kit)>> {
+fn only_problem(request: &Request, diagnostics: &Diagnostics) -> Result<Option<(Problem, Kit)>> {
     let mut found = discover(request)?;
     if let [first, _, ..] = &found.problems[..] {
         let names = listed(found.problems.iter().map(|it| &it.name));
@@ -73,9 +74,9 @@ fn only_problem(request: &Request, console: &Console) -> Result<Option<(Problem,
         .notes
         .iter()
         .filter(|it| it.severity != Severity::Skipped)
-        .for_each(|note| console.note(note));
+        .for_each(|note| diagnostics.add(note.clone()));
     ensure!(
-        !found.problems.is_empty() || console.count(Severity::Error) > 0,
+        !found.problems.is_empty() || diagnostics.count(Severity::Error) > 0,
         "there is no solver to try; name one with -s"
     );
     Ok(found.problems.pop().and_then(|mut problem| problem.kit.take().map(|kit| (problem, kit))))
@@ -121,7 +122,7 @@ impl Hunt<'_> {
         if small.is_some() && rig.roles.kit.validators.is_empty() {
             self.keep(&format!("{name}-original"), &find.input, None)?;
             let text = "the shrunk input is not validated, as there is no validator; check it against the statement";
-            rig.batch.note(&Note::warning(text));
+            rig.batch.note(&Diagnostic::warning(text));
         }
         Ok(if has_failed || find.record.verdict.is_failure() {
             Status::Failure
@@ -171,11 +172,13 @@ impl Hunt<'_> {
             } else {
                 format!("{error:#}")
             };
-            rig.batch
-                .note(&Note::warning(format!("{} has no answer: {cause}", shown(&case.input))));
+            rig.batch.note(&Diagnostic::warning(format!(
+                "{} has no answer: {cause}",
+                shown(&case.input)
+            )));
         } else if self.args.save.is_none() && !self.is_found(&case.input) {
             let text = "a run will not find that case, as the problem's settings list its cases";
-            rig.batch.note(&Note::warning(text));
+            rig.batch.note(&Diagnostic::warning(text));
         }
         Ok(has_failed)
     }

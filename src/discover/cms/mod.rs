@@ -13,8 +13,8 @@ use super::settings::CheckerChoice;
 use super::tree::is_executable;
 use super::yaml::Node;
 use crate::model::{
-    Acceptance, Answer, Case, Fold, Group, Making, Match, Member, Note, Protocol, Recipe, Scoring,
-    Solver, Terms, Validator, Worth,
+    Acceptance, Answer, Case, Diagnostic, Fold, Group, Making, Match, Member, Protocol, Recipe,
+    Scoring, Solver, Terms, Validator, Worth,
 };
 use crate::text::{escape, file_name, file_stem, shown};
 use crate::units::{parse_duration, parse_file_name, parse_size};
@@ -88,12 +88,12 @@ fn read(site: Site) -> Result<Package> {
     if let Some(kind) =
         root.get("score_type")?.filter(|it| !matches!(it.text(), Ok("Sum" | "GroupMin")))
     {
-        package.notes.push(Note::warning(
+        package.notes.push(Diagnostic::warning(
             kind.fault("this `score_type` has no effect without its parameters").to_string(),
         ));
     }
     for (empty, _) in subtasks.iter().filter(|it| it.0.tests.is_empty()) {
-        package.notes.push(Note::warning(format!(
+        package.notes.push(Diagnostic::warning(format!(
             "{}: {} has no tests, so nobody can earn it",
             shown(site.folder),
             escape(&empty.name)
@@ -180,10 +180,10 @@ fn add_stored_tests(
             "{} and later inputs are not judged, as the script in gen has no line for them",
             shown(&stored_input(site, script.tests.len()))
         );
-        package.notes.push(Note::warning(text));
+        package.notes.push(Diagnostic::warning(text));
     }
     if stored > 0 && script.tests.iter().any(|it| matches!(it, Test::Call(_))) {
-        package.notes.push(Note::info(format!(
+        package.notes.push(Diagnostic::info(format!(
             "the files in {} are judged as they are; to follow the script in gen, remove them and their answers",
             shown(&site.folder.join("input"))
         )));
@@ -192,7 +192,7 @@ fn add_stored_tests(
         .get("n_input")?
         .filter(|it| it.number().is_ok_and(|it| it != script.tests.len() as f64))
     {
-        package.notes.push(Note::warning(
+        package.notes.push(Diagnostic::warning(
             count
                 .fault(format!("`n_input` is not the {} tests that there are", script.tests.len()))
                 .to_string(),
@@ -326,7 +326,7 @@ fn add_solvers(site: Site, package: &mut Package) -> Result<()> {
         let mut solver = Solver::new(file_name(&path), site.program(&path, None));
         let is_reference = matches!(&*file_stem(&path), "solution" | "soluzione");
         if let Err(error) = checks::apply(&path, is_reference, package, &mut solver) {
-            package.notes.push(Note::error(&error));
+            package.notes.push(Diagnostic::error(&error));
         }
         // Of several, the one in C++ is the usual.
         if is_reference && (package.reference.is_none() || solver.name.ends_with(".cpp")) {

@@ -11,7 +11,7 @@ use super::find;
 use crate::discover::generated::call_in;
 use crate::discover::package::{Package, Site};
 use crate::discover::yaml::{fault_at, read_manifest};
-use crate::model::{Call, Note, Program};
+use crate::model::{Call, Diagnostic, Program};
 use crate::text::split_words;
 
 const DEFAULT: &str = "default";
@@ -79,9 +79,9 @@ impl Script {
                 None => Ok(None),
             };
             let remark = outcome.map_err(|error| fault_at(&path, number, error))?;
-            package
-                .notes
-                .extend(remark.map(|text| Note::info(fault_at(&path, number, text).to_string())));
+            package.notes.extend(
+                remark.map(|text| Diagnostic::info(fault_at(&path, number, text).to_string())),
+            );
         }
         let subtasks = &reader.script.subtasks;
         if let Some(name) = subtasks

@@ -14,7 +14,8 @@ use super::package::{Format, Package, Site};
 use super::settings::CheckerChoice;
 use super::yaml::Node;
 use crate::model::{
-    Acceptance, Case, Fold, Group, Making, Member, Note, Recipe, Scoring, Standard, Terms, Worth,
+    Acceptance, Case, Diagnostic, Fold, Group, Making, Member, Recipe, Scoring, Standard, Terms,
+    Worth,
 };
 use crate::text::shown;
 
@@ -72,7 +73,7 @@ fn read(site: Site) -> Result<Package> {
     let counts_lines =
         matches!(package.overrides.checker, Some(CheckerChoice::Standard(Standard::Linecount)));
     if counts_lines && entries.iter().any(|it| it.files.len() > 1) {
-        package.notes.push(Note::warning(format!("{}: a batch earns the least of its cases here, while DMOJ gives it nothing if `linecount` finds a wrong line before its last case", shown(&package.files[0]))));
+        package.notes.push(Diagnostic::warning(format!("{}: a batch earns the least of its cases here, while DMOJ gives it nothing if `linecount` finds a wrong line before its last case", shown(&package.files[0]))));
     }
     let usual_points = root.at(&["points"], Node::number)?.unwrap_or(1.0);
     let (mut namer, mut members, mut gates, mut batches) =

@@ -14,7 +14,7 @@ use crate::discover::package::{Package, Site, head};
 use crate::discover::places::Place;
 use crate::discover::settings::Overrides;
 use crate::discover::yaml::{fault_at, read_manifest};
-use crate::model::{Match, Note};
+use crate::model::{Diagnostic, Match};
 use crate::text::{escape, extension, file_name, file_stem, shown};
 use crate::units::{MIB, parse_file_name};
 
@@ -196,14 +196,14 @@ fn read(site: Site, format: &str, file: &Path) -> Result<Option<Package>> {
     if let Some(stream) =
         [&task.input, &task.output].into_iter().flatten().find(|it| it.r#type == "regex")
     {
-        package.notes.push(Note::warning(format!(
+        package.notes.push(Diagnostic::warning(format!(
             "{}: the type `{}` is not supported, so the standard streams are used",
             shown(file),
             stream.r#type
         )));
     }
     if task.custom_checker_path.is_some_and(|it| !it.trim().is_empty()) {
-        package.notes.push(Note::skipped(format!(
+        package.notes.push(Diagnostic::skipped(format!(
             "cph's custom checkers are not supported, so the one in {} is not run",
             file_name(file)
         )));

@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 
 use crate::discover::package::{Package, Site};
 use crate::discover::yaml::{Node, read_manifest};
-use crate::model::Note;
+use crate::model::Diagnostic;
 use crate::text::{extension, file_name, shown, slashed, with_constants};
 
 const SETTINGS_FILES: [&str; 2] = ["test_group.yaml", "testdata.yaml"];
@@ -95,18 +95,19 @@ impl DataFolder {
                 && !path.with_extension("in").exists()
                 && !path.with_extension("interaction").exists()
             {
-                package
-                    .notes
-                    .push(Note::warning(format!("{} is an answer without an input", shown(path))));
+                package.notes.push(Diagnostic::warning(format!(
+                    "{} is an answer without an input",
+                    shown(path)
+                )));
             } else if extension(path).eq_ignore_ascii_case("in") {
                 let text = format!("{} is left out, since an input must end in `.in`", shown(path));
-                package.notes.push(Note::warning(text));
+                package.notes.push(Diagnostic::warning(text));
             }
         }
         let [new, old] = SETTINGS_FILES.map(|name| folder.join(name));
         if new.exists() && old.exists() {
             let text = format!("{} is not read, since {} is there", shown(&old), file_name(&new));
-            package.notes.push(Note::warning(text));
+            package.notes.push(Diagnostic::warning(text));
         }
         let settings = read_settings(if new.exists() { &new } else { &old }, package)?;
         Ok(Self { name: name_of(folder), settings, entries })
@@ -140,12 +141,12 @@ fn is_judged(folder: &Path) -> bool {
 }
 
 /// The format leaves out what has another name, which its owner may not know.
-pub fn has_legal_name(path: &Path, notes: &mut Vec<Note>) -> bool {
+pub fn has_legal_name(path: &Path, notes: &mut Vec<Diagnostic>) -> bool {
     let name = file_name(path);
     let is_legal = !name.starts_with('-')
         && name.bytes().all(|it| it.is_ascii_alphanumeric() || b"_.-+".contains(&it));
     if !is_legal {
-        notes.push(Note::warning(format!(
+        notes.push(Diagnostic::warning(format!(
             "{} is left out, since the format allows only letters, digits and `_.-` in names",
             shown(path)
         )));

@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use crate::discover::package::Package;
 use crate::discover::yaml::{fault_at, read_manifest};
-use crate::model::{Note, Verdict};
+use crate::model::{Diagnostic, Verdict};
 use crate::text::{read_text, shown};
 use crate::units::{parse_duration, show_limit};
 
@@ -34,7 +34,7 @@ pub fn read_time_limit(folder: &Path, package: &mut Package) -> Result<()> {
                 shown(path),
                 shown(other_path)
             );
-            package.notes.push(Note::warning(text));
+            package.notes.push(Diagnostic::warning(text));
         }
         package.overrides.time_limit = Some(limit);
         package.time_limit_file = Some(path.clone());
@@ -43,7 +43,7 @@ pub fn read_time_limit(folder: &Path, package: &mut Package) -> Result<()> {
     Ok(())
 }
 
-fn read_ini(path: &Path, text: &str, notes: &mut Vec<Note>) -> Result<Option<Duration>> {
+fn read_ini(path: &Path, text: &str, notes: &mut Vec<Diagnostic>) -> Result<Option<Duration>> {
     let mut limit = None;
     for (line, number) in text.lines().map(str::trim).zip(1..) {
         if line.is_empty() || line.starts_with([';', '#', '[']) {
@@ -61,7 +61,7 @@ fn read_ini(path: &Path, text: &str, notes: &mut Vec<Note>) -> Result<Option<Dur
                 let text = format!(
                     "`{key}` names a program on a DOMjudge server, so only the package's own validator is run"
                 );
-                notes.push(Note::warning(fault_at(path, number, text).to_string()));
+                notes.push(Diagnostic::warning(fault_at(path, number, text).to_string()));
             }
             _ => {}
         }

@@ -8,7 +8,7 @@ use anyhow::Result;
 
 use crate::discover::package::{Margins, Package};
 use crate::discover::yaml::Node;
-use crate::model::{Note, Objective};
+use crate::model::{Diagnostic, Objective};
 use crate::units::{MIB, parse_duration, parse_factor, parse_size};
 
 pub const FILE: &str = "problem.yaml";
@@ -128,7 +128,7 @@ fn limits(root: &Node, package: &mut Package) -> Result<()> {
     for key in ["code", "compilation_time", "compilation_memory", "validation_output"] {
         let unenforced =
             limits.get(key)?.map(|it| it.fault(format!("the limit `{key}` is not enforced")));
-        package.notes.extend(unenforced.map(|it| Note::info(it.to_string())));
+        package.notes.extend(unenforced.map(|it| Diagnostic::info(it.to_string())));
     }
     Ok(())
 }

@@ -19,7 +19,7 @@ use anyhow::{Result, bail};
 
 use super::package::{Format, Margins, Package, Site};
 use super::settings::CheckerChoice;
-use crate::model::{Note, Program, Protocol, Validator};
+use crate::model::{Diagnostic, Program, Protocol, Validator};
 use crate::text::{file_name, listed, shown};
 use data::DataFolder;
 use manifest::{Manifest, Version};
@@ -92,12 +92,12 @@ fn output_validator(
             shown(&site.folder.join(manifest::FILE))
         ),
         [] => {}
-        _ if !is_wanted => package.notes.push(Note::warning(format!(
+        _ if !is_wanted => package.notes.push(Diagnostic::warning(format!(
             "{} is not used, since problem.yaml lacks `validation: custom`",
             names()
         ))),
         [_] => {}
-        _ => package.notes.push(Note::skipped(format!(
+        _ => package.notes.push(Diagnostic::skipped(format!(
             "several output validators are not supported, so only the first of {} is run",
             names()
         ))),
@@ -129,7 +129,7 @@ fn name_what_is_not_run(site: Site, package: &mut Package) {
         .iter()
         .filter(|it| it.exists())
     {
-        package.notes.push(Note::skipped(format!(
+        package.notes.push(Diagnostic::skipped(format!(
             "static validators are not supported, so {} is not run",
             shown(path)
         )));

@@ -10,7 +10,7 @@ use super::manifest::{Manifest, Version};
 use super::programs;
 use crate::discover::package::Site;
 use crate::discover::yaml::Node;
-use crate::model::{Acceptance, Case, Fold, Group, Member, Note, Scoring, Worth};
+use crate::model::{Acceptance, Case, Diagnostic, Fold, Group, Member, Scoring, Worth};
 use crate::text::{did_you_mean, shown};
 
 const LEGACY_KEYS: [&str; 6] =
@@ -58,7 +58,7 @@ pub fn read(
 }
 
 /// Without scores, a solver must pass every case, whatever a grader would make of them.
-pub fn name_unused_grading(folder: &DataFolder, notes: &mut Vec<Note>) -> Result<()> {
+pub fn name_unused_grading(folder: &DataFolder, notes: &mut Vec<Diagnostic>) -> Result<()> {
     const LENIENT: [&str; 4] =
         ["custom", "always_accept", "accept_if_any_accepted", "ignore_sample"];
     if let Some(settings) = &folder.settings {
@@ -74,7 +74,7 @@ pub fn name_unused_grading(folder: &DataFolder, notes: &mut Vec<Note>) -> Result
                     "`{word}` is supported only in scoring problems, and has no effect"
                 ))
             };
-            notes.extend(words.map(|it| Note::warning(fault(it).to_string())));
+            notes.extend(words.map(|it| Diagnostic::warning(fault(it).to_string())));
         }
     }
     folder.folders().try_for_each(|it| name_unused_grading(it, notes))

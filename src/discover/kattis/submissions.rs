@@ -13,7 +13,7 @@ use super::programs::{self, Hints, language_id};
 use crate::discover::fittings::family;
 use crate::discover::package::{Package, Site};
 use crate::discover::yaml::Node;
-use crate::model::{Claim, Note, Program, Solver, Source, Verdict};
+use crate::model::{Claim, Diagnostic, Program, Solver, Source, Verdict};
 use crate::text::{about, did_you_mean, file_name, listed, shown, slashed};
 
 const OWN_KEYS: [&str; 9] = [
@@ -100,7 +100,7 @@ pub fn read(
     }
     if !unlabelled.is_empty() {
         let (problem, names) = (about(&file_name(site.folder)), listed(unlabelled));
-        package.notes.push(Note::info(format!(
+        package.notes.push(Diagnostic::info(format!(
             "{problem}nothing is expected of {names}, as no folder, tag or rule says what"
         )));
     }
@@ -117,10 +117,10 @@ impl Listed<'_> {
             Ok(tags) => {
                 usual = tagged(tags.into_iter().flatten(), package.scoring.is_some()).or(usual)
             }
-            Err(error) => package.notes.push(Note::error(&error)),
+            Err(error) => package.notes.push(Diagnostic::error(&error)),
         }
         if package.scoring.is_none() && self.folder == "partially_accepted" {
-            package.notes.push(Note::warning(format!(
+            package.notes.push(Diagnostic::warning(format!(
                 "{} cannot be partly accepted, as its problem has no scores",
                 shown(self.path)
             )));
@@ -162,7 +162,7 @@ fn as_judged(program: Program, manifest: &Manifest, package: &mut Package) -> Pr
             shown(&source.entry),
             source.language.id
         );
-        package.notes.push(Note::warning(text));
+        package.notes.push(Diagnostic::warning(text));
     }
     let python = package.fittings.python.clone().filter(|_| source.language.id == "python");
     Program::Source(Source { language: python.unwrap_or(source.language), ..source })
@@ -190,7 +190,7 @@ fn read_rules(path: &Path, all: &mut [Listed], package: &mut Package) -> Result<
         let on_some_cases = rules_on_cases(node, package)?;
         let mut matched = all.iter_mut().filter(|it| pattern.covers(&it.name)).peekable();
         if matched.peek().is_none() && Rule::of_folder(glob, Version::Final).is_none() {
-            package.notes.push(Note::warning(
+            package.notes.push(Diagnostic::warning(
                 key.fault(format!("`{glob}` matches no submission")).to_string(),
             ));
         }

@@ -9,7 +9,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::row::{Row, by_code};
 use crate::analysis::Standing;
-use crate::model::{Conclusion, Finding, Ratio, Report, Rows};
+use crate::model::{Conclusion, Diagnostic, Finding, Ratio, Report, Rows, Severity};
 use crate::stats::Estimate;
 use crate::text::escape;
 
@@ -29,6 +29,9 @@ struct Document<R> {
     findings: Vec<StoredFinding>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     undone: Vec<String>,
+    /// The severity of each entry of `undone`. An entry without one was skipped.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    undone_kinds: Vec<String>,
 }
 
 /// Written as they are read from the disk.
@@ -128,7 +131,8 @@ pub fn write(report: &Report, sink: &mut dyn Write) -> io::Result<()> {
         solvers: Standing::all(&report.records).map(outcome).collect(),
         ratios: report.ratios.iter().cloned().map(ratio).collect(),
         findings: report.findings.iter().cloned().map(finding).collect(),
-        undone: report.undone.clone(),
+        undone: report.incomplete.iter().map(|cause| cause.text.clone()).collect(),
+        undone_kinds: report.incomplete.iter().map(|cause| cause.severity.code().into()).collect(),
     };
     serde_json::to_writer(&mut *sink, &document)?;
     writeln!(sink)
@@ -158,10 +162,18 @@ pub fn read(text: &str) -> Result<Report> {
         Finding::new(&escape(it.problem), &escape(it.solver), escape(it.message))
             .failing_if(it.is_regression)
     };
+    let mut incomplete = Vec::new();
+    for (index, text) in document.undone.iter().enumerate() {
+        let severity = match document.undone_kinds.get(index) {
+            Some(kind) => by_code(kind, Severity::ALL, Severity::code)?,
+            None => Severity::Skipped,
+        };
+        incomplete.push(Diagnostic { severity, text: escape(text) });
+    }
     Ok(Report {
         records: document.rows.0,
         ratios: document.ratios.into_iter().map(ratio).collect::<Result<_>>()?,
         findings: document.findings.into_iter().map(finding).collect(),
-        undone: document.undone.iter().map(escape).collect(),
+        incomplete,
     })
 }

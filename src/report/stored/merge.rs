@@ -7,7 +7,7 @@ use std::sync::Arc;
 use anyhow::{Result, anyhow, bail};
 
 use crate::batch::{JobId, Shard};
-use crate::model::{Coverage, Note, Origin, Record, Report, Rows};
+use crate::model::{Coverage, Diagnostic, Origin, Record, Report, Rows};
 use crate::text::{extension, listed, natural, shown};
 
 #[derive(Default)]
@@ -56,7 +56,7 @@ impl Merger {
         // Each shard has found those that are about the job as a whole.
         let findings = report.findings.into_iter().filter(|it| !self.report.findings.contains(it));
         self.report.findings.extend(Vec::from_iter(findings));
-        self.report.undone.extend(report.undone);
+        self.report.incomplete.extend(report.incomplete);
         Ok(())
     }
 
@@ -82,7 +82,7 @@ impl Merger {
     }
 
     /// The report, and what is to be said of it.
-    pub fn finish(self) -> Result<(Report, Vec<Note>)> {
+    pub fn finish(self) -> Result<(Report, Vec<Diagnostic>)> {
         let is_sharded = self.jobs.keys().any(|it| it.share.is_some());
         // A job may have more shards than pieces.
         if let Some(name) = self.empty.first().filter(|_| !is_sharded) {
@@ -94,11 +94,11 @@ impl Merger {
         let whole = self.jobs.keys().next().filter(|_| is_whole);
         let records = self
             .sorted(whole.map(|it| JobId { share: None, is_undone, ..it.clone() }.to_string()))?;
-        if is_undone && self.report.undone.is_empty() {
-            notes.push(Note::skipped("a part of the job has no rows; the run's own output or its `--json` report says why"));
+        if is_undone && self.report.incomplete.is_empty() {
+            notes.push(Diagnostic::skipped("a part of the job has no rows; the run's own output or its `--json` report says why"));
         }
         if self.hosts.len() > 1 {
-            notes.push(Note::info(format!(
+            notes.push(Diagnostic::info(format!(
                 "the timings come from different hosts: {}",
                 listed(&self.hosts)
             )));
@@ -106,9 +106,13 @@ impl Merger {
         if self.has_lost_findings {
             let text = "slowdowns, worse scores and vanished cases are not in a CSV; use the `--json` reports";
             // Each shard has seen only a part, so their merge is what decides.
-            notes.push(if is_sharded { Note::skipped(text) } else { Note::warning(text) });
+            notes.push(if is_sharded {
+                Diagnostic::skipped(text)
+            } else {
+                Diagnostic::warning(text)
+            });
         }
-        notes.extend(self.report.undone.iter().map(Note::skipped));
+        notes.extend(self.report.incomplete.iter().cloned());
         Ok((Report { records, ..self.report }, notes))
     }
 
@@ -121,16 +125,19 @@ impl Merger {
     }
 
     /// A report that has lost rows must not pass for a whole one.
-    fn gaps_in_jobs(&self) -> Vec<Note> {
+    fn gaps_in_jobs(&self) -> Vec<Diagnostic> {
         let short = self.jobs.iter().filter(|(job, (rows, _))| *rows < job.rows);
         short
             .map(|(job, (rows, _))| {
-                Note::skipped(format!("only {rows} of the {} rows of job {job} are here", job.rows))
+                Diagnostic::skipped(format!(
+                    "only {rows} of the {} rows of job {job} are here",
+                    job.rows
+                ))
             })
             .collect()
     }
 
-    fn gaps_in_shards(&self) -> Vec<Note> {
+    fn gaps_in_shards(&self) -> Vec<Diagnostic> {
         let shares = Vec::from_iter(self.jobs.keys().filter_map(|it| it.share.as_ref()));
         let (count, present) =
             (shares[0].shard.count, BTreeSet::from_iter(shares.iter().map(|it| it.shard.number)));
@@ -150,7 +157,7 @@ impl Merger {
                 listed(&absent)
             ),
         };
-        vec![Note::error(&error)]
+        vec![Diagnostic::error(&error)]
     }
 
     /// Rows of a job that is now `whole` get its id.

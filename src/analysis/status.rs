@@ -1,0 +1,104 @@
+//! The result of a command, which follows from its report alone.
+
+use super::Standing;
+use crate::model::{Diagnostic, Record, Report, Severity, SkipCause, Verdict};
+use crate::text::counted;
+
+/// How a command ended. A later variant wins over an earlier one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Status {
+    /// Every solver did what is expected of it.
+    Success,
+    Failure,
+    /// The job could not be done in full.
+    Incomplete,
+    Interrupted {
+        signal: u8,
+    },
+}
+
+/// The kinds of incomplete run that the user has accepted.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Tolerated {
+    pub unchecked: bool,
+    pub skipped: bool,
+    pub unclear: bool,
+}
+
+impl Tolerated {
+    /// Whether this row makes the run incomplete.
+    pub fn is_gap(self, row: &Record) -> bool {
+        match (row.verdict, row.skip_cause) {
+            (Verdict::JudgeError, _) => true,
+            (Verdict::Unchecked, _) => !self.unchecked,
+            (Verdict::Skipped, Some(SkipCause::Toolchain)) => !self.skipped,
+            (Verdict::Skipped, cause) => {
+                !matches!(cause, Some(SkipCause::FailFast | SkipCause::EarlierFailure))
+            }
+            _ => false,
+        }
+    }
+
+    /// The diagnostics that make the run incomplete.
+    pub fn reject(self, mut diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
+        diagnostics.retain(|diagnostic| match diagnostic.severity {
+            Severity::Info | Severity::Warning => false,
+            Severity::Skipped => !self.skipped,
+            Severity::Unclear => !self.unclear,
+            Severity::Error => true,
+        });
+        diagnostics
+    }
+}
+
+impl Status {
+    pub fn of(report: &Report, tolerated: Tolerated) -> Self {
+        if !gaps(report, tolerated).is_empty() {
+            return Self::Incomplete;
+        }
+        let has_failed = Standing::all(&report.records).any(|solver| solver.outcome().is_failure());
+        let has_regressed = report.findings.iter().any(|finding| finding.is_regression);
+        if has_failed || has_regressed { Self::Failure } else { Self::Success }
+    }
+}
+
+/// What makes the run incomplete, in words, each with the flag that accepts it if there is one.
+pub fn gaps(report: &Report, tolerated: Tolerated) -> Vec<String> {
+    let mut rows = [0; Verdict::ALL.len()];
+    report.records.for_each(|row| {
+        if tolerated.is_gap(row) {
+            rows[row.verdict as usize] += 1;
+        }
+    });
+    let rows = |verdict| rows[verdict as usize];
+    let diagnostics = |severity| {
+        report.incomplete.iter().filter(|diagnostic| diagnostic.severity == severity).count()
+    };
+    let kinds = [
+        (diagnostics(Severity::Error), "error", "above"),
+        (rows(Verdict::JudgeError), "run", "could not be judged"),
+        (rows(Verdict::Unchecked), "run", "had no answer (`--allow-unchecked` accepts that)"),
+        (
+            rows(Verdict::Skipped),
+            "run",
+            "did not take place (`--allow-skip` accepts a missing toolchain)",
+        ),
+        (
+            diagnostics(Severity::Skipped),
+            "part",
+            "above went unjudged (`--allow-skip` accepts that)",
+        ),
+        (
+            diagnostics(Severity::Unclear),
+            "timing",
+            "stayed unclear (`--allow-unclear` accepts that)",
+        ),
+    ];
+    let mut gaps = Vec::new();
+    for (count, noun, rest) in kinds {
+        if count > 0 {
+            gaps.push(format!("{} {rest}", counted(count, noun)));
+        }
+    }
+    gaps
+}
