@@ -4,8 +4,10 @@ mod analysis;
 mod batch;
 mod bless;
 mod build;
+mod cache;
 mod cli;
 mod cluster;
+mod commands;
 mod diff;
 mod discover;
 mod exec;
@@ -17,6 +19,7 @@ mod model;
 mod report;
 mod revision;
 mod shrink;
+mod stamp;
 mod stats;
 mod stress;
 #[cfg(test)]

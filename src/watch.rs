@@ -3,7 +3,7 @@
 //! It compares stamps by path, and does not subscribe to files. So it makes no difference whether an
 //! editor writes in place or renames, or whether the disk is a network's.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Mutex, OnceLock, PoisonError};
@@ -11,9 +11,10 @@ use std::time::{Duration, Instant, SystemTime};
 
 use walkdir::WalkDir;
 
-use crate::build::Stamp;
+use crate::cache::Cache;
 use crate::discover::{CPH_FOLDER, FOLDER_TAGS, reason_to_skip};
 use crate::language::Languages;
+use crate::stamp::Stamp;
 use crate::text::extension;
 
 const INTERVAL: Duration = Duration::from_millis(100);
@@ -80,6 +81,16 @@ impl Watcher {
         }
     }
 
+    /// All that programs have been seen to read, list or look for so far.
+    pub fn add_inputs(&self, cache: &Cache) {
+        let (folders, files): (Vec<_>, Vec<_>) =
+            cache.tracker.inputs().into_iter().partition(|path| path.is_dir());
+        self.add(files.iter().map(PathBuf::as_path));
+        for folder in folders.iter().filter(|folder| !cache.holds(folder)) {
+            self.add_folder(folder);
+        }
+    }
+
     /// Runs `work`, and calls `cancel` if something changes meanwhile.
     pub fn during<T>(&self, work: impl FnOnce() -> T, cancel: impl Fn() + Sync) -> T {
         let (working, done) = mpsc::channel::<()>();
@@ -93,14 +104,6 @@ impl Watcher {
             drop(working);
             result
         })
-    }
-
-    /// Changes whenever one of the sources that it watches does.
-    pub fn code(&self) -> blake3::Hash {
-        let (stamps, languages) =
-            (self.stamps.lock().unwrap_or_else(PoisonError::into_inner), Languages::builtin());
-        let sources = BTreeMap::from_iter(stamps.iter().filter(|it| languages.is_code(it.0)));
-        blake3::hash(format!("{sources:?}").as_bytes())
     }
 
     pub fn has_fired(&self) -> bool {

@@ -3,11 +3,12 @@
 use std::collections::{BTreeMap, HashMap};
 use std::time::Duration;
 
+use super::gate::{self, Allowance, Peaks};
 use super::respelling::is_respelling;
 use super::speed::percent;
 use super::{Standing, score_change};
 use crate::batch::Plan;
-use crate::model::{Finding, Job, Problem, Record, Rows, Verdict};
+use crate::model::{Finding, Job, Problem, Record, Rows};
 use crate::text::{counted, listed};
 use crate::units::show_duration;
 
@@ -62,11 +63,10 @@ impl Baseline {
     }
 
     /// What only a debug build failed on is no known failure of the real one.
-    pub fn verdict(&self, index: usize, now: &Record) -> Option<Verdict> {
+    pub fn earlier_row(&self, index: usize, now: &Record) -> Option<&Record> {
         self.before[index]
             .as_ref()
             .filter(|row| now.is_debug || !row.is_debug || !row.verdict.is_failure())
-            .map(|row| row.verdict)
     }
 
     /// The rows that this run would have had, by `covers`, and does not have.
@@ -86,13 +86,35 @@ impl Baseline {
         cases.into_iter().map(finding).collect()
     }
 
-    pub fn scores(&self, problems: &[Problem], records: &Rows) -> Vec<Finding> {
-        let mut before = self.before.iter().map(Option::as_ref);
-        let finding = |standing: Standing| {
-            let before = Vec::from_iter(before.by_ref().take(standing.rows.len()));
-            score_change::finding(problems, &standing.rows, &before)
-        };
-        Standing::all(records).filter_map(finding).collect()
+    /// What has got worse about each solver as a whole: its score, its expected failure or its memory.
+    pub fn regressions(
+        &self,
+        problems: &[Problem],
+        records: &Rows,
+        allowance: Allowance,
+    ) -> Vec<Finding> {
+        let mut earlier_rows = self.before.iter().map(Option::as_ref);
+        let mut findings = Vec::new();
+        for standing in Standing::all(records) {
+            let before = Vec::from_iter(earlier_rows.by_ref().take(standing.rows.len()));
+            findings.extend(score_change::finding(problems, &standing.rows, &before));
+            let earlier = Standing { rows: before.iter().flatten().copied().cloned().collect() };
+            findings.extend(gate::new_shortfall(&standing, &earlier, "the baseline"));
+
+            let memory = |row: &Record| {
+                Some(row.usage.as_ref()?.memory).filter(|_| row.verdict.is_clean() && !row.is_debug)
+            };
+            let peaks = standing.rows.iter().zip(&before).filter_map(|(now, then)| {
+                Some(Peaks { case: &now.case, new: memory(now)?, old: memory((*then)?)? })
+            });
+            if let Some(text) = allowance.memory_regression(peaks, "the baseline") {
+                let Record { problem, solver, .. } = standing.first();
+                findings.push(
+                    Finding::new(problem, solver, format!("{solver} {text}")).failing_if(true),
+                );
+            }
+        }
+        findings
     }
 
     /// Compares each solver's total on the cases that it passed both times.

@@ -1,12 +1,13 @@
 //! What has changed since a baseline or a revision, and whether that fails the run.
 
-use std::time::Duration;
-
-use super::Standing;
-use super::speed::{FEWEST_ROUNDS, Standard, in_words, percent};
-use crate::batch::Progress;
-use crate::model::{Change, Finding, Record, Rows, Series};
+use super::speed::percent;
+use super::{Outcome, Standing};
+use crate::model::{Change, Finding, Record, Rows};
 use crate::text::{counted, listed};
+use crate::units::{MIB, show_size};
+
+/// Memory that grows by less than this always passes.
+const FREE_MEMORY_GROWTH: u64 = 16 * MIB;
 
 /// Each solver's new failures, known failures, fixed cases and new cases.
 pub fn changes(records: &Rows) -> Vec<Finding> {
@@ -34,69 +35,51 @@ pub fn changes(records: &Rows) -> Vec<Finding> {
         .collect()
 }
 
-/// How much slower than its former self a solver may be.
+/// A solver that must fail and does not is excused only if it did not in the `earlier` run either.
+pub fn new_shortfall(now: &Standing, earlier: &Standing, earlier_name: &str) -> Option<Finding> {
+    let shortfall = now.shortfall().filter(|_| now.outcome() == Outcome::Known)?;
+    if !earlier.rows.is_empty() && earlier.shortfall().is_some() {
+        return None;
+    }
+    let Record { problem, solver, .. } = now.first();
+    let text = format!("{shortfall}, which is new since {earlier_name}");
+    Some(Finding::new(problem, solver, text).failing_if(true))
+}
+
+/// How much worse than before a solver may be, as fractions.
 #[derive(Clone, Copy)]
 pub struct Allowance {
-    pub standard: Standard,
-    pub max_slowdown: f64,
+    pub slowdown: f64,
+    pub memory_growth: f64,
+}
+
+/// A solver's peak memory on one case, now and before.
+pub struct Peaks<'a> {
+    pub case: &'a str,
+    pub new: u64,
+    pub old: u64,
 }
 
 impl Allowance {
-    /// Whether `new` is over it, or `None` while the bounds lie on both sides.
-    pub fn is_exceeded(self, new: &Series, old: &Series) -> Option<bool> {
-        let (low, high) = new.over(old, self.standard.risk)?.bounds?;
-        let most = 1.0 + self.max_slowdown;
-        (low > most || high <= most).then_some(low > most)
+    pub fn is_memory_exceeded(self, new: u64, old: u64) -> bool {
+        let growth = new.saturating_sub(old);
+        growth >= FREE_MEMORY_GROWTH && growth as f64 > old as f64 * self.memory_growth
     }
 
-    /// The worse a slowdown, the fewer rounds fit in the budget, so one that shows in every round
-    /// is followed until there are bounds.
-    pub fn progress(self, new: &Series, old: &Series) -> Progress {
-        let is_decided = self.is_exceeded(new, old).is_some();
-        let is_over = |(new, old): (f64, f64)| new > old * (1.0 + self.max_slowdown);
-        match is_decided {
-            true if new.rounds.len() >= FEWEST_ROUNDS => Progress::Settled,
-            false if new.totals().zip(old.totals()).all(is_over) => Progress::Urgent,
-            _ => Progress::Open,
-        }
-    }
-
-    /// `revision` names the old one.
-    pub fn finding(
+    /// The largest growth that is not allowed, in words that follow the solver's name.
+    pub fn memory_regression<'a>(
         self,
-        problem: &str,
-        [new, old]: [&Series; 2],
-        revision: &str,
-        elapsed: Duration,
-    ) -> Finding {
-        let about = |text: String| Finding::new(problem, &new.name, format!("{} {text}", new.name));
-        let failed =
-            |row: &Record| format!("{} on case {} while it was being timed", row.verdict, row.case);
-        let ratio = match (&new.failure, &old.failure, new.over(old, self.standard.risk)) {
-            (Some(row), ..) => {
-                return about(format!("got {}: {}", failed(row), row.message)).failing_if(true);
-            }
-            (_, Some(row), _) => {
-                return about(format!("was not timed: at {revision} it got {}", failed(row)));
-            }
-            (.., None) => return about("was not timed: the budget allowed no round".into()),
-            (.., Some(ratio)) => ratio,
-        };
-        let (amount, allowed) = (in_words(ratio), percent(self.max_slowdown));
-        let verdict = self.is_exceeded(new, old);
-        let rating = match verdict {
-            Some(true) => format!("that is more than the {allowed} allowed"),
-            Some(false) => format!("that is within the {allowed} allowed"),
-            None => {
-                let gap = (ratio.median / (1.0 + self.max_slowdown)).ln().abs();
-                let budget = self.standard.budget_for(gap, Some(ratio), new.rounds.len(), elapsed);
-                format!(
-                    "it is unclear whether that is within the {allowed} allowed, which {budget} would probably settle"
-                )
-            }
-        };
-        about(format!("takes {amount} against {revision}; {rating}"))
-            .failing_if(verdict == Some(true))
+        cases: impl Iterator<Item = Peaks<'a>>,
+        earlier_name: &str,
+    ) -> Option<String> {
+        let exceeded = cases.filter(|peaks| self.is_memory_exceeded(peaks.new, peaks.old));
+        let Peaks { case, new, old } = exceeded.max_by_key(|peaks| peaks.new - peaks.old)?;
+        Some(format!(
+            "uses {} of memory on case {case}, against {} for {earlier_name}; that is more than the {} growth allowed",
+            show_size(new),
+            show_size(old),
+            percent(self.memory_growth)
+        ))
     }
 }
 
@@ -105,27 +88,12 @@ mod tests {
     use super::*;
 
     #[test]
-    fn only_a_sure_slowdown_beyond_the_allowance_fails() {
-        let allowance = Allowance { standard: Standard::new(1, 0.02), max_slowdown: 0.05 };
-        let series = |times: [f64; 2]| Series {
-            rounds: (0..20).map(|at| vec![times[at % 2]]).collect(),
-            ..Series::default()
-        };
-        for (times, fails, words) in [
-            ([1.08, 1.12], true, "more than the 5%"),
-            ([1.02, 1.04], false, "is within"),
-            ([1.0, 1.3], false, "unclear"),
-        ] {
-            let finding = allowance.finding(
-                "p",
-                [&series(times), &series([1.0; 2])],
-                "HEAD",
-                Duration::from_secs(1),
-            );
-            assert!(
-                finding.is_regression == fails && finding.message.contains(words),
-                "{finding:?}"
-            );
-        }
+    fn memory_must_grow_by_both_the_share_and_the_minimum() {
+        let allowance = Allowance { slowdown: 0.05, memory_growth: 0.25 };
+        let fails = |(old, new): (u64, u64)| allowance.is_memory_exceeded(new * MIB, old * MIB);
+        assert_eq!(
+            [(1, 16), (1, 17), (100, 125), (100, 126), (50, 1)].map(fails),
+            [false, true, false, true, false]
+        );
     }
 }

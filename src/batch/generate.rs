@@ -5,28 +5,36 @@ use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use sha2::{Digest, Sha256};
 
 use super::prepare::Built;
 use super::validate::objection;
 use super::{Batch, Event};
 use crate::build::Runnable;
+use crate::cache::Fingerprint;
+use crate::cache::test_fingerprint::{self, Test};
 use crate::judge::{Judge, MAKING_BYTES, MAKING_TIME, PRINTED, Programs};
 use crate::model::{
-    Answer, Call, Case, Diagnostic, Job, Making, Problem, Program, Recipe, Solver, Terms,
+    Answer, Call, Case, Comparison, Diagnostic, Job, Making, Problem, Program, Recipe, Settings,
+    Solver, Terms, Validator,
 };
-use crate::text::{about, counted, file_name, listed};
+use crate::text::{counted, file_name};
 
-/// Each program by its address: built and with its identity, or why not.
-struct Tools(HashMap<usize, Result<(Runnable, String), String>>);
+/// Each program by its address: built, or why not.
+struct Tools(HashMap<usize, Result<Runnable, String>>);
+
+/// The folder that one call of a generator has filled, or why it failed.
+type Output = Arc<OnceLock<Result<PathBuf, String>>>;
 
 /// What the workers share.
 struct Shop<'a> {
     batch: &'a Batch<'a>,
     tools: Tools,
+    /// By fingerprint, since one call may write the inputs of many cases.
+    outputs: Mutex<HashMap<Fingerprint, Output>>,
     inputs_made: AtomicUsize,
     answers_made: AtomicUsize,
 }
@@ -46,11 +54,12 @@ impl Batch<'_> {
         let shop = Shop {
             batch: self,
             tools: self.tools(&tasks),
+            outputs: Mutex::default(),
             inputs_made: 0.into(),
             answers_made: 0.into(),
         };
         let court = self.quiet_court();
-        let results: Vec<OnceLock<(Case, bool)>> = tasks.iter().map(|_| OnceLock::new()).collect();
+        let results: Vec<OnceLock<Case>> = tasks.iter().map(|_| OnceLock::new()).collect();
         (self.observe)(Event::Making { cases: tasks.len() });
         self.pool.for_each(
             tasks.len(),
@@ -62,8 +71,7 @@ impl Batch<'_> {
                     .make(judge, problem, &mut case, recipe)
                     .err()
                     .map(|error| format!("{error:#}"));
-                let is_as_recorded = case.fault.is_some() || shop.has_digests(&case, recipe);
-                results[index].get_or_init(|| (case, is_as_recorded));
+                results[index].get_or_init(|| case);
                 (self.observe)(Event::Made {
                     was_cached: shop.inputs_made.load(Relaxed) + shop.answers_made.load(Relaxed)
                         == 0,
@@ -81,20 +89,13 @@ impl Batch<'_> {
 
         let mut results = results.into_iter().filter_map(OnceLock::into_inner);
         for problem in problems {
-            let mut differing = Vec::new();
-            for (case, (made, is_as_recorded)) in Arc::make_mut(&mut problem.cases)
-                .iter_mut()
-                .filter(|it| it.recipe.is_some())
-                .zip(&mut results)
-            {
-                *case = made;
-                differing.extend((!is_as_recorded).then(|| case.name.clone()));
+            if problem.cases.iter().all(|case| case.recipe.is_none()) {
+                continue;
             }
-            if !differing.is_empty() {
-                let (name, cases) = (about(&problem.name), listed(differing));
-                self.note(&Diagnostic::warning(format!(
-                    "{name}these cases do not have the hashes that the problem records: {cases}"
-                )));
+            let cases = Arc::make_mut(&mut problem.cases).iter_mut();
+            for (case, made) in cases.filter(|case| case.recipe.is_some()).zip(&mut results) {
+                *case = made;
+                self.cache().tracker.declare(case.files());
             }
         }
     }
@@ -120,13 +121,9 @@ impl Batch<'_> {
         programs.dedup_by_key(|it| address(it));
         let tool = |(built, program): (Built, &&Program)| {
             let name = program.path().map(file_name).unwrap_or_default();
-            let identified =
-                built.map_err(anyhow::Error::from).and_then(|it| Ok((it.identity(program)?, it)));
             (
                 address(program),
-                identified
-                    .map(|(identity, it)| (it, identity))
-                    .map_err(|error| format!("{name} cannot be built: {error:#}")),
+                built.map_err(|failure| format!("{name} cannot be built: {failure}")),
             )
         };
         Tools(self.build_each(&programs).into_iter().zip(&programs).map(tool).collect())
@@ -143,11 +140,9 @@ fn address(program: &Program) -> usize {
 }
 
 impl Tools {
-    fn get(&self, program: &Program) -> Result<(&Runnable, &str)> {
+    fn get(&self, program: &Program) -> Result<&Runnable> {
         let tool = self.0.get(&address(program)).context("a program was not built")?;
-        tool.as_ref()
-            .map(|(runnable, identity)| (runnable, identity.as_str()))
-            .map_err(|it| anyhow!("{it}"))
+        tool.as_ref().map_err(|failure| anyhow!("{failure}"))
     }
 }
 
@@ -176,27 +171,45 @@ impl Shop<'_> {
             Some(Answer::Solved) => case.answer = Some(self.solved(judge, problem, case)?),
             None => {}
         }
-        Ok(())
+        self.check_hashes(case, recipe)
     }
 
     fn written(&self, text: &str) -> Result<PathBuf> {
         let fill = |folder: &Path| Ok(fs::write(folder.join("text"), text)?);
-        Ok(self.batch.cache().filled_once(("text", text), self.batch.host, fill)?.join("text"))
+        let (key, cancel) = (Fingerprint::of(("text", text)), Some(&self.batch.host.cancel));
+        Ok(self.batch.cache().filled_once(key, cancel, fill)?.folder.join("text"))
     }
 
     fn generated(&self, judge: &mut Judge, call: &Call) -> Result<PathBuf> {
-        let (generator, identity) = self.tools.get(&call.generator)?;
-        let folder = self.batch.cache().filled_once(
-            self.batch
-                .cache()
-                .key_of(call.data.iter().map(|it| it.1.as_path()), (identity, &call.arguments)),
-            self.batch.host,
-            |folder| {
-                judge.generate(generator, &call.arguments, &call.data, folder)?;
-                self.inputs_made.fetch_add(1, Relaxed);
-                Ok(())
-            },
-        )?;
+        let (cache, generator) = (self.batch.cache(), self.tools.get(&call.generator)?);
+        let mut data = Vec::new();
+        for (name, original) in &call.data {
+            data.push((name, cache.contents_of(original)?));
+        }
+        let key = Fingerprint::of((generator.fingerprint(), &call.arguments, data));
+        let make = |folder: &Path| {
+            let (result, inputs) = judge
+                .with_inputs(&Vec::from_iter(generator.own_folders()), |judge| {
+                    judge.generate(generator, &call.arguments, &call.data, folder)
+                });
+            result?;
+            self.inputs_made.fetch_add(1, Relaxed);
+            Ok(inputs)
+        };
+        let output = self
+            .outputs
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .entry(key)
+            .or_default()
+            .clone();
+        let folder = output.get_or_init(|| {
+            match cache.get_or_make(key, Some(&self.batch.host.cancel), make) {
+                Ok(entry) => Ok(entry.folder),
+                Err(error) => Err(format!("{error:#}")),
+            }
+        });
+        let folder = folder.as_ref().map_err(|error| anyhow!("{error}"))?;
         let Some(name) = &call.file else { return Ok(folder.join(PRINTED)) };
         let is_it = |path: &PathBuf| {
             file_name(path).trim_start_matches('0') == name.trim_start_matches('0')
@@ -209,17 +222,26 @@ impl Shop<'_> {
     }
 
     fn validate(&self, judge: &mut Judge, problem: &Problem, case: &Case) -> Result<()> {
-        for validator in problem.workshop.iter().flat_map(|it| &it.validators) {
-            let (runnable, identity) = self.tools.get(&validator.program)?;
-            let key = self.batch.cache().key_of(
-                [case.input.as_path()].into_iter(),
-                (identity, &case.terms.validator_arguments),
-            );
-            if self.batch.cache().recall::<bool>(&key).is_none() {
-                objection(judge, problem, case, &[(validator, runnable)])?
-                    .map_or(Ok(()), |it| Err(anyhow!(it)))?;
-                self.batch.cache().remember(&key, &true)?;
+        let cache = self.batch.cache();
+        for validator in problem.workshop.iter().flat_map(|workshop| &workshop.validators) {
+            let runnable = self.tools.get(&validator.program)?;
+            let Validator { name, accepting_codes, takes_path, program: _ } = validator;
+            let key = Fingerprint::of((
+                (runnable.fingerprint(), name, accepting_codes, takes_path),
+                test_fingerprint::of_case(cache, case)?,
+                problem.settings.raw_input,
+            ));
+            if cache.recall::<()>(key).is_some() {
+                continue;
             }
+            let known = Vec::from_iter(runnable.own_folders().chain(case.files()));
+            let (rejection, inputs) = judge.with_inputs(&known, |judge| {
+                objection(judge, problem, case, &[(validator, runnable)])
+            });
+            if let Some(reason) = rejection? {
+                bail!(reason);
+            }
+            cache.remember(key, &(), inputs);
         }
         Ok(())
     }
@@ -230,61 +252,79 @@ impl Shop<'_> {
             .as_ref()
             .and_then(|it| it.reference.as_ref())
             .context("there is no reference solution to make the answer")?;
-        let (solver, identity) = self.tools.get(reference)?;
-        let (interactor, partner) =
-            problem.interactor.as_ref().map(|it| self.tools.get(&it.program)).transpose()?.unzip();
-        let (checker, leader) =
-            leading_checker(problem).map(|it| self.tools.get(it)).transpose()?.unzip();
-        let settings = &problem.settings;
-        let rules = (
-            identity,
-            partner,
-            (leader, settings.passes),
-            &settings.input_file,
-            &settings.output_file,
-            settings.raw_input,
-            &case.terms.solver_arguments,
-        );
-        let key = self.batch.cache().key_of([case.input.as_path()].into_iter(), rules);
-        let folder = self.batch.cache().filled_once(key, self.batch.host, |folder| {
-            // The limits are for the solvers that are judged. This machine may be a slower one.
-            let mut roomy = Problem {
-                interactor: problem.interactor.clone(),
-                checker: problem.checker.clone().filter(|_| checker.is_some()),
-                ..problem.without_parts()
-            };
-            roomy.settings.time_limit = MAKING_TIME.max(settings.time_limit * 2);
-            roomy.settings.memory_limit = MAKING_BYTES.max(settings.memory_limit);
-            (roomy.settings.output_limit, roomy.settings.overrun) = (Some(MAKING_BYTES), None);
-            let terms = Arc::new(Terms {
-                time_limit: None,
-                memory_limit: None,
-                ..Terms::clone(&case.terms)
-            });
-            let name = reference.path().map(file_name).unwrap_or_default();
-            let job = Job {
-                problem: &roomy,
-                solver: &Solver::new(name, reference.clone()),
-                case: &Case { terms, ..case.clone() },
-            };
-            let solved =
-                judge.solve(job, Programs { solver, checker, interactor }, &folder.join("answer"));
-            solved.with_context(|| format!("{} could not make the answer", job.solver.name))?;
-            self.answers_made.fetch_add(1, Relaxed);
-            Ok(())
-        })?;
-        Ok(folder.join("answer"))
+        let interactor = problem.interactor.as_ref().map(|interactor| &interactor.program);
+        let programs = Programs {
+            solver: self.tools.get(reference)?,
+            checker: leading_checker(problem).map(|program| self.tools.get(program)).transpose()?,
+            interactor: interactor.map(|program| self.tools.get(program)).transpose()?,
+        };
+        let name = reference.path().map(file_name).unwrap_or_default();
+        let job = Job {
+            problem: &for_making_answers(problem),
+            solver: &Solver::new(name, reference.clone()),
+            case: &Case {
+                terms: Arc::new(Terms {
+                    time_limit: None,
+                    memory_limit: None,
+                    worth: None,
+                    ..Terms::clone(&case.terms)
+                }),
+                answer: None,
+                ..case.clone()
+            },
+        };
+        let cache = self.batch.cache();
+        let [checker, interactor] = [programs.checker, programs.interactor]
+            .map(|program| program.map(Runnable::fingerprint));
+        let test = Test {
+            rules: test_fingerprint::of_rules(job.problem, checker, interactor),
+            solver: test_fingerprint::of_solver(job.solver, programs.solver.fingerprint()),
+            case: test_fingerprint::of_case(cache, job.case)?,
+        };
+        let entry =
+            cache.get_or_make(test.fingerprint(), Some(&self.batch.host.cancel), |folder| {
+                let known = Vec::from_iter(programs.own_folders().chain(job.case.files()));
+                let (result, inputs) = judge.with_inputs(&known, |judge| {
+                    judge.solve(job, programs, &folder.join("answer"))
+                });
+                result.with_context(|| format!("{} could not make the answer", job.solver.name))?;
+                self.answers_made.fetch_add(1, Relaxed);
+                Ok(inputs)
+            })?;
+        Ok(entry.folder.join("answer"))
     }
 
-    fn has_digests(&self, case: &Case, recipe: &Recipe) -> bool {
-        case.files().zip(&recipe.digests).all(|(file, digest)| {
-            let has_it = |digest: &String| {
-                self.batch
-                    .cache()
-                    .holds_of(file, digest, || Ok(sha256(file)?.eq_ignore_ascii_case(digest)))
-            };
-            digest.as_ref().is_none_or(|digest| has_it(digest).unwrap_or(false))
-        })
+    fn check_hashes(&self, case: &Case, recipe: &Recipe) -> Result<()> {
+        for ((file, recorded), role) in case.files().zip(&recipe.digests).zip(["input", "answer"]) {
+            let Some(recorded) = recorded else { continue };
+            let actual = self.batch.cache().facts.about_file(file, "sha256", || sha256(file))?;
+            ensure!(
+                actual.eq_ignore_ascii_case(recorded),
+                "its {role} does not have the hash that the problem records in hash.json"
+            );
+        }
+        Ok(())
+    }
+}
+
+/// The problem as its reference is run. Its own limits are for judging, perhaps on a faster machine.
+fn for_making_answers(problem: &Problem) -> Problem {
+    let settings = Settings {
+        time_limit: MAKING_TIME.max(problem.settings.time_limit * 2),
+        memory_limit: MAKING_BYTES.max(problem.settings.memory_limit),
+        output_limit: Some(MAKING_BYTES),
+        overrun: None,
+        // With no answer, nothing is compared.
+        comparison: Comparison::default(),
+        standard_checker: None,
+        is_debug: false,
+        ..problem.settings.clone()
+    };
+    Problem {
+        interactor: problem.interactor.clone(),
+        checker: leading_checker(problem).and(problem.checker.clone()),
+        settings,
+        ..problem.without_parts()
     }
 }
 

@@ -6,7 +6,9 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Batch, Judging, Plan, Prepared};
+use super::{Batch, Entrant, Judging, Plan, Prepared};
+use crate::build::Runnable;
+use crate::cache::{Fingerprint, Inputs, test_fingerprint};
 use crate::exec::host_name;
 use crate::model::{
     Case, Claim, Diagnostic, Expectation, Inference, Job, Problem, Record, Settings, Solver,
@@ -85,16 +87,7 @@ impl Batch<'_> {
         measured: &mut Measured,
     ) -> Option<Slowest> {
         let trials = prepared.problems;
-        let able: Vec<_> = prepared
-            .entrants()
-            .flatten()
-            .map(|it| (&it.solver.program, &it.problem.settings))
-            .collect();
-        let programs = trials.iter().flat_map(Problem::programs).flat_map(|it| it.files());
-        let key = self.cache().key_of(
-            programs.chain(trials.iter().flat_map(Problem::case_files)),
-            (host_name(), able),
-        );
+        let key = self.trials_key(prepared);
         let is_judged = |witness: &Solver| {
             problem
                 .solvers
@@ -103,7 +96,7 @@ impl Batch<'_> {
         };
         let is_whole = problem.unselected.is_empty()
             && trials.iter().flat_map(|it| &it.solvers).all(is_judged);
-        if !is_whole && let Some(known) = self.cache().recall(&key) {
+        if !is_whole && let Some(known) = key.and_then(|key| self.cache().recall(key)) {
             return Some(known);
         }
 
@@ -136,12 +129,39 @@ impl Batch<'_> {
             case: row.case.clone(),
             absent: trials.iter().filter(is_absent).count(),
         };
-        if !self.host.cancel.is_requested() {
-            // Failing to remember costs only time.
-            let _ = self.cache().remember(&key, &slowest);
+        if let Some(key) = key.filter(|_| !self.host.cancel.is_requested()) {
+            self.cache().remember(key, &slowest, run_inputs(prepared));
         }
         Some(slowest)
     }
+
+    /// The fingerprint of all the tests that a limit is inferred from, on this machine.
+    fn trials_key(&self, trials: &Prepared) -> Option<Fingerprint> {
+        let mut parts = Vec::new();
+        for Entrant { problem, solver, programs } in trials.entrants().flatten() {
+            let [checker, interactor] = [programs.checker, programs.interactor]
+                .map(|program| program.map(Runnable::fingerprint));
+            parts.push(test_fingerprint::of_rules(problem, checker, interactor));
+            parts.push(test_fingerprint::of_solver(solver, programs.solver.fingerprint()));
+            for case in problem.cases.iter() {
+                parts.push(test_fingerprint::of_case(self.cache(), case).ok()?);
+            }
+        }
+        Some(Fingerprint::of((host_name(), parts)))
+    }
+}
+
+/// All that the programs have used when they ran, if that is known.
+fn run_inputs(trials: &Prepared) -> Option<Inputs> {
+    let mut inputs = Inputs::default();
+    for Entrant { programs, .. } in trials.entrants().flatten() {
+        for program in
+            [Some(programs.solver), programs.checker, programs.interactor].into_iter().flatten()
+        {
+            inputs.extend(&program.run_inputs.all()?);
+        }
+    }
+    Some(inputs)
 }
 
 /// The row as it would be had it been judged under the limit, if it would be the same run.

@@ -19,7 +19,7 @@ pub struct JobId {
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct ShareId {
     pub shard: Shard,
-    /// A hash of the way in which the job was divided, of its limits and of its sources.
+    /// The fingerprint of the whole job, and of the way in which it was divided.
     pub terms: String,
 }
 

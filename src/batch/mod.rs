@@ -9,33 +9,34 @@ mod plan;
 mod pool;
 mod prepare;
 mod rerun;
+mod reuse;
 mod rounds;
 mod rows;
 mod sanity;
 mod scores;
-mod seal;
 mod share;
 mod tally;
-mod terms;
 mod validate;
 
-use std::time::{Duration, SystemTime};
+use std::path::PathBuf;
+use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 
-use crate::build::{Builder, Cache};
+use crate::build::{Builder, Workspace};
+use crate::cache::Cache;
 use crate::exec::Host;
 use crate::judge::{Court, Keeping};
-use crate::model::{Diagnostic, Diagnostics, Job, Problem, Record};
+use crate::model::{Diagnostic, Diagnostics, Job, Problem, Program, Record};
+use crate::text::{listed, shown};
 pub use job_id::{JobId, Shard, ShareId};
 pub use plan::Plan;
 use pool::Pool;
 pub use prepare::{Entrant, Prepared};
+pub use reuse::{ResultCache, StoredResult};
 pub use rounds::{Progress, Timings};
 pub use rows::Judging;
-pub use seal::{Memory, Seal};
 pub use share::{Share, Weights};
-pub use terms::terms;
 pub use validate::objection;
 
 #[derive(Clone, Copy, Debug)]
@@ -88,15 +89,11 @@ pub struct Batch<'a> {
     pub host: &'a Host,
     builder: Builder<'a>,
     pub pool: Pool,
-    reruns: u32,
-    observe: Observer<'a>,
+    options: Options,
+    pub observe: Observer<'a>,
     pub diagnostics: &'a Diagnostics,
     /// Where rows are kept for a later run, and taken from an earlier one.
-    pub memory: Option<&'a dyn Memory>,
-    /// From when on a file that changes may have been seen in two versions.
-    pub started: SystemTime,
-    /// Changes with whatever a command or an executable might read unseen, where that is being watched.
-    pub surroundings: Option<blake3::Hash>,
+    pub results: Option<&'a dyn ResultCache>,
 }
 
 impl<'a> Batch<'a> {
@@ -108,19 +105,62 @@ impl<'a> Batch<'a> {
         observe: Observer<'a>,
         diagnostics: &'a Diagnostics,
     ) -> Result<Self> {
-        let builder = Builder::new(host, problems, options.build_timeout)?;
-        diagnostics.extend(builder.notes.iter().cloned());
-        Ok(Self {
+        Self::in_workspace(
             host,
-            builder,
-            pool: Pool::new(options.jobs)?,
-            reruns: options.reruns,
+            problems,
+            Workspace::current(problems)?,
+            options,
             observe,
             diagnostics,
-            memory: None,
-            started: SystemTime::now(),
-            surroundings: None,
-        })
+        )
+    }
+
+    /// A batch like this one for another checkout, with diagnostics of its own.
+    pub fn for_workspace(
+        &self,
+        problems: &[Problem],
+        workspace: Workspace,
+        diagnostics: &'a Diagnostics,
+    ) -> Result<Self> {
+        Self::in_workspace(self.host, problems, workspace, self.options, self.observe, diagnostics)
+    }
+
+    fn in_workspace(
+        host: &'a Host,
+        problems: &[Problem],
+        workspace: Workspace,
+        options: Options,
+        observe: Observer<'a>,
+        diagnostics: &'a Diagnostics,
+    ) -> Result<Self> {
+        let builder = Builder::new(host, problems, workspace, options.build_timeout)?;
+        diagnostics.extend(builder.notes.iter().cloned());
+        for problem in problems {
+            let tracker = &builder.cache.tracker;
+            // A command's words need not be files that it reads.
+            let programs = problem.all_programs().filter(|program| program.path().is_some());
+            tracker.declare(programs.flat_map(Program::files));
+            tracker.declare(problem.settings_files.iter().map(PathBuf::as_path));
+            tracker.declare(problem.cases.iter().flat_map(|case| case.files()));
+        }
+        let pool = Pool::new(options.jobs)?;
+        Ok(Self { host, builder, pool, options, observe, diagnostics, results: None })
+    }
+
+    /// Says which absolute paths the run itself will write, so that they count as no program's input.
+    pub fn expect_reports(&mut self, paths: Vec<PathBuf>) {
+        self.builder.cache.digests.add_reports(paths);
+    }
+
+    /// Adds an error if a file that was read has changed since, as the results then fit no version of it.
+    pub fn check_for_changed_files(&self) {
+        let changed = self.cache().tracker.changed_files();
+        if !changed.is_empty() {
+            let names = listed(changed.iter().map(|file| shown(file)));
+            self.note(&Diagnostic::error(&anyhow!(
+                "{names} changed during the run, so the results may not match the files; run it again"
+            )));
+        }
     }
 
     pub fn cache(&self) -> &Cache {

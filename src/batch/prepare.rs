@@ -1,6 +1,5 @@
 //! Builds all of a run's programs, and accounts for those that cannot run.
 
-use std::path::PathBuf;
 use std::sync::OnceLock;
 
 use anyhow::{Context, Result, anyhow};
@@ -142,6 +141,11 @@ impl Prepared<'_> {
         entrants.collect()
     }
 
+    /// Each solver's build, in order.
+    pub fn builds(&self) -> &[Built] {
+        &self.solvers
+    }
+
     fn places(&self) -> impl Iterator<Item = (Place, &Problem, &Solver)> {
         let problems = self.problems.iter().enumerate();
         let solvers = problems.flat_map(|(at, problem)| {
@@ -155,19 +159,6 @@ impl Prepared<'_> {
     pub(super) fn scorer(&self, problem: usize) -> Result<&Runnable> {
         let built = self.helpers[problem].scorer.as_ref().context("there is no scorer")?;
         built.as_ref().map_err(|failure| anyhow!("the scorer cannot be built: {failure}"))
-    }
-
-    /// The files that its programs rest on beyond their sources, such as headers.
-    pub fn inputs(&self) -> Vec<PathBuf> {
-        let judges = self.helpers.iter().flat_map(|it| it.checker.iter().chain(&it.interactor));
-        let read =
-            self.solvers.iter().chain(judges).flatten().flat_map(|it| it.inputs.iter().cloned());
-        read.chain(
-            self.entrants()
-                .flatten()
-                .flat_map(|it| it.programs.solver.own_files(&it.solver.program)),
-        )
-        .collect()
     }
 
     pub(super) fn validators(&self, problem: usize) -> &[Built] {

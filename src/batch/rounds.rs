@@ -28,8 +28,6 @@ pub enum Progress {
     Settled,
     /// More would help, while the budget lasts.
     Open,
-    /// More are needed, even past the budget.
-    Urgent,
 }
 
 impl Batch<'_> {
@@ -71,7 +69,7 @@ impl Batch<'_> {
                 match progress(&series) {
                     Progress::Settled => break,
                     Progress::Open if is_out_of_time => break,
-                    Progress::Open | Progress::Urgent => {}
+                    Progress::Open => {}
                 }
             }
         }

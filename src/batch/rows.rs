@@ -7,8 +7,9 @@ use super::early_stop::EarlyStops;
 use super::plan::Place;
 use super::pool::InOrder;
 use super::rerun::Reruns;
-use super::seal::{Seal, Seals};
+use super::reuse::{Reuse, StoredResult, is_worth_keeping};
 use super::{Batch, Event, Plan, Prepared};
+use crate::cache::Fingerprint;
 use crate::exec::Host;
 use crate::judge::{Judge, Keeping, Programs};
 use crate::model::{Job, Record, Rows, SkipCause, Verdict};
@@ -36,8 +37,14 @@ struct Sitting<'a> {
     how: Judging<'a>,
     reruns: Reruns,
     stops: EarlyStops<'a>,
-    seals: Seals<'a>,
+    reuse: Reuse<'a>,
     ledger: Mutex<Ledger>,
+}
+
+/// What a result is stored under.
+struct ResultKey {
+    test: Fingerprint,
+    input_sets: Vec<Fingerprint>,
 }
 
 struct Ledger {
@@ -56,9 +63,9 @@ impl Batch<'_> {
             prepared,
             plan: &plan,
             how,
-            reruns: Reruns::new(self.reruns, plan.solver_count()),
+            reruns: Reruns::new(self.options.reruns, plan.solver_count()),
             stops: EarlyStops::new(&plan),
-            seals: Seals::new(self, &plan),
+            reuse: Reuse::new(self, &plan),
             ledger: Mutex::new(Ledger {
                 waiting: InOrder::new(),
                 current: Vec::new(),
@@ -93,9 +100,9 @@ impl Batch<'_> {
 
 impl Sitting<'_> {
     fn work_on(&self, judge: &mut Judge, index: usize, is_urgent: bool) {
-        let (Batch { host, observe, memory, .. }, (job, place)) =
+        let (Batch { host, observe, results, .. }, (job, place)) =
             (self.batch, self.plan.job(index));
-        let (mut record, seal) = match self.prepared.programs(job, place) {
+        let (mut record, key) = match self.prepared.programs(job, place) {
             _ if host.cancel.is_requested() => (cancelled(job, host), None),
             Err(record) => (*record, None),
             Ok(programs) => self.result(judge, index, job, place, programs),
@@ -105,10 +112,10 @@ impl Sitting<'_> {
             record = cancelled(job, host);
         }
         self.finish(index, job, &mut record);
-        if let Some((memory, seal)) =
-            memory.zip(seal).filter(|_| self.seals.may_keep(job, place, &record))
+        if let (Some(results), Some(key)) = (results, key)
+            && is_worth_keeping(&record)
         {
-            memory.keep(seal, &record);
+            results.put(key.test, &record, &key.input_sets);
         }
         if !self.stops.take_note(index, &record) {
             self.stop_if_bad(&record);
@@ -118,7 +125,7 @@ impl Sitting<'_> {
         self.enter(judge, index, record);
     }
 
-    /// From an earlier run where that will do, with its seal where there is a memory.
+    /// From an earlier run where that will do, and with its key if it can be reused in turn.
     fn result(
         &self,
         judge: &mut Judge,
@@ -126,33 +133,31 @@ impl Sitting<'_> {
         job: Job,
         place: Place,
         programs: Programs,
-    ) -> (Record, Option<Seal>) {
-        let seal = self.batch.memory.map(|_| self.seals.of(job, place, programs));
-        let recalled = || {
-            let Record { verdict, usage, score, message, input_bytes, origin, detail, .. } =
-                self.batch.memory?.recall(seal?)?;
-            Some(Record {
-                usage,
-                score,
-                input_bytes,
-                origin,
-                detail,
-                is_reused: true,
-                ..Record::new(job, verdict, message)
-            })
+    ) -> (Record, Option<ResultKey>) {
+        let test = self.batch.results.and_then(|_| self.reuse.fingerprint(job, place, programs));
+        if self.how.keeping.outputs.or(self.how.keeping.dialogues).is_none() {
+            if let Some(record) = self.prepared.measured(job) {
+                return (record, None);
+            }
+            if let Some(test) = test
+                && let Some(earlier) = self.reuse.earlier_result(test, job, place, programs)
+            {
+                let StoredResult { record, input_sets } = earlier;
+                return (record, Some(ResultKey { test, input_sets }));
+            }
+        }
+        let mut input_sets = None;
+        let run = || {
+            if let Some(skipped) = self.stops.instead_of(index) {
+                return skipped;
+            }
+            let (record, sets) = judge.judge_observed(job, programs);
+            input_sets = sets;
+            record
         };
-        let keeps_nothing = self.how.keeping.outputs.or(self.how.keeping.dialogues).is_none();
-        let known = keeps_nothing.then(|| self.prepared.measured(job).or_else(recalled)).flatten();
-        let record = known.unwrap_or_else(|| {
-            let run = || self.stops.instead_of(index).unwrap_or_else(|| judge.judge(job, programs));
-            self.reruns.judge(
-                place.solver,
-                run,
-                |record| self.stops.is_foreseen_end(index, record),
-                self.batch.host,
-            )
-        });
-        (record, seal)
+        let is_enough = |record: &Record| self.stops.is_foreseen_end(index, record);
+        let record = self.reruns.judge(place.solver, run, is_enough, self.batch.host);
+        (record, test.zip(input_sets).map(|(test, input_sets)| ResultKey { test, input_sets }))
     }
 
     /// Only once all rows before it are in is it sure that a row is wanted.

@@ -7,6 +7,7 @@ use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashMap, HashSet};
 
 use super::job_id::Shard;
+use crate::cache::Fingerprint;
 use crate::model::{Coverage, Job, Problem, Rows};
 
 /// In microseconds, what a run costs beyond its solver.
@@ -27,8 +28,8 @@ pub struct Share {
     pub shard: Shard,
     /// For each problem of which it has anything, the names of its pieces.
     own: HashMap<String, (Grain, HashSet<String>)>,
-    /// Differs between jobs whose shards must not be mixed.
-    pub terms: String,
+    /// Which shard has which piece.
+    pub division: Fingerprint,
 }
 
 /// The total microseconds and the number of an earlier report's rows, by problem, grain and name.
@@ -72,7 +73,6 @@ impl Share {
         shard: Shard,
         weights: &Weights,
         keeps_problems_whole: bool,
-        mut terms: blake3::Hasher,
     ) -> Self {
         let mut pieces = Vec::new();
         for problem in problems {
@@ -97,11 +97,11 @@ impl Share {
         pieces.sort_by_key(|it| Reverse(it.0));
         let mut loads =
             BinaryHeap::from_iter((1..=shard.count).map(|number| Reverse((0u64, number))));
-        let mut own = HashMap::new();
+        let (mut own, mut division) = (HashMap::new(), blake3::Hasher::new());
         for (weight, problem, grain, name) in pieces {
             let Some(Reverse((load, number))) = loads.pop() else { break };
             loads.push(Reverse((load.saturating_add(weight), number)));
-            terms.update(format!("{}\n{name}\n{number}\n", problem.name).as_bytes());
+            division.update(format!("{}\n{name}\n{number}\n", problem.name).as_bytes());
             if number == shard.number {
                 own.entry(problem.name.clone())
                     .or_insert_with(|| (grain, HashSet::new()))
@@ -109,7 +109,7 @@ impl Share {
                     .insert(name.to_owned());
             }
         }
-        Self { shard, own, terms: terms.finalize().to_hex()[..6].into() }
+        Self { shard, own, division: division.finalize().into() }
     }
 
     /// How many shards the job can keep busy.

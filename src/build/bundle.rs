@@ -7,12 +7,12 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 
-use super::cache::Key;
 use super::runnable::Runnable;
-use super::source::{describe, make_all_executable};
+use super::source::make_all_executable;
 use super::toolchain::find_program;
 use super::{Bench, Builder, Compilation, Failure};
-use crate::exec::Access;
+use crate::cache::{Entry, Fingerprint, Inputs, LookUps};
+use crate::exec::{Access, Observation};
 use crate::language::interpreter;
 use crate::model::{Bundle, Language, Links, Source};
 use crate::text::{shown, with_constants};
@@ -24,11 +24,11 @@ impl Builder<'_> {
         language: &Arc<Language>,
         bundle: &Bundle,
     ) -> Result<Runnable> {
-        let folder =
-            self.cache.filled_once(self.describe(bundle)?, self.host, |it| lay_out(bundle, it))?;
+        let (key, cancel) = (self.bundle_key(bundle)?, Some(&self.host.cancel));
+        let copies = self.cache.filled_once(key, cancel, |folder| lay_out(bundle, folder))?;
+        let folder = &copies.folder;
         let inside = |paths: &[PathBuf]| Vec::from_iter(paths.iter().map(|it| folder.join(it)));
         let entry = folder.join(&bundle.entry);
-        let method = describe(language, &self.toolchain(bench, language)?);
         let mut language = Language::clone(language);
         if language.links == Links::Headers {
             // Judges put a problem's headers on the include path.
@@ -47,25 +47,28 @@ impl Builder<'_> {
             bundle: None,
         };
         let built = self.build_source(bench, &source)?;
-        Ok(self.with_data(Runnable { method, ..built }, &folder, bundle))
+        Ok(self.with_data(built, copies, bundle))
     }
 
     pub(super) fn build_scripted(&self, bench: &mut Bench, bundle: &Bundle) -> Result<Runnable> {
-        let folder = self.cache.filled_once(self.describe(bundle)?, self.host, |out| {
+        let key = self.method(self.bundle_key(bundle)?);
+        let build = self.cache.get_or_make(key, Some(&self.host.cancel), |out| {
             lay_out(bundle, out)?;
+            let mut observation = Observation::default();
             if out.join("build").is_file() {
-                self.run_build_script(bench, out)?;
+                observation = self.run_build_script(bench, out)?;
             }
             let message = "its build script made no `run`".into();
             make_executable(&out.join("run"))
-                .map_err(|_| Failure::Rejected { message, log: Vec::new() }.into())
+                .map_err(|_| Failure::Rejected { message, log: Vec::new() })?;
+            Ok(Inputs::record(&self.cache, observation, &[out], LookUps::UseContents))
         })?;
-        let mut runnable = self.prepare_executable(bench, &folder.join("run"))?;
+        let mut runnable = self.prepare_executable(bench, &build.folder.join("run"))?;
         self.show_script_tools(&mut runnable.access);
-        Ok(self.with_data(runnable, &folder, bundle))
+        Ok(self.with_data(runnable, build, bundle))
     }
 
-    fn run_build_script(&self, bench: &mut Bench, out: &Path) -> Result<()> {
+    fn run_build_script(&self, bench: &mut Bench, out: &Path) -> Result<Observation> {
         let script = out.join("build");
         let has_interpreter = interpreter(&script).is_some();
         let words = (!has_interpreter).then(|| "/bin/sh".into()).into_iter().chain([script.into()]);
@@ -74,11 +77,12 @@ impl Builder<'_> {
         self.show_script_tools(&mut access);
         let private = bench.compiler.empty_folder()?;
         let (words, env) = (words.collect(), Vec::new());
-        self.compile(
+        let (_, observation) = self.compile(
             bench,
             Compilation { words, env, folder: out, private: &private, out, access, patience: 1 },
         )?;
-        make_all_executable(out)
+        make_all_executable(out)?;
+        Ok(observation)
     }
 
     /// The programs that such scripts may count on.
@@ -91,20 +95,20 @@ impl Builder<'_> {
     }
 
     /// Changes whenever the folder that it makes would.
-    fn describe(&self, bundle: &Bundle) -> Result<String> {
-        let key =
-            Key::new().with((&bundle.files, &bundle.texts, &bundle.constants, self.host.sandbox));
-        Ok(bundle.originals().try_fold(key, Key::with_contents)?.finish())
+    fn bundle_key(&self, bundle: &Bundle) -> Result<Fingerprint> {
+        let mut contents = Vec::new();
+        for original in bundle.originals() {
+            contents.push(self.cache.contents_of(original)?);
+        }
+        Ok(self.cache.root.fingerprint((bundle, contents)))
     }
 
-    fn with_data(&self, mut runnable: Runnable, folder: &Path, bundle: &Bundle) -> Runnable {
-        self.exposure.show(&mut runnable.access, folder);
-        let data = bundle.data.iter().map(|path| (path.clone(), folder.join(path))).collect();
-        runnable.inputs.retain(|it| !self.cache.holds(it));
-        runnable.inputs.extend(bundle.originals().map(Into::into));
-        runnable.method +=
-            &format!("{:?}", (&bundle.files, &bundle.texts, &bundle.constants, &bundle.entry));
-        Runnable { data, ..runnable }
+    fn with_data(&self, mut runnable: Runnable, copies: Entry, bundle: &Bundle) -> Runnable {
+        self.exposure.show(&mut runnable.access, &copies.folder);
+        runnable.data =
+            bundle.data.iter().map(|path| (path.clone(), copies.folder.join(path))).collect();
+        runnable.builds.push(copies);
+        runnable
     }
 }
 

@@ -12,7 +12,7 @@ use super::{Bench, Builder, Failure};
 use crate::exec::Access;
 use crate::language::{Languages, interpreter};
 use crate::model::Language;
-use crate::text::{escape, extension, file_name, read_text};
+use crate::text::{escape, extension, file_name, read_up_to};
 
 impl Builder<'_> {
     pub(super) fn prepare_executable(&self, bench: &mut Bench, path: &Path) -> Result<Runnable> {
@@ -24,12 +24,14 @@ impl Builder<'_> {
         {
             let real = self.past_shim(bench, &found, &mut access)?;
             // `env` would find the shim again.
-            let script = read_text(path)?;
+            let script =
+                String::from_utf8_lossy(&read_up_to(fs::File::open(path)?, 256)?).into_owned();
             if script.lines().next().is_some_and(|line| line.ends_with(&format!("/env {name}"))) {
                 words.insert(0, real.into());
             }
         }
-        Ok(self.runnable(Start::Words(words), access))
+        let method = self.method(&words);
+        Ok(self.runnable(Start::Words(words), access, method, Vec::new()))
     }
 
     pub(super) fn prepare_command(&self, bench: &mut Bench, words: &[String]) -> Result<Runnable> {
@@ -40,10 +42,11 @@ impl Builder<'_> {
         let named = arguments.iter().filter(|word| !word.is_empty()).map(|it| self.here.join(it));
         named.chain(code_in(&self.here)).for_each(|path| self.exposure.show(&mut access, &path));
         self.exposure.show_names(&mut access, &self.here);
-        let method = format!("{:?}", (&self.here, words));
         let words = [program.into()].into_iter().chain(arguments.iter().map(OsString::from));
         let start = Start::Words(words.collect());
-        Ok(Runnable { folder: Some(self.here.clone()), method, ..self.runnable(start, access) })
+        let method = self.method((&start, &self.here));
+        let runnable = self.runnable(start, access, method, Vec::new());
+        Ok(Runnable { folder: Some(self.here.clone()), ..runnable })
     }
 
     fn no_program(&self, name: &str) -> Failure {

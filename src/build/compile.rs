@@ -6,8 +6,10 @@ use std::time::Duration;
 
 use anyhow::{Result, bail};
 
+use super::runnable::with_defaults;
 use super::{Bench, Builder, Failure};
-use crate::exec::{Access, Finished, Launch, is_disk_full};
+use crate::cache::{Inputs, LookUps};
+use crate::exec::{Access, Finished, Launch, Observation, is_disk_full, ulimit_in_errors};
 use crate::model::{Exit, Limits, Stop};
 use crate::text::{escape_lines, header_folder, shown};
 use crate::units::{GIB, MIB, show_limit, show_size};
@@ -29,27 +31,42 @@ pub struct Compilation<'a> {
 }
 
 impl Builder<'_> {
-    pub(super) fn compile(&self, bench: &mut Bench, job: Compilation) -> Result<Finished> {
+    /// Runs a compiler, and returns with it the files that it used.
+    pub(super) fn compile(
+        &self,
+        bench: &mut Bench,
+        job: Compilation,
+    ) -> Result<(Finished, Observation)> {
         let limits = tool_limits(self.time_limit * job.patience);
         let mut launch = Launch {
             words: job.words,
-            env: job.env,
+            env: with_defaults(job.env, &self.variables),
             folder: job.folder.into(),
             limits,
             access: job.access,
         };
         launch.grant_folder(job.private, self.host.sandbox);
         bench.has_compiled = true;
-        let finished = bench.compiler.run(&launch, None)?;
+        bench.compiler.start_observing();
+        let result = bench.compiler.run(&launch, None);
+        let mut observation = bench.compiler.stop_observing();
+        let mut finished = result?;
+        if finished.execution.exit != Exit::SUCCESS && observation.may_have_failed_a_call {
+            finished = bench.compiler.run(&launch, None)?;
+            observation.is_partial = true;
+        }
         let run = finished.execution;
         if run.stopped.is_none() && run.exit == Exit::SUCCESS {
-            return Ok(finished);
+            return Ok((finished, observation));
         }
+        // `ojrun watch` must learn which files could mend the build.
+        Inputs::record(&self.cache, observation, &[job.out], LookUps::UseExistence);
 
         let errors = finished.error_text()?;
         let log = if errors.is_empty() { finished.output_head(8 << 10)? } else { errors };
         // Complaints should name the files as their owner knows them, and not as copies.
-        let base = if self.cache.holds(job.folder) { job.folder } else { &self.here };
+        let is_a_copy = self.cache.holds(job.folder) && !job.folder.starts_with(&self.here);
+        let base = if is_a_copy { job.folder } else { &self.here };
         let log = String::from_utf8_lossy(&log).replace(&format!("{}/", base.display()), "");
         if let Some(folder) = [job.private, job.out].into_iter().find(|folder| is_disk_full(folder))
         {
@@ -60,6 +77,9 @@ impl Builder<'_> {
             .find(|fault| log.lines().any(|line| line.contains(&format!(": {fault}"))))
         {
             bail!("the compiler failed: {fault}");
+        }
+        if let Some(cause) = ulimit_in_errors(log.as_bytes()) {
+            bail!("the compiler failed: {cause}");
         }
         let log = escape_lines(log.as_bytes(), 30);
         let message = match run.stopped {

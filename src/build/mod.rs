@@ -1,37 +1,32 @@
 //! Turns a `Program` into something that can be run, building it at most once.
 
 mod bundle;
-mod cache;
 mod cargo;
 mod command;
 mod compile;
 mod depfile;
 mod exposure;
-mod mentions;
 mod runnable;
 mod source;
-mod stamp;
 mod toolchain;
-pub mod upkeep;
 
 use std::collections::HashMap;
-use std::fmt;
+use std::ffi::OsString;
+use std::fmt::{self, Debug};
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
 
-use crate::exec::{Access, Folder, Host, Role, Runner};
+use crate::cache::{Cache, Entry, Fingerprint, Root, RunInputs};
+use crate::exec::{Access, Folder, Host, Role, Runner, inherited_environment};
 use crate::model::{Diagnostic, Language, Problem, Program};
 use crate::text::{cache_folder, shown};
-pub use cache::Cache;
 use compile::Compilation;
 use exposure::Exposure;
-pub use mentions::mentioned_in;
 use runnable::Start;
 pub use runnable::{Runnable, copy_files};
-pub use stamp::Stamp;
 pub use toolchain::Toolchain;
 
 /// Why a program cannot be run.
@@ -68,12 +63,38 @@ pub struct Builder<'a> {
     host: &'a Host,
     here: PathBuf,
     pub cache: Cache,
+    /// Variables that every program gets in place of the user's own.
+    variables: Vec<(String, OsString)>,
+    /// The fingerprint of all the variables that programs get, and of the sandbox level.
+    environment: Fingerprint,
+    /// By a program's fingerprint, since one program may be built more than once in a command.
+    run_inputs: Mutex<HashMap<Fingerprint, Arc<RunInputs>>>,
     exposure: Exposure,
     time_limit: Duration,
     toolchains: Mutex<HashMap<String, Lookup>>,
     /// Stands in for a cache that cannot be written.
     _stand_in: Option<Folder>,
     pub notes: Vec<Diagnostic>,
+}
+
+/// The checkout that programs are built and run in.
+pub struct Workspace {
+    pub root: Root,
+    pub working_folder: PathBuf,
+    /// Variables that take the place of the user's own.
+    pub variables: Vec<(String, OsString)>,
+}
+
+impl Workspace {
+    /// The user's own files, which hold these problems.
+    pub fn current(problems: &[Problem]) -> Result<Self> {
+        let working_folder = std::env::current_dir().context("cannot find the working folder")?;
+        Ok(Self {
+            root: Root::of(problems, &working_folder),
+            working_folder,
+            variables: Vec::new(),
+        })
+    }
 }
 
 /// What one thread builds with.
@@ -95,10 +116,17 @@ impl<'a> Bench<'a> {
 }
 
 impl<'a> Builder<'a> {
-    pub fn new(host: &'a Host, problems: &[Problem], time_limit: Duration) -> Result<Self> {
+    pub fn new(
+        host: &'a Host,
+        problems: &[Problem],
+        workspace: Workspace,
+        time_limit: Duration,
+    ) -> Result<Self> {
+        let Workspace { root, working_folder, variables } = workspace;
         let usual = cache_folder().context("there is no home folder");
         let opened = usual.and_then(|path| {
-            Cache::open(&path).with_context(|| format!("cannot write to {}", shown(&path)))
+            Cache::open(&path, root.clone())
+                .with_context(|| format!("cannot write to {}", shown(&path)))
         });
         let (cache, stand_in, notes) = match opened {
             Ok(cache) => (cache, None, Vec::new()),
@@ -108,15 +136,21 @@ impl<'a> Builder<'a> {
                     "{error:#}, so builds are not kept; set XDG_CACHE_HOME"
                 ));
                 (
-                    Cache::open(folder.path()).context("cannot write to the scratch folder")?,
+                    Cache::open(folder.path(), root)
+                        .context("cannot write to the scratch folder")?,
                     Some(folder),
                     vec![note],
                 )
             }
         };
+        let mut environment = inherited_environment(host.sandbox);
+        environment.extend(variables.iter().map(|(name, value)| (name.into(), value.clone())));
         Ok(Self {
             host,
-            here: std::env::current_dir()?,
+            here: working_folder,
+            environment: cache.root.fingerprint((environment, host.sandbox)),
+            variables,
+            run_inputs: Mutex::default(),
             cache,
             exposure: Exposure::new(host.sandbox, problems),
             time_limit,
@@ -127,7 +161,7 @@ impl<'a> Builder<'a> {
     }
 
     pub fn build(&self, bench: &mut Bench, program: &Program) -> Result<Runnable, Failure> {
-        Ok(match program {
+        let mut runnable = match program {
             Program::Source(source) => match &source.bundle {
                 Some(bundle) => self.build_bundle(bench, &source.language, bundle),
                 None => self.build_source(bench, source),
@@ -137,18 +171,34 @@ impl<'a> Builder<'a> {
             Program::Command { words, .. } => self.prepare_command(bench, words),
             Program::Scripted { bundle, .. } => self.build_scripted(bench, bundle),
             Program::Unsupported { reason, .. } => return Err(Failure::Missing(reason.clone())),
-        }?)
+        }?;
+        let mut run_inputs = self.run_inputs.lock().unwrap_or_else(PoisonError::into_inner);
+        runnable.run_inputs = run_inputs.entry(runnable.fingerprint()).or_default().clone();
+        Ok(runnable)
     }
 
-    fn runnable(&self, start: Start, access: Access) -> Runnable {
+    /// The fingerprint of a way to build or run a program, under this command's variables and sandbox.
+    fn method(&self, description: impl Debug) -> Fingerprint {
+        self.cache.root.fingerprint((description, self.environment))
+    }
+
+    fn runnable(
+        &self,
+        start: Start,
+        access: Access,
+        method: Fingerprint,
+        builds: Vec<Entry>,
+    ) -> Runnable {
         Runnable {
             start,
             access,
             sandbox: self.host.sandbox,
             folder: None,
+            variables: self.variables.clone(),
             data: Vec::new(),
-            inputs: Vec::new(),
-            method: String::new(),
+            method,
+            builds,
+            run_inputs: Arc::default(),
         }
     }
 

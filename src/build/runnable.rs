@@ -5,15 +5,12 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{fs, io};
 
-use super::cache::Key;
-use super::mentions::{mentioned_in, named_by};
-use super::stamp::Stamp;
+use crate::cache::{Entry, Fingerprint, Inputs, RunInputs};
 use crate::exec::{Access, Launch};
 use crate::language::template::Values;
-use crate::model::{Language, Limits, Program, Sandbox};
+use crate::model::{Language, Limits, Sandbox};
 use crate::units::{KIB, MIB};
 
-#[derive(Debug)]
 pub struct Runnable {
     pub(super) start: Start,
     /// Where it runs, if not in its private folder.
@@ -22,10 +19,13 @@ pub struct Runnable {
     pub(super) sandbox: Sandbox,
     /// Files that it expects where it runs: each one's path there, and the original.
     pub(super) data: Vec<(PathBuf, PathBuf)>,
-    /// The files that building it is known to have read, beyond its own.
-    pub inputs: Vec<PathBuf>,
-    /// How it is built and run, apart from its files and from where the build is kept.
-    pub method: String,
+    /// Variables that it gets in place of the user's own.
+    pub(super) variables: Vec<(String, OsString)>,
+    /// How it is built and run, apart from the contents of any file.
+    pub method: Fingerprint,
+    /// The folders in the cache that it is made of.
+    pub(super) builds: Vec<Entry>,
+    pub run_inputs: Arc<RunInputs>,
 }
 
 #[derive(Debug)]
@@ -45,36 +45,39 @@ impl Runnable {
             }
         };
         let folder = self.folder.as_deref().unwrap_or(private_folder).into();
+        let env = with_defaults(env, &self.variables);
         let mut launch = Launch { words, env, folder, limits, access: self.access.clone() };
         launch.grant_folder(private_folder, self.sandbox);
         launch
     }
 
-    /// Changes when what it does may have: with its files, its build, or its toolchain.
-    pub fn identity(&self, program: &Program) -> anyhow::Result<String> {
-        let binary = match &self.start {
-            Start::Words(words) => Stamp::of(&words[0]),
-            Start::Template(..) => None,
-        };
-        let files = self.own_files(program);
-        let mut files = files.iter().map(PathBuf::as_path).filter(|file| file.is_file());
-        Ok(files.try_fold(Key::new().with((&self.start, binary)), Key::with_contents)?.finish())
+    /// Covers all that it does, except for the files that it turns out to use when it runs.
+    pub fn fingerprint(&self) -> Fingerprint {
+        Fingerprint::of((
+            self.method,
+            Vec::from_iter(self.builds.iter().map(|build| build.contents)),
+        ))
     }
 
-    /// Its sources and the files that they mention, or its executable and the files that its arguments name.
-    pub fn own_files(&self, program: &Program) -> Vec<PathBuf> {
-        let (Start::Words(words), Program::Command { .. } | Program::Executable(_)) =
-            (&self.start, program)
-        else {
-            return program
-                .files()
-                .into_iter()
-                .map(Into::into)
-                .chain(mentioned_in(program))
-                .collect();
-        };
-        let folder = self.folder.as_deref().unwrap_or(Path::new(""));
-        words.iter().flat_map(|word| named_by(word, folder)).collect()
+    /// The folders whose contents `fingerprint` covers.
+    pub fn own_folders(&self) -> impl Iterator<Item = &Path> {
+        self.builds.iter().map(|build| build.folder.as_path())
+    }
+
+    /// What building it used, if that is known in full.
+    pub fn build_inputs(&self) -> Option<Inputs> {
+        let mut inputs = Inputs::default();
+        for build in &self.builds {
+            inputs.extend(build.inputs.as_ref()?);
+        }
+        Some(inputs)
+    }
+
+    /// What building it and all its runs so far have used, if that is known in full.
+    pub fn all_inputs(&self) -> Option<Inputs> {
+        let mut inputs = self.build_inputs()?;
+        inputs.extend(&self.run_inputs.all()?);
+        Some(inputs)
     }
 
     /// Puts the files that come with it where it is going to run.
@@ -113,6 +116,19 @@ impl Runnable {
             .iter()
             .any(|sign| memchr::memmem::find(errors, sign.as_bytes()).is_some())
     }
+}
+
+/// A program's own variables, and those of `defaults` that it does not set.
+pub(super) fn with_defaults(
+    mut own: Vec<(String, OsString)>,
+    defaults: &[(String, OsString)],
+) -> Vec<(String, OsString)> {
+    for (name, value) in defaults {
+        if own.iter().all(|(other, _)| other != name) {
+            own.push((name.clone(), value.clone()));
+        }
+    }
+    own
 }
 
 /// Each file is given as its path in `folder`, and the original.

@@ -3,28 +3,26 @@
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use anyhow::{Context, Result};
 use walkdir::WalkDir;
 
-use super::cache::{Inputs, Key};
 use super::runnable::{Runnable, Start};
-use super::toolchain::{Toolchain, find_program};
+use super::toolchain::find_program;
 use super::{Bench, Builder, depfile};
+use crate::cache::{Fingerprint, Inputs, LookUps};
 use crate::exec::Access;
 use crate::language::jvm::Outline;
 use crate::language::template::{self, Values};
-use crate::model::{Language, Sandbox, Source};
+use crate::model::{Language, Source};
 use crate::text::{extension, file_stem, read_text, shown};
 
 /// One source on its way through the compiler.
 struct Recipe<'a> {
     source: &'a Source,
-    toolchain: &'a Toolchain,
     /// Where the compiler runs.
     folder: &'a Path,
-    /// Libraries and folders that the flags name.
-    named_in_flags: Vec<PathBuf>,
     values: Values,
 }
 
@@ -48,14 +46,9 @@ impl Builder<'_> {
         values.set("source", &source.entry);
         values.set_list("sources", [&source.entry].into_iter().chain(&source.linked));
         values.set("dir", own_folder);
-        let mut recipe = Recipe {
-            source: &source,
-            toolchain: &toolchain,
-            folder,
-            named_in_flags: named_in_flags(language, folder),
-            values,
-        };
-        let mut access = self.exposure.for_source(&source, &toolchain, &recipe.named_in_flags);
+        let mut recipe = Recipe { source: &source, folder, values };
+        let mut access =
+            self.exposure.for_source(&source, &toolchain, &named_in_flags(language, folder));
         if template::uses(&language.run, "class") {
             let outline = outline(&source.entry)?;
             recipe.values.set("class", outline.qualified_main(&file_stem(&source.entry)));
@@ -63,31 +56,30 @@ impl Builder<'_> {
             self.exposure.show_names(&mut access, &outline.root(own_folder));
         }
 
-        let mut inputs = source.imported.clone();
+        // `strict` hides the user's variables but for these.
+        let variables = Vec::from_iter(language.build_reads_env.iter().map(std::env::var_os));
+        let method = self.method((&source, &toolchain, folder, variables));
+        let mut builds = Vec::new();
         if !language.build.is_empty() {
-            let key = self.key(&recipe)?;
-            let slot = self.cache.slot(&key);
-            let out = slot.get_or_make(self.host, |out| {
+            let key = self.key(method, &source)?;
+            let build = self.cache.get_or_make(key, Some(&self.host.cancel), |out| {
                 let inputs = self.compile_source(bench, &recipe, access.clone(), out)?;
-                Ok((self.key(&recipe)? == key).then_some(inputs))
+                let is_unchanged = self.key(method, &source)? == key;
+                Ok(inputs.filter(|_| is_unchanged))
             })?;
-            inputs.extend(slot.inputs());
-            self.exposure.show(&mut access, &out);
-            recipe.values.set("out", out);
+            self.exposure.show(&mut access, &build.folder);
+            recipe.values.set("out", &build.folder);
+            builds.push(build);
         }
-        let start = Start::Template(language.clone(), recipe.values);
-        let method = describe(language, &toolchain);
-        Ok(Runnable { inputs, method, ..self.runnable(start, access) })
+        Ok(self.runnable(Start::Template(language.clone(), recipe.values), access, method, builds))
     }
 
-    fn key(&self, recipe: &Recipe) -> Result<String> {
-        let language = &recipe.source.language;
-        let variables: Vec<_> = language.build_reads_env.iter().map(std::env::var_os).collect();
-        // What was built with the answers in reach must not serve a strict run.
-        let is_strict = self.host.sandbox == Sandbox::Strict;
-        let key = Key::new().with((&language.build, &language.flags, &language.env, variables));
-        let key = key.with((recipe.toolchain, recipe.folder, &recipe.source.linked, is_strict));
-        Ok(recipe.source.files().try_fold(key, Key::with_contents)?.finish())
+    fn key(&self, method: Fingerprint, source: &Source) -> Result<Fingerprint> {
+        let mut parts = vec![method];
+        for file in [&source.entry].into_iter().chain(&source.linked) {
+            parts.push(self.cache.contents_of(file)?);
+        }
+        Ok(Fingerprint::of(parts))
     }
 
     fn compile_source(
@@ -96,7 +88,7 @@ impl Builder<'_> {
         recipe: &Recipe,
         mut access: Access,
         out: &Path,
-    ) -> Result<Inputs> {
+    ) -> Result<Option<Inputs>> {
         let (source, language) = (recipe.source, &recipe.source.language);
         let mut values = recipe.values.clone();
         values.set("out", out);
@@ -104,15 +96,14 @@ impl Builder<'_> {
         if template::uses(&language.build, "class_source") {
             values.set("class_source", named_after_public_class(&source.entry, out)?);
         }
+        let mut tool_cache = None;
         if template::uses(&language.build, "cache")
-            || language.env.values().any(|it| it.contains("{cache}"))
+            || language.env.values().any(|value| value.contains("{cache}"))
         {
-            let cache = self.cache.folder(
-                "languages",
-                &Key::new().with((&language.id, self.host.sandbox)).finish(),
-            )?;
-            values.set("cache", &cache);
-            access.allow_writing(cache);
+            let key = Fingerprint::of((&language.id, self.host.sandbox));
+            let folder = tool_cache.insert(self.cache.tool_folder("languages", key)?);
+            values.set("cache", &*folder);
+            access.allow_writing(&*folder);
         }
         let private = bench.compiler.empty_folder()?;
         values.set("tmp", &private);
@@ -126,9 +117,11 @@ impl Builder<'_> {
                 .build_reads_env
                 .iter()
                 .filter(|name| !language.env.contains_key(*name))
+                .filter(|name| self.variables.iter().all(|(other, _)| other != *name))
                 .filter_map(|name| Some((name.clone(), std::env::var_os(name)?))),
         );
-        let finished = self.compile(
+        let started = SystemTime::now();
+        let (finished, mut observation) = self.compile(
             bench,
             super::Compilation {
                 words,
@@ -142,49 +135,25 @@ impl Builder<'_> {
         )?;
         make_all_executable(out)?;
 
-        let rules =
-            if language.prints_inputs { finished.output_head(usize::MAX)? } else { Vec::new() };
-        let mut inputs = depfile::parse(&rules, recipe.folder);
-        // The key has the contents of the source's own files, so that touching one changes nothing.
-        inputs.files.retain(|file| !source.files().any(|own| own == file));
-        inputs.files.extend(possible_shadows(&inputs.files, recipe));
-        inputs.files.extend(recipe.named_in_flags.iter().filter(|path| path.is_file()).cloned());
-        Ok(inputs)
-    }
-}
-
-pub(super) fn describe(language: &Language, toolchain: &Toolchain) -> String {
-    let Language { build, flags, run, env, build_reads_env, .. } = language;
-    let variables = Vec::from_iter(build_reads_env.iter().map(std::env::var_os));
-    format!(
-        "{:?}",
-        (
-            &toolchain.tool,
-            &toolchain.runtime,
-            &toolchain.version,
-            build,
-            flags,
-            run,
-            env,
-            variables
-        )
-    )
-}
-
-/// Where a new file would be found before one that was read. That they are absent is an input too.
-fn possible_shadows(read: &[PathBuf], recipe: &Recipe) -> Vec<PathBuf> {
-    let searched: Vec<&PathBuf> = recipe.named_in_flags.iter().filter(|it| it.is_dir()).collect();
-    let mut shadows = Vec::new();
-    for file in
-        read.iter().map(PathBuf::as_path).chain(recipe.source.imported.iter().map(PathBuf::as_path))
-    {
-        let names = searched.iter().filter_map(|folder| file.strip_prefix(folder).ok());
-        for name in names.chain(file.file_name().map(Path::new)) {
-            shadows
-                .extend(searched.iter().map(|folder| folder.join(name)).filter(|it| !it.exists()));
+        if language.prints_inputs {
+            let mut listed = depfile::parse(&finished.output_head(usize::MAX)?, recipe.folder);
+            listed.retain(|file| !file.starts_with(&private) && !file.starts_with(out));
+            depfile::add_to(&mut observation, listed, started);
         }
+        // `javac` looks up every file in the source's folder. Only a tool that has earlier results
+        // at hand can make use of a file without opening it.
+        let uses_bytecode =
+            observation.files.iter().any(|file| extension(file.path.as_ref()) == "pyc");
+        let look_ups = if tool_cache.is_some() || uses_bytecode {
+            LookUps::UseContents
+        } else {
+            LookUps::UseExistence
+        };
+        let known = Vec::from_iter([out].into_iter().chain(tool_cache.as_deref()));
+        let inputs = Inputs::record(&self.cache, observation, &known, look_ups);
+        // A compiler may have been given a copy of the source.
+        Ok(inputs.and_then(|inputs| inputs.with_file(&self.cache, &source.entry)))
     }
-    shadows
 }
 
 fn outline(entry: &Path) -> Result<Outline> {

@@ -4,45 +4,18 @@ use std::env;
 use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
-use super::cache::Key;
-use super::stamp::Stamp;
 use super::{Bench, Builder, Failure};
-use crate::language::interpreter;
+use crate::cache::{Fingerprint, Inputs, LookUps};
+use crate::exec::inherited_environment;
 use crate::language::template::Values;
-use crate::model::{Exit, Language};
+use crate::model::{Exit, Language, Sandbox};
+use crate::stamp::Stamp;
 use crate::text::{escape_lines, file_name, shown};
-
-/// What tells version managers which version to run: variables, files up the tree, files at home.
-const SELECTING_PREFIXES: [&str; 9] =
-    ["PATH", "RUSTUP_", "PYENV_", "RBENV_", "NODENV_", "GOENV_", "ASDF_", "MISE_", "JAVA_HOME"];
-const SELECTING_FILES: [&str; 10] = [
-    "rust-toolchain",
-    "rust-toolchain.toml",
-    ".python-version",
-    ".ruby-version",
-    ".node-version",
-    ".go-version",
-    ".java-version",
-    ".tool-versions",
-    "mise.toml",
-    ".mise.toml",
-];
-const SELECTING_HOME_FILES: [(&str, &str, &str); 5] = [
-    ("RUSTUP_HOME", ".rustup", "settings.toml"),
-    ("PYENV_ROOT", ".pyenv", "version"),
-    ("RBENV_ROOT", ".rbenv", "version"),
-    ("NODENV_ROOT", ".nodenv", "version"),
-    ("MISE_CONFIG_DIR", ".config/mise", "config.toml"),
-];
-
-/// A wrapper stays the same when the tool behind it changes, so one that answers faster than this
-/// is asked every time.
-const WORTH_REMEMBERING: Duration = Duration::from_millis(8);
 
 #[derive(Clone, Debug)]
 pub struct Toolchain {
@@ -51,13 +24,11 @@ pub struct Toolchain {
     /// What `tool` turned out to stand for, if it is a wrapper.
     pub located: Option<PathBuf>,
     pub version: String,
-    /// Changes when the tool is replaced, even by one of the same version.
-    _stamps: Vec<Option<Stamp>>,
 }
 
 #[derive(Serialize, Deserialize)]
 struct Answers {
-    located: Option<(OsString, Option<Stamp>)>,
+    located: Option<OsString>,
     version: String,
 }
 
@@ -93,7 +64,7 @@ impl Builder<'_> {
                 }
                 other => other?,
             };
-            let located = answers.located.map(|(path, _)| PathBuf::from(path));
+            let located = answers.located.map(PathBuf::from);
             // A shim starts a program of its own on every call, which would count as the solver's time.
             let tool = located.clone().filter(|_| is_shim(&found)).unwrap_or(found);
             let runtime = language.runtime.as_ref().map(|name| {
@@ -105,15 +76,8 @@ impl Builder<'_> {
                     .or_else(|| find_program(name.as_ref(), base))
                     .ok_or_else(|| not_installed(name, language))
             });
-            let mut toolchain = Toolchain {
-                tool,
-                runtime: runtime.transpose()?,
-                located,
-                version: answers.version,
-                _stamps: Vec::new(),
-            };
-            toolchain._stamps = toolchain.programs().map(Stamp::of).collect();
-            return Ok(toolchain);
+            let version = answers.version;
+            return Ok(Toolchain { tool, runtime: runtime.transpose()?, located, version });
         }
         Err(complaint
             .unwrap_or_else(|| not_installed(&language.tools.join(" or "), language).into()))
@@ -125,17 +89,27 @@ impl Builder<'_> {
         language: &Language,
         tool: &Path,
     ) -> Result<Answers> {
-        let key = Key::new()
-            .with((tool, Stamp::of(tool), &language.locate, &language.version))
-            .with(self.selectors())
-            .finish();
-        let still_holds = |answers: &Answers| {
-            answers.located.iter().all(|(path, stamp)| Stamp::of(path) == *stamp)
-        };
-        if let Some(answers) = self.cache.recall(&key).filter(still_holds) {
+        // Tools run outside the sandbox, so they get variables that `strict` hides. And a version
+        // manager may choose by the working folder's path, as `rustup override` does.
+        let variables = inherited_environment(Sandbox::Off);
+        let key =
+            Fingerprint::of((tool, &language.locate, &language.version, variables, &self.here));
+        if let Some(answers) = self.cache.recall(key) {
             return Ok(answers);
         }
-        let started = Instant::now();
+        bench.trusted.start_observing();
+        let answers = self.ask(bench, language, tool);
+        let observation = bench.trusted.stop_observing();
+        if observation.may_have_failed_a_call {
+            return self.ask(bench, language, tool);
+        }
+        let answers = answers?;
+        let inputs = Inputs::record(&self.cache, observation, &[], LookUps::UseContents);
+        self.cache.remember(key, &answers, inputs);
+        Ok(answers)
+    }
+
+    fn ask(&self, bench: &mut Bench, language: &Language, tool: &Path) -> Result<Answers> {
         let mut values = Values::default();
         values.set("tool", tool);
         let mut ask = |question: &[String]| -> Result<Option<Vec<u8>>> {
@@ -166,32 +140,11 @@ impl Builder<'_> {
             let path = Path::new(OsStr::from_bytes(answer.trim_ascii()));
             let path =
                 if path.is_dir() { path.join("bin").join(tool.file_name()?) } else { path.into() };
-            (path.is_absolute() && path.is_file()).then(|| (path.clone().into(), Stamp::of(path)))
+            (path.is_absolute() && path.is_file()).then(|| path.into())
         });
         let version =
             String::from_utf8_lossy(&ask(&language.version)?.unwrap_or_default()).into_owned();
-        let answers = Answers { located, version };
-        if !is_wrapper(tool) || started.elapsed() > WORTH_REMEMBERING {
-            self.cache.remember(&key, &answers)?;
-        }
-        Ok(answers)
-    }
-
-    fn selectors(&self) -> impl std::fmt::Debug {
-        let is_selecting = |name: &OsString| {
-            SELECTING_PREFIXES.iter().any(|it| name.as_bytes().starts_with(it.as_bytes()))
-        };
-        let mut variables: Vec<_> = env::vars_os().filter(|(name, _)| is_selecting(name)).collect();
-        variables.sort();
-        let home = env::home_dir().unwrap_or_default();
-        let at_home = SELECTING_HOME_FILES.map(|(variable, usual, file)| {
-            env::var_os(variable).map_or(home.join(usual), PathBuf::from).join(file)
-        });
-        let up_the_tree =
-            self.here.ancestors().flat_map(|folder| SELECTING_FILES.map(|name| folder.join(name)));
-        let stamps: Vec<Stamp> = up_the_tree.chain(at_home).filter_map(Stamp::of).collect();
-        // `rustup override` is by folder, with no file in the folder to show for it.
-        (variables, stamps, &self.here)
+        Ok(Answers { located, version })
     }
 }
 
@@ -206,11 +159,6 @@ pub fn find_program(name: &OsStr, base: &Path) -> Option<PathBuf> {
     env::split_paths(&env::var_os("PATH")?)
         .map(|folder| base.join(folder).join(name))
         .find(is_runnable)
-}
-
-fn is_wrapper(tool: &Path) -> bool {
-    let real_name = tool.canonicalize().map(|real| file_name(&real)).unwrap_or_default();
-    interpreter(tool).is_some() || ["ccache", "sccache", "distcc"].contains(&real_name.as_str())
 }
 
 pub fn is_shim(tool: &Path) -> bool {

@@ -4,7 +4,7 @@ use anyhow::{Context, Result};
 use clap::{Args, ValueEnum};
 
 use super::status::Status;
-use crate::build::upkeep::{LIMIT_VARIABLE, Lease, limit};
+use crate::cache::gc::{CacheLock, LIMIT_VARIABLE, limit};
 use crate::report::Console;
 use crate::text::shown;
 use crate::units::show_size;
@@ -24,15 +24,15 @@ enum Action {
 }
 
 pub fn cache(args: CacheArgs) -> Result<Status> {
-    let lease =
-        Lease::take().context("there is no cache that can be written; set XDG_CACHE_HOME")?;
-    let (size, root) = (show_size(lease.size()), shown(lease.root()));
+    let lock =
+        CacheLock::take().context("there is no cache that can be written; set XDG_CACHE_HOME")?;
+    let (size, root) = (show_size(lock.size()), shown(lock.root()));
     Console::default().print(&match args.action {
         Action::Size => format!(
             "{root} holds {size} of at most {}, which {LIMIT_VARIABLE} sets\n",
             show_size(limit()?)
         ),
-        Action::Clear => lease.clear().map(|()| format!("removed {size} from {root}\n"))?,
+        Action::Clear => lock.clear().map(|()| format!("removed {size} from {root}\n"))?,
     });
     Ok(Status::Success)
 }

@@ -15,6 +15,7 @@ use super::run::RunArgs;
 use super::session::{Needs, Session};
 use super::status::Status;
 use crate::batch::{Shard, Share};
+use crate::cache::Cache;
 use crate::cluster::script::{self, Script};
 use crate::cluster::{Ending, Follower, Order, Slurm, Ticket, check_options};
 use crate::exec::Cancel;
@@ -176,7 +177,9 @@ fn order(
         sbatch_options,
         report_flags,
     };
-    (!interrupts.is_requested()).then(|| Ticket::create(folder, order, &script, inputs)).transpose()
+    (!interrupts.is_requested())
+        .then(|| Ticket::create(folder, order, &script, inputs, &Cache::open_usual()?))
+        .transpose()
 }
 
 impl SlurmArgs {
@@ -254,7 +257,7 @@ fn follow(
                 interrupts.signal()
             }
         };
-    if let Some((file, is_during_job)) = ticket.changed_input() {
+    if let Some((file, is_during_job)) = ticket.changed_input(&Cache::open_usual()?) {
         diagnostics.add(if is_during_job {
             Diagnostic::error(
                 &anyhow!("{} is not as it was when the job was submitted", shown(&file))

@@ -7,7 +7,7 @@ use anyhow::Result;
 use rustix::time::{ClockId, clock_gettime};
 
 use super::status::Status;
-use crate::build::{Bench, Builder};
+use crate::build::{Bench, Builder, Workspace};
 use crate::discover::languages_here;
 use crate::exec::{Host, available_cores, missing_features, physical_cores};
 use crate::model::Sandbox;
@@ -53,7 +53,7 @@ pub fn doctor() -> Result<Status> {
 
 fn toolchains() -> Result<Table> {
     let host = Host::prepare(Sandbox::Off, 1)?;
-    let builder = Builder::new(&host, &[], Duration::from_secs(60))?;
+    let builder = Builder::new(&host, &[], Workspace::current(&[])?, Duration::from_secs(60))?;
     builder.notes.iter().for_each(show_diagnostic);
     let mut bench = Bench::new(&host);
     let mut table = Table::new(&[]);

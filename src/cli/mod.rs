@@ -1,6 +1,5 @@
 //! The command line: one file for each command.
 
-mod against;
 mod args;
 mod bless;
 mod cache;
@@ -29,7 +28,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
 
-use crate::build::upkeep::{self, Lease};
+use crate::cache::gc::{self, CacheLock};
 use crate::model::Diagnostic;
 use crate::report::show_diagnostic;
 use status::Status;
@@ -130,7 +129,7 @@ fn arguments() -> Vec<OsString> {
 fn perform(mut command: Command, matches: &ArgMatches) -> Result<Status> {
     let builds = command.subject().map(|it| it.learn_order(matches)).is_some()
         && !matches!(command, Command::List(_));
-    let lease = if builds { Some(upkeep::limit()?).zip(Lease::take()) } else { None };
+    let lock = if builds { Some(gc::limit()?).zip(CacheLock::take()) } else { None };
     let outcome = match command {
         Command::Run(args) => run::run(args),
         Command::List(args) => list::list(args),
@@ -145,6 +144,6 @@ fn perform(mut command: Command, matches: &ArgMatches) -> Result<Status> {
         Command::Cache(args) => cache::cache(args),
         Command::Completions(args) => manual::completions(args, Cli::command()),
     };
-    lease.into_iter().for_each(|(limit, lease)| lease.trim(limit));
+    lock.into_iter().for_each(|(limit, lock)| lock.trim(limit));
     outcome
 }

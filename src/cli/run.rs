@@ -6,15 +6,15 @@ use std::time::Duration;
 use anyhow::Result;
 use clap::{ArgGroup, Args};
 
-use super::against::Against;
 use super::args::{Running, Subject};
 use super::outputs::OutputArgs;
 use super::session::{Needs, Session};
 use super::status::Status;
 use crate::analysis::baseline::Baseline;
-use crate::analysis::gate;
+use crate::analysis::gate::{self, Allowance};
 use crate::analysis::margin::margins;
 use crate::batch::Plan;
+use crate::commands::gate::Gate;
 use crate::exec::host_name;
 use crate::model::{Change, Diagnostic, Record, Report, Rows};
 use crate::report::{stored, summary};
@@ -39,25 +39,35 @@ pub struct GateArgs {
     /// Fail only over what is worse than in this earlier report
     #[arg(long, value_name = "CSV", group = "earlier")]
     pub baseline: Option<PathBuf>,
-    /// Fail only over what is worse than at this revision, timing old and new side by side
+    /// Fail only over what is worse than at this revision, timing old and new side by side; may be repeated
     #[arg(long, value_name = "GIT_REV", group = "earlier", conflicts_with = "debug")]
-    against: Option<String>,
+    against: Vec<String>,
     /// The slowdown to allow, in percent [default: 5 with --against, any with --baseline]
     #[arg(long, value_name = "PCT", value_parser = parse_percent, requires = "earlier", conflicts_with = "debug")]
     max_slowdown: Option<f64>,
-    /// The most time that --against spends timing each changed solver
-    #[arg(long, value_name = "T", value_parser = parse_duration, default_value = "30s")]
-    budget: Duration,
+    /// The growth of peak memory to allow, in percent; under 16 MiB always passes [default: 25]
+    #[arg(long, value_name = "PCT", value_parser = parse_percent, requires = "earlier")]
+    max_memory_growth: Option<f64>,
+    /// The most time that --against spends timing each changed solver [default: what it takes, up to 10min]
+    #[arg(long, value_name = "T", value_parser = parse_duration)]
+    budget: Option<Duration>,
 }
 
 pub fn run(mut args: RunArgs) -> Result<Status> {
-    args.subject.all_cases |= args.gate.against.is_some();
+    args.subject.all_cases |= args.gate.has_revision();
     judge(&mut args.open(false)?, &args.gate, |_| {})
 }
 
 impl GateArgs {
     pub fn has_revision(&self) -> bool {
-        self.against.is_some()
+        !self.against.is_empty()
+    }
+
+    fn allowance(&self) -> Allowance {
+        Allowance {
+            slowdown: self.max_slowdown.unwrap_or(0.05),
+            memory_growth: self.max_memory_growth.unwrap_or(0.25),
+        }
     }
 }
 
@@ -65,7 +75,7 @@ impl RunArgs {
     pub fn open(&self, resumes: bool) -> Result<Session<'_>> {
         let needs = Needs {
             baseline: self.gate.baseline.as_ref(),
-            whole_problems: self.gate.against.is_some(),
+            whole_problems: self.gate.has_revision(),
             resumes,
             judges_elsewhere: false,
         };
@@ -86,26 +96,25 @@ pub fn judge(
         session.share.iter().for_each(|share| baseline.narrow(&plan, |job| share.has(job)));
         baseline
     });
-    let revision =
-        gate.against.as_deref().map(|name| Revision::find(name, &session.problems)).transpose()?;
+    let revisions = Revision::find_all(&gate.against, &session.problems)?;
     session.conduct(|session, batch, live, report| {
         let prepared = batch.build(&session.problems);
-        session.watcher.inspect(|it| it.add(prepared.inputs().iter().map(PathBuf::as_path)));
-        let result = if let Some(revision) = &revision {
-            let against = Against {
-                revision,
-                max_slowdown: gate.max_slowdown.unwrap_or(0.05),
-                budget: gate.budget,
+        if let Some(watcher) = session.watcher {
+            watcher.add_inputs(batch.cache());
+        }
+        let result = if gate.has_revision() {
+            let (request, allowance, budget) = (&session.request, gate.allowance(), gate.budget);
+            let judge = |change_of: &(dyn Fn(&Record) -> Change + Sync)| {
+                session.judge(batch, &prepared, None, &|_, row| Some(change_of(row)))
             };
-            against.judge(session, batch, &prepared, report)
+            Gate { batch, prepared: &prepared, request, allowance, budget }
+                .run(&revisions, judge, report)
         } else {
             let change_of = |index, row: &Record| {
-                baseline.as_ref().map(|it| Change::of(row, it.verdict(index, row)))
+                baseline.as_ref().map(|baseline| Change::of(row, baseline.earlier_row(index, row)))
             };
             report.records = session.judge(batch, &prepared, None, &change_of);
-            baseline
-                .iter()
-                .try_for_each(|baseline| weigh(baseline, session, gate.max_slowdown, report))
+            baseline.iter().try_for_each(|baseline| weigh(baseline, session, gate, report))
         };
         inspect(&report.records);
         if !session.is_stale() {
@@ -120,9 +129,10 @@ pub fn judge(
 fn weigh(
     baseline: &Baseline,
     session: &Session,
-    max_slowdown: Option<f64>,
+    gate: &GateArgs,
     report: &mut Report,
 ) -> Result<()> {
+    let max_slowdown = gate.max_slowdown;
     let timings = baseline.timings(&report.records, max_slowdown);
     if max_slowdown.is_some() {
         session.diagnostics.add(Diagnostic::warning(baseline.caveat(&host_name())));
@@ -131,7 +141,7 @@ fn weigh(
     }
     report.findings = [
         gate::changes(&report.records),
-        baseline.scores(&session.problems, &report.records),
+        baseline.regressions(&session.problems, &report.records, gate.allowance()),
         baseline.vanished(|key| session.scope.covers(key)),
         timings,
     ]

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::{Instant, SystemTime};
+use std::time::Instant;
 
 use anyhow::{Result, anyhow, bail};
 
@@ -12,15 +12,16 @@ use super::repeat;
 use super::status::{Status, conclude};
 use super::workers::Workers;
 use crate::batch::{
-    Batch, Event, JobId, Judging, Options, Plan, Prepared, Share, ShareId, Weights, terms,
+    Batch, Event, JobId, Judging, Options, Plan, Prepared, Share, ShareId, Weights,
 };
+use crate::cache::{Fingerprint, test_fingerprint};
 use crate::discover::{Request, Scope, discover};
 use crate::exec::{Host, host_name};
 use crate::journal::Journal;
 use crate::judge::Keeping;
 use crate::model::{Change, Diagnostic, Diagnostics, Job, Origin, Problem, Record, Report, Rows};
 use crate::report::{Console, Live, show_diagnostic, stored, summary};
-use crate::text::counted;
+use crate::text::{absolute, counted};
 use crate::units::show_duration;
 use crate::watch::Watcher;
 
@@ -41,7 +42,11 @@ pub struct Session<'a> {
     subject: &'a Subject,
     job: JobId,
     journal: Option<Journal>,
-    started: (Instant, SystemTime),
+    /// The flags that shards must agree on and that are no part of the problems.
+    flags: Fingerprint,
+    /// The files and folders that the run writes.
+    written: Vec<PathBuf>,
+    started: Instant,
 }
 
 /// What a command asks of a session beyond its flags.
@@ -66,8 +71,7 @@ impl<'a> Session<'a> {
         outputs: &OutputArgs,
         needs: Needs,
     ) -> Result<Self> {
-        let (started, console) =
-            ((Instant::now(), SystemTime::now()), Console::new(outputs.take_stdout()));
+        let (started, console) = (Instant::now(), Console::new(outputs.take_stdout()));
         let mut request = subject.request()?;
         // A row that is skipped could hide a change, cost points, or be needed by another shard.
         if needs.baseline.is_some() || outputs.grades.is_some() || running.shard.is_some() {
@@ -85,6 +89,8 @@ impl<'a> Session<'a> {
         running.kept_folders().try_for_each(|folder| prepare_kept_outputs(folder, &problems))?;
         let reports: Vec<PathBuf> =
             needs.baseline.into_iter().chain(&running.balance).cloned().collect();
+        let written = outputs.paths().chain(running.kept_folders().map(PathBuf::as_path));
+        let written = written.map(absolute).collect::<Result<_, _>>()?;
         let outputs = outputs.prepare(
             Inputs { problems: &problems, reports: &reports, has_default: true },
             &diagnostics,
@@ -92,19 +98,18 @@ impl<'a> Session<'a> {
 
         let earlier =
             running.balance.as_deref().map(stored::read).transpose()?.unwrap_or_default().records;
-        let flags = (subject.sandbox, needs.baseline.is_some(), needs.whole_problems);
+        let flags = Fingerprint::of((
+            subject.sandbox,
+            running.reruns,
+            needs.baseline.is_some(),
+            needs.whole_problems,
+        ));
         let share = running.shard.map(|shard| {
-            Share::new(
-                &problems,
-                shard,
-                &Weights::of(&earlier),
-                needs.whole_problems,
-                terms(&problems, flags),
-            )
+            Share::new(&problems, shard, &Weights::of(&earlier), needs.whole_problems)
         });
 
         let job = JobId {
-            share: share.as_ref().map(|it| ShareId { shard: it.shard, terms: it.terms.clone() }),
+            share: running.shard.map(|shard| ShareId { shard, terms: String::new() }),
             is_undone: !running.tolerance.tolerated().reject(diagnostics.incomplete()).is_empty(),
             ..Plan::new(&problems).id()
         };
@@ -128,6 +133,8 @@ impl<'a> Session<'a> {
             subject,
             job,
             journal,
+            flags,
+            written,
             started,
         };
         session.foresee(&earlier);
@@ -210,9 +217,11 @@ impl<'a> Session<'a> {
             &observe,
             &self.diagnostics,
         )?;
-        (batch.memory, batch.started) = (self.journal.as_ref().map(|it| it as _), self.started.1);
-        batch.surroundings = self.watcher.map(Watcher::code);
-        if let Some(share) = &self.share {
+        batch.results = self.journal.as_ref().map(|journal| journal as _);
+        batch.expect_reports(self.written.clone());
+        if let (Some(share), Some(id)) = (&self.share, &mut self.job.share) {
+            let job = test_fingerprint::of_job(batch.cache(), &self.problems);
+            id.terms = Fingerprint::of((job, self.flags, share.division)).short();
             share.narrow(&mut self.problems);
             let rows = Plan::new(&self.problems).len();
             batch.note(&Diagnostic::info(format!(
@@ -226,6 +235,13 @@ impl<'a> Session<'a> {
             running.keep_cases.iter().try_for_each(|folder| keep_cases(folder, &self.problems));
         let result = kept.and_then(|()| work(self, &batch, &live, report));
         live.show("\n");
+        match self.watcher {
+            Some(watcher) => watcher.add_inputs(batch.cache()),
+            None => batch.check_for_changed_files(),
+        }
+        if self.share.is_some() {
+            report.files_read = batch.cache().project_files();
+        }
         result
     }
 
@@ -284,7 +300,7 @@ impl<'a> Session<'a> {
         format!(
             "{} judged{reused} in {}",
             counted(counts[0], "run"),
-            show_duration(self.started.0.elapsed())
+            show_duration(self.started.elapsed())
         )
     }
 

@@ -7,7 +7,6 @@ use anyhow::{Context, Result, ensure};
 
 use super::run::{self, RunArgs};
 use super::status::Status;
-use crate::build::mentioned_in;
 use crate::exec::Cancel;
 use crate::model::{Diagnostic, Problem, Rows, Verdict};
 use crate::report::{Console, show_diagnostic, summary};
@@ -72,10 +71,6 @@ fn round(args: &RunArgs, watcher: &Watcher, memo: &mut Memo) -> Result<Status> {
     memo.rounds += 1;
     let mut session = args.open(memo.rounds > 1)?;
     watcher.add(session.problems.iter().flat_map(Problem::files));
-    let mentioned = Vec::from_iter(
-        session.problems.iter().flat_map(Problem::all_programs).flat_map(mentioned_in),
-    );
-    watcher.add(mentioned.iter().map(PathBuf::as_path));
     let stored =
         session.problems.iter().flat_map(|it| it.cases.iter()).filter(|it| it.recipe.is_none());
     BTreeSet::from_iter(stored.filter_map(|it| it.input.parent()))

@@ -10,14 +10,17 @@ use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::slurm::ArrayId;
-use crate::build::Stamp;
+use crate::cache::{Cache, Fingerprint};
 use crate::exec::remove_folder;
+use crate::stamp::Stamp;
 use crate::text::store::sibling;
 use crate::text::{cache_folder, escape, file_name, shown};
 
 const VERSION: u32 = 1;
 const FILE: &str = "job.json";
 const INPUTS: &str = "inputs";
+/// A line for each of the inputs: the fingerprint of its contents when the job was submitted.
+const CONTENTS: &str = "contents";
 
 #[derive(Serialize, Deserialize)]
 pub struct Order {
@@ -63,6 +66,7 @@ impl Ticket {
         order: Order,
         script: &str,
         inputs: impl Iterator<Item = &'a Path>,
+        cache: &Cache,
     ) -> Result<Self> {
         fs::create_dir_all(&folder)
             .with_context(|| format!("cannot write to {}", shown(&folder)))?;
@@ -73,8 +77,15 @@ impl Ticket {
         };
         fs::write(ticket.script(), script)
             .with_context(|| format!("cannot write {}", shown(&ticket.script())))?;
-        let inputs = Vec::from_iter(inputs.map(|it| it.as_os_str().as_bytes())).join(&0);
-        fs::write(ticket.folder.join(INPUTS), inputs)
+        let (mut paths, mut contents) = (Vec::new(), String::new());
+        for path in inputs {
+            if let Ok(fingerprint) = cache.contents_of(path) {
+                paths.push(path.as_os_str().as_bytes());
+                contents += &format!("{fingerprint}\n");
+            }
+        }
+        fs::write(ticket.folder.join(INPUTS), paths.join(&0))
+            .and_then(|()| fs::write(ticket.folder.join(CONTENTS), contents))
             .with_context(|| format!("cannot write to {}", shown(&ticket.folder)))?;
         ticket.save().map(|()| ticket)
     }
@@ -123,16 +134,19 @@ impl Ticket {
     }
 
     /// The first input to have changed since the job was submitted, and whether a task may have seen that.
-    pub fn changed_input(&self) -> Option<(PathBuf, bool)> {
-        let changed = |file: &Path| Stamp::of(file).map(|it| it.changed);
-        let (submitted, cache) = (changed(&self.script())?, cache_folder()?);
-        let ended =
-            (1..=self.order().shards).filter_map(|it| changed(&self.file(it, "json"))).max()?;
-        // The cache marks what it hands out as used.
-        let inputs = self.inputs().into_iter().filter(|it| it.is_file() && !it.starts_with(&cache));
-        let (time, file) =
-            inputs.filter_map(|it| Some((changed(&it).filter(|&it| it > submitted)?, it))).min()?;
-        Some((file, time <= ended))
+    pub fn changed_input(&self, cache: &Cache) -> Option<(PathBuf, bool)> {
+        let time_of = |file: &Path| Stamp::of(file).map(|stamp| stamp.changed);
+        let reports = (1..=self.order().shards).map(|shard| self.file(shard, "json"));
+        let ended = reports.filter_map(|report| time_of(&report)).max()?;
+        let contents = fs::read_to_string(self.folder.join(CONTENTS)).ok()?;
+        let mut changed = Vec::new();
+        for (file, line) in self.inputs().into_iter().zip(contents.lines()) {
+            if cache.contents_of(&file).ok() != Fingerprint::parse(line) {
+                changed.push((time_of(&file), file));
+            }
+        }
+        let (time, file) = changed.into_iter().min()?;
+        Some((file, time <= Some(ended)))
     }
 
     pub fn cluster(&self) -> Option<&str> {

@@ -12,7 +12,7 @@ use crate::text::counted;
 pub struct Host {
     pub sandbox: Sandbox,
     pub cancel: Cancel,
-    scratch: Scratch,
+    pub(super) scratch: Scratch,
 }
 
 impl Host {

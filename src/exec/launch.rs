@@ -1,10 +1,12 @@
 //! What a runner asks of its spawner.
 
+use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use super::inherited_environment;
 use crate::model::{Limits, Sandbox};
 
 /// One run of one program. Paths travel as `OsString`, which need not be UTF-8.
@@ -64,8 +66,22 @@ pub enum Role {
 }
 
 /// Fixed for a spawner's life, and so set up only once.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Confinement {
     pub sandbox: Sandbox,
     pub role: Role,
+    /// Whether to record the files that its programs use.
+    pub observes: bool,
+    /// The folder that holds all private folders.
+    pub scratch: OsString,
+}
+
+impl Confinement {
+    /// The variables that every program starts with.
+    pub fn environment(&self) -> BTreeMap<OsString, OsString> {
+        if self.role == Role::Trusted {
+            return std::env::vars_os().collect();
+        }
+        inherited_environment(self.sandbox)
+    }
 }

@@ -10,6 +10,7 @@ use std::time::Duration;
 use rustix::process::Pid;
 
 use super::launch::{Confinement, Launch};
+use super::observation::Observation;
 use super::rlimits::Rlimits;
 use crate::model::Sandbox;
 
@@ -38,7 +39,7 @@ pub trait Platform: Sync {
     }
 
     /// Makes this process a spawner.
-    fn become_keeper(&self, confinement: Confinement) -> anyhow::Result<Box<dyn Keeper>>;
+    fn become_keeper(&self, confinement: &Confinement) -> anyhow::Result<Box<dyn Keeper>>;
 
     /// Ends what a spawner left behind when it was killed. It must not have been reaped yet.
     fn end_orphans_of(&self, _spawner: Pid) {}
@@ -95,14 +96,20 @@ pub trait Keeper {
     /// Kills the spawner's children, wherever they have moved.
     fn kill_children(&mut self) {}
 
-    /// Becomes readable when a program asks for another process or thread.
-    fn gate(&self) -> Option<BorrowedFd<'_>> {
-        None
+    /// Whether the program has asked for more processes and threads than it may have.
+    fn has_too_many_processes(&self) -> bool {
+        false
     }
 
-    /// Lets that request through, unless the program has too many already.
-    fn admit(&mut self) -> bool {
+    /// Whether the program has asked for more memory than a `ulimit` allows. Where that cannot be
+    /// seen, it may have.
+    fn has_hit_memory_ulimit(&self) -> bool {
         true
+    }
+
+    /// The files that the program has used so far.
+    fn take_observation(&mut self) -> Observation {
+        Observation::missing()
     }
 }
 

@@ -1,5 +1,7 @@
 //! What any Unix offers: a process group for each program, watched through `ps`. No sandbox.
 
+use std::collections::BTreeMap;
+use std::ffi::OsString;
 use std::fs::File;
 use std::io;
 use std::os::unix::process::CommandExt;
@@ -29,17 +31,23 @@ impl Platform for Portable {
         std::env::current_exe()
     }
 
-    fn become_keeper(&self, _: Confinement) -> anyhow::Result<Box<dyn Keeper>> {
-        Ok(Box::new(Self))
+    fn become_keeper(&self, confinement: &Confinement) -> anyhow::Result<Box<dyn Keeper>> {
+        Ok(Box::new(PortableKeeper { environment: confinement.environment() }))
     }
 }
 
-impl Keeper for Portable {
+struct PortableKeeper {
+    environment: BTreeMap<OsString, OsString>,
+}
+
+impl Keeper for PortableKeeper {
     fn start(&mut self, child: &Child) -> io::Result<Pid> {
         let [input, output, errors] = child.streams;
         let mut command = Command::new(&child.launch.words[0]);
         command
             .args(&child.launch.words[1..])
+            .env_clear()
+            .envs(&self.environment)
             .envs(child.launch.env.iter().cloned())
             .current_dir(&child.launch.folder)
             .stdin(input.try_clone()?)

@@ -1,19 +1,20 @@
 //! A worker's handle on its spawner.
 
 use std::fs::File;
-use std::io;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::fs::FileExt;
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
+use std::{io, mem};
 
 use anyhow::{Context, Error, Result, anyhow, bail};
 use rustix::fs::{OFlags, fcntl_setfl};
 use rustix::process::Pid;
 
 use super::launch::{Confinement, Launch, Role};
+use super::observation::Observation;
 use super::scratch::Folder;
 use super::spawner::{self, Reply};
 use super::wire::Wire;
@@ -25,7 +26,12 @@ use crate::text::{ReadFrom, read_up_to};
 pub struct Runner<'a> {
     host: &'a Host,
     role: Role,
+    /// Whether the files that programs use are recorded. That takes a spawner of its own.
+    observes: bool,
     spawner: Option<Spawner>,
+    /// The spawner for the other value of `observes`.
+    spare_spawner: Option<Spawner>,
+    observation: Observation,
     folder: Option<Folder>,
 }
 
@@ -61,7 +67,39 @@ impl Finished {
 
 impl<'a> Runner<'a> {
     pub fn new(host: &'a Host, role: Role) -> Self {
-        Self { host, role, spawner: None, folder: None }
+        Self {
+            host,
+            role,
+            observes: false,
+            spawner: None,
+            spare_spawner: None,
+            observation: Observation::default(),
+            folder: None,
+        }
+    }
+
+    /// Records the files that programs use, until `stop_observing`.
+    pub fn start_observing(&mut self) {
+        self.set_observing(true);
+        self.observation = Observation::default();
+    }
+
+    /// Whether a system call may have failed only because of the listener, since this was last asked.
+    /// `strict` has a listener even for runs that are not observed.
+    pub fn take_call_failure(&mut self) -> bool {
+        !self.observes && mem::take(&mut self.observation).may_have_failed_a_call
+    }
+
+    pub fn stop_observing(&mut self) -> Observation {
+        self.set_observing(false);
+        mem::take(&mut self.observation)
+    }
+
+    fn set_observing(&mut self, observes: bool) {
+        if self.observes != observes {
+            self.observes = observes;
+            mem::swap(&mut self.spawner, &mut self.spare_spawner);
+        }
     }
 
     /// An empty private folder. What the last one held is gone.
@@ -94,9 +132,8 @@ impl<'a> Runner<'a> {
     pub(super) fn begin(&mut self, launch: &Launch, streams: &[BorrowedFd]) -> Result<()> {
         let spawner = match self.spawner.take() {
             Some(spawner) => spawner,
-            None => {
-                Spawner::start(self.host, self.role).context("cannot start a helper process")?
-            }
+            None => Spawner::start(self.host, self.role, self.observes)
+                .context("cannot start a helper process")?,
         };
         let sent = self.spawner.insert(spawner).wire.send(launch, streams);
         sent.map_err(|_| self.lose_spawner())
@@ -105,7 +142,8 @@ impl<'a> Runner<'a> {
     pub(super) fn end(&mut self) -> Result<Execution> {
         let received = self.spawner.as_mut().map(|spawner| spawner.wire.receive::<Reply>());
         let Some(Ok((reply, _))) = received else { return Err(self.lose_spawner()) };
-        let execution = reply.map_err(|message| anyhow!(message))?;
+        let (execution, observation) = reply.map_err(|message| anyhow!(message))?;
+        self.observation.merge(observation);
         if execution.stopped == Some(Stop::Cancelled) {
             bail!("the run was stopped from outside");
         }
@@ -141,7 +179,7 @@ struct Spawner {
 }
 
 impl Spawner {
-    fn start(host: &Host, role: Role) -> Result<Self> {
+    fn start(host: &Host, role: Role, observes: bool) -> Result<Self> {
         let (ours, theirs) = UnixStream::pair()?;
         let process = Command::new(platform().own_executable()?)
             .arg0(spawner::NAME)
@@ -151,7 +189,8 @@ impl Spawner {
             .spawn()?;
         let mut spawner = Self { process, wire: Wire::new(ours) };
         let sandbox = if role == Role::Trusted { Sandbox::Off } else { host.sandbox };
-        spawner.wire.send(&Confinement { sandbox, role }, &[])?;
+        let scratch = host.scratch.path().into();
+        spawner.wire.send(&Confinement { sandbox, role, observes, scratch }, &[])?;
         let (ready, _) = spawner.wire.receive::<Result<(), String>>()?;
         ready.map_err(|message| anyhow!(message))?;
         Ok(spawner)

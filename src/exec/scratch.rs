@@ -45,6 +45,10 @@ impl Scratch {
         })
     }
 
+    pub fn path(&self) -> &Path {
+        self.root.path()
+    }
+
     pub fn folder(&self) -> Result<Folder> {
         let path = self.root.path().join(self.made.fetch_add(1, Ordering::Relaxed).to_string());
         fs::create_dir(&path)

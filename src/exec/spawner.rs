@@ -7,6 +7,7 @@ use std::os::unix::net::UnixStream;
 use anyhow::{Result, anyhow};
 
 use super::launch::{Confinement, Launch};
+use super::observation::Observation;
 use super::platform;
 use super::supervise::Supervisor;
 use super::wire::Wire;
@@ -16,7 +17,7 @@ use crate::model::Execution;
 /// can still clean up.
 pub const NAME: &str = "oj-spawner";
 
-pub(super) type Reply = Result<Execution, String>;
+pub(super) type Reply = Result<(Execution, Observation), String>;
 
 pub fn serve() -> io::Result<()> {
     close_inherited_files();
@@ -41,7 +42,7 @@ pub fn serve() -> io::Result<()> {
 fn set_up(confinement: Confinement) -> Result<Supervisor> {
     // Ctrl-C then reaches the harness alone, and no program can get at the terminal.
     rustix::process::setsid()?;
-    Supervisor::new(|| platform().become_keeper(confinement))
+    Supervisor::new(|| platform().become_keeper(&confinement))
 }
 
 /// Files that the user's shell left open would otherwise reach solvers, past any sandbox.

@@ -8,17 +8,19 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 use rustix::time::{ClockId, clock_gettime};
-use signal_hook::consts::{SIGCHLD, SIGINT, SIGKILL, SIGPIPE, SIGTERM};
+use signal_hook::consts::{SIGCHLD, SIGINT, SIGPIPE, SIGTERM};
 
 use super::launch::Launch;
+use super::observation::Observation;
 use super::platform::{Child, Keeper};
 use super::reap::{Reaped, reap};
 use super::rlimits::Rlimits;
 use super::streams::Streams;
+use super::ulimits::{MemoryUlimit, refuse_if_cut_short};
 use crate::model::{Execution, Exit, Limits, Stop};
 use crate::text::shown;
 
@@ -28,6 +30,7 @@ const PATIENCE: u32 = 20;
 pub struct Supervisor {
     keeper: Box<dyn Keeper>,
     ceiling: Rlimits,
+    memory_ulimit: Option<MemoryUlimit>,
     /// Readable when a child has ended.
     child_ended: UnixStream,
     /// Set when the spawner itself is asked to end.
@@ -49,7 +52,6 @@ struct Tally {
 
 enum Wake {
     ChildEnded,
-    Gate,
     Cancelled,
     Dismissed,
     Timeout,
@@ -65,7 +67,8 @@ impl Supervisor {
         for signal in [SIGINT, SIGTERM, SIGPIPE] {
             signal_hook::flag::register(signal, Arc::clone(&terminated))?;
         }
-        Ok(Self { ceiling: Rlimits::ceiling(), child_ended, terminated, keeper: confine()? })
+        let (ceiling, memory_ulimit) = (Rlimits::ceiling(), MemoryUlimit::current());
+        Ok(Self { ceiling, memory_ulimit, child_ended, terminated, keeper: confine()? })
     }
 
     /// A program in a dialogue has a `leash`, and is dismissed when that is closed.
@@ -74,7 +77,7 @@ impl Supervisor {
         launch: &Launch,
         streams: [OwnedFd; 3],
         leash: Option<OwnedFd>,
-    ) -> Result<Execution> {
+    ) -> Result<(Execution, Observation)> {
         let rlimits = self.ceiling.clamp(&launch.limits);
         let mut tally = self
             .start(&Child { launch, streams: &streams, rlimits: &rlimits })
@@ -82,22 +85,32 @@ impl Supervisor {
         let [_input, output, errors] = streams;
         let mut streams = Streams { output: Some(output), errors, leash, seems_closed: false };
         let stopped = self.watch(&mut tally, &launch.limits, &mut streams);
+        let observation = self.keeper.take_observation();
         self.end_all(&mut tally);
         let (exit, wall, ended_at) = tally.ended.context("lost track of the program")?;
         let (output_bytes, error_bytes) = streams.lengths();
+        let cpu = tally.reaped_cpu.max(tally.sampled_cpu);
         let execution = Execution {
             exit,
             stopped,
-            cpu: tally.reaped_cpu.max(tally.sampled_cpu),
+            cpu,
             wall,
             memory: tally.peak_memory,
             ended_at,
+            idle: wall.saturating_sub(tally.busy.max(cpu)),
             output_bytes,
             error_bytes,
             stack: rlimits.stack,
         };
         refuse_if_cut_short(&execution, &launch.limits, &rlimits)?;
-        Ok(execution)
+        if let Some(ulimit) = self.memory_ulimit {
+            ulimit.refuse_if_cause(
+                &execution,
+                &launch.limits,
+                self.keeper.has_hit_memory_ulimit(),
+            )?;
+        }
+        Ok((execution, observation))
     }
 
     fn start(&mut self, child: &Child) -> io::Result<Tally> {
@@ -130,10 +143,9 @@ impl Supervisor {
                         return None;
                     }
                 }
-                Wake::Gate if !self.keeper.admit() => return Some(Stop::Processes),
                 Wake::Cancelled => return Some(Stop::Cancelled),
                 Wake::Dismissed => return Some(Stop::Dismissed),
-                Wake::Gate | Wake::Timeout => {}
+                Wake::Timeout => {}
             }
             let unsampled = last_sample.elapsed();
             if unsampled < period {
@@ -146,6 +158,9 @@ impl Supervisor {
             tally.busy += if sample.is_busy { unsampled } else { Duration::ZERO };
             if !sample.is_busy {
                 streams.pass_on_closing(|pipe| self.keeper.has_closed(pipe));
+            }
+            if self.keeper.has_too_many_processes() {
+                return Some(Stop::Processes);
             }
             let (output_bytes, error_bytes) = streams.lengths();
             if output_bytes > limits.output || error_bytes > limits.errors {
@@ -160,22 +175,18 @@ impl Supervisor {
     fn sleep(&self, most: Duration, leash: Option<&OwnedFd>) -> Wake {
         // The harness's end of its cancel socket is this process's standard output.
         let cancel = rustix::stdio::stdout();
-        let (gate, leash) = (self.keeper.gate(), leash.map(AsFd::as_fd));
-        let sources =
-            [self.child_ended.as_fd(), cancel, gate.unwrap_or(cancel), leash.unwrap_or(cancel)];
+        let sources = [self.child_ended.as_fd(), cancel, leash.map_or(cancel, AsFd::as_fd)];
         let mut watched = sources.map(|source| PollFd::from_borrowed_fd(source, PollFlags::IN));
-        let in_use = if gate.is_some() || leash.is_some() { watched.len() } else { 2 };
+        let in_use = if leash.is_some() { watched.len() } else { 2 };
         let timeout = Timespec::try_from(most).unwrap_or_default();
         let _ = poll(&mut watched[..in_use], Some(&timeout));
-        let [ended, cancelled, gated, dismissed] = watched.map(|source| source.revents());
+        let [ended, cancelled, dismissed] = watched.map(|source| source.revents());
         if !cancelled.is_empty() || self.terminated.swap(false, Ordering::SeqCst) {
             Wake::Cancelled
         } else if !ended.is_empty() {
             Wake::ChildEnded
         } else if !dismissed.is_empty() {
             Wake::Dismissed
-        } else if gated.contains(PollFlags::IN) {
-            Wake::Gate
         } else {
             Wake::Timeout
         }
@@ -250,18 +261,4 @@ impl Tally {
             (elapsed > limits.wall * PATIENCE).then_some(Stop::Starved)
         }
     }
-}
-
-/// A program that ran into one of the user's own `ulimit`s is not at fault.
-fn refuse_if_cut_short(run: &Execution, limits: &Limits, given: &Rlimits) -> Result<()> {
-    let filled_a_file = run.exit == Exit::Signal(libc::SIGXFSZ)
-        || run.output_bytes.max(run.error_bytes) >= given.file;
-    if filled_a_file && given.file < limits.file && run.output_bytes <= limits.output {
-        bail!("the program ran into a hard file size limit of {} bytes (`ulimit -f`)", given.file);
-    }
-    let was_killed = run.stopped.is_none() && run.exit == Exit::Signal(SIGKILL);
-    if was_killed && run.cpu <= limits.cpu && run.cpu * 2 > Duration::from_secs(given.cpu_seconds) {
-        bail!("the program ran into a hard CPU limit of {} s (`ulimit -t`)", given.cpu_seconds);
-    }
-    Ok(())
 }

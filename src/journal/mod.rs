@@ -13,7 +13,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use crate::batch::{JobId, Memory, Seal};
+use crate::batch::{JobId, ResultCache, StoredResult};
+use crate::cache::Fingerprint;
 use crate::model::{Diagnostic, Record};
 use crate::text::{cache_folder, file_name};
 use forecast::Forecast;
@@ -85,13 +86,13 @@ impl Journal {
     }
 }
 
-impl Memory for Journal {
-    fn recall(&self, seal: Seal) -> Option<Record> {
-        self.past.recall(seal)
+impl ResultCache for Journal {
+    fn get(&self, test: Fingerprint) -> Option<StoredResult> {
+        self.past.get(test)
     }
 
-    fn keep(&self, seal: Seal, record: &Record) {
-        self.writer.append(&line::write(seal, record));
+    fn put(&self, test: Fingerprint, record: &Record, input_sets: &[Fingerprint]) {
+        self.writer.append(&line::write(test, record, input_sets));
         self.foresee(record);
     }
 }

@@ -7,8 +7,8 @@ use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
 
 use super::line;
-use crate::batch::Seal;
-use crate::model::Record;
+use crate::batch::StoredResult;
+use crate::cache::Fingerprint;
 use crate::text::{extension, file_name, shown};
 
 /// This many of the newest stay, and as many of the largest, so that quick runs do not push out a long one.
@@ -18,14 +18,14 @@ const KEPT: usize = 6;
 #[derive(Default)]
 pub struct Past {
     files: Vec<PathBuf>,
-    /// Sorted, so that of equal seals the newest file's comes first.
+    /// Sorted, so that of equal tests the newest file's comes first.
     entries: Vec<Entry>,
     pub faults: Vec<String>,
 }
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Entry {
-    seal: Seal,
+    test: Fingerprint,
     file: u32,
     length: u32,
     start: u64,
@@ -51,8 +51,8 @@ impl Past {
             }
             text.clear();
             while let Ok(length @ 1..) = reader.read_until(b'\n', &mut text) {
-                past.entries.extend(line::split(&text).map(|(seal, _)| Entry {
-                    seal,
+                past.entries.extend(line::split(&text).map(|(test, _)| Entry {
+                    test,
                     file: past.files.len() as u32,
                     length: length as u32,
                     start,
@@ -72,18 +72,18 @@ impl Past {
     /// Returns how many entries are left.
     fn tidy(&mut self) -> usize {
         self.entries.sort_unstable();
-        self.entries.dedup_by_key(|it| it.seal);
+        self.entries.dedup_by_key(|it| it.test);
         self.entries.len()
     }
 
-    pub fn recall(&self, seal: Seal) -> Option<Record> {
-        let entry = &self.entries[self.entries.binary_search_by_key(&seal, |it| it.seal).ok()?];
+    pub fn get(&self, test: Fingerprint) -> Option<StoredResult> {
+        let entry = &self.entries[self.entries.binary_search_by_key(&test, |it| it.test).ok()?];
         let mut text = vec![0; entry.length as usize];
         File::open(&self.files[entry.file as usize])
             .ok()?
             .read_exact_at(&mut text, entry.start)
             .ok()?;
-        line::record(line::split(&text).filter(|it| it.0 == seal)?.1)
+        line::result(line::split(&text).filter(|it| it.0 == test)?.1)
     }
 }
 

@@ -9,14 +9,18 @@ fn row(case: u128) -> Record {
 fn recalled(folder: &Path) -> Vec<u128> {
     let past = Past::read(&[folder], "");
     (0..10)
-        .filter(|&seal| past.recall(seal).is_some_and(|it| it.case == seal.to_string()))
+        .filter(|&test| {
+            past.get(Fingerprint(test)).is_some_and(|result| result.record.case == test.to_string())
+        })
         .collect()
 }
 
 #[test]
 fn a_journal_that_is_cut_or_damaged_anywhere_keeps_its_other_rows() {
-    let (folder, lines) =
-        (tempfile::tempdir().unwrap(), [1, 2, 3].map(|it| line::write(it, &row(it))));
+    let (folder, lines) = (
+        tempfile::tempdir().unwrap(),
+        [1, 2, 3].map(|test| line::write(Fingerprint(test), &row(test), &[])),
+    );
     let (path, whole) = (folder.path().join("a.journal"), [line::HEADER, &lines.concat()].concat());
     let second = line::HEADER.len() + lines[0].len()..whole.len() - lines[2].len();
     for at in second.clone() {
@@ -38,7 +42,7 @@ fn runs_at_once_keep_each_others_rows_until_a_later_one_has_finished() {
     let [one, other, unrelated] = ["a", "a", "b"].map(open);
     [(&one, 1), (&other, 2), (&unrelated, 3)]
         .iter()
-        .for_each(|(journal, seal)| journal.keep(*seal, &row(*seal)));
+        .for_each(|(journal, test)| journal.put(Fingerprint(*test), &row(*test), &[]));
     assert!(
         one.close(true).is_empty()
             && other.close(false).is_empty()
@@ -53,7 +57,7 @@ fn runs_at_once_keep_each_others_rows_until_a_later_one_has_finished() {
 fn the_first_format_stays_readable() {
     let past =
         Past::read(&[Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/stored")], "");
-    let row = past.recall(0xfeed).unwrap();
+    let row = past.get(Fingerprint(0xfeed)).unwrap().record;
     assert_eq!(
         (row.key(), row.verdict, row.usage.as_ref().unwrap().cpu.as_micros()),
         (["p", "a.py", "2"], Verdict::WrongAnswer, 12_500)

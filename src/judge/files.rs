@@ -9,7 +9,7 @@ use std::sync::{Mutex, PoisonError};
 
 use anyhow::{Context, Result, ensure};
 
-use crate::build::Cache;
+use crate::cache::Cache;
 use crate::exec::anonymous_file;
 use crate::model::Diagnostic;
 use crate::text::{Mark, Quirks, clean_text, counted, shown};
@@ -41,11 +41,11 @@ impl<'a> CaseFile<'a> {
             return look();
         }
         let mut quirks = None;
-        cache.holds_of(self.path, "is plain", || {
+        let is_plain = cache.facts.about_file(self.path, "is plain", || {
             quirks = look()?;
-            Ok(quirks.is_none())
+            anyhow::Ok(quirks.is_none())
         })?;
-        Ok(quirks)
+        if is_plain || quirks.is_some() { Ok(quirks) } else { look() }
     }
 
     pub fn mark(&self) -> Result<Option<Mark>> {

@@ -10,6 +10,7 @@ mod files;
 mod hint;
 mod keep;
 mod make;
+mod observe;
 mod probe;
 mod protocol;
 mod scorer;
@@ -22,8 +23,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 
-use crate::build::{Cache, Runnable};
-use crate::exec::{Host, Role, Runner, Transcript, is_disk_full};
+use crate::build::Runnable;
+use crate::cache::Cache;
+use crate::exec::{Host, Role, Runner, Transcript, is_disk_full, ulimit_in_errors};
 use crate::model::{Detail, Diagnostic, Job, Record, Usage, Verdict};
 use crate::text::{clean_text, escape_lines, read_up_to, shown};
 use checker::Desk;
@@ -106,6 +108,23 @@ impl<'a> Judge<'a> {
     }
 
     pub fn judge(&mut self, job: Job, programs: Programs) -> Record {
+        const MOST_TRIES: usize = 10;
+        let mut tries = 1;
+        loop {
+            let record = self.judge_once(job, programs);
+            let may_be_unfair = self.solvers.take_call_failure() | self.helpers.take_call_failure();
+            let may_be_from_it = matches!(
+                record.verdict,
+                Verdict::WrongAnswer | Verdict::RuntimeError | Verdict::JudgeError
+            );
+            if !(may_be_unfair && may_be_from_it) || tries == MOST_TRIES {
+                return record;
+            }
+            tries += 1;
+        }
+    }
+
+    fn judge_once(&mut self, job: Job, programs: Programs) -> Record {
         let mut record = Record::new(job, Verdict::Unchecked, "");
         if let Err(error) = self.fill(&mut record, job, programs) {
             (record.verdict, record.message) = (Verdict::JudgeError, format!("{error:#}"));
@@ -118,9 +137,18 @@ impl<'a> Judge<'a> {
         record.input_bytes = Some(input.length);
         let answer = job.case.answer.as_deref().map(CaseFile::open).transpose()?;
         let pass = Pass { job, programs, input: &input, answer: answer.as_ref(), desk: None };
-        let Outcome { usage, mut ruling, errors, mut detail, folder, .. } =
-            self.run_passes(pass, None)?;
+        let outcome = self.run_passes(pass, None);
+        if let Some(file) = job.case.files().find(|file| self.court.cache.tracker.has_changed(file))
+        {
+            bail!("{} changed during the run", shown(file));
+        }
+        let Outcome { usage, mut ruling, errors, mut detail, folder, .. } = outcome?;
         record.usage = Some(usage);
+        if ruling.verdict == Verdict::RuntimeError
+            && let Some(cause) = ulimit_in_errors(&errors)
+        {
+            bail!(cause);
+        }
         if matches!(ruling.verdict, Verdict::WrongAnswer | Verdict::RuntimeError)
             && is_disk_full(&folder)
         {
@@ -182,6 +210,7 @@ impl<'a> Judge<'a> {
                 self.run_pass(Pass { input: &CaseFile::open(&path)?, ..first }, transcript)?;
             outcome.usage.cpu = outcome.usage.cpu.max(earlier.cpu);
             outcome.usage.wall = outcome.usage.wall.max(earlier.wall);
+            outcome.usage.idle = outcome.usage.idle.max(earlier.idle);
             outcome.usage.memory = outcome.usage.memory.max(earlier.memory);
             if outcome.ruling.verdict != Verdict::Accepted {
                 let colon = if outcome.ruling.message.is_empty() { "" } else { ": " };

@@ -99,6 +99,7 @@ mod tests {
             stopped: None,
             cpu: second,
             wall: second * 9,
+            idle: second,
             ended_at: second,
             memory: 1000,
             output_bytes: 10,

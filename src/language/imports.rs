@@ -87,11 +87,6 @@ impl Scanner {
         }
     }
 
-    /// What the file's imports would find if `folder` were on its search path.
-    pub fn imported_from(&self, folder: &Path, file: &Path, language: &Language) -> Vec<PathBuf> {
-        self.imports(file, folder, language).into_iter().map(|it| it.0).collect()
-    }
-
     fn imports(&self, file: &Path, root: &Path, language: &Language) -> Vec<(PathBuf, bool)> {
         let text = self.text(file);
         let bases = BTreeSet::from([file.parent().unwrap_or(root), root]);

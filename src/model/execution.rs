@@ -51,6 +51,8 @@ pub struct Execution {
     pub stopped: Option<Stop>,
     pub cpu: Duration,
     pub wall: Duration,
+    /// The part of `wall` in which it neither ran nor waited for a core or a disk.
+    pub idle: Duration,
     /// When it ended, on a clock that all processes share.
     pub ended_at: Duration,
     /// Peak resident bytes.

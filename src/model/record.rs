@@ -126,6 +126,8 @@ pub struct Points {
 pub struct Usage {
     pub cpu: Duration,
     pub wall: Duration,
+    /// Time spent asleep. Reports do not store it, so for their rows it is all that is not `cpu`.
+    pub idle: Duration,
     pub memory: u64,
     /// A code, or a signal's name.
     pub exit: String,
@@ -133,7 +135,13 @@ pub struct Usage {
 
 impl From<&Execution> for Usage {
     fn from(run: &Execution) -> Self {
-        Self { cpu: run.cpu, wall: run.wall, memory: run.memory, exit: run.exit.to_string() }
+        Self {
+            cpu: run.cpu,
+            wall: run.wall,
+            idle: run.idle,
+            memory: run.memory,
+            exit: run.exit.to_string(),
+        }
     }
 }
 
@@ -173,15 +181,23 @@ impl Change {
     pub const ALL: [Self; 5] =
         [Self::NewFailure, Self::KnownFailure, Self::Fixed, Self::New, Self::Same];
 
-    /// `before` is the row's earlier verdict, if there was such a row.
-    pub fn of(record: &Record, before: Option<Verdict>) -> Self {
-        let failed_before = before.is_some_and(Verdict::is_failure);
-        match record.expected.is_broken_by(record.verdict) {
-            true if failed_before => Self::KnownFailure,
-            true => Self::NewFailure,
-            false if failed_before && record.verdict == Verdict::Accepted => Self::Fixed,
-            false if before.is_none() => Self::New,
-            false => Self::Same,
+    /// `before` is the same row of the earlier run. A failure is known only if it was one there too,
+    /// and not the verdict that the solver was expected to get.
+    pub fn of(record: &Record, before: Option<&Record>) -> Self {
+        let is_unexpected = |row: &Record| row.expected.is_broken_by(row.verdict);
+        if is_unexpected(record) {
+            return if before.is_some_and(is_unexpected) {
+                Self::KnownFailure
+            } else {
+                Self::NewFailure
+            };
+        }
+        match before {
+            None => Self::New,
+            Some(before) if before.verdict.is_failure() && record.verdict == Verdict::Accepted => {
+                Self::Fixed
+            }
+            Some(_) => Self::Same,
         }
     }
 

@@ -1,3 +1,5 @@
+use std::collections::BTreeMap;
+
 use super::{Diagnostic, Record, Rows};
 use crate::stats::{Estimate, median};
 
@@ -10,6 +12,10 @@ pub struct Report {
     pub findings: Vec<Finding>,
     /// Why the job is incomplete, where no row shows that.
     pub incomplete: Vec<Diagnostic>,
+    /// For a shard, the checkout's files that its programs read, each with a short fingerprint.
+    pub files_read: BTreeMap<String, String>,
+    /// It was read from a CSV without the column `regressions`.
+    pub lacks_regressions: bool,
 }
 
 impl Report {

@@ -78,13 +78,14 @@ impl Repository {
         Ok(changes)
     }
 
-    /// Writes the commit's files, and those of its submodules, into `target`. Returns those that it left out.
-    pub fn export(
-        &self,
-        commit: &str,
-        unwanted: &BTreeSet<PathBuf>,
-        target: &Path,
-    ) -> Result<Vec<PathBuf>> {
+    /// The commit's files and submodules, from the root.
+    pub fn files_at(&self, commit: &str) -> Result<BTreeSet<PathBuf>> {
+        let listed = run(git(&self.root).args(["ls-tree", "-r", "--name-only", "-z", commit]))?;
+        Ok(entries(&listed).map(|name| path(name).into()).collect())
+    }
+
+    /// Writes the commit's files, and those of its submodules, into `target`.
+    pub fn export(&self, commit: &str, target: &Path) -> Result<()> {
         let notes = tempfile::tempdir_in(target)?;
         let with_own_index = || {
             let mut command = git(&self.root);
@@ -93,7 +94,7 @@ impl Repository {
             command
         };
         run(with_own_index().args(["read-tree", commit]))?;
-        let (mut wanted, mut left_out) = (Vec::new(), Vec::new());
+        let mut wanted = Vec::new();
         for entry in entries(&run(with_own_index().args(["ls-files", "--stage", "-z"]))?) {
             let tab = entry
                 .iter()
@@ -106,7 +107,7 @@ impl Repository {
                 let submodule = Self { root: self.root.join(name) };
                 if submodule.root.join(".git").exists() {
                     fs::create_dir_all(target.join(name))?;
-                    let exported = submodule.export(commit, &BTreeSet::new(), &target.join(name));
+                    let exported = submodule.export(commit, &target.join(name));
                     exported.with_context(|| {
                         format!(
                             "the submodule {} may need its history fetched",
@@ -114,8 +115,6 @@ impl Repository {
                         )
                     })?;
                 }
-            } else if unwanted.contains(name) {
-                left_out.push(name.to_owned());
             } else {
                 wanted.extend(entry[tab + 1..].iter().chain(b"\0"));
             }
@@ -124,7 +123,7 @@ impl Repository {
         fs::write(&list, wanted)?;
         let mut checkout = with_own_index();
         checkout.args(["checkout-index", "-z", "--stdin", "--prefix"]).arg(target.join(""));
-        run(checkout.stdin(File::open(list)?)).map(|_| left_out)
+        run(checkout.stdin(File::open(list)?)).map(drop)
     }
 }
 

@@ -1,33 +1,19 @@
-//! Today's solvers as they were at an earlier revision.
+//! Today's problems as they were at an earlier git revision.
 //!
-//! The revision is written into the cache and discovered like any folder, so its own settings,
-//! flags and headers apply to its solvers. Cases, limits and checkers stay today's.
+//! The revision is copied into the cache and discovered like any folder, so it has its own cases,
+//! answers, checker, settings and headers.
 
 mod checkout;
 mod git;
+mod old_problems;
 
 use anyhow::{Context, Result, bail};
 
-use crate::model::{Problem, Solver};
+use crate::model::Problem;
 use crate::text::escape;
 pub use checkout::Checkout;
 use git::Repository;
-
-/// What a solver was at the revision.
-pub enum Former {
-    Absent,
-    Unchanged,
-    Changed(Box<Solver>),
-}
-
-impl Former {
-    pub fn changed(&self) -> Option<&Solver> {
-        match self {
-            Self::Changed(solver) => Some(solver),
-            Self::Absent | Self::Unchanged => None,
-        }
-    }
-}
+pub use old_problems::{OldProblems, SolverKey};
 
 pub struct Revision {
     /// As the user typed it.
@@ -37,8 +23,20 @@ pub struct Revision {
 }
 
 impl Revision {
-    /// Fails before anything is built, where the revision or a solver is not to be had.
-    pub fn find(name: &str, problems: &[Problem]) -> Result<Self> {
+    /// The distinct commits among these names. It fails before anything is built, where a revision
+    /// or a solver is not to be had.
+    pub fn find_all(names: &[String], problems: &[Problem]) -> Result<Vec<Self>> {
+        let mut revisions: Vec<Self> = Vec::new();
+        for name in names {
+            let revision = Self::find(name, problems)?;
+            if revisions.iter().all(|other| other.commit != revision.commit) {
+                revisions.push(revision);
+            }
+        }
+        Ok(revisions)
+    }
+
+    fn find(name: &str, problems: &[Problem]) -> Result<Self> {
         let mut paths = Vec::new();
         for solver in problems.iter().flat_map(|problem| &problem.solvers) {
             let refusal = || {

@@ -5,23 +5,27 @@
 
 mod mirror;
 mod package;
+mod target;
 
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
 
-use super::cache::{self, Inputs, Key};
 use super::runnable::{Runnable, Start};
 use super::toolchain::{Toolchain, find_program};
 use super::{Bench, Builder, Compilation, Failure, depfile};
-use crate::exec::Finished;
+use crate::cache::{self, Fingerprint, Inputs, LookUps};
+use crate::exec::{Finished, Observation, Operation, remove_folder};
 use crate::model::{CargoBinary, Exit, Sandbox};
+use crate::stamp::Stamp;
 use crate::text::{escape_lines, shown};
 use mirror::Mirror;
-use package::{Cargo, Metadata, build_variables};
+use package::{Cargo, Metadata, build_variables, cargo_home};
+use target::Target;
 
 /// Dependencies take longer to build than any one source.
 const PATIENCE: u32 = 10;
@@ -35,29 +39,76 @@ impl Builder<'_> {
     pub(super) fn build_cargo(&self, bench: &mut Bench, binary: &CargoBinary) -> Result<Runnable> {
         let toolchain = &self.toolchain(bench, &binary.language)?;
         let program = self.find_cargo(toolchain)?;
-        let is_strict = self.host.sandbox == Sandbox::Strict;
-        let package_key = || Key::new().with((toolchain, &binary.manifest, is_strict));
-        let slot =
-            self.cache.slot(&package_key().with((&binary.name, build_variables(binary))).finish());
-        let out = slot.get_or_make(self.host, |out| {
-            let work = self.cache.folder("cargo", &package_key().finish())?;
-            let _lock = cache::lock(&work, self.host)?;
+        let method = self.method((binary, toolchain, build_variables(binary)));
+        let cancel = Some(&self.host.cancel);
+        let build = self.cache.get_or_make(method, cancel, |out| {
+            // Cargo's own files are full of paths, so they serve this one checkout.
+            let package = Fingerprint::of((toolchain, &binary.manifest, self.host.sandbox));
+            let work = self.cache.tool_folder("cargo", package)?;
+            let _lock = cache::lock(&work, cancel)?;
             let (mirror, target) = (Mirror { root: work.join("mirror") }, work.join("target"));
             let manifest = binary.manifest.clone();
             let mut cargo = Cargo { program, toolchain, binary, manifest, mirror, target };
             let metadata = self.resolve(bench, &mut cargo)?;
-            if slot.has_backdated_input() {
-                let packages = metadata.local().flat_map(|package| ["--package", &package.id]);
-                let arguments: Vec<&str> = ["clean"].into_iter().chain(packages).collect();
-                self.run_sandboxed(bench, &cargo, &metadata, &arguments)?;
-            }
-            self.compile_binary(bench, &cargo, &metadata, &out.join("main")).map(Some)
+            self.build_binary(bench, &cargo, &metadata, package, &out.join("main"))
         })?;
         let mut access = self.exposure.baseline();
-        self.exposure.show(&mut access, &out);
-        let start = Start::Words(vec![out.join("main").into()]);
-        let method = format!("{:?}", (&toolchain.version, &binary.name, build_variables(binary)));
-        Ok(Runnable { inputs: slot.inputs(), method, ..self.runnable(start, access) })
+        self.exposure.show(&mut access, &build.folder);
+        let start = Start::Words(vec![build.folder.join("main").into()]);
+        Ok(self.runnable(start, access, method, vec![build]))
+    }
+
+    /// Builds on what Cargo has kept, unless it would overlook a change.
+    fn build_binary(
+        &self,
+        bench: &mut Bench,
+        cargo: &Cargo,
+        metadata: &Metadata,
+        package: Fingerprint,
+        copy: &Path,
+    ) -> Result<Option<Inputs>> {
+        let kept = self.cache.facts.get::<Option<Target>>(package).flatten();
+        let contents = || self.cache.digests.of_tree(&cargo.target, false).ok();
+        if kept.as_ref().is_some_and(|target| target.contents != contents()) {
+            remove_folder(&cargo.target);
+        }
+        let kept = kept.filter(|target| target.is_usable(&self.cache, self.environment));
+        if kept.is_none() && cargo.target.exists() {
+            let packages = metadata.local().flat_map(|package| ["--package", &package.id]);
+            let arguments: Vec<&str> = ["clean"].into_iter().chain(packages).collect();
+            self.run_sandboxed(bench, cargo, metadata, &arguments)?;
+        }
+        let mut target = kept.unwrap_or_else(|| Target::new(self.environment));
+        // A build that fails or is cut short leaves parts whose inputs are not known.
+        self.cache.facts.put(package, &None::<Target>);
+
+        let started = SystemTime::now();
+        let (mut observation, listed) = self.compile_binary(bench, cargo, metadata, copy)?;
+        for file in &mut observation.files {
+            if Path::new(&file.path).starts_with(&cargo.mirror.root) {
+                file.path = cargo.mirror.original(file.path.clone().into()).into();
+                file.stamp = Stamp::of(&file.path);
+            }
+        }
+        observation.files.retain(|file| {
+            let path = Path::new(&file.path);
+            // Cargo's locks and indexes change whenever it runs anywhere.
+            let is_bookkeeping =
+                path.starts_with(cargo_home()) || file.operation == Operation::Write;
+            !is_bookkeeping && !listed.iter().any(|listed| listed == path)
+        });
+        let mut tracked = Observation::default();
+        depfile::add_to(&mut tracked, listed, started);
+        let known = [cargo.target.as_path(), &cargo.mirror.root];
+        let record =
+            |observation| Inputs::record(&self.cache, observation, &known, LookUps::UseExistence);
+        let (Some(tracked), Some(untracked)) = (record(tracked), record(observation)) else {
+            return Ok(None);
+        };
+        let inputs = target.add_build(started, tracked, &untracked);
+        target.contents = contents();
+        self.cache.facts.put(package, &Some(target));
+        Ok(Some(inputs))
     }
 
     fn find_cargo(&self, toolchain: &Toolchain) -> Result<PathBuf, Failure> {
@@ -96,17 +147,18 @@ impl Builder<'_> {
         serde_json::from_slice(&printed).context("cannot read what `cargo metadata` printed")
     }
 
+    /// Returns what the build was seen to use, and the files that Cargo itself tracks for it.
     fn compile_binary(
         &self,
         bench: &mut Bench,
         cargo: &Cargo,
         metadata: &Metadata,
         copy: &Path,
-    ) -> Result<Inputs> {
+    ) -> Result<(Observation, Vec<PathBuf>)> {
         let arguments =
             ["build", "--bin", &cargo.binary.name, "--message-format=json-render-diagnostics"];
-        let messages =
-            self.run_sandboxed(bench, cargo, metadata, &arguments)?.output_head(usize::MAX)?;
+        let (finished, observation) = self.run_sandboxed(bench, cargo, metadata, &arguments)?;
+        let messages = finished.output_head(usize::MAX)?;
         let mut lines = messages.rsplit(|&byte| byte == b'\n');
         let artifact = lines.find_map(|line| serde_json::from_slice::<Artifact>(line).ok());
         let built = artifact.context("Cargo did not say what it built")?.executable;
@@ -116,11 +168,11 @@ impl Builder<'_> {
         fs::set_permissions(copy, fs::Permissions::from_mode(0o755))?;
 
         let rules = fs::read(built.with_added_extension("d"))?;
-        let Inputs { files, variables } = depfile::parse(&rules, &metadata.workspace_root);
+        let files = depfile::parse(&rules, &metadata.workspace_root);
         let sources = files.into_iter().filter(|path| !path.starts_with(&cargo.target));
         let files =
             sources.map(|path| cargo.mirror.original(path)).chain(cargo.settings_files(metadata));
-        Ok(Inputs { files: files.collect(), variables })
+        Ok((observation, files.collect()))
     }
 
     fn run_sandboxed(
@@ -129,7 +181,7 @@ impl Builder<'_> {
         cargo: &Cargo,
         metadata: &Metadata,
         arguments: &[&str],
-    ) -> Result<Finished> {
+    ) -> Result<(Finished, Observation)> {
         fs::create_dir_all(&cargo.target)?;
         let mut access = self.exposure.baseline();
         access.allow_writing(&cargo.target);

@@ -112,7 +112,7 @@ pub fn build_variables(binary: &CargoBinary) -> Vec<(String, OsString)> {
     variables
 }
 
-fn cargo_home() -> PathBuf {
+pub fn cargo_home() -> PathBuf {
     let usual = || env::home_dir().unwrap_or_default().join(".cargo");
     env::var_os("CARGO_HOME").map_or_else(usual, PathBuf::from)
 }

@@ -4,8 +4,10 @@
 
 mod files;
 mod footprint;
-mod gate;
+mod fork_limiter;
+mod listener;
 mod mapped;
+mod observer;
 mod seccomp;
 mod start;
 mod syscalls;
@@ -27,11 +29,12 @@ use rustix::process::{Pid, Signal, getpid, kill_process, set_child_subreaper};
 use rustix::thread::{CapabilitySet, CpuSet, sched_getaffinity};
 
 use super::launch::{Confinement, Role};
+use super::observation::Observation;
 use super::platform::{Activity, Child, Keeper, Pipes, Platform, Sample};
 use crate::model::Sandbox;
 use files::Rules;
 use footprint::Footprint;
-use gate::Gate;
+use listener::{Listener, without_signals};
 use start::Starter;
 use tree::Sampler;
 
@@ -83,7 +86,7 @@ impl Platform for Linux {
         cpus.map(core_of).collect::<BTreeSet<_>>().len()
     }
 
-    fn become_keeper(&self, confinement: Confinement) -> anyhow::Result<Box<dyn Keeper>> {
+    fn become_keeper(&self, confinement: &Confinement) -> anyhow::Result<Box<dyn Keeper>> {
         rustix::thread::set_name(&CString::new(super::spawner::NAME)?)?;
         set_child_subreaper(Some(getpid()))?;
         let sandbox = confinement.sandbox;
@@ -93,10 +96,17 @@ impl Platform for Linux {
         if sandbox != Sandbox::Off {
             confine(confinement).context("cannot set up the sandbox")?;
         }
+        let listener = match Listener::start(confinement) {
+            Err(error) if sandbox == Sandbox::Strict => {
+                return Err(error).context("cannot set up the sandbox's limit on processes");
+            }
+            // Without a listener, nothing is observed and so nothing is reused.
+            result => result.unwrap_or(None),
+        };
         Ok(Box::new(LinuxKeeper {
-            starter: Starter::new(sandbox),
+            starter: Starter::new(&confinement.environment()),
             rules: Rules::new(sandbox),
-            gate: (sandbox == Sandbox::Strict).then(Gate::new),
+            listener,
             sampler: Sampler::default(),
             footprint,
         }))
@@ -129,7 +139,7 @@ impl Platform for Linux {
 }
 
 /// The part of the sandbox that is the same for every program, and that they inherit.
-fn confine(confinement: Confinement) -> io::Result<()> {
+fn confine(confinement: &Confinement) -> io::Result<()> {
     rustix::thread::set_no_new_privs(true)?;
     if confinement.sandbox == Sandbox::Strict {
         // Root may still open other users' files, where Landlock lets it, and nothing more.
@@ -148,7 +158,7 @@ fn confine(confinement: Confinement) -> io::Result<()> {
 struct LinuxKeeper {
     starter: Starter,
     rules: Rules,
-    gate: Option<Gate>,
+    listener: Option<Listener>,
     sampler: Sampler,
     footprint: Footprint,
 }
@@ -158,13 +168,10 @@ impl Keeper for LinuxKeeper {
         self.sampler = Sampler::default();
         self.footprint.has_grown |= self.rules.adopt(&child.launch.access)?;
         self.footprint.trim();
-        let ruleset = self.rules.ruleset();
-        let (pid, listener) =
-            self.starter.start(child, ruleset, self.gate.as_ref().map(Gate::filter))?;
-        if let Some(gate) = &mut self.gate {
-            gate.open(listener);
+        if let Some(listener) = &self.listener {
+            listener.reset();
         }
-        Ok(pid)
+        self.starter.start(child, self.rules.ruleset())
     }
 
     fn sample_period(&self) -> Duration {
@@ -173,11 +180,12 @@ impl Keeper for LinuxKeeper {
 
     fn sample(&mut self, _: Pid, reaped_cpu: Duration, memory_limit: u64) -> Sample {
         self.footprint.has_grown = true;
-        self.sampler.sample(reaped_cpu, memory_limit)
+        // The listener would take an interrupted call of this thread for one of the program.
+        without_signals(|| self.sampler.sample(reaped_cpu, memory_limit))
     }
 
     fn has_closed(&self, pipe: u64) -> bool {
-        waiting::has_closed(pipe)
+        without_signals(|| waiting::has_closed(pipe))
     }
 
     fn adopts_orphans(&self) -> bool {
@@ -192,11 +200,15 @@ impl Keeper for LinuxKeeper {
         }
     }
 
-    fn gate(&self) -> Option<BorrowedFd<'_>> {
-        self.gate.as_ref()?.listener()
+    fn has_too_many_processes(&self) -> bool {
+        self.listener.as_ref().is_some_and(Listener::has_too_many_processes)
     }
 
-    fn admit(&mut self) -> bool {
-        self.gate.as_mut().is_none_or(Gate::admit)
+    fn has_hit_memory_ulimit(&self) -> bool {
+        self.listener.as_ref().is_none_or(Listener::has_hit_memory_ulimit)
+    }
+
+    fn take_observation(&mut self) -> Observation {
+        self.listener.as_ref().map_or_else(Observation::missing, Listener::take_observation)
     }
 }

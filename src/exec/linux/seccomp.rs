@@ -75,7 +75,7 @@ impl Filter {
         self.0.splice(before_last..before_last, instructions);
     }
 
-    /// Binds this process and its future children. Returns the listener, if `flags` ask for one.
+    /// Binds this thread and its future children. Returns the listener, if `flags` ask for one.
     pub fn install(&self, flags: c_ulong) -> io::Result<RawFd> {
         let program =
             libc::sock_fprog { len: self.0.len() as u16, filter: self.0.as_ptr().cast_mut() };
@@ -89,6 +89,11 @@ impl Filter {
             result => Ok(result as RawFd),
         }
     }
+}
+
+/// Whether a call has the numbering of this architecture.
+pub fn is_native(call: &seccomp_data) -> bool {
+    call.arch == ARCHITECTURE && (call.nr as u32) < FIRST_X32_CALL
 }
 
 pub fn is_available() -> bool {

@@ -2,19 +2,18 @@
 //!
 //! The child borrows the spawner's memory until then, which is a sixth cheaper than `fork`.
 
+use std::collections::BTreeMap;
 use std::convert::Infallible;
 use std::ffi::{CStr, CString, OsStr, OsString, c_char, c_int, c_void};
 use std::io;
 use std::mem::MaybeUninit;
-use std::os::fd::{AsRawFd, BorrowedFd, FromRawFd, OwnedFd, RawFd};
+use std::os::fd::{AsRawFd, BorrowedFd};
 use std::os::unix::ffi::OsStrExt;
 use std::ptr;
 
 use rustix::process::{Pid, Signal, WaitOptions};
 
-use super::seccomp::Filter;
 use crate::exec::platform::Child;
-use crate::model::Sandbox;
 
 const STACK_BYTES: usize = 64 << 10;
 
@@ -29,26 +28,17 @@ struct Plan<'a> {
     words: Vec<*const c_char>,
     env: Vec<*const c_char>,
     ruleset: Option<BorrowedFd<'a>>,
-    gate: Option<&'a Filter>,
     /// What the child reports back.
-    listener: Option<RawFd>,
     error: Option<io::Error>,
 }
 
 impl Starter {
-    pub fn new(sandbox: Sandbox) -> Self {
-        let entries =
-            inherited_env(sandbox).filter_map(|(name, value)| env_entry(&name, &value).ok());
+    pub fn new(environment: &BTreeMap<OsString, OsString>) -> Self {
+        let entries = environment.iter().filter_map(|(name, value)| env_entry(name, value).ok());
         Self { inherited_env: entries.collect() }
     }
 
-    /// Also returns the listener of the `gate` filter, if there is one.
-    pub fn start(
-        &self,
-        child: &Child,
-        ruleset: Option<BorrowedFd>,
-        gate: Option<&Filter>,
-    ) -> io::Result<(Pid, Option<OwnedFd>)> {
+    pub fn start(&self, child: &Child, ruleset: Option<BorrowedFd>) -> io::Result<Pid> {
         let launch = child.launch;
         let words = launch.words.iter().map(|word| Ok(CString::new(word.as_bytes())?));
         let words: Vec<CString> = words.collect::<io::Result<_>>()?;
@@ -66,17 +56,13 @@ impl Starter {
                 self.inherited_env.iter().filter(|entry| !is_replaced(entry)).chain(&added),
             ),
             ruleset,
-            gate,
-            listener: None,
             error: None,
         };
 
-        // With shared descriptors, the listener that the child opens is the spawner's too.
-        let share_files = if gate.is_some() { libc::CLONE_FILES } else { 0 };
-        let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::SIGCHLD | share_files;
+        let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::SIGCHLD;
         let mut stack = [MaybeUninit::<u128>::uninit(); STACK_BYTES / size_of::<u128>()];
-        // SAFETY: the child has an aligned stack of its own, and this process has one thread, which
-        // stands still until the child has called `exec` or ended. So `plan` has one user at a time.
+        // SAFETY: the child has an aligned stack of its own, and this thread stands still
+        // until the child has called `exec` or ended. So `plan` has one user at a time.
         let pid = unsafe {
             libc::clone(
                 run_child,
@@ -86,10 +72,8 @@ impl Starter {
             )
         };
         let pid = Pid::from_raw(pid.max(0)).ok_or_else(io::Error::last_os_error)?;
-        // SAFETY: the child opened this descriptor in the shared table, and nothing else owns it.
-        let listener = plan.listener.map(|listener| unsafe { OwnedFd::from_raw_fd(listener) });
         match plan.error {
-            None => Ok((pid, listener)),
+            None => Ok(pid),
             Some(error) => {
                 rustix::process::waitpid(Some(pid), WaitOptions::empty()).map(|_| Err(error))?
             }
@@ -107,12 +91,6 @@ extern "C" fn run_child(plan: *mut c_void) -> c_int {
 
 impl Plan<'_> {
     fn exec(&mut self) -> io::Result<Infallible> {
-        if let Some(filter) = self.gate {
-            self.listener = Some(filter.install(libc::SECCOMP_FILTER_FLAG_NEW_LISTENER)?);
-            let flags = libc::CLOSE_RANGE_UNSHARE | libc::CLOSE_RANGE_CLOEXEC;
-            // SAFETY: takes integers only. It gives the child its own table, and closes nothing.
-            checked(unsafe { libc::syscall(libc::SYS_close_range, 3, u32::MAX, flags) })?;
-        }
         let [input, output, errors] = self.child.streams;
         rustix::stdio::dup2_stdin(input)?;
         rustix::stdio::dup2_stdout(output)?;
@@ -131,15 +109,6 @@ impl Plan<'_> {
         unsafe { libc::execve(self.words[0], self.words.as_ptr(), self.env.as_ptr()) };
         Err(io::Error::last_os_error())
     }
-}
-
-/// The part of the user's environment that programs get. `strict` keeps secrets out.
-fn inherited_env(sandbox: Sandbox) -> impl Iterator<Item = (OsString, OsString)> {
-    const HARMLESS: [&str; 5] = ["PATH", "LANG", "TZ", "LD_LIBRARY_PATH", "JAVA_HOME"];
-    std::env::vars_os().filter(move |(name, _)| {
-        let name = name.to_string_lossy();
-        sandbox != Sandbox::Strict || name.starts_with("LC_") || HARMLESS.contains(&&*name)
-    })
 }
 
 fn checked(result: libc::c_long) -> io::Result<()> {

@@ -13,7 +13,7 @@ const REMOVEXATTRAT: c_long = 466;
 const FILE_SETATTR: c_long = 469;
 const FS_IOC_FSSETXATTR: u32 = 0x401c_5820;
 
-pub fn filter(Confinement { sandbox, role }: Confinement) -> Filter {
+pub fn filter(&Confinement { sandbox, role, .. }: &Confinement) -> Filter {
     let is_strict = sandbox == Sandbox::Strict;
     let mut filter = Filter::new(if is_strict { Action::Kill } else { Action::Allow });
     // Linkers make their output executable, and Cargo runs what they link.

@@ -56,8 +56,16 @@ pub fn session(pid: Pid) -> u64 {
     Stat::read(&format!("/proc/{pid}")).number(SESSION)
 }
 
+/// The children of the spawner's main thread, which starts and adopts them all.
 pub fn own_children() -> Vec<Pid> {
-    children("/proc/thread-self")
+    children(&format!("/proc/self/task/{}", std::process::id()))
+}
+
+/// The bytes that a thread's process has mapped: all of them, or only its data and stack.
+pub fn virtual_memory(thread: u32, only_data: bool) -> u64 {
+    let sizes = fs::read_to_string(format!("/proc/{thread}/statm")).unwrap_or_default();
+    let pages = sizes.split(' ').nth(if only_data { 5 } else { 0 });
+    pages.and_then(|pages| pages.parse().ok()).unwrap_or(0) * page_size() as u64
 }
 
 /// The `/proc` folder of each thread of these processes and of their descendants.

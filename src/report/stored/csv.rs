@@ -1,13 +1,15 @@
 //! Writes the CSV report, and the CSVs of ratios and of grades.
 
+use std::cell::RefCell;
 use std::io::{self, Write};
 
 use super::row::Row;
+use super::run_columns::{RunCells, RunColumns};
 use crate::analysis::grades::{Grade, Grades};
-use crate::model::Report;
+use crate::model::{Record, Report};
 
 /// Programs rely on this order. New columns go at the end.
-pub const COLUMNS: [&str; 27] = [
+pub const COLUMNS: [&str; 30] = [
     "problem",
     "solver",
     "case",
@@ -35,10 +37,15 @@ pub const COLUMNS: [&str; 27] = [
     "build",
     "reused",
     "score_max",
+    "regressions",
+    "incomplete",
+    "files_read",
 ];
 
 pub fn write(report: &Report, sink: &mut dyn Write) -> io::Result<()> {
-    write_table(sink, COLUMNS, report.records.map(|record| fields(record.into())))
+    let run_columns = RefCell::new(RunColumns::new(report));
+    let line = |record: &Record| fields(record.into(), run_columns.borrow_mut().next(record));
+    write_table(sink, COLUMNS, report.records.map(line))
 }
 
 pub fn write_ratios(report: &Report, sink: &mut dyn Write) -> io::Result<()> {
@@ -99,7 +106,7 @@ fn write_table(
     writer.flush()
 }
 
-fn fields(row: Row) -> [String; COLUMNS.len()] {
+fn fields(row: Row, run: RunCells) -> [String; COLUMNS.len()] {
     let text = |value: Option<String>| as_text(value.unwrap_or_default());
     let time = |ms: Option<f64>| ms.map(|it| format!("{it:.3}")).unwrap_or_default();
     let score = |value: Option<f64>| value.map(|it| it.to_string()).unwrap_or_default();
@@ -132,6 +139,9 @@ fn fields(row: Row) -> [String; COLUMNS.len()] {
         text(row.build),
         text(row.reused),
         score(row.score_max),
+        as_text(run.regressions),
+        as_text(run.incomplete),
+        as_text(run.files_read),
     ]
 }
 

@@ -1,5 +1,6 @@
 //! The JSON report.
 
+use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::{fmt, iter};
 
@@ -32,6 +33,8 @@ struct Document<R> {
     /// The severity of each entry of `undone`. An entry without one was skipped.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     undone_kinds: Vec<String>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    files_read: BTreeMap<String, String>,
 }
 
 /// Written as they are read from the disk.
@@ -133,6 +136,7 @@ pub fn write(report: &Report, sink: &mut dyn Write) -> io::Result<()> {
         findings: report.findings.iter().cloned().map(finding).collect(),
         undone: report.incomplete.iter().map(|cause| cause.text.clone()).collect(),
         undone_kinds: report.incomplete.iter().map(|cause| cause.severity.code().into()).collect(),
+        files_read: report.files_read.clone(),
     };
     serde_json::to_writer(&mut *sink, &document)?;
     writeln!(sink)
@@ -175,5 +179,11 @@ pub fn read(text: &str) -> Result<Report> {
         ratios: document.ratios.into_iter().map(ratio).collect::<Result<_>>()?,
         findings: document.findings.into_iter().map(finding).collect(),
         incomplete,
+        files_read: document
+            .files_read
+            .iter()
+            .map(|(path, contents)| (escape(path), escape(contents)))
+            .collect(),
+        lacks_regressions: false,
     })
 }

@@ -8,7 +8,7 @@ use anyhow::{Result, anyhow, bail};
 
 use crate::batch::{JobId, Shard};
 use crate::model::{Coverage, Diagnostic, Origin, Record, Report, Rows};
-use crate::text::{extension, listed, natural, shown};
+use crate::text::{listed, natural, shown};
 
 #[derive(Default)]
 pub struct Merger {
@@ -20,15 +20,16 @@ pub struct Merger {
     jobs: BTreeMap<JobId, (usize, Arc<str>)>,
     hosts: BTreeSet<String>,
     empty: Vec<String>,
-    /// Whether a run with a gate has come as a CSV.
+    /// By path, what shards have read, and the first of them to read it.
+    files_read: BTreeMap<String, (String, Arc<str>)>,
+    /// Whether a run with a gate has come as a CSV that does not have its regressions.
     has_lost_findings: bool,
 }
 
 impl Merger {
     pub fn add_file(&mut self, path: &Path) -> Result<()> {
         let report = super::read_even_if_empty(path)?;
-        self.has_lost_findings |= !extension(path).eq_ignore_ascii_case("json")
-            && report.findings.is_empty()
+        self.has_lost_findings |= report.lacks_regressions
             && report.records.parts().first().is_some_and(|it| it.load()[0].change.is_some());
         self.add(report, &shown(path))
     }
@@ -51,6 +52,15 @@ impl Merger {
         {
             self.check_fit(&job, &name)?;
             self.jobs.entry(job).or_insert((0, name.clone())).0 += rows;
+        }
+        for (path, contents) in report.files_read {
+            let (known, other) =
+                self.files_read.entry(path.clone()).or_insert((contents.clone(), name.clone()));
+            if *known != contents {
+                bail!(
+                    "{name} is from another job than {other}: their programs read different versions of {path}"
+                );
+            }
         }
         self.report.ratios.extend(report.ratios);
         // Each shard has found those that are about the job as a whole.
@@ -104,7 +114,7 @@ impl Merger {
             )));
         }
         if self.has_lost_findings {
-            let text = "slowdowns, worse scores and vanished cases are not in a CSV; use the `--json` reports";
+            let text = "slowdowns, worse scores and vanished cases are not in a CSV without the column `regressions`";
             // Each shard has seen only a part, so their merge is what decides.
             notes.push(if is_sharded {
                 Diagnostic::skipped(text)
@@ -113,7 +123,10 @@ impl Merger {
             });
         }
         notes.extend(self.report.incomplete.iter().cloned());
-        Ok((Report { records, ..self.report }, notes))
+        // Shards that are merged in several steps must still be checked against each other.
+        let files_read = self.files_read.into_iter().filter(|_| !is_whole);
+        let files_read = files_read.map(|(path, (contents, _))| (path, contents)).collect();
+        Ok((Report { records, files_read, ..self.report }, notes))
     }
 
     fn missing_rows(&self) -> usize {

@@ -4,6 +4,7 @@ pub mod csv;
 pub mod json;
 mod merge;
 mod row;
+mod run_columns;
 mod spreadsheet;
 #[cfg(test)]
 mod tests;
@@ -37,9 +38,5 @@ fn parse(bytes: &[u8]) -> Result<Report> {
     // A byte-order mark overrides this. Without one, Excel saves in the code page of Windows.
     let encoding = if str::from_utf8(bytes).is_ok() { UTF_8 } else { WINDOWS_1252 };
     let (text, ..) = encoding.decode(bytes);
-    if text.trim_start().starts_with('{') {
-        json::read(&text)
-    } else {
-        Ok(Report { records: spreadsheet::read(&text)?, ..Report::default() })
-    }
+    if text.trim_start().starts_with('{') { json::read(&text) } else { spreadsheet::read(&text) }
 }

@@ -139,6 +139,7 @@ impl Row {
             (Some(cpu), Some(wall), Some(kib)) => Some(Usage {
                 cpu: exact_time(cpu)?,
                 wall: exact_time(wall)?,
+                idle: exact_time(wall)?.saturating_sub(exact_time(cpu)?),
                 memory: kib.saturating_mul(KIB),
                 exit: text(self.exit),
             }),

@@ -7,7 +7,8 @@ use csv::{ReaderBuilder, StringRecord};
 
 use super::csv::{COLUMNS, restored};
 use super::row::Row;
-use crate::model::Rows;
+use super::run_columns::RunCells;
+use crate::model::{Record, Report};
 use crate::text::{escape, unix_lines};
 
 /// Titles, and Excel's `sep=;`, may stand above the header.
@@ -24,17 +25,20 @@ struct Sheet<'a> {
 }
 
 /// It goes through the text twice, so that no more than one solver's rows are held beside it.
-pub fn read(text: &str) -> Result<Rows> {
+pub fn read(text: &str) -> Result<Report> {
     let mut sheet = (b",;\t|".iter().find_map(|&delimiter| Sheet::find(text, delimiter))).context(
         "it is no ojrun report: no line names the columns problem, solver, case and verdict",
     )?;
     sheet.has_decimal_commas = sheet.times_favour_commas()?;
+    let lacks_regressions = !sheet.columns.contains_key("regressions");
+    let mut report = Report { lacks_regressions, ..Report::default() };
     let record = |line: csv::Result<StringRecord>| {
         let line = line?;
-        let number = line.position().map_or(0, |it| it.line());
-        sheet.row(&line).and_then(Row::into_record).with_context(|| format!("line {number}"))
+        let number = line.position().map_or(0, |position| position.line());
+        sheet.read_line(&line, &mut report).with_context(|| format!("line {number}"))
     };
-    sheet.lines_with_rows().map(record).collect()
+    let records = sheet.lines_with_rows().map(record).collect::<Result<_>>()?;
+    Ok(Report { records, ..report })
 }
 
 fn lines(text: &str, delimiter: u8) -> impl Iterator<Item = csv::Result<StringRecord>> {
@@ -99,6 +103,19 @@ impl<'t> Sheet<'t> {
 
     fn field<'a>(&self, line: &'a StringRecord, column: &str) -> Option<&'a str> {
         line.get(*self.columns.get(column)?).filter(|field| !field.trim().is_empty())
+    }
+
+    /// Returns the line's row, and adds what the line says of the whole run to `report`.
+    fn read_line(&self, line: &StringRecord, report: &mut Report) -> Result<Record> {
+        let record = self.row(line)?.into_record()?;
+        let cell = |column| self.field(line, column).map(restored).unwrap_or_default().into();
+        let cells = RunCells {
+            regressions: cell("regressions"),
+            incomplete: cell("incomplete"),
+            files_read: cell("files_read"),
+        };
+        cells.add_to(report, &record)?;
+        Ok(record)
     }
 
     fn row(&self, line: &StringRecord) -> Result<Row> {

@@ -69,7 +69,7 @@ proptest! {
     ) {
         let [problem, solver, case, message, host] = texts;
         let time = Duration::from_micros(micros);
-        let usage = score.map(|_| Usage { cpu: time, wall: time * 2, memory: 3 << 10, exit: "SIGSEGV".into() });
+        let usage = score.map(|_| Usage { cpu: time, wall: time * 2, idle: time, memory: 3 << 10, exit: "SIGSEGV".into() });
         let origin = Some(Arc::new(Origin { host, job: "j1-1".into() }));
         let records = vec![Record { problem, solver, case, message, verdict, score, usage, origin, ..record() }];
         let report = Report { records: records.into_iter().collect(), ..Report::default() };

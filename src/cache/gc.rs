@@ -10,7 +10,8 @@ use std::time::{Duration, SystemTime};
 use anyhow::{Context, Result, anyhow, bail};
 use walkdir::WalkDir;
 
-use super::cache::{load, store};
+use super::facts::{load, store};
+use super::store::remove_old_versions;
 use crate::exec::remove_folder;
 use crate::text::{cache_folder, shown};
 use crate::units::{GIB, parse_size};
@@ -20,14 +21,14 @@ const USUAL_LIMIT: u64 = 10 * GIB;
 /// Each thing in these folders goes whole or not at all. Slurm jobs are not among them.
 const KINDS: [&str; 6] = ["builds", "cargo", "languages", "archives", "facts", "journals"];
 /// The sizes as they were last measured.
-const LEDGER: &str = "sizes";
+const SIZES: &str = "sizes";
 /// Without a new build, the size is looked at this seldom.
 const INTERVAL: Duration = Duration::from_secs(3600);
 /// A journal cannot be made again cheaply, so it is safe for this long.
 const JOURNAL_GRACE: Duration = Duration::from_secs(14 * 86_400);
 
 /// A run's claim on the cache. Nothing is removed while another run has one.
-pub struct Lease {
+pub struct CacheLock {
     root: PathBuf,
     lock: File,
     taken: SystemTime,
@@ -46,7 +47,7 @@ pub fn limit() -> Result<u64> {
     })
 }
 
-impl Lease {
+impl CacheLock {
     /// `None` where there is no cache to be had.
     pub fn take() -> Option<Self> {
         let root = cache_folder()?;
@@ -62,12 +63,16 @@ impl Lease {
     pub fn trim(self, limit: u64) {
         let modified =
             |name: &str| self.root.join(name).metadata().and_then(|it| it.modified()).ok();
-        let is_due = modified(LEDGER).is_none_or(|last| {
-            last.elapsed().is_ok_and(|it| it > INTERVAL)
-                || ["builds", "archives"].iter().any(|it| modified(it) >= Some(last))
+        let is_due = modified(SIZES).is_none_or(|last| {
+            last.elapsed().is_ok_and(|it| it > INTERVAL) || modified("builds") >= Some(last)
         });
         if !is_due || self.take_alone().is_err() {
             return;
+        }
+        for slot in fs::read_dir(self.root.join("builds")).into_iter().flatten().flatten() {
+            if slot.metadata().and_then(|slot| slot.modified()).ok() >= modified(SIZES) {
+                remove_old_versions(&slot.path());
+            }
         }
         let mut entries = self.entries();
         entries.sort_by_key(|it| it.used);
@@ -86,7 +91,7 @@ impl Lease {
         let sizes: Vec<(OsString, (SystemTime, u64))> =
             entries.into_iter().map(|it| (it.path.into(), (it.used, it.bytes))).collect();
         // Failing to remember costs only time.
-        let _ = store(&self.root.join(LEDGER), &sizes);
+        let _ = store(&self.root.join(SIZES), &sizes);
     }
 
     pub fn size(&self) -> u64 {
@@ -119,7 +124,7 @@ impl Lease {
     /// Only what has been used since the last time is measured again.
     fn entries(&self) -> Vec<Entry> {
         let known: Vec<(OsString, (SystemTime, u64))> =
-            load(&self.root.join(LEDGER)).unwrap_or_default();
+            load(&self.root.join(SIZES)).unwrap_or_default();
         let known = HashMap::<_, _>::from_iter(known);
         let entry = |found: fs::DirEntry| {
             let (path, used) = (found.path(), found.metadata().ok()?.modified().ok()?);

@@ -1,0 +1,58 @@
+//! What the contents of a Cargo target folder were built from.
+//!
+//! Cargo rebuilds a crate when a file on its own list is newer than the last build. It overlooks an
+//! older file with other contents, and whatever else a build script or a macro reads.
+
+use std::collections::BTreeMap;
+use std::ffi::OsString;
+use std::time::SystemTime;
+
+use serde::{Deserialize, Serialize};
+
+use crate::cache::{Cache, Fingerprint, Inputs};
+use crate::stamp::Stamp;
+
+#[derive(Serialize, Deserialize)]
+pub struct Target {
+    environment: Fingerprint,
+    /// The contents of the files on Cargo's lists.
+    tracked: BTreeMap<OsString, Fingerprint>,
+    /// All else that its builds have used.
+    untracked: Inputs,
+    last_build: SystemTime,
+    /// The folder itself, as that build left it.
+    pub contents: Option<Fingerprint>,
+}
+
+impl Target {
+    pub fn new(environment: Fingerprint) -> Self {
+        let (tracked, untracked) = Default::default();
+        Self { environment, tracked, untracked, last_build: SystemTime::UNIX_EPOCH, contents: None }
+    }
+
+    /// Whether Cargo will notice every change since its last build.
+    pub fn is_usable(&self, cache: &Cache, environment: Fingerprint) -> bool {
+        let is_noticed = |(path, contents): (&OsString, &Fingerprint)| {
+            Stamp::of(path).is_none_or(|stamp| stamp.modified > self.last_build)
+                || cache.contents_of(path.as_ref()).is_ok_and(|now| now == *contents)
+        };
+        self.environment == environment
+            && self.untracked.are_current(cache)
+            && self.tracked.iter().all(is_noticed)
+    }
+
+    /// Returns all the inputs of the binary that was built, which may use parts of earlier builds.
+    pub fn add_build(
+        &mut self,
+        started: SystemTime,
+        mut tracked: Inputs,
+        untracked: &Inputs,
+    ) -> Inputs {
+        self.last_build = started;
+        self.tracked
+            .extend(tracked.contents().into_iter().map(|(path, contents)| (path.into(), contents)));
+        self.untracked.extend(untracked);
+        tracked.extend(&self.untracked);
+        tracked
+    }
+}

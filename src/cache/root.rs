@@ -1,0 +1,57 @@
+//! The top folder of a checkout, whose own path is kept out of fingerprints.
+
+use std::fmt::Debug;
+use std::path::{Path, PathBuf};
+
+use super::Fingerprint;
+use crate::model::Problem;
+
+#[derive(Clone, Debug)]
+pub struct Root {
+    pub path: PathBuf,
+    /// For the copy of a git revision, the work tree that it stands in for.
+    pub work_tree: Option<PathBuf>,
+}
+
+impl Root {
+    /// The git work tree that holds the first solver, or else the working folder.
+    pub fn of(problems: &[Problem], working_folder: &Path) -> Self {
+        let solver = problems.iter().flat_map(|problem| &problem.solvers).next();
+        let start = solver.and_then(|solver| solver.program.path()).unwrap_or(working_folder);
+        let top = start.ancestors().find(|folder| folder.join(".git").exists());
+        Self { path: top.unwrap_or(working_folder).into(), work_tree: None }
+    }
+
+    /// The path from the root, or the same absolute path for a file outside it.
+    pub fn relative<'a>(&self, path: &'a Path) -> &'a Path {
+        path.strip_prefix(&self.path).unwrap_or(path)
+    }
+
+    /// The fingerprint of a value that holds paths, which is the same wherever the checkout is.
+    pub fn fingerprint(&self, value: impl Debug) -> Fingerprint {
+        let mut text = format!("{value:?}");
+        for root in [&self.path].into_iter().chain(&self.work_tree) {
+            let quoted = format!("{root:?}");
+            let spelled = &quoted[1..quoted.len() - 1];
+            // `/a/b` is not the start of `/a/bc`.
+            for next in ['/', '"', ':'] {
+                text = text.replace(&format!("{spelled}{next}"), &format!("\0{next}"));
+            }
+        }
+        Fingerprint::of(text)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_root_itself_is_left_out() {
+        let of =
+            |root: &str, text: &str| Root { path: root.into(), work_tree: None }.fingerprint(text);
+        assert_eq!(of("/a", "-I/a/lib:/a"), of("/x", "-I/x/lib:/x"));
+        assert_ne!(of("/a", "/a/lib"), of("/x", "/x/other"));
+        assert_ne!(of("/a", "/ab"), of("/x", "/xb"));
+    }
+}

@@ -1,0 +1,164 @@
+//! Everything that can affect a verdict, as far as it is known before the run.
+//!
+//! Each type here is hashed whole or taken apart field by field, without `..`. So a new setting is
+//! either covered at once, or does not compile until someone has decided about it.
+
+use anyhow::{Context, Result};
+
+use super::{Cache, Fingerprint};
+use crate::model::{
+    Call, Case, Checker, Making, Problem, Program, Recipe, Scoring, Settings, Solver, Terms,
+    Validator, Workshop,
+};
+use crate::text::shown;
+
+/// One solver on one case. Results and generated answers are stored under its fingerprint.
+#[derive(Debug)]
+pub struct Test {
+    pub rules: Fingerprint,
+    pub solver: Fingerprint,
+    pub case: Fingerprint,
+}
+
+impl Test {
+    pub fn fingerprint(&self) -> Fingerprint {
+        let Self { rules, solver, case } = self;
+        Fingerprint::of_bytes([rules, solver, case].map(|part| part.0.to_le_bytes()).as_flattened())
+    }
+}
+
+/// A problem's limits and checking, given the programs of its checker and its interactor.
+pub fn of_rules(
+    problem: &Problem,
+    checker_program: Option<Fingerprint>,
+    interactor_program: Option<Fingerprint>,
+) -> Fingerprint {
+    let Problem {
+        settings,
+        checker,
+        interactor,
+        // `time_limit` has what follows from it.
+        limit_rule: _,
+        // These say which tests there are, or act before or after them. `of_job` covers them.
+        cases: _,
+        solvers: _,
+        validators: _,
+        invalid_inputs: _,
+        scoring: _,
+        workshop: _,
+        // These have no effect on a verdict.
+        name: _,
+        folder: _,
+        unselected: _,
+        shared: _,
+        reference: _,
+        kit: _,
+        settings_files: _,
+    } = problem;
+    let settings = Settings {
+        time_limit: problem.time_limit(),
+        // It decides whether a test runs, not how it ends.
+        stop_early: false,
+        explained: Vec::new(),
+        ..settings.clone()
+    };
+    let without_path = |judge: &Option<Checker>| {
+        judge.clone().map(|judge| Checker { program: Program::Executable("".into()), ..judge })
+    };
+    let judges =
+        (without_path(checker), checker_program, without_path(interactor), interactor_program);
+    Fingerprint::of((settings, judges))
+}
+
+pub fn of_solver(solver: &Solver, program: Fingerprint) -> Fingerprint {
+    // The expectation is applied to a result afterwards, but a demand can add to its message.
+    let Solver { name, demands, program: _, expectation: _ } = solver;
+    Fingerprint::of((name, demands, program))
+}
+
+/// A case whose files are there, without its name.
+pub fn of_case(cache: &Cache, case: &Case) -> Result<Fingerprint> {
+    let Case { input, answer, terms, fault, name: _, recipe: _ } = case;
+    let answer = answer.as_deref().map(|answer| cache.contents_of(answer)).transpose()?;
+    let mut attachments = None;
+    if let Some(folder) = &terms.attachments {
+        let contents = cache.digests.of_tree(folder, true);
+        attachments = Some(contents.with_context(|| format!("cannot read {}", shown(folder)))?);
+    }
+    let terms = Terms { attachments: None, ..Terms::clone(terms) };
+    Ok(Fingerprint::of((cache.contents_of(input)?, answer, attachments, terms, fault)))
+}
+
+/// A whole job before anything is built, which is the same on every machine.
+pub fn of_job(cache: &Cache, problems: &[Problem]) -> Fingerprint {
+    let program = |program: &Program| of_unbuilt(cache, program);
+    let validator =
+        |Validator { name, program: source, accepting_codes, takes_path }: &Validator| {
+            Fingerprint::of((name, program(source), accepting_codes, takes_path))
+        };
+    let mut parts = Vec::new();
+    for problem in problems {
+        let [checker, interactor] = [&problem.checker, &problem.interactor]
+            .map(|judge| judge.as_ref().map(|judge| program(&judge.program)));
+        parts.push(of_rules(problem, checker, interactor));
+        for solver in &problem.solvers {
+            let fingerprint = of_solver(solver, program(&solver.program));
+            parts.push(Fingerprint::of((fingerprint, solver.expectation)));
+        }
+        for case in problem.cases.iter().chain(&problem.invalid_inputs) {
+            parts.push(of_unmade_case(cache, case));
+        }
+        parts.extend(problem.validators.iter().map(validator));
+        if let Some(Scoring { root, objective, scorer }) = problem.scoring.as_deref() {
+            parts.push(Fingerprint::of((root, objective, scorer.as_ref().map(program))));
+        }
+        if let Some(Workshop { reference, validators }) = problem.workshop.as_deref() {
+            parts.extend(reference.iter().map(program).chain(validators.iter().map(validator)));
+        }
+        if let Some(rule) = &problem.limit_rule {
+            let step = problem.inference().map(|inference| inference.step);
+            parts.push(Fingerprint::of((rule.headroom, rule.excess, step)));
+        }
+    }
+    Fingerprint::of(parts)
+}
+
+/// A case that may have a recipe in place of its files. One that cannot be read gets `JE` later.
+fn of_unmade_case(cache: &Cache, case: &Case) -> Fingerprint {
+    let stored = of_case(cache, case).ok();
+    let Some(Recipe { input, answer, digests }) = case.recipe.as_deref() else {
+        return Fingerprint::of(stored);
+    };
+    let input = match input {
+        Some(Making::Call(Call { generator, arguments, file, data })) => {
+            let data = data.iter().map(|(name, original)| (name, cache.contents_of(original).ok()));
+            Fingerprint::of((of_unbuilt(cache, generator), arguments, file, Vec::from_iter(data)))
+        }
+        other => Fingerprint::of(other),
+    };
+    Fingerprint::of((stored, input, answer, digests))
+}
+
+/// A program's own files and how it is built, without any path that may be this machine's.
+fn of_unbuilt(cache: &Cache, program: &Program) -> Fingerprint {
+    let mut files = Vec::new();
+    for path in program.files() {
+        if let Ok(contents) = cache.contents_of(path) {
+            files.push((path.file_name(), contents));
+        }
+    }
+    let (language, bundle) = match program {
+        Program::Source(source) => (Some(&source.language), source.bundle.as_deref()),
+        Program::Cargo(binary) => (Some(&binary.language), None),
+        Program::Scripted { bundle, .. } => (None, Some(bundle)),
+        Program::Executable(_) | Program::Command { .. } | Program::Unsupported { .. } => {
+            (None, None)
+        }
+    };
+    let mut language = language.map(|language| language.as_ref().clone());
+    if let Some(language) = &mut language {
+        language.folder = None;
+    }
+    let added_text = bundle.map(|bundle| (&bundle.texts, &bundle.constants));
+    cache.root.fingerprint((files, language, added_text))
+}

@@ -1,0 +1,98 @@
+//! The files that a run uses, each as it was when first seen, to notice those that change.
+
+use std::collections::HashMap;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use crate::exec::Operation;
+use crate::stamp::Stamp;
+
+#[derive(Default)]
+pub struct Tracker(Mutex<HashMap<OsString, Tracked>>);
+
+struct Tracked {
+    stamp: Option<Stamp>,
+    /// It is a source, a case or a settings file.
+    is_declared: bool,
+    is_opened: bool,
+    is_written: bool,
+}
+
+impl Tracker {
+    /// Adds files that must not change until the run is over.
+    pub fn declare<'a>(&self, paths: impl IntoIterator<Item = &'a Path>) {
+        for path in paths {
+            self.update(path, || Stamp::of(path), |file| file.is_declared = true);
+        }
+    }
+
+    /// Adds a program's use of a file, which had this stamp then.
+    pub fn add(&self, path: &Path, operation: Operation, stamp: Option<Stamp>) {
+        self.update(
+            path,
+            || stamp,
+            |file| {
+                file.is_opened |= matches!(operation, Operation::Open | Operation::Execute);
+                file.is_written |= operation == Operation::Write;
+            },
+        );
+    }
+
+    /// The stamp that a file had when it was first seen, which may be now.
+    pub fn first_stamp(&self, path: &Path) -> Option<Stamp> {
+        self.update(path, || Stamp::of(path), |_| {})
+    }
+
+    pub fn has_changed(&self, path: &Path) -> bool {
+        let first = self.files().get(path.as_os_str()).map(|file| file.stamp);
+        first.is_some_and(|stamp| stamp.is_some() && Stamp::of(path) != stamp)
+    }
+
+    /// The files that were read and have changed since, sorted. A program's own writing is no change.
+    pub fn changed_files(&self) -> Vec<PathBuf> {
+        let mut changed = Vec::new();
+        for (path, file) in self.files().iter() {
+            let matters = file.is_declared || (file.is_opened && !file.is_written);
+            if matters && file.stamp.is_some_and(Stamp::is_file) && Stamp::of(path) != file.stamp {
+                changed.push(PathBuf::from(path));
+            }
+        }
+        changed.sort();
+        changed
+    }
+
+    /// The files that programs have read or looked for, and the folders that they have listed.
+    pub fn inputs(&self) -> Vec<PathBuf> {
+        let mut inputs = Vec::new();
+        for (path, file) in self.files().iter() {
+            if !file.is_written && (file.is_opened || !file.stamp.is_some_and(Stamp::is_folder)) {
+                inputs.push(PathBuf::from(path));
+            }
+        }
+        inputs
+    }
+
+    /// Returns the file's first stamp.
+    fn update(
+        &self,
+        path: &Path,
+        stamp: impl FnOnce() -> Option<Stamp>,
+        change: impl FnOnce(&mut Tracked),
+    ) -> Option<Stamp> {
+        let mut files = self.files();
+        if let Some(file) = files.get_mut(path.as_os_str()) {
+            change(file);
+            return file.stamp;
+        }
+        let stamp = stamp();
+        let mut file = Tracked { stamp, is_declared: false, is_opened: false, is_written: false };
+        change(&mut file);
+        files.insert(path.into(), file);
+        stamp
+    }
+
+    fn files(&self) -> MutexGuard<'_, HashMap<OsString, Tracked>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}

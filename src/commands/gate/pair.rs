@@ -1,0 +1,156 @@
+//! A solver that has changed since a revision, with its old version.
+
+use std::collections::{BTreeSet, HashMap};
+use std::sync::OnceLock;
+
+use super::Gate;
+use super::old_side::OldSide;
+use crate::analysis::Standing;
+use crate::batch::{Entrant, Prepared};
+use crate::build::{Failure, Runnable};
+use crate::cache::{Fingerprint, Inputs};
+use crate::judge::{Judge, Programs};
+use crate::model::{Answer, Diagnostic, Finding, Job, Record, Rows, Verdict};
+use crate::revision::SolverKey;
+use crate::text::{about, counted, listed};
+
+pub struct Pair<'a> {
+    pub new: Entrant<'a>,
+    /// The old program, with today's problem and checker.
+    pub old: Entrant<'a>,
+    /// Today's rows.
+    pub standing: Standing,
+    /// For each of today's cases that the new version passes, the old version's row on it.
+    pub old_rows: Vec<Option<Record>>,
+}
+
+impl<'a> Pair<'a> {
+    /// `old_prepared` has the old solvers under today's names, and `records` are today's rows.
+    pub fn all(
+        gate: &Gate<'a>,
+        old_side: &OldSide,
+        old_prepared: &'a Prepared,
+        records: &Rows,
+    ) -> Vec<Self> {
+        let (diagnostics, revision) = (gate.batch.diagnostics, &old_side.revision.name);
+        let keys = old_prepared.problems.iter().flat_map(|problem| {
+            problem.solvers.iter().map(move |solver| SolverKey::new(problem, solver))
+        });
+        let old_builds: HashMap<_, _> = keys.zip(old_prepared.builds()).collect();
+        let (mut pairs, mut unchanged) = (Vec::new(), 0);
+        for (standing, new) in Standing::all(records).zip(gate.prepared.entrants()) {
+            let (Some(new), Some(built)) = (new, old_builds.get(&SolverKey::of(standing.first())))
+            else {
+                continue;
+            };
+            let old_program = match built {
+                Ok(program) => program,
+                Err(failure) => {
+                    diagnostics.add(unbuilt(new, revision, failure));
+                    continue;
+                }
+            };
+            let is_unchanged = || is_same_program(gate, old_side, new.programs.solver, old_program);
+            if is_unchanged() {
+                unchanged += 1;
+                continue;
+            }
+            let old = Entrant { programs: Programs { solver: old_program, ..new.programs }, ..new };
+            let old_rows = judge_where_passed(old_side, old, &standing);
+            let without_checker = Programs { solver: old_program, checker: None, interactor: None };
+            old_side.reports_leak(Entrant { programs: without_checker, ..old });
+            // With no cases at the revision, it has only now been seen to run.
+            if is_unchanged() {
+                unchanged += 1;
+            } else {
+                pairs.push(Self { new, old, standing, old_rows });
+            }
+        }
+        if unchanged > 0 {
+            let count = counted(unchanged, "solver");
+            diagnostics.add(Diagnostic::info(format!(
+                "unchanged since {revision}, and so not timed: {count}"
+            )));
+        }
+        pairs
+    }
+
+    /// A reference that has gone wrong is right by the answers that it makes. Its old version shows
+    /// that: it fails now on an input that it passed at the revision.
+    pub fn changed_answers(&self, gate: &Gate, old_side: &OldSide) -> Option<Finding> {
+        let mut cases = Vec::new();
+        for (case, row) in self.new.problem.cases.iter().zip(&self.old_rows) {
+            let Some(row) = row else { continue };
+            let answer = case.recipe.as_ref().and_then(|recipe| recipe.answer.as_ref());
+            if matches!(answer, Some(Answer::Solved))
+                && row.verdict == Verdict::WrongAnswer
+                && old_side.earlier_row(row).is_some_and(|earlier| earlier.verdict.is_clean())
+                && old_side.earlier_input(row) == gate.batch.cache().contents_of(&case.input).ok()
+            {
+                cases.push(&case.name);
+            }
+        }
+        let (solver, revision) = (&self.new.solver.name, &old_side.revision.name);
+        let text = format!(
+            "the reference makes other answers than at {revision}, for the same inputs, so {solver} of that time now fails {}: {}",
+            counted(cases.len(), "case"),
+            listed(&cases)
+        );
+        (!cases.is_empty())
+            .then(|| Finding::new(&self.new.problem.name, solver, text).failing_if(true))
+    }
+}
+
+fn judge_where_passed(old_side: &OldSide, old: Entrant, today: &Standing) -> Vec<Option<Record>> {
+    let Entrant { problem, solver, programs } = old;
+    let rows = vec![OnceLock::new(); problem.cases.len()];
+    let court = old_side.batch.quiet_court();
+    old_side.batch.show_activity(&format!(
+        "{}{} at {}",
+        about(&problem.name),
+        solver.name,
+        old_side.revision.name
+    ));
+    old_side.batch.pool.for_each(
+        rows.len(),
+        || Judge::new(&court),
+        |judge, index| {
+            if today.rows[index].verdict.is_clean() && !court.host.cancel.is_requested() {
+                let job = Job { problem, solver, case: &problem.cases[index] };
+                rows[index].get_or_init(|| judge.judge_observed(job, programs).0);
+            }
+        },
+    );
+    rows.into_iter().map(OnceLock::into_inner).collect()
+}
+
+/// Whether both were built alike from the same files, or into the same files, and read the same ones
+/// when they ran. Two that were not observed count as different.
+fn is_same_program(gate: &Gate, old_side: &OldSide, new: &Runnable, old: &Runnable) -> bool {
+    let files = |inputs: Option<Inputs>| -> Option<BTreeSet<Fingerprint>> {
+        let root = &old_side.batch.cache().root;
+        let files = inputs?.contents().into_iter();
+        Some(
+            files
+                .filter(|(path, _)| !gate.batch.cache().digests.is_report(path))
+                .map(|file| root.fingerprint(file))
+                .collect(),
+        )
+    };
+    let are_same = |new, old| files(new).is_some_and(|new| Some(new) == files(old));
+    let is_built_alike = new.fingerprint() == old.fingerprint()
+        || (new.method == old.method && are_same(new.build_inputs(), old.build_inputs()));
+    is_built_alike && are_same(new.run_inputs.all(), old.run_inputs.all())
+}
+
+fn unbuilt(new: Entrant, revision: &str, failure: &Failure) -> Diagnostic {
+    let name = format!("{}{}", about(&new.problem.name), new.solver.name);
+    match failure {
+        Failure::Rejected { message, .. } => Diagnostic::warning(format!(
+            "{name} at {revision} got CE, so it is judged as new and not timed: {message}"
+        )),
+        _ => Diagnostic::skipped(format!(
+            "{name} at {revision} cannot be built, so it is not timed: {failure}"
+        )),
+    }
+}

@@ -1,0 +1,3 @@
+//! The work behind the commands, apart from their arguments.
+
+pub mod gate;

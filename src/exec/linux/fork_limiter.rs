@@ -1,0 +1,42 @@
+//! Bounds a program's processes and threads: each new one waits for the listener's consent.
+//!
+//! `RLIMIT_NPROC` would count all of a user's processes, and root ignores it.
+
+use libc::c_long;
+
+use super::tree;
+use crate::model::Limits;
+
+pub struct ForkLimiter {
+    /// How many more may start before they have to be counted again.
+    room: usize,
+    pub is_exceeded: bool,
+}
+
+impl ForkLimiter {
+    pub const CALLS: &[c_long] = &[
+        libc::SYS_clone,
+        libc::SYS_clone3,
+        #[cfg(target_arch = "x86_64")]
+        libc::SYS_fork,
+        #[cfg(target_arch = "x86_64")]
+        libc::SYS_vfork,
+    ];
+
+    pub fn new() -> Self {
+        Self { room: Limits::STRICT_THREADS - 1, is_exceeded: false }
+    }
+
+    /// Whether one more process or thread may start.
+    pub fn admit(&mut self) -> bool {
+        if self.room == 0 && !self.is_exceeded {
+            self.room = Limits::STRICT_THREADS.saturating_sub(tree::thread_count());
+        }
+        if self.room == 0 {
+            self.is_exceeded = true;
+            return false;
+        }
+        self.room -= 1;
+        true
+    }
+}

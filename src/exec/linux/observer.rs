@@ -1,0 +1,249 @@
+//! Records the paths in a program's system calls, also those that will fail.
+
+use std::collections::BTreeMap;
+use std::ffi::{OsStr, OsString};
+use std::os::unix::ffi::OsStringExt;
+use std::path::{Path, PathBuf};
+use std::{fs, io, mem};
+
+use libc::{c_long, seccomp_notif};
+use memchr::memchr;
+
+use super::seccomp::{self, Action, Argument, Filter};
+use crate::exec::observation::{FileUse, Observation, Operation};
+use crate::stamp::Stamp;
+
+/// Each call costs the program some microseconds. Beyond this many, its timing is not to be trusted.
+const MOST_CALLS: usize = 10_000;
+const MOST_PATHS: usize = 50_000;
+
+/// Where the C library asks for the names of users and hosts.
+const NAME_SERVICES: [&str; 4] =
+    ["/var/run/nscd", "/run/nscd", "/run/systemd/userdb", "/var/lib/sss/pipes"];
+
+/// A system call that names a file.
+struct PathCall {
+    number: c_long,
+    /// Which argument is the path.
+    path: usize,
+    /// Whether the argument before the path is the folder that it counts from.
+    is_at: bool,
+    /// For `Open`, the argument after the path has flags that may make it another operation.
+    operation: Operation,
+}
+
+const fn plain(number: c_long, path: usize, operation: Operation) -> PathCall {
+    PathCall { number, path, is_at: false, operation }
+}
+
+const fn at(number: c_long, path: usize, operation: Operation) -> PathCall {
+    PathCall { number, path, is_at: true, operation }
+}
+
+const PATH_CALLS: &[PathCall] = &[
+    at(libc::SYS_openat, 1, Operation::Open),
+    at(libc::SYS_openat2, 1, Operation::Open),
+    at(libc::SYS_newfstatat, 1, Operation::LookUp),
+    at(libc::SYS_statx, 1, Operation::LookUp),
+    at(libc::SYS_faccessat, 1, Operation::LookUp),
+    at(libc::SYS_faccessat2, 1, Operation::LookUp),
+    at(libc::SYS_linkat, 1, Operation::LookUp),
+    at(libc::SYS_readlinkat, 1, Operation::ReadLink),
+    at(libc::SYS_execveat, 1, Operation::Execute),
+    at(libc::SYS_renameat, 3, Operation::Write),
+    at(libc::SYS_renameat2, 3, Operation::Write),
+    plain(libc::SYS_execve, 0, Operation::Execute),
+    plain(libc::SYS_chdir, 0, Operation::LookUp),
+    #[cfg(target_arch = "x86_64")]
+    plain(libc::SYS_open, 0, Operation::Open),
+    #[cfg(target_arch = "x86_64")]
+    plain(libc::SYS_stat, 0, Operation::LookUp),
+    #[cfg(target_arch = "x86_64")]
+    plain(libc::SYS_lstat, 0, Operation::LookUp),
+    #[cfg(target_arch = "x86_64")]
+    plain(libc::SYS_access, 0, Operation::LookUp),
+    #[cfg(target_arch = "x86_64")]
+    plain(libc::SYS_link, 0, Operation::LookUp),
+    #[cfg(target_arch = "x86_64")]
+    plain(libc::SYS_readlink, 0, Operation::ReadLink),
+    #[cfg(target_arch = "x86_64")]
+    plain(libc::SYS_rename, 1, Operation::Write),
+];
+
+pub struct Observer {
+    /// The folder that holds all private folders.
+    scratch: PathBuf,
+    files: BTreeMap<(OsString, Operation), Option<Stamp>>,
+    calls: usize,
+    /// All but the files.
+    observation: Observation,
+}
+
+impl Observer {
+    pub fn new(scratch: &OsStr) -> Self {
+        let (files, observation) = Default::default();
+        Self { scratch: scratch.into(), files, calls: 0, observation }
+    }
+
+    pub fn add_rules(filter: &mut Filter) {
+        let has_flag = |index, flag| Argument { index, mask: flag, value: flag };
+        // With this flag they are `fstat`, on a file that is open already.
+        let empty_path = libc::AT_EMPTY_PATH as u32;
+        filter.on_argument(libc::SYS_newfstatat, has_flag(3, empty_path), Action::Allow);
+        filter.on_argument(libc::SYS_statx, has_flag(2, empty_path), Action::Allow);
+        for call in PATH_CALLS {
+            filter.on(&[call.number], Action::Ask);
+        }
+        filter.on(&[libc::SYS_connect, libc::SYS_io_uring_setup], Action::Ask);
+        let new_listener = libc::SECCOMP_FILTER_FLAG_NEW_LISTENER as u32;
+        filter.on_argument(libc::SYS_seccomp, has_flag(1, new_listener), Action::Ask);
+    }
+
+    /// Returns what has been recorded, and starts afresh.
+    pub fn take(&mut self) -> Observation {
+        let mut observation = mem::take(&mut self.observation);
+        observation.was_slowed = mem::take(&mut self.calls) > MOST_CALLS;
+        for ((path, operation), stamp) in mem::take(&mut self.files) {
+            observation.files.push(FileUse { path, operation, stamp });
+        }
+        observation
+    }
+
+    pub fn record(&mut self, call: &seccomp_notif) {
+        self.calls += 1;
+        let number = c_long::from(call.data.nr);
+        let recorded = if !seccomp::is_native(&call.data) || self.files.len() >= MOST_PATHS {
+            Err(io::ErrorKind::Unsupported.into())
+        } else if let Some(kind) = PATH_CALLS.iter().find(|kind| kind.number == number) {
+            self.record_path(call, kind)
+        } else if number == libc::SYS_connect {
+            self.record_connection(call)
+        } else if number == libc::SYS_seccomp {
+            // It wants a listener of its own, and cannot have one beside this.
+            self.observation.may_have_failed_a_call = true;
+            Ok(())
+        } else {
+            Err(io::ErrorKind::Unsupported.into())
+        };
+        // With a bad pointer or a closed descriptor, the call itself fails too.
+        if let Err(error) = recorded
+            && !matches!(error.raw_os_error(), Some(libc::EFAULT | libc::ESRCH | libc::ENOENT))
+        {
+            self.observation.is_partial = true;
+        }
+    }
+
+    fn record_path(&mut self, call: &seccomp_notif, kind: &PathCall) -> io::Result<()> {
+        let (thread, arguments) = (call.pid, call.data.args);
+        let mut path = PathBuf::from(read_string(thread, arguments[kind.path])?);
+        if path.as_os_str().is_empty() {
+            return Ok(());
+        }
+        if path.is_relative() {
+            let folder = if kind.is_at { arguments[kind.path - 1] as i32 } else { libc::AT_FDCWD };
+            let link = if folder == libc::AT_FDCWD { "cwd".into() } else { format!("fd/{folder}") };
+            path = fs::read_link(format!("/proc/{thread}/{link}"))?.join(path);
+        }
+        let mut operation = kind.operation;
+        if operation == Operation::Open {
+            let mut flags = arguments[kind.path + 1].to_ne_bytes();
+            if kind.number == libc::SYS_openat2 {
+                read_memory(thread, arguments[kind.path + 1], &mut flags)?;
+            }
+            operation = operation_of_open(u64::from_ne_bytes(flags) as i32);
+        }
+        self.add(path, operation);
+        Ok(())
+    }
+
+    /// What a program learns from another process cannot be checked later.
+    fn record_connection(&mut self, call: &seccomp_notif) -> io::Result<()> {
+        let (thread, address) = (call.pid, call.data.args[1]);
+        let mut family = [0; size_of::<libc::sa_family_t>()];
+        read_memory(thread, address, &mut family)?;
+        if i32::from(libc::sa_family_t::from_ne_bytes(family)) == libc::AF_UNIX {
+            let path = PathBuf::from(read_string(thread, address + family.len() as u64)?);
+            if NAME_SERVICES.iter().any(|folder| path.starts_with(folder)) {
+                return Ok(());
+            }
+        }
+        self.observation.is_partial = true;
+        Ok(())
+    }
+
+    fn add(&mut self, mut path: PathBuf, operation: Operation) {
+        if path.starts_with(&self.scratch) {
+            // A link or `..` may lead out of the private folder.
+            match real_path(&path) {
+                Some(real) if !real.starts_with(&self.scratch) => path = real,
+                _ => return,
+            }
+        }
+        if is_machine_state(&path) {
+            let is_detour = |part: &OsStr| part == "cwd" || part == "root";
+            self.observation.is_partial |= path.iter().take(4).any(is_detour);
+            return;
+        }
+        let key = (path.into_os_string(), operation);
+        let stamp = *self.files.entry(key).or_insert_with_key(|(path, _)| Stamp::of(path));
+        // Under a seccomp filter, a set-user-ID program does not get its rights.
+        if operation == Operation::Execute && stamp.is_some_and(Stamp::is_set_id) {
+            self.observation.may_have_failed_a_call = true;
+        }
+    }
+}
+
+fn operation_of_open(flags: i32) -> Operation {
+    if flags & libc::O_PATH != 0 || flags & libc::O_TMPFILE == libc::O_TMPFILE {
+        Operation::LookUp
+    } else if flags & (libc::O_WRONLY | libc::O_RDWR | libc::O_CREAT | libc::O_TRUNC) != 0 {
+        Operation::Write
+    } else {
+        Operation::Open
+    }
+}
+
+/// Devices and the kernel's own files. Like the clock, they are no inputs.
+fn is_machine_state(path: &Path) -> bool {
+    let is_device = path.starts_with("/dev") && !path.starts_with("/dev/shm");
+    is_device || path.starts_with("/proc") || path.starts_with("/sys")
+}
+
+/// The path without links, as far as it exists.
+fn real_path(path: &Path) -> Option<PathBuf> {
+    for existing in path.ancestors() {
+        if let Ok(mut real) = existing.canonicalize() {
+            real.extend(path.strip_prefix(existing).ok()?);
+            return Some(real);
+        }
+    }
+    None
+}
+
+fn read_string(thread: u32, mut address: u64) -> io::Result<OsString> {
+    // A piece never crosses into the next page, which may not be mapped.
+    const PIECE: u64 = 256;
+    let mut text = Vec::new();
+    while text.len() < libc::PATH_MAX as usize {
+        let mut buffer = [0; PIECE as usize];
+        let piece = &mut buffer[..(PIECE - address % PIECE) as usize];
+        read_memory(thread, address, piece)?;
+        if let Some(end) = memchr(0, piece) {
+            text.extend(&piece[..end]);
+            break;
+        }
+        text.extend(&*piece);
+        address += piece.len() as u64;
+    }
+    Ok(OsString::from_vec(text))
+}
+
+fn read_memory(thread: u32, address: u64, buffer: &mut [u8]) -> io::Result<()> {
+    let local = libc::iovec { iov_base: buffer.as_mut_ptr().cast(), iov_len: buffer.len() };
+    let remote = libc::iovec { iov_base: address as *mut _, iov_len: buffer.len() };
+    // SAFETY: the kernel writes only to `buffer`, and checks the other process's address itself.
+    match unsafe { libc::process_vm_readv(thread as libc::pid_t, &local, 1, &remote, 1, 0) } {
+        ..0 => Err(io::Error::last_os_error()),
+        _ => Ok(()),
+    }
+}

@@ -1,0 +1,54 @@
+//! The files that a program was seen to use.
+
+use std::ffi::OsString;
+
+use serde::{Deserialize, Serialize};
+
+use crate::stamp::Stamp;
+
+/// What one or more runs did with files outside their private folders.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Observation {
+    pub files: Vec<FileUse>,
+    /// The program may depend on more than `files`: it was not observed, or used the network.
+    pub is_partial: bool,
+    /// The listener may have made one of its system calls fail.
+    pub may_have_failed_a_call: bool,
+    /// It made so many calls that observing them shows in its timing.
+    pub was_slowed: bool,
+}
+
+/// One use of one path.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct FileUse {
+    /// Absolute, with links and `..` as the program gave them.
+    pub path: OsString,
+    pub operation: Operation,
+    /// The file just before its first use. `None` if it was not there.
+    pub stamp: Option<Stamp>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub enum Operation {
+    /// `stat`, `access` and their kind.
+    LookUp,
+    ReadLink,
+    /// Opening a file to read it, or a folder to list it.
+    Open,
+    Execute,
+    Write,
+}
+
+impl Observation {
+    /// That of a run which was not observed.
+    pub fn missing() -> Self {
+        Self { is_partial: true, ..Self::default() }
+    }
+
+    pub fn merge(&mut self, mut other: Self) {
+        self.files.append(&mut other.files);
+        self.is_partial |= other.is_partial;
+        self.may_have_failed_a_call |= other.may_have_failed_a_call;
+        self.was_slowed |= other.was_slowed;
+    }
+}
