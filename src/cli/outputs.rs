@@ -1,18 +1,23 @@
-//! The files that a command writes, none of which may be one that it reads.
+//! The reports that a command writes. None may replace a user's file, or pass for one later.
 
-use std::fs::{self, File};
+mod kept;
+
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 use clap::Args;
 
 use crate::analysis::Tolerated;
-use crate::discover::FOLDER_TAGS;
+use crate::discover::{languages_here, pair};
+use crate::language::Languages;
 use crate::model::{Diagnostic, Diagnostics, Problem, Report};
 use crate::report::stored::{csv, json};
-use crate::report::{Destination, html, junit, markdown};
-use crate::text::{read_up_to, shown};
+use crate::report::{Destination, Format, html, junit, markdown};
+use crate::text::{extension, shown};
+pub use kept::{keep_cases, prepare_kept_outputs};
 
+const SETTINGS_EXTENSIONS: [&str; 3] = ["toml", "yaml", "yml"];
 const DEFAULT_CSV: &str = "ojrun-report.csv";
 
 #[derive(Args, Debug)]
@@ -39,17 +44,6 @@ pub struct OutputArgs {
     /// A CSV with a row for each solver and its score on each problem; no solver stops early
     #[arg(long, value_name = "FILE")]
     pub grades: Option<PathBuf>,
-}
-
-#[derive(Clone, Copy)]
-enum Format {
-    Csv,
-    Json,
-    Junit,
-    Markdown,
-    Html,
-    Ratios,
-    Grades,
 }
 
 pub struct Outputs(Vec<(Format, Destination)>);
@@ -79,50 +73,67 @@ impl OutputArgs {
 
     /// The files that may be written.
     pub fn paths(&self) -> impl Iterator<Item = &Path> {
-        self.asked_for().map(|it| it.1).chain([DEFAULT_CSV.as_ref()])
+        self.asked_for().map(|(_, path)| path).chain([DEFAULT_CSV.as_ref()])
     }
 
     pub fn take_stdout(&self) -> bool {
         self.asked_for().any(|(_, path)| Destination::is_stdout(path))
     }
 
-    /// The default report is left out where it cannot be written.
+    /// Checks every destination before anything runs. The default report is left out where it cannot
+    /// be written.
     pub fn prepare(&self, inputs: Inputs, diagnostics: &Diagnostics) -> Result<Outputs> {
         let mut outputs = Outputs(Vec::new());
-        self.asked_for().try_for_each(|(format, path)| outputs.add(format, path, inputs))?;
-        if self.csv.is_none()
-            && inputs.has_default
-            && let Err(error) = outputs.add(Format::Csv, DEFAULT_CSV.as_ref(), inputs)
-        {
-            diagnostics
-                .add(Diagnostic::warning(format!("{error:#}, so there is no report; see --csv")));
+        for (format, path) in self.asked_for() {
+            let destination = outputs.free_destination(format, path, inputs)?;
+            destination.ensure_replaceable_by(format)?;
+            if let Destination::File(file) = &destination
+                && let Some(role) = role_in_later_run(format, file, inputs.problems)
+            {
+                bail!(
+                    "a later run would take the report {} for {role}; give `{}` a name such as report.{}",
+                    shown(path),
+                    format.flag(),
+                    format.extension()
+                );
+            }
+            outputs.0.push((format, destination));
+        }
+        if self.csv.is_none() && inputs.has_default {
+            match outputs.free_destination(Format::Csv, DEFAULT_CSV.as_ref(), inputs) {
+                Ok(destination) => {
+                    destination.ensure_replaceable_by(Format::Csv)?;
+                    outputs.0.push((Format::Csv, destination));
+                }
+                Err(error) => diagnostics.add(Diagnostic::warning(format!(
+                    "{error:#}, so there is no report; see --csv"
+                ))),
+            }
         }
         Ok(outputs)
     }
 }
 
 impl Outputs {
-    fn add(&mut self, format: Format, path: &Path, inputs: Inputs) -> Result<()> {
+    /// The destination for a path that can be written, and that the run has no other use for.
+    fn free_destination(&self, format: Format, path: &Path, inputs: Inputs) -> Result<Destination> {
         let destination = Destination::prepare(path)?;
-        if !matches!(destination, Destination::Stream(_))
-            && self.0.iter().any(|it| it.1 == destination)
+        if matches!(destination, Destination::Stdout | Destination::File(_))
+            && self.0.iter().any(|(_, other)| *other == destination)
         {
             bail!("two reports would go to {}", destination.name());
         }
+        let Destination::File(target) = &destination else { return Ok(destination) };
         // Looking at every case is slow, and a case that is an earlier report will have its name.
-        let header = csv::COLUMNS[..4].join(",");
-        let start =
-            path.is_file().then(|| read_up_to(File::open(path).ok()?, header.len()).ok()).flatten();
-        let is_a_report = start.is_some_and(|start| start == header.as_bytes());
+        let is_a_report = format.is_format_of(target).unwrap_or(false);
         let suspects = files_of(inputs.problems)
-            .filter(|it| !is_a_report || it.file_name() == path.file_name());
+            .filter(|file| !is_a_report || file.file_name() == path.file_name());
         if let Some(file) =
             destination.clash(suspects.chain(inputs.reports.iter().map(PathBuf::as_path)))
         {
             bail!("the report would overwrite {}, which this run reads", shown(file));
         }
-        self.0.push((format, destination));
-        Ok(())
+        Ok(destination)
     }
 
     /// Returns the names of the files that were written.
@@ -134,7 +145,7 @@ impl Outputs {
     ) -> Vec<String> {
         let mut written = Vec::new();
         for (format, destination) in &self.0 {
-            let result = destination.write(|sink| match format {
+            let fill = |sink: &mut dyn Write| match format {
                 Format::Csv => csv::write(report, sink),
                 Format::Json => json::write(report, sink),
                 Format::Junit => junit::write(report, tolerated, sink),
@@ -142,8 +153,10 @@ impl Outputs {
                 Format::Html => html::write(report, sink),
                 Format::Ratios => csv::write_ratios(report, sink),
                 Format::Grades => csv::write_grades(report, sink),
-            });
-            match result {
+            };
+            // A file may have been put there during the run.
+            match destination.ensure_replaceable_by(*format).and_then(|()| destination.write(fill))
+            {
                 Ok(()) if matches!(destination, Destination::File(_)) => {
                     written.push(destination.name())
                 }
@@ -155,37 +168,31 @@ impl Outputs {
     }
 }
 
-pub fn prepare_kept_outputs(folder: &Path, problems: &[Problem]) -> Result<()> {
-    let prepare = || -> Result<()> {
-        fs::create_dir_all(folder)?;
-        let real = folder.canonicalize()?;
-        if let Some(file) = files_of(problems)
-            .find(|file| file.canonicalize().is_ok_and(|it| it.starts_with(&real)))
-        {
-            bail!("it holds {}, which this run reads", shown(file));
+/// What discovery would take a file with this path for, if anything.
+fn role_in_later_run(format: Format, file: &Path, problems: &[Problem]) -> Option<&'static str> {
+    let own_extension = extension(file);
+    let case_files = || problems.iter().flat_map(Problem::case_files);
+    if own_extension == format.extension() {
+        if case_files().all(|case_file| extension(case_file) != own_extension) {
+            return None;
         }
-        // The tag keeps later runs from taking the outputs for answers.
-        if fs::read_dir(folder)?.next().is_none() {
-            File::create(folder.join(FOLDER_TAGS[0]))?;
+    } else if SETTINGS_EXTENSIONS.contains(&own_extension) {
+        return Some("a settings file");
+    } else if languages_here().unwrap_or_else(|_| Languages::builtin()).is_code(file) {
+        return Some("a source");
+    }
+    let mut paths: Vec<&Path> = case_files().chain([file]).collect();
+    paths.sort();
+    paths.dedup();
+    for case in pair(&paths, |_| false).cases {
+        if case.input == file {
+            return Some("an input");
         }
-        Ok(())
-    };
-    prepare().with_context(|| format!("cannot keep outputs in {}", shown(folder)))
-}
-
-/// As `PROBLEM/CASE.in` and `.ans`.
-pub fn keep_cases(folder: &Path, problems: &[Problem]) -> Result<()> {
-    for problem in problems {
-        for case in problem.cases.iter().filter(|it| it.recipe.is_some() && it.fault.is_none()) {
-            for (file, ending) in case.files().zip(["in", "ans"]) {
-                let copy = folder.join(&problem.name).join(format!("{}.{ending}", case.name));
-                let copied = fs::create_dir_all(copy.with_file_name(""))
-                    .and_then(|()| fs::copy(file, &copy));
-                copied.with_context(|| format!("cannot write {}", shown(&copy)))?;
-            }
+        if case.answers.contains(&file) {
+            return Some("an answer");
         }
     }
-    Ok(())
+    None
 }
 
 fn files_of(problems: &[Problem]) -> impl Iterator<Item = &Path> {

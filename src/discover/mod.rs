@@ -57,7 +57,7 @@ use filter::Filter;
 pub use filter::{Filters, literal};
 pub use kit::NamedKit;
 pub use names::{is_special_folder, reason_to_skip};
-pub use pairing::{answer_path, is_role_folder};
+pub use pairing::{answer_path, is_role_folder, pair};
 use project::Projects;
 pub use scope::Scope;
 use select::{Choice, Named, Selection, Targets};

@@ -6,6 +6,7 @@
 #![allow(unsafe_code)]
 
 mod cancel;
+mod descriptors;
 mod dialogue;
 mod fifos;
 mod host;
@@ -27,6 +28,7 @@ mod wire;
 use std::sync::LazyLock;
 
 pub use cancel::Cancel;
+pub use descriptors::is_inherited_for_writing;
 pub use dialogue::{Party, converse};
 pub use fifos::Fifos;
 pub use host::{Host, available_cores, host_name, missing_features, physical_cores};

@@ -7,38 +7,54 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use super::files::write_all;
+use crate::discover::FOLDER_TAGS;
 use crate::exec::Finished;
-use crate::model::{Job, Program};
+use crate::model::{Job, Problem, Program, Solver};
 use crate::text::{ReadFrom, shown};
 
-/// Where a job's output is kept: `PROBLEM/SOLVER/CASE.out` under `root`.
-pub fn kept_output(root: &Path, job: Job) -> PathBuf {
-    let solver = match job.solver.program {
-        Program::Command { .. } => flattened(&job.solver.name),
-        _ => job.solver.name.clone(),
+/// Where a solver's outputs are kept: `PROBLEM/SOLVER` under `root`.
+pub fn solver_folder(root: &Path, problem: &Problem, solver: &Solver) -> PathBuf {
+    let name = match solver.program {
+        Program::Command { .. } => flattened(&solver.name),
+        _ => solver.name.clone(),
     };
-    root.join(&job.problem.name).join(solver).join(format!("{}.out", job.case.name))
+    root.join(&problem.name).join(name)
+}
+
+/// Where a job's output is kept: `CASE.out` in its solver's folder.
+pub fn kept_output(root: &Path, job: Job) -> PathBuf {
+    solver_folder(root, job.problem, job.solver).join(format!("{}.out", job.case.name))
 }
 
 /// Standard error goes beside the output, if there is any.
 pub fn keep_outputs(root: &Path, job: Job, finished: &Finished) -> Result<()> {
-    let save = |path: &Path, file: &File| -> io::Result<()> {
-        fs::create_dir_all(path.with_file_name(""))?;
-        write_all(ReadFrom::new(file, 0), &File::create(path)?)
+    let save = || -> io::Result<()> {
+        write_all(ReadFrom::new(&finished.output, 0), &create(root, job, "out")?)?;
+        if finished.execution.error_bytes > 0 {
+            write_all(ReadFrom::new(&finished.errors, 0), &create(root, job, "err")?)?;
+        } else {
+            let _ = fs::remove_file(kept_output(root, job).with_extension("err"));
+        }
+        Ok(())
     };
-    let out = kept_output(root, job);
-    let err = out.with_extension("err");
-    let _ = fs::remove_file(&err);
-    let has_errors = finished.execution.error_bytes > 0;
-    let saved = save(&out, &finished.output)
-        .and_then(|()| if has_errors { save(&err, &finished.errors) } else { Ok(()) });
-    saved.with_context(|| format!("cannot keep outputs in {}", shown(root)))
+    save().with_context(|| format!("cannot keep outputs in {}", shown(root)))
 }
 
 pub fn dialogue_file(root: &Path, job: Job) -> Result<File> {
-    let path = kept_output(root, job).with_extension("interaction");
-    let created = fs::create_dir_all(path.with_file_name("")).and_then(|()| File::create(&path));
-    created.with_context(|| format!("cannot keep dialogues in {}", shown(root)))
+    create(root, job, "interaction")
+        .with_context(|| format!("cannot keep dialogues in {}", shown(root)))
+}
+
+/// Creates a job's file with this extension, in a folder that is tagged as ojrun's own.
+fn create(root: &Path, job: Job, extension: &str) -> io::Result<File> {
+    let path = kept_output(root, job).with_extension(extension);
+    fs::create_dir_all(path.with_file_name(""))?;
+    if !root.join(FOLDER_TAGS[0]).exists() {
+        File::create(solver_folder(root, job.problem, job.solver).join(FOLDER_TAGS[0]))?;
+    }
+    // Writing through a link would change the file at its other end.
+    let _ = fs::remove_file(&path);
+    File::create(path)
 }
 
 /// A command line as one folder's name, with a hash to keep different commands apart.

@@ -29,7 +29,7 @@ use crate::text::{clean_text, escape_lines, read_up_to, shown};
 use checker::Desk;
 use files::CaseFile;
 pub use files::Conversions;
-pub use keep::kept_output;
+pub use keep::{kept_output, solver_folder};
 pub use make::{MAKING_BYTES, MAKING_TIME, PRINTED};
 use protocol::Ruling;
 

@@ -3,6 +3,7 @@
 mod console;
 mod destination;
 pub mod failure;
+mod format;
 pub mod github;
 pub mod html;
 pub mod junit;
@@ -19,5 +20,6 @@ mod table;
 
 pub use console::{Console, show_diagnostic};
 pub use destination::Destination;
+pub use format::Format;
 pub use live::Live;
 pub use table::Table;
