@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use crate::batch::Entrant;
+use crate::batch::{Entrant, is_blank};
 use crate::diff::{Outcome, compare_files};
 use crate::discover::answer_path;
 use crate::judge::Judge;
@@ -22,13 +22,15 @@ pub struct Blessing<'a> {
     /// A case of the problem that has an answer, to name the new one after.
     pub model: Option<&'a Case>,
     pub shared_answers: &'a HashSet<&'a Path>,
+    /// Whether the solver is known to print something on other cases, so that a blank output is meant.
+    pub trusts_blank: bool,
     pub is_dry_run: bool,
 }
 
 pub enum Effect {
     Written {
         path: PathBuf,
-        is_empty: bool,
+        is_blank: bool,
     },
     /// With where the old and the new one first differ.
     Replaced {
@@ -36,9 +38,28 @@ pub enum Effect {
         message: String,
         detail: Box<Detail>,
     },
-    Unchanged,
+    Unchanged {
+        is_blank: bool,
+    },
+    /// The output is blank, and there was no reason to trust that. It holds the message.
+    UntrustedBlank(String),
     /// Why the output is not to be trusted.
     Refused(String),
+}
+
+impl Effect {
+    /// Whether the solver printed an answer that is not blank.
+    pub fn has_printed(&self) -> bool {
+        match self {
+            Self::Written { is_blank, .. } | Self::Unchanged { is_blank } => !is_blank,
+            Self::Replaced { .. } => true,
+            Self::UntrustedBlank(_) | Self::Refused(_) => false,
+        }
+    }
+
+    pub fn is_refusal(&self) -> bool {
+        matches!(self, Self::UntrustedBlank(_) | Self::Refused(_))
+    }
 }
 
 /// The answers that cannot be replaced without changing an input, or the answer of some other one.
@@ -50,7 +71,7 @@ pub fn shared_answers(problem: &Problem) -> HashSet<&Path> {
         .for_each(|it| *uses.entry(it).or_default() += 1);
     let uses = |path: &Path| path.canonicalize().ok().and_then(|it| uses.get(&it));
     let inputs: HashSet<PathBuf> =
-        problem.cases.iter().flat_map(|it| it.input.canonicalize()).collect();
+        problem.all_cases().flat_map(|case| case.input.canonicalize()).collect();
     let is_shared = |input: &Path, answer: &Path| {
         answer.canonicalize().is_ok_and(|it| inputs.contains(&it))
             || uses(answer) > uses(input)
@@ -68,15 +89,20 @@ impl Blessing<'_> {
     pub fn perform(&self, judge: &mut Judge, draft: &Path) -> Result<Effect> {
         let Entrant { problem, solver, programs } = self.trusted[0];
         let job = Job { problem, solver, case: self.case };
+        let case_label = format!("{}case {}", about(&problem.name), self.case.name);
         let refused = |name: &str, cause: String| {
-            Ok(Effect::Refused(format!(
-                "{}case {}: {name} {cause}",
-                about(&problem.name),
-                self.case.name
-            )))
+            Ok(Effect::Refused(format!("{case_label}: {name} {cause}")))
         };
         if let Some(cause) = judge.solve_or_fail(job, programs, draft)? {
             return refused(&solver.name, format!("got {cause}"));
+        }
+        let is_blank = is_blank(draft)?;
+        if is_blank && self.case.answer.is_none() && !self.trusts_blank {
+            return Ok(Effect::UntrustedBlank(format!(
+                "{case_label}: {} printed nothing, here or on any other case; if it writes to a \
+                 file, see --output-file",
+                solver.name
+            )));
         }
         if let Some(row) = self.objection(judge, draft)? {
             let cause = if row.solver == solver.name {
@@ -90,21 +116,20 @@ impl Blessing<'_> {
             );
         }
         let contents = File::open(draft)?;
-        let is_empty = contents.metadata()?.len() == 0;
         let Some(path) = self.case.answer.clone() else {
             let model = self.model.and_then(|it| Some([it.input.as_path(), it.answer.as_deref()?]));
             let path = answer_path(&self.case.input, model).with_context(|| {
                 format!("no name would pair an answer with {}", shown(&self.case.input))
             })?;
             self.store(&path, || write_new(&path, contents))?;
-            return Ok(Effect::Written { path, is_empty });
+            return Ok(Effect::Written { path, is_blank });
         };
         ensure!(path.is_file(), "{} is not a regular file", shown(&path));
         match compare_files(&path, draft, job.comparison())
             .with_context(|| format!("cannot read {}", shown(&path)))?
         {
-            Outcome::Same { .. } => Ok(Effect::Unchanged),
-            Outcome::Different(_) if is_empty => {
+            Outcome::Same { .. } => Ok(Effect::Unchanged { is_blank }),
+            Outcome::Different(_) if is_blank => {
                 refused(&solver.name, "printed nothing; does it write to a file?".into())
             }
             Outcome::Different(_) if self.shared_answers.contains(&*path) => refused(

@@ -1,5 +1,6 @@
 //! Builds programs and judges jobs on a pool of workers, and times solvers against each other.
 
+mod checker_test;
 mod demands;
 mod early_stop;
 mod generate;
@@ -33,6 +34,7 @@ use pool::Pool;
 pub use prepare::{Entrant, Prepared};
 pub use rounds::{Progress, Timings};
 pub use rows::Judging;
+pub use sanity::{StoredCaseTest, Thoroughness, is_blank};
 pub use seal::{Memory, Seal};
 pub use share::{Share, Weights};
 pub use terms::terms;
@@ -91,6 +93,8 @@ pub struct Batch<'a> {
     reruns: u32,
     observe: Observer<'a>,
     pub diagnostics: &'a Diagnostics,
+    /// Whether a case without an answer gets one from a solver before it is checked.
+    pub makes_answers: bool,
     /// Where rows are kept for a later run, and taken from an earlier one.
     pub memory: Option<&'a dyn Memory>,
     /// From when on a file that changes may have been seen in two versions.
@@ -117,6 +121,7 @@ impl<'a> Batch<'a> {
             reruns: options.reruns,
             observe,
             diagnostics,
+            makes_answers: false,
             memory: None,
             started: SystemTime::now(),
             surroundings: None,

@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 
 use anyhow::{Context, Result, anyhow};
 
+use super::checker_test::CheckerFaults;
 use super::infer::{Measured, reused};
 use super::plan::Place;
 use super::validate::Faults;
@@ -23,6 +24,7 @@ pub struct Prepared<'a> {
     /// One for each problem.
     helpers: Vec<Helpers>,
     faults: Faults,
+    pub checker_faults: CheckerFaults,
     measured: Measured,
 }
 
@@ -45,8 +47,8 @@ impl Batch<'_> {
     /// A step of its own, so that no compiler disturbs a timing.
     pub fn build<'p>(&self, problems: &'p [Problem]) -> Prepared<'p> {
         let prepared = self.build_programs(problems);
-        self.warn_of_lenient_checkers(&prepared);
         Prepared {
+            checker_faults: self.test_checkers(&prepared),
             faults: self.validate(&prepared),
             measured: self.infer_limits(problems),
             ..prepared
@@ -75,6 +77,7 @@ impl Batch<'_> {
             helpers,
             solvers: results.collect(),
             faults: Faults::new(),
+            checker_faults: CheckerFaults::new(),
             measured: Measured::new(),
         }
     }
@@ -111,7 +114,7 @@ impl Prepared<'_> {
     pub fn rejection<'c>(&'c self, problem: usize, case: &'c Case) -> Option<&'c String> {
         let by_validators =
             || (!self.faults.is_empty()).then(|| self.faults.get(&(problem, case.name.clone())))?;
-        case.fault.as_ref().or_else(by_validators)
+        case.fault.as_ref().or_else(by_validators).or(self.checker_faults.get(&problem))
     }
 
     /// `Err` names the helper that is at fault, if it is not the solver.

@@ -91,6 +91,13 @@ impl Batch<'_> {
     }
 }
 
+impl Prepared<'_> {
+    /// Whether all validators of the problem with this number could be built.
+    pub fn can_validate(&self, problem: usize) -> bool {
+        self.validators(problem).iter().all(Result::is_ok)
+    }
+}
+
 pub fn objection(
     judge: &mut Judge,
     problem: &Problem,

@@ -131,17 +131,6 @@ impl Subject {
             .collect();
     }
 
-    /// Whether the command line says which solvers to judge.
-    pub fn picks_solvers(&self) -> bool {
-        let is_solver = |path: &PathBuf| {
-            path.is_file() && !path.extension().is_some_and(|it| it == "in" || it == "zip")
-        };
-        !self.solvers.is_empty()
-            || !self.commands.is_empty()
-            || !self.variants.is_empty()
-            || self.paths.iter().any(is_solver)
-    }
-
     pub fn request(&self) -> Result<Request> {
         let paths = self.paths.iter().cloned().map(Argument::Path);
         let solvers = self.solvers.iter().cloned().map(Argument::Solver);
@@ -190,6 +179,7 @@ impl Subject {
             sandbox: self.sandbox,
             overrun: self.overrun,
             validate: self.validate,
+            wants_validators: false,
             is_debug: self.debug,
             kit: None,
             wants_only_solvers: false,

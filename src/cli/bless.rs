@@ -3,17 +3,17 @@
 use std::collections::HashSet;
 use std::sync::OnceLock;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, anyhow, bail, ensure};
 use clap::Args;
 
 use super::args::Subject;
 use super::status::Status;
 use super::workers::Workers;
-use crate::batch::{Batch, Entrant, Event};
+use crate::batch::{Batch, Entrant, Event, StoredCaseTest, Thoroughness};
 use crate::bless::{Blessing, Effect, shared_answers};
-use crate::discover::discover;
+use crate::discover::{Request, discover};
 use crate::judge::Judge;
-use crate::model::{Case, Diagnostic, Diagnostics, Problem};
+use crate::model::{Case, Diagnostic, Diagnostics, Problem, Solver};
 use crate::report::{Console, Live, failure, show_diagnostic};
 use crate::text::{about, counted, listed, shown};
 
@@ -27,13 +27,17 @@ pub struct BlessArgs {
     /// Say what would be written, and write nothing
     #[arg(long, help_heading = "Answers")]
     dry_run: bool,
+    /// Write answers without running the problem's input validators
+    #[arg(long, conflicts_with = "validate", help_heading = "Answers")]
+    no_validate: bool,
     #[command(flatten)]
     workers: Workers,
 }
 
 pub fn bless(args: BlessArgs) -> Result<Status> {
     let console = Console::default();
-    let found = discover(&args.subject.request()?)?;
+    let found =
+        discover(&Request { wants_validators: !args.no_validate, ..args.subject.request()? })?;
     let diagnostics = Diagnostics::new(show_diagnostic);
     diagnostics.extend(found.notes);
     let mut problems = found.problems;
@@ -41,23 +45,39 @@ pub fn bless(args: BlessArgs) -> Result<Status> {
         !problems.is_empty(),
         "there is nothing to bless; `ojrun list` shows what was found and what was ignored"
     );
+    let mut named_authors = HashSet::new();
     problems.retain_mut(|problem| {
-        let has_work = problem.cases.iter().any(|it| args.wants(problem, it));
-        has_work
-            && keep_trusted(problem, args.subject.picks_solvers())
-                .map(|note| diagnostics.add(note))
-                .map_err(|it| diagnostics.add(Diagnostic::error(&it)))
-                .is_ok()
+        let is_interactive = problem.interactor.is_some();
+        problem.select_cases(|case| !is_interactive && args.wants(case));
+        if problem.cases.is_empty() {
+            return false;
+        }
+        match keep_trusted(problem, &args.subject) {
+            Ok(is_named) => {
+                if is_named {
+                    named_authors.insert(problem.name.clone());
+                }
+                diagnostics.add(introduction(problem));
+                true
+            }
+            Err(error) => {
+                diagnostics.add(Diagnostic::error(&error));
+                false
+            }
+        }
     });
 
-    let tasks = problems.iter().map(|it| it.cases.len() + it.solvers.len()).sum();
+    let tasks =
+        problems.iter().map(|problem| problem.all_cases().count() + problem.solvers.len()).sum();
     let (host, options) = args.workers.hire(args.subject.sandbox, tasks, &diagnostics)?;
     let live = Live::new(&console, 0);
     let observe = |event: Event| live.observe(event);
-    let batch = Batch::new(&host, &problems, options, &observe, &diagnostics)?;
+    let mut batch = Batch::new(&host, &problems, options, &observe, &diagnostics)?;
+    batch.makes_answers = true;
     let mut effects = Vec::new();
     for problem in problems.iter().take_while(|_| !host.cancel.is_requested()) {
-        for result in args.bless_problem(&batch, problem).unwrap_or_else(|error| vec![Err(error)]) {
+        let results = args.bless_problem(&batch, problem, named_authors.contains(&problem.name));
+        for result in results.unwrap_or_else(|error| vec![Err(error)]) {
             match result {
                 Ok(effect) => effects.push(effect),
                 Err(_) if host.cancel.is_requested() => {}
@@ -67,129 +87,175 @@ pub fn bless(args: BlessArgs) -> Result<Status> {
     }
     drop(live);
     effects.iter().for_each(|it| console.print(&args.describe(it)));
-    console.print(&args.last_words(&effects));
+    let is_complete = diagnostics.incomplete().is_empty();
+    console.print(&args.last_words(&effects, is_complete));
     Ok(match host.cancel.signal() {
         Some(signal) => Status::Interrupted { signal },
-        None if !diagnostics.incomplete().is_empty() => Status::Incomplete,
-        None if effects.iter().any(|it| matches!(it, Effect::Refused(_))) => Status::Failure,
+        None if !is_complete => Status::Incomplete,
+        None if effects.iter().any(Effect::is_refusal) => Status::Failure,
         None => Status::Success,
     })
 }
 
-/// Leaves the reference, or else all that are expected to pass, which must then agree.
-fn keep_trusted(problem: &mut Problem, are_picked: bool) -> Result<Diagnostic> {
-    let reference =
-        problem.reference.clone().filter(|name| problem.solvers.iter().any(|it| it.name == *name));
-    problem.solvers.retain(|it| {
-        are_picked
-            || reference
-                .as_ref()
-                .map_or(!it.expectation.foresees_failure(), |name| it.name == *name)
-    });
-    problem.solvers.sort_by_key(|it| Some(&it.name) != reference.as_ref());
-    let name = about(&problem.name);
-    Ok(Diagnostic::info(match &problem.solvers[..] {
-        [] => bail!("{name}no solver is expected to pass; name the one to trust with -s"),
-        [only] => format!("{name}answers come from {}", only.name),
-        [first, others @ ..] => format!(
-            "{name}answers come from {}, and are held against {}",
-            first.name,
-            listed(others.iter().map(|it| &it.name))
-        ),
-    }))
+/// Leaves the solvers that must agree, with the author of the answers first: those that the command
+/// line picks, or the reference, or all that are expected to pass. Returns whether the author is named.
+fn keep_trusted(problem: &mut Problem, subject: &Subject) -> Result<bool> {
+    let are_picked = subject.picks_solvers(problem);
+    let mut named = HashSet::new();
+    for solver in problem.solvers.iter().filter(|solver| subject.names(problem, solver)) {
+        named.insert(solver.name.clone());
+    }
+    let is_reference = |solver: &Solver| Some(&solver.name) == problem.reference.as_ref();
+    if !are_picked && problem.solvers.iter().any(is_reference) {
+        problem.solvers.retain(is_reference);
+    } else {
+        problem.solvers.retain(|solver| {
+            named.contains(&solver.name) || !solver.expectation.foresees_failure()
+        });
+    }
+    problem.solvers.sort_by_key(|solver| !is_reference(solver));
+    let Some(author) = problem.solvers.first() else {
+        bail!(
+            "{}no solver is expected to pass; name the one to trust with -s",
+            about(&problem.name)
+        )
+    };
+    Ok(named.contains(&author.name))
+}
+
+fn introduction(problem: &Problem) -> Diagnostic {
+    let mut text = format!("{}answers come from {}", about(&problem.name), problem.solvers[0].name);
+    if problem.solvers.len() > 1 {
+        let others = listed(problem.solvers[1..].iter().map(|solver| &solver.name));
+        text += &format!(", and are compared with {others}");
+    }
+    Diagnostic::info(text)
 }
 
 impl BlessArgs {
-    /// A dialogue has no answer, and that of a generated case follows from its reference.
-    fn wants(&self, problem: &Problem, case: &Case) -> bool {
-        problem.interactor.is_none()
-            && case.recipe.is_none()
-            && (self.overwrite || case.answer.is_none())
+    /// The answer of a generated case follows from its reference.
+    fn wants(&self, case: &Case) -> bool {
+        case.recipe.is_none() && (self.overwrite || case.answer.is_none())
     }
 
-    fn bless_problem(&self, batch: &Batch, problem: &Problem) -> Result<Vec<Result<Effect>>> {
-        let cases: Vec<&Case> = problem.cases.iter().filter(|it| self.wants(problem, it)).collect();
+    fn bless_problem(
+        &self,
+        batch: &Batch,
+        problem: &Problem,
+        is_author_named: bool,
+    ) -> Result<Vec<Result<Effect>>> {
+        let name = about(&problem.name);
         ensure!(
-            !cases.iter().any(|it| batch.cache().holds(&it.input)),
+            !problem.cases.iter().any(|case| batch.cache().holds(&case.input)),
             "{} is in an archive; unpack that first",
             shown(&problem.folder)
         );
         let prepared = batch.build(std::slice::from_ref(problem));
-        let (trusted, court, drafts): (Vec<Entrant>, _, _) =
-            (prepared.all_entrants()?, batch.quiet_court(), batch.host.folder()?);
-        self.check_trust(batch, &trusted[0], &mut Judge::new(&court))?;
-        let shared_answers = &if self.overwrite { shared_answers(problem) } else { HashSet::new() };
-        let answered: Vec<&Case> =
-            problem.cases.iter().filter(|it| it.answer.is_some() && it.recipe.is_none()).collect();
-        let results: Vec<OnceLock<Result<Effect>>> =
-            cases.iter().map(|_| OnceLock::new()).collect();
-        batch.pool.for_each(
-            cases.len(),
-            || Judge::new(&court),
-            |judge, at| {
-                let (case, draft) = (cases[at], drafts.path().join(at.to_string()));
-                batch.show_activity(&format!("{}case {}", about(&problem.name), case.name));
-                let model = answered
-                    .iter()
-                    .find(|it| it.input.parent() == case.input.parent())
-                    .or(answered.first())
-                    .copied();
-                let blessing = Blessing {
-                    trusted: &trusted,
-                    case,
-                    model,
-                    shared_answers,
-                    is_dry_run: self.dry_run,
-                };
-                results[at].get_or_init(|| match prepared.rejection(0, case) {
-                    Some(cause) => {
-                        Err(anyhow::anyhow!("{}case {}: {cause}", about(&problem.name), case.name))
-                    }
-                    None => blessing.perform(judge, &draft),
-                });
-                judge.notes.drain(..).for_each(|note| batch.note(&note));
-                let _ = std::fs::remove_file(draft);
-            },
+        let trusted = prepared.all_entrants()?;
+        if let Some(fault) = prepared.checker_faults.get(&0) {
+            bail!("{name}no answer is written, since {fault}");
+        }
+        ensure!(
+            prepared.can_validate(0),
+            "{name}no answer is written without the validator; `--no-validate` leaves it out"
         );
+        let has_printed = self.check_trust(batch, trusted[0], is_author_named)?;
+
+        let (court, drafts) = (batch.quiet_court(), batch.host.folder()?);
+        let shared_answers = &if self.overwrite { shared_answers(problem) } else { HashSet::new() };
+        let mut answered: Vec<&Case> = problem.all_cases().collect();
+        answered.retain(|case| case.answer.is_some() && case.recipe.is_none());
+        let bless_case = |judge: &mut Judge, index: usize, trusts_blank: bool| {
+            let case = &problem.cases[index];
+            batch.show_activity(&format!("{name}case {}", case.name));
+            if let Some(cause) = prepared.rejection(0, case) {
+                return Err(anyhow!("no answer for {name}case {}: {cause}", case.name));
+            }
+            let neighbour =
+                answered.iter().find(|other| other.input.parent() == case.input.parent());
+            let blessing = Blessing {
+                trusted: &trusted,
+                case,
+                model: neighbour.or(answered.first()).copied(),
+                shared_answers,
+                trusts_blank,
+                is_dry_run: self.dry_run,
+            };
+            let draft = drafts.path().join(index.to_string());
+            let effect = blessing.perform(judge, &draft);
+            batch.diagnostics.extend(judge.notes.drain(..));
+            let _ = std::fs::remove_file(draft);
+            effect
+        };
+        // Fills the slots that are empty.
+        let bless_all = |results: &[OnceLock<Result<Effect>>], trusts_blank: bool| {
+            batch.pool.for_each(
+                results.len(),
+                || Judge::new(&court),
+                |judge, index| {
+                    results[index].get_or_init(|| bless_case(judge, index, trusts_blank));
+                },
+            );
+        };
+
+        let mut results: Vec<_> = problem.cases.iter().map(|_| OnceLock::new()).collect();
+        bless_all(&results, has_printed);
+        if results.iter().filter_map(OnceLock::get).flatten().any(Effect::has_printed) {
+            for result in &mut results {
+                if matches!(result.get(), Some(Ok(Effect::UntrustedBlank(_)))) {
+                    result.take();
+                }
+            }
+            bless_all(&results, true);
+        }
         Ok(results.into_iter().filter_map(OnceLock::into_inner).collect())
     }
 
-    /// Where a solver and the answers differ, only the user can say which is right.
-    fn check_trust(&self, batch: &Batch, author: &Entrant, judge: &mut Judge) -> Result<()> {
-        let Some(row) = author.wrong_on_small_case(judge) else { return Ok(()) };
-        let text = format!(
-            "{}{} gets WA on case {}, which has an answer",
-            about(&author.problem.name),
-            row.solver,
-            row.case
-        );
-        ensure!(self.subject.picks_solvers(), "{text}; name it with -s to trust it all the same");
-        if !self.overwrite {
-            batch.note(&Diagnostic::warning(text));
+    /// Fails if the author fails a stored case and is not named, since only the user can say which
+    /// of the two is right. Returns whether it has printed an answer that is not blank.
+    fn check_trust(&self, batch: &Batch, author: Entrant, is_named: bool) -> Result<bool> {
+        let mut test = StoredCaseTest::new(batch, author)?;
+        let thoroughness = if is_named { Thoroughness::Quick } else { Thoroughness::Full };
+        if let Some(row) = test.first_failure(thoroughness) {
+            let text = format!(
+                "{}{} gets {} on case {}, which has an answer: {}",
+                about(&author.problem.name),
+                row.solver,
+                row.verdict,
+                row.case,
+                row.message
+            );
+            ensure!(is_named, "{text}; name it with -s to trust it all the same");
+            if !self.overwrite {
+                batch.note(&Diagnostic::warning(text));
+            }
         }
-        Ok(())
+        ensure!(!batch.host.cancel.is_requested(), "the run was stopped");
+        Ok(test.has_printed)
     }
 
     fn describe(&self, effect: &Effect) -> String {
         let [wrote, replaced] =
             if self.dry_run { ["would write", "would replace"] } else { ["wrote", "replaced"] };
         match effect {
-            Effect::Written { path, is_empty } => format!(
+            Effect::Written { path, is_blank } => format!(
                 "{wrote} {}{}\n",
                 shown(path),
-                if *is_empty { ", which is empty" } else { "" }
+                if *is_blank { ", which is empty" } else { "" }
             ),
             Effect::Replaced { path, message, detail } => format!(
                 "{replaced} {}: {message}\n{}",
                 shown(path),
                 failure::sections(detail, "stderr")
             ),
-            Effect::Refused(cause) => format!("no answer for {cause}\n"),
-            Effect::Unchanged => String::new(),
+            Effect::Refused(cause) | Effect::UntrustedBlank(cause) => {
+                format!("no answer for {cause}\n")
+            }
+            Effect::Unchanged { .. } => String::new(),
         }
     }
 
-    fn last_words(&self, effects: &[Effect]) -> String {
+    fn last_words(&self, effects: &[Effect], is_complete: bool) -> String {
         let count = |test: fn(&Effect) -> bool| effects.iter().filter(|it| test(it)).count();
         let mut parts = vec![format!(
             "{} written",
@@ -197,13 +263,13 @@ impl BlessArgs {
         )];
         let others = [
             (count(|it| matches!(it, Effect::Replaced { .. })), "replaced"),
-            (count(|it| matches!(it, Effect::Unchanged)), "unchanged"),
-            (count(|it| matches!(it, Effect::Refused(_))), "refused"),
+            (count(|effect| matches!(effect, Effect::Unchanged { .. })), "unchanged"),
+            (count(Effect::is_refusal), "refused"),
         ];
         parts.extend(
             others.iter().filter(|it| it.0 > 0).map(|(count, word)| format!("{count} {word}")),
         );
-        let tail = match (self.dry_run, effects.is_empty() && !self.overwrite) {
+        let tail = match (self.dry_run, effects.is_empty() && is_complete && !self.overwrite) {
             (_, true) => "; `--overwrite` looks at the answers that are there",
             (true, _) => ", had this not been a dry run",
             _ => "",

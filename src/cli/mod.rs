@@ -11,6 +11,7 @@ mod examples;
 mod init;
 mod list;
 mod manual;
+mod named;
 mod outputs;
 mod repeat;
 mod report;

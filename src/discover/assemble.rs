@@ -70,6 +70,8 @@ pub fn assemble(tree: &Tree, name: String, choice: &Choice, request: &Request) -
     if request.validate {
         problem.validators = staff.validators()?;
         problem.invalid_inputs = package.invalid_inputs.clone();
+    } else if request.wants_validators {
+        problem.validators = staff.validators()?;
     }
 
     let fittings = with_stubs(&staff, &mut problem)?;

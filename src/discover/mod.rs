@@ -83,6 +83,8 @@ pub struct Request {
     pub overrun: Option<f64>,
     /// Whether to run input validators.
     pub validate: bool,
+    /// Whether to run those that there are, where having none is no fault.
+    pub wants_validators: bool,
     /// Whether solvers are built to show their faults, and not for speed.
     pub is_debug: bool,
     /// Set where inputs are to be generated, so that a problem needs no cases.

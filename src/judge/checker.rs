@@ -85,7 +85,7 @@ impl Desk {
             score: score.as_deref(),
             multiplier: multiplier.as_deref(),
         };
-        let mut ruling = protocol::interpret(checker.protocol, &reply).unwrap_or_else(|fault| {
+        let mut ruling = protocol::ruling(checker, &reply).unwrap_or_else(|fault| {
             Ruling::new(Verdict::JudgeError, format!("the {role} {fault}"))
         });
         ruling.message =

@@ -14,11 +14,11 @@ pub fn for_errors(errors: &[u8], sandbox: Sandbox) -> Option<String> {
             "standard output is a file, and opening it again by name would wipe it; write to it directly"
         }
         Sandbox::Guard if shows(&REFUSALS) => {
-            "a solver may write only in $TMPDIR, and change no file's mode; print the output, \
+            "the sandbox lets a solver write only in $TMPDIR, and change no file's mode; print the output, \
              or write it to the working folder and name the file with `--output-file`"
         }
         Sandbox::Strict if shows(&REFUSALS) => {
-            "a solver may read only its own sources, write only in $TMPDIR, and use no sockets or \
+            "the sandbox lets a solver read only its own sources, write only in $TMPDIR, and use no sockets or \
              process pools; `--input-file` and `--output-file` give it files in its working folder"
         }
         Sandbox::Strict if shows(&MISSING_MODULES) => {

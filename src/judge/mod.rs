@@ -31,7 +31,9 @@ use files::CaseFile;
 pub use files::Conversions;
 pub use keep::{kept_output, solver_folder};
 pub use make::{MAKING_BYTES, MAKING_TIME, PRINTED};
+pub use probe::CheckerResponse;
 use protocol::Ruling;
+pub use protocol::SAYS_WRONG;
 
 /// The programs that a job needs.
 #[derive(Clone, Copy)]

@@ -1,23 +1,76 @@
 //! Shows a checker an output that did not come from a solver.
 
+use std::io::Read;
+use std::path::PathBuf;
+use std::sync::LazyLock;
+
 use anyhow::Result;
+use regex::bytes::Regex;
 
 use super::checker::Desk;
 use super::files::CaseFile;
-use super::{Judge, Pass, Programs};
+use super::protocol::{Award, Ruling};
+use super::{Judge, Pass, Programs, award};
 use crate::model::{Job, Verdict};
+use crate::text::last_line;
+
+/// How a shell, Perl or Python reports an error in a script. The exit code is often 1 or 2, and a
+/// shell script goes on after one, so this is no sign of a crash where a solver is being judged.
+static SCRIPT_ERROR: LazyLock<Regex> = LazyLock::new(|| {
+    let shell = r"^\S*(/\S+|\.sh): (line )?\d+: ";
+    let perl = r" at \S*(/\S+|\.pl) line \d+[.,]";
+    let python = r#"^  File ".*", line \d+"#;
+    Regex::new(&format!("(?m-u){shell}|{perl}|{python}")).expect("the pattern is valid")
+});
+
+/// What a checker made of one output.
+#[derive(Debug)]
+pub struct CheckerResponse {
+    /// `AC`, `PARTIAL` or `WA` as a row would have it, and `JE` for a crash of any kind.
+    pub verdict: Verdict,
+    pub score: Option<f64>,
+    pub message: String,
+}
 
 impl Judge<'_> {
-    /// Whether the problem's checker passes an output that cannot be right.
-    pub fn accepts_nonsense(&mut self, job: Job, programs: Programs) -> Result<bool> {
-        let input = CaseFile::open(&job.case.input)?;
+    /// Runs the problem's checker on an output. If it asks for more passes, each gets that output.
+    pub fn probe<R: Read>(
+        &mut self,
+        job: Job,
+        programs: Programs,
+        output: impl Fn() -> Result<R>,
+    ) -> Result<CheckerResponse> {
         let answer = job.case.answer.as_deref().map(CaseFile::open).transpose()?;
         let desk = Desk::new(&mut self.helpers)?;
-        let pass =
-            Pass { job, programs, input: &input, answer: answer.as_ref(), desk: Some(&desk) };
-        let checked = self.check(pass, &b"?nonsense?\n"[..])?;
-        // A message for the next pass may be anything.
-        let is_final = desk.take_next_input(2)?.is_none();
-        Ok(is_final && checked.is_some_and(|(ruling, _)| ruling.verdict == Verdict::Accepted))
+        let mut input_path: PathBuf = job.case.input.clone();
+        for number in 1..=job.problem.settings.passes.max(1) {
+            let input = CaseFile::open(&input_path)?;
+            let pass =
+                Pass { job, programs, input: &input, answer: answer.as_ref(), desk: Some(&desk) };
+            let Some((ruling, errors)) = self.check(pass, output()?)? else { break };
+            match desk.take_next_input(number + 1)? {
+                Some(next) if ruling.verdict == Verdict::Accepted => input_path = next,
+                _ => return Ok(response(job, ruling, &errors)),
+            }
+        }
+        let message = "the checker asked for more passes than the problem allows".into();
+        Ok(CheckerResponse { verdict: Verdict::JudgeError, score: None, message })
     }
+}
+
+fn response(job: Job, ruling: Ruling, errors: &[u8]) -> CheckerResponse {
+    let score = ruling.award.map(|(Award::Points(score) | Award::Share(score))| score);
+    let verdict = match ruling.verdict {
+        Verdict::WrongAnswer if SCRIPT_ERROR.is_match(errors) => Verdict::JudgeError,
+        Verdict::Partial => award::weigh(&ruling, job.case.terms.worth)
+            .map_or(Verdict::Partial, |(verdict, _)| verdict),
+        verdict => verdict,
+    };
+    let mut message = ruling.message;
+    if verdict == Verdict::JudgeError
+        && let Some(cause) = last_line(errors).filter(|cause| !message.contains(cause))
+    {
+        message += &format!(" ({cause})");
+    }
+    CheckerResponse { verdict, score, message }
 }

@@ -2,17 +2,35 @@
 
 use std::ffi::OsString;
 use std::path::Path;
+use std::sync::LazyLock;
+
+use regex::bytes::Regex;
 
 use crate::model::{Case, Checker, Protocol, Verdict};
 
-/// Runtimes that end a crashed program with the very codes that mean "wrong answer".
-const CRASH_SIGNS: [&str; 5] = [
-    "Traceback (most recent call last):",
-    "Exception in thread \"",
-    "\ngoroutine 1 [running]",
-    "\nNode.js v",
-    "Unhandled Exception:",
-];
+/// What runtimes print when they end a crashed program with a code that means "wrong answer".
+static CRASH: LazyLock<Regex> = LazyLock::new(|| {
+    let signs = [
+        r"Traceback \(most recent call last\):",
+        r#"Exception in thread ""#,
+        r"\ngoroutine 1 \[running\]",
+        r"\nNode\.js v",
+        r"Unhandled Exception:",
+        // Ruby
+        r"^.+:\d+:in [`'].*: ",
+    ];
+    Regex::new(&format!("(?m-u){}", signs.join("|"))).expect("the pattern is valid")
+});
+
+/// A line in which a checker calls an output wrong.
+static REJECTION: LazyLock<Regex> = LazyLock::new(|| {
+    let label = r"((verdict|result|status)\W+)?";
+    let verdict = r"WA\b|wrong[ _]answer\b|(wrong|incorrect|rejected|mismatch|fail|failed)\W*?$";
+    Regex::new(&format!(r"(?im-u)^[^\w\n]*{label}({verdict})")).expect("the pattern is valid")
+});
+
+/// The fault of a checker that accepts by its exit code and rejects in words.
+pub const SAYS_WRONG: &str = "calls the output wrong, yet its exit code accepts it";
 
 /// A judgement of one output or dialogue.
 #[derive(Debug, PartialEq)]
@@ -79,14 +97,27 @@ pub fn arguments(checker: &Checker, paths: &Paths, case: &Case) -> Vec<OsString>
     paths.into_iter().map(Into::into).chain(more.map(Into::into)).collect()
 }
 
-/// `Err` says what is wrong with the checker.
-pub fn interpret(protocol: Protocol, reply: &Reply) -> Result<Ruling, String> {
+/// What a reply means, or else what is wrong with the checker. One that was found by its name may
+/// follow no protocol at all, so its words must not contradict its exit code.
+pub fn ruling(checker: &Checker, reply: &Reply) -> Result<Ruling, String> {
+    let ruling = interpret(checker.protocol, reply)?;
+    if checker.discovered && ruling.verdict == Verdict::Accepted && ruling.award.is_none() {
+        for text in [reply.stdout, reply.stderr, reply.judge_message] {
+            if !text.is_empty() && REJECTION.is_match(text.as_bytes()) {
+                return Err(SAYS_WRONG.into());
+            }
+        }
+    }
+    Ok(ruling)
+}
+
+fn interpret(protocol: Protocol, reply: &Reply) -> Result<Ruling, String> {
     let said = [reply.judge_message, reply.stderr, reply.stdout]
         .into_iter()
         .map(str::trim)
         .find(|it| !it.is_empty());
     let said = said.and_then(|text| text.lines().next()).unwrap_or_default();
-    if reply.code != 0 && CRASH_SIGNS.iter().any(|sign| reply.stderr.contains(sign)) {
+    if reply.code != 0 && !reply.stderr.is_empty() && CRASH.is_match(reply.stderr.as_bytes()) {
         return Err("crashed".into());
     }
     let printed_score =
@@ -241,6 +272,8 @@ mod tests {
     #[test]
     fn a_crash_or_another_protocol_never_passes_for_a_verdict() {
         assert_eq!(verdict(Protocol::Testlib, 1, "", "Traceback (most recent call last):"), "JE");
+        let ruby = "/p/check.rb:1:in `Integer': invalid value (ArgumentError)";
+        assert_eq!(verdict(Protocol::Testlib, 1, "", ruby), "JE");
         assert_eq!(verdict(Protocol::Testlib, 0, "0.0\n", "wrong"), "JE");
     }
 }

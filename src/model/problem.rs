@@ -15,8 +15,8 @@ pub struct Problem {
     pub folder: PathBuf,
     /// Sorted by name, as are the solvers. Shared, since there may be very many.
     pub cases: Arc<Vec<Case>>,
-    /// The files of cases that this run leaves out.
-    pub unselected: Vec<PathBuf>,
+    /// The cases that this run leaves out.
+    pub unselected: Vec<Case>,
     /// Set where other shards have some of its solvers or cases.
     pub shared: Option<Coverage>,
     pub solvers: Vec<Solver>,
@@ -40,9 +40,14 @@ pub struct Problem {
 }
 
 impl Problem {
+    /// Its cases, selected or not.
+    pub fn all_cases(&self) -> impl Iterator<Item = &Case> {
+        self.cases.iter().chain(&self.unselected)
+    }
+
     /// The inputs and answers of all its cases, selected or not.
     pub fn case_files(&self) -> impl Iterator<Item = &Path> {
-        self.cases.iter().flat_map(Case::files).chain(self.unselected.iter().map(PathBuf::as_path))
+        self.all_cases().flat_map(Case::files)
     }
 
     /// All the user's files that it is known to rest on.
@@ -126,8 +131,7 @@ impl Problem {
     /// Keeps the cases that pass the test, and remembers that there were others.
     pub fn select_cases(&mut self, mut keep: impl FnMut(&Case) -> bool) {
         for case in Arc::make_mut(&mut self.cases).extract_if(.., |case| !keep(case)) {
-            self.unselected.push(case.input);
-            self.unselected.extend(case.answer);
+            self.unselected.push(case);
         }
     }
 }

@@ -39,6 +39,9 @@ pub struct Tools<'a> {
 impl<'a> Tools<'a> {
     pub fn build(batch: &Batch, roles: Roles<'a>) -> Result<Self> {
         let prepared = batch.build(std::slice::from_ref(roles.problem));
+        if let Some(fault) = prepared.checker_faults.get(&0) {
+            bail!("there is no search, since {fault}");
+        }
         let reference = roles.reference.map(|it| &it.program);
         let validators = roles.kit.validators.iter().map(|it| &it.program);
         let programs: Vec<&Program> =
@@ -111,6 +114,12 @@ impl<'a> Rig<'a> {
 
     pub fn seat(&self, worker: usize) -> Seat<'a, '_> {
         Seat { rig: self, seat: self.seats[worker].lock().unwrap_or_else(PoisonError::into_inner) }
+    }
+
+    pub fn reference(&self) -> Option<Entrant<'a>> {
+        let programs =
+            Programs { solver: self.tools.reference.as_ref()?, ..self.entrants.first()?.programs };
+        Some(Entrant { problem: self.roles.problem, solver: self.roles.reference?, programs })
     }
 
     pub fn allowance(&self) -> Allowance {
@@ -196,28 +205,16 @@ impl<'a> Seat<'a, '_> {
         Ok(())
     }
 
-    /// The row of a stored case on which the reference is wrong.
-    pub fn reference_on_stored_cases(&mut self) -> Option<Record> {
-        let (solver, programs) = self.reference()?;
-        Entrant { problem: self.rig.roles.problem, solver, programs }
-            .wrong_on_small_case(&mut self.seat.0)
-    }
-
-    /// Whether a checker that was taken for its name alone passes nonsense on the input.
-    pub fn has_lenient_checker(&mut self) -> bool {
-        let Some(&Entrant { problem, solver, programs }) = self.rig.entrants.first() else {
-            return false;
+    /// A case with a copy of the input, and of the answer if there is a reference, as `stem.*`.
+    pub fn copy_case(&self, name: String, stem: &Path) -> Result<Case> {
+        let copy = |file: &str, extension: &str| {
+            let path = stem.with_extension(extension);
+            fs::copy(self.path(file), &path)
+                .with_context(|| format!("cannot write {}", shown(&path)))?;
+            anyhow::Ok(path)
         };
-        let is_suspect = problem.interactor.is_none()
-            && problem.checker.as_ref().is_some_and(|it| it.discovered);
-        is_suspect && self.solve(self.rig.allowance()).is_ok() && {
-            let case =
-                self.case(self.reference().map(|_| self.path(ANSWER)), self.rig.terms.clone());
-            self.seat
-                .0
-                .accepts_nonsense(Job { problem, solver, case: &case }, programs)
-                .unwrap_or(false)
-        }
+        let answer = self.reference().map(|_| copy(ANSWER, "ans")).transpose()?;
+        Ok(Case { name, input: copy(PRINTED, "in")?, ..self.case(answer, self.rig.terms.clone()) })
     }
 
     /// Without `has_answer`, only the solver's time and end count.
@@ -244,11 +241,7 @@ impl<'a> Seat<'a, '_> {
     }
 
     fn reference(&self) -> Option<(&'a Solver, Programs<'a>)> {
-        let programs = Programs {
-            solver: self.rig.tools.reference.as_ref()?,
-            ..self.rig.entrants.first()?.programs
-        };
-        Some((self.rig.roles.reference?, programs))
+        self.rig.reference().map(|reference| (reference.solver, reference.programs))
     }
 
     fn roomy(&self, allowance: Allowance) -> Terms {

@@ -82,12 +82,17 @@ impl<'a> Search<'a> {
         let is_blind = self.rig.roles.reference.is_some()
             && !self.rig.roles.problem.has_judge()
             && self.tally().tries > 0
-            && !self.has_answers.load(SeqCst);
+            && !self.has_answers();
         ensure!(
             !is_blind || self.rig.is_stopped(),
             "the reference never printed anything; if it writes to a file, see --output-file"
         );
         Ok(None)
+    }
+
+    /// Whether the reference has printed more than white space for some input.
+    pub fn has_answers(&self) -> bool {
+        self.has_answers.load(SeqCst)
     }
 
     pub fn tally(&self) -> MutexGuard<'_, Tally> {
@@ -131,7 +136,9 @@ impl<'a> Search<'a> {
         seat.generate(&self.seeds.arguments(seed))?;
         let mut examine = || {
             seat.solve(allowance)?;
-            if !self.has_answers.load(SeqCst) && seat.answer()?.is_some_and(|it| !it.is_empty()) {
+            if !self.has_answers()
+                && seat.answer()?.is_some_and(|answer| !answer.trim_ascii().is_empty())
+            {
                 self.has_answers.store(true, SeqCst);
             }
             for solver in 0..self.rig.entrants.len() {

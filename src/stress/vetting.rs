@@ -1,6 +1,8 @@
 //! Looks for faults in the other programs that would spoil a search without showing.
 
-use anyhow::{Context, Result, bail, ensure};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, ensure};
 
 use super::rig::Rig;
 use super::seeds::Seeds;
@@ -8,21 +10,37 @@ use crate::model::Diagnostic;
 
 pub fn vet(rig: &Rig, seeds: &Seeds, first: u64) -> Result<()> {
     vet_generator(rig, seeds, first)?;
-    let mut seat = rig.seat(0);
-    if let Some(row) = seat.reference_on_stored_cases() {
-        bail!(
-            "the reference {} gets {} on case {}: {}; name another with --reference",
-            row.solver,
-            row.verdict,
-            row.case,
-            row.message
-        );
+    vet_checker(rig, seeds, first)
+}
+
+/// Tests a checker that was found by its name on generated inputs, if there was no case to do it on.
+fn vet_checker(rig: &Rig, seeds: &Seeds, first: u64) -> Result<()> {
+    const SEEDS: u64 = 5;
+    const MOST_TIME: Duration = Duration::from_secs(2);
+    let problem = rig.roles.problem;
+    let is_discovered =
+        problem.checker.iter().chain(&problem.interactor).any(|judge| judge.discovered);
+    if !is_discovered || !rig.batch.cases_for_checker_test(problem).is_empty() {
+        return Ok(());
     }
-    ensure!(
-        !seat.has_lenient_checker(),
-        "the checker beside the solvers accepts even nonsense; if it is no checker, use `--no-checker`"
-    );
-    Ok(())
+    let (mut seat, folder) = (rig.seat(0), rig.batch.host.folder()?);
+    let (mut cases, started) = (Vec::new(), Instant::now());
+    for seed in first..first + SEEDS {
+        let arguments = seeds.arguments(seed);
+        let name = format!("`{}`", rig.command(arguments.clone()));
+        match seat.generate(&arguments).and_then(|()| seat.solve(rig.allowance())) {
+            Ok(_) => cases.push(seat.copy_case(name, &folder.path().join(seed.to_string()))?),
+            Err(error) if cases.is_empty() => {
+                return Err(error.context(format!("on the input of {name}")));
+            }
+            // The search reports it, if it gets that far.
+            Err(_) => break,
+        }
+        if started.elapsed() > MOST_TIME {
+            break;
+        }
+    }
+    rig.batch.test_checker_on(&rig.entrants, &Vec::from_iter(&cases))
 }
 
 /// A generator that takes its seed from the clock, or has none, would spoil a search silently.

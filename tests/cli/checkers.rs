@@ -73,12 +73,153 @@ fn one_beside_the_solvers_is_used_and_needs_no_answer() {
     folder.write("check.c", "").run("").exits(2).says("several checkers: check.c, chk.c");
 }
 
+/// Three sums, a right and a wrong solver, and a checker that is found by its name.
+fn sums_with(checker: &str, source: &str) -> Folder {
+    let folder = Folder::of(
+        "@@ tests/1.in: 1 2\n@@ tests/1.out: 3\n@@ tests/2.in: 2 3\n@@ tests/2.out: 5
+        @@ tests/3.in: 20 30\n@@ tests/3.out: 50
+        @@ solvers/right.sh: read a b; echo $((a + b))
+        @@ solvers/wrong.sh: read a b; echo $((a * b))",
+    );
+    folder.write(&format!("solvers/{checker}"), source);
+    folder
+}
+
+const PRINTS_ITS_VERDICT: &str = "import sys
+output, answer = (int(open(path).read()) for path in sys.argv[2:4])
+print('OK' if output == answer else 'WA')";
+
 #[test]
-fn one_that_accepts_anything_is_called_out() {
+fn one_that_accepts_anything_is_not_used() {
     with_checker("")
         .write("check_primes.c", "int main(void) {}")
         .run("")
-        .says("accepts even nonsense");
+        .says("accepts even nonsense")
+        .verdicts("JE")
+        .exits(2);
+}
+
+#[test]
+fn one_that_only_prints_its_verdict_is_refused_by_every_command() {
+    if !has("python3") {
+        return;
+    }
+    let folder = sums_with("check.py", PRINTS_ITS_VERDICT);
+    folder.add("@@ tests/4.in: 4 4\n@@ solvers/gen.sh: echo $1 $1");
+    for command in [
+        "",
+        "--case 3",
+        "--shard 2/2",
+        "compare",
+        "bless -s solvers/right.sh",
+        "stress --reference solvers/right.sh --tries 3",
+    ] {
+        let run = folder.run(command);
+        run.exits(2).says("`--checker solvers/check.py`").says("`--no-checker`");
+        assert!(run.column("verdict").iter().all(|&verdict| verdict == "JE"), "{}", run.text);
+    }
+    assert!(!folder.path("tests/4.out").exists());
+    folder.run("--case 1 --no-checker").verdicts("AC WA");
+    folder.run("--case 1 --checker solvers/check.py").verdicts("AC AC");
+}
+
+#[test]
+fn rejecting_only_malformed_outputs_or_crashing_is_not_enough() {
+    let is_a_number = r#"grep -qx '[0-9][0-9]*' "$2" || exit 1"#;
+    for (tool, checker, source) in [
+        ("sh", "check.sh", is_a_number.into()),
+        ("sh", "check.sh", format!(r#"{is_a_number}; cmp -s "$2" "$3" || echo Falsch"#)),
+        ("sh", "check.sh", r#"[ ! -s "$2" ] || cmp -s "$2" "$3""#.into()),
+        ("sh", "check.sh", r#"cmp -s "$2" "$3" || echo $((1 / 0))"#.into()),
+        (
+            "ruby",
+            "check.rb",
+            "raise 'oops' if File.read(ARGV[1]) != File.read(ARGV[2])".into(),
+        ),
+        (
+            "node",
+            "check.js",
+            "const [out, ans] = process.argv.slice(3).map(p => require('fs').readFileSync(p, 'utf8'));
+             if (out !== ans) undefined.oops;"
+                .into(),
+        ),
+    ] {
+        if has(tool) {
+            let run = sums_with(checker, &source).run("--case 1");
+            run.says("is not used as the checker").verdicts("JE JE").exits(2);
+        }
+    }
+}
+
+#[test]
+fn a_rejection_in_words_never_passes_even_after_the_test() {
+    let source = r#"cmp -s "$2" "$3" && exit; grep -q 600 "$2" || exit 1; echo 'Wrong answer'"#;
+    sums_with("check.sh", source).run("--variant wrong").verdicts("WA WA JE").exits(2);
+}
+
+#[test]
+fn honest_checkers_of_many_kinds_pass_the_test() {
+    if !has("python3") {
+        return;
+    }
+    let read = "import sys
+a, b = map(int, open(sys.argv[1]).read().split())
+output = int(open(sys.argv[2]).read())\n";
+    for (rule, verdicts) in [
+        ("exit(output != int(open(sys.argv[3]).read()))", "AC WA"),
+        ("exit(output != a + b)", "AC WA"),
+        ("exit(output < a + b)", "AC WA"),
+        ("exit(abs(output - a - b) > 10)", "AC AC"),
+        ("if output != a + b: print('points 0.5', file=sys.stderr); exit(7)", "AC PARTIAL"),
+    ] {
+        let folder = sums_with("check.py", &format!("{read}{rule}"));
+        folder.run("--case 1").verdicts(verdicts);
+        if !rule.contains("argv[3]") {
+            folder.shell("rm tests/*.out; ojrun --case 1").verdicts(verdicts);
+        } else {
+            folder.shell("rm tests/*.out; ojrun bless -s solvers/right.sh").exits(0);
+        }
+    }
+    let folder = sums_with("check.py", &format!("{read}print('points', output); exit(7)"));
+    assert_eq!(folder.run("--case 1 --objective max").exits(0).column("score"), ["3", "2"]);
+}
+
+#[test]
+fn one_that_accepts_anything_without_an_answer_serves_only_to_write_answers() {
+    let folder = sums_with("check.sh", r#"[ ! -s "$3" ] || cmp -s "$2" "$3""#);
+    folder
+        .add("@@ tests/4.in: 4 4")
+        .run("")
+        .exits(2)
+        .says("nonsense on case 4, which has no answer");
+    folder.shell("rm tests/*.out; ojrun bless -s solvers/right.sh").exits(0);
+    folder.run("--case 4").verdicts("AC WA");
+}
+
+#[test]
+fn the_test_takes_few_runs_and_only_the_start_of_a_large_answer() {
+    let folder = Folder::of("@@ solvers/a.sh: cat");
+    let large = "12345 678\n".repeat(300_000);
+    folder.write("1.in", &large).write("1.out", &large);
+    let log = folder.beside("log");
+    folder.write("solvers/check.sh", format!(r#"wc -c <"$3" >>{log:?}; cmp -s "$2" "$3""#));
+    folder.run("--sandbox off").verdicts("AC");
+    let log = std::fs::read_to_string(log).unwrap();
+    let sizes: Vec<&str> = log.split_whitespace().collect();
+    assert_eq!(sizes, ["65530", "65530", "65530", "65530", "3000000"]);
+}
+
+#[test]
+fn an_interactor_that_is_found_by_its_name_must_refuse_nonsense() {
+    let folder = Folder::of("@@ 1.in: 7\n@@ solvers/a.sh: read n; echo $n");
+    let run = |ending: &str| {
+        let source = format!(r#"cat "$1"; read -r reply; [ "$reply" = 7 ] || {ending}"#);
+        folder.write("solvers/interactor.sh", source).run("")
+    };
+    run("exit 1").verdicts("AC").exits(0);
+    for ending in ["true", "echo WA >&2"] {
+        run(ending).verdicts("JE").exits(2).says("`--interactor solvers/interactor.sh`");
+    }
 }
 
 #[test]
@@ -94,6 +235,7 @@ fn testlibs_standard_checkers_need_no_compiler() {
 #[test]
 fn testlib_h_is_found_above_or_among_the_users_settings() {
     let folder = Folder::with_layout("p/main.c p/1.in");
+    folder.write("p/problem.toml", "checker = 'checker.c'");
     folder.write("p/checker.c", "#include <testlib.h>\nint main(void) { return CODE; }");
     let run = |flags: &str| {
         folder.finish(folder.command(flags).env("XDG_CONFIG_HOME", folder.beside("config")))

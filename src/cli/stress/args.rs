@@ -82,6 +82,10 @@ impl SearchArgs {
         })
     }
 
+    pub fn names_reference(&self) -> bool {
+        self.reference.is_some()
+    }
+
     pub fn wanted(&self) -> &[Verdict] {
         if self.find.is_empty() { &FAILURES } else { &self.find }
     }

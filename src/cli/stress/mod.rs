@@ -11,13 +11,13 @@ use super::args::Subject;
 use super::repeat;
 use super::status::Status;
 use super::workers::Workers;
-use crate::batch::{Batch, Event};
+use crate::batch::{Batch, Event, Thoroughness};
 use crate::discover::{Request, discover};
 use crate::judge::Keeping;
 use crate::model::{Case, Diagnostic, Diagnostics, Job, Kit, Problem, Severity};
 use crate::report::{Console, Live, show_diagnostic, stress as words};
 use crate::stress::save::Shelf;
-use crate::stress::{Find, Reduction, Rig, Roles, Search, Tools, reduce, slowest};
+use crate::stress::{Find, Reduction, ReferenceTest, Rig, Roles, Search, Tools, reduce, slowest};
 use crate::text::{absolute, file_name, file_stem, listed, shell_word, shown};
 use args::SearchArgs;
 
@@ -38,20 +38,25 @@ pub fn stress(StressArgs { subject, search: args, workers }: StressArgs) -> Resu
     let Some((mut problem, kit)) = only_problem(&request, &diagnostics)? else {
         return Ok(Status::Incomplete);
     };
-    let reference = args.cast(&mut problem, &kit, subject.picks_solvers())?;
+    let are_picked = subject.picks_solvers(&problem);
+    let reference = args.cast(&mut problem, &kit, are_picked)?;
     let roles = Roles { problem: &problem, kit: &kit, reference };
 
     let (host, options) = workers.hire(subject.sandbox, usize::MAX, &diagnostics)?;
     let live = Live::new(&console, 0);
     let observe = |event: Event| live.observe(event);
-    let batch = Batch::new(&host, std::slice::from_ref(&problem), options, &observe, &diagnostics)?;
+    let mut batch =
+        Batch::new(&host, std::slice::from_ref(&problem), options, &observe, &diagnostics)?;
+    batch.makes_answers = reference.is_some();
     batch.note(&Diagnostic::info(introduction(roles)));
     let status = Tools::build(&batch, roles).and_then(|tools| {
         let court = batch.court(Keeping::default(), true);
         let rig = Rig::new(&batch, &tools, &court)?;
+        let mut reference_test = ReferenceTest::new(&rig, args.names_reference())?;
+        reference_test.ensure_passes_stored_cases(Thoroughness::Quick)?;
         let search = Search::new(&rig, seeds, args.effort(), args.wanted())?;
         Hunt { args: &args, subject: &subject, request: &request, search: &search, live: &live }
-            .run()
+            .run(reference_test)
     });
     match host.cancel.signal() {
         Some(signal) => Ok(Status::Interrupted { signal }),
@@ -100,15 +105,19 @@ struct Hunt<'a> {
 }
 
 impl Hunt<'_> {
-    fn run(&self) -> Result<Status> {
+    fn run(&self, mut reference_test: ReferenceTest) -> Result<Status> {
         let (search, rig) = (self.search, self.search.rig);
         let found = if self.args.slowest { slowest(search)? } else { search.run()? };
         let tally = search.tally().clone();
         let Some(find) = found else {
             ensure!(tally.tries > 0, "the time was up before the first try; see --budget");
+            if !rig.is_stopped() {
+                reference_test.ensure_passes_stored_cases(Thoroughness::Short)?;
+            }
             self.live.conclude(&words::nothing_found(&tally, search.effort.first_seed));
             return Ok(Status::Success);
         };
+        reference_test.ensure_passes_stored_cases(Thoroughness::Full)?;
         self.live.conclude(&words::found(
             &find.record,
             &rig.command(search.seeds.arguments(find.seed)),
@@ -117,10 +126,14 @@ impl Hunt<'_> {
         let name =
             format!("{}-{}", if self.args.slowest { "slowest" } else { "stress" }, find.seed);
         let small = self.shrunk(&find);
-        let has_failed =
-            self.keep(&name, small.as_deref().unwrap_or(&find.input), Some(find.solver))?;
+        let has_failed = self.keep(
+            &name,
+            small.as_deref().unwrap_or(&find.input),
+            Some(find.solver),
+            &reference_test,
+        )?;
         if small.is_some() && rig.roles.kit.validators.is_empty() {
-            self.keep(&format!("{name}-original"), &find.input, None)?;
+            self.keep(&format!("{name}-original"), &find.input, None, &reference_test)?;
             let text = "the shrunk input is not validated, as there is no validator; check it against the statement";
             rig.batch.note(&Diagnostic::warning(text));
         }
@@ -140,13 +153,30 @@ impl Hunt<'_> {
     }
 
     /// Saves an input with its answer. Given a solver, it returns whether that fails on it, and shows how.
-    fn keep(&self, name: &str, input: &[u8], solver: Option<usize>) -> Result<bool> {
+    fn keep(
+        &self,
+        name: &str,
+        input: &[u8],
+        solver: Option<usize>,
+        reference_test: &ReferenceTest,
+    ) -> Result<bool> {
         let rig = self.search.rig;
         let (problem, mut seat) = (rig.roles.problem, rig.seat(0));
         seat.put(input)?;
         // An input that took long to find is worth keeping without an answer too.
-        let solved = seat.solve(rig.allowance());
+        let solved =
+            seat.solve(rig.allowance()).and_then(|_| seat.check_reference(rig.allowance()));
         let answer = if solved.is_ok() { seat.answer()? } else { None };
+        if answer.as_ref().is_some_and(|answer| answer.trim_ascii().is_empty()) {
+            ensure!(
+                reference_test.ever_prints(self.search, &mut seat),
+                "nothing is saved, since the reference never printed anything; \
+                 if it writes to a file, see --output-file"
+            );
+            // That test may have left another input and answer.
+            seat.put(input)?;
+            seat.solve(rig.allowance())?;
+        }
         let shelf = Shelf::new(problem, self.args.save.clone(), |it| !rig.batch.cache().holds(it));
         let (files, is_new) = shelf.save(name, input, answer.as_deref())?;
         let case =
