@@ -1,5 +1,6 @@
 //! Builds programs and judges jobs on a pool of workers, and times solvers against each other.
 
+mod checker_test;
 mod demands;
 mod early_stop;
 mod generate;
@@ -36,6 +37,7 @@ pub use prepare::{Entrant, Prepared};
 pub use reuse::{ResultCache, StoredResult};
 pub use rounds::{Progress, Timings};
 pub use rows::Judging;
+pub use sanity::{StoredCaseTest, Thoroughness, is_blank};
 pub use share::{Share, Weights};
 pub use validate::objection;
 
@@ -92,6 +94,8 @@ pub struct Batch<'a> {
     options: Options,
     pub observe: Observer<'a>,
     pub diagnostics: &'a Diagnostics,
+    /// Whether a case without an answer gets one from a solver before it is checked.
+    pub makes_answers: bool,
     /// Where rows are kept for a later run, and taken from an earlier one.
     pub results: Option<&'a dyn ResultCache>,
 }
@@ -144,7 +148,16 @@ impl<'a> Batch<'a> {
             tracker.declare(problem.cases.iter().flat_map(|case| case.files()));
         }
         let pool = Pool::new(options.jobs)?;
-        Ok(Self { host, builder, pool, options, observe, diagnostics, results: None })
+        Ok(Self {
+            host,
+            builder,
+            pool,
+            options,
+            observe,
+            diagnostics,
+            makes_answers: false,
+            results: None,
+        })
     }
 
     /// Says which absolute paths the run itself will write, so that they count as no program's input.

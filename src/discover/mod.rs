@@ -57,7 +57,7 @@ use filter::Filter;
 pub use filter::{Filters, literal};
 pub use kit::NamedKit;
 pub use names::{is_special_folder, reason_to_skip};
-pub use pairing::{answer_path, is_role_folder};
+pub use pairing::{answer_path, is_role_folder, pair};
 use project::Projects;
 pub use scope::Scope;
 use select::{Choice, Named, Selection, Targets};
@@ -83,6 +83,8 @@ pub struct Request {
     pub overrun: Option<f64>,
     /// Whether to run input validators.
     pub validate: bool,
+    /// Whether to run those that there are, where having none is no fault.
+    pub wants_validators: bool,
     /// Whether solvers are built to show their faults, and not for speed.
     pub is_debug: bool,
     /// Set where inputs are to be generated, so that a problem needs no cases.

@@ -6,6 +6,7 @@
 #![allow(unsafe_code)]
 
 mod cancel;
+mod descriptors;
 mod dialogue;
 mod environment;
 mod fifos;
@@ -30,6 +31,7 @@ mod wire;
 use std::sync::LazyLock;
 
 pub use cancel::Cancel;
+pub use descriptors::is_inherited_for_writing;
 pub use dialogue::{Party, converse};
 pub use environment::inherited_environment;
 pub use fifos::Fifos;

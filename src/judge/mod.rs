@@ -31,9 +31,11 @@ use crate::text::{clean_text, escape_lines, read_up_to, shown};
 use checker::Desk;
 use files::CaseFile;
 pub use files::Conversions;
-pub use keep::kept_output;
+pub use keep::{kept_output, solver_folder};
 pub use make::{MAKING_BYTES, MAKING_TIME, PRINTED};
+pub use probe::CheckerResponse;
 use protocol::Ruling;
+pub use protocol::SAYS_WRONG;
 
 /// The programs that a job needs.
 #[derive(Clone, Copy)]
