@@ -12,7 +12,7 @@ use sha2::{Digest, Sha256};
 
 use super::prepare::Built;
 use super::validate::objection;
-use super::{Batch, Event};
+use super::{Batch, Event, is_blank};
 use crate::build::Runnable;
 use crate::cache::Fingerprint;
 use crate::cache::test_fingerprint::{self, Test};
@@ -97,6 +97,7 @@ impl Batch<'_> {
                 *case = made;
                 self.cache().tracker.declare(case.files());
             }
+            refuse_blank_answers(problem);
         }
     }
 
@@ -127,6 +128,26 @@ impl Batch<'_> {
             )
         };
         Tools(self.build_each(&programs).into_iter().zip(&programs).map(tool).collect())
+    }
+}
+
+/// A reference that prints nothing for any case makes answers that every silent solver would pass.
+fn refuse_blank_answers(problem: &mut Problem) {
+    let has_blank_answer = |case: &Case| {
+        case.answer.as_deref().is_some_and(|answer| is_blank(answer).unwrap_or(false))
+    };
+    if problem.has_judge()
+        || !problem.unselected.is_empty()
+        || !problem.cases.iter().all(has_blank_answer)
+    {
+        return;
+    }
+    for case in Arc::make_mut(&mut problem.cases) {
+        if case.recipe.as_ref().is_some_and(|recipe| matches!(recipe.answer, Some(Answer::Solved)))
+        {
+            let text = "the reference prints nothing for any case; if it writes a file, name that as `output_file`";
+            case.fault.get_or_insert(text.into());
+        }
     }
 }
 

@@ -19,7 +19,7 @@ mod share;
 mod tally;
 mod validate;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Result, anyhow};
@@ -166,8 +166,10 @@ impl<'a> Batch<'a> {
     }
 
     /// Adds an error if a file that was read has changed since, as the results then fit no version of it.
-    pub fn check_for_changed_files(&self) {
-        let changed = self.cache().tracker.changed_files();
+    /// The command itself has `replaced` some.
+    pub fn check_for_changed_files(&self, replaced: &[&Path]) {
+        let mut changed = self.cache().tracker.changed_files();
+        changed.retain(|file| !replaced.contains(&file.as_path()));
         if !changed.is_empty() {
             let names = listed(changed.iter().map(|file| shown(file)));
             self.note(&Diagnostic::error(&anyhow!(

@@ -125,7 +125,7 @@ impl Sitting<'_> {
         self.enter(judge, index, record);
     }
 
-    /// From an earlier run where that will do, and with its key if it can be reused in turn.
+    /// From an earlier run where that will do, and with what to store it under.
     fn result(
         &self,
         judge: &mut Judge,
@@ -146,18 +146,18 @@ impl Sitting<'_> {
                 return (record, Some(ResultKey { test, input_sets }));
             }
         }
-        let mut input_sets = None;
+        let mut input_sets = Vec::new();
         let run = || {
             if let Some(skipped) = self.stops.instead_of(index) {
                 return skipped;
             }
             let (record, sets) = judge.judge_observed(job, programs);
-            input_sets = sets;
+            input_sets = sets.unwrap_or_default();
             record
         };
         let is_enough = |record: &Record| self.stops.is_foreseen_end(index, record);
         let record = self.reruns.judge(place.solver, run, is_enough, self.batch.host);
-        (record, test.zip(input_sets).map(|(test, input_sets)| ResultKey { test, input_sets }))
+        (record, test.map(|test| ResultKey { test, input_sets }))
     }
 
     /// Only once all rows before it are in is it sure that a row is wanted.

@@ -85,6 +85,11 @@ pub fn bless(args: BlessArgs) -> Result<Status> {
             }
         }
     }
+    let replaced = effects.iter().filter_map(|effect| match effect {
+        Effect::Replaced { path, .. } => Some(path.as_path()),
+        _ => None,
+    });
+    batch.check_for_changed_files(&Vec::from_iter(replaced));
     drop(live);
     effects.iter().for_each(|it| console.print(&args.describe(it)));
     let is_complete = diagnostics.incomplete().is_empty();

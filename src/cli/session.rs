@@ -237,7 +237,7 @@ impl<'a> Session<'a> {
         live.show("\n");
         match self.watcher {
             Some(watcher) => watcher.add_inputs(batch.cache()),
-            None => batch.check_for_changed_files(),
+            None => batch.check_for_changed_files(&[]),
         }
         if self.share.is_some() {
             report.files_read = batch.cache().project_files();

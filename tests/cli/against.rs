@@ -3,7 +3,7 @@
 use crate::comparing::{burner, with_cases};
 use crate::support::*;
 
-const GIT: &str =
+pub const GIT: &str =
     "git -c user.name=test -c user.email=test@example.org -c protocol.file.allow=always";
 
 /// A repository in which `a/main.c` burns as long as a header says.
@@ -46,7 +46,9 @@ fn a_slowdown_fails_and_the_repository_is_left_alone() {
     assert_eq!(rows(run.stdout.as_bytes())[0]["conclusion"], "slower");
     folder.run("--against HEAD --max-slowdown 300").exits(0).says("within the 300% allowed");
     folder.run("--against HEAD --budget 1ms -q").exits(1).says("more than the 5% allowed");
-    folder.run("--against HEAD --budget 1ms --max-slowdown 900").exits(0).says("could not tell");
+    let unclear = "--against HEAD --budget 1ms --max-slowdown 900";
+    folder.run(unclear).exits(2).says("could not tell");
+    folder.run(&format!("{unclear} --allow-unclear")).exits(0).says("could not tell");
     assert_eq!(state(), before);
 }
 
@@ -63,6 +65,8 @@ fn a_slowdown_through_flags_alone_is_seen() {
 fn only_a_new_failure_fails() {
     let Some(folder) = committed() else { return };
     folder.write("tests/2.in", "1").write("tests/2.out", "never");
+    folder.run("--against HEAD").exits(1).says("1 new failure: 2");
+    folder.shell(&format!("git add . && {GIT} commit -qm second")).exits(0);
     folder.run("--against HEAD").exits(0).says("1 known failure: 2");
     folder
         .write("main.c", ECHO_C)
@@ -223,7 +227,7 @@ fn a_package_that_lists_its_cases_can_be_gated() {
 }
 
 #[test]
-fn a_reference_that_has_changed_is_pointed_out() {
+fn a_reference_that_makes_other_answers_fails() {
     if !has("git") {
         return;
     }
@@ -233,9 +237,9 @@ fn a_reference_that_has_changed_is_pointed_out() {
         @@ solvers/sol.sh: cat"#,
     );
     folder.shell(&format!("git init -q && git add . && {GIT} commit -qm first")).exits(0);
-    folder.run("--against HEAD").omits("makes the answers");
+    folder.run("--against HEAD").exits(0);
     let run = folder.write("solvers/sol.sh", "echo 8").run("--against HEAD --budget 0.1s");
-    run.says("sol.sh has changed since HEAD, and today's makes the answers for both sides");
+    run.exits(1).says("the reference makes other answers than at HEAD");
 }
 
 #[test]

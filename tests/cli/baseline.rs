@@ -153,7 +153,7 @@ fn totals_are_compared_as_shares_whatever_cases_have_been_added() {
     folder.write("problem.toml", settings(10)).run("--baseline base.csv").exits(0).omits("earlier");
     let run = folder.write("solvers/a.sh", "echo 2").run("--baseline base.csv --csv now.csv");
     run.exits(1).says("scores 5 out of 10, which is worse than the earlier 100 out of 100");
-    folder.run("report now.csv").says("worse scores and vanished cases are not in a CSV");
+    folder.run("report now.csv").exits(1).says("which is worse than the earlier 100");
 }
 
 #[test]

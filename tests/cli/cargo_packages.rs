@@ -51,3 +51,24 @@ fn a_build_script_is_sandboxed() {
         folder.run("--sandbox strict").exits(1).omits("1 AC");
     }
 }
+
+#[test]
+fn a_file_that_a_build_script_reads_is_an_input_even_if_cargo_is_not_told() {
+    let folder = Folder::of(
+        r#"@@ Cargo.toml: [package] / name = "a" / version = "0.1.0" / edition = "2021"
+        @@ build.rs
+        fn main() {
+            println!("cargo:rerun-if-changed=build.rs");
+            println!("cargo:rustc-env=N={}", std::fs::read_to_string("n.dat").unwrap().trim());
+        }
+        @@ src/main.rs: fn main() { println!(env!("N")); }
+        @@ n.dat: 7
+        @@ tests/1.in: 7
+        @@ tests/1.out: 7"#,
+    );
+    folder.run("").verdicts("AC");
+    folder.run("").verdicts("AC").omits("building");
+    folder.write("n.dat", "8").run("").verdicts("WA");
+    folder.shell("find $XDG_CACHE_HOME -type f -perm -100 -exec truncate -s 9 {} +");
+    folder.run("").verdicts("WA");
+}

@@ -35,16 +35,22 @@ fn only_what_rests_on_a_change_is_made_again() {
     let folder = problem(SEEDS);
     folder.run("--case random-1").says("generated 1 input and 1 answer");
     folder.run("").says("generated 2 inputs and 2 answers");
-    folder
-        .shell("touch gen.c solvers/*; echo >>solvers/square.sh; ojrun")
-        .omits("generat")
-        .verdicts("AC AC AC WA AC WA");
+    folder.shell("touch gen.c solvers/*; echo >>solvers/square.sh; echo '// same program' >>gen.c");
+    folder.run("").omits("generat").verdicts("AC AC AC WA AC WA");
     folder
         .write("solvers/solution.sh", "read -r n; echo $((n * n))")
         .run("")
         .says("generated 0 inputs and 3 answers")
         .exits(0);
-    folder.shell("echo >>gen.c; ojrun").says("generated 3 inputs");
+    folder.shell("sed -i 's/%s /%s  /' gen.c");
+    folder.run("").says("generated 3 inputs");
+}
+
+#[test]
+fn a_reference_that_never_prints_makes_no_answers() {
+    let folder = problem(SEEDS);
+    folder.write("solvers/solution.sh", "cat >output.txt");
+    folder.run("--variant solution").exits(2).verdicts("JE JE JE").says("`output_file`");
 }
 
 #[test]

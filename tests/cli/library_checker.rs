@@ -41,8 +41,9 @@ fn a_problem_is_generated_with_its_parameters_and_takes_any_solver() {
         folder.write("math/twice/gen/example_00.in", "2\n");
         folder
             .run("-s mine.sh math/twice")
-            .exits(0)
-            .says("do not have the hashes that the problem records: example_00");
+            .exits(2)
+            .verdicts("JE AC AC")
+            .says("its input does not have the hash that the problem records");
     }
 }
 

@@ -8,7 +8,7 @@ fn three_cases(solver: &str) -> Folder {
 
 /// A letter for each row: `r` where it was reused.
 #[track_caller]
-fn reuses(run: Run, expected: &str) -> Run {
+pub fn reuses(run: Run, expected: &str) -> Run {
     assert_eq!(
         String::from_iter(run.column("reused").iter().map(|it| if it.is_empty() {
             '-'
@@ -23,7 +23,7 @@ fn reuses(run: Run, expected: &str) -> Run {
 }
 
 #[test]
-fn a_row_is_reused_only_while_all_that_it_rests_on_is_unchanged() {
+fn a_row_is_reused_only_while_its_inputs_are_unchanged() {
     let folder = three_cases("echo no");
     let first = reuses(folder.run(""), "------");
     reuses(folder.run(""), "------");
@@ -105,13 +105,13 @@ fn what_may_not_be_the_solvers_doing_is_not_kept() {
 #[test]
 fn a_journal_that_cannot_be_written_costs_no_verdict() {
     let folder = Folder::new(&[]);
-    (0..40).for_each(|case| {
+    (0..100).for_each(|case| {
         _ = folder.write(&format!("{case}.in"), "7").write(&format!("{case}.out"), "7")
     });
-    let run = folder.shell("ulimit -f 4; ojrun -c cat --csv - --output-limit 1K");
+    let run = folder.shell("ulimit -f 16; ojrun -c cat --csv - --output-limit 1K");
     run.says("cannot write the journal").exits(0);
-    assert_eq!(rows(run.stdout.as_bytes()).len(), 40);
-    let run = folder.run("-c cat --resume --output-limit 1K");
+    assert_eq!(rows(run.stdout.as_bytes()).len(), 100);
+    let run = folder.shell("ojrun -c cat --resume --output-limit 1K");
     assert!(run.exits(0).column("reused").contains(&"yes") && run.column("reused").contains(&""));
 }
 
@@ -131,7 +131,7 @@ fn cases_that_took_long_start_first() {
 }
 
 #[test]
-fn files_that_a_solver_names_count_as_its_own() {
+fn files_that_a_solver_reads_count_as_its_own() {
     let folder = Folder::of(
         "@@ 1.in: 7\n@@ 1.out: 7\n@@ p.awk: {print}\n@@ s/lib/h.py: V = 7
          @@ s/a.py: import os, sys; sys.path.insert(0, os.path.dirname(__file__) + '/lib'); import h; print(h.V)",

@@ -62,7 +62,7 @@ fn a_hard_stack_limit_is_named() {
     let as_user = if is_root() { "setpriv --reuid 65534 --regid 65534 --clear-groups" } else { "" };
     let run =
         folder.shell(&format!("cp $(which ojrun) ..; ulimit -s 8192; {as_user} ../ojrun -m 256"));
-    run.verdicts("RE").says("hard stack limit of 8 MiB");
+    run.verdicts("JE").says("hard stack limit of 8 MiB");
 }
 
 #[test]

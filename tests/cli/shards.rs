@@ -70,7 +70,7 @@ fn only_the_merge_can_tell_that_a_solver_did_not_fail() {
         .write("lone/1.in", "1")
         .run(&format!("report {}", run_shards(&folder, "q lone", 2)))
         .exits(2)
-        .says("a part of the job has no rows");
+        .says("no solver for the 1 case in lone");
 }
 
 #[test]
@@ -195,10 +195,11 @@ fn a_grade_that_rests_on_missing_rows_is_open() {
 fn a_gate_is_not_lost_in_a_merge_of_csvs() {
     let folder = contest();
     folder.run("p --csv base.csv");
-    folder
-        .run(&format!("report {}", run_shards(&folder, "p --baseline base.csv", 2)))
-        .exits(2)
-        .says("--json");
+    let merge =
+        || folder.run(&format!("report {}", run_shards(&folder, "p --baseline base.csv", 2)));
+    merge().exits(0);
+    folder.shell("rm p/1.*").exits(0);
+    merge().exits(1).says("vanished case");
 }
 
 #[test]
@@ -218,7 +219,7 @@ fn a_problem_that_could_not_be_read_is_still_missed_in_the_csv() {
     folder.run("report 1.csv 2.csv --csv merged.csv").exits(2);
     for file in ["whole.csv", "merged.csv"] {
         let run = folder.run(&format!("report {file} --grades -"));
-        run.exits(2).says("a part of the job has no rows").says("a.sh,100,?");
+        run.exits(2).says("q/problem.toml, line 1").says("a.sh,100,?");
     }
 }
 

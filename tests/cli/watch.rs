@@ -144,3 +144,13 @@ fn an_archive_of_cases_counts_and_its_unpacking_does_not() {
     pack("8");
     watching.round().says("d.zip has changed").verdicts("WA");
 }
+
+#[test]
+fn a_file_that_a_solver_was_seen_to_read_is_watched() {
+    let folder =
+        Folder::of("@@ solvers/a.sh: read n; cat \"${0%/*}/../../k$n\"\n@@ 1.in: 1\n@@ 1.out: 1");
+    let mut watching = Watching::start(folder.write("../k1", "1"), "");
+    watching.round().verdicts("AC");
+    folder.write("../k1", "2");
+    watching.round().verdicts("WA");
+}

@@ -58,6 +58,7 @@ pub fn stress(StressArgs { subject, search: args, workers }: StressArgs) -> Resu
         Hunt { args: &args, subject: &subject, request: &request, search: &search, live: &live }
             .run(reference_test)
     });
+    batch.check_for_changed_files(&[]);
     match host.cancel.signal() {
         Some(signal) => Ok(Status::Interrupted { signal }),
         None if diagnostics.count(Severity::Error) > 0 => status.map(|_| Status::Incomplete),

@@ -12,7 +12,7 @@ use crate::analysis::sampling::{self, Pick};
 use crate::analysis::speed::{FEWEST_ROUNDS, Standard};
 use crate::batch::{Entrant, Event};
 use crate::judge::Judge;
-use crate::model::{Case, Change, Diagnostic, Finding, Job, Ratio, Record, Report, Usage, Verdict};
+use crate::model::{Case, Diagnostic, Finding, Job, Ratio, Record, Report, Usage, Verdict};
 use crate::text::{about, counted, listed};
 use crate::units::show_duration;
 
@@ -47,7 +47,11 @@ pub fn time(
             "{name} has become too slow since {revision}: {cause}"
         )));
     };
-    if pair.standing.rows.iter().any(|row| row.change == Some(Change::NewFailure)) {
+    // A solver that has failed the gate already must not turn exit 1 into exit 2 by being unclear.
+    let is_its_regression = |other: &Finding| {
+        other.is_regression && other.problem == problem.name && other.solver == solver.name
+    };
+    if report.findings.iter().any(is_its_regression) {
         return Ok(());
     }
     let (mut cases, mut judged, mut untimed) = (Vec::new(), Vec::new(), Vec::new());

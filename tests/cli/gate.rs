@@ -1,0 +1,195 @@
+//! `--against` passes nothing that it has not checked.
+
+use crate::against::GIT;
+use crate::comparing::{burner, with_cases};
+use crate::support::*;
+
+fn commit(folder: &Folder) {
+    folder.write(".gitignore", "*.csv\n!data.csv\nignored*");
+    folder.shell(&format!("git init -q && git add . && {GIT} commit -qm next")).exits(0);
+}
+
+/// A committed problem with a checker, a stored case and a generated one, all of which pass.
+fn passing() -> Option<Folder> {
+    let folder = Folder::of(
+        r#"@@ problem.toml: generate = [{ name = "g", seeds = 1 }]
+        @@ tests/1.in: 1
+        @@ tests/1.out: 1
+        @@ solvers/checker.sh: cmp -s "$2" "$3"
+        @@ solvers/gen.sh: echo 2
+        @@ solvers/sol.sh: cat
+        @@ solvers/a.sh: read n; read m <"${0%/*}/data.csv"; echo $((n % m))
+        @@ solvers/data.csv: 5"#,
+    );
+    has("git").then(|| {
+        commit(&folder);
+        folder
+    })
+}
+
+#[test]
+fn a_failure_from_any_change_is_new() {
+    let Some(folder) = passing() else { return };
+    folder.run("--against HEAD").exits(0).says("not timed: 2 solvers");
+    for change in [
+        "echo 9 >tests/1.out",
+        "echo 7 >tests/2.in; echo 7 >tests/2.out",
+        "echo 'output_file = \"x\"' >problem.toml",
+        "echo 'cmp -s \"$2\" \"$3\" && grep -q 1 \"$2\"' >solvers/checker.sh",
+        "echo 'echo 7' >solvers/gen.sh",
+        "echo 'read n; echo $((n * n))' >solvers/sol.sh",
+        "echo 1 >solvers/data.csv",
+    ] {
+        folder
+            .shell(&format!("{change}; ojrun --against HEAD"))
+            .exits(1)
+            .says("new failure")
+            .omits("known");
+        folder.shell("git checkout -q . && git clean -qfd").exits(0);
+    }
+}
+
+#[test]
+fn a_module_that_hides_a_standard_one_is_a_change() {
+    if !has("git") || !has("python3") {
+        return;
+    }
+    let folder = Folder::with_case();
+    commit(folder.write("a.py", "import queue; print(input())"));
+    folder.run("--against HEAD").exits(0).says("unchanged since HEAD");
+    folder.write("heapq.py", "").run("a.py --against HEAD").exits(1).says("a.py has 1 new failure");
+}
+
+#[test]
+fn a_failure_that_was_expected_or_is_new_to_be_missing_is_not_known() {
+    if !has("git") {
+        return;
+    }
+    let folder = Folder::of(
+        "@@ 1.in: 1\n@@ 1.out: 1\n@@ 2.in: 2\n@@ 2.out: 2\n@@ solvers/a.sh: echo 1
+         @@ problem.toml: solvers.'a.sh'.expect = 'WA'",
+    );
+    commit(&folder);
+    folder.run("--against HEAD").exits(0);
+    folder.shell("rm problem.toml; ojrun --against HEAD").exits(1).says("1 new failure: 2");
+    folder
+        .shell("git checkout -q .; rm 2.*; ojrun --against HEAD")
+        .exits(1)
+        .says("which is new since HEAD");
+    commit(&folder);
+    folder.run("--against HEAD").exits(0);
+}
+
+#[test]
+fn a_failure_for_want_of_an_untracked_file_excuses_nothing() {
+    if !has("git") {
+        return;
+    }
+    let folder = Folder::with_case();
+    commit(
+        folder
+            .write("solvers/a.sh", r#"cat "${0%/*}/ignored.dat""#)
+            .write("solvers/ignored.dat", "8"),
+    );
+    folder.run("--against HEAD").exits(1).says("which git does not track");
+}
+
+#[test]
+fn cases_that_git_does_not_track_are_timed_all_the_same() {
+    if !has("git") {
+        return;
+    }
+    let folder = Folder::of("@@ tests/ignored1.in: 1\n@@ tests/ignored1.out: ok");
+    commit(folder.write("main.c", burner("10")));
+    folder.run("--against HEAD").exits(0).says("unchanged since HEAD");
+    folder
+        .write("main.c", burner("20"))
+        .run("--against HEAD")
+        .exits(1)
+        .says("more than the 5% allowed");
+}
+
+#[test]
+fn growth_in_memory_or_idle_time_fails() {
+    if !has("git") {
+        return;
+    }
+    let folder = with_cases(&["1"]);
+    let solver = |more: &str| {
+        let start = format!("static volatile char big[100 << 20]; {more}; int n;");
+        format!("#include <unistd.h>\n{}", burner("200").replace("int n;", &start))
+    };
+    commit(folder.write("main.c", solver("")));
+    folder.run("--csv base.csv").exits(0);
+    folder.write("main.c", solver("for (int i = 0; i < 20 << 20; i += 4096) big[i] = 1"));
+    for gate in ["--against HEAD --max-slowdown 300", "--baseline base.csv"] {
+        folder.run(gate).exits(1).says("of memory on case 1").says("the 25% growth allowed");
+    }
+    folder.run("--baseline base.csv --max-memory-growth 5000").exits(0);
+    let run = folder.write("main.c", solver("usleep(100000)")).run("--against HEAD --budget 1");
+    run.exits(1).says("longer than at HEAD, sleeping or waiting");
+}
+
+#[test]
+fn the_sentence_on_timing_says_which_cases_it_covers() {
+    if !has("git") {
+        return;
+    }
+    let folder = with_cases(&["1", "9"]);
+    commit(folder.write("tests/2.out", "never").write("main.c", burner("5")));
+    let run = folder.write("main.c", burner("5 * n")).run("--against HEAD --max-slowdown 100");
+    run.exits(0).says("on only 1 of 2 cases").says("not timed, as one side fails: 2");
+}
+
+#[test]
+fn a_slowdown_on_one_of_many_cases_is_found_from_samples() {
+    if !has("git") {
+        return;
+    }
+    let inputs = Vec::from_iter((1..=30).map(|number| number.to_string()));
+    let folder = with_cases(&Vec::from_iter(inputs.iter().map(String::as_str)));
+    commit(folder.write("main.c", burner("20")));
+    let run =
+        folder.write("main.c", burner("(n == 7 ? 200 : 20)")).run("--against HEAD --budget 1");
+    run.exits(1).says("on samples of all 30 cases").says("more than the 5% allowed");
+}
+
+#[test]
+fn a_report_of_any_format_has_the_result_of_the_gate() {
+    if !has("git") {
+        return;
+    }
+    let folder = with_cases(&["1", "2"]);
+    commit(folder.write("main.c", burner("5")));
+    folder.run("--csv base.csv");
+    let check = |flags: &str, code, words| {
+        folder
+            .run(&format!(
+                "{flags} --csv r.csv --json r.json --junit r.xml --markdown r.md --html r.html"
+            ))
+            .exits(code);
+        for file in ["r.csv", "r.json"] {
+            folder.run(&format!("report {file}")).exits(code).says(words);
+        }
+        for file in ["r.xml", "r.md", "r.html"] {
+            assert!(folder.read(file).contains(words), "{file}");
+        }
+    };
+    folder.write("main.c", burner("15"));
+    check("--against HEAD", 1, "more than the 5% allowed");
+    check("--against HEAD --max-slowdown 9000 --budget 1ms", 2, "could not tell");
+    folder.run("report r.csv --allow-skip").exits(2);
+    folder.run("report r.csv --allow-unclear").exits(0);
+    folder.shell("rm tests/2.*");
+    check("--baseline base.csv", 1, "1 vanished case");
+}
+
+#[test]
+fn every_revision_counts() {
+    let Some(folder) = passing() else { return };
+    commit(folder.write("solvers/data.csv", "2\n"));
+    folder.run("--against HEAD").exits(0).says("1 known failure: g-1");
+    for flags in ["--against HEAD~1 --against HEAD", "--against HEAD --against HEAD~1"] {
+        folder.run(flags).exits(1).says("1 new failure: g-1");
+    }
+}
