@@ -60,11 +60,12 @@ fn relaxation(
     if expected.eq_ignore_ascii_case(actual) && passes(Comparison { ignore_case: true, ..rules }) {
         return Some("only letter case differs; `--ignore-case` would accept it".into());
     }
+    let (wanted, got) = (numbers::parse(expected)?, numbers::parse(actual)?);
     // Large integers that are off by one are bugs, not rounding.
     if numbers::is_integer(expected) && numbers::is_integer(actual) {
-        return None;
+        let is_close = numbers::within(wanted, got, rules.tolerance?);
+        return is_close.then(|| "two integers must be equal, whatever the tolerance".into());
     }
-    let (wanted, got) = (numbers::parse(expected)?, numbers::parse(actual)?);
     let tolerance = [1e-9, 1e-6, 1e-4, 1e-3].into_iter().find(|&bound| {
         let tolerance = Tolerance::either(bound);
         numbers::within(wanted, got, tolerance)

@@ -51,7 +51,30 @@ pub fn agree_to(places: u32, texts: (&[u8], &[u8]), lengths: (usize, usize)) -> 
         && equal > point.ilog2() + places
 }
 
+/// Whether a token is digits, with or without a sign.
+#[inline]
 pub fn is_integer(token: &[u8]) -> bool {
-    let digits = token.strip_prefix(b"-").unwrap_or(token);
-    digits.iter().all(u8::is_ascii_digit)
+    let digits = without_sign(token);
+    !digits.is_empty() && digits.iter().all(u8::is_ascii_digit)
+}
+
+/// Whether two integers of any length have the same value, as `+07` and `7` do.
+pub fn are_equal_integers(left: &[u8], right: &[u8]) -> bool {
+    let digits = significant_digits(left);
+    let have_same_sign = left.starts_with(b"-") == right.starts_with(b"-");
+    digits == significant_digits(right) && (have_same_sign || digits.is_empty())
+}
+
+fn significant_digits(integer: &[u8]) -> &[u8] {
+    let digits = without_sign(integer);
+    let zeros = digits.iter().take_while(|&&digit| digit == b'0').count();
+    &digits[zeros..]
+}
+
+#[inline]
+fn without_sign(token: &[u8]) -> &[u8] {
+    match token {
+        [b'+' | b'-', rest @ ..] => rest,
+        _ => token,
+    }
 }

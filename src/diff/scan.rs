@@ -183,8 +183,8 @@ impl Scanner<'_> {
     }
 }
 
-/// Whether unequal tokens pass anyway. Notes the first integer that passes so: counts and indices
-/// are rarely meant to.
+/// Whether unequal tokens pass anyway. Where a package lets integers differ, this notes the first
+/// that does: counts and indices are rarely meant to.
 #[inline]
 fn is_tolerated(
     expected: &[u8],
@@ -192,21 +192,22 @@ fn is_tolerated(
     rules: Comparison,
     note: &mut Option<String>,
 ) -> bool {
-    if let Some(tolerance) = rules.tolerance
-        && let (Some(wanted), Some(got)) = (numbers::parse(expected), numbers::parse(actual))
-    {
-        let is_exact_value = wanted == got && wanted.abs() < 1e15;
-        if note.is_none()
-            && !is_exact_value
-            && numbers::is_integer(expected)
-            && numbers::is_integer(actual)
-        {
-            let (expected, actual) = (quoted(expected), quoted(actual));
-            *note = Some(format!(
-                "an integer differed within the tolerance: expected {expected}, got {actual}"
-            ));
+    if let Some(tolerance) = rules.tolerance {
+        if numbers::is_integer(expected) && numbers::is_integer(actual) {
+            let are_equal = numbers::are_equal_integers(expected, actual);
+            if !tolerance.covers_integers {
+                return are_equal;
+            }
+            if !are_equal && note.is_none() {
+                let (expected, actual) = (quoted(expected), quoted(actual));
+                *note = Some(format!(
+                    "an integer differed within the tolerance: expected {expected}, got {actual}"
+                ));
+            }
         }
-        return numbers::within(wanted, got, tolerance);
+        if let (Some(wanted), Some(got)) = (numbers::parse(expected), numbers::parse(actual)) {
+            return numbers::within(wanted, got, tolerance);
+        }
     }
     rules.ignore_case && expected.eq_ignore_ascii_case(actual)
 }

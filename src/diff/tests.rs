@@ -107,9 +107,38 @@ fn a_tolerance_takes_finite_numbers_only_and_is_inclusive() {
 }
 
 #[test]
-fn an_integer_that_passes_by_tolerance_is_noted() {
+fn two_integers_must_be_equal_whatever_the_tolerance() {
+    let huge = "9".repeat(400);
+    for mode in [Match::Tokens, Match::Lines, Match::NonblankLines, Match::Spaces] {
+        let rules = Comparison { mode, ..CLOSE };
+        let passes = |answer: &str, output: &str| {
+            let padding = " 0.5".repeat(20);
+            accepts(format!("{answer}{padding}"), format!("{output}{padding}"), rules)
+        };
+        for (answer, output) in [
+            ("1000000007", "1000000008"),
+            ("-1000000007", "-1000000008"),
+            ("1000000007", "+1000000008"),
+            ("01000000007", "1000000008"),
+            ("9007199254740993", "9007199254740992"),
+            ("7", "-7"),
+            (&huge, &format!("{}8", &huge[1..])),
+        ] {
+            assert!(!passes(answer, output), "{answer} and {output}");
+        }
+        for (answer, output) in
+            [("7", "+007"), ("0", "-0"), ("-07", "-7"), (&huge, &format!("+{huge}"))]
+        {
+            assert!(passes(answer, output), "{answer} and {output}");
+        }
+    }
+}
+
+#[test]
+fn an_integer_that_passes_by_the_tolerance_of_a_package_is_noted() {
+    let rules = Comparison { tolerance: Some(Tolerance::of_package(1e-6, 1e-6)), ..TOKENS };
     let note =
-        |answer: &str, output: &str| match outcome(answer.as_ref(), output.as_ref(), CLOSE, 9) {
+        |answer: &str, output: &str| match outcome(answer.as_ref(), output.as_ref(), rules, 9) {
             Outcome::Same { note } => note,
             different => panic!("{different:?}"),
         };
@@ -252,7 +281,7 @@ fn spaces_must_be_the_same_and_tokens_need_not() {
 fn each_bound_of_a_tolerance_holds_alone() {
     let passes = |absolute, relative| {
         [(1000.0, 1000.5), (0.0, 0.0005)]
-            .map(|(a, b)| numbers::within(a, b, Tolerance { absolute, relative }))
+            .map(|(a, b)| numbers::within(a, b, Tolerance::of_package(absolute, relative)))
     };
     assert_eq!([passes(1e-3, 0.0), passes(0.0, 1e-3)], [[false, true], [true, false]]);
 }

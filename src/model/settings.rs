@@ -53,11 +53,19 @@ pub struct Tolerance {
     pub absolute: f64,
     /// As a share of the answer.
     pub relative: f64,
+    /// Whether two integers may differ within the bounds too.
+    pub covers_integers: bool,
 }
 
 impl Tolerance {
+    /// The tolerance of `-e` and the `tolerance` key, under which two integers must be equal.
     pub const fn either(bound: f64) -> Self {
-        Self { absolute: bound, relative: bound }
+        Self { absolute: bound, relative: bound, covers_integers: false }
+    }
+
+    /// The tolerance of a package, whose judge treats integers as it does other numbers.
+    pub const fn of_package(absolute: f64, relative: f64) -> Self {
+        Self { absolute, relative, covers_integers: true }
     }
 }
 

@@ -77,7 +77,7 @@ fn each_flag_reaches_the_comparer() {
         ("Yes", "YES", "--ignore-case", "AC", ""),
         ("0.3333333", "0.333333", "", "WA", "`-e 1e-6` would accept"),
         ("0.3333333", "0.333333", "-e 1e-6", "AC", ""),
-        ("10000001 0.5", "10000000 0.5", "-e 1e-6", "AC", "an integer differed"),
+        ("10000001 0.5", "10000000 0.5", "-e 1e-6", "WA", "two integers must be equal"),
     ] {
         judge(output.as_bytes(), answer.as_bytes(), flags).verdicts(verdict).says(words);
     }

@@ -36,12 +36,12 @@ pub fn read(site: Site, root: &Node, package: &mut Package) -> Result<()> {
         ("standard", _) => {}
         ("linecount", _) => choice = CheckerChoice::Standard(Standard::Linecount),
         ("floatsabs", _) | ("floats", Some("absolute")) => {
-            comparison = by_line(Some(Tolerance { absolute: bound, relative: 0.0 }))
+            comparison = by_line(Some(Tolerance::of_package(bound, 0.0)))
         }
         ("floatsrel", _) | ("floats", Some("relative")) => {
-            comparison = by_line(Some(Tolerance { absolute: 0.0, relative: bound }))
+            comparison = by_line(Some(Tolerance::of_package(0.0, bound)))
         }
-        ("floats", _) => comparison = by_line(Some(Tolerance::either(bound))),
+        ("floats", _) => comparison = by_line(Some(Tolerance::of_package(bound, bound))),
         ("identical", _) if package.overrides.raw_input == Some(true) => {
             comparison.mode = Match::Exact
         }

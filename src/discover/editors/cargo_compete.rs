@@ -132,7 +132,7 @@ fn comparison(node: &Node) -> Result<Comparison> {
     let [absolute, relative] =
         ["absolute_error", "relative_error"].map(|key| bounds.at(&[key], Node::number));
     let tolerance =
-        Tolerance { absolute: absolute?.unwrap_or(0.0), relative: relative?.unwrap_or(0.0) };
+        Tolerance::of_package(absolute?.unwrap_or(0.0), relative?.unwrap_or(0.0));
     Ok(Comparison { mode: Match::Lines, ignore_case: false, tolerance: Some(tolerance) })
 }
 

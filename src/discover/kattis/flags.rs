@@ -5,6 +5,7 @@ use crate::model::{Comparison, Match, Tolerance};
 /// Of a tolerance that is given twice, the last counts.
 pub fn comparison(flags: &[String]) -> Result<Comparison, String> {
     let mut comparison = Comparison { ignore_case: true, ..Comparison::default() };
+    let zero = Tolerance::of_package(0.0, 0.0);
     let mut words = flags.iter().map(String::as_str);
     while let Some(flag) = words.next() {
         let mut bound = || {
@@ -16,12 +17,15 @@ pub fn comparison(flags: &[String]) -> Result<Comparison, String> {
         match flag {
             "case_sensitive" => comparison.ignore_case = false,
             "space_change_sensitive" => comparison.mode = Match::Spaces,
-            "float_tolerance" => comparison.tolerance = Some(Tolerance::either(bound()?)),
+            "float_tolerance" => {
+                let bound = bound()?;
+                comparison.tolerance = Some(Tolerance::of_package(bound, bound));
+            }
             "float_absolute_tolerance" => {
-                comparison.tolerance.get_or_insert_default().absolute = bound()?
+                comparison.tolerance.get_or_insert(zero).absolute = bound()?
             }
             "float_relative_tolerance" => {
-                comparison.tolerance.get_or_insert_default().relative = bound()?
+                comparison.tolerance.get_or_insert(zero).relative = bound()?
             }
             _ => return Err(format!("the default output validator has no flag `{flag}`")),
         }
