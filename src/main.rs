@@ -13,6 +13,7 @@ mod init;
 mod journal;
 mod judge;
 mod language;
+mod limits;
 mod model;
 mod report;
 mod revision;

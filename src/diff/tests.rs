@@ -200,6 +200,9 @@ fn naive(answer: &str, output: &str, rules: Comparison) -> bool {
     };
     let same =
         |(a, b): (&String, &String)| match (rules.tolerance, a.parse::<f64>(), b.parse::<f64>()) {
+            (Some(_), ..) if a.parse::<i128>().is_ok() && b.parse::<i128>().is_ok() => {
+                a.parse::<i128>() == b.parse()
+            }
             (Some(bound), Ok(x), Ok(y)) if x.is_finite() => {
                 (x - y).abs() <= 1.000001 * bound.absolute * x.abs().max(1.0)
             }

@@ -7,6 +7,7 @@ use anyhow::{Result, anyhow, ensure};
 
 use super::config::{Config, PROBLEM_FILE};
 use super::draft::Draft;
+use super::filter::Filter;
 use super::fittings::{Addition, Fittings};
 use super::names::Helper;
 use super::package::Package;
@@ -15,7 +16,7 @@ use super::settings::{Layers, Overrides};
 use super::staff::Staff;
 use super::tree::Tree;
 use super::variants::Lineup;
-use super::{Request, generated, groups, kit};
+use super::{Request, generated, groups, kit, readable};
 use crate::model::{
     Answer, Case, Diagnostic, Inference, LimitRule, Making, Match, Problem, Scoring, Setting,
     Solver, Workshop, spelled,
@@ -28,7 +29,7 @@ pub fn assemble(tree: &Tree, name: String, choice: &Choice, request: &Request) -
         draft.package.as_ref().map_or(Ok(&loose), Result::as_ref).map_err(|it| anyhow!("{it}"))?;
     let project = tree.projects.governing(&draft.home.folder)?;
     request.languages.iter().try_for_each(|id| project.languages.named(id).map(drop))?;
-    let config = own_config(draft)?;
+    let config = own_config(tree, draft)?;
     let layer = |config: &'_ Config| shown(&config.path);
     let mut layers = Layers(vec![("command line".into(), &request.overrides)]);
     layers.0.extend(config.iter().map(|it| (layer(it), &it.overrides)));
@@ -60,12 +61,18 @@ pub fn assemble(tree: &Tree, name: String, choice: &Choice, request: &Request) -
     let staff = Staff { tree, draft, layers: &layers, languages: &project.languages, package };
 
     if let Some(config) = &config {
-        generated::add_cases(&staff, config, Arc::make_mut(&mut problem.cases))?;
+        let filter = Filter::new("--case", &request.filters.cases)?;
+        let is_scored = config.has_scores() || layers.pick(|layer| layer.objective).is_some();
+        let cases = Arc::make_mut(&mut problem.cases);
+        generated::add_cases(&staff, config, &filter, is_scored, cases)?;
     }
     if !request.wants_only_solvers {
         problem.checker = staff.judge(Helper::Checker, &mut problem.settings)?;
         problem.interactor = staff.judge(Helper::Interactor, &mut problem.settings)?;
         problem.scoring = scoring(&staff, config.as_ref(), package, &mut problem)?.map(Arc::new);
+    }
+    if config.is_some() {
+        generated::remove_placeholders(Arc::make_mut(&mut problem.cases));
     }
     if request.validate {
         problem.validators = staff.validators()?;
@@ -106,6 +113,10 @@ pub fn assemble(tree: &Tree, name: String, choice: &Choice, request: &Request) -
         &mut problem,
     );
 
+    let generator = problem.kit.iter().map(|kit| &kit.generator);
+    for program in problem.all_programs().chain(generator) {
+        readable::check(program)?;
+    }
     check_for_conflicts(tree, &problem, request)?;
     if !choice.wants_all_cases() {
         problem.select_cases(|case| {
@@ -115,14 +126,16 @@ pub fn assemble(tree: &Tree, name: String, choice: &Choice, request: &Request) -
     Ok(problem)
 }
 
-fn own_config(draft: &Draft) -> Result<Option<Config>> {
+fn own_config(tree: &Tree, draft: &Draft) -> Result<Option<Config>> {
     let home = &draft.home;
     let first_input = draft.cases.iter().take(1).flat_map(|case| case.input.ancestors());
     let case_folder = first_input.into_iter().find(|it| it.parent() == Some(&home.folder));
     let candidates = [Some(home.folder.as_path()), home.named_cases.as_deref(), case_folder]
         .into_iter()
         .flatten();
-    let own_file = candidates.map(|folder| folder.join(PROBLEM_FILE)).find(|file| file.is_file());
+    let own_file = candidates
+        .map(|folder| folder.join(PROBLEM_FILE))
+        .find(|file| tree.projects.has_settings(file));
     own_file.map(|file| Config::read(&file)).transpose()
 }
 

@@ -7,8 +7,9 @@ use anyhow::Result;
 use serde::Deserialize;
 
 use super::tree::Tree;
+use super::yaml::read_manifest;
 use crate::model::{CargoBinary, Diagnostic};
-use crate::text::{absolute, escape, extension, file_name, file_stem, read_text, shown};
+use crate::text::{absolute, escape, extension, file_name, file_stem, shown};
 
 #[derive(Deserialize)]
 struct Manifest {
@@ -32,7 +33,16 @@ struct Target {
 /// `None` where the folder is no package.
 pub fn binaries(tree: &Tree, folder: &Path) -> Result<Option<Vec<CargoBinary>>> {
     let path = folder.join("Cargo.toml");
-    let Ok(text) = read_text(&path) else { return Ok(None) };
+    if !tree.projects.has_settings(&path) {
+        return Ok(None);
+    }
+    let text = match read_manifest(&path) {
+        Ok(text) => text,
+        Err(error) => {
+            tree.remarks.note(&path, Diagnostic::error(&error));
+            return Ok(Some(Vec::new()));
+        }
+    };
     let (package, declared) = match toml::from_str(&text) {
         Ok(Manifest { package: Some(package), bin }) => (package, bin),
         Ok(_) => return Ok(None),

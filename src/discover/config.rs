@@ -6,14 +6,16 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context, Error, Result, anyhow};
+use anyhow::{Error, Result, anyhow};
 use serde::{Deserialize, Deserializer, de};
 use toml::{Spanned, Value};
 
 use super::settings::{CheckerChoice, Overrides};
+use super::yaml::{read_manifest, shortened};
 use crate::language::{Spec, Words};
+use crate::limits::{self, check_count};
 use crate::model::{Match, Objective, Protocol, Tolerance, Verdict};
-use crate::text::{absolute, did_you_mean, escape, read_text, shown};
+use crate::text::{absolute, did_you_mean, escape, is_present, shown};
 use crate::units::{parse_duration, parse_file_name, parse_size, parse_tolerance};
 
 pub const PROJECT_FILE: &str = "ojrun.toml";
@@ -123,7 +125,7 @@ pub enum Aggregation {
 
 impl Config {
     pub fn read(path: &Path) -> Result<Self> {
-        let text = read_text(path).with_context(|| format!("cannot read {}", shown(path)))?;
+        let text = read_manifest(path)?;
         let fault =
             |span: Option<Range<usize>>, message: &str| fault_at(path, &text, span, message);
         let keys: Keys = toml::from_str(&text)
@@ -154,6 +156,10 @@ impl Config {
             let span = text.match_indices(key).find(starts_line).map(|(at, _)| at..at);
             return Err(fault(span, &format!("`{key}` belongs in {right_file}")));
         }
+        let passes = keys.passes.map_or(1, NonZeroU32::get);
+        check_count(passes as usize, limits::PASSES as usize, "passes")
+            .and(check_count(keys.groups.as_ref().map_or(0, Vec::len), limits::GROUPS, "groups"))
+            .map_err(|error| fault(None, &error))?;
         let folder = path.with_file_name("");
         let choice = |key: &str, value: Spanned<Value>| match value.get_ref() {
             Value::Boolean(false) => Ok(CheckerChoice::None),
@@ -211,11 +217,21 @@ impl Config {
     }
 }
 
+/// Whether a settings file has a line that starts with this key, or is there and cannot be read.
+pub fn may_set(file: &Path, key: &str) -> bool {
+    let starts_with_key =
+        |line: &str| line.trim_start().trim_start_matches(['[', ' ']).starts_with(key);
+    match read_manifest(file) {
+        Ok(text) => text.lines().any(starts_with_key),
+        Err(_) => is_present(file),
+    }
+}
+
 pub fn fault_at(path: &Path, text: &str, span: Option<Range<usize>>, message: &str) -> Error {
     let line =
         span.and_then(|span| text.get(..span.start)).map(|before| before.matches('\n').count() + 1);
     let place = line.map_or_else(String::new, |line| format!(", line {line}"));
-    anyhow!("{}{place}: {}", shown(path), escape(message))
+    anyhow!("{}{place}: {}", shown(path), escape(shortened(message)))
 }
 
 /// Serde lists every known key after an unknown one. The nearest is of more use.

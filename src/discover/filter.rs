@@ -2,9 +2,10 @@
 
 use std::cell::Cell;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, anyhow, bail};
 use globset::{Glob, GlobMatcher};
 
+use crate::limits::{self, check_count};
 use crate::text::{escape, listed};
 
 #[derive(Clone, Debug, Default)]
@@ -24,6 +25,7 @@ pub struct Filter {
 impl Filter {
     pub fn new(flag: &'static str, patterns: &[String]) -> Result<Self> {
         let compile = |pattern: &String| {
+            check_glob(pattern).map_err(|error| anyhow!("{flag}: {error}"))?;
             let glob = Glob::new(pattern).with_context(|| format!("{flag} {}", escape(pattern)))?;
             Ok((pattern.clone(), glob.compile_matcher(), Cell::new(false)))
         };
@@ -62,6 +64,12 @@ impl Filter {
             _ => Ok(()),
         }
     }
+}
+
+/// Refuses a glob that is too large to compile.
+pub fn check_glob(glob: &str) -> Result<(), String> {
+    check_count(glob.len(), limits::GLOB_BYTES, "bytes in a glob")?;
+    check_count(glob.matches('{').count(), limits::GLOB_BRACES, "`{` in a glob")
 }
 
 /// The glob that matches just this name.

@@ -198,11 +198,15 @@ fn testlib(tree: &Tree, source: &Source) -> Option<Addition> {
     let wants_it = source.language.links == Links::Headers
         && source.files().any(|file| tree.scanner.mentions(file, HEADER))
         && !source.files().any(|file| file.ends_with(HEADER));
-    let above =
-        source.entry.ancestors().skip(1).flat_map(|it| USUAL_FOLDERS.map(|name| it.join(name)));
+    if !wants_it {
+        return None;
+    }
     let is_header =
         |path: &PathBuf| path.canonicalize().is_ok_and(|it| it.is_file() && extension(&it) == "h");
-    let found = wants_it
-        .then(|| above.chain(header_folder()).map(|it| it.join(HEADER)).find(is_header))??;
+    let above = source.entry.ancestors().skip(1).find_map(|folder| {
+        let mut paths = USUAL_FOLDERS.iter().map(|name| folder.join(name).join(HEADER));
+        paths.find(|path| is_header(path) && tree.projects.owners.accepts_under(folder, path))
+    });
+    let found = above.or_else(|| Some(header_folder()?.join(HEADER)).filter(is_header))?;
     Some(Addition { files: BTreeMap::from([(HEADER.into(), found)]), ..Addition::default() })
 }

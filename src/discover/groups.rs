@@ -39,12 +39,8 @@ pub fn scoring(
         Some(_) => Worth::Open { failed: 0.0 },
         None => Worth::UpTo(1.0),
     };
-    let rest: Vec<Member> = cases
-        .iter_mut()
-        .zip(homes)
-        .filter(|(_, home)| home.is_none())
-        .map(|(case, _)| member(case, worth))
-        .collect();
+    let ungrouped = cases.iter_mut().zip(homes).filter(|(_, home)| home.is_none());
+    let rest = members(ungrouped.map(|(case, _)| case), worth);
     if is_plain {
         root.members = rest;
     } else if !rest.is_empty() {
@@ -103,7 +99,6 @@ fn group<'a>(
         }
         (None, _) => bail!("the group `{name}` needs `points`"),
     };
-    let mut members = Vec::new();
     for at in chosen {
         if let Some(other) = homes[at].replace(name) {
             bail!(
@@ -111,13 +106,25 @@ fn group<'a>(
                 cases[at].name
             );
         }
-        members.push(member(&mut cases[at], worth));
     }
+    let own = cases.iter_mut().zip(homes).filter(|(_, home)| **home == Some(name));
+    let members = members(own.map(|(case, _)| case), worth);
     let needs = needs.iter().map(escape).collect();
     Ok(Group { name: escape(name), members, fold, needs, most: *points, ..Group::default() })
 }
 
-fn member(case: &mut Case, worth: Worth) -> Member {
-    case.terms = Arc::new(Terms { worth: Some(worth), ..Terms::clone(&case.terms) });
-    Member::Case(case.name.clone())
+/// The cases as members of a group. Sets what each is worth.
+fn members<'a>(cases: impl Iterator<Item = &'a mut Case>, worth: Worth) -> Vec<Member> {
+    let mut members = Vec::new();
+    // Cases that shared their terms go on sharing them, since there may be very many.
+    let (mut before, mut after) = (Arc::<Terms>::default(), Arc::default());
+    for case in cases {
+        if !Arc::ptr_eq(&case.terms, &before) {
+            before = case.terms.clone();
+            after = Arc::new(Terms { worth: Some(worth), ..Terms::clone(&before) });
+        }
+        case.terms = after.clone();
+        members.push(Member::Case(case.name.clone()));
+    }
+    members
 }

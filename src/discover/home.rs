@@ -12,7 +12,9 @@ use anyhow::Result;
 
 use super::cargo;
 use super::config::PROBLEM_FILE;
-use super::names::{SOLVER_FOLDERS, is_container, is_generic, is_group, is_number, prefixes};
+use super::names::{
+    SOLVER_FOLDERS, is_container, is_generic, is_group, is_number, is_solver_folder, prefixes,
+};
 use super::naming::Name;
 use super::pairing::{is_role_folder, pair};
 use super::places::{Place, has_solvers};
@@ -37,11 +39,17 @@ pub struct Homes<'a> {
     /// By the folder that holds the case folders.
     matches: RefCell<HashMap<PathBuf, Rc<Matches>>>,
     has_solved_child: RefCell<HashMap<PathBuf, bool>>,
+    is_role_named: RefCell<HashMap<PathBuf, bool>>,
 }
 
 impl<'a> Homes<'a> {
     pub fn new(tree: &'a Tree) -> Self {
-        Self { tree, matches: RefCell::default(), has_solved_child: RefCell::default() }
+        Self {
+            tree,
+            matches: RefCell::default(),
+            has_solved_child: RefCell::default(),
+            is_role_named: RefCell::default(),
+        }
     }
 
     /// `searched` is the folder in which the cases were found.
@@ -55,7 +63,8 @@ impl<'a> Homes<'a> {
 
         // Stray scripts inside `testdata/<id>` do not make problems of their own.
         for index in (1..chain.len()).filter(|&index| is_container(chain[index])) {
-            let has_settings = chain[..index - 1].iter().any(|it| it.join(PROBLEM_FILE).is_file());
+            let has_settings =
+                chain[..index - 1].iter().any(|folder| self.has_problem_file(folder));
             if let Some(home) = self.named(&chain[index - 1..], true)?.filter(|_| !has_settings) {
                 return Ok(home);
             }
@@ -67,8 +76,9 @@ impl<'a> Homes<'a> {
                 return Ok(home);
             }
             let defers = is_generic(folder)
-                && !(folder.join(PROBLEM_FILE).is_file() && has_solvers(self.tree, folder)?)
-                && parent.map_or(Ok(false), |parent| self.is_owner(parent))?;
+                && !self.is_role_named(folder)?
+                && !(self.has_problem_file(folder) && has_solvers(self.tree, folder)?)
+                && parent.map_or(Ok(false), |parent| self.takes_over(parent, folder))?;
             if is_owner && !defers {
                 if self.reaches(folder, &chain[..index])? {
                     return self.own(folder, true);
@@ -93,8 +103,53 @@ impl<'a> Homes<'a> {
         }
     }
 
+    /// The folder of a problem with a role word as its name, if `folder` is or lies in one.
+    pub fn role_named_around<'p>(&self, folder: &'p Path) -> Result<Option<&'p Path>> {
+        const DEEPEST_PART: usize = 4;
+        for ancestor in folder.ancestors().take(DEEPEST_PART) {
+            if self.is_role_named(ancestor)? {
+                return Ok(Some(ancestor));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Whether a folder such as `input` or `out` is a problem, and not one half of a problem's cases.
+    /// It then has solvers, and both inputs and answers.
+    fn is_role_named(&self, folder: &Path) -> Result<bool> {
+        if let Some(&known) = self.is_role_named.borrow().get(folder) {
+            return Ok(known);
+        }
+        let mut found = false;
+        if is_role_folder(&file_name(folder))
+            && !is_solver_folder(folder)
+            && (has_native_solvers(folder) || has_solvers(self.tree, folder)?)
+        {
+            let listings = self.tree.walk(folder, |_| true)?;
+            let data = listings.values().flat_map(|listing| &listing.data);
+            let data: Vec<&Path> = data.map(PathBuf::as_path).collect();
+            found = pair(&data, |_| false).cases.iter().any(|case| !case.answers.is_empty());
+        }
+        self.is_role_named.borrow_mut().insert(folder.into(), found);
+        Ok(found)
+    }
+
+    /// Whether the cases in a generically named folder are its parent's, whatever sources it holds.
+    fn takes_over(&self, parent: &Path, folder: &Path) -> Result<bool> {
+        if !self.is_owner(parent)? {
+            return Ok(false);
+        }
+        // In a contest, a problem may be called `small` or `edge`.
+        let may_be_a_problem = !is_container(folder) && !is_role_folder(&file_name(folder));
+        Ok(!(may_be_a_problem && self.has_solved_child(parent)?))
+    }
+
+    pub fn has_problem_file(&self, folder: &Path) -> bool {
+        self.tree.projects.has_settings(&folder.join(PROBLEM_FILE))
+    }
+
     fn is_owner(&self, folder: &Path) -> Result<bool> {
-        Ok(folder.join(PROBLEM_FILE).is_file() || has_solvers(self.tree, folder)?)
+        Ok(self.has_problem_file(folder) || has_solvers(self.tree, folder)?)
     }
 
     /// The problem of a folder that has its own solvers, or should have.
@@ -109,7 +164,7 @@ impl<'a> Homes<'a> {
             {
                 return Ok(home);
             }
-            if folder.join("solvers").is_dir() || folder.join(PROBLEM_FILE).is_file() {
+            if folder.join("solvers").is_dir() || self.has_problem_file(folder) {
                 name = Name::last_part(folder);
             }
         }
@@ -120,7 +175,7 @@ impl<'a> Homes<'a> {
     /// The problem of `chain[0]`, if that folder is named after one, as `testdata/<id>` is.
     fn named(&self, chain: &[&Path], must_be_solved: bool) -> Result<Option<Home>> {
         let [cases, holder, ..] = *chain else { return Ok(None) };
-        if is_generic(cases) {
+        if is_generic(cases) && !has_native_solvers(cases) {
             return Ok(None);
         }
         let bases = &chain
@@ -157,7 +212,7 @@ impl<'a> Homes<'a> {
         let ids: HashSet<String> = listing
             .folders
             .iter()
-            .filter(|it| !is_generic(it))
+            .filter(|folder| !is_generic(folder) || has_native_solvers(folder))
             .map(|it| file_name(it).to_lowercase())
             .collect();
         let mut named: Vec<(String, Place)> = Vec::new();
@@ -220,7 +275,7 @@ impl<'a> Homes<'a> {
     /// Whether cases are near enough to `owner`'s solvers. `below` leads up to it from the cases.
     fn reaches(&self, owner: &Path, below: &[&Path]) -> Result<bool> {
         let Some((&child, deeper)) = below.split_last() else { return Ok(true) };
-        if is_generic(child) || owner.join(PROBLEM_FILE).is_file() {
+        if is_generic(child) || self.has_problem_file(owner) {
             return Ok(true);
         }
         // In a contest, `template.cpp` is no solver for the problems that have none yet.
@@ -258,6 +313,12 @@ impl<'a> Homes<'a> {
             None => Name::last_part(folder),
         })
     }
+}
+
+/// Whether the folder is `testdata/<id>`, and `problems/<id>` is there too.
+fn has_native_solvers(cases: &Path) -> bool {
+    let (Some(testdata), Some(id)) = (cases.parent(), cases.file_name()) else { return false };
+    testdata.ends_with("testdata") && testdata.with_file_name("problems").join(id).is_dir()
 }
 
 /// Climbs out of `tests`, `data/secret` and, `past_names`, out of `tests/a` as well.

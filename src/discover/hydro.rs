@@ -9,6 +9,7 @@ use super::listed::{Namer, has_inputs, has_key, has_setting, paired_in};
 use super::package::{Format, Package, Site};
 use super::settings::CheckerChoice;
 use super::yaml::Node;
+use crate::limits;
 use crate::model::{
     Acceptance, Case, Diagnostic, Fold, Group, Match, Member, Protocol, Scoring, Standard, Terms,
     Worth,
@@ -16,7 +17,9 @@ use crate::model::{
 use crate::text::{escape, extension};
 use crate::units::{parse_duration, parse_file_name, parse_size};
 
-pub const FORMAT: Format = Format { name: "Hydro", recognises, read, is_data_only: true };
+pub const FORMAT: Format =
+    Format { name: "Hydro", files: &FILES, recognises, read, is_data_only: true };
+const FILES: [&str; 2] = ["config.yaml", "config.yml"];
 /// The one group of a problem without subtasks.
 const WHOLE: &str = "tests";
 const KEYS: &str = "type time memory filename checker_type checker interactor cases subtasks score validator \
@@ -35,11 +38,7 @@ fn settings_file(folder: &Path) -> Option<PathBuf> {
             || ["time", "memory", "cases"].iter().all(|key| has_key(path, &[key]))
             || (has_setting(path, is_telling) && has_inputs(folder))
     };
-    ["config.yaml", "config.yml"]
-        .into_iter()
-        .map(|name| folder.join(name))
-        .filter(|it| it.is_file())
-        .find(is_hydros)
+    FILES.into_iter().map(|name| folder.join(name)).filter(|it| it.is_file()).find(is_hydros)
 }
 
 fn recognises(folder: &Path) -> bool {
@@ -66,7 +65,10 @@ fn read(site: Site) -> Result<Package> {
 
     let mut reader = Reader { site, namer: Namer::default(), cases: Vec::new() };
     let groups = match root.at(&["subtasks"], |it| Ok(it.list()))?.filter(|it| !it.is_empty()) {
-        Some(subtasks) => reader.subtasks(subtasks)?,
+        Some(subtasks) => {
+            root.check_count(subtasks.len(), limits::GROUPS, "subtasks")?;
+            reader.subtasks(subtasks)?
+        }
         None => vec![reader.group(
             &root,
             WHOLE.into(),
@@ -198,7 +200,8 @@ impl Reader<'_> {
         // Hydro's testlib checkers give their points as a share.
         let plain = Terms { points_scale: Some(1.0), ..Terms::default() };
         let outer = if is_whole_problem { plain } else { limits(node, &plain)? };
-        let listed = node.get("cases")?.map_or(&[][..], Node::list);
+        let listed = node.cases("cases")?;
+        node.check_count(self.cases.len() + listed.len(), limits::LISTED_CASES, "cases")?;
         let mut found = Vec::new();
         for entry in listed {
             let [input, answer] =

@@ -13,18 +13,18 @@ use super::fittings::{Addition, bundle_of};
 use super::package::{Format, Package, Site};
 use super::settings::CheckerChoice;
 use super::yaml::read_manifest;
+use crate::limits::{self, check_count};
 use crate::model::{
     Answer, Call, Case, Diagnostic, Expectation, Language, Making, Program, Protocol, Recipe,
     Solver, Source, Validator, Verdict,
 };
-use crate::text::{escape, extension, file_name, file_stem, shown};
+use crate::text::{escape, extension, file_name, file_stem, is_present, shown};
 use crate::units::parse_duration;
 
 pub const FORMAT: Format =
-    Format { name: "Library Checker", recognises, read, is_data_only: false };
+    Format { name: "Library Checker", files: &[FILE], recognises, read, is_data_only: false };
 const FILE: &str = "info.toml";
 const REFERENCE: &str = "correct.cpp";
-const MOST_CASES: u32 = 100_000;
 
 /// Keys that are not here are passed over, as the repository's own script does.
 #[derive(Deserialize)]
@@ -63,7 +63,7 @@ struct Reader<'a> {
 }
 
 fn recognises(folder: &Path) -> bool {
-    folder.join(FILE).is_file() && folder.join("sol").join(REFERENCE).is_file()
+    is_present(&folder.join(FILE)) && folder.join("sol").join(REFERENCE).is_file()
 }
 
 fn read(site: Site) -> Result<Package> {
@@ -78,11 +78,11 @@ fn read(site: Site) -> Result<Package> {
     });
     package.overrides.time_limit = limit.transpose()?;
 
-    let common = site
-        .folder
-        .ancestors()
-        .map(|it| it.join("common"))
-        .find(|it| it.join("random.h").is_file());
+    let has_common = |folder: &&Path| {
+        let header = folder.join("common/random.h");
+        header.is_file() && site.tree.projects.owners.accepts_under(folder, &header)
+    };
+    let common = site.folder.ancestors().find(has_common).map(|folder| folder.join("common"));
     if common.is_none() {
         package.notes.push(Diagnostic::warning(format!(
             "{} needs the folder `common` of its repository above it",
@@ -114,6 +114,9 @@ fn read(site: Site) -> Result<Package> {
     });
     let digests = digests(&site.folder.join("hash.json"))?;
     for test in &info.tests {
+        let count = package.cases.len() + test.get_ref().number as usize;
+        check_count(count, limits::LISTED_CASES, "cases")
+            .map_err(|error| fault(test.span(), error))?;
         package.cases.extend(
             reader.cases(test.get_ref(), &digests).map_err(|error| fault(test.span(), error))?,
         );
@@ -154,9 +157,6 @@ impl Reader<'_> {
         Test { name, number }: &Test,
         digests: &HashMap<String, String>,
     ) -> Result<Vec<Case>, String> {
-        if *number > MOST_CASES {
-            return Err(format!("a generator may make at most {MOST_CASES} cases"));
-        }
         let is_stored = name.ends_with(".in");
         let generator = (!is_stored)
             .then(|| self.site.file(&format!("gen/{name}")).map(|it| Arc::new(self.program(&it))))
@@ -217,7 +217,7 @@ fn digests(path: &Path) -> Result<HashMap<String, String>> {
             .map_err(|error| anyhow!(escape(error.to_string())))
             .with_context(|| shown(path))
     };
-    if path.exists() { read() } else { Ok(HashMap::new()) }
+    if is_present(path) { read() } else { Ok(HashMap::new()) }
 }
 
 /// For solutions that are only a function.

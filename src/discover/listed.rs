@@ -1,6 +1,6 @@
 //! What the settings files of Hydro and DMOJ share: cases that are listed or paired by name.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
@@ -43,7 +43,11 @@ pub fn paired_in(site: Site, folder: &Path) -> Result<Vec<(PathBuf, Option<PathB
 
 /// Gives cases the names that they would have without a settings file, as far as those are unique.
 #[derive(Default)]
-pub struct Namer(HashSet<String>);
+pub struct Namer {
+    names: HashSet<String>,
+    /// For each name that was taken, the last number that was appended to it.
+    last_numbers: HashMap<String, usize>,
+}
 
 impl Namer {
     /// A file that several groups list is a case of each.
@@ -57,9 +61,13 @@ impl Namer {
         let path = input.strip_prefix(folder).unwrap_or(&input);
         let plain =
             slashed(&if extension(path) == "in" { path.with_extension("") } else { path.into() });
-        let numbered = (2..).map(|number| format!("{group}/{plain}-{number}"));
-        let mut names = [plain.clone(), format!("{group}/{plain}")].into_iter().chain(numbered);
-        let name = names.find(|name| self.0.insert(name.clone())).unwrap_or_default();
+        let in_group = format!("{group}/{plain}");
+        let mut name = if self.names.contains(&plain) { in_group.clone() } else { plain };
+        while !self.names.insert(name.clone()) {
+            let number = self.last_numbers.entry(in_group.clone()).or_insert(1);
+            *number += 1;
+            name = format!("{in_group}-{number}");
+        }
         Case { name, input, answer, ..Case::default() }
     }
 }

@@ -12,9 +12,11 @@ mod cms;
 mod config;
 mod dmoj;
 mod draft;
+mod duplicates;
 mod editors;
 mod filter;
 mod fittings;
+mod gaps;
 mod generated;
 mod groups;
 mod home;
@@ -22,14 +24,18 @@ mod hydro;
 mod kattis;
 mod kit;
 mod library_checker;
+mod links;
 mod listed;
 mod names;
 mod naming;
+mod owners;
 mod package;
 mod pairing;
 mod places;
 mod polygon;
+mod preferred;
 mod project;
+mod readable;
 mod remarks;
 mod scope;
 mod select;
@@ -50,7 +56,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use crate::language::Languages;
-use crate::model::{Diagnostic, Problem, Sandbox};
+use crate::model::{Diagnostic, Problem, Program, Sandbox};
 use crate::text::{cache_folder, counted, natural, shell_path, shown, split_path};
 pub use editors::{CPH_FOLDER, Task};
 use filter::Filter;
@@ -117,7 +123,8 @@ pub fn discover(request: &Request) -> Result<Discovery> {
     let named = paths.chain(targets.solvers.iter().filter_map(Named::path));
     let tree = Tree::new(projects, named.map(Path::to_owned).collect());
     let survey = Survey::new(&tree, targets.case_files.iter().cloned().collect());
-    let selection = Selection::make(&survey, &targets, request)?;
+    let selection = Selection::make(&survey, &targets, request)
+        .map_err(|error| gaps::explain(error, tree.remarks.take_gaps(), &targets.folders))?;
     let judges_what_it_finds = selection.0.values().all(|choice| choice.named.is_empty());
     let filters = &request.filters;
     if judges_what_it_finds
@@ -137,6 +144,9 @@ pub fn discover(request: &Request) -> Result<Discovery> {
             Err(error) => faults.push(Diagnostic::error(&error)),
         }
     }
+    if faults.is_empty() {
+        preferred::check_use(request, &problems)?;
+    }
     let scope = Scope::new(&tree.projects, &targets, &choices, &problems, filters)?;
     filter_within(&mut problems, filters)?;
     let unsolved: Vec<Problem> = problems.extract_if(.., |it| it.solvers.is_empty()).collect();
@@ -148,11 +158,16 @@ pub fn discover(request: &Request) -> Result<Discovery> {
     }
     let homes: HashSet<&Path> =
         choices.iter().map(|(_, choice)| choice.draft.home.folder.as_path()).collect();
-    let in_use: HashSet<&Path> =
-        problems.iter().flat_map(Problem::programs).filter_map(|it| it.path()).collect();
+    let mut in_use: HashSet<&Path> =
+        problems.iter().flat_map(Problem::programs).filter_map(Program::path).collect();
+    in_use
+        .extend(problems.iter().flat_map(|problem| &problem.settings_files).map(PathBuf::as_path));
     let matters =
         |path: &Path| homes.contains(path) || path.ancestors().any(|it| subjects.contains(it));
     let (ignored, mut notes) = tree.remarks.take(|path| matters(path) && !in_use.contains(path));
+    notes.extend(tree.projects.owners.take_warnings());
+    notes.extend(gaps::report(tree.remarks.take_gaps(), &choices, matters));
+    let mut notes = remarks::summarised(notes);
     faults.dedup();
     notes.extend(unsolved.iter().map(no_solver).chain(faults));
     Ok(Discovery { scope, problems, unsolved, ignored, notes })

@@ -5,7 +5,7 @@ use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, anyhow, ensure};
 use walkdir::WalkDir;
 
 use super::fittings::Fittings;
@@ -13,8 +13,9 @@ use super::settings::Overrides;
 use super::tree::{Tree, is_executable};
 use super::{archive, cms, dmoj, hydro, kattis, library_checker, polygon};
 use crate::language::Languages;
+use crate::limits::{self, check_count};
 use crate::model::{Case, Diagnostic, Language, Links, Program, Scoring, Solver, Validator};
-use crate::text::{Mark, clean_text, extension, natural, read_up_to, shown};
+use crate::text::{Mark, clean_text, extension, is_present, natural, read_up_to, shown};
 
 #[derive(Default)]
 pub struct Package {
@@ -60,6 +61,8 @@ pub struct Site<'a> {
 
 pub struct Format {
     pub name: &'static str,
+    /// The names in a folder that make it a package, and whose owners therefore matter.
+    pub files: &'static [&'static str],
     /// It looks at a few names only, since every folder is asked.
     pub recognises: fn(&Path) -> bool,
     pub read: fn(Site) -> Result<Package>,
@@ -78,8 +81,14 @@ const FORMATS: [Format; 6] = [
 ];
 
 /// The format of the package in this very folder, if it is one.
-pub fn format_of(folder: &Path) -> Option<&'static Format> {
-    FORMATS.iter().find(|format| (format.recognises)(folder))
+pub fn format_of(tree: &Tree, folder: &Path) -> Option<&'static Format> {
+    let is_refused = |name: &&str| {
+        let file = folder.join(name);
+        is_present(&file) && !tree.projects.owners.accepts(&file)
+    };
+    FORMATS
+        .iter()
+        .find(|format| (format.recognises)(folder) && !format.files.iter().any(is_refused))
 }
 
 /// Speaks up about a file that has the name of a package's settings, and lies by cases that were found without it.
@@ -155,6 +164,8 @@ impl Package {
 
     pub fn read(tree: &Tree, folder: &Path, format: &Format) -> Result<Self> {
         let project = tree.projects.governing(folder)?;
+        // A format reads only the files that it finds. The walk notices those that are missing.
+        tree.walk(folder, |_| true)?;
         let mut package = (format.read)(Site { folder, tree, languages: &project.languages })?;
         ensure!(!package.cases.is_empty(), "the package in {} has no cases", shown(folder));
         for loser in FORMATS.iter().filter(|it| it.name != format.name && (it.recognises)(folder)) {
@@ -166,10 +177,23 @@ impl Package {
             )));
         }
         package.cases.sort_by(|a, b| natural(&a.name, &b.name));
+        package.limit_attachments()?;
         if tree.projects.is_wary {
             package.refuse_links_out(folder)?;
         }
         Ok(package)
+    }
+
+    /// Refuses attachments that are too many to copy, as links to folders can make them.
+    fn limit_attachments(&self) -> Result<()> {
+        let cases = self.cases.iter().chain(&self.invalid_inputs);
+        for folder in cases.filter_map(|case| case.terms.attachments.as_ref()) {
+            let entries = WalkDir::new(folder).min_depth(1).follow_links(true).into_iter();
+            let count = entries.take(limits::PROGRAM_FILES + 1).count();
+            check_count(count, limits::PROGRAM_FILES, "files for one case")
+                .map_err(|error| anyhow!("{}: {error}", shown(folder)))?;
+        }
+        Ok(())
     }
 
     /// The harness reads cases for the sandboxed programs, and must not be led to the user's files.

@@ -12,6 +12,7 @@ use super::package::{Format, Package, Site, head};
 use super::settings::CheckerChoice;
 use super::xml::{Element, parse};
 use super::yaml::read_manifest;
+use crate::limits::{self, check_count};
 use crate::model::{
     Acceptance, Answer, Call, Case, Diagnostic, Expectation, Fold, Group, Language, Making, Member,
     Program, Protocol, Recipe, Scoring, Solver, Standard, Terms, Validator, Verdict, Worth,
@@ -19,7 +20,8 @@ use crate::model::{
 use crate::text::{escape, file_name, file_stem, split_words};
 use crate::units::parse_file_name;
 
-pub const FORMAT: Format = Format { name: "Polygon", recognises, read, is_data_only: false };
+pub const FORMAT: Format =
+    Format { name: "Polygon", files: &[FILE], recognises, read, is_data_only: false };
 const FILE: &str = "problem.xml";
 
 fn recognises(folder: &Path) -> bool {
@@ -49,10 +51,14 @@ fn read(site: Site) -> Result<Package> {
     let testset =
         testsets.iter().find(|it| it.attribute("name") == Some("tests")).or(testsets.first());
     let testset = *testset.ok_or_else(|| judging.fault("there is no <testset>"))?;
-    for other in testsets.iter().filter(|it| it.attribute("name") != testset.attribute("name")) {
-        package
-            .notes
-            .push(Diagnostic::info(other.fault("this further testset is not judged").to_string()));
+    let mut others =
+        testsets.iter().filter(|other| other.attribute("name") != testset.attribute("name"));
+    if let Some(other) = others.next() {
+        let text = match others.count() {
+            0 => "this further testset is not judged".into(),
+            more => format!("this further testset and {more} more are not judged"),
+        };
+        package.notes.push(Diagnostic::info(other.fault(text).to_string()));
     }
     package.overrides.time_limit =
         Some(Duration::from_millis(testset.child("time-limit")?.count()?));
@@ -136,6 +142,8 @@ fn read_assets(site: Site, root: Element, package: &mut Package) -> Result<()> {
 fn read_tests(site: Site, root: Element, testset: Element, package: &mut Package) -> Result<()> {
     let mut generators = HashMap::new();
     let tests: Vec<Element> = testset.all("tests/test").collect();
+    check_count(tests.len(), limits::LISTED_CASES, "cases")
+        .map_err(|error| testset.fault(error))?;
     let count = testset.child("test-count")?;
     if count.count()? != tests.len() as u64 {
         return Err(
@@ -239,6 +247,7 @@ fn scoring(testset: Element, tests: &[Element], cases: &mut [Case]) -> Result<Sc
     let mut names: Vec<&str> = Vec::new();
     for name in tests.iter().map(|test| test.attribute("group").unwrap_or_default()) {
         names.extend((!names.contains(&name)).then_some(name));
+        check_count(names.len(), limits::GROUPS, "groups").map_err(|error| testset.fault(error))?;
     }
     for &name in &names {
         let declared = testset.all("groups/group").find(|it| it.attribute("name") == Some(name));

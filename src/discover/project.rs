@@ -9,8 +9,13 @@ use anyhow::{Context, Result, bail};
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 
 use super::config::{Config, PROJECT_FILE};
-use super::{Request, archive};
+use super::filter::check_glob;
+use super::owners::Owners;
+use super::select::resolve;
+use super::tree::is_too_deep;
+use super::{Argument, Request, archive};
 use crate::language::Languages;
+use crate::limits;
 use crate::model::Sandbox;
 use crate::text::shown;
 
@@ -47,6 +52,7 @@ impl Project {
             .with_context(|| shown(&config.path))?;
         let mut exclude = GlobSetBuilder::new();
         for pattern in &config.exclude {
+            check_glob(pattern.get_ref()).map_err(|error| config.fault(pattern.span(), &error))?;
             // As in `.gitignore`, a pattern without a slash matches at any depth.
             let glob = pattern.get_ref().trim_end_matches('/');
             let anchored = glob.strip_prefix("./").or(glob.strip_prefix('/'));
@@ -76,17 +82,38 @@ pub struct Projects {
     /// Whether the folders to search may hold strangers' files.
     pub is_wary: bool,
     pub preferred_languages: Vec<String>,
+    pub owners: Owners,
     by_folder: RefCell<HashMap<PathBuf, Rc<Project>>>,
 }
 
 impl Projects {
     pub fn new(request: &Request) -> Result<Self> {
+        let here = request
+            .here
+            .clone()
+            .map_or_else(std::env::current_dir, Ok)
+            .context("cannot find the working folder")?;
+        let mut requested = vec![here.clone()];
+        for argument in &request.arguments {
+            // A path that cannot be opened is reported when the arguments are sorted.
+            if let Argument::Path(typed) | Argument::Solver(typed) = argument
+                && let Ok(mut path) = resolve(typed, &here)
+            {
+                if !path.is_dir() {
+                    path.pop();
+                }
+                requested.push(path);
+            }
+        }
+        if requested.iter().any(|folder| is_too_deep(folder)) {
+            bail!(
+                "the working folder or a named path is deeper than the limit of {} folders",
+                limits::FOLDER_LEVELS
+            );
+        }
         Ok(Self {
-            here: request
-                .here
-                .clone()
-                .map_or_else(std::env::current_dir, Ok)
-                .context("cannot find the working folder")?,
+            here,
+            owners: Owners::new(requested),
             is_wary: request.sandbox == Sandbox::Strict,
             preferred_languages: request.languages.clone(),
             by_folder: RefCell::default(),
@@ -98,18 +125,27 @@ impl Projects {
         if let Some(known) = self.by_folder.borrow().get(folder) {
             return Ok(known.clone());
         }
-        let project = if folder.join(PROJECT_FILE).is_file() {
+        let project = if self.has_settings(&folder.join(PROJECT_FILE)) {
             self.finish(Project::read(folder, !self.is_wary || self.here.starts_with(folder))?)
-        } else if folder.join(archive::TAG).is_file() {
+        } else if self.owners.accepts(&folder.join(archive::TAG)) {
             self.finish(Project::bare(Some(&archive::root_of(folder))))
         } else {
             match folder.parent().map(|parent| self.around(parent)).transpose()? {
-                Some(outer) if outer.config.is_some() || !folder.join(".git").exists() => outer,
+                Some(outer)
+                    if outer.config.is_some() || !self.owners.accepts(&folder.join(".git")) =>
+                {
+                    outer
+                }
                 outer => self.finish(Project::bare(outer.map(|_| folder))),
             }
         };
         self.by_folder.borrow_mut().insert(folder.into(), project.clone());
         Ok(project)
+    }
+
+    /// Whether a settings file is there to be read. A broken link counts, so that it is reported.
+    pub fn has_settings(&self, file: &Path) -> bool {
+        self.owners.accepts(file) && !file.is_dir()
     }
 
     fn finish(&self, mut project: Project) -> Rc<Project> {

@@ -4,15 +4,20 @@
 //! about the selection are passed on.
 
 use std::cell::RefCell;
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use crate::model::Diagnostic;
+use super::gaps::Gap;
+use crate::model::{Diagnostic, Severity};
+
+/// Of more diagnostics than this with the same wording, only the first is shown.
+const MOST_ALIKE: usize = 20;
 
 #[derive(Default)]
 pub struct Remarks {
     ignored: RefCell<BTreeMap<PathBuf, String>>,
     notes: RefCell<Vec<(PathBuf, Diagnostic)>>,
+    gaps: RefCell<Vec<Gap>>,
 }
 
 impl Remarks {
@@ -33,6 +38,14 @@ impl Remarks {
         self.note(path, Diagnostic::warning(text));
     }
 
+    pub fn add_gap(&self, path: &Path, cause: impl Into<String>) {
+        self.gaps.borrow_mut().push(Gap { path: path.into(), cause: cause.into() });
+    }
+
+    pub fn take_gaps(&self) -> Vec<Gap> {
+        self.gaps.take()
+    }
+
     pub fn take(
         &self,
         matters: impl Fn(&Path) -> bool,
@@ -44,4 +57,29 @@ impl Remarks {
         notes.retain(|(path, note)| matters(path) && said.insert(note.clone()));
         (ignored, notes.into_iter().map(|(_, note)| note).collect())
     }
+}
+
+/// The diagnostics, with each long series of similar ones reduced to its first.
+pub fn summarised(diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
+    let mut counts: HashMap<(Severity, String), usize> = HashMap::new();
+    for diagnostic in &diagnostics {
+        *counts.entry(wording(diagnostic)).or_default() += 1;
+    }
+    let mut kept = Vec::new();
+    for mut diagnostic in diagnostics {
+        let wording = wording(&diagnostic);
+        let Some(&count) = counts.get(&wording) else { continue };
+        if count > MOST_ALIKE {
+            diagnostic.text += &format!(" (and {} more like it)", count - 1);
+            counts.remove(&wording);
+        }
+        kept.push(diagnostic);
+    }
+    kept
+}
+
+/// A diagnostic's severity and its plain words, without paths, numbers and quoted names.
+fn wording(diagnostic: &Diagnostic) -> (Severity, String) {
+    let is_plain = |word: &&str| word.bytes().all(|byte| byte.is_ascii_lowercase());
+    (diagnostic.severity, diagnostic.text.split(' ').filter(is_plain).collect())
 }

@@ -68,29 +68,66 @@ fn sift(
         files.push((candidate, program));
     }
     let mut helpers = Vec::new();
-    files.retain(|(Candidate { base, path }, program)| {
-        let (reason, may_be_a_solver) = if let Some(whole) = wholes.get(path) {
-            (format!("part of {}", shown(whole)), looks_runnable(tree, path, program))
-        } else if let Some(helper) = Helper::of(path) {
+    let mut solvers = Vec::new();
+    for (candidate, program) in files {
+        let Candidate { base, path } = &candidate;
+        let whole = wholes.get(path);
+        if let Some(whole) = whole {
+            let is_program = if is_named(path) {
+                looks_runnable(tree, path, &program) || runs_by_itself(tree, &program)
+            } else {
+                runs_by_itself(tree, &program) && !is_module_of(&candidate, whole)
+            };
+            if !is_program {
+                tree.remarks.ignore(path, format!("part of {}", shown(whole)));
+                continue;
+            }
+        }
+        if let Some(helper) = Helper::of(path) {
+            if !tree.projects.owners.accepts(path) {
+                continue;
+            }
             helpers.push((helper, path.clone()));
             let is_among_solvers = base.ends_with("solvers") || named_folder.is_some();
-            (helper.description().into(), is_among_solvers && !Helper::is_plainly_named(path))
-        } else {
-            return true;
-        };
-        if may_be_a_solver && is_named(path) {
-            return true;
+            let may_be_a_solver = is_among_solvers && !Helper::is_plainly_named(path);
+            if !(may_be_a_solver && is_named(path)) {
+                let reason = helper.description();
+                if may_be_a_solver {
+                    let text = format!(
+                        "{} is not judged, being {reason}; name it to judge it",
+                        shown(path)
+                    );
+                    tree.remarks.warn(path, text);
+                }
+                tree.remarks.ignore(path, reason);
+                continue;
+            }
         }
-        if may_be_a_solver {
-            tree.remarks.warn(
-                path,
-                format!("{} is not judged, being {reason}; name it to judge it", shown(path)),
-            );
-        }
-        tree.remarks.ignore(path, reason);
-        false
-    });
-    Ok(Programs { solvers: into_variants(tree, files), helpers })
+        solvers.push((candidate, program));
+    }
+    Ok(Programs { solvers: into_variants(tree, solvers), helpers })
+}
+
+/// Whether a source that another one imports has an entry point too.
+fn runs_by_itself(tree: &Tree, program: &Program) -> bool {
+    let Program::Source(source) = program else { return true };
+    let has_entry_point = |file: &Path| tree.scanner.runs_by_itself(file, &source.language);
+    if source.language.links == Links::Headers {
+        // An included file's `main` is the includer's too.
+        source.files().any(has_entry_point)
+    } else {
+        has_entry_point(&source.entry)
+    }
+}
+
+/// Whether `importer` is the main file of a variant's own folder, and the file lies in that folder.
+fn is_module_of(file: &Candidate, importer: &Path) -> bool {
+    is_called_main(importer)
+        && subfolder(file).is_some_and(|folder| importer.parent() == Some(&folder))
+}
+
+fn is_called_main(file: &Path) -> bool {
+    ["main", "__main__", "index"].contains(&&*file_stem(file).to_lowercase())
 }
 
 /// A script has no entry point to tell it from a library, but a library seldom reads or prints.
@@ -148,8 +185,7 @@ fn into_variants(tree: &Tree, files: Vec<(Candidate, Program)>) -> Vec<Found> {
     }
     let mut variants = Vec::new();
     for (entry, mut program) in entries {
-        let is_main =
-            ["main", "__main__", "index"].contains(&&*file_stem(&entry.path).to_lowercase());
+        let is_main = is_called_main(&entry.path);
         let has_parts_in =
             |folder: &Path| program.files()[1..].iter().any(|it| it.starts_with(folder));
         let folder =

@@ -13,7 +13,7 @@ use super::solvers::program_at;
 use super::tree::Tree;
 use crate::language::Languages;
 use crate::model::{Checker, Diagnostic, Program, Protocol, Setting, Settings, Validator, spelled};
-use crate::text::{file_name, listed, shell_path, shown};
+use crate::text::{file_name, is_present, listed, shell_path, shown};
 use crate::units::GIB;
 
 const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(10);
@@ -56,7 +56,7 @@ impl Staff<'_> {
             CheckerChoice::Standard(standard) => {
                 bail!("{origin}: there is no {key} {}", standard.name())
             }
-            CheckerChoice::File(path) if !path.is_file() => {
+            CheckerChoice::File(path) if path.is_dir() || !is_present(&path) => {
                 bail!("{origin}: there is no {key} {}", shown(&path))
             }
             CheckerChoice::File(path) => (

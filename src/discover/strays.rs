@@ -5,12 +5,13 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::names::{Helper, is_generic};
+use super::names::{Helper, is_generic, is_solver_folder};
+use super::pairing::is_role_folder;
 use super::places::{Place, has_solvers, is_shell_script};
 use super::select::Selection;
 use super::survey::Survey;
 use crate::model::Diagnostic;
-use crate::text::{extension, file_stem, listed, shell_path, shown};
+use crate::text::{extension, file_name, file_stem, listed, shell_path, shown};
 
 /// What the problems have taken.
 #[derive(Default)]
@@ -32,6 +33,7 @@ pub fn remark_on_strays(survey: &Survey, folders: &[PathBuf], selection: &Select
         folders.iter().filter(|top| !top.ancestors().any(|it| survey.format_of(it).is_some()))
     {
         let unmatched = claims.unmatched(survey, top)?;
+        claims.remark_on_role_folders(survey, top)?;
         let Some(first) = unmatched.first().map(|path| shell_path(path)) else { continue };
         let names = listed(unmatched.iter().map(|path| shown(path)));
         let text = format!("no cases match {names}; name some, as in `ojrun {first} CASES`");
@@ -60,6 +62,35 @@ impl<'a> Claims<'a> {
             }
         }
         claims
+    }
+
+    /// Reports solvers in a folder such as `output`, where one such as `input` beside it has some too.
+    /// The two look like problems, but their files were paired as one problem's cases.
+    fn remark_on_role_folders(&self, survey: &Survey, top: &Path) -> Result<()> {
+        let tree = survey.tree;
+        for listing in tree.walk(top, |folder| survey.format_of(folder).is_none())?.values() {
+            let mut solved = Vec::new();
+            for folder in &listing.folders {
+                let is_role = is_role_folder(&file_name(folder)) && !is_solver_folder(folder);
+                if is_role && has_solvers(tree, folder)? {
+                    solved.push(folder);
+                }
+            }
+            if solved.len() < 2 {
+                continue;
+            }
+            for folder in solved {
+                if !self.towards_places.contains(folder.as_path()) {
+                    let text = format!(
+                        "the sources in {} are not judged, because its name marks a folder of inputs \
+                         or answers; rename it, name its solver, or `exclude` the sources in ojrun.toml",
+                        shown(folder)
+                    );
+                    tree.remarks.note(top, Diagnostic::skipped(text));
+                }
+            }
+        }
+        Ok(())
     }
 
     fn unmatched(&self, survey: &Survey, top: &Path) -> Result<BTreeSet<PathBuf>> {
@@ -100,7 +131,7 @@ impl<'a> Claims<'a> {
             }
             if folder != top
                 && folder.parent().is_some_and(|parent| self.contests.contains(parent))
-                && !is_generic(&folder)
+                && (!is_generic(&folder) || folder.with_file_name("").ends_with("problems"))
                 && !self.towards_places.contains(folder.as_path())
                 && has_solvers(tree, &folder)?
             {

@@ -11,17 +11,18 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::case_names::name_cases;
-use super::config::PROBLEM_FILE;
+use super::config::{self, PROBLEM_FILE};
 use super::draft::Draft;
+use super::duplicates::{self, CaseFolder};
+use super::editors;
 use super::home::{Home, Homes};
 use super::names::{is_container, is_foreign_source, is_generic, is_group, is_solver_folder};
 use super::package::{Format, Package, format_of, warn_of_unread_settings};
-use super::pairing::{Paired, pair};
+use super::pairing::{Paired, Pairing, pair};
 use super::places::Place;
 use super::solvers;
 use super::split::split_by_name;
 use super::tree::{Listing, Tree, is_build_product};
-use super::{editors, generated};
 use crate::diff::{Outcome, compare_files};
 use crate::model::{Case, Comparison, Match, Terms};
 use crate::text::{shown, split_path};
@@ -91,7 +92,8 @@ impl<'a> Survey<'a> {
         let mut wanted: BTreeSet<Home> = by_home.keys().cloned().collect();
         for (path, listing) in &folders {
             if listing.others.iter().any(|it| it.ends_with(PROBLEM_FILE))
-                && generated::is_declared_in(path)
+                && self.homes.has_problem_file(path)
+                && config::may_set(&path.join(PROBLEM_FILE), "generate")
             {
                 let has_home = wanted
                     .iter()
@@ -134,7 +136,11 @@ impl<'a> Survey<'a> {
     }
 
     pub fn format_of(&self, folder: &Path) -> Option<&'static Format> {
-        *self.formats.borrow_mut().entry(folder.into()).or_insert_with(|| format_of(folder))
+        *self
+            .formats
+            .borrow_mut()
+            .entry(folder.into())
+            .or_insert_with(|| format_of(self.tree, folder))
     }
 
     /// The package that a folder is, or lies in.
@@ -218,8 +224,10 @@ impl<'a> Survey<'a> {
         searched: &Path,
     ) -> Result<BTreeMap<Home, Vec<Case>>> {
         let remarks = &self.tree.remarks;
-        let mut files: Vec<&Path> = Vec::new();
-        for listing in folders.values() {
+        // The files of a problem called `input` never pair with those of one called `output`.
+        let mut files_by_problem: BTreeMap<Option<&Path>, Vec<&Path>> = BTreeMap::new();
+        for (folder, listing) in folders {
+            let files = files_by_problem.entry(self.homes.role_named_around(folder)?).or_default();
             for path in &listing.data {
                 if is_build_product(path, !listing.sources.is_empty()) {
                     remarks.ignore(path, "a compiled program");
@@ -228,7 +236,10 @@ impl<'a> Survey<'a> {
                 }
             }
         }
-        let pairing = pair(&files, |path| self.named_files.contains(path));
+        let mut pairing = Pairing::default();
+        for files in files_by_problem.values() {
+            pairing.append(pair(files, |path| self.named_files.contains(path)));
+        }
         for path in pairing.templates {
             remarks.ignore(path, "a build system's template");
         }
@@ -244,7 +255,7 @@ impl<'a> Survey<'a> {
                 .or_default()
                 .extend(run.iter().map(|it| self.case(it)));
         }
-        let mut by_home: BTreeMap<Home, Vec<Case>> = BTreeMap::new();
+        let mut case_folders = Vec::new();
         for (folder, cases) in by_folder {
             let folder = Path::new(folder);
             let top = if folder.starts_with(searched) {
@@ -252,7 +263,16 @@ impl<'a> Survey<'a> {
             } else {
                 common_folder(folder, searched)
             };
-            match by_home.entry(self.homes.of(folder, top)?) {
+            case_folders.push(CaseFolder {
+                path: folder,
+                home: self.homes.of(folder, top)?,
+                cases,
+            });
+        }
+        duplicates::remove(self.tree, &mut case_folders);
+        let mut by_home: BTreeMap<Home, Vec<Case>> = BTreeMap::new();
+        for CaseFolder { home, cases, .. } in case_folders {
+            match by_home.entry(home) {
                 Entry::Vacant(entry) => _ = entry.insert(cases),
                 Entry::Occupied(entry) => entry.into_mut().extend(cases),
             }

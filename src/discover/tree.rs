@@ -3,19 +3,22 @@
 use std::cell::RefCell;
 use std::collections::{BTreeMap, HashMap};
 use std::fs::{self, File};
+use std::io;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use walkdir::WalkDir;
 
 use super::config::{PROBLEM_FILE, PROJECT_FILE};
+use super::links::{Decision, FolderLinks};
 use super::names::{may_be_data, reason_to_skip};
 use super::project::{Project, Projects};
 use super::remarks::Remarks;
+use super::{gaps, generated};
 use crate::language::imports::Scanner;
-use crate::model::Diagnostic;
+use crate::limits;
 use crate::text::{extension, read_up_to, shown, split_path};
 
 /// A folder with a file of one of these names is a tool's: a cache, kept outputs, a Python setup.
@@ -42,6 +45,9 @@ pub struct Tree {
     pub projects: Projects,
     pub remarks: Remarks,
     pub scanner: Scanner,
+    pub links: RefCell<FolderLinks>,
+    /// What the `[[generate]]` tables of all problems have asked for so far.
+    pub generated: RefCell<generated::Total>,
     /// The paths that the user named, which no `exclude` hides.
     named: Vec<PathBuf>,
     listings: RefCell<HashMap<PathBuf, Rc<Listing>>>,
@@ -54,6 +60,8 @@ impl Tree {
             named,
             remarks: Remarks::default(),
             scanner: Scanner::default(),
+            links: RefCell::default(),
+            generated: RefCell::default(),
             listings: RefCell::default(),
         }
     }
@@ -96,27 +104,33 @@ impl Tree {
         let is_asked_for =
             |named: &PathBuf| folder.starts_with(named) && project.excludes(&named.join("*"));
         let obeys_exclude = !self.named.iter().any(is_asked_for);
+        let is_shared = self.projects.owners.is_shared_parent(folder);
         let (mut listing, mut shelves) = (Listing::default(), Vec::new());
+        let mut linked_folders = Vec::new();
+        let mut is_empty = true;
         for entry in WalkDir::new(folder).min_depth(1).max_depth(1) {
+            is_empty = false;
             let entry = match entry {
                 Ok(entry) => entry,
                 Err(error) => {
                     let cause =
                         error.io_error().map_or_else(|| error.to_string(), ToString::to_string);
-                    let text = format!(
-                        "cannot search {}: {cause}; `exclude` in ojrun.toml skips it",
-                        shown(folder)
-                    );
-                    self.remarks.note(folder, Diagnostic::skipped(text));
+                    self.remarks.add_gap(folder, cause);
                     continue;
                 }
             };
-            let (kind, name) = (entry.file_type(), split_path(entry.path()).1);
-            let is_folder = kind.is_dir() || (kind.is_symlink() && entry.path().is_dir());
+            let is_link = entry.file_type().is_symlink();
+            // Only a link costs a system call.
+            let (is_folder, is_file, error) = match is_link.then(|| entry.path().metadata()) {
+                None => (entry.file_type().is_dir(), entry.file_type().is_file(), None),
+                Some(Ok(target)) => (target.is_dir(), target.is_file(), None),
+                Some(Err(error)) => (false, false, Some(error)),
+            };
+            let name = split_path(entry.path()).1;
             let is_an_id = is_folder
                 && name == b"target"
                 && (folder.ends_with("problems") || folder.ends_with("testdata"));
-            let reason = reason_to_skip(name, is_folder)
+            let reason = reason_to_skip(name, is_folder || error.is_some())
                 .filter(|_| !is_an_id)
                 .or_else(|| {
                     (obeys_exclude && project.excludes(entry.path()))
@@ -124,25 +138,114 @@ impl Tree {
                 })
                 .or_else(|| (is_folder && is_tagged(entry.path())).then_some("a tool's folder"));
             let path = entry.into_path();
-            if let Some(reason) =
-                reason.filter(|_| !self.named.iter().any(|named| named.starts_with(&path)))
-            {
+            if let Some(reason) = reason.filter(|_| !self.is_named_or_above(&path)) {
                 self.remarks.ignore(&path, reason);
                 self.warn_if_misnamed(&path, &project);
-            } else if kind.is_symlink() && loops(&path, folder) {
-                let text =
-                    format!("{} is a symbolic link that loops, so it is skipped", shown(&path));
-                self.remarks.warn(&path, text);
+            } else if is_shared
+                && let Err(warning) = self.projects.owners.check_entry(folder, &path)
+            {
+                if project.languages.by_ending(&path).is_some() {
+                    self.remarks.note(folder, warning);
+                }
+            } else if is_folder && is_too_deep(&path) {
+                let cause =
+                    format!("it is deeper than the limit of {} folders", limits::FOLDER_LEVELS);
+                self.remarks.add_gap(&path, cause);
+            } else if is_folder && is_link {
+                linked_folders.push(path);
             } else if is_folder {
+                self.links.borrow_mut().add_subfolder(folder, &path);
                 listing.folders.push(path);
             } else {
+                if !is_file {
+                    self.remark_on_unreadable(&path, error, &project);
+                }
                 self.warn_if_misnamed(&path, &project);
                 shelf_for(&path, &project, &mut shelves)(&mut listing).push(path);
+            }
+        }
+        if is_empty && gaps::may_matter(folder) && gaps::is_submodule(folder) {
+            self.remarks.add_gap(folder, "it is a git submodule that is not checked out");
+        }
+        linked_folders.sort();
+        for link in linked_folders {
+            if self.follows(folder, &link)? {
+                listing.folders.push(link);
             }
         }
         listing.folders.sort();
         listing.sources.sort();
         Ok(listing)
+    }
+
+    /// Whether the user named this path, or one under it.
+    fn is_named_or_above(&self, path: &Path) -> bool {
+        self.named.iter().any(|named| named.starts_with(path))
+    }
+
+    /// Whether the user named this path, or one above it.
+    pub fn is_named_or_under(&self, path: &Path) -> bool {
+        self.named.iter().any(|named| path.starts_with(named))
+    }
+
+    /// Whether the search follows a link to a folder.
+    fn follows(&self, folder: &Path, link: &Path) -> Result<bool> {
+        let decision = self.links.borrow_mut().add_link(folder, link);
+        match decision {
+            Ok(Decision::Follow) => return Ok(true),
+            Ok(Decision::Loops) => {
+                let text =
+                    format!("{} is a symbolic link that loops, so it is skipped", shown(link));
+                self.remarks.warn(link, text);
+            }
+            Ok(Decision::AlreadyVisited) => {
+                self.remarks.ignore(link, "a link to a folder that is searched by another path");
+            }
+            Ok(Decision::TooDeep(target)) => {
+                if !self.is_searched_directly(&target) {
+                    let limit = limits::LINKS_IN_PATH;
+                    self.remarks.add_gap(
+                        link,
+                        format!("its path has more than the limit of {limit} links"),
+                    );
+                }
+            }
+            Ok(Decision::TooMany) => bail!(
+                "cannot search {}: there are more than the limit of {} links behind other links",
+                shown(link),
+                limits::NESTED_LINKS
+            ),
+            Err(error) => self.remarks.add_gap(link, error.to_string()),
+        }
+        Ok(false)
+    }
+
+    /// Whether a folder lies in a named one, and a listing has it under its own path.
+    fn is_searched_directly(&self, folder: &Path) -> bool {
+        let listings = self.listings.borrow();
+        let siblings = folder.parent().and_then(|parent| listings.get(parent));
+        self.is_named_or_under(folder)
+            && siblings.is_some_and(|listing| listing.folders.iter().any(|other| other == folder))
+    }
+
+    /// Records a gap for a broken link, which has an `error`, or for a pipe, a socket or a device.
+    fn remark_on_unreadable(&self, path: &Path, error: Option<io::Error>, project: &Project) {
+        // A source is reported with the program that it belongs to.
+        if project.languages.is_code(path) || !gaps::may_matter(path) {
+            return;
+        }
+        let cause = match error {
+            None if gaps::is_settings_file(path) => "it is not a regular file".into(),
+            None => return,
+            Some(error) if error.raw_os_error() == Some(libc::ELOOP) => {
+                "it is a symbolic link that loops".into()
+            }
+            Some(error) if error.kind() == io::ErrorKind::NotFound => {
+                "it is a symbolic link to nothing".into()
+            }
+            Some(error) => error.to_string(),
+        };
+        self.remarks.add_gap(path, cause);
     }
 
     /// Speaks up about what its owner would be surprised to find ignored.
@@ -197,15 +300,8 @@ fn is_tagged(folder: &Path) -> bool {
     FOLDER_TAGS.iter().any(|tag| folder.join(tag).exists())
 }
 
-/// Whether a link leads to itself, or to a folder that the search has come through.
-fn loops(link: &Path, folder: &Path) -> bool {
-    match link.canonicalize() {
-        Ok(target) if !target.is_dir() => false,
-        Ok(target) => {
-            folder.ancestors().any(|it| it.canonicalize().is_ok_and(|it| it.starts_with(&target)))
-        }
-        Err(error) => error.raw_os_error() == Some(libc::ELOOP),
-    }
+pub fn is_too_deep(folder: &Path) -> bool {
+    folder.iter().skip(1).count() > limits::FOLDER_LEVELS
 }
 
 /// Whether it is machine code or a script. The mode alone says little: on some disks all files have it.

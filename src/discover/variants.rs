@@ -11,6 +11,7 @@ use super::draft::Draft;
 use super::fittings::Fittings;
 use super::naming::{Name, unique};
 use super::package::Package;
+use super::readable;
 use super::select::{Choice, Named};
 use super::solvers::{Found, program_at};
 use super::tree::Tree;
@@ -109,11 +110,12 @@ impl Lineup<'_> {
         Ok(self.fitted(self.named(named, &self.discovered(draft)?)?))
     }
 
-    fn fitted(&self, solvers: Vec<Solver>) -> Vec<Solver> {
+    fn fitted(&self, mut solvers: Vec<Solver>) -> Vec<Solver> {
+        for solver in &mut solvers {
+            let program = self.fittings.on_solver(self.tree, &solver.program);
+            solver.program = readable::or_unsupported(program);
+        }
         solvers
-            .into_iter()
-            .map(|it| Solver { program: self.fittings.on_solver(self.tree, &it.program), ..it })
-            .collect()
     }
 
     /// The solvers on disk, with what `problem.toml` says of them.

@@ -6,27 +6,23 @@ use anyhow::{Error, Result};
 use roxmltree::{Document, Node};
 
 use super::yaml::fault_at;
-
-const MOST_LEVELS: usize = 64;
+use crate::limits::{NESTING_LEVELS, XML_TAG_BYTES};
+use crate::units::show_size;
 
 /// Entities, which could swell without bound, are refused along with their DTD.
 pub fn parse<'a>(path: &Path, text: &'a str) -> Result<Document<'a>> {
-    if let Some(at) = too_deep_at(text) {
-        let line = 1 + text[..at].matches('\n').count();
-        return Err(fault_at(
-            path,
-            line,
-            format!("it is nested more than {MOST_LEVELS} levels deep"),
-        ));
+    if let Some((at, message)) = exceeded_limit(text) {
+        return Err(fault_at(path, 1 + text[..at].matches('\n').count(), message));
     }
     Document::parse(text)
         .map_err(|error| fault_at(path, error.pos().row as usize, error.to_string()))
 }
 
-/// The parser calls itself for each level, so the depth is bounded beforehand.
-fn too_deep_at(text: &str) -> Option<usize> {
+/// Where the text first exceeds a limit, and how. The parser calls itself for each level and
+/// compares each attribute with all the others, so both are bounded beforehand.
+fn exceeded_limit(text: &str) -> Option<(usize, String)> {
     let (mut at, mut depth) = (0, 0usize);
-    while depth <= MOST_LEVELS {
+    while depth <= NESTING_LEVELS {
         at += text[at..].find('<')?;
         let rest = &text[at..];
         let opaque = [("<!--", "-->"), ("<![CDATA[", "]]>"), ("<?", "?>")]
@@ -37,14 +33,20 @@ fn too_deep_at(text: &str) -> Option<usize> {
             continue;
         }
         let mut quote = None;
-        let end = rest.find(|c| {
-            quote = if quote == Some(c) {
-                None
-            } else {
-                quote.or(matches!(c, '"' | '\'').then_some(c))
-            };
-            c == '>' && quote.is_none()
-        })?;
+        let end = rest
+            .find(|c| {
+                quote = if quote == Some(c) {
+                    None
+                } else {
+                    quote.or(matches!(c, '"' | '\'').then_some(c))
+                };
+                c == '>' && quote.is_none()
+            })
+            .unwrap_or(rest.len());
+        if end as u64 > XML_TAG_BYTES {
+            let limit = show_size(XML_TAG_BYTES);
+            return Some((at, format!("a tag is longer than the limit of {limit}")));
+        }
         depth = if rest.starts_with("</") {
             depth.saturating_sub(1)
         } else {
@@ -52,7 +54,7 @@ fn too_deep_at(text: &str) -> Option<usize> {
         };
         at += end;
     }
-    Some(at)
+    Some((at, format!("it is nested more than {NESTING_LEVELS} levels deep")))
 }
 
 #[derive(Clone, Copy)]

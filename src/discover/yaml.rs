@@ -9,14 +9,13 @@ use std::rc::Rc;
 use anyhow::{Context, Error, Result, anyhow, ensure};
 use saphyr_parser::{Event, Parser, ScalarStyle};
 
+use crate::limits::{self, NESTING_LEVELS, YAML_TEXT_BYTES, YAML_VALUES};
 use crate::model::Diagnostic;
-use crate::text::{did_you_mean, escape, quoted, read_text, shown};
-use crate::units::{MIB, show_size};
+use crate::text::{did_you_mean, escape, extension, quoted, read_text_within, shown};
+use crate::units::show_size;
 
-const MOST_BYTES: u64 = 16 * MIB;
-const MOST_LEVELS: usize = 64;
-/// With each alias counted as all that it stands for.
-const MOST_NODES: usize = 2_000_000;
+/// Of more warnings than this about the keys of one map, only the first is given.
+const MOST_KEY_WARNINGS: usize = 5;
 
 #[derive(Clone, Debug)]
 pub struct Node {
@@ -25,6 +24,8 @@ pub struct Node {
     value: Rc<Value>,
     levels: usize,
     nodes: usize,
+    /// The length of all the text in it.
+    bytes: u64,
 }
 
 #[derive(Debug)]
@@ -44,19 +45,25 @@ struct Open {
     items: Vec<Node>,
 }
 
-/// A settings file as text, unless it is of absurd size or no plain file.
+/// The text of a settings file in any format.
 pub fn read_manifest(path: &Path) -> Result<String> {
-    let read = || {
-        let metadata = path.metadata()?;
-        ensure!(metadata.is_file(), "it is not a regular file");
-        ensure!(metadata.len() <= MOST_BYTES, "it is larger than {}", show_size(MOST_BYTES));
-        Ok(read_text(path)?)
-    };
-    read().with_context(|| format!("cannot read {}", shown(path)))
+    let limit = if extension(path) == "toml" { limits::TOML_BYTES } else { limits::SETTINGS_BYTES };
+    read_text_within(path, limit).with_context(|| format!("cannot read {}", shown(path)))
 }
 
 pub fn fault_at(file: &Path, line: usize, message: impl AsRef<str>) -> Error {
-    anyhow!("{}, line {line}: {}", shown(file), escape(message.as_ref()))
+    anyhow!("{}, line {line}: {}", shown(file), escape(shortened(message.as_ref())))
+}
+
+/// A message without its middle, where it quotes a very long key or value.
+pub fn shortened(message: &str) -> String {
+    const KEPT_BYTES: usize = 1000;
+    if message.len() <= 2 * KEPT_BYTES {
+        return message.into();
+    }
+    let start = &message[..message.floor_char_boundary(KEPT_BYTES)];
+    let end = &message[message.floor_char_boundary(message.len() - KEPT_BYTES)..];
+    format!("{start}…{end}")
 }
 
 impl Node {
@@ -77,9 +84,10 @@ impl Node {
             value: Rc::new(value),
             levels: 0,
             nodes: 1,
+            bytes: 0,
         };
         let (mut open, mut anchors, mut root) = (Vec::<Open>::new(), HashMap::new(), None::<Self>);
-        let mut total = 0;
+        let (mut total, mut total_bytes) = (0, 0);
         for event in Parser::new_from_str(text) {
             let (event, span) =
                 event.map_err(|it| fault_at(path, it.marker().line(), it.info()))?;
@@ -96,7 +104,7 @@ impl Node {
                         },
                         anchor,
                     );
-                    ensure!(open.len() <= MOST_LEVELS, too_deep(path, line));
+                    ensure!(open.len() <= NESTING_LEVELS, too_deep(path, line));
                     continue;
                 }
                 Event::Scalar(text, ScalarStyle::Plain, anchor, _)
@@ -104,32 +112,43 @@ impl Node {
                 {
                     (leaf(line, Value::Null), anchor)
                 }
-                Event::Scalar(text, _, anchor, _) => (leaf(line, Value::Text(text.into())), anchor),
+                Event::Scalar(text, _, anchor, _) => {
+                    let bytes = text.len() as u64;
+                    total_bytes += bytes;
+                    (Self { bytes, ..leaf(line, Value::Text(text.into())) }, anchor)
+                }
                 Event::Alias(anchor) => {
                     let node: &Self = anchors.get(&anchor).ok_or_else(|| {
                         fault_at(path, line, "an alias lies inside what it stands for")
                     })?;
                     total += node.nodes;
+                    total_bytes += node.bytes;
                     (node.clone(), 0)
                 }
                 Event::SequenceEnd | Event::MappingEnd => {
                     let Some(Open { make, anchor, line, items }) = open.pop() else { continue };
                     let levels = 1 + items.iter().map(|it| it.levels).max().unwrap_or(0);
                     let nodes = 1 + items.iter().map(|it| it.nodes).sum::<usize>();
-                    (Self { levels, nodes, ..leaf(line, make(items)) }, anchor)
+                    let bytes = items.iter().map(|item| item.bytes).sum();
+                    (Self { levels, nodes, bytes, ..leaf(line, make(items)) }, anchor)
                 }
                 _ => continue,
             };
             total += 1;
-            ensure!(node.levels <= MOST_LEVELS, too_deep(path, line));
+            ensure!(node.levels <= NESTING_LEVELS, too_deep(path, line));
             ensure!(
-                total <= MOST_NODES,
+                total <= YAML_VALUES,
                 fault_at(
                     path,
                     line,
-                    format!("with its aliases, it has more than {MOST_NODES} values")
+                    format!("with its aliases, it has more than {YAML_VALUES} values")
                 )
             );
+            if total_bytes > YAML_TEXT_BYTES {
+                let limit = show_size(YAML_TEXT_BYTES);
+                let message = format!("with its aliases, it has more than {limit} of text");
+                return Err(fault_at(path, line, message));
+            }
             if anchor != 0 {
                 anchors.insert(anchor, node.clone());
             }
@@ -219,10 +238,12 @@ impl Node {
 
     /// A list's items, or a text's words.
     pub fn words(&self) -> Result<Vec<String>> {
-        match &*self.value {
-            Value::Text(text) => Ok(text.split_whitespace().map(Into::into).collect()),
-            _ => self.list().iter().map(|item| item.text().map(Into::into)).collect(),
-        }
+        let words: Vec<&str> = match &*self.value {
+            Value::Text(text) => text.split_whitespace().collect(),
+            _ => self.list().iter().map(Self::text).collect::<Result<_>>()?,
+        };
+        self.check_count(words.len(), limits::YAML_WORDS, "words in a value")?;
+        Ok(words.into_iter().map(Into::into).collect())
     }
 
     pub fn number(&self) -> Result<f64> {
@@ -252,16 +273,26 @@ impl Node {
         })
     }
 
-    /// A warning of each key that comes twice or is none of these, which are parted by spaces.
+    /// The cases that are listed under a key.
+    pub fn cases(&self, key: &str) -> Result<&[Self]> {
+        let Some(node) = self.get(key)? else { return Ok(&[]) };
+        node.check_count(node.list().len(), limits::LISTED_CASES, "cases")?;
+        Ok(node.list())
+    }
+
+    /// Refuses a count above its limit, with an error about this node.
+    pub fn check_count(&self, count: usize, limit: usize, things: &str) -> Result<()> {
+        limits::check_count(count, limit, things).map_err(|error| self.fault(error))
+    }
+
+    /// Warnings about the keys that come twice, or are not among the words of `known`.
     pub fn keys_without_effect(&self, known: &str) -> Result<Vec<Diagnostic>> {
-        let mut notes = Vec::new();
-        let mut warn =
-            |key: &Self, text| notes.push(Diagnostic::warning(key.fault(text).to_string()));
+        let known: Vec<&str> = known.split(' ').collect();
+        // Each key, and the line where it comes again if that is what is wrong with it.
+        let mut keys: Vec<(&Self, Option<usize>)> = Vec::new();
         for (key, _) in self.entries()? {
-            let name = key.text()?;
-            if !known.split(' ').any(|it| it == name) {
-                let guess = did_you_mean(name, known.split(' '));
-                warn(key, format!("the key `{name}` is unknown, and has no effect{guess}"));
+            if !known.contains(&key.text()?) {
+                keys.push((key, None));
             }
         }
         // Not among those that `<<` brings in, which are meant to give way.
@@ -270,10 +301,27 @@ impl Node {
         for key in own.iter().step_by(2) {
             let name = key.text()?;
             if let Some(earlier) = seen.insert(name, key).filter(|_| name != "<<") {
-                warn(earlier, format!("`{name}` comes again in line {}, which counts", key.line));
+                keys.push((earlier, Some(key.line)));
             }
         }
-        Ok(notes)
+        let mut others = String::new();
+        if keys.len() > MOST_KEY_WARNINGS {
+            others = format!(" ({} more keys are unknown or repeated)", keys.len() - 1);
+            keys.truncate(1);
+        }
+        let mut warnings = Vec::new();
+        for (key, repeated_in) in keys {
+            let name = shortened(key.text()?);
+            let text = match repeated_in {
+                Some(line) => format!("`{name}` comes again in line {line}, which counts"),
+                None => format!(
+                    "the key `{name}` is unknown, and has no effect{}",
+                    did_you_mean(&name, known.iter().copied())
+                ),
+            };
+            warnings.push(Diagnostic::warning(key.fault(text + &others).to_string()));
+        }
+        Ok(warnings)
     }
 
     fn mismatch(&self, wanted: &str) -> Error {
@@ -288,7 +336,7 @@ impl Node {
 }
 
 fn too_deep(path: &Path, line: usize) -> Error {
-    fault_at(path, line, format!("it is nested more than {MOST_LEVELS} levels deep"))
+    fault_at(path, line, format!("it is nested more than {NESTING_LEVELS} levels deep"))
 }
 
 #[cfg(test)]

@@ -3,15 +3,15 @@
 pub mod listener;
 
 use std::collections::BTreeMap;
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
 use crate::discover::{Task, is_special_folder};
 use crate::language::Languages;
+use crate::limits;
 use crate::text::store::write_new;
-use crate::text::{did_you_mean, escape, shown};
+use crate::text::{did_you_mean, escape, read_bytes, shown};
 
 const SETTINGS: &str = "problem.toml";
 const LONGEST_NAME: usize = 60;
@@ -50,8 +50,8 @@ impl Starter {
     }
 
     pub fn from_file(template: &Path) -> Result<Self> {
-        let source =
-            fs::read(template).with_context(|| format!("cannot read {}", shown(template)))?;
+        let source = read_bytes(template, limits::SOURCE_BYTES)
+            .with_context(|| format!("cannot read {}", shown(template)))?;
         Ok(Self(Path::new("main").with_extension(template.extension().unwrap_or_default()), source))
     }
 }
@@ -132,8 +132,8 @@ impl Start {
             // The solver may have been worked on since.
             let mut others = self.0.iter().enumerate().filter(|it| it.0 != 1).map(|it| it.1);
             if others.all(|(path, contents)| {
-                folder.join(path).is_file()
-                    && fs::read(folder.join(path)).is_ok_and(|it| it == *contents)
+                read_bytes(&folder.join(path), contents.len() as u64)
+                    .is_ok_and(|stored| stored == *contents)
             }) {
                 return Ok((folder, false));
             }

@@ -11,29 +11,37 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::{jvm, template};
+use super::{entry_point, jvm, template};
 use crate::model::{Language, Links, Source};
 use crate::text::{absolute, extension, file_stem, read_text};
 
 /// Reads each file and folder once.
 #[derive(Default)]
 pub struct Scanner {
-    texts: RefCell<HashMap<PathBuf, Rc<str>>>,
+    /// `None` for a file that cannot be read.
+    texts: RefCell<HashMap<PathBuf, Option<Rc<str>>>>,
     folders: RefCell<HashMap<PathBuf, Rc<BTreeSet<OsString>>>>,
 }
 
 /// A source with all that it reaches.
 pub struct Reach {
     pub source: Source,
-    /// The files that are surely parts of it, and so no programs of their own.
+    /// The files that are surely parts of it.
     pub parts: Vec<PathBuf>,
 }
 
 impl Scanner {
-    /// True in a language where any file can be run.
+    /// Whether a file has an entry point. True in a language where any file can be run, and for a
+    /// file that cannot be read, which must not pass for a library.
     pub fn has_main(&self, file: &Path, language: &Language) -> bool {
         let regex = language.main.as_ref().and_then(|pattern| pattern.regex().ok());
-        regex.is_none_or(|regex| regex.is_match(self.text(file).as_bytes()))
+        let (Some(regex), Some(text)) = (regex, self.read(file)) else { return true };
+        regex.is_match(text.as_bytes())
+    }
+
+    /// Whether a file that another one imports is also a program of its own.
+    pub fn runs_by_itself(&self, file: &Path, language: &Language) -> bool {
+        entry_point::is_in(&self.text(file), language)
     }
 
     pub fn mentions(&self, file: &Path, word: &str) -> bool {
@@ -166,8 +174,10 @@ impl Scanner {
     fn file_names(&self, folder: &Path) -> Rc<BTreeSet<OsString>> {
         let list = || {
             let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+            // A named pipe counts, so that it is refused before a compiler waits for it.
             let is_file = |entry: &fs::DirEntry| {
-                entry.file_type().is_ok_and(|it| it.is_file()) || entry.path().is_file()
+                entry.file_type().is_ok_and(|kind| kind.is_file())
+                    || entry.path().metadata().is_ok_and(|metadata| !metadata.is_dir())
             };
             Rc::new(entries.filter(is_file).map(|entry| entry.file_name()).collect())
         };
@@ -175,8 +185,11 @@ impl Scanner {
     }
 
     fn text(&self, file: &Path) -> Rc<str> {
-        // The build reports a source that cannot be read.
-        let read = || read_text(file).unwrap_or_default().into();
+        self.read(file).unwrap_or_default()
+    }
+
+    fn read(&self, file: &Path) -> Option<Rc<str>> {
+        let read = || read_text(file).ok().map(Into::into);
         self.texts.borrow_mut().entry(file.into()).or_insert_with(read).clone()
     }
 }

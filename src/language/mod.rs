@@ -1,20 +1,23 @@
 //! Languages as data: the built-in table, users' changes to it, and what can be read off a source.
 
+mod entry_point;
 pub mod imports;
 pub mod jvm;
 mod spec;
 pub mod template;
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs::File;
 use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
 use anyhow::{Context, Result, anyhow};
 
 use crate::model::Language;
-use crate::text::{did_you_mean, extension, read_up_to};
+use crate::text::{did_you_mean, extension, open_regular, read_up_to};
 pub use spec::{Spec, Words};
+
+/// Languages whose sources may have another language's ending, each with that ending.
+const BORROWED_ENDINGS: [(&str, &str); 2] = [("python2", "py"), ("cpp", "c")];
 
 /// The languages of one project.
 #[derive(Clone, Default)]
@@ -23,6 +26,8 @@ pub struct Languages {
     by_extension: BTreeMap<String, String>,
     /// Those that leave their endings alone, since a loose file with one may be anything.
     on_request: BTreeSet<String>,
+    /// Those that `-l` names.
+    preferred: BTreeSet<String>,
 }
 
 impl Languages {
@@ -81,7 +86,16 @@ impl Languages {
 
     /// Gives a language the endings that it shares with another, as PyPy does with Python.
     pub fn prefer(&mut self, id: &str) -> Result<()> {
-        let endings = self.named(id)?.extensions.clone();
+        let mut language = Language::clone(self.named(id)?);
+        for (borrower, ending) in BORROWED_ENDINGS {
+            let owner = self.by_extension.get(ending);
+            if borrower == id && !owner.is_some_and(|owner| self.preferred.contains(owner)) {
+                language.extensions.push(ending.into());
+            }
+        }
+        let endings = language.extensions.clone();
+        self.by_id.insert(id.into(), Arc::new(language));
+        self.preferred.insert(id.into());
         self.by_extension
             .extend(endings.into_iter().map(|it| (it.trim_start_matches('.').into(), id.into())));
         Ok(())
@@ -106,9 +120,12 @@ impl Languages {
         self.by_id.get(id.or_else(|| self.by_extension.get(&extension(path).to_ascii_lowercase()))?)
     }
 
-    /// The same, but a `#!` line may pick a sibling: PyPy for a Python source.
+    /// The same, but a `#!` line may pick a sibling, such as PyPy for Python, unless `-l` has chosen.
     pub fn of_source(&self, path: &Path) -> Option<&Arc<Language>> {
         let usual = self.by_ending(path)?;
+        if self.preferred.contains(&usual.id) {
+            return Some(usual);
+        }
         let is_sibling = |other: &&Arc<Language>| other.like.as_ref() == Some(&usual.id);
         let is_asked_for = |sibling: &&Arc<Language>| {
             let is_unusual = |tool: &String| usual.tools.first() != Some(tool);
@@ -139,7 +156,7 @@ impl Languages {
 
 /// The name of the program that a script's `#!` line asks for.
 pub fn interpreter(script: &Path) -> Option<String> {
-    let head = read_up_to(File::open(script).ok()?, 128).ok()?;
+    let head = read_up_to(open_regular(script, u64::MAX).ok()?, 128).ok()?;
     let line = String::from_utf8_lossy(head.strip_prefix(b"#!")?).lines().next()?.to_owned();
     let names = line.split_whitespace().filter_map(|word| word.rsplit('/').next());
     names.into_iter().find(|&name| name != "env" && !name.starts_with('-')).map(String::from)

@@ -4,24 +4,41 @@ use std::collections::BTreeMap;
 
 use memchr::memmem;
 
-/// A name that has no value stays as it is written.
-pub fn with_constants(mut text: &[u8], constants: &BTreeMap<String, String>) -> Vec<u8> {
+/// The text with the constants' values filled in. A name that has no value stays as it is written.
+pub fn with_constants(text: &[u8], constants: &BTreeMap<String, String>) -> Vec<u8> {
     let mut filled = Vec::with_capacity(text.len());
+    for_each_piece(text, constants, |piece| filled.extend(piece));
+    filled
+}
+
+/// The length that `with_constants` would give, found without making the text.
+pub fn length_with_constants(text: &[u8], constants: &BTreeMap<String, String>) -> u64 {
+    let mut length = 0;
+    for_each_piece(text, constants, |piece| length += piece.len() as u64);
+    length
+}
+
+fn for_each_piece(
+    mut text: &[u8],
+    constants: &BTreeMap<String, String>,
+    mut take: impl FnMut(&[u8]),
+) {
     while let Some(open) = memmem::find(text, b"{{") {
         let rest = &text[open + 2..];
-        let length = rest.iter().take_while(|it| it.is_ascii_alphanumeric() || b"_.".contains(it));
+        let length =
+            rest.iter().take_while(|byte| byte.is_ascii_alphanumeric() || b"_.".contains(byte));
         let (name, after) = rest.split_at(length.count());
         let value = str::from_utf8(name).ok().and_then(|name| constants.get(name));
         if let Some((value, after)) = value.zip(after.strip_prefix(b"}}")) {
-            filled.extend([&text[..open], value.as_bytes()].concat());
+            take(&text[..open]);
+            take(value.as_bytes());
             text = after;
         } else {
-            filled.extend(&text[..=open]);
+            take(&text[..=open]);
             text = &text[open + 1..];
         }
     }
-    filled.extend(text);
-    filled
+    take(text);
 }
 
 #[cfg(test)]

@@ -1,10 +1,8 @@
 //! Byte-order marks, UTF-16 and line ends, as Windows and editors leave them.
 
 use std::fmt;
-use std::fs::File;
 use std::io::{self, Read};
 use std::os::unix::fs::FileExt;
-use std::path::Path;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use memchr::{memchr, memchr_iter};
@@ -66,14 +64,6 @@ pub fn clean_text(file: &dyn FileExt, mark: Option<Mark>) -> impl Read {
 
 pub fn unix_lines(source: impl Read) -> impl Read {
     UnixLines { source, after_cr: false }
-}
-
-/// A settings file or a source, however it was saved.
-pub fn read_text(path: &Path) -> io::Result<String> {
-    let file = File::open(path)?;
-    let mut bytes = Vec::new();
-    clean_text(&file, Mark::of(&file)?).read_to_end(&mut bytes)?;
-    Ok(String::from_utf8_lossy(&bytes).into_owned())
 }
 
 /// Turns CRLF and lone CR into LF.

@@ -195,7 +195,7 @@ fn links_are_followed_unless_they_loop() {
     let run = folder.run("-c cat");
     run.keys(".:cat:2 .:cat:linked/1").verdicts("JE AC").exits(2).says("cannot read tests/2.in");
     run.says("tests/up is a symbolic link that loops")
-        .says("tests/self is a symbolic link that loops");
+        .says("tests/self: it is a symbolic link that loops");
 }
 
 #[test]

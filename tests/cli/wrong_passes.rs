@@ -1,1 +1,220 @@
+//! Folders and flags that must not let a wrong solver pass, or leave a part unjudged with exit 0.
 
+use std::os::unix::fs::symlink;
+
+use crate::support::*;
+
+const KATTIS: &str = "@@ problem.yaml: limits: {time_limit: 5}
+    @@ submissions/accepted/a.py: print(input())
+    @@ data/sample/1.in: 7\n@@ data/sample/1.ans: 7\n";
+
+fn link(folder: &Folder, name: &str, target: &str) {
+    std::fs::create_dir_all(folder.path(name).parent().unwrap()).unwrap();
+    symlink(target, folder.path(name)).unwrap();
+}
+
+#[test]
+fn integers_must_be_equal_unless_a_package_says_otherwise() {
+    let folder = Folder::of("@@ 1.in: 0.5 1000000999\n@@ 1.out: 0.5 1000000007");
+    folder.run("-c cat -e 1e-6").verdicts("WA").exits(1);
+    folder.write("problem.toml", "tolerance = 1e-6").run("-c cat").verdicts("WA");
+
+    let package = Folder::of(
+        "@@ problem.yaml: validator_flags: float_tolerance 1e-6
+         @@ data/secret/1.in: 1000000999\n@@ data/secret/1.ans: 1000000007",
+    );
+    package.run("-c cat").verdicts("AC").says("an integer differed");
+    package.run("-c cat -e 1e-6").verdicts("WA");
+}
+
+#[test]
+fn a_solver_that_another_imports_is_judged_too() {
+    let folder = Folder::with_case();
+    folder.write("try.py", "import main\nprint(input())\n");
+    folder.write("main.py", "if __name__ == '__main__':\n    print(0)\n");
+    folder.run("").keys(".:main.py:1 .:try.py:1").verdicts("WA AC").exits(1);
+
+    let folder = Folder::with_case();
+    folder.write("a.c", "#ifndef VALUE\n#define VALUE 0\n#endif\n#include <stdio.h>\nint main(void) { printf(\"%d\", VALUE); }");
+    folder.write("b.c", "#define VALUE 7\n#include \"a.c\"\n");
+    folder.run("").keys(".:a.c:1 .:b.c:1").verdicts("WA AC").exits(1);
+}
+
+#[test]
+fn a_solver_that_a_helper_or_its_own_import_imports_is_judged() {
+    let folder = Folder::with_case();
+    folder.add("@@ gen.py: import a\n@@ a.py: import b / print(0)\n@@ b.py: import a / print(0)");
+    folder.run("").keys(".:a.py:1 .:b.py:1").exits(1);
+}
+
+#[test]
+fn libraries_and_the_modules_of_a_variant_are_not_judged() {
+    let folder = Folder::with_case();
+    folder.add(
+        "@@ a.py: import io_ / io_.put(input())\n@@ io_.py: def put(x): /     print(x)
+         @@ solvers/b/main.py: import util / print(input())
+         @@ solvers/b/util.py: if __name__ == '__main__': print('demo')",
+    );
+    folder.run("").keys(".:a.py:1 .:b:1").exits(0).omits("warning");
+}
+
+#[test]
+fn problems_may_have_role_words_as_names() {
+    for (one, other) in [("input", "output"), ("in", "out"), ("ans", "in"), ("edge", "small")] {
+        for (input, answer) in
+            [("1.in", "1.out"), ("in.txt", "out.txt"), ("tests/in/1.txt", "tests/out/1.txt")]
+        {
+            for beside in ["", "template.py a/m.py a/1.in a/1.out"] {
+                let problem = |name| format!("{name}/m.py {name}/{input} {name}/{answer}");
+                let layout = format!("{} {} {beside}", problem(one), problem(other));
+                let listing = Folder::with_layout(&layout).run("list");
+                for name in [one, other] {
+                    listing.shows(&format!("m.py python expected AC {name}/m.py"));
+                    listing.shows(&format!("{name}/{input} {name}/{answer}"));
+                }
+            }
+        }
+    }
+    let native = "problems/input/solvers/m.sh testdata/input/in.txt testdata/input/out.txt \
+        problems/output/solvers/m.sh testdata/output/in.txt testdata/output/out.txt";
+    Folder::with_layout(native).run("").keys("input:m.sh:in.txt output:m.sh:in.txt").exits(0);
+}
+
+#[test]
+fn solvers_in_the_two_halves_of_one_problem_are_not_dropped_silently() {
+    let folder = Folder::with_layout("input/m.py input/1.txt output/m.py output/1.txt");
+    folder.run("").exits(2).says("the sources in output are not judged");
+    let folder = Folder::with_layout("m.py input/convert.py input/1.txt output/1.txt");
+    folder.run("").keys(".:m.py:1.txt").exits(0);
+}
+
+/// A wrong solver in `x`, below a folder like `/tmp` in which uid 65534 has left these files.
+fn below_shared_folder(files: &str) -> Folder {
+    let folder = Folder::of(files);
+    folder.shell("chown -R 65534 . && chown 0 . && chmod 1777 .").exits(0);
+    folder.add("@@ x/tests/1.in: yes\n@@ x/tests/1.out: YES\n@@ x/a.py: print(input())");
+    folder
+}
+
+#[test]
+fn another_users_settings_in_a_parent_folder_are_ignored() {
+    if !can(is_root(), "root") {
+        return;
+    }
+    let folder = below_shared_folder("@@ ojrun.toml: ignore_case = true");
+    for line in ["cd x && ojrun", "ojrun x", "cd x && ojrun a.py", "chown -R 65534 x; ojrun x"] {
+        let run = folder.shell(line);
+        run.exits(1).says_once("ojrun.toml is ignored").says("uid 65534").says("OJRUN_TRUST=");
+    }
+    folder.shell("export OJRUN_TRUST=$PWD; cd x && ojrun").exits(0).omits("ignored");
+}
+
+#[test]
+fn nothing_else_is_taken_from_another_user_in_a_parent_folder() {
+    if !can(is_root(), "root") {
+        return;
+    }
+    let folder = below_shared_folder(
+        "@@ testlib.h: #error obeyed\n@@ include/testlib.h: #error obeyed\n@@ .git/HEAD: x
+         @@ Cargo.toml: [broken\n@@ init.yml: test_cases: [broken",
+    );
+    folder.write("x/checker.cpp", "#include \"testlib.h\"\n").write("x/b.rs", "fn main() {}");
+    let run = folder.shell("cd x && ojrun list");
+    run.exits(0).omits("error").shows(". in .");
+    for name in ["work/testlib.h", "include/testlib.h", ".git", "Cargo.toml", "init.yml"] {
+        run.says_once(&format!("{name} is ignored"));
+    }
+
+    let folder = below_shared_folder("@@ problem.toml: ignore_case = true\n@@ check.py: exit(0)");
+    folder.shell("mv x/* . && cd tests && ojrun -c cat").exits(1).says("problem.toml is ignored");
+    folder.run("a.py tests").verdicts("WA").says("check.py is ignored");
+}
+
+#[test]
+fn a_checkout_that_another_user_owns_throughout_is_read() {
+    if can(is_root(), "root") {
+        let folder = Folder::of(
+            "@@ ojrun.toml: ignore_case = true\n@@ p/1.in: yes\n@@ p/1.out: YES\n@@ p/solvers/a.sh: cat",
+        );
+        folder.run_unprivileged("").exits(0).omits("ignored");
+        folder.shell("chown -R 1234 . && chmod 755 . && cd p && ojrun").exits(0).omits("ignored");
+    }
+}
+
+#[test]
+fn a_broken_link_is_not_a_pass() {
+    for name in [
+        "tests/secret",
+        "tests/2.in",
+        "tests/2.out",
+        "tests/1.ans",
+        "b.py",
+        "src/b.c",
+        "solvers",
+        "check.py",
+        "problem.toml",
+        "ojrun.toml",
+    ] {
+        for target in ["nowhere", name.rsplit('/').next().unwrap()] {
+            let folder = Folder::with_layout("solvers.py tests/1.in tests/1.out");
+            link(&folder, name, target);
+            folder.run("").exits(2).says(name);
+        }
+    }
+    let folder = Folder::with_layout("a.py tests/sample/1.in tests/sample/1.out");
+    link(&folder, "tests/secret", "nowhere");
+    for arguments in ["a.py", "tests", "-c cat"] {
+        folder.run(arguments).exits(2).says("tests/secret: it is a symbolic link to nothing");
+    }
+    folder.run("a.py tests/sample").exits(0);
+    folder.run("--allow-skip").exits(0);
+    folder.write("ojrun.toml", "exclude = ['secret']").run("").exits(0);
+}
+
+#[test]
+fn a_broken_link_in_a_package_is_not_a_pass() {
+    for name in [
+        "data/secret",
+        "data/testdata.yaml",
+        ".timelimit",
+        "submissions/wrong_answer",
+        "submissions/accepted/b.py",
+        "submissions/accepted/c/main.py",
+        "output_validators",
+    ] {
+        let folder = Folder::of(KATTIS);
+        link(&folder, name, "nowhere");
+        folder.run("").exits(2).says(name);
+    }
+}
+
+#[test]
+fn broken_links_that_belong_to_no_problem_are_ignored() {
+    let folder = Folder::with_layout("a.py 1.in 1.out");
+    for name in [".#a.py", "README.md", "compile_commands.json", "target", "docs/theme", "lib"] {
+        link(&folder, name, "nowhere");
+    }
+    folder.run("").exits(0).omits("warning");
+}
+
+#[test]
+fn a_submodule_that_is_not_checked_out_is_not_a_pass() {
+    let loose = Folder::with_layout("a.py tests/1.in tests/1.out");
+    for (folder, name) in [(loose, "tests/secret"), (Folder::of(KATTIS), "data/secret")] {
+        folder.shell(&format!("mkdir -p {name} ac-library")).exits(0);
+        folder.write(".gitmodules", "[submodule \"a\"]\n\tpath = ac-library\n").run("").exits(0);
+        folder.write(".gitmodules", format!("[submodule \"s\"]\n\tpath = {name}\n"));
+        folder.run("").exits(2).says(&format!("{name}: it is a git submodule that is not"));
+    }
+}
+
+#[test]
+fn a_language_that_is_asked_for_is_used_or_refused() {
+    let folder = Folder::with_layout("a.py b.c 1.in 1.out");
+    folder.run("list -l python2").shows("a.py python2").shows("b.c c ");
+    folder.run("list b.c -l cpp").shows("b.c cpp");
+    folder.run("a.py -l cpp").exits(2).says("`-l cpp` applies to none of a.py");
+    folder.run("-l ruby").exits(2).says("`-l ruby` applies to none");
+    folder.run("-c cat -l python").exits(2);
+    folder.write("a.py", "#!/usr/bin/env pypy3\n").run("list -l python").shows("a.py python ");
+}

@@ -5,6 +5,7 @@ use std::path::Path;
 use anyhow::Result;
 use globset::Glob;
 
+use crate::discover::filter::check_glob;
 use crate::discover::package::Package;
 use crate::discover::yaml::fault_at;
 use crate::model::{Claim, Demand, Expectation, Group, Solver, Verdict};
@@ -29,6 +30,7 @@ pub fn apply(
             continue;
         };
         for pattern in patterns.split_whitespace().filter(|it| *it != "*/") {
+            check_glob(pattern).map_err(|error| fault_at(path, number, error))?;
             let glob = Glob::new(pattern)
                 .map_err(|error| fault_at(path, number, error.to_string()))?
                 .compile_matcher();

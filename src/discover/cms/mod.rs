@@ -12,15 +12,17 @@ use super::package::{Format, Package, Site};
 use super::settings::CheckerChoice;
 use super::tree::is_executable;
 use super::yaml::Node;
+use crate::limits;
 use crate::model::{
     Acceptance, Answer, Case, Diagnostic, Fold, Group, Making, Match, Member, Protocol, Recipe,
     Scoring, Solver, Terms, Validator, Worth,
 };
-use crate::text::{escape, file_name, file_stem, shown};
+use crate::text::{escape, file_name, file_stem, is_present, shown};
 use crate::units::{parse_duration, parse_file_name, parse_size};
 use script::{Script, Subtask, Test};
 
-pub const FORMAT: Format = Format { name: "CMS", recognises, read, is_data_only: false };
+pub const FORMAT: Format =
+    Format { name: "CMS", files: &FILES, recognises, read, is_data_only: false };
 /// Where both are there, task-maker has made the second from the first.
 const FILES: [&str; 2] = ["task.yaml.orig", "task.yaml"];
 
@@ -33,12 +35,12 @@ const KEYS: &str = "name nome_breve title nome time_limit timeout memory_limit m
     difficulty syllabuslevel tags version interactive_concurrent";
 
 fn recognises(folder: &Path) -> bool {
-    let has = |name: &&str| folder.join(name).exists();
+    let has = |name: &&str| is_present(&folder.join(name));
     FILES.iter().any(has) && ["gen/GEN", "gen/cases.gen", "input/input0.txt"].iter().any(has)
 }
 
 fn read(site: Site) -> Result<Package> {
-    let is_original = site.folder.join(FILES[0]).exists();
+    let is_original = is_present(&site.folder.join(FILES[0]));
     let root = Node::read(&site.folder.join(FILES[usize::from(!is_original)]))?;
     let mut package = Package::new(FORMAT.name, root.file());
     refuse_unsupported(site, &root)?;
@@ -172,7 +174,7 @@ fn add_stored_tests(
     script: &mut Script,
     package: &mut Package,
 ) -> Result<()> {
-    let stored = (0..).take_while(|&at| stored_input(site, at).exists()).count();
+    let stored = (0..).take_while(|&at| is_present(&stored_input(site, at))).count();
     if script.tests.is_empty() {
         script.tests = (0..stored).map(|at| Test::Copy(stored_input(site, at))).collect();
     } else if stored > script.tests.len() {
@@ -235,6 +237,7 @@ fn subtasks(root: &Node, script: &Script) -> Result<Vec<(Subtask, bool)>> {
     if kind.one_of(&[("Sum", true), ("GroupMin", false)])? {
         return Ok(all(parameters.number()? * script.tests.len() as f64));
     }
+    parameters.check_count(parameters.list().len(), limits::GROUPS, "subtasks")?;
     let mut subtasks: Vec<(Subtask, bool)> = Vec::new();
     for (entry, index) in parameters.list().iter().zip(0..) {
         let [points, count, ..] = entry.list() else {
@@ -276,8 +279,8 @@ fn add_cases(
             Test::Call(call) if !stored.exists() => (stored, Some(Making::Call(call.clone()))),
             _ => (stored, None),
         };
-        let answer =
-            Some(site.folder.join(format!("output/output{index}.txt"))).filter(|it| it.exists());
+        let answer = Some(site.folder.join(format!("output/output{index}.txt")))
+            .filter(|path| is_present(path));
         let solved = (answer.is_none() && needs_answers).then_some(Answer::Solved);
         let is_elsewhere = input != stored_input(site, index);
         let recipe = (making.is_some() || solved.is_some() || is_elsewhere)

@@ -1,6 +1,6 @@
 //! `gen/GEN` and task-maker's `gen/cases.gen`, which list a task's tests and subtasks.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -11,8 +11,9 @@ use super::find;
 use crate::discover::generated::call_in;
 use crate::discover::package::{Package, Site};
 use crate::discover::yaml::{fault_at, read_manifest};
+use crate::limits::{self, check_count};
 use crate::model::{Call, Diagnostic, Program};
-use crate::text::split_words;
+use crate::text::{is_present, split_words};
 
 const DEFAULT: &str = "default";
 
@@ -42,6 +43,7 @@ struct Reader<'a> {
     generators: HashMap<String, Arc<Program>>,
     /// The name of the one that plain lines call.
     current: String,
+    dependencies: usize,
 }
 
 impl Script {
@@ -49,7 +51,7 @@ impl Script {
         let Some(path) = ["gen/cases.gen", "gen/GEN"]
             .map(|it| site.folder.join(it))
             .into_iter()
-            .find(|it| it.exists())
+            .find(|path| is_present(path))
         else {
             return Ok(Self::default());
         };
@@ -59,6 +61,7 @@ impl Script {
             script: Self::default(),
             generators: HashMap::new(),
             current: DEFAULT.into(),
+            dependencies: 0,
         };
         if is_old {
             reader.script.validator = find(site, &["gen"], &["validator", "valida"])?;
@@ -68,6 +71,7 @@ impl Script {
                     .map(|it| (DEFAULT.into(), Arc::new(site.helper(site.program(&it, None))))),
             );
         }
+        let mut remarks = HashSet::new();
         for (line, number) in read_manifest(&path)?.lines().zip(1..) {
             let (plain, comment) = line.split_once('#').unwrap_or((line, ""));
             let outcome = match plain.trim().strip_prefix(':').filter(|_| !is_old) {
@@ -79,9 +83,14 @@ impl Script {
                 None => Ok(None),
             };
             let remark = outcome.map_err(|error| fault_at(&path, number, error))?;
-            package.notes.extend(
-                remark.map(|text| Diagnostic::info(fault_at(&path, number, text).to_string())),
-            );
+            check_count(reader.script.tests.len(), limits::LISTED_CASES, "cases")
+                .and(check_count(reader.script.subtasks.len(), limits::GROUPS, "subtasks"))
+                .map_err(|error| fault_at(&path, number, error))?;
+            if let Some(text) = remark
+                && remarks.insert(text)
+            {
+                package.notes.push(Diagnostic::info(fault_at(&path, number, text).to_string()));
+            }
         }
         let subtasks = &reader.script.subtasks;
         if let Some(name) = subtasks
@@ -170,6 +179,10 @@ impl Reader<'_> {
     /// `*` stands for all the earlier ones. A name may be that of a later one.
     fn depend(&mut self, names: &[String]) -> Result<(), String> {
         let earlier = self.script.subtasks.split_last().map_or(&[][..], |it| it.1);
+        for name in names {
+            self.dependencies += if name == "*" { earlier.len() } else { 1 };
+        }
+        check_count(self.dependencies, limits::DEPENDENCIES, "dependencies between groups")?;
         let expanded = |name: &String| {
             if name == "*" {
                 earlier.iter().map(|it| it.name.clone()).collect()

@@ -13,13 +13,15 @@ use super::listed::{Namer, has_inputs, has_key};
 use super::package::{Format, Package, Site};
 use super::settings::CheckerChoice;
 use super::yaml::Node;
+use crate::limits;
 use crate::model::{
     Acceptance, Case, Diagnostic, Fold, Group, Making, Member, Recipe, Scoring, Standard, Terms,
     Worth,
 };
 use crate::text::shown;
 
-pub const FORMAT: Format = Format { name: "DMOJ", recognises, read, is_data_only: true };
+pub const FORMAT: Format =
+    Format { name: "DMOJ", files: &[FILE], recognises, read, is_data_only: true };
 const FILE: &str = "init.yml";
 const UNSUPPORTED: [&str; 6] =
     ["generator", "custom_judge", "signature_grader", "symlinks", "file_io", "communication"];
@@ -57,6 +59,11 @@ fn read(site: Site) -> Result<Package> {
     let unpacked = zip.as_deref().map(archive::unpacked).transpose()?;
     package.files.extend(zip);
     let data = Site { folder: unpacked.as_deref().unwrap_or(site.folder), ..site };
+    let mut count = 0;
+    for entry in root.cases("test_cases")?.iter().chain(root.cases("pretest_test_cases")?) {
+        count += entry.cases("batched")?.len().max(1);
+        entry.check_count(count, limits::LISTED_CASES, "cases")?;
+    }
     let entries = match root.get("test_cases")? {
         Some(list) if !list.is_map() => {
             list.list().iter().map(|it| listed(site, data, it)).collect::<Result<_>>()?
@@ -78,6 +85,7 @@ fn read(site: Site) -> Result<Package> {
     let usual_points = root.at(&["points"], Node::number)?.unwrap_or(1.0);
     let (mut namer, mut members, mut gates, mut batches) =
         (Namer::default(), Vec::new(), Vec::new(), 0);
+    let mut dependencies = 0;
     for (entry, number) in [pretests, entries].into_iter().flat_map(|it| it.into_iter().zip(1..)) {
         batches += usize::from(entry.is_batch);
         let name = match entry {
@@ -89,6 +97,8 @@ fn read(site: Site) -> Result<Package> {
         if entry.dependencies.iter().any(|it| !(1..batches).contains(it)) {
             bail!(root.fault(format!("{name} depends on a batch that does not come before it")));
         }
+        dependencies += entry.dependencies.len() + gates.len();
+        root.check_count(dependencies, limits::DEPENDENCIES, "dependencies between groups")?;
         let needs =
             entry.dependencies.iter().map(|it| format!("batch{it}")).chain(gates.clone()).collect();
         let terms = Arc::new(Terms { worth: Some(Worth::UpTo(points)), ..Terms::default() });

@@ -1,5 +1,6 @@
 //! cargo-compete's `testcases/ALIAS.yml`, one for each binary of a package.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
@@ -9,12 +10,14 @@ use globset::Glob;
 
 use super::{Samples, inline_case};
 use crate::discover::cargo;
+use crate::discover::filter::check_glob;
 use crate::discover::listed::has_key;
 use crate::discover::package::{Package, Site};
 use crate::discover::places::Place;
-use crate::discover::yaml::Node;
+use crate::discover::yaml::{Node, read_manifest};
+use crate::limits;
 use crate::model::{CargoBinary, Case, Comparison, Match, Terms, Tolerance};
-use crate::text::{escape, extension, file_stem, read_text, slashed};
+use crate::text::{escape, extension, file_stem, slashed};
 use crate::units::parse_duration;
 
 pub fn suites(site: Site) -> Result<Vec<Samples>> {
@@ -51,7 +54,7 @@ pub fn suites(site: Site) -> Result<Vec<Samples>> {
 fn binary<'a>(binaries: &'a [CargoBinary], alias: &str) -> Option<&'a CargoBinary> {
     let declared = || {
         let manifest: toml::Table =
-            toml::from_str(&read_text(&binaries.first()?.manifest).ok()?).ok()?;
+            toml::from_str(&read_manifest(&binaries.first()?.manifest).ok()?).ok()?;
         let table = manifest
             .get("package")?
             .get("metadata")?
@@ -81,11 +84,10 @@ fn read(site: Site, file: &Path) -> Result<Option<Package>> {
         let Terms { time_limit, comparison, .. } = terms(&root)?;
         package.overrides = package.overrides.with_comparison(comparison.unwrap_or_default());
         package.overrides.time_limit = time_limit;
-        for (node, number) in root.get("cases")?.map_or(&[][..], Node::list).iter().zip(1..) {
-            let name = node
-                .at(&["name"], Node::text)?
-                .map(escape)
-                .filter(|name| package.cases.iter().all(|it| it.name != *name));
+        let mut names = HashSet::new();
+        for (node, number) in root.cases("cases")?.iter().zip(1..) {
+            let name =
+                node.at(&["name"], Node::text)?.map(escape).filter(|name| !names.contains(name));
             let input =
                 node.at(&["in"], Node::text)?.ok_or_else(|| node.fault("the case has no `in`"))?;
             let case = inline_case(
@@ -94,10 +96,12 @@ fn read(site: Site, file: &Path) -> Result<Option<Package>> {
                 input,
                 node.at(&["out"], Node::text)?,
             );
+            names.insert(case.name.clone());
             package.cases.push(Case { terms: Arc::new(terms(node)?), ..case });
         }
         for node in root.get("extend")?.map_or(&[][..], Node::list) {
             package.cases.extend(extension_cases(site, node)?);
+            node.check_count(package.cases.len(), limits::LISTED_CASES, "cases")?;
         }
     }
     if package.cases.is_empty() {
@@ -131,8 +135,7 @@ fn comparison(node: &Node) -> Result<Comparison> {
     let bounds = node.get("Float")?.unwrap_or(node);
     let [absolute, relative] =
         ["absolute_error", "relative_error"].map(|key| bounds.at(&[key], Node::number));
-    let tolerance =
-        Tolerance::of_package(absolute?.unwrap_or(0.0), relative?.unwrap_or(0.0));
+    let tolerance = Tolerance::of_package(absolute?.unwrap_or(0.0), relative?.unwrap_or(0.0));
     Ok(Comparison { mode: Match::Lines, ignore_case: false, tolerance: Some(tolerance) })
 }
 
@@ -146,6 +149,7 @@ fn extension_cases(site: Site, node: &Node) -> Result<Vec<Case>> {
     let listings = site.tree.walk(&folder, |_| true)?;
     let matching = |key| {
         let glob = node.at(&[key], |it| {
+            it.parsed(check_glob)?;
             Glob::new(it.text()?.trim_start_matches('/'))
                 .map_err(|error| it.fault(error.to_string()))
         })?;

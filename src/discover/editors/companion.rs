@@ -14,6 +14,7 @@ use crate::discover::package::{Package, Site, head};
 use crate::discover::places::Place;
 use crate::discover::settings::Overrides;
 use crate::discover::yaml::{fault_at, read_manifest};
+use crate::limits::{self, check_count};
 use crate::model::{Diagnostic, Match};
 use crate::text::{escape, extension, file_name, file_stem, shown};
 use crate::units::{MIB, parse_file_name};
@@ -179,6 +180,8 @@ fn read(site: Site, format: &str, file: &Path) -> Result<Option<Package>> {
         let text = error.to_string();
         fault_at(file, error.line(), text.split(" at line ").next().unwrap_or(&text))
     })?;
+    check_count(task.tests.len(), limits::LISTED_CASES, "cases")
+        .map_err(|error| anyhow!("{}: {error}", shown(file)))?;
     let tests: Vec<&Test> = task
         .tests
         .iter()

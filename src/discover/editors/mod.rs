@@ -45,7 +45,12 @@ pub fn drafts(tree: &Tree, homes: &Homes, folder: &Path) -> Result<Vec<Draft>> {
         });
         Draft::of_package(tree, home, &file, package)
     };
-    found.into_iter().flatten().map(draft).collect()
+    let is_accepted = |samples: &Samples| {
+        let file = &samples.file;
+        let base = if file.starts_with(folder) { folder } else { &samples.folder };
+        tree.projects.owners.accepts_under(base, file)
+    };
+    found.into_iter().flatten().filter(is_accepted).map(draft).collect()
 }
 
 /// A case whose texts stand in a settings file.

@@ -6,15 +6,18 @@ use anyhow::{Result, ensure};
 
 use crate::discover::package::{Package, Site};
 use crate::discover::yaml::{Node, read_manifest};
+use crate::limits::{GROUP_LEVELS, SETTINGS_BYTES};
 use crate::model::Diagnostic;
-use crate::text::{extension, file_name, shown, slashed, with_constants};
+use crate::text::{
+    extension, file_name, is_present, length_with_constants, shown, slashed, too_large,
+    with_constants,
+};
 
 const SETTINGS_FILES: [&str; 2] = ["test_group.yaml", "testdata.yaml"];
 const KEYS: &str = "on_reject grading grader_flags input_validator_flags output_validator_flags accept_score \
     reject_score range max_score score_aggregation static_validation_score require_pass args \
     input_validator_args output_validator_args static_validator_args input_visualizer_args \
     output_visualizer_args full_feedback scoring hint description";
-const MOST_LEVELS: usize = 32;
 
 pub struct DataFolder {
     /// Its path under `data`, which is empty for `data` itself.
@@ -61,8 +64,8 @@ impl DataFolder {
             path.strip_prefix(&data).ok().filter(|it| *it != "").map(slashed).unwrap_or_default()
         };
         ensure!(
-            folder.iter().count() <= data.iter().count() + MOST_LEVELS,
-            "{} is more than {MOST_LEVELS} folders deep",
+            folder.iter().count() <= data.iter().count() + GROUP_LEVELS,
+            "{} is more than {GROUP_LEVELS} folders deep",
             shown(folder)
         );
         let listing = site.tree.list(folder)?;
@@ -109,7 +112,7 @@ impl DataFolder {
             let text = format!("{} is not read, since {} is there", shown(&old), file_name(&new));
             package.notes.push(Diagnostic::warning(text));
         }
-        let settings = read_settings(if new.exists() { &new } else { &old }, package)?;
+        let settings = read_settings(if is_present(&new) { &new } else { &old }, package)?;
         Ok(Self { name: name_of(folder), settings, entries })
     }
 
@@ -155,10 +158,17 @@ pub fn has_legal_name(path: &Path, notes: &mut Vec<Diagnostic>) -> bool {
 }
 
 fn read_settings(path: &Path, package: &mut Package) -> Result<Option<Node>> {
-    if !path.exists() {
+    if !is_present(path) {
         return Ok(None);
     }
-    let text = with_constants(read_manifest(path)?.as_bytes(), &package.fittings.constants);
+    let (text, constants) = (read_manifest(path)?, &package.fittings.constants);
+    ensure!(
+        length_with_constants(text.as_bytes(), constants) <= SETTINGS_BYTES,
+        "cannot read {}: with its constants filled in, {}",
+        shown(path),
+        too_large(SETTINGS_BYTES)
+    );
+    let text = with_constants(text.as_bytes(), constants);
     let node = Node::parse(path, &String::from_utf8_lossy(&text))?;
     package.notes.extend(node.keys_without_effect(KEYS)?);
     package.files.push(path.into());

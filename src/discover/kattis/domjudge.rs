@@ -8,7 +8,7 @@ use anyhow::Result;
 use crate::discover::package::Package;
 use crate::discover::yaml::{fault_at, read_manifest};
 use crate::model::{Diagnostic, Verdict};
-use crate::text::{read_text, shown};
+use crate::text::{is_present, read_text, shown};
 use crate::units::{parse_duration, show_limit};
 
 pub const INI_FILE: &str = "domjudge-problem.ini";
@@ -18,7 +18,7 @@ pub const LIMIT_FILE: &str = ".timelimit";
 pub fn read_time_limit(folder: &Path, package: &mut Package) -> Result<()> {
     let (ini, plain, manifest) =
         (folder.join(INI_FILE), folder.join(LIMIT_FILE), package.files[0].clone());
-    let text = |path: &Path| path.exists().then(|| read_manifest(path)).transpose();
+    let text = |path: &Path| is_present(path).then(|| read_manifest(path)).transpose();
     let from_ini =
         text(&ini)?.map(|it| read_ini(&ini, &it, &mut package.notes)).transpose()?.flatten();
     let from_plain = text(&plain)?

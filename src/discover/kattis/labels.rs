@@ -7,6 +7,7 @@ use globset::{GlobBuilder, GlobMatcher};
 
 use super::domjudge;
 use super::manifest::Version;
+use crate::discover::filter::check_glob;
 use crate::discover::yaml::Node;
 use crate::model::{Claim, Demand, Expectation, Solver, Verdict};
 use Verdict::{Accepted, MemoryLimit, OutputLimit, Partial, RuntimeError, TimeLimit, WrongAnswer};
@@ -147,6 +148,7 @@ pub struct Pattern(GlobMatcher);
 
 impl Pattern {
     pub fn new(key: &Node) -> Result<Self> {
+        key.parsed(check_glob)?;
         let glob = GlobBuilder::new(key.text()?.trim_end_matches('/'))
             .literal_separator(true)
             .empty_alternates(true)

@@ -8,6 +8,7 @@ use anyhow::Result;
 
 use crate::discover::package::{Margins, Package};
 use crate::discover::yaml::Node;
+use crate::limits;
 use crate::model::{Diagnostic, Objective};
 use crate::units::{MIB, parse_duration, parse_factor, parse_size};
 
@@ -152,7 +153,8 @@ fn margins(root: &Node, version: Version) -> Result<Margins> {
 }
 
 fn parse_passes(text: &str) -> Result<u32, String> {
-    text.parse().ok().filter(|&it| it > 0).ok_or(format!("`{text}` is not a number of passes"))
+    let passes = text.parse().ok().filter(|passes| (1..=limits::PASSES).contains(passes));
+    passes.ok_or(format!("`{text}` is not a number of passes from 1 to {}", limits::PASSES))
 }
 
 /// Each is a value, or a map of variants of which `value` is the plain one.

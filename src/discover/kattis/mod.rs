@@ -20,14 +20,18 @@ use anyhow::{Result, bail};
 use super::package::{Format, Margins, Package, Site};
 use super::settings::CheckerChoice;
 use crate::model::{Diagnostic, Program, Protocol, Validator};
-use crate::text::{file_name, listed, shown};
+use crate::text::{file_name, is_present, listed, shown};
 use data::DataFolder;
 use manifest::{Manifest, Version};
 
-pub const FORMAT: Format = Format { name: "Kattis", recognises, read, is_data_only: false };
+pub const FORMAT: Format =
+    Format { name: "Kattis", files: &FILES, recognises, read, is_data_only: false };
+
+const FILES: [&str; 5] =
+    [manifest::FILE, domjudge::INI_FILE, domjudge::LIMIT_FILE, "submissions", "data"];
 
 fn recognises(folder: &Path) -> bool {
-    let has = |name: &str| folder.join(name).exists();
+    let has = |name: &str| is_present(&folder.join(name));
     has("data")
         && (has("data/secret") || has("data/sample"))
         && [manifest::FILE, domjudge::INI_FILE, domjudge::LIMIT_FILE, "submissions/accepted"]

@@ -12,13 +12,13 @@ use crate::discover::fittings::{Addition, bundle_of, family};
 use crate::discover::package::Site;
 use crate::discover::tree::is_executable;
 use crate::language::interpreter;
+use crate::limits::PROGRAM_FILES;
 use crate::model::{Bundle, Language, Links, Program, Source};
 use crate::text::{extension, file_name, file_stem, listed, read_text, read_up_to, shown};
 
 /// What lies about among programs and is none.
 const STRAY_ENDINGS: &str =
     "txt md tex pdf html json yaml yml in ans out log h hpp bin exe o class pyc jar zip png";
-const MOST_FILES: usize = 10_000;
 
 /// What is said of a submission, where its files do not tell.
 #[derive(Clone, Default)]
@@ -189,9 +189,11 @@ pub fn included(site: Site) -> Result<Vec<Addition>> {
 fn files_under(site: Site, folder: &Path) -> Result<Vec<PathBuf>> {
     let listings = site.tree.walk(folder, |_| true)?;
     let mut files: Vec<PathBuf> =
-        listings.values().flat_map(|it| it.files()).filter(|it| it.is_file()).cloned().collect();
-    if files.len() > MOST_FILES {
-        bail!("{} has more than {MOST_FILES} files", shown(folder));
+        listings.values().flat_map(|listing| listing.files()).cloned().collect();
+    // A source stays even if it cannot be read, so that its program is refused.
+    files.retain(|file| file.is_file() || site.languages.of_program(file).is_some());
+    if files.len() > PROGRAM_FILES {
+        bail!("{} has more than {PROGRAM_FILES} files", shown(folder));
     }
     if site.tree.projects.is_wary {
         // They are copied for the program, so a link would take it past the sandbox.

@@ -28,6 +28,14 @@ pub struct Pairing<'a> {
     pub templates: Vec<&'a Path>,
 }
 
+impl Pairing<'_> {
+    pub fn append(&mut self, other: Self) {
+        self.cases.extend(other.cases);
+        self.orphans.extend(other.orphans);
+        self.templates.extend(other.templates);
+    }
+}
+
 #[derive(Debug)]
 pub struct Paired<'a> {
     pub input: &'a Path,

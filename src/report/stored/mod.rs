@@ -1,6 +1,7 @@
 //! The two formats that are read back: CSV and JSON.
 
 pub mod csv;
+mod file;
 pub mod json;
 mod merge;
 mod row;
@@ -8,7 +9,6 @@ mod spreadsheet;
 #[cfg(test)]
 mod tests;
 
-use std::fs;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
@@ -28,7 +28,7 @@ pub fn read(path: &Path) -> Result<Report> {
 
 /// A shard may have no rows.
 pub fn read_even_if_empty(path: &Path) -> Result<Report> {
-    let report = fs::read(path).map_err(Into::into).and_then(|bytes| parse(&bytes));
+    let report = file::read(path).and_then(|bytes| parse(&bytes));
     report.with_context(|| format!("cannot read {}", shown(path)))
 }
 

@@ -1,0 +1,140 @@
+//! Gaps in a search: paths that should hold cases, solvers or settings, and cannot be read.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Error, anyhow};
+
+use super::names::{is_generic, is_solver_folder, may_be_data};
+use super::select::Choice;
+use crate::limits;
+use crate::model::Diagnostic;
+use crate::text::{extension, file_name, read_text_within, shown};
+
+/// Words in the names of folders that hold other people's code, or documents.
+const DEPENDENCY_WORDS: [&str; 15] = [
+    "lib",
+    "libs",
+    "library",
+    "include",
+    "vendor",
+    "third",
+    "thirdparty",
+    "3rdparty",
+    "extern",
+    "external",
+    "deps",
+    "testlib",
+    "doc",
+    "docs",
+    "themes",
+];
+
+pub struct Gap {
+    pub path: PathBuf,
+    /// Why it cannot be read, as in "it is a symbolic link to nothing".
+    pub cause: String,
+}
+
+impl Gap {
+    fn message(&self) -> String {
+        format!("cannot search {}: {}", shown(&self.path), self.cause)
+    }
+
+    /// Whether it may hide a part of the chosen problem.
+    fn affects(&self, choice: &Choice) -> bool {
+        let (draft, path) = (&choice.draft, &self.path);
+        if !choice.wants_all_cases() && !is_settings_file(path) && !is_solver_folder(path) {
+            return false;
+        }
+        let mut own_folders = draft.declared_in.iter().chain(&draft.home.named_cases);
+        if own_folders.any(|folder| path.starts_with(folder)) {
+            return true;
+        }
+        let is_in_home = |entry: &&Path| entry.parent() == Some(&draft.home.folder);
+        let Some(top) = path.ancestors().find(is_in_home) else { return false };
+        is_generic(top)
+            || (is_solver_folder(top) && choice.named.is_empty())
+            || (top == path && !path.is_dir())
+    }
+}
+
+/// The diagnostics for the gaps that the selection takes in.
+pub fn report(
+    gaps: Vec<Gap>,
+    choices: &[(String, &Choice)],
+    is_searched: impl Fn(&Path) -> bool,
+) -> Vec<Diagnostic> {
+    if gaps.is_empty() {
+        return Vec::new();
+    }
+    // A case's own file is reported in its row.
+    let cases = choices.iter().flat_map(|(_, choice)| choice.draft.cases.iter());
+    let case_files: HashSet<&Path> = cases.flat_map(|case| case.files()).collect();
+    let mut diagnostics = Vec::new();
+    for gap in gaps {
+        let matters =
+            is_searched(&gap.path) || choices.iter().any(|(_, choice)| gap.affects(choice));
+        if matters && !case_files.contains(gap.path.as_path()) {
+            let text = format!("{}; `exclude` in ojrun.toml skips it", gap.message());
+            diagnostics.push(Diagnostic::skipped(text));
+        }
+    }
+    diagnostics.sort();
+    diagnostics
+}
+
+/// The error of a search that failed, with the first gap in the searched folders, which may be why.
+pub fn explain(error: Error, gaps: Vec<Gap>, searched: &[PathBuf]) -> Error {
+    let is_searched =
+        |gap: &&Gap| searched.is_empty() || searched.iter().any(|top| gap.path.starts_with(top));
+    match gaps.iter().find(is_searched) {
+        Some(gap) => anyhow!("{error:#}; {}", gap.message()),
+        None => error,
+    }
+}
+
+pub fn is_settings_file(path: &Path) -> bool {
+    matches!(extension(path), "toml" | "yaml" | "yml" | "xml" | "ini")
+}
+
+/// Whether a missing file or folder of this name could have been a part of a problem.
+pub fn may_matter(path: &Path) -> bool {
+    let name = file_name(path);
+    let is_build_output = name == "compile_commands.json"
+        || name.starts_with("bazel-")
+        || matches!(extension(path), "log" | "so");
+    if is_build_output || !(may_be_data(path) || is_settings_file(path)) {
+        return false;
+    }
+    let folder = path.parent().unwrap_or(path);
+    let is_among_problems =
+        is_generic(folder) || is_solver_folder(folder) || folder.ends_with("problems");
+    is_generic(path)
+        || is_settings_file(path)
+        || is_among_problems
+        || !(is_dependency(path) || is_dependency(folder))
+}
+
+fn is_dependency(path: &Path) -> bool {
+    let name = file_name(path).to_ascii_lowercase();
+    let words = || name.split(['-', '_']);
+    words().any(|word| DEPENDENCY_WORDS.contains(&word))
+        && !words().any(|word| is_generic(word.as_ref()))
+}
+
+/// Whether a `.gitmodules` above the folder lists it.
+pub fn is_submodule(folder: &Path) -> bool {
+    let Ok(folder) = folder.canonicalize() else { return false };
+    for root in folder.ancestors().skip(1) {
+        let Ok(text) = read_text_within(&root.join(".gitmodules"), limits::SETTINGS_BYTES) else {
+            continue;
+        };
+        for (key, value) in text.lines().filter_map(|line| line.split_once('=')) {
+            if key.trim() == "path" && root.join(value.trim().trim_matches('"')) == folder {
+                return true;
+            }
+        }
+    }
+    false
+}

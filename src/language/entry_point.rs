@@ -1,0 +1,210 @@
+//! Tells whether a source does something when it is run, or only offers code to other sources.
+
+use std::collections::HashSet;
+use std::sync::LazyLock;
+
+use regex::bytes::{Regex, RegexBuilder};
+
+use crate::model::Language;
+
+/// A script's test of whether it is the file that was started.
+static MAIN_GUARD: LazyLock<Regex> = LazyLock::new(|| {
+    regex(concat!(
+        r"__name__\s*(?:[=!]=|in\b|is\b)|==\s*__name__",
+        r"|require\.main\b|module\.parent\b|import\.meta\.main\b|process\.argv\[1\]",
+        r"|\$PROGRAM_NAME|__FILE__\s*==|==\s*__FILE__",
+    ))
+});
+static SHELL_GUARD: LazyLock<Regex> =
+    LazyLock::new(|| regex(r"BASH_SOURCE\S*\s+[=!]=?\s|\s[=!]=?\s+\S*BASH_SOURCE"));
+static INPUT: LazyLock<Regex> = LazyLock::new(|| {
+    regex(r"(?i)\b(?:(?:raw_)?input\s*\(|stdin\b|open\s*\(|readFileSync\b|gets\b|read\b)")
+});
+static OUTPUT: LazyLock<Regex> = LazyLock::new(|| {
+    regex(r"\b(?:print[f]?|puts|echo|console\.log)\b\s*[^\s=]|(?i:stdout)[\w.]*\.write\w*\s*\(")
+});
+static SELF_TEST: LazyLock<Regex> =
+    LazyLock::new(|| regex(r"\b(?:doctest|unittest|pytest|assert)\b"));
+/// A line that begins a function or a class. One of its groups is the name.
+static DEFINITION: LazyLock<Regex> = LazyLock::new(|| {
+    regex(concat!(
+        r"^(?:(?:export|default|async|local)\s+)*(?:",
+        r"(?:def|class|function|module)[\s*]+(\w+)",
+        r"|(?:(?:const|let|var)\s+)?([\w.]+)\s*=\s*(?:async\s*)?",
+        r"(?:lambda\b|function\b|class\b|(?:\([^)]*\)|\w+)\s*=>)",
+        r"|(\w+)\s*\(\)\s*\{",
+        r"|(?:module\.)?exports\b|export\s*\{)",
+    ))
+});
+static WORD: LazyLock<Regex> = LazyLock::new(|| regex(r"\w+"));
+
+/// The usual names of the function that solves a problem.
+const MAIN_FUNCTIONS: [&[u8]; 4] = [b"main", b"solve", b"solution", b"run"];
+
+/// Whether the source has an entry point outside its comments and strings.
+pub fn is_in(source: &str, language: &Language) -> bool {
+    let code = without_comments_and_strings(source, language);
+    match &language.main {
+        Some(pattern) => pattern.regex().is_ok_and(|main| main.is_match(code.as_bytes())),
+        // In a shell script, the guard is written inside strings.
+        None => script_runs(&code) || SHELL_GUARD.is_match(source.as_bytes()),
+    }
+}
+
+/// Whether a script has a main guard, or its top level prints or calls a function that solves.
+fn script_runs(code: &str) -> bool {
+    let has_input = INPUT.is_match(code.as_bytes());
+    let has_output = OUTPUT.is_match(code.as_bytes());
+    if MAIN_GUARD.is_match(code.as_bytes()) {
+        return has_input || has_output || !SELF_TEST.is_match(code.as_bytes());
+    }
+    let script = Script::read(code);
+    for statement in script.statements {
+        if OUTPUT.is_match(statement.as_bytes()) && !statement.contains("stderr") {
+            return true;
+        }
+        let is_assignment = statement.split('(').next().is_some_and(|start| start.contains('='));
+        if is_assignment || statement.contains("import ") {
+            continue;
+        }
+        if statement.contains("input()") {
+            return true;
+        }
+        for word in WORD.find_iter(statement.as_bytes()) {
+            let may_solve = MAIN_FUNCTIONS.contains(&word.as_bytes()) || (has_input && has_output);
+            if may_solve && script.definitions.contains(word.as_bytes()) {
+                return true;
+            }
+        }
+    }
+    false
+}
+
+/// The top level of a script, as its indentation shows it.
+#[derive(Default)]
+struct Script<'a> {
+    /// The names of its functions and classes.
+    definitions: HashSet<&'a [u8]>,
+    /// The lines outside those.
+    statements: Vec<&'a str>,
+}
+
+impl<'a> Script<'a> {
+    fn read(code: &'a str) -> Self {
+        let mut script = Self::default();
+        let mut definition_indent = None;
+        for line in code.lines() {
+            let text = line.trim_start();
+            let indent = line.len() - text.len();
+            // A long list of parameters may close at the definition's own indentation.
+            let is_inside = definition_indent
+                .is_some_and(|outer| indent > outer || text.starts_with([')', '{']));
+            if text.is_empty() || is_inside {
+                continue;
+            }
+            if let Some(definition) = DEFINITION.captures(text.as_bytes()) {
+                let name = definition.iter().skip(1).flatten().next();
+                script.definitions.extend(name.map(|name| name.as_bytes()));
+                definition_indent = Some(indent);
+            } else {
+                script.statements.push(text);
+                definition_indent = None;
+            }
+        }
+        script
+    }
+}
+
+/// The source with each comment left out, and each string emptied.
+fn without_comments_and_strings(source: &str, language: &Language) -> String {
+    let family = language.like.as_deref().unwrap_or(&language.id);
+    let comments: &[(&str, &str)] = match family {
+        "python" | "python2" | "ruby" | "shell" | "r" => &[("#", "\n")],
+        "haskell" | "lua" => &[("--", "\n"), ("{-", "-}")],
+        _ => &[("//", "\n"), ("/*", "*/")],
+    };
+    let mut code = String::new();
+    let mut rest = source;
+    while let Some(first) = rest.chars().next() {
+        let comment = comments.iter().find(|(open, _)| rest.starts_with(open));
+        let quote = ["\"\"\"", "'''", "\"", "'"].into_iter().find(|quote| rest.starts_with(quote));
+        if let Some((open, close)) = comment {
+            rest = rest[open.len()..].split_once(close).map_or("", |(_, after)| after);
+            code.push('\n');
+        } else if let Some(quote) = quote {
+            rest = after_string(&rest[quote.len()..], quote);
+            code.push_str("\"\"");
+        } else {
+            code.push(first);
+            rest = &rest[first.len_utf8()..];
+        }
+    }
+    code
+}
+
+/// The text after the closing quote. A single quote that is not closed ends with its line.
+fn after_string<'a>(text: &'a str, quote: &str) -> &'a str {
+    let mut characters = text.chars();
+    loop {
+        let rest = characters.as_str();
+        if let Some(after) = rest.strip_prefix(quote) {
+            return after;
+        }
+        match characters.next() {
+            None => return "",
+            Some('\n') if quote.len() == 1 => return rest,
+            Some('\\') => _ = characters.next(),
+            Some(_) => {}
+        }
+    }
+}
+
+fn regex(pattern: &str) -> Regex {
+    RegexBuilder::new(pattern).unicode(false).build().expect("a test uses every pattern")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::language::Languages;
+
+    fn runs(language: &str, source: &str) -> bool {
+        is_in(source, Languages::builtin().named(language).unwrap())
+    }
+
+    #[test]
+    fn programs_have_an_entry_point() {
+        for (language, source) in [
+            ("python", "def f(): pass\nif __name__ == '__main__':\n    f()"),
+            ("python", "a, b = map(int, input().split()); print(a + b)"),
+            ("python", "import sys\nfor line in sys.stdin:\n    sys.stdout.write(line)"),
+            ("python", "def go():\n    print(input())\n\ngo()"),
+            ("python", "from io_ import *\ndef main():\n    put(get())\nmain()"),
+            ("javascript", "function f() {}\nif (require.main === module) f();"),
+            ("javascript", "exports.f = () => 1;\nconsole.log(exports.f());"),
+            ("ruby", "def f\n  1\nend\nputs f"),
+            ("shell", "f() {\n  cat\n}\nif [[ \"${BASH_SOURCE[0]}\" == \"$0\" ]]; then f; fi"),
+            ("shell", "read a b\necho $((a + b))"),
+            ("c", "char c = '\"';\nint main(void) {}"),
+            ("rust", "fn f<'a>() {}\npub fn main() {}"),
+        ] {
+            assert!(runs(language, source), "{source}");
+        }
+    }
+
+    #[test]
+    fn libraries_have_none() {
+        for (language, source) in [
+            ("python", "import sys\ninput = sys.stdin.readline\ndef put(x):\n    print(x)"),
+            ("python", "\"\"\"\nprint(f(1))\n\"\"\"\n# if __name__ == '__main__'\ndef f(x): pass"),
+            ("python", "log = lambda x: print(x)\ndef sieve(): pass\nsieve()"),
+            ("python", "def f(\n    x,\n):\n    print(input())"),
+            ("python", "if __name__ == '__main__':\n    import doctest\n    doctest.testmod()"),
+            ("javascript", "function main() {\n  console.log(1);\n}\nmodule.exports = { main };"),
+            ("c", "/* int main() */\n// call it from main()\nvoid f(void) {}"),
+            ("rust", "/// fn main() {}\npub fn f() {}"),
+        ] {
+            assert!(!runs(language, source), "{source}");
+        }
+    }
+}
