@@ -3,7 +3,7 @@
 use crate::units::{GIB, KIB, MIB};
 
 /// The size of a source, a header, a script or a template.
-pub const SOURCE_BYTES: u64 = 64 * MIB;
+pub const SOURCE_BYTES: u64 = 32 * MIB;
 /// The size of a TOML file, whose parser takes far more memory than the text.
 pub const TOML_BYTES: u64 = 4 * MIB;
 /// The size of any other settings file.

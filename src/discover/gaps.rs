@@ -30,6 +30,11 @@ const DEPENDENCY_WORDS: [&str; 15] = [
     "themes",
 ];
 
+/// Files that projects often link to, and that play no part in judging.
+const UNRELATED_NAMES: [&str; 5] =
+    ["compile_commands.json", "Makefile", "LICENSE", "README", "venv"];
+const UNRELATED_EXTENSIONS: [&str; 6] = ["log", "so", "lock", "sty", "cls", "bib"];
+
 pub struct Gap {
     pub path: PathBuf,
     /// Why it cannot be read, as in "it is a symbolic link to nothing".
@@ -101,10 +106,10 @@ pub fn is_settings_file(path: &Path) -> bool {
 /// Whether a missing file or folder of this name could have been a part of a problem.
 pub fn may_matter(path: &Path) -> bool {
     let name = file_name(path);
-    let is_build_output = name == "compile_commands.json"
+    let is_unrelated = UNRELATED_NAMES.contains(&name.as_str())
         || name.starts_with("bazel-")
-        || matches!(extension(path), "log" | "so");
-    if is_build_output || !(may_be_data(path) || is_settings_file(path)) {
+        || UNRELATED_EXTENSIONS.contains(&extension(path));
+    if is_unrelated || !(may_be_data(path) || is_settings_file(path)) {
         return false;
     }
     let folder = path.parent().unwrap_or(path);

@@ -1,7 +1,7 @@
 //! What holds for a whole tree: its root, its `ojrun.toml`, its languages.
 
 use std::cell::RefCell;
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
@@ -94,17 +94,15 @@ impl Projects {
             .map_or_else(std::env::current_dir, Ok)
             .context("cannot find the working folder")?;
         let mut requested = vec![here.clone()];
+        let mut typed_folders = BTreeSet::new();
         for argument in &request.arguments {
-            // A path that cannot be opened is reported when the arguments are sorted.
-            if let Argument::Path(typed) | Argument::Solver(typed) = argument
-                && let Ok(mut path) = resolve(typed, &here)
-            {
-                if !path.is_dir() {
-                    path.pop();
-                }
-                requested.push(path);
+            if let Argument::Path(path) | Argument::Solver(path) = argument {
+                let folder = if path.is_dir() { path } else { path.parent().unwrap_or(path) };
+                typed_folders.insert(Path::new(".").join(folder));
             }
         }
+        // A path that cannot be opened is reported when the arguments are sorted.
+        requested.extend(typed_folders.iter().filter_map(|folder| resolve(folder, &here).ok()));
         if requested.iter().any(|folder| is_too_deep(folder)) {
             bail!(
                 "the working folder or a named path is deeper than the limit of {} folders",

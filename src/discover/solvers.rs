@@ -84,10 +84,9 @@ fn sift(
             }
         }
         if let Some(helper) = Helper::of(path) {
-            if !tree.projects.owners.accepts(path) {
-                continue;
+            if tree.projects.owners.accepts(path) {
+                helpers.push((helper, path.clone()));
             }
-            helpers.push((helper, path.clone()));
             let is_among_solvers = base.ends_with("solvers") || named_folder.is_some();
             let may_be_a_solver = is_among_solvers && !Helper::is_plainly_named(path);
             if !(may_be_a_solver && is_named(path)) {

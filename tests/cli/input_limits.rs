@@ -47,9 +47,9 @@ fn a_report_may_come_through_a_pipe() {
 #[test]
 fn large_files_are_refused() {
     for (name, size, arguments, limit) in [
-        ("b.py", "1000M", "", "64 MiB"),
-        ("check.cpp", "1000M", "", "64 MiB"),
-        ("t.py", "1000M", "init new --template t.py", "64 MiB"),
+        ("b.py", "1000M", "", "32 MiB"),
+        ("check.cpp", "1000M", "", "32 MiB"),
+        ("t.py", "1000M", "init new --template t.py", "32 MiB"),
         ("problem.toml", "1000M", "", "4 MiB"),
         ("ojrun.toml", "1000M", "", "4 MiB"),
         ("Cargo.toml", "1000M", "", "4 MiB"),
