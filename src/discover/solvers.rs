@@ -55,7 +55,7 @@ fn sift(
 ) -> Result<Programs> {
     let is_named = |path: &Path| path.parent() == named_folder;
     let mut files = Vec::new();
-    // For each file that is a part of another, that other.
+    // For each file that is a part of another, that other. Of several, it is the one called `main`.
     let mut wholes: HashMap<PathBuf, PathBuf> = HashMap::new();
     for candidate in candidates {
         if candidate.is_loose_script(languages) && !is_named(&candidate.path) {
@@ -64,7 +64,11 @@ fn sift(
             continue;
         }
         let (program, parts) = program_and_parts(tree, &candidate.path, languages)?;
-        wholes.extend(parts.into_iter().map(|part| (part, candidate.path.clone())));
+        for part in parts {
+            if !wholes.get(&part).is_some_and(|whole| is_called_main(whole)) {
+                wholes.insert(part, candidate.path.clone());
+            }
+        }
         files.push((candidate, program));
     }
     let mut helpers = Vec::new();

@@ -109,7 +109,6 @@ impl Tree {
         let mut linked_folders = Vec::new();
         let mut is_empty = true;
         for entry in WalkDir::new(folder).min_depth(1).max_depth(1) {
-            is_empty = false;
             let entry = match entry {
                 Ok(entry) => entry,
                 Err(error) => {
@@ -119,6 +118,7 @@ impl Tree {
                     continue;
                 }
             };
+            is_empty = is_empty && entry.file_name() == ".git";
             let is_link = entry.file_type().is_symlink();
             // Only a link costs a system call.
             let (is_folder, is_file, error) = match is_link.then(|| entry.path().metadata()) {

@@ -20,9 +20,8 @@ static SHELL_GUARD: LazyLock<Regex> =
 static INPUT: LazyLock<Regex> = LazyLock::new(|| {
     regex(r"(?i)\b(?:(?:raw_)?input\s*\(|stdin\b|open\s*\(|readFileSync\b|gets\b|read\b)")
 });
-static OUTPUT: LazyLock<Regex> = LazyLock::new(|| {
-    regex(r"\b(?:print[f]?|puts|echo|console\.log)\b\s*[^\s=]|(?i:stdout)[\w.]*\.write\w*\s*\(")
-});
+static OUTPUT: LazyLock<Regex> =
+    LazyLock::new(|| regex(r"\b(?:print[f]?|puts|echo|console\.log)\b\s*[^\s=]|\bwrite\w*\s*\("));
 static SELF_TEST: LazyLock<Regex> =
     LazyLock::new(|| regex(r"\b(?:doctest|unittest|pytest|assert)\b"));
 /// A line that begins a function or a class. One of its groups is the name.
@@ -71,8 +70,14 @@ fn script_runs(code: &str) -> bool {
             return true;
         }
         for word in WORD.find_iter(statement.as_bytes()) {
-            let may_solve = MAIN_FUNCTIONS.contains(&word.as_bytes()) || (has_input && has_output);
-            if may_solve && script.definitions.contains(word.as_bytes()) {
+            let is_defined = script.definitions.contains(word.as_bytes());
+            let is_called = statement[word.end()..].starts_with('(');
+            let solves = if MAIN_FUNCTIONS.contains(&word.as_bytes()) {
+                is_defined || is_called
+            } else {
+                is_defined && has_input && has_output
+            };
+            if solves {
                 return true;
             }
         }
@@ -180,6 +185,8 @@ mod tests {
             ("python", "import sys\nfor line in sys.stdin:\n    sys.stdout.write(line)"),
             ("python", "def go():\n    print(input())\n\ngo()"),
             ("python", "from io_ import *\ndef main():\n    put(get())\nmain()"),
+            ("python", "import library\nlibrary.solve()"),
+            ("python", "with open('a.out', 'w') as file:\n    file.write('1')"),
             ("javascript", "function f() {}\nif (require.main === module) f();"),
             ("javascript", "exports.f = () => 1;\nconsole.log(exports.f());"),
             ("ruby", "def f\n  1\nend\nputs f"),
