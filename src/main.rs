@@ -15,6 +15,7 @@ mod init;
 mod journal;
 mod judge;
 mod language;
+mod limits;
 mod model;
 mod report;
 mod revision;
