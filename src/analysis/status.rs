@@ -78,11 +78,7 @@ pub fn gaps(report: &Report, tolerated: Tolerated) -> Vec<String> {
         (diagnostics(Severity::Error), "error", "above"),
         (rows(Verdict::JudgeError), "run", "could not be judged"),
         (rows(Verdict::Unchecked), "run", "had no answer (`--allow-unchecked` accepts that)"),
-        (
-            rows(Verdict::Skipped),
-            "run",
-            "did not take place (`--allow-skip` accepts a missing toolchain)",
-        ),
+        (rows(Verdict::Skipped), "run", "did not take place (`--allow-skip` accepts that)"),
         (
             diagnostics(Severity::Skipped),
             "part",

@@ -14,8 +14,9 @@ use super::{Bench, Builder, Compilation, Failure};
 use crate::cache::{Entry, Fingerprint, Inputs, LookUps};
 use crate::exec::{Access, Observation};
 use crate::language::interpreter;
+use crate::limits::SOURCE_BYTES;
 use crate::model::{Bundle, Language, Links, Source};
-use crate::text::{shown, with_constants};
+use crate::text::{read_bytes, shown, with_constants};
 
 impl Builder<'_> {
     pub(super) fn build_bundle(
@@ -117,7 +118,12 @@ fn lay_out(bundle: &Bundle, folder: &Path) -> Result<()> {
         let copy = folder.join(path);
         let write = || {
             fs::create_dir_all(copy.with_file_name(""))?;
-            fs::write(&copy, with_constants(&fs::read(original)?, &bundle.constants))?;
+            if bundle.constants.is_empty() {
+                fs::copy(original, &copy)?;
+            } else {
+                let text = read_bytes(original, SOURCE_BYTES)?;
+                fs::write(&copy, with_constants(&text, &bundle.constants))?;
+            }
             make_executable(&copy)
         };
         write().with_context(|| format!("cannot copy {} to {}", shown(original), shown(&copy)))?;

@@ -2,10 +2,9 @@
 
 use std::collections::HashMap;
 use std::ffi::{OsStr, OsString};
-use std::fs::{self, File};
+use std::fs;
 use std::io;
 use std::os::unix::ffi::OsStrExt;
-use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
@@ -14,7 +13,7 @@ use walkdir::WalkDir;
 use super::Fingerprint;
 use super::facts::Facts;
 use crate::stamp::Stamp;
-use crate::text::read_up_to;
+use crate::text::{open_without_waiting, read_up_to};
 use crate::units::KIB;
 
 /// Hashing a file of this size costs more than looking its fingerprint up in the cache.
@@ -76,9 +75,14 @@ impl Digests {
             let fingerprint = if stamp.is_folder() {
                 self.of_listing(path)?
             } else if stamp.length < WORTH_STORING {
-                Fingerprint::of_bytes(&read_up_to(open(path)?, stamp.length as usize)?)
+                Fingerprint::of_bytes(&read_up_to(
+                    open_without_waiting(path)?,
+                    stamp.length as usize,
+                )?)
             } else {
-                self.facts.about_file(path, "contents", || Fingerprint::of_reader(open(path)?))?
+                self.facts.about_file(path, "contents", || {
+                    Fingerprint::of_reader(open_without_waiting(path)?)
+                })?
             };
             if Stamp::of(path) != Some(stamp) {
                 return Err(io::Error::new(io::ErrorKind::Interrupted, "it has changed"));
@@ -111,7 +115,7 @@ impl Digests {
     /// The program that a script's `#!` line names. The kernel opens it without a system call.
     pub fn interpreter(&self, script: &Path, stamp: Stamp) -> Option<PathBuf> {
         let read = || {
-            let head = read_up_to(open(script)?, 256)?;
+            let head = read_up_to(open_without_waiting(script)?, 256)?;
             let line = head.strip_prefix(b"#!").map(<[u8]>::trim_ascii_start);
             let name = line.and_then(|line| line.split(u8::is_ascii_whitespace).next());
             Ok(name.map(|name| OsStr::from_bytes(name).into()))
@@ -148,9 +152,4 @@ fn memoized<T: Clone>(
     let value = compute()?;
     memo().insert(path.into(), (stamp, value.clone()));
     Ok(value)
-}
-
-fn open(path: &Path) -> io::Result<File> {
-    // Without the flag, opening a named pipe would wait for a writer.
-    File::options().read(true).custom_flags(libc::O_NONBLOCK).open(path)
 }

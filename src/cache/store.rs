@@ -26,7 +26,7 @@ use super::tracker::Tracker;
 use super::{Fingerprint, Inputs, Root};
 use crate::exec::{Cancel, remove_folder};
 use crate::text::store::touch;
-use crate::text::{cache_folder, extension, shown, slashed};
+use crate::text::{absolute, cache_folder, extension, shown, slashed};
 
 const MANIFEST: &str = "manifest";
 /// How many folders are kept for one key, as for a source whose header has several versions.
@@ -201,9 +201,10 @@ impl Cache {
         for (path, state) in
             self.project_files.lock().unwrap_or_else(PoisonError::into_inner).iter()
         {
-            let path = Path::new(path);
+            let Ok(full) = absolute(&self.root.path.join(path)) else { continue };
+            let path = self.root.relative(&full);
             let is_a_tools = path.iter().any(|part| part == ".git" || part == "__pycache__");
-            if !is_a_tools && !self.holds(&self.root.path.join(path)) {
+            if path.is_relative() && !is_a_tools && !self.holds(&full) {
                 let text = match state {
                     State::File { contents, .. } => contents.short(),
                     _ => "absent".into(),

@@ -7,6 +7,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use crate::exec::Operation;
 use crate::stamp::Stamp;
+use crate::text::absolute;
 
 #[derive(Default)]
 pub struct Tracker(Mutex<HashMap<OsString, Tracked>>);
@@ -55,10 +56,11 @@ impl Tracker {
         for (path, file) in self.files().iter() {
             let matters = file.is_declared || (file.is_opened && !file.is_written);
             if matters && file.stamp.is_some_and(Stamp::is_file) && Stamp::of(path) != file.stamp {
-                changed.push(PathBuf::from(path));
+                changed.push(absolute(path.as_ref()).unwrap_or_else(|_| path.into()));
             }
         }
         changed.sort();
+        changed.dedup();
         changed
     }
 

@@ -14,6 +14,7 @@ use crate::cache::{Fingerprint, Root};
 use crate::exec::inherited_environment;
 use crate::language::Languages;
 use crate::model::{Problem, Solver};
+use crate::text::open_regular;
 
 pub struct Checkout<'a> {
     repository: &'a Repository,
@@ -132,8 +133,7 @@ impl<'a> Checkout<'a> {
     /// Whether a file is in the work tree, and has other contents there than at the revision.
     pub fn is_changed_in_work_tree(&self, file: &Path) -> bool {
         let old = self.old_path(file).filter(|old| old.is_file() && !self.is_stand_in(old));
-        !file.starts_with(&self.folder)
-            && old.is_some_and(|old| fs::read(old).ok() != fs::read(file).ok())
+        !file.starts_with(&self.folder) && old.is_some_and(|old| contents(&old) != contents(file))
     }
 
     /// For a file of the work tree that git does not track, where the copy lacks it.
@@ -148,6 +148,10 @@ impl<'a> Checkout<'a> {
         let deleted = self.changes.deleted.iter().map(PathBuf::as_path);
         deleted.filter(move |path| languages.by_ending(path).is_some())
     }
+}
+
+fn contents(file: &Path) -> Option<Fingerprint> {
+    open_regular(file, u64::MAX).and_then(Fingerprint::of_reader).ok()
 }
 
 /// Does nothing where an old link is in the way, which could lead out of `folder`.
