@@ -95,8 +95,9 @@ impl Batch<'_> {
             let cases = Arc::make_mut(&mut problem.cases).iter_mut();
             for (case, made) in cases.filter(|case| case.recipe.is_some()).zip(&mut results) {
                 *case = made;
-                self.cache().tracker.declare(case.files());
             }
+            let files = Vec::from_iter(problem.cases.iter().flat_map(Case::files));
+            self.pool.install(|| self.cache().tracker.declare(&files));
             refuse_blank_answers(problem);
         }
     }

@@ -28,7 +28,7 @@ use crate::build::{Builder, Workspace};
 use crate::cache::Cache;
 use crate::exec::Host;
 use crate::judge::{Court, Keeping};
-use crate::model::{Diagnostic, Diagnostics, Job, Problem, Program, Record};
+use crate::model::{Case, Diagnostic, Diagnostics, Job, Problem, Program, Record};
 use crate::text::{listed, shown};
 pub use job_id::{JobId, Shard, ShareId};
 pub use plan::Plan;
@@ -139,15 +139,16 @@ impl<'a> Batch<'a> {
     ) -> Result<Self> {
         let builder = Builder::new(host, problems, workspace, options.build_timeout)?;
         diagnostics.extend(builder.notes.iter().cloned());
+        let mut files = Vec::new();
         for problem in problems {
-            let tracker = &builder.cache.tracker;
             // A command's words need not be files that it reads.
             let programs = problem.all_programs().filter(|program| program.path().is_some());
-            tracker.declare(programs.flat_map(Program::files));
-            tracker.declare(problem.settings_files.iter().map(PathBuf::as_path));
-            tracker.declare(problem.cases.iter().flat_map(|case| case.files()));
+            files.extend(programs.flat_map(Program::files));
+            files.extend(problem.settings_files.iter().map(PathBuf::as_path));
+            files.extend(problem.cases.iter().flat_map(Case::files));
         }
         let pool = Pool::new(options.jobs)?;
+        pool.install(|| builder.cache.tracker.declare(&files));
         Ok(Self {
             host,
             builder,
@@ -168,7 +169,7 @@ impl<'a> Batch<'a> {
     /// Adds an error if a file that was read has changed since, as the results then fit no version of it.
     /// The command itself has `replaced` some.
     pub fn check_for_changed_files(&self, replaced: &[&Path]) {
-        let mut changed = self.cache().tracker.changed_files();
+        let mut changed = self.pool.install(|| self.cache().tracker.changed_files());
         changed.retain(|file| !replaced.contains(&file.as_path()));
         if !changed.is_empty() {
             let names = listed(changed.iter().map(|file| shown(file)));

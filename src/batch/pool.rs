@@ -22,6 +22,11 @@ impl Pool {
         self.0.current_num_threads()
     }
 
+    /// Runs `work`, whose parallel iterators then use these workers.
+    pub fn install<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {
+        self.0.install(work)
+    }
+
     /// Has each worker run `task` once, with its own number, and returns the results in that order.
     pub fn on_each<T: Send>(&self, task: impl Fn(usize) -> T + Sync) -> Vec<T> {
         self.0.broadcast(|worker| task(worker.index()))

@@ -75,10 +75,7 @@ impl Digests {
             let fingerprint = if stamp.is_folder() {
                 self.of_listing(path)?
             } else if stamp.length < WORTH_STORING {
-                Fingerprint::of_bytes(&read_up_to(
-                    open_without_waiting(path)?,
-                    stamp.length as usize,
-                )?)
+                hash_start(path, stamp.length)?
             } else {
                 self.facts.about_file(path, "contents", || {
                     Fingerprint::of_reader(open_without_waiting(path)?)
@@ -89,6 +86,11 @@ impl Digests {
             }
             Ok(fingerprint)
         })
+    }
+
+    /// The contents of a small file, which is quicker to read again than to remember.
+    pub fn of_small_file(&self, path: &Path, stamp: Stamp) -> Option<io::Result<Fingerprint>> {
+        (stamp.is_file() && stamp.length < WORTH_STORING).then(|| hash_start(path, stamp.length))
     }
 
     /// The names and contents of everything under a folder.
@@ -152,4 +154,8 @@ fn memoized<T: Clone>(
     let value = compute()?;
     memo().insert(path.into(), (stamp, value.clone()));
     Ok(value)
+}
+
+fn hash_start(path: &Path, length: u64) -> io::Result<Fingerprint> {
+    Ok(Fingerprint::of_bytes(&read_up_to(open_without_waiting(path)?, length as usize)?))
 }

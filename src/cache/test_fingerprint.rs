@@ -3,6 +3,8 @@
 //! Each type here is hashed whole or taken apart field by field, without `..`. So a new setting is
 //! either covered at once, or does not compile until someone has decided about it.
 
+use std::path::Path;
+
 use anyhow::{Context, Result};
 
 use super::{Cache, Fingerprint};
@@ -79,14 +81,24 @@ pub fn of_solver(solver: &Solver, program: Fingerprint) -> Fingerprint {
 /// A case whose files are there, without its name.
 pub fn of_case(cache: &Cache, case: &Case) -> Result<Fingerprint> {
     let Case { input, answer, terms, fault, name: _, recipe: _ } = case;
-    let answer = answer.as_deref().map(|answer| cache.contents_of(answer)).transpose()?;
+    let answer = answer.as_deref().map(|answer| of_case_file(cache, answer)).transpose()?;
     let mut attachments = None;
     if let Some(folder) = &terms.attachments {
         let contents = cache.digests.of_tree(folder, true);
         attachments = Some(contents.with_context(|| format!("cannot read {}", shown(folder)))?);
     }
     let terms = Terms { attachments: None, ..Terms::clone(terms) };
-    Ok(Fingerprint::of((cache.contents_of(input)?, answer, attachments, terms, fault)))
+    Ok(Fingerprint::of((of_case_file(cache, input)?, answer, attachments, terms, fault)))
+}
+
+/// It goes by the stamp that the tracker has, which reports any change since.
+fn of_case_file(cache: &Cache, path: &Path) -> Result<Fingerprint> {
+    let small =
+        cache.tracker.first_stamp(path).and_then(|stamp| cache.digests.of_small_file(path, stamp));
+    match small {
+        Some(Ok(contents)) => Ok(contents),
+        _ => cache.contents_of(path),
+    }
 }
 
 /// A whole job before anything is built, which is the same on every machine.

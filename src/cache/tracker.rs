@@ -5,9 +5,14 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use rayon::prelude::*;
+
 use crate::exec::Operation;
 use crate::stamp::Stamp;
 use crate::text::absolute;
+
+/// Fewer files are not worth handing to another thread.
+const FILES_PER_TASK: usize = 256;
 
 #[derive(Default)]
 pub struct Tracker(Mutex<HashMap<OsString, Tracked>>);
@@ -22,9 +27,12 @@ struct Tracked {
 
 impl Tracker {
     /// Adds files that must not change until the run is over.
-    pub fn declare<'a>(&self, paths: impl IntoIterator<Item = &'a Path>) {
-        for path in paths {
-            self.update(path, || Stamp::of(path), |file| file.is_declared = true);
+    pub fn declare(&self, paths: &[&Path]) {
+        let stamps: Vec<Option<Stamp>> =
+            paths.par_iter().with_min_len(FILES_PER_TASK).map(Stamp::of).collect();
+        self.files().reserve(paths.len());
+        for (path, stamp) in paths.iter().zip(stamps) {
+            self.update(path, || stamp, |file| file.is_declared = true);
         }
     }
 
@@ -52,13 +60,19 @@ impl Tracker {
 
     /// The files that were read and have changed since, sorted. A program's own writing is no change.
     pub fn changed_files(&self) -> Vec<PathBuf> {
-        let mut changed = Vec::new();
-        for (path, file) in self.files().iter() {
+        let files = self.files();
+        let mut read = Vec::from_iter(files.iter());
+        read.retain(|(_, file)| {
             let matters = file.is_declared || (file.is_opened && !file.is_written);
-            if matters && file.stamp.is_some_and(Stamp::is_file) && Stamp::of(path) != file.stamp {
-                changed.push(absolute(path.as_ref()).unwrap_or_else(|_| path.into()));
-            }
-        }
+            matters && file.stamp.is_some_and(Stamp::is_file)
+        });
+        let changed = read
+            .par_iter()
+            .with_min_len(FILES_PER_TASK)
+            .filter(|(path, file)| Stamp::of(path) != file.stamp);
+        let mut changed: Vec<PathBuf> = changed
+            .map(|(path, _)| absolute(path.as_ref()).unwrap_or_else(|_| path.into()))
+            .collect();
         changed.sort();
         changed.dedup();
         changed

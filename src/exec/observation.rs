@@ -1,6 +1,6 @@
 //! The files that a program was seen to use.
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 
 use serde::{Deserialize, Serialize};
 
@@ -43,6 +43,13 @@ impl Observation {
     /// That of a run which was not observed.
     pub fn missing() -> Self {
         Self { is_partial: true, ..Self::default() }
+    }
+
+    /// Adds the program that a run starts with.
+    pub fn add_program(&mut self, path: &OsStr) {
+        let stamp = Stamp::of(path);
+        self.may_have_failed_a_call |= stamp.is_some_and(Stamp::is_set_id);
+        self.files.push(FileUse { path: path.into(), operation: Operation::Execute, stamp });
     }
 
     pub fn merge(&mut self, mut other: Self) {

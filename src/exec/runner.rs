@@ -104,7 +104,7 @@ impl<'a> Runner<'a> {
 
     /// An empty private folder. What the last one held is gone.
     pub fn empty_folder(&mut self) -> Result<PathBuf> {
-        let folder = match self.folder.take().filter(Folder::is_empty) {
+        let folder = match self.folder.take().filter(Folder::is_unused) {
             Some(unused) => unused,
             None => self.host.folder()?,
         };
@@ -135,6 +135,9 @@ impl<'a> Runner<'a> {
             None => Spawner::start(self.host, self.role, self.observes)
                 .context("cannot start a helper process")?,
         };
+        if self.observes {
+            self.observation.add_program(&launch.words[0]);
+        }
         let sent = self.spawner.insert(spawner).wire.send(launch, streams);
         sent.map_err(|_| self.lose_spawner())
     }

@@ -8,9 +8,11 @@ use std::io;
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::{Duration, SystemTime};
 
 use anyhow::{Context, Result};
 
+use crate::stamp::Stamp;
 use crate::text::shown;
 use crate::units::MIB;
 
@@ -32,7 +34,7 @@ impl Scratch {
             remove_abandoned(&parent);
             let mut builder = tempfile::Builder::new();
             builder.prefix(PREFIX).permissions(Permissions::from_mode(0o700));
-            let root = Folder(builder.tempdir_in(parent)?.keep());
+            let root = Folder::new(builder.tempdir_in(parent)?.keep());
             let lock = File::open(root.path())?;
             // Where locks do not work, nobody could tell that the folder is in use.
             if lock.lock().is_ok() {
@@ -53,26 +55,39 @@ impl Scratch {
         let path = self.root.path().join(self.made.fetch_add(1, Ordering::Relaxed).to_string());
         fs::create_dir(&path)
             .with_context(|| format!("cannot make the folder {}", shown(&path)))?;
-        Ok(Folder(path))
+        Ok(Folder::new(path))
     }
 }
 
 /// A folder that is removed when this is dropped.
-pub struct Folder(PathBuf);
+pub struct Folder {
+    path: PathBuf,
+    /// Its stamp when it was known to be empty.
+    empty_stamp: Option<Stamp>,
+}
 
 impl Folder {
-    pub fn path(&self) -> &Path {
-        &self.0
+    fn new(path: PathBuf) -> Self {
+        // With its time set back, even an entry made within the same tick of the clock changes its stamp.
+        let long_ago = SystemTime::now() - Duration::from_secs(60);
+        let is_set_back =
+            File::open(&path).and_then(|folder| folder.set_modified(long_ago)).is_ok();
+        Self { empty_stamp: Stamp::of(&path).filter(|_| is_set_back), path }
     }
 
-    pub fn is_empty(&self) -> bool {
-        fs::read_dir(&self.0).is_ok_and(|mut entries| entries.next().is_none())
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Whether nothing has been put in it, which is quicker to tell than whether it is empty.
+    pub fn is_unused(&self) -> bool {
+        self.empty_stamp.is_some() && Stamp::of(&self.path) == self.empty_stamp
     }
 }
 
 impl Drop for Folder {
     fn drop(&mut self) {
-        remove_folder(&self.0);
+        remove_folder(&self.path);
     }
 }
 

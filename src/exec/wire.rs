@@ -15,6 +15,11 @@ use serde::de::DeserializeOwned;
 
 const HEADER: usize = size_of::<u32>();
 const FILES_SPACE: usize = rustix::cmsg_space!(ScmRights(4));
+/// Programs must not inherit the files that arrive. Linux can see to that without further calls.
+#[cfg(target_os = "linux")]
+const RECEIVE_FLAGS: RecvFlags = RecvFlags::CMSG_CLOEXEC;
+#[cfg(not(target_os = "linux"))]
+const RECEIVE_FLAGS: RecvFlags = RecvFlags::empty();
 
 /// The two sides take turns, so a read never runs into the next message.
 pub struct Wire {
@@ -52,15 +57,16 @@ impl Wire {
         let mut control = RecvAncillaryBuffer::new(&mut space);
         let mut body = [IoSliceMut::new(&mut self.buffer)];
         let received =
-            retry_on_intr(|| recvmsg(&self.socket, &mut body, &mut control, RecvFlags::empty()))?
-                .bytes;
+            retry_on_intr(|| recvmsg(&self.socket, &mut body, &mut control, RECEIVE_FLAGS))?.bytes;
         let mut files = Vec::new();
         for message in control.drain() {
             if let RecvAncillaryMessage::ScmRights(rights) = message {
                 files.extend(rights);
             }
         }
-        files.iter().try_for_each(|file| fcntl_setfd(file, FdFlags::CLOEXEC))?;
+        if RECEIVE_FLAGS.is_empty() {
+            files.iter().try_for_each(|file| fcntl_setfd(file, FdFlags::CLOEXEC))?;
+        }
 
         let header = self.buffer[..received].first_chunk().ok_or(io::ErrorKind::UnexpectedEof)?;
         let length = u32::from_ne_bytes(*header) as usize;

@@ -17,6 +17,10 @@ use crate::stamp::Stamp;
 const MOST_CALLS: usize = 10_000;
 const MOST_PATHS: usize = 50_000;
 
+/// A value for the unused fourth argument of `chdir` and `execve`. It marks the two calls that start a
+/// program, which the runner knows already, so that they need not wait for the listener.
+pub const START_MARK: u32 = 0x6f6a_7275;
+
 /// Where the C library asks for the names of users and hosts.
 const NAME_SERVICES: [&str; 4] =
     ["/var/run/nscd", "/run/nscd", "/run/systemd/userdb", "/var/lib/sss/pipes"];
@@ -91,6 +95,13 @@ impl Observer {
         let empty_path = libc::AT_EMPTY_PATH as u32;
         filter.on_argument(libc::SYS_newfstatat, has_flag(3, empty_path), Action::Allow);
         filter.on_argument(libc::SYS_statx, has_flag(2, empty_path), Action::Allow);
+        for call in [libc::SYS_chdir, libc::SYS_execve] {
+            filter.on_argument(
+                call,
+                Argument { index: 3, mask: u32::MAX, value: START_MARK },
+                Action::Allow,
+            );
+        }
         for call in PATH_CALLS {
             filter.on(&[call.number], Action::Ask);
         }

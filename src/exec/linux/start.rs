@@ -4,7 +4,7 @@
 
 use std::collections::BTreeMap;
 use std::convert::Infallible;
-use std::ffi::{CStr, CString, OsStr, OsString, c_char, c_int, c_void};
+use std::ffi::{CStr, CString, OsStr, OsString, c_char, c_int, c_long, c_void};
 use std::io;
 use std::mem::MaybeUninit;
 use std::os::fd::{AsRawFd, BorrowedFd};
@@ -13,6 +13,7 @@ use std::ptr;
 
 use rustix::process::{Pid, Signal, WaitOptions};
 
+use super::observer::START_MARK;
 use crate::exec::platform::Child;
 
 const STACK_BYTES: usize = 64 << 10;
@@ -97,7 +98,9 @@ impl Plan<'_> {
         rustix::stdio::dup2_stderr(errors)?;
         rustix::process::setpgid(None, None)?;
         rustix::process::set_parent_process_death_signal(Some(Signal::KILL))?;
-        rustix::process::chdir(self.folder)?;
+        let mark = c_long::from(START_MARK);
+        // SAFETY: the call only reads the string, which lives in `start`'s frame.
+        checked(unsafe { libc::syscall(libc::SYS_chdir, self.folder.as_ptr(), 0, 0, mark) })?;
         self.child.rlimits.apply()?;
         if let Some(ruleset) = self.ruleset {
             // SAFETY: takes integers only. The crate's wrapper would use up the ruleset.
@@ -106,12 +109,20 @@ impl Plan<'_> {
             })?;
         }
         // SAFETY: both lists end in a null pointer, and their strings live in `start`'s frame.
-        unsafe { libc::execve(self.words[0], self.words.as_ptr(), self.env.as_ptr()) };
+        unsafe {
+            libc::syscall(
+                libc::SYS_execve,
+                self.words[0],
+                self.words.as_ptr(),
+                self.env.as_ptr(),
+                mark,
+            )
+        };
         Err(io::Error::last_os_error())
     }
 }
 
-fn checked(result: libc::c_long) -> io::Result<()> {
+fn checked(result: c_long) -> io::Result<()> {
     if result < 0 { Err(io::Error::last_os_error()) } else { Ok(()) }
 }
 
