@@ -72,20 +72,25 @@ def prepare() -> None:
     write_cases("tests", [str(round(50_000_000 * 0.02 / time_taken))], ["done"])
     shutil.copy("old.c", "new.c")
     git = ["git", "-c", "user.name=benchmark", "-c", "user.email=benchmark@example.org"]
-    for step in (["init"], ["add", "new.c"], ["commit", "-m", "Add a solver"]):
+    for step in (["init"], ["add", "new.c", "tests"], ["commit", "-m", "Add a solver"]):
         subprocess.run([*git, *step], check=True, capture_output=True)
 
 
 def ojrun_raises_alarm(part: Part) -> bool:
     gate = ["new.c", "tests", "--against", "HEAD", "--max-slowdown", "5"]
     arguments = gate if part.is_gate else ["compare", "old.c", "new.c", "tests"]
-    command = [OJRUN, *arguments, "--budget", BUDGET, "--summary", "ratios.csv"]
+    budget = [] if part.is_gate else ["--budget", BUDGET]
+    command = [OJRUN, *arguments, *budget, "--summary", "ratios.csv"]
     result = subprocess.run(command, capture_output=True, check=False)
     (row,) = read_rows("ratios.csv")
-    if result.returncode > 1 or not row["ratio"]:
+    is_unclear = b"could not tell" in result.stderr
+    if (result.returncode > 1 and not is_unclear) or not row["ratio"]:
         raise SystemExit(result.stderr.decode())
     alarms = ("faster", "slower") if part.percent == 100 else ("slower",)
-    return result.returncode == 1 if part.is_gate else row["conclusion"] in alarms
+    if not part.is_gate:
+        return row["conclusion"] in alarms
+    # An unclear timing is a false alarm where the work is the same, and a miss where it is not.
+    return result.returncode != 0 if part.percent == 100 else result.returncode == 1
 
 
 def hyperfine_raises_alarm(part: Part) -> bool:

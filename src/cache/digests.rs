@@ -57,7 +57,7 @@ impl Digests {
     }
 
     pub fn is_report(&self, path: &Path) -> bool {
-        self.reports.iter().any(|report| path == Path::new(report))
+        self.reports.iter().any(|report| path.as_os_str() == report)
     }
 
     /// The contents of a regular file.

@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::{Cache, Fingerprint};
 use crate::exec::{FileUse, Observation, Operation};
 use crate::stamp::Stamp;
+use crate::text::is_under;
 use crate::units::GIB;
 
 /// Work that uses a larger file is done again, since hashing that would take as long.
@@ -94,9 +95,7 @@ impl Inputs {
                 Operation::ReadLink => Aspect::LinkTarget,
                 Operation::Open | Operation::Execute | Operation::Write => Aspect::Contents,
             };
-            // A folder's stamp changes with its entries, and its listing is checked below.
-            let is_folder = stamp.is_some_and(Stamp::is_folder);
-            if !is_folder && aspect != Aspect::Existence && Stamp::of(path) != stamp {
+            if aspect != Aspect::Existence && has_changed_under_run(path, stamp) {
                 return None;
             }
             let state = state_of(cache, path, aspect, stamp)?;
@@ -236,9 +235,20 @@ fn state_of(cache: &Cache, path: &Path, aspect: Aspect, stamp: Option<Stamp>) ->
     }
 }
 
+/// Whether a file is no longer as it was when a run began to use it.
+fn has_changed_under_run(path: &Path, stamp: Option<Stamp>) -> bool {
+    // A package manager replaces a file, and leaves the old one to those that have it open. Every
+    // run uses some of these, and the check at the end of the command covers them.
+    let is_the_systems = ["/usr/lib", "/usr/lib64", "/lib", "/lib64", "/etc"]
+        .iter()
+        .any(|folder| is_under(path, folder));
+    // A folder's stamp changes with its entries, which matters only where it is listed.
+    !is_the_systems && !stamp.is_some_and(Stamp::is_folder) && Stamp::of(path) != stamp
+}
+
 fn is_input(cache: &Cache, file: &FileUse, known: &[&Path]) -> bool {
     let path = Path::new(&file.path);
-    if known.iter().any(|known| path.starts_with(known)) {
+    if known.iter().any(|known| is_under(path, known)) {
         return false;
     }
     if !matches!(file.operation, Operation::LookUp | Operation::ReadLink) {
@@ -246,7 +256,7 @@ fn is_input(cache: &Cache, file: &FileUse, known: &[&Path]) -> bool {
     }
     // Resolving a path looks up each folder on the way, and those are certain to be there.
     let is_on_the_way =
-        cache.root.path.starts_with(path) || known.iter().any(|known| known.starts_with(path));
+        is_under(&cache.root.path, path) || known.iter().any(|known| is_under(known, path));
     !is_on_the_way && !cache.digests.is_report(path)
 }
 

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::Fingerprint;
 use crate::model::Problem;
+use crate::text::is_under;
 
 #[derive(Clone, Debug)]
 pub struct Root {
@@ -24,7 +25,11 @@ impl Root {
 
     /// The path from the root, or the same absolute path for a file outside it.
     pub fn relative<'a>(&self, path: &'a Path) -> &'a Path {
-        path.strip_prefix(&self.path).unwrap_or(path)
+        if is_under(path, &self.path) {
+            path.strip_prefix(&self.path).unwrap_or(path)
+        } else {
+            path
+        }
     }
 
     /// The fingerprint of a value that holds paths, which is the same wherever the checkout is.

@@ -154,6 +154,7 @@ impl<'a> Session<'a> {
         let running = self.running;
         let (host, options) =
             running.workers.hire(self.subject.sandbox, self.tasks(), &self.diagnostics)?;
+        host.start_first_spawner();
         let mut report = Report::default();
         let result = match self.watcher {
             Some(watcher) => watcher.during(

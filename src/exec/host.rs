@@ -1,9 +1,13 @@
 //! This machine, as one run uses it.
 
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
 use anyhow::{Context, Result, anyhow};
 
 use super::cancel::Cancel;
+use super::launch::{Confinement, Role};
 use super::scratch::{Folder, Scratch};
+use super::spawner_handle::Spawner;
 use super::{platform, rlimits};
 use crate::model::Sandbox;
 use crate::text::counted;
@@ -12,7 +16,9 @@ use crate::text::counted;
 pub struct Host {
     pub sandbox: Sandbox,
     pub cancel: Cancel,
-    pub(super) scratch: Scratch,
+    /// A spawner for observed solvers that has been started before it is needed.
+    early_spawner: Mutex<Option<Spawner>>,
+    scratch: Scratch,
 }
 
 impl Host {
@@ -28,7 +34,30 @@ impl Host {
             )
         })?;
         let cancel = Cancel::on_signals().context("cannot watch for interrupts")?;
-        Ok(Self { sandbox, cancel, scratch: Scratch::create()? })
+        Ok(Self { sandbox, cancel, early_spawner: Mutex::default(), scratch: Scratch::create()? })
+    }
+
+    /// Lets the first spawner start up while builds are being checked. A failure shows when it is needed.
+    pub fn start_first_spawner(&self) {
+        *self.early_spawner() =
+            Spawner::start(&self.confinement(Role::Solver, true), &self.cancel).ok();
+    }
+
+    pub(super) fn spawner(&self, role: Role, observes: bool) -> Result<Spawner> {
+        let early = self.early_spawner().take_if(|_| role == Role::Solver && observes);
+        match early {
+            Some(spawner) => spawner.ready(),
+            None => Spawner::start(&self.confinement(role, observes), &self.cancel)?.ready(),
+        }
+    }
+
+    fn confinement(&self, role: Role, observes: bool) -> Confinement {
+        let sandbox = if role == Role::Trusted { Sandbox::Off } else { self.sandbox };
+        Confinement { sandbox, role, observes, scratch: self.scratch.path().into() }
+    }
+
+    fn early_spawner(&self) -> MutexGuard<'_, Option<Spawner>> {
+        self.early_spawner.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// A private folder that lasts until it is dropped.

@@ -23,6 +23,7 @@ mod rlimits;
 mod runner;
 mod scratch;
 pub mod spawner;
+mod spawner_handle;
 mod streams;
 mod supervise;
 mod ulimits;

@@ -1,25 +1,22 @@
-//! A worker's handle on its spawner.
+//! Runs a worker's programs through a spawner.
 
 use std::fs::File;
-use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::os::fd::{AsFd, BorrowedFd};
 use std::os::unix::fs::FileExt;
-use std::os::unix::net::UnixStream;
-use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
-use std::process::{Child, Command, Stdio};
 use std::{io, mem};
 
 use anyhow::{Context, Error, Result, anyhow, bail};
 use rustix::fs::{OFlags, fcntl_setfl};
 use rustix::process::Pid;
 
-use super::launch::{Confinement, Launch, Role};
+use super::launch::{Launch, Role};
 use super::observation::Observation;
 use super::scratch::Folder;
-use super::spawner::{self, Reply};
-use super::wire::Wire;
+use super::spawner::Reply;
+use super::spawner_handle::Spawner;
 use super::{Host, platform};
-use crate::model::{Execution, Sandbox, Stop};
+use crate::model::{Execution, Stop};
 use crate::text::{ReadFrom, read_up_to};
 
 /// Runs programs one after another. It costs nothing until the first.
@@ -132,7 +129,9 @@ impl<'a> Runner<'a> {
     pub(super) fn begin(&mut self, launch: &Launch, streams: &[BorrowedFd]) -> Result<()> {
         let spawner = match self.spawner.take() {
             Some(spawner) => spawner,
-            None => Spawner::start(self.host, self.role, self.observes)
+            None => self
+                .host
+                .spawner(self.role, self.observes)
                 .context("cannot start a helper process")?,
         };
         if self.observes {
@@ -174,35 +173,4 @@ pub(super) fn appending(file: File) -> Result<File> {
 
 pub fn anonymous_file() -> Result<File> {
     platform().anonymous_file().context("cannot make a temporary file")
-}
-
-struct Spawner {
-    process: Child,
-    wire: Wire,
-}
-
-impl Spawner {
-    fn start(host: &Host, role: Role, observes: bool) -> Result<Self> {
-        let (ours, theirs) = UnixStream::pair()?;
-        let process = Command::new(platform().own_executable()?)
-            .arg0(spawner::NAME)
-            .stdin(OwnedFd::from(theirs))
-            .stdout(host.cancel.watched_end()?)
-            .stderr(Stdio::null())
-            .spawn()?;
-        let mut spawner = Self { process, wire: Wire::new(ours) };
-        let sandbox = if role == Role::Trusted { Sandbox::Off } else { host.sandbox };
-        let scratch = host.scratch.path().into();
-        spawner.wire.send(&Confinement { sandbox, role, observes, scratch }, &[])?;
-        let (ready, _) = spawner.wire.receive::<Result<(), String>>()?;
-        ready.map_err(|message| anyhow!(message))?;
-        Ok(spawner)
-    }
-}
-
-impl Drop for Spawner {
-    fn drop(&mut self) {
-        self.wire.close();
-        let _ = self.process.wait();
-    }
 }

@@ -18,7 +18,7 @@ pub use files::{
 };
 pub use order::{natural, sort_naturally};
 pub use paths::{
-    absolute, cache_folder, extension, file_name, file_stem, header_folder, shell_path, shell_word,
-    show_as_unpacked, shown, slashed, split_path,
+    absolute, cache_folder, extension, file_name, file_stem, header_folder, is_under, shell_path,
+    shell_word, show_as_unpacked, shown, slashed, split_path,
 };
 pub use words::{about, counted, did_you_mean, listed, split_words};

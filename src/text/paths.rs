@@ -121,6 +121,16 @@ pub fn split_path(path: &Path) -> (&Path, &[u8]) {
     }
 }
 
+/// Whether a path is `folder` or lies in it. Both must be spelled alike, which makes it several times
+/// as fast as `Path::starts_with`.
+pub fn is_under(path: &Path, folder: impl AsRef<Path>) -> bool {
+    let folder = folder.as_ref().as_os_str().as_bytes();
+    match path.as_os_str().as_bytes().strip_prefix(folder) {
+        Some(rest) => rest.is_empty() || rest.starts_with(b"/") || folder.ends_with(b"/"),
+        None => false,
+    }
+}
+
 fn printable(part: Option<&OsStr>) -> String {
     escape(part.unwrap_or_default().as_bytes())
 }

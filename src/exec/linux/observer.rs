@@ -12,6 +12,7 @@ use memchr::memchr;
 use super::seccomp::{self, Action, Argument, Filter};
 use crate::exec::observation::{FileUse, Observation, Operation};
 use crate::stamp::Stamp;
+use crate::text::is_under;
 
 /// Each call costs the program some microseconds. Beyond this many, its timing is not to be trusted.
 const MOST_CALLS: usize = 10_000;
@@ -183,7 +184,7 @@ impl Observer {
     }
 
     fn add(&mut self, mut path: PathBuf, operation: Operation) {
-        if path.starts_with(&self.scratch) {
+        if is_under(&path, &self.scratch) {
             // A link or `..` may lead out of the private folder.
             match real_path(&path) {
                 Some(real) if !real.starts_with(&self.scratch) => path = real,
@@ -216,8 +217,8 @@ fn operation_of_open(flags: i32) -> Operation {
 
 /// Devices and the kernel's own files. Like the clock, they are no inputs.
 fn is_machine_state(path: &Path) -> bool {
-    let is_device = path.starts_with("/dev") && !path.starts_with("/dev/shm");
-    is_device || path.starts_with("/proc") || path.starts_with("/sys")
+    let is_device = is_under(path, "/dev") && !is_under(path, "/dev/shm");
+    is_device || is_under(path, "/proc") || is_under(path, "/sys")
 }
 
 /// The path without links, as far as it exists.
