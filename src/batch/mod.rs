@@ -19,6 +19,7 @@ mod share;
 mod tally;
 mod validate;
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -170,7 +171,9 @@ impl<'a> Batch<'a> {
     /// The command itself has `replaced` some.
     pub fn check_for_changed_files(&self, replaced: &[&Path]) {
         let mut changed = self.pool.install(|| self.cache().tracker.changed_files());
-        changed.retain(|file| !replaced.contains(&file.as_path()));
+        // Another case may link to a replaced answer.
+        let replaced: HashSet<_> = replaced.iter().flat_map(|file| file.canonicalize()).collect();
+        changed.retain(|file| !file.canonicalize().is_ok_and(|file| replaced.contains(&file)));
         if !changed.is_empty() {
             let names = listed(changed.iter().map(|file| shown(file)));
             self.note(&Diagnostic::error(&anyhow!(

@@ -119,6 +119,7 @@ impl Layers<'_> {
             output_limit,
             comparison,
             standard_checker: None,
+            declines_checker: false,
             raw_input,
             input_file: input_file.filter(|name| !name.is_empty()),
             output_file: output_file.filter(|name| !name.is_empty()),

@@ -47,7 +47,10 @@ impl Staff<'_> {
         };
         let is_packaged = matches!(choice, CheckerChoice::Packaged(..));
         let (program, (protocol, protocol_origin)) = match choice {
-            CheckerChoice::None => return Ok(None),
+            CheckerChoice::None => {
+                settings.declines_checker |= is_checker && !discovered;
+                return Ok(None);
+            }
             CheckerChoice::Standard(standard) if is_checker => {
                 explain(key, format!("{}, built in", standard.name()), origin);
                 settings.standard_checker = Some(standard);

@@ -20,11 +20,12 @@ use super::names::{is_container, is_foreign_source, is_generic, is_group, is_sol
 use super::package::{Format, Package, format_of, warn_of_unread_settings};
 use super::pairing::{Paired, Pairing, pair};
 use super::places::Place;
+use super::remarks::Remarks;
 use super::solvers;
 use super::split::split_by_name;
 use super::tree::{Listing, Tree, is_build_product};
 use crate::diff::{Outcome, compare_files};
-use crate::model::{Case, Comparison, Match, Terms};
+use crate::model::{Case, Comparison, Diagnostic, Match, Terms};
 use crate::text::{shown, split_path};
 
 /// How much of a folder is searched.
@@ -240,13 +241,10 @@ impl<'a> Survey<'a> {
         for files in files_by_problem.values() {
             pairing.append(pair(files, |path| self.named_files.contains(path)));
         }
-        for path in pairing.templates {
+        for path in &pairing.templates {
             remarks.ignore(path, "a build system's template");
         }
-        for path in pairing.orphans {
-            remarks.ignore(path, "an answer without an input");
-            remarks.warn(path, format!("{} is an answer without an input", shown(path)));
-        }
+        remark_on_orphans(remarks, &pairing);
         let mut by_folder: HashMap<&OsStr, Vec<Case>> = HashMap::new();
         let folder_of = |paired: &Paired<'f>| split_path(paired.input).0.as_os_str();
         for run in pairing.cases.chunk_by(|a, b| folder_of(a) == folder_of(b)) {
@@ -282,16 +280,18 @@ impl<'a> Survey<'a> {
 
     /// The case, as yet without a name.
     fn case(&self, paired: &Paired) -> Case {
+        let mut fault = None;
         if let [answer, others @ ..] = &paired.answers[..] {
-            for other in others {
+            for other in others.iter().chain(&paired.outputs) {
                 self.tree.remarks.ignore(other, format!("{} is the answer", shown(answer)));
-                if differ(answer, other) {
-                    let text = format!(
-                        "{} and {} differ; judging by the first",
-                        shown(answer),
-                        shown(other)
-                    );
-                    self.tree.remarks.warn(paired.input, text);
+                if !differ(answer, other) {
+                    continue;
+                }
+                let text = format!("{} and {} differ", shown(answer), shown(other));
+                if paired.outputs.contains(other) {
+                    self.tree.remarks.warn(paired.input, text + "; judging by the first");
+                } else {
+                    fault = Some(text + ", and either may be the answer; delete or `exclude` one");
                 }
             }
         }
@@ -301,7 +301,7 @@ impl<'a> Survey<'a> {
             terms: self.no_terms.clone(),
             name: String::new(),
             recipe: None,
-            fault: None,
+            fault,
         }
     }
 
@@ -333,6 +333,25 @@ fn common_folder<'a>(one: &'a Path, other: &Path) -> &'a Path {
 }
 
 /// Whether two answers would judge differently. Files that cannot be read are reported when judged.
+/// An answer that is numbered as the others are has lost its input. Any other may be a solver's output.
+fn remark_on_orphans(remarks: &Remarks, pairing: &Pairing) {
+    if pairing.orphans.is_empty() {
+        return;
+    }
+    let without_digits = |path: &Path| path.to_string_lossy().replace(char::is_numeric, "");
+    let answers = pairing.cases.iter().filter_map(|case| case.answers.first());
+    let patterns: HashSet<String> = answers.map(|path| without_digits(path)).collect();
+    for path in &pairing.orphans {
+        remarks.ignore(path, "an answer without an input");
+        let text = format!("{} is an answer without an input", shown(path));
+        if patterns.contains(&without_digits(path)) {
+            remarks.note(path, Diagnostic::skipped(text));
+        } else {
+            remarks.warn(path, text);
+        }
+    }
+}
+
 fn differ(one: &Path, other: &Path) -> bool {
     let by_line = Comparison { mode: Match::Lines, ..Comparison::default() };
     // Opening a named pipe would wait for a writer.

@@ -19,6 +19,7 @@ use super::remarks::Remarks;
 use super::{gaps, generated};
 use crate::language::imports::Scanner;
 use crate::limits;
+use crate::model::Diagnostic;
 use crate::text::{extension, read_up_to, shown, split_path};
 
 /// A folder with a file of one of these names is a tool's: a cache, kept outputs, a Python setup.
@@ -263,8 +264,8 @@ impl Tree {
                 .any(|it| project.languages.by_ending(&it.path()).is_some())
         };
         if let Some(wanted) = [PROBLEM_FILE, PROJECT_FILE].into_iter().find(is_like) {
-            self.remarks
-                .warn(path, format!("{} is not read; its name must be {wanted}", shown(path)));
+            let text = format!("{} is not read; its name must be {wanted}", shown(path));
+            self.remarks.note(path, Diagnostic::skipped(text));
         } else if name == b"target" && !is_tagged(path) && holds_source() {
             self.remarks.warn(
                 path,

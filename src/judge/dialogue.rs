@@ -12,7 +12,7 @@ use super::{Judge, Outcome, Pass, keep, verdict};
 use crate::build::Runnable;
 use crate::exec::{Fifos, Launch, Party, Transcript, anonymous_file, converse};
 use crate::model::{Checker, Detail, Diagnostic, Execution, Exit, Protocol, Record, Stop, Verdict};
-use crate::text::{about, escape_lines};
+use crate::text::escape_lines;
 
 /// A CMS manager reads the case on standard input, reports on standard output, and is told where
 /// the solver's two streams are.
@@ -141,15 +141,12 @@ impl Judge<'_> {
                 }
                 Ok(Some(ruling))
             }
-            None => {
-                self.notes.extend((length > 0).then(|| {
-                    Diagnostic::warning(format!(
-                        "{}the interactor writes a file that nothing checks, as there is no checker and no answer",
-                        about(&pass.job.problem.name)
-                    ))
-                }));
-                Ok(None)
+            None if length > 0 && !pass.job.problem.settings.declines_checker => {
+                let text = "the interactor wrote a file, and there is no checker and no answer for it; \
+                            `--no-checker` says that its verdict is enough";
+                Ok(Some(Ruling::new(Verdict::Unchecked, text)))
             }
+            None => Ok(None),
         }
     }
 

@@ -13,7 +13,7 @@ pub struct Case {
     /// Shared, since most cases have none or those of their group.
     pub terms: Arc<Terms>,
     pub recipe: Option<Arc<Recipe>>,
-    /// Why its files could not be made.
+    /// Why it cannot be judged, as when its files could not be made.
     pub fault: Option<String>,
 }
 

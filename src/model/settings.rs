@@ -19,6 +19,8 @@ pub struct Settings {
     pub comparison: Comparison,
     /// Takes the place of `comparison`.
     pub standard_checker: Option<Standard>,
+    /// The user or the package has said that there is no checker.
+    pub declines_checker: bool,
     pub raw_input: bool,
     /// The files that solvers use in place of standard input and output.
     pub input_file: Option<String>,

@@ -9,7 +9,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::rig::{Find, Rig, Seat};
 use super::seeds::Seeds;
-use super::vetting::vet;
+use super::vetting::{vet_checker, vet_generator};
 use crate::model::{Record, Verdict};
 
 /// The inputs of this many seeds are validated even where nothing fails on them.
@@ -36,6 +36,8 @@ pub struct Search<'a> {
     pub rig: &'a Rig<'a>,
     pub seeds: Seeds,
     pub effort: Effort,
+    /// If they do not, finding nothing proves nothing.
+    pub inputs_vary: bool,
     /// The verdicts that end it.
     wanted: &'a [Verdict],
     started: Instant,
@@ -51,11 +53,13 @@ impl<'a> Search<'a> {
         effort: Effort,
         wanted: &'a [Verdict],
     ) -> Result<Self> {
-        vet(rig, &seeds, effort.first_seed)?;
+        let inputs_vary = vet_generator(rig, &seeds, effort.first_seed)?;
+        vet_checker(rig, &seeds, effort.first_seed)?;
         Ok(Self {
             rig,
             seeds,
             effort,
+            inputs_vary,
             wanted,
             started: Instant::now(),
             tally: Mutex::default(),

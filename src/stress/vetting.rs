@@ -8,13 +8,8 @@ use super::rig::Rig;
 use super::seeds::Seeds;
 use crate::model::Diagnostic;
 
-pub fn vet(rig: &Rig, seeds: &Seeds, first: u64) -> Result<()> {
-    vet_generator(rig, seeds, first)?;
-    vet_checker(rig, seeds, first)
-}
-
 /// Tests a checker that was found by its name on generated inputs, if there was no case to do it on.
-fn vet_checker(rig: &Rig, seeds: &Seeds, first: u64) -> Result<()> {
+pub fn vet_checker(rig: &Rig, seeds: &Seeds, first: u64) -> Result<()> {
     const SEEDS: u64 = 5;
     const MOST_TIME: Duration = Duration::from_secs(2);
     let problem = rig.roles.problem;
@@ -44,7 +39,8 @@ fn vet_checker(rig: &Rig, seeds: &Seeds, first: u64) -> Result<()> {
 }
 
 /// A generator that takes its seed from the clock, or has none, would spoil a search silently.
-fn vet_generator(rig: &Rig, seeds: &Seeds, first: u64) -> Result<()> {
+/// Returns whether its inputs vary.
+pub fn vet_generator(rig: &Rig, seeds: &Seeds, first: u64) -> Result<bool> {
     const SEEDS: usize = 6;
     let mut seat = rig.seat(0);
     let mut input = |seed| {
@@ -57,14 +53,14 @@ fn vet_generator(rig: &Rig, seeds: &Seeds, first: u64) -> Result<()> {
         !once.is_empty() || !input(first + 1)?.is_empty(),
         "the generator prints nothing; does it write to a file?"
     );
-    let text = if once != input(first)? {
-        "the generator prints different inputs for one seed, so a seed will not repeat a result"
-            .into()
+    if once != input(first)? {
+        let text = "the generator prints different inputs for one seed, so a seed will not repeat a result";
+        rig.batch.note(&Diagnostic::warning(text));
     } else if (first + 1..).take(SEEDS - 1).all(|seed| input(seed).is_ok_and(|it| it == once)) {
-        format!("the generator prints the same for {SEEDS} seeds; does it read its arguments?")
-    } else {
-        return Ok(());
-    };
-    rig.batch.note(&Diagnostic::warning(text));
-    Ok(())
+        rig.batch.note(&Diagnostic::warning(format!(
+            "the generator prints the same for {SEEDS} seeds; does it read its arguments?"
+        )));
+        return Ok(seeds.has_size());
+    }
+    Ok(true)
 }

@@ -123,6 +123,14 @@ fn what_is_not_supported_is_named() {
 }
 
 #[test]
+fn a_missing_input_is_no_pass() {
+    task(&format!("{STREAMS}\nn_input: 4")).run("").exits(2).says("input/input3.txt is missing");
+    let folder = task(STREAMS);
+    std::fs::remove_file(folder.path("input/input1.txt")).unwrap();
+    folder.run("").exits(2).says("input/input1.txt is missing");
+}
+
+#[test]
 fn stored_inputs_that_stand_for_generated_ones_are_pointed_out() {
     let folder = task(STREAMS);
     folder.run("").omits("judged as they are");

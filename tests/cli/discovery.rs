@@ -131,11 +131,31 @@ fn an_input_without_an_answer_is_unchecked() {
 }
 
 #[test]
-fn an_answer_without_an_input_is_named() {
-    Folder::with_layout("1.out 2.in 2.out")
+fn an_answer_without_an_input_is_a_lost_case_if_it_is_named_like_the_others() {
+    let folder = Folder::with_layout("1.out 2.in 2.out");
+    folder.run("-c cat").exits(2).says("1.out is an answer without");
+    folder.run("-c cat --allow-skip").exits(0);
+    Folder::with_layout("mine.out 2.in 2.out")
         .run("-c cat")
         .exits(0)
-        .says("warning: 1.out is an answer without");
+        .says("warning: mine.out is an answer without");
+}
+
+#[test]
+fn two_files_that_may_each_be_the_answer_must_agree() {
+    for (one, other) in [("1.out", "1.res"), ("1.sol", "1.out"), ("1.ans", "1.expected")] {
+        let folder = Folder::with_layout(&format!("1.in {one} {other}"));
+        folder.run("-c cat").exits(0);
+        folder.write(other, "8\n").run("-c cat").verdicts("JE").says("either may be the answer");
+        folder.write("ojrun.toml", &format!("exclude = ['{other}']")).run("-c cat").exits(0);
+    }
+}
+
+#[test]
+fn a_misnamed_settings_file_is_no_pass() {
+    for name in ["Problem.toml", "ojrun.toml.txt"] {
+        Folder::with_layout(&format!("1.in 1.out {name}")).run("-c cat").exits(2).says(name);
+    }
 }
 
 #[test]

@@ -148,5 +148,5 @@ fn many_similar_warnings_become_one() {
     for number in 2..100 {
         folder.write(&format!("tests/{number}.out"), "7\n");
     }
-    folder.run("").exits(0).says_once("warning").says("97 more like it");
+    folder.run("").exits(2).says_once("without an input").says("97 more like it");
 }

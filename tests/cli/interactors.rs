@@ -157,9 +157,9 @@ fn a_checker_can_ask_for_more_passes() {
 }
 
 #[test]
-fn a_file_from_the_interactor_that_nothing_checks_is_pointed_out() {
-    play(r#"cat "$1"; head -1 >"$2""#, "echo 0", "")
-        .verdicts("AC")
-        .says("a file that nothing checks");
-    play(ECHO_GAME, "head -1", "").verdicts("AC").omits("nothing checks");
+fn a_file_from_the_interactor_that_nothing_checks_is_no_pass() {
+    let interactor = r#"cat "$1"; head -1 >"$2""#;
+    play(interactor, "echo 0", "").verdicts("UNCHECKED").exits(2).says("--no-checker");
+    play(interactor, "echo 0", "--no-checker").verdicts("AC").exits(0);
+    play(ECHO_GAME, "head -1", "").verdicts("AC");
 }

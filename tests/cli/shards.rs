@@ -124,7 +124,7 @@ fn the_other_shards_rows_have_not_vanished_from_a_baseline() {
     ["1/2", "2/2"]
         .iter()
         .for_each(|it| _ = folder.run(&format!("p --baseline base.csv --shard {it}")).exits(0));
-    std::fs::remove_file(folder.path("p/5.in")).unwrap();
+    folder.shell("rm p/5.in p/5.ans").exits(0);
     folder.run("p --baseline base.csv --shard 1/2").exits(1).says("1 vanished case");
 }
 

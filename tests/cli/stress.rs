@@ -167,7 +167,7 @@ fn what_is_missing_or_odd_is_named() {
     Folder::of("@@ a.py: pass\n@@ b.py: pass").run("stress").exits(2).says("there is no generator");
     let folder = Folder::of("@@ solvers/a.sh: cat\n@@ solvers/gen.sh: echo 1");
     folder.run("stress").exits(2).says("--reference");
-    folder.run("stress --find RE --tries 2").exits(0).says("prints the same for 6 seeds");
+    folder.run("stress --find RE --tries 2").exits(2).says("prints the same for 6 seeds");
     folder
         .add("@@ solvers/gen.sh: echo $$")
         .run("stress --find RE --tries 2")

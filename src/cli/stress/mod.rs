@@ -112,6 +112,7 @@ impl Hunt<'_> {
         let tally = search.tally().clone();
         let Some(find) = found else {
             ensure!(tally.tries > 0, "the time was up before the first try; see --budget");
+            ensure!(search.inputs_vary, "nothing failed, but the generator's inputs do not vary");
             if !rig.is_stopped() {
                 reference_test.ensure_passes_stored_cases(Thoroughness::Short)?;
             }

@@ -177,6 +177,12 @@ fn add_stored_tests(
     let stored = (0..).take_while(|&at| is_present(&stored_input(site, at))).count();
     if script.tests.is_empty() {
         script.tests = (0..stored).map(|at| Test::Copy(stored_input(site, at))).collect();
+        let declared = root.at(&["n_input"], Node::number)?.unwrap_or_default();
+        if declared > stored as f64 || is_present(&stored_input(site, stored + 1)) {
+            let missing = shown(&stored_input(site, stored));
+            let text = format!("{missing} is missing, so it and later inputs are not judged");
+            package.notes.push(Diagnostic::skipped(text));
+        }
     } else if stored > script.tests.len() {
         let text = format!(
             "{} and later inputs are not judged, as the script in gen has no line for them",

@@ -80,7 +80,11 @@ fn read(site: Site) -> Result<Package> {
     let counts_lines =
         matches!(package.overrides.checker, Some(CheckerChoice::Standard(Standard::Linecount)));
     if counts_lines && entries.iter().any(|it| it.files.len() > 1) {
-        package.notes.push(Diagnostic::warning(format!("{}: a batch earns the least of its cases here, while DMOJ gives it nothing if `linecount` finds a wrong line before its last case", shown(&package.files[0]))));
+        package.notes.push(Diagnostic::skipped(format!(
+            "{}: a batch earns the least of its cases here, while DMOJ gives it nothing if \
+             `linecount` finds a wrong line before its last case",
+            shown(&package.files[0])
+        )));
     }
     let usual_points = root.at(&["points"], Node::number)?.unwrap_or(1.0);
     let (mut namer, mut members, mut gates, mut batches) =

@@ -98,7 +98,7 @@ impl DataFolder {
                 && !path.with_extension("in").exists()
                 && !path.with_extension("interaction").exists()
             {
-                package.notes.push(Diagnostic::warning(format!(
+                package.notes.push(Diagnostic::skipped(format!(
                     "{} is an answer without an input",
                     shown(path)
                 )));

@@ -41,6 +41,14 @@ pub struct Paired<'a> {
     pub input: &'a Path,
     /// The one to judge by comes first.
     pub answers: Vec<&'a Path>,
+    /// What a solver has probably written: `1.out`, where there is a `1.ans`.
+    pub outputs: Vec<&'a Path>,
+}
+
+impl<'a> Paired<'a> {
+    fn new(input: &'a Path, answers: Vec<&'a Path>) -> Self {
+        Self { input, answers, outputs: Vec::new() }
+    }
 }
 
 /// How far apart an input and an answer are. Less is closer.
@@ -86,8 +94,15 @@ fn pair_by_words<'a>(paths: &[&'a Path], is_named: impl Fn(&Path) -> bool) -> Pa
         if learned.insert(pair.map(|it| it.form)) {
             shapes.learn(pair);
         }
-        let answers = links.iter().map(|it| paths[it.answer]).collect();
-        pairing.cases.push(Paired { input: paths[links[0].input], answers });
+        let mut case = Paired::new(paths[links[0].input], Vec::new());
+        for link in links {
+            if links[0].distance.rank == 0 && link.distance.rank > 0 {
+                case.outputs.push(paths[link.answer]);
+            } else {
+                case.answers.push(paths[link.answer]);
+            }
+        }
+        pairing.cases.push(case);
     }
     let is_lone = |&index: &usize| sides[index].is_none();
     let mut lone = Vec::from_iter((0..paths.len()).filter(is_lone));
@@ -95,7 +110,7 @@ fn pair_by_words<'a>(paths: &[&'a Path], is_named: impl Fn(&Path) -> bool) -> Pa
     for index in lone {
         let path = paths[index];
         match shapes.kind(files.get(index), is_named(path)) {
-            lone::Kind::Input => pairing.cases.push(Paired { input: path, answers: Vec::new() }),
+            lone::Kind::Input => pairing.cases.push(Paired::new(path, Vec::new())),
             lone::Kind::Answer => pairing.orphans.push(path),
             lone::Kind::Template => pairing.templates.push(path),
             lone::Kind::Other => {}

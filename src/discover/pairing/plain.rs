@@ -43,7 +43,7 @@ pub fn take_pairs<'a>(paths: &[&'a Path]) -> (Vec<Paired<'a>>, Vec<&'a Path>) {
         if has_others && (kinds.insert(kind()) || contested.contains(&digits(input))) {
             rest.extend([input, answer]);
         } else {
-            pairs.push(Paired { input, answers: vec![answer] });
+            pairs.push(Paired::new(input, vec![answer]));
         }
     }
     (pairs, rest)

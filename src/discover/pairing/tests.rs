@@ -86,7 +86,7 @@ fn an_answer_goes_to_the_input_that_mirrors_it() {
     assert_pairs("1.in output/1.txt", &["1.in > output/1.txt"]);
 }
 
-/// Some mixtures are ambiguous, as `1.INP 1.OUT 1.dat 1.ans` is. Several answers that differ get a warning.
+/// Some mixtures are ambiguous, as `1.INP 1.OUT 1.dat 1.ans` is. Several answers that differ are pointed out.
 #[test]
 fn two_conventions_keep_their_own_pairs_or_give_one_input_both_answers() {
     let pairs = CONVENTIONS.map(|it| [it.0, it.1].map(|it| it.replace('#', "1")));
@@ -95,7 +95,10 @@ fn two_conventions_keep_their_own_pairs_or_give_one_input_both_answers() {
             let files = [&one[..], other].concat();
             let cases = pair(&Vec::from_iter(files.iter().map(Path::new)), |_| false).cases;
             let is_right = paired(&files) == [one, other].map(|it| it.join(" > ")).into();
-            assert!(is_right || cases.iter().any(|it| it.answers.len() == 2), "{files:?}");
+            assert!(
+                is_right || cases.iter().any(|it| it.answers.len() + it.outputs.len() == 2),
+                "{files:?}"
+            );
         }
     }
 }
