@@ -8,7 +8,7 @@ use crate::model::{Change, Coverage, Expectation, Record, Rows, Usage, Verdict};
 
 /// One solver on one problem.
 pub struct Standing {
-    /// Never empty.
+    /// Empty only for a solver that an earlier run did not have.
     pub rows: Arc<[Record]>,
 }
 

@@ -40,7 +40,7 @@ impl Tolerated {
     }
 
     /// The diagnostics that make the run incomplete.
-    pub fn reject(self, mut diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
+    pub fn gaps_among(self, mut diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
         diagnostics.retain(|diagnostic| match diagnostic.severity {
             Severity::Info | Severity::Warning => false,
             Severity::Skipped => !self.skipped,

@@ -12,7 +12,7 @@ use super::runnable::{Runnable, Start};
 use super::toolchain::find_program;
 use super::{Bench, Builder, depfile};
 use crate::cache::{Fingerprint, Inputs, LookUps};
-use crate::exec::Access;
+use crate::exec::{Access, processor_features};
 use crate::language::jvm::Outline;
 use crate::language::template::{self, Values};
 use crate::model::{Language, Source};
@@ -58,7 +58,10 @@ impl Builder<'_> {
 
         // `strict` hides the user's variables but for these.
         let variables = Vec::from_iter(language.build_reads_env.iter().map(std::env::var_os));
-        let method = self.method((&source, &toolchain, folder, variables));
+        // A cache may be shared between machines, and `-march=native` builds for one of them.
+        let is_native = language.flags.iter().any(|flag| flag.ends_with("=native"));
+        let processor = is_native.then(processor_features);
+        let method = self.method((&source, &toolchain, folder, variables, processor));
         let mut builds = Vec::new();
         if !language.build.is_empty() {
             let key = self.key(method, &source)?;

@@ -10,6 +10,7 @@ use serde::de::DeserializeOwned;
 
 use super::Fingerprint;
 use crate::stamp::Stamp;
+use crate::text::store::touch;
 
 /// Values that were slow to find out. Failing to store one costs only time.
 #[derive(Clone)]
@@ -19,7 +20,11 @@ pub struct Facts {
 
 impl Facts {
     pub fn get<T: DeserializeOwned>(&self, key: Fingerprint) -> Option<T> {
-        load(&self.folder.join(key.to_string()))
+        let path = self.folder.join(key.to_string());
+        let value = load(&path)?;
+        // What was used longest ago is removed first.
+        touch(&path);
+        Some(value)
     }
 
     pub fn put(&self, key: Fingerprint, value: &impl Serialize) {

@@ -59,9 +59,9 @@ pub(super) enum State {
 /// What it means when a program looks a file up and does not open it.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum LookUps {
-    /// It may have used an older result in the file's place, as Python does with a `.pyc`.
+    /// It may rely on the contents: Python checks a module's time, and then loads its `.pyc` instead.
     UseContents,
-    /// It has no older results, so it has only learned that the file is there.
+    /// It keeps nothing from earlier runs, so it has only learned that the file is there.
     UseExistence,
 }
 

@@ -176,7 +176,7 @@ impl Cache {
         }
         // A program that has another checkout's path built in would go on to use that checkout.
         if let Some(root) = inputs.other_root(self)
-            && mentions(&folder, root.as_os_str().as_bytes()).ok()?
+            && holds_bytes(&folder, root.as_os_str().as_bytes()).ok()?
         {
             return None;
         }
@@ -239,7 +239,7 @@ fn manifests(slot: &Path) -> Vec<PathBuf> {
 }
 
 /// Whether any file under the folder holds these bytes.
-fn mentions(folder: &Path, bytes: &[u8]) -> io::Result<bool> {
+fn holds_bytes(folder: &Path, bytes: &[u8]) -> io::Result<bool> {
     for entry in WalkDir::new(folder) {
         let entry = entry?;
         if !entry.file_type().is_file() {

@@ -21,6 +21,8 @@ struct Tracked {
     stamp: Option<Stamp>,
     /// It is a source, a case or a settings file.
     is_declared: bool,
+    /// A program has named it in any call.
+    is_used: bool,
     is_opened: bool,
     is_written: bool,
 }
@@ -42,6 +44,7 @@ impl Tracker {
             path,
             || stamp,
             |file| {
+                file.is_used = true;
                 file.is_opened |= matches!(operation, Operation::Open | Operation::Execute);
                 file.is_written |= operation == Operation::Write;
             },
@@ -78,11 +81,21 @@ impl Tracker {
         changed
     }
 
-    /// The files that programs have read or looked for, and the folders that they have listed.
+    /// The paths on which a result may depend: those that are declared, and those that were used.
     pub fn inputs(&self) -> Vec<PathBuf> {
+        self.inputs_where(|_| true)
+    }
+
+    /// The files that programs have read or looked for, and the folders that they have listed.
+    pub fn used(&self) -> Vec<PathBuf> {
+        self.inputs_where(|file| file.is_used)
+    }
+
+    fn inputs_where(&self, is_wanted: impl Fn(&Tracked) -> bool) -> Vec<PathBuf> {
         let mut inputs = Vec::new();
         for (path, file) in self.files().iter() {
-            if !file.is_written && (file.is_opened || !file.stamp.is_some_and(Stamp::is_folder)) {
+            let is_only_on_the_way = !file.is_opened && file.stamp.is_some_and(Stamp::is_folder);
+            if !file.is_written && !is_only_on_the_way && is_wanted(file) {
                 inputs.push(PathBuf::from(path));
             }
         }
@@ -102,7 +115,13 @@ impl Tracker {
             return file.stamp;
         }
         let stamp = stamp();
-        let mut file = Tracked { stamp, is_declared: false, is_opened: false, is_written: false };
+        let mut file = Tracked {
+            stamp,
+            is_declared: false,
+            is_used: false,
+            is_opened: false,
+            is_written: false,
+        };
         change(&mut file);
         files.insert(path.into(), file);
         stamp

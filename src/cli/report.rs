@@ -48,10 +48,10 @@ pub fn present(
     diagnostics: &Diagnostics,
 ) -> Status {
     diagnostics.extend(notes);
-    report.incomplete = tolerated.reject(diagnostics.incomplete());
+    report.incomplete = tolerated.gaps_among(diagnostics.incomplete());
     let written = outputs.write(&report, tolerated, diagnostics);
     // A report that could not be written is an error too.
-    report.incomplete = tolerated.reject(diagnostics.incomplete());
+    report.incomplete = tolerated.gaps_among(diagnostics.incomplete());
     console.print(
         &(summary::tables(&report.records, in_full) + &summary::findings(&report.findings) + "\n"),
     );

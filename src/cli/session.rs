@@ -110,7 +110,11 @@ impl<'a> Session<'a> {
 
         let job = JobId {
             share: running.shard.map(|shard| ShareId { shard, terms: String::new() }),
-            is_undone: !running.tolerance.tolerated().reject(diagnostics.incomplete()).is_empty(),
+            is_undone: !running
+                .tolerance
+                .tolerated()
+                .gaps_among(diagnostics.incomplete())
+                .is_empty(),
             ..Plan::new(&problems).id()
         };
         let journal = (!needs.judges_elsewhere)
@@ -179,13 +183,13 @@ impl<'a> Session<'a> {
         }
 
         let tolerated = running.tolerance.tolerated();
-        report.incomplete = tolerated.reject(self.diagnostics.incomplete());
+        report.incomplete = tolerated.gaps_among(self.diagnostics.incomplete());
         if host.cancel.signal().is_some() {
             report.incomplete.push(Diagnostic::error(&anyhow!(Report::INTERRUPTED)));
         }
         let written = self.outputs.write(&report, tolerated, &self.diagnostics);
         // A report that could not be written is an error too.
-        report.incomplete = tolerated.reject(self.diagnostics.incomplete());
+        report.incomplete = tolerated.gaps_among(self.diagnostics.incomplete());
         self.console.print(&summary::last_words(&report, &self.effort(&report.records), &written));
         Ok(conclude(&report, &self.problems, tolerated, &self.console, host.cancel.signal()))
     }

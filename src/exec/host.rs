@@ -81,6 +81,13 @@ pub fn physical_cores() -> usize {
     platform().physical_cores().min(available_cores()).max(1)
 }
 
+/// The instruction sets of this machine's processor. Empty where the system does not list them.
+pub fn processor_features() -> String {
+    let info = std::fs::read_to_string("/proc/cpuinfo").unwrap_or_default();
+    let line = info.lines().find(|line| line.starts_with("flags") || line.starts_with("Features"));
+    line.unwrap_or_default().to_owned()
+}
+
 pub fn host_name() -> String {
     crate::text::escape(rustix::system::uname().nodename().to_bytes())
 }

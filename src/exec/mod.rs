@@ -36,7 +36,9 @@ pub use descriptors::is_inherited_for_writing;
 pub use dialogue::{Party, converse};
 pub use environment::inherited_environment;
 pub use fifos::Fifos;
-pub use host::{Host, available_cores, host_name, missing_features, physical_cores};
+pub use host::{
+    Host, available_cores, host_name, missing_features, physical_cores, processor_features,
+};
 pub use launch::{Access, Launch, Role};
 pub use observation::{FileUse, Observation, Operation};
 use platform::Platform;

@@ -19,6 +19,8 @@ use crate::text::open_regular;
 pub struct Checkout<'a> {
     repository: &'a Repository,
     pub(super) folder: PathBuf,
+    /// `folder` without links.
+    real_folder: PathBuf,
     changes: Changes,
     /// Empty files in the place of cases that git does not track, as paths from the root. Without
     /// any case, the old solvers of such a problem would not be found.
@@ -40,12 +42,9 @@ impl<'a> Checkout<'a> {
             let has_old_solver =
                 entries.any(|path| is_there(&path) || changes.renamed_from.contains_key(&path));
             let cases = problem.case_files().filter(|file| !batch.cache().holds(file));
-            let mut cases = cases.filter_map(|file| repository.relative(file)).peekable();
-            if has_old_solver && cases.peek().is_some_and(|first| !is_there(first)) {
-                let cases = Vec::from_iter(cases);
-                if !cases.iter().any(is_there) {
-                    stand_ins.extend(cases);
-                }
+            let cases = Vec::from_iter(cases.filter_map(|file| repository.relative(file)));
+            if has_old_solver && !cases.iter().any(is_there) {
+                stand_ins.extend(cases);
             }
         }
         // A submodule that is not checked out is missing from the copy.
@@ -59,7 +58,8 @@ impl<'a> Checkout<'a> {
             fs::create_dir(folder.join(".git"))?;
             stand_ins.iter().try_for_each(|path| create_empty(folder, path))
         })?;
-        Ok(Self { repository, folder: copy.folder, changes, stand_ins })
+        let real_folder = copy.folder.canonicalize()?;
+        Ok(Self { repository, folder: copy.folder, real_folder, changes, stand_ins })
     }
 
     /// Where old programs are built and run. Search paths such as `PYTHONPATH` that lead into the
@@ -130,10 +130,31 @@ impl<'a> Checkout<'a> {
         old.strip_prefix(&self.folder).is_ok_and(|path| self.stand_ins.contains(path))
     }
 
-    /// Whether a file is in the work tree, and has other contents there than at the revision.
-    pub fn is_changed_in_work_tree(&self, file: &Path) -> bool {
-        let old = self.old_path(file).filter(|old| old.is_file() && !self.is_stand_in(old));
-        !file.starts_with(&self.folder) && old.is_some_and(|old| contents(&old) != contents(file))
+    /// Whether a path leads to a file of the work tree that has changed or gone since the revision.
+    pub fn leads_to_changed_file(&self, path: &Path) -> bool {
+        let Some(relative) = self.in_work_tree(path) else { return false };
+        let old = self.folder.join(&relative);
+        if old.is_file() && !self.stand_ins.contains(&relative) {
+            contents(&old) != contents(path)
+        } else {
+            path.is_file() && self.changes.touched.contains(&relative)
+        }
+    }
+
+    /// Whether a path leads to a folder of the work tree that has lost files since the revision.
+    pub fn leads_to_folder_with_deletions(&self, path: &Path) -> bool {
+        let mut old_names = self.changes.deleted.iter().chain(self.changes.renamed_from.values());
+        self.in_work_tree(path).is_some_and(|folder| old_names.any(|old| old.starts_with(&folder)))
+    }
+
+    /// Where in the work tree a path leads through any links, whether or not something is there.
+    fn in_work_tree(&self, path: &Path) -> Option<PathBuf> {
+        let real = path
+            .ancestors()
+            .find_map(|part| Some(part.canonicalize().ok()?.join(path.strip_prefix(part).ok()?)))?;
+        let relative = real.strip_prefix(&self.repository.root).ok()?;
+        // The cache may be in the work tree.
+        (!real.starts_with(&self.real_folder)).then(|| relative.to_owned())
     }
 
     /// For a file of the work tree that git does not track, where the copy lacks it.

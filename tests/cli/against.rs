@@ -252,5 +252,5 @@ fn a_changed_file_that_both_sides_would_read_is_no_known_failure() {
     folder.shell(&format!("git init -q && git add . && {GIT} commit -qm first")).exits(0);
     folder.run("p --against HEAD").exits(0);
     let run = folder.write("table.dat", "2").run("p --against HEAD --budget 0.1s");
-    run.exits(2).says("a.sh at HEAD uses today's table.dat");
+    run.exits(2).says("it uses today's table.dat");
 }

@@ -81,7 +81,7 @@ fn a_failure_that_was_expected_or_is_new_to_be_missing_is_not_known() {
 }
 
 #[test]
-fn a_failure_for_want_of_an_untracked_file_excuses_nothing() {
+fn a_failure_for_want_of_an_untracked_file_is_not_known() {
     if !has("git") {
         return;
     }
@@ -92,6 +92,59 @@ fn a_failure_for_want_of_an_untracked_file_excuses_nothing() {
             .write("solvers/ignored.dat", "8"),
     );
     folder.run("--against HEAD").exits(1).says("which git does not track");
+    folder.write("solvers/ignored.dat", "7").run("--against HEAD").exits(2).says("cannot be timed");
+}
+
+#[test]
+fn a_failure_on_another_input_of_the_same_name_is_not_known() {
+    if !has("git") {
+        return;
+    }
+    let folder = Folder::of("@@ 1.in: 1\n@@ 1.out: 1\n@@ solvers/a.sh: echo 0");
+    commit(&folder);
+    folder.run("--against HEAD").exits(0).says("1 known failure");
+    folder.add("@@ 1.in: 2\n@@ 1.out: 2").run("--against HEAD").exits(1).says("1 new failure");
+}
+
+#[test]
+fn a_revision_that_reaches_into_the_work_tree_passes_nothing() {
+    if !has("git") || !has("python3") {
+        return;
+    }
+    let folder = Folder::of("@@ p/1.in: 1\n@@ p/1.out: 1\n@@ lib/util.py: n = 1\n@@ lib/n.dat: 1");
+    let import = format!("import sys; sys.path.insert(0, {:?})", folder.path("lib"));
+    folder.write("p/solvers/a.py", format!("{import}\nimport util; print(util.n)"));
+    folder.write("p/solvers/b.sh", r#"cat "${0%/*}/../linked.dat""#);
+    std::os::unix::fs::symlink(folder.path("lib/n.dat"), folder.path("p/linked.dat")).unwrap();
+    commit(&folder);
+    folder.run("p --against HEAD").exits(0);
+    for (change, code, text) in [
+        ("rm lib/util.py", 1, "has lost files"),
+        ("echo 2 >lib/n.dat", 2, "it uses today's lib/n.dat"),
+        ("echo 'n = 22' >lib/util.py", 2, "it uses today's lib/util.py"),
+    ] {
+        folder.shell(&format!("{change}; ojrun p --against HEAD")).exits(code).says(text);
+        folder.shell("git checkout -q .").exits(0);
+    }
+}
+
+#[test]
+fn a_solver_with_partial_scores_is_timed_too() {
+    if !has("git") {
+        return;
+    }
+    let folder = Folder::with_case();
+    folder.write(
+        "problem.toml",
+        "checker = 'half'\nprotocol = 'cms'\nsolvers.'a.sh'.allow = ['PARTIAL']",
+    );
+    folder.write_script("half", "echo 0.5");
+    commit(folder.write("solvers/a.sh", "cat"));
+    folder
+        .write("solvers/a.sh", "sleep 0.1; cat")
+        .run("--against HEAD")
+        .exits(1)
+        .says("is idle for");
 }
 
 #[test]

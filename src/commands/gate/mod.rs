@@ -40,21 +40,21 @@ impl Gate<'_> {
         judge: impl FnOnce(&(dyn Fn(&Record) -> Change + Sync)) -> Rows,
         report: &mut Report,
     ) -> Result<()> {
-        // What was wrong with a revision is no news now.
+        // The warnings and errors of a revision's own run are not shown.
         let unshown = Diagnostics::new(|_| {});
         let mut old_sides = Vec::new();
         for revision in revisions {
             let old_side = OldSide::judge(self, revision, &unshown);
             old_sides.push(old_side.with_context(|| format!("cannot judge {}", revision.name))?);
         }
-        let mut builds = HashMap::new();
+        let mut entrants = HashMap::new();
         for entrant in self.prepared.entrants().flatten() {
-            builds.insert([&*entrant.problem.name, &entrant.solver.name], entrant.programs.solver);
+            entrants.insert([&*entrant.problem.name, &entrant.solver.name], entrant);
         }
         report.records = judge(&|row| {
-            let build = builds.get(&[&*row.problem, &row.solver]).copied();
+            let today = entrants.get(&[&*row.problem, &row.solver]).copied();
             // The worst change sorts first.
-            old_sides.iter().map(|old| old.change_of(row, build)).min().unwrap_or(Change::New)
+            old_sides.iter().map(|old| old.change_of(row, today)).min().unwrap_or(Change::New)
         });
 
         report.findings = gate::changes(&report.records);
@@ -96,7 +96,7 @@ impl Gate<'_> {
             if self.batch.host.cancel.is_requested() {
                 break;
             }
-            report.findings.extend(pair.changed_answers(self, old));
+            report.findings.extend(pair.changed_answers(old));
             timing::time(self, pair, &old.revision.name, standard, report)?;
         }
         Ok(())

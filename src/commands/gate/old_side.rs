@@ -4,14 +4,15 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, bail, ensure};
 
 use super::Gate;
 use crate::analysis::Standing;
 use crate::batch::{Batch, Entrant, Judging};
-use crate::build::Runnable;
-use crate::cache::{Fingerprint, Inputs};
-use crate::model::{Change, Diagnostic, Diagnostics, Problem, Program, Record, Solver, Verdict};
+use crate::cache::Inputs;
+use crate::model::{
+    Case, Change, Diagnostic, Diagnostics, Problem, Program, Record, Solver, Verdict,
+};
 use crate::revision::{Checkout, OldProblems, Revision, SolverKey};
 use crate::text::{about, listed, natural, shown, slashed};
 
@@ -23,14 +24,16 @@ pub struct OldSide<'a> {
     /// By today's names.
     programs: HashMap<SolverKey, Program>,
     results: HashMap<SolverKey, OldResults>,
+    /// An old program looked in a folder of today's work tree, and may have missed a deleted file.
+    has_seen_deletions: bool,
     diagnostics: &'a Diagnostics,
 }
 
 /// What one solver did at the revision.
 struct OldResults {
     standing: Standing,
-    /// For each row, the input of its case.
-    inputs: Vec<PathBuf>,
+    /// For each row, the input file of its case.
+    case_inputs: Vec<PathBuf>,
     /// The files that it used, if that is known.
     used: Option<Inputs>,
 }
@@ -52,29 +55,35 @@ impl<'a> OldSide<'a> {
             gate.batch.for_workspace(&both_sides, checkout.workspace(gate.batch)?, unshown)?;
         let programs =
             solvers.iter().map(|(key, old)| (key.clone(), old.program.clone())).collect();
+        let (results, has_seen_deletions) = (HashMap::new(), false);
         let mut old =
-            Self { revision, checkout, batch, programs, results: HashMap::new(), diagnostics };
+            Self { revision, checkout, batch, programs, results, has_seen_deletions, diagnostics };
         old.report_missing_solvers(today, &errors);
 
         old.batch.generate(&mut problems);
         let prepared = old.batch.build(&problems);
         let rows = old.batch.judge(&prepared, Judging::default());
+        let mut used = old.batch.cache().tracker.used();
+        old.has_seen_deletions =
+            used.iter().any(|path| old.checkout.leads_to_folder_with_deletions(path));
+        used.extend(problems.iter().flat_map(Problem::case_files).map(PathBuf::from));
+        if let Err(error) = old.ensure_unchanged(used) {
+            diagnostics.add(Diagnostic::error(&error));
+            return Ok(old);
+        }
+
+        let cases_by_problem: HashMap<_, _> =
+            problems.iter().map(|problem| (&problem.name, &problem.cases)).collect();
         let mut by_old_name = HashMap::new();
-        let cases =
-            problems.iter().flat_map(|problem| problem.solvers.iter().map(|_| &problem.cases));
-        for ((standing, entrant), cases) in Standing::all(&rows).zip(prepared.entrants()).zip(cases)
-        {
-            let key = SolverKey::of(standing.first());
-            by_old_name.insert(key, (standing.rows, entrant, cases));
+        for (standing, entrant) in Standing::all(&rows).zip(prepared.entrants()) {
+            let cases = cases_by_problem[&standing.first().problem];
+            by_old_name.insert(SolverKey::of(standing.first()), (standing.rows, entrant, cases));
         }
         for (key, solver) in solvers {
             let Some((rows, entrant, cases)) = by_old_name.get(&solver.key) else { continue };
-            if entrant.is_some_and(|entrant| old.reports_leak(entrant)) {
-                continue;
-            }
             let results = OldResults {
                 standing: Standing { rows: rows.clone() },
-                inputs: cases.iter().map(|case| case.input.clone()).collect(),
+                case_inputs: cases.iter().map(|case| case.input.clone()).collect(),
                 used: entrant.and_then(|entrant| entrant.programs.solver.all_inputs()),
             };
             old.results.insert(key, results);
@@ -82,17 +91,24 @@ impl<'a> OldSide<'a> {
         Ok(old)
     }
 
-    /// How one of today's rows stands to the revision. `build` is its solver as it is today.
-    pub fn change_of(&self, row: &Record, build: Option<&Runnable>) -> Change {
-        let before = self.earlier_row(row);
-        let change = Change::of(row, before);
-        match before {
-            Some(before)
-                if change == Change::KnownFailure && !self.is_real_failure(before, row, build) =>
-            {
+    /// How one of today's rows stands to the revision. `today` is its solver, if that was built.
+    pub fn change_of(&self, row: &Record, today: Option<Entrant>) -> Change {
+        let change = Change::of(row, self.earlier_row(row));
+        if change != Change::KnownFailure {
+            return change;
+        }
+        match self.is_same_failure(row, today) {
+            Ok(true) => Change::KnownFailure,
+            Ok(false) => Change::NewFailure,
+            Err(doubt) => {
+                self.diagnostics.add(Diagnostic::warning(format!(
+                    "{}the failures of {} at {} do not count as known: {doubt}",
+                    about(&row.problem),
+                    row.solver,
+                    self.revision.name
+                )));
                 Change::NewFailure
             }
-            _ => change,
         }
     }
 
@@ -101,10 +117,12 @@ impl<'a> OldSide<'a> {
         Some(&results.standing.rows[index])
     }
 
-    /// The contents of that row's input at the revision.
-    pub fn earlier_input(&self, row: &Record) -> Option<Fingerprint> {
-        let (results, index) = self.find(row)?;
-        self.batch.cache().contents_of(&results.inputs[index]).ok()
+    /// Whether this row's case had the same input at the revision.
+    pub fn had_same_input(&self, row: &Record, case: &Case) -> bool {
+        let contents = |file| self.batch.cache().contents_of(file).ok();
+        self.find(row).is_some_and(|(results, index)| {
+            contents(&results.case_inputs[index]) == contents(&case.input)
+        })
     }
 
     /// All the earlier rows of this row's solver, of which there may be none.
@@ -143,58 +161,67 @@ impl<'a> OldSide<'a> {
         Some((results, index))
     }
 
-    /// Whether the old failure was the solver's own, and did not come from a file that git lacks.
-    fn is_real_failure(&self, before: &Record, now: &Record, build: Option<&Runnable>) -> bool {
-        if before.verdict == Verdict::CompileError || now.verdict == Verdict::CompileError {
-            return before.verdict == now.verdict && before.message == now.message;
-        }
-        let used_then =
-            self.results.get(&SolverKey::of(now)).and_then(|results| results.used.as_ref());
-        let (Some(used_now), Some(used_then)) = (build.and_then(Runnable::all_inputs), used_then)
-        else {
-            return true;
+    /// For a row that failed on both sides. It is an `Err` if the old failure may be due to the copy.
+    fn is_same_failure(&self, now: &Record, today: Option<Entrant>) -> Result<bool> {
+        let Some((results, index)) = self.find(now) else { return Ok(false) };
+        let before = &results.standing.rows[index];
+        ensure!(
+            !self.has_seen_deletions,
+            "an old program looked in a folder of today's work tree that has lost files"
+        );
+        let Some(today) = today.filter(|_| before.verdict != Verdict::CompileError) else {
+            return Ok(before.verdict == now.verdict && before.message == now.message);
         };
+        let cases = &today.problem.cases;
+        let index = cases.binary_search_by(|case| natural(&case.name, &now.case));
+        if !index.is_ok_and(|index| self.had_same_input(now, &cases[index])) {
+            return Ok(false);
+        }
+        let (Some(used_now), Some(used_then)) = (today.programs.solver.all_inputs(), &results.used)
+        else {
+            // A file that git lacks cannot be ruled out, so at least the verdict must be the same.
+            return Ok(before.verdict == now.verdict);
+        };
+        self.ensure_nothing_was_missed(before, used_then, &used_now)?;
+        Ok(true)
+    }
+
+    /// Fails if an old row may have failed for want of a file that git does not track.
+    pub fn ensure_nothing_was_missed(
+        &self,
+        old_row: &Record,
+        used_then: &Inputs,
+        used_now: &Inputs,
+    ) -> Result<()> {
         let read_then = used_then.contents();
         for file in used_now.contents().into_keys() {
             let Some(old_path) = self.checkout.old_path_if_untracked(&file) else { continue };
             let is_bytecode = file.iter().any(|part| part == "__pycache__");
             let was_missed =
-                before.verdict == Verdict::RuntimeError || used_then.has_missed(&old_path);
+                old_row.verdict == Verdict::RuntimeError || used_then.has_missed(&old_path);
             if was_missed
                 && !is_bytecode
                 && !read_then.contains_key(&file)
                 && !self.batch.cache().holds(&file)
             {
-                self.diagnostics.add(Diagnostic::warning(format!(
-                    "{}{} reads {}, which git does not track, so its failures at {} excuse nothing",
-                    about(&now.problem),
-                    now.solver,
-                    shown(&file),
-                    self.revision.name
-                )));
-                return false;
+                bail!("it reads {}, which git does not track", shown(&file));
             }
         }
-        true
+        Ok(())
     }
 
-    /// Whether an old program took a file from the work tree that has changed. That is an error.
-    pub fn reports_leak(&self, old: Entrant) -> bool {
-        let programs = [Some(old.programs.solver), old.programs.checker, old.programs.interactor];
-        let inputs = programs.into_iter().flatten().filter_map(Runnable::all_inputs);
-        let mut files = inputs.flat_map(|inputs| inputs.contents().into_keys());
-        let Some(file) = files.find(|file| self.checkout.is_changed_in_work_tree(file)) else {
-            return false;
-        };
-        self.diagnostics.add(Diagnostic::error(&anyhow!(
-            "{}{} at {} uses today's {}, which has changed, so it cannot be run as it was; \
-             refer to that file by a relative path",
-            about(&old.problem.name),
-            old.solver.name,
-            self.revision.name,
-            shown(&file)
-        )));
-        true
+    /// Fails if one of the paths that old programs used leads to a changed file of the work tree.
+    pub fn ensure_unchanged(&self, used: impl IntoIterator<Item = PathBuf>) -> Result<()> {
+        let changed = used.into_iter().filter(|path| self.checkout.leads_to_changed_file(path));
+        match changed.min() {
+            Some(file) => bail!(
+                "{} cannot be run as it was: it uses today's {}, which has changed; \
+                 refer to that file by a relative path",
+                self.revision.name,
+                shown(&file.canonicalize().unwrap_or(file))
+            ),
+            None => Ok(()),
+        }
     }
 
     /// `errors` are those from reading the revision's problems.

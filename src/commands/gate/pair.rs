@@ -20,7 +20,7 @@ pub struct Pair<'a> {
     pub old: Entrant<'a>,
     /// Today's rows.
     pub standing: Standing,
-    /// For each of today's cases that the new version passes, the old version's row on it.
+    /// For each of today's cases that the new version finishes, the old version's row on it.
     pub old_rows: Vec<Option<Record>>,
 }
 
@@ -50,20 +50,21 @@ impl<'a> Pair<'a> {
                     continue;
                 }
             };
-            let is_unchanged = || is_same_program(gate, old_side, new.programs.solver, old_program);
-            if is_unchanged() {
+            if is_same_program(gate, old_side, new.programs.solver, old_program) {
                 unchanged += 1;
                 continue;
             }
             let old = Entrant { programs: Programs { solver: old_program, ..new.programs }, ..new };
-            let old_rows = judge_where_passed(old_side, old, &standing);
-            let without_checker = Programs { solver: old_program, checker: None, interactor: None };
-            old_side.reports_leak(Entrant { programs: without_checker, ..old });
-            // With no cases at the revision, it has only now been seen to run.
-            if is_unchanged() {
+            let old_rows = judge_where_finished(old_side, old, &standing);
+            // If the revision has no cases, these were the first runs to show what the program reads.
+            if is_same_program(gate, old_side, new.programs.solver, old_program) {
                 unchanged += 1;
-            } else {
-                pairs.push(Self { new, old, standing, old_rows });
+                continue;
+            }
+            let pair = Self { new, old, standing, old_rows };
+            match pair.obstacle(old_side) {
+                Some(diagnostic) => diagnostics.add(diagnostic),
+                None => pairs.push(pair),
             }
         }
         if unchanged > 0 {
@@ -75,9 +76,29 @@ impl<'a> Pair<'a> {
         pairs
     }
 
-    /// A reference that has gone wrong is right by the answers that it makes. Its old version shows
-    /// that: it fails now on an input that it passed at the revision.
-    pub fn changed_answers(&self, gate: &Gate, old_side: &OldSide) -> Option<Finding> {
+    /// Why the old version cannot be timed as it was, if it cannot.
+    fn obstacle(&self, old_side: &OldSide) -> Option<Diagnostic> {
+        let used_then = self.old.programs.solver.all_inputs()?;
+        if let Err(error) = old_side.ensure_unchanged(used_then.contents().into_keys()) {
+            return Some(Diagnostic::error(&error));
+        }
+        let used_now = self.new.programs.solver.all_inputs()?;
+        for row in self.old_rows.iter().flatten().filter(|row| !has_finished(row)) {
+            if let Err(cause) = old_side.ensure_nothing_was_missed(row, &used_then, &used_now) {
+                return Some(Diagnostic::unclear(format!(
+                    "{}{} cannot be timed against {}: {cause}",
+                    about(&row.problem),
+                    row.solver,
+                    old_side.revision.name
+                )));
+            }
+        }
+        None
+    }
+
+    /// A broken reference still matches the answers that it makes. It is caught by an old solver that
+    /// passed an input at the revision, and fails the same input now.
+    pub fn changed_answers(&self, old_side: &OldSide) -> Option<Finding> {
         let mut cases = Vec::new();
         for (case, row) in self.new.problem.cases.iter().zip(&self.old_rows) {
             let Some(row) = row else { continue };
@@ -85,7 +106,7 @@ impl<'a> Pair<'a> {
             if matches!(answer, Some(Answer::Solved))
                 && row.verdict == Verdict::WrongAnswer
                 && old_side.earlier_row(row).is_some_and(|earlier| earlier.verdict.is_clean())
-                && old_side.earlier_input(row) == gate.batch.cache().contents_of(&case.input).ok()
+                && old_side.had_same_input(row, case)
             {
                 cases.push(&case.name);
             }
@@ -101,7 +122,12 @@ impl<'a> Pair<'a> {
     }
 }
 
-fn judge_where_passed(old_side: &OldSide, old: Entrant, today: &Standing) -> Vec<Option<Record>> {
+/// Whether the solver ran to its end with a valid output, so that its time is that of the whole work.
+pub fn has_finished(row: &Record) -> bool {
+    row.verdict.is_clean() || row.verdict == Verdict::Partial
+}
+
+fn judge_where_finished(old_side: &OldSide, old: Entrant, today: &Standing) -> Vec<Option<Record>> {
     let Entrant { problem, solver, programs } = old;
     let rows = vec![OnceLock::new(); problem.cases.len()];
     let court = old_side.batch.quiet_court();
@@ -115,7 +141,7 @@ fn judge_where_passed(old_side: &OldSide, old: Entrant, today: &Standing) -> Vec
         rows.len(),
         || Judge::new(&court),
         |judge, index| {
-            if today.rows[index].verdict.is_clean() && !court.host.cancel.is_requested() {
+            if has_finished(&today.rows[index]) && !court.host.cancel.is_requested() {
                 let job = Job { problem, solver, case: &problem.cases[index] };
                 rows[index].get_or_init(|| judge.judge_observed(job, programs).0);
             }

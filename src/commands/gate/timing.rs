@@ -6,13 +6,13 @@ use anyhow::{Result, bail};
 use fastrand::Rng;
 
 use super::Gate;
-use super::pair::Pair;
+use super::pair::{Pair, has_finished};
 use crate::analysis::paired::{Check, PairedTiming, RunPair};
 use crate::analysis::sampling::{self, Pick};
 use crate::analysis::speed::{FEWEST_ROUNDS, Standard};
 use crate::batch::{Entrant, Event};
 use crate::judge::Judge;
-use crate::model::{Case, Diagnostic, Finding, Job, Ratio, Record, Report, Usage, Verdict};
+use crate::model::{Case, Diagnostic, Finding, Job, Ratio, Record, Report, Verdict};
 use crate::text::{about, counted, listed};
 use crate::units::show_duration;
 
@@ -58,13 +58,19 @@ pub fn time(
     for ((case, new), old) in
         problem.cases.iter().zip(pair.standing.rows.iter()).zip(&pair.old_rows)
     {
-        match (&new.usage, old.as_ref().and_then(usage_if_clean)) {
+        let old = old.as_ref().filter(|row| has_finished(row));
+        match (&new.usage, old.and_then(|row| row.usage.clone())) {
             (Some(new), Some(old)) => {
                 cases.push(case);
                 judged.push((case.name.as_str(), RunPair { new: new.clone(), old }));
             }
             _ => untimed.push(case.name.as_str()),
         }
+    }
+    if let Some(row) = pair.old_rows.iter().flatten().find(|row| row.verdict == Verdict::JudgeError)
+    {
+        unclear(format!("the old version got JE on case {}: {}", row.case, row.message));
+        return Ok(());
     }
     if cases.is_empty() {
         report.findings.push(finding(format!(
@@ -130,10 +136,19 @@ fn run_rounds(
         rng.shuffle(&mut picks);
         let mut runs: Vec<(Pick, RunPair)> = Vec::new();
         for pick in picks {
-            match run_both(&mut judge, pair, cases[pick.case], rng.bool())? {
-                Ok(usages) => runs.push((pick, usages)),
-                Err(interruption) => return Ok(Some(*interruption)),
-            }
+            let (new_row, old_row) = run_both(&mut judge, pair, cases[pick.case], rng.bool())?;
+            // A case near the time limit may now and then pass it. That run still has a time.
+            let is_slow = |row: &Record| row.verdict == Verdict::TimeLimit;
+            let may_be_slow = !new_row.expected.is_broken_by(Verdict::TimeLimit);
+            let new_counts = has_finished(&new_row) || (is_slow(&new_row) && may_be_slow);
+            let old_counts = has_finished(&old_row) || is_slow(&old_row);
+            let Some(new) = new_row.usage.clone().filter(|_| new_counts) else {
+                return Ok(Some(Interruption::NewFailed(new_row)));
+            };
+            let Some(old) = old_row.usage.clone().filter(|_| old_counts) else {
+                return Ok(Some(Interruption::OldFailed(old_row)));
+            };
+            runs.push((pick, RunPair { new, old }));
         }
         timing.add_round(&runs);
 
@@ -157,12 +172,13 @@ fn run_rounds(
 }
 
 /// Runs the two versions one right after the other, so that a change in the machine hits them alike.
+/// Returns the new one's row first.
 fn run_both(
     judge: &mut Judge,
     pair: &Pair,
     case: &Case,
     is_new_first: bool,
-) -> Result<Result<RunPair, Box<Interruption>>> {
+) -> Result<(Record, Record)> {
     let mut run = |Entrant { problem, solver, programs }| {
         judge.judge(Job { problem, solver, case }, programs)
     };
@@ -176,15 +192,7 @@ fn run_both(
     if let Some(row) = [&new, &old].into_iter().find(|row| row.verdict == Verdict::JudgeError) {
         bail!("cannot time {}: {}", row.solver, row.message);
     }
-    Ok(match (usage_if_clean(&new), usage_if_clean(&old)) {
-        (Some(new), Some(old)) => Ok(RunPair { new, old }),
-        (None, _) => Err(Box::new(Interruption::NewFailed(new))),
-        (_, None) => Err(Box::new(Interruption::OldFailed(old))),
-    })
-}
-
-fn usage_if_clean(row: &Record) -> Option<Usage> {
-    row.usage.clone().filter(|_| row.verdict.is_clean())
+    Ok((new, old))
 }
 
 fn round_seconds(gate: &Gate) -> f64 {

@@ -24,10 +24,10 @@ use crate::model::Sandbox;
 const SET_FLAGS: u32 = 0x4008_2104;
 const SYNC_WAKE_UP: u64 = 1;
 
-pub struct Listener(Arc<Mutex<Program>>);
+pub struct Listener(Arc<Mutex<State>>);
 
 /// What is known of the program that is running.
-struct Program {
+struct State {
     observer: Option<Observer>,
     fork_limiter: Option<ForkLimiter>,
     memory_ulimit: Option<MemoryUlimit>,
@@ -39,15 +39,15 @@ struct Program {
 impl Listener {
     /// `None` where nothing needs one. It fails on a kernel before 5.7, or under another listener.
     pub fn start(confinement: &Confinement) -> io::Result<Option<Self>> {
-        let program = Program {
+        let state = State {
             observer: confinement.observes.then(|| Observer::new(&confinement.scratch)),
             fork_limiter: (confinement.sandbox == Sandbox::Strict).then(ForkLimiter::new),
             memory_ulimit: MemoryUlimit::current(),
             has_hit_memory_ulimit: false,
             was_interrupted: false,
         };
-        let Some(filter) = program.filter() else { return Ok(None) };
-        let listener = Self(Arc::new(Mutex::new(program)));
+        let Some(filter) = state.filter() else { return Ok(None) };
+        let listener = Self(Arc::new(Mutex::new(state)));
         let (sender, receiver) = mpsc::channel();
         let in_thread = Self(listener.0.clone());
         without_signals(|| {
@@ -63,34 +63,34 @@ impl Listener {
 
     /// Forgets the last program.
     pub fn reset(&self) {
-        let mut program = self.program();
-        program.has_hit_memory_ulimit = false;
-        program.was_interrupted = false;
-        if let Some(limiter) = &mut program.fork_limiter {
+        let mut state = self.state();
+        state.has_hit_memory_ulimit = false;
+        state.was_interrupted = false;
+        if let Some(limiter) = &mut state.fork_limiter {
             *limiter = ForkLimiter::new();
         }
-        if let Some(observer) = &mut program.observer {
+        if let Some(observer) = &mut state.observer {
             observer.take();
         }
     }
 
     pub fn take_observation(&self) -> Observation {
-        let mut program = self.program();
+        let mut state = self.state();
         let mut observation =
-            program.observer.as_mut().map_or_else(Observation::missing, Observer::take);
-        observation.may_have_failed_a_call |= program.was_interrupted;
+            state.observer.as_mut().map_or_else(Observation::missing, Observer::take);
+        observation.may_have_failed_a_call |= state.was_interrupted;
         observation
     }
 
     pub fn has_too_many_processes(&self) -> bool {
-        self.program().fork_limiter.as_ref().is_some_and(|limiter| limiter.is_exceeded)
+        self.state().fork_limiter.as_ref().is_some_and(|limiter| limiter.is_exceeded)
     }
 
     pub fn has_hit_memory_ulimit(&self) -> bool {
-        self.program().has_hit_memory_ulimit
+        self.state().has_hit_memory_ulimit
     }
 
-    fn program(&self) -> MutexGuard<'_, Program> {
+    fn state(&self) -> MutexGuard<'_, State> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
@@ -99,12 +99,12 @@ impl Listener {
         loop {
             let answered = receive(descriptor).and_then(|call| {
                 // A call that is not allowed is left waiting, until the program is stopped.
-                let is_allowed = call.pid == main_thread || self.program().allows(&call);
+                let is_allowed = call.pid == main_thread || self.state().allows(&call);
                 if is_allowed { resume(descriptor, &call) } else { Ok(()) }
             });
             match answered.map_err(|error| error.raw_os_error()) {
                 Ok(()) | Err(Some(libc::EINTR)) => {}
-                Err(Some(libc::ENOENT)) => self.program().was_interrupted = true,
+                Err(Some(libc::ENOENT)) => self.state().was_interrupted = true,
                 // Once the descriptor is closed, calls fail instead of waiting for ever.
                 Err(_) => return,
             }
@@ -112,7 +112,7 @@ impl Listener {
     }
 }
 
-impl Program {
+impl State {
     fn filter(&self) -> Option<Filter> {
         if self.observer.is_none() && self.fork_limiter.is_none() && self.memory_ulimit.is_none() {
             return None;
