@@ -30,8 +30,11 @@ pub struct Reuse<'a> {
     solvers: Vec<OnceLock<Fingerprint>>,
     cases: Vec<Vec<OnceLock<Option<Fingerprint>>>>,
     /// By a solver's number and a set's key, whether those inputs are current.
-    checked: Mutex<HashMap<(usize, Fingerprint), Arc<OnceLock<bool>>>>,
+    checked: Mutex<HashMap<(usize, Fingerprint), SharedAnswer>>,
 }
+
+/// One worker finds it out, and the others wait for that.
+type SharedAnswer = Arc<OnceLock<bool>>;
 
 impl<'a> Reuse<'a> {
     pub fn new(batch: &'a Batch<'a>, plan: &Plan) -> Self {

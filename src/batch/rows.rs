@@ -171,7 +171,9 @@ impl Sitting<'_> {
                 self.finish(index, job, &mut record);
             }
             self.stop_if_bad(&record);
-            self.how.finish_row.inspect(|_| (self.batch.observe)(Event::Row(job, &record)));
+            if self.how.finish_row.is_some() {
+                (self.batch.observe)(Event::Row(job, &record));
+            }
             current.push(record);
             if current.len() == job.problem.cases.len() {
                 self.batch.add_scores(judge, self.prepared, place.problem, job.solver, current);
@@ -181,7 +183,9 @@ impl Sitting<'_> {
     }
 
     fn finish(&self, index: usize, job: Job, record: &mut Record) {
-        self.how.finish_row.iter().for_each(|finish| finish(index, job, record));
+        if let Some(finish) = self.how.finish_row {
+            finish(index, job, record);
+        }
     }
 
     fn stop_if_bad(&self, record: &Record) {

@@ -11,7 +11,7 @@ pub struct Fingerprint(pub u128);
 impl Fingerprint {
     /// That of a value, and of this ojrun, since another may judge or build differently.
     ///
-    /// It goes by the derived `Debug` text, so a field that is added to a type is covered at once.
+    /// It hashes the derived `Debug` text, so a field that is added to a type is covered at once.
     pub fn of(value: impl Debug) -> Self {
         Self::of_bytes(format!("{}{value:?}", env!("OJRUN_SOURCE_HASH")).as_bytes())
     }

@@ -41,9 +41,9 @@ struct Entry {
 }
 
 pub fn limit() -> Result<u64> {
-    let text = std::env::var(LIMIT_VARIABLE).ok().filter(|it| !it.is_empty());
-    text.map_or(Ok(USUAL_LIMIT), |it| {
-        parse_size(&it).map_err(|error| anyhow!("{LIMIT_VARIABLE}: {error}"))
+    let text = std::env::var(LIMIT_VARIABLE).ok().filter(|text| !text.is_empty());
+    text.map_or(Ok(USUAL_LIMIT), |text| {
+        parse_size(&text).map_err(|error| anyhow!("{LIMIT_VARIABLE}: {error}"))
     })
 }
 
@@ -62,9 +62,9 @@ impl CacheLock {
     /// Removes what was used longest ago, but nothing that this run used.
     pub fn trim(self, limit: u64) {
         let modified =
-            |name: &str| self.root.join(name).metadata().and_then(|it| it.modified()).ok();
+            |name: &str| self.root.join(name).metadata().and_then(|file| file.modified()).ok();
         let is_due = modified(SIZES).is_none_or(|last| {
-            last.elapsed().is_ok_and(|it| it > INTERVAL) || modified("builds") >= Some(last)
+            last.elapsed().is_ok_and(|age| age > INTERVAL) || modified("builds") >= Some(last)
         });
         if !is_due || self.take_alone().is_err() {
             return;
@@ -75,8 +75,8 @@ impl CacheLock {
             }
         }
         let mut entries = self.entries();
-        entries.sort_by_key(|it| it.used);
-        let mut excess = entries.iter().map(|it| it.bytes).sum::<u64>().saturating_sub(limit);
+        entries.sort_by_key(|entry| entry.used);
+        let mut excess = entries.iter().map(|entry| entry.bytes).sum::<u64>().saturating_sub(limit);
         entries.retain(|entry| {
             let is_journal = entry.path.starts_with(self.root.join("journals"));
             let stays = excess == 0
@@ -88,21 +88,23 @@ impl CacheLock {
             }
             stays
         });
-        let sizes: Vec<(OsString, (SystemTime, u64))> =
-            entries.into_iter().map(|it| (it.path.into(), (it.used, it.bytes))).collect();
+        let sizes: Vec<(OsString, (SystemTime, u64))> = entries
+            .into_iter()
+            .map(|entry| (entry.path.into(), (entry.used, entry.bytes)))
+            .collect();
         // Failing to remember costs only time.
         let _ = store(&self.root.join(SIZES), &sizes);
     }
 
     pub fn size(&self) -> u64 {
-        self.entries().iter().map(|it| it.bytes).sum()
+        self.entries().iter().map(|entry| entry.bytes).sum()
     }
 
     pub fn clear(&self) -> Result<()> {
         if let Err(TryLockError::WouldBlock) = self.take_alone() {
             bail!("another ojrun is using {}; clear it when that has ended", shown(&self.root));
         }
-        for folder in KINDS.iter().map(|it| self.root.join(it)) {
+        for folder in KINDS.iter().map(|kind| self.root.join(kind)) {
             remove(&folder);
             folder
                 .symlink_metadata()
@@ -132,14 +134,14 @@ impl CacheLock {
                 WalkDir::new(&path)
                     .follow_root_links(false)
                     .into_iter()
-                    .filter_map(|it| it.ok()?.path().symlink_metadata().ok())
-                    .map(|it| it.blocks() * 512)
+                    .filter_map(|entry| entry.ok()?.path().symlink_metadata().ok())
+                    .map(|file| file.blocks() * 512)
                     .sum()
             };
             let bytes = known
                 .get(path.as_os_str())
-                .filter(|it| it.0 == used)
-                .map_or_else(measure, |it| it.1);
+                .filter(|(time, _)| *time == used)
+                .map_or_else(measure, |&(_, bytes)| bytes);
             Some(Entry { path, used, bytes })
         };
         KINDS

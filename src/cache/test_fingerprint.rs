@@ -91,7 +91,7 @@ pub fn of_case(cache: &Cache, case: &Case) -> Result<Fingerprint> {
     Ok(Fingerprint::of((of_case_file(cache, input)?, answer, attachments, terms, fault)))
 }
 
-/// It goes by the stamp that the tracker has, which reports any change since.
+/// It uses the stamp that the tracker has, which reports any change since.
 fn of_case_file(cache: &Cache, path: &Path) -> Result<Fingerprint> {
     let small =
         cache.tracker.first_stamp(path).and_then(|stamp| cache.digests.of_small_file(path, stamp));

@@ -93,7 +93,9 @@ pub fn judge(
         let plan = Plan::new(&session.problems);
         session.foresee(&report.records);
         let mut baseline = Baseline::join(report.records.to_vec(), &plan);
-        session.share.iter().for_each(|share| baseline.narrow(&plan, |job| share.has(job)));
+        if let Some(share) = &session.share {
+            baseline.narrow(&plan, |job| share.has(job));
+        }
         baseline
     });
     let revisions = Revision::find_all(&gate.against, &session.problems)?;
@@ -114,7 +116,10 @@ pub fn judge(
                 baseline.as_ref().map(|baseline| Change::of(row, baseline.earlier_row(index, row)))
             };
             report.records = session.judge(batch, &prepared, None, &change_of);
-            baseline.iter().try_for_each(|baseline| weigh(baseline, session, gate, report))
+            match &baseline {
+                Some(baseline) => check_baseline(baseline, session, gate, report),
+                None => Ok(()),
+            }
         };
         inspect(&report.records);
         if !session.is_stale() {
@@ -126,7 +131,7 @@ pub fn judge(
     })
 }
 
-fn weigh(
+fn check_baseline(
     baseline: &Baseline,
     session: &Session,
     gate: &GateArgs,

@@ -73,7 +73,12 @@ fn keep_writing(file: &File, folder: &Path, shared: &Mutex<Shared>, stop: &mpsc:
         match file.write_all_at(&lines, length) {
             // A short run need not wait for the disk: its report is written next.
             Ok(()) if is_last || lines.is_empty() => {}
-            Ok(()) => _ = (file.sync_data(), (length == 0).then(|| File::open(folder)?.sync_all())),
+            Ok(()) => {
+                let _ = file.sync_data();
+                if length == 0 {
+                    let _ = File::open(folder).and_then(|folder| folder.sync_all());
+                }
+            }
             Err(error) => {
                 let mut shared = shared();
                 shared.fault = Some(format!(
@@ -84,7 +89,8 @@ fn keep_writing(file: &File, folder: &Path, shared: &Mutex<Shared>, stop: &mpsc:
                 if is_last { return } else { continue }
             }
         }
-        (length, shared().fault) = (length + lines.len() as u64, None);
+        length += lines.len() as u64;
+        shared().fault = None;
         if is_last {
             return;
         }

@@ -147,7 +147,7 @@ fn two_files_that_may_each_be_the_answer_must_agree() {
         let folder = Folder::with_layout(&format!("1.in {one} {other}"));
         folder.run("-c cat").exits(0);
         folder.write(other, "8\n").run("-c cat").verdicts("JE").says("either may be the answer");
-        folder.write("ojrun.toml", &format!("exclude = ['{other}']")).run("-c cat").exits(0);
+        folder.write("ojrun.toml", format!("exclude = ['{other}']")).run("-c cat").exits(0);
     }
 }
 
