@@ -24,17 +24,19 @@ pub struct Blessing<'a> {
     pub shared_answers: &'a HashSet<&'a Path>,
     /// Whether the solver is known to print something on other cases, so that a blank output is meant.
     pub trusts_blank: bool,
-    pub is_dry_run: bool,
 }
 
+/// What is to become of a case's answer. `store` copies a `draft` to its `path`.
 pub enum Effect {
     Written {
         path: PathBuf,
+        draft: PathBuf,
         is_blank: bool,
     },
     /// With where the old and the new one first differ.
     Replaced {
         path: PathBuf,
+        draft: PathBuf,
         message: String,
         detail: Box<Detail>,
     },
@@ -55,6 +57,15 @@ impl Effect {
             Self::Replaced { .. } => true,
             Self::UntrustedBlank(_) | Self::Refused(_) => false,
         }
+    }
+
+    pub fn store(&self) -> Result<()> {
+        let (path, written) = match self {
+            Self::Written { path, draft, .. } => (path, write_new(path, File::open(draft)?)),
+            Self::Replaced { path, draft, .. } => (path, replace(path, File::open(draft)?)),
+            _ => return Ok(()),
+        };
+        written.with_context(|| format!("cannot write {}", shown(path)))
     }
 
     pub fn is_refusal(&self) -> bool {
@@ -85,7 +96,7 @@ pub fn shared_answers(problem: &Problem) -> HashSet<&Path> {
 }
 
 impl Blessing<'_> {
-    /// `draft` is a path for the output until it is accepted.
+    /// `draft` is a path for the output until it is stored.
     pub fn perform(&self, judge: &mut Judge, draft: &Path) -> Result<Effect> {
         let Entrant { problem, solver, programs } = self.trusted[0];
         let job = Job { problem, solver, case: self.case };
@@ -115,14 +126,12 @@ impl Blessing<'_> {
                 if row.message.is_empty() { cause } else { format!("{cause}: {}", row.message) },
             );
         }
-        let contents = File::open(draft)?;
         let Some(path) = self.case.answer.clone() else {
             let model = self.model.and_then(|it| Some([it.input.as_path(), it.answer.as_deref()?]));
             let path = answer_path(&self.case.input, model).with_context(|| {
                 format!("no name would pair an answer with {}", shown(&self.case.input))
             })?;
-            self.store(&path, || write_new(&path, contents))?;
-            return Ok(Effect::Written { path, is_blank });
+            return Ok(Effect::Written { path, draft: draft.into(), is_blank });
         };
         ensure!(path.is_file(), "{} is not a regular file", shown(&path));
         match compare_files(&path, draft, job.comparison())
@@ -140,9 +149,13 @@ impl Blessing<'_> {
                 ),
             ),
             Outcome::Different(difference) => {
-                self.store(&path, || replace(&path, contents))?;
                 let detail = Box::new(Detail { diff: difference.diff, ..Detail::default() });
-                Ok(Effect::Replaced { path, message: difference.message, detail })
+                Ok(Effect::Replaced {
+                    path,
+                    draft: draft.into(),
+                    message: difference.message,
+                    detail,
+                })
             }
         }
     }
@@ -175,13 +188,5 @@ impl Blessing<'_> {
             }
         }
         Ok(None)
-    }
-
-    fn store(&self, path: &Path, write: impl FnOnce() -> std::io::Result<()>) -> Result<()> {
-        if self.is_dry_run {
-            Ok(())
-        } else {
-            write().with_context(|| format!("cannot write {}", shown(path)))
-        }
     }
 }

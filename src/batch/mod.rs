@@ -19,11 +19,10 @@ mod share;
 mod tally;
 mod validate;
 
-use std::collections::HashSet;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, ensure};
 
 use crate::build::{Builder, Workspace};
 use crate::cache::Cache;
@@ -167,19 +166,15 @@ impl<'a> Batch<'a> {
         self.builder.cache.digests.add_reports(paths);
     }
 
-    /// Adds an error if a file that was read has changed since, as the results then fit no version of it.
-    /// The command itself has `replaced` some.
-    pub fn check_for_changed_files(&self, replaced: &[&Path]) {
-        let mut changed = self.pool.install(|| self.cache().tracker.changed_files());
-        // Another case may link to a replaced answer.
-        let replaced: HashSet<_> = replaced.iter().flat_map(|file| file.canonicalize()).collect();
-        changed.retain(|file| !file.canonicalize().is_ok_and(|file| replaced.contains(&file)));
-        if !changed.is_empty() {
-            let names = listed(changed.iter().map(|file| shown(file)));
-            self.note(&Diagnostic::error(&anyhow!(
-                "{names} changed during the run, so the results may not match the files; run it again"
-            )));
-        }
+    /// Fails if a file that was read has changed since, as the results then fit no version of it.
+    pub fn ensure_files_are_unchanged(&self) -> Result<()> {
+        let changed = self.pool.install(|| self.cache().tracker.changed_files());
+        ensure!(
+            changed.is_empty(),
+            "{} changed during the run, so the results may not match the files; run it again",
+            listed(changed.iter().map(|file| shown(file)))
+        );
+        Ok(())
     }
 
     pub fn cache(&self) -> &Cache {

@@ -1,6 +1,7 @@
 //! `ojrun bless`.
 
 use std::collections::HashSet;
+use std::path::Path;
 use std::sync::OnceLock;
 
 use anyhow::{Result, anyhow, bail, ensure};
@@ -74,9 +75,11 @@ pub fn bless(args: BlessArgs) -> Result<Status> {
     let observe = |event: Event| live.observe(event);
     let mut batch = Batch::new(&host, &problems, options, &observe, &diagnostics)?;
     batch.makes_answers = true;
-    let mut effects = Vec::new();
+    let (mut effects, drafts) = (Vec::new(), host.folder()?);
     for problem in problems.iter().take_while(|_| !host.cancel.is_requested()) {
-        let results = args.bless_problem(&batch, problem, named_authors.contains(&problem.name));
+        let is_author_named = named_authors.contains(&problem.name);
+        let own_drafts = tempfile::tempdir_in(drafts.path())?.keep();
+        let results = args.bless_problem(&batch, problem, is_author_named, &own_drafts);
         for result in results.unwrap_or_else(|error| vec![Err(error)]) {
             match result {
                 Ok(effect) => effects.push(effect),
@@ -85,11 +88,19 @@ pub fn bless(args: BlessArgs) -> Result<Status> {
             }
         }
     }
-    let replaced = effects.iter().filter_map(|effect| match effect {
-        Effect::Replaced { path, .. } => Some(path.as_path()),
-        _ => None,
-    });
-    batch.check_for_changed_files(&Vec::from_iter(replaced));
+    if let Err(error) = batch.ensure_files_are_unchanged() {
+        batch.note(&Diagnostic::error(&error.context("no answer is written")));
+        effects.clear();
+    }
+    if !args.dry_run {
+        effects.retain(|effect| {
+            let stored = effect.store();
+            if let Err(error) = &stored {
+                batch.note(&Diagnostic::error(error));
+            }
+            stored.is_ok()
+        });
+    }
     drop(live);
     effects.iter().for_each(|it| console.print(&args.describe(it)));
     let is_complete = diagnostics.incomplete().is_empty();
@@ -148,6 +159,7 @@ impl BlessArgs {
         batch: &Batch,
         problem: &Problem,
         is_author_named: bool,
+        drafts: &Path,
     ) -> Result<Vec<Result<Effect>>> {
         let name = about(&problem.name);
         ensure!(
@@ -166,7 +178,7 @@ impl BlessArgs {
         );
         let has_printed = self.check_trust(batch, trusted[0], is_author_named)?;
 
-        let (court, drafts) = (batch.quiet_court(), batch.host.folder()?);
+        let court = batch.quiet_court();
         let shared_answers = &if self.overwrite { shared_answers(problem) } else { HashSet::new() };
         let mut answered: Vec<&Case> = problem.all_cases().collect();
         answered.retain(|case| case.answer.is_some() && case.recipe.is_none());
@@ -184,12 +196,13 @@ impl BlessArgs {
                 model: neighbour.or(answered.first()).copied(),
                 shared_answers,
                 trusts_blank,
-                is_dry_run: self.dry_run,
             };
-            let draft = drafts.path().join(index.to_string());
+            let draft = drafts.join(index.to_string());
             let effect = blessing.perform(judge, &draft);
             batch.diagnostics.extend(judge.notes.drain(..));
-            let _ = std::fs::remove_file(draft);
+            if !matches!(effect, Ok(Effect::Written { .. } | Effect::Replaced { .. })) {
+                let _ = std::fs::remove_file(draft);
+            }
             effect
         };
         // Fills the slots that are empty.
@@ -243,12 +256,12 @@ impl BlessArgs {
         let [wrote, replaced] =
             if self.dry_run { ["would write", "would replace"] } else { ["wrote", "replaced"] };
         match effect {
-            Effect::Written { path, is_blank } => format!(
+            Effect::Written { path, is_blank, .. } => format!(
                 "{wrote} {}{}\n",
                 shown(path),
                 if *is_blank { ", which is empty" } else { "" }
             ),
-            Effect::Replaced { path, message, detail } => format!(
+            Effect::Replaced { path, message, detail, .. } => format!(
                 "{replaced} {}: {message}\n{}",
                 shown(path),
                 failure::sections(detail, "stderr")

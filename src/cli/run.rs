@@ -1,5 +1,6 @@
 //! `ojrun run`.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -14,6 +15,7 @@ use crate::analysis::baseline::Baseline;
 use crate::analysis::gate::{self, Allowance};
 use crate::analysis::margin::margins;
 use crate::batch::Plan;
+use crate::cache::Fingerprint;
 use crate::commands::gate::Gate;
 use crate::exec::host_name;
 use crate::model::{Change, Diagnostic, Record, Report, Rows};
@@ -90,6 +92,9 @@ pub fn judge(
     inspect: impl FnOnce(&Rows),
 ) -> Result<Status> {
     let baseline = gate.baseline.as_deref().map(stored::read).transpose()?.map(|report| {
+        let mut verdicts = Fingerprint::of(());
+        report.records.for_each(|row| verdicts = Fingerprint::of((verdicts, row.verdict)));
+        session.add_to_job(verdicts);
         let plan = Plan::new(&session.problems);
         session.foresee(&report.records);
         let mut baseline = Baseline::join(report.records.to_vec(), &plan);
@@ -99,6 +104,8 @@ pub fn judge(
         baseline
     });
     let revisions = Revision::find_all(&gate.against, &session.problems)?;
+    let commits = BTreeSet::from_iter(revisions.iter().map(|revision| &revision.commit));
+    session.add_to_job((commits, gate.max_slowdown, gate.max_memory_growth));
     session.conduct(|session, batch, live, report| {
         let prepared = batch.build(&session.problems);
         if let Some(watcher) = session.watcher {

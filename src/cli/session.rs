@@ -240,9 +240,10 @@ impl<'a> Session<'a> {
             running.keep_cases.iter().try_for_each(|folder| keep_cases(folder, &self.problems));
         let result = kept.and_then(|()| work(self, &batch, &live, report));
         live.show("\n");
-        match self.watcher {
-            Some(watcher) => watcher.add_inputs(batch.cache()),
-            None => batch.check_for_changed_files(&[]),
+        if let Some(watcher) = self.watcher {
+            watcher.add_inputs(batch.cache());
+        } else if let Err(error) = batch.ensure_files_are_unchanged() {
+            batch.note(&Diagnostic::error(&error));
         }
         if self.share.is_some() {
             report.files_read = batch.cache().project_files();
@@ -287,6 +288,11 @@ impl<'a> Session<'a> {
                 long,
             },
         )
+    }
+
+    /// Adds something that all shards of a job must have in common.
+    pub fn add_to_job(&mut self, part: impl std::fmt::Debug) {
+        self.flags = Fingerprint::of((self.flags, part));
     }
 
     pub fn is_stale(&self) -> bool {

@@ -126,6 +126,11 @@ impl<'a> Checkout<'a> {
         self.old_path(solver.program.path()?).filter(|path| path.exists())
     }
 
+    /// Whether the work tree still has this path of the copy.
+    pub(super) fn is_in_work_tree(&self, old: &Path) -> bool {
+        old.strip_prefix(&self.folder).is_ok_and(|path| self.repository.root.join(path).exists())
+    }
+
     pub(super) fn is_stand_in(&self, old: &Path) -> bool {
         old.strip_prefix(&self.folder).is_ok_and(|path| self.stand_ins.contains(path))
     }

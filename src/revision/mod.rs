@@ -19,7 +19,7 @@ pub struct Revision {
     /// As the user typed it.
     pub name: String,
     repository: Repository,
-    commit: String,
+    pub commit: String,
 }
 
 impl Revision {

@@ -9,7 +9,7 @@ use anyhow::{Context, Result, ensure};
 use super::Checkout;
 use crate::discover::{Argument, CheckerChoice, Filters, Request, discover};
 use crate::model::{Coverage, Problem, Program, Record, Severity, Solver};
-use crate::text::absolute;
+use crate::text::{about, absolute};
 
 /// A solver, by its problem's name and its own.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -41,6 +41,8 @@ pub struct OldProblems {
     pub solvers: HashMap<SolverKey, OldSolver>,
     /// Why some of the revision's problems could not be read.
     pub errors: Vec<String>,
+    /// The cases that today's problems no longer have, and the solvers that are there but left out.
+    pub dropped: Vec<String>,
 }
 
 impl OldProblems {
@@ -90,8 +92,27 @@ impl OldProblems {
         }
 
         let wanted = HashSet::<_>::from_iter(solvers.values().map(|old| &old.key));
+        let mut dropped = Vec::new();
         for problem in &mut problems {
             let name = &problem.name;
+            if let Some(today) = successors.get(name) {
+                if today.coverage() == Coverage::All {
+                    let names = HashSet::<_>::from_iter(today.cases.iter().map(|case| &case.name));
+                    for case in problem.cases.iter().filter(|case| !names.contains(&case.name)) {
+                        dropped.push(format!("{}case {}", about(name), case.name));
+                    }
+                }
+                for solver in &problem.solvers {
+                    let is_still_there =
+                        solver.program.path().is_some_and(|path| checkout.is_in_work_tree(path));
+                    if is_still_there
+                        && request.filters.variants.is_empty()
+                        && !wanted.contains(&SolverKey::new(problem, solver))
+                    {
+                        dropped.push(format!("{}{}", about(name), solver.name));
+                    }
+                }
+            }
             problem.solvers.retain(|solver| {
                 wanted.contains(&SolverKey { problem: name.clone(), solver: solver.name.clone() })
             });
@@ -104,7 +125,7 @@ impl OldProblems {
             });
         }
         problems.retain(|problem| !problem.solvers.is_empty() && !problem.cases.is_empty());
-        Self { problems, solvers, errors }
+        Self { problems, solvers, errors, dropped }
     }
 }
 
@@ -148,10 +169,18 @@ fn old_request(checkout: &Checkout, today: &Request) -> Result<Request> {
             *path = moved(path)?;
         }
     }
+    let first = request.arguments[0].clone();
     request.arguments.retain(|argument| match argument {
         Argument::Path(path) | Argument::Solver(path) => path.exists(),
         Argument::Command(_) => true,
     });
+    // Only new cases are named, and the folder around them leads to the old solvers.
+    if request.arguments.is_empty()
+        && let Argument::Path(path) = first
+        && let Some(folder) = path.ancestors().find(|folder| folder.exists())
+    {
+        request.arguments.push(Argument::Path(folder.into()));
+    }
     ensure!(!request.arguments.is_empty(), "none of the paths is there");
 
     let overrides = &mut request.overrides;

@@ -46,6 +46,11 @@ impl<'a> Tools<'a> {
         let validators = roles.kit.validators.iter().map(|it| &it.program);
         let programs: Vec<&Program> =
             [&roles.kit.generator].into_iter().chain(reference).chain(validators).collect();
+        let files = programs
+            .iter()
+            .filter(|program| program.path().is_some())
+            .flat_map(|program| program.files());
+        batch.cache().tracker.declare(&Vec::from_iter(files));
         let built =
             batch.build_each(&programs).into_iter().zip(&programs).map(|(built, program)| {
                 built.with_context(|| {

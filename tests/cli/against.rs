@@ -239,7 +239,11 @@ fn a_reference_that_makes_other_answers_fails() {
     folder.shell(&format!("git init -q && git add . && {GIT} commit -qm first")).exits(0);
     folder.run("--against HEAD").exits(0);
     let run = folder.write("solvers/sol.sh", "echo 8").run("--against HEAD --budget 0.1s");
-    run.exits(1).says("the reference makes other answers than at HEAD");
+    run.exits(1).says("sol.sh now gets WA on 1 generated case of HEAD");
+    folder
+        .write("solvers/gen.sh", "echo 9")
+        .write("problem.toml", "generate = [{ name = 'h', seeds = 1 }]");
+    folder.run("--against HEAD").exits(1).says("sol.sh now gets WA").says("not now: case g-1");
 }
 
 #[test]

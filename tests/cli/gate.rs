@@ -246,3 +246,31 @@ fn every_revision_counts() {
         folder.run(flags).exits(1).says("1 new failure: g-1");
     }
 }
+
+#[test]
+fn what_has_dropped_out_is_named_and_a_new_case_can_be_gated_alone() {
+    if !has("git") {
+        return;
+    }
+    let folder = Folder::of(
+        "@@ tests/1.in: 1\n@@ tests/1.out: 1\n@@ solvers/a.sh: cat\n@@ solvers/b.sh: cat",
+    );
+    commit(&folder);
+    folder.add("@@ tests/2.in: 2\n@@ tests/2.out: 2").run("--against HEAD tests/2.in").exits(0);
+    folder.write("ojrun.toml", "exclude = ['b.sh']").run("--against HEAD").says("not now: b.sh");
+}
+
+#[test]
+fn shards_against_different_revisions_do_not_merge() {
+    if !has("git") {
+        return;
+    }
+    let folder = Folder::with_layout("p/a.c p/1.in p/1.out q/a.c q/1.in q/1.out");
+    commit(&folder);
+    commit(folder.write("notes.md", "later"));
+    folder.run("--against HEAD --shard 1/2 --csv 1.csv").exits(0);
+    folder.run("--against HEAD --shard 2/2 --csv 2.csv").exits(0);
+    folder.run("report 1.csv 2.csv").exits(0);
+    folder.run("--against HEAD~ --shard 2/2 --csv 2.csv").exits(0);
+    folder.run("report 1.csv 2.csv").exits(2);
+}

@@ -302,3 +302,17 @@ fn bless_writes_no_answer_for_an_input_that_the_validator_rejects() {
     assert!(!folder.path("2.ans").exists());
     folder.run("bless --no-validate").exits(0).says("wrote 2.ans");
 }
+
+#[test]
+fn nothing_is_saved_from_a_solver_that_changed_during_the_run() {
+    let folder = Folder::of("@@ 1.in: 1\n@@ 1.out: old\n@@ 2.in: 2\n@@ solvers/gen.sh: echo $1");
+    folder.write("solvers/brute.sh", r#"cat; touch "$0""#).write("solvers/a.sh", "echo 0");
+    let run = folder.run("bless --sandbox off --overwrite -s solvers/brute.sh");
+    run.exits(2).says("no answer is written");
+    assert_eq!(folder.read("1.out"), "old\n");
+    folder
+        .run("stress --sandbox off --reference solvers/brute.sh --save new")
+        .exits(2)
+        .says("not saved");
+    assert!(!folder.path("2.out").exists() && !folder.path("new").exists());
+}

@@ -228,3 +228,22 @@ fn an_answer_that_a_solver_overwrites_is_a_judge_error() {
     run.exits(2).shows("JE a.sh case f: f.out changed during the run");
     folder.run("report out.csv --allow-skip").exits(2).says("f.out changed during the run, so");
 }
+
+#[test]
+fn another_jvm_is_no_input() {
+    if !has("javac") {
+        return;
+    }
+    let folder = Folder::with_case();
+    folder.write(
+        "Main.java",
+        "public class Main { public static void main(String[] a) throws Exception {
+             System.in.transferTo(System.out); Thread.sleep(a.length * 3000); } }",
+    );
+    folder.shell("ojrun").exits(0);
+    let other = "java Main.java wait </dev/null & sleep 0.5";
+    folder
+        .shell(&format!("{other}; ojrun --resume; code=$?; wait; exit $code"))
+        .exits(0)
+        .says("1 reused");
+}

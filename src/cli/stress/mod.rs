@@ -4,7 +4,7 @@ mod args;
 
 use std::path::Path;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
 
 use super::args::Subject;
@@ -58,7 +58,6 @@ pub fn stress(StressArgs { subject, search: args, workers }: StressArgs) -> Resu
         Hunt { args: &args, subject: &subject, request: &request, search: &search, live: &live }
             .run(reference_test)
     });
-    batch.check_for_changed_files(&[]);
     match host.cancel.signal() {
         Some(signal) => Ok(Status::Interrupted { signal }),
         None if diagnostics.count(Severity::Error) > 0 => status.map(|_| Status::Incomplete),
@@ -116,6 +115,7 @@ impl Hunt<'_> {
             if !rig.is_stopped() {
                 reference_test.ensure_passes_stored_cases(Thoroughness::Short)?;
             }
+            rig.batch.ensure_files_are_unchanged()?;
             self.live.conclude(&words::nothing_found(&tally, search.effort.first_seed));
             return Ok(Status::Success);
         };
@@ -179,6 +179,7 @@ impl Hunt<'_> {
             seat.put(input)?;
             seat.solve(rig.allowance())?;
         }
+        rig.batch.ensure_files_are_unchanged().context("the case is not saved")?;
         let shelf = Shelf::new(problem, self.args.save.clone(), |it| !rig.batch.cache().holds(it));
         let (files, is_new) = shelf.save(name, input, answer.as_deref())?;
         let case =

@@ -96,7 +96,7 @@ impl Gate<'_> {
             if self.batch.host.cancel.is_requested() {
                 break;
             }
-            report.findings.extend(pair.changed_answers(old));
+            report.findings.extend(pair.changed_answers(self, old));
             timing::time(self, pair, &old.revision.name, standard, report)?;
         }
         Ok(())

@@ -32,8 +32,8 @@ pub struct OldSide<'a> {
 /// What one solver did at the revision.
 struct OldResults {
     standing: Standing,
-    /// For each row, the input file of its case.
-    case_inputs: Vec<PathBuf>,
+    /// For each row, its case.
+    cases: Arc<[Case]>,
     /// The files that it used, if that is known.
     used: Option<Inputs>,
 }
@@ -47,7 +47,7 @@ impl<'a> OldSide<'a> {
     ) -> Result<Self> {
         let (today, diagnostics) = (gate.prepared.problems, gate.batch.diagnostics);
         let checkout = Checkout::new(revision, today, gate.batch)?;
-        let OldProblems { mut problems, solvers, errors } =
+        let OldProblems { mut problems, solvers, errors, dropped } =
             OldProblems::find(&checkout, today, gate.request);
         // Under `strict`, old solvers must see the answers of neither side.
         let both_sides = [&problems, today].concat();
@@ -59,6 +59,10 @@ impl<'a> OldSide<'a> {
         let mut old =
             Self { revision, checkout, batch, programs, results, has_seen_deletions, diagnostics };
         old.report_missing_solvers(today, &errors);
+        if !dropped.is_empty() {
+            let text = format!("judged at {} and not now: {}", revision.name, listed(&dropped));
+            diagnostics.add(Diagnostic::warning(text));
+        }
 
         old.batch.generate(&mut problems);
         let prepared = old.batch.build(&problems);
@@ -72,18 +76,20 @@ impl<'a> OldSide<'a> {
             return Ok(old);
         }
 
-        let cases_by_problem: HashMap<_, _> =
-            problems.iter().map(|problem| (&problem.name, &problem.cases)).collect();
+        let cases_by_problem: HashMap<_, _> = problems
+            .iter()
+            .map(|problem| (&problem.name, Arc::<[Case]>::from(&problem.cases[..])))
+            .collect();
         let mut by_old_name = HashMap::new();
         for (standing, entrant) in Standing::all(&rows).zip(prepared.entrants()) {
-            let cases = cases_by_problem[&standing.first().problem];
+            let cases = &cases_by_problem[&standing.first().problem];
             by_old_name.insert(SolverKey::of(standing.first()), (standing.rows, entrant, cases));
         }
         for (key, solver) in solvers {
             let Some((rows, entrant, cases)) = by_old_name.get(&solver.key) else { continue };
             let results = OldResults {
                 standing: Standing { rows: rows.clone() },
-                case_inputs: cases.iter().map(|case| case.input.clone()).collect(),
+                cases: Arc::clone(cases),
                 used: entrant.and_then(|entrant| entrant.programs.solver.all_inputs()),
             };
             old.results.insert(key, results);
@@ -118,11 +124,24 @@ impl<'a> OldSide<'a> {
     }
 
     /// Whether this row's case had the same input at the revision.
-    pub fn had_same_input(&self, row: &Record, case: &Case) -> bool {
+    fn had_same_input(&self, row: &Record, case: &Case) -> bool {
         let contents = |file| self.batch.cache().contents_of(file).ok();
         self.find(row).is_some_and(|(results, index)| {
-            contents(&results.case_inputs[index]) == contents(&case.input)
+            contents(&results.cases[index].input) == contents(&case.input)
         })
+    }
+
+    /// The revision's cases that this row's solver passed.
+    pub fn passed_cases(&self, row: &Record) -> Vec<&Case> {
+        let mut passed = Vec::new();
+        if let Some(results) = self.results.get(&SolverKey::of(row)) {
+            for (row, case) in results.standing.rows.iter().zip(results.cases.iter()) {
+                if row.verdict == Verdict::Accepted {
+                    passed.push(case);
+                }
+            }
+        }
+        passed
     }
 
     /// All the earlier rows of this row's solver, of which there may be none.

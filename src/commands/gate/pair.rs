@@ -1,6 +1,6 @@
 //! A solver that has changed since a revision, with its old version.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::OnceLock;
 
 use super::Gate;
@@ -10,7 +10,7 @@ use crate::batch::{Entrant, Prepared};
 use crate::build::{Failure, Runnable};
 use crate::cache::{Fingerprint, Inputs};
 use crate::judge::{Judge, Programs};
-use crate::model::{Answer, Diagnostic, Finding, Job, Record, Rows, Verdict};
+use crate::model::{Answer, Case, Diagnostic, Finding, Job, Record, Rows, Verdict};
 use crate::revision::SolverKey;
 use crate::text::{about, counted, listed};
 
@@ -96,25 +96,34 @@ impl<'a> Pair<'a> {
         None
     }
 
-    /// A broken reference still matches the answers that it makes. It is caught by an old solver that
-    /// passed an input at the revision, and fails the same input now.
-    pub fn changed_answers(&self, old_side: &OldSide) -> Option<Finding> {
-        let mut cases = Vec::new();
-        for (case, row) in self.new.problem.cases.iter().zip(&self.old_rows) {
-            let Some(row) = row else { continue };
-            let answer = case.recipe.as_ref().and_then(|recipe| recipe.answer.as_ref());
-            if matches!(answer, Some(Answer::Solved))
-                && row.verdict == Verdict::WrongAnswer
-                && old_side.earlier_row(row).is_some_and(|earlier| earlier.verdict.is_clean())
-                && old_side.had_same_input(row, case)
+    /// A broken reference still matches the answers that it makes. So the new version is also judged on
+    /// those generated cases of the revision that it passed, and that today's run does not have.
+    pub fn changed_answers(&self, gate: &Gate, old_side: &OldSide) -> Option<Finding> {
+        let Entrant { problem, solver, programs } = self.new;
+        let is_solved = |case: &&Case| {
+            matches!(
+                case.recipe.as_ref().and_then(|recipe| recipe.answer.as_ref()),
+                Some(Answer::Solved)
+            )
+        };
+        let contents = |case: &Case| {
+            Vec::from_iter(case.files().map(|file| gate.batch.cache().contents_of(file).ok()))
+        };
+        let todays: HashSet<_> = problem.cases.iter().filter(is_solved).map(contents).collect();
+        let court = gate.batch.quiet_court();
+        let (mut judge, mut cases) = (Judge::new(&court), Vec::new());
+        for case in old_side.passed_cases(self.standing.first()).into_iter().filter(is_solved) {
+            if !todays.contains(&contents(case))
+                && judge.judge(Job { problem, solver, case }, programs).verdict
+                    == Verdict::WrongAnswer
             {
                 cases.push(&case.name);
             }
         }
         let (solver, revision) = (&self.new.solver.name, &old_side.revision.name);
         let text = format!(
-            "the reference makes other answers than at {revision}, for the same inputs, so {solver} of that time now fails {}: {}",
-            counted(cases.len(), "case"),
+            "{solver} now gets WA on {} of {revision}, with the answers that the reference made then: {}",
+            counted(cases.len(), "generated case"),
             listed(&cases)
         );
         (!cases.is_empty())

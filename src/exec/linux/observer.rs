@@ -215,10 +215,12 @@ fn operation_of_open(flags: i32) -> Operation {
     }
 }
 
-/// Devices and the kernel's own files. Like the clock, they are no inputs.
+/// Devices, the kernel's own files, and the counters of other JVMs, which each JVM looks through.
+/// Like the clock, they are no inputs.
 fn is_machine_state(path: &Path) -> bool {
     let is_device = is_under(path, "/dev") && !is_under(path, "/dev/shm");
-    is_device || is_under(path, "/proc") || is_under(path, "/sys")
+    let is_of_a_jvm = path.as_os_str().as_encoded_bytes().starts_with(b"/tmp/hsperfdata_");
+    is_device || is_of_a_jvm || is_under(path, "/proc") || is_under(path, "/sys")
 }
 
 /// The path without links, as far as it exists.
