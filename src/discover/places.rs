@@ -8,7 +8,7 @@ use super::cargo;
 use super::names::{Helper, is_foreign_source, is_generic, is_solver_folder};
 use super::tree::{Listing, Tree, is_executable};
 use crate::language::Languages;
-use crate::text::{extension, shown};
+use crate::text::{extension, shown, split_path};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Place {
@@ -79,6 +79,15 @@ pub fn is_shell_script(path: &Path, languages: &Languages) -> bool {
 
 /// Whether the folder, as a place, would probably yield a solver.
 pub fn has_solvers(tree: &Tree, folder: &Path) -> Result<bool> {
+    if let Some(&known) = tree.has_solvers.borrow().get(folder) {
+        return Ok(known);
+    }
+    let found = look_for_solvers(tree, folder)?;
+    tree.has_solvers.borrow_mut().insert(folder.into(), found);
+    Ok(found)
+}
+
+fn look_for_solvers(tree: &Tree, folder: &Path) -> Result<bool> {
     let project = tree.projects.governing(folder)?;
     let may_solve =
         |it: &Candidate| Helper::of(&it.path).is_none() && !it.is_loose_script(&project.languages);
@@ -109,10 +118,13 @@ fn add_folder(tree: &Tree, base: &Path, folder: &Path, found: &mut Vec<Candidate
     for path in &listing.data {
         if takes_executables && is_executable(path) && !was_built_here(path, &listing) {
             found.push(Candidate::new(base, path));
-        } else if extension(path) == "txt"
-            && path.file_stem().is_some_and(|it| project.languages.by_ending(it.as_ref()).is_some())
-        {
-            tree.remarks.warn(path, format!("{} is not judged, as it ends in .txt", shown(path)));
+        } else if let Some(stem) = split_path(path).1.strip_suffix(b".txt") {
+            // Most such files are cases, so the test that is cheap comes first.
+            let is_source = || project.languages.by_ending(&path.with_extension("")).is_some();
+            if stem.contains(&b'.') && is_source() {
+                let text = format!("{} is not judged, as it ends in .txt", shown(path));
+                tree.remarks.warn(path, text);
+            }
         } else if is_foreign_source(path) {
             let ending = extension(path);
             let reason = format!("no language has the ending .{ending}; ojrun.toml can add one");

@@ -47,6 +47,8 @@ pub struct Tree {
     pub remarks: Remarks,
     pub scanner: Scanner,
     pub links: RefCell<FolderLinks>,
+    /// The answers of `places::has_solvers`, which looks at every file of a folder.
+    pub has_solvers: RefCell<HashMap<PathBuf, bool>>,
     /// What the `[[generate]]` tables of all problems have asked for so far.
     pub generated: RefCell<generated::Total>,
     /// The paths that the user named, which no `exclude` hides.
@@ -62,6 +64,7 @@ impl Tree {
             remarks: Remarks::default(),
             scanner: Scanner::default(),
             links: RefCell::default(),
+            has_solvers: RefCell::default(),
             generated: RefCell::default(),
             listings: RefCell::default(),
         }
