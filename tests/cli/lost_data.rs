@@ -156,7 +156,7 @@ fn kept_files_replace_only_those_of_earlier_runs() {
         @@ solvers/a.sh: cat
         @@ ../mine/a.sh/g.out: mine
         @@ ../cases/g.ans: mine
-        @@ ../shared/notes.txt: mine"#,
+        @@ ../common/notes.txt: mine"#,
     );
     for flag in ["--keep-outputs ../mine", "--keep-dialogues ../mine", "--keep-cases ../cases"] {
         folder.run(flag).exits(2).says("name a new or empty folder");
@@ -164,14 +164,14 @@ fn kept_files_replace_only_those_of_earlier_runs() {
     assert_eq!([folder.read("../mine/a.sh/g.out"), folder.read("../cases/g.ans")], ["mine\n"; 2]);
 
     for _ in 0..2 {
-        folder.run("--keep-outputs ../shared --keep-cases ../shared").exits(0);
+        folder.run("--keep-outputs ../common --keep-cases ../common").exits(0);
     }
     folder
-        .shell("ln -sf ../notes.txt ../shared/a.sh/g.out; ojrun --keep-outputs ../shared")
+        .shell("ln -sf ../notes.txt ../common/a.sh/g.out; ojrun --keep-outputs ../common")
         .exits(0);
     let files = ["a.sh/g.out", "g.in", "notes.txt"];
     assert_eq!(
-        files.map(|file| folder.read(&format!("../shared/{file}"))),
+        files.map(|file| folder.read(&format!("../common/{file}"))),
         ["7\n", "7\n", "mine\n"]
     );
 }
