@@ -38,7 +38,7 @@ fn settings_file(folder: &Path) -> Option<PathBuf> {
             || ["time", "memory", "cases"].iter().all(|key| has_key(path, &[key]))
             || (has_setting(path, is_telling) && has_inputs(folder))
     };
-    FILES.into_iter().map(|name| folder.join(name)).filter(|it| it.is_file()).find(is_hydros)
+    FILES.into_iter().map(|name| folder.join(name)).filter(|path| path.is_file()).find(is_hydros)
 }
 
 fn recognises(folder: &Path) -> bool {

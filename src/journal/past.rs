@@ -72,18 +72,19 @@ impl Past {
     /// Returns how many entries are left.
     fn tidy(&mut self) -> usize {
         self.entries.sort_unstable();
-        self.entries.dedup_by_key(|it| it.test);
+        self.entries.dedup_by_key(|entry| entry.test);
         self.entries.len()
     }
 
     pub fn get(&self, test: Fingerprint) -> Option<StoredResult> {
-        let entry = &self.entries[self.entries.binary_search_by_key(&test, |it| it.test).ok()?];
+        let entry =
+            &self.entries[self.entries.binary_search_by_key(&test, |entry| entry.test).ok()?];
         let mut text = vec![0; entry.length as usize];
         File::open(&self.files[entry.file as usize])
             .ok()?
             .read_exact_at(&mut text, entry.start)
             .ok()?;
-        line::result(line::split(&text).filter(|it| it.0 == test)?.1)
+        line::result(line::split(&text).filter(|(found, _)| *found == test)?.1)
     }
 }
 

@@ -64,7 +64,7 @@ pub fn root_of(tagged: &Path) -> PathBuf {
 /// Whether a file of an unpacked archive, whose real path is `real`, lies in that archive.
 pub fn holds(path: &Path, real: &Path) -> bool {
     let is_unpacked = cache_folder()
-        .and_then(|it| it.join("builds").canonicalize().ok())
+        .and_then(|cache| cache.join("builds").canonicalize().ok())
         .is_some_and(|it| path.starts_with(it));
     is_unpacked && path.ancestors().any(|root| root.join(TAG).is_file() && real.starts_with(root))
 }

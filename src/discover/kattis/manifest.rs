@@ -129,7 +129,7 @@ fn limits(root: &Node, package: &mut Package) -> Result<()> {
     for key in ["code", "compilation_time", "compilation_memory", "validation_output"] {
         let unenforced =
             limits.get(key)?.map(|it| it.fault(format!("the limit `{key}` is not enforced")));
-        package.notes.extend(unenforced.map(|it| Diagnostic::info(it.to_string())));
+        package.notes.extend(unenforced.map(|key| Diagnostic::info(key.to_string())));
     }
     Ok(())
 }

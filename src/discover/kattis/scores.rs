@@ -74,7 +74,7 @@ pub fn name_unused_grading(folder: &DataFolder, notes: &mut Vec<Diagnostic>) -> 
                     "`{word}` is supported only in scoring problems, and has no effect"
                 ))
             };
-            notes.extend(words.map(|it| Diagnostic::warning(fault(it).to_string())));
+            notes.extend(words.map(|word| Diagnostic::warning(fault(word).to_string())));
         }
     }
     folder.folders().try_for_each(|it| name_unused_grading(it, notes))

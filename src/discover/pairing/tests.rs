@@ -96,7 +96,7 @@ fn two_conventions_keep_their_own_pairs_or_give_one_input_both_answers() {
             let cases = pair(&Vec::from_iter(files.iter().map(Path::new)), |_| false).cases;
             let is_right = paired(&files) == [one, other].map(|it| it.join(" > ")).into();
             assert!(
-                is_right || cases.iter().any(|it| it.answers.len() + it.outputs.len() == 2),
+                is_right || cases.iter().any(|case| case.answers.len() + case.outputs.len() == 2),
                 "{files:?}"
             );
         }
