@@ -39,6 +39,7 @@ mod resume;
 mod running;
 mod sandbox;
 mod scores;
+mod screens;
 mod selection;
 mod settings;
 mod shards;

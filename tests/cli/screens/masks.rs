@@ -1,0 +1,127 @@
+//! Replaces everything that differs between two runs or two machines.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use crate::support::Folder;
+
+/// A measured time has three digits. Limits in these tests have fewer, and so are kept.
+const TIME: &str = r"(?:\d\.\d\d ms|\d\d\.\d ms|\d\d\d ms|\d+\.\d\d s)";
+const SIZE: &str = r"[\d.]+ [KM]iB";
+
+/// Patterns and their replacements, in the order in which they apply.
+type Filters = Vec<(Regex, &'static str)>;
+
+static MACHINE: LazyLock<Filters> = LazyLock::new(|| {
+    vec![
+        (regex(r"(?m)^warning: solvers are not fully guarded[^\n]*\n"), ""),
+        (regex(r"(?m)^ojrun \d+\.\d+\.\d+$"), "ojrun [VERSION]"),
+        (regex(r"\b[0-9a-f]{32,}\b"), "[HASH]"),
+        (regex(r"/out-[0-9A-Za-z]{6}/"), "/out-[RANDOM]/"),
+        // A fingerprint in `files_read`.
+        (regex(r"=[0-9a-f]{12}\b"), "=[HASH]"),
+        // The fingerprint at the end of a shard's `job`.
+        (regex(r"(-\d+of\d+)-[0-9a-f]+"), "$1-[HASH]"),
+    ]
+});
+
+static MEASUREMENTS: LazyLock<Filters> = LazyLock::new(|| {
+    vec![
+        // Markdown's table: total, slowest, on case, memory.
+        (regex(&format!(r"\| {TIME} \| {TIME} \| [^|]+ \| {SIZE} \|")), "| [MEASUREMENTS] |"),
+        // `compare`'s table: time, ratio, bounds, memory. Its padding depends on the numbers.
+        (regex("CPU time +ratio +bounds +memory"), "CPU time  ratio  bounds  memory"),
+        (regex(&format!(" +{TIME} +1 +reference +{SIZE}")), "  [TIME]  1  reference  [MEMORY]"),
+        (regex(&format!(r" +{TIME} +\d+\.\d+ +{SIZE}")), "  [TIME]  [RATIO]  [MEMORY]"),
+        // Sentences. Whether start-up gets a warning depends on the timing too.
+        (regex(r"(?m)^warning: start-up is about[^\n]*\n"), ""),
+        (regex(r"[\d.]+ times the (CPU time|slowest)"), "[RATIO] times the $1"),
+        (regex(&format!(r"{TIME} on [^ ]+\)")), "[TIME] on [CASE])"),
+        (regex(r"`--budget \d+`"), "`--budget [SECONDS]`"),
+        (regex(&format!(r"\b{TIME}\b")), "[TIME]"),
+        (regex(&format!("used {SIZE}")), "used [MEMORY]"),
+        // CSV
+        (regex(r",\d+\.\d{3},\d+\.\d{3},\d+,"), ",[CPU],[WALL],[MEMORY],"),
+        (regex(r",[^,\n]*,(j[0-9a-f]{12}-)"), ",[HOST],$1"),
+        (regex(r",\d+\.\d{4},"), ",[RATIO],"),
+        // JSON
+        (regex(r#""(cpu_ms|wall_ms|memory_kib)":[\d.]+"#), r#""$1":"[MEASURED]""#),
+        (regex(r#""host":"[^"]*""#), r#""host":"[HOST]""#),
+        // JUnit
+        (regex(r#" time="[\d.]+""#), r#" time="[TIME]""#),
+    ]
+});
+
+/// Masks temporary paths, the version, hashes, and the warning about an older kernel's sandbox.
+pub fn mask_machine(text: &str, folder: &Folder) -> String {
+    let work = folder.beside("work");
+    let outer = work.parent().unwrap().to_str().unwrap();
+    apply(&MACHINE, &text.replace(outer, "[TEMP]"))
+}
+
+/// Masks times, memory, and the host that measured them.
+pub fn mask_measurements(text: &str) -> String {
+    let mut masked = String::new();
+    let mut lines = text.split_inclusive('\n').peekable();
+    while let Some(line) = lines.next() {
+        if line.starts_with("  solver ") && line.contains(" slowest ") {
+            let mut table = vec![line];
+            while let Some(row) = lines.next_if(|next| is_summary_row(line, next)) {
+                table.push(row);
+            }
+            masked += &mask_summary_table(&table);
+        } else {
+            masked += line;
+        }
+    }
+    apply(&MEASUREMENTS, &masked)
+}
+
+/// Whether a line has a cell under the title `result`.
+fn is_summary_row(titles: &str, line: &str) -> bool {
+    let results = ["ok", "FAILED", "DID NOT FAIL", "known failure", "undecided"];
+    match line.get(titles.find("result").unwrap()..) {
+        Some(cell) => results.contains(&cell.trim_end()),
+        None => false,
+    }
+}
+
+/// Replaces the four columns from `total` to `memory`, whose widths vary, with one of fixed width.
+/// The snapshots of stored reports show how they are aligned.
+fn mask_summary_table(table: &[&str]) -> String {
+    static COLUMNS: LazyLock<Regex> = LazyLock::new(|| {
+        regex(&format!(r"(?:total +slowest +on case +memory|{TIME} +{TIME} +[^ ]+ +{SIZE}) *$"))
+    });
+    let expected_column = table[0].find("expected").unwrap();
+    let mut rows = Vec::new();
+    let mut width = 0;
+    for line in table {
+        let (start, end) = line.split_at(expected_column);
+        let (start, mask) = match COLUMNS.find(start) {
+            Some(found) => (start[..found.start()].trim_end(), "[MEASUREMENTS]"),
+            None => (start.trim_end(), ""),
+        };
+        width = width.max(start.len());
+        rows.push((start, mask, end));
+    }
+    let mut masked = String::new();
+    for (start, mask, end) in rows {
+        masked += &format!("{start:width$}  {mask:14}  {end}");
+    }
+    masked
+}
+
+fn apply(filters: &Filters, text: &str) -> String {
+    let mut text = text.to_owned();
+    for (pattern, replacement) in filters {
+        text = pattern.replace_all(&text, *replacement).into_owned();
+    }
+    text
+}
+
+/// The crate is built without Unicode tables, so classes and word boundaries must be ASCII.
+fn regex(pattern: &str) -> Regex {
+    let ascii = pattern.replace(r"\d", "[0-9]").replace(r"\b", r"(?-u:\b)");
+    Regex::new(&ascii).unwrap()
+}
