@@ -1,33 +1,26 @@
 //! An online-judge batch runner. `docs/design.md` is the map of these modules.
 
 mod analysis;
-mod batch;
-mod bless;
 mod build;
 mod cache;
 mod cli;
-mod cluster;
 mod commands;
 mod diff;
 mod discover;
 mod exec;
-mod init;
-mod journal;
+mod fs;
 mod judge;
 mod language;
 mod limits;
 mod model;
 mod report;
-mod revision;
+mod runner;
 mod shrink;
-mod stamp;
 mod stats;
-mod stress;
 #[cfg(test)]
 mod testing;
 mod text;
 mod units;
-mod watch;
 
 use std::process::ExitCode;
 

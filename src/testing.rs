@@ -5,7 +5,7 @@ use std::os::unix::fs::FileExt;
 
 use proptest::test_runner::{Config, RngSeed};
 
-use crate::model::{Coverage, Record, Verdict};
+use crate::model::{Coverage, TestResult, Verdict};
 
 /// Property tests draw the same inputs on every run, unless `OJRUN_FUZZ` asks for a number of new ones.
 pub fn seeded(cases: u32) -> Config {
@@ -41,8 +41,8 @@ impl FileExt for Trickle {
 }
 
 /// A row that passed, to be changed as a test needs.
-pub fn record() -> Record {
-    Record {
+pub fn record() -> TestResult {
+    TestResult {
         problem: "p".into(),
         solver: "s".into(),
         case: "1".into(),

@@ -4,16 +4,16 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 
-use super::Standing;
-use crate::diff::{self, Outcome};
+use super::SolverSummary;
+use crate::diff::{self, DiffResult};
 use crate::judge::kept_output;
-use crate::model::{Finding, Job, Problem, Verdict};
+use crate::model::{Finding, Problem, TestRun, Verdict};
 use crate::text::{counted, listed};
 
 /// Holds each variant's unchecked outputs, kept under `kept`, against those of the first that has one.
 pub fn disagreements(
     problem: &Problem,
-    standings: &[Standing],
+    standings: &[SolverSummary],
     kept: &Path,
 ) -> Result<Vec<Finding>> {
     let mut order: Vec<usize> = (0..standings.len()).collect();
@@ -21,7 +21,7 @@ pub fn disagreements(
     let mut differences = vec![Vec::new(); standings.len()];
     for (at, case) in problem.cases.iter().enumerate() {
         let path = |index: usize| {
-            kept_output(kept, Job { problem, solver: &problem.solvers[index], case })
+            kept_output(kept, TestRun { problem, solver: &problem.solvers[index], case })
         };
         let mut unchecked = order
             .iter()
@@ -32,7 +32,7 @@ pub fn disagreements(
             let outcome =
                 diff::compare_files(&path(first), &path(other), problem.settings.comparison)
                     .context("cannot compare the variants' outputs")?;
-            if let Outcome::Different(difference) = outcome {
+            if let DiffResult::Different(difference) = outcome {
                 differences[other].push((first, &case.name, difference.message));
             }
         }

@@ -6,9 +6,9 @@ use std::time::Duration;
 use super::gate::{self, Allowance, Peaks};
 use super::respelling::is_respelling;
 use super::speed::percent;
-use super::{Standing, score_change};
-use crate::batch::Plan;
-use crate::model::{Finding, Job, Problem, Record, Rows};
+use super::{SolverSummary, score_change};
+use crate::model::{Finding, Problem, Results, TestResult, TestRun};
+use crate::runner::Plan;
 use crate::text::{counted, listed};
 use crate::units::show_duration;
 
@@ -19,13 +19,13 @@ const NOTABLE_TIME: Duration = Duration::from_millis(50);
 
 pub struct Baseline {
     /// For each job of the plan, its earlier row.
-    before: Vec<Option<Record>>,
+    before: Vec<Option<TestResult>>,
     /// The earlier rows that the plan does not have.
-    others: Vec<Record>,
+    others: Vec<TestResult>,
 }
 
 impl Baseline {
-    pub fn join(rows: Vec<Record>, plan: &Plan) -> Self {
+    pub fn join(rows: Vec<TestResult>, plan: &Plan) -> Self {
         let index_of: HashMap<[&str; 3], usize> = plan.jobs().map(key).zip(0..).collect();
         let mut baseline = Self { before: vec![None; plan.len()], others: Vec::new() };
         // A spreadsheet can turn both `01` and `1` into `1`. Their sizes still tell them apart.
@@ -38,7 +38,7 @@ impl Baseline {
                 None => unplaced.push(row),
             }
         }
-        let mut open: HashMap<&str, Vec<(usize, Job)>> = HashMap::new();
+        let mut open: HashMap<&str, Vec<(usize, TestRun)>> = HashMap::new();
         for (index, job) in
             plan.jobs().enumerate().filter(|&(index, _)| baseline.before[index].is_none())
         {
@@ -57,13 +57,13 @@ impl Baseline {
     }
 
     /// Keeps the rows of those jobs of `plan` that pass the test, for a plan of only those.
-    pub fn narrow(&mut self, plan: &Plan, keep: impl Fn(Job) -> bool) {
+    pub fn narrow(&mut self, plan: &Plan, keep: impl Fn(TestRun) -> bool) {
         let mut jobs = plan.jobs();
         self.before.retain(|_| jobs.next().is_some_and(&keep));
     }
 
     /// What only a debug build failed on is no known failure of the real one.
-    pub fn earlier_row(&self, index: usize, now: &Record) -> Option<&Record> {
+    pub fn earlier_row(&self, index: usize, now: &TestResult) -> Option<&TestResult> {
         self.before[index]
             .as_ref()
             .filter(|row| now.is_debug || !row.is_debug || !row.verdict.is_failure())
@@ -90,25 +90,26 @@ impl Baseline {
     pub fn regressions(
         &self,
         problems: &[Problem],
-        records: &Rows,
+        results: &Results,
         allowance: Allowance,
     ) -> Vec<Finding> {
         let mut earlier_rows = self.before.iter().map(Option::as_ref);
         let mut findings = Vec::new();
-        for standing in Standing::all(records) {
+        for standing in SolverSummary::all(results) {
             let before = Vec::from_iter(earlier_rows.by_ref().take(standing.rows.len()));
             findings.extend(score_change::finding(problems, &standing.rows, &before));
-            let earlier = Standing { rows: before.iter().flatten().copied().cloned().collect() };
+            let earlier =
+                SolverSummary { rows: before.iter().flatten().copied().cloned().collect() };
             findings.extend(gate::new_shortfall(&standing, &earlier, "the baseline"));
 
-            let memory = |row: &Record| {
+            let memory = |row: &TestResult| {
                 Some(row.usage.as_ref()?.memory).filter(|_| row.verdict.is_clean() && !row.is_debug)
             };
             let peaks = standing.rows.iter().zip(&before).filter_map(|(now, then)| {
                 Some(Peaks { case: &now.case, new: memory(now)?, old: memory((*then)?)? })
             });
             if let Some(text) = allowance.memory_regression(peaks, "the baseline") {
-                let Record { problem, solver, .. } = standing.first();
+                let TestResult { problem, solver, .. } = standing.first();
                 findings.push(
                     Finding::new(problem, solver, format!("{solver} {text}")).failing_if(true),
                 );
@@ -118,15 +119,15 @@ impl Baseline {
     }
 
     /// Compares each solver's total on the cases that it passed both times.
-    pub fn timings(&self, records: &Rows, max_slowdown: Option<f64>) -> Vec<Finding> {
-        let cpu = |row: &Record| {
+    pub fn timings(&self, results: &Results, max_slowdown: Option<f64>) -> Vec<Finding> {
+        let cpu = |row: &TestResult| {
             row.usage
                 .as_ref()
                 .filter(|_| !row.verdict.is_failure() && !row.is_debug)
                 .map(|it| it.cpu)
         };
         let mut before = self.before.iter();
-        let finding = |standing: Standing| {
+        let finding = |standing: SolverSummary| {
             let pairs = standing
                 .rows
                 .iter()
@@ -152,7 +153,7 @@ impl Baseline {
                 Finding::new(&first.problem, &first.solver, text).failing_if(is_regression)
             })
         };
-        Standing::all(records).filter_map(finding).collect()
+        SolverSummary::all(results).filter_map(finding).collect()
     }
 
     pub fn has_timings(&self) -> bool {
@@ -173,7 +174,7 @@ impl Baseline {
     }
 }
 
-fn key(job: Job<'_>) -> [&str; 3] {
+fn key(job: TestRun<'_>) -> [&str; 3] {
     [&job.problem.name, &job.solver.name, &job.case.name]
 }
 
@@ -183,7 +184,7 @@ fn has_other_depth(one: &str, other: &str) -> bool {
     ends(one, other) || ends(other, one)
 }
 
-fn is_its_row(row: &Record, job: Job) -> bool {
+fn is_its_row(row: &TestResult, job: TestRun) -> bool {
     let is_alike = |(stored, name): (&str, &str)| stored == name || is_respelling(stored, name);
     let has_its_size = |stored| job.case.input.metadata().is_ok_and(|it| it.len() == stored);
     let is_mere_padding = row.case.trim_start_matches('0') == job.case.name.trim_start_matches('0')

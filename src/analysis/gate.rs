@@ -1,8 +1,8 @@
 //! What has changed since a baseline or a revision, and whether that fails the run.
 
 use super::speed::percent;
-use super::{Outcome, Standing};
-use crate::model::{Change, Finding, Record, Rows};
+use super::{SolverOutcome, SolverSummary};
+use crate::model::{Change, Finding, Results, TestResult};
 use crate::text::{counted, listed};
 use crate::units::{MIB, show_size};
 
@@ -10,38 +10,42 @@ use crate::units::{MIB, show_size};
 const FREE_MEMORY_GROWTH: u64 = 16 * MIB;
 
 /// Each solver's new failures, known failures, fixed cases and new cases.
-pub fn changes(records: &Rows) -> Vec<Finding> {
+pub fn changes(results: &Results) -> Vec<Finding> {
     let kinds = [
         (Change::NewFailure, "new failure"),
         (Change::KnownFailure, "known failure"),
         (Change::Fixed, "fixed case"),
         (Change::New, "new case"),
     ];
-    let finding = |standing: &Standing, (change, noun): (Change, &str)| {
+    let finding = |standing: &SolverSummary, (change, noun): (Change, &str)| {
         let cases: Vec<&str> = standing
             .rows
             .iter()
             .filter(|row| row.change == Some(change))
             .map(|row| row.case.as_str())
             .collect();
-        let Record { problem, solver, .. } = standing.first();
+        let TestResult { problem, solver, .. } = standing.first();
         let text = format!("{solver} has {}: {}", counted(cases.len(), noun), listed(&cases));
         (!cases.is_empty())
             .then(|| Finding::new(problem, solver, text).failing_if(change == Change::NewFailure))
     };
-    Standing::all(records)
+    SolverSummary::all(results)
         .flat_map(|standing| kinds.map(|kind| finding(&standing, kind)))
         .flatten()
         .collect()
 }
 
 /// A solver that must fail and does not is excused only if it did not in the `earlier` run either.
-pub fn new_shortfall(now: &Standing, earlier: &Standing, earlier_name: &str) -> Option<Finding> {
-    let shortfall = now.shortfall().filter(|_| now.outcome() == Outcome::Known)?;
+pub fn new_shortfall(
+    now: &SolverSummary,
+    earlier: &SolverSummary,
+    earlier_name: &str,
+) -> Option<Finding> {
+    let shortfall = now.shortfall().filter(|_| now.outcome() == SolverOutcome::Known)?;
     if !earlier.rows.is_empty() && earlier.shortfall().is_some() {
         return None;
     }
-    let Record { problem, solver, .. } = now.first();
+    let TestResult { problem, solver, .. } = now.first();
     let text = format!("{shortfall}, which is new since {earlier_name}");
     Some(Finding::new(problem, solver, text).failing_if(true))
 }

@@ -2,9 +2,9 @@
 
 use std::collections::HashMap;
 
-use super::Standing;
-use crate::batch::JobId;
-use crate::model::{Coverage, Record, Rows, Verdict};
+use super::SolverSummary;
+use crate::model::RunId;
+use crate::model::{Coverage, Results, TestResult, Verdict};
 use crate::text::natural;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -21,19 +21,19 @@ pub struct Grades {
     /// Sorted, each with a grade for each problem.
     pub solvers: Vec<(String, Vec<Grade>)>,
     /// Whether whole problems may be missing.
-    is_undone: bool,
+    is_incomplete: bool,
 }
 
 impl Grades {
-    pub fn of(records: &Rows) -> Self {
-        let problems: Vec<String> = records.by_problem().map(|it| it.0.into()).collect();
+    pub fn of(results: &Results) -> Self {
+        let problems: Vec<String> = results.by_problem().map(|it| it.0.into()).collect();
         let mut by_solver: HashMap<String, Vec<Grade>> = HashMap::new();
         // With rows missing, nobody can be said to be absent, or to have passed some share.
-        let jobs = jobs_in(records);
+        let jobs = jobs_in(results);
         let is_short = jobs.iter().any(|(job, rows)| *rows < job.rows);
         let unknown = if is_short { Grade::Open } else { Grade::Absent };
-        for (at, (_, rows)) in records.by_problem().enumerate() {
-            for standing in Standing::all(&rows) {
+        for (at, (_, rows)) in results.by_problem().enumerate() {
+            for standing in SolverSummary::all(&rows) {
                 let grades = by_solver.entry(standing.first().solver.clone());
                 grades.or_insert_with(|| vec![unknown; problems.len()])[at] =
                     Grade::of(&standing.rows, is_short);
@@ -41,12 +41,16 @@ impl Grades {
         }
         let mut solvers = Vec::from_iter(by_solver);
         solvers.sort_by(|a, b| natural(&a.0, &b.0));
-        Self { problems, solvers, is_undone: is_short || jobs.iter().any(|(job, _)| job.is_undone) }
+        Self {
+            problems,
+            solvers,
+            is_incomplete: is_short || jobs.iter().any(|(job, _)| job.is_incomplete),
+        }
     }
 
     pub fn total(&self, grades: &[Grade]) -> Grade {
         let points = |grade: &Grade| if let Grade::Points(points) = grade { *points } else { 0.0 };
-        if self.is_undone || grades.contains(&Grade::Open) {
+        if self.is_incomplete || grades.contains(&Grade::Open) {
             Grade::Open
         } else {
             Grade::Points(grades.iter().map(points).sum())
@@ -55,9 +59,9 @@ impl Grades {
 }
 
 /// Each with the number of its rows that are here.
-fn jobs_in(records: &Rows) -> Vec<(JobId, usize)> {
+fn jobs_in(results: &Results) -> Vec<(RunId, usize)> {
     let mut counts: HashMap<String, usize> = HashMap::new();
-    for standing in Standing::all(records) {
+    for standing in SolverSummary::all(results) {
         for run in standing.rows.chunk_by(|a, b| a.origin == b.origin) {
             run[0]
                 .origin
@@ -65,12 +69,12 @@ fn jobs_in(records: &Rows) -> Vec<(JobId, usize)> {
                 .for_each(|it| *counts.entry(it.job.clone()).or_default() += run.len());
         }
     }
-    counts.into_iter().filter_map(|(job, rows)| Some((JobId::parse(&job)?, rows))).collect()
+    counts.into_iter().filter_map(|(job, rows)| Some((RunId::parse(&job)?, rows))).collect()
 }
 
 impl Grade {
     /// The problem's own score where it has one, or else the percentage of cases that passed.
-    fn of(rows: &[Record], may_lack_some: bool) -> Self {
+    fn of(rows: &[TestResult], may_lack_some: bool) -> Self {
         if let Some(points) = rows.iter().find_map(|row| row.points.as_deref()) {
             return points.total_score.map_or(Self::Open, Self::Points);
         }

@@ -2,31 +2,32 @@
 
 use std::time::Duration;
 
-use super::Standing;
-use crate::model::{Finding, Problem, Rows, Verdict};
+use super::SolverSummary;
+use crate::model::{Finding, Problem, Results, Verdict};
 use crate::units::{show_duration, show_limit};
 
 /// For the problems that have a rule for their limit, and those whose solvers may run past it.
-pub fn margins(problems: &[Problem], records: &Rows) -> Vec<Finding> {
+pub fn margins(problems: &[Problem], results: &Results) -> Vec<Finding> {
     let has_margins = |it: &Problem| {
         it.shared.is_none() && (it.limit_rule.is_some() || it.settings.overrun.is_some())
     };
     let mut findings = Vec::new();
     for (problem, (_, rows)) in
-        problems.iter().zip(records.by_problem()).filter(|it| has_margins(it.0))
+        problems.iter().zip(results.by_problem()).filter(|it| has_margins(it.0))
     {
         findings.extend(headroom(problem, &rows));
-        findings.extend(Standing::all(&rows).filter_map(|standing| excess(problem, &standing)));
+        findings
+            .extend(SolverSummary::all(&rows).filter_map(|standing| excess(problem, &standing)));
     }
     findings
 }
 
-fn headroom(problem: &Problem, rows: &Rows) -> Option<Finding> {
-    let is_accepted = |it: &Standing| {
-        !it.expected().foresees_failure()
+fn headroom(problem: &Problem, rows: &Results) -> Option<Finding> {
+    let is_accepted = |it: &SolverSummary| {
+        !it.expected().allows_failure()
             && it.rows.iter().all(|row| matches!(row.verdict, Verdict::Accepted | Verdict::Partial))
     };
-    let slowest = Standing::all(rows)
+    let slowest = SolverSummary::all(rows)
         .filter(is_accepted)
         .filter_map(|it| it.totals().map(|it| (it.slowest.0.clone(), it.slowest.1.clone())));
     let (row, usage) = slowest.max_by_key(|(_, usage)| usage.cpu)?;
@@ -44,7 +45,7 @@ fn headroom(problem: &Problem, rows: &Rows) -> Option<Finding> {
     Some(Finding::new(&problem.name, &row.solver, text))
 }
 
-fn excess(problem: &Problem, standing: &Standing) -> Option<Finding> {
+fn excess(problem: &Problem, standing: &SolverSummary) -> Option<Finding> {
     let (overrun, limit) = (problem.settings.overrun?, problem.time_limit());
     let (row, usage) = standing.totals()?.slowest;
     let factor = usage.cpu.div_duration_f64(limit);

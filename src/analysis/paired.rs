@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::gate::{Allowance, Peaks};
 use super::sampling::{CaseCost, Pick};
-use super::speed::{Standard, in_words, percent};
+use super::speed::{Criteria, in_words, percent};
 use crate::model::Usage;
 use crate::stats::{Estimate, median};
 use crate::units::show_duration;
@@ -21,7 +21,7 @@ pub struct RunPair {
 }
 
 pub struct PairedTiming<'a> {
-    pub standard: Standard,
+    pub criteria: Criteria,
     pub allowance: Allowance,
     cases: Vec<CaseRuns<'a>>,
     rounds: Vec<Round>,
@@ -56,7 +56,7 @@ pub enum Check {
 
 impl<'a> PairedTiming<'a> {
     /// `judged` has each case's name, and its runs when the two versions were judged.
-    pub fn new(standard: Standard, allowance: Allowance, judged: &[(&'a str, RunPair)]) -> Self {
+    pub fn new(criteria: Criteria, allowance: Allowance, judged: &[(&'a str, RunPair)]) -> Self {
         let mut cases = Vec::new();
         for (name, runs) in judged {
             let total = CaseCost { duration: 0.0, increase: 0.0 };
@@ -65,7 +65,7 @@ impl<'a> PairedTiming<'a> {
             case.add(runs);
             cases.push(case);
         }
-        Self { standard, allowance, cases, rounds: Vec::new() }
+        Self { criteria, allowance, cases, rounds: Vec::new() }
     }
 
     pub fn add_round(&mut self, runs: &[(Pick, RunPair)]) {
@@ -101,7 +101,7 @@ impl<'a> PairedTiming<'a> {
     pub fn cpu_ratio(&self) -> Option<Estimate> {
         Estimate::of(
             self.rounds.iter().map(|round| round.new_cpu / round.old_cpu),
-            self.standard.risk,
+            self.criteria.risk,
         )
     }
 
@@ -161,7 +161,7 @@ impl<'a> PairedTiming<'a> {
             Check::Passed => format!("that is within the {allowed} allowed"),
             Check::Unclear => {
                 let gap = (ratio.median / (1.0 + self.allowance.slowdown)).ln().abs();
-                let budget = self.standard.budget_for(gap, Some(ratio), self.rounds(), elapsed);
+                let budget = self.criteria.budget_for(gap, Some(ratio), self.rounds(), elapsed);
                 format!(
                     "it is unclear whether that is within the {allowed} allowed, which {budget} would probably settle"
                 )
@@ -189,7 +189,7 @@ impl<'a> PairedTiming<'a> {
     fn idle_growth(&self) -> Option<Estimate> {
         Estimate::of(
             self.rounds.iter().map(|round| round.new_idle - round.old_idle),
-            self.standard.risk,
+            self.criteria.risk,
         )
     }
 
@@ -245,7 +245,7 @@ mod tests {
         let pair =
             |round: usize| RunPair { new: usage(new[round % 2]), old: usage((1.0, 0.0, 10)) };
         let allowance = Allowance { slowdown: 0.05, memory_growth: 0.25 };
-        let mut timing = PairedTiming::new(Standard::new(1, 0.02), allowance, &[("1", pair(0))]);
+        let mut timing = PairedTiming::new(Criteria::new(1, 0.02), allowance, &[("1", pair(0))]);
         for round in 1..=20 {
             timing.add_round(&[(Pick { case: 0, weight: 1.0 }, pair(round))]);
         }

@@ -1,12 +1,12 @@
 //! Whether a solver earns less than it did, which its verdicts need not show.
 
-use super::merit::score;
-use crate::model::{Finding, Objective, Points, Problem, Record, Verdict};
+use super::relative_score::score;
+use crate::model::{Finding, Objective, Points, Problem, TestResult, Verdict};
 use crate::text::{counted, listed};
 use crate::units::{is_same_score, show_score, tidy_score};
 
 /// A row of today, and the same row as it was.
-type Pair<'a> = (&'a Record, &'a Record);
+type Pair<'a> = (&'a TestResult, &'a TestResult);
 
 /// Two figures that differ. The words follow each of them.
 struct Difference {
@@ -18,10 +18,10 @@ struct Difference {
 /// `rows` are one solver's, and `before` has the earlier row of each.
 pub fn finding(
     problems: &[Problem],
-    rows: &[Record],
-    before: &[Option<&Record>],
+    rows: &[TestResult],
+    before: &[Option<&TestResult>],
 ) -> Option<Finding> {
-    let Record { problem, solver, .. } = rows.first()?;
+    let TestResult { problem, solver, .. } = rows.first()?;
     let scoring = problems.iter().find(|it| it.name == *problem)?.scoring.as_ref();
     let objective = scoring.and_then(|it| it.objective);
     let mut pairs: Vec<Pair> =
@@ -110,7 +110,7 @@ fn lost_cases(pairs: &[Pair]) -> Option<String> {
 
 /// At what each case is worth today, which falls as its group grows.
 fn between_cases(pairs: &[Pair]) -> Option<Difference> {
-    let most = |row: &Record| row.points.as_ref()?.score_max;
+    let most = |row: &TestResult| row.points.as_ref()?.score_max;
     let scales = |(now, then): &Pair| scales(most(now), most(then));
     let scores = |it: &Pair| Some((score(it.0)?, rescaled(score(it.1)?, scales(it))));
     let (now, then): (Vec<f64>, Vec<f64>) = pairs.iter().filter_map(scores).unzip();

@@ -12,14 +12,14 @@ pub const DEFAULT_MARGIN: f64 = 0.02;
 pub const FEWEST_ROUNDS: usize = 15;
 
 #[derive(Clone, Copy)]
-pub struct Standard {
+pub struct Criteria {
     /// For one pair's bounds.
     pub risk: f64,
     /// Ratios within this fraction of 1 count as the same.
     pub margin: f64,
 }
 
-impl Standard {
+impl Criteria {
     /// Shares the risk among all the pairs that a run could speak of.
     pub fn new(pairs: usize, margin: f64) -> Self {
         Self { risk: RISK / pairs.max(1) as f64, margin }
@@ -123,7 +123,7 @@ mod tests {
 
     #[test]
     fn same_needs_evidence_and_a_small_sure_difference_is_still_the_same() {
-        let standard = Standard::new(1, 0.02);
+        let criteria = Criteria::new(1, 0.02);
         for (low, high, conclusion, is_tight) in [
             (0.99, 1.01, "same", true),
             (1.001, 1.009, "same", true),
@@ -134,12 +134,12 @@ mod tests {
         ] {
             let ratio = Some(between(low, high));
             assert_eq!(
-                (standard.conclusion(ratio).code(), standard.is_tight(ratio)),
+                (criteria.conclusion(ratio).code(), criteria.is_tight(ratio)),
                 (conclusion, is_tight)
             );
         }
         assert_eq!(
-            standard.conclusion(Some(Estimate { median: 9.0, bounds: None })),
+            criteria.conclusion(Some(Estimate { median: 9.0, bounds: None })),
             Conclusion::Unclear
         );
     }

@@ -1,7 +1,7 @@
 //! The result of a command, which follows from its report alone.
 
-use super::Standing;
-use crate::model::{Diagnostic, Record, Report, Severity, SkipCause, Verdict};
+use super::SolverSummary;
+use crate::model::{Diagnostic, Report, Severity, SkipCause, TestResult, Verdict};
 use crate::text::counted;
 
 /// How a command ended. A later variant wins over an earlier one.
@@ -27,7 +27,7 @@ pub struct Tolerated {
 
 impl Tolerated {
     /// Whether this row makes the run incomplete.
-    pub fn is_gap(self, row: &Record) -> bool {
+    pub fn is_gap(self, row: &TestResult) -> bool {
         match (row.verdict, row.skip_cause) {
             (Verdict::JudgeError, _) => true,
             (Verdict::Unchecked, _) => !self.unchecked,
@@ -56,7 +56,8 @@ impl Status {
         if !gaps(report, tolerated).is_empty() {
             return Self::Incomplete;
         }
-        let has_failed = Standing::all(&report.records).any(|solver| solver.outcome().is_failure());
+        let has_failed =
+            SolverSummary::all(&report.results).any(|solver| solver.outcome().is_failure());
         let has_regressed = report.findings.iter().any(|finding| finding.is_regression);
         if has_failed || has_regressed { Self::Failure } else { Self::Success }
     }
@@ -65,7 +66,7 @@ impl Status {
 /// What makes the run incomplete, in words, each with the flag that accepts it if there is one.
 pub fn gaps(report: &Report, tolerated: Tolerated) -> Vec<String> {
     let mut rows = [0; Verdict::ALL.len()];
-    report.records.for_each(|row| {
+    report.results.for_each(|row| {
         if tolerated.is_gap(row) {
             rows[row.verdict as usize] += 1;
         }

@@ -10,23 +10,24 @@ use anyhow::{Context, Result};
 use super::runnable::Runnable;
 use super::source::make_all_executable;
 use super::toolchain::find_program;
-use super::{Bench, Builder, Compilation, Failure};
+use super::{BuildError, BuildRunners, Builder, Compilation};
 use crate::cache::{Entry, Fingerprint, Inputs, LookUps};
 use crate::exec::{Access, Observation};
+use crate::fs::{read_bytes, shown};
 use crate::language::interpreter;
 use crate::limits::SOURCE_BYTES;
 use crate::model::{Bundle, Language, Links, Source};
-use crate::text::{read_bytes, shown, with_constants};
+use crate::text::with_constants;
 
-impl Builder<'_> {
+impl Builder {
     pub(super) fn build_bundle(
         &self,
-        bench: &mut Bench,
+        runners: &mut BuildRunners,
         language: &Arc<Language>,
         bundle: &Bundle,
     ) -> Result<Runnable> {
         let (key, cancel) = (self.bundle_key(bundle)?, Some(&self.host.cancel));
-        let copies = self.cache.filled_once(key, cancel, |folder| lay_out(bundle, folder))?;
+        let copies = self.cache.get_or_fill(key, cancel, |folder| lay_out(bundle, folder))?;
         let folder = &copies.folder;
         let inside = |paths: &[PathBuf]| Vec::from_iter(paths.iter().map(|it| folder.join(it)));
         let entry = folder.join(&bundle.entry);
@@ -47,39 +48,43 @@ impl Builder<'_> {
                 .collect(),
             bundle: None,
         };
-        let built = self.build_source(bench, &source)?;
+        let built = self.build_source(runners, &source)?;
         Ok(self.with_data(built, copies, bundle))
     }
 
-    pub(super) fn build_scripted(&self, bench: &mut Bench, bundle: &Bundle) -> Result<Runnable> {
+    pub(super) fn build_scripted(
+        &self,
+        runners: &mut BuildRunners,
+        bundle: &Bundle,
+    ) -> Result<Runnable> {
         let key = self.method(self.bundle_key(bundle)?);
         let build = self.cache.get_or_make(key, Some(&self.host.cancel), |out| {
             lay_out(bundle, out)?;
             let mut observation = Observation::default();
             if out.join("build").is_file() {
-                observation = self.run_build_script(bench, out)?;
+                observation = self.run_build_script(runners, out)?;
             }
             let message = "its build script made no `run`".into();
             make_executable(&out.join("run"))
-                .map_err(|_| Failure::Rejected { message, log: Vec::new() })?;
+                .map_err(|_| BuildError::Rejected { message, log: Vec::new() })?;
             Ok(Inputs::record(&self.cache, observation, &[out], LookUps::UseContents))
         })?;
-        let mut runnable = self.prepare_executable(bench, &build.folder.join("run"))?;
+        let mut runnable = self.prepare_executable(runners, &build.folder.join("run"))?;
         self.show_script_tools(&mut runnable.access);
         Ok(self.with_data(runnable, build, bundle))
     }
 
-    fn run_build_script(&self, bench: &mut Bench, out: &Path) -> Result<Observation> {
+    fn run_build_script(&self, runners: &mut BuildRunners, out: &Path) -> Result<Observation> {
         let script = out.join("build");
         let has_interpreter = interpreter(&script).is_some();
         let words = (!has_interpreter).then(|| "/bin/sh".into()).into_iter().chain([script.into()]);
-        let mut access = self.exposure.baseline();
+        let mut access = self.policy.baseline();
         access.allow_writing(out);
         self.show_script_tools(&mut access);
-        let private = bench.compiler.empty_folder()?;
+        let private = runners.compiler.empty_folder()?;
         let (words, env) = (words.collect(), Vec::new());
         let (_, observation) = self.compile(
-            bench,
+            runners,
             Compilation { words, env, folder: out, private: &private, out, access, patience: 1 },
         )?;
         make_all_executable(out)?;
@@ -91,7 +96,7 @@ impl Builder<'_> {
         for tool in
             ["python3", "cc", "c++"].iter().filter_map(|it| find_program(it.as_ref(), &self.here))
         {
-            self.exposure.show_tool(access, &tool);
+            self.policy.show_tool(access, &tool);
         }
     }
 
@@ -105,7 +110,7 @@ impl Builder<'_> {
     }
 
     fn with_data(&self, mut runnable: Runnable, copies: Entry, bundle: &Bundle) -> Runnable {
-        self.exposure.show(&mut runnable.access, &copies.folder);
+        self.policy.show(&mut runnable.access, &copies.folder);
         runnable.data =
             bundle.data.iter().map(|path| (path.clone(), copies.folder.join(path))).collect();
         runnable.builds.push(copies);

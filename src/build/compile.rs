@@ -7,11 +7,12 @@ use std::time::Duration;
 use anyhow::{Result, bail};
 
 use super::runnable::with_defaults;
-use super::{Bench, Builder, Failure};
+use super::{BuildError, BuildRunners, Builder};
 use crate::cache::{Inputs, LookUps};
 use crate::exec::{Access, Finished, Launch, Observation, is_disk_full, ulimit_in_errors};
+use crate::fs::{header_folder, shown};
 use crate::model::{Exit, Limits, Stop};
-use crate::text::{escape_lines, header_folder, shown};
+use crate::text::escape_lines;
 use crate::units::{GIB, MIB, show_limit, show_size};
 
 /// What tools print when the machine, and not the source, has let them down.
@@ -30,11 +31,11 @@ pub struct Compilation<'a> {
     pub patience: u32,
 }
 
-impl Builder<'_> {
+impl Builder {
     /// Runs a compiler, and returns with it the files that it used.
     pub(super) fn compile(
         &self,
-        bench: &mut Bench,
+        runners: &mut BuildRunners,
         job: Compilation,
     ) -> Result<(Finished, Observation)> {
         let limits = tool_limits(self.time_limit * job.patience);
@@ -46,13 +47,13 @@ impl Builder<'_> {
             access: job.access,
         };
         launch.grant_folder(job.private, self.host.sandbox);
-        bench.has_compiled = true;
-        bench.compiler.start_observing();
-        let result = bench.compiler.run(&launch, None);
-        let mut observation = bench.compiler.stop_observing();
+        runners.has_compiled = true;
+        runners.compiler.start_observing();
+        let result = runners.compiler.run(&launch, None);
+        let mut observation = runners.compiler.stop_observing();
         let mut finished = result?;
         if finished.execution.exit != Exit::SUCCESS && observation.may_have_failed_a_call {
-            finished = bench.compiler.run(&launch, None)?;
+            finished = runners.compiler.run(&launch, None)?;
             observation.is_partial = true;
         }
         let run = finished.execution;
@@ -103,13 +104,13 @@ impl Builder<'_> {
                 .or_else(|| first_error(&log))
                 .unwrap_or_else(|| format!("the compiler ended with {}", run.exit)),
         };
-        Err(Failure::Rejected { message, log }.into())
+        Err(BuildError::Rejected { message, log }.into())
     }
 
     /// Runs one of the user's own tools, outside the sandbox.
     pub(super) fn run_trusted(
         &self,
-        bench: &mut Bench,
+        runners: &mut BuildRunners,
         words: Vec<OsString>,
         folder: &Path,
         env: Vec<(String, OsString)>,
@@ -122,7 +123,7 @@ impl Builder<'_> {
             limits: tool_limits(time),
             access: Access::default(),
         };
-        bench.trusted.run(&launch, None)
+        runners.trusted.run(&launch, None)
     }
 }
 

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use crate::exec::{FileUse, Observation, Operation};
-use crate::stamp::Stamp;
+use crate::fs::Stamp;
 
 /// The files that the rules depend on. `folder` is where the compiler ran.
 pub fn parse(rules: &[u8], folder: &Path) -> Vec<PathBuf> {

@@ -5,33 +5,34 @@ mod cargo;
 mod command;
 mod compile;
 mod depfile;
-mod exposure;
 mod runnable;
+mod sandbox_policy;
 mod source;
 mod toolchain;
 
+use parking_lot::Mutex;
 use std::collections::HashMap;
 use std::ffi::OsString;
 use std::fmt::{self, Debug};
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
 
 use crate::cache::{Cache, Entry, Fingerprint, Root, RunInputs};
 use crate::exec::{Access, Folder, Host, Role, Runner, inherited_environment};
+use crate::fs::{cache_folder, shown};
 use crate::model::{Diagnostic, Language, Problem, Program};
-use crate::text::{cache_folder, shown};
 use compile::Compilation;
-use exposure::Exposure;
 use runnable::Start;
 pub use runnable::{Runnable, copy_files};
+use sandbox_policy::SandboxPolicy;
 pub use toolchain::Toolchain;
 
 /// Why a program cannot be run.
 #[derive(Clone, Debug)]
-pub enum Failure {
+pub enum BuildError {
     /// The compiler refused the source.
     Rejected { message: String, log: Vec<String> },
     /// A toolchain is not installed.
@@ -40,7 +41,7 @@ pub enum Failure {
     Broken(String),
 }
 
-impl fmt::Display for Failure {
+impl fmt::Display for BuildError {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let (Self::Rejected { message, .. } | Self::Missing(message) | Self::Broken(message)) =
             self;
@@ -48,19 +49,19 @@ impl fmt::Display for Failure {
     }
 }
 
-impl std::error::Error for Failure {}
+impl std::error::Error for BuildError {}
 
-impl From<anyhow::Error> for Failure {
+impl From<anyhow::Error> for BuildError {
     fn from(error: anyhow::Error) -> Self {
         error.downcast().unwrap_or_else(|error| Self::Broken(format!("{error:#}")))
     }
 }
 
-type Lookup = Arc<OnceLock<Result<Toolchain, Failure>>>;
+type Lookup = Arc<OnceLock<Result<Toolchain, BuildError>>>;
 
 /// Shared by all the threads that build.
-pub struct Builder<'a> {
-    host: &'a Host,
+pub struct Builder {
+    host: Arc<Host>,
     here: PathBuf,
     pub cache: Cache,
     /// Variables that every program gets in place of the user's own.
@@ -69,12 +70,12 @@ pub struct Builder<'a> {
     environment: Fingerprint,
     /// By a program's fingerprint, since one program may be built more than once in a command.
     run_inputs: Mutex<HashMap<Fingerprint, Arc<RunInputs>>>,
-    exposure: Exposure,
+    policy: SandboxPolicy,
     time_limit: Duration,
     toolchains: Mutex<HashMap<String, Lookup>>,
     /// Stands in for a cache that cannot be written.
     _stand_in: Option<Folder>,
-    pub notes: Vec<Diagnostic>,
+    pub diagnostics: Vec<Diagnostic>,
 }
 
 /// The checkout that programs are built and run in.
@@ -98,14 +99,14 @@ impl Workspace {
 }
 
 /// What one thread builds with.
-pub struct Bench<'a> {
+pub struct BuildRunners<'a> {
     compiler: Runner<'a>,
     trusted: Runner<'a>,
     /// Whether a compiler has run, as against the cache having served.
     pub has_compiled: bool,
 }
 
-impl<'a> Bench<'a> {
+impl<'a> BuildRunners<'a> {
     pub fn new(host: &'a Host) -> Self {
         Self {
             compiler: Runner::new(host, Role::Compiler),
@@ -115,9 +116,9 @@ impl<'a> Bench<'a> {
     }
 }
 
-impl<'a> Builder<'a> {
+impl Builder {
     pub fn new(
-        host: &'a Host,
+        host: &Arc<Host>,
         problems: &[Problem],
         workspace: Workspace,
         time_limit: Duration,
@@ -128,7 +129,7 @@ impl<'a> Builder<'a> {
             Cache::open(&path, root.clone())
                 .with_context(|| format!("cannot write to {}", shown(&path)))
         });
-        let (cache, stand_in, notes) = match opened {
+        let (cache, stand_in, diagnostics) = match opened {
             Ok(cache) => (cache, None, Vec::new()),
             Err(error) => {
                 let folder = host.folder()?;
@@ -146,33 +147,37 @@ impl<'a> Builder<'a> {
         let mut environment = inherited_environment(host.sandbox);
         environment.extend(variables.iter().map(|(name, value)| (name.into(), value.clone())));
         Ok(Self {
-            host,
+            host: host.clone(),
             here: working_folder,
             environment: cache.root.fingerprint((environment, host.sandbox)),
             variables,
             run_inputs: Mutex::default(),
             cache,
-            exposure: Exposure::new(host.sandbox, problems),
+            policy: SandboxPolicy::new(host.sandbox, problems),
             time_limit,
             toolchains: Mutex::default(),
             _stand_in: stand_in,
-            notes,
+            diagnostics,
         })
     }
 
-    pub fn build(&self, bench: &mut Bench, program: &Program) -> Result<Runnable, Failure> {
+    pub fn build(
+        &self,
+        runners: &mut BuildRunners,
+        program: &Program,
+    ) -> Result<Runnable, BuildError> {
         let mut runnable = match program {
             Program::Source(source) => match &source.bundle {
-                Some(bundle) => self.build_bundle(bench, &source.language, bundle),
-                None => self.build_source(bench, source),
+                Some(bundle) => self.build_bundle(runners, &source.language, bundle),
+                None => self.build_source(runners, source),
             },
-            Program::Cargo(binary) => self.build_cargo(bench, binary),
-            Program::Executable(path) => self.prepare_executable(bench, path),
-            Program::Command { words, .. } => self.prepare_command(bench, words),
-            Program::Scripted { bundle, .. } => self.build_scripted(bench, bundle),
-            Program::Unsupported { reason, .. } => return Err(Failure::Missing(reason.clone())),
+            Program::Cargo(binary) => self.build_cargo(runners, binary),
+            Program::Executable(path) => self.prepare_executable(runners, path),
+            Program::Command { words, .. } => self.prepare_command(runners, words),
+            Program::Scripted { bundle, .. } => self.build_scripted(runners, bundle),
+            Program::Unsupported { reason, .. } => return Err(BuildError::Missing(reason.clone())),
         }?;
-        let mut run_inputs = self.run_inputs.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut run_inputs = self.run_inputs.lock();
         runnable.run_inputs = run_inputs.entry(runnable.fingerprint()).or_default().clone();
         Ok(runnable)
     }
@@ -203,16 +208,14 @@ impl<'a> Builder<'a> {
     }
 
     /// Looks each toolchain up once, however many threads want it.
-    pub fn toolchain(&self, bench: &mut Bench, language: &Language) -> Result<Toolchain, Failure> {
+    pub fn toolchain(
+        &self,
+        runners: &mut BuildRunners,
+        language: &Language,
+    ) -> Result<Toolchain, BuildError> {
         let Language { id, tools, runtime, locate, version, folder, .. } = language;
         let key = format!("{:?}", (id, tools, runtime, locate, version, folder));
-        let lookup = self
-            .toolchains
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .entry(key)
-            .or_default()
-            .clone();
-        lookup.get_or_init(|| Ok(self.find_toolchain(bench, language)?)).clone()
+        let lookup = self.toolchains.lock().entry(key).or_default().clone();
+        lookup.get_or_init(|| Ok(self.find_toolchain(runners, language)?)).clone()
     }
 }

@@ -81,12 +81,12 @@ impl Runnable {
     }
 
     /// Puts the files that come with it where it is going to run.
-    pub fn furnish(&self, private_folder: &Path) -> io::Result<()> {
+    pub fn copy_data_files(&self, private_folder: &Path) -> io::Result<()> {
         copy_files(&self.data, private_folder)
     }
 
     /// Makes a command that would run in the user's folder run in its private one.
-    pub fn move_in(&self, launch: &mut Launch, private_folder: &Path) {
+    pub fn use_private_folder(&self, launch: &mut Launch, private_folder: &Path) {
         let Some(usual) = &self.folder else { return };
         let is_there = |word: &&mut OsString| {
             !word.is_empty()

@@ -10,13 +10,13 @@ use walkdir::WalkDir;
 
 use super::runnable::{Runnable, Start};
 use super::toolchain::find_program;
-use super::{Bench, Builder, depfile};
+use super::{BuildRunners, Builder, depfile};
 use crate::cache::{Fingerprint, Inputs, LookUps};
 use crate::exec::{Access, processor_features};
+use crate::fs::{extension, file_stem, read_text, shown};
 use crate::language::jvm::Outline;
 use crate::language::template::{self, Values};
 use crate::model::{Language, Source};
-use crate::text::{extension, file_stem, read_text, shown};
 
 /// One source on its way through the compiler.
 struct Recipe<'a> {
@@ -26,10 +26,14 @@ struct Recipe<'a> {
     values: Values,
 }
 
-impl Builder<'_> {
-    pub(super) fn build_source(&self, bench: &mut Bench, source: &Source) -> Result<Runnable> {
+impl Builder {
+    pub(super) fn build_source(
+        &self,
+        runners: &mut BuildRunners,
+        source: &Source,
+    ) -> Result<Runnable> {
         let language = &source.language;
-        let toolchain = self.toolchain(bench, language)?;
+        let toolchain = self.toolchain(runners, language)?;
         let project = language
             .project_file
             .as_ref()
@@ -48,12 +52,12 @@ impl Builder<'_> {
         values.set("dir", own_folder);
         let mut recipe = Recipe { source: &source, folder, values };
         let mut access =
-            self.exposure.for_source(&source, &toolchain, &named_in_flags(language, folder));
+            self.policy.for_source(&source, &toolchain, &named_in_flags(language, folder));
         if template::uses(&language.run, "class") {
             let outline = outline(&source.entry)?;
             recipe.values.set("class", outline.qualified_main(&file_stem(&source.entry)));
             recipe.values.set("class_root", outline.root(own_folder));
-            self.exposure.show_names(&mut access, &outline.root(own_folder));
+            self.policy.show_names(&mut access, &outline.root(own_folder));
         }
 
         // `strict` hides the user's variables but for these.
@@ -66,11 +70,11 @@ impl Builder<'_> {
         if !language.build.is_empty() {
             let key = self.key(method, &source)?;
             let build = self.cache.get_or_make(key, Some(&self.host.cancel), |out| {
-                let inputs = self.compile_source(bench, &recipe, access.clone(), out)?;
+                let inputs = self.compile_source(runners, &recipe, access.clone(), out)?;
                 let is_unchanged = self.key(method, &source)? == key;
                 Ok(inputs.filter(|_| is_unchanged))
             })?;
-            self.exposure.show(&mut access, &build.folder);
+            self.policy.show(&mut access, &build.folder);
             recipe.values.set("out", &build.folder);
             builds.push(build);
         }
@@ -87,7 +91,7 @@ impl Builder<'_> {
 
     fn compile_source(
         &self,
-        bench: &mut Bench,
+        runners: &mut BuildRunners,
         recipe: &Recipe,
         mut access: Access,
         out: &Path,
@@ -108,7 +112,7 @@ impl Builder<'_> {
             values.set("cache", &*folder);
             access.allow_writing(&*folder);
         }
-        let private = bench.compiler.empty_folder()?;
+        let private = runners.compiler.empty_folder()?;
         values.set("tmp", &private);
         let mut words = values.command(&language.build);
         if let Some(program) = words.first().and_then(|first| find_program(first, recipe.folder)) {
@@ -125,7 +129,7 @@ impl Builder<'_> {
         );
         let started = SystemTime::now();
         let (finished, mut observation) = self.compile(
-            bench,
+            runners,
             super::Compilation {
                 words,
                 env,

@@ -9,13 +9,14 @@ use std::time::Duration;
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
-use super::{Bench, Builder, Failure};
+use super::{BuildError, BuildRunners, Builder};
 use crate::cache::{Fingerprint, Inputs, LookUps};
 use crate::exec::inherited_environment;
+use crate::fs::Stamp;
+use crate::fs::{file_name, shown};
 use crate::language::template::Values;
 use crate::model::{Exit, Language, Sandbox};
-use crate::stamp::Stamp;
-use crate::text::{escape_lines, file_name, shown};
+use crate::text::escape_lines;
 
 #[derive(Clone, Debug)]
 pub struct Toolchain {
@@ -48,17 +49,17 @@ impl Toolchain {
     }
 }
 
-impl Builder<'_> {
+impl Builder {
     pub(super) fn find_toolchain(
         &self,
-        bench: &mut Bench,
+        runners: &mut BuildRunners,
         language: &Language,
     ) -> Result<Toolchain> {
         let base = language.folder.as_deref().unwrap_or(&self.here);
         let mut complaint = None;
         for found in language.tools.iter().filter_map(|name| find_program(name.as_ref(), base)) {
-            let answers = match self.ask_or_recall(bench, language, &found) {
-                Err(error) if error.is::<Failure>() => {
+            let answers = match self.ask_or_recall(runners, language, &found) {
+                Err(error) if error.is::<BuildError>() => {
                     complaint.get_or_insert(error);
                     continue;
                 }
@@ -85,7 +86,7 @@ impl Builder<'_> {
 
     fn ask_or_recall(
         &self,
-        bench: &mut Bench,
+        runners: &mut BuildRunners,
         language: &Language,
         tool: &Path,
     ) -> Result<Answers> {
@@ -97,11 +98,11 @@ impl Builder<'_> {
         if let Some(answers) = self.cache.recall(key) {
             return Ok(answers);
         }
-        bench.trusted.start_observing();
-        let answers = self.ask(bench, language, tool);
-        let observation = bench.trusted.stop_observing();
+        runners.trusted.start_observing();
+        let answers = self.ask(runners, language, tool);
+        let observation = runners.trusted.stop_observing();
         if observation.may_have_failed_a_call {
-            return self.ask(bench, language, tool);
+            return self.ask(runners, language, tool);
         }
         let answers = answers?;
         let inputs = Inputs::record(&self.cache, observation, &[], LookUps::UseContents);
@@ -109,7 +110,7 @@ impl Builder<'_> {
         Ok(answers)
     }
 
-    fn ask(&self, bench: &mut Bench, language: &Language, tool: &Path) -> Result<Answers> {
+    fn ask(&self, runners: &mut BuildRunners, language: &Language, tool: &Path) -> Result<Answers> {
         let mut values = Values::default();
         values.set("tool", tool);
         let mut ask = |question: &[String]| -> Result<Option<Vec<u8>>> {
@@ -117,7 +118,7 @@ impl Builder<'_> {
                 return Ok(None);
             }
             let finished = self.run_trusted(
-                bench,
+                runners,
                 values.command(question),
                 &self.here,
                 Vec::new(),
@@ -131,7 +132,7 @@ impl Builder<'_> {
             if is_shim(tool) {
                 let said = escape_lines(&errors, 1).into_iter().next().unwrap_or_default();
                 return Err(
-                    Failure::Missing(format!("{} does not work: {said}", shown(tool))).into()
+                    BuildError::Missing(format!("{} does not work: {said}", shown(tool))).into()
                 );
             }
             Ok(None)
@@ -170,6 +171,6 @@ pub fn is_shim(tool: &Path) -> bool {
         || ["rustup", "volta-shim", "mise"].contains(&real_name.as_str())
 }
 
-fn not_installed(program: &str, language: &Language) -> Failure {
-    Failure::Missing(format!("install {program}, which the language `{}` needs", language.id))
+fn not_installed(program: &str, language: &Language) -> BuildError {
+    BuildError::Missing(format!("install {program}, which the language `{}` needs", language.id))
 }

@@ -1,19 +1,20 @@
 //! The fingerprints of files and folders, each worked out once.
 
+use parking_lot::Mutex;
 use std::collections::HashMap;
 use std::ffi::{OsStr, OsString};
 use std::fs;
 use std::io;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
 
 use walkdir::WalkDir;
 
 use super::Fingerprint;
 use super::facts::Facts;
-use crate::stamp::Stamp;
-use crate::text::{open_without_waiting, read_up_to};
+use crate::fs::Stamp;
+use crate::fs::open_without_waiting;
+use crate::text::read_up_to;
 use crate::units::KIB;
 
 /// Hashing a file of this size costs more than looking its fingerprint up in the cache.
@@ -145,7 +146,7 @@ fn memoized<T: Clone>(
     stamp: Stamp,
     compute: impl FnOnce() -> io::Result<T>,
 ) -> io::Result<T> {
-    let memo = || memo.lock().unwrap_or_else(PoisonError::into_inner);
+    let memo = || memo.lock();
     if let Some((known_stamp, value)) = memo().get(path.as_os_str())
         && *known_stamp == stamp
     {

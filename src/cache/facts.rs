@@ -9,8 +9,8 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::Fingerprint;
-use crate::stamp::Stamp;
-use crate::text::store::touch;
+use crate::fs::Stamp;
+use crate::fs::touch;
 
 /// Values that were slow to find out. Failing to store one costs only time.
 #[derive(Clone)]

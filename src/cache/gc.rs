@@ -13,7 +13,7 @@ use walkdir::WalkDir;
 use super::facts::{load, store};
 use super::store::remove_old_versions;
 use crate::exec::remove_folder;
-use crate::text::{cache_folder, shown};
+use crate::fs::{cache_folder, shown};
 use crate::units::{GIB, parse_size};
 
 pub const LIMIT_VARIABLE: &str = "OJRUN_CACHE_LIMIT";

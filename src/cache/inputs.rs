@@ -9,8 +9,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{Cache, Fingerprint};
 use crate::exec::{FileUse, Observation, Operation};
-use crate::stamp::Stamp;
-use crate::text::is_under;
+use crate::fs::Stamp;
+use crate::fs::is_under;
 use crate::units::GIB;
 
 /// Work that uses a larger file is done again, since hashing that would take as long.

@@ -9,6 +9,7 @@ mod facts;
 mod fingerprint;
 pub mod gc;
 mod inputs;
+pub mod journal;
 mod root;
 mod run_inputs;
 mod store;

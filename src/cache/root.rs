@@ -4,8 +4,8 @@ use std::fmt::Debug;
 use std::path::{Path, PathBuf};
 
 use super::Fingerprint;
+use crate::fs::is_under;
 use crate::model::Problem;
-use crate::text::is_under;
 
 #[derive(Clone, Debug)]
 pub struct Root {
@@ -37,10 +37,10 @@ impl Root {
         let mut text = format!("{value:?}");
         for root in [&self.path].into_iter().chain(&self.work_tree) {
             let quoted = format!("{root:?}");
-            let spelled = &quoted[1..quoted.len() - 1];
+            let choice_name = &quoted[1..quoted.len() - 1];
             // `/a/b` is not the start of `/a/bc`.
             for next in ['/', '"', ':'] {
-                text = text.replace(&format!("{spelled}{next}"), &format!("\0{next}"));
+                text = text.replace(&format!("{choice_name}{next}"), &format!("\0{next}"));
             }
         }
         Fingerprint::of(text)

@@ -1,7 +1,7 @@
 //! The inputs of all the runs of one program.
 
+use parking_lot::{Mutex, MutexGuard};
 use std::path::Path;
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::{Cache, Fingerprint, Inputs};
 
@@ -60,6 +60,6 @@ impl RunInputs {
     }
 
     fn runs(&self) -> MutexGuard<'_, Runs> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.0.lock()
     }
 }

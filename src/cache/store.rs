@@ -3,6 +3,7 @@
 //! `builds/KEY` holds the folders that were made for one fingerprint, as `out-XXXXXX` with
 //! `out-XXXXXX.manifest`. A folder is never changed, since another run may be using it.
 
+use parking_lot::Mutex;
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::ffi::OsString;
@@ -10,7 +11,6 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
@@ -25,8 +25,8 @@ use super::inputs::{Aspect, State};
 use super::tracker::Tracker;
 use super::{Fingerprint, Inputs, Root};
 use crate::exec::{Cancel, remove_folder};
-use crate::text::store::touch;
-use crate::text::{absolute, cache_folder, extension, shown, slashed};
+use crate::fs::touch;
+use crate::fs::{absolute, cache_folder, extension, shown, slashed};
 
 const MANIFEST: &str = "manifest";
 /// How many folders are kept for one key, as for a source whose header has several versions.
@@ -125,7 +125,7 @@ impl Cache {
     }
 
     /// A folder that `fill` has filled from nothing but what the key covers.
-    pub fn filled_once(
+    pub fn get_or_fill(
         &self,
         key: Fingerprint,
         cancel: Option<&Cancel>,
@@ -184,7 +184,7 @@ impl Cache {
     }
 
     pub(super) fn note_project_files(&self, inputs: &Inputs) {
-        let mut files = self.project_files.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut files = self.project_files.lock();
         for ((path, aspect), input) in &inputs.files {
             let is_opened =
                 *aspect == Aspect::Contents && matches!(input.state, State::File { .. });
@@ -198,9 +198,7 @@ impl Cache {
     /// What tools keep there for themselves differs between any two checkouts, and is left out.
     pub fn project_files(&self) -> BTreeMap<String, String> {
         let mut files = BTreeMap::new();
-        for (path, state) in
-            self.project_files.lock().unwrap_or_else(PoisonError::into_inner).iter()
-        {
+        for (path, state) in self.project_files.lock().iter() {
             let Ok(full) = absolute(&self.root.path.join(path)) else { continue };
             let path = self.root.relative(&full);
             let is_a_tools = path.iter().any(|part| part == ".git" || part == "__pycache__");

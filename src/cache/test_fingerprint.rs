@@ -8,11 +8,11 @@ use std::path::Path;
 use anyhow::{Context, Result};
 
 use super::{Cache, Fingerprint};
+use crate::fs::shown;
 use crate::model::{
-    Call, Case, Checker, Making, Problem, Program, Recipe, Scoring, Settings, Solver, Terms,
-    Validator, Workshop,
+    Case, CaseSettings, Checker, GenerationPrograms, GeneratorCall, InputSource, Problem, Program,
+    Recipe, Scoring, Settings, Solver, Validator,
 };
-use crate::text::shown;
 
 /// One solver on one case. Results and generated answers are stored under its fingerprint.
 #[derive(Debug)]
@@ -41,20 +41,20 @@ pub fn of_rules(
         interactor,
         // `time_limit` has what follows from it.
         limit_rule: _,
-        // These say which tests there are, or act before or after them. `of_job` covers them.
+        // These say which tests there are, or act before or after them. `of_run` covers them.
         cases: _,
         solvers: _,
         validators: _,
         invalid_inputs: _,
         scoring: _,
-        workshop: _,
+        generation: _,
         // These have no effect on a verdict.
         name: _,
         folder: _,
         unselected: _,
         shared: _,
         reference: _,
-        kit: _,
+        stress_programs: _,
         settings_files: _,
     } = problem;
     let settings = Settings {
@@ -74,21 +74,21 @@ pub fn of_rules(
 
 pub fn of_solver(solver: &Solver, program: Fingerprint) -> Fingerprint {
     // The expectation is applied to a result afterwards, but a demand can add to its message.
-    let Solver { name, demands, program: _, expectation: _ } = solver;
-    Fingerprint::of((name, demands, program))
+    let Solver { name, requirements, program: _, expectation: _ } = solver;
+    Fingerprint::of((name, requirements, program))
 }
 
 /// A case whose files are there, without its name.
 pub fn of_case(cache: &Cache, case: &Case) -> Result<Fingerprint> {
-    let Case { input, answer, terms, fault, name: _, recipe: _ } = case;
+    let Case { input, answer, settings, error, name: _, recipe: _ } = case;
     let answer = answer.as_deref().map(|answer| of_case_file(cache, answer)).transpose()?;
     let mut attachments = None;
-    if let Some(folder) = &terms.attachments {
+    if let Some(folder) = &settings.attachments {
         let contents = cache.digests.of_tree(folder, true);
         attachments = Some(contents.with_context(|| format!("cannot read {}", shown(folder)))?);
     }
-    let terms = Terms { attachments: None, ..Terms::clone(terms) };
-    Ok(Fingerprint::of((of_case_file(cache, input)?, answer, attachments, terms, fault)))
+    let settings = CaseSettings { attachments: None, ..CaseSettings::clone(settings) };
+    Ok(Fingerprint::of((of_case_file(cache, input)?, answer, attachments, settings, error)))
 }
 
 /// It uses the stamp that the tracker has, which reports any change since.
@@ -102,7 +102,7 @@ fn of_case_file(cache: &Cache, path: &Path) -> Result<Fingerprint> {
 }
 
 /// A whole job before anything is built, which is the same on every machine.
-pub fn of_job(cache: &Cache, problems: &[Problem]) -> Fingerprint {
+pub fn of_run(cache: &Cache, problems: &[Problem]) -> Fingerprint {
     let program = |program: &Program| of_unbuilt(cache, program);
     let validator =
         |Validator { name, program: source, accepting_codes, takes_path }: &Validator| {
@@ -124,7 +124,7 @@ pub fn of_job(cache: &Cache, problems: &[Problem]) -> Fingerprint {
         if let Some(Scoring { root, objective, scorer }) = problem.scoring.as_deref() {
             parts.push(Fingerprint::of((root, objective, scorer.as_ref().map(program))));
         }
-        if let Some(Workshop { reference, validators }) = problem.workshop.as_deref() {
+        if let Some(GenerationPrograms { reference, validators }) = problem.generation.as_deref() {
             parts.extend(reference.iter().map(program).chain(validators.iter().map(validator)));
         }
         if let Some(rule) = &problem.limit_rule {
@@ -142,7 +142,7 @@ fn of_unmade_case(cache: &Cache, case: &Case) -> Fingerprint {
         return Fingerprint::of(stored);
     };
     let input = match input {
-        Some(Making::Call(Call { generator, arguments, file, data })) => {
+        Some(InputSource::Call(GeneratorCall { generator, arguments, file, data })) => {
             let data = data.iter().map(|(name, original)| (name, cache.contents_of(original).ok()));
             Fingerprint::of((of_unbuilt(cache, generator), arguments, file, Vec::from_iter(data)))
         }

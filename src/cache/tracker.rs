@@ -1,15 +1,15 @@
 //! The files that a run uses, each as it was when first seen, to notice those that change.
 
+use parking_lot::{Mutex, MutexGuard};
 use std::collections::HashMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use rayon::prelude::*;
 
 use crate::exec::Operation;
-use crate::stamp::Stamp;
-use crate::text::absolute;
+use crate::fs::Stamp;
+use crate::fs::absolute;
 
 /// Fewer files are not worth handing to another thread.
 const FILES_PER_TASK: usize = 256;
@@ -128,6 +128,6 @@ impl Tracker {
     }
 
     fn files(&self) -> MutexGuard<'_, HashMap<OsString, Tracked>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.0.lock()
     }
 }

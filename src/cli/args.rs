@@ -8,15 +8,15 @@ use clap::{ArgMatches, Args};
 
 use super::workers::Workers;
 use crate::analysis::Tolerated;
-use crate::batch::Shard;
 use crate::discover::{Argument, CheckerChoice, Filters, Overrides, Request};
+use crate::fs::absolute;
+use crate::model::Shard;
 use crate::model::{Match, Objective, Protocol, Sandbox, Tolerance};
-use crate::text::absolute;
 use crate::units::{parse_duration, parse_factor, parse_file_name, parse_size, parse_tolerance};
 
 /// What to judge, and by which rules.
 #[derive(Args, Debug)]
-pub struct Subject {
+pub struct ProblemArgs {
     /// Folders, zip archives, solvers' source files, or single cases' input files [default: .]
     #[arg(value_name = "PATH")]
     pub paths: Vec<PathBuf>,
@@ -121,7 +121,7 @@ pub struct Subject {
     pub validate: bool,
 }
 
-impl Subject {
+impl ProblemArgs {
     /// The first solver that is named is the reference, whichever way it is named.
     pub fn learn_order(&mut self, matches: &ArgMatches) {
         self.positions = ["paths", "solvers", "commands"]
@@ -181,7 +181,7 @@ impl Subject {
             validate: self.validate,
             wants_validators: false,
             is_debug: self.debug,
-            kit: None,
+            stress_programs: None,
             wants_only_solvers: false,
         })
     }

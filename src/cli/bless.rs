@@ -7,21 +7,22 @@ use std::sync::OnceLock;
 use anyhow::{Result, anyhow, bail, ensure};
 use clap::Args;
 
-use super::args::Subject;
+use super::args::ProblemArgs;
 use super::status::Status;
 use super::workers::Workers;
-use crate::batch::{Batch, Entrant, Event, StoredCaseTest, Thoroughness};
-use crate::bless::{Blessing, Effect, shared_answers};
+use crate::commands::bless::{Blessing, Effect, shared_answers};
 use crate::discover::{Request, discover};
+use crate::fs::shown;
 use crate::judge::Judge;
 use crate::model::{Case, Diagnostic, Diagnostics, Problem, Solver};
-use crate::report::{Console, Live, failure, show_diagnostic};
-use crate::text::{about, counted, listed, shown};
+use crate::report::{Console, LiveOutput, failure, show_diagnostic};
+use crate::runner::{Batch, BuiltSolver, Event, StoredCaseTest, Thoroughness};
+use crate::text::{counted, listed, problem_prefix};
 
 #[derive(Args, Debug)]
 pub struct BlessArgs {
     #[command(flatten)]
-    pub subject: Subject,
+    pub subject: ProblemArgs,
     /// Also replace the answers that differ, and show how
     #[arg(long, visible_alias = "force", help_heading = "Answers")]
     overwrite: bool,
@@ -40,7 +41,7 @@ pub fn bless(args: BlessArgs) -> Result<Status> {
     let found =
         discover(&Request { wants_validators: !args.no_validate, ..args.subject.request()? })?;
     let diagnostics = Diagnostics::new(show_diagnostic);
-    diagnostics.extend(found.notes);
+    diagnostics.extend(found.diagnostics);
     let mut problems = found.problems;
     ensure!(
         !problems.is_empty(),
@@ -71,7 +72,7 @@ pub fn bless(args: BlessArgs) -> Result<Status> {
     let tasks =
         problems.iter().map(|problem| problem.all_cases().count() + problem.solvers.len()).sum();
     let (host, options) = args.workers.hire(args.subject.sandbox, tasks, &diagnostics)?;
-    let live = Live::new(&console, 0);
+    let live = LiveOutput::new(&console, 0);
     let observe = |event: Event| live.observe(event);
     let mut batch = Batch::new(&host, &problems, options, &observe, &diagnostics)?;
     batch.makes_answers = true;
@@ -115,7 +116,7 @@ pub fn bless(args: BlessArgs) -> Result<Status> {
 
 /// Leaves the solvers that must agree, with the author of the answers first: those that the command
 /// line picks, or the reference, or all that are expected to pass. Returns whether the author is named.
-fn keep_trusted(problem: &mut Problem, subject: &Subject) -> Result<bool> {
+fn keep_trusted(problem: &mut Problem, subject: &ProblemArgs) -> Result<bool> {
     let are_picked = subject.picks_solvers(problem);
     let mut named = HashSet::new();
     for solver in problem.solvers.iter().filter(|solver| subject.names(problem, solver)) {
@@ -125,22 +126,23 @@ fn keep_trusted(problem: &mut Problem, subject: &Subject) -> Result<bool> {
     if !are_picked && problem.solvers.iter().any(is_reference) {
         problem.solvers.retain(is_reference);
     } else {
-        problem.solvers.retain(|solver| {
-            named.contains(&solver.name) || !solver.expectation.foresees_failure()
-        });
+        problem
+            .solvers
+            .retain(|solver| named.contains(&solver.name) || !solver.expectation.allows_failure());
     }
     problem.solvers.sort_by_key(|solver| !is_reference(solver));
     let Some(author) = problem.solvers.first() else {
         bail!(
             "{}no solver is expected to pass; name the one to trust with -s",
-            about(&problem.name)
+            problem_prefix(&problem.name)
         )
     };
     Ok(named.contains(&author.name))
 }
 
 fn introduction(problem: &Problem) -> Diagnostic {
-    let mut text = format!("{}answers come from {}", about(&problem.name), problem.solvers[0].name);
+    let mut text =
+        format!("{}answers come from {}", problem_prefix(&problem.name), problem.solvers[0].name);
     if problem.solvers.len() > 1 {
         let others = listed(problem.solvers[1..].iter().map(|solver| &solver.name));
         text += &format!(", and are compared with {others}");
@@ -161,7 +163,7 @@ impl BlessArgs {
         is_author_named: bool,
         drafts: &Path,
     ) -> Result<Vec<Result<Effect>>> {
-        let name = about(&problem.name);
+        let name = problem_prefix(&problem.name);
         ensure!(
             !problem.cases.iter().any(|case| batch.cache().holds(&case.input)),
             "{} is in an archive; unpack that first",
@@ -231,13 +233,13 @@ impl BlessArgs {
 
     /// Fails if the author fails a stored case and is not named, since only the user can say which
     /// of the two is right. Returns whether it has printed an answer that is not blank.
-    fn check_trust(&self, batch: &Batch, author: Entrant, is_named: bool) -> Result<bool> {
+    fn check_trust(&self, batch: &Batch, author: BuiltSolver, is_named: bool) -> Result<bool> {
         let mut test = StoredCaseTest::new(batch, author)?;
         let thoroughness = if is_named { Thoroughness::Quick } else { Thoroughness::Full };
         if let Some(row) = test.first_failure(thoroughness) {
             let text = format!(
                 "{}{} gets {} on case {}, which has an answer: {}",
-                about(&author.problem.name),
+                problem_prefix(&author.problem.name),
                 row.solver,
                 row.verdict,
                 row.case,

@@ -5,8 +5,8 @@ use clap::{Args, ValueEnum};
 
 use super::status::Status;
 use crate::cache::gc::{CacheLock, LIMIT_VARIABLE, limit};
+use crate::fs::shown;
 use crate::report::Console;
-use crate::text::shown;
 use crate::units::show_size;
 
 #[derive(Args, Debug)]

@@ -14,15 +14,17 @@ use super::retype::{anchored, typed};
 use super::run::RunArgs;
 use super::session::{Needs, Session};
 use super::status::Status;
-use crate::batch::{Shard, Share};
 use crate::cache::Cache;
-use crate::cluster::script::{self, Script};
-use crate::cluster::{Ending, Follower, Order, Slurm, Ticket, check_options};
+use crate::commands::cluster::script::{self, Script};
+use crate::commands::cluster::{ClusterJob, Ending, Follower, JobSettings, Slurm, check_options};
 use crate::exec::Cancel;
+use crate::fs::{cache_folder, file_name, shown};
+use crate::model::Shard;
 use crate::model::{Diagnostic, Diagnostics, Problem, Report, Severity};
 use crate::report::stored::{Merger, read_even_if_empty};
 use crate::report::{Console, show_diagnostic};
-use crate::text::{cache_folder, escape, file_name, shown};
+use crate::runner::ShardPlan;
+use crate::text::escape;
 
 const USUAL_SHARDS: usize = 8;
 const FOR_SUBMITTING: [&str; 8] =
@@ -92,13 +94,13 @@ pub fn cluster(ClusterArgs { run, slurm }: ClusterArgs, matches: &ArgMatches) ->
         refuse_flags_of_a_run(matches)?;
     }
     if let Some(name) = &slurm.cancel {
-        let ticket = Ticket::find(name.as_deref())?;
+        let ticket = ClusterJob::find(name.as_deref())?;
         Slurm { name: ticket.name() }.cancel(ticket.cluster())?;
         Console::default().print(&format!("cancelled {}\n", ticket.name()));
         ticket.discard();
         Ok(Status::Success)
     } else if let Some(name) = &slurm.attach {
-        let ticket = Ticket::find(name.as_deref())?;
+        let ticket = ClusterJob::find(name.as_deref())?;
         let flags = [ticket.order().report_flags.clone(), report_flags].concat();
         follow(ticket, &flags, false, &interrupts)
     } else if let Some(ticket) = order(&run, &slurm, matches, report_flags.clone(), &interrupts)? {
@@ -127,7 +129,7 @@ fn order(
     matches: &ArgMatches,
     report_flags: Vec<OsString>,
     interrupts: &Cancel,
-) -> Result<Option<Ticket>> {
+) -> Result<Option<ClusterJob>> {
     ensure!(run.running.shard.is_none(), "the tasks are the shards; `--shards N` says how many");
     let sbatch_options = slurm.options(run)?;
     let needs =
@@ -136,12 +138,12 @@ fn order(
     let pieces = if run.gate.has_revision() {
         session.problems.len()
     } else {
-        Share::most_shards(&session.problems)
+        ShardPlan::most_shards(&session.problems)
     };
     let shards = slurm.shards.map_or(USUAL_SHARDS, |it| it as usize).min(pieces);
 
     let (folder, working_folder, cache) =
-        (Ticket::new_folder()?, std::env::current_dir()?, cache_folder().unwrap_or_default());
+        (ClusterJob::new_folder()?, std::env::current_dir()?, cache_folder().unwrap_or_default());
     let outputs = OutputArgs::augment_args(Command::new(""));
     let left_out =
         Vec::from_iter(outputs.get_arguments().map(|it| it.get_id().as_str()).chain(["resume"]));
@@ -170,7 +172,7 @@ fn order(
     session.warm_up()?;
     let reports = run.gate.baseline.iter().chain(&run.running.balance).map(PathBuf::as_path);
     let inputs = session.problems.iter().flat_map(Problem::files).chain(reports);
-    let order = Order {
+    let order = JobSettings {
         working_folder: working_folder.into(),
         shards,
         retries: slurm.retries,
@@ -178,7 +180,7 @@ fn order(
         report_flags,
     };
     (!interrupts.is_requested())
-        .then(|| Ticket::create(folder, order, &script, inputs, &Cache::open_usual()?))
+        .then(|| ClusterJob::create(folder, order, &script, inputs, &Cache::open_usual()?))
         .transpose()
 }
 
@@ -200,14 +202,14 @@ impl SlurmArgs {
 }
 
 fn follow(
-    mut ticket: Ticket,
+    mut ticket: ClusterJob,
     report_flags: &[OsString],
     detaches: bool,
     interrupts: &Cancel,
 ) -> Result<Status> {
     let Presentation { outputs, tolerance, verbose } = Presentation::try_parse_from(report_flags)?;
     let (console, name, mut merger) =
-        (Console::new(outputs.take_stdout()), ticket.name(), Merger::default());
+        (Console::new(outputs.uses_stdout()), ticket.name(), Merger::default());
     let diagnostics = Diagnostics::new(show_diagnostic);
     let outputs = outputs.prepare(
         Inputs { problems: &[], reports: &ticket.inputs(), has_default: true },
@@ -217,7 +219,7 @@ fn follow(
         |note: &Diagnostic| diagnostics.add(note.clone()),
         format!("`ojrun cluster --attach {name}`"),
     );
-    let mut collect = |ticket: &Ticket, shard| {
+    let mut collect = |ticket: &ClusterJob, shard| {
         let path = ticket.file(shard, "json");
         let report = path.exists().then(|| read_even_if_empty(&path)).transpose()?;
         // A task that is cancelled still writes what it has.
@@ -241,7 +243,7 @@ fn follow(
             .print(&format!("{name} is submitted; {way_back} follows it and writes the reports\n"));
         return Ok(Status::Success);
     }
-    let ending = follower.follow(interrupts, |line| console.remark(&format!("{line}\n")));
+    let ending = follower.follow(interrupts, |line| console.print_to_stderr(&format!("{line}\n")));
     let signal =
         match ending.with_context(|| format!("the job is left as it is, for {way_back}"))? {
             Ending::Over => None,
@@ -251,7 +253,7 @@ fn follow(
             }
             Ending::Interrupted => {
                 follower.cancel()?;
-                console.remark(&format!(
+                console.print_to_stderr(&format!(
                     "Cancelled {name}. The same command with `--resume` goes on from here.\n"
                 ));
                 interrupts.signal()
@@ -269,7 +271,7 @@ fn follow(
     }
     let (is_all_in, merged) = (diagnostics.count(Severity::Error) == 0, merger.finish()?);
     let errors = merged.1.iter().filter(|it| it.severity == Severity::Error).count();
-    let status = (!merged.0.records.is_empty())
+    let status = (!merged.0.results.is_empty())
         .then(|| present(merged, &outputs, tolerance.tolerated(), verbose, &console, &diagnostics));
     // The logs and the shards' reports are still of use where something went wrong.
     if is_all_in && diagnostics.count(Severity::Error) <= errors {

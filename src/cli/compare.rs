@@ -5,26 +5,26 @@ use std::time::Duration;
 use anyhow::{Result, bail, ensure};
 use clap::Args;
 
-use super::args::{Running, Subject};
+use super::args::{ProblemArgs, Running};
 use super::outputs::OutputArgs;
 use super::session::{Needs, Session};
 use super::status::Status;
 use crate::analysis::ranking::Ranking;
-use crate::analysis::speed::Standard;
-use crate::analysis::{Standing, agreement, merit, shape};
-use crate::batch::{Batch, Entrant, Progress, Timings};
+use crate::analysis::speed::Criteria;
+use crate::analysis::{SolverSummary, agreement, relative_score, shape};
 use crate::model::{
-    Conclusion, Diagnostic, Finding, Objective, Problem, Ratio, Record, Report, Series, Verdict,
-    Worth,
+    CaseScore, Conclusion, Diagnostic, Finding, Objective, Problem, Ratio, Report, Series,
+    TestResult, Verdict,
 };
-use crate::report::{Live, ranking, scores, summary};
-use crate::text::{about, did_you_mean};
+use crate::report::{LiveOutput, ranking, scores, summary};
+use crate::runner::{Batch, BuiltSolver, Progress, Timings};
+use crate::text::{did_you_mean, problem_prefix};
 use crate::units::{parse_duration, parse_percent};
 
 #[derive(Args, Debug)]
 pub struct CompareArgs {
     #[command(flatten)]
-    pub subject: Subject,
+    pub subject: ProblemArgs,
     #[command(flatten)]
     running: Running,
     #[command(flatten)]
@@ -50,9 +50,9 @@ struct TimingArgs {
 /// One problem's variants, once they have been judged.
 struct Contest<'a> {
     problem: &'a Problem,
-    standings: Vec<Standing>,
+    standings: Vec<SolverSummary>,
     /// Those that passed every case.
-    entrants: Vec<Entrant<'a>>,
+    entrants: Vec<BuiltSolver<'a>>,
     reference: Option<&'a str>,
 }
 
@@ -76,7 +76,7 @@ pub fn compare(CompareArgs { subject, running, timing, outputs }: CompareArgs) -
     if let Some(name) = timing.reference.as_deref().filter(|name| !names().any(|it| it == *name)) {
         bail!("--reference: there is no solver `{name}`{}", did_you_mean(name, names()));
     }
-    let standard = Standard::new(pairs, timing.margin);
+    let criteria = Criteria::new(pairs, timing.margin);
     session.conduct(|session, batch, live, report| {
         let problems = &session.problems;
         let prepared = batch.build(problems);
@@ -85,19 +85,19 @@ pub fn compare(CompareArgs { subject, running, timing, outputs }: CompareArgs) -
             |it: &Problem| !it.has_judge() && it.cases.iter().any(|case| case.answer.is_none());
         let scratch = batch.host.folder()?;
         let kept = running.keep_outputs.as_deref().unwrap_or(scratch.path());
-        let Report { records, ratios, findings, .. } = report;
-        *records = session.judge(
+        let Report { results, ratios, findings, .. } = report;
+        *results = session.judge(
             batch,
             &prepared,
             problems.iter().any(lacks_answers).then_some(kept),
             &|_, _| None,
         );
 
-        let mut variants = Standing::all(records).zip(prepared.entrants());
+        let mut variants = SolverSummary::all(results).zip(prepared.entrants());
         for problem in problems.iter().take_while(|_| !batch.host.cancel.is_requested()) {
             let (standings, entrants): (Vec<_>, Vec<_>) =
                 variants.by_ref().take(problem.solvers.len()).unzip();
-            let has_passed = |(entrant, standing): (_, &Standing)| {
+            let has_passed = |(entrant, standing): (_, &SolverSummary)| {
                 standing.rows.iter().all(|it| it.verdict.is_clean()).then_some(entrant)?
             };
             let entrants = entrants.into_iter().zip(&standings).filter_map(has_passed).collect();
@@ -109,9 +109,9 @@ pub fn compare(CompareArgs { subject, running, timing, outputs }: CompareArgs) -
                     findings.extend(contest.rank_by_score(live, objective));
                     Vec::new()
                 }
-                None => contest.rank(batch, live, standard, timing.budget, &mut found)?,
+                None => contest.rank(batch, live, criteria, timing.budget, &mut found)?,
             };
-            ratios.extend(contest.ratios(&series, standard));
+            ratios.extend(contest.ratios(&series, criteria));
             live.conclude(&summary::findings(&found));
             findings.extend(found);
         }
@@ -129,31 +129,37 @@ impl Contest<'_> {
         let lacks_answers = self.problem.cases.iter().all(|case| case.answer.is_none());
         (lacks_answers && rows.any(|row| row.verdict == Verdict::Partial && row.score.is_some())).then(|| {
             let text = "the checker gives points, and more are taken to be better; `--objective max` or `min` settles that, and makes those rows AC";
-            batch.note(&Diagnostic::warning(about(&self.problem.name) + text));
+            batch.note(&Diagnostic::warning(problem_prefix(&self.problem.name) + text));
             Objective::Max
         })
     }
 
     /// Shows the table, and returns the same in words.
-    fn rank_by_score(&self, live: &Live, objective: Objective) -> Vec<Finding> {
-        let counts = |&at: &usize| self.problem.cases[at].terms.worth != Some(Worth::Nothing);
+    fn rank_by_score(&self, live: &LiveOutput, objective: Objective) -> Vec<Finding> {
+        let counts =
+            |&at: &usize| self.problem.cases[at].settings.score != Some(CaseScore::Nothing);
         let cases: Vec<usize> = (0..self.problem.cases.len()).filter(counts).collect();
-        let merits = merit::merits(&self.standings, &cases, objective);
-        live.conclude(&scores::ranking(&self.problem.name, &merits, cases.len(), objective));
-        merit::findings(&self.problem.name, &merits, cases.len())
+        let relative_scores = relative_score::relative_scores(&self.standings, &cases, objective);
+        live.conclude(&scores::ranking(
+            &self.problem.name,
+            &relative_scores,
+            cases.len(),
+            objective,
+        ));
+        relative_score::findings(&self.problem.name, &relative_scores, cases.len())
     }
 
     /// Times the entrants, shows their table, and adds what there is to say of them.
     fn rank(
         &self,
         batch: &Batch,
-        live: &Live,
-        standard: Standard,
+        live: &LiveOutput,
+        criteria: Criteria,
         budget: Duration,
         found: &mut Vec<Finding>,
     ) -> Result<Vec<Series>> {
         let (problem, cases) = (&self.problem.name, Vec::from_iter(self.problem.cases.iter()));
-        let not_ranked = |row: &Record, when: &str| {
+        let not_ranked = |row: &TestResult, when: &str| {
             let text = format!(
                 "{} is not ranked: it got {} on case {}{when}",
                 row.solver, row.verdict, row.case
@@ -180,7 +186,7 @@ impl Contest<'_> {
             return Ok(only.collect());
         }
 
-        let progress = |series: &[Series]| match Ranking::new(series, self.reference, standard) {
+        let progress = |series: &[Series]| match Ranking::new(series, self.reference, criteria) {
             Some(ranking) if !ranking.is_settled() => Progress::Open,
             _ => Progress::Settled,
         };
@@ -190,7 +196,7 @@ impl Contest<'_> {
             not_ranked(row, " while it was being timed").failing_if(row.is_unexpected())
         }));
         let Some(ranking) =
-            Ranking::new(&series, self.reference, standard).filter(|it| it.rounds() > 0)
+            Ranking::new(&series, self.reference, criteria).filter(|it| it.rounds() > 0)
         else {
             return Ok(series);
         };
@@ -206,7 +212,7 @@ impl Contest<'_> {
                 let (name, percent) = (&series.name, share * 100.0);
                 let text = format!(
                     "{}start-up is about {percent:.0}% of the time of {name}, to judge by an empty input; larger cases would say more",
-                    about(problem)
+                    problem_prefix(problem)
                 );
                 batch.note(&Diagnostic::warning(text));
             }
@@ -215,18 +221,18 @@ impl Contest<'_> {
     }
 
     /// A row for each variant but the reference.
-    fn ratios(&self, series: &[Series], standard: Standard) -> Vec<Ratio> {
-        let reference = Ranking::new(series, self.reference, standard).map(|it| it.reference);
+    fn ratios(&self, series: &[Series], criteria: Criteria) -> Vec<Ratio> {
+        let reference = Ranking::new(series, self.reference, criteria).map(|it| it.reference);
         let reference_name = reference
             .map(|it| it.name.as_str())
             .or(self.reference)
             .unwrap_or(&self.problem.solvers[0].name);
-        let ratio = |standing: &Standing| {
+        let ratio = |standing: &SolverSummary| {
             let solver = standing.first().solver.clone();
             if let Some((own, reference)) =
                 series.iter().find(|it| it.name == solver).zip(reference)
             {
-                return standard.ratio(&self.problem.name, own, reference);
+                return criteria.ratio(&self.problem.name, own, reference);
             }
             let fails = standing.rows.iter().any(|row| row.verdict.is_failure())
                 || series.iter().any(|it| it.name == solver);

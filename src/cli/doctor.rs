@@ -7,12 +7,13 @@ use anyhow::Result;
 use rustix::time::{ClockId, clock_gettime};
 
 use super::status::Status;
-use crate::build::{Bench, Builder, Workspace};
+use crate::build::{BuildRunners, Builder, Workspace};
 use crate::discover::languages_here;
 use crate::exec::{Host, available_cores, missing_features, physical_cores};
+use crate::fs::{cache_folder, shown};
 use crate::model::Sandbox;
 use crate::report::{Console, Table, show_diagnostic};
-use crate::text::{cache_folder, escape_lines, shown};
+use crate::text::escape_lines;
 
 pub fn doctor() -> Result<Status> {
     let console = Console::default();
@@ -52,14 +53,14 @@ pub fn doctor() -> Result<Status> {
 }
 
 fn toolchains() -> Result<Table> {
-    let host = Host::prepare(Sandbox::Off, 1)?;
+    let host = Host::prepare(Sandbox::Off, 1)?.into();
     let builder = Builder::new(&host, &[], Workspace::current(&[])?, Duration::from_secs(60))?;
-    builder.notes.iter().for_each(show_diagnostic);
-    let mut bench = Bench::new(&host);
+    builder.diagnostics.iter().for_each(show_diagnostic);
+    let mut runners = BuildRunners::new(&host);
     let mut table = Table::new(&[]);
     let languages = languages_here()?;
     for language in languages.all() {
-        match builder.toolchain(&mut bench, language) {
+        match builder.toolchain(&mut runners, language) {
             Ok(toolchain) => {
                 let lines = escape_lines(toolchain.version.as_bytes(), 3);
                 let version =

@@ -6,11 +6,12 @@ use anyhow::Result;
 use clap::Args;
 
 use super::status::Status;
+use crate::commands::init::{Start, Starter, listener};
 use crate::discover::Task;
-use crate::init::{Start, Starter, listener};
+use crate::fs::{shell_path, shown};
 use crate::model::Diagnostic;
 use crate::report::{Console, show_diagnostic};
-use crate::text::{counted, shell_path, shown};
+use crate::text::counted;
 
 #[derive(Args, Debug)]
 pub struct InitArgs {

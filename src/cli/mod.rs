@@ -85,7 +85,7 @@ enum Command {
 }
 
 impl Command {
-    fn subject(&mut self) -> Option<&mut args::Subject> {
+    fn subject(&mut self) -> Option<&mut args::ProblemArgs> {
         match self {
             Self::Run(args) | Self::Watch(args) => Some(&mut args.subject),
             Self::Cluster(args) => Some(&mut args.run.subject),

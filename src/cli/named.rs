@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use super::args::Subject;
+use super::args::ProblemArgs;
 use crate::model::{Problem, Program, Solver};
 
-impl Subject {
+impl ProblemArgs {
     /// Whether the command line says which of the problem's solvers to use, by name or by a glob.
     pub fn picks_solvers(&self, problem: &Problem) -> bool {
         !self.solvers.is_empty()

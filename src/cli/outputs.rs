@@ -10,11 +10,11 @@ use clap::Args;
 
 use crate::analysis::Tolerated;
 use crate::discover::{languages_here, pair};
+use crate::fs::{extension, shown};
 use crate::language::Languages;
 use crate::model::{Diagnostic, Diagnostics, Problem, Report};
 use crate::report::stored::{csv, json};
 use crate::report::{Destination, Format, html, junit, markdown};
-use crate::text::{extension, shown};
 pub use kept::{keep_cases, prepare_kept_outputs};
 
 const SETTINGS_EXTENSIONS: [&str; 3] = ["toml", "yaml", "yml"];
@@ -76,7 +76,7 @@ impl OutputArgs {
         self.asked_for().map(|(_, path)| path).chain([DEFAULT_CSV.as_ref()])
     }
 
-    pub fn take_stdout(&self) -> bool {
+    pub fn uses_stdout(&self) -> bool {
         self.asked_for().any(|(_, path)| Destination::is_stdout(path))
     }
 

@@ -1,12 +1,12 @@
 //! The command that judges just one job again, by the same rules.
 
-use super::args::Subject;
+use super::args::ProblemArgs;
 use crate::discover::literal;
-use crate::model::{Job, Program, Sandbox, spelled};
-use crate::text::{shell_path, shell_word};
+use crate::fs::{shell_path, shell_word};
+use crate::model::{Program, Sandbox, TestRun, choice_name};
 use crate::units::{MIB, show_limit};
 
-pub fn command(subject: &Subject, job: Job) -> String {
+pub fn command(subject: &ProblemArgs, job: TestRun) -> String {
     let solver = match &job.solver.program {
         Program::Command { line, .. } => format!("-c {}", shell_word(line)),
         program => program.path().map(shell_path).unwrap_or_default(),
@@ -28,7 +28,7 @@ pub fn command(subject: &Subject, job: Job) -> String {
     words.join(" ")
 }
 
-fn rules(subject: &Subject) -> impl Iterator<Item = String> {
+fn rules(subject: &ProblemArgs) -> impl Iterator<Item = String> {
     let time = |limit| show_limit(limit).replace(' ', "");
     let size = |bytes: u64| {
         if bytes.is_multiple_of(MIB) { (bytes / MIB).to_string() } else { format!("{bytes}B") }
@@ -37,18 +37,21 @@ fn rules(subject: &Subject) -> impl Iterator<Item = String> {
         ("-t", subject.time_limit.map(time)),
         ("-m", subject.memory_limit.map(size)),
         ("--output-limit", subject.output_limit.map(size)),
-        ("--match", subject.mode.map(spelled)),
+        ("--match", subject.mode.map(choice_name)),
         ("-e", subject.tolerance.map(|bound| format!("{bound:e}"))),
         ("--checker", subject.checker.as_deref().map(shell_path)),
         ("--interactor", subject.interactor.as_deref().map(shell_path)),
         ("--input-file", subject.input_file.as_ref().map(shell_word)),
         ("--output-file", subject.output_file.as_ref().map(shell_word)),
-        ("--objective", subject.objective.map(spelled)),
+        ("--objective", subject.objective.map(choice_name)),
         ("--overrun", subject.overrun.map(|it| it.to_string())),
         ("--checker-memory-limit", subject.checker_memory_limit.map(size)),
-        ("--protocol", subject.protocol.map(spelled)),
+        ("--protocol", subject.protocol.map(choice_name)),
         ("--checker-time-limit", subject.checker_time_limit.map(time)),
-        ("--sandbox", (subject.sandbox != Sandbox::default()).then(|| spelled(subject.sandbox))),
+        (
+            "--sandbox",
+            (subject.sandbox != Sandbox::default()).then(|| choice_name(subject.sandbox)),
+        ),
     ];
     let switches = [
         ("--ignore-case", subject.ignore_case),

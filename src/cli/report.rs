@@ -29,7 +29,7 @@ pub struct ReportArgs {
 }
 
 pub fn report(ReportArgs { files, verbose, tolerance, outputs }: ReportArgs) -> Result<Status> {
-    let (console, mut merger) = (Console::new(outputs.take_stdout()), Merger::default());
+    let (console, mut merger) = (Console::new(outputs.uses_stdout()), Merger::default());
     files.iter().try_for_each(|file| merger.add_file(file))?;
     let merged = merger.finish()?;
     let diagnostics = Diagnostics::new(show_diagnostic);
@@ -53,11 +53,11 @@ pub fn present(
     // A report that could not be written is an error too.
     report.incomplete = tolerated.gaps_among(diagnostics.incomplete());
     console.print(
-        &(summary::tables(&report.records, in_full) + &summary::findings(&report.findings) + "\n"),
+        &(summary::tables(&report.results, in_full) + &summary::findings(&report.findings) + "\n"),
     );
     console.print(&summary::last_words(
         &report,
-        &format!("{} read", counted(report.records.len(), "row")),
+        &format!("{} read", counted(report.results.len(), "row")),
         &written,
     ));
     conclude(&report, &[], tolerated, console, None)

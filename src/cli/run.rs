@@ -7,26 +7,26 @@ use std::time::Duration;
 use anyhow::Result;
 use clap::{ArgGroup, Args};
 
-use super::args::{Running, Subject};
+use super::args::{ProblemArgs, Running};
 use super::outputs::OutputArgs;
 use super::session::{Needs, Session};
 use super::status::Status;
 use crate::analysis::baseline::Baseline;
 use crate::analysis::gate::{self, Allowance};
 use crate::analysis::margin::margins;
-use crate::batch::Plan;
 use crate::cache::Fingerprint;
 use crate::commands::gate::Gate;
+use crate::commands::revision::Revision;
 use crate::exec::host_name;
-use crate::model::{Change, Diagnostic, Record, Report, Rows};
+use crate::model::{Change, Diagnostic, Report, Results, TestResult};
 use crate::report::{stored, summary};
-use crate::revision::Revision;
+use crate::runner::Plan;
 use crate::units::{parse_duration, parse_percent};
 
 #[derive(Args, Debug)]
 pub struct RunArgs {
     #[command(flatten)]
-    pub subject: Subject,
+    pub subject: ProblemArgs,
     #[command(flatten)]
     pub running: Running,
     #[command(flatten)]
@@ -89,15 +89,15 @@ impl RunArgs {
 pub fn judge(
     session: &mut Session,
     gate: &GateArgs,
-    inspect: impl FnOnce(&Rows),
+    inspect: impl FnOnce(&Results),
 ) -> Result<Status> {
     let baseline = gate.baseline.as_deref().map(stored::read).transpose()?.map(|report| {
         let mut verdicts = Fingerprint::of(());
-        report.records.for_each(|row| verdicts = Fingerprint::of((verdicts, row.verdict)));
+        report.results.for_each(|row| verdicts = Fingerprint::of((verdicts, row.verdict)));
         session.add_to_job(verdicts);
         let plan = Plan::new(&session.problems);
-        session.foresee(&report.records);
-        let mut baseline = Baseline::join(report.records.to_vec(), &plan);
+        session.foresee(&report.results);
+        let mut baseline = Baseline::join(report.results.to_vec(), &plan);
         if let Some(share) = &session.share {
             baseline.narrow(&plan, |job| share.has(job));
         }
@@ -113,25 +113,25 @@ pub fn judge(
         }
         let result = if gate.has_revision() {
             let (request, allowance, budget) = (&session.request, gate.allowance(), gate.budget);
-            let judge = |change_of: &(dyn Fn(&Record) -> Change + Sync)| {
+            let judge = |change_of: &(dyn Fn(&TestResult) -> Change + Sync)| {
                 session.judge(batch, &prepared, None, &|_, row| Some(change_of(row)))
             };
             Gate { batch, prepared: &prepared, request, allowance, budget }
                 .run(&revisions, judge, report)
         } else {
-            let change_of = |index, row: &Record| {
+            let change_of = |index, row: &TestResult| {
                 baseline.as_ref().map(|baseline| Change::of(row, baseline.earlier_row(index, row)))
             };
-            report.records = session.judge(batch, &prepared, None, &change_of);
+            report.results = session.judge(batch, &prepared, None, &change_of);
             match &baseline {
                 Some(baseline) => check_baseline(baseline, session, gate, report),
                 None => Ok(()),
             }
         };
-        inspect(&report.records);
+        inspect(&report.results);
         if !session.is_stale() {
-            report.findings.splice(..0, margins(&session.problems, &report.records));
-            live.show(&summary::tables(&report.records, session.running.verbose));
+            report.findings.splice(..0, margins(&session.problems, &report.results));
+            live.show(&summary::tables(&report.results, session.running.verbose));
             live.conclude(&summary::findings(&report.findings));
         }
         result
@@ -145,21 +145,23 @@ fn check_baseline(
     report: &mut Report,
 ) -> Result<()> {
     let max_slowdown = gate.max_slowdown;
-    let timings = baseline.timings(&report.records, max_slowdown);
+    let timings = baseline.timings(&report.results, max_slowdown);
     if max_slowdown.is_some() {
         session.diagnostics.add(Diagnostic::warning(baseline.caveat(&host_name())));
     } else if !timings.is_empty() {
         session.diagnostics.add(Diagnostic::info(baseline.caveat(&host_name())));
     }
     report.findings = [
-        gate::changes(&report.records),
-        baseline.regressions(&session.problems, &report.records, gate.allowance()),
-        baseline.vanished(|key| session.scope.covers(key)),
+        gate::changes(&report.results),
+        baseline.regressions(&session.problems, &report.results, gate.allowance()),
+        baseline.vanished(|[problem, solver, case]| {
+            session.scope.covers(crate::model::TestKey { problem, solver, case })
+        }),
         timings,
     ]
     .concat();
     anyhow::ensure!(
-        max_slowdown.is_none() || baseline.has_timings() || report.records.is_empty(),
+        max_slowdown.is_none() || baseline.has_timings() || report.results.is_empty(),
         "the baseline has no timings of these cases for --max-slowdown"
     );
     Ok(())

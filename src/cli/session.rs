@@ -6,24 +6,26 @@ use std::time::Instant;
 
 use anyhow::{Result, anyhow, bail};
 
-use super::args::{Running, Subject};
+use super::args::{ProblemArgs, Running};
 use super::outputs::{Inputs, OutputArgs, Outputs, keep_cases, prepare_kept_outputs};
 use super::repeat;
 use super::status::{Status, conclude};
 use super::workers::Workers;
-use crate::batch::{
-    Batch, Event, JobId, Judging, Options, Plan, Prepared, Share, ShareId, Weights,
-};
+use crate::cache::journal::Journal;
 use crate::cache::{Fingerprint, test_fingerprint};
+use crate::commands::watch::Watcher;
 use crate::discover::{Request, Scope, discover};
 use crate::exec::{Host, host_name};
-use crate::journal::Journal;
+use crate::fs::absolute;
 use crate::judge::Keeping;
-use crate::model::{Change, Diagnostic, Diagnostics, Job, Origin, Problem, Record, Report, Rows};
-use crate::report::{Console, Live, show_diagnostic, stored, summary};
-use crate::text::{absolute, counted};
+use crate::model::{
+    Change, Diagnostic, Diagnostics, Origin, Problem, Report, Results, TestResult, TestRun,
+};
+use crate::model::{RunId, ShardId};
+use crate::report::{Console, LiveOutput, show_diagnostic, stored, summary};
+use crate::runner::{Batch, Event, Judging, Options, Plan, Prepared, ShardPlan, Weights};
+use crate::text::counted;
 use crate::units::show_duration;
-use crate::watch::Watcher;
 
 pub struct Session<'a> {
     pub console: Console,
@@ -33,14 +35,14 @@ pub struct Session<'a> {
     pub problems: Vec<Problem>,
     pub scope: Scope,
     pub running: &'a Running,
-    pub share: Option<Share>,
+    pub share: Option<ShardPlan>,
     /// The keys of the rows to start with.
     pub urgent: Vec<[String; 3]>,
     /// Ends the run when one of its files changes.
     pub watcher: Option<&'a Watcher>,
     pub outputs: Outputs,
-    subject: &'a Subject,
-    job: JobId,
+    subject: &'a ProblemArgs,
+    job: RunId,
     journal: Option<Journal>,
     /// The flags that shards must agree on and that are no part of the problems.
     flags: Fingerprint,
@@ -61,17 +63,17 @@ pub struct Needs<'a> {
 }
 
 /// How the row with this number stands to its earlier self.
-pub type ChangeOf<'a> = &'a (dyn Fn(usize, &Record) -> Option<Change> + Sync);
+pub type ChangeOf<'a> = &'a (dyn Fn(usize, &TestResult) -> Option<Change> + Sync);
 
 impl<'a> Session<'a> {
     /// Finds the problems and makes sure of the reports.
     pub fn open(
-        subject: &'a Subject,
+        subject: &'a ProblemArgs,
         running: &'a Running,
         outputs: &OutputArgs,
         needs: Needs,
     ) -> Result<Self> {
-        let (started, console) = (Instant::now(), Console::new(outputs.take_stdout()));
+        let (started, console) = (Instant::now(), Console::new(outputs.uses_stdout()));
         let mut request = subject.request()?;
         // A row that is skipped could hide a change, cost points, or be needed by another shard.
         if needs.baseline.is_some() || outputs.grades.is_some() || running.shard.is_some() {
@@ -79,7 +81,7 @@ impl<'a> Session<'a> {
         }
         let discovery = discover(&request)?;
         let diagnostics = Diagnostics::new(show_diagnostic);
-        diagnostics.extend(discovery.notes);
+        diagnostics.extend(discovery.diagnostics);
         let (problems, scope) = (discovery.problems, discovery.scope);
         if problems.is_empty() {
             bail!(
@@ -97,7 +99,7 @@ impl<'a> Session<'a> {
         )?;
 
         let earlier =
-            running.balance.as_deref().map(stored::read).transpose()?.unwrap_or_default().records;
+            running.balance.as_deref().map(stored::read).transpose()?.unwrap_or_default().results;
         let flags = Fingerprint::of((
             subject.sandbox,
             running.reruns,
@@ -105,12 +107,12 @@ impl<'a> Session<'a> {
             needs.whole_problems,
         ));
         let share = running.shard.map(|shard| {
-            Share::new(&problems, shard, &Weights::of(&earlier), needs.whole_problems)
+            ShardPlan::new(&problems, shard, &Weights::of(&earlier), needs.whole_problems)
         });
 
-        let job = JobId {
-            share: running.shard.map(|shard| ShareId { shard, terms: String::new() }),
-            is_undone: !running
+        let job = RunId {
+            share: running.shard.map(|shard| ShardId { shard, fingerprint: String::new() }),
+            is_incomplete: !running
                 .tolerance
                 .tolerated()
                 .gaps_among(diagnostics.incomplete())
@@ -146,14 +148,14 @@ impl<'a> Session<'a> {
     }
 
     /// Lets the long rows of an earlier report start first.
-    pub fn foresee(&self, earlier: &Rows) {
+    pub fn foresee(&self, earlier: &Results) {
         self.journal.iter().for_each(|journal| earlier.for_each(|row| journal.foresee(row)));
     }
 
     /// Lets `work` fill a report, and then writes and sums up whatever it got done.
     pub fn conduct(
         &mut self,
-        work: impl FnOnce(&Self, &Batch, &Live, &mut Report) -> Result<()>,
+        work: impl FnOnce(&Self, &Batch, &LiveOutput, &mut Report) -> Result<()>,
     ) -> Result<Status> {
         let running = self.running;
         let (host, options) =
@@ -173,7 +175,7 @@ impl<'a> Session<'a> {
         }
         match result {
             _ if self.is_stale() => return Ok(Status::Incomplete),
-            Err(error) if report.records.is_empty() && host.cancel.signal().is_none() => {
+            Err(error) if report.results.is_empty() && host.cancel.signal().is_none() => {
                 return Err(error);
             }
             Err(error) if !host.cancel.is_requested() => {
@@ -190,7 +192,7 @@ impl<'a> Session<'a> {
         let written = self.outputs.write(&report, tolerated, &self.diagnostics);
         // A report that could not be written is an error too.
         report.incomplete = tolerated.gaps_among(self.diagnostics.incomplete());
-        self.console.print(&summary::last_words(&report, &self.effort(&report.records), &written));
+        self.console.print(&summary::last_words(&report, &self.effort(&report.results), &written));
         Ok(conclude(&report, &self.problems, tolerated, &self.console, host.cancel.signal()))
     }
 
@@ -207,13 +209,14 @@ impl<'a> Session<'a> {
 
     fn perform(
         &mut self,
-        host: &Host,
+        host: &Arc<Host>,
         options: Options,
         report: &mut Report,
-        work: impl FnOnce(&Self, &Batch, &Live, &mut Report) -> Result<()>,
+        work: impl FnOnce(&Self, &Batch, &LiveOutput, &mut Report) -> Result<()>,
     ) -> Result<()> {
         let running = self.running;
-        let live = Live::new(&self.console, i8::from(running.verbose) - i8::from(running.quiet));
+        let live =
+            LiveOutput::new(&self.console, i8::from(running.verbose) - i8::from(running.quiet));
         let observe = |event: Event| live.observe(event);
         let mut batch = Batch::new(
             host,
@@ -225,8 +228,8 @@ impl<'a> Session<'a> {
         batch.results = self.journal.as_ref().map(|journal| journal as _);
         batch.expect_reports(self.written.clone());
         if let (Some(share), Some(id)) = (&self.share, &mut self.job.share) {
-            let job = test_fingerprint::of_job(batch.cache(), &self.problems);
-            id.terms = Fingerprint::of((job, self.flags, share.division)).short();
+            let job = test_fingerprint::of_run(batch.cache(), &self.problems);
+            id.fingerprint = Fingerprint::of((job, self.flags, share.division)).short();
             share.narrow(&mut self.problems);
             let rows = Plan::new(&self.problems).len();
             batch.note(&Diagnostic::info(format!(
@@ -258,9 +261,9 @@ impl<'a> Session<'a> {
         prepared: &Prepared,
         keep_outputs: Option<&Path>,
         change_of: ChangeOf,
-    ) -> Rows {
+    ) -> Results {
         let origin = Arc::new(Origin { host: host_name(), job: self.job.to_string() });
-        let finish_row = |index: usize, job: Job, record: &mut Record| {
+        let finish_row = |index: usize, job: TestRun, record: &mut TestResult| {
             // A row that is reused keeps the host that timed it.
             let elsewhere =
                 record.origin.take().filter(|it| !it.host.is_empty() && it.host != origin.host);
@@ -299,9 +302,9 @@ impl<'a> Session<'a> {
         self.watcher.is_some_and(Watcher::has_fired)
     }
 
-    fn effort(&self, records: &Rows) -> String {
+    fn effort(&self, results: &Results) -> String {
         let mut counts = [0, 0];
-        records
+        results
             .for_each(|row| counts[usize::from(row.is_reused)] += usize::from(row.usage.is_some()));
         let reused = if counts[1] > 0 || self.running.resume {
             format!(" and {} reused", counts[1])
@@ -319,7 +322,7 @@ impl<'a> Session<'a> {
     fn tasks(&self) -> usize {
         let beyond_plan = |it: &Problem| {
             it.helpers().count()
-                + usize::from(it.workshop.is_some())
+                + usize::from(it.generation.is_some())
                 + it.inference().map_or(0, |it| it.cases.len())
         };
         self.job.rows + self.problems.iter().map(beyond_plan).sum::<usize>()

@@ -34,12 +34,15 @@ pub fn conclude(
         }
     }
     if let Some(signal) = signal {
-        console.remark("Interrupted. The rows that did not finish are SKIP.\n");
+        console.print_to_stderr("Interrupted. The rows that did not finish are SKIP.\n");
         return Status::Interrupted { signal };
     }
     let status = Status::of(report, tolerated);
     if status == Status::Incomplete {
-        console.remark(&format!("Not done in full: {}.\n", gaps(report, tolerated).join("; ")));
+        console.print_to_stderr(&format!(
+            "Not done in full: {}.\n",
+            gaps(report, tolerated).join("; ")
+        ));
     }
     status
 }

@@ -7,11 +7,11 @@ use anyhow::{Context, Result, ensure};
 
 use super::run::{self, RunArgs};
 use super::status::Status;
+use crate::commands::watch::Watcher;
 use crate::exec::Cancel;
-use crate::model::{Diagnostic, Problem, Rows, Verdict};
+use crate::fs::{absolute, cache_folder, shown};
+use crate::model::{Diagnostic, Problem, Results, Verdict};
 use crate::report::{Console, show_diagnostic, summary};
-use crate::text::{absolute, cache_folder, shown};
-use crate::watch::Watcher;
 
 /// Of the last failures, this many go first.
 const MOST_URGENT: usize = 1000;
@@ -30,7 +30,7 @@ pub fn watch(args: RunArgs) -> Result<Status> {
     );
     let (interrupts, console) = (
         Cancel::on_signals().context("cannot watch for interrupts")?,
-        Console::new(args.outputs.take_stdout()),
+        Console::new(args.outputs.uses_stdout()),
     );
     let typed = args.subject.paths.iter().chain(&args.subject.solvers);
     let mut paths: Vec<PathBuf> = typed
@@ -51,7 +51,7 @@ pub fn watch(args: RunArgs) -> Result<Status> {
             show_diagnostic(&Diagnostic::error(&error));
         }
         if !watcher.has_fired() && !interrupts.is_requested() {
-            console.remark("Watching for changes; Ctrl-C ends it.\n");
+            console.print_to_stderr("Watching for changes; Ctrl-C ends it.\n");
         }
         let changed = watcher.wait(|time| {
             std::thread::sleep(time);
@@ -81,7 +81,7 @@ fn round(args: &RunArgs, watcher: &Watcher, memo: &mut Memo) -> Result<Status> {
 }
 
 /// A row that did not get to run stays as it was.
-fn note_failures(rows: &Rows, failures: &mut BTreeSet<[String; 3]>) {
+fn note_failures(rows: &Results, failures: &mut BTreeSet<[String; 3]>) {
     rows.for_each(|row| match row.verdict {
         Verdict::Skipped | Verdict::CompileError => {}
         _ if row.is_unexpected() && failures.len() < MOST_URGENT => {

@@ -6,9 +6,9 @@ use std::time::Duration;
 use anyhow::{Result, bail};
 use clap::Args;
 
-use crate::batch::Options;
 use crate::exec::{Host, available_cores, missing_features, physical_cores};
 use crate::model::{Diagnostic, Diagnostics, Sandbox};
+use crate::runner::Options;
 use crate::text::counted;
 use crate::units::parse_duration;
 
@@ -30,7 +30,7 @@ impl Workers {
         sandbox: Sandbox,
         tasks: usize,
         diagnostics: &Diagnostics,
-    ) -> Result<(Host, Options)> {
+    ) -> Result<(std::sync::Arc<Host>, Options)> {
         let asked = self.jobs.map(usize::from);
         if let Some((jobs, cores)) =
             asked.map(|jobs| (jobs, available_cores())).filter(|(jobs, cores)| jobs > cores)
@@ -51,7 +51,7 @@ impl Workers {
         }
         let jobs = asked.unwrap_or_else(physical_cores).min(tasks).max(1);
         Ok((
-            Host::prepare(sandbox, jobs)?,
+            Host::prepare(sandbox, jobs)?.into(),
             Options { jobs, reruns: 0, build_timeout: self.build_timeout },
         ))
     }

@@ -4,11 +4,11 @@ use std::io;
 
 use super::excerpt::Excerpt;
 use super::scan::{Goal, Scan, Spot, scan};
-use super::{Difference, Pair, numbers};
+use super::{Difference, FilePair, numbers};
 use crate::model::{Comparison, DiffLine, Match, Tolerance};
-use crate::text::{Mark, quoted};
+use crate::text::{Bom, quoted};
 
-pub fn explain(pair: Pair, comparison: Comparison, spot: Spot) -> io::Result<Difference> {
+pub fn explain(pair: FilePair, comparison: Comparison, spot: Spot) -> io::Result<Difference> {
     let [answer, output] = pair.open(comparison.mode, Goal::Locate)?;
     let (answer, output) =
         (Excerpt::read(answer, spot.answer)?, Excerpt::read(output, spot.output)?);
@@ -24,7 +24,7 @@ pub fn explain(pair: Pair, comparison: Comparison, spot: Spot) -> io::Result<Dif
         relaxed != comparison && scan(pair, relaxed, Goal::Decide).is_ok_and(is_same)
     };
     let hint = if passes(Comparison { mode: Match::Tokens, ..comparison }) {
-        let marks_differ = Mark::of(pair.output)? != pair.mark;
+        let marks_differ = Bom::of(pair.output)? != pair.bom;
         message +=
             if marks_differ { "; only the encoding differs" } else { "; only white space differs" };
         Some("`--match tokens` would accept it".into())

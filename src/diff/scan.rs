@@ -7,7 +7,7 @@ use std::io;
 
 use super::blanks::{common_prefix, is_blank, through_last_blank};
 use super::window::{LONGEST_TOKEN, Window};
-use super::{Pair, numbers};
+use super::{FilePair, numbers};
 use crate::model::{Comparison, Match};
 use crate::text::quoted;
 
@@ -30,7 +30,7 @@ pub struct Spot {
     pub output: u64,
 }
 
-pub fn scan(pair: Pair, comparison: Comparison, goal: Goal) -> io::Result<Scan> {
+pub fn scan(pair: FilePair, comparison: Comparison, goal: Goal) -> io::Result<Scan> {
     let [answer, output] =
         pair.open(comparison.mode, goal)?.map(|text| Window::new(text, pair.length));
     let mut scanner = Scanner { answer, output, comparison, goal, note: None, starts_line: true };

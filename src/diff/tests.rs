@@ -11,21 +11,21 @@ const EXACT: Comparison = Comparison { mode: Match::Exact, ..TOKENS };
 const ANY_CASE: Comparison = Comparison { ignore_case: true, ..TOKENS };
 const CLOSE: Comparison = Comparison { tolerance: Some(Tolerance::either(1e-6)), ..TOKENS };
 
-fn outcome(answer: &[u8], output: &[u8], rules: Comparison, step: usize) -> Outcome {
+fn outcome(answer: &[u8], output: &[u8], rules: Comparison, step: usize) -> DiffResult {
     let (answer, output) = (Trickle::new(answer, step), Trickle::new(output, step));
-    let mark = Mark::of(&answer).unwrap();
-    compare(Pair { answer: &answer, output: &output, length: step as u64, mark }, rules).unwrap()
+    let bom = Bom::of(&answer).unwrap();
+    compare(FilePair { answer: &answer, output: &output, length: step as u64, bom }, rules).unwrap()
 }
 
 fn difference(answer: impl AsRef<[u8]>, output: impl AsRef<[u8]>, rules: Comparison) -> Difference {
     match outcome(answer.as_ref(), output.as_ref(), rules, 1 << 16) {
-        Outcome::Different(difference) => difference,
+        DiffResult::Different(difference) => difference,
         same => panic!("{same:?}"),
     }
 }
 
 fn accepts(answer: impl AsRef<[u8]>, output: impl AsRef<[u8]>, rules: Comparison) -> bool {
-    matches!(outcome(answer.as_ref(), output.as_ref(), rules, 1 << 16), Outcome::Same { .. })
+    matches!(outcome(answer.as_ref(), output.as_ref(), rules, 1 << 16), DiffResult::Same { .. })
 }
 
 #[test]
@@ -139,7 +139,7 @@ fn an_integer_that_passes_by_the_tolerance_of_a_package_is_noted() {
     let rules = Comparison { tolerance: Some(Tolerance::of_package(1e-6, 1e-6)), ..TOKENS };
     let note =
         |answer: &str, output: &str| match outcome(answer.as_ref(), output.as_ref(), rules, 9) {
-            Outcome::Same { note } => note,
+            DiffResult::Same { note } => note,
             different => panic!("{different:?}"),
         };
     assert!(note("10000000 0.5", "10000001 0.5").unwrap().contains("an integer differed"));
@@ -258,7 +258,7 @@ proptest! {
         let pieces = body.iter().cycle().take(body.len() * repeats).chain(&ending);
         let (answer, output): (String, String) = pieces.cloned().unzip();
         let found = outcome(answer.as_bytes(), output.as_bytes(), rules, step);
-        prop_assert_eq!(matches!(found, Outcome::Same { .. }), naive(&answer, &output, rules));
+        prop_assert_eq!(matches!(found, DiffResult::Same { .. }), naive(&answer, &output, rules));
     }
 }
 
@@ -268,8 +268,8 @@ fn spaces_must_be_the_same_and_tokens_need_not() {
     let passes = |output: &str| {
         let (answer, output) = (&Trickle::new(" a  1.0\n", 3), &Trickle::new(output, 2));
         matches!(
-            compare(Pair { answer, output, length: 9, mark: None }, rules).unwrap(),
-            Outcome::Same { .. }
+            compare(FilePair { answer, output, length: 9, bom: None }, rules).unwrap(),
+            DiffResult::Same { .. }
         )
     };
     assert!(passes(" A  1.0000001\n"));

@@ -1,7 +1,7 @@
 //! Makes a `Problem` of a choice: reads its settings, and settles its solvers and other programs.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use anyhow::{Result, anyhow, ensure};
 
@@ -17,11 +17,12 @@ use super::staff::Staff;
 use super::tree::Tree;
 use super::variants::Lineup;
 use super::{Request, generated, groups, kit, readable};
+use crate::fs::{file_name, shell_path, shown};
 use crate::model::{
-    Answer, Case, Diagnostic, Inference, LimitRule, Making, Match, Problem, Scoring, Setting,
-    Solver, Workshop, spelled,
+    AnswerSource, Case, Diagnostic, GenerationPrograms, InputSource, LimitInference, LimitRule,
+    Match, Problem, Scoring, Setting, Solver, choice_name,
 };
-use crate::text::{about, file_name, listed, shell_path, shown};
+use crate::text::{listed, problem_prefix};
 
 pub fn assemble(tree: &Tree, name: String, choice: &Choice, request: &Request) -> Result<Problem> {
     let (draft, loose) = (&*choice.draft, Package::default());
@@ -56,7 +57,7 @@ pub fn assemble(tree: &Tree, name: String, choice: &Choice, request: &Request) -
             Setting { key: "format", value: package.format.clone(), origin: shown(file) },
         );
     }
-    package.notes.iter().for_each(|note| tree.remarks.note(&problem.folder, note.clone()));
+    package.diagnostics.iter().for_each(|note| tree.remarks.note(&problem.folder, note.clone()));
 
     let staff = Staff { tree, draft, layers: &layers, languages: &project.languages, package };
 
@@ -100,9 +101,9 @@ pub fn assemble(tree: &Tree, name: String, choice: &Choice, request: &Request) -
         return Ok(problem);
     }
 
-    problem.workshop = workshop(&staff, &lineup, &mut problem)?.map(Arc::new);
-    problem.kit = request
-        .kit
+    problem.generation = generation(&staff, &lineup, &mut problem)?.map(Arc::new);
+    problem.stress_programs = request
+        .stress_programs
         .as_ref()
         .map(|named| kit::kit(&staff, &lineup, named, &mut problem))
         .transpose()?;
@@ -115,7 +116,7 @@ pub fn assemble(tree: &Tree, name: String, choice: &Choice, request: &Request) -
         &mut problem,
     );
 
-    let generator = problem.kit.iter().map(|kit| &kit.generator);
+    let generator = problem.stress_programs.iter().map(|kit| &kit.generator);
     for program in problem.all_programs().chain(generator) {
         readable::check(program)?;
     }
@@ -146,7 +147,7 @@ fn with_overrides(cases: &Arc<Vec<Case>>, strongest_first: &[&Overrides]) -> Arc
     let has_time = strongest_first.iter().any(|it| it.time_limit.is_some());
     let has_memory = strongest_first.iter().any(|it| it.memory_limit.is_some());
     let mut changed = cases.clone();
-    for (at, Case { terms, .. }) in cases.iter().enumerate() {
+    for (at, Case { settings: terms, .. }) in cases.iter().enumerate() {
         let comparison = terms
             .comparison
             .map(|own| strongest_first.iter().rfold(own, |weaker, it| it.over(weaker)));
@@ -156,7 +157,7 @@ fn with_overrides(cases: &Arc<Vec<Case>>, strongest_first: &[&Overrides]) -> Arc
             terms.memory_limit.filter(|_| !has_memory),
         );
         if weighed != (terms.comparison, terms.time_limit, terms.memory_limit) {
-            let terms = Arc::make_mut(&mut Arc::make_mut(&mut changed)[at].terms);
+            let terms = Arc::make_mut(&mut Arc::make_mut(&mut changed)[at].settings);
             (terms.comparison, terms.time_limit, terms.memory_limit) = weighed;
         }
     }
@@ -164,10 +165,14 @@ fn with_overrides(cases: &Arc<Vec<Case>>, strongest_first: &[&Overrides]) -> Arc
 }
 
 /// A problem whose checker needs no answers does without those that nothing can make.
-fn workshop(staff: &Staff, lineup: &Lineup, problem: &mut Problem) -> Result<Option<Workshop>> {
+fn generation(
+    staff: &Staff,
+    lineup: &Lineup,
+    problem: &mut Problem,
+) -> Result<Option<GenerationPrograms>> {
     let recipes = || problem.cases.iter().filter_map(|case| case.recipe.as_deref());
-    let is_generated = recipes().any(|it| matches!(it.input, Some(Making::Call(_))));
-    let is_solved = recipes().any(|it| matches!(it.answer, Some(Answer::Solved)));
+    let is_generated = recipes().any(|it| matches!(it.input, Some(InputSource::Call(_))));
+    let is_solved = recipes().any(|it| matches!(it.answer, Some(AnswerSource::Solved)));
     if !is_generated && !is_solved {
         return Ok(None);
     }
@@ -176,14 +181,15 @@ fn workshop(staff: &Staff, lineup: &Lineup, problem: &mut Problem) -> Result<Opt
         ensure!(
             problem.has_judge(),
             "{}no solver is there to make the answers; name one as `reference` in problem.toml",
-            about(&problem.name)
+            problem_prefix(&problem.name)
         );
         let recipes =
             Arc::make_mut(&mut problem.cases).iter_mut().filter_map(|case| case.recipe.as_mut());
-        recipes
-            .for_each(|it| _ = Arc::make_mut(it).answer.take_if(|it| matches!(it, Answer::Solved)));
+        recipes.for_each(|it| {
+            _ = Arc::make_mut(it).answer.take_if(|it| matches!(it, AnswerSource::Solved))
+        });
     }
-    Ok(Some(Workshop {
+    Ok(Some(GenerationPrograms {
         reference,
         validators: if is_generated { staff.validators()? } else { Vec::new() },
     }))
@@ -198,7 +204,7 @@ fn scoring(
     let objective = staff.layers.pick(|it| it.objective);
     problem.settings.explained.extend(objective.map(|(objective, origin)| Setting {
         key: "objective",
-        value: spelled(objective),
+        value: choice_name(objective),
         origin: origin.into(),
     }));
     let objective = objective.map(|it| it.0);
@@ -218,7 +224,7 @@ fn scoring(
     ensure!(
         objective.is_none() || problem.has_judge(),
         "{}an objective needs a checker that gives points",
-        about(&problem.name)
+        problem_prefix(&problem.name)
     );
     let scorer =
         config.and_then(|it| it.scorer.as_deref()).map(|path| staff.program(path)).transpose()?;
@@ -279,18 +285,14 @@ fn limit_rule(
             setting.value = format!("{} times the slowest accepted run", margins.headroom);
             setting.origin = "inferred".into();
         }
-        Arc::new(Inference {
-            witnesses,
-            cases: problem.cases.iter().filter(|it| it.recipe.is_none()).cloned().collect(),
-            step: margins.step,
-            found: OnceLock::new(),
-        })
+        let cases = problem.cases.iter().filter(|case| case.recipe.is_none()).cloned().collect();
+        Arc::new(LimitInference::new(witnesses, cases, margins.step))
     });
     Some(LimitRule { headroom: margins.headroom, excess: margins.excess, inference })
 }
 
 fn check_for_conflicts(tree: &Tree, problem: &Problem, request: &Request) -> Result<()> {
-    let (settings, name) = (&problem.settings, about(&problem.name));
+    let (settings, name) = (&problem.settings, problem_prefix(&problem.name));
     let has_files = settings.input_file.is_some() || settings.output_file.is_some();
     ensure!(
         problem.interactor.is_none() || !has_files,

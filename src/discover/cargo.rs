@@ -8,8 +8,9 @@ use serde::Deserialize;
 
 use super::tree::Tree;
 use super::yaml::read_manifest;
+use crate::fs::{absolute, extension, file_name, file_stem, shown};
 use crate::model::{CargoBinary, Diagnostic};
-use crate::text::{absolute, escape, extension, file_name, file_stem, shown};
+use crate::text::escape;
 
 #[derive(Deserialize)]
 struct Manifest {

@@ -8,8 +8,9 @@ use super::home::Home;
 use super::names::{is_container, is_group};
 use super::naming::{Name, unique};
 use super::pairing::is_role_folder;
+use crate::fs::{extension, file_name, split_path};
 use crate::model::Case;
-use crate::text::{escape, extension, file_name, sort_naturally, split_path};
+use crate::text::{escape, sort_naturally};
 
 /// Names them, and sorts them by those names.
 pub fn name_cases(home: &Home, cases: &mut Vec<Case>) {

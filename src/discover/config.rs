@@ -12,10 +12,11 @@ use toml::{Spanned, Value};
 
 use super::settings::{CheckerChoice, Overrides};
 use super::yaml::{read_manifest, shortened};
+use crate::fs::{absolute, is_present, shown};
 use crate::language::{Spec, Words};
 use crate::limits::{self, check_count};
 use crate::model::{Match, Objective, Protocol, Tolerance, Verdict};
-use crate::text::{absolute, did_you_mean, escape, is_present, shown};
+use crate::text::{did_you_mean, escape};
 use crate::units::{parse_duration, parse_file_name, parse_size, parse_tolerance};
 
 pub const PROJECT_FILE: &str = "ojrun.toml";
@@ -98,7 +99,7 @@ pub struct GroupTable {
     pub cases: Option<Words>,
     pub points: Option<f64>,
     #[serde(default)]
-    pub aggregation: Aggregation,
+    pub aggregation: AggregationKey,
     #[serde(default)]
     pub needs: Vec<String>,
 }
@@ -115,7 +116,7 @@ pub struct GenerateTable {
 
 #[derive(Clone, Copy, Default, PartialEq, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Aggregation {
+pub enum AggregationKey {
     #[default]
     Min,
     Sum,

@@ -10,8 +10,8 @@ use super::naming::Name;
 use super::package::Package;
 use super::solvers::{self, Found, Programs};
 use super::tree::Tree;
+use crate::fs::shown;
 use crate::model::{Case, Solver};
-use crate::text::shown;
 
 pub struct Draft {
     pub home: Home,

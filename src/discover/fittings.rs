@@ -7,10 +7,10 @@ use std::sync::Arc;
 use anyhow::{Result, ensure};
 
 use super::tree::Tree;
+use crate::fs::{extension, header_folder, read_text, shown};
 use crate::language::Languages;
 use crate::language::jvm::Outline;
 use crate::model::{Bundle, Language, Links, Program, Source};
-use crate::text::{extension, header_folder, read_text, shown};
 
 #[derive(Clone, Default)]
 pub struct Fittings {
@@ -139,7 +139,7 @@ pub fn bundle_of(tree: &Tree, source: &Source, data: &[PathBuf], anchor: &Path) 
             .is_ok_and(|real| endings().any(|it| it.eq_ignore_ascii_case(extension(&real))))
     };
     let own = source.files().filter(|it| {
-        !tree.projects.is_wary || is_code(it) || (*it == source.entry && !it.is_symlink())
+        !tree.projects.untrusted || is_code(it) || (*it == source.entry && !it.is_symlink())
     });
     let files: Vec<&Path> = own.chain(data.iter().map(PathBuf::as_path)).collect();
     let holds_all =

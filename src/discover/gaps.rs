@@ -7,9 +7,9 @@ use anyhow::{Error, anyhow};
 
 use super::names::{is_generic, is_solver_folder, may_be_data};
 use super::select::Choice;
+use crate::fs::{extension, file_name, read_text_within, shown};
 use crate::limits;
 use crate::model::Diagnostic;
-use crate::text::{extension, file_name, read_text_within, shown};
 
 /// Words in the names of folders that hold other people's code, or documents.
 const DEPENDENCY_WORDS: [&str; 15] = [

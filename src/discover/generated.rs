@@ -12,9 +12,10 @@ use super::config::{Config, GenerateTable};
 use super::filter::Filter;
 use super::names::Helper;
 use super::staff::Staff;
+use crate::fs::{absolute, shown};
 use crate::limits;
-use crate::model::{Answer, Call, Case, Making, Program, Recipe};
-use crate::text::{absolute, escape, natural, shown};
+use crate::model::{AnswerSource, Case, GeneratorCall, InputSource, Program, Recipe};
+use crate::text::{escape, natural};
 use crate::units::show_size;
 
 const SEED: &str = "{seed}";
@@ -83,8 +84,8 @@ pub fn add_cases(
             );
             let call = call_in(&folder, &generator, series.arguments.iter().map(fill).collect());
             let recipe = Some(Arc::new(Recipe {
-                input: Some(Making::Call(call)),
-                answer: Some(Answer::Solved),
+                input: Some(InputSource::Call(call)),
+                answer: Some(AnswerSource::Solved),
                 ..Recipe::default()
             }));
             cases.push(Case { name, input: config.path.clone(), recipe, ..plain.clone() });
@@ -103,7 +104,7 @@ pub fn remove_placeholders(cases: &mut Vec<Case>) {
 }
 
 /// A call whose arguments may name files in `folder`, which are then copied to where it runs.
-pub fn call_in(folder: &Path, generator: &Arc<Program>, arguments: Vec<String>) -> Call {
+pub fn call_in(folder: &Path, generator: &Arc<Program>, arguments: Vec<String>) -> GeneratorCall {
     // A link must not take a stranger's generator past the sandbox.
     let is_inside = |path: &Path| {
         path.canonicalize().is_ok_and(|real| {
@@ -119,7 +120,7 @@ pub fn call_in(folder: &Path, generator: &Arc<Program>, arguments: Vec<String>) 
         .filter(|it| is_inside(&it.0))
         .map(|(original, name)| (name, original))
         .collect();
-    Call { data, ..Call::new(generator.clone(), arguments) }
+    GeneratorCall { data, ..GeneratorCall::new(generator.clone(), arguments) }
 }
 
 fn generator(

@@ -5,10 +5,11 @@ use std::sync::Arc;
 use anyhow::{Result, bail};
 use toml::Spanned;
 
-use super::config::{Aggregation, Config, GroupTable};
+use super::config::{AggregationKey, Config, GroupTable};
 use super::filter::Filter;
 use crate::model::{
-    Acceptance, Case, Fold, Group, Member, Objective, Program, Scoring, Terms, Worth,
+    Acceptance, Aggregation, Case, CaseScore, CaseSettings, Group, Member, Objective, Program,
+    Scoring,
 };
 use crate::text::{did_you_mean, escape};
 
@@ -34,13 +35,13 @@ pub fn scoring(
         root.members.push(Member::Group(group.map_err(fault)?));
     }
     let is_plain = tables.is_empty();
-    let worth = match objective {
-        _ if !is_plain => Worth::Nothing,
-        Some(_) => Worth::Open { failed: 0.0 },
-        None => Worth::UpTo(1.0),
+    let score = match objective {
+        _ if !is_plain => CaseScore::Nothing,
+        Some(_) => CaseScore::Open { failed: 0.0 },
+        None => CaseScore::UpTo(1.0),
     };
     let ungrouped = cases.iter_mut().zip(homes).filter(|(_, home)| home.is_none());
-    let rest = members(ungrouped.map(|(case, _)| case), worth);
+    let rest = members(ungrouped.map(|(case, _)| case), score);
     if is_plain {
         root.members = rest;
     } else if !rest.is_empty() {
@@ -51,8 +52,10 @@ pub fn scoring(
             ..Group::default()
         }));
     }
-    if scorer.is_some() && tables.iter().all(|it| it.get_ref().aggregation != Aggregation::Scorer) {
-        root.fold = Fold::Scorer(Vec::new());
+    if scorer.is_some()
+        && tables.iter().all(|it| it.get_ref().aggregation != AggregationKey::Scorer)
+    {
+        root.aggregation = Aggregation::Scorer(Vec::new());
     }
     Ok(Scoring { root, objective, scorer })
 }
@@ -72,7 +75,7 @@ fn group<'a>(
         bail!("each group needs a name of its own");
     } else if let Some(need) = needs.iter().find(|need| !earlier().any(|it| it == *need)) {
         bail!("there is no group `{need}` before this one{}", did_you_mean(need, earlier()));
-    } else if *aggregation == Aggregation::Scorer && !has_scorer {
+    } else if *aggregation == AggregationKey::Scorer && !has_scorer {
         bail!("there is no `scorer` for this group");
     }
     let filter = Filter::new("cases =", &globs.clone().map_or(vec![name.clone()], Vec::from))?;
@@ -80,21 +83,29 @@ fn group<'a>(
         .filter(|&at| !filter.is_empty() && filter.passes(&cases[at].name))
         .collect();
     filter.demand_matches(&Vec::from_iter(cases.iter().map(|case| case.name.clone())))?;
-    let (fold, worth) = match (*points, aggregation) {
+    let (aggregation, score) = match (*points, aggregation) {
         (Some(points), _) if !(points.is_finite() && points >= 0.0) => {
             bail!("`points` cannot be {points}")
         }
-        (Some(points), Aggregation::Min) => (Fold::Min, Worth::UpTo(points)),
-        (Some(points), Aggregation::All) => (Fold::AllOrNothing(points), Worth::UpTo(points)),
-        (Some(points), Aggregation::Sum) => (Fold::Sum, Worth::UpTo(points / chosen.len() as f64)),
-        (None, Aggregation::Min) if is_open => (Fold::Min, Worth::Open { failed: 0.0 }),
-        (None, Aggregation::Sum) if is_open => (Fold::Sum, Worth::Open { failed: 0.0 }),
-        (points, Aggregation::Scorer) => {
+        (Some(points), AggregationKey::Min) => (Aggregation::Min, CaseScore::UpTo(points)),
+        (Some(points), AggregationKey::All) => {
+            (Aggregation::AllOrNothing(points), CaseScore::UpTo(points))
+        }
+        (Some(points), AggregationKey::Sum) => {
+            (Aggregation::Sum, CaseScore::UpTo(points / chosen.len() as f64))
+        }
+        (None, AggregationKey::Min) if is_open => {
+            (Aggregation::Min, CaseScore::Open { failed: 0.0 })
+        }
+        (None, AggregationKey::Sum) if is_open => {
+            (Aggregation::Sum, CaseScore::Open { failed: 0.0 })
+        }
+        (points, AggregationKey::Scorer) => {
             let arguments =
                 [name.clone()].into_iter().chain(points.map(|it| it.to_string())).collect();
             (
-                Fold::Scorer(arguments),
-                if is_open { Worth::Open { failed: 0.0 } } else { Worth::UpTo(1.0) },
+                Aggregation::Scorer(arguments),
+                if is_open { CaseScore::Open { failed: 0.0 } } else { CaseScore::UpTo(1.0) },
             )
         }
         (None, _) => bail!("the group `{name}` needs `points`"),
@@ -108,22 +119,22 @@ fn group<'a>(
         }
     }
     let own = cases.iter_mut().zip(homes).filter(|(_, home)| **home == Some(name));
-    let members = members(own.map(|(case, _)| case), worth);
+    let members = members(own.map(|(case, _)| case), score);
     let needs = needs.iter().map(escape).collect();
-    Ok(Group { name: escape(name), members, fold, needs, most: *points, ..Group::default() })
+    Ok(Group { name: escape(name), members, aggregation, needs, most: *points, ..Group::default() })
 }
 
 /// The cases as members of a group. Sets what each is worth.
-fn members<'a>(cases: impl Iterator<Item = &'a mut Case>, worth: Worth) -> Vec<Member> {
+fn members<'a>(cases: impl Iterator<Item = &'a mut Case>, score: CaseScore) -> Vec<Member> {
     let mut members = Vec::new();
     // Cases that shared their terms go on sharing them, since there may be very many.
-    let (mut before, mut after) = (Arc::<Terms>::default(), Arc::default());
+    let (mut before, mut after) = (Arc::<CaseSettings>::default(), Arc::default());
     for case in cases {
-        if !Arc::ptr_eq(&case.terms, &before) {
-            before = case.terms.clone();
-            after = Arc::new(Terms { worth: Some(worth), ..Terms::clone(&before) });
+        if !Arc::ptr_eq(&case.settings, &before) {
+            before = case.settings.clone();
+            after = Arc::new(CaseSettings { score: Some(score), ..CaseSettings::clone(&before) });
         }
-        case.terms = after.clone();
+        case.settings = after.clone();
         members.push(Member::Case(case.name.clone()));
     }
     members

@@ -19,7 +19,7 @@ use super::naming::Name;
 use super::pairing::{is_role_folder, pair};
 use super::places::{Place, has_solvers};
 use super::tree::Tree;
-use crate::text::{file_name, file_stem};
+use crate::fs::{file_name, file_stem};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Home {

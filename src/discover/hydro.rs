@@ -9,12 +9,13 @@ use super::listed::{Namer, has_inputs, has_key, has_setting, paired_in};
 use super::package::{Format, Package, Site};
 use super::settings::CheckerChoice;
 use super::yaml::Node;
+use crate::fs::extension;
 use crate::limits;
 use crate::model::{
-    Acceptance, Case, Diagnostic, Fold, Group, Match, Member, Protocol, Scoring, Standard, Terms,
-    Worth,
+    Acceptance, Aggregation, Case, CaseScore, CaseSettings, Diagnostic, Group, Match, Member,
+    Protocol, Scoring, StandardChecker,
 };
-use crate::text::{escape, extension};
+use crate::text::escape;
 use crate::units::{parse_duration, parse_file_name, parse_size};
 
 pub const FORMAT: Format =
@@ -48,15 +49,15 @@ fn recognises(folder: &Path) -> bool {
 fn read(site: Site) -> Result<Package> {
     let root = Node::read(&settings_file(site.folder).unwrap_or_default())?;
     let mut package = Package::new(FORMAT.name, root.file());
-    package.notes.extend(root.keys_without_effect(KEYS)?);
+    package.diagnostics.extend(root.keys_without_effect(KEYS)?);
     for key in ["time_limit_rate", "memory_limit_rate", "judge_extra_files", "user_extra_files"] {
-        package.notes.extend(root.get(key)?.map(|it| {
+        package.diagnostics.extend(root.get(key)?.map(|it| {
             Diagnostic::warning(
                 it.fault(format!("`{key}` is not supported, and has no effect")).to_string(),
             )
         }));
     }
-    let Terms { time_limit, memory_limit, .. } = limits(&root, &Terms::default())?;
+    let CaseSettings { time_limit, memory_limit, .. } = limits(&root, &CaseSettings::default())?;
     (package.overrides.time_limit, package.overrides.memory_limit) = (time_limit, memory_limit);
     let stem = root.at(&["filename"], |it| it.parsed(parse_file_name))?.filter(|it| !it.is_empty());
     package.overrides.input_file = stem.as_ref().map(|stem| format!("{stem}.in"));
@@ -73,7 +74,7 @@ fn read(site: Site) -> Result<Package> {
             &root,
             WHOLE.into(),
             root.get("score")?.is_none().then_some(100.0),
-            Fold::Sum,
+            Aggregation::Sum,
         )?],
     };
     package.cases = reader.cases;
@@ -90,8 +91,8 @@ fn read_judges(site: Site, root: &Node, package: &mut Package) -> Result<()> {
     let judge = |key: &str, protocol| {
         let node = root.get(key)?.ok_or_else(|| root.fault(format!("there is no `{key}`")))?;
         let node = if node.is_map() { node.get("file")?.unwrap_or(node) } else { node };
-        match (node.parsed(|it| site.file(it)), Standard::named(node.text()?)) {
-            (Err(_), Some(standard)) => Ok(CheckerChoice::Standard(standard)),
+        match (node.parsed(|it| site.file(it)), StandardChecker::named(node.text()?)) {
+            (Err(_), Some(standard)) => Ok(CheckerChoice::StandardChecker(standard)),
             (path, _) => anyhow::Ok(CheckerChoice::Packaged(site.program(&path?, None), protocol)),
         }
     };
@@ -128,7 +129,7 @@ fn read_judges(site: Site, root: &Node, package: &mut Package) -> Result<()> {
 }
 
 /// The innermost limit wins. A time without a unit is in milliseconds.
-fn limits(node: &Node, outer: &Terms) -> Result<Terms> {
+fn limits(node: &Node, outer: &CaseSettings) -> Result<CaseSettings> {
     let time = |text: &str| {
         parse_duration(&if text.ends_with(|c: char| c.is_ascii_digit()) {
             format!("{text}ms")
@@ -136,7 +137,7 @@ fn limits(node: &Node, outer: &Terms) -> Result<Terms> {
             text.into()
         })
     };
-    Ok(Terms {
+    Ok(CaseSettings {
         time_limit: node.at(&["time"], |it| it.parsed(time))?.or(outer.time_limit),
         memory_limit: node.at(&["memory"], |it| it.parsed(parse_size))?.or(outer.memory_limit),
         ..outer.clone()
@@ -160,8 +161,12 @@ impl Reader<'_> {
             if ids.iter().filter(|it| *it == id).count() > 1 {
                 return Err(node.fault(format!("two subtasks have the id {id}")));
             }
-            let fold = node.at(&["type"], |it| {
-                it.one_of(&[("min", Fold::Min), ("max", Fold::Max), ("sum", Fold::Sum)])
+            let aggregation = node.at(&["type"], |it| {
+                it.one_of(&[
+                    ("min", Aggregation::Min),
+                    ("max", Aggregation::Max),
+                    ("sum", Aggregation::Sum),
+                ])
             })?;
             let need = |it: &Node| {
                 ids.iter()
@@ -181,7 +186,7 @@ impl Reader<'_> {
                     node,
                     format!("subtask{id}"),
                     Some(points),
-                    fold.unwrap_or(Fold::Min),
+                    aggregation.unwrap_or(Aggregation::Min),
                 )?
             });
         }
@@ -194,11 +199,11 @@ impl Reader<'_> {
         node: &Node,
         name: String,
         points: Option<f64>,
-        fold: Fold,
+        aggregation: Aggregation,
     ) -> Result<Group> {
         let is_whole_problem = name == WHOLE;
         // Hydro's testlib checkers give their points as a share.
-        let plain = Terms { points_scale: Some(1.0), ..Terms::default() };
+        let plain = CaseSettings { points_scale: Some(1.0), ..CaseSettings::default() };
         let outer = if is_whole_problem { plain } else { limits(node, &plain)? };
         let listed = node.cases("cases")?;
         node.check_count(self.cases.len() + listed.len(), limits::LISTED_CASES, "cases")?;
@@ -228,19 +233,28 @@ impl Reader<'_> {
             None => node.at(&["score"], Node::number)?.unwrap_or(0.0) * found.len() as f64,
         };
         let even =
-            vec![if fold == Fold::Sum { points / found.len() as f64 } else { points }; found.len()];
-        let worths =
-            if fold == Fold::Sum && !listed.is_empty() { shares(listed, points)? } else { even };
+            vec![
+                if aggregation == Aggregation::Sum { points / found.len() as f64 } else { points };
+                found.len()
+            ];
+        let worths = if aggregation == Aggregation::Sum && !listed.is_empty() {
+            shares(listed, points)?
+        } else {
+            even
+        };
         let mut members = Vec::new();
-        for ((input, answer, terms), worth) in found.into_iter().zip(worths) {
+        for ((input, answer, settings), score) in found.into_iter().zip(worths) {
             let case = self.namer.case(self.site.folder, &name, input, answer);
             members.push(Member::Case(case.name.clone()));
             self.cases.push(Case {
-                terms: Arc::new(Terms { worth: Some(Worth::UpTo(worth)), ..terms }),
+                settings: Arc::new(CaseSettings {
+                    score: Some(CaseScore::UpTo(score)),
+                    ..settings
+                }),
                 ..case
             });
         }
-        Ok(Group { name, members, fold, ..Group::default() })
+        Ok(Group { name, members, aggregation, ..Group::default() })
     }
 
     /// Setters keep the cases in a folder of their own until they upload them.

@@ -8,8 +8,9 @@ use super::names::Helper;
 use super::select::Named;
 use super::staff::Staff;
 use super::variants::Lineup;
-use crate::model::{Kit, Making, Problem, Program, Solver, Trust, Verdict};
-use crate::text::{about, file_stem, listed, shell_path, shown};
+use crate::fs::{file_stem, shell_path, shown};
+use crate::model::{InputSource, Problem, Program, Solver, StressPrograms, Trust, Verdict};
+use crate::text::{listed, problem_prefix};
 
 /// What the plain, slow solver is usually called, and one that is known to be right.
 const BRUTE_WORDS: [&str; 8] =
@@ -23,13 +24,18 @@ const GENERATOR_STEMS: [&str; 6] =
 
 /// The programs that the command line names.
 #[derive(Clone, Debug, Default)]
-pub struct NamedKit {
+pub struct NamedStressPrograms {
     pub generator: Option<PathBuf>,
     pub reference: Option<PathBuf>,
     pub validator: Option<PathBuf>,
 }
 
-pub fn kit(staff: &Staff, lineup: &Lineup, named: &NamedKit, problem: &mut Problem) -> Result<Kit> {
+pub fn kit(
+    staff: &Staff,
+    lineup: &Lineup,
+    named: &NamedStressPrograms,
+    problem: &mut Problem,
+) -> Result<StressPrograms> {
     for path in [&named.generator, &named.reference, &named.validator].into_iter().flatten() {
         ensure!(path.is_file(), "there is no file {}", shown(path));
     }
@@ -47,7 +53,7 @@ pub fn kit(staff: &Staff, lineup: &Lineup, named: &NamedKit, problem: &mut Probl
     keep_nearest(&mut references, &problem.solvers, |it| {
         it.1.program.path().filter(|_| it.0 != Trust::Declared && it.0 <= Trust::Named)
     });
-    Ok(Kit {
+    Ok(StressPrograms {
         generator,
         references,
         validators: match &named.validator {
@@ -60,8 +66,8 @@ pub fn kit(staff: &Staff, lineup: &Lineup, named: &NamedKit, problem: &mut Probl
 fn generator(staff: &Staff, named: Option<&Path>, problem: &Problem) -> Result<Program> {
     let calls =
         problem.cases.iter().filter_map(|case| match case.recipe.as_ref()?.input.as_ref()? {
-            Making::Call(call) => Some((call.generator.path()?, &*call.generator)),
-            Making::Text(_) => None,
+            InputSource::Call(call) => Some((call.generator.path()?, &*call.generator)),
+            InputSource::Text(_) => None,
         });
     let packaged: Vec<(&Path, &Program)> = calls.collect();
     let mut paths: Vec<PathBuf> = match named {
@@ -85,7 +91,7 @@ fn generator(staff: &Staff, named: Option<&Path>, problem: &Problem) -> Result<P
         ),
         ([first, ..], _) => bail!(
             "{}there are several generators: {}; choose one, as in `--generator {}`",
-            about(&problem.name),
+            problem_prefix(&problem.name),
             listed(paths.iter().map(|it| shown(it))),
             shell_path(first)
         ),
@@ -118,9 +124,9 @@ fn references(
     own.retain(|it| {
         [Verdict::WrongAnswer, Verdict::Partial, Verdict::RuntimeError]
             .iter()
-            .all(|&bad| it.expectation.is_broken_by(bad))
+            .all(|&bad| it.expectation.is_violated_by(bad))
     });
-    own.sort_by_key(|it| (Some(&it.name) != usual.as_ref(), it.expectation.foresees_failure()));
+    own.sort_by_key(|it| (Some(&it.name) != usual.as_ref(), it.expectation.allows_failure()));
     let has_labels = !lineup.package.solvers.is_empty()
         || lineup.config.is_some_and(|it| !it.solvers.is_empty());
     let trust = |solver: &Solver| match solver.program.path() {

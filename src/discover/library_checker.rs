@@ -13,12 +13,13 @@ use super::fittings::{Addition, bundle_of};
 use super::package::{Format, Package, Site};
 use super::settings::CheckerChoice;
 use super::yaml::read_manifest;
+use crate::fs::{extension, file_name, file_stem, is_present, shown};
 use crate::limits::{self, check_count};
 use crate::model::{
-    Answer, Call, Case, Diagnostic, Expectation, Language, Making, Program, Protocol, Recipe,
-    Solver, Source, Validator, Verdict,
+    AnswerSource, Case, Diagnostic, Expectation, GeneratorCall, InputSource, Language, Program,
+    Protocol, Recipe, Solver, Source, Validator, Verdict,
 };
-use crate::text::{escape, extension, file_name, file_stem, is_present, shown};
+use crate::text::escape;
 use crate::units::parse_duration;
 
 pub const FORMAT: Format =
@@ -84,7 +85,7 @@ fn read(site: Site) -> Result<Package> {
     };
     let common = site.folder.ancestors().find(has_common).map(|folder| folder.join("common"));
     if common.is_none() {
-        package.notes.push(Diagnostic::warning(format!(
+        package.diagnostics.push(Diagnostic::warning(format!(
             "{} needs the folder `common` of its repository above it",
             shown(site.folder)
         )));
@@ -165,13 +166,13 @@ impl Reader<'_> {
             let name = format!("{}_{index:02}", file_stem(name.as_ref()));
             let input =
                 self.site.inside(&format!("{}/{name}.in", if is_stored { "gen" } else { "in" }))?;
-            let call = generator
-                .clone()
-                .map(|generator| Making::Call(Call::new(generator, vec![index.to_string()])));
+            let call = generator.clone().map(|generator| {
+                InputSource::Call(GeneratorCall::new(generator, vec![index.to_string()]))
+            });
             let digests =
                 ["in", "out"].map(|ending| digests.get(&format!("{name}.{ending}")).cloned());
             let recipe =
-                Some(Arc::new(Recipe { input: call, answer: Some(Answer::Solved), digests }));
+                Some(Arc::new(Recipe { input: call, answer: Some(AnswerSource::Solved), digests }));
             Ok(Case { name, input, recipe, ..Case::default() })
         };
         (0..*number).map(case).collect()

@@ -7,8 +7,9 @@ use anyhow::Result;
 
 use super::package::{Site, head};
 use super::pairing::pair;
+use crate::fs::{extension, slashed};
 use crate::model::Case;
-use crate::text::{extension, natural, slashed};
+use crate::text::natural;
 
 /// Whether a file has a line that starts with one of these keys.
 pub fn has_key(path: &Path, keys: &[&str]) -> bool {

@@ -55,13 +55,14 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
+use crate::fs::{cache_folder, shell_path, shown, split_path};
 use crate::language::Languages;
 use crate::model::{Diagnostic, Problem, Program, Sandbox};
-use crate::text::{cache_folder, counted, natural, shell_path, shown, split_path};
+use crate::text::{counted, natural};
 pub use editors::{CPH_FOLDER, Task};
 use filter::Filter;
 pub use filter::{Filters, literal};
-pub use kit::NamedKit;
+pub use kit::NamedStressPrograms;
 pub use names::{is_special_folder, reason_to_skip};
 pub use pairing::{answer_path, is_role_folder, pair};
 use project::Projects;
@@ -94,7 +95,7 @@ pub struct Request {
     /// Whether solvers are built to show their faults, and not for speed.
     pub is_debug: bool,
     /// Set where inputs are to be generated, so that a problem needs no cases.
-    pub kit: Option<NamedKit>,
+    pub stress_programs: Option<NamedStressPrograms>,
     /// Set where the solvers will be judged by another problem's cases and rules.
     pub wants_only_solvers: bool,
 }
@@ -114,7 +115,7 @@ pub struct Discovery {
     pub unsolved: Vec<Problem>,
     /// Paths that play no part, with the reasons.
     pub ignored: Vec<(PathBuf, String)>,
-    pub notes: Vec<Diagnostic>,
+    pub diagnostics: Vec<Diagnostic>,
 }
 
 /// A fault in one problem becomes a note, so that the others still run.
@@ -130,7 +131,7 @@ pub fn discover(request: &Request) -> Result<Discovery> {
     let judges_what_it_finds = selection.0.values().all(|choice| choice.named.is_empty());
     let filters = &request.filters;
     if judges_what_it_finds
-        && request.kit.is_none()
+        && request.stress_programs.is_none()
         && filters.problems.is_empty()
         && filters.variants.is_empty()
     {
@@ -166,13 +167,14 @@ pub fn discover(request: &Request) -> Result<Discovery> {
         .extend(problems.iter().flat_map(|problem| &problem.settings_files).map(PathBuf::as_path));
     let matters =
         |path: &Path| homes.contains(path) || path.ancestors().any(|it| subjects.contains(it));
-    let (ignored, mut notes) = tree.remarks.take(|path| matters(path) && !in_use.contains(path));
-    notes.extend(tree.projects.owners.take_warnings());
-    notes.extend(gaps::report(tree.remarks.take_gaps(), &choices, matters));
-    let mut notes = remarks::summarised(notes);
+    let (ignored, mut diagnostics) =
+        tree.remarks.take(|path| matters(path) && !in_use.contains(path));
+    diagnostics.extend(tree.projects.owners.take_warnings());
+    diagnostics.extend(gaps::report(tree.remarks.take_gaps(), &choices, matters));
+    let mut diagnostics = remarks::summarised(diagnostics);
     faults.dedup();
-    notes.extend(unsolved.iter().map(no_solver).chain(faults));
-    Ok(Discovery { scope, problems, unsolved, ignored, notes })
+    diagnostics.extend(unsolved.iter().map(no_solver).chain(faults));
+    Ok(Discovery { scope, problems, unsolved, ignored, diagnostics })
 }
 
 /// The languages that hold in the working folder.
@@ -214,7 +216,7 @@ fn filter_within(problems: &mut Vec<Problem>, filters: &Filters) -> Result<()> {
         problems.iter_mut().for_each(|problem| problem.select_cases(|it| cases.passes(&it.name)));
         cases.demand_matches(&offered)?;
     }
-    problems.retain(|problem| !problem.cases.is_empty() || problem.kit.is_some());
+    problems.retain(|problem| !problem.cases.is_empty() || problem.stress_programs.is_some());
     Ok(())
 }
 

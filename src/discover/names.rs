@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::pairing::is_role_folder;
-use crate::text::{extension, file_name, file_stem};
+use crate::fs::{extension, file_name, file_stem};
 
 /// Folders whose sources are all solvers.
 pub const SOLVER_FOLDERS: [&str; 6] =

@@ -9,8 +9,8 @@ use std::fs::Metadata;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
+use crate::fs::{shell_word, shown};
 use crate::model::Diagnostic;
-use crate::text::{shell_word, shown};
 
 /// The variable that lists folders whose files are read whoever owns them. `*` stands for all.
 const TRUST_VARIABLE: &str = "OJRUN_TRUST";

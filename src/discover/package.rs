@@ -12,10 +12,11 @@ use super::fittings::Fittings;
 use super::settings::Overrides;
 use super::tree::{Tree, is_executable};
 use super::{archive, cms, dmoj, hydro, kattis, library_checker, polygon};
+use crate::fs::{extension, is_present, shown};
 use crate::language::Languages;
 use crate::limits::{self, check_count};
 use crate::model::{Case, Diagnostic, Language, Links, Program, Scoring, Solver, Validator};
-use crate::text::{Mark, clean_text, extension, is_present, natural, read_up_to, shown};
+use crate::text::{clean_text, natural, read_up_to};
 
 #[derive(Default)]
 pub struct Package {
@@ -38,7 +39,7 @@ pub struct Package {
     pub uses_fifos: bool,
     /// The name under which its graders import a solver.
     pub module: Option<String>,
-    pub notes: Vec<Diagnostic>,
+    pub diagnostics: Vec<Diagnostic>,
 }
 
 /// What becomes a `LimitRule`.
@@ -108,7 +109,7 @@ pub fn warn_of_unread_settings(tree: &Tree, folder: &Path, is_beside_cases: bool
 pub fn head(path: &Path) -> String {
     let bytes = path.is_file().then(|| {
         let file = File::open(path).ok()?;
-        read_up_to(clean_text(&file, Mark::of(&file).ok()?), 8192).ok()
+        read_up_to(clean_text(&file), 8192).ok()
     });
     String::from_utf8_lossy(&bytes.flatten().unwrap_or_default()).into()
 }
@@ -169,7 +170,7 @@ impl Package {
         let mut package = (format.read)(Site { folder, tree, languages: &project.languages })?;
         ensure!(!package.cases.is_empty(), "the package in {} has no cases", shown(folder));
         for loser in FORMATS.iter().filter(|it| it.name != format.name && (it.recognises)(folder)) {
-            package.notes.push(Diagnostic::warning(format!(
+            package.diagnostics.push(Diagnostic::warning(format!(
                 "{} is read as a {} package, though it looks like a {} one too",
                 shown(folder),
                 format.name,
@@ -178,7 +179,7 @@ impl Package {
         }
         package.cases.sort_by(|a, b| natural(&a.name, &b.name));
         package.limit_attachments()?;
-        if tree.projects.is_wary {
+        if tree.projects.untrusted {
             package.refuse_links_out(folder)?;
         }
         Ok(package)
@@ -187,7 +188,7 @@ impl Package {
     /// Refuses attachments that are too many to copy, as links to folders can make them.
     fn limit_attachments(&self) -> Result<()> {
         let cases = self.cases.iter().chain(&self.invalid_inputs);
-        for folder in cases.filter_map(|case| case.terms.attachments.as_ref()) {
+        for folder in cases.filter_map(|case| case.settings.attachments.as_ref()) {
             let entries = WalkDir::new(folder).min_depth(1).follow_links(true).into_iter();
             let count = entries.take(limits::PROGRAM_FILES + 1).count();
             check_count(count, limits::PROGRAM_FILES, "files for one case")
@@ -201,7 +202,7 @@ impl Package {
         let inside = folder.canonicalize()?;
         for case in self.cases.iter().chain(&self.invalid_inputs) {
             let attached =
-                case.terms.attachments.iter().flat_map(|it| WalkDir::new(it).follow_links(true));
+                case.settings.attachments.iter().flat_map(|it| WalkDir::new(it).follow_links(true));
             for path in
                 case.files().map(Into::into).chain(attached.flatten().map(|it| it.into_path()))
             {

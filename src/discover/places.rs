@@ -7,8 +7,8 @@ use anyhow::Result;
 use super::cargo;
 use super::names::{Helper, is_foreign_source, is_generic, is_solver_folder};
 use super::tree::{Listing, Tree, is_executable};
+use crate::fs::{extension, shown, split_path};
 use crate::language::Languages;
-use crate::text::{extension, shown, split_path};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Place {
@@ -74,7 +74,7 @@ impl Candidate {
 }
 
 pub fn is_shell_script(path: &Path, languages: &Languages) -> bool {
-    languages.by_ending(path).is_some_and(|language| language.id == "shell")
+    languages.by_extension(path).is_some_and(|language| language.id == "shell")
 }
 
 /// Whether the folder, as a place, would probably yield a solver.
@@ -120,7 +120,7 @@ fn add_folder(tree: &Tree, base: &Path, folder: &Path, found: &mut Vec<Candidate
             found.push(Candidate::new(base, path));
         } else if let Some(stem) = split_path(path).1.strip_suffix(b".txt") {
             // Most such files are cases, so the test that is cheap comes first.
-            let is_source = || project.languages.by_ending(&path.with_extension("")).is_some();
+            let is_source = || project.languages.by_extension(&path.with_extension("")).is_some();
             if stem.contains(&b'.') && is_source() {
                 let text = format!("{} is not judged, as it ends in .txt", shown(path));
                 tree.remarks.warn(path, text);

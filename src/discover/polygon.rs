@@ -12,12 +12,14 @@ use super::package::{Format, Package, Site, head};
 use super::settings::CheckerChoice;
 use super::xml::{Element, parse};
 use super::yaml::read_manifest;
+use crate::fs::{file_name, file_stem};
 use crate::limits::{self, check_count};
 use crate::model::{
-    Acceptance, Answer, Call, Case, Diagnostic, Expectation, Fold, Group, Language, Making, Member,
-    Program, Protocol, Recipe, Scoring, Solver, Standard, Terms, Validator, Verdict, Worth,
+    Acceptance, Aggregation, AnswerSource, Case, CaseScore, CaseSettings, Diagnostic, Expectation,
+    GeneratorCall, Group, InputSource, Language, Member, Program, Protocol, Recipe, Scoring,
+    Solver, StandardChecker, Validator, Verdict,
 };
-use crate::text::{escape, file_name, file_stem, split_words};
+use crate::text::{escape, split_words};
 use crate::units::parse_file_name;
 
 pub const FORMAT: Format =
@@ -58,7 +60,7 @@ fn read(site: Site) -> Result<Package> {
             0 => "this further testset is not judged".into(),
             more => format!("this further testset and {more} more are not judged"),
         };
-        package.notes.push(Diagnostic::info(other.fault(text).to_string()));
+        package.diagnostics.push(Diagnostic::info(other.fault(text).to_string()));
     }
     package.overrides.time_limit =
         Some(Duration::from_millis(testset.child("time-limit")?.count()?));
@@ -112,8 +114,8 @@ fn read_assets(site: Site, root: Element, package: &mut Package) -> Result<()> {
         let standard = checker
             .attribute("name")
             .filter(|it| it.starts_with("std::"))
-            .and_then(Standard::named);
-        standard.map_or_else(|| judge(checker), |it| Ok(CheckerChoice::Standard(it)))
+            .and_then(StandardChecker::named);
+        standard.map_or_else(|| judge(checker), |it| Ok(CheckerChoice::StandardChecker(it)))
     });
     package.overrides.checker = Some(checker.transpose()?.unwrap_or(CheckerChoice::None));
     package.overrides.interactor = Some(
@@ -161,8 +163,8 @@ fn read_tests(site: Site, root: Element, testset: Element, package: &mut Package
             .filter(|_| !input.exists())
             .map(|line| call(site, root, *test, line, &mut generators));
         let recipe = Recipe {
-            input: call.transpose()?.map(Making::Call),
-            answer: answer.is_none().then_some(Answer::Solved),
+            input: call.transpose()?.map(InputSource::Call),
+            answer: answer.is_none().then_some(AnswerSource::Solved),
             ..Recipe::default()
         };
         let mut arguments =
@@ -170,22 +172,22 @@ fn read_tests(site: Site, root: Element, testset: Element, package: &mut Package
         arguments.extend(
             test.attribute("group").into_iter().flat_map(|group| ["--group".into(), group.into()]),
         );
-        let terms = Terms {
+        let terms = CaseSettings {
             checker_arguments: if asks_for_group { arguments.clone() } else { Vec::new() },
             validator_arguments: [(String::new(), arguments)].into(),
             points_scale: (testset.attribute("treat-points-from-checker-as-percent")
                 == Some("true"))
             .then_some(100.0),
-            ..Terms::default()
+            ..CaseSettings::default()
         };
         let recipe = (recipe.input.is_some() || recipe.answer.is_some()).then(|| Arc::new(recipe));
         package.cases.push(Case {
             name: file_name(&input),
             input,
             answer,
-            terms: Arc::new(terms),
+            settings: Arc::new(terms),
             recipe,
-            fault: None,
+            error: None,
         });
     }
     if tests
@@ -219,7 +221,7 @@ fn call(
     test: Element,
     line: &str,
     known: &mut HashMap<String, Arc<Program>>,
-) -> Result<Call> {
+) -> Result<GeneratorCall> {
     let mut arguments = Some(split_words(line))
         .filter(|it| !it.is_empty())
         .ok_or_else(|| test.fault("its `cmd` is no command"))?;
@@ -236,9 +238,9 @@ fn call(
             .ok_or_else(|| test.fault(format!("there is no generator `{name}`")))?;
         known.insert(name.clone(), Arc::new(site.helper(program(site, executable)?)));
     }
-    Ok(Call {
+    Ok(GeneratorCall {
         file: test.attribute("from-file").map(Into::into),
-        ..Call::new(known[&name].clone(), arguments)
+        ..GeneratorCall::new(known[&name].clone(), arguments)
     })
 }
 
@@ -260,13 +262,17 @@ fn scoring(testset: Element, tests: &[Element], cases: &mut [Case]) -> Result<Sc
         {
             let points = test.points()?;
             sum += points.unwrap_or(0.0);
-            Arc::make_mut(&mut case.terms).worth =
-                Some(Worth::UpTo(points.or(stated).unwrap_or(0.0)));
+            Arc::make_mut(&mut case.settings).score =
+                Some(CaseScore::UpTo(points.or(stated).unwrap_or(0.0)));
             members.push(Member::Case(case.name.clone()));
         }
         let is_whole =
             declared.is_some_and(|it| it.attribute("points-policy") == Some("complete-group"));
-        let fold = if is_whole { Fold::AllOrNothing(stated.unwrap_or(sum)) } else { Fold::Sum };
+        let aggregation = if is_whole {
+            Aggregation::AllOrNothing(stated.unwrap_or(sum))
+        } else {
+            Aggregation::Sum
+        };
         let need = |it: Element| match it.required("group")? {
             need if names.contains(&need) => Ok(escape(need)),
             need => Err(it.fault(format!("no test is in the group `{need}`"))),
@@ -277,7 +283,13 @@ fn scoring(testset: Element, tests: &[Element], cases: &mut [Case]) -> Result<Sc
             .map(need)
             .collect::<Result<_>>()?;
         let name = if name.is_empty() { "tests".into() } else { escape(name) };
-        root.members.push(Member::Group(Group { name, members, fold, needs, ..Group::default() }));
+        root.members.push(Member::Group(Group {
+            name,
+            members,
+            aggregation,
+            needs,
+            ..Group::default()
+        }));
     }
     Ok(Scoring { root, objective: None, scorer: None })
 }

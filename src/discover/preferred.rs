@@ -42,5 +42,5 @@ fn may_be_in(program: &Program, id: &str) -> bool {
 fn needs(program: &Program, id: &str) -> bool {
     let Program::Source(source) = program else { return false };
     source.language.id == id
-        && Languages::builtin().by_ending(&source.entry).is_none_or(|usual| usual.id != id)
+        && Languages::builtin().by_extension(&source.entry).is_none_or(|usual| usual.id != id)
 }

@@ -14,10 +14,10 @@ use super::owners::Owners;
 use super::select::resolve;
 use super::tree::is_too_deep;
 use super::{Argument, Request, archive};
+use crate::fs::shown;
 use crate::language::Languages;
 use crate::limits;
 use crate::model::Sandbox;
-use crate::text::shown;
 
 pub struct Project {
     /// The folder of the nearest `ojrun.toml`, else the git root. Names count from here.
@@ -80,7 +80,7 @@ impl Project {
 pub struct Projects {
     pub here: PathBuf,
     /// Whether the folders to search may hold strangers' files.
-    pub is_wary: bool,
+    pub untrusted: bool,
     pub preferred_languages: Vec<String>,
     pub owners: Owners,
     by_folder: RefCell<HashMap<PathBuf, Rc<Project>>>,
@@ -112,7 +112,7 @@ impl Projects {
         Ok(Self {
             here,
             owners: Owners::new(requested),
-            is_wary: request.sandbox == Sandbox::Strict,
+            untrusted: request.sandbox == Sandbox::Strict,
             preferred_languages: request.languages.clone(),
             by_folder: RefCell::default(),
         })
@@ -124,7 +124,7 @@ impl Projects {
             return Ok(known.clone());
         }
         let project = if self.has_settings(&folder.join(PROJECT_FILE)) {
-            self.finish(Project::read(folder, !self.is_wary || self.here.starts_with(folder))?)
+            self.finish(Project::read(folder, !self.untrusted || self.here.starts_with(folder))?)
         } else if self.owners.accepts(&folder.join(archive::TAG)) {
             self.finish(Project::bare(Some(&archive::root_of(folder))))
         } else {

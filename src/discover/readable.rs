@@ -4,9 +4,10 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
+use crate::fs::{check_file, extension, read_bytes, shown, too_large};
 use crate::limits::SOURCE_BYTES;
 use crate::model::{Bundle, Program};
-use crate::text::{check_file, extension, length_with_constants, read_bytes, shown, too_large};
+use crate::text::length_with_constants;
 
 /// Fails if a file of the program is missing, is not a regular file, or is too large.
 pub fn check(program: &Program) -> Result<()> {

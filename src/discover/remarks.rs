@@ -16,7 +16,7 @@ const MOST_ALIKE: usize = 20;
 #[derive(Default)]
 pub struct Remarks {
     ignored: RefCell<BTreeMap<PathBuf, String>>,
-    notes: RefCell<Vec<(PathBuf, Diagnostic)>>,
+    diagnostics: RefCell<Vec<(PathBuf, Diagnostic)>>,
     gaps: RefCell<Vec<Gap>>,
 }
 
@@ -31,7 +31,7 @@ impl Remarks {
     }
 
     pub fn note(&self, path: &Path, note: Diagnostic) {
-        self.notes.borrow_mut().push((path.into(), note));
+        self.diagnostics.borrow_mut().push((path.into(), note));
     }
 
     pub fn warn(&self, path: &Path, text: String) {
@@ -51,11 +51,11 @@ impl Remarks {
         matters: impl Fn(&Path) -> bool,
     ) -> (Vec<(PathBuf, String)>, Vec<Diagnostic>) {
         let ignored = self.ignored.take().into_iter().filter(|(path, _)| matters(path)).collect();
-        let mut notes = self.notes.take();
-        notes.sort_by(|a, b| a.0.cmp(&b.0));
+        let mut diagnostics = self.diagnostics.take();
+        diagnostics.sort_by(|a, b| a.0.cmp(&b.0));
         let mut said = HashSet::new();
-        notes.retain(|(path, note)| matters(path) && said.insert(note.clone()));
-        (ignored, notes.into_iter().map(|(_, note)| note).collect())
+        diagnostics.retain(|(path, note)| matters(path) && said.insert(note.clone()));
+        (ignored, diagnostics.into_iter().map(|(_, note)| note).collect())
     }
 }
 

@@ -10,7 +10,7 @@ use anyhow::Result;
 use super::filter::{Filter, Filters};
 use super::project::Projects;
 use super::select::{Choice, Targets};
-use crate::model::{Case, Problem};
+use crate::model::{Case, Problem, TestKey};
 
 pub struct Scope {
     /// For problems, solvers and cases.
@@ -66,7 +66,8 @@ impl Scope {
         })
     }
 
-    pub fn covers(&self, key @ [problem, solver, case]: [&str; 3]) -> bool {
+    pub fn covers(&self, key: TestKey<&str>) -> bool {
+        let TestKey { problem, solver, case } = key;
         let is_taken_in = match self.found.get(problem) {
             Some(Extent { solvers, cases }) => {
                 let has_case = |it: &SomeCases| {
@@ -77,7 +78,12 @@ impl Scope {
             }
             None => self.searched.iter().any(|folder| Path::new(problem).starts_with(folder)),
         };
-        is_taken_in && self.filters.iter().zip(key).all(|(filter, name)| filter.passes(name))
+        is_taken_in
+            && self
+                .filters
+                .iter()
+                .zip([problem, solver, case])
+                .all(|(filter, name)| filter.passes(name))
     }
 }
 

@@ -16,7 +16,8 @@ use super::solvers::{self, Found};
 use super::survey::{Depth, Survey};
 use super::tree::{Tree, is_executable};
 use super::{Argument, Request, archive, filter};
-use crate::text::{absolute, extension, listed, shell_path, shell_word, shown, slashed};
+use crate::fs::{absolute, extension, shell_path, shell_word, shown, slashed};
+use crate::text::listed;
 
 /// A solver from the command line.
 #[derive(Clone, Debug)]
@@ -154,7 +155,7 @@ impl Selection {
         }
         let mut barren = Vec::new();
         for folder in &targets.folders {
-            if request.kit.is_some()
+            if request.stress_programs.is_some()
                 && let Some(draft) = workbench(survey, folder)?
             {
                 selection.choice(&draft).case_paths.insert(EVERYTHING.into());
@@ -264,7 +265,7 @@ impl Selection {
         searched.dedup();
         for &folder in &searched {
             if drafts.is_empty()
-                && request.kit.is_some()
+                && request.stress_programs.is_some()
                 && (folder == here || has_generator(survey, folder)?)
             {
                 drafts.extend(workbench(survey, folder)?);

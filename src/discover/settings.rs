@@ -3,11 +3,12 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use crate::fs::absolute;
 use crate::model::{
-    Comparison, Match, Objective, Program, Protocol, Setting, Settings, Standard, Tolerance,
-    spelled,
+    Comparison, Match, Objective, Program, Protocol, Setting, Settings, StandardChecker, Tolerance,
+    choice_name,
 };
-use crate::text::{absolute, escape};
+use crate::text::escape;
 use crate::units::{MIB, show_limit, show_size};
 
 /// The settings that one source sets.
@@ -40,7 +41,7 @@ pub enum CheckerChoice {
     /// None, even where one is found.
     None,
     File(PathBuf),
-    Standard(Standard),
+    StandardChecker(StandardChecker),
     /// A package's own, whose protocol is fixed.
     Packaged(Program, Protocol),
 }
@@ -49,8 +50,8 @@ impl CheckerChoice {
     /// A file that is there wins over a standard checker of that name.
     pub fn of(folder: &Path, typed: &Path) -> std::io::Result<Self> {
         let path = absolute(&folder.join(typed))?;
-        let standard = typed.to_str().and_then(Standard::named).filter(|_| !path.exists());
-        Ok(standard.map_or(Self::File(path), Self::Standard))
+        let standard = typed.to_str().and_then(StandardChecker::named).filter(|_| !path.exists());
+        Ok(standard.map_or(Self::File(path), Self::StandardChecker))
     }
 }
 
@@ -96,7 +97,7 @@ impl Layers<'_> {
             |limit| limit.map_or("256 MiB, or twice the answer".into(), show_size),
         );
         let comparison = Comparison {
-            mode: weigher.or("match", |it| it.mode, Match::Tokens, spelled),
+            mode: weigher.or("match", |it| it.mode, Match::Tokens, choice_name),
             ignore_case: weigher.or("ignore_case", |it| it.ignore_case, false, |it| it.to_string()),
             tolerance: weigher.or(
                 "tolerance",

@@ -10,9 +10,9 @@ use super::names::Helper;
 use super::naming::Name;
 use super::places::{Candidate, Place, all_under};
 use super::tree::{Tree, is_executable};
+use crate::fs::{extension, file_stem, shown};
 use crate::language::Languages;
 use crate::model::{Links, Program, Source};
-use crate::text::{extension, file_stem, shown};
 
 #[derive(Clone, Debug)]
 pub struct Found {

@@ -10,8 +10,9 @@ use super::home::{Home, Homes};
 use super::names::prefixes;
 use super::remarks::Remarks;
 use super::solvers::{Found, Programs};
+use crate::fs::{file_stem, shell_path, shown};
 use crate::model::{Case, Diagnostic};
-use crate::text::{file_stem, listed, shell_path, shown};
+use crate::text::listed;
 
 /// The draft as it is, unless every case starts with the name of one of several solvers.
 pub fn split_by_name(draft: Draft, homes: &Homes, remarks: &Remarks) -> Result<Vec<Draft>> {

@@ -11,9 +11,12 @@ use super::package::Package;
 use super::settings::{CheckerChoice, Layers};
 use super::solvers::program_at;
 use super::tree::Tree;
+use crate::fs::{file_name, is_present, shell_path, shown};
 use crate::language::Languages;
-use crate::model::{Checker, Diagnostic, Program, Protocol, Setting, Settings, Validator, spelled};
-use crate::text::{file_name, is_present, listed, shell_path, shown};
+use crate::model::{
+    Checker, Diagnostic, Program, Protocol, Setting, Settings, Validator, choice_name,
+};
+use crate::text::listed;
 use crate::units::GIB;
 
 const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(10);
@@ -51,12 +54,12 @@ impl Staff<'_> {
                 settings.declines_checker |= is_checker && !discovered;
                 return Ok(None);
             }
-            CheckerChoice::Standard(standard) if is_checker => {
+            CheckerChoice::StandardChecker(standard) if is_checker => {
                 explain(key, format!("{}, built in", standard.name()), origin);
                 settings.standard_checker = Some(standard);
                 return Ok(None);
             }
-            CheckerChoice::Standard(standard) => {
+            CheckerChoice::StandardChecker(standard) => {
                 bail!("{origin}: there is no {key} {}", standard.name())
             }
             CheckerChoice::File(path) if path.is_dir() || !is_present(&path) => {
@@ -79,7 +82,7 @@ impl Staff<'_> {
             );
         }
         explain(key, name, origin);
-        explain("protocol", spelled(protocol), protocol_origin);
+        explain("protocol", choice_name(protocol), protocol_origin);
         Ok(Some(Checker {
             program,
             protocol,

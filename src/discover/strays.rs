@@ -10,8 +10,9 @@ use super::pairing::is_role_folder;
 use super::places::{Place, has_solvers, is_shell_script};
 use super::select::Selection;
 use super::survey::Survey;
+use crate::fs::{extension, file_name, file_stem, shell_path, shown};
 use crate::model::Diagnostic;
-use crate::text::{extension, file_name, file_stem, listed, shell_path, shown};
+use crate::text::listed;
 
 /// What the problems have taken.
 #[derive(Default)]

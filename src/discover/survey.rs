@@ -24,9 +24,9 @@ use super::remarks::Remarks;
 use super::solvers;
 use super::split::split_by_name;
 use super::tree::{Listing, Tree, is_build_product};
-use crate::diff::{Outcome, compare_files};
-use crate::model::{Case, Comparison, Diagnostic, Match, Terms};
-use crate::text::{shown, split_path};
+use crate::diff::{DiffResult, compare_files};
+use crate::fs::{shown, split_path};
+use crate::model::{Case, CaseSettings, Comparison, Diagnostic, Match};
 
 /// How much of a folder is searched.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -47,7 +47,7 @@ pub struct Survey<'a> {
     done: RefCell<HashMap<(PathBuf, Depth), Drafts>>,
     packages: RefCell<HashMap<PathBuf, Rc<Draft>>>,
     formats: RefCell<HashMap<PathBuf, Option<&'static Format>>>,
-    no_terms: Arc<Terms>,
+    no_terms: Arc<CaseSettings>,
 }
 
 impl<'a> Survey<'a> {
@@ -298,10 +298,10 @@ impl<'a> Survey<'a> {
         Case {
             input: paired.input.into(),
             answer: paired.answers.first().map(|&it| it.into()),
-            terms: self.no_terms.clone(),
+            settings: self.no_terms.clone(),
             name: String::new(),
             recipe: None,
-            fault,
+            error: fault,
         }
     }
 
@@ -357,5 +357,5 @@ fn differ(one: &Path, other: &Path) -> bool {
     // Opening a named pipe would wait for a writer.
     one.is_file()
         && other.is_file()
-        && matches!(compare_files(one, other, by_line), Ok(Outcome::Different(_)))
+        && matches!(compare_files(one, other, by_line), Ok(DiffResult::Different(_)))
 }

@@ -17,10 +17,11 @@ use super::names::{may_be_data, reason_to_skip};
 use super::project::{Project, Projects};
 use super::remarks::Remarks;
 use super::{gaps, generated};
+use crate::fs::{extension, shown, split_path};
 use crate::language::imports::Scanner;
 use crate::limits;
 use crate::model::Diagnostic;
-use crate::text::{extension, read_up_to, shown, split_path};
+use crate::text::read_up_to;
 
 /// A folder with a file of one of these names is a tool's: a cache, kept outputs, a Python setup.
 pub const FOLDER_TAGS: [&str; 3] = [".ojrun-outputs", "CACHEDIR.TAG", "pyvenv.cfg"];
@@ -148,7 +149,7 @@ impl Tree {
             } else if is_shared
                 && let Err(warning) = self.projects.owners.check_entry(folder, &path)
             {
-                if project.languages.by_ending(&path).is_some() {
+                if project.languages.by_extension(&path).is_some() {
                     self.remarks.note(folder, warning);
                 }
             } else if is_folder && is_too_deep(&path) {
@@ -264,7 +265,7 @@ impl Tree {
                 .into_iter()
                 .flatten()
                 .flatten()
-                .any(|it| project.languages.by_ending(&it.path()).is_some())
+                .any(|it| project.languages.by_extension(&it.path()).is_some())
         };
         if let Some(wanted) = [PROBLEM_FILE, PROJECT_FILE].into_iter().find(is_like) {
             let text = format!("{} is not read; its name must be {wanted}", shown(path));
@@ -288,7 +289,7 @@ fn shelf_for(file: &Path, project: &Project, known: &mut Vec<(String, Shelf)>) -
     const MOST_KNOWN: usize = 8;
     let ending = extension(file);
     known.iter().find(|it| it.0 == ending).map(|it| it.1).unwrap_or_else(|| {
-        let shelf: Shelf = if project.languages.by_ending(file).is_some() {
+        let shelf: Shelf = if project.languages.by_extension(file).is_some() {
             |it| &mut it.sources
         } else if may_be_data(file) && !project.languages.is_code(file) {
             |it| &mut it.data

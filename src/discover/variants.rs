@@ -15,9 +15,10 @@ use super::readable;
 use super::select::{Choice, Named};
 use super::solvers::{Found, program_at};
 use super::tree::Tree;
+use crate::fs::file_stem;
 use crate::language::Languages;
-use crate::model::{Claim, Demand, Expectation, Language, Program, Solver, Source};
-use crate::text::{did_you_mean, escape, file_stem, natural};
+use crate::model::{Condition, Expectation, Language, Program, Requirement, Solver, Source};
+use crate::text::{did_you_mean, escape, natural};
 
 const REFERENCE_STEMS: [&str; 6] = ["reference", "model", "correct", "solution", "sol", "main"];
 
@@ -90,7 +91,7 @@ impl Lineup<'_> {
         let (mut solvers, reference) = self.own(draft)?;
         match reference {
             Some(name) => solvers.retain(|it| it.name == name),
-            None => solvers.retain(|it| !it.expectation.foresees_failure()),
+            None => solvers.retain(|it| !it.expectation.allows_failure()),
         }
         Ok(<[Solver; 1]>::try_from(solvers).ok().map(|[only]| only.program))
     }
@@ -158,7 +159,7 @@ impl Lineup<'_> {
             return Ok(Some(solver.name.clone()));
         }
         let with_stem = |stem: &&str| {
-            let mut sound = solvers.iter().filter(|it| !it.expectation.foresees_failure());
+            let mut sound = solvers.iter().filter(|it| !it.expectation.allows_failure());
             sound.find(|it| file_stem(it.name.as_ref()).eq_ignore_ascii_case(stem))
         };
         let by_stem =
@@ -255,7 +256,7 @@ impl Lineup<'_> {
 fn expect(solver: &mut Solver, table: &SolverTable, has_scores: bool) -> Result<()> {
     let names_verdicts = !table.expect.is_empty() || !table.allow.is_empty();
     if names_verdicts {
-        (solver.expectation, solver.demands) =
+        (solver.expectation, solver.requirements) =
             (Expectation::new(&table.expect, &table.allow), Vec::new());
     }
     if let Some((low, high)) = table.score {
@@ -263,7 +264,8 @@ fn expect(solver: &mut Solver, table: &SolverTable, has_scores: bool) -> Result<
         if !names_verdicts {
             solver.expectation = Expectation::at_run_time();
         }
-        solver.demands = vec![Demand::on_all(Claim::Scores { group: None, low, high })];
+        solver.requirements =
+            vec![Requirement::on_all(Condition::Scores { group: None, low, high })];
     }
     Ok(())
 }

@@ -9,9 +9,10 @@ use std::rc::Rc;
 use anyhow::{Context, Error, Result, anyhow, ensure};
 use saphyr_parser::{Event, Parser, ScalarStyle};
 
+use crate::fs::{extension, read_text_within, shown};
 use crate::limits::{self, NESTING_LEVELS, YAML_TEXT_BYTES, YAML_VALUES};
 use crate::model::Diagnostic;
-use crate::text::{did_you_mean, escape, extension, quoted, read_text_within, shown};
+use crate::text::{did_you_mean, escape, quoted};
 use crate::units::show_size;
 
 /// Of more warnings than this about the keys of one map, only the first is given.

@@ -1,6 +1,6 @@
 //! This machine, as one run uses it.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use parking_lot::{Mutex, MutexGuard};
 
 use anyhow::{Context, Result, anyhow};
 
@@ -57,7 +57,7 @@ impl Host {
     }
 
     fn early_spawner(&self) -> MutexGuard<'_, Option<Spawner>> {
-        self.early_spawner.lock().unwrap_or_else(PoisonError::into_inner)
+        self.early_spawner.lock()
     }
 
     /// A private folder that lasts until it is dropped.

@@ -7,10 +7,11 @@
 
 mod cancel;
 mod descriptors;
-mod dialogue;
 mod environment;
 mod fifos;
 mod host;
+mod interactive;
+mod ipc;
 mod launch;
 #[cfg(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64")))]
 mod linux;
@@ -27,18 +28,17 @@ mod spawner_handle;
 mod streams;
 mod supervise;
 mod ulimits;
-mod wire;
 
 use std::sync::LazyLock;
 
 pub use cancel::Cancel;
 pub use descriptors::is_inherited_for_writing;
-pub use dialogue::{Party, converse};
 pub use environment::inherited_environment;
 pub use fifos::Fifos;
 pub use host::{
     Host, available_cores, host_name, missing_features, physical_cores, processor_features,
 };
+pub use interactive::{Party, run_interactive};
 pub use launch::{Access, Launch, Role};
 pub use observation::{FileUse, Observation, Operation};
 use platform::Platform;

@@ -4,7 +4,7 @@ use std::ffi::{OsStr, OsString};
 
 use serde::{Deserialize, Serialize};
 
-use crate::stamp::Stamp;
+use crate::fs::Stamp;
 
 /// What one or more runs did with files outside their private folders.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

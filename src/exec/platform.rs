@@ -39,7 +39,7 @@ pub trait Platform: Sync {
     }
 
     /// Makes this process a spawner.
-    fn become_keeper(&self, confinement: &Confinement) -> anyhow::Result<Box<dyn Keeper>>;
+    fn become_keeper(&self, confinement: &Confinement) -> anyhow::Result<Box<dyn ProcessTracker>>;
 
     /// Ends what a spawner left behind when it was killed. It must not have been reaped yet.
     fn end_orphans_of(&self, _spawner: Pid) {}
@@ -74,7 +74,7 @@ pub enum Activity {
 }
 
 /// Starts a spawner's programs, one at a time, and keeps track of their descendants.
-pub trait Keeper {
+pub trait ProcessTracker {
     /// Starts the program as the leader of a new process group.
     fn start(&mut self, child: &Child) -> io::Result<Pid>;
 

@@ -12,7 +12,7 @@ use std::time::Duration;
 use rustix::process::Pid;
 
 use super::launch::Confinement;
-use super::platform::{Child, Keeper, Platform, Sample};
+use super::platform::{Child, Platform, ProcessTracker, Sample};
 use crate::model::Sandbox;
 use crate::units::KIB;
 
@@ -31,16 +31,16 @@ impl Platform for Portable {
         std::env::current_exe()
     }
 
-    fn become_keeper(&self, confinement: &Confinement) -> anyhow::Result<Box<dyn Keeper>> {
-        Ok(Box::new(PortableKeeper { environment: confinement.environment() }))
+    fn become_keeper(&self, confinement: &Confinement) -> anyhow::Result<Box<dyn ProcessTracker>> {
+        Ok(Box::new(PortableTracker { environment: confinement.environment() }))
     }
 }
 
-struct PortableKeeper {
+struct PortableTracker {
     environment: BTreeMap<OsString, OsString>,
 }
 
-impl Keeper for PortableKeeper {
+impl ProcessTracker for PortableTracker {
     fn start(&mut self, child: &Child) -> io::Result<Pid> {
         let [input, output, errors] = child.streams;
         let mut command = Command::new(&child.launch.words[0]);

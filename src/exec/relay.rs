@@ -1,9 +1,9 @@
 //! Passes on what two programs say to each other, and writes it down.
 
+use parking_lot::Mutex;
 use std::collections::VecDeque;
 use std::fs::File;
 use std::io::{self, BufWriter, PipeReader, PipeWriter, Read, Write};
-use std::sync::{Mutex, PoisonError};
 
 use crate::units::MIB;
 
@@ -45,7 +45,7 @@ impl Transcript {
                 Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
                 _ => return,
             };
-            self.0.lock().unwrap_or_else(PoisonError::into_inner).add(speaker, said);
+            self.0.lock().add(speaker, said);
             if sink.write_all(said).is_err() {
                 return;
             }
@@ -54,7 +54,7 @@ impl Transcript {
 
     /// The last lines, once all is saved.
     pub fn finish(self) -> io::Result<Vec<u8>> {
-        let mut pages = self.0.into_inner().unwrap_or_else(PoisonError::into_inner);
+        let mut pages = self.0.into_inner();
         if pages.speaking.is_some() {
             pages.write(b"\n");
         }
@@ -99,7 +99,7 @@ mod tests {
     fn each_line_is_marked_however_it_was_cut_up() {
         let transcript = Transcript::new(None);
         for (speaker, said) in [(1, "5\n6"), (1, "7\n"), (0, "? 1"), (1, "no\n"), (0, "\n! 2")] {
-            transcript.0.lock().unwrap().add(speaker, said.as_bytes());
+            transcript.0.lock().add(speaker, said.as_bytes());
         }
         assert_eq!(transcript.finish().unwrap(), b"<5\n<67\n>? 1\n<no\n>\n>! 2\n");
     }

@@ -12,8 +12,8 @@ use std::time::{Duration, SystemTime};
 
 use anyhow::{Context, Result};
 
-use crate::stamp::Stamp;
-use crate::text::shown;
+use crate::fs::Stamp;
+use crate::fs::shown;
 use crate::units::MIB;
 
 const PREFIX: &str = "ojrun-scratch-";

@@ -6,11 +6,11 @@ use std::os::unix::net::UnixStream;
 
 use anyhow::{Result, anyhow};
 
+use super::ipc::Channel;
 use super::launch::{Confinement, Launch};
 use super::observation::Observation;
 use super::platform;
 use super::supervise::Supervisor;
-use super::wire::Wire;
 use crate::model::Execution;
 
 /// The program name under which this binary is a spawner. `pkill ojrun` passes it by, so that it
@@ -21,7 +21,7 @@ pub(super) type Reply = Result<(Execution, Observation), String>;
 
 pub fn serve() -> io::Result<()> {
     close_inherited_files();
-    let mut wire = Wire::new(UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?));
+    let mut wire = Channel::new(UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?));
     let (confinement, _) = wire.receive()?;
     let mut supervisor = match set_up(confinement) {
         Ok(supervisor) => supervisor,

@@ -7,13 +7,13 @@ use std::process::{Child, Command, Stdio};
 
 use anyhow::{Result, anyhow};
 
+use super::ipc::Channel;
 use super::launch::Confinement;
-use super::wire::Wire;
 use super::{Cancel, platform, spawner};
 
 pub struct Spawner {
     pub process: Child,
-    pub wire: Wire,
+    pub wire: Channel,
 }
 
 impl Spawner {
@@ -26,7 +26,7 @@ impl Spawner {
             .stdout(cancel.watched_end()?)
             .stderr(Stdio::null())
             .spawn()?;
-        let mut spawner = Self { process, wire: Wire::new(ours) };
+        let mut spawner = Self { process, wire: Channel::new(ours) };
         spawner.wire.send(confinement, &[])?;
         Ok(spawner)
     }

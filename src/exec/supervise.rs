@@ -16,19 +16,19 @@ use signal_hook::consts::{SIGCHLD, SIGINT, SIGPIPE, SIGTERM};
 
 use super::launch::Launch;
 use super::observation::Observation;
-use super::platform::{Child, Keeper};
+use super::platform::{Child, ProcessTracker};
 use super::reap::{Reaped, reap};
 use super::rlimits::Rlimits;
 use super::streams::Streams;
 use super::ulimits::{MemoryUlimit, refuse_if_cut_short};
+use crate::fs::shown;
 use crate::model::{Execution, Exit, Limits, Stop};
-use crate::text::shown;
 
 /// A program that wants a core is given up on after this many times its wall limit.
 const PATIENCE: u32 = 20;
 
 pub struct Supervisor {
-    keeper: Box<dyn Keeper>,
+    keeper: Box<dyn ProcessTracker>,
     ceiling: Rlimits,
     memory_ulimit: Option<MemoryUlimit>,
     /// Readable when a child has ended.
@@ -59,7 +59,7 @@ enum Wake {
 
 impl Supervisor {
     /// `confine` comes last, since it gives up rights that the rest needs.
-    pub fn new(confine: impl FnOnce() -> Result<Box<dyn Keeper>>) -> Result<Self> {
+    pub fn new(confine: impl FnOnce() -> Result<Box<dyn ProcessTracker>>) -> Result<Self> {
         let (child_ended, notifier) = UnixStream::pair()?;
         signal_hook::low_level::pipe::register(SIGCHLD, notifier)?;
         // Rust ignores SIGPIPE. Programs would inherit that, but they do not inherit a handler.

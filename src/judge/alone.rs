@@ -6,8 +6,8 @@ use anyhow::Result;
 
 use super::checker::write;
 use super::files::open_left_behind;
-use super::protocol::Ruling;
-use super::stage::Stage;
+use super::protocol::CheckResult;
+use super::stage::RunDir;
 use super::{Judge, Outcome, Pass, keep};
 use crate::exec::{Finished, Launch};
 use crate::model::{Detail, Diagnostic, Verdict};
@@ -28,9 +28,9 @@ impl Judge<'_> {
         }
         let mut errors = finished.error_text()?;
         let ruling = if let Some((verdict, message)) = stage.failure(pass, &finished, &errors) {
-            Ruling::new(verdict, message)
+            CheckResult::new(verdict, message)
         } else if let Some(name) = missing {
-            Ruling::new(Verdict::WrongAnswer, format!("it wrote no file {}", escape(name)))
+            CheckResult::new(Verdict::WrongAnswer, format!("it wrote no file {}", escape(name)))
         } else if let Some((ruling, own_errors)) =
             self.check(pass, ReadFrom::new(&finished.output, 0))?
         {
@@ -54,7 +54,7 @@ impl Judge<'_> {
         })
     }
 
-    fn run_on_input(&mut self, pass: Pass, stage: &Stage, mut launch: Launch) -> Result<Finished> {
+    fn run_on_input(&mut self, pass: Pass, stage: &RunDir, mut launch: Launch) -> Result<Finished> {
         let input = pass.input;
         let quirks = if pass.is_raw() { None } else { input.quirks(self.court.cache)? };
         quirks.inspect(|&it| self.court.conversions.add_input(input.path, it));
@@ -71,7 +71,7 @@ impl Judge<'_> {
 }
 
 /// Puts the named file in the place of standard output. Returns whether there is one.
-fn take_output(finished: &mut Finished, stage: &Stage, name: &str, detail: &mut Detail) -> bool {
+fn take_output(finished: &mut Finished, stage: &RunDir, name: &str, detail: &mut Detail) -> bool {
     let Some(file) = open_left_behind(&stage.folder.join(name)) else {
         let hint = "it printed to standard output, which this problem does not read";
         detail.hint = (finished.execution.output_bytes > 0).then(|| hint.into());

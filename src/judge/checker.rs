@@ -7,27 +7,28 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use super::files::{CaseFile, open_left_behind, write_all};
-use super::protocol::{self, Paths, Reply, Ruling};
+use super::protocol::{self, CheckResult, Paths, Reply};
 use super::{Judge, Pass, verdict};
 use crate::build::Runnable;
 use crate::exec::{Finished, Launch, Runner};
-use crate::model::{Checker, Claim, Exit, Job, Limits, Match, Protocol, Verdict};
-use crate::text::{ReadFrom, clean_text, escape, escape_lines, read_up_to, shown};
+use crate::fs::shown;
+use crate::model::{Checker, Condition, Exit, Limits, Match, Protocol, TestRun, Verdict};
+use crate::text::{ReadFrom, clean_text, escape, escape_lines, read_up_to};
 use crate::units::MIB;
 
 /// The private folder of a checker or an interactor.
-pub struct Desk {
+pub struct CheckerDir {
     pub folder: PathBuf,
 }
 
 /// A checker or an interactor that is ready to start.
-pub struct Call {
+pub struct CheckerCall {
     pub launch: Launch,
     pub input: PathBuf,
     pub answer: PathBuf,
 }
 
-impl Desk {
+impl CheckerDir {
     pub fn new(runner: &mut Runner) -> Result<Self> {
         Ok(Self { folder: runner.empty_folder()? })
     }
@@ -57,17 +58,20 @@ impl Desk {
     /// What a checker or an interactor, called `role`, meant by ending so.
     pub fn ruling(
         &self,
-        job: Job,
+        job: TestRun,
         checker: &Checker,
         role: &str,
         finished: &Finished,
-    ) -> Result<Ruling> {
+    ) -> Result<CheckResult> {
         let run = finished.execution;
         let code = match (verdict::failure(&run, &limits(checker), false), run.exit) {
             (None | Some((Verdict::RuntimeError, _)), Exit::Code(code)) => code,
             (failure, _) => {
                 let cause = failure.map(|it| it.1).unwrap_or_default();
-                return Ok(Ruling::new(Verdict::JudgeError, format!("the {role} failed: {cause}")));
+                return Ok(CheckResult::new(
+                    Verdict::JudgeError,
+                    format!("the {role} failed: {cause}"),
+                ));
             }
         };
         let is_kattis = checker.protocol == Protocol::Kattis;
@@ -86,7 +90,7 @@ impl Desk {
             multiplier: multiplier.as_deref(),
         };
         let mut ruling = protocol::ruling(checker, &reply).unwrap_or_else(|fault| {
-            Ruling::new(Verdict::JudgeError, format!("the {role} {fault}"))
+            CheckResult::new(Verdict::JudgeError, format!("the {role} {fault}"))
         });
         ruling.message =
             escape_lines(ruling.message.as_bytes(), 1).into_iter().next().unwrap_or_default();
@@ -97,8 +101,8 @@ impl Desk {
             ruling.message += &format!(" … {last}");
         }
         // The row keeps one line, and must show the words that the solver is expected to draw.
-        for demand in &job.solver.demands {
-            if let Claim::Says(words) = &demand.claim
+        for demand in &job.solver.requirements {
+            if let Condition::Says(words) = &demand.condition
                 && judge_message.contains(words)
                 && !ruling.message.contains(&escape(words))
             {
@@ -115,14 +119,14 @@ impl Judge<'_> {
         &mut self,
         pass: Pass,
         output: impl Read,
-    ) -> Result<Option<(Ruling, Vec<u8>)>> {
+    ) -> Result<Option<(CheckResult, Vec<u8>)>> {
         let (Some(checker), Some(runnable), Some(desk)) =
             (&pass.job.problem.checker, pass.programs.checker, pass.desk)
         else {
             return Ok(None);
         };
         let output = write(&desk.output(), output)?;
-        let Call { mut launch, input, answer } = self.call(pass, desk, checker, runnable)?;
+        let CheckerCall { mut launch, input, answer } = self.call(pass, desk, checker, runnable)?;
         let paths =
             Paths { input: &input, answer: &answer, output: &output, feedback: &desk.feedback() };
         launch.words.extend(protocol::arguments(checker, &paths, pass.job.case));
@@ -143,10 +147,10 @@ impl Judge<'_> {
     pub(super) fn call(
         &self,
         pass: Pass,
-        desk: &Desk,
+        desk: &CheckerDir,
         checker: &Checker,
         runnable: &Runnable,
-    ) -> Result<Call> {
+    ) -> Result<CheckerCall> {
         let is_exact = matches!(pass.job.comparison().mode, Match::Exact | Match::Spaces);
         let input = self.staged(pass.input, pass.is_raw(), &desk.folder.join("input"))?;
         let answer = match pass.answer {
@@ -156,17 +160,17 @@ impl Judge<'_> {
         if checker.protocol == Protocol::Kattis {
             fs::create_dir_all(desk.feedback())?;
         }
-        runnable.furnish(&desk.folder).context("cannot copy the checker's files")?;
+        runnable.copy_data_files(&desk.folder).context("cannot copy the checker's files")?;
         let mut launch = runnable.launch(limits(checker), &desk.folder);
         launch.access.allow_reading(&input);
         launch.access.allow_reading(&answer);
-        Ok(Call { launch, input, answer })
+        Ok(CheckerCall { launch, input, answer })
     }
 
     /// The file's own path, or that of a clean copy where it needs one.
     fn staged(&self, original: &CaseFile, is_raw: bool, copy: &Path) -> Result<PathBuf> {
         match if is_raw { None } else { original.quirks(self.court.cache)? } {
-            Some(quirks) => write(copy, clean_text(&original.file, quirks.mark)),
+            Some(_) => write(copy, clean_text(&original.file)),
             None => Ok(original.path.into()),
         }
     }

@@ -5,12 +5,13 @@ use std::os::unix::fs::FileExt;
 use anyhow::{Context, Result, bail};
 
 use super::files::unreadable;
-use super::protocol::{Award, Ruling};
+use super::protocol::{Award, CheckResult};
 use super::{Judge, Pass};
-use crate::diff::standard::{self, Finding};
-use crate::diff::{self, Outcome, Pair};
+use crate::diff::standard::{self, StandardResult};
+use crate::diff::{self, DiffResult, FilePair};
+use crate::fs::shown;
 use crate::model::{Detail, Match, Verdict};
-use crate::text::{Mark, ReadFrom, clean_text, shown};
+use crate::text::{Bom, ReadFrom, clean_text};
 
 impl Judge<'_> {
     pub(super) fn compare(
@@ -19,35 +20,43 @@ impl Judge<'_> {
         output: &dyn FileExt,
         length: u64,
         detail: &mut Detail,
-    ) -> Result<Ruling> {
+    ) -> Result<CheckResult> {
         let Some(answer) = pass.answer else {
-            return Ok(Ruling::new(Verdict::Unchecked, "there is no answer and no checker"));
+            return Ok(CheckResult::new(Verdict::Unchecked, "there is no answer and no checker"));
         };
-        let (comparison, mark) = (pass.job.comparison(), answer.mark()?);
-        if mark == Some(Mark::Utf16) && !matches!(comparison.mode, Match::Exact | Match::Spaces) {
+        let (comparison, bom) = (pass.job.comparison(), answer.bom()?);
+        if bom == Some(Bom::Utf16) && !matches!(comparison.mode, Match::Exact | Match::Spaces) {
             self.court.conversions.add_utf16_answer(answer.path);
         }
         if let Some(checker) = pass.job.problem.settings.standard_checker {
             let found =
-                standard::check(checker, clean_text(&answer.file, mark), ReadFrom::new(output, 0));
+                standard::check(checker, clean_text(&answer.file), ReadFrom::new(output, 0));
             return Ok(match found.with_context(|| unreadable(answer.path))? {
-                Finding::Accepted => Ruling::new(Verdict::Accepted, ""),
-                Finding::Partial { right, all } => Ruling {
+                StandardResult::Accepted => CheckResult::new(Verdict::Accepted, ""),
+                StandardResult::Partial { right, all } => CheckResult {
                     award: Some(Award::Share(f64::from(right) / f64::from(all))),
-                    ..Ruling::new(Verdict::Partial, format!("{right} of {all} lines are right"))
+                    ..CheckResult::new(
+                        Verdict::Partial,
+                        format!("{right} of {all} lines are right"),
+                    )
                 },
-                Finding::Rejected(message) => Ruling::new(Verdict::WrongAnswer, message),
-                Finding::BadAnswer(message) => {
+                StandardResult::Rejected(message) => {
+                    CheckResult::new(Verdict::WrongAnswer, message)
+                }
+                StandardResult::BadAnswer(message) => {
                     bail!("{} cannot read {}: {message}", checker.name(), shown(answer.path))
                 }
             });
         }
-        let pair = Pair { answer: &answer.file, output, length: answer.length.max(length), mark };
+        let pair =
+            FilePair { answer: &answer.file, output, length: answer.length.max(length), bom };
         Ok(match diff::compare(pair, comparison).with_context(|| unreadable(answer.path))? {
-            Outcome::Same { note } => Ruling::new(Verdict::Accepted, note.unwrap_or_default()),
-            Outcome::Different(difference) => {
+            DiffResult::Same { note } => {
+                CheckResult::new(Verdict::Accepted, note.unwrap_or_default())
+            }
+            DiffResult::Different(difference) => {
                 (detail.diff, detail.hint) = (difference.diff, difference.hint);
-                Ruling::new(Verdict::WrongAnswer, difference.message)
+                CheckResult::new(Verdict::WrongAnswer, difference.message)
             }
         })
     }

@@ -1,7 +1,7 @@
 //! The line of a solver's own source at which it crashed, as its standard error gives it.
 
+use crate::fs::file_name;
 use crate::model::Program;
-use crate::text::file_name;
 
 /// Such as `main.cpp:12`.
 pub fn line(errors: &[u8], program: &Program) -> Option<String> {

@@ -5,13 +5,15 @@ use std::fs::File;
 
 use anyhow::{Context, Result};
 
-use super::checker::{Call, Desk, write};
+use super::checker::{CheckerCall, CheckerDir, write};
 use super::files::open_left_behind;
-use super::protocol::{self, Paths, Ruling};
+use super::protocol::{self, CheckResult, Paths};
 use super::{Judge, Outcome, Pass, keep, verdict};
 use crate::build::Runnable;
-use crate::exec::{Fifos, Launch, Party, Transcript, anonymous_file, converse};
-use crate::model::{Checker, Detail, Diagnostic, Execution, Exit, Protocol, Record, Stop, Verdict};
+use crate::exec::{Fifos, Launch, Party, Transcript, anonymous_file, run_interactive};
+use crate::model::{
+    Checker, Detail, Diagnostic, Execution, Exit, Protocol, Stop, TestResult, Verdict,
+};
 use crate::text::escape_lines;
 
 /// A CMS manager reads the case on standard input, reports on standard output, and is told where
@@ -51,7 +53,7 @@ impl Judge<'_> {
             Party { runner: &mut self.solvers, launch, is_decisive: &has_failed },
             Party { runner: &mut self.helpers, launch: partner, is_decisive: &has_not_accepted },
         ];
-        let [solver, mut judge] = converse(parties, transcript, fifos.as_ref())?;
+        let [solver, mut judge] = run_interactive(parties, transcript, fifos.as_ref())?;
         if interactor.protocol == Protocol::Cms {
             judge.output = open_left_behind(&desk.output()).unwrap_or(judge.output);
         }
@@ -65,7 +67,7 @@ impl Judge<'_> {
             is_first && matches!(ruling.verdict, Verdict::WrongAnswer | Verdict::JudgeError);
         let is_excused = has_ruled || solver.execution.stopped == Some(Stop::Dismissed);
         let ruling = match stage.failure(pass, &solver, &errors).filter(|_| !is_excused) {
-            Some((verdict, message)) => Ruling::new(verdict, message),
+            Some((verdict, message)) => CheckResult::new(verdict, message),
             None if ruling.verdict == Verdict::JudgeError => {
                 errors = judge.error_text()?;
                 ruling
@@ -90,11 +92,12 @@ impl Judge<'_> {
     fn interactor_launch(
         &self,
         pass: Pass,
-        desk: &Desk,
+        desk: &CheckerDir,
         interactor: &Checker,
         runnable: &Runnable,
     ) -> Result<Launch> {
-        let Call { mut launch, input, answer } = self.call(pass, desk, interactor, runnable)?;
+        let CheckerCall { mut launch, input, answer } =
+            self.call(pass, desk, interactor, runnable)?;
         let paths = Paths {
             input: &input,
             answer: &answer,
@@ -125,9 +128,9 @@ impl Judge<'_> {
     fn check_record(
         &mut self,
         pass: Pass,
-        desk: &Desk,
+        desk: &CheckerDir,
         detail: &mut Detail,
-    ) -> Result<Option<Ruling>> {
+    ) -> Result<Option<CheckResult>> {
         let record = open_left_behind(&desk.output()).map_or_else(anonymous_file, Ok)?;
         let length = record.metadata()?.len();
         match self.check(pass, &record)? {
@@ -144,7 +147,7 @@ impl Judge<'_> {
             None if length > 0 && !pass.job.problem.settings.declines_checker => {
                 let text = "the interactor wrote a file, and there is no checker and no answer for it; \
                             `--no-checker` says that its verdict is enough";
-                Ok(Some(Ruling::new(Verdict::Unchecked, text)))
+                Ok(Some(CheckResult::new(Verdict::Unchecked, text)))
             }
             None => Ok(None),
         }
@@ -155,7 +158,7 @@ impl Judge<'_> {
     pub(super) fn replay(
         &mut self,
         pass: Pass,
-        record: &mut Record,
+        record: &mut TestResult,
         first: Verdict,
     ) -> Vec<String> {
         let root = self.court.keeping.dialogues;

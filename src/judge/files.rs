@@ -1,18 +1,19 @@
 //! A case's files, opened and cleaned for one run. The user's own are never changed.
 
+use parking_lot::Mutex;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::File;
 use std::io::{self, BufWriter, Read, Seek};
 use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
 
 use anyhow::{Context, Result, ensure};
 
 use crate::cache::Cache;
 use crate::exec::anonymous_file;
+use crate::fs::shown;
 use crate::model::Diagnostic;
-use crate::text::{Mark, Quirks, clean_text, counted, shown};
+use crate::text::{Bom, Conversion, clean_text, counted};
 use crate::units::MIB;
 
 /// Looking through a file of this size costs more than asking the cache.
@@ -35,8 +36,9 @@ impl<'a> CaseFile<'a> {
         Ok(Self { path, file, length: metadata.len() })
     }
 
-    pub fn quirks(&self, cache: &Cache) -> Result<Option<Quirks>> {
-        let look = || Quirks::of(&self.file, self.length).with_context(|| unreadable(self.path));
+    pub fn quirks(&self, cache: &Cache) -> Result<Option<Conversion>> {
+        let look =
+            || Conversion::of(&self.file, self.length).with_context(|| unreadable(self.path));
         if self.length < WORTH_REMEMBERING {
             return look();
         }
@@ -48,15 +50,14 @@ impl<'a> CaseFile<'a> {
         if is_plain || quirks.is_some() { Ok(quirks) } else { look() }
     }
 
-    pub fn mark(&self) -> Result<Option<Mark>> {
-        Mark::of(&self.file).with_context(|| unreadable(self.path))
+    pub fn bom(&self) -> Result<Option<Bom>> {
+        Bom::of(&self.file).with_context(|| unreadable(self.path))
     }
 
     /// A private copy as plain text, ready to be read from its start.
-    pub fn cleaned(&self, quirks: Quirks) -> Result<File> {
+    pub fn cleaned(&self, _: Conversion) -> Result<File> {
         let mut copy = anonymous_file()?;
-        let written =
-            write_all(clean_text(&self.file, quirks.mark), &copy).and_then(|()| copy.rewind());
+        let written = write_all(clean_text(&self.file), &copy).and_then(|()| copy.rewind());
         written.with_context(|| format!("cannot make a clean copy of {}", shown(self.path)))?;
         Ok(copy)
     }
@@ -83,22 +84,22 @@ pub fn unreadable(path: &Path) -> String {
 /// The files that were read as something other than their bytes, to be mentioned once.
 #[derive(Default)]
 pub struct Conversions {
-    inputs: Mutex<BTreeMap<PathBuf, Quirks>>,
+    inputs: Mutex<BTreeMap<PathBuf, Conversion>>,
     utf16_answers: Mutex<BTreeSet<PathBuf>>,
 }
 
 impl Conversions {
-    pub(super) fn add_input(&self, path: &Path, quirks: Quirks) {
-        self.inputs.lock().unwrap_or_else(PoisonError::into_inner).insert(path.into(), quirks);
+    pub(super) fn add_input(&self, path: &Path, quirks: Conversion) {
+        self.inputs.lock().insert(path.into(), quirks);
     }
 
     pub(super) fn add_utf16_answer(&self, path: &Path) {
-        self.utf16_answers.lock().unwrap_or_else(PoisonError::into_inner).insert(path.into());
+        self.utf16_answers.lock().insert(path.into());
     }
 
     pub fn into_notes(self) -> Vec<Diagnostic> {
-        let inputs = self.inputs.into_inner().unwrap_or_else(PoisonError::into_inner);
-        let answers = self.utf16_answers.into_inner().unwrap_or_else(PoisonError::into_inner);
+        let inputs = self.inputs.into_inner();
+        let answers = self.utf16_answers.into_inner();
         let others = |count: usize, noun: &str| match count - 1 {
             0 => String::new(),
             more => format!(" for it and {}", counted(more, noun)),

@@ -9,8 +9,9 @@ use anyhow::{Context, Result};
 use super::files::write_all;
 use crate::discover::FOLDER_TAGS;
 use crate::exec::Finished;
-use crate::model::{Job, Problem, Program, Solver};
-use crate::text::{ReadFrom, shown};
+use crate::fs::shown;
+use crate::model::{Problem, Program, Solver, TestRun};
+use crate::text::ReadFrom;
 
 /// Where a solver's outputs are kept: `PROBLEM/SOLVER` under `root`.
 pub fn solver_folder(root: &Path, problem: &Problem, solver: &Solver) -> PathBuf {
@@ -22,12 +23,12 @@ pub fn solver_folder(root: &Path, problem: &Problem, solver: &Solver) -> PathBuf
 }
 
 /// Where a job's output is kept: `CASE.out` in its solver's folder.
-pub fn kept_output(root: &Path, job: Job) -> PathBuf {
+pub fn kept_output(root: &Path, job: TestRun) -> PathBuf {
     solver_folder(root, job.problem, job.solver).join(format!("{}.out", job.case.name))
 }
 
 /// Standard error goes beside the output, if there is any.
-pub fn keep_outputs(root: &Path, job: Job, finished: &Finished) -> Result<()> {
+pub fn keep_outputs(root: &Path, job: TestRun, finished: &Finished) -> Result<()> {
     let save = || -> io::Result<()> {
         write_all(ReadFrom::new(&finished.output, 0), &create(root, job, "out")?)?;
         if finished.execution.error_bytes > 0 {
@@ -40,13 +41,13 @@ pub fn keep_outputs(root: &Path, job: Job, finished: &Finished) -> Result<()> {
     save().with_context(|| format!("cannot keep outputs in {}", shown(root)))
 }
 
-pub fn dialogue_file(root: &Path, job: Job) -> Result<File> {
+pub fn dialogue_file(root: &Path, job: TestRun) -> Result<File> {
     create(root, job, "interaction")
         .with_context(|| format!("cannot keep dialogues in {}", shown(root)))
 }
 
 /// Creates a job's file with this extension, in a folder that is tagged as ojrun's own.
-fn create(root: &Path, job: Job, extension: &str) -> io::Result<File> {
+fn create(root: &Path, job: TestRun, extension: &str) -> io::Result<File> {
     let path = kept_output(root, job).with_extension(extension);
     fs::create_dir_all(path.with_file_name(""))?;
     if !root.join(FOLDER_TAGS[0]).exists() {

@@ -10,7 +10,7 @@ use super::checker::write;
 use super::files::{CaseFile, open_left_behind};
 use super::{Judge, Pass, Programs, verdict};
 use crate::build::{Runnable, copy_files};
-use crate::model::{Job, Limits, Verdict};
+use crate::model::{Limits, TestRun, Verdict};
 use crate::text::{ReadFrom, last_line};
 use crate::units::GIB;
 
@@ -31,7 +31,7 @@ impl Judge<'_> {
     ) -> Result<()> {
         let private = self.helpers.empty_folder()?;
         generator
-            .furnish(&private)
+            .copy_data_files(&private)
             .and_then(|()| copy_files(data, &private))
             .context("cannot copy the generator's files")?;
         let limits =
@@ -51,14 +51,14 @@ impl Judge<'_> {
     }
 
     /// Saves what the solver prints for a case without an answer, if it ends cleanly.
-    pub fn solve(&mut self, job: Job, programs: Programs, answer: &Path) -> Result<()> {
+    pub fn solve(&mut self, job: TestRun, programs: Programs, answer: &Path) -> Result<()> {
         self.solve_or_fail(job, programs, answer)?.map_or(Ok(()), |cause| Err(anyhow!(cause)))
     }
 
     /// The same, but the solver's failure is returned and only the harness's is an `Err`.
     pub fn solve_or_fail(
         &mut self,
-        job: Job,
+        job: TestRun,
         programs: Programs,
         answer: &Path,
     ) -> Result<Option<String>> {

@@ -26,15 +26,16 @@ use anyhow::{Result, bail};
 use crate::build::Runnable;
 use crate::cache::Cache;
 use crate::exec::{Host, Role, Runner, Transcript, is_disk_full, ulimit_in_errors};
-use crate::model::{Detail, Diagnostic, Job, Record, Usage, Verdict};
-use crate::text::{clean_text, escape_lines, read_up_to, shown};
-use checker::Desk;
+use crate::fs::shown;
+use crate::model::{Detail, Diagnostic, TestResult, TestRun, Usage, Verdict};
+use crate::text::{clean_text, escape_lines, read_up_to};
+use checker::CheckerDir;
 use files::CaseFile;
 pub use files::Conversions;
 pub use keep::{kept_output, solver_folder};
 pub use make::{MAKING_BYTES, MAKING_TIME, PRINTED};
 pub use probe::CheckerResponse;
-use protocol::Ruling;
+use protocol::CheckResult;
 pub use protocol::SAYS_WRONG;
 
 /// The programs that a job needs.
@@ -53,7 +54,7 @@ pub struct Keeping<'a> {
 }
 
 /// What all the judges of a run share.
-pub struct Court<'a> {
+pub struct JudgeContext<'a> {
     pub host: &'a Host,
     pub cache: &'a Cache,
     pub keeping: Keeping<'a>,
@@ -64,7 +65,7 @@ pub struct Court<'a> {
 
 /// What one worker judges with.
 pub struct Judge<'a> {
-    court: &'a Court<'a>,
+    court: &'a JudgeContext<'a>,
     solvers: Runner<'a>,
     /// For the problem's own programs.
     helpers: Runner<'a>,
@@ -75,12 +76,12 @@ pub struct Judge<'a> {
 /// One run of the solver on a job. Most jobs have a single one.
 #[derive(Clone, Copy)]
 struct Pass<'a> {
-    job: Job<'a>,
+    job: TestRun<'a>,
     programs: Programs<'a>,
     input: &'a CaseFile<'a>,
     answer: Option<&'a CaseFile<'a>>,
     /// Where the checker or the interactor works, from pass to pass.
-    desk: Option<&'a Desk>,
+    desk: Option<&'a CheckerDir>,
 }
 
 impl Pass<'_> {
@@ -93,7 +94,7 @@ impl Pass<'_> {
 /// What came of a pass.
 struct Outcome {
     usage: Usage,
-    ruling: Ruling,
+    ruling: CheckResult,
     /// The standard error of whoever failed.
     errors: Vec<u8>,
     detail: Detail,
@@ -104,12 +105,12 @@ struct Outcome {
 }
 
 impl<'a> Judge<'a> {
-    pub fn new(court: &'a Court<'a>) -> Self {
+    pub fn new(court: &'a JudgeContext<'a>) -> Self {
         let runner = || Runner::new(court.host, Role::Solver);
         Self { court, solvers: runner(), helpers: runner(), notes: Vec::new() }
     }
 
-    pub fn judge(&mut self, job: Job, programs: Programs) -> Record {
+    pub fn judge(&mut self, job: TestRun, programs: Programs) -> TestResult {
         const MOST_TRIES: usize = 10;
         let mut tries = 1;
         loop {
@@ -126,15 +127,15 @@ impl<'a> Judge<'a> {
         }
     }
 
-    fn judge_once(&mut self, job: Job, programs: Programs) -> Record {
-        let mut record = Record::new(job, Verdict::Unchecked, "");
+    fn judge_once(&mut self, job: TestRun, programs: Programs) -> TestResult {
+        let mut record = TestResult::new(job, Verdict::Unchecked, "");
         if let Err(error) = self.fill(&mut record, job, programs) {
             (record.verdict, record.message) = (Verdict::JudgeError, format!("{error:#}"));
         }
         record
     }
 
-    fn fill(&mut self, record: &mut Record, job: Job, programs: Programs) -> Result<()> {
+    fn fill(&mut self, record: &mut TestResult, job: TestRun, programs: Programs) -> Result<()> {
         let input = CaseFile::open(&job.case.input)?;
         record.input_bytes = Some(input.length);
         let answer = job.case.answer.as_deref().map(CaseFile::open).transpose()?;
@@ -161,7 +162,7 @@ impl<'a> Judge<'a> {
         }
         record.message = ruling.message.clone();
         if job.problem.settings.is_debug {
-            let remark = match ruling.verdict {
+            let print_to_stderr = match ruling.verdict {
                 Verdict::RuntimeError => {
                     culprit::line(&errors, &job.solver.program).map(|it| format!("at {it}"))
                 }
@@ -170,12 +171,12 @@ impl<'a> Judge<'a> {
                 }
                 _ => None,
             };
-            remark.inspect(|it| record.append_message(it));
+            print_to_stderr.inspect(|it| record.append_message(it));
         }
-        if let Some(scale) = job.case.terms.points_scale {
+        if let Some(scale) = job.case.settings.points_scale {
             ruling.award = ruling.award.map(|award| award.out_of(scale));
         }
-        match award::weigh(&ruling, job.case.terms.worth) {
+        match award::weigh(&ruling, job.case.settings.score) {
             Ok(weighed) => (record.verdict, record.score) = weighed,
             Err(fault) => bail!("the checker {fault}"),
         }
@@ -183,8 +184,15 @@ impl<'a> Judge<'a> {
             detail.dialogue = self.replay(pass, record, ruling.verdict);
         }
         if !record.verdict.is_clean() {
-            let mark = if job.problem.settings.raw_input { None } else { input.mark()? };
-            detail.input = escape_lines(&read_up_to(clean_text(&input.file, mark), 1024)?, 4);
+            let start = if job.problem.settings.raw_input {
+                read_up_to(
+                    crate::text::unix_lines(crate::text::ReadFrom::new(&input.file, 0)),
+                    1024,
+                )?
+            } else {
+                read_up_to(clean_text(&input.file), 1024)?
+            };
+            detail.input = escape_lines(&start, 4);
             detail.stderr = excerpt(&errors);
             detail.hint = hint::for_errors(&errors, self.court.host.sandbox).or(detail.hint);
             record.detail = Some(Box::new(detail));
@@ -195,7 +203,7 @@ impl<'a> Judge<'a> {
     /// Runs the solver again for as long as the checker hands it another input.
     fn run_passes(&mut self, first: Pass, transcript: Option<&Transcript>) -> Result<Outcome> {
         let has_judge = first.programs.checker.or(first.programs.interactor).is_some();
-        let desk = has_judge.then(|| Desk::new(&mut self.helpers)).transpose()?;
+        let desk = has_judge.then(|| CheckerDir::new(&mut self.helpers)).transpose()?;
         let first = Pass { desk: desk.as_ref(), ..first };
         let mut outcome = self.run_pass(first, transcript)?;
         let most = first.job.problem.settings.passes.max(1);

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::{Judge, Programs};
 use crate::cache::{Fingerprint, Inputs, LookUps};
 use crate::exec::Observation;
-use crate::model::{Job, Record};
+use crate::model::{TestResult, TestRun};
 
 /// What was seen of the solver, and of the problem's own programs.
 struct Observations {
@@ -17,9 +17,9 @@ impl Judge<'_> {
     /// Judges a job, and returns with its row the keys of its stored inputs, if those are known.
     pub fn judge_observed(
         &mut self,
-        job: Job,
+        job: TestRun,
         programs: Programs,
-    ) -> (Record, Option<Vec<Fingerprint>>) {
+    ) -> (TestResult, Option<Vec<Fingerprint>>) {
         let (record, seen) =
             self.observe(|judge| judge.judge(job, programs), |record| record.verdict.is_clean());
         let (cache, known) =

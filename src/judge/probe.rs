@@ -7,11 +7,11 @@ use std::sync::LazyLock;
 use anyhow::Result;
 use regex::bytes::Regex;
 
-use super::checker::Desk;
+use super::checker::CheckerDir;
 use super::files::CaseFile;
-use super::protocol::{Award, Ruling};
+use super::protocol::{Award, CheckResult};
 use super::{Judge, Pass, Programs, award};
-use crate::model::{Job, Verdict};
+use crate::model::{TestRun, Verdict};
 use crate::text::last_line;
 
 /// How a shell, Perl or Python reports an error in a script. The exit code is often 1 or 2, and a
@@ -36,12 +36,12 @@ impl Judge<'_> {
     /// Runs the problem's checker on an output. If it asks for more passes, each gets that output.
     pub fn probe<R: Read>(
         &mut self,
-        job: Job,
+        job: TestRun,
         programs: Programs,
         output: impl Fn() -> Result<R>,
     ) -> Result<CheckerResponse> {
         let answer = job.case.answer.as_deref().map(CaseFile::open).transpose()?;
-        let desk = Desk::new(&mut self.helpers)?;
+        let desk = CheckerDir::new(&mut self.helpers)?;
         let mut input_path: PathBuf = job.case.input.clone();
         for number in 1..=job.problem.settings.passes.max(1) {
             let input = CaseFile::open(&input_path)?;
@@ -58,11 +58,11 @@ impl Judge<'_> {
     }
 }
 
-fn response(job: Job, ruling: Ruling, errors: &[u8]) -> CheckerResponse {
+fn response(job: TestRun, ruling: CheckResult, errors: &[u8]) -> CheckerResponse {
     let score = ruling.award.map(|(Award::Points(score) | Award::Share(score))| score);
     let verdict = match ruling.verdict {
         Verdict::WrongAnswer if SCRIPT_ERROR.is_match(errors) => Verdict::JudgeError,
-        Verdict::Partial => award::weigh(&ruling, job.case.terms.worth)
+        Verdict::Partial => award::weigh(&ruling, job.case.settings.score)
             .map_or(Verdict::Partial, |(verdict, _)| verdict),
         verdict => verdict,
     };

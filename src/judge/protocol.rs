@@ -34,7 +34,7 @@ pub const SAYS_WRONG: &str = "calls the output wrong, yet its exit code accepts 
 
 /// A judgement of one output or dialogue.
 #[derive(Debug, PartialEq)]
-pub struct Ruling {
+pub struct CheckResult {
     pub verdict: Verdict,
     pub award: Option<Award>,
     pub message: String,
@@ -60,7 +60,7 @@ impl Award {
     }
 }
 
-impl Ruling {
+impl CheckResult {
     /// One that the harness makes.
     pub fn new(verdict: Verdict, message: impl Into<String>) -> Self {
         Self { verdict, award: None, message: message.into(), is_checkers: false }
@@ -93,13 +93,13 @@ pub fn arguments(checker: &Checker, paths: &Paths, case: &Case) -> Vec<OsString>
         Protocol::Kattis => [paths.input, paths.answer, paths.feedback],
         Protocol::Cms | Protocol::Hustoj => [paths.input, paths.answer, paths.output],
     };
-    let more = case.terms.checker_arguments.iter().filter(|_| checker.takes_arguments);
+    let more = case.settings.checker_arguments.iter().filter(|_| checker.takes_arguments);
     paths.into_iter().map(Into::into).chain(more.map(Into::into)).collect()
 }
 
 /// What a reply means, or else what is wrong with the checker. One that was found by its name may
 /// follow no protocol at all, so its words must not contradict its exit code.
-pub fn ruling(checker: &Checker, reply: &Reply) -> Result<Ruling, String> {
+pub fn ruling(checker: &Checker, reply: &Reply) -> Result<CheckResult, String> {
     let ruling = interpret(checker.protocol, reply)?;
     if checker.discovered && ruling.verdict == Verdict::Accepted && ruling.award.is_none() {
         for text in [reply.stdout, reply.stderr, reply.judge_message] {
@@ -111,7 +111,7 @@ pub fn ruling(checker: &Checker, reply: &Reply) -> Result<Ruling, String> {
     Ok(ruling)
 }
 
-fn interpret(protocol: Protocol, reply: &Reply) -> Result<Ruling, String> {
+fn interpret(protocol: Protocol, reply: &Reply) -> Result<CheckResult, String> {
     let said = [reply.judge_message, reply.stderr, reply.stdout]
         .into_iter()
         .map(str::trim)
@@ -171,7 +171,7 @@ fn interpret(protocol: Protocol, reply: &Reply) -> Result<Ruling, String> {
         (_, code) => return Err(format!("exited with code {code}")),
     };
     // CMS has stock texts, such as `translate:wrong`.
-    Ok(Ruling {
+    Ok(CheckResult {
         verdict,
         award,
         message: said.trim_start_matches("translate:").into(),
@@ -262,7 +262,7 @@ mod tests {
         ) {
             for protocol in [Protocol::Testlib, Protocol::Kattis, Protocol::Cms] {
                 let reply = Reply { code, stdout: &text, stderr: &text, score: Some(&text), ..Reply::default() };
-                if let Ok(Ruling { award: Some(Award::Points(it) | Award::Share(it)), .. }) = interpret(protocol, &reply) {
+                if let Ok(CheckResult { award: Some(Award::Points(it) | Award::Share(it)), .. }) = interpret(protocol, &reply) {
                     proptest::prop_assert!(it.is_finite());
                 }
             }

@@ -39,7 +39,7 @@ impl Judge<'_> {
         input.rewind()?;
 
         let folder = self.helpers.empty_folder()?;
-        scorer.furnish(&folder).context("cannot copy the scorer's files")?;
+        scorer.copy_data_files(&folder).context("cannot copy the scorer's files")?;
         let limits = Limits::new(Duration::from_secs(10), 2 * GIB, MIB);
         let mut launch = scorer.launch(limits, &folder);
         launch.words.extend(arguments.iter().map(Into::into));

@@ -8,19 +8,19 @@ use walkdir::WalkDir;
 
 use super::{Judge, Pass, verdict};
 use crate::exec::{Finished, Launch};
+use crate::fs::shown;
 use crate::model::{Limits, Verdict};
-use crate::text::shown;
 use crate::units::MIB;
 
-pub struct Stage {
+pub struct RunDir {
     pub folder: PathBuf,
     /// Those that it is judged by. It may be let run for longer.
     pub limits: Limits,
 }
 
 impl Judge<'_> {
-    pub(super) fn set_stage(&mut self, pass: Pass) -> Result<(Stage, Launch)> {
-        let (problem, terms) = (pass.job.problem, &pass.job.case.terms);
+    pub(super) fn set_stage(&mut self, pass: Pass) -> Result<(RunDir, Launch)> {
+        let (problem, terms) = (pass.job.problem, &pass.job.case.settings);
         let settings = &problem.settings;
         let roomy = (256 * MIB).max(pass.answer.map_or(0, |answer| 2 * answer.length));
         let limits_for = |time| {
@@ -34,7 +34,7 @@ impl Judge<'_> {
         let allowed = settings.overrun.map_or(time, |factor| time.mul_f64(factor));
 
         let folder = self.solvers.empty_folder()?;
-        pass.programs.solver.furnish(&folder).context("cannot copy the solver's files")?;
+        pass.programs.solver.copy_data_files(&folder).context("cannot copy the solver's files")?;
         if let Some(attachments) = &terms.attachments {
             copy_contents(attachments, &folder)
                 .with_context(|| format!("cannot copy {}", shown(attachments)))?;
@@ -44,14 +44,14 @@ impl Judge<'_> {
             || settings.output_file.is_some()
             || terms.attachments.is_some()
         {
-            pass.programs.solver.move_in(&mut launch, &folder);
+            pass.programs.solver.use_private_folder(&mut launch, &folder);
         }
         launch.words.extend(terms.solver_arguments.iter().map(Into::into));
-        Ok((Stage { folder, limits: limits_for(time) }, launch))
+        Ok((RunDir { folder, limits: limits_for(time) }, launch))
     }
 }
 
-impl Stage {
+impl RunDir {
     /// `None` for a run that ended cleanly within its limits.
     pub fn failure(
         &self,

@@ -29,8 +29,8 @@ impl Judge<'_> {
             if problem.settings.raw_input { None } else { input.quirks(self.court.cache)? };
         let cleaned = quirks.map(|it| input.cleaned(it)).transpose()?;
         let folder = self.helpers.empty_folder()?;
-        runnable.furnish(&folder).context("cannot copy the validator's files")?;
-        case.terms.attachments.iter().try_for_each(|it| copy_contents(it, &folder))?;
+        runnable.copy_data_files(&folder).context("cannot copy the validator's files")?;
+        case.settings.attachments.iter().try_for_each(|it| copy_contents(it, &folder))?;
 
         let limits = Limits { wall: TIME_LIMIT, ..Limits::new(TIME_LIMIT, 4 * GIB, 64 * MIB) };
         let mut launch = runnable.launch(limits, &folder);
@@ -45,8 +45,8 @@ impl Judge<'_> {
         }
         let own = ["", &validator.name]
             .into_iter()
-            .flat_map(|name| case.terms.validator_arguments.get(name));
-        launch.words.extend(own.flatten().chain(&case.terms.solver_arguments).map(Into::into));
+            .flat_map(|name| case.settings.validator_arguments.get(name));
+        launch.words.extend(own.flatten().chain(&case.settings.solver_arguments).map(Into::into));
         launch.access.allow_reading(input.path);
         let finished = self.helpers.run(&launch, Some(cleaned.as_ref().unwrap_or(&input.file)))?;
 

@@ -12,8 +12,8 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::{entry_point, jvm, template};
+use crate::fs::{absolute, extension, file_stem, read_text};
 use crate::model::{Language, Links, Source};
-use crate::text::{absolute, extension, file_stem, read_text};
 
 /// Reads each file and folder once.
 #[derive(Default)]

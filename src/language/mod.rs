@@ -12,8 +12,9 @@ use std::sync::{Arc, LazyLock};
 
 use anyhow::{Context, Result, anyhow};
 
+use crate::fs::{extension, open_regular};
 use crate::model::Language;
-use crate::text::{did_you_mean, extension, open_regular, read_up_to};
+use crate::text::{did_you_mean, read_up_to};
 pub use spec::{Spec, Words};
 
 /// Languages whose sources may have another language's ending, each with that ending.
@@ -115,14 +116,14 @@ impl Languages {
     }
 
     /// The language that a file's ending stands for.
-    pub fn by_ending(&self, path: &Path) -> Option<&Arc<Language>> {
+    pub fn by_extension(&self, path: &Path) -> Option<&Arc<Language>> {
         let id = self.by_extension.get(extension(path));
         self.by_id.get(id.or_else(|| self.by_extension.get(&extension(path).to_ascii_lowercase()))?)
     }
 
     /// The same, but a `#!` line may pick a sibling, such as PyPy for Python, unless `-l` has chosen.
     pub fn of_source(&self, path: &Path) -> Option<&Arc<Language>> {
-        let usual = self.by_ending(path)?;
+        let usual = self.by_extension(path)?;
         if self.preferred.contains(&usual.id) {
             return Some(usual);
         }
@@ -146,7 +147,8 @@ impl Languages {
     pub fn is_code(&self, path: &Path) -> bool {
         let is_header =
             |language: &Arc<Language>| language.headers.iter().any(|it| it == extension(path));
-        self.by_ending(path).is_some() || (extension(path) != "json" && self.all().any(is_header))
+        self.by_extension(path).is_some()
+            || (extension(path) != "json" && self.all().any(is_header))
     }
 
     fn ids(&self) -> impl Iterator<Item = &str> {
@@ -182,8 +184,9 @@ mod tests {
     #[test]
     fn endings_match_exactly_before_they_match_in_any_case() {
         let languages = Languages::builtin();
-        let id =
-            |name: &str| languages.by_ending(Path::new(name)).map(|language| language.id.as_str());
+        let id = |name: &str| {
+            languages.by_extension(Path::new(name)).map(|language| language.id.as_str())
+        };
         assert_eq!(
             ["a.c", "a.C", "A.CPP", "a.txt"].map(id),
             [Some("c"), Some("cpp"), Some("cpp"), None]
@@ -195,18 +198,18 @@ mod tests {
         let languages = changed("cpp.flags = '-O3'\npypy.extensions = ['py']").unwrap();
         assert_eq!(languages.named("cpp").unwrap().flags, ["-O3"]);
         assert!(languages.named("cpp").unwrap().prints_inputs);
-        assert_eq!(languages.by_ending(Path::new("a.py")).unwrap().id, "pypy");
+        assert_eq!(languages.by_extension(Path::new("a.py")).unwrap().id, "pypy");
     }
 
     #[test]
     fn a_language_on_request_takes_only_programs_and_gives_way_to_a_whole_table() {
         let (builtin, source) = (Languages::builtin(), Path::new("a.lua"));
-        assert!(builtin.by_ending(source).is_none());
+        assert!(builtin.by_extension(source).is_none());
         assert_eq!(builtin.of_program(source).unwrap().id, "lua");
         let own =
             changed("lua = { extensions = ['lua'], tools = ['luajit'], run = '{tool} {source}' }")
                 .unwrap();
-        assert!(own.by_ending(source).unwrap().build.is_empty());
+        assert!(own.by_extension(source).unwrap().build.is_empty());
     }
 
     #[test]

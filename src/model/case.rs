@@ -3,7 +3,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::{Comparison, Recipe, Worth};
+use super::{CaseScore, Comparison, Recipe};
 
 #[derive(Clone, Debug, Default)]
 pub struct Case {
@@ -11,10 +11,10 @@ pub struct Case {
     pub input: PathBuf,
     pub answer: Option<PathBuf>,
     /// Shared, since most cases have none or those of their group.
-    pub terms: Arc<Terms>,
+    pub settings: Arc<CaseSettings>,
     pub recipe: Option<Arc<Recipe>>,
     /// Why it cannot be judged, as when its files could not be made.
-    pub fault: Option<String>,
+    pub error: Option<String>,
 }
 
 impl Case {
@@ -25,7 +25,7 @@ impl Case {
 
 /// What holds for one case and not for its whole problem.
 #[derive(Clone, Debug, Default)]
-pub struct Terms {
+pub struct CaseSettings {
     /// These three replace the problem's.
     pub time_limit: Option<Duration>,
     pub memory_limit: Option<u64>,
@@ -38,7 +38,7 @@ pub struct Terms {
     /// A folder whose contents are copied to where the solver runs.
     pub attachments: Option<PathBuf>,
     /// `None` in a problem without scores.
-    pub worth: Option<Worth>,
+    pub score: Option<CaseScore>,
     /// Where the checker's points are a share of that, the number that stands for all of it.
     pub points_scale: Option<f64>,
 }

@@ -49,7 +49,7 @@ impl Expectation {
     }
 
     /// Whether the solver may fail outright, as against earning part of a score.
-    pub fn foresees_failure(self) -> bool {
+    pub fn allows_failure(self) -> bool {
         self.allowed & !bit(Verdict::Partial) != 0
     }
 
@@ -57,7 +57,7 @@ impl Expectation {
     pub fn is_settled_by(self, verdict: Verdict) -> bool {
         let is_outright = verdict.is_failure() && verdict != Verdict::Partial;
         let is_enough = self.required == 0 || self.required & bit(verdict) != 0;
-        is_outright && (is_enough || self.is_broken_by(verdict))
+        is_outright && (is_enough || self.is_violated_by(verdict))
     }
 
     /// The written form, or words for it where that would list nearly every verdict.
@@ -74,7 +74,7 @@ impl Expectation {
     }
 
     /// Whether this verdict is a failure that was not foreseen.
-    pub fn is_broken_by(self, verdict: Verdict) -> bool {
+    pub fn is_violated_by(self, verdict: Verdict) -> bool {
         verdict.is_failure() && self.allowed & bit(verdict) == 0
     }
 
@@ -130,7 +130,8 @@ mod tests {
     #[test]
     fn only_unforeseen_failures_break_it() {
         let expectation: Expectation = "WA|TLE?".parse().unwrap();
-        let broken = Verdict::ALL.into_iter().filter(|&verdict| expectation.is_broken_by(verdict));
+        let broken =
+            Verdict::ALL.into_iter().filter(|&verdict| expectation.is_violated_by(verdict));
         assert_eq!(
             broken.map(Verdict::code).collect::<Vec<_>>(),
             ["PARTIAL", "MLE", "OLE", "RE", "CE"]

@@ -1,35 +1,47 @@
 //! Plain data that the stages hand to each other.
 
 mod case;
-mod demand;
 mod diagnostic;
 mod execution;
 mod expectation;
+mod key;
 mod language;
 mod problem;
 mod program;
 mod recipe;
-mod record;
 mod report;
-mod rows;
+mod requirement;
+mod result;
+mod results;
+mod run_id;
 mod scoring;
 mod settings;
-mod standard;
+mod standard_checker;
+mod stored_row;
 mod verdict;
 
-pub use case::{Case, Terms};
-pub use demand::{Claim, Demand};
+pub use case::{Case, CaseSettings};
 pub use diagnostic::{Diagnostic, Diagnostics, Severity};
 pub use execution::{Execution, Exit, Limits, Stop};
 pub use expectation::Expectation;
+pub use key::TestKey;
 pub use language::{Import, Language, Links, Pattern};
-pub use problem::{Checker, Inference, Job, LimitRule, Problem, Solver, Validator};
+pub use problem::{Checker, LimitInference, LimitRule, Problem, Solver, TestRun, Validator};
 pub use program::{Bundle, CargoBinary, Program, Source};
-pub use recipe::{Answer, Call, Kit, Making, Recipe, Trust, Workshop};
-pub use record::{Change, Coverage, Detail, DiffLine, Origin, Points, Record, SkipCause, Usage};
+pub use recipe::{
+    AnswerSource, GenerationPrograms, GeneratorCall, InputSource, Recipe, StressPrograms, Trust,
+};
 pub use report::{Conclusion, Finding, Ratio, Report, Series};
-pub use rows::Rows;
-pub use scoring::{Acceptance, Fold, Group, Member, Objective, Scoring, Worth};
-pub use settings::{Comparison, Match, Protocol, Sandbox, Setting, Settings, Tolerance, spelled};
-pub use standard::Standard;
+pub use requirement::{Condition, Requirement};
+pub use result::{
+    Change, Coverage, Detail, DiffLine, Origin, Points, SkipCause, TestResult, Usage,
+};
+pub use results::Results;
+pub use run_id::{RunId, Shard, ShardId};
+pub use scoring::{Acceptance, Aggregation, CaseScore, Group, Member, Objective, Scoring};
+pub use settings::{
+    Comparison, Match, Protocol, Sandbox, Setting, Settings, Tolerance, choice_name,
+};
+pub use standard_checker::StandardChecker;
+pub use stored_row::{StoredRow, by_code};
 pub use verdict::Verdict;

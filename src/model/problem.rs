@@ -4,8 +4,8 @@ use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use super::{
-    Call, Case, Claim, Comparison, Coverage, Demand, Expectation, Kit, Making, Program, Protocol,
-    Scoring, Settings, Workshop,
+    Case, Comparison, Condition, Coverage, Expectation, GenerationPrograms, GeneratorCall,
+    InputSource, Program, Protocol, Requirement, Scoring, Settings, StressPrograms,
 };
 
 /// Cases, and the solvers to run on them. Every layout on disk becomes one of these.
@@ -30,9 +30,9 @@ pub struct Problem {
     pub invalid_inputs: Vec<Case>,
     pub scoring: Option<Arc<Scoring>>,
     /// Set where a case has a recipe.
-    pub workshop: Option<Arc<Workshop>>,
+    pub generation: Option<Arc<GenerationPrograms>>,
     /// Set where it is asked for.
-    pub kit: Option<Kit>,
+    pub stress_programs: Option<StressPrograms>,
     pub limit_rule: Option<LimitRule>,
     pub settings: Settings,
     /// The files that `settings` came from.
@@ -72,15 +72,15 @@ impl Problem {
             }
         }
         let makers = self
-            .workshop
+            .generation
             .iter()
             .flat_map(|it| it.reference.iter().chain(it.validators.iter().map(|it| &it.program)));
         self.programs().chain(makers).chain(generators.into_iter().map(Arc::as_ref))
     }
 
-    fn calls(&self) -> impl Iterator<Item = &Call> {
+    fn calls(&self) -> impl Iterator<Item = &GeneratorCall> {
         self.cases.iter().filter_map(|it| match &it.recipe.as_deref()?.input {
-            Some(Making::Call(call)) => Some(call),
+            Some(InputSource::Call(call)) => Some(call),
             _ => None,
         })
     }
@@ -109,7 +109,7 @@ impl Problem {
         self.checker.is_some() || self.interactor.is_some()
     }
 
-    pub fn inference(&self) -> Option<&Inference> {
+    pub fn inference(&self) -> Option<&LimitInference> {
         self.limit_rule.as_ref()?.inference.as_deref()
     }
 
@@ -141,19 +141,19 @@ pub struct Solver {
     pub name: String,
     pub program: Program,
     pub expectation: Expectation,
-    pub demands: Vec<Demand>,
+    pub requirements: Vec<Requirement>,
 }
 
 impl Solver {
     /// One that is expected to pass.
     pub fn new(name: String, program: Program) -> Self {
-        Self { name, program, expectation: Expectation::default(), demands: Vec::new() }
+        Self { name, program, expectation: Expectation::default(), requirements: Vec::new() }
     }
 
     pub fn expectation_on(&self, case: &str) -> Expectation {
-        let demands = self.demands.iter().filter(|demand| demand.covers(case));
-        demands.fold(self.expectation, |expectation, demand| match demand.claim {
-            Claim::Permits(permitted) => expectation.within(permitted),
+        let requirements = self.requirements.iter().filter(|demand| demand.covers(case));
+        requirements.fold(self.expectation, |expectation, demand| match demand.condition {
+            Condition::Permits(permitted) => expectation.within(permitted),
             _ => expectation,
         })
     }
@@ -193,12 +193,12 @@ pub struct LimitRule {
     /// A solver that is too slow takes at least this many times the limit.
     pub excess: f64,
     /// Set where no limit is given.
-    pub inference: Option<Arc<Inference>>,
+    pub inference: Option<Arc<LimitInference>>,
 }
 
 /// What a time limit is inferred from, whichever solvers and cases the run selects.
 #[derive(Debug)]
-pub struct Inference {
+pub struct LimitInference {
     /// The solvers that must finish in time, on the cases where they must.
     pub witnesses: Vec<Solver>,
     pub cases: Vec<Case>,
@@ -207,20 +207,26 @@ pub struct Inference {
     pub found: OnceLock<Duration>,
 }
 
+impl LimitInference {
+    pub fn new(witnesses: Vec<Solver>, cases: Vec<Case>, step: Duration) -> Self {
+        Self { witnesses, cases, step, found: OnceLock::new() }
+    }
+}
+
 /// One solver on one case: one row of the report.
 #[derive(Clone, Copy)]
-pub struct Job<'a> {
+pub struct TestRun<'a> {
     pub problem: &'a Problem,
     pub solver: &'a Solver,
     pub case: &'a Case,
 }
 
-impl Job<'_> {
+impl TestRun<'_> {
     pub fn time_limit(&self) -> Duration {
-        self.case.terms.time_limit.unwrap_or_else(|| self.problem.time_limit())
+        self.case.settings.time_limit.unwrap_or_else(|| self.problem.time_limit())
     }
 
     pub fn comparison(&self) -> Comparison {
-        self.case.terms.comparison.unwrap_or(self.problem.settings.comparison)
+        self.case.settings.comparison.unwrap_or(self.problem.settings.comparison)
     }
 }

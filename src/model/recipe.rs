@@ -2,34 +2,34 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::{Program, Solver, Validator};
-use crate::text::{shell_path, shell_word};
+use crate::fs::{shell_path, shell_word};
 
 /// How the files of a case that is not stored whole come to be. Until then, its `input` is only
 /// where it is declared.
 #[derive(Clone, Debug, Default)]
 pub struct Recipe {
     /// `None` for one that is stored.
-    pub input: Option<Making>,
-    pub answer: Option<Answer>,
+    pub input: Option<InputSource>,
+    pub answer: Option<AnswerSource>,
     /// The SHA-256 that the input and the answer should have, in hexadecimal.
     pub digests: [Option<String>; 2],
 }
 
 #[derive(Clone, Debug)]
-pub enum Making {
+pub enum InputSource {
     Text(String),
-    Call(Call),
+    Call(GeneratorCall),
 }
 
 #[derive(Clone, Debug)]
-pub enum Answer {
+pub enum AnswerSource {
     Text(String),
     /// What the reference solution prints.
     Solved,
 }
 
 #[derive(Clone, Debug)]
-pub struct Call {
+pub struct GeneratorCall {
     /// Shared by its calls, so that it is built once.
     pub generator: Arc<Program>,
     pub arguments: Vec<String>,
@@ -39,7 +39,7 @@ pub struct Call {
     pub data: Vec<(PathBuf, PathBuf)>,
 }
 
-impl Call {
+impl GeneratorCall {
     pub fn new(generator: Arc<Program>, arguments: Vec<String>) -> Self {
         Self { generator, arguments, file: None, data: Vec::new() }
     }
@@ -52,7 +52,7 @@ impl Call {
 
 /// What all of a problem's recipes need.
 #[derive(Clone, Debug, Default)]
-pub struct Workshop {
+pub struct GenerationPrograms {
     pub reference: Option<Program>,
     /// Every input that is generated must pass them.
     pub validators: Vec<Validator>,
@@ -60,7 +60,7 @@ pub struct Workshop {
 
 /// What a search for failing inputs needs.
 #[derive(Clone, Debug)]
-pub struct Kit {
+pub struct StressPrograms {
     pub generator: Program,
     /// The solvers that could say what is right, the most trusted first.
     pub references: Vec<(Trust, Solver)>,

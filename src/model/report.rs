@@ -1,13 +1,13 @@
 use std::collections::BTreeMap;
 
-use super::{Diagnostic, Record, Rows};
+use super::{Diagnostic, Results, TestResult};
 use crate::stats::{Estimate, median};
 
 /// All that a command found out.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Report {
     /// Sorted by problem, solver and case.
-    pub records: Rows,
+    pub results: Results,
     pub ratios: Vec<Ratio>,
     pub findings: Vec<Finding>,
     /// Why the job is incomplete, where no row shows that.
@@ -86,7 +86,7 @@ pub struct Series {
     pub rounds: Vec<Vec<f64>>,
     pub peak_memory: u64,
     /// The run that ended its part.
-    pub failure: Option<Record>,
+    pub failure: Option<TestResult>,
 }
 
 impl Series {

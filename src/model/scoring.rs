@@ -9,7 +9,7 @@ pub struct Scoring {
     pub root: Group,
     /// Set where cases have no best score, and solvers compete.
     pub objective: Option<Objective>,
-    /// The program behind `Fold::Scorer`.
+    /// The program behind `Aggregation::Scorer`.
     pub scorer: Option<Program>,
 }
 
@@ -24,7 +24,7 @@ pub enum Objective {
 
 /// What one case earns.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Worth {
+pub enum CaseScore {
     /// One or the other. A checker that gives a score is at fault.
     Fixed { passed: f64, failed: f64 },
     /// This much, unless the checker gives less.
@@ -35,7 +35,7 @@ pub enum Worth {
     Nothing,
 }
 
-impl Worth {
+impl CaseScore {
     pub fn most(self) -> Option<f64> {
         match self {
             Self::Fixed { passed: full, .. } | Self::UpTo(full) => Some(full),
@@ -50,7 +50,7 @@ pub struct Group {
     pub name: String,
     /// In the order in which they count.
     pub members: Vec<Member>,
-    pub fold: Fold,
+    pub aggregation: Aggregation,
     pub acceptance: Acceptance,
     /// One member that is accepted makes the group so, whatever `acceptance` says.
     pub accepts_any: bool,
@@ -75,7 +75,7 @@ pub enum Member {
 
 /// From the members' scores to the group's.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub enum Fold {
+pub enum Aggregation {
     #[default]
     Sum,
     Min,

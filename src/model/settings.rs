@@ -4,7 +4,7 @@ use std::time::Duration;
 use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
 
-use super::Standard;
+use super::StandardChecker;
 
 /// How one problem is judged, after flags, files and defaults have been weighed.
 #[derive(Clone, Debug, Default)]
@@ -18,7 +18,7 @@ pub struct Settings {
     pub output_limit: Option<u64>,
     pub comparison: Comparison,
     /// Takes the place of `comparison`.
-    pub standard_checker: Option<Standard>,
+    pub standard_checker: Option<StandardChecker>,
     /// The user or the package has said that there is no checker.
     pub declines_checker: bool,
     pub raw_input: bool,
@@ -100,7 +100,7 @@ pub enum Match {
 }
 
 /// A choice as flags and settings files spell it.
-pub fn spelled(choice: impl ValueEnum) -> String {
+pub fn choice_name(choice: impl ValueEnum) -> String {
     choice.to_possible_value().map(|it| it.get_name().into()).unwrap_or_default()
 }
 

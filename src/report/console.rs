@@ -1,8 +1,8 @@
 //! Text for people: results on standard output, notes and progress on standard error.
 
+use parking_lot::Mutex;
 use std::io::{self, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Mutex, PoisonError};
 
 use anstream::AutoStream;
 use anstream::stream::RawStream;
@@ -30,7 +30,7 @@ impl Console {
 
     pub fn print(&self, text: &str) {
         if self.results_to_stderr {
-            return self.remark(text);
+            return self.print_to_stderr(text);
         }
         if let Err(error) = above_progress_bar(|| write_at_once(io::stdout().lock(), text))
             && !self.output_is_lost.swap(true, Ordering::Relaxed)
@@ -41,7 +41,7 @@ impl Console {
         }
     }
 
-    pub fn remark(&self, text: &str) {
+    pub fn print_to_stderr(&self, text: &str) {
         let _ = above_progress_bar(|| write_at_once(io::stderr().lock(), text));
     }
 
@@ -61,15 +61,15 @@ pub fn show_diagnostic(diagnostic: &Diagnostic) {
         Severity::Error => BAD,
     };
     let label = paint(style.bold(), format!("{}:", diagnostic.severity.code()));
-    Console::default().remark(&format!("{label} {}\n", diagnostic.text));
+    Console::default().print_to_stderr(&format!("{label} {}\n", diagnostic.text));
 }
 
 pub(super) fn set_progress_bar(bar: Option<ProgressBar>) {
-    *PROGRESS_BAR.lock().unwrap_or_else(PoisonError::into_inner) = bar;
+    *PROGRESS_BAR.lock() = bar;
 }
 
 fn above_progress_bar<T>(print: impl FnOnce() -> T) -> T {
-    let bar = PROGRESS_BAR.lock().unwrap_or_else(PoisonError::into_inner).clone();
+    let bar = PROGRESS_BAR.lock().clone();
     match bar {
         Some(bar) => bar.suspend(print),
         None => print(),

@@ -11,8 +11,8 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::Format;
 use crate::exec::is_inherited_for_writing;
-use crate::text::store::sibling;
-use crate::text::{absolute, file_name, shown};
+use crate::fs::sibling;
+use crate::fs::{absolute, file_name, shown};
 
 /// The longest chain of symbolic links that is followed.
 const MOST_LINKS: usize = 40;

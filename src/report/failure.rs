@@ -1,9 +1,9 @@
 //! One row that did not pass, in a line or in full.
 
 use super::style::{self, BAD, FAINT, GOOD, HINT, STRONG, paint};
-use crate::model::{Change, Detail, DiffLine, Record, Verdict};
+use crate::model::{Change, Detail, DiffLine, TestResult, Verdict};
 
-pub fn headline(record: &Record) -> String {
+pub fn headline(record: &TestResult) -> String {
     let verdict = paint(style::of_verdict(record.verdict).bold(), record.verdict);
     // What keeps a solver from running has nothing to do with the case.
     let has_run = !matches!(record.verdict, Verdict::CompileError | Verdict::Skipped);
@@ -27,7 +27,7 @@ pub fn headline(record: &Record) -> String {
 }
 
 /// A row that failed in the last run.
-pub fn again(record: &Record) -> String {
+pub fn again(record: &TestResult) -> String {
     let (word, verdict) = (
         if record.is_unexpected() { "still" } else { "now" },
         paint(style::of_verdict(record.verdict).bold(), record.verdict),
@@ -36,12 +36,12 @@ pub fn again(record: &Record) -> String {
 }
 
 /// The root's own problem goes without saying.
-pub fn problem_label(record: &Record) -> String {
+pub fn problem_label(record: &TestResult) -> String {
     if record.problem == "." { String::new() } else { format!("{}  ", record.problem) }
 }
 
 /// Empty where there is no detail.
-pub fn body(record: &Record) -> String {
+pub fn body(record: &TestResult) -> String {
     let log_label = if record.usage.is_some() { "stderr" } else { "log" };
     record.detail.as_deref().map(|it| sections(it, log_label)).unwrap_or_default()
 }

@@ -5,7 +5,7 @@ use std::io;
 use std::path::Path;
 
 use super::stored;
-use crate::text::{Mark, clean_text, read_up_to};
+use crate::text::{clean_text, read_up_to};
 
 /// How much of a file is read to recognise it.
 const START_BYTES: usize = 64 << 10;
@@ -49,7 +49,7 @@ impl Format {
     /// Whether the file is a report in this format, from this release or an earlier one.
     pub fn is_format_of(self, path: &Path) -> io::Result<bool> {
         let file = File::open(path)?;
-        let start = read_up_to(clean_text(&file, Mark::of(&file)?), START_BYTES)?;
+        let start = read_up_to(clean_text(&file), START_BYTES)?;
         let start = String::from_utf8_lossy(&start);
         let is_json = start.trim_start().starts_with('{');
         // A report that another program has saved again is one if all of it can be read back.

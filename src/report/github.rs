@@ -10,9 +10,9 @@ use std::sync::LazyLock;
 use anstream::adapter::strip_str;
 
 use super::{failure, markdown};
-use crate::analysis::Standing;
+use crate::analysis::SolverSummary;
+use crate::fs::slashed;
 use crate::model::{Problem, Report, Verdict};
-use crate::text::slashed;
 
 pub fn is_active() -> bool {
     static IS_ACTIVE: LazyLock<bool> =
@@ -34,7 +34,7 @@ pub fn annotations(report: &Report, problems: &[Problem]) -> String {
             data(message)
         )
     };
-    let of_solver = |standing: Standing| {
+    let of_solver = |standing: SolverSummary| {
         let first = standing.first();
         let message = match standing
             .rows
@@ -50,7 +50,11 @@ pub fn annotations(report: &Report, problems: &[Problem]) -> String {
     let regressions = regressions.map(|it| annotation(&it.problem, &it.solver, &it.message));
     let errors = report.incomplete.iter();
     let errors = errors.map(|error| format!("::error title=ojrun::{}\n", data(&error.text)));
-    Standing::all(&report.records).filter_map(of_solver).chain(regressions).chain(errors).collect()
+    SolverSummary::all(&report.results)
+        .filter_map(of_solver)
+        .chain(regressions)
+        .chain(errors)
+        .collect()
 }
 
 pub fn append_step_summary(report: &Report) -> io::Result<()> {

@@ -8,8 +8,8 @@ use std::io::{self, Write};
 use anstream::adapter::strip_str;
 
 use super::failure;
-use crate::analysis::{Standing, Tolerated};
-use crate::model::{Change, Record, Report, Verdict};
+use crate::analysis::{SolverSummary, Tolerated};
+use crate::model::{Change, Report, TestResult, Verdict};
 
 struct Test {
     name: String,
@@ -32,7 +32,7 @@ pub fn write(report: &Report, tolerated: Tolerated, sink: &mut dyn Write) -> io:
 }
 
 fn suites(report: &Report, tolerated: Tolerated) -> impl Iterator<Item = Suite> {
-    let of_solver = move |standing: Standing| {
+    let of_solver = move |standing: SolverSummary| {
         let first = standing.first();
         let mut tests: Vec<Test> =
             standing.rows.iter().map(|row| Test::of_row(row, tolerated)).collect();
@@ -55,7 +55,7 @@ fn suites(report: &Report, tolerated: Tolerated) -> impl Iterator<Item = Suite> 
     if !errors.is_empty() {
         suites.push(("not done".into(), errors));
     }
-    Standing::all(&report.records).map(of_solver).chain(suites)
+    SolverSummary::all(&report.results).map(of_solver).chain(suites)
 }
 
 fn write_suite((name, tests): &Suite, sink: &mut dyn Write) -> io::Result<()> {
@@ -82,7 +82,7 @@ fn write_suite((name, tests): &Suite, sink: &mut dyn Write) -> io::Result<()> {
 }
 
 impl Test {
-    fn of_row(row: &Record, tolerated: Tolerated) -> Self {
+    fn of_row(row: &TestResult, tolerated: Tolerated) -> Self {
         let element = match row.verdict {
             _ if row.is_unexpected() => Some("failure"),
             _ if tolerated.is_gap(row) => Some("error"),

@@ -5,8 +5,9 @@ use std::path::PathBuf;
 
 use super::style::{FAINT, ODD, STRONG, paint};
 use super::table::Table;
-use crate::model::{Answer, Case, Fold, Making, Problem, Program, Scoring};
-use crate::text::{counted, listed, shown};
+use crate::fs::shown;
+use crate::model::{Aggregation, AnswerSource, Case, InputSource, Problem, Program, Scoring};
+use crate::text::{counted, listed};
 use crate::units::show_score;
 
 /// Of a long list, this many are shown unless all are asked for.
@@ -66,13 +67,13 @@ pub fn problem(problem: &Problem, in_full: bool) -> String {
 fn origins(case: &Case) -> [Option<String>; 2] {
     let recipe = case.recipe.as_deref();
     let input = match recipe.and_then(|it| it.input.as_ref()) {
-        Some(Making::Call(call)) => format!("from `{}`", call.command()),
-        Some(Making::Text(_)) => format!("in {}", shown(&case.input)),
+        Some(InputSource::Call(call)) => format!("from `{}`", call.command()),
+        Some(InputSource::Text(_)) => format!("in {}", shown(&case.input)),
         None => shown(&case.input),
     };
     let answer = match recipe.and_then(|it| it.answer.as_ref()) {
-        Some(Answer::Solved) => Some("from the reference solution".into()),
-        Some(Answer::Text(_)) => Some("with its answer".into()),
+        Some(AnswerSource::Solved) => Some("from the reference solution".into()),
+        Some(AnswerSource::Text(_)) => Some("with its answer".into()),
         None => case.answer.as_deref().map(shown),
     };
     [Some(input), answer]
@@ -82,10 +83,10 @@ fn groups(scoring: &Scoring) -> String {
     let mut table = Table::new(&[]);
     for group in scoring.root.groups() {
         let name = if group.name.is_empty() { "(total)" } else { &group.name };
-        let fold = match &group.fold {
+        let fold = match &group.aggregation {
             _ if group.is_ignored => "does not count".into(),
-            Fold::AllOrNothing(_) => "all or nothing".into(),
-            Fold::Scorer(_) => "by the scorer".into(),
+            Aggregation::AllOrNothing(_) => "all or nothing".into(),
+            Aggregation::Scorer(_) => "by the scorer".into(),
             fold => format!("{fold:?}").to_lowercase(),
         };
         let most = group.most.map(|it| format!("at most {}", show_score(it)));

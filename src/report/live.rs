@@ -1,8 +1,8 @@
 //! A batch as it runs: a bar on a terminal, plain lines elsewhere, and failures as they come.
 
+use parking_lot::Mutex;
 use std::collections::BTreeMap;
 use std::io::IsTerminal;
-use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
@@ -10,15 +10,15 @@ use indicatif::{ProgressBar, ProgressStyle};
 use super::console::{Console, set_progress_bar};
 use super::style::{FAINT, paint};
 use super::{failure, summary};
-use crate::batch::Event;
-use crate::model::{Job, Record, SkipCause, Verdict};
-use crate::text::{about, counted};
+use crate::model::{SkipCause, TestResult, TestRun, Verdict};
+use crate::runner::Event;
+use crate::text::{counted, problem_prefix};
 
 /// How many of one solver's failures are shown in full, and how many at all.
 const IN_FULL: usize = 2;
 const AT_ALL: usize = 8;
 
-pub struct Live<'a> {
+pub struct LiveOutput<'a> {
     console: &'a Console,
     verbosity: i8,
     bar: Option<ProgressBar>,
@@ -47,7 +47,7 @@ struct SolverState {
     summed_up: Vec<(Verdict, String)>,
 }
 
-impl<'a> Live<'a> {
+impl<'a> LiveOutput<'a> {
     /// `verbosity` is negative for nothing but notes, and positive for every row.
     pub fn new(console: &'a Console, verbosity: i8) -> Self {
         let is_ci =
@@ -59,12 +59,12 @@ impl<'a> Live<'a> {
     }
 
     pub fn observe(&self, event: Event) {
-        let mut state = self.state.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut state = self.state.lock();
         match (event, &self.bar) {
             (Event::Building { programs }, Some(bar)) => {
                 restart(bar, programs, "building {bar:24} {pos}/{len}  {elapsed}")
             }
-            (Event::Making { cases }, Some(bar)) => {
+            (Event::InputSource { cases }, Some(bar)) => {
                 restart(bar, cases, "generating {bar:24} {pos}/{len}  {elapsed}")
             }
             (Event::Built { .. } | Event::Made { .. }, Some(bar)) => bar.inc(1),
@@ -72,13 +72,13 @@ impl<'a> Live<'a> {
                 if !state.is_generating && self.verbosity >= 0 =>
             {
                 state.is_generating = true;
-                self.console.remark("generating\n");
+                self.console.print_to_stderr("generating\n");
             }
             (Event::Built { was_cached: false }, None)
                 if !state.is_compiling && self.verbosity >= 0 =>
             {
                 state.is_compiling = true;
-                self.console.remark("building\n");
+                self.console.print_to_stderr("building\n");
             }
             (Event::Judging { jobs }, bar) => {
                 *state = State { jobs, is_compiling: state.is_compiling, ..State::default() };
@@ -107,11 +107,14 @@ impl<'a> Live<'a> {
                     restart(bar, budget.as_millis() as usize, "timing {bar:24} {wide_msg}");
                 }
                 let left = budget.saturating_sub(spent).as_secs();
-                bar.set_message(format!("{}round {round}, at most {left} s left", about(problem)));
+                bar.set_message(format!(
+                    "{}round {round}, at most {left} s left",
+                    problem_prefix(problem)
+                ));
                 bar.set_position(spent.as_millis() as u64);
             }
             (Event::Timing { problem, round: 0, .. }, None) if self.verbosity >= 0 => {
-                self.console.remark(&format!("{}timing\n", about(problem)));
+                self.console.print_to_stderr(&format!("{}timing\n", problem_prefix(problem)));
             }
             (Event::Activity(text), Some(bar)) => {
                 if !std::mem::replace(&mut state.is_active, true) {
@@ -134,7 +137,7 @@ impl<'a> Live<'a> {
         self.console.print(text);
     }
 
-    fn show_row(&self, state: &mut State, job: Job, record: &Record) {
+    fn show_row(&self, state: &mut State, job: TestRun, record: &TestResult) {
         state.rows += 1;
         *state.solver.counts.entry(record.verdict).or_default() += 1;
         let is_crowd = job.problem.solvers.len() > summary::CROWD && self.verbosity <= 0;
@@ -169,14 +172,19 @@ impl<'a> Live<'a> {
         }) {
             let (problem, counts) =
                 (failure::problem_label(record), summary::verdict_counts(&solver.counts));
-            self.console.remark(&format!(
+            self.console.print_to_stderr(&format!(
                 "[{}/{}] {problem}{}: {counts}\n",
                 state.rows, state.jobs, record.solver
             ));
         }
     }
 
-    fn describe(&self, solver: &mut SolverState, job: Job, record: &Record) -> Option<String> {
+    fn describe(
+        &self,
+        solver: &mut SolverState,
+        job: TestRun,
+        record: &TestResult,
+    ) -> Option<String> {
         let in_full = || failure::headline(record) + &failure::body(record);
         if matches!(
             record.skip_cause,
@@ -211,7 +219,7 @@ impl<'a> Live<'a> {
     }
 }
 
-impl Drop for Live<'_> {
+impl Drop for LiveOutput<'_> {
     fn drop(&mut self) {
         set_progress_bar(None);
         self.bar.iter().for_each(ProgressBar::finish_and_clear);
@@ -219,7 +227,7 @@ impl Drop for Live<'_> {
 }
 
 /// The first trouble of each of the first few solvers that have any.
-fn describe_in_crowd(state: &mut State, record: &Record) -> Option<String> {
+fn describe_in_crowd(state: &mut State, record: &TestResult) -> Option<String> {
     let is_trouble = record.is_unexpected()
         || record.verdict == Verdict::JudgeError
         || record.skip_cause == Some(SkipCause::Toolchain);

@@ -5,8 +5,8 @@ use std::io::{self, Write};
 use anstream::adapter::strip_str;
 
 use super::{failure, ranking, scores, summary};
-use crate::analysis::Standing;
-use crate::model::{Record, Report, Verdict};
+use crate::analysis::SolverSummary;
+use crate::model::{Report, TestResult, Verdict};
 
 /// GitHub refuses a summary of more than 1 MiB, so long lists are cut.
 const MOST_FAILURES: usize = 20;
@@ -20,7 +20,7 @@ pub fn write(report: &Report, sink: &mut dyn Write) -> io::Result<()> {
     });
     let undone =
         report.incomplete.iter().map(|cause| format!("- **Not done**: {}", code(&cause.text)));
-    let shortfalls = Standing::all(&report.records).filter_map(|it| {
+    let shortfalls = SolverSummary::all(&report.results).filter_map(|it| {
         Some(format!(
             "- **Failed** in {}: {}",
             code(&it.first().problem),
@@ -30,10 +30,10 @@ pub fn write(report: &Report, sink: &mut dyn Write) -> io::Result<()> {
     write_lines(sink, undone.chain(shortfalls).chain(findings))?;
 
     let standings =
-        Standing::all(&report.records).map(|it| row(&it.first().problem, summary::cells(&it)));
+        SolverSummary::all(&report.results).map(|it| row(&it.first().problem, summary::cells(&it)));
     write_lines(sink, header(&summary::TITLES).into_iter().chain(standings))?;
-    for (problem, rows) in report.records.by_problem() {
-        let mut lines = scores::by_group(Standing::all(&rows)).into_iter();
+    for (problem, rows) in report.results.by_problem() {
+        let mut lines = scores::by_group(SolverSummary::all(&rows)).into_iter();
         let Some(titles) = lines.next() else { continue };
         let rule = "|---".repeat(titles.len() + 1) + "|";
         let figures = lines.map(|line| row(problem, line));
@@ -61,8 +61,8 @@ pub fn write(report: &Report, sink: &mut dyn Write) -> io::Result<()> {
         )?;
     }
 
-    let is_trouble = |row: &&Record| row.is_unexpected() || row.verdict == Verdict::JudgeError;
-    let per_solver = Standing::all(&report.records)
+    let is_trouble = |row: &&TestResult| row.is_unexpected() || row.verdict == Verdict::JudgeError;
+    let per_solver = SolverSummary::all(&report.results)
         .flat_map(|it| Vec::from_iter(it.rows.iter().filter(is_trouble).take(2).cloned()));
     for row in per_solver.take(MOST_FAILURES) {
         let text = strip_str(&(failure::headline(&row) + &failure::body(&row))).to_string();

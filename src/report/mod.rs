@@ -13,13 +13,12 @@ pub mod markdown;
 pub mod ranking;
 pub mod scores;
 pub mod stored;
-pub mod stress;
-mod style;
+pub mod style;
 pub mod summary;
 mod table;
 
 pub use console::{Console, show_diagnostic};
 pub use destination::Destination;
 pub use format::Format;
-pub use live::Live;
+pub use live::LiveOutput;
 pub use table::Table;

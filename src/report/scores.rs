@@ -4,16 +4,16 @@ use std::collections::HashSet;
 
 use super::style::{BAD, FAINT, GOOD, ODD, STRONG, paint};
 use super::table::Table;
-use crate::analysis::Standing;
-use crate::analysis::merit::{Merit, rank};
+use crate::analysis::SolverSummary;
+use crate::analysis::relative_score::{RelativeScore, rank};
 use crate::model::{Objective, Points};
 use crate::text::counted;
 use crate::units::{is_same_score, show_score};
 
 /// For one problem's solvers: the titles, the most that can be earned, and a line for each solver.
 /// Empty where it has no scores.
-pub fn by_group(standings: impl Iterator<Item = Standing>) -> Vec<Vec<String>> {
-    let one_for_each_group = |standing: Standing| {
+pub fn by_group(standings: impl Iterator<Item = SolverSummary>) -> Vec<Vec<String>> {
+    let one_for_each_group = |standing: SolverSummary| {
         let mut seen = HashSet::new();
         let all = standing.rows.iter().filter_map(|row| row.points.as_deref());
         (
@@ -59,7 +59,7 @@ fn cell(score: Option<f64>, most: Option<f64>) -> String {
     }
 }
 
-pub fn group_table(standings: impl Iterator<Item = Standing>) -> String {
+pub fn group_table(standings: impl Iterator<Item = SolverSummary>) -> String {
     let lines = by_group(standings);
     let Some(titles) = lines.first() else { return String::new() };
     let mut table = Table::new(&Vec::from_iter(1..titles.len()));
@@ -67,14 +67,19 @@ pub fn group_table(standings: impl Iterator<Item = Standing>) -> String {
     format!("\n{table}")
 }
 
-pub fn ranking(problem: &str, merits: &[Merit], cases: usize, objective: Objective) -> String {
+pub fn ranking(
+    problem: &str,
+    relative_scores: &[RelativeScore],
+    cases: usize,
+    objective: Objective,
+) -> String {
     let mut table = Table::new(&[0, 2, 3, 4, 5]);
     table.row(
         ["rank", "solver", "relative", "best on", "no score on", "sum"].map(|it| paint(FAINT, it)),
     );
-    for merit in merits {
+    for merit in relative_scores {
         let [place, best_on, failed_on] =
-            [rank(merit, merits), merit.best_on, merit.failed_on].map(|it| it.to_string());
+            [rank(merit, relative_scores), merit.best_on, merit.failed_on].map(|it| it.to_string());
         let relative = format!("{:.2}%", merit.relative * 100.0);
         table.row([
             place,

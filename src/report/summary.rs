@@ -6,9 +6,9 @@ use std::collections::BTreeMap;
 use super::scores;
 use super::style::{self, BAD, FAINT, GOOD, ODD, STRONG, paint};
 use super::table::Table;
-use crate::analysis::{Outcome, Standing};
-use crate::model::{Finding, Report, Rows, Verdict};
-use crate::text::{about, counted, listed};
+use crate::analysis::{SolverOutcome, SolverSummary};
+use crate::model::{Finding, Report, Results, Verdict};
+use crate::text::{counted, listed, problem_prefix};
 use crate::units::{show_duration, show_limit, show_size};
 
 pub const TITLES: [&str; 8] =
@@ -20,17 +20,17 @@ const SHOWN_OF_CROWD: usize = 15;
 const MOST_FINDINGS: usize = 60;
 
 /// One table for each problem, with a row for each variant.
-pub fn tables(records: &Rows, in_full: bool) -> String {
-    records.by_problem().map(|(problem, rows)| table(problem, &rows, in_full)).collect()
+pub fn tables(results: &Results, in_full: bool) -> String {
+    results.by_problem().map(|(problem, rows)| table(problem, &rows, in_full)).collect()
 }
 
-fn table(problem: &str, rows: &Rows, in_full: bool) -> String {
+fn table(problem: &str, rows: &Results, in_full: bool) -> String {
     let (shown, rest) = if in_full || rows.parts().len() <= CROWD {
         (Vec::from_iter(0..rows.parts().len()), String::new())
     } else {
         notable(rows)
     };
-    let standings = || shown.iter().map(|&at| Standing { rows: rows.parts()[at].load() });
+    let standings = || shown.iter().map(|&at| SolverSummary { rows: rows.parts()[at].load() });
     let (mut table, mut cases, mut limit, mut shortfalls) =
         (Table::new(&[2, 3, 5]), 0, None, String::new());
     table.row(TITLES.map(|title| paint(FAINT, title)));
@@ -58,18 +58,19 @@ fn table(problem: &str, rows: &Rows, in_full: bool) -> String {
 }
 
 /// The numbers of the solvers that did worst or else are slowest, and a line on the others.
-fn notable(rows: &Rows) -> (Vec<usize>, String) {
-    let weigh = |(standing, at): (Standing, usize)| {
+fn notable(rows: &Results) -> (Vec<usize>, String) {
+    let weigh = |(standing, at): (SolverSummary, usize)| {
         let failures = standing.rows.iter().filter(|it| it.is_unexpected()).count();
         (standing.outcome(), failures, standing.totals().map(|it| it.cpu), at)
     };
-    let mut all: Vec<_> = Standing::all(rows).zip(0..).map(weigh).collect();
+    let mut all: Vec<_> = SolverSummary::all(rows).zip(0..).map(weigh).collect();
     all.sort_by_key(|&(outcome, failures, cpu, _)| {
-        (outcome == Outcome::AsExpected, Reverse((failures, cpu)))
+        (outcome == SolverOutcome::AsExpected, Reverse((failures, cpu)))
     });
     let rest = all.split_off(SHOWN_OF_CROWD);
-    let count = |test: fn(Outcome) -> bool| rest.iter().filter(|it| test(it.0)).count();
-    let (good, failed) = (count(|it| it == Outcome::AsExpected), count(Outcome::is_failure));
+    let count = |test: fn(SolverOutcome) -> bool| rest.iter().filter(|it| test(it.0)).count();
+    let (good, failed) =
+        (count(|it| it == SolverOutcome::AsExpected), count(SolverOutcome::is_failure));
     let kinds = [(good, "ok"), (failed, "failed"), (rest.len() - good - failed, "other")];
     let kinds =
         listed(kinds.iter().filter(|it| it.0 > 0).map(|(count, word)| format!("{count} {word}")));
@@ -82,7 +83,7 @@ fn notable(rows: &Rows) -> (Vec<usize>, String) {
     (shown, paint(FAINT, line) + "\n")
 }
 
-pub fn cells(standing: &Standing) -> Vec<String> {
+pub fn cells(standing: &SolverSummary) -> Vec<String> {
     let figures = standing.totals().map_or_else(Default::default, |totals| {
         let (row, usage) = totals.slowest;
         [
@@ -93,11 +94,11 @@ pub fn cells(standing: &Standing) -> Vec<String> {
         ]
     });
     let result = match standing.outcome() {
-        Outcome::AsExpected => paint(GOOD, "ok"),
-        Outcome::Failed => paint(BAD.bold(), "FAILED"),
-        Outcome::Passed => paint(BAD.bold(), "DID NOT FAIL"),
-        Outcome::Known => paint(ODD, "known failure"),
-        Outcome::Open => paint(ODD, "undecided"),
+        SolverOutcome::AsExpected => paint(GOOD, "ok"),
+        SolverOutcome::Failed => paint(BAD.bold(), "FAILED"),
+        SolverOutcome::UnexpectedPass => paint(BAD.bold(), "DID NOT FAIL"),
+        SolverOutcome::Known => paint(ODD, "known failure"),
+        SolverOutcome::Undecided => paint(ODD, "undecided"),
     };
     let first = standing.first();
     let start = [first.solver.clone(), verdict_counts(&standing.counts())];
@@ -117,7 +118,7 @@ pub fn findings(findings: &[Finding]) -> String {
     let line = |finding: &Finding| {
         let mark =
             if finding.is_regression { paint(BAD.bold(), "FAILED  ") } else { String::new() };
-        let problem = paint(FAINT, about(&finding.problem));
+        let problem = paint(FAINT, problem_prefix(&finding.problem));
         format!("{mark}{problem}{}.\n", finding.message)
     };
     let mut shown = Vec::from_iter(findings);
@@ -150,11 +151,14 @@ pub fn last_words(report: &Report, effort: &str, written: &[String]) -> String {
 
 /// How the solvers did, in a sentence or two.
 pub fn conclusion(report: &Report) -> String {
-    let outcomes: Vec<Outcome> = Standing::all(&report.records).map(|it| it.outcome()).collect();
-    let count = |wanted: Outcome| outcomes.iter().filter(|&&outcome| outcome == wanted).count();
+    let outcomes: Vec<SolverOutcome> =
+        SolverSummary::all(&report.results).map(|it| it.outcome()).collect();
+    let count =
+        |wanted: SolverOutcome| outcomes.iter().filter(|&&outcome| outcome == wanted).count();
     let failed = outcomes.iter().filter(|outcome| outcome.is_failure()).count();
-    let (good, solvers) = (count(Outcome::AsExpected), counted(outcomes.len(), "solver"));
-    let rest = [(Outcome::Known, "with known failures"), (Outcome::Open, "undecided")];
+    let (good, solvers) = (count(SolverOutcome::AsExpected), counted(outcomes.len(), "solver"));
+    let rest =
+        [(SolverOutcome::Known, "with known failures"), (SolverOutcome::Undecided, "undecided")];
     let rest = rest
         .into_iter()
         .filter(|it| count(it.0) > 0)

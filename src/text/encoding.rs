@@ -4,6 +4,7 @@ use std::fmt;
 use std::io::{self, Read};
 use std::os::unix::fs::FileExt;
 
+use encoding_rs::{Encoding, UTF_8};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use memchr::{memchr, memchr_iter};
 
@@ -33,33 +34,25 @@ pub fn read_up_to(reader: impl Read, most: usize) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// A byte-order mark.
+/// The encoding that a file's byte-order mark names.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Mark {
+pub enum Bom {
     Utf8,
     Utf16,
 }
 
-impl Mark {
+impl Bom {
     pub fn of(file: &dyn FileExt) -> io::Result<Option<Self>> {
-        Ok(match read_up_to(ReadFrom::new(file, 0), 3)?[..] {
-            [0xef, 0xbb, 0xbf] => Some(Self::Utf8),
-            [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => Some(Self::Utf16),
-            _ => None,
-        })
+        let start = read_up_to(ReadFrom::new(file, 0), 3)?;
+        let encoding = Encoding::for_bom(&start).map(|(encoding, _)| encoding);
+        Ok(encoding.map(|encoding| if encoding == UTF_8 { Self::Utf8 } else { Self::Utf16 }))
     }
 }
 
-/// The file as UTF-8 with `\n` line ends, given the mark that it starts with.
-pub fn clean_text(file: &dyn FileExt, mark: Option<Mark>) -> impl Read {
-    let source: Box<dyn Read> = match mark {
-        None => Box::new(ReadFrom::new(file, 0)),
-        Some(Mark::Utf8) => Box::new(ReadFrom::new(file, 3)),
-        Some(Mark::Utf16) => {
-            Box::new(DecodeReaderBytesBuilder::new().strip_bom(true).build(ReadFrom::new(file, 0)))
-        }
-    };
-    unix_lines(source)
+/// The file with `\n` line ends. One that starts with a BOM is decoded to UTF-8.
+pub fn clean_text(file: &dyn FileExt) -> impl Read {
+    let mut decoder = DecodeReaderBytesBuilder::new();
+    unix_lines(decoder.utf8_passthru(true).strip_bom(true).build(ReadFrom::new(file, 0)))
 }
 
 pub fn unix_lines(source: impl Read) -> impl Read {
@@ -102,33 +95,33 @@ impl<R: Read> Read for UnixLines<R> {
 
 /// How a text file departs from plain UTF-8 with `\n` line ends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Quirks {
-    pub mark: Option<Mark>,
+pub struct Conversion {
+    pub bom: Option<Bom>,
 }
 
-impl Quirks {
+impl Conversion {
     /// `None` for plain text and for binary data, both of which stay as they are.
     pub fn of(file: &dyn FileExt, length: u64) -> io::Result<Option<Self>> {
-        let mark = Mark::of(file)?;
+        let bom = Bom::of(file)?;
         let has_cr = |chunk: &[u8]| memchr(b'\r', chunk).is_some();
-        if mark.is_none() && !any_chunk(ReadFrom::new(file, 0), length, has_cr)? {
+        if bom.is_none() && !any_chunk(ReadFrom::new(file, 0), length, has_cr)? {
             return Ok(None);
         }
         let is_binary = |chunk: &[u8]| {
             let is_control = |byte| matches!(byte, 0..=8 | 0x0e..=0x19 | 0x1c..=0x1f);
             let is_replacement = |at| chunk[at..].starts_with("\u{fffd}".as_bytes());
             chunk.iter().fold(false, |found, &byte| found | is_control(byte))
-                || (mark == Some(Mark::Utf16) && memchr_iter(0xef, chunk).any(is_replacement))
+                || (bom == Some(Bom::Utf16) && memchr_iter(0xef, chunk).any(is_replacement))
         };
-        Ok((!any_chunk(clean_text(file, mark), length, is_binary)?).then_some(Self { mark }))
+        Ok((!any_chunk(clean_text(file), length, is_binary)?).then_some(Self { bom }))
     }
 }
 
-impl fmt::Display for Quirks {
+impl fmt::Display for Conversion {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(match self.mark {
-            Some(Mark::Utf16) => "is saved as UTF-16",
-            Some(Mark::Utf8) => "starts with a byte-order mark",
+        f.write_str(match self.bom {
+            Some(Bom::Utf16) => "is saved as UTF-16",
+            Some(Bom::Utf8) => "starts with a byte-order mark",
             None => "has CRLF or CR line ends",
         })
     }
@@ -154,8 +147,8 @@ mod tests {
 
     fn cleaned(bytes: &[u8], step: usize) -> Option<Vec<u8>> {
         let file = Trickle::new(bytes, step);
-        let quirks = Quirks::of(&file, bytes.len() as u64).unwrap()?;
-        Some(read_up_to(clean_text(&file, quirks.mark), 1000).unwrap())
+        Conversion::of(&file, bytes.len() as u64).unwrap()?;
+        Some(read_up_to(clean_text(&file), 1000).unwrap())
     }
 
     #[test]

@@ -17,12 +17,13 @@ use serde::Deserialize;
 
 use super::runnable::{Runnable, Start};
 use super::toolchain::{Toolchain, find_program};
-use super::{Bench, Builder, Compilation, Failure, depfile};
+use super::{BuildError, BuildRunners, Builder, Compilation, depfile};
 use crate::cache::{self, Fingerprint, Inputs, LookUps};
 use crate::exec::{Finished, Observation, Operation, remove_folder};
+use crate::fs::Stamp;
+use crate::fs::shown;
 use crate::model::{CargoBinary, Exit, Sandbox};
-use crate::stamp::Stamp;
-use crate::text::{escape_lines, shown};
+use crate::text::escape_lines;
 use mirror::Mirror;
 use package::{Cargo, Metadata, build_variables, cargo_home};
 use target::Target;
@@ -35,9 +36,13 @@ struct Artifact {
     executable: PathBuf,
 }
 
-impl Builder<'_> {
-    pub(super) fn build_cargo(&self, bench: &mut Bench, binary: &CargoBinary) -> Result<Runnable> {
-        let toolchain = &self.toolchain(bench, &binary.language)?;
+impl Builder {
+    pub(super) fn build_cargo(
+        &self,
+        runners: &mut BuildRunners,
+        binary: &CargoBinary,
+    ) -> Result<Runnable> {
+        let toolchain = &self.toolchain(runners, &binary.language)?;
         let program = self.find_cargo(toolchain)?;
         let method = self.method((binary, toolchain, build_variables(binary)));
         let cancel = Some(&self.host.cancel);
@@ -49,11 +54,11 @@ impl Builder<'_> {
             let (mirror, target) = (Mirror { root: work.join("mirror") }, work.join("target"));
             let manifest = binary.manifest.clone();
             let mut cargo = Cargo { program, toolchain, binary, manifest, mirror, target };
-            let metadata = self.resolve(bench, &mut cargo)?;
-            self.build_binary(bench, &cargo, &metadata, package, &out.join("main"))
+            let metadata = self.resolve(runners, &mut cargo)?;
+            self.build_binary(runners, &cargo, &metadata, package, &out.join("main"))
         })?;
-        let mut access = self.exposure.baseline();
-        self.exposure.show(&mut access, &build.folder);
+        let mut access = self.policy.baseline();
+        self.policy.show(&mut access, &build.folder);
         let start = Start::Words(vec![build.folder.join("main").into()]);
         Ok(self.runnable(start, access, method, vec![build]))
     }
@@ -61,7 +66,7 @@ impl Builder<'_> {
     /// Builds on what Cargo has kept, unless it would overlook a change.
     fn build_binary(
         &self,
-        bench: &mut Bench,
+        runners: &mut BuildRunners,
         cargo: &Cargo,
         metadata: &Metadata,
         package: Fingerprint,
@@ -76,14 +81,14 @@ impl Builder<'_> {
         if kept.is_none() && cargo.target.exists() {
             let packages = metadata.local().flat_map(|package| ["--package", &package.id]);
             let arguments: Vec<&str> = ["clean"].into_iter().chain(packages).collect();
-            self.run_sandboxed(bench, cargo, metadata, &arguments)?;
+            self.run_sandboxed(runners, cargo, metadata, &arguments)?;
         }
         let mut target = kept.unwrap_or_else(|| Target::new(self.environment));
         // A build that fails or is cut short leaves parts whose inputs are not known.
         self.cache.facts.put(package, &None::<Target>);
 
         let started = SystemTime::now();
-        let (mut observation, listed) = self.compile_binary(bench, cargo, metadata, copy)?;
+        let (mut observation, listed) = self.compile_binary(runners, cargo, metadata, copy)?;
         for file in &mut observation.files {
             if Path::new(&file.path).starts_with(&cargo.mirror.root) {
                 file.path = cargo.mirror.original(file.path.clone().into()).into();
@@ -111,17 +116,18 @@ impl Builder<'_> {
         Ok(Some(inputs))
     }
 
-    fn find_cargo(&self, toolchain: &Toolchain) -> Result<PathBuf, Failure> {
+    fn find_cargo(&self, toolchain: &Toolchain) -> Result<PathBuf, BuildError> {
         let names = [toolchain.tool.with_file_name("cargo"), "cargo".into()];
         let found = names.iter().find_map(|name| find_program(name.as_ref(), &self.here));
-        found.ok_or_else(|| Failure::Missing("install cargo, which a Cargo package needs".into()))
+        found
+            .ok_or_else(|| BuildError::Missing("install cargo, which a Cargo package needs".into()))
     }
 
     /// Fetches the dependencies. Where the lock file needs writing, Cargo moves to the mirror.
-    fn resolve(&self, bench: &mut Bench, cargo: &mut Cargo) -> Result<Metadata> {
+    fn resolve(&self, runners: &mut BuildRunners, cargo: &mut Cargo) -> Result<Metadata> {
         let folder = match self.host.sandbox {
             // A stranger's `.cargo/config.toml` could name programs to run.
-            Sandbox::Strict => bench.trusted.empty_folder()?,
+            Sandbox::Strict => runners.trusted.empty_folder()?,
             _ => cargo.manifest.with_file_name(""),
         };
         let host = cargo.toolchain.version.lines().find_map(|line| line.strip_prefix("host: "));
@@ -129,7 +135,7 @@ impl Builder<'_> {
         arguments.extend(host.into_iter().flat_map(|host| ["--filter-platform", host]));
         let mut run = |cargo: &Cargo, more: &[&str]| {
             let words = cargo.command(&[&arguments[..], more].concat());
-            self.run_trusted(bench, words, &folder, cargo.env(), self.time_limit * PATIENCE)
+            self.run_trusted(runners, words, &folder, cargo.env(), self.time_limit * PATIENCE)
         };
         let mut finished = run(cargo, &["--locked"])?;
         if finished.execution.exit != Exit::SUCCESS {
@@ -150,14 +156,14 @@ impl Builder<'_> {
     /// Returns what the build was seen to use, and the files that Cargo itself tracks for it.
     fn compile_binary(
         &self,
-        bench: &mut Bench,
+        runners: &mut BuildRunners,
         cargo: &Cargo,
         metadata: &Metadata,
         copy: &Path,
     ) -> Result<(Observation, Vec<PathBuf>)> {
         let arguments =
             ["build", "--bin", &cargo.binary.name, "--message-format=json-render-diagnostics"];
-        let (finished, observation) = self.run_sandboxed(bench, cargo, metadata, &arguments)?;
+        let (finished, observation) = self.run_sandboxed(runners, cargo, metadata, &arguments)?;
         let messages = finished.output_head(usize::MAX)?;
         let mut lines = messages.rsplit(|&byte| byte == b'\n');
         let artifact = lines.find_map(|line| serde_json::from_slice::<Artifact>(line).ok());
@@ -177,28 +183,28 @@ impl Builder<'_> {
 
     fn run_sandboxed(
         &self,
-        bench: &mut Bench,
+        runners: &mut BuildRunners,
         cargo: &Cargo,
         metadata: &Metadata,
         arguments: &[&str],
     ) -> Result<(Finished, Observation)> {
         fs::create_dir_all(&cargo.target)?;
-        let mut access = self.exposure.baseline();
+        let mut access = self.policy.baseline();
         access.allow_writing(&cargo.target);
         for tool in cargo.toolchain.programs().chain([cargo.program.as_path()]) {
-            self.exposure.show_tool(&mut access, tool);
+            self.policy.show_tool(&mut access, tool);
         }
-        cargo.sources(metadata).for_each(|path| self.exposure.show(&mut access, &path));
+        cargo.sources(metadata).for_each(|path| self.policy.show(&mut access, &path));
         let compilation = Compilation {
             words: cargo
                 .command(&[arguments, &["--release", "--offline", "--locked", "--quiet"]].concat()),
             env: cargo.env(),
             folder: cargo.binary.manifest.parent().unwrap_or(&self.here),
-            private: &bench.compiler.empty_folder()?,
+            private: &runners.compiler.empty_folder()?,
             out: &cargo.target,
             access,
             patience: PATIENCE,
         };
-        self.compile(bench, compilation)
+        self.compile(runners, compilation)
     }
 }

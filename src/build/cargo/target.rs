@@ -10,7 +10,7 @@ use std::time::SystemTime;
 use serde::{Deserialize, Serialize};
 
 use crate::cache::{Cache, Fingerprint, Inputs};
-use crate::stamp::Stamp;
+use crate::fs::Stamp;
 
 #[derive(Serialize, Deserialize)]
 pub struct Target {

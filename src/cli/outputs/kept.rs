@@ -9,11 +9,11 @@ use std::path::Path;
 use anyhow::{Context, Result, bail, ensure};
 
 use super::files_of;
-use crate::diff::{Outcome, compare_files};
+use crate::diff::{DiffResult, compare_files};
 use crate::discover::FOLDER_TAGS;
+use crate::fs::shown;
 use crate::judge::solver_folder;
 use crate::model::{Comparison, Match, Problem};
-use crate::text::shown;
 
 /// Creates the folder, and fails if keeping outputs there could replace a user's file.
 pub fn prepare_kept_outputs(folder: &Path, problems: &[Problem]) -> Result<()> {
@@ -52,7 +52,7 @@ pub fn keep_cases(folder: &Path, problems: &[Problem]) -> Result<()> {
     let may_replace = is_tagged(folder);
     for problem in problems {
         for case in problem.cases.iter() {
-            if case.recipe.is_none() || case.fault.is_some() {
+            if case.recipe.is_none() || case.error.is_some() {
                 continue;
             }
             let mut copies = Vec::new();
@@ -89,5 +89,5 @@ fn is_tagged(folder: &Path) -> bool {
 
 fn are_equal(file: &Path, copy: &Path) -> bool {
     let exactly = Comparison { mode: Match::Exact, ..Comparison::default() };
-    copy.is_file() && matches!(compare_files(file, copy, exactly), Ok(Outcome::Same { .. }))
+    copy.is_file() && matches!(compare_files(file, copy, exactly), Ok(DiffResult::Same { .. }))
 }

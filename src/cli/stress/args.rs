@@ -7,10 +7,11 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail, ensure};
 use clap::{Args, value_parser};
 
-use crate::discover::NamedKit;
-use crate::model::{Kit, Problem, Solver, Trust, Verdict};
-use crate::stress::{Effort, Seeds, parse_sizes};
-use crate::text::{absolute, listed, shell_path};
+use crate::commands::stress::{Effort, Seeds, parse_sizes};
+use crate::discover::NamedStressPrograms;
+use crate::fs::{absolute, shell_path};
+use crate::model::{Problem, Solver, StressPrograms, Trust, Verdict};
+use crate::text::listed;
 use crate::units::parse_duration;
 
 const USUAL_BUDGET: Duration = Duration::from_secs(30);
@@ -73,9 +74,9 @@ fn parse_failure(text: &str) -> Result<Verdict, String> {
 }
 
 impl SearchArgs {
-    pub fn kit(&self) -> Result<NamedKit> {
+    pub fn kit(&self) -> Result<NamedStressPrograms> {
         let whole = |path: &Option<PathBuf>| path.as_deref().map(absolute).transpose();
-        Ok(NamedKit {
+        Ok(NamedStressPrograms {
             generator: whole(&self.generator)?,
             reference: whole(&self.reference)?,
             validator: whole(&self.validator)?,
@@ -121,7 +122,7 @@ impl SearchArgs {
     pub fn cast<'a>(
         &self,
         problem: &mut Problem,
-        kit: &'a Kit,
+        kit: &'a StressPrograms,
         are_picked: bool,
     ) -> Result<Option<&'a Solver>> {
         let are_picked = are_picked || problem.solvers.len() == 1;
@@ -149,7 +150,7 @@ impl SearchArgs {
             let is_reference = |it: &Solver| {
                 reference.is_some_and(|other| other.program.path() == it.program.path())
             };
-            problem.solvers.retain(|it| !is_reference(it) && !it.expectation.foresees_failure());
+            problem.solvers.retain(|it| !is_reference(it) && !it.expectation.allows_failure());
             ensure!(
                 !problem.solvers.is_empty(),
                 "apart from the reference, no solver is expected to pass; name the one to try with -s"

@@ -7,24 +7,28 @@ use std::path::Path;
 use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
 
-use super::args::Subject;
+use super::args::ProblemArgs;
 use super::repeat;
 use super::status::Status;
 use super::workers::Workers;
-use crate::batch::{Batch, Event, Thoroughness};
+use crate::commands::stress::messages as words;
+use crate::commands::stress::save::Shelf;
+use crate::commands::stress::{
+    Counterexample, Harness, Reduction, ReferenceTest, Roles, Search, Tools, reduce, slowest,
+};
 use crate::discover::{Request, discover};
+use crate::fs::{absolute, file_name, file_stem, shell_word, shown};
 use crate::judge::Keeping;
-use crate::model::{Case, Diagnostic, Diagnostics, Job, Kit, Problem, Severity};
-use crate::report::{Console, Live, show_diagnostic, stress as words};
-use crate::stress::save::Shelf;
-use crate::stress::{Find, Reduction, ReferenceTest, Rig, Roles, Search, Tools, reduce, slowest};
-use crate::text::{absolute, file_name, file_stem, listed, shell_word, shown};
+use crate::model::{Case, Diagnostic, Diagnostics, Problem, Severity, StressPrograms, TestRun};
+use crate::report::{Console, LiveOutput, show_diagnostic};
+use crate::runner::{Batch, Event, Thoroughness};
+use crate::text::listed;
 use args::SearchArgs;
 
 #[derive(Args, Debug)]
 pub struct StressArgs {
     #[command(flatten)]
-    pub subject: Subject,
+    pub subject: ProblemArgs,
     #[command(flatten)]
     search: SearchArgs,
     #[command(flatten)]
@@ -34,7 +38,7 @@ pub struct StressArgs {
 pub fn stress(StressArgs { subject, search: args, workers }: StressArgs) -> Result<Status> {
     let (console, seeds) = (Console::default(), args.seeds()?);
     let diagnostics = Diagnostics::new(show_diagnostic);
-    let request = Request { kit: Some(args.kit()?), ..subject.request()? };
+    let request = Request { stress_programs: Some(args.kit()?), ..subject.request()? };
     let Some((mut problem, kit)) = only_problem(&request, &diagnostics)? else {
         return Ok(Status::Incomplete);
     };
@@ -43,7 +47,7 @@ pub fn stress(StressArgs { subject, search: args, workers }: StressArgs) -> Resu
     let roles = Roles { problem: &problem, kit: &kit, reference };
 
     let (host, options) = workers.hire(subject.sandbox, usize::MAX, &diagnostics)?;
-    let live = Live::new(&console, 0);
+    let live = LiveOutput::new(&console, 0);
     let observe = |event: Event| live.observe(event);
     let mut batch =
         Batch::new(&host, std::slice::from_ref(&problem), options, &observe, &diagnostics)?;
@@ -51,12 +55,18 @@ pub fn stress(StressArgs { subject, search: args, workers }: StressArgs) -> Resu
     batch.note(&Diagnostic::info(introduction(roles)));
     let status = Tools::build(&batch, roles).and_then(|tools| {
         let court = batch.court(Keeping::default(), true);
-        let rig = Rig::new(&batch, &tools, &court)?;
-        let mut reference_test = ReferenceTest::new(&rig, args.names_reference())?;
+        let harness = Harness::new(&batch, &tools, &court)?;
+        let mut reference_test = ReferenceTest::new(&harness, args.names_reference())?;
         reference_test.ensure_passes_stored_cases(Thoroughness::Quick)?;
-        let search = Search::new(&rig, seeds, args.effort(), args.wanted())?;
-        Hunt { args: &args, subject: &subject, request: &request, search: &search, live: &live }
-            .run(reference_test)
+        let search = Search::new(&harness, seeds, args.effort(), args.wanted())?;
+        StressRun {
+            args: &args,
+            subject: &subject,
+            request: &request,
+            search: &search,
+            live: &live,
+        }
+        .run(reference_test)
     });
     match host.cancel.signal() {
         Some(signal) => Ok(Status::Interrupted { signal }),
@@ -66,7 +76,10 @@ pub fn stress(StressArgs { subject, search: args, workers }: StressArgs) -> Resu
 }
 
 /// `None` where the reason has been given.
-fn only_problem(request: &Request, diagnostics: &Diagnostics) -> Result<Option<(Problem, Kit)>> {
+fn only_problem(
+    request: &Request,
+    diagnostics: &Diagnostics,
+) -> Result<Option<(Problem, StressPrograms)>> {
     let mut found = discover(request)?;
     if let [first, _, ..] = &found.problems[..] {
         let names = listed(found.problems.iter().map(|it| &it.name));
@@ -76,7 +89,7 @@ fn only_problem(request: &Request, diagnostics: &Diagnostics) -> Result<Option<(
         );
     }
     found
-        .notes
+        .diagnostics
         .iter()
         .filter(|it| it.severity != Severity::Skipped)
         .for_each(|note| diagnostics.add(note.clone()));
@@ -84,7 +97,10 @@ fn only_problem(request: &Request, diagnostics: &Diagnostics) -> Result<Option<(
         !found.problems.is_empty() || diagnostics.count(Severity::Error) > 0,
         "there is no solver to try; name one with -s"
     );
-    Ok(found.problems.pop().and_then(|mut problem| problem.kit.take().map(|kit| (problem, kit))))
+    Ok(found
+        .problems
+        .pop()
+        .and_then(|mut problem| problem.stress_programs.take().map(|kit| (problem, kit))))
 }
 
 fn introduction(Roles { problem, kit, reference }: Roles) -> String {
@@ -96,33 +112,33 @@ fn introduction(Roles { problem, kit, reference }: Roles) -> String {
     )
 }
 
-struct Hunt<'a> {
+struct StressRun<'a> {
     args: &'a SearchArgs,
-    subject: &'a Subject,
+    subject: &'a ProblemArgs,
     request: &'a Request,
     search: &'a Search<'a>,
-    live: &'a Live<'a>,
+    live: &'a LiveOutput<'a>,
 }
 
-impl Hunt<'_> {
+impl StressRun<'_> {
     fn run(&self, mut reference_test: ReferenceTest) -> Result<Status> {
-        let (search, rig) = (self.search, self.search.rig);
+        let (search, harness) = (self.search, self.search.harness);
         let found = if self.args.slowest { slowest(search)? } else { search.run()? };
         let tally = search.tally().clone();
         let Some(find) = found else {
             ensure!(tally.tries > 0, "the time was up before the first try; see --budget");
             ensure!(search.inputs_vary, "nothing failed, but the generator's inputs do not vary");
-            if !rig.is_stopped() {
+            if !harness.is_stopped() {
                 reference_test.ensure_passes_stored_cases(Thoroughness::Short)?;
             }
-            rig.batch.ensure_files_are_unchanged()?;
+            harness.batch.ensure_files_are_unchanged()?;
             self.live.conclude(&words::nothing_found(&tally, search.effort.first_seed));
             return Ok(Status::Success);
         };
         reference_test.ensure_passes_stored_cases(Thoroughness::Full)?;
         self.live.conclude(&words::found(
             &find.record,
-            &rig.command(search.seeds.arguments(find.seed)),
+            &harness.command(search.seeds.arguments(find.seed)),
             &tally,
         ));
         let name =
@@ -134,10 +150,10 @@ impl Hunt<'_> {
             Some(find.solver),
             &reference_test,
         )?;
-        if small.is_some() && rig.roles.kit.validators.is_empty() {
+        if small.is_some() && harness.roles.kit.validators.is_empty() {
             self.keep(&format!("{name}-original"), &find.input, None, &reference_test)?;
             let text = "the shrunk input is not validated, as there is no validator; check it against the statement";
-            rig.batch.note(&Diagnostic::warning(text));
+            harness.batch.note(&Diagnostic::warning(text));
         }
         Ok(if has_failed || find.record.verdict.is_failure() {
             Status::Failure
@@ -146,7 +162,7 @@ impl Hunt<'_> {
         })
     }
 
-    fn shrunk(&self, find: &Find) -> Option<Vec<u8>> {
+    fn shrunk(&self, find: &Counterexample) -> Option<Vec<u8>> {
         let is_wanted = !self.args.slowest && !self.args.no_shrink;
         let reduction = is_wanted.then(|| reduce(self.search, find, self.args.shrink_budget))?;
         self.live.conclude(&words::reduction(&find.input, &reduction));
@@ -162,12 +178,12 @@ impl Hunt<'_> {
         solver: Option<usize>,
         reference_test: &ReferenceTest,
     ) -> Result<bool> {
-        let rig = self.search.rig;
-        let (problem, mut seat) = (rig.roles.problem, rig.seat(0));
+        let harness = self.search.harness;
+        let (problem, mut seat) = (harness.roles.problem, harness.seat(0));
         seat.put(input)?;
         // An input that took long to find is worth keeping without an answer too.
         let solved =
-            seat.solve(rig.allowance()).and_then(|_| seat.check_reference(rig.allowance()));
+            seat.solve(harness.allowance()).and_then(|_| seat.check_reference(harness.allowance()));
         let answer = if solved.is_ok() { seat.answer()? } else { None };
         if answer.as_ref().is_some_and(|answer| answer.trim_ascii().is_empty()) {
             ensure!(
@@ -177,17 +193,18 @@ impl Hunt<'_> {
             );
             // That test may have left another input and answer.
             seat.put(input)?;
-            seat.solve(rig.allowance())?;
+            seat.solve(harness.allowance())?;
         }
-        rig.batch.ensure_files_are_unchanged().context("the case is not saved")?;
-        let shelf = Shelf::new(problem, self.args.save.clone(), |it| !rig.batch.cache().holds(it));
+        harness.batch.ensure_files_are_unchanged().context("the case is not saved")?;
+        let shelf =
+            Shelf::new(problem, self.args.save.clone(), |it| !harness.batch.cache().holds(it));
         let (files, is_new) = shelf.save(name, input, answer.as_deref())?;
         let case =
             Case { name: file_stem(&files[0]), input: absolute(&files[0])?, ..Case::default() };
         let mut has_failed = false;
         if let Some(solver) = solver.filter(|_| solved.is_ok()) {
-            let mut row = seat.judge(solver, rig.allowance(), true)?;
-            let job = Job { problem, solver: &problem.solvers[solver], case: &case };
+            let mut row = seat.judge(solver, harness.allowance(), true)?;
+            let job = TestRun { problem, solver: &problem.solvers[solver], case: &case };
             row.detail
                 .iter_mut()
                 .for_each(|it| it.repeat = Some(repeat::command(self.subject, job)));
@@ -200,18 +217,18 @@ impl Hunt<'_> {
             is_new,
         ));
         if let Err(error) = solved {
-            let cause = if rig.is_stopped() {
+            let cause = if harness.is_stopped() {
                 "`ojrun bless` writes it".into()
             } else {
                 format!("{error:#}")
             };
-            rig.batch.note(&Diagnostic::warning(format!(
+            harness.batch.note(&Diagnostic::warning(format!(
                 "{} has no answer: {cause}",
                 shown(&case.input)
             )));
         } else if self.args.save.is_none() && !self.is_found(&case.input) {
             let text = "a run will not find that case, as the problem's settings list its cases";
-            rig.batch.note(&Diagnostic::warning(text));
+            harness.batch.note(&Diagnostic::warning(text));
         }
         Ok(has_failed)
     }

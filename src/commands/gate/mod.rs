@@ -13,12 +13,12 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 
 use crate::analysis::gate::{self, Allowance};
-use crate::analysis::speed::{DEFAULT_MARGIN, Standard};
-use crate::analysis::{Standing, score_change};
-use crate::batch::{Batch, Prepared};
+use crate::analysis::speed::{Criteria, DEFAULT_MARGIN};
+use crate::analysis::{SolverSummary, score_change};
+use crate::commands::revision::Revision;
 use crate::discover::Request;
-use crate::model::{Change, Diagnostics, Record, Report, Rows};
-use crate::revision::Revision;
+use crate::model::{Change, Diagnostics, Report, Results, TestResult};
+use crate::runner::{Batch, Prepared};
 use old_side::OldSide;
 use pair::Pair;
 
@@ -37,7 +37,7 @@ impl Gate<'_> {
     pub fn run(
         &self,
         revisions: &[Revision],
-        judge: impl FnOnce(&(dyn Fn(&Record) -> Change + Sync)) -> Rows,
+        judge: impl FnOnce(&(dyn Fn(&TestResult) -> Change + Sync)) -> Results,
         report: &mut Report,
     ) -> Result<()> {
         // The warnings and errors of a revision's own run are not shown.
@@ -51,15 +51,15 @@ impl Gate<'_> {
         for entrant in self.prepared.entrants().flatten() {
             entrants.insert([&*entrant.problem.name, &entrant.solver.name], entrant);
         }
-        report.records = judge(&|row| {
+        report.results = judge(&|row| {
             let today = entrants.get(&[&*row.problem, &row.solver]).copied();
             // The worst change sorts first.
             old_sides.iter().map(|old| old.change_of(row, today)).min().unwrap_or(Change::New)
         });
 
-        report.findings = gate::changes(&report.records);
+        report.findings = gate::changes(&report.results);
         for old in &old_sides {
-            for standing in Standing::all(&report.records) {
+            for standing in SolverSummary::all(&report.results) {
                 let before = Vec::from_iter(standing.rows.iter().map(|row| old.earlier_row(row)));
                 report.findings.extend(score_change::finding(
                     self.prepared.problems,
@@ -90,14 +90,14 @@ impl Gate<'_> {
     ) -> Result<()> {
         let problems = old.solvers_on_todays_cases(self.prepared.problems);
         let old_prepared = old.batch.build_programs(&problems);
-        let pairs = Pair::all(self, old, &old_prepared, &report.records);
-        let standard = Standard::new(pairs.len() * revisions, DEFAULT_MARGIN);
+        let pairs = Pair::all(self, old, &old_prepared, &report.results);
+        let criteria = Criteria::new(pairs.len() * revisions, DEFAULT_MARGIN);
         for pair in &pairs {
             if self.batch.host.cancel.is_requested() {
                 break;
             }
             report.findings.extend(pair.changed_answers(self, old));
-            timing::time(self, pair, &old.revision.name, standard, report)?;
+            timing::time(self, pair, &old.revision.name, criteria, report)?;
         }
         Ok(())
     }

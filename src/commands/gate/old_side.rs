@@ -7,14 +7,15 @@ use std::sync::Arc;
 use anyhow::{Result, bail, ensure};
 
 use super::Gate;
-use crate::analysis::Standing;
-use crate::batch::{Batch, Entrant, Judging};
+use crate::analysis::SolverSummary;
 use crate::cache::Inputs;
+use crate::commands::revision::{Checkout, OldProblems, Revision, SolverKey};
+use crate::fs::{shown, slashed};
 use crate::model::{
-    Case, Change, Diagnostic, Diagnostics, Problem, Program, Record, Solver, Verdict,
+    Case, Change, Diagnostic, Diagnostics, Problem, Program, Solver, TestResult, Verdict,
 };
-use crate::revision::{Checkout, OldProblems, Revision, SolverKey};
-use crate::text::{about, listed, natural, shown, slashed};
+use crate::runner::{Batch, BuiltSolver, Judging};
+use crate::text::{listed, natural, problem_prefix};
 
 pub struct OldSide<'a> {
     pub revision: &'a Revision,
@@ -31,7 +32,7 @@ pub struct OldSide<'a> {
 
 /// What one solver did at the revision.
 struct OldResults {
-    standing: Standing,
+    standing: SolverSummary,
     /// For each row, its case.
     cases: Arc<[Case]>,
     /// The files that it used, if that is known.
@@ -81,14 +82,14 @@ impl<'a> OldSide<'a> {
             .map(|problem| (&problem.name, Arc::<[Case]>::from(&problem.cases[..])))
             .collect();
         let mut by_old_name = HashMap::new();
-        for (standing, entrant) in Standing::all(&rows).zip(prepared.entrants()) {
+        for (standing, entrant) in SolverSummary::all(&rows).zip(prepared.entrants()) {
             let cases = &cases_by_problem[&standing.first().problem];
             by_old_name.insert(SolverKey::of(standing.first()), (standing.rows, entrant, cases));
         }
         for (key, solver) in solvers {
             let Some((rows, entrant, cases)) = by_old_name.get(&solver.key) else { continue };
             let results = OldResults {
-                standing: Standing { rows: rows.clone() },
+                standing: SolverSummary { rows: rows.clone() },
                 cases: Arc::clone(cases),
                 used: entrant.and_then(|entrant| entrant.programs.solver.all_inputs()),
             };
@@ -98,7 +99,7 @@ impl<'a> OldSide<'a> {
     }
 
     /// How one of today's rows stands to the revision. `today` is its solver, if that was built.
-    pub fn change_of(&self, row: &Record, today: Option<Entrant>) -> Change {
+    pub fn change_of(&self, row: &TestResult, today: Option<BuiltSolver>) -> Change {
         let change = Change::of(row, self.earlier_row(row));
         if change != Change::KnownFailure {
             return change;
@@ -109,7 +110,7 @@ impl<'a> OldSide<'a> {
             Err(doubt) => {
                 self.diagnostics.add(Diagnostic::warning(format!(
                     "{}the failures of {} at {} do not count as known: {doubt}",
-                    about(&row.problem),
+                    problem_prefix(&row.problem),
                     row.solver,
                     self.revision.name
                 )));
@@ -118,13 +119,13 @@ impl<'a> OldSide<'a> {
         }
     }
 
-    pub fn earlier_row(&self, row: &Record) -> Option<&Record> {
+    pub fn earlier_row(&self, row: &TestResult) -> Option<&TestResult> {
         let (results, index) = self.find(row)?;
         Some(&results.standing.rows[index])
     }
 
     /// Whether this row's case had the same input at the revision.
-    fn had_same_input(&self, row: &Record, case: &Case) -> bool {
+    fn had_same_input(&self, row: &TestResult, case: &Case) -> bool {
         let contents = |file| self.batch.cache().contents_of(file).ok();
         self.find(row).is_some_and(|(results, index)| {
             contents(&results.cases[index].input) == contents(&case.input)
@@ -132,7 +133,7 @@ impl<'a> OldSide<'a> {
     }
 
     /// The revision's cases that this row's solver passed.
-    pub fn passed_cases(&self, row: &Record) -> Vec<&Case> {
+    pub fn passed_cases(&self, row: &TestResult) -> Vec<&Case> {
         let mut passed = Vec::new();
         if let Some(results) = self.results.get(&SolverKey::of(row)) {
             for (row, case) in results.standing.rows.iter().zip(results.cases.iter()) {
@@ -145,9 +146,9 @@ impl<'a> OldSide<'a> {
     }
 
     /// All the earlier rows of this row's solver, of which there may be none.
-    pub fn standing_of(&self, row: &Record) -> Standing {
+    pub fn standing_of(&self, row: &TestResult) -> SolverSummary {
         let results = self.results.get(&SolverKey::of(row));
-        Standing {
+        SolverSummary {
             rows: results.map_or_else(Arc::default, |results| results.standing.rows.clone()),
         }
     }
@@ -173,7 +174,7 @@ impl<'a> OldSide<'a> {
         problems
     }
 
-    fn find(&self, row: &Record) -> Option<(&OldResults, usize)> {
+    fn find(&self, row: &TestResult) -> Option<(&OldResults, usize)> {
         let results = self.results.get(&SolverKey::of(row))?;
         let index =
             results.standing.rows.binary_search_by(|old| natural(&old.case, &row.case)).ok()?;
@@ -181,7 +182,7 @@ impl<'a> OldSide<'a> {
     }
 
     /// For a row that failed on both sides. It is an `Err` if the old failure may be due to the copy.
-    fn is_same_failure(&self, now: &Record, today: Option<Entrant>) -> Result<bool> {
+    fn is_same_failure(&self, now: &TestResult, today: Option<BuiltSolver>) -> Result<bool> {
         let Some((results, index)) = self.find(now) else { return Ok(false) };
         let before = &results.standing.rows[index];
         ensure!(
@@ -208,7 +209,7 @@ impl<'a> OldSide<'a> {
     /// Fails if an old row may have failed for want of a file that git does not track.
     pub fn ensure_nothing_was_missed(
         &self,
-        old_row: &Record,
+        old_row: &TestResult,
         used_then: &Inputs,
         used_now: &Inputs,
     ) -> Result<()> {
@@ -251,7 +252,7 @@ impl<'a> OldSide<'a> {
                 if self.programs.contains_key(&SolverKey::new(problem, solver)) {
                     continue;
                 }
-                let name = format!("{}{}", about(&problem.name), solver.name);
+                let name = format!("{}{}", problem_prefix(&problem.name), solver.name);
                 self.diagnostics.add(
                     match errors.first().filter(|_| self.checkout.old_entry(solver).is_some()) {
                         Some(error) => Diagnostic::skipped(format!(

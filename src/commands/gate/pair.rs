@@ -5,23 +5,25 @@ use std::sync::OnceLock;
 
 use super::Gate;
 use super::old_side::OldSide;
-use crate::analysis::Standing;
-use crate::batch::{Entrant, Prepared};
-use crate::build::{Failure, Runnable};
+use crate::analysis::SolverSummary;
+use crate::build::{BuildError, Runnable};
 use crate::cache::{Fingerprint, Inputs};
+use crate::commands::revision::SolverKey;
 use crate::judge::{Judge, Programs};
-use crate::model::{Answer, Case, Diagnostic, Finding, Job, Record, Rows, Verdict};
-use crate::revision::SolverKey;
-use crate::text::{about, counted, listed};
+use crate::model::{
+    AnswerSource, Case, Diagnostic, Finding, Results, TestResult, TestRun, Verdict,
+};
+use crate::runner::{BuiltSolver, Prepared};
+use crate::text::{counted, listed, problem_prefix};
 
 pub struct Pair<'a> {
-    pub new: Entrant<'a>,
+    pub new: BuiltSolver<'a>,
     /// The old program, with today's problem and checker.
-    pub old: Entrant<'a>,
+    pub old: BuiltSolver<'a>,
     /// Today's rows.
-    pub standing: Standing,
+    pub standing: SolverSummary,
     /// For each of today's cases that the new version finishes, the old version's row on it.
-    pub old_rows: Vec<Option<Record>>,
+    pub old_rows: Vec<Option<TestResult>>,
 }
 
 impl<'a> Pair<'a> {
@@ -30,7 +32,7 @@ impl<'a> Pair<'a> {
         gate: &Gate<'a>,
         old_side: &OldSide,
         old_prepared: &'a Prepared,
-        records: &Rows,
+        results: &Results,
     ) -> Vec<Self> {
         let (diagnostics, revision) = (gate.batch.diagnostics, &old_side.revision.name);
         let keys = old_prepared.problems.iter().flat_map(|problem| {
@@ -38,7 +40,7 @@ impl<'a> Pair<'a> {
         });
         let old_builds: HashMap<_, _> = keys.zip(old_prepared.builds()).collect();
         let (mut pairs, mut unchanged) = (Vec::new(), 0);
-        for (standing, new) in Standing::all(records).zip(gate.prepared.entrants()) {
+        for (standing, new) in SolverSummary::all(results).zip(gate.prepared.entrants()) {
             let (Some(new), Some(built)) = (new, old_builds.get(&SolverKey::of(standing.first())))
             else {
                 continue;
@@ -54,7 +56,8 @@ impl<'a> Pair<'a> {
                 unchanged += 1;
                 continue;
             }
-            let old = Entrant { programs: Programs { solver: old_program, ..new.programs }, ..new };
+            let old =
+                BuiltSolver { programs: Programs { solver: old_program, ..new.programs }, ..new };
             let old_rows = judge_where_finished(old_side, old, &standing);
             // If the revision has no cases, these were the first runs to show what the program reads.
             if is_same_program(gate, old_side, new.programs.solver, old_program) {
@@ -87,7 +90,7 @@ impl<'a> Pair<'a> {
             if let Err(cause) = old_side.ensure_nothing_was_missed(row, &used_then, &used_now) {
                 return Some(Diagnostic::unclear(format!(
                     "{}{} cannot be timed against {}: {cause}",
-                    about(&row.problem),
+                    problem_prefix(&row.problem),
                     row.solver,
                     old_side.revision.name
                 )));
@@ -99,11 +102,11 @@ impl<'a> Pair<'a> {
     /// A broken reference still matches the answers that it makes. So the new version is also judged on
     /// those generated cases of the revision that it passed, and that today's run does not have.
     pub fn changed_answers(&self, gate: &Gate, old_side: &OldSide) -> Option<Finding> {
-        let Entrant { problem, solver, programs } = self.new;
+        let BuiltSolver { problem, solver, programs } = self.new;
         let is_solved = |case: &&Case| {
             matches!(
                 case.recipe.as_ref().and_then(|recipe| recipe.answer.as_ref()),
-                Some(Answer::Solved)
+                Some(AnswerSource::Solved)
             )
         };
         let contents = |case: &Case| {
@@ -114,7 +117,7 @@ impl<'a> Pair<'a> {
         let (mut judge, mut cases) = (Judge::new(&court), Vec::new());
         for case in old_side.passed_cases(self.standing.first()).into_iter().filter(is_solved) {
             if !todays.contains(&contents(case))
-                && judge.judge(Job { problem, solver, case }, programs).verdict
+                && judge.judge(TestRun { problem, solver, case }, programs).verdict
                     == Verdict::WrongAnswer
             {
                 cases.push(&case.name);
@@ -132,17 +135,21 @@ impl<'a> Pair<'a> {
 }
 
 /// Whether the solver ran to its end with a valid output, so that its time is that of the whole work.
-pub fn has_finished(row: &Record) -> bool {
+pub fn has_finished(row: &TestResult) -> bool {
     row.verdict.is_clean() || row.verdict == Verdict::Partial
 }
 
-fn judge_where_finished(old_side: &OldSide, old: Entrant, today: &Standing) -> Vec<Option<Record>> {
-    let Entrant { problem, solver, programs } = old;
+fn judge_where_finished(
+    old_side: &OldSide,
+    old: BuiltSolver,
+    today: &SolverSummary,
+) -> Vec<Option<TestResult>> {
+    let BuiltSolver { problem, solver, programs } = old;
     let rows = vec![OnceLock::new(); problem.cases.len()];
     let court = old_side.batch.quiet_court();
     old_side.batch.show_activity(&format!(
         "{}{} at {}",
-        about(&problem.name),
+        problem_prefix(&problem.name),
         solver.name,
         old_side.revision.name
     ));
@@ -151,7 +158,7 @@ fn judge_where_finished(old_side: &OldSide, old: Entrant, today: &Standing) -> V
         || Judge::new(&court),
         |judge, index| {
             if has_finished(&today.rows[index]) && !court.host.cancel.is_requested() {
-                let job = Job { problem, solver, case: &problem.cases[index] };
+                let job = TestRun { problem, solver, case: &problem.cases[index] };
                 rows[index].get_or_init(|| judge.judge_observed(job, programs).0);
             }
         },
@@ -178,10 +185,10 @@ fn is_same_program(gate: &Gate, old_side: &OldSide, new: &Runnable, old: &Runnab
     is_built_alike && are_same(new.run_inputs.all(), old.run_inputs.all())
 }
 
-fn unbuilt(new: Entrant, revision: &str, failure: &Failure) -> Diagnostic {
-    let name = format!("{}{}", about(&new.problem.name), new.solver.name);
+fn unbuilt(new: BuiltSolver, revision: &str, failure: &BuildError) -> Diagnostic {
+    let name = format!("{}{}", problem_prefix(&new.problem.name), new.solver.name);
     match failure {
-        Failure::Rejected { message, .. } => Diagnostic::warning(format!(
+        BuildError::Rejected { message, .. } => Diagnostic::warning(format!(
             "{name} at {revision} got CE, so it is judged as new and not timed: {message}"
         )),
         _ => Diagnostic::skipped(format!(

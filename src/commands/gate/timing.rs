@@ -9,11 +9,11 @@ use super::Gate;
 use super::pair::{Pair, has_finished};
 use crate::analysis::paired::{Check, PairedTiming, RunPair};
 use crate::analysis::sampling::{self, Pick};
-use crate::analysis::speed::{FEWEST_ROUNDS, Standard};
-use crate::batch::{Entrant, Event};
+use crate::analysis::speed::{Criteria, FEWEST_ROUNDS};
 use crate::judge::Judge;
-use crate::model::{Case, Diagnostic, Finding, Job, Ratio, Record, Report, Verdict};
-use crate::text::{about, counted, listed};
+use crate::model::{Case, Diagnostic, Finding, Ratio, Report, TestResult, TestRun, Verdict};
+use crate::runner::{BuiltSolver, Event};
+use crate::text::{counted, listed, problem_prefix};
 use crate::units::show_duration;
 
 const USUAL_BUDGET: Duration = Duration::from_secs(600);
@@ -25,8 +25,8 @@ const PATIENCE: Duration = Duration::from_secs(20);
 
 /// Why a timing ended before it was settled or out of time.
 enum Interruption {
-    NewFailed(Record),
-    OldFailed(Record),
+    NewFailed(TestResult),
+    OldFailed(TestResult),
 }
 
 /// Adds the solver's ratio and findings to the report.
@@ -34,15 +34,18 @@ pub fn time(
     gate: &Gate,
     pair: &Pair,
     revision: &str,
-    standard: Standard,
+    criteria: Criteria,
     report: &mut Report,
 ) -> Result<()> {
-    let Entrant { problem, solver, .. } = pair.new;
+    let BuiltSolver { problem, solver, .. } = pair.new;
     let finding =
         |text: String| Finding::new(&problem.name, &solver.name, format!("{} {text}", solver.name));
     let unclear = |cause: String| {
-        let name =
-            format!("{}the gate could not tell whether {}", about(&problem.name), solver.name);
+        let name = format!(
+            "{}the gate could not tell whether {}",
+            problem_prefix(&problem.name),
+            solver.name
+        );
         gate.batch.diagnostics.add(Diagnostic::unclear(format!(
             "{name} has become too slow since {revision}: {cause}"
         )));
@@ -79,11 +82,11 @@ pub fn time(
         return Ok(());
     }
 
-    let mut timing = PairedTiming::new(standard, gate.allowance, &judged);
+    let mut timing = PairedTiming::new(criteria, gate.allowance, &judged);
     let is_sampled = !sampling::fits_whole(&timing.costs(), round_seconds(gate));
     let started = Instant::now();
     let failed =
-        |row: &Record| format!("{} on case {} while it was being timed", row.verdict, row.case);
+        |row: &TestResult| format!("{} on case {} while it was being timed", row.verdict, row.case);
     match run_rounds(gate, pair, &cases, &mut timing)? {
         Some(Interruption::NewFailed(row)) => {
             report
@@ -114,7 +117,7 @@ pub fn time(
         solver: solver.name.clone(),
         reference: format!("{} at {revision}", solver.name),
         estimate: timing.cpu_ratio(),
-        conclusion: standard.conclusion(timing.cpu_ratio()),
+        conclusion: criteria.conclusion(timing.cpu_ratio()),
     });
     Ok(())
 }
@@ -138,8 +141,8 @@ fn run_rounds(
         for pick in picks {
             let (new_row, old_row) = run_both(&mut judge, pair, cases[pick.case], rng.bool())?;
             // A case near the time limit may now and then pass it. That run still has a time.
-            let is_slow = |row: &Record| row.verdict == Verdict::TimeLimit;
-            let may_be_slow = !new_row.expected.is_broken_by(Verdict::TimeLimit);
+            let is_slow = |row: &TestResult| row.verdict == Verdict::TimeLimit;
+            let may_be_slow = !new_row.expected.is_violated_by(Verdict::TimeLimit);
             let new_counts = has_finished(&new_row) || (is_slow(&new_row) && may_be_slow);
             let old_counts = has_finished(&old_row) || is_slow(&old_row);
             let Some(new) = new_row.usage.clone().filter(|_| new_counts) else {
@@ -178,9 +181,9 @@ fn run_both(
     pair: &Pair,
     case: &Case,
     is_new_first: bool,
-) -> Result<(Record, Record)> {
-    let mut run = |Entrant { problem, solver, programs }| {
-        judge.judge(Job { problem, solver, case }, programs)
+) -> Result<(TestResult, TestResult)> {
+    let mut run = |BuiltSolver { problem, solver, programs }| {
+        judge.judge(TestRun { problem, solver, case }, programs)
     };
     let (new, old) = if is_new_first {
         let new = run(pair.new);

@@ -3,27 +3,31 @@
 use std::collections::BTreeMap;
 use std::io::{self, BufRead, BufReader, Read};
 
-use super::Finding;
-use crate::model::Standard;
+use super::StandardResult;
+use crate::model::StandardChecker;
 use crate::text::{counted, quoted};
 
 /// From a line to the things in it that are counted.
 type Items = fn(Vec<&[u8]>) -> Vec<Vec<u8>>;
 
-pub fn items_for(checker: Standard) -> Option<Items> {
+pub fn items_for(checker: StandardChecker) -> Option<Items> {
     match checker {
-        Standard::Sorted => {
+        StandardChecker::Sorted => {
             Some(|tokens| Vec::from_iter((!tokens.is_empty()).then(|| tokens.join(&b' '))))
         }
-        Standard::Unordered => Some(|tokens| tokens.into_iter().map(Vec::from).collect()),
-        Standard::Easy => {
+        StandardChecker::Unordered => Some(|tokens| tokens.into_iter().map(Vec::from).collect()),
+        StandardChecker::Easy => {
             Some(|tokens| tokens.concat().iter().map(|it| vec![it.to_ascii_lowercase()]).collect())
         }
         _ => None,
     }
 }
 
-pub fn compare(items: Items, mut answer: impl Read, mut output: impl Read) -> io::Result<Finding> {
+pub fn compare(
+    items: Items,
+    mut answer: impl Read,
+    mut output: impl Read,
+) -> io::Result<StandardResult> {
     let mut counts: BTreeMap<Vec<u8>, [usize; 2]> = BTreeMap::new();
     for (side, source) in [&mut answer as &mut dyn Read, &mut output].into_iter().enumerate() {
         for line in BufReader::new(source).split(b'\n') {
@@ -36,9 +40,9 @@ pub fn compare(items: Items, mut answer: impl Read, mut output: impl Read) -> io
         }
     }
     Ok(counts.into_iter().find(|(_, [wanted, got])| wanted != got).map_or(
-        Finding::Accepted,
+        StandardResult::Accepted,
         |(item, [wanted, got])| {
-            Finding::Rejected(format!(
+            StandardResult::Rejected(format!(
                 "expected {} {}, got it {}",
                 quoted(&item),
                 counted(wanted, "time"),
@@ -55,9 +59,9 @@ mod tests {
     #[test]
     fn lines_tokens_or_characters_may_come_in_any_order() {
         let passes = |output: &str| {
-            [Standard::Sorted, Standard::Unordered, Standard::Easy].map(|it| {
+            [StandardChecker::Sorted, StandardChecker::Unordered, StandardChecker::Easy].map(|it| {
                 compare(items_for(it).unwrap(), &b"a bc\nd\n"[..], output.as_bytes()).unwrap()
-                    == Finding::Accepted
+                    == StandardResult::Accepted
             })
         };
         assert_eq!(passes("d\r\n\na  bc"), [true, true, true]);

@@ -2,18 +2,18 @@
 
 use std::io::{self, BufRead, BufReader, Read};
 
-use super::Finding;
+use super::StandardResult;
 use crate::text::{quoted, unix_lines};
 
 /// The same bytes, where the answer's last line counts as ended.
-pub fn identical(answer: impl Read, output: impl Read) -> io::Result<Finding> {
+pub fn identical(answer: impl Read, output: impl Read) -> io::Result<StandardResult> {
     let (mut answer, mut output) = (BufReader::new(answer), BufReader::new(output));
     let (mut expected, mut actual, mut line) = (Vec::new(), Vec::new(), 1);
     while answer.read_until(b'\n', &mut expected)? + output.read_until(b'\n', &mut actual)? > 0 {
         expected.extend(expected.last().is_some_and(|&it| it != b'\n').then_some(b'\n'));
         if expected != actual {
             let (expected, actual) = (quoted(&expected), quoted(&actual));
-            return Ok(Finding::Rejected(format!(
+            return Ok(StandardResult::Rejected(format!(
                 "line {line}: expected {expected}, got {actual}"
             )));
         }
@@ -21,11 +21,11 @@ pub fn identical(answer: impl Read, output: impl Read) -> io::Result<Finding> {
         actual.clear();
         line += 1;
     }
-    Ok(Finding::Accepted)
+    Ok(StandardResult::Accepted)
 }
 
 /// Each line that is right earns its share. Empty lines do not count, nor blanks at a line's ends.
-pub fn linecount(answer: impl Read, output: impl Read) -> io::Result<Finding> {
+pub fn linecount(answer: impl Read, output: impl Read) -> io::Result<StandardResult> {
     let (mut output, mut right, mut all) = (filled_lines(output), 0, 0);
     for expected in filled_lines(answer) {
         let (expected, actual) = (expected?, output.next().transpose()?);
@@ -34,11 +34,11 @@ pub fn linecount(answer: impl Read, output: impl Read) -> io::Result<Finding> {
     }
     Ok(match right {
         _ if output.next().transpose()?.is_some() => {
-            Finding::Rejected("it has more lines than the answer".into())
+            StandardResult::Rejected("it has more lines than the answer".into())
         }
-        _ if right == all => Finding::Accepted,
-        0 => Finding::Rejected("no line is right".into()),
-        _ => Finding::Partial { right, all },
+        _ if right == all => StandardResult::Accepted,
+        0 => StandardResult::Rejected("no line is right".into()),
+        _ => StandardResult::Partial { right, all },
     })
 }
 

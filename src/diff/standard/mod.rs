@@ -14,12 +14,12 @@ mod tokens;
 
 use std::io::{self, Read};
 
-use crate::model::Standard;
+use crate::model::StandardChecker;
 use kind::Kind;
 use reader::Reader;
 
 #[derive(Debug, PartialEq, Eq)]
-pub enum Finding {
+pub enum StandardResult {
     Accepted,
     /// So many of the lines are right.
     Partial {
@@ -34,36 +34,36 @@ pub enum Finding {
 
 /// Why a check ends early.
 enum Stop {
-    Found(Finding),
+    Found(StandardResult),
     Failed(io::Error),
 }
 
 type Step<T = ()> = Result<T, Stop>;
 
 pub fn check(
-    checker: Standard,
+    checker: StandardChecker,
     mut answer: impl Read,
     mut output: impl Read,
-) -> io::Result<Finding> {
+) -> io::Result<StandardResult> {
     if let Some(items) = bags::items_for(checker) {
         return bags::compare(items, answer, output);
     }
     match checker {
-        Standard::Identical => return in_order::identical(answer, output),
-        Standard::Linecount => return in_order::linecount(answer, output),
+        StandardChecker::Identical => return in_order::identical(answer, output),
+        StandardChecker::Linecount => return in_order::linecount(answer, output),
         _ => {}
     }
     match run(checker, &mut answer, &mut output) {
-        Ok(()) => Ok(Finding::Accepted),
+        Ok(()) => Ok(StandardResult::Accepted),
         Err(Stop::Found(finding)) => Ok(finding),
         Err(Stop::Failed(error)) => Err(error),
     }
 }
 
-fn run(checker: Standard, answer: &mut dyn Read, output: &mut dyn Read) -> Step {
-    use Standard::*;
-    let answer = &mut Reader::new(answer, Finding::BadAnswer);
-    let output = &mut Reader::new(output, Finding::Rejected);
+fn run(checker: StandardChecker, answer: &mut dyn Read, output: &mut dyn Read) -> Step {
+    use StandardChecker::*;
+    let answer = &mut Reader::new(answer, StandardResult::BadAnswer);
+    let output = &mut Reader::new(output, StandardResult::Rejected);
     // testlib does not do this for the answer.
     output.skip("\u{feff}".as_bytes())?;
     match checker {

@@ -3,7 +3,7 @@
 use std::io::{ErrorKind, Read};
 
 use super::kind::Kind;
-use super::{Finding, Step, Stop};
+use super::{StandardResult, Step, Stop};
 use crate::text::quoted;
 
 /// testlib's own limit, which also bounds the buffer.
@@ -11,7 +11,7 @@ const LONGEST_TOKEN: usize = 32 << 20;
 
 pub struct Reader<'a> {
     source: &'a mut dyn Read,
-    blame: fn(String) -> Finding,
+    blame: fn(String) -> StandardResult,
     buffer: Vec<u8>,
     start: usize,
     end: usize,
@@ -22,7 +22,7 @@ pub struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    pub fn new(source: &'a mut dyn Read, blame: fn(String) -> Finding) -> Self {
+    pub fn new(source: &'a mut dyn Read, blame: fn(String) -> StandardResult) -> Self {
         let buffer = vec![0; 32 << 10];
         Self { source, blame, buffer, start: 0, end: 0, exhausted: false, token_length: 0, line: 1 }
     }

@@ -2,13 +2,13 @@ use std::io::{self, Read};
 
 use proptest::prelude::*;
 
-use super::{Finding, check};
-use crate::model::Standard::{self, *};
+use super::{StandardResult, check};
+use crate::model::StandardChecker::{self, *};
 use crate::testing::{Trickle, seeded};
 use crate::text::ReadFrom;
 
 /// Also checks that it does not matter where reads end.
-fn finding(checker: Standard, answer: &[u8], output: &[u8]) -> Finding {
+fn finding(checker: StandardChecker, answer: &[u8], output: &[u8]) -> StandardResult {
     let whole = check(checker, answer, output).unwrap();
     let files = [answer, output].map(|bytes| Trickle::new(bytes, 1));
     let [answer, output] = files.each_ref().map(|file| ReadFrom::new(file, 0));
@@ -17,7 +17,7 @@ fn finding(checker: Standard, answer: &[u8], output: &[u8]) -> Finding {
 }
 
 /// A checker, an answer, and outputs that testlib accepts, rejects, and blames the answer for.
-type Row = (Standard, &'static str, [&'static [&'static str]; 3]);
+type Row = (StandardChecker, &'static str, [&'static [&'static str]; 3]);
 
 #[rustfmt::skip]
 const VERDICTS: &[Row] = &[
@@ -67,10 +67,10 @@ fn verdicts_are_testlibs() {
         for (column, outputs) in columns.iter().enumerate() {
             for output in *outputs {
                 let found = match finding(*checker, answer.as_bytes(), output.as_bytes()) {
-                    Finding::Accepted => 0,
-                    Finding::Rejected(_) => 1,
-                    Finding::BadAnswer(_) => 2,
-                    Finding::Partial { .. } => 7,
+                    StandardResult::Accepted => 0,
+                    StandardResult::Rejected(_) => 1,
+                    StandardResult::BadAnswer(_) => 2,
+                    StandardResult::Partial { .. } => 7,
                 };
                 assert_eq!(found, column, "{checker:?} {answer:?} {output:?}");
             }
@@ -90,26 +90,26 @@ fn messages_say_where_and_what() {
         (Uncmp, "1 2 2", "2 1 1", r#"expected "1" 1 time, got it 2 times"#),
     ] {
         let found = finding(checker, answer.as_bytes(), output.as_bytes());
-        assert_eq!(found, Finding::Rejected(message.into()));
+        assert_eq!(found, StandardResult::Rejected(message.into()));
     }
     let message = r#"line 2: expected a 64-bit integer, got "x""#;
-    assert_eq!(finding(Ncmp, b"1\nx", b"1 x"), Finding::BadAnswer(message.into()));
+    assert_eq!(finding(Ncmp, b"1\nx", b"1 x"), StandardResult::BadAnswer(message.into()));
 }
 
 #[test]
 fn long_lines_keep_their_word_breaks() {
     for length in 4093..4099 {
         let line = |end: &str| ("a".repeat(length) + end).into_bytes();
-        assert_eq!(finding(Lcmp, &line(" b\nc"), &line(" \t b \r\nc")), Finding::Accepted);
-        assert_ne!(finding(Lcmp, &line(" b"), &line("b")), Finding::Accepted);
-        assert_ne!(finding(Fcmp, &line("\nb"), &line("b")), Finding::Accepted);
+        assert_eq!(finding(Lcmp, &line(" b\nc"), &line(" \t b \r\nc")), StandardResult::Accepted);
+        assert_ne!(finding(Lcmp, &line(" b"), &line("b")), StandardResult::Accepted);
+        assert_ne!(finding(Fcmp, &line("\nb"), &line("b")), StandardResult::Accepted);
     }
 }
 
 #[test]
 fn tokens_may_outgrow_the_buffer() {
     let digits = || io::repeat(b'1').take(100_000);
-    assert_eq!(check(Hcmp, digits(), digits()).unwrap(), Finding::Accepted);
+    assert_eq!(check(Hcmp, digits(), digits()).unwrap(), StandardResult::Accepted);
 }
 
 #[test]
@@ -124,12 +124,12 @@ proptest! {
     #[test]
     fn no_answer_is_rejected_as_its_own_output(text in "(Case 1: )?([-01.e \r\n\0]|no|Case 2:){0,9}") {
         // The others read only the answer's first token.
-        let reads_all = |it: &Standard| ![Icmp, Dcmp, Rcmp, Acmp, Yesno].contains(it);
-        for checker in Standard::ALL.into_iter().filter(reads_all) {
+        let reads_all = |it: &StandardChecker| ![Icmp, Dcmp, Rcmp, Acmp, Yesno].contains(it);
+        for checker in StandardChecker::ALL.into_iter().filter(reads_all) {
             // This one wants the last line ended.
             let text = if checker == Identical { format!("{text}\n") } else { text.clone() };
             let found = finding(checker, text.as_bytes(), text.as_bytes());
-            prop_assert!(!matches!(found, Finding::Rejected(_)), "{checker:?}: {found:?}");
+            prop_assert!(!matches!(found, StandardResult::Rejected(_)), "{checker:?}: {found:?}");
         }
     }
 }

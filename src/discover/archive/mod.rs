@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 use crate::cache::{Cache, Fingerprint};
-use crate::text::{cache_folder, show_as_unpacked, shown};
+use crate::fs::{cache_folder, show_as_unpacked, shown};
 use crate::units::GIB;
 
 const LARGEST_ARCHIVE: u64 = 16 * GIB;
@@ -35,7 +35,7 @@ pub fn unpacked(archive: &Path) -> Result<PathBuf> {
     );
     // With its path, since messages name the archive by where it was unpacked.
     let key = Fingerprint::of(("archive", archive, cache.contents_of(archive)?));
-    let entry = cache.filled_once(key, None, |folder| {
+    let entry = cache.get_or_fill(key, None, |folder| {
         fs::write(folder.join(TAG), "")
             .and_then(|()| fs::create_dir(folder.join(name)))
             .with_context(|| format!("cannot write to {}", shown(folder)))?;

@@ -12,7 +12,8 @@ use anyhow::{Context, Result, bail, ensure};
 use zip::read::ZipFileEntry;
 use zip::{SUPPORTED_COMPRESSION_METHODS, ZipArchive};
 
-use crate::text::{escape, shown};
+use crate::fs::shown;
+use crate::text::escape;
 use crate::units::{GIB, show_size};
 
 const MAX_ENTRIES: usize = 500_000;

@@ -8,8 +8,8 @@ use globset::Glob;
 use crate::discover::filter::check_glob;
 use crate::discover::package::Package;
 use crate::discover::yaml::fault_at;
-use crate::model::{Claim, Demand, Expectation, Group, Solver, Verdict};
-use crate::text::read_text;
+use crate::fs::read_text;
+use crate::model::{Condition, Expectation, Group, Requirement, Solver, Verdict};
 
 /// The reference must pass. Of any other solution, only what its comments say is expected.
 pub fn apply(
@@ -40,11 +40,11 @@ pub fn apply(
                 return Err(fault_at(path, number, format!("`{pattern}` matches no subtask")));
             }
             for group in matched {
-                let claim = claim(kind, group)
+                let condition = condition(kind, group)
                     .ok_or_else(|| fault_at(path, number, format!("there is no check `{kind}`")))?;
-                solver.demands.push(Demand {
+                solver.requirements.push(Requirement {
                     cases: Some((group.name.clone(), group.cases().map(Into::into).collect())),
-                    claim,
+                    condition,
                 });
             }
         }
@@ -52,17 +52,17 @@ pub fn apply(
     Ok(())
 }
 
-fn claim(kind: &str, group: &Group) -> Option<Claim> {
+fn condition(kind: &str, group: &Group) -> Option<Condition> {
     Some(match kind {
-        "accepted" => Claim::Permits(Expectation::default()),
-        "partial-score" => Claim::Requires(vec![Verdict::Partial]),
-        "wrong-answer" => Claim::Requires(vec![Verdict::WrongAnswer]),
+        "accepted" => Condition::Permits(Expectation::default()),
+        "partial-score" => Condition::Requires(vec![Verdict::Partial]),
+        "wrong-answer" => Condition::Requires(vec![Verdict::WrongAnswer]),
         "time-limit-exceeded" | "wall-time-limit-exceeded" => {
-            Claim::Requires(vec![Verdict::TimeLimit])
+            Condition::Requires(vec![Verdict::TimeLimit])
         }
-        "memory-limit-exceeded" => Claim::Requires(vec![Verdict::MemoryLimit]),
-        "runtime-error" => Claim::Requires(vec![Verdict::RuntimeError]),
-        "zero" => Claim::Scores { group: Some(group.name.clone()), low: 0.0, high: 0.0 },
+        "memory-limit-exceeded" => Condition::Requires(vec![Verdict::MemoryLimit]),
+        "runtime-error" => Condition::Requires(vec![Verdict::RuntimeError]),
+        "zero" => Condition::Scores { group: Some(group.name.clone()), low: 0.0, high: 0.0 },
         _ => return None,
     })
 }

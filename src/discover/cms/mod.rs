@@ -12,12 +12,13 @@ use super::package::{Format, Package, Site};
 use super::settings::CheckerChoice;
 use super::tree::is_executable;
 use super::yaml::Node;
+use crate::fs::{file_name, file_stem, is_present, shown};
 use crate::limits;
 use crate::model::{
-    Acceptance, Answer, Case, Diagnostic, Fold, Group, Making, Match, Member, Protocol, Recipe,
-    Scoring, Solver, Terms, Validator, Worth,
+    Acceptance, Aggregation, AnswerSource, Case, CaseScore, CaseSettings, Diagnostic, Group,
+    InputSource, Match, Member, Protocol, Recipe, Scoring, Solver, Validator,
 };
-use crate::text::{escape, file_name, file_stem, is_present, shown};
+use crate::text::escape;
 use crate::units::{parse_duration, parse_file_name, parse_size};
 use script::{Script, Subtask, Test};
 
@@ -44,7 +45,7 @@ fn read(site: Site) -> Result<Package> {
     let root = Node::read(&site.folder.join(FILES[usize::from(!is_original)]))?;
     let mut package = Package::new(FORMAT.name, root.file());
     refuse_unsupported(site, &root)?;
-    package.notes.extend(root.keys_without_effect(KEYS)?);
+    package.diagnostics.extend(root.keys_without_effect(KEYS)?);
     package.module = root.at(&["name", "nome_breve"], |it| it.parsed(parse_file_name))?;
     package.overrides.time_limit =
         root.at(&["time_limit", "timeout"], |it| it.parsed(parse_duration))?;
@@ -90,12 +91,12 @@ fn read(site: Site) -> Result<Package> {
     if let Some(kind) =
         root.get("score_type")?.filter(|it| !matches!(it.text(), Ok("Sum" | "GroupMin")))
     {
-        package.notes.push(Diagnostic::warning(
+        package.diagnostics.push(Diagnostic::warning(
             kind.fault("this `score_type` has no effect without its parameters").to_string(),
         ));
     }
     for (empty, _) in subtasks.iter().filter(|it| it.0.tests.is_empty()) {
-        package.notes.push(Diagnostic::warning(format!(
+        package.diagnostics.push(Diagnostic::warning(format!(
             "{}: {} has no tests, so nobody can earn it",
             shown(site.folder),
             escape(&empty.name)
@@ -181,17 +182,17 @@ fn add_stored_tests(
         if declared > stored as f64 || is_present(&stored_input(site, stored + 1)) {
             let missing = shown(&stored_input(site, stored));
             let text = format!("{missing} is missing, so it and later inputs are not judged");
-            package.notes.push(Diagnostic::skipped(text));
+            package.diagnostics.push(Diagnostic::skipped(text));
         }
     } else if stored > script.tests.len() {
         let text = format!(
             "{} and later inputs are not judged, as the script in gen has no line for them",
             shown(&stored_input(site, script.tests.len()))
         );
-        package.notes.push(Diagnostic::warning(text));
+        package.diagnostics.push(Diagnostic::warning(text));
     }
     if stored > 0 && script.tests.iter().any(|it| matches!(it, Test::Call(_))) {
-        package.notes.push(Diagnostic::info(format!(
+        package.diagnostics.push(Diagnostic::info(format!(
             "the files in {} are judged as they are; to follow the script in gen, remove them and their answers",
             shown(&site.folder.join("input"))
         )));
@@ -200,7 +201,7 @@ fn add_stored_tests(
         .get("n_input")?
         .filter(|it| it.number().is_ok_and(|it| it != script.tests.len() as f64))
     {
-        package.notes.push(Diagnostic::warning(
+        package.diagnostics.push(Diagnostic::warning(
             count
                 .fault(format!("`n_input` is not the {} tests that there are", script.tests.len()))
                 .to_string(),
@@ -282,40 +283,40 @@ fn add_cases(
         let stored = stored_input(site, index);
         let (input, making) = match test {
             Test::Copy(path) if !stored.exists() => (path.clone(), None),
-            Test::Call(call) if !stored.exists() => (stored, Some(Making::Call(call.clone()))),
+            Test::Call(call) if !stored.exists() => (stored, Some(InputSource::Call(call.clone()))),
             _ => (stored, None),
         };
         let answer = Some(site.folder.join(format!("output/output{index}.txt")))
             .filter(|path| is_present(path));
-        let solved = (answer.is_none() && needs_answers).then_some(Answer::Solved);
+        let solved = (answer.is_none() && needs_answers).then_some(AnswerSource::Solved);
         let is_elsewhere = input != stored_input(site, index);
         let recipe = (making.is_some() || solved.is_some() || is_elsewhere)
             .then(|| Arc::new(Recipe { input: making, answer: solved, ..Recipe::default() }));
         let home = subtasks.iter().position(|it| it.0.tests.contains(&index));
-        let worth = home.map(|at| &subtasks[at]).map_or(Worth::Nothing, |(it, is_summed)| {
-            Worth::UpTo(it.points / if *is_summed { it.tests.len() as f64 } else { 1.0 })
+        let score = home.map(|at| &subtasks[at]).map_or(CaseScore::Nothing, |(it, is_summed)| {
+            CaseScore::UpTo(it.points / if *is_summed { it.tests.len() as f64 } else { 1.0 })
         });
         let number =
             script.subtasks.iter().position(|it| it.tests.contains(&index)).map_or(0, |at| at + 1);
-        let terms = Terms {
-            worth: Some(worth),
+        let terms = CaseSettings {
+            score: Some(score),
             validator_arguments: [(String::new(), vec![number.to_string()])].into(),
-            ..Terms::default()
+            ..CaseSettings::default()
         };
         package.cases.push(Case {
             name: name(index),
             input,
             answer,
-            terms: Arc::new(terms),
+            settings: Arc::new(terms),
             recipe,
-            fault: None,
+            error: None,
         });
     }
     let group = |(it, is_summed): &(Subtask, bool)| {
         Member::Group(Group {
             name: escape(&it.name),
             members: it.tests.clone().map(name).map(Member::Case).collect(),
-            fold: if *is_summed { Fold::Sum } else { Fold::Min },
+            aggregation: if *is_summed { Aggregation::Sum } else { Aggregation::Min },
             needs: it.needs.iter().map(escape).collect(),
             ..Group::default()
         })
@@ -335,7 +336,7 @@ fn add_solvers(site: Site, package: &mut Package) -> Result<()> {
         let mut solver = Solver::new(file_name(&path), site.program(&path, None));
         let is_reference = matches!(&*file_stem(&path), "solution" | "soluzione");
         if let Err(error) = checks::apply(&path, is_reference, package, &mut solver) {
-            package.notes.push(Diagnostic::error(&error));
+            package.diagnostics.push(Diagnostic::error(&error));
         }
         // Of several, the one in C++ is the usual.
         if is_reference && (package.reference.is_none() || solver.name.ends_with(".cpp")) {

@@ -11,9 +11,10 @@ use super::find;
 use crate::discover::generated::call_in;
 use crate::discover::package::{Package, Site};
 use crate::discover::yaml::{fault_at, read_manifest};
+use crate::fs::is_present;
 use crate::limits::{self, check_count};
-use crate::model::{Call, Diagnostic, Program};
-use crate::text::{is_present, split_words};
+use crate::model::{Diagnostic, GeneratorCall, Program};
+use crate::text::split_words;
 
 const DEFAULT: &str = "default";
 
@@ -26,7 +27,7 @@ pub struct Script {
 
 pub enum Test {
     Copy(PathBuf),
-    Call(Call),
+    Call(GeneratorCall),
 }
 
 #[derive(Clone)]
@@ -82,14 +83,16 @@ impl Script {
                 None if is_old => reader.old_command(comment).map(|()| None),
                 None => Ok(None),
             };
-            let remark = outcome.map_err(|error| fault_at(&path, number, error))?;
+            let print_to_stderr = outcome.map_err(|error| fault_at(&path, number, error))?;
             check_count(reader.script.tests.len(), limits::LISTED_CASES, "cases")
                 .and(check_count(reader.script.subtasks.len(), limits::GROUPS, "subtasks"))
                 .map_err(|error| fault_at(&path, number, error))?;
-            if let Some(text) = remark
+            if let Some(text) = print_to_stderr
                 && remarks.insert(text)
             {
-                package.notes.push(Diagnostic::info(fault_at(&path, number, text).to_string()));
+                package
+                    .diagnostics
+                    .push(Diagnostic::info(fault_at(&path, number, text).to_string()));
             }
         }
         let subtasks = &reader.script.subtasks;

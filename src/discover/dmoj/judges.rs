@@ -5,7 +5,7 @@ use anyhow::{Result, bail};
 use crate::discover::package::{Package, Site};
 use crate::discover::settings::CheckerChoice;
 use crate::discover::yaml::Node;
-use crate::model::{Comparison, Match, Protocol, Standard, Tolerance};
+use crate::model::{Comparison, Match, Protocol, StandardChecker, Tolerance};
 
 const ARGUMENTS: &str = "precision error_mode split_on pe_allowed feedback files lang type cached time_limit \
     memory_limit compiler_time_limit args_format_string";
@@ -25,7 +25,7 @@ pub fn read(site: Site, root: &Node, package: &mut Package) -> Result<()> {
         _ => (checker.map(Node::text).transpose()?, None),
     };
     if let Some(arguments) = arguments {
-        package.notes.extend(arguments.keys_without_effect(ARGUMENTS)?);
+        package.diagnostics.extend(arguments.keys_without_effect(ARGUMENTS)?);
     }
     let argument = |key| arguments.map_or(Ok(None), |it| it.get(key));
     let bound = 10f64.powf(-argument("precision")?.map(Node::number).transpose()?.unwrap_or(6.0));
@@ -34,7 +34,7 @@ pub fn read(site: Site, root: &Node, package: &mut Package) -> Result<()> {
     let (mut choice, mut comparison) = (CheckerChoice::None, by_line(None));
     match (name.unwrap_or("standard"), argument("error_mode")?.map(Node::text).transpose()?) {
         ("standard", _) => {}
-        ("linecount", _) => choice = CheckerChoice::Standard(Standard::Linecount),
+        ("linecount", _) => choice = CheckerChoice::StandardChecker(StandardChecker::Linecount),
         ("floatsabs", _) | ("floats", Some("absolute")) => {
             comparison = by_line(Some(Tolerance::of_package(bound, 0.0)))
         }
@@ -45,14 +45,16 @@ pub fn read(site: Site, root: &Node, package: &mut Package) -> Result<()> {
         ("identical", _) if package.overrides.raw_input == Some(true) => {
             comparison.mode = Match::Exact
         }
-        ("identical", _) => choice = CheckerChoice::Standard(Standard::Identical),
+        ("identical", _) => choice = CheckerChoice::StandardChecker(StandardChecker::Identical),
         ("sorted", _)
             if argument("split_on")?.is_none_or(|it| it.text().is_ok_and(|it| it == "lines")) =>
         {
-            choice = CheckerChoice::Standard(Standard::Sorted)
+            choice = CheckerChoice::StandardChecker(StandardChecker::Sorted)
         }
-        ("sorted" | "unordered", _) => choice = CheckerChoice::Standard(Standard::Unordered),
-        ("easy", _) => choice = CheckerChoice::Standard(Standard::Easy),
+        ("sorted" | "unordered", _) => {
+            choice = CheckerChoice::StandardChecker(StandardChecker::Unordered)
+        }
+        ("easy", _) => choice = CheckerChoice::StandardChecker(StandardChecker::Easy),
         ("bridged", _) => choice = bridged(arguments.unwrap_or(root))?,
         (other, _) => {
             bail!(checker.unwrap_or(root).fault(format!("the checker `{other}` is not supported")))

@@ -13,12 +13,12 @@ use super::listed::{Namer, has_inputs, has_key};
 use super::package::{Format, Package, Site};
 use super::settings::CheckerChoice;
 use super::yaml::Node;
+use crate::fs::shown;
 use crate::limits;
 use crate::model::{
-    Acceptance, Case, Diagnostic, Fold, Group, Making, Member, Recipe, Scoring, Standard, Terms,
-    Worth,
+    Acceptance, Aggregation, Case, CaseScore, CaseSettings, Diagnostic, Group, InputSource, Member,
+    Recipe, Scoring, StandardChecker,
 };
-use crate::text::shown;
 
 pub const FORMAT: Format =
     Format { name: "DMOJ", files: &[FILE], recognises, read, is_data_only: true };
@@ -50,7 +50,7 @@ fn read(site: Site) -> Result<Package> {
     let root = Node::read(&site.folder.join(FILE))?;
     let mut package = Package::new(FORMAT.name, root.file());
     refuse(&root, &UNSUPPORTED)?;
-    package.notes.extend(root.keys_without_effect(KEYS)?);
+    package.diagnostics.extend(root.keys_without_effect(KEYS)?);
     package.overrides.raw_input = root.at(&["binary_data"], Node::flag)?;
     package.overrides.output_limit =
         root.at(&["output_limit_length"], Node::number)?.map(|it| it as u64);
@@ -77,10 +77,12 @@ fn read(site: Site) -> Result<Package> {
     let pretests = root.get("pretest_test_cases")?.map_or(&[][..], Node::list);
     let pretests: Vec<Entry> = pretests.iter().map(pretest).collect::<Result<_>>()?;
 
-    let counts_lines =
-        matches!(package.overrides.checker, Some(CheckerChoice::Standard(Standard::Linecount)));
+    let counts_lines = matches!(
+        package.overrides.checker,
+        Some(CheckerChoice::StandardChecker(StandardChecker::Linecount))
+    );
     if counts_lines && entries.iter().any(|it| it.files.len() > 1) {
-        package.notes.push(Diagnostic::skipped(format!(
+        package.diagnostics.push(Diagnostic::skipped(format!(
             "{}: a batch earns the least of its cases here, while DMOJ gives it nothing if \
              `linecount` finds a wrong line before its last case",
             shown(&package.files[0])
@@ -105,11 +107,17 @@ fn read(site: Site) -> Result<Package> {
         root.check_count(dependencies, limits::DEPENDENCIES, "dependencies between groups")?;
         let needs =
             entry.dependencies.iter().map(|it| format!("batch{it}")).chain(gates.clone()).collect();
-        let terms = Arc::new(Terms { worth: Some(Worth::UpTo(points)), ..Terms::default() });
-        let mut group = Group { name, fold: Fold::Min, needs, ..Group::default() };
+        let terms = Arc::new(CaseSettings {
+            score: Some(CaseScore::UpTo(points)),
+            ..CaseSettings::default()
+        });
+        let mut group = Group { name, aggregation: Aggregation::Min, needs, ..Group::default() };
         for (input, answer) in entry.files {
             let recipe = input.is_none().then(|| {
-                Arc::new(Recipe { input: Some(Making::Text(String::new())), ..Recipe::default() })
+                Arc::new(Recipe {
+                    input: Some(InputSource::Text(String::new())),
+                    ..Recipe::default()
+                })
             });
             let base = if input.as_ref().is_some_and(|it| it.starts_with(data.folder)) {
                 data.folder
@@ -123,7 +131,7 @@ fn read(site: Site) -> Result<Package> {
                 answer,
             );
             group.members.push(Member::Case(case.name.clone()));
-            package.cases.push(Case { terms: terms.clone(), recipe, ..case });
+            package.cases.push(Case { settings: terms.clone(), recipe, ..case });
         }
         // After an entry without points fails, DMOJ skips the rest.
         gates.extend((points == 0.0).then(|| group.name.clone()));

@@ -10,7 +10,8 @@ use super::Entry;
 use crate::discover::listed::paired_in;
 use crate::discover::package::Site;
 use crate::discover::yaml::Node;
-use crate::text::{natural, slashed};
+use crate::fs::slashed;
+use crate::text::natural;
 
 /// Files that are paired by two regular expressions, or else by their names.
 pub fn matched(data: Site, formats: &Node) -> Result<Vec<Entry>> {

@@ -15,9 +15,10 @@ use crate::discover::listed::has_key;
 use crate::discover::package::{Package, Site};
 use crate::discover::places::Place;
 use crate::discover::yaml::{Node, read_manifest};
+use crate::fs::{extension, file_stem, slashed};
 use crate::limits;
-use crate::model::{CargoBinary, Case, Comparison, Match, Terms, Tolerance};
-use crate::text::{escape, extension, file_stem, slashed};
+use crate::model::{CargoBinary, Case, CaseSettings, Comparison, Match, Tolerance};
+use crate::text::escape;
 use crate::units::parse_duration;
 
 pub fn suites(site: Site) -> Result<Vec<Samples>> {
@@ -81,7 +82,7 @@ fn read(site: Site, file: &Path) -> Result<Option<Package>> {
         .at(&["type"], |it| it.one_of(&kinds))?
         .ok_or_else(|| root.fault("there is no `type`"))?
     {
-        let Terms { time_limit, comparison, .. } = terms(&root)?;
+        let CaseSettings { time_limit, comparison, .. } = terms(&root)?;
         package.overrides = package.overrides.with_comparison(comparison.unwrap_or_default());
         package.overrides.time_limit = time_limit;
         let mut names = HashSet::new();
@@ -97,7 +98,7 @@ fn read(site: Site, file: &Path) -> Result<Option<Package>> {
                 node.at(&["out"], Node::text)?,
             );
             names.insert(case.name.clone());
-            package.cases.push(Case { terms: Arc::new(terms(node)?), ..case });
+            package.cases.push(Case { settings: Arc::new(terms(node)?), ..case });
         }
         for node in root.get("extend")?.map_or(&[][..], Node::list) {
             package.cases.extend(extension_cases(site, node)?);
@@ -110,13 +111,13 @@ fn read(site: Site, file: &Path) -> Result<Option<Package>> {
     Ok((!package.cases.is_empty()).then_some(package))
 }
 
-fn terms(node: &Node) -> Result<Terms> {
+fn terms(node: &Node) -> Result<CaseSettings> {
     let time =
         |text: &str| text.split_whitespace().map(parse_duration).sum::<Result<Duration, _>>();
-    Ok(Terms {
+    Ok(CaseSettings {
         time_limit: node.at(&["timelimit"], |it| it.parsed(time))?,
         comparison: node.at(&["match"], comparison)?,
-        ..Terms::default()
+        ..CaseSettings::default()
     })
 }
 
@@ -165,7 +166,7 @@ fn extension_cases(site: Site, node: &Node) -> Result<Vec<Case>> {
     let case = |input: PathBuf| Case {
         name: slashed(input.strip_prefix(&folder).unwrap_or(&input)),
         answer: answers.iter().find(|it| it.file_stem() == input.file_stem()).cloned(),
-        terms: terms.clone(),
+        settings: terms.clone(),
         input,
         ..Case::default()
     };

@@ -14,9 +14,10 @@ use crate::discover::package::{Package, Site, head};
 use crate::discover::places::Place;
 use crate::discover::settings::Overrides;
 use crate::discover::yaml::{fault_at, read_manifest};
+use crate::fs::{extension, file_name, file_stem, shown};
 use crate::limits::{self, check_count};
 use crate::model::{Diagnostic, Match};
-use crate::text::{escape, extension, file_name, file_stem, shown};
+use crate::text::escape;
 use crate::units::{MIB, parse_file_name};
 
 pub const CPH_FOLDER: &str = ".cph";
@@ -199,14 +200,14 @@ fn read(site: Site, format: &str, file: &Path) -> Result<Option<Package>> {
     if let Some(stream) =
         [&task.input, &task.output].into_iter().flatten().find(|it| it.r#type == "regex")
     {
-        package.notes.push(Diagnostic::warning(format!(
+        package.diagnostics.push(Diagnostic::warning(format!(
             "{}: the type `{}` is not supported, so the standard streams are used",
             shown(file),
             stream.r#type
         )));
     }
     if task.custom_checker_path.is_some_and(|it| !it.trim().is_empty()) {
-        package.notes.push(Diagnostic::skipped(format!(
+        package.diagnostics.push(Diagnostic::skipped(format!(
             "cph's custom checkers are not supported, so the one in {} is not run",
             file_name(file)
         )));

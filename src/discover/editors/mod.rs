@@ -14,7 +14,7 @@ use super::home::{Home, Homes};
 use super::package::{Package, Site};
 use super::places::Place;
 use super::tree::Tree;
-use crate::model::{Answer, Case, Making, Recipe};
+use crate::model::{AnswerSource, Case, InputSource, Recipe};
 use crate::text::natural;
 pub use companion::{CPH_FOLDER, Task};
 
@@ -56,8 +56,8 @@ pub fn drafts(tree: &Tree, homes: &Homes, folder: &Path) -> Result<Vec<Draft>> {
 /// A case whose texts stand in a settings file.
 fn inline_case(file: &Path, name: String, input: &str, answer: Option<&str>) -> Case {
     let recipe = Recipe {
-        input: Some(Making::Text(input.into())),
-        answer: answer.map(|it| Answer::Text(it.into())),
+        input: Some(InputSource::Text(input.into())),
+        answer: answer.map(|it| AnswerSource::Text(it.into())),
         ..Recipe::default()
     };
     Case { name, input: file.into(), recipe: Some(Arc::new(recipe)), ..Case::default() }

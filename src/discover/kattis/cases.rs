@@ -11,8 +11,8 @@ use super::flags;
 use super::manifest::Manifest;
 use crate::discover::package::Package;
 use crate::discover::yaml::Node;
-use crate::model::{Case, Terms};
-use crate::text::{file_name, file_stem};
+use crate::fs::{file_name, file_stem};
+use crate::model::{Case, CaseSettings};
 
 struct Reader<'a> {
     manifest: &'a Manifest,
@@ -41,7 +41,7 @@ pub fn read(
         reader.add(folder, &top, cases)?;
     }
     // What `ojrun list` shows: that of the last case, which is a secret one if there is any.
-    if let Some(comparison) = package.cases.last().and_then(|case| case.terms.comparison) {
+    if let Some(comparison) = package.cases.last().and_then(|case| case.settings.comparison) {
         package.overrides = std::mem::take(&mut package.overrides).with_comparison(comparison);
     }
     Ok(())
@@ -50,7 +50,7 @@ pub fn read(
 impl Reader<'_> {
     fn add(&self, folder: &DataFolder, outer: &Inherited, cases: &mut Vec<Case>) -> Result<()> {
         let inherited = outer.and(folder.settings.as_ref());
-        let shared = Arc::new(self.terms(&inherited)?);
+        let shared = Arc::new(self.settings(&inherited)?);
         for entry in &folder.entries {
             match entry {
                 Entry::Folder(inner) => self.add(inner, &inherited, cases)?,
@@ -60,13 +60,14 @@ impl Reader<'_> {
         Ok(())
     }
 
-    fn case(&self, test: &Test, inherited: &Inherited, shared: &Arc<Terms>) -> Result<Case> {
+    fn case(&self, test: &Test, inherited: &Inherited, shared: &Arc<CaseSettings>) -> Result<Case> {
         let attachments = Some(test.input.with_extension("files")).filter(|it| it.is_dir());
-        let terms = match (&test.settings, attachments) {
+        let settings = match (&test.settings, attachments) {
             (None, None) => shared.clone(),
-            (own, attachments) => {
-                Arc::new(Terms { attachments, ..self.terms(&inherited.and(own.as_ref()))? })
-            }
+            (own, attachments) => Arc::new(CaseSettings {
+                attachments,
+                ..self.settings(&inherited.and(own.as_ref()))?
+            }),
         };
         let answer =
             Some(test.input.with_extension("ans")).filter(|it| it.symlink_metadata().is_ok());
@@ -74,20 +75,20 @@ impl Reader<'_> {
             name: test.name.clone(),
             input: test.input.clone(),
             answer,
-            terms,
+            settings,
             ..Case::default()
         })
     }
 
-    fn terms(&self, inherited: &Inherited) -> Result<Terms> {
+    fn settings(&self, inherited: &Inherited) -> Result<CaseSettings> {
         let own_flags = inherited.at(&["output_validator_args", "output_validator_flags"], Ok)?;
-        let mut terms = Terms {
+        let mut settings = CaseSettings {
             comparison: (!self.has_judge).then(|| flags::comparison(&[]).unwrap_or_default()),
             solver_arguments: inherited.at(&["args"], Node::words)?.unwrap_or_default(),
             validator_arguments: inherited
                 .at(&["input_validator_args", "input_validator_flags"], |it| self.by_validator(it))?
                 .unwrap_or_default(),
-            ..Terms::default()
+            ..CaseSettings::default()
         };
         for node in self.manifest.validator_flags.iter().chain(own_flags) {
             let words = if node.is_map() {
@@ -95,13 +96,14 @@ impl Reader<'_> {
             } else {
                 node.words()?
             };
-            terms.checker_arguments.extend(words);
+            settings.checker_arguments.extend(words);
             if !self.has_judge {
-                terms.comparison =
-                    Some(flags::comparison(&terms.checker_arguments).map_err(|it| node.fault(it))?);
+                settings.comparison = Some(
+                    flags::comparison(&settings.checker_arguments).map_err(|it| node.fault(it))?,
+                );
             }
         }
-        Ok(terms)
+        Ok(settings)
     }
 
     /// Words for all validators, `name` and `flags` for one, or words under each one's name.

@@ -6,12 +6,10 @@ use anyhow::{Result, ensure};
 
 use crate::discover::package::{Package, Site};
 use crate::discover::yaml::{Node, read_manifest};
+use crate::fs::{extension, file_name, is_present, shown, slashed, too_large};
 use crate::limits::{GROUP_LEVELS, SETTINGS_BYTES};
 use crate::model::Diagnostic;
-use crate::text::{
-    extension, file_name, is_present, length_with_constants, shown, slashed, too_large,
-    with_constants,
-};
+use crate::text::{length_with_constants, with_constants};
 
 const SETTINGS_FILES: [&str; 2] = ["test_group.yaml", "testdata.yaml"];
 const KEYS: &str = "on_reject grading grader_flags input_validator_flags output_validator_flags accept_score \
@@ -83,7 +81,7 @@ impl DataFolder {
                 if is_folder || is_input {
                     site.tree.remarks.ignore(path, "outside data/sample and data/secret");
                 }
-            } else if (is_folder || is_input) && !has_legal_name(path, &mut package.notes) {
+            } else if (is_folder || is_input) && !has_legal_name(path, &mut package.diagnostics) {
                 continue;
             } else if is_folder {
                 entries.push(Entry::Folder(Self::at(site, path, package)?));
@@ -98,19 +96,19 @@ impl DataFolder {
                 && !path.with_extension("in").exists()
                 && !path.with_extension("interaction").exists()
             {
-                package.notes.push(Diagnostic::skipped(format!(
+                package.diagnostics.push(Diagnostic::skipped(format!(
                     "{} is an answer without an input",
                     shown(path)
                 )));
             } else if extension(path).eq_ignore_ascii_case("in") {
                 let text = format!("{} is left out, since an input must end in `.in`", shown(path));
-                package.notes.push(Diagnostic::warning(text));
+                package.diagnostics.push(Diagnostic::warning(text));
             }
         }
         let [new, old] = SETTINGS_FILES.map(|name| folder.join(name));
         if new.exists() && old.exists() {
             let text = format!("{} is not read, since {} is there", shown(&old), file_name(&new));
-            package.notes.push(Diagnostic::warning(text));
+            package.diagnostics.push(Diagnostic::warning(text));
         }
         let settings = read_settings(if is_present(&new) { &new } else { &old }, package)?;
         Ok(Self { name: name_of(folder), settings, entries })
@@ -144,12 +142,12 @@ fn is_judged(folder: &Path) -> bool {
 }
 
 /// The format leaves out what has another name, which its owner may not know.
-pub fn has_legal_name(path: &Path, notes: &mut Vec<Diagnostic>) -> bool {
+pub fn has_legal_name(path: &Path, diagnostics: &mut Vec<Diagnostic>) -> bool {
     let name = file_name(path);
     let is_legal = !name.starts_with('-')
         && name.bytes().all(|it| it.is_ascii_alphanumeric() || b"_.-+".contains(&it));
     if !is_legal {
-        notes.push(Diagnostic::warning(format!(
+        diagnostics.push(Diagnostic::warning(format!(
             "{} is left out, since the format allows only letters, digits and `_.-` in names",
             shown(path)
         )));
@@ -170,7 +168,7 @@ fn read_settings(path: &Path, package: &mut Package) -> Result<Option<Node>> {
     );
     let text = with_constants(text.as_bytes(), constants);
     let node = Node::parse(path, &String::from_utf8_lossy(&text))?;
-    package.notes.extend(node.keys_without_effect(KEYS)?);
+    package.diagnostics.extend(node.keys_without_effect(KEYS)?);
     package.files.push(path.into());
     match node.get("static_validation_score")? {
         Some(score) if score.number().is_ok() => {

@@ -7,8 +7,8 @@ use anyhow::Result;
 
 use crate::discover::package::Package;
 use crate::discover::yaml::{fault_at, read_manifest};
+use crate::fs::{is_present, read_text, shown};
 use crate::model::{Diagnostic, Verdict};
-use crate::text::{is_present, read_text, shown};
 use crate::units::{parse_duration, show_limit};
 
 pub const INI_FILE: &str = "domjudge-problem.ini";
@@ -20,7 +20,7 @@ pub fn read_time_limit(folder: &Path, package: &mut Package) -> Result<()> {
         (folder.join(INI_FILE), folder.join(LIMIT_FILE), package.files[0].clone());
     let text = |path: &Path| is_present(path).then(|| read_manifest(path)).transpose();
     let from_ini =
-        text(&ini)?.map(|it| read_ini(&ini, &it, &mut package.notes)).transpose()?.flatten();
+        text(&ini)?.map(|it| read_ini(&ini, &it, &mut package.diagnostics)).transpose()?.flatten();
     let from_plain = text(&plain)?
         .map(|it| parse_duration(it.trim()).map_err(|error| fault_at(&plain, 1, error)))
         .transpose()?;
@@ -34,7 +34,7 @@ pub fn read_time_limit(folder: &Path, package: &mut Package) -> Result<()> {
                 shown(path),
                 shown(other_path)
             );
-            package.notes.push(Diagnostic::warning(text));
+            package.diagnostics.push(Diagnostic::warning(text));
         }
         package.overrides.time_limit = Some(limit);
         package.time_limit_file = Some(path.clone());
@@ -43,7 +43,11 @@ pub fn read_time_limit(folder: &Path, package: &mut Package) -> Result<()> {
     Ok(())
 }
 
-fn read_ini(path: &Path, text: &str, notes: &mut Vec<Diagnostic>) -> Result<Option<Duration>> {
+fn read_ini(
+    path: &Path,
+    text: &str,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Result<Option<Duration>> {
     let mut limit = None;
     for (line, number) in text.lines().map(str::trim).zip(1..) {
         if line.is_empty() || line.starts_with([';', '#', '[']) {
@@ -61,7 +65,7 @@ fn read_ini(path: &Path, text: &str, notes: &mut Vec<Diagnostic>) -> Result<Opti
                 let text = format!(
                     "`{key}` names a program on a DOMjudge server, so only the package's own validator is run"
                 );
-                notes.push(Diagnostic::warning(fault_at(path, number, text).to_string()));
+                diagnostics.push(Diagnostic::warning(fault_at(path, number, text).to_string()));
             }
             _ => {}
         }

@@ -9,7 +9,7 @@ use super::domjudge;
 use super::manifest::Version;
 use crate::discover::filter::check_glob;
 use crate::discover::yaml::Node;
-use crate::model::{Claim, Demand, Expectation, Solver, Verdict};
+use crate::model::{Condition, Expectation, Requirement, Solver, Verdict};
 use Verdict::{Accepted, MemoryLimit, OutputLimit, Partial, RuntimeError, TimeLimit, WrongAnswer};
 
 /// The format has no verdicts of its own for memory and output.
@@ -23,7 +23,7 @@ pub struct Rule {
     pub cases: Option<(String, BTreeSet<String>)>,
     pub permitted: Option<Vec<Verdict>>,
     pub required: Option<Vec<Verdict>>,
-    pub claims: Vec<Claim>,
+    pub claims: Vec<Condition>,
     /// It plays no part in inferring the time limit.
     pub is_exempt: bool,
 }
@@ -47,7 +47,7 @@ impl Rule {
         Some(Self {
             permitted: Some([&required[..], &also, &[Accepted]].concat()),
             required: (!required.is_empty()).then_some(required),
-            claims: Vec::from_iter((name == "partially_accepted").then_some(Claim::ScoresPart)),
+            claims: Vec::from_iter((name == "partially_accepted").then_some(Condition::ScoresPart)),
             ..Self::default()
         })
     }
@@ -56,7 +56,7 @@ impl Rule {
     pub fn read(&mut self, node: &Node, groups: &[Option<String>]) -> Result<()> {
         self.permitted = node.at(&["permitted"], verdicts)?.or(self.permitted.take());
         self.required = node.at(&["required"], verdicts)?.or(self.required.take());
-        self.claims.extend(node.at(&["message"], Node::text)?.map(|it| Claim::Says(it.into())));
+        self.claims.extend(node.at(&["message"], Node::text)?.map(|it| Condition::Says(it.into())));
         if let Some(score) = node.get("score")? {
             let (low, high) = match score.list() {
                 [only] => (only.number()?, only.number()?),
@@ -66,7 +66,7 @@ impl Rule {
             if groups.is_empty() {
                 return Err(score.fault("only a scoring problem and its groups have a score"));
             }
-            self.claims.extend(groups.iter().map(|group| Claim::Scores {
+            self.claims.extend(groups.iter().map(|group| Condition::Scores {
                 group: group.clone(),
                 low,
                 high,
@@ -103,13 +103,13 @@ pub fn apply(rules: &[Rule], has_partial: bool, solver: &mut Solver) {
         if let Some(verdicts) = &rule.permitted {
             let own = Expectation::new(&[], &widened(verdicts));
             match rule.cases {
-                Some(_) => claims.push(Claim::Permits(own)),
+                Some(_) => claims.push(Condition::Permits(own)),
                 None if std::mem::replace(&mut is_narrowed, true) => {
                     permitted = permitted.within(own)
                 }
                 None => permitted = own,
             }
-            claims.extend((!verdicts.contains(&Accepted)).then_some(Claim::NeverPasses));
+            claims.extend((!verdicts.contains(&Accepted)).then_some(Condition::NeverPasses));
         }
         match &rule.required {
             Some(verdicts)
@@ -119,19 +119,21 @@ pub fn apply(rules: &[Rule], has_partial: bool, solver: &mut Solver) {
             }
             // A rule that lists all four asks for nothing.
             Some(verdicts) if verdicts.len() < CRASHES.len() + 3 => {
-                claims.push(Claim::Requires(widened(verdicts)))
+                claims.push(Condition::Requires(widened(verdicts)))
             }
             _ => {}
         }
-        solver
-            .demands
-            .extend(claims.into_iter().map(|claim| Demand { cases: rule.cases.clone(), claim }));
+        solver.requirements.extend(
+            claims
+                .into_iter()
+                .map(|condition| Requirement { cases: rule.cases.clone(), condition }),
+        );
     }
     let demanded = required.map_or(Expectation::default(), |it| Expectation::new(it, &[]));
     solver.expectation = permitted.or(demanded.within(permitted));
     // What no case is permitted to get can never be met, and must not vanish for that.
     if let Some(verdicts) = required.filter(|_| solver.expectation.required().next().is_none()) {
-        solver.demands.push(Demand::on_all(Claim::Requires(verdicts.clone())));
+        solver.requirements.push(Requirement::on_all(Condition::Requires(verdicts.clone())));
     }
 }
 

@@ -47,7 +47,7 @@ impl Manifest {
     pub fn read(folder: &Path, package: &mut Package) -> Result<Self> {
         let root = Node::read_if_there(&folder.join(FILE))?;
         package.files.push(root.file().into());
-        package.notes.extend(root.keys_without_effect(KEYS)?);
+        package.diagnostics.extend(root.keys_without_effect(KEYS)?);
         let named = root.at(&["problem_format_version"], |it| Ok((version(it)?, it.text()?)))?;
         let (version, version_name) = named.unwrap_or((Version::Legacy, "legacy"));
         package.format = format!("Kattis {version_name}");
@@ -125,11 +125,11 @@ fn limits(root: &Node, package: &mut Package) -> Result<()> {
         Some(time("limits.validation_time")?.unwrap_or(Duration::from_secs(60)));
     overrides.checker_memory_limit = Some(size("limits.validation_memory")?.unwrap_or(2048 * MIB));
     let Some(limits) = root.get("limits")? else { return Ok(()) };
-    package.notes.extend(limits.keys_without_effect(LIMIT_KEYS)?);
+    package.diagnostics.extend(limits.keys_without_effect(LIMIT_KEYS)?);
     for key in ["code", "compilation_time", "compilation_memory", "validation_output"] {
         let unenforced =
             limits.get(key)?.map(|it| it.fault(format!("the limit `{key}` is not enforced")));
-        package.notes.extend(unenforced.map(|key| Diagnostic::info(key.to_string())));
+        package.diagnostics.extend(unenforced.map(|key| Diagnostic::info(key.to_string())));
     }
     Ok(())
 }

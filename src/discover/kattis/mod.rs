@@ -19,8 +19,9 @@ use anyhow::{Result, bail};
 
 use super::package::{Format, Margins, Package, Site};
 use super::settings::CheckerChoice;
+use crate::fs::{file_name, is_present, shown};
 use crate::model::{Diagnostic, Program, Protocol, Validator};
-use crate::text::{file_name, is_present, listed, shown};
+use crate::text::listed;
 use data::DataFolder;
 use manifest::{Manifest, Version};
 
@@ -63,7 +64,7 @@ fn read(site: Site) -> Result<Package> {
         package.scoring =
             Some(scores::read(site, &data, &manifest, has_judge, &mut package.cases)?);
     } else {
-        scores::name_unused_grading(&data, &mut package.notes)?;
+        scores::name_unused_grading(&data, &mut package.diagnostics)?;
     }
     let witnesses = submissions::read(site, &manifest, has_judge, &mut package)?;
     package.margins = Some(Margins { witnesses, ..manifest.margins });
@@ -96,12 +97,12 @@ fn output_validator(
             shown(&site.folder.join(manifest::FILE))
         ),
         [] => {}
-        _ if !is_wanted => package.notes.push(Diagnostic::warning(format!(
+        _ if !is_wanted => package.diagnostics.push(Diagnostic::warning(format!(
             "{} is not used, since problem.yaml lacks `validation: custom`",
             names()
         ))),
         [_] => {}
-        _ => package.notes.push(Diagnostic::skipped(format!(
+        _ => package.diagnostics.push(Diagnostic::skipped(format!(
             "several output validators are not supported, so only the first of {} is run",
             names()
         ))),
@@ -133,7 +134,7 @@ fn name_what_is_not_run(site: Site, package: &mut Package) {
         .iter()
         .filter(|it| it.exists())
     {
-        package.notes.push(Diagnostic::skipped(format!(
+        package.diagnostics.push(Diagnostic::skipped(format!(
             "static validators are not supported, so {} is not run",
             shown(path)
         )));

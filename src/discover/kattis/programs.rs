@@ -11,10 +11,11 @@ use regex::bytes::{Regex, RegexBuilder};
 use crate::discover::fittings::{Addition, bundle_of, family};
 use crate::discover::package::Site;
 use crate::discover::tree::is_executable;
+use crate::fs::{extension, file_name, file_stem, read_text, shown};
 use crate::language::interpreter;
 use crate::limits::PROGRAM_FILES;
 use crate::model::{Bundle, Language, Links, Program, Source};
-use crate::text::{extension, file_name, file_stem, listed, read_text, read_up_to, shown};
+use crate::text::{listed, read_up_to};
 
 /// What lies about among programs and is none.
 const STRAY_ENDINGS: &str =
@@ -195,7 +196,7 @@ fn files_under(site: Site, folder: &Path) -> Result<Vec<PathBuf>> {
     if files.len() > PROGRAM_FILES {
         bail!("{} has more than {PROGRAM_FILES} files", shown(folder));
     }
-    if site.tree.projects.is_wary {
+    if site.tree.projects.untrusted {
         // They are copied for the program, so a link would take it past the sandbox.
         let inside =
             folder.with_file_name("").canonicalize()?.join(folder.file_name().unwrap_or_default());

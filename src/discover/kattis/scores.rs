@@ -10,8 +10,9 @@ use super::manifest::{Manifest, Version};
 use super::programs;
 use crate::discover::package::Site;
 use crate::discover::yaml::Node;
-use crate::model::{Acceptance, Case, Diagnostic, Fold, Group, Member, Scoring, Worth};
-use crate::text::{did_you_mean, shown};
+use crate::fs::shown;
+use crate::model::{Acceptance, Aggregation, Case, CaseScore, Diagnostic, Group, Member, Scoring};
+use crate::text::did_you_mean;
 
 const LEGACY_KEYS: [&str; 6] =
     ["on_reject", "grading", "grader_flags", "accept_score", "reject_score", "range"];
@@ -19,7 +20,7 @@ const LEGACY_KEYS: [&str; 6] =
 struct Reader<'a> {
     manifest: &'a Manifest,
     has_judge: bool,
-    worths: HashMap<String, Worth>,
+    worths: HashMap<String, CaseScore>,
     /// The groups that have been read to their ends.
     earlier: Vec<String>,
 }
@@ -38,10 +39,11 @@ pub fn read(
         reader.modern_root(data)?
     };
     for case in cases {
-        Arc::make_mut(&mut case.terms).worth = reader.worths.get(&case.name).copied();
+        Arc::make_mut(&mut case.settings).score = reader.worths.get(&case.name).copied();
     }
     let graders = site.folder.join("graders");
-    let needs_scorer = root.groups().iter().any(|group| matches!(group.fold, Fold::Scorer(_)));
+    let needs_scorer =
+        root.groups().iter().any(|group| matches!(group.aggregation, Aggregation::Scorer(_)));
     let scorer = || {
         let first =
             programs::helpers(site, &graders)?.into_iter().next().map(|(_, program)| program);
@@ -49,7 +51,7 @@ pub fn read(
             format!("a group has `grading: custom`, and there is no program in {}", shown(&graders))
         })
     };
-    let is_open = reader.worths.values().any(|worth| matches!(worth, Worth::Open { .. }));
+    let is_open = reader.worths.values().any(|score| matches!(score, CaseScore::Open { .. }));
     Ok(Scoring {
         root,
         objective: is_open.then_some(manifest.objective),
@@ -58,7 +60,7 @@ pub fn read(
 }
 
 /// Without scores, a solver must pass every case, whatever a grader would make of them.
-pub fn name_unused_grading(folder: &DataFolder, notes: &mut Vec<Diagnostic>) -> Result<()> {
+pub fn name_unused_grading(folder: &DataFolder, diagnostics: &mut Vec<Diagnostic>) -> Result<()> {
     const LENIENT: [&str; 4] =
         ["custom", "always_accept", "accept_if_any_accepted", "ignore_sample"];
     if let Some(settings) = &folder.settings {
@@ -74,10 +76,10 @@ pub fn name_unused_grading(folder: &DataFolder, notes: &mut Vec<Diagnostic>) -> 
                     "`{word}` is supported only in scoring problems, and has no effect"
                 ))
             };
-            notes.extend(words.map(|word| Diagnostic::warning(fault(word).to_string())));
+            diagnostics.extend(words.map(|word| Diagnostic::warning(fault(word).to_string())));
         }
     }
-    folder.folders().try_for_each(|it| name_unused_grading(it, notes))
+    folder.folders().try_for_each(|it| name_unused_grading(it, diagnostics))
 }
 
 fn has_legacy_keys(folder: &DataFolder) -> bool {
@@ -107,7 +109,8 @@ impl Reader<'_> {
         if keys.at(&["grading"], |it| it.one_of(&[("default", false), ("custom", true)]))?
             == Some(true)
         {
-            group.fold = Fold::Scorer(flags.map(Node::words).transpose()?.unwrap_or_default());
+            group.aggregation =
+                Aggregation::Scorer(flags.map(Node::words).transpose()?.unwrap_or_default());
         } else if let Some(flags) = flags {
             ignores_sample = apply_grader_flags(flags, &mut group)?;
         }
@@ -117,15 +120,15 @@ impl Reader<'_> {
             keys.at(&["reject_score"], Node::number)?.unwrap_or(0.0),
         );
         let may_score = self.has_judge && self.manifest.version != Version::Legacy;
-        let worth = match passed {
-            _ if self.manifest.has_custom_score => Worth::Open { failed },
-            Some(passed) if may_score => Worth::UpTo(passed),
-            None if may_score => Worth::Open { failed },
-            _ => Worth::Fixed { passed: passed.unwrap_or(1.0), failed },
+        let score = match passed {
+            _ if self.manifest.has_custom_score => CaseScore::Open { failed },
+            Some(passed) if may_score => CaseScore::UpTo(passed),
+            None if may_score => CaseScore::Open { failed },
+            _ => CaseScore::Fixed { passed: passed.unwrap_or(1.0), failed },
         };
         for entry in &folder.entries {
             match entry {
-                Entry::Test(test) => group.members.extend(self.members(&[&test.name], worth)),
+                Entry::Test(test) => group.members.extend(self.members(&[&test.name], score)),
                 Entry::Folder(inner) if inner.holds_invalid_inputs() => {}
                 Entry::Folder(inner) => {
                     let is_ignored = ignores_sample && inner.name == "sample";
@@ -143,7 +146,7 @@ impl Reader<'_> {
         for folder in data.folders().filter(|it| !it.holds_invalid_inputs()) {
             let group = if folder.name == "sample" {
                 self.earlier.push(folder.name.clone());
-                let members = self.members(&folder.test_names(), Worth::Nothing);
+                let members = self.members(&folder.test_names(), CaseScore::Nothing);
                 Group { name: folder.name.clone(), members, is_ignored: true, ..Group::default() }
             } else {
                 self.modern(folder, Some(100.0))?
@@ -163,13 +166,14 @@ impl Reader<'_> {
                 .map_or_else(|| anyhow!("data/{}: {text}", folder.name), |it| it.fault(text))
         };
         let most = max_score(folder)?.unwrap_or(usual);
-        let folds = [("sum", Some(Fold::Sum)), ("min", Some(Fold::Min)), ("pass-fail", None)];
-        let usual_fold = (folder.name == "secret").then_some(Fold::Sum);
-        let fold = keys
+        let folds =
+            [("sum", Some(Aggregation::Sum)), ("min", Some(Aggregation::Min)), ("pass-fail", None)];
+        let usual_fold = (folder.name == "secret").then_some(Aggregation::Sum);
+        let aggregation = keys
             .at(&["score_aggregation", "scoring.aggregation"], |it| it.one_of(&folds))?
             .unwrap_or(usual_fold);
-        let fold = fold
-            .or(most.map(Fold::AllOrNothing))
+        let aggregation = aggregation
+            .or(most.map(Aggregation::AllOrNothing))
             .ok_or_else(|| fault("a pass-fail group needs a `max_score`"))?;
         let needs = keys
             .at(&["require_pass", "scoring.require_pass"], |it| self.needs(it))?
@@ -178,35 +182,42 @@ impl Reader<'_> {
         let (inner, tests): (Vec<&DataFolder>, _) =
             (folder.folders().filter(|it| it.settings.is_some()).collect(), folder.test_names());
         let members = if inner.is_empty() {
-            let worth = match (&fold, most) {
-                (&Fold::AllOrNothing(passed), _) => Worth::Fixed { passed, failed: 0.0 },
-                (Fold::Sum, Some(most)) => Worth::UpTo(most / tests.len() as f64),
-                (_, Some(most)) => Worth::UpTo(most),
-                (_, None) => Worth::Open { failed: 0.0 },
+            let score = match (&aggregation, most) {
+                (&Aggregation::AllOrNothing(passed), _) => CaseScore::Fixed { passed, failed: 0.0 },
+                (Aggregation::Sum, Some(most)) => CaseScore::UpTo(most / tests.len() as f64),
+                (_, Some(most)) => CaseScore::UpTo(most),
+                (_, None) => CaseScore::Open { failed: 0.0 },
             };
-            self.members(&tests, worth)
+            self.members(&tests, score)
         } else if inner.iter().map(|it| it.test_names().len()).sum::<usize>() < tests.len() {
             return Err(fault(
                 "it has both groups, which are folders with a test_group.yaml, and cases outside them",
             ));
         } else {
-            self.modern_groups(&inner, &fold, most)?
+            self.modern_groups(&inner, &aggregation, most)?
         };
         self.earlier.push(folder.name.clone());
-        Ok(Group { name: folder.name.clone(), members, fold, needs, most, ..Group::default() })
+        Ok(Group {
+            name: folder.name.clone(),
+            members,
+            aggregation,
+            needs,
+            most,
+            ..Group::default()
+        })
     }
 
     fn modern_groups(
         &mut self,
         folders: &[&DataFolder],
-        fold: &Fold,
+        aggregation: &Aggregation,
         most: Option<f64>,
     ) -> Result<Vec<Member>> {
         let given: Vec<Option<f64>> =
             folders.iter().filter_map(|it| max_score(it).transpose()).collect::<Result<_>>()?;
         // The drafts let the groups without a score share what the others leave.
-        let share = |most: f64| match fold {
-            Fold::Sum => {
+        let share = |most: f64| match aggregation {
+            Aggregation::Sum => {
                 (most - given.iter().flatten().sum::<f64>()).max(0.0)
                     / (folders.len() - given.len()).max(1) as f64
             }
@@ -227,8 +238,8 @@ impl Reader<'_> {
         }
     }
 
-    fn members(&mut self, names: &[&str], worth: Worth) -> Vec<Member> {
-        self.worths.extend(names.iter().map(|&name| (name.into(), worth)));
+    fn members(&mut self, names: &[&str], score: CaseScore) -> Vec<Member> {
+        self.worths.extend(names.iter().map(|&name| (name.into(), score)));
         names.iter().map(|&name| Member::Case(name.into())).collect()
     }
 }
@@ -259,10 +270,10 @@ fn apply_grader_flags(flags: &Node, group: &mut Group) -> Result<bool> {
     let words = flags.words()?;
     for word in &words {
         match word.as_str() {
-            "sum" => group.fold = Fold::Sum,
-            "avg" => group.fold = Fold::Mean,
-            "min" => group.fold = Fold::Min,
-            "max" => group.fold = Fold::Max,
+            "sum" => group.aggregation = Aggregation::Sum,
+            "avg" => group.aggregation = Aggregation::Mean,
+            "min" => group.aggregation = Aggregation::Min,
+            "max" => group.aggregation = Aggregation::Max,
             "worst_error" | "no_errors" => group.acceptance = Acceptance::WorstFailure,
             "first_error" => group.acceptance = Acceptance::FirstFailure,
             "always_accept" => group.acceptance = Acceptance::Always,

@@ -13,8 +13,9 @@ use super::programs::{self, Hints, language_id};
 use crate::discover::fittings::family;
 use crate::discover::package::{Package, Site};
 use crate::discover::yaml::Node;
-use crate::model::{Claim, Diagnostic, Program, Solver, Source, Verdict};
-use crate::text::{about, did_you_mean, file_name, listed, shown, slashed};
+use crate::fs::{file_name, shown, slashed};
+use crate::model::{Condition, Diagnostic, Program, Solver, Source, Verdict};
+use crate::text::{did_you_mean, listed, problem_prefix};
 
 const OWN_KEYS: [&str; 9] = [
     "language",
@@ -59,7 +60,7 @@ pub fn read(
             false => places.push((String::new(), entry)),
         }
     }
-    places.retain(|(_, path)| has_legal_name(path, &mut package.notes));
+    places.retain(|(_, path)| has_legal_name(path, &mut package.diagnostics));
     let mut all = Vec::new();
     for (folder, path) in &places {
         let (name, usual) =
@@ -99,8 +100,8 @@ pub fn read(
         package.solvers.push(solver);
     }
     if !unlabelled.is_empty() {
-        let (problem, names) = (about(&file_name(site.folder)), listed(unlabelled));
-        package.notes.push(Diagnostic::info(format!(
+        let (problem, names) = (problem_prefix(&file_name(site.folder)), listed(unlabelled));
+        package.diagnostics.push(Diagnostic::info(format!(
             "{problem}nothing is expected of {names}, as no folder, tag or rule says what"
         )));
     }
@@ -117,10 +118,10 @@ impl Listed<'_> {
             Ok(tags) => {
                 usual = tagged(tags.into_iter().flatten(), package.scoring.is_some()).or(usual)
             }
-            Err(error) => package.notes.push(Diagnostic::error(&error)),
+            Err(error) => package.diagnostics.push(Diagnostic::error(&error)),
         }
         if package.scoring.is_none() && self.folder == "partially_accepted" {
-            package.notes.push(Diagnostic::warning(format!(
+            package.diagnostics.push(Diagnostic::warning(format!(
                 "{} cannot be partly accepted, as its problem has no scores",
                 shown(self.path)
             )));
@@ -144,7 +145,7 @@ fn tagged(tags: impl Iterator<Item = Tag>, has_scores: bool) -> Option<Rule> {
             Tag::Score(score) if has_scores => rule
                 .get_or_insert_default()
                 .claims
-                .push(Claim::Scores { group: None, low: score, high: score }),
+                .push(Condition::Scores { group: None, low: score, high: score }),
             Tag::Score(_) => {}
         }
     }
@@ -162,7 +163,7 @@ fn as_judged(program: Program, manifest: &Manifest, package: &mut Package) -> Pr
             shown(&source.entry),
             source.language.id
         );
-        package.notes.push(Diagnostic::warning(text));
+        package.diagnostics.push(Diagnostic::warning(text));
     }
     let python = package.fittings.python.clone().filter(|_| source.language.id == "python");
     Program::Source(Source { language: python.unwrap_or(source.language), ..source })
@@ -190,7 +191,7 @@ fn read_rules(path: &Path, all: &mut [Listed], package: &mut Package) -> Result<
         let on_some_cases = rules_on_cases(node, package)?;
         let mut matched = all.iter_mut().filter(|it| pattern.covers(&it.name)).peekable();
         if matched.peek().is_none() && Rule::of_folder(glob, Version::Final).is_none() {
-            package.notes.push(Diagnostic::warning(
+            package.diagnostics.push(Diagnostic::warning(
                 key.fault(format!("`{glob}` matches no submission")).to_string(),
             ));
         }

@@ -6,7 +6,7 @@ use std::path::Path;
 use std::rc::Rc;
 
 use super::words::Name;
-use crate::text::split_path;
+use crate::fs::split_path;
 
 #[derive(Clone, Copy)]
 pub struct File<'a> {

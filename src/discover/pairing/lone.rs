@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::forms::File;
 use super::words::{Name, Place, Role, RoleWord};
-use crate::text::{extension, file_name, file_stem};
+use crate::fs::{extension, file_name, file_stem};
 
 const PROSE_AND_BUILD_STEMS: [&str; 12] = [
     "readme",
@@ -98,10 +98,10 @@ fn evident_role(file: File, is_plain: bool) -> Option<Role> {
         return None;
     }
     let folder = Name::of_folder(file.path.parent()?.file_name()?.as_encoded_bytes());
-    let by_ending = file.name.roles.iter().rfind(|word| word.place == Place::Ending);
+    let by_extension = file.name.roles.iter().rfind(|word| word.place == Place::Ending);
     let by_stem = file.name.roles.last().filter(|_| is_plain && is_only_roles(file.name));
     let by_folder = folder.roles.last().filter(|_| is_plain && folder.identity.is_empty());
-    by_ending.or(by_stem).or(by_folder).filter(is_clear).map(|word| word.role)
+    by_extension.or(by_stem).or(by_folder).filter(is_clear).map(|word| word.role)
 }
 
 fn is_prose_or_build_file(path: &Path) -> bool {

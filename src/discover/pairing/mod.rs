@@ -14,7 +14,7 @@ mod words;
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
-use crate::text::split_path;
+use crate::fs::split_path;
 use forms::{File, Files};
 pub use naming::answer_path;
 use words::{Name, Place, Role, RoleWord};

@@ -18,13 +18,13 @@ const COUNTERPARTS: [(&str, &str); 6] = [
 
 /// It differs from `input` as the answer of a `model` case does from that one's input.
 pub fn answer_path(input: &Path, model: Option<[&Path; 2]>) -> Option<PathBuf> {
-    let by_ending = input
+    let by_extension = input
         .extension()
         .filter(|it| it.eq_ignore_ascii_case("in"))
         .map(|_| input.with_extension("ans"));
     let guesses = [
         model.and_then(|it| like(input, it)),
-        by_ending,
+        by_extension,
         with_counterparts(input),
         Some(input.with_added_extension("ans")),
     ];

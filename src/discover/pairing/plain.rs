@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use super::Paired;
-use crate::text::split_path;
+use crate::fs::split_path;
 
 /// Takes out the pairs that the general rules could not change, and returns the other files too.
 pub fn take_pairs<'a>(paths: &[&'a Path]) -> (Vec<Paired<'a>>, Vec<&'a Path>) {

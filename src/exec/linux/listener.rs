@@ -4,9 +4,10 @@
 //! limiter and the check of memory `ulimit`s. The filter is installed once, on the spawner's main
 //! thread, and programs inherit it. The listener's own thread is older and has no such filter.
 
+use parking_lot::{Mutex, MutexGuard};
 use std::mem::MaybeUninit;
 use std::os::fd::{AsRawFd, FromRawFd, OwnedFd};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
+use std::sync::{Arc, mpsc};
 use std::{io, ptr, thread};
 
 use libc::{c_long, seccomp_notif};
@@ -91,7 +92,7 @@ impl Listener {
     }
 
     fn state(&self) -> MutexGuard<'_, State> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.0.lock()
     }
 
     fn serve(&self, descriptor: &OwnedFd) {

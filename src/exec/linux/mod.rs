@@ -30,7 +30,7 @@ use rustix::thread::{CapabilitySet, CpuSet, sched_getaffinity};
 
 use super::launch::{Confinement, Role};
 use super::observation::Observation;
-use super::platform::{Activity, Child, Keeper, Pipes, Platform, Sample};
+use super::platform::{Activity, Child, Pipes, Platform, ProcessTracker, Sample};
 use crate::model::Sandbox;
 use files::Rules;
 use footprint::Footprint;
@@ -86,7 +86,7 @@ impl Platform for Linux {
         cpus.map(core_of).collect::<BTreeSet<_>>().len()
     }
 
-    fn become_keeper(&self, confinement: &Confinement) -> anyhow::Result<Box<dyn Keeper>> {
+    fn become_keeper(&self, confinement: &Confinement) -> anyhow::Result<Box<dyn ProcessTracker>> {
         rustix::thread::set_name(&CString::new(super::spawner::NAME)?)?;
         set_child_subreaper(Some(getpid()))?;
         let sandbox = confinement.sandbox;
@@ -103,7 +103,7 @@ impl Platform for Linux {
             // Without a listener, nothing is observed and so nothing is reused.
             result => result.unwrap_or(None),
         };
-        Ok(Box::new(LinuxKeeper {
+        Ok(Box::new(LinuxTracker {
             starter: Starter::new(&confinement.environment()),
             rules: Rules::new(sandbox),
             listener,
@@ -155,7 +155,7 @@ fn confine(confinement: &Confinement) -> io::Result<()> {
     Ok(())
 }
 
-struct LinuxKeeper {
+struct LinuxTracker {
     starter: Starter,
     rules: Rules,
     listener: Option<Listener>,
@@ -163,7 +163,7 @@ struct LinuxKeeper {
     footprint: Footprint,
 }
 
-impl Keeper for LinuxKeeper {
+impl ProcessTracker for LinuxTracker {
     fn start(&mut self, child: &Child) -> io::Result<Pid> {
         self.sampler = Sampler::default();
         self.footprint.has_grown |= self.rules.adopt(&child.launch.access)?;

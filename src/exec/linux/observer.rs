@@ -11,8 +11,8 @@ use memchr::memchr;
 
 use super::seccomp::{self, Action, Argument, Filter};
 use crate::exec::observation::{FileUse, Observation, Operation};
-use crate::stamp::Stamp;
-use crate::text::is_under;
+use crate::fs::Stamp;
+use crate::fs::is_under;
 
 /// Each call costs the program some microseconds. Beyond this many, its timing is not to be trusted.
 const MOST_CALLS: usize = 10_000;

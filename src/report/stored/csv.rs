@@ -3,10 +3,10 @@
 use std::cell::RefCell;
 use std::io::{self, Write};
 
-use super::row::Row;
 use super::run_columns::{RunCells, RunColumns};
 use crate::analysis::grades::{Grade, Grades};
-use crate::model::{Record, Report};
+use crate::model::StoredRow;
+use crate::model::{Report, TestResult};
 
 /// Programs rely on this order. New columns go at the end.
 pub const COLUMNS: [&str; 30] = [
@@ -44,8 +44,8 @@ pub const COLUMNS: [&str; 30] = [
 
 pub fn write(report: &Report, sink: &mut dyn Write) -> io::Result<()> {
     let run_columns = RefCell::new(RunColumns::new(report));
-    let line = |record: &Record| fields(record.into(), run_columns.borrow_mut().next(record));
-    write_table(sink, COLUMNS, report.records.map(line))
+    let line = |record: &TestResult| fields(record.into(), run_columns.borrow_mut().next(record));
+    write_table(sink, COLUMNS, report.results.map(line))
 }
 
 pub fn write_ratios(report: &Report, sink: &mut dyn Write) -> io::Result<()> {
@@ -73,7 +73,7 @@ pub fn write_ratios(report: &Report, sink: &mut dyn Write) -> io::Result<()> {
 
 /// One row for each solver and one column for each problem.
 pub fn write_grades(report: &Report, sink: &mut dyn Write) -> io::Result<()> {
-    let sheet = Grades::of(&report.records);
+    let sheet = Grades::of(&report.results);
     let cell = |grade: Grade| match grade {
         Grade::Absent => String::new(),
         Grade::Open => "?".into(),
@@ -106,7 +106,7 @@ fn write_table(
     writer.flush()
 }
 
-fn fields(row: Row, run: RunCells) -> [String; COLUMNS.len()] {
+fn fields(row: StoredRow, run: RunCells) -> [String; COLUMNS.len()] {
     let text = |value: Option<String>| as_text(value.unwrap_or_default());
     let time = |ms: Option<f64>| ms.map(|it| format!("{it:.3}")).unwrap_or_default();
     let score = |value: Option<f64>| value.map(|it| it.to_string()).unwrap_or_default();

@@ -6,8 +6,9 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use rustix::fs::{OFlags, fcntl_setfl};
 
+use crate::fs::{open_without_waiting, too_large};
 use crate::limits::{REPORT_BYTES, REPORT_ROW_BYTES};
-use crate::text::{open_without_waiting, read_up_to, too_large};
+use crate::text::read_up_to;
 use crate::units::show_size;
 
 const CHUNK_BYTES: usize = 1 << 20;

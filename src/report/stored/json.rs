@@ -8,9 +8,9 @@ use anyhow::{Result, ensure};
 use serde::de::{Error as _, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::row::{Row, by_code};
-use crate::analysis::Standing;
-use crate::model::{Conclusion, Diagnostic, Finding, Ratio, Report, Rows, Severity};
+use crate::analysis::SolverSummary;
+use crate::model::{Conclusion, Diagnostic, Finding, Ratio, Report, Results, Severity};
+use crate::model::{StoredRow, by_code};
 use crate::stats::Estimate;
 use crate::text::escape;
 
@@ -38,17 +38,17 @@ struct Document<R> {
 }
 
 /// Written as they are read from the disk.
-struct Streamed<'a>(&'a Rows);
+struct Streamed<'a>(&'a Results);
 
 impl Serialize for Streamed<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq(self.0.map(|record| Row::from(record)))
+        serializer.collect_seq(self.0.map(|record| StoredRow::from(record)))
     }
 }
 
 /// Moved to the disk as they are read.
 #[derive(Default)]
-struct Gathered(Rows);
+struct Gathered(Results);
 
 impl<'de> Deserialize<'de> for Gathered {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
@@ -64,7 +64,7 @@ impl<'de> Visitor<'de> for Gathered {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut rows: A) -> Result<Self, A::Error> {
-        let record = |(row, number): (Result<Row, A::Error>, usize)| {
+        let record = |(row, number): (Result<StoredRow, A::Error>, usize)| {
             row?.into_record().map_err(|it| A::Error::custom(format!("row {number}: {it:#}")))
         };
         let rows = iter::from_fn(|| rows.next_element().transpose());
@@ -102,7 +102,7 @@ struct StoredFinding {
 }
 
 pub fn write(report: &Report, sink: &mut dyn Write) -> io::Result<()> {
-    let outcome = |standing: Standing| {
+    let outcome = |standing: SolverSummary| {
         let first = standing.first();
         StoredOutcome {
             problem: first.problem.clone(),
@@ -130,8 +130,8 @@ pub fn write(report: &Report, sink: &mut dyn Write) -> io::Result<()> {
     };
     let document = Document {
         version: VERSION,
-        rows: Streamed(&report.records),
-        solvers: Standing::all(&report.records).map(outcome).collect(),
+        rows: Streamed(&report.results),
+        solvers: SolverSummary::all(&report.results).map(outcome).collect(),
         ratios: report.ratios.iter().cloned().map(ratio).collect(),
         findings: report.findings.iter().cloned().map(finding).collect(),
         undone: report.incomplete.iter().map(|cause| cause.text.clone()).collect(),
@@ -175,7 +175,7 @@ pub fn read(text: &str) -> Result<Report> {
         incomplete.push(Diagnostic { severity, text: escape(text) });
     }
     Ok(Report {
-        records: document.rows.0,
+        results: document.rows.0,
         ratios: document.ratios.into_iter().map(ratio).collect::<Result<_>>()?,
         findings: document.findings.into_iter().map(finding).collect(),
         incomplete,

@@ -6,9 +6,10 @@ use std::sync::Arc;
 
 use anyhow::{Result, anyhow, bail};
 
-use crate::batch::{JobId, Shard};
-use crate::model::{Coverage, Diagnostic, Origin, Record, Report, Rows};
-use crate::text::{listed, natural, shown};
+use crate::fs::shown;
+use crate::model::{Coverage, Diagnostic, Origin, Report, Results, TestResult};
+use crate::model::{RunId, Shard};
+use crate::text::{listed, natural};
 
 #[derive(Default)]
 pub struct Merger {
@@ -17,7 +18,7 @@ pub struct Merger {
     /// For each of its parts, the name of the file.
     sources: Vec<Arc<str>>,
     /// The number of rows of each job or shard, and the first file that has any.
-    jobs: BTreeMap<JobId, (usize, Arc<str>)>,
+    jobs: BTreeMap<RunId, (usize, Arc<str>)>,
     hosts: BTreeSet<String>,
     empty: Vec<String>,
     /// By path, what shards have read, and the first of them to read it.
@@ -30,25 +31,25 @@ impl Merger {
     pub fn add_file(&mut self, path: &Path) -> Result<()> {
         let report = super::read_even_if_empty(path)?;
         self.has_lost_findings |= report.lacks_regressions
-            && report.records.parts().first().is_some_and(|it| it.load()[0].change.is_some());
+            && report.results.parts().first().is_some_and(|it| it.load()[0].change.is_some());
         self.add(report, &shown(path))
     }
 
     pub fn add(&mut self, report: Report, name: &str) -> Result<()> {
         let (name, mut jobs): (Arc<str>, BTreeMap<String, usize>) = (name.into(), BTreeMap::new());
-        self.empty.extend(report.records.is_empty().then(|| name.to_string()));
-        for part in report.records.parts() {
+        self.empty.extend(report.results.is_empty().then(|| name.to_string()));
+        for part in report.results.parts() {
             let rows = part.load();
             for Origin { host, job } in rows.iter().filter_map(|row| row.origin.as_deref()) {
                 *jobs.entry(job.clone()).or_default() += 1;
                 self.hosts
                     .extend((!host.is_empty() && !self.hosts.contains(host)).then(|| host.clone()));
             }
-            self.report.records.push(rows.to_vec());
+            self.report.results.push(rows.to_vec());
             self.sources.push(name.clone());
         }
         for (job, rows) in
-            jobs.into_iter().filter_map(|(text, rows)| Some((JobId::parse(&text)?, rows)))
+            jobs.into_iter().filter_map(|(text, rows)| Some((RunId::parse(&text)?, rows)))
         {
             self.check_fit(&job, &name)?;
             self.jobs.entry(job).or_insert((0, name.clone())).0 += rows;
@@ -71,7 +72,7 @@ impl Merger {
     }
 
     /// A shard goes only with the other shards of its job.
-    fn check_fit(&self, job: &JobId, name: &str) -> Result<()> {
+    fn check_fit(&self, job: &RunId, name: &str) -> Result<()> {
         if let Some((share, (_, other))) = job.share.as_ref().zip(self.jobs.get(job)) {
             bail!("shard {} is there twice: in {other} and in {name}", share.shard);
         }
@@ -83,7 +84,7 @@ impl Merger {
             (Some(a), Some(b)) if a.shard.count != b.shard.count => {
                 "they are divided into different numbers of shards"
             }
-            (Some(a), Some(b)) if a.terms != b.terms => {
+            (Some(a), Some(b)) if a.fingerprint != b.fingerprint => {
                 "their sources, cases, settings or balancing differ"
             }
             _ => return Ok(()),
@@ -100,11 +101,12 @@ impl Merger {
         }
         let mut notes = if is_sharded { self.gaps_in_shards() } else { self.gaps_in_jobs() };
         let is_whole = is_sharded && self.missing_rows() == 0;
-        let is_undone = self.jobs.keys().any(|it| it.is_undone);
+        let is_incomplete = self.jobs.keys().any(|it| it.is_incomplete);
         let whole = self.jobs.keys().next().filter(|_| is_whole);
-        let records = self
-            .sorted(whole.map(|it| JobId { share: None, is_undone, ..it.clone() }.to_string()))?;
-        if is_undone && self.report.incomplete.is_empty() {
+        let results = self.sorted(
+            whole.map(|it| RunId { share: None, is_incomplete, ..it.clone() }.to_string()),
+        )?;
+        if is_incomplete && self.report.incomplete.is_empty() {
             notes.push(Diagnostic::skipped("a part of the job has no rows; the run's own output or its `--json` report says why"));
         }
         if self.hosts.len() > 1 {
@@ -126,7 +128,7 @@ impl Merger {
         // Shards that are merged in several steps must still be checked against each other.
         let files_read = self.files_read.into_iter().filter(|_| !is_whole);
         let files_read = files_read.map(|(path, (contents, _))| (path, contents)).collect();
-        Ok((Report { records, files_read, ..self.report }, notes))
+        Ok((Report { results, files_read, ..self.report }, notes))
     }
 
     fn missing_rows(&self) -> usize {
@@ -174,15 +176,15 @@ impl Merger {
     }
 
     /// Rows of a job that is now `whole` get its id.
-    fn sorted(&self, whole: Option<String>) -> Result<Rows> {
-        let mut parts = Vec::from_iter(self.report.records.parts().iter().zip(&self.sources));
+    fn sorted(&self, whole: Option<String>) -> Result<Results> {
+        let mut parts = Vec::from_iter(self.report.results.parts().iter().zip(&self.sources));
         parts.sort_by(|(a, _), (b, _)| {
             natural(&a.problem, &b.problem).then_with(|| natural(&a.solver, &b.solver))
         });
-        let mut sorted = Rows::default();
+        let mut sorted = Results::default();
         for parts in parts.chunk_by(|(a, _), (b, _)| a.problem == b.problem && a.solver == b.solver)
         {
-            let mut rows: Vec<(Record, &str)> = Vec::new();
+            let mut rows: Vec<(TestResult, &str)> = Vec::new();
             parts.iter().for_each(|(part, source)| {
                 rows.extend(part.load().iter().map(|row| (row.clone(), &***source)))
             });
@@ -205,10 +207,10 @@ impl Merger {
     }
 }
 
-fn as_whole(row: Record, job: &str) -> Record {
+fn as_whole(row: TestResult, job: &str) -> TestResult {
     let origin =
         row.origin.as_ref().map(|it| Arc::new(Origin { host: it.host.clone(), job: job.into() }));
-    Record {
+    TestResult {
         origin,
         coverage: if row.coverage == Coverage::Shard { Coverage::All } else { row.coverage },
         ..row

@@ -4,7 +4,6 @@ pub mod csv;
 mod file;
 pub mod json;
 mod merge;
-mod row;
 mod run_columns;
 mod spreadsheet;
 #[cfg(test)]
@@ -15,15 +14,14 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use encoding_rs::{UTF_8, WINDOWS_1252};
 
+use crate::fs::shown;
 use crate::model::Report;
-use crate::text::shown;
 pub use merge::Merger;
-pub use row::Row;
 
 /// The rows stay in the file's order.
 pub fn read(path: &Path) -> Result<Report> {
     let report = read_even_if_empty(path)?;
-    ensure!(!report.records.is_empty(), "cannot read {}: it has no rows", shown(path));
+    ensure!(!report.results.is_empty(), "cannot read {}: it has no rows", shown(path));
     Ok(report)
 }
 

@@ -6,8 +6,8 @@ use std::collections::{HashMap, HashSet};
 
 use anyhow::{Context, Result};
 
-use super::row::by_code;
-use crate::model::{Diagnostic, Finding, Record, Report, Severity};
+use crate::model::by_code;
+use crate::model::{Diagnostic, Finding, Report, Severity, TestResult};
 use crate::text::escape;
 
 const SEPARATOR: &str = " | ";
@@ -33,7 +33,7 @@ pub struct RunColumns<'a> {
 
 impl<'a> RunColumns<'a> {
     pub fn new(report: &'a Report) -> Self {
-        let parts = report.records.parts();
+        let parts = report.results.parts();
         let solvers = Vec::from_iter(parts.iter().map(|part| (&*part.problem, &*part.solver)));
         let has_rows = HashSet::<_>::from_iter(&solvers);
         let mut regressions: HashMap<_, Vec<&str>> = HashMap::new();
@@ -56,11 +56,11 @@ impl<'a> RunColumns<'a> {
                 .map(|cause| format!("{}: {}", cause.severity.code(), cause.text))
                 .collect(),
             files_read: files_read.map(|(path, contents)| format!("{path}={contents}")).collect(),
-            files_per_row: report.files_read.len().div_ceil(report.records.len().max(1)),
+            files_per_row: report.files_read.len().div_ceil(report.results.len().max(1)),
         }
     }
 
-    pub fn next(&mut self, record: &Record) -> RunCells {
+    pub fn next(&mut self, record: &TestResult) -> RunCells {
         let regressions = self.regressions.remove(&(record.problem.clone(), record.solver.clone()));
         let rest = self.files_read.len().saturating_sub(self.files_per_row);
         RunCells {
@@ -73,7 +73,7 @@ impl<'a> RunColumns<'a> {
 
 impl RunCells {
     /// Adds what the cells of this row hold to the report.
-    pub fn add_to(&self, report: &mut Report, record: &Record) -> Result<()> {
+    pub fn add_to(&self, report: &mut Report, record: &TestResult) -> Result<()> {
         for message in items(&self.regressions) {
             let finding = Finding::new(&record.problem, &record.solver, escape(message));
             report.findings.push(finding.failing_if(true));

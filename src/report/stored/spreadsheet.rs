@@ -6,9 +6,9 @@ use anyhow::{Context, Result, bail};
 use csv::{ReaderBuilder, StringRecord};
 
 use super::csv::{COLUMNS, restored};
-use super::row::Row;
 use super::run_columns::RunCells;
-use crate::model::{Record, Report};
+use crate::model::StoredRow;
+use crate::model::{Report, TestResult};
 use crate::text::{escape, unix_lines};
 
 /// Titles, and Excel's `sep=;`, may stand above the header.
@@ -37,8 +37,8 @@ pub fn read(text: &str) -> Result<Report> {
         let number = line.position().map_or(0, |position| position.line());
         sheet.read_line(&line, &mut report).with_context(|| format!("line {number}"))
     };
-    let records = sheet.lines_with_rows().map(record).collect::<Result<_>>()?;
-    Ok(Report { records, ..report })
+    let results = sheet.lines_with_rows().map(record).collect::<Result<_>>()?;
+    Ok(Report { results, ..report })
 }
 
 fn lines(text: &str, delimiter: u8) -> impl Iterator<Item = csv::Result<StringRecord>> {
@@ -106,7 +106,7 @@ impl<'t> Sheet<'t> {
     }
 
     /// Returns the line's row, and adds what the line says of the whole run to `report`.
-    fn read_line(&self, line: &StringRecord, report: &mut Report) -> Result<Record> {
+    fn read_line(&self, line: &StringRecord, report: &mut Report) -> Result<TestResult> {
         let record = self.row(line)?.into_record()?;
         let cell = |column| self.field(line, column).map(restored).unwrap_or_default().into();
         let cells = RunCells {
@@ -118,7 +118,7 @@ impl<'t> Sheet<'t> {
         Ok(record)
     }
 
-    fn row(&self, line: &StringRecord) -> Result<Row> {
+    fn row(&self, line: &StringRecord) -> Result<StoredRow> {
         let text = |column| self.field(line, column).map(|field| restored(field).to_owned());
         let required = |column| text(column).with_context(|| format!("it has no {column}"));
         let score =
@@ -128,7 +128,7 @@ impl<'t> Sheet<'t> {
             number => Ok(number),
         };
         let count = |column| Ok::<_, anyhow::Error>(number(column)?.map(|it| it.round() as u64));
-        Ok(Row {
+        Ok(StoredRow {
             problem: required("problem")?,
             solver: required("solver")?,
             case: required("case")?,

@@ -4,11 +4,11 @@ use std::time::Duration;
 use proptest::prelude::*;
 
 use super::*;
-use crate::model::{Origin, Record, Usage, Verdict};
+use crate::model::{Origin, TestResult, Usage, Verdict};
 use crate::testing::{record, seeded};
 
-fn first_row(text: impl AsRef<[u8]>) -> Record {
-    parse(text.as_ref()).unwrap().records.to_vec().remove(0)
+fn first_row(text: impl AsRef<[u8]>) -> TestResult {
+    parse(text.as_ref()).unwrap().results.to_vec().remove(0)
 }
 
 #[test]
@@ -71,8 +71,8 @@ proptest! {
         let time = Duration::from_micros(micros);
         let usage = score.map(|_| Usage { cpu: time, wall: time * 2, idle: time, memory: 3 << 10, exit: "SIGSEGV".into() });
         let origin = Some(Arc::new(Origin { host, job: "j1-1".into() }));
-        let records = vec![Record { problem, solver, case, message, verdict, score, usage, origin, ..record() }];
-        let report = Report { records: records.into_iter().collect(), ..Report::default() };
+        let results = vec![TestResult { problem, solver, case, message, verdict, score, usage, origin, ..record() }];
+        let report = Report { results: results.into_iter().collect(), ..Report::default() };
         let [as_csv, as_json] = [csv::write, json::write].map(|write| {
             let mut bytes = Vec::new();
             write(&report, &mut bytes).unwrap();

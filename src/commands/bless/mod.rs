@@ -1,0 +1,5 @@
+//! `ojrun bless`.
+
+mod answer;
+
+pub use answer::{Blessing, Effect, shared_answers};

@@ -1,0 +1,191 @@
+//! A copy of a revision's files in the cache, and how its paths map to the work tree's.
+
+use std::collections::BTreeSet;
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+use super::Revision;
+use super::git::{Changes, Repository};
+use crate::build::Workspace;
+use crate::cache::{Fingerprint, Root};
+use crate::exec::inherited_environment;
+use crate::fs::open_regular;
+use crate::language::Languages;
+use crate::model::{Problem, Solver};
+use crate::runner::Batch;
+
+pub struct Checkout<'a> {
+    repository: &'a Repository,
+    pub(super) folder: PathBuf,
+    /// `folder` without links.
+    real_folder: PathBuf,
+    changes: Changes,
+    /// Empty files in the place of cases that git does not track, as paths from the root. Without
+    /// any case, the old solvers of such a problem would not be found.
+    stand_ins: BTreeSet<PathBuf>,
+}
+
+impl<'a> Checkout<'a> {
+    pub fn new(revision: &'a Revision, today: &[Problem], batch: &Batch) -> Result<Self> {
+        let Revision { repository, commit, .. } = revision;
+        let changes = repository.changes_since(commit)?;
+        let files = repository.files_at(commit)?;
+        let is_there = |path: &PathBuf| path.ancestors().any(|part| files.contains(part));
+        let mut stand_ins = BTreeSet::new();
+        for problem in today {
+            let mut entries = problem
+                .solvers
+                .iter()
+                .filter_map(|solver| repository.relative(solver.program.path()?));
+            let has_old_solver =
+                entries.any(|path| is_there(&path) || changes.renamed_from.contains_key(&path));
+            let cases = problem.case_files().filter(|file| !batch.cache().holds(file));
+            let cases = Vec::from_iter(cases.filter_map(|file| repository.relative(file)));
+            if has_old_solver && !cases.iter().any(is_there) {
+                stand_ins.extend(cases);
+            }
+        }
+        // A submodule that is not checked out is missing from the copy.
+        let submodules = Vec::from_iter(
+            files.iter().filter(|path| repository.root.join(path).join(".git").exists()),
+        );
+        let key = Fingerprint::of((commit, &stand_ins, submodules));
+        let copy = batch.cache().get_or_fill(key, Some(&batch.host.cancel), |folder| {
+            repository.export(commit, folder)?;
+            // Names count from the folder that has this.
+            fs::create_dir(folder.join(".git"))?;
+            stand_ins.iter().try_for_each(|path| create_empty(folder, path))
+        })?;
+        let real_folder = copy.folder.canonicalize()?;
+        Ok(Self { repository, folder: copy.folder, real_folder, changes, stand_ins })
+    }
+
+    /// Where old programs are built and run. Search paths such as `PYTHONPATH` that lead into the
+    /// work tree lead into the copy there, or old solvers would get today's libraries.
+    pub fn workspace(&self, today: &Batch) -> Result<Workspace> {
+        let mut variables = Vec::new();
+        for (name, value) in inherited_environment(today.host.sandbox) {
+            if let (Some(name), Some(value)) = (name.to_str(), value.to_str())
+                && name.ends_with("PATH")
+                && name != "PATH"
+                && self.redirect(value) != value
+            {
+                variables.push((name.to_owned(), self.redirect(value).into()));
+            }
+        }
+        let root =
+            Root { path: self.folder.clone(), work_tree: Some(today.cache().root.path.clone()) };
+        Ok(Workspace { root, working_folder: self.working_folder()?, variables })
+    }
+
+    /// The working folder's place in the copy, or itself if it is outside the repository.
+    pub(super) fn working_folder(&self) -> Result<PathBuf> {
+        let here = std::env::current_dir()?;
+        Ok(match self.old_path(&here) {
+            Some(old) if old.is_dir() => old,
+            Some(_) => self.folder.clone(),
+            None => here,
+        })
+    }
+
+    /// A flag or a list of paths, with those that lead into the work tree leading into the copy.
+    pub(super) fn redirect(&self, text: &str) -> String {
+        let root = self.repository.root.to_string_lossy();
+        let mut parts = Vec::new();
+        for part in text.split(':') {
+            let split = part
+                .split_once(&*root)
+                .filter(|(_, rest)| rest.is_empty() || rest.starts_with('/'));
+            let old =
+                split.map(|(before, rest)| (before, format!("{}{rest}", self.folder.display())));
+            parts.push(match old {
+                Some((before, path)) if Path::new(&path).exists() => format!("{before}{path}"),
+                _ => part.to_owned(),
+            });
+        }
+        parts.join(":")
+    }
+
+    /// Where a path of the work tree was at the revision, whether or not it exists there.
+    pub(super) fn old_path(&self, today: &Path) -> Option<PathBuf> {
+        if today.canonicalize().is_ok_and(|real| real == self.repository.root) {
+            return Some(self.folder.clone());
+        }
+        let path = self.repository.relative(today)?;
+        Some(self.folder.join(self.changes.renamed_from.get(&path).unwrap_or(&path)))
+    }
+
+    pub(super) fn work_tree(&self) -> &Path {
+        &self.repository.root
+    }
+
+    /// The file or folder that one of today's solvers was.
+    pub fn old_entry(&self, solver: &Solver) -> Option<PathBuf> {
+        self.old_path(solver.program.path()?).filter(|path| path.exists())
+    }
+
+    /// Whether the work tree still has this path of the copy.
+    pub(super) fn is_in_work_tree(&self, old: &Path) -> bool {
+        old.strip_prefix(&self.folder).is_ok_and(|path| self.repository.root.join(path).exists())
+    }
+
+    pub(super) fn is_stand_in(&self, old: &Path) -> bool {
+        old.strip_prefix(&self.folder).is_ok_and(|path| self.stand_ins.contains(path))
+    }
+
+    /// Whether a path leads to a file of the work tree that has changed or gone since the revision.
+    pub fn leads_to_changed_file(&self, path: &Path) -> bool {
+        let Some(relative) = self.in_work_tree(path) else { return false };
+        let old = self.folder.join(&relative);
+        if old.is_file() && !self.stand_ins.contains(&relative) {
+            contents(&old) != contents(path)
+        } else {
+            path.is_file() && self.changes.touched.contains(&relative)
+        }
+    }
+
+    /// Whether a path leads to a folder of the work tree that has lost files since the revision.
+    pub fn leads_to_folder_with_deletions(&self, path: &Path) -> bool {
+        let mut old_names = self.changes.deleted.iter().chain(self.changes.renamed_from.values());
+        self.in_work_tree(path).is_some_and(|folder| old_names.any(|old| old.starts_with(&folder)))
+    }
+
+    /// Where in the work tree a path leads through any links, whether or not something is there.
+    fn in_work_tree(&self, path: &Path) -> Option<PathBuf> {
+        let real = path
+            .ancestors()
+            .find_map(|part| Some(part.canonicalize().ok()?.join(path.strip_prefix(part).ok()?)))?;
+        let relative = real.strip_prefix(&self.repository.root).ok()?;
+        // The cache may be in the work tree.
+        (!real.starts_with(&self.real_folder)).then(|| relative.to_owned())
+    }
+
+    /// For a file of the work tree that git does not track, where the copy lacks it.
+    pub fn old_path_if_untracked(&self, file: &Path) -> Option<PathBuf> {
+        let path =
+            self.repository.relative(file).filter(|path| !self.changes.touched.contains(path))?;
+        Some(self.folder.join(path)).filter(|old| !old.exists())
+    }
+
+    pub fn deleted_sources(&self) -> impl Iterator<Item = &Path> {
+        let languages = Languages::builtin();
+        let deleted = self.changes.deleted.iter().map(PathBuf::as_path);
+        deleted.filter(move |path| languages.by_extension(path).is_some())
+    }
+}
+
+fn contents(file: &Path) -> Option<Fingerprint> {
+    open_regular(file, u64::MAX).and_then(Fingerprint::of_reader).ok()
+}
+
+/// Does nothing where an old link is in the way, which could lead out of `folder`.
+fn create_empty(folder: &Path, relative: &Path) -> Result<()> {
+    let mut folders = relative.ancestors().skip(1).filter(|parent| *parent != "");
+    if !folders.any(|parent| folder.join(parent).is_symlink()) {
+        fs::create_dir_all(folder.join(relative).with_file_name(""))?;
+        File::create_new(folder.join(relative))?;
+    }
+    Ok(())
+}

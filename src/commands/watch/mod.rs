@@ -1,0 +1,5 @@
+//! `ojrun watch`.
+
+mod watcher;
+
+pub use watcher::Watcher;

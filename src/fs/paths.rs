@@ -1,0 +1,169 @@
+//! Paths as messages, reports and shells spell them.
+
+use parking_lot::RwLock;
+use std::env;
+use std::ffi::OsStr;
+use std::io;
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Component, Path, PathBuf};
+use std::sync::LazyLock;
+
+use crate::text::escape;
+
+/// An absolute path without `.` or `..`. Links stay as they are, since they are part of a layout.
+pub fn absolute(path: &Path) -> io::Result<PathBuf> {
+    let mut resolved = PathBuf::new();
+    for component in std::path::absolute(path)?.components() {
+        if component != Component::ParentDir {
+            resolved.push(component);
+            continue;
+        }
+        if resolved.is_symlink() {
+            resolved = resolved.canonicalize()?;
+        }
+        resolved.pop();
+    }
+    Ok(resolved)
+}
+
+/// Where archives have been unpacked, each with its own path.
+static UNPACKED: RwLock<Vec<(PathBuf, PathBuf)>> = RwLock::new(Vec::new());
+
+/// A path for a message: printable, and short when it is in the working folder.
+pub fn shown(path: &Path) -> String {
+    let unpacked = UNPACKED.read();
+    let in_archive = |(folder, archive): &(PathBuf, PathBuf)| {
+        Some(archive.iter().chain(path.strip_prefix(folder).ok()?).collect::<PathBuf>())
+    };
+    slashed(from_here(unpacked.iter().find_map(in_archive).as_deref().unwrap_or(path)))
+}
+
+/// From now on, what is in `folder` is shown as lying in `archive`.
+pub fn show_as_unpacked(folder: &Path, archive: &Path) {
+    UNPACKED.write().push((folder.into(), archive.into()));
+}
+
+/// ojrun's own folder under an XDG base folder, such as `XDG_CACHE_HOME` or else `~/.cache`.
+fn user_folder(variable: &str, in_home: &str) -> Option<PathBuf> {
+    let configured = env::var_os(variable).map(PathBuf::from).filter(|path| path.is_absolute());
+    Some(configured.or_else(|| Some(env::home_dir()?.join(in_home)))?.join("ojrun"))
+}
+
+pub fn cache_folder() -> Option<PathBuf> {
+    user_folder("XDG_CACHE_HOME", ".cache")
+}
+
+/// The folder in which users can keep one `testlib.h` for all their problems.
+pub fn header_folder() -> Option<PathBuf> {
+    user_folder("XDG_CONFIG_HOME", ".config")
+}
+
+/// A path as printable text, `.` when it is empty.
+pub fn slashed(path: &Path) -> String {
+    match path.as_os_str().as_bytes() {
+        b"" => ".".into(),
+        bytes => escape(bytes),
+    }
+}
+
+/// A path that can be pasted into a shell as an argument.
+pub fn shell_path(path: &Path) -> String {
+    match from_here(path).as_os_str().as_bytes() {
+        b"" => ".".into(),
+        bytes if bytes.starts_with(b"-") => shell_word([b"./", bytes].concat()),
+        bytes => shell_word(bytes),
+    }
+}
+
+/// A word that a shell reads back as these bytes.
+pub fn shell_word(word: impl AsRef<[u8]>) -> String {
+    let word = word.as_ref();
+    let printable = escape(word);
+    let is_plain = |c: char| c.is_alphanumeric() || "+-./:=@_,%".contains(c);
+    if printable.as_bytes() != word {
+        format!("$'{}'", word.escape_ascii())
+    } else if !word.is_empty() && printable.chars().all(is_plain) {
+        printable
+    } else {
+        format!("'{}'", printable.replace('\'', r"'\''"))
+    }
+}
+
+pub fn file_name(path: &Path) -> String {
+    printable(path.file_name())
+}
+
+pub fn file_stem(path: &Path) -> String {
+    printable(path.file_stem())
+}
+
+pub fn extension(path: &Path) -> &str {
+    let name = split_path(path).1;
+    let ending =
+        name.iter().rposition(|&it| it == b'.').filter(|&dot| dot > 0).map(|dot| &name[dot + 1..]);
+    ending.and_then(|it| str::from_utf8(it).ok()).unwrap_or_default()
+}
+
+/// Its folder and the bytes of its name. `Path`'s own methods would take most of the time of discovery.
+pub fn split_path(path: &Path) -> (&Path, &[u8]) {
+    let bytes = path.as_os_str().as_bytes();
+    match bytes
+        .iter()
+        .rposition(|&it| it == b'/')
+        .map(|slash| (&bytes[..slash], &bytes[slash + 1..]))
+    {
+        Some((folder @ [.., last], name @ [.., end])) if !b"/.".contains(last) && *end != b'.' => {
+            (OsStr::from_bytes(folder).as_ref(), name)
+        }
+        _ => (
+            path.parent().unwrap_or(Path::new("")),
+            path.file_name().unwrap_or_default().as_bytes(),
+        ),
+    }
+}
+
+/// Whether a path is `folder` or lies in it. Both must be spelled alike, which makes it several times
+/// as fast as `Path::starts_with`.
+pub fn is_under(path: &Path, folder: impl AsRef<Path>) -> bool {
+    let folder = folder.as_ref().as_os_str().as_bytes();
+    match path.as_os_str().as_bytes().strip_prefix(folder) {
+        Some(rest) => rest.is_empty() || rest.starts_with(b"/") || folder.ends_with(b"/"),
+        None => false,
+    }
+}
+
+fn printable(part: Option<&OsStr>) -> String {
+    escape(part.unwrap_or_default().as_bytes())
+}
+
+fn from_here(path: &Path) -> &Path {
+    static HERE: LazyLock<PathBuf> = LazyLock::new(|| env::current_dir().unwrap_or_default());
+    path.strip_prefix(&*HERE).unwrap_or(path)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn paths_split_as_the_standard_library_splits_them() {
+        for path in [
+            "/a/b.in", "/a", "a.b.c", "a/.in", "a/b./", "a/./b.x", "a//b", "a/..", "a/b.", "", "/",
+            "./a.c",
+        ]
+        .map(Path::new)
+        {
+            assert_eq!(split_path(path).0, path.parent().unwrap_or("".as_ref()));
+            assert_eq!(extension(path), path.extension().unwrap_or_default());
+        }
+    }
+
+    #[test]
+    fn words_are_quoted_only_when_a_shell_needs_it() {
+        assert_eq!(shell_word("a/λ.cpp"), "a/λ.cpp");
+        assert_eq!(shell_word("it's $HOME"), r"'it'\''s $HOME'");
+        assert_eq!(shell_word(b"a\n\xff"), r"$'a\n\xff'");
+        assert_eq!(shell_word(""), "''");
+        assert_eq!(shell_path(Path::new("-x.in")), "./-x.in");
+    }
+}
