@@ -9,6 +9,7 @@ use crate::support::Folder;
 /// A measured time has three digits. Limits in these tests have fewer, and so are kept.
 const TIME: &str = r"(?:\d\.\d\d ms|\d\d\.\d ms|\d\d\d ms|\d+\.\d\d s)";
 const SIZE: &str = r"[\d.]+ [KM]iB";
+const CSV_MEASUREMENTS: &str = r",\d+\.\d{3},\d+\.\d{3},\d+,";
 
 /// Patterns and their replacements, in the order in which they apply.
 type Filters = Vec<(Regex, &'static str)>;
@@ -42,7 +43,7 @@ static MEASUREMENTS: LazyLock<Filters> = LazyLock::new(|| {
         (regex(&format!(r"\b{TIME}\b")), "[TIME]"),
         (regex(&format!("used {SIZE}")), "used [MEMORY]"),
         // CSV
-        (regex(r",\d+\.\d{3},\d+\.\d{3},\d+,"), ",[CPU],[WALL],[MEMORY],"),
+        (regex(CSV_MEASUREMENTS), ",[CPU],[WALL],[MEMORY],"),
         (regex(r",[^,\n]*,(j[0-9a-f]{12}-)"), ",[HOST],$1"),
         (regex(r",\d+\.\d{4},"), ",[RATIO],"),
         // JSON
@@ -78,7 +79,12 @@ pub fn mask_measurements(text: &str) -> String {
     apply(&MEASUREMENTS, &masked)
 }
 
-/// Whether a line has a cell under the title `result`.
+/// Empties the time and memory columns of a CSV report.
+pub fn remove_measurements(report: &str) -> String {
+    regex(CSV_MEASUREMENTS).replace_all(report, ",,,,").into_owned()
+}
+
+/// Whether a line has a solver's result under the title `result`.
 fn is_summary_row(titles: &str, line: &str) -> bool {
     let results = ["ok", "FAILED", "DID NOT FAIL", "known failure", "undecided"];
     match line.get(titles.find("result").unwrap()..) {
@@ -120,7 +126,7 @@ fn apply(filters: &Filters, text: &str) -> String {
     text
 }
 
-/// The crate is built without Unicode tables, so classes and word boundaries must be ASCII.
+/// Compiles a pattern for ASCII, since the `regex` crate is built without its Unicode tables.
 fn regex(pattern: &str) -> Regex {
     let ascii = pattern.replace(r"\d", "[0-9]").replace(r"\b", r"(?-u:\b)");
     Regex::new(&ascii).unwrap()

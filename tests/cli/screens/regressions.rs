@@ -2,6 +2,7 @@
 
 use insta::assert_snapshot;
 
+use super::masks::remove_measurements;
 use super::terminal::Terminal;
 use crate::support::has;
 
@@ -13,6 +14,12 @@ const THREE_CASES: &str = "@@ tests/1.in: 1
     @@ tests/3.in: 3
     @@ tests/3.out: 3";
 
+/// Writes `old.csv` without times, since a later run would mention a change in them.
+fn save_baseline(terminal: &Terminal, exit_code: i32) {
+    terminal.prepare("--csv old.csv", exit_code);
+    terminal.folder.write("old.csv", remove_measurements(&terminal.folder.read("old.csv")));
+}
+
 #[test]
 fn baseline() {
     let mut terminal = Terminal::new(THREE_CASES);
@@ -21,7 +28,7 @@ fn baseline() {
         @@ tests/5.in: 5
         @@ tests/5.out: 5",
     );
-    terminal.prepare("--csv old.csv", 1);
+    save_baseline(&terminal, 1);
     terminal.run("--baseline old.csv");
     for name in ["tests/5.in", "tests/5.out"] {
         std::fs::remove_file(terminal.folder.path(name)).unwrap();
@@ -45,7 +52,7 @@ fn lower_score() {
             solvers."main.sh".score = [0, 90]
         @@ solvers/main.sh: tr 1 0"#,
     );
-    terminal.prepare("--csv old.csv", 0);
+    save_baseline(&terminal, 0);
     terminal.edit("@@ solvers/main.sh: tr 12 00");
     terminal.run("--baseline old.csv");
     assert_snapshot!(terminal.screen);

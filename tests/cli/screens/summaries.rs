@@ -99,6 +99,8 @@ fn shards() {
         "@@ solvers/echo.sh: cat
         @@ solvers/wrong.sh: tr 2 0",
     );
+    // Paths in `files_read` count from the nearest Git root, which must not be one further up.
+    std::fs::create_dir(terminal.folder.path(".git")).unwrap();
     terminal.run("--shard 1/2 --csv 1.csv");
     terminal.run("--shard 2/2 --csv 2.csv");
     terminal.cat("1.csv");
