@@ -30,10 +30,11 @@ impl Baseline {
         let mut baseline = Self { before: vec![None; plan.len()], others: Vec::new() };
         // A spreadsheet can turn both `01` and `1` into `1`. Their sizes still tell them apart.
         let mut counts: HashMap<[String; 3], usize> = HashMap::new();
-        rows.iter().for_each(|row| *counts.entry(row.key().map(String::from)).or_default() += 1);
+        rows.iter().for_each(|row| *counts.entry(row.names().map(String::from)).or_default() += 1);
         let mut unplaced = Vec::new();
         for row in rows {
-            match index_of.get(&row.key()).filter(|_| counts[&row.key().map(String::from)] == 1) {
+            match index_of.get(&row.names()).filter(|_| counts[&row.names().map(String::from)] == 1)
+            {
                 Some(&index) => baseline.before[index] = Some(row),
                 None => unplaced.push(row),
             }
@@ -72,7 +73,7 @@ impl Baseline {
     /// The rows that this run would have had, by `covers`, and does not have.
     pub fn vanished(&self, covers: impl Fn([&str; 3]) -> bool) -> Vec<Finding> {
         let mut cases: BTreeMap<(&str, &str), Vec<&str>> = BTreeMap::new();
-        for row in self.others.iter().filter(|row| covers(row.key())) {
+        for row in self.others.iter().filter(|row| covers(row.names())) {
             cases.entry((&row.problem, &row.solver)).or_default().push(&row.case);
         }
         let finding = |((problem, solver), cases): ((&str, &str), Vec<&str>)| {

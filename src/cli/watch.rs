@@ -85,9 +85,9 @@ fn note_failures(rows: &Results, failures: &mut BTreeSet<[String; 3]>) {
     rows.for_each(|row| match row.verdict {
         Verdict::Skipped | Verdict::CompileError => {}
         _ if row.is_unexpected() && failures.len() < MOST_URGENT => {
-            _ = failures.insert(row.key().map(String::from))
+            _ = failures.insert(row.names().map(String::from))
         }
         _ if row.is_unexpected() || failures.is_empty() => {}
-        _ => _ = failures.remove(&row.key().map(String::from)),
+        _ => _ = failures.remove(&row.names().map(String::from)),
     });
 }

@@ -230,3 +230,9 @@ impl TestRun<'_> {
         self.case.settings.comparison.unwrap_or(self.problem.settings.comparison)
     }
 }
+
+impl super::TestResult {
+    pub fn names(&self) -> [&str; 3] {
+        [&self.problem, &self.solver, &self.case]
+    }
+}

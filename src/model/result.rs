@@ -3,7 +3,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Execution, Expectation, TestRun, Verdict};
+use super::{Execution, Expectation, TestKey, TestRun, Verdict};
 
 /// One row of a report.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -66,8 +66,8 @@ impl TestResult {
         Self { skip_cause: Some(cause), ..Self::new(job, Verdict::Skipped, message) }
     }
 
-    pub fn key(&self) -> [&str; 3] {
-        [&self.problem, &self.solver, &self.case]
+    pub fn key(&self) -> TestKey<&str> {
+        TestKey { problem: &self.problem, solver: &self.solver, case: &self.case }
     }
 
     /// Whether the solver failed in a way that was neither foreseen nor known.

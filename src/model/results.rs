@@ -113,7 +113,10 @@ impl Extend<TestResult> for Results {
     fn extend<I: IntoIterator<Item = TestResult>>(&mut self, results: I) {
         let mut run: Vec<TestResult> = Vec::new();
         for record in results {
-            if run.last().is_some_and(|last| last.key()[..2] != record.key()[..2]) {
+            if run
+                .last()
+                .is_some_and(|last| last.solver != record.solver || last.problem != record.problem)
+            {
                 self.push(std::mem::take(&mut run));
             }
             run.push(record);

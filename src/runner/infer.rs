@@ -118,8 +118,9 @@ impl Batch<'_> {
                 .filter_map(|row| Some((row, row.usage.as_ref()?.cpu)))
         };
         for (job, row) in Plan::new(trials).jobs().zip(&results).filter(|(_, row)| counts(row)) {
-            measured
-                .extend(is_judged(job.solver).then(|| (row.key().map(String::from), row.clone())));
+            measured.extend(
+                is_judged(job.solver).then(|| (row.names().map(String::from), row.clone())),
+            );
         }
         let (row, cpu) = runs().max_by_key(|&(_, cpu)| cpu)?;
         let is_absent =

@@ -42,10 +42,10 @@ impl Forecast {
 
     pub fn learn(&mut self, record: &TestResult) {
         let Some(usage) = record.usage.as_ref().filter(|_| !record.is_debug) else { return };
-        let hash = self.hasher.hash_one(record.key());
+        let hash = self.hasher.hash_one(record.names());
         self.has_changed |= self.timings.remove(&hash).is_some() || usage.wall >= LONG;
         if usage.wall >= LONG {
-            self.timings.insert(hash, (record.key().map(String::from), usage.wall));
+            self.timings.insert(hash, (record.names().map(String::from), usage.wall));
         }
         if self.timings.len() >= 4 * MOST {
             let shortest = self.sorted()[MOST - 1].1;

@@ -59,7 +59,7 @@ fn the_first_format_stays_readable() {
         Past::read(&[Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/stored")], "");
     let row = past.get(Fingerprint(0xfeed)).unwrap().record;
     assert_eq!(
-        (row.key(), row.verdict, row.usage.as_ref().unwrap().cpu.as_micros()),
+        (row.names(), row.verdict, row.usage.as_ref().unwrap().cpu.as_micros()),
         (["p", "a.py", "2"], Verdict::WrongAnswer, 12_500)
     );
 }

@@ -192,7 +192,7 @@ impl Merger {
             if let Some([(row, other), (_, file)]) =
                 rows.windows(2).find(|it| it[0].0.case == it[1].0.case)
             {
-                let [problem, solver, case] = row.key();
+                let TestResult { problem, solver, case, .. } = &row;
                 bail!(
                     "{file} repeats a row of {other}: problem {problem}, solver {solver}, case {case}"
                 );
