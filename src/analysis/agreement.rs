@@ -1,4 +1,4 @@
-//! Where there is no answer, whether the variants at least print the same.
+//! Checks that the variants print the same on cases without an answer.
 
 use std::path::Path;
 
@@ -10,40 +10,56 @@ use crate::judge::kept_output;
 use crate::model::{Finding, Problem, TestRun, Verdict};
 use crate::text::{counted, listed};
 
-/// Holds each variant's unchecked outputs, kept under `kept`, against those of the first that has one.
+/// A case on which a variant's output differs from another's.
+struct Disagreement<'a> {
+    other: &'a str,
+    case: &'a str,
+    message: String,
+}
+
+/// Compares the unchecked outputs of each case, kept under `kept`, with the first of them.
 pub fn disagreements(
     problem: &Problem,
-    standings: &[SolverSummary],
+    summaries: &[SolverSummary],
     kept: &Path,
 ) -> Result<Vec<Finding>> {
-    let mut order: Vec<usize> = (0..standings.len()).collect();
-    order.sort_by_key(|&index| Some(&problem.solvers[index].name) != problem.reference.as_ref());
-    let mut differences = vec![Vec::new(); standings.len()];
-    for (at, case) in problem.cases.iter().enumerate() {
-        let path = |index: usize| {
-            kept_output(kept, TestRun { problem, solver: &problem.solvers[index], case })
-        };
-        let mut unchecked = order
-            .iter()
-            .copied()
-            .filter(|&index| standings[index].rows[at].verdict == Verdict::Unchecked);
+    let solvers = &problem.solvers;
+    let mut reference_first = Vec::from_iter(0..solvers.len());
+    reference_first
+        .sort_by_key(|&solver| Some(&solvers[solver].name) != problem.reference.as_ref());
+    let mut by_solver = Vec::from_iter(solvers.iter().map(|_| Vec::new()));
+    for (index, case) in problem.cases.iter().enumerate() {
+        let output =
+            |solver: usize| kept_output(kept, TestRun::new(problem, &solvers[solver], case));
+        let is_unchecked =
+            |&solver: &usize| summaries[solver].rows[index].verdict == Verdict::Unchecked;
+        let mut unchecked = reference_first.iter().copied().filter(is_unchecked);
         let Some(first) = unchecked.next() else { continue };
-        for other in unchecked {
-            let outcome =
-                diff::compare_files(&path(first), &path(other), problem.settings.comparison)
+        for solver in unchecked {
+            let result =
+                diff::compare_files(&output(first), &output(solver), problem.settings.comparison)
                     .context("cannot compare the variants' outputs")?;
-            if let DiffResult::Different(difference) = outcome {
-                differences[other].push((first, &case.name, difference.message));
+            if let DiffResult::Different(difference) = result {
+                let other = &solvers[first].name;
+                by_solver[solver].push(Disagreement {
+                    other,
+                    case: &case.name,
+                    message: difference.message,
+                });
             }
         }
     }
-    let finding = |(index, found): (usize, &Vec<(usize, &String, String)>)| {
-        let (first, case, message) = found.first()?;
-        let (name, other) = (&problem.solvers[index].name, &problem.solvers[*first].name);
-        let (count, cases) = (counted(found.len(), "case"), listed(found.iter().map(|it| it.1)));
-        let text =
-            format!("{name} disagrees with {other} on {count} ({cases}); on {case}, {message}");
-        Some(Finding::new(&problem.name, name, text).failing_if(true))
-    };
-    Ok(differences.iter().enumerate().filter_map(finding).collect())
+
+    let mut findings = Vec::new();
+    for (solver, found) in solvers.iter().zip(by_solver) {
+        let Some(Disagreement { other, case, message }) = found.first() else { continue };
+        let text = format!(
+            "{} disagrees with {other} on {} ({}); on {case}, {message}",
+            solver.name,
+            counted(found.len(), "case"),
+            listed(found.iter().map(|disagreement| disagreement.case))
+        );
+        findings.push(Finding::new(&problem.name, &solver.name, text).failing_if(true));
+    }
+    Ok(findings)
 }

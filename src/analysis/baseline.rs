@@ -1,116 +1,127 @@
-//! An earlier report, joined to the rows of this run.
+//! An earlier report, matched with the test runs of this run.
 
 use std::collections::{BTreeMap, HashMap};
 use std::time::Duration;
+
+use anyhow::{Result, ensure};
 
 use super::gate::{self, Allowance, Peaks};
 use super::respelling::is_respelling;
 use super::speed::percent;
 use super::{SolverSummary, score_change};
-use crate::model::{Finding, Problem, Results, TestResult, TestRun};
+use crate::cache::Fingerprint;
+use crate::model::{Finding, Problem, Results, TestKey, TestResult, TestRun};
 use crate::runner::Plan;
-use crate::text::{counted, listed};
+use crate::text::{counted, listed, problem_prefix};
 use crate::units::show_duration;
 
-/// Without `--max-slowdown`, stored timings are mentioned from this change on.
+/// Without `--max-slowdown`, a change in time is mentioned from this fraction on.
 const NOTABLE_CHANGE: f64 = 0.25;
-/// Totals below this are mostly noise, and are not mentioned unasked.
+/// Totals below this are mostly noise, and are mentioned only with `--max-slowdown`.
 const NOTABLE_TIME: Duration = Duration::from_millis(50);
 
 pub struct Baseline {
-    /// For each job of the plan, its earlier row.
-    before: Vec<Option<TestResult>>,
-    /// The earlier rows that the plan does not have.
-    others: Vec<TestResult>,
+    /// The fingerprint of all its verdicts.
+    pub verdicts: Fingerprint,
+    /// The earlier results, by the keys that they have in this run.
+    matched: HashMap<TestKey, TestResult>,
+    /// The earlier results that match no test run of this run.
+    unmatched: Vec<TestResult>,
 }
 
 impl Baseline {
-    pub fn join(rows: Vec<TestResult>, plan: &Plan) -> Self {
-        let index_of: HashMap<[&str; 3], usize> = plan.jobs().map(key).zip(0..).collect();
-        let mut baseline = Self { before: vec![None; plan.len()], others: Vec::new() };
-        // A spreadsheet can turn both `01` and `1` into `1`. Their sizes still tell them apart.
-        let mut counts: HashMap<[String; 3], usize> = HashMap::new();
-        rows.iter().for_each(|row| *counts.entry(row.names().map(String::from)).or_default() += 1);
-        let mut unplaced = Vec::new();
-        for row in rows {
-            match index_of.get(&row.names()).filter(|_| counts[&row.names().map(String::from)] == 1)
+    /// Matches results by their keys, or else by names that have changed in a known way.
+    pub fn join(results: Vec<TestResult>, problems: &[Problem]) -> Result<Self> {
+        let plan = Plan::new(problems);
+        let verdicts = Fingerprint::of(Vec::from_iter(results.iter().map(|result| result.verdict)));
+        let mut baseline = Self { verdicts, matched: HashMap::new(), unmatched: Vec::new() };
+        // A spreadsheet turns both `01` and `1` into `1`, so a repeated key is no exact match.
+        let mut counts: HashMap<TestKey, usize> = HashMap::new();
+        for result in &results {
+            *counts.entry(result.key().owned()).or_default() += 1;
+        }
+        let mut renamed = Vec::new();
+        for result in results {
+            let key = result.key().owned();
+            if counts[&key] == 1 && plan.index_of(result.key()).is_some() {
+                baseline.matched.insert(key, result);
+            } else {
+                renamed.push(result);
+            }
+        }
+
+        let mut free_by_solver: HashMap<&str, Vec<TestRun>> = HashMap::new();
+        for test in plan.tests() {
+            if !renamed.is_empty() && !baseline.matched.contains_key(&test.key().owned()) {
+                free_by_solver.entry(&test.solver.name).or_default().push(test);
+            }
+        }
+        for result in renamed {
+            if let Some(free) = free_by_solver.get_mut(result.solver.as_str())
+                && let Some(index) = find_renamed(&result, free)?
             {
-                Some(&index) => baseline.before[index] = Some(row),
-                None => unplaced.push(row),
+                baseline.matched.insert(free.remove(index).key().owned(), result);
+            } else {
+                baseline.unmatched.push(result);
             }
         }
-        let mut open: HashMap<&str, Vec<(usize, TestRun)>> = HashMap::new();
-        for (index, job) in
-            plan.jobs().enumerate().filter(|&(index, _)| baseline.before[index].is_none())
-        {
-            open.entry(&job.solver.name).or_default().push((index, job));
+        Ok(baseline)
+    }
+
+    /// The earlier results that match a test run of this run.
+    pub fn results(&self) -> impl Iterator<Item = &TestResult> {
+        self.matched.values()
+    }
+
+    /// The earlier result to compare with. A failure of a debug build says nothing about a normal one.
+    pub fn known_result(&self, now: &TestResult) -> Option<&TestResult> {
+        self.earlier(now)
+            .filter(|earlier| now.is_debug || !earlier.is_debug || !earlier.verdict.is_failure())
+    }
+
+    /// A regression for each solver with earlier results that this run `covers` but does not have.
+    pub fn vanished(&self, covers: impl Fn(TestKey<&str>) -> bool) -> Vec<Finding> {
+        let mut cases_by_solver: BTreeMap<_, Vec<&str>> = BTreeMap::new();
+        for result in self.unmatched.iter().filter(|result| covers(result.key())) {
+            cases_by_solver
+                .entry((&result.problem, &result.solver))
+                .or_default()
+                .push(&result.case);
         }
-        for row in unplaced {
-            let candidates = open.get_mut(row.solver.as_str());
-            match candidates.and_then(|jobs| {
-                Some(jobs.remove(jobs.iter().position(|(_, job)| is_its_row(&row, *job))?))
-            }) {
-                Some((index, _)) => baseline.before[index] = Some(row),
-                None => baseline.others.push(row),
-            }
+        let mut findings = Vec::new();
+        for ((problem, solver), cases) in cases_by_solver {
+            let count = counted(cases.len(), "vanished case");
+            let text =
+                format!("{solver} has {count}, which the baseline still has: {}", listed(cases));
+            findings.push(Finding::new(problem, solver, text).failing_if(true));
         }
-        baseline
+        findings
     }
 
-    /// Keeps the rows of those jobs of `plan` that pass the test, for a plan of only those.
-    pub fn narrow(&mut self, plan: &Plan, keep: impl Fn(TestRun) -> bool) {
-        let mut jobs = plan.jobs();
-        self.before.retain(|_| jobs.next().is_some_and(&keep));
-    }
-
-    /// What only a debug build failed on is no known failure of the real one.
-    pub fn earlier_row(&self, index: usize, now: &TestResult) -> Option<&TestResult> {
-        self.before[index]
-            .as_ref()
-            .filter(|row| now.is_debug || !row.is_debug || !row.verdict.is_failure())
-    }
-
-    /// The rows that this run would have had, by `covers`, and does not have.
-    pub fn vanished(&self, covers: impl Fn([&str; 3]) -> bool) -> Vec<Finding> {
-        let mut cases: BTreeMap<(&str, &str), Vec<&str>> = BTreeMap::new();
-        for row in self.others.iter().filter(|row| covers(row.names())) {
-            cases.entry((&row.problem, &row.solver)).or_default().push(&row.case);
-        }
-        let finding = |((problem, solver), cases): ((&str, &str), Vec<&str>)| {
-            let text = format!(
-                "{solver} has {}, which the baseline still has: {}",
-                counted(cases.len(), "vanished case"),
-                listed(cases)
-            );
-            Finding::new(problem, solver, text).failing_if(true)
-        };
-        cases.into_iter().map(finding).collect()
-    }
-
-    /// What has got worse about each solver as a whole: its score, its expected failure or its memory.
+    /// What has become worse about each solver as a whole: its score, its expected failure or its memory.
     pub fn regressions(
         &self,
         problems: &[Problem],
         results: &Results,
         allowance: Allowance,
     ) -> Vec<Finding> {
-        let mut earlier_rows = self.before.iter().map(Option::as_ref);
+        let memory = |result: &TestResult| {
+            let usage = result.usage.as_ref()?;
+            (result.verdict.is_clean() && !result.is_debug).then_some(usage.memory)
+        };
         let mut findings = Vec::new();
-        for standing in SolverSummary::all(results) {
-            let before = Vec::from_iter(earlier_rows.by_ref().take(standing.rows.len()));
-            findings.extend(score_change::finding(problems, &standing.rows, &before));
+        for summary in SolverSummary::all(results) {
+            let before = Vec::from_iter(summary.rows.iter().map(|result| self.earlier(result)));
+            findings.extend(score_change::finding(problems, &summary.rows, &before));
             let earlier =
                 SolverSummary { rows: before.iter().flatten().copied().cloned().collect() };
-            findings.extend(gate::new_shortfall(&standing, &earlier, "the baseline"));
+            findings.extend(gate::new_shortfall(&summary, &earlier, "the baseline"));
 
-            let memory = |row: &TestResult| {
-                Some(row.usage.as_ref()?.memory).filter(|_| row.verdict.is_clean() && !row.is_debug)
-            };
-            let peaks = standing.rows.iter().zip(&before).filter_map(|(now, then)| {
-                Some(Peaks { case: &now.case, new: memory(now)?, old: memory((*then)?)? })
+            let peaks = summary.rows.iter().zip(before).filter_map(|(now, then)| {
+                Some(Peaks { case: &now.case, new: memory(now)?, old: memory(then?)? })
             });
             if let Some(text) = allowance.memory_regression(peaks, "the baseline") {
-                let TestResult { problem, solver, .. } = standing.first();
+                let TestResult { problem, solver, .. } = summary.first();
                 findings.push(
                     Finding::new(problem, solver, format!("{solver} {text}")).failing_if(true),
                 );
@@ -119,80 +130,114 @@ impl Baseline {
         findings
     }
 
-    /// Compares each solver's total on the cases that it passed both times.
+    /// Compares each solver's total time on the cases that it passed in both runs.
     pub fn timings(&self, results: &Results, max_slowdown: Option<f64>) -> Vec<Finding> {
-        let cpu = |row: &TestResult| {
-            row.usage
-                .as_ref()
-                .filter(|_| !row.verdict.is_failure() && !row.is_debug)
-                .map(|it| it.cpu)
+        let cpu = |result: &TestResult| {
+            let usage = result.usage.as_ref()?;
+            (!result.verdict.is_failure() && !result.is_debug).then_some(usage.cpu)
         };
-        let mut before = self.before.iter();
-        let finding = |standing: SolverSummary| {
-            let pairs = standing
-                .rows
-                .iter()
-                .zip(before.by_ref())
-                .filter_map(|(now, then)| Some((cpu(now)?, cpu(then.as_ref()?)?)));
-            let (now, then) = pairs.fold((Duration::ZERO, Duration::ZERO), |sum, pair| {
-                (sum.0 + pair.0, sum.1 + pair.1)
-            });
-            let change = (!then.is_zero()).then(|| now.div_duration_f64(then) - 1.0)?;
-            let is_regression = max_slowdown.is_some_and(|most| change > most);
-            let is_notable = change.abs() >= NOTABLE_CHANGE && now.max(then) >= NOTABLE_TIME;
-            let (first, now, then) = (standing.first(), show_duration(now), show_duration(then));
-            let rating = match max_slowdown.filter(|_| is_regression) {
+        let mut findings = Vec::new();
+        for summary in SolverSummary::all(results) {
+            let mut now = Duration::ZERO;
+            let mut then = Duration::ZERO;
+            for result in summary.rows.iter() {
+                if let (Some(new), Some(old)) = (cpu(result), self.earlier(result).and_then(cpu)) {
+                    now += new;
+                    then += old;
+                }
+            }
+            if then.is_zero() {
+                continue;
+            }
+            let change = now.div_duration_f64(then) - 1.0;
+            let exceeded = max_slowdown.filter(|&most| change > most);
+            let rating = match exceeded {
                 Some(most) => format!("more than the {} allowed", percent(most)),
-                None => "only a hint".into(),
+                None if change.abs() >= NOTABLE_CHANGE && now.max(then) >= NOTABLE_TIME => {
+                    "only a hint".into()
+                }
+                None => continue,
             };
+            let TestResult { problem, solver, .. } = summary.first();
             let text = format!(
-                "{} took {now} against the baseline's {then} ({:+.0}%, {rating})",
-                first.solver,
+                "{solver} took {} against the baseline's {} ({:+.0}%, {rating})",
+                show_duration(now),
+                show_duration(then),
                 change * 100.0
             );
-            (is_regression || is_notable).then(|| {
-                Finding::new(&first.problem, &first.solver, text).failing_if(is_regression)
-            })
-        };
-        SolverSummary::all(results).filter_map(finding).collect()
+            findings.push(Finding::new(problem, solver, text).failing_if(exceeded.is_some()));
+        }
+        findings
     }
 
-    pub fn has_timings(&self) -> bool {
-        self.before.iter().flatten().any(|row| row.usage.is_some() && !row.is_debug)
+    /// Whether it has a time for any of these results.
+    pub fn has_timings(&self, results: &Results) -> bool {
+        let is_timed = |earlier: &TestResult| earlier.usage.is_some() && !earlier.is_debug;
+        results.map(|result| self.earlier(result).is_some_and(is_timed)).any(|has_time| has_time)
     }
 
-    /// How far its timings can be trusted here.
+    /// The warning about how far its timings can be trusted on this host.
     pub fn caveat(&self, host: &str) -> String {
-        let mut hosts =
-            self.before.iter().flatten().filter_map(|row| Some(row.origin.as_ref()?.host.as_str()));
-        let elsewhere = hosts.find(|other| *other != host && !other.is_empty());
-        let source =
-            elsewhere.map_or_else(String::new, |other| format!(" on another host ({other})"));
+        let hosts = self.results().filter_map(|result| Some(result.origin.as_ref()?.host.as_str()));
+        let source = match hosts.filter(|other| *other != host && !other.is_empty()).min() {
+            Some(other) => format!(" on another host ({other})"),
+            None => String::new(),
+        };
         format!(
             "stored timings are weak evidence: each is a single run from another time{source}, and \
              noise alone can move it by a tenth or more; `--against` times old and new side by side"
         )
     }
+
+    fn earlier(&self, now: &TestResult) -> Option<&TestResult> {
+        self.matched.get(&now.key().owned())
+    }
 }
 
-fn key(job: TestRun<'_>) -> [&str; 3] {
-    [&job.problem.name, &job.solver.name, &job.case.name]
+/// The position of the test run that an earlier result belongs to, although its key differs.
+fn find_renamed(result: &TestResult, tests: &[TestRun]) -> Result<Option<usize>> {
+    let is_alike = |stored: &str, name: &str| stored == name || is_respelling(stored, name);
+    let has_same_size = |test: &TestRun| {
+        let size = test.case.input.metadata().map(|metadata| metadata.len());
+        result.input_bytes.is_none_or(|stored| size.is_ok_and(|size| size == stored))
+    };
+    let mut respelled = Vec::new();
+    let mut moved = None;
+    for (index, test) in tests.iter().enumerate() {
+        if !is_alike(&result.problem, &test.problem.name) {
+            continue;
+        }
+        if is_alike(&result.case, &test.case.name) {
+            respelled.push(index);
+        } else if moved.is_none()
+            && differs_in_folders(&result.case, &test.case.name)
+            && has_same_size(test)
+        {
+            moved = Some(index);
+        }
+    }
+    ensure!(
+        respelled.len() < 2,
+        "its case `{}` could be any of {}, since a spreadsheet has saved their names as numbers or \
+         dates; use the report as ojrun wrote it, or import its columns as text",
+        result.case,
+        listed(
+            respelled
+                .iter()
+                .map(|&index| problem_prefix(&tests[index].problem.name) + &tests[index].case.name)
+        )
+    );
+    let Some(index) = respelled.pop() else { return Ok(moved) };
+    // A different case may have a similar name, so more than leading zeros needs the same input size.
+    let name = &tests[index].case.name;
+    let lost_zeros =
+        result.case != *name && result.case.trim_start_matches('0') == name.trim_start_matches('0');
+    Ok(if lost_zeros || has_same_size(&tests[index]) { Some(index) } else { moved })
 }
 
-/// A name gains or loses its folder when an equal name comes or goes.
-fn has_other_depth(one: &str, other: &str) -> bool {
-    let ends = |long: &str, short| long.strip_suffix(short).is_some_and(|rest| rest.ends_with('/'));
-    ends(one, other) || ends(other, one)
-}
-
-fn is_its_row(row: &TestResult, job: TestRun) -> bool {
-    let is_alike = |(stored, name): (&str, &str)| stored == name || is_respelling(stored, name);
-    let has_its_size = |stored| job.case.input.metadata().is_ok_and(|it| it.len() == stored);
-    let is_mere_padding = row.case.trim_start_matches('0') == job.case.name.trim_start_matches('0')
-        && row.case != job.case.name;
-    let [problem, solver, case] = key(job);
-    is_alike((&row.problem, problem))
-        && row.solver == solver
-        && (is_alike((&row.case, case)) || has_other_depth(&row.case, case))
-        && (is_mere_padding || row.input_bytes.is_none_or(has_its_size))
+/// Whether one name is the other with folders before it, which a name gains when another equals it.
+fn differs_in_folders(one: &str, other: &str) -> bool {
+    let ends_with =
+        |long: &str, short| long.strip_suffix(short).is_some_and(|rest| rest.ends_with('/'));
+    ends_with(one, other) || ends_with(other, one)
 }

@@ -3,79 +3,78 @@
 use std::time::Duration;
 
 use super::SolverSummary;
-use crate::model::{Finding, Problem, Results, Verdict};
+use crate::model::{Finding, Problem, Results, TestResult, Verdict};
 use crate::units::{show_duration, show_limit};
 
-/// For the problems that have a rule for their limit, and those whose solvers may run past it.
+/// The margins of the problems that have a rule for their limit, or that run with `--overrun`.
 pub fn margins(problems: &[Problem], results: &Results) -> Vec<Finding> {
-    let has_margins = |it: &Problem| {
-        it.shared.is_none() && (it.limit_rule.is_some() || it.settings.overrun.is_some())
-    };
     let mut findings = Vec::new();
-    for (problem, (_, rows)) in
-        problems.iter().zip(results.by_problem()).filter(|it| has_margins(it.0))
-    {
-        findings.extend(headroom(problem, &rows));
-        findings
-            .extend(SolverSummary::all(&rows).filter_map(|standing| excess(problem, &standing)));
+    for (problem, (_, results)) in problems.iter().zip(results.by_problem()) {
+        let has_margins = problem.limit_rule.is_some() || problem.settings.overrun.is_some();
+        if has_margins && problem.shard_coverage.is_none() {
+            findings.extend(headroom(problem, &results));
+            findings.extend(
+                SolverSummary::all(&results).filter_map(|summary| excess(problem, &summary)),
+            );
+        }
     }
     findings
 }
 
-fn headroom(problem: &Problem, rows: &Results) -> Option<Finding> {
-    let is_accepted = |it: &SolverSummary| {
-        !it.expected().allows_failure()
-            && it.rows.iter().all(|row| matches!(row.verdict, Verdict::Accepted | Verdict::Partial))
+/// How far the slowest accepted solver stays below the limit.
+fn headroom(problem: &Problem, results: &Results) -> Option<Finding> {
+    let is_accepted = |summary: &SolverSummary| {
+        let passes =
+            |result: &TestResult| matches!(result.verdict, Verdict::Accepted | Verdict::Partial);
+        !summary.expected().allows_failure() && summary.rows.iter().all(passes)
     };
-    let slowest = SolverSummary::all(rows)
-        .filter(is_accepted)
-        .filter_map(|it| it.totals().map(|it| (it.slowest.0.clone(), it.slowest.1.clone())));
-    let (row, usage) = slowest.max_by_key(|(_, usage)| usage.cpu)?;
-    let limit = problem.time_limit();
-    let factor = limit.div_duration_f64(usage.cpu.max(Duration::from_micros(1)));
+    let slowest_runs = SolverSummary::all(results).filter(is_accepted).filter_map(|summary| {
+        let (result, usage) = summary.totals()?.slowest;
+        Some((result.clone(), usage.cpu))
+    });
+    let (TestResult { solver, case, .. }, cpu) = slowest_runs.max_by_key(|&(_, cpu)| cpu)?;
+    let limit = problem.settings.time_limit;
+    let factor = limit.div_duration_f64(cpu.max(Duration::from_micros(1)));
     let text = format!(
-        "the time limit of {} is {} times the slowest accepted run ({}, {} on {}){}",
+        "the time limit of {} is {} times the slowest accepted run ({solver}, {} on {case}){}",
         show_limit(limit),
         rounded_down(factor),
-        row.solver,
-        show_duration(usage.cpu),
-        row.case,
+        show_duration(cpu),
         short_of(factor, problem.limit_rule.as_ref().map(|rule| rule.headroom))
     );
-    Some(Finding::new(&problem.name, &row.solver, text))
+    Some(Finding::new(&problem.name, &solver, text))
 }
 
-fn excess(problem: &Problem, standing: &SolverSummary) -> Option<Finding> {
-    let (overrun, limit) = (problem.settings.overrun?, problem.time_limit());
-    let (row, usage) = standing.totals()?.slowest;
-    let factor = usage.cpu.div_duration_f64(limit);
-    let amount = match factor {
-        ..=1.0 => return None,
-        _ if factor >= overrun => {
-            format!("more than {overrun} times the time limit on {}", row.case)
-        }
-        _ => {
-            let must_be_slow = standing.expected().required().eq([Verdict::TimeLimit]);
-            let wanted =
-                problem.limit_rule.as_ref().filter(|_| must_be_slow).map(|rule| rule.excess);
-            format!(
-                "{} times the time limit on {}{}",
-                rounded_down(factor),
-                row.case,
-                short_of(factor, wanted)
-            )
-        }
+/// How far a solver exceeds the limit, with `--overrun`.
+fn excess(problem: &Problem, summary: &SolverSummary) -> Option<Finding> {
+    let overrun = problem.settings.overrun?;
+    let (TestResult { solver, case, .. }, usage) = summary.totals()?.slowest;
+    let factor = usage.cpu.div_duration_f64(problem.settings.time_limit);
+    if factor <= 1.0 {
+        return None;
+    }
+    let text = if factor >= overrun {
+        format!("{solver} takes more than {overrun} times the time limit on {case}")
+    } else {
+        let must_be_slow = summary.expected().required().eq([Verdict::TimeLimit]);
+        let wanted =
+            if must_be_slow { problem.limit_rule.as_ref().map(|rule| rule.excess) } else { None };
+        let times = rounded_down(factor);
+        format!("{solver} takes {times} times the time limit on {case}{}", short_of(factor, wanted))
     };
-    Some(Finding::new(&problem.name, &row.solver, format!("{} takes {amount}", row.solver)))
+    Some(Finding::new(&problem.name, solver, text))
 }
 
 fn short_of(factor: f64, wanted: Option<f64>) -> String {
-    wanted
-        .filter(|&it| factor < it)
-        .map_or_else(String::new, |it| format!(", short of the {it} that the problem asks for"))
+    match wanted {
+        Some(wanted) if factor < wanted => {
+            format!(", short of the {wanted} that the problem asks for")
+        }
+        _ => String::new(),
+    }
 }
 
-/// Down, so that a margin that falls short never looks as if it were enough.
+/// Rounds down, so that a margin that falls short never looks as if it were enough.
 fn rounded_down(factor: f64) -> f64 {
     let scale = if factor < 10.0 { 100.0 } else { 1.0 };
     (factor * scale).floor() / scale

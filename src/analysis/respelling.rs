@@ -1,33 +1,41 @@
-//! Names that a spreadsheet has taken for numbers or dates, and saved in its own spelling.
+//! Names that a spreadsheet has read as numbers or dates, and saved in its own format.
 
 const MONTHS: [&str; 12] =
     ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
 
 /// Whether `stored` could be what a spreadsheet made of `name`: `1` of `01`, `2-Jan` of `1-2`.
 pub fn is_respelling(stored: &str, name: &str) -> bool {
-    let number =
-        |text: &str| text.replace(',', ".").parse::<f64>().ok().filter(|it| it.is_finite());
     if let (Some(stored), Some(name)) = (number(stored), number(name)) {
         return stored == name;
     }
     let (Some(mut date), Some(parts)) = (date_parts(stored), date_parts(name)) else {
-        return ["true", "false"]
-            .iter()
-            .any(|it| name.eq_ignore_ascii_case(it) && stored.eq_ignore_ascii_case(it));
+        let are_both =
+            |word: &&str| name.eq_ignore_ascii_case(word) && stored.eq_ignore_ascii_case(word);
+        return ["true", "false"].iter().any(are_both);
     };
     // A date may gain a year or a day, and its parts may change places.
-    parts.into_iter().all(|part| {
-        date.iter().position(|it| it % 100 == part % 100).map(|at| date.swap_remove(at)).is_some()
-    })
+    for part in parts {
+        let Some(index) = date.iter().position(|other| other % 100 == part % 100) else {
+            return false;
+        };
+        date.swap_remove(index);
+    }
+    true
 }
 
+fn number(text: &str) -> Option<f64> {
+    text.replace(',', ".").parse().ok().filter(|number: &f64| number.is_finite())
+}
+
+/// The two or three numbers of a text that looks like a date.
 fn date_parts(text: &str) -> Option<Vec<usize>> {
     let month = |word: &str| {
-        MONTHS.iter().position(|it| word.to_lowercase().starts_with(it)).map(|index| index + 1)
+        Some(1 + MONTHS.iter().position(|name| word.to_lowercase().starts_with(name))?)
     };
-    let parts = text.split(['-', '/', '.', ' ']).filter(|part| !part.is_empty());
-    let parts: Vec<usize> =
-        parts.map(|part| part.parse().ok().or_else(|| month(part))).collect::<Option<_>>()?;
+    let mut parts = Vec::new();
+    for word in text.split(['-', '/', '.', ' ']).filter(|word| !word.is_empty()) {
+        parts.push(word.parse().ok().or_else(|| month(word))?);
+    }
     matches!(parts.len(), 2 | 3).then_some(parts)
 }
 

@@ -10,36 +10,97 @@ use anyhow::{Context, Result};
 use super::{Cache, Fingerprint};
 use crate::fs::shown;
 use crate::model::{
-    Case, CaseSettings, Checker, GenerationPrograms, GeneratorCall, InputSource, Problem, Program,
-    Recipe, Scoring, Settings, Solver, Validator,
+    Case, CaseSettings, Checker, Comparison, GenerationPrograms, GeneratorCall, InputSource,
+    Problem, Program, Recipe, Scoring, Settings, Solver, TestLimits, TestRun, Validator,
 };
 
-/// One solver on one case. Results and generated answers are stored under its fingerprint.
-#[derive(Debug)]
-pub struct Test {
-    pub rules: Fingerprint,
+/// The fingerprints of a test run's built programs.
+#[derive(Clone, Copy)]
+pub struct ProgramFingerprints {
     pub solver: Fingerprint,
-    pub case: Fingerprint,
+    pub checker: Option<Fingerprint>,
+    pub interactor: Option<Fingerprint>,
 }
 
-impl Test {
-    pub fn fingerprint(&self) -> Fingerprint {
-        let Self { rules, solver, case } = self;
-        Fingerprint::of_bytes([rules, solver, case].map(|part| part.0.to_le_bytes()).as_flattened())
+/// The fingerprint of one solver on one case, from `of_rules`, `of_solver` and `of_case`.
+pub fn combine(rules: Fingerprint, solver: Fingerprint, case: Fingerprint) -> Fingerprint {
+    Fingerprint::of_bytes([rules, solver, case].map(|part| part.0.to_le_bytes()).as_flattened())
+}
+
+/// A problem's limits and the way in which it checks outputs.
+pub fn of_rules(problem: &Problem, programs: ProgramFingerprints) -> Fingerprint {
+    rules_with(problem, problem.settings.clone(), programs.checker, programs.interactor)
+}
+
+pub fn of_solver(solver: &Solver, program: Fingerprint) -> Fingerprint {
+    // The expectation is applied to a result afterwards, but a requirement can add to its message.
+    let Solver { name, requirements, program: _, expectation: _ } = solver;
+    Fingerprint::of((name, requirements, program))
+}
+
+/// A case whose files exist, without its name.
+pub fn of_case(cache: &Cache, case: &Case) -> Result<Fingerprint> {
+    case_with(cache, case, CaseSettings::clone(&case.settings))
+}
+
+/// A test run from which a time limit is inferred. It has limits of its own and no debug build.
+pub fn of_trial(
+    cache: &Cache,
+    test: TestRun,
+    programs: ProgramFingerprints,
+) -> Result<Fingerprint> {
+    let rules =
+        rules_with(test.problem, with_own_limits(test), programs.checker, programs.interactor);
+    let case = Fingerprint::of((&test.case.name, of_case(cache, test.case)?));
+    Ok(combine(rules, of_solver(test.solver, programs.solver), case))
+}
+
+/// A test run that makes an answer. It is like a trial, but nothing is compared or scored.
+pub fn of_answer(
+    cache: &Cache,
+    test: TestRun,
+    programs: ProgramFingerprints,
+) -> Result<Fingerprint> {
+    let settings = Settings {
+        comparison: Comparison::default(),
+        standard_checker: None,
+        ..with_own_limits(test)
+    };
+    let rules = rules_with(test.problem, settings, programs.checker, programs.interactor);
+    let case_settings = CaseSettings {
+        time_limit: None,
+        memory_limit: None,
+        score: None,
+        ..CaseSettings::clone(&test.case.settings)
+    };
+    let case = case_with(cache, test.case, case_settings)?;
+    Ok(combine(rules, of_solver(test.solver, programs.solver), case))
+}
+
+fn with_own_limits(test: TestRun) -> Settings {
+    let TestLimits { time, overrun, memory, output } = test.limits;
+    Settings {
+        time_limit: time,
+        overrun,
+        memory_limit: memory,
+        output_limit: output,
+        is_debug: false,
+        ..test.problem.settings.clone()
     }
 }
 
-/// A problem's limits and checking, given the programs of its checker and its interactor.
-pub fn of_rules(
+/// A problem's rules with these settings, and with those of its helpers that have a fingerprint.
+fn rules_with(
     problem: &Problem,
+    settings: Settings,
     checker_program: Option<Fingerprint>,
     interactor_program: Option<Fingerprint>,
 ) -> Fingerprint {
     let Problem {
-        settings,
         checker,
         interactor,
-        // `time_limit` has what follows from it.
+        settings: _,
+        // The time limit that follows from it is in the settings.
         limit_rule: _,
         // These say which tests there are, or act before or after them. `of_run` covers them.
         cases: _,
@@ -52,46 +113,35 @@ pub fn of_rules(
         name: _,
         folder: _,
         unselected: _,
-        shared: _,
+        shard_coverage: _,
         reference: _,
         stress_programs: _,
         settings_files: _,
     } = problem;
-    let settings = Settings {
-        time_limit: problem.time_limit(),
-        // It decides whether a test runs, not how it ends.
-        stop_early: false,
-        explained: Vec::new(),
-        ..settings.clone()
+    // `stop_early` decides whether a test runs, not how it ends.
+    let settings = Settings { stop_early: false, explained: Vec::new(), ..settings };
+    let without_path = |helper: &Option<Checker>, program: Option<Fingerprint>| {
+        Some((Checker { program: Program::Executable("".into()), ..helper.clone()? }, program?))
     };
-    let without_path = |judge: &Option<Checker>| {
-        judge.clone().map(|judge| Checker { program: Program::Executable("".into()), ..judge })
-    };
-    let judges =
-        (without_path(checker), checker_program, without_path(interactor), interactor_program);
-    Fingerprint::of((settings, judges))
+    Fingerprint::of((
+        settings,
+        without_path(checker, checker_program),
+        without_path(interactor, interactor_program),
+    ))
 }
 
-pub fn of_solver(solver: &Solver, program: Fingerprint) -> Fingerprint {
-    // The expectation is applied to a result afterwards, but a demand can add to its message.
-    let Solver { name, requirements, program: _, expectation: _ } = solver;
-    Fingerprint::of((name, requirements, program))
-}
-
-/// A case whose files are there, without its name.
-pub fn of_case(cache: &Cache, case: &Case) -> Result<Fingerprint> {
-    let Case { input, answer, settings, error, name: _, recipe: _ } = case;
+fn case_with(cache: &Cache, case: &Case, mut settings: CaseSettings) -> Result<Fingerprint> {
+    let Case { input, answer, error, settings: _, name: _, recipe: _ } = case;
     let answer = answer.as_deref().map(|answer| of_case_file(cache, answer)).transpose()?;
     let mut attachments = None;
-    if let Some(folder) = &settings.attachments {
-        let contents = cache.digests.of_tree(folder, true);
-        attachments = Some(contents.with_context(|| format!("cannot read {}", shown(folder)))?);
+    if let Some(folder) = settings.attachments.take() {
+        let contents = cache.digests.of_tree(&folder, true);
+        attachments = Some(contents.with_context(|| format!("cannot read {}", shown(&folder)))?);
     }
-    let settings = CaseSettings { attachments: None, ..CaseSettings::clone(settings) };
     Ok(Fingerprint::of((of_case_file(cache, input)?, answer, attachments, settings, error)))
 }
 
-/// It uses the stamp that the tracker has, which reports any change since.
+/// The contents of a case's file. The tracker's stamp is used, since it reports any later change.
 fn of_case_file(cache: &Cache, path: &Path) -> Result<Fingerprint> {
     let small =
         cache.tracker.first_stamp(path).and_then(|stamp| cache.digests.of_small_file(path, stamp));
@@ -101,7 +151,7 @@ fn of_case_file(cache: &Cache, path: &Path) -> Result<Fingerprint> {
     }
 }
 
-/// A whole job before anything is built, which is the same on every machine.
+/// A whole run before anything is built. It is the same on every machine.
 pub fn of_run(cache: &Cache, problems: &[Problem]) -> Fingerprint {
     let program = |program: &Program| of_unbuilt(cache, program);
     let validator =
@@ -111,8 +161,8 @@ pub fn of_run(cache: &Cache, problems: &[Problem]) -> Fingerprint {
     let mut parts = Vec::new();
     for problem in problems {
         let [checker, interactor] = [&problem.checker, &problem.interactor]
-            .map(|judge| judge.as_ref().map(|judge| program(&judge.program)));
-        parts.push(of_rules(problem, checker, interactor));
+            .map(|helper| helper.as_ref().map(|helper| program(&helper.program)));
+        parts.push(rules_with(problem, problem.settings.clone(), checker, interactor));
         for solver in &problem.solvers {
             let fingerprint = of_solver(solver, program(&solver.program));
             parts.push(Fingerprint::of((fingerprint, solver.expectation)));

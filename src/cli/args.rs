@@ -1,18 +1,19 @@
-//! The flags that commands share.
+//! The flags that say what to judge and how to run it, which most commands share.
 
+use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::Result;
 use clap::{ArgMatches, Args};
 
-use super::workers::Workers;
-use crate::analysis::Tolerated;
 use crate::discover::{Argument, CheckerChoice, Filters, Overrides, Request};
-use crate::fs::absolute;
-use crate::model::Shard;
-use crate::model::{Match, Objective, Protocol, Sandbox, Tolerance};
-use crate::units::{parse_duration, parse_factor, parse_file_name, parse_size, parse_tolerance};
+use crate::fs::{absolute, shell_path, shell_word};
+use crate::model::{Match, Objective, Protocol, Sandbox, Tolerance, choice_name};
+use crate::runner::WorkerOptions;
+use crate::units::{
+    MIB, parse_duration, parse_factor, parse_file_name, parse_size, parse_tolerance, show_limit,
+};
 
 /// What to judge, and by which rules.
 #[derive(Args, Debug)]
@@ -54,9 +55,6 @@ pub struct ProblemArgs {
     /// Go on with a solver that is expected to fail after it has
     #[arg(long, help_heading = "Selection")]
     pub all_cases: bool,
-    /// Where on the command line each path, solver and command stood.
-    #[arg(skip)]
-    positions: Vec<usize>,
 
     /// CPU time for each case: 2, 0.5, 2s, 500ms [default: 10s]
     #[arg(short, long, value_name = "T", value_parser = parse_duration, help_heading = "Limits")]
@@ -122,55 +120,12 @@ pub struct ProblemArgs {
 }
 
 impl ProblemArgs {
-    /// The first solver that is named is the reference, whichever way it is named.
-    pub fn learn_order(&mut self, matches: &ArgMatches) {
-        self.positions = ["paths", "solvers", "commands"]
-            .iter()
-            .flat_map(|id| matches.indices_of(id))
-            .flatten()
-            .collect();
-    }
-
-    pub fn request(&self) -> Result<Request> {
-        let paths = self.paths.iter().cloned().map(Argument::Path);
-        let solvers = self.solvers.iter().cloned().map(Argument::Solver);
-        let commands = self.commands.iter().cloned().map(Argument::Command);
-        let mut arguments: Vec<_> =
-            self.positions.iter().zip(paths.chain(solvers).chain(commands)).collect();
-        arguments.sort_by_key(|&(position, _)| position);
-        let checker =
-            self.checker.as_deref().map(|it| CheckerChoice::of(Path::new(""), it)).transpose()?;
-        let stubs = self.stubs.iter().map(|it| absolute(it)).collect::<Result<Vec<_>, _>>()?;
+    pub fn request(&self, matches: &ArgMatches) -> Result<Request> {
         Ok(Request {
-            arguments: arguments.into_iter().map(|(_, argument)| argument).collect(),
-            here: None,
+            arguments: self.arguments_in_order(matches),
             forms: self.forms.clone(),
             languages: self.languages.clone(),
-            overrides: Overrides {
-                time_limit: self.time_limit,
-                memory_limit: self.memory_limit,
-                output_limit: self.output_limit,
-                mode: self.mode,
-                ignore_case: self.ignore_case.then_some(true),
-                tolerance: self.tolerance.map(Tolerance::either).map(Some),
-                raw_input: self.raw_input.then_some(true),
-                input_file: self.input_file.clone(),
-                output_file: self.output_file.clone(),
-                checker: checker.or(self.no_checker.then_some(CheckerChoice::None)),
-                interactor: self
-                    .interactor
-                    .as_deref()
-                    .map(absolute)
-                    .transpose()?
-                    .map(CheckerChoice::File),
-                checker_memory_limit: self.checker_memory_limit,
-                passes: None,
-                objective: self.objective,
-                stubs: (!stubs.is_empty()).then_some(stubs),
-                stop_early: self.all_cases.then_some(false),
-                protocol: self.protocol,
-                checker_time_limit: self.checker_time_limit,
-            },
+            overrides: self.overrides()?,
             filters: Filters {
                 problems: self.problems.clone(),
                 variants: self.variants.clone(),
@@ -179,82 +134,113 @@ impl ProblemArgs {
             sandbox: self.sandbox,
             overrun: self.overrun,
             validate: self.validate,
-            wants_validators: false,
             is_debug: self.debug,
-            stress_programs: None,
-            wants_only_solvers: false,
+            ..Request::default()
         })
     }
-}
 
-/// How the work is done.
-#[derive(Args, Debug)]
-#[command(next_help_heading = "Running")]
-pub struct Running {
-    #[command(flatten)]
-    pub workers: Workers,
-    /// Stop at the first unexpected failure
-    #[arg(long)]
-    pub fail_fast: bool,
-    /// How often each solver may be run again alone when it is close to the time limit
-    #[arg(long, value_name = "N", default_value_t = 3)]
-    pub reruns: u32,
-    /// Take over the rows of earlier runs from this folder whose files and limits are unchanged
-    #[arg(long)]
-    pub resume: bool,
-    /// Take over the rows of earlier tries for this job of `ojrun cluster`
-    #[arg(long, value_name = "JOB", hide = true, value_parser = parse_file_name)]
-    pub task_of: Option<String>,
-    /// Judge only this part of the job, such as 2/3; `ojrun report` merges the parts
-    #[arg(long, value_name = "I/N")]
-    pub shard: Option<Shard>,
-    /// Divide the job by the timings in this earlier report, which every shard must be given
-    #[arg(long, value_name = "REPORT")]
-    pub balance: Option<PathBuf>,
-    /// Save what each solver printed under this folder
-    #[arg(long, value_name = "DIR")]
-    pub keep_outputs: Option<PathBuf>,
-    /// Save each dialogue with an interactor under this folder, from a second run
-    #[arg(long, value_name = "DIR")]
-    pub keep_dialogues: Option<PathBuf>,
-    /// Copy the cases that are generated or come from a settings file to this folder
-    #[arg(long, value_name = "DIR")]
-    pub keep_cases: Option<PathBuf>,
-    #[command(flatten)]
-    pub tolerance: ToleranceArgs,
-    /// Show every row in full
-    #[arg(short, long)]
-    pub verbose: bool,
-    /// Show only notes and the conclusion
-    #[arg(short, long, conflicts_with = "verbose")]
-    pub quiet: bool,
-}
+    /// The paths, solvers and commands as they were typed, since the first solver is the reference.
+    fn arguments_in_order(&self, matches: &ArgMatches) -> Vec<Argument> {
+        let positions = |id| matches.indices_of(id).into_iter().flatten();
+        let mut arguments = Vec::new();
+        arguments.extend(positions("paths").zip(self.paths.iter().cloned().map(Argument::Path)));
+        arguments
+            .extend(positions("solvers").zip(self.solvers.iter().cloned().map(Argument::Solver)));
+        arguments.extend(
+            positions("commands").zip(self.commands.iter().cloned().map(Argument::Command)),
+        );
+        arguments.sort_by_key(|&(position, _)| position);
+        arguments.into_iter().map(|(_, argument)| argument).collect()
+    }
 
-impl Running {
-    pub fn kept_folders(&self) -> impl Iterator<Item = &PathBuf> {
-        self.keep_outputs.iter().chain(&self.keep_dialogues).chain(&self.keep_cases)
+    fn overrides(&self) -> Result<Overrides> {
+        let checker = match &self.checker {
+            Some(path) => Some(CheckerChoice::of(Path::new(""), path)?),
+            None => self.no_checker.then_some(CheckerChoice::None),
+        };
+        let interactor = self.interactor.as_deref().map(absolute).transpose()?;
+        let stubs = self.stubs.iter().map(|stub| absolute(stub)).collect::<Result<Vec<_>, _>>()?;
+        Ok(Overrides {
+            time_limit: self.time_limit,
+            memory_limit: self.memory_limit,
+            output_limit: self.output_limit,
+            mode: self.mode,
+            ignore_case: self.ignore_case.then_some(true),
+            tolerance: self.tolerance.map(|bound| Some(Tolerance::either(bound))),
+            raw_input: self.raw_input.then_some(true),
+            input_file: self.input_file.clone(),
+            output_file: self.output_file.clone(),
+            checker,
+            interactor: interactor.map(CheckerChoice::File),
+            checker_memory_limit: self.checker_memory_limit,
+            passes: None,
+            objective: self.objective,
+            stubs: (!stubs.is_empty()).then_some(stubs),
+            stop_early: self.all_cases.then_some(false),
+            protocol: self.protocol,
+            checker_time_limit: self.checker_time_limit,
+        })
+    }
+
+    /// The flags that affect verdicts, as shell words.
+    pub fn rule_flags(&self) -> Vec<String> {
+        let time = |limit| show_limit(limit).replace(' ', "");
+        let size = |bytes: u64| {
+            if bytes.is_multiple_of(MIB) { (bytes / MIB).to_string() } else { format!("{bytes}B") }
+        };
+        let mut flags = Vec::new();
+        for (flag, value) in [
+            ("-t", self.time_limit.map(time)),
+            ("-m", self.memory_limit.map(size)),
+            ("--output-limit", self.output_limit.map(size)),
+            ("--match", self.mode.map(choice_name)),
+            ("-e", self.tolerance.map(|bound| format!("{bound:e}"))),
+            ("--checker", self.checker.as_deref().map(shell_path)),
+            ("--interactor", self.interactor.as_deref().map(shell_path)),
+            ("--input-file", self.input_file.as_ref().map(shell_word)),
+            ("--output-file", self.output_file.as_ref().map(shell_word)),
+            ("--objective", self.objective.map(choice_name)),
+            ("--overrun", self.overrun.map(|factor| factor.to_string())),
+            ("--checker-memory-limit", self.checker_memory_limit.map(size)),
+            ("--protocol", self.protocol.map(choice_name)),
+            ("--checker-time-limit", self.checker_time_limit.map(time)),
+            ("--sandbox", (self.sandbox != Sandbox::default()).then(|| choice_name(self.sandbox))),
+        ] {
+            if let Some(value) = value {
+                flags.push(format!("{flag} {value}"));
+            }
+        }
+        for (flag, is_set) in [
+            ("--ignore-case", self.ignore_case),
+            ("--raw-input", self.raw_input),
+            ("--debug", self.debug),
+            ("--no-checker", self.no_checker),
+        ] {
+            if is_set {
+                flags.push(flag.into());
+            }
+        }
+        flags.extend(self.forms.iter().map(|form| format!("--with {}", shell_word(form))));
+        flags.extend(self.stubs.iter().map(|stub| format!("--stub {}", shell_path(stub))));
+        flags.extend(self.languages.iter().map(|id| format!("-l {}", shell_word(id))));
+        flags
     }
 }
 
 #[derive(Args, Debug)]
-pub struct ToleranceArgs {
-    /// Do not fail over cases that have no answer
-    #[arg(long)]
-    allow_unchecked: bool,
-    /// Do not fail over missing toolchains, or problems that lack solvers or cases
-    #[arg(long)]
-    allow_skip: bool,
-    /// Do not fail over a timing that --against could not settle
-    #[arg(long)]
-    allow_unclear: bool,
+#[command(next_help_heading = "Running")]
+pub struct WorkerArgs {
+    /// Runs at once [default: the physical cores available]
+    #[arg(short, long, value_name = "N")]
+    pub jobs: Option<NonZeroUsize>,
+    /// The time that a compiler gets; Cargo gets ten times as much
+    #[arg(long, value_name = "T", value_parser = parse_duration, default_value = "60s")]
+    pub build_timeout: Duration,
 }
 
-impl ToleranceArgs {
-    pub fn tolerated(&self) -> Tolerated {
-        Tolerated {
-            unchecked: self.allow_unchecked,
-            skipped: self.allow_skip,
-            unclear: self.allow_unclear,
-        }
+impl WorkerArgs {
+    pub fn options(&self, sandbox: Sandbox) -> WorkerOptions {
+        let jobs = self.jobs.map(usize::from);
+        WorkerOptions { jobs, sandbox, build_timeout: self.build_timeout, reruns: 0 }
     }
 }

@@ -7,7 +7,7 @@ use clap::{Arg, Args, Command};
 use clap_complete::Shell;
 use clap_mangen::Man;
 
-use super::status::Status;
+use crate::analysis::Status;
 
 #[derive(Args, Debug)]
 #[group(required = true, multiple = false)]
@@ -26,10 +26,12 @@ pub fn completions(args: CompletionsArgs, mut command: Command) -> Result<Status
         Some(shell) => clap_complete::generate(shell, &mut command, "ojrun", &mut text),
         None => man_page(command, &mut text)?,
     }
-    let written = io::stdout().write_all(&text).or_else(|error| {
-        if error.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) }
-    });
-    written.context("cannot write to standard output").map(|()| Status::Success)
+    match io::stdout().write_all(&text) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(error).context("cannot write to standard output")
+        }
+        _ => Ok(Status::Success),
+    }
 }
 
 /// One page for all commands, each with the flags that a plain run does not have.
@@ -44,45 +46,45 @@ fn man_page(command: Command, page: &mut Vec<u8>) -> io::Result<()> {
     )?;
     whole.render_options_section(page)?;
     examples(&command, ".SH EXAMPLES", page)?;
-    for own in command.get_subcommands().filter(|it| it.get_name() != "run") {
+    for own in command.get_subcommands().filter(|own| own.get_name() != "run") {
         let about = own.get_about().map(ToString::to_string).unwrap_or_default();
         writeln!(page, ".SH \"OJRUN {}\"\n{}.", own.get_name().to_uppercase(), as_roff(&about))?;
         let is_new = |flag: &&Arg| {
             command
                 .get_arguments()
-                .all(|it| it.get_id() != flag.get_id() || it.get_help() != flag.get_help())
+                .all(|other| other.get_id() != flag.get_id() || other.get_help() != flag.get_help())
         };
         let flags = own.get_arguments().filter(is_new).map(on_its_own);
         let mut section = Vec::new();
         Man::new(Command::new("ojrun").disable_help_flag(true).args(flags))
             .render_options_section(&mut section)?;
-        let section = String::from_utf8_lossy(&section);
-        section
-            .lines()
-            .filter(|line| !line.starts_with(".SH"))
-            .try_for_each(|line| writeln!(page, "{line}"))?;
+        for line in String::from_utf8_lossy(&section).lines() {
+            if !line.starts_with(".SH") {
+                writeln!(page, "{line}")?;
+            }
+        }
         examples(own, ".PP", page)?;
     }
     Ok(())
 }
 
-/// Without its heading, or its ties to flags that are described elsewhere.
+/// A copy of the flag without its heading and its rules about other flags.
 fn on_its_own(flag: &Arg) -> Arg {
-    let (long, names) = (
-        flag.get_long().map(String::from),
-        flag.get_value_names()
-            .unwrap_or_default()
-            .iter()
-            .filter(|_| flag.get_action().takes_values()),
-    );
-    let plain = Arg::new(flag.get_id())
+    let mut copy = Arg::new(flag.get_id())
         .short(flag.get_short())
         .help(flag.get_help().cloned().unwrap_or_default())
-        .action(flag.get_action().clone());
-    let plain = plain
+        .action(flag.get_action().clone())
         .value_parser(flag.get_value_parser().clone())
         .default_values(flag.get_default_values());
-    names.take(1).fold(long.into_iter().fold(plain, Arg::long), Arg::value_name)
+    if let Some(long) = flag.get_long() {
+        copy = copy.long(long.to_owned());
+    }
+    if let Some([name, ..]) = flag.get_value_names()
+        && flag.get_action().takes_values()
+    {
+        copy = copy.value_name(name);
+    }
+    copy
 }
 
 fn examples(command: &Command, heading: &str, page: &mut Vec<u8>) -> io::Result<()> {

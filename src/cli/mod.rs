@@ -1,38 +1,28 @@
-//! The command line: one file for each command.
+//! The command line: its arguments, its help and its exit codes. The work is in `commands`.
+//!
+//! Each `…Args` struct has the flags as they are typed, and resolves them into a command's options.
 
 mod args;
+mod argv;
 mod bless;
-mod cache;
 mod cluster;
-mod compare;
-mod doctor;
 mod examples;
 mod init;
-mod list;
 mod manual;
-mod named;
-mod outputs;
-mod repeat;
-mod report;
-mod retype;
+mod reports;
 mod run;
-mod session;
-mod status;
 mod stress;
-mod watch;
-mod workers;
 
-use std::ffi::OsString;
-use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
+use clap::{ArgMatches, Args, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
 
-use crate::cache::gc::{self, CacheLock};
+use crate::analysis::Status;
+use crate::commands;
+use crate::commands::cache::using_cache;
 use crate::model::Diagnostic;
 use crate::report::show_diagnostic;
-use status::Status;
 
 /// Runs solvers over folders of test cases, checks their output and reports their timings.
 #[derive(Parser)]
@@ -52,10 +42,10 @@ enum Command {
     Run(run::RunArgs),
     /// Show the problems, solvers, cases and settings that are found, and what is ignored
     #[command(after_help = examples::LIST)]
-    List(list::ListArgs),
+    List(ListArgs),
     /// Say which variant is faster, by how much, and how sure that is
     #[command(after_help = examples::COMPARE)]
-    Compare(compare::CompareArgs),
+    Compare(run::CompareArgs),
     /// Search for an input that breaks a solver, shrink it, and save it as a case
     #[command(after_help = examples::STRESS)]
     Stress(stress::StressArgs),
@@ -67,7 +57,7 @@ enum Command {
     Watch(run::RunArgs),
     /// Merge CSV or JSON reports and write them in any format, running nothing
     #[command(after_help = examples::REPORT)]
-    Report(report::ReportArgs),
+    Report(reports::ReportArgs),
     /// Run the same job as a job array on Slurm
     #[command(after_help = examples::CLUSTER)]
     Cluster(Box<cluster::ClusterArgs>),
@@ -78,73 +68,63 @@ enum Command {
     Doctor,
     /// Show the size of the cache, or clear it
     #[command(after_help = examples::CACHE)]
-    Cache(cache::CacheArgs),
+    Cache {
+        #[arg(value_enum, default_value = "size")]
+        action: CacheAction,
+    },
     /// Print shell completions or the man page
     #[command(after_help = examples::COMPLETIONS)]
     Completions(manual::CompletionsArgs),
 }
 
-impl Command {
-    fn subject(&mut self) -> Option<&mut args::ProblemArgs> {
-        match self {
-            Self::Run(args) | Self::Watch(args) => Some(&mut args.subject),
-            Self::Cluster(args) => Some(&mut args.run.subject),
-            Self::List(args) => Some(&mut args.subject),
-            Self::Compare(args) => Some(&mut args.subject),
-            Self::Stress(args) => Some(&mut args.subject),
-            Self::Bless(args) => Some(&mut args.subject),
-            _ => None,
-        }
-    }
+#[derive(Args)]
+struct ListArgs {
+    #[command(flatten)]
+    problems: args::ProblemArgs,
+    /// Show every case and every ignored path
+    #[arg(short, long, help_heading = "Options")]
+    verbose: bool,
+}
+
+#[derive(Clone, ValueEnum)]
+enum CacheAction {
+    /// Show where it is, and how large
+    Size,
+    /// Remove all builds, generated cases, unpacked archives and journals
+    Clear,
 }
 
 pub fn main() -> ExitCode {
-    let matches = Cli::command().get_matches_from(arguments());
+    let matches = Cli::command().get_matches();
     let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
-    let report = |error| {
-        show_diagnostic(&Diagnostic::error(&error));
-        Status::Incomplete
-    };
-    perform(
-        cli.command.unwrap_or(Command::Run(cli.run)),
-        matches.subcommand().map_or(&matches, |(_, own)| own),
-    )
-    .unwrap_or_else(report)
-    .into()
+    let own_matches = matches.subcommand().map_or(&matches, |(_, own)| own);
+    let status = dispatch(cli.command.unwrap_or(Command::Run(cli.run)), own_matches);
+    ExitCode::from(match status {
+        Ok(Status::Success) => 0,
+        Ok(Status::Failure) => 1,
+        Ok(Status::Incomplete) => 2,
+        Ok(Status::Interrupted { signal }) => 128 + signal,
+        Err(error) => {
+            show_diagnostic(&Diagnostic::error(&error));
+            2
+        }
+    })
 }
 
-/// `cache` is no reserved name, so a folder that is called so is still judged.
-fn arguments() -> Vec<OsString> {
-    let mut words: Vec<OsString> = std::env::args_os().collect();
-    let is_action =
-        |word: &OsString| (word == "clear" || word == "size") && !Path::new(word).exists();
-    if words.get(1).is_some_and(|it| it == "cache")
-        && Path::new("cache").exists()
-        && !words.get(2).is_some_and(is_action)
-    {
-        words.insert(1, "run".into());
-    }
-    words
-}
-
-fn perform(mut command: Command, matches: &ArgMatches) -> Result<Status> {
-    let builds = command.subject().map(|it| it.learn_order(matches)).is_some()
-        && !matches!(command, Command::List(_));
-    let lock = if builds { Some(gc::limit()?).zip(CacheLock::take()) } else { None };
-    let outcome = match command {
-        Command::Run(args) => run::run(args),
-        Command::List(args) => list::list(args),
-        Command::Compare(args) => compare::compare(args),
-        Command::Stress(args) => stress::stress(args),
-        Command::Bless(args) => bless::bless(args),
-        Command::Watch(args) => watch::watch(args),
-        Command::Report(args) => report::report(args),
-        Command::Cluster(args) => cluster::cluster(*args, matches),
-        Command::Init(args) => init::init(args),
-        Command::Doctor => doctor::doctor(),
-        Command::Cache(args) => cache::cache(args),
+fn dispatch(command: Command, matches: &ArgMatches) -> Result<Status> {
+    match command {
+        Command::Run(args) => using_cache(|| commands::run::run(&args.options(matches)?)),
+        Command::List(args) => commands::list::list(&args.problems.request(matches)?, args.verbose),
+        Command::Compare(args) => using_cache(|| args.run(matches)),
+        Command::Stress(args) => using_cache(|| commands::stress::stress(&args.options(matches)?)),
+        Command::Bless(args) => using_cache(|| commands::bless::bless(&args.options(matches)?)),
+        Command::Watch(args) => using_cache(|| commands::watch::watch(args.options(matches)?)),
+        Command::Report(args) => commands::report::report(&args.files, &args.options()),
+        Command::Cluster(args) => using_cache(|| args.run(matches)),
+        Command::Init(args) => args.run(),
+        Command::Doctor => commands::doctor::doctor(),
+        Command::Cache { action: CacheAction::Size } => commands::cache::size(),
+        Command::Cache { action: CacheAction::Clear } => commands::cache::clear(),
         Command::Completions(args) => manual::completions(args, Cli::command()),
-    };
-    lock.into_iter().for_each(|(limit, lock)| lock.trim(limit));
-    outcome
+    }
 }

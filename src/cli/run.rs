@@ -1,46 +1,39 @@
-//! `ojrun run`.
+//! The flags of `ojrun run`, `ojrun watch` and `ojrun compare`.
 
-use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::Result;
-use clap::{ArgGroup, Args};
+use clap::{ArgGroup, ArgMatches, Args};
 
-use super::args::{ProblemArgs, Running};
-use super::outputs::OutputArgs;
-use super::session::{Needs, Session};
-use super::status::Status;
-use crate::analysis::baseline::Baseline;
-use crate::analysis::gate::{self, Allowance};
-use crate::analysis::margin::margins;
-use crate::cache::Fingerprint;
-use crate::commands::gate::Gate;
-use crate::commands::revision::Revision;
-use crate::exec::host_name;
-use crate::model::{Change, Diagnostic, Report, Results, TestResult};
-use crate::report::{stored, summary};
-use crate::runner::Plan;
-use crate::units::{parse_duration, parse_percent};
+use super::args::{ProblemArgs, WorkerArgs};
+use super::reports::{OutputArgs, ToleranceArgs};
+use crate::analysis::Status;
+use crate::commands::compare::{CompareOptions, compare};
+use crate::commands::{GateOptions, RunOptions};
+use crate::model::Shard;
+use crate::report::{Format, Verbosity};
+use crate::runner::WorkerOptions;
+use crate::units::{parse_duration, parse_file_name, parse_percent};
 
 #[derive(Args, Debug)]
 pub struct RunArgs {
     #[command(flatten)]
-    pub subject: ProblemArgs,
+    problems: ProblemArgs,
     #[command(flatten)]
-    pub running: Running,
+    running: RunningArgs,
     #[command(flatten)]
-    pub gate: GateArgs,
+    gate: GateArgs,
     #[command(flatten)]
-    pub outputs: OutputArgs,
+    outputs: OutputArgs,
 }
 
 #[derive(Args, Debug)]
 #[command(next_help_heading = "Regression gate", group = ArgGroup::new("earlier"))]
-pub struct GateArgs {
+struct GateArgs {
     /// Fail only over what is worse than in this earlier report
     #[arg(long, value_name = "CSV", group = "earlier")]
-    pub baseline: Option<PathBuf>,
+    baseline: Option<PathBuf>,
     /// Fail only over what is worse than at this revision, timing old and new side by side; may be repeated
     #[arg(long, value_name = "GIT_REV", group = "earlier", conflicts_with = "debug")]
     against: Vec<String>,
@@ -55,114 +48,132 @@ pub struct GateArgs {
     budget: Option<Duration>,
 }
 
-pub fn run(mut args: RunArgs) -> Result<Status> {
-    args.subject.all_cases |= args.gate.has_revision();
-    judge(&mut args.open(false)?, &args.gate, |_| {})
+#[derive(Args, Debug)]
+pub struct CompareArgs {
+    #[command(flatten)]
+    problems: ProblemArgs,
+    #[command(flatten)]
+    running: RunningArgs,
+    #[command(flatten)]
+    timing: TimingArgs,
+    #[command(flatten)]
+    outputs: OutputArgs,
 }
 
-impl GateArgs {
-    pub fn has_revision(&self) -> bool {
-        !self.against.is_empty()
-    }
+#[derive(Args, Debug)]
+#[command(next_help_heading = "Timing")]
+struct TimingArgs {
+    /// The most time to spend timing each problem
+    #[arg(long, value_name = "T", value_parser = parse_duration, default_value = "30s")]
+    budget: Duration,
+    /// The difference, in percent, up to which variants count as the same
+    #[arg(long, value_name = "PCT", value_parser = parse_percent, default_value = "2")]
+    margin: f64,
+    /// The variant that ratios refer to [default: the first one named, or the problem's own]
+    #[arg(long, value_name = "SOLVER")]
+    reference: Option<String>,
+}
 
-    fn allowance(&self) -> Allowance {
-        Allowance {
-            slowdown: self.max_slowdown.unwrap_or(0.05),
-            memory_growth: self.max_memory_growth.unwrap_or(0.25),
-        }
-    }
+/// How the work is done.
+#[derive(Args, Debug)]
+#[command(next_help_heading = "Running")]
+struct RunningArgs {
+    #[command(flatten)]
+    workers: WorkerArgs,
+    /// Stop at the first unexpected failure
+    #[arg(long)]
+    fail_fast: bool,
+    /// How often each solver may be run again alone when it is close to the time limit
+    #[arg(long, value_name = "N", default_value_t = 3)]
+    reruns: u32,
+    /// Take over the rows of earlier runs from this folder whose files and limits are unchanged
+    #[arg(long)]
+    resume: bool,
+    /// Take over the rows of earlier tries for this job of `ojrun cluster`
+    #[arg(long, value_name = "JOB", hide = true, value_parser = parse_file_name)]
+    task_of: Option<String>,
+    /// Judge only this part of the job, such as 2/3; `ojrun report` merges the parts
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
+    /// Divide the job by the timings in this earlier report, which every shard must be given
+    #[arg(long, value_name = "REPORT")]
+    balance: Option<PathBuf>,
+    /// Save what each solver printed under this folder
+    #[arg(long, value_name = "DIR")]
+    keep_outputs: Option<PathBuf>,
+    /// Save each dialogue with an interactor under this folder, from a second run
+    #[arg(long, value_name = "DIR")]
+    keep_dialogues: Option<PathBuf>,
+    /// Copy the cases that are generated or come from a settings file to this folder
+    #[arg(long, value_name = "DIR")]
+    keep_cases: Option<PathBuf>,
+    #[command(flatten)]
+    tolerance: ToleranceArgs,
+    /// Show every row in full
+    #[arg(short, long)]
+    verbose: bool,
+    /// Show only notes and the conclusion
+    #[arg(short, long, conflicts_with = "verbose")]
+    quiet: bool,
 }
 
 impl RunArgs {
-    pub fn open(&self, resumes: bool) -> Result<Session<'_>> {
-        let needs = Needs {
-            baseline: self.gate.baseline.as_ref(),
-            whole_problems: self.gate.has_revision(),
-            resumes,
-            judges_elsewhere: false,
+    pub fn options(&self, matches: &ArgMatches) -> Result<RunOptions> {
+        let gate = GateOptions {
+            baseline: self.gate.baseline.clone(),
+            against: self.gate.against.clone(),
+            max_slowdown: self.gate.max_slowdown,
+            max_memory_growth: self.gate.max_memory_growth,
+            budget: self.gate.budget,
         };
-        Session::open(&self.subject, &self.running, &self.outputs, needs)
+        resolve(&self.problems, &self.running, gate, &self.outputs, matches)
     }
 }
 
-/// `inspect` sees the rows, even those of a run that has gone stale.
-pub fn judge(
-    session: &mut Session,
-    gate: &GateArgs,
-    inspect: impl FnOnce(&Results),
-) -> Result<Status> {
-    let baseline = gate.baseline.as_deref().map(stored::read).transpose()?.map(|report| {
-        let mut verdicts = Fingerprint::of(());
-        report.results.for_each(|row| verdicts = Fingerprint::of((verdicts, row.verdict)));
-        session.add_to_job(verdicts);
-        let plan = Plan::new(&session.problems);
-        session.foresee(&report.results);
-        let mut baseline = Baseline::join(report.results.to_vec(), &plan);
-        if let Some(share) = &session.share {
-            baseline.narrow(&plan, |job| share.has(job));
-        }
-        baseline
-    });
-    let revisions = Revision::find_all(&gate.against, &session.problems)?;
-    let commits = BTreeSet::from_iter(revisions.iter().map(|revision| &revision.commit));
-    session.add_to_job((commits, gate.max_slowdown, gate.max_memory_growth));
-    session.conduct(|session, batch, live, report| {
-        let prepared = batch.build(&session.problems);
-        if let Some(watcher) = session.watcher {
-            watcher.add_inputs(batch.cache());
-        }
-        let result = if gate.has_revision() {
-            let (request, allowance, budget) = (&session.request, gate.allowance(), gate.budget);
-            let judge = |change_of: &(dyn Fn(&TestResult) -> Change + Sync)| {
-                session.judge(batch, &prepared, None, &|_, row| Some(change_of(row)))
-            };
-            Gate { batch, prepared: &prepared, request, allowance, budget }
-                .run(&revisions, judge, report)
-        } else {
-            let change_of = |index, row: &TestResult| {
-                baseline.as_ref().map(|baseline| Change::of(row, baseline.earlier_row(index, row)))
-            };
-            report.results = session.judge(batch, &prepared, None, &change_of);
-            match &baseline {
-                Some(baseline) => check_baseline(baseline, session, gate, report),
-                None => Ok(()),
-            }
-        };
-        inspect(&report.results);
-        if !session.is_stale() {
-            report.findings.splice(..0, margins(&session.problems, &report.results));
-            live.show(&summary::tables(&report.results, session.running.verbose));
-            live.conclude(&summary::findings(&report.findings));
-        }
-        result
+impl CompareArgs {
+    pub fn run(self, matches: &ArgMatches) -> Result<Status> {
+        let options =
+            resolve(&self.problems, &self.running, GateOptions::default(), &self.outputs, matches)?;
+        let TimingArgs { budget, margin, reference } = self.timing;
+        compare(
+            RunOptions { times_solvers: true, ..options },
+            &CompareOptions { budget, margin, reference },
+        )
+    }
+}
+
+fn resolve(
+    problems: &ProblemArgs,
+    running: &RunningArgs,
+    gate: GateOptions,
+    outputs: &OutputArgs,
+    matches: &ArgMatches,
+) -> Result<RunOptions> {
+    let reports =
+        outputs.options(&running.tolerance, Verbosity::of(running.verbose, running.quiet));
+    let mut request = problems.request(matches)?;
+    // A skipped test could hide a change, cost points, or be needed by another shard.
+    let has_gate = gate.baseline.is_some() || !gate.against.is_empty();
+    if has_gate || reports.has(Format::Grades) || running.shard.is_some() {
+        request.overrides.stop_early = Some(false);
+    }
+    Ok(RunOptions {
+        request,
+        rule_flags: problems.rule_flags(),
+        workers: WorkerOptions {
+            reruns: running.reruns,
+            ..running.workers.options(problems.sandbox)
+        },
+        fail_fast: running.fail_fast,
+        resume: running.resume,
+        cluster_job: running.task_of.clone(),
+        shard: running.shard,
+        balance: running.balance.clone(),
+        times_solvers: !gate.against.is_empty(),
+        keep_outputs: running.keep_outputs.clone(),
+        keep_transcripts: running.keep_dialogues.clone(),
+        keep_cases: running.keep_cases.clone(),
+        gate,
+        reports,
     })
-}
-
-fn check_baseline(
-    baseline: &Baseline,
-    session: &Session,
-    gate: &GateArgs,
-    report: &mut Report,
-) -> Result<()> {
-    let max_slowdown = gate.max_slowdown;
-    let timings = baseline.timings(&report.results, max_slowdown);
-    if max_slowdown.is_some() {
-        session.diagnostics.add(Diagnostic::warning(baseline.caveat(&host_name())));
-    } else if !timings.is_empty() {
-        session.diagnostics.add(Diagnostic::info(baseline.caveat(&host_name())));
-    }
-    report.findings = [
-        gate::changes(&report.results),
-        baseline.regressions(&session.problems, &report.results, gate.allowance()),
-        baseline.vanished(|[problem, solver, case]| {
-            session.scope.covers(crate::model::TestKey { problem, solver, case })
-        }),
-        timings,
-    ]
-    .concat();
-    anyhow::ensure!(
-        max_slowdown.is_none() || baseline.has_timings() || report.results.is_empty(),
-        "the baseline has no timings of these cases for --max-slowdown"
-    );
-    Ok(())
 }

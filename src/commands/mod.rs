@@ -1,9 +1,26 @@
-//! The work behind the commands, apart from their arguments.
+//! What each command does, once its arguments are resolved. Start reading at `run::run`.
 
 pub mod bless;
+pub mod cache;
 pub mod cluster;
-pub mod gate;
+pub mod compare;
+pub mod doctor;
 pub mod init;
-pub mod revision;
+pub mod list;
+pub mod report;
+pub mod run;
 pub mod stress;
 pub mod watch;
+
+mod conclusion;
+mod destinations;
+mod gate;
+mod keep;
+mod named;
+mod options;
+mod repeat;
+mod revision;
+mod stages;
+mod terminal;
+
+pub use options::{GateOptions, ReportOptions, RunOptions};

@@ -1,63 +1,68 @@
-//! Holds an output against the answer, where the problem has no checker of its own.
+//! Compares an output with the answer, for a problem without a checker of its own.
 
 use std::os::unix::fs::FileExt;
 
 use anyhow::{Context, Result, bail};
 
-use super::files::unreadable;
-use super::protocol::{Award, CheckResult};
-use super::{Judge, Pass};
+use super::case_file::{CaseFile, unreadable};
+use super::pass::Pass;
+use super::protocol::{CheckResult, CheckerScore};
+use super::worker::JudgeContext;
 use crate::diff::standard::{self, StandardResult};
 use crate::diff::{self, DiffResult, FilePair};
 use crate::fs::shown;
-use crate::model::{Detail, Match, Verdict};
+use crate::model::{Detail, StandardChecker, Verdict};
 use crate::text::{Bom, ReadFrom, clean_text};
 
-impl Judge<'_> {
-    pub(super) fn compare(
-        &self,
-        pass: Pass,
-        output: &dyn FileExt,
-        length: u64,
-        detail: &mut Detail,
-    ) -> Result<CheckResult> {
-        let Some(answer) = pass.answer else {
-            return Ok(CheckResult::new(Verdict::Unchecked, "there is no answer and no checker"));
-        };
-        let (comparison, bom) = (pass.job.comparison(), answer.bom()?);
-        if bom == Some(Bom::Utf16) && !matches!(comparison.mode, Match::Exact | Match::Spaces) {
-            self.court.conversions.add_utf16_answer(answer.path);
-        }
-        if let Some(checker) = pass.job.problem.settings.standard_checker {
-            let found =
-                standard::check(checker, clean_text(&answer.file), ReadFrom::new(output, 0));
-            return Ok(match found.with_context(|| unreadable(answer.path))? {
-                StandardResult::Accepted => CheckResult::new(Verdict::Accepted, ""),
-                StandardResult::Partial { right, all } => CheckResult {
-                    award: Some(Award::Share(f64::from(right) / f64::from(all))),
-                    ..CheckResult::new(
-                        Verdict::Partial,
-                        format!("{right} of {all} lines are right"),
-                    )
-                },
-                StandardResult::Rejected(message) => {
-                    CheckResult::new(Verdict::WrongAnswer, message)
-                }
-                StandardResult::BadAnswer(message) => {
-                    bail!("{} cannot read {}: {message}", checker.name(), shown(answer.path))
-                }
-            });
-        }
-        let pair =
-            FilePair { answer: &answer.file, output, length: answer.length.max(length), bom };
-        Ok(match diff::compare(pair, comparison).with_context(|| unreadable(answer.path))? {
-            DiffResult::Same { note } => {
-                CheckResult::new(Verdict::Accepted, note.unwrap_or_default())
-            }
-            DiffResult::Different(difference) => {
-                (detail.diff, detail.hint) = (difference.diff, difference.hint);
-                CheckResult::new(Verdict::WrongAnswer, difference.message)
-            }
-        })
+/// Judges an output of this length. A difference adds its diff and its hint to `detail`.
+pub fn with_answer(
+    context: JudgeContext,
+    pass: Pass,
+    output: &dyn FileExt,
+    length: u64,
+    detail: &mut Detail,
+) -> Result<CheckResult> {
+    let Some(answer) = pass.answer else {
+        return Ok(CheckResult::new(Verdict::Unchecked, "there is no answer and no checker"));
+    };
+    let bom = Bom::of(&answer.file).with_context(|| unreadable(answer.path))?;
+    if let Some(conversions) = context.conversions
+        && bom == Some(Bom::Utf16)
+        && !answer.is_raw
+    {
+        conversions.add_utf16_answer(answer.path);
     }
+    if let Some(checker) = pass.test.problem.settings.standard_checker {
+        return with_standard_checker(checker, answer, output);
+    }
+    let files = FilePair { answer: &answer.file, output, length: answer.length.max(length), bom };
+    match diff::compare(files, pass.test.comparison()).with_context(|| unreadable(answer.path))? {
+        DiffResult::Same { note } => {
+            Ok(CheckResult::new(Verdict::Accepted, note.unwrap_or_default()))
+        }
+        DiffResult::Different(difference) => {
+            detail.diff = difference.diff;
+            detail.hint = difference.hint;
+            Ok(CheckResult::new(Verdict::WrongAnswer, difference.message))
+        }
+    }
+}
+
+fn with_standard_checker(
+    checker: StandardChecker,
+    answer: &CaseFile,
+    output: &dyn FileExt,
+) -> Result<CheckResult> {
+    let result = standard::check(checker, clean_text(&answer.file), ReadFrom::new(output, 0));
+    Ok(match result.with_context(|| unreadable(answer.path))? {
+        StandardResult::Accepted => CheckResult::new(Verdict::Accepted, ""),
+        StandardResult::Partial { right, all } => CheckResult {
+            score: Some(CheckerScore::Fraction(f64::from(right) / f64::from(all))),
+            ..CheckResult::new(Verdict::Partial, format!("{right} of {all} lines are right"))
+        },
+        StandardResult::Rejected(message) => CheckResult::new(Verdict::WrongAnswer, message),
+        StandardResult::BadAnswer(message) => {
+            bail!("{} cannot read {}: {message}", checker.name(), shown(answer.path))
+        }
+    })
 }

@@ -1,75 +1,71 @@
-//! Judges while recording the files that the programs use.
+//! Runs programs while recording the files that they use, so that their results can be cached.
 
 use std::path::Path;
 
-use super::{Judge, Programs};
+use super::pass::TestPrograms;
+use super::test_run::run_test;
+use super::worker::Worker;
 use crate::cache::{Fingerprint, Inputs, LookUps};
 use crate::exec::Observation;
 use crate::model::{TestResult, TestRun};
 
-/// What was seen of the solver, and of the problem's own programs.
+/// The files that the solver used, and those that the helper programs used.
 struct Observations {
     solver: Observation,
     helpers: Observation,
 }
 
-impl Judge<'_> {
-    /// Judges a job, and returns with its row the keys of its stored inputs, if those are known.
-    pub fn judge_observed(
-        &mut self,
-        job: TestRun,
-        programs: Programs,
-    ) -> (TestResult, Option<Vec<Fingerprint>>) {
-        let (record, seen) =
-            self.observe(|judge| judge.judge(job, programs), |record| record.verdict.is_clean());
-        let (cache, known) =
-            (self.court.cache, Vec::from_iter(programs.own_folders().chain(job.case.files())));
-        let inputs = |observation| Inputs::record(cache, observation, &known, LookUps::UseContents);
-        let mut keys = programs.solver.run_inputs.add(cache, inputs(seen.solver));
-        if let Some(helper) = programs.checker.or(programs.interactor) {
-            let more = helper.run_inputs.add(cache, inputs(seen.helpers));
-            keys = keys.zip(more).map(|(keys, more)| [keys, more].concat());
-        }
-        (record, keys)
-    }
-
-    /// Does some work whose result is to be cached, and returns its inputs beyond the `known` paths.
-    pub fn with_inputs<T>(
-        &mut self,
-        known: &[&Path],
-        work: impl FnMut(&mut Self) -> T,
-    ) -> (T, Option<Inputs>) {
-        // Nothing here can tell whether an output is right.
-        let (result, Observations { mut solver, helpers }) = self.observe(work, |_| false);
-        solver.merge(helpers);
-        (result, Inputs::record(self.court.cache, solver, known, LookUps::UseContents))
-    }
-
-    /// Where being observed may have changed the result, the work is done again without that.
-    fn observe<T>(
-        &mut self,
-        mut work: impl FnMut(&mut Self) -> T,
-        is_success: impl Fn(&T) -> bool,
-    ) -> (T, Observations) {
-        self.solvers.start_observing();
-        self.helpers.start_observing();
-        let mut result = work(self);
-        let mut solver = self.solvers.stop_observing();
-        let helpers = self.helpers.stop_observing();
-        let may_have_failed_a_call =
-            solver.may_have_failed_a_call || helpers.may_have_failed_a_call;
-        if solver.was_slowed || (may_have_failed_a_call && !is_success(&result)) {
-            result = work(self);
-            solver.is_partial = true;
-        }
-        (result, Observations { solver, helpers })
-    }
+/// Runs a test. Also returns the keys of the stored sets of files that it used, or no keys if those
+/// files are not known.
+pub fn run_test_observed(
+    worker: &mut Worker,
+    test: TestRun,
+    programs: TestPrograms,
+) -> (TestResult, Vec<Fingerprint>) {
+    let run = |worker: &mut Worker| run_test(worker, test, programs);
+    let (result, seen) = observe(worker, run, |result| result.verdict.is_clean());
+    let cache = worker.context.cache;
+    let known = Vec::from_iter(programs.own_folders().chain(test.case.files()));
+    let inputs = |observation| Inputs::record(cache, observation, &known, LookUps::UseContents);
+    let solver_keys = programs.solver.run_inputs.add(cache, inputs(seen.solver));
+    let helper_keys = match programs.checker.or(programs.interactor) {
+        Some(helper) => helper.run_inputs.add(cache, inputs(seen.helpers)),
+        None => Some(Vec::new()),
+    };
+    let (Some(mut keys), Some(helper_keys)) = (solver_keys, helper_keys) else {
+        return (result, Vec::new());
+    };
+    keys.extend(helper_keys);
+    (result, keys)
 }
 
-impl<'a> Programs<'a> {
-    /// The folders in the cache that they were built into.
-    pub fn own_folders(self) -> impl Iterator<Item = &'a Path> {
-        let programs = [Some(self.solver), self.checker, self.interactor];
-        programs.into_iter().flatten().flat_map(|program| program.own_folders())
+/// Does some work, and also returns the files that it used apart from the `known` ones.
+pub fn with_inputs<T>(
+    worker: &mut Worker,
+    known: &[&Path],
+    work: impl FnMut(&mut Worker) -> T,
+) -> (T, Option<Inputs>) {
+    // There is no way to know here whether the work's output is right.
+    let (result, Observations { mut solver, helpers }) = observe(worker, work, |_| false);
+    solver.merge(helpers);
+    (result, Inputs::record(worker.context.cache, solver, known, LookUps::UseContents))
+}
+
+/// Observes some work. If observing may have changed its result, it is done again unobserved.
+fn observe<T>(
+    worker: &mut Worker,
+    mut work: impl FnMut(&mut Worker) -> T,
+    is_success: impl Fn(&T) -> bool,
+) -> (T, Observations) {
+    worker.solver_runner.start_observing();
+    worker.helper_runner.start_observing();
+    let mut result = work(worker);
+    let mut solver = worker.solver_runner.stop_observing();
+    let helpers = worker.helper_runner.stop_observing();
+    let may_have_failed_a_call = solver.may_have_failed_a_call || helpers.may_have_failed_a_call;
+    if solver.was_slowed || (may_have_failed_a_call && !is_success(&result)) {
+        result = work(worker);
+        solver.is_partial = true;
     }
+    (result, Observations { solver, helpers })
 }

@@ -1,7 +1,7 @@
-//! How each family of checkers is called, and what its answers mean.
+//! How each family of checkers is called, and what its replies mean.
 
 use std::ffi::OsString;
-use std::path::Path;
+use std::path::PathBuf;
 use std::sync::LazyLock;
 
 use regex::bytes::Regex;
@@ -29,53 +29,61 @@ static REJECTION: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(&format!(r"(?im-u)^[^\w\n]*{label}({verdict})")).expect("the pattern is valid")
 });
 
-/// The fault of a checker that accepts by its exit code and rejects in words.
+/// The error for a checker whose exit code accepts an output while its message rejects it.
 pub const SAYS_WRONG: &str = "calls the output wrong, yet its exit code accepts it";
 
-/// A judgement of one output or dialogue.
+/// The result of checking one output or interaction.
 #[derive(Debug, PartialEq)]
 pub struct CheckResult {
     pub verdict: Verdict,
-    pub award: Option<Award>,
+    pub score: Option<CheckerScore>,
     pub message: String,
     /// Whether a checker or an interactor made it.
-    pub is_checkers: bool,
+    pub is_from_checker: bool,
 }
 
 /// The score that a checker gives.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Award {
+pub enum CheckerScore {
     Points(f64),
-    /// Of what the case is worth.
-    Share(f64),
+    /// A fraction of the case's full score.
+    Fraction(f64),
 }
 
-impl Award {
-    /// Points beyond the scale stay points.
+impl CheckerScore {
+    pub fn number(self) -> f64 {
+        let (Self::Points(number) | Self::Fraction(number)) = self;
+        number
+    }
+
+    /// The score as a fraction of `scale` points. Points beyond the scale stay points.
     pub fn out_of(self, scale: f64) -> Self {
         match self {
-            Self::Points(points) if (0.0..=scale).contains(&points) => Self::Share(points / scale),
+            Self::Points(points) if (0.0..=scale).contains(&points) => {
+                Self::Fraction(points / scale)
+            }
             other => other,
         }
     }
 }
 
 impl CheckResult {
-    /// One that the harness makes.
+    /// A result that comes from ojrun itself.
     pub fn new(verdict: Verdict, message: impl Into<String>) -> Self {
-        Self { verdict, award: None, message: message.into(), is_checkers: false }
+        Self { verdict, score: None, message: message.into(), is_from_checker: false }
     }
 }
 
-pub struct Paths<'a> {
-    pub input: &'a Path,
-    pub answer: &'a Path,
-    pub output: &'a Path,
+/// The files that a checker is given.
+pub struct CheckerPaths {
+    pub input: PathBuf,
+    pub answer: PathBuf,
+    pub output: PathBuf,
     /// An empty folder, with a slash at its end.
-    pub feedback: &'a Path,
+    pub feedback: PathBuf,
 }
 
-/// What a checker left behind when it exited.
+/// A checker's exit code and everything that it wrote.
 #[derive(Default)]
 pub struct Reply<'a> {
     pub code: i32,
@@ -87,46 +95,52 @@ pub struct Reply<'a> {
     pub multiplier: Option<&'a str>,
 }
 
-pub fn arguments(checker: &Checker, paths: &Paths, case: &Case) -> Vec<OsString> {
+pub fn arguments(checker: &Checker, paths: &CheckerPaths, case: &Case) -> Vec<OsString> {
+    let CheckerPaths { input, answer, output, feedback } = paths;
     let paths = match checker.protocol {
-        Protocol::Testlib => [paths.input, paths.output, paths.answer],
-        Protocol::Kattis => [paths.input, paths.answer, paths.feedback],
-        Protocol::Cms | Protocol::Hustoj => [paths.input, paths.answer, paths.output],
+        Protocol::Testlib => [input, output, answer],
+        Protocol::Kattis => [input, answer, feedback],
+        Protocol::Cms | Protocol::Hustoj => [input, answer, output],
     };
-    let more = case.settings.checker_arguments.iter().filter(|_| checker.takes_arguments);
-    paths.into_iter().map(Into::into).chain(more.map(Into::into)).collect()
+    let mut arguments = Vec::from(paths.map(OsString::from));
+    if checker.takes_arguments {
+        arguments.extend(case.settings.checker_arguments.iter().map(Into::into));
+    }
+    arguments
 }
 
-/// What a reply means, or else what is wrong with the checker. One that was found by its name may
-/// follow no protocol at all, so its words must not contradict its exit code.
-pub fn ruling(checker: &Checker, reply: &Reply) -> Result<CheckResult, String> {
-    let ruling = interpret(checker.protocol, reply)?;
-    if checker.discovered && ruling.verdict == Verdict::Accepted && ruling.award.is_none() {
+/// The meaning of a reply, or else what is wrong with the checker. A checker that was found by its
+/// name may follow no protocol at all, so its message must not contradict its exit code.
+pub fn interpret(checker: &Checker, reply: &Reply) -> Result<CheckResult, String> {
+    let result = by_protocol(checker.protocol, reply)?;
+    if checker.discovered && result.verdict == Verdict::Accepted && result.score.is_none() {
         for text in [reply.stdout, reply.stderr, reply.judge_message] {
             if !text.is_empty() && REJECTION.is_match(text.as_bytes()) {
                 return Err(SAYS_WRONG.into());
             }
         }
     }
-    Ok(ruling)
+    Ok(result)
 }
 
-fn interpret(protocol: Protocol, reply: &Reply) -> Result<CheckResult, String> {
-    let said = [reply.judge_message, reply.stderr, reply.stdout]
+fn by_protocol(protocol: Protocol, reply: &Reply) -> Result<CheckResult, String> {
+    let first_line = [reply.judge_message, reply.stderr, reply.stdout]
         .into_iter()
         .map(str::trim)
-        .find(|it| !it.is_empty());
-    let said = said.and_then(|text| text.lines().next()).unwrap_or_default();
+        .find(|text| !text.is_empty());
+    let first_line = first_line.and_then(|text| text.lines().next()).unwrap_or_default();
     if reply.code != 0 && !reply.stderr.is_empty() && CRASH.is_match(reply.stderr.as_bytes()) {
         return Err("crashed".into());
     }
     let printed_score =
         reply.stdout.split_whitespace().next().and_then(|word| word.parse::<f64>().ok());
     let printed_score = printed_score.filter(|score| (0.0..=1.0).contains(score));
-    let (verdict, award) = match (protocol, reply.code) {
-        (Protocol::Testlib, _) if said.starts_with("partially correct") => (Verdict::Partial, None),
+    let (verdict, score) = match (protocol, reply.code) {
+        (Protocol::Testlib, _) if first_line.starts_with("partially correct") => {
+            (Verdict::Partial, None)
+        }
         (Protocol::Testlib, 0)
-            if printed_score.is_some_and(|it| it < 1.0)
+            if printed_score.is_some_and(|score| score < 1.0)
                 && reply.stdout.split_whitespace().count() == 1 =>
         {
             return Err(
@@ -138,24 +152,22 @@ fn interpret(protocol: Protocol, reply: &Reply) -> Result<CheckResult, String> {
         (Protocol::Kattis, 42) => (Verdict::Accepted, score_files(reply)?),
         (_, code) if rejects(protocol, code) => (Verdict::WrongAnswer, None),
         (Protocol::Testlib, 3) => {
-            return Err(format!("found a fault in the case or in itself: {said}"));
+            return Err(format!("found a fault in the case or in itself: {first_line}"));
         }
         (Protocol::Testlib, 7) => {
-            let points = said
+            let points = first_line
                 .strip_prefix("points ")
                 .and_then(|rest| rest.split_whitespace().next()?.parse::<f64>().ok());
             let points = points
-                .filter(|it| it.is_finite() && *it >= 0.0)
+                .filter(|points| points.is_finite() && *points >= 0.0)
                 .ok_or("exited with code 7 but gave no points")?;
-            (
-                if points > 0.0 { Verdict::Partial } else { Verdict::WrongAnswer },
-                Some(Award::Points(points)),
-            )
+            let verdict = if points > 0.0 { Verdict::Partial } else { Verdict::WrongAnswer };
+            (verdict, Some(CheckerScore::Points(points)))
         }
         (Protocol::Cms, 0) => match printed_score.ok_or("printed no score from 0 to 1")? {
-            0.0 => (Verdict::WrongAnswer, Some(Award::Share(0.0))),
-            1.0 => (Verdict::Accepted, Some(Award::Share(1.0))),
-            score => (Verdict::Partial, Some(Award::Share(score))),
+            0.0 => (Verdict::WrongAnswer, Some(CheckerScore::Fraction(0.0))),
+            1.0 => (Verdict::Accepted, Some(CheckerScore::Fraction(1.0))),
+            score => (Verdict::Partial, Some(CheckerScore::Fraction(score))),
         },
         (Protocol::Kattis, 0) => {
             return Err(
@@ -173,31 +185,31 @@ fn interpret(protocol: Protocol, reply: &Reply) -> Result<CheckResult, String> {
     // CMS has stock texts, such as `translate:wrong`.
     Ok(CheckResult {
         verdict,
-        award,
-        message: said.trim_start_matches("translate:").into(),
-        is_checkers: true,
+        score,
+        message: first_line.trim_start_matches("translate:").into(),
+        is_from_checker: true,
     })
 }
 
-fn score_files(reply: &Reply) -> Result<Option<Award>, String> {
-    let number = |text: &str| text.trim().parse::<f64>().ok().filter(|it| it.is_finite());
+fn score_files(reply: &Reply) -> Result<Option<CheckerScore>, String> {
+    let number = |text: &str| text.trim().parse::<f64>().ok().filter(|number| number.is_finite());
     match (reply.score, reply.multiplier) {
         (None, None) => Ok(None),
         (Some(_), Some(_)) => Err("wrote both score.txt and score_multiplier.txt".into()),
         (Some(text), None) => {
-            Ok(Some(Award::Points(number(text).ok_or("wrote no number in score.txt")?)))
+            Ok(Some(CheckerScore::Points(number(text).ok_or("wrote no number in score.txt")?)))
         }
         (None, Some(text)) => {
-            let share = number(text).filter(|it| (0.0..=1.0).contains(it));
-            Ok(Some(Award::Share(
-                share.ok_or("wrote no number from 0 to 1 in score_multiplier.txt")?,
+            let fraction = number(text).filter(|fraction| (0.0..=1.0).contains(fraction));
+            Ok(Some(CheckerScore::Fraction(
+                fraction.ok_or("wrote no number from 0 to 1 in score_multiplier.txt")?,
             )))
         }
     }
 }
 
-/// Whether this exit code alone tells that the solver is rejected.
-pub fn rejects(protocol: Protocol, code: i32) -> bool {
+/// Whether this exit code means that the output is wrong.
+fn rejects(protocol: Protocol, code: i32) -> bool {
     matches!(
         (protocol, code),
         (Protocol::Testlib, 1 | 2 | 4 | 8) | (Protocol::Kattis, 43) | (Protocol::Hustoj, 1)
@@ -209,8 +221,8 @@ mod tests {
     use super::*;
 
     fn verdict(protocol: Protocol, code: i32, stdout: &str, stderr: &str) -> &'static str {
-        interpret(protocol, &Reply { code, stdout, stderr, ..Reply::default() })
-            .map_or("JE", |it| it.verdict.code())
+        by_protocol(protocol, &Reply { code, stdout, stderr, ..Reply::default() })
+            .map_or("JE", |result| result.verdict.code())
     }
 
     #[test]
@@ -239,16 +251,16 @@ mod tests {
 
     #[test]
     fn kattis_score_files_hold_one_number() {
-        let award = |score, multiplier| {
+        let read = |score, multiplier| {
             let reply = Reply { code: 42, score, multiplier, ..Reply::default() };
-            interpret(Protocol::Kattis, &reply).ok().map(|ruling| ruling.award)
+            by_protocol(Protocol::Kattis, &reply).ok().map(|result| result.score)
         };
-        assert_eq!(award(Some(" -2.5\n"), None), Some(Some(Award::Points(-2.5))));
-        assert_eq!(award(None, Some("0.5")), Some(Some(Award::Share(0.5))));
+        assert_eq!(read(Some(" -2.5\n"), None), Some(Some(CheckerScore::Points(-2.5))));
+        assert_eq!(read(None, Some("0.5")), Some(Some(CheckerScore::Fraction(0.5))));
         for (score, multiplier) in
             [(Some("1"), Some("1")), (Some("nan"), None), (Some("1 2"), None), (None, Some("2"))]
         {
-            assert_eq!(award(score, multiplier), None);
+            assert_eq!(read(score, multiplier), None);
         }
     }
 
@@ -262,8 +274,8 @@ mod tests {
         ) {
             for protocol in [Protocol::Testlib, Protocol::Kattis, Protocol::Cms] {
                 let reply = Reply { code, stdout: &text, stderr: &text, score: Some(&text), ..Reply::default() };
-                if let Ok(CheckResult { award: Some(Award::Points(it) | Award::Share(it)), .. }) = interpret(protocol, &reply) {
-                    proptest::prop_assert!(it.is_finite());
+                if let Ok(CheckResult { score: Some(score), .. }) = by_protocol(protocol, &reply) {
+                    proptest::prop_assert!(score.number().is_finite());
                 }
             }
         }

@@ -1,59 +1,68 @@
-//! From the facts of a run to a verdict, before any output is looked at.
+//! Decides from how a program ended whether it failed, before its output is looked at.
 
 use signal_hook::consts::{SIGABRT, SIGFPE, SIGKILL, SIGSEGV, SIGXFSZ};
 
 use crate::model::{Execution, Exit, Limits, Stop, Verdict};
 use crate::units::{show_duration, show_limit, show_size};
 
-/// `None` for a run that ended cleanly within its limits.
+/// A verdict that needs no look at the output, with its reason.
+pub struct Failure {
+    pub verdict: Verdict,
+    pub message: String,
+}
+
+/// How a program failed, unless it ended cleanly within its limits.
 ///
 /// Limits come before the exit status: a program that is over one may crash, or even exit with 0.
-pub fn failure(run: &Execution, limits: &Limits, heap_is_full: bool) -> Option<(Verdict, String)> {
-    let over_output = run.output_bytes > limits.output || run.error_bytes > limits.errors;
-    Some(if run.memory > limits.memory {
-        (
-            Verdict::MemoryLimit,
-            format!(
-                "used {}, over the limit of {}",
-                show_size(run.memory),
-                show_size(limits.memory)
-            ),
-        )
-    } else if over_output || run.stopped == Some(Stop::Output) || run.exit == Exit::Signal(SIGXFSZ)
+pub fn failure(run: &Execution, limits: &Limits, heap_is_full: bool) -> Option<Failure> {
+    let failure = |verdict, message| Some(Failure { verdict, message });
+    if run.memory > limits.memory {
+        let message = format!(
+            "used {}, over the limit of {}",
+            show_size(run.memory),
+            show_size(limits.memory)
+        );
+        return failure(Verdict::MemoryLimit, message);
+    }
+    if run.output_bytes > limits.output
+        || run.error_bytes > limits.errors
+        || run.stopped == Some(Stop::Output)
+        || run.exit == Exit::Signal(SIGXFSZ)
     {
-        (Verdict::OutputLimit, too_much_output(run, limits))
-    } else if run.cpu > limits.cpu {
-        (Verdict::TimeLimit, format!("over the limit of {} of CPU time", show_limit(limits.cpu)))
-    } else if run.stopped == Some(Stop::Idle) {
-        let (cpu, wall) = (show_duration(run.cpu), show_duration(run.wall));
-        (Verdict::TimeLimit, format!("idle: it slept or waited, using {cpu} of CPU time in {wall}"))
-    } else if let Some(Stop::Deadlock { was_writing }) = run.stopped {
-        let cause = match was_writing {
-            false => "both sides were waiting to read; does the solver flush its output?",
-            true => "both sides were waiting, the solver to write; does it read its input?",
-        };
-        (Verdict::TimeLimit, format!("deadlock: {cause}"))
-    } else if run.stopped == Some(Stop::Starved) {
-        let (cpu, wall) = (show_duration(run.cpu), show_duration(run.wall));
-        (
-            Verdict::JudgeError,
-            format!("the machine is too busy: the program got {cpu} of CPU time in {wall}"),
-        )
-    } else if run.stopped == Some(Stop::Processes) {
-        (
-            Verdict::RuntimeError,
-            format!("wanted more than {} processes and threads", Limits::STRICT_THREADS),
-        )
-    } else if run.exit == Exit::SUCCESS {
-        return None;
-    } else if heap_is_full {
-        (
-            Verdict::MemoryLimit,
-            format!("filled the heap that a limit of {} allows", show_size(limits.memory)),
-        )
-    } else {
-        (Verdict::RuntimeError, crash(run, limits))
-    })
+        return failure(Verdict::OutputLimit, too_much_output(run, limits));
+    }
+    if run.cpu > limits.cpu {
+        let message = format!("over the limit of {} of CPU time", show_limit(limits.cpu));
+        return failure(Verdict::TimeLimit, message);
+    }
+    let times = || format!("{} of CPU time in {}", show_duration(run.cpu), show_duration(run.wall));
+    match run.stopped {
+        Some(Stop::Idle) => {
+            failure(Verdict::TimeLimit, format!("idle: it slept or waited, using {}", times()))
+        }
+        Some(Stop::Deadlock { was_writing }) => {
+            let cause = if was_writing {
+                "both sides were waiting, the solver to write; does it read its input?"
+            } else {
+                "both sides were waiting to read; does the solver flush its output?"
+            };
+            failure(Verdict::TimeLimit, format!("deadlock: {cause}"))
+        }
+        Some(Stop::Starved) => {
+            let message = format!("the machine is too busy: the program got {}", times());
+            failure(Verdict::JudgeError, message)
+        }
+        Some(Stop::Processes) => {
+            let most = Limits::STRICT_THREADS;
+            failure(Verdict::RuntimeError, format!("wanted more than {most} processes and threads"))
+        }
+        _ if run.exit == Exit::SUCCESS => None,
+        _ if heap_is_full => {
+            let limit = show_size(limits.memory);
+            failure(Verdict::MemoryLimit, format!("filled the heap that a limit of {limit} allows"))
+        }
+        _ => failure(Verdict::RuntimeError, crash(run, limits)),
+    }
 }
 
 fn too_much_output(run: &Execution, limits: &Limits) -> String {
@@ -107,7 +116,7 @@ mod tests {
             stack: limits.stack,
         };
         let verdict =
-            |run: Execution| failure(&run, &limits, false).map(|(verdict, _)| verdict.code());
+            |run: Execution| failure(&run, &limits, false).map(|failure| failure.verdict.code());
         let crashed = Execution { exit: Exit::Signal(SIGSEGV), ..at_limits };
         assert_eq!((verdict(at_limits), verdict(crashed)), (None, Some("RE")));
         for run in [at_limits, crashed] {

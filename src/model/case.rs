@@ -1,44 +1,55 @@
+//! A test case and its own settings.
+
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::{CaseScore, Comparison, Recipe};
+use super::{AnswerSource, CaseScore, Comparison, Recipe};
 
+/// One input, and its answer if it has one.
 #[derive(Clone, Debug, Default)]
 pub struct Case {
     pub name: String,
     pub input: PathBuf,
     pub answer: Option<PathBuf>,
-    /// Shared, since most cases have none or those of their group.
+    /// Its own settings. They are shared, since most cases have none or those of their group.
     pub settings: Arc<CaseSettings>,
+    /// How its files are made, unless both are stored.
     pub recipe: Option<Arc<Recipe>>,
-    /// Why it cannot be judged, as when its files could not be made.
+    /// Why it cannot be judged, such as a generator that failed or an invalid input.
     pub error: Option<String>,
 }
 
 impl Case {
+    /// Its input, and then its answer if it has one.
     pub fn files(&self) -> impl Iterator<Item = &Path> {
         [Some(self.input.as_path()), self.answer.as_deref()].into_iter().flatten()
     }
+
+    /// Whether its answer is the output of the reference solution.
+    pub fn has_generated_answer(&self) -> bool {
+        self.recipe
+            .as_ref()
+            .is_some_and(|recipe| matches!(recipe.answer, Some(AnswerSource::Solved)))
+    }
 }
 
-/// What holds for one case and not for its whole problem.
+/// The settings of one case. Its limits and its comparison replace the problem's.
 #[derive(Clone, Debug, Default)]
 pub struct CaseSettings {
-    /// These three replace the problem's.
     pub time_limit: Option<Duration>,
     pub memory_limit: Option<u64>,
     pub comparison: Option<Comparison>,
     pub solver_arguments: Vec<String>,
-    /// For the checker or the interactor, after those of its protocol.
+    /// Arguments for the checker or the interactor, after those of its protocol.
     pub checker_arguments: Vec<String>,
-    /// By the validator's name. Those under the empty name are for all.
+    /// Arguments by the validator's name. Those under the empty name are for all validators.
     pub validator_arguments: BTreeMap<String, Vec<String>>,
     /// A folder whose contents are copied to where the solver runs.
     pub attachments: Option<PathBuf>,
-    /// `None` in a problem without scores.
+    /// How it is scored, in a problem with scores.
     pub score: Option<CaseScore>,
-    /// Where the checker's points are a share of that, the number that stands for all of it.
+    /// The number of checker points that means the full score, if points are relative.
     pub points_scale: Option<f64>,
 }

@@ -9,3 +9,32 @@ pub struct TestKey<S = String> {
     pub solver: S,
     pub case: S,
 }
+
+impl TestKey {
+    pub fn borrowed(&self) -> TestKey<&str> {
+        TestKey { problem: &self.problem, solver: &self.solver, case: &self.case }
+    }
+}
+
+impl TestKey<&str> {
+    pub fn owned(self) -> TestKey {
+        TestKey { problem: self.problem.into(), solver: self.solver.into(), case: self.case.into() }
+    }
+
+    pub fn solver_key(self) -> SolverKey {
+        SolverKey::new(self.problem, self.solver)
+    }
+}
+
+/// The names of a problem and one of its solvers.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct SolverKey {
+    pub problem: String,
+    pub solver: String,
+}
+
+impl SolverKey {
+    pub fn new(problem: &str, solver: &str) -> Self {
+        Self { problem: problem.into(), solver: solver.into() }
+    }
+}

@@ -16,17 +16,19 @@ mod results;
 mod run_id;
 mod scoring;
 mod settings;
+mod solver;
 mod standard_checker;
 mod stored_row;
+mod test_run;
 mod verdict;
 
 pub use case::{Case, CaseSettings};
 pub use diagnostic::{Diagnostic, Diagnostics, Severity};
 pub use execution::{Execution, Exit, Limits, Stop};
 pub use expectation::Expectation;
-pub use key::TestKey;
+pub use key::{SolverKey, TestKey};
 pub use language::{Import, Language, Links, Pattern};
-pub use problem::{Checker, LimitInference, LimitRule, Problem, Solver, TestRun, Validator};
+pub use problem::{Checker, LimitInference, LimitRule, Problem};
 pub use program::{Bundle, CargoBinary, Program, Source};
 pub use recipe::{
     AnswerSource, GenerationPrograms, GeneratorCall, InputSource, Recipe, StressPrograms, Trust,
@@ -42,6 +44,8 @@ pub use scoring::{Acceptance, Aggregation, CaseScore, Group, Member, Objective, 
 pub use settings::{
     Comparison, Match, Protocol, Sandbox, Setting, Settings, Tolerance, choice_name,
 };
+pub use solver::{Solver, Validator};
 pub use standard_checker::StandardChecker;
 pub use stored_row::{StoredRow, by_code};
+pub use test_run::{TestLimits, TestRun};
 pub use verdict::Verdict;

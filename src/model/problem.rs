@@ -1,37 +1,41 @@
+//! A problem, with its checker and its rule for the time limit.
+
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::{
-    Case, Comparison, Condition, Coverage, Expectation, GenerationPrograms, GeneratorCall,
-    InputSource, Program, Protocol, Requirement, Scoring, Settings, StressPrograms,
+    Case, Coverage, GenerationPrograms, GeneratorCall, InputSource, Program, Protocol, Scoring,
+    Settings, Solver, StressPrograms, Validator,
 };
+use crate::text::natural;
 
-/// Cases, and the solvers to run on them. Every layout on disk becomes one of these.
+/// A set of cases, and the solvers to run on them. Every layout on disk becomes one of these.
 #[derive(Clone, Debug, Default)]
 pub struct Problem {
     pub name: String,
     pub folder: PathBuf,
-    /// Sorted by name, as are the solvers. Shared, since there may be very many.
+    /// The selected cases, sorted by name. They are shared, since there may be very many.
     pub cases: Arc<Vec<Case>>,
     /// The cases that this run leaves out.
     pub unselected: Vec<Case>,
-    /// Set where other shards have some of its solvers or cases.
-    pub shared: Option<Coverage>,
+    /// The coverage of its results, if other shards have some of its solvers or cases.
+    pub shard_coverage: Option<Coverage>,
+    /// The selected solvers, sorted by name.
     pub solvers: Vec<Solver>,
-    /// The solver that others are measured against, if one stands out.
+    /// The name of the reference solution, if there is one.
     pub reference: Option<String>,
     pub checker: Option<Checker>,
     pub interactor: Option<Checker>,
-    /// Empty unless they are asked for.
+    /// The validators to run on the stored cases. Empty unless the user asks for that.
     pub validators: Vec<Validator>,
     /// Inputs that some validator must reject.
     pub invalid_inputs: Vec<Case>,
     pub scoring: Option<Arc<Scoring>>,
-    /// Set where a case has a recipe.
+    /// The programs that generated cases need, if there are such cases.
     pub generation: Option<Arc<GenerationPrograms>>,
-    /// Set where it is asked for.
+    /// The programs of `ojrun stress`, which only that command looks for.
     pub stress_programs: Option<StressPrograms>,
     pub limit_rule: Option<LimitRule>,
     pub settings: Settings,
@@ -45,66 +49,78 @@ impl Problem {
         self.cases.iter().chain(&self.unselected)
     }
 
-    /// The inputs and answers of all its cases, selected or not.
+    /// The position of the selected case with this name.
+    pub fn case_index(&self, name: &str) -> Option<usize> {
+        self.cases.binary_search_by(|case| natural(&case.name, name)).ok()
+    }
+
+    /// The inputs and answers of its cases, selected or not.
     pub fn case_files(&self) -> impl Iterator<Item = &Path> {
         self.all_cases().flat_map(Case::files)
     }
 
-    /// All the user's files that it is known to rest on.
+    /// All the user's files that it is known to depend on.
     pub fn files(&self) -> impl Iterator<Item = &Path> {
-        self.program_files()
+        let mut generator_data = BTreeSet::new();
+        for call in self.generator_calls() {
+            generator_data.extend(call.data.iter().map(|(_, original)| original.as_path()));
+        }
+        self.all_programs()
+            .flat_map(Program::files)
+            .chain(generator_data)
             .chain(self.settings_files.iter().map(PathBuf::as_path))
             .chain(self.case_files())
     }
 
-    /// With those that the generators are given.
-    pub fn program_files(&self) -> impl Iterator<Item = &Path> {
-        let data = self.calls().flat_map(|it| &it.data).map(|(_, original)| original.as_path());
-        self.all_programs().flat_map(Program::files).chain(BTreeSet::from_iter(data))
+    /// Its solvers and its helpers.
+    pub fn programs(&self) -> impl Iterator<Item = &Program> {
+        self.solvers.iter().map(|solver| &solver.program).chain(self.helpers())
     }
 
-    /// With those that make its cases.
+    /// Its checker, interactor, scorer and validators.
+    pub fn helpers(&self) -> impl Iterator<Item = &Program> {
+        let judges = self.checker.iter().chain(&self.interactor).map(|judge| &judge.program);
+        let scorer = self.scoring.iter().flat_map(|scoring| &scoring.scorer);
+        judges.chain(scorer).chain(self.validators.iter().map(|validator| &validator.program))
+    }
+
+    /// Its solvers, its helpers, and the programs that generate its cases.
     pub fn all_programs(&self) -> impl Iterator<Item = &Program> {
-        let mut generators: Vec<&Arc<Program>> = Vec::new();
-        for call in self.calls() {
-            if !generators.iter().any(|it| Arc::ptr_eq(it, &call.generator)) {
+        let mut programs = Vec::from_iter(self.programs());
+        if let Some(generation) = &self.generation {
+            programs.extend(&generation.reference);
+            programs.extend(generation.validators.iter().map(|validator| &validator.program));
+        }
+        programs.into_iter().chain(self.generators())
+    }
+
+    /// The generators of the selected cases, each once.
+    pub fn generators(&self) -> Vec<&Program> {
+        let mut generators: Vec<&Program> = Vec::new();
+        for call in self.generator_calls() {
+            if !generators.iter().any(|&known| std::ptr::eq(known, &*call.generator)) {
                 generators.push(&call.generator);
             }
         }
-        let makers = self
-            .generation
-            .iter()
-            .flat_map(|it| it.reference.iter().chain(it.validators.iter().map(|it| &it.program)));
-        self.programs().chain(makers).chain(generators.into_iter().map(Arc::as_ref))
+        generators
     }
 
-    fn calls(&self) -> impl Iterator<Item = &GeneratorCall> {
-        self.cases.iter().filter_map(|it| match &it.recipe.as_deref()?.input {
+    fn generator_calls(&self) -> impl Iterator<Item = &GeneratorCall> {
+        self.cases.iter().filter_map(|case| match &case.recipe.as_deref()?.input {
             Some(InputSource::Call(call)) => Some(call),
             _ => None,
         })
     }
 
     pub fn coverage(&self) -> Coverage {
-        self.shared.unwrap_or(if self.unselected.is_empty() {
-            Coverage::All
-        } else {
-            Coverage::Some
-        })
+        match self.shard_coverage {
+            Some(coverage) => coverage,
+            None if self.unselected.is_empty() => Coverage::All,
+            None => Coverage::Some,
+        }
     }
 
-    pub fn programs(&self) -> impl Iterator<Item = &Program> {
-        self.solvers.iter().map(|solver| &solver.program).chain(self.helpers())
-    }
-
-    /// Its programs that are not solvers.
-    pub fn helpers(&self) -> impl Iterator<Item = &Program> {
-        let judges = self.checker.iter().chain(&self.interactor).map(|it| &it.program);
-        let scorer = self.scoring.iter().flat_map(|scoring| &scoring.scorer);
-        judges.chain(scorer).chain(self.validators.iter().map(|it| &it.program))
-    }
-
-    /// Whether a program, and not a comparison, decides what is right.
+    /// Whether a checker or an interactor decides what is right, instead of a comparison.
     pub fn has_judge(&self) -> bool {
         self.checker.is_some() || self.interactor.is_some()
     }
@@ -113,126 +129,51 @@ impl Problem {
         self.limit_rule.as_ref()?.inference.as_deref()
     }
 
-    pub fn time_limit(&self) -> Duration {
-        let inferred = self.inference().and_then(|inference| inference.found.get());
-        inferred.copied().unwrap_or(self.settings.time_limit)
-    }
-
-    /// Its name and settings, without cases or programs.
-    pub fn without_parts(&self) -> Self {
-        Self {
-            name: self.name.clone(),
-            folder: self.folder.clone(),
-            settings: self.settings.clone(),
-            ..Self::default()
-        }
-    }
-
-    /// Keeps the cases that pass the test, and remembers that there were others.
+    /// Moves the cases that `keep` rejects to `unselected`.
     pub fn select_cases(&mut self, mut keep: impl FnMut(&Case) -> bool) {
-        for case in Arc::make_mut(&mut self.cases).extract_if(.., |case| !keep(case)) {
-            self.unselected.push(case);
-        }
+        let rejected = Arc::make_mut(&mut self.cases).extract_if(.., |case| !keep(case));
+        self.unselected.extend(rejected);
     }
 }
 
-#[derive(Clone, Debug)]
-pub struct Solver {
-    pub name: String,
-    pub program: Program,
-    pub expectation: Expectation,
-    pub requirements: Vec<Requirement>,
-}
-
-impl Solver {
-    /// One that is expected to pass.
-    pub fn new(name: String, program: Program) -> Self {
-        Self { name, program, expectation: Expectation::default(), requirements: Vec::new() }
-    }
-
-    pub fn expectation_on(&self, case: &str) -> Expectation {
-        let requirements = self.requirements.iter().filter(|demand| demand.covers(case));
-        requirements.fold(self.expectation, |expectation, demand| match demand.condition {
-            Condition::Permits(permitted) => expectation.within(permitted),
-            _ => expectation,
-        })
-    }
-}
-
-/// A program that judges a solver: by its output, or in a dialogue.
+/// A checker or an interactor.
 #[derive(Clone, Debug)]
 pub struct Checker {
     pub program: Program,
     pub protocol: Protocol,
     pub time_limit: Duration,
     pub memory_limit: u64,
-    /// Whether it gets the cases' `checker_arguments`, which another's checker would trip over.
+    /// Whether it gets the cases' `checker_arguments`. Only the package's own checker expects them.
     pub takes_arguments: bool,
-    /// An interactor and the solver are both given two named pipes, which they may use either way.
+    /// Whether it talks to the solver through two named pipes instead of the standard streams.
     pub uses_fifos: bool,
-    /// Chosen for its file's name alone, so it may be something else.
+    /// Whether it was chosen by its file's name alone, and so may not be a checker at all.
     pub discovered: bool,
 }
 
-/// A program that reads an input and says whether it is valid.
-#[derive(Clone, Debug)]
-pub struct Validator {
-    pub name: String,
-    pub program: Program,
-    /// The exit codes that mean it is.
-    pub accepting_codes: &'static [i32],
-    /// Whether the input's path is its first argument.
-    pub takes_path: bool,
-}
-
-/// How a problem wants its time limit to stand to its solvers.
+/// The margins that a package requires between its time limit and its solvers' times.
 #[derive(Clone, Debug)]
 pub struct LimitRule {
     /// The limit is at least this many times the slowest accepted run.
     pub headroom: f64,
     /// A solver that is too slow takes at least this many times the limit.
     pub excess: f64,
-    /// Set where no limit is given.
+    /// How to find the limit, if the package gives none.
     pub inference: Option<Arc<LimitInference>>,
 }
 
 /// What a time limit is inferred from, whichever solvers and cases the run selects.
 #[derive(Debug)]
 pub struct LimitInference {
-    /// The solvers that must finish in time, on the cases where they must.
-    pub witnesses: Vec<Solver>,
+    /// The solvers that must finish in time.
+    pub solvers: Vec<Solver>,
     pub cases: Vec<Case>,
-    /// The limit is a multiple of this.
+    /// The limit is rounded up to a multiple of this.
     pub step: Duration,
-    pub found: OnceLock<Duration>,
 }
 
 impl LimitInference {
-    pub fn new(witnesses: Vec<Solver>, cases: Vec<Case>, step: Duration) -> Self {
-        Self { witnesses, cases, step, found: OnceLock::new() }
-    }
-}
-
-/// One solver on one case: one row of the report.
-#[derive(Clone, Copy)]
-pub struct TestRun<'a> {
-    pub problem: &'a Problem,
-    pub solver: &'a Solver,
-    pub case: &'a Case,
-}
-
-impl TestRun<'_> {
-    pub fn time_limit(&self) -> Duration {
-        self.case.settings.time_limit.unwrap_or_else(|| self.problem.time_limit())
-    }
-
-    pub fn comparison(&self) -> Comparison {
-        self.case.settings.comparison.unwrap_or(self.problem.settings.comparison)
-    }
-}
-
-impl super::TestResult {
-    pub fn names(&self) -> [&str; 3] {
-        [&self.problem, &self.solver, &self.case]
+    pub fn new(solvers: Vec<Solver>, cases: Vec<Case>, step: Duration) -> Self {
+        Self { solvers, cases, step }
     }
 }

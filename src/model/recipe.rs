@@ -1,14 +1,15 @@
+//! Cases that are generated, and the programs that generate them.
+
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::{Program, Solver, Validator};
 use crate::fs::{shell_path, shell_word};
 
-/// How the files of a case that is not stored whole come to be. Until then, its `input` is only
-/// where it is declared.
+/// How a case's files are made. Until they are, the case's `input` is the file that declares it.
 #[derive(Clone, Debug, Default)]
 pub struct Recipe {
-    /// `None` for one that is stored.
+    /// The input's source, unless the input is a stored file.
     pub input: Option<InputSource>,
     pub answer: Option<AnswerSource>,
     /// The SHA-256 that the input and the answer should have, in hexadecimal.
@@ -24,18 +25,18 @@ pub enum InputSource {
 #[derive(Clone, Debug)]
 pub enum AnswerSource {
     Text(String),
-    /// What the reference solution prints.
+    /// The output of the reference solution.
     Solved,
 }
 
+/// A generator with its arguments.
 #[derive(Clone, Debug)]
 pub struct GeneratorCall {
-    /// Shared by its calls, so that it is built once.
     pub generator: Arc<Program>,
     pub arguments: Vec<String>,
-    /// The file that it writes, where that is not standard output. Leading zeros do not matter.
+    /// The file that it writes, if that is not standard output. Leading zeros do not matter.
     pub file: Option<String>,
-    /// The files that its arguments name: each one's path where it runs, and the original.
+    /// The files that its arguments name: each one's path in its working folder, and the original.
     pub data: Vec<(PathBuf, PathBuf)>,
 }
 
@@ -44,38 +45,41 @@ impl GeneratorCall {
         Self { generator, arguments, file: None, data: Vec::new() }
     }
 
+    /// The call as a command line, for messages.
     pub fn command(&self) -> String {
-        let name = self.generator.path().map(shell_path);
-        Vec::from_iter(name.into_iter().chain(self.arguments.iter().map(shell_word))).join(" ")
+        let mut words = Vec::from_iter(self.generator.path().map(shell_path));
+        words.extend(self.arguments.iter().map(shell_word));
+        words.join(" ")
     }
 }
 
-/// What all of a problem's recipes need.
+/// The programs that all of a problem's generated cases share.
 #[derive(Clone, Debug, Default)]
 pub struct GenerationPrograms {
     pub reference: Option<Program>,
-    /// Every input that is generated must pass them.
+    /// The validators that every generated input must pass.
     pub validators: Vec<Validator>,
 }
 
-/// What a search for failing inputs needs.
+/// The programs that `ojrun stress` needs besides the solvers.
 #[derive(Clone, Debug)]
 pub struct StressPrograms {
     pub generator: Program,
-    /// The solvers that could say what is right, the most trusted first.
+    /// The solvers that could be the reference solution, the most trusted first.
     pub references: Vec<(Trust, Solver)>,
     pub validators: Vec<Validator>,
 }
 
-/// Why a solver may be taken to be right.
+/// The reason to believe that a solver is right, the strongest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Trust {
-    /// The command line or the settings say so.
+    /// The command line or the settings name it as the reference.
     Declared,
+    /// Its name says that it is a brute force.
     Brute,
-    /// It is called `correct` or the like.
+    /// Its name is `correct` or the like.
     Named,
-    /// The problem's settings say what each solver gets, and this one passes.
+    /// The settings give each solver's expected verdict, and this one is expected to pass.
     Expected,
     None,
 }

@@ -1,29 +1,30 @@
-//! What the `job` column holds, so that a merge can tell what is missing or foreign.
+//! The id in a report's `job` column, from which a merge learns what is missing or does not belong.
 
 use std::fmt;
 use std::str::FromStr;
 
-const UNDONE: &str = "-undone";
+const INCOMPLETE_SUFFIX: &str = "-undone";
 
-/// `j321001c050c2-188`, and for a shard `j321001c050c2-188-2of3-9fa1c2`.
+/// The id of a run: `j321001c050c2-188`, or for a shard `j321001c050c2-188-2of3-9fa1c2`.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct RunId {
-    /// A hash of the keys of all rows, in all shards.
+    /// A hash of the keys of all results, in all shards.
     pub keys: String,
+    /// The number of those results.
     pub rows: usize,
     pub share: Option<ShardId>,
-    /// Whether a part of the job has no rows, which a CSV could not tell otherwise.
+    /// Whether something that should have been judged has no rows.
     pub is_incomplete: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct ShardId {
     pub shard: Shard,
-    /// The fingerprint of the whole job, and of the way in which it was divided.
+    /// The fingerprint of the whole run and of how it was split.
     pub fingerprint: String,
 }
 
-/// `number` counts from 1.
+/// One of the parts that a run is split into. `number` counts from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Shard {
     pub number: usize,
@@ -32,17 +33,19 @@ pub struct Shard {
 
 impl Shard {
     pub const MOST: usize = 100_000;
+
+    fn parse(text: &str, separator: &str) -> Option<Self> {
+        let (number, count) = text.split_once(separator)?;
+        let shard = Self { number: number.parse().ok()?, count: count.parse().ok()? };
+        ((1..=shard.count).contains(&shard.number) && shard.count <= Self::MOST).then_some(shard)
+    }
 }
 
 impl FromStr for Shard {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let shard = text.split_once('/').and_then(|(number, count)| {
-            Some(Self { number: number.parse().ok()?, count: count.parse().ok()? })
-        });
-        let is_sound = |it: &Self| (1..=it.count).contains(&it.number) && it.count <= Self::MOST;
-        shard.filter(is_sound).ok_or(format!(
+        Self::parse(text, "/").ok_or(format!(
             "expected I/N, such as 2/3, with I from 1 to N and N at most {}",
             Self::MOST
         ))
@@ -57,21 +60,19 @@ impl fmt::Display for Shard {
 
 impl RunId {
     pub fn parse(text: &str) -> Option<Self> {
-        let (text, is_incomplete) =
-            text.strip_suffix(UNDONE).map_or((text, false), |it| (it, true));
-        let mut parts = text.strip_prefix('j')?.split('-');
-        let (keys, rows) = (parts.next()?.into(), parts.next()?.parse().ok()?);
-        let share = match parts.next() {
-            Some(shard) => Some(ShardId {
-                shard: shard.replace("of", "/").parse().ok()?,
-                fingerprint: parts.next()?.into(),
-            }),
-            None => None,
-        };
+        let is_incomplete = text.ends_with(INCOMPLETE_SUFFIX);
+        let mut parts = text.trim_end_matches(INCOMPLETE_SUFFIX).strip_prefix('j')?.split('-');
+        let keys = parts.next()?.into();
+        let rows = parts.next()?.parse().ok()?;
+        let mut share = None;
+        if let Some(shard) = parts.next() {
+            let shard = Shard::parse(shard, "of")?;
+            share = Some(ShardId { shard, fingerprint: parts.next()?.into() });
+        }
         Some(Self { keys, rows, share, is_incomplete })
     }
 
-    /// Whether both are, or are shards of, jobs with the same problems, solvers and cases.
+    /// Whether both ids belong to runs with the same problems, solvers and cases.
     pub fn has_rows_of(&self, other: &Self) -> bool {
         self.keys == other.keys && self.rows == other.rows
     }
@@ -79,11 +80,11 @@ impl RunId {
 
 impl fmt::Display for RunId {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        // The letter keeps spreadsheets from taking it for a number.
+        // The letter stops spreadsheets from reading it as a number.
         write!(f, "j{}-{}", self.keys, self.rows)?;
         if let Some(ShardId { shard, fingerprint }) = &self.share {
             write!(f, "-{}of{}-{fingerprint}", shard.number, shard.count)?;
         }
-        f.write_str(if self.is_incomplete { UNDONE } else { "" })
+        f.write_str(if self.is_incomplete { INCOMPLETE_SUFFIX } else { "" })
     }
 }

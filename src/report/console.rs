@@ -1,4 +1,4 @@
-//! Text for people: results on standard output, notes and progress on standard error.
+//! Text for people: results on standard output, diagnostics and progress on standard error.
 
 use parking_lot::Mutex;
 use std::io::{self, Write};
@@ -15,10 +15,10 @@ use crate::model::{Diagnostic, Severity};
 /// The progress bar on the terminal, which must be cleared before anything else is printed.
 static PROGRESS_BAR: Mutex<Option<ProgressBar>> = Mutex::new(None);
 
-/// Unlike `println!`, it survives a closed pipe.
+/// The two output streams. Unlike `println!`, printing here does not panic on a closed pipe.
 #[derive(Default)]
 pub struct Console {
-    /// A report has taken standard output.
+    /// Whether results go to standard error, because a report is written to standard output.
     results_to_stderr: bool,
     output_is_lost: AtomicBool,
 }
@@ -45,8 +45,8 @@ impl Console {
         let _ = above_progress_bar(|| write_at_once(io::stderr().lock(), text));
     }
 
-    /// Lines that are meant for the CI system, and so are not defused.
-    pub fn command(&self, lines: &str) {
+    /// Prints lines that GitHub Actions is meant to obey. All other text is escaped against that.
+    pub fn print_workflow_commands(&self, lines: &str) {
         let mut stream: Box<dyn Write> =
             if self.results_to_stderr { Box::new(io::stderr()) } else { Box::new(io::stdout()) };
         let _ = stream.write_all(lines.as_bytes());
@@ -76,7 +76,7 @@ fn above_progress_bar<T>(print: impl FnOnce() -> T) -> T {
     }
 }
 
-/// Taking colours out on the way would make a write of each piece between them.
+/// Writes text in one call. Removing colours while writing would take a call for each piece.
 fn write_at_once(mut stream: impl RawStream, text: &str) -> io::Result<()> {
     let mut bytes = AutoStream::new(Vec::new(), AutoStream::choice(&stream));
     bytes.write_all(defused(text).as_bytes())?;

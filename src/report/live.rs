@@ -1,39 +1,61 @@
-//! A batch as it runs: a bar on a terminal, plain lines elsewhere, and failures as they come.
+//! A run's progress: a bar on a terminal, plain lines elsewhere, and failures as they come.
 
-use parking_lot::Mutex;
 use std::collections::BTreeMap;
 use std::io::IsTerminal;
+use std::mem;
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
+use parking_lot::Mutex;
 
 use super::console::{Console, set_progress_bar};
 use super::style::{FAINT, paint};
 use super::{failure, summary};
 use crate::model::{SkipCause, TestResult, TestRun, Verdict};
-use crate::runner::Event;
+use crate::runner::{Event, Progress};
 use crate::text::{counted, problem_prefix};
 
 /// How many of one solver's failures are shown in full, and how many at all.
 const IN_FULL: usize = 2;
 const AT_ALL: usize = 8;
 
-pub struct LiveOutput<'a> {
-    console: &'a Console,
-    verbosity: i8,
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Verbosity {
+    /// Only diagnostics and the conclusion.
+    Quiet,
+    Normal,
+    /// Every result in full.
+    Verbose,
+}
+
+impl Verbosity {
+    pub fn of(verbose: bool, quiet: bool) -> Self {
+        match (verbose, quiet) {
+            (true, _) => Self::Verbose,
+            (_, true) => Self::Quiet,
+            _ => Self::Normal,
+        }
+    }
+}
+
+/// Shows the events of a run.
+pub struct LiveOutput {
+    pub console: Console,
+    pub verbosity: Verbosity,
+    /// The progress bar, if somebody is watching a terminal.
     bar: Option<ProgressBar>,
-    state: Mutex<State>,
+    state: Mutex<LiveState>,
 }
 
 #[derive(Default)]
-struct State {
-    jobs: usize,
+struct LiveState {
+    tests: usize,
     rows: usize,
-    is_compiling: bool,
-    is_generating: bool,
-    is_active: bool,
-    /// How many solvers of crowds have had a failure shown.
-    shown_of_crowd: usize,
+    has_shown_building: bool,
+    has_shown_generating: bool,
+    has_spinner: bool,
+    /// The number of solvers with a failure, in problems that have too many solvers to show all.
+    failed_of_many: usize,
     counts: BTreeMap<Verdict, usize>,
     solver: SolverState,
 }
@@ -43,209 +65,236 @@ struct State {
 struct SolverState {
     counts: BTreeMap<Verdict, usize>,
     failures: usize,
-    /// The kinds of row of which one stands for all.
-    summed_up: Vec<(Verdict, String)>,
+    /// The verdicts and messages that have been shown once, and are not shown again.
+    shown_once: Vec<(Verdict, String)>,
 }
 
-impl<'a> LiveOutput<'a> {
-    /// `verbosity` is negative for nothing but notes, and positive for every row.
-    pub fn new(console: &'a Console, verbosity: i8) -> Self {
+impl LiveOutput {
+    pub fn new(console: Console, verbosity: Verbosity) -> Self {
         let is_ci =
             std::env::var_os("CI").is_some_and(|value| !value.is_empty() && value != "false");
-        let is_watched = std::io::stderr().is_terminal() && !is_ci && verbosity >= 0;
+        let is_watched = std::io::stderr().is_terminal() && !is_ci && verbosity != Verbosity::Quiet;
         let bar = is_watched.then(ProgressBar::no_length).filter(|bar| !bar.is_hidden());
-        set_progress_bar(bar.clone());
         Self { console, verbosity, bar, state: Mutex::default() }
     }
 
-    pub fn observe(&self, event: Event) {
-        let mut state = self.state.lock();
-        match (event, &self.bar) {
-            (Event::Building { programs }, Some(bar)) => {
-                restart(bar, programs, "building {bar:24} {pos}/{len}  {elapsed}")
-            }
-            (Event::InputSource { cases }, Some(bar)) => {
-                restart(bar, cases, "generating {bar:24} {pos}/{len}  {elapsed}")
-            }
-            (Event::Built { .. } | Event::Made { .. }, Some(bar)) => bar.inc(1),
-            (Event::Made { was_cached: false }, None)
-                if !state.is_generating && self.verbosity >= 0 =>
-            {
-                state.is_generating = true;
-                self.console.print_to_stderr("generating\n");
-            }
-            (Event::Built { was_cached: false }, None)
-                if !state.is_compiling && self.verbosity >= 0 =>
-            {
-                state.is_compiling = true;
+    pub fn print_unless_quiet(&self, text: &str) {
+        if self.verbosity != Verbosity::Quiet {
+            self.console.print(text);
+        }
+    }
+
+    /// Removes the progress bar.
+    pub fn finish(&self) {
+        set_progress_bar(None);
+        if let Some(bar) = &self.bar {
+            bar.finish_and_clear();
+        }
+    }
+
+    /// Shows an event as a line for a log.
+    fn log(&self, state: &mut LiveState, event: Event) {
+        match event {
+            Event::Built { was_cached: false } if !state.has_shown_building => {
+                state.has_shown_building = true;
                 self.console.print_to_stderr("building\n");
             }
-            (Event::Judging { jobs }, bar) => {
-                *state = State { jobs, is_compiling: state.is_compiling, ..State::default() };
-                bar.iter().for_each(|bar| {
-                    restart(bar, jobs, "judging {bar:24} {pos}/{len}  {eta} left  {wide_msg}")
-                });
+            Event::Generated { was_cached: false } if !state.has_shown_generating => {
+                state.has_shown_generating = true;
+                self.console.print_to_stderr("generating\n");
             }
-            (Event::Progress { record, is_urgent }, bar) => {
-                if is_urgent && !record.is_reused && record.verdict != Verdict::Skipped {
-                    self.show(&failure::again(record));
-                }
-                if let Some(bar) = bar {
-                    *state.counts.entry(record.verdict).or_default() += 1;
-                    bar.set_message(
-                        anstream::adapter::strip_str(&summary::verdict_counts(&state.counts))
-                            .to_string(),
-                    );
-                    bar.inc(1);
-                }
-            }
-            (Event::Row(job, record), _) if self.verbosity >= 0 => {
-                self.show_row(&mut state, job, record)
-            }
-            (Event::Timing { problem, round, spent, budget }, Some(bar)) => {
-                if round == 0 {
-                    restart(bar, budget.as_millis() as usize, "timing {bar:24} {wide_msg}");
-                }
-                let left = budget.saturating_sub(spent).as_secs();
-                bar.set_message(format!(
-                    "{}round {round}, at most {left} s left",
-                    problem_prefix(problem)
-                ));
-                bar.set_position(spent.as_millis() as u64);
-            }
-            (Event::Timing { problem, round: 0, .. }, None) if self.verbosity >= 0 => {
+            Event::Timing { problem, round: 0, .. } => {
                 self.console.print_to_stderr(&format!("{}timing\n", problem_prefix(problem)));
-            }
-            (Event::Activity(text), Some(bar)) => {
-                if !std::mem::replace(&mut state.is_active, true) {
-                    restart(bar, 0, "{spinner} {wide_msg}");
-                }
-                bar.set_message(text.to_owned());
             }
             _ => {}
         }
     }
 
-    /// Prints results, unless nothing but the conclusion is wanted.
-    pub fn show(&self, text: &str) {
-        if self.verbosity >= 0 {
-            self.conclude(text);
-        }
-    }
-
-    pub fn conclude(&self, text: &str) {
-        self.console.print(text);
-    }
-
-    fn show_row(&self, state: &mut State, job: TestRun, record: &TestResult) {
+    fn show_row(&self, state: &mut LiveState, test: TestRun, result: &TestResult) {
+        let cases = &test.problem.cases;
         state.rows += 1;
-        *state.solver.counts.entry(record.verdict).or_default() += 1;
-        let is_crowd = job.problem.solvers.len() > summary::CROWD && self.verbosity <= 0;
-        let mut text = if is_crowd {
-            describe_in_crowd(state, record)
+        *state.solver.counts.entry(result.verdict).or_default() += 1;
+        let has_many_solvers =
+            test.problem.solvers.len() > summary::CROWD && self.verbosity != Verbosity::Verbose;
+        let text = if has_many_solvers {
+            describe_one_of_many(state, result)
         } else {
-            self.describe(&mut state.solver, job, record)
-        }
-        .unwrap_or_default();
-        let is_last = job.problem.cases.last().is_some_and(|last| std::ptr::eq(last, job.case));
-        let finished = is_last.then(|| std::mem::take(&mut state.solver));
-        if let Some(unshown @ 1..) =
-            finished.as_ref().and_then(|solver| solver.failures.checked_sub(AT_ALL))
-        {
-            let more = format!(
-                "… and {} of {}; `--verbose` shows all",
-                counted(unshown, "more failure"),
-                record.solver
-            );
-            text += &(paint(FAINT, more) + "\n");
-        }
-        if !text.is_empty() {
+            self.describe(&mut state.solver, test, result)
+        };
+        if let Some(text) = text {
             self.console.print(&text);
         }
-        // In a crowd, a line stands for each twentieth of the run.
-        let step = |rows: usize| rows * 20 / state.jobs;
-        let is_due = || !is_crowd || step(state.rows) > step(state.rows - job.problem.cases.len());
-        if let Some(solver) = finished.filter(|_| {
-            self.bar.is_none()
-                && is_due()
-                && matches!(record.skip_cause, None | Some(SkipCause::EarlierFailure))
-        }) {
-            let (problem, counts) =
-                (failure::problem_label(record), summary::verdict_counts(&solver.counts));
+        if cases.last().is_none_or(|last| last.name != test.case.name) {
+            return;
+        }
+
+        let solver = mem::take(&mut state.solver);
+        if solver.failures > AT_ALL {
+            let more = counted(solver.failures - AT_ALL, "more failure");
+            let text = format!("… and {more} of {}; `--verbose` shows all", result.solver);
+            self.console.print(&(paint(FAINT, text) + "\n"));
+        }
+        // With many solvers, a log gets one line for each twentieth of the run.
+        let step = |rows: usize| rows * 20 / state.tests;
+        let is_due = !has_many_solvers || step(state.rows) > step(state.rows - cases.len());
+        let was_judged = matches!(result.skip_cause, None | Some(SkipCause::EarlierFailure));
+        if self.bar.is_none() && is_due && was_judged {
             self.console.print_to_stderr(&format!(
-                "[{}/{}] {problem}{}: {counts}\n",
-                state.rows, state.jobs, record.solver
+                "[{}/{}] {}{}: {}\n",
+                state.rows,
+                state.tests,
+                failure::problem_label(result),
+                result.solver,
+                summary::verdict_counts(&solver.counts)
             ));
         }
     }
 
+    /// The text for a result, unless there is nothing new to say.
     fn describe(
         &self,
         solver: &mut SolverState,
-        job: TestRun,
-        record: &TestResult,
+        test: TestRun,
+        result: &TestResult,
     ) -> Option<String> {
-        let in_full = || failure::headline(record) + &failure::body(record);
+        let in_full = || failure::headline(result) + &failure::body(result);
         if matches!(
-            record.skip_cause,
+            result.skip_cause,
             Some(SkipCause::FailFast | SkipCause::Interrupt | SkipCause::EarlierFailure)
         ) {
             return None;
         }
-        let has_not_run = record.usage.is_none();
-        if self.verbosity > 0 && !has_not_run {
+        let has_run = result.usage.is_some();
+        if self.verbosity == Verbosity::Verbose && has_run {
             return Some(in_full());
         }
-        // A checker comments on every pass, which is no news.
-        if record.verdict == Verdict::Accepted
-            && (record.message.is_empty() || job.problem.has_judge())
+        // A checker has a message for every pass.
+        if result.verdict == Verdict::Accepted
+            && (result.message.is_empty() || test.problem.has_judge())
         {
             return None;
         }
-        if has_not_run || !(record.is_unexpected() || record.verdict == Verdict::JudgeError) {
+        let is_failure = result.is_unexpected() || result.verdict == Verdict::JudgeError;
+        if !has_run || !is_failure {
             let kind =
-                (record.verdict, if has_not_run { record.message.clone() } else { String::new() });
-            if solver.summed_up.contains(&kind) {
+                (result.verdict, if has_run { String::new() } else { result.message.clone() });
+            if solver.shown_once.contains(&kind) {
                 return None;
             }
-            if !has_not_run || solver.summed_up.len() < AT_ALL {
-                solver.summed_up.push(kind);
+            if has_run || solver.shown_once.len() < AT_ALL {
+                solver.shown_once.push(kind);
                 return Some(in_full());
             }
         }
         solver.failures += 1;
-        (solver.failures <= AT_ALL)
-            .then(|| if solver.failures <= IN_FULL { in_full() } else { failure::headline(record) })
+        if solver.failures <= IN_FULL {
+            Some(in_full())
+        } else {
+            (solver.failures <= AT_ALL).then(|| failure::headline(result))
+        }
     }
 }
 
-impl Drop for LiveOutput<'_> {
+impl Progress for LiveOutput {
+    fn show(&self, event: Event) {
+        if self.verbosity == Verbosity::Quiet {
+            return;
+        }
+        let state = &mut *self.state.lock();
+        match event {
+            Event::Judging { tests } => {
+                *state = LiveState {
+                    tests,
+                    has_shown_building: state.has_shown_building,
+                    ..LiveState::default()
+                };
+            }
+            Event::Finished { result, is_urgent: true }
+                if !result.is_reused && result.verdict != Verdict::Skipped =>
+            {
+                self.console.print(&failure::again(result));
+            }
+            Event::Row(test, result) => self.show_row(state, test, result),
+            _ => {}
+        }
+        match &self.bar {
+            Some(bar) => update_bar(bar, state, event),
+            None => self.log(state, event),
+        }
+    }
+}
+
+impl Drop for LiveOutput {
     fn drop(&mut self) {
-        set_progress_bar(None);
-        self.bar.iter().for_each(ProgressBar::finish_and_clear);
+        self.finish();
     }
 }
 
-/// The first trouble of each of the first few solvers that have any.
-fn describe_in_crowd(state: &mut State, record: &TestResult) -> Option<String> {
-    let is_trouble = record.is_unexpected()
-        || record.verdict == Verdict::JudgeError
-        || record.skip_cause == Some(SkipCause::Toolchain);
-    (is_trouble && state.solver.failures == 0).then_some(())?;
-    state.solver.failures += 1;
-    state.shown_of_crowd += 1;
-    match state.shown_of_crowd {
-        ..=AT_ALL => Some(failure::headline(record)),
-        shown => (shown == AT_ALL + 1)
-            .then(|| paint(FAINT, "… and failures of more solvers; `--verbose` shows all") + "\n"),
+fn update_bar(bar: &ProgressBar, state: &mut LiveState, event: Event) {
+    match event {
+        Event::Building { programs } => {
+            restart(bar, programs, "building {bar:24} {pos}/{len}  {elapsed}")
+        }
+        Event::Generating { cases } => {
+            restart(bar, cases, "generating {bar:24} {pos}/{len}  {elapsed}")
+        }
+        Event::Built { .. } | Event::Generated { .. } => bar.inc(1),
+        Event::Judging { tests } => {
+            restart(bar, tests, "judging {bar:24} {pos}/{len}  {eta} left  {wide_msg}")
+        }
+        Event::Finished { result, .. } => {
+            *state.counts.entry(result.verdict).or_default() += 1;
+            let counts = summary::verdict_counts(&state.counts);
+            bar.set_message(anstream::adapter::strip_str(&counts).to_string());
+            bar.inc(1);
+        }
+        Event::Timing { problem, round, spent, budget } => {
+            if round == 0 {
+                restart(bar, budget.as_millis() as usize, "timing {bar:24} {wide_msg}");
+            }
+            let left = budget.saturating_sub(spent).as_secs();
+            bar.set_message(format!(
+                "{}round {round}, at most {left} s left",
+                problem_prefix(problem)
+            ));
+            bar.set_position(spent.as_millis() as u64);
+        }
+        Event::Activity(text) => {
+            if !state.has_spinner {
+                state.has_spinner = true;
+                restart(bar, 0, "{spinner} {wide_msg}");
+            }
+            bar.set_message(text.to_owned());
+        }
+        Event::Row(..) => {}
     }
 }
 
 fn restart(bar: &ProgressBar, length: usize, template: &str) {
+    set_progress_bar(Some(bar.clone()));
     bar.set_style(
         ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar()),
     );
     bar.set_length(length as u64);
     bar.reset();
     bar.enable_steady_tick(Duration::from_millis(200));
+}
+
+/// The text for a result in a problem with many solvers: the first failure of the first few.
+fn describe_one_of_many(state: &mut LiveState, result: &TestResult) -> Option<String> {
+    let is_failure = result.is_unexpected()
+        || result.verdict == Verdict::JudgeError
+        || result.skip_cause == Some(SkipCause::Toolchain);
+    if !is_failure || state.solver.failures > 0 {
+        return None;
+    }
+    state.solver.failures += 1;
+    state.failed_of_many += 1;
+    if state.failed_of_many <= AT_ALL {
+        Some(failure::headline(result))
+    } else if state.failed_of_many == AT_ALL + 1 {
+        Some(paint(FAINT, "… and failures of more solvers; `--verbose` shows all") + "\n")
+    } else {
+        None
+    }
 }

@@ -20,5 +20,5 @@ mod table;
 pub use console::{Console, show_diagnostic};
 pub use destination::Destination;
 pub use format::Format;
-pub use live::LiveOutput;
+pub use live::{LiveOutput, Verbosity};
 pub use table::Table;

@@ -1,126 +1,133 @@
-//! A solver that is expected to fail stops at its first failure in case order.
+//! Stops a solver that is expected to fail at its first failure, in the order of the cases.
 //!
-//! Runs finish in any order, so a later one may have started already. Its result is then dropped,
-//! and the report is the same at any number of jobs.
+//! Test runs finish in any order, so a later one may have started already. Its result is then
+//! dropped, and the report is the same with any number of workers.
 
-use parking_lot::Mutex;
 use std::collections::HashMap;
 
-use super::Plan;
+use parking_lot::Mutex;
+
+use super::plan::{Plan, Position};
 use crate::model::{
     Aggregation, CaseScore, Condition, Group, Member, Problem, SkipCause, TestResult, TestRun,
     Verdict,
 };
 use crate::text::natural;
 
-/// A solver, and the cases that stop together: all, or those of one group.
-type Stretch<'a> = (usize, &'a str);
+/// The test runs that stop together: those of one solver, or in a problem with scores those of one
+/// solver in one group.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct StopGroup<'a> {
+    solver: usize,
+    group: &'a str,
+}
 
 pub struct EarlyStops<'a> {
     plan: &'a Plan<'a>,
-    /// By problem and case, the groups in which stopping changes no score.
-    groups: HashMap<(&'a str, &'a str), &'a str>,
-    /// The number of the first job in each stretch that is known to have failed.
-    failures: Mutex<HashMap<Stretch<'a>, usize>>,
+    /// For each problem, the group of each case whose group can stop without changing a score.
+    groups: Vec<HashMap<&'a str, &'a str>>,
+    /// The number of the first test run that is known to have failed.
+    first_failures: Mutex<HashMap<StopGroup<'a>, usize>>,
 }
 
 impl<'a> EarlyStops<'a> {
     pub fn new(plan: &'a Plan<'a>) -> Self {
-        let mut groups = HashMap::new();
-        for problem in plan.problems.iter().filter(|it| it.settings.stop_early) {
-            let all = problem.scoring.iter().flat_map(|scoring| scoring.root.groups());
-            for group in all.filter(|group| can_stop(group, problem)) {
-                groups.extend(
-                    group.cases().map(|case| ((problem.name.as_str(), case), group.name.as_str())),
-                );
-            }
-        }
-        Self { plan, groups, failures: Mutex::default() }
+        let groups = plan.problems.iter().map(stoppable_groups).collect();
+        Self { plan, groups, first_failures: Mutex::default() }
     }
 
-    /// The row of a job that comes after a failure.
-    pub fn instead_of(&self, index: usize) -> Option<TestResult> {
-        let stretch = self.stretch(index)?;
-        let first = *self.failures.lock().get(&stretch)?;
-        let message = || {
-            format!(
-                "it had failed on case {}; `--all-cases` goes on",
-                self.plan.job(first).0.case.name
-            )
-        };
-        (first < index).then(|| {
-            TestResult::skipped(self.plan.job(index).0, SkipCause::EarlierFailure, message())
-        })
+    /// Whether an earlier failure could make this test run unnecessary.
+    pub fn may_skip(&self, test: TestRun, position: Position) -> bool {
+        self.stop_group(test, position).is_some()
     }
 
-    /// Returns whether the row may yet be dropped.
-    pub fn take_note(&self, index: usize, record: &TestResult) -> bool {
-        let Some(stretch) = self.stretch(index) else { return false };
-        if settles(self.plan.job(index).0, record) {
-            let mut failures = self.failures.lock();
-            failures.entry(stretch).and_modify(|first| *first = index.min(*first)).or_insert(index);
-        }
-        true
-    }
-
-    pub fn may_skip(&self, index: usize) -> bool {
-        self.stretch(index).is_some()
-    }
-
-    /// Whether this is the very failure at which the solver is meant to stop.
-    pub fn is_foreseen_end(&self, index: usize, record: &TestResult) -> bool {
-        self.stretch(index).is_some()
-            && record.verdict.is_failure()
-            && !record.expected.is_violated_by(record.verdict)
-    }
-
-    fn stretch(&self, index: usize) -> Option<Stretch<'a>> {
-        let (TestRun { problem, solver, case }, place) = self.plan.job(index);
-        let is_about_cases = |condition: &Condition| {
-            !matches!(condition, Condition::Scores { .. } | Condition::ScoresPart)
-        };
-        if !problem.settings.stop_early
-            || !solver.expectation.allows_failure()
-            || solver.requirements.iter().any(|demand| is_about_cases(&demand.condition))
-        {
+    /// The result `SKIP`, if this test run comes after a failure.
+    pub fn skipped_result(&self, test: TestRun, position: Position) -> Option<TestResult> {
+        let group = self.stop_group(test, position)?;
+        let first = *self.first_failures.lock().get(&group)?;
+        if first >= position.index {
             return None;
         }
-        let group = || self.groups.get(&(problem.name.as_str(), case.name.as_str())).copied();
-        Some((place.solver, if problem.scoring.is_some() { group()? } else { "" }))
+        let (failed, _) = self.plan.get(first);
+        let message = format!("it had failed on case {}; `--all-cases` goes on", failed.case.name);
+        Some(TestResult::skipped(test, SkipCause::EarlierFailure, message))
+    }
+
+    pub fn add_result(&self, test: TestRun, position: Position, result: &TestResult) {
+        if let Some(group) = self.stop_group(test, position)
+            && ends_the_solver(test, result)
+        {
+            let mut first_failures = self.first_failures.lock();
+            let first = first_failures.entry(group).or_insert(position.index);
+            *first = position.index.min(*first);
+        }
+    }
+
+    fn stop_group(
+        &self,
+        TestRun { problem, solver, case, .. }: TestRun,
+        position: Position,
+    ) -> Option<StopGroup<'a>> {
+        let needs_all_cases = solver.requirements.iter().any(|requirement| {
+            !matches!(requirement.condition, Condition::Scores { .. } | Condition::ScoresPart)
+        });
+        if !problem.settings.stop_early || !solver.expectation.allows_failure() || needs_all_cases {
+            return None;
+        }
+        let group = match problem.scoring {
+            Some(_) => self.groups[position.problem].get(case.name.as_str())?,
+            None => "",
+        };
+        Some(StopGroup { solver: position.solver, group })
     }
 }
 
-fn settles(job: TestRun, record: &TestResult) -> bool {
-    let Some(usage) = &record.usage else { return false };
-    // To show how slow a solver is, it goes on until a case takes all the time that it is given.
-    let could_be_slower = job.problem.settings.overrun.is_some_and(|factor| {
-        let limit = job.time_limit();
-        record.verdict == Verdict::TimeLimit && (limit..limit.mul_f64(factor)).contains(&usage.cpu)
+/// Whether no later result is needed to know if the solver did as expected.
+fn ends_the_solver(test: TestRun, result: &TestResult) -> bool {
+    let Some(usage) = &result.usage else { return false };
+    // With `--overrun`, a slow solver continues until a case takes all the time that it is given.
+    let limit = test.limits.time;
+    let could_be_slower = test.limits.overrun.is_some_and(|factor| {
+        result.verdict == Verdict::TimeLimit && (limit..limit.mul_f64(factor)).contains(&usage.cpu)
     });
-    record.expected.is_settled_by(record.verdict) && !could_be_slower
+    result.expected.is_settled_by(result.verdict) && !could_be_slower
 }
 
-/// Whether the group's result is the same without the cases whose names follow a failed one's.
+/// The name of each case's group, for the groups that can stop.
+fn stoppable_groups(problem: &Problem) -> HashMap<&str, &str> {
+    let mut groups = HashMap::new();
+    if let Some(scoring) = &problem.scoring
+        && problem.settings.stop_early
+    {
+        for group in scoring.root.groups().into_iter().filter(|group| can_stop(group, problem)) {
+            groups.extend(group.cases().map(|case| (case, group.name.as_str())));
+        }
+    }
+    groups
+}
+
+/// Whether the group's score is the same without the cases that follow a failed one.
 fn can_stop(group: &Group, problem: &Problem) -> bool {
-    let is_in_order = group.cases().is_sorted_by(|a, b| natural(a, b).is_le());
-    let worths = || {
-        let case = |name| problem.cases.binary_search_by(|it| natural(&it.name, name)).ok();
-        group.cases().filter_map(case).filter_map(|at| problem.cases[at].settings.score)
-    };
-    let is_least = |score| match score {
-        CaseScore::Fixed { passed, failed } => failed <= passed,
-        CaseScore::UpTo(_) | CaseScore::Nothing => true,
-        CaseScore::Open { .. } => false,
-    };
-    let has_only_cases = group.members.iter().all(|member| matches!(member, Member::Case(_)));
+    if group.members.iter().any(|member| matches!(member, Member::Group(_))) {
+        return false;
+    }
+    if group.ends_at_failure && group.cases().is_sorted_by(|a, b| natural(a, b).is_le()) {
+        return true;
+    }
+    let mut rules =
+        group.cases().filter_map(|name| problem.cases[problem.case_index(name)?].settings.score);
     let one_failure_decides = match group.aggregation {
         Aggregation::AllOrNothing(_) => true,
-        Aggregation::Min => worths().all(is_least),
         Aggregation::Scorer(_) => false,
-        _ => worths().all(|it| {
-            matches!(it, CaseScore::Nothing | CaseScore::Fixed { passed: 0.0, failed: 0.0 })
+        // A failure must give the lowest score that a case can get.
+        Aggregation::Min => rules.all(|rule| match rule {
+            CaseScore::Fixed { passed, failed } => failed <= passed,
+            CaseScore::UpTo(_) | CaseScore::Nothing => true,
+            CaseScore::Open { .. } => false,
+        }),
+        _ => rules.all(|rule| {
+            matches!(rule, CaseScore::Nothing | CaseScore::Fixed { passed: 0.0, failed: 0.0 })
         }),
     };
-    has_only_cases
-        && ((group.ends_at_failure && is_in_order) || (one_failure_decides && !group.accepts_any))
+    one_failure_decides && !group.accepts_any
 }

@@ -1,6 +1,5 @@
-//! Makes the files of cases that have recipes, in the cache, unless they are there already.
+//! Makes the files of generated cases in the cache, unless they are there already.
 
-use parking_lot::Mutex;
 use std::collections::HashMap;
 use std::fs::{self, File};
 use std::io::Read;
@@ -9,136 +8,74 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
+use parking_lot::Mutex;
 use sha2::{Digest, Sha256};
 
-use super::prepare::Built;
-use super::validate::objection;
-use super::{Batch, Event, is_blank};
-use crate::build::Runnable;
-use crate::cache::Fingerprint;
-use crate::cache::test_fingerprint::{self, Test};
+use super::context::RunContext;
+use super::programs::BuiltPrograms;
+use super::progress::Event;
+use super::stored_cases::is_blank;
+use crate::cache::{Fingerprint, test_fingerprint};
 use crate::fs::file_name;
-use crate::judge::{Judge, MAKING_BYTES, MAKING_TIME, PRINTED, Programs};
+use crate::judge::{self, GENERATION_BYTES, GENERATION_TIME, STDOUT_FILE, TestPrograms, Worker};
 use crate::model::{
-    AnswerSource, Case, CaseSettings, Comparison, Diagnostic, GeneratorCall, InputSource, Problem,
-    Program, Recipe, Settings, Solver, TestRun, Validator,
+    AnswerSource, Case, Checker, Diagnostic, GeneratorCall, InputSource, Problem, Recipe, Solver,
+    TestLimits, TestRun, Validator,
 };
 use crate::text::counted;
 
-/// Each program by its address: built, or why not.
-struct Tools(HashMap<usize, Result<Runnable, String>>);
-
-/// The folder that one call of a generator has filled, or why it failed.
-type Output = Arc<OnceLock<Result<PathBuf, String>>>;
-
-/// What the workers share.
-struct Shop<'a> {
-    batch: &'a Batch<'a>,
-    tools: Tools,
-    /// By fingerprint, since one call may write the inputs of many cases.
-    outputs: Mutex<HashMap<Fingerprint, Output>>,
-    inputs_made: AtomicUsize,
-    answers_made: AtomicUsize,
-}
-
-impl Batch<'_> {
-    /// Afterwards each case has its files, or a fault.
-    pub fn generate(&self, problems: &mut [Problem]) {
-        let tasks: Vec<(&Problem, &Case, &Recipe)> = problems
-            .iter()
-            .flat_map(|it| {
-                it.cases.iter().filter_map(move |case| Some((it, case, case.recipe.as_deref()?)))
-            })
-            .collect();
-        if tasks.is_empty() {
-            return;
-        }
-        let shop = Shop {
-            batch: self,
-            tools: self.tools(&tasks),
-            outputs: Mutex::default(),
-            inputs_made: 0.into(),
-            answers_made: 0.into(),
-        };
-        let court = self.quiet_court();
-        let results: Vec<OnceLock<Case>> = tasks.iter().map(|_| OnceLock::new()).collect();
-        (self.observe)(Event::InputSource { cases: tasks.len() });
-        self.pool.for_each(
-            tasks.len(),
-            || Judge::new(&court),
-            |judge, index| {
-                let (problem, case, recipe) = tasks[index];
-                let mut case = case.clone();
-                case.error = shop
-                    .make(judge, problem, &mut case, recipe)
-                    .err()
-                    .map(|error| format!("{error:#}"));
-                results[index].get_or_init(|| case);
-                (self.observe)(Event::Made {
-                    was_cached: shop.inputs_made.load(Relaxed) + shop.answers_made.load(Relaxed)
-                        == 0,
-                });
-            },
-        );
-        let counts = [shop.inputs_made.into_inner(), shop.answers_made.into_inner()];
-        if counts != [0, 0] {
-            self.note(&Diagnostic::info(format!(
-                "generated {} and {}",
-                counted(counts[0], "input"),
-                counted(counts[1], "answer")
-            )));
-        }
-
-        let mut results = results.into_iter().filter_map(OnceLock::into_inner);
-        for problem in problems {
-            if problem.cases.iter().all(|case| case.recipe.is_none()) {
-                continue;
+/// Gives each case that has a recipe its files, or else an error.
+pub fn generate(context: &RunContext, problems: &mut [Problem], programs: &BuiltPrograms) {
+    let mut tasks = Vec::new();
+    for problem in problems.iter() {
+        for case in problem.cases.iter() {
+            if let Some(recipe) = &case.recipe {
+                tasks.push((problem, case, recipe));
             }
-            let cases = Arc::make_mut(&mut problem.cases).iter_mut();
-            for (case, made) in cases.filter(|case| case.recipe.is_some()).zip(&mut results) {
-                *case = made;
-            }
-            let files = Vec::from_iter(problem.cases.iter().flat_map(Case::files));
-            self.pool.install(|| self.cache().tracker.declare(&files));
-            refuse_blank_answers(problem);
         }
     }
-
-    fn tools(&self, tasks: &[(&Problem, &Case, &Recipe)]) -> Tools {
-        let mut programs: Vec<&Program> = Vec::new();
-        for (problem, _, recipe) in tasks {
-            if let (Some(InputSource::Call(call)), Some(generation)) =
-                (&recipe.input, &problem.generation)
-            {
-                programs.push(&call.generator);
-                programs.extend(generation.validators.iter().map(|it| &it.program));
-            }
-            if let (Some(AnswerSource::Solved), Some(generation)) =
-                (&recipe.answer, &problem.generation)
-            {
-                programs.extend(
-                    generation
-                        .reference
-                        .iter()
-                        .chain(problem.interactor.iter().map(|it| &it.program))
-                        .chain(leading_checker(problem)),
-                );
-            }
+    if tasks.is_empty() {
+        return;
+    }
+    let maker = CaseMaker {
+        context,
+        programs,
+        call_folders: Mutex::default(),
+        inputs_made: 0.into(),
+        answers_made: 0.into(),
+    };
+    context.progress.show(Event::Generating { cases: tasks.len() });
+    let made = context.map(&tasks, |worker, &(problem, case, recipe)| {
+        let mut case = case.clone();
+        if let Err(error) = maker.make(worker, problem, &mut case, recipe) {
+            case.error = Some(format!("{error:#}"));
         }
-        programs.sort_by_key(|it| address(it));
-        programs.dedup_by_key(|it| address(it));
-        let tool = |(built, program): (Built, &&Program)| {
-            let name = program.path().map(file_name).unwrap_or_default();
-            (
-                address(program),
-                built.map_err(|failure| format!("{name} cannot be built: {failure}")),
-            )
-        };
-        Tools(self.build_each(&programs).into_iter().zip(&programs).map(tool).collect())
+        context.progress.show(Event::Generated { was_cached: !maker.has_made_anything() });
+        case
+    });
+    if maker.has_made_anything() {
+        context.diagnostics.add(Diagnostic::info(format!(
+            "generated {} and {}",
+            counted(maker.inputs_made.into_inner(), "input"),
+            counted(maker.answers_made.into_inner(), "answer")
+        )));
+    }
+
+    let mut made = made.into_iter();
+    for problem in problems {
+        if problem.cases.iter().all(|case| case.recipe.is_none()) {
+            continue;
+        }
+        let cases = Arc::make_mut(&mut problem.cases).iter_mut();
+        for (case, made) in cases.filter(|case| case.recipe.is_some()).zip(&mut made) {
+            *case = made;
+        }
+        context.track(&Vec::from_iter(problem.cases.iter().flat_map(Case::files)));
+        refuse_blank_answers(problem);
     }
 }
 
-/// A reference that prints nothing for any case makes answers that every silent solver would pass.
+/// Refuses generated answers if all answers are blank, since any silent solver would then pass.
 fn refuse_blank_answers(problem: &mut Problem) {
     let has_blank_answer = |case: &Case| {
         case.answer.as_deref().is_some_and(|answer| is_blank(answer).unwrap_or(false))
@@ -150,107 +87,107 @@ fn refuse_blank_answers(problem: &mut Problem) {
         return;
     }
     for case in Arc::make_mut(&mut problem.cases) {
-        if case
-            .recipe
-            .as_ref()
-            .is_some_and(|recipe| matches!(recipe.answer, Some(AnswerSource::Solved)))
-        {
+        if case.has_generated_answer() {
             let text = "the reference prints nothing for any case; if it writes a file, name that as `output_file`";
             case.error.get_or_insert(text.into());
         }
     }
 }
 
-/// The checker, where it is needed to get from one pass to the next.
-fn leading_checker(problem: &Problem) -> Option<&Program> {
-    problem.checker.as_ref().filter(|_| problem.settings.passes > 1).map(|it| &it.program)
+/// The folder that one call of a generator has filled, or why the call failed.
+type CallFolder = Arc<OnceLock<Result<PathBuf, String>>>;
+
+/// What the workers share.
+struct CaseMaker<'a> {
+    context: &'a RunContext,
+    programs: &'a BuiltPrograms,
+    /// The folders by the call's fingerprint, since one call may write the inputs of many cases.
+    call_folders: Mutex<HashMap<Fingerprint, CallFolder>>,
+    inputs_made: AtomicUsize,
+    answers_made: AtomicUsize,
 }
 
-fn address(program: &Program) -> usize {
-    std::ptr::from_ref(program).addr()
-}
-
-impl Tools {
-    fn get(&self, program: &Program) -> Result<&Runnable> {
-        let tool = self.0.get(&address(program)).context("a program was not built")?;
-        tool.as_ref().map_err(|failure| anyhow!("{failure}"))
+impl CaseMaker<'_> {
+    fn has_made_anything(&self) -> bool {
+        self.inputs_made.load(Relaxed) > 0 || self.answers_made.load(Relaxed) > 0
     }
-}
 
-impl Shop<'_> {
     fn make(
         &self,
-        judge: &mut Judge,
+        worker: &mut Worker,
         problem: &Problem,
         case: &mut Case,
         recipe: &Recipe,
     ) -> Result<()> {
+        ensure!(!self.context.is_cancelled(), "the run was stopped");
         match &recipe.input {
-            _ if self.batch.host.cancel.is_requested() => bail!("the run was stopped"),
-            Some(InputSource::Text(text)) => case.input = self.written(text)?,
+            Some(InputSource::Text(text)) => case.input = self.text_file(text)?,
             Some(InputSource::Call(call)) => {
                 case.input = self
-                    .generated(judge, call)
+                    .input(worker, call)
                     .with_context(|| format!("`{}` failed", call.command()))?;
-                self.validate(judge, problem, case)
+                self.validate(worker, problem, case)
                     .with_context(|| format!("`{}` is at fault", call.command()))?;
             }
             None => {}
         }
         match &recipe.answer {
-            Some(AnswerSource::Text(text)) => case.answer = Some(self.written(text)?),
-            Some(AnswerSource::Solved) => case.answer = Some(self.solved(judge, problem, case)?),
+            Some(AnswerSource::Text(text)) => case.answer = Some(self.text_file(text)?),
+            Some(AnswerSource::Solved) => case.answer = Some(self.answer(worker, problem, case)?),
             None => {}
         }
         self.check_hashes(case, recipe)
     }
 
-    fn written(&self, text: &str) -> Result<PathBuf> {
+    fn text_file(&self, text: &str) -> Result<PathBuf> {
+        let key = Fingerprint::of(("text", text));
         let fill = |folder: &Path| Ok(fs::write(folder.join("text"), text)?);
-        let (key, cancel) = (Fingerprint::of(("text", text)), Some(&self.batch.host.cancel));
-        Ok(self.batch.cache().get_or_fill(key, cancel, fill)?.folder.join("text"))
+        let entry = self.context.cache().get_or_fill(key, Some(&self.context.host.cancel), fill)?;
+        Ok(entry.folder.join("text"))
     }
 
-    fn generated(&self, judge: &mut Judge, call: &GeneratorCall) -> Result<PathBuf> {
-        let (cache, generator) = (self.batch.cache(), self.tools.get(&call.generator)?);
+    fn input(&self, worker: &mut Worker, call: &GeneratorCall) -> Result<PathBuf> {
+        let folder = self.call_folder(worker, call)?;
+        let Some(name) = &call.file else { return Ok(folder.join(STDOUT_FILE)) };
+        for entry in fs::read_dir(folder)?.flatten() {
+            let path = entry.path();
+            if file_name(&path).trim_start_matches('0') == name.trim_start_matches('0') {
+                return Ok(path);
+            }
+        }
+        bail!("it wrote no file {name}")
+    }
+
+    fn call_folder(&self, worker: &mut Worker, call: &GeneratorCall) -> Result<PathBuf> {
+        let cache = self.context.cache();
+        let generator = self.programs.require(&call.generator)?;
         let mut data = Vec::new();
         for (name, original) in &call.data {
             data.push((name, cache.contents_of(original)?));
         }
         let key = Fingerprint::of((generator.fingerprint(), &call.arguments, data));
         let make = |folder: &Path| {
-            let (result, inputs) = judge
-                .with_inputs(&Vec::from_iter(generator.own_folders()), |judge| {
-                    judge.generate(generator, &call.arguments, &call.data, folder)
-                });
+            let known = Vec::from_iter(generator.own_folders());
+            let (result, inputs) = judge::with_inputs(worker, &known, |worker| {
+                judge::run_generator(worker, generator, &call.arguments, &call.data, folder)
+            });
             result?;
             self.inputs_made.fetch_add(1, Relaxed);
             Ok(inputs)
         };
-        let output = self.outputs.lock().entry(key).or_default().clone();
-        let folder = output.get_or_init(|| {
-            match cache.get_or_make(key, Some(&self.batch.host.cancel), make) {
-                Ok(entry) => Ok(entry.folder),
-                Err(error) => Err(format!("{error:#}")),
-            }
+        let shared = self.call_folders.lock().entry(key).or_default().clone();
+        let folder = shared.get_or_init(|| {
+            let entry = cache.get_or_make(key, Some(&self.context.host.cancel), make);
+            entry.map(|entry| entry.folder).map_err(|error| format!("{error:#}"))
         });
-        let folder = folder.as_ref().map_err(|error| anyhow!("{error}"))?;
-        let Some(name) = &call.file else { return Ok(folder.join(PRINTED)) };
-        let is_it = |path: &PathBuf| {
-            file_name(path).trim_start_matches('0') == name.trim_start_matches('0')
-        };
-        fs::read_dir(folder)?
-            .flatten()
-            .map(|entry| entry.path())
-            .find(is_it)
-            .with_context(|| format!("it wrote no file {name}"))
+        folder.clone().map_err(|error| anyhow!(error))
     }
 
-    fn validate(&self, judge: &mut Judge, problem: &Problem, case: &Case) -> Result<()> {
-        let cache = self.batch.cache();
+    fn validate(&self, worker: &mut Worker, problem: &Problem, case: &Case) -> Result<()> {
+        let cache = self.context.cache();
         for validator in problem.generation.iter().flat_map(|generation| &generation.validators) {
-            let runnable = self.tools.get(&validator.program)?;
-            let Validator { name, accepting_codes, takes_path, program: _ } = validator;
+            let Validator { name, program, accepting_codes, takes_path } = validator;
+            let runnable = self.programs.require(program)?;
             let key = Fingerprint::of((
                 (runnable.fingerprint(), name, accepting_codes, takes_path),
                 test_fingerprint::of_case(cache, case)?,
@@ -260,8 +197,8 @@ impl Shop<'_> {
                 continue;
             }
             let known = Vec::from_iter(runnable.own_folders().chain(case.files()));
-            let (rejection, inputs) = judge.with_inputs(&known, |judge| {
-                objection(judge, problem, case, &[(validator, runnable)])
+            let (rejection, inputs) = judge::with_inputs(worker, &known, |worker| {
+                judge::run_validator(worker, problem, case, validator, runnable)
             });
             if let Some(reason) = rejection? {
                 bail!(reason);
@@ -271,58 +208,48 @@ impl Shop<'_> {
         Ok(())
     }
 
-    fn solved(&self, judge: &mut Judge, problem: &Problem, case: &Case) -> Result<PathBuf> {
-        let reference = problem
-            .generation
-            .as_ref()
-            .and_then(|it| it.reference.as_ref())
+    fn answer(&self, worker: &mut Worker, problem: &Problem, case: &Case) -> Result<PathBuf> {
+        let reference = (problem.generation.as_ref())
+            .and_then(|generation| generation.reference.as_ref())
             .context("there is no reference solution to make the answer")?;
-        let interactor = problem.interactor.as_ref().map(|interactor| &interactor.program);
-        let programs = Programs {
-            solver: self.tools.get(reference)?,
-            checker: leading_checker(problem).map(|program| self.tools.get(program)).transpose()?,
-            interactor: interactor.map(|program| self.tools.get(program)).transpose()?,
+        let built = |helper: &Option<Checker>| {
+            helper.as_ref().map(|helper| self.programs.require(&helper.program)).transpose()
         };
-        let name = reference.path().map(file_name).unwrap_or_default();
-        let job = TestRun {
-            problem: &for_making_answers(problem),
-            solver: &Solver::new(name, reference.clone()),
-            case: &Case {
-                settings: Arc::new(CaseSettings {
-                    time_limit: None,
-                    memory_limit: None,
-                    score: None,
-                    ..CaseSettings::clone(&case.settings)
-                }),
-                answer: None,
-                ..case.clone()
-            },
+        let programs = TestPrograms {
+            solver: self.programs.require(reference)?,
+            // The checker is needed only to get from one pass to the next.
+            checker: if problem.settings.passes > 1 { built(&problem.checker)? } else { None },
+            interactor: built(&problem.interactor)?,
         };
-        let cache = self.batch.cache();
-        let [checker, interactor] = [programs.checker, programs.interactor]
-            .map(|program| program.map(Runnable::fingerprint));
-        let test = Test {
-            rules: test_fingerprint::of_rules(job.problem, checker, interactor),
-            solver: test_fingerprint::of_solver(job.solver, programs.solver.fingerprint()),
-            case: test_fingerprint::of_case(cache, job.case)?,
+        let solver =
+            Solver::new(reference.path().map(file_name).unwrap_or_default(), reference.clone());
+        // The problem's own limits are for judging, perhaps on a faster machine.
+        let limits = TestLimits {
+            time: GENERATION_TIME.max(problem.settings.time_limit * 2),
+            overrun: None,
+            memory: GENERATION_BYTES.max(problem.settings.memory_limit),
+            output: Some(GENERATION_BYTES),
         };
-        let entry =
-            cache.get_or_make(test.fingerprint(), Some(&self.batch.host.cancel), |folder| {
-                let known = Vec::from_iter(programs.own_folders().chain(job.case.files()));
-                let (result, inputs) = judge.with_inputs(&known, |judge| {
-                    judge.solve(job, programs, &folder.join("answer"))
-                });
-                result.with_context(|| format!("{} could not make the answer", job.solver.name))?;
-                self.answers_made.fetch_add(1, Relaxed);
-                Ok(inputs)
-            })?;
+        let test = TestRun { problem, solver: &solver, case, limits };
+
+        let cache = self.context.cache();
+        let key = test_fingerprint::of_answer(cache, test, programs.fingerprints())?;
+        let entry = cache.get_or_make(key, Some(&self.context.host.cancel), |folder| {
+            let known = Vec::from_iter(programs.own_folders().chain(case.files()));
+            let (result, inputs) = judge::with_inputs(worker, &known, |worker| {
+                judge::make_answer(worker, test, programs, &folder.join("answer")).flatten()
+            });
+            result.with_context(|| format!("{} could not make the answer", solver.name))?;
+            self.answers_made.fetch_add(1, Relaxed);
+            Ok(inputs)
+        })?;
         Ok(entry.folder.join("answer"))
     }
 
     fn check_hashes(&self, case: &Case, recipe: &Recipe) -> Result<()> {
         for ((file, recorded), role) in case.files().zip(&recipe.digests).zip(["input", "answer"]) {
             let Some(recorded) = recorded else { continue };
-            let actual = self.batch.cache().facts.about_file(file, "sha256", || sha256(file))?;
+            let actual = self.context.cache().facts.about_file(file, "sha256", || sha256(file))?;
             ensure!(
                 actual.eq_ignore_ascii_case(recorded),
                 "its {role} does not have the hash that the problem records in hash.json"
@@ -332,29 +259,10 @@ impl Shop<'_> {
     }
 }
 
-/// The problem as its reference is run. Its own limits are for judging, perhaps on a faster machine.
-fn for_making_answers(problem: &Problem) -> Problem {
-    let settings = Settings {
-        time_limit: MAKING_TIME.max(problem.settings.time_limit * 2),
-        memory_limit: MAKING_BYTES.max(problem.settings.memory_limit),
-        output_limit: Some(MAKING_BYTES),
-        overrun: None,
-        // With no answer, nothing is compared.
-        comparison: Comparison::default(),
-        standard_checker: None,
-        is_debug: false,
-        ..problem.settings.clone()
-    };
-    Problem {
-        interactor: problem.interactor.clone(),
-        checker: leading_checker(problem).and(problem.checker.clone()),
-        settings,
-        ..problem.without_parts()
-    }
-}
-
 fn sha256(path: &Path) -> Result<String> {
-    let (mut file, mut hasher, mut buffer) = (File::open(path)?, Sha256::new(), vec![0; 1 << 16]);
+    let mut file = File::open(path)?;
+    let mut hasher = Sha256::new();
+    let mut buffer = vec![0; 1 << 16];
     while let count @ 1.. = file.read(&mut buffer)? {
         hasher.update(&buffer[..count]);
     }

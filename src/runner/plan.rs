@@ -1,41 +1,46 @@
-//! The jobs of a run, numbered in the report's order.
+//! The test runs of some problems, numbered in the report's order.
 
-use crate::model::RunId;
-use crate::model::{Problem, Solver, TestRun};
+use crate::model::{Problem, Solver, TestKey, TestRun};
 use crate::text::natural;
 
+/// A numbering of test runs: by problem, then by solver, then by case.
 pub struct Plan<'a> {
     pub problems: &'a [Problem],
-    solvers: Vec<Entry<'a>>,
+    solvers: Vec<PlannedSolver<'a>>,
     len: usize,
 }
 
-struct Entry<'a> {
-    first_job: usize,
+struct PlannedSolver<'a> {
+    /// The number of its first test run.
+    first: usize,
     problem_index: usize,
     problem: &'a Problem,
     solver: &'a Solver,
 }
 
-/// Which problem and which solver, each counted through the whole run.
+/// The position of a test run in a plan.
 #[derive(Clone, Copy)]
-pub struct Place {
+pub struct Position {
+    /// The number of the test run itself.
+    pub index: usize,
     pub problem: usize,
+    /// The number of the solver, counted through all problems.
     pub solver: usize,
-    /// Counted within its problem.
+    /// The number of the case within its problem.
     pub case: usize,
 }
 
 impl<'a> Plan<'a> {
     pub fn new(problems: &'a [Problem]) -> Self {
-        let mut plan = Self { problems, solvers: Vec::new(), len: 0 };
+        let mut solvers = Vec::new();
+        let mut len = 0;
         for (problem_index, problem) in problems.iter().enumerate() {
             for solver in &problem.solvers {
-                plan.solvers.push(Entry { first_job: plan.len, problem_index, problem, solver });
-                plan.len += problem.cases.len();
+                solvers.push(PlannedSolver { first: len, problem_index, problem, solver });
+                len += problem.cases.len();
             }
         }
-        plan
+        Self { problems, solvers, len }
     }
 
     pub fn len(&self) -> usize {
@@ -46,43 +51,41 @@ impl<'a> Plan<'a> {
         self.solvers.len()
     }
 
-    pub fn job(&self, index: usize) -> (TestRun<'a>, Place) {
-        let at = self.solvers.partition_point(|entry| entry.first_job <= index) - 1;
-        let Entry { first_job, problem_index, problem, solver } = self.solvers[at];
-        (
-            TestRun { problem, solver, case: &problem.cases[index - first_job] },
-            Place { problem: problem_index, solver: at, case: index - first_job },
-        )
+    pub fn solvers(&self) -> impl Iterator<Item = (&'a Problem, &'a Solver)> {
+        self.solvers.iter().map(|planned| (planned.problem, planned.solver))
     }
 
-    pub fn jobs(&self) -> impl Iterator<Item = TestRun<'a>> {
-        (0..self.len).map(|index| self.job(index).0)
+    /// The test run with this number.
+    pub fn get(&self, index: usize) -> (TestRun<'a>, Position) {
+        let solver_index = self.solvers.partition_point(|planned| planned.first <= index) - 1;
+        let PlannedSolver { first, problem_index, problem, solver } = self.solvers[solver_index];
+        let case = index - first;
+        let position = Position { index, problem: problem_index, solver: solver_index, case };
+        (TestRun::new(problem, solver, &problem.cases[case]), position)
     }
 
-    /// The number of the job with this key.
-    pub fn index_of(&self, [problem, solver, case]: [&str; 3]) -> Option<usize> {
-        let order = |it: &Entry| {
-            natural(&it.problem.name, problem).then_with(|| natural(&it.solver.name, solver))
+    pub fn tests(&self) -> impl Iterator<Item = TestRun<'a>> {
+        (0..self.len).map(|index| self.get(index).0)
+    }
+
+    /// The number of the test run with this key.
+    pub fn index_of(&self, key: TestKey<&str>) -> Option<usize> {
+        let order = |planned: &PlannedSolver| {
+            natural(&planned.problem.name, key.problem)
+                .then_with(|| natural(&planned.solver.name, key.solver))
         };
-        let entry = &self.solvers[self.solvers.binary_search_by(order).ok()?];
-        Some(
-            entry.first_job
-                + entry.problem.cases.binary_search_by(|it| natural(&it.name, case)).ok()?,
-        )
+        let planned = &self.solvers[self.solvers.binary_search_by(order).ok()?];
+        Some(planned.first + planned.problem.case_index(key.case)?)
     }
 
-    pub fn id(&self) -> RunId {
+    /// A short hash of all the keys.
+    pub fn hash_of_keys(&self) -> String {
         let mut hasher = blake3::Hasher::new();
-        for job in self.jobs() {
-            for name in [&job.problem.name, &job.solver.name, &job.case.name] {
+        for TestKey { problem, solver, case } in self.tests().map(|test| test.key()) {
+            for name in [problem, solver, case] {
                 hasher.update(name.as_bytes()).update(b"\n");
             }
         }
-        RunId {
-            keys: hasher.finalize().to_hex()[..12].into(),
-            rows: self.len,
-            share: None,
-            is_incomplete: false,
-        }
+        hasher.finalize().to_hex()[..12].into()
     }
 }

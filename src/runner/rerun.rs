@@ -1,27 +1,28 @@
-//! Runs a result that is close to the time limit again, with no other solver running.
+//! Runs a test again, with no other solver running, if its result is close to the time limit.
 //!
-//! Neighbours slow a solver down through shared caches and memory, which CPU time does not leave
-//! out. A solver that was stopped at the limit may have been about to finish, so it counts as close.
+//! Solvers slow each other down through shared caches and memory, and that shows in CPU time too.
+//! A solver that was stopped at the limit may have been about to finish, so it counts as close.
 
-use parking_lot::{Mutex, RwLock};
 use std::time::{Duration, Instant};
 
-use crate::exec::Host;
+use parking_lot::{Mutex, RwLock};
+
+use super::context::RunContext;
 use crate::model::{TestResult, Verdict};
 use crate::units::show_duration;
 
-/// A pass is close from this share of the limit on.
+/// A result is close from this fraction of the limit on.
 const CLOSE: f64 = 0.9;
-/// From this many times the limit on, no neighbour is to blame.
+/// From this many times the limit on, other solvers cannot be the cause.
 const FAR: f64 = 1.5;
-/// Reruns may always take this long in all, and beyond that a quarter of the run.
+/// All reruns together may take this long, or a quarter of the run if that is more.
 const FREE_TIME: Duration = Duration::from_secs(30);
 
-pub struct Reruns {
-    /// Runs share it, and a rerun takes it whole.
-    floor: RwLock<()>,
+pub struct Reruns<'a> {
+    context: &'a RunContext,
+    /// A lock that ordinary test runs share, and that a rerun holds alone.
+    machine: RwLock<()>,
     budget: Mutex<Budget>,
-    is_on: bool,
 }
 
 struct Budget {
@@ -30,54 +31,63 @@ struct Budget {
     left_by_solver: Vec<u32>,
 }
 
-impl Reruns {
-    pub fn new(each: u32, solvers: usize) -> Self {
-        let budget = Budget {
-            started: Instant::now(),
-            spent: Duration::ZERO,
-            left_by_solver: vec![each; solvers],
-        };
-        Self { floor: RwLock::new(()), budget: Mutex::new(budget), is_on: each > 0 }
+impl<'a> Reruns<'a> {
+    pub fn new(context: &'a RunContext, solvers: usize) -> Self {
+        let left_by_solver = vec![context.options.reruns; solvers];
+        let budget = Budget { started: Instant::now(), spent: Duration::ZERO, left_by_solver };
+        Self { context, machine: RwLock::new(()), budget: Mutex::new(budget) }
     }
 
-    /// A result that `is_enough` accepts is not worth holding up the others for.
-    pub fn judge(
+    /// Calls `run`, and calls it again alone if the result is close and `is_final` does not accept it.
+    pub fn run(
         &self,
         solver: usize,
         mut run: impl FnMut() -> TestResult,
-        is_enough: impl Fn(&TestResult) -> bool,
-        host: &Host,
+        is_final: impl Fn(&TestResult) -> bool,
     ) -> TestResult {
-        let shared = self.floor.read();
+        let shared = self.machine.read();
         let mut first = run();
         drop(shared);
-        let Some(first_cpu) = close_time(&first).filter(|_| self.is_on) else { return first };
-
-        let budget = || self.budget.lock();
-        let is_allowed = || !is_enough(&first) && budget().allows(solver);
-        // Asked twice, so as not to hold up the others for nothing.
-        let floor = is_allowed().then(|| self.floor.write());
-        let asked = Instant::now();
-        if floor.is_some() && is_allowed() {
-            let mut second = run();
-            if second.verdict == Verdict::Skipped {
-                return second;
+        let Some(first_cpu) = close_time(&first) else { return first };
+        if self.context.options.reruns == 0 {
+            return first;
+        }
+        if !is_final(&first)
+            && let Some(mut second) = self.run_alone(solver, run)
+        {
+            if second.verdict != Verdict::Skipped {
+                let time = show_duration(first_cpu);
+                second
+                    .append_message(&format!("run again alone after {} in {time}", first.verdict));
             }
-            if !(second.verdict == Verdict::JudgeError && host.cancel.is_requested()) {
-                budget().charge(solver, asked.elapsed(), second.verdict == Verdict::TimeLimit);
-                second.append_message(&format!(
-                    "run again alone after {} in {}",
-                    first.verdict,
-                    show_duration(first_cpu)
-                ));
-                return second;
-            }
+            return second;
         }
         first.append_message(match first.verdict {
             Verdict::TimeLimit => "not run again alone",
             _ => "close to the time limit, and not run again alone",
         });
         first
+    }
+
+    /// The result of a rerun, unless the budget is spent or the run is cancelled.
+    fn run_alone(&self, solver: usize, run: impl FnOnce() -> TestResult) -> Option<TestResult> {
+        // The first check saves stopping the other workers for nothing.
+        if !self.budget.lock().allows(solver) {
+            return None;
+        }
+        let _alone = self.machine.write();
+        if !self.budget.lock().allows(solver) {
+            return None;
+        }
+        let started = Instant::now();
+        let result = run();
+        if result.verdict == Verdict::JudgeError && self.context.is_cancelled() {
+            return None;
+        }
+        if result.verdict != Verdict::Skipped {
+            self.budget.lock().charge(solver, started.elapsed(), result.verdict);
+        }
+        Some(result)
     }
 }
 
@@ -86,22 +96,25 @@ impl Budget {
         self.left_by_solver[solver] > 0 && self.spent < FREE_TIME.max(self.started.elapsed() / 4)
     }
 
-    /// Once a solver is known to be too slow, further reruns would change nothing about it.
-    fn charge(&mut self, solver: usize, time: Duration, is_too_slow: bool) {
+    fn charge(&mut self, solver: usize, time: Duration, verdict: Verdict) {
         self.spent += time;
-        self.left_by_solver[solver] = if is_too_slow { 0 } else { self.left_by_solver[solver] - 1 };
+        self.left_by_solver[solver] -= 1;
+        // The solver is now known to be too slow, and more reruns would not change that.
+        if verdict == Verdict::TimeLimit {
+            self.left_by_solver[solver] = 0;
+        }
     }
 }
 
-/// The CPU time of a verdict that timing noise could have turned. An idle solver's is not one.
-fn close_time(record: &TestResult) -> Option<Duration> {
-    let cpu = record.usage.as_ref()?.cpu;
-    let hangs_on_time = matches!(
-        record.verdict,
+/// The CPU time of a result whose verdict timing noise could have changed.
+fn close_time(result: &TestResult) -> Option<Duration> {
+    let cpu = result.usage.as_ref()?.cpu;
+    let depends_on_time = matches!(
+        result.verdict,
         Verdict::Accepted | Verdict::Partial | Verdict::Unchecked | Verdict::TimeLimit
     );
-    let limit = record.time_limit?;
+    let limit = result.time_limit?;
     // Only `--overrun` lets a solver get this far, and stopping one takes a moment.
     let far = limit.mul_f64(FAR) + Duration::from_millis(250);
-    (hangs_on_time && (limit.mul_f64(CLOSE)..far).contains(&cpu)).then_some(cpu)
+    (depends_on_time && (limit.mul_f64(CLOSE)..far).contains(&cpu)).then_some(cpu)
 }

@@ -1,121 +1,133 @@
-//! Takes the results of earlier runs where they are proved to be current.
+//! Stores results in the journal, and takes those of earlier runs that are proved to be current.
 
-use parking_lot::Mutex;
 use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
 
-use super::Batch;
-use super::plan::{Place, Plan};
+use parking_lot::Mutex;
+
+use super::context::RunContext;
+use super::plan::{Plan, Position};
 use crate::build::Runnable;
-use crate::cache::test_fingerprint::{self, Test};
-use crate::cache::{Fingerprint, Inputs};
-use crate::judge::Programs;
+use crate::cache::journal::StoredResult;
+use crate::cache::{Cache, Fingerprint, Inputs, test_fingerprint};
+use crate::judge::TestPrograms;
 use crate::model::{TestResult, TestRun, Verdict};
 
-/// Where results are kept for later runs.
-pub trait ResultCache: Sync {
-    fn get(&self, test: Fingerprint) -> Option<StoredResult>;
-    fn put(&self, test: Fingerprint, record: &TestResult, input_sets: &[Fingerprint]);
-}
-
-pub struct StoredResult {
-    pub record: TestResult,
-    /// The keys of its stored inputs. A result without any cannot be proved current.
-    pub input_sets: Vec<Fingerprint>,
-}
-
-/// The fingerprints of a plan's tests. Each part is worked out once, by the first worker that needs it.
+/// Access to the journal, which checks each stored set of files only once for each solver.
 pub struct Reuse<'a> {
-    batch: &'a Batch<'a>,
-    rules: Vec<OnceLock<Fingerprint>>,
-    solvers: Vec<OnceLock<Fingerprint>>,
-    cases: Vec<Vec<OnceLock<Option<Fingerprint>>>>,
-    /// By a solver's number and a set's key, whether those inputs are current.
-    checked: Mutex<HashMap<(usize, Fingerprint), SharedAnswer>>,
+    context: &'a RunContext,
+    /// Whether a set is current, by the fingerprints of the solver and of the set.
+    checked: Mutex<HashMap<[Fingerprint; 2], Arc<OnceLock<bool>>>>,
 }
-
-/// One worker finds it out, and the others wait for that.
-type SharedAnswer = Arc<OnceLock<bool>>;
 
 impl<'a> Reuse<'a> {
-    pub fn new(batch: &'a Batch<'a>, plan: &Plan) -> Self {
-        Self {
-            batch,
-            rules: vec![OnceLock::new(); plan.problems.len()],
-            solvers: vec![OnceLock::new(); plan.solver_count()],
-            cases: plan
-                .problems
-                .iter()
-                .map(|problem| vec![OnceLock::new(); problem.cases.len()])
-                .collect(),
-            checked: Mutex::default(),
-        }
+    pub fn new(context: &'a RunContext) -> Self {
+        Self { context, checked: Mutex::default() }
     }
 
-    /// `None` where the case cannot be read.
-    pub fn fingerprint(
-        &self,
-        job: TestRun,
-        place: Place,
-        programs: Programs,
-    ) -> Option<Fingerprint> {
-        let rules = *self.rules[place.problem].get_or_init(|| {
-            let [checker, interactor] = [programs.checker, programs.interactor]
-                .map(|program| program.map(Runnable::fingerprint));
-            let rules = test_fingerprint::of_rules(job.problem, checker, interactor);
-            Fingerprint::of((&job.problem.name, rules, self.batch.options.reruns))
-        });
-        let solver = *self.solvers[place.solver]
-            .get_or_init(|| test_fingerprint::of_solver(job.solver, programs.solver.fingerprint()));
-        let case = (*self.cases[place.problem][place.case].get_or_init(|| {
-            let files = test_fingerprint::of_case(self.batch.cache(), job.case).ok()?;
-            Some(Fingerprint::of((&job.case.name, files)))
-        }))?;
-        Some(Test { rules, solver, case }.fingerprint())
-    }
-
-    /// The result of an earlier run of this test, if the files that it used are unchanged.
+    /// An earlier result of this test with the keys of its sets of files, if none of those changed.
     pub fn earlier_result(
         &self,
-        test: Fingerprint,
-        job: TestRun,
-        place: Place,
-        programs: Programs,
-    ) -> Option<StoredResult> {
-        let StoredResult { record, input_sets } = self.batch.results?.get(test)?;
+        fingerprint: Option<Fingerprint>,
+        test: TestRun,
+        programs: TestPrograms,
+    ) -> Option<(TestResult, Vec<Fingerprint>)> {
+        let StoredResult { result, input_sets } =
+            self.context.journal.as_ref()?.get(fingerprint?)?;
+        // Without any set, nothing is known about the files that the result depends on.
         if input_sets.is_empty()
-            || !input_sets.iter().all(|&key| self.is_current(key, place, programs))
+            || !input_sets.iter().all(|&set| self.is_current(set, programs.solver))
         {
             return None;
         }
-        let TestResult { verdict, usage, score, message, input_bytes, origin, detail, .. } = record;
-        let fresh = TestResult::new(job, verdict, message);
-        let record =
-            TestResult { usage, score, input_bytes, origin, detail, is_reused: true, ..fresh };
-        Some(StoredResult { record, input_sets })
+        Some((TestResult { is_reused: true, ..adopt(result, test) }, input_sets))
     }
 
-    fn is_current(&self, key: Fingerprint, place: Place, programs: Programs) -> bool {
-        let answer = {
-            let mut checked = self.checked.lock();
-            checked.entry((place.solver, key)).or_default().clone()
-        };
-        *answer.get_or_init(|| {
-            let cache = self.batch.cache();
-            let inputs = cache.facts.get::<Inputs>(key).filter(|inputs| inputs.are_current(cache));
-            if let Some(inputs) = &inputs {
-                programs.solver.run_inputs.add_reused(inputs);
+    pub fn store(
+        &self,
+        fingerprint: Option<Fingerprint>,
+        result: &TestResult,
+        input_sets: &[Fingerprint],
+    ) {
+        if let (Some(journal), Some(fingerprint)) = (&self.context.journal, fingerprint)
+            && is_worth_storing(result)
+        {
+            journal.put(fingerprint, result, input_sets);
+        }
+    }
+
+    fn is_current(&self, set: Fingerprint, solver: &Runnable) -> bool {
+        let checked = self.checked.lock().entry([solver.fingerprint(), set]).or_default().clone();
+        *checked.get_or_init(|| {
+            let cache = self.context.cache();
+            match cache.facts.get::<Inputs>(set) {
+                Some(inputs) if inputs.are_current(cache) => {
+                    solver.run_inputs.add_reused(&inputs);
+                    true
+                }
+                _ => false,
             }
-            inputs.is_some()
         })
     }
 }
 
+/// A result for `test` with the verdict and the measurements of an earlier one.
+pub fn adopt(earlier: TestResult, test: TestRun) -> TestResult {
+    let TestResult {
+        verdict, usage, score, message, input_bytes, origin, detail, is_reused, ..
+    } = earlier;
+    let fresh = TestResult::new(test, verdict, message);
+    TestResult { usage, score, input_bytes, origin, detail, is_reused, ..fresh }
+}
+
 /// Whether a result says something about its test, and not only about the machine at that moment.
-pub fn is_worth_keeping(record: &TestResult) -> bool {
-    let Some(usage) = &record.usage else { return false };
+fn is_worth_storing(result: &TestResult) -> bool {
+    let Some(usage) = &result.usage else { return false };
     // A shutdown or a scheduler signals every process, and may reach the solver first.
-    let was_ended = record.verdict == Verdict::RuntimeError
+    let was_signalled = result.verdict == Verdict::RuntimeError
         && ["SIGTERM", "SIGKILL", "SIGHUP", "SIGINT"].contains(&usage.exit.as_str());
-    record.verdict != Verdict::JudgeError && !was_ended
+    result.verdict != Verdict::JudgeError && !was_signalled
+}
+
+/// The fingerprints of a plan's tests. Each part is computed once, by the first worker to need it.
+pub struct PlanFingerprints<'a> {
+    cache: &'a Cache,
+    reruns: u32,
+    rules: Vec<OnceLock<Fingerprint>>,
+    solvers: Vec<OnceLock<Fingerprint>>,
+    cases: Vec<Vec<OnceLock<Option<Fingerprint>>>>,
+}
+
+impl<'a> PlanFingerprints<'a> {
+    pub fn new(context: &'a RunContext, plan: &Plan) -> Self {
+        let cases = plan.problems.iter().map(|problem| vec![OnceLock::new(); problem.cases.len()]);
+        Self {
+            cache: context.cache(),
+            reruns: context.options.reruns,
+            rules: vec![OnceLock::new(); plan.problems.len()],
+            solvers: vec![OnceLock::new(); plan.solver_count()],
+            cases: cases.collect(),
+        }
+    }
+
+    /// The fingerprint of a test run, unless its case cannot be read.
+    pub fn get(
+        &self,
+        test: TestRun,
+        position: Position,
+        programs: TestPrograms,
+    ) -> Option<Fingerprint> {
+        let rules = self.rules[position.problem].get_or_init(|| {
+            let rules = test_fingerprint::of_rules(test.problem, programs.fingerprints());
+            Fingerprint::of((&test.problem.name, rules, self.reruns))
+        });
+        let solver = self.solvers[position.solver].get_or_init(|| {
+            test_fingerprint::of_solver(test.solver, programs.solver.fingerprint())
+        });
+        let case = self.cases[position.problem][position.case].get_or_init(|| {
+            let files = test_fingerprint::of_case(self.cache, test.case).ok()?;
+            Some(Fingerprint::of((&test.case.name, files)))
+        });
+        Some(test_fingerprint::combine(*rules, *solver, (*case)?))
+    }
 }

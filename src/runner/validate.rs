@@ -1,114 +1,90 @@
-//! Runs a problem's input validators on its cases.
+//! Runs a problem's validators on its inputs.
 
-use parking_lot::Mutex;
-use std::collections::HashMap;
+use std::sync::Arc;
 
 use anyhow::{Result, anyhow};
 
-use super::{Batch, Prepared};
+use super::context::RunContext;
+use super::programs::BuiltPrograms;
 use crate::build::{BuildError, Runnable};
 use crate::fs::shown;
-use crate::judge::Judge;
+use crate::judge::{self, Worker};
 use crate::model::{Case, Diagnostic, Problem, Validator};
 use crate::text::{counted, problem_prefix};
 
-/// By the problem's number and the case's name, why a case cannot be judged.
-pub type Faults = HashMap<(usize, String), String>;
-
-impl Batch<'_> {
-    pub(super) fn validate(&self, prepared: &Prepared) -> Faults {
-        let faults = Mutex::new(Faults::new());
-        let court = self.quiet_court();
-        for (index, problem) in prepared.problems.iter().enumerate() {
-            let validators = self.usable(problem, prepared.validators(index));
-            if validators.is_empty() {
-                continue;
-            }
-            let is_whole = validators.len() == problem.validators.len();
-            let cases: Vec<&Case> = problem
-                .cases
-                .iter()
-                .chain(problem.invalid_inputs.iter().filter(|_| is_whole))
-                .collect();
-            self.pool.for_each(
-                cases.len(),
-                || Judge::new(&court),
-                |judge, at| {
-                    let (case, should_pass) = (cases[at], at < problem.cases.len());
-                    let fault = match objection(judge, problem, case, &validators) {
-                        _ if case.error.is_some() => return,
-                        _ if self.host.cancel.is_requested() => return,
-                        Ok(objection) if should_pass => objection,
-                        Err(error) if should_pass => Some(format!("{error:#}")),
-                        Ok(Some(_)) => None,
-                        Ok(None) => {
-                            return self.note(&Diagnostic::error(&anyhow!(
-                                "no validator rejects {}",
-                                shown(&case.input)
-                            )));
-                        }
-                        Err(error) => {
-                            return self
-                                .note(&Diagnostic::error(&error.context(shown(&case.input))));
-                        }
-                    };
-                    let fault = fault.map(|it| ((index, case.name.clone()), it));
-                    faults.lock().extend(fault);
-                },
-            );
-            let (inputs, count) =
-                (counted(cases.len(), "input"), counted(validators.len(), "validator"));
-            self.note(&Diagnostic::info(format!(
-                "{}{inputs} went through {count}",
-                problem_prefix(&problem.name)
-            )));
-        }
-        faults.into_inner()
+/// Sets the error of each invalid case, and reports each of the `invalid_inputs` that passes.
+pub fn validate(context: &RunContext, problem: &mut Problem, programs: &BuiltPrograms) {
+    let validators = built_validators(context, problem, programs);
+    if validators.is_empty() {
+        return;
     }
-
-    fn usable<'a>(
-        &self,
-        problem: &'a Problem,
-        built: &'a [Result<Runnable, BuildError>],
-    ) -> Vec<(&'a Validator, &'a Runnable)> {
-        let mut usable = Vec::new();
-        for (validator, built) in problem.validators.iter().zip(built) {
-            let text = |failure| {
-                format!(
-                    "{}the validator {} cannot be run: {failure}",
-                    problem_prefix(&problem.name),
-                    validator.name
-                )
-            };
-            match built {
-                Ok(runnable) => usable.push((validator, runnable)),
-                Err(failure @ BuildError::Missing(_)) => {
-                    self.note(&Diagnostic::skipped(text(failure)))
-                }
-                Err(failure) => self.note(&Diagnostic::error(&anyhow!(text(failure)))),
-            }
+    let check =
+        |worker: &mut Worker, case: &Case| first_rejection(worker, problem, case, &validators);
+    let errors = context.map(&problem.cases, |worker, case| {
+        if case.error.is_some() {
+            return None;
         }
-        usable
+        let rejection = check(worker, case).unwrap_or_else(|error| Some(format!("{error:#}")));
+        if context.is_cancelled() { None } else { rejection }
+    });
+    let mut inputs = problem.cases.len();
+    // A validator that could not be built may be the one that would reject an invalid input.
+    if validators.len() == problem.validators.len() {
+        inputs += problem.invalid_inputs.len();
+        context.map(&problem.invalid_inputs, |worker, case| match check(worker, case) {
+            Ok(Some(_)) => {}
+            Ok(None) => context.add_error(&anyhow!("no validator rejects {}", shown(&case.input))),
+            Err(error) => context.add_error(&error.context(shown(&case.input))),
+        });
+    }
+    context.diagnostics.add(Diagnostic::info(format!(
+        "{}{} went through {}",
+        problem_prefix(&problem.name),
+        counted(inputs, "input"),
+        counted(validators.len(), "validator")
+    )));
+    for (index, error) in errors.into_iter().enumerate() {
+        if error.is_some() {
+            Arc::make_mut(&mut problem.cases)[index].error = error;
+        }
     }
 }
 
-impl Prepared<'_> {
-    /// Whether all validators of the problem with this number could be built.
-    pub fn can_validate(&self, problem: usize) -> bool {
-        self.validators(problem).iter().all(Result::is_ok)
+/// The validators that can be run. The others are reported.
+fn built_validators<'a>(
+    context: &RunContext,
+    problem: &'a Problem,
+    programs: &'a BuiltPrograms,
+) -> Vec<(&'a Validator, &'a Runnable)> {
+    let mut built = Vec::new();
+    for validator in &problem.validators {
+        match programs.get(&validator.program) {
+            Ok(runnable) => built.push((validator, runnable)),
+            Err(error) => {
+                let prefix = problem_prefix(&problem.name);
+                let text =
+                    format!("{prefix}the validator {} cannot be run: {error}", validator.name);
+                context.diagnostics.add(match error {
+                    BuildError::Missing(_) => Diagnostic::skipped(text),
+                    _ => Diagnostic::error(&anyhow!(text)),
+                });
+            }
+        }
     }
+    built
 }
 
-pub fn objection(
-    judge: &mut Judge,
+/// The reason of the first validator that rejects the input, if one does.
+pub fn first_rejection(
+    worker: &mut Worker,
     problem: &Problem,
     case: &Case,
     validators: &[(&Validator, &Runnable)],
 ) -> Result<Option<String>> {
-    validators
-        .iter()
-        .find_map(|(validator, runnable)| {
-            judge.objection(problem, case, validator, runnable).transpose()
-        })
-        .transpose()
+    for (validator, runnable) in validators {
+        if let Some(reason) = judge::run_validator(worker, problem, case, validator, runnable)? {
+            return Ok(Some(reason));
+        }
+    }
+    Ok(None)
 }

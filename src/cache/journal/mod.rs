@@ -1,99 +1,98 @@
-//! Each run's finished rows, kept on disk as they come, for `--resume` and `ojrun watch`.
+//! The journal: each run's results, written to disk as they come, for `--resume` and `ojrun watch`.
 //!
-//! A run writes only a file of its own, and reads all that runs from the same folder have left.
+//! A run writes only a file of its own, and reads those that earlier runs from the same folder left.
 
-mod forecast;
 mod line;
+mod long_tests;
 mod past;
 #[cfg(test)]
 mod tests;
 mod writer;
 
-use parking_lot::{Mutex, MutexGuard};
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::cache::Fingerprint;
+use parking_lot::Mutex;
+
+use super::Fingerprint;
 use crate::fs::{cache_folder, file_name};
-use crate::model::RunId;
-use crate::model::{Diagnostic, TestResult};
-use crate::runner::{ResultCache, StoredResult};
-use forecast::Forecast;
+use crate::model::{Diagnostic, RunId, TestKey, TestResult};
+pub use line::StoredResult;
+use long_tests::LongTests;
 use past::Past;
 use writer::Writer;
 
 pub struct Journal {
     folder: PathBuf,
-    job: String,
+    /// The hash of the run's keys, with which the names of its journal files begin.
+    keys: String,
     past: Past,
     writer: Writer,
-    forecast: Mutex<Forecast>,
+    long_tests: Mutex<LongTests>,
 }
 
 impl Journal {
-    /// `None` without a cache, of which the builder warns. A run that `resumes` reads all earlier
-    /// rows. Otherwise a task of a cluster's job reads those of its own earlier tries, and others none.
-    pub fn open(job: &RunId, resumes: bool, task_of: Option<&str>) -> Option<Self> {
-        let here =
-            blake3::hash(std::env::current_dir().ok()?.as_os_str().as_encoded_bytes()).to_hex();
-        let (all, here) = (cache_folder()?.join("journals"), &here[..32]);
-        // A folder for each shard, so that a thousand tasks do not prune each other's.
-        let shard =
-            job.share.as_ref().map(|it| format!("-{}of{}", it.shard.number, it.shard.count));
-        let folder = all.join(format!("{here}{}", shard.unwrap_or_default()));
-        let mark = task_of.map(|name| format!("{name}-")).unwrap_or_default();
+    /// Starts the journal of a run, unless there is no cache.
+    ///
+    /// A run that `resumes` can reuse all earlier results. Otherwise, a task of a `cluster_job` can
+    /// reuse those of its own earlier tries, and any other run none.
+    pub fn open(id: &RunId, resumes: bool, cluster_job: Option<&str>) -> Option<Self> {
+        let here = std::env::current_dir().ok()?;
+        let here = &blake3::hash(here.as_os_str().as_encoded_bytes()).to_hex()[..32];
+        let all_folders = cache_folder()?.join("journals");
+        // Each shard has its own folder, so that a thousand tasks do not prune each other's files.
+        let folder = all_folders.join(match &id.share {
+            Some(id) => format!("{here}-{}of{}", id.shard.number, id.shard.count),
+            None => here.into(),
+        });
+        let tag = cluster_job.map(|name| format!("{name}-")).unwrap_or_default();
         let past = if resumes {
-            let folders = fs::read_dir(&all).into_iter().flatten().flatten().map(|it| it.path());
-            Past::read(&Vec::from_iter(folders.filter(|it| file_name(it).starts_with(here))), "")
-        } else if task_of.is_some() {
-            Past::read(&[&folder], &mark)
+            let folders = fs::read_dir(&all_folders).into_iter().flatten().flatten();
+            let mut folders = Vec::from_iter(folders.map(|entry| entry.path()));
+            folders.retain(|folder| file_name(folder).starts_with(here));
+            Past::read(&folders, "")
+        } else if cluster_job.is_some() {
+            Past::read(&[&folder], &tag)
         } else {
             Past::default()
         };
-        Self::open_in(&folder, &job.keys, &mark, past)
+        Self::open_in(&folder, &id.keys, &tag, past)
     }
 
-    /// The new file's name has the job and the mark in it.
-    fn open_in(folder: &Path, job: &str, mark: &str, past: Past) -> Option<Self> {
+    fn open_in(folder: &Path, keys: &str, tag: &str, past: Past) -> Option<Self> {
         fs::create_dir_all(folder).ok()?;
-        let writer = Writer::start(folder, &format!("{job}-{mark}")).ok()?;
-        let forecast = Mutex::new(Forecast::read(folder));
-        Some(Self { folder: folder.into(), job: job.into(), past, writer, forecast })
+        let writer = Writer::start(folder, &format!("{keys}-{tag}")).ok()?;
+        let long_tests = Mutex::new(LongTests::read(folder));
+        Some(Self { folder: folder.into(), keys: keys.into(), past, writer, long_tests })
     }
 
-    /// Takes in a timing from elsewhere, such as a baseline.
-    pub fn foresee(&self, record: &TestResult) {
-        self.forecast().learn(record);
-    }
-
-    /// The keys of the rows that are known to take long, the longest first.
-    pub fn long_rows(&self) -> Vec<[String; 3]> {
-        self.forecast().longest()
-    }
-
-    /// A run that `is_complete` has all that earlier ones of the same job had.
-    pub fn close(self, is_complete: bool) -> Vec<Diagnostic> {
-        self.forecast().save(&self.folder);
-        // Its own file is still locked, and so is left alone.
-        past::prune(
-            &self.folder,
-            is_complete.then_some(&self.job).filter(|_| self.writer.is_sound()),
-        );
-        self.past.faults.into_iter().chain(self.writer.finish()).map(Diagnostic::warning).collect()
-    }
-
-    fn forecast(&self) -> MutexGuard<'_, Forecast> {
-        self.forecast.lock()
-    }
-}
-
-impl ResultCache for Journal {
-    fn get(&self, test: Fingerprint) -> Option<StoredResult> {
+    pub fn get(&self, test: Fingerprint) -> Option<StoredResult> {
         self.past.get(test)
     }
 
-    fn put(&self, test: Fingerprint, record: &TestResult, input_sets: &[Fingerprint]) {
-        self.writer.append(&line::write(test, record, input_sets));
-        self.foresee(record);
+    pub fn put(&self, test: Fingerprint, result: &TestResult, input_sets: &[Fingerprint]) {
+        self.writer.append(&line::write(test, result, input_sets));
+        self.record_timing(result);
+    }
+
+    /// Notes how long a test took, which may be in another report such as a baseline.
+    pub fn record_timing(&self, result: &TestResult) {
+        self.long_tests.lock().record(result);
+    }
+
+    /// The tests that are known to take long, the longest first.
+    pub fn longest_tests(&self) -> Vec<TestKey> {
+        self.long_tests.lock().longest_first()
+    }
+
+    /// Ends the journal, and returns its warnings. A run that `is_complete` replaces the journals of
+    /// earlier runs with the same keys.
+    pub fn close(self, is_complete: bool) -> Vec<Diagnostic> {
+        self.long_tests.lock().save(&self.folder);
+        let replaces_earlier = is_complete && !self.writer.has_failed();
+        // The run's own file is still locked, and so is not removed.
+        past::prune(&self.folder, replaces_earlier.then_some(&self.keys));
+        let warnings = self.past.warnings.into_iter().chain(self.writer.finish());
+        warnings.map(Diagnostic::warning).collect()
     }
 }

@@ -6,21 +6,21 @@ use std::io::{BufRead, BufReader};
 use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
 
-use super::line;
+use super::line::{self, StoredResult};
 use crate::cache::Fingerprint;
 use crate::fs::{extension, file_name, shown};
-use crate::runner::StoredResult;
 
-/// This many of the newest stay, and as many of the largest, so that quick runs do not push out a long one.
+/// How many of the newest journals are kept. As many of the largest are kept too, so that quick runs
+/// do not push out a long one.
 const KEPT: usize = 6;
 
-/// Only where each row is stays in memory.
+/// An index of earlier journals. The results themselves stay on disk.
 #[derive(Default)]
 pub struct Past {
     files: Vec<PathBuf>,
-    /// Sorted, so that of equal tests the newest file's comes first.
+    /// The position of each test's newest result, sorted by test.
     entries: Vec<Entry>,
-    pub faults: Vec<String>,
+    pub warnings: Vec<String>,
 }
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -32,45 +32,48 @@ struct Entry {
 }
 
 impl Past {
-    /// Of the journals that have `mark` in their names.
-    pub fn read(folders: &[impl AsRef<Path>], mark: &str) -> Self {
-        let (mut past, mut distinct) = (Self::default(), 0);
-        for (path, _) in
-            newest_first(folders).into_iter().filter(|it| file_name(&it.0).contains(mark))
-        {
-            // Another run may just have removed it.
-            let Ok(file) = File::open(&path) else { continue };
-            let (mut reader, mut text) = (BufReader::with_capacity(1 << 16, &file), Vec::new());
-            let mut start = reader.read_until(b'\n', &mut text).unwrap_or(0) as u64;
-            if text != line::HEADER && text.starts_with(b"ojrun") && text.ends_with(b"\n") {
-                past.faults.push(format!(
-                    "{} is from a later release of ojrun, and was not read",
-                    shown(&path)
-                ));
-                continue;
+    /// Reads the journals in these folders that have `tag` in their names.
+    pub fn read(folders: &[impl AsRef<Path>], tag: &str) -> Self {
+        let mut past = Self::default();
+        let mut distinct = 0;
+        for (path, _) in newest_first(folders) {
+            if file_name(&path).contains(tag) {
+                past.add_file(path);
             }
-            text.clear();
-            while let Ok(length @ 1..) = reader.read_until(b'\n', &mut text) {
-                past.entries.extend(line::split(&text).map(|(test, _)| Entry {
-                    test,
-                    file: past.files.len() as u32,
-                    length: length as u32,
-                    start,
-                }));
-                start += length as u64;
-                text.clear();
-            }
-            past.files.push(path);
             if past.entries.len() > 2 * distinct {
-                distinct = past.tidy();
+                distinct = past.sort_and_deduplicate();
             }
         }
-        past.tidy();
+        past.sort_and_deduplicate();
         past
     }
 
-    /// Returns how many entries are left.
-    fn tidy(&mut self) -> usize {
+    fn add_file(&mut self, path: PathBuf) {
+        // Another run may just have removed it.
+        let Ok(file) = File::open(&path) else { return };
+        let mut reader = BufReader::with_capacity(1 << 16, file);
+        let mut text = Vec::new();
+        let mut start = reader.read_until(b'\n', &mut text).unwrap_or(0) as u64;
+        if text != line::HEADER && text.starts_with(b"ojrun") && text.ends_with(b"\n") {
+            let path = shown(&path);
+            self.warnings
+                .push(format!("{path} is from a later release of ojrun, and was not read"));
+            return;
+        }
+        text.clear();
+        while let Ok(length @ 1..) = reader.read_until(b'\n', &mut text) {
+            if let Some((test, _)) = line::split(&text) {
+                let file = self.files.len() as u32;
+                self.entries.push(Entry { test, file, length: length as u32, start });
+            }
+            start += length as u64;
+            text.clear();
+        }
+        self.files.push(path);
+    }
+
+    /// Keeps only each test's entry from the newest file, and returns how many are left.
+    fn sort_and_deduplicate(&mut self) -> usize {
         self.entries.sort_unstable();
         self.entries.dedup_by_key(|entry| entry.test);
         self.entries.len()
@@ -88,16 +91,17 @@ impl Past {
     }
 }
 
-/// Removes those of the `superseded` job and those that are neither new nor large, unless they are being written.
-pub fn prune(folder: &Path, superseded: Option<&String>) {
+/// Removes the journals that are neither new nor large, and those of the run with `replaced_keys`.
+/// One that is still being written stays.
+pub fn prune(folder: &Path, replaced_keys: Option<&String>) {
     let journals = newest_first(&[folder]);
-    let mut lengths: Vec<u64> = journals.iter().map(|it| it.1.len()).collect();
-    lengths.sort_by_key(|&it| Reverse(it));
+    let mut lengths = Vec::from_iter(journals.iter().map(|(_, metadata)| metadata.len()));
+    lengths.sort_by_key(|&length| Reverse(length));
     for (age, (path, metadata)) in journals.iter().enumerate() {
-        let is_spare = age >= KEPT && metadata.len() <= lengths[KEPT];
-        let is_superseded = superseded.is_some_and(|job| file_name(path).starts_with(job));
-        if (is_spare || is_superseded)
-            && File::options().write(true).open(path).is_ok_and(|it| it.try_lock().is_ok())
+        let is_old_and_small = age >= KEPT && metadata.len() <= lengths[KEPT];
+        let is_replaced = replaced_keys.is_some_and(|keys| file_name(path).starts_with(keys));
+        if (is_old_and_small || is_replaced)
+            && File::options().write(true).open(path).is_ok_and(|file| file.try_lock().is_ok())
         {
             let _ = fs::remove_file(path);
         }
@@ -105,11 +109,14 @@ pub fn prune(folder: &Path, superseded: Option<&String>) {
 }
 
 fn newest_first(folders: &[impl AsRef<Path>]) -> Vec<(PathBuf, Metadata)> {
-    let entries = folders.iter().flat_map(fs::read_dir).flatten().flatten();
-    let mut journals: Vec<_> = entries
-        .filter_map(|it| Some((it.path(), it.metadata().ok()?)))
-        .filter(|it| extension(&it.0) == line::ENDING)
-        .collect();
-    journals.sort_by_key(|it| Reverse(it.1.modified().ok()));
+    let mut journals = Vec::new();
+    for entry in folders.iter().flat_map(fs::read_dir).flatten().flatten() {
+        if extension(&entry.path()) == line::EXTENSION
+            && let Ok(metadata) = entry.metadata()
+        {
+            journals.push((entry.path(), metadata));
+        }
+    }
+    journals.sort_by_key(|(_, metadata)| Reverse(metadata.modified().ok()));
     journals
 }

@@ -10,7 +10,7 @@ fn recalled(folder: &Path) -> Vec<u128> {
     let past = Past::read(&[folder], "");
     (0..10)
         .filter(|&test| {
-            past.get(Fingerprint(test)).is_some_and(|result| result.record.case == test.to_string())
+            past.get(Fingerprint(test)).is_some_and(|stored| stored.result.case == test.to_string())
         })
         .collect()
 }
@@ -38,11 +38,11 @@ fn a_journal_that_is_cut_or_damaged_anywhere_keeps_its_other_rows() {
 #[test]
 fn runs_at_once_keep_each_others_rows_until_a_later_one_has_finished() {
     let folder = tempfile::tempdir().unwrap();
-    let open = |job| Journal::open_in(folder.path(), job, "", Past::default()).unwrap();
+    let open = |keys| Journal::open_in(folder.path(), keys, "", Past::default()).unwrap();
     let [one, other, unrelated] = ["a", "a", "b"].map(open);
-    [(&one, 1), (&other, 2), (&unrelated, 3)]
-        .iter()
-        .for_each(|(journal, test)| journal.put(Fingerprint(*test), &row(*test), &[]));
+    for (journal, test) in [(&one, 1), (&other, 2), (&unrelated, 3)] {
+        journal.put(Fingerprint(test), &row(test), &[]);
+    }
     assert!(
         one.close(true).is_empty()
             && other.close(false).is_empty()
@@ -57,9 +57,9 @@ fn runs_at_once_keep_each_others_rows_until_a_later_one_has_finished() {
 fn the_first_format_stays_readable() {
     let past =
         Past::read(&[Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/stored")], "");
-    let row = past.get(Fingerprint(0xfeed)).unwrap().record;
+    let row = past.get(Fingerprint(0xfeed)).unwrap().result;
     assert_eq!(
-        (row.names(), row.verdict, row.usage.as_ref().unwrap().cpu.as_micros()),
-        (["p", "a.py", "2"], Verdict::WrongAnswer, 12_500)
+        (row.key(), row.verdict, row.usage.as_ref().unwrap().cpu.as_micros()),
+        (TestKey { problem: "p", solver: "a.py", case: "2" }, Verdict::WrongAnswer, 12_500)
     );
 }

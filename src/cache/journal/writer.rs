@@ -13,36 +13,39 @@ use std::time::Duration;
 use super::line;
 use crate::fs::shown;
 
-/// With the time that the disk takes, a crash still loses less than a second.
+/// The time between writes. With the disk's own delay, a crash loses less than a second.
 const INTERVAL: Duration = Duration::from_millis(400);
-/// What is held back while the disk is full.
+/// The most bytes that wait in memory while the disk is full.
 const MOST_PENDING: usize = 32 << 20;
 
 pub struct Writer {
-    shared: Arc<Mutex<Shared>>,
+    shared: Arc<Mutex<Buffer>>,
     /// Dropping it ends the thread.
     running: mpsc::Sender<()>,
     thread: JoinHandle<()>,
 }
 
 #[derive(Default)]
-struct Shared {
+struct Buffer {
     pending: Vec<u8>,
     /// Why the last write failed.
-    fault: Option<String>,
+    error: Option<String>,
 }
 
 impl Writer {
     pub fn start(folder: &Path, prefix: &str) -> io::Result<Self> {
-        let suffix = format!(".{}", line::ENDING);
+        let suffix = format!(".{}", line::EXTENSION);
         let (file, _) =
             tempfile::Builder::new().prefix(prefix).suffix(&suffix).tempfile_in(folder)?.keep()?;
-        // It tells other runs that the file is in use.
+        // The lock shows other runs that the file is in use.
         let _ = file.try_lock();
-        let shared = Arc::new(Mutex::new(Shared { pending: line::HEADER.into(), fault: None }));
-        let ((running, stop), own, folder) = (mpsc::channel(), shared.clone(), folder.to_owned());
-        let thread =
-            thread::Builder::new().spawn(move || keep_writing(&file, &folder, &own, &stop))?;
+        let shared = Arc::new(Mutex::new(Buffer { pending: line::HEADER.into(), error: None }));
+        let (running, stop) = mpsc::channel();
+        let thread = thread::Builder::new().spawn({
+            let shared = shared.clone();
+            let folder = folder.to_owned();
+            move || keep_writing(&file, &folder, &shared, &stop)
+        })?;
         Ok(Self { shared, running, thread })
     }
 
@@ -53,24 +56,24 @@ impl Writer {
         }
     }
 
-    pub fn is_sound(&self) -> bool {
-        self.shared.lock().fault.is_none()
+    pub fn has_failed(&self) -> bool {
+        self.shared.lock().error.is_some()
     }
 
-    /// Says why rows are missing from it, if they are.
+    /// Writes the rest, and returns the reason if results are missing from the file.
     pub fn finish(self) -> Option<String> {
         drop(self.running);
         let _ = self.thread.join();
-        self.shared.lock().fault.take()
+        self.shared.lock().error.take()
     }
 }
 
-fn keep_writing(file: &File, folder: &Path, shared: &Mutex<Shared>, stop: &mpsc::Receiver<()>) {
-    let (shared, mut length) = (|| shared.lock(), 0);
+fn keep_writing(file: &File, folder: &Path, shared: &Mutex<Buffer>, stop: &mpsc::Receiver<()>) {
+    let mut length = 0;
     loop {
         let is_last = stop.recv_timeout(INTERVAL) != Err(RecvTimeoutError::Timeout);
-        let lines = std::mem::take(&mut shared().pending);
-        // After a failure, the next try starts at the same place and so mends the torn line.
+        let lines = std::mem::take(&mut shared.lock().pending);
+        // After a failure, the next try starts at the same place and so overwrites the incomplete line.
         match file.write_all_at(&lines, length) {
             // A short run need not wait for the disk: its report is written next.
             Ok(()) if is_last || lines.is_empty() => {}
@@ -81,8 +84,8 @@ fn keep_writing(file: &File, folder: &Path, shared: &Mutex<Shared>, stop: &mpsc:
                 }
             }
             Err(error) => {
-                let mut shared = shared();
-                shared.fault = Some(format!(
+                let mut shared = shared.lock();
+                shared.error = Some(format!(
                     "cannot write the journal in {}: {error}; `--resume` would run some rows again",
                     shown(folder)
                 ));
@@ -91,7 +94,7 @@ fn keep_writing(file: &File, folder: &Path, shared: &Mutex<Shared>, stop: &mpsc:
             }
         }
         length += lines.len() as u64;
-        shared().fault = None;
+        shared.lock().error = None;
         if is_last {
             return;
         }

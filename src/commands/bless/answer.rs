@@ -1,40 +1,40 @@
-//! Writes the answers of cases from what a trusted solver prints.
+//! Makes one case's answer from the output of a trusted solver, and decides what to do with it.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
 use crate::diff::{DiffResult, compare_files};
 use crate::discover::answer_path;
-use crate::fs::shown;
-use crate::fs::{replace, write_new};
-use crate::judge::Judge;
-use crate::model::{Case, Detail, Diagnostic, Problem, TestResult, TestRun, Verdict};
-use crate::runner::{BuiltSolver, is_blank};
+use crate::fs::{replace, shown, write_new};
+use crate::judge::{self, Worker};
+use crate::model::{Case, Detail, Diagnostic, TestResult, Verdict};
+use crate::runner::{BuiltSolver, RunContext, is_blank};
 use crate::text::problem_prefix;
 
 /// One case to be given an answer.
 pub struct Blessing<'a> {
-    /// The first one's output becomes the answer, unless another has a different one.
+    pub context: &'a RunContext,
+    /// The trusted solvers. The first one's output becomes the answer, unless another has a different one.
     pub trusted: &'a [BuiltSolver<'a>],
     pub case: &'a Case,
     /// A case of the problem that has an answer, to name the new one after.
     pub model: Option<&'a Case>,
     pub shared_answers: &'a HashSet<&'a Path>,
-    /// Whether the solver is known to print something on other cases, so that a blank output is meant.
+    /// Whether the solver is known to print something on other cases, so that a blank output is a real answer.
     pub trusts_blank: bool,
 }
 
-/// What is to become of a case's answer. `store` copies a `draft` to its `path`.
+/// What happens to a case's answer. `store` copies a `draft` to its `path`.
 pub enum Effect {
     Written {
         path: PathBuf,
         draft: PathBuf,
         is_blank: bool,
     },
-    /// With where the old and the new one first differ.
+    /// The answer differs. The message and the detail say where.
     Replaced {
         path: PathBuf,
         draft: PathBuf,
@@ -44,7 +44,7 @@ pub enum Effect {
     Unchanged {
         is_blank: bool,
     },
-    /// The output is blank, and there was no reason to trust that. It holds the message.
+    /// The message for a blank output from a solver that has never printed anything.
     UntrustedBlank(String),
     /// Why the output is not to be trusted.
     Refused(String),
@@ -74,120 +74,92 @@ impl Effect {
     }
 }
 
-/// The answers that cannot be replaced without changing an input, or the answer of some other one.
-pub fn shared_answers(problem: &Problem) -> HashSet<&Path> {
-    let mut uses: HashMap<PathBuf, usize> = HashMap::new();
-    problem
-        .case_files()
-        .flat_map(Path::canonicalize)
-        .for_each(|it| *uses.entry(it).or_default() += 1);
-    let uses = |path: &Path| path.canonicalize().ok().and_then(|it| uses.get(&it));
-    let inputs: HashSet<PathBuf> =
-        problem.all_cases().flat_map(|case| case.input.canonicalize()).collect();
-    let is_shared = |input: &Path, answer: &Path| {
-        answer.canonicalize().is_ok_and(|it| inputs.contains(&it))
-            || uses(answer) > uses(input)
-            || (answer.is_symlink() && !input.is_symlink())
-    };
-    problem
-        .cases
-        .iter()
-        .filter_map(|it| it.answer.as_deref().filter(|answer| is_shared(&it.input, answer)))
-        .collect()
-}
-
 impl Blessing<'_> {
-    /// `draft` is a path for the output until it is stored.
-    pub fn perform(&self, judge: &mut Judge, draft: &Path) -> Result<Effect> {
-        let BuiltSolver { problem, solver, programs } = self.trusted[0];
-        let job = TestRun { problem, solver, case: self.case };
-        let case_label = format!("{}case {}", problem_prefix(&problem.name), self.case.name);
-        let refused = |name: &str, cause: String| {
-            Ok(Effect::Refused(format!("{case_label}: {name} {cause}")))
+    /// Writes the first solver's output to `draft`, and checks it.
+    pub fn run(&self, worker: &mut Worker, draft: &Path) -> Result<Effect> {
+        let author = self.trusted[0];
+        let name = &author.solver.name;
+        let test = author.on(self.case);
+        let refused = |solver: &str, cause: String| {
+            Ok(Effect::Refused(format!("{}: {solver} {cause}", self.label())))
         };
-        if let Some(cause) = judge.solve_or_fail(job, programs, draft)? {
-            return refused(&solver.name, format!("got {cause}"));
+        if let Err(failure) = judge::make_answer(worker, test, author.programs, draft)? {
+            return refused(name, format!("got {failure}"));
         }
         let is_blank = is_blank(draft)?;
         if is_blank && self.case.answer.is_none() && !self.trusts_blank {
             return Ok(Effect::UntrustedBlank(format!(
-                "{case_label}: {} printed nothing, here or on any other case; if it writes to a \
+                "{}: {name} printed nothing, here or on any other case; if it writes to a \
                  file, see --output-file",
-                solver.name
+                self.label()
             )));
         }
-        if let Some(row) = self.objection(judge, draft)? {
-            let cause = if row.solver == solver.name {
+        if let Some(result) = self.disagreement(worker, draft)? {
+            let mut cause = if result.solver == *name {
                 "is rejected by the checker".into()
             } else {
-                format!("disagrees with {}", solver.name)
+                format!("disagrees with {name}")
             };
-            return refused(
-                &row.solver,
-                if row.message.is_empty() { cause } else { format!("{cause}: {}", row.message) },
-            );
+            if !result.message.is_empty() {
+                cause += &format!(": {}", result.message);
+            }
+            return refused(&result.solver, cause);
         }
+
+        let draft = draft.to_owned();
         let Some(path) = self.case.answer.clone() else {
-            let model = self.model.and_then(|it| Some([it.input.as_path(), it.answer.as_deref()?]));
+            let model =
+                self.model.and_then(|case| Some([case.input.as_path(), case.answer.as_deref()?]));
             let path = answer_path(&self.case.input, model).with_context(|| {
                 format!("no name would pair an answer with {}", shown(&self.case.input))
             })?;
-            return Ok(Effect::Written { path, draft: draft.into(), is_blank });
+            return Ok(Effect::Written { path, draft, is_blank });
         };
         ensure!(path.is_file(), "{} is not a regular file", shown(&path));
-        match compare_files(&path, draft, job.comparison())
-            .with_context(|| format!("cannot read {}", shown(&path)))?
-        {
+        let compared = compare_files(&path, &draft, test.comparison());
+        match compared.with_context(|| format!("cannot read {}", shown(&path)))? {
             DiffResult::Same { .. } => Ok(Effect::Unchanged { is_blank }),
             DiffResult::Different(_) if is_blank => {
-                refused(&solver.name, "printed nothing; does it write to a file?".into())
+                refused(name, "printed nothing; does it write to a file?".into())
             }
-            DiffResult::Different(_) if self.shared_answers.contains(&*path) => refused(
-                &solver.name,
-                format!(
-                    "differs from {}, which is an input too, or is shared with other inputs",
-                    shown(&path)
-                ),
-            ),
+            DiffResult::Different(_) if self.shared_answers.contains(&*path) => {
+                let path = shown(&path);
+                refused(
+                    name,
+                    format!(
+                        "differs from {path}, which is an input too, or is shared with other inputs"
+                    ),
+                )
+            }
             DiffResult::Different(difference) => {
                 let detail = Box::new(Detail { diff: difference.diff, ..Detail::default() });
-                Ok(Effect::Replaced {
-                    path,
-                    draft: draft.into(),
-                    message: difference.message,
-                    detail,
-                })
+                Ok(Effect::Replaced { path, draft, message: difference.message, detail })
             }
         }
     }
 
-    /// The row of a trusted solver that is wrong by the new answer. Only a checker can say so of its author.
-    fn objection(&self, judge: &mut Judge, draft: &Path) -> Result<Option<TestResult>> {
+    /// The result of the first trusted solver that is wrong by the new answer.
+    fn disagreement(&self, worker: &mut Worker, draft: &Path) -> Result<Option<TestResult>> {
         let case = Case { answer: Some(draft.into()), ..self.case.clone() };
-        let others =
-            self.trusted.iter().skip(usize::from(self.trusted[0].programs.checker.is_none()));
-        for &BuiltSolver { problem, solver, programs } in others {
-            let row = judge.judge(TestRun { problem, solver, case: &case }, programs);
-            ensure!(
-                row.verdict != Verdict::JudgeError,
-                "{}case {}: {}",
-                problem_prefix(&problem.name),
-                case.name,
-                row.message
-            );
-            if matches!(row.verdict, Verdict::WrongAnswer | Verdict::Partial) {
-                return Ok(Some(row));
-            }
-            if row.verdict != Verdict::Accepted {
-                judge.notes.push(Diagnostic::warning(format!(
-                    "{}case {}: {} got {}, so it confirms nothing",
-                    problem_prefix(&problem.name),
-                    case.name,
-                    row.solver,
-                    row.verdict
-                )));
+        // Only a checker can find the author of the answer wrong.
+        let has_checker = self.trusted[0].programs.checker.is_some();
+        for built in if has_checker { self.trusted } else { &self.trusted[1..] } {
+            let result = built.run(worker, &case);
+            match result.verdict {
+                Verdict::Accepted => {}
+                Verdict::WrongAnswer | Verdict::Partial => return Ok(Some(result)),
+                Verdict::JudgeError => bail!("{}: {}", self.label(), result.message),
+                verdict => self.context.diagnostics.add(Diagnostic::warning(format!(
+                    "{}: {} got {verdict}, so it confirms nothing",
+                    self.label(),
+                    result.solver
+                ))),
             }
         }
         Ok(None)
+    }
+
+    fn label(&self) -> String {
+        format!("{}case {}", problem_prefix(&self.trusted[0].problem.name), self.case.name)
     }
 }

@@ -1,4 +1,4 @@
-//! What is kept of a job, so that one can come back to it. Later releases must read it.
+//! The stored state of a cluster job, for `--attach` and `--cancel`. Later releases must read it.
 
 use std::ffi::{OsStr, OsString};
 use std::fs::{self, File, TryLockError};
@@ -12,13 +12,12 @@ use serde::{Deserialize, Serialize};
 use super::slurm::ArrayId;
 use crate::cache::{Cache, Fingerprint};
 use crate::exec::remove_folder;
-use crate::fs::Stamp;
-use crate::fs::sibling;
-use crate::fs::{cache_folder, file_name, shown};
+use crate::fs::{Stamp, cache_folder, file_name, shown, sibling};
 use crate::text::escape;
 
 const VERSION: u32 = 1;
 const FILE: &str = "job.json";
+const SCRIPT: &str = "task.sh";
 const INPUTS: &str = "inputs";
 /// A line for each of the inputs: the fingerprint of its contents when the job was submitted.
 const CONTENTS: &str = "contents";
@@ -37,21 +36,22 @@ pub struct JobSettings {
 #[derive(Serialize, Deserialize)]
 pub struct Array {
     pub id: ArrayId,
-    /// By the task's index.
+    /// The shard of each task, by the task's index.
     pub shards: Vec<usize>,
 }
 
 #[derive(Serialize, Deserialize)]
-struct Stored {
+struct JobFile {
     version: u32,
-    order: JobSettings,
+    #[serde(rename = "order")]
+    settings: JobSettings,
     arrays: Vec<Array>,
 }
 
-/// A job's folder, which only one process follows at a time.
+/// A job with the lock on its folder, so that only one process follows it at a time.
 pub struct ClusterJob {
     pub folder: PathBuf,
-    stored: Stored,
+    stored: JobFile,
     _lock: File,
 }
 
@@ -61,55 +61,51 @@ impl ClusterJob {
         Ok(all_jobs()?.join(format!("ojrun-{:012x}", fastrand::u64(..1 << 48))))
     }
 
-    /// `inputs` are the files that the job reads.
+    /// Stores a new job. `inputs` are the files that it reads.
     pub fn create<'a>(
         folder: PathBuf,
-        order: JobSettings,
+        settings: JobSettings,
         script: &str,
         inputs: impl Iterator<Item = &'a Path>,
         cache: &Cache,
     ) -> Result<Self> {
         fs::create_dir_all(&folder)
             .with_context(|| format!("cannot write to {}", shown(&folder)))?;
-        let ticket = Self {
+        let job = Self {
             _lock: lock(&folder)?,
             folder,
-            stored: Stored { version: VERSION, order, arrays: Vec::new() },
+            stored: JobFile { version: VERSION, settings, arrays: Vec::new() },
         };
-        fs::write(ticket.script(), script)
-            .with_context(|| format!("cannot write {}", shown(&ticket.script())))?;
-        let (mut paths, mut contents) = (Vec::new(), String::new());
+        fs::write(job.script(), script)
+            .with_context(|| format!("cannot write {}", shown(&job.script())))?;
+        let mut paths = Vec::new();
+        let mut contents = String::new();
         for path in inputs {
             if let Ok(fingerprint) = cache.contents_of(path) {
                 paths.push(path.as_os_str().as_bytes());
                 contents += &format!("{fingerprint}\n");
             }
         }
-        fs::write(ticket.folder.join(INPUTS), paths.join(&0))
-            .and_then(|()| fs::write(ticket.folder.join(CONTENTS), contents))
-            .with_context(|| format!("cannot write to {}", shown(&ticket.folder)))?;
-        ticket.save().map(|()| ticket)
+        fs::write(job.folder.join(INPUTS), paths.join(&0))
+            .and_then(|()| fs::write(job.folder.join(CONTENTS), contents))
+            .with_context(|| format!("cannot write to {}", shown(&job.folder)))?;
+        job.save()?;
+        Ok(job)
     }
 
     /// The job of this name, or else the newest from the working folder.
     pub fn find(name: Option<&str>) -> Result<Self> {
-        let (here, jobs) = (
-            std::env::current_dir()?,
-            fs::read_dir(all_jobs()?).into_iter().flatten().flatten().map(|it| it.path()),
-        );
-        let is_wanted = |folder: &PathBuf| {
-            name.map_or_else(
-                || read(folder).is_ok_and(|it| it.order.working_folder == here),
-                |name| file_name(folder) == name,
-            )
+        let here = std::env::current_dir()?;
+        let is_wanted = |folder: &PathBuf| match name {
+            Some(name) => file_name(folder) == name,
+            None => read(folder).is_ok_and(|stored| stored.settings.working_folder == here),
         };
-        let newest = jobs
-            .filter(is_wanted)
-            .max_by_key(|it| it.join("task.sh").metadata().and_then(|it| it.modified()).ok());
-        let folder = newest.with_context(|| {
-            name.map_or("no job from this folder is unfinished".into(), |it| {
-                format!("there is no unfinished job `{}`", escape(it))
-            })
+        let created = |folder: &PathBuf| folder.join(SCRIPT).metadata().ok()?.modified().ok();
+        let folders =
+            fs::read_dir(all_jobs()?).into_iter().flatten().flatten().map(|entry| entry.path());
+        let folder = folders.filter(is_wanted).max_by_key(created).with_context(|| match name {
+            Some(name) => format!("there is no unfinished job `{}`", escape(name)),
+            None => "no job from this folder is unfinished".into(),
         })?;
         Ok(Self { _lock: lock(&folder)?, stored: read(&folder)?, folder })
     }
@@ -118,8 +114,8 @@ impl ClusterJob {
         file_name(&self.folder)
     }
 
-    pub fn order(&self) -> &JobSettings {
-        &self.stored.order
+    pub fn settings(&self) -> &JobSettings {
+        &self.stored.settings
     }
 
     pub fn arrays(&self) -> &[Array] {
@@ -127,17 +123,15 @@ impl ClusterJob {
     }
 
     pub fn inputs(&self) -> Vec<PathBuf> {
-        let (bytes, folder) = (
-            fs::read(self.folder.join(INPUTS)).unwrap_or_default(),
-            Path::new(&self.order().working_folder),
-        );
-        bytes.split(|&it| it == 0).map(|it| folder.join(OsStr::from_bytes(it))).collect()
+        let bytes = fs::read(self.folder.join(INPUTS)).unwrap_or_default();
+        let folder = Path::new(&self.settings().working_folder);
+        bytes.split(|&byte| byte == 0).map(|path| folder.join(OsStr::from_bytes(path))).collect()
     }
 
     /// The first input to have changed since the job was submitted, and whether a task may have seen that.
     pub fn changed_input(&self, cache: &Cache) -> Option<(PathBuf, bool)> {
         let time_of = |file: &Path| Stamp::of(file).map(|stamp| stamp.changed);
-        let reports = (1..=self.order().shards).map(|shard| self.file(shard, "json"));
+        let reports = (1..=self.settings().shards).map(|shard| self.file(shard, "json"));
         let ended = reports.filter_map(|report| time_of(&report)).max()?;
         let contents = fs::read_to_string(self.folder.join(CONTENTS)).ok()?;
         let mut changed = Vec::new();
@@ -160,12 +154,12 @@ impl ClusterJob {
     }
 
     pub fn script(&self) -> PathBuf {
-        self.folder.join("task.sh")
+        self.folder.join(SCRIPT)
     }
 
     /// A task's `json` report or its `log`.
-    pub fn file(&self, shard: usize, ending: &str) -> PathBuf {
-        self.folder.join(format!("{shard}.{ending}"))
+    pub fn file(&self, shard: usize, extension: &str) -> PathBuf {
+        self.folder.join(format!("{shard}.{extension}"))
     }
 
     pub fn discard(self) {
@@ -191,10 +185,10 @@ fn all_jobs() -> Result<PathBuf> {
         .join("cluster"))
 }
 
-fn read(folder: &Path) -> Result<Stored> {
+fn read(folder: &Path) -> Result<JobFile> {
     let path = folder.join(FILE);
     let read = || {
-        let stored: Stored = serde_json::from_slice(&fs::read(&path)?)?;
+        let stored: JobFile = serde_json::from_slice(&fs::read(&path)?)?;
         ensure!(stored.version <= VERSION, "it is from a later release of ojrun");
         Ok(stored)
     };
@@ -219,7 +213,7 @@ mod tests {
         let stored =
             read(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/stored")).unwrap();
         assert_eq!(
-            (stored.order.shards, stored.arrays[1].id.number, &stored.arrays[1].shards[..]),
+            (stored.settings.shards, stored.arrays[1].id.number, &stored.arrays[1].shards[..]),
             (3, 12, &[2][..])
         );
     }

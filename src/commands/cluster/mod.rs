@@ -1,10 +1,27 @@
-//! Runs the shards of a job as Slurm job arrays. All that it shares with them is a folder in the cache.
+//! `ojrun cluster`: runs the shards of a run as Slurm job arrays, and merges their reports.
+//!
+//! All that it shares with the tasks is the job's folder in the cache.
 
 mod follow;
 mod job;
-pub mod script;
+mod merge;
+mod script;
 mod slurm;
+mod submit;
 
-pub use follow::{Ending, Follower};
-pub use job::{ClusterJob, JobSettings};
-pub use slurm::{Slurm, check_options};
+use anyhow::Result;
+
+use crate::analysis::Status;
+use crate::report::Console;
+pub use job::ClusterJob;
+pub use merge::follow_job;
+use slurm::Slurm;
+pub use slurm::check_options;
+pub use submit::{SubmitOptions, create_job};
+
+pub fn cancel_job(job: ClusterJob) -> Result<Status> {
+    Slurm { name: job.name() }.cancel(job.cluster())?;
+    Console::default().print(&format!("cancelled {}\n", job.name()));
+    job.discard();
+    Ok(Status::Success)
+}

@@ -10,7 +10,7 @@ pub struct Script<'a> {
     /// What follows `ojrun run`.
     pub arguments: &'a [OsString],
     pub shards: usize,
-    /// Whether the arguments say how many runs take place at once.
+    /// Whether the arguments include `--jobs`.
     pub has_jobs: bool,
     pub resumes: bool,
     pub working_folder: &'a Path,
@@ -18,17 +18,19 @@ pub struct Script<'a> {
     pub job_folder: &'a Path,
 }
 
-/// On one line, so that no name can start a line of its own, such as an `#SBATCH`.
+/// The words quoted for a shell. They are on one line, so that no name can start a line of its own, such as an `#SBATCH`.
 pub fn words(words: impl IntoIterator<Item: AsRef<OsStr>>) -> String {
-    Vec::from_iter(words.into_iter().map(|it| shell_word(it.as_ref().as_encoded_bytes()))).join(" ")
+    Vec::from_iter(words.into_iter().map(|word| shell_word(word.as_ref().as_encoded_bytes())))
+        .join(" ")
 }
 
 impl Script<'_> {
     pub fn text(&self) -> String {
         let [ojrun, working_folder, cache_home, job_folder] =
             [self.ojrun, self.working_folder, self.cache_home, self.job_folder]
-                .map(|it| words([it]));
-        let (arguments, count) = (words(self.arguments), self.shards);
+                .map(|path| words([path]));
+        let arguments = words(self.arguments);
+        let count = self.shards;
         let jobs = if self.has_jobs { "" } else { r#" --jobs "${SLURM_CPUS_PER_TASK:-1}""# };
         let resume = if self.resumes { " --resume" } else { "" };
         format!(

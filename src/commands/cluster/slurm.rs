@@ -1,6 +1,6 @@
 //! Slurm's commands, and what they print. None of them needs accounting.
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::{Command, Stdio};
@@ -27,7 +27,7 @@ const FINAL_STATES: [&str; 10] = [
 const OWN_OPTIONS: [&str; 10] =
     ["--array", "-a", "--job-name", "-J", "--wait", "-W", "--wrap", "--quiet", "-Q", "--test-only"];
 
-/// The jobs of one name, which no others have.
+/// Slurm's jobs with one name, which is unique to a cluster job.
 pub struct Slurm {
     pub name: String,
 }
@@ -35,14 +35,14 @@ pub struct Slurm {
 #[derive(Clone, Serialize, Deserialize)]
 pub struct ArrayId {
     pub number: u64,
-    /// Where it went to one of several.
+    /// The name of the cluster, if the site has several.
     pub cluster: Option<String>,
 }
 
 #[derive(Debug, PartialEq)]
 pub struct Task {
     pub array: u64,
-    /// `None` for a line that stands for several.
+    /// Its index in the array, unless the line is about several tasks.
     pub index: Option<usize>,
     pub state: String,
 }
@@ -53,23 +53,26 @@ impl Task {
     }
 }
 
+/// Fails if the user's options for sbatch include one that ojrun needs for itself.
 pub fn check_options(options: &[String]) -> Result<()> {
-    let is_own = |option: &&String| {
-        OWN_OPTIONS.iter().any(|own| {
-            option
-                .strip_prefix(own)
-                .is_some_and(|rest| own.len() == 2 || rest.is_empty() || rest.starts_with('='))
-        })
-    };
-    options.iter().find(is_own).map_or(Ok(()), |option| {
-        bail!("--sbatch cannot take `{}`, since ojrun follows its tasks by that", escape(option))
-    })
+    for option in options {
+        for own in OWN_OPTIONS {
+            let Some(rest) = option.strip_prefix(own) else { continue };
+            if own.len() == 2 || rest.is_empty() || rest.starts_with('=') {
+                bail!(
+                    "--sbatch cannot take `{}`, since ojrun follows its tasks by that",
+                    escape(option)
+                );
+            }
+        }
+    }
+    Ok(())
 }
 
 impl Slurm {
     /// How many tasks one array may have.
     pub fn largest_array() -> Result<usize> {
-        let largest = largest_array(&run("scontrol", ["show", "config"].map(OsString::from))?);
+        let largest = largest_array(&run("scontrol", ["show", "config"])?);
         ensure!(
             largest > 0,
             "this cluster has job arrays switched off; `--shard` works with any scheduler"
@@ -77,80 +80,69 @@ impl Slurm {
         Ok(largest)
     }
 
-    /// What follows `sbatch`. Each task finds its shard among the script's arguments.
+    /// The arguments for `sbatch`. Each task finds its shard among the script's arguments.
     pub fn submission(&self, options: &[String], script: &Path, shards: &[usize]) -> Vec<OsString> {
         // The script writes its own log, as a path in `--output` is a pattern. The user may still ask for one.
-        let own = [
-            "--parsable".into(),
-            format!("--job-name={}", self.name),
-            format!("--array=0-{}", shards.len() - 1),
-        ];
-        let options = ["--output=/dev/null".into()]
-            .into_iter()
-            .chain(options.iter().cloned())
-            .chain(own)
-            .map(OsString::from);
-        options
-            .chain([script.into()])
-            .chain(shards.iter().map(|it| it.to_string().into()))
-            .collect()
+        let mut words = vec![OsString::from("--output=/dev/null")];
+        words.extend(options.iter().map(Into::into));
+        words.push("--parsable".into());
+        words.push(format!("--job-name={}", self.name).into());
+        words.push(format!("--array=0-{}", shards.len() - 1).into());
+        words.push(script.into());
+        words.extend(shards.iter().map(|shard| shard.to_string().into()));
+        words
     }
 
     pub fn submit(&self, options: &[String], script: &Path, shards: &[usize]) -> Result<ArrayId> {
         let printed = run("sbatch", self.submission(options, script, shards))?;
         let mut parts = printed.lines().last().unwrap_or_default().trim().split(';');
-        let number = parts.next().and_then(|it| it.parse().ok());
-        Ok(ArrayId {
-            number: number
-                .with_context(|| format!("sbatch printed no job id: {}", escape(&printed)))?,
-            cluster: parts.next().map(Into::into),
-        })
+        let Some(Ok(number)) = parts.next().map(str::parse) else {
+            bail!("sbatch printed no job id: {}", escape(&printed));
+        };
+        Ok(ArrayId { number, cluster: parts.next().map(Into::into) })
     }
 
-    /// A task that was cancelled while it waited, or has ended some minutes ago, is not listed.
+    /// The job's tasks. One that was cancelled while it waited, or ended some minutes ago, is missing.
     pub fn tasks(&self, cluster: Option<&str>) -> Result<Vec<Task>> {
-        let format = ["--noheader", "--array", "--all", "--states=all", "--format=%F %K %T"]
-            .map(OsString::from);
-        Ok(run("squeue", self.filter(cluster).chain(format))?.lines().filter_map(task).collect())
+        let mut words = self.filter(cluster);
+        words.extend(
+            ["--noheader", "--array", "--all", "--states=all", "--format=%F %K %T"].map(Into::into),
+        );
+        Ok(run("squeue", words)?.lines().filter_map(task).collect())
     }
 
     pub fn cancel(&self, cluster: Option<&str>) -> Result<()> {
-        run("scancel", self.filter(cluster)).map(drop)
+        run("scancel", self.filter(cluster))?;
+        Ok(())
     }
 
-    /// By name and not by id, since Slurm gives an old id to another job in time.
-    fn filter(&self, cluster: Option<&str>) -> impl Iterator<Item = OsString> {
-        let own = [
-            format!("--name={}", self.name),
-            format!("--user={}", rustix::process::getuid().as_raw()),
-        ];
-        own.into_iter().chain(cluster.map(|it| format!("--clusters={it}"))).map(OsString::from)
+    /// The options that select the job's tasks. They use the name, since Slurm reuses old ids.
+    fn filter(&self, cluster: Option<&str>) -> Vec<String> {
+        let user = rustix::process::getuid().as_raw();
+        let mut words = vec![format!("--name={}", self.name), format!("--user={user}")];
+        if let Some(cluster) = cluster {
+            words.push(format!("--clusters={cluster}"));
+        }
+        words
     }
 }
 
-fn run(program: &str, arguments: impl IntoIterator<Item = OsString>) -> Result<String> {
+fn run(program: &str, arguments: impl IntoIterator<Item: AsRef<OsStr>>) -> Result<String> {
     let mut command = Command::new(program);
-    // These would hide jobs without a word, or make sbatch wait.
-    let is_harmful = |name: &OsString| {
-        ["SQUEUE_", "SCANCEL_", "SBATCH_WAIT"]
-            .iter()
-            .any(|it| name.as_encoded_bytes().starts_with(it.as_bytes()))
-    };
-    std::env::vars_os()
-        .map(|it| it.0)
-        .filter(is_harmful)
-        .for_each(|name| _ = command.env_remove(name));
-    // In a group of its own, Ctrl-C cannot end it between submitting a job and saying so.
+    for (name, _) in std::env::vars_os() {
+        // These variables would silently hide jobs, or make sbatch wait.
+        let starts_with = |prefix: &str| name.as_encoded_bytes().starts_with(prefix.as_bytes());
+        if ["SQUEUE_", "SCANCEL_", "SBATCH_WAIT"].into_iter().any(starts_with) {
+            command.env_remove(name);
+        }
+    }
+    // In its own process group, Ctrl-C cannot end it between submitting a job and printing the id.
     let output = command.args(arguments).stdin(Stdio::null()).process_group(0).output();
     let output = output.with_context(|| format!("cannot run {program}, which comes with Slurm"))?;
-    let complaint = || {
-        String::from_utf8_lossy(&output.stderr)
-            .lines()
-            .filter_map(|it| last_line(it.as_bytes()))
-            .collect::<Vec<_>>()
-            .join("; ")
-    };
-    ensure!(output.status.success(), "{program} failed: {}", complaint());
+    if !output.status.success() {
+        let lines = output.stderr.split(|&byte| byte == b'\n').filter_map(last_line);
+        bail!("{program} failed: {}", Vec::from_iter(lines).join("; "));
+    }
     Ok(String::from_utf8_lossy(&output.stdout).into())
 }
 
@@ -174,7 +166,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_tightest_limit_on_an_array_holds() {
+    fn the_tightest_limit_on_an_array_applies() {
         let usual = "\nMaxArraySize            = 1001\nMaxJobCount             = 10000\n";
         assert_eq!(largest_array(usual), 1001);
         assert_eq!(
@@ -194,7 +186,7 @@ mod tests {
             "CLUSTER: east",
         ];
         assert_eq!(
-            Vec::from_iter(lines.into_iter().filter_map(task).map(|it| it.is_alive())),
+            Vec::from_iter(lines.into_iter().filter_map(task).map(|task| task.is_alive())),
             [true, true, true, false, false]
         );
     }

@@ -6,198 +6,189 @@ use std::sync::Arc;
 
 use anyhow::{Result, bail, ensure};
 
-use super::Gate;
 use crate::analysis::SolverSummary;
 use crate::cache::Inputs;
-use crate::commands::revision::{Checkout, OldProblems, Revision, SolverKey};
+use crate::commands::revision::{Checkout, OldProblems, OldSolver, Revision};
+use crate::discover::Request;
 use crate::fs::{shown, slashed};
 use crate::model::{
-    Case, Change, Diagnostic, Diagnostics, Problem, Program, Solver, TestResult, Verdict,
+    Case, Change, Diagnostic, Diagnostics, Problem, Program, SolverKey, TestResult, TestRun,
+    Verdict,
 };
-use crate::runner::{Batch, BuiltSolver, Judging};
+use crate::runner::{self, BuiltPrograms, RunContext, Schedule};
 use crate::text::{listed, natural, problem_prefix};
 
-pub struct OldSide<'a> {
-    pub revision: &'a Revision,
-    pub checkout: Checkout<'a>,
-    /// It builds and runs programs in the revision's copy.
-    pub batch: Batch<'a>,
-    /// By today's names.
-    programs: HashMap<SolverKey, Program>,
+/// A revision with its results. All keys are today's names.
+pub struct OldSide {
+    /// The revision's name.
+    pub name: String,
+    checkout: Checkout,
+    /// The context that builds and runs programs in the revision's copy.
+    pub context: RunContext,
+    solvers: HashMap<SolverKey, OldSolver>,
     results: HashMap<SolverKey, OldResults>,
-    /// An old program looked in a folder of today's work tree, and may have missed a deleted file.
+    /// Whether an old program looked in a folder of today's work tree that has lost files.
     has_seen_deletions: bool,
-    diagnostics: &'a Diagnostics,
+    /// The diagnostics of today's run.
+    diagnostics: Arc<Diagnostics>,
 }
 
 /// What one solver did at the revision.
+#[derive(Clone)]
 struct OldResults {
-    standing: SolverSummary,
-    /// For each row, its case.
-    cases: Arc<[Case]>,
+    results: Arc<[TestResult]>,
+    /// The case of each result.
+    cases: Arc<Vec<Case>>,
     /// The files that it used, if that is known.
     used: Option<Inputs>,
 }
 
-impl<'a> OldSide<'a> {
-    /// `unshown` takes the diagnostics of the revision's own run.
+impl OldSide {
+    /// Judges the revision's versions of the solvers that `request` has found `today`.
     pub fn judge(
-        gate: &Gate<'a>,
-        revision: &'a Revision,
-        unshown: &'a Diagnostics,
+        context: &RunContext,
+        today: &[Problem],
+        request: &Request,
+        revision: &Revision,
     ) -> Result<Self> {
-        let (today, diagnostics) = (gate.prepared.problems, gate.batch.diagnostics);
-        let checkout = Checkout::new(revision, today, gate.batch)?;
-        let OldProblems { mut problems, solvers, errors, dropped } =
-            OldProblems::find(&checkout, today, gate.request);
+        let checkout = Checkout::new(revision, today, context)?;
+        let OldProblems { problems, solvers, errors, dropped } =
+            OldProblems::find(&checkout, today, request);
         // Under `strict`, old solvers must see the answers of neither side.
         let both_sides = [&problems, today].concat();
-        let batch =
-            gate.batch.for_workspace(&both_sides, checkout.workspace(gate.batch)?, unshown)?;
-        let programs =
-            solvers.iter().map(|(key, old)| (key.clone(), old.program.clone())).collect();
-        let (results, has_seen_deletions) = (HashMap::new(), false);
-        let mut old =
-            Self { revision, checkout, batch, programs, results, has_seen_deletions, diagnostics };
+        let mut old = Self {
+            name: revision.name.clone(),
+            context: context.for_workspace(&both_sides, checkout.workspace(context)?)?,
+            checkout,
+            solvers,
+            results: HashMap::new(),
+            has_seen_deletions: false,
+            diagnostics: context.diagnostics.clone(),
+        };
         old.report_missing_solvers(today, &errors);
         if !dropped.is_empty() {
             let text = format!("judged at {} and not now: {}", revision.name, listed(&dropped));
-            diagnostics.add(Diagnostic::warning(text));
+            context.diagnostics.add(Diagnostic::warning(text));
         }
-
-        old.batch.generate(&mut problems);
-        let prepared = old.batch.build(&problems);
-        let rows = old.batch.judge(&prepared, Judging::default());
-        let mut used = old.batch.cache().tracker.used();
-        old.has_seen_deletions =
-            used.iter().any(|path| old.checkout.leads_to_folder_with_deletions(path));
-        used.extend(problems.iter().flat_map(Problem::case_files).map(PathBuf::from));
-        if let Err(error) = old.ensure_unchanged(used) {
-            diagnostics.add(Diagnostic::error(&error));
-            return Ok(old);
-        }
-
-        let cases_by_problem: HashMap<_, _> = problems
-            .iter()
-            .map(|problem| (&problem.name, Arc::<[Case]>::from(&problem.cases[..])))
-            .collect();
-        let mut by_old_name = HashMap::new();
-        for (standing, entrant) in SolverSummary::all(&rows).zip(prepared.entrants()) {
-            let cases = &cases_by_problem[&standing.first().problem];
-            by_old_name.insert(SolverKey::of(standing.first()), (standing.rows, entrant, cases));
-        }
-        for (key, solver) in solvers {
-            let Some((rows, entrant, cases)) = by_old_name.get(&solver.key) else { continue };
-            let results = OldResults {
-                standing: SolverSummary { rows: rows.clone() },
-                cases: Arc::clone(cases),
-                used: entrant.and_then(|entrant| entrant.programs.solver.all_inputs()),
-            };
-            old.results.insert(key, results);
+        if let Err(error) = old.run(problems) {
+            context.diagnostics.add(Diagnostic::error(&error));
         }
         Ok(old)
     }
 
-    /// How one of today's rows stands to the revision. `today` is its solver, if that was built.
-    pub fn change_of(&self, row: &TestResult, today: Option<BuiltSolver>) -> Change {
-        let change = Change::of(row, self.earlier_row(row));
+    /// Judges the revision's problems. Fails, and keeps no result, if today's changes affected them.
+    fn run(&mut self, problems: Vec<Problem>) -> Result<()> {
+        let programs = runner::build_all(&self.context, &problems);
+        let prepared = runner::prepare(&self.context, problems, programs);
+        let results = runner::run(&self.context, &prepared, Schedule::default());
+        let mut used = self.context.cache().tracker.used();
+        self.has_seen_deletions =
+            used.iter().any(|path| self.checkout.leads_to_folder_with_deletions(path));
+        used.extend(prepared.problems.iter().flat_map(Problem::case_files).map(PathBuf::from));
+        self.ensure_unchanged(used)?;
+
+        let mut by_old_key = HashMap::new();
+        let plan = runner::Plan::new(&prepared.problems);
+        for ((problem, solver), summary) in plan.solvers().zip(SolverSummary::all(&results)) {
+            let built = prepared.programs.solver(problem, solver).ok();
+            let used = built.and_then(|built| built.programs.solver.all_inputs());
+            let results = OldResults { results: summary.rows, cases: problem.cases.clone(), used };
+            by_old_key.insert(SolverKey::new(&problem.name, &solver.name), results);
+        }
+        for (key, solver) in &self.solvers {
+            if let Some(results) = by_old_key.get(&solver.key) {
+                self.results.insert(key.clone(), results.clone());
+            }
+        }
+        Ok(())
+    }
+
+    /// Builds the old versions of today's solvers.
+    pub fn build_solvers(&self) -> BuiltPrograms {
+        runner::build(&self.context, self.solvers.values().map(|solver| &solver.program))
+    }
+
+    /// The old version of the solver that has this result today.
+    pub fn old_program(&self, result: &TestResult) -> Option<&Program> {
+        Some(&self.solvers.get(&result.key().solver_key())?.program)
+    }
+
+    /// How one of today's results compares with the revision.
+    pub fn change_of(
+        &self,
+        programs: &BuiltPrograms,
+        test: TestRun,
+        result: &TestResult,
+    ) -> Change {
+        let change = Change::of(result, self.earlier_result(result));
         if change != Change::KnownFailure {
             return change;
         }
-        match self.is_same_failure(row, today) {
+        match self.is_same_failure(programs, test, result) {
             Ok(true) => Change::KnownFailure,
             Ok(false) => Change::NewFailure,
             Err(doubt) => {
                 self.diagnostics.add(Diagnostic::warning(format!(
                     "{}the failures of {} at {} do not count as known: {doubt}",
-                    problem_prefix(&row.problem),
-                    row.solver,
-                    self.revision.name
+                    problem_prefix(&result.problem),
+                    result.solver,
+                    self.name
                 )));
                 Change::NewFailure
             }
         }
     }
 
-    pub fn earlier_row(&self, row: &TestResult) -> Option<&TestResult> {
-        let (results, index) = self.find(row)?;
-        Some(&results.standing.rows[index])
+    pub fn earlier_result(&self, result: &TestResult) -> Option<&TestResult> {
+        let (old, index) = self.find(result)?;
+        Some(&old.results[index])
     }
 
-    /// Whether this row's case had the same input at the revision.
-    fn had_same_input(&self, row: &TestResult, case: &Case) -> bool {
-        let contents = |file| self.batch.cache().contents_of(file).ok();
-        self.find(row).is_some_and(|(results, index)| {
-            contents(&results.cases[index].input) == contents(&case.input)
-        })
+    /// All the earlier results of this result's solver. There may be none.
+    pub fn earlier_summary(&self, result: &TestResult) -> SolverSummary {
+        let old = self.results.get(&result.key().solver_key());
+        SolverSummary { rows: old.map(|old| old.results.clone()).unwrap_or_default() }
     }
 
-    /// The revision's cases that this row's solver passed.
-    pub fn passed_cases(&self, row: &TestResult) -> Vec<&Case> {
-        let mut passed = Vec::new();
-        if let Some(results) = self.results.get(&SolverKey::of(row)) {
-            for (row, case) in results.standing.rows.iter().zip(results.cases.iter()) {
-                if row.verdict == Verdict::Accepted {
-                    passed.push(case);
-                }
-            }
-        }
-        passed
+    /// The revision's cases that this result's solver passed.
+    pub fn passed_cases(&self, result: &TestResult) -> Vec<&Case> {
+        let Some(old) = self.results.get(&result.key().solver_key()) else { return Vec::new() };
+        let cases = old.cases.iter().zip(old.results.iter());
+        cases
+            .filter(|(_, result)| result.verdict == Verdict::Accepted)
+            .map(|(case, _)| case)
+            .collect()
     }
 
-    /// All the earlier rows of this row's solver, of which there may be none.
-    pub fn standing_of(&self, row: &TestResult) -> SolverSummary {
-        let results = self.results.get(&SolverKey::of(row));
-        SolverSummary {
-            rows: results.map_or_else(Arc::default, |results| results.standing.rows.clone()),
-        }
+    fn find(&self, result: &TestResult) -> Option<(&OldResults, usize)> {
+        let old = self.results.get(&result.key().solver_key())?;
+        let index = old.results.binary_search_by(|old| natural(&old.case, &result.case)).ok()?;
+        Some((old, index))
     }
 
-    /// Today's problems, each with the old versions of its solvers under today's names.
-    pub fn solvers_on_todays_cases(&self, today: &[Problem]) -> Vec<Problem> {
-        let mut problems = Vec::new();
-        for problem in today {
-            let mut solvers = Vec::new();
-            for solver in &problem.solvers {
-                if let Some(program) = self.programs.get(&SolverKey::new(problem, solver)) {
-                    solvers.push(Solver { program: program.clone(), ..solver.clone() });
-                }
-            }
-            if !solvers.is_empty() {
-                problems.push(Problem {
-                    solvers,
-                    cases: problem.cases.clone(),
-                    ..problem.without_parts()
-                });
-            }
-        }
-        problems
-    }
-
-    fn find(&self, row: &TestResult) -> Option<(&OldResults, usize)> {
-        let results = self.results.get(&SolverKey::of(row))?;
-        let index =
-            results.standing.rows.binary_search_by(|old| natural(&old.case, &row.case)).ok()?;
-        Some((results, index))
-    }
-
-    /// For a row that failed on both sides. It is an `Err` if the old failure may be due to the copy.
-    fn is_same_failure(&self, now: &TestResult, today: Option<BuiltSolver>) -> Result<bool> {
-        let Some((results, index)) = self.find(now) else { return Ok(false) };
-        let before = &results.standing.rows[index];
+    /// Whether a test that fails on both sides is the same failure. It is an error if the old
+    /// failure may come from running in a copy.
+    fn is_same_failure(
+        &self,
+        programs: &BuiltPrograms,
+        test: TestRun,
+        now: &TestResult,
+    ) -> Result<bool> {
+        let Some((old, index)) = self.find(now) else { return Ok(false) };
+        let before = &old.results[index];
         ensure!(
             !self.has_seen_deletions,
             "an old program looked in a folder of today's work tree that has lost files"
         );
-        let Some(today) = today.filter(|_| before.verdict != Verdict::CompileError) else {
-            return Ok(before.verdict == now.verdict && before.message == now.message);
+        let today = match programs.solver(test.problem, test.solver) {
+            Ok(today) if before.verdict != Verdict::CompileError => today,
+            _ => return Ok(before.verdict == now.verdict && before.message == now.message),
         };
-        let cases = &today.problem.cases;
-        let index = cases.binary_search_by(|case| natural(&case.name, &now.case));
-        if !index.is_ok_and(|index| self.had_same_input(now, &cases[index])) {
+        let contents = |file| self.context.cache().contents_of(file).ok();
+        if contents(&old.cases[index].input) != contents(&test.case.input) {
             return Ok(false);
         }
-        let (Some(used_now), Some(used_then)) = (today.programs.solver.all_inputs(), &results.used)
+        let (Some(used_now), Some(used_then)) = (today.programs.solver.all_inputs(), &old.used)
         else {
             // A file that git lacks cannot be ruled out, so at least the verdict must be the same.
             return Ok(before.verdict == now.verdict);
@@ -206,10 +197,10 @@ impl<'a> OldSide<'a> {
         Ok(true)
     }
 
-    /// Fails if an old row may have failed for want of a file that git does not track.
+    /// Fails if an old result may be a failure only because git does not track a file.
     pub fn ensure_nothing_was_missed(
         &self,
-        old_row: &TestResult,
+        old: &TestResult,
         used_then: &Inputs,
         used_now: &Inputs,
     ) -> Result<()> {
@@ -218,11 +209,11 @@ impl<'a> OldSide<'a> {
             let Some(old_path) = self.checkout.old_path_if_untracked(&file) else { continue };
             let is_bytecode = file.iter().any(|part| part == "__pycache__");
             let was_missed =
-                old_row.verdict == Verdict::RuntimeError || used_then.has_missed(&old_path);
+                old.verdict == Verdict::RuntimeError || used_then.has_missed(&old_path);
             if was_missed
                 && !is_bytecode
                 && !read_then.contains_key(&file)
-                && !self.batch.cache().holds(&file)
+                && !self.context.cache().holds(&file)
             {
                 bail!("it reads {}, which git does not track", shown(&file));
             }
@@ -233,37 +224,33 @@ impl<'a> OldSide<'a> {
     /// Fails if one of the paths that old programs used leads to a changed file of the work tree.
     pub fn ensure_unchanged(&self, used: impl IntoIterator<Item = PathBuf>) -> Result<()> {
         let changed = used.into_iter().filter(|path| self.checkout.leads_to_changed_file(path));
-        match changed.min() {
-            Some(file) => bail!(
+        if let Some(file) = changed.min() {
+            bail!(
                 "{} cannot be run as it was: it uses today's {}, which has changed; \
                  refer to that file by a relative path",
-                self.revision.name,
+                self.name,
                 shown(&file.canonicalize().unwrap_or(file))
-            ),
-            None => Ok(()),
+            );
         }
+        Ok(())
     }
 
-    /// `errors` are those from reading the revision's problems.
+    /// Reports the solvers that only one side has. `errors` are from reading the revision's problems.
     fn report_missing_solvers(&self, today: &[Problem], errors: &[String]) {
-        let revision = &self.revision.name;
-        for problem in today {
-            for solver in &problem.solvers {
-                if self.programs.contains_key(&SolverKey::new(problem, solver)) {
-                    continue;
-                }
-                let name = format!("{}{}", problem_prefix(&problem.name), solver.name);
-                self.diagnostics.add(
-                    match errors.first().filter(|_| self.checkout.old_entry(solver).is_some()) {
-                        Some(error) => Diagnostic::skipped(format!(
-                            "{name} cannot be compared with {revision}: {error}"
-                        )),
-                        None => Diagnostic::info(format!(
-                            "{name} is absent at {revision}, so it is judged as new and not timed"
-                        )),
-                    },
-                );
+        let revision = &self.name;
+        for (problem, solver) in runner::Plan::new(today).solvers() {
+            if self.solvers.contains_key(&SolverKey::new(&problem.name, &solver.name)) {
+                continue;
             }
+            let name = problem_prefix(&problem.name) + &solver.name;
+            self.diagnostics.add(match errors.first() {
+                Some(error) if self.checkout.old_entry(solver).is_some() => Diagnostic::skipped(
+                    format!("{name} cannot be compared with {revision}: {error}"),
+                ),
+                _ => Diagnostic::info(format!(
+                    "{name} is absent at {revision}, so it is judged as new and not timed"
+                )),
+            });
         }
         let deleted = listed(self.checkout.deleted_sources().map(slashed));
         if !deleted.is_empty() {

@@ -1,182 +1,168 @@
 //! A solver that has changed since a revision, with its old version.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
-use std::sync::OnceLock;
+use std::collections::{BTreeSet, HashSet};
 
-use super::Gate;
 use super::old_side::OldSide;
 use crate::analysis::SolverSummary;
 use crate::build::{BuildError, Runnable};
 use crate::cache::{Fingerprint, Inputs};
-use crate::commands::revision::SolverKey;
-use crate::judge::{Judge, Programs};
-use crate::model::{
-    AnswerSource, Case, Diagnostic, Finding, Results, TestResult, TestRun, Verdict,
-};
-use crate::runner::{BuiltSolver, Prepared};
+use crate::judge::{self, TestPrograms};
+use crate::model::{Case, Diagnostic, Finding, Results, TestResult, Verdict};
+use crate::runner::{BuiltPrograms, BuiltSolver, Plan, Prepared, RunContext};
 use crate::text::{counted, listed, problem_prefix};
 
 pub struct Pair<'a> {
     pub new: BuiltSolver<'a>,
     /// The old program, with today's problem and checker.
     pub old: BuiltSolver<'a>,
-    /// Today's rows.
-    pub standing: SolverSummary,
-    /// For each of today's cases that the new version finishes, the old version's row on it.
-    pub old_rows: Vec<Option<TestResult>>,
+    /// Today's results.
+    pub summary: SolverSummary,
+    /// The old version's result on each of today's cases that the new version finishes.
+    pub old_results: Vec<Option<TestResult>>,
 }
 
-impl<'a> Pair<'a> {
-    /// `old_prepared` has the old solvers under today's names, and `records` are today's rows.
-    pub fn all(
-        gate: &Gate<'a>,
-        old_side: &OldSide,
-        old_prepared: &'a Prepared,
-        results: &Results,
-    ) -> Vec<Self> {
-        let (diagnostics, revision) = (gate.batch.diagnostics, &old_side.revision.name);
-        let keys = old_prepared.problems.iter().flat_map(|problem| {
-            problem.solvers.iter().map(move |solver| SolverKey::new(problem, solver))
-        });
-        let old_builds: HashMap<_, _> = keys.zip(old_prepared.builds()).collect();
-        let (mut pairs, mut unchanged) = (Vec::new(), 0);
-        for (standing, new) in SolverSummary::all(results).zip(gate.prepared.entrants()) {
-            let (Some(new), Some(built)) = (new, old_builds.get(&SolverKey::of(standing.first())))
-            else {
-                continue;
-            };
-            let old_program = match built {
-                Ok(program) => program,
-                Err(failure) => {
-                    diagnostics.add(unbuilt(new, revision, failure));
-                    continue;
-                }
-            };
-            if is_same_program(gate, old_side, new.programs.solver, old_program) {
-                unchanged += 1;
+/// The solvers that differ from their old versions and can be timed against them.
+pub fn changed_solvers<'a>(
+    context: &RunContext,
+    today: &'a Prepared,
+    results: &Results,
+    old_side: &OldSide,
+    old_programs: &'a BuiltPrograms,
+) -> Vec<Pair<'a>> {
+    let mut pairs = Vec::new();
+    let mut unchanged = 0;
+    for ((problem, solver), summary) in
+        Plan::new(&today.problems).solvers().zip(SolverSummary::all(results))
+    {
+        let Ok(new) = today.programs.solver(problem, solver) else { continue };
+        let Some(old_program) = old_side.old_program(summary.first()) else { continue };
+        let old_runnable = match old_programs.get(old_program) {
+            Ok(runnable) => runnable,
+            Err(error) => {
+                context.diagnostics.add(not_built(new, &old_side.name, error));
                 continue;
             }
-            let old =
-                BuiltSolver { programs: Programs { solver: old_program, ..new.programs }, ..new };
-            let old_rows = judge_where_finished(old_side, old, &standing);
-            // If the revision has no cases, these were the first runs to show what the program reads.
-            if is_same_program(gate, old_side, new.programs.solver, old_program) {
-                unchanged += 1;
-                continue;
-            }
-            let pair = Self { new, old, standing, old_rows };
-            match pair.obstacle(old_side) {
-                Some(diagnostic) => diagnostics.add(diagnostic),
-                None => pairs.push(pair),
-            }
+        };
+        let is_unchanged = || is_same_program(context, old_side, new.programs.solver, old_runnable);
+        if is_unchanged() {
+            unchanged += 1;
+            continue;
         }
-        if unchanged > 0 {
-            let count = counted(unchanged, "solver");
-            diagnostics.add(Diagnostic::info(format!(
-                "unchanged since {revision}, and so not timed: {count}"
-            )));
+        let old =
+            BuiltSolver { programs: TestPrograms { solver: old_runnable, ..new.programs }, ..new };
+        let old_results = judge_old_version(old_side, old, &summary);
+        // If the revision has no cases, these were the first runs to show what the program reads.
+        if is_unchanged() {
+            unchanged += 1;
+            continue;
         }
-        pairs
+        let pair = Pair { new, old, summary, old_results };
+        match pair.reason_not_to_time(old_side) {
+            Some(diagnostic) => context.diagnostics.add(diagnostic),
+            None => pairs.push(pair),
+        }
     }
+    if unchanged > 0 {
+        context.diagnostics.add(Diagnostic::info(format!(
+            "unchanged since {}, and so not timed: {}",
+            old_side.name,
+            counted(unchanged, "solver")
+        )));
+    }
+    pairs
+}
 
+impl Pair<'_> {
     /// Why the old version cannot be timed as it was, if it cannot.
-    fn obstacle(&self, old_side: &OldSide) -> Option<Diagnostic> {
+    fn reason_not_to_time(&self, old_side: &OldSide) -> Option<Diagnostic> {
         let used_then = self.old.programs.solver.all_inputs()?;
         if let Err(error) = old_side.ensure_unchanged(used_then.contents().into_keys()) {
             return Some(Diagnostic::error(&error));
         }
         let used_now = self.new.programs.solver.all_inputs()?;
-        for row in self.old_rows.iter().flatten().filter(|row| !has_finished(row)) {
-            if let Err(cause) = old_side.ensure_nothing_was_missed(row, &used_then, &used_now) {
+        for result in self.old_results.iter().flatten().filter(|result| !has_finished(result)) {
+            if let Err(cause) = old_side.ensure_nothing_was_missed(result, &used_then, &used_now) {
                 return Some(Diagnostic::unclear(format!(
                     "{}{} cannot be timed against {}: {cause}",
-                    problem_prefix(&row.problem),
-                    row.solver,
-                    old_side.revision.name
+                    problem_prefix(&result.problem),
+                    result.solver,
+                    old_side.name
                 )));
             }
         }
         None
     }
 
-    /// A broken reference still matches the answers that it makes. So the new version is also judged on
-    /// those generated cases of the revision that it passed, and that today's run does not have.
-    pub fn changed_answers(&self, gate: &Gate, old_side: &OldSide) -> Option<Finding> {
-        let BuiltSolver { problem, solver, programs } = self.new;
-        let is_solved = |case: &&Case| {
-            matches!(
-                case.recipe.as_ref().and_then(|recipe| recipe.answer.as_ref()),
-                Some(AnswerSource::Solved)
-            )
-        };
+    /// A regression if the new version fails generated cases of the revision that the old one passed.
+    /// Today's cases cannot show that, because a broken reference still matches its own answers.
+    pub fn changed_answers(&self, context: &RunContext, old_side: &OldSide) -> Option<Finding> {
+        let BuiltSolver { problem, solver, .. } = self.new;
         let contents = |case: &Case| {
-            Vec::from_iter(case.files().map(|file| gate.batch.cache().contents_of(file).ok()))
+            Vec::from_iter(case.files().map(|file| context.cache().contents_of(file).ok()))
         };
-        let todays: HashSet<_> = problem.cases.iter().filter(is_solved).map(contents).collect();
-        let court = gate.batch.quiet_court();
-        let (mut judge, mut cases) = (Judge::new(&court), Vec::new());
-        for case in old_side.passed_cases(self.standing.first()).into_iter().filter(is_solved) {
-            if !todays.contains(&contents(case))
-                && judge.judge(TestRun { problem, solver, case }, programs).verdict
-                    == Verdict::WrongAnswer
+        let generated = problem.cases.iter().filter(|case| case.has_generated_answer());
+        let judged_today: HashSet<_> = generated.map(contents).collect();
+        let mut worker = context.worker();
+        let mut failed = Vec::new();
+        for case in old_side.passed_cases(self.summary.first()) {
+            if case.has_generated_answer()
+                && !judged_today.contains(&contents(case))
+                && self.new.run(&mut worker, case).verdict == Verdict::WrongAnswer
             {
-                cases.push(&case.name);
+                failed.push(&case.name);
             }
         }
-        let (solver, revision) = (&self.new.solver.name, &old_side.revision.name);
+        if failed.is_empty() {
+            return None;
+        }
         let text = format!(
-            "{solver} now gets WA on {} of {revision}, with the answers that the reference made then: {}",
-            counted(cases.len(), "generated case"),
-            listed(&cases)
+            "{} now gets WA on {} of {}, with the answers that the reference made then: {}",
+            solver.name,
+            counted(failed.len(), "generated case"),
+            old_side.name,
+            listed(&failed)
         );
-        (!cases.is_empty())
-            .then(|| Finding::new(&self.new.problem.name, solver, text).failing_if(true))
+        Some(Finding::new(&problem.name, &solver.name, text).failing_if(true))
     }
 }
 
 /// Whether the solver ran to its end with a valid output, so that its time is that of the whole work.
-pub fn has_finished(row: &TestResult) -> bool {
-    row.verdict.is_clean() || row.verdict == Verdict::Partial
+pub fn has_finished(result: &TestResult) -> bool {
+    result.verdict.is_clean() || result.verdict == Verdict::Partial
 }
 
-fn judge_where_finished(
+/// Judges the old version on those of today's cases that the new version finishes.
+fn judge_old_version(
     old_side: &OldSide,
     old: BuiltSolver,
     today: &SolverSummary,
 ) -> Vec<Option<TestResult>> {
-    let BuiltSolver { problem, solver, programs } = old;
-    let rows = vec![OnceLock::new(); problem.cases.len()];
-    let court = old_side.batch.quiet_court();
-    old_side.batch.show_activity(&format!(
-        "{}{} at {}",
-        problem_prefix(&problem.name),
-        solver.name,
-        old_side.revision.name
-    ));
-    old_side.batch.pool.for_each(
-        rows.len(),
-        || Judge::new(&court),
-        |judge, index| {
-            if has_finished(&today.rows[index]) && !court.host.cancel.is_requested() {
-                let job = TestRun { problem, solver, case: &problem.cases[index] };
-                rows[index].get_or_init(|| judge.judge_observed(job, programs).0);
-            }
-        },
-    );
-    rows.into_iter().map(OnceLock::into_inner).collect()
+    let context = &old_side.context;
+    let prefix = problem_prefix(&old.problem.name);
+    context.show_activity(&format!("{prefix}{} at {}", old.solver.name, old_side.name));
+    let tests = Vec::from_iter(old.problem.cases.iter().zip(today.rows.iter()));
+    context.map(&tests, |worker, &(case, new_result)| {
+        if !has_finished(new_result) || context.is_cancelled() {
+            return None;
+        }
+        let (result, _) = judge::run_test_observed(worker, old.on(case), old.programs);
+        Some(result)
+    })
 }
 
 /// Whether both were built alike from the same files, or into the same files, and read the same ones
 /// when they ran. Two that were not observed count as different.
-fn is_same_program(gate: &Gate, old_side: &OldSide, new: &Runnable, old: &Runnable) -> bool {
+fn is_same_program(
+    context: &RunContext,
+    old_side: &OldSide,
+    new: &Runnable,
+    old: &Runnable,
+) -> bool {
     let files = |inputs: Option<Inputs>| -> Option<BTreeSet<Fingerprint>> {
-        let root = &old_side.batch.cache().root;
-        let files = inputs?.contents().into_iter();
+        let mut files = inputs?.contents();
+        files.retain(|path, _| !context.cache().digests.is_report(path));
         Some(
-            files
-                .filter(|(path, _)| !gate.batch.cache().digests.is_report(path))
-                .map(|file| root.fingerprint(file))
-                .collect(),
+            files.into_iter().map(|file| old_side.context.cache().root.fingerprint(file)).collect(),
         )
     };
     let are_same = |new, old| files(new).is_some_and(|new| Some(new) == files(old));
@@ -185,14 +171,14 @@ fn is_same_program(gate: &Gate, old_side: &OldSide, new: &Runnable, old: &Runnab
     is_built_alike && are_same(new.run_inputs.all(), old.run_inputs.all())
 }
 
-fn unbuilt(new: BuiltSolver, revision: &str, failure: &BuildError) -> Diagnostic {
-    let name = format!("{}{}", problem_prefix(&new.problem.name), new.solver.name);
-    match failure {
+fn not_built(new: BuiltSolver, revision: &str, error: &BuildError) -> Diagnostic {
+    let name = problem_prefix(&new.problem.name) + &new.solver.name;
+    match error {
         BuildError::Rejected { message, .. } => Diagnostic::warning(format!(
             "{name} at {revision} got CE, so it is judged as new and not timed: {message}"
         )),
         _ => Diagnostic::skipped(format!(
-            "{name} at {revision} cannot be built, so it is not timed: {failure}"
+            "{name} at {revision} cannot be built, so it is not timed: {error}"
         )),
     }
 }

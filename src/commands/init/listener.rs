@@ -1,4 +1,4 @@
-//! Takes what the Competitive Companion browser extension posts to this machine.
+//! Receives what the Competitive Companion browser extension posts to this machine.
 
 use std::io::{Read, Write};
 use std::net::{Ipv4Addr, TcpListener, TcpStream};
@@ -10,20 +10,20 @@ use crate::discover::Task;
 use crate::text::escape;
 use crate::units::{MIB, show_size};
 
-/// One of those that the extension posts to unasked.
-pub const USUAL_PORT: u16 = 10043;
+/// One of the ports that the extension posts to by default.
+pub const DEFAULT_PORT: u16 = 10043;
 const MOST_HEAD: usize = 16 << 10;
 const MOST_BODY: u64 = 16 * MIB;
 const MOST_TESTS: usize = 1000;
-/// For a whole request, so that one that stalls does not hold up the next for long.
-const PATIENCE: Duration = Duration::from_secs(5);
+/// The time for a whole request, so that one that stalls does not block the next for long.
+const TIMEOUT: Duration = Duration::from_secs(5);
 
 pub fn bind(port: u16) -> Result<TcpListener> {
     TcpListener::bind((Ipv4Addr::LOCALHOST, port))
         .with_context(|| format!("cannot listen on port {port}; see --port"))
 }
 
-/// Reads one request, and answers by how `save` fares with it.
+/// Reads one request, calls `save` with it, and sends the status.
 pub fn serve<T>(mut stream: TcpStream, save: impl FnOnce(&Task) -> Result<T>) -> Result<T> {
     let result = read_task(&mut stream).and_then(|task| save(&task));
     let status = if result.is_ok() { "200 OK" } else { "400 Bad Request" };
@@ -33,7 +33,8 @@ pub fn serve<T>(mut stream: TcpStream, save: impl FnOnce(&Task) -> Result<T>) ->
 }
 
 fn read_task(stream: &mut TcpStream) -> Result<Task> {
-    let (deadline, mut bytes) = (Instant::now() + PATIENCE, Vec::new());
+    let deadline = Instant::now() + TIMEOUT;
+    let mut bytes = Vec::new();
     let mut read_more = |bytes: &mut Vec<u8>| {
         let mut chunk = [0; MOST_HEAD];
         stream
@@ -41,7 +42,7 @@ fn read_task(stream: &mut TcpStream) -> Result<Task> {
             .ok()
             .context("it took too long")?;
         let count =
-            stream.read(&mut chunk).ok().filter(|&it| it > 0).context("it was cut short")?;
+            stream.read(&mut chunk).ok().filter(|&count| count > 0).context("it was cut short")?;
         bytes.extend(&chunk[..count]);
         anyhow::Ok(())
     };
@@ -69,7 +70,7 @@ fn read_task(stream: &mut TcpStream) -> Result<Task> {
     Ok(task)
 }
 
-/// `None` until all the headers are there.
+/// The position of the request's body, once all the headers have arrived.
 fn body_range(bytes: &[u8]) -> Result<Option<std::ops::Range<usize>>> {
     let mut headers = [httparse::EMPTY_HEADER; 64];
     let mut request = httparse::Request::new(&mut headers);
@@ -80,20 +81,18 @@ fn body_range(bytes: &[u8]) -> Result<Option<std::ops::Range<usize>>> {
     };
     ensure!(request.method == Some("POST"), "it is no POST");
     let header = |name| {
-        request
-            .headers
-            .iter()
-            .find(|it| it.name.eq_ignore_ascii_case(name))
-            .map(|it| String::from_utf8_lossy(it.value))
+        let header =
+            request.headers.iter().find(|header| header.name.eq_ignore_ascii_case(name))?;
+        Some(String::from_utf8_lossy(header.value))
     };
     // Any page that is open in the browser can post to this port, but it cannot hide where it is from.
     if let Some(origin) = header("origin")
-        .filter(|it| !it.split_once("://").is_some_and(|it| it.0.ends_with("-extension")))
+        && !origin.split_once("://").is_some_and(|(scheme, _)| scheme.ends_with("-extension"))
     {
         bail!("it comes from the page {}, and not from an extension", escape(&*origin));
     }
     let length: u64 = header("content-length")
-        .and_then(|it| it.trim().parse().ok())
+        .and_then(|length| length.trim().parse().ok())
         .context("it does not give its length")?;
     ensure!(length <= MOST_BODY, "it is over the limit of {}", show_size(MOST_BODY));
     Ok(Some(start..start + length as usize))

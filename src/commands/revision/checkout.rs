@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::Revision;
+use super::find::Revision;
 use super::git::{Changes, Repository};
 use crate::build::Workspace;
 use crate::cache::{Fingerprint, Root};
@@ -14,26 +14,26 @@ use crate::exec::inherited_environment;
 use crate::fs::open_regular;
 use crate::language::Languages;
 use crate::model::{Problem, Solver};
-use crate::runner::Batch;
+use crate::runner::RunContext;
 
-pub struct Checkout<'a> {
-    repository: &'a Repository,
+pub struct Checkout {
+    repository: Repository,
     pub(super) folder: PathBuf,
     /// `folder` without links.
     real_folder: PathBuf,
     changes: Changes,
     /// Empty files in the place of cases that git does not track, as paths from the root. Without
     /// any case, the old solvers of such a problem would not be found.
-    stand_ins: BTreeSet<PathBuf>,
+    placeholders: BTreeSet<PathBuf>,
 }
 
-impl<'a> Checkout<'a> {
-    pub fn new(revision: &'a Revision, today: &[Problem], batch: &Batch) -> Result<Self> {
+impl Checkout {
+    pub fn new(revision: &Revision, today: &[Problem], context: &RunContext) -> Result<Self> {
         let Revision { repository, commit, .. } = revision;
         let changes = repository.changes_since(commit)?;
         let files = repository.files_at(commit)?;
         let is_there = |path: &PathBuf| path.ancestors().any(|part| files.contains(part));
-        let mut stand_ins = BTreeSet::new();
+        let mut placeholders = BTreeSet::new();
         for problem in today {
             let mut entries = problem
                 .solvers
@@ -41,30 +41,36 @@ impl<'a> Checkout<'a> {
                 .filter_map(|solver| repository.relative(solver.program.path()?));
             let has_old_solver =
                 entries.any(|path| is_there(&path) || changes.renamed_from.contains_key(&path));
-            let cases = problem.case_files().filter(|file| !batch.cache().holds(file));
+            let cases = problem.case_files().filter(|file| !context.cache().holds(file));
             let cases = Vec::from_iter(cases.filter_map(|file| repository.relative(file)));
             if has_old_solver && !cases.iter().any(is_there) {
-                stand_ins.extend(cases);
+                placeholders.extend(cases);
             }
         }
         // A submodule that is not checked out is missing from the copy.
         let submodules = Vec::from_iter(
             files.iter().filter(|path| repository.root.join(path).join(".git").exists()),
         );
-        let key = Fingerprint::of((commit, &stand_ins, submodules));
-        let copy = batch.cache().get_or_fill(key, Some(&batch.host.cancel), |folder| {
+        let key = Fingerprint::of((commit, &placeholders, submodules));
+        let copy = context.cache().get_or_fill(key, Some(&context.host.cancel), |folder| {
             repository.export(commit, folder)?;
-            // Names count from the folder that has this.
+            // Problems' names are relative to the folder that has this.
             fs::create_dir(folder.join(".git"))?;
-            stand_ins.iter().try_for_each(|path| create_empty(folder, path))
+            placeholders.iter().try_for_each(|path| create_empty(folder, path))
         })?;
         let real_folder = copy.folder.canonicalize()?;
-        Ok(Self { repository, folder: copy.folder, real_folder, changes, stand_ins })
+        Ok(Self {
+            repository: repository.clone(),
+            folder: copy.folder,
+            real_folder,
+            changes,
+            placeholders,
+        })
     }
 
     /// Where old programs are built and run. Search paths such as `PYTHONPATH` that lead into the
     /// work tree lead into the copy there, or old solvers would get today's libraries.
-    pub fn workspace(&self, today: &Batch) -> Result<Workspace> {
+    pub fn workspace(&self, today: &RunContext) -> Result<Workspace> {
         let mut variables = Vec::new();
         for (name, value) in inherited_environment(today.host.sandbox) {
             if let (Some(name), Some(value)) = (name.to_str(), value.to_str())
@@ -95,15 +101,16 @@ impl<'a> Checkout<'a> {
         let root = self.repository.root.to_string_lossy();
         let mut parts = Vec::new();
         for part in text.split(':') {
-            let split = part
-                .split_once(&*root)
-                .filter(|(_, rest)| rest.is_empty() || rest.starts_with('/'));
-            let old =
-                split.map(|(before, rest)| (before, format!("{}{rest}", self.folder.display())));
-            parts.push(match old {
-                Some((before, path)) if Path::new(&path).exists() => format!("{before}{path}"),
-                _ => part.to_owned(),
-            });
+            let mut redirected = part.to_owned();
+            if let Some((before, rest)) = part.split_once(&*root)
+                && (rest.is_empty() || rest.starts_with('/'))
+            {
+                let old = format!("{}{rest}", self.folder.display());
+                if Path::new(&old).exists() {
+                    redirected = format!("{before}{old}");
+                }
+            }
+            parts.push(redirected);
         }
         parts.join(":")
     }
@@ -131,15 +138,15 @@ impl<'a> Checkout<'a> {
         old.strip_prefix(&self.folder).is_ok_and(|path| self.repository.root.join(path).exists())
     }
 
-    pub(super) fn is_stand_in(&self, old: &Path) -> bool {
-        old.strip_prefix(&self.folder).is_ok_and(|path| self.stand_ins.contains(path))
+    pub(super) fn is_placeholder(&self, old: &Path) -> bool {
+        old.strip_prefix(&self.folder).is_ok_and(|path| self.placeholders.contains(path))
     }
 
     /// Whether a path leads to a file of the work tree that has changed or gone since the revision.
     pub fn leads_to_changed_file(&self, path: &Path) -> bool {
         let Some(relative) = self.in_work_tree(path) else { return false };
         let old = self.folder.join(&relative);
-        if old.is_file() && !self.stand_ins.contains(&relative) {
+        if old.is_file() && !self.placeholders.contains(&relative) {
             contents(&old) != contents(path)
         } else {
             path.is_file() && self.changes.touched.contains(&relative)
@@ -180,7 +187,7 @@ fn contents(file: &Path) -> Option<Fingerprint> {
     open_regular(file, u64::MAX).and_then(Fingerprint::of_reader).ok()
 }
 
-/// Does nothing where an old link is in the way, which could lead out of `folder`.
+/// Creates an empty file, unless a link is in the way, which could lead out of `folder`.
 fn create_empty(folder: &Path, relative: &Path) -> Result<()> {
     let mut folders = relative.ancestors().skip(1).filter(|parent| *parent != "");
     if !folders.any(|parent| folder.join(parent).is_symlink()) {

@@ -12,15 +12,17 @@ use anyhow::{Context, Result, bail};
 use crate::fs::shown;
 use crate::text::{escape, escape_lines};
 
+#[derive(Clone)]
 pub struct Repository {
     /// The top of the work tree, without links.
     pub root: PathBuf,
 }
 
-/// How the tracked files differ from a commit. Paths count from the root.
+/// How the tracked files differ from a commit. Paths are relative to the root.
 #[derive(Default)]
 pub struct Changes {
-    /// Changed, added or deleted; or merely touched, since the index is not refreshed.
+    /// The files that are changed, added or deleted. The index is not refreshed, so a file whose
+    /// time alone has changed is listed too.
     pub touched: Vec<PathBuf>,
     pub deleted: Vec<PathBuf>,
     pub renamed_from: BTreeMap<PathBuf, PathBuf>,
@@ -65,12 +67,14 @@ impl Repository {
     pub fn changes_since(&self, commit: &str) -> Result<Changes> {
         let listed =
             run(git(&self.root).args(["diff-index", "--name-status", "-M", "-z", commit, "--"]))?;
-        let (mut changes, mut fields) = (Changes::default(), entries(&listed));
+        let mut changes = Changes::default();
+        let mut fields = entries(&listed);
         while let (Some(status), Some(name)) = (fields.next(), fields.next().map(path)) {
             changes.touched.push(name.into());
             if status.starts_with(b"D") {
                 changes.deleted.push(name.into());
-            } else if let Some(new_name) = status.starts_with(b"R").then(|| fields.next()).flatten()
+            } else if status.starts_with(b"R")
+                && let Some(new_name) = fields.next()
             {
                 changes.touched.push(path(new_name).into());
                 changes.renamed_from.insert(path(new_name).into(), name.into());
@@ -87,10 +91,10 @@ impl Repository {
 
     /// Writes the commit's files, and those of its submodules, into `target`.
     pub fn export(&self, commit: &str, target: &Path) -> Result<()> {
-        let notes = tempfile::tempdir_in(target)?;
+        let scratch = tempfile::tempdir_in(target)?;
         let with_own_index = || {
             let mut command = git(&self.root);
-            command.env("GIT_INDEX_FILE", notes.path().join("index"));
+            command.env("GIT_INDEX_FILE", scratch.path().join("index"));
             command.args(["-c", "core.splitIndex=false", "-c", "core.sparseCheckout=false"]);
             command
         };
@@ -120,11 +124,12 @@ impl Repository {
                 wanted.extend(entry[tab + 1..].iter().chain(b"\0"));
             }
         }
-        let list = notes.path().join("wanted");
+        let list = scratch.path().join("wanted");
         fs::write(&list, wanted)?;
         let mut checkout = with_own_index();
         checkout.args(["checkout-index", "-z", "--stdin", "--prefix"]).arg(target.join(""));
-        run(checkout.stdin(File::open(list)?)).map(drop)
+        run(checkout.stdin(File::open(list)?))?;
+        Ok(())
     }
 }
 

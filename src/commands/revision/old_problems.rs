@@ -6,128 +6,126 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 
-use super::Checkout;
+use super::checkout::Checkout;
 use crate::discover::{Argument, CheckerChoice, Filters, Request, discover};
 use crate::fs::absolute;
-use crate::model::{Coverage, Problem, Program, Severity, Solver, TestResult};
+use crate::model::{Coverage, Problem, Program, Severity, Solver, SolverKey};
+use crate::runner::Plan;
 use crate::text::problem_prefix;
 
-/// A solver, by its problem's name and its own.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct SolverKey {
-    problem: String,
-    solver: String,
-}
-
-impl SolverKey {
-    pub fn new(problem: &Problem, solver: &Solver) -> Self {
-        Self { problem: problem.name.clone(), solver: solver.name.clone() }
-    }
-
-    pub fn of(row: &TestResult) -> Self {
-        Self { problem: row.problem.clone(), solver: row.solver.clone() }
-    }
-}
-
+/// The old version of one of today's solvers.
 pub struct OldSolver {
     /// Its names at the revision.
     pub key: SolverKey,
     pub program: Program,
 }
 
+/// A revision's problems.
 pub struct OldProblems {
-    /// With only the solvers that today's run has, and the cases that it selects.
+    /// The problems, with only the solvers and the cases that today's run selects.
     pub problems: Vec<Problem>,
-    /// By today's names.
+    /// The old solvers, by today's names.
     pub solvers: HashMap<SolverKey, OldSolver>,
     /// Why some of the revision's problems could not be read.
     pub errors: Vec<String>,
-    /// The cases that today's problems no longer have, and the solvers that are there but left out.
+    /// The cases that today's problems no longer have, and the solvers that exist but are left out.
     pub dropped: Vec<String>,
 }
 
 impl OldProblems {
     /// Gives the revision the same command line as `today`, which is what `request` found.
     pub fn find(checkout: &Checkout, today: &[Problem], request: &Request) -> Self {
-        let (mut problems, mut errors) = (Vec::new(), Vec::new());
-        match old_request(checkout, request).and_then(|request| discover(&request)) {
-            Ok(found) => {
-                problems = found.problems;
-                let failures =
-                    found.diagnostics.into_iter().filter(|note| note.severity == Severity::Error);
-                errors.extend(failures.map(|note| note.text));
-            }
-            Err(error) => errors.push(format!("{error:#}")),
-        }
-        for error in &mut errors {
-            *error = error.replace(&format!("{}/", checkout.folder.display()), "");
-        }
-        for solver in problems.iter_mut().flat_map(|problem| &mut problem.solvers) {
-            redirect_flags(checkout, &mut solver.program);
-        }
-
-        let mut by_entry: HashMap<&Path, Vec<(&Problem, &Solver)>> = HashMap::new();
-        for problem in &problems {
-            for solver in &problem.solvers {
-                if let Some(entry) = solver.program.path() {
-                    by_entry.entry(entry).or_default().push((problem, solver));
-                }
-            }
-        }
-        let (mut solvers, mut successors) = (HashMap::new(), HashMap::new());
+        let (mut problems, errors) = discover_old(checkout, request);
+        let solvers = match_solvers(checkout, today, &problems);
+        let wanted = HashSet::<_>::from_iter(solvers.values().map(|old| &old.key));
+        let mut successors = HashMap::new();
         for problem in today {
             for solver in &problem.solvers {
-                let candidates = checkout.old_entry(solver).and_then(|entry| by_entry.get(&*entry));
-                let Some((old_problem, old)) =
-                    candidates.and_then(|found| best_match(found, problem, solver))
-                else {
-                    continue;
-                };
-                let key = SolverKey::new(old_problem, old);
-                solvers.insert(
-                    SolverKey::new(problem, solver),
-                    OldSolver { key, program: old.program.clone() },
-                );
-                successors.insert(old_problem.name.clone(), problem);
+                if let Some(old) = solvers.get(&SolverKey::new(&problem.name, &solver.name)) {
+                    successors.insert(&old.key.problem, problem);
+                }
             }
         }
 
-        let wanted = HashSet::<_>::from_iter(solvers.values().map(|old| &old.key));
         let mut dropped = Vec::new();
+        problems.retain(|problem| successors.contains_key(&problem.name));
         for problem in &mut problems {
-            let name = &problem.name;
-            if let Some(today) = successors.get(name) {
-                if today.coverage() == Coverage::All {
-                    let names = HashSet::<_>::from_iter(today.cases.iter().map(|case| &case.name));
-                    for case in problem.cases.iter().filter(|case| !names.contains(&case.name)) {
-                        dropped.push(format!("{}case {}", problem_prefix(name), case.name));
-                    }
-                }
-                for solver in &problem.solvers {
-                    let is_still_there =
-                        solver.program.path().is_some_and(|path| checkout.is_in_work_tree(path));
-                    if is_still_there
-                        && request.filters.variants.is_empty()
-                        && !wanted.contains(&SolverKey::new(problem, solver))
-                    {
-                        dropped.push(format!("{}{}", problem_prefix(name), solver.name));
-                    }
+            let today = successors[&problem.name];
+            let prefix = problem_prefix(&problem.name);
+            let has_all_cases = today.coverage() == Coverage::All;
+            for case in problem.cases.iter() {
+                if has_all_cases && today.case_index(&case.name).is_none() {
+                    dropped.push(format!("{prefix}case {}", case.name));
                 }
             }
-            problem.solvers.retain(|solver| {
-                wanted.contains(&SolverKey { problem: name.clone(), solver: solver.name.clone() })
-            });
-            let partial = successors.get(name).filter(|today| today.coverage() != Coverage::All);
-            let selected = partial
-                .map(|today| HashSet::<_>::from_iter(today.cases.iter().map(|case| &case.name)));
+            let is_unwanted = |solver: &mut Solver| {
+                !wanted.contains(&SolverKey::new(&problem.name, &solver.name))
+            };
+            for solver in problem.solvers.extract_if(.., is_unwanted) {
+                let still_exists =
+                    solver.program.path().is_some_and(|path| checkout.is_in_work_tree(path));
+                if still_exists && request.filters.variants.is_empty() {
+                    dropped.push(format!("{prefix}{}", solver.name));
+                }
+            }
             problem.select_cases(|case| {
-                !checkout.is_stand_in(&case.input)
-                    && selected.as_ref().is_none_or(|names| names.contains(&case.name))
+                !checkout.is_placeholder(&case.input)
+                    && (has_all_cases || today.case_index(&case.name).is_some())
             });
         }
-        problems.retain(|problem| !problem.solvers.is_empty() && !problem.cases.is_empty());
+        problems.retain(|problem| !problem.cases.is_empty());
         Self { problems, solvers, errors, dropped }
     }
+}
+
+/// The revision's problems, and the errors from reading them.
+fn discover_old(checkout: &Checkout, request: &Request) -> (Vec<Problem>, Vec<String>) {
+    let mut problems = Vec::new();
+    let mut errors = Vec::new();
+    match old_request(checkout, request).and_then(|request| discover(&request)) {
+        Ok(found) => {
+            problems = found.problems;
+            for diagnostic in found.diagnostics {
+                if diagnostic.severity == Severity::Error {
+                    errors.push(diagnostic.text);
+                }
+            }
+        }
+        Err(error) => errors.push(format!("{error:#}")),
+    }
+    for error in &mut errors {
+        *error = error.replace(&format!("{}/", checkout.folder.display()), "");
+    }
+    for solver in problems.iter_mut().flat_map(|problem| &mut problem.solvers) {
+        redirect_flags(checkout, &mut solver.program);
+    }
+    (problems, errors)
+}
+
+/// The old version of each of today's solvers that has one.
+fn match_solvers(
+    checkout: &Checkout,
+    today: &[Problem],
+    old: &[Problem],
+) -> HashMap<SolverKey, OldSolver> {
+    let mut by_entry: HashMap<&Path, Vec<(&Problem, &Solver)>> = HashMap::new();
+    for (problem, solver) in Plan::new(old).solvers() {
+        if let Some(entry) = solver.program.path() {
+            by_entry.entry(entry).or_default().push((problem, solver));
+        }
+    }
+    let mut solvers = HashMap::new();
+    for (problem, solver) in Plan::new(today).solvers() {
+        if let Some(entry) = checkout.old_entry(solver)
+            && let Some(candidates) = by_entry.get(&*entry)
+            && let Some((old_problem, old)) = best_match(candidates, problem, solver)
+        {
+            let key = SolverKey::new(&old_problem.name, &old.name);
+            let old = OldSolver { key, program: old.program.clone() };
+            solvers.insert(SolverKey::new(&problem.name, &solver.name), old);
+        }
+    }
+    solvers
 }
 
 /// Of the old solvers with the same source, the one of the same problem and the same variant.
@@ -143,7 +141,7 @@ fn best_match<'a>(
     let has_same_source = |other: &&Solver| other.program.path() == solver.program.path();
     let is_only_variant = problem.solvers.iter().filter(has_same_source).count() == 1;
     let by_name = candidates.iter().find(|(_, old)| old.name == solver.name);
-    by_name.or(candidates.first().filter(|_| is_only_variant)).copied()
+    if by_name.is_none() && is_only_variant { candidates.first() } else { by_name }.copied()
 }
 
 /// The request with its paths leading into the revision. Those that it lacks are left out.
@@ -151,9 +149,9 @@ fn old_request(checkout: &Checkout, today: &Request) -> Result<Request> {
     let here = checkout.working_folder()?;
     let moved = |path: &Path| -> Result<PathBuf> {
         let path = absolute(path)?;
-        let holds_repository =
+        let contains_repository =
             path.canonicalize().is_ok_and(|real| checkout.work_tree().starts_with(real));
-        Ok(if holds_repository {
+        Ok(if contains_repository {
             checkout.folder.clone()
         } else {
             checkout.old_path(&path).unwrap_or(path)

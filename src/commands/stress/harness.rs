@@ -1,287 +1,252 @@
-//! The programs of a search, and what is done with them on one input.
+//! The built programs of a search, and the steps that it takes on one input.
 
-use parking_lot::{Mutex, MutexGuard};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
+use parking_lot::{Mutex, MutexGuard};
 
 use crate::build::Runnable;
 use crate::exec::Folder;
-use crate::fs::{file_name, shown};
-use crate::judge::{Judge, JudgeContext, MAKING_BYTES, MAKING_TIME, PRINTED, Programs};
+use crate::fs::shown;
+use crate::judge::{
+    self, GENERATION_BYTES, GENERATION_TIME, JudgeContext, STDOUT_FILE, TestPrograms, Worker,
+};
 use crate::model::{
     Case, CaseSettings, GeneratorCall, Problem, Program, Solver, StressPrograms, TestResult,
     TestRun, Validator, Verdict,
 };
-use crate::runner::{Batch, BuiltSolver, Prepared, objection};
+use crate::runner::{self, BuiltSolver, Prepared, RunContext};
 
-const ANSWER: &str = ".answer";
+const ANSWER_FILE: &str = ".answer";
 
-/// Who does what in a search.
-#[derive(Clone, Copy)]
-pub struct Roles<'a> {
-    /// Its solvers are those to break.
-    pub problem: &'a Problem,
-    pub kit: &'a StressPrograms,
-    pub reference: Option<&'a Solver>,
-}
-
-/// Their programs, built.
-pub struct Tools<'a> {
-    roles: Roles<'a>,
-    prepared: Prepared<'a>,
-    generator: Runnable,
-    reference: Option<Runnable>,
-    validators: Vec<Runnable>,
-}
-
-impl<'a> Tools<'a> {
-    pub fn build(batch: &Batch, roles: Roles<'a>) -> Result<Self> {
-        let prepared = batch.build(std::slice::from_ref(roles.problem));
-        if let Some(fault) = prepared.checker_faults.get(&0) {
-            bail!("there is no search, since {fault}");
-        }
-        let reference = roles.reference.map(|it| &it.program);
-        let validators = roles.kit.validators.iter().map(|it| &it.program);
-        let programs: Vec<&Program> =
-            [&roles.kit.generator].into_iter().chain(reference).chain(validators).collect();
-        let files = programs
-            .iter()
-            .filter(|program| program.path().is_some())
-            .flat_map(|program| program.files());
-        batch.cache().tracker.declare(&Vec::from_iter(files));
-        let built =
-            batch.build_each(&programs).into_iter().zip(&programs).map(|(built, program)| {
-                built.with_context(|| {
-                    format!("{} cannot be built", program.path().map(file_name).unwrap_or_default())
-                })
-            });
-        let mut built = built.collect::<Result<Vec<_>>>()?.into_iter();
-        let generator = built.next().context("there is no generator")?;
-        Ok(Self {
-            roles,
-            prepared,
-            generator,
-            reference: reference.and_then(|_| built.next()),
-            validators: built.collect(),
-        })
-    }
-}
-
-/// An input that a search has come up with, and a solver's run on it.
+/// An input that a search has found, with a solver's result on it.
 pub struct Counterexample {
     pub seed: u64,
     pub input: Vec<u8>,
-    /// The number of the solver.
+    /// The position of the solver in `Harness::solvers`.
     pub solver: usize,
-    pub record: TestResult,
+    pub result: TestResult,
 }
 
-/// The time that each side gets.
+/// The time that the reference and the solver each get on one input.
 #[derive(Clone, Copy)]
-pub struct Allowance {
+pub struct TimeLimits {
     pub reference: Duration,
     pub solver: Duration,
 }
 
 pub struct Harness<'a> {
-    pub batch: &'a Batch<'a>,
-    pub roles: Roles<'a>,
-    pub entrants: Vec<BuiltSolver<'a>>,
-    tools: &'a Tools<'a>,
-    /// Those of the problem's last case, which is most often in the group that allows the most.
-    case_settings: CaseSettings,
-    /// One for each worker. They last, since a spawner takes longer to start than a small solver.
-    seats: Vec<Mutex<(Judge<'a>, Folder)>>,
+    pub context: &'a RunContext,
+    pub problem: &'a Problem,
+    /// The solvers to try.
+    pub solvers: Vec<BuiltSolver<'a>>,
+    pub reference: Option<BuiltSolver<'a>>,
+    pub validators: Vec<(&'a Validator, &'a Runnable)>,
+    generator: &'a Runnable,
+    generator_source: &'a Program,
+    /// The settings of the problem's last case, which is usually in the group with the widest limits.
+    case_settings: Arc<CaseSettings>,
+    /// One for each thread. They are kept, since a worker takes longer to start than a small solver.
+    workers: Vec<Mutex<SlotState<'a>>>,
 }
 
-/// One worker's place, which holds one input at a time.
-pub struct Seat<'a, 'b> {
-    harness: &'b Harness<'a>,
-    seat: MutexGuard<'b, (Judge<'a>, Folder)>,
+struct SlotState<'a> {
+    worker: Worker<'a>,
+    folder: Folder,
+}
+
+/// One thread's worker and folder, which has one input and its answer at a time.
+pub struct Slot<'a, 'h> {
+    harness: &'h Harness<'a>,
+    state: MutexGuard<'h, SlotState<'a>>,
 }
 
 impl<'a> Harness<'a> {
     pub fn new(
-        batch: &'a Batch<'a>,
-        tools: &'a Tools<'a>,
-        court: &'a JudgeContext<'a>,
+        context: &'a RunContext,
+        prepared: &'a Prepared,
+        programs: &'a StressPrograms,
+        reference: Option<&'a Solver>,
     ) -> Result<Self> {
-        let seats = (0..batch.pool.width())
-            .map(|_| Ok(Mutex::new((Judge::new(court), batch.host.folder()?))));
-        let last = tools.roles.problem.cases.last().map(|it| CaseSettings::clone(&it.settings));
+        let problem = &prepared.problems[0];
+        let built = &prepared.programs;
+        let generator = built.require(&programs.generator)?;
+        let reference_program =
+            reference.map(|solver| built.require(&solver.program)).transpose()?;
+        let mut validators = Vec::new();
+        for validator in &programs.validators {
+            validators.push((validator, built.require(&validator.program)?));
+        }
+        let solvers = built.require_solvers(problem)?;
+        let reference = reference.zip(reference_program).map(|(solver, runnable)| BuiltSolver {
+            problem,
+            solver,
+            programs: TestPrograms { solver: runnable, ..solvers[0].programs },
+        });
+
+        let last = problem.cases.last().map(|case| CaseSettings::clone(&case.settings));
+        let case_settings =
+            Arc::new(CaseSettings { attachments: None, ..last.unwrap_or_default() });
+        let mut workers = Vec::new();
+        for _ in 0..context.pool.width() {
+            let worker =
+                Worker::new(JudgeContext { wants_transcripts: true, ..context.judge_context() });
+            workers.push(Mutex::new(SlotState { worker, folder: context.host.folder()? }));
+        }
+        let generator_source = &programs.generator;
         Ok(Self {
-            batch,
-            roles: tools.roles,
-            entrants: tools.prepared.all_entrants()?,
-            tools,
-            case_settings: CaseSettings { attachments: None, ..last.unwrap_or_default() },
-            seats: seats.collect::<Result<_>>()?,
+            context,
+            problem,
+            solvers,
+            reference,
+            validators,
+            generator,
+            generator_source,
+            case_settings,
+            workers,
         })
     }
 
-    pub fn seat(&self, worker: usize) -> Seat<'a, '_> {
-        Seat { harness: self, seat: self.seats[worker].lock() }
+    /// The slot of the thread with this number.
+    pub fn slot(&self, thread: usize) -> Slot<'a, '_> {
+        Slot { harness: self, state: self.workers[thread].lock() }
     }
 
-    pub fn reference(&self) -> Option<BuiltSolver<'a>> {
-        let programs =
-            Programs { solver: self.tools.reference.as_ref()?, ..self.entrants.first()?.programs };
-        Some(BuiltSolver { problem: self.roles.problem, solver: self.roles.reference?, programs })
+    /// The usual time limits.
+    pub fn time_limits(&self) -> TimeLimits {
+        let solver = self.case_settings.time_limit.unwrap_or(self.problem.settings.time_limit);
+        TimeLimits { reference: GENERATION_TIME.max(solver * 2), solver }
     }
 
-    pub fn allowance(&self) -> Allowance {
-        let solver =
-            self.case_settings.time_limit.unwrap_or_else(|| self.roles.problem.time_limit());
-        Allowance { reference: MAKING_TIME.max(solver * 2), solver }
-    }
-
-    /// The generator's name with these arguments.
+    /// The generator's command line with these arguments.
     pub fn command(&self, arguments: Vec<String>) -> String {
-        GeneratorCall::new(Arc::new(self.roles.kit.generator.clone()), arguments).command()
-    }
-
-    pub fn is_stopped(&self) -> bool {
-        self.batch.host.cancel.is_requested()
+        GeneratorCall::new(Arc::new(self.generator_source.clone()), arguments).command()
     }
 }
 
-impl<'a> Seat<'a, '_> {
+impl Slot<'_, '_> {
     pub fn generate(&mut self, arguments: &[String]) -> Result<()> {
-        let (judge, folder) = &mut *self.seat;
-        judge
-            .generate(&self.harness.tools.generator, arguments, &[], folder.path())
+        let SlotState { worker, folder } = &mut *self.state;
+        judge::run_generator(worker, self.harness.generator, arguments, &[], folder.path())
             .context("the generator failed")
     }
 
-    pub fn put(&mut self, input: &[u8]) -> Result<()> {
-        let path = self.path(PRINTED);
-        // Some file systems write a file out when it is cut short.
+    pub fn set_input(&mut self, input: &[u8]) -> Result<()> {
+        let path = self.path(STDOUT_FILE);
+        // Some file systems flush a file to disk when it is truncated, which is slow.
         let _ = fs::remove_file(&path);
         fs::write(&path, input).with_context(|| format!("cannot write {}", shown(&path)))
     }
 
     pub fn input(&self) -> Result<Vec<u8>> {
-        read(&self.path(PRINTED))
+        read(&self.path(STDOUT_FILE))
     }
 
-    /// What `solve` has left, where an answer is of use.
+    /// The answer that `solve` has made. An interactive problem has none if that is empty.
     pub fn answer(&self) -> Result<Option<Vec<u8>>> {
-        let answer = self.reference().map(|_| read(&self.path(ANSWER))).transpose()?;
-        Ok(answer.filter(|it| !it.is_empty() || self.harness.roles.problem.interactor.is_none()))
+        let answer = self.answer_path().map(|path| read(&path)).transpose()?;
+        Ok(answer.filter(|answer| !answer.is_empty() || self.harness.problem.interactor.is_none()))
     }
 
+    /// Fails if a validator rejects the input.
     pub fn validate(&mut self) -> Result<()> {
-        let (harness, case) = (self.harness, self.case(None, self.harness.case_settings.clone()));
-        let validators: Vec<(&Validator, &Runnable)> =
-            harness.roles.kit.validators.iter().zip(&harness.tools.validators).collect();
-        objection(&mut self.seat.0, harness.roles.problem, &case, &validators)?
-            .map_or(Ok(()), |it| Err(anyhow!(it)))
+        let Harness { problem, validators, .. } = self.harness;
+        let case = self.case(None);
+        match runner::first_rejection(&mut self.state.worker, problem, &case, validators)? {
+            Some(reason) => bail!(reason),
+            None => Ok(()),
+        }
     }
 
-    /// Has the reference make the answer, and returns how long that took.
-    pub fn solve(&mut self, allowance: Allowance) -> Result<Duration> {
+    /// Makes the answer with the reference, if there is one, and returns how long that took.
+    pub fn solve(&mut self, limits: TimeLimits) -> Result<Duration> {
         let started = Instant::now();
-        if let Some((solver, programs)) = self.reference() {
-            let (case, answer) = (self.case(None, self.roomy(allowance)), self.path(ANSWER));
-            let solved = self.seat.0.solve(
-                TestRun { problem: self.harness.roles.problem, solver, case: &case },
-                programs,
-                &answer,
-            );
-            solved.with_context(|| format!("the reference {} failed", solver.name))?;
+        if let Some(reference) = self.harness.reference {
+            let case = self.case(None);
+            let path = self.path(ANSWER_FILE);
+            let test = reference_test(reference, &case, limits);
+            judge::make_answer(&mut self.state.worker, test, reference.programs, &path)
+                .flatten()
+                .with_context(|| format!("the reference {} failed", reference.solver.name))?;
         }
         Ok(started.elapsed())
     }
 
-    /// Only a checker can find a reference wrong.
-    pub fn check_reference(&mut self, allowance: Allowance) -> Result<()> {
-        let Some((solver, programs)) = self.reference().filter(|it| it.1.checker.is_some()) else {
-            return Ok(());
-        };
-        let case = self.case(Some(self.path(ANSWER)), self.roomy(allowance));
-        let row = self
-            .seat
-            .0
-            .judge(TestRun { problem: self.harness.roles.problem, solver, case: &case }, programs);
-        ensure!(
-            row.verdict.is_clean(),
-            "the reference {} failed: {}, {}",
-            solver.name,
-            row.verdict,
-            row.message
-        );
+    /// Fails if the problem has a checker and that rejects the reference's output.
+    pub fn check_reference(&mut self, limits: TimeLimits) -> Result<()> {
+        let Some(reference) = self.harness.reference else { return Ok(()) };
+        if reference.programs.checker.is_some() {
+            let case = self.case(self.answer_path());
+            let test = reference_test(reference, &case, limits);
+            let TestResult { solver, verdict, message, .. } =
+                judge::run_test(&mut self.state.worker, test, reference.programs);
+            ensure!(verdict.is_clean(), "the reference {solver} failed: {verdict}, {message}");
+        }
         Ok(())
     }
 
-    /// A case with a copy of the input, and of the answer if there is a reference, as `stem.*`.
+    /// A case with a copy of the input and the answer, in files called `stem.*`.
     pub fn copy_case(&self, name: String, stem: &Path) -> Result<Case> {
-        let copy = |file: &str, extension: &str| {
+        let copy = |original: PathBuf, extension: &str| {
             let path = stem.with_extension(extension);
-            fs::copy(self.path(file), &path)
-                .with_context(|| format!("cannot write {}", shown(&path)))?;
+            fs::copy(original, &path).with_context(|| format!("cannot write {}", shown(&path)))?;
             anyhow::Ok(path)
         };
-        let answer = self.reference().map(|_| copy(ANSWER, "ans")).transpose()?;
-        Ok(Case {
-            name,
-            input: copy(PRINTED, "in")?,
-            ..self.case(answer, self.harness.case_settings.clone())
-        })
+        let answer = self.answer_path().map(|path| copy(path, "ans")).transpose()?;
+        Ok(Case { name, input: copy(self.path(STDOUT_FILE), "in")?, ..self.case(answer) })
     }
 
-    /// Without `has_answer`, only the solver's time and end count.
-    pub fn judge(
-        &mut self,
-        solver: usize,
-        allowance: Allowance,
-        has_answer: bool,
-    ) -> Result<TestResult> {
-        let BuiltSolver { problem, solver, programs } = self.harness.entrants[solver];
-        let answer = self.reference().filter(|_| has_answer).map(|_| self.path(ANSWER));
-        let case = self.case(
-            answer,
-            CaseSettings {
-                time_limit: Some(allowance.solver),
-                ..self.harness.case_settings.clone()
-            },
+    /// Judges the solver at this position.
+    pub fn judge(&mut self, solver: usize, limits: TimeLimits) -> Result<TestResult> {
+        let case = self.case(self.answer_path());
+        self.run(self.harness.solvers[solver], &case, limits)
+    }
+
+    /// Runs the first solver without checking its output.
+    pub fn time(&mut self) -> Result<TestResult> {
+        let mut built = self.harness.solvers[0];
+        built.programs.checker = None;
+        self.run(built, &self.case(None), self.harness.time_limits())
+    }
+
+    fn run(&mut self, built: BuiltSolver, case: &Case, limits: TimeLimits) -> Result<TestResult> {
+        let test = built.on(case).with_time_limit(limits.solver);
+        let result = judge::run_test(&mut self.state.worker, test, built.programs);
+        ensure!(
+            result.verdict != Verdict::JudgeError,
+            "{} could not be judged: {}",
+            result.solver,
+            result.message
         );
-        let programs = Programs { checker: programs.checker.filter(|_| has_answer), ..programs };
-        let row = self.seat.0.judge(TestRun { problem, solver, case: &case }, programs);
-        if row.verdict == Verdict::JudgeError {
-            bail!("{} could not be judged: {}", solver.name, row.message);
-        }
-        Ok(row)
+        Ok(result)
     }
 
     fn path(&self, name: &str) -> PathBuf {
-        self.seat.1.path().join(name)
+        self.state.folder.path().join(name)
     }
 
-    fn reference(&self) -> Option<(&'a Solver, Programs<'a>)> {
-        self.harness.reference().map(|reference| (reference.solver, reference.programs))
+    fn answer_path(&self) -> Option<PathBuf> {
+        self.harness.reference.is_some().then(|| self.path(ANSWER_FILE))
     }
 
-    fn roomy(&self, allowance: Allowance) -> CaseSettings {
-        let memory = MAKING_BYTES.max(self.harness.roles.problem.settings.memory_limit);
-        CaseSettings {
-            time_limit: Some(allowance.reference),
-            memory_limit: Some(memory),
-            ..self.harness.case_settings.clone()
-        }
+    fn case(&self, answer: Option<PathBuf>) -> Case {
+        let settings = self.harness.case_settings.clone();
+        Case { input: self.path(STDOUT_FILE), answer, settings, ..Case::default() }
     }
+}
 
-    fn case(&self, answer: Option<PathBuf>, case_settings: CaseSettings) -> Case {
-        Case {
-            input: self.path(PRINTED),
-            answer,
-            settings: Arc::new(case_settings),
-            ..Case::default()
-        }
-    }
+/// The reference's test run, with enough time and memory for a brute force.
+fn reference_test<'a>(
+    reference: BuiltSolver<'a>,
+    case: &'a Case,
+    limits: TimeLimits,
+) -> TestRun<'a> {
+    let mut test = reference.on(case).with_time_limit(limits.reference);
+    test.limits.memory = GENERATION_BYTES.max(reference.problem.settings.memory_limit);
+    test
 }
 
 fn read(path: &Path) -> Result<Vec<u8>> {

@@ -1,7 +1,9 @@
-//! What `ojrun stress` says of a search and its find.
+//! What `ojrun stress` prints about a search and what it found.
 
 use super::reduce::Reduction;
-use super::search::Tally;
+use super::save::SavedCase;
+use super::search::SearchStats;
+use crate::fs::shown;
 use crate::model::TestResult;
 use crate::report::failure;
 use crate::report::style::{BAD, FAINT, GOOD, paint};
@@ -12,56 +14,57 @@ use crate::units::show_duration;
 /// An input of up to this many lines is shown whole.
 const MOST_LINES: usize = 30;
 
-pub fn nothing_found(tally: &Tally, first_seed: u64) -> String {
-    let others = match verdict_counts(&tally.passed_over) {
+pub fn nothing_found(stats: &SearchStats, first_seed: u64) -> String {
+    let others = match verdict_counts(&stats.ignored) {
         counts if counts.is_empty() => counts,
         counts => format!(" Not searched for: {counts}."),
     };
-    let next = first_seed + tally.tries;
+    let next = first_seed + stats.tries;
     format!(
         "{} {}; `--seed {next}` goes on from there.{others}\n",
         paint(GOOD.bold(), "No failure found."),
-        effort(tally)
+        work(stats)
     )
 }
 
-pub fn found(record: &TestResult, command: &str, tally: &Tally) -> String {
-    let (solver, effort) = (&record.solver, effort(tally));
-    match &record.usage {
-        Some(usage) if !record.verdict.is_failure() => {
+pub fn found(result: &TestResult, command: &str, stats: &SearchStats) -> String {
+    let solver = &result.solver;
+    let work = work(stats);
+    match &result.usage {
+        Some(usage) if !result.verdict.is_failure() => {
             format!(
-                "{solver} takes longest on the input of `{command}`: {}, alone. {effort}.\n",
+                "{solver} takes longest on the input of `{command}`: {}, alone. {work}.\n",
                 show_duration(usage.cpu)
             )
         }
         _ => format!(
-            "{} {effort}.\n",
+            "{} {work}.\n",
             paint(
                 BAD.bold(),
-                format!("{solver} gets {} on the input of `{command}`.", record.verdict)
+                format!("{solver} gets {} on the input of `{command}`.", result.verdict)
             )
         ),
     }
 }
 
-fn effort(tally: &Tally) -> String {
-    format!("{} tried in {}", counted(tally.tries as usize, "input"), show_duration(tally.elapsed))
+fn work(stats: &SearchStats) -> String {
+    format!("{} tried in {}", counted(stats.tries as usize, "input"), show_duration(stats.elapsed))
 }
 
 pub fn reduction(original: &[u8], reduction: &Reduction) -> String {
     let size = |input: &[u8]| {
-        let tokens = input.split(u8::is_ascii_whitespace).filter(|it| !it.is_empty()).count();
+        let tokens = input.split(u8::is_ascii_whitespace).filter(|token| !token.is_empty()).count();
         format!("{} and {}", counted(tokens, "token"), counted(input.len(), "byte"))
     };
     match reduction {
         Reduction::Declined(reason) => {
             format!("It has {}, and is not shrunk: {reason}.\n", size(original))
         }
-        Reduction::Done { input, is_cut_short: false, .. } if input == original => {
+        Reduction::Done { input, ran_out_of_time: false, .. } if input == original => {
             format!("It has {}, and nothing smaller was found.\n", size(original))
         }
-        Reduction::Done { input, tries, is_cut_short } => {
-            let more = if *is_cut_short { "; `--shrink-budget` allows more" } else { "" };
+        Reduction::Done { input, tries, ran_out_of_time } => {
+            let more = if *ran_out_of_time { "; `--shrink-budget` allows more" } else { "" };
             format!(
                 "Shrunk from {} to {}, with {}{more}.\n",
                 size(original),
@@ -72,17 +75,20 @@ pub fn reduction(original: &[u8], reduction: &Reduction) -> String {
     }
 }
 
-/// The row, with more of the input than a run shows.
-pub fn case(record: &TestResult, input: &[u8]) -> String {
-    let mut record = record.clone();
-    if let Some(detail) = &mut record.detail {
+/// The failure, with more of the input than a run shows.
+pub fn failure(mut result: TestResult, input: &[u8]) -> String {
+    if let Some(detail) = &mut result.detail {
         detail.input = escape_lines(&input[..input.len().min(8192)], MOST_LINES);
     }
-    format!("\n{}{}", failure::headline(&record), failure::body(&record))
+    format!("\n{}{}", failure::headline(&result), failure::body(&result))
 }
 
-pub fn saved(files: &str, is_new: bool) -> String {
-    if is_new {
+pub fn saved(case: &SavedCase) -> String {
+    let mut files = shown(&case.input);
+    if let Some(answer) = &case.answer {
+        files += &format!(" and {}", shown(answer));
+    }
+    if case.is_new {
         format!("Saved {files}.\n")
     } else {
         paint(FAINT, format!("It is in {files} already.")) + "\n"

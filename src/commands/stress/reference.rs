@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
 
-use super::harness::{Harness, Seat};
+use super::harness::{Harness, Slot};
 use super::search::Search;
 use crate::model::Diagnostic;
 use crate::runner::{StoredCaseTest, Thoroughness};
@@ -24,7 +24,7 @@ pub struct ReferenceTest<'a> {
 impl<'a> ReferenceTest<'a> {
     pub fn new(harness: &'a Harness<'a>, is_named: bool) -> Result<Self> {
         let test =
-            harness.reference().map(|reference| StoredCaseTest::new(harness.batch, reference));
+            harness.reference.map(|reference| StoredCaseTest::new(harness.context, reference));
         Ok(Self { harness, stored_cases: test.transpose()?, is_named })
     }
 
@@ -34,36 +34,36 @@ impl<'a> ReferenceTest<'a> {
             return Ok(());
         }
         let failure = self.stored_cases.as_mut().and_then(|test| test.first_failure(thoroughness));
-        if self.harness.is_stopped() && !self.is_named {
+        if self.harness.context.is_cancelled() && !self.is_named {
             bail!("the test of the reference was interrupted");
         }
-        let Some(row) = failure else { return Ok(()) };
+        let Some(result) = failure else { return Ok(()) };
         let text = format!(
             "the reference {} gets {} on case {}: {}",
-            row.solver, row.verdict, row.case, row.message
+            result.solver, result.verdict, result.case, result.message
         );
         if !self.is_named {
             bail!("{text}; name another with --reference, or this one to trust it all the same");
         }
-        self.harness.batch.note(&Diagnostic::warning(text));
+        self.harness.context.diagnostics.add(Diagnostic::warning(text));
         Ok(())
     }
 
-    /// Whether the reference prints something for any input, so that a blank answer can be meant.
-    pub fn ever_prints(&self, search: &Search, seat: &mut Seat) -> bool {
+    /// Whether the reference prints something for any input, so that a blank answer can be right.
+    pub fn ever_prints(&self, search: &Search, slot: &mut Slot) -> bool {
         if search.has_answers() || self.stored_cases.as_ref().is_some_and(|test| test.has_printed) {
             return true;
         }
         let started = Instant::now();
-        let first = search.effort.first_seed;
+        let first = search.options.first_seed;
         for seed in first..first + MORE_SEEDS {
             if started.elapsed() > MORE_TIME {
                 break;
             }
-            let answer = seat
-                .generate(&search.seeds.arguments(seed))
-                .and_then(|()| seat.solve(self.harness.allowance()))
-                .and_then(|_| seat.answer());
+            let answer = slot
+                .generate(&search.options.seeds.arguments(seed))
+                .and_then(|()| slot.solve(self.harness.time_limits()))
+                .and_then(|_| slot.answer());
             if matches!(answer, Ok(Some(answer)) if !answer.trim_ascii().is_empty()) {
                 return true;
             }

@@ -1,4 +1,4 @@
-//! Looks for faults in the other programs that would spoil a search without showing.
+//! Tests of the generator and the checker, whose errors would make a search useless without showing.
 
 use std::time::{Duration, Instant};
 
@@ -7,57 +7,69 @@ use anyhow::{Context, Result, ensure};
 use super::harness::Harness;
 use super::seeds::Seeds;
 use crate::model::Diagnostic;
+use crate::runner::checker_test;
 
-/// Tests a checker that was found by its name on generated inputs, if there was no case to do it on.
-pub fn vet_checker(harness: &Harness, seeds: &Seeds, first: u64) -> Result<()> {
+/// Tests a checker that was found by its name on generated inputs, if there was no case to test it on.
+pub fn test_checker(harness: &Harness, seeds: &Seeds, first: u64) -> Result<()> {
     const SEEDS: u64 = 5;
     const MOST_TIME: Duration = Duration::from_secs(2);
-    let problem = harness.roles.problem;
-    let is_discovered =
-        problem.checker.iter().chain(&problem.interactor).any(|judge| judge.discovered);
-    if !is_discovered || !harness.batch.cases_for_checker_test(problem).is_empty() {
+    let Harness { context, problem, .. } = *harness;
+    if checker_test::found_by_name(problem).is_none()
+        || !checker_test::test_cases(context.cache(), problem).is_empty()
+    {
         return Ok(());
     }
-    let (mut seat, folder) = (harness.seat(0), harness.batch.host.folder()?);
-    let (mut cases, started) = (Vec::new(), Instant::now());
+    let mut slot = harness.slot(0);
+    let folder = context.host.folder()?;
+    let mut cases = Vec::new();
+    let started = Instant::now();
     for seed in first..first + SEEDS {
         let arguments = seeds.arguments(seed);
         let name = format!("`{}`", harness.command(arguments.clone()));
-        match seat.generate(&arguments).and_then(|()| seat.solve(harness.allowance())) {
-            Ok(_) => cases.push(seat.copy_case(name, &folder.path().join(seed.to_string()))?),
+        match slot.generate(&arguments).and_then(|()| slot.solve(harness.time_limits())) {
+            Ok(_) => cases.push(slot.copy_case(name, &folder.path().join(seed.to_string()))?),
             Err(error) if cases.is_empty() => {
                 return Err(error.context(format!("on the input of {name}")));
             }
-            // The search reports it, if it gets that far.
+            // The search reports this error, if it gets that far.
             Err(_) => break,
         }
         if started.elapsed() > MOST_TIME {
             break;
         }
     }
-    harness.batch.test_checker_on(&harness.entrants, &Vec::from_iter(&cases))
+    let makes_answers = harness.reference.is_some();
+    checker_test::test_on(
+        context,
+        &mut context.worker(),
+        &harness.solvers,
+        &Vec::from_iter(&cases),
+        makes_answers,
+    )
 }
 
-/// A generator that takes its seed from the clock, or has none, would spoil a search silently.
-/// Returns whether its inputs vary.
-pub fn vet_generator(harness: &Harness, seeds: &Seeds, first: u64) -> Result<bool> {
-    const SEEDS: usize = 6;
-    let mut seat = harness.seat(0);
-    let mut input = |seed| {
-        let arguments = seeds.arguments_at(seed, seeds.telling_size(first));
-        let printed = seat.generate(&arguments).and_then(|()| seat.input());
-        printed.with_context(|| format!("`{}`", harness.command(arguments)))
+/// Warns of a generator that ignores its seed or takes one from the clock. Returns whether its inputs vary.
+pub fn test_generator(harness: &Harness, seeds: &Seeds, first: u64) -> Result<bool> {
+    const SEEDS: u64 = 6;
+    let diagnostics = &harness.context.diagnostics;
+    let mut slot = harness.slot(0);
+    let mut input_of = |seed| {
+        let arguments = seeds.arguments_at(seed, seeds.representative_size(first));
+        let input = slot.generate(&arguments).and_then(|()| slot.input());
+        input.with_context(|| format!("`{}`", harness.command(arguments)))
     };
-    let once = input(first)?;
+    let first_input = input_of(first)?;
     ensure!(
-        !once.is_empty() || !input(first + 1)?.is_empty(),
+        !first_input.is_empty() || !input_of(first + 1)?.is_empty(),
         "the generator prints nothing; does it write to a file?"
     );
-    if once != input(first)? {
+    if first_input != input_of(first)? {
         let text = "the generator prints different inputs for one seed, so a seed will not repeat a result";
-        harness.batch.note(&Diagnostic::warning(text));
-    } else if (first + 1..).take(SEEDS - 1).all(|seed| input(seed).is_ok_and(|it| it == once)) {
-        harness.batch.note(&Diagnostic::warning(format!(
+        diagnostics.add(Diagnostic::warning(text));
+    } else if (first + 1..first + SEEDS)
+        .all(|seed| input_of(seed).is_ok_and(|input| input == first_input))
+    {
+        diagnostics.add(Diagnostic::warning(format!(
             "the generator prints the same for {SEEDS} seeds; does it read its arguments?"
         )));
         return Ok(seeds.has_size());

@@ -1,93 +1,94 @@
-//! Saves an input and its answer as a case, overwriting nothing.
+//! Saves an input and its answer as a case, without replacing any file.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
+use crate::cache::Cache;
 use crate::discover::is_role_folder;
-use crate::fs::write_new;
-use crate::fs::{extension, file_name, shown};
+use crate::fs::{extension, file_name, is_present, shown, write_new};
 use crate::model::{Case, Problem};
 
-/// Where a problem's new cases go, and how their names begin and end.
-pub struct Shelf {
+/// The folder for a problem's new cases, and the way in which their files are named.
+pub struct CaseFolder {
     folder: PathBuf,
     prefix: String,
-    answer_ending: &'static str,
+    answer_extension: &'static str,
 }
 
-impl Shelf {
-    /// Among the problem's cases, unless another folder is asked for. `is_own` tells the user's folders.
-    pub fn new(
-        problem: &Problem,
-        asked_for: Option<PathBuf>,
-        is_own: impl Fn(&Path) -> bool,
-    ) -> Self {
-        let is_stored = |case: &&Case| case.recipe.as_ref().is_none_or(|it| it.input.is_none());
-        let stored: Vec<&Case> = problem.cases.iter().filter(is_stored).collect();
-        let holder = stored.last().and_then(|case| {
-            let holds_several = |folder: &&Path| {
-                stored.len() == 1
-                    || stored.iter().filter(|it| it.input.starts_with(folder)).nth(1).is_some()
-            };
-            case.input
-                .ancestors()
-                .skip(1)
-                .filter(|it| !is_role_folder(&file_name(it)))
-                .find(holds_several)
-        });
-        let usual = holder.map_or_else(|| problem.folder.join("tests"), Path::to_owned);
-        // In a folder that problems share, a case's name says whose it is.
+/// The files of a saved case.
+pub struct SavedCase {
+    pub input: PathBuf,
+    pub answer: Option<PathBuf>,
+    /// Whether they were written now, and not by an earlier search.
+    pub is_new: bool,
+}
+
+impl CaseFolder {
+    /// The folder that is asked for, or else that of the problem's own cases.
+    pub fn new(problem: &Problem, asked_for: Option<PathBuf>, cache: &Cache) -> Self {
+        let has_stored_input =
+            |case: &&Case| case.recipe.as_ref().is_none_or(|recipe| recipe.input.is_none());
+        let stored = Vec::from_iter(problem.cases.iter().filter(has_stored_input));
+        let usual =
+            folder_of_cases(&stored).map_or_else(|| problem.folder.join("tests"), Path::to_owned);
+        // A folder in the cache, such as an unpacked archive, is not the user's.
+        let usual = if cache.holds(&usual) { "stress".into() } else { usual };
+        // In a folder that several problems share, a case's name begins with its problem's.
         let id = file_name(problem.name.as_ref());
         let is_shared = !id.is_empty()
             && !problem.folder.ends_with(&id)
-            && stored.iter().all(|it| file_name(&it.input).starts_with(&id));
-        let has_out = stored
-            .iter()
-            .rev()
-            .find_map(|it| it.answer.as_deref())
-            .is_some_and(|it| extension(it) == "out");
+            && stored.iter().all(|case| file_name(&case.input).starts_with(&id));
+        let last_answer = stored.iter().rev().find_map(|case| case.answer.as_deref());
         Self {
-            folder: asked_for
-                .unwrap_or_else(|| if is_own(&usual) { usual } else { "stress".into() }),
+            folder: asked_for.unwrap_or(usual),
             prefix: if is_shared { format!("{id}-") } else { String::new() },
-            answer_ending: if has_out { "out" } else { "ans" },
+            answer_extension: if last_answer.map(extension) == Some("out") { "out" } else { "ans" },
         }
     }
 
-    /// The files, and whether they are new. A name that is taken by another input gets a number.
-    pub fn save(
-        &self,
-        name: &str,
-        input: &[u8],
-        answer: Option<&[u8]>,
-    ) -> Result<(Vec<PathBuf>, bool)> {
+    /// Saves a case under this name, with a number added if another input has the name.
+    pub fn save(&self, name: &str, input: &[u8], answer: Option<&[u8]>) -> Result<SavedCase> {
         let mut number = 1;
         loop {
             let suffix = if number == 1 { String::new() } else { format!("-{number}") };
-            let path = |ending| self.folder.join(format!("{}{name}{suffix}.{ending}", self.prefix));
-            // The answer comes first, so that no run ever finds the input without it.
-            let files = Vec::from_iter(
-                answer
-                    .map(|it| (path(self.answer_ending), it))
+            let path =
+                |extension| self.folder.join(format!("{}{name}{suffix}.{extension}", self.prefix));
+            let saved = SavedCase {
+                input: path("in"),
+                answer: answer.is_some().then(|| path(self.answer_extension)),
+                is_new: !["in", "ans", "out"]
                     .into_iter()
-                    .chain([(path("in"), input)]),
-            );
-            let is_free =
-                ["in", "ans", "out"].iter().all(|it| path(it).symlink_metadata().is_err());
-            for (path, contents) in files.iter().filter(|_| is_free) {
-                write_new(path, *contents)
-                    .with_context(|| format!("cannot write {}", shown(path)))?;
+                    .any(|extension| is_present(&path(extension))),
+            };
+            // The answer comes first, so that no run ever finds the input without it.
+            let mut files = Vec::from_iter(saved.answer.as_ref().zip(answer));
+            files.push((&saved.input, input));
+            if saved.is_new {
+                for (path, contents) in files {
+                    write_new(path, contents)
+                        .with_context(|| format!("cannot write {}", shown(path)))?;
+                }
+                return Ok(saved);
             }
-            if is_free
-                || files.iter().all(|(path, contents)| {
-                    path.is_file() && fs::read(path).is_ok_and(|it| it == *contents)
-                })
-            {
-                return Ok((files.into_iter().rev().map(|it| it.0).collect(), is_free));
+            if files.into_iter().all(|(path, contents)| has_contents(path, contents)) {
+                return Ok(saved);
             }
             number += 1;
         }
     }
+}
+
+/// The nearest folder above the last case that has other cases too and is not only for inputs.
+fn folder_of_cases<'a>(cases: &[&'a Case]) -> Option<&'a Path> {
+    let has_several = |folder: &&Path| {
+        cases.len() == 1 || cases.iter().filter(|case| case.input.starts_with(folder)).count() > 1
+    };
+    let folders = cases.last()?.input.ancestors().skip(1);
+    folders.filter(|folder| !is_role_folder(&file_name(folder))).find(has_several)
+}
+
+fn has_contents(path: &Path, contents: &[u8]) -> bool {
+    path.is_file() && fs::read(path).is_ok_and(|stored| stored == contents)
 }

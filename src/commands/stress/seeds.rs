@@ -7,35 +7,35 @@ const SIZE: &str = "{size}";
 /// Over this many seeds the size grows from the least to the greatest, and then it starts again.
 const RAMP: u64 = 500;
 
-#[derive(Clone)]
+/// The template for the generator's arguments, and the range of sizes.
 pub struct Seeds {
     template: Vec<String>,
     pub sizes: RangeInclusive<u64>,
 }
 
 impl Seeds {
-    /// Where the template does not place the seed, that comes first.
+    /// If the template has no `{seed}`, the seed becomes the first argument.
     pub fn new(mut template: Vec<String>, sizes: RangeInclusive<u64>) -> Self {
-        if !template.iter().any(|it| it.contains(SEED)) {
+        if !template.iter().any(|word| word.contains(SEED)) {
             template.insert(0, SEED.into());
         }
         Self { template, sizes }
     }
 
     pub fn has_size(&self) -> bool {
-        self.template.iter().any(|it| it.contains(SIZE))
+        self.template.iter().any(|word| word.contains(SIZE))
     }
 
-    /// It follows from the seed alone, so that a seed names an input. Each step is by the same factor.
+    /// The size for a seed, which depends on nothing else. It grows by the same factor at each step.
     pub fn size(&self, seed: u64) -> u64 {
-        let (least, most) = (*self.sizes.start(), *self.sizes.end());
-        let share = (seed.saturating_sub(1) % RAMP) as f64 / (RAMP - 1) as f64;
-        let (low, high) = (least as f64 + 1.0, most as f64 + 1.0);
-        ((low * (high / low).powf(share) - 1.0).round() as u64).clamp(least, most)
+        let (least, most) = self.sizes.clone().into_inner();
+        let fraction = (seed.saturating_sub(1) % RAMP) as f64 / (RAMP - 1) as f64;
+        let [low, high] = [least, most].map(|size| size as f64 + 1.0);
+        ((low * (high / low).powf(fraction) - 1.0).round() as u64).clamp(least, most)
     }
 
     /// The seed's size, or one that is large enough to show what the generator does.
-    pub fn telling_size(&self, seed: u64) -> u64 {
+    pub fn representative_size(&self, seed: u64) -> u64 {
         self.size(seed).max(20).min(*self.sizes.end())
     }
 
@@ -50,17 +50,13 @@ impl Seeds {
     }
 }
 
-/// `5..100`, or `100` for `1..100`.
+/// Reads `5..100`, or `100` for `1..100`.
 pub fn parse_sizes(text: &str) -> Result<RangeInclusive<u64>, String> {
     let (least, most) = text.split_once("..").unwrap_or(("1", text));
-    let sizes = least
-        .parse()
-        .ok()
-        .zip(most.trim_start_matches('=').parse().ok())
-        .map(|(least, most)| least..=most);
-    sizes
-        .filter(|it| !it.is_empty())
-        .ok_or("expected a range such as 1..100, or its end alone".into())
+    match (least.parse(), most.trim_start_matches('=').parse()) {
+        (Ok(least), Ok(most)) if least <= most => Ok(least..=most),
+        _ => Err("expected a range such as 1..100, or its end alone".into()),
+    }
 }
 
 #[cfg(test)]
@@ -70,9 +66,9 @@ mod tests {
     #[test]
     fn sizes_grow_from_end_to_end_and_start_again() {
         let seeds = Seeds::new(vec!["n={size}".into()], 2..=100_000);
-        assert!((1..=RAMP).map(|it| seeds.size(it)).is_sorted());
+        assert!((1..=RAMP).map(|seed| seeds.size(seed)).is_sorted());
         assert_eq!(
-            [1, RAMP, RAMP + 1].map(|it| seeds.arguments(it).join(" ")),
+            [1, RAMP, RAMP + 1].map(|seed| seeds.arguments(seed).join(" ")),
             ["1 n=2", "500 n=100000", "501 n=2"]
         );
     }

@@ -1,51 +1,62 @@
 //! Searches for the input on which a solver takes longest.
 
-use parking_lot::Mutex;
+use std::cmp::Reverse;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
+use parking_lot::Mutex;
 
-use super::harness::{Counterexample, Seat};
+use super::harness::{Counterexample, Slot};
 use super::search::Search;
 use crate::model::TestResult;
 
-/// One timing beside other runs may be chance, so this many of the slowest are timed again alone.
-const FINALISTS: usize = 5;
+/// One timing among other runs may be chance, so this many of the slowest are timed again alone.
+const CANDIDATES: usize = 5;
 const ROUNDS: usize = 3;
 
-/// An input on which the solver crashes or passes a limit ends the search.
+/// The slowest input, or the first on which the solver crashes or exceeds a limit.
 pub fn slowest(search: &Search) -> Result<Option<Counterexample>> {
-    let (harness, finalists) = (search.harness, Mutex::new(Vec::new()));
-    let cpu = |row: &TestResult| row.usage.as_ref().map_or(Duration::ZERO, |it| it.cpu);
-    let time = |seat: &mut Seat| seat.judge(0, harness.allowance(), false);
-    let failed = search.first(search.effort.first_seed, |seat, seed| {
-        seat.generate(&search.seeds.arguments(seed))?;
-        let row = time(seat)?;
-        let mut finalists = finalists.lock();
-        finalists.push((cpu(&row), seed));
-        finalists.sort_by(|a, b| b.cmp(a));
-        finalists.truncate(FINALISTS);
-        Ok(search.is_wanted(&row).then_some(seed))
+    let candidates = Mutex::new(Vec::new());
+    let failed = search.first(search.options.first_seed, |slot, seed| {
+        slot.generate(&search.options.seeds.arguments(seed))?;
+        let result = slot.time()?;
+        let mut candidates = candidates.lock();
+        candidates.push((cpu(&result), seed));
+        candidates.sort_by_key(|&candidate| Reverse(candidate));
+        candidates.truncate(CANDIDATES);
+        Ok(search.is_wanted(&result).then_some(seed))
     })?;
-    let finalists = finalists.into_inner();
-    let seeds = failed.map_or_else(|| finalists.iter().map(|it| it.1).collect(), |seed| vec![seed]);
-
-    let mut seat = harness.seat(0);
-    let mut time_alone = |seed: u64| {
-        seat.generate(&search.seeds.arguments(seed))?;
-        seat.validate()?;
-        let mut rows = (0..ROUNDS).map(|_| time(&mut seat)).collect::<Result<Vec<_>>>()?;
-        rows.sort_by_key(cpu);
-        anyhow::Ok(Counterexample {
-            seed,
-            input: seat.input()?,
-            solver: 0,
-            record: rows.swap_remove(ROUNDS / 2),
-        })
+    let seeds = match failed {
+        Some(seed) => vec![seed],
+        None => candidates.into_inner().into_iter().map(|(_, seed)| seed).collect(),
     };
-    let timed = seeds
-        .into_iter()
-        .filter(|_| !harness.is_stopped())
-        .map(|seed| time_alone(seed).with_context(|| search.problem_prefix(seed)));
-    Ok(timed.collect::<Result<Vec<_>>>()?.into_iter().max_by_key(|it| cpu(&it.record)))
+
+    let mut slot = search.harness.slot(0);
+    let mut timed = Vec::new();
+    for seed in seeds {
+        if !search.harness.context.is_cancelled() {
+            timed.push(
+                time_alone(search, &mut slot, seed).with_context(|| search.describe_seed(seed))?,
+            );
+        }
+    }
+    Ok(timed.into_iter().max_by_key(|found| cpu(&found.result)))
+}
+
+/// The input of a seed, with the median of a few runs.
+fn time_alone(search: &Search, slot: &mut Slot, seed: u64) -> Result<Counterexample> {
+    slot.generate(&search.options.seeds.arguments(seed))?;
+    slot.validate()?;
+    let mut results = (0..ROUNDS).map(|_| slot.time()).collect::<Result<Vec<_>>>()?;
+    results.sort_by_key(cpu);
+    Ok(Counterexample {
+        seed,
+        input: slot.input()?,
+        solver: 0,
+        result: results.swap_remove(ROUNDS / 2),
+    })
+}
+
+fn cpu(result: &TestResult) -> Duration {
+    result.usage.as_ref().map_or(Duration::ZERO, |usage| usage.cpu)
 }

@@ -1,5 +1,121 @@
-//! `ojrun watch`.
+//! `ojrun watch`: runs again whenever a file that the run depends on changes.
 
 mod watcher;
 
-pub use watcher::Watcher;
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+
+use super::gate::Gate;
+use super::options::RunOptions;
+use super::terminal::Terminal;
+use super::{keep, stages};
+use crate::analysis::Status;
+use crate::discover::Argument;
+use crate::exec::Cancel;
+use crate::fs::{absolute, cache_folder, shown};
+use crate::model::{Diagnostic, Results, TestKey, Verdict};
+use crate::report::{Console, show_diagnostic, summary};
+use crate::runner;
+use watcher::Watcher;
+
+/// The most failures that are remembered, to be run first in the next round.
+const MOST_FAILURES: usize = 1000;
+
+pub fn watch(mut options: RunOptions) -> Result<Status> {
+    ensure!(
+        options.gate.against.is_empty(),
+        "--against takes too long for every change; `--baseline` works here"
+    );
+    let interrupts = Cancel::on_signals().context("cannot watch for interrupts")?;
+    let console = Console::new(options.reports.uses_stdout());
+    let paths = watched_paths(&options.request.arguments)?;
+    let mut ignored = options.written_paths()?;
+    if let Some(cache) = cache_folder() {
+        ignored.push(cache.canonicalize().unwrap_or(cache));
+    }
+    let mut failures = BTreeSet::new();
+    loop {
+        let watcher = Watcher::new(&paths, ignored.clone());
+        if let Err(error) = round(&options, &watcher, &mut failures)
+            && !watcher.has_fired()
+        {
+            show_diagnostic(&Diagnostic::error(&error));
+        }
+        options.resume = true;
+        if !watcher.has_fired() && !interrupts.is_requested() {
+            console.print_to_stderr("Watching for changes; Ctrl-C ends it.\n");
+        }
+        let changed = watcher.wait(|time| {
+            std::thread::sleep(time);
+            !interrupts.is_requested()
+        });
+        if let Some(signal) = interrupts.signal() {
+            return Ok(Status::Interrupted { signal });
+        }
+        let changed = changed.map(shown).unwrap_or_default();
+        console.print(&summary::rule(&format!("{changed} has changed")));
+    }
+}
+
+/// The absolute paths that the command line names, and the working folder unless it names a path.
+fn watched_paths(arguments: &[Argument]) -> Result<Vec<PathBuf>> {
+    let mut paths = Vec::new();
+    for argument in arguments {
+        if let Argument::Path(path) | Argument::Solver(path) = argument {
+            path.metadata().with_context(|| format!("cannot open {}", shown(path)))?;
+            paths.push(absolute(path)?);
+        }
+    }
+    if !arguments.iter().any(|argument| matches!(argument, Argument::Path(_))) {
+        paths.push(std::env::current_dir()?);
+    }
+    Ok(paths)
+}
+
+/// One run, which a change cancels. It starts with `failures`, and updates them.
+fn round(options: &RunOptions, watcher: &Watcher, failures: &mut BTreeSet<TestKey>) -> Result<()> {
+    let terminal = Terminal::new(&options.reports);
+    let (mut problems, scope) = stages::discover(options, &terminal)?;
+    watcher.add_problems(&problems);
+    let destinations = stages::check_destinations(options, &problems, &terminal)?;
+    let gate = Gate::load(options, &problems, &scope)?;
+    let (mut context, id) = stages::start(options, &mut problems, &gate, &terminal)?;
+
+    let urgent = Vec::from_iter(failures.iter().cloned());
+    let work = || {
+        let programs = runner::build_all(&context, &problems);
+        let prepared = runner::prepare(&context, problems, programs);
+        watcher.add_inputs(context.cache());
+        keep::keep_cases(options, &prepared.problems)?;
+        let mut report = stages::judge(options, &context, &prepared, &id, &gate, &urgent);
+        gate.find_regressions(&context, &prepared, &mut report);
+        watcher.add_inputs(context.cache());
+        anyhow::Ok((prepared.problems, report))
+    };
+    let (problems, mut report) = watcher.during(work, || context.host.cancel.request())?;
+
+    update_failures(&report.results, failures);
+    if watcher.has_fired() {
+        stages::close_journal(&mut context);
+    } else {
+        stages::summarise(&problems, &mut report, &terminal);
+        stages::finish(options, context, &problems, report, &destinations, &terminal);
+    }
+    Ok(())
+}
+
+/// Adds the new failures and removes those that pass now. A test that did not run stays as it was.
+fn update_failures(results: &Results, failures: &mut BTreeSet<TestKey>) {
+    results.for_each(|result| {
+        if matches!(result.verdict, Verdict::Skipped | Verdict::CompileError) {
+            return;
+        }
+        if !result.is_unexpected() {
+            failures.remove(&result.key().owned());
+        } else if failures.len() < MOST_FAILURES {
+            failures.insert(result.key().owned());
+        }
+    });
+}

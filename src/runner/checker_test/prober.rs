@@ -1,4 +1,4 @@
-//! Shows a checker right and wrong outputs until it has passed or failed its test.
+//! Gives a checker right and wrong outputs until it has passed or failed its test.
 
 use std::fs::{self, File};
 use std::io::{Cursor, Read};
@@ -7,16 +7,18 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 
+use super::cases::has_files;
 use super::wrong_outputs::wrong_outputs;
-use super::{CheckerTest, NONSENSE};
 use crate::exec::Folder;
 use crate::fs::shown;
-use crate::judge::{CheckerResponse, Judge, SAYS_WRONG};
-use crate::model::{Case, TestRun, Verdict};
-use crate::runner::BuiltSolver;
-use crate::runner::sanity::{is_blank, size_of_case, with_time_limit};
+use crate::judge::{self, CheckerResponse, SAYS_WRONG, Worker};
+use crate::model::{Case, Verdict};
+use crate::runner::context::RunContext;
+use crate::runner::programs::BuiltSolver;
+use crate::runner::stored_cases::{is_blank, size_of_case};
 use crate::text::{clean_text, quoted, read_up_to};
 
+pub const NONSENSE: &str = "?nonsense?";
 /// Outputs to try where no right one is known to derive others from.
 const PLAIN_OUTPUTS: [&str; 4] = ["0\n", "1\n", "-1\n", "NO\n"];
 /// First words with which a checker may accept an output.
@@ -30,26 +32,35 @@ const HEAD_BYTES: usize = 64 << 10;
 /// From this size on, a case is slow to check.
 const LARGE_BYTES: u64 = 1 << 20;
 
-/// Fails with the reason why the checker cannot be trusted. The test has an entrant and a case.
-pub fn test_checker(test: &CheckerTest, judge: &mut Judge) -> Result<()> {
-    let (entrant, folder) = (test.entrants[0], test.batch.host.folder()?);
-    let mut prober = Prober { test, entrant, judge, folder, progress: Progress::default() };
+/// What a checker is tested with. There is at least one solver and one case.
+#[derive(Clone, Copy)]
+pub struct CheckerTest<'a> {
+    pub context: &'a RunContext,
+    pub solvers: &'a [BuiltSolver<'a>],
+    pub cases: &'a [&'a Case],
+    /// Whether a case without an answer will get one before it is checked.
+    pub makes_answers: bool,
+}
+
+/// Fails with the reason why the checker cannot be trusted.
+pub fn test_checker(test: CheckerTest, worker: &mut Worker) -> Result<()> {
+    let folder = test.context.host.folder()?;
+    let mut prober = Prober { test, worker, folder, seen: Seen::default() };
     prober.ensure_rejects_wrong_output()?;
     prober.ensure_needs_no_missing_answer()
 }
 
 /// The state of one checker's test.
-struct Prober<'a, 'j> {
-    test: &'a CheckerTest<'a>,
-    entrant: BuiltSolver<'a>,
-    judge: &'a mut Judge<'j>,
+struct Prober<'a, 'w> {
+    test: CheckerTest<'a>,
+    worker: &'a mut Worker<'w>,
     folder: Folder,
-    progress: Progress,
+    seen: Seen,
 }
 
 /// What the checker has done so far.
 #[derive(Default)]
-struct Progress {
+struct Seen {
     /// It has accepted an answer or a solver's output, so the form of an output is known.
     has_accepted: bool,
     /// It has cleanly rejected an answer or a solver's output.
@@ -57,9 +68,9 @@ struct Progress {
     last_crash: Option<String>,
 }
 
-/// What came of showing the checker one supposedly right output and its variations.
+/// The result of giving the checker one supposedly right output and its variations.
 #[derive(PartialEq)]
-enum Trial {
+enum Probe {
     RejectedVariation,
     RejectedNoVariation,
     NotAccepted,
@@ -67,25 +78,25 @@ enum Trial {
 
 impl Prober<'_, '_> {
     fn ensure_rejects_wrong_output(&mut self) -> Result<()> {
-        let mut solvers = self.test.entrants.to_vec();
-        solvers.sort_by_key(|entrant| entrant.solver.expectation.allows_failure());
+        let mut solvers = self.test.solvers.to_vec();
+        solvers.sort_by_key(|built| built.solver.expectation.allows_failure());
         solvers.truncate(MOST_SOLVERS);
         for &case in self.test.cases {
-            let mut trial = self.try_answer(case)?;
-            if trial == Trial::NotAccepted {
-                trial = self.try_solvers(case, &mut solvers)?;
+            let mut probe = self.try_answer(case)?;
+            if probe == Probe::NotAccepted {
+                probe = self.try_solvers(case, &mut solvers)?;
             }
-            if trial == Trial::RejectedVariation {
+            if probe == Probe::RejectedVariation {
                 return Ok(());
             }
             if size_of_case(case) > LARGE_BYTES {
                 break;
             }
         }
-        if !self.progress.has_accepted && self.rejects_something()? {
+        if !self.seen.has_accepted && self.rejects_something()? {
             return Ok(());
         }
-        match &self.progress.last_crash {
+        match &self.seen.last_crash {
             Some(crash) => bail!("it cleanly rejected no well-formed wrong output; {crash}"),
             None => bail!("it rejected no well-formed wrong output"),
         }
@@ -93,70 +104,70 @@ impl Prober<'_, '_> {
 
     /// A checker that compares may accept anything when it is given an empty answer.
     fn ensure_needs_no_missing_answer(&mut self) -> Result<()> {
-        let batch = self.test.batch;
-        if batch.makes_answers || self.test.cases[0].answer.is_none() {
+        if self.test.makes_answers || self.test.cases[0].answer.is_none() {
             return Ok(());
         }
-        let mut cases = self.entrant.problem.cases.iter();
-        match cases.find(|case| case.answer.is_none() && batch.has_files(case)) {
+        let mut cases = self.test.solvers[0].problem.cases.iter();
+        match cases.find(|case| case.answer.is_none() && has_files(self.test.context.cache(), case))
+        {
             Some(case) => self.ensure_refuses_nonsense(case),
             None => Ok(()),
         }
     }
 
-    fn try_answer(&mut self, case: &Case) -> Result<Trial> {
+    fn try_answer(&mut self, case: &Case) -> Result<Probe> {
         let Some(answer) = case.answer.as_deref().filter(|answer| answer.is_file()) else {
-            return Ok(Trial::NotAccepted);
+            return Ok(Probe::NotAccepted);
         };
         // A checker that only compares works as well, and much faster, on the start of an answer.
         if fs::metadata(answer)?.len() > LARGE_BYTES {
             let start = self.folder.path().join("start");
             fs::write(&start, head(answer)?)?;
             let shortened = Case { answer: Some(start.clone()), ..case.clone() };
-            if self.try_output(&shortened, &start)? == Trial::RejectedVariation {
-                return Ok(Trial::RejectedVariation);
+            if self.try_output(&shortened, &start)? == Probe::RejectedVariation {
+                return Ok(Probe::RejectedVariation);
             }
         }
         self.try_output(case, answer)
     }
 
     /// Takes the right output from a solver. One that does not end cleanly is not run again.
-    fn try_solvers(&mut self, case: &Case, solvers: &mut Vec<BuiltSolver>) -> Result<Trial> {
+    fn try_solvers(&mut self, case: &Case, solvers: &mut Vec<BuiltSolver>) -> Result<Probe> {
         let output = self.folder.path().join("output");
-        for BuiltSolver { problem, solver, programs } in solvers.clone() {
-            let unanswered = Case { answer: None, ..with_time_limit(problem, case, SOLVER_TIME) };
-            let job = TestRun { problem, solver, case: &unanswered };
-            if self.judge.solve(job, programs, &output).is_err() {
-                solvers.retain(|other| other.solver.name != solver.name);
+        for built in solvers.clone() {
+            let test = built.on(case);
+            let test = test.with_time_limit(test.limits.time.min(SOLVER_TIME));
+            if judge::make_answer(self.worker, test, built.programs, &output).flatten().is_err() {
+                solvers.retain(|other| other.solver.name != built.solver.name);
                 continue;
             }
             let mut case = case.clone();
-            if case.answer.is_none() && self.test.batch.makes_answers {
+            if case.answer.is_none() && self.test.makes_answers {
                 case.answer = Some(output.clone());
             }
-            let trial = self.try_output(&case, &output)?;
-            if trial != Trial::NotAccepted {
-                return Ok(trial);
+            let probe = self.try_output(&case, &output)?;
+            if probe != Probe::NotAccepted {
+                return Ok(probe);
             }
         }
-        Ok(Trial::NotAccepted)
+        Ok(Probe::NotAccepted)
     }
 
-    /// Shows the checker an output, and if it accepts that, wrong ones that are derived from it.
-    fn try_output(&mut self, case: &Case, file: &Path) -> Result<Trial> {
+    /// Gives the checker an output, and if it accepts that, wrong ones that are derived from it.
+    fn try_output(&mut self, case: &Case, file: &Path) -> Result<Probe> {
         if is_blank(file)? {
-            return Ok(Trial::NotAccepted);
+            return Ok(Probe::NotAccepted);
         }
         let start = head(file)?;
         let rest = Some((file, start.len()));
-        let right = self.show(case, &start, rest)?;
+        let right = self.check(case, &start, rest)?;
         if !matches!(right.verdict, Verdict::Accepted | Verdict::Partial) {
-            self.progress.has_rejected |= right.verdict == Verdict::WrongAnswer;
-            return Ok(Trial::NotAccepted);
+            self.seen.has_rejected |= right.verdict == Verdict::WrongAnswer;
+            return Ok(Probe::NotAccepted);
         }
-        self.progress.has_accepted = true;
+        self.seen.has_accepted = true;
         self.ensure_refuses_nonsense(case)?;
-        let empty = self.show(case, b"", None)?;
+        let empty = self.check(case, b"", None)?;
         ensure!(
             empty.verdict != Verdict::Accepted || empty.score != right.score,
             "it accepts even an empty output on case {}",
@@ -166,12 +177,12 @@ impl Prober<'_, '_> {
         let other_case = self.test.cases.iter().find(|other| other.name != case.name);
         let other_answer = other_case.and_then(|other| head(other.answer.as_deref()?).ok());
         for output in wrong_outputs(&start, other_answer.as_deref()) {
-            let wrong = self.show(case, &output, rest)?;
+            let wrong = self.check(case, &output, rest)?;
             if wrong.verdict == Verdict::JudgeError {
                 continue;
             }
             if wrong.verdict != right.verdict || wrong.score != right.score {
-                return Ok(Trial::RejectedVariation);
+                return Ok(Probe::RejectedVariation);
             }
             let word = first_word(&wrong.message);
             ensure!(
@@ -184,18 +195,18 @@ impl Prober<'_, '_> {
                 wrong.message
             );
         }
-        Ok(Trial::RejectedNoVariation)
+        Ok(Probe::RejectedNoVariation)
     }
 
     /// The test where no output is known that the checker accepts, as when all solvers are wrong.
     fn rejects_something(&mut self) -> Result<bool> {
         let case = self.test.cases[0];
         self.ensure_refuses_nonsense(case)?;
-        if self.progress.has_rejected {
+        if self.seen.has_rejected {
             return Ok(true);
         }
         for output in PLAIN_OUTPUTS {
-            if self.show(case, output.as_bytes(), None)?.verdict == Verdict::WrongAnswer {
+            if self.check(case, output.as_bytes(), None)?.verdict == Verdict::WrongAnswer {
                 return Ok(true);
             }
         }
@@ -203,10 +214,10 @@ impl Prober<'_, '_> {
     }
 
     fn ensure_refuses_nonsense(&mut self, case: &Case) -> Result<()> {
-        // That nonsense crashes a checker explains nothing about it.
-        let last_crash = self.progress.last_crash.take();
-        let response = self.show(case, format!("{NONSENSE}\n").as_bytes(), None)?;
-        self.progress.last_crash = last_crash;
+        // A crash on nonsense is normal, and should not be reported as the cause.
+        let last_crash = self.seen.last_crash.take();
+        let response = self.check(case, format!("{NONSENSE}\n").as_bytes(), None)?;
+        self.seen.last_crash = last_crash;
         ensure!(
             response.verdict != Verdict::Accepted || response.score == Some(0.0),
             "it accepts even nonsense on case {}{}",
@@ -216,8 +227,8 @@ impl Prober<'_, '_> {
         Ok(())
     }
 
-    /// Shows the checker `start`, followed by a file's text from an offset on.
-    fn show(
+    /// Gives the checker `start`, followed by a file's text from an offset on.
+    fn check(
         &mut self,
         case: &Case,
         start: &[u8],
@@ -233,13 +244,14 @@ impl Prober<'_, '_> {
             }
             Ok(output)
         };
-        let BuiltSolver { problem, solver, programs } = self.entrant;
-        let response = self.judge.probe(TestRun { problem, solver, case }, programs, output)?;
+        let built = self.test.solvers[0];
+        let response = judge::probe_checker(self.worker, built.on(case), built.programs, output)?;
         if response.verdict == Verdict::JudgeError {
-            let (output, message) = (quoted(start.trim_ascii()), &response.message);
+            let output = quoted(start.trim_ascii());
+            let message = &response.message;
             let text = format!("for the output {output} on case {}, {message}", case.name);
             ensure!(!message.contains(SAYS_WRONG), text);
-            self.progress.last_crash = Some(text);
+            self.seen.last_crash = Some(text);
         }
         Ok(response)
     }

@@ -53,7 +53,7 @@ pub fn wrong_outputs(right: &[u8], other: Option<&[u8]>) -> Vec<Vec<u8>> {
     distinct
 }
 
-/// Where each token stands.
+/// The position of each token.
 fn tokens(text: &[u8]) -> Vec<Range<usize>> {
     let (mut tokens, mut start) = (Vec::new(), 0);
     for token in text.split(u8::is_ascii_whitespace) {

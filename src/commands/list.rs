@@ -1,0 +1,23 @@
+//! `ojrun list`: shows what a run would judge.
+
+use anyhow::Result;
+
+use super::terminal::Terminal;
+use crate::analysis::Status;
+use crate::discover::{Request, discover};
+use crate::model::Severity;
+use crate::report::listing;
+
+pub fn list(request: &Request, verbose: bool) -> Result<Status> {
+    let terminal = Terminal::plain();
+    let found = discover(request)?;
+    for problem in found.problems.iter().chain(&found.unsolved) {
+        terminal.print(&listing::problem(problem, verbose));
+    }
+    terminal.print(&listing::ignored(&found.ignored, verbose));
+    terminal.diagnostics.extend(found.diagnostics.iter().cloned());
+    // Freeing a large set of cases takes a while, and the process is about to end.
+    std::mem::forget(found);
+    let has_errors = terminal.diagnostics.count(Severity::Error) > 0;
+    Ok(if has_errors { Status::Incomplete } else { Status::Success })
+}

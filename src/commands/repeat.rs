@@ -1,0 +1,30 @@
+//! The command line that judges one test run again, by the same rules.
+
+use crate::discover::literal;
+use crate::fs::{shell_path, shell_word};
+use crate::model::{Program, TestRun};
+
+pub fn command(TestRun { problem, solver, case, .. }: TestRun, rule_flags: &[String]) -> String {
+    let glob = |name: &str| shell_word(literal(name));
+    let path = solver.program.path();
+    let mut words = vec!["ojrun".to_owned()];
+    words.push(match &solver.program {
+        Program::Command { line, .. } => format!("-c {}", shell_word(line)),
+        _ => path.map(shell_path).unwrap_or_default(),
+    });
+    words.push(match case.recipe {
+        None => shell_path(&case.input),
+        Some(_) => format!(
+            "{} --problem {} --case {}",
+            shell_path(&problem.folder),
+            glob(&problem.name),
+            glob(&case.name)
+        ),
+    });
+    let variants = problem.solvers.iter().filter(|other| other.program.path() == path);
+    if path.is_some() && variants.count() > 1 {
+        words.push(format!("--variant {}", glob(&solver.name)));
+    }
+    words.extend_from_slice(rule_flags);
+    words.join(" ")
+}

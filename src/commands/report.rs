@@ -1,0 +1,42 @@
+//! `ojrun report`: merges stored reports and writes them in other formats.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use super::conclusion::conclude;
+use super::destinations::{CommandInputs, Destinations};
+use super::options::ReportOptions;
+use super::terminal::Terminal;
+use crate::analysis::Status;
+use crate::model::Report;
+use crate::report::stored::Merger;
+use crate::report::{Verbosity, summary};
+use crate::text::counted;
+
+pub fn report(files: &[PathBuf], options: &ReportOptions) -> Result<Status> {
+    let terminal = Terminal::new(options);
+    let mut merger = Merger::default();
+    for file in files {
+        merger.add_file(file)?;
+    }
+    let (report, diagnostics) = merger.finish()?;
+    let destinations = Destinations::new(options, CommandInputs { problems: &[], reports: files })?;
+    terminal.diagnostics.extend(diagnostics);
+    Ok(present(report, options, &destinations, &terminal))
+}
+
+/// Writes a merged report, and shows its summary.
+pub(super) fn present(
+    mut report: Report,
+    options: &ReportOptions,
+    destinations: &Destinations,
+    terminal: &Terminal,
+) -> Status {
+    let written = destinations.write(&mut report, &terminal.diagnostics, false);
+    let tables = summary::tables(&report.results, options.verbosity == Verbosity::Verbose);
+    terminal.print(&(tables + &summary::findings(&report.findings) + "\n"));
+    let work = format!("{} read", counted(report.results.len(), "row"));
+    terminal.print(&summary::last_words(&report, &work, &written));
+    conclude(&report, &[], options.tolerated, terminal, None)
+}

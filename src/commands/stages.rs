@@ -1,0 +1,199 @@
+//! The stages that `run`, `compare`, `watch` and `cluster` share, in the order of a run.
+
+use std::sync::Arc;
+
+use anyhow::{Result, ensure};
+
+use super::conclusion;
+use super::destinations::{CommandInputs, Destinations};
+use super::gate::Gate;
+use super::options::RunOptions;
+use super::terminal::Terminal;
+use super::{keep, repeat};
+use crate::analysis::Status;
+use crate::analysis::margin::margins;
+use crate::cache::Fingerprint;
+use crate::cache::journal::Journal;
+use crate::discover::{self, Scope};
+use crate::exec::host_name;
+use crate::judge::KeepFolders;
+use crate::model::{
+    Diagnostic, Origin, Problem, Report, Results, RunId, TestKey, TestResult, TestRun,
+};
+use crate::report::{Verbosity, stored, summary};
+use crate::runner::shard::{self, Split};
+use crate::runner::{self, Plan, Prepared, RunContext, Schedule};
+use crate::text::counted;
+use crate::units::show_duration;
+
+/// Finds the problems, and the part of the disk that the run covers. Fails if there is no problem.
+pub fn discover(options: &RunOptions, terminal: &Terminal) -> Result<(Vec<Problem>, Scope)> {
+    let found = discover::discover(&options.request)?;
+    terminal.diagnostics.extend(found.diagnostics);
+    ensure!(
+        !found.problems.is_empty(),
+        "there is nothing to judge; `ojrun list` shows what was found and what was ignored"
+    );
+    Ok((found.problems, found.scope))
+}
+
+/// Makes sure, before anything runs, that the run's output will replace none of the user's files.
+pub fn check_destinations(
+    options: &RunOptions,
+    problems: &[Problem],
+    terminal: &Terminal,
+) -> Result<Destinations> {
+    for folder in options.kept_folders() {
+        keep::prepare_folder(folder, problems)?;
+    }
+    let inputs = CommandInputs { problems, reports: &options.input_reports() };
+    Destinations::with_default(&options.reports, inputs, &terminal.diagnostics)
+}
+
+/// Starts the workers, leaves only this shard's part in `problems`, and opens the journal.
+pub fn start(
+    options: &RunOptions,
+    problems: &mut Vec<Problem>,
+    gate: &Gate,
+    terminal: &Terminal,
+) -> Result<(RunContext, RunId)> {
+    let timings = match &options.balance {
+        Some(path) => stored::read(path)?.results,
+        None => Results::default(),
+    };
+    let plan = Plan::new(problems);
+    let gaps = options.reports.tolerated.gaps_among(terminal.diagnostics.incomplete());
+    let mut id = RunId {
+        keys: plan.hash_of_keys(),
+        rows: plan.len(),
+        share: None,
+        is_incomplete: !gaps.is_empty(),
+    };
+
+    let mut context = terminal.start_workers(problems, count_tasks(problems), options.workers)?;
+    context.host.start_first_spawner();
+    context.builder.cache.digests.add_reports(options.written_paths()?);
+    if let Some(shard) = options.shard {
+        let workers = options.workers;
+        let split = Split {
+            timings: &timings,
+            keeps_problems_whole: options.times_solvers,
+            options: Fingerprint::of((
+                workers.sandbox,
+                workers.reruns,
+                options.times_solvers,
+                gate.fingerprint(),
+            )),
+        };
+        id.share = Some(shard::select(&context, problems, shard, split));
+    }
+
+    context.journal = Journal::open(&id, options.resume, options.cluster_job.as_deref());
+    if let Some(journal) = &context.journal {
+        timings.for_each(|result| journal.record_timing(result));
+        for result in gate.baseline_results() {
+            journal.record_timing(result);
+        }
+    }
+    Ok((context, id))
+}
+
+/// The number of tasks that could be done at once, which limits the number of workers.
+pub fn count_tasks(problems: &[Problem]) -> usize {
+    let mut tasks = 0;
+    for problem in problems {
+        tasks += problem.solvers.len() * problem.cases.len();
+        tasks += problem.helpers().count() + problem.generation.iter().count();
+        tasks += problem.inference().map_or(0, |inference| inference.cases.len());
+    }
+    tasks
+}
+
+/// Judges every solver on every case, the `urgent` tests first, and shows the results as they come.
+pub fn judge(
+    options: &RunOptions,
+    context: &RunContext,
+    prepared: &Prepared,
+    id: &RunId,
+    gate: &Gate,
+    urgent: &[TestKey],
+) -> Report {
+    let origin = Arc::new(Origin { host: host_name(), job: id.to_string() });
+    let annotate = |test: TestRun, result: &mut TestResult| {
+        result.origin = Some(match result.origin.take() {
+            // A reused result keeps the host that timed it.
+            Some(earlier) if !earlier.host.is_empty() && earlier.host != origin.host => {
+                Arc::new(Origin { host: earlier.host.clone(), job: origin.job.clone() })
+            }
+            _ => origin.clone(),
+        });
+        result.change = gate.change_of(&prepared.programs, test, result);
+        if let Some(detail) = &mut result.detail {
+            detail.repeat = Some(repeat::command(test, &options.rule_flags));
+        }
+    };
+    let keep = KeepFolders {
+        outputs: options.keep_outputs.as_deref(),
+        transcripts: options.keep_transcripts.as_deref(),
+    };
+    let schedule =
+        Schedule { fail_fast: options.fail_fast, keep, urgent, annotate: Some(&annotate) };
+    Report { results: runner::run(context, prepared, schedule), ..Report::default() }
+}
+
+/// Adds the margins to the time limits, and shows the tables and the findings.
+pub fn summarise(problems: &[Problem], report: &mut Report, terminal: &Terminal) {
+    report.findings.splice(..0, margins(problems, &report.results));
+    let in_full = terminal.live.verbosity == Verbosity::Verbose;
+    terminal.live.print_unless_quiet(&summary::tables(&report.results, in_full));
+    terminal.print(&summary::findings(&report.findings));
+}
+
+/// Makes the run incomplete if a file that it read has changed meanwhile.
+pub fn check_files(context: &RunContext) {
+    if let Err(error) = context.ensure_files_are_unchanged() {
+        context.diagnostics.add(Diagnostic::error(&error));
+    }
+}
+
+pub fn close_journal(context: &mut RunContext) {
+    if let Some(journal) = context.journal.take() {
+        context.diagnostics.extend(journal.close(!context.is_cancelled()));
+    }
+}
+
+/// Closes the journal, writes the reports, prints the last line, and returns how the run ended.
+pub fn finish(
+    options: &RunOptions,
+    mut context: RunContext,
+    problems: &[Problem],
+    mut report: Report,
+    destinations: &Destinations,
+    terminal: &Terminal,
+) -> Status {
+    terminal.live.print_unless_quiet("\n");
+    terminal.live.finish();
+    close_journal(&mut context);
+    if options.shard.is_some() {
+        report.files_read = context.cache().project_files();
+    }
+    let signal = context.host.cancel.signal();
+    let written = destinations.write(&mut report, &terminal.diagnostics, signal.is_some());
+    let work = describe_work(options, &report.results, terminal);
+    terminal.print(&summary::last_words(&report, &work, &written));
+    conclusion::conclude(&report, problems, options.reports.tolerated, terminal, signal)
+}
+
+fn describe_work(options: &RunOptions, results: &Results, terminal: &Terminal) -> String {
+    let mut judged = 0;
+    let mut reused = 0;
+    results.for_each(|result| match result.usage {
+        Some(_) if result.is_reused => reused += 1,
+        Some(_) => judged += 1,
+        None => {}
+    });
+    let reused =
+        if reused > 0 || options.resume { format!(" and {reused} reused") } else { String::new() };
+    let time = show_duration(terminal.started.elapsed());
+    format!("{} judged{reused} in {time}", counted(judged, "run"))
+}

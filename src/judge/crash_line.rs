@@ -1,0 +1,46 @@
+//! Finds the line of a solver's own source at which it crashed, in its standard error.
+
+use crate::fs::file_name;
+use crate::model::Program;
+
+/// The innermost place in the program's own files, such as `main.cpp:12`.
+pub fn find(stderr: &[u8], program: &Program) -> Option<String> {
+    let stderr = String::from_utf8_lossy(stderr);
+    let names: Vec<String> = program.files().into_iter().map(file_name).collect();
+    let mut places =
+        stderr.lines().filter_map(|line| names.iter().find_map(|name| place_in(line, name)));
+    // Python lists the innermost call last.
+    if stderr.contains("most recent call last") { places.next_back() } else { places.next() }
+}
+
+/// The first place in this line that has this file name and a line number.
+fn place_in(line: &str, name: &str) -> Option<String> {
+    line.match_indices(name).find_map(|(start, _)| {
+        if line[..start].ends_with(|c: char| c.is_alphanumeric() || c == '_' || c == '-') {
+            return None;
+        }
+        let rest = &line[start + name.len()..];
+        let rest =
+            ["\", line ", ":line ", ":"].iter().find_map(|joint| rest.strip_prefix(joint))?;
+        let number = rest.split(|c: char| !c.is_ascii_digit()).next()?;
+        (!number.is_empty()).then(|| format!("{name}:{number}"))
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_innermost_own_line_is_found() {
+        let found = |stderr: &str| find(stderr.as_bytes(), &Program::Executable("/p/a.x".into()));
+        assert_eq!(
+            found("#0 /lib/data.x:3\n#1 f /p/a.x:12:5\n#2 main /p/a.x:20").unwrap(),
+            "a.x:12"
+        );
+        let traceback =
+            "(most recent call last):\n File \"a.x\", line 9\n File \"a.x\", line 2, in f";
+        assert_eq!(found(traceback).unwrap(), "a.x:2");
+        assert_eq!(found("a.x: failed"), None);
+    }
+}

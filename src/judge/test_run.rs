@@ -1,0 +1,154 @@
+//! Judges one test run, and fills in its result.
+
+use anyhow::{Context, Result, anyhow, bail};
+
+use super::case_file::CaseFile;
+use super::pass::{Pass, PassResult, TestPrograms};
+use super::worker::Worker;
+use super::{crash_line, hint, keep, passes, score};
+use crate::exec::{Transcript, is_disk_full, ulimit_in_errors};
+use crate::fs::shown;
+use crate::model::{Diagnostic, TestResult, TestRun, Verdict};
+use crate::text::escape_lines;
+
+/// How often a test is tried if the sandbox may have made one of its system calls fail.
+const MOST_TRIES: usize = 10;
+const TRANSCRIPT_LINES: usize = 10;
+/// The lines that are shown from each end of standard error.
+const STDERR_LINES: usize = 6;
+
+/// Runs the solver and judges it. An error of ojrun's own or of a helper program is the verdict `JE`.
+pub fn run_test(worker: &mut Worker, test: TestRun, programs: TestPrograms) -> TestResult {
+    let mut tries = 1;
+    loop {
+        let mut result = TestResult::new(test, Verdict::Unchecked, "");
+        if let Err(error) = fill_result(worker, test, programs, &mut result) {
+            result.verdict = Verdict::JudgeError;
+            result.message = format!("{error:#}");
+        }
+        let solver_call_failed = worker.solver_runner.take_call_failure();
+        let helper_call_failed = worker.helper_runner.take_call_failure();
+        let may_be_unfair = (solver_call_failed || helper_call_failed)
+            && matches!(
+                result.verdict,
+                Verdict::WrongAnswer | Verdict::RuntimeError | Verdict::JudgeError
+            );
+        if !may_be_unfair || tries == MOST_TRIES {
+            return result;
+        }
+        tries += 1;
+    }
+}
+
+/// Fills `result` as far as it gets, so that an error still has the measurements.
+fn fill_result(
+    worker: &mut Worker,
+    test: TestRun,
+    programs: TestPrograms,
+    result: &mut TestResult,
+) -> Result<()> {
+    let cache = worker.context.cache;
+    let input = CaseFile::input(test.problem, test.case)?;
+    result.input_bytes = Some(input.length);
+    let answer = CaseFile::answer(test)?;
+    let pass = Pass { test, programs, input: &input, answer: answer.as_ref(), checker_dir: None };
+    let last_pass = passes::run(worker, pass, None);
+    if let Some(file) = test.case.files().find(|file| cache.tracker.has_changed(file)) {
+        bail!("{} changed during the run", shown(file));
+    }
+    let last_pass = last_pass?;
+    result.usage = Some(last_pass.usage.clone());
+    ensure_machine_is_not_the_cause(&last_pass)?;
+
+    let PassResult { mut check, stderr, mut detail, .. } = last_pass;
+    result.message = check.message.clone();
+    if test.problem.settings.is_debug {
+        add_debug_message(result, test, check.verdict, &stderr);
+    }
+    if let Some(scale) = test.case.settings.points_scale {
+        check.score = check.score.map(|score| score.out_of(scale));
+    }
+    (result.verdict, result.score) = score::verdict_and_score(&check, test.case.settings.score)
+        .map_err(|error| anyhow!("the checker {error}"))?;
+    if programs.interactor.is_some() {
+        match record_transcript(worker, pass, check.verdict, result) {
+            Ok(lines) => detail.dialogue = lines,
+            Err(error) => worker.context.diagnostics.add(Diagnostic::error(&error)),
+        }
+    }
+    if !result.verdict.is_clean() {
+        detail.input = escape_lines(&input.head(cache, 1024)?, 4);
+        detail.stderr = first_and_last_lines(&stderr);
+        detail.hint = hint::for_stderr(&stderr, worker.context.host.sandbox).or(detail.hint);
+        result.detail = Some(Box::new(detail));
+    }
+    Ok(())
+}
+
+/// Fails if a low `ulimit` or a full disk may be why the solver failed.
+fn ensure_machine_is_not_the_cause(pass: &PassResult) -> Result<()> {
+    let verdict = pass.check.verdict;
+    if verdict == Verdict::RuntimeError
+        && let Some(cause) = ulimit_in_errors(&pass.stderr)
+    {
+        bail!(cause);
+    }
+    if matches!(verdict, Verdict::WrongAnswer | Verdict::RuntimeError) && is_disk_full(&pass.folder)
+    {
+        let folder = shown(&pass.folder);
+        bail!("the disk that holds {folder} is full, which may be why the solver failed");
+    }
+    Ok(())
+}
+
+fn add_debug_message(result: &mut TestResult, test: TestRun, verdict: Verdict, stderr: &[u8]) {
+    if matches!(verdict, Verdict::TimeLimit | Verdict::MemoryLimit) {
+        result.append_message("in a debug build, which needs more");
+    } else if verdict == Verdict::RuntimeError
+        && let Some(line) = crash_line::find(stderr, &test.solver.program)
+    {
+        result.append_message(&format!("at {line}"));
+    }
+}
+
+/// Runs an interaction a second time to record it, if it failed or is to be kept, and returns its
+/// last lines. Recording slows both sides down, so the first run's verdict is the one that counts.
+fn record_transcript(
+    worker: &mut Worker,
+    pass: Pass,
+    first_verdict: Verdict,
+    result: &mut TestResult,
+) -> Result<Vec<String>> {
+    let root = worker.context.keep.transcripts;
+    let is_wanted =
+        root.is_some() || (worker.context.wants_transcripts && !result.verdict.is_clean());
+    let uses_fifos = pass.test.problem.interactor.iter().any(|interactor| interactor.uses_fifos);
+    if !is_wanted || uses_fifos {
+        return Ok(Vec::new());
+    }
+    let file = root.map(|root| keep::transcript_file(root, pass.test)).transpose()?;
+    let transcript = Transcript::new(file);
+    let second_verdict = passes::run(worker, pass, Some(&transcript))
+        .map_or(Verdict::JudgeError, |second| second.check.verdict);
+    let tail = transcript.finish().context("cannot save a dialogue")?;
+    if second_verdict != first_verdict && !worker.context.host.cancel.is_requested() {
+        result.append_message(&format!(
+            "the dialogue is from a second run, which got {second_verdict}"
+        ));
+    }
+    let mut lines = escape_lines(&tail, usize::MAX);
+    if lines.is_empty() {
+        lines.push("(nothing was said)".into());
+    } else if lines.len() > TRANSCRIPT_LINES {
+        lines.splice(..lines.len() - TRANSCRIPT_LINES, ["…".into()]);
+    }
+    Ok(lines)
+}
+
+fn first_and_last_lines(stderr: &[u8]) -> Vec<String> {
+    let mut lines = escape_lines(stderr, usize::MAX);
+    if lines.len() > 2 * STDERR_LINES + 1 {
+        lines.splice(STDERR_LINES..lines.len() - STDERR_LINES, ["…".into()]);
+    }
+    lines
+}

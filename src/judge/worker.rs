@@ -1,0 +1,38 @@
+//! What a thread needs in order to judge.
+
+use super::conversions::Conversions;
+use super::keep::KeepFolders;
+use crate::cache::Cache;
+use crate::exec::{Host, Role, Runner};
+use crate::model::Diagnostics;
+
+/// What all workers share.
+#[derive(Clone, Copy)]
+pub struct JudgeContext<'a> {
+    pub host: &'a Host,
+    pub cache: &'a Cache,
+    pub diagnostics: &'a Diagnostics,
+    pub keep: KeepFolders<'a>,
+    /// Whether a failed interaction is run a second time, to show its transcript.
+    pub wants_transcripts: bool,
+    /// Where converted files are listed, if the user is to be told of them.
+    pub conversions: Option<&'a Conversions>,
+}
+
+/// One thread's means to run programs.
+pub struct Worker<'a> {
+    pub(super) context: JudgeContext<'a>,
+    pub(super) solver_runner: Runner<'a>,
+    /// The runner for checkers, interactors, validators, generators and scorers.
+    pub(super) helper_runner: Runner<'a>,
+}
+
+impl<'a> Worker<'a> {
+    pub fn new(context: JudgeContext<'a>) -> Self {
+        Self {
+            context,
+            solver_runner: Runner::new(context.host, Role::Solver),
+            helper_runner: Runner::new(context.host, Role::Solver),
+        }
+    }
+}

@@ -1,0 +1,42 @@
+//! The programs that are judged, and those that validate inputs.
+
+use super::{Condition, Expectation, Program, Requirement};
+
+/// A program that is judged, with the verdicts that it should get.
+#[derive(Clone, Debug)]
+pub struct Solver {
+    pub name: String,
+    pub program: Program,
+    pub expectation: Expectation,
+    pub requirements: Vec<Requirement>,
+}
+
+impl Solver {
+    /// A solver that is expected to pass.
+    pub fn new(name: String, program: Program) -> Self {
+        Self { name, program, expectation: Expectation::default(), requirements: Vec::new() }
+    }
+
+    pub fn expectation_on(&self, case: &str) -> Expectation {
+        let mut expectation = self.expectation;
+        for requirement in &self.requirements {
+            if let Condition::Permits(permitted) = requirement.condition
+                && requirement.covers(case)
+            {
+                expectation = expectation.within(permitted);
+            }
+        }
+        expectation
+    }
+}
+
+/// A program that reads an input and says whether it is valid.
+#[derive(Clone, Debug)]
+pub struct Validator {
+    pub name: String,
+    pub program: Program,
+    /// The exit codes that mean "valid".
+    pub accepting_codes: &'static [i32],
+    /// Whether the input's path is its first argument.
+    pub takes_path: bool,
+}

@@ -1,0 +1,54 @@
+//! One solver on one case, with the limits that apply.
+
+use std::time::Duration;
+
+use super::{Case, Comparison, Problem, Solver, TestKey};
+
+/// One solver on one case. Judging it gives one `TestResult`.
+#[derive(Clone, Copy)]
+pub struct TestRun<'a> {
+    pub problem: &'a Problem,
+    pub solver: &'a Solver,
+    pub case: &'a Case,
+    pub limits: TestLimits,
+}
+
+/// The limits that a solver is judged by.
+#[derive(Clone, Copy, Debug)]
+pub struct TestLimits {
+    pub time: Duration,
+    /// How many times the time limit the solver may keep running, to show how slow it is.
+    pub overrun: Option<f64>,
+    pub memory: u64,
+    /// The output limit. Without one, it depends on the answer's size.
+    pub output: Option<u64>,
+}
+
+impl<'a> TestRun<'a> {
+    /// A test run with the case's limits, or else the problem's.
+    pub fn new(problem: &'a Problem, solver: &'a Solver, case: &'a Case) -> Self {
+        let limits = TestLimits {
+            time: case.settings.time_limit.unwrap_or(problem.settings.time_limit),
+            overrun: problem.settings.overrun,
+            memory: case.settings.memory_limit.unwrap_or(problem.settings.memory_limit),
+            output: problem.settings.output_limit,
+        };
+        Self { problem, solver, case, limits }
+    }
+
+    pub fn with_time_limit(self, time: Duration) -> Self {
+        Self { limits: TestLimits { time, ..self.limits }, ..self }
+    }
+
+    pub fn time_limit(&self) -> Duration {
+        self.limits.time
+    }
+
+    pub fn comparison(&self) -> Comparison {
+        self.case.settings.comparison.unwrap_or(self.problem.settings.comparison)
+    }
+
+    pub fn key(&self) -> TestKey<&'a str> {
+        TestKey { problem: &self.problem.name, solver: &self.solver.name, case: &self.case.name }
+    }
+}

@@ -1,0 +1,166 @@
+//! The build stage. It ends before any solver starts, so that no compiler disturbs a timing.
+
+use std::collections::{HashMap, HashSet};
+use std::{fmt, mem};
+
+use anyhow::{Result, anyhow};
+
+use super::context::RunContext;
+use super::progress::Event;
+use crate::build::{BuildError, BuildRunners, Runnable};
+use crate::cache::Fingerprint;
+use crate::fs::file_name;
+use crate::judge::{self, TestPrograms, Worker};
+use crate::model::{Case, Checker, Problem, Program, Solver, TestResult, TestRun};
+
+/// Identifies a program by its files and its language's settings.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct ProgramKey(Fingerprint);
+
+impl ProgramKey {
+    fn of(program: &Program) -> Self {
+        Self(Fingerprint::of(program))
+    }
+}
+
+/// The result of building each of some programs.
+pub struct BuiltPrograms(HashMap<ProgramKey, Result<Runnable, BuildError>>);
+
+/// A solver that can be judged, because it and its problem's checker and interactor are built.
+#[derive(Clone, Copy)]
+pub struct BuiltSolver<'a> {
+    pub problem: &'a Problem,
+    pub solver: &'a Solver,
+    pub programs: TestPrograms<'a>,
+}
+
+/// Why a solver cannot be judged.
+#[derive(Clone, Copy)]
+pub struct NotBuilt<'a> {
+    /// "checker" or "interactor", unless it is the solver itself that was not built.
+    pub helper: Option<&'static str>,
+    pub error: &'a BuildError,
+}
+
+/// Builds every program that judging these problems needs.
+pub fn build_all(context: &RunContext, problems: &[Problem]) -> BuiltPrograms {
+    let mut programs = Vec::new();
+    for problem in problems {
+        programs.extend(generating_programs(problem));
+        programs.extend(judging_programs(problem));
+    }
+    build(context, programs)
+}
+
+/// Builds these programs in parallel, each once.
+pub fn build<'a>(
+    context: &RunContext,
+    programs: impl IntoIterator<Item = &'a Program>,
+) -> BuiltPrograms {
+    let mut seen = HashSet::new();
+    let mut distinct =
+        Vec::from_iter(programs.into_iter().map(|program| (ProgramKey::of(program), program)));
+    distinct.retain(|&(key, _)| seen.insert(key));
+    context.progress.show(Event::Building { programs: distinct.len() });
+    let new_runners = || BuildRunners::new(&context.host);
+    let built = context.pool.map(&distinct, new_runners, |runners, &(key, program)| {
+        if context.is_cancelled() {
+            return (key, Err(BuildError::Broken("the run was stopped".into())));
+        }
+        let result = context.builder.build(runners, program);
+        context.progress.show(Event::Built { was_cached: !mem::take(&mut runners.has_compiled) });
+        (key, result)
+    });
+    BuiltPrograms(built.into_iter().collect())
+}
+
+/// The problem's helpers and solvers, with those from which its time limit is inferred.
+pub fn judging_programs(problem: &Problem) -> impl Iterator<Item = &Program> {
+    let timed = problem.inference().into_iter().flat_map(|inference| &inference.solvers);
+    problem.helpers().chain(problem.solvers.iter().chain(timed).map(|solver| &solver.program))
+}
+
+/// The programs that make the problem's selected cases.
+fn generating_programs(problem: &Problem) -> Vec<&Program> {
+    let Some(generation) = &problem.generation else { return Vec::new() };
+    let mut programs = problem.generators();
+    if !programs.is_empty() {
+        programs.extend(generation.validators.iter().map(|validator| &validator.program));
+    }
+    if problem.cases.iter().any(Case::has_generated_answer) {
+        programs.extend(&generation.reference);
+    }
+    programs
+}
+
+impl BuiltPrograms {
+    /// The result of building a program, which must be one of those that were given.
+    pub fn get(&self, program: &Program) -> Result<&Runnable, &BuildError> {
+        self.0[&ProgramKey::of(program)].as_ref()
+    }
+
+    /// The same, with an error that names the program.
+    pub fn require(&self, program: &Program) -> Result<&Runnable> {
+        self.get(program).map_err(|error| {
+            anyhow!(
+                "{} cannot be built: {error}",
+                program.path().map(file_name).unwrap_or_default()
+            )
+        })
+    }
+
+    pub fn solver<'a>(
+        &'a self,
+        problem: &'a Problem,
+        solver: &'a Solver,
+    ) -> Result<BuiltSolver<'a>, NotBuilt<'a>> {
+        let helper = |helper: &Option<Checker>, role| {
+            let built = helper.as_ref().map(|helper| self.get(&helper.program));
+            built.transpose().map_err(|error| NotBuilt { helper: Some(role), error })
+        };
+        let programs = TestPrograms {
+            solver: self.get(&solver.program).map_err(|error| NotBuilt { helper: None, error })?,
+            checker: helper(&problem.checker, "checker")?,
+            interactor: helper(&problem.interactor, "interactor")?,
+        };
+        Ok(BuiltSolver { problem, solver, programs })
+    }
+
+    /// Those of the problem's solvers that can be judged.
+    pub fn solvers<'a>(&'a self, problem: &'a Problem) -> Vec<BuiltSolver<'a>> {
+        problem.solvers.iter().flat_map(|solver| self.solver(problem, solver)).collect()
+    }
+
+    /// All the problem's solvers. Fails if one cannot be judged.
+    pub fn require_solvers<'a>(&'a self, problem: &'a Problem) -> Result<Vec<BuiltSolver<'a>>> {
+        let mut solvers = Vec::new();
+        for solver in &problem.solvers {
+            solvers.push(self.solver(problem, solver).map_err(|cause| match cause.helper {
+                Some(_) => anyhow!("{cause}"),
+                None => anyhow!("{} cannot be built: {cause}", solver.name),
+            })?);
+        }
+        Ok(solvers)
+    }
+}
+
+impl<'a> BuiltSolver<'a> {
+    /// Its test run on this case, with the usual limits.
+    pub fn on(self, case: &'a Case) -> TestRun<'a> {
+        TestRun::new(self.problem, self.solver, case)
+    }
+
+    /// Judges it on this case, with the usual limits.
+    pub fn run(self, worker: &mut Worker, case: &Case) -> TestResult {
+        judge::run_test(worker, self.on(case), self.programs)
+    }
+}
+
+impl fmt::Display for NotBuilt<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self.helper {
+            Some(role) => write!(f, "the {role} cannot be built: {}", self.error),
+            None => self.error.fmt(f),
+        }
+    }
+}

@@ -1,0 +1,45 @@
+//! The events that a run reports while it works.
+
+use std::time::Duration;
+
+use crate::model::{TestResult, TestRun};
+
+/// Something that shows the progress of a run. Any worker may call it.
+pub trait Progress: Send + Sync {
+    fn show(&self, event: Event);
+}
+
+#[derive(Clone, Copy)]
+pub enum Event<'a> {
+    Building {
+        programs: usize,
+    },
+    Built {
+        was_cached: bool,
+    },
+    Generating {
+        cases: usize,
+    },
+    Generated {
+        was_cached: bool,
+    },
+    Judging {
+        tests: usize,
+    },
+    /// A test run has ended. These events come in any order.
+    Finished {
+        result: &'a TestResult,
+        is_urgent: bool,
+    },
+    /// The next row of the report. These events come in the report's order.
+    Row(TestRun<'a>, &'a TestResult),
+    /// A round of timing begins.
+    Timing {
+        problem: &'a str,
+        round: u32,
+        spent: Duration,
+        budget: Duration,
+    },
+    /// Work of unknown length.
+    Activity(&'a str),
+}
