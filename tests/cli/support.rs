@@ -1,3 +1,7 @@
+//! A folder to run ojrun in, and assertions on what a run printed and reported.
+
+mod environment;
+
 use std::collections::HashMap;
 use std::fs;
 use std::io::Write;
@@ -28,8 +32,7 @@ pub fn can(is_possible: bool, need: &str) -> bool {
 }
 
 pub fn is_installed(tool: &str) -> bool {
-    std::env::split_paths(&std::env::var_os("PATH").unwrap())
-        .any(|folder| folder.join(tool).is_file())
+    std::env::split_paths(environment::search_path()).any(|folder| folder.join(tool).is_file())
 }
 
 pub fn has(tool: &str) -> bool {
@@ -72,8 +75,8 @@ pub struct Folder {
 
 impl Folder {
     pub fn new(files: &[(&str, &str)]) -> Self {
-        let folder = Self { outer: tempfile::tempdir().unwrap() };
-        for name in [".", "work", "cache", "tmp"] {
+        let folder = Self { outer: tempfile::tempdir_in(environment::temporary_root()).unwrap() };
+        for name in [".", "work", "cache", "tmp", "home"] {
             fs::create_dir_all(folder.beside(name)).unwrap();
             fs::set_permissions(folder.beside(name), fs::Permissions::from_mode(0o777)).unwrap();
         }
@@ -187,15 +190,14 @@ impl Folder {
     /// Any program, in this folder and with its cache.
     pub fn program(&self, program: impl AsRef<Path>) -> Command {
         let mut command = Command::new(program.as_ref());
+        environment::isolate(&mut command);
         command
             .current_dir(self.path(""))
             .stdin(Stdio::null())
             .stdout(Stdio::piped())
             .stderr(Stdio::piped());
         command.env("XDG_CACHE_HOME", self.beside("cache")).env("TMPDIR", self.beside("tmp"));
-        for name in ["CI", "NO_COLOR", "CLICOLOR_FORCE", "GITHUB_ACTIONS", "GITHUB_STEP_SUMMARY"] {
-            command.env_remove(name);
-        }
+        command.env("HOME", self.beside("home")).env("GIT_CONFIG_NOSYSTEM", "1");
         command
     }
 
@@ -213,7 +215,7 @@ impl Folder {
     /// Runs a line of shell in which `ojrun` is the binary under test.
     pub fn shell(&self, line: &str) -> Run {
         let bin = Path::new(OJRUN).parent().unwrap().display();
-        let path = format!("{bin}:{}", std::env::var("PATH").unwrap());
+        let path = format!("{bin}:{}", environment::search_path().display());
         self.finish(self.program("bash").args(["-c", line]).env("PATH", path))
     }
 
@@ -224,11 +226,7 @@ impl Folder {
         assert!(Command::new("cp").arg(OJRUN).arg(&copy).status().unwrap().success());
         let mut command = self.program(copy);
         if is_root() {
-            command
-                .uid(65534)
-                .gid(65534)
-                .env("PATH", "/usr/bin:/bin")
-                .env("HOME", self.beside("home"));
+            command.uid(65534).gid(65534).env("PATH", "/usr/bin:/bin");
         }
         self.finish(command.args(shlex::split(arguments).unwrap()))
     }
