@@ -1,22 +1,30 @@
 //! The problems that ship with the repository.
 
+use crate::shards::{essence, run_shards};
 use crate::support::*;
 
+/// One test makes both checks, so that the solvers are built, and the whole run is made, only once.
 #[test]
-fn every_solver_does_as_expected_and_the_published_mistakes_are_caught() {
+fn every_solver_does_as_expected_in_one_run_and_in_three_shards() {
     let folder = Folder::new(&[]);
-    let run = folder.finish(folder.command("").arg(env!("CARGO_MANIFEST_DIR")));
-    run.exits(0).says("WA  blackjack  ace-high.rs").says("WA  orbs  greedy.rs").omits("warning");
+    let repository = shlex::try_quote(env!("CARGO_MANIFEST_DIR")).unwrap();
+    let whole = folder.run(&repository);
+    whole.exits(0).says("WA  blackjack  ace-high.rs").says("WA  orbs  greedy.rs").omits("warning");
 
-    let mut problems = run.column("problem");
+    let mut problems = whole.column("problem");
     problems.dedup();
     assert_eq!(
         problems,
         ["blackjack", "boxes", "guess-game", "guess-number", "mahjong", "orbs", "orbs-plan"]
     );
-    for rows in
-        run.rows.chunk_by(|a, b| (&a["problem"], &a["solver"]) == (&b["problem"], &b["solver"]))
-    {
+    let is_same_solver = |one: &Row, other: &Row| {
+        one["problem"] == other["problem"] && one["solver"] == other["solver"]
+    };
+    for rows in whole.rows.chunk_by(is_same_solver) {
         assert!(rows.len() >= 12, "{:?}", rows[0]);
     }
+
+    let reports = run_shards(&folder, &repository, 3);
+    let merged = folder.run(&format!("report {reports} --csv ojrun-report.csv"));
+    assert_eq!(essence(&merged.exits(0).rows), essence(&whole.rows));
 }

@@ -6,7 +6,8 @@ pub fn essence(rows: &[Row]) -> Vec<Vec<String>> {
     rows.iter().map(|row| columns.split(' ').map(|it| row[it].clone()).collect()).collect()
 }
 
-fn run_shards(folder: &Folder, flags: &str, count: usize) -> String {
+/// Runs each shard, and returns the names of their reports.
+pub fn run_shards(folder: &Folder, flags: &str, count: usize) -> String {
     let name = |number| {
         folder.run(&format!("{flags} --shard {number}/{count} --csv s{number}.csv"));
         format!("s{number}.csv")
@@ -153,15 +154,6 @@ fn the_summary_of_a_crowd_stays_short() {
     assert!(run.text.lines().count() < 60, "{}", run.text);
     folder.run("--csv all.csv");
     folder.run("report all.csv --verbose").says("s119.sh").omits("more solvers");
-}
-
-#[test]
-fn the_bundled_problems_give_the_same_rows_as_three_shards() {
-    let (folder, root) = (Folder::new(&[]), shlex::try_quote(env!("CARGO_MANIFEST_DIR")).unwrap());
-    let whole = folder.run(&root);
-    let merged =
-        folder.run(&format!("report {} --csv ojrun-report.csv", run_shards(&folder, &root, 3)));
-    assert_eq!(essence(&merged.exits(0).rows), essence(&whole.rows));
 }
 
 #[test]

@@ -4,8 +4,8 @@ use std::fs;
 use std::process::Command;
 
 use crate::programs::{
-    Scratch, files_in, input_of, is_interactive, program, repository, run, solve, stdout_of,
-    stored_cases,
+    Scratch, compiling_script, files_in, input_of, is_interactive, program, repository, run, solve,
+    stdout_of, stored_cases,
 };
 
 const PROBLEMS: [&str; 7] =
@@ -142,12 +142,29 @@ fn statements_show_the_first_sample() {
     }
 }
 
+/// The programs that `scripts/rebuild-testdata` compiles, each as its problem and name.
+fn programs_of_a_rebuild() -> Vec<(&'static str, &'static str)> {
+    let mut programs = vec![
+        ("mahjong", "solvers/counts"),
+        ("guess-number", "solvers/quadratic"),
+        ("orbs", "solvers/union-find"),
+        ("orbs-plan", "solvers/spanning-tree"),
+        ("boxes", "solvers/bfs-table"),
+        ("blackjack", "solvers/bitset"),
+    ];
+    for problem in PROBLEMS {
+        programs.extend([(problem, "generator"), (problem, "validator")]);
+    }
+    programs
+}
+
 #[test]
 fn rebuilding_reproduces_the_test_data() {
     let scratch = Scratch::new();
     fs::create_dir(scratch.0.join("boxes")).unwrap();
     scratch.write("boxes/stale.in", b"1\n");
-    let mut rebuild = Command::new(repository().join("scripts/rebuild-testdata"));
+    let (script, tools) = (repository().join("scripts/rebuild-testdata"), Scratch::new());
+    let mut rebuild = compiling_script(&script, &programs_of_a_rebuild(), &tools);
     stdout_of(rebuild.arg(&scratch.0), b"");
     for problem in PROBLEMS {
         let stored = files_in(&repository().join("testdata").join(problem));
@@ -174,7 +191,10 @@ fn a_failed_rebuild_keeps_the_old_data() {
     partial.write("testdata/mahjong/sample-1.in", b"old\n");
     let before = files_in(&data.join("mahjong"));
 
-    let output = run(&mut Command::new(partial.0.join("scripts/rebuild-testdata")), b"");
+    let (script, tools) = (partial.0.join("scripts/rebuild-testdata"), Scratch::new());
+    let mut reused = programs_of_a_rebuild();
+    reused.retain(|&(problem, _)| problem == "mahjong");
+    let output = run(&mut compiling_script(&script, &reused, &tools), b"");
     assert!(!output.status.success());
     assert!(String::from_utf8_lossy(&output.stderr).contains("cannot build guess-number"));
     assert_eq!(files_in(&data.join("mahjong")), before);

@@ -1,13 +1,13 @@
 //! Builds and runs the standalone programs under `problems/`.
 
 use std::collections::BTreeMap;
-use std::fs;
 use std::io::Write;
+use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
 use std::process::{self, Command, Output, Stdio};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, OnceLock};
-use std::thread;
+use std::{env, fs, thread};
 
 pub fn repository() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR"))
@@ -50,11 +50,43 @@ impl Drop for Scratch {
 
 /// A command for `problems/<problem>/<name>.rs`, which is built on first use.
 pub fn program(problem: &str, name: &str) -> Command {
+    Command::new(binary(problem, name))
+}
+
+fn binary(problem: &str, name: &str) -> PathBuf {
     // Each program has its own cell, so that different ones build in parallel.
     static BUILT: Mutex<BTreeMap<String, Arc<OnceLock<PathBuf>>>> = Mutex::new(BTreeMap::new());
     let stem = format!("{problem}/{name}");
     let cell = Arc::clone(BUILT.lock().unwrap().entry(stem.clone()).or_default());
-    Command::new(cell.get_or_init(|| build(&stem)))
+    cell.get_or_init(|| build(&stem)).clone()
+}
+
+/// Stands in for `rustc`. Asked for exactly what `build` has made from the same source, it copies that.
+const REUSING_RUSTC: &str = r#"#!/bin/sh
+stem=${4##*/problems/}
+built=${0%/*}/$(echo "${stem%.rs}" | tr / -)
+if [ "$*" = "--edition 2021 -O $4 -o $6" ] && [ -f "$built" ] && cmp -s "$4" "$REPOSITORY/problems/$stem"; then
+    exec cp "$built" "$6"
+fi
+PATH=${PATH#*:} exec rustc "$@"
+"#;
+
+/// A command for a script that compiles bundled programs. Those in `reused`, each given as its
+/// problem and name, are built only once for all tests.
+pub fn compiling_script(script: &Path, reused: &[(&str, &str)], scratch: &Scratch) -> Command {
+    for (problem, name) in reused {
+        let link = scratch.0.join(format!("{problem}/{name}").replace('/', "-"));
+        symlink(binary(problem, name), link).unwrap();
+    }
+    // Written by another process, so that no thread here forks with it open for writing.
+    let mut install = Command::new("sh");
+    install.args(["-c", "cat >rustc && chmod +x rustc"]).current_dir(&scratch.0);
+    stdout_of(&mut install, REUSING_RUSTC.as_bytes());
+
+    let mut command = Command::new(script);
+    command.env("PATH", format!("{}:{}", scratch.0.display(), env::var("PATH").unwrap()));
+    command.env("REPOSITORY", repository());
+    command
 }
 
 fn build(stem: &str) -> PathBuf {
