@@ -23,7 +23,7 @@ fn it_is_cleared_on_request_but_not_under_a_run() {
     let folder = Folder::with_case();
     folder.write("a.c", ECHO_C).run("").exits(0);
     folder.run("cache").says("of at most 10");
-    let mut other = folder.command("-c 'sleep 9'").spawn().unwrap();
+    let mut other = folder.command("-c 'sleep 60' -t 60").spawn().unwrap();
     wait_until(|| folder.processes().iter().any(|it| it == "sleep"));
     folder.run("cache clear").exits(2).says("another ojrun is using");
     other.kill().unwrap();

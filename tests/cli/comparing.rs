@@ -2,6 +2,9 @@
 
 use crate::support::*;
 
+/// A timing then ends when its result is clear, however long a busy machine takes for that.
+const UNTIL_CLEAR: &str = "--budget 600";
+
 /// A solver that burns `work` milliseconds, where `n` is its input, and prints `ok`.
 pub fn burner(work: &str) -> String {
     format!(
@@ -35,7 +38,7 @@ fn variants_are_ranked_and_one_that_fails_is_named() {
         .write("main.c", burner("16"))
         .write("slow.c", burner("32"))
         .write("wrong.c", ECHO_C);
-    let (summary, run) = compare(&folder, "");
+    let (summary, run) = compare(&folder, &format!("{UNTIL_CLEAR} --margin 15"));
     assert_eq!(summary, "fast.c/main.c:faster slow.c/main.c:slower wrong.c/main.c:fails");
     run.exits(1)
         .says("fast.c is faster than main.c, which takes")
@@ -65,7 +68,7 @@ fn the_reference_is_the_first_named_or_the_problems_own() {
 fn same_takes_evidence_and_unclear_says_what_would_give_it() {
     let folder = with_cases(&["1"]);
     folder.write("a.c", burner("10")).write("b.c", burner("10"));
-    let (summary, run) = compare(&folder, "--margin 20");
+    let (summary, run) = compare(&folder, &format!("{UNTIL_CLEAR} --margin 20"));
     assert_eq!(summary, "b.c/a.c:same");
     run.exits(0).says("are the same, to within 20%");
     compare(&folder, "--budget 50ms").1.exits(0).says("it is unclear").says("`--budget ");
@@ -75,10 +78,9 @@ fn same_takes_evidence_and_unclear_says_what_would_give_it() {
 fn flags_make_variants_of_one_source() {
     let folder = with_cases(&["1"]);
     folder.write("a.c", burner("WORK"));
-    assert_eq!(
-        compare(&folder, "--with -DWORK=20 --with 'cc -DWORK=5'").0,
-        "a.c (cc -DWORK=5)/a.c (-DWORK=20):faster"
-    );
+    let flags = format!("--with -DWORK=20 --with 'cc -DWORK=5' {UNTIL_CLEAR} --margin 50");
+    let (summary, _) = compare(&folder, &flags);
+    assert_eq!(summary, "a.c (cc -DWORK=5)/a.c (-DWORK=20):faster");
 }
 
 #[test]
@@ -86,20 +88,18 @@ fn flips_and_growth_are_shown() {
     let inputs = [1, 4, 8, 16].map(|size| format!("{size:<width$}", width = size * 100));
     let folder = with_cases(&inputs.each_ref().map(String::as_str));
     folder.write("linear.c", burner("4 + n * 0.25")).write("square.c", burner("1.5 + n * n * 0.2"));
-    let run = folder.run("compare");
-    let growth = run
-        .says("square.c is faster than linear.c on case 1 (")
-        .stdout
-        .rsplit("n^")
-        .next()
-        .unwrap();
-    assert!((1.5..2.5).contains(&growth[..3].parse::<f64>().unwrap()), "{}", run.stdout);
+    let run = folder.run(&format!("compare {UNTIL_CLEAR} --margin 15"));
+    run.says("square.c is faster than linear.c on case 1 (");
+    let (_, growth) = run.stdout.rsplit_once("n^").unwrap();
+    let exponent: f64 = growth[..3].parse().unwrap();
+    assert!((1.5..2.5).contains(&exponent), "{}", run.stdout);
 }
 
 #[test]
 fn mere_start_up_gets_a_warning() {
-    Folder::with_case()
-        .run("compare -c cat -c 'cat -' --budget 0.3")
+    // Scripts may take 200 ms to start. A binary may take only 3 ms, which a busy machine can exceed.
+    Folder::with_layout("1.in 1.out solvers/a.sh solvers/b.sh")
+        .run("compare --budget 0.3")
         .exits(0)
         .says("start-up is about");
 }

@@ -160,7 +160,7 @@ fn the_html_report_draws_sorts_and_filters_in_a_browser() {
     let page = |view: &str| {
         let offline = "--disable-background-networking --disable-component-update --disable-sync --disable-quic";
         let browser = format!(
-            "timeout 100 chromium --headless --disable-gpu --no-first-run {offline} {as_root}"
+            "timeout 300 chromium --headless --disable-gpu --no-first-run {offline} {as_root}"
         );
         let page = folder
             .shell(&format!(

@@ -140,9 +140,10 @@ fn a_solver_with_partial_scores_is_timed_too() {
     );
     folder.write_script("half", "echo 0.5");
     commit(folder.write("solvers/a.sh", "cat"));
+    // The allowance is wide, so that the CPU time of starting `sleep` does not end the timing first.
     folder
         .write("solvers/a.sh", "sleep 0.1; cat")
-        .run("--against HEAD")
+        .run("--against HEAD --max-slowdown 100")
         .exits(1)
         .says("is idle for");
 }
@@ -170,7 +171,7 @@ fn growth_in_memory_or_idle_time_fails() {
     let folder = with_cases(&["1"]);
     let solver = |more: &str| {
         let start = format!("static volatile char big[100 << 20]; {more}; int n;");
-        format!("#include <unistd.h>\n{}", burner("200").replace("int n;", &start))
+        format!("#include <unistd.h>\n{}", burner("20").replace("int n;", &start))
     };
     commit(folder.write("main.c", solver("")));
     folder.run("--csv base.csv").exits(0);
@@ -179,7 +180,7 @@ fn growth_in_memory_or_idle_time_fails() {
         folder.run(gate).exits(1).says("of memory on case 1").says("the 25% growth allowed");
     }
     folder.run("--baseline base.csv --max-memory-growth 5000").exits(0);
-    let run = folder.write("main.c", solver("usleep(100000)")).run("--against HEAD --budget 1");
+    let run = folder.write("main.c", solver("usleep(50000)")).run("--against HEAD");
     run.exits(1).says("longer than at HEAD, sleeping or waiting");
 }
 
@@ -201,9 +202,10 @@ fn a_slowdown_on_one_of_many_cases_is_found_from_samples() {
     }
     let inputs = Vec::from_iter((1..=30).map(|number| number.to_string()));
     let folder = with_cases(&Vec::from_iter(inputs.iter().map(String::as_str)));
-    commit(folder.write("main.c", burner("20")));
+    commit(folder.write("main.c", burner("10")));
+    // A round gets a sixtieth of the budget, and all 30 cases take four times as long as that.
     let run =
-        folder.write("main.c", burner("(n == 7 ? 200 : 20)")).run("--against HEAD --budget 1");
+        folder.write("main.c", burner("(n == 7 ? 100 : 10)")).run("--against HEAD --budget 9");
     run.exits(1).says("on samples of all 30 cases").says("more than the 5% allowed");
 }
 

@@ -1,14 +1,16 @@
 //! Inputs that are too large, too deep or no files at all are refused quickly, with the limit.
 
+use std::os::unix::fs::symlink;
+
 use crate::support::*;
 
 const KATTIS: &str = "problem.yaml submissions/accepted/a.py data/secret/1.in data/secret/1.ans";
 
-/// Runs a shell line and then ojrun, which gets 30 s and 1 GiB of address space.
+/// Runs a shell line and then ojrun, which gets 30 s of CPU time and 1 GiB of address space.
 #[track_caller]
 fn run_after(folder: &Folder, line: &str, arguments: &str) -> Run {
     folder.shell(line).exits(0);
-    let cap = if cfg!(target_os = "linux") { "ulimit -v 1048576; timeout 30" } else { "" };
+    let cap = if cfg!(target_os = "linux") { "ulimit -v 1048576 -t 30; timeout 300" } else { "" };
     folder.shell(&format!("{cap} ojrun {arguments}"))
 }
 
@@ -72,12 +74,15 @@ fn deep_folders_are_refused() {
 fn a_chain_of_double_links_is_searched_once() {
     for top in ["tests", "other", "solvers"] {
         let folder = loose();
-        let line = format!(
-            "mkdir -p {top}/d30; cp tests/1.* {top}/d30; cd {top}
-             for n in $(seq 0 29); do mkdir d$n; ln -s ../d$((n+1)) d$n/a; ln -s ../d$((n+1)) d$n/b; done"
-        );
-        let run = run_after(&folder, &line, "-c cat .");
-        run.exits(0).verdicts("AC AC");
+        for level in 0..30 {
+            let parent = folder.path(&format!("{top}/d{level}"));
+            std::fs::create_dir_all(&parent).unwrap();
+            for link in ["a", "b"] {
+                symlink(format!("../d{}", level + 1), parent.join(link)).unwrap();
+            }
+        }
+        let line = format!("mkdir {top}/d30; cp tests/1.* {top}/d30");
+        run_after(&folder, &line, "-c cat .").exits(0).verdicts("AC AC");
     }
 }
 

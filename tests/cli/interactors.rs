@@ -54,7 +54,7 @@ fn a_solver_that_fails_first_is_blamed_whatever_the_interactor_does_next() {
 
 #[test]
 fn writing_to_a_solver_that_has_left_is_no_crash() {
-    play(&format!("sleep 0.1; {ECHO_GAME}"), "exit 0", "").verdicts("WA");
+    play(&format!("cat >/dev/null; {ECHO_GAME}"), "exit 0", "").verdicts("WA");
     play("head -c 3000000 /dev/zero; read -r n || exit 1", "exit 0", "").verdicts("WA");
 }
 

@@ -1,21 +1,29 @@
 use crate::kattis::{MODERN, package};
 use crate::support::*;
 
+const BUSY_LOOP: &str = "end=$((SECONDS + 30)); while ((SECONDS < end)); do :; done";
+
 /// A solver that gets these verdicts on the cases 1, 2 and 3.
 fn getting(verdicts: &str) -> String {
-    let branch = |(verdict, case): (&str, u32)| match verdict {
-        "AC" => format!("{case}) echo {case};;"),
-        "WA" => format!("{case}) echo 0;;"),
-        "RE" => format!("{case}) exit 1;;"),
-        _ => format!("{case}) end=$((SECONDS + 9)); while ((SECONDS < end)); do :; done;;"),
-    };
-    format!("case $(cat) in {} esac", String::from_iter(verdicts.split(' ').zip(1..).map(branch)))
+    let mut branches = String::new();
+    for (case, verdict) in (1..).zip(verdicts.split(' ')) {
+        let action = match verdict {
+            "AC" => &format!("echo {case}"),
+            "WA" => "echo 0",
+            "RE" => "exit 1",
+            _ => BUSY_LOOP,
+        };
+        branches += &format!("{case}) {action};;");
+    }
+    format!("case $(cat) in {branches} esac")
 }
 
 #[track_caller]
 fn judged(folder: &Folder, name: &str, source: &str, flags: &str) -> Run {
     let path = format!("submissions/{name}");
-    folder.write(&path, source).run(&format!("{path} -t 0.2 --reruns 0 {flags}"))
+    // Only a solver that is meant to exceed the limit gets a short one.
+    let limit = if source.contains(BUSY_LOOP) { "0.2" } else { "10" };
+    folder.write(&path, source).run(&format!("{path} -t {limit} --reruns 0 {flags}"))
 }
 
 #[test]

@@ -232,10 +232,17 @@ fn stress_refuses_a_reference_that_fails_any_stored_case() {
         folder.add("@@ solvers/gen.sh: echo $1 $1\n@@ solvers/a.sh: echo 1");
         folder.write("solvers/brute.sh", on_largest_case(action));
         let cases = folder.entries("tests");
-        for flags in ["", "--case 1", "--find RE --tries 2"] {
+        for flags in ["", "--case 1"] {
             folder.run(&format!("stress {flags}")).exits(2).says("the reference brute.sh gets");
             assert_eq!(folder.entries("tests"), cases);
         }
+        // This search finds nothing to save, so only the test at the start can object. That test
+        // begins no case after a second, so the failing case must be its first.
+        folder.shell("rm tests/[1-4].*").exits(0);
+        let cases = folder.entries("tests");
+        folder.run("stress --find RE --tries 2").exits(2).says("the reference brute.sh gets");
+        assert_eq!(folder.entries("tests"), cases);
+
         folder.run("stress --reference solvers/brute.sh --no-shrink").exits(1).says("Saved");
     }
 }
@@ -253,7 +260,7 @@ fn a_reference_is_tested_in_full_before_an_answer_is_saved() {
 fn a_brute_force_that_is_only_too_slow_is_trusted() {
     let folder = sums();
     folder.add("@@ solvers/gen.sh: echo $1 $1\n@@ problem.toml: reference = 'brute.sh'");
-    folder.write("solvers/brute.sh", on_largest_case("while ((SECONDS < 10)); do :; done"));
+    folder.write("solvers/brute.sh", on_largest_case("while ((SECONDS < 30)); do :; done"));
     folder.run("bless -t 0.3").exits(0).says("wrote tests/new.out");
     folder.add("@@ solvers/a.sh: echo 1").run("stress -t 0.3 --no-shrink").exits(1).says("Saved");
 }

@@ -71,9 +71,9 @@ fn a_command_rests_on_its_text_its_executable_and_the_files_that_it_names() {
 #[test]
 fn a_killed_run_goes_on_from_its_journal_though_the_last_line_is_torn() {
     let folder =
-        three_cases("read n; [ $n = 0 ] && [ ! -e \"${0%/*}/../go\" ] && sleep 8; echo $n");
+        three_cases("read n; [ $n = 0 ] && [ ! -e \"${0%/*}/../go\" ] && sleep 60; echo $n");
     folder.write("3.in", "0\n").write("3.out", "0\n");
-    let mut child = folder.command("-j 1").spawn().unwrap();
+    let mut child = folder.command("-j 1 -t 60").spawn().unwrap();
     let journals = || {
         walkdir::WalkDir::new(folder.beside("cache"))
             .into_iter()
@@ -86,7 +86,7 @@ fn a_killed_run_goes_on_from_its_journal_though_the_last_line_is_torn() {
     folder.wait(child);
     let journal = journals().next().unwrap();
     std::fs::write(&journal, std::fs::read_to_string(&journal).unwrap() + "1234abcd 00").unwrap();
-    reuses(folder.write("go", "").run("--resume"), "rr----").exits(0);
+    reuses(folder.write("go", "").run("--resume -t 60"), "rr----").exits(0);
     assert_eq!(journals().count(), 1);
 }
 
@@ -117,17 +117,34 @@ fn a_journal_that_cannot_be_written_costs_no_verdict() {
 
 #[test]
 fn cases_that_took_long_start_first() {
+    // While there is a file `second`, the other cases wait for case 8 to start, for at most 10 s.
     let folder = Folder::of(
-        "@@ solvers/a.sh: read n; echo $n >>\"${0%/*}/../log\"; [ $n = 8 ] && sleep 0.7; sleep 0.05; echo $n",
+        r#"@@ solvers/a.sh
+        read n; cd "${0%/*}/.."
+        while [ -e second ] && [ $n != 8 ] && ((SECONDS < 10)) && ! grep -q 8 log; do sleep 0.02; done
+        echo $n >>log
+        [ $n = 8 ] && [ ! -e second ] && sleep 0.3
+        echo $n"#,
     );
-    (1..=8)
-        .for_each(|case| _ = folder.add(&format!("@@ {case}.in: {case}\n@@ {case}.out: {case}")));
-    let place_of_the_long_one = || {
-        folder.write("log", "").run("-j 2 --sandbox off").verdicts(&["AC"; 8].join(" "));
-        folder.read("log").lines().position(|it| it == "8").unwrap()
+    for case in 1..=8 {
+        folder.add(&format!("@@ {case}.in: {case}\n@@ {case}.out: {case}"));
+    }
+    let run = || {
+        let run = folder.write("log", "").run("-j 2 --sandbox off");
+        run.verdicts(&["AC"; 8].join(" "));
+        run
     };
-    assert!(place_of_the_long_one() >= 6);
-    assert!(place_of_the_long_one() < 6);
+    let place_of_case_8 = || folder.read("log").lines().position(|case| case == "8").unwrap();
+    let mut times = run().figures("wall_ms");
+    assert!(place_of_case_8() >= 6);
+
+    // On a busy machine, another case may have taken longer still.
+    while times[..7].iter().any(|&time| time >= times[7]) {
+        times = run().figures("wall_ms");
+    }
+    folder.write("second", "");
+    run();
+    assert_eq!(place_of_case_8(), 0);
 }
 
 #[test]

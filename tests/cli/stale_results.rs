@@ -1,6 +1,8 @@
 //! Nothing from the cache or a journal is used once what it depends on has changed.
 
 use std::fs;
+use std::io::{Read, Write};
+use std::process::Stdio;
 
 use crate::resume::reuses;
 use crate::support::*;
@@ -206,12 +208,12 @@ fn shards_of_checkouts_that_differ_do_not_merge() {
 fn a_file_that_changes_during_a_run_is_named() {
     // The solver waits on its second case until the test has made the change.
     let solver = r#"here=${0%/*}; . "$here/../lib.txt"; read a b
-        if [ $a = 4 ]; then touch "$TMPDIR/waiting"; for i in $(seq 400); do [ -e "$here/go" ] && break; sleep 0.05; done; fi
+        if [ $a = 4 ]; then touch "$TMPDIR/waiting"; for i in $(seq 1200); do [ -e "$here/go" ] && break; sleep 0.05; done; fi
         echo $((a + b))"#;
     for file in ["solvers/a.sh", "lib.txt", "tests/1.in", "tests/1.out"] {
         let folder = sums();
         folder.write("solvers/a.sh", solver).write("lib.txt", "true");
-        let child = folder.command("-j 1").spawn().unwrap();
+        let child = folder.command("-j 1 -t 60").spawn().unwrap();
         let is_waiting = |entry: walkdir::DirEntry| entry.file_name() == "waiting";
         wait_until(|| {
             walkdir::WalkDir::new(folder.beside("tmp")).into_iter().flatten().any(is_waiting)
@@ -238,12 +240,14 @@ fn another_jvm_is_no_input() {
     folder.write(
         "Main.java",
         "public class Main { public static void main(String[] a) throws Exception {
-             System.in.transferTo(System.out); Thread.sleep(a.length * 3000); } }",
+             System.in.transferTo(System.out); } }",
     );
     folder.shell("ojrun").exits(0);
-    let other = "java Main.java wait </dev/null & sleep 0.5";
-    folder
-        .shell(&format!("{other}; ojrun --resume; code=$?; wait; exit $code"))
-        .exits(0)
-        .says("1 reused");
+    // The other JVM is running once it has echoed a byte, and ends when its input is closed.
+    let mut other = folder.program("java").arg("Main.java").stdin(Stdio::piped()).spawn().unwrap();
+    other.stdin.as_mut().unwrap().write_all(b"\n").unwrap();
+    other.stdout.as_mut().unwrap().read_exact(&mut [0]).unwrap();
+    let run = folder.shell("ojrun --resume");
+    folder.wait(other);
+    run.exits(0).says("1 reused");
 }

@@ -18,7 +18,7 @@ fn signalled(signal: Signal) -> (Folder, Run) {
     ]);
     let child = folder.command("-j2 -t 20").spawn().unwrap();
     wait_until(|| folder.processes().iter().filter(|name| *name == "misbehave").count() == 3);
-    std::thread::sleep(std::time::Duration::from_millis(100));
+
     kill_process(Pid::from_child(&child), signal).unwrap();
     let run = folder.wait(child);
     (folder, run)
@@ -102,13 +102,17 @@ fn a_full_disk_is_no_verdict() {
     }
     with_small("../tmp", "ojrun -j1").verdicts("JE AC").exits(2).says("is full");
     let fill = |place: &str| format!("{{ head -c 1M /dev/zero > {place}/filler; true; }}");
-    folder.write("main.c", ECHO_C);
+    folder.write("main.c", ECHO_C).write("../first.c", "int main(void) {}");
     with_small("../tmp", &format!("{} && ojrun main.c 2.in", fill("../tmp")))
         .verdicts("JE")
         .says("is full");
-    with_small("../cache", &format!("ojrun doctor && {} && ojrun main.c 2.in", fill("../cache")))
-        .verdicts("JE")
-        .exits(2);
+    // The first run sets the cache up while there is still room.
+    with_small(
+        "../cache",
+        &format!("ojrun ../first.c 2.in; {} && ojrun main.c 2.in", fill("../cache")),
+    )
+    .verdicts("JE")
+    .exits(2);
     let line = format!(
         "echo old > ../cache/r.csv && {} && ojrun -c cat 2.in --csv ../cache/r.csv; cat ../cache/r.csv",
         fill("../cache")

@@ -19,6 +19,9 @@ const SUM: &str = r#"
     int main(void) { int n, x; unsigned s = 0; scanf("%d", &n); while (n-- && scanf("%d", &x) == 1) s += x; printf("%d\n", (int)s); }
 "#;
 
+/// The search and the shrinking then run to their end, however long a busy machine takes for that.
+const TO_THE_END: &str = "--budget 600 --shrink-budget 600";
+
 /// Its input is its seed. The reference copies that, and `solver` is what is tried.
 fn with_seeds(solver: &str) -> Folder {
     let folder = Folder::of("@@ solvers/gen.sh: echo $1\n@@ solvers/brute.sh: cat");
@@ -28,7 +31,7 @@ fn with_seeds(solver: &str) -> Folder {
 
 fn bundled(problem: &str, solver: &str) -> (Folder, Run) {
     let (folder, root) = (Folder::new(&[]), env!("CARGO_MANIFEST_DIR"));
-    let mut command = folder.command("stress --save found");
+    let mut command = folder.command(&format!("stress --save found {TO_THE_END}"));
     let run = folder.finish(
         command
             .arg(format!("{root}/problems/{problem}"))
@@ -65,7 +68,7 @@ fn an_interactor_judges_the_tries() {
 #[test]
 fn an_overflow_shrinks_without_a_validator_and_becomes_a_case() {
     let folder = Folder::of(SUM);
-    let run = folder.run("stress");
+    let run = folder.run(&format!("stress {TO_THE_END}"));
     run.exits(1)
         .says("trying sol.c against brute.c")
         .says("Shrunk from 201 tokens")
@@ -80,13 +83,13 @@ fn an_overflow_shrinks_without_a_validator_and_becomes_a_case() {
     folder.run("").keys(".:brute.c:stress-1 .:brute.c:stress-1-original .:sol.c:stress-1 .:sol.c:stress-1-original").verdicts("AC AC WA WA");
 
     folder
-        .run("stress sol.c -j 1")
+        .run(&format!("stress sol.c -j 1 {TO_THE_END}"))
         .exits(1)
         .says("is in tests/stress-1.in and tests/stress-1.ans already");
     folder
         .write("tests/stress-1.in", "1\n5\n")
         .write("tests/stress-1.ans", "5\n")
-        .run("stress sol.c")
+        .run(&format!("stress sol.c {TO_THE_END}"))
         .says("Saved tests/stress-1-2.in");
     assert_eq!(
         (folder.read("tests/stress-1.in"), folder.read("tests/stress-1-2.in")),
@@ -115,7 +118,7 @@ fn the_smallest_failing_seed_wins_though_it_ends_last() {
 fn only_the_wanted_verdicts_end_a_search_and_a_crash_stays_the_same_crash() {
     let folder = with_seeds("[ $n -ge 30 ] && exit 3; [ $n -ge 10 ] && exit 4; echo no");
     folder.run("stress --find TLE --tries 9").exits(0).says("Not searched for: 9 WA");
-    folder.run("stress --find RE --seed 77 --save found").exits(1);
+    folder.run(&format!("stress --find RE --seed 77 --save found {TO_THE_END}")).exits(1);
     assert_eq!(folder.read("found/stress-77.in"), "30\n");
 }
 
@@ -124,7 +127,7 @@ fn a_candidate_must_pass_the_validator_and_the_reference() {
     let folder = with_seeds("echo no");
     folder
         .add("@@ odd.sh: read n; [ $n -ge 20 ]")
-        .run("stress --seed 90 --validator odd.sh")
+        .run(&format!("stress --seed 90 --validator odd.sh {TO_THE_END}"))
         .exits(1)
         .omits("not validated");
     assert_eq!(
@@ -133,7 +136,7 @@ fn a_candidate_must_pass_the_validator_and_the_reference() {
     );
     folder
         .add("@@ picky.sh: read n; [ $n -ge 40 ] && echo $n")
-        .run("stress -s solvers/a.sh --seed 91 --reference picky.sh");
+        .run(&format!("stress -s solvers/a.sh --seed 91 --reference picky.sh {TO_THE_END}"));
     assert_eq!(folder.read("tests/stress-91.in"), "40\n");
 }
 

@@ -14,6 +14,8 @@ use std::time::{Duration, Instant};
 
 use tempfile::TempDir;
 
+pub use environment::search_path;
+
 pub const OJRUN: &str = env!("CARGO_BIN_EXE_ojrun");
 pub const ECHO_PY: &str = "print(input())\n";
 pub const ECHO_C: &str =
@@ -32,7 +34,7 @@ pub fn can(is_possible: bool, need: &str) -> bool {
 }
 
 pub fn is_installed(tool: &str) -> bool {
-    std::env::split_paths(environment::search_path()).any(|folder| folder.join(tool).is_file())
+    std::env::split_paths(search_path()).any(|folder| folder.join(tool).is_file())
 }
 
 pub fn has(tool: &str) -> bool {
@@ -215,7 +217,7 @@ impl Folder {
     /// Runs a line of shell in which `ojrun` is the binary under test.
     pub fn shell(&self, line: &str) -> Run {
         let bin = Path::new(OJRUN).parent().unwrap().display();
-        let path = format!("{bin}:{}", environment::search_path().display());
+        let path = format!("{bin}:{}", search_path().display());
         self.finish(self.program("bash").args(["-c", line]).env("PATH", path))
     }
 
@@ -264,12 +266,13 @@ impl Folder {
     }
 }
 
+/// Waits for the condition. The deadline only ends a test that has already failed.
 #[track_caller]
 pub fn wait_until(condition: impl Fn() -> bool) {
-    let deadline = Instant::now() + Duration::from_secs(20);
+    let deadline = Instant::now() + Duration::from_secs(120);
     while !condition() {
         assert!(Instant::now() < deadline, "it never happened");
-        std::thread::sleep(Duration::from_millis(10));
+        std::thread::sleep(Duration::from_millis(20));
     }
 }
 

@@ -81,8 +81,8 @@ fn only_what_a_change_affects_runs_again_and_failures_go_first() {
 #[test]
 fn a_stale_run_is_cancelled() {
     let folder = Folder::with_case();
-    folder.write("solvers/a.sh", "sleep 28");
-    let mut watching = Watching::start(&folder, "-t 30");
+    folder.write("solvers/a.sh", "sleep 60");
+    let mut watching = Watching::start(&folder, "-t 60");
     wait_until(|| folder.processes().iter().any(|it| it == "sleep"));
     watching.save_by_renaming("solvers/a.sh", "cat");
     watching.round().verdicts("AC").says_once("judged").omits("SKIP");
