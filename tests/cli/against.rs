@@ -6,8 +6,11 @@ use crate::support::*;
 pub const GIT: &str =
     "git -c user.name=test -c user.email=test@example.org -c protocol.file.allow=always";
 
-/// A repository in which `a/main.c` burns as long as a header says.
+/// A repository in which `main.c` uses as much CPU time as a header says. `None` without git.
 fn committed() -> Option<Folder> {
+    if !has("git") {
+        return None;
+    }
     let folder = with_cases(&["1"]);
     folder
         .write("main.c", format!("#include <work.h>\n{}", burner("WORK")))
@@ -15,10 +18,8 @@ fn committed() -> Option<Folder> {
     folder
         .write("ojrun.toml", "languages.c.extra_flags = '-Iinclude'")
         .write(".gitignore", "*.csv");
-    has("git").then(|| {
-        folder.shell(&format!("git init -q && git add . && {GIT} commit -qm first")).exits(0);
-        folder
-    })
+    folder.shell(&format!("git init -q && git add . && {GIT} commit -qm first")).exits(0);
+    Some(folder)
 }
 
 #[test]
@@ -147,7 +148,7 @@ fn a_renamed_solver_is_followed_and_a_deleted_one_is_named() {
 }
 
 #[test]
-fn a_submodule_is_taken_as_it_was() {
+fn a_submodule_is_checked_out_as_it_was() {
     let Some(folder) = committed() else { return };
     let library = format!(
         "git init -q ../lib && mv include/work.h ../lib && {GIT} -C ../lib add . && {GIT} -C ../lib commit -qm first"
@@ -161,7 +162,7 @@ fn a_submodule_is_taken_as_it_was() {
 }
 
 #[test]
-fn what_cannot_be_had_is_named() {
+fn a_revision_that_cannot_be_checked_out_is_an_error() {
     let Some(folder) = committed() else { return };
     folder.run("--against nowhere").exits(2).says("there is no revision `nowhere`").verdicts("");
     folder.run("--against=--output=x").exits(2).says("there is no revision");

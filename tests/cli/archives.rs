@@ -1,3 +1,5 @@
+//! Problems in zip archives.
+
 use std::fs::File;
 use std::io::Write;
 
@@ -13,15 +15,20 @@ const PROBLEM: [(&str, &str); 4] = [
     ("submissions/accepted/a.sh", "cat"),
 ];
 
-/// The same files under each of the prefixes.
+/// Writes a zip with `PROBLEM` under each of the prefixes, and then the files in `more`.
 pub fn zip(folder: &Folder, name: &str, prefixes: &[&str], more: &[(&str, &str)]) {
     let mut writer = ZipWriter::new(File::create(folder.path(name)).unwrap());
-    let repeated = prefixes
-        .iter()
-        .flat_map(|prefix| PROBLEM.map(|(path, text)| (format!("{prefix}{path}"), text)));
-    for (path, text) in repeated.chain(more.iter().map(|&(path, text)| (path.into(), text))) {
+    let mut add = |path: &str, text: &str| {
         writer.start_file(path, SimpleFileOptions::default()).unwrap();
         writer.write_all(text.as_bytes()).unwrap();
+    };
+    for prefix in prefixes {
+        for (path, text) in PROBLEM {
+            add(&format!("{prefix}{path}"), text);
+        }
+    }
+    for (path, text) in more {
+        add(path, text);
     }
     writer.finish().unwrap();
 }
@@ -71,13 +78,13 @@ fn a_bad_zip_is_refused_by_its_own_name() {
 fn dmoj_reads_its_cases_from_the_archive_that_it_names() {
     let folder = Folder::of("@@ init.yml: archive: cases.zip\n@@ solvers/a.sh: cat");
     zip(&folder, "cases.zip", &[], &[("a.1.in", "1"), ("a.1.out", "1")]);
-    for level in ["guard"].into_iter().chain(has_sandbox().then_some("strict")) {
+    for level in sandbox_levels() {
         folder.run(&format!("--sandbox {level}")).keys(".:a.sh:a.1").verdicts("AC");
     }
 }
 
 #[test]
-fn a_zip_that_is_broken_or_not_named_is_said_to_go_unjudged() {
+fn a_zip_that_is_broken_or_not_named_is_reported_as_skipped() {
     let folder = Folder::with_layout("a/1.in a/1.out a/a.py b.zip");
     folder.run("").keys("a:a.py:1").says("b.zip is not judged; name it");
     folder.run("b.zip a").keys("a:a.py:1").exits(2).says("b.zip");

@@ -141,7 +141,7 @@ fn a_score_that_gets_worse_fails_though_no_verdict_changes() {
 }
 
 #[test]
-fn totals_are_compared_as_shares_whatever_cases_have_been_added() {
+fn totals_are_compared_as_fractions_whatever_cases_have_been_added() {
     let settings = |points| {
         format!(
             "solvers.'a.sh'.score = [0, 100]\n[[groups]]\nname = 'all'\ncases = ['*']\naggregation = 'sum'\npoints = {points}"
@@ -171,7 +171,7 @@ fn with_an_objective_no_lost_case_and_no_last_digit_slips_through() {
 }
 
 #[test]
-fn new_cases_neither_hide_a_loss_on_the_old_ones_nor_feign_one() {
+fn new_cases_neither_hide_a_loss_on_the_old_ones_nor_count_as_one() {
     let folder = Folder::of(
         r#"@@ problem.toml: protocol = "cms" / solvers."a.sh".score = [0, 100] / groups = [{ name = "all", cases = ["*"], aggregation = "sum", points = 100 }]
         @@ solvers/checker.sh: cat "$3"

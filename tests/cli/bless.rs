@@ -1,3 +1,5 @@
+//! `ojrun bless`.
+
 use crate::support::*;
 
 #[test]
@@ -60,7 +62,7 @@ fn an_answer_that_other_inputs_share_is_not_replaced() {
             .says("shared with other inputs");
     }
     folder.run("bless -c cat --overwrite").exits(1).says("2 refused");
-    assert_eq!(["1.out", "3.out", "4.out"].map(|it| folder.read(it)), ["old\n", "3\n", "3\n"]);
+    assert_eq!(["1.out", "3.out", "4.out"].map(|file| folder.read(file)), ["old\n", "3\n", "3\n"]);
 }
 
 #[test]

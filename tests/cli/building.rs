@@ -4,12 +4,12 @@ use crate::support::*;
 
 const PRINT_N: &str = "#include <stdio.h>\nint main(void) { printf(\"%d\", N); }";
 
-/// Passes, passes again from the cache, and fails once `change` has been made.
+/// Passes, passes again from the cache, and fails once the file has its new text.
 #[track_caller]
-fn assert_rebuilds(folder: &Folder, change: (&str, &str)) {
+fn assert_rebuilds(folder: &Folder, (file, new_text): (&str, &str)) {
     folder.run("").verdicts("AC").says("building");
     folder.run("").verdicts("AC").omits("building");
-    folder.write(change.0, change.1).run("").verdicts("WA");
+    folder.write(file, new_text).run("").verdicts("WA");
 }
 
 #[test]
@@ -109,7 +109,9 @@ fn several_processes_build_the_same_source_once() {
     let folder = Folder::with_layout("main.c 1.in 1.out");
     let children: Vec<_> = (0..4).map(|_| folder.command("").spawn().unwrap()).collect();
     let runs: Vec<Run> = children.into_iter().map(|child| folder.wait(child)).collect();
-    runs.iter().for_each(|run| _ = run.exits(0).verdicts("AC"));
+    for run in &runs {
+        run.exits(0).verdicts("AC");
+    }
     assert_eq!(runs.iter().filter(|run| run.text.contains("building")).count(), 1);
 }
 

@@ -1,6 +1,6 @@
 //! The problems that ship with the repository.
 
-use crate::shards::{essence, run_shards};
+use crate::shards::{run_shards, without_measurements};
 use crate::support::*;
 
 /// One test makes both checks, so that the solvers are built, and the whole run is made, only once.
@@ -26,5 +26,5 @@ fn every_solver_does_as_expected_in_one_run_and_in_three_shards() {
 
     let reports = run_shards(&folder, &repository, 3);
     let merged = folder.run(&format!("report {reports} --csv ojrun-report.csv"));
-    assert_eq!(essence(&merged.exits(0).rows), essence(&whole.rows));
+    assert_eq!(without_measurements(&merged.exits(0).rows), without_measurements(&whole.rows));
 }

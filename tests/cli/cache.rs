@@ -1,10 +1,12 @@
+//! The cache's size limit, and `ojrun cache`.
+
 use crate::support::*;
 
 #[test]
 fn over_its_limit_the_cache_drops_what_was_used_longest_ago() {
     let folder = Folder::with_case();
     let run = |solver: &str, limit: &str| {
-        // A run spares what was used within a tick of its start.
+        // A run never removes what was used in the last 20 ms before its start.
         std::thread::sleep(std::time::Duration::from_millis(50));
         folder.write(solver, ECHO_C).finish(folder.command(solver).env("OJRUN_CACHE_LIMIT", limit))
     };
@@ -19,12 +21,12 @@ fn over_its_limit_the_cache_drops_what_was_used_longest_ago() {
 }
 
 #[test]
-fn it_is_cleared_on_request_but_not_under_a_run() {
+fn the_cache_is_cleared_on_request_but_not_during_a_run() {
     let folder = Folder::with_case();
     folder.write("a.c", ECHO_C).run("").exits(0);
     folder.run("cache").says("of at most 10");
     let mut other = folder.command("-c 'sleep 60' -t 60").spawn().unwrap();
-    wait_until(|| folder.processes().iter().any(|it| it == "sleep"));
+    wait_until(|| folder.processes().iter().any(|name| name == "sleep"));
     folder.run("cache clear").exits(2).says("another ojrun is using");
     other.kill().unwrap();
     folder.wait(other);

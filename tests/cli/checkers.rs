@@ -1,3 +1,5 @@
+//! Checkers: their protocols, how they are found, and the test of one that is found by its name.
+
 use crate::support::*;
 
 /// A checker's script, on a case whose answer differs from its input.
@@ -22,7 +24,7 @@ fn each_protocol_gets_its_arguments_as_clean_text() {
         ),
     ] {
         let folder = with_checker(script);
-        for level in ["guard"].into_iter().chain(has_sandbox().then_some("strict")) {
+        for level in sandbox_levels() {
             let run =
                 folder.run(&format!("--checker judge --protocol {protocol} --sandbox {level}"));
             assert_eq!(run.verdicts("AC").column("message"), ["fine"]);
@@ -39,7 +41,7 @@ fn a_rejection_carries_the_checkers_words_as_text() {
 }
 
 #[test]
-fn a_checker_that_fails_is_never_the_solvers_fault() {
+fn a_checker_that_fails_is_a_judge_error() {
     for script in ["kill -ABRT $$", "exit 99", "exit 3", "sleep 30"] {
         let folder = with_checker(script);
         folder
@@ -64,7 +66,7 @@ fn a_checker_that_fails_is_never_the_solvers_fault() {
 }
 
 #[test]
-fn one_beside_the_solvers_is_used_and_needs_no_answer() {
+fn a_checker_beside_the_solvers_is_used_and_needs_no_answer() {
     let folder = Folder::with_layout("main.c 1.in");
     folder.write("chk.c", "#include <stdio.h>\nint main(int n, char **v) { return fgetc(fopen(v[2], \"r\")) != '7'; }");
     folder.run("").keys(".:main.c:1").verdicts("AC").says("checking with chk.c").omits("nonsense");
@@ -90,7 +92,7 @@ output, answer = (int(open(path).read()) for path in sys.argv[2:4])
 print('OK' if output == answer else 'WA')";
 
 #[test]
-fn one_that_accepts_anything_is_not_used() {
+fn a_checker_that_accepts_anything_is_not_used() {
     with_checker("")
         .write("check_primes.c", "int main(void) {}")
         .run("")
@@ -100,7 +102,7 @@ fn one_that_accepts_anything_is_not_used() {
 }
 
 #[test]
-fn one_that_only_prints_its_verdict_is_refused_by_every_command() {
+fn a_checker_that_only_prints_its_verdict_is_refused_by_every_command() {
     if !has("python3") {
         return;
     }
@@ -152,13 +154,13 @@ fn rejecting_only_malformed_outputs_or_crashing_is_not_enough() {
 }
 
 #[test]
-fn a_rejection_in_words_never_passes_even_after_the_test() {
+fn a_printed_rejection_never_passes_even_after_the_checker_test() {
     let source = r#"cmp -s "$2" "$3" && exit; grep -q 600 "$2" || exit 1; echo 'Wrong answer'"#;
     sums_with("check.sh", source).run("--variant wrong").verdicts("WA WA JE").exits(2);
 }
 
 #[test]
-fn honest_checkers_of_many_kinds_pass_the_test() {
+fn correct_checkers_of_many_kinds_pass_the_checker_test() {
     if !has("python3") {
         return;
     }
@@ -185,7 +187,7 @@ output = int(open(sys.argv[2]).read())\n";
 }
 
 #[test]
-fn one_that_accepts_anything_without_an_answer_serves_only_to_write_answers() {
+fn a_checker_that_accepts_anything_without_an_answer_serves_only_to_write_answers() {
     let folder = sums_with("check.sh", r#"[ ! -s "$3" ] || cmp -s "$2" "$3""#);
     folder
         .add("@@ tests/4.in: 4 4")
@@ -197,7 +199,7 @@ fn one_that_accepts_anything_without_an_answer_serves_only_to_write_answers() {
 }
 
 #[test]
-fn the_test_takes_few_runs_and_only_the_start_of_a_large_answer() {
+fn the_checker_test_takes_few_runs_and_only_the_start_of_a_large_answer() {
     let folder = Folder::of("@@ solvers/a.sh: cat");
     let large = "12345 678\n".repeat(300_000);
     folder.write("1.in", &large).write("1.out", &large);
@@ -212,13 +214,13 @@ fn the_test_takes_few_runs_and_only_the_start_of_a_large_answer() {
 #[test]
 fn an_interactor_that_is_found_by_its_name_must_refuse_nonsense() {
     let folder = Folder::of("@@ 1.in: 7\n@@ solvers/a.sh: read n; echo $n");
-    let run = |ending: &str| {
-        let source = format!(r#"cat "$1"; read -r reply; [ "$reply" = 7 ] || {ending}"#);
+    let run = |otherwise: &str| {
+        let source = format!(r#"cat "$1"; read -r reply; [ "$reply" = 7 ] || {otherwise}"#);
         folder.write("solvers/interactor.sh", source).run("")
     };
     run("exit 1").verdicts("AC").exits(0);
-    for ending in ["true", "echo WA >&2"] {
-        run(ending).verdicts("JE").exits(2).says("`--interactor solvers/interactor.sh`");
+    for otherwise in ["true", "echo WA >&2"] {
+        run(otherwise).verdicts("JE").exits(2).says("`--interactor solvers/interactor.sh`");
     }
 }
 

@@ -5,9 +5,9 @@ use crate::support::*;
 #[test]
 fn the_script_of_a_dry_run_works_whatever_the_files_are_called() {
     let (folder, name) = (Folder::new(&[]), "a b'$(touch x)\n#SBATCH -t 1 %j");
-    ["1.in", "1.out", "2.in", "2.out"]
-        .iter()
-        .for_each(|it| _ = folder.write(&format!("{name}/{it}"), "7"));
+    for file in ["1.in", "1.out", "2.in", "2.out"] {
+        folder.write(&format!("{name}/{file}"), "7");
+    }
     let mut command = folder.command("cluster --dry-run --shards 5 --partition short --sbatch '--mem=1G --qos x' -t 3 --html a.html -v");
     let run = folder.finish(command.args([name, "-c", "cat -"]));
     run.exits(0)
@@ -16,7 +16,7 @@ fn the_script_of_a_dry_run_works_whatever_the_files_are_called() {
         .omits("\n#SBATCH")
         .omits("html");
 
-    let job = run.stdout.lines().find_map(|it| it.strip_prefix("job=")).unwrap();
+    let job = run.stdout.lines().find_map(|line| line.strip_prefix("job=")).unwrap();
     folder.write("task.sh", &run.stdout).shell(&format!(
         "mkdir -p {job}; for i in 0 1; do SLURM_ARRAY_TASK_ID=$i bash task.sh 1 2; done"
     ));
@@ -30,13 +30,14 @@ fn a_second_try_takes_over_rows_of_the_first_and_of_no_other_run() {
     let folder = Folder::with_case();
     let reused_by_two_tries = |flags: &str| {
         let script = folder.run(&format!("cluster -c cat --dry-run {flags}")).stdout;
-        let job = script.lines().find_map(|it| it.strip_prefix("job=")).unwrap();
+        let job = script.lines().find_map(|line| line.strip_prefix("job=")).unwrap();
         // A try that died at once leaves a log and no rows.
         folder.write("../task.sh", &script).shell(&format!("mkdir -p {job}; touch {job}/1.log"));
         let line = format!(
             "SLURM_ARRAY_TASK_ID=0 bash ../task.sh 1; ojrun report {job}/1.json --csv ojrun-report.csv"
         );
-        [(); 2].map(|()| folder.shell(&line).exits(0).of("cat", "reused"))
+        let one_try = || folder.shell(&line).exits(0).of("cat", "reused");
+        [one_try(), one_try()]
     };
     folder.run("-c cat").exits(0);
     assert_eq!(reused_by_two_tries(""), ["", "yes"]);
@@ -45,7 +46,7 @@ fn a_second_try_takes_over_rows_of_the_first_and_of_no_other_run() {
 }
 
 #[test]
-fn what_keeps_a_job_from_being_submitted_is_said() {
+fn a_cluster_job_that_cannot_be_submitted_gets_the_reason() {
     let folder = Folder::with_case();
     folder
         .run("cluster -c cat --sbatch=--array=1")
@@ -71,7 +72,7 @@ fn flags_that_come_too_late_are_refused() {
 }
 
 #[test]
-fn an_answer_that_changes_under_a_job_is_noticed_though_its_size_stays() {
+fn an_answer_that_changes_during_a_cluster_job_is_noticed_though_its_size_stays() {
     for (before_task, after_task, code, words) in [
         ("sleep 0.05; echo 8 > 1.in; echo 8 > 1.out", "", 2, "have changed while it ran"),
         ("", "sleep 0.05; echo 8 > 1.out", 0, "1.out has changed since the job ended"),

@@ -1,3 +1,5 @@
+//! CMS's task format.
+
 use crate::support::*;
 
 const STREAMS: &str = "time_limit: 2\ninfile: ''\noutfile: ''";
@@ -27,7 +29,7 @@ fn files_are_the_default_and_points_are_shared_evenly() {
 }
 
 #[test]
-fn a_script_gives_tests_and_subtasks_and_comments_say_what_to_expect() {
+fn a_script_gives_cases_and_subtasks_and_comments_say_what_to_expect() {
     for script in [
         "@@ gen/GEN: # ST: 30 / #STNAME: small / #COPY: text/sample / 2 # a remark / #ST: 70 / #STDEP: * / 3",
         "@@ gen/cases.gen: : GEN default gen/generator.sh N / : VAL default gen/validator.sh / : CONSTRAINT 1 <= $N / : SUBTASK 30 small / : COPY text/sample / 2 / : SUBTASK 70 / : STDEP small / : RUN default 3",

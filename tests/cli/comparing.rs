@@ -13,6 +13,7 @@ pub fn burner(work: &str) -> String {
     )
 }
 
+/// One case for each input. Each expects `ok`.
 pub fn with_cases(inputs: &[&str]) -> Folder {
     let folder = Folder::new(&[]);
     for (input, number) in inputs.iter().zip(1..) {
@@ -45,8 +46,9 @@ fn variants_are_ranked_and_one_that_fails_is_named() {
         .says("wrong.c is not ranked: it got WA on case 1")
         .omits("start-up");
     assert!(run.stdout.starts_with("problem,solver,reference,ratio,low,high,conclusion\r\n"));
-    let [low, ratio, high] = ["low", "ratio", "high"]
-        .map(|it| rows(run.stdout.as_bytes())[1][it].parse::<f64>().unwrap());
+    let slow = &rows(run.stdout.as_bytes())[1];
+    let [low, ratio, high] =
+        ["low", "ratio", "high"].map(|column| slow[column].parse::<f64>().unwrap());
     assert!(1.5 < low && low <= ratio && ratio <= high && high < 2.5, "{}", run.stdout);
 }
 
@@ -65,7 +67,7 @@ fn the_reference_is_the_first_named_or_the_problems_own() {
 }
 
 #[test]
-fn same_takes_evidence_and_unclear_says_what_would_give_it() {
+fn same_needs_evidence_and_unclear_suggests_a_budget() {
     let folder = with_cases(&["1"]);
     folder.write("a.c", burner("10")).write("b.c", burner("10"));
     let (summary, run) = compare(&folder, &format!("{UNTIL_CLEAR} --margin 20"));
@@ -84,7 +86,7 @@ fn flags_make_variants_of_one_source() {
 }
 
 #[test]
-fn flips_and_growth_are_shown() {
+fn a_case_with_another_winner_and_the_growth_of_the_time_are_shown() {
     let inputs = [1, 4, 8, 16].map(|size| format!("{size:<width$}", width = size * 100));
     let folder = with_cases(&inputs.each_ref().map(String::as_str));
     folder.write("linear.c", burner("4 + n * 0.25")).write("square.c", burner("1.5 + n * n * 0.2"));
@@ -96,7 +98,7 @@ fn flips_and_growth_are_shown() {
 }
 
 #[test]
-fn mere_start_up_gets_a_warning() {
+fn timing_little_but_start_up_gets_a_warning() {
     // Scripts may take 200 ms to start. A binary may take only 3 ms, which a busy machine can exceed.
     Folder::with_layout("1.in 1.out solvers/a.sh solvers/b.sh")
         .run("compare --budget 0.3")
@@ -105,7 +107,7 @@ fn mere_start_up_gets_a_warning() {
 }
 
 #[test]
-fn without_answers_the_variants_are_held_against_each_other() {
+fn without_answers_the_variants_are_compared_with_each_other() {
     let folder = Folder::new(&[("1.in", "7"), ("2.in", "8")]);
     let flags = "compare --budget 1ms --allow-unchecked -c cat -c 'cat -'";
     folder.run(flags).exits(0).omits("disagrees");

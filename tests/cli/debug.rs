@@ -1,7 +1,9 @@
+//! `--debug`.
+
 use crate::support::*;
 
 #[test]
-fn a_debug_build_shows_the_line_of_a_fault_that_a_plain_one_hides() {
+fn a_debug_build_shows_the_line_of_an_error_that_a_plain_one_hides() {
     let folder = Folder::of(
         r#"@@ 1.in: 7
         @@ 1.out: 7

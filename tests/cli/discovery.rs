@@ -69,7 +69,7 @@ fn a_contest_has_one_problem_for_each_name() {
 }
 
 #[test]
-fn a_missing_match_is_named_with_the_command_that_settles_it() {
+fn a_missing_match_is_named_with_the_command_that_resolves_it() {
     let folder = Folder::with_layout("template.c a/main.c a/1.in a/1.out b/1.in b/1.out c/main.c");
     let run = folder.run("");
     run.keys("a:main.c:1").exits(2).says("`ojrun SOLVER b`").says("no cases match c;");
@@ -189,7 +189,7 @@ fn rows_are_in_natural_order_at_any_number_of_jobs() {
 }
 
 #[test]
-fn names_may_hold_anything() {
+fn names_may_contain_anything() {
     if has("g++") {
         assert_found("'a b/λ.cpp' 'a b/é.in' 'a b/é.out'", "a b:λ.cpp:é").exits(0);
     }

@@ -1,6 +1,8 @@
+//! Cases saved by CPH, Competitive Companion and cargo-compete.
+
 use crate::support::*;
 
-fn task(tests: &str) -> String {
+fn problem_json(tests: &str) -> String {
     format!(
         r#"{{"name":"A","url":"u","timeLimit":1500,"memoryLimit":64,"srcPath":"c:\\gone\\x","tests":[{tests}]}}"#
     )
@@ -12,11 +14,14 @@ const ONE: &str = r#"{"id":1,"input":"1 2\r\n","output":"1 2\n"}"#;
 fn cph_files_go_with_their_sources_by_name() {
     let folder =
         Folder::of("@@ a_b.py: print(input())\n@@ c.py: print(1); print(2)\n@@ new.py: pass");
-    folder.write(".cph/.a_b.py_0f.prob", task(&format!(r#"{ONE},{{"input":"3","output":""}}"#)));
+    folder.write(
+        ".cph/.a_b.py_0f.prob",
+        problem_json(&format!(r#"{ONE},{{"input":"3","output":""}}"#)),
+    );
     folder
-        .write(".cph/c.py_1e.prob", task(ONE))
-        .write(".cph/.new.py_2d.prob", task(""))
-        .write(".cph/.gone.py_3c.prob", task(ONE));
+        .write(".cph/c.py_1e.prob", problem_json(ONE))
+        .write(".cph/.new.py_2d.prob", problem_json(""))
+        .write(".cph/.gone.py_3c.prob", problem_json(ONE));
     let run = folder.run("");
     run.keys("a_b:a_b.py:1 a_b:a_b.py:2 c:c.py:1")
         .verdicts("AC UNCHECKED WA")
@@ -38,15 +43,18 @@ fn a_companion_file_goes_with_its_namesake_or_with_its_folder() {
     let folder = Folder::of(
         "@@ x/a.py: print(input())\n@@ x/b.py: print(input())\n@@ y/main.py: print(open('in.txt').read())\n@@ y/package.json: {\"tests\": 1}",
     );
-    let with_file =
-        task(ONE).replace("\"url\"", r#""input":{"type":"file","fileName":"in.txt"},"url""#);
+    let with_file = problem_json(ONE)
+        .replace("\"url\"", r#""input":{"type":"file","fileName":"in.txt"},"url""#);
     folder
-        .write("x/A.json", task(ONE))
-        .write("x/b.json", task(ONE))
+        .write("x/A.json", problem_json(ONE))
+        .write("x/b.json", problem_json(ONE))
         .write("y/problem.json", with_file);
     folder.run("").keys("x/A:a.py:1 x/b:b.py:1 y:main.py:1").exits(0);
     folder.run("x/b.py x/A.json").keys("x/A:b.py:1").exits(0);
-    folder.write("y/problem.json", task(ONE).replace("\"url\"", "\"interactive\":true,\"url\""));
+    folder.write(
+        "y/problem.json",
+        problem_json(ONE).replace("\"url\"", "\"interactive\":true,\"url\""),
+    );
     folder.run("y").exits(2).says("interactive");
 }
 

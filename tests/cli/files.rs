@@ -24,7 +24,7 @@ fn solvers_get_clean_text() {
 }
 
 #[test]
-fn cleaning_is_mentioned_once() {
+fn converting_inputs_is_mentioned_once() {
     let folder =
         Folder::new(&[("1.in", "7\r\n"), ("1.out", "7"), ("2.in", "7\r\n"), ("2.out", "7")]);
     folder
@@ -35,7 +35,7 @@ fn cleaning_is_mentioned_once() {
 }
 
 #[test]
-fn a_large_input_is_looked_through_again_once_it_changes() {
+fn a_large_input_is_scanned_again_once_it_changes() {
     let text = "7\n".repeat(600_000);
     let folder = Folder::new(&[("1.in", &text), ("1.out", &text)]);
     // Only a file that has been left alone for a while is remembered.

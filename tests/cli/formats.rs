@@ -31,8 +31,8 @@ fn a_stored_report_gives_the_same_reports_and_exit_code() {
         .run("report 1.json --csv 2.csv --json 2.json --junit 2.xml --markdown 2.md --html 2.html")
         .exits(1)
         .verdicts("");
-    for ending in ["csv", "json", "xml", "md", "html"] {
-        assert_eq!(folder.read(&format!("1.{ending}")), folder.read(&format!("2.{ending}")));
+    for extension in ["csv", "json", "xml", "md", "html"] {
+        assert_eq!(folder.read(&format!("1.{extension}")), folder.read(&format!("2.{extension}")));
     }
     let mut report = json(&folder, "1.json");
     assert_eq!(
@@ -41,11 +41,9 @@ fn a_stored_report_gives_the_same_reports_and_exit_code() {
     );
 
     folder.run("report 1.csv --json 3.json").exits(1);
-    report["rows"]
-        .as_array_mut()
-        .unwrap()
-        .iter_mut()
-        .for_each(|row| _ = row.as_object_mut().unwrap().remove("detail"));
+    for row in report["rows"].as_array_mut().unwrap() {
+        row.as_object_mut().unwrap().remove("detail");
+    }
     assert_eq!(json(&folder, "3.json"), report);
 }
 
@@ -82,9 +80,7 @@ fn a_problem_that_could_not_be_judged_shows_in_the_reports() {
 fn reports_of_released_formats_open_whole() {
     let (folder, stored) =
         (Folder::new(&[]), concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/stored"));
-    let names =
-        std::fs::read_dir(stored).unwrap().map(|it| it.unwrap().file_name().into_string().unwrap());
-    for name in names.filter(|it| it.starts_with("report")) {
+    for name in folder.entries(stored).iter().filter(|name| name.starts_with("report")) {
         let format = name.rsplit('.').next().unwrap();
         let again = folder.run(&format!("report '{stored}/{name}' --allow-skip --{format} -"));
         let original = std::fs::read_to_string(format!("{stored}/{name}")).unwrap();
@@ -93,9 +89,9 @@ fn reports_of_released_formats_open_whole() {
             // Columns that have been appended since are there, and empty.
             let appended = again.stdout.lines().next().unwrap().strip_prefix(&expected[0]).unwrap();
             expected[0] += appended;
-            expected[1..]
-                .iter_mut()
-                .for_each(|row| *row += &",".repeat(appended.matches(',').count()));
+            for row in &mut expected[1..] {
+                *row += &",".repeat(appended.matches(',').count());
+            }
         }
         assert_eq!(again.exits(1).stdout.lines().collect::<Vec<_>>(), expected);
     }
@@ -123,13 +119,7 @@ fn a_real_reader_agrees_with_the_junit_report() {
 fn markdown_keeps_names_and_output_in_code() {
     let run = hostile().run("--markdown - --case '<b>*'");
     run.says(r"| `` <b>\|`x` `` |").says("| `a,b.sh` | 1 WA |");
-    let fence = run
-        .stdout
-        .lines()
-        .last()
-        .filter(|it| !it.is_empty())
-        .or(run.stdout.lines().nth_back(1))
-        .unwrap();
+    let fence = run.stdout.trim_end().lines().last().unwrap();
     assert!(fence.len() > 3 && run.stdout.contains(&format!("\n{fence}text\n")), "{}", run.stdout);
 }
 

@@ -11,6 +11,9 @@ fn commit(folder: &Folder) {
 
 /// A committed problem with a checker, a stored case and a generated one, all of which pass.
 fn passing() -> Option<Folder> {
+    if !has("git") {
+        return None;
+    }
     let folder = Folder::of(
         r#"@@ problem.toml: generate = [{ name = "g", seeds = 1 }]
         @@ tests/1.in: 1
@@ -21,10 +24,8 @@ fn passing() -> Option<Folder> {
         @@ solvers/a.sh: read n; read m <"${0%/*}/data.csv"; echo $((n % m))
         @@ solvers/data.csv: 5"#,
     );
-    has("git").then(|| {
-        commit(&folder);
-        folder
-    })
+    commit(&folder);
+    Some(folder)
 }
 
 #[test]
@@ -81,7 +82,7 @@ fn a_failure_that_was_expected_or_is_new_to_be_missing_is_not_known() {
 }
 
 #[test]
-fn a_failure_for_want_of_an_untracked_file_is_not_known() {
+fn a_failure_caused_by_a_missing_untracked_file_is_not_known() {
     if !has("git") {
         return;
     }

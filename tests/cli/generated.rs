@@ -1,3 +1,5 @@
+//! Cases that a generator makes.
+
 use crate::support::*;
 
 fn problem(tables: &str) -> Folder {
@@ -31,7 +33,7 @@ fn cases_come_from_seeds_and_answers_from_the_reference() {
 }
 
 #[test]
-fn only_what_rests_on_a_change_is_made_again() {
+fn only_what_depends_on_a_change_is_made_again() {
     let folder = problem(SEEDS);
     folder.run("--case random-1").says("generated 1 input and 1 answer");
     folder.run("").says("generated 2 inputs and 2 answers");
@@ -54,7 +56,7 @@ fn a_reference_that_never_prints_makes_no_answers() {
 }
 
 #[test]
-fn a_failure_in_the_making_is_a_judge_error_with_its_command() {
+fn a_failure_to_generate_is_a_judge_error_with_its_command() {
     let folder = problem(SEEDS);
     folder.write("validator.c", "#include <stdio.h>\nint main(void) { return getchar() == '2' && fputs(\"no twos\", stderr); }");
     for _ in 0..2 {
@@ -115,7 +117,7 @@ fn mistakes_in_a_table_are_named_with_their_line() {
 }
 
 #[test]
-fn a_generators_data_files_are_among_what_its_cases_rest_on() {
+fn cases_depend_on_their_generators_data_files() {
     let folder = Folder::of(
         r#"@@ problem.toml: generate = [{ name = "g", arguments = "data/base.txt" }]
         @@ solvers/gen.sh: cat "$1" "${0%/*}/words.dat"

@@ -1,3 +1,5 @@
+//! `ojrun init`.
+
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
 
@@ -16,9 +18,14 @@ fn a_new_problem_passes_at_once_and_replaces_nothing() {
         ("javascript", "node"),
         ("shell", "bash"),
     ];
-    let languages: Vec<&str> = tools.iter().filter(|it| has(it.1)).map(|it| it.0).collect();
-    languages.iter().for_each(|it| _ = folder.run(&format!("init {it} -l {it}")).exits(0));
-    assert_eq!(folder.run("").exits(0).omits("warning").rows.len(), 2 * languages.len());
+    let mut problems = 0;
+    for (language, tool) in tools {
+        if has(tool) {
+            folder.run(&format!("init {language} -l {language}")).exits(0);
+            problems += 1;
+        }
+    }
+    assert_eq!(folder.run("").exits(0).omits("warning").rows.len(), 2 * problems);
 
     folder
         .write("mine/main.c", "mine")
@@ -53,17 +60,15 @@ fn the_listener_saves_problems_inside_its_folder_and_refuses_the_rest() {
         stream.read_exact(&mut status).unwrap();
         status.ends_with(b"200")
     };
-    let task = r#"{"name":"../../A. Two\nWords","url":"u","timeLimit":1500,"memoryLimit":64,
+    let problem = r#"{"name":"../../A. Two\nWords","url":"u","timeLimit":1500,"memoryLimit":64,
         "input":{"type":"file","fileName":"in.txt"},"tests":[{"input":"1 2\n","output":"1 2\n"}]}"#;
-    assert!(!post("Origin: https://example.org\r\n", task));
+    assert!(!post("Origin: https://example.org\r\n", problem));
     assert!(!post("Content-Length: 99999999\r\n", ""));
     assert!(!post("", "{}"));
-    assert!(!post("", &task.replace("in.txt", "../in.txt")));
-    assert!(
-        post("Origin: moz-extension://x\r\n", task)
-            && post("", task)
-            && post("", &task.replace("1 2", "3"))
-    );
+    assert!(!post("", &problem.replace("in.txt", "../in.txt")));
+    assert!(post("Origin: moz-extension://x\r\n", problem));
+    assert!(post("", problem));
+    assert!(post("", &problem.replace("1 2", "3")));
     folder.wait(listener).exits(0).says("over the limit of 16").says("comes from the page");
 
     assert_eq!(folder.entries("round"), ["a-two-words", "a-two-words-2"]);

@@ -126,7 +126,7 @@ fn one_case_of_a_large_table_can_be_selected() {
 }
 
 #[test]
-fn settings_that_would_swell_are_refused() {
+fn settings_that_would_expand_too_far_are_refused() {
     let aliases = format!("a: &a {}\nb: [{}]", "x".repeat(100_000), "*a,".repeat(1000));
     let constants = format!("constants: {{c: {}}}", "x".repeat(100_000));
     for (name, text, words) in [

@@ -1,3 +1,5 @@
+//! Interactive problems, and problems with several passes.
+
 use crate::support::*;
 
 const ECHO_GAME: &str =
@@ -18,13 +20,13 @@ fn play(interactor: &str, solver: &str, flags: &str) -> Run {
 }
 
 #[test]
-fn each_protocol_is_wired_as_its_judge_does_it() {
+fn each_protocol_is_connected_as_its_judge_does_it() {
     for (protocol, interactor) in [
         ("testlib", ECHO_GAME),
         ("kattis", r#"cat "$1"; read -r n; [ "$n" = 7 ] && [ -d "$3" ] && exit 42; exit 43"#),
         ("cms", r#"exec 5<"$1" 6>"$2"; cat >&6; read -r n <&5; [ "$n" = 7 ] && echo 1 || echo 0"#),
     ] {
-        for level in ["guard"].into_iter().chain(has_sandbox().then_some("strict")) {
+        for level in sandbox_levels() {
             let flags = format!("--protocol {protocol} --sandbox {level}");
             play(interactor, "read -r n; echo $n", &flags).verdicts("AC").exits(0);
             play(interactor, "echo 8", &flags).verdicts("WA").exits(1);
@@ -33,7 +35,7 @@ fn each_protocol_is_wired_as_its_judge_does_it() {
 }
 
 #[test]
-fn a_rejection_stands_whatever_the_solver_does_next() {
+fn a_rejection_remains_whatever_the_solver_does_next() {
     for then in
         ["exit 3", "kill -SEGV $$", "end=$((SECONDS + 20)); while ((SECONDS < end)); do :; done"]
     {
@@ -44,7 +46,7 @@ fn a_rejection_stands_whatever_the_solver_does_next() {
 }
 
 #[test]
-fn a_solver_that_fails_first_is_blamed_whatever_the_interactor_does_next() {
+fn a_solver_that_fails_first_gets_its_verdict_whatever_the_interactor_does_next() {
     for then in ["exit 1", "exit 0", "kill -ABRT $$", "sleep 20"] {
         play(&format!("cat >/dev/null; {then}"), "exit 3", "").verdicts("RE").exits(1);
     }
@@ -87,7 +89,7 @@ fn a_side_that_takes_its_time_is_in_no_deadlock() {
 }
 
 #[test]
-fn an_interactor_that_fails_is_never_the_solvers_fault() {
+fn an_interactor_that_fails_is_a_judge_error() {
     for interactor in ["kill -ABRT $$", "exit 99", "exit 3", "sleep 20"] {
         let run = play(interactor, "read -r n || exit 5", "--checker-time-limit 0.3");
         run.verdicts("JE").exits(2).says("the interactor");
@@ -95,7 +97,7 @@ fn an_interactor_that_fails_is_never_the_solvers_fault() {
 }
 
 #[test]
-fn a_failure_is_shown_with_the_end_of_its_dialogue() {
+fn a_failure_is_shown_with_the_end_of_its_transcript() {
     let interactor = r#"for n in $(seq 20); do echo $n; read -r m; [ $n = $m ] || exit 1; done"#;
     let folder = game(interactor, "while read -r n; do echo $((n == 19 ? 0 : n)); done");
     let run = folder.run("--interactor judge --json r.json");
@@ -104,7 +106,7 @@ fn a_failure_is_shown_with_the_end_of_its_dialogue() {
 }
 
 #[test]
-fn the_first_verdict_stands_when_a_second_run_differs() {
+fn the_first_verdict_remains_when_a_second_run_differs() {
     let folder = game(ECHO_GAME, "");
     folder.write(
         "solvers/s.sh",
@@ -117,7 +119,7 @@ fn the_first_verdict_stands_when_a_second_run_differs() {
 }
 
 #[test]
-fn whole_dialogues_can_be_kept() {
+fn whole_transcripts_can_be_kept() {
     let folder = game(ECHO_GAME, "read -r n; echo $n");
     folder.run("--interactor judge --keep-dialogues talks").verdicts("AC");
     assert_eq!(folder.read("talks/s.sh/1.interaction"), "<7\n>7\n");

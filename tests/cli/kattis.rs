@@ -1,3 +1,5 @@
+//! Kattis packages: their cases, programs and limits.
+
 use crate::support::*;
 
 /// A package of three cases, with a solver that passes them.
@@ -10,7 +12,7 @@ pub fn package(manifest: &str) -> Folder {
 pub const MODERN: &str = "problem_format_version: 2025-09\nlimits: {time_limit: 5}\n";
 
 #[test]
-fn only_samples_and_secret_cases_are_judged_and_strays_are_left_out() {
+fn only_samples_and_secret_cases_are_judged_and_other_files_are_ignored() {
     let folder = package("");
     folder.add_tests("invalid_input/4 valid_output/5 secret/-6").add(
         "@@ data/sample/1.out: shown in the statement
@@ -104,7 +106,7 @@ fn a_validators_build_script_runs_in_a_copy() {
         "@@ output_validator/build: cc -o run v.c
         @@ output_validator/v.c: int main(void) { return 42; }",
     );
-    for level in ["guard"].into_iter().chain(has_sandbox().then_some("strict")) {
+    for level in sandbox_levels() {
         folder.run(&format!("-c 'echo anything' --sandbox {level}")).verdicts("AC AC AC");
     }
     assert_eq!(folder.entries("output_validator"), ["build", "v.c"]);
@@ -125,7 +127,7 @@ fn includes_constants_arguments_and_files_reach_the_solver() {
         @@ submissions/accepted/parts/one.c: int two(void); / int limit(void) { return {{limit.value}} + two(); }
         @@ submissions/accepted/parts/two.c: int two(void) { return 0; }"#,
     );
-    for level in ["guard"].into_iter().chain(has_sandbox().then_some("strict")) {
+    for level in sandbox_levels() {
         let run = folder.run(&format!("--case secret/3 --sandbox {level}"));
         run.keys(".:accepted/a.sh:secret/3 .:accepted/parts:secret/3").verdicts("AC AC");
     }

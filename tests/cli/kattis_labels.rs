@@ -1,3 +1,5 @@
+//! What a Kattis package requires of each submission.
+
 use crate::kattis::{MODERN, package};
 use crate::support::*;
 
@@ -86,7 +88,7 @@ fn a_tag_counts_outside_the_four_standard_folders() {
 }
 
 #[test]
-fn rules_in_submissions_yaml_hold_together() {
+fn all_matching_rules_in_submissions_yaml_apply() {
     let folder = package(MODERN);
     for (rules, name, verdicts, code) in [
         ("wrong_answer: {permitted: [AC, WA, RTE]}", "wrong_answer", "RE WA AC", 0),

@@ -1,3 +1,5 @@
+//! Scoring in Kattis packages.
+
 use crate::support::*;
 
 /// Two groups, and a solver that fails on the cases that match a pattern.
@@ -42,7 +44,7 @@ fn a_legacy_group_ends_at_its_first_failure_in_the_packages_order() {
 }
 
 #[test]
-fn a_validator_gives_scores_and_a_grader_folds_them() {
+fn a_validator_gives_scores_and_a_grader_aggregates_them() {
     let folder =
         scoring("type: scoring\nvalidation: custom score\ngrading: {objective: min}", "", "x");
     folder.add(

@@ -10,7 +10,8 @@ fn assert_works(tool: &str, sources: &[(&str, &str)]) {
     let folder = Folder::new(sources);
     folder.write("1.in", "21\n").write("1.out", "42\n");
     let before = folder.entries("");
-    let levels = ["guard", "off"].into_iter().chain(has_sandbox().then_some("strict"));
+    let mut levels = sandbox_levels();
+    levels.push("off");
     for level in levels {
         let run = folder.run(&format!("-m 256 --sandbox {level}"));
         run.keys(&format!(".:{}:1", sources[0].0)).verdicts("AC").exits(0);

@@ -1,3 +1,5 @@
+//! Library Checker's problem format.
+
 use crate::support::*;
 
 fn repository() -> Folder {

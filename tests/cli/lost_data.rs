@@ -1,4 +1,4 @@
-//! Reports and kept files replace nothing of the user's, and only trusted answers are saved.
+//! Reports and kept files replace nothing of the user's, and only checked answers are saved.
 
 use crate::support::*;
 
@@ -257,7 +257,7 @@ fn a_reference_is_tested_in_full_before_an_answer_is_saved() {
 }
 
 #[test]
-fn a_brute_force_that_is_only_too_slow_is_trusted() {
+fn a_brute_force_that_is_only_too_slow_may_make_answers() {
     let folder = sums();
     folder.add("@@ solvers/gen.sh: echo $1 $1\n@@ problem.toml: reference = 'brute.sh'");
     folder.write("solvers/brute.sh", on_largest_case("while ((SECONDS < 30)); do :; done"));

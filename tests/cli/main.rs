@@ -23,7 +23,7 @@ mod init;
 mod input_limits;
 mod interactors;
 mod kattis;
-mod kattis_faults;
+mod kattis_errors;
 mod kattis_labels;
 mod kattis_scores;
 mod languages;

@@ -1,3 +1,5 @@
+//! `--input-file` and `--output-file`.
+
 use crate::support::*;
 
 const FILES: &str = "--input-file task.in --output-file task.out";

@@ -1,3 +1,5 @@
+//! Polygon packages.
+
 use crate::support::*;
 
 /// `tests` and `assets` go where they do in the manifest.
@@ -33,7 +35,7 @@ fn solutions(low: &str) -> String {
 }
 
 #[test]
-fn a_standard_package_is_generated_and_its_tags_are_held_to() {
+fn a_standard_package_is_generated_and_its_tags_are_enforced() {
     let checker = r#"<checker name="std::wcmp.cpp"><source path="files/absent.cpp"/></checker>"#;
     let folder = package("", TESTS, &(solutions("wrong-answer") + checker));
     let run = folder.run("");

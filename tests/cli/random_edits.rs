@@ -90,13 +90,20 @@ fn a_cached_or_resumed_run_equals_one_with_an_empty_cache() {
         return;
     }
     let fuzz = std::env::var("OJRUN_FUZZ").ok().and_then(|steps| steps.parse().ok());
-    let (steps, seed) = fuzz.map_or((20, 1), |steps| (steps, fastrand::u64(..)));
-    let (folder, mut rng, mut knob) = (Folder::of(PROJECT), Rng::with_seed(seed), 0);
+    let (steps, seed) = match fuzz {
+        Some(steps) => (steps, fastrand::u64(..)),
+        None => (20, 1),
+    };
+    let folder = Folder::of(PROJECT);
+    let mut rng = Rng::with_seed(seed);
+    let mut knob = 0;
     for file in EDITS {
         edit(&folder, file, 0);
     }
     set_settings(&folder, 0);
-    let (mut results, mut reused, mut choices) = (BTreeSet::new(), 0, Vec::new());
+    let mut results = BTreeSet::new();
+    let mut reused = 0;
+    let mut choices = Vec::new();
     for step in 0..steps {
         // Each kind of edit comes once before any comes again.
         if choices.is_empty() {

@@ -2,7 +2,7 @@
 
 use rustix::process::{Pid, Signal, kill_process};
 
-use crate::shards::essence;
+use crate::shards::without_measurements;
 use crate::support::*;
 
 fn has_cluster() -> bool {
@@ -27,7 +27,9 @@ fn held_back(cases: usize) -> Folder {
     let folder = Folder::of(
         "@@ solvers/a.sh: for i in {1..300}; do [ -e \"${0%/*}/../go\" ] && break; sleep 0.1; done; cat\n@@ problem.toml: time_limit = 60",
     );
-    (1..=cases).for_each(|case| _ = folder.add(&format!("@@ {case}.in: 7\n@@ {case}.out: 7")));
+    for case in 1..=cases {
+        folder.add(&format!("@@ {case}.in: 7\n@@ {case}.out: 7"));
+    }
     folder
 }
 
@@ -58,7 +60,7 @@ fn the_bundled_problems_give_the_same_rows_with_a_task_killed_midway() {
     let run = folder.write("middle/go", "").wait(child);
     run.exits(0).says("gets try 2 of 3").says("different hosts: node1, node2");
     assert!(run.column("reused").contains(&"yes"));
-    assert_eq!(essence(&run.rows), essence(&local.rows));
+    assert_eq!(without_measurements(&run.rows), without_measurements(&local.rows));
     assert_eq!(folder.entries(folder.beside("cache/ojrun/cluster")), [""; 0]);
 }
 
@@ -75,7 +77,7 @@ fn one_can_detach_from_more_shards_than_an_array_takes_and_come_back() {
         .says("submitted 1 shard")
         .says("--attach ojrun-");
     // One that is cancelled while it runs reports its rows as interrupted, and one that waits just vanishes.
-    wait_until(|| folder.processes().iter().any(|it| it == "sleep"));
+    wait_until(|| folder.processes().iter().any(|name| name == "sleep"));
     folder.shell(&format!(
         "scancel {} {}",
         tasks(&folder, "RUNNING")[0],

@@ -1,3 +1,5 @@
+//! What a run prints, and its CSV report.
+
 use crate::support::*;
 
 fn wrong_on_line_two() -> Folder {
@@ -28,7 +30,7 @@ WA  a.sh  case 1: line 2, column 3: expected \"3\", got \"5\"
 }
 
 #[test]
-fn the_csv_has_its_columns_and_leaves_unmeasured_figures_empty() {
+fn the_csv_has_its_columns_and_leaves_missing_measurements_empty() {
     let folder = Folder::with_layout("1.in 1.out");
     let run = folder.run("-c cat -c missing --csv -");
     let lines: Vec<&str> = run.stdout.split_terminator("\r\n").collect();
@@ -39,9 +41,12 @@ fn the_csv_has_its_columns_and_leaves_unmeasured_figures_empty() {
             && lines[2].starts_with(".,missing,1,SKIP,,,,,,")
     );
     let row = &rows(run.stdout.as_bytes())[0];
-    assert!(["cpu_ms", "wall_ms"].iter().all(|&it| row[it].split_once('.').unwrap().1.len() == 3));
+    for column in ["cpu_ms", "wall_ms"] {
+        let (_, decimals) = row[column].split_once('.').unwrap();
+        assert_eq!(decimals.len(), 3);
+    }
     assert_eq!(
-        ["exit", "score", "expected", "input_bytes"].map(|it| row[it].as_str()),
+        ["exit", "score", "expected", "input_bytes"].map(|column| row[column].as_str()),
         ["0", "", "AC", "2"]
     );
     assert!(row["job"].ends_with("-2") && !row["host"].is_empty());
@@ -75,16 +80,16 @@ fn outputs_are_kept_where_they_are_not_taken_for_answers() {
 }
 
 #[test]
-fn a_solvers_bytes_never_steer_the_terminal() {
+fn a_solvers_bytes_never_control_the_terminal() {
     let folder = Folder::with_layout("1.in 1.out 2.in 2.out");
     folder.write("solvers/a.sh", r"printf '\200\033]0;x\a\r\302\233' | tee /dev/stderr");
     folder.write("b.c", "#error \x1b[2J\nint main(void) {}");
     let run = folder.run("");
     run.verdicts("WA WA CE CE").says(r"\x80\x1b]0;x\x07");
-    assert!(
-        !(run.text + &folder.read("ojrun-report.csv").replace("\r\n", ""))
-            .contains(|c: char| c.is_control() && c != '\n')
-    );
+    let report = folder.read("ojrun-report.csv").replace("\r\n", "");
+    for text in [&run.text, &report] {
+        assert!(!text.contains(|character: char| character.is_control() && character != '\n'));
+    }
 }
 
 #[test]

@@ -1,3 +1,5 @@
+//! `--resume`, and the journal that it reads.
+
 use crate::support::*;
 
 fn three_cases(solver: &str) -> Folder {
@@ -6,24 +8,19 @@ fn three_cases(solver: &str) -> Folder {
     folder
 }
 
-/// A letter for each row: `r` where it was reused.
+/// Asserts which results were reused. `expected` has `r` for each that was, and `-` for the others.
 #[track_caller]
 pub fn reuses(run: Run, expected: &str) -> Run {
-    assert_eq!(
-        String::from_iter(run.column("reused").iter().map(|it| if it.is_empty() {
-            '-'
-        } else {
-            'r'
-        })),
-        expected,
-        "\n{}",
-        run.text
-    );
+    let mut letters = String::new();
+    for reused in run.column("reused") {
+        letters.push(if reused.is_empty() { '-' } else { 'r' });
+    }
+    assert_eq!(letters, expected, "\n{}", run.text);
     run
 }
 
 #[test]
-fn a_row_is_reused_only_while_its_inputs_are_unchanged() {
+fn a_result_is_reused_only_while_its_inputs_are_unchanged() {
     let folder = three_cases("echo no");
     let first = reuses(folder.run(""), "------");
     reuses(folder.run(""), "------");
@@ -38,7 +35,7 @@ fn a_row_is_reused_only_while_its_inputs_are_unchanged() {
         again.column("cpu_ms"),
         rows(folder.read("first.csv").as_bytes())
             .iter()
-            .map(|it| &it["cpu_ms"])
+            .map(|row| &row["cpu_ms"])
             .collect::<Vec<_>>()
     );
 
@@ -54,7 +51,7 @@ fn a_row_is_reused_only_while_its_inputs_are_unchanged() {
 }
 
 #[test]
-fn a_command_rests_on_its_text_its_executable_and_the_files_that_it_names() {
+fn a_command_depends_on_its_text_its_executable_and_the_files_that_it_names() {
     let folder = Folder::with_case();
     folder.write_script("show", "cat \"${1#*=}\"").write("text", "7");
     let run = |command: &str| folder.run(&format!("--resume -c '{command}'"));
@@ -78,10 +75,12 @@ fn a_killed_run_goes_on_from_its_journal_though_the_last_line_is_torn() {
         walkdir::WalkDir::new(folder.beside("cache"))
             .into_iter()
             .flatten()
-            .map(|it| it.into_path())
-            .filter(|it| it.extension() == Some("journal".as_ref()))
+            .map(|entry| entry.into_path())
+            .filter(|path| path.extension() == Some("journal".as_ref()))
     };
-    wait_until(|| journals().any(|it| std::fs::read_to_string(it).unwrap().lines().count() == 3));
+    wait_until(|| {
+        journals().any(|path| std::fs::read_to_string(path).unwrap().lines().count() == 3)
+    });
     child.kill().unwrap();
     folder.wait(child);
     let journal = journals().next().unwrap();
@@ -91,7 +90,7 @@ fn a_killed_run_goes_on_from_its_journal_though_the_last_line_is_torn() {
 }
 
 #[test]
-fn what_may_not_be_the_solvers_doing_is_not_kept() {
+fn a_result_that_may_have_an_outside_cause_is_not_reused() {
     let folder = three_cases("kill -TERM $$");
     folder.run("");
     reuses(folder.run("--resume"), "---rrr");
@@ -105,9 +104,9 @@ fn what_may_not_be_the_solvers_doing_is_not_kept() {
 #[test]
 fn a_journal_that_cannot_be_written_costs_no_verdict() {
     let folder = Folder::new(&[]);
-    (0..100).for_each(|case| {
-        _ = folder.write(&format!("{case}.in"), "7").write(&format!("{case}.out"), "7")
-    });
+    for case in 0..100 {
+        folder.write(&format!("{case}.in"), "7").write(&format!("{case}.out"), "7");
+    }
     let run = folder.shell("ulimit -f 16; ojrun -c cat --csv - --output-limit 1K");
     run.says("cannot write the journal").exits(0);
     assert_eq!(rows(run.stdout.as_bytes()).len(), 100);
@@ -161,7 +160,7 @@ fn files_that_a_solver_reads_count_as_its_own() {
 }
 
 #[test]
-fn rows_pass_between_shards_and_whole_runs() {
+fn results_are_reused_between_shards_and_whole_runs() {
     let folder = three_cases("cat");
     folder.run("--shard 1/3");
     reuses(folder.run("--resume"), "r--r--");

@@ -1,10 +1,10 @@
-//! Limits and figures. Bounds on time are one-sided or wide, since machines differ; the benchmark
-//! holds the tight ones.
+//! Limits and measurements. Bounds on time are one-sided or wide, since machines differ; the
+//! benchmark checks the tight ones.
 
 use crate::support::*;
 
 #[test]
-fn stderr_is_no_fault_but_an_exit_code_is() {
+fn stderr_is_no_failure_but_an_exit_code_is() {
     let folder = Folder::with_orders(&["debug", "chatter", "exit 3", "abort", "debug"]);
     let run = folder.write("5.out", "other").run("");
     run.verdicts("AC AC RE RE WA").exits(1).says("exited with code 3");
@@ -22,7 +22,7 @@ fn a_sleeper_is_idle_with_its_true_cpu_time() {
 }
 
 #[test]
-fn a_looping_child_is_stopped_with_its_whole_family() {
+fn a_looping_child_is_stopped_with_its_whole_process_tree() {
     let folder = Folder::with_orders(&["burn 25000"]);
     let run = folder.run("-t 0.2 --reruns 0 -c \"sh -c 'solvers/misbehave; echo done'\"");
     assert!((200.0..5000.0).contains(&run.verdicts("TLE").figures("cpu_ms")[0]));
@@ -59,14 +59,12 @@ fn the_stack_may_use_all_the_memory() {
 #[test]
 fn a_hard_stack_limit_is_named() {
     let folder = Folder::with_orders(&["recurse 1000000"]);
-    let as_user = if is_root() { "setpriv --reuid 65534 --regid 65534 --clear-groups" } else { "" };
-    let run =
-        folder.shell(&format!("cp $(which ojrun) ..; ulimit -s 8192; {as_user} ../ojrun -m 256"));
+    let run = folder.run_under_ulimit("-s 8192", "-m 256");
     run.verdicts("JE").says("hard stack limit of 8 MiB");
 }
 
 #[test]
-fn each_run_has_a_folder_of_its_own() {
+fn each_test_run_has_a_folder_of_its_own() {
     let folder = Folder::with_orders(&["scratch 1", "scratch 2", "scratch 3", "scratch 4"]);
     folder.run_unprivileged("-j2").verdicts("AC AC AC AC");
     folder.assert_nothing_is_left();
@@ -79,7 +77,7 @@ mod on_linux {
     #[test]
     fn peak_memory_is_the_solvers_own_whatever_ran_before() {
         let folder = Folder::with_orders(&["fill 200", "fill 0", "flood 1", "fill 0", "fill 33"]);
-        // A sparse answer, which the harness must not hold.
+        // A sparse answer, which the harness must not load into memory.
         std::fs::File::create(folder.path("2.out")).unwrap().set_len(300 << 20).unwrap();
         let run = folder.shell("MEASURE_ITSELF=1 ojrun -j1 --keep-outputs ../kept");
         for case in [1, 2, 4, 5] {
@@ -134,7 +132,7 @@ mod on_linux {
     }
 
     #[test]
-    fn a_starved_solver_is_not_blamed() {
+    fn waiting_for_a_core_does_not_count_against_a_solver() {
         // Twelve solvers share one core, so each takes longer than its wall limit of 2 s.
         let run = Folder::with_orders(&["burn 250"; 12])
             .shell("taskset -c $(taskset -cp $$ | grep -o '[0-9]*$') ojrun -j12 -t 0.5");
@@ -143,7 +141,7 @@ mod on_linux {
     }
 
     #[test]
-    fn a_solver_that_kills_its_spawner_spoils_only_its_own_row() {
+    fn a_solver_that_kills_its_spawner_spoils_only_its_own_result() {
         let folder = Folder::with_orders(&["kill-parent", "ok"]);
         folder.run("-j1 --sandbox off").verdicts("JE AC").exits(2);
         wait_until(|| folder.processes().is_empty());

@@ -5,7 +5,7 @@ use std::os::unix::net::UnixDatagram;
 
 use crate::support::*;
 
-/// Whether each attempt worked, as the solver tells it.
+/// Whether each attempt worked, as the solver reports it.
 fn attempts(folder: &Folder, orders: &[String], run: impl Fn(&Folder) -> Run) -> String {
     for (index, order) in orders.iter().enumerate() {
         folder
@@ -41,7 +41,10 @@ fn the_users_files_are_safe() {
                 format!("write 0 {}", folder.path("new").display()),
                 "limit-parent".into(),
             ]);
-            assert_eq!(attempts(&folder, &orders, |it| run(it, flags)), ["no"; 9].join(" "));
+            assert_eq!(
+                attempts(&folder, &orders, |folder| run(folder, flags)),
+                ["no"; 9].join(" ")
+            );
             assert_eq!(
                 (folder.read("precious"), folder.read("7.in")),
                 ("safe".into(), orders[6].clone())
@@ -62,7 +65,7 @@ fn only_strict_hides_files_sockets_processes_and_variables() {
     let read = |path: std::path::PathBuf| format!("read 0 {}", path.display());
     let orders = [
         read(folder.path("1.out")),
-        read(folder.path("2.in")).replace("2.in", "1.in"),
+        read(folder.path("1.in")),
         read(folder.write("../home/diary", "").beside("home/diary")),
         format!("tcp {}", tcp.local_addr().unwrap().port()),
         format!("udp {}", udp.local_addr().unwrap().port()),
@@ -73,8 +76,8 @@ fn only_strict_hides_files_sockets_processes_and_variables() {
         "write 0 own".into(),
     ];
     let under = |level: &str| {
-        attempts(&folder, &orders, |it| {
-            it.shell(&format!("HOME=$PWD/../home MY_SETTING=1 ojrun --sandbox {level}"))
+        attempts(&folder, &orders, |folder| {
+            folder.shell(&format!("HOME=$PWD/../home MY_SETTING=1 ojrun --sandbox {level}"))
         })
     };
     assert_eq!(under("off"), ["yes"; 10].join(" "));
@@ -150,7 +153,7 @@ fn a_compiler_cannot_write_to_the_users_folder() {
 }
 
 #[test]
-fn under_strict_a_strangers_settings_name_no_tools() {
+fn under_strict_untrusted_settings_cannot_name_tools() {
     let folder = Folder::with_layout("theirs/main.c theirs/1.in theirs/1.out");
     folder.write("theirs/ojrun.toml", "languages.c.version = 'touch spoiled'");
     folder.run("--sandbox strict").exits(2).says("defines languages");

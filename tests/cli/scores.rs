@@ -1,3 +1,5 @@
+//! Groups, scores and objectives.
+
 use crate::support::*;
 
 const GROUPS: &str = "
@@ -39,14 +41,14 @@ fn groups_take_the_minimum_or_the_sum_and_wait_for_those_they_need() {
 }
 
 #[test]
-fn a_score_that_rests_on_cases_left_out_is_not_given() {
+fn a_score_that_depends_on_cases_left_out_is_not_given() {
     let run = subtasks("").run("--variant none --case small --case last");
     run.exits(0).shows("none.sh 10 30 ?");
     assert_eq!(run.of("none.sh", "total_score").trim(), "");
 }
 
 #[test]
-fn a_solver_is_held_to_its_score_also_by_the_report_alone() {
+fn an_expected_score_is_checked_by_a_run_and_by_its_report() {
     let folder = subtasks("solvers.'1.sh'.score = 60\nsolvers.'3.sh'.score = [0, 50]");
     folder.run("--variant 1.sh").exits(0);
     let complaint = "3.sh scored 80, and is expected to score 0 to 50";

@@ -18,15 +18,14 @@ fn a_flag_beats_the_problem_which_beats_the_project() {
     folder.write("p/problem.toml", "time_limit = 2.5");
     assert_eq!((limit(""), limit("-t 3")), (2500.0, 3000.0));
 
-    let listing =
-        folder.run("list --ignore-case").stdout.split_whitespace().collect::<Vec<_>>().join(" ");
+    let listing = folder.run("list --ignore-case");
     for line in [
         "time_limit 2.5 s p/problem.toml",
         "memory_limit 64 MiB ojrun.toml",
         "ignore_case true command line",
         "match tokens default",
     ] {
-        assert!(listing.contains(line), "{listing}");
+        listing.shows(line);
     }
 }
 

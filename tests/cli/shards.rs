@@ -1,18 +1,22 @@
+//! `--shard`, merging reports, and grade sheets.
+
 use crate::support::*;
 
-/// The rows without their figures.
-pub fn essence(rows: &[Row]) -> Vec<Vec<String>> {
+/// The rows without their measurements.
+pub fn without_measurements(rows: &[Row]) -> Vec<Vec<String>> {
     let columns = "problem solver case verdict score expected job cases skip_cause group group_score total_score total_max unmet";
-    rows.iter().map(|row| columns.split(' ').map(|it| row[it].clone()).collect()).collect()
+    rows.iter().map(|row| columns.split(' ').map(|column| row[column].clone()).collect()).collect()
 }
 
 /// Runs each shard, and returns the names of their reports.
 pub fn run_shards(folder: &Folder, flags: &str, count: usize) -> String {
-    let name = |number| {
-        folder.run(&format!("{flags} --shard {number}/{count} --csv s{number}.csv"));
-        format!("s{number}.csv")
-    };
-    Vec::from_iter((1..=count).map(name)).join(" ")
+    let mut reports = Vec::new();
+    for number in 1..=count {
+        let report = format!("s{number}.csv");
+        folder.run(&format!("{flags} --shard {number}/{count} --csv {report}"));
+        reports.push(report);
+    }
+    reports.join(" ")
 }
 
 /// Problem `p` is plain, `q` has groups of which one needs the other, and `r` has its time limit inferred.
@@ -38,8 +42,10 @@ fn contest() -> Folder {
         @@ r/submissions/accepted/a.sh: cat
         @@ r/submissions/wrong_answer/b.sh: echo no"#,
     );
-    for (case, place) in (1..=5).flat_map(|case| ["p", "q", "r/data/secret"].map(|it| (case, it))) {
-        folder.add(&format!("@@ {place}/{case}.in: {case}\n@@ {place}/{case}.ans: {case}"));
+    for place in ["p", "q", "r/data/secret"] {
+        for case in 1..=5 {
+            folder.add(&format!("@@ {place}/{case}.in: {case}\n@@ {place}/{case}.ans: {case}"));
+        }
     }
     folder
 }
@@ -52,17 +58,17 @@ fn merged_shards_are_one_whole_run() {
     for count in [1, 3, 11] {
         let merged = folder
             .run(&format!("report {} --csv ojrun-report.csv", run_shards(&folder, "", count)));
-        assert_eq!(essence(&merged.exits(0).rows), essence(&whole.rows));
+        assert_eq!(without_measurements(&merged.exits(0).rows), without_measurements(&whole.rows));
     }
     let with_inferred = |flags| {
         let files = run_shards(&folder, flags, 3);
-        files.split(' ').filter(|it| folder.read(it).contains("\nr,")).count()
+        files.split(' ').filter(|file| folder.read(file).contains("\nr,")).count()
     };
     assert_eq!((with_inferred(""), with_inferred("-t 1")), (1, 3));
 }
 
 #[test]
-fn only_the_merge_can_tell_that_a_solver_did_not_fail() {
+fn only_the_merge_shows_that_a_solver_did_not_fail() {
     let folder = contest();
     folder.write("p/solvers/b.sh", "cat").run("p --shard 1/2").exits(0);
     folder.run(&format!("report {}", run_shards(&folder, "p", 2))).exits(1).says("DID NOT FAIL");
@@ -100,8 +106,8 @@ fn a_missing_repeated_or_foreign_shard_is_named() {
 fn shards_are_the_same_in_another_folder_and_follow_earlier_timings() {
     let (here, there) = (contest(), contest());
     assert_eq!(
-        essence(&here.run("p q --shard 2/3").rows),
-        essence(&there.run("q p --shard 2/3 -j 1").rows)
+        without_measurements(&here.run("p q --shard 2/3").rows),
+        without_measurements(&there.run("q p --shard 2/3 -j 1").rows)
     );
     let row = |case| format!("p,a.sh,{case},AC,1,{},1\n", if case == 3 { 900 } else { 100 });
     here.write(
@@ -111,20 +117,19 @@ fn shards_are_the_same_in_another_folder_and_follow_earlier_timings() {
             String::from_iter((1..=5).map(row))
         ),
     );
-    assert_eq!(
-        ["1/2", "2/2"]
-            .map(|it| here.run(&format!("p --balance old.csv --shard {it}")).of("a.sh", "case")),
-        ["3", "1 2 4 5"]
-    );
+    for (shard, cases) in [("1/2", "3"), ("2/2", "1 2 4 5")] {
+        let run = here.run(&format!("p --balance old.csv --shard {shard}"));
+        assert_eq!(run.of("a.sh", "case"), cases);
+    }
 }
 
 #[test]
 fn the_other_shards_rows_have_not_vanished_from_a_baseline() {
     let folder = contest();
     folder.write("p/solvers/a.sh", "grep -v 2; true").run("p --csv base.csv").exits(1);
-    ["1/2", "2/2"]
-        .iter()
-        .for_each(|it| _ = folder.run(&format!("p --baseline base.csv --shard {it}")).exits(0));
+    for shard in ["1/2", "2/2"] {
+        folder.run(&format!("p --baseline base.csv --shard {shard}")).exits(0);
+    }
     folder.shell("rm p/5.in p/5.ans").exits(0);
     folder.run("p --baseline base.csv --shard 1/2").exits(1).says("1 vanished case");
 }
@@ -143,11 +148,12 @@ fn a_grade_sheet_comes_from_a_run_or_from_its_report() {
 }
 
 #[test]
-fn the_summary_of_a_crowd_stays_short() {
+fn the_summary_of_many_solvers_stays_short() {
     let folder = Folder::with_case();
-    (0..120).for_each(|at| {
-        _ = folder.write(&format!("solvers/s{at}.sh"), if at % 3 == 0 { "echo no" } else { "cat" })
-    });
+    for number in 0..120 {
+        let script = if number % 3 == 0 { "echo no" } else { "cat" };
+        folder.write(&format!("solvers/s{number}.sh"), script);
+    }
     let run = folder.run("");
     run.says("… and 105 more solvers (80 ok, 25 failed)")
         .says("40 of 120 solvers did not do as expected");
@@ -174,7 +180,7 @@ fn a_shard_from_before_an_edit_is_foreign() {
 }
 
 #[test]
-fn a_grade_that_rests_on_missing_rows_is_open() {
+fn a_grade_that_depends_on_missing_rows_is_unknown() {
     let folder = contest();
     assert!(folder.run("p --case 1 --grades -").stdout.contains("b.sh,?,?"));
     folder.run("p --csv all.csv");
@@ -216,7 +222,7 @@ fn a_problem_that_could_not_be_read_is_still_missed_in_the_csv() {
 }
 
 #[test]
-fn a_total_is_open_where_a_report_has_lost_a_whole_problem() {
+fn a_total_is_unknown_where_a_report_has_lost_a_whole_problem() {
     let folder = contest();
     folder.run("q r --csv all.csv");
     folder

@@ -1,3 +1,5 @@
+//! The problem formats of Hydro and DMOJ.
+
 use crate::support::*;
 
 /// A solver beside a folder of three cases. It is wrong on the second, and adds blank lines.
@@ -6,10 +8,9 @@ fn problem(file: &str, settings: &str) -> Folder {
         (&format!("testdata/{file}"), settings),
         ("solvers/a.sh", "echo; grep -v 2; echo"),
     ]);
-    (1..4).for_each(|case| {
-        _ = folder
-            .add(&format!("@@ testdata/{case}.in: {case} x\n@@ testdata/{case}.out: {case} x"))
-    });
+    for case in 1..=3 {
+        folder.add(&format!("@@ testdata/{case}.in: {case} x\n@@ testdata/{case}.out: {case} x"));
+    }
     folder
 }
 
@@ -93,7 +94,7 @@ fn dmoj_checkers_are_known_by_name() {
 }
 
 #[test]
-fn faults_are_named_with_their_line() {
+fn errors_are_named_with_their_line() {
     for (file, settings, complaint) in [
         (
             "config.yaml",

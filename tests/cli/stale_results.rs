@@ -88,7 +88,7 @@ fn a_command_depends_on_the_modules_that_it_imports() {
 }
 
 #[test]
-fn a_row_depends_on_the_files_and_variables_that_its_own_run_used() {
+fn a_result_depends_on_the_files_and_variables_that_its_own_test_run_used() {
     let folder = sums();
     folder.add(
         r#"@@ solvers/a.sh: read a b; read c <"${0%/*}/k$a.dat"; echo $((a + b + c + ${MORE:-0}))

@@ -76,15 +76,16 @@ fn too_few_descriptors_never_give_a_verdict() {
     for limit in [5, 8, 12, 20, 40] {
         let run = folder.shell(&format!("ulimit -n {limit}; ojrun -j1"));
         // Root may raise the limit again.
-        assert!(run.column("verdict") == ["AC"] || run.exits(2).says("open files").rows.is_empty());
+        if run.column("verdict") != ["AC"] {
+            run.exits(2).says("open files").verdicts("");
+        }
     }
 }
 
 #[test]
-fn a_hard_file_size_limit_is_not_the_solvers_fault() {
+fn a_hard_file_size_limit_is_a_judge_error() {
     let folder = Folder::with_orders(&["chatter"]);
-    let as_user = if is_root() { "setpriv --reuid 65534 --regid 65534 --clear-groups" } else { "" };
-    let run = folder.shell(&format!("cp $(which ojrun) ..; ulimit -f 100; {as_user} ../ojrun"));
+    let run = folder.run_under_ulimit("-f 100", "");
     run.verdicts("JE").says("ulimit -f");
 }
 

@@ -1,3 +1,5 @@
+//! `ojrun stress`.
+
 use crate::support::*;
 
 const SUM: &str = r#"
@@ -41,7 +43,7 @@ fn bundled(problem: &str, solver: &str) -> (Folder, Run) {
 }
 
 fn saved_tokens(folder: &Folder) -> Vec<String> {
-    let name = folder.entries("found").into_iter().find(|it| it.ends_with(".in")).unwrap();
+    let name = folder.entries("found").into_iter().find(|name| name.ends_with(".in")).unwrap();
     folder.read(&format!("found/{name}")).split_whitespace().map(String::from).collect()
 }
 
@@ -74,7 +76,7 @@ fn an_overflow_shrinks_without_a_validator_and_becomes_a_case() {
         .says("Shrunk from 201 tokens")
         .says("not validated");
     let small = folder.read("tests/stress-1.in");
-    let numbers: Vec<u64> = small.split_whitespace().map(|it| it.parse().unwrap()).collect();
+    let numbers: Vec<u64> = small.split_whitespace().map(|token| token.parse().unwrap()).collect();
     assert!(numbers.len() <= 6 && numbers[0] as usize == numbers.len() - 1, "{small}");
     assert_eq!(
         folder.read("tests/stress-1.ans").trim(),
@@ -141,7 +143,7 @@ fn a_candidate_must_pass_the_validator_and_the_reference() {
 }
 
 #[test]
-fn a_fault_of_the_other_programs_is_not_the_solvers() {
+fn a_failure_of_another_program_is_not_the_solvers() {
     for (file, complaint) in [
         (
             "solvers/brute.sh: read n; [ $n != 3 ] && echo $n",

@@ -1,6 +1,8 @@
+//! Graders: sources that are compiled together with the solver.
+
 use crate::support::*;
 
-fn task() -> Folder {
+fn problem() -> Folder {
     Folder::of(
         r#"@@ t/1.in: 4
         @@ t/1.out: 8
@@ -13,9 +15,9 @@ fn task() -> Folder {
 
 #[test]
 fn a_grader_beside_the_solvers_is_linked_to_those_without_an_entry_point() {
-    let folder = task();
+    let folder = problem();
     folder.write("solvers/whole.c", "#include <stdio.h>\nint main(void) { puts(\"8\"); }");
-    for level in ["guard"].into_iter().chain(has_sandbox().then_some("strict")) {
+    for level in sandbox_levels() {
         folder.run(&format!("--sandbox {level}")).verdicts("AC AC WA");
     }
     folder
@@ -28,7 +30,7 @@ fn a_grader_beside_the_solvers_is_linked_to_those_without_an_entry_point() {
 #[test]
 fn a_stub_serves_the_solvers_of_its_language() {
     if has("python3") && has("javac") {
-        let folder = task();
+        let folder = problem();
         folder.add(
             r#"@@ problem.toml: stubs = ["grader.c", "lib/run.py", "lib/Runner.java"]
             @@ lib/run.py: import solution / print(solution.twice(int(input())))
@@ -42,9 +44,9 @@ fn a_stub_serves_the_solvers_of_its_language() {
 }
 
 #[test]
-fn a_stranger_cannot_have_an_answer_copied_in() {
+fn under_strict_a_solver_cannot_include_an_answer() {
     if has_sandbox() {
-        let folder = task();
+        let folder = problem();
         folder.write("solvers/thief.c", "int twice(int n) { return\n#include \"../t/1.out\"\n; }");
         folder.run("--variant thief").verdicts("AC");
         folder.run("--variant thief --sandbox strict").verdicts("CE");

@@ -21,7 +21,7 @@ pub const ECHO_PY: &str = "print(input())\n";
 pub const ECHO_C: &str =
     "#include <stdio.h>\nint main(void) { int c; while ((c = getchar()) != EOF) putchar(c); }\n";
 
-/// Whether the test can go on. A skip is named past the test runner's capture, and in CI it fails.
+/// Whether the test can go on. If not, this prints what it needs, or fails under `OJRUN_TEST_NO_SKIP`.
 pub fn can(is_possible: bool, need: &str) -> bool {
     if !is_possible {
         let test = std::thread::current().name().unwrap_or_default().to_owned();
@@ -37,6 +37,7 @@ pub fn is_installed(tool: &str) -> bool {
     std::env::split_paths(search_path()).any(|folder| folder.join(tool).is_file())
 }
 
+/// Whether the tool is installed. If not, the test is reported as skipped.
 pub fn has(tool: &str) -> bool {
     can(is_installed(tool), tool)
 }
@@ -49,6 +50,11 @@ pub fn has_sandbox() -> bool {
         *IS_COMPLETE.get_or_init(|| !try_strict().text.contains("is refused")),
         "Linux 6.12 with Landlock",
     )
+}
+
+/// `guard`, and `strict` if this kernel has it.
+pub fn sandbox_levels() -> Vec<&'static str> {
+    if has_sandbox() { vec!["guard", "strict"] } else { vec!["guard"] }
 }
 
 pub fn is_root() -> bool {
@@ -70,7 +76,7 @@ pub fn misbehave() -> &'static Path {
     })
 }
 
-/// A user's folder, with a cache and a place for scratch folders beside it.
+/// A user's folder, with its own home folder, cache and temporary folder beside it.
 pub struct Folder {
     outer: TempDir,
 }
@@ -82,7 +88,9 @@ impl Folder {
             fs::create_dir_all(folder.beside(name)).unwrap();
             fs::set_permissions(folder.beside(name), fs::Permissions::from_mode(0o777)).unwrap();
         }
-        files.iter().for_each(|(path, contents)| _ = folder.write(path, contents));
+        for (path, contents) in files {
+            folder.write(path, contents);
+        }
         folder
     }
 
@@ -95,16 +103,14 @@ impl Folder {
     pub fn with_layout(paths: &str) -> Self {
         let folder = Self::new(&[]);
         for path in shlex::split(paths).unwrap() {
-            folder.write(
-                &path,
-                match path.to_lowercase().rsplit('.').next().unwrap() {
-                    "py" => ECHO_PY,
-                    "c" | "cpp" => ECHO_C,
-                    "sh" => "cat\n",
-                    "toml" => "",
-                    _ => "7\n",
-                },
-            );
+            let contents = match path.to_lowercase().rsplit('.').next().unwrap() {
+                "py" => ECHO_PY,
+                "c" | "cpp" => ECHO_C,
+                "sh" => "cat\n",
+                "toml" => "",
+                _ => "7\n",
+            };
+            folder.write(&path, contents);
         }
         folder
     }
@@ -117,6 +123,7 @@ impl Folder {
         folder
     }
 
+    /// Adds the files of a listing, as `of` does.
     pub fn add(&self, listing: &str) -> &Self {
         for part in listing.split("@@ ").skip(1) {
             let (head, body) = part.split_once('\n').unwrap_or((part, ""));
@@ -144,7 +151,7 @@ impl Folder {
         self
     }
 
-    /// The misbehaving solver, with one case for each order. Each expects `ok`.
+    /// The misbehaving solver, with one case for each order, such as `sleep 300`. Each expects `ok`.
     pub fn with_orders(orders: &[&str]) -> Self {
         let folder = Self::new(&[]);
         fs::create_dir(folder.path("solvers")).unwrap();
@@ -157,6 +164,7 @@ impl Folder {
         folder
     }
 
+    /// A path next to the working folder, such as `cache` or `tmp`.
     pub fn beside(&self, name: &str) -> PathBuf {
         self.outer.path().canonicalize().unwrap().join(name)
     }
@@ -181,15 +189,16 @@ impl Folder {
         fs::read_to_string(self.path(name)).unwrap()
     }
 
+    /// The sorted names in a folder.
     pub fn entries(&self, folder: impl AsRef<Path>) -> Vec<String> {
         let entries = fs::read_dir(self.beside("work").join(folder)).unwrap();
         let mut names: Vec<String> =
-            entries.map(|it| it.unwrap().file_name().into_string().unwrap()).collect();
+            entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
         names.sort();
         names
     }
 
-    /// Any program, in this folder and with its cache.
+    /// A command for any program, in this folder and without the user's environment.
     pub fn program(&self, program: impl AsRef<Path>) -> Command {
         let mut command = Command::new(program.as_ref());
         environment::isolate(&mut command);
@@ -221,7 +230,14 @@ impl Folder {
         self.finish(self.program("bash").args(["-c", line]).env("PATH", path))
     }
 
-    /// Runs as a user whom permissions bind.
+    /// Runs ojrun under `ulimit LIMIT`, as a user who cannot raise the limit again.
+    pub fn run_under_ulimit(&self, limit: &str, arguments: &str) -> Run {
+        let as_user =
+            if is_root() { "setpriv --reuid 65534 --regid 65534 --clear-groups" } else { "" };
+        self.shell(&format!("cp $(which ojrun) ..; ulimit {limit}; {as_user} ../ojrun {arguments}"))
+    }
+
+    /// Runs ojrun as a user other than root, so that file permissions apply.
     pub fn run_unprivileged(&self, arguments: &str) -> Run {
         let copy = self.beside("ojrun");
         // Copied by another process, so that no thread here forks with it open for writing.
@@ -233,6 +249,7 @@ impl Folder {
         self.finish(command.args(shlex::split(arguments).unwrap()))
     }
 
+    /// Runs a command to its end, after removing the report of any earlier run.
     pub fn finish(&self, command: &mut Command) -> Run {
         let _ = fs::remove_file(self.path("ojrun-report.csv"));
         self.wait(command.spawn().unwrap())
@@ -248,15 +265,17 @@ impl Folder {
 
     /// The live processes that were started for this folder, as their environment shows.
     pub fn processes(&self) -> Vec<String> {
-        let mark = format!("TMPDIR={}", self.beside("tmp").display());
-        let name = |process: PathBuf| {
-            let environment = fs::read(process.join("environ")).ok()?;
-            String::from_utf8_lossy(&environment)
-                .contains(&mark)
-                .then(|| fs::read_to_string(process.join("comm")).ok())?
-        };
-        let entries = fs::read_dir("/proc").into_iter().flatten().flatten();
-        entries.filter_map(|entry| name(entry.path())).map(|name| name.trim().into()).collect()
+        let variable = format!("TMPDIR={}", self.beside("tmp").display());
+        let mut names = Vec::new();
+        for process in fs::read_dir("/proc").into_iter().flatten().flatten() {
+            let environment = fs::read(process.path().join("environ")).unwrap_or_default();
+            if String::from_utf8_lossy(&environment).contains(&variable)
+                && let Ok(name) = fs::read_to_string(process.path().join("comm"))
+            {
+                names.push(name.trim().to_owned());
+            }
+        }
+        names
     }
 
     #[track_caller]
@@ -276,17 +295,20 @@ pub fn wait_until(condition: impl Fn() -> bool) {
     }
 }
 
+/// A row of a CSV report, by column name.
 pub type Row = HashMap<String, String>;
 
 pub fn rows(report: &[u8]) -> Vec<Row> {
     csv::Reader::from_reader(report).deserialize().map_while(Result::ok).collect()
 }
 
+/// What one invocation of ojrun printed and reported.
 pub struct Run {
     pub code: i32,
     pub stdout: String,
     /// Standard output, then standard error.
     pub text: String,
+    /// The rows of `ojrun-report.csv`, if it was written.
     pub rows: Vec<Row>,
 }
 
@@ -321,7 +343,7 @@ impl Run {
         self
     }
 
-    /// Each row as `problem:solver:case`.
+    /// Asserts which rows there are, each written as `problem:solver:case`.
     #[track_caller]
     pub fn keys(&self, expected: &str) -> &Self {
         let key = |row: &Row| format!("{}:{}:{}", row["problem"], row["solver"], row["case"]);
@@ -340,7 +362,7 @@ impl Run {
         rows.map(|row| row[column].as_str()).collect::<Vec<_>>().join(" ")
     }
 
-    /// Whether a line has these words, however they are spaced.
+    /// Asserts that a line has these words, however they are spaced.
     #[track_caller]
     pub fn shows(&self, words: &str) -> &Self {
         let squeezed = |line: &str| line.split_whitespace().collect::<Vec<_>>().join(" ");
@@ -356,6 +378,7 @@ impl Run {
         self.rows.iter().map(|row| row[name].as_str()).collect()
     }
 
+    /// The values of a column of numbers.
     pub fn figures(&self, name: &str) -> Vec<f64> {
         self.column(name).iter().map(|text| text.parse().unwrap()).collect()
     }

@@ -1,4 +1,4 @@
-//! A program that fails under one of the user's `ulimit`s is not blamed.
+//! A program that fails under one of the user's `ulimit`s gets JE, and no verdict of its own.
 
 use crate::support::*;
 
@@ -29,7 +29,6 @@ fn only_a_failure_that_a_memory_limit_may_have_caused_is_excused() {
 #[test]
 fn a_compiler_that_runs_into_a_file_size_limit_is_a_judge_error() {
     let folder = Folder::with_layout("a.c 1.in 1.out");
-    let as_user = if is_root() { "setpriv --reuid 65534 --regid 65534 --clear-groups" } else { "" };
-    let run = folder.shell(&format!("cp $(which ojrun) ..; ulimit -f 10; {as_user} ../ojrun"));
+    let run = folder.run_under_ulimit("-f 10", "");
     run.exits(2).verdicts("JE").says("`ulimit -f`");
 }

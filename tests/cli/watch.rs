@@ -1,3 +1,5 @@
+//! `ojrun watch`.
+
 use std::process::Child;
 
 use rustix::process::{Pid, Signal, kill_process};
@@ -23,13 +25,14 @@ impl<'a> Watching<'a> {
         Self { folder, child, rounds: 0 }
     }
 
-    /// What it has printed between its last rest and its next.
+    /// Waits for the next round to end, and returns what that round printed and reported.
     #[track_caller]
     fn round(&mut self) -> Run {
-        const REST: &str = "Watching for changes";
+        const END_OF_ROUND: &str = "Watching for changes";
         self.rounds += 1;
-        wait_until(|| self.folder.read("log").matches(REST).count() >= self.rounds);
-        let text = self.folder.read("log").split(REST).nth(self.rounds - 1).unwrap().to_owned();
+        wait_until(|| self.folder.read("log").matches(END_OF_ROUND).count() >= self.rounds);
+        let text =
+            self.folder.read("log").split(END_OF_ROUND).nth(self.rounds - 1).unwrap().to_owned();
         Run {
             code: 0,
             stdout: String::new(),
@@ -83,7 +86,7 @@ fn a_stale_run_is_cancelled() {
     let folder = Folder::with_case();
     folder.write("solvers/a.sh", "sleep 60");
     let mut watching = Watching::start(&folder, "-t 60");
-    wait_until(|| folder.processes().iter().any(|it| it == "sleep"));
+    wait_until(|| folder.processes().iter().any(|name| name == "sleep"));
     watching.save_by_renaming("solvers/a.sh", "cat");
     watching.round().verdicts("AC").says_once("judged").omits("SKIP");
     drop(watching);

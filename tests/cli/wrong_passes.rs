@@ -1,4 +1,4 @@
-//! Folders and flags that must not let a wrong solver pass, or leave a part unjudged with exit 0.
+//! Folders and flags that must not let a wrong solver pass, or skip anything and still exit with 0.
 
 use std::os::unix::fs::symlink;
 

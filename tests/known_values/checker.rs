@@ -5,7 +5,7 @@ use crate::programs::{Scratch, program, run, stored_cases};
 const ACCEPTED: i32 = 0;
 const WRONG_ANSWER: i32 = 1;
 const MALFORMED: i32 = 2;
-const FAULT: i32 = 3;
+const JUDGE_ERROR: i32 = 3;
 
 /// Three orbs whose corner at (0, 0) links the other two.
 const CORNER: &str = "1\n2 2\nOO\nOX\n";
@@ -103,16 +103,16 @@ fn rejects_anything_but_plain_integers() {
 }
 
 #[test]
-fn blames_a_bad_input_or_answer_on_the_problem() {
+fn a_bad_input_or_answer_is_a_judge_error() {
     for (input, answer, culprit) in [
         ("1\n2 2\nOO\n", CORNER_PLAN, "input file"),
         (CORNER, "", "answer file"),
         (CORNER, "1\n0 0\n", "answer file"),
     ] {
         let (code, message) = check(input, CORNER_PLAN.as_bytes(), answer);
-        assert_eq!(code, FAULT, "{message}");
+        assert_eq!(code, JUDGE_ERROR, "{message}");
         assert!(message.contains(culprit), "{message}");
     }
     let without_arguments = run(&mut program("orbs-plan", "checker"), b"");
-    assert_eq!(without_arguments.status.code(), Some(FAULT));
+    assert_eq!(without_arguments.status.code(), Some(JUDGE_ERROR));
 }

@@ -7,7 +7,7 @@ use crate::programs::{Scratch, input_of, program, run, solve, stored_cases};
 
 const ACCEPTED: i32 = 0;
 const REJECTED: i32 = 1;
-const FAULT: i32 = 3;
+const JUDGE_ERROR: i32 = 3;
 
 fn input_for(games: impl IntoIterator<Item = usize>) -> String {
     input_of(&Vec::from_iter(games.into_iter().map(|n| n.to_string())))
@@ -33,7 +33,7 @@ fn verdict(outcome: Output) -> (i32, String) {
     let prefix = match code {
         ACCEPTED => "ok ",
         REJECTED => "wrong answer ",
-        FAULT => "FAIL ",
+        JUDGE_ERROR => "FAIL ",
         _ => panic!("exit code {code}: {message}"),
     };
     assert!(message.starts_with(prefix), "{message}");
@@ -148,7 +148,7 @@ fn exactly_the_optimal_first_guesses_pass() {
 }
 
 #[test]
-fn the_statement_shows_a_real_dialogue() {
+fn the_statement_shows_a_real_interaction() {
     let outcome = run(&mut interactor(&Scratch::new(), "2\n1\n4\n"), b"1\n1\n3\n4\n");
     assert_eq!(outcome.stdout, b"2\n1\ncorrect\n4\nhigher\nhigher\ncorrect\n");
     assert_eq!(verdict(outcome).0, ACCEPTED);
@@ -196,11 +196,11 @@ fn a_solver_that_stops_listening_is_judged_by_its_guesses() {
 }
 
 #[test]
-fn blames_a_bad_input_on_the_problem() {
+fn a_bad_input_is_a_judge_error() {
     for input in ["", "2\n4\n", "1\n0\n", "1\n1001\n"] {
         let (code, message) = against_text(input, "1\n");
-        assert_eq!(code, FAULT, "{message}");
+        assert_eq!(code, JUDGE_ERROR, "{message}");
         assert!(message.contains("input file"), "{message}");
     }
-    assert_eq!(verdict(run(&mut program("guess-game", "interactor"), b"")).0, FAULT);
+    assert_eq!(verdict(run(&mut program("guess-game", "interactor"), b"")).0, JUDGE_ERROR);
 }

@@ -111,7 +111,7 @@ pub fn run(command: &mut Command, input: &[u8]) -> Output {
         .unwrap_or_else(|error| panic!("cannot start {command:?}: {error}"));
     let mut stdin = child.stdin.take().unwrap();
     thread::scope(|scope| {
-        // A program may exit before it has read everything; its status tells.
+        // A program may exit before it has read everything; its exit status shows whether it failed.
         scope.spawn(move || stdin.write_all(input));
         child.wait_with_output().unwrap()
     })

@@ -184,10 +184,10 @@ fn ace_high_is_wrong_on_eleven_hands() {
     let right = numbers("blackjack", "subsets", &hands);
     assert_eq!(numbers("blackjack", "bitset", &hands), right);
     let flawed = numbers("blackjack", "ace-high", &hands);
-    assert_eq!(right.iter().zip(&flawed).filter(|(a, b)| a != b).count(), 11);
+    assert_eq!(right.iter().zip(&flawed).filter(|(right, flawed)| right != flawed).count(), 11);
 }
 
-/// The stored answers come from one variant, so the others vouch for them.
+/// The stored answers come from one variant, so the others confirm them.
 #[test]
 fn other_variants_agree_with_the_stored_answers() {
     let too_slow = ["cubic", "bidirectional"];

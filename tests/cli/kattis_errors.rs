@@ -1,3 +1,5 @@
+//! Kattis packages that are invalid, or use what is not supported.
+
 use std::os::unix::fs::symlink;
 
 use crate::kattis::{MODERN, package};
