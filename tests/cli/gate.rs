@@ -11,6 +11,9 @@ fn commit(folder: &Folder) {
 
 /// A committed problem with a checker, a stored case and a generated one, all of which pass.
 fn passing() -> Option<Folder> {
+    if !has("git") {
+        return None;
+    }
     let folder = Folder::of(
         r#"@@ problem.toml: generate = [{ name = "g", seeds = 1 }]
         @@ tests/1.in: 1
@@ -21,10 +24,8 @@ fn passing() -> Option<Folder> {
         @@ solvers/a.sh: read n; read m <"${0%/*}/data.csv"; echo $((n % m))
         @@ solvers/data.csv: 5"#,
     );
-    has("git").then(|| {
-        commit(&folder);
-        folder
-    })
+    commit(&folder);
+    Some(folder)
 }
 
 #[test]
@@ -81,7 +82,7 @@ fn a_failure_that_was_expected_or_is_new_to_be_missing_is_not_known() {
 }
 
 #[test]
-fn a_failure_for_want_of_an_untracked_file_is_not_known() {
+fn a_failure_caused_by_a_missing_untracked_file_is_not_known() {
     if !has("git") {
         return;
     }
@@ -140,9 +141,10 @@ fn a_solver_with_partial_scores_is_timed_too() {
     );
     folder.write_script("half", "echo 0.5");
     commit(folder.write("solvers/a.sh", "cat"));
+    // The allowance is wide, so that the CPU time of starting `sleep` does not end the timing first.
     folder
         .write("solvers/a.sh", "sleep 0.1; cat")
-        .run("--against HEAD")
+        .run("--against HEAD --max-slowdown 100")
         .exits(1)
         .says("is idle for");
 }
@@ -170,7 +172,7 @@ fn growth_in_memory_or_idle_time_fails() {
     let folder = with_cases(&["1"]);
     let solver = |more: &str| {
         let start = format!("static volatile char big[100 << 20]; {more}; int n;");
-        format!("#include <unistd.h>\n{}", burner("200").replace("int n;", &start))
+        format!("#include <unistd.h>\n{}", burner("20").replace("int n;", &start))
     };
     commit(folder.write("main.c", solver("")));
     folder.run("--csv base.csv").exits(0);
@@ -179,7 +181,7 @@ fn growth_in_memory_or_idle_time_fails() {
         folder.run(gate).exits(1).says("of memory on case 1").says("the 25% growth allowed");
     }
     folder.run("--baseline base.csv --max-memory-growth 5000").exits(0);
-    let run = folder.write("main.c", solver("usleep(100000)")).run("--against HEAD --budget 1");
+    let run = folder.write("main.c", solver("usleep(50000)")).run("--against HEAD");
     run.exits(1).says("longer than at HEAD, sleeping or waiting");
 }
 
@@ -201,9 +203,10 @@ fn a_slowdown_on_one_of_many_cases_is_found_from_samples() {
     }
     let inputs = Vec::from_iter((1..=30).map(|number| number.to_string()));
     let folder = with_cases(&Vec::from_iter(inputs.iter().map(String::as_str)));
-    commit(folder.write("main.c", burner("20")));
+    commit(folder.write("main.c", burner("10")));
+    // A round gets a sixtieth of the budget, and all 30 cases take four times as long as that.
     let run =
-        folder.write("main.c", burner("(n == 7 ? 200 : 20)")).run("--against HEAD --budget 1");
+        folder.write("main.c", burner("(n == 7 ? 100 : 10)")).run("--against HEAD --budget 9");
     run.exits(1).says("on samples of all 30 cases").says("more than the 5% allowed");
 }
 

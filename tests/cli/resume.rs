@@ -1,3 +1,5 @@
+//! `--resume`, and the journal that it reads.
+
 use crate::support::*;
 
 fn three_cases(solver: &str) -> Folder {
@@ -6,24 +8,19 @@ fn three_cases(solver: &str) -> Folder {
     folder
 }
 
-/// A letter for each row: `r` where it was reused.
+/// Asserts which results were reused. `expected` has `r` for each that was, and `-` for the others.
 #[track_caller]
 pub fn reuses(run: Run, expected: &str) -> Run {
-    assert_eq!(
-        String::from_iter(run.column("reused").iter().map(|it| if it.is_empty() {
-            '-'
-        } else {
-            'r'
-        })),
-        expected,
-        "\n{}",
-        run.text
-    );
+    let mut letters = String::new();
+    for reused in run.column("reused") {
+        letters.push(if reused.is_empty() { '-' } else { 'r' });
+    }
+    assert_eq!(letters, expected, "\n{}", run.text);
     run
 }
 
 #[test]
-fn a_row_is_reused_only_while_its_inputs_are_unchanged() {
+fn a_result_is_reused_only_while_its_inputs_are_unchanged() {
     let folder = three_cases("echo no");
     let first = reuses(folder.run(""), "------");
     reuses(folder.run(""), "------");
@@ -38,7 +35,7 @@ fn a_row_is_reused_only_while_its_inputs_are_unchanged() {
         again.column("cpu_ms"),
         rows(folder.read("first.csv").as_bytes())
             .iter()
-            .map(|it| &it["cpu_ms"])
+            .map(|row| &row["cpu_ms"])
             .collect::<Vec<_>>()
     );
 
@@ -54,7 +51,7 @@ fn a_row_is_reused_only_while_its_inputs_are_unchanged() {
 }
 
 #[test]
-fn a_command_rests_on_its_text_its_executable_and_the_files_that_it_names() {
+fn a_command_depends_on_its_text_its_executable_and_the_files_that_it_names() {
     let folder = Folder::with_case();
     folder.write_script("show", "cat \"${1#*=}\"").write("text", "7");
     let run = |command: &str| folder.run(&format!("--resume -c '{command}'"));
@@ -71,27 +68,29 @@ fn a_command_rests_on_its_text_its_executable_and_the_files_that_it_names() {
 #[test]
 fn a_killed_run_goes_on_from_its_journal_though_the_last_line_is_torn() {
     let folder =
-        three_cases("read n; [ $n = 0 ] && [ ! -e \"${0%/*}/../go\" ] && sleep 8; echo $n");
+        three_cases("read n; [ $n = 0 ] && [ ! -e \"${0%/*}/../go\" ] && sleep 60; echo $n");
     folder.write("3.in", "0\n").write("3.out", "0\n");
-    let mut child = folder.command("-j 1").spawn().unwrap();
+    let mut child = folder.command("-j 1 -t 60").spawn().unwrap();
     let journals = || {
         walkdir::WalkDir::new(folder.beside("cache"))
             .into_iter()
             .flatten()
-            .map(|it| it.into_path())
-            .filter(|it| it.extension() == Some("journal".as_ref()))
+            .map(|entry| entry.into_path())
+            .filter(|path| path.extension() == Some("journal".as_ref()))
     };
-    wait_until(|| journals().any(|it| std::fs::read_to_string(it).unwrap().lines().count() == 3));
+    wait_until(|| {
+        journals().any(|path| std::fs::read_to_string(path).unwrap().lines().count() == 3)
+    });
     child.kill().unwrap();
     folder.wait(child);
     let journal = journals().next().unwrap();
     std::fs::write(&journal, std::fs::read_to_string(&journal).unwrap() + "1234abcd 00").unwrap();
-    reuses(folder.write("go", "").run("--resume"), "rr----").exits(0);
+    reuses(folder.write("go", "").run("--resume -t 60"), "rr----").exits(0);
     assert_eq!(journals().count(), 1);
 }
 
 #[test]
-fn what_may_not_be_the_solvers_doing_is_not_kept() {
+fn a_result_that_may_have_an_outside_cause_is_not_reused() {
     let folder = three_cases("kill -TERM $$");
     folder.run("");
     reuses(folder.run("--resume"), "---rrr");
@@ -105,9 +104,9 @@ fn what_may_not_be_the_solvers_doing_is_not_kept() {
 #[test]
 fn a_journal_that_cannot_be_written_costs_no_verdict() {
     let folder = Folder::new(&[]);
-    (0..100).for_each(|case| {
-        _ = folder.write(&format!("{case}.in"), "7").write(&format!("{case}.out"), "7")
-    });
+    for case in 0..100 {
+        folder.write(&format!("{case}.in"), "7").write(&format!("{case}.out"), "7");
+    }
     let run = folder.shell("ulimit -f 16; ojrun -c cat --csv - --output-limit 1K");
     run.says("cannot write the journal").exits(0);
     assert_eq!(rows(run.stdout.as_bytes()).len(), 100);
@@ -117,17 +116,34 @@ fn a_journal_that_cannot_be_written_costs_no_verdict() {
 
 #[test]
 fn cases_that_took_long_start_first() {
+    // While there is a file `second`, the other cases wait for case 8 to start, for at most 10 s.
     let folder = Folder::of(
-        "@@ solvers/a.sh: read n; echo $n >>\"${0%/*}/../log\"; [ $n = 8 ] && sleep 0.7; sleep 0.05; echo $n",
+        r#"@@ solvers/a.sh
+        read n; cd "${0%/*}/.."
+        while [ -e second ] && [ $n != 8 ] && ((SECONDS < 10)) && ! grep -q 8 log; do sleep 0.02; done
+        echo $n >>log
+        [ $n = 8 ] && [ ! -e second ] && sleep 0.3
+        echo $n"#,
     );
-    (1..=8)
-        .for_each(|case| _ = folder.add(&format!("@@ {case}.in: {case}\n@@ {case}.out: {case}")));
-    let place_of_the_long_one = || {
-        folder.write("log", "").run("-j 2 --sandbox off").verdicts(&["AC"; 8].join(" "));
-        folder.read("log").lines().position(|it| it == "8").unwrap()
+    for case in 1..=8 {
+        folder.add(&format!("@@ {case}.in: {case}\n@@ {case}.out: {case}"));
+    }
+    let run = || {
+        let run = folder.write("log", "").run("-j 2 --sandbox off");
+        run.verdicts(&["AC"; 8].join(" "));
+        run
     };
-    assert!(place_of_the_long_one() >= 6);
-    assert!(place_of_the_long_one() < 6);
+    let place_of_case_8 = || folder.read("log").lines().position(|case| case == "8").unwrap();
+    let mut times = run().figures("wall_ms");
+    assert!(place_of_case_8() >= 6);
+
+    // On a busy machine, another case may have taken longer still.
+    while times[..7].iter().any(|&time| time >= times[7]) {
+        times = run().figures("wall_ms");
+    }
+    folder.write("second", "");
+    run();
+    assert_eq!(place_of_case_8(), 0);
 }
 
 #[test]
@@ -144,7 +160,7 @@ fn files_that_a_solver_reads_count_as_its_own() {
 }
 
 #[test]
-fn rows_pass_between_shards_and_whole_runs() {
+fn results_are_reused_between_shards_and_whole_runs() {
     let folder = three_cases("cat");
     folder.run("--shard 1/3");
     reuses(folder.run("--resume"), "r--r--");
