@@ -1,7 +1,10 @@
-//! The examples in the README, the manual and `--help`, and the files that `ojrun completions` prints.
+//! The guide's transcripts, the examples in the README, the reference and `--help`, and the files
+//! that `ojrun completions` prints.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+
+use regex::Regex;
 
 use crate::support::*;
 
@@ -19,7 +22,7 @@ const COMMANDS: [&str; 11] = [
     "completions",
 ];
 
-/// Has every file that an example names.
+/// A folder with every file that the examples name.
 fn example_folder() -> Folder {
     let folder = Folder::of(
         "@@ slow.py: print(input())\n@@ gen.py: import sys; print(sys.argv[1])\n@@ tests/1.in: 7\n@@ tests/1.out: 7
@@ -36,75 +39,181 @@ fn example_folder() -> Folder {
     folder
 }
 
-fn try_examples(lines: impl Iterator<Item = String>) -> usize {
+fn repository_path(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+/// The command that tests an example quickly, or `None` if this machine cannot run it.
+fn testable_command(example: &str) -> Option<String> {
+    let mentions = |words: &[&str]| words.iter().any(|word| example.contains(word));
+    // These never end, take long or need a cluster, so only their flags are checked.
+    if mentions(&[" watch", " doctor", "--listen", " cluster"]) && !mentions(&["--dry-run"]) {
+        return Some(format!("{example} --help"));
+    }
+    if (mentions(&["strict"]) && !has_sandbox()) || (mentions(&["pypy"]) && !has("pypy3")) {
+        return None;
+    }
+    if mentions(&[" compare", " stress"]) && !mentions(&["--budget"]) {
+        return Some(format!("{example} --budget 0.5"));
+    }
+    Some(example.to_owned())
+}
+
+fn assert_examples_succeed(examples: &[String]) {
+    assert!(examples.len() > 25, "too few examples were found");
     let folder = example_folder();
     folder.run("");
     let report = folder.read("ojrun-report.csv");
-    let try_one = |line: &String| {
-        let mentions = |words: &[&str]| words.iter().any(|it| line.contains(it));
-        let line = match () {
-            // These never end or need a cluster, and have tests of their own.
-            () if mentions(&[" watch", "--listen", " cluster"]) && !mentions(&["--dry-run"]) => {
-                format!("{line} --help")
-            }
-            () if (mentions(&["strict"]) && !has_sandbox())
-                || (mentions(&["pypy"]) && !has("pypy3")) =>
-            {
-                return;
-            }
-            () if mentions(&[" compare", " stress"]) && !mentions(&["--budget"]) => {
-                format!("{line} --budget 0.5")
-            }
-            () => line.clone(),
-        };
-        let run = folder.shell(&format!(
-            "printf %s {} >ojrun-report.csv; {line}",
-            shlex::try_quote(&report).unwrap()
-        ));
-        assert_eq!(run.code, 0, "{line}\n{}", run.text);
-    };
-    lines.inspect(try_one).count()
+    let report = shlex::try_quote(&report).unwrap();
+    for command in examples.iter().filter_map(|example| testable_command(example)) {
+        let run = folder.shell(&format!("printf %s {report} >ojrun-report.csv; {command}"));
+        assert_eq!(run.code, 0, "{command}\n{}", run.text);
+    }
 }
 
 #[test]
 fn the_examples_in_the_manual_work() {
-    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
-    let mut pages: Vec<_> =
-        fs::read_dir(root.join("docs")).unwrap().map(|it| it.unwrap().path()).collect();
-    pages.retain(|it| it.extension() == Some("md".as_ref()));
+    let mut pages = vec![repository_path("README.md")];
+    for entry in fs::read_dir(repository_path("docs/reference")).unwrap() {
+        pages.push(entry.unwrap().path());
+    }
     pages.sort();
-    let texts =
-        [root.join("README.md")].into_iter().chain(pages).map(|it| fs::read_to_string(it).unwrap());
-    let commands = |text: String| {
-        let blocks =
-            text.split("```sh\n").skip(1).flat_map(|it| it.split("```").next().unwrap().lines());
-        // Those that write to the home folder are tried by `completions_and_the_man_page_cover_every_command`.
-        Vec::from_iter(
-            blocks
-                .filter(|it| it.starts_with("ojrun") && !it.contains('~'))
-                .map(|it| it.split(" #").next().unwrap().trim().to_owned()),
-        )
-    };
-    assert!(try_examples(texts.flat_map(commands)) > 25);
+
+    let mut examples = Vec::new();
+    for page in pages {
+        let text = fs::read_to_string(page).unwrap();
+        for block in text.split("```sh\n").skip(1) {
+            for line in block.lines().take_while(|line| *line != "```") {
+                let command = line.split(" #").next().unwrap().trim().to_owned();
+                // Those with `~` install completions, which have a test of their own.
+                let writes_to_home = command.contains('~');
+                if command.starts_with("ojrun") && !writes_to_home && !examples.contains(&command) {
+                    examples.push(command);
+                }
+            }
+        }
+    }
+    assert_examples_succeed(&examples);
 }
 
 #[test]
 fn the_examples_in_the_help_work() {
-    let examples = |command| {
+    let mut examples = Vec::new();
+    for command in COMMANDS {
         let help = Folder::new(&[]).run(&format!("{command} --help")).stdout;
-        let lines = help
-            .split_once("Examples:")
-            .expect(command)
-            .1
-            .lines()
-            .filter_map(|it| it.strip_prefix("  "));
-        Vec::from_iter(
-            lines
-                .filter(|it| it.starts_with("ojrun"))
-                .map(|it| it.split("  ").next().unwrap().to_owned()),
-        )
-    };
-    assert!(try_examples(COMMANDS.into_iter().flat_map(examples)) > 25);
+        let (_, section) = help.split_once("Examples:").expect(command);
+        for line in section.lines().filter(|line| line.starts_with("  ojrun")) {
+            examples.push(line.trim_start().split("  ").next().unwrap().to_owned());
+        }
+    }
+    assert_examples_succeed(&examples);
+}
+
+/// The shell of someone who follows the guide.
+struct GuideShell {
+    folder: Folder,
+    last_exit_code: i32,
+}
+
+impl GuideShell {
+    fn save(&self, name: &str, contents: &str) {
+        self.folder.write(&format!("practice/{name}"), contents);
+    }
+
+    fn run(&mut self, command: &str) -> Run {
+        // The `exit` restores `$?`, since each command gets a new shell.
+        let run = self.folder.shell(&format!(
+            "export GIT_CONFIG_GLOBAL=/dev/null GIT_CONFIG_NOSYSTEM=1 EMAIL=a@example.org
+             export GIT_AUTHOR_NAME=a GIT_COMMITTER_NAME=a
+             mkdir -p practice && cd practice
+             (exit {}); {command}",
+            self.last_exit_code
+        ));
+        self.last_exit_code = run.code;
+        run
+    }
+
+    /// Runs the commands of a transcript, and returns them with their real standard output.
+    fn replay(&mut self, transcript: &str) -> String {
+        let mut replayed = String::new();
+        for command in commands_in(transcript) {
+            replayed += &format!("$ {command}\n{}", self.run(command).stdout);
+        }
+        replayed
+    }
+
+    /// Runs the commands of a transcript with a tiny timing budget, and checks only for errors.
+    fn run_briefly(&mut self, transcript: &str) {
+        for command in commands_in(transcript) {
+            let budget = if command.starts_with("ojrun") { " --budget 0.1" } else { "" };
+            self.run(&format!("{command}{budget}")).omits("error:");
+        }
+    }
+}
+
+fn commands_in(transcript: &str) -> impl Iterator<Item = &str> {
+    transcript.lines().filter_map(|line| line.strip_prefix("$ "))
+}
+
+/// A transcript without the parts that differ from one run to the next.
+fn masked(transcript: &str) -> String {
+    let masks = [
+        // The widths of columns depend on the numbers in them.
+        (r" +", " "),
+        (r"[0-9.]+ (µs|ms|s|min)([ ;,.\n])", "TIME$2"),
+        (r"[0-9.]+ [KMG]iB", "SIZE"),
+        (r"TIME TIME [^ ]+ SIZE", "TIME TIME SLOWEST_CASE SIZE"),
+        (r",[0-9.]+,[0-9.]+,[0-9]+\n", ",CPU_MS,WALL_MS,MEMORY_KIB\n"),
+    ];
+    let mut text = transcript.to_owned();
+    for (pattern, replacement) in masks {
+        text = Regex::new(pattern).unwrap().replace_all(&text, replacement).into_owned();
+    }
+    text
+}
+
+/// Follows `docs/guide.md` from top to bottom, and handles each code block by its kind:
+///
+/// - A `console` block is a transcript. Its commands must print what it shows.
+/// - A `console timed` block shows results that depend on timing, so they are not compared.
+/// - Any other block is saved as a file if the text before it ends in ``as `NAME`:``.
+///
+/// With `OJRUN_UPDATE_GUIDE=1`, it rewrites all the transcripts from real output instead.
+#[test]
+fn the_transcripts_in_the_guide_are_real() {
+    let is_updating = std::env::var_os("OJRUN_UPDATE_GUIDE").is_some();
+    let path = repository_path("docs/guide.md");
+    let guide = fs::read_to_string(&path).unwrap();
+    let file_name = Regex::new(r"as[ \n]`([^`]+)`:\n\n$").unwrap();
+    let mut shell = GuideShell { folder: Folder::new(&[]), last_exit_code: 0 };
+
+    // Text and code blocks alternate, so the blocks are the parts with odd indices.
+    let mut parts: Vec<String> = guide.split("```").map(String::from).collect();
+    for index in (1..parts.len()).step_by(2) {
+        let (kind, block) = parts[index].split_once('\n').unwrap();
+        match kind {
+            "console" | "console timed" if is_updating => {
+                parts[index] = format!("{kind}\n{}", shell.replay(block));
+            }
+            "console" => {
+                let real = shell.replay(block);
+                assert!(
+                    masked(&real) == masked(block),
+                    "The guide shows:\n{block}\nThe real output is:\n{real}\n\
+                     To update the guide, run this test with OJRUN_UPDATE_GUIDE=1."
+                );
+            }
+            "console timed" => shell.run_briefly(block),
+            _ => {
+                if let Some(captures) = file_name.captures(&parts[index - 1]) {
+                    shell.save(&captures[1], block);
+                }
+            }
+        }
+    }
+    if is_updating {
+        fs::write(path, parts.join("```")).unwrap();
+    }
 }
 
 #[test]
@@ -112,10 +221,12 @@ fn completions_and_the_man_page_cover_every_command() {
     let folder = Folder::new(&[]);
     let complete = "source <(ojrun completions bash); COMP_WORDS=(ojrun stress --gen); COMP_CWORD=2; _ojrun ojrun --gen stress; echo $COMPREPLY";
     assert_eq!(folder.shell(complete).stdout, "--generator\n");
-    ["zsh", "fish"].iter().for_each(|shell| {
-        _ = folder.run(&format!("completions {shell}")).exits(0).says("shrink-budget")
-    });
+    for shell in ["zsh", "fish"] {
+        folder.run(&format!("completions {shell}")).exits(0).says("shrink-budget");
+    }
     let page = folder.run("completions --man");
     page.exits(0).says(".TH ojrun 1").says(r"\-\-shrink\-budget").says_once(r"\fB\-\-time\-limit");
-    COMMANDS[1..].iter().for_each(|it| _ = page.says(&format!("OJRUN {}", it.to_uppercase())));
+    for command in &COMMANDS[1..] {
+        page.says(&format!("OJRUN {}", command.to_uppercase()));
+    }
 }
