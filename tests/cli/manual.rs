@@ -28,6 +28,7 @@ fn example_folder() -> Folder {
         "@@ slow.py: print(input())\n@@ gen.py: import sys; print(sys.argv[1])\n@@ tests/1.in: 7\n@@ tests/1.out: 7
          @@ length.py: import sys; print('points 5', file=sys.stderr); exit(7)
          @@ ojrun.toml: exclude = ['/class', '/contest', '/new', '/length.py']
+         @@ validator.c: int main(void) { return 0; }
          @@ class/one.py: print(input())
          @@ contest/a/problem.yaml: limits: {time_limit: 5}\n@@ contest/a/submissions/accepted/a.py: print(input())
          @@ contest/a/data/secret/1.in: 7\n@@ contest/a/data/secret/1.ans: 7\n@@ contest/a/input_validators/any.py: exit(42)",
@@ -53,7 +54,11 @@ fn testable_command(example: &str) -> Option<String> {
     if (mentions(&["strict"]) && !has_sandbox()) || (mentions(&["pypy"]) && !has("pypy3")) {
         return None;
     }
-    if mentions(&[" compare", " stress"]) && !mentions(&["--budget"]) {
+    // On a busy machine, a short budget could end a search before its first try.
+    if mentions(&[" stress"]) {
+        return Some(format!("{example} --tries 2 --budget 600"));
+    }
+    if mentions(&[" compare"]) && !mentions(&["--budget"]) {
         return Some(format!("{example} --budget 0.5"));
     }
     Some(example.to_owned())
@@ -160,7 +165,7 @@ fn masked(transcript: &str) -> String {
     let masks = [
         // The widths of columns depend on the numbers in them.
         (r" +", " "),
-        (r"[0-9.]+ (µs|ms|s|min)([ ;,.\n])", "TIME$2"),
+        (r"[0-9.]+ (ms|s)([ ;,.\n])", "TIME$2"),
         (r"[0-9.]+ [KMG]iB", "SIZE"),
         (r"TIME TIME [^ ]+ SIZE", "TIME TIME SLOWEST_CASE SIZE"),
         (r",[0-9.]+,[0-9.]+,[0-9]+\n", ",CPU_MS,WALL_MS,MEMORY_KIB\n"),
