@@ -2,7 +2,7 @@
 
 use anyhow::{Result, bail};
 
-use super::Request;
+use super::request::Request;
 use crate::language::Languages;
 use crate::model::{Problem, Program};
 use crate::text::listed;

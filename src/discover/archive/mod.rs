@@ -9,14 +9,13 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
+use super::conventions::is_generic;
 use crate::cache::{Cache, Fingerprint};
-use crate::fs::{cache_folder, show_as_unpacked, shown};
+use crate::config::ARCHIVE_TAG;
+use crate::fs::{show_as_unpacked, shown};
 use crate::units::GIB;
 
 const LARGEST_ARCHIVE: u64 = 16 * GIB;
-
-/// Marks the folder that holds an unpacked archive. Names count from there.
-pub const TAG: &str = ".ojrun-archive";
 
 /// The folder with the archive's contents, which is named after it.
 pub fn unpacked(archive: &Path) -> Result<PathBuf> {
@@ -36,7 +35,7 @@ pub fn unpacked(archive: &Path) -> Result<PathBuf> {
     // With its path, since messages name the archive by where it was unpacked.
     let key = Fingerprint::of(("archive", archive, cache.contents_of(archive)?));
     let entry = cache.get_or_fill(key, None, |folder| {
-        fs::write(folder.join(TAG), "")
+        fs::write(folder.join(ARCHIVE_TAG), "")
             .and_then(|()| fs::create_dir(folder.join(name)))
             .with_context(|| format!("cannot write to {}", shown(folder)))?;
         unpack::unpack(archive, &folder.join(name))
@@ -56,15 +55,6 @@ pub fn root_of(tagged: &Path) -> PathBuf {
             .map(|it| it.path());
         paths.next().filter(|only| only.is_dir() && paths.next().is_none())
     };
-    let is_wrapper =
-        |folder: &PathBuf| only_folder(folder).is_some_and(|it| !super::names::is_generic(&it));
+    let is_wrapper = |folder: &PathBuf| only_folder(folder).is_some_and(|it| !is_generic(&it));
     only_folder(tagged).filter(is_wrapper).unwrap_or(tagged.into())
-}
-
-/// Whether a file of an unpacked archive, whose real path is `real`, lies in that archive.
-pub fn holds(path: &Path, real: &Path) -> bool {
-    let is_unpacked = cache_folder()
-        .and_then(|cache| cache.join("builds").canonicalize().ok())
-        .is_some_and(|it| path.starts_with(it));
-    is_unpacked && path.ancestors().any(|root| root.join(TAG).is_file() && real.starts_with(root))
 }

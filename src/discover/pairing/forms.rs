@@ -5,7 +5,7 @@ use std::hash::{Hash, Hasher};
 use std::path::Path;
 use std::rc::Rc;
 
-use super::words::Name;
+use super::words::{Name, RoleWord};
 use crate::fs::split_path;
 
 #[derive(Clone, Copy)]
@@ -102,5 +102,27 @@ impl PartialEq for Numbers<'_> {
 impl Hash for Numbers<'_> {
     fn hash<H: Hasher>(&self, state: &mut H) {
         self.iter().for_each(|number| number.hash(state));
+    }
+}
+
+impl File<'_> {
+    pub fn file_name(&self) -> &[u8] {
+        split_path(self.path).1
+    }
+
+    pub fn before_ending(&self) -> &[u8] {
+        let path = self.path.as_os_str().as_encoded_bytes();
+        &path[..path.len() - self.path.extension().map_or(0, |ending| ending.len() + 1)]
+    }
+
+    /// Its role words, less one for each that `other` has too.
+    pub fn roles_beyond(&self, other: Self) -> Vec<RoleWord> {
+        let mut roles = [&self.folder.roles[..], &self.name.roles].concat();
+        for word in other.folder.roles.iter().chain(&other.name.roles) {
+            if let Some(at) = roles.iter().position(|own| own == word) {
+                roles.swap_remove(at);
+            }
+        }
+        roles
     }
 }

@@ -4,7 +4,7 @@ use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
-use super::pair;
+use super::pair::pair;
 use super::words::words;
 
 const COUNTERPARTS: [(&str, &str); 6] = [

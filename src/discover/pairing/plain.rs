@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
-use super::Paired;
+use super::paired::Paired;
 use crate::fs::split_path;
 
 /// Takes out the pairs that the general rules could not change, and returns the other files too.

@@ -1,9 +1,9 @@
 use std::collections::BTreeSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use proptest::prelude::*;
 
-use super::*;
+use super::pair::{pair, pair_by_words};
 use crate::testing::seeded;
 
 /// Each case as `input > answer`, and each orphan as `> answer`.

@@ -1,0 +1,298 @@
+//! Reads `problem.toml` and `ojrun.toml`.
+
+use std::collections::BTreeMap;
+use std::num::NonZeroU32;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Error, Result};
+use serde::{Deserialize, Deserializer, de};
+use toml::{Spanned, Value};
+
+use super::precedence::{CheckerChoice, Overrides};
+use super::reading::{error_at_span, read_settings_file};
+use crate::fs::{absolute, is_present};
+use crate::language::{Spec, Words};
+use crate::limits::{self, check_count};
+use crate::model::{Match, Objective, Protocol, Tolerance, Verdict};
+use crate::text::did_you_mean;
+use crate::units::{parse_duration, parse_file_name, parse_size, parse_tolerance};
+
+pub const PROJECT_FILE: &str = "ojrun.toml";
+pub const PROBLEM_FILE: &str = "problem.toml";
+
+/// One settings file. The two kinds differ only in their last few keys.
+pub struct Config {
+    pub path: PathBuf,
+    pub overrides: Overrides,
+    pub solvers: BTreeMap<Spanned<String>, SolverTable>,
+    pub reference: Option<Spanned<String>>,
+    pub groups: Vec<Spanned<GroupTable>>,
+    pub scorer: Option<PathBuf>,
+    pub generate: Vec<Spanned<GenerateTable>>,
+    pub exclude: Vec<Spanned<String>>,
+    pub languages: BTreeMap<String, Spec>,
+    text: String,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Keys {
+    #[serde(default, deserialize_with = "duration")]
+    time_limit: Option<Duration>,
+    #[serde(default, deserialize_with = "size")]
+    memory_limit: Option<u64>,
+    #[serde(default, deserialize_with = "size")]
+    output_limit: Option<u64>,
+    #[serde(rename = "match")]
+    mode: Option<Match>,
+    ignore_case: Option<bool>,
+    #[serde(default, deserialize_with = "tolerance")]
+    tolerance: Option<f64>,
+    raw_input: Option<bool>,
+    #[serde(default, deserialize_with = "file_name")]
+    input_file: Option<String>,
+    #[serde(default, deserialize_with = "file_name")]
+    output_file: Option<String>,
+    checker: Option<Spanned<Value>>,
+    interactor: Option<Spanned<Value>>,
+    #[serde(default, deserialize_with = "size")]
+    checker_memory_limit: Option<u64>,
+    passes: Option<NonZeroU32>,
+    objective: Option<Objective>,
+    stubs: Option<Vec<PathBuf>>,
+    stop_early: Option<bool>,
+    groups: Option<Vec<Spanned<GroupTable>>>,
+    scorer: Option<PathBuf>,
+    generate: Option<Vec<Spanned<GenerateTable>>>,
+    protocol: Option<Protocol>,
+    #[serde(default, deserialize_with = "duration")]
+    checker_time_limit: Option<Duration>,
+    solvers: Option<BTreeMap<Spanned<String>, SolverTable>>,
+    reference: Option<Spanned<String>>,
+    exclude: Option<Vec<Spanned<String>>>,
+    languages: Option<BTreeMap<String, Spec>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct SolverTable {
+    #[serde(default, deserialize_with = "verdicts")]
+    pub expect: Vec<Verdict>,
+    #[serde(default, deserialize_with = "verdicts")]
+    pub allow: Vec<Verdict>,
+    /// A number, or the least and the most.
+    #[serde(default, deserialize_with = "score_range")]
+    pub score: Option<(f64, f64)>,
+    /// Makes the table a new variant of this solver.
+    pub source: Option<String>,
+    pub language: Option<String>,
+    pub extra_flags: Option<Words>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct GroupTable {
+    pub name: String,
+    /// Globs. Without them, its name is one.
+    pub cases: Option<Words>,
+    pub points: Option<f64>,
+    #[serde(default)]
+    pub aggregation: AggregationKey,
+    #[serde(default)]
+    pub needs: Vec<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct GenerateTable {
+    pub name: String,
+    pub generator: Option<PathBuf>,
+    pub arguments: Option<Words>,
+    /// A range such as "1..20", a number, or a list of numbers.
+    pub seeds: Option<Value>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum AggregationKey {
+    #[default]
+    Min,
+    Sum,
+    All,
+    Scorer,
+}
+
+impl Config {
+    pub fn read(path: &Path) -> Result<Self> {
+        let text = read_settings_file(path)?;
+        let fault =
+            |span: Option<Range<usize>>, message: &str| error_at_span(path, &text, span, message);
+        let keys: Keys = toml::from_str(&text)
+            .map_err(|error| fault(error.span(), &reworded(error.message())))?;
+
+        let misplaced = if path.ends_with(PROBLEM_FILE) {
+            let key = keys
+                .exclude
+                .as_ref()
+                .map(|_| "exclude")
+                .or(keys.languages.as_ref().map(|_| "languages"));
+            key.map(|key| (key, PROJECT_FILE))
+        } else {
+            let key = keys
+                .solvers
+                .as_ref()
+                .map(|_| "solvers")
+                .or(keys.reference.as_ref().map(|_| "reference"))
+                .or(keys.groups.as_ref().map(|_| "groups"))
+                .or(keys.scorer.as_ref().map(|_| "scorer"))
+                .or(keys.generate.as_ref().map(|_| "generate"));
+            key.map(|key| (key, PROBLEM_FILE))
+        };
+        if let Some((key, right_file)) = misplaced {
+            let starts_line = |&(at, _): &(usize, &str)| {
+                text[..at].rsplit('\n').next().is_some_and(|it| it.trim().len() < 3)
+            };
+            let span = text.match_indices(key).find(starts_line).map(|(at, _)| at..at);
+            return Err(fault(span, &format!("`{key}` belongs in {right_file}")));
+        }
+        let passes = keys.passes.map_or(1, NonZeroU32::get);
+        check_count(passes as usize, limits::PASSES as usize, "passes")
+            .and(check_count(keys.groups.as_ref().map_or(0, Vec::len), limits::GROUPS, "groups"))
+            .map_err(|error| fault(None, &error))?;
+        let folder = path.with_file_name("");
+        let choice = |key: &str, value: Spanned<Value>| match value.get_ref() {
+            Value::Boolean(false) => Ok(CheckerChoice::None),
+            Value::String(file) => Ok(CheckerChoice::of(&folder, file.as_ref())?),
+            _ => Err(fault(
+                Some(value.span()),
+                &format!("`{key}` is a file's path, or false for none"),
+            )),
+        };
+        let checker = keys.checker.map(|it| choice("checker", it)).transpose()?;
+        let interactor = keys.interactor.map(|it| choice("interactor", it)).transpose()?;
+        let resolved = |file: PathBuf| absolute(&folder.join(file));
+        let stubs =
+            keys.stubs.map(|files| files.into_iter().map(resolved).collect()).transpose()?;
+        Ok(Self {
+            path: path.into(),
+            overrides: Overrides {
+                time_limit: keys.time_limit,
+                memory_limit: keys.memory_limit,
+                output_limit: keys.output_limit,
+                mode: keys.mode,
+                ignore_case: keys.ignore_case,
+                tolerance: keys.tolerance.map(Tolerance::either).map(Some),
+                input_file: keys.input_file,
+                output_file: keys.output_file,
+                interactor,
+                checker_memory_limit: keys.checker_memory_limit,
+                passes: keys.passes.map(NonZeroU32::get),
+                objective: keys.objective,
+                stubs,
+                stop_early: keys.stop_early,
+                raw_input: keys.raw_input,
+                checker,
+                protocol: keys.protocol,
+                checker_time_limit: keys.checker_time_limit,
+            },
+            solvers: keys.solvers.unwrap_or_default(),
+            reference: keys.reference,
+            groups: keys.groups.unwrap_or_default(),
+            generate: keys.generate.unwrap_or_default(),
+            scorer: keys.scorer.map(resolved).transpose()?,
+            exclude: keys.exclude.unwrap_or_default(),
+            languages: keys.languages.unwrap_or_default(),
+            text,
+        })
+    }
+
+    pub fn has_scores(&self) -> bool {
+        !self.groups.is_empty() || self.scorer.is_some() || self.overrides.objective.is_some()
+    }
+
+    /// An error about the text at `span`.
+    pub fn error_at(&self, span: Range<usize>, message: &str) -> Error {
+        error_at_span(&self.path, &self.text, Some(span), message)
+    }
+}
+
+/// Whether a settings file has a line that starts with this key, or is there and cannot be read.
+pub fn may_set(file: &Path, key: &str) -> bool {
+    let starts_with_key =
+        |line: &str| line.trim_start().trim_start_matches(['[', ' ']).starts_with(key);
+    match read_settings_file(file) {
+        Ok(text) => text.lines().any(starts_with_key),
+        Err(_) => is_present(file),
+    }
+}
+
+/// Serde lists every known key after an unknown one. The nearest is of more use.
+fn reworded(message: &str) -> String {
+    let mut names = message.split('`').skip(1).step_by(2);
+    match names.next() {
+        Some(typed) if message.starts_with("unknown field") => {
+            format!("unknown key `{typed}`{}", did_you_mean(typed, names))
+        }
+        _ => message.replace("unknown variant", "unknown value"),
+    }
+}
+
+/// Reads a number or a string with the parser that the matching flag has.
+fn like_flag<'de, D: Deserializer<'de>, T>(
+    value: D,
+    parse: fn(&str) -> Result<T, String>,
+) -> Result<Option<T>, D::Error> {
+    let text = match Value::deserialize(value)? {
+        Value::String(text) => text,
+        Value::Integer(number) => number.to_string(),
+        Value::Float(number) => format!("{number:?}"),
+        other => {
+            return Err(de::Error::custom(format!(
+                "expected a number or a string, not a {}",
+                other.type_str()
+            )));
+        }
+    };
+    parse(&text).map(Some).map_err(de::Error::custom)
+}
+
+fn duration<'de, D: Deserializer<'de>>(value: D) -> Result<Option<Duration>, D::Error> {
+    like_flag(value, parse_duration)
+}
+
+fn size<'de, D: Deserializer<'de>>(value: D) -> Result<Option<u64>, D::Error> {
+    like_flag(value, parse_size)
+}
+
+fn tolerance<'de, D: Deserializer<'de>>(value: D) -> Result<Option<f64>, D::Error> {
+    like_flag(value, parse_tolerance)
+}
+
+fn file_name<'de, D: Deserializer<'de>>(value: D) -> Result<Option<String>, D::Error> {
+    like_flag(value, parse_file_name)
+}
+
+fn score_range<'de, D: Deserializer<'de>>(value: D) -> Result<Option<(f64, f64)>, D::Error> {
+    let value = Value::deserialize(value)?;
+    let range = value.clone().try_into().or_else(|_| value.try_into().map(|it: f64| (it, it)));
+    let range = range.ok().filter(|(low, high)| low <= high);
+    range
+        .map(Some)
+        .ok_or_else(|| de::Error::custom("expected a score, or the least and the most as [30, 50]"))
+}
+
+fn verdicts<'de, D: Deserializer<'de>>(value: D) -> Result<Vec<Verdict>, D::Error> {
+    let parse = |word: String| match word.parse::<Verdict>()? {
+        verdict if verdict.is_decided() => Ok(verdict),
+        verdict => {
+            Err(format!("{verdict} says nothing about a solver, so it cannot be expected of one"))
+        }
+    };
+    let words = Vec::from(Words::deserialize(value)?);
+    if words.is_empty() {
+        return Err(de::Error::custom("expected a verdict, such as \"WA\""));
+    }
+    words.into_iter().map(parse).collect::<Result<_, String>>().map_err(de::Error::custom)
+}

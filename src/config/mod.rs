@@ -1,0 +1,15 @@
+//! Settings: `problem.toml`, `ojrun.toml`, and which source of a setting wins.
+
+mod file;
+mod owners;
+mod precedence;
+mod project;
+mod reading;
+
+pub use file::{
+    AggregationKey, Config, GenerateTable, GroupTable, PROBLEM_FILE, PROJECT_FILE, SolverTable,
+    may_set,
+};
+pub use precedence::{CheckerChoice, Layers, Overrides};
+pub use project::{ARCHIVE_TAG, Project, ProjectOptions, Projects};
+pub use reading::{check_glob, error_at_line, error_at_span, read_settings_file, shortened};

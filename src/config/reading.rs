@@ -1,0 +1,44 @@
+//! What the readers of all settings files share: size limits, and errors that name a line.
+
+use std::ops::Range;
+use std::path::Path;
+
+use anyhow::{Context, Error, Result, anyhow};
+
+use crate::fs::{extension, read_text_within, shown};
+use crate::limits::{self, check_count};
+use crate::text::escape;
+
+/// The text of a settings file in any format.
+pub fn read_settings_file(path: &Path) -> Result<String> {
+    let limit = if extension(path) == "toml" { limits::TOML_BYTES } else { limits::SETTINGS_BYTES };
+    read_text_within(path, limit).with_context(|| format!("cannot read {}", shown(path)))
+}
+
+pub fn error_at_line(file: &Path, line: usize, message: impl AsRef<str>) -> Error {
+    anyhow!("{}, line {line}: {}", shown(file), escape(shortened(message.as_ref())))
+}
+
+/// A message without its middle, where it quotes a very long key or value.
+pub fn shortened(message: &str) -> String {
+    const KEPT_BYTES: usize = 1000;
+    if message.len() <= 2 * KEPT_BYTES {
+        return message.into();
+    }
+    let start = &message[..message.floor_char_boundary(KEPT_BYTES)];
+    let end = &message[message.floor_char_boundary(message.len() - KEPT_BYTES)..];
+    format!("{start}…{end}")
+}
+
+pub fn error_at_span(path: &Path, text: &str, span: Option<Range<usize>>, message: &str) -> Error {
+    let line =
+        span.and_then(|span| text.get(..span.start)).map(|before| before.matches('\n').count() + 1);
+    let place = line.map_or_else(String::new, |line| format!(", line {line}"));
+    anyhow!("{}{place}: {}", shown(path), escape(shortened(message)))
+}
+
+/// Refuses a glob that is too large to compile.
+pub fn check_glob(glob: &str) -> Result<(), String> {
+    check_count(glob.len(), limits::GLOB_BYTES, "bytes in a glob")?;
+    check_count(glob.matches('{').count(), limits::GLOB_BRACES, "`{` in a glob")
+}

@@ -1,0 +1,35 @@
+//! The outcome of pairing.
+
+use std::path::Path;
+
+#[derive(Debug, Default)]
+pub struct Pairing<'a> {
+    pub cases: Vec<Paired<'a>>,
+    /// Answers without an input.
+    pub orphans: Vec<&'a Path>,
+    /// Files such as `Makefile.in`.
+    pub templates: Vec<&'a Path>,
+}
+
+impl Pairing<'_> {
+    pub fn append(&mut self, other: Self) {
+        self.cases.extend(other.cases);
+        self.orphans.extend(other.orphans);
+        self.templates.extend(other.templates);
+    }
+}
+
+#[derive(Debug)]
+pub struct Paired<'a> {
+    pub input: &'a Path,
+    /// The one to judge by comes first.
+    pub answers: Vec<&'a Path>,
+    /// What a solver has probably written: `1.out`, where there is a `1.ans`.
+    pub outputs: Vec<&'a Path>,
+}
+
+impl<'a> Paired<'a> {
+    pub(super) fn new(input: &'a Path, answers: Vec<&'a Path>) -> Self {
+        Self { input, answers, outputs: Vec::new() }
+    }
+}

@@ -1,0 +1,322 @@
+//! The folders that discovery has looked at, each read once.
+
+use std::cell::RefCell;
+use std::collections::{BTreeMap, HashMap};
+use std::fs;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use anyhow::{Result, bail};
+use walkdir::WalkDir;
+
+use super::gaps;
+use super::links::{Decision, FolderLinks};
+use super::log::Log;
+use crate::config::{PROBLEM_FILE, PROJECT_FILE, Project, Projects};
+use crate::discover::archive;
+use crate::discover::conventions::{is_generic, may_be_data, reason_to_skip};
+use crate::discover::pairing::pair;
+use crate::formats::{FileTree, Listing, Listings, is_executable, is_machine_code};
+use crate::fs::{extension, shown, split_path};
+use crate::language::imports::Scanner;
+use crate::limits;
+use crate::model::Diagnostic;
+
+/// A folder with a file of one of these names is a tool's: a cache, kept outputs, a Python setup.
+pub const FOLDER_TAGS: [&str; 3] = [".ojrun-outputs", "CACHEDIR.TAG", "pyvenv.cfg"];
+
+pub struct Tree {
+    pub projects: Projects,
+    pub log: Log,
+    pub scanner: Scanner,
+    pub links: RefCell<FolderLinks>,
+    /// The answers of `places::has_solvers`, which looks at every file of a folder.
+    pub has_solvers: RefCell<HashMap<PathBuf, bool>>,
+    /// The paths that the user named, which no `exclude` hides.
+    named: Vec<PathBuf>,
+    listings: RefCell<HashMap<PathBuf, Rc<Listing>>>,
+}
+
+impl Tree {
+    pub fn new(projects: Projects, named: Vec<PathBuf>) -> Self {
+        Self {
+            projects,
+            named,
+            log: Log::default(),
+            scanner: Scanner::default(),
+            links: RefCell::default(),
+            has_solvers: RefCell::default(),
+            listings: RefCell::default(),
+        }
+    }
+
+    /// `top` and the folders beneath it that `descend` lets in.
+    pub fn walk(&self, top: &Path, descend: impl Fn(&Path) -> bool) -> Result<Listings> {
+        let mut found = BTreeMap::new();
+        let mut pending = vec![top.to_owned()];
+        while let Some(folder) = pending.pop() {
+            let listing = self.list(&folder)?;
+            pending.extend(listing.folders.iter().filter(|child| descend(child)).cloned());
+            found.insert(folder, listing);
+        }
+        Ok(found)
+    }
+
+    fn read(&self, folder: &Path) -> Result<Listing> {
+        let project = self.projects.governing(folder)?;
+        // Naming an excluded folder asks for all that is in it.
+        let is_asked_for =
+            |named: &PathBuf| folder.starts_with(named) && project.excludes(&named.join("*"));
+        let obeys_exclude = !self.named.iter().any(is_asked_for);
+        let is_shared = self.projects.owners.is_shared_parent(folder);
+        let (mut listing, mut shelves) = (Listing::default(), Vec::new());
+        let mut linked_folders = Vec::new();
+        let mut is_empty = true;
+        for entry in WalkDir::new(folder).min_depth(1).max_depth(1) {
+            let entry = match entry {
+                Ok(entry) => entry,
+                Err(error) => {
+                    let cause =
+                        error.io_error().map_or_else(|| error.to_string(), ToString::to_string);
+                    self.log.add_gap(folder, cause);
+                    continue;
+                }
+            };
+            is_empty = is_empty && entry.file_name() == ".git";
+            let is_link = entry.file_type().is_symlink();
+            // Only a link costs a system call.
+            let (is_folder, is_file, error) = match is_link.then(|| entry.path().metadata()) {
+                None => (entry.file_type().is_dir(), entry.file_type().is_file(), None),
+                Some(Ok(target)) => (target.is_dir(), target.is_file(), None),
+                Some(Err(error)) => (false, false, Some(error)),
+            };
+            let name = split_path(entry.path()).1;
+            let is_an_id = is_folder
+                && name == b"target"
+                && (folder.ends_with("problems") || folder.ends_with("testdata"));
+            let reason = reason_to_skip(name, is_folder || error.is_some())
+                .filter(|_| !is_an_id)
+                .or_else(|| {
+                    (obeys_exclude && project.excludes(entry.path()))
+                        .then_some("excluded in ojrun.toml")
+                })
+                .or_else(|| (is_folder && is_tagged(entry.path())).then_some("a tool's folder"));
+            let path = entry.into_path();
+            if let Some(reason) = reason.filter(|_| !self.is_named_or_above(&path)) {
+                self.log.ignore(&path, reason);
+                self.warn_if_misnamed(&path, &project);
+            } else if is_shared
+                && let Err(warning) = self.projects.owners.check_entry(folder, &path)
+            {
+                if project.languages.by_extension(&path).is_some() {
+                    self.log.report(folder, warning);
+                }
+            } else if is_folder && is_too_deep(&path) {
+                let cause =
+                    format!("it is deeper than the limit of {} folders", limits::FOLDER_LEVELS);
+                self.log.add_gap(&path, cause);
+            } else if is_folder && is_link {
+                linked_folders.push(path);
+            } else if is_folder {
+                self.links.borrow_mut().add_subfolder(folder, &path);
+                listing.folders.push(path);
+            } else {
+                if !is_file {
+                    self.remark_on_unreadable(&path, error, &project);
+                }
+                self.warn_if_misnamed(&path, &project);
+                shelf_for(&path, &project, &mut shelves)(&mut listing).push(path);
+            }
+        }
+        if is_empty && gaps::may_matter(folder) && gaps::is_submodule(folder) {
+            self.log.add_gap(folder, "it is a git submodule that is not checked out");
+        }
+        linked_folders.sort();
+        for link in linked_folders {
+            if self.follows(folder, &link)? {
+                listing.folders.push(link);
+            }
+        }
+        listing.folders.sort();
+        listing.sources.sort();
+        Ok(listing)
+    }
+
+    /// Whether the user named this path, or one under it.
+    fn is_named_or_above(&self, path: &Path) -> bool {
+        self.named.iter().any(|named| named.starts_with(path))
+    }
+
+    /// Whether the user named this path, or one above it.
+    pub fn is_named_or_under(&self, path: &Path) -> bool {
+        self.named.iter().any(|named| path.starts_with(named))
+    }
+
+    /// Whether the search follows a link to a folder.
+    fn follows(&self, folder: &Path, link: &Path) -> Result<bool> {
+        let decision = self.links.borrow_mut().add_link(folder, link);
+        match decision {
+            Ok(Decision::Follow) => return Ok(true),
+            Ok(Decision::Loops) => {
+                let text =
+                    format!("{} is a symbolic link that loops, so it is skipped", shown(link));
+                self.log.warn(link, text);
+            }
+            Ok(Decision::AlreadyVisited) => {
+                self.log.ignore(link, "a link to a folder that is searched by another path");
+            }
+            Ok(Decision::TooDeep(target)) => {
+                if !self.is_searched_directly(&target) {
+                    let limit = limits::LINKS_IN_PATH;
+                    self.log.add_gap(
+                        link,
+                        format!("its path has more than the limit of {limit} links"),
+                    );
+                }
+            }
+            Ok(Decision::TooMany) => bail!(
+                "cannot search {}: there are more than the limit of {} links behind other links",
+                shown(link),
+                limits::NESTED_LINKS
+            ),
+            Err(error) => self.log.add_gap(link, error.to_string()),
+        }
+        Ok(false)
+    }
+
+    /// Whether a folder lies in a named one, and a listing has it under its own path.
+    fn is_searched_directly(&self, folder: &Path) -> bool {
+        let listings = self.listings.borrow();
+        let siblings = folder.parent().and_then(|parent| listings.get(parent));
+        self.is_named_or_under(folder)
+            && siblings.is_some_and(|listing| listing.folders.iter().any(|other| other == folder))
+    }
+
+    /// Records a gap for a broken link, which has an `error`, or for a pipe, a socket or a device.
+    fn remark_on_unreadable(&self, path: &Path, error: Option<io::Error>, project: &Project) {
+        // A source is reported with the program that it belongs to.
+        if project.languages.is_code(path) || !gaps::may_matter(path) {
+            return;
+        }
+        let cause = match error {
+            None if gaps::is_settings_file(path) => "it is not a regular file".into(),
+            None => return,
+            Some(error) if error.raw_os_error() == Some(libc::ELOOP) => {
+                "it is a symbolic link that loops".into()
+            }
+            Some(error) if error.kind() == io::ErrorKind::NotFound => {
+                "it is a symbolic link to nothing".into()
+            }
+            Some(error) => error.to_string(),
+        };
+        self.log.add_gap(path, cause);
+    }
+
+    /// Speaks up about what its owner would be surprised to find ignored.
+    fn warn_if_misnamed(&self, path: &Path, project: &Project) {
+        let name = split_path(path).1;
+        let is_like = |wanted: &&str| {
+            let bare = name.strip_suffix(b".txt").unwrap_or(name);
+            name != wanted.as_bytes() && bare.eq_ignore_ascii_case(wanted.as_bytes())
+        };
+        let holds_source = || {
+            fs::read_dir(path)
+                .into_iter()
+                .flatten()
+                .flatten()
+                .any(|it| project.languages.by_extension(&it.path()).is_some())
+        };
+        if let Some(wanted) = [PROBLEM_FILE, PROJECT_FILE].into_iter().find(is_like) {
+            let text = format!("{} is not read; its name must be {wanted}", shown(path));
+            self.log.report(path, Diagnostic::skipped(text));
+        } else if name == b"target" && !is_tagged(path) && holds_source() {
+            self.log.warn(
+                path,
+                format!(
+                    "{} is not searched, being named like a build folder; name it to judge it",
+                    shown(path)
+                ),
+            );
+        }
+    }
+}
+
+impl FileTree for Tree {
+    fn projects(&self) -> &Projects {
+        &self.projects
+    }
+
+    fn scanner(&self) -> &Scanner {
+        &self.scanner
+    }
+
+    fn list(&self, folder: &Path) -> Result<Rc<Listing>> {
+        if let Some(known) = self.listings.borrow().get(folder) {
+            return Ok(known.clone());
+        }
+        let listing = Rc::new(self.read(folder)?);
+        self.listings.borrow_mut().insert(folder.into(), listing.clone());
+        Ok(listing)
+    }
+
+    fn walk_all(&self, top: &Path) -> Result<Listings> {
+        self.walk(top, |_| true)
+    }
+
+    fn pair(&self, files: &[&Path]) -> Vec<(PathBuf, Option<PathBuf>)> {
+        let cases = pair(files, |_| false).cases;
+        cases.iter().map(|case| (case.input.into(), case.answers.first().map(Into::into))).collect()
+    }
+
+    fn unpack(&self, archive: &Path) -> Result<PathBuf> {
+        archive::unpacked(archive)
+    }
+
+    fn has_generic_name(&self, folder: &Path) -> bool {
+        is_generic(folder)
+    }
+
+    fn ignore(&self, path: &Path, reason: &str) {
+        self.log.ignore(path, reason);
+    }
+
+    fn report(&self, path: &Path, diagnostic: Diagnostic) {
+        self.log.report(path, diagnostic);
+    }
+}
+
+type Shelf = fn(&mut Listing) -> &mut Vec<PathBuf>;
+
+/// It hangs on the ending alone, and a large folder has few of those, which are `known`.
+fn shelf_for(file: &Path, project: &Project, known: &mut Vec<(String, Shelf)>) -> Shelf {
+    const MOST_KNOWN: usize = 8;
+    let ending = extension(file);
+    known.iter().find(|it| it.0 == ending).map(|it| it.1).unwrap_or_else(|| {
+        let shelf: Shelf = if project.languages.by_extension(file).is_some() {
+            |it| &mut it.sources
+        } else if may_be_data(file) && !project.languages.is_code(file) {
+            |it| &mut it.data
+        } else {
+            |it| &mut it.others
+        };
+        known.extend((known.len() < MOST_KNOWN).then(|| (ending.into(), shelf)));
+        shelf
+    })
+}
+
+fn is_tagged(folder: &Path) -> bool {
+    FOLDER_TAGS.iter().any(|tag| folder.join(tag).exists())
+}
+
+pub fn is_too_deep(folder: &Path) -> bool {
+    folder.iter().skip(1).count() > limits::FOLDER_LEVELS
+}
+
+/// Whether a file that could pass for an answer or an input is a compiler's work, as `a.out` is.
+pub fn is_build_product(path: &Path, is_beside_sources: bool) -> bool {
+    let is_suspect = is_beside_sources || split_path(path).1 == b"a.out";
+    is_suspect
+        && matches!(extension(path), "" | "out" | "o" | "a")
+        && (is_machine_code(path) || is_executable(path))
+}

@@ -1,0 +1,148 @@
+//! The formats in which judges and editors keep problems. Each is read into a `ProblemSpec`.
+//!
+//! # Adding a format
+//!
+//! Write one file in this folder that exports a `FORMAT`, declare it with `mod` below, and add it
+//! to `FORMATS`. Nothing else needs to change.
+//!
+//! - A folder that is one problem is a `Format::Package`. `recognises` says whether a folder is
+//!   one, `read` fills in a `ProblemSpec`, and `warn_if_unread` names the settings file that the
+//!   user is warned about where `recognises` says no. `hydro.rs` is a short example.
+//! - A file that contains the samples of one source is a `Format::SampleFiles`, as in
+//!   `cargo_compete.rs`.
+//!
+//! A reader is given a `PackageDir`, which resolves paths and programs. `shared` also has readers
+//! for YAML and XML whose errors name the line. Sorting the cases, the checks of `--sandbox strict`
+//! and looking for solvers where the format lists none are done for every format.
+
+mod cargo_compete;
+mod cms;
+mod companion;
+mod dmoj;
+mod hydro;
+mod kattis;
+mod library_checker;
+mod polygon;
+mod shared;
+
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+
+use crate::fs::{is_present, shown};
+use crate::model::Diagnostic;
+use crate::text::natural;
+pub use companion::{CPH_FOLDER, Task};
+pub use shared::cargo;
+use shared::checks;
+pub use shared::executable::{is_executable, is_machine_code};
+pub use shared::file_tree::{FileTree, Listing, Listings};
+pub use shared::format::PackageFormat;
+use shared::format::{Format, WarnIfUnread};
+pub use shared::graders::{Addition, Graders};
+use shared::package_dir::PackageDir;
+pub use shared::package_dir::call_in;
+pub use shared::short_name::{ShortName, unique_names};
+pub use shared::spec::{ProblemDir, ProblemSpec, SolverLocation};
+
+/// The registry. Where several formats recognise a folder as a package, the first wins.
+const FORMATS: &[Format] = &[
+    kattis::FORMAT,
+    polygon::FORMAT,
+    library_checker::FORMAT,
+    cms::FORMAT,
+    hydro::FORMAT,
+    dmoj::FORMAT,
+    companion::CPH_FORMAT,
+    companion::FORMAT,
+    cargo_compete::FORMAT,
+];
+
+fn package_formats() -> impl Iterator<Item = &'static PackageFormat> {
+    FORMATS.iter().filter_map(|format| match format {
+        Format::Package(format) => Some(format),
+        Format::SampleFiles(_) => None,
+    })
+}
+
+/// The format of the package in this very folder, if it is one.
+pub fn package_format(tree: &dyn FileTree, folder: &Path) -> Option<&'static PackageFormat> {
+    let is_refused = |name: &&str| {
+        let file = folder.join(name);
+        is_present(&file) && !tree.projects().owners.accepts(&file)
+    };
+    package_formats()
+        .find(|format| (format.recognises)(folder) && !format.files.iter().any(is_refused))
+}
+
+/// Reads the package in a folder. The caller sets its `dir`.
+pub fn read_package(tree: &dyn FileTree, folder: &Path, format: &PackageFormat) -> ProblemSpec {
+    let spec = read_and_check(tree, folder, format).unwrap_or_else(ProblemSpec::unreadable);
+    ProblemSpec { declared_in: Some(folder.into()), ..spec }
+}
+
+fn read_and_check(
+    tree: &dyn FileTree,
+    folder: &Path,
+    format: &PackageFormat,
+) -> Result<ProblemSpec> {
+    let project = tree.projects().governing(folder)?;
+    // A format reads only the files that it finds. The walk notices those that are missing.
+    tree.walk_all(folder)?;
+    let mut spec = (format.read)(PackageDir { folder, tree, languages: &project.languages })?;
+    ensure!(!spec.cases.is_empty(), "the package in {} has no cases", shown(folder));
+    for other in package_formats() {
+        if other.name != format.name && (other.recognises)(folder) {
+            spec.diagnostics.push(Diagnostic::warning(format!(
+                "{} is read as a {} package, though it looks like a {} one too",
+                shown(folder),
+                format.name,
+                other.name
+            )));
+        }
+    }
+    spec.cases_mut().sort_by(|a, b| natural(&a.name, &b.name));
+    checks::limit_attachments(&spec)?;
+    if tree.projects().untrusted {
+        checks::refuse_links_out(&spec, folder)?;
+    }
+    Ok(spec)
+}
+
+/// The problems that the files of samples in a folder describe.
+pub fn read_sample_files(tree: &dyn FileTree, folder: &Path) -> Result<Vec<ProblemSpec>> {
+    let project = tree.projects().governing(folder)?;
+    let dir = PackageDir { folder, tree, languages: &project.languages };
+    let mut specs = Vec::new();
+    for format in FORMATS {
+        if let Format::SampleFiles(read) = format {
+            specs.extend(read(dir)?);
+        }
+    }
+    specs.retain(|spec| {
+        spec.declared_in.as_ref().is_none_or(|file| {
+            let base = if file.starts_with(folder) { folder } else { &spec.dir.folder };
+            tree.projects().owners.accepts_under(base, file)
+        })
+    });
+    for spec in &mut specs {
+        spec.cases_mut().sort_by(|a, b| natural(&a.name, &b.name));
+    }
+    Ok(specs)
+}
+
+/// Warns of the files that are named like a package's settings, in a folder that is no package.
+pub fn warn_of_unread_settings(tree: &dyn FileTree, folder: &Path, is_beside_cases: bool) {
+    for format in package_formats() {
+        let names = match format.warn_if_unread {
+            WarnIfUnread::Anywhere(names) => names,
+            WarnIfUnread::BesideCases(names) if is_beside_cases => names,
+            _ => continue,
+        };
+        for path in names.iter().map(|name| folder.join(name)).filter(|path| path.is_file()) {
+            let path = shown(&path);
+            let text = format!("{path} is not read, as its folder is no package of a known format");
+            tree.warn(folder, text);
+        }
+    }
+}
