@@ -1,4 +1,4 @@
-//! The limits on what is read. `docs/input-limits.md` states them for users.
+//! The limits on what is read. `docs/reference/input-limits.md` lists them for users.
 
 use crate::units::{GIB, KIB, MIB};
 
@@ -14,7 +14,7 @@ pub const REPORT_ROW_BYTES: u64 = 16 * MIB;
 
 /// The depth of YAML and XML.
 pub const NESTING_LEVELS: usize = 64;
-/// The values in a YAML file, with each alias counted as all that it stands for.
+/// The values in a YAML file, with each alias counted as its expansion.
 pub const YAML_VALUES: usize = 2_000_000;
 /// The text in a YAML file, counted in the same way.
 pub const YAML_TEXT_BYTES: u64 = 64 * MIB;

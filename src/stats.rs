@@ -1,6 +1,6 @@
 //! Estimators for noisy timings.
 
-/// A median, with bounds once there are enough values for any.
+/// A median, with confidence bounds once there are enough values.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Estimate {
     pub median: f64,
@@ -8,12 +8,13 @@ pub struct Estimate {
 }
 
 impl Estimate {
-    /// Bounds that hold at every length of the series at once, except with probability `risk`. So
-    /// one may look after each new value and stop at will.
+    /// A confidence sequence for the median: except with probability `risk`, the bounds are right at
+    /// every length of the series at once. So the caller may look after each value and stop any time.
     ///
     /// A candidate median is ruled out when a bet on which side of it the values fall would have
-    /// multiplied its stake by `1 / risk`, which Ville's inequality makes that unlikely for the true
-    /// one. Only sides count, so no distribution is assumed and outliers have no weight.
+    /// multiplied its stake by `1 / risk`. By Ville's inequality, that happens to the true median
+    /// with probability at most `risk`. Only sides count, so no distribution is assumed and outliers
+    /// have no weight.
     pub fn of(values: impl IntoIterator<Item = f64>, risk: f64) -> Option<Self> {
         let sorted = sorted(values);
         let count = sorted.len();
@@ -42,12 +43,12 @@ fn outliers_allowed(count: usize, risk: f64) -> Option<usize> {
     let gain_of_win =
         |wins: usize| (2.0 * (PRIOR + wins as f64) / (2.0 * PRIOR + wins as f64)).ln();
     let mut log_wealth: f64 = (0..count).map(gain_of_win).sum();
-    let is_enough = |&losses: &usize| {
-        let before = log_wealth;
+    let mut losses = 0;
+    while losses < count / 2 && log_wealth >= -risk.ln() {
         log_wealth += ((PRIOR + losses as f64) / (PRIOR + (count - losses - 1) as f64)).ln();
-        before >= -risk.ln()
-    };
-    (0..count / 2).take_while(is_enough).last()
+        losses += 1;
+    }
+    losses.checked_sub(1)
 }
 
 pub fn median(values: impl IntoIterator<Item = f64>) -> Option<f64> {
@@ -57,23 +58,27 @@ pub fn median(values: impl IntoIterator<Item = f64>) -> Option<f64> {
 /// The chance of at least this many heads from a fair coin.
 pub fn chance_of_heads(heads: usize, tosses: usize) -> f64 {
     let mut log_chance = tosses as f64 * 0.5f64.ln();
-    let chance_of_tails = |tails: usize| {
-        let chance = log_chance.exp();
+    let mut total = 0.0;
+    for tails in 0..=tosses - heads {
+        total += log_chance.exp();
         log_chance += ((tosses - tails) as f64 / (tails + 1) as f64).ln();
-        chance
-    };
-    (0..=tosses - heads).map(chance_of_tails).sum()
+    }
+    total
 }
 
-/// The exponent `k` of `y = c * x^k`, where that explains at least 90% of the points' spread.
+/// The exponent `k` of `y = c * x^k`, if that fit explains at least 90% of the variance.
 pub fn power_law(points: &[(f64, f64)]) -> Option<f64> {
     let logs: Vec<(f64, f64)> = points.iter().map(|(x, y)| (x.ln(), y.ln())).collect();
-    let mean =
-        |of: &dyn Fn(&(f64, f64)) -> f64| logs.iter().map(of).sum::<f64>() / logs.len() as f64;
-    let (x0, y0) = (mean(&|(x, _)| *x), mean(&|(_, y)| *y));
-    let (xx, yy) = (mean(&|(x, _)| (x - x0).powi(2)), mean(&|(_, y)| (y - y0).powi(2)));
-    let xy = mean(&|(x, y)| (x - x0) * (y - y0));
-    (xy * xy / (xx * yy) >= 0.9).then_some(xy / xx)
+    let mean = |term: &dyn Fn(f64, f64) -> f64| {
+        logs.iter().map(|&(x, y)| term(x, y)).sum::<f64>() / logs.len() as f64
+    };
+    let mean_x = mean(&|x, _| x);
+    let mean_y = mean(&|_, y| y);
+    let variance_x = mean(&|x, _| (x - mean_x).powi(2));
+    let variance_y = mean(&|_, y| (y - mean_y).powi(2));
+    let covariance = mean(&|x, y| (x - mean_x) * (y - mean_y));
+    let r_squared = covariance * covariance / (variance_x * variance_y);
+    (r_squared >= 0.9).then_some(covariance / variance_x)
 }
 
 fn sorted(values: impl IntoIterator<Item = f64>) -> Vec<f64> {
@@ -92,7 +97,7 @@ mod tests {
 
     use super::*;
 
-    /// What a machine multiplies a time by, in the given slot of a session.
+    /// The factor by which the machine slows down the measurement with this index.
     type Noise = fn(&mut Rng, usize) -> f64;
 
     const NOISES: [(&str, Noise); 4] = [
@@ -106,7 +111,7 @@ mod tests {
     ];
 
     /// The ratios of rounds in which two programs ran in shuffled order.
-    fn session(rng: &mut Rng, noise: Noise, truth: f64, rounds: usize) -> Vec<f64> {
+    fn simulated_ratios(rng: &mut Rng, noise: Noise, truth: f64, rounds: usize) -> Vec<f64> {
         let round = |index| {
             let (first, second) = (noise(rng, 2 * index), noise(rng, 2 * index + 1));
             truth * if rng.bool() { first / second } else { second / first }
@@ -119,7 +124,7 @@ mod tests {
         for (name, noise) in NOISES {
             let mut rng = Rng::with_seed(1);
             let ever_misses = |_: &usize| {
-                let ratios = session(&mut rng, noise, 1.03, 100);
+                let ratios = simulated_ratios(&mut rng, noise, 1.03, 100);
                 let bounds = |count| Estimate::of(ratios[..count].iter().copied(), 0.05)?.bounds;
                 (1..=100).filter_map(bounds).any(|(low, high)| !(low..=high).contains(&1.03))
             };
@@ -131,7 +136,7 @@ mod tests {
     #[test]
     fn the_bounds_close_in_on_a_small_difference() {
         for (name, noise) in NOISES {
-            let ratios = session(&mut Rng::with_seed(2), noise, 1.03, 400);
+            let ratios = simulated_ratios(&mut Rng::with_seed(2), noise, 1.03, 400);
             let (low, high) = Estimate::of(ratios, 0.05).unwrap().bounds.unwrap();
             assert!(1.01 < low && high < 1.05, "{name}: {low} to {high}");
         }

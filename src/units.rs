@@ -1,4 +1,4 @@
-//! Durations, sizes and tolerances, as people type and read them.
+//! Parses and formats durations, sizes, scores and other values that users type or read.
 
 use std::time::Duration;
 
@@ -9,7 +9,7 @@ pub const GIB: u64 = 1 << 30;
 /// Reads `2`, `0.5`, `2s`, `500ms` or `1min`. A bare number counts seconds.
 pub fn parse_duration(text: &str) -> Result<Duration, String> {
     const WEEK: f64 = 7.0 * 24.0 * 3600.0;
-    let seconds = scaled(text, |unit| match unit {
+    let seconds = parse_with_unit(text, |unit| match unit {
         "ms" => Some(1e-3),
         "" | "s" | "sec" | "second" | "seconds" => Some(1.0),
         "m" | "min" => Some(60.0),
@@ -28,7 +28,7 @@ pub fn parse_duration(text: &str) -> Result<Duration, String> {
 /// Reads `256`, `256M` or `1GiB`. A bare number counts MiB, and `MB` means MiB as on every judge.
 pub fn parse_size(text: &str) -> Result<u64, String> {
     const TIB: f64 = (1024 * GIB) as f64;
-    let bytes = scaled(text, |unit| match unit {
+    let bytes = parse_with_unit(text, |unit| match unit {
         "b" => Some(1.0),
         "k" | "kb" | "kib" => Some(KIB as f64),
         "" | "m" | "mb" | "mib" => Some(MIB as f64),
@@ -58,12 +58,31 @@ pub fn parse_tolerance(text: &str) -> Result<f64, String> {
 
 /// Reads `5` or `5%` as the fraction 0.05.
 pub fn parse_percent(text: &str) -> Result<f64, String> {
-    let percent = text.trim().trim_end_matches('%').trim_end().parse::<f64>().ok();
-    let fraction = percent.filter(|it| it.is_finite() && *it >= 0.0).map(|it| it / 100.0);
-    fraction.ok_or_else(|| format!("`{text}` is not a percentage such as 5"))
+    match text.trim().trim_end_matches('%').trim_end().parse::<f64>() {
+        Ok(percent) if percent.is_finite() && percent >= 0.0 => Ok(percent / 100.0),
+        _ => Err(format!("`{text}` is not a percentage such as 5")),
+    }
 }
 
-fn scaled(text: &str, factor_of: impl Fn(&str) -> Option<f64>) -> Option<f64> {
+/// Reads a factor of at least 1, such as `2` or `1.5x`.
+pub fn parse_factor(text: &str) -> Result<f64, String> {
+    match text.trim().trim_end_matches('x').parse() {
+        Ok(factor @ 1.0..=1000.0) => Ok(factor),
+        _ => Err(format!("`{text}` is not a factor from 1 to 1000")),
+    }
+}
+
+/// Reads the name of a file in a solver's folder. An empty name means no file.
+pub fn parse_file_name(text: &str) -> Result<String, String> {
+    if text.contains(['/', '\0']) || matches!(text, "." | "..") {
+        let text = text.escape_debug();
+        return Err(format!("`{text}` is not a plain file name such as input.txt"));
+    }
+    Ok(text.into())
+}
+
+/// Reads a number and multiplies it by the factor of the unit that follows it.
+fn parse_with_unit(text: &str, factor_of: impl Fn(&str) -> Option<f64>) -> Option<f64> {
     let text = text.trim();
     let number = text.trim_end_matches(|c: char| c.is_ascii_alphabetic());
     let factor = factor_of(&text[number.len()..].to_ascii_lowercase())?;
@@ -104,32 +123,13 @@ pub fn show_size(bytes: u64) -> String {
     }
 }
 
-/// A factor of at least 1, such as `2` or `1.5x`.
-pub fn parse_factor(text: &str) -> Result<f64, String> {
-    let factor = text.trim().trim_end_matches('x').parse().ok();
-    factor
-        .filter(|it| (1.0..=1000.0).contains(it))
-        .ok_or(format!("`{text}` is not a factor from 1 to 1000"))
-}
-
-/// The name of a file in a solver's folder. An empty one stands for none.
-pub fn parse_file_name(text: &str) -> Result<String, String> {
-    if text.contains(['/', '\0']) || matches!(text, "." | "..") {
-        return Err(format!(
-            "`{}` is not a plain file name such as input.txt",
-            text.escape_debug()
-        ));
-    }
-    Ok(text.into())
-}
-
-/// Scores are sums of fractions, so their last digits mean nothing.
+/// Whether two scores differ only by rounding errors.
 pub fn is_same_score(one: f64, other: f64) -> bool {
-    // With the upper bound, whole numbers are told apart however large they are.
+    // The upper bound keeps whole numbers distinct, however large they are.
     (one - other).abs() <= (1e-9 * one.abs().max(other.abs())).clamp(1e-9, 0.01)
 }
 
-/// Without the noise that sums of fractions leave in the last digits.
+/// Rounds away the errors that sums of fractions leave in the last digits.
 pub fn tidy_score(score: f64) -> f64 {
     // Adding zero turns -0 into 0.
     format!("{score:.14e}").parse().unwrap_or(score) + 0.0
@@ -174,7 +174,7 @@ mod tests {
     }
 
     #[test]
-    fn figures_keep_three_digits_and_limits_keep_all() {
+    fn measurements_keep_three_digits_and_limits_keep_all() {
         let shown = [420, 12_340, 999_700, 2_500_000].map(Duration::from_micros);
         assert_eq!(shown.map(show_duration), ["0.42 ms", "12.3 ms", "1.00 s", "2.50 s"]);
         assert_eq!(shown.map(show_limit), ["0.42 ms", "12.34 ms", "999.7 ms", "2.5 s"]);

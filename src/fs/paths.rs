@@ -1,12 +1,13 @@
-//! Paths as messages, reports and shells spell them.
+//! Takes paths apart, and formats them for messages, reports and shells.
 
-use parking_lot::RwLock;
 use std::env;
 use std::ffi::OsStr;
 use std::io;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Component, Path, PathBuf};
 use std::sync::LazyLock;
+
+use parking_lot::RwLock;
 
 use crate::text::escape;
 
@@ -26,27 +27,30 @@ pub fn absolute(path: &Path) -> io::Result<PathBuf> {
     Ok(resolved)
 }
 
-/// Where archives have been unpacked, each with its own path.
+/// Each folder into which an archive was unpacked, and that archive's path.
 static UNPACKED: RwLock<Vec<(PathBuf, PathBuf)>> = RwLock::new(Vec::new());
 
 /// A path for a message: printable, and short when it is in the working folder.
 pub fn shown(path: &Path) -> String {
-    let unpacked = UNPACKED.read();
-    let in_archive = |(folder, archive): &(PathBuf, PathBuf)| {
-        Some(archive.iter().chain(path.strip_prefix(folder).ok()?).collect::<PathBuf>())
-    };
-    slashed(from_here(unpacked.iter().find_map(in_archive).as_deref().unwrap_or(path)))
+    for (folder, archive) in UNPACKED.read().iter() {
+        if let Ok(inside) = path.strip_prefix(folder) {
+            return slashed(from_here(&PathBuf::from_iter(archive.iter().chain(inside))));
+        }
+    }
+    slashed(from_here(path))
 }
 
-/// From now on, what is in `folder` is shown as lying in `archive`.
+/// Makes `shown` format the paths in `folder` as paths in `archive`.
 pub fn show_as_unpacked(folder: &Path, archive: &Path) {
     UNPACKED.write().push((folder.into(), archive.into()));
 }
 
 /// ojrun's own folder under an XDG base folder, such as `XDG_CACHE_HOME` or else `~/.cache`.
 fn user_folder(variable: &str, in_home: &str) -> Option<PathBuf> {
-    let configured = env::var_os(variable).map(PathBuf::from).filter(|path| path.is_absolute());
-    Some(configured.or_else(|| Some(env::home_dir()?.join(in_home)))?.join("ojrun"))
+    match env::var_os(variable).map(PathBuf::from) {
+        Some(base) if base.is_absolute() => Some(base.join("ojrun")),
+        _ => Some(env::home_dir()?.join(in_home).join("ojrun")),
+    }
 }
 
 pub fn cache_folder() -> Option<PathBuf> {
@@ -90,50 +94,42 @@ pub fn shell_word(word: impl AsRef<[u8]>) -> String {
 }
 
 pub fn file_name(path: &Path) -> String {
-    printable(path.file_name())
+    escape(path.file_name().unwrap_or_default().as_bytes())
 }
 
 pub fn file_stem(path: &Path) -> String {
-    printable(path.file_stem())
+    escape(path.file_stem().unwrap_or_default().as_bytes())
 }
 
 pub fn extension(path: &Path) -> &str {
-    let name = split_path(path).1;
-    let ending =
-        name.iter().rposition(|&it| it == b'.').filter(|&dot| dot > 0).map(|dot| &name[dot + 1..]);
-    ending.and_then(|it| str::from_utf8(it).ok()).unwrap_or_default()
-}
-
-/// Its folder and the bytes of its name. `Path`'s own methods would take most of the time of discovery.
-pub fn split_path(path: &Path) -> (&Path, &[u8]) {
-    let bytes = path.as_os_str().as_bytes();
-    match bytes
-        .iter()
-        .rposition(|&it| it == b'/')
-        .map(|slash| (&bytes[..slash], &bytes[slash + 1..]))
-    {
-        Some((folder @ [.., last], name @ [.., end])) if !b"/.".contains(last) && *end != b'.' => {
-            (OsStr::from_bytes(folder).as_ref(), name)
-        }
-        _ => (
-            path.parent().unwrap_or(Path::new("")),
-            path.file_name().unwrap_or_default().as_bytes(),
-        ),
+    let (_, name) = split_path(path);
+    match name.iter().rposition(|&byte| byte == b'.') {
+        Some(dot) if dot > 0 => str::from_utf8(&name[dot + 1..]).unwrap_or_default(),
+        _ => "",
     }
 }
 
-/// Whether a path is `folder` or lies in it. Both must be spelled alike, which makes it several times
-/// as fast as `Path::starts_with`.
+/// A path's folder and name. `Path`'s own methods would take most of the time of discovery, so they
+/// get only the unusual paths, such as `a//b`, `a/./b` and `a/..`.
+pub fn split_path(path: &Path) -> (&Path, &[u8]) {
+    let bytes = path.as_os_str().as_bytes();
+    if let Some(slash) = bytes.iter().rposition(|&byte| byte == b'/')
+        && !matches!(bytes[..slash].last(), None | Some(b'/' | b'.'))
+        && !matches!(bytes.last(), Some(b'/' | b'.'))
+    {
+        return (OsStr::from_bytes(&bytes[..slash]).as_ref(), &bytes[slash + 1..]);
+    }
+    (path.parent().unwrap_or(Path::new("")), path.file_name().unwrap_or_default().as_bytes())
+}
+
+/// Whether a path is `folder` or is inside it. It compares bytes, which is several times as fast as
+/// `Path::starts_with`, so both must be written the same way.
 pub fn is_under(path: &Path, folder: impl AsRef<Path>) -> bool {
     let folder = folder.as_ref().as_os_str().as_bytes();
     match path.as_os_str().as_bytes().strip_prefix(folder) {
         Some(rest) => rest.is_empty() || rest.starts_with(b"/") || folder.ends_with(b"/"),
         None => false,
     }
-}
-
-fn printable(part: Option<&OsStr>) -> String {
-    escape(part.unwrap_or_default().as_bytes())
 }
 
 fn from_here(path: &Path) -> &Path {

@@ -6,7 +6,7 @@ use std::os::unix::fs::OpenOptionsExt;
 use std::path::Path;
 
 use crate::limits;
-use crate::text::clean_text;
+use crate::text::{clean_text, into_string};
 use crate::units::show_size;
 
 /// Whether a name is taken, even by a broken link. Reading it then says what is wrong.
@@ -16,7 +16,7 @@ pub fn is_present(path: &Path) -> bool {
 
 /// Fails unless the path leads to a regular file of at most `limit` bytes.
 pub fn check_file(path: &Path, limit: u64) -> io::Result<()> {
-    let metadata = path.metadata().map_err(|error| naming_broken_link(path, error))?;
+    let metadata = path.metadata().map_err(|error| explain_broken_link(path, error))?;
     check_metadata(&metadata, limit)
 }
 
@@ -30,7 +30,7 @@ pub fn open_regular(path: &Path, limit: u64) -> io::Result<File> {
 /// Opens any kind of file at once, even a named pipe that has no writer.
 pub fn open_without_waiting(path: &Path) -> io::Result<File> {
     let opened = File::options().read(true).custom_flags(libc::O_NONBLOCK).open(path);
-    opened.map_err(|error| naming_broken_link(path, error))
+    opened.map_err(|error| explain_broken_link(path, error))
 }
 
 /// The contents of a regular file of at most `limit` bytes.
@@ -38,12 +38,10 @@ pub fn read_bytes(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
     read_within(open_regular(path, limit)?, limit)
 }
 
-/// The same as text, however it was saved.
+/// The text of a regular file of at most `limit` bytes, whatever its BOM and line ends.
 pub fn read_text_within(path: &Path, limit: u64) -> io::Result<String> {
     let file = open_regular(path, limit)?;
-    let bytes = read_within(clean_text(&file), limit)?;
-    Ok(String::from_utf8(bytes)
-        .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned()))
+    read_within(clean_text(&file), limit).map(into_string)
 }
 
 /// The text of a source.
@@ -76,7 +74,7 @@ fn check_metadata(metadata: &Metadata, limit: u64) -> io::Result<()> {
     Ok(())
 }
 
-fn naming_broken_link(path: &Path, error: io::Error) -> io::Error {
+fn explain_broken_link(path: &Path, error: io::Error) -> io::Error {
     if error.kind() == io::ErrorKind::NotFound && path.is_symlink() {
         return io::Error::new(error.kind(), "it is a symbolic link to nothing");
     }

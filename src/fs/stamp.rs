@@ -1,4 +1,4 @@
-//! A file's metadata, which tells that it has changed without reading it.
+//! A file's metadata, which shows whether it has changed without reading it.
 
 use std::fs::{self, Metadata};
 use std::os::unix::fs::MetadataExt;
@@ -20,7 +20,7 @@ pub struct Stamp {
 }
 
 impl Stamp {
-    /// `None` for a file that is not there. Links are followed.
+    /// The stamp of a file, following links, or `None` if it does not exist.
     pub fn of(path: impl AsRef<Path>) -> Option<Self> {
         Some(Self::from(&fs::metadata(path).ok()?))
     }

@@ -15,33 +15,32 @@ pub fn sibling(path: &Path) -> io::Result<NamedTempFile> {
     builder.tempfile_in(path.with_file_name("")).map_err(|error| error.kind().into())
 }
 
-/// Fails with `AlreadyExists` rather than touch what has that name.
+/// Creates a file. Fails with `AlreadyExists` if the name is taken.
 pub fn write_new(path: &Path, contents: impl Read) -> io::Result<()> {
-    filled(path, contents)?.persist_noclobber(path).map(drop).map_err(|it| it.error)
+    write_sibling(path, contents)?.persist_noclobber(path)?;
+    Ok(())
 }
 
-/// Through a link, it is the file at its end that is replaced.
+/// Replaces a file, or the target of a link, and keeps its permissions.
 pub fn replace(path: &Path, contents: impl Read) -> io::Result<()> {
     let path = path.canonicalize()?;
-    let file = filled(&path, contents)?;
+    let file = write_sibling(&path, contents)?;
     file.as_file().set_permissions(fs::metadata(&path)?.permissions())?;
-    file.persist(path).map(drop).map_err(|it| it.error)
+    file.persist(path)?;
+    Ok(())
 }
 
-/// Marks something in the cache as used now. Failing to do so only lets it go sooner.
+/// Marks something in the cache as used now. If that fails, it is only evicted sooner.
 pub fn touch(path: &Path) {
     let now = Timespec { tv_sec: 0, tv_nsec: UTIME_NOW };
-    let _ = utimensat(
-        CWD,
-        path,
-        &Timestamps { last_access: now, last_modification: now },
-        AtFlags::empty(),
-    );
+    let times = Timestamps { last_access: now, last_modification: now };
+    let _ = utimensat(CWD, path, &times, AtFlags::empty());
 }
 
-fn filled(path: &Path, mut contents: impl Read) -> io::Result<NamedTempFile> {
+fn write_sibling(path: &Path, mut contents: impl Read) -> io::Result<NamedTempFile> {
     fs::create_dir_all(path.with_file_name(""))?;
     let mut file = sibling(path)?;
     io::copy(&mut contents, file.as_file_mut())?;
-    file.as_file().sync_all().map(|()| file)
+    file.as_file().sync_all()?;
+    Ok(file)
 }

@@ -1,4 +1,4 @@
-//! `{{name}}` in a problem's files.
+//! Replaces `{{name}}` in a problem's files with the value of that constant.
 
 use std::collections::BTreeMap;
 
@@ -25,11 +25,11 @@ fn for_each_piece(
 ) {
     while let Some(open) = memmem::find(text, b"{{") {
         let rest = &text[open + 2..];
-        let length =
-            rest.iter().take_while(|byte| byte.is_ascii_alphanumeric() || b"_.".contains(byte));
-        let (name, after) = rest.split_at(length.count());
-        let value = str::from_utf8(name).ok().and_then(|name| constants.get(name));
-        if let Some((value, after)) = value.zip(after.strip_prefix(b"}}")) {
+        let is_in_name = |byte: &&u8| byte.is_ascii_alphanumeric() || b"_.".contains(byte);
+        let (name, after) = rest.split_at(rest.iter().take_while(is_in_name).count());
+        if let Some(after) = after.strip_prefix(b"}}")
+            && let Some(value) = str::from_utf8(name).ok().and_then(|name| constants.get(name))
+        {
             take(&text[..open]);
             take(value.as_bytes());
             text = after;

@@ -1,6 +1,6 @@
-//! Byte-order marks, UTF-16 and line ends, as Windows and editors leave them.
+//! Turns the bytes of files into text. `encoding_rs` handles BOMs and UTF-16; this file adds the
+//! conversion of line ends, and the check that keeps binary data from being converted.
 
-use std::fmt;
 use std::io::{self, Read};
 use std::os::unix::fs::FileExt;
 
@@ -34,6 +34,12 @@ pub fn read_up_to(reader: impl Read, most: usize) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
+/// Bytes as a string, with U+FFFD for any that are not UTF-8. For a file, use `clean_text` first.
+pub fn into_string(bytes: Vec<u8>) -> String {
+    String::from_utf8(bytes)
+        .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into())
+}
+
 /// The encoding that a file's byte-order mark names.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Bom {
@@ -44,8 +50,8 @@ pub enum Bom {
 impl Bom {
     pub fn of(file: &dyn FileExt) -> io::Result<Option<Self>> {
         let start = read_up_to(ReadFrom::new(file, 0), 3)?;
-        let encoding = Encoding::for_bom(&start).map(|(encoding, _)| encoding);
-        Ok(encoding.map(|encoding| if encoding == UTF_8 { Self::Utf8 } else { Self::Utf16 }))
+        let Some((encoding, _)) = Encoding::for_bom(&start) else { return Ok(None) };
+        Ok(Some(if encoding == UTF_8 { Self::Utf8 } else { Self::Utf16 }))
     }
 }
 
@@ -55,11 +61,11 @@ pub fn clean_text(file: &dyn FileExt) -> impl Read {
     unix_lines(decoder.utf8_passthru(true).strip_bom(true).build(ReadFrom::new(file, 0)))
 }
 
+/// Turns CRLF and lone CR into LF.
 pub fn unix_lines(source: impl Read) -> impl Read {
     UnixLines { source, after_cr: false }
 }
 
-/// Turns CRLF and lone CR into LF.
 struct UnixLines<R> {
     source: R,
     after_cr: bool,
@@ -72,20 +78,21 @@ impl<R: Read> Read for UnixLines<R> {
             if count == 0 {
                 return Ok(0);
             }
-            let mut from = usize::from(self.after_cr && buffer[0] == b'\n');
-            self.after_cr = buffer[count - 1] == b'\r';
+            // Converts in place: `buffer[..kept]` is done, and `buffer[from..count]` is still to do.
             let mut kept = 0;
+            let mut from = if self.after_cr && buffer[0] == b'\n' { 1 } else { 0 };
+            self.after_cr = buffer[count - 1] == b'\r';
             while let Some(cr) = memchr(b'\r', &buffer[from..count]).map(|at| from + at) {
                 buffer[cr] = b'\n';
                 buffer.copy_within(from..=cr, kept);
                 kept += cr + 1 - from;
-                from = cr + 1 + usize::from(buffer[cr + 1..count].starts_with(b"\n"));
+                from = if buffer[cr + 1..count].starts_with(b"\n") { cr + 2 } else { cr + 1 };
             }
             if from != kept {
                 buffer.copy_within(from..count, kept);
             }
             kept += count - from;
-            // Returning 0 for the lone second half of a CRLF would pass for the end.
+            // If only the LF of a CRLF was read, returning 0 would signal the end of the file.
             if kept > 0 {
                 return Ok(kept);
             }
@@ -93,14 +100,19 @@ impl<R: Read> Read for UnixLines<R> {
     }
 }
 
-/// How a text file departs from plain UTF-8 with `\n` line ends.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Conversion {
-    pub bom: Option<Bom>,
+/// Why a text file needs converting. It is displayed as the rest of a sentence about the file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
+pub enum Conversion {
+    #[strum(to_string = "is saved as UTF-16")]
+    Utf16,
+    #[strum(to_string = "starts with a byte-order mark")]
+    Utf8Bom,
+    #[strum(to_string = "has CRLF or CR line ends")]
+    LineEnds,
 }
 
 impl Conversion {
-    /// `None` for plain text and for binary data, both of which stay as they are.
+    /// Examines a file. Returns `None` for plain text and binary data, which stay as they are.
     pub fn of(file: &dyn FileExt, length: u64) -> io::Result<Option<Self>> {
         let bom = Bom::of(file)?;
         let has_cr = |chunk: &[u8]| memchr(b'\r', chunk).is_some();
@@ -110,20 +122,18 @@ impl Conversion {
         let is_binary = |chunk: &[u8]| {
             let is_control = |byte| matches!(byte, 0..=8 | 0x0e..=0x19 | 0x1c..=0x1f);
             let is_replacement = |at| chunk[at..].starts_with("\u{fffd}".as_bytes());
+            // Unlike `any`, this `fold` is vectorised.
             chunk.iter().fold(false, |found, &byte| found | is_control(byte))
                 || (bom == Some(Bom::Utf16) && memchr_iter(0xef, chunk).any(is_replacement))
         };
-        Ok((!any_chunk(clean_text(file), length, is_binary)?).then_some(Self { bom }))
-    }
-}
-
-impl fmt::Display for Conversion {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(match self.bom {
-            Some(Bom::Utf16) => "is saved as UTF-16",
-            Some(Bom::Utf8) => "starts with a byte-order mark",
-            None => "has CRLF or CR line ends",
-        })
+        if any_chunk(clean_text(file), length, is_binary)? {
+            return Ok(None);
+        }
+        Ok(Some(match bom {
+            Some(Bom::Utf16) => Self::Utf16,
+            Some(Bom::Utf8) => Self::Utf8Bom,
+            None => Self::LineEnds,
+        }))
     }
 }
 
@@ -152,7 +162,7 @@ mod tests {
     }
 
     #[test]
-    fn marks_and_utf16_are_decoded() {
+    fn boms_and_utf16_are_decoded() {
         for bytes in [&b"\xef\xbb\xbf1\r\n"[..], b"\xff\xfe1\0\r\0\n\0", b"\xfe\xff\x001\0\n"] {
             assert_eq!(cleaned(bytes, 1).unwrap(), b"1\n");
         }

@@ -1,11 +1,11 @@
-//! Makes any bytes safe to print. What a solver wrote must never steer a terminal.
+//! Makes any bytes safe to print. A solver's output must never control the terminal.
 
 use std::fmt::Write;
 
 /// One printable line: control characters, invisible ones and invalid bytes become escapes.
 pub fn escape(bytes: impl AsRef<[u8]>) -> String {
     if let Ok(plain) = str::from_utf8(bytes.as_ref())
-        && plain.bytes().all(|it| (b' '..=b'~').contains(&it))
+        && plain.bytes().all(|byte| matches!(byte, b' '..=b'~'))
     {
         return plain.into();
     }
@@ -29,19 +29,20 @@ pub fn escape(bytes: impl AsRef<[u8]>) -> String {
 /// The first `most` lines, printable and cut to a screen's width, then `…` if there are more.
 pub fn escape_lines(bytes: &[u8], most: usize) -> Vec<String> {
     const WIDTH: usize = 160;
-    let bytes = bytes.trim_ascii_end();
-    let mut lines = bytes.split_inclusive(|&byte| byte == b'\n');
-    let printable = |line: &[u8]| {
-        let cells = clipped(line.trim_ascii_end(), WIDTH);
-        let cells: Vec<String> = cells.split(|&byte| byte == b'\t').map(escape).collect();
-        cells.join("    ")
-    };
-    let mut shown: Vec<String> = lines.by_ref().take(most).map(printable).collect();
-    shown.extend(lines.next().map(|_| "…".to_owned()));
-    shown
+    let mut lines = Vec::new();
+    for line in bytes.trim_ascii_end().split_inclusive(|&byte| byte == b'\n') {
+        if lines.len() == most {
+            lines.push("…".into());
+            break;
+        }
+        let line = clipped(line.trim_ascii_end(), WIDTH);
+        let cells: Vec<String> = line.split(|&byte| byte == b'\t').map(escape).collect();
+        lines.push(cells.join("    "));
+    }
+    lines
 }
 
-/// Where a program that fails gives its reason.
+/// The last line, printable. That is where a program that fails usually gives its reason.
 pub fn last_line(bytes: &[u8]) -> Option<String> {
     escape_lines(bytes, usize::MAX).pop()
 }
@@ -64,7 +65,7 @@ fn push_byte(text: &mut String, byte: u8) {
     let _ = write!(text, "\\x{byte:02x}");
 }
 
-/// Characters that hide, pass for a space, or reorder the text around them.
+/// Whether a character is invisible, looks like a space, or reorders the text around it.
 fn is_invisible(c: char) -> bool {
     matches!(c, '\u{80}'..='\u{a0}' | '\u{ad}' | '\u{61c}' | '\u{200b}'..='\u{200f}'
         | '\u{2028}'..='\u{202f}' | '\u{2060}'..='\u{2069}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')
@@ -75,7 +76,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn nothing_that_steers_a_terminal_survives() {
+    fn terminal_controls_are_escaped() {
         assert_eq!(escape(b"\x1b[2J\x80\r\n"), r"\x1b[2J\x80\r\n");
         assert_eq!(escape("λ\u{9b}\u{202e}é"), r"λ\u{9b}\u{202e}é");
     }

@@ -8,49 +8,62 @@ pub fn natural(left: &str, right: &str) -> Ordering {
     pieces(left).cmp(pieces(right)).then_with(|| left.cmp(right))
 }
 
-/// The same order, but most comparisons are of numbers that were worked out once.
+/// Sorts in `natural` order. It is faster, because most comparisons are of precomputed keys.
 pub fn sort_naturally<T>(items: &mut Vec<T>, name: impl Fn(&T) -> &str) {
     let Some(first) = items.first().map(&name) else { return };
-    let shared = items.iter().fold(first.len(), |length, it| {
-        first.bytes().zip(name(it).bytes()).take(length).take_while(|(a, b)| a == b).count()
+    // The keys leave out the prefix that all names share, but never part of a number or a character.
+    let mut prefix = first.as_bytes();
+    for item in items.iter() {
+        let shared = prefix.iter().zip(name(item).as_bytes()).take_while(|(a, b)| a == b).count();
+        prefix = &prefix[..shared];
+    }
+    let last_separator = prefix.iter().rposition(|byte| byte.is_ascii() && !byte.is_ascii_digit());
+    let skipped = last_separator.map_or(0, |at| at + 1);
+
+    let keys = items.iter().map(|item| sort_key(&name(item)[skipped..]));
+    let mut order: Vec<(u128, usize)> = keys.zip(0..).collect();
+    order.sort_unstable_by(|&(left_key, left), &(right_key, right)| {
+        left_key.cmp(&right_key).then_with(|| natural(name(&items[left]), name(&items[right])))
     });
-    let skipped = first.as_bytes()[..shared]
-        .iter()
-        .rposition(|it| it.is_ascii() && !it.is_ascii_digit())
-        .map_or(0, |at| at + 1);
-    let key = |item: &T| {
-        let mut key = [0; 16];
-        let mut room = &mut key[..];
-        for (first, digits, rest) in pieces(&name(item)[skipped..]).take(16) {
-            // Beyond a length that the key can tell, the digits must not decide.
-            let _ = match first {
-                b'0' if digits < 255 => {
-                    room.write(&[first, digits as u8]).and_then(|_| room.write(rest))
-                }
-                b'0' => room.write(&[[first].as_slice(), &[255; 16]].concat()),
-                _ => room.write(&[first]),
-            };
-        }
-        u128::from_be_bytes(key)
-    };
-    let mut order: Vec<(u128, usize)> = items.iter().map(key).zip(0..).collect();
-    order.sort_unstable_by(|a, b| {
-        a.0.cmp(&b.0).then_with(|| natural(name(&items[a.1]), name(&items[b.1])))
-    });
-    let mut unsorted: Vec<Option<T>> = std::mem::take(items).into_iter().map(Some).collect();
-    items.reserve(order.len());
+    let mut unsorted: Vec<Option<T>> = items.drain(..).map(Some).collect();
     items.extend(order.into_iter().filter_map(|(_, at)| unsorted[at].take()));
 }
 
-/// Each piece sorts by its first byte (`0` for any number), then by its significant digits.
-fn pieces(text: &str) -> impl Iterator<Item = (u8, usize, &[u8])> {
+/// The start of a name, encoded so that keys that differ are in `natural` order.
+fn sort_key(name: &str) -> u128 {
+    let mut key = [0; 16];
+    // Writing drops whatever does not fit.
+    let mut room = &mut key[..];
+    for Piece { first, digits, bytes } in pieces(name).take(16) {
+        let _ = match first {
+            b'0' if digits < 255 => {
+                room.write(&[b'0', digits as u8]).and_then(|_| room.write(bytes))
+            }
+            // The length does not fit in a byte, so the digits must not decide.
+            b'0' => room.write(b"0").and_then(|_| room.write(&[255; 16])),
+            _ => room.write(&[first]),
+        };
+    }
+    u128::from_be_bytes(key)
+}
+
+/// A number without its leading zeros, or one other byte.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Piece<'a> {
+    /// The byte, or `0` for any number.
+    first: u8,
+    digits: usize,
+    bytes: &'a [u8],
+}
+
+fn pieces(text: &str) -> impl Iterator<Item = Piece<'_>> {
     let runs = text.as_bytes().chunk_by(|a, b| a.is_ascii_digit() && b.is_ascii_digit());
     runs.map(|run| {
         if run[0].is_ascii_digit() {
             let zeros = run.iter().take_while(|&&digit| digit == b'0').count();
-            (b'0', run.len() - zeros, &run[zeros..])
+            Piece { first: b'0', digits: run.len() - zeros, bytes: &run[zeros..] }
         } else {
-            (run[0], 0, run)
+            Piece { first: run[0], digits: 0, bytes: run }
         }
     })
 }
@@ -77,7 +90,7 @@ mod tests {
 
         #[test]
         fn the_fast_sort_agrees(start in "[a1é]{0,2}", ends in prop::collection::vec("([01a/é]|9{9}|0{3}){0,6}", 0..12)) {
-            let mut names = Vec::from_iter(ends.iter().map(|it| format!("{start}{it}")));
+            let mut names = Vec::from_iter(ends.iter().map(|end| format!("{start}{end}")));
             sort_naturally(&mut names, String::as_str);
             prop_assert!(names.is_sorted_by(|a, b| natural(a, b).is_le()));
         }
