@@ -1,10 +1,11 @@
-//! Tells whether a source does something when it is run, or only offers code to other sources.
+//! Decides whether a source is a program, or only a library for other sources.
 
 use std::collections::HashSet;
 use std::sync::LazyLock;
 
 use regex::bytes::{Regex, RegexBuilder};
 
+use super::comments::without_comments_and_strings;
 use crate::model::Language;
 
 /// A script's test of whether it is the file that was started.
@@ -42,7 +43,7 @@ const MAIN_FUNCTIONS: [&[u8]; 4] = [b"main", b"solve", b"solution", b"run"];
 
 /// Whether the source has an entry point outside its comments and strings.
 pub fn is_in(source: &str, language: &Language) -> bool {
-    let code = without_comments_and_strings(source, language);
+    let code = without_comments_and_strings(source, language.like.as_ref().unwrap_or(&language.id));
     match &language.main {
         Some(pattern) => pattern.regex().is_ok_and(|main| main.is_match(code.as_bytes())),
         // In a shell script, the guard is written inside strings.
@@ -108,8 +109,9 @@ impl<'a> Script<'a> {
                 continue;
             }
             if let Some(definition) = DEFINITION.captures(text.as_bytes()) {
-                let name = definition.iter().skip(1).flatten().next();
-                script.definitions.extend(name.map(|name| name.as_bytes()));
+                if let Some(name) = definition.iter().skip(1).flatten().next() {
+                    script.definitions.insert(name.as_bytes());
+                }
                 definition_indent = Some(indent);
             } else {
                 script.statements.push(text);
@@ -120,50 +122,6 @@ impl<'a> Script<'a> {
     }
 }
 
-/// The source with each comment left out, and each string emptied.
-fn without_comments_and_strings(source: &str, language: &Language) -> String {
-    let family = language.like.as_deref().unwrap_or(&language.id);
-    let comments: &[(&str, &str)] = match family {
-        "python" | "python2" | "ruby" | "shell" | "r" => &[("#", "\n")],
-        "haskell" | "lua" => &[("--", "\n"), ("{-", "-}")],
-        _ => &[("//", "\n"), ("/*", "*/")],
-    };
-    let mut code = String::new();
-    let mut rest = source;
-    while let Some(first) = rest.chars().next() {
-        let comment = comments.iter().find(|(open, _)| rest.starts_with(open));
-        let quote = ["\"\"\"", "'''", "\"", "'"].into_iter().find(|quote| rest.starts_with(quote));
-        if let Some((open, close)) = comment {
-            rest = rest[open.len()..].split_once(close).map_or("", |(_, after)| after);
-            code.push('\n');
-        } else if let Some(quote) = quote {
-            rest = after_string(&rest[quote.len()..], quote);
-            code.push_str("\"\"");
-        } else {
-            code.push(first);
-            rest = &rest[first.len_utf8()..];
-        }
-    }
-    code
-}
-
-/// The text after the closing quote. A single quote that is not closed ends with its line.
-fn after_string<'a>(text: &'a str, quote: &str) -> &'a str {
-    let mut characters = text.chars();
-    loop {
-        let rest = characters.as_str();
-        if let Some(after) = rest.strip_prefix(quote) {
-            return after;
-        }
-        match characters.next() {
-            None => return "",
-            Some('\n') if quote.len() == 1 => return rest,
-            Some('\\') => _ = characters.next(),
-            Some(_) => {}
-        }
-    }
-}
-
 fn regex(pattern: &str) -> Regex {
     RegexBuilder::new(pattern).unicode(false).build().expect("a test uses every pattern")
 }
@@ -171,7 +129,7 @@ fn regex(pattern: &str) -> Regex {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::language::Languages;
+    use crate::language::table::Languages;
 
     fn runs(language: &str, source: &str) -> bool {
         is_in(source, Languages::builtin().named(language).unwrap())

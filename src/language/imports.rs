@@ -1,11 +1,11 @@
 //! Follows a source's includes and imports without a compiler.
 //!
-//! Discovery uses this to tell libraries from solvers, the cache to notice edits where a compiler
-//! does not say what it read, and `strict` to know which files a program is made of.
+//! Discovery uses this to distinguish libraries from solvers, the cache to notice edits where a
+//! compiler does not list its inputs, and `strict` to know which files a program may read.
 
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -13,9 +13,9 @@ use std::sync::Arc;
 
 use super::{entry_point, jvm, template};
 use crate::fs::{absolute, extension, file_stem, read_text};
-use crate::model::{Language, Links, Source};
+use crate::model::{Language, Links, Pattern, Source};
 
-/// Reads each file and folder once.
+/// A scanner of sources. It reads each file and folder once.
 #[derive(Default)]
 pub struct Scanner {
     /// `None` for a file that cannot be read.
@@ -23,20 +23,19 @@ pub struct Scanner {
     folders: RefCell<HashMap<PathBuf, Rc<BTreeSet<OsString>>>>,
 }
 
-/// A source with all that it reaches.
-pub struct Reach {
+/// A source with all the files that it imports, directly or not.
+pub struct ScannedSource {
     pub source: Source,
-    /// The files that are surely parts of it.
+    /// The files that certainly belong to it. A loose pattern may also match other solvers.
     pub parts: Vec<PathBuf>,
 }
 
 impl Scanner {
     /// Whether a file has an entry point. True in a language where any file can be run, and for a
-    /// file that cannot be read, which must not pass for a library.
+    /// file that cannot be read, which must not be mistaken for a library.
     pub fn has_main(&self, file: &Path, language: &Language) -> bool {
-        let regex = language.main.as_ref().and_then(|pattern| pattern.regex().ok());
-        let (Some(regex), Some(text)) = (regex, self.read(file)) else { return true };
-        regex.is_match(text.as_bytes())
+        let Some(Ok(main)) = language.main.as_ref().map(Pattern::regex) else { return true };
+        self.read(file).is_none_or(|text| main.is_match(text.as_bytes()))
     }
 
     /// Whether a file that another one imports is also a program of its own.
@@ -48,24 +47,27 @@ impl Scanner {
         self.text(file).contains(word)
     }
 
-    pub fn reach(&self, entry: &Path, language: &Arc<Language>) -> Reach {
+    /// Follows all imports from `entry`.
+    pub fn reach(&self, entry: &Path, language: &Arc<Language>) -> ScannedSource {
         let folder = entry.parent().unwrap_or(entry);
         let root = if template::uses(&language.build, "class") {
             jvm::Outline::read(&self.text(entry)).root(folder)
         } else {
             folder.to_owned()
         };
-        // Each file that was reached, and whether it is surely a part.
+        // Each file that was reached, and whether it certainly belongs to the program.
         let mut reached: BTreeMap<PathBuf, bool> = BTreeMap::new();
         let mut linked = BTreeSet::new();
+        let mut included = BTreeSet::new();
         let mut pending = vec![entry.to_owned()];
         while let Some(file) = pending.pop() {
-            let companions = self.companions(&file, entry, language);
-            linked.extend(companions.iter().cloned());
-            let companions = companions.into_iter().map(|path| (path, true));
-            for (path, is_part) in
-                self.imports(&file, &root, language).into_iter().chain(companions)
-            {
+            let mut found = self.imports(&file, &root, language);
+            included.extend(found.iter().map(|(path, _)| path.clone()));
+            for path in self.linked_with(&file, entry, language) {
+                linked.insert(path.clone());
+                found.push((path, true));
+            }
+            for (path, is_part) in found {
                 if path != entry && !reached.contains_key(&path) {
                     pending.push(path.clone());
                 }
@@ -74,51 +76,38 @@ impl Scanner {
         }
         reached.remove(entry);
         // A source that is included must not be compiled a second time.
-        let included = |path: &PathBuf| {
-            let mut files = reached.keys().map(PathBuf::as_path).chain([entry]);
-            files.any(|file| self.imports(file, &root, language).iter().any(|(it, _)| it == path))
-        };
-        linked.retain(|path| !included(path));
+        linked.retain(|path| !included.contains(path));
         let imported = reached.keys().filter(|path| !linked.contains(*path)).cloned().collect();
-        Reach {
-            source: Source {
-                language: language.clone(),
-                entry: entry.into(),
-                linked: Vec::from_iter(linked),
-                imported,
-                bundle: None,
-            },
-            parts: reached
-                .into_iter()
-                .filter_map(|(path, is_part)| is_part.then_some(path))
-                .collect(),
-        }
+        let linked = Vec::from_iter(linked);
+        let source = Source {
+            language: language.clone(),
+            entry: entry.into(),
+            linked,
+            imported,
+            bundle: None,
+        };
+        reached.retain(|_, is_part| *is_part);
+        ScannedSource { source, parts: reached.into_keys().collect() }
     }
 
+    /// The files that `file` imports directly, and whether each certainly belongs to the program.
     fn imports(&self, file: &Path, root: &Path, language: &Language) -> Vec<(PathBuf, bool)> {
         let text = self.text(file);
         let bases = BTreeSet::from([file.parent().unwrap_or(root), root]);
         let stem = file_stem(file);
         let mut found = Vec::new();
         for import in &language.imports {
-            let Ok(regex) = import.pattern.regex() else { continue };
-            let captured =
-                regex.captures_iter(text.as_bytes()).filter_map(|it| text.get(it.get(1)?.range()));
-            let names = captured
-                .flat_map(|list| list.split(','))
-                .filter_map(|item| item.split(" as ").next());
-            for name in names.map(str::trim).collect::<BTreeSet<_>>() {
+            for name in imported_names(&text, &import.pattern) {
                 let dotted = name.trim_matches('.').replace('.', "/");
                 for pattern in &import.files {
                     let relative = pattern
                         .replace("{stem}", &stem)
                         .replace("{dotted}", &dotted)
                         .replace("{}", name);
+                    let is_exact = !import.loose && !relative.contains('*');
                     for path in bases.iter().flat_map(|base| self.matching(base, &relative)) {
-                        let is_by_chance = import.loose || relative.contains('*');
-                        let is_part = !is_by_chance
-                            || language.main.is_none()
-                            || !self.has_main(&path, language);
+                        let is_part =
+                            is_exact || language.main.is_none() || !self.has_main(&path, language);
                         found.push((path, is_part));
                     }
                 }
@@ -127,24 +116,25 @@ impl Scanner {
         found
     }
 
-    /// Sources without an entry point that belong with `file`, though nothing imports them.
-    fn companions(&self, file: &Path, entry: &Path, language: &Language) -> Vec<PathBuf> {
+    /// The sources without an entry point that are linked because of `file`, as `a.c` is for `a.h`.
+    fn linked_with(&self, file: &Path, entry: &Path, language: &Language) -> Vec<PathBuf> {
+        let is_header = language.headers.iter().any(|header| header == extension(file));
         let stem = match language.links {
-            Links::Headers if language.headers.iter().any(|it| it == extension(file)) => {
-                file_stem(file)
-            }
+            Links::Headers if is_header => file_stem(file),
             Links::Folder if file == entry => "*".into(),
             _ => return Vec::new(),
         };
-        let folder = file.parent().unwrap_or(file);
-        let sources = language
-            .extensions
-            .iter()
-            .flat_map(|it| self.matching(folder, &format!("{stem}.{it}")));
-        let is_test = |path: &Path| file_stem(path).ends_with("_test");
+        let mut sources = Vec::new();
+        for extension in &language.extensions {
+            for path in self.matching(file.parent().unwrap_or(file), &format!("{stem}.{extension}"))
+            {
+                let is_test = file_stem(&path).ends_with("_test");
+                if path != entry && !is_test && !self.has_main(&path, language) {
+                    sources.push(path);
+                }
+            }
+        }
         sources
-            .filter(|path| path != entry && !is_test(path) && !self.has_main(path, language))
-            .collect()
     }
 
     /// The files that `relative` names. Its last part may start with `*`.
@@ -157,12 +147,13 @@ impl Scanner {
         };
         let names = self.file_names(&folder);
         match name.strip_prefix('*') {
-            Some(ending) => {
-                let ends_so =
-                    |name: &&OsString| name.as_encoded_bytes().ends_with(ending.as_bytes());
-                names.iter().filter(ends_so).map(|name| folder.join(name)).collect()
-            }
-            None => Vec::from_iter(names.get(&OsString::from(name)).map(|name| folder.join(name))),
+            Some(suffix) => names
+                .iter()
+                .filter(|name| name.as_encoded_bytes().ends_with(suffix.as_bytes()))
+                .map(|name| folder.join(name))
+                .collect(),
+            None if names.contains(OsStr::new(name)) => vec![folder.join(name)],
+            None => Vec::new(),
         }
     }
 
@@ -187,4 +178,13 @@ impl Scanner {
         let read = || read_text(file).ok().map(Into::into);
         self.texts.borrow_mut().entry(file.into()).or_insert_with(read).clone()
     }
+}
+
+/// The names that an import pattern captures: `a` and `b` for `import a, b as c`.
+fn imported_names<'a>(text: &'a str, pattern: &Pattern) -> BTreeSet<&'a str> {
+    let Ok(regex) = pattern.regex() else { return BTreeSet::new() };
+    let lists =
+        regex.captures_iter(text.as_bytes()).filter_map(|found| text.get(found.get(1)?.range()));
+    let items = lists.flat_map(|list| list.split(','));
+    items.filter_map(|item| item.split(" as ").next()).map(str::trim).collect()
 }

@@ -1,23 +1,27 @@
-//! What Java needs to know of a source that its file name does not tell.
+//! Finds the package and the main class of a Java source.
 
 use std::path::{Path, PathBuf};
+
+use super::comments::without_comments_and_strings;
 
 #[derive(Debug, Default, PartialEq)]
 pub struct Outline {
     pub package: Option<String>,
-    /// `javac` insists that the file is named after this class.
+    /// The class after which `javac` requires the file to be named.
     pub public_class: Option<String>,
-    /// The class that holds `main`, with `$` between nested ones.
+    /// The class that contains `main`, with `$` between nested ones.
     pub main_class: Option<String>,
 }
 
 impl Outline {
     pub fn read(source: &str) -> Self {
-        let tokens = tokens(source);
+        let code = without_comments_and_strings(source, "java");
+        let tokens = tokens(&code);
         let mut outline = Self::default();
         // For each open brace, the class that it opens, if any.
         let mut scopes: Vec<Option<&str>> = Vec::new();
-        let (mut declared, mut is_public) = (None, false);
+        let mut declared = None;
+        let mut is_public = false;
         let mut main_depth = usize::MAX;
         for at in 0..tokens.len() {
             match tokens[at..] {
@@ -40,8 +44,9 @@ impl Outline {
                 ["void", "main", "(", ..] => {
                     let path: Option<Vec<&str>> = scopes.iter().copied().collect();
                     let is_public_class =
-                        outline.public_class.as_deref().is_some_and(|it| scopes == [Some(it)]);
-                    if let Some(path) = path.filter(|path| !path.is_empty())
+                        outline.public_class.as_deref().is_some_and(|name| scopes == [Some(name)]);
+                    if let Some(path) = path
+                        && !path.is_empty()
                         && (path.len() < main_depth || is_public_class)
                     {
                         main_depth = path.len();
@@ -49,20 +54,23 @@ impl Outline {
                     }
                 }
                 ["{", ..] => scopes.push(declared.take()),
-                ["}", ..] => (_, is_public) = (scopes.pop(), false),
+                ["}", ..] => {
+                    scopes.pop();
+                    is_public = false;
+                }
                 _ => {}
             }
         }
         outline
     }
 
-    /// The name to run, which is the file's own for a source without a class around `main`.
+    /// The class to run. It is named after the file if there is no class around `main`.
     pub fn qualified_main(&self, file_stem: &str) -> String {
         let class = self.main_class.as_deref().unwrap_or(file_stem);
         self.package.as_ref().map_or_else(|| class.into(), |package| format!("{package}.{class}"))
     }
 
-    /// The folder from which package names count.
+    /// The folder to which package names are relative, for a source in `folder`.
     pub fn root(&self, folder: &Path) -> PathBuf {
         let package: PathBuf = self.package.iter().flat_map(|name| name.split('.')).collect();
         let depth = if folder.ends_with(&package) { package.iter().count() } else { 0 };
@@ -70,16 +78,11 @@ impl Outline {
     }
 }
 
-/// Names and single marks, without comments and literals.
+/// Splits code into names and single punctuation characters.
 fn tokens(mut rest: &str) -> Vec<&str> {
     let is_name = |c: char| c.is_alphanumeric() || c == '_' || c == '$';
     let mut tokens = Vec::new();
     while let Some(first) = rest.chars().next() {
-        let skipped = [("//", "\n"), ("/*", "*/"), ("\"\"\"", "\"\"\""), ("\"", "\""), ("'", "'")];
-        if let Some((open, close)) = skipped.into_iter().find(|(open, _)| rest.starts_with(open)) {
-            rest = after_closing(&rest[open.len()..], close, first != '/');
-            continue;
-        }
         let length = if is_name(first) {
             rest.find(|c| !is_name(c)).unwrap_or(rest.len())
         } else {
@@ -91,18 +94,6 @@ fn tokens(mut rest: &str) -> Vec<&str> {
         rest = &rest[length..];
     }
     tokens
-}
-
-fn after_closing<'a>(text: &'a str, close: &str, has_escapes: bool) -> &'a str {
-    let mut characters = text.chars();
-    while !characters.as_str().starts_with(close) {
-        match characters.next() {
-            Some('\\') if has_escapes => _ = characters.next(),
-            Some(_) => {}
-            None => return "",
-        }
-    }
-    &characters.as_str()[close.len()..]
 }
 
 #[cfg(test)]

@@ -1,4 +1,4 @@
-//! A language as a settings file spells it.
+//! A `[languages.ID]` table of a settings file.
 
 use std::collections::BTreeMap;
 
@@ -8,7 +8,7 @@ use serde::Deserialize;
 use super::template;
 use crate::model::{Import, Language, Links, Pattern};
 
-/// The keys of [`Language`], each of which may be left as it is.
+/// Changes to a [`Language`]. A missing key leaves its field as it is.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Spec {
@@ -24,13 +24,15 @@ pub struct Spec {
     /// Appended to `flags`.
     extra_flags: Option<Words>,
     debug_flags: Option<Words>,
-    debug_env: Option<BTreeMap<String, String>>,
+    #[serde(default)]
+    debug_env: BTreeMap<String, String>,
     build: Option<Words>,
     prints_inputs: Option<bool>,
     project_file: Option<String>,
     build_reads_env: Option<Vec<String>>,
     pub run: Option<Words>,
-    env: Option<BTreeMap<String, String>>,
+    #[serde(default)]
+    env: BTreeMap<String, String>,
     reads: Option<Vec<String>>,
     out_of_memory: Option<Vec<String>>,
     main: Option<Pattern>,
@@ -45,7 +47,7 @@ impl Spec {
                 *slot = value.into();
             }
         }
-        // Only the built-in command is known to print what it read.
+        // Only the built-in command is known to print the files that it read.
         language.prints_inputs &= self.build.is_none();
         replace(&mut language.like, self.like);
         replace(&mut language.extensions, self.extensions);
@@ -66,25 +68,23 @@ impl Spec {
         replace(&mut language.main, self.main);
         replace(&mut language.imports, self.imports);
         replace(&mut language.links, self.links);
-        language.flags.extend(self.extra_flags.into_iter().flat_map(Vec::from));
-        language.debug_env.extend(self.debug_env.into_iter().flatten());
-        language.env.extend(self.env.into_iter().flatten());
+        language.flags.extend(self.extra_flags.map(Vec::from).unwrap_or_default());
+        language.debug_env.extend(self.debug_env);
+        language.env.extend(self.env);
     }
 }
 
-/// `suggestion` offers the known language that a new, incomplete one may be a misspelling of.
+/// Checks a language. `suggestion` ends the error for an incomplete one, whose id may be misspelled.
 pub fn validate(language: &Language, suggestion: &str) -> Result<()> {
     if language.tools.is_empty() || language.run.is_empty() {
         bail!("a language needs `tools` and `run`{suggestion}");
     }
     let commands = [&language.locate, &language.version, &language.build, &language.run];
-    commands
-        .into_iter()
-        .flatten()
-        .chain(language.env.values())
-        .try_for_each(|word| template::validate(word))?;
-    for pattern in language.main.iter().chain(language.imports.iter().map(|import| &import.pattern))
-    {
+    for word in commands.into_iter().flatten().chain(language.env.values()) {
+        template::validate(word)?;
+    }
+    let import_patterns = language.imports.iter().map(|import| &import.pattern);
+    for pattern in language.main.iter().chain(import_patterns) {
         pattern.regex().map_err(|error| anyhow!("{error}"))?;
     }
     Ok(())

@@ -7,23 +7,13 @@ use anyhow::{Result, bail};
 
 use crate::text::did_you_mean;
 
+#[rustfmt::skip]
 const PLACEHOLDERS: [&str; 14] = [
-    "tool",
-    "runtime",
-    "flags",
-    "source",
-    "sources",
-    "dir",
-    "out",
-    "tmp",
-    "cache",
-    "class",
-    "class_root",
-    "class_source",
-    "heap_mib",
-    "stack_kib",
+    "tool", "runtime", "flags", "source", "sources", "dir", "out", "tmp", "cache",
+    "class", "class_root", "class_source", "heap_mib", "stack_kib",
 ];
 
+/// The value of each placeholder, as a list of words.
 #[derive(Clone, Debug, Default)]
 pub struct Values(BTreeMap<&'static str, Vec<OsString>>);
 
@@ -41,7 +31,7 @@ impl Values {
         self.0.insert(name, values.into_iter().map(Into::into).collect());
     }
 
-    /// A word that is nothing but a list's placeholder becomes one word for each item.
+    /// Fills in a command. A word that is only a placeholder becomes one word for each item.
     pub fn command(&self, words: &[String]) -> Vec<OsString> {
         let expand = |word: &String| match next_placeholder(word) {
             Some(("", name, "")) => self.0.get(name).cloned().unwrap_or_default(),
@@ -54,7 +44,7 @@ impl Values {
         env.iter().map(|(name, value)| (name.clone(), self.word(value))).collect()
     }
 
-    /// Values are not searched for placeholders in turn, so a file may be called `{out}.c`.
+    /// Fills in one word. Values are not expanded again, so a file may be called `{out}.c`.
     fn word(&self, mut word: &str) -> OsString {
         let mut filled = OsString::new();
         while let Some((before, name, after)) = next_placeholder(word) {
@@ -67,6 +57,7 @@ impl Values {
     }
 }
 
+/// Whether a command has a placeholder whose name starts with `prefix`.
 pub fn uses(words: &[String], prefix: &str) -> bool {
     words.iter().any(|word| word.contains(&format!("{{{prefix}")))
 }
@@ -83,12 +74,15 @@ pub fn validate(mut word: &str) -> Result<()> {
 
 /// Splits around the first lower-case name in braces. Other braces, and `${name}`, are plain text.
 fn next_placeholder(word: &str) -> Option<(&str, &str, &str)> {
-    word.match_indices('{').find_map(|(open, _)| {
+    for (open, _) in word.match_indices('{') {
+        let before = &word[..open];
         let (name, after) = word[open + 1..].split_once('}')?;
-        let is_name =
-            !name.is_empty() && name.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'_'));
-        (is_name && !word[..open].ends_with('$')).then_some((&word[..open], name, after))
-    })
+        let is_lower_case = name.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'_'));
+        if !name.is_empty() && is_lower_case && !before.ends_with('$') {
+            return Some((before, name, after));
+        }
+    }
+    None
 }
 
 #[cfg(test)]

@@ -1,0 +1,219 @@
+//! The table of languages: the built-in ones, users' changes, and which extension belongs to which.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+use std::sync::{Arc, LazyLock};
+
+use anyhow::{Context, Result, anyhow};
+
+use super::shebang::interpreter;
+use super::spec::{self, Spec};
+use crate::fs::extension;
+use crate::model::Language;
+use crate::text::did_you_mean;
+
+/// Languages that also take another language's extension when `-l` names them.
+const BORROWED_EXTENSIONS: [(&str, &str); 2] = [("python2", "py"), ("cpp", "c")];
+
+/// The languages of one project.
+#[derive(Clone, Default)]
+pub struct Languages {
+    by_id: BTreeMap<String, Arc<Language>>,
+    by_extension: BTreeMap<String, String>,
+    /// The languages that do not own their extensions, since a file with one may be anything.
+    on_request: BTreeSet<String>,
+    /// The languages that `-l` names.
+    preferred: BTreeSet<String>,
+}
+
+impl Languages {
+    pub fn builtin() -> Self {
+        static BUILTIN: LazyLock<Languages> =
+            LazyLock::new(|| Languages::parse_builtin().expect("a test reads the tables"));
+        BUILTIN.clone()
+    }
+
+    fn parse_builtin() -> Result<Self> {
+        let mut languages = Self::default();
+        languages.change(toml::from_str(include_str!("on_request.toml"))?, None)?;
+        languages.on_request = languages.by_id.keys().cloned().collect();
+        languages.by_extension.clear();
+        languages.change(toml::from_str(include_str!("builtin.toml"))?, None)?;
+        Ok(languages)
+    }
+
+    /// Applies the tables of the `ojrun.toml` in `folder`.
+    pub fn change(&mut self, specs: BTreeMap<String, Spec>, folder: Option<&Path>) -> Result<()> {
+        // Languages with `like` go last, so that they inherit the changes to their base.
+        let (plain, derived): (Vec<_>, Vec<_>) =
+            specs.into_iter().partition(|(_, spec)| spec.like.is_none());
+        for (id, spec) in plain.into_iter().chain(derived) {
+            let language =
+                self.apply(&id, spec, folder).with_context(|| format!("language `{id}`"))?;
+            self.by_id.insert(id, Arc::new(language));
+        }
+        Ok(())
+    }
+
+    fn apply(&mut self, id: &str, spec: Spec, folder: Option<&Path>) -> Result<Language> {
+        let mut language = match &spec.like {
+            Some(other) => Language::clone(self.named(other)?),
+            // A user's complete definition replaces that of a language on request.
+            None if spec.run.is_some() && self.on_request.remove(id) => Language::default(),
+            None => self.by_id.get(id).map(|known| Language::clone(known)).unwrap_or_default(),
+        };
+        if let Some(extensions) = &spec.extensions {
+            self.by_extension.retain(|_, owner| owner != id);
+            self.assign_extensions(id, extensions);
+        }
+        language.id = id.into();
+        language.folder = folder.map(Path::to_owned);
+        spec.apply_to(&mut language);
+        if folder.is_some() {
+            let is_new = !self.by_id.contains_key(id);
+            let suggestion = if is_new { did_you_mean(id, self.ids()) } else { String::new() };
+            spec::validate(&language, &suggestion)?;
+        }
+        Ok(language)
+    }
+
+    /// Gives a language the extensions that it shares with another, as PyPy does with Python.
+    pub fn prefer(&mut self, id: &str) -> Result<()> {
+        let mut language = Language::clone(self.named(id)?);
+        for (borrower, extension) in BORROWED_EXTENSIONS {
+            let owner = self.by_extension.get(extension);
+            if borrower == id && !owner.is_some_and(|owner| self.preferred.contains(owner)) {
+                language.extensions.push(extension.into());
+            }
+        }
+        self.assign_extensions(id, &language.extensions);
+        self.by_id.insert(id.into(), Arc::new(language));
+        self.preferred.insert(id.into());
+        Ok(())
+    }
+
+    fn assign_extensions(&mut self, id: &str, extensions: &[String]) {
+        for extension in extensions {
+            self.by_extension.insert(extension.trim_start_matches('.').into(), id.into());
+        }
+    }
+
+    pub fn named(&self, id: &str) -> Result<&Arc<Language>> {
+        let unknown = || anyhow!("there is no language `{id}`{}", did_you_mean(id, self.ids()));
+        self.by_id.get(id).ok_or_else(unknown)
+    }
+
+    pub fn is_on_request(&self, language: &Language) -> bool {
+        self.on_request.contains(&language.id)
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = &Arc<Language>> {
+        self.by_id.values()
+    }
+
+    /// The language that owns a file's extension.
+    pub fn by_extension(&self, path: &Path) -> Option<&Arc<Language>> {
+        let id = self.by_extension.get(extension(path));
+        self.by_id.get(id.or_else(|| self.by_extension.get(&extension(path).to_ascii_lowercase()))?)
+    }
+
+    /// A source's language. Unless `-l` has chosen, a `#!` line may pick a derived one, such as PyPy.
+    pub fn of_source(&self, path: &Path) -> Option<&Arc<Language>> {
+        let base = self.by_extension(path)?;
+        if self.preferred.contains(&base.id) {
+            return Some(base);
+        }
+        for derived in self.all().filter(|other| other.like.as_ref() == Some(&base.id)) {
+            if let Some(tool) = interpreter(path)
+                && base.tools.first() != Some(&tool)
+                && derived.tools.contains(&tool)
+            {
+                return Some(derived);
+            }
+        }
+        Some(base)
+    }
+
+    /// The language of a file that is known to be a program. It may be a language on request.
+    pub fn of_program(&self, path: &Path) -> Option<&Arc<Language>> {
+        let matches = |known: &String| known.eq_ignore_ascii_case(extension(path));
+        self.of_source(path)
+            .or_else(|| self.all().find(|other| other.extensions.iter().any(matches)))
+    }
+
+    /// Whether a file is a source or a header in any language.
+    pub fn is_code(&self, path: &Path) -> bool {
+        let mut headers = self.all().flat_map(|language| &language.headers);
+        self.by_extension(path).is_some()
+            || (extension(path) != "json" && headers.any(|header| header == extension(path)))
+    }
+
+    fn ids(&self) -> impl Iterator<Item = &str> {
+        self.by_id.keys().map(String::as_str)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn changed(toml: &str) -> Result<Languages> {
+        let mut languages = Languages::builtin();
+        languages.change(toml::from_str(toml)?, Some(Path::new("/")))?;
+        Ok(languages)
+    }
+
+    #[test]
+    fn the_builtin_table_passes_the_checks_that_users_tables_get() {
+        let languages = Languages::builtin();
+        assert_eq!(languages.all().count(), 25);
+        for language in languages.all() {
+            spec::validate(language, "").unwrap();
+        }
+    }
+
+    #[test]
+    fn extensions_match_exactly_before_they_match_in_any_case() {
+        let languages = Languages::builtin();
+        let id = |name: &str| {
+            languages.by_extension(Path::new(name)).map(|language| language.id.as_str())
+        };
+        assert_eq!(
+            ["a.c", "a.C", "A.CPP", "a.txt"].map(id),
+            [Some("c"), Some("cpp"), Some("cpp"), None]
+        );
+    }
+
+    #[test]
+    fn a_change_keeps_the_other_keys_and_may_take_over_an_extension() {
+        let languages = changed("cpp.flags = '-O3'\npypy.extensions = ['py']").unwrap();
+        assert_eq!(languages.named("cpp").unwrap().flags, ["-O3"]);
+        assert!(languages.named("cpp").unwrap().prints_inputs);
+        assert_eq!(languages.by_extension(Path::new("a.py")).unwrap().id, "pypy");
+    }
+
+    #[test]
+    fn a_language_on_request_takes_only_programs_and_gives_way_to_a_whole_table() {
+        let builtin = Languages::builtin();
+        let source = Path::new("a.lua");
+        assert!(builtin.by_extension(source).is_none());
+        assert_eq!(builtin.of_program(source).unwrap().id, "lua");
+        let own =
+            changed("lua = { extensions = ['lua'], tools = ['luajit'], run = '{tool} {source}' }")
+                .unwrap();
+        assert!(own.by_extension(source).unwrap().build.is_empty());
+    }
+
+    #[test]
+    fn mistakes_in_a_table_are_named() {
+        for (toml, message) in [
+            ("'c++'.flags = '-O3'", "did you mean `c`"),
+            ("c.run = '{output}/main'", "did you mean `out`"),
+            ("c.main = '('", "regex parse error"),
+            ("d.like = 'ruts'", "did you mean `rust`"),
+        ] {
+            let error = format!("{:#}", changed(toml).err().unwrap());
+            assert!(error.contains(message), "{error}");
+        }
+    }
+}
