@@ -1,17 +1,19 @@
-//! Programs whose files are first put together in one folder.
+//! Builds programs whose files are first copied into one folder.
 
 use std::fs;
-use std::os::unix::fs::PermissionsExt;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 
+use super::command::prepare_executable;
+use super::compile::{Compilation, compile, make_all_executable, make_executable};
+use super::context::{BuildContext, BuildSetup};
+use super::error::BuildError;
 use super::runnable::Runnable;
-use super::source::make_all_executable;
+use super::source;
 use super::toolchain::find_program;
-use super::{BuildError, BuildRunners, Builder, Compilation};
-use crate::cache::{Entry, Fingerprint, Inputs, LookUps};
+use crate::cache::{self, Cache, CachedFolder, Fingerprint, Inputs, LookUps};
 use crate::exec::{Access, Observation};
 use crate::fs::{read_bytes, shown};
 use crate::language::interpreter;
@@ -19,106 +21,99 @@ use crate::limits::SOURCE_BYTES;
 use crate::model::{Bundle, Language, Links, Source};
 use crate::text::with_constants;
 
-impl Builder {
-    pub(super) fn build_bundle(
-        &self,
-        runners: &mut BuildRunners,
-        language: &Arc<Language>,
-        bundle: &Bundle,
-    ) -> Result<Runnable> {
-        let (key, cancel) = (self.bundle_key(bundle)?, Some(&self.host.cancel));
-        let copies = self.cache.get_or_fill(key, cancel, |folder| lay_out(bundle, folder))?;
-        let folder = &copies.folder;
-        let inside = |paths: &[PathBuf]| Vec::from_iter(paths.iter().map(|it| folder.join(it)));
-        let entry = folder.join(&bundle.entry);
-        let mut language = Language::clone(language);
-        if language.links == Links::Headers {
-            // Judges put a problem's headers on the include path.
-            language.flags.push(format!("-I{}", entry.with_file_name("").display()));
-        }
-        let source = Source {
-            language: Arc::new(language),
-            entry,
-            linked: inside(&bundle.linked),
-            imported: bundle
-                .files
-                .keys()
-                .chain(bundle.texts.keys())
-                .map(|path| folder.join(path))
-                .collect(),
-            bundle: None,
-        };
-        let built = self.build_source(runners, &source)?;
-        Ok(self.with_data(built, copies, bundle))
+/// Builds a source together with the files that its problem adds, such as a grader.
+pub fn build(context: &mut BuildContext, language: &Language, bundle: &Bundle) -> Result<Runnable> {
+    let key = cache_key(context.cache, bundle)?;
+    let cancel = Some(&context.setup.host.cancel);
+    let copies = cache::get_or_fill(context.cache, key, cancel, |out| write_files(bundle, out))?;
+    let copy_of = |path| copies.folder.join(path);
+    let entry = copy_of(&bundle.entry);
+    let mut language = language.clone();
+    if language.links == Links::Headers {
+        // Judges put a problem's headers on the include path.
+        language.flags.push(format!("-I{}", entry.with_file_name("").display()));
     }
+    let source = Source {
+        language: Arc::new(language),
+        entry,
+        linked: bundle.linked.iter().map(copy_of).collect(),
+        imported: bundle.files.keys().chain(bundle.texts.keys()).map(copy_of).collect(),
+        bundle: None,
+    };
+    let runnable = source::build(context, &source)?;
+    Ok(with_copies(context.setup, runnable, copies, bundle))
+}
 
-    pub(super) fn build_scripted(
-        &self,
-        runners: &mut BuildRunners,
-        bundle: &Bundle,
-    ) -> Result<Runnable> {
-        let key = self.method(self.bundle_key(bundle)?);
-        let build = self.cache.get_or_make(key, Some(&self.host.cancel), |out| {
-            lay_out(bundle, out)?;
-            let mut observation = Observation::default();
-            if out.join("build").is_file() {
-                observation = self.run_build_script(runners, out)?;
-            }
+/// Builds a folder that has a `run` script, or a `build` script that makes one.
+pub fn build_with_scripts(context: &mut BuildContext, bundle: &Bundle) -> Result<Runnable> {
+    let key = context.method(cache_key(context.cache, bundle)?);
+    let build = cache::get_or_make(context.cache, key, Some(&context.setup.host.cancel), |out| {
+        write_files(bundle, out)?;
+        let mut observation = Observation::default();
+        if out.join("build").is_file() {
+            observation = run_build_script(context, out)?;
+        }
+        if make_executable(&out.join("run")).is_err() {
             let message = "its build script made no `run`".into();
-            make_executable(&out.join("run"))
-                .map_err(|_| BuildError::Rejected { message, log: Vec::new() })?;
-            Ok(Inputs::record(&self.cache, observation, &[out], LookUps::UseContents))
-        })?;
-        let mut runnable = self.prepare_executable(runners, &build.folder.join("run"))?;
-        self.show_script_tools(&mut runnable.access);
-        Ok(self.with_data(runnable, build, bundle))
-    }
-
-    fn run_build_script(&self, runners: &mut BuildRunners, out: &Path) -> Result<Observation> {
-        let script = out.join("build");
-        let has_interpreter = interpreter(&script).is_some();
-        let words = (!has_interpreter).then(|| "/bin/sh".into()).into_iter().chain([script.into()]);
-        let mut access = self.policy.baseline();
-        access.allow_writing(out);
-        self.show_script_tools(&mut access);
-        let private = runners.compiler.empty_folder()?;
-        let (words, env) = (words.collect(), Vec::new());
-        let (_, observation) = self.compile(
-            runners,
-            Compilation { words, env, folder: out, private: &private, out, access, patience: 1 },
-        )?;
-        make_all_executable(out)?;
-        Ok(observation)
-    }
-
-    /// The programs that such scripts may count on.
-    fn show_script_tools(&self, access: &mut Access) {
-        for tool in
-            ["python3", "cc", "c++"].iter().filter_map(|it| find_program(it.as_ref(), &self.here))
-        {
-            self.policy.show_tool(access, &tool);
+            bail!(BuildError::Rejected { message, log: Vec::new() });
         }
-    }
+        Ok(Inputs::record(context.cache, observation, &[out], LookUps::UseContents))
+    })?;
+    let mut runnable = prepare_executable(context, &build.folder.join("run"))?;
+    allow_script_tools(context.setup, &mut runnable.access);
+    Ok(with_copies(context.setup, runnable, build, bundle))
+}
 
-    /// Changes whenever the folder that it makes would.
-    fn bundle_key(&self, bundle: &Bundle) -> Result<Fingerprint> {
-        let mut contents = Vec::new();
-        for original in bundle.originals() {
-            contents.push(self.cache.contents_of(original)?);
+fn run_build_script(context: &mut BuildContext, out: &Path) -> Result<Observation> {
+    let script = out.join("build");
+    let words = match interpreter(&script) {
+        Some(_) => vec![script.into()],
+        None => vec!["/bin/sh".into(), script.into()],
+    };
+    let mut access = context.setup.policy.baseline();
+    access.allow_writing(out);
+    allow_script_tools(context.setup, &mut access);
+    let tmp = &context.runners.compiler.empty_folder()?;
+    let time_limit = context.setup.time_limit;
+    let compilation = Compilation { words, env: vec![], folder: out, tmp, out, access, time_limit };
+    let (_, observation) = compile(context, compilation)?;
+    make_all_executable(out)?;
+    Ok(observation)
+}
+
+/// Allows the programs that `build` and `run` scripts may expect.
+fn allow_script_tools(setup: &BuildSetup, access: &mut Access) {
+    for name in ["python3", "cc", "c++"] {
+        if let Some(tool) = find_program(name, &setup.working_folder) {
+            setup.policy.allow_tool(access, &tool);
         }
-        Ok(self.cache.root.fingerprint((bundle, contents)))
-    }
-
-    fn with_data(&self, mut runnable: Runnable, copies: Entry, bundle: &Bundle) -> Runnable {
-        self.policy.show(&mut runnable.access, &copies.folder);
-        runnable.data =
-            bundle.data.iter().map(|path| (path.clone(), copies.folder.join(path))).collect();
-        runnable.builds.push(copies);
-        runnable
     }
 }
 
-fn lay_out(bundle: &Bundle, folder: &Path) -> Result<()> {
+/// A fingerprint that changes whenever the folder that `write_files` makes would.
+fn cache_key(cache: &Cache, bundle: &Bundle) -> Result<Fingerprint> {
+    let mut contents = Vec::new();
+    for original in bundle.originals() {
+        contents.push(cache.contents_of(original)?);
+    }
+    Ok(cache.root.fingerprint((bundle, contents)))
+}
+
+/// Makes the bundle's folder a part of the program, and the source of its data files.
+fn with_copies(
+    setup: &BuildSetup,
+    mut runnable: Runnable,
+    copies: CachedFolder,
+    bundle: &Bundle,
+) -> Runnable {
+    setup.policy.allow(&mut runnable.access, &copies.folder);
+    runnable.data =
+        bundle.data.iter().map(|path| (path.clone(), copies.folder.join(path))).collect();
+    runnable.builds.push(copies);
+    runnable
+}
+
+fn write_files(bundle: &Bundle, folder: &Path) -> Result<()> {
     for (path, original) in &bundle.files {
         let copy = folder.join(path);
         let write = || {
@@ -126,9 +121,10 @@ fn lay_out(bundle: &Bundle, folder: &Path) -> Result<()> {
             if bundle.constants.is_empty() {
                 fs::copy(original, &copy)?;
             } else {
-                let text = read_bytes(original, SOURCE_BYTES)?;
-                fs::write(&copy, with_constants(&text, &bundle.constants))?;
+                let bytes = read_bytes(original, SOURCE_BYTES)?;
+                fs::write(&copy, with_constants(&bytes, &bundle.constants))?;
             }
+            // Archives and some disks lose the mode.
             make_executable(&copy)
         };
         write().with_context(|| format!("cannot copy {} to {}", shown(original), shown(&copy)))?;
@@ -138,9 +134,4 @@ fn lay_out(bundle: &Bundle, folder: &Path) -> Result<()> {
         fs::write(&path, text).with_context(|| format!("cannot write {}", shown(&path)))?;
     }
     Ok(())
-}
-
-/// Archives and some disks lose the mode.
-fn make_executable(path: &Path) -> std::io::Result<()> {
-    fs::set_permissions(path, fs::Permissions::from_mode(0o755))
 }

@@ -1,130 +1,99 @@
-//! Runs compilers and other tools, and tells a source's faults from the machine's.
+//! Runs compilers and other tools, and distinguishes errors in a source from failures of the machine.
 
 use std::ffi::OsString;
+use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 use std::time::Duration;
+use std::{fs, io};
 
 use anyhow::{Result, bail};
 
+use super::context::BuildContext;
+use super::error::BuildError;
 use super::runnable::with_defaults;
-use super::{BuildError, BuildRunners, Builder};
 use crate::cache::{Inputs, LookUps};
 use crate::exec::{Access, Finished, Launch, Observation, is_disk_full, ulimit_in_errors};
 use crate::fs::{header_folder, shown};
 use crate::model::{Exit, Limits, Stop};
-use crate::text::escape_lines;
+use crate::text::{escape_lines, into_string};
 use crate::units::{GIB, MIB, show_limit, show_size};
 
-/// What tools print when the machine, and not the source, has let them down.
-const MACHINE_FAULTS: [&str; 3] =
+/// What tools print when the cause is the machine, and not the source.
+const MACHINE_ERRORS: [&str; 3] =
     ["No space left on device", "Disk quota exceeded", "Too many open files"];
 
+/// One call of a compiler.
 pub struct Compilation<'a> {
     pub words: Vec<OsString>,
     pub env: Vec<(String, OsString)>,
+    /// Where it runs.
     pub folder: &'a Path,
-    /// For its temporary files.
-    pub private: &'a Path,
+    pub tmp: &'a Path,
     pub out: &'a Path,
     pub access: Access,
-    /// How many times the usual time it may take.
-    pub patience: u32,
+    pub time_limit: Duration,
 }
 
-impl Builder {
-    /// Runs a compiler, and returns with it the files that it used.
-    pub(super) fn compile(
-        &self,
-        runners: &mut BuildRunners,
-        job: Compilation,
-    ) -> Result<(Finished, Observation)> {
-        let limits = tool_limits(self.time_limit * job.patience);
-        let mut launch = Launch {
-            words: job.words,
-            env: with_defaults(job.env, &self.variables),
-            folder: job.folder.into(),
-            limits,
-            access: job.access,
-        };
-        launch.grant_folder(job.private, self.host.sandbox);
-        runners.has_compiled = true;
-        runners.compiler.start_observing();
-        let result = runners.compiler.run(&launch, None);
-        let mut observation = runners.compiler.stop_observing();
-        let mut finished = result?;
-        if finished.execution.exit != Exit::SUCCESS && observation.may_have_failed_a_call {
-            finished = runners.compiler.run(&launch, None)?;
-            observation.is_partial = true;
-        }
-        let run = finished.execution;
-        if run.stopped.is_none() && run.exit == Exit::SUCCESS {
-            return Ok((finished, observation));
-        }
-        // `ojrun watch` must learn which files could mend the build.
-        Inputs::record(&self.cache, observation, &[job.out], LookUps::UseExistence);
+/// Runs a compiler in the sandbox, and observes which files it uses.
+pub fn compile(
+    context: &mut BuildContext,
+    compilation: Compilation,
+) -> Result<(Finished, Observation)> {
+    let Compilation { words, env, folder, tmp, out, access, time_limit } = compilation;
+    let env = with_defaults(env, &context.setup.variables);
+    let limits = tool_limits(time_limit);
+    let mut launch = Launch { words, env, folder: folder.into(), limits, access };
+    launch.grant_folder(tmp, context.setup.host.sandbox);
 
-        let errors = finished.error_text()?;
-        let log = if errors.is_empty() { finished.output_head(8 << 10)? } else { errors };
-        // Complaints should name the files as their owner knows them, and not as copies.
-        let is_a_copy = self.cache.holds(job.folder) && !job.folder.starts_with(&self.here);
-        let base = if is_a_copy { job.folder } else { &self.here };
-        let log = String::from_utf8_lossy(&log).replace(&format!("{}/", base.display()), "");
-        if let Some(folder) = [job.private, job.out].into_iter().find(|folder| is_disk_full(folder))
-        {
-            bail!("the disk that holds {} is full", shown(folder));
-        }
-        if let Some(fault) = MACHINE_FAULTS
-            .iter()
-            .find(|fault| log.lines().any(|line| line.contains(&format!(": {fault}"))))
-        {
-            bail!("the compiler failed: {fault}");
-        }
-        if let Some(cause) = ulimit_in_errors(log.as_bytes()) {
-            bail!("the compiler failed: {cause}");
-        }
-        let log = escape_lines(log.as_bytes(), 30);
-        let message = match run.stopped {
-            Some(Stop::Cpu | Stop::Idle) => format!(
-                "the compiler was stopped after {}; `--build-timeout` allows more",
-                show_limit(limits.cpu)
-            ),
-            Some(Stop::Memory) => {
-                format!("the compiler was stopped at {} of memory", show_size(limits.memory))
-            }
-            Some(Stop::Output) => {
-                format!("the compiler was stopped after printing {}", show_size(limits.errors))
-            }
-            Some(Stop::Processes) => {
-                "the compiler was stopped for starting too many processes".into()
-            }
-            Some(Stop::Starved | Stop::Cancelled | Stop::Dismissed | Stop::Deadlock { .. }) => {
-                bail!("the machine is too busy for the compiler to finish")
-            }
-            None => missing_testlib(&log)
-                .or_else(|| first_error(&log))
-                .unwrap_or_else(|| format!("the compiler ended with {}", run.exit)),
-        };
-        Err(BuildError::Rejected { message, log }.into())
+    context.runners.has_compiled = true;
+    let runner = &mut context.runners.compiler;
+    runner.start_observing();
+    let result = runner.run(&launch, None);
+    let mut observation = runner.stop_observing();
+    let mut finished = result?;
+    // Being observed may be what made it fail, so try again without.
+    if finished.execution.exit != Exit::SUCCESS && observation.may_have_failed_a_call {
+        finished = runner.run(&launch, None)?;
+        observation.is_partial = true;
     }
+    if finished.execution.stopped.is_none() && finished.execution.exit == Exit::SUCCESS {
+        return Ok((finished, observation));
+    }
+    // `ojrun watch` must learn which files could fix the build.
+    Inputs::record(context.cache, observation, &[out], LookUps::UseExistence);
 
-    /// Runs one of the user's own tools, outside the sandbox.
-    pub(super) fn run_trusted(
-        &self,
-        runners: &mut BuildRunners,
-        words: Vec<OsString>,
-        folder: &Path,
-        env: Vec<(String, OsString)>,
-        time: Duration,
-    ) -> Result<Finished> {
-        let launch = Launch {
-            words,
-            env,
-            folder: folder.into(),
-            limits: tool_limits(time),
-            access: Access::default(),
-        };
-        runners.trusted.run(&launch, None)
+    let log = read_log(context, &finished, folder)?;
+    check_machine(&log, [tmp, out])?;
+    let log = escape_lines(log.as_bytes(), 30);
+    let message = explain_failure(&finished, &limits, &log)?;
+    bail!(BuildError::Rejected { message, log })
+}
+
+/// Runs one of the user's own tools, outside the sandbox.
+pub fn run_trusted(
+    context: &mut BuildContext,
+    words: Vec<OsString>,
+    folder: &Path,
+    env: Vec<(String, OsString)>,
+    time_limit: Duration,
+) -> Result<Finished> {
+    let limits = tool_limits(time_limit);
+    let launch = Launch { words, env, folder: folder.into(), limits, access: Access::default() };
+    context.runners.trusted.run(&launch, None)
+}
+
+/// Makes the files in a build's folder executable, which `strict` does not let the linker do.
+pub fn make_all_executable(out: &Path) -> io::Result<()> {
+    for entry in fs::read_dir(out)?.flatten() {
+        if entry.file_type().is_ok_and(|kind| kind.is_file()) {
+            make_executable(&entry.path())?;
+        }
     }
+    Ok(())
+}
+
+pub fn make_executable(path: &Path) -> io::Result<()> {
+    fs::set_permissions(path, fs::Permissions::from_mode(0o755))
 }
 
 fn tool_limits(time: Duration) -> Limits {
@@ -140,22 +109,72 @@ fn tool_limits(time: Duration) -> Limits {
     }
 }
 
+/// The compiler's messages. They name files as the user knows them, not by their copies' paths.
+fn read_log(context: &BuildContext, finished: &Finished, folder: &Path) -> Result<String> {
+    let errors = finished.error_text()?;
+    let log = if errors.is_empty() { finished.output_head(8 << 10)? } else { errors };
+    let working_folder = &context.setup.working_folder;
+    let is_copy = context.cache.holds(folder) && !folder.starts_with(working_folder);
+    let base = if is_copy { folder } else { working_folder };
+    Ok(into_string(log).replace(&format!("{}/", base.display()), ""))
+}
+
+/// Fails if the machine made the compiler fail, which must not count as a compile error.
+fn check_machine(log: &str, written_folders: [&Path; 2]) -> Result<()> {
+    if let Some(folder) = written_folders.into_iter().find(|folder| is_disk_full(folder)) {
+        bail!("the disk that holds {} is full", shown(folder));
+    }
+    if let Some(error) = MACHINE_ERRORS.iter().find(|error| log.contains(&format!(": {error}"))) {
+        bail!("the compiler failed: {error}");
+    }
+    if let Some(cause) = ulimit_in_errors(log.as_bytes()) {
+        bail!("the compiler failed: {cause}");
+    }
+    Ok(())
+}
+
+/// The one-line message of a compile error.
+fn explain_failure(finished: &Finished, limits: &Limits, log: &[String]) -> Result<String> {
+    let Some(stop) = finished.execution.stopped else {
+        let message = missing_testlib(log).or_else(|| first_error(log));
+        return Ok(
+            message.unwrap_or(format!("the compiler ended with {}", finished.execution.exit))
+        );
+    };
+    let reason = match stop {
+        Stop::Cpu | Stop::Idle => {
+            format!("after {}; `--build-timeout` allows more", show_limit(limits.cpu))
+        }
+        Stop::Memory => format!("at {} of memory", show_size(limits.memory)),
+        Stop::Output => format!("after printing {}", show_size(limits.errors)),
+        Stop::Processes => "for starting too many processes".into(),
+        Stop::Starved | Stop::Cancelled | Stop::Dismissed | Stop::Deadlock { .. } => {
+            bail!("the machine is too busy for the compiler to finish")
+        }
+    };
+    Ok(format!("the compiler was stopped {reason}"))
+}
+
 fn missing_testlib(log: &[String]) -> Option<String> {
     let signs = ["testlib.h: No such file", "'testlib.h' file not found"];
-    let folder = header_folder().map(|it| format!(", or for all problems in {}", shown(&it)));
-    log.iter().any(|line| signs.iter().any(|sign| line.contains(sign))).then(|| {
-        format!(
-            "it needs testlib.h, from github.com/MikeMirzayanov/testlib; put that beside it or in a folder above{}",
-            folder.unwrap_or_default()
-        )
-    })
+    if !log.iter().any(|line| signs.iter().any(|sign| line.contains(sign))) {
+        return None;
+    }
+    let mut message = String::from(
+        "it needs testlib.h, from github.com/MikeMirzayanov/testlib; \
+         put that beside it or in a folder above",
+    );
+    if let Some(folder) = header_folder() {
+        message += &format!(", or for all problems in {}", shown(&folder));
+    }
+    Some(message)
 }
 
 fn first_error(log: &[String]) -> Option<String> {
-    let tells_cause = |line: &&String| {
+    let is_error = |line: &&String| {
         let line = line.to_ascii_lowercase();
         ["error:", "error[", "error ", "undefined reference"].iter().any(|sign| line.contains(sign))
     };
     let has_content = |line: &&String| !line.is_empty() && !line.starts_with('#');
-    log.iter().find(tells_cause).or(log.iter().find(has_content)).map(|line| line.trim().into())
+    log.iter().find(is_error).or(log.iter().find(has_content)).map(|line| line.trim().into())
 }

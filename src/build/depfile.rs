@@ -27,30 +27,30 @@ pub fn parse(rules: &[u8], folder: &Path) -> Vec<PathBuf> {
 pub fn add_to(observation: &mut Observation, files: Vec<PathBuf>, started: SystemTime) {
     for path in files {
         let stamp = Stamp::of(&path);
-        // The build may have seen either version of a file that changed under it.
+        // If a file changed during the build, the compiler may have seen either version.
         let build_time = started..SystemTime::now();
         observation.is_partial |= stamp.is_some_and(|stamp| build_time.contains(&stamp.changed));
         observation.files.push(FileUse { path: path.into(), operation: Operation::Open, stamp });
     }
 }
 
+/// Splits a line at blanks, and undoes Make's escapes.
 fn words(mut line: &[u8]) -> Vec<Vec<u8>> {
-    let mut words = vec![Vec::new()];
-    loop {
-        let (byte, rest) = match line {
-            [b'\\', byte @ (b' ' | b'#' | b':'), rest @ ..] | [b'$', byte @ b'$', rest @ ..] => {
-                (Some(*byte), rest)
-            }
-            [b' ' | b'\t', rest @ ..] => (None, rest),
-            [byte, rest @ ..] => (Some(*byte), rest),
-            [] => break,
-        };
-        match (byte, words.last_mut()) {
-            (Some(byte), Some(word)) => word.push(byte),
-            _ => words.push(Vec::new()),
-        }
+    let mut words = Vec::new();
+    let mut word = Vec::new();
+    while let [first, rest @ ..] = line {
         line = rest;
+        match (first, rest) {
+            (b'\\', [escaped @ (b' ' | b'#' | b':'), after @ ..])
+            | (b'$', [escaped @ b'$', after @ ..]) => {
+                word.push(*escaped);
+                line = after;
+            }
+            (b' ' | b'\t', _) => words.push(std::mem::take(&mut word)),
+            _ => word.push(*first),
+        }
     }
+    words.push(word);
     words.retain(|word| !word.is_empty());
     words
 }

@@ -4,116 +4,42 @@ mod bundle;
 mod cargo;
 mod command;
 mod compile;
+mod context;
 mod depfile;
+mod error;
+mod find_toolchain;
 mod runnable;
 mod sandbox_policy;
 mod source;
 mod toolchain;
 
-use parking_lot::Mutex;
 use std::collections::HashMap;
-use std::ffi::OsString;
-use std::fmt::{self, Debug};
-use std::path::PathBuf;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
+use parking_lot::Mutex;
 
-use crate::cache::{Cache, Entry, Fingerprint, Root, RunInputs};
-use crate::exec::{Access, Folder, Host, Role, Runner, inherited_environment};
+use crate::cache::{Cache, Fingerprint, Root, RunInputs};
+use crate::exec::{Folder, Host};
 use crate::fs::{cache_folder, shown};
 use crate::model::{Diagnostic, Language, Problem, Program};
-use compile::Compilation;
-use runnable::Start;
+use context::{BuildContext, BuildSetup};
+pub use context::{BuildRunners, Workspace};
+pub use error::BuildError;
+use find_toolchain::find_toolchain;
 pub use runnable::{Runnable, copy_files};
-use sandbox_policy::SandboxPolicy;
 pub use toolchain::Toolchain;
 
-/// Why a program cannot be run.
-#[derive(Clone, Debug)]
-pub enum BuildError {
-    /// The compiler refused the source.
-    Rejected { message: String, log: Vec<String> },
-    /// A toolchain is not installed.
-    Missing(String),
-    /// The harness or the machine is at fault.
-    Broken(String),
-}
-
-impl fmt::Display for BuildError {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let (Self::Rejected { message, .. } | Self::Missing(message) | Self::Broken(message)) =
-            self;
-        f.write_str(message)
-    }
-}
-
-impl std::error::Error for BuildError {}
-
-impl From<anyhow::Error> for BuildError {
-    fn from(error: anyhow::Error) -> Self {
-        error.downcast().unwrap_or_else(|error| Self::Broken(format!("{error:#}")))
-    }
-}
-
-type Lookup = Arc<OnceLock<Result<Toolchain, BuildError>>>;
-
-/// Shared by all the threads that build.
+/// Builds the programs of one command. All threads share it.
 pub struct Builder {
-    host: Arc<Host>,
-    here: PathBuf,
     pub cache: Cache,
-    /// Variables that every program gets in place of the user's own.
-    variables: Vec<(String, OsString)>,
-    /// The fingerprint of all the variables that programs get, and of the sandbox level.
-    environment: Fingerprint,
-    /// By a program's fingerprint, since one program may be built more than once in a command.
-    run_inputs: Mutex<HashMap<Fingerprint, Arc<RunInputs>>>,
-    policy: SandboxPolicy,
-    time_limit: Duration,
-    toolchains: Mutex<HashMap<String, Lookup>>,
-    /// Stands in for a cache that cannot be written.
-    _stand_in: Option<Folder>,
     pub diagnostics: Vec<Diagnostic>,
-}
-
-/// The checkout that programs are built and run in.
-pub struct Workspace {
-    pub root: Root,
-    pub working_folder: PathBuf,
-    /// Variables that take the place of the user's own.
-    pub variables: Vec<(String, OsString)>,
-}
-
-impl Workspace {
-    /// The user's own files, which hold these problems.
-    pub fn current(problems: &[Problem]) -> Result<Self> {
-        let working_folder = std::env::current_dir().context("cannot find the working folder")?;
-        Ok(Self {
-            root: Root::of(problems, &working_folder),
-            working_folder,
-            variables: Vec::new(),
-        })
-    }
-}
-
-/// What one thread builds with.
-pub struct BuildRunners<'a> {
-    compiler: Runner<'a>,
-    trusted: Runner<'a>,
-    /// Whether a compiler has run, as against the cache having served.
-    pub has_compiled: bool,
-}
-
-impl<'a> BuildRunners<'a> {
-    pub fn new(host: &'a Host) -> Self {
-        Self {
-            compiler: Runner::new(host, Role::Compiler),
-            trusted: Runner::new(host, Role::Trusted),
-            has_compiled: false,
-        }
-    }
+    setup: BuildSetup,
+    /// What each program's runs have used, by its fingerprint: a command may build it repeatedly.
+    run_inputs: Mutex<HashMap<Fingerprint, Arc<RunInputs>>>,
+    /// The cache's folder, if the user's own cannot be written.
+    _temporary_cache: Option<Folder>,
 }
 
 impl Builder {
@@ -123,42 +49,20 @@ impl Builder {
         workspace: Workspace,
         time_limit: Duration,
     ) -> Result<Self> {
-        let Workspace { root, working_folder, variables } = workspace;
-        let usual = cache_folder().context("there is no home folder");
-        let opened = usual.and_then(|path| {
-            Cache::open(&path, root.clone())
-                .with_context(|| format!("cannot write to {}", shown(&path)))
-        });
-        let (cache, stand_in, diagnostics) = match opened {
-            Ok(cache) => (cache, None, Vec::new()),
+        let mut diagnostics = Vec::new();
+        let mut _temporary_cache = None;
+        let cache = match open_user_cache(&workspace.root) {
+            Ok(cache) => cache,
             Err(error) => {
-                let folder = host.folder()?;
-                let note = Diagnostic::warning(format!(
-                    "{error:#}, so builds are not kept; set XDG_CACHE_HOME"
-                ));
-                (
-                    Cache::open(folder.path(), root)
-                        .context("cannot write to the scratch folder")?,
-                    Some(folder),
-                    vec![note],
-                )
+                let message = format!("{error:#}, so builds are not kept; set XDG_CACHE_HOME");
+                diagnostics.push(Diagnostic::warning(message));
+                let folder = _temporary_cache.insert(host.folder()?);
+                Cache::open(folder.path(), workspace.root.clone())
+                    .context("cannot write to the scratch folder")?
             }
         };
-        let mut environment = inherited_environment(host.sandbox);
-        environment.extend(variables.iter().map(|(name, value)| (name.into(), value.clone())));
-        Ok(Self {
-            host: host.clone(),
-            here: working_folder,
-            environment: cache.root.fingerprint((environment, host.sandbox)),
-            variables,
-            run_inputs: Mutex::default(),
-            cache,
-            policy: SandboxPolicy::new(host.sandbox, problems),
-            time_limit,
-            toolchains: Mutex::default(),
-            _stand_in: stand_in,
-            diagnostics,
-        })
+        let setup = BuildSetup::new(host, problems, workspace, time_limit);
+        Ok(Self { cache, diagnostics, setup, run_inputs: Mutex::default(), _temporary_cache })
     }
 
     pub fn build(
@@ -166,56 +70,34 @@ impl Builder {
         runners: &mut BuildRunners,
         program: &Program,
     ) -> Result<Runnable, BuildError> {
+        let context = &mut BuildContext { cache: &self.cache, setup: &self.setup, runners };
         let mut runnable = match program {
             Program::Source(source) => match &source.bundle {
-                Some(bundle) => self.build_bundle(runners, &source.language, bundle),
-                None => self.build_source(runners, source),
+                Some(bundle) => bundle::build(context, &source.language, bundle)?,
+                None => source::build(context, source)?,
             },
-            Program::Cargo(binary) => self.build_cargo(runners, binary),
-            Program::Executable(path) => self.prepare_executable(runners, path),
-            Program::Command { words, .. } => self.prepare_command(runners, words),
-            Program::Scripted { bundle, .. } => self.build_scripted(runners, bundle),
+            Program::Scripted { bundle, .. } => bundle::build_with_scripts(context, bundle)?,
+            Program::Cargo(binary) => cargo::build(context, binary)?,
+            Program::Executable(path) => command::prepare_executable(context, path)?,
+            Program::Command { words, .. } => command::prepare_command(context, words)?,
             Program::Unsupported { reason, .. } => return Err(BuildError::Missing(reason.clone())),
-        }?;
+        };
         let mut run_inputs = self.run_inputs.lock();
         runnable.run_inputs = run_inputs.entry(runnable.fingerprint()).or_default().clone();
         Ok(runnable)
     }
 
-    /// The fingerprint of a way to build or run a program, under this command's variables and sandbox.
-    fn method(&self, description: impl Debug) -> Fingerprint {
-        self.cache.root.fingerprint((description, self.environment))
-    }
-
-    fn runnable(
-        &self,
-        start: Start,
-        access: Access,
-        method: Fingerprint,
-        builds: Vec<Entry>,
-    ) -> Runnable {
-        Runnable {
-            start,
-            access,
-            sandbox: self.host.sandbox,
-            folder: None,
-            variables: self.variables.clone(),
-            data: Vec::new(),
-            method,
-            builds,
-            run_inputs: Arc::default(),
-        }
-    }
-
-    /// Looks each toolchain up once, however many threads want it.
     pub fn toolchain(
         &self,
         runners: &mut BuildRunners,
         language: &Language,
     ) -> Result<Toolchain, BuildError> {
-        let Language { id, tools, runtime, locate, version, folder, .. } = language;
-        let key = format!("{:?}", (id, tools, runtime, locate, version, folder));
-        let lookup = self.toolchains.lock().entry(key).or_default().clone();
-        lookup.get_or_init(|| Ok(self.find_toolchain(runners, language)?)).clone()
+        let context = &mut BuildContext { cache: &self.cache, setup: &self.setup, runners };
+        find_toolchain(context, language)
     }
+}
+
+fn open_user_cache(root: &Root) -> Result<Cache> {
+    let path = cache_folder().context("there is no home folder")?;
+    Cache::open(&path, root.clone()).with_context(|| format!("cannot write to {}", shown(&path)))
 }

@@ -5,7 +5,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{fs, io};
 
-use crate::cache::{Entry, Fingerprint, Inputs, RunInputs};
+use memchr::memmem;
+
+use crate::cache::{CachedFolder, Fingerprint, Inputs, RunInputs};
 use crate::exec::{Access, Launch};
 use crate::language::template::Values;
 use crate::model::{Language, Limits, Sandbox};
@@ -19,16 +21,16 @@ pub struct Runnable {
     pub(super) sandbox: Sandbox,
     /// Files that it expects where it runs: each one's path there, and the original.
     pub(super) data: Vec<(PathBuf, PathBuf)>,
-    /// Variables that it gets in place of the user's own.
+    /// Variables that override the user's own.
     pub(super) variables: Vec<(String, OsString)>,
-    /// How it is built and run, apart from the contents of any file.
+    /// The fingerprint of how it is built and run, without the contents of any file.
     pub method: Fingerprint,
     /// The folders in the cache that it is made of.
-    pub(super) builds: Vec<Entry>,
+    pub(super) builds: Vec<CachedFolder>,
     pub run_inputs: Arc<RunInputs>,
 }
 
-#[derive(Debug)]
+/// How a program is started.
 pub(super) enum Start {
     Words(Vec<OsString>),
     /// The language's `run` command, which may depend on the limits.
@@ -51,12 +53,10 @@ impl Runnable {
         launch
     }
 
-    /// Covers all that it does, except for the files that it turns out to use when it runs.
+    /// The fingerprint of the whole program, except for the files that it uses when it runs.
     pub fn fingerprint(&self) -> Fingerprint {
-        Fingerprint::of((
-            self.method,
-            Vec::from_iter(self.builds.iter().map(|build| build.contents)),
-        ))
+        let builds = Vec::from_iter(self.builds.iter().map(|build| build.contents));
+        Fingerprint::of((self.method, builds))
     }
 
     /// The folders whose contents `fingerprint` covers.
@@ -64,7 +64,7 @@ impl Runnable {
         self.builds.iter().map(|build| build.folder.as_path())
     }
 
-    /// What building it used, if that is known in full.
+    /// The files that its build used, if they are all known.
     pub fn build_inputs(&self) -> Option<Inputs> {
         let mut inputs = Inputs::default();
         for build in &self.builds {
@@ -73,29 +73,29 @@ impl Runnable {
         Some(inputs)
     }
 
-    /// What building it and all its runs so far have used, if that is known in full.
+    /// The files that its build and all its runs so far have used, if they are all known.
     pub fn all_inputs(&self) -> Option<Inputs> {
         let mut inputs = self.build_inputs()?;
         inputs.extend(&self.run_inputs.all()?);
         Some(inputs)
     }
 
-    /// Puts the files that come with it where it is going to run.
+    /// Copies its data files to where it is going to run.
     pub fn copy_data_files(&self, private_folder: &Path) -> io::Result<()> {
         copy_files(&self.data, private_folder)
     }
 
     /// Makes a command that would run in the user's folder run in its private one.
     pub fn use_private_folder(&self, launch: &mut Launch, private_folder: &Path) {
-        let Some(usual) = &self.folder else { return };
-        let is_there = |word: &&mut OsString| {
-            !word.is_empty()
-                && !private_folder.join(&**word).is_file()
-                && usual.join(&**word).exists()
-        };
-        launch.words.iter_mut().filter(is_there).for_each(|word| *word = usual.join(&*word).into());
+        let Some(user_folder) = &self.folder else { return };
+        for word in &mut launch.words {
+            let path = user_folder.join(&word);
+            if !word.is_empty() && !private_folder.join(&word).is_file() && path.exists() {
+                *word = path.into();
+            }
+        }
         if std::env::var_os("CLASSPATH").is_none() {
-            launch.env.push(("CLASSPATH".into(), usual.into()));
+            launch.env.push(("CLASSPATH".into(), user_folder.into()));
         }
         launch.folder = private_folder.into();
     }
@@ -108,13 +108,10 @@ impl Runnable {
         }
     }
 
-    /// Whether its runtime says here that the heap is full.
+    /// Whether its error output says that the heap is full.
     pub fn reports_full_heap(&self, errors: &[u8]) -> bool {
         let Start::Template(language, _) = &self.start else { return false };
-        language
-            .out_of_memory
-            .iter()
-            .any(|sign| memchr::memmem::find(errors, sign.as_bytes()).is_some())
+        language.out_of_memory.iter().any(|sign| memmem::find(errors, sign.as_bytes()).is_some())
     }
 }
 
@@ -131,16 +128,17 @@ pub(super) fn with_defaults(
     own
 }
 
-/// Each file is given as its path in `folder`, and the original.
+/// Copies files into a folder. Each is given as its path there, and the original.
 pub fn copy_files(files: &[(PathBuf, PathBuf)], folder: &Path) -> io::Result<()> {
-    files.iter().try_for_each(|(path, original)| {
+    for (path, original) in files {
         let copy = folder.join(path);
         fs::create_dir_all(copy.with_file_name(""))?;
-        fs::copy(original, copy).map(drop)
-    })
+        fs::copy(original, copy)?;
+    }
+    Ok(())
 }
 
-pub(super) fn with_limits(mut values: Values, limits: &Limits, private_folder: &Path) -> Values {
+fn with_limits(mut values: Values, limits: &Limits, private_folder: &Path) -> Values {
     // A heap of the whole limit would let garbage alone push the runtime over it.
     const RUNTIME_ITSELF: u64 = 48 * MIB;
     const LARGEST_JVM_STACK: u64 = 1000 * MIB;

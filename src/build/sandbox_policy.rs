@@ -1,95 +1,64 @@
-//! Which files a sandboxed program gets to see and to write.
+//! Decides which files a sandboxed program may read and write.
 
 use std::collections::BTreeSet;
-use std::fs;
 use std::ops::Bound;
 use std::path::{Path, PathBuf};
+use std::{env, fs};
 
 use super::toolchain::Toolchain;
 use crate::exec::Access;
 use crate::fs::extension;
-use crate::model::{Problem, Sandbox, Source};
+use crate::model::{Language, Problem, Sandbox, Source};
 
+/// What every program may read under `strict`.
+#[rustfmt::skip]
 const SYSTEM: [&str; 29] = [
-    "/bin",
-    "/sbin",
-    "/lib",
-    "/lib32",
-    "/lib64",
-    "/usr/bin",
-    "/usr/sbin",
-    "/usr/lib",
-    "/usr/lib32",
-    "/usr/lib64",
-    "/usr/libexec",
-    "/usr/include",
-    "/usr/share",
-    "/usr/local/bin",
-    "/usr/local/lib",
-    "/usr/local/lib64",
-    "/usr/local/libexec",
-    "/usr/local/include",
-    "/usr/local/share",
-    "/nix/store",
-    "/gnu/store",
-    "/var/lib/ghc",
-    "/proc",
-    "/sys/devices/system/cpu",
-    "/sys/devices/system/node",
-    "/sys/fs/cgroup",
-    "/sys/kernel/mm",
-    "/dev/random",
-    "/dev/urandom",
+    "/bin", "/sbin", "/lib", "/lib32", "/lib64",
+    "/usr/bin", "/usr/sbin", "/usr/lib", "/usr/lib32", "/usr/lib64", "/usr/libexec",
+    "/usr/include", "/usr/share",
+    "/usr/local/bin", "/usr/local/lib", "/usr/local/lib64", "/usr/local/libexec",
+    "/usr/local/include", "/usr/local/share",
+    "/nix/store", "/gnu/store", "/var/lib/ghc",
+    "/sys/devices/system/cpu", "/sys/devices/system/node", "/sys/fs/cgroup", "/sys/kernel/mm",
+    "/proc", "/dev/random", "/dev/urandom",
 ];
 
-/// The starts of the names in `/etc` that toolchains read. The rest of it holds secrets.
+/// The prefixes of the names in `/etc` that toolchains read. The rest may contain secrets.
+#[rustfmt::skip]
 const SYSTEM_SETTINGS: [&str; 17] = [
-    "ld.so",
-    "ld-musl",
-    "localtime",
-    "timezone",
-    "locale",
-    "passwd",
-    "group",
-    "nsswitch.conf",
-    "os-release",
-    "java",
-    "mono",
-    "python",
-    "pypy",
-    "perl",
-    "clang",
-    "crypto-policies",
-    "ssl/openssl.cnf",
+    "ld.so", "ld-musl", "localtime", "timezone", "locale", "passwd", "group", "nsswitch.conf",
+    "os-release", "java", "mono", "python", "pypy", "perl", "clang",
+    "crypto-policies", "ssl/openssl.cnf",
 ];
 
 /// Process pools in Python and other runtimes keep their semaphores here.
 const SHARED_MEMORY: &str = "/dev/shm";
 
+/// Builds each program's `Access`. Only `strict` restricts reading, so `allow*` do nothing otherwise.
 pub struct SandboxPolicy {
     is_strict: bool,
-    /// Every input and answer, by its real path.
-    secrets: BTreeSet<PathBuf>,
+    /// The real path of every input and answer. No program may read these.
+    case_files: BTreeSet<PathBuf>,
     baseline: Access,
 }
 
 impl SandboxPolicy {
     pub fn new(sandbox: Sandbox, problems: &[Problem]) -> Self {
         let is_strict = sandbox == Sandbox::Strict;
-        let mut policy = Self { is_strict, secrets: BTreeSet::new(), baseline: Access::default() };
+        let mut policy =
+            Self { is_strict, case_files: BTreeSet::new(), baseline: Access::default() };
         let mut baseline = Access::default();
         if is_strict {
             let files = problems.iter().flat_map(Problem::case_files);
-            policy.secrets = files.filter_map(|file| file.canonicalize().ok()).collect();
+            policy.case_files = files.filter_map(|file| file.canonicalize().ok()).collect();
             for path in SYSTEM.iter().map(PathBuf::from).chain(system_settings()) {
-                policy.show(&mut baseline, &path);
+                policy.allow(&mut baseline, &path);
             }
         } else {
             let folders = problems.iter().map(|problem| problem.folder.clone());
-            let mut precious = folders.chain(std::env::current_dir()).chain([std::env::temp_dir()]);
-            if !precious
-                .any(|folder| folder.canonicalize().is_ok_and(|it| it.starts_with(SHARED_MEMORY)))
-            {
+            let protected = folders.chain(env::current_dir()).chain([env::temp_dir()]);
+            let mut real_paths = protected.filter_map(|folder| folder.canonicalize().ok());
+            if !real_paths.any(|folder| folder.starts_with(SHARED_MEMORY)) {
                 baseline.allow_writing(SHARED_MEMORY);
             }
         }
@@ -101,89 +70,81 @@ impl SandboxPolicy {
         self.baseline.clone()
     }
 
-    /// Lets a program read a file, or a folder except for the cases in it.
-    pub fn show(&self, access: &mut Access, path: &Path) {
-        let Some(real) = self.is_strict.then(|| path.canonicalize().ok()).flatten() else { return };
-        let mut from_here_on =
-            self.secrets.range::<Path, _>((Bound::Included(real.as_path()), Bound::Unbounded));
-        if !from_here_on.next().is_some_and(|secret| secret.starts_with(&real)) {
+    /// Allows reading a file, or a folder except for the cases in it.
+    pub fn allow(&self, access: &mut Access, path: &Path) {
+        if !self.is_strict {
+            return;
+        }
+        let Ok(real) = path.canonicalize() else { return };
+        let from_real = (Bound::Included(real.as_path()), Bound::Unbounded);
+        let next_case = self.case_files.range::<Path, _>(from_real).next();
+        if !next_case.is_some_and(|case| case.starts_with(&real)) {
             access.allow_reading(real);
         } else if let Ok(entries) = fs::read_dir(&real) {
-            // Rules can only allow, so the way to a secret is opened piece by piece around it.
-            for entry in
-                entries.flatten().filter(|entry| entry.file_type().is_ok_and(|it| !it.is_symlink()))
-            {
-                self.show(access, &entry.path());
+            // Rules cannot deny, so everything around the cases is allowed entry by entry.
+            for entry in entries.flatten() {
+                if entry.file_type().is_ok_and(|kind| !kind.is_symlink()) {
+                    self.allow(access, &entry.path());
+                }
             }
             access.allow_listing(real);
         }
     }
 
-    /// Lets a program see the names in a folder, which is how interpreters find modules.
-    pub fn show_names(&self, access: &mut Access, folder: &Path) {
-        if self.is_strict && !holds_home(folder) {
+    /// Allows listing a folder, which is how interpreters find modules.
+    pub fn allow_names(&self, access: &mut Access, folder: &Path) {
+        if self.is_strict && !contains_home(folder) {
             access.allow_listing(folder);
         }
     }
 
-    /// Shows a program, and the installation around it if it is in a `bin` folder.
-    pub fn show_tool(&self, access: &mut Access, tool: &Path) {
+    /// Allows reading a program, and its whole installation if it is in a `bin` folder of its own.
+    pub fn allow_tool(&self, access: &mut Access, tool: &Path) {
+        if !self.is_strict {
+            return;
+        }
         // A Python environment links to its interpreter, and both have libraries.
-        for path in [tool.to_owned()]
-            .into_iter()
-            .chain(self.is_strict.then(|| tool.canonicalize().ok()).flatten())
-        {
-            let installation =
-                path.parent().filter(|it| it.ends_with("bin")).and_then(Path::parent);
-            let is_shared = |it: &Path| {
-                holds_home(it)
-                    || it.ends_with(".local")
-                    || it.ends_with(".cargo")
-                    || it == "/usr"
-                    || it == "/usr/local"
-            };
-            self.show(access, installation.filter(|it| !is_shared(it)).unwrap_or(&path));
+        for path in [tool.to_owned()].into_iter().chain(tool.canonicalize()) {
+            match path.parent().filter(|folder| folder.ends_with("bin")).and_then(Path::parent) {
+                Some(prefix) if !is_shared_prefix(prefix) => self.allow(access, prefix),
+                _ => self.allow(access, &path),
+            }
         }
     }
 
-    /// What building or running this source needs.
-    pub fn for_source(
-        &self,
-        source: &Source,
-        toolchain: &Toolchain,
-        named_in_flags: &[PathBuf],
-    ) -> Access {
+    /// What building or running a source needs. `folder` is where its compiler runs.
+    pub fn for_source(&self, source: &Source, toolchain: &Toolchain, folder: &Path) -> Access {
         let mut access = self.baseline();
         if !self.is_strict {
             return access;
         }
         let language = &source.language;
-        toolchain.programs().for_each(|tool| self.show_tool(&mut access, tool));
-        // A stranger's source can name any file, or be a link to one, so only code counts.
-        let is_code = |real: &PathBuf| {
-            language
-                .extensions
-                .iter()
-                .chain(&language.headers)
-                .any(|it| it.eq_ignore_ascii_case(extension(real)))
-        };
+        for tool in toolchain.programs() {
+            self.allow_tool(&mut access, tool);
+        }
+        // An untrusted source can name any file, or be a link to one, so only code counts.
         for file in source.files() {
-            let is_plain_entry = file == source.entry && !file.is_symlink();
-            if let Some(real) =
-                file.canonicalize().ok().filter(|real| is_plain_entry || is_code(real))
-            {
-                self.show(&mut access, &real);
-                self.show_names(&mut access, file.parent().unwrap_or(file));
+            let Ok(real) = file.canonicalize() else { continue };
+            let mut extensions = language.extensions.iter().chain(&language.headers);
+            let is_code = extensions.any(|known| known.eq_ignore_ascii_case(extension(&real)));
+            if is_code || (file == source.entry && !file.is_symlink()) {
+                self.allow(&mut access, &real);
+                self.allow_names(&mut access, file.parent().unwrap_or(file));
             }
         }
-        let (absolute, names): (Vec<_>, Vec<_>) =
-            language.reads.iter().map(PathBuf::from).partition(|it| it.is_absolute());
-        let folders = source.entry.ancestors().skip(1);
-        let nearby = folders.flat_map(|folder| names.iter().map(|name| folder.join(name)));
-        for path in
-            nearby.filter(|it| !it.is_symlink()).chain(absolute).chain(named_in_flags.to_vec())
-        {
-            self.show(&mut access, &path);
+        for name in language.reads.iter().map(Path::new) {
+            if name.is_absolute() {
+                self.allow(&mut access, name);
+                continue;
+            }
+            for path in source.entry.ancestors().skip(1).map(|above| above.join(name)) {
+                if !path.is_symlink() {
+                    self.allow(&mut access, &path);
+                }
+            }
+        }
+        for path in named_in_flags(language, folder) {
+            self.allow(&mut access, &path);
         }
         access.read.dedup();
         access.list.dedup();
@@ -191,8 +152,14 @@ impl SandboxPolicy {
     }
 }
 
-fn holds_home(folder: &Path) -> bool {
-    folder.parent().is_none() || std::env::home_dir().is_some_and(|home| home.starts_with(folder))
+fn contains_home(folder: &Path) -> bool {
+    folder.parent().is_none() || env::home_dir().is_some_and(|home| home.starts_with(folder))
+}
+
+/// Whether the folder above a `bin` contains more than one tool's installation.
+fn is_shared_prefix(prefix: &Path) -> bool {
+    contains_home(prefix)
+        || [".local", ".cargo", "/usr", "/usr/local"].iter().any(|end| prefix.ends_with(end))
 }
 
 fn system_settings() -> impl Iterator<Item = PathBuf> {
@@ -201,4 +168,34 @@ fn system_settings() -> impl Iterator<Item = PathBuf> {
         let name = path.strip_prefix("/etc").unwrap_or(path).to_string_lossy();
         SYSTEM_SETTINGS.iter().any(|start| name.starts_with(start))
     })
+}
+
+/// What `-I dir`, `-Ldir`, `-lname`, `--extern a=b.rlib`, plain paths and search variables refer to.
+fn named_in_flags(language: &Language, folder: &Path) -> Vec<PathBuf> {
+    const PREFIXES: [&str; 4] = ["-I", "-L", "-isystem", "@"];
+    let mut paths = Vec::new();
+    let mut add_list = |list: &str| {
+        paths.extend(list.split(':').filter(|item| !item.is_empty()).map(|item| folder.join(item)));
+    };
+    let mut previous = "";
+    for flag in &language.flags {
+        let attached = PREFIXES.iter().find_map(|prefix| flag.strip_prefix(prefix));
+        if attached.is_some() || PREFIXES.contains(&previous) || flag.contains(['/', '.']) {
+            add_list(attached.unwrap_or(flag).rsplit('=').next().unwrap_or_default());
+        }
+        previous = flag;
+    }
+    for name in &language.build_reads_env {
+        if let Some(list) = language.env.get(name).cloned().or_else(|| env::var(name).ok()) {
+            add_list(&list);
+        }
+    }
+    let mut libraries = Vec::new();
+    for name in language.flags.iter().filter_map(|flag| flag.strip_prefix("-l")) {
+        for file in [format!("lib{name}.a"), format!("lib{name}.so")] {
+            libraries
+                .extend(paths.iter().map(|path| path.join(&file)).filter(|path| path.is_file()));
+        }
+    }
+    [paths, libraries].concat()
 }

@@ -1,232 +1,190 @@
 //! Builds a source with its language's commands.
 
-use std::fs;
-use std::os::unix::fs::PermissionsExt;
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
+use std::{env, fs};
 
 use anyhow::{Context, Result};
 use walkdir::WalkDir;
 
+use super::compile::{Compilation, compile, make_all_executable};
+use super::context::{BuildContext, BuildSetup};
+use super::depfile;
+use super::find_toolchain::find_toolchain;
 use super::runnable::{Runnable, Start};
 use super::toolchain::find_program;
-use super::{BuildRunners, Builder, depfile};
-use crate::cache::{Fingerprint, Inputs, LookUps};
+use crate::cache::{self, Cache, Fingerprint, Inputs, LookUps};
 use crate::exec::{Access, processor_features};
-use crate::fs::{extension, file_stem, read_text, shown};
+use crate::fs::{extension, file_stem, open_without_waiting, read_text, shown};
 use crate::language::jvm::Outline;
 use crate::language::template::{self, Values};
 use crate::model::{Language, Source};
+use crate::text::Bom;
 
-/// One source on its way through the compiler.
-struct Recipe<'a> {
-    source: &'a Source,
-    /// Where the compiler runs.
-    folder: &'a Path,
-    values: Values,
-}
+pub fn build(context: &mut BuildContext, source: &Source) -> Result<Runnable> {
+    let BuildSetup { host, policy, working_folder, .. } = context.setup;
+    let language = &source.language;
+    let toolchain = find_toolchain(context, language)?;
 
-impl Builder {
-    pub(super) fn build_source(
-        &self,
-        runners: &mut BuildRunners,
-        source: &Source,
-    ) -> Result<Runnable> {
-        let language = &source.language;
-        let toolchain = self.toolchain(runners, language)?;
-        let project = language
-            .project_file
-            .as_ref()
-            .and_then(|name| source.entry.ancestors().find(|it| it.join(name).is_file()));
-        let mut source = source.clone();
-        source
-            .imported
-            .extend(project.into_iter().flat_map(|folder| project_files(folder, language)));
+    let source_folder = source.entry.parent().unwrap_or(working_folder);
+    // Where the compiler runs.
+    let mut folder = language.folder.as_deref().unwrap_or(source_folder);
+    let mut imported = source.imported.clone();
+    if let Some(name) = &language.project_file
+        && let Some(project) = source.entry.ancestors().find(|above| above.join(name).is_file())
+    {
+        folder = project;
+        imported.extend(project_files(project, name, language));
+    }
+    let source = &Source { imported, ..source.clone() };
 
-        let own_folder = source.entry.parent().unwrap_or(&self.here);
-        let folder = project.or(language.folder.as_deref()).unwrap_or(own_folder);
-        let mut values = toolchain.values();
-        values.set_list("flags", &language.flags);
-        values.set("source", &source.entry);
-        values.set_list("sources", [&source.entry].into_iter().chain(&source.linked));
-        values.set("dir", own_folder);
-        let mut recipe = Recipe { source: &source, folder, values };
-        let mut access =
-            self.policy.for_source(&source, &toolchain, &named_in_flags(language, folder));
-        if template::uses(&language.run, "class") {
-            let outline = outline(&source.entry)?;
-            recipe.values.set("class", outline.qualified_main(&file_stem(&source.entry)));
-            recipe.values.set("class_root", outline.root(own_folder));
-            self.policy.show_names(&mut access, &outline.root(own_folder));
-        }
-
-        // `strict` hides the user's variables but for these.
-        let variables = Vec::from_iter(language.build_reads_env.iter().map(std::env::var_os));
-        // A cache may be shared between machines, and `-march=native` builds for one of them.
-        let is_native = language.flags.iter().any(|flag| flag.ends_with("=native"));
-        let processor = is_native.then(processor_features);
-        let method = self.method((&source, &toolchain, folder, variables, processor));
-        let mut builds = Vec::new();
-        if !language.build.is_empty() {
-            let key = self.key(method, &source)?;
-            let build = self.cache.get_or_make(key, Some(&self.host.cancel), |out| {
-                let inputs = self.compile_source(runners, &recipe, access.clone(), out)?;
-                let is_unchanged = self.key(method, &source)? == key;
-                Ok(inputs.filter(|_| is_unchanged))
-            })?;
-            self.policy.show(&mut access, &build.folder);
-            recipe.values.set("out", &build.folder);
-            builds.push(build);
-        }
-        Ok(self.runnable(Start::Template(language.clone(), recipe.values), access, method, builds))
+    let mut access = policy.for_source(source, &toolchain, folder);
+    let mut values = Values::default();
+    values.set("tool", &toolchain.tool);
+    values.set_list("runtime", &toolchain.runtime);
+    values.set_list("flags", &language.flags);
+    values.set("source", &source.entry);
+    values.set_list("sources", [&source.entry].into_iter().chain(&source.linked));
+    values.set("dir", source_folder);
+    if template::uses(&language.run, "class") {
+        let outline = Outline::read(&read_source(&source.entry)?);
+        values.set("class", outline.qualified_main(&file_stem(&source.entry)));
+        values.set("class_root", outline.root(source_folder));
+        policy.allow_names(&mut access, &outline.root(source_folder));
     }
 
-    fn key(&self, method: Fingerprint, source: &Source) -> Result<Fingerprint> {
-        let mut parts = vec![method];
-        for file in [&source.entry].into_iter().chain(&source.linked) {
-            parts.push(self.cache.contents_of(file)?);
-        }
-        Ok(Fingerprint::of(parts))
-    }
+    // `strict` hides the user's variables, except for these.
+    let variables = Vec::from_iter(language.build_reads_env.iter().map(env::var_os));
+    // A cache may be shared between machines, and `-march=native` builds for one of them.
+    let is_native = language.flags.iter().any(|flag| flag.ends_with("=native"));
+    let processor = is_native.then(processor_features);
+    let method = context.method((source, &toolchain, folder, variables, processor));
 
-    fn compile_source(
-        &self,
-        runners: &mut BuildRunners,
-        recipe: &Recipe,
-        mut access: Access,
-        out: &Path,
-    ) -> Result<Option<Inputs>> {
-        let (source, language) = (recipe.source, &recipe.source.language);
-        let mut values = recipe.values.clone();
-        values.set("out", out);
-        access.allow_writing(out);
-        if template::uses(&language.build, "class_source") {
-            values.set("class_source", named_after_public_class(&source.entry, out)?);
-        }
-        let mut tool_cache = None;
-        if template::uses(&language.build, "cache")
-            || language.env.values().any(|value| value.contains("{cache}"))
-        {
-            let key = Fingerprint::of((&language.id, self.host.sandbox));
-            let folder = tool_cache.insert(self.cache.tool_folder("languages", key)?);
-            values.set("cache", &*folder);
-            access.allow_writing(&*folder);
-        }
-        let private = runners.compiler.empty_folder()?;
-        values.set("tmp", &private);
-        let mut words = values.command(&language.build);
-        if let Some(program) = words.first().and_then(|first| find_program(first, recipe.folder)) {
-            words[0] = program.into();
-        }
-        let mut env = values.variables(&language.env);
-        env.extend(
-            language
-                .build_reads_env
-                .iter()
-                .filter(|name| !language.env.contains_key(*name))
-                .filter(|name| self.variables.iter().all(|(other, _)| other != *name))
-                .filter_map(|name| Some((name.clone(), std::env::var_os(name)?))),
-        );
-        let started = SystemTime::now();
-        let (finished, mut observation) = self.compile(
-            runners,
-            super::Compilation {
-                words,
-                env,
-                folder: recipe.folder,
-                private: &private,
-                out,
-                access,
-                patience: 1,
-            },
-        )?;
-        make_all_executable(out)?;
-
-        if language.prints_inputs {
-            let mut listed = depfile::parse(&finished.output_head(usize::MAX)?, recipe.folder);
-            listed.retain(|file| !file.starts_with(&private) && !file.starts_with(out));
-            depfile::add_to(&mut observation, listed, started);
-        }
-        // `javac` looks up every file in the source's folder. Only a tool that has earlier results
-        // at hand can make use of a file without opening it.
-        let uses_bytecode =
-            observation.files.iter().any(|file| extension(file.path.as_ref()) == "pyc");
-        let look_ups = if tool_cache.is_some() || uses_bytecode {
-            LookUps::UseContents
-        } else {
-            LookUps::UseExistence
-        };
-        let known = Vec::from_iter([out].into_iter().chain(tool_cache.as_deref()));
-        let inputs = Inputs::record(&self.cache, observation, &known, look_ups);
-        // A compiler may have been given a copy of the source.
-        Ok(inputs.and_then(|inputs| inputs.with_file(&self.cache, &source.entry)))
+    let mut builds = Vec::new();
+    if !language.build.is_empty() {
+        let key = cache_key(context.cache, method, source)?;
+        let build = cache::get_or_make(context.cache, key, Some(&host.cancel), |out| {
+            let inputs =
+                run_compiler(context, source, folder, values.clone(), access.clone(), out)?;
+            let was_edited = cache_key(context.cache, method, source)? != key;
+            Ok(if was_edited { None } else { inputs })
+        })?;
+        policy.allow(&mut access, &build.folder);
+        values.set("out", &build.folder);
+        builds.push(build);
     }
+    let start = Start::Template(language.clone(), values);
+    Ok(Runnable { builds, ..context.runnable(start, access, method) })
 }
 
-fn outline(entry: &Path) -> Result<Outline> {
-    Ok(Outline::read(&read_text(entry).with_context(|| format!("cannot read {}", shown(entry)))?))
+fn cache_key(cache: &Cache, method: Fingerprint, source: &Source) -> Result<Fingerprint> {
+    let mut parts = vec![method];
+    for file in [&source.entry].into_iter().chain(&source.linked) {
+        parts.push(cache.contents_of(file)?);
+    }
+    Ok(Fingerprint::of(parts))
 }
 
-/// Judges take `a.java` with `public class Main`, so where `javac` would not, it gets a copy.
+/// Compiles a source into `out`. Returns the files that were used, if they are all known.
+fn run_compiler(
+    context: &mut BuildContext,
+    source: &Source,
+    folder: &Path,
+    mut values: Values,
+    mut access: Access,
+    out: &Path,
+) -> Result<Option<Inputs>> {
+    let BuildContext { cache, setup, .. } = *context;
+    let language = &source.language;
+    let tmp = &context.runners.compiler.empty_folder()?;
+    values.set("tmp", tmp);
+    values.set("out", out);
+    access.allow_writing(out);
+    if template::uses(&language.build, "class_source") {
+        values.set("class_source", named_after_public_class(&source.entry, out)?);
+    }
+    let has_tool_cache = template::uses(&language.build, "cache")
+        || language.env.values().any(|value| value.contains("{cache}"));
+    let tool_cache;
+    let mut written_folders = vec![out];
+    if has_tool_cache {
+        let key = Fingerprint::of((&language.id, setup.host.sandbox));
+        tool_cache = cache.tool_folder("languages", key)?;
+        values.set("cache", &tool_cache);
+        access.allow_writing(&tool_cache);
+        written_folders.push(&tool_cache);
+    }
+    let mut words = values.command(&language.build);
+    if let Some(program) = words.first().and_then(|first| find_program(first, folder)) {
+        words[0] = program.into();
+    }
+    let env = compiler_variables(setup, language, &values);
+    let compilation =
+        Compilation { words, env, folder, tmp, out, access, time_limit: setup.time_limit };
+    let started = SystemTime::now();
+    let (finished, mut observation) = compile(context, compilation)?;
+    make_all_executable(out)?;
+
+    if language.prints_inputs {
+        let mut listed = depfile::parse(&finished.output_head(usize::MAX)?, folder);
+        listed.retain(|file| !file.starts_with(tmp) && !file.starts_with(out));
+        depfile::add_to(&mut observation, listed, started);
+    }
+    // `javac` looks up every file in the source's folder. Only a tool that keeps earlier results
+    // can depend on a file's contents without opening it.
+    let uses_bytecode = observation.files.iter().any(|file| extension(file.path.as_ref()) == "pyc");
+    let look_ups =
+        if has_tool_cache || uses_bytecode { LookUps::UseContents } else { LookUps::UseExistence };
+    let inputs = Inputs::record(cache, observation, &written_folders, look_ups);
+    // The compiler may have been given a copy of the source.
+    Ok(inputs.and_then(|inputs| inputs.with_file(cache, &source.entry)))
+}
+
+/// The language's variables, and those of the user's that it reads and nothing overrides.
+fn compiler_variables(
+    setup: &BuildSetup,
+    language: &Language,
+    values: &Values,
+) -> Vec<(String, OsString)> {
+    let mut variables = values.variables(&language.env);
+    for name in &language.build_reads_env {
+        let is_overridden =
+            variables.iter().chain(&setup.variables).any(|(other, _)| other == name);
+        if !is_overridden && let Some(value) = env::var_os(name) {
+            variables.push((name.clone(), value));
+        }
+    }
+    variables
+}
+
+fn read_source(path: &Path) -> Result<String> {
+    read_text(path).with_context(|| format!("cannot read {}", shown(path)))
+}
+
+/// The Java source, or a copy that `javac` accepts. Judges allow `public class Main` in `a.java`.
 fn named_after_public_class(entry: &Path, out: &Path) -> Result<PathBuf> {
-    let has_mark = fs::read(entry)?.starts_with("\u{feff}".as_bytes());
-    let class = outline(entry)?.public_class.unwrap_or_else(|| file_stem(entry));
-    if class == file_stem(entry) && extension(entry) == "java" && !has_mark {
+    let text = read_source(entry)?;
+    let class = Outline::read(&text).public_class.unwrap_or_else(|| file_stem(entry));
+    let has_bom = Bom::of(&open_without_waiting(entry)?)? == Some(Bom::Utf8);
+    if class == file_stem(entry) && extension(entry) == "java" && !has_bom {
         return Ok(entry.into());
     }
     let copy = out.join(format!("{class}.java"));
-    fs::write(&copy, read_text(entry)?)
-        .with_context(|| format!("cannot write {}", shown(&copy)))?;
+    fs::write(&copy, text).with_context(|| format!("cannot write {}", shown(&copy)))?;
     Ok(copy)
 }
 
-/// Under `strict`, the linker was not allowed to.
-pub(super) fn make_all_executable(out: &Path) -> Result<()> {
-    for entry in
-        fs::read_dir(out)?.flatten().filter(|entry| entry.file_type().is_ok_and(|it| it.is_file()))
-    {
-        fs::set_permissions(entry.path(), fs::Permissions::from_mode(0o755))?;
-    }
-    Ok(())
-}
-
-/// The project's own file and all its sources in this language.
-fn project_files(project: &Path, language: &Language) -> Vec<PathBuf> {
+/// A project's own file, such as `go.mod`, and all its sources in this language.
+fn project_files(project: &Path, project_file: &str, language: &Language) -> Vec<PathBuf> {
     let entries = WalkDir::new(project).sort_by_file_name().into_iter();
-    let visible = entries.filter_entry(|entry| entry.depth() == 0 || !entry.is_hidden()).flatten();
-    let belongs = |path: &PathBuf| {
-        language.extensions.iter().any(|it| it == extension(path))
-            || language.project_file.as_ref().is_some_and(|it| path.ends_with(it))
-    };
-    visible.map(|entry| entry.into_path()).filter(|path| belongs(path) && path.is_file()).collect()
-}
-
-/// What `-I dir`, `-Ldir`, `-lname`, `--extern a=b.rlib`, plain paths and search variables refer to.
-fn named_in_flags(language: &Language, folder: &Path) -> Vec<PathBuf> {
-    let words = language.flags.iter().enumerate().filter_map(|(at, flag)| {
-        const PREFIXES: [&str; 4] = ["-I", "-L", "-isystem", "@"];
-        let follows_prefix = at > 0 && PREFIXES.contains(&language.flags[at - 1].as_str());
-        let is_path = follows_prefix || flag.contains(['/', '.']);
-        let value =
-            PREFIXES.iter().find_map(|it| flag.strip_prefix(it)).or(is_path.then_some(flag))?;
-        value.rsplit('=').next()
-    });
-    let variables = language
-        .build_reads_env
-        .iter()
-        .filter_map(|name| language.env.get(name).cloned().or_else(|| std::env::var(name).ok()));
-    let lists = words.map(String::from).chain(variables);
-    let paths = lists.flat_map(|list| {
-        list.split(':').filter(|it| !it.is_empty()).map(|it| folder.join(it)).collect::<Vec<_>>()
-    });
-    let mut paths: Vec<PathBuf> = paths.filter(|path| path.exists()).collect();
-    let libraries = language
-        .flags
-        .iter()
-        .filter_map(|flag| flag.strip_prefix("-l"))
-        .flat_map(|name| [format!("lib{name}.a"), format!("lib{name}.so")]);
-    let found: Vec<PathBuf> =
-        libraries.flat_map(|name| paths.iter().map(move |folder| folder.join(&name))).collect();
-    paths.extend(found.into_iter().filter(|path| path.is_file()));
-    paths
+    let mut files = Vec::new();
+    for entry in entries.filter_entry(|entry| entry.depth() == 0 || !entry.is_hidden()).flatten() {
+        let path = entry.into_path();
+        let is_source = language.extensions.iter().any(|known| known == extension(&path));
+        if (is_source || path.ends_with(project_file)) && path.is_file() {
+            files.push(path);
+        }
+    }
+    files
 }

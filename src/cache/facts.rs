@@ -8,11 +8,10 @@ use anyhow::Result;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::Fingerprint;
-use crate::fs::Stamp;
-use crate::fs::touch;
+use super::fingerprint::Fingerprint;
+use crate::fs::{Stamp, touch};
 
-/// Values that were slow to find out. Failing to store one costs only time.
+/// Values that were slow to compute. Failing to store one costs only time.
 #[derive(Clone)]
 pub struct Facts {
     pub(super) folder: PathBuf,
@@ -22,7 +21,7 @@ impl Facts {
     pub fn get<T: DeserializeOwned>(&self, key: Fingerprint) -> Option<T> {
         let path = self.folder.join(key.to_string());
         let value = load(&path)?;
-        // What was used longest ago is removed first.
+        // The least recently used values are evicted first.
         touch(&path);
         Some(value)
     }
@@ -54,7 +53,7 @@ impl Facts {
     }
 }
 
-/// `None` for a file that is missing or damaged.
+/// Reads what `store` wrote. Returns `None` for a file that is missing or damaged.
 pub fn load<T: DeserializeOwned>(path: &Path) -> Option<T> {
     let bytes = fs::read(path).ok()?;
     let (checksum, body) = bytes.split_first_chunk()?;
@@ -64,6 +63,7 @@ pub fn load<T: DeserializeOwned>(path: &Path) -> Option<T> {
     postcard::from_bytes(body).ok()
 }
 
+/// Writes a value with a checksum, atomically.
 pub fn store(path: &Path, value: &impl Serialize) -> Result<()> {
     let body = postcard::to_stdvec(value)?;
     let mut file = tempfile::NamedTempFile::new_in(path.with_file_name(""))?;

@@ -1,4 +1,4 @@
-//! A hash that stands for a value or for the contents of a file.
+//! The hash of a value or of a file's contents.
 
 use std::fmt::{self, Debug, Display};
 use std::io::{self, Read};
@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 pub struct Fingerprint(pub u128);
 
 impl Fingerprint {
-    /// That of a value, and of this ojrun, since another may judge or build differently.
+    /// Hashes a value together with ojrun's source, since another version may judge or build differently.
     ///
     /// It hashes the derived `Debug` text, so a field that is added to a type is covered at once.
     pub fn of(value: impl Debug) -> Self {
@@ -28,7 +28,7 @@ impl Fingerprint {
         u128::from_str_radix(hex, 16).ok().map(Self)
     }
 
-    /// Its first 12 digits, which are enough to tell the files of one job apart.
+    /// Its first 12 digits, which are enough to distinguish the files of one run.
     pub fn short(self) -> String {
         self.to_string()[..12].into()
     }

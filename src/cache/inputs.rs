@@ -7,20 +7,20 @@ use std::{fs, io};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Cache, Fingerprint};
+use super::fingerprint::Fingerprint;
+use super::store::Cache;
 use crate::exec::{FileUse, Observation, Operation};
-use crate::fs::Stamp;
-use crate::fs::is_under;
+use crate::fs::{Stamp, is_under};
 use crate::units::GIB;
 
-/// Work that uses a larger file is done again, since hashing that would take as long.
+/// The largest input. Work that uses a larger file is done again, since hashing it would take as long.
 const LARGEST_FILE: u64 = 4 * GIB;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Inputs {
     /// The root of the checkout in which they were seen.
-    root: OsString,
-    /// By the path from that root, or the absolute one of a file outside it.
+    pub(super) root: OsString,
+    /// The files, by their path from that root, or by their absolute path if they are outside it.
     pub(super) files: BTreeMap<(OsString, Aspect), Input>,
 }
 
@@ -28,7 +28,7 @@ pub struct Inputs {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(super) enum Aspect {
     Existence,
-    /// A file's size and times, for which its contents stand.
+    /// A file's size and times. Its contents are compared instead.
     Metadata,
     LinkTarget,
     /// A file's contents, or the names in a folder.
@@ -38,14 +38,14 @@ pub(super) enum Aspect {
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) struct Input {
     pub state: State,
-    /// While the file has this stamp, it need not be hashed again.
+    /// The file's stamp then. While that is the same, it need not be hashed again.
     stamp: Option<Stamp>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) enum State {
     Absent,
-    /// It is there, and no more is known.
+    /// It exists, and no more is known.
     Present,
     Folder,
     Listing(Fingerprint),
@@ -66,15 +66,15 @@ pub enum LookUps {
 }
 
 impl Inputs {
-    /// The inputs of the observed runs, but for those at or under `known` paths, which the
-    /// fingerprint covers. `None` if they are not known in full, or if one changed under a run.
+    /// The inputs of the observed runs, except those at or under `known` paths, which the fingerprint
+    /// covers. `None` if the observation is incomplete, or if a file changed while it was in use.
     pub fn record(
         cache: &Cache,
         mut observation: Observation,
         known: &[&Path],
         look_ups: LookUps,
     ) -> Option<Self> {
-        add_interpreters(cache, &mut observation.files);
+        cache.interpreters.add_to(&mut observation.files);
         observation.files.retain(|file| is_input(cache, file, known));
         let mut temporary = HashSet::new();
         for FileUse { path, operation, stamp } in &observation.files {
@@ -87,26 +87,29 @@ impl Inputs {
             return None;
         }
         let mut inputs = Self::empty(cache);
-        for file in observation.files.iter().filter(|file| !temporary.contains(&file.path)) {
-            let (path, stamp) = (Path::new(&file.path), file.stamp);
-            let aspect = match file.operation {
+        for &FileUse { ref path, operation, stamp } in &observation.files {
+            if temporary.contains(path) {
+                continue;
+            }
+            let path = Path::new(path);
+            let aspect = match operation {
                 Operation::LookUp if look_ups == LookUps::UseExistence => Aspect::Existence,
                 Operation::LookUp => Aspect::Metadata,
                 Operation::ReadLink => Aspect::LinkTarget,
                 Operation::Open | Operation::Execute | Operation::Write => Aspect::Contents,
             };
-            if aspect != Aspect::Existence && has_changed_under_run(path, stamp) {
+            if aspect != Aspect::Existence && has_changed_in_use(path, stamp) {
                 return None;
             }
             let state = state_of(cache, path, aspect, stamp)?;
             let input = Input { state, stamp: stamp.filter(|stamp| stamp.is_settled()) };
             inputs.files.insert((cache.root.relative(path).into(), aspect), input);
         }
-        cache.note_project_files(&inputs);
+        inputs.add_to_project_files(cache);
         Some(inputs)
     }
 
-    /// Those of work that runs no program.
+    /// The inputs of work that runs no program.
     pub fn empty(cache: &Cache) -> Self {
         Self { root: cache.root.path.clone().into(), files: BTreeMap::new() }
     }
@@ -129,7 +132,7 @@ impl Inputs {
 
     /// Whether every file is as it was, in the checkout that `cache` is for.
     pub fn are_current(&self, cache: &Cache) -> bool {
-        if self.other_root(cache).is_some() && !self.can_move(cache) {
+        if cache.root.path != self.root && !self.can_move(cache) {
             return false;
         }
         for ((path, aspect), input) in &self.files {
@@ -142,18 +145,8 @@ impl Inputs {
                 cache.tracker.add(&path, Operation::Open, stamp);
             }
         }
-        cache.note_project_files(self);
+        self.add_to_project_files(cache);
         true
-    }
-
-    /// The root in which they were seen, if that is not the current one.
-    pub fn other_root(&self, cache: &Cache) -> Option<&Path> {
-        Some(Path::new(&self.root)).filter(|root| *root != cache.root.path)
-    }
-
-    /// The same inputs, once they have been found current in this checkout.
-    pub(super) fn moved_to(self, cache: &Cache) -> Self {
-        Self { root: cache.root.path.clone().into(), ..self }
     }
 
     /// The files whose contents were used, by their absolute paths.
@@ -178,12 +171,26 @@ impl Inputs {
         Fingerprint::of((&self.root, states))
     }
 
-    /// Whether what was seen in another checkout says what the program would use in this one.
+    fn add_to_project_files(&self, cache: &Cache) {
+        let mut project_files = cache.project_files.lock();
+        for ((path, aspect), input) in &self.files {
+            let contents = match input.state {
+                State::File { contents, .. } if *aspect == Aspect::Contents => Some(contents),
+                State::Absent => None,
+                _ => continue,
+            };
+            if Path::new(path).is_relative() {
+                project_files.insert(path.clone(), contents);
+            }
+        }
+    }
+
+    /// Whether these inputs, seen in another checkout, are what the program would use in this one.
     fn can_move(&self, cache: &Cache) -> bool {
         let old_root = Path::new(&self.root);
         let top_folder = PathBuf::from_iter(old_root.iter().take(2));
-        let (is_there, is_sibling) =
-            (old_root.exists(), old_root.parent() == cache.root.path.parent());
+        let old_root_exists = old_root.exists();
+        let is_sibling = old_root.parent() == cache.root.path.parent();
         for ((path, aspect), input) in &self.files {
             let full = old_root.join(path);
             if Path::new(path).is_absolute() {
@@ -191,8 +198,8 @@ impl Inputs {
                 if !is_sibling && full.starts_with(&top_folder) {
                     return false;
                 }
-            } else if is_there && !input.matches(cache, &full, *aspect, Stamp::of(&full)) {
-                // The program may have that very path written in it.
+            } else if old_root_exists && !input.matches(cache, &full, *aspect, Stamp::of(&full)) {
+                // The program may have the old checkout's absolute path written in it.
                 return false;
             }
         }
@@ -208,7 +215,7 @@ impl Input {
     }
 }
 
-/// `None` for what cannot be checked again, such as the data from a named pipe.
+/// A path's current state. `None` if it cannot be checked again later, as with a named pipe.
 fn state_of(cache: &Cache, path: &Path, aspect: Aspect, stamp: Option<Stamp>) -> Option<State> {
     if aspect == Aspect::LinkTarget
         && let Ok(target) = fs::read_link(path)
@@ -236,16 +243,17 @@ fn state_of(cache: &Cache, path: &Path, aspect: Aspect, stamp: Option<Stamp>) ->
 }
 
 /// Whether a file is no longer as it was when a run began to use it.
-fn has_changed_under_run(path: &Path, stamp: Option<Stamp>) -> bool {
+fn has_changed_in_use(path: &Path, stamp: Option<Stamp>) -> bool {
     // A package manager replaces a file, and leaves the old one to those that have it open. Every
     // run uses some of these, and the check at the end of the command covers them.
-    let is_the_systems = ["/usr/lib", "/usr/lib64", "/lib", "/lib64", "/etc"]
+    let is_system_file = ["/usr/lib", "/usr/lib64", "/lib", "/lib64", "/etc"]
         .iter()
         .any(|folder| is_under(path, folder));
     // A folder's stamp changes with its entries, which matters only where it is listed.
-    !is_the_systems && !stamp.is_some_and(Stamp::is_folder) && Stamp::of(path) != stamp
+    !is_system_file && !stamp.is_some_and(Stamp::is_folder) && Stamp::of(path) != stamp
 }
 
+/// Whether the use of a file has to be recorded.
 fn is_input(cache: &Cache, file: &FileUse, known: &[&Path]) -> bool {
     let path = Path::new(&file.path);
     if known.iter().any(|known| is_under(path, known)) {
@@ -254,29 +262,8 @@ fn is_input(cache: &Cache, file: &FileUse, known: &[&Path]) -> bool {
     if !matches!(file.operation, Operation::LookUp | Operation::ReadLink) {
         return true;
     }
-    // Resolving a path looks up each folder on the way, and those are certain to be there.
-    let is_on_the_way =
+    // Resolving a path looks up each folder on the way, and those are certain to exist.
+    let is_ancestor =
         is_under(&cache.root.path, path) || known.iter().any(|known| is_under(known, path));
-    !is_on_the_way && !cache.digests.is_report(path)
-}
-
-fn add_interpreters(cache: &Cache, files: &mut Vec<FileUse>) {
-    // The kernel follows no more `#!` lines than this.
-    const MOST_LEVELS: usize = 5;
-    for index in 0..files.len() {
-        let mut script = &files[index];
-        for _ in 0..MOST_LEVELS {
-            let stamp = script
-                .stamp
-                .filter(|stamp| script.operation == Operation::Execute && stamp.is_file());
-            let Some(path) =
-                stamp.and_then(|stamp| cache.digests.interpreter(script.path.as_ref(), stamp))
-            else {
-                break;
-            };
-            let stamp = Stamp::of(&path);
-            files.push(FileUse { path: path.into(), operation: Operation::Execute, stamp });
-            script = &files[files.len() - 1];
-        }
-    }
+    !is_ancestor && !cache.digests.reports.contains(path)
 }

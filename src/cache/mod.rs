@@ -1,23 +1,31 @@
-//! Keeps work for later runs, and decides when it still holds.
+//! Keeps work for later runs, and decides when it is still valid.
 //!
 //! One rule covers builds, generated cases, results and toolchains. Earlier work is reused only if
 //! its [`Fingerprint`], which covers what is known beforehand, is the same, and if its [`Inputs`],
-//! the files that it was seen to use, are unchanged. Both go by content.
+//! the files that it was seen to use, are unchanged. Both compare contents, not times.
 
+mod builds;
 mod digests;
 mod facts;
 mod fingerprint;
 pub mod gc;
 mod inputs;
+mod interpreters;
 pub mod journal;
+mod memo;
+mod recall;
+mod report_paths;
 mod root;
 mod run_inputs;
+mod shorthands;
 mod store;
 pub mod test_fingerprint;
 mod tracker;
 
+pub use builds::{CachedFolder, get_or_fill, get_or_make, lock_folder};
 pub use fingerprint::Fingerprint;
 pub use inputs::{Inputs, LookUps};
+pub use recall::{recall, remember};
 pub use root::Root;
 pub use run_inputs::RunInputs;
-pub use store::{Cache, Entry, lock};
+pub use store::Cache;

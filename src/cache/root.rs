@@ -3,19 +3,19 @@
 use std::fmt::Debug;
 use std::path::{Path, PathBuf};
 
-use super::Fingerprint;
+use super::fingerprint::Fingerprint;
 use crate::fs::is_under;
 use crate::model::Problem;
 
 #[derive(Clone, Debug)]
 pub struct Root {
     pub path: PathBuf,
-    /// For the copy of a git revision, the work tree that it stands in for.
+    /// The user's work tree, if this is the copy of one of its git revisions.
     pub work_tree: Option<PathBuf>,
 }
 
 impl Root {
-    /// The git work tree that holds the first solver, or else the working folder.
+    /// The git work tree that contains the first solver, or else the working folder.
     pub fn of(problems: &[Problem], working_folder: &Path) -> Self {
         let solver = problems.iter().flat_map(|problem| &problem.solvers).next();
         let start = solver.and_then(|solver| solver.program.path()).unwrap_or(working_folder);
@@ -32,15 +32,15 @@ impl Root {
         }
     }
 
-    /// The fingerprint of a value that holds paths, which is the same wherever the checkout is.
+    /// The fingerprint of a value that contains paths. It is the same wherever the checkout is.
     pub fn fingerprint(&self, value: impl Debug) -> Fingerprint {
         let mut text = format!("{value:?}");
         for root in [&self.path].into_iter().chain(&self.work_tree) {
             let quoted = format!("{root:?}");
-            let choice_name = &quoted[1..quoted.len() - 1];
+            let escaped = &quoted[1..quoted.len() - 1];
             // `/a/b` is not the start of `/a/bc`.
             for next in ['/', '"', ':'] {
-                text = text.replace(&format!("{choice_name}{next}"), &format!("\0{next}"));
+                text = text.replace(&format!("{escaped}{next}"), &format!("\0{next}"));
             }
         }
         Fingerprint::of(text)

@@ -1,9 +1,12 @@
 //! The inputs of all the runs of one program.
 
-use parking_lot::{Mutex, MutexGuard};
 use std::path::Path;
 
-use super::{Cache, Fingerprint, Inputs};
+use parking_lot::Mutex;
+
+use super::fingerprint::Fingerprint;
+use super::inputs::Inputs;
+use super::store::Cache;
 
 #[derive(Default)]
 pub struct RunInputs(Mutex<Runs>);
@@ -12,7 +15,7 @@ pub struct RunInputs(Mutex<Runs>);
 struct Runs {
     all: Inputs,
     has_unobserved_run: bool,
-    /// What every run so far has used, and the stored sets that make it up.
+    /// The inputs that all runs so far share, and the keys under which those are stored.
     common: Option<(Inputs, Vec<Fingerprint>)>,
 }
 
@@ -22,7 +25,7 @@ impl RunInputs {
     /// Most runs of a program use the same files, and most programs the same files of the system.
     /// Each of those is a set of its own, so that it is stored once.
     pub fn add(&self, cache: &Cache, inputs: Option<Inputs>) -> Option<Vec<Fingerprint>> {
-        let runs = &mut *self.runs();
+        let runs = &mut *self.0.lock();
         let Some(mut inputs) = inputs else {
             runs.has_unobserved_run = true;
             return None;
@@ -33,16 +36,17 @@ impl RunInputs {
             inputs.files.get(key).is_some_and(|other| other.state == input.state)
         });
         if keys.is_empty() || common.files.len() < count_before {
-            let (mut system, mut project) = (common.clone(), common.clone());
+            let mut system = common.clone();
+            let mut project = common.clone();
             system.files.retain(|(path, _), _| Path::new(path).is_absolute());
             project.files.retain(|(path, _), _| Path::new(path).is_relative());
-            *keys = vec![cache.store_inputs(&system), cache.store_inputs(&project)];
+            *keys = vec![store(cache, &system), store(cache, &project)];
             runs.all.extend(common);
         }
         let mut keys = keys.clone();
         inputs.files.retain(|key, _| !common.files.contains_key(key));
         if !inputs.files.is_empty() {
-            keys.push(cache.store_inputs(&inputs));
+            keys.push(store(cache, &inputs));
             runs.all.extend(&inputs);
         }
         Some(keys)
@@ -50,16 +54,21 @@ impl RunInputs {
 
     /// Adds the inputs of a run whose result is reused.
     pub fn add_reused(&self, inputs: &Inputs) {
-        self.runs().all.extend(inputs);
+        self.0.lock().all.extend(inputs);
     }
 
     /// Everything that any run has used. `None` if one of them was not observed in full.
     pub fn all(&self) -> Option<Inputs> {
-        let runs = self.runs();
-        (!runs.has_unobserved_run).then(|| runs.all.clone())
+        let runs = self.0.lock();
+        if runs.has_unobserved_run { None } else { Some(runs.all.clone()) }
     }
+}
 
-    fn runs(&self) -> MutexGuard<'_, Runs> {
-        self.0.lock()
+/// Stores inputs among the cache's facts, and returns their key.
+fn store(cache: &Cache, inputs: &Inputs) -> Fingerprint {
+    let key = inputs.fingerprint();
+    if cache.facts.get::<Inputs>(key).is_none() {
+        cache.facts.put(key, inputs);
     }
+    key
 }

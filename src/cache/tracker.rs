@@ -1,15 +1,14 @@
-//! The files that a run uses, each as it was when first seen, to notice those that change.
+//! Notices files that change during a run, by the stamp that each had when it was first seen.
 
-use parking_lot::{Mutex, MutexGuard};
 use std::collections::HashMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
+use parking_lot::Mutex;
 use rayon::prelude::*;
 
 use crate::exec::Operation;
-use crate::fs::Stamp;
-use crate::fs::absolute;
+use crate::fs::{Stamp, absolute};
 
 /// Fewer files are not worth handing to another thread.
 const FILES_PER_TASK: usize = 256;
@@ -17,6 +16,7 @@ const FILES_PER_TASK: usize = 256;
 #[derive(Default)]
 pub struct Tracker(Mutex<HashMap<OsString, Tracked>>);
 
+#[derive(Default)]
 struct Tracked {
     stamp: Option<Stamp>,
     /// It is a source, a case or a settings file.
@@ -32,7 +32,7 @@ impl Tracker {
     pub fn declare(&self, paths: &[&Path]) {
         let stamps: Vec<Option<Stamp>> =
             paths.par_iter().with_min_len(FILES_PER_TASK).map(Stamp::of).collect();
-        self.files().reserve(paths.len());
+        self.0.lock().reserve(paths.len());
         for (path, stamp) in paths.iter().zip(stamps) {
             self.update(path, || stamp, |file| file.is_declared = true);
         }
@@ -40,15 +40,12 @@ impl Tracker {
 
     /// Adds a program's use of a file, which had this stamp then.
     pub fn add(&self, path: &Path, operation: Operation, stamp: Option<Stamp>) {
-        self.update(
-            path,
-            || stamp,
-            |file| {
-                file.is_used = true;
-                file.is_opened |= matches!(operation, Operation::Open | Operation::Execute);
-                file.is_written |= operation == Operation::Write;
-            },
-        );
+        let mark_used = |file: &mut Tracked| {
+            file.is_used = true;
+            file.is_opened |= matches!(operation, Operation::Open | Operation::Execute);
+            file.is_written |= operation == Operation::Write;
+        };
+        self.update(path, || stamp, mark_used);
     }
 
     /// The stamp that a file had when it was first seen, which may be now.
@@ -57,13 +54,13 @@ impl Tracker {
     }
 
     pub fn has_changed(&self, path: &Path) -> bool {
-        let first = self.files().get(path.as_os_str()).map(|file| file.stamp);
+        let first = self.0.lock().get(path.as_os_str()).map(|file| file.stamp);
         first.is_some_and(|stamp| stamp.is_some() && Stamp::of(path) != stamp)
     }
 
-    /// The files that were read and have changed since, sorted. A program's own writing is no change.
+    /// The files that were read and have changed since, sorted. Those that a program wrote do not count.
     pub fn changed_files(&self) -> Vec<PathBuf> {
-        let files = self.files();
+        let files = self.0.lock();
         let mut read = Vec::from_iter(files.iter());
         read.retain(|(_, file)| {
             let matters = file.is_declared || (file.is_opened && !file.is_written);
@@ -93,41 +90,31 @@ impl Tracker {
 
     fn inputs_where(&self, is_wanted: impl Fn(&Tracked) -> bool) -> Vec<PathBuf> {
         let mut inputs = Vec::new();
-        for (path, file) in self.files().iter() {
-            let is_only_on_the_way = !file.is_opened && file.stamp.is_some_and(Stamp::is_folder);
-            if !file.is_written && !is_only_on_the_way && is_wanted(file) {
+        for (path, file) in self.0.lock().iter() {
+            let is_only_traversed = !file.is_opened && file.stamp.is_some_and(Stamp::is_folder);
+            if !file.is_written && !is_only_traversed && is_wanted(file) {
                 inputs.push(PathBuf::from(path));
             }
         }
         inputs
     }
 
-    /// Returns the file's first stamp.
+    /// Changes a file's record, which is created with `stamp` if it is new. Returns its first stamp.
     fn update(
         &self,
         path: &Path,
         stamp: impl FnOnce() -> Option<Stamp>,
         change: impl FnOnce(&mut Tracked),
     ) -> Option<Stamp> {
-        let mut files = self.files();
+        let mut files = self.0.lock();
         if let Some(file) = files.get_mut(path.as_os_str()) {
             change(file);
             return file.stamp;
         }
         let stamp = stamp();
-        let mut file = Tracked {
-            stamp,
-            is_declared: false,
-            is_used: false,
-            is_opened: false,
-            is_written: false,
-        };
+        let mut file = Tracked { stamp, ..Tracked::default() };
         change(&mut file);
         files.insert(path.into(), file);
         stamp
-    }
-
-    fn files(&self) -> MutexGuard<'_, HashMap<OsString, Tracked>> {
-        self.0.lock()
     }
 }

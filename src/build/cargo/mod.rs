@@ -8,203 +8,194 @@ mod package;
 mod target;
 
 use std::fs;
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
 
+use super::compile::{Compilation, compile, make_executable, run_trusted};
+use super::context::{BuildContext, BuildSetup};
+use super::depfile;
+use super::error::BuildError;
+use super::find_toolchain::find_toolchain;
 use super::runnable::{Runnable, Start};
-use super::toolchain::{Toolchain, find_program};
-use super::{BuildError, BuildRunners, Builder, Compilation, depfile};
+use super::toolchain::find_program;
 use crate::cache::{self, Fingerprint, Inputs, LookUps};
 use crate::exec::{Finished, Observation, Operation, remove_folder};
-use crate::fs::Stamp;
-use crate::fs::shown;
+use crate::fs::{Stamp, shown};
 use crate::model::{CargoBinary, Exit, Sandbox};
 use crate::text::escape_lines;
 use mirror::Mirror;
 use package::{Cargo, Metadata, build_variables, cargo_home};
-use target::Target;
+use target::TargetState;
 
-/// Dependencies take longer to build than any one source.
-const PATIENCE: u32 = 10;
+/// How many times the usual time limit Cargo gets, since it also builds the dependencies.
+const TIME_FACTOR: u32 = 10;
 
 #[derive(Deserialize)]
 struct Artifact {
     executable: PathBuf,
 }
 
-impl Builder {
-    pub(super) fn build_cargo(
-        &self,
-        runners: &mut BuildRunners,
-        binary: &CargoBinary,
-    ) -> Result<Runnable> {
-        let toolchain = &self.toolchain(runners, &binary.language)?;
-        let program = self.find_cargo(toolchain)?;
-        let method = self.method((binary, toolchain, build_variables(binary)));
-        let cancel = Some(&self.host.cancel);
-        let build = self.cache.get_or_make(method, cancel, |out| {
-            // Cargo's own files are full of paths, so they serve this one checkout.
-            let package = Fingerprint::of((toolchain, &binary.manifest, self.host.sandbox));
-            let work = self.cache.tool_folder("cargo", package)?;
-            let _lock = cache::lock(&work, cancel)?;
-            let (mirror, target) = (Mirror { root: work.join("mirror") }, work.join("target"));
-            let manifest = binary.manifest.clone();
-            let mut cargo = Cargo { program, toolchain, binary, manifest, mirror, target };
-            let metadata = self.resolve(runners, &mut cargo)?;
-            self.build_binary(runners, &cargo, &metadata, package, &out.join("main"))
-        })?;
-        let mut access = self.policy.baseline();
-        self.policy.show(&mut access, &build.folder);
-        let start = Start::Words(vec![build.folder.join("main").into()]);
-        Ok(self.runnable(start, access, method, vec![build]))
+pub fn build(context: &mut BuildContext, binary: &CargoBinary) -> Result<Runnable> {
+    let BuildSetup { host, policy, working_folder, .. } = context.setup;
+    let toolchain = &find_toolchain(context, &binary.language)?;
+    let sibling = find_program(toolchain.tool.with_file_name("cargo"), working_folder);
+    let Some(program) = sibling.or_else(|| find_program("cargo", working_folder)) else {
+        bail!(BuildError::Missing("install cargo, which a Cargo package needs".into()));
+    };
+    let method = context.method((binary, toolchain, build_variables(binary)));
+    let build = cache::get_or_make(context.cache, method, Some(&host.cancel), |out| {
+        // Cargo's own files contain absolute paths, so each checkout has its own.
+        let package_key = Fingerprint::of((toolchain, &binary.manifest, host.sandbox));
+        let work = context.cache.tool_folder("cargo", package_key)?;
+        let _lock = cache::lock_folder(&work, Some(&host.cancel))?;
+        let mirror = Mirror { root: work.join("mirror") };
+        let target = work.join("target");
+        let manifest = binary.manifest.clone();
+        let mut cargo = Cargo { program, toolchain, binary, manifest, mirror, target };
+        let metadata = resolve(context, &mut cargo)?;
+        build_incrementally(context, &cargo, &metadata, package_key, &out.join("main"))
+    })?;
+    let mut access = policy.baseline();
+    policy.allow(&mut access, &build.folder);
+    let start = Start::Words(vec![build.folder.join("main").into()]);
+    Ok(Runnable { builds: vec![build], ..context.runnable(start, access, method) })
+}
+
+/// Fetches the dependencies. If the lock file has to be written, it switches `cargo` to the mirror.
+fn resolve(context: &mut BuildContext, cargo: &mut Cargo) -> Result<Metadata> {
+    let folder = match context.setup.host.sandbox {
+        // An untrusted `.cargo/config.toml` could name programs to run.
+        Sandbox::Strict => context.runners.trusted.empty_folder()?,
+        _ => cargo.manifest.with_file_name(""),
+    };
+    let mut arguments = vec!["metadata", "--format-version=1"];
+    if let Some(host) = cargo.toolchain.version.lines().find_map(|line| line.strip_prefix("host: "))
+    {
+        arguments.extend(["--filter-platform", host]);
     }
-
-    /// Builds on what Cargo has kept, unless it would overlook a change.
-    fn build_binary(
-        &self,
-        runners: &mut BuildRunners,
-        cargo: &Cargo,
-        metadata: &Metadata,
-        package: Fingerprint,
-        copy: &Path,
-    ) -> Result<Option<Inputs>> {
-        let kept = self.cache.facts.get::<Option<Target>>(package).flatten();
-        let contents = || self.cache.digests.of_tree(&cargo.target, false).ok();
-        if kept.as_ref().is_some_and(|target| target.contents != contents()) {
-            remove_folder(&cargo.target);
-        }
-        let kept = kept.filter(|target| target.is_usable(&self.cache, self.environment));
-        if kept.is_none() && cargo.target.exists() {
-            let packages = metadata.local().flat_map(|package| ["--package", &package.id]);
-            let arguments: Vec<&str> = ["clean"].into_iter().chain(packages).collect();
-            self.run_sandboxed(runners, cargo, metadata, &arguments)?;
-        }
-        let mut target = kept.unwrap_or_else(|| Target::new(self.environment));
-        // A build that fails or is cut short leaves parts whose inputs are not known.
-        self.cache.facts.put(package, &None::<Target>);
-
-        let started = SystemTime::now();
-        let (mut observation, listed) = self.compile_binary(runners, cargo, metadata, copy)?;
-        for file in &mut observation.files {
-            if Path::new(&file.path).starts_with(&cargo.mirror.root) {
-                file.path = cargo.mirror.original(file.path.clone().into()).into();
-                file.stamp = Stamp::of(&file.path);
-            }
-        }
-        observation.files.retain(|file| {
-            let path = Path::new(&file.path);
-            // Cargo's locks and indexes change whenever it runs anywhere.
-            let is_bookkeeping =
-                path.starts_with(cargo_home()) || file.operation == Operation::Write;
-            !is_bookkeeping && !listed.iter().any(|listed| listed == path)
-        });
-        let mut tracked = Observation::default();
-        depfile::add_to(&mut tracked, listed, started);
-        let known = [cargo.target.as_path(), &cargo.mirror.root];
-        let record =
-            |observation| Inputs::record(&self.cache, observation, &known, LookUps::UseExistence);
-        let (Some(tracked), Some(untracked)) = (record(tracked), record(observation)) else {
-            return Ok(None);
-        };
-        let inputs = target.add_build(started, tracked, &untracked);
-        target.contents = contents();
-        self.cache.facts.put(package, &Some(target));
-        Ok(Some(inputs))
+    let time_limit = context.setup.time_limit * TIME_FACTOR;
+    let locked = cargo.command(&[&arguments[..], &["--locked"]].concat());
+    let mut finished = run_trusted(context, locked, &folder, cargo.env(), time_limit)?;
+    if finished.execution.exit != Exit::SUCCESS {
+        cargo.manifest =
+            cargo.mirror.create(&cargo.manifest).context("cannot link to the package")?;
+        let unlocked = cargo.command(&arguments);
+        finished = run_trusted(context, unlocked, &folder, cargo.env(), time_limit)?;
     }
-
-    fn find_cargo(&self, toolchain: &Toolchain) -> Result<PathBuf, BuildError> {
-        let names = [toolchain.tool.with_file_name("cargo"), "cargo".into()];
-        let found = names.iter().find_map(|name| find_program(name.as_ref(), &self.here));
-        found
-            .ok_or_else(|| BuildError::Missing("install cargo, which a Cargo package needs".into()))
+    if finished.execution.exit != Exit::SUCCESS {
+        let lines = escape_lines(&finished.error_text()?, 12);
+        let cause =
+            lines.iter().map(|line| line.trim()).skip_while(|line| !line.starts_with("error"));
+        bail!("Cargo cannot resolve the package: {}", Vec::from_iter(cause).join(" "));
     }
+    let printed = finished.output_head(usize::MAX)?;
+    serde_json::from_slice(&printed).context("cannot read what `cargo metadata` printed")
+}
 
-    /// Fetches the dependencies. Where the lock file needs writing, Cargo moves to the mirror.
-    fn resolve(&self, runners: &mut BuildRunners, cargo: &mut Cargo) -> Result<Metadata> {
-        let folder = match self.host.sandbox {
-            // A stranger's `.cargo/config.toml` could name programs to run.
-            Sandbox::Strict => runners.trusted.empty_folder()?,
-            _ => cargo.manifest.with_file_name(""),
-        };
-        let host = cargo.toolchain.version.lines().find_map(|line| line.strip_prefix("host: "));
-        let mut arguments = vec!["metadata", "--format-version=1"];
-        arguments.extend(host.into_iter().flat_map(|host| ["--filter-platform", host]));
-        let mut run = |cargo: &Cargo, more: &[&str]| {
-            let words = cargo.command(&[&arguments[..], more].concat());
-            self.run_trusted(runners, words, &folder, cargo.env(), self.time_limit * PATIENCE)
-        };
-        let mut finished = run(cargo, &["--locked"])?;
-        if finished.execution.exit != Exit::SUCCESS {
-            cargo.manifest =
-                cargo.mirror.reflect(&cargo.manifest).context("cannot link to the package")?;
-            finished = run(cargo, &[])?;
+/// Builds the binary and copies it. The target folder is reused unless Cargo would overlook a change.
+fn build_incrementally(
+    context: &mut BuildContext,
+    cargo: &Cargo,
+    metadata: &Metadata,
+    package_key: Fingerprint,
+    copy: &Path,
+) -> Result<Option<Inputs>> {
+    let BuildContext { cache, setup, .. } = *context;
+    let stored = cache.facts.get::<Option<TargetState>>(package_key).flatten();
+    let target_contents = || cache.digests.of_tree(&cargo.target, false).ok();
+    if stored.as_ref().is_some_and(|state| state.contents != target_contents()) {
+        remove_folder(&cargo.target);
+    }
+    let usable = stored.filter(|state| state.is_usable(cache, setup.environment));
+    if usable.is_none() && cargo.target.exists() {
+        let mut arguments = vec!["clean"];
+        arguments.extend(metadata.local().flat_map(|package| ["--package", &package.id]));
+        run_sandboxed(context, cargo, metadata, &arguments)?;
+    }
+    let mut state = usable.unwrap_or_else(|| TargetState::new(setup.environment));
+    // A build that fails or is interrupted leaves files whose inputs are not known.
+    cache.facts.put(package_key, &None::<TargetState>);
+
+    let started = SystemTime::now();
+    let (mut untracked, listed) = compile_binary(context, cargo, metadata, copy)?;
+    for file in &mut untracked.files {
+        if Path::new(&file.path).starts_with(&cargo.mirror.root) {
+            file.path = cargo.mirror.original(file.path.clone().into()).into();
+            file.stamp = Stamp::of(&file.path);
         }
-        if finished.execution.exit != Exit::SUCCESS {
-            let lines = escape_lines(&finished.error_text()?, 12);
-            let cause =
-                lines.iter().map(|line| line.trim()).skip_while(|it| !it.starts_with("error"));
-            bail!("Cargo cannot resolve the package: {}", Vec::from_iter(cause).join(" "));
-        }
-        let printed = finished.output_head(usize::MAX)?;
-        serde_json::from_slice(&printed).context("cannot read what `cargo metadata` printed")
     }
+    untracked.files.retain(|file| {
+        let path = Path::new(&file.path);
+        // Cargo's locks and indexes change whenever it runs anywhere.
+        let is_bookkeeping = path.starts_with(cargo_home()) || file.operation == Operation::Write;
+        !is_bookkeeping && !listed.iter().any(|listed| listed == path)
+    });
+    let mut tracked = Observation::default();
+    depfile::add_to(&mut tracked, listed, started);
+    let known = [cargo.target.as_path(), &cargo.mirror.root];
+    let tracked = Inputs::record(cache, tracked, &known, LookUps::UseExistence);
+    let untracked = Inputs::record(cache, untracked, &known, LookUps::UseExistence);
+    let (Some(tracked), Some(untracked)) = (tracked, untracked) else { return Ok(None) };
+    let inputs = state.add_build(started, tracked, &untracked);
+    state.contents = target_contents();
+    cache.facts.put(package_key, &Some(state));
+    Ok(Some(inputs))
+}
 
-    /// Returns what the build was seen to use, and the files that Cargo itself tracks for it.
-    fn compile_binary(
-        &self,
-        runners: &mut BuildRunners,
-        cargo: &Cargo,
-        metadata: &Metadata,
-        copy: &Path,
-    ) -> Result<(Observation, Vec<PathBuf>)> {
-        let arguments =
-            ["build", "--bin", &cargo.binary.name, "--message-format=json-render-diagnostics"];
-        let (finished, observation) = self.run_sandboxed(runners, cargo, metadata, &arguments)?;
-        let messages = finished.output_head(usize::MAX)?;
-        let mut lines = messages.rsplit(|&byte| byte == b'\n');
-        let artifact = lines.find_map(|line| serde_json::from_slice::<Artifact>(line).ok());
-        let built = artifact.context("Cargo did not say what it built")?.executable;
-        // Copying happens outside the sandbox, so a build script must not point it elsewhere.
-        ensure!(built.canonicalize()?.starts_with(&cargo.target), "Cargo built outside its folder");
-        fs::copy(&built, copy).with_context(|| format!("cannot copy {}", shown(&built)))?;
-        fs::set_permissions(copy, fs::Permissions::from_mode(0o755))?;
+/// Runs `cargo build`. Returns what it was seen to use, and the files that Cargo itself tracks.
+fn compile_binary(
+    context: &mut BuildContext,
+    cargo: &Cargo,
+    metadata: &Metadata,
+    copy: &Path,
+) -> Result<(Observation, Vec<PathBuf>)> {
+    let arguments =
+        ["build", "--bin", &cargo.binary.name, "--message-format=json-render-diagnostics"];
+    let (finished, observation) = run_sandboxed(context, cargo, metadata, &arguments)?;
+    let messages = finished.output_head(usize::MAX)?;
+    let mut lines = messages.rsplit(|&byte| byte == b'\n');
+    let artifact = lines.find_map(|line| serde_json::from_slice::<Artifact>(line).ok());
+    let built = artifact.context("Cargo did not say what it built")?.executable;
+    // Copying happens outside the sandbox, so a build script must not point it elsewhere.
+    ensure!(built.canonicalize()?.starts_with(&cargo.target), "Cargo built outside its folder");
+    fs::copy(&built, copy).with_context(|| format!("cannot copy {}", shown(&built)))?;
+    make_executable(copy)?;
 
-        let rules = fs::read(built.with_added_extension("d"))?;
-        let files = depfile::parse(&rules, &metadata.workspace_root);
-        let sources = files.into_iter().filter(|path| !path.starts_with(&cargo.target));
-        let files =
-            sources.map(|path| cargo.mirror.original(path)).chain(cargo.settings_files(metadata));
-        Ok((observation, files.collect()))
+    let rules = fs::read(built.with_added_extension("d"))?;
+    let mut sources = depfile::parse(&rules, &metadata.workspace_root);
+    sources.retain(|path| !path.starts_with(&cargo.target));
+    let originals = sources.into_iter().map(|path| cargo.mirror.original(path));
+    Ok((observation, originals.chain(cargo.settings_files(metadata)).collect()))
+}
+
+fn run_sandboxed(
+    context: &mut BuildContext,
+    cargo: &Cargo,
+    metadata: &Metadata,
+    arguments: &[&str],
+) -> Result<(Finished, Observation)> {
+    let BuildSetup { policy, working_folder, time_limit, .. } = context.setup;
+    fs::create_dir_all(&cargo.target)?;
+    let mut access = policy.baseline();
+    access.allow_writing(&cargo.target);
+    for tool in cargo.toolchain.programs().chain([&cargo.program]) {
+        policy.allow_tool(&mut access, tool);
     }
-
-    fn run_sandboxed(
-        &self,
-        runners: &mut BuildRunners,
-        cargo: &Cargo,
-        metadata: &Metadata,
-        arguments: &[&str],
-    ) -> Result<(Finished, Observation)> {
-        fs::create_dir_all(&cargo.target)?;
-        let mut access = self.policy.baseline();
-        access.allow_writing(&cargo.target);
-        for tool in cargo.toolchain.programs().chain([cargo.program.as_path()]) {
-            self.policy.show_tool(&mut access, tool);
-        }
-        cargo.sources(metadata).for_each(|path| self.policy.show(&mut access, &path));
-        let compilation = Compilation {
-            words: cargo
-                .command(&[arguments, &["--release", "--offline", "--locked", "--quiet"]].concat()),
-            env: cargo.env(),
-            folder: cargo.binary.manifest.parent().unwrap_or(&self.here),
-            private: &runners.compiler.empty_folder()?,
-            out: &cargo.target,
-            access,
-            patience: PATIENCE,
-        };
-        self.compile(runners, compilation)
+    for path in cargo.sources(metadata) {
+        policy.allow(&mut access, &path);
     }
+    let arguments = [arguments, &["--release", "--offline", "--locked", "--quiet"]].concat();
+    let compilation = Compilation {
+        words: cargo.command(&arguments),
+        env: cargo.env(),
+        folder: cargo.binary.manifest.parent().unwrap_or(working_folder),
+        tmp: &context.runners.compiler.empty_folder()?,
+        out: &cargo.target,
+        access,
+        time_limit: *time_limit * TIME_FACTOR,
+    };
+    compile(context, compilation)
 }

@@ -7,19 +7,21 @@ use std::path::PathBuf;
 use serde::Deserialize;
 
 use super::mirror::Mirror;
-use crate::build::Toolchain;
+use crate::build::toolchain::Toolchain;
 use crate::model::CargoBinary;
 
+/// How to call Cargo for one binary.
 pub struct Cargo<'a> {
     pub program: PathBuf,
     pub toolchain: &'a Toolchain,
     pub binary: &'a CargoBinary,
-    /// The package's own, or its image in the mirror.
+    /// The package's `Cargo.toml`, or the link to it in the mirror.
     pub manifest: PathBuf,
     pub mirror: Mirror,
     pub target: PathBuf,
 }
 
+/// The output of `cargo metadata`.
 #[derive(Deserialize)]
 pub struct Metadata {
     pub packages: Vec<Package>,
@@ -34,7 +36,7 @@ pub struct Package {
 }
 
 impl Metadata {
-    /// The packages on this disk, as against those from a registry.
+    /// The user's own packages, which do not come from a registry or from git.
     pub fn local(&self) -> impl Iterator<Item = &Package> {
         self.packages.iter().filter(|package| package.source.is_none())
     }
@@ -42,9 +44,10 @@ impl Metadata {
 
 impl Cargo<'_> {
     pub fn command(&self, arguments: &[&str]) -> Vec<OsString> {
-        let arguments = arguments.iter().map(OsString::from);
-        let manifest = ["--manifest-path".into(), self.manifest.clone().into()];
-        [self.program.clone().into()].into_iter().chain(arguments).chain(manifest).collect()
+        let mut words = vec![self.program.clone().into()];
+        words.extend(arguments.iter().map(OsString::from));
+        words.extend(["--manifest-path".into(), self.manifest.clone().into()]);
+        words
     }
 
     pub fn env(&self) -> Vec<(String, OsString)> {
@@ -57,62 +60,56 @@ impl Cargo<'_> {
             // A compiler cache would need to write outside the sandbox.
             ("RUSTC_WRAPPER", "".into()),
         ];
-        own.into_iter()
-            .map(|(name, value)| (name.into(), value.into()))
-            .chain(build_variables(self.binary))
-            .collect()
+        let own = own.into_iter().map(|(name, value)| (name.into(), value.into()));
+        own.chain(build_variables(self.binary)).collect()
     }
 
-    /// The files that steer the build, whether or not they exist.
+    /// The files that configure the build, whether or not they exist.
     pub fn settings_files(&self, metadata: &Metadata) -> Vec<PathBuf> {
-        let folders = || self.binary.manifest.ancestors().skip(1);
-        let config_folders = folders().map(|folder| folder.join(".cargo")).chain([cargo_home()]);
-        let configs = config_folders.flat_map(|it| [it.join("config.toml"), it.join("config")]);
-        let manifests = folders().map(|folder| folder.join("Cargo.toml"));
-        let dependencies = metadata.local().map(|package| package.manifest_path.clone());
-        let lock = metadata.workspace_root.join("Cargo.lock");
-        configs
-            .chain(manifests)
-            .chain(dependencies)
-            .chain([lock])
-            .map(|it| self.mirror.original(it))
-            .collect()
+        let mut files = vec![metadata.workspace_root.join("Cargo.lock")];
+        files.extend(["config.toml", "config"].map(|name| cargo_home().join(name)));
+        for folder in self.binary.manifest.ancestors().skip(1) {
+            let names = ["Cargo.toml", ".cargo/config.toml", ".cargo/config"];
+            files.extend(names.map(|name| folder.join(name)));
+        }
+        files.extend(metadata.local().map(|package| package.manifest_path.clone()));
+        files.into_iter().map(|path| self.mirror.original(path)).collect()
     }
 
-    /// All that the build has to read, but for the toolchain.
-    pub fn sources(&self, metadata: &Metadata) -> impl Iterator<Item = PathBuf> {
-        let packages = metadata
-            .packages
-            .iter()
-            .map(|it| self.mirror.original(it.manifest_path.with_file_name("")));
-        // A stranger's settings file could be a link to anything.
-        let is_safe = |path: &PathBuf| !path.is_symlink() || path.starts_with(cargo_home());
-        let settings = self.settings_files(metadata).into_iter().filter(is_safe);
-        let fetched = ["registry", "git"].map(|name| cargo_home().join(name));
-        packages.chain(settings).chain(fetched).chain([self.mirror.root.clone()])
+    /// All that the build has to read, except for the toolchain.
+    pub fn sources(&self, metadata: &Metadata) -> Vec<PathBuf> {
+        let mut paths = self.settings_files(metadata);
+        // An untrusted settings file could be a link to anything.
+        paths.retain(|path| !path.is_symlink() || path.starts_with(cargo_home()));
+        for package in &metadata.packages {
+            paths.push(self.mirror.original(package.manifest_path.with_file_name("")));
+        }
+        paths.extend(["registry", "git"].map(|name| cargo_home().join(name)));
+        paths.push(self.mirror.root.clone());
+        paths
     }
 }
 
+/// The variables that change what Cargo builds: the user's own, and those for `--debug`.
 pub fn build_variables(binary: &CargoBinary) -> Vec<(String, OsString)> {
-    let steers_builds =
-        |name: &String| name.ends_with("RUSTFLAGS") || name.starts_with("CARGO_PROFILE_");
-    let variables = env::vars_os()
-        .filter_map(|(name, value)| Some((name.into_string().ok().filter(steers_builds)?, value)));
-    let mut variables: Vec<_> = variables.collect();
+    let mut variables = Vec::new();
+    for (name, value) in env::vars_os() {
+        let Ok(name) = name.into_string() else { continue };
+        if name.ends_with("RUSTFLAGS") || name.starts_with("CARGO_PROFILE_") {
+            variables.push((name, value));
+        }
+    }
     variables.sort();
-    let checks = [
-        ("DEBUG", "true"),
-        ("DEBUG_ASSERTIONS", "true"),
-        ("OVERFLOW_CHECKS", "true"),
-        ("STRIP", "none"),
-    ];
-    let checks = checks.into_iter().filter(|_| binary.is_debug);
-    variables
-        .extend(checks.map(|(key, value)| (format!("CARGO_PROFILE_RELEASE_{key}"), value.into())));
+    if binary.is_debug {
+        for key in ["DEBUG", "DEBUG_ASSERTIONS", "OVERFLOW_CHECKS"] {
+            variables.push((format!("CARGO_PROFILE_RELEASE_{key}"), "true".into()));
+        }
+        variables.push(("CARGO_PROFILE_RELEASE_STRIP".into(), "none".into()));
+    }
     variables
 }
 
 pub fn cargo_home() -> PathBuf {
-    let usual = || env::home_dir().unwrap_or_default().join(".cargo");
-    env::var_os("CARGO_HOME").map_or_else(usual, PathBuf::from)
+    let default = || env::home_dir().unwrap_or_default().join(".cargo");
+    env::var_os("CARGO_HOME").map_or_else(default, PathBuf::from)
 }

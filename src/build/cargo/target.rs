@@ -13,21 +13,26 @@ use crate::cache::{Cache, Fingerprint, Inputs};
 use crate::fs::Stamp;
 
 #[derive(Serialize, Deserialize)]
-pub struct Target {
+pub struct TargetState {
     environment: Fingerprint,
     /// The contents of the files on Cargo's lists.
     tracked: BTreeMap<OsString, Fingerprint>,
     /// All else that its builds have used.
     untracked: Inputs,
     last_build: SystemTime,
-    /// The folder itself, as that build left it.
+    /// The fingerprint of the folder, as that build left it.
     pub contents: Option<Fingerprint>,
 }
 
-impl Target {
+impl TargetState {
     pub fn new(environment: Fingerprint) -> Self {
-        let (tracked, untracked) = Default::default();
-        Self { environment, tracked, untracked, last_build: SystemTime::UNIX_EPOCH, contents: None }
+        Self {
+            environment,
+            tracked: BTreeMap::new(),
+            untracked: Inputs::default(),
+            last_build: SystemTime::UNIX_EPOCH,
+            contents: None,
+        }
     }
 
     /// Whether Cargo will notice every change since its last build.
@@ -41,7 +46,7 @@ impl Target {
             && self.tracked.iter().all(is_noticed)
     }
 
-    /// Returns all the inputs of the binary that was built, which may use parts of earlier builds.
+    /// Records a build. Returns all inputs of its binary, which may use parts of earlier builds.
     pub fn add_build(
         &mut self,
         started: SystemTime,
@@ -49,8 +54,9 @@ impl Target {
         untracked: &Inputs,
     ) -> Inputs {
         self.last_build = started;
-        self.tracked
-            .extend(tracked.contents().into_iter().map(|(path, contents)| (path.into(), contents)));
+        for (path, contents) in tracked.contents() {
+            self.tracked.insert(path.into(), contents);
+        }
         self.untracked.extend(untracked);
         tracked.extend(&self.untracked);
         tracked

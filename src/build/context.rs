@@ -1,0 +1,118 @@
+//! What every step of a build is given.
+
+use std::collections::HashMap;
+use std::ffi::OsString;
+use std::fmt::Debug;
+use std::path::PathBuf;
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use parking_lot::Mutex;
+
+use super::error::BuildError;
+use super::runnable::{Runnable, Start};
+use super::sandbox_policy::SandboxPolicy;
+use super::toolchain::Toolchain;
+use crate::cache::{Cache, Fingerprint, Root};
+use crate::exec::{Access, Host, Role, Runner, inherited_environment};
+use crate::model::Problem;
+
+pub struct BuildContext<'a, 'host> {
+    pub cache: &'a Cache,
+    pub setup: &'a BuildSetup,
+    pub runners: &'a mut BuildRunners<'host>,
+}
+
+impl BuildContext<'_, '_> {
+    /// The fingerprint of a way to build or run a program, with this command's variables and sandbox.
+    pub fn method(&self, description: impl Debug) -> Fingerprint {
+        self.cache.root.fingerprint((description, self.setup.environment))
+    }
+
+    pub fn runnable(&self, start: Start, access: Access, method: Fingerprint) -> Runnable {
+        Runnable {
+            start,
+            access,
+            sandbox: self.setup.host.sandbox,
+            folder: None,
+            variables: self.setup.variables.clone(),
+            data: Vec::new(),
+            method,
+            builds: Vec::new(),
+            run_inputs: Arc::default(),
+        }
+    }
+}
+
+/// The checkout that programs are built and run in.
+pub struct Workspace {
+    pub root: Root,
+    pub working_folder: PathBuf,
+    /// Variables that override the user's own.
+    pub variables: Vec<(String, OsString)>,
+}
+
+impl Workspace {
+    /// The user's own checkout, which contains these problems.
+    pub fn current(problems: &[Problem]) -> Result<Self> {
+        let working_folder = std::env::current_dir().context("cannot find the working folder")?;
+        let root = Root::of(problems, &working_folder);
+        Ok(Self { root, working_folder, variables: Vec::new() })
+    }
+}
+
+/// What all builds of one command share.
+pub struct BuildSetup {
+    pub host: Arc<Host>,
+    pub working_folder: PathBuf,
+    pub variables: Vec<(String, OsString)>,
+    /// The fingerprint of all the variables that programs get, and of the sandbox level.
+    pub environment: Fingerprint,
+    pub policy: SandboxPolicy,
+    pub time_limit: Duration,
+    pub toolchains: Mutex<HashMap<String, SharedToolchain>>,
+}
+
+type SharedToolchain = Arc<OnceLock<Result<Toolchain, BuildError>>>;
+
+impl BuildSetup {
+    pub fn new(
+        host: &Arc<Host>,
+        problems: &[Problem],
+        workspace: Workspace,
+        time_limit: Duration,
+    ) -> Self {
+        let Workspace { root, working_folder, variables } = workspace;
+        let mut environment = inherited_environment(host.sandbox);
+        environment.extend(variables.iter().map(|(name, value)| (name.into(), value.clone())));
+        Self {
+            host: host.clone(),
+            working_folder,
+            variables,
+            environment: root.fingerprint((environment, host.sandbox)),
+            policy: SandboxPolicy::new(host.sandbox, problems),
+            time_limit,
+            toolchains: Mutex::default(),
+        }
+    }
+}
+
+/// The runners that one thread builds with.
+pub struct BuildRunners<'a> {
+    pub(super) compiler: Runner<'a>,
+    /// Runs the user's own tools, outside the sandbox.
+    pub(super) trusted: Runner<'a>,
+    /// Whether a compiler has run, which it does not for a cached build.
+    pub has_compiled: bool,
+}
+
+impl<'a> BuildRunners<'a> {
+    pub fn new(host: &'a Host) -> Self {
+        Self {
+            compiler: Runner::new(host, Role::Compiler),
+            trusted: Runner::new(host, Role::Trusted),
+            has_compiled: false,
+        }
+    }
+}
