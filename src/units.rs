@@ -37,9 +37,9 @@ pub fn parse_size(text: &str) -> Result<u64, String> {
     });
     match bytes {
         Some(bytes) if (1.0..=TIB).contains(&bytes) => Ok(bytes.round() as u64),
-        Some(_) => {
-            Err(format!("`{text}` is not between 1 byte and 1024 GiB (a bare number counts MiB)"))
-        }
+        Some(_) => Err(format!(
+            "`{text}` is not between 1 byte and 1024 GiB (a number without a unit means MiB)"
+        )),
         None => Err(format!("`{text}` is not a size such as 256, 256M or 1GiB")),
     }
 }

@@ -54,7 +54,7 @@ pub fn build_with_scripts(context: &mut BuildContext, bundle: &Bundle) -> Result
             observation = run_build_script(context, out)?;
         }
         if make_executable(&out.join("run")).is_err() {
-            let message = "its build script made no `run`".into();
+            let message = "its build script did not create a `run` file".into();
             bail!(BuildError::Rejected { message, log: Vec::new() });
         }
         Ok(Inputs::record(context.cache, observation, &[out], LookUps::UseContents))

@@ -143,7 +143,7 @@ fn explain_failure(finished: &Finished, limits: &Limits, log: &[String]) -> Resu
     };
     let reason = match stop {
         Stop::Cpu | Stop::Idle => {
-            format!("after {}; `--build-timeout` allows more", show_limit(limits.cpu))
+            format!("after {}; raise `--build-timeout` if it needs longer", show_limit(limits.cpu))
         }
         Stop::Memory => format!("at {} of memory", show_size(limits.memory)),
         Stop::Output => format!("after printing {}", show_size(limits.errors)),
@@ -162,10 +162,10 @@ fn missing_testlib(log: &[String]) -> Option<String> {
     }
     let mut message = String::from(
         "it needs testlib.h, from github.com/MikeMirzayanov/testlib; \
-         put that beside it or in a folder above",
+         put that file in the same folder or in one above it",
     );
     if let Some(folder) = header_folder() {
-        message += &format!(", or for all problems in {}", shown(&folder));
+        message += &format!(", or in {} to use it for all problems", shown(&folder));
     }
     Some(message)
 }

@@ -51,7 +51,10 @@ impl Digests {
                 })?
             };
             if Stamp::of(path) != Some(stamp) {
-                return Err(io::Error::new(io::ErrorKind::Interrupted, "it has changed"));
+                return Err(io::Error::new(
+                    io::ErrorKind::Interrupted,
+                    "it changed while it was being read",
+                ));
             }
             Ok(fingerprint)
         })

@@ -104,7 +104,7 @@ impl CacheLock {
 
     pub fn clear(&self) -> Result<()> {
         if let Err(TryLockError::WouldBlock) = self.make_exclusive() {
-            bail!("another ojrun is using {}; clear it when that has ended", shown(&self.root));
+            bail!("another ojrun is using {}; try again when it has finished", shown(&self.root));
         }
         for folder in KINDS.iter().map(|kind| self.root.join(kind)) {
             remove(&folder);

@@ -80,8 +80,10 @@ fn resolve(context: &mut BuildContext, cargo: &mut Cargo) -> Result<Metadata> {
     let locked = cargo.command(&[&arguments[..], &["--locked"]].concat());
     let mut finished = run_trusted(context, locked, &folder, cargo.env(), time_limit)?;
     if finished.execution.exit != Exit::SUCCESS {
-        cargo.manifest =
-            cargo.mirror.create(&cargo.manifest).context("cannot link to the package")?;
+        cargo.manifest = cargo
+            .mirror
+            .create(&cargo.manifest)
+            .context("cannot make links to the package in the cache")?;
         let unlocked = cargo.command(&arguments);
         finished = run_trusted(context, unlocked, &folder, cargo.env(), time_limit)?;
     }
@@ -160,7 +162,10 @@ fn compile_binary(
     let artifact = lines.find_map(|line| serde_json::from_slice::<Artifact>(line).ok());
     let built = artifact.context("Cargo did not say what it built")?.executable;
     // Copying happens outside the sandbox, so a build script must not point it elsewhere.
-    ensure!(built.canonicalize()?.starts_with(&cargo.target), "Cargo built outside its folder");
+    ensure!(
+        built.canonicalize()?.starts_with(&cargo.target),
+        "the binary that Cargo built is outside its target folder"
+    );
     fs::copy(&built, copy).with_context(|| format!("cannot copy {}", shown(&built)))?;
     make_executable(copy)?;
 
