@@ -17,7 +17,6 @@ mod recall;
 mod report_paths;
 mod root;
 mod run_inputs;
-mod shorthands;
 mod store;
 pub mod test_fingerprint;
 mod tracker;

@@ -7,7 +7,8 @@ use std::time::Duration;
 use anyhow::Result;
 use clap::{ArgMatches, Args};
 
-use crate::discover::{Argument, CheckerChoice, Filters, Overrides, Request};
+use crate::config::{CheckerChoice, Overrides};
+use crate::discover::{Argument, Filters, Request};
 use crate::fs::{absolute, shell_path, shell_word};
 use crate::model::{Match, Objective, Protocol, Sandbox, Tolerance, choice_name};
 use crate::runner::WorkerOptions;

@@ -79,6 +79,8 @@ fn toolchains() -> Result<Table> {
 
 /// The sorted CPU times of one piece of work, repeated on this many threads.
 fn time_work(threads: usize) -> Vec<Duration> {
+    // A few milliseconds of work. Unoptimised, each step takes far longer.
+    const STEPS: u32 = if cfg!(debug_assertions) { 50_000 } else { 3_000_000 };
     let cpu_time = || Duration::try_from(clock_gettime(ClockId::ThreadCPUTime)).unwrap_or_default();
     let series = || {
         // Larger than a core's own cache, as a solver's data would be.
@@ -86,7 +88,7 @@ fn time_work(threads: usize) -> Vec<Duration> {
         let once = |_| {
             let started = cpu_time();
             let mut state = 1u64;
-            for _ in 0..3_000_000 {
+            for _ in 0..STEPS {
                 state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
                 table[(state >> 45) as usize] += black_box(state >> 60);
             }

@@ -72,7 +72,7 @@ pub fn start(
 
     let mut context = terminal.start_workers(problems, count_tasks(problems), options.workers)?;
     context.host.start_first_spawner();
-    context.builder.cache.digests.add_reports(options.written_paths()?);
+    context.builder.cache.digests.reports.add(options.written_paths()?);
     if let Some(shard) = options.shard {
         let workers = options.workers;
         let split = Split {

@@ -21,8 +21,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-pub use crate::config::{CheckerChoice, Overrides};
-pub use crate::formats::{CPH_FOLDER, Task};
+use crate::formats::CPH_FOLDER;
 use crate::fs::{cache_folder, shell_path, shown, split_path};
 use crate::language::Languages;
 use crate::model::{Diagnostic, Problem, Program};

@@ -14,7 +14,7 @@ use crate::build::Runnable;
 use crate::cache::Cache;
 use crate::exec::{Finished, Launch};
 use crate::model::{Checker, Condition, Exit, Limits, Protocol, Solver, Verdict};
-use crate::text::{ReadFrom, escape, escape_lines, read_up_to};
+use crate::text::{ReadFrom, escape, escape_lines, into_string, read_up_to};
 use crate::units::MIB;
 
 /// What a checker said about one output.
@@ -138,7 +138,7 @@ fn one_line_message(result: &CheckResult, judge_message: &str, solver: &Solver) 
 /// The start of a file in the feedback folder.
 fn read_feedback(dir: &CheckerDir, name: &str) -> Option<String> {
     let bytes = read_up_to(open_left_behind(&dir.feedback().join(name))?, 64 << 10).ok()?;
-    Some(String::from_utf8_lossy(&bytes).into())
+    Some(into_string(bytes))
 }
 
 fn limits(checker: &Checker) -> Limits {

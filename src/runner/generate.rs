@@ -15,7 +15,7 @@ use super::context::RunContext;
 use super::programs::BuiltPrograms;
 use super::progress::Event;
 use super::stored_cases::is_blank;
-use crate::cache::{Fingerprint, test_fingerprint};
+use crate::cache::{self, Fingerprint, test_fingerprint};
 use crate::fs::file_name;
 use crate::judge::{self, GENERATION_BYTES, GENERATION_TIME, STDOUT_FILE, TestPrograms, Worker};
 use crate::model::{
@@ -142,7 +142,8 @@ impl CaseMaker<'_> {
     fn text_file(&self, text: &str) -> Result<PathBuf> {
         let key = Fingerprint::of(("text", text));
         let fill = |folder: &Path| Ok(fs::write(folder.join("text"), text)?);
-        let entry = self.context.cache().get_or_fill(key, Some(&self.context.host.cancel), fill)?;
+        let entry =
+            cache::get_or_fill(self.context.cache(), key, Some(&self.context.host.cancel), fill)?;
         Ok(entry.folder.join("text"))
     }
 
@@ -177,7 +178,7 @@ impl CaseMaker<'_> {
         };
         let shared = self.call_folders.lock().entry(key).or_default().clone();
         let folder = shared.get_or_init(|| {
-            let entry = cache.get_or_make(key, Some(&self.context.host.cancel), make);
+            let entry = cache::get_or_make(cache, key, Some(&self.context.host.cancel), make);
             entry.map(|entry| entry.folder).map_err(|error| format!("{error:#}"))
         });
         folder.clone().map_err(|error| anyhow!(error))
@@ -193,7 +194,7 @@ impl CaseMaker<'_> {
                 test_fingerprint::of_case(cache, case)?,
                 problem.settings.raw_input,
             ));
-            if cache.recall::<()>(key).is_some() {
+            if cache::recall::<()>(cache, key).is_some() {
                 continue;
             }
             let known = Vec::from_iter(runnable.own_folders().chain(case.files()));
@@ -203,7 +204,7 @@ impl CaseMaker<'_> {
             if let Some(reason) = rejection? {
                 bail!(reason);
             }
-            cache.remember(key, &(), inputs);
+            cache::remember(cache, key, &(), inputs);
         }
         Ok(())
     }
@@ -234,7 +235,7 @@ impl CaseMaker<'_> {
 
         let cache = self.context.cache();
         let key = test_fingerprint::of_answer(cache, test, programs.fingerprints())?;
-        let entry = cache.get_or_make(key, Some(&self.context.host.cancel), |folder| {
+        let entry = cache::get_or_make(cache, key, Some(&self.context.host.cancel), |folder| {
             let known = Vec::from_iter(programs.own_folders().chain(case.files()));
             let (result, inputs) = judge::with_inputs(worker, &known, |worker| {
                 judge::make_answer(worker, test, programs, &folder.join("answer")).flatten()

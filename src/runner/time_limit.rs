@@ -10,7 +10,7 @@ use super::context::RunContext;
 use super::programs::BuiltPrograms;
 use super::progress::Event;
 use super::reuse::Reuse;
-use crate::cache::{Fingerprint, Inputs, test_fingerprint};
+use crate::cache::{self, Fingerprint, Inputs, test_fingerprint};
 use crate::exec::host_name;
 use crate::judge::{self, TestPrograms};
 use crate::model::{
@@ -56,7 +56,7 @@ pub fn infer(
     let judges_all = problem.unselected.is_empty()
         && inference.solvers.iter().all(|solver| is_selected(problem, solver));
     let mut slowest =
-        if judges_all { None } else { key.and_then(|key| context.cache().recall(key)) };
+        if judges_all { None } else { key.and_then(|key| cache::recall(context.cache(), key)) };
     if slowest.is_none() {
         let results = run_trials(context, &trials);
         if context.is_cancelled() {
@@ -64,7 +64,7 @@ pub fn infer(
         }
         slowest = find_slowest(&results, inference);
         if let (Some(key), Some(slowest)) = (key, &slowest) {
-            context.cache().remember(key, slowest, files_used(&trials));
+            cache::remember(context.cache(), key, slowest, files_used(&trials));
         }
         for (test, result) in results {
             // With `--debug`, the selected solvers are other builds than those of the trials.

@@ -114,7 +114,7 @@ fn a_validators_build_script_runs_in_a_copy() {
         .write("output_validator/build", "true")
         .run("")
         .verdicts("JE JE JE")
-        .says("made no `run`");
+        .says("did not create a `run` file");
 }
 
 #[test]

@@ -97,7 +97,7 @@ fn fill_cache(run: &RunOptions, problems: &mut [Problem], terminal: &Terminal) -
     // `--jobs` is for the tasks, not for this machine.
     let workers = WorkerOptions { jobs: None, ..run.workers };
     let mut context = terminal.start_workers(problems, stages::count_tasks(problems), workers)?;
-    context.builder.cache.digests.add_reports(run.written_paths()?);
+    context.builder.cache.digests.reports.add(run.written_paths()?);
     let programs = runner::build_all(&context, problems);
     runner::generate(&context, problems, &programs);
     stages::check_files(&context);

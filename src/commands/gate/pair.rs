@@ -160,7 +160,7 @@ fn is_same_program(
 ) -> bool {
     let files = |inputs: Option<Inputs>| -> Option<BTreeSet<Fingerprint>> {
         let mut files = inputs?.contents();
-        files.retain(|path, _| !context.cache().digests.is_report(path));
+        files.retain(|path, _| !context.cache().digests.reports.contains(path));
         Some(
             files.into_iter().map(|file| old_side.context.cache().root.fingerprint(file)).collect(),
         )

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use crate::discover::{Task, is_special_folder};
+use crate::discover::is_special_folder;
+use crate::formats::Task;
 use crate::fs::{is_present, read_bytes, shown, write_new};
 use crate::language::Languages;
 use crate::limits;

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use crate::discover::Task;
+use crate::formats::Task;
 use crate::text::escape;
 use crate::units::{MIB, show_size};
 

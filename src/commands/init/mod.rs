@@ -8,7 +8,7 @@ use std::path::Path;
 use anyhow::Result;
 
 use crate::analysis::Status;
-use crate::discover::Task;
+use crate::formats::Task;
 use crate::fs::{shell_path, shown};
 use crate::model::Diagnostic;
 use crate::report::{Console, show_diagnostic};

@@ -9,7 +9,7 @@ use anyhow::Result;
 use super::find::Revision;
 use super::git::{Changes, Repository};
 use crate::build::Workspace;
-use crate::cache::{Fingerprint, Root};
+use crate::cache::{self, Fingerprint, Root};
 use crate::exec::inherited_environment;
 use crate::fs::open_regular;
 use crate::language::Languages;
@@ -52,12 +52,13 @@ impl Checkout {
             files.iter().filter(|path| repository.root.join(path).join(".git").exists()),
         );
         let key = Fingerprint::of((commit, &placeholders, submodules));
-        let copy = context.cache().get_or_fill(key, Some(&context.host.cancel), |folder| {
-            repository.export(commit, folder)?;
-            // Problems' names are relative to the folder that has this.
-            fs::create_dir(folder.join(".git"))?;
-            placeholders.iter().try_for_each(|path| create_empty(folder, path))
-        })?;
+        let copy =
+            cache::get_or_fill(context.cache(), key, Some(&context.host.cancel), |folder| {
+                repository.export(commit, folder)?;
+                // Problems' names are relative to the folder that has this.
+                fs::create_dir(folder.join(".git"))?;
+                placeholders.iter().try_for_each(|path| create_empty(folder, path))
+            })?;
         let real_folder = copy.folder.canonicalize()?;
         Ok(Self {
             repository: repository.clone(),

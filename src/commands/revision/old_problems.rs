@@ -7,7 +7,8 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 
 use super::checkout::Checkout;
-use crate::discover::{Argument, CheckerChoice, Filters, Request, discover};
+use crate::config::CheckerChoice;
+use crate::discover::{Argument, Filters, Request, discover};
 use crate::fs::absolute;
 use crate::model::{Coverage, Problem, Program, Severity, Solver, SolverKey};
 use crate::runner::Plan;

@@ -13,7 +13,8 @@ use parking_lot::Mutex;
 use walkdir::WalkDir;
 
 use crate::cache::Cache;
-use crate::discover::{CPH_FOLDER, FOLDER_TAGS, reason_to_skip};
+use crate::discover::{FOLDER_TAGS, reason_to_skip};
+use crate::formats::CPH_FOLDER;
 use crate::fs::{Stamp, extension};
 use crate::language::Languages;
 use crate::model::Problem;

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 use super::conventions::is_generic;
-use crate::cache::{Cache, Fingerprint};
+use crate::cache::{self, Cache, Fingerprint};
 use crate::config::ARCHIVE_TAG;
 use crate::fs::{show_as_unpacked, shown};
 use crate::units::GIB;
@@ -34,7 +34,7 @@ pub fn unpacked(archive: &Path) -> Result<PathBuf> {
     );
     // With its path, since messages name the archive by where it was unpacked.
     let key = Fingerprint::of(("archive", archive, cache.contents_of(archive)?));
-    let entry = cache.get_or_fill(key, None, |folder| {
+    let entry = cache::get_or_fill(&cache, key, None, |folder| {
         fs::write(folder.join(ARCHIVE_TAG), "")
             .and_then(|()| fs::create_dir(folder.join(name)))
             .with_context(|| format!("cannot write to {}", shown(folder)))?;

@@ -90,7 +90,7 @@ impl Terminal {
         let mut command = self.folder.program(program);
         command
             .env_clear()
-            .env("PATH", std::env::var_os("PATH").unwrap())
+            .env("PATH", crate::support::search_path())
             .env("HOME", self.folder.beside("home"))
             .env("XDG_CACHE_HOME", self.folder.beside("cache"))
             .env("TMPDIR", self.folder.beside("tmp"))
