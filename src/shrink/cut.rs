@@ -1,143 +1,150 @@
-//! Candidates with less in them: fewer instances, rows, columns, vertices, tokens or letters.
+//! Proposes smaller candidates: fewer instances, rows, columns, vertices, tokens or letters.
 
 use std::ops::Range;
 
-use super::kinds::{Kind, Word};
+use super::format::InputFormat;
+use super::input::{EditedInput, ParsedInput};
 use super::layout::Field;
-use super::reader::Sequence;
-use super::shape::Shape;
-use super::sheet::{Draft, Sheet};
-use super::surgery::{Style, Surgery};
+use super::parser::Sequence;
+use super::remove::{Removal, Repair};
 
-/// Finer cuts wait until the input is smaller.
-const MOST_PARTS: usize = 256;
+/// The most parts that anything is split into. Finer cuts wait until the input is smaller.
+const MAX_PARTS: usize = 256;
 
-#[derive(Clone)]
+/// An edit that removes a range from its target.
 pub struct Cut {
-    subject: Subject,
+    target: CutTarget,
     range: Range<usize>,
 }
 
 #[derive(Clone, Copy)]
-enum Subject {
-    /// All that this token of this field counts or bounds.
-    Dimension(Field, usize, Style),
-    /// A sequence without a count, and a token that may be one all the same.
-    Sequence(usize, Option<usize>),
-    Letters(usize),
-    /// The same letters of each word of a field.
-    Column(Field),
+enum CutTarget {
+    /// Everything that this token counts or bounds.
+    Size { field: Field, token: usize, repair: Repair },
+    /// A sequence without a known count, and perhaps a token to treat as its count.
+    Sequence { index: usize, counter: Option<usize> },
+    /// The letters of one word.
+    Letters { token: usize },
+    /// The same letters of every word of a field.
+    Columns { field: Field },
 }
 
-/// Halves, then quarters, and so on, each with how many halvings it took. Later parts come first.
-pub fn parts(length: usize) -> impl Iterator<Item = (usize, Range<usize>)> {
-    let sizes = std::iter::successors((length > 0).then(|| length.div_ceil(2)), |&it| {
-        (it > 1).then(|| it.div_ceil(2))
-    });
-    sizes.take_while(move |size| length / size <= MOST_PARTS).enumerate().flat_map(
-        move |(level, size)| {
-            // In something short, a pair that must go together may lie anywhere.
-            let step = if length <= 24 { 1 } else { size };
-            (1..=length).rev().step_by(step).map(move |end| (level, end.saturating_sub(size)..end))
-        },
-    )
+/// The halves of `0..length`, then its quarters, and so on, each with its level (0 for halves).
+/// Within a level, later parts come first.
+pub fn parts(length: usize) -> Vec<(usize, Range<usize>)> {
+    let mut parts = Vec::new();
+    let mut size = length;
+    for level in 0.. {
+        size = size.div_ceil(2);
+        if size == 0 || length / size > MAX_PARTS {
+            break;
+        }
+        // In something short, a pair that must be removed together may start anywhere.
+        let step = if length <= 24 { 1 } else { size };
+        for end in (1..=length).rev().step_by(step) {
+            parts.push((level, end.saturating_sub(size)..end));
+        }
+        if size == 1 {
+            break;
+        }
+    }
+    parts
 }
 
-/// The coarsest come first.
-pub fn cuts(shape: &Shape, sheet: &Sheet) -> Vec<Cut> {
-    let mut subjects: Vec<(Subject, usize)> = Vec::new();
-    for (field, token) in dimensions(shape, sheet) {
-        let has_indices = shape.indices.iter().flatten().any(|it| it.bound == field);
-        let styles = [Style::Keep, Style::Delete, Style::Contract, Style::Clamp];
-        let styles = styles.into_iter().take(if has_indices { styles.len() } else { 1 });
-        subjects.extend(
-            styles.map(|style| {
-                (Subject::Dimension(field, token, style), sheet.value(token) as usize)
-            }),
-        );
-    }
-    for (index, sequence) in
-        sheet.sequences.iter().enumerate().rev().filter(|it| it.1.counter.is_none())
-    {
-        let suspects =
-            if shape.layout.is_doubtful { suspects(sheet, sequence) } else { Vec::new() };
-        let counters = [None].into_iter().chain(suspects.into_iter().map(Some));
-        subjects.extend(counters.map(|it| (Subject::Sequence(index, it), sequence.elements.len())));
-    }
-    for field in
-        shape.fields().filter(|&it| matches!(shape.kinds[it], Kind::Word(Word { width: None, .. })))
-    {
-        let (tokens, length) =
-            (&sheet.by_field[field], |token: usize| sheet.text.tokens[token].chars().count());
-        subjects
-            .push((Subject::Column(field), tokens.iter().map(|&it| length(it)).max().unwrap_or(0)));
-        subjects
-            .extend(tokens.iter().take(MOST_PARTS).map(|&it| (Subject::Letters(it), length(it))));
-    }
-    let mut cuts = Vec::from_iter(subjects.into_iter().flat_map(|(subject, length)| {
-        parts(length).map(move |(level, range)| (level, Cut { subject, range }))
-    }));
-    cuts.sort_by_key(|it| it.0);
-    cuts.into_iter().map(|it| it.1).collect()
-}
-
-/// Cuts that make up for what they take.
-pub fn trades(shape: &Shape, sheet: &Sheet) -> Vec<Cut> {
-    let trade = |(field, token)| {
-        let length = sheet.value(token) as usize;
-        let tails = parts(length).filter(move |it| it.1.end == length);
-        tails.flat_map(move |(_, range)| {
-            [Style::Raise, Style::Sink].map(|style| Cut {
-                subject: Subject::Dimension(field, token, style),
-                range: range.clone(),
-            })
-        })
+/// All the plain cuts, the coarsest first.
+pub fn cuts(format: &InputFormat, input: &ParsedInput) -> Vec<Cut> {
+    let mut cuts = Vec::new();
+    let mut add = |target, length| {
+        for (level, range) in parts(length) {
+            cuts.push((level, Cut { target, range }));
+        }
     };
-    dimensions(shape, sheet).flat_map(trade).collect()
+    for (field, token) in sizes(format, input) {
+        for repair in [Repair::Nothing, Repair::Delete, Repair::Contract, Repair::Clamp] {
+            if repair == Repair::Nothing || format.is_bound(field) {
+                add(CutTarget::Size { field, token, repair }, input.value(token) as usize);
+            }
+        }
+    }
+    for (index, sequence) in input.sequences.iter().enumerate().rev() {
+        if sequence.counter.is_some() {
+            continue;
+        }
+        add(CutTarget::Sequence { index, counter: None }, sequence.elements.len());
+        if format.layout.has_unknown_count {
+            for token in possible_counters(input, sequence) {
+                add(CutTarget::Sequence { index, counter: Some(token) }, sequence.elements.len());
+            }
+        }
+    }
+    for field in format.fields().filter(|&field| format.types[field].is_uncounted_word()) {
+        let tokens = &input.by_field[field];
+        let longest = tokens.iter().map(|&token| input.length(token)).max();
+        add(CutTarget::Columns { field }, longest.unwrap_or(0));
+        for &token in tokens.iter().take(MAX_PARTS) {
+            add(CutTarget::Letters { token }, input.length(token));
+        }
+    }
+    cuts.sort_by_key(|&(level, _)| level);
+    cuts.into_iter().map(|(_, cut)| cut).collect()
 }
 
-fn dimensions(shape: &Shape, sheet: &Sheet) -> impl Iterator<Item = (Field, usize)> {
-    let is_one = |&field: &Field| shape.leaders[field].is_none() && shape.is_size(field);
-    let tokens = shape.fields().filter(is_one).flat_map(|field| {
-        sheet.by_field[field].iter().take(MOST_PARTS).map(move |&it| (field, it))
+/// Cuts that remove the end of something and make the remaining values extreme, as a sum that
+/// overflows needs.
+pub fn compensated_cuts(format: &InputFormat, input: &ParsedInput) -> Vec<Cut> {
+    let mut cuts = Vec::new();
+    for (field, token) in sizes(format, input) {
+        let length = input.value(token) as usize;
+        for (_, range) in parts(length).into_iter().filter(|(_, range)| range.end == length) {
+            for repair in [Repair::Maximize, Repair::Minimize] {
+                let target = CutTarget::Size { field, token, repair };
+                cuts.push(Cut { target, range: range.clone() });
+            }
+        }
+    }
+    cuts
+}
+
+/// The tokens that give a positive size of their own, each with its field.
+fn sizes(format: &InputFormat, input: &ParsedInput) -> impl Iterator<Item = (Field, usize)> {
+    let is_own_size = |&field: &Field| format.tied_to[field].is_none() && format.is_size(field);
+    let tokens = format.fields().filter(is_own_size).flat_map(|field| {
+        input.by_field[field].iter().take(MAX_PARTS).map(move |&token| (field, token))
     });
-    tokens.filter(|it| sheet.value(it.1) > 0)
+    tokens.filter(|&(_, token)| input.value(token) > 0)
 }
 
-/// The numbers at the start of the input, and those just before the sequence.
-fn suspects(sheet: &Sheet, sequence: &Sequence) -> Vec<usize> {
-    let near = sequence.span.start.saturating_sub(4)..sequence.span.start;
-    (0..near.start.min(4))
-        .chain(near)
-        .filter(|&it| it < sheet.text.tokens.len() && sheet.value(it) > 0)
-        .collect()
+/// The positive numbers at the start of the input and just before the sequence.
+fn possible_counters(input: &ParsedInput, sequence: &Sequence) -> impl Iterator<Item = usize> {
+    let just_before = sequence.span.start.saturating_sub(4)..sequence.span.start;
+    (0..just_before.start.min(4)).chain(just_before).filter(|&token| input.value(token) > 0)
 }
 
 impl Cut {
-    pub fn apply(&self, shape: &Shape, sheet: &Sheet) -> Option<String> {
-        let (mut draft, range) = (Draft::new(sheet), &self.range);
-        match self.subject {
-            Subject::Dimension(field, token, style) => Surgery {
-                shape,
-                sheet,
-                draft: &mut draft,
-                field,
-                token,
-                style,
-                range: range.clone(),
+    pub fn apply(&self, format: &InputFormat, input: &ParsedInput) -> Option<String> {
+        let mut edited = EditedInput::new(input);
+        let range = &self.range;
+        match self.target {
+            CutTarget::Size { field, token, repair } => {
+                Removal { format, input, field, token, range, repair }.apply(&mut edited)?;
             }
-            .perform()?,
-            Subject::Sequence(index, counter) => {
-                draft.remove_elements(&sheet.sequences[index], range.clone())?;
-                counter.inspect(|&it| draft.lower(it, range.len()));
-                // The samples may not have shown an empty one.
-                (range.len() < sheet.sequences[index].elements.len()).then_some(())?;
+            CutTarget::Sequence { index, counter } => {
+                // An empty sequence may be invalid: the samples need not have shown one.
+                if range.len() >= input.sequences[index].elements.len() {
+                    return None;
+                }
+                edited.remove_elements(&input.sequences[index], range.clone())?;
+                if let Some(counter) = counter {
+                    edited.subtract(counter, range.len());
+                }
             }
-            Subject::Letters(token) => draft.remove_letters(token, range),
-            Subject::Column(field) => {
-                sheet.by_field[field].iter().for_each(|&it| draft.remove_letters(it, range))
+            CutTarget::Letters { token } => edited.remove_letters(token, range),
+            CutTarget::Columns { field } => {
+                for &token in &input.by_field[field] {
+                    edited.remove_letters(token, range);
+                }
             }
         }
-        Some(draft.finish())
+        Some(edited.finish())
     }
 }

@@ -1,116 +1,129 @@
-//! Makes a failing input smaller, knowing its format only from others of its generator.
+//! Makes a failing input smaller while keeping it valid.
 //!
-//! `infer` finds the samples' layout, and `shape` what holds of their values. `cut` and `simplify`
-//! propose candidates. Only those that have the shape are tried, so a proposal may be careless.
+//! Nobody describes the input format, so it is inferred from samples of the same generator. Take
+//! the samples `3\n2 5 9` and `2\n4 7`. `infer` finds the layout "a number, then a list of that
+//! length", and `format` adds what is true of all the values, such as "the list is sorted". For the
+//! first input, `cut` then proposes `2\n2 5`, with the count adjusted, and `simplify` proposes
+//! `3\n2 3 4`. A candidate that breaks the format is never run, so a proposal need not be valid.
 
 mod cut;
-mod facts;
+mod field_type;
+mod format;
 mod graph;
 mod infer;
-mod kinds;
+mod infer_line;
+mod input;
+mod invariant;
 mod layout;
-mod lines;
-mod reader;
-mod shape;
-mod sheet;
+mod parser;
+mod remove;
 mod simplify;
-mod surgery;
 #[cfg(test)]
 mod tests;
 
 use std::collections::HashSet;
 
-use shape::Shape;
-use sheet::{Draft, Sheet};
+use cut::Cut;
+use format::InputFormat;
+use input::{EditedInput, ParsedInput};
+use simplify::Simplification;
 
-/// Tries candidates on the programs.
+/// Runs the programs on candidate inputs.
 pub trait Oracle {
-    /// How many it tries at once.
+    /// The number of candidates that it can run at once.
     fn width(&self) -> usize;
-    /// The first that fails as the original does.
+    /// The position of the first candidate that fails as the original input does.
     fn first_failing(&mut self, candidates: &[String]) -> Option<usize>;
     fn is_out_of_time(&self) -> bool;
 }
 
-struct Shrinker<'a> {
-    shape: &'a Shape,
-    oracle: &'a mut dyn Oracle,
-    best: String,
-    /// The hashes of the candidates that are of no further use.
-    tried: HashSet<blake3::Hash>,
-}
-
-/// The smallest input that was found, which does not depend on the oracle's width.
+/// The smallest failing input that was found. It does not depend on the tester's width.
 ///
-/// `None` where the counts in it were not made out, and no validator would tell a broken one.
+/// `None` if the input's counts were not understood and no validator would reject a wrong one.
 pub fn shrink(
     input: &str,
     samples: &[String],
-    is_validated: bool,
-    oracle: &mut dyn Oracle,
+    has_validator: bool,
+    tester: &mut dyn Oracle,
 ) -> Option<String> {
-    let all = Vec::from_iter([input].into_iter().chain(samples.iter().map(String::as_str)));
-    let shape = Shape::learn(&all, is_validated);
-    if shape.layout.is_doubtful && !is_validated {
+    let mut inputs = vec![input];
+    inputs.extend(samples.iter().map(String::as_str));
+    let format = &InputFormat::learn(&inputs, has_validator);
+    if format.layout.has_unknown_count && !has_validator {
         return None;
     }
-    let mut shrinker =
-        Shrinker { shape: &shape, oracle, best: input.into(), tried: HashSet::new() };
-    let cut = |cut: &cut::Cut, sheet: &Sheet| cut.apply(&shape, sheet);
-    // Each step leaves fewer tokens or letters, or as many and plainer ones, so this ends.
-    while shrinker.pass(cut::cuts, cut)
-        || shrinker.pass(cut::trades, cut)
-        || shrinker.pass(simplify::changes, simplify::Change::apply)
+    let mut shrinker = Shrinker { format, tester, best: input.into(), tried: HashSet::new() };
+    let apply_cut = |cut: &Cut, input: &ParsedInput| cut.apply(format, input);
+    // Each edit leaves fewer tokens or letters, or as many and simpler ones, so this loop ends.
+    while shrinker.try_edits(cut::cuts, apply_cut)
+        || shrinker.try_edits(cut::compensated_cuts, apply_cut)
+        || shrinker.try_edits(simplify::simplifications, Simplification::apply)
     {}
     Some(shrinker.best)
 }
 
+struct Shrinker<'a> {
+    format: &'a InputFormat,
+    tester: &'a mut dyn Oracle,
+    best: String,
+    /// The hashes of the candidates that need not be tried again.
+    tried: HashSet<blake3::Hash>,
+}
+
 impl Shrinker<'_> {
-    /// Goes through the moves once, and returns whether any of them worked.
-    fn pass<M>(
+    /// Goes through the proposed edits once, and returns whether any of them improved `best`.
+    fn try_edits<E>(
         &mut self,
-        moves_of: fn(&Shape, &Sheet) -> Vec<M>,
-        apply: impl Fn(&M, &Sheet) -> Option<String>,
+        propose: fn(&InputFormat, &ParsedInput) -> Vec<E>,
+        apply: impl Fn(&E, &ParsedInput) -> Option<String>,
     ) -> bool {
-        let (mut next, mut has_worked) = (0, false);
+        let mut first_edit = 0;
+        let mut has_improved = false;
         loop {
-            let current = self.best.clone();
-            let Some(sheet) = Sheet::read(&self.shape.layout, &current) else { return has_worked };
-            self.tried.insert(blake3::hash(Draft::new(&sheet).finish().as_bytes()));
-            let moves = moves_of(self.shape, &sheet);
-            let candidates =
-                moves.iter().enumerate().skip(next).map(|(at, it)| (at, apply(it, &sheet)));
-            let Some((at, better)) = self.first_failing(candidates) else { return has_worked };
-            // The same move is often good again, on what is left.
-            (self.best, next, has_worked) = (better, at, true);
+            let best = self.best.clone();
+            let Some(input) = ParsedInput::parse(&self.format.layout, &best) else { break };
+            self.tried.insert(hash(&EditedInput::new(&input).finish()));
+            let edits = propose(self.format, &input);
+            let candidates = (first_edit..edits.len()).map(|at| (at, apply(&edits[at], &input)));
+            let Some((edit, better)) = self.first_failing(candidates) else { break };
+            self.best = better;
+            // The same edit often works again on what is left.
+            first_edit = edit;
+            has_improved = true;
         }
+        has_improved
     }
 
+    /// The first new, well-formed candidate that still fails, with the number of its edit.
     fn first_failing(
         &mut self,
         mut candidates: impl Iterator<Item = (usize, Option<String>)>,
     ) -> Option<(usize, String)> {
         loop {
-            let (mut places, mut batch) = (Vec::new(), Vec::new());
-            while batch.len() < self.oracle.width() && !self.oracle.is_out_of_time() {
-                let Some((at, candidate)) = candidates.next() else { break };
-                let is_new = |it: &String| self.tried.insert(blake3::hash(it.as_bytes()));
-                if let Some(candidate) = candidate.filter(is_new).filter(|it| self.shape.allows(it))
-                {
-                    places.push(at);
+            let mut edits = Vec::new();
+            let mut batch = Vec::new();
+            while batch.len() < self.tester.width() && !self.tester.is_out_of_time() {
+                let Some((edit, candidate)) = candidates.next() else { break };
+                let Some(candidate) = candidate else { continue };
+                if self.tried.insert(hash(&candidate)) && self.format.allows(&candidate) {
+                    edits.push(edit);
                     batch.push(candidate);
                 }
             }
             if batch.is_empty() {
                 return None;
             }
-            if let Some(first) = self.oracle.first_failing(&batch) {
-                // A narrower oracle would not have got to these.
-                batch[first + 1..]
-                    .iter()
-                    .for_each(|it| _ = self.tried.remove(&blake3::hash(it.as_bytes())));
-                return Some((places[first], batch.swap_remove(first)));
+            if let Some(first) = self.tester.first_failing(&batch) {
+                // A tester with fewer cores would not have reached these.
+                for later in &batch[first + 1..] {
+                    self.tried.remove(&hash(later));
+                }
+                return Some((edits[first], batch.swap_remove(first)));
             }
         }
     }
+}
+
+fn hash(candidate: &str) -> blake3::Hash {
+    blake3::hash(candidate.as_bytes())
 }

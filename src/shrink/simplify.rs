@@ -1,141 +1,128 @@
-//! Candidates of the same size with plainer values: lower numbers and commoner letters.
+//! Proposes candidates of the same size with simpler values: lower numbers and commoner letters.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
-use std::rc::Rc;
 
 use super::cut::parts;
-use super::kinds::{Kind, floor};
+use super::field_type::{FieldType, lowest_to_try};
+use super::format::InputFormat;
+use super::input::{EditedInput, ParsedInput};
 use super::layout::Field;
-use super::shape::Shape;
-use super::sheet::{Draft, Sheet};
 
-/// In a larger input, values are changed only many at a time.
-const MOST_ALONE: usize = 500;
+/// The most values that are changed one by one. A larger input has them changed many at a time.
+const MAX_SINGLE_EDITS: usize = 500;
 
-/// Tokens, each with the value that it moves towards.
-type Numbers = Rc<[(usize, i64)]>;
-
-pub enum Change {
-    /// By the whole way, halved this many times.
-    Lower(Numbers, u32),
-    /// To the lowest values that keep their order.
-    Rank(Numbers),
-    /// Letters of a token become this one.
-    Letters(usize, Range<usize>, char),
-    /// A token keeps this many bytes.
-    Round(usize, usize),
+/// An integer in the input, and the simplest value that it could have.
+#[derive(Clone, Copy)]
+pub struct Integer {
+    token: usize,
+    value: i64,
+    goal: i64,
 }
 
-pub fn changes(shape: &Shape, sheet: &Sheet) -> Vec<Change> {
-    let by_field: Vec<Vec<(usize, i64)>> =
-        shape.fields().map(|it| numbers(shape, sheet, it)).collect();
+pub enum Simplification {
+    /// Moves integers towards their goals: all the way, or half of it, or a quarter, and so on.
+    Lower { integers: Vec<Integer>, halvings: u32 },
+    /// Gives integers the lowest values that keep their order.
+    Rank(Vec<Integer>),
+    /// Replaces some letters of a word with one letter.
+    Fill { token: usize, range: Range<usize>, letter: char },
+    /// Cuts a real number to `length` bytes.
+    Truncate { token: usize, length: usize },
+}
+
+/// All the simplifications, those that change most first.
+pub fn simplifications(format: &InputFormat, input: &ParsedInput) -> Vec<Simplification> {
+    use Simplification::*;
+    let lower = |integers: &[Integer], halvings| Lower { integers: integers.into(), halvings };
+    let by_field = Vec::from_iter(format.fields().map(|field| integers(format, input, field)));
     let all = by_field.concat();
-    let mut changes = Vec::new();
-    for numbers in [&all].into_iter().chain(&by_field).filter(|it| !it.is_empty()) {
-        let numbers: Numbers = numbers[..].into();
-        changes.extend([
-            Change::Lower(numbers.clone(), 0),
-            Change::Rank(numbers.clone()),
-            Change::Lower(numbers, 1),
-        ]);
+    let mut edits = Vec::new();
+    for group in [&all].into_iter().chain(&by_field).filter(|group| !group.is_empty()) {
+        edits.extend([lower(group, 0), Rank(group.clone()), lower(group, 1)]);
     }
-    for numbers in &by_field {
-        changes
-            .extend(parts(numbers.len()).map(|(_, range)| Change::Lower(numbers[range].into(), 0)));
+    for group in &by_field {
+        edits.extend(parts(group.len()).into_iter().map(|(_, range)| lower(&group[range], 0)));
     }
-    if all.len() <= MOST_ALONE {
-        let mut equals: BTreeMap<i64, Vec<(usize, i64)>> = BTreeMap::new();
-        all.iter().for_each(|&it| equals.entry(sheet.value(it.0)).or_default().push(it));
-        for numbers in
-            equals.values().filter(|it| it.len() > 1).map(|it| &it[..]).chain(all.chunks(1))
-        {
-            let halvings = sheet
-                .value(numbers[0].0)
-                .abs_diff(numbers[0].1)
-                .checked_ilog2()
-                .map_or(0, |it| it + 1);
-            changes.extend((0..halvings).map(|it| Change::Lower(numbers.into(), it)));
+    if all.len() <= MAX_SINGLE_EDITS {
+        let mut by_value: BTreeMap<i64, Vec<Integer>> = BTreeMap::new();
+        for &integer in &all {
+            by_value.entry(integer.value).or_default().push(integer);
+        }
+        let equal_groups = by_value.values().filter(|group| group.len() > 1).map(Vec::as_slice);
+        for group in equal_groups.chain(all.chunks(1)) {
+            let distance_bits = u64::BITS - group[0].value.abs_diff(group[0].goal).leading_zeros();
+            edits.extend((0..distance_bits).map(|halvings| lower(group, halvings)));
         }
     }
-    for field in shape.fields() {
-        for &token in sheet.by_field[field].iter().take(MOST_ALONE) {
-            changes.extend(of_text(&shape.kinds[field], token, sheet.text.tokens[token]));
-        }
-    }
-    changes
-}
-
-fn numbers(shape: &Shape, sheet: &Sheet, field: Field) -> Vec<(usize, i64)> {
-    let Kind::Integer { least, most } = shape.kinds[field] else { return Vec::new() };
-    let base = shape.indices[field].map(|it| it.base);
-    let goal = match base {
-        Some(base) => base,
-        None if most < 0 => -1,
-        None if shape.is_validated => floor(least).min(1),
-        None => floor(least),
-    };
-    let tokens = sheet.by_field[field].iter().filter(|&&it| {
-        !shape.is_structural(field) && base.is_none_or(|base| sheet.value(it) >= base)
-    });
-    tokens.map(|&it| (it, goal)).collect()
-}
-
-fn of_text(kind: &Kind, token: usize, text: &str) -> Vec<Change> {
-    match kind {
-        Kind::Real { .. } => {
-            let first = text
-                .find('.')
-                .filter(|_| !text.contains(['e', 'E']))
-                .map_or(text.len(), |point| point + 2);
-            (first..text.len()).map(|length| Change::Round(token, length)).collect()
-        }
-        Kind::Word(word) => {
-            let with = |&letter: &char| {
-                parts(text.chars().count())
-                    .map(move |(_, range)| Change::Letters(token, range, letter))
-            };
-            word.alphabet.iter().take(1).flat_map(with).collect()
-        }
-        Kind::Integer { .. } | Kind::Keyword => Vec::new(),
-    }
-}
-
-impl Change {
-    pub fn apply(&self, sheet: &Sheet) -> Option<String> {
-        let mut draft = Draft::new(sheet);
-        match self {
-            Self::Lower(numbers, halvings) => {
-                for &(token, goal) in numbers.iter() {
-                    let value = i128::from(sheet.value(token));
-                    draft.set(token, value - (value - i128::from(goal)) / (1 << halvings));
+    for field in format.fields() {
+        for &token in input.by_field[field].iter().take(MAX_SINGLE_EDITS) {
+            let text = input.text(token);
+            if let FieldType::Real { .. } = format.types[field]
+                && let Some(point) = text.find('.')
+                && !text.contains(['e', 'E'])
+            {
+                edits.extend((point + 2..text.len()).map(|length| Truncate { token, length }));
+            } else if let FieldType::Word { alphabet, .. } = &format.types[field]
+                && let Some(&letter) = alphabet.first()
+            {
+                for (_, range) in parts(input.length(token)) {
+                    edits.push(Fill { token, range, letter });
                 }
             }
-            Self::Rank(numbers) => {
-                let lowest = numbers.iter().map(|it| it.1).max()?;
-                let mut values = Vec::from_iter(
-                    numbers.iter().map(|it| sheet.value(it.0)).filter(|&it| it >= lowest),
-                );
+        }
+    }
+    edits
+}
+
+/// The integers of a field that may be changed by themselves.
+fn integers(format: &InputFormat, input: &ParsedInput, field: Field) -> Vec<Integer> {
+    let FieldType::Integer { min, max } = format.types[field] else { return Vec::new() };
+    if format.is_structural(field) {
+        return Vec::new();
+    }
+    let index = format.indices[field];
+    let goal = match index {
+        Some(index) => index.base,
+        None if max < 0 => -1,
+        None if format.has_validator => lowest_to_try(min).min(1),
+        None => lowest_to_try(min),
+    };
+    let integer = |&token| Integer { token, value: input.value(token), goal };
+    let integers = input.by_field[field].iter().map(integer);
+    integers.filter(|integer| index.is_none_or(|index| integer.value >= index.base)).collect()
+}
+
+impl Simplification {
+    pub fn apply(&self, input: &ParsedInput) -> Option<String> {
+        let mut edited = EditedInput::new(input);
+        match *self {
+            Self::Lower { ref integers, halvings } => {
+                for integer in integers {
+                    let value = i128::from(integer.value);
+                    let distance = value - i128::from(integer.goal);
+                    edited.set(integer.token, value - distance / (1 << halvings));
+                }
+            }
+            Self::Rank(ref integers) => {
+                let lowest = integers.iter().map(|integer| integer.goal).max()?;
+                let mut values = Vec::from_iter(integers.iter().map(|integer| integer.value));
+                values.retain(|&value| value >= lowest);
                 values.sort_unstable();
                 values.dedup();
-                for &(token, _) in numbers.iter() {
-                    values
-                        .binary_search(&sheet.value(token))
-                        .into_iter()
-                        .for_each(|rank| draft.set(token, lowest + rank as i64));
+                for integer in integers {
+                    if let Ok(rank) = values.binary_search(&integer.value) {
+                        edited.set(integer.token, lowest + rank as i64);
+                    }
                 }
             }
-            Self::Letters(token, range, plain) => {
-                let letters = sheet.text.tokens[*token].chars().enumerate();
-                draft.set(
-                    *token,
-                    String::from_iter(
-                        letters.map(|(at, it)| if range.contains(&at) { *plain } else { it }),
-                    ),
-                );
+            Self::Fill { token, ref range, letter } => {
+                let mut letters = Vec::from_iter(input.text(token).chars());
+                letters[range.clone()].fill(letter);
+                edited.set(token, String::from_iter(letters));
             }
-            Self::Round(token, length) => draft.set(*token, &sheet.text.tokens[*token][..*length]),
+            Self::Truncate { token, length } => edited.set(token, &input.text(token)[..length]),
         }
-        Some(draft.finish())
+        Some(edited.finish())
     }
 }

@@ -1,4 +1,4 @@
-//! The shrinker is given no validator, yet any candidate that is not valid fails these tests.
+//! Shrinks inputs for planted bugs. There is no validator, and any invalid candidate fails a test.
 //! `cargo test planted -- --nocapture` prints the sizes.
 
 mod inputs;
@@ -7,22 +7,25 @@ mod planted;
 use fastrand::Rng;
 use proptest::prelude::*;
 
-use super::infer::infer;
-use super::reader::Text;
+use super::infer::infer_layout;
+use super::parser::Tokens;
 use super::{Oracle, shrink};
 use crate::testing::seeded;
 use inputs::{Input, spaced};
 use planted::{ARRAYS, Bug, GRAPHS_AND_INSTANCES, STRINGS_AND_GRIDS};
 
-struct Tester<F>(usize, F);
+struct FakeTester<F> {
+    width: usize,
+    fails: F,
+}
 
-impl<F: FnMut(&str) -> bool> Oracle for Tester<F> {
+impl<F: FnMut(&str) -> bool> Oracle for FakeTester<F> {
     fn width(&self) -> usize {
-        self.0
+        self.width
     }
 
     fn first_failing(&mut self, candidates: &[String]) -> Option<usize> {
-        candidates.iter().position(|it| self.1(it))
+        candidates.iter().position(|candidate| (self.fails)(candidate))
     }
 
     fn is_out_of_time(&self) -> bool {
@@ -30,6 +33,7 @@ impl<F: FnMut(&str) -> bool> Oracle for Tester<F> {
     }
 }
 
+/// A failing input, before and after shrinking.
 fn shrunk(bug: &Bug, first_seed: u64, width: usize) -> [String; 2] {
     let shows = |text: &str| {
         let mut input = Input(text.split_whitespace().map(String::from).collect());
@@ -39,8 +43,9 @@ fn shrunk(bug: &Bug, first_seed: u64, width: usize) -> [String; 2] {
     };
     let mut inputs = (first_seed..).map(|seed| (bug.generate)(&mut Rng::with_seed(seed)));
     let samples = Vec::from_iter(inputs.clone().take(40));
-    let failing = inputs.find(|it| shows(it)).unwrap();
-    let small = shrink(&failing, &samples, false, &mut Tester(width, shows)).expect(bug.name);
+    let failing = inputs.find(|input| shows(input)).unwrap();
+    let tester = &mut FakeTester { width, fails: shows };
+    let small = shrink(&failing, &samples, false, tester).expect(bug.name);
     assert!(shows(&small));
     [failing, small]
 }
@@ -49,20 +54,11 @@ fn shrunk(bug: &Bug, first_seed: u64, width: usize) -> [String; 2] {
 fn planted_bugs_shrink_through_valid_inputs_only() {
     for bug in ARRAYS.iter().chain(&STRINGS_AND_GRIDS).chain(&GRAPHS_AND_INSTANCES) {
         let [before, after] = shrunk(bug, 1, 1);
-        let tokens = |it: &str| it.split_whitespace().count();
-        println!(
-            "{}: {} tokens and {} bytes to {} and {}: {after:?}",
-            bug.name,
-            tokens(&before),
-            before.len(),
-            tokens(&after),
-            after.len()
-        );
-        assert!(
-            tokens(&after) <= bug.most_tokens && after.len() * 4 < before.len(),
-            "{}",
-            bug.name
-        );
+        let tokens = |text: &str| text.split_whitespace().count();
+        let size = |text: &str| format!("{} tokens and {} bytes", tokens(text), text.len());
+        println!("{}: {} to {}: {after:?}", bug.name, size(&before), size(&after));
+        assert!(tokens(&after) <= bug.max_tokens, "{}", bug.name);
+        assert!(after.len() * 4 < before.len(), "{}", bug.name);
     }
 }
 
@@ -91,13 +87,15 @@ fn counts_that_are_not_understood_are_left_to_a_validator() {
         spaced([height, width]) + &spaced((0..height * width).map(|_| rng.i64(10..99)))
     };
     let samples = Vec::from_iter((0..40).map(product));
-    assert_eq!(shrink(&samples[0], &samples, false, &mut Tester(1, |_: &str| true)), None);
+    let tester = &mut FakeTester { width: 1, fails: |_: &str| true };
+    assert_eq!(shrink(&samples[0], &samples, false, tester), None);
     let is_valid = |text: &str| {
-        let numbers =
-            Vec::from_iter(text.split_whitespace().map(|it| it.parse::<usize>().unwrap()));
+        let numbers: Vec<usize> =
+            text.split_whitespace().map(|word| word.parse().unwrap()).collect();
         numbers.len() == 2 + numbers[0] * numbers[1]
     };
-    let small = shrink(&samples[0], &samples, true, &mut Tester(1, is_valid)).unwrap();
+    let tester = &mut FakeTester { width: 1, fails: is_valid };
+    let small = shrink(&samples[0], &samples, true, tester).unwrap();
     assert!(small.len() < samples[0].len() && is_valid(&small));
 }
 
@@ -107,14 +105,14 @@ proptest! {
     #[test]
     fn any_samples_shrink_to_no_more_tokens(
         samples in prop::collection::vec("((-?[0-4]|-?9223372036854775807|[aé(]{1,3}|1\\.50|) ?\n?){0,14}", 1..5),
-        is_validated: bool,
+        has_validator: bool,
         mask in 0..4u8,
     ) {
         let fails = |text: &str| blake3::hash(text.as_bytes()).as_bytes()[0] & mask == 0;
-        let small = shrink(&samples[0], &samples, is_validated, &mut Tester(2, fails));
-        // In prose, a space is a letter like any other, and may become one.
-        let has_prose = infer(&Vec::from_iter(samples.iter().map(String::as_str))).has_prose;
-        let size = |text: &str| Text::split(text, has_prose).tokens.len();
-        prop_assert!(small.is_none_or(|it| size(&it) <= size(&samples[0])));
+        let small = shrink(&samples[0], &samples, has_validator, &mut FakeTester { width: 2, fails });
+        // In free text, a space is a letter like any other, and may become one.
+        let is_free_text = infer_layout(&Vec::from_iter(samples.iter().map(String::as_str))).is_free_text;
+        let size = |text: &str| Tokens::split(text, is_free_text).texts.len();
+        prop_assert!(small.is_none_or(|small| size(&small) <= size(&samples[0])));
     }
 }

@@ -10,7 +10,7 @@ pub struct Bug {
     pub name: &'static str,
     pub generate: fn(&mut Rng) -> String,
     pub shows: fn(&mut Input) -> bool,
-    pub most_tokens: usize,
+    pub max_tokens: usize,
 }
 
 pub const ARRAYS: [Bug; 7] = [
@@ -18,7 +18,7 @@ pub const ARRAYS: [Bug; 7] = [
         name: "array: a sum overflows 32 bits",
         generate: |rng| array(rng, 200, 1, 1_000_000_000),
         shows: |input| input.array(1, 1_000_000_000).iter().sum::<i64>() > i32::MAX.into(),
-        most_tokens: 4,
+        max_tokens: 4,
     },
     Bug {
         name: "array: a maximum starts at 0",
@@ -26,8 +26,8 @@ pub const ARRAYS: [Bug; 7] = [
             let count = rng.i64(5..=9);
             array(rng, count, -100, 60)
         },
-        shows: |input| input.array(-100, 60).iter().all(|&it| it < 0),
-        most_tokens: 2,
+        shows: |input| input.array(-100, 60).iter().all(|&value| value < 0),
+        max_tokens: 2,
     },
     Bug {
         name: "array: a sorted list has a value three times",
@@ -39,9 +39,9 @@ pub const ARRAYS: [Bug; 7] = [
         shows: |input| {
             let values = input.array(1, 300);
             assert!(values.is_sorted());
-            values.windows(3).any(|it| it[0] == it[2])
+            values.windows(3).any(|three| three[0] == three[2])
         },
-        most_tokens: 4,
+        max_tokens: 4,
     },
     Bug {
         name: "array: a permutation falls three times in a row",
@@ -53,9 +53,9 @@ pub const ARRAYS: [Bug; 7] = [
         shows: |input| {
             let values = input.array(1, 60);
             assert!(BTreeSet::from_iter(values.clone()).into_iter().eq(1..=values.len() as i64));
-            values.windows(4).any(|it| it.is_sorted_by(|a, b| a > b))
+            values.windows(4).any(|four| four.is_sorted_by(|a, b| a > b))
         },
-        most_tokens: 5,
+        max_tokens: 5,
     },
     Bug {
         name: "array: a window of k holds equal ends",
@@ -63,9 +63,9 @@ pub const ARRAYS: [Bug; 7] = [
         shows: |input| {
             let count = input.int(1, 100);
             let width = input.int(2, count) as usize;
-            input.ints(count, 0, 500).windows(width).any(|it| it[0] == it[width - 1])
+            input.ints(count, 0, 500).windows(width).any(|window| window[0] == window[width - 1])
         },
-        most_tokens: 4,
+        max_tokens: 4,
     },
     Bug {
         name: "array: a query after an update in its range",
@@ -79,7 +79,8 @@ pub const ARRAYS: [Bug; 7] = [
             spaced([count, queries]) + &values + &String::from_iter((0..queries).map(query))
         },
         shows: |input| {
-            let (count, queries, mut updated) = (input.int(1, 40), input.int(1, 40), Vec::new());
+            let (count, queries) = (input.int(1, 40), input.int(1, 40));
+            let mut updated = Vec::new();
             input.ints(count, 1, 1000);
             let mut is_hit = false;
             for _ in 0..queries {
@@ -87,13 +88,13 @@ pub const ARRAYS: [Bug; 7] = [
                     (1, at) => updated.push((at, input.int(1, 1000))),
                     (_, from) => {
                         let to = input.int(from, count);
-                        is_hit |= updated.iter().any(|it| from < it.0 && it.0 < to);
+                        is_hit |= updated.iter().any(|&(at, _)| from < at && at < to);
                     }
                 }
             }
             is_hit
         },
-        most_tokens: 11,
+        max_tokens: 11,
     },
     Bug {
         name: "array: one interval lies inside another",
@@ -108,11 +109,11 @@ pub const ARRAYS: [Bug; 7] = [
         shows: |input| {
             let spans = Vec::from_iter((0..input.int(1, 50)).map(|_| {
                 let from = input.int(0, 1_000_000);
-                (from, input.int(from, 1_000_000))
+                from..input.int(from, 1_000_000)
             }));
-            spans.iter().any(|a| spans.iter().any(|b| a.0 < b.0 && b.1 < a.1))
+            spans.iter().any(|a| spans.iter().any(|b| a.start < b.start && b.end < a.end))
         },
-        most_tokens: 5,
+        max_tokens: 5,
     },
 ];
 
@@ -138,13 +139,13 @@ pub const STRINGS_AND_GRIDS: [Bug; 7] = [
                 .count()
                 > 0
         },
-        most_tokens: 4,
+        max_tokens: 4,
     },
     Bug {
         name: "string: matches overlap",
         generate: |rng| word(rng, 150, "abc"),
         shows: |input| input.word().contains("ababa"),
-        most_tokens: 1,
+        max_tokens: 1,
     },
     Bug {
         name: "string: a run of five bits, with the length given",
@@ -154,10 +155,10 @@ pub const STRINGS_AND_GRIDS: [Bug; 7] = [
         },
         shows: |input| {
             let (length, bits) = (input.int(1, 90), input.word());
-            assert!(bits.len() as i64 == length && bits.bytes().all(|it| b"01".contains(&it)));
+            assert!(bits.len() as i64 == length && bits.bytes().all(|bit| b"01".contains(&bit)));
             bits.contains("11111")
         },
-        most_tokens: 2,
+        max_tokens: 2,
     },
     Bug {
         name: "string: brackets nest four deep",
@@ -168,48 +169,45 @@ pub const STRINGS_AND_GRIDS: [Bug; 7] = [
             }) + "\n"
         },
         shows: |input| {
-            let depths = Vec::from_iter(input.word().chars().scan(0, |depth, it| {
-                *depth += if it == '(' { 1 } else { -1 };
+            let depths = Vec::from_iter(input.word().chars().scan(0, |depth, bracket| {
+                *depth += if bracket == '(' { 1 } else { -1 };
                 Some(*depth)
             }));
-            assert!(depths.iter().all(|&it| it >= 0) && depths.last() == Some(&0));
+            assert!(depths.iter().all(|&depth| depth >= 0) && depths.last() == Some(&0));
             depths.contains(&4)
         },
-        most_tokens: 1,
+        max_tokens: 1,
     },
     Bug {
         name: "grid: walls touch only at a corner",
         generate: |rng| grid(rng, "...#"),
         shows: |input| {
             input.grid().windows(2).any(|rows| {
-                rows[0].windows(2).zip(rows[1].windows(2)).any(|it| it == (b"#.", b".#"))
+                rows[0].windows(2).zip(rows[1].windows(2)).any(|square| square == (b"#.", b".#"))
             })
         },
-        most_tokens: 4,
+        max_tokens: 4,
     },
     Bug {
         name: "grid: the goal is above and left of the start",
         generate: |rng| {
             let mut text = grid(rng, "...#");
-            for mark in ["S", "G"] {
-                let at =
-                    rng.choice(Vec::from_iter(text.match_indices('.').map(|it| it.0))).unwrap();
-                text.replace_range(at..=at, mark);
+            for letter in ["S", "G"] {
+                let (at, _) = rng.choice(Vec::from_iter(text.match_indices('.'))).unwrap();
+                text.replace_range(at..=at, letter);
             }
             text
         },
         shows: |input| {
             let rows = input.grid();
-            let [start, goal] = [b'S', b'G'].map(|mark| {
-                assert_eq!(rows.concat().iter().filter(|&&it| it == mark).count(), 1);
-                rows.iter()
-                    .enumerate()
-                    .find_map(|(row, it)| Some((row, it.iter().position(|&it| it == mark)?)))
-                    .unwrap()
+            let (cells, width) = (rows.concat(), rows[0].len());
+            let [start, goal] = [b'S', b'G'].map(|letter| {
+                assert_eq!(cells.iter().filter(|&&cell| cell == letter).count(), 1);
+                cells.iter().position(|&cell| cell == letter).unwrap()
             });
-            goal.0 < start.0 && goal.1 < start.1
+            goal / width < start / width && goal % width < start % width
         },
-        most_tokens: 4,
+        max_tokens: 4,
     },
     Bug {
         name: "grid: a column of numbers overflows",
@@ -227,7 +225,7 @@ pub const STRINGS_AND_GRIDS: [Bug; 7] = [
                 cells.iter().skip(column).step_by(width as usize).sum::<i64>() > 65_535
             })
         },
-        most_tokens: 5,
+        max_tokens: 5,
     },
 ];
 
@@ -247,33 +245,34 @@ pub const GRAPHS_AND_INSTANCES: [Bug; 10] = [
             graph[from as usize - 1]
                 .contains(&(input.int(from + 1, graph.len() as i64) as usize - 1))
         },
-        most_tokens: 7,
+        max_tokens: 7,
     },
     Bug {
         name: "graph: three neighbours, with twice as many edges as vertices",
         generate: |rng| spaced([20, 40]) + &edges(rng, 20, 21, 1, false),
-        shows: |input| read_graph(input, 1, false).iter().any(|it| it.len() >= 3),
-        most_tokens: 8,
+        shows: |input| read_graph(input, 1, false).iter().any(|neighbours| neighbours.len() >= 3),
+        max_tokens: 8,
     },
     Bug {
         name: "tree: a vertex has four neighbours",
         generate: tree,
-        shows: |input| read_tree(input).iter().any(|it| it.len() >= 4),
-        most_tokens: 9,
+        shows: |input| read_tree(input).iter().any(|neighbours| neighbours.len() >= 4),
+        max_tokens: 9,
     },
     Bug {
         name: "tree: four levels, from a list of parents",
         generate: |rng| {
             let count = rng.i64(20..=60);
-            spaced([count]) + &spaced((1..count).map(|it| rng.i64(1..=it)))
+            spaced([count]) + &spaced((1..count).map(|vertex| rng.i64(1..=vertex)))
         },
         shows: |input| {
             let mut depths = vec![0];
-            (1..input.int(1, 60))
-                .for_each(|vertex| depths.push(depths[input.int(1, vertex) as usize - 1] + 1));
+            for vertex in 1..input.int(1, 60) {
+                depths.push(depths[input.int(1, vertex) as usize - 1] + 1);
+            }
             depths.contains(&3)
         },
-        most_tokens: 4,
+        max_tokens: 4,
     },
     Bug {
         name: "tree: equal colours meet",
@@ -284,12 +283,9 @@ pub const GRAPHS_AND_INSTANCES: [Bug; 10] = [
         shows: |input| {
             let colours = input.array(1, 140);
             let graph = input.graph(colours.len() as i64, colours.len() as i64 - 1, 1, false);
-            graph
-                .iter()
-                .enumerate()
-                .any(|(at, others)| others.iter().any(|&it| colours[it] == colours[at]))
+            (0..graph.len()).any(|from| graph[from].iter().any(|&to| colours[from] == colours[to]))
         },
-        most_tokens: 5,
+        max_tokens: 5,
     },
     Bug {
         name: "graph: a cycle of odd length",
@@ -297,18 +293,15 @@ pub const GRAPHS_AND_INSTANCES: [Bug; 10] = [
         shows: |input| {
             let graph = read_graph(input, 1, false);
             let depths = depths(&graph);
-            graph
-                .iter()
-                .enumerate()
-                .any(|(at, others)| others.iter().any(|&it| depths[it] == depths[at]))
+            (0..graph.len()).any(|from| graph[from].iter().any(|&to| depths[from] == depths[to]))
         },
-        most_tokens: 8,
+        max_tokens: 8,
     },
     Bug {
         name: "graph: a vertex three weighted edges away, from 0",
         generate: |rng| graph(rng, 0, true),
         shows: |input| depths(&read_graph(input, 0, true)).contains(&3),
-        most_tokens: 11,
+        max_tokens: 11,
     },
     Bug {
         name: "instances: state is left from a longer array",
@@ -319,26 +312,24 @@ pub const GRAPHS_AND_INSTANCES: [Bug; 10] = [
             })
         },
         shows: |input| {
-            Vec::from_iter((0..input.int(1, 10)).map(|_| input.array(1, 1000).len()))
-                .windows(2)
-                .any(|it| it[0] > it[1])
+            !Vec::from_iter((0..input.int(1, 10)).map(|_| input.array(1, 1000).len())).is_sorted()
         },
-        most_tokens: 6,
+        max_tokens: 6,
     },
     Bug {
         name: "instances: a tree is five levels deep",
         generate: |rng| instances(rng, tree),
-        shows: |input| any_instance(input, |it| depths(&read_tree(it)).contains(&4)),
-        most_tokens: 10,
+        shows: |input| any_instance(input, |input| depths(&read_tree(input)).contains(&4)),
+        max_tokens: 10,
     },
     Bug {
         name: "instances: a grid has a full row",
         generate: |rng| instances(rng, |rng| grid(rng, ".#")),
         shows: |input| {
-            any_instance(input, |it| {
-                it.grid().iter().any(|row| row.len() > 2 && !row.contains(&b'.'))
+            any_instance(input, |input| {
+                input.grid().iter().any(|row| row.len() > 2 && !row.contains(&b'.'))
             })
         },
-        most_tokens: 4,
+        max_tokens: 4,
     },
 ];
