@@ -4,7 +4,7 @@ use std::io::{self, Read};
 
 use memchr::{memchr_iter, memrchr};
 
-use super::blanks::{is_blank, token_length};
+use super::whitespace::{is_blank, token_length};
 use crate::model::DiffLine;
 use crate::text::{escape, read_up_to};
 
@@ -13,21 +13,24 @@ const KEPT: usize = 2048;
 /// Bytes shown of a line, before and after the offset.
 const SHOWN_BEFORE: usize = 30;
 const SHOWN_AFTER: usize = 50;
+const SHOWN: usize = SHOWN_BEFORE + SHOWN_AFTER;
 
 pub struct Excerpt {
-    /// Counted from 1, the column in characters.
+    /// The offset's line and column, counted from 1. The column is in characters.
     pub line: u64,
     pub column: u64,
     before: Vec<u8>,
-    after: Vec<u8>,
+    pub after: Vec<u8>,
 }
 
 impl Excerpt {
     pub fn read(mut text: impl Read, offset: u64) -> io::Result<Self> {
-        let (mut line, mut column, mut before) = (1, 1, Vec::new());
-        let mut passed = text.by_ref().take(offset);
+        let mut line = 1;
+        let mut column = 1;
+        let mut before = Vec::new();
+        let mut up_to_offset = text.by_ref().take(offset);
         loop {
-            let chunk = read_up_to(&mut passed, 64 << 10)?;
+            let chunk = read_up_to(&mut up_to_offset, 64 << 10)?;
             if chunk.is_empty() {
                 break;
             }
@@ -43,26 +46,18 @@ impl Excerpt {
         Ok(Self { line, column, before, after: read_up_to(text, KEPT)? })
     }
 
-    pub fn after(&self) -> &[u8] {
-        &self.after
-    }
-
     /// The token that comes next on this line: empty at the line's end.
     pub fn token(&self) -> &[u8] {
         let gap = self.after.iter().take_while(|&&byte| is_blank(byte) && byte != b'\n').count();
         &self.after[gap..][..token_length(&self.after[gap..])]
     }
 
-    /// The line before this one, if it is in view.
+    /// The line before this one, if all of it was kept.
     pub fn previous_line(&self) -> Option<DiffLine> {
         let earlier = &self.before[..memrchr(b'\n', &self.before)?];
         let text = after_last_line_end(earlier);
         let is_whole = text.len() < earlier.len() || self.before.len() < KEPT;
-        is_whole.then(|| DiffLine {
-            sign: ' ',
-            number: self.line - 1,
-            text: head(text, SHOWN_BEFORE + SHOWN_AFTER),
-        })
+        is_whole.then(|| DiffLine { sign: ' ', number: self.line - 1, text: head(text, SHOWN) })
     }
 
     /// This line, cut to the part around the offset, and the lines after it.
@@ -72,8 +67,7 @@ impl Excerpt {
         let rest = lines.next();
         let first = (rest.is_some() || !lead.is_empty())
             .then(|| tail(lead) + &head(rest.unwrap_or_default(), SHOWN_AFTER));
-        let texts =
-            first.into_iter().chain(lines.map(|line| head(line, SHOWN_BEFORE + SHOWN_AFTER)));
+        let texts = first.into_iter().chain(lines.map(|line| head(line, SHOWN)));
         texts.zip(self.line..).map(move |(text, number)| DiffLine { sign, number, text })
     }
 }
@@ -86,12 +80,12 @@ fn starts_character(byte: u8) -> bool {
     byte & 0xc0 != 0x80
 }
 
-fn head(line: &[u8], most: usize) -> String {
+fn head(line: &[u8], limit: usize) -> String {
     let line = line.strip_suffix(b"\n").unwrap_or(line);
-    if line.len() <= most {
+    if line.len() <= limit {
         return escape(line);
     }
-    let end = (most - 3..=most).rfind(|&at| starts_character(line[at])).unwrap_or(most);
+    let end = (limit - 3..=limit).rfind(|&at| starts_character(line[at])).unwrap_or(limit);
     escape(&line[..end]) + "…"
 }
 

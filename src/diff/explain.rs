@@ -3,15 +3,24 @@
 use std::io;
 
 use super::excerpt::Excerpt;
-use super::scan::{Goal, Scan, Spot, scan};
-use super::{Difference, FilePair, numbers};
+use super::numbers;
+use super::pair::FilePair;
+use super::scan::{Offsets, ScanGoal, ScanResult, open, scan};
 use crate::model::{Comparison, DiffLine, Match, Tolerance};
 use crate::text::{Bom, quoted};
 
-pub fn explain(pair: FilePair, comparison: Comparison, spot: Spot) -> io::Result<Difference> {
-    let [answer, output] = pair.open(comparison.mode, Goal::Locate)?;
-    let (answer, output) =
-        (Excerpt::read(answer, spot.answer)?, Excerpt::read(output, spot.output)?);
+#[derive(Debug)]
+pub struct Difference {
+    /// Where the first difference is, and what each file has there.
+    pub message: String,
+    pub diff: Vec<DiffLine>,
+    pub hint: Option<String>,
+}
+
+pub fn explain(pair: FilePair, comparison: Comparison, offsets: Offsets) -> io::Result<Difference> {
+    let [answer, output] = open(pair, comparison.mode, ScanGoal::Locate)?;
+    let answer = Excerpt::read(answer, offsets.answer)?;
+    let output = Excerpt::read(output, offsets.output)?;
     let mut message = format!(
         "line {}, column {}: expected {}, got {}",
         output.line,
@@ -20,22 +29,23 @@ pub fn explain(pair: FilePair, comparison: Comparison, spot: Spot) -> io::Result
         describe(&output, comparison.mode),
     );
     let passes = |relaxed: Comparison| {
-        let is_same = |scan| matches!(scan, Scan::Same { .. });
-        relaxed != comparison && scan(pair, relaxed, Goal::Decide).is_ok_and(is_same)
+        let is_same = |scan| matches!(scan, ScanResult::Same { .. });
+        relaxed != comparison && scan(pair, relaxed, ScanGoal::Decide).is_ok_and(is_same)
     };
     let hint = if passes(Comparison { mode: Match::Tokens, ..comparison }) {
-        let marks_differ = Bom::of(pair.output)? != pair.bom;
+        let boms_differ = Bom::of(pair.output)? != pair.bom;
         message +=
-            if marks_differ { "; only the encoding differs" } else { "; only white space differs" };
+            if boms_differ { "; only the encoding differs" } else { "; only white space differs" };
         Some("`--match tokens` would accept it".into())
     } else {
-        relaxation(&answer, &output, comparison, passes).or_else(|| shape(&answer, &output, spot))
+        flag_hint(&answer, &output, comparison, passes)
+            .or_else(|| output_hint(&answer, &output, offsets))
     };
     Ok(Difference { message, diff: diff(&answer, &output), hint })
 }
 
 fn describe(side: &Excerpt, mode: Match) -> String {
-    match (side.after(), side.token()) {
+    match (&side.after[..], side.token()) {
         ([], _) => "the end of the output".into(),
         (bytes, token) if mode == Match::Exact || (mode == Match::Spaces && token.is_empty()) => {
             quoted(bytes.split_inclusive(|&byte| byte == b'\n').next().unwrap_or(bytes))
@@ -45,17 +55,16 @@ fn describe(side: &Excerpt, mode: Match) -> String {
     }
 }
 
-/// Names a flag under which the whole output would pass.
-fn relaxation(
+/// A hint that names a flag under which the whole output would pass.
+fn flag_hint(
     answer: &Excerpt,
     output: &Excerpt,
-    rules: Comparison,
+    mut rules: Comparison,
     passes: impl Fn(Comparison) -> bool,
 ) -> Option<String> {
-    let rules = Comparison {
-        mode: if rules.mode == Match::Exact { Match::Tokens } else { rules.mode },
-        ..rules
-    };
+    if rules.mode == Match::Exact {
+        rules.mode = Match::Tokens;
+    }
     let (expected, actual) = (answer.token(), output.token());
     if expected.eq_ignore_ascii_case(actual) && passes(Comparison { ignore_case: true, ..rules }) {
         return Some("only letter case differs; `--ignore-case` would accept it".into());
@@ -76,14 +85,15 @@ fn relaxation(
     ))
 }
 
-fn shape(answer: &Excerpt, output: &Excerpt, spot: Spot) -> Option<String> {
-    let hint = if output.after().is_empty() && spot.output == 0 {
+/// A hint for an output that is empty, too short or too long, or that has a BOM.
+fn output_hint(answer: &Excerpt, output: &Excerpt, offsets: Offsets) -> Option<String> {
+    let hint = if output.after.is_empty() && offsets.output == 0 {
         "the solver printed nothing; does it write to a file instead of standard output?"
-    } else if output.after().is_empty() {
+    } else if output.after.is_empty() {
         "the output is right as far as it goes, but ends early"
-    } else if answer.after().is_empty() {
+    } else if answer.after.is_empty() {
         "the output goes on after the answer's end; debug prints belong on standard error"
-    } else if output.after().starts_with("\u{feff}".as_bytes()) {
+    } else if output.after.starts_with("\u{feff}".as_bytes()) {
         "the output starts with a byte-order mark"
     } else {
         return None;
@@ -93,14 +103,14 @@ fn shape(answer: &Excerpt, output: &Excerpt, spot: Spot) -> Option<String> {
 
 /// The line before, then up to three lines that differ, then the next that does not.
 fn diff(answer: &Excerpt, output: &Excerpt) -> Vec<DiffLine> {
-    const MOST: usize = 3;
-    let mut removed: Vec<DiffLine> = answer.lines('-').take(MOST).collect();
-    let mut added: Vec<DiffLine> = output.lines('+').take(MOST).collect();
-    let rejoins =
-        (1..removed.len().min(added.len())).find(|&at| removed[at].text == added[at].text);
-    let context = rejoins.map(|at| {
-        removed.truncate(at);
-        DiffLine { sign: ' ', ..added.split_off(at).swap_remove(0) }
-    });
+    const MAX_LINES: usize = 3;
+    let mut removed: Vec<DiffLine> = answer.lines('-').take(MAX_LINES).collect();
+    let mut added: Vec<DiffLine> = output.lines('+').take(MAX_LINES).collect();
+    let mut context = None;
+    let shorter = removed.len().min(added.len());
+    if let Some(equal) = (1..shorter).find(|&at| removed[at].text == added[at].text) {
+        removed.truncate(equal);
+        context = Some(DiffLine { sign: ' ', ..added.split_off(equal).swap_remove(0) });
+    }
     output.previous_line().into_iter().chain(removed).chain(added).chain(context).collect()
 }

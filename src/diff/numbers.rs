@@ -13,7 +13,7 @@ pub fn parse(token: &[u8]) -> Option<f64> {
 #[inline]
 pub fn within(expected: f64, actual: f64, tolerance: Tolerance) -> bool {
     let bound = tolerance.absolute.max(tolerance.relative * expected.abs());
-    // An error of exactly the bound in decimal can round to a hair more in binary.
+    // An error of exactly the bound in decimal can round to slightly more in binary.
     let rounding = 2.0 * f64::EPSILON * expected.abs().max(bound);
     (actual - expected).abs() <= bound + rounding.min(bound / 1000.0)
 }
@@ -26,29 +26,26 @@ pub fn places_for(tolerance: Tolerance) -> Option<u32> {
 /// Whether two texts start with plain decimals of these lengths that are equal to `places` places.
 /// Most close numbers are, and this is much faster than parsing them.
 #[inline]
-pub fn agree_to(places: u32, texts: (&[u8], &[u8]), lengths: (usize, usize)) -> bool {
-    let (Some(&left), Some(&right)) = (texts.0.first_chunk(), texts.1.first_chunk()) else {
+pub fn agree_to(places: u32, texts: [&[u8]; 2], [left_length, right_length]: [usize; 2]) -> bool {
+    let (Some(&left), Some(&right)) = (texts[0].first_chunk(), texts[1].first_chunk()) else {
         return false;
     };
-    if lengths.0.max(lengths.1) >= left.len() {
+    if left_length.max(right_length) >= left.len() {
         return false;
     }
     let (left_lanes, right_lanes) = (u8x32::from_array(left), u8x32::from_array(right));
-    let non_digits = |lanes: u8x32, length: usize| {
+    let non_digit_bits = |lanes: u8x32, length: usize| {
         let values = lanes - u8x32::splat(b'0');
         !values.min(u8x32::splat(9)).simd_eq(values).to_bitmask() & ((1 << length) - 1)
     };
-    let marks = non_digits(left_lanes, lengths.0);
-    let point = marks ^ u32::from(left[0] == b'-');
-    let equal = left_lanes
-        .simd_eq(right_lanes)
-        .to_bitmask()
-        .trailing_ones()
-        .min(lengths.0.min(lengths.1) as u32);
-    marks == non_digits(right_lanes, lengths.1)
+    let non_digits = non_digit_bits(left_lanes, left_length);
+    // Apart from a minus sign, the decimal point must be the only byte that is not a digit.
+    let point = non_digits ^ u32::from(left[0] == b'-');
+    let equal_bytes = left_lanes.simd_eq(right_lanes).to_bitmask().trailing_ones();
+    non_digits == non_digit_bits(right_lanes, right_length)
         && point.is_power_of_two()
         && left[point.ilog2() as usize] == b'.'
-        && equal > point.ilog2() + places
+        && equal_bytes.min(left_length.min(right_length) as u32) > point.ilog2() + places
 }
 
 /// Whether a token is digits, with or without a sign.

@@ -1,38 +1,54 @@
 //! Finds the first difference.
 //!
-//! Equal bytes are passed in bulk, and tokens are looked at only where the bytes differ. Once white
-//! space alone has differed, it probably will again, so both streams are squeezed from there on.
+//! Equal bytes are skipped in bulk, and tokens are examined only where the bytes differ. Once white
+//! space alone has differed, it probably will again, so runs of it are squeezed from there on.
 
-use std::io;
+use std::io::{self, Read};
 
-use super::blanks::{common_prefix, is_blank, through_last_blank};
+use super::numbers;
+use super::pair::FilePair;
+use super::whitespace::{common_prefix, is_blank, through_last_blank};
 use super::window::{LONGEST_TOKEN, Window};
-use super::{FilePair, numbers};
 use crate::model::{Comparison, Match};
 use crate::text::quoted;
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Goal {
-    /// Takes shortcuts that make a difference's offsets meaningless.
+pub enum ScanGoal {
+    /// Only decide whether the files match, with shortcuts that make the offsets meaningless.
     Decide,
+    /// Find the exact offsets of the difference.
     Locate,
 }
 
-pub enum Scan {
+pub enum ScanResult {
     Same { note: Option<String> },
-    Different(Spot),
+    Different(Offsets),
 }
 
 /// Offsets into the answer and the output.
 #[derive(Clone, Copy)]
-pub struct Spot {
+pub struct Offsets {
     pub answer: u64,
     pub output: u64,
 }
 
-pub fn scan(pair: FilePair, comparison: Comparison, goal: Goal) -> io::Result<Scan> {
+/// The answer and the output from their starts, decoded only if the comparison needs that.
+pub fn open(
+    pair: FilePair<'_>,
+    mode: Match,
+    goal: ScanGoal,
+) -> io::Result<[Box<dyn Read + '_>; 2]> {
+    match mode {
+        Match::Exact | Match::Spaces => Ok(pair.open_raw()),
+        // The kind of line end cannot change this result.
+        Match::Tokens if goal == ScanGoal::Decide && pair.bom.is_none() => Ok(pair.open_raw()),
+        _ => pair.open_decoded(),
+    }
+}
+
+pub fn scan(pair: FilePair, comparison: Comparison, goal: ScanGoal) -> io::Result<ScanResult> {
     let [answer, output] =
-        pair.open(comparison.mode, goal)?.map(|text| Window::new(text, pair.length));
+        open(pair, comparison.mode, goal)?.map(|text| Window::new(text, pair.length));
     let mut scanner = Scanner { answer, output, comparison, goal, note: None, starts_line: true };
     scanner.advance(0)?;
     match comparison.mode {
@@ -46,108 +62,108 @@ struct Scanner<'a> {
     answer: Window<'a>,
     output: Window<'a>,
     comparison: Comparison,
-    goal: Goal,
+    goal: ScanGoal,
     note: Option<String>,
-    /// Whether no token has been passed since the last line end.
+    /// Whether no token has been read since the last line end.
     starts_line: bool,
 }
 
 impl Scanner<'_> {
-    fn bytes(mut self) -> io::Result<Scan> {
+    fn bytes(mut self) -> io::Result<ScanResult> {
         while let count @ 1.. = common_prefix(self.answer.rest(), self.output.rest()) {
             self.advance(count)?;
         }
         Ok(self.finish())
     }
 
-    fn tokens(mut self) -> io::Result<Scan> {
+    fn tokens(mut self) -> io::Result<ScanResult> {
         let by_line = self.comparison.mode != Match::Tokens;
         let places = self.comparison.tolerance.and_then(numbers::places_for);
         self.skip_equal_tokens()?;
         loop {
-            let before_gap = self.spot();
+            let before_gap = self.offsets();
             let line_ends = (self.answer.skip_blanks()?, self.output.skip_blanks()?);
-            let breaks_differ = by_line && !self.break_alike(line_ends);
+            let breaks_differ = by_line && !self.line_breaks_match(line_ends);
             let (expected, actual) = (self.answer.token(), self.output.token());
-            let lengths = (expected.len(), actual.len());
-            if lengths.0 == 0 || lengths.1 == 0 {
+            let lengths @ [expected_length, actual_length] = [expected.len(), actual.len()];
+            if expected_length == 0 || actual_length == 0 {
                 return Ok(self.finish());
             }
             if breaks_differ {
-                return Ok(Scan::Different(before_gap));
+                return Ok(ScanResult::Different(before_gap));
             }
-            if lengths.0.max(lengths.1) == LONGEST_TOKEN {
+            if expected_length.max(actual_length) == LONGEST_TOKEN {
                 if !self.skip_long_token()? {
-                    return Ok(Scan::Different(self.spot()));
+                    return Ok(ScanResult::Different(self.offsets()));
                 }
             } else if expected == actual {
-                if self.goal == Goal::Decide {
+                if self.goal == ScanGoal::Decide {
                     self.answer.start_squeezing(by_line);
                     self.output.start_squeezing(by_line);
                 }
-                self.advance(lengths.0)?;
+                self.advance(expected_length)?;
                 self.skip_equal_tokens()?;
-            } else if places.is_some_and(|it| {
-                numbers::agree_to(it, (self.answer.rest(), self.output.rest()), lengths)
+            } else if places.is_some_and(|places| {
+                numbers::agree_to(places, [self.answer.rest(), self.output.rest()], lengths)
             }) || is_tolerated(expected, actual, self.comparison, &mut self.note)
             {
-                self.answer.advance(lengths.0)?;
-                self.output.advance(lengths.1)?;
+                self.answer.advance(expected_length)?;
+                self.output.advance(actual_length)?;
             } else {
-                return Ok(Scan::Different(self.spot()));
+                return Ok(ScanResult::Different(self.offsets()));
             }
         }
     }
 
-    fn tokens_and_spaces(mut self) -> io::Result<Scan> {
+    fn tokens_and_spaces(mut self) -> io::Result<ScanResult> {
         loop {
             self.skip_equal_tokens()?;
             let (expected, actual) = (self.answer.token(), self.output.token());
-            let lengths = (expected.len(), actual.len());
-            if lengths.0 == 0 || lengths.1 == 0 {
-                // Equal white space has been passed, so this is the end or a difference.
+            let [expected_length, actual_length] = [expected.len(), actual.len()];
+            if expected_length == 0 || actual_length == 0 {
+                // Equal white space has been skipped, so this is the end or a difference.
                 return Ok(self.finish());
-            } else if lengths.0.max(lengths.1) == LONGEST_TOKEN {
+            } else if expected_length.max(actual_length) == LONGEST_TOKEN {
                 if !self.skip_long_token()? {
-                    return Ok(Scan::Different(self.spot()));
+                    return Ok(ScanResult::Different(self.offsets()));
                 }
             } else if expected == actual
                 || is_tolerated(expected, actual, self.comparison, &mut self.note)
             {
-                self.answer.advance(lengths.0)?;
-                self.output.advance(lengths.1)?;
+                self.answer.advance(expected_length)?;
+                self.output.advance(actual_length)?;
             } else {
-                return Ok(Scan::Different(self.spot()));
+                return Ok(ScanResult::Different(self.offsets()));
             }
         }
     }
 
-    /// Whether these numbers of line ends before the next two tokens come to the same.
-    fn break_alike(&mut self, (answer, output): (u64, u64)) -> bool {
-        let has_broken = std::mem::take(&mut self.starts_line);
+    /// Whether these numbers of line ends before the next two tokens count as equal.
+    fn line_breaks_match(&mut self, (answer, output): (u64, u64)) -> bool {
+        let starts_line = std::mem::take(&mut self.starts_line);
         answer == output
             || (self.comparison.mode == Match::NonblankLines
-                && (has_broken || (answer > 0 && output > 0)))
+                && (starts_line || (answer > 0 && output > 0)))
     }
 
-    /// Passes what the two have in common, up to the start of the token in which they part.
+    /// Skips what the two have in common, up to the start of the first token that differs.
     fn skip_equal_tokens(&mut self) -> io::Result<()> {
         loop {
             let rest = self.answer.rest();
-            let passed =
+            let equal =
                 &rest[..through_last_blank(&rest[..common_prefix(rest, self.output.rest())])];
-            if passed.is_empty() {
+            if equal.is_empty() {
                 return Ok(());
             }
             if self.comparison.mode == Match::NonblankLines {
-                let last_mark = passed.iter().rfind(|&&byte| byte == b'\n' || !is_blank(byte));
-                self.starts_line = last_mark.map_or(self.starts_line, |&byte| byte == b'\n');
+                let last = equal.iter().rfind(|&&byte| byte == b'\n' || !is_blank(byte));
+                self.starts_line = last.map_or(self.starts_line, |&byte| byte == b'\n');
             }
-            self.advance(passed.len())?;
+            self.advance(equal.len())?;
         }
     }
 
-    /// Passes a token that is too long to be a number. Stops where it differs, if it does.
+    /// Skips a token that is too long to be a number. If it differs, stops there and returns false.
     fn skip_long_token(&mut self) -> io::Result<bool> {
         loop {
             let (expected, actual) = (self.answer.token(), self.output.token());
@@ -170,21 +186,21 @@ impl Scanner<'_> {
         self.output.advance(count)
     }
 
-    fn spot(&self) -> Spot {
-        Spot { answer: self.answer.offset(), output: self.output.offset() }
+    fn offsets(&self) -> Offsets {
+        Offsets { answer: self.answer.offset(), output: self.output.offset() }
     }
 
-    fn finish(self) -> Scan {
+    fn finish(self) -> ScanResult {
         if self.answer.rest().is_empty() && self.output.rest().is_empty() {
-            Scan::Same { note: self.note }
+            ScanResult::Same { note: self.note }
         } else {
-            Scan::Different(self.spot())
+            ScanResult::Different(self.offsets())
         }
     }
 }
 
-/// Whether unequal tokens pass anyway. Where a package lets integers differ, this notes the first
-/// that does: counts and indices are rarely meant to.
+/// Whether two unequal tokens match anyway. If a package lets integers differ, the first that does
+/// gets a note, since counts and indices are rarely meant to.
 #[inline]
 fn is_tolerated(
     expected: &[u8],

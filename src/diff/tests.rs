@@ -1,8 +1,10 @@
+//! Tests of the comparison, some against a naive one.
+
 use proptest::prelude::*;
 
-use super::blanks::is_blank;
+use super::whitespace::is_blank;
 use super::*;
-use crate::model::Tolerance;
+use crate::model::{Match, Tolerance};
 use crate::testing::{Trickle, seeded};
 
 const TOKENS: Comparison = Comparison { mode: Match::Tokens, ignore_case: false, tolerance: None };
@@ -53,7 +55,7 @@ fn white_space_matters_as_much_as_the_mode_says() {
 }
 
 #[test]
-fn an_answer_may_carry_a_mark() {
+fn an_answer_may_have_a_bom() {
     for answer in [&b"\xef\xbb\xbf1\n"[..], b"\xff\xfe1\0\r\0\n\0", b"\xfe\xff\x001\0\n"] {
         assert!(accepts(answer, "1\n", TOKENS) && accepts(answer, "1\n", LINES));
         assert!(accepts(answer, answer, TOKENS));
@@ -213,7 +215,7 @@ fn naive(answer: &str, output: &str, rules: Comparison) -> bool {
         && answer.iter().zip(&output).all(|(a, b)| a.len() == b.len() && a.iter().zip(b).all(same))
 }
 
-/// Pieces that are spelled alike, or nearly, on the two sides.
+/// Pieces that are the same, or nearly, on the two sides.
 fn pieces() -> impl Strategy<Value = (String, String)> {
     let twice = |text: String| (text.clone(), text);
     prop_oneof![
@@ -251,11 +253,11 @@ proptest! {
     fn agrees_with_a_naive_comparer_across_buffer_boundaries(
         body in prop::collection::vec(pieces(), 0..30),
         repeats in prop_oneof![Just(1usize), 30..80usize],
-        ending in prop::collection::vec(pieces(), 0..8),
+        tail in prop::collection::vec(pieces(), 0..8),
         rules in rules(),
         step in prop_oneof![1..8usize, 60..700usize],
     ) {
-        let pieces = body.iter().cycle().take(body.len() * repeats).chain(&ending);
+        let pieces = body.iter().cycle().take(body.len() * repeats).chain(&tail);
         let (answer, output): (String, String) = pieces.cloned().unzip();
         let found = outcome(answer.as_bytes(), output.as_bytes(), rules, step);
         prop_assert_eq!(matches!(found, DiffResult::Same { .. }), naive(&answer, &output, rules));
@@ -267,10 +269,8 @@ fn spaces_must_be_the_same_and_tokens_need_not() {
     let rules = Comparison { mode: Match::Spaces, ignore_case: true, ..CLOSE };
     let passes = |output: &str| {
         let (answer, output) = (&Trickle::new(" a  1.0\n", 3), &Trickle::new(output, 2));
-        matches!(
-            compare(FilePair { answer, output, length: 9, bom: None }, rules).unwrap(),
-            DiffResult::Same { .. }
-        )
+        let result = compare(FilePair { answer, output, length: 9, bom: None }, rules);
+        matches!(result.unwrap(), DiffResult::Same { .. })
     };
     assert!(passes(" A  1.0000001\n"));
     for output in
@@ -281,7 +281,7 @@ fn spaces_must_be_the_same_and_tokens_need_not() {
 }
 
 #[test]
-fn each_bound_of_a_tolerance_holds_alone() {
+fn each_bound_of_a_tolerance_applies_alone() {
     let passes = |absolute, relative| {
         [(1000.0, 1000.5), (0.0, 0.0005)]
             .map(|(a, b)| numbers::within(a, b, Tolerance::of_package(absolute, relative)))

@@ -2,11 +2,11 @@
 
 use std::io::{self, Read};
 
-use super::blanks::{is_blank, squeeze, token_length};
+use super::whitespace::{is_blank, squeeze, token_length};
 
-/// Longer tokens are compared piece by piece, as text.
+/// The longest token that is seen whole. Longer ones are compared piece by piece, as text.
 pub const LONGEST_TOKEN: usize = 4096;
-/// Two buffers of this size stay in the processor's cache.
+/// The most that is read at once. Two buffers of this size stay in the processor's cache.
 const LARGEST_READ: u64 = 96 << 10;
 
 pub struct Window<'a> {
@@ -15,7 +15,7 @@ pub struct Window<'a> {
     start: usize,
     end: usize,
     /// Bytes that have left the buffer.
-    passed: u64,
+    discarded: u64,
     exhausted: bool,
     /// `Some` once white space is being squeezed, with whether line ends are kept.
     squeezing: Option<bool>,
@@ -24,7 +24,7 @@ pub struct Window<'a> {
 impl<'a> Window<'a> {
     pub fn new(source: Box<dyn Read + 'a>, length: u64) -> Self {
         let buffer = vec![0; LONGEST_TOKEN + length.clamp(1, LARGEST_READ) as usize];
-        Self { source, buffer, start: 0, end: 0, passed: 0, exhausted: false, squeezing: None }
+        Self { source, buffer, start: 0, end: 0, discarded: 0, exhausted: false, squeezing: None }
     }
 
     #[inline]
@@ -32,7 +32,7 @@ impl<'a> Window<'a> {
         &self.buffer[self.start..self.end]
     }
 
-    /// Passes `count` bytes. Afterwards `rest` holds `LONGEST_TOKEN` bytes, or all that is left.
+    /// Skips `count` bytes. Afterwards `rest` holds `LONGEST_TOKEN` bytes, or all that is left.
     #[inline]
     pub fn advance(&mut self, count: usize) -> io::Result<()> {
         self.start += count;
@@ -45,7 +45,7 @@ impl<'a> Window<'a> {
     #[cold]
     fn refill(&mut self) -> io::Result<()> {
         self.buffer.copy_within(self.start..self.end, 0);
-        self.passed += self.start as u64;
+        self.discarded += self.start as u64;
         (self.start, self.end) = (0, self.end - self.start);
         while self.end < LONGEST_TOKEN && !self.exhausted {
             let count = self.source.read(&mut self.buffer[self.end..])?;
@@ -58,7 +58,7 @@ impl<'a> Window<'a> {
         Ok(())
     }
 
-    /// Passes white space, and counts the line ends in it.
+    /// Skips white space, and counts the line ends in it.
     #[inline]
     pub fn skip_blanks(&mut self) -> io::Result<u64> {
         let mut line_ends = 0;
@@ -69,7 +69,7 @@ impl<'a> Window<'a> {
         Ok(line_ends)
     }
 
-    /// The token here, or the first piece of a longer one. Empty at its end.
+    /// The token here, or the first piece of a longer one. Empty if none starts here.
     #[inline]
     pub fn token(&self) -> &[u8] {
         let rest = self.rest();
@@ -83,6 +83,6 @@ impl<'a> Window<'a> {
 
     #[inline]
     pub fn offset(&self) -> u64 {
-        self.passed + self.start as u64
+        self.discarded + self.start as u64
     }
 }

@@ -1,13 +1,14 @@
-//! fcmp and lcmp. An output that ends early goes on as empty lines.
+//! testlib's fcmp and lcmp. An output that ends early is treated as if empty lines followed.
 
-use super::Step;
-use super::reader::Reader;
+use super::reader::TokenReader;
+use super::result::Step;
 
-/// Longer lines are compared piece by piece.
+/// The number of bytes of a line that are compared at a time.
 const PIECE: usize = 4096;
 
-pub fn compare(by_words: bool, answer: &mut Reader, output: &mut Reader) -> Step {
-    let (mut expected, mut actual) = (Vec::new(), Vec::new());
+pub fn compare(by_words: bool, answer: &mut TokenReader, output: &mut TokenReader) -> Step {
+    let mut expected = Vec::new();
+    let mut actual = Vec::new();
     // The answer's last line does not count if it is empty.
     while !matches!(answer.ahead(3)?, b"" | b"\n" | b"\r\n") {
         expected.clear();
@@ -20,7 +21,7 @@ pub fn compare(by_words: bool, answer: &mut Reader, output: &mut Reader) -> Step
             } else if expected.len() < PIECE {
                 break;
             }
-            // What stays gives a message its context, and makes a blank that follows count.
+            // What is kept gives a message its context, and makes a blank that follows count.
             expected.drain(..PIECE - 64);
             actual.clone_from(&expected);
         }
@@ -29,8 +30,8 @@ pub fn compare(by_words: bool, answer: &mut Reader, output: &mut Reader) -> Step
     Ok(())
 }
 
-/// Reads until the line ends or the piece is full. With `by_words`, single spaces part the words.
-fn extend(piece: &mut Vec<u8>, reader: &mut Reader, by_words: bool) -> Step {
+/// Reads until the line ends or the piece is full. With `by_words`, one space separates words.
+fn extend(piece: &mut Vec<u8>, reader: &mut TokenReader, by_words: bool) -> Step {
     let mut after_blank = false;
     while piece.len() < PIECE {
         let byte = match reader.byte()? {

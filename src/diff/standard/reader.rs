@@ -1,30 +1,40 @@
-//! One of the two files, as bytes or tokens, with whom to blame for a fault in it.
+//! Reads the answer or the output as testlib does, in bytes or tokens.
 
 use std::io::{ErrorKind, Read};
 
-use super::kind::Kind;
-use super::{StandardResult, Step, Stop};
+use super::result::{EarlyExit, StandardResult, Step};
+use super::token_kind::TokenKind;
 use crate::text::quoted;
 
 /// testlib's own limit, which also bounds the buffer.
 const LONGEST_TOKEN: usize = 32 << 20;
 
-pub struct Reader<'a> {
+pub struct TokenReader<'a> {
     source: &'a mut dyn Read,
-    blame: fn(String) -> StandardResult,
+    /// Makes the result for an error in this file.
+    to_result: fn(String) -> StandardResult,
     buffer: Vec<u8>,
     start: usize,
     end: usize,
     exhausted: bool,
-    /// The last token stands just before `start`, until the next read.
+    /// The length of the last token, which lies just before `start`, until the next read.
     token_length: usize,
     pub line: u64,
 }
 
-impl<'a> Reader<'a> {
-    pub fn new(source: &'a mut dyn Read, blame: fn(String) -> StandardResult) -> Self {
+impl<'a> TokenReader<'a> {
+    pub fn new(source: &'a mut dyn Read, to_result: fn(String) -> StandardResult) -> Self {
         let buffer = vec![0; 32 << 10];
-        Self { source, blame, buffer, start: 0, end: 0, exhausted: false, token_length: 0, line: 1 }
+        Self {
+            source,
+            to_result,
+            buffer,
+            start: 0,
+            end: 0,
+            exhausted: false,
+            token_length: 0,
+            line: 1,
+        }
     }
 
     /// At least `count` unread bytes, or all that are left.
@@ -47,26 +57,28 @@ impl<'a> Reader<'a> {
         match self.source.read(&mut self.buffer[self.end..]) {
             Ok(count) => (self.end, self.exhausted) = (self.end + count, count == 0),
             Err(error) if error.kind() == ErrorKind::Interrupted => {}
-            Err(error) => return Err(Stop::Failed(error)),
+            Err(error) => return Err(EarlyExit::ReadError(error)),
         }
         Ok(())
     }
 
-    /// Passes `bytes` if they come next.
+    /// Skips `bytes` if they come next.
     pub fn skip(&mut self, bytes: &[u8]) -> Step<bool> {
         let found = self.ahead(bytes.len())?.starts_with(bytes);
-        self.start += if found { bytes.len() } else { 0 };
+        if found {
+            self.start += bytes.len();
+        }
         Ok(found)
     }
 
     #[inline]
     pub fn byte(&mut self) -> Step<Option<u8>> {
-        let byte = self.ahead(1)?.first().copied();
-        self.start += usize::from(byte.is_some());
-        Ok(byte)
+        let Some(&byte) = self.ahead(1)?.first() else { return Ok(None) };
+        self.start += 1;
+        Ok(Some(byte))
     }
 
-    /// Passes white space.
+    /// Skips white space, and returns whether a token follows.
     #[inline]
     pub fn has_token(&mut self) -> Step<bool> {
         while let Some(&byte) = self.ahead(1)?.first() {
@@ -87,12 +99,13 @@ impl<'a> Reader<'a> {
             let blank = rest.iter().position(|&byte| is_blank(byte));
             length += blank.unwrap_or(rest.len());
             if length > LONGEST_TOKEN {
-                return Err(self.fault(format!("line {}: a token is over 32 MiB long", self.line)));
+                return Err(self.error(format!("line {}: a token is over 32 MiB long", self.line)));
             } else if blank.is_some() {
                 break;
             }
         }
-        (self.start, self.token_length) = (self.start + length, length);
+        self.start += length;
+        self.token_length = length;
         Ok(self.token())
     }
 
@@ -101,20 +114,20 @@ impl<'a> Reader<'a> {
     }
 
     /// Reads a token that must pass `test`.
-    pub fn demand(&mut self, wanted: &str, test: impl Fn(&[u8]) -> bool) -> Step {
+    pub fn expect(&mut self, wanted: &str, test: impl Fn(&[u8]) -> bool) -> Step {
         if test(self.advance()?) { Ok(()) } else { Err(self.unexpected(wanted)) }
     }
 
-    pub fn read(&mut self, kind: Kind) -> Step {
-        self.demand(kind.noun(), |token| kind.admits(token))
+    pub fn read(&mut self, kind: TokenKind) -> Step {
+        self.expect(kind.noun(), |token| kind.is_valid(token))
     }
 
-    pub fn unexpected(&self, wanted: &str) -> Stop {
+    pub fn unexpected(&self, wanted: &str) -> EarlyExit {
         self.expected(wanted, &describe(self.token()))
     }
 
     /// Quotes two texts from near their first difference, which a long one would otherwise hide.
-    pub fn mismatch(&self, expected: &[u8], actual: &[u8]) -> Stop {
+    pub fn mismatch(&self, expected: &[u8], actual: &[u8]) -> EarlyExit {
         let shared = expected.iter().zip(actual).take_while(|(a, b)| a == b).count();
         if shared < 32 {
             return self.expected(&describe(expected), &describe(actual));
@@ -125,12 +138,12 @@ impl<'a> Reader<'a> {
         self.expected(&tail(expected), &tail(actual))
     }
 
-    fn expected(&self, wanted: &str, got: &str) -> Stop {
-        self.fault(format!("line {}: expected {wanted}, got {got}", self.line))
+    fn expected(&self, wanted: &str, got: &str) -> EarlyExit {
+        self.error(format!("line {}: expected {wanted}, got {got}", self.line))
     }
 
-    pub fn fault(&self, message: String) -> Stop {
-        Stop::Found((self.blame)(message))
+    pub fn error(&self, message: String) -> EarlyExit {
+        EarlyExit::Verdict((self.to_result)(message))
     }
 }
 
@@ -138,7 +151,7 @@ fn is_blank(byte: u8) -> bool {
     matches!(byte, b' ' | b'\t' | b'\r' | b'\n')
 }
 
-/// Words that suit a missing token and an empty line, in either file.
+/// The quoted text, or a word that suits both a missing token and an empty line.
 fn describe(text: &[u8]) -> String {
     if text.is_empty() { "nothing".into() } else { quoted(text) }
 }

@@ -1,3 +1,5 @@
+//! Tests of the standard checkers.
+
 use std::io::{self, Read};
 
 use proptest::prelude::*;
@@ -7,8 +9,8 @@ use crate::model::StandardChecker::{self, *};
 use crate::testing::{Trickle, seeded};
 use crate::text::ReadFrom;
 
-/// Also checks that it does not matter where reads end.
-fn finding(checker: StandardChecker, answer: &[u8], output: &[u8]) -> StandardResult {
+/// Runs a checker, and also checks that it does not matter where reads end.
+fn judge(checker: StandardChecker, answer: &[u8], output: &[u8]) -> StandardResult {
     let whole = check(checker, answer, output).unwrap();
     let files = [answer, output].map(|bytes| Trickle::new(bytes, 1));
     let [answer, output] = files.each_ref().map(|file| ReadFrom::new(file, 0));
@@ -16,7 +18,7 @@ fn finding(checker: StandardChecker, answer: &[u8], output: &[u8]) -> StandardRe
     whole
 }
 
-/// A checker, an answer, and outputs that testlib accepts, rejects, and blames the answer for.
+/// A checker, an answer, and the outputs that give `Accepted`, `Rejected` and `BadAnswer`.
 type Row = (StandardChecker, &'static str, [&'static [&'static str]; 3]);
 
 #[rustfmt::skip]
@@ -66,7 +68,7 @@ fn verdicts_are_testlibs() {
     for (checker, answer, columns) in VERDICTS {
         for (column, outputs) in columns.iter().enumerate() {
             for output in *outputs {
-                let found = match finding(*checker, answer.as_bytes(), output.as_bytes()) {
+                let found = match judge(*checker, answer.as_bytes(), output.as_bytes()) {
                     StandardResult::Accepted => 0,
                     StandardResult::Rejected(_) => 1,
                     StandardResult::BadAnswer(_) => 2,
@@ -89,20 +91,33 @@ fn messages_say_where_and_what() {
         (Lcmp, "a\nb  c", "a\nb\nc", r#"line 2: expected "b c", got "b""#),
         (Uncmp, "1 2 2", "2 1 1", r#"expected "1" 1 time, got it 2 times"#),
     ] {
-        let found = finding(checker, answer.as_bytes(), output.as_bytes());
+        let found = judge(checker, answer.as_bytes(), output.as_bytes());
         assert_eq!(found, StandardResult::Rejected(message.into()));
     }
     let message = r#"line 2: expected a 64-bit integer, got "x""#;
-    assert_eq!(finding(Ncmp, b"1\nx", b"1 x"), StandardResult::BadAnswer(message.into()));
+    assert_eq!(judge(Ncmp, b"1\nx", b"1 x"), StandardResult::BadAnswer(message.into()));
+}
+
+#[test]
+fn lines_tokens_or_characters_may_come_in_any_order() {
+    let passes = |output: &str| {
+        let results = [Sorted, Unordered, Easy]
+            .map(|checker| judge(checker, b"a bc\nd\n", output.as_bytes()));
+        results.map(|result| result == StandardResult::Accepted)
+    };
+    assert_eq!(passes("d\r\n\na  bc"), [true, true, true]);
+    assert_eq!(passes("bc a\nd\n"), [false, true, true]);
+    assert_eq!(passes("DCBA"), [false, false, true]);
+    assert_eq!(passes("a bc\nd\nd\n"), [false, false, false]);
 }
 
 #[test]
 fn long_lines_keep_their_word_breaks() {
     for length in 4093..4099 {
         let line = |end: &str| ("a".repeat(length) + end).into_bytes();
-        assert_eq!(finding(Lcmp, &line(" b\nc"), &line(" \t b \r\nc")), StandardResult::Accepted);
-        assert_ne!(finding(Lcmp, &line(" b"), &line("b")), StandardResult::Accepted);
-        assert_ne!(finding(Fcmp, &line("\nb"), &line("b")), StandardResult::Accepted);
+        assert_eq!(judge(Lcmp, &line(" b\nc"), &line(" \t b \r\nc")), StandardResult::Accepted);
+        assert_ne!(judge(Lcmp, &line(" b"), &line("b")), StandardResult::Accepted);
+        assert_ne!(judge(Fcmp, &line("\nb"), &line("b")), StandardResult::Accepted);
     }
 }
 
@@ -124,11 +139,11 @@ proptest! {
     #[test]
     fn no_answer_is_rejected_as_its_own_output(text in "(Case 1: )?([-01.e \r\n\0]|no|Case 2:){0,9}") {
         // The others read only the answer's first token.
-        let reads_all = |it: &StandardChecker| ![Icmp, Dcmp, Rcmp, Acmp, Yesno].contains(it);
+        let reads_all = |checker: &_| ![Icmp, Dcmp, Rcmp, Acmp, Yesno].contains(checker);
         for checker in StandardChecker::ALL.into_iter().filter(reads_all) {
             // This one wants the last line ended.
             let text = if checker == Identical { format!("{text}\n") } else { text.clone() };
-            let found = finding(checker, text.as_bytes(), text.as_bytes());
+            let found = judge(checker, text.as_bytes(), text.as_bytes());
             prop_assert!(!matches!(found, StandardResult::Rejected(_)), "{checker:?}: {found:?}");
         }
     }

@@ -4,7 +4,7 @@ use wide::u8x16;
 
 const LANES: usize = 16;
 
-/// White space as C's `isspace` has it.
+/// Whether a byte is white space, as C's `isspace` defines it.
 pub fn is_blank(byte: u8) -> bool {
     matches!(byte, b' ' | b'\t'..=b'\r')
 }
@@ -62,9 +62,10 @@ pub fn common_prefix(left: &[u8], right: &[u8]) -> usize {
 /// Two texts that differ only in white space become nearly equal, and so compare at memory speed.
 pub fn squeeze(bytes: &mut [u8], keep_lines: bool) -> usize {
     const BLOCK: usize = 4 * LANES;
-    let spared = u8x16::splat(if keep_lines { b'\n' } else { 0 });
+    let kept_blank = u8x16::splat(if keep_lines { b'\n' } else { 0 });
     let whole_blocks = bytes.len() - bytes.len() % BLOCK;
-    let (mut kept, mut after_blank) = (0, false);
+    let mut kept = 0;
+    let mut after_blank = false;
     for start in (0..whole_blocks).step_by(BLOCK) {
         // Twice as long as needed, so that every copy out of it can have the same length.
         let mut spaced = [0; 2 * BLOCK];
@@ -72,7 +73,7 @@ pub fn squeeze(bytes: &mut [u8], keep_lines: bool) -> usize {
         for (index, block) in bytes[start..start + BLOCK].as_chunks().0.iter().enumerate() {
             let lanes = u8x16::from_array(*block);
             let is_blank = blank_lanes(lanes);
-            let is_space = is_blank & !lanes.simd_eq(spared);
+            let is_space = is_blank & !lanes.simd_eq(kept_blank);
             let replaced = (lanes & !is_space) | (u8x16::splat(b' ') & is_space);
             spaced[index * LANES..][..LANES].copy_from_slice(&replaced.to_array());
             blanks |= u64::from(is_blank.to_bitmask()) << (index * LANES);
@@ -82,6 +83,7 @@ pub fn squeeze(bytes: &mut [u8], keep_lines: bool) -> usize {
         let dropped = spaces & (blanks << 1 | u64::from(after_blank) | before_line_end);
         after_blank = blanks >> (BLOCK - 1) == 1;
 
+        // Copies each run of kept bytes, and then clears that run's bits in `wanted`.
         let mut packed = [0; 2 * BLOCK];
         let (mut wanted, mut length) = (!dropped, 0);
         while wanted != 0 {
