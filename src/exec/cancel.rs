@@ -1,7 +1,7 @@
 //! Stops every running program at once, on a signal or on request.
 //!
 //! All spawners watch one end of a socket and never read it. A byte written to the other end wakes
-//! them all, and so does the death of the harness, which closes it.
+//! them all, and so does the death of ojrun, which closes it.
 
 use std::io::{self, Write};
 use std::os::fd::OwnedFd;
@@ -9,8 +9,8 @@ use std::os::unix::net::UnixStream;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
 
-use signal_hook::SigId;
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM, SIGXFSZ};
+use signal_hook::{SigId, flag, low_level};
 
 pub struct Cancel {
     trigger: UnixStream,
@@ -23,21 +23,17 @@ pub struct Cancel {
 impl Cancel {
     pub fn on_signals() -> io::Result<Self> {
         let (trigger, watched) = UnixStream::pair()?;
-        let (signal, mut handlers) = (Arc::new(AtomicUsize::new(0)), Vec::new());
+        let signal = Arc::new(AtomicUsize::new(0));
+        let mut handlers = Vec::new();
         for number in [SIGINT, SIGTERM, SIGHUP] {
             // `nohup` asks a program to survive its terminal.
             if number != SIGHUP || !is_ignored(number) {
-                handlers.push(signal_hook::flag::register_usize(
-                    number,
-                    Arc::clone(&signal),
-                    number as usize,
-                )?);
-                handlers
-                    .push(signal_hook::low_level::pipe::register(number, trigger.try_clone()?)?);
+                handlers.push(flag::register_usize(number, Arc::clone(&signal), number as usize)?);
+                handlers.push(low_level::pipe::register(number, trigger.try_clone()?)?);
             }
         }
-        // With a handler, a write past `ulimit -f` is an error to report instead of sudden death.
-        handlers.push(signal_hook::flag::register(SIGXFSZ, Arc::new(AtomicBool::new(false)))?);
+        // With a handler, a write past `ulimit -f` is an error to report instead of fatal.
+        handlers.push(flag::register(SIGXFSZ, Arc::default())?);
         Ok(Self { trigger, watched, requested: AtomicBool::new(false), signal, handlers })
     }
 
@@ -61,10 +57,12 @@ impl Cancel {
     }
 }
 
-/// Each handler holds a descriptor, and `ojrun watch` has one of these for every run.
+/// Each handler holds a descriptor, and `ojrun watch` makes a `Cancel` for every run.
 impl Drop for Cancel {
     fn drop(&mut self) {
-        self.handlers.iter().for_each(|&it| _ = signal_hook::low_level::unregister(it));
+        for &handler in &self.handlers {
+            low_level::unregister(handler);
+        }
     }
 }
 

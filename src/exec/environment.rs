@@ -1,4 +1,4 @@
-//! The user's variables that programs get.
+//! Chooses which of the user's environment variables programs get.
 //!
 //! All of them are part of every fingerprint. So those that differ in each shell, CI job or Slurm
 //! task are left out, or nothing would ever be reused.
@@ -9,7 +9,7 @@ use std::ffi::OsString;
 
 use crate::model::Sandbox;
 
-/// All that `strict` passes on. A `*` stands for any ending.
+/// The only variables that `strict` passes on. A `*` matches any suffix.
 const KEPT_UNDER_STRICT: &str = "PATH LANG TZ LD_LIBRARY_PATH JAVA_HOME LC_*";
 
 const DROPPED: [&str; 5] = [

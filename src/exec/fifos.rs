@@ -1,4 +1,4 @@
-//! Two named pipes, for programs that open the ends of their dialogue themselves.
+//! Two named pipes, for programs that open the two ends of their interaction by path.
 
 use std::ffi::CString;
 use std::fs::File;
@@ -25,18 +25,15 @@ impl Fifos {
     }
 
     pub(super) fn pipes(&self) -> Option<Pipes> {
-        let [up, down] = self.0.each_ref().map(|path| path.metadata().ok().map(|it| it.ino()));
-        Some(Pipes { inputs: [up?, down?], outputs: [up?, down?] })
+        let inodes = [self.0[0].metadata().ok()?.ino(), self.0[1].metadata().ok()?.ino()];
+        Some(Pipes { inputs: inodes, outputs: inodes })
     }
 
-    /// Opening one end waits for the other. This ends that wait once the partner has left.
+    /// Unblocks a program that is opening a pipe whose other end nobody will open any more.
     pub(super) fn release(&self) {
+        let flags = libc::O_NONBLOCK | libc::O_NOFOLLOW;
         for path in &self.0 {
-            let _ = File::options()
-                .read(true)
-                .write(true)
-                .custom_flags(libc::O_NONBLOCK | libc::O_NOFOLLOW)
-                .open(path);
+            let _ = File::options().read(true).write(true).custom_flags(flags).open(path);
         }
     }
 }

@@ -1,16 +1,16 @@
-//! This machine, as one run uses it.
-
-use parking_lot::{Mutex, MutexGuard};
+//! The machine that a run uses, and facts about it.
 
 use anyhow::{Context, Result, anyhow};
+use parking_lot::Mutex;
 
 use super::cancel::Cancel;
+use super::current_platform::platform;
 use super::launch::{Confinement, Role};
+use super::rlimits;
 use super::scratch::{Folder, Scratch};
 use super::spawner_handle::Spawner;
-use super::{platform, rlimits};
 use crate::model::Sandbox;
-use crate::text::counted;
+use crate::text::{counted, escape};
 
 /// What all the runners of one run share.
 pub struct Host {
@@ -22,13 +22,13 @@ pub struct Host {
 }
 
 impl Host {
-    /// From here on, an interrupt cancels the run instead of ending the process.
+    /// Prepares a run. From here on, an interrupt cancels it instead of killing ojrun.
     pub fn prepare(sandbox: Sandbox, jobs: usize) -> Result<Self> {
-        // Checked now, since a solver or compiler short of descriptors would seem to be at fault.
+        // Checked now, since a solver or compiler short of descriptors would seem to have a bug.
         let needed = 48 + 32 * jobs as u64;
-        rlimits::allow_open_files(needed).map_err(|most| {
+        rlimits::allow_open_files(needed).map_err(|limit| {
             anyhow!(
-                "too few file descriptors: the limit on open files is {most}, and {} will need \
+                "too few file descriptors: the limit on open files is {limit}, and {} will need \
                  {needed}; raise `ulimit -n` or lower --jobs",
                 counted(jobs, "job")
             )
@@ -37,14 +37,15 @@ impl Host {
         Ok(Self { sandbox, cancel, early_spawner: Mutex::default(), scratch: Scratch::create()? })
     }
 
-    /// Lets the first spawner start up while builds are being checked. A failure shows when it is needed.
+    /// Starts a spawner while builds are being checked. A failure shows only when it is needed.
     pub fn start_first_spawner(&self) {
-        *self.early_spawner() =
+        *self.early_spawner.lock() =
             Spawner::start(&self.confinement(Role::Solver, true), &self.cancel).ok();
     }
 
     pub(super) fn spawner(&self, role: Role, observes: bool) -> Result<Spawner> {
-        let early = self.early_spawner().take_if(|_| role == Role::Solver && observes);
+        let can_use_early = role == Role::Solver && observes;
+        let early = if can_use_early { self.early_spawner.lock().take() } else { None };
         match early {
             Some(spawner) => spawner.ready(),
             None => Spawner::start(&self.confinement(role, observes), &self.cancel)?.ready(),
@@ -56,27 +57,23 @@ impl Host {
         Confinement { sandbox, role, observes, scratch: self.scratch.path().into() }
     }
 
-    fn early_spawner(&self) -> MutexGuard<'_, Option<Spawner>> {
-        self.early_spawner.lock()
-    }
-
     /// A private folder that lasts until it is dropped.
     pub fn folder(&self) -> Result<Folder> {
         self.scratch.folder()
     }
 }
 
-/// What this sandbox level needs and cannot have here.
+/// The features that this sandbox level needs and this system lacks.
 pub fn missing_features(sandbox: Sandbox) -> Vec<&'static str> {
     if sandbox == Sandbox::Off { Vec::new() } else { platform().missing_features(sandbox) }
 }
 
-/// The logical cores that affinity and container quotas leave.
+/// The number of logical cores that affinity and container quotas allow.
 pub fn available_cores() -> usize {
     std::thread::available_parallelism().map_or(1, usize::from)
 }
 
-/// Those, without the second threads of cores: two solvers on one core slow each other down.
+/// The number of available physical cores. Two solvers on one core slow each other down.
 pub fn physical_cores() -> usize {
     platform().physical_cores().min(available_cores()).max(1)
 }
@@ -89,5 +86,5 @@ pub fn processor_features() -> String {
 }
 
 pub fn host_name() -> String {
-    crate::text::escape(rustix::system::uname().nodename().to_bytes())
+    escape(rustix::system::uname().nodename().to_bytes())
 }

@@ -15,13 +15,13 @@ use serde::de::DeserializeOwned;
 
 const HEADER: usize = size_of::<u32>();
 const FILES_SPACE: usize = rustix::cmsg_space!(ScmRights(4));
-/// Programs must not inherit the files that arrive. Linux can see to that without further calls.
+/// Flags that keep programs from inheriting received files. Other systems need extra calls.
 #[cfg(target_os = "linux")]
 const RECEIVE_FLAGS: RecvFlags = RecvFlags::CMSG_CLOEXEC;
 #[cfg(not(target_os = "linux"))]
 const RECEIVE_FLAGS: RecvFlags = RecvFlags::empty();
 
-/// The two sides take turns, so a read never runs into the next message.
+/// One end of the socket. The two ends take turns, so a read never runs into the next message.
 pub struct Channel {
     socket: UnixStream,
     buffer: Vec<u8>,
@@ -50,7 +50,7 @@ impl Channel {
         self.socket.write_all(&self.buffer[sent..])
     }
 
-    /// Fails with `UnexpectedEof` when the other side is gone.
+    /// Waits for a message. Fails with `UnexpectedEof` if the other end is gone.
     pub fn receive<T: DeserializeOwned>(&mut self) -> io::Result<(T, Vec<OwnedFd>)> {
         self.buffer.resize(4096, 0);
         let mut space = [MaybeUninit::uninit(); FILES_SPACE];
@@ -65,7 +65,9 @@ impl Channel {
             }
         }
         if RECEIVE_FLAGS.is_empty() {
-            files.iter().try_for_each(|file| fcntl_setfd(file, FdFlags::CLOEXEC))?;
+            for file in &files {
+                fcntl_setfd(file, FdFlags::CLOEXEC)?;
+            }
         }
 
         let header = self.buffer[..received].first_chunk().ok_or(io::ErrorKind::UnexpectedEof)?;
@@ -75,7 +77,7 @@ impl Channel {
         Ok((postcard::from_bytes(&self.buffer[HEADER..]).map_err(io::Error::other)?, files))
     }
 
-    /// Becomes readable when a message has come.
+    /// The socket, which becomes readable when a message arrives.
     pub fn socket(&self) -> BorrowedFd<'_> {
         self.socket.as_fd()
     }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::inherited_environment;
+use super::environment::inherited_environment;
 use crate::model::{Limits, Sandbox};
 
 /// One run of one program. Paths travel as `OsString`, which need not be UTF-8.
@@ -14,7 +14,7 @@ use crate::model::{Limits, Sandbox};
 pub struct Launch {
     /// The executable's full path, then its arguments.
     pub words: Vec<OsString>,
-    /// Added to the user's environment.
+    /// Variables to add to the user's environment.
     pub env: Vec<(String, OsString)>,
     pub folder: OsString,
     pub limits: Limits,
@@ -32,7 +32,7 @@ impl Launch {
     }
 }
 
-/// The files and folders that a sandbox leaves open, each with all that is beneath it.
+/// The files and folders that a sandbox allows, each with everything beneath it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Access {
     pub write: Vec<OsString>,
@@ -61,11 +61,11 @@ pub enum Role {
     /// Solvers and checkers.
     Solver,
     Compiler,
-    /// The user's own tools on none of the solvers' code, so outside any sandbox.
+    /// The user's own tools when they run no solver's code. They get no sandbox.
     Trusted,
 }
 
-/// Fixed for a spawner's life, and so set up only once.
+/// The settings that are fixed for a spawner's life, and so are set up only once.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Confinement {
     pub sandbox: Sandbox,

@@ -1,11 +1,16 @@
 //! Runs programs under limits and reports facts about them.
 //!
-//! Each worker has a [`Runner`], which hands programs to a spawner: this same binary, started once
-//! more, with no test data. A child's peak memory starts at its parent's size, so
-//! the parent has to be small; and the spawner outlives a killed harness to end what it started.
+//! Each worker has a [`Runner`], which hands programs to a *spawner*: a second process of this same
+//! binary that holds no test data. There are two reasons. A child's peak memory starts at its
+//! parent's size, so the parent must be small. And if ojrun is killed, the spawner survives to kill
+//! what it started.
+//!
+//! One run passes through `runner` and `ipc` to `spawner` and `supervise`. Everything that depends
+//! on the system is behind the traits in `platform`, which `linux` and `portable` implement.
 #![allow(unsafe_code)]
 
 mod cancel;
+mod current_platform;
 mod descriptors;
 mod environment;
 mod fifos;
@@ -29,8 +34,6 @@ mod streams;
 mod supervise;
 mod ulimits;
 
-use std::sync::LazyLock;
-
 pub use cancel::Cancel;
 pub use descriptors::is_inherited_for_writing;
 pub use environment::inherited_environment;
@@ -41,20 +44,7 @@ pub use host::{
 pub use interactive::{Party, run_interactive};
 pub use launch::{Access, Launch, Role};
 pub use observation::{FileUse, Observation, Operation};
-use platform::Platform;
 pub use relay::Transcript;
 pub use runner::{Finished, Runner, anonymous_file};
 pub use scratch::{Folder, is_disk_full, remove_folder};
 pub use ulimits::ulimit_in_errors;
-
-/// The system's own way of running programs, or the one that any Unix has.
-fn platform() -> &'static dyn Platform {
-    static CHOSEN: LazyLock<&dyn Platform> = LazyLock::new(|| {
-        #[cfg(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64")))]
-        if std::env::var_os("OJRUN_PORTABLE").is_none() && linux::Linux::is_usable() {
-            return &linux::Linux;
-        }
-        &portable::Portable
-    });
-    *CHOSEN
-}

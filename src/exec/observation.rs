@@ -10,18 +10,18 @@ use crate::fs::Stamp;
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Observation {
     pub files: Vec<FileUse>,
-    /// The program may depend on more than `files`: it was not observed, or used the network.
+    /// Whether it may depend on more than `files`: it was not observed, or used the network.
     pub is_partial: bool,
-    /// The listener may have made one of its system calls fail.
+    /// Whether the seccomp listener may have made one of its system calls fail.
     pub may_have_failed_a_call: bool,
-    /// It made so many calls that observing them shows in its timing.
+    /// Whether it made so many calls that observing them shows in its timing.
     pub was_slowed: bool,
 }
 
 /// One use of one path.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct FileUse {
-    /// Absolute, with links and `..` as the program gave them.
+    /// The absolute path, with links and `..` as the program gave them.
     pub path: OsString,
     pub operation: Operation,
     /// The file just before its first use. `None` if it was not there.
@@ -30,7 +30,7 @@ pub struct FileUse {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum Operation {
-    /// `stat`, `access` and their kind.
+    /// `stat`, `access` and the like.
     LookUp,
     ReadLink,
     /// Opening a file to read it, or a folder to list it.
@@ -40,7 +40,7 @@ pub enum Operation {
 }
 
 impl Observation {
-    /// That of a run which was not observed.
+    /// The value for a run that was not observed.
     pub fn missing() -> Self {
         Self { is_partial: true, ..Self::default() }
     }

@@ -1,4 +1,4 @@
-//! The seam between running programs and the system that does it.
+//! The traits that each operating system implements in order to run programs.
 
 use std::fs::File;
 use std::io;
@@ -7,6 +7,7 @@ use std::os::unix::fs::FileExt;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use anyhow::Result;
 use rustix::process::Pid;
 
 use super::launch::{Confinement, Launch};
@@ -15,15 +16,15 @@ use super::rlimits::Rlimits;
 use crate::model::Sandbox;
 
 pub trait Platform: Sync {
-    /// What this sandbox level needs and cannot have here.
+    /// The features that this sandbox level needs and this system lacks.
     fn missing_features(&self, sandbox: Sandbox) -> Vec<&'static str>;
 
     /// An empty file without a name.
     fn anonymous_file(&self) -> io::Result<File>;
 
-    /// One that cannot be cut short. Opening `/dev/stdout` by name would otherwise wipe out what a
-    /// program has printed, which it does not on a terminal or a pipe.
-    fn growing_file(&self) -> io::Result<File> {
+    /// An anonymous file that cannot be truncated. Opening `/dev/stdout` by name would otherwise
+    /// erase what a program has printed, which it does not on a terminal or a pipe.
+    fn unshrinkable_file(&self) -> io::Result<File> {
         self.anonymous_file()
     }
 
@@ -38,52 +39,56 @@ pub trait Platform: Sync {
         num_cpus::get_physical()
     }
 
-    /// Makes this process a spawner.
-    fn become_keeper(&self, confinement: &Confinement) -> anyhow::Result<Box<dyn ProcessTracker>>;
+    /// Makes this process a spawner with the given process name.
+    fn become_spawner(
+        &self,
+        name: &str,
+        confinement: &Confinement,
+    ) -> Result<Box<dyn ProcessTracker>>;
 
-    /// Ends what a spawner left behind when it was killed. It must not have been reaped yet.
-    fn end_orphans_of(&self, _spawner: Pid) {}
+    /// Kills the processes that a killed spawner left behind. Call it before reaping the spawner.
+    fn kill_orphans_of(&self, _spawner: Pid) {}
 
     /// Lets a pipe hold this many bytes, if it can.
-    fn widen(&self, _pipe: BorrowedFd, _bytes: usize) {}
+    fn set_pipe_size(&self, _pipe: BorrowedFd, _bytes: usize) {}
 
-    /// What a spawner's program is doing in a dialogue through these two pipes.
+    /// What a spawner's program is doing in an interaction through these pipes.
     fn activity(&self, _spawner: Pid, _pipes: Pipes) -> Activity {
         Activity::Unknown
     }
 }
 
-/// The inodes of the pipes that a program may read from its partner, and write to it.
+/// The inodes of the pipes through which a program may talk to the other one in an interaction.
 #[derive(Clone, Copy)]
 pub struct Pipes {
     pub inputs: [u64; 2],
     pub outputs: [u64; 2],
 }
 
+/// What a program in an interaction is doing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Activity {
+    /// The system does not say.
     Unknown,
+    /// Running, or waiting for a core or a disk.
     Busy,
-    /// Asleep, and not for its partner's sake.
+    /// Sleeping, but not waiting for the other program.
     Idle,
-    /// `wakings` stays the same for as long as it is the same wait.
-    Waiting {
-        is_writing: bool,
-        wakings: u64,
-    },
+    /// Waiting for the other program. `wakeups` changes when a new wait begins.
+    Waiting { is_writing: bool, wakeups: u64 },
 }
 
 /// Starts a spawner's programs, one at a time, and keeps track of their descendants.
 pub trait ProcessTracker {
     /// Starts the program as the leader of a new process group.
-    fn start(&mut self, child: &Child) -> io::Result<Pid>;
+    fn start(&mut self, child: &ChildSetup) -> io::Result<Pid>;
 
     fn sample_period(&self) -> Duration;
 
-    /// `reaped_cpu` is the time of the descendants that the spawner has collected.
-    fn sample(&mut self, leader: Pid, reaped_cpu: Duration, memory_limit: u64) -> Sample;
+    /// Measures the program. `reaped_cpu` is the time of the descendants that have been reaped.
+    fn sample(&mut self, leader: Pid, reaped_cpu: Duration, memory_limit: u64) -> UsageSample;
 
-    /// Whether the program has closed the pipe with this inode. Where that cannot be seen, it may have.
+    /// Whether the program has closed the pipe with this inode. True if that cannot be seen.
     fn has_closed(&self, _pipe: u64) -> bool {
         true
     }
@@ -93,7 +98,7 @@ pub trait ProcessTracker {
         false
     }
 
-    /// Kills the spawner's children, wherever they have moved.
+    /// Kills the spawner's children, even those in another process group.
     fn kill_children(&mut self) {}
 
     /// Whether the program has asked for more processes and threads than it may have.
@@ -101,8 +106,8 @@ pub trait ProcessTracker {
         false
     }
 
-    /// Whether the program has asked for more memory than a `ulimit` allows. Where that cannot be
-    /// seen, it may have.
+    /// Whether the program has asked for more memory than a `ulimit` allows. True if that cannot
+    /// be seen.
     fn has_hit_memory_ulimit(&self) -> bool {
         true
     }
@@ -113,18 +118,19 @@ pub trait ProcessTracker {
     }
 }
 
-pub struct Child<'a> {
+/// What is needed to start a program.
+pub struct ChildSetup<'a> {
     pub launch: &'a Launch,
     /// Standard input, output and error.
     pub streams: &'a [OwnedFd; 3],
     pub rlimits: &'a Rlimits,
 }
 
-/// A running program with its descendants.
+/// A measurement of a running program and its descendants.
 #[derive(Default)]
-pub struct Sample {
+pub struct UsageSample {
     pub cpu: Duration,
     pub memory: u64,
-    /// Some thread is running, or waiting for a core or a disk.
+    /// Whether some thread is running, or waiting for a core or a disk.
     pub is_busy: bool,
 }

@@ -1,4 +1,4 @@
-//! What any Unix offers: a process group for each program, watched through `ps`. No sandbox.
+//! The platform for any Unix: a process group for each program, measured with `ps`, and no sandbox.
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;
@@ -9,10 +9,11 @@ use std::path::PathBuf;
 use std::process::Command;
 use std::time::Duration;
 
+use anyhow::Result;
 use rustix::process::Pid;
 
 use super::launch::Confinement;
-use super::platform::{Child, Platform, ProcessTracker, Sample};
+use super::platform::{ChildSetup, Platform, ProcessTracker, UsageSample};
 use crate::model::Sandbox;
 use crate::units::KIB;
 
@@ -31,7 +32,11 @@ impl Platform for Portable {
         std::env::current_exe()
     }
 
-    fn become_keeper(&self, confinement: &Confinement) -> anyhow::Result<Box<dyn ProcessTracker>> {
+    fn become_spawner(
+        &self,
+        _: &str,
+        confinement: &Confinement,
+    ) -> Result<Box<dyn ProcessTracker>> {
         Ok(Box::new(PortableTracker { environment: confinement.environment() }))
     }
 }
@@ -41,7 +46,7 @@ struct PortableTracker {
 }
 
 impl ProcessTracker for PortableTracker {
-    fn start(&mut self, child: &Child) -> io::Result<Pid> {
+    fn start(&mut self, child: &ChildSetup) -> io::Result<Pid> {
         let [input, output, errors] = child.streams;
         let mut command = Command::new(&child.launch.words[0]);
         command
@@ -64,15 +69,15 @@ impl ProcessTracker for PortableTracker {
         Duration::from_millis(200)
     }
 
-    fn sample(&mut self, leader: Pid, _: Duration, _: u64) -> Sample {
+    fn sample(&mut self, leader: Pid, _: Duration, _: u64) -> UsageSample {
         let columns = ["-A", "-o", "pgid=", "-o", "rss=", "-o", "time=", "-o", "state="];
         let table = Command::new("ps").args(columns).output().map(|ps| ps.stdout);
         sum_group(&String::from_utf8_lossy(&table.unwrap_or_default()), leader)
     }
 }
 
-fn sum_group(table: &str, group: Pid) -> Sample {
-    let mut sample = Sample::default();
+fn sum_group(table: &str, group: Pid) -> UsageSample {
+    let mut sample = UsageSample::default();
     for line in table.lines() {
         if let [pgid, rss, time, state] = line.split_whitespace().collect::<Vec<_>>()[..]
             && pgid.parse() == Ok(group.as_raw_pid())
@@ -92,12 +97,10 @@ mod tests {
     use super::*;
 
     #[test]
-    fn both_spellings_of_time_are_read() {
+    fn both_time_formats_are_read() {
         let table = "  7 100 00:01:02 S\n  8 900 00:00:09 R\n  7  28  0:00.50 R+\n";
         let sample = sum_group(table, Pid::from_raw(7).unwrap());
-        assert_eq!(
-            (sample.cpu.as_millis(), sample.memory, sample.is_busy),
-            (62_500, 128 * KIB, true)
-        );
+        assert_eq!((sample.cpu.as_millis(), sample.memory), (62_500, 128 * KIB));
+        assert!(sample.is_busy);
     }
 }

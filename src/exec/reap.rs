@@ -1,4 +1,4 @@
-//! Collects ended children with what each one used.
+//! Reaps child processes, and reads the time and memory that each one used.
 
 use std::mem::MaybeUninit;
 use std::time::Duration;
@@ -8,19 +8,17 @@ use rustix::process::Pid;
 use crate::model::Exit;
 
 pub enum Reaped {
-    Child {
-        pid: Pid,
-        exit: Exit,
-        cpu: Duration,
-        peak_memory: u64,
-    },
+    /// A child that has ended.
+    Child { pid: Pid, exit: Exit, cpu: Duration, peak_memory: u64 },
     /// There are children, and none has ended.
     NotYet,
+    /// There are no children left.
     NoChildren,
 }
 
 pub fn reap(wait: bool) -> Reaped {
-    let (mut status, mut usage) = (0, MaybeUninit::<libc::rusage>::zeroed());
+    let mut status = 0;
+    let mut usage = MaybeUninit::<libc::rusage>::zeroed();
     let options = if wait { 0 } else { libc::WNOHANG };
     // SAFETY: both pointers lead to live locals, and an all-zero `rusage` is a valid one. No safe
     // wrapper returns the usage of a single child.
@@ -38,10 +36,6 @@ pub fn reap(wait: bool) -> Reaped {
     };
     let time = |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
     let memory_unit = if cfg!(target_vendor = "apple") { 1 } else { 1024 };
-    Reaped::Child {
-        pid,
-        exit,
-        cpu: time(usage.ru_utime) + time(usage.ru_stime),
-        peak_memory: usage.ru_maxrss as u64 * memory_unit,
-    }
+    let cpu = time(usage.ru_utime) + time(usage.ru_stime);
+    Reaped::Child { pid, exit, cpu, peak_memory: usage.ru_maxrss as u64 * memory_unit }
 }

@@ -1,83 +1,81 @@
-//! Passes on what two programs say to each other, and writes it down.
+//! Forwards what two programs write to each other, and records it as a transcript.
 
-use parking_lot::Mutex;
 use std::collections::VecDeque;
 use std::fs::File;
 use std::io::{self, BufWriter, PipeReader, PipeWriter, Read, Write};
 
+use parking_lot::Mutex;
+
 use crate::units::MIB;
 
-/// What a line starts with, for each speaker. Kattis's `.interaction` files have the same marks.
-const MARKS: [u8; 2] = *b"><";
+/// The prefix of each side's lines, as in Kattis's `.interaction` files.
+const PREFIXES: [u8; 2] = *b"><";
 const TAIL_BYTES: usize = 16 << 10;
-/// A dialogue need not end, so only this much of it is saved.
-const MOST_SAVED: u64 = 256 * MIB;
+/// The most that is saved, since an interaction need not end.
+const MAX_SAVED_BYTES: u64 = 256 * MIB;
 
-pub struct Transcript(Mutex<Pages>);
+pub struct Transcript(Mutex<Recording>);
 
-struct Pages {
-    /// Who has started a line and not ended it.
-    speaking: Option<usize>,
+#[derive(Default)]
+struct Recording {
+    /// The side that has started a line and not ended it.
+    open_line: Option<usize>,
     tail: VecDeque<u8>,
     length: u64,
     file: Option<BufWriter<File>>,
-    fault: Option<io::Error>,
+    error: Option<io::Error>,
 }
 
 impl Transcript {
-    /// It keeps its end, and saves the whole in `file`.
+    /// A transcript that keeps its last lines in memory, and saves all of them in `file`.
     pub fn new(file: Option<File>) -> Self {
-        let file = file.map(BufWriter::new);
-        Self(Mutex::new(Pages {
-            speaking: None,
-            tail: VecDeque::new(),
-            length: 0,
-            file,
-            fault: None,
-        }))
+        Self(Mutex::new(Recording { file: file.map(BufWriter::new), ..Recording::default() }))
     }
 
-    pub(super) fn relay(&self, speaker: usize, mut source: PipeReader, mut sink: PipeWriter) {
+    pub(super) fn relay(&self, side: usize, mut source: PipeReader, mut sink: PipeWriter) {
         let mut buffer = vec![0; 1 << 16];
         loop {
-            let said = match source.read(&mut buffer) {
+            let bytes = match source.read(&mut buffer) {
                 Ok(count @ 1..) => &buffer[..count],
                 Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
                 _ => return,
             };
-            self.0.lock().add(speaker, said);
-            if sink.write_all(said).is_err() {
+            self.0.lock().add(side, bytes);
+            if sink.write_all(bytes).is_err() {
                 return;
             }
         }
     }
 
-    /// The last lines, once all is saved.
+    /// Finishes the file, and returns the last lines.
     pub fn finish(self) -> io::Result<Vec<u8>> {
-        let mut pages = self.0.into_inner();
-        if pages.speaking.is_some() {
-            pages.write(b"\n");
+        let mut recording = self.0.into_inner();
+        if recording.open_line.is_some() {
+            recording.write(b"\n");
         }
-        if let Some(file) = &mut pages.file {
-            if pages.length > MOST_SAVED {
+        if let Some(file) = &mut recording.file {
+            if recording.length > MAX_SAVED_BYTES {
                 file.write_all(b"\n(the rest is not saved)\n")?;
             }
             file.flush()?;
         }
-        pages.fault.map_or(Ok(pages.tail.into()), Err)
+        match recording.error {
+            Some(error) => Err(error),
+            None => Ok(recording.tail.into()),
+        }
     }
 }
 
-impl Pages {
-    fn add(&mut self, speaker: usize, said: &[u8]) {
-        for line in said.split_inclusive(|&byte| byte == b'\n') {
-            match self.speaking {
-                Some(other) if other != speaker => self.write(&[b'\n', MARKS[speaker]]),
+impl Recording {
+    fn add(&mut self, side: usize, bytes: &[u8]) {
+        for line in bytes.split_inclusive(|&byte| byte == b'\n') {
+            match self.open_line {
+                Some(other) if other != side => self.write(&[b'\n', PREFIXES[side]]),
                 Some(_) => {}
-                None => self.write(&[MARKS[speaker]]),
+                None => self.write(&[PREFIXES[side]]),
             }
             self.write(line);
-            self.speaking = (!line.ends_with(b"\n")).then_some(speaker);
+            self.open_line = (!line.ends_with(b"\n")).then_some(side);
         }
     }
 
@@ -85,8 +83,9 @@ impl Pages {
         self.tail.extend(bytes);
         self.tail.drain(..self.tail.len().saturating_sub(TAIL_BYTES));
         self.length += bytes.len() as u64;
-        if let Some(file) = self.file.as_mut().filter(|_| self.length <= MOST_SAVED) {
-            self.fault = self.fault.take().or_else(|| file.write_all(bytes).err());
+        let can_save = self.length <= MAX_SAVED_BYTES && self.error.is_none();
+        if can_save && let Some(file) = &mut self.file {
+            self.error = file.write_all(bytes).err();
         }
     }
 }
@@ -96,10 +95,10 @@ mod tests {
     use super::*;
 
     #[test]
-    fn each_line_is_marked_however_it_was_cut_up() {
+    fn each_line_has_a_prefix_however_it_was_split() {
         let transcript = Transcript::new(None);
-        for (speaker, said) in [(1, "5\n6"), (1, "7\n"), (0, "? 1"), (1, "no\n"), (0, "\n! 2")] {
-            transcript.0.lock().add(speaker, said.as_bytes());
+        for (side, bytes) in [(1, "5\n6"), (1, "7\n"), (0, "? 1"), (1, "no\n"), (0, "\n! 2")] {
+            transcript.0.lock().add(side, bytes.as_bytes());
         }
         assert_eq!(transcript.finish().unwrap(), b"<5\n<67\n>? 1\n<no\n>\n>! 2\n");
     }

@@ -9,7 +9,7 @@ use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
 use crate::model::Limits;
 
-/// Values to give a program, or the most that it can be given.
+/// The limits for one program, or the highest that any can be given.
 #[derive(Clone, Copy)]
 pub struct Rlimits {
     pub stack: u64,
@@ -38,12 +38,12 @@ impl Rlimits {
         Self {
             stack: limits.stack.min(self.stack),
             file: limits.file.min(self.file),
-            // The kernel's count can run a third ahead, so it is only a distant backstop.
+            // The kernel's count can run a third ahead, so this limit is only a last resort.
             cpu_seconds: (limits.cpu.as_secs() * 2 + 3).min(self.cpu_seconds),
         }
     }
 
-    /// Makes system calls only, so a child may call it before `exec`.
+    /// Sets the limits. It only makes system calls, so a child may call it before `exec`.
     pub fn apply(&self) -> io::Result<()> {
         setrlimit(Resource::Stack, exactly(self.stack))?;
         setrlimit(Resource::Fsize, exactly(self.file))?;

@@ -8,18 +8,18 @@ use std::{io, mem};
 
 use anyhow::{Context, Error, Result, anyhow, bail};
 use rustix::fs::{OFlags, fcntl_setfl};
-use rustix::process::Pid;
 
+use super::current_platform::platform;
+use super::host::Host;
 use super::launch::{Launch, Role};
 use super::observation::Observation;
 use super::scratch::Folder;
-use super::spawner::Reply;
+use super::spawner::SpawnerReply;
 use super::spawner_handle::Spawner;
-use super::{Host, platform};
 use crate::model::{Execution, Stop};
 use crate::text::{ReadFrom, read_up_to};
 
-/// Runs programs one after another. It costs nothing until the first.
+/// Runs programs one after another. Its spawner starts with the first of them.
 pub struct Runner<'a> {
     host: &'a Host,
     role: Role,
@@ -32,6 +32,7 @@ pub struct Runner<'a> {
     folder: Option<Folder>,
 }
 
+/// A program that has ended, with its captured streams.
 pub struct Finished {
     pub execution: Execution,
     pub output: File,
@@ -44,12 +45,12 @@ impl Finished {
         platform().fast_reader(&self.output, self.execution.output_bytes)
     }
 
-    /// The start of standard output, which is all of it for a tool that answers a question.
-    pub fn output_head(&self, most: usize) -> io::Result<Vec<u8>> {
-        read_up_to(ReadFrom::new(&self.output, 0), most.min(self.execution.output_bytes as usize))
+    /// Up to `limit` bytes from the start of standard output.
+    pub fn output_head(&self, limit: usize) -> io::Result<Vec<u8>> {
+        read_up_to(ReadFrom::new(&self.output, 0), limit.min(self.execution.output_bytes as usize))
     }
 
-    /// Standard error, or both its ends: compilers put the cause first and runtimes put it last.
+    /// Standard error, or its start and end: compilers put the cause first and runtimes last.
     pub fn error_text(&self) -> io::Result<Vec<u8>> {
         const EACH_END: u64 = 8 << 10;
         let length = self.execution.error_bytes;
@@ -99,7 +100,7 @@ impl<'a> Runner<'a> {
         }
     }
 
-    /// An empty private folder. What the last one held is gone.
+    /// An empty private folder. The previous one is removed or reused.
     pub fn empty_folder(&mut self) -> Result<PathBuf> {
         let folder = match self.folder.take().filter(Folder::is_unused) {
             Some(unused) => unused,
@@ -108,25 +109,22 @@ impl<'a> Runner<'a> {
         Ok(self.folder.insert(folder).path().to_owned())
     }
 
-    /// Runs a program to its end. `Err` is the harness's failure, never the program's.
+    /// Runs a program to its end. `Err` is ojrun's failure, never the program's.
     pub fn run(&mut self, launch: &Launch, input: Option<&File>) -> Result<Finished> {
-        let nothing;
         let input = match input {
             Some(file) => file,
-            None => {
-                nothing = File::open("/dev/null").context("cannot open /dev/null")?;
-                &nothing
-            }
+            None => &File::open("/dev/null").context("cannot open /dev/null")?,
         };
         // Files, because a pipe nearly doubles the wall time of a solver that flushes each line.
-        let output = appending(platform().growing_file().context("cannot make a temporary file")?)?;
+        let output = platform().unshrinkable_file().context("cannot make a temporary file")?;
+        let output = appending(output)?;
         let errors = appending(anonymous_file()?)?;
-        self.begin(launch, &[input.as_fd(), output.as_fd(), errors.as_fd()])?;
-        Ok(Finished { execution: self.end()?, output, errors })
+        self.start(launch, &[input.as_fd(), output.as_fd(), errors.as_fd()])?;
+        Ok(Finished { execution: self.wait()?, output, errors })
     }
 
-    /// Starts a program on these streams, which `end` then waits for.
-    pub(super) fn begin(&mut self, launch: &Launch, streams: &[BorrowedFd]) -> Result<()> {
+    /// Starts a program on these streams, which `wait` then waits for.
+    pub(super) fn start(&mut self, launch: &Launch, streams: &[BorrowedFd]) -> Result<()> {
         let spawner = match self.spawner.take() {
             Some(spawner) => spawner,
             None => self
@@ -137,13 +135,14 @@ impl<'a> Runner<'a> {
         if self.observes {
             self.observation.add_program(&launch.words[0]);
         }
-        let sent = self.spawner.insert(spawner).wire.send(launch, streams);
-        sent.map_err(|_| self.lose_spawner())
+        let sent = self.spawner.insert(spawner).channel.send(launch, streams);
+        sent.map_err(|_| self.discard_dead_spawner())
     }
 
-    pub(super) fn end(&mut self) -> Result<Execution> {
-        let received = self.spawner.as_mut().map(|spawner| spawner.wire.receive::<Reply>());
-        let Some(Ok((reply, _))) = received else { return Err(self.lose_spawner()) };
+    pub(super) fn wait(&mut self) -> Result<Execution> {
+        let received =
+            self.spawner.as_mut().map(|spawner| spawner.channel.receive::<SpawnerReply>());
+        let Some(Ok((reply, _))) = received else { return Err(self.discard_dead_spawner()) };
         let (execution, observation) = reply.map_err(|message| anyhow!(message))?;
         self.observation.merge(observation);
         if execution.stopped == Some(Stop::Cancelled) {
@@ -152,20 +151,20 @@ impl<'a> Runner<'a> {
         Ok(execution)
     }
 
-    /// The spawner's id, and what becomes readable when its program has ended.
-    pub(super) fn spawner(&self) -> Option<(Pid, BorrowedFd<'_>)> {
-        self.spawner.as_ref().map(|it| (Pid::from_child(&it.process), it.wire.socket()))
+    pub(super) fn spawner(&self) -> Option<&Spawner> {
+        self.spawner.as_ref()
     }
 
-    fn lose_spawner(&mut self) -> Error {
+    fn discard_dead_spawner(&mut self) -> Error {
         if let Some(spawner) = self.spawner.take() {
-            platform().end_orphans_of(Pid::from_child(&spawner.process));
+            platform().kill_orphans_of(spawner.pid());
         }
         anyhow!("the helper process that ran the program was killed")
     }
 }
 
-/// A program that also opens a stream by name has two cursors, and one must not overwrite the other.
+/// Puts a file in append mode. A program that also opens its stream by name has two positions,
+/// and one must not overwrite the other.
 pub(super) fn appending(file: File) -> Result<File> {
     fcntl_setfl(&file, OFlags::APPEND)?;
     Ok(file)

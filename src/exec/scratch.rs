@@ -12,8 +12,7 @@ use std::time::{Duration, SystemTime};
 
 use anyhow::{Context, Result};
 
-use crate::fs::Stamp;
-use crate::fs::shown;
+use crate::fs::{Stamp, shown};
 use crate::units::MIB;
 
 const PREFIX: &str = "ojrun-scratch-";
@@ -22,7 +21,7 @@ const MARKER: &str = ".remove-when-unlocked";
 /// The folder that holds all the private folders of one run.
 pub struct Scratch {
     root: Folder,
-    made: AtomicU64,
+    next_number: AtomicU64,
     _lock: File,
 }
 
@@ -40,7 +39,7 @@ impl Scratch {
             if lock.lock().is_ok() {
                 File::create(root.path().join(MARKER))?;
             }
-            Ok(Self { root, made: AtomicU64::new(0), _lock: lock })
+            Ok(Self { root, next_number: AtomicU64::new(0), _lock: lock })
         };
         create().with_context(|| {
             format!("cannot make a scratch folder in {} (set TMPDIR)", shown(&parent))
@@ -52,7 +51,8 @@ impl Scratch {
     }
 
     pub fn folder(&self) -> Result<Folder> {
-        let path = self.root.path().join(self.made.fetch_add(1, Ordering::Relaxed).to_string());
+        let path =
+            self.root.path().join(self.next_number.fetch_add(1, Ordering::Relaxed).to_string());
         fs::create_dir(&path)
             .with_context(|| format!("cannot make the folder {}", shown(&path)))?;
         Ok(Folder::new(path))
@@ -72,14 +72,14 @@ impl Folder {
         let long_ago = SystemTime::now() - Duration::from_secs(60);
         let is_set_back =
             File::open(&path).and_then(|folder| folder.set_modified(long_ago)).is_ok();
-        Self { empty_stamp: Stamp::of(&path).filter(|_| is_set_back), path }
+        Self { empty_stamp: if is_set_back { Stamp::of(&path) } else { None }, path }
     }
 
     pub fn path(&self) -> &Path {
         &self.path
     }
 
-    /// Whether nothing has been put in it, which is quicker to tell than whether it is empty.
+    /// Whether nothing has been put in it, which is quicker to check than whether it is empty.
     pub fn is_unused(&self) -> bool {
         self.empty_stamp.is_some() && Stamp::of(&self.path) == self.empty_stamp
     }
@@ -93,22 +93,22 @@ impl Drop for Folder {
 
 /// Removes a folder, even where a program has taken the permissions off parts of it.
 pub fn remove_folder(folder: &Path) {
-    if !fs::remove_dir_all(folder).is_err_and(|error| error.kind() != io::ErrorKind::NotFound) {
-        return;
+    match fs::remove_dir_all(folder) {
+        Err(error) if error.kind() != io::ErrorKind::NotFound => {}
+        _ => return,
     }
     let mut pending = vec![folder.to_owned()];
     while let Some(path) = pending.pop() {
         if fs::symlink_metadata(&path).is_ok_and(|metadata| metadata.is_dir()) {
             let _ = fs::set_permissions(&path, Permissions::from_mode(0o700));
-            pending.extend(
-                fs::read_dir(&path).into_iter().flatten().flatten().map(|entry| entry.path()),
-            );
+            let entries = fs::read_dir(&path).into_iter().flatten().flatten();
+            pending.extend(entries.map(|entry| entry.path()));
         }
     }
     let _ = fs::remove_dir_all(folder);
 }
 
-/// Whether a program that writes here could have failed for want of space.
+/// Whether a program that writes here could have failed for lack of space.
 pub fn is_disk_full(folder: &Path) -> bool {
     rustix::fs::statvfs(folder).is_ok_and(|disk| {
         let is_root = rustix::process::geteuid().is_root();

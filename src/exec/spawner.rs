@@ -1,4 +1,4 @@
-//! The spawner's side: takes requests on standard input until the harness is gone.
+//! The spawner's main loop: takes requests on standard input until ojrun is gone.
 
 use std::io;
 use std::os::fd::{AsFd, OwnedFd};
@@ -6,43 +6,43 @@ use std::os::unix::net::UnixStream;
 
 use anyhow::{Result, anyhow};
 
+use super::current_platform::platform;
 use super::ipc::Channel;
 use super::launch::{Confinement, Launch};
 use super::observation::Observation;
-use super::platform;
 use super::supervise::Supervisor;
 use crate::model::Execution;
 
-/// The program name under which this binary is a spawner. `pkill ojrun` passes it by, so that it
-/// can still clean up.
+/// The program name under which this binary is a spawner. `pkill ojrun` does not match it, so
+/// the spawner can still clean up.
 pub const NAME: &str = "oj-spawner";
 
-pub(super) type Reply = Result<(Execution, Observation), String>;
+pub(super) type SpawnerReply = Result<(Execution, Observation), String>;
 
 pub fn serve() -> io::Result<()> {
     close_inherited_files();
-    let mut wire = Channel::new(UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?));
-    let (confinement, _) = wire.receive()?;
+    let mut channel = Channel::new(UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?));
+    let (confinement, _) = channel.receive()?;
     let mut supervisor = match set_up(confinement) {
         Ok(supervisor) => supervisor,
-        Err(error) => return wire.send(&Err::<(), _>(format!("{error:#}")), &[]),
+        Err(error) => return channel.send(&Err::<(), _>(format!("{error:#}")), &[]),
     };
-    wire.send(&Ok::<(), String>(()), &[])?;
+    channel.send(&Ok::<(), String>(()), &[])?;
     loop {
-        let (launch, mut files) = wire.receive::<Launch>()?;
-        let leash = if files.len() > 3 { files.pop() } else { None };
+        let (launch, mut files) = channel.receive::<Launch>()?;
+        let stop_pipe = if files.len() > 3 { files.pop() } else { None };
         let streams =
             <[OwnedFd; 3]>::try_from(files).map_err(|_| anyhow!("too few file descriptors"));
-        let execution = streams.and_then(|streams| supervisor.run(&launch, streams, leash));
-        let reply: Reply = execution.map_err(|error| format!("{error:#}"));
-        wire.send(&reply, &[])?;
+        let execution = streams.and_then(|streams| supervisor.run(&launch, streams, stop_pipe));
+        let reply: SpawnerReply = execution.map_err(|error| format!("{error:#}"));
+        channel.send(&reply, &[])?;
     }
 }
 
 fn set_up(confinement: Confinement) -> Result<Supervisor> {
-    // Ctrl-C then reaches the harness alone, and no program can get at the terminal.
+    // Ctrl-C then reaches only ojrun, and no program can get at the terminal.
     rustix::process::setsid()?;
-    Supervisor::new(|| platform().become_keeper(&confinement))
+    Supervisor::new(|| platform().become_spawner(NAME, &confinement))
 }
 
 /// Files that the user's shell left open would otherwise reach solvers, past any sandbox.

@@ -1,4 +1,4 @@
-//! The harness's handle on a spawner process.
+//! A runner's handle on a spawner process.
 
 use std::os::fd::OwnedFd;
 use std::os::unix::net::UnixStream;
@@ -6,14 +6,17 @@ use std::os::unix::process::CommandExt;
 use std::process::{Child, Command, Stdio};
 
 use anyhow::{Result, anyhow};
+use rustix::process::Pid;
 
+use super::cancel::Cancel;
+use super::current_platform::platform;
 use super::ipc::Channel;
 use super::launch::Confinement;
-use super::{Cancel, platform, spawner};
+use super::spawner;
 
 pub struct Spawner {
-    pub process: Child,
-    pub wire: Channel,
+    process: Child,
+    pub channel: Channel,
 }
 
 impl Spawner {
@@ -26,21 +29,25 @@ impl Spawner {
             .stdout(cancel.watched_end()?)
             .stderr(Stdio::null())
             .spawn()?;
-        let mut spawner = Self { process, wire: Channel::new(ours) };
-        spawner.wire.send(confinement, &[])?;
+        let mut spawner = Self { process, channel: Channel::new(ours) };
+        spawner.channel.send(confinement, &[])?;
         Ok(spawner)
     }
 
     pub fn ready(mut self) -> Result<Self> {
-        let (ready, _) = self.wire.receive::<Result<(), String>>()?;
+        let (ready, _) = self.channel.receive::<Result<(), String>>()?;
         ready.map_err(|message| anyhow!(message))?;
         Ok(self)
+    }
+
+    pub fn pid(&self) -> Pid {
+        Pid::from_child(&self.process)
     }
 }
 
 impl Drop for Spawner {
     fn drop(&mut self) {
-        self.wire.close();
+        self.channel.close();
         let _ = self.process.wait();
     }
 }

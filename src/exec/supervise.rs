@@ -1,6 +1,6 @@
 //! Watches one program from its start until nothing of it is left.
 
-use std::io::{self, Read};
+use std::io::{self, ErrorKind, Read};
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::path::Path;
@@ -16,19 +16,19 @@ use signal_hook::consts::{SIGCHLD, SIGINT, SIGPIPE, SIGTERM};
 
 use super::launch::Launch;
 use super::observation::Observation;
-use super::platform::{Child, ProcessTracker};
+use super::platform::{ChildSetup, ProcessTracker};
 use super::reap::{Reaped, reap};
 use super::rlimits::Rlimits;
 use super::streams::Streams;
-use super::ulimits::{MemoryUlimit, refuse_if_cut_short};
+use super::ulimits::{MemoryUlimit, check_hard_limits};
 use crate::fs::shown;
 use crate::model::{Execution, Exit, Limits, Stop};
 
-/// A program that wants a core is given up on after this many times its wall limit.
-const PATIENCE: u32 = 20;
+/// The multiple of its wall limit after which a program that is short of a core is stopped.
+const STARVATION_FACTOR: u32 = 20;
 
 pub struct Supervisor {
-    keeper: Box<dyn ProcessTracker>,
+    tracker: Box<dyn ProcessTracker>,
     ceiling: Rlimits,
     memory_ulimit: Option<MemoryUlimit>,
     /// Readable when a child has ended.
@@ -37,17 +37,23 @@ pub struct Supervisor {
     terminated: Arc<AtomicBool>,
 }
 
-/// What is known of the program so far.
-struct Tally {
+/// What is known so far of the program and its descendants.
+struct RunningProgram {
     leader: Pid,
     started: Instant,
-    /// How, after how long, and when.
-    ended: Option<(Exit, Duration, Duration)>,
+    ended: Option<LeaderExit>,
     reaped_cpu: Duration,
     sampled_cpu: Duration,
-    /// Time in which it was running or wanted to.
+    /// The time in which it was running or ready to run.
     busy: Duration,
     peak_memory: u64,
+}
+
+struct LeaderExit {
+    exit: Exit,
+    wall: Duration,
+    /// The time on the monotonic clock, which all spawners share.
+    ended_at: Duration,
 }
 
 enum Wake {
@@ -58,89 +64,93 @@ enum Wake {
 }
 
 impl Supervisor {
-    /// `confine` comes last, since it gives up rights that the rest needs.
+    /// Sets up signals and limits. `confine` runs last, as it gives up rights that they need.
     pub fn new(confine: impl FnOnce() -> Result<Box<dyn ProcessTracker>>) -> Result<Self> {
         let (child_ended, notifier) = UnixStream::pair()?;
         signal_hook::low_level::pipe::register(SIGCHLD, notifier)?;
         // Rust ignores SIGPIPE. Programs would inherit that, but they do not inherit a handler.
-        let terminated = Arc::new(AtomicBool::new(false));
+        let terminated = Arc::default();
         for signal in [SIGINT, SIGTERM, SIGPIPE] {
             signal_hook::flag::register(signal, Arc::clone(&terminated))?;
         }
-        let (ceiling, memory_ulimit) = (Rlimits::ceiling(), MemoryUlimit::current());
-        Ok(Self { ceiling, memory_ulimit, child_ended, terminated, keeper: confine()? })
+        let ceiling = Rlimits::ceiling();
+        let memory_ulimit = MemoryUlimit::current();
+        Ok(Self { ceiling, memory_ulimit, child_ended, terminated, tracker: confine()? })
     }
 
-    /// A program in a dialogue has a `leash`, and is dismissed when that is closed.
+    /// Runs one program. In an interaction it has a `stop_pipe`, and stops when that is closed.
     pub fn run(
         &mut self,
         launch: &Launch,
         streams: [OwnedFd; 3],
-        leash: Option<OwnedFd>,
+        stop_pipe: Option<OwnedFd>,
     ) -> Result<(Execution, Observation)> {
         let rlimits = self.ceiling.clamp(&launch.limits);
-        let mut tally = self
-            .start(&Child { launch, streams: &streams, rlimits: &rlimits })
+        let mut program = self
+            .start(&ChildSetup { launch, streams: &streams, rlimits: &rlimits })
             .with_context(|| format!("cannot start {}", shown(Path::new(&launch.words[0]))))?;
         let [_input, output, errors] = streams;
-        let mut streams = Streams { output: Some(output), errors, leash, seems_closed: false };
-        let stopped = self.watch(&mut tally, &launch.limits, &mut streams);
-        let observation = self.keeper.take_observation();
-        self.end_all(&mut tally);
-        let (exit, wall, ended_at) = tally.ended.context("lost track of the program")?;
+        let mut streams = Streams { output: Some(output), errors, stop_pipe, seems_closed: false };
+        let stopped = self.watch(&mut program, &launch.limits, &mut streams);
+        let observation = self.tracker.take_observation();
+        self.kill_all(&mut program);
+        let LeaderExit { exit, wall, ended_at } =
+            program.ended.context("lost track of the program")?;
         let (output_bytes, error_bytes) = streams.lengths();
-        let cpu = tally.reaped_cpu.max(tally.sampled_cpu);
+        let cpu = program.reaped_cpu.max(program.sampled_cpu);
         let execution = Execution {
             exit,
             stopped,
             cpu,
             wall,
-            memory: tally.peak_memory,
+            memory: program.peak_memory,
             ended_at,
-            idle: wall.saturating_sub(tally.busy.max(cpu)),
+            idle: wall.saturating_sub(program.busy.max(cpu)),
             output_bytes,
             error_bytes,
             stack: rlimits.stack,
         };
-        refuse_if_cut_short(&execution, &launch.limits, &rlimits)?;
+        check_hard_limits(&execution, &launch.limits, &rlimits)?;
         if let Some(ulimit) = self.memory_ulimit {
-            ulimit.refuse_if_cause(
-                &execution,
-                &launch.limits,
-                self.keeper.has_hit_memory_ulimit(),
-            )?;
+            let was_hit = self.tracker.has_hit_memory_ulimit();
+            ulimit.check_failure(&execution, &launch.limits, was_hit)?;
         }
         Ok((execution, observation))
     }
 
-    fn start(&mut self, child: &Child) -> io::Result<Tally> {
+    fn start(&mut self, child: &ChildSetup) -> io::Result<RunningProgram> {
         let mut tries_left = 50;
         loop {
             let started = Instant::now();
-            match self.keeper.start(child) {
+            match self.tracker.start(child) {
                 // A process being forked elsewhere can briefly hold a new binary open for writing.
-                Err(error)
-                    if error.kind() == io::ErrorKind::ExecutableFileBusy && tries_left > 0 =>
-                {
+                Err(error) if error.kind() == ErrorKind::ExecutableFileBusy && tries_left > 0 => {
                     tries_left -= 1;
                     std::thread::sleep(Duration::from_millis(2));
                 }
-                result => return result.map(|leader| Tally::new(leader, started)),
+                result => return result.map(|leader| RunningProgram::new(leader, started)),
             }
         }
     }
 
-    /// Returns when the leader has ended, or with the reason to stop it.
-    fn watch(&mut self, tally: &mut Tally, limits: &Limits, streams: &mut Streams) -> Option<Stop> {
-        let period = self.keeper.sample_period();
-        let mut last_sample = tally.started;
+    /// Samples the program until its first process ends (`None`), or there is a reason to stop it.
+    fn watch(
+        &mut self,
+        program: &mut RunningProgram,
+        limits: &Limits,
+        streams: &mut Streams,
+    ) -> Option<Stop> {
+        let period = self.tracker.sample_period();
+        let mut last_sample = program.started;
         loop {
-            match self.sleep(period.saturating_sub(last_sample.elapsed()), streams.leash.as_ref()) {
+            let until_sample = period.saturating_sub(last_sample.elapsed());
+            match self.sleep(until_sample, streams.stop_pipe.as_ref()) {
                 Wake::ChildEnded => {
                     let _ = self.child_ended.read(&mut [0; 256]);
-                    while tally.ended.is_none() && tally.count(reap(false)) == Some(true) {}
-                    if tally.ended.is_some() {
-                        return None;
+                    while let Reaped::Child { .. } = program.reap(false) {
+                        if program.ended.is_some() {
+                            return None;
+                        }
                     }
                 }
                 Wake::Cancelled => return Some(Stop::Cancelled),
@@ -152,33 +162,34 @@ impl Supervisor {
                 continue;
             }
             last_sample += unsampled;
-            let sample = self.keeper.sample(tally.leader, tally.reaped_cpu, limits.memory);
-            tally.sampled_cpu = tally.sampled_cpu.max(sample.cpu);
-            tally.peak_memory = tally.peak_memory.max(sample.memory);
-            tally.busy += if sample.is_busy { unsampled } else { Duration::ZERO };
-            if !sample.is_busy {
-                streams.pass_on_closing(|pipe| self.keeper.has_closed(pipe));
+            let sample = self.tracker.sample(program.leader, program.reaped_cpu, limits.memory);
+            program.sampled_cpu = program.sampled_cpu.max(sample.cpu);
+            program.peak_memory = program.peak_memory.max(sample.memory);
+            if sample.is_busy {
+                program.busy += unsampled;
+            } else {
+                streams.forward_close(|pipe| self.tracker.has_closed(pipe));
             }
-            if self.keeper.has_too_many_processes() {
+            if self.tracker.has_too_many_processes() {
                 return Some(Stop::Processes);
             }
             let (output_bytes, error_bytes) = streams.lengths();
             if output_bytes > limits.output || error_bytes > limits.errors {
                 return Some(Stop::Output);
             }
-            if let Some(stop) = tally.exceeded(limits) {
+            if let Some(stop) = program.exceeded(limits) {
                 return Some(stop);
             }
         }
     }
 
-    fn sleep(&self, most: Duration, leash: Option<&OwnedFd>) -> Wake {
-        // The harness's end of its cancel socket is this process's standard output.
+    fn sleep(&self, timeout: Duration, stop_pipe: Option<&OwnedFd>) -> Wake {
+        // This process's standard output is the socket of `Cancel`.
         let cancel = rustix::stdio::stdout();
-        let sources = [self.child_ended.as_fd(), cancel, leash.map_or(cancel, AsFd::as_fd)];
+        let sources = [self.child_ended.as_fd(), cancel, stop_pipe.map_or(cancel, AsFd::as_fd)];
         let mut watched = sources.map(|source| PollFd::from_borrowed_fd(source, PollFlags::IN));
-        let in_use = if leash.is_some() { watched.len() } else { 2 };
-        let timeout = Timespec::try_from(most).unwrap_or_default();
+        let in_use = if stop_pipe.is_some() { watched.len() } else { 2 };
+        let timeout = Timespec::try_from(timeout).unwrap_or_default();
         let _ = poll(&mut watched[..in_use], Some(&timeout));
         let [ended, cancelled, dismissed] = watched.map(|source| source.revents());
         if !cancelled.is_empty() || self.terminated.swap(false, Ordering::SeqCst) {
@@ -192,60 +203,53 @@ impl Supervisor {
         }
     }
 
-    /// Kills and collects the leader and everything that it started.
-    fn end_all(&mut self, tally: &mut Tally) {
-        if tally.ended.is_none() {
-            let _ = kill_process(tally.leader, Signal::KILL);
-        } else if self.keeper.adopts_orphans() && tally.count(reap(false)).is_none() {
+    /// Kills and reaps the leader and everything that it started.
+    fn kill_all(&mut self, program: &mut RunningProgram) {
+        if program.ended.is_none() {
+            let _ = kill_process(program.leader, Signal::KILL);
+        } else if self.tracker.adopts_orphans() && matches!(program.reap(false), Reaped::NoChildren)
+        {
             return;
         }
-        let _ = kill_process_group(tally.leader, Signal::KILL);
+        let _ = kill_process_group(program.leader, Signal::KILL);
         loop {
-            match tally.count(reap(false)) {
-                None => return,
-                Some(true) => {}
-                Some(false) => {
-                    self.keeper.kill_children();
-                    tally.count(reap(true));
+            match program.reap(false) {
+                Reaped::NoChildren => return,
+                Reaped::Child { .. } => {}
+                Reaped::NotYet => {
+                    self.tracker.kill_children();
+                    program.reap(true);
                 }
             }
         }
     }
 }
 
-impl Tally {
+impl RunningProgram {
     fn new(leader: Pid, started: Instant) -> Self {
-        let zero = Duration::ZERO;
         Self {
             leader,
             started,
             ended: None,
-            reaped_cpu: zero,
-            sampled_cpu: zero,
-            busy: zero,
+            reaped_cpu: Duration::ZERO,
+            sampled_cpu: Duration::ZERO,
+            busy: Duration::ZERO,
             peak_memory: 0,
         }
     }
 
-    /// Whether a child was collected, or `None` when there are no more.
-    fn count(&mut self, reaped: Reaped) -> Option<bool> {
-        match reaped {
-            Reaped::NoChildren => None,
-            Reaped::NotYet => Some(false),
-            Reaped::Child { pid, exit, cpu, peak_memory } => {
-                if pid == self.leader {
-                    let now = Duration::try_from(clock_gettime(ClockId::Monotonic));
-                    self.ended.get_or_insert((
-                        exit,
-                        self.started.elapsed(),
-                        now.unwrap_or_default(),
-                    ));
-                }
-                self.reaped_cpu += cpu;
-                self.peak_memory = self.peak_memory.max(peak_memory);
-                Some(true)
+    /// Reaps one child if it can, and adds up what that child used.
+    fn reap(&mut self, wait: bool) -> Reaped {
+        let reaped = reap(wait);
+        if let Reaped::Child { pid, exit, cpu, peak_memory } = reaped {
+            if pid == self.leader && self.ended.is_none() {
+                let ended_at = clock_gettime(ClockId::Monotonic).try_into().unwrap_or_default();
+                self.ended = Some(LeaderExit { exit, wall: self.started.elapsed(), ended_at });
             }
+            self.reaped_cpu += cpu;
+            self.peak_memory = self.peak_memory.max(peak_memory);
         }
+        reaped
     }
 
     fn exceeded(&self, limits: &Limits) -> Option<Stop> {
@@ -258,7 +262,7 @@ impl Tally {
         } else if elapsed.saturating_sub(waited_for_a_core) > limits.wall {
             Some(Stop::Idle)
         } else {
-            (elapsed > limits.wall * PATIENCE).then_some(Stop::Starved)
+            (elapsed > limits.wall * STARVATION_FACTOR).then_some(Stop::Starved)
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Failures that come from the user's own `ulimit`s, and so are not the program's fault.
+//! Recognises failures that the user's own `ulimit`s cause, so that they do not become verdicts.
 
 use std::time::Duration;
 
@@ -15,7 +15,7 @@ use crate::units::{MIB, show_size};
 #[derive(Clone, Copy)]
 pub struct MemoryUlimit {
     pub bytes: u64,
-    /// It is `ulimit -d`, which counts only writable memory.
+    /// Whether it is `ulimit -d`, which counts only writable memory.
     pub is_on_data: bool,
 }
 
@@ -27,8 +27,8 @@ impl MemoryUlimit {
         limits.into_iter().flatten().min_by_key(|limit| limit.bytes)
     }
 
-    /// Fails if this limit may be why the run failed. `was_hit` says that an allocation went past it.
-    pub fn refuse_if_cause(self, run: &Execution, limits: &Limits, was_hit: bool) -> Result<()> {
+    /// Fails if this limit may be why the run failed. `was_hit` says that an allocation exceeded it.
+    pub fn check_failure(self, run: &Execution, limits: &Limits, was_hit: bool) -> Result<()> {
         let has_failed = match run.stopped {
             None => run.exit != Exit::SUCCESS,
             Some(stop) => matches!(stop, Stop::Cpu | Stop::Idle),
@@ -47,42 +47,42 @@ impl MemoryUlimit {
 }
 
 /// A limit that shows only in what a program prints when it fails.
-struct Symptom {
+struct UlimitSymptom {
     resource: Resource,
-    /// A limit of this much or more is no likely cause.
-    ample: u64,
+    /// The value from which the limit is an unlikely cause.
+    enough: u64,
     messages: &'static [&'static str],
     name: &'static str,
 }
 
-const SYMPTOMS: [Symptom; 3] = [
-    Symptom {
+const SYMPTOMS: [UlimitSymptom; 3] = [
+    UlimitSymptom {
         resource: Resource::Fsize,
-        ample: 256 * MIB,
+        enough: 256 * MIB,
         messages: &["File size limit exceeded", "File too large", "file too large", "SIGXFSZ"],
         name: "on the bytes in a file (`ulimit -f`)",
     },
-    Symptom {
+    UlimitSymptom {
         resource: Resource::Nproc,
-        ample: 1024,
+        enough: 1024,
         messages: &["temporarily unavailable", "EAGAIN", "start new thread", "Cannot fork"],
         name: "on processes (`ulimit -u`)",
     },
-    Symptom {
+    UlimitSymptom {
         resource: Resource::Cpu,
-        ample: 600,
+        enough: 600,
         messages: &["Killed signal terminated program", "CPU time limit exceeded"],
         name: "on the seconds of CPU time (`ulimit -t`)",
     },
 ];
 
-/// The low `ulimit` that a failed program complains of, in words.
+/// A message about the low `ulimit` that a failed program's errors point to, if there is one.
 pub fn ulimit_in_errors(errors: &[u8]) -> Option<String> {
     for symptom in SYMPTOMS {
         let is_named = |message: &&str| memmem::find(errors, message.as_bytes()).is_some();
         if symptom.messages.iter().any(is_named)
             && let Some(limit) = getrlimit(symptom.resource).current
-            && limit < symptom.ample
+            && limit < symptom.enough
         {
             return Some(format!("the program ran into a limit of {limit} {}", symptom.name));
         }
@@ -91,7 +91,7 @@ pub fn ulimit_in_errors(errors: &[u8]) -> Option<String> {
 }
 
 /// Fails if the run ended at a hard limit on file size, stack or CPU time that is below its own.
-pub fn refuse_if_cut_short(run: &Execution, limits: &Limits, given: &Rlimits) -> Result<()> {
+pub fn check_hard_limits(run: &Execution, limits: &Limits, given: &Rlimits) -> Result<()> {
     let filled_a_file = run.exit == Exit::Signal(libc::SIGXFSZ)
         || run.output_bytes.max(run.error_bytes) >= given.file;
     if filled_a_file && given.file < limits.file && run.output_bytes <= limits.output {

@@ -17,15 +17,10 @@ const FILE_RIGHTS: ABI = ABI::V3;
 
 pub fn missing_feature(sandbox: Sandbox) -> Option<&'static str> {
     const ASK_VERSION: libc::c_uint = 1;
-    // SAFETY: with this flag the call reads no memory. The crate keeps the answer to itself.
-    let version = unsafe {
-        libc::syscall(
-            libc::SYS_landlock_create_ruleset,
-            std::ptr::null::<u8>(),
-            0usize,
-            ASK_VERSION,
-        )
-    };
+    let no_rules = std::ptr::null::<u8>();
+    // SAFETY: with this flag the call reads no memory. The crate does not expose the version.
+    let version =
+        unsafe { libc::syscall(libc::SYS_landlock_create_ruleset, no_rules, 0usize, ASK_VERSION) };
     match version {
         ..1 => Some("Landlock (Linux 5.13), which protects files"),
         1..3 => Some("Landlock 3 (Linux 6.2), which stops the truncating of files"),
@@ -34,34 +29,35 @@ pub fn missing_feature(sandbox: Sandbox) -> Option<&'static str> {
     }
 }
 
-/// Builds rulesets, and keeps the last: under `guard` one serves run after run.
-pub struct Rules {
+/// A builder of rulesets that keeps the last one, which under `guard` serves many programs.
+pub struct LandlockRules {
     sandbox: Sandbox,
     last: Option<(Access, Option<OwnedFd>)>,
 }
 
-impl Rules {
+impl LandlockRules {
     pub fn new(sandbox: Sandbox) -> Self {
         Self { sandbox, last: None }
     }
 
-    /// Makes `ruleset` grant this. Returns whether that took a new one.
-    pub fn adopt(&mut self, access: &Access) -> io::Result<bool> {
-        let still_holds = match (self.sandbox, &self.last) {
+    /// Makes `ruleset` grant this access. Returns whether it had to build a new one.
+    pub fn update(&mut self, access: &Access) -> io::Result<bool> {
+        let is_current = match (self.sandbox, &self.last) {
             (Sandbox::Off, _) => true,
             (Sandbox::Guard, Some((last, _))) => last.write == access.write,
             (Sandbox::Strict, Some((last, _))) => last == access,
             (_, None) => false,
         };
-        if !still_holds {
+        if !is_current {
             self.last = Some((access.clone(), self.build(access).map_err(io::Error::other)?));
         }
-        Ok(!still_holds)
+        Ok(!is_current)
     }
 
-    /// `None` when there is no sandbox, or no Landlock.
+    /// The current ruleset. `None` if there is no sandbox, or no Landlock.
     pub fn ruleset(&self) -> Option<BorrowedFd<'_>> {
-        self.last.as_ref()?.1.as_ref().map(AsFd::as_fd)
+        let (_, ruleset) = self.last.as_ref()?;
+        ruleset.as_ref().map(AsFd::as_fd)
     }
 
     fn build(&self, access: &Access) -> Result<Option<OwnedFd>, RulesetError> {

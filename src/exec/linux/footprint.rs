@@ -7,14 +7,14 @@ use std::fs::{self, File};
 use std::io::Write;
 use std::ops::Range;
 
-/// The default leaves the process as it is.
+/// The means to shrink the spawner's resident memory. The default value does nothing.
 #[derive(Default)]
 pub struct Footprint {
     /// Mappings that hold nothing but the contents of files.
     clean_mappings: Vec<Range<usize>>,
-    /// Takes the request to forget the peak.
+    /// The file through which the recorded peak is reset.
     clear_refs: Option<File>,
-    /// Rarely used code has run since the last trim.
+    /// Whether rarely used code has run since the last trim.
     pub has_grown: bool,
 }
 
@@ -22,7 +22,9 @@ impl Footprint {
     pub fn new() -> Self {
         let smaps = fs::read_to_string("/proc/self/smaps").unwrap_or_default();
         let clean_mappings = clean_mappings(&smaps);
-        clean_mappings.iter().for_each(split_up);
+        for range in &clean_mappings {
+            split_up(range);
+        }
         Self {
             clean_mappings,
             clear_refs: File::options().write(true).open("/proc/self/clear_refs").ok(),
@@ -50,8 +52,8 @@ impl Footprint {
     }
 }
 
-/// A page fault maps in up to 128 KiB around it, but never past its mapping. Giving every other
-/// piece a different hint makes each piece a mapping of its own.
+/// Splits a mapping into small ones, by giving every other piece a different hint. A page fault
+/// maps in up to 128 KiB around it, but never past its mapping.
 fn split_up(range: &Range<usize>) {
     let piece = rustix::param::page_size().max(16 << 10);
     for start in range.clone().step_by(2 * piece) {
@@ -60,19 +62,22 @@ fn split_up(range: &Range<usize>) {
     }
 }
 
-/// Relocated data is read-only too, but shows as anonymous pages.
+/// The read-only file mappings without anonymous pages, which relocated data has.
 fn clean_mappings(smaps: &str) -> Vec<Range<usize>> {
-    let address = |hex| usize::from_str_radix(hex, 16).ok();
-    let (mut clean, mut current, mut own_kib) = (Vec::new(), None, 0);
+    let parse_range = |range: &str| {
+        let (start, end) = range.split_once('-')?;
+        Some(usize::from_str_radix(start, 16).ok()?..usize::from_str_radix(end, 16).ok()?)
+    };
+    let mut clean = Vec::new();
+    let mut current = None;
     for line in smaps.lines() {
         match line.split_whitespace().collect::<Vec<_>>()[..] {
             [range, mode, _, _, inode, ..] if range.contains('-') => {
-                let range =
-                    range.split_once('-').and_then(|(from, to)| Some(address(from)?..address(to)?));
-                (current, own_kib) = (range.filter(|_| !mode.contains('w') && inode != "0"), 0);
+                let is_read_only_file = !mode.contains('w') && inode != "0";
+                current = if is_read_only_file { parse_range(range) } else { None };
             }
-            ["Anonymous:" | "Swap:", kib, _] => own_kib += kib.parse().unwrap_or(1),
-            ["VmFlags:", ..] if own_kib == 0 => clean.extend(current.take()),
+            ["Anonymous:" | "Swap:", kib, _] if kib != "0" => current = None,
+            ["VmFlags:", ..] if let Some(range) = current.take() => clean.push(range),
             _ => {}
         }
     }

@@ -1,4 +1,4 @@
-//! Bounds a program's processes and threads: each new one waits for the listener's consent.
+//! Limits a program's processes and threads: each new one waits until the listener allows it.
 //!
 //! `RLIMIT_NPROC` would count all of a user's processes, and root ignores it.
 
@@ -9,7 +9,7 @@ use crate::model::Limits;
 
 pub struct ForkLimiter {
     /// How many more may start before they have to be counted again.
-    room: usize,
+    remaining: usize,
     pub is_exceeded: bool,
 }
 
@@ -24,19 +24,19 @@ impl ForkLimiter {
     ];
 
     pub fn new() -> Self {
-        Self { room: Limits::STRICT_THREADS - 1, is_exceeded: false }
+        Self { remaining: Limits::STRICT_THREADS - 1, is_exceeded: false }
     }
 
     /// Whether one more process or thread may start.
     pub fn admit(&mut self) -> bool {
-        if self.room == 0 && !self.is_exceeded {
-            self.room = Limits::STRICT_THREADS.saturating_sub(tree::thread_count());
+        if self.remaining == 0 && !self.is_exceeded {
+            self.remaining = Limits::STRICT_THREADS.saturating_sub(tree::thread_count());
         }
-        if self.room == 0 {
+        if self.remaining == 0 {
             self.is_exceeded = true;
             return false;
         }
-        self.room -= 1;
+        self.remaining -= 1;
         true
     }
 }

@@ -1,12 +1,14 @@
 //! Linux: exact tracking of descendants, and a sandbox of Landlock and seccomp.
 //!
-//! It takes neither root, cgroups nor namespaces, so it works alike in containers.
+//! It needs neither root, cgroups nor namespaces, so it works alike in containers.
 
+mod errno;
 mod files;
 mod footprint;
 mod fork_limiter;
 mod listener;
 mod mapped;
+mod mmap_check;
 mod observer;
 mod seccomp;
 mod start;
@@ -23,25 +25,25 @@ use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::Context;
+use anyhow::{Context, Result};
 use rustix::fs::{MemfdFlags, SealFlags, fcntl_add_seals, memfd_create};
 use rustix::process::{Pid, Signal, getpid, kill_process, set_child_subreaper};
 use rustix::thread::{CapabilitySet, CpuSet, sched_getaffinity};
 
 use super::launch::{Confinement, Role};
 use super::observation::Observation;
-use super::platform::{Activity, Child, Pipes, Platform, ProcessTracker, Sample};
+use super::platform::{Activity, ChildSetup, Pipes, Platform, ProcessTracker, UsageSample};
 use crate::model::Sandbox;
-use files::Rules;
+use files::LandlockRules;
 use footprint::Footprint;
 use listener::{Listener, without_signals};
-use start::Starter;
+use start::ProcessStarter;
 use tree::Sampler;
 
 pub struct Linux;
 
 impl Linux {
-    /// Some container runtimes leave out the list of a process's children.
+    /// Whether `/proc` lists a process's children. Some container runtimes leave that out.
     pub fn is_usable() -> bool {
         Path::new("/proc/thread-self/children").exists()
     }
@@ -60,14 +62,14 @@ impl Platform for Linux {
         Ok(memfd_create("ojrun", MemfdFlags::CLOEXEC)?.into())
     }
 
-    fn growing_file(&self) -> io::Result<File> {
+    fn unshrinkable_file(&self) -> io::Result<File> {
         let file = memfd_create("ojrun", MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING)?;
         fcntl_add_seals(&file, SealFlags::SHRINK | SealFlags::SEAL)?;
         Ok(file.into())
     }
 
     fn fast_reader<'a>(&self, file: &'a File, length: u64) -> Option<Box<dyn FileExt + 'a>> {
-        Some(Box::new(mapped::Mapped::new(file, length)?))
+        Some(Box::new(mapped::MappedFile::new(file, length)?))
     }
 
     fn own_executable(&self) -> io::Result<PathBuf> {
@@ -77,6 +79,7 @@ impl Platform for Linux {
 
     fn physical_cores(&self) -> usize {
         let Ok(allowed) = sched_getaffinity(None) else { return num_cpus::get_physical() };
+        // A CPU whose siblings are unknown counts as a core of its own.
         let core_of = |cpu| {
             let siblings =
                 format!("/sys/devices/system/cpu/cpu{cpu}/topology/thread_siblings_list");
@@ -86,11 +89,15 @@ impl Platform for Linux {
         cpus.map(core_of).collect::<BTreeSet<_>>().len()
     }
 
-    fn become_keeper(&self, confinement: &Confinement) -> anyhow::Result<Box<dyn ProcessTracker>> {
-        rustix::thread::set_name(&CString::new(super::spawner::NAME)?)?;
+    fn become_spawner(
+        &self,
+        name: &str,
+        confinement: &Confinement,
+    ) -> Result<Box<dyn ProcessTracker>> {
+        rustix::thread::set_name(&CString::new(name)?)?;
         set_child_subreaper(Some(getpid()))?;
         let sandbox = confinement.sandbox;
-        // Nobody reads a compiler's figures.
+        // Nobody reads a compiler's measurements.
         let footprint =
             if confinement.role == Role::Solver { Footprint::new() } else { Footprint::default() };
         if sandbox != Sandbox::Off {
@@ -104,15 +111,15 @@ impl Platform for Linux {
             result => result.unwrap_or(None),
         };
         Ok(Box::new(LinuxTracker {
-            starter: Starter::new(&confinement.environment()),
-            rules: Rules::new(sandbox),
+            starter: ProcessStarter::new(&confinement.environment()),
+            rules: LandlockRules::new(sandbox),
             listener,
             sampler: Sampler::default(),
             footprint,
         }))
     }
 
-    fn widen(&self, pipe: BorrowedFd, bytes: usize) {
+    fn set_pipe_size(&self, pipe: BorrowedFd, bytes: usize) {
         let _ = rustix::pipe::fcntl_setpipe_size(pipe, bytes);
     }
 
@@ -120,7 +127,7 @@ impl Platform for Linux {
         waiting::activity(spawner, pipes)
     }
 
-    fn end_orphans_of(&self, spawner: Pid) {
+    fn kill_orphans_of(&self, spawner: Pid) {
         // They are in the spawner's session, whose id nobody else can get before it is reaped.
         let in_session = |&pid: &Pid| tree::session(pid) == spawner.as_raw_pid() as u64;
         let _ = kill_process(spawner, Signal::KILL);
@@ -138,7 +145,7 @@ impl Platform for Linux {
     }
 }
 
-/// The part of the sandbox that is the same for every program, and that they inherit.
+/// Sets up the part of the sandbox that every program inherits from the spawner.
 fn confine(confinement: &Confinement) -> io::Result<()> {
     rustix::thread::set_no_new_privs(true)?;
     if confinement.sandbox == Sandbox::Strict {
@@ -156,17 +163,17 @@ fn confine(confinement: &Confinement) -> io::Result<()> {
 }
 
 struct LinuxTracker {
-    starter: Starter,
-    rules: Rules,
+    starter: ProcessStarter,
+    rules: LandlockRules,
     listener: Option<Listener>,
     sampler: Sampler,
     footprint: Footprint,
 }
 
 impl ProcessTracker for LinuxTracker {
-    fn start(&mut self, child: &Child) -> io::Result<Pid> {
+    fn start(&mut self, child: &ChildSetup) -> io::Result<Pid> {
         self.sampler = Sampler::default();
-        self.footprint.has_grown |= self.rules.adopt(&child.launch.access)?;
+        self.footprint.has_grown |= self.rules.update(&child.launch.access)?;
         self.footprint.trim();
         if let Some(listener) = &self.listener {
             listener.reset();
@@ -178,7 +185,7 @@ impl ProcessTracker for LinuxTracker {
         Duration::from_millis(10)
     }
 
-    fn sample(&mut self, _: Pid, reaped_cpu: Duration, memory_limit: u64) -> Sample {
+    fn sample(&mut self, _: Pid, reaped_cpu: Duration, memory_limit: u64) -> UsageSample {
         self.footprint.has_grown = true;
         // The listener would take an interrupted call of this thread for one of the program.
         without_signals(|| self.sampler.sample(reaped_cpu, memory_limit))
@@ -194,7 +201,7 @@ impl ProcessTracker for LinuxTracker {
 
     fn kill_children(&mut self) {
         self.footprint.has_grown = true;
-        // Only its own children: their ids cannot pass to a stranger before it reaps them.
+        // Only its own children: their ids cannot be reused before it reaps them.
         for child in tree::own_children() {
             let _ = kill_process(child, Signal::KILL);
         }

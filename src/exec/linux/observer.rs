@@ -1,4 +1,4 @@
-//! Records the paths in a program's system calls, also those that will fail.
+//! Records the paths in a program's system calls, including calls that will fail.
 
 use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
@@ -9,18 +9,18 @@ use std::{fs, io, mem};
 use libc::{c_long, seccomp_notif};
 use memchr::memchr;
 
-use super::seccomp::{self, Action, Argument, Filter};
+use super::errno::checked;
+use super::seccomp::{self, Action, Argument, SeccompFilter};
 use crate::exec::observation::{FileUse, Observation, Operation};
-use crate::fs::Stamp;
-use crate::fs::is_under;
+use crate::fs::{Stamp, is_under};
 
-/// Each call costs the program some microseconds. Beyond this many, its timing is not to be trusted.
-const MOST_CALLS: usize = 10_000;
-const MOST_PATHS: usize = 50_000;
+/// The most calls that leave a program's timing reliable. Each costs it some microseconds.
+const MAX_CALLS: usize = 10_000;
+const MAX_PATHS: usize = 50_000;
 
-/// A value for the unused fourth argument of `chdir` and `execve`. It marks the two calls that start a
-/// program, which the runner knows already, so that they need not wait for the listener.
-pub const START_MARK: u32 = 0x6f6a_7275;
+/// A value for the unused fourth argument of `chdir` and `execve`. It marks the two calls that
+/// start a program, which the runner knows already, so that they need not wait for the listener.
+pub const START_TAG: u32 = 0x6f6a_7275;
 
 /// Where the C library asks for the names of users and hosts.
 const NAME_SERVICES: [&str; 4] =
@@ -31,9 +31,9 @@ struct PathCall {
     number: c_long,
     /// Which argument is the path.
     path: usize,
-    /// Whether the argument before the path is the folder that it counts from.
+    /// Whether the argument before the path is the folder that it is relative to.
     is_at: bool,
-    /// For `Open`, the argument after the path has flags that may make it another operation.
+    /// What it does. For `Open`, the flags after the path may make it another operation.
     operation: Operation,
 }
 
@@ -75,46 +75,41 @@ const PATH_CALLS: &[PathCall] = &[
     plain(libc::SYS_rename, 1, Operation::Write),
 ];
 
-pub struct Observer {
+#[derive(Default)]
+pub struct FileObserver {
     /// The folder that holds all private folders.
     scratch: PathBuf,
     files: BTreeMap<(OsString, Operation), Option<Stamp>>,
     calls: usize,
-    /// All but the files.
+    /// Everything except the files.
     observation: Observation,
 }
 
-impl Observer {
+impl FileObserver {
     pub fn new(scratch: &OsStr) -> Self {
-        let (files, observation) = Default::default();
-        Self { scratch: scratch.into(), files, calls: 0, observation }
+        Self { scratch: scratch.into(), ..Self::default() }
     }
 
-    pub fn add_rules(filter: &mut Filter) {
-        let has_flag = |index, flag| Argument { index, mask: flag, value: flag };
+    pub fn add_rules(filter: &mut SeccompFilter) {
         // With this flag they are `fstat`, on a file that is open already.
         let empty_path = libc::AT_EMPTY_PATH as u32;
-        filter.on_argument(libc::SYS_newfstatat, has_flag(3, empty_path), Action::Allow);
-        filter.on_argument(libc::SYS_statx, has_flag(2, empty_path), Action::Allow);
+        filter.on_argument(libc::SYS_newfstatat, Argument::has_flag(3, empty_path), Action::Allow);
+        filter.on_argument(libc::SYS_statx, Argument::has_flag(2, empty_path), Action::Allow);
         for call in [libc::SYS_chdir, libc::SYS_execve] {
-            filter.on_argument(
-                call,
-                Argument { index: 3, mask: u32::MAX, value: START_MARK },
-                Action::Allow,
-            );
+            filter.on_argument(call, Argument::equals(3, START_TAG), Action::Allow);
         }
         for call in PATH_CALLS {
             filter.on(&[call.number], Action::Ask);
         }
         filter.on(&[libc::SYS_connect, libc::SYS_io_uring_setup], Action::Ask);
         let new_listener = libc::SECCOMP_FILTER_FLAG_NEW_LISTENER as u32;
-        filter.on_argument(libc::SYS_seccomp, has_flag(1, new_listener), Action::Ask);
+        filter.on_argument(libc::SYS_seccomp, Argument::has_flag(1, new_listener), Action::Ask);
     }
 
     /// Returns what has been recorded, and starts afresh.
     pub fn take(&mut self) -> Observation {
         let mut observation = mem::take(&mut self.observation);
-        observation.was_slowed = mem::take(&mut self.calls) > MOST_CALLS;
+        observation.was_slowed = mem::take(&mut self.calls) > MAX_CALLS;
         for ((path, operation), stamp) in mem::take(&mut self.files) {
             observation.files.push(FileUse { path, operation, stamp });
         }
@@ -124,14 +119,14 @@ impl Observer {
     pub fn record(&mut self, call: &seccomp_notif) {
         self.calls += 1;
         let number = c_long::from(call.data.nr);
-        let recorded = if !seccomp::is_native(&call.data) || self.files.len() >= MOST_PATHS {
+        let recorded = if !seccomp::is_native(&call.data) || self.files.len() >= MAX_PATHS {
             Err(io::ErrorKind::Unsupported.into())
         } else if let Some(kind) = PATH_CALLS.iter().find(|kind| kind.number == number) {
             self.record_path(call, kind)
         } else if number == libc::SYS_connect {
             self.record_connection(call)
         } else if number == libc::SYS_seccomp {
-            // It wants a listener of its own, and cannot have one beside this.
+            // The program wants a listener of its own, and there can be only one.
             self.observation.may_have_failed_a_call = true;
             Ok(())
         } else {
@@ -146,7 +141,8 @@ impl Observer {
     }
 
     fn record_path(&mut self, call: &seccomp_notif, kind: &PathCall) -> io::Result<()> {
-        let (thread, arguments) = (call.pid, call.data.args);
+        let thread = call.pid;
+        let arguments = call.data.args;
         let mut path = PathBuf::from(read_string(thread, arguments[kind.path])?);
         if path.as_os_str().is_empty() {
             return Ok(());
@@ -168,13 +164,13 @@ impl Observer {
         Ok(())
     }
 
-    /// What a program learns from another process cannot be checked later.
+    /// Marks the observation as partial, since what another process says cannot be checked later.
     fn record_connection(&mut self, call: &seccomp_notif) -> io::Result<()> {
-        let (thread, address) = (call.pid, call.data.args[1]);
+        let address = call.data.args[1];
         let mut family = [0; size_of::<libc::sa_family_t>()];
-        read_memory(thread, address, &mut family)?;
+        read_memory(call.pid, address, &mut family)?;
         if i32::from(libc::sa_family_t::from_ne_bytes(family)) == libc::AF_UNIX {
-            let path = PathBuf::from(read_string(thread, address + family.len() as u64)?);
+            let path = PathBuf::from(read_string(call.pid, address + family.len() as u64)?);
             if NAME_SERVICES.iter().any(|folder| path.starts_with(folder)) {
                 return Ok(());
             }
@@ -192,8 +188,8 @@ impl Observer {
             }
         }
         if is_machine_state(&path) {
-            let is_detour = |part: &OsStr| part == "cwd" || part == "root";
-            self.observation.is_partial |= path.iter().take(4).any(is_detour);
+            let leads_elsewhere = |part: &OsStr| part == "cwd" || part == "root";
+            self.observation.is_partial |= path.iter().take(4).any(leads_elsewhere);
             return;
         }
         let key = (path.into_os_string(), operation);
@@ -215,8 +211,8 @@ fn operation_of_open(flags: i32) -> Operation {
     }
 }
 
-/// Devices, the kernel's own files, and the counters of other JVMs, which each JVM looks through.
-/// Like the clock, they are no inputs.
+/// Whether a path is a device, a kernel file, or a JVM's counters, which every other JVM reads.
+/// Like the clock, these do not count as inputs.
 fn is_machine_state(path: &Path) -> bool {
     let is_device = is_under(path, "/dev") && !is_under(path, "/dev/shm");
     let is_of_a_jvm = path.as_os_str().as_encoded_bytes().starts_with(b"/tmp/hsperfdata_");
@@ -256,8 +252,6 @@ fn read_memory(thread: u32, address: u64, buffer: &mut [u8]) -> io::Result<()> {
     let local = libc::iovec { iov_base: buffer.as_mut_ptr().cast(), iov_len: buffer.len() };
     let remote = libc::iovec { iov_base: address as *mut _, iov_len: buffer.len() };
     // SAFETY: the kernel writes only to `buffer`, and checks the other process's address itself.
-    match unsafe { libc::process_vm_readv(thread as libc::pid_t, &local, 1, &remote, 1, 0) } {
-        ..0 => Err(io::Error::last_os_error()),
-        _ => Ok(()),
-    }
+    checked(unsafe { libc::process_vm_readv(thread as libc::pid_t, &local, 1, &remote, 1, 0) })?;
+    Ok(())
 }

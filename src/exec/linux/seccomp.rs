@@ -12,6 +12,8 @@ use libc::{
     c_ulong, seccomp_data, sock_filter,
 };
 
+use super::errno::checked;
+
 #[cfg(target_arch = "x86_64")]
 const ARCHITECTURE: u32 = 0xc000_003e;
 #[cfg(target_arch = "aarch64")]
@@ -24,12 +26,12 @@ pub enum Action {
     Refuse,
     /// Reports success and does nothing.
     Ignore,
-    /// Waits for the holder of the listener.
+    /// Waits until the listener lets the call go ahead.
     Ask,
     Kill,
 }
 
-/// The low half of argument `index`, under `mask`, equals `value`.
+/// A condition on a call: the low 32 bits of argument `index`, under `mask`, equal `value`.
 #[derive(Clone, Copy)]
 pub struct Argument {
     pub index: usize,
@@ -37,11 +39,21 @@ pub struct Argument {
     pub value: u32,
 }
 
-/// The first rule that matches decides. A call that matches none is allowed.
-pub struct Filter(Vec<sock_filter>);
+impl Argument {
+    pub fn equals(index: usize, value: u32) -> Self {
+        Self { index, mask: u32::MAX, value }
+    }
 
-impl Filter {
-    /// `foreign` decides on programs for another architecture, whose calls have other numbers.
+    pub fn has_flag(index: usize, flag: u32) -> Self {
+        Self { index, mask: flag, value: flag }
+    }
+}
+
+/// A list of rules, of which the first that matches decides. A call that matches none is allowed.
+pub struct SeccompFilter(Vec<sock_filter>);
+
+impl SeccompFilter {
+    /// An empty filter. `foreign` applies to other architectures, whose calls have other numbers.
     pub fn new(foreign: Action) -> Self {
         Self(vec![
             load(offset_of!(seccomp_data, arch)),
@@ -75,19 +87,17 @@ impl Filter {
         self.0.splice(before_last..before_last, instructions);
     }
 
-    /// Binds this thread and its future children. Returns the listener, if `flags` ask for one.
+    /// Applies it to this thread and future children. Returns a listener if `flags` ask for one.
     pub fn install(&self, flags: c_ulong) -> io::Result<RawFd> {
         let program =
             libc::sock_fprog { len: self.0.len() as u16, filter: self.0.as_ptr().cast_mut() };
         // Older kernels would otherwise turn on mitigations that slow solvers down.
         let flags = flags | libc::SECCOMP_FILTER_FLAG_SPEC_ALLOW;
         // SAFETY: the kernel only reads `program` and its instructions, which outlive the call.
-        match unsafe {
+        let result = unsafe {
             libc::syscall(libc::SYS_seccomp, libc::SECCOMP_SET_MODE_FILTER, flags, &program)
-        } {
-            ..0 => Err(io::Error::last_os_error()),
-            result => Ok(result as RawFd),
-        }
+        };
+        Ok(checked(result)? as RawFd)
     }
 }
 

@@ -8,7 +8,7 @@ use std::time::Duration;
 use rustix::param::{clock_ticks_per_second, page_size};
 use rustix::process::Pid;
 
-use crate::exec::platform::Sample;
+use crate::exec::platform::UsageSample;
 use crate::units::KIB;
 
 /// Fields of `stat`, numbered as in proc(5).
@@ -18,19 +18,22 @@ const CHILDREN_USER: usize = 16;
 const CHILDREN_SYSTEM: usize = 17;
 const RESIDENT_PAGES: usize = 24;
 
-/// Samples one program.
+/// The state that is kept between samples of one program.
 #[derive(Default)]
 pub struct Sampler {
-    /// The time last seen of each process. A parent that ignores SIGCHLD leaves no other trace.
+    /// Each process's latest CPU time. A parent that ignores SIGCHLD leaves no other trace.
     cpu_by_process: BTreeMap<i32, Duration>,
     previous_sum: u64,
 }
 
 impl Sampler {
-    pub fn sample(&mut self, reaped_cpu: Duration, memory_limit: u64) -> Sample {
+    pub fn sample(&mut self, reaped_cpu: Duration, memory_limit: u64) -> UsageSample {
         let processes = descendants();
-        self.cpu_by_process.extend(processes.iter().map(|it| (it.pid.as_raw_pid(), it.cpu)));
-        let live_cpu: Duration = processes.iter().map(|it| it.cpu + it.reaped_cpu).sum();
+        let mut live_cpu = Duration::ZERO;
+        for process in &processes {
+            self.cpu_by_process.insert(process.pid.as_raw_pid(), process.cpu);
+            live_cpu += process.cpu + process.reaped_cpu;
+        }
 
         let largest = processes.iter().map(|process| process.resident).max().unwrap_or(0);
         let mut sum = processes.iter().map(|process| process.resident).sum();
@@ -38,9 +41,10 @@ impl Sampler {
             // Pages shared after a fork were counted twice. Too slow to correct in every sample.
             sum = processes.iter().map(Process::proportional_memory).sum();
         }
-        // Between `vfork` and `exec` a child shows all its parent's memory, so a sum must last.
+        // Between `vfork` and `exec` a child shows all its parent's memory, so a sum counts only
+        // if two samples in a row reach it.
         let lasting_sum = std::mem::replace(&mut self.previous_sum, sum).min(sum);
-        Sample {
+        UsageSample {
             cpu: (reaped_cpu + live_cpu).max(self.cpu_by_process.values().sum()),
             memory: largest.max(lasting_sum),
             is_busy: processes.iter().any(|process| process.is_busy),
@@ -59,13 +63,6 @@ pub fn session(pid: Pid) -> u64 {
 /// The children of the spawner's main thread, which starts and adopts them all.
 pub fn own_children() -> Vec<Pid> {
     children(&format!("/proc/self/task/{}", std::process::id()))
-}
-
-/// The bytes that a thread's process has mapped: all of them, or only its data and stack.
-pub fn virtual_memory(thread: u32, only_data: bool) -> u64 {
-    let sizes = fs::read_to_string(format!("/proc/{thread}/statm")).unwrap_or_default();
-    let pages = sizes.split(' ').nth(if only_data { 5 } else { 0 });
-    pages.and_then(|pages| pages.parse().ok()).unwrap_or(0) * page_size() as u64
 }
 
 /// The `/proc` folder of each thread of these processes and of their descendants.
@@ -100,7 +97,7 @@ struct Process {
     is_busy: bool,
 }
 
-/// Parents come before their children, so that none is counted both alive and as reaped.
+/// The spawner's descendants. Parents come first, so that none is counted both alive and as reaped.
 fn descendants() -> Vec<Process> {
     let mut pending = own_children();
     let mut found = Vec::new();
@@ -139,13 +136,15 @@ impl Process {
         let rollup =
             fs::read_to_string(format!("/proc/{}/smaps_rollup", self.pid)).unwrap_or_default();
         let pss = rollup.lines().find_map(|line| line.strip_prefix("Pss:")?.strip_suffix("kB"));
-        let still_there =
-            || if rustix::process::test_kill_process(self.pid).is_ok() { self.resident } else { 0 };
-        pss.and_then(|kib| kib.trim().parse::<u64>().ok()).map_or_else(still_there, |kib| kib * KIB)
+        match pss.and_then(|kib| kib.trim().parse::<u64>().ok()) {
+            Some(kib) => kib * KIB,
+            None if rustix::process::test_kill_process(self.pid).is_ok() => self.resident,
+            None => 0,
+        }
     }
 }
 
-/// A `stat` file from its third field on. The name before that may hold anything.
+/// A `stat` file from its third field on. The name before that may contain anything.
 struct Stat(String);
 
 impl Stat {
@@ -173,9 +172,10 @@ pub fn children(thread_folder: &str) -> Vec<Pid> {
     list.split_whitespace().filter_map(|pid| Pid::from_raw(pid.parse().ok()?)).collect()
 }
 
-/// The time of all its threads, far finer than the ticks in `stat`.
+/// The CPU time of all a process's threads, far more precise than the ticks in `stat`.
 fn cpu_time(pid: Pid) -> Duration {
-    let (mut clock, mut time) = (0, libc::timespec { tv_sec: 0, tv_nsec: 0 });
+    let mut clock = 0;
+    let mut time = libc::timespec { tv_sec: 0, tv_nsec: 0 };
     // SAFETY: both calls only write through pointers to live locals. No safe wrapper reads
     // another process's clock.
     unsafe {

@@ -1,4 +1,4 @@
-//! What a program in a dialogue is waiting for, as `/proc` shows it.
+//! What a program in an interaction is waiting for, as `/proc` shows it.
 
 use std::fs;
 use std::os::unix::fs::{FileTypeExt, MetadataExt};
@@ -12,12 +12,13 @@ use crate::exec::platform::{Activity, Pipes};
 /// What one sleeping thread waits for.
 #[derive(PartialEq)]
 enum Wait {
-    Partner {
-        is_writing: bool,
-    },
+    /// A pipe to or from the other program.
+    Peer { is_writing: bool },
     /// Any of several files, with no time limit, as event loops do.
     Event,
+    /// The end of a `sleep`.
     Clock,
+    /// Anything else.
     Other,
 }
 
@@ -28,29 +29,28 @@ pub fn activity(spawner: Pid, pipes: Pipes) -> Activity {
     }
     let waits: Option<Vec<Wait>> = threads.iter().map(|thread| wait_of(thread, pipes)).collect();
     let Some(waits) = waits else { return Activity::Unknown };
-    let direct = waits.iter().position(|wait| matches!(wait, Wait::Partner { .. }));
-    // Runtimes keep event loops in side threads too, so only the first thread's counts.
-    let waiter = direct.or((waits[0] == Wait::Event).then_some(0));
-    match waiter.filter(|_| !waits.contains(&Wait::Clock)) {
-        Some(at) => Activity::Waiting {
-            is_writing: waits[at] == Wait::Partner { is_writing: true },
-            wakings: wakings(&threads[at]),
-        },
-        None => Activity::Idle,
-    }
+    let waiting_thread = match waits.iter().position(|wait| matches!(wait, Wait::Peer { .. })) {
+        _ if waits.contains(&Wait::Clock) => return Activity::Idle,
+        Some(thread) => thread,
+        // Runtimes keep event loops in other threads too, so only the first thread's counts.
+        None if waits[0] == Wait::Event => 0,
+        None => return Activity::Idle,
+    };
+    let is_writing = waits[waiting_thread] == Wait::Peer { is_writing: true };
+    Activity::Waiting { is_writing, wakeups: wakeups(&threads[waiting_thread]) }
 }
 
 /// Whether none of this process's descendants has the pipe open.
 pub fn has_closed(pipe: u64) -> bool {
     let threads = tree::threads_from(tree::own_children());
-    let is_it = |entry: fs::DirEntry| is_pipe(&entry.path().to_string_lossy(), pipe);
-    let holds_it = |thread: &String| {
-        fs::read_dir(format!("{thread}/fd")).is_ok_and(|files| files.flatten().any(is_it))
+    let is_the_pipe = |entry: fs::DirEntry| is_pipe(&entry.path().to_string_lossy(), pipe);
+    let has_it_open = |thread: &String| {
+        fs::read_dir(format!("{thread}/fd")).is_ok_and(|files| files.flatten().any(is_the_pipe))
     };
-    !threads.iter().any(|thread| is_pipe(&format!("{thread}/fd/1"), pipe) || holds_it(thread))
+    !threads.iter().any(|thread| is_pipe(&format!("{thread}/fd/1"), pipe) || has_it_open(thread))
 }
 
-/// `None` where the system keeps that to itself, or the thread has woken.
+/// What a thread waits for. `None` if the system does not say, or the thread has woken.
 fn wait_of(thread: &str, pipes: Pipes) -> Option<Wait> {
     let line = fs::read_to_string(format!("{thread}/syscall")).ok()?;
     let mut words = line.split_whitespace();
@@ -59,15 +59,13 @@ fn wait_of(thread: &str, pipes: Pipes) -> Option<Wait> {
     let arguments: Vec<u64> = words.map_while(number).collect();
     let argument = |index: usize| arguments.get(index).copied().unwrap_or(0);
     let is_on = |pipes: [u64; 2]| {
-        pipes.iter().any(|&it| is_pipe(&format!("{thread}/fd/{}", argument(0)), it))
+        pipes.iter().any(|&pipe| is_pipe(&format!("{thread}/fd/{}", argument(0)), pipe))
     };
     let event = |has_no_limit: bool| if has_no_limit { Wait::Event } else { Wait::Other };
     Some(match call {
-        libc::SYS_read | libc::SYS_readv if is_on(pipes.inputs) => {
-            Wait::Partner { is_writing: false }
-        }
+        libc::SYS_read | libc::SYS_readv if is_on(pipes.inputs) => Wait::Peer { is_writing: false },
         libc::SYS_write | libc::SYS_writev if is_on(pipes.outputs) => {
-            Wait::Partner { is_writing: true }
+            Wait::Peer { is_writing: true }
         }
         libc::SYS_nanosleep | libc::SYS_clock_nanosleep => Wait::Clock,
         libc::SYS_epoll_pwait => event((argument(3) as i32) < 0),
@@ -82,10 +80,10 @@ fn wait_of(thread: &str, pipes: Pipes) -> Option<Wait> {
 }
 
 fn is_pipe(descriptor: &str, inode: u64) -> bool {
-    fs::metadata(descriptor).is_ok_and(|it| it.ino() == inode && it.file_type().is_fifo())
+    fs::metadata(descriptor).is_ok_and(|file| file.ino() == inode && file.file_type().is_fifo())
 }
 
-fn wakings(thread: &str) -> u64 {
+fn wakeups(thread: &str) -> u64 {
     let status = fs::read_to_string(format!("{thread}/status")).unwrap_or_default();
     let count = status.lines().find_map(|line| line.strip_prefix("voluntary_ctxt_switches:"));
     count.and_then(|count| count.trim().parse().ok()).unwrap_or(0)
