@@ -33,7 +33,8 @@ impl Footprint {
     }
 
     pub fn trim(&mut self) {
-        if !std::mem::take(&mut self.has_grown) {
+        // In an unoptimised build, even the code for an ordinary start takes several MiB.
+        if !std::mem::take(&mut self.has_grown) && !cfg!(debug_assertions) {
             return;
         }
         #[cfg(target_env = "gnu")]

@@ -174,11 +174,10 @@ impl ProcessTracker for LinuxTracker {
     fn start(&mut self, child: &ChildSetup) -> io::Result<Pid> {
         self.sampler = Sampler::default();
         self.footprint.has_grown |= self.rules.update(&child.launch.access)?;
-        self.footprint.trim();
         if let Some(listener) = &self.listener {
             listener.reset();
         }
-        self.starter.start(child, self.rules.ruleset())
+        self.starter.start(child, self.rules.ruleset(), &mut self.footprint)
     }
 
     fn sample_period(&self) -> Duration {

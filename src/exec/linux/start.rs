@@ -14,6 +14,7 @@ use std::ptr;
 use rustix::process::{Pid, Signal, WaitOptions};
 
 use super::errno::checked;
+use super::footprint::Footprint;
 use super::observer::START_TAG;
 use crate::exec::platform::ChildSetup;
 
@@ -40,7 +41,12 @@ impl ProcessStarter {
         Self { inherited_env: entries.collect() }
     }
 
-    pub fn start(&self, child: &ChildSetup, ruleset: Option<BorrowedFd>) -> io::Result<Pid> {
+    pub fn start(
+        &self,
+        child: &ChildSetup,
+        ruleset: Option<BorrowedFd>,
+        footprint: &mut Footprint,
+    ) -> io::Result<Pid> {
         let launch = child.launch;
         let words = launch.words.iter().map(|word| Ok(CString::new(word.as_bytes())?));
         let words: Vec<CString> = words.collect::<io::Result<_>>()?;
@@ -63,6 +69,8 @@ impl ProcessStarter {
         let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::SIGCHLD;
         let mut stack = [MaybeUninit::<u128>::uninit(); STACK_BYTES / size_of::<u128>()];
         let stack_top = stack.as_mut_ptr_range().end.cast();
+        // This comes last, so that the code above does not count in the child's peak memory.
+        footprint.trim();
         // SAFETY: the child has an aligned stack of its own, and this thread is suspended
         // until the child has called `exec` or ended. So `plan` has one user at a time.
         let pid = unsafe { libc::clone(run_child, stack_top, flags, (&raw mut plan).cast()) };
