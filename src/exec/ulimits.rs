@@ -84,7 +84,10 @@ pub fn ulimit_in_errors(errors: &[u8]) -> Option<String> {
             && let Some(limit) = getrlimit(symptom.resource).current
             && limit < symptom.enough
         {
-            return Some(format!("the program ran into a limit of {limit} {}", symptom.name));
+            let name = symptom.name;
+            return Some(format!(
+                "the program ran into a limit of {limit} {name}; raise that limit"
+            ));
         }
     }
     None
@@ -95,20 +98,26 @@ pub fn check_hard_limits(run: &Execution, limits: &Limits, given: &Rlimits) -> R
     let filled_a_file = run.exit == Exit::Signal(libc::SIGXFSZ)
         || run.output_bytes.max(run.error_bytes) >= given.file;
     if filled_a_file && given.file < limits.file && run.output_bytes <= limits.output {
-        bail!("the program ran into a hard file size limit of {} bytes (`ulimit -f`)", given.file);
+        bail!(
+            "the program ran into a hard file size limit of {} bytes (`ulimit -f`); raise that limit",
+            given.file
+        );
     }
     // Rust turns a stack overflow into an abort.
     let has_crashed = matches!(run.exit, Exit::Signal(SIGSEGV | SIGABRT));
     let may_have_filled_the_stack = run.memory >= given.stack / 10 * 9;
     if has_crashed && may_have_filled_the_stack && given.stack < limits.stack.min(limits.memory) {
         bail!(
-            "the program ran into a hard stack limit of {} (`ulimit -s`)",
+            "the program ran into a hard stack limit of {} (`ulimit -s`); raise that limit",
             show_size(given.stack)
         );
     }
     let was_killed = run.stopped.is_none() && run.exit == Exit::Signal(SIGKILL);
     if was_killed && run.cpu <= limits.cpu && run.cpu * 2 > Duration::from_secs(given.cpu_seconds) {
-        bail!("the program ran into a hard CPU limit of {} s (`ulimit -t`)", given.cpu_seconds);
+        bail!(
+            "the program ran into a hard CPU limit of {} s (`ulimit -t`); raise that limit",
+            given.cpu_seconds
+        );
     }
     Ok(())
 }

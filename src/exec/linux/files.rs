@@ -23,8 +23,10 @@ pub fn missing_feature(sandbox: Sandbox) -> Option<&'static str> {
         unsafe { libc::syscall(libc::SYS_landlock_create_ruleset, no_rules, 0usize, ASK_VERSION) };
     match version {
         ..1 => Some("Landlock (Linux 5.13), which protects files"),
-        1..3 => Some("Landlock 3 (Linux 6.2), which stops the truncating of files"),
-        3..6 if sandbox == Sandbox::Strict => Some("Landlock 6 (Linux 6.12), which stops signals"),
+        1..3 => Some("Landlock 3 (Linux 6.2), which keeps files from being truncated"),
+        3..6 if sandbox == Sandbox::Strict => {
+            Some("Landlock 6 (Linux 6.12), which blocks signals to other processes")
+        }
         _ => None,
     }
 }
