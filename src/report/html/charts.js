@@ -3,14 +3,14 @@
 /**
  * @typedef {CanvasRenderingContext2D} Pen
  * @typedef {{place: (value: number) => number, ticks: number[]}} Scale
- * @typedef {{x: number, y: number, sign: string, colour: string, row: Row}} Mark
+ * @typedef {{x: number, y: number, sign: string, colour: string, row: Row}} Point
  */
 
 const SERIES_SIGNS = ["●", "▲", "■", "◆", "▼"];
 const CELL = 26;
 const CASE_LABEL_HEIGHT = 92;
 
-/** Variants past the first few share one look, since more could not be told apart. @param {number} index */
+/** The sign and colour of a variant. All but the first few look the same. @param {number} index */
 function seriesStyle(index) {
   return index < SERIES_SIGNS.length
     ? { sign: SERIES_SIGNS[index], colour: `series-${index}` }
@@ -83,15 +83,15 @@ function drawBottomAxis(pen, scale, bottom, format) {
   }
 }
 
-/** @param {Pen} pen @param {Problem} problem @param {number} width @param {number} height @returns {Mark[]} */
+/** @param {Pen} pen @param {Problem} problem @param {number} width @param {number} height @returns {Point[]} */
 function layOutLimitPlot(pen, problem, width, height) {
   /** @param {Row} row */
-  const hasFigures = (row) => row.cpu_ms !== undefined && Boolean(row.time_limit_ms);
+  const isMeasured = (row) => row.cpu_ms !== undefined && Boolean(row.time_limit_ms);
   /** @param {Row} row */
   const percent = (row) => (100 * Number(row.cpu_ms)) / Number(row.time_limit_ms);
   const [left, top, bottom] = [variantLabelWidth(problem, width), 16, height - 22];
-  const x = logScale([100, ...problem.rows.filter(hasFigures).map(percent)], left, width - 24);
-  drawBottomAxis(pen, x, bottom, (tick) => `${formatFigure(tick)}%`);
+  const x = logScale([100, ...problem.rows.filter(isMeasured).map(percent)], left, width - 24);
+  drawBottomAxis(pen, x, bottom, (tick) => `${formatNumber(tick)}%`);
   drawBox(pen, x.place(100), 8, 1, bottom - 8, "bad");
   drawText(pen, "limit", x.place(100) - 5, 12, "right", "bad");
 
@@ -100,7 +100,7 @@ function layOutLimitPlot(pen, problem, width, height) {
   return problem.variants.flatMap(({ name, rows }, index) => {
     const middle = top + (index + 0.5) * lane;
     if (index % lanesPerLabel === 0) drawText(pen, shorten(pen, name, left - 10), 0, middle, "left", "text");
-    return rows.filter(hasFigures).map((row, position) => ({
+    return rows.filter(isMeasured).map((row, position) => ({
       row,
       x: x.place(percent(row)),
       // Steps of the golden ratio spread cases of equal time evenly across the lane.
@@ -110,17 +110,17 @@ function layOutLimitPlot(pen, problem, width, height) {
   });
 }
 
-/** @param {Pen} pen @param {Problem} problem @param {number} width @param {number} height @returns {Mark[]} */
+/** @param {Pen} pen @param {Problem} problem @param {number} width @param {number} height @returns {Point[]} */
 function layOutSizePlot(pen, problem, width, height) {
   /** @param {Row} row */
-  const hasFigures = (row) => row.cpu_ms !== undefined && row.input_bytes !== undefined;
+  const isMeasured = (row) => row.cpu_ms !== undefined && row.input_bytes !== undefined;
   const [left, right, bottom] = [54, width - 24, height - 22];
-  const plotted = problem.rows.filter(hasFigures);
+  const plotted = problem.rows.filter(isMeasured);
   const x = logScale(plotted.map((row) => Number(row.input_bytes)), left, right);
   const y = logScale(plotted.map((row) => Number(row.cpu_ms)), bottom, 8);
   drawBottomAxis(pen, x, bottom, (bytes) => {
     const power = Math.min(3, Math.floor(Math.log10(bytes) / 3));
-    return `${formatFigure(bytes / 1000 ** power)} ${["B", "kB", "MB", "GB"][power]}`;
+    return `${formatNumber(bytes / 1000 ** power)} ${["B", "kB", "MB", "GB"][power]}`;
   });
   for (const tick of y.ticks) {
     drawBox(pen, left, y.place(tick), right - left, 1);
@@ -128,20 +128,20 @@ function layOutSizePlot(pen, problem, width, height) {
   }
   return problem.variants.flatMap(({ rows }, index) => {
     const { sign, colour } = seriesStyle(index);
-    return rows.filter(hasFigures)
+    return rows.filter(isMeasured)
       .map((row) => ({ row, sign, colour, x: x.place(Number(row.input_bytes)), y: y.place(Number(row.cpu_ms)) }));
   });
 }
 
-/** Keeps one mark of a kind in each small square, which bounds the cost of drawing. @param {Mark[]} marks */
-function thinOut(marks) {
-  const side = marks.length > 2000 ? 4 : 1;
-  const bySquare = new Map(marks.map((mark) => [Math.round(mark.x / side) * 4096 + Math.round(mark.y / side), mark]));
+/** Keeps one point of a kind in each small square, which bounds the cost of drawing. @param {Point[]} points */
+function thinOut(points) {
+  const side = points.length > 2000 ? 4 : 1;
+  const bySquare = new Map(points.map((point) => [Math.round(point.x / side) * 4096 + Math.round(point.y / side), point]));
   return bySquare.values();
 }
 
 /**
- * Lets the pointer name and choose what a canvas shows.
+ * Shows a tooltip for the row under the pointer, and chooses it on a click.
  * @param {HTMLCanvasElement} canvas
  * @param {(x: number, y: number) => Row | undefined} rowAt @param {(row: Row) => void} onChoose
  */
@@ -158,8 +158,8 @@ function trackPointer(canvas, rowAt, onChoose) {
 }
 
 class Plot {
-  /** @type {Mark[]} */ #marks = [];
-  /** @type {ImageData | undefined} The plot without its ring, so that choosing a row redraws no marks. */ #picture;
+  /** @type {Point[]} */ #points = [];
+  /** @type {ImageData | undefined} The plot without its ring, so that choosing a row redraws no points. */ #picture;
 
   /** @param {HTMLCanvasElement} canvas @param {typeof layOutSizePlot} layOut @param {(row: Row) => void} onChoose */
   constructor(canvas, layOut, onChoose) {
@@ -173,18 +173,18 @@ class Plot {
     const { clientWidth: width, clientHeight: height } = this.canvas;
     if (!width) return;
     let pen = freshPen(this.canvas);
-    this.#marks = this.layOut(pen, problem, width, height);
-    if (!this.#marks.length) {
+    this.#points = this.layOut(pen, problem, width, height);
+    if (!this.#points.length) {
       pen = freshPen(this.canvas);
       drawText(pen, "No row has these figures.", width / 2, height / 2, "center");
     }
     pen.textAlign = "center";
-    // Failures and named series go on top of the crowd.
-    const kinds = [...groupBy(this.#marks, (mark) => mark.colour)];
-    for (const [colour, marks] of sortedBy(kinds, ([name]) => Number(name !== "accent" && name !== "muted"))) {
+    // Failures and named series are drawn over the other points.
+    const kinds = [...groupBy(this.#points, (point) => point.colour)];
+    for (const [colour, points] of sortedBy(kinds, ([name]) => Number(name !== "accent" && name !== "muted"))) {
       pen.fillStyle = themeColour(colour);
       pen.font = colour === "bad" ? "bold 14px sans-serif" : "9px sans-serif";
-      for (const { sign, x, y } of thinOut(marks)) pen.fillText(sign, x, y);
+      for (const { sign, x, y } of thinOut(points)) pen.fillText(sign, x, y);
     }
     this.#picture = pen.getImageData(0, 0, this.canvas.width, this.canvas.height);
   }
@@ -193,11 +193,11 @@ class Plot {
   choose(row) {
     const pen = /** @type {Pen} */ (this.canvas.getContext("2d"));
     if (this.#picture) pen.putImageData(this.#picture, 0, 0);
-    const mark = this.#marks.find((candidate) => candidate.row === row);
-    if (!mark) return;
+    const point = this.#points.find((candidate) => candidate.row === row);
+    if (!point) return;
     pen.strokeStyle = themeColour("text");
     pen.beginPath();
-    pen.arc(mark.x, mark.y, 7, 0, 2 * Math.PI);
+    pen.arc(point.x, point.y, 7, 0, 2 * Math.PI);
     pen.stroke();
   }
 
@@ -205,15 +205,15 @@ class Plot {
   #rowNear(x, y) {
     let nearest;
     let least = 8 ** 2;
-    for (const mark of this.#marks) {
-      const squared = (mark.x - x) ** 2 + (mark.y - y) ** 2;
-      if (squared < least) [nearest, least] = [mark.row, squared];
+    for (const point of this.#points) {
+      const squared = (point.x - x) ** 2 + (point.y - y) ** 2;
+      if (squared < least) [nearest, least] = [point.row, squared];
     }
     return nearest;
   }
 }
 
-/** A canvas the size of its window onto the grid, redrawn as an empty box of the full size scrolls. */
+/** The grid of verdicts. An empty box of its full size scrolls, and a canvas draws the visible part. */
 class Grid {
   /** @type {Problem} */ #problem = { name: "", rows: [], variants: [], cases: [], ratios: [] };
   /** @type {Map<string, Row>[]} Each variant's rows by case, made when it first comes into view. */ #cells = [];

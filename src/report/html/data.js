@@ -78,7 +78,7 @@ function summarizeProblem(report, name) {
   const rows = report.rows.filter(belongs);
   const outcomes = new Map(report.solvers.filter(belongs).map(({ solver, outcome }) => [solver, outcome]));
   const variants = [...groupBy(rows, (row) => row.solver)]
-    .map(([solver, itsRows]) => summarizeVariant(solver, itsRows, outcomes.get(solver)));
+    .map(([solver, solverRows]) => summarizeVariant(solver, solverRows, outcomes.get(solver)));
   const cases = [...new Set(rows.map((row) => row.case))];
   // The rows come in order, so the cases do too, unless the first variant lacks some.
   const isInOrder = cases.length === variants[0]?.rows.length;
@@ -94,7 +94,7 @@ function formatScore(score) {
   return score === undefined ? "?" : String(Number(score.toFixed(Math.abs(score) < 1 ? 6 : 3)));
 }
 
-/** @param {Report} report @returns {string} the problem that most deserves a look */
+/** @param {Report} report @returns {string} the first problem with a failure, or else the first */
 function defaultProblem({ solvers, ratios, rows }) {
   return (solvers.find(({ outcome }) => outcome !== "ok") ?? ratios[0] ?? rows[0])?.problem ?? "";
 }
@@ -160,7 +160,7 @@ function sortRows(rows, field, isDescending) {
 const SEARCHED_FIELDS = ["problem", "solver", "case", "verdict", "message", "change"];
 
 /**
- * The rows of that problem and verdict, where given, that hold every word of the text.
+ * The rows of that problem and verdict, where given, that contain every word of the text.
  * @param {Row[]} rows @param {{text: string, problem?: string, verdict?: string}} filter
  */
 function filterRows(rows, { text, problem, verdict }) {
@@ -172,7 +172,7 @@ function filterRows(rows, { text, problem, verdict }) {
 }
 
 const formatCount = new Intl.NumberFormat("en").format;
-const formatFigure = new Intl.NumberFormat("en", { maximumSignificantDigits: 3 }).format;
+const formatNumber = new Intl.NumberFormat("en", { maximumSignificantDigits: 3 }).format;
 
 /** @param {number} count @param {string} noun */
 function plural(count, noun) {
@@ -182,14 +182,14 @@ function plural(count, noun) {
 /** @param {number} [ms] */
 function formatTime(ms) {
   if (ms === undefined) return "";
-  return ms < 1000 ? `${formatFigure(ms)} ms` : `${formatFigure(ms / 1000)} s`;
+  return ms < 1000 ? `${formatNumber(ms)} ms` : `${formatNumber(ms / 1000)} s`;
 }
 
 /** @param {number} [bytes] */
 function formatBytes(bytes) {
   if (bytes === undefined) return "";
   const power = Math.min(3, Math.floor(Math.log2(Math.max(bytes, 1)) / 10));
-  return `${formatFigure(bytes / 1024 ** power)} ${["B", "KiB", "MiB", "GiB"][power]}`;
+  return `${formatNumber(bytes / 1024 ** power)} ${["B", "KiB", "MiB", "GiB"][power]}`;
 }
 
 /** @param {number} [kib] */
@@ -199,7 +199,7 @@ function formatMemory(kib) {
 
 /** @param {number} [ratio] */
 function formatRatio(ratio) {
-  return ratio === undefined ? "?" : `${ratio < 0.1 ? formatFigure(ratio) : ratio.toFixed(ratio < 2 ? 3 : 2)}×`;
+  return ratio === undefined ? "?" : `${ratio < 0.1 ? formatNumber(ratio) : ratio.toFixed(ratio < 2 ? 3 : 2)}×`;
 }
 
 /** @param {Row} row */

@@ -17,10 +17,10 @@ const SPARE_HEIGHT = 8 * ROW_HEIGHT;
 
 /** @param {string} tag @param {string} className @param {(string | Node)[]} children */
 function element(tag, className, ...children) {
-  const made = document.createElement(tag);
-  if (className) made.className = className;
-  made.append(...children);
-  return made;
+  const node = document.createElement(tag);
+  if (className) node.className = className;
+  node.append(...children);
+  return node;
 }
 
 /** @param {string} role @param {string} className @param {(string | Node)[]} children */
@@ -80,9 +80,9 @@ class Table {
   /** @param {number} index */
   renderLine(index) {
     const cells = this.columns.map(({ cell, isNumber }) => {
-      const made = withRole("cell", isNumber ? "number" : "", cell(this.items[index]));
-      made.title = made.textContent; // The column may be too narrow for it.
-      return made;
+      const node = withRole("cell", isNumber ? "number" : "", cell(this.items[index]));
+      node.title = node.textContent; // The column may be too narrow for it.
+      return node;
     });
     return Object.assign(withRole("row", "", ...cells), { ariaRowIndex: String(index + 2) });
   }
@@ -208,14 +208,14 @@ function scoreColumns(rows) {
 /** @param {Ratio[]} ratios @returns {Column<Ratio>[]} */
 function ratioColumns(ratios) {
   // The axis is logarithmic and symmetric, so that half and double lie equally far from 1.
-  const reach = ratios.flatMap(({ ratio, low, high }) => [ratio, low, high])
+  const extent = ratios.flatMap(({ ratio, low, high }) => [ratio, low, high])
     .reduce((/** @type {number} */ most, value) => Math.max(most, Math.abs(Math.log(value || 1))), 0.05);
   return [
     { title: "Variant", width: 120, cell: ({ solver }) => solver },
     { title: "Reference", width: 120, cell: ({ reference }) => reference },
     { title: "Ratio", width: 80, isNumber: true, cell: ({ ratio }) => formatRatio(ratio) },
     { title: "Interval", width: 150, isNumber: true, cell: formatInterval },
-    { title: "Faster to the left of the line, slower to the right", width: 320, cell: (ratio) => intervalBar(ratio, reach) },
+    { title: "Faster to the left of the line, slower to the right", width: 320, cell: (ratio) => intervalBar(ratio, extent) },
     { title: "Conclusion", width: 90, cell: ({ conclusion }) => badge(conclusion) },
   ];
 }
@@ -225,10 +225,10 @@ function formatInterval({ low, high }) {
   return low === undefined && high === undefined ? "none" : `${formatRatio(low)} to ${formatRatio(high)}`;
 }
 
-/** @param {Ratio} ratio @param {number} reach the logarithm at the axis's end */
-function intervalBar({ ratio, low, high, conclusion }, reach) {
+/** @param {Ratio} ratio @param {number} extent the logarithm at the axis's end */
+function intervalBar({ ratio, low, high, conclusion }, extent) {
   /** @param {number} value */
-  const percent = (value) => clamp(50 + (50 * Math.log(value)) / reach, 0, 100);
+  const percent = (value) => clamp(50 + (50 * Math.log(value)) / extent, 0, 100);
   const bar = element("div", `interval ${toneOf(conclusion)}`);
   if (low !== undefined || high !== undefined) {
     const range = bar.appendChild(element("span", "range"));
