@@ -7,15 +7,17 @@ use proptest::test_runner::{Config, RngSeed};
 
 use crate::model::{Coverage, TestResult, Verdict};
 
-/// Property tests draw the same inputs on every run, unless `OJRUN_FUZZ` asks for a number of new ones.
+/// The configuration of a property test. It draws the same inputs on every run, unless `OJRUN_FUZZ`
+/// asks for a number of new ones.
 pub fn seeded(cases: u32) -> Config {
-    if let Some(cases) = std::env::var("OJRUN_FUZZ").ok().and_then(|it| it.parse().ok()) {
-        return Config { cases, failure_persistence: None, ..Config::default() };
+    let config = Config { cases, failure_persistence: None, ..Config::default() };
+    match std::env::var("OJRUN_FUZZ").ok().and_then(|count| count.parse().ok()) {
+        Some(cases) => Config { cases, ..config },
+        None => Config { rng_seed: RngSeed::Fixed(1), ..config },
     }
-    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
 }
 
-/// A file in memory that yields at most `step` bytes a read, to put a boundary everywhere.
+/// A file in memory that yields at most `step` bytes a read, to test every buffer boundary.
 pub struct Trickle {
     bytes: Vec<u8>,
     step: usize,
@@ -40,7 +42,7 @@ impl FileExt for Trickle {
     }
 }
 
-/// A row that passed, to be changed as a test needs.
+/// An accepted result, to be changed as a test needs.
 pub fn record() -> TestResult {
     TestResult {
         problem: "p".into(),

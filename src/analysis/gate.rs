@@ -9,40 +9,39 @@ use crate::units::{MIB, show_size};
 /// Memory that grows by less than this always passes.
 const FREE_MEMORY_GROWTH: u64 = 16 * MIB;
 
-/// Each solver's new failures, known failures, fixed cases and new cases.
+/// Lists each solver's new failures, known failures, fixed cases and new cases.
 pub fn changes(results: &Results) -> Vec<Finding> {
-    let kinds = [
-        (Change::NewFailure, "new failure"),
-        (Change::KnownFailure, "known failure"),
-        (Change::Fixed, "fixed case"),
-        (Change::New, "new case"),
-    ];
-    let finding = |standing: &SolverSummary, (change, noun): (Change, &str)| {
-        let cases: Vec<&str> = standing
-            .rows
-            .iter()
-            .filter(|row| row.change == Some(change))
-            .map(|row| row.case.as_str())
-            .collect();
-        let TestResult { problem, solver, .. } = standing.first();
-        let text = format!("{solver} has {}: {}", counted(cases.len(), noun), listed(&cases));
-        (!cases.is_empty())
-            .then(|| Finding::new(problem, solver, text).failing_if(change == Change::NewFailure))
-    };
-    SolverSummary::all(results)
-        .flat_map(|standing| kinds.map(|kind| finding(&standing, kind)))
-        .flatten()
-        .collect()
+    let mut findings = Vec::new();
+    for summary in SolverSummary::all(results) {
+        let TestResult { problem, solver, .. } = summary.first();
+        for (change, noun) in [
+            (Change::NewFailure, "new failure"),
+            (Change::KnownFailure, "known failure"),
+            (Change::Fixed, "fixed case"),
+            (Change::New, "new case"),
+        ] {
+            let changed = summary.rows.iter().filter(|result| result.change == Some(change));
+            let cases: Vec<&String> = changed.map(|result| &result.case).collect();
+            if !cases.is_empty() {
+                let text =
+                    format!("{solver} has {}: {}", counted(cases.len(), noun), listed(cases));
+                let is_regression = change == Change::NewFailure;
+                findings.push(Finding::new(problem, solver, text).failing_if(is_regression));
+            }
+        }
+    }
+    findings
 }
 
-/// A solver that must fail and does not is excused only if it did not in the `earlier` run either.
+/// The regression of a solver that must fail and does not, unless it did not fail `earlier` either.
 pub fn new_shortfall(
     now: &SolverSummary,
     earlier: &SolverSummary,
     earlier_name: &str,
 ) -> Option<Finding> {
-    let shortfall = now.shortfall().filter(|_| now.outcome() == SolverOutcome::Known)?;
-    if !earlier.rows.is_empty() && earlier.shortfall().is_some() {
+    let shortfall = now.shortfall()?;
+    let is_old = !earlier.rows.is_empty() && earlier.shortfall().is_some();
+    if is_old || now.outcome() != SolverOutcome::Known {
         return None;
     }
     let TestResult { problem, solver, .. } = now.first();
@@ -70,7 +69,7 @@ impl Allowance {
         growth >= FREE_MEMORY_GROWTH && growth as f64 > old as f64 * self.memory_growth
     }
 
-    /// The largest growth that is not allowed, in words that follow the solver's name.
+    /// Describes the largest growth that is not allowed. The text follows the solver's name.
     pub fn memory_regression<'a>(
         self,
         cases: impl Iterator<Item = Peaks<'a>>,
@@ -92,7 +91,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn memory_must_grow_by_both_the_share_and_the_minimum() {
+    fn memory_must_grow_by_both_the_fraction_and_the_minimum() {
         let allowance = Allowance { slowdown: 0.05, memory_growth: 0.25 };
         let fails = |(old, new): (u64, u64)| allowance.is_memory_exceeded(new * MIB, old * MIB);
         assert_eq!(

@@ -1,4 +1,4 @@
-//! What records and timings amount to.
+//! Conclusions from results and timings: outcomes, regressions, rankings and grades.
 
 pub mod agreement;
 pub mod baseline;

@@ -11,7 +11,7 @@ use crate::units::show_duration;
 
 /// Idle time is sampled at this interval, so growth by less than that always passes.
 const FREE_IDLE_GROWTH: f64 = 0.01;
-/// How many runs of each side settle a case's peak memory.
+/// How many runs of each version decide a case's peak memory.
 const RUNS_FOR_MEMORY: usize = 5;
 
 /// A run of the new version and one of the old, on the same case.
@@ -20,11 +20,12 @@ pub struct RunPair {
     pub old: Usage,
 }
 
+/// The timings of both versions so far. Each round runs both on the same cases.
 pub struct PairedTiming<'a> {
     pub criteria: Criteria,
     pub allowance: Allowance,
     cases: Vec<CaseRuns<'a>>,
-    rounds: Vec<Round>,
+    rounds: Vec<RoundTotals>,
 }
 
 struct CaseRuns<'a> {
@@ -32,30 +33,30 @@ struct CaseRuns<'a> {
     /// Sums over all its runs.
     total: CaseCost,
     runs: usize,
-    /// From its first few runs.
+    /// The peaks of its first few runs.
     new_memory: Vec<f64>,
     old_memory: Vec<f64>,
 }
 
 /// The seconds that all cases together took in one round.
 #[derive(Default)]
-struct Round {
+struct RoundTotals {
     new_cpu: f64,
     old_cpu: f64,
     new_idle: f64,
     old_idle: f64,
 }
 
-/// Whether a measure is beyond the allowance.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// Whether a measurement is within the allowance, from best to worst.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Check {
     Passed,
-    Failed,
     Unclear,
+    Failed,
 }
 
 impl<'a> PairedTiming<'a> {
-    /// `judged` has each case's name, and its runs when the two versions were judged.
+    /// Starts from each case's name and the runs in which the two versions were judged.
     pub fn new(criteria: Criteria, allowance: Allowance, judged: &[(&'a str, RunPair)]) -> Self {
         let mut cases = Vec::new();
         for (name, runs) in judged {
@@ -69,7 +70,7 @@ impl<'a> PairedTiming<'a> {
     }
 
     pub fn add_round(&mut self, runs: &[(Pick, RunPair)]) {
-        let mut round = Round::default();
+        let mut round = RoundTotals::default();
         for (Pick { case, weight }, pair) in runs {
             self.cases[*case].add(pair);
             // A clock that is too coarse to see the run must not lead to a division by zero.
@@ -97,19 +98,16 @@ impl<'a> PairedTiming<'a> {
         costs
     }
 
-    /// The new version's CPU time over the old one's.
+    /// The new version's CPU time divided by the old one's.
     pub fn cpu_ratio(&self) -> Option<Estimate> {
-        Estimate::of(
-            self.rounds.iter().map(|round| round.new_cpu / round.old_cpu),
-            self.criteria.risk,
-        )
+        let ratios = self.rounds.iter().map(|round| round.new_cpu / round.old_cpu);
+        Estimate::of(ratios, self.criteria.risk)
     }
 
     /// The CPU time of the new version on all the cases.
     pub fn typical_cpu(&self) -> Duration {
-        Duration::from_secs_f64(
-            median(self.rounds.iter().map(|round| round.new_cpu)).unwrap_or(0.0),
-        )
+        let seconds = median(self.rounds.iter().map(|round| round.new_cpu));
+        Duration::from_secs_f64(seconds.unwrap_or(0.0))
     }
 
     pub fn cpu(&self) -> Check {
@@ -131,18 +129,15 @@ impl<'a> PairedTiming<'a> {
         result
     }
 
-    /// All three measures together. One that has failed settles it.
+    /// The worst of the checks on CPU time, idle time and memory.
     pub fn overall(&self) -> Check {
-        let checks = [self.cpu(), self.idle(), self.memory()];
-        [Check::Failed, Check::Unclear]
-            .into_iter()
-            .find(|check| checks.contains(check))
-            .unwrap_or(Check::Passed)
+        self.cpu().max(self.idle()).max(self.memory())
     }
 
     /// Whether there are too few rounds for a result, and every one of them shows a regression.
     pub fn is_failing_so_far(&self) -> bool {
-        let (most_cpu, most_idle) = (1.0 + self.allowance.slowdown, self.allowed_idle_growth());
+        let most_cpu = 1.0 + self.allowance.slowdown;
+        let most_idle = self.allowed_idle_growth();
         self.rounds.iter().all(|round| round.new_cpu > round.old_cpu * most_cpu)
             || self.rounds.iter().all(|round| round.new_idle - round.old_idle > most_idle)
             || self.memory() == Check::Unclear
@@ -155,7 +150,8 @@ impl<'a> PairedTiming<'a> {
         coverage: &str,
         elapsed: Duration,
     ) -> Option<String> {
-        let (ratio, allowed) = (self.cpu_ratio()?, percent(self.allowance.slowdown));
+        let ratio = self.cpu_ratio()?;
+        let allowed = percent(self.allowance.slowdown);
         let rating = match self.cpu() {
             Check::Failed => format!("that is more than the {allowed} allowed"),
             Check::Passed => format!("that is within the {allowed} allowed"),
@@ -173,27 +169,30 @@ impl<'a> PairedTiming<'a> {
     /// The sentences on idle time and memory that have failed, after the solver's name.
     pub fn describe_other_failures(&self, revision: &str) -> Vec<String> {
         let mut sentences = Vec::new();
-        if let Some(growth) = self.idle_growth().filter(|_| self.idle() == Check::Failed) {
-            let [growth, allowed] = [growth.median, self.allowed_idle_growth()]
-                .map(|seconds| show_duration(Duration::from_secs_f64(seconds)));
+        if let Some(growth) = self.idle_growth()
+            && self.idle() == Check::Failed
+        {
+            let growth = show_duration(Duration::from_secs_f64(growth.median));
+            let allowed = show_duration(Duration::from_secs_f64(self.allowed_idle_growth()));
             sentences.push(format!(
                 "is idle for {growth} longer than at {revision}, sleeping or waiting; that is more than the {allowed} allowed"
             ));
         }
         let confirmed = self.cases.iter().filter(|case| case.runs >= RUNS_FOR_MEMORY);
-        sentences
-            .extend(self.allowance.memory_regression(confirmed.map(CaseRuns::peaks), revision));
+        if let Some(text) =
+            self.allowance.memory_regression(confirmed.map(CaseRuns::peaks), revision)
+        {
+            sentences.push(text);
+        }
         sentences
     }
 
     fn idle_growth(&self) -> Option<Estimate> {
-        Estimate::of(
-            self.rounds.iter().map(|round| round.new_idle - round.old_idle),
-            self.criteria.risk,
-        )
+        let increases = self.rounds.iter().map(|round| round.new_idle - round.old_idle);
+        Estimate::of(increases, self.criteria.risk)
     }
 
-    /// In seconds: the allowed slowdown, as a share of all the time that the old version takes.
+    /// The allowed slowdown in seconds, based on the old version's CPU and idle time together.
     fn allowed_idle_growth(&self) -> f64 {
         let old = median(self.rounds.iter().map(|round| round.old_cpu + round.old_idle));
         (old.unwrap_or(0.0) * self.allowance.slowdown).max(FREE_IDLE_GROWTH)
@@ -261,12 +260,8 @@ mod tests {
         ] {
             let timing = timing(times.map(|cpu| (cpu, 0.0, 10)));
             assert_eq!(timing.overall(), expected);
-            assert!(
-                timing
-                    .describe_cpu("HEAD", "1 case", Duration::from_secs(1))
-                    .unwrap()
-                    .contains(words)
-            );
+            let sentence = timing.describe_cpu("HEAD", "1 case", Duration::from_secs(1));
+            assert!(sentence.unwrap().contains(words));
         }
     }
 

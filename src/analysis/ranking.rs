@@ -1,4 +1,4 @@
-//! Puts one problem's timed variants in order, and says how sure each step is.
+//! Ranks one problem's solvers by CPU time, and says how certain the order is.
 
 use std::time::Duration;
 
@@ -8,21 +8,22 @@ use crate::model::{Conclusion, Finding, Problem, Series};
 use crate::stats::Estimate;
 
 pub struct Ranking<'a> {
-    /// The fastest first, without those that failed along the way.
+    /// The solvers that did not fail, the fastest first.
     pub order: Vec<&'a Series>,
     pub reference: &'a Series,
     pub criteria: Criteria,
 }
 
 impl<'a> Ranking<'a> {
-    /// `None` where nothing is left to rank. A reference that is not among them gives way to the first.
-    pub fn new(series: &'a [Series], reference: Option<&str>, criteria: Criteria) -> Option<Self> {
-        let mut order: Vec<&Series> = series.iter().filter(|it| it.failure.is_none()).collect();
-        let reference =
-            *order.iter().find(|it| Some(it.name.as_str()) == reference).or(order.first())?;
+    /// Ranks the solvers, unless all failed. If the reference is not ranked, the first takes its place.
+    pub fn new(all: &'a [Series], reference: Option<&str>, criteria: Criteria) -> Option<Self> {
+        let mut order: Vec<&Series> =
+            all.iter().filter(|series| series.failure.is_none()).collect();
+        let named = order.iter().find(|series| Some(series.name.as_str()) == reference);
+        let reference = *named.or(order.first())?;
         // Positive numbers sort as their bits do.
-        order.sort_by_cached_key(|it| {
-            it.over(reference, criteria.risk).map(|ratio| ratio.median.to_bits())
+        order.sort_by_cached_key(|series| {
+            series.over(reference, criteria.risk).map(|ratio| ratio.median.to_bits())
         });
         Some(Self { order, reference, criteria })
     }
@@ -35,44 +36,53 @@ impl<'a> Ranking<'a> {
         series.over(self.reference, self.criteria.risk)
     }
 
-    /// Each variant with the next slower one.
+    /// Each solver with the next slower one.
     fn neighbours(&self) -> impl Iterator<Item = (&'a Series, &'a Series)> {
         self.order.windows(2).map(|pair| (pair[0], pair[1]))
     }
 
+    /// Whether all ratios are precise enough for the timing to stop.
     pub fn is_settled(&self) -> bool {
         let steps = self.neighbours().map(|(fast, slow)| slow.over(fast, self.criteria.risk));
-        let others = self.order.iter().filter(|it| it.name != self.reference.name);
-        let mut ratios = steps.chain(others.map(|it| self.over_reference(it)));
+        let others = self.order.iter().filter(|series| series.name != self.reference.name);
+        let mut ratios = steps.chain(others.map(|series| self.over_reference(series)));
         self.rounds() >= FEWEST_ROUNDS && ratios.all(|ratio| self.criteria.is_tight(ratio))
     }
 
-    /// A sentence on each step of the order, and the cases that go against it.
+    /// A sentence on each pair of neighbours, followed by the cases on which their order is reversed.
     pub fn findings(&self, problem: &Problem, elapsed: Duration) -> Vec<Finding> {
         let cases: Vec<&str> = problem.cases.iter().map(|case| case.name.as_str()).collect();
-        let (mut steps, mut flips) = (Vec::new(), Vec::new());
+        let mut findings = Vec::new();
         for (fast, slow) in self.neighbours() {
-            let finding = |text| Finding::new(&problem.name, &fast.name, text);
-            steps.extend(self.sentence(fast, slow, elapsed).map(finding));
-            flips.extend(
-                shape::flips(fast, slow, &cases, RISK / self.order.len() as f64).map(finding),
-            );
+            if let Some(text) = self.sentence(fast, slow, elapsed) {
+                findings.push(Finding::new(&problem.name, &fast.name, text));
+            }
         }
-        [steps, flips].concat()
+        for (fast, slow) in self.neighbours() {
+            if let Some(text) = shape::flips(fast, slow, &cases, RISK / self.order.len() as f64) {
+                findings.push(Finding::new(&problem.name, &fast.name, text));
+            }
+        }
+        findings
     }
 
     fn sentence(&self, fast: &Series, slow: &Series, elapsed: Duration) -> Option<String> {
-        let (criteria, ratio) = (self.criteria, slow.over(fast, self.criteria.risk)?);
-        let (fast, slow, ratio) =
-            if ratio.median < 1.0 { (slow, fast, ratio.inverse()) } else { (fast, slow, ratio) };
-        let (fast, slow, amount) = (&fast.name, &slow.name, in_words(ratio));
+        let criteria = self.criteria;
+        let ratio = slow.over(fast, criteria.risk)?;
+        // The order comes from the ratios to the reference, so a close pair may be the other way round.
+        let (fast, slow, ratio) = if ratio.median < 1.0 {
+            (&slow.name, &fast.name, ratio.inverse())
+        } else {
+            (&fast.name, &slow.name, ratio)
+        };
+        let amount = in_words(ratio);
         Some(match criteria.conclusion(Some(ratio)) {
             Conclusion::Same => {
                 format!("{fast} and {slow} are the same, to within {}", percent(criteria.margin))
             }
             Conclusion::Slower => format!("{fast} is faster than {slow}, which takes {amount}"),
             _ => {
-                // Either a difference shows, or its absence does.
+                // The bounds must either exclude 1 or fit within the margin.
                 let gap = ratio.median.ln().max(criteria.margin - ratio.median.ln());
                 let budget = criteria.budget_for(gap, Some(ratio), self.rounds(), elapsed);
                 format!(

@@ -1,83 +1,86 @@
-//! Ranks the variants of an optimisation problem, each case counting relative to the best on it.
+//! Ranks the solvers of an optimisation problem. Each case counts relative to the best score on it.
 
 use super::SolverSummary;
 use crate::model::{Finding, Objective, TestResult, Verdict};
 use crate::units::is_same_score;
 
+#[derive(Default)]
 pub struct RelativeScore<'a> {
     pub solver: &'a str,
     /// The mean over the cases, from 0 to 1.
     pub relative: f64,
-    /// On how many cases no other is better.
+    /// The number of cases on which no solver is better.
     pub best_on: usize,
-    /// On how many it has no score, which counts as 0.
+    /// The number of cases on which it has no score, which counts as 0.
     pub failed_on: usize,
     pub sum: f64,
 }
 
-/// The best comes first. Only `cases`, by their numbers, count.
+/// Each solver's score on the cases with these indexes, the best first.
 pub fn relative_scores<'a>(
-    standings: &'a [SolverSummary],
+    summaries: &'a [SolverSummary],
     cases: &[usize],
     objective: Objective,
 ) -> Vec<RelativeScore<'a>> {
-    let start = |it: &'a SolverSummary| RelativeScore {
-        solver: &it.first().solver,
-        relative: 0.0,
-        best_on: 0,
-        failed_on: 0,
-        sum: 0.0,
-    };
-    let mut relative_scores: Vec<RelativeScore> = standings.iter().map(start).collect();
+    let mut entries = Vec::new();
+    for summary in summaries {
+        entries.push(RelativeScore { solver: &summary.first().solver, ..Default::default() });
+    }
     for &case in cases {
-        let scores: Vec<Option<f64>> = standings.iter().map(|it| score(&it.rows[case])).collect();
-        let bounds =
-            scores.iter().flatten().fold((f64::INFINITY, f64::NEG_INFINITY), |(low, high), &it| {
-                (low.min(it), high.max(it))
-            });
-        for (merit, score) in relative_scores.iter_mut().zip(scores) {
-            let share = score.map_or(0.0, |score| relative(score, bounds, objective));
-            merit.relative += share / cases.len() as f64;
-            merit.best_on += usize::from(share == 1.0);
-            merit.failed_on += usize::from(score.is_none());
-            merit.sum += score.unwrap_or(0.0);
+        let scores = summaries.iter().map(|summary| score(&summary.rows[case]));
+        let low = scores.clone().flatten().fold(f64::INFINITY, f64::min);
+        let high = scores.clone().flatten().fold(f64::NEG_INFINITY, f64::max);
+        for (entry, score) in entries.iter_mut().zip(scores) {
+            let Some(score) = score else {
+                entry.failed_on += 1;
+                continue;
+            };
+            let fraction = relative(score, (low, high), objective);
+            entry.relative += fraction / cases.len() as f64;
+            entry.sum += score;
+            if fraction == 1.0 {
+                entry.best_on += 1;
+            }
         }
     }
-    relative_scores.sort_by(|a, b| b.relative.total_cmp(&a.relative));
-    relative_scores
+    entries.sort_by(|a, b| b.relative.total_cmp(&a.relative));
+    entries
 }
 
-/// A sentence on each variant, for the reports.
-pub fn findings(problem: &str, relative_scores: &[RelativeScore], cases: usize) -> Vec<Finding> {
-    let finding = |merit: &RelativeScore| {
-        let (solver, rank, percent) =
-            (merit.solver, rank(merit, relative_scores), merit.relative * 100.0);
+/// A sentence on each solver, for the reports.
+pub fn findings(problem: &str, entries: &[RelativeScore], cases: usize) -> Vec<Finding> {
+    let finding = |entry: &RelativeScore| {
+        let RelativeScore { solver, best_on, .. } = entry;
+        let rank = rank(entry, entries);
+        let percent = entry.relative * 100.0;
         let text = format!(
-            "{solver} has rank {rank}, with {percent:.2}% of the best scores, and the best on {} of {cases}",
-            merit.best_on
+            "{solver} has rank {rank}, with {percent:.2}% of the best scores, and the best on {best_on} of {cases}"
         );
         Finding::new(problem, solver, text)
     };
-    relative_scores.iter().map(finding).collect()
+    entries.iter().map(finding).collect()
 }
 
-/// Equals share theirs.
-pub fn rank(merit: &RelativeScore, all: &[RelativeScore]) -> usize {
-    1 + all
-        .iter()
-        .filter(|it| it.relative > merit.relative && !is_same_score(it.relative, merit.relative))
-        .count()
+/// A solver's rank, from 1. Equal scores have the same rank.
+pub fn rank(entry: &RelativeScore, all: &[RelativeScore]) -> usize {
+    let is_better = |other: f64| other > entry.relative && !is_same_score(other, entry.relative);
+    1 + all.iter().filter(|other| is_better(other.relative)).count()
 }
 
-pub fn score(row: &TestResult) -> Option<f64> {
-    row.score.filter(|_| matches!(row.verdict, Verdict::Accepted | Verdict::Partial))
+/// The score of a result, unless the solver failed.
+pub fn score(result: &TestResult) -> Option<f64> {
+    match result.verdict {
+        Verdict::Accepted | Verdict::Partial => result.score,
+        _ => None,
+    }
 }
 
+/// A score as a fraction from 0 to 1, given the lowest and the highest score on its case.
 fn relative(score: f64, (low, high): (f64, f64), objective: Objective) -> f64 {
     let (best, worst) = if objective == Objective::Max { (high, low) } else { (low, high) };
     match objective {
         _ if score == best => 1.0,
-        // A ratio means nothing across zero.
+        // A ratio means nothing if scores can be negative.
         _ if low < 0.0 => (score - worst) / (best - worst),
         Objective::Max => score / best,
         Objective::Min => best / score,
@@ -89,12 +92,13 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_share_lies_between_0_and_1_whichever_way_is_better() {
-        let shares =
-            |score, bounds| [Objective::Max, Objective::Min].map(|it| relative(score, bounds, it));
-        assert_eq!(shares(20.0, (10.0, 80.0)), [0.25, 0.5]);
-        assert_eq!(shares(0.0, (0.0, 0.0)), [1.0, 1.0]);
-        assert_eq!(shares(5.0, (0.0, 10.0)), [0.5, 0.0]);
-        assert_eq!(shares(-3.0, (-4.0, 0.0)), [0.25, 0.75]);
+    fn a_relative_score_lies_between_0_and_1_whichever_way_is_better() {
+        let fractions = |score, bounds| {
+            [Objective::Max, Objective::Min].map(|way| relative(score, bounds, way))
+        };
+        assert_eq!(fractions(20.0, (10.0, 80.0)), [0.25, 0.5]);
+        assert_eq!(fractions(0.0, (0.0, 0.0)), [1.0, 1.0]);
+        assert_eq!(fractions(5.0, (0.0, 10.0)), [0.5, 0.0]);
+        assert_eq!(fractions(-3.0, (-4.0, 0.0)), [0.25, 0.75]);
     }
 }

@@ -1,16 +1,16 @@
 //! Chooses the cases of a timing round, where running all of them would take too long.
 //!
-//! The cases that seem to have got slower by most are in every round, so a slowdown on a few of
-//! them is not missed. A new random sample stands for the others.
+//! The cases that seem to have slowed down most are in every round, so a slowdown on a few of
+//! them is not missed. A new random sample represents the others.
 
 use fastrand::Rng;
 
 /// What is known of one case so far, in seconds.
 #[derive(Clone, Copy)]
 pub struct CaseCost {
-    /// How long one run of each side takes.
+    /// How long one run of each version takes.
     pub duration: f64,
-    /// How much more time the new side has been taking than the old.
+    /// How much more time the new version has been taking than the old.
     pub increase: f64,
 }
 
@@ -21,6 +21,7 @@ pub struct Pick {
     pub weight: f64,
 }
 
+/// Whether a round of about this many seconds can run every case.
 pub fn fits_whole(cases: &[CaseCost], seconds: f64) -> bool {
     cases.len() <= 2 || cases.iter().map(|case| case.duration).sum::<f64>() <= seconds
 }
@@ -32,7 +33,9 @@ pub fn pick(cases: &[CaseCost], seconds: f64, rng: &mut Rng) -> Vec<Pick> {
         return rest.into_iter().map(|case| Pick { case, weight: 1.0 }).collect();
     }
     rest.sort_by(|&a, &b| cases[a].increase.total_cmp(&cases[b].increase));
-    let (mut picks, mut spent) = (Vec::new(), 0.0);
+    // Up to half of the time goes to the cases with the largest increase.
+    let mut picks = Vec::new();
+    let mut spent = 0.0;
     while let Some(case) =
         rest.pop_if(|case| picks.is_empty() || spent + cases[*case].duration <= seconds / 2.0)
     {
@@ -40,7 +43,7 @@ pub fn pick(cases: &[CaseCost], seconds: f64, rng: &mut Rng) -> Vec<Pick> {
         spent += cases[case].duration;
     }
 
-    // A case is drawn in proportion to its duration, so each draw stands for an equal share.
+    // A case is drawn in proportion to its duration, so each draw represents the same time.
     let mut ends = Vec::new();
     let mut total = 0.0;
     for &case in &rest {
@@ -62,7 +65,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_sample_has_the_worst_case_and_stands_for_the_total() {
+    fn a_sample_has_the_worst_case_and_represents_the_total() {
         let mut cases = Vec::from_iter(
             (1..=50).map(|size| CaseCost { duration: f64::from(size) / 25.0, increase: 0.0 }),
         );
@@ -71,12 +74,9 @@ mod tests {
         for _ in 0..20 {
             let picks = pick(&cases, 10.0, &mut rng);
             assert_eq!(picks[0], Pick { case: 7, weight: 1.0 });
-            let durations = || picks.iter().map(|pick| (cases[pick.case].duration, pick.weight));
-            assert!(durations().map(|(duration, _)| duration).sum::<f64>() < 15.0);
-            assert!(
-                (durations().map(|(duration, weight)| duration * weight).sum::<f64>() - 51.0).abs()
-                    < 1e-9
-            );
+            assert!(picks.iter().map(|pick| cases[pick.case].duration).sum::<f64>() < 15.0);
+            let weighted = picks.iter().map(|pick| cases[pick.case].duration * pick.weight);
+            assert!((weighted.sum::<f64>() - 51.0).abs() < 1e-9);
         }
         assert_eq!(pick(&cases, 60.0, &mut rng).len(), 50);
     }

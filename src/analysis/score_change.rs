@@ -1,125 +1,141 @@
-//! Whether a solver earns less than it did, which its verdicts need not show.
+//! Whether a solver scores less than it did, which its verdicts need not show.
 
 use super::relative_score::score;
 use crate::model::{Finding, Objective, Points, Problem, TestResult, Verdict};
 use crate::text::{counted, listed};
 use crate::units::{is_same_score, show_score, tidy_score};
 
-/// A row of today, and the same row as it was.
-type Pair<'a> = (&'a TestResult, &'a TestResult);
-
-/// Two figures that differ. The words follow each of them.
-struct Difference {
-    is_lower: bool,
-    now: (f64, String),
-    then: (f64, String),
+/// A solver's result on one case, in this run and in the earlier one.
+struct ResultPair<'a> {
+    now: &'a TestResult,
+    then: &'a TestResult,
 }
 
-/// `rows` are one solver's, and `before` has the earlier row of each.
+struct ScoreChange {
+    is_worse: bool,
+    /// The sentence, after the solver's name.
+    text: String,
+}
+
+/// How one solver's score has changed, if it has. `before` has the earlier result of each case.
 pub fn finding(
     problems: &[Problem],
-    rows: &[TestResult],
+    results: &[TestResult],
     before: &[Option<&TestResult>],
 ) -> Option<Finding> {
-    let TestResult { problem, solver, .. } = rows.first()?;
-    let scoring = problems.iter().find(|it| it.name == *problem)?.scoring.as_ref();
-    let objective = scoring.and_then(|it| it.objective);
-    let mut pairs: Vec<Pair> =
-        rows.iter().zip(before).filter_map(|(now, then)| Some((now, (*then)?))).collect();
-    let has_same_cases = pairs.len() == rows.len();
-    // In a problem without scores, a checker's number is a mark only on a partial answer.
-    pairs.retain(|(now, then)| {
-        scoring.is_some() || (then.verdict == Verdict::Partial && now.verdict != Verdict::Accepted)
-    });
+    let TestResult { problem, solver, .. } = results.first()?;
+    let scoring = problems.iter().find(|other| other.name == *problem)?.scoring.as_ref();
+    let objective = scoring.and_then(|scoring| scoring.objective);
+    let mut pairs = Vec::new();
+    for (now, then) in results.iter().zip(before) {
+        if let Some(then) = then {
+            pairs.push(ResultPair { now, then });
+        }
+    }
+    let has_same_cases = pairs.len() == results.len();
+    // In a problem without scores, a checker's number matters only for a partial answer.
+    if scoring.is_none() {
+        pairs.retain(|ResultPair { now, then }| {
+            then.verdict == Verdict::Partial && now.verdict != Verdict::Accepted
+        });
+    }
 
-    let totals = totals(&pairs, has_same_cases, objective);
-    let mut changes = Vec::new();
-    changes.extend(totals.and_then(between_totals).map(|it| it.in_words(objective)));
-    // What new cases earn can make up in the total for a loss on the old ones.
+    let totals = comparable_totals(&pairs, has_same_cases, objective);
+    let mut changes = vec![totals.and_then(|(now, then)| total_change(now, then, objective))];
+    // New cases can hide a loss on the old ones in the total.
     if totals.is_none() || !has_same_cases {
-        changes.extend(lost_cases(&pairs).map(|text| (true, text)));
-        changes.extend(between_cases(&pairs).map(|it| it.in_words(objective)));
+        changes.extend([lost_cases(&pairs), sum_change(&pairs, objective)]);
     }
-    let (is_worse, text) = changes.iter().find(|it| it.0).or(changes.first())?;
-    Some(Finding::new(problem, solver, format!("{solver} {text}")).failing_if(*is_worse))
+    // The first change for the worse, or else the first change.
+    let change = changes.into_iter().flatten().min_by_key(|change| !change.is_worse)?;
+    let text = format!("{solver} {}", change.text);
+    Some(Finding::new(problem, solver, text).failing_if(change.is_worse))
 }
 
-impl Difference {
-    /// With whether it is for the worse.
-    fn in_words(self, objective: Option<Objective>) -> (bool, String) {
-        let Self { is_lower, now, then } = self;
-        let is_worse = is_lower != (objective == Some(Objective::Min));
-        let looks_alike = show_score(now.0) == show_score(then.0);
-        let show = |(score, words): (f64, String)| {
-            let figure = if looks_alike { score.to_string() } else { show_score(score) };
-            figure + &words
-        };
-        let way = if is_worse { "worse" } else { "better" };
-        (is_worse, format!("scores {}, which is {way} than the earlier {}", show(now), show(then)))
-    }
-}
-
-/// Now and then, if both are known and can be compared.
-fn totals<'a>(
-    pairs: &[Pair<'a>],
+/// The totals of this run and the earlier one, if both are known and can be compared.
+fn comparable_totals<'a>(
+    pairs: &[ResultPair<'a>],
     has_same_cases: bool,
     objective: Option<Objective>,
 ) -> Option<(&'a Points, &'a Points)> {
-    let now = pairs.iter().find_map(|it| it.0.points.as_deref())?;
-    let then = pairs.iter().find_map(|it| it.1.points.as_deref())?;
-    let has_scale = [now, then].iter().all(|it| it.total_max.is_some_and(|most| most > 0.0));
-    let scores_both_times_or_never = |it: &Pair| score(it.0).is_some() == score(it.1).is_some();
-    let are_comparable = match objective {
-        // Where less is better, a failed case would flatter the total.
-        Some(_) => has_same_cases && pairs.iter().all(scores_both_times_or_never),
-        None => has_same_cases || has_scale,
+    let now = pairs.iter().find_map(|pair| pair.now.points.as_deref())?;
+    let then = pairs.iter().find_map(|pair| pair.then.points.as_deref())?;
+    let are_known = now.total_score.is_some() && then.total_score.is_some();
+    let are_comparable = if objective.is_some() {
+        // If lower is better, a failed case would improve the total.
+        has_same_cases
+            && pairs.iter().all(|pair| score(pair.now).is_some() == score(pair.then).is_some())
+    } else {
+        has_same_cases || (now.total_max > Some(0.0) && then.total_max > Some(0.0))
     };
-    (now.total_score.and(then.total_score).is_some() && are_comparable).then_some((now, then))
+    (are_known && are_comparable).then_some((now, then))
 }
 
-/// The maxima of now and then, where a score must be converted from the one to the other.
-fn scales(now: Option<f64>, then: Option<f64>) -> Option<(f64, f64)> {
-    now.zip(then).filter(|(a, b)| a.min(*b) > 0.0 && !is_same_score(*a, *b))
+/// The maxima of this run and the earlier one, if they differ so that scores must be rescaled.
+fn changed_maxima(now: Option<f64>, then: Option<f64>) -> Option<(f64, f64)> {
+    Some((now?, then?)).filter(|&(now, then)| now.min(then) > 0.0 && !is_same_score(now, then))
 }
 
-fn rescaled(earlier: f64, scales: Option<(f64, f64)>) -> f64 {
-    scales.map_or(earlier, |(most_now, most_then)| earlier / most_then * most_now)
+fn total_change(now: &Points, then: &Points, objective: Option<Objective>) -> Option<ScoreChange> {
+    let total = now.total_score?;
+    let earlier = then.total_score?;
+    let mut rescaled = earlier;
+    let mut suffixes = [String::new(), String::new()];
+    if let Some((max_now, max_then)) = changed_maxima(now.total_max, then.total_max) {
+        rescaled = earlier / max_then * max_now;
+        suffixes = [max_now, max_then].map(|max| format!(" out of {}", show_score(max)));
+    }
+    if is_same_score(total, rescaled) {
+        return None;
+    }
+    Some(describe([total, earlier], suffixes, total < rescaled, objective))
 }
 
-fn between_totals((now, then): (&Points, &Points)) -> Option<Difference> {
-    let scales = scales(now.total_max, then.total_max);
-    let (now, then) = (now.total_score?, then.total_score?);
-    let rescaled = rescaled(then, scales);
-    let out_of = |most: f64| format!(" out of {}", show_score(most));
-    let (after_now, after_then) = scales.map(|(a, b)| (out_of(a), out_of(b))).unwrap_or_default();
-    (!is_same_score(now, rescaled)).then_some(Difference {
-        is_lower: now < rescaled,
-        now: (now, after_now),
-        then: (then, after_then),
-    })
-}
-
-fn lost_cases(pairs: &[Pair]) -> Option<String> {
-    let is_lost = |(now, then): &&Pair| {
-        now.verdict.is_failure() && score(now).is_none() && score(then).is_some()
-    };
-    let lost = Vec::from_iter(pairs.iter().filter(is_lost).map(|it| &it.0.case));
+fn lost_cases(pairs: &[ResultPair]) -> Option<ScoreChange> {
+    let mut lost = Vec::new();
+    for ResultPair { now, then } in pairs {
+        if now.verdict.is_failure() && score(now).is_none() && score(then).is_some() {
+            lost.push(&now.case);
+        }
+    }
     let text = format!("no longer scores on {}: {}", counted(lost.len(), "case"), listed(&lost));
-    (!lost.is_empty()).then_some(text)
+    (!lost.is_empty()).then_some(ScoreChange { is_worse: true, text })
 }
 
-/// At what each case is worth today, which falls as its group grows.
-fn between_cases(pairs: &[Pair]) -> Option<Difference> {
-    let most = |row: &TestResult| row.points.as_ref()?.score_max;
-    let scales = |(now, then): &Pair| scales(most(now), most(then));
-    let scores = |it: &Pair| Some((score(it.0)?, rescaled(score(it.1)?, scales(it))));
+/// Compares the sums over the cases that have a score in both runs. Earlier scores are rescaled,
+/// because a case is worth less when its group has grown.
+fn sum_change(pairs: &[ResultPair], objective: Option<Objective>) -> Option<ScoreChange> {
+    let maximum = |result: &TestResult| result.points.as_ref()?.score_max;
+    let maxima = |pair: &ResultPair| changed_maxima(maximum(pair.now), maximum(pair.then));
+    let scores = |pair: &ResultPair| {
+        let then = score(pair.then)?;
+        let rescaled = maxima(pair).map_or(then, |(max_now, max_then)| then / max_then * max_now);
+        Some((score(pair.now)?, rescaled))
+    };
     let (now, then): (Vec<f64>, Vec<f64>) = pairs.iter().filter_map(scores).unzip();
     let scope = format!(" on the {} with a score both times", counted(now.len(), "case"));
-    let is_rescaled = pairs.iter().any(|it| scales(it).is_some());
-    let (now, then) = (tidy_score(now.iter().sum()), tidy_score(then.iter().sum()));
-    (!is_same_score(now, then)).then_some(Difference {
-        is_lower: now < then,
-        now: (now, scope),
-        then: (then, if is_rescaled { " in today's points" } else { "" }.into()),
-    })
+    let is_rescaled = pairs.iter().any(|pair| maxima(pair).is_some());
+    let unit = if is_rescaled { " in today's points" } else { "" };
+    let now = tidy_score(now.iter().sum());
+    let then = tidy_score(then.iter().sum());
+    if is_same_score(now, then) {
+        return None;
+    }
+    Some(describe([now, then], [scope, unit.into()], now < then, objective))
+}
+
+/// Puts a new and an earlier score into a sentence, each followed by its suffix.
+fn describe(
+    [now, then]: [f64; 2],
+    [now_suffix, then_suffix]: [String; 2],
+    is_lower: bool,
+    objective: Option<Objective>,
+) -> ScoreChange {
+    let is_worse = if objective == Some(Objective::Min) { !is_lower } else { is_lower };
+    let way = if is_worse { "worse" } else { "better" };
+    let look_alike = show_score(now) == show_score(then);
+    let show = |score: f64| if look_alike { score.to_string() } else { show_score(score) };
+    let now = show(now) + &now_suffix;
+    let then = show(then) + &then_suffix;
+    ScoreChange { is_worse, text: format!("scores {now}, which is {way} than the earlier {then}") }
 }

@@ -1,50 +1,53 @@
-//! What the single cases of a timing show, beyond its totals.
+//! What the timings of single cases show: reversed order, growth with input size, and start-up cost.
 
 use crate::model::Series;
 use crate::stats::{chance_of_heads, median, power_law};
 use crate::text::listed;
 
-/// A case counts as a flip from this ratio on, if chance does not explain it.
+/// The smallest ratio at which a case counts as a flip, if chance does not explain it.
 const CLEAR_FLIP: f64 = 1.05;
 
-/// The cases on which the variant that is slower overall is the faster one.
+/// Names the cases on which the solver that is slower overall is the faster one.
 pub fn flips(fast: &Series, slow: &Series, cases: &[&str], risk: f64) -> Option<String> {
-    let flip = |(index, name): (usize, &&str)| {
-        let ratios =
-            || fast.on_case(index).zip(slow.on_case(index)).map(|(fast, slow)| fast / slow);
-        let chance =
-            chance_of_heads(ratios().filter(|&ratio| ratio > 1.0).count(), ratios().count());
-        let ratio = median(ratios())
-            .filter(|&it| it >= CLEAR_FLIP && chance * cases.len() as f64 <= risk)?;
-        Some((ratio, format!("case {name} ({ratio:.2} times)")))
-    };
-    let mut flips: Vec<(f64, String)> = cases.iter().enumerate().filter_map(flip).collect();
-    flips.sort_by(|a, b| b.0.total_cmp(&a.0));
-    let names = listed(flips.iter().map(|(_, text)| text));
-    (!flips.is_empty()).then(|| {
-        format!("the order can flip: {} is faster than {} on {names}", slow.name, fast.name)
-    })
+    let mut flips = Vec::new();
+    for (index, name) in cases.iter().enumerate() {
+        let times = fast.on_case(index).zip(slow.on_case(index));
+        let ratios: Vec<f64> = times.map(|(fast, slow)| fast / slow).collect();
+        let flipped_rounds = ratios.iter().filter(|&&ratio| ratio > 1.0).count();
+        let chance = chance_of_heads(flipped_rounds, ratios.len()) * cases.len() as f64;
+        if let Some(ratio) = median(ratios)
+            && ratio >= CLEAR_FLIP
+            && chance <= risk
+        {
+            flips.push((name, ratio));
+        }
+    }
+    if flips.is_empty() {
+        return None;
+    }
+    flips.sort_by(|(_, a), (_, b)| b.total_cmp(a));
+    let names = listed(flips.iter().map(|(name, ratio)| format!("case {name} ({ratio:.2} times)")));
+    Some(format!("the order can flip: {} is faster than {} on {names}", slow.name, fast.name))
 }
 
-/// The `k` for which time grows as input size to the `k`, where the cases allow a fit.
+/// The exponent `k` for which time grows as `size^k`, if the cases allow a fit.
 pub fn growth(series: &Series, sizes: &[u64]) -> Option<f64> {
     let times: Vec<f64> =
         (0..sizes.len()).filter_map(|case| median(series.on_case(case))).collect();
-    // The quickest case stands for what every run costs. Cases near it say nothing about growth.
+    // The quickest case shows the fixed cost of a run. Cases near it say nothing about growth.
     let fixed = times.iter().copied().reduce(f64::min)?;
-    let telling = sizes.iter().zip(times).filter(|&(&size, time)| size > 0 && time > 1.5 * fixed);
-    let points: Vec<(f64, f64)> =
-        telling.map(|(&size, time)| (size as f64, time - fixed)).collect();
-    let sizes = || points.iter().map(|point| point.0);
-    let span = sizes().reduce(f64::max)? / sizes().reduce(f64::min)?;
-    power_law(&points).filter(|_| points.len() >= 3 && span >= 4.0)
+    let slower = sizes.iter().zip(times).filter(|&(&size, time)| size > 0 && time > 1.5 * fixed);
+    let points: Vec<(f64, f64)> = slower.map(|(&size, time)| (size as f64, time - fixed)).collect();
+    let sizes = points.iter().map(|&(size, _)| size);
+    let span = sizes.clone().reduce(f64::max)? / sizes.reduce(f64::min)?;
+    if points.len() >= 3 && span >= 4.0 { power_law(&points) } else { None }
 }
 
-/// The share of its time that went into starting up, where that is most of it.
+/// The fraction of a solver's time that went into starting up, if that is most of it.
 pub fn start_up_share(series: &Series, start_up: f64, cases: usize) -> Option<f64> {
     let quickest = (0..cases).filter_map(|case| median(series.on_case(case))).reduce(f64::min)?;
-    let share = start_up.min(quickest) * cases as f64 / series.typical_total();
-    (share > 0.5).then_some(share.min(1.0))
+    let fraction = start_up.min(quickest) * cases as f64 / series.typical_total();
+    (fraction > 0.5).then_some(fraction.min(1.0))
 }
 
 #[cfg(test)]
@@ -58,12 +61,9 @@ mod tests {
     #[test]
     fn a_flip_must_be_clear_and_repeated() {
         let found = |rounds| {
-            flips(
-                &steady("a", &[2.0, 1.01, 5.0], rounds),
-                &steady("b", &[1.0, 1.0, 50.0], rounds),
-                &["x", "y", "z"],
-                0.05,
-            )
+            let fast = steady("a", &[2.0, 1.01, 5.0], rounds);
+            let slow = steady("b", &[1.0, 1.0, 50.0], rounds);
+            flips(&fast, &slow, &["x", "y", "z"], 0.05)
         };
         assert!(found(15).unwrap().ends_with("b is faster than a on case x (2.00 times)"));
         assert_eq!(found(3), None);

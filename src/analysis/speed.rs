@@ -1,32 +1,33 @@
-//! What a ratio of two solvers' times allows one to say.
+//! Conclusions from the ratio of two solvers' times, and their wording.
 
 use std::time::Duration;
 
 use crate::model::{Conclusion, Ratio, Series};
 use crate::stats::{Estimate, fewest_for_bounds};
 
-/// The chance that any bounds of one run miss their ratio.
+/// The chance that any true ratio of a run lies outside its reported bounds.
 pub const RISK: f64 = 0.05;
 pub const DEFAULT_MARGIN: f64 = 0.02;
-/// Fewer rounds can give bounds, but show too little of the single cases.
+/// The minimum number of rounds. Fewer can give bounds, but say too little about single cases.
 pub const FEWEST_ROUNDS: usize = 15;
 
+/// The thresholds for calling one solver faster, slower or the same as another.
 #[derive(Clone, Copy)]
 pub struct Criteria {
-    /// For one pair's bounds.
+    /// The chance that one pair's true ratio lies outside its bounds.
     pub risk: f64,
     /// Ratios within this fraction of 1 count as the same.
     pub margin: f64,
 }
 
 impl Criteria {
-    /// Shares the risk among all the pairs that a run could speak of.
+    /// Divides `RISK` among all the pairs of solvers that a run compares.
     pub fn new(pairs: usize, margin: f64) -> Self {
         Self { risk: RISK / pairs.max(1) as f64, margin }
     }
 
     pub fn conclusion(self, ratio: Option<Estimate>) -> Conclusion {
-        match ratio.and_then(|it| it.bounds) {
+        match ratio.and_then(|ratio| ratio.bounds) {
             Some((low, high)) if high.max(low.recip()) <= 1.0 + self.margin => Conclusion::Same,
             Some((low, _)) if low > 1.0 => Conclusion::Slower,
             Some((_, high)) if high < 1.0 => Conclusion::Faster,
@@ -35,9 +36,9 @@ impl Criteria {
     }
 
     pub fn ratio(self, problem: &str, own: &Series, reference: &Series) -> Ratio {
-        let estimate = own.over(reference, self.risk).filter(|_| own.failure.is_none());
-        let conclusion =
-            if own.failure.is_some() { Conclusion::Fails } else { self.conclusion(estimate) };
+        let has_failed = own.failure.is_some();
+        let estimate = if has_failed { None } else { own.over(reference, self.risk) };
+        let conclusion = if has_failed { Conclusion::Fails } else { self.conclusion(estimate) };
         Ratio {
             problem: problem.into(),
             solver: own.name.clone(),
@@ -57,8 +58,8 @@ impl Criteria {
         }
     }
 
-    /// About how long a timing would have to be for its bounds to come within `gap` of the median,
-    /// as a fraction. Their width shrinks with the square root of the rounds.
+    /// The `--budget` that would bring the bounds within the fraction `gap` of the median.
+    /// Their width shrinks with the square root of the number of rounds.
     pub fn budget_for(
         self,
         gap: f64,
@@ -66,7 +67,7 @@ impl Criteria {
         rounds: usize,
         elapsed: Duration,
     ) -> String {
-        let factor = match ratio.and_then(|it| it.bounds) {
+        let factor = match ratio.and_then(|ratio| ratio.bounds) {
             Some((low, high)) => ((high / low).ln() / 2.0 / gap.max(0.002)).powi(2),
             None => fewest_for_bounds(self.risk) as f64 / rounds.max(1) as f64,
         };
@@ -76,37 +77,27 @@ impl Criteria {
     }
 }
 
-/// `3.1% more CPU time (between 2.2% and 4.0%)`, or `2.4 times the CPU time (between 2.3 and 2.6)`.
+/// Describes a ratio, as in `3.1% more CPU time (between 2.2% and 4.0%)` or `2.40 times the CPU time`.
 pub fn in_words(ratio: Estimate) -> String {
-    let is_large = ratio.median >= 1.5;
-    let sign = if ratio.median < 1.0 { -1.0 } else { 1.0 };
-    let amount = |value: f64| {
-        if is_large {
-            format!("{value:.2}")
-        } else {
-            format!("{:.1}%", sign * (value - 1.0) * 100.0)
-        }
-    };
-    let what = if is_large {
-        "times the"
-    } else if ratio.median < 1.0 {
-        "less"
-    } else {
-        "more"
+    let times = |ratio: f64| format!("{ratio:.2}");
+    let less = |ratio: f64| format!("{:.1}%", -(ratio - 1.0) * 100.0);
+    let more = |ratio: f64| format!("{:.1}%", (ratio - 1.0) * 100.0);
+    let (amount, words): (fn(f64) -> String, _) = match ratio.median {
+        1.5.. => (times, "times the"),
+        ..1.0 => (less, "less"),
+        _ => (more, "more"),
     };
     let bounds = match ratio.bounds {
         Some((low, high)) if low < 1.0 && high > 1.0 => {
-            format!(
-                "between {:.1}% less and {:.1}% more",
-                (1.0 - low) * 100.0,
-                (high - 1.0) * 100.0
-            )
+            format!("between {} less and {} more", less(low), more(high))
         }
-        Some((low, high)) if sign < 0.0 => format!("between {} and {}", amount(high), amount(low)),
+        Some((low, high)) if ratio.median < 1.0 => {
+            format!("between {} and {}", less(high), less(low))
+        }
         Some((low, high)) => format!("between {} and {}", amount(low), amount(high)),
         None => "too few rounds for bounds".into(),
     };
-    format!("{} {what} CPU time ({bounds})", amount(ratio.median))
+    format!("{} {words} CPU time ({bounds})", amount(ratio.median))
 }
 
 pub fn percent(fraction: f64) -> String {
@@ -133,15 +124,11 @@ mod tests {
             (0.20, 0.21, "faster", true),
         ] {
             let ratio = Some(between(low, high));
-            assert_eq!(
-                (criteria.conclusion(ratio).code(), criteria.is_tight(ratio)),
-                (conclusion, is_tight)
-            );
+            assert_eq!(criteria.conclusion(ratio).code(), conclusion);
+            assert_eq!(criteria.is_tight(ratio), is_tight);
         }
-        assert_eq!(
-            criteria.conclusion(Some(Estimate { median: 9.0, bounds: None })),
-            Conclusion::Unclear
-        );
+        let unbounded = Estimate { median: 9.0, bounds: None };
+        assert_eq!(criteria.conclusion(Some(unbounded)), Conclusion::Unclear);
     }
 
     #[test]

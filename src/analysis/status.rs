@@ -1,16 +1,16 @@
-//! The result of a command, which follows from its report alone.
+//! How a command ended, which follows from its report alone.
 
 use super::SolverSummary;
 use crate::model::{Diagnostic, Report, Severity, SkipCause, TestResult, Verdict};
 use crate::text::counted;
 
-/// How a command ended. A later variant wins over an earlier one.
+/// The exit status. A later variant takes precedence over an earlier one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Status {
     /// Every solver did what is expected of it.
     Success,
     Failure,
-    /// The job could not be done in full.
+    /// Part of the run could not be done.
     Incomplete,
     Interrupted {
         signal: u8,
@@ -26,9 +26,9 @@ pub struct Tolerated {
 }
 
 impl Tolerated {
-    /// Whether this row makes the run incomplete.
-    pub fn is_gap(self, row: &TestResult) -> bool {
-        match (row.verdict, row.skip_cause) {
+    /// Whether this result makes the run incomplete.
+    pub fn is_gap(self, result: &TestResult) -> bool {
+        match (result.verdict, result.skip_cause) {
             (Verdict::JudgeError, _) => true,
             (Verdict::Unchecked, _) => !self.unchecked,
             (Verdict::Skipped, Some(SkipCause::Toolchain)) => !self.skipped,
@@ -65,21 +65,21 @@ impl Status {
 
 /// What makes the run incomplete, in words, each with the flag that accepts it if there is one.
 pub fn gaps(report: &Report, tolerated: Tolerated) -> Vec<String> {
-    let mut rows = [0; Verdict::ALL.len()];
-    report.results.for_each(|row| {
-        if tolerated.is_gap(row) {
-            rows[row.verdict as usize] += 1;
+    let mut counts = [0; Verdict::ALL.len()];
+    report.results.for_each(|result| {
+        if tolerated.is_gap(result) {
+            counts[result.verdict as usize] += 1;
         }
     });
-    let rows = |verdict| rows[verdict as usize];
+    let results = |verdict| counts[verdict as usize];
     let diagnostics = |severity| {
         report.incomplete.iter().filter(|diagnostic| diagnostic.severity == severity).count()
     };
     let kinds = [
         (diagnostics(Severity::Error), "error", "above"),
-        (rows(Verdict::JudgeError), "run", "could not be judged"),
-        (rows(Verdict::Unchecked), "run", "had no answer (`--allow-unchecked` accepts that)"),
-        (rows(Verdict::Skipped), "run", "did not take place (`--allow-skip` accepts that)"),
+        (results(Verdict::JudgeError), "run", "could not be judged"),
+        (results(Verdict::Unchecked), "run", "had no answer (`--allow-unchecked` accepts that)"),
+        (results(Verdict::Skipped), "run", "did not take place (`--allow-skip` accepts that)"),
         (
             diagnostics(Severity::Skipped),
             "part",

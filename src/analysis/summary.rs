@@ -1,27 +1,33 @@
-//! Whether each solver did what is expected of it, from its rows alone.
+//! Whether each solver did what is expected of it, from its results alone.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
+use strum::IntoStaticStr;
+
 use crate::model::{Change, Coverage, Expectation, Results, TestResult, Usage, Verdict};
 
-/// One solver on one problem.
+/// One solver's results on one problem.
 pub struct SolverSummary {
     /// Empty only for a solver that an earlier run did not have.
     pub rows: Arc<[TestResult]>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
 pub enum SolverOutcome {
+    #[strum(serialize = "ok")]
     AsExpected,
-    /// It failed in a way that was not foreseen.
+    /// It failed in a way that was not expected.
     Failed,
     /// It was expected to fail, and did not.
+    #[strum(serialize = "did-not-fail")]
     UnexpectedPass,
     /// It did not do as expected, but no worse than in the baseline.
+    #[strum(serialize = "known-failure")]
     Known,
-    /// Some rows have no verdict on it.
+    /// Some of its cases were not judged.
     Undecided,
 }
 
@@ -29,18 +35,9 @@ impl SolverOutcome {
     pub fn is_failure(self) -> bool {
         matches!(self, Self::Failed | Self::UnexpectedPass)
     }
-
-    pub fn code(self) -> &'static str {
-        match self {
-            Self::AsExpected => "ok",
-            Self::Failed => "failed",
-            Self::UnexpectedPass => "did-not-fail",
-            Self::Known => "known-failure",
-            Self::Undecided => "undecided",
-        }
-    }
 }
 
+/// A solver's measurements over all its cases.
 pub struct Totals<'a> {
     pub cpu: Duration,
     pub slowest: (&'a TestResult, &'a Usage),
@@ -56,24 +53,33 @@ impl SolverSummary {
         &self.rows[0]
     }
 
-    /// What is expected of it on some case or other.
+    /// The union of its expectations on all cases.
     pub fn expected(&self) -> Expectation {
-        self.rows.iter().map(|row| row.expected).fold(Expectation::default(), Expectation::or)
+        self.rows.iter().map(|result| result.expected).fold(Expectation::default(), Expectation::or)
     }
 
-    /// How it fell short, apart from any single row.
+    /// Describes an unmet requirement, or an expected failure that did not occur.
     pub fn shortfall(&self) -> Option<String> {
-        let (expected, solver) = (self.expected(), &self.first().solver);
-        let must_fail = expected.required().next().is_some()
-            && self.rows.iter().all(|row| row.coverage == Coverage::All && row.is_settled());
-        let has_failed =
-            expected.required().any(|it| self.rows.iter().any(|row| row.verdict == it));
-        match self.rows.iter().find_map(|row| row.unmet.as_ref()) {
-            Some(unmet) => Some(format!("{solver} {unmet}")),
-            None => (must_fail && !has_failed).then(|| {
-                format!("{solver} is expected to get {expected} on some case, and did not")
-            }),
+        let solver = &self.first().solver;
+        if let Some(unmet) = self.unmet() {
+            return Some(format!("{solver} {unmet}"));
         }
+        let expected = self.expected();
+        let must_fail = expected.required().next().is_some()
+            && self
+                .rows
+                .iter()
+                .all(|result| result.coverage == Coverage::All && result.is_settled());
+        let has_verdict = |verdict| self.rows.iter().any(|result| result.verdict == verdict);
+        if !must_fail || expected.required().any(has_verdict) {
+            return None;
+        }
+        Some(format!("{solver} is expected to get {expected} on some case, and did not"))
+    }
+
+    /// The requirements that it did not meet.
+    pub fn unmet(&self) -> Option<&str> {
+        self.rows.iter().find_map(|result| result.unmet.as_deref())
     }
 
     pub fn outcome(&self) -> SolverOutcome {
@@ -81,37 +87,36 @@ impl SolverSummary {
             SolverOutcome::Failed
         } else if !self.rows.iter().all(TestResult::is_settled) {
             SolverOutcome::Undecided
+        } else if self.unmet().is_some() {
+            SolverOutcome::Failed
         } else if self.shortfall().is_some() {
-            match self.rows.iter().any(|row| row.unmet.is_some()) {
-                true => SolverOutcome::Failed,
-                false if self.rows.iter().all(|row| row.change == Some(Change::Same)) => {
-                    SolverOutcome::Known
-                }
-                false => SolverOutcome::UnexpectedPass,
-            }
-        } else if self.rows.iter().any(|row| row.change == Some(Change::KnownFailure)) {
+            let is_unchanged = self.rows.iter().all(|result| result.change == Some(Change::Same));
+            if is_unchanged { SolverOutcome::Known } else { SolverOutcome::UnexpectedPass }
+        } else if self.rows.iter().any(|result| result.change == Some(Change::KnownFailure)) {
             SolverOutcome::Known
         } else {
             SolverOutcome::AsExpected
         }
     }
 
-    /// The shortfall, where it is what fails the solver.
+    /// The shortfall, if it is the only reason why the solver fails.
     pub fn failing_shortfall(&self) -> Option<String> {
-        self.shortfall().filter(|_| {
-            self.outcome().is_failure() && !self.rows.iter().any(TestResult::is_unexpected)
-        })
+        let shortfall = self.shortfall()?;
+        let has_failed_case = self.rows.iter().any(TestResult::is_unexpected);
+        (self.outcome().is_failure() && !has_failed_case).then_some(shortfall)
     }
 
     pub fn counts(&self) -> BTreeMap<Verdict, usize> {
         let mut counts = BTreeMap::new();
-        self.rows.iter().for_each(|row| *counts.entry(row.verdict).or_default() += 1);
+        for result in self.rows.iter() {
+            *counts.entry(result.verdict).or_default() += 1;
+        }
         counts
     }
 
-    /// `None` for a solver that never ran.
+    /// Its measurements, or `None` if it never ran.
     pub fn totals(&self) -> Option<Totals<'_>> {
-        let runs = || self.rows.iter().filter_map(|row| Some((row, row.usage.as_ref()?)));
+        let runs = || self.rows.iter().filter_map(|result| Some((result, result.usage.as_ref()?)));
         Some(Totals {
             cpu: runs().map(|(_, usage)| usage.cpu).sum(),
             slowest: runs().max_by_key(|(_, usage)| usage.cpu)?,

@@ -1,7 +1,11 @@
-use parking_lot::{Mutex, MutexGuard};
+//! Errors, warnings and notes that belong to no result.
+
 use std::collections::HashSet;
 
-/// A message for the user that belongs to no single row.
+use parking_lot::Mutex;
+use strum::{EnumString, IntoStaticStr, VariantNames};
+
+/// A message for the user that belongs to no single result.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Diagnostic {
     pub severity: Severity,
@@ -9,30 +13,37 @@ pub struct Diagnostic {
 }
 
 /// What a diagnostic means for the run. From `Skipped` on, the run is incomplete.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    EnumString,
+    IntoStaticStr,
+    VariantNames,
+)]
+#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
 pub enum Severity {
+    #[strum(serialize = "note")]
     Info,
     Warning,
-    /// Part of the job was not judged, which `--allow-skip` accepts.
+    /// Part of the run was skipped, which `--allow-skip` accepts.
+    #[strum(serialize = "not judged")]
     Skipped,
-    /// The gate could not settle a timing, which `--allow-unclear` accepts.
+    /// A timing was too noisy to pass or fail, which `--allow-unclear` accepts.
     Unclear,
-    /// Part of the job could not be done.
+    /// Part of the run could not be done.
     Error,
 }
 
 impl Severity {
-    pub const ALL: [Self; 5] =
-        [Self::Info, Self::Warning, Self::Skipped, Self::Unclear, Self::Error];
-
+    /// The word that is printed before a diagnostic, and stored with it in reports.
     pub fn code(self) -> &'static str {
-        match self {
-            Self::Info => "note",
-            Self::Warning => "warning",
-            Self::Skipped => "not judged",
-            Self::Unclear => "unclear",
-            Self::Error => "error",
-        }
+        self.into()
     }
 }
 
@@ -71,7 +82,7 @@ impl Diagnostics {
     }
 
     pub fn add(&self, diagnostic: Diagnostic) {
-        if self.all().insert(diagnostic.clone()) {
+        if self.all.lock().insert(diagnostic.clone()) {
             (self.show)(&diagnostic);
         }
     }
@@ -83,18 +94,14 @@ impl Diagnostics {
     }
 
     pub fn count(&self, severity: Severity) -> usize {
-        self.all().iter().filter(|diagnostic| diagnostic.severity == severity).count()
+        self.all.lock().iter().filter(|diagnostic| diagnostic.severity == severity).count()
     }
 
-    /// Those that make the run incomplete, sorted.
+    /// The diagnostics that make the run incomplete, sorted.
     pub fn incomplete(&self) -> Vec<Diagnostic> {
-        let mut found = Vec::from_iter(self.all().iter().cloned());
+        let mut found = Vec::from_iter(self.all.lock().iter().cloned());
         found.retain(|diagnostic| diagnostic.severity >= Severity::Skipped);
         found.sort();
         found
-    }
-
-    fn all(&self) -> MutexGuard<'_, HashSet<Diagnostic>> {
-        self.all.lock()
     }
 }

@@ -1,3 +1,5 @@
+//! The limits on one execution of a program, and what was measured.
+
 use std::fmt;
 use std::time::Duration;
 
@@ -5,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::units::{GIB, MIB};
 
-/// What one run of a program may use.
+/// What one execution of a program may use.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Limits {
     pub cpu: Duration,
@@ -43,11 +45,11 @@ impl Limits {
     }
 }
 
-/// The facts of one run. Judging them is someone else's job.
+/// What happened when a program ran. The verdict is derived from this later.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Execution {
     pub exit: Exit,
-    /// Why the harness ended it, if it did.
+    /// Why ojrun stopped it, if it did.
     pub stopped: Option<Stop>,
     pub cpu: Duration,
     pub wall: Duration,
@@ -59,10 +61,11 @@ pub struct Execution {
     pub memory: u64,
     pub output_bytes: u64,
     pub error_bytes: u64,
-    /// The stack that it got, which a hard limit can hold below what was asked.
+    /// The stack size that it got. A hard limit can make it less than requested.
     pub stack: u64,
 }
 
+/// Why ojrun stopped a program.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Stop {
     Cpu,
@@ -73,9 +76,9 @@ pub enum Stop {
     Processes,
     /// It wanted a core and got too little for too long.
     Starved,
-    /// Its partner in a dialogue has settled the matter.
+    /// The other program of an interaction has already decided the verdict.
     Dismissed,
-    /// It and its partner were each waiting for the other.
+    /// Both programs of an interaction were waiting for each other.
     Deadlock {
         was_writing: bool,
     },

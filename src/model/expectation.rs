@@ -1,7 +1,10 @@
+//! The verdicts that a solver is expected to get.
+
 use std::fmt;
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
+use strum::{EnumString, IntoStaticStr, VariantNames};
 
 use super::Verdict;
 
@@ -11,6 +14,7 @@ use super::Verdict;
 /// with a `?` may occur, and `AC` always may: `WA|TLE?`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Expectation {
+    /// Sets of failures, with one bit for each verdict.
     required: u16,
     allowed: u16,
 }
@@ -18,10 +22,6 @@ pub struct Expectation {
 impl Expectation {
     /// One of `required` must occur. With `AC` among them, failing is optional.
     pub fn new(required: &[Verdict], allowed: &[Verdict]) -> Self {
-        let failures = |verdicts: &[Verdict]| {
-            let failures = verdicts.iter().filter(|verdict| verdict.is_failure());
-            failures.fold(0, |set, &verdict| set | bit(verdict))
-        };
         Self {
             required: if required.contains(&Verdict::Accepted) { 0 } else { failures(required) },
             allowed: failures(required) | failures(allowed),
@@ -33,27 +33,27 @@ impl Expectation {
         Self::new(&[], &Verdict::ALL)
     }
 
-    /// The same, but it must compile.
+    /// Any failure but a compile error may occur.
     pub fn at_run_time() -> Self {
         Self { required: 0, allowed: Self::anything().allowed & !bit(Verdict::CompileError) }
     }
 
-    /// Without the failures that `other` does not foresee.
+    /// This expectation without the failures that `other` does not allow.
     pub fn within(self, other: Self) -> Self {
         Self { required: self.required & other.allowed, allowed: self.allowed & other.allowed }
     }
 
-    /// With the failures that `other` requires or foresees.
+    /// This expectation plus the failures that `other` requires or allows.
     pub fn or(self, other: Self) -> Self {
         Self { required: self.required | other.required, allowed: self.allowed | other.allowed }
     }
 
-    /// Whether the solver may fail outright, as against earning part of a score.
+    /// Whether the solver may fail in another way than with a partial score.
     pub fn allows_failure(self) -> bool {
         self.allowed & !bit(Verdict::Partial) != 0
     }
 
-    /// Whether nothing that follows this verdict could make up for it, or is still needed.
+    /// Whether this verdict decides the outcome, whatever the remaining cases give.
     pub fn is_settled_by(self, verdict: Verdict) -> bool {
         let is_outright = verdict.is_failure() && verdict != Verdict::Partial;
         let is_enough = self.required == 0 || self.required & bit(verdict) != 0;
@@ -73,7 +73,7 @@ impl Expectation {
         }
     }
 
-    /// Whether this verdict is a failure that was not foreseen.
+    /// Whether this verdict is a failure that is not allowed.
     pub fn is_violated_by(self, verdict: Verdict) -> bool {
         verdict.is_failure() && self.allowed & bit(verdict) == 0
     }
@@ -88,6 +88,11 @@ fn bit(verdict: Verdict) -> u16 {
     1 << verdict as u16
 }
 
+fn failures(verdicts: &[Verdict]) -> u16 {
+    let failures = verdicts.iter().filter(|verdict| verdict.is_failure());
+    failures.fold(0, |set, &verdict| set | bit(verdict))
+}
+
 fn members(set: u16) -> impl Iterator<Item = Verdict> {
     Verdict::ALL.into_iter().filter(move |&verdict| set & bit(verdict) != 0)
 }
@@ -96,7 +101,10 @@ impl fmt::Display for Expectation {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let required: Vec<&str> = self.required().map(Verdict::code).collect();
         f.write_str(&if required.is_empty() { "AC".into() } else { required.join("|") })?;
-        members(self.allowed & !self.required).try_for_each(|verdict| write!(f, "|{verdict}?"))
+        for verdict in members(self.allowed & !self.required) {
+            write!(f, "|{verdict}?")?;
+        }
+        Ok(())
     }
 }
 
@@ -104,7 +112,8 @@ impl FromStr for Expectation {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let (mut required, mut allowed) = (Vec::new(), Vec::new());
+        let mut required = Vec::new();
+        let mut allowed = Vec::new();
         for word in text.split('|') {
             match word.trim().strip_suffix('?') {
                 Some(optional) => allowed.push(optional.parse()?),
@@ -113,6 +122,27 @@ impl FromStr for Expectation {
         }
         Ok(Self::new(&required, &allowed))
     }
+}
+
+/// How many of a problem's cases a run has. An expected failure must occur only if it has all.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    Serialize,
+    Deserialize,
+    EnumString,
+    IntoStaticStr,
+    VariantNames,
+)]
+#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
+pub enum Coverage {
+    All,
+    Some,
+    /// All, together with the other shards.
+    Shard,
 }
 
 #[cfg(test)]
@@ -128,7 +158,7 @@ mod tests {
     }
 
     #[test]
-    fn only_unforeseen_failures_break_it() {
+    fn only_failures_that_are_not_allowed_violate_it() {
         let expectation: Expectation = "WA|TLE?".parse().unwrap();
         let broken =
             Verdict::ALL.into_iter().filter(|&verdict| expectation.is_violated_by(verdict));

@@ -1,3 +1,5 @@
+//! The definition of a programming language.
+
 use std::collections::BTreeMap;
 use std::fmt;
 use std::path::PathBuf;
@@ -15,13 +17,13 @@ pub struct Language {
     /// The language that it was derived from.
     pub like: Option<String>,
     pub extensions: Vec<String>,
-    /// Endings of files that sources pull in but that are no programs.
+    /// Extensions of files that sources include but that are not programs.
     pub headers: Vec<String>,
     /// The compiler or interpreter: the first of these that is installed.
     pub tools: Vec<String>,
     /// What runs a built program, when that is not `tools`.
     pub runtime: Option<String>,
-    /// Prints the real tool, or the folder whose `bin` holds it, to get past a version manager.
+    /// A command that prints the real tool, or the folder above its `bin`, to bypass a version manager.
     pub locate: Vec<String>,
     pub version: Vec<String>,
     pub flags: Vec<String>,
@@ -31,17 +33,17 @@ pub struct Language {
     pub build: Vec<String>,
     /// Whether `build` prints the files that it read, as Make rules.
     pub prints_inputs: bool,
-    /// A file up the tree that brings all sources beneath it into a build.
+    /// A file in a parent folder that makes all sources below it part of the build.
     pub project_file: Option<String>,
     /// Variables that change what `build` makes.
     pub build_reads_env: Vec<String>,
     pub run: Vec<String>,
     pub env: BTreeMap<String, String>,
-    /// More that `strict` lets it read: paths, or names in the source's folder and those above.
+    /// What else `strict` lets it read: paths, or names in the source's folder and those above.
     pub reads: Vec<String>,
     /// What the runtime prints when its heap is full.
     pub out_of_memory: Vec<String>,
-    /// Finds the entry point. `None` where any file can be run.
+    /// The pattern of an entry point. `None` where any file can be run.
     pub main: Option<Pattern>,
     pub imports: Vec<Import>,
     pub links: Links,
@@ -51,11 +53,11 @@ pub struct Language {
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Import {
-    /// Its first group captures a name, or several with commas between them.
+    /// A pattern whose first group captures a name, or several separated by commas.
     pub pattern: Pattern,
     /// The paths that a name may stand for.
     pub files: Vec<String>,
-    /// The pattern also matches by chance, so a file with an entry point stays a solver.
+    /// Whether the pattern can match by chance. If so, a file with an entry point stays a solver.
     #[serde(default)]
     pub loose: bool,
 }

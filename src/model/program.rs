@@ -1,3 +1,5 @@
+//! The kinds of program that can be built and run.
+
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -27,7 +29,7 @@ pub enum Program {
 }
 
 impl Program {
-    /// The file that stands for it on a command line.
+    /// The file or folder that names it on a command line.
     pub fn path(&self) -> Option<&Path> {
         match self {
             Self::Source(source) => Some(&source.entry),
@@ -39,7 +41,7 @@ impl Program {
         }
     }
 
-    /// Has it built so that a fault stops it and shows its line.
+    /// Selects the debug build, in which an error stops the program and shows its line.
     pub fn switch_to_debug(&mut self) {
         match self {
             Self::Source(source) => {
@@ -79,7 +81,7 @@ pub struct Source {
 impl Source {
     pub fn files(&self) -> impl Iterator<Item = &Path> {
         let own = [&self.entry].into_iter().chain(&self.linked).chain(&self.imported);
-        own.map(PathBuf::as_path).chain(self.bundle.iter().flat_map(|it| it.originals()))
+        own.map(PathBuf::as_path).chain(self.bundle.iter().flat_map(|bundle| bundle.originals()))
     }
 }
 
@@ -88,12 +90,12 @@ impl Source {
 pub struct Bundle {
     /// Each path in that folder, with the file that is copied there.
     pub files: BTreeMap<PathBuf, PathBuf>,
-    /// More of them, with their contents.
+    /// More paths in that folder, with the text that is written there.
     pub texts: BTreeMap<PathBuf, String>,
-    /// This and the next two are paths in that folder.
+    /// The entry point. Like `linked` and `data`, it is a path in that folder.
     pub entry: PathBuf,
     pub linked: Vec<PathBuf>,
-    /// What the program expects to find where it runs.
+    /// The files that the program expects in its working directory.
     pub data: Vec<PathBuf>,
     /// The values of `{{name}}` in the files.
     pub constants: BTreeMap<String, String>,
@@ -110,7 +112,7 @@ pub struct CargoBinary {
     pub manifest: PathBuf,
     pub name: String,
     pub entry: PathBuf,
-    /// Rust, which says where the compiler is.
+    /// The definition of Rust, which says where the compiler is.
     pub language: Arc<Language>,
     pub is_debug: bool,
 }

@@ -1,29 +1,38 @@
+//! Everything that a command reports: results, time ratios and findings.
+
 use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use strum::{EnumString, IntoStaticStr, VariantNames};
 
 use super::{Diagnostic, Results, TestResult};
 use crate::stats::{Estimate, median};
 
-/// All that a command found out.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Report {
     /// Sorted by problem, solver and case.
     pub results: Results,
     pub ratios: Vec<Ratio>,
     pub findings: Vec<Finding>,
-    /// Why the job is incomplete, where no row shows that.
+    /// Why the run is incomplete, where no result shows that.
     pub incomplete: Vec<Diagnostic>,
     /// For a shard, the checkout's files that its programs read, each with a short fingerprint.
     pub files_read: BTreeMap<String, String>,
-    /// It was read from a CSV without the column `regressions`.
+    /// Whether it was read from a CSV without the column `regressions`.
     pub lacks_regressions: bool,
 }
 
 impl Report {
     /// The text of the error in `incomplete` after an interrupt.
     pub const INTERRUPTED: &str = "the run was interrupted";
+
+    /// The findings that fail the run.
+    pub fn regressions(&self) -> impl Iterator<Item = &Finding> {
+        self.findings.iter().filter(|finding| finding.is_regression)
+    }
 }
 
-/// One solver's CPU time over another's.
+/// One solver's CPU time divided by another's.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Ratio {
     pub problem: String,
@@ -34,7 +43,9 @@ pub struct Ratio {
     pub conclusion: Conclusion,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// How a solver's speed compares with the reference's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumString, IntoStaticStr, VariantNames)]
+#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
 pub enum Conclusion {
     Faster,
     Slower,
@@ -45,21 +56,13 @@ pub enum Conclusion {
 }
 
 impl Conclusion {
-    pub const ALL: [Self; 5] = [Self::Faster, Self::Slower, Self::Same, Self::Unclear, Self::Fails];
-
     pub fn code(self) -> &'static str {
-        match self {
-            Self::Faster => "faster",
-            Self::Slower => "slower",
-            Self::Same => "same",
-            Self::Unclear => "unclear",
-            Self::Fails => "fails",
-        }
+        self.into()
     }
 }
 
-/// A sentence about a solver as a whole.
-#[derive(Clone, Debug, PartialEq)]
+/// A sentence about a solver as a whole. The JSON report stores it with these field names.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Finding {
     pub problem: String,
     pub solver: String,
@@ -85,7 +88,7 @@ pub struct Series {
     /// The CPU seconds of each round on each case.
     pub rounds: Vec<Vec<f64>>,
     pub peak_memory: u64,
-    /// The run that ended its part.
+    /// The failed test run after which it was no longer timed.
     pub failure: Option<TestResult>,
 }
 
@@ -103,7 +106,7 @@ impl Series {
         self.rounds.iter().map(move |round| round[case])
     }
 
-    /// This one's time over `other`'s, round by round.
+    /// This solver's time divided by `other`'s, estimated from the ratio in each round.
     pub fn over(&self, other: &Self, risk: f64) -> Option<Estimate> {
         Estimate::of(self.totals().zip(other.totals()).map(|(own, theirs)| own / theirs), risk)
     }

@@ -1,24 +1,26 @@
+//! What a package demands of a solver beyond its `Expectation`.
+
 use std::collections::BTreeSet;
 
 use super::{Expectation, Verdict};
 
-/// What is asked of a solver beyond its `Expectation`.
+/// A condition that a solver must meet on some cases.
 #[derive(Clone, Debug)]
 pub struct Requirement {
-    /// The cases that it is about, with the words that chose them. `None` stands for all.
+    /// The group or pattern that selected the cases, and their names. `None` means all cases.
     pub cases: Option<(String, BTreeSet<String>)>,
     pub condition: Condition,
 }
 
 #[derive(Clone, Debug)]
 pub enum Condition {
-    /// No case has a failure that this does not foresee.
+    /// No case has a failure that this does not allow.
     Permits(Expectation),
     /// Some case has one of these verdicts.
     Requires(Vec<Verdict>),
     /// No case is accepted.
     NeverPasses,
-    /// The checker says this of some case.
+    /// The checker's message on some case contains this.
     Says(String),
     /// The score lies in this range. With no group, it is the total.
     Scores { group: Option<String>, low: f64, high: f64 },

@@ -1,11 +1,15 @@
+//! The result of one solver on one case.
+
 use std::sync::Arc;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
+use strum::{EnumString, IntoStaticStr, VariantNames};
 
+pub use super::expectation::Coverage;
 use super::{Execution, Expectation, TestKey, TestRun, Verdict};
 
-/// One row of a report.
+/// What one test run gave. It becomes one row of a report.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct TestResult {
     pub problem: String,
@@ -23,11 +27,11 @@ pub struct TestResult {
     pub input_bytes: Option<u64>,
     pub coverage: Coverage,
     pub skip_cause: Option<SkipCause>,
-    /// How it stands to a baseline or a revision, in a run that had one.
+    /// How it differs from the baseline or the revision, if the run had one.
     pub change: Option<Change>,
-    /// In a problem with scores, those of its group and of the solver.
+    /// The scores of its group and of the solver, in a problem with scores.
     pub points: Option<Arc<Points>>,
-    /// On a solver's first row, how it fell short of demands that `expected` cannot hold.
+    /// The requirements that the solver did not meet. Only its first result has them.
     pub unmet: Option<String>,
     /// Whether the solver had its debug build.
     pub is_debug: bool,
@@ -38,44 +42,44 @@ pub struct TestResult {
 }
 
 impl TestResult {
-    pub fn new(job: TestRun, verdict: Verdict, message: impl Into<String>) -> Self {
+    pub fn new(test: TestRun, verdict: Verdict, message: impl Into<String>) -> Self {
         Self {
-            problem: job.problem.name.clone(),
-            solver: job.solver.name.clone(),
-            case: job.case.name.clone(),
+            problem: test.problem.name.clone(),
+            solver: test.solver.name.clone(),
+            case: test.case.name.clone(),
             verdict,
             usage: None,
             score: None,
             message: message.into(),
-            expected: job.solver.expectation_on(&job.case.name),
-            time_limit: Some(job.time_limit()),
+            expected: test.solver.expectation_on(&test.case.name),
+            time_limit: Some(test.time_limit()),
             input_bytes: None,
-            coverage: job.problem.coverage(),
+            coverage: test.problem.coverage(),
             skip_cause: None,
             change: None,
             points: None,
             unmet: None,
-            is_debug: job.problem.settings.is_debug,
+            is_debug: test.problem.settings.is_debug,
             is_reused: false,
             origin: None,
             detail: None,
         }
     }
 
-    pub fn skipped(job: TestRun, cause: SkipCause, message: impl Into<String>) -> Self {
-        Self { skip_cause: Some(cause), ..Self::new(job, Verdict::Skipped, message) }
+    pub fn skipped(test: TestRun, cause: SkipCause, message: impl Into<String>) -> Self {
+        Self { skip_cause: Some(cause), ..Self::new(test, Verdict::Skipped, message) }
     }
 
     pub fn key(&self) -> TestKey<&str> {
         TestKey { problem: &self.problem, solver: &self.solver, case: &self.case }
     }
 
-    /// Whether the solver failed in a way that was neither foreseen nor known.
+    /// Whether the solver failed in a way that was neither expected nor known from the baseline.
     pub fn is_unexpected(&self) -> bool {
         self.expected.is_violated_by(self.verdict) && self.change != Some(Change::KnownFailure)
     }
 
-    /// Whether it says something about the solver, or was left out as it could add nothing.
+    /// Whether the case was judged, or skipped because it could not change the outcome.
     pub fn is_settled(&self) -> bool {
         self.verdict.is_decided() || self.skip_cause == Some(SkipCause::EarlierFailure)
     }
@@ -88,29 +92,8 @@ impl TestResult {
     }
 }
 
-/// How many of its problem's cases a run has.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Coverage {
-    /// Only then is a failure demanded.
-    All,
-    Some,
-    /// All, together with the other shards.
-    Shard,
-}
-
-impl Coverage {
-    pub const ALL: [Self; 3] = [Self::All, Self::Some, Self::Shard];
-
-    pub fn code(self) -> &'static str {
-        match self {
-            Self::All => "all",
-            Self::Some => "some",
-            Self::Shard => "shard",
-        }
-    }
-}
-
-/// A score is `None` where a case that it rests on has no verdict, and a bound where there is none.
+/// The scores of a result's group and solver, and their maxima where they have any.
+/// A score is `None` if a case that it depends on has no verdict.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Points {
     pub group: String,
@@ -118,15 +101,16 @@ pub struct Points {
     pub group_max: Option<f64>,
     pub total_score: Option<f64>,
     pub total_max: Option<f64>,
-    /// The most that the row's own case can earn.
+    /// The maximum score of the case itself.
     pub score_max: Option<f64>,
 }
 
+/// The measurements of one test run.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Usage {
     pub cpu: Duration,
     pub wall: Duration,
-    /// Time spent asleep. Reports do not store it, so for their rows it is all that is not `cpu`.
+    /// Time spent asleep. Reports do not store it, so it is read back as `wall - cpu`.
     pub idle: Duration,
     pub memory: u64,
     /// A code, or a signal's name.
@@ -145,30 +129,44 @@ impl From<&Execution> for Usage {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+/// Why a test run was skipped.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    Serialize,
+    Deserialize,
+    EnumString,
+    IntoStaticStr,
+    VariantNames,
+)]
+#[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
 pub enum SkipCause {
     Toolchain,
     FailFast,
     Interrupt,
-    /// The solver was expected to fail, and had.
+    /// The solver was expected to fail, and already had.
     EarlierFailure,
 }
 
-impl SkipCause {
-    pub const ALL: [Self; 4] =
-        [Self::Toolchain, Self::FailFast, Self::Interrupt, Self::EarlierFailure];
-
-    pub fn code(self) -> &'static str {
-        match self {
-            Self::Toolchain => "toolchain",
-            Self::FailFast => "fail-fast",
-            Self::Interrupt => "interrupt",
-            Self::EarlierFailure => "earlier-failure",
-        }
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+/// How a result differs from that of an earlier run.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Serialize,
+    Deserialize,
+    EnumString,
+    IntoStaticStr,
+    VariantNames,
+)]
+#[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
 pub enum Change {
     NewFailure,
     KnownFailure,
@@ -178,41 +176,23 @@ pub enum Change {
 }
 
 impl Change {
-    pub const ALL: [Self; 5] =
-        [Self::NewFailure, Self::KnownFailure, Self::Fixed, Self::New, Self::Same];
-
-    /// `before` is the same row of the earlier run. A failure is known only if it was one there too,
-    /// and not the verdict that the solver was expected to get.
-    pub fn of(record: &TestResult, before: Option<&TestResult>) -> Self {
-        let is_unexpected = |row: &TestResult| row.expected.is_violated_by(row.verdict);
-        if is_unexpected(record) {
-            return if before.is_some_and(is_unexpected) {
-                Self::KnownFailure
-            } else {
-                Self::NewFailure
-            };
-        }
+    /// Compares a result with the earlier one of the same solver and case. A failure is known only
+    /// if the earlier result was an unexpected failure too.
+    pub fn of(now: &TestResult, before: Option<&TestResult>) -> Self {
+        let is_unexpected = |result: &TestResult| result.expected.is_violated_by(result.verdict);
         match before {
+            Some(before) if is_unexpected(now) && is_unexpected(before) => Self::KnownFailure,
+            _ if is_unexpected(now) => Self::NewFailure,
             None => Self::New,
-            Some(before) if before.verdict.is_failure() && record.verdict == Verdict::Accepted => {
+            Some(before) if before.verdict.is_failure() && now.verdict == Verdict::Accepted => {
                 Self::Fixed
             }
             Some(_) => Self::Same,
         }
     }
-
-    pub fn code(self) -> &'static str {
-        match self {
-            Self::NewFailure => "new-failure",
-            Self::KnownFailure => "known-failure",
-            Self::Fixed => "fixed",
-            Self::New => "new",
-            Self::Same => "same",
-        }
-    }
 }
 
-/// The run that a row came from.
+/// The run that a result came from.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Origin {
     pub host: String,
@@ -225,19 +205,21 @@ pub struct Origin {
 pub struct Detail {
     pub input: Vec<String>,
     pub diff: Vec<DiffLine>,
-    /// The last lines of a dialogue: `<` went to the solver, and `>` came from it.
+    /// The last lines of an interaction: `<` went to the solver, and `>` came from it.
     pub dialogue: Vec<String>,
     /// The solver's standard error, or the compiler's.
     pub stderr: Vec<String>,
     pub hint: Option<String>,
-    /// The command that judges just this row.
+    /// The command that repeats just this test run.
     pub repeat: Option<String>,
 }
 
+/// One line of a diff. The JSON report stores it with these field names.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct DiffLine {
     /// ` ` for a line in both, `-` for the answer's, `+` for the output's.
     pub sign: char,
+    #[serde(rename = "line")]
     pub number: u64,
     pub text: String,
 }

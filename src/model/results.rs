@@ -1,4 +1,4 @@
-//! The rows of a report, which move to a temporary file once there are many.
+//! The results of a run, which move to a temporary file once there are many.
 
 use std::fmt;
 use std::fs::File;
@@ -9,68 +9,67 @@ use super::TestResult;
 
 const MOST_IN_MEMORY: usize = 20_000;
 
-/// It is read one solver at a time, so memory does not grow with the number of solvers.
+/// A list of results. It is loaded one solver at a time, so memory does not grow with their number.
 #[derive(Clone, Default)]
 pub struct Results {
     parts: Vec<SolverResults>,
     len: usize,
-    /// The file, and its length.
-    spool: Option<(Arc<File>, u64)>,
+    file: Option<Arc<File>>,
+    file_length: u64,
 }
 
-/// One solver's rows on one problem. Never empty.
+/// One solver's results on one problem. Never empty.
 #[derive(Clone)]
 pub struct SolverResults {
     pub problem: String,
     pub solver: String,
     len: usize,
-    body: Body,
+    storage: Storage,
 }
 
 #[derive(Clone)]
-enum Body {
-    Held(Arc<[TestResult]>),
-    Spooled { file: Arc<File>, start: u64, length: usize },
+enum Storage {
+    Memory(Arc<[TestResult]>),
+    Disk { file: Arc<File>, start: u64, length: usize },
 }
 
 impl SolverResults {
     pub fn load(&self) -> Arc<[TestResult]> {
-        match &self.body {
-            Body::Held(rows) => rows.clone(),
-            Body::Spooled { file, start, length } => {
+        match &self.storage {
+            Storage::Memory(results) => results.clone(),
+            Storage::Disk { file, start, length } => {
                 let mut bytes = vec![0; *length];
-                file.read_exact_at(&mut bytes, *start)
-                    .expect("a file without a name keeps what was written to it");
-                postcard::from_bytes(&bytes).expect("rows read back as they were written")
+                file.read_exact_at(&mut bytes, *start).expect("the temporary file is readable");
+                postcard::from_bytes(&bytes).expect("results read back as they were written")
             }
         }
     }
 }
 
 impl Results {
-    /// `rows` are one solver's on one problem.
-    pub fn push(&mut self, rows: Vec<TestResult>) {
-        let Some(TestResult { problem, solver, .. }) = rows.first() else { return };
-        let (problem, solver, len) = (problem.clone(), solver.clone(), rows.len());
+    /// Adds one solver's results on one problem.
+    pub fn push(&mut self, results: Vec<TestResult>) {
+        let Some(first) = results.first() else { return };
+        let problem = first.problem.clone();
+        let solver = first.solver.clone();
+        let len = results.len();
         self.len += len;
-        // On a full disk they stay in memory.
-        let spooled = (self.len > MOST_IN_MEMORY).then(|| self.spooled(&rows)).flatten();
-        self.parts.push(SolverResults {
-            problem,
-            solver,
-            len,
-            body: spooled.unwrap_or_else(|| Body::Held(rows.into())),
-        });
+        let on_disk = if self.len > MOST_IN_MEMORY { self.write_to_disk(&results) } else { None };
+        // If the disk is full, they stay in memory.
+        let storage = on_disk.unwrap_or_else(|| Storage::Memory(results.into()));
+        self.parts.push(SolverResults { problem, solver, len, storage });
     }
 
-    fn spooled(&mut self, rows: &[TestResult]) -> Option<Body> {
-        if self.spool.is_none() {
-            self.spool = Some((Arc::new(tempfile::tempfile().ok()?), 0));
+    fn write_to_disk(&mut self, results: &[TestResult]) -> Option<Storage> {
+        if self.file.is_none() {
+            self.file = Some(Arc::new(tempfile::tempfile().ok()?));
         }
-        let ((file, end), bytes) = (self.spool.as_mut()?, postcard::to_stdvec(rows).ok()?);
-        file.write_all_at(&bytes, *end).ok()?;
-        let start = std::mem::replace(end, *end + bytes.len() as u64);
-        Some(Body::Spooled { file: file.clone(), start, length: bytes.len() })
+        let file = self.file.clone()?;
+        let bytes = postcard::to_stdvec(results).ok()?;
+        let start = self.file_length;
+        file.write_all_at(&bytes, start).ok()?;
+        self.file_length += bytes.len() as u64;
+        Some(Storage::Disk { file, start, length: bytes.len() })
     }
 
     pub fn len(&self) -> usize {
@@ -85,21 +84,22 @@ impl Results {
         &self.parts
     }
 
-    /// Each problem's name and rows.
+    /// Each problem's name and results.
     pub fn by_problem(&self) -> impl Iterator<Item = (&str, Self)> {
         self.parts.chunk_by(|a, b| a.problem == b.problem).map(|parts| {
-            (
-                &*parts[0].problem,
-                Self { parts: parts.into(), len: parts.iter().map(|it| it.len).sum(), spool: None },
-            )
+            let len = parts.iter().map(|part| part.len).sum();
+            (&*parts[0].problem, Self { parts: parts.into(), len, ..Self::default() })
         })
     }
 
     pub fn for_each(&self, mut visit: impl FnMut(&TestResult)) {
-        self.parts.iter().for_each(|part| part.load().iter().for_each(&mut visit));
+        for part in &self.parts {
+            for result in part.load().iter() {
+                visit(result);
+            }
+        }
     }
 
-    /// What `convert` makes of each row.
     pub fn map<T>(&self, convert: impl Fn(&TestResult) -> T) -> impl Iterator<Item = T> {
         self.parts.iter().flat_map(move |part| Vec::from_iter(part.load().iter().map(&convert)))
     }
@@ -111,25 +111,24 @@ impl Results {
 
 impl Extend<TestResult> for Results {
     fn extend<I: IntoIterator<Item = TestResult>>(&mut self, results: I) {
-        let mut run: Vec<TestResult> = Vec::new();
-        for record in results {
-            if run
-                .last()
-                .is_some_and(|last| last.solver != record.solver || last.problem != record.problem)
+        let mut part: Vec<TestResult> = Vec::new();
+        for result in results {
+            if let Some(last) = part.last()
+                && (last.solver != result.solver || last.problem != result.problem)
             {
-                self.push(std::mem::take(&mut run));
+                self.push(std::mem::take(&mut part));
             }
-            run.push(record);
+            part.push(result);
         }
-        self.push(run);
+        self.push(part);
     }
 }
 
 impl FromIterator<TestResult> for Results {
     fn from_iter<I: IntoIterator<Item = TestResult>>(results: I) -> Self {
-        let mut rows = Self::default();
-        rows.extend(results);
-        rows
+        let mut all = Self::default();
+        all.extend(results);
+        all
     }
 }
 
@@ -152,23 +151,20 @@ mod tests {
     use crate::testing::record;
 
     #[test]
-    fn rows_come_back_from_the_disk_as_they_were() {
-        let detail = |at: usize| {
-            at.is_multiple_of(7)
-                .then(|| Box::new(Detail { hint: Some(at.to_string()), ..Detail::default() }))
-        };
-        let row = |at: usize| TestResult {
-            solver: (at / 9000).to_string(),
-            case: at.to_string(),
-            detail: detail(at),
-            ..record()
-        };
-        let results: Vec<TestResult> = (0..2 * MOST_IN_MEMORY).map(row).collect();
-        let rows: Results = results.iter().cloned().collect();
-        assert_eq!(
-            rows.parts.iter().filter(|it| matches!(it.body, Body::Spooled { .. })).count(),
-            3
-        );
-        assert!(rows.to_vec() == results);
+    fn results_come_back_from_the_disk_as_they_were() {
+        let mut originals = Vec::new();
+        for index in 0..2 * MOST_IN_MEMORY {
+            let detail = Detail { hint: Some(index.to_string()), ..Detail::default() };
+            originals.push(TestResult {
+                solver: (index / 9000).to_string(),
+                case: index.to_string(),
+                detail: index.is_multiple_of(7).then(|| Box::new(detail)),
+                ..record()
+            });
+        }
+        let results: Results = originals.iter().cloned().collect();
+        let is_on_disk = |part: &&SolverResults| matches!(part.storage, Storage::Disk { .. });
+        assert_eq!(results.parts.iter().filter(is_on_disk).count(), 3);
+        assert!(results.to_vec() == originals);
     }
 }

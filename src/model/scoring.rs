@@ -1,13 +1,14 @@
+//! How the scores of a problem's cases add up.
+
 use clap::ValueEnum;
 use serde::Deserialize;
 
 use super::Program;
 
-/// How the scores of a problem's cases add up.
 #[derive(Clone, Debug)]
 pub struct Scoring {
     pub root: Group,
-    /// Set where cases have no best score, and solvers compete.
+    /// Which way is better, in a problem whose cases have no maximum score.
     pub objective: Option<Objective>,
     /// The program behind `Aggregation::Scorer`.
     pub scorer: Option<Program>,
@@ -22,14 +23,14 @@ pub enum Objective {
     Min,
 }
 
-/// What one case earns.
+/// What one case scores.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum CaseScore {
-    /// One or the other. A checker that gives a score is at fault.
+    /// One of two scores. It is an error if the checker gives a score.
     Fixed { passed: f64, failed: f64 },
     /// This much, unless the checker gives less.
     UpTo(f64),
-    /// Whatever the checker gives, which it must.
+    /// The score that the checker must give.
     Open { failed: f64 },
     /// Nothing, whatever the checker gives.
     Nothing,
@@ -48,21 +49,21 @@ impl CaseScore {
 #[derive(Clone, Debug, Default)]
 pub struct Group {
     pub name: String,
-    /// In the order in which they count.
+    /// Its cases and subgroups, in the order in which they count.
     pub members: Vec<Member>,
     pub aggregation: Aggregation,
     pub acceptance: Acceptance,
-    /// One member that is accepted makes the group so, whatever `acceptance` says.
+    /// Whether one accepted member is enough, whatever `acceptance` says.
     pub accepts_any: bool,
-    /// The members after the first that is not accepted play no part.
+    /// Whether the members after the first failure are ignored.
     pub ends_at_failure: bool,
-    /// Unless it is accepted, it earns nothing.
+    /// Whether it scores nothing unless it is accepted.
     pub forfeits: bool,
-    /// It plays no part in the group above it, as samples may not.
+    /// Whether its parent group ignores it, as is usual for samples.
     pub is_ignored: bool,
-    /// The groups that must be passed in full, or else this one earns nothing.
+    /// The groups that must be passed in full, or else this one scores nothing.
     pub needs: Vec<String>,
-    /// A score beyond these bounds is the problem's fault.
+    /// The bounds of its score. A score outside them is an error in the problem.
     pub least: Option<f64>,
     pub most: Option<f64>,
 }
@@ -73,7 +74,7 @@ pub enum Member {
     Group(Group),
 }
 
-/// From the members' scores to the group's.
+/// How a group's score follows from its members' scores.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub enum Aggregation {
     #[default]
@@ -87,7 +88,7 @@ pub enum Aggregation {
     Scorer(Vec<String>),
 }
 
-/// From the members' verdicts to the group's.
+/// How a group's verdict follows from its members' verdicts.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Acceptance {
     #[default]
@@ -97,13 +98,15 @@ pub enum Acceptance {
 }
 
 impl Group {
-    /// Itself and the groups beneath it, each before its members.
+    /// This group and all groups below it, each before its members.
     pub fn groups(&self) -> Vec<&Self> {
-        let below = self.members.iter().flat_map(|member| match member {
-            Member::Case(_) => Vec::new(),
-            Member::Group(group) => group.groups(),
-        });
-        [self].into_iter().chain(below).collect()
+        let mut groups = vec![self];
+        for member in &self.members {
+            if let Member::Group(group) = member {
+                groups.extend(group.groups());
+            }
+        }
+        groups
     }
 
     /// The cases that are directly in it.

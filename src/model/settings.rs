@@ -1,3 +1,5 @@
+//! The settings of a problem.
+
 use std::fmt;
 use std::time::Duration;
 
@@ -6,20 +8,20 @@ use serde::{Deserialize, Serialize};
 
 use super::StandardChecker;
 
-/// How one problem is judged, after flags, files and defaults have been weighed.
+/// How one problem is judged, after flags, files and defaults have been combined.
 #[derive(Clone, Debug, Default)]
 pub struct Settings {
-    /// `Problem::time_limit` has the one that holds, which may be inferred.
+    /// The configured limit. Use `Problem::time_limit`, which may be inferred instead.
     pub time_limit: Duration,
-    /// How many times the time limit a solver may go on for, to show how slow it is.
+    /// How many times the time limit a solver may run for, to show how slow it is.
     pub overrun: Option<f64>,
     pub memory_limit: u64,
     /// `None` lets the answer's size decide.
     pub output_limit: Option<u64>,
     pub comparison: Comparison,
-    /// Takes the place of `comparison`.
+    /// A built-in checker that replaces `comparison`.
     pub standard_checker: Option<StandardChecker>,
-    /// The user or the package has said that there is no checker.
+    /// Whether the user or the package has said that there is no checker.
     pub declines_checker: bool,
     pub raw_input: bool,
     /// The files that solvers use in place of standard input and output.
@@ -35,6 +37,7 @@ pub struct Settings {
     pub explained: Vec<Setting>,
 }
 
+/// One setting as text, with where its value came from.
 #[derive(Clone, Debug)]
 pub struct Setting {
     pub key: &'static str,
@@ -42,6 +45,7 @@ pub struct Setting {
     pub origin: String,
 }
 
+/// How an output is compared with its answer.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Comparison {
     pub mode: Match,
@@ -49,11 +53,11 @@ pub struct Comparison {
     pub tolerance: Option<Tolerance>,
 }
 
-/// A number passes within either bound, inclusive.
+/// How far a number may be from the answer. It passes within either bound, inclusive.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Tolerance {
     pub absolute: f64,
-    /// As a share of the answer.
+    /// As a fraction of the answer.
     pub relative: f64,
     /// Whether two integers may differ within the bounds too.
     pub covers_integers: bool,
@@ -99,9 +103,9 @@ pub enum Match {
     Exact,
 }
 
-/// A choice as flags and settings files spell it.
+/// The name of a choice in flags and settings files.
 pub fn choice_name(choice: impl ValueEnum) -> String {
-    choice.to_possible_value().map(|it| it.get_name().into()).unwrap_or_default()
+    choice.to_possible_value().map(|value| value.get_name().into()).unwrap_or_default()
 }
 
 /// How a checker or an interactor is called and how it answers.

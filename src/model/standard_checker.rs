@@ -1,6 +1,9 @@
 //! The checkers that come with testlib and DMOJ, which are built in and so need no compiler.
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+use strum::{EnumString, IntoStaticStr, VariantArray};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumString, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "lowercase")]
 pub enum StandardChecker {
     Wcmp,
     Lcmp,
@@ -29,49 +32,18 @@ pub enum StandardChecker {
 }
 
 impl StandardChecker {
-    #[rustfmt::skip]
-    pub const ALL: [Self; 24] = [
-        Self::Wcmp, Self::Lcmp, Self::Fcmp, Self::Ncmp, Self::Uncmp, Self::Icmp, Self::Hcmp,
-        Self::Rcmp4, Self::Rcmp6, Self::Rcmp9, Self::Dcmp, Self::Rcmp, Self::Acmp, Self::Rncmp,
-        Self::Yesno, Self::Nyesno, Self::Caseicmp, Self::Casencmp, Self::Casewcmp,
-        Self::Sorted, Self::Unordered, Self::Easy, Self::Identical, Self::Linecount,
-    ];
+    #[cfg(test)]
+    pub const ALL: [Self; Self::VARIANTS.len()] = *Self::VARIANTS.first_chunk().unwrap();
 
     pub fn name(self) -> &'static str {
-        const NAMES: [&str; StandardChecker::ALL.len()] = [
-            "wcmp",
-            "lcmp",
-            "fcmp",
-            "ncmp",
-            "uncmp",
-            "icmp",
-            "hcmp",
-            "rcmp4",
-            "rcmp6",
-            "rcmp9",
-            "dcmp",
-            "rcmp",
-            "acmp",
-            "rncmp",
-            "yesno",
-            "nyesno",
-            "caseicmp",
-            "casencmp",
-            "casewcmp",
-            "sorted",
-            "unordered",
-            "easy",
-            "identical",
-            "linecount",
-        ];
-        NAMES[self as usize]
+        self.into()
     }
 
-    /// Takes `wcmp`, with or without Polygon's `std::` and `.cpp` around it.
+    /// Parses a name such as `wcmp`, with or without Polygon's `std::` and `.cpp` around it.
     pub fn named(text: &str) -> Option<Self> {
         let text = text.strip_prefix("std::").unwrap_or(text);
         let text = text.strip_suffix(".cpp").unwrap_or(text);
-        Self::ALL.into_iter().find(|checker| checker.name() == text)
+        text.parse().ok()
     }
 }
 
@@ -85,10 +57,8 @@ mod tests {
             let name = checker.name();
             assert_eq!(name, format!("{checker:?}").to_lowercase());
             for (prefix, suffix) in [("", ""), ("", ".cpp"), ("std::", ""), ("std::", ".cpp")] {
-                assert_eq!(
-                    StandardChecker::named(&format!("{prefix}{name}{suffix}")),
-                    Some(checker)
-                );
+                let text = format!("{prefix}{name}{suffix}");
+                assert_eq!(StandardChecker::named(&text), Some(checker));
             }
         }
         for text in ["", "std::", "WCMP", "wcmp.py", "files/wcmp.cpp", "pointscmp"] {

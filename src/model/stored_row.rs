@@ -1,15 +1,18 @@
-//! A record as reports store it. Whatever a release has written here, later ones must read.
+//! A result as reports and the journal store it. Later releases must read what earlier ones wrote.
 
+use std::str::FromStr;
 use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
 use serde::{Deserialize, Serialize};
+use strum::VariantNames;
 
-use super::{Change, Coverage, Detail, DiffLine, Origin, Points, SkipCause, TestResult, Usage};
+use super::{Coverage, Detail, DiffLine, Expectation, Origin, Points, TestResult, Usage};
 use crate::text::escape;
 use crate::units::KIB;
 
+/// One row of a report. A new field also needs a line in `Columns` in `report/csv.rs`.
 #[derive(Default, Serialize, Deserialize)]
 pub struct StoredRow {
     pub problem: String,
@@ -70,7 +73,7 @@ pub struct StoredRow {
 #[serde(default)]
 pub struct StoredDetail {
     input: Vec<String>,
-    diff: Vec<StoredDiffLine>,
+    diff: Vec<DiffLine>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     dialogue: Vec<String>,
     stderr: Vec<String>,
@@ -80,109 +83,87 @@ pub struct StoredDetail {
     repeat: Option<String>,
 }
 
-#[derive(Serialize, Deserialize)]
-struct StoredDiffLine {
-    sign: char,
-    line: u64,
-    text: String,
-}
-
 impl From<&TestResult> for StoredRow {
-    fn from(record: &TestResult) -> Self {
-        let (usage, origin) = (record.usage.as_ref(), record.origin.as_deref());
-        let points = record.points.as_deref();
+    fn from(result: &TestResult) -> Self {
+        let usage = result.usage.as_ref();
+        let origin = result.origin.as_deref();
+        let no_points = Points::default();
+        let points = result.points.as_deref().unwrap_or(&no_points);
         let milliseconds = |time: Duration| time.as_micros() as f64 / 1e3;
-        let if_any = |text: &String| Some(text.clone()).filter(|it| !it.is_empty());
+        let non_empty = |text: &String| (!text.is_empty()).then(|| text.clone());
         Self {
-            problem: record.problem.clone(),
-            solver: record.solver.clone(),
-            case: record.case.clone(),
-            verdict: record.verdict.code().into(),
-            cpu_ms: usage.map(|it| milliseconds(it.cpu)),
-            wall_ms: usage.map(|it| milliseconds(it.wall)),
-            memory_kib: usage.map(|it| it.memory / KIB),
-            exit: usage.and_then(|it| if_any(&it.exit)),
-            score: record.score,
-            message: if_any(&record.message),
-            expected: Some(record.expected.to_string()),
-            time_limit_ms: record.time_limit.map(milliseconds),
-            input_bytes: record.input_bytes,
-            host: origin.and_then(|it| if_any(&it.host)),
-            job: origin.and_then(|it| if_any(&it.job)),
-            cases: Some(record.coverage.code().into()),
-            skip_cause: record.skip_cause.map(|cause| cause.code().into()),
-            change: record.change.map(|change| change.code().into()),
-            group: points.and_then(|it| if_any(&it.group)),
-            group_score: points.and_then(|it| it.group_score),
-            group_max: points.and_then(|it| it.group_max),
-            total_score: points.and_then(|it| it.total_score),
-            total_max: points.and_then(|it| it.total_max),
-            unmet: record.unmet.clone(),
-            build: record.is_debug.then(|| "debug".into()),
-            reused: record.is_reused.then(|| "yes".into()),
-            score_max: points.and_then(|it| it.score_max),
-            detail: record.detail.as_deref().map(StoredDetail::from),
+            problem: result.problem.clone(),
+            solver: result.solver.clone(),
+            case: result.case.clone(),
+            verdict: code(result.verdict),
+            cpu_ms: usage.map(|usage| milliseconds(usage.cpu)),
+            wall_ms: usage.map(|usage| milliseconds(usage.wall)),
+            memory_kib: usage.map(|usage| usage.memory / KIB),
+            exit: usage.and_then(|usage| non_empty(&usage.exit)),
+            score: result.score,
+            message: non_empty(&result.message),
+            expected: Some(result.expected.to_string()),
+            time_limit_ms: result.time_limit.map(milliseconds),
+            input_bytes: result.input_bytes,
+            host: origin.and_then(|origin| non_empty(&origin.host)),
+            job: origin.and_then(|origin| non_empty(&origin.job)),
+            cases: Some(code(result.coverage)),
+            skip_cause: result.skip_cause.map(code),
+            change: result.change.map(code),
+            group: non_empty(&points.group),
+            group_score: points.group_score,
+            group_max: points.group_max,
+            total_score: points.total_score,
+            total_max: points.total_max,
+            unmet: result.unmet.clone(),
+            build: result.is_debug.then(|| "debug".into()),
+            reused: result.is_reused.then(|| "yes".into()),
+            score_max: points.score_max,
+            detail: result.detail.as_deref().map(StoredDetail::from),
         }
     }
 }
 
 impl StoredRow {
-    /// A file can hold anything, so all its text is made printable again.
+    /// Converts the row back. A file can contain anything, so all its text is escaped again.
     pub fn into_record(self) -> Result<TestResult> {
-        let time = |ms: f64| {
-            Duration::try_from_secs_f64(ms / 1e3).with_context(|| format!("{ms} is not a time"))
-        };
-        let exact_time =
-            |ms: f64| time(ms).map(|_| Duration::from_micros((ms * 1e3).round() as u64));
         let text = |value: Option<String>| escape(value.unwrap_or_default());
         let usage = match (self.cpu_ms, self.wall_ms, self.memory_kib) {
-            (Some(cpu), Some(wall), Some(kib)) => Some(Usage {
-                cpu: exact_time(cpu)?,
-                wall: exact_time(wall)?,
-                idle: exact_time(wall)?.saturating_sub(exact_time(cpu)?),
-                memory: kib.saturating_mul(KIB),
-                exit: text(self.exit),
-            }),
+            (Some(cpu_ms), Some(wall_ms), Some(kib)) => {
+                let cpu = duration(cpu_ms)?;
+                let wall = duration(wall_ms)?;
+                let idle = wall.saturating_sub(cpu);
+                let memory = kib.saturating_mul(KIB);
+                Some(Usage { cpu, wall, idle, memory, exit: text(self.exit) })
+            }
             _ => None,
         };
         let Self { group_score, group_max, total_score, total_max, score_max, .. } = self;
-        let points = Points {
-            group: text(self.group),
-            group_score,
-            group_max,
-            total_score,
-            total_max,
-            score_max,
+        let group = text(self.group);
+        let points = Points { group, group_score, group_max, total_score, total_max, score_max };
+        let escaped_error = |message: String| anyhow!(escape(message));
+        let verdict = self.verdict.parse().map_err(escaped_error)?;
+        let expected = match self.expected {
+            Some(expected) => expected.parse().map_err(escaped_error)?,
+            None => Expectation::default(),
         };
-        let complaint = |message: String| anyhow!(escape(message));
         Ok(TestResult {
             problem: escape(self.problem),
             solver: escape(self.solver),
             case: escape(self.case),
-            verdict: self.verdict.parse().map_err(complaint)?,
+            verdict,
             usage,
             score: self.score,
             message: text(self.message),
-            expected: self
-                .expected
-                .map(|it| it.parse())
-                .transpose()
-                .map_err(complaint)?
-                .unwrap_or_default(),
-            time_limit: self.time_limit_ms.map(exact_time).transpose()?,
+            expected,
+            time_limit: self.time_limit_ms.map(duration).transpose()?,
             input_bytes: self.input_bytes,
-            coverage: self
-                .cases
-                .and_then(|it| by_code(&it, Coverage::ALL, Coverage::code).ok())
-                .unwrap_or(Coverage::All),
-            skip_cause: self
-                .skip_cause
-                .map(|it| by_code(&it, SkipCause::ALL, SkipCause::code))
-                .transpose()?,
-            change: self.change.map(|it| by_code(&it, Change::ALL, Change::code)).transpose()?,
+            coverage: self.cases.and_then(|code| by_code(&code).ok()).unwrap_or(Coverage::All),
+            skip_cause: self.skip_cause.as_deref().map(by_code).transpose()?,
+            change: self.change.as_deref().map(by_code).transpose()?,
             points: (points != Points::default()).then(|| Arc::new(points)),
             unmet: self.unmet.map(escape),
-            is_debug: self.build.is_some_and(|it| it.eq_ignore_ascii_case("debug")),
+            is_debug: self.build.is_some_and(|build| build.eq_ignore_ascii_case("debug")),
             is_reused: self.reused.is_some(),
             origin: Some(Arc::new(Origin { host: text(self.host), job: text(self.job) })),
             detail: self.detail.map(|detail| Box::new(detail.into())),
@@ -190,37 +171,39 @@ impl StoredRow {
     }
 }
 
-pub fn by_code<T: Copy, const N: usize>(
-    text: &str,
-    all: [T; N],
-    code: fn(T) -> &'static str,
-) -> Result<T> {
-    let found = all.into_iter().find(|&it| code(it).eq_ignore_ascii_case(text.trim()));
-    found.with_context(|| format!("`{}` is none of {}", escape(text), all.map(code).join(", ")))
+/// Converts milliseconds to a time, rounded to the microseconds that reports store.
+fn duration(ms: f64) -> Result<Duration> {
+    Duration::try_from_secs_f64(ms / 1e3).with_context(|| format!("{ms} is not a time"))?;
+    Ok(Duration::from_micros((ms * 1e3).round() as u64))
+}
+
+fn code(variant: impl Into<&'static str>) -> String {
+    variant.into().to_owned()
+}
+
+/// Parses the stored code of an enum's variant. The error lists the valid codes.
+pub fn by_code<T: FromStr + VariantNames>(text: &str) -> Result<T> {
+    let variant = text.trim().parse().ok();
+    variant.with_context(|| format!("`{}` is none of {}", escape(text), T::VARIANTS.join(", ")))
 }
 
 impl From<&Detail> for StoredDetail {
     fn from(detail: &Detail) -> Self {
         let Detail { input, diff, dialogue, stderr, hint, repeat } = detail.clone();
-        let diff = diff.into_iter().map(|it| StoredDiffLine {
-            sign: it.sign,
-            line: it.number,
-            text: it.text,
-        });
-        Self { input, diff: diff.collect(), dialogue, stderr, hint, repeat }
+        Self { input, diff, dialogue, stderr, hint, repeat }
     }
 }
 
 impl From<StoredDetail> for Detail {
     fn from(stored: StoredDetail) -> Self {
-        let line = |it: StoredDiffLine| DiffLine {
-            sign: if it.sign.is_ascii_graphic() { it.sign } else { ' ' },
-            number: it.line,
-            text: escape(it.text),
+        let printable = |line: DiffLine| DiffLine {
+            sign: if line.sign.is_ascii_graphic() { line.sign } else { ' ' },
+            number: line.number,
+            text: escape(line.text),
         };
         Self {
             input: stored.input.iter().map(escape).collect(),
-            diff: stored.diff.into_iter().map(line).collect(),
+            diff: stored.diff.into_iter().map(printable).collect(),
             dialogue: stored.dialogue.iter().map(escape).collect(),
             stderr: stored.stderr.iter().map(escape).collect(),
             hint: stored.hint.map(escape),

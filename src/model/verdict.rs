@@ -1,78 +1,74 @@
-use std::fmt;
+//! The verdicts, and their codes in reports.
+
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
+use strum::{Display, IntoStaticStr, VariantArray};
 
 use crate::text::did_you_mean;
 
-/// What became of one solver on one case.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+/// The outcome of one solver on one case.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    Display,
+    IntoStaticStr,
+    VariantArray,
+)]
+#[strum(serialize_all = "UPPERCASE")]
 pub enum Verdict {
+    #[strum(serialize = "AC")]
     Accepted,
+    #[strum(serialize = "WA")]
     WrongAnswer,
     Partial,
+    #[strum(serialize = "TLE")]
     TimeLimit,
+    #[strum(serialize = "MLE")]
     MemoryLimit,
+    #[strum(serialize = "OLE")]
     OutputLimit,
+    #[strum(serialize = "RE")]
     RuntimeError,
+    #[strum(serialize = "CE")]
     CompileError,
-    /// Ran cleanly, with nothing to check the output against.
+    /// The solver ran without error, but there is no answer to check its output against.
     Unchecked,
-    /// The problem's or the harness's fault, never the solver's.
+    /// An error in the problem or in ojrun, never in the solver.
+    #[strum(serialize = "JE")]
     JudgeError,
+    #[strum(serialize = "SKIP")]
     Skipped,
 }
 
 impl Verdict {
-    pub const ALL: [Self; 11] = [
-        Self::Accepted,
-        Self::WrongAnswer,
-        Self::Partial,
-        Self::TimeLimit,
-        Self::MemoryLimit,
-        Self::OutputLimit,
-        Self::RuntimeError,
-        Self::CompileError,
-        Self::Unchecked,
-        Self::JudgeError,
-        Self::Skipped,
-    ];
+    pub const ALL: [Self; Self::VARIANTS.len()] = *Self::VARIANTS.first_chunk().unwrap();
 
     pub fn code(self) -> &'static str {
-        match self {
-            Self::Accepted => "AC",
-            Self::WrongAnswer => "WA",
-            Self::Partial => "PARTIAL",
-            Self::TimeLimit => "TLE",
-            Self::MemoryLimit => "MLE",
-            Self::OutputLimit => "OLE",
-            Self::RuntimeError => "RE",
-            Self::CompileError => "CE",
-            Self::Unchecked => "UNCHECKED",
-            Self::JudgeError => "JE",
-            Self::Skipped => "SKIP",
-        }
+        self.into()
     }
 
-    /// Whether it says anything about the solver.
+    /// Whether it says that the solver passed or failed.
     pub fn is_decided(self) -> bool {
         !matches!(self, Self::Unchecked | Self::JudgeError | Self::Skipped)
     }
 
-    /// Whether the solver ran to its end and nothing speaks against its output.
+    /// Whether the solver finished and its output was not rejected.
     pub fn is_clean(self) -> bool {
         matches!(self, Self::Accepted | Self::Unchecked)
     }
 
-    /// Whether the solver is at fault.
+    /// Whether the solver failed.
     pub fn is_failure(self) -> bool {
         self.is_decided() && self != Self::Accepted
-    }
-}
-
-impl fmt::Display for Verdict {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.pad(self.code())
     }
 }
 

@@ -11,8 +11,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::Format;
 use crate::exec::is_inherited_for_writing;
-use crate::fs::sibling;
-use crate::fs::{absolute, file_name, shown};
+use crate::fs::{absolute, file_name, shown, sibling};
 
 /// The longest chain of symbolic links that is followed.
 const MOST_LINKS: usize = 40;
@@ -31,7 +30,7 @@ impl Destination {
         descriptor_of(path) == Some(libc::STDOUT_FILENO)
     }
 
-    /// Fails now, rather than after a long run, if the report could not be written.
+    /// Resolves a path, and fails now rather than after a long run if it cannot be written.
     pub fn prepare(path: &Path) -> Result<Self> {
         if let Some(descriptor) = descriptor_of(path) {
             let destination = match descriptor {
@@ -55,12 +54,14 @@ impl Destination {
             }
             _ => {}
         }
-        // Through a link, it is the file at its end that is written.
+        // If the path is a symbolic link, its target is written.
         let end = link_chain(path).pop().unwrap_or_default();
         let target = end.canonicalize().or_else(|_| absolute(&end));
         let usable = target.and_then(|target| {
             fs::create_dir_all(target.with_file_name(""))?;
-            sibling(&target).map(|_| target)
+            // A temporary file shows that the folder is writable.
+            sibling(&target)?;
+            Ok(target)
         });
         Ok(Self::File(usable.with_context(|| format!("cannot write {}", shown(path)))?))
     }
@@ -69,7 +70,8 @@ impl Destination {
     pub fn ensure_replaceable_by(&self, format: Format) -> Result<()> {
         let Self::File(path) = self else { return Ok(()) };
         let Ok(metadata) = fs::metadata(path) else { return Ok(()) };
-        let (name, flag) = (shown(path), format.flag());
+        let name = shown(path);
+        let flag = format.flag();
         let is_replaceable = metadata.is_file()
             && (metadata.len() == 0
                 || format.is_format_of(path).with_context(|| format!("cannot read {name}"))?);
@@ -91,7 +93,8 @@ impl Destination {
     pub fn write(&self, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
         let buffered = |sink: &mut dyn Write| {
             let mut writer = BufWriter::with_capacity(64 << 10, sink);
-            fill(&mut writer).and_then(|()| writer.flush())
+            fill(&mut writer)?;
+            writer.flush()
         };
         let written = match self {
             Self::Stdout => buffered(&mut io::stdout().lock()),
@@ -104,7 +107,8 @@ impl Destination {
                 if let Ok(old) = fs::metadata(path) {
                     file.as_file().set_permissions(old.permissions())?;
                 }
-                file.persist(path).map(drop).map_err(|error| error.error)
+                file.persist(path)?;
+                Ok(())
             }),
         };
         written.with_context(|| format!("cannot write the report to {}", self.name()))
@@ -119,7 +123,7 @@ impl Destination {
     }
 }
 
-/// The descriptor that a path such as `-`, `/dev/stdout` or `/dev/fd/3` stands for.
+/// The descriptor that a path such as `-`, `/dev/stdout` or `/dev/fd/3` names.
 fn descriptor_of(path: &Path) -> Option<RawFd> {
     if path == "-" || path == "/dev/stdout" {
         return Some(libc::STDOUT_FILENO);

@@ -1,49 +1,58 @@
-//! One row that did not pass, in a line or in full.
+//! One result as text: a headline, and the details that help to understand a failure.
+
+use anstream::adapter::strip_str;
 
 use super::style::{self, BAD, FAINT, GOOD, HINT, STRONG, paint};
 use crate::model::{Change, Detail, DiffLine, TestResult, Verdict};
 
-pub fn headline(record: &TestResult) -> String {
-    let verdict = paint(style::of_verdict(record.verdict).bold(), record.verdict);
+/// One line with the verdict, the names and the message.
+pub fn headline(result: &TestResult) -> String {
+    let solver = paint(STRONG, &result.solver);
+    let mut line = format!("{}  {}{solver}", verdict(result), problem_label(result));
     // What keeps a solver from running has nothing to do with the case.
-    let has_run = !matches!(record.verdict, Verdict::CompileError | Verdict::Skipped);
-    let case = if has_run { format!("  case {}", record.case) } else { String::new() };
-    let is_foreseen = record.verdict.is_failure() && !record.is_unexpected();
-    let foreseen = if is_foreseen {
-        paint(
-            FAINT,
-            if record.change == Some(Change::KnownFailure) { "  (known)" } else { "  (expected)" },
-        )
-    } else {
-        String::new()
-    };
-    let message =
-        if record.message.is_empty() { String::new() } else { format!(": {}", record.message) };
-    format!(
-        "{verdict}  {}{}{case}{message}{foreseen}\n",
-        problem_label(record),
-        paint(STRONG, &record.solver)
-    )
+    if !matches!(result.verdict, Verdict::CompileError | Verdict::Skipped) {
+        line += &format!("  case {}", result.case);
+    }
+    if !result.message.is_empty() {
+        line += &format!(": {}", result.message);
+    }
+    if result.verdict.is_failure() && !result.is_unexpected() {
+        let is_known = result.change == Some(Change::KnownFailure);
+        line += &paint(FAINT, if is_known { "  (known)" } else { "  (expected)" });
+    }
+    line + "\n"
 }
 
-/// A row that failed in the last run.
-pub fn again(record: &TestResult) -> String {
-    let (word, verdict) = (
-        if record.is_unexpected() { "still" } else { "now" },
-        paint(style::of_verdict(record.verdict).bold(), record.verdict),
-    );
-    format!("{word} {verdict}  {}{}  case {}\n", problem_label(record), record.solver, record.case)
+/// The line for a case that failed in the previous run, and has been judged again.
+pub fn again(result: &TestResult) -> String {
+    let word = if result.is_unexpected() { "still" } else { "now" };
+    let TestResult { solver, case, .. } = result;
+    format!("{word} {}  {}{solver}  case {case}\n", verdict(result), problem_label(result))
 }
 
-/// The root's own problem goes without saying.
-pub fn problem_label(record: &TestResult) -> String {
-    if record.problem == "." { String::new() } else { format!("{}  ", record.problem) }
+fn verdict(result: &TestResult) -> String {
+    paint(style::of_verdict(result.verdict).bold(), result.verdict)
 }
 
-/// Empty where there is no detail.
-pub fn body(record: &TestResult) -> String {
-    let log_label = if record.usage.is_some() { "stderr" } else { "log" };
-    record.detail.as_deref().map(|it| sections(it, log_label)).unwrap_or_default()
+/// The problem's name as a prefix. It is left out for the root folder's own problem.
+pub fn problem_label(result: &TestResult) -> String {
+    if result.problem == "." { String::new() } else { format!("{}  ", result.problem) }
+}
+
+/// The details that follow the headline, if there are any.
+pub fn body(result: &TestResult) -> String {
+    let Some(detail) = &result.detail else { return String::new() };
+    sections(detail, if result.usage.is_some() { "stderr" } else { "log" })
+}
+
+/// The headline and the details, without colours.
+pub fn plain(result: &TestResult) -> String {
+    strip_str(&(headline(result) + &body(result))).to_string().trim_end().into()
+}
+
+/// Whether it is an unexpected failure or a judge error.
+pub fn needs_attention(result: &TestResult) -> bool {
+    result.is_unexpected() || result.verdict == Verdict::JudgeError
 }
 
 pub fn sections(detail: &Detail, log_label: &str) -> String {
@@ -53,7 +62,7 @@ pub fn sections(detail: &Detail, log_label: &str) -> String {
     let sections: [(&str, Vec<String>); 6] = [
         ("input", detail.input.clone()),
         ("diff", diff),
-        ("talk", detail.dialogue.iter().map(|line| dialogue_line(line)).collect()),
+        ("talk", detail.dialogue.iter().map(|line| transcript_line(line)).collect()),
         (log_label, detail.stderr.clone()),
         ("hint", detail.hint.iter().map(|hint| paint(HINT, hint)).collect()),
         ("repeat", Vec::from_iter(detail.repeat.clone())),
@@ -68,7 +77,7 @@ pub fn sections(detail: &Detail, log_label: &str) -> String {
     text + "\n"
 }
 
-fn dialogue_line(line: &str) -> String {
+fn transcript_line(line: &str) -> String {
     match line.split_at_checked(1) {
         Some(("<", said)) => format!("{} {said}", paint(FAINT, "interactor")),
         Some((">", said)) => format!("{} {said}", paint(FAINT, "solver    ")),

@@ -1,10 +1,13 @@
-//! The formats of report, and how to recognise a file of each by its content.
+//! The list of report formats. Each has a module with the functions `write` and `matches`, which
+//! recognises the start of a file that it wrote.
 
 use std::fs::File;
-use std::io;
+use std::io::{self, Write};
 use std::path::Path;
 
-use super::stored;
+use super::{csv, grades, html, json, junit, markdown, ratios, stored};
+use crate::analysis::Tolerated;
+use crate::model::Report;
 use crate::text::{clean_text, read_up_to};
 
 /// How much of a file is read to recognise it.
@@ -46,6 +49,24 @@ impl Format {
         }
     }
 
+    #[allow(dead_code)]
+    pub fn write(
+        self,
+        report: &Report,
+        tolerated: Tolerated,
+        sink: &mut dyn Write,
+    ) -> io::Result<()> {
+        match self {
+            Self::Csv => csv::write(report, sink),
+            Self::Json => json::write(report, sink),
+            Self::Junit => junit::write(report, tolerated, sink),
+            Self::Markdown => markdown::write(report, sink),
+            Self::Html => html::write(report, sink),
+            Self::Ratios => ratios::write(report, sink),
+            Self::Grades => grades::write(report, sink),
+        }
+    }
+
     /// Whether the file is a report in this format, from this release or an earlier one.
     pub fn is_format_of(self, path: &Path) -> io::Result<bool> {
         let file = File::open(path)?;
@@ -55,37 +76,13 @@ impl Format {
         // A report that another program has saved again is one if all of it can be read back.
         let can_be_read = || start.to_lowercase().contains("verdict") && stored::read(path).is_ok();
         Ok(match self {
-            Self::Csv => {
-                start.starts_with("problem,solver,case,verdict,cpu_ms,wall_ms,")
-                    || (!is_json && can_be_read())
-            }
-            Self::Json => is_json && (starts_as_json_report(&start) || can_be_read()),
-            Self::Junit => start.lines().nth(1).is_some_and(|line| {
-                start.starts_with("<?xml ") && line.starts_with(r#"<testsuites name="ojrun" "#)
-            }),
-            Self::Markdown => start.starts_with("## ojrun\n\n**"),
-            Self::Html => {
-                start.starts_with("<!doctype html>")
-                    && start.contains("<title>ojrun report</title>")
-                    && start.contains("require-trusted-types-for")
-            }
-            Self::Ratios => column_titles(&start).starts_with(&RATIO_TITLES),
-            Self::Grades => matches!(column_titles(&start)[..], ["solver", .., "total"]),
+            Self::Csv => csv::matches(&start) || (!is_json && can_be_read()),
+            Self::Json => json::matches(&start) || (is_json && can_be_read()),
+            Self::Junit => junit::matches(&start),
+            Self::Markdown => markdown::matches(&start),
+            Self::Html => html::matches(&start),
+            Self::Ratios => ratios::matches(&start),
+            Self::Grades => grades::matches(&start),
         })
     }
-}
-
-const RATIO_TITLES: [&str; 7] =
-    ["problem", "solver", "reference", "ratio", "low", "high", "conclusion"];
-
-fn starts_as_json_report(text: &str) -> bool {
-    let Some(rows) = text.strip_prefix(r#"{"version":1,"rows":["#) else { return false };
-    rows.starts_with(r#"],"solvers":"#)
-        || (rows.starts_with(r#"{"problem":"#) && rows.contains(r#","verdict":"#))
-}
-
-/// The fields of the first line, with any delimiter that a spreadsheet may have chosen.
-fn column_titles(text: &str) -> Vec<&str> {
-    let header = text.lines().next().unwrap_or_default();
-    header.split([',', ';', '\t']).map(|title| title.trim_matches('"')).collect()
 }

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::env;
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::LazyLock;
 
 use anstream::adapter::strip_str;
@@ -12,80 +12,79 @@ use anstream::adapter::strip_str;
 use super::{failure, markdown};
 use crate::analysis::SolverSummary;
 use crate::fs::slashed;
-use crate::model::{Problem, Report, Verdict};
+use crate::model::{Finding, Problem, Report, TestResult};
 
 pub fn is_active() -> bool {
     static IS_ACTIVE: LazyLock<bool> =
-        LazyLock::new(|| env::var_os("GITHUB_ACTIONS").is_some_and(|it| it == "true"));
+        LazyLock::new(|| env::var_os("GITHUB_ACTIONS").is_some_and(|value| value == "true"));
     *IS_ACTIVE
 }
 
-/// One workflow command for each solver's first trouble, each regression and each error.
+/// One workflow command for each solver's first failure, each regression and each error.
 pub fn annotations(report: &Report, problems: &[Problem]) -> String {
-    let annotation = |problem: &str, solver: &str, message: &str| {
-        let solvers = problems.iter().filter(|it| it.name == problem).flat_map(|it| &it.solvers);
-        let path =
-            solvers.filter(|it| it.name == solver).find_map(|it| in_workspace(it.program.path()?));
-        let file =
-            path.map_or_else(String::new, |path| format!("file={},", property(&slashed(&path))));
-        format!(
-            "::error {file}title={}::{}\n",
-            property(&format!("ojrun {problem} {solver}")),
-            data(message)
-        )
-    };
-    let of_solver = |standing: SolverSummary| {
-        let first = standing.first();
-        let message = match standing
-            .rows
-            .iter()
-            .find(|row| row.is_unexpected() || row.verdict == Verdict::JudgeError)
+    let mut lines = String::new();
+    for summary in SolverSummary::all(&report.results) {
+        let TestResult { problem, solver, .. } = summary.first();
+        let first_failure = summary.rows.iter().find(|result| failure::needs_attention(result));
+        if let Some(message) =
+            first_failure.map(failure::plain).or_else(|| summary.failing_shortfall())
         {
-            Some(row) => strip_str(&(failure::headline(row) + &failure::body(row))).to_string(),
-            None => standing.failing_shortfall()?,
-        };
-        Some(annotation(&first.problem, &first.solver, message.trim_end()))
+            lines += &annotation(problems, problem, solver, message.trim_end());
+        }
+    }
+    for Finding { problem, solver, message, .. } in report.regressions() {
+        lines += &annotation(problems, problem, solver, message);
+    }
+    for error in &report.incomplete {
+        lines += &format!("::error title=ojrun::{}\n", escape_data(&error.text));
+    }
+    lines
+}
+
+fn annotation(problems: &[Problem], problem: &str, solver: &str, message: &str) -> String {
+    let file = match path_in_workspace(problems, problem, solver) {
+        Some(path) => format!("file={},", escape_property(&slashed(path))),
+        None => String::new(),
     };
-    let regressions = report.findings.iter().filter(|finding| finding.is_regression);
-    let regressions = regressions.map(|it| annotation(&it.problem, &it.solver, &it.message));
-    let errors = report.incomplete.iter();
-    let errors = errors.map(|error| format!("::error title=ojrun::{}\n", data(&error.text)));
-    SolverSummary::all(&report.results)
-        .filter_map(of_solver)
-        .chain(regressions)
-        .chain(errors)
-        .collect()
+    let title = escape_property(&format!("ojrun {problem} {solver}"));
+    format!("::error {file}title={title}::{}\n", escape_data(message))
+}
+
+/// The solver's file, relative to the repository that the workflow has checked out.
+fn path_in_workspace<'a>(problems: &'a [Problem], problem: &str, solver: &str) -> Option<&'a Path> {
+    let problem = problems.iter().find(|other| other.name == problem)?;
+    let solver = problem.solvers.iter().find(|other| other.name == solver)?;
+    let workspace = match env::var_os("GITHUB_WORKSPACE") {
+        Some(folder) => folder.into(),
+        None => env::current_dir().ok()?,
+    };
+    solver.program.path()?.strip_prefix(workspace).ok()
 }
 
 pub fn append_step_summary(report: &Report) -> io::Result<()> {
     let Some(path) = env::var_os("GITHUB_STEP_SUMMARY") else { return Ok(()) };
     let mut sink = BufWriter::new(File::options().create(true).append(true).open(path)?);
-    markdown::write(report, &mut sink).and_then(|()| sink.flush())
+    markdown::write(report, &mut sink)?;
+    sink.flush()
 }
 
-/// The runner obeys any line that starts with `::` or holds `##[`, whoever wrote it.
+/// Escapes what GitHub would take for a command: any line that starts with `::` or contains `##[`.
 pub fn defused(text: &str) -> Cow<'_, str> {
     if !is_active() {
         return text.into();
     }
-    let line = |line: &str| {
+    let escape_line = |line: &str| {
         let is_command = strip_str(line).to_string().trim_start().starts_with("::");
         let line = line.replace("##[", r"#\x23[");
         if is_command { line.replacen(':', r"\x3a", 1) } else { line }
     };
-    text.split_inclusive('\n').map(line).collect::<String>().into()
+    text.split_inclusive('\n').map(escape_line).collect()
 }
 
-fn in_workspace(path: &Path) -> Option<PathBuf> {
-    let workspace =
-        env::var_os("GITHUB_WORKSPACE").map_or_else(env::current_dir, |it| Ok(it.into())).ok()?;
-    Some(path.strip_prefix(workspace).ok()?.into())
-}
-
-fn data(text: &str) -> String {
+fn escape_data(text: &str) -> String {
     text.replace('%', "%25").replace('\n', "%0A").replace("##[", r"#\x23[")
 }
 
-fn property(text: &str) -> String {
-    data(text).replace(':', "%3A").replace(',', "%2C")
+fn escape_property(text: &str) -> String {
+    escape_data(text).replace(':', "%3A").replace(',', "%2C")
 }

@@ -1,6 +1,6 @@
-//! The JUnit report: a suite for each solver, and a test for each row.
+//! The JUnit report: a suite for each solver, and a test for each result.
 //!
-//! A test fails exactly where the run does, so a failure that was expected or known is no failure.
+//! A test fails exactly where the run does, so a failure that was expected or known passes or is skipped.
 
 use std::borrow::Borrow;
 use std::io::{self, Write};
@@ -9,131 +9,121 @@ use anstream::adapter::strip_str;
 
 use super::failure;
 use crate::analysis::{SolverSummary, Tolerated};
-use crate::model::{Change, Report, TestResult, Verdict};
+use crate::model::{Change, Finding, Report, TestResult, Verdict};
 
-struct Test {
+struct Suite {
     name: String,
-    seconds: f64,
-    /// `failure`, `error` or `skipped`, with its type, message and text.
-    result: Option<(&'static str, &'static str, String, String)>,
+    tests: Vec<JunitTest>,
 }
 
-type Suite = (String, Vec<Test>);
+#[derive(Default)]
+struct JunitTest {
+    name: String,
+    seconds: f64,
+    /// The element that says why it did not pass: `failure`, `error` or `skipped`.
+    element: Option<&'static str>,
+    /// That element's `type`, `message` and content.
+    kind: &'static str,
+    message: String,
+    details: String,
+}
 
 pub fn write(report: &Report, tolerated: Tolerated, sink: &mut dyn Write) -> io::Result<()> {
+    // The suites are made twice, so that only one is in memory at a time.
+    let all_tests = suites(report, tolerated).flat_map(|suite| suite.tests);
     writeln!(sink, r#"<?xml version="1.0" encoding="UTF-8"?>"#)?;
-    writeln!(
-        sink,
-        r#"<testsuites name="ojrun" {}>"#,
-        totals(suites(report, tolerated).flat_map(|suite| suite.1))
-    )?;
-    suites(report, tolerated).try_for_each(|suite| write_suite(&suite, sink))?;
+    writeln!(sink, r#"<testsuites name="ojrun" {}>"#, totals(all_tests))?;
+    for suite in suites(report, tolerated) {
+        write_suite(&suite, sink)?;
+    }
     writeln!(sink, "</testsuites>")
 }
 
-fn suites(report: &Report, tolerated: Tolerated) -> impl Iterator<Item = Suite> {
-    let of_solver = move |standing: SolverSummary| {
-        let first = standing.first();
-        let mut tests: Vec<Test> =
-            standing.rows.iter().map(|row| Test::of_row(row, tolerated)).collect();
-        tests.extend(standing.failing_shortfall().map(|it| Test::failed("expected failure", it)));
-        (format!("{}{}", failure::problem_label(first).replace("  ", "/"), first.solver), tests)
-    };
-    let mut suites: Vec<Suite> = Vec::new();
-    let regressions = report.findings.iter().filter(|finding| finding.is_regression).zip(1..);
-    let regressions: Vec<Test> = regressions
-        .map(|(it, number)| {
-            Test::failed(&format!("{number}: {} {}", it.problem, it.solver), it.message.clone())
-        })
-        .collect();
-    suites.extend((!regressions.is_empty()).then(|| ("regressions".into(), regressions)));
-
-    let mut errors = Vec::new();
-    for (diagnostic, number) in report.incomplete.iter().zip(1..) {
-        errors.push(Test::with_result(&format!("{number}"), "error", diagnostic.text.clone()));
-    }
-    if !errors.is_empty() {
-        suites.push(("not done".into(), errors));
-    }
-    SolverSummary::all(&report.results).map(of_solver).chain(suites)
+pub fn matches(start: &str) -> bool {
+    let second_line = start.lines().nth(1).unwrap_or_default();
+    start.starts_with("<?xml ") && second_line.starts_with(r#"<testsuites name="ojrun" "#)
 }
 
-fn write_suite((name, tests): &Suite, sink: &mut dyn Write) -> io::Result<()> {
-    let name = xml(name);
-    writeln!(sink, r#"  <testsuite name="{name}" {}>"#, totals(tests.iter()))?;
-    for test in tests {
-        write!(
-            sink,
-            r#"    <testcase classname="{name}" name="{}" time="{:.6}">"#,
-            xml(&test.name),
-            test.seconds
-        )?;
-        if let Some((element, kind, message, text)) = &test.result {
-            write!(
-                sink,
-                r#"<{element} type="{kind}" message="{}">{}</{element}>"#,
-                xml(message),
-                xml(text)
-            )?;
+fn suites(report: &Report, tolerated: Tolerated) -> impl Iterator<Item = Suite> {
+    let mut regressions = Suite { name: "regressions".into(), tests: Vec::new() };
+    for (Finding { problem, solver, message, .. }, number) in report.regressions().zip(1..) {
+        let name = format!("{number}: {problem} {solver}");
+        regressions.tests.push(failed_test(name, "failure", message.clone()));
+    }
+    let mut errors = Suite { name: "not done".into(), tests: Vec::new() };
+    for (diagnostic, number) in report.incomplete.iter().zip(1..) {
+        errors.tests.push(failed_test(number.to_string(), "error", diagnostic.text.clone()));
+    }
+    SolverSummary::all(&report.results)
+        .map(move |summary| solver_suite(&summary, tolerated))
+        .chain([regressions, errors])
+        .filter(|suite| !suite.tests.is_empty())
+}
+
+fn solver_suite(summary: &SolverSummary, tolerated: Tolerated) -> Suite {
+    let mut tests = Vec::from_iter(summary.rows.iter().map(|result| case_test(result, tolerated)));
+    if let Some(shortfall) = summary.failing_shortfall() {
+        tests.push(failed_test("expected failure".into(), "failure", shortfall));
+    }
+    let first = summary.first();
+    Suite { name: failure::problem_label(first).replace("  ", "/") + &first.solver, tests }
+}
+
+fn case_test(result: &TestResult, tolerated: Tolerated) -> JunitTest {
+    let name = result.case.clone();
+    let seconds = result.usage.as_ref().map_or(0.0, |usage| usage.cpu.as_secs_f64());
+    let element = match result.verdict {
+        _ if result.is_unexpected() => "failure",
+        _ if tolerated.is_gap(result) => "error",
+        _ if result.change == Some(Change::KnownFailure) => "skipped",
+        Verdict::Skipped | Verdict::Unchecked => "skipped",
+        _ => return JunitTest { name, seconds, ..JunitTest::default() },
+    };
+    let kind = result.verdict.code();
+    let message = format!("{kind}: {}", result.message);
+    let details = strip_str(&failure::body(result)).to_string();
+    JunitTest { name, seconds, element: Some(element), kind, message, details }
+}
+
+/// A test for a failure or an error that belongs to no single case.
+fn failed_test(name: String, element: &'static str, message: String) -> JunitTest {
+    JunitTest { name, element: Some(element), kind: element, message, ..JunitTest::default() }
+}
+
+fn write_suite(suite: &Suite, sink: &mut dyn Write) -> io::Result<()> {
+    let class = xml(&suite.name);
+    writeln!(sink, r#"  <testsuite name="{class}" {}>"#, totals(suite.tests.iter()))?;
+    for JunitTest { name, seconds, element, kind, message, details } in &suite.tests {
+        let [name, message, details] = [name, message, details].map(|text| xml(text));
+        write!(sink, r#"    <testcase classname="{class}" name="{name}" time="{seconds:.6}">"#)?;
+        if let Some(element) = element {
+            write!(sink, r#"<{element} type="{kind}" message="{message}">{details}</{element}>"#)?;
         }
         writeln!(sink, "</testcase>")?;
     }
     writeln!(sink, "  </testsuite>")
 }
 
-impl Test {
-    fn of_row(row: &TestResult, tolerated: Tolerated) -> Self {
-        let element = match row.verdict {
-            _ if row.is_unexpected() => Some("failure"),
-            _ if tolerated.is_gap(row) => Some("error"),
-            Verdict::Skipped | Verdict::Unchecked => Some("skipped"),
-            _ => (row.change == Some(Change::KnownFailure)).then_some("skipped"),
-        };
-        let result = |element| {
-            (
-                element,
-                row.verdict.code(),
-                format!("{}: {}", row.verdict, row.message),
-                strip_str(&failure::body(row)).to_string(),
-            )
-        };
-        Self {
-            name: row.case.clone(),
-            seconds: row.usage.as_ref().map_or(0.0, |it| it.cpu.as_secs_f64()),
-            result: element.map(result),
-        }
-    }
-
-    fn failed(name: &str, message: String) -> Self {
-        Self::with_result(name, "failure", message)
-    }
-
-    fn with_result(name: &str, element: &'static str, message: String) -> Self {
-        Self {
-            name: name.into(),
-            seconds: 0.0,
-            result: Some((element, element, message, String::new())),
-        }
-    }
-}
-
-fn totals(tests: impl Iterator<Item: Borrow<Test>>) -> String {
-    let (mut count, mut seconds, mut results) = (0, 0.0, [0; 3]);
+/// The attributes that sum up some tests.
+fn totals(tests: impl Iterator<Item: Borrow<JunitTest>>) -> String {
+    let [mut count, mut failures, mut errors, mut skipped] = [0_usize; 4];
+    let mut seconds = 0.0;
     for test in tests {
-        let test = test.borrow();
-        (count, seconds) = (count + 1, seconds + test.seconds);
-        let kind = test.result.as_ref().and_then(|result| {
-            ["failure", "error", "skipped"].iter().position(|it| *it == result.0)
-        });
-        kind.inspect(|&at| results[at] += 1);
+        count += 1;
+        seconds += test.borrow().seconds;
+        match test.borrow().element {
+            Some("failure") => failures += 1,
+            Some("error") => errors += 1,
+            Some(_) => skipped += 1,
+            None => {}
+        }
     }
-    let [failures, errors, skipped] = results;
     format!(
         r#"tests="{count}" failures="{failures}" errors="{errors}" skipped="{skipped}" time="{seconds:.6}""#
     )
 }
 
-/// Records hold only printable text, so no character that XML forbids is left to deal with.
+/// Escapes text for XML. Results contain only printable text, so no forbidden character can occur.
 fn xml(text: &str) -> String {
     text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
 }

@@ -6,7 +6,7 @@ use anstream::adapter::strip_str;
 
 use super::{failure, ranking, scores, summary};
 use crate::analysis::SolverSummary;
-use crate::model::{Report, TestResult, Verdict};
+use crate::model::{Ratio, Report};
 
 /// GitHub refuses a summary of more than 1 MiB, so long lists are cut.
 const MOST_FAILURES: usize = 20;
@@ -14,90 +14,98 @@ const MOST_LINES: usize = 1000;
 
 pub fn write(report: &Report, sink: &mut dyn Write) -> io::Result<()> {
     writeln!(sink, "## ojrun\n\n**{}**\n", strip_str(&summary::conclusion(report)))?;
-    let findings = report.findings.iter().map(|finding| {
-        let mark = if finding.is_regression { "**Regression** in " } else { "" };
-        format!("- {mark}{}: {}", code(&finding.problem), code(&finding.message))
-    });
-    let undone =
-        report.incomplete.iter().map(|cause| format!("- **Not done**: {}", code(&cause.text)));
-    let shortfalls = SolverSummary::all(&report.results).filter_map(|it| {
-        Some(format!(
-            "- **Failed** in {}: {}",
-            code(&it.first().problem),
-            code(&it.failing_shortfall()?)
-        ))
-    });
-    write_lines(sink, undone.chain(shortfalls).chain(findings))?;
+    write_lines(sink, &bullet_points(report))?;
 
-    let standings =
-        SolverSummary::all(&report.results).map(|it| row(&it.first().problem, summary::cells(&it)));
-    write_lines(sink, header(&summary::TITLES).into_iter().chain(standings))?;
-    for (problem, rows) in report.results.by_problem() {
-        let mut lines = scores::by_group(SolverSummary::all(&rows)).into_iter();
-        let Some(titles) = lines.next() else { continue };
-        let rule = "|---".repeat(titles.len() + 1) + "|";
-        let figures = lines.map(|line| row(problem, line));
-        write_lines(sink, [row("problem", titles), rule].into_iter().chain(figures))?;
+    let mut lines = header(&summary::TITLES);
+    for summary in SolverSummary::all(&report.results) {
+        lines.push(row(&summary.first().problem, &summary::cells(&summary)));
     }
+    write_lines(sink, &lines)?;
+
+    for (problem, results) in report.results.by_problem() {
+        if let [titles, scores @ ..] = &scores::by_group(SolverSummary::all(&results))[..] {
+            let mut lines = header(titles);
+            lines.extend(scores.iter().map(|cells| row(problem, cells)));
+            write_lines(sink, &lines)?;
+        }
+    }
+
     if !report.ratios.is_empty() {
-        let ratios = report.ratios.iter().map(|it| {
-            let [ratio, bounds] = ranking::ratio_cells(it.estimate);
-            row(
-                &it.problem,
-                [
-                    it.solver.clone(),
-                    it.reference.clone(),
-                    ratio,
-                    bounds,
-                    it.conclusion.code().into(),
-                ],
-            )
-        });
-        write_lines(
-            sink,
-            header(&["solver", "reference", "ratio", "bounds", "conclusion"])
-                .into_iter()
-                .chain(ratios),
-        )?;
+        let mut lines = header(&["solver", "reference", "ratio", "bounds", "conclusion"]);
+        for Ratio { problem, solver, reference, estimate, conclusion } in &report.ratios {
+            let [ratio, bounds] = &ranking::ratio_cells(*estimate);
+            lines.push(row(
+                problem,
+                &[solver.as_str(), reference, ratio, bounds, conclusion.code()],
+            ));
+        }
+        write_lines(sink, &lines)?;
     }
 
-    let is_trouble = |row: &&TestResult| row.is_unexpected() || row.verdict == Verdict::JudgeError;
-    let per_solver = SolverSummary::all(&report.results)
-        .flat_map(|it| Vec::from_iter(it.rows.iter().filter(is_trouble).take(2).cloned()));
-    for row in per_solver.take(MOST_FAILURES) {
-        let text = strip_str(&(failure::headline(&row) + &failure::body(&row))).to_string();
+    let failures = SolverSummary::all(&report.results).flat_map(|summary| {
+        let failures = summary.rows.iter().filter(|result| failure::needs_attention(result));
+        Vec::from_iter(failures.take(2).map(failure::plain))
+    });
+    for text in failures.take(MOST_FAILURES) {
         let fence = backticks_beyond(&text).repeat(3);
-        writeln!(sink, "{fence}text\n{}\n{fence}\n", text.trim_end())?;
+        writeln!(sink, "{fence}text\n{text}\n{fence}\n")?;
     }
     Ok(())
 }
 
-fn write_lines(sink: &mut dyn Write, mut lines: impl Iterator<Item = String>) -> io::Result<()> {
-    let written = lines
-        .by_ref()
-        .take(MOST_LINES)
-        .try_fold(0, |count, line| writeln!(sink, "{line}").map(|()| count + 1))?;
-    match lines.count() {
-        0 if written == 0 => Ok(()),
-        0 => writeln!(sink),
-        more => writeln!(sink, "\n… and {more} more.\n"),
+pub fn matches(start: &str) -> bool {
+    start.starts_with("## ojrun\n\n**")
+}
+
+fn bullet_points(report: &Report) -> Vec<String> {
+    let mut lines = Vec::new();
+    for cause in &report.incomplete {
+        lines.push(format!("- **Not done**: {}", code(&cause.text)));
+    }
+    for summary in SolverSummary::all(&report.results) {
+        if let Some(text) = summary.failing_shortfall() {
+            lines.push(format!(
+                "- **Failed** in {}: {}",
+                code(&summary.first().problem),
+                code(&text)
+            ));
+        }
+    }
+    for finding in &report.findings {
+        let label = if finding.is_regression { "**Regression** in " } else { "" };
+        lines.push(format!("- {label}{}: {}", code(&finding.problem), code(&finding.message)));
+    }
+    lines
+}
+
+fn write_lines(sink: &mut dyn Write, lines: &[String]) -> io::Result<()> {
+    for line in lines.iter().take(MOST_LINES) {
+        writeln!(sink, "{line}")?;
+    }
+    match lines.len() {
+        0 => Ok(()),
+        1..=MOST_LINES => writeln!(sink),
+        count => writeln!(sink, "\n… and {} more.\n", count - MOST_LINES),
     }
 }
 
-fn header(titles: &[&str]) -> [String; 2] {
-    [format!("| problem | {} |", titles.join(" | ")), "|---".repeat(titles.len() + 1) + "|"]
+/// The first two lines of a table. Every table has the column `problem` before its own.
+fn header(titles: &[impl AsRef<str>]) -> Vec<String> {
+    vec![row("problem", titles), "|---".repeat(titles.len() + 1) + "|"]
 }
 
-fn row(problem: &str, cells: impl IntoIterator<Item = String>) -> String {
-    let cell = |text: String| {
-        let text = strip_str(&text).to_string();
-        let is_plain = text.split([' ', ',']).all(|word| {
-            word.chars().all(|c| c.is_ascii_alphanumeric()) || word.parse::<f64>().is_ok()
-        });
-        if is_plain { text } else { code(&text).replace('|', "\\|") }
-    };
-    let cells: Vec<String> = [problem.to_owned()].into_iter().chain(cells).map(cell).collect();
-    format!("| {} |", cells.join(" | "))
+fn row(problem: &str, cells: &[impl AsRef<str>]) -> String {
+    let cells: Vec<String> = cells.iter().map(|text| cell(text.as_ref())).collect();
+    format!("| {} | {} |", cell(problem), cells.join(" | "))
+}
+
+/// A table cell. Anything but plain words and numbers is put in a code span.
+fn cell(text: &str) -> String {
+    let text = strip_str(text).to_string();
+    let is_plain = text
+        .split([' ', ','])
+        .all(|word| word.chars().all(|c| c.is_ascii_alphanumeric()) || word.parse::<f64>().is_ok());
+    if is_plain { text } else { code(&text).replace('|', "\\|") }
 }
 
 /// A code span, inside which nothing is markup, a link or a mention.
@@ -107,6 +115,7 @@ fn code(text: &str) -> String {
     format!("{fence}{space}{text}{space}{fence}")
 }
 
+/// A run of backticks that is longer than any in the text.
 fn backticks_beyond(text: &str) -> String {
     "`".repeat(text.split(|c| c != '`').map(str::len).max().unwrap_or(0) + 1)
 }

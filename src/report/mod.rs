@@ -1,16 +1,22 @@
-//! Records as people and programs read them.
+//! Terminal output and report files. Each `Format` has a file of its own here.
 
 mod console;
+mod csv;
+mod csv_cell;
 mod destination;
 pub mod failure;
 mod format;
 pub mod github;
+mod grades;
 pub mod html;
+pub mod json;
 pub mod junit;
 pub mod listing;
 mod live;
 pub mod markdown;
 pub mod ranking;
+mod ratios;
+mod run_columns;
 pub mod scores;
 pub mod stored;
 pub mod style;

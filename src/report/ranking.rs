@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::style::{FAINT, STRONG, paint};
+use super::style::{FAINT, paint};
 use super::table::Table;
 use crate::analysis::ranking::Ranking;
 use crate::analysis::shape::growth;
@@ -10,7 +10,7 @@ use crate::stats::Estimate;
 use crate::text::counted;
 use crate::units::{show_duration, show_size};
 
-/// `sizes` are those of the cases' inputs.
+/// The ranking as a table. `sizes` are those of the cases' inputs.
 pub fn table(problem: &str, ranking: &Ranking, sizes: &[u64], elapsed: Duration) -> String {
     let mut table = Table::new(&[0, 2, 3, 5]);
     let titles = ["rank", "solver", "CPU time", "ratio", "bounds", "memory", "growth"];
@@ -25,40 +25,24 @@ pub fn table(problem: &str, ranking: &Ranking, sizes: &[u64], elapsed: Duration)
         };
         let growth = growth(series, sizes).map(|power| format!("n^{power:.1}"));
         has_growth |= growth.is_some();
-        let (time, memory) = (
-            show_duration(Duration::from_secs_f64(series.typical_total())),
-            show_size(series.peak_memory),
-        );
-        table.row([
-            format!("{rank}"),
-            series.name.clone(),
-            time,
-            ratio,
-            bounds,
-            memory,
-            growth.unwrap_or("-".into()),
-        ]);
+        let growth = growth.unwrap_or("-".into());
+        let time = show_duration(Duration::from_secs_f64(series.typical_total()));
+        let memory = show_size(series.peak_memory);
+        table.row([rank.to_string(), series.name.clone(), time, ratio, bounds, memory, growth]);
     }
-    let facts = format!(
-        "{} of {} in {}",
-        counted(ranking.rounds(), "round"),
-        counted(sizes.len(), "case"),
-        show_duration(elapsed)
-    );
+    let rounds = counted(ranking.rounds(), "round");
+    let facts =
+        format!("{rounds} of {} in {}", counted(sizes.len(), "case"), show_duration(elapsed));
     let about_growth = if has_growth { "; n is the input's size" } else { "" };
     let legend = format!(
         "CPU time is for all cases together, and the ratio is to the reference{about_growth}."
     );
-    format!(
-        "\n{}  {}\n{table}  {}\n",
-        paint(STRONG, problem),
-        paint(FAINT, facts),
-        paint(FAINT, legend)
-    )
+    table.captioned(problem, &facts, &legend)
 }
 
+/// The cells for a ratio and for its bounds.
 pub fn ratio_cells(estimate: Option<Estimate>) -> [String; 2] {
-    let bounds =
-        estimate.and_then(|it| it.bounds).map(|(low, high)| format!("{low:.3} to {high:.3}"));
-    [estimate.map(|it| format!("{:.3}", it.median)), bounds].map(Option::unwrap_or_default)
+    let Some(Estimate { median, bounds }) = estimate else { return Default::default() };
+    let bounds = bounds.map(|(low, high)| format!("{low:.3} to {high:.3}"));
+    [format!("{median:.3}"), bounds.unwrap_or_default()]
 }

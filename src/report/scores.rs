@@ -1,8 +1,8 @@
-//! Tables of scores: groups by variant, and the ranking of an optimisation problem.
+//! Tables of scores: each solver by group, and the ranking of an optimisation problem.
 
 use std::collections::HashSet;
 
-use super::style::{BAD, FAINT, GOOD, ODD, STRONG, paint};
+use super::style::{BAD, FAINT, GOOD, ODD, paint};
 use super::table::Table;
 use crate::analysis::SolverSummary;
 use crate::analysis::relative_score::{RelativeScore, rank};
@@ -10,44 +10,45 @@ use crate::model::{Objective, Points};
 use crate::text::counted;
 use crate::units::{is_same_score, show_score};
 
-/// For one problem's solvers: the titles, the most that can be earned, and a line for each solver.
-/// Empty where it has no scores.
-pub fn by_group(standings: impl Iterator<Item = SolverSummary>) -> Vec<Vec<String>> {
-    let one_for_each_group = |standing: SolverSummary| {
-        let mut seen = HashSet::new();
-        let all = standing.rows.iter().filter_map(|row| row.points.as_deref());
-        (
-            standing.first().solver.clone(),
-            Vec::from_iter(all.filter(|it| seen.insert(&it.group)).cloned()),
-        )
-    };
-    let (solvers, mut seen): (Vec<(String, Vec<Points>)>, _) =
-        (standings.map(one_for_each_group).collect(), HashSet::new());
-    let mut groups: Vec<&Points> =
-        solvers.iter().flat_map(|it| &it.1).filter(|it| seen.insert(&it.group)).collect();
-    let Some(total_max) = groups.first().map(|it| it.total_max) else { return Vec::new() };
-    groups.retain(|it| !it.group.is_empty());
-
-    let titles = groups.iter().map(|it| it.group.strip_prefix("secret/").unwrap_or(&it.group));
-    let mut lines = vec![
-        ["score"].into_iter().chain(titles).chain(["total"]).map(|it| paint(FAINT, it)).collect(),
-    ];
-    let maxima: Vec<Option<f64>> =
-        groups.iter().map(|it| it.group_max).chain([total_max]).collect();
-    if maxima.iter().any(Option::is_some) {
-        let figures = maxima.iter().map(|it| it.map(show_score).unwrap_or_default());
-        lines.push(
-            ["out of".into()].into_iter().chain(figures).map(|it| paint(FAINT, it)).collect(),
-        );
+/// The cells of one problem's score table: the titles, the maxima, and a line for each solver.
+/// Empty if the problem has no scores.
+pub fn by_group(summaries: impl Iterator<Item = SolverSummary>) -> Vec<Vec<String>> {
+    let mut solvers = Vec::new();
+    for summary in summaries {
+        let points = summary.rows.iter().filter_map(|result| result.points.as_deref());
+        solvers.push((summary.first().solver.clone(), one_per_group(points)));
     }
-    for (solver, points) in &solvers {
-        let own = || points.iter();
-        let in_group = |group: &&Points| own().find(|it| it.group == group.group)?.group_score;
-        let scores = groups.iter().map(in_group).chain([own().find_map(|it| it.total_score)]);
-        let cells = scores.zip(&maxima).map(|(score, &most)| cell(score, most));
-        lines.push([solver.clone()].into_iter().chain(cells).collect());
+    let mut groups = one_per_group(solvers.iter().flat_map(|(_, points)| points));
+    let Some(&Points { total_max, .. }) = groups.first() else { return Vec::new() };
+    groups.retain(|points| !points.group.is_empty());
+
+    let mut titles = vec![paint(FAINT, "score")];
+    let mut maxima = vec![paint(FAINT, "out of")];
+    for Points { group, group_max, .. } in &groups {
+        titles.push(paint(FAINT, group.strip_prefix("secret/").unwrap_or(group)));
+        maxima.push(paint(FAINT, group_max.map(show_score).unwrap_or_default()));
+    }
+    titles.push(paint(FAINT, "total"));
+    maxima.push(paint(FAINT, total_max.map(show_score).unwrap_or_default()));
+    let mut lines = vec![titles];
+    if total_max.is_some() || groups.iter().any(|points| points.group_max.is_some()) {
+        lines.push(maxima);
+    }
+    for (solver, own) in solvers {
+        let mut line = vec![solver];
+        for Points { group, group_max, .. } in &groups {
+            let points = own.iter().find(|points| points.group == *group);
+            line.push(cell(points.and_then(|points| points.group_score), *group_max));
+        }
+        line.push(cell(own.iter().find_map(|points| points.total_score), total_max));
+        lines.push(line);
     }
     lines
+}
+
+fn one_per_group<'a>(all: impl Iterator<Item = &'a Points>) -> Vec<Points> {
+    let mut seen = HashSet::new();
+    all.filter(|points| seen.insert(&points.group)).cloned().collect()
 }
 
 fn cell(score: Option<f64>, most: Option<f64>) -> String {
@@ -59,44 +60,32 @@ fn cell(score: Option<f64>, most: Option<f64>) -> String {
     }
 }
 
-pub fn group_table(standings: impl Iterator<Item = SolverSummary>) -> String {
-    let lines = by_group(standings);
+pub fn group_table(summaries: impl Iterator<Item = SolverSummary>) -> String {
+    let lines = by_group(summaries);
     let Some(titles) = lines.first() else { return String::new() };
     let mut table = Table::new(&Vec::from_iter(1..titles.len()));
-    lines.into_iter().for_each(|line| table.row(line));
+    for line in lines {
+        table.row(line);
+    }
     format!("\n{table}")
 }
 
-pub fn ranking(
-    problem: &str,
-    relative_scores: &[RelativeScore],
-    cases: usize,
-    objective: Objective,
-) -> String {
+pub fn ranking(problem: &str, all: &[RelativeScore], cases: usize, objective: Objective) -> String {
     let mut table = Table::new(&[0, 2, 3, 4, 5]);
-    table.row(
-        ["rank", "solver", "relative", "best on", "no score on", "sum"].map(|it| paint(FAINT, it)),
-    );
-    for merit in relative_scores {
-        let [place, best_on, failed_on] =
-            [rank(merit, relative_scores), merit.best_on, merit.failed_on].map(|it| it.to_string());
-        let relative = format!("{:.2}%", merit.relative * 100.0);
+    let titles = ["rank", "solver", "relative", "best on", "no score on", "sum"];
+    table.row(titles.map(|title| paint(FAINT, title)));
+    for entry in all {
         table.row([
-            place,
-            merit.solver.into(),
-            relative,
-            best_on,
-            failed_on,
-            show_score(merit.sum),
+            rank(entry, all).to_string(),
+            entry.solver.into(),
+            format!("{:.2}%", entry.relative * 100.0),
+            entry.best_on.to_string(),
+            entry.failed_on.to_string(),
+            show_score(entry.sum),
         ]);
     }
     let better = if objective == Objective::Max { "higher" } else { "lower" };
     let facts = format!("{}, {better} is better", counted(cases, "case"));
     let legend = "Each case counts relative to the best score on it, and a failed one as 0.";
-    format!(
-        "\n{}  {}\n{table}  {}\n",
-        paint(STRONG, problem),
-        paint(FAINT, facts),
-        paint(FAINT, legend)
-    )
+    table.captioned(problem, &facts, legend)
 }

@@ -14,98 +14,113 @@ use crate::units::{show_duration, show_limit, show_size};
 pub const TITLES: [&str; 8] =
     ["solver", "verdicts", "total", "slowest", "on case", "memory", "expected", "result"];
 
-/// A problem with more solvers is a crowd, of which only some are shown.
+/// The most solvers that a problem's table shows. With more, it shows only `NOTABLE_SOLVERS`.
 pub const CROWD: usize = 30;
-const SHOWN_OF_CROWD: usize = 15;
+const NOTABLE_SOLVERS: usize = 15;
 const MOST_FINDINGS: usize = 60;
 
-/// One table for each problem, with a row for each variant.
+/// One table for each problem, with a row for each solver.
 pub fn tables(results: &Results, in_full: bool) -> String {
-    results.by_problem().map(|(problem, rows)| table(problem, &rows, in_full)).collect()
+    results.by_problem().map(|(problem, results)| table(problem, &results, in_full)).collect()
 }
 
-fn table(problem: &str, rows: &Results, in_full: bool) -> String {
-    let (shown, rest) = if in_full || rows.parts().len() <= CROWD {
-        (Vec::from_iter(0..rows.parts().len()), String::new())
+fn table(problem: &str, results: &Results, in_full: bool) -> String {
+    let solvers = results.parts();
+    let (shown, others) = if in_full || solvers.len() <= CROWD {
+        (Vec::from_iter(0..solvers.len()), String::new())
     } else {
-        notable(rows)
+        notable(results)
     };
-    let standings = || shown.iter().map(|&at| SolverSummary { rows: rows.parts()[at].load() });
-    let (mut table, mut cases, mut limit, mut shortfalls) =
-        (Table::new(&[2, 3, 5]), 0, None, String::new());
+    let summaries = || shown.iter().map(|&index| SolverSummary { rows: solvers[index].load() });
+    let mut table = Table::new(&[2, 3, 5]);
     table.row(TITLES.map(|title| paint(FAINT, title)));
-    for standing in standings() {
-        (cases, limit) = (standing.rows.len().max(cases), limit.or(standing.first().time_limit));
-        table.row(cells(&standing));
-        if standing.rows.iter().any(|row| row.unmet.is_some()) {
-            shortfalls += &format!(
-                "  {}{}.\n",
-                paint(BAD.bold(), "FAILED  "),
-                standing.shortfall().unwrap_or_default()
-            );
+    let mut unmet_lines = String::new();
+    for summary in summaries() {
+        table.row(cells(&summary));
+        if let Some(unmet) = summary.unmet() {
+            let solver = &summary.first().solver;
+            unmet_lines += &format!("  {}{solver} {unmet}.\n", paint(BAD.bold(), "FAILED  "));
         }
     }
-    let limit =
-        limit.map(|limit| format!(", time limit {}", show_limit(limit))).unwrap_or_default();
-    let build =
-        if standings().take(1).any(|it| it.first().is_debug) { ", debug builds" } else { "" };
-    let facts = paint(FAINT, counted(cases, "case") + &limit + build);
-    format!(
-        "\n{}  {facts}\n{table}{rest}{}{shortfalls}",
-        paint(STRONG, problem),
-        scores::group_table(standings())
-    )
+    let facts = paint(FAINT, facts(summaries()));
+    let scores = scores::group_table(summaries());
+    format!("\n{}  {facts}\n{table}{others}{scores}{unmet_lines}", paint(STRONG, problem))
 }
 
-/// The numbers of the solvers that did worst or else are slowest, and a line on the others.
-fn notable(rows: &Results) -> (Vec<usize>, String) {
-    let weigh = |(standing, at): (SolverSummary, usize)| {
-        let failures = standing.rows.iter().filter(|it| it.is_unexpected()).count();
-        (standing.outcome(), failures, standing.totals().map(|it| it.cpu), at)
-    };
-    let mut all: Vec<_> = SolverSummary::all(rows).zip(0..).map(weigh).collect();
-    all.sort_by_key(|&(outcome, failures, cpu, _)| {
-        (outcome == SolverOutcome::AsExpected, Reverse((failures, cpu)))
-    });
-    let rest = all.split_off(SHOWN_OF_CROWD);
-    let count = |test: fn(SolverOutcome) -> bool| rest.iter().filter(|it| test(it.0)).count();
-    let (good, failed) =
-        (count(|it| it == SolverOutcome::AsExpected), count(SolverOutcome::is_failure));
-    let kinds = [(good, "ok"), (failed, "failed"), (rest.len() - good - failed, "other")];
-    let kinds =
-        listed(kinds.iter().filter(|it| it.0 > 0).map(|(count, word)| format!("{count} {word}")));
+/// What follows a problem's name, such as `3 cases, time limit 2 s`.
+fn facts(summaries: impl Iterator<Item = SolverSummary>) -> String {
+    let mut cases = 0;
+    let mut limit = None;
+    let mut is_debug = None;
+    for summary in summaries {
+        cases = cases.max(summary.rows.len());
+        limit = limit.or(summary.first().time_limit);
+        is_debug.get_or_insert(summary.first().is_debug);
+    }
+    let mut text = counted(cases, "case");
+    if let Some(limit) = limit {
+        text += &format!(", time limit {}", show_limit(limit));
+    }
+    if is_debug == Some(true) {
+        text += ", debug builds";
+    }
+    text
+}
+
+/// The indexes of the solvers that did worst, or else are slowest, and a line about the others.
+fn notable(results: &Results) -> (Vec<usize>, String) {
+    let mut ranked = Vec::new();
+    for (index, summary) in SolverSummary::all(results).enumerate() {
+        let outcome = summary.outcome();
+        let failures = summary.rows.iter().filter(|result| result.is_unexpected()).count();
+        let cpu = summary.totals().map(|totals| totals.cpu);
+        let key = (outcome == SolverOutcome::AsExpected, Reverse((failures, cpu)));
+        ranked.push((key, index, outcome));
+    }
+    ranked.sort_by_key(|&(key, ..)| key);
+    let others = ranked.split_off(NOTABLE_SOLVERS);
+    let good = others.iter().filter(|(.., outcome)| *outcome == SolverOutcome::AsExpected).count();
+    let failed = others.iter().filter(|(.., outcome)| outcome.is_failure()).count();
+    let mut kinds = Vec::new();
+    for (count, word) in [(good, "ok"), (failed, "failed"), (others.len() - good - failed, "other")]
+    {
+        if count > 0 {
+            kinds.push(format!("{count} {word}"));
+        }
+    }
     let line = format!(
-        "  … and {} ({kinds}); `--verbose` shows all, and `--grades FILE` sums each up",
-        counted(rest.len(), "more solver")
+        "  … and {} ({}); `--verbose` shows all, and `--grades FILE` sums each up",
+        counted(others.len(), "more solver"),
+        listed(kinds)
     );
-    let mut shown: Vec<usize> = all.iter().map(|it| it.3).collect();
+    let mut shown: Vec<usize> = ranked.iter().map(|&(_, index, _)| index).collect();
     shown.sort_unstable();
     (shown, paint(FAINT, line) + "\n")
 }
 
-pub fn cells(standing: &SolverSummary) -> Vec<String> {
-    let figures = standing.totals().map_or_else(Default::default, |totals| {
-        let (row, usage) = totals.slowest;
-        [
-            show_duration(totals.cpu),
-            show_duration(usage.cpu),
-            row.case.clone(),
-            show_size(totals.peak_memory),
-        ]
-    });
-    let result = match standing.outcome() {
+/// A solver's row, with a cell for each of `TITLES`.
+pub fn cells(summary: &SolverSummary) -> [String; TITLES.len()] {
+    let [total, slowest, case, memory] = match summary.totals() {
+        Some(totals) => {
+            let (result, usage) = totals.slowest;
+            let memory = show_size(totals.peak_memory);
+            [show_duration(totals.cpu), show_duration(usage.cpu), result.case.clone(), memory]
+        }
+        None => Default::default(),
+    };
+    let outcome = match summary.outcome() {
         SolverOutcome::AsExpected => paint(GOOD, "ok"),
         SolverOutcome::Failed => paint(BAD.bold(), "FAILED"),
         SolverOutcome::UnexpectedPass => paint(BAD.bold(), "DID NOT FAIL"),
         SolverOutcome::Known => paint(ODD, "known failure"),
         SolverOutcome::Undecided => paint(ODD, "undecided"),
     };
-    let first = standing.first();
-    let start = [first.solver.clone(), verdict_counts(&standing.counts())];
-    start.into_iter().chain(figures).chain([standing.expected().in_brief(), result]).collect()
+    let solver = summary.first().solver.clone();
+    let verdicts = verdict_counts(&summary.counts());
+    [solver, verdicts, total, slowest, case, memory, summary.expected().in_brief(), outcome]
 }
 
-/// `11 AC, 2 WA`.
+/// Counts of verdicts, as in `11 AC, 2 WA`.
 pub fn verdict_counts(counts: &BTreeMap<Verdict, usize>) -> String {
     let painted = counts
         .iter()
@@ -113,31 +128,31 @@ pub fn verdict_counts(counts: &BTreeMap<Verdict, usize>) -> String {
     painted.collect::<Vec<_>>().join(", ")
 }
 
-/// One sentence to a line, under the name of its problem where there are several.
+/// The findings, one to a line. If there are too many to show, regressions come first.
 pub fn findings(findings: &[Finding]) -> String {
-    let line = |finding: &Finding| {
-        let mark =
-            if finding.is_regression { paint(BAD.bold(), "FAILED  ") } else { String::new() };
-        let problem = paint(FAINT, problem_prefix(&finding.problem));
-        format!("{mark}{problem}{}.\n", finding.message)
-    };
-    let mut shown = Vec::from_iter(findings);
-    if shown.len() > MOST_FINDINGS {
-        shown.sort_by_key(|it| !it.is_regression);
-        shown.truncate(MOST_FINDINGS);
+    if findings.is_empty() {
+        return String::new();
     }
-    let more = (shown.len() < findings.len())
-        .then(|| format!("… and {} more; `--json FILE` has all.\n", findings.len() - shown.len()));
-    findings
-        .iter()
-        .take(1)
-        .map(|_| "\n".into())
-        .chain(shown.into_iter().map(line))
-        .chain(more)
-        .collect()
+    let mut sorted = Vec::from_iter(findings);
+    let hidden = findings.len().saturating_sub(MOST_FINDINGS);
+    if hidden > 0 {
+        sorted.sort_by_key(|finding| !finding.is_regression);
+    }
+    let mut text = String::from("\n");
+    for finding in sorted.into_iter().take(MOST_FINDINGS) {
+        if finding.is_regression {
+            text += &paint(BAD.bold(), "FAILED  ");
+        }
+        text +=
+            &format!("{}{}.\n", paint(FAINT, problem_prefix(&finding.problem)), finding.message);
+    }
+    if hidden > 0 {
+        text += &format!("… and {hidden} more; `--json FILE` has all.\n");
+    }
+    text
 }
 
-/// What parts one run from the next.
+/// The line that separates one run from the next.
 pub fn rule(title: &str) -> String {
     format!("\n{}\n", paint(STRONG, format!("──── {title} ────")))
 }
@@ -149,33 +164,32 @@ pub fn last_words(report: &Report, effort: &str, written: &[String]) -> String {
     format!("{} {effort}{files}\n", conclusion(report))
 }
 
-/// How the solvers did, in a sentence or two.
+/// How the solvers did, in one sentence.
 pub fn conclusion(report: &Report) -> String {
-    let outcomes: Vec<SolverOutcome> =
-        SolverSummary::all(&report.results).map(|it| it.outcome()).collect();
-    let count =
-        |wanted: SolverOutcome| outcomes.iter().filter(|&&outcome| outcome == wanted).count();
+    let outcomes =
+        Vec::from_iter(SolverSummary::all(&report.results).map(|solver| solver.outcome()));
+    let count = |wanted| outcomes.iter().filter(|&&outcome| outcome == wanted).count();
+    let solvers = counted(outcomes.len(), "solver");
     let failed = outcomes.iter().filter(|outcome| outcome.is_failure()).count();
-    let (good, solvers) = (count(SolverOutcome::AsExpected), counted(outcomes.len(), "solver"));
-    let rest =
-        [(SolverOutcome::Known, "with known failures"), (SolverOutcome::Undecided, "undecided")];
-    let rest = rest
-        .into_iter()
-        .filter(|it| count(it.0) > 0)
-        .map(|(outcome, words)| format!(", {} {words}", count(outcome)));
-    let regressions = report.findings.iter().filter(|finding| finding.is_regression).count();
-    match (failed, regressions) {
-        (0, 0) if !report.incomplete.is_empty() => paint(
-            ODD.bold(),
-            format!("{good} of {solvers} did as expected, but the job is not done in full."),
-        ),
-        (0, 0) => paint(
-            if good == outcomes.len() { GOOD } else { ODD }.bold(),
-            format!("{good} of {solvers} did as expected{}.", String::from_iter(rest)),
-        ),
-        (0, _) => {
-            paint(BAD.bold(), format!("{} above did not pass.", counted(regressions, "check")))
-        }
-        _ => paint(BAD.bold(), format!("{failed} of {solvers} did not do as expected.")),
+    if failed > 0 {
+        return paint(BAD.bold(), format!("{failed} of {solvers} did not do as expected."));
     }
+    let regressions = report.regressions().count();
+    if regressions > 0 {
+        return paint(BAD.bold(), format!("{} above did not pass.", counted(regressions, "check")));
+    }
+    let good = count(SolverOutcome::AsExpected);
+    let mut text = format!("{good} of {solvers} did as expected");
+    if !report.incomplete.is_empty() {
+        return paint(ODD.bold(), text + ", but the job is not done in full.");
+    }
+    for (outcome, words) in
+        [(SolverOutcome::Known, "with known failures"), (SolverOutcome::Undecided, "undecided")]
+    {
+        if count(outcome) > 0 {
+            text += &format!(", {} {words}", count(outcome));
+        }
+    }
+    let style = if good == outcomes.len() { GOOD } else { ODD };
+    paint(style.bold(), text + ".")
 }

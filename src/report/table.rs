@@ -1,8 +1,10 @@
-//! Columns that line up, whatever colours and wide characters they hold.
+//! Columns that line up, whatever colours and wide characters they contain.
 
 use std::fmt;
 
 use unicode_width::UnicodeWidthStr;
+
+use super::style::{FAINT, STRONG, paint};
 
 pub struct Table {
     right_aligned: Vec<usize>,
@@ -10,6 +12,7 @@ pub struct Table {
 }
 
 impl Table {
+    /// An empty table, in which the columns with these indexes are aligned to the right.
     pub fn new(right_aligned: &[usize]) -> Self {
         Self { right_aligned: right_aligned.into(), rows: Vec::new() }
     }
@@ -17,19 +20,23 @@ impl Table {
     pub fn row(&mut self, cells: impl IntoIterator<Item = impl Into<String>>) {
         self.rows.push(cells.into_iter().map(Into::into).collect());
     }
+
+    /// The table under a problem's name and some facts about it, and above a legend.
+    pub fn captioned(&self, problem: &str, facts: &str, legend: &str) -> String {
+        let [facts, legend] = [facts, legend].map(|text| paint(FAINT, text));
+        format!("\n{}  {facts}\n{self}  {legend}\n", paint(STRONG, problem))
+    }
 }
 
 impl fmt::Display for Table {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let columns = self.rows.iter().map(Vec::len).max().unwrap_or(0);
-        let widest = |column| {
-            self.rows
-                .iter()
-                .filter_map(|row| row.get(column))
-                .map(|cell: &String| width(cell))
-                .max()
-        };
-        let widths: Vec<usize> = (0..columns).filter_map(widest).collect();
+        let mut widths = vec![0; columns];
+        for row in &self.rows {
+            for (widest, cell) in widths.iter_mut().zip(row) {
+                *widest = width(cell).max(*widest);
+            }
+        }
         for row in &self.rows {
             let mut line = String::new();
             for (column, cell) in row.iter().enumerate() {

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::stored::json;
+use super::json;
 use crate::model::Report;
 
 const SCRIPT: &str = concat!(
@@ -21,4 +21,10 @@ pub fn write(report: &Report, sink: &mut dyn Write) -> io::Result<()> {
     // With no `<` left in it, nothing in the data can end its element.
     let data = String::from_utf8_lossy(&data).replace('<', "\\u003c");
     sink.write_all(page.replacen("/*DATA*/", &data, 1).as_bytes())
+}
+
+pub fn matches(start: &str) -> bool {
+    start.starts_with("<!doctype html>")
+        && start.contains("<title>ojrun report</title>")
+        && start.contains("require-trusted-types-for")
 }

@@ -1,181 +1,182 @@
 //! Reads a CSV report, also after a spreadsheet has saved it again.
+//!
+//! Each line is first put back into the form that ojrun writes, and then deserialized.
 
 use std::collections::HashMap;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use csv::{ReaderBuilder, StringRecord};
 
-use super::csv::{COLUMNS, restored};
-use super::run_columns::RunCells;
-use crate::model::StoredRow;
-use crate::model::{Report, TestResult};
+use crate::model::{Report, StoredRow, TestResult};
+use crate::report::csv::header;
+use crate::report::csv_cell::unprotected;
+use crate::report::run_columns::RunCells;
 use crate::text::{escape, unix_lines};
 
-/// Titles, and Excel's `sep=;`, may stand above the header.
+/// How far down the header may be. Titles, and Excel's `sep=;`, can come before it.
 const LINES_ABOVE_HEADER: usize = 20;
+const REQUIRED: [&str; 4] = ["problem", "solver", "case", "verdict"];
 
-struct Sheet<'a> {
+/// The text of a CSV, and how it was saved.
+struct Spreadsheet<'a> {
     text: &'a str,
     delimiter: u8,
     header_index: usize,
-    /// Only where the header is, since a name may itself begin or end with a space.
+    /// Whether the header has spaces around its fields. Only then are the rows' fields trimmed,
+    /// since a name may itself begin or end with a space.
     is_padded: bool,
+    /// The index of each column, by its name.
     columns: HashMap<String, usize>,
     has_decimal_commas: bool,
 }
 
-/// It goes through the text twice, so that no more than one solver's rows are held beside it.
+/// Reads the report. It makes two passes, so that only one solver's results are in memory at once.
 pub fn read(text: &str) -> Result<Report> {
-    let mut sheet = (b",;\t|".iter().find_map(|&delimiter| Sheet::find(text, delimiter))).context(
+    let sheet = b",;\t|".iter().find_map(|&delimiter| Spreadsheet::find_header(text, delimiter));
+    let mut sheet = sheet.context(
         "it is no ojrun report: no line names the columns problem, solver, case and verdict",
     )?;
-    sheet.has_decimal_commas = sheet.times_favour_commas()?;
+    sheet.has_decimal_commas = sheet.most_times_have_commas()?;
+    let header = header()?;
     let lacks_regressions = !sheet.columns.contains_key("regressions");
     let mut report = Report { lacks_regressions, ..Report::default() };
-    let record = |line: csv::Result<StringRecord>| {
+    let read_row = |line: csv::Result<StringRecord>| {
         let line = line?;
         let number = line.position().map_or(0, |position| position.line());
-        sheet.read_line(&line, &mut report).with_context(|| format!("line {number}"))
+        sheet.read_row(&line, &header, &mut report).with_context(|| format!("line {number}"))
     };
-    let results = sheet.lines_with_rows().map(record).collect::<Result<_>>()?;
+    let results = sheet.rows().map(read_row).collect::<Result<_>>()?;
     Ok(Report { results, ..report })
 }
 
 fn lines(text: &str, delimiter: u8) -> impl Iterator<Item = csv::Result<StringRecord>> {
     let mut builder = ReaderBuilder::new();
     builder.delimiter(delimiter).has_headers(false).flexible(true);
-    // The reader counts lines rightly only with these ends.
+    // The reader's line numbers are right only with Unix line ends.
     builder.from_reader(unix_lines(text.as_bytes())).into_records()
 }
 
-fn header(line: &StringRecord) -> Option<HashMap<String, usize>> {
+/// The index of each column, if this line is a header.
+fn parse_header(line: &StringRecord) -> Option<HashMap<String, usize>> {
     let names = line.iter().map(|name| name.trim().to_lowercase().replace([' ', '-'], "_"));
-    let columns: HashMap<String, usize> =
-        names.zip(0..).filter(|(name, _)| COLUMNS.contains(&name.as_str())).collect();
-    COLUMNS[..4].iter().all(|&name| columns.contains_key(name)).then_some(columns)
+    let columns: HashMap<String, usize> = names.zip(0..).collect();
+    REQUIRED.iter().all(|&name| columns.contains_key(name)).then_some(columns)
 }
 
-impl<'t> Sheet<'t> {
-    fn find(text: &'t str, delimiter: u8) -> Option<Self> {
-        lines(text, delimiter).take(LINES_ABOVE_HEADER).zip(0..).find_map(|(line, header_index)| {
-            let line = line.ok()?;
-            let (columns, is_padded) = (header(&line)?, line.iter().any(|it| it != it.trim()));
-            Some(Self {
+impl<'t> Spreadsheet<'t> {
+    fn find_header(text: &'t str, delimiter: u8) -> Option<Self> {
+        for (header_index, line) in lines(text, delimiter).take(LINES_ABOVE_HEADER).enumerate() {
+            let Ok(line) = line else { continue };
+            let Some(columns) = parse_header(&line) else { continue };
+            let is_padded = line.iter().any(|field| field != field.trim());
+            let has_decimal_commas = false;
+            return Some(Self {
                 text,
                 delimiter,
                 header_index,
                 is_padded,
                 columns,
-                has_decimal_commas: false,
-            })
-        })
-    }
-
-    /// Without empty lines, totals, and the headers of reports that were joined to it.
-    fn lines_with_rows(&self) -> impl Iterator<Item = csv::Result<StringRecord>> {
-        let is_a_row = |line: &StringRecord| {
-            let is_title = |field: &str| field.trim().eq_ignore_ascii_case("verdict");
-            COLUMNS[1..4].iter().any(|it| self.field(line, it).is_some())
-                && !(line.iter().any(is_title) && header(line).is_some())
-        };
-        let unpadded = |mut line: StringRecord| {
-            if self.is_padded {
-                line.trim();
-            }
-            line
-        };
-        lines(self.text, self.delimiter)
-            .skip(self.header_index + 1)
-            .map(move |line| line.map(unpadded))
-            .filter(move |line| line.as_ref().ok().is_none_or(is_a_row))
-    }
-
-    fn times_favour_commas(&self) -> Result<bool> {
-        let mut lead = 0;
-        for line in self.lines_with_rows() {
-            let line = line?;
-            let times = ["cpu_ms", "wall_ms"].into_iter().filter_map(|it| self.field(&line, it));
-            let marks = times.filter_map(|time| time.chars().rfind(|c| matches!(c, ',' | '.')));
-            lead += marks.map(|mark| if mark == ',' { 1 } else { -1 }).sum::<i64>();
+                has_decimal_commas,
+            });
         }
-        Ok(lead > 0)
+        None
     }
 
+    fn rows(&self) -> impl Iterator<Item = csv::Result<StringRecord>> {
+        let below_header = lines(self.text, self.delimiter).skip(self.header_index + 1);
+        below_header.filter(|line| line.as_ref().map_or(true, |line| self.is_row(line)))
+    }
+
+    /// Whether the line is neither empty, nor a total, nor the header of an appended report.
+    fn is_row(&self, line: &StringRecord) -> bool {
+        let has_title = line.iter().any(|field| field.trim().eq_ignore_ascii_case("verdict"));
+        let is_header = has_title && parse_header(line).is_some();
+        !is_header && REQUIRED[1..].iter().any(|column| self.field(line, column).is_some())
+    }
+
+    fn most_times_have_commas(&self) -> Result<bool> {
+        let mut commas = 0;
+        let mut points = 0;
+        for line in self.rows() {
+            let line = line?;
+            for column in ["cpu_ms", "wall_ms"] {
+                let time = self.field(&line, column).unwrap_or_default();
+                match time.chars().rfind(|c| matches!(c, ',' | '.')) {
+                    Some(',') => commas += 1,
+                    Some(_) => points += 1,
+                    None => {}
+                }
+            }
+        }
+        Ok(commas > points)
+    }
+
+    /// The line's field in this column, unless it is missing or blank.
     fn field<'a>(&self, line: &'a StringRecord, column: &str) -> Option<&'a str> {
-        line.get(*self.columns.get(column)?).filter(|field| !field.trim().is_empty())
+        let field = line.get(*self.columns.get(column)?)?;
+        let field = if self.is_padded { field.trim() } else { field };
+        (!field.trim().is_empty()).then_some(field)
     }
 
-    /// Returns the line's row, and adds what the line says of the whole run to `report`.
-    fn read_line(&self, line: &StringRecord, report: &mut Report) -> Result<TestResult> {
-        let record = self.row(line)?.into_record()?;
-        let cell = |column| self.field(line, column).map(restored).unwrap_or_default().into();
-        let cells = RunCells {
-            regressions: cell("regressions"),
-            incomplete: cell("incomplete"),
-            files_read: cell("files_read"),
-        };
-        cells.add_to(report, &record)?;
-        Ok(record)
+    /// Returns the line's result, and adds what the line says about the whole run to `report`.
+    fn read_row(
+        &self,
+        line: &StringRecord,
+        header: &StringRecord,
+        report: &mut Report,
+    ) -> Result<TestResult> {
+        let cells = self.normalise(line, header)?;
+        let result = cells.deserialize::<StoredRow>(Some(header))?.into_record()?;
+        cells.deserialize::<RunCells>(Some(header))?.add_to(report, &result)?;
+        Ok(result)
     }
 
-    fn row(&self, line: &StringRecord) -> Result<StoredRow> {
-        let text = |column| self.field(line, column).map(|field| restored(field).to_owned());
-        let required = |column| text(column).with_context(|| format!("it has no {column}"));
-        let score =
-            |column| self.field(line, column).map(|field| self.number(field, column)).transpose();
-        let number = |column| match score(column)? {
-            Some(number) if number < 0.0 => bail!("{column} is {number}, and cannot be negative"),
-            number => Ok(number),
-        };
-        let count = |column| Ok::<_, anyhow::Error>(number(column)?.map(|it| it.round() as u64));
-        Ok(StoredRow {
-            problem: required("problem")?,
-            solver: required("solver")?,
-            case: required("case")?,
-            verdict: required("verdict")?,
-            cpu_ms: number("cpu_ms")?,
-            wall_ms: number("wall_ms")?,
-            memory_kib: count("memory_kib")?,
-            exit: text("exit"),
-            score: score("score")?,
-            message: text("message"),
-            expected: text("expected"),
-            time_limit_ms: number("time_limit_ms")?,
-            input_bytes: count("input_bytes")?,
-            host: text("host"),
-            job: text("job"),
-            cases: text("cases"),
-            skip_cause: text("skip_cause"),
-            change: text("change"),
-            group: text("group"),
-            group_score: score("group_score")?,
-            group_max: score("group_max")?,
-            total_score: score("total_score")?,
-            total_max: score("total_max")?,
-            unmet: text("unmet"),
-            build: text("build"),
-            reused: text("reused"),
-            score_max: score("score_max")?,
-            detail: None,
-        })
+    /// The line's cells in the order of `header`, with plain numbers and unprotected text.
+    fn normalise(&self, line: &StringRecord, header: &StringRecord) -> Result<StringRecord> {
+        let mut cells = StringRecord::with_capacity(line.as_slice().len(), header.len());
+        for column in header {
+            let Some(field) = self.field(line, column) else {
+                ensure!(!REQUIRED.contains(&column), "it has no {column}");
+                cells.push_field("");
+                continue;
+            };
+            match column {
+                "cpu_ms" | "wall_ms" | "time_limit_ms" => {
+                    cells.push_field(&self.non_negative(field, column)?.to_string());
+                }
+                "memory_kib" | "input_bytes" => {
+                    cells.push_field(
+                        &(self.non_negative(field, column)?.round() as u64).to_string(),
+                    );
+                }
+                _ if column.ends_with("score") || column.ends_with("_max") => {
+                    cells.push_field(&self.number(field, column)?.to_string());
+                }
+                _ => cells.push_field(unprotected(field)),
+            }
+        }
+        Ok(cells)
     }
 
-    /// The mark that is not the sheet's decimal one may only part thousands.
+    fn non_negative(&self, field: &str, column: &str) -> Result<f64> {
+        let number = self.number(field, column)?;
+        ensure!(number >= 0.0, "{column} is {number}, and cannot be negative");
+        Ok(number)
+    }
+
+    /// Parses a number. Of `.` and `,`, the one that is not the decimal mark may only separate thousands.
     fn number(&self, field: &str, column: &str) -> Result<f64> {
         let (decimal, thousands) = if self.has_decimal_commas { (',', '.') } else { ('.', ',') };
-        let bare: String =
-            field.chars().filter(|&c| !c.is_whitespace() && c != '\'' && c != '’').collect();
-        let whole = bare.split(decimal).next().unwrap_or_default();
+        let bare = field.replace(|c: char| c.is_whitespace() || c == '\'' || c == '’', "");
+        let (whole, fraction) = bare.split_at(bare.find(decimal).unwrap_or(bare.len()));
         let is_grouped_well = whole.split(thousands).skip(1).all(|group| group.len() == 3);
-        let number = (whole.replace(thousands, "") + &bare[whole.len()..].replace(decimal, "."))
-            .parse::<f64>()
-            .ok();
-        let number = number.filter(|it| is_grouped_well && it.is_finite());
-        number.with_context(|| {
-            format!(
+        let plain = whole.replace(thousands, "") + &fraction.replace(decimal, ".");
+        match plain.parse::<f64>() {
+            Ok(number) if is_grouped_well && number.is_finite() => Ok(number),
+            _ => bail!(
                 "{column} is `{}`, which is no number with `{decimal}` as its decimal mark",
                 escape(field)
-            )
-        })
+            ),
+        }
     }
 }

@@ -1,10 +1,13 @@
+//! Tests of reading reports back.
+
 use std::sync::Arc;
 use std::time::Duration;
 
 use proptest::prelude::*;
 
-use super::*;
-use crate::model::{Origin, TestResult, Usage, Verdict};
+use super::read::parse;
+use crate::model::{Origin, Report, TestResult, Usage, Verdict};
+use crate::report::{csv, grades, json};
 use crate::testing::{record, seeded};
 
 fn first_row(text: impl AsRef<[u8]>) -> TestResult {
@@ -38,7 +41,7 @@ fn a_sheet_reads_the_same_however_it_was_saved() {
 #[test]
 fn what_cannot_be_read_is_named() {
     let header = "problem,solver,case,verdict,cpu_ms\n";
-    for (text, complaint) in [
+    for (text, message) in [
         (String::new(), "no line names the columns"),
         (format!("{header}p,s,1,AC\r\np,s,2,OK"), "line 3: `OK` is not a verdict"),
         (format!("{header}p,s"), "line 2: it has no case"),
@@ -48,7 +51,7 @@ fn what_cannot_be_read_is_named() {
         (r#"{"version": 1, "rows": [{"problem": "p"#.into(), "line 1"),
     ] {
         let error = format!("{:#}", parse(text.as_bytes()).unwrap_err());
-        assert!(error.contains(complaint), "{error}");
+        assert!(error.contains(message), "{error}");
     }
 }
 
@@ -65,7 +68,7 @@ proptest! {
         texts in prop::array::uniform5("[-=+@'\",; xé]{0,5}[-=\"x]"),
         micros in 0..10u64.pow(12),
         verdict in prop::sample::select(&Verdict::ALL[..]),
-        score in prop::option::of((0..1000u32).prop_map(|it| f64::from(it) / 8.0)),
+        score in prop::option::of((0..1000u32).prop_map(|eighths| f64::from(eighths) / 8.0)),
     ) {
         let [problem, solver, case, message, host] = texts;
         let time = Duration::from_micros(micros);
@@ -90,6 +93,6 @@ proptest! {
 fn a_grade_sheet_has_no_title_twice() {
     let report = parse(b"problem,solver,case,verdict\nsolver,s,1,AC\ntotal,s,1,WA").unwrap();
     let mut sheet = Vec::new();
-    csv::write_grades(&report, &mut sheet).unwrap();
+    grades::write(&report, &mut sheet).unwrap();
     assert_eq!(str::from_utf8(&sheet), Ok("solver,./solver,./total,total\r\ns,100,0,100\r\n"));
 }

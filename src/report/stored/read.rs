@@ -1,20 +1,45 @@
-//! Reads the bytes of a report, within the limits on its size and on the size of a row.
+//! Reads a report file, within the limits on its size and on the size of a row.
 
 use std::io::Read;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
+use encoding_rs::{UTF_8, WINDOWS_1252};
 use rustix::fs::{OFlags, fcntl_setfl};
 
-use crate::fs::{open_without_waiting, too_large};
+use super::spreadsheet;
+use crate::fs::{open_without_waiting, shown, too_large};
 use crate::limits::{REPORT_BYTES, REPORT_ROW_BYTES};
+use crate::model::Report;
+use crate::report::json;
 use crate::text::read_up_to;
 use crate::units::show_size;
 
 const CHUNK_BYTES: usize = 1 << 20;
 
+/// Reads a CSV or JSON report that must have rows. They stay in the file's order.
+pub fn read(path: &Path) -> Result<Report> {
+    let report = read_even_if_empty(path)?;
+    ensure!(!report.results.is_empty(), "cannot read {}: it has no rows", shown(path));
+    Ok(report)
+}
+
+/// Reads a report that may have no rows, as a shard's may.
+pub fn read_even_if_empty(path: &Path) -> Result<Report> {
+    let report = read_bytes(path).and_then(|bytes| parse(&bytes));
+    report.with_context(|| format!("cannot read {}", shown(path)))
+}
+
+pub(super) fn parse(bytes: &[u8]) -> Result<Report> {
+    ensure!(!bytes.starts_with(b"PK\x03\x04"), "it is a workbook or an archive; save it as CSV");
+    // A BOM overrides this. Without one, Excel saves in the code page of Windows.
+    let encoding = if str::from_utf8(bytes).is_ok() { UTF_8 } else { WINDOWS_1252 };
+    let (text, ..) = encoding.decode(bytes);
+    if text.trim_start().starts_with('{') { json::read(&text) } else { spreadsheet::read(&text) }
+}
+
 /// The contents of a file, or of a pipe that has a writer.
-pub fn read(path: &Path) -> Result<Vec<u8>> {
+fn read_bytes(path: &Path) -> Result<Vec<u8>> {
     let mut file = open_without_waiting(path)?;
     fcntl_setfl(&file, OFlags::empty())?;
     let length = file.metadata()?.len();
@@ -35,7 +60,7 @@ pub fn read(path: &Path) -> Result<Vec<u8>> {
     }
 }
 
-/// The length of the row that is being read.
+/// Measures the row that is being read, and fails if it gets too long.
 struct RowMeter {
     is_json: bool,
     /// Whether a field in CSV is open, so that a line break does not end the row.
@@ -45,7 +70,7 @@ struct RowMeter {
 
 impl RowMeter {
     fn new(start: &[u8]) -> Self {
-        // Byte-order marks and white space come before it.
+        // A BOM or white space may come first.
         let first = start.iter().find(|byte| byte.is_ascii_graphic());
         Self { is_json: first == Some(&b'{'), is_quoted: false, length: 0 }
     }

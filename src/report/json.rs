@@ -1,0 +1,170 @@
+//! The JSON report, and how it is read back.
+
+use std::collections::BTreeMap;
+use std::io::{self, Write};
+use std::{fmt, iter};
+
+use anyhow::{Result, ensure};
+use serde::de::{Error as _, SeqAccess, Visitor};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use crate::analysis::SolverSummary;
+use crate::model::{Diagnostic, Finding, Ratio, Report, Results, Severity, StoredRow, by_code};
+use crate::stats::Estimate;
+use crate::text::escape;
+
+/// The version of the format. Adding a key does not change it.
+const VERSION: u64 = 1;
+
+#[derive(Serialize, Deserialize)]
+struct Document<Rows> {
+    version: u64,
+    rows: Rows,
+    /// Each solver's outcome. It follows from the rows, so it is not read back.
+    #[serde(skip_deserializing)]
+    solvers: Vec<StoredOutcome>,
+    #[serde(default)]
+    ratios: Vec<StoredRatio>,
+    #[serde(default)]
+    findings: Vec<Finding>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    undone: Vec<String>,
+    /// The severity of each entry of `undone`. An entry without one was skipped.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    undone_kinds: Vec<String>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    files_read: BTreeMap<String, String>,
+}
+
+/// Serializes results without having all of them in memory.
+struct RowWriter<'a>(&'a Results);
+
+impl Serialize for RowWriter<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.0.map(|result| StoredRow::from(result)))
+    }
+}
+
+/// Deserializes results without having all of them in memory.
+#[derive(Default)]
+struct RowReader(Results);
+
+impl<'de> Deserialize<'de> for RowReader {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_seq(Self::default())
+    }
+}
+
+impl<'de> Visitor<'de> for RowReader {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("a list of rows")
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut rows: A) -> Result<Self, A::Error> {
+        let convert = |(row, number): (Result<StoredRow, A::Error>, usize)| {
+            row?.into_record().map_err(|error| A::Error::custom(format!("row {number}: {error:#}")))
+        };
+        let rows = iter::from_fn(|| rows.next_element().transpose());
+        rows.zip(1..).map(convert).collect::<Result<_, _>>().map(Self)
+    }
+}
+
+#[derive(Serialize)]
+struct StoredOutcome {
+    problem: String,
+    solver: String,
+    outcome: &'static str,
+}
+
+#[derive(Serialize, Deserialize)]
+struct StoredRatio {
+    problem: String,
+    solver: String,
+    reference: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    ratio: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    low: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    high: Option<f64>,
+    conclusion: String,
+}
+
+impl StoredRatio {
+    fn new(ratio: Ratio) -> Self {
+        let Ratio { problem, solver, reference, estimate, conclusion } = ratio;
+        let ratio = estimate.map(|estimate| estimate.median);
+        let (low, high) = estimate.and_then(|estimate| estimate.bounds).unzip();
+        Self { problem, solver, reference, ratio, low, high, conclusion: conclusion.code().into() }
+    }
+
+    fn into_ratio(self) -> Result<Ratio> {
+        Ok(Ratio {
+            problem: escape(self.problem),
+            solver: escape(self.solver),
+            reference: escape(self.reference),
+            estimate: self.ratio.map(|median| Estimate { median, bounds: self.low.zip(self.high) }),
+            conclusion: by_code(&self.conclusion)?,
+        })
+    }
+}
+
+pub fn write(report: &Report, sink: &mut dyn Write) -> io::Result<()> {
+    let outcome = |summary: SolverSummary| StoredOutcome {
+        problem: summary.first().problem.clone(),
+        solver: summary.first().solver.clone(),
+        outcome: summary.outcome().into(),
+    };
+    let document = Document {
+        version: VERSION,
+        rows: RowWriter(&report.results),
+        solvers: SolverSummary::all(&report.results).map(outcome).collect(),
+        ratios: report.ratios.iter().cloned().map(StoredRatio::new).collect(),
+        findings: report.findings.clone(),
+        undone: report.incomplete.iter().map(|cause| cause.text.clone()).collect(),
+        undone_kinds: report.incomplete.iter().map(|cause| cause.severity.code().into()).collect(),
+        files_read: report.files_read.clone(),
+    };
+    serde_json::to_writer(&mut *sink, &document)?;
+    writeln!(sink)
+}
+
+pub fn matches(start: &str) -> bool {
+    let Some(rows) = start.strip_prefix(r#"{"version":1,"rows":["#) else { return false };
+    rows.starts_with(r#"],"solvers":"#)
+        || (rows.starts_with(r#"{"problem":"#) && rows.contains(r#","verdict":"#))
+}
+
+pub fn read(text: &str) -> Result<Report> {
+    #[derive(Deserialize)]
+    struct Versioned {
+        version: u64,
+    }
+    let Versioned { version } = serde_json::from_str(text)?;
+    ensure!(
+        version <= VERSION,
+        "its format has version {version}, and this ojrun reads up to {VERSION}"
+    );
+    let document: Document<RowReader> = serde_json::from_str(text)?;
+    let mut report = Report { results: document.rows.0, ..Report::default() };
+    for (index, text) in document.undone.iter().enumerate() {
+        let severity = match document.undone_kinds.get(index) {
+            Some(kind) => by_code(kind)?,
+            None => Severity::Skipped,
+        };
+        report.incomplete.push(Diagnostic { severity, text: escape(text) });
+    }
+    for ratio in document.ratios {
+        report.ratios.push(ratio.into_ratio()?);
+    }
+    for Finding { problem, solver, is_regression, message } in document.findings {
+        let finding = Finding::new(&escape(problem), &escape(solver), escape(message));
+        report.findings.push(finding.failing_if(is_regression));
+    }
+    for (path, hash) in document.files_read {
+        report.files_read.insert(escape(path), escape(hash));
+    }
+    Ok(report)
+}
