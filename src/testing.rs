@@ -5,7 +5,7 @@ use std::os::unix::fs::FileExt;
 
 use proptest::test_runner::{Config, RngSeed};
 
-use crate::model::{Coverage, TestResult, Verdict};
+use crate::model::{StoredRow, TestResult};
 
 /// The configuration of a property test. It draws the same inputs on every run, unless `OJRUN_FUZZ`
 /// asks for a number of new ones.
@@ -44,25 +44,7 @@ impl FileExt for Trickle {
 
 /// An accepted result, to be changed as a test needs.
 pub fn record() -> TestResult {
-    TestResult {
-        problem: "p".into(),
-        solver: "s".into(),
-        case: "1".into(),
-        verdict: Verdict::Accepted,
-        usage: None,
-        score: None,
-        message: String::new(),
-        expected: Default::default(),
-        time_limit: Some(std::time::Duration::from_secs(1)),
-        input_bytes: None,
-        coverage: Coverage::All,
-        skip_cause: None,
-        change: None,
-        points: None,
-        unmet: None,
-        is_debug: false,
-        is_reused: false,
-        origin: None,
-        detail: None,
-    }
+    let row = r#"{"problem":"p","solver":"s","case":"1","verdict":"AC","time_limit_ms":1000}"#;
+    let row: StoredRow = serde_json::from_str(row).unwrap();
+    TestResult { origin: None, ..row.into_record().unwrap() }
 }

@@ -65,7 +65,6 @@ pub struct Execution {
     pub stack: u64,
 }
 
-/// Why ojrun stopped a program.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Stop {
     Cpu,

@@ -129,7 +129,6 @@ impl From<&Execution> for Usage {
     }
 }
 
-/// Why a test run was skipped.
 #[derive(
     Clone,
     Copy,

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, anyhow};
 use serde::{Deserialize, Serialize};
 use strum::VariantNames;
 
-use super::{Coverage, Detail, DiffLine, Expectation, Origin, Points, TestResult, Usage};
+use super::{Coverage, Detail, DiffLine, Origin, Points, TestResult, Usage};
 use crate::text::escape;
 use crate::units::KIB;
 
@@ -143,10 +143,7 @@ impl StoredRow {
         let points = Points { group, group_score, group_max, total_score, total_max, score_max };
         let escaped_error = |message: String| anyhow!(escape(message));
         let verdict = self.verdict.parse().map_err(escaped_error)?;
-        let expected = match self.expected {
-            Some(expected) => expected.parse().map_err(escaped_error)?,
-            None => Expectation::default(),
-        };
+        let expected = self.expected.as_deref().unwrap_or("AC").parse().map_err(escaped_error)?;
         Ok(TestResult {
             problem: escape(self.problem),
             solver: escape(self.solver),

@@ -5,6 +5,8 @@ use std::fs::File;
 use std::io::{self, Write};
 use std::path::Path;
 
+use strum::IntoStaticStr;
+
 use super::{csv, grades, html, json, junit, markdown, ratios, stored};
 use crate::analysis::Tolerated;
 use crate::model::Report;
@@ -13,13 +15,15 @@ use crate::text::{clean_text, read_up_to};
 /// How much of a file is read to recognise it.
 const START_BYTES: usize = 64 << 10;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, IntoStaticStr)]
+#[strum(prefix = "--", serialize_all = "lowercase")]
 pub enum Format {
     Csv,
     Json,
     Junit,
     Markdown,
     Html,
+    #[strum(serialize = "summary")]
     Ratios,
     Grades,
 }
@@ -27,15 +31,7 @@ pub enum Format {
 impl Format {
     /// The flag that asks for it.
     pub fn flag(self) -> &'static str {
-        match self {
-            Self::Csv => "--csv",
-            Self::Json => "--json",
-            Self::Junit => "--junit",
-            Self::Markdown => "--markdown",
-            Self::Html => "--html",
-            Self::Ratios => "--summary",
-            Self::Grades => "--grades",
-        }
+        self.into()
     }
 
     /// The usual extension of its files.

@@ -118,7 +118,7 @@ impl Merger {
             && self.missing_rows() == 0
         {
             whole_id = Some(RunId { share: None, is_incomplete, ..run.clone() }.to_string());
-            // This is kept until now, so that shards merged in several steps are still checked.
+            // Only a partial merge keeps these, to check the shards that are added later.
             self.report.files_read.clear();
         }
         let results = self.sorted(whole_id.as_deref())?;
