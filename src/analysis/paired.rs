@@ -158,9 +158,7 @@ impl<'a> PairedTiming<'a> {
             Check::Unclear => {
                 let gap = (ratio.median / (1.0 + self.allowance.slowdown)).ln().abs();
                 let budget = self.criteria.budget_for(gap, Some(ratio), self.rounds(), elapsed);
-                format!(
-                    "it is unclear whether that is within the {allowed} allowed, which {budget} would probably settle"
-                )
+                format!("it is unclear whether that is within the {allowed} allowed; try {budget}")
             }
         };
         Some(format!("takes {} against {revision}, on {coverage}; {rating}", in_words(ratio)))

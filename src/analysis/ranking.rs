@@ -86,7 +86,7 @@ impl<'a> Ranking<'a> {
                 let gap = ratio.median.ln().max(criteria.margin - ratio.median.ln());
                 let budget = criteria.budget_for(gap, Some(ratio), self.rounds(), elapsed);
                 format!(
-                    "it is unclear whether {fast} or {slow} is faster: {slow} took {amount}; {budget} would probably settle it"
+                    "it is unclear whether {fast} or {slow} is faster: {slow} took {amount}; try {budget}"
                 )
             }
         })

@@ -2,6 +2,7 @@
 
 use super::SolverSummary;
 use crate::model::{Finding, Objective, TestResult, Verdict};
+use crate::text::counted;
 use crate::units::is_same_score;
 
 #[derive(Default)]
@@ -49,12 +50,13 @@ pub fn relative_scores<'a>(
 
 /// A sentence on each solver, for the reports.
 pub fn findings(problem: &str, entries: &[RelativeScore], cases: usize) -> Vec<Finding> {
+    let cases = counted(cases, "case");
     let finding = |entry: &RelativeScore| {
         let RelativeScore { solver, best_on, .. } = entry;
         let rank = rank(entry, entries);
         let percent = entry.relative * 100.0;
         let text = format!(
-            "{solver} has rank {rank}, with {percent:.2}% of the best scores, and the best on {best_on} of {cases}"
+            "{solver} has rank {rank}, with {percent:.2}% of the best scores, and is the best on {best_on} of {cases}"
         );
         Finding::new(problem, solver, text)
     };

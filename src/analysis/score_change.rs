@@ -115,7 +115,7 @@ fn sum_change(pairs: &[ResultPair], objective: Option<Objective>) -> Option<Scor
     let (now, then): (Vec<f64>, Vec<f64>) = pairs.iter().filter_map(scores).unzip();
     let scope = format!(" on the {} with a score both times", counted(now.len(), "case"));
     let is_rescaled = pairs.iter().any(|pair| maxima(pair).is_some());
-    let unit = if is_rescaled { " in today's points" } else { "" };
+    let unit = if is_rescaled { " (rescaled to the new maximum)" } else { "" };
     let now = tidy_score(now.iter().sum());
     let then = tidy_score(then.iter().sum());
     if is_same_score(now, then) {

@@ -27,7 +27,10 @@ pub fn flips(fast: &Series, slow: &Series, cases: &[&str], risk: f64) -> Option<
     }
     flips.sort_by(|(_, a), (_, b)| b.total_cmp(a));
     let names = listed(flips.iter().map(|(name, ratio)| format!("case {name} ({ratio:.2} times)")));
-    Some(format!("the order can flip: {} is faster than {} on {names}", slow.name, fast.name))
+    Some(format!(
+        "the order depends on the case: {} is faster than {} on {names}",
+        slow.name, fast.name
+    ))
 }
 
 /// The exponent `k` for which time grows as `size^k`, if the cases allow a fit.

@@ -75,27 +75,21 @@ pub fn gaps(report: &Report, tolerated: Tolerated) -> Vec<String> {
     let diagnostics = |severity| {
         report.incomplete.iter().filter(|diagnostic| diagnostic.severity == severity).count()
     };
-    let kinds = [
-        (diagnostics(Severity::Error), "error", "above"),
-        (results(Verdict::JudgeError), "run", "could not be judged"),
-        (results(Verdict::Unchecked), "run", "had no answer (`--allow-unchecked` accepts that)"),
-        (results(Verdict::Skipped), "run", "did not take place (`--allow-skip` accepts that)"),
-        (
-            diagnostics(Severity::Skipped),
-            "part",
-            "above went unjudged (`--allow-skip` accepts that)",
-        ),
-        (
-            diagnostics(Severity::Unclear),
-            "timing",
-            "stayed unclear (`--allow-unclear` accepts that)",
-        ),
-    ];
     let mut gaps = Vec::new();
-    for (count, noun, rest) in kinds {
+    let mut add = |count: usize, noun: &str, text: &str| {
         if count > 0 {
-            gaps.push(format!("{} {rest}", counted(count, noun)));
+            // The texts below are in the singular.
+            let text = if count == 1 { text.into() } else { text.replace("was ", "were ") };
+            gaps.push(format!("{} {text}", counted(count, noun)));
         }
-    }
+    };
+    add(diagnostics(Severity::Error), "error", "above");
+    add(results(Verdict::JudgeError), "test run", "could not be judged");
+    let text = "had no answer (`--allow-unchecked` accepts that)";
+    add(results(Verdict::Unchecked), "test run", text);
+    add(results(Verdict::Skipped), "test run", "was skipped (`--allow-skip` accepts that)");
+    let text = "marked \"not judged\" above was skipped (`--allow-skip` accepts that)";
+    add(diagnostics(Severity::Skipped), "item", text);
+    add(diagnostics(Severity::Unclear), "timing", "was unclear (`--allow-unclear` accepts that)");
     gaps
 }

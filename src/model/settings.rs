@@ -89,12 +89,12 @@ impl fmt::Display for Tolerance {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Match {
-    /// The same tokens, whatever white space parts them
+    /// The same tokens, separated by any white space
     #[default]
     Tokens,
     /// The same tokens on each line
     Lines,
-    /// The same, with blank lines passed over
+    /// The same tokens on each line, ignoring blank lines
     #[serde(rename = "nonblank-lines")]
     NonblankLines,
     /// The same tokens, with the same white space around them

@@ -181,7 +181,7 @@ fn code(variant: impl Into<&'static str>) -> String {
 /// Parses the stored code of an enum's variant. The error lists the valid codes.
 pub fn by_code<T: FromStr + VariantNames>(text: &str) -> Result<T> {
     let variant = text.trim().parse().ok();
-    variant.with_context(|| format!("`{}` is none of {}", escape(text), T::VARIANTS.join(", ")))
+    variant.with_context(|| format!("`{}` is not one of {}", escape(text), T::VARIANTS.join(", ")))
 }
 
 impl From<&Detail> for StoredDetail {

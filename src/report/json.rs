@@ -145,7 +145,7 @@ pub fn read(text: &str) -> Result<Report> {
     let Versioned { version } = serde_json::from_str(text)?;
     ensure!(
         version <= VERSION,
-        "its format has version {version}, and this ojrun reads up to {VERSION}"
+        "its format has version {version}, but this ojrun only reads up to {VERSION}; upgrade ojrun"
     );
     let document: Document<RowReader> = serde_json::from_str(text)?;
     let mut report = Report { results: document.rows.0, ..Report::default() };

@@ -60,7 +60,7 @@ pub fn matches(start: &str) -> bool {
 fn bullet_points(report: &Report) -> Vec<String> {
     let mut lines = Vec::new();
     for cause in &report.incomplete {
-        lines.push(format!("- **Not done**: {}", code(&cause.text)));
+        lines.push(format!("- **Incomplete**: {}", code(&cause.text)));
     }
     for summary in SolverSummary::all(&report.results) {
         if let Some(text) = summary.failing_shortfall() {

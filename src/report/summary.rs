@@ -1,7 +1,7 @@
 //! The tables at the end of a run.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::scores;
 use super::style::{self, BAD, FAINT, GOOD, ODD, STRONG, paint};
@@ -42,29 +42,28 @@ fn table(problem: &str, results: &Results, in_full: bool) -> String {
             unmet_lines += &format!("  {}{solver} {unmet}.\n", paint(BAD.bold(), "FAILED  "));
         }
     }
-    let facts = paint(FAINT, facts(summaries()));
+    let facts = paint(FAINT, facts(results));
     let scores = scores::group_table(summaries());
     format!("\n{}  {facts}\n{table}{others}{scores}{unmet_lines}", paint(STRONG, problem))
 }
 
 /// What follows a problem's name, such as `3 cases, time limit 2 s`.
-fn facts(summaries: impl Iterator<Item = SolverSummary>) -> String {
+fn facts(results: &Results) -> String {
     let mut cases = 0;
-    let mut limit = None;
-    let mut is_debug = None;
-    for summary in summaries {
+    let mut limits = BTreeSet::new();
+    let mut is_debug = false;
+    for summary in SolverSummary::all(results) {
         cases = cases.max(summary.rows.len());
-        limit = limit.or(summary.first().time_limit);
-        is_debug.get_or_insert(summary.first().is_debug);
+        limits.extend(summary.rows.iter().filter_map(|result| result.time_limit));
+        is_debug |= summary.first().is_debug;
     }
     let mut text = counted(cases, "case");
-    if let Some(limit) = limit {
-        text += &format!(", time limit {}", show_limit(limit));
+    match (limits.pop_first().map(show_limit), limits.pop_last().map(show_limit)) {
+        (Some(low), Some(high)) => text += &format!(", time limits {low} to {high}"),
+        (Some(only), None) => text += &format!(", time limit {only}"),
+        (None, _) => {}
     }
-    if is_debug == Some(true) {
-        text += ", debug builds";
-    }
-    text
+    if is_debug { text + ", debug builds" } else { text }
 }
 
 /// The indexes of the solvers that did worst, or else are slowest, and a line about the others.
@@ -89,7 +88,7 @@ fn notable(results: &Results) -> (Vec<usize>, String) {
         }
     }
     let line = format!(
-        "  … and {} ({}); `--verbose` shows all, and `--grades FILE` sums each up",
+        "  … and {} ({}); `--verbose` shows all, and `--grades FILE` lists their scores",
         counted(others.len(), "more solver"),
         listed(kinds)
     );
@@ -147,7 +146,7 @@ pub fn findings(findings: &[Finding]) -> String {
             &format!("{}{}.\n", paint(FAINT, problem_prefix(&finding.problem)), finding.message);
     }
     if hidden > 0 {
-        text += &format!("… and {hidden} more; `--json FILE` has all.\n");
+        text += &format!("… and {hidden} more; `--json FILE` lists them all.\n");
     }
     text
 }
@@ -181,7 +180,7 @@ pub fn conclusion(report: &Report) -> String {
     let good = count(SolverOutcome::AsExpected);
     let mut text = format!("{good} of {solvers} did as expected");
     if !report.incomplete.is_empty() {
-        return paint(ODD.bold(), text + ", but the job is not done in full.");
+        return paint(ODD.bold(), text + ", but the run is incomplete.");
     }
     for (outcome, words) in
         [(SolverOutcome::Known, "with known failures"), (SolverOutcome::Undecided, "undecided")]

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use anstream::adapter::strip_str;
 use unicode_width::UnicodeWidthStr;
 
 use super::style::{FAINT, STRONG, paint};
@@ -18,7 +19,12 @@ impl Table {
     }
 
     pub fn row(&mut self, cells: impl IntoIterator<Item = impl Into<String>>) {
-        self.rows.push(cells.into_iter().map(Into::into).collect());
+        let mut cells: Vec<String> = cells.into_iter().map(Into::into).collect();
+        // The colour codes of an empty last cell would keep the padding before it from being trimmed.
+        while cells.last().is_some_and(|cell| strip_str(cell).all(str::is_empty)) {
+            cells.pop();
+        }
+        self.rows.push(cells);
     }
 
     /// The table under a problem's name and some facts about it, and above a legend.
@@ -50,5 +56,5 @@ impl fmt::Display for Table {
 }
 
 fn width(cell: &str) -> usize {
-    anstream::adapter::strip_str(cell).map(UnicodeWidthStr::width).sum()
+    strip_str(cell).map(UnicodeWidthStr::width).sum()
 }

@@ -176,7 +176,7 @@ class Plot {
     this.#points = this.layOut(pen, problem, width, height);
     if (!this.#points.length) {
       pen = freshPen(this.canvas);
-      drawText(pen, "No row has these figures.", width / 2, height / 2, "center");
+      drawText(pen, "No row has these measurements.", width / 2, height / 2, "center");
     }
     pen.textAlign = "center";
     // Failures and named series are drawn over the other points.

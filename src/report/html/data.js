@@ -109,7 +109,7 @@ function overallResult({ rows, solvers, findings, undone }) {
   const text = [
     failed && `${formatCount(failed)} ${ofAll} did not do what is expected`,
     regressions && plural(regressions, "regression"),
-    undecided && `${formatCount(undecided)} ${ofAll} could not be judged in full`,
+    undecided && `${formatCount(undecided)} ${ofAll} could not be judged on every case`,
     known && plural(known, "known failure"),
     ...undone.slice(0, 3),
   ].filter(Boolean).join("; ");

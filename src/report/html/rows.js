@@ -250,7 +250,7 @@ function detailParts(row) {
     row.unmet ? element("p", "", element("strong", "", "Not as expected: "), `${row.solver} ${row.unmet}`) : "",
     hint ? element("p", "", element("strong", "", "Hint: "), hint) : "",
     excerpt("Diff: − answer, + output", diffLines(diff), "half"),
-    excerpt("Dialogue: < to the solver, > from it", dialogue.map(plainLine), "half"),
+    excerpt("Interaction: < to the solver, > from it", dialogue.map(plainLine), "half"),
     excerpt("Input", input.map(plainLine), "half"),
     excerpt("Standard error", stderr.map(plainLine)),
     excerpt("To repeat", repeat ? [plainLine(repeat)] : []),

@@ -69,7 +69,7 @@ impl Merger {
             let known = self.report.files_read.entry(path.clone()).or_insert(hash.clone());
             ensure!(
                 *known == hash,
-                "{name} is from another job than {other}: their programs read different versions of {path}"
+                "{name} is from a different run than {other}: their programs read different versions of {path}"
             );
         }
         // Every shard has the findings that are about the run as a whole.
@@ -85,7 +85,7 @@ impl Merger {
         if let Some(id) = &run.share
             && let Some(RowsOfRun { first_file: other, .. }) = self.runs.get(run)
         {
-            bail!("shard {} is there twice: in {other} and in {name}", id.shard);
+            bail!("shard {} occurs twice: in {other} and in {name}", id.shard);
         }
         let Some((first, rows)) = self.runs.first_key_value() else { return Ok(()) };
         let difference = match (&first.share, &run.share) {
@@ -101,7 +101,7 @@ impl Merger {
             _ => return Ok(()),
         };
         let other = &rows.first_file;
-        bail!("{name} is from another job than {other}: {difference} ({run} and {first})")
+        bail!("{name} is from a different run than {other}: {difference} ({run} and {first})")
     }
 
     /// The merged report, and the diagnostics about it.
@@ -125,7 +125,7 @@ impl Merger {
 
         let mut diagnostics = if is_sharded { self.gaps_in_shards() } else { self.gaps_in_runs() };
         if is_incomplete && self.report.incomplete.is_empty() {
-            let text = "a part of the job has no rows; the run's own output or its `--json` report says why";
+            let text = "the run was incomplete; its output or its `--json` report says why";
             diagnostics.push(Diagnostic::skipped(text));
         }
         if self.hosts.len() > 1 {
@@ -133,7 +133,7 @@ impl Merger {
             diagnostics.push(Diagnostic::info(text));
         }
         if self.has_lost_findings {
-            let text = "slowdowns, worse scores and vanished cases are not in a CSV without the column `regressions`";
+            let text = "the CSV has no `regressions` column, so it cannot show slowdowns, worse scores or vanished cases";
             // The merge of shards decides whether their run passes, so it must not miss any.
             let diagnostic = if is_sharded { Diagnostic::skipped } else { Diagnostic::warning };
             diagnostics.push(diagnostic(text));
@@ -153,7 +153,7 @@ impl Merger {
         let mut gaps = Vec::new();
         for (run, RowsOfRun { count, .. }) in &self.runs {
             if *count < run.rows {
-                let text = format!("only {count} of the {} rows of job {run} are here", run.rows);
+                let text = format!("only {count} of the {} rows of run {run} were found", run.rows);
                 gaps.push(Diagnostic::skipped(text));
             }
         }
@@ -174,12 +174,12 @@ impl Merger {
         }
         let error = match (self.missing_rows(), &absent[..]) {
             (0, _) => return Vec::new(),
-            (rows, []) => anyhow!("{rows} of the job's rows are missing from its shards"),
+            (rows, []) => anyhow!("{rows} of the run's rows are missing from its shards"),
             (rows, [only]) => {
-                anyhow!("shard {only} is missing, and with it {rows} of the job's rows")
+                anyhow!("shard {only} is missing, and with it {rows} of the run's rows")
             }
             (rows, _) => anyhow!(
-                "the shards {} are missing, and with them {rows} of the job's rows",
+                "the shards {} are missing, and with them {rows} of the run's rows",
                 listed(&absent)
             ),
         };

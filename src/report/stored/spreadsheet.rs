@@ -34,7 +34,7 @@ struct Spreadsheet<'a> {
 pub fn read(text: &str) -> Result<Report> {
     let sheet = b",;\t|".iter().find_map(|&delimiter| Spreadsheet::find_header(text, delimiter));
     let mut sheet = sheet.context(
-        "it is no ojrun report: no line names the columns problem, solver, case and verdict",
+        "it is not an ojrun report: no line names the columns problem, solver, case and verdict",
     )?;
     sheet.has_decimal_commas = sheet.most_times_have_commas()?;
     let header = header()?;
@@ -174,7 +174,7 @@ impl<'t> Spreadsheet<'t> {
         match plain.parse::<f64>() {
             Ok(number) if is_grouped_well && number.is_finite() => Ok(number),
             _ => bail!(
-                "{column} is `{}`, which is no number with `{decimal}` as its decimal mark",
+                "{column} is `{}`, which is not a number with `{decimal}` as its decimal mark",
                 escape(field)
             ),
         }
