@@ -5,17 +5,19 @@ use std::os::unix::fs::FileExt;
 
 use proptest::test_runner::{Config, RngSeed};
 
-use crate::model::{Coverage, TestResult, Verdict};
+use crate::model::{StoredRow, TestResult};
 
-/// Property tests draw the same inputs on every run, unless `OJRUN_FUZZ` asks for a number of new ones.
+/// The configuration of a property test. It draws the same inputs on every run, unless `OJRUN_FUZZ`
+/// asks for a number of new ones.
 pub fn seeded(cases: u32) -> Config {
-    if let Some(cases) = std::env::var("OJRUN_FUZZ").ok().and_then(|it| it.parse().ok()) {
-        return Config { cases, failure_persistence: None, ..Config::default() };
+    let config = Config { cases, failure_persistence: None, ..Config::default() };
+    match std::env::var("OJRUN_FUZZ").ok().and_then(|count| count.parse().ok()) {
+        Some(cases) => Config { cases, ..config },
+        None => Config { rng_seed: RngSeed::Fixed(1), ..config },
     }
-    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
 }
 
-/// A file in memory that yields at most `step` bytes a read, to put a boundary everywhere.
+/// A file in memory that yields at most `step` bytes a read, to test every buffer boundary.
 pub struct Trickle {
     bytes: Vec<u8>,
     step: usize,
@@ -40,27 +42,9 @@ impl FileExt for Trickle {
     }
 }
 
-/// A row that passed, to be changed as a test needs.
+/// An accepted result, to be changed as a test needs.
 pub fn record() -> TestResult {
-    TestResult {
-        problem: "p".into(),
-        solver: "s".into(),
-        case: "1".into(),
-        verdict: Verdict::Accepted,
-        usage: None,
-        score: None,
-        message: String::new(),
-        expected: Default::default(),
-        time_limit: Some(std::time::Duration::from_secs(1)),
-        input_bytes: None,
-        coverage: Coverage::All,
-        skip_cause: None,
-        change: None,
-        points: None,
-        unmet: None,
-        is_debug: false,
-        is_reused: false,
-        origin: None,
-        detail: None,
-    }
+    let row = r#"{"problem":"p","solver":"s","case":"1","verdict":"AC","time_limit_ms":1000}"#;
+    let row: StoredRow = serde_json::from_str(row).unwrap();
+    TestResult { origin: None, ..row.into_record().unwrap() }
 }
