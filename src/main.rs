@@ -1,4 +1,4 @@
-//! An online-judge batch runner. `docs/design.md` is the map of these modules.
+//! An online-judge batch runner. `docs/architecture.md` is the map of these modules.
 
 mod analysis;
 mod build;

@@ -43,8 +43,8 @@ impl FileExt for Trickle {
 }
 
 /// An accepted result, to be changed as a test needs.
-pub fn record() -> TestResult {
+pub fn accepted_result() -> TestResult {
     let row = r#"{"problem":"p","solver":"s","case":"1","verdict":"AC","time_limit_ms":1000}"#;
     let row: StoredRow = serde_json::from_str(row).unwrap();
-    TestResult { origin: None, ..row.into_record().unwrap() }
+    TestResult { origin: None, ..row.into_result().unwrap() }
 }

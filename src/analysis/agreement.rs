@@ -32,7 +32,7 @@ pub fn disagreements(
         let output =
             |solver: usize| kept_output(kept, TestRun::new(problem, &solvers[solver], case));
         let is_unchecked =
-            |&solver: &usize| summaries[solver].rows[index].verdict == Verdict::Unchecked;
+            |&solver: &usize| summaries[solver].results[index].verdict == Verdict::Unchecked;
         let mut unchecked = reference_first.iter().copied().filter(is_unchecked);
         let Some(first) = unchecked.next() else { continue };
         for solver in unchecked {

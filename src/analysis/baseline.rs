@@ -111,13 +111,13 @@ impl Baseline {
         };
         let mut findings = Vec::new();
         for summary in SolverSummary::all(results) {
-            let before = Vec::from_iter(summary.rows.iter().map(|result| self.earlier(result)));
-            findings.extend(score_change::finding(problems, &summary.rows, &before));
+            let before = Vec::from_iter(summary.results.iter().map(|result| self.earlier(result)));
+            findings.extend(score_change::finding(problems, &summary.results, &before));
             let earlier =
-                SolverSummary { rows: before.iter().flatten().copied().cloned().collect() };
+                SolverSummary { results: before.iter().flatten().copied().cloned().collect() };
             findings.extend(gate::new_shortfall(&summary, &earlier, "the baseline"));
 
-            let peaks = summary.rows.iter().zip(before).filter_map(|(now, then)| {
+            let peaks = summary.results.iter().zip(before).filter_map(|(now, then)| {
                 Some(Peaks { case: &now.case, new: memory(now)?, old: memory(then?)? })
             });
             if let Some(text) = allowance.memory_regression(peaks, "the baseline") {
@@ -140,7 +140,7 @@ impl Baseline {
         for summary in SolverSummary::all(results) {
             let mut now = Duration::ZERO;
             let mut then = Duration::ZERO;
-            for result in summary.rows.iter() {
+            for result in summary.results.iter() {
                 if let (Some(new), Some(old)) = (cpu(result), self.earlier(result).and_then(cpu)) {
                     now += new;
                     then += old;

@@ -20,7 +20,7 @@ pub fn changes(results: &Results) -> Vec<Finding> {
             (Change::Fixed, "fixed case"),
             (Change::New, "new case"),
         ] {
-            let changed = summary.rows.iter().filter(|result| result.change == Some(change));
+            let changed = summary.results.iter().filter(|result| result.change == Some(change));
             let cases: Vec<&String> = changed.map(|result| &result.case).collect();
             if !cases.is_empty() {
                 let text =
@@ -40,7 +40,7 @@ pub fn new_shortfall(
     earlier_name: &str,
 ) -> Option<Finding> {
     let shortfall = now.shortfall()?;
-    let is_old = !earlier.rows.is_empty() && earlier.shortfall().is_some();
+    let is_old = !earlier.results.is_empty() && earlier.shortfall().is_some();
     if is_old || now.outcome() != SolverOutcome::Known {
         return None;
     }

@@ -35,7 +35,7 @@ impl Grades {
             for summary in SolverSummary::all(&results) {
                 let entry = by_solver.entry(summary.first().solver.clone());
                 let grades = entry.or_insert_with(|| vec![default; problems.len()]);
-                grades[index] = grade(&summary.rows, lacks_results);
+                grades[index] = grade(&summary.results, lacks_results);
             }
         }
         let mut solvers = Vec::from_iter(by_solver);
@@ -57,7 +57,7 @@ impl Grades {
 fn count_by_run(results: &Results) -> Vec<(RunId, usize)> {
     let mut counts: HashMap<String, usize> = HashMap::new();
     for summary in SolverSummary::all(results) {
-        for chunk in summary.rows.chunk_by(|a, b| a.origin == b.origin) {
+        for chunk in summary.results.chunk_by(|a, b| a.origin == b.origin) {
             if let Some(origin) = &chunk[0].origin {
                 *counts.entry(origin.job.clone()).or_default() += chunk.len();
             }

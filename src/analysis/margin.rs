@@ -26,7 +26,7 @@ fn headroom(problem: &Problem, results: &Results) -> Option<Finding> {
     let is_accepted = |summary: &SolverSummary| {
         let passes =
             |result: &TestResult| matches!(result.verdict, Verdict::Accepted | Verdict::Partial);
-        !summary.expected().allows_failure() && summary.rows.iter().all(passes)
+        !summary.expected().allows_failure() && summary.results.iter().all(passes)
     };
     let slowest_runs = SolverSummary::all(results).filter(is_accepted).filter_map(|summary| {
         let (result, usage) = summary.totals()?.slowest;

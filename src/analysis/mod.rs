@@ -6,15 +6,15 @@ pub mod gate;
 pub mod grades;
 pub mod margin;
 pub mod paired;
+pub mod per_case;
 pub mod ranking;
 pub mod relative_score;
 mod respelling;
 pub mod sampling;
 pub mod score_change;
-pub mod shape;
 pub mod speed;
 mod status;
 mod summary;
 
-pub use status::{Status, Tolerated, gaps};
+pub use status::{Status, Tolerated, reasons_incomplete};
 pub use summary::{SolverOutcome, SolverSummary};

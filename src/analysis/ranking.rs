@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::shape;
+use super::per_case;
 use super::speed::{Criteria, FEWEST_ROUNDS, RISK, in_words, percent};
 use crate::model::{Conclusion, Finding, Problem, Series};
 use crate::stats::Estimate;
@@ -59,7 +59,8 @@ impl<'a> Ranking<'a> {
             }
         }
         for (fast, slow) in self.neighbours() {
-            if let Some(text) = shape::flips(fast, slow, &cases, RISK / self.order.len() as f64) {
+            if let Some(text) = per_case::flips(fast, slow, &cases, RISK / self.order.len() as f64)
+            {
                 findings.push(Finding::new(&problem.name, &fast.name, text));
             }
         }

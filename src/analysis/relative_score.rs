@@ -28,7 +28,7 @@ pub fn relative_scores<'a>(
         entries.push(RelativeScore { solver: &summary.first().solver, ..Default::default() });
     }
     for &case in cases {
-        let scores = summaries.iter().map(|summary| score(&summary.rows[case]));
+        let scores = summaries.iter().map(|summary| score(&summary.results[case]));
         let low = scores.clone().flatten().fold(f64::INFINITY, f64::min);
         let high = scores.clone().flatten().fold(f64::NEG_INFINITY, f64::max);
         for (entry, score) in entries.iter_mut().zip(scores) {

@@ -27,7 +27,7 @@ pub struct Tolerated {
 
 impl Tolerated {
     /// Whether this result makes the run incomplete.
-    pub fn is_gap(self, result: &TestResult) -> bool {
+    pub fn makes_incomplete(self, result: &TestResult) -> bool {
         match (result.verdict, result.skip_cause) {
             (Verdict::JudgeError, _) => true,
             (Verdict::Unchecked, _) => !self.unchecked,
@@ -40,7 +40,7 @@ impl Tolerated {
     }
 
     /// The diagnostics that make the run incomplete.
-    pub fn gaps_among(self, mut diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
+    pub fn incomplete_among(self, mut diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
         diagnostics.retain(|diagnostic| match diagnostic.severity {
             Severity::Info | Severity::Warning => false,
             Severity::Skipped => !self.skipped,
@@ -53,7 +53,7 @@ impl Tolerated {
 
 impl Status {
     pub fn of(report: &Report, tolerated: Tolerated) -> Self {
-        if !gaps(report, tolerated).is_empty() {
+        if !reasons_incomplete(report, tolerated).is_empty() {
             return Self::Incomplete;
         }
         let has_failed =
@@ -64,10 +64,10 @@ impl Status {
 }
 
 /// What makes the run incomplete, in words, each with the flag that accepts it if there is one.
-pub fn gaps(report: &Report, tolerated: Tolerated) -> Vec<String> {
+pub fn reasons_incomplete(report: &Report, tolerated: Tolerated) -> Vec<String> {
     let mut counts = [0; Verdict::ALL.len()];
     report.results.for_each(|result| {
-        if tolerated.is_gap(result) {
+        if tolerated.makes_incomplete(result) {
             counts[result.verdict as usize] += 1;
         }
     });

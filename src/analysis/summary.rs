@@ -11,7 +11,7 @@ use crate::model::{Change, Coverage, Expectation, Results, TestResult, Usage, Ve
 /// One solver's results on one problem.
 pub struct SolverSummary {
     /// Empty only for a solver that an earlier run did not have.
-    pub rows: Arc<[TestResult]>,
+    pub results: Arc<[TestResult]>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr)]
@@ -46,16 +46,19 @@ pub struct Totals<'a> {
 
 impl SolverSummary {
     pub fn all(results: &Results) -> impl Iterator<Item = Self> {
-        results.parts().iter().map(|part| Self { rows: part.load() })
+        results.parts().iter().map(|part| Self { results: part.load() })
     }
 
     pub fn first(&self) -> &TestResult {
-        &self.rows[0]
+        &self.results[0]
     }
 
     /// The union of its expectations on all cases.
     pub fn expected(&self) -> Expectation {
-        self.rows.iter().map(|result| result.expected).fold(Expectation::default(), Expectation::or)
+        self.results
+            .iter()
+            .map(|result| result.expected)
+            .fold(Expectation::default(), Expectation::or)
     }
 
     /// Describes an unmet requirement, or an expected failure that did not occur.
@@ -67,10 +70,10 @@ impl SolverSummary {
         let expected = self.expected();
         let must_fail = expected.required().next().is_some()
             && self
-                .rows
+                .results
                 .iter()
                 .all(|result| result.coverage == Coverage::All && result.is_settled());
-        let has_verdict = |verdict| self.rows.iter().any(|result| result.verdict == verdict);
+        let has_verdict = |verdict| self.results.iter().any(|result| result.verdict == verdict);
         if !must_fail || expected.required().any(has_verdict) {
             return None;
         }
@@ -79,20 +82,21 @@ impl SolverSummary {
 
     /// The requirements that it did not meet.
     pub fn unmet(&self) -> Option<&str> {
-        self.rows.iter().find_map(|result| result.unmet.as_deref())
+        self.results.iter().find_map(|result| result.unmet.as_deref())
     }
 
     pub fn outcome(&self) -> SolverOutcome {
-        if self.rows.iter().any(TestResult::is_unexpected) {
+        if self.results.iter().any(TestResult::is_unexpected) {
             SolverOutcome::Failed
-        } else if !self.rows.iter().all(TestResult::is_settled) {
+        } else if !self.results.iter().all(TestResult::is_settled) {
             SolverOutcome::Undecided
         } else if self.unmet().is_some() {
             SolverOutcome::Failed
         } else if self.shortfall().is_some() {
-            let is_unchanged = self.rows.iter().all(|result| result.change == Some(Change::Same));
+            let is_unchanged =
+                self.results.iter().all(|result| result.change == Some(Change::Same));
             if is_unchanged { SolverOutcome::Known } else { SolverOutcome::UnexpectedPass }
-        } else if self.rows.iter().any(|result| result.change == Some(Change::KnownFailure)) {
+        } else if self.results.iter().any(|result| result.change == Some(Change::KnownFailure)) {
             SolverOutcome::Known
         } else {
             SolverOutcome::AsExpected
@@ -102,13 +106,13 @@ impl SolverSummary {
     /// The shortfall, if it is the only reason why the solver fails.
     pub fn failing_shortfall(&self) -> Option<String> {
         let shortfall = self.shortfall()?;
-        let has_failed_case = self.rows.iter().any(TestResult::is_unexpected);
+        let has_failed_case = self.results.iter().any(TestResult::is_unexpected);
         (self.outcome().is_failure() && !has_failed_case).then_some(shortfall)
     }
 
     pub fn counts(&self) -> BTreeMap<Verdict, usize> {
         let mut counts = BTreeMap::new();
-        for result in self.rows.iter() {
+        for result in self.results.iter() {
             *counts.entry(result.verdict).or_default() += 1;
         }
         counts
@@ -116,7 +120,8 @@ impl SolverSummary {
 
     /// Its measurements, or `None` if it never ran.
     pub fn totals(&self) -> Option<Totals<'_>> {
-        let runs = || self.rows.iter().filter_map(|result| Some((result, result.usage.as_ref()?)));
+        let runs =
+            || self.results.iter().filter_map(|result| Some((result, result.usage.as_ref()?)));
         Some(Totals {
             cpu: runs().map(|(_, usage)| usage.cpu).sum(),
             slowest: runs().max_by_key(|(_, usage)| usage.cpu)?,

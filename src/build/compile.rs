@@ -148,7 +148,7 @@ fn explain_failure(finished: &Finished, limits: &Limits, log: &[String]) -> Resu
         Stop::Memory => format!("at {} of memory", show_size(limits.memory)),
         Stop::Output => format!("after printing {}", show_size(limits.errors)),
         Stop::Processes => "for starting too many processes".into(),
-        Stop::Starved | Stop::Cancelled | Stop::Dismissed | Stop::Deadlock { .. } => {
+        Stop::Starved | Stop::Cancelled | Stop::PeerEnded | Stop::Deadlock { .. } => {
             bail!("the machine is too busy for the compiler to finish")
         }
     };

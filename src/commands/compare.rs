@@ -10,7 +10,7 @@ use super::terminal::Terminal;
 use super::{keep, stages};
 use crate::analysis::ranking::Ranking;
 use crate::analysis::speed::Criteria;
-use crate::analysis::{SolverSummary, Status, agreement, relative_score, shape};
+use crate::analysis::{SolverSummary, Status, agreement, per_case, relative_score};
 use crate::model::{
     CaseScore, Conclusion, Diagnostic, Finding, Objective, Problem, Ratio, Report, Series,
     TestResult, Verdict,
@@ -138,7 +138,7 @@ impl Variants<'_> {
         if let Some(scoring) = &self.problem.scoring {
             return scoring.objective;
         }
-        let mut results = self.summaries.iter().flat_map(|summary| summary.rows.iter());
+        let mut results = self.summaries.iter().flat_map(|summary| summary.results.iter());
         let has_points =
             results.any(|result| result.verdict == Verdict::Partial && result.score.is_some());
         if !has_points || self.problem.cases.iter().any(|case| case.answer.is_some()) {
@@ -171,7 +171,7 @@ impl Variants<'_> {
         let problem = self.problem;
         let mut passing = Vec::new();
         for (solver, summary) in problem.solvers.iter().zip(&self.summaries) {
-            match summary.rows.iter().find(|result| !result.verdict.is_clean()) {
+            match summary.results.iter().find(|result| !result.verdict.is_clean()) {
                 Some(failure) => findings.push(not_ranked(failure, "")),
                 None => passing.extend(programs.solver(problem, solver)),
             }
@@ -201,7 +201,7 @@ impl Variants<'_> {
             && ranking.rounds() > 0
         {
             let sizes = Vec::from_iter(
-                self.summaries[0].rows.iter().map(|result| result.input_bytes.unwrap_or(0)),
+                self.summaries[0].results.iter().map(|result| result.input_bytes.unwrap_or(0)),
             );
             self.terminal.live.print_unless_quiet(&ranking::table(
                 &problem.name,
@@ -223,7 +223,9 @@ impl Variants<'_> {
 
     fn warn_of_start_up(&self, built: BuiltSolver, series: &Series) -> Result<()> {
         let start_up = benchmark::start_up_time(self.context, built)?;
-        if let Some(fraction) = shape::start_up_share(series, start_up, self.problem.cases.len()) {
+        if let Some(fraction) =
+            per_case::start_up_fraction(series, start_up, self.problem.cases.len())
+        {
             self.context.diagnostics.add(Diagnostic::warning(format!(
                 "{}start-up is about {:.0}% of the time of {}, to judge by an empty input; larger cases would say more",
                 problem_prefix(&self.problem.name),
@@ -253,7 +255,7 @@ impl Variants<'_> {
                 continue;
             }
             let fails =
-                own.is_some() || summary.rows.iter().any(|result| result.verdict.is_failure());
+                own.is_some() || summary.results.iter().any(|result| result.verdict.is_failure());
             ratios.push(Ratio {
                 problem: self.problem.name.clone(),
                 solver: solver.clone(),

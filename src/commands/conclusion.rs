@@ -1,7 +1,7 @@
 //! The end of a command that has a report.
 
 use super::terminal::Terminal;
-use crate::analysis::{Status, Tolerated, gaps};
+use crate::analysis::{Status, Tolerated, reasons_incomplete};
 use crate::model::{Diagnostic, Problem, Report};
 use crate::report::github;
 
@@ -30,7 +30,7 @@ pub fn conclude(
     if status == Status::Incomplete {
         console.print_to_stderr(&format!(
             "Not done in full: {}.\n",
-            gaps(report, tolerated).join("; ")
+            reasons_incomplete(report, tolerated).join("; ")
         ));
     }
     status

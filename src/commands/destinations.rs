@@ -11,8 +11,7 @@ use crate::discover::{languages_here, pair};
 use crate::fs::{extension, shown};
 use crate::language::Languages;
 use crate::model::{Diagnostic, Diagnostics, Problem, Report};
-use crate::report::stored::{csv, json};
-use crate::report::{Destination, Format, html, junit, markdown};
+use crate::report::{Destination, Format};
 
 const SETTINGS_EXTENSIONS: [&str; 3] = ["toml", "yaml", "yml"];
 
@@ -80,22 +79,13 @@ impl Destinations {
         diagnostics: &Diagnostics,
         was_interrupted: bool,
     ) -> Vec<String> {
-        report.incomplete = self.tolerated.gaps_among(diagnostics.incomplete());
+        report.incomplete = self.tolerated.incomplete_among(diagnostics.incomplete());
         if was_interrupted {
             report.incomplete.push(Diagnostic::error(&anyhow!(Report::INTERRUPTED)));
         }
         let mut written = Vec::new();
         for &(format, ref destination) in &self.reports {
-            let report = &*report;
-            let fill = |sink: &mut dyn Write| match format {
-                Format::Csv => csv::write(report, sink),
-                Format::Json => json::write(report, sink),
-                Format::Junit => junit::write(report, self.tolerated, sink),
-                Format::Markdown => markdown::write(report, sink),
-                Format::Html => html::write(report, sink),
-                Format::Ratios => csv::write_ratios(report, sink),
-                Format::Grades => csv::write_grades(report, sink),
-            };
+            let fill = |sink: &mut dyn Write| format.write(report, self.tolerated, sink);
             // A file may have been put there during the run.
             let result =
                 destination.ensure_replaceable_by(format).and_then(|()| destination.write(fill));
@@ -106,7 +96,7 @@ impl Destinations {
             }
         }
         // A report that could not be written makes the run incomplete too.
-        report.incomplete = self.tolerated.gaps_among(diagnostics.incomplete());
+        report.incomplete = self.tolerated.incomplete_among(diagnostics.incomplete());
         written
     }
 

@@ -37,6 +37,6 @@ pub(super) fn present(
     let tables = summary::tables(&report.results, options.verbosity == Verbosity::Verbose);
     terminal.print(&(tables + &summary::findings(&report.findings) + "\n"));
     let work = format!("{} read", counted(report.results.len(), "row"));
-    terminal.print(&summary::last_words(&report, &work, &written));
+    terminal.print(&summary::closing_line(&report, &work, &written));
     conclude(&report, &[], options.tolerated, terminal, None)
 }

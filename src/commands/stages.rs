@@ -62,12 +62,12 @@ pub fn start(
         None => Results::default(),
     };
     let plan = Plan::new(problems);
-    let gaps = options.reports.tolerated.gaps_among(terminal.diagnostics.incomplete());
+    let incomplete = options.reports.tolerated.incomplete_among(terminal.diagnostics.incomplete());
     let mut id = RunId {
         keys: plan.hash_of_keys(),
         rows: plan.len(),
-        share: None,
-        is_incomplete: !gaps.is_empty(),
+        shard: None,
+        is_incomplete: !incomplete.is_empty(),
     };
 
     let mut context = terminal.start_workers(problems, count_tasks(problems), options.workers)?;
@@ -85,7 +85,7 @@ pub fn start(
                 gate.fingerprint(),
             )),
         };
-        id.share = Some(shard::select(&context, problems, shard, split));
+        id.shard = Some(shard::select(&context, problems, shard, split));
     }
 
     context.journal = Journal::open(&id, options.resume, options.cluster_job.as_deref());
@@ -180,7 +180,7 @@ pub fn finish(
     let signal = context.host.cancel.signal();
     let written = destinations.write(&mut report, &terminal.diagnostics, signal.is_some());
     let work = describe_work(options, &report.results, terminal);
-    terminal.print(&summary::last_words(&report, &work, &written));
+    terminal.print(&summary::closing_line(&report, &work, &written));
     conclusion::conclude(&report, problems, options.reports.tolerated, terminal, signal)
 }
 

@@ -23,7 +23,7 @@ const TICK: Duration = Duration::from_millis(50);
 const MIN_DEADLOCK_TIME: Duration = Duration::from_millis(250);
 
 /// One of the two programs in an interaction.
-pub struct Party<'a, 'h> {
+pub struct InteractiveProgram<'a, 'h> {
     pub runner: &'a mut Runner<'h>,
     /// The program. Its wall limit counts only time asleep and not waiting for the other.
     pub launch: Launch,
@@ -34,7 +34,7 @@ pub struct Party<'a, 'h> {
 /// Runs an interaction. The results' outputs are empty: `transcript` records what the programs
 /// write to each other. With `fifos`, they use those instead of their standard streams.
 pub fn run_interactive(
-    [first, second]: [Party; 2],
+    [first, second]: [InteractiveProgram; 2],
     transcript: Option<&Transcript>,
     fifos: Option<&Fifos>,
 ) -> Result<[Finished; 2]> {
@@ -72,7 +72,7 @@ pub fn run_interactive(
 
 /// One of the two programs while it runs.
 struct Side<'a, 'h> {
-    program: Party<'a, 'h>,
+    program: InteractiveProgram<'a, 'h>,
     pipes: Pipes,
     /// Its input, kept open so that the other does not crash if it writes after this one ends.
     input: Option<PipeReader>,
@@ -136,7 +136,7 @@ fn poll_sides(sides: &[Side; 2]) -> [bool; 2] {
 
 impl<'a, 'h> Side<'a, 'h> {
     fn start(
-        mut program: Party<'a, 'h>,
+        mut program: InteractiveProgram<'a, 'h>,
         input: PipeReader,
         output: PipeWriter,
         wall_limit: Duration,
@@ -172,7 +172,7 @@ impl<'a, 'h> Side<'a, 'h> {
             return false;
         }
         let Ok(execution) = self.result.insert(self.program.runner.wait()) else { return true };
-        if execution.stopped == Some(Stop::Dismissed) && self.stop_reason.is_some() {
+        if execution.stopped == Some(Stop::PeerEnded) && self.stop_reason.is_some() {
             execution.stopped = self.stop_reason;
         }
         (self.program.is_decisive)(execution)

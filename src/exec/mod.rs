@@ -41,7 +41,7 @@ pub use fifos::Fifos;
 pub use host::{
     Host, available_cores, host_name, missing_features, physical_cores, processor_features,
 };
-pub use interactive::{Party, run_interactive};
+pub use interactive::{InteractiveProgram, run_interactive};
 pub use launch::{Access, Launch, Role};
 pub use observation::{FileUse, Observation, Operation};
 pub use relay::Transcript;

@@ -59,7 +59,7 @@ struct LeaderExit {
 enum Wake {
     ChildEnded,
     Cancelled,
-    Dismissed,
+    PeerEnded,
     Timeout,
 }
 
@@ -154,7 +154,7 @@ impl Supervisor {
                     }
                 }
                 Wake::Cancelled => return Some(Stop::Cancelled),
-                Wake::Dismissed => return Some(Stop::Dismissed),
+                Wake::PeerEnded => return Some(Stop::PeerEnded),
                 Wake::Timeout => {}
             }
             let unsampled = last_sample.elapsed();
@@ -197,7 +197,7 @@ impl Supervisor {
         } else if !ended.is_empty() {
             Wake::ChildEnded
         } else if !dismissed.is_empty() {
-            Wake::Dismissed
+            Wake::PeerEnded
         } else {
             Wake::Timeout
         }

@@ -82,11 +82,17 @@ pub fn read_reply(
 ) -> Result<CheckResult> {
     let failure = verdict::failure(&finished.execution, &limits(checker), false);
     // Any exit code is a reply. A signal or a broken limit is not.
-    let is_within_limits =
-        failure.as_ref().is_none_or(|failure| failure.verdict == Verdict::RuntimeError);
-    let (true, Exit::Code(code)) = (is_within_limits, finished.execution.exit) else {
-        let cause = failure.map(|failure| failure.message).unwrap_or_default();
-        return Ok(CheckResult::new(Verdict::JudgeError, format!("the {role} failed: {cause}")));
+    let broke_a_limit =
+        failure.as_ref().is_some_and(|failure| failure.verdict != Verdict::RuntimeError);
+    let code = match finished.execution.exit {
+        Exit::Code(code) if !broke_a_limit => code,
+        _ => {
+            let cause = failure.map(|failure| failure.message).unwrap_or_default();
+            return Ok(CheckResult::new(
+                Verdict::JudgeError,
+                format!("the {role} failed: {cause}"),
+            ));
+        }
     };
     let feedback = |name| match checker.protocol {
         Protocol::Kattis => read_feedback(dir, name),

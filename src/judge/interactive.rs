@@ -13,7 +13,7 @@ use super::worker::Worker;
 use super::{checker, compare, verdict};
 use crate::build::Runnable;
 use crate::cache::Cache;
-use crate::exec::{Fifos, Launch, Party, Transcript, anonymous_file, run_interactive};
+use crate::exec::{Fifos, InteractiveProgram, Launch, Transcript, anonymous_file, run_interactive};
 use crate::model::{Checker, Detail, Execution, Exit, Protocol, Stop, Verdict};
 
 /// The redirections for a CMS manager, which reads the case on standard input, reports on standard
@@ -44,15 +44,19 @@ pub fn run(
         (Exit::Code(code), _) => !matches!(code, 0 | 7),
         (Exit::Signal(_), _) => true,
     };
-    let parties = [
-        Party {
+    let programs = [
+        InteractiveProgram {
             runner: &mut worker.solver_runner,
             launch: solver_launch,
             is_decisive: &has_failed,
         },
-        Party { runner: &mut worker.helper_runner, launch, is_decisive: &has_rejected },
+        InteractiveProgram {
+            runner: &mut worker.helper_runner,
+            launch,
+            is_decisive: &has_rejected,
+        },
     ];
-    let [solver, mut finished] = run_interactive(parties, transcript, fifos.as_ref())?;
+    let [solver, mut finished] = run_interactive(programs, transcript, fifos.as_ref())?;
     if interactor.protocol == Protocol::Cms
         && let Some(report) = open_left_behind(&checker_dir.output())
     {
@@ -67,7 +71,7 @@ pub fn run(
     let ended_first = fifos.is_none() && finished.execution.ended_at < solver.execution.ended_at;
     let rejected_first =
         ended_first && matches!(check.verdict, Verdict::WrongAnswer | Verdict::JudgeError);
-    let was_stopped_for_it = solver.execution.stopped == Some(Stop::Dismissed);
+    let was_stopped_for_it = solver.execution.stopped == Some(Stop::PeerEnded);
     if let Some(failure) = run_dir.failure(pass, &solver.execution, &stderr)
         && !rejected_first
         && !was_stopped_for_it

@@ -1,6 +1,7 @@
 //! Runs a checker on an output that did not come from a solver, in order to test the checker.
 
 use std::io::Read;
+use std::path::PathBuf;
 use std::sync::LazyLock;
 
 use anyhow::Result;
@@ -42,7 +43,7 @@ pub fn probe_checker<R: Read>(
 ) -> Result<CheckerResponse> {
     let answer = CaseFile::answer(test)?;
     let dir = CheckerDir::new(&mut worker.helper_runner)?;
-    let mut next_input = None::<std::path::PathBuf>;
+    let mut next_input: Option<PathBuf> = None;
     for number in 1..=test.problem.settings.passes.max(1) {
         let input = match &next_input {
             Some(path) => CaseFile::next_input(path)?,

@@ -72,7 +72,7 @@ fn fill_result(
         .map_err(|error| anyhow!("the checker {error}"))?;
     if programs.interactor.is_some() {
         match record_transcript(worker, pass, check.verdict, result) {
-            Ok(lines) => detail.dialogue = lines,
+            Ok(lines) => detail.transcript = lines,
             Err(error) => worker.context.diagnostics.add(Diagnostic::error(&error)),
         }
     }

@@ -76,7 +76,7 @@ pub enum Stop {
     /// It wanted a core and got too little for too long.
     Starved,
     /// The other program of an interaction has already decided the verdict.
-    Dismissed,
+    PeerEnded,
     /// Both programs of an interaction were waiting for each other.
     Deadlock {
         was_writing: bool,

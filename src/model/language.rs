@@ -8,7 +8,7 @@ use std::sync::OnceLock;
 use regex::bytes::{Regex, RegexBuilder};
 use serde::Deserialize;
 
-/// How to recognise, build and run one language. `docs/languages.md` explains each field.
+/// How to recognise, build and run one language. `docs/reference/languages.md` explains each field.
 #[derive(Clone, Debug, Default)]
 pub struct Language {
     pub id: String,

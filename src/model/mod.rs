@@ -25,7 +25,7 @@ mod verdict;
 pub use case::{Case, CaseSettings};
 pub use diagnostic::{Diagnostic, Diagnostics, Severity};
 pub use execution::{Execution, Exit, Limits, Stop};
-pub use expectation::Expectation;
+pub use expectation::{Coverage, Expectation};
 pub use key::{SolverKey, TestKey};
 pub use language::{Import, Language, Links, Pattern};
 pub use problem::{Checker, LimitInference, LimitRule, Problem};
@@ -35,9 +35,7 @@ pub use recipe::{
 };
 pub use report::{Conclusion, Finding, Ratio, Report, Series};
 pub use requirement::{Condition, Requirement};
-pub use result::{
-    Change, Coverage, Detail, DiffLine, Origin, Points, SkipCause, TestResult, Usage,
-};
+pub use result::{Change, Detail, DiffLine, Origin, Points, SkipCause, TestResult, Usage};
 pub use results::Results;
 pub use run_id::{RunId, Shard, ShardId};
 pub use scoring::{Acceptance, Aggregation, CaseScore, Group, Member, Objective, Scoring};
@@ -46,6 +44,6 @@ pub use settings::{
 };
 pub use solver::{Solver, Validator};
 pub use standard_checker::StandardChecker;
-pub use stored_row::{StoredRow, by_code};
+pub use stored_row::{StoredRow, parse_code};
 pub use test_run::{TestLimits, TestRun};
 pub use verdict::Verdict;

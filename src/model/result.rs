@@ -6,8 +6,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 use strum::{EnumString, IntoStaticStr, VariantNames};
 
-pub use super::expectation::Coverage;
-use super::{Execution, Expectation, TestKey, TestRun, Verdict};
+use super::{Coverage, Execution, Expectation, TestKey, TestRun, Verdict};
 
 /// What one test run gave. It becomes one row of a report.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -205,7 +204,7 @@ pub struct Detail {
     pub input: Vec<String>,
     pub diff: Vec<DiffLine>,
     /// The last lines of an interaction: `<` went to the solver, and `>` came from it.
-    pub dialogue: Vec<String>,
+    pub transcript: Vec<String>,
     /// The solver's standard error, or the compiler's.
     pub stderr: Vec<String>,
     pub hint: Option<String>,

@@ -148,7 +148,7 @@ impl fmt::Debug for Results {
 mod tests {
     use super::*;
     use crate::model::Detail;
-    use crate::testing::record;
+    use crate::testing::accepted_result;
 
     #[test]
     fn results_come_back_from_the_disk_as_they_were() {
@@ -159,7 +159,7 @@ mod tests {
                 solver: (index / 9000).to_string(),
                 case: index.to_string(),
                 detail: index.is_multiple_of(7).then(|| Box::new(detail)),
-                ..record()
+                ..accepted_result()
             });
         }
         let results: Results = originals.iter().cloned().collect();

@@ -12,7 +12,7 @@ pub struct RunId {
     pub keys: String,
     /// The number of those results.
     pub rows: usize,
-    pub share: Option<ShardId>,
+    pub shard: Option<ShardId>,
     /// Whether something that should have been judged has no rows.
     pub is_incomplete: bool,
 }
@@ -64,12 +64,12 @@ impl RunId {
         let mut parts = text.trim_end_matches(INCOMPLETE_SUFFIX).strip_prefix('j')?.split('-');
         let keys = parts.next()?.into();
         let rows = parts.next()?.parse().ok()?;
-        let mut share = None;
+        let mut shard_id = None;
         if let Some(shard) = parts.next() {
             let shard = Shard::parse(shard, "of")?;
-            share = Some(ShardId { shard, fingerprint: parts.next()?.into() });
+            shard_id = Some(ShardId { shard, fingerprint: parts.next()?.into() });
         }
-        Some(Self { keys, rows, share, is_incomplete })
+        Some(Self { keys, rows, shard: shard_id, is_incomplete })
     }
 
     /// Whether both ids belong to runs with the same problems, solvers and cases.
@@ -82,7 +82,7 @@ impl fmt::Display for RunId {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         // The letter stops spreadsheets from reading it as a number.
         write!(f, "j{}-{}", self.keys, self.rows)?;
-        if let Some(ShardId { shard, fingerprint }) = &self.share {
+        if let Some(ShardId { shard, fingerprint }) = &self.shard {
             write!(f, "-{}of{}-{fingerprint}", shard.number, shard.count)?;
         }
         f.write_str(if self.is_incomplete { INCOMPLETE_SUFFIX } else { "" })

@@ -74,8 +74,8 @@ pub struct StoredRow {
 pub struct StoredDetail {
     input: Vec<String>,
     diff: Vec<DiffLine>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    dialogue: Vec<String>,
+    #[serde(rename = "dialogue", skip_serializing_if = "Vec::is_empty")]
+    transcript: Vec<String>,
     stderr: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     hint: Option<String>,
@@ -126,7 +126,7 @@ impl From<&TestResult> for StoredRow {
 
 impl StoredRow {
     /// Converts the row back. A file can contain anything, so all its text is escaped again.
-    pub fn into_record(self) -> Result<TestResult> {
+    pub fn into_result(self) -> Result<TestResult> {
         let text = |value: Option<String>| escape(value.unwrap_or_default());
         let usage = match (self.cpu_ms, self.wall_ms, self.memory_kib) {
             (Some(cpu_ms), Some(wall_ms), Some(kib)) => {
@@ -155,9 +155,9 @@ impl StoredRow {
             expected,
             time_limit: self.time_limit_ms.map(duration).transpose()?,
             input_bytes: self.input_bytes,
-            coverage: self.cases.and_then(|code| by_code(&code).ok()).unwrap_or(Coverage::All),
-            skip_cause: self.skip_cause.as_deref().map(by_code).transpose()?,
-            change: self.change.as_deref().map(by_code).transpose()?,
+            coverage: self.cases.and_then(|code| parse_code(&code).ok()).unwrap_or(Coverage::All),
+            skip_cause: self.skip_cause.as_deref().map(parse_code).transpose()?,
+            change: self.change.as_deref().map(parse_code).transpose()?,
             points: (points != Points::default()).then(|| Arc::new(points)),
             unmet: self.unmet.map(escape),
             is_debug: self.build.is_some_and(|build| build.eq_ignore_ascii_case("debug")),
@@ -179,15 +179,15 @@ fn code(variant: impl Into<&'static str>) -> String {
 }
 
 /// Parses the stored code of an enum's variant. The error lists the valid codes.
-pub fn by_code<T: FromStr + VariantNames>(text: &str) -> Result<T> {
+pub fn parse_code<T: FromStr + VariantNames>(text: &str) -> Result<T> {
     let variant = text.trim().parse().ok();
     variant.with_context(|| format!("`{}` is not one of {}", escape(text), T::VARIANTS.join(", ")))
 }
 
 impl From<&Detail> for StoredDetail {
     fn from(detail: &Detail) -> Self {
-        let Detail { input, diff, dialogue, stderr, hint, repeat } = detail.clone();
-        Self { input, diff, dialogue, stderr, hint, repeat }
+        let Detail { input, diff, transcript, stderr, hint, repeat } = detail.clone();
+        Self { input, diff, transcript, stderr, hint, repeat }
     }
 }
 
@@ -201,7 +201,7 @@ impl From<StoredDetail> for Detail {
         Self {
             input: stored.input.iter().map(escape).collect(),
             diff: stored.diff.into_iter().map(printable).collect(),
-            dialogue: stored.dialogue.iter().map(escape).collect(),
+            transcript: stored.transcript.iter().map(escape).collect(),
             stderr: stored.stderr.iter().map(escape).collect(),
             hint: stored.hint.map(escape),
             repeat: stored.repeat.map(escape),

@@ -8,7 +8,7 @@ use anstream::AutoStream;
 use anstream::stream::RawStream;
 use indicatif::ProgressBar;
 
-use super::github::defused;
+use super::github::escape_commands;
 use super::style::{BAD, HINT, ODD, paint};
 use crate::model::{Diagnostic, Severity};
 
@@ -79,7 +79,7 @@ fn above_progress_bar<T>(print: impl FnOnce() -> T) -> T {
 /// Writes text in one call. Removing colours while writing would take a call for each piece.
 fn write_at_once(mut stream: impl RawStream, text: &str) -> io::Result<()> {
     let mut bytes = AutoStream::new(Vec::new(), AutoStream::choice(&stream));
-    bytes.write_all(defused(text).as_bytes())?;
+    bytes.write_all(escape_commands(text).as_bytes())?;
     stream.write_all(&bytes.into_inner())?;
     stream.flush()
 }

@@ -24,7 +24,7 @@ pub fn headline(result: &TestResult) -> String {
 }
 
 /// The line for a case that failed in the previous run, and has been judged again.
-pub fn again(result: &TestResult) -> String {
+pub fn rejudged(result: &TestResult) -> String {
     let word = if result.is_unexpected() { "still" } else { "now" };
     let TestResult { solver, case, .. } = result;
     format!("{word} {}  {}{solver}  case {case}\n", verdict(result), problem_label(result))
@@ -62,7 +62,7 @@ pub fn sections(detail: &Detail, log_label: &str) -> String {
     let sections: [(&str, Vec<String>); 6] = [
         ("input", detail.input.clone()),
         ("diff", diff),
-        ("talk", detail.dialogue.iter().map(|line| transcript_line(line)).collect()),
+        ("talk", detail.transcript.iter().map(|line| transcript_line(line)).collect()),
         (log_label, detail.stderr.clone()),
         ("hint", detail.hint.iter().map(|hint| paint(HINT, hint)).collect()),
         ("repeat", Vec::from_iter(detail.repeat.clone())),

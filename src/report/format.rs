@@ -10,7 +10,7 @@ use strum::IntoStaticStr;
 use super::{csv, grades, html, json, junit, markdown, ratios, stored};
 use crate::analysis::Tolerated;
 use crate::model::Report;
-use crate::text::{clean_text, read_up_to};
+use crate::text::{clean_text, into_string, read_up_to};
 
 /// How much of a file is read to recognise it.
 const START_BYTES: usize = 64 << 10;
@@ -45,7 +45,6 @@ impl Format {
         }
     }
 
-    #[allow(dead_code)]
     pub fn write(
         self,
         report: &Report,
@@ -67,7 +66,7 @@ impl Format {
     pub fn is_format_of(self, path: &Path) -> io::Result<bool> {
         let file = File::open(path)?;
         let start = read_up_to(clean_text(&file), START_BYTES)?;
-        let start = String::from_utf8_lossy(&start);
+        let start = into_string(start);
         let is_json = start.trim_start().starts_with('{');
         // A report that another program has saved again is one if all of it can be read back.
         let can_be_read = || start.to_lowercase().contains("verdict") && stored::read(path).is_ok();

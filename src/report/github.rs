@@ -25,7 +25,7 @@ pub fn annotations(report: &Report, problems: &[Problem]) -> String {
     let mut lines = String::new();
     for summary in SolverSummary::all(&report.results) {
         let TestResult { problem, solver, .. } = summary.first();
-        let first_failure = summary.rows.iter().find(|result| failure::needs_attention(result));
+        let first_failure = summary.results.iter().find(|result| failure::needs_attention(result));
         if let Some(message) =
             first_failure.map(failure::plain).or_else(|| summary.failing_shortfall())
         {
@@ -69,7 +69,7 @@ pub fn append_step_summary(report: &Report) -> io::Result<()> {
 }
 
 /// Escapes what GitHub would take for a command: any line that starts with `::` or contains `##[`.
-pub fn defused(text: &str) -> Cow<'_, str> {
+pub fn escape_commands(text: &str) -> Cow<'_, str> {
     if !is_active() {
         return text.into();
     }

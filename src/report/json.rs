@@ -9,7 +9,7 @@ use serde::de::{Error as _, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::analysis::SolverSummary;
-use crate::model::{Diagnostic, Finding, Ratio, Report, Results, Severity, StoredRow, by_code};
+use crate::model::{Diagnostic, Finding, Ratio, Report, Results, Severity, StoredRow, parse_code};
 use crate::stats::Estimate;
 use crate::text::escape;
 
@@ -64,7 +64,7 @@ impl<'de> Visitor<'de> for RowReader {
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut rows: A) -> Result<Self, A::Error> {
         let convert = |(row, number): (Result<StoredRow, A::Error>, usize)| {
-            row?.into_record().map_err(|error| A::Error::custom(format!("row {number}: {error:#}")))
+            row?.into_result().map_err(|error| A::Error::custom(format!("row {number}: {error:#}")))
         };
         let rows = iter::from_fn(|| rows.next_element().transpose());
         rows.zip(1..).map(convert).collect::<Result<_, _>>().map(Self)
@@ -106,7 +106,7 @@ impl StoredRatio {
             solver: escape(self.solver),
             reference: escape(self.reference),
             estimate: self.ratio.map(|median| Estimate { median, bounds: self.low.zip(self.high) }),
-            conclusion: by_code(&self.conclusion)?,
+            conclusion: parse_code(&self.conclusion)?,
         })
     }
 }
@@ -151,7 +151,7 @@ pub fn read(text: &str) -> Result<Report> {
     let mut report = Report { results: document.rows.0, ..Report::default() };
     for (index, text) in document.undone.iter().enumerate() {
         let severity = match document.undone_kinds.get(index) {
-            Some(kind) => by_code(kind)?,
+            Some(kind) => parse_code(kind)?,
             None => Severity::Skipped,
         };
         report.incomplete.push(Diagnostic { severity, text: escape(text) });

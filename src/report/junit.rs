@@ -61,7 +61,8 @@ fn suites(report: &Report, tolerated: Tolerated) -> impl Iterator<Item = Suite> 
 }
 
 fn solver_suite(summary: &SolverSummary, tolerated: Tolerated) -> Suite {
-    let mut tests = Vec::from_iter(summary.rows.iter().map(|result| case_test(result, tolerated)));
+    let mut tests =
+        Vec::from_iter(summary.results.iter().map(|result| case_test(result, tolerated)));
     if let Some(shortfall) = summary.failing_shortfall() {
         tests.push(failed_test("expected failure".into(), "failure", shortfall));
     }
@@ -74,7 +75,7 @@ fn case_test(result: &TestResult, tolerated: Tolerated) -> JunitTest {
     let seconds = result.usage.as_ref().map_or(0.0, |usage| usage.cpu.as_secs_f64());
     let element = match result.verdict {
         _ if result.is_unexpected() => "failure",
-        _ if tolerated.is_gap(result) => "error",
+        _ if tolerated.makes_incomplete(result) => "error",
         _ if result.change == Some(Change::KnownFailure) => "skipped",
         Verdict::Skipped | Verdict::Unchecked => "skipped",
         _ => return JunitTest { name, seconds, ..JunitTest::default() },

@@ -114,8 +114,8 @@ impl LiveOutput {
         let cases = &test.problem.cases;
         state.rows += 1;
         *state.solver.counts.entry(result.verdict).or_default() += 1;
-        let has_many_solvers =
-            test.problem.solvers.len() > summary::CROWD && self.verbosity != Verbosity::Verbose;
+        let has_many_solvers = test.problem.solvers.len() > summary::MOST_SOLVERS
+            && self.verbosity != Verbosity::Verbose;
         let text = if has_many_solvers {
             describe_one_of_many(state, result)
         } else {
@@ -174,7 +174,7 @@ impl LiveOutput {
         {
             return None;
         }
-        let is_failure = result.is_unexpected() || result.verdict == Verdict::JudgeError;
+        let is_failure = failure::needs_attention(result);
         if !has_run || !is_failure {
             let kind =
                 (result.verdict, if has_run { String::new() } else { result.message.clone() });
@@ -212,7 +212,7 @@ impl Progress for LiveOutput {
             Event::Finished { result, is_urgent: true }
                 if !result.is_reused && result.verdict != Verdict::Skipped =>
             {
-                self.console.print(&failure::again(result));
+                self.console.print(&failure::rejudged(result));
             }
             Event::Row(test, result) => self.show_row(state, test, result),
             _ => {}
@@ -282,9 +282,8 @@ fn restart(bar: &ProgressBar, length: usize, template: &str) {
 
 /// The text for a result in a problem with many solvers: the first failure of the first few.
 fn describe_one_of_many(state: &mut LiveState, result: &TestResult) -> Option<String> {
-    let is_failure = result.is_unexpected()
-        || result.verdict == Verdict::JudgeError
-        || result.skip_cause == Some(SkipCause::Toolchain);
+    let is_failure =
+        failure::needs_attention(result) || result.skip_cause == Some(SkipCause::Toolchain);
     if !is_failure || state.solver.failures > 0 {
         return None;
     }

@@ -43,7 +43,7 @@ pub fn write(report: &Report, sink: &mut dyn Write) -> io::Result<()> {
     }
 
     let failures = SolverSummary::all(&report.results).flat_map(|summary| {
-        let failures = summary.rows.iter().filter(|result| failure::needs_attention(result));
+        let failures = summary.results.iter().filter(|result| failure::needs_attention(result));
         Vec::from_iter(failures.take(2).map(failure::plain))
     });
     for text in failures.take(MOST_FAILURES) {

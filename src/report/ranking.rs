@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use super::style::{FAINT, paint};
 use super::table::Table;
+use crate::analysis::per_case::growth;
 use crate::analysis::ranking::Ranking;
-use crate::analysis::shape::growth;
 use crate::stats::Estimate;
 use crate::text::counted;
 use crate::units::{show_duration, show_size};

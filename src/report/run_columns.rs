@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
 use super::csv_cell::text;
-use crate::model::{Diagnostic, Finding, Report, Severity, TestResult, by_code};
+use crate::model::{Diagnostic, Finding, Report, Severity, TestResult, parse_code};
 use crate::text::escape;
 
 const SEPARATOR: &str = " | ";
@@ -80,7 +80,7 @@ impl RunCells {
         }
         for item in items(&self.incomplete) {
             let (kind, text) = item.split_once(": ").unwrap_or((Severity::Error.code(), item));
-            let severity = by_code(kind)?;
+            let severity = parse_code(kind)?;
             report.incomplete.push(Diagnostic { severity, text: escape(text) });
         }
         for item in items(&self.files_read) {

@@ -15,7 +15,7 @@ use crate::units::{is_same_score, show_score};
 pub fn by_group(summaries: impl Iterator<Item = SolverSummary>) -> Vec<Vec<String>> {
     let mut solvers = Vec::new();
     for summary in summaries {
-        let points = summary.rows.iter().filter_map(|result| result.points.as_deref());
+        let points = summary.results.iter().filter_map(|result| result.points.as_deref());
         solvers.push((summary.first().solver.clone(), one_per_group(points)));
     }
     let mut groups = one_per_group(solvers.iter().flat_map(|(_, points)| points));

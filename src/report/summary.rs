@@ -15,7 +15,7 @@ pub const TITLES: [&str; 8] =
     ["solver", "verdicts", "total", "slowest", "on case", "memory", "expected", "result"];
 
 /// The most solvers that a problem's table shows. With more, it shows only `NOTABLE_SOLVERS`.
-pub const CROWD: usize = 30;
+pub const MOST_SOLVERS: usize = 30;
 const NOTABLE_SOLVERS: usize = 15;
 const MOST_FINDINGS: usize = 60;
 
@@ -26,12 +26,12 @@ pub fn tables(results: &Results, in_full: bool) -> String {
 
 fn table(problem: &str, results: &Results, in_full: bool) -> String {
     let solvers = results.parts();
-    let (shown, others) = if in_full || solvers.len() <= CROWD {
+    let (shown, others) = if in_full || solvers.len() <= MOST_SOLVERS {
         (Vec::from_iter(0..solvers.len()), String::new())
     } else {
         notable(results)
     };
-    let summaries = || shown.iter().map(|&index| SolverSummary { rows: solvers[index].load() });
+    let summaries = || shown.iter().map(|&index| SolverSummary { results: solvers[index].load() });
     let mut table = Table::new(&[2, 3, 5]);
     table.row(TITLES.map(|title| paint(FAINT, title)));
     let mut unmet_lines = String::new();
@@ -53,8 +53,8 @@ fn facts(results: &Results) -> String {
     let mut limits = BTreeSet::new();
     let mut is_debug = false;
     for summary in SolverSummary::all(results) {
-        cases = cases.max(summary.rows.len());
-        limits.extend(summary.rows.iter().filter_map(|result| result.time_limit));
+        cases = cases.max(summary.results.len());
+        limits.extend(summary.results.iter().filter_map(|result| result.time_limit));
         is_debug |= summary.first().is_debug;
     }
     let mut text = counted(cases, "case");
@@ -71,7 +71,7 @@ fn notable(results: &Results) -> (Vec<usize>, String) {
     let mut ranked = Vec::new();
     for (index, summary) in SolverSummary::all(results).enumerate() {
         let outcome = summary.outcome();
-        let failures = summary.rows.iter().filter(|result| result.is_unexpected()).count();
+        let failures = summary.results.iter().filter(|result| result.is_unexpected()).count();
         let cpu = summary.totals().map(|totals| totals.cpu);
         let key = (outcome == SolverOutcome::AsExpected, Reverse((failures, cpu)));
         ranked.push((key, index, outcome));
@@ -157,7 +157,7 @@ pub fn rule(title: &str) -> String {
 }
 
 /// The line that ends a command.
-pub fn last_words(report: &Report, effort: &str, written: &[String]) -> String {
+pub fn closing_line(report: &Report, effort: &str, written: &[String]) -> String {
     let files =
         if written.is_empty() { String::new() } else { format!("; see {}", written.join(", ")) };
     format!("{} {effort}{files}\n", conclusion(report))

@@ -159,7 +159,10 @@ impl Timings {
     fn of(results: &Results) -> Self {
         let mut totals: HashMap<_, Total> = HashMap::new();
         results.for_each(|result| {
-            let (Some(usage), false) = (&result.usage, result.is_debug) else { return };
+            let Some(usage) = &result.usage else { return };
+            if result.is_debug {
+                return;
+            }
             for piece in [
                 piece("", Unit::Problem, ""),
                 piece(&result.problem, Unit::Problem, ""),

@@ -29,7 +29,7 @@ use input::{EditedInput, ParsedInput};
 use simplify::Simplification;
 
 /// Runs the programs on candidate inputs.
-pub trait Oracle {
+pub trait CandidateTester {
     /// The number of candidates that it can run at once.
     fn width(&self) -> usize;
     /// The position of the first candidate that fails as the original input does.
@@ -44,7 +44,7 @@ pub fn shrink(
     input: &str,
     samples: &[String],
     has_validator: bool,
-    tester: &mut dyn Oracle,
+    tester: &mut dyn CandidateTester,
 ) -> Option<String> {
     let mut inputs = vec![input];
     inputs.extend(samples.iter().map(String::as_str));
@@ -64,7 +64,7 @@ pub fn shrink(
 
 struct Shrinker<'a> {
     format: &'a InputFormat,
-    tester: &'a mut dyn Oracle,
+    tester: &'a mut dyn CandidateTester,
     best: String,
     /// The hashes of the candidates that need not be tried again.
     tried: HashSet<blake3::Hash>,

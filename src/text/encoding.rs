@@ -1,10 +1,11 @@
 //! Turns the bytes of files into text. `encoding_rs` handles BOMs and UTF-16; this file adds the
 //! conversion of line ends, and the check that keeps binary data from being converted.
 
+use std::borrow::Cow;
 use std::io::{self, Read};
 use std::os::unix::fs::FileExt;
 
-use encoding_rs::{Encoding, UTF_8};
+use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use memchr::{memchr, memchr_iter};
 
@@ -59,6 +60,13 @@ impl Bom {
 pub fn clean_text(file: &dyn FileExt) -> impl Read {
     let mut decoder = DecodeReaderBytesBuilder::new();
     unix_lines(decoder.utf8_passthru(true).strip_bom(true).build(ReadFrom::new(file, 0)))
+}
+
+/// The text of a file that a spreadsheet may have saved. Without a BOM, Excel uses Windows-1252.
+pub fn decode_spreadsheet(bytes: &[u8]) -> Cow<'_, str> {
+    let encoding = if str::from_utf8(bytes).is_ok() { UTF_8 } else { WINDOWS_1252 };
+    let (text, ..) = encoding.decode(bytes);
+    text
 }
 
 /// Turns CRLF and lone CR into LF.

@@ -8,7 +8,9 @@ mod order;
 mod words;
 
 pub use constants::{length_with_constants, with_constants};
-pub use encoding::{Bom, Conversion, ReadFrom, clean_text, into_string, read_up_to, unix_lines};
+pub use encoding::{
+    Bom, Conversion, ReadFrom, clean_text, decode_spreadsheet, into_string, read_up_to, unix_lines,
+};
 pub use english::{counted, did_you_mean, listed, problem_prefix};
 pub use escape::{escape, escape_lines, last_line, quoted};
 pub use order::{natural, sort_naturally};

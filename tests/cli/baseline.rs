@@ -184,7 +184,7 @@ fn new_cases_neither_hide_a_loss_on_the_old_ones_nor_count_as_one() {
     folder.add("@@ 2.in: 2\n@@ 3.in: 3\n@@ 4.in: 4\n@@ 5.in: 5");
     for flags in ["--baseline base.csv", "--baseline base.csv --case 1"] {
         run("0.8", flags).exits(0).omits("worse");
-        run("0.5", flags).exits(1).says("scores 10 on the 1 case with a score both times, which is worse than the earlier 16 in today's points");
+        run("0.5", flags).exits(1).says("scores 10 on the 1 case with a score both times, which is worse than the earlier 16 (rescaled to the new maximum)");
         run("0", flags).exits(1).says("a.sh no longer scores on 1 case: 1");
     }
 }

@@ -72,7 +72,7 @@ fn a_problem_that_could_not_be_judged_shows_in_the_reports() {
     folder.run("--json r.json --junit r.xml --markdown r.md").exits(2);
     folder.run("report r.json").exits(2).says("no solver for the 1 case in b");
     assert!(
-        folder.read("r.xml").contains("errors=\"1\"") && folder.read("r.md").contains("Not done")
+        folder.read("r.xml").contains("errors=\"1\"") && folder.read("r.md").contains("Incomplete")
     );
 }
 

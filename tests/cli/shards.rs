@@ -85,7 +85,7 @@ fn a_missing_repeated_or_foreign_shard_is_named() {
     let folder = contest();
     run_shards(&folder, "p", 3);
     folder.run("report s1.csv s3.csv --allow-skip").exits(2).says("shard 2/3 is missing");
-    folder.run("report s1.csv s2.csv s3.csv s2.csv").exits(2).says("shard 2/3 is there twice");
+    folder.run("report s1.csv s2.csv s3.csv s2.csv").exits(2).says("shard 2/3 occurs twice");
     for (flags, difference) in [
         ("q --shard 2/3", "other problems"),
         ("p --shard 2/4", "different numbers of shards"),
@@ -96,7 +96,7 @@ fn a_missing_repeated_or_foreign_shard_is_named() {
         folder
             .run("report s1.csv other.csv s3.csv")
             .exits(2)
-            .says("other.csv is from another job than s1.csv")
+            .says("other.csv is from a different run than s1.csv")
             .says(difference);
     }
     folder.run("--shard 4/3").exits(2).says("I from 1 to N");
@@ -175,7 +175,7 @@ fn a_shard_from_before_an_edit_is_foreign() {
             .write("ojrun.toml", "languages.shell.extra_flags = '-e'")
             .run("q --shard 1/2 --csv 1.csv");
         folder.write(file, folder.read(file).replace(from, to)).run("q --shard 2/2 --csv 2.csv");
-        folder.run("report 1.csv 2.csv").exits(2).says("another job");
+        folder.run("report 1.csv 2.csv").exits(2).says("a different run");
     }
 }
 
@@ -205,7 +205,7 @@ fn an_edit_is_noticed_in_a_source_that_is_not_utf8() {
     let folder = contest();
     folder.write("q/solvers/a.sh", b"cat # \xe9").run("q --shard 1/2 --csv 1.csv");
     folder.write("q/solvers/a.sh", b"cat # \xe8").run("q --shard 2/2 --csv 2.csv");
-    folder.run("report 1.csv 2.csv").exits(2).says("another job");
+    folder.run("report 1.csv 2.csv").exits(2).says("a different run");
 }
 
 #[test]

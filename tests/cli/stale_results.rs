@@ -198,9 +198,9 @@ fn shards_of_checkouts_that_differ_do_not_merge() {
         ))
     };
     merge("touch 1.out", "").exits(0);
-    merge("echo 9 >1.out", "").exits(2).says("another job");
-    merge("printf '\\0' >>solvers/a", "").exits(2).says("another job");
-    merge("true", "--checker-time-limit 3").exits(2).says("another job");
+    merge("echo 9 >1.out", "").exits(2).says("a different run");
+    merge("printf '\\0' >>solvers/a", "").exits(2).says("a different run");
+    merge("true", "--checker-time-limit 3").exits(2).says("a different run");
     merge("echo 1 >more.dat", "").exits(2).says("different versions of more.dat");
 }
 

@@ -53,5 +53,5 @@ pub fn split(line: &[u8]) -> Option<(Fingerprint, &[u8])> {
 pub fn result(body: &[u8]) -> Option<StoredResult> {
     let Body { row, input_sets } = serde_json::from_slice(body).ok()?;
     let input_sets = input_sets.iter().map(|key| Fingerprint::parse(key)).collect::<Option<_>>()?;
-    Some(StoredResult { result: row.into_record().ok()?, input_sets })
+    Some(StoredResult { result: row.into_result().ok()?, input_sets })
 }

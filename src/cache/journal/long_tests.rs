@@ -37,7 +37,10 @@ impl LongTests {
     }
 
     pub fn record(&mut self, result: &TestResult) {
-        let (Some(usage), false) = (&result.usage, result.is_debug) else { return };
+        let Some(usage) = &result.usage else { return };
+        if result.is_debug {
+            return;
+        }
         let hash = self.hasher.hash_one(result.key());
         if usage.wall >= LONG {
             self.timings.insert(hash, (result.key().owned(), usage.wall));

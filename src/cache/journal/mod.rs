@@ -41,7 +41,7 @@ impl Journal {
         let here = &blake3::hash(here.as_os_str().as_encoded_bytes()).to_hex()[..32];
         let all_folders = cache_folder()?.join("journals");
         // Each shard has its own folder, so that a thousand tasks do not prune each other's files.
-        let folder = all_folders.join(match &id.share {
+        let folder = all_folders.join(match &id.shard {
             Some(id) => format!("{here}-{}of{}", id.shard.number, id.shard.count),
             None => here.into(),
         });

@@ -1,9 +1,9 @@
 use super::*;
 use crate::model::Verdict;
-use crate::testing::record;
+use crate::testing::accepted_result;
 
 fn row(case: u128) -> TestResult {
-    TestResult { case: case.to_string(), ..record() }
+    TestResult { case: case.to_string(), ..accepted_result() }
 }
 
 fn recalled(folder: &Path) -> Vec<u128> {

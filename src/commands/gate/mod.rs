@@ -146,10 +146,10 @@ impl Gate {
         for old in &self.old_sides {
             for summary in SolverSummary::all(&report.results) {
                 let before =
-                    Vec::from_iter(summary.rows.iter().map(|result| old.earlier_result(result)));
+                    Vec::from_iter(summary.results.iter().map(|result| old.earlier_result(result)));
                 report.findings.extend(score_change::finding(
                     &today.problems,
-                    &summary.rows,
+                    &summary.results,
                     &before,
                 ));
                 let earlier = old.earlier_summary(summary.first());

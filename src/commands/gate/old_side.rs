@@ -92,7 +92,8 @@ impl OldSide {
         for ((problem, solver), summary) in plan.solvers().zip(SolverSummary::all(&results)) {
             let built = prepared.programs.solver(problem, solver).ok();
             let used = built.and_then(|built| built.programs.solver.all_inputs());
-            let results = OldResults { results: summary.rows, cases: problem.cases.clone(), used };
+            let results =
+                OldResults { results: summary.results, cases: problem.cases.clone(), used };
             by_old_key.insert(SolverKey::new(&problem.name, &solver.name), results);
         }
         for (key, solver) in &self.solvers {
@@ -147,7 +148,7 @@ impl OldSide {
     /// All the earlier results of this result's solver. There may be none.
     pub fn earlier_summary(&self, result: &TestResult) -> SolverSummary {
         let old = self.results.get(&result.key().solver_key());
-        SolverSummary { rows: old.map(|old| old.results.clone()).unwrap_or_default() }
+        SolverSummary { results: old.map(|old| old.results.clone()).unwrap_or_default() }
     }
 
     /// The revision's cases that this result's solver passed.

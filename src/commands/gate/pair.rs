@@ -140,7 +140,7 @@ fn judge_old_version(
     let context = &old_side.context;
     let prefix = problem_prefix(&old.problem.name);
     context.show_activity(&format!("{prefix}{} at {}", old.solver.name, old_side.name));
-    let tests = Vec::from_iter(old.problem.cases.iter().zip(today.rows.iter()));
+    let tests = Vec::from_iter(old.problem.cases.iter().zip(today.results.iter()));
     context.map(&tests, |worker, &(case, new_result)| {
         if !has_finished(new_result) || context.is_cancelled() {
             return None;

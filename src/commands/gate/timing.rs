@@ -70,8 +70,10 @@ pub fn time(
     let mut untimed = Vec::new();
     for (index, case) in problem.cases.iter().enumerate() {
         let old = pair.old_results[index].as_ref().filter(|result| has_finished(result));
-        match (pair.summary.rows[index].usage.clone(), old.and_then(|result| result.usage.clone()))
-        {
+        match (
+            pair.summary.results[index].usage.clone(),
+            old.and_then(|result| result.usage.clone()),
+        ) {
             (Some(new), Some(old)) => {
                 cases.push(case);
                 first_runs.push((case.name.as_str(), RunPair { new, old }));

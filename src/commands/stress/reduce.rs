@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::harness::{Counterexample, Harness, Slot, TimeLimits};
 use super::search::Search;
 use crate::model::{TestResult, Verdict};
-use crate::shrink::{Oracle, shrink};
+use crate::shrink::{CandidateTester, shrink};
 
 /// The number of other generated inputs from which the format is inferred, and their total size.
 const SAMPLES: u64 = 40;
@@ -126,7 +126,7 @@ fn is_same_failure(one: &TestResult, other: &TestResult) -> bool {
         && (one.verdict != Verdict::RuntimeError || exit(one) == exit(other))
 }
 
-impl Oracle for SameFailure<'_, '_> {
+impl CandidateTester for SameFailure<'_, '_> {
     fn width(&self) -> usize {
         self.harness.context.pool.width()
     }

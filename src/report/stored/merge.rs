@@ -82,13 +82,13 @@ impl Merger {
 
     /// Fails if a shard would be merged with anything but the other shards of its run.
     fn ensure_compatible(&self, run: &RunId, name: &str) -> Result<()> {
-        if let Some(id) = &run.share
+        if let Some(id) = &run.shard
             && let Some(RowsOfRun { first_file: other, .. }) = self.runs.get(run)
         {
             bail!("shard {} occurs twice: in {other} and in {name}", id.shard);
         }
         let Some((first, rows)) = self.runs.first_key_value() else { return Ok(()) };
-        let difference = match (&first.share, &run.share) {
+        let difference = match (&first.shard, &run.shard) {
             (None, None) => return Ok(()),
             (None, _) | (_, None) => "only one of them is a shard",
             _ if !first.has_rows_of(run) => "they have other problems, solvers or cases",
@@ -106,7 +106,7 @@ impl Merger {
 
     /// The merged report, and the diagnostics about it.
     pub fn finish(mut self) -> Result<(Report, Vec<Diagnostic>)> {
-        let is_sharded = self.runs.keys().any(|run| run.share.is_some());
+        let is_sharded = self.runs.keys().any(|run| run.shard.is_some());
         // Only a shard can be empty, when there are more shards than work to divide.
         if !is_sharded && let Some(name) = self.empty_files.first() {
             bail!("cannot read {name}: it has no rows");
@@ -117,7 +117,7 @@ impl Merger {
             && is_sharded
             && self.missing_rows() == 0
         {
-            whole_id = Some(RunId { share: None, is_incomplete, ..run.clone() }.to_string());
+            whole_id = Some(RunId { shard: None, is_incomplete, ..run.clone() }.to_string());
             // Only a partial merge keeps these, to check the shards that are added later.
             self.report.files_read.clear();
         }
@@ -162,7 +162,7 @@ impl Merger {
 
     fn gaps_in_shards(&self) -> Vec<Diagnostic> {
         let present: BTreeSet<Shard> =
-            self.runs.keys().filter_map(|run| Some(run.share.as_ref()?.shard)).collect();
+            self.runs.keys().filter_map(|run| Some(run.shard.as_ref()?.shard)).collect();
         let count = present.first().map_or(0, |shard| shard.count);
         let mut absent = Vec::new();
         // The shards without rows are the last ones.

@@ -4,7 +4,6 @@ use std::io::Read;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use encoding_rs::{UTF_8, WINDOWS_1252};
 use rustix::fs::{OFlags, fcntl_setfl};
 
 use super::spreadsheet;
@@ -12,6 +11,7 @@ use crate::fs::{open_without_waiting, shown, too_large};
 use crate::limits::{REPORT_BYTES, REPORT_ROW_BYTES};
 use crate::model::Report;
 use crate::report::json;
+use crate::text::decode_spreadsheet;
 use crate::text::read_up_to;
 use crate::units::show_size;
 
@@ -32,9 +32,7 @@ pub fn read_even_if_empty(path: &Path) -> Result<Report> {
 
 pub(super) fn parse(bytes: &[u8]) -> Result<Report> {
     ensure!(!bytes.starts_with(b"PK\x03\x04"), "it is a workbook or an archive; save it as CSV");
-    // A BOM overrides this. Without one, Excel saves in the code page of Windows.
-    let encoding = if str::from_utf8(bytes).is_ok() { UTF_8 } else { WINDOWS_1252 };
-    let (text, ..) = encoding.decode(bytes);
+    let text = decode_spreadsheet(bytes);
     if text.trim_start().starts_with('{') { json::read(&text) } else { spreadsheet::read(&text) }
 }
 

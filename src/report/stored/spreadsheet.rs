@@ -126,7 +126,7 @@ impl<'t> Spreadsheet<'t> {
         report: &mut Report,
     ) -> Result<TestResult> {
         let cells = self.normalise(line, header)?;
-        let result = cells.deserialize::<StoredRow>(Some(header))?.into_record()?;
+        let result = cells.deserialize::<StoredRow>(Some(header))?.into_result()?;
         cells.deserialize::<RunCells>(Some(header))?.add_to(report, &result)?;
         Ok(result)
     }

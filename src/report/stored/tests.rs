@@ -8,7 +8,7 @@ use proptest::prelude::*;
 use super::read::parse;
 use crate::model::{Origin, Report, TestResult, Usage, Verdict};
 use crate::report::{csv, grades, json};
-use crate::testing::{record, seeded};
+use crate::testing::{accepted_result, seeded};
 
 fn first_row(text: impl AsRef<[u8]>) -> TestResult {
     parse(text.as_ref()).unwrap().results.to_vec().remove(0)
@@ -74,7 +74,7 @@ proptest! {
         let time = Duration::from_micros(micros);
         let usage = score.map(|_| Usage { cpu: time, wall: time * 2, idle: time, memory: 3 << 10, exit: "SIGSEGV".into() });
         let origin = Some(Arc::new(Origin { host, job: "j1-1".into() }));
-        let results = vec![TestResult { problem, solver, case, message, verdict, score, usage, origin, ..record() }];
+        let results = vec![TestResult { problem, solver, case, message, verdict, score, usage, origin, ..accepted_result() }];
         let report = Report { results: results.into_iter().collect(), ..Report::default() };
         let [as_csv, as_json] = [csv::write, json::write].map(|write| {
             let mut bytes = Vec::new();

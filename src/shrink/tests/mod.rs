@@ -9,7 +9,7 @@ use proptest::prelude::*;
 
 use super::infer::infer_layout;
 use super::parser::Tokens;
-use super::{Oracle, shrink};
+use super::{CandidateTester, shrink};
 use crate::testing::seeded;
 use inputs::{Input, spaced};
 use planted::{ARRAYS, Bug, GRAPHS_AND_INSTANCES, STRINGS_AND_GRIDS};
@@ -19,7 +19,7 @@ struct FakeTester<F> {
     fails: F,
 }
 
-impl<F: FnMut(&str) -> bool> Oracle for FakeTester<F> {
+impl<F: FnMut(&str) -> bool> CandidateTester for FakeTester<F> {
     fn width(&self) -> usize {
         self.width
     }

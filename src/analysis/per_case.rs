@@ -47,7 +47,7 @@ pub fn growth(series: &Series, sizes: &[u64]) -> Option<f64> {
 }
 
 /// The fraction of a solver's time that went into starting up, if that is most of it.
-pub fn start_up_share(series: &Series, start_up: f64, cases: usize) -> Option<f64> {
+pub fn start_up_fraction(series: &Series, start_up: f64, cases: usize) -> Option<f64> {
     let quickest = (0..cases).filter_map(|case| median(series.on_case(case))).reduce(f64::min)?;
     let fraction = start_up.min(quickest) * cases as f64 / series.typical_total();
     (fraction > 0.5).then_some(fraction.min(1.0))
@@ -82,7 +82,7 @@ mod tests {
 
     #[test]
     fn start_up_is_named_when_it_is_most_of_the_time() {
-        assert_eq!(start_up_share(&steady("a", &[1.0, 1.5], 1), 1.0, 2), Some(0.8));
-        assert_eq!(start_up_share(&steady("a", &[1.0, 9.0], 1), 1.0, 2), None);
+        assert_eq!(start_up_fraction(&steady("a", &[1.0, 1.5], 1), 1.0, 2), Some(0.8));
+        assert_eq!(start_up_fraction(&steady("a", &[1.0, 9.0], 1), 1.0, 2), None);
     }
 }
