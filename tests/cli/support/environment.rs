@@ -21,7 +21,8 @@ const LOCATORS: [(&str, &[&str]); 3] = [
 /// What ojrun, or a tool that it starts, looks for in all the folders above a problem.
 const FOUND_FROM_BELOW: &str = "ojrun.toml problem.toml problem.yaml problem.xml task.yaml \
     task.yaml.orig info.toml init.yml config.yaml .git .gitmodules Cargo.toml .cargo testlib.h \
-    include/testlib.h common/random.h go.mod package.json node_modules";
+    include/testlib.h common/random.h go.mod package.json node_modules rust-toolchain \
+    rust-toolchain.toml";
 
 /// Replaces the command's environment with one that only says where tools are installed.
 pub fn isolate(command: &mut Command) {
