@@ -24,7 +24,8 @@ fn every_solver_does_as_expected_in_one_run_and_in_three_shards() {
         assert!(rows.len() >= 12, "{:?}", rows[0]);
     }
 
-    let reports = run_shards(&folder, &repository, 3);
+    // Running each TLE again alone, as the whole run has done, would only take time.
+    let reports = run_shards(&folder, &format!("{repository} --reruns 0"), 3);
     let merged = folder.run(&format!("report {reports} --csv ojrun-report.csv"));
     assert_eq!(without_measurements(&merged.exits(0).rows), without_measurements(&whole.rows));
 }

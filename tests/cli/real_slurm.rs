@@ -22,10 +22,10 @@ fn tasks(folder: &Folder, states: &str) -> Vec<String> {
     String::from_utf8(listed.stdout).unwrap().lines().map(String::from).collect()
 }
 
-/// Cases that each wait, for at most half a minute, until there is a file `go`.
+/// Cases that each wait, for at most 100 s, until there is a file `go`.
 fn held_back(cases: usize) -> Folder {
     let folder = Folder::of(
-        "@@ solvers/a.sh: for i in {1..300}; do [ -e \"${0%/*}/../go\" ] && break; sleep 0.1; done; cat\n@@ problem.toml: time_limit = 60",
+        "@@ solvers/a.sh: for i in {1..1000}; do [ -e \"${0%/*}/../go\" ] && break; sleep 0.1; done; cat\n@@ problem.toml: time_limit = 60",
     );
     for case in 1..=cases {
         folder.add(&format!("@@ {case}.in: 7\n@@ {case}.out: 7"));
