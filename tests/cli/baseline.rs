@@ -64,15 +64,28 @@ fn a_vanished_row_fails_only_the_runs_that_would_have_had_it() {
 
 #[test]
 fn a_baseline_that_a_spreadsheet_saved_reads_the_same() {
-    let folder = Folder::with_layout("01.in 1.in 1.out 1-2.in 1-2.out 1.10.in é.in é.out");
+    let folder = Folder::with_layout("01.in 2.in 2.out 1-2.in 1-2.out 1.10.in é.in é.out");
     folder.write("01.out", "8").write("1.10.out", "8");
-    let saved = b"Last week;;;;\r\ncase;verdict;solver;problem;input_bytes\r\n1;WA;cat;.;2\r\n1;AC;cat;.;2\r\n;;;;\r\n\
+    let saved = b"Last week;;;;\r\ncase;verdict;solver;problem;input_bytes\r\n1;WA;cat;.;2\r\n2;AC;cat;.;2\r\n;;;;\r\n\
                   02. Jan;AC;cat;.;2\r\n1,1;WA;cat;.;2\r\n\xe9;AC;cat;.;2\r\n";
     let run = folder.write("base.csv", saved).run("-c cat --baseline base.csv");
     assert_eq!(
         run.exits(0).column("change"),
-        ["known-failure", "same", "same", "known-failure", "same"]
+        ["known-failure", "same", "known-failure", "same", "same"]
     );
+}
+
+#[test]
+fn a_name_that_a_spreadsheet_made_ambiguous_is_an_error() {
+    for (layout, names, fits) in [
+        ("01.in 01.out 1.in 1.out", ["1", "1"], "01, 1"),
+        ("1-2.in 1-2.out 2-1.in 2-1.out", ["02-Jan", "01-Feb"], "1-2, 2-1"),
+    ] {
+        let [first, second] = names;
+        let saved = format!("problem,solver,case,verdict\n.,cat,{first},WA\n.,cat,{second},AC\n");
+        let run = Folder::with_layout(layout).write("base.csv", saved).run("-c cat --baseline base.csv");
+        run.exits(2).says("base.csv").says(&format!("`{first}` could be any of {fits}, since a spreadsheet"));
+    }
 }
 
 #[test]

@@ -36,8 +36,9 @@ fn the_cache_is_cleared_on_request_but_not_during_a_run() {
 }
 
 #[test]
-fn a_folder_that_is_called_cache_is_still_judged() {
+fn a_folder_that_is_called_cache_is_judged_as_a_path() {
     let folder = Folder::with_layout("cache/1.in cache/1.out cache/solvers/a.sh");
-    folder.run("cache").keys("cache:a.sh:1");
+    folder.run("./cache").keys("cache:a.sh:1");
+    folder.run("cache").exits(0).says("of at most");
     folder.run("cache clear").says("removed");
 }

@@ -85,6 +85,6 @@ fn cargo_competes_suites_go_with_their_binaries() {
     for path in ["", "src/bin/first.rs"] {
         let run = folder.run(path);
         run.keys("a:first.rs:in/t.txt a:first.rs:sample1 a:first.rs:sample2").verdicts("WA AC WA");
-        assert_eq!(run.figures("time_limit_ms"), [2500.0, 2500.0, 1000.0]);
+        assert_eq!(run.numbers("time_limit_ms"), [2500.0, 2500.0, 1000.0]);
     }
 }

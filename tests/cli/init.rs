@@ -73,5 +73,5 @@ fn the_listener_saves_problems_inside_its_folder_and_refuses_the_rest() {
 
     assert_eq!(folder.entries("round"), ["a-two-words", "a-two-words-2"]);
     let run = folder.run("round");
-    assert_eq!(run.verdicts("AC AC").figures("time_limit_ms"), [1500.0; 2]);
+    assert_eq!(run.verdicts("AC AC").numbers("time_limit_ms"), [1500.0; 2]);
 }

@@ -76,7 +76,7 @@ fn a_deadlock_is_named_long_before_the_wall_limit() {
     let run = folder.run("s.c 1.in --interactor judge -t 5");
     run.verdicts("TLE").says("both sides were waiting to read").shows("interactor 7");
     // The wall limit is 11 s.
-    assert!(run.figures("wall_ms")[0] < 9000.0);
+    assert!(run.numbers("wall_ms")[0] < 9000.0);
     let flood = "head -c 3000000 /dev/zero";
     play(flood, flood, "-t 1").verdicts("TLE").says("the solver to write");
 }

@@ -178,17 +178,17 @@ fn a_limit_is_inferred_from_all_accepted_runs_whatever_is_selected() {
     let slowest = whole
         .exits(0)
         .says("inferred from 3 times")
-        .figures("cpu_ms")
+        .numbers("cpu_ms")
         .into_iter()
         .fold(0.0, f64::max);
-    let limit = whole.figures("time_limit_ms")[0];
+    let limit = whole.numbers("time_limit_ms")[0];
     assert!(
         slowest >= 100.0 && (-0.01..10.01).contains(&(limit - 3.0 * slowest)),
         "{slowest} {limit}"
     );
-    assert_eq!(folder.run("-c cat --case sample").figures("time_limit_ms"), [limit]);
+    assert_eq!(folder.run("-c cat --case sample").numbers("time_limit_ms"), [limit]);
     assert_eq!(
-        folder.run("-c cat --case sample -t 2").omits("inferred").figures("time_limit_ms"),
+        folder.run("-c cat --case sample -t 2").omits("inferred").numbers("time_limit_ms"),
         [2000.0]
     );
 }

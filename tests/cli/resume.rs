@@ -134,12 +134,12 @@ fn cases_that_took_long_start_first() {
         run
     };
     let place_of_case_8 = || folder.read("log").lines().position(|case| case == "8").unwrap();
-    let mut times = run().figures("wall_ms");
+    let mut times = run().numbers("wall_ms");
     assert!(place_of_case_8() >= 6);
 
     // On a busy machine, another case may have taken longer still.
     while times[..7].iter().any(|&time| time >= times[7]) {
-        times = run().figures("wall_ms");
+        times = run().numbers("wall_ms");
     }
     folder.write("second", "");
     run();

@@ -17,7 +17,7 @@ fn stderr_is_no_failure_but_an_exit_code_is() {
 fn a_sleeper_is_idle_with_its_true_cpu_time() {
     let run = Folder::with_orders(&["sleep 25000", "sleep 300"]).run("-t 0.1");
     run.verdicts("TLE AC").says("idle");
-    assert!(run.figures("cpu_ms")[0] < 100.0 && run.figures("wall_ms")[0] >= 1200.0);
+    assert!(run.numbers("cpu_ms")[0] < 100.0 && run.numbers("wall_ms")[0] >= 1200.0);
     assert_eq!(run.column("exit")[0], "SIGKILL");
 }
 
@@ -25,7 +25,7 @@ fn a_sleeper_is_idle_with_its_true_cpu_time() {
 fn a_looping_child_is_stopped_with_its_whole_process_tree() {
     let folder = Folder::with_orders(&["burn 25000"]);
     let run = folder.run("-t 0.2 --reruns 0 -c \"sh -c 'solvers/misbehave; echo done'\"");
-    assert!((200.0..5000.0).contains(&run.verdicts("TLE").figures("cpu_ms")[0]));
+    assert!((200.0..5000.0).contains(&run.verdicts("TLE").numbers("cpu_ms")[0]));
     folder.assert_nothing_is_left();
 }
 
@@ -45,7 +45,7 @@ fn a_flood_is_cut_off() {
 #[test]
 fn memory_counts_when_it_is_touched() {
     let run = Folder::with_orders(&["fill 256", "abort", "fill 40"]).run("-m 64");
-    assert!(run.verdicts("MLE RE AC").figures("memory_kib")[0] > 65536.0);
+    assert!(run.verdicts("MLE RE AC").numbers("memory_kib")[0] > 65536.0);
 }
 
 #[test]
@@ -83,12 +83,12 @@ mod on_linux {
         for case in [1, 2, 4, 5] {
             let own = folder.read(&format!("../kept/misbehave/{case}.err"));
             let (kib, cpu_ms) = own.trim().split_once(' ').unwrap();
-            let reported = run.figures("memory_kib")[case - 1];
+            let reported = run.numbers("memory_kib")[case - 1];
             assert!(
                 (reported - kib.parse::<f64>().unwrap()).abs() <= 2048.0,
                 "{reported} for {kib}"
             );
-            assert!(run.figures("cpu_ms")[case - 1] + 0.01 >= cpu_ms.parse().unwrap());
+            assert!(run.numbers("cpu_ms")[case - 1] + 0.01 >= cpu_ms.parse().unwrap());
         }
     }
 
@@ -106,7 +106,7 @@ mod on_linux {
     #[test]
     fn cpu_time_covers_threads_and_children() {
         let run = Folder::with_orders(&["threads 100", "children 100"]).run("");
-        let times = run.verdicts("AC AC").figures("cpu_ms");
+        let times = run.verdicts("AC AC").numbers("cpu_ms");
         assert!(
             (200.0..300.0).contains(&times[0]) && (300.0..400.0).contains(&times[1]),
             "{times:?}"
@@ -137,7 +137,7 @@ mod on_linux {
         let run = Folder::with_orders(&["burn 250"; 12])
             .shell("taskset -c $(taskset -cp $$ | grep -o '[0-9]*$') ojrun -j12 -t 0.5");
         run.exits(0).says("exceeds the 1 core");
-        assert!(run.figures("wall_ms").iter().any(|&wall| wall > 2000.0));
+        assert!(run.numbers("wall_ms").iter().any(|&wall| wall > 2000.0));
     }
 
     #[test]

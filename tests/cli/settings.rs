@@ -11,7 +11,7 @@ fn problem(settings: &str) -> Folder {
 #[test]
 fn a_flag_beats_the_problem_which_beats_the_project() {
     let folder = problem("");
-    let limit = |flags| folder.run(flags).figures("time_limit_ms")[0];
+    let limit = |flags| folder.run(flags).numbers("time_limit_ms")[0];
     assert_eq!(limit(""), 10_000.0);
     folder.write("ojrun.toml", "time_limit = '1500ms'\nmemory_limit = 64");
     assert_eq!(limit(""), 1500.0);
@@ -71,7 +71,7 @@ fn settings_files_may_be_saved_on_windows() {
     let utf16: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
     for bytes in [text.as_bytes(), &utf16] {
         assert_eq!(
-            problem("").write("p/problem.toml", bytes).run("").figures("time_limit_ms"),
+            problem("").write("p/problem.toml", bytes).run("").numbers("time_limit_ms"),
             [2000.0; 2]
         );
     }
@@ -93,7 +93,7 @@ fn an_expected_failure_must_happen_unless_only_some_cases_run() {
 fn a_problems_settings_may_lie_among_its_cases() {
     let folder = Folder::with_layout("main.c tests/1.in tests/1.out");
     let run = folder.write("tests/problem.toml", "time_limit = 2").run("");
-    assert_eq!(run.keys(".:main.c:1").figures("time_limit_ms"), [2000.0]);
+    assert_eq!(run.keys(".:main.c:1").numbers("time_limit_ms"), [2000.0]);
 }
 
 #[test]

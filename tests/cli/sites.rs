@@ -39,8 +39,8 @@ fn hydro_subtasks_share_points_files_and_limits() {
     let run = folder.run("");
     run.shows("out of 20 40 40 100").shows("a.sh 20 30 0 50");
     assert_eq!(run.of("a.sh", "case"), "1 2 3 subtask2/1 subtask3/3");
-    assert_eq!(run.figures("time_limit_ms"), [2000.0, 1000.0, 3000.0, 1000.0, 1000.0]);
-    assert_eq!(folder.run("-t 4").figures("time_limit_ms"), [4000.0; 5]);
+    assert_eq!(run.numbers("time_limit_ms"), [2000.0, 1000.0, 3000.0, 1000.0, 1000.0]);
+    assert_eq!(folder.run("-t 4").numbers("time_limit_ms"), [4000.0; 5]);
 }
 
 #[test]
@@ -146,7 +146,7 @@ fn errors_are_named_with_their_line() {
 
 #[test]
 fn a_settings_file_is_read_or_else_named() {
-    assert_eq!(problem("config.yaml", "time: 700ms").run("").figures("time_limit_ms"), [700.0; 3]);
+    assert_eq!(problem("config.yaml", "time: 700ms").run("").numbers("time_limit_ms"), [700.0; 3]);
     problem("config.yaml", "filename: sum").run("").verdicts("WA WA WA");
     problem("config.yaml", "type: submit_answer").run("").exits(2).says("not supported");
     problem("config.yaml", "time: 1s\n memory: 9m").run("").exits(2).says("config.yaml, line 2");

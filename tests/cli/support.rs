@@ -379,7 +379,7 @@ impl Run {
     }
 
     /// The values of a column of numbers.
-    pub fn figures(&self, name: &str) -> Vec<f64> {
+    pub fn numbers(&self, name: &str) -> Vec<f64> {
         self.column(name).iter().map(|text| text.parse().unwrap()).collect()
     }
 }
