@@ -184,7 +184,7 @@ impl Baseline {
             None => String::new(),
         };
         format!(
-            "stored timings are weak evidence: each is a single run from another time{source}, and \
+            "stored timings are unreliable: each is a single run from another time{source}, and \
              noise alone can move it by a tenth or more; `--against` times old and new side by side"
         )
     }

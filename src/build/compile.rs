@@ -122,7 +122,7 @@ fn read_log(context: &BuildContext, finished: &Finished, folder: &Path) -> Resul
 /// Fails if the machine made the compiler fail, which must not count as a compile error.
 fn check_machine(log: &str, written_folders: [&Path; 2]) -> Result<()> {
     if let Some(folder) = written_folders.into_iter().find(|folder| is_disk_full(folder)) {
-        bail!("the disk that holds {} is full", shown(folder));
+        bail!("the disk that contains {} is full", shown(folder));
     }
     if let Some(error) = MACHINE_ERRORS.iter().find(|error| log.contains(&format!(": {error}"))) {
         bail!("the compiler failed: {error}");

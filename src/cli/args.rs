@@ -38,7 +38,7 @@ pub struct ProblemArgs {
     /// Only these cases
     #[arg(long = "case", value_name = "GLOB", help_heading = "Selection")]
     pub cases: Vec<String>,
-    /// Use this language for its file endings, such as `pypy` for .py
+    /// Use this language for its file extensions, such as `pypy` for .py
     #[arg(short, long = "language", value_name = "ID", help_heading = "Selection")]
     pub languages: Vec<String>,
 
@@ -53,7 +53,7 @@ pub struct ProblemArgs {
     /// A grader or another file that is compiled with each solver of its language
     #[arg(long = "stub", value_name = "FILE", help_heading = "Selection")]
     pub stubs: Vec<PathBuf>,
-    /// Go on with a solver that is expected to fail after it has
+    /// Run every case, even after a solver has failed as expected
     #[arg(long, help_heading = "Selection")]
     pub all_cases: bool,
 
@@ -79,13 +79,13 @@ pub struct ProblemArgs {
     /// How an output must equal its answer [default: tokens]
     #[arg(long = "match", value_enum, value_name = "MODE", help_heading = "Checking")]
     pub mode: Option<Match>,
-    /// Take upper and lower case ASCII letters as equal
+    /// Treat upper and lower case ASCII letters as equal
     #[arg(long, help_heading = "Checking")]
     pub ignore_case: bool,
     /// Accept numbers within this absolute or relative error, such as 1e-6
     #[arg(short = 'e', long, value_name = "E", value_parser = parse_tolerance, help_heading = "Checking")]
     pub tolerance: Option<f64>,
-    /// Give solvers the input's bytes, without mending its line ends or encoding
+    /// Give solvers the input's bytes, without converting its line ends or encoding
     #[arg(long, help_heading = "Checking")]
     pub raw_input: bool,
     /// The file that solvers read, in place of standard input
@@ -109,10 +109,10 @@ pub struct ProblemArgs {
     /// The checker's or the interactor's own time for each case [default: 10s]
     #[arg(long, value_name = "T", value_parser = parse_duration, help_heading = "Checking")]
     pub checker_time_limit: Option<Duration>,
-    /// Its own memory [default: 2048, or the solver's if that is more]
+    /// The checker's or the interactor's own memory [default: 2048, or the solver's if that is more]
     #[arg(long, value_name = "M", value_parser = parse_size, help_heading = "Checking")]
     pub checker_memory_limit: Option<u64>,
-    /// Take the checker's points as a score to make high or low
+    /// Treat the checker's points as a score to maximise or minimise
     #[arg(long, value_enum, help_heading = "Checking")]
     pub objective: Option<Objective>,
     /// Run the problem's input validators first
@@ -231,10 +231,10 @@ impl ProblemArgs {
 #[derive(Args, Debug)]
 #[command(next_help_heading = "Running")]
 pub struct WorkerArgs {
-    /// Runs at once [default: the physical cores available]
+    /// The number of tests to run in parallel [default: the physical cores available]
     #[arg(short, long, value_name = "N")]
     pub jobs: Option<NonZeroUsize>,
-    /// The time that a compiler gets; Cargo gets ten times as much
+    /// The time limit for a compiler; Cargo gets ten times as much
     #[arg(long, value_name = "T", value_parser = parse_duration, default_value = "60s")]
     pub build_timeout: Duration,
 }

@@ -32,7 +32,7 @@ pub struct ClusterArgs {
 #[derive(Args, Debug)]
 #[command(next_help_heading = "Slurm")]
 struct SlurmArgs {
-    /// How many tasks the job is divided into, at most [default: 8]
+    /// The most shards to split the run into [default: 8]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=Shard::MOST as i64), conflicts_with = "shard")]
     shards: Option<u32>,
     /// The partition to submit to

@@ -7,10 +7,10 @@ Examples:
   ojrun -c 'python3 slow.py' -t 2    judge a command, with 2 s for each case
   ojrun fast.cpp --debug             build with sanitizers, to see the line of a crash
   ojrun --against HEAD               fail on new wrong verdicts and on slowdowns
-  ojrun --resume                     go on with a run that was cut short
-  ojrun --shard 2/3 --csv 2.csv      judge the second of three parts
+  ojrun --resume                     continue a run that was interrupted
+  ojrun --shard 2/3 --csv 2.csv      judge the second of three shards
 
-Exit codes: 0 all as expected, 1 a solver was not, 2 the job could not be done in full.";
+Exit codes: 0 every solver did as expected, 1 some solver did not, 2 the run is incomplete.";
 
 pub const LIST: &str = "\
 Examples:
@@ -53,7 +53,7 @@ Examples:
 
 pub const INIT: &str = "\
 Examples:
-  ojrun init new -l python                   start a problem that passes at once
+  ojrun init new -l python                   create an example problem with a solver
   ojrun init contest --listen                save what Competitive Companion sends";
 
 pub const COMPLETIONS: &str = "\

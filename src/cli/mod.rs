@@ -58,7 +58,7 @@ enum Command {
     /// Merge CSV or JSON reports and write them in any format, running nothing
     #[command(after_help = examples::REPORT)]
     Report(reports::ReportArgs),
-    /// Run the same job as a job array on Slurm
+    /// Run on a Slurm cluster, as a job array
     #[command(after_help = examples::CLUSTER)]
     Cluster(Box<cluster::ClusterArgs>),
     /// Start a problem, or take problems from the browser

@@ -81,13 +81,13 @@ impl OutputArgs {
 
 #[derive(Args, Debug)]
 pub struct ToleranceArgs {
-    /// Do not fail over cases that have no answer
+    /// Do not fail because of cases that have no answer
     #[arg(long)]
     allow_unchecked: bool,
-    /// Do not fail over missing toolchains, or problems that lack solvers or cases
+    /// Do not fail because of missing toolchains, or problems that lack solvers or cases
     #[arg(long)]
     allow_skip: bool,
-    /// Do not fail over a timing that --against could not settle
+    /// Do not fail if --against cannot tell whether a solver is slower
     #[arg(long)]
     allow_unclear: bool,
 }

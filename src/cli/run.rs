@@ -31,10 +31,10 @@ pub struct RunArgs {
 #[derive(Args, Debug)]
 #[command(next_help_heading = "Regression gate", group = ArgGroup::new("earlier"))]
 struct GateArgs {
-    /// Fail only over what is worse than in this earlier report
+    /// Fail only on what is worse than in this earlier report
     #[arg(long, value_name = "CSV", group = "earlier")]
     baseline: Option<PathBuf>,
-    /// Fail only over what is worse than at this revision, timing old and new side by side; may be repeated
+    /// Fail only on what is worse than at this revision, timing old and new side by side; may be repeated
     #[arg(long, value_name = "GIT_REV", group = "earlier", conflicts_with = "debug")]
     against: Vec<String>,
     /// The slowdown to allow, in percent [default: 5 with --against, any with --baseline]
@@ -86,22 +86,22 @@ struct RunningArgs {
     /// How often each solver may be run again alone when it is close to the time limit
     #[arg(long, value_name = "N", default_value_t = 3)]
     reruns: u32,
-    /// Take over the rows of earlier runs from this folder whose files and limits are unchanged
+    /// Reuse the results of earlier runs from this folder whose files and limits are unchanged
     #[arg(long)]
     resume: bool,
-    /// Take over the rows of earlier tries for this job of `ojrun cluster`
+    /// Reuse the results of earlier tries for this job of `ojrun cluster`
     #[arg(long, value_name = "JOB", hide = true, value_parser = parse_file_name)]
     task_of: Option<String>,
-    /// Judge only this part of the job, such as 2/3; `ojrun report` merges the parts
+    /// Judge only this shard of the run, such as 2/3; `ojrun report` merges the shards
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
-    /// Divide the job by the timings in this earlier report, which every shard must be given
+    /// Balance the shards by the timings in this earlier report, which every shard must be given
     #[arg(long, value_name = "REPORT")]
     balance: Option<PathBuf>,
     /// Save what each solver printed under this folder
     #[arg(long, value_name = "DIR")]
     keep_outputs: Option<PathBuf>,
-    /// Save each dialogue with an interactor under this folder, from a second run
+    /// Save a transcript of each interaction under this folder, from a second run
     #[arg(long, value_name = "DIR")]
     keep_dialogues: Option<PathBuf>,
     /// Copy the cases that are generated or come from a settings file to this folder
@@ -109,10 +109,10 @@ struct RunningArgs {
     keep_cases: Option<PathBuf>,
     #[command(flatten)]
     tolerance: ToleranceArgs,
-    /// Show every row in full
+    /// Show every result in full
     #[arg(short, long)]
     verbose: bool,
-    /// Show only notes and the conclusion
+    /// Show only errors, warnings, notes and the conclusion
     #[arg(short, long, conflicts_with = "verbose")]
     quiet: bool,
 }

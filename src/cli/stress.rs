@@ -37,19 +37,19 @@ pub struct StressArgs {
 #[derive(Args, Debug)]
 #[command(next_help_heading = "Search")]
 struct SearchArgs {
-    /// The solver that says what is right [default: the problem's, or one called brute]
+    /// The solver that makes the answers [default: the problem's, or one called brute]
     #[arg(long, value_name = "FILE")]
     reference: Option<PathBuf>,
-    /// Prints an input for the seed that is its first argument [default: the one called gen]
+    /// The program that prints an input, given a seed [default: the one called gen]
     #[arg(long, value_name = "FILE")]
     generator: Option<PathBuf>,
-    /// Reads an input, and exits 0 if it is valid [default: the problem's]
+    /// The program that reads an input, and exits 0 if it is valid [default: the problem's]
     #[arg(long, value_name = "FILE")]
     validator: Option<PathBuf>,
     /// The generator's arguments, with {seed} and {size}, as in '--n {size} --seed {seed}'
     #[arg(long, value_name = "TEMPLATE", allow_hyphen_values = true)]
     arguments: Option<String>,
-    /// What {size} grows through [default: 1..100]
+    /// The range of {size} [default: 1..100]
     #[arg(long, value_name = "RANGE", value_parser = parse_sizes)]
     sizes: Option<RangeInclusive<u64>>,
     /// The first seed
@@ -73,7 +73,7 @@ struct SearchArgs {
     /// The most time to spend on shrinking
     #[arg(long, value_name = "T", value_parser = parse_duration, default_value = "60s")]
     shrink_budget: Duration,
-    /// Where the input and its answer go [default: among the problem's cases]
+    /// The folder to save the input and its answer in [default: among the problem's cases]
     #[arg(long, value_name = "DIR")]
     save: Option<PathBuf>,
 }

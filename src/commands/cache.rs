@@ -11,7 +11,7 @@ use crate::units::show_size;
 pub fn size() -> Result<Status> {
     let lock = lock()?;
     Console::default().print(&format!(
-        "{} holds {} of at most {}, which {LIMIT_VARIABLE} sets\n",
+        "{} uses {} of at most {}; {LIMIT_VARIABLE} sets the limit\n",
         shown(lock.root()),
         show_size(lock.size()),
         show_size(gc::limit()?)

@@ -144,7 +144,7 @@ impl Variants<'_> {
         if !has_points || self.problem.cases.iter().any(|case| case.answer.is_some()) {
             return None;
         }
-        let text = "the checker gives points, and more are taken to be better; `--objective max` or `min` settles that, and makes those rows AC";
+        let text = "the checker gives points, and higher is assumed to be better; set `--objective max` or `min`, which also makes those results AC";
         self.context
             .diagnostics
             .add(Diagnostic::warning(problem_prefix(&self.problem.name) + text));
@@ -227,7 +227,7 @@ impl Variants<'_> {
             per_case::start_up_fraction(series, start_up, self.problem.cases.len())
         {
             self.context.diagnostics.add(Diagnostic::warning(format!(
-                "{}start-up is about {:.0}% of the time of {}, to judge by an empty input; larger cases would say more",
+                "{}start-up is about {:.0}% of the time of {}, measured with an empty input; larger cases would give a better comparison",
                 problem_prefix(&self.problem.name),
                 fraction * 100.0,
                 series.name

@@ -29,7 +29,7 @@ pub fn conclude(
     let status = Status::of(report, tolerated);
     if status == Status::Incomplete {
         console.print_to_stderr(&format!(
-            "Not done in full: {}.\n",
+            "Incomplete: {}.\n",
             reasons_incomplete(report, tolerated).join("; ")
         ));
     }

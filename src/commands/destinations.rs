@@ -39,7 +39,7 @@ impl Destinations {
                 && let Some(role) = role_in_later_run(format, file, inputs.problems)
             {
                 bail!(
-                    "a later run would take the report {} for {role}; give `{}` a name such as report.{}",
+                    "a later run would mistake the report {} for {role}; give `{}` a name such as report.{}",
                     shown(path),
                     format.flag(),
                     format.extension()

@@ -23,7 +23,7 @@ pub fn doctor() -> Result<Status> {
     for (name, sandbox) in [("guard", Sandbox::Guard), ("strict", Sandbox::Strict)] {
         let missing = missing_features(sandbox).join(" and ");
         let state = if missing.is_empty() {
-            "complete: Landlock and seccomp are there".into()
+            "complete: Landlock and seccomp are available".into()
         } else {
             format!("lacks {missing}")
         };

@@ -25,7 +25,7 @@ fn prepare(folder: &Path, problems: &[Problem]) -> Result<()> {
     let real_folder = folder.canonicalize()?;
     for file in problems.iter().flat_map(Problem::files) {
         if file.canonicalize().is_ok_and(|real_file| real_file.starts_with(&real_folder)) {
-            bail!("it holds {}, which this run reads", shown(file));
+            bail!("it contains {}, which this run reads", shown(file));
         }
     }
     if is_empty(folder) {
@@ -39,7 +39,7 @@ fn prepare(folder: &Path, problems: &[Problem]) -> Result<()> {
             let target = solver_folder(folder, problem, solver);
             ensure!(
                 !target.exists() || is_empty(&target) || is_tagged(&target),
-                "{} is there already, and ojrun did not make it; name a new or empty folder",
+                "{} already exists, and ojrun did not create it; name a new or empty folder",
                 shown(&target)
             );
         }

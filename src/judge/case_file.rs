@@ -70,7 +70,7 @@ impl<'a> CaseFile<'a> {
         let mut copy = anonymous_file()?;
         write_all(clean_text(&self.file), &copy)
             .and_then(|()| copy.rewind())
-            .with_context(|| format!("cannot make a clean copy of {}", shown(self.path)))?;
+            .with_context(|| format!("cannot make a converted copy of {}", shown(self.path)))?;
         Ok(Some((copy, conversion)))
     }
 

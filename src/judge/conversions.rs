@@ -32,7 +32,7 @@ impl Conversions {
         let inputs = self.inputs.lock();
         if let Some((path, conversion)) = inputs.first_key_value() {
             diagnostics.add(Diagnostic::info(format!(
-                "{} {conversion}; solvers got clean text{} (`--raw-input` gives them the bytes)",
+                "{} {conversion}; solvers got converted text{} (`--raw-input` gives them the bytes)",
                 shown(path),
                 others(inputs.len(), "other input")
             )));

@@ -11,7 +11,7 @@ pub fn for_stderr(stderr: &[u8], sandbox: Sandbox) -> Option<String> {
     let mentions = |signs: &[&str]| signs.iter().any(|sign| stderr.contains(sign));
     let hint = match sandbox {
         _ if mentions(&REFUSALS) && stderr.contains("/dev/stdout") => {
-            "standard output is a file, and opening it again by name would wipe it; write to it directly"
+            "standard output is a file, and opening it again by name would truncate it; write to it directly"
         }
         Sandbox::Guard if mentions(&REFUSALS) => {
             "the sandbox lets a solver write only in $TMPDIR, and change no file's mode; print the output, \

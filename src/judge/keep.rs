@@ -50,7 +50,7 @@ pub fn keep_outputs(root: &Path, test: TestRun, finished: &Finished) -> Result<(
 
 pub fn transcript_file(root: &Path, test: TestRun) -> Result<File> {
     create(root, test, "interaction")
-        .with_context(|| format!("cannot keep dialogues in {}", shown(root)))
+        .with_context(|| format!("cannot keep transcripts in {}", shown(root)))
 }
 
 /// Creates a test run's file with this extension, in a folder that is tagged as ojrun's own.

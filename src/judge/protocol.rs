@@ -152,7 +152,7 @@ fn by_protocol(protocol: Protocol, reply: &Reply) -> Result<CheckResult, String>
         (Protocol::Kattis, 42) => (Verdict::Accepted, score_files(reply)?),
         (_, code) if rejects(protocol, code) => (Verdict::WrongAnswer, None),
         (Protocol::Testlib, 3) => {
-            return Err(format!("found a fault in the case or in itself: {first_line}"));
+            return Err(format!("reported an error in the case or in itself: {first_line}"));
         }
         (Protocol::Testlib, 7) => {
             let points = first_line

@@ -96,14 +96,14 @@ fn ensure_machine_is_not_the_cause(pass: &PassResult) -> Result<()> {
     if matches!(verdict, Verdict::WrongAnswer | Verdict::RuntimeError) && is_disk_full(&pass.folder)
     {
         let folder = shown(&pass.folder);
-        bail!("the disk that holds {folder} is full, which may be why the solver failed");
+        bail!("the disk that contains {folder} is full, which may be why the solver failed");
     }
     Ok(())
 }
 
 fn add_debug_message(result: &mut TestResult, test: TestRun, verdict: Verdict, stderr: &[u8]) {
     if matches!(verdict, Verdict::TimeLimit | Verdict::MemoryLimit) {
-        result.append_message("in a debug build, which needs more");
+        result.append_message("in a debug build, which needs more time and memory");
     } else if verdict == Verdict::RuntimeError
         && let Some(line) = crash_line::find(stderr, &test.solver.program)
     {
@@ -130,15 +130,15 @@ fn record_transcript(
     let transcript = Transcript::new(file);
     let second_verdict = passes::run(worker, pass, Some(&transcript))
         .map_or(Verdict::JudgeError, |second| second.check.verdict);
-    let tail = transcript.finish().context("cannot save a dialogue")?;
+    let tail = transcript.finish().context("cannot save a transcript")?;
     if second_verdict != first_verdict && !worker.context.host.cancel.is_requested() {
         result.append_message(&format!(
-            "the dialogue is from a second run, which got {second_verdict}"
+            "the transcript is from a second run, which got {second_verdict}"
         ));
     }
     let mut lines = escape_lines(&tail, usize::MAX);
     if lines.is_empty() {
-        lines.push("(nothing was said)".into());
+        lines.push("(neither side printed anything)".into());
     } else if lines.len() > TRANSCRIPT_LINES {
         lines.splice(..lines.len() - TRANSCRIPT_LINES, ["…".into()]);
     }

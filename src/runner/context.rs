@@ -167,10 +167,10 @@ fn check_machine(options: WorkerOptions, diagnostics: &Diagnostics) -> Result<()
     if !missing.is_empty() {
         ensure!(
             options.sandbox != Sandbox::Strict,
-            "--sandbox strict is refused, since this system lacks {missing}"
+            "--sandbox strict is not available, since this system lacks {missing}"
         );
         diagnostics.add(Diagnostic::warning(format!(
-            "solvers are not fully guarded, since this system lacks {missing}"
+            "the sandbox is incomplete, since this system lacks {missing}"
         )));
     }
     Ok(())

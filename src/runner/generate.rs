@@ -127,7 +127,7 @@ impl CaseMaker<'_> {
                     .input(worker, call)
                     .with_context(|| format!("`{}` failed", call.command()))?;
                 self.validate(worker, problem, case)
-                    .with_context(|| format!("`{}` is at fault", call.command()))?;
+                    .with_context(|| format!("`{}` made an input that fails validation", call.command()))?;
             }
             None => {}
         }

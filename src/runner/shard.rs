@@ -68,7 +68,7 @@ pub fn select(
         keep_pieces(problem, *unit, names);
     }
     context.diagnostics.add(Diagnostic::info(format!(
-        "shard {shard} has {} of the job's {}",
+        "shard {shard} has {} of the run's {}",
         Plan::new(problems).len(),
         counted(total, "row")
     )));

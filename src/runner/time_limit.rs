@@ -77,7 +77,7 @@ pub fn infer(
     let prefix = problem_prefix(&problem.name);
     let Some(Slowest { cpu, solver, case, untimed }) = slowest else {
         context.diagnostics.add(Diagnostic::warning(format!(
-            "{prefix}no accepted solver could be timed, so the time limit is {}; `-t` gives another",
+            "{prefix}no accepted solver could be timed, so the time limit is {}; use `-t` to set another",
             show_limit(problem.settings.time_limit)
         )));
         return measured;

@@ -72,7 +72,7 @@ fn a_solver_that_crashes_does_not_pass_for_agreeing() {
         .run("bless")
         .exits(0)
         .says("wrote 1.ans")
-        .says("case 1: b.sh got RE, so it confirms nothing");
+        .says("case 1: b.sh got RE, so it does not confirm the answer");
 }
 
 #[test]

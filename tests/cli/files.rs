@@ -18,7 +18,7 @@ fn solvers_get_clean_text() {
         b"\xff\xfe1\0\r\0\n\x002\0\n\0",
         b"\xfe\xff\x001\0\n\x002\0\n",
     ] {
-        judge(input, b"1\n2\n", "--match exact").verdicts("AC").says_once("solvers got clean text");
+        judge(input, b"1\n2\n", "--match exact").verdicts("AC").says_once("solvers got converted text");
         judge(input, input, "--match exact --raw-input").verdicts("AC").omits("clean text");
     }
 }

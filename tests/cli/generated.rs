@@ -64,7 +64,7 @@ fn a_failure_to_generate_is_a_judge_error_with_its_command() {
             .run("--variant solution")
             .verdicts("AC JE AC")
             .exits(2)
-            .says("`gen.c 2` is at fault: validator.c rejects the input: no twos");
+            .says("`gen.c 2` made an input that fails validation: validator.c rejects the input: no twos");
     }
     folder.write("solvers/solution.sh", "echo broken >&2; exit 4");
     folder

@@ -32,7 +32,7 @@ fn legacy_groups_inherit_their_keys_and_stop_one_by_one() {
         .verdicts("AC WA SKIP AC AC AC")
         .exits(0)
         .shows("s.sh 1 0 70 70");
-    scoring(LEGACY, SUBTASKS, "x").run("").exits(1).says("part of the score, and earned all of it");
+    scoring(LEGACY, SUBTASKS, "x").run("").exits(1).says("part of the score, and got the full score");
     scoring(LEGACY, SUBTASKS, "[13]").run("").exits(1).says("got WA as a whole");
 }
 

@@ -99,7 +99,7 @@ mod on_linux {
             .write("solvers/a.sh", "echo 9; echo 7 > /dev/stdout")
             .run("")
             .verdicts("RE")
-            .says("would wipe it");
+            .says("would truncate it");
         folder.write("solvers/a.sh", "echo 9 >> /dev/stdout; echo 7").run("").verdicts("WA");
     }
 

@@ -111,7 +111,7 @@ impl Blessing<'_> {
             let model =
                 self.model.and_then(|case| Some([case.input.as_path(), case.answer.as_deref()?]));
             let path = answer_path(&self.case.input, model).with_context(|| {
-                format!("no name would pair an answer with {}", shown(&self.case.input))
+                format!("cannot choose a name for the answer of {}", shown(&self.case.input))
             })?;
             return Ok(Effect::Written { path, draft, is_blank });
         };
@@ -150,7 +150,7 @@ impl Blessing<'_> {
                 Verdict::WrongAnswer | Verdict::Partial => return Ok(Some(result)),
                 Verdict::JudgeError => bail!("{}: {}", self.label(), result.message),
                 verdict => self.context.diagnostics.add(Diagnostic::warning(format!(
-                    "{}: {} got {verdict}, so it confirms nothing",
+                    "{}: {} got {verdict}, so it does not confirm the answer",
                     self.label(),
                     result.solver
                 ))),

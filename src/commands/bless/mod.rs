@@ -179,9 +179,9 @@ fn last_line(options: &BlessOptions, effects: &[Effect], is_complete: bool) -> S
         }
     }
     if effects.is_empty() && is_complete && !options.overwrite {
-        text += "; `--overwrite` looks at the answers that are there";
+        text += "; use `--overwrite` to check the existing answers too";
     } else if options.dry_run {
-        text += ", had this not been a dry run";
+        text += " (dry run: no file was changed)";
     }
     text + ".\n"
 }

@@ -39,7 +39,7 @@ pub fn make_answers(
             .validators
             .iter()
             .all(|validator| prepared.programs.get(&validator.program).is_ok()),
-        "{prefix}no answer is written without the validator; `--no-validate` leaves it out"
+        "{prefix}no answer is written because a validator cannot be run; use `--no-validate` to skip validation"
     );
     let has_printed = test_author(context, trusted[0], is_author_named, overwrite)?;
 
@@ -105,7 +105,7 @@ fn test_author(
             result.case,
             result.message
         );
-        ensure!(is_named, "{text}; name it with -s to trust it all the same");
+        ensure!(is_named, "{text}; name it with -s to trust it anyway");
         if !overwrite {
             context.diagnostics.add(Diagnostic::warning(text));
         }

@@ -205,7 +205,7 @@ impl<'a> Follower<'a> {
         let state = state.unwrap_or("Slurm no longer lists it");
         let loss = format!("shard {shard}/{} ended without a result ({state})", settings.shards);
         if tries <= settings.retries {
-            let text = format!("{loss}; it gets try {} of {}", tries + 1, settings.retries + 1);
+            let text = format!("{loss}; starting try {} of {}", tries + 1, settings.retries + 1);
             return self.diagnostics.add(Diagnostic::warning(text));
         }
         let log = self.job.file(shard, "log");
@@ -217,7 +217,7 @@ impl<'a> Follower<'a> {
                 format!("it left no log, so the nodes may not share {}", shown(&self.job.folder))
             }
         };
-        self.diagnostics.add(Diagnostic::error(&anyhow!("{loss}, and is given up; {cause}")));
+        self.diagnostics.add(Diagnostic::error(&anyhow!("{loss}, and has no tries left; {cause}")));
     }
 
     fn progress(&self, tasks: &[Task]) -> String {

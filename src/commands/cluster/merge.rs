@@ -45,7 +45,7 @@ pub fn follow_job(
     }
     let has_ended = follower
         .follow(interrupts, &live.console)
-        .with_context(|| format!("the job is left as it is, for {attach}"))?;
+        .with_context(|| format!("the job was not cancelled; use {attach} to follow it"))?;
     let signal = if has_ended { None } else { interrupts.signal() };
     if let Some(signal) = signal {
         // A closed terminal does not mean that the job should stop.
@@ -54,7 +54,7 @@ pub fn follow_job(
         }
         follower.cancel()?;
         let text =
-            format!("Cancelled {name}. The same command with `--resume` goes on from here.\n");
+            format!("Cancelled {name}. The same command with `--resume` continues from here.\n");
         live.console.print_to_stderr(&text);
     }
 
@@ -79,7 +79,7 @@ pub fn follow_job(
 fn report_changed_input(job: &ClusterJob, diagnostics: &Diagnostics) -> Result<()> {
     match job.changed_input(&Cache::open_usual()?) {
         Some((file, true)) => {
-            let error = anyhow!("{} is not as it was when the job was submitted", shown(&file));
+            let error = anyhow!("{} has changed since the job was submitted", shown(&file));
             diagnostics.add(Diagnostic::error(&error.context(CHANGED)));
         }
         Some((file, false)) => {

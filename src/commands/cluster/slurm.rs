@@ -60,7 +60,7 @@ pub fn check_options(options: &[String]) -> Result<()> {
             let Some(rest) = option.strip_prefix(own) else { continue };
             if own.len() == 2 || rest.is_empty() || rest.starts_with('=') {
                 bail!(
-                    "--sbatch cannot take `{}`, since ojrun follows its tasks by that",
+                    "--sbatch cannot take `{}`, since ojrun needs that option to follow its tasks",
                     escape(option)
                 );
             }

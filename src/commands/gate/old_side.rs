@@ -249,7 +249,7 @@ impl OldSide {
                     format!("{name} cannot be compared with {revision}: {error}"),
                 ),
                 _ => Diagnostic::info(format!(
-                    "{name} is absent at {revision}, so it is judged as new and not timed"
+                    "{name} does not exist at {revision}, so it is judged as new and not timed"
                 )),
             });
         }

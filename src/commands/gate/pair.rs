@@ -64,7 +64,7 @@ pub fn changed_solvers<'a>(
     }
     if unchanged > 0 {
         context.diagnostics.add(Diagnostic::info(format!(
-            "unchanged since {}, and so not timed: {}",
+            "not timed, because unchanged since {}: {}",
             old_side.name,
             counted(unchanged, "solver")
         )));

@@ -122,7 +122,7 @@ impl NewProblem {
         for path in &paths {
             ensure!(
                 !is_present(path),
-                "{} is there already, so nothing is written; name a new folder",
+                "{} already exists, so nothing was written; name a new folder",
                 shown(path)
             );
         }

@@ -40,9 +40,9 @@ fn read_task(stream: &mut TcpStream) -> Result<Task> {
         stream
             .set_read_timeout(Some(deadline.saturating_duration_since(Instant::now())))
             .ok()
-            .context("it took too long")?;
+            .context("it timed out")?;
         let count =
-            stream.read(&mut chunk).ok().filter(|&count| count > 0).context("it was cut short")?;
+            stream.read(&mut chunk).ok().filter(|&count| count > 0).context("it is incomplete")?;
         bytes.extend(&chunk[..count]);
         anyhow::Ok(())
     };
@@ -62,7 +62,7 @@ fn read_task(stream: &mut TcpStream) -> Result<Task> {
     }
     let task: Task = serde_json::from_slice(&bytes[body]).map_err(|error| {
         anyhow::anyhow!(
-            "it is no problem from Competitive Companion: {}",
+            "it is not a problem from Competitive Companion: {}",
             escape(error.to_string())
         )
     })?;
@@ -75,11 +75,11 @@ fn body_range(bytes: &[u8]) -> Result<Option<std::ops::Range<usize>>> {
     let mut headers = [httparse::EMPTY_HEADER; 64];
     let mut request = httparse::Request::new(&mut headers);
     let httparse::Status::Complete(start) =
-        request.parse(bytes).context("it is no HTTP request")?
+        request.parse(bytes).context("it is not an HTTP request")?
     else {
         return Ok(None);
     };
-    ensure!(request.method == Some("POST"), "it is no POST");
+    ensure!(request.method == Some("POST"), "it is not a POST request");
     let header = |name| {
         let header =
             request.headers.iter().find(|header| header.name.eq_ignore_ascii_case(name))?;

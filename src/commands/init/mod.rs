@@ -25,7 +25,7 @@ pub fn write_example(folder: &Path, starter: Starter) -> Result<Status> {
     }
     let folder = shell_path(folder);
     console.print(&format!(
-        "`ojrun {folder}` judges it, and `ojrun watch {folder}` does on every change.\n"
+        "Run `ojrun {folder}` to judge it, or `ojrun watch {folder}` to judge it on every change.\n"
     ));
     Ok(Status::Success)
 }
@@ -49,7 +49,7 @@ pub fn listen(folder: &Path, starter: &Starter, port: u16, count: Option<usize>)
                 saved += 1;
             }
             Err(error) => {
-                show_diagnostic(&Diagnostic::warning(format!("a request is refused: {error:#}")))
+                show_diagnostic(&Diagnostic::warning(format!("a request was refused: {error:#}")))
             }
         }
     }

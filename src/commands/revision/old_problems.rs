@@ -181,7 +181,7 @@ fn old_request(checkout: &Checkout, today: &Request) -> Result<Request> {
     {
         request.arguments.push(Argument::Path(folder.into()));
     }
-    ensure!(!request.arguments.is_empty(), "none of the paths is there");
+    ensure!(!request.arguments.is_empty(), "none of the paths exists");
 
     let overrides = &mut request.overrides;
     for choice in [&mut overrides.checker, &mut overrides.interactor] {

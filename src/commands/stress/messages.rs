@@ -21,7 +21,7 @@ pub fn nothing_found(stats: &SearchStats, first_seed: u64) -> String {
     };
     let next = first_seed + stats.tries;
     format!(
-        "{} {}; `--seed {next}` goes on from there.{others}\n",
+        "{} {}; `--seed {next}` continues the search.{others}\n",
         paint(GOOD.bold(), "No failure found."),
         work(stats)
     )

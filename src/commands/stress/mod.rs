@@ -93,7 +93,7 @@ fn search(
     let built = runner::build(context, runner::judging_programs(&problem).chain(own_programs));
     let prepared = runner::prepare_stored_cases(context, vec![problem], built, reference.is_some());
     if let Some(error) = prepared.checker_errors.values().next() {
-        bail!("there is no search, since {error}");
+        bail!("cannot search, since {error}");
     }
 
     let harness = Harness::new(context, &prepared, programs, reference)?;

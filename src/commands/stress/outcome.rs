@@ -25,7 +25,7 @@ pub fn report_nothing_found(
 ) -> Result<Status> {
     let context = search.harness.context;
     let stats = search.stats.lock().clone();
-    ensure!(stats.tries > 0, "the time was up before the first try; see --budget");
+    ensure!(stats.tries > 0, "the budget ran out before the first input was tried; see --budget");
     ensure!(search.inputs_vary, "nothing failed, but the generator's inputs do not vary");
     if !context.is_cancelled() {
         reference_test.ensure_passes_stored_cases(Thoroughness::Short)?;

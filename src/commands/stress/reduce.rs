@@ -41,7 +41,7 @@ pub fn reduce(search: &Search, original: &Counterexample, budget: Duration) -> R
     let harness = search.harness;
     let deadline = Instant::now() + budget;
     let Ok(input) = str::from_utf8(&original.input) else {
-        return Reduction::Declined("it is no UTF-8 text");
+        return Reduction::Declined("it is not UTF-8 text");
     };
     let mut test = SameFailure {
         harness,
@@ -64,7 +64,7 @@ pub fn reduce(search: &Search, original: &Counterexample, budget: Duration) -> R
             tries: test.tries,
             ran_out_of_time: test.is_out_of_time(),
         },
-        None => Reduction::Declined("its counts were not made out, and there is no validator"),
+        None => Reduction::Declined("its format could not be inferred, and there is no validator"),
     }
 }
 

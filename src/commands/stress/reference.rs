@@ -43,7 +43,7 @@ impl<'a> ReferenceTest<'a> {
             result.solver, result.verdict, result.case, result.message
         );
         if !self.is_named {
-            bail!("{text}; name another with --reference, or this one to trust it all the same");
+            bail!("{text}; name another with --reference, or this one to trust it anyway");
         }
         self.harness.context.diagnostics.add(Diagnostic::warning(text));
         Ok(())

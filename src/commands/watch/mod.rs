@@ -26,7 +26,7 @@ const MOST_FAILURES: usize = 1000;
 pub fn watch(mut options: RunOptions) -> Result<Status> {
     ensure!(
         options.gate.against.is_empty(),
-        "--against takes too long for every change; `--baseline` works here"
+        "--against is too slow to run on every change; use `--baseline` with watch"
     );
     let interrupts = Cancel::on_signals().context("cannot watch for interrupts")?;
     let console = Console::new(options.reports.uses_stdout());

@@ -70,7 +70,7 @@ pub fn test_on(
     result.map_err(|cause| {
         let other_way = match role {
             "checker" => "compare with the answers with `--no-checker`",
-            _ => "rename it if it is no interactor",
+            _ => "rename it if it is not an interactor",
         };
         anyhow!(
             "{}{} is not used as the {role}: {cause:#}. Correct it, trust it with \

@@ -97,8 +97,8 @@ impl Prober<'_, '_> {
             return Ok(());
         }
         match &self.seen.last_crash {
-            Some(crash) => bail!("it cleanly rejected no well-formed wrong output; {crash}"),
-            None => bail!("it rejected no well-formed wrong output"),
+            Some(crash) => bail!("it did not reject any well-formed wrong output without crashing; {crash}"),
+            None => bail!("it did not reject any well-formed wrong output"),
         }
     }
 

@@ -37,7 +37,7 @@ pub fn unmet(
                 result.message.contains(&escape(words))
             })?;
             let words = quoted(words.as_bytes());
-            Some(format!("is expected to draw the message {words} on {cases}, and did not"))
+            Some(format!("is expected to get the checker message {words} on {cases}, and did not"))
         }
         Condition::Scores { group, low, high } => {
             let name = group.as_ref().unwrap_or(&problem.scoring.as_ref()?.root.name);
@@ -98,9 +98,9 @@ fn unless_partial(
     let instead = if !is_accepted(verdict) {
         format!("got {verdict} as a whole")
     } else if best.is_some_and(|best| is_same_score(points, best)) {
-        "earned all of it".into()
+        "got the full score".into()
     } else {
         return None;
     };
-    Some(format!("is expected to earn part of the score, and {instead}"))
+    Some(format!("is expected to get a partial score, and {instead}"))
 }

@@ -16,7 +16,7 @@ type Filters = Vec<(Regex, &'static str)>;
 
 static MACHINE: LazyLock<Filters> = LazyLock::new(|| {
     vec![
-        (regex(r"(?m)^warning: solvers are not fully guarded[^\n]*\n"), ""),
+        (regex(r"(?m)^warning: the sandbox is incomplete[^\n]*\n"), ""),
         (regex(r"(?m)^ojrun \d+\.\d+\.\d+$"), "ojrun [VERSION]"),
         (regex(r"\b[0-9a-f]{32,}\b"), "[HASH]"),
         (regex(r"/out-[0-9A-Za-z]{6}/"), "/out-[RANDOM]/"),
