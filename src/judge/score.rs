@@ -26,7 +26,9 @@ pub fn verdict_and_score(
         }
         (UpTo(_), None) if verdict != Verdict::Accepted => (verdict, 0.0),
         (Fixed { passed: full, .. } | UpTo(full), None) => (verdict, full),
-        (Fixed { .. }, Some(_)) => return Err("gave a score, but this case is only pass or fail".into()),
+        (Fixed { .. }, Some(_)) => {
+            return Err("gave a score, but this case is only pass or fail".into());
+        }
         (UpTo(full), Some(Fraction(fraction))) => (by_fraction(verdict, fraction), full * fraction),
         (UpTo(full), Some(Points(points))) if is_same_score(points, full) => {
             (Verdict::Accepted, full)

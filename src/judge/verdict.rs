@@ -54,7 +54,10 @@ pub fn failure(run: &Execution, limits: &Limits, heap_is_full: bool) -> Option<F
         }
         Some(Stop::Processes) => {
             let most = Limits::STRICT_THREADS;
-            failure(Verdict::RuntimeError, format!("tried to start more than {most} processes and threads"))
+            failure(
+                Verdict::RuntimeError,
+                format!("tried to start more than {most} processes and threads"),
+            )
         }
         _ if run.exit == Exit::SUCCESS => None,
         _ if heap_is_full => {

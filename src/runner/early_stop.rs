@@ -49,7 +49,10 @@ impl<'a> EarlyStops<'a> {
             return None;
         }
         let (failed, _) = self.plan.get(first);
-        let message = format!("the solver had already failed on case {}; `--all-cases` runs the rest", failed.case.name);
+        let message = format!(
+            "the solver had already failed on case {}; `--all-cases` runs the rest",
+            failed.case.name
+        );
         Some(TestResult::skipped(test, SkipCause::EarlierFailure, message))
     }
 

@@ -84,7 +84,7 @@ fn a_solver_that_is_absent_there_is_judged_as_new() {
         .write("new.c", burner("1"))
         .run("--against HEAD")
         .exits(0)
-        .says("new.c is absent at HEAD");
+        .says("new.c does not exist at HEAD");
     folder.write("new.c", ECHO_C).run("--against HEAD").exits(1);
 }
 

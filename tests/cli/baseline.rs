@@ -83,8 +83,11 @@ fn a_name_that_a_spreadsheet_made_ambiguous_is_an_error() {
     ] {
         let [first, second] = names;
         let saved = format!("problem,solver,case,verdict\n.,cat,{first},WA\n.,cat,{second},AC\n");
-        let run = Folder::with_layout(layout).write("base.csv", saved).run("-c cat --baseline base.csv");
-        run.exits(2).says("base.csv").says(&format!("`{first}` could be any of {fits}, since a spreadsheet"));
+        let run =
+            Folder::with_layout(layout).write("base.csv", saved).run("-c cat --baseline base.csv");
+        run.exits(2)
+            .says("base.csv")
+            .says(&format!("`{first}` could be any of {fits}, since a spreadsheet"));
     }
 }
 
@@ -111,9 +114,9 @@ fn stored_timings_fail_a_run_only_on_request() {
     folder
         .run("--baseline base.csv --max-slowdown 10%")
         .exits(1)
-        .says("weak evidence")
+        .says("are unreliable")
         .says("another host (far)");
-    folder.run("--baseline base.csv --max-slowdown 9000").exits(0).says("weak evidence");
+    folder.run("--baseline base.csv --max-slowdown 9000").exits(0).says("are unreliable");
     folder.write("base.csv", "problem,solver,case,verdict\n.,misbehave,1,AC");
     folder.run("--baseline base.csv --max-slowdown 10").exits(2).says("no timings");
     folder.run("--max-slowdown 10").exits(2).says("--baseline");

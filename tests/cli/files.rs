@@ -18,8 +18,10 @@ fn solvers_get_clean_text() {
         b"\xff\xfe1\0\r\0\n\x002\0\n\0",
         b"\xfe\xff\x001\0\n\x002\0\n",
     ] {
-        judge(input, b"1\n2\n", "--match exact").verdicts("AC").says_once("solvers got converted text");
-        judge(input, input, "--match exact --raw-input").verdicts("AC").omits("clean text");
+        judge(input, b"1\n2\n", "--match exact")
+            .verdicts("AC")
+            .says_once("solvers got converted text");
+        judge(input, input, "--match exact --raw-input").verdicts("AC").omits("converted text");
     }
 }
 
@@ -40,9 +42,9 @@ fn a_large_input_is_scanned_again_once_it_changes() {
     let folder = Folder::new(&[("1.in", &text), ("1.out", &text)]);
     // Only a file that has been left alone for a while is remembered.
     std::thread::sleep(std::time::Duration::from_millis(2100));
-    folder.run("-c cat --match exact").verdicts("AC").omits("clean text");
+    folder.run("-c cat --match exact").verdicts("AC").omits("converted text");
     folder.write("1.in", format!("{}\r", text.trim_end()));
-    folder.run("-c cat --match exact").verdicts("AC").says("clean text");
+    folder.run("-c cat --match exact").verdicts("AC").says("converted text");
 }
 
 #[test]
@@ -56,7 +58,7 @@ fn a_large_output_is_compared_to_its_last_byte() {
 #[test]
 fn binary_inputs_stay_raw() {
     let binary = b"\x00\x01\r\n\xff";
-    judge(binary, binary, "--match exact").verdicts("AC").omits("clean text");
+    judge(binary, binary, "--match exact").verdicts("AC").omits("converted text");
 }
 
 #[test]

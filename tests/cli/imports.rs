@@ -39,8 +39,9 @@ fn sources() -> BTreeMap<Module, String> {
 
 /// The paths that begin with `crate` or `super` in a module's code, from the crate's root.
 fn paths_in(module: &Module, code: &str) -> Vec<Module> {
-    static PATH: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"\b((?:crate|super)(?:::\w+)*)(?:::\{([^}]*)\})?").unwrap());
+    static PATH: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(?-u)\b((?:crate|super)(?:::\w+)*)(?:::\{([\w\s,:]*)\})?").unwrap()
+    });
     let mut paths = Vec::new();
     for found in PATH.captures_iter(&code.replace("pub(super)", "").replace("pub(crate)", "")) {
         let names = found.get(2).map_or("self", |list| list.as_str());

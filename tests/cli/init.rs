@@ -31,7 +31,7 @@ fn a_new_problem_passes_at_once_and_replaces_nothing() {
         .write("mine/main.c", "mine")
         .run("init mine -l c")
         .exits(2)
-        .says("main.c is there already");
+        .says("main.c already exists");
     assert_eq!(folder.entries("mine"), ["main.c"]);
     folder.run("init x -l pyton").exits(2).says("did you mean `python`");
 }

@@ -130,5 +130,5 @@ fn a_rule_can_ask_for_a_message_a_language_or_an_entry_point() {
         .run("--variant */script")
         .verdicts("WA WA WA")
         .exits(1)
-        .says("expected to draw the message \"saw 2\"");
+        .says("expected to get the checker message \"saw 2\"");
 }

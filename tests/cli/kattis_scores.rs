@@ -32,7 +32,7 @@ fn legacy_groups_inherit_their_keys_and_stop_one_by_one() {
         .verdicts("AC WA SKIP AC AC AC")
         .exits(0)
         .shows("s.sh 1 0 70 70");
-    scoring(LEGACY, SUBTASKS, "x").run("").exits(1).says("part of the score, and got the full score");
+    scoring(LEGACY, SUBTASKS, "x").run("").exits(1).says("a partial score, and got the full score");
     scoring(LEGACY, SUBTASKS, "[13]").run("").exits(1).says("got WA as a whole");
 }
 
@@ -88,7 +88,7 @@ fn modern_groups_are_pass_fail_unless_they_say_otherwise() {
         .exits(1)
         .says("s.sh scored 45 in secret/b, and is expected to score 0 to 44.");
     folder.write("output_validator/v.sh", r#"echo 1 >"$3"score.txt; exit 42"#);
-    folder.run("--case secret/a").verdicts("JE JE").says("does not take");
+    folder.run("--case secret/a").verdicts("JE JE").says("only pass or fail");
 }
 
 #[test]

@@ -184,7 +184,7 @@ fn the_portable_path_gives_the_same_verdicts() {
         "swarm 3",
     ]);
     let run = folder.shell("OJRUN_PORTABLE=1 ojrun -t 0.5 -m 64 --output-limit 1 --reruns 0");
-    run.verdicts("AC RE MLE OLE TLE TLE AC").says_once("not fully guarded").says("idle");
+    run.verdicts("AC RE MLE OLE TLE TLE AC").says_once("the sandbox is incomplete").says("idle");
     wait_until(|| folder.processes().is_empty());
     folder
         .shell("OJRUN_PORTABLE=1 ojrun --sandbox strict")

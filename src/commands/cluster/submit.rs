@@ -36,7 +36,10 @@ pub fn create_job(
     options: SubmitOptions,
     interrupts: &Cancel,
 ) -> Result<Option<ClusterJob>> {
-    ensure!(run.shard.is_none(), "--shard cannot be used with cluster; use `--shards N` to set the number of shards");
+    ensure!(
+        run.shard.is_none(),
+        "--shard cannot be used with cluster; use `--shards N` to set the number of shards"
+    );
     let terminal = Terminal::new(&run.reports);
     let (mut problems, _) = stages::discover(run, &terminal)?;
     stages::check_destinations(run, &problems, &terminal)?;

@@ -64,7 +64,7 @@ pub fn changed_solvers<'a>(
     }
     if unchanged > 0 {
         context.diagnostics.add(Diagnostic::info(format!(
-            "not timed, because unchanged since {}: {}",
+            "unchanged since {}, so not timed: {}",
             old_side.name,
             counted(unchanged, "solver")
         )));

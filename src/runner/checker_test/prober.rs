@@ -97,7 +97,9 @@ impl Prober<'_, '_> {
             return Ok(());
         }
         match &self.seen.last_crash {
-            Some(crash) => bail!("it did not reject any well-formed wrong output without crashing; {crash}"),
+            Some(crash) => {
+                bail!("it did not reject any well-formed wrong output without crashing; {crash}")
+            }
             None => bail!("it did not reject any well-formed wrong output"),
         }
     }
