@@ -39,7 +39,12 @@ impl Sampler {
         let mut sum = processes.iter().map(|process| process.resident).sum();
         if sum > memory_limit && largest <= memory_limit {
             // Pages shared after a fork were counted twice. Too slow to correct in every sample.
-            sum = processes.iter().map(Process::proportional_memory).sum();
+            let proportional_sum = || processes.iter().map(Process::proportional_memory).sum();
+            sum = proportional_sum();
+            // A process that exits between two reads passes its share on, which then counts twice.
+            if sum > memory_limit {
+                sum = sum.min(proportional_sum());
+            }
         }
         // Between `vfork` and `exec` a child shows all its parent's memory, so a sum counts only
         // if two samples in a row reach it.
@@ -136,11 +141,14 @@ impl Process {
         let rollup =
             fs::read_to_string(format!("/proc/{}/smaps_rollup", self.pid)).unwrap_or_default();
         let pss = rollup.lines().find_map(|line| line.strip_prefix("Pss:")?.strip_suffix("kB"));
-        match pss.and_then(|kib| kib.trim().parse::<u64>().ok()) {
-            Some(kib) => kib * KIB,
-            None if rustix::process::test_kill_process(self.pid).is_ok() => self.resident,
-            None => 0,
+        if let Some(kib) = pss.and_then(|kib| kib.trim().parse::<u64>().ok()) {
+            return kib * KIB;
         }
+        // The file is hidden or the process has exited, so its resident memory is read again.
+        let pid = self.pid;
+        let pages = numbered_entries(format!("/proc/{pid}/task"))
+            .map(|thread| Stat::read(&format!("/proc/{pid}/task/{thread}")).number(RESIDENT_PAGES));
+        pages.max().unwrap_or(0) * page_size() as u64
     }
 }
 
@@ -184,4 +192,29 @@ fn cpu_time(pid: Pid) -> Duration {
         }
     }
     Duration::new(time.tv_sec as u64, time.tv_nsec as u32)
+}
+
+#[cfg(test)]
+mod tests {
+    use rustix::process::{WaitId, WaitIdOptions, waitid};
+
+    use super::*;
+
+    #[test]
+    fn a_process_that_has_exited_since_it_was_listed_has_no_memory() {
+        let mut child = std::process::Command::new("true").spawn().unwrap();
+        let pid = Pid::from_child(&child);
+        waitid(WaitId::Pid(pid), WaitIdOptions::EXITED | WaitIdOptions::NOWAIT).unwrap();
+        let zero = Duration::ZERO;
+        let listed = Process {
+            pid,
+            threads: 1,
+            cpu: zero,
+            reaped_cpu: zero,
+            resident: 1 << 30,
+            is_busy: false,
+        };
+        assert_eq!(listed.proportional_memory(), 0);
+        child.wait().unwrap();
+    }
 }
