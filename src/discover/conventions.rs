@@ -1,4 +1,7 @@
 //! What the names of folders and sources say about them.
+//!
+//! A folder of cases is a *container* (`tests`), a *group* (`secret`, `subtask2`), or is named after
+//! a problem. The first two kinds are *generic*.
 
 use std::path::Path;
 
@@ -9,6 +12,7 @@ use crate::fs::{extension, file_name, file_stem};
 pub const SOLVER_FOLDERS: [&str; 6] =
     ["solvers", "solutions", "solution", "sol", "submissions", "src"];
 
+/// The words in the names of containers.
 const CONTAINERS: [&str; 16] = [
     "test",
     "tests",
@@ -28,6 +32,7 @@ const CONTAINERS: [&str; 16] = [
     "judgedata",
 ];
 
+/// The names of groups, without their numbers.
 const GROUPS: [&str; 20] = [
     "", "secret", "hidden", "public", "private", "group", "subtask", "st", "set", "batch", "tc",
     "small", "medium", "large", "big", "random", "edge", "manual", "custom", "pretests",
@@ -39,8 +44,8 @@ const NOT_DATA: [&str; 18] = [
     "pyc", "exe", "css", "toml", "rst",
 ];
 
-/// Languages that judges take and that are not built in.
-const FOREIGN_ENDINGS: [&str; 19] = [
+/// The extensions of languages that judges accept, and that are not built in.
+const FOREIGN_EXTENSIONS: [&str; 19] = [
     "pas", "dpr", "scala", "swift", "ml", "fs", "pl", "php", "lua", "zig", "nim", "jl", "ts",
     "dart", "cr", "lisp", "clj", "f90", "py2",
 ];
@@ -48,7 +53,7 @@ const FOREIGN_ENDINGS: [&str; 19] = [
 const PACKAGING_FILES: [&str; 6] =
     ["__init__.py", "setup.py", "conftest.py", "build.rs", "lib.rs", "mod.rs"];
 
-/// The programs of a problem that are not solvers.
+/// A kind of source that is not a solver, going by its name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Helper {
     Generator,
@@ -56,6 +61,7 @@ pub enum Helper {
     Validator,
     Interactor,
     Grader,
+    /// A file such as `__init__.py`.
     Packaging,
 }
 
@@ -77,7 +83,7 @@ impl Helper {
         HELPER_STEMS.iter().find(|(_, stems)| stems.contains(&word)).map(|&(helper, _)| helper)
     }
 
-    /// Whether a helper's stem is its word alone, as against `checker_2`.
+    /// Whether a helper's stem is its word alone, as in `checker` but not `checker_2`.
     pub fn is_plainly_named(source: &Path) -> bool {
         !file_stem(source).contains(ends_word)
     }
@@ -99,20 +105,20 @@ fn ends_word(c: char) -> bool {
 }
 
 pub fn is_foreign_source(file: &Path) -> bool {
-    FOREIGN_ENDINGS.contains(&extension(file))
+    FOREIGN_EXTENSIONS.contains(&extension(file))
 }
 
 pub fn is_solver_folder(folder: &Path) -> bool {
     SOLVER_FOLDERS.contains(&&*file_name(folder).to_ascii_lowercase())
 }
 
-/// A folder such as `tests` or `sample_data`, which holds a problem's cases and says no more.
+/// Whether a name such as `tests` or `sample_data` says only that the folder contains cases.
 pub fn is_container(folder: &Path) -> bool {
     let name = file_name(folder).to_ascii_lowercase();
     name.split(['-', '_', ' ']).all(|word| CONTAINERS.contains(&word))
 }
 
-/// A folder such as `in`, `secret`, `subtask2` or `07`, which divides a problem's cases.
+/// Whether a name such as `in`, `secret`, `subtask2` or `07` marks a part of a problem's cases.
 pub fn is_group(folder: &Path) -> bool {
     let name = file_name(folder).to_ascii_lowercase();
     let word =
@@ -130,11 +136,24 @@ pub fn is_generic(folder: &Path) -> bool {
     (is_container(folder) || is_group(folder)) && !is_number(folder)
 }
 
-/// Whether a folder of this name would be taken for something else than a problem.
+/// Whether a folder of this name would be taken for something other than a problem.
 pub fn is_special_folder(name: &str) -> bool {
     is_generic(name.as_ref())
         || is_solver_folder(name.as_ref())
         || ["problems", "target"].contains(&name)
+}
+
+/// The parent of a folder such as `solvers`, or else the folder itself.
+pub fn above_solver_folder(folder: &Path) -> &Path {
+    match folder.parent() {
+        Some(parent) if is_solver_folder(folder) => parent,
+        _ => folder,
+    }
+}
+
+/// The entry of `folder` that `path` is, or lies in.
+pub fn child_towards<'a>(folder: &Path, path: &'a Path) -> Option<&'a Path> {
+    path.ancestors().find(|above| above.parent() == Some(folder))
 }
 
 pub fn is_number(folder: &Path) -> bool {
@@ -142,14 +161,14 @@ pub fn is_number(folder: &Path) -> bool {
 }
 
 pub fn may_be_data(file: &Path) -> bool {
-    !NOT_DATA.iter().any(|ending| ending.eq_ignore_ascii_case(extension(file)))
+    !NOT_DATA.iter().any(|suffix| suffix.eq_ignore_ascii_case(extension(file)))
 }
 
 /// Why a file or folder is never looked at.
 pub fn reason_to_skip(name: &[u8], is_folder: bool) -> Option<&'static str> {
     let is_backup = name.ends_with(b"~")
         || (name.starts_with(b"#") && name.ends_with(b"#"))
-        || [&b".bak"[..], b".orig", b".swp"].iter().any(|ending| name.ends_with(ending));
+        || [&b".bak"[..], b".orig", b".swp"].iter().any(|suffix| name.ends_with(suffix));
     if name.starts_with(b".") || name == b"__MACOSX" {
         Some("hidden")
     } else if is_backup {

@@ -16,13 +16,13 @@ use crate::model::Sandbox;
 /// What the command line asks for.
 #[derive(Clone, Debug, Default)]
 pub struct Request {
-    /// In the order in which they were typed.
+    /// The paths and commands, in the order in which they were typed.
     pub arguments: Vec<Argument>,
-    /// Stands in for the working folder.
+    /// The folder to use in place of the working folder.
     pub here: Option<PathBuf>,
-    /// Languages, tools and flags, each of which makes a variant of every source.
+    /// The values of `--with`, each of which makes a variant of every source.
     pub forms: Vec<String>,
-    /// Languages that win the endings that they share with others.
+    /// The values of `-l`: languages that take the extensions that they share with others.
     pub languages: Vec<String>,
     pub overrides: Overrides,
     pub filters: Filters,
@@ -30,16 +30,17 @@ pub struct Request {
     pub overrun: Option<f64>,
     /// Whether to run input validators.
     pub validate: bool,
-    /// Whether to run those that there are, where having none is no fault.
+    /// Whether to find the validators, without complaining if there are none.
     pub wants_validators: bool,
-    /// Whether solvers are built to show their faults, and not for speed.
+    /// Whether solvers are built for debugging, and not for speed.
     pub is_debug: bool,
-    /// Set where inputs are to be generated, so that a problem needs no cases.
+    /// The programs named for `ojrun stress`, which generates inputs, so that a problem needs no cases.
     pub stress_programs: Option<NamedStressPrograms>,
-    /// Set where the solvers will be judged by another problem's cases and rules.
+    /// Whether only the solvers are needed, to be judged by another problem's cases and settings.
     pub wants_only_solvers: bool,
 }
 
+/// A path or a command on the command line. A plain `Path` may turn out to be a solver too.
 #[derive(Clone, Debug)]
 pub enum Argument {
     Path(PathBuf),
@@ -47,6 +48,7 @@ pub enum Argument {
     Command(String),
 }
 
+/// The globs of `--problem`, `--variant` and `--case`.
 #[derive(Clone, Debug, Default)]
 pub struct Filters {
     pub problems: Vec<String>,
@@ -54,7 +56,7 @@ pub struct Filters {
     pub cases: Vec<String>,
 }
 
-/// The programs that the command line names.
+/// The programs that the command line of `ojrun stress` names.
 #[derive(Clone, Debug, Default)]
 pub struct NamedStressPrograms {
     pub generator: Option<PathBuf>,
@@ -62,7 +64,8 @@ pub struct NamedStressPrograms {
     pub validator: Option<PathBuf>,
 }
 
-/// The path as the working folder's own spelling has it, where it leads there through a link.
+/// The absolute form of a typed path. If it leads into the working folder through a link, it is
+/// rewritten to start with `here`, so that each file has one path.
 pub fn locate(typed: &Path, here: &Path) -> Result<PathBuf> {
     let path = fs::metadata(typed)
         .and_then(|_| absolute(typed))
@@ -70,13 +73,16 @@ pub fn locate(typed: &Path, here: &Path) -> Result<PathBuf> {
     if path.starts_with(here) {
         return Ok(path);
     }
-    let alias = path.ancestors().find(|folder| folder.canonicalize().is_ok_and(|it| it == here));
-    let rest = alias.and_then(|alias| path.strip_prefix(alias).ok());
-    Ok(rest.map_or_else(|| path.clone(), |rest| here.iter().chain(rest).collect()))
+    for alias in path.ancestors() {
+        if alias.canonicalize().is_ok_and(|real| real == here) {
+            return Ok(here.iter().chain(path.strip_prefix(alias)?).collect());
+        }
+    }
+    Ok(path)
 }
 
 impl Request {
-    /// The means to find the project of any folder, as this request wants it.
+    /// Sets up the look-up of projects for this request.
     pub(super) fn projects(&self) -> Result<Projects> {
         let here = match &self.here {
             Some(here) => here.clone(),
@@ -90,7 +96,7 @@ impl Request {
             }
         }
         let mut requested = vec![here.clone()];
-        // A path that cannot be opened is reported when the arguments are sorted.
+        // A path that cannot be opened is reported when the arguments are classified.
         requested.extend(typed_folders.iter().filter_map(|folder| locate(folder, &here).ok()));
         if requested.iter().any(|folder| is_too_deep(folder)) {
             bail!(

@@ -1,52 +1,48 @@
 //! Finds the problems in and around a folder, each with all its cases and solvers.
 
 use std::cell::RefCell;
-use std::collections::btree_map::Entry;
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
-use std::ffi::OsStr;
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
-use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::conventions::{is_container, is_foreign_source, is_generic, is_group, is_solver_folder};
+use super::conventions::{
+    above_solver_folder, is_container, is_generic, is_group, is_solver_folder,
+};
 use super::layout::case_names::name_cases;
-use super::layout::duplicates::CaseFolder;
+use super::layout::cases::find_cases;
 use super::layout::problem_dir::ProblemDirs;
+use super::layout::solvers::find_programs;
 use super::layout::split::split_by_name;
-use super::layout::{duplicates, solvers};
-use super::pairing::{Paired, Pairing, pair};
-use super::scan::log::Log;
-use super::scan::tree::{Tree, is_build_product};
+use super::scan::tree::Tree;
 use crate::config::{PROBLEM_FILE, may_set};
-use crate::diff::{DiffResult, compare_files};
 use crate::formats::{
     FileTree, Listings, PackageFormat, ProblemDir, ProblemSpec, SolverLocation, package_format,
     read_package, read_sample_files, warn_of_unread_settings,
 };
 use crate::fs::{shown, split_path};
-use crate::model::{Case, CaseSettings, Comparison, Diagnostic, Match};
+use crate::model::Case;
 
 /// How much of a folder is searched.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Depth {
     Whole,
-    /// Only where its own cases can be.
+    /// Only the subfolders in which its own cases can be.
     Near,
 }
 
-type Specs = Rc<[Rc<ProblemSpec>]>;
+type Specs = Vec<Rc<ProblemSpec>>;
 
+/// The search for problems. It remembers its results, since several paths may lead to one problem.
 pub struct Search<'a> {
     pub tree: &'a Tree,
     dirs: ProblemDirs<'a>,
-    /// Files that the user named, which are inputs even without a telling name.
+    /// The files that the user named, which are inputs whatever they are called.
     named_files: HashSet<PathBuf>,
-    done: RefCell<HashMap<(PathBuf, Depth), Specs>>,
+    searched: RefCell<HashMap<(PathBuf, Depth), Specs>>,
     packages: RefCell<HashMap<PathBuf, Rc<ProblemSpec>>>,
     formats: RefCell<HashMap<PathBuf, Option<&'static PackageFormat>>>,
-    no_terms: Arc<CaseSettings>,
 }
 
 impl<'a> Search<'a> {
@@ -55,338 +51,240 @@ impl<'a> Search<'a> {
             tree,
             dirs: ProblemDirs::new(tree),
             named_files,
-            done: RefCell::default(),
+            searched: RefCell::default(),
             packages: RefCell::default(),
             formats: RefCell::default(),
-            no_terms: Arc::default(),
         }
     }
 
     /// The problems that have a case in this folder.
     pub fn problems_in(&self, folder: &Path, depth: Depth) -> Result<Specs> {
         let key = (folder.to_owned(), depth);
-        if let Some(known) = self.done.borrow().get(&key) {
+        if let Some(known) = self.searched.borrow().get(&key) {
             return Ok(known.clone());
         }
         let specs = match self.package_around(folder)? {
-            Some(spec) if claims(&spec, folder) => vec![spec],
-            _ => self.search(folder, depth)?,
+            Some(package) if has_cases_in(&package, folder) => vec![package],
+            _ => {
+                let listings = self.walk(folder, depth)?;
+                let declared = self.declared_problems(&listings, depth)?;
+                let loose = self.loose_problems(folder, listings, &declared)?;
+                [declared, loose].concat()
+            }
         };
-        Ok(self.done.borrow_mut().entry(key).or_insert(specs.into()).clone())
+        self.searched.borrow_mut().insert(key, specs.clone());
+        Ok(specs)
     }
 
-    fn search(&self, folder: &Path, depth: Depth) -> Result<Vec<Rc<ProblemSpec>>> {
-        let mut folders = self.walk(folder, depth)?;
+    /// The problems that have a solver at or under this path.
+    pub fn problems_solved_by(&self, path: &Path) -> Result<Specs> {
+        const MOST_LEVELS: usize = 6;
+        let own_folder = if path.is_dir() { path } else { path.parent().unwrap_or(path) };
+        let is_solved = |spec: &Rc<ProblemSpec>| {
+            let mut solvers = spec.solvers.iter().filter_map(|solver| solver.program.path());
+            solvers.any(|solver| solver.starts_with(path))
+        };
+        if let Some(package) = self.package_around(own_folder)?
+            && (is_solved(&package) || package.error.is_some())
+        {
+            return Ok(vec![package]);
+        }
+        let project = self.tree.projects.around(own_folder)?;
+        let mut child: Option<&Path> = None;
+        for (level, folder) in own_folder.ancestors().take(MOST_LEVELS).enumerate() {
+            if project.root.as_ref().is_some_and(|root| !folder.starts_with(root)) {
+                break;
+            }
+            let may_have_cases = child
+                .is_none_or(|child| is_solver_folder(child) || child.ends_with("problems"))
+                || (level == 1
+                    && self.tree.list(folder)?.folders.iter().any(|child| is_container(child)));
+            if may_have_cases {
+                let mut specs = self.problems_in(folder, Depth::Near)?;
+                specs.retain(is_solved);
+                if !specs.is_empty() {
+                    return Ok(specs);
+                }
+            }
+            child = Some(folder);
+        }
+        Ok(Vec::new())
+    }
+
+    /// The folder as a problem without cases, unless it belongs to a problem that has some.
+    pub fn problem_without_cases(&self, folder: &Path) -> Result<Option<Rc<ProblemSpec>>> {
+        let specs = self.problems_in(folder, Depth::Whole)?;
+        if specs.iter().any(|spec| folder.starts_with(&spec.dir.folder))
+            || !self.problems_solved_by(folder)?.is_empty()
+        {
+            return Ok(None);
+        }
+        let dir = self.dirs.with_solvers(above_solver_folder(folder))?;
+        Ok(self.loose_specs(dir, Vec::new())?.pop().map(Rc::new))
+    }
+
+    pub fn is_package(&self, folder: &Path) -> bool {
+        self.format_of(folder).is_some()
+    }
+
+    fn format_of(&self, folder: &Path) -> Option<&'static PackageFormat> {
+        let mut formats = self.formats.borrow_mut();
+        *formats.entry(folder.into()).or_insert_with(|| package_format(self.tree, folder))
+    }
+
+    /// Lists a folder and those beneath it, without the packages.
+    fn walk(&self, top: &Path, depth: Depth) -> Result<Listings> {
+        self.tree.walk(top, |folder| {
+            let is_near = depth == Depth::Whole
+                || folder.parent() == Some(top)
+                || is_group(folder)
+                || folder.ancestors().take_while(|above| *above != top).any(is_generic);
+            is_near && !self.is_package(folder)
+        })
+    }
+
+    /// The problems in these folders that a format describes.
+    fn declared_problems(&self, listings: &Listings, depth: Depth) -> Result<Specs> {
         let mut specs = Vec::new();
-        for (path, listing) in &folders {
-            for child in listing.folders.iter().filter(|it| !folders.contains_key(*it)) {
-                let is_in_reach = self
-                    .format_of(child)
-                    .is_some_and(|it| depth == Depth::Whole || it.is_data_only);
-                specs.extend(if is_in_reach { self.package_at(child)? } else { None });
+        for (folder, listing) in listings {
+            for child in listing.folders.iter().filter(|child| !listings.contains_key(*child)) {
+                if let Some(format) = self.format_of(child)
+                    && (depth == Depth::Whole || format.is_data_only)
+                {
+                    specs.push(self.package(child, format)?);
+                }
             }
-            for spec in read_sample_files(self.tree, path)? {
-                specs.push(self.with_solvers(spec)?);
-            }
-        }
-        let mut by_home = self.cases_by_home(&folders, folder)?;
-        // Names must be unique among all of a problem's cases, and answers may lie outside.
-        let mut wanted: BTreeSet<ProblemDir> = by_home.keys().cloned().collect();
-        for (path, listing) in &folders {
-            if listing.others.iter().any(|it| it.ends_with(PROBLEM_FILE))
-                && self.dirs.has_problem_file(path)
-                && may_set(&path.join(PROBLEM_FILE), "generate")
-            {
-                let has_home = wanted
-                    .iter()
-                    .any(|dir| dir.folder == *path || dir.named_cases.as_ref() == Some(path));
-                wanted.extend(if has_home { None } else { Some(self.dirs.of(path, folder)?) });
-            }
-        }
-        let searched = folders.len();
-        for dir in &wanted {
-            folders.extend(self.walk(&dir.folder, Depth::Near)?);
-            if let Some(cases) = &dir.named_cases {
-                folders.extend(self.walk(cases, Depth::Whole)?);
-            }
-        }
-        if folders.len() > searched {
-            by_home = self.cases_by_home(&folders, folder)?;
-        }
-        let declared = specs.clone();
-        for dir in wanted {
-            let cases = by_home.remove(&dir).unwrap_or_default();
-            match declared.iter().find(|spec| supersedes(spec, &dir, &cases)) {
-                Some(spec) => warn_of_other_cases(self.tree, spec, &cases),
-                None => specs.extend(self.specs(dir, cases)?.into_iter().map(Rc::new)),
+            for spec in read_sample_files(self.tree, folder)? {
+                specs.push(self.completed(spec)?);
             }
         }
         Ok(specs)
     }
 
-    /// The folder as a problem without cases, unless one with cases is at home there.
-    pub fn without_cases(&self, folder: &Path) -> Result<Option<Rc<ProblemSpec>>> {
-        let is_taken = self
-            .problems_in(folder, Depth::Whole)?
-            .iter()
-            .any(|it| folder.starts_with(&it.dir.folder));
-        if is_taken || !self.problems_solved_by(folder)?.is_empty() {
-            return Ok(None);
-        }
-        let folder = folder.parent().filter(|_| is_solver_folder(folder)).unwrap_or(folder);
-        Ok(self.specs(self.dirs.own(folder, true)?, Vec::new())?.pop().map(Rc::new))
-    }
-
-    pub fn format_of(&self, folder: &Path) -> Option<&'static PackageFormat> {
-        *self
-            .formats
-            .borrow_mut()
-            .entry(folder.into())
-            .or_insert_with(|| package_format(self.tree, folder))
-    }
-
     /// The package that a folder is, or lies in.
     fn package_around(&self, folder: &Path) -> Result<Option<Rc<ProblemSpec>>> {
-        const DEEPEST_PART: usize = 8;
-        folder
-            .ancestors()
-            .take(DEEPEST_PART)
-            .find_map(|it| self.package_at(it).transpose())
-            .transpose()
-    }
-
-    fn package_at(&self, folder: &Path) -> Result<Option<Rc<ProblemSpec>>> {
-        if let Some(known) = self.packages.borrow().get(folder) {
-            return Ok(Some(known.clone()));
+        const MOST_LEVELS: usize = 8;
+        for above in folder.ancestors().take(MOST_LEVELS) {
+            if let Some(format) = self.format_of(above) {
+                return self.package(above, format).map(Some);
+            }
         }
-        let Some(format) = self.format_of(folder) else { return Ok(None) };
-        let spec = read_package(self.tree, folder, format);
-        let dir = if format.is_data_only {
-            self.dirs.of_site_data(folder)?
-        } else {
-            self.dirs.own(folder, true)?
-        };
-        let spec = self.with_solvers(ProblemSpec { dir, ..spec })?;
-        self.packages.borrow_mut().insert(folder.into(), spec.clone());
-        Ok(Some(spec))
+        Ok(None)
     }
 
-    /// Completes a problem that a format has read.
-    fn with_solvers(&self, mut spec: ProblemSpec) -> Result<Rc<ProblemSpec>> {
+    fn package(&self, folder: &Path, format: &PackageFormat) -> Result<Rc<ProblemSpec>> {
+        if let Some(known) = self.packages.borrow().get(folder) {
+            return Ok(known.clone());
+        }
+        let mut spec = read_package(self.tree, folder, format);
+        spec.dir = if format.is_data_only {
+            self.dirs.of_data_package(folder)?
+        } else {
+            self.dirs.with_solvers(folder)?
+        };
+        let spec = self.completed(spec)?;
+        self.packages.borrow_mut().insert(folder.into(), spec.clone());
+        Ok(spec)
+    }
+
+    /// A problem that a format has read, with the solvers in its folder if it lists none.
+    fn completed(&self, mut spec: ProblemSpec) -> Result<Rc<ProblemSpec>> {
         spec.declares_solvers = !spec.solvers.is_empty();
         if !spec.declares_solvers && spec.error.is_none() {
             // People put their own solver beside the cases that they have downloaded.
-            let project = self.tree.projects.governing(&spec.dir.folder)?;
-            solvers::collect(self.tree, &spec.dir.solver_locations, &project.languages)?
+            find_programs(self.tree, &spec.dir.folder, &spec.dir.solver_locations)?
                 .add_to(&mut spec);
         }
         Ok(Rc::new(spec))
     }
 
-    /// The problems that have a solver at or under this path.
-    pub fn problems_solved_by(&self, path: &Path) -> Result<Vec<Rc<ProblemSpec>>> {
-        let own_folder = if path.is_dir() { path } else { path.parent().unwrap_or(path) };
-        let solves = |spec: &Rc<ProblemSpec>| {
-            spec.solvers.iter().any(|it| it.program.path().is_some_and(|own| own.starts_with(path)))
-        };
-        if let Some(spec) =
-            self.package_around(own_folder)?.filter(|it| solves(it) || it.error.is_some())
-        {
-            return Ok(vec![spec]);
-        }
-        let root = self.tree.projects.around(own_folder)?.root.clone();
-        let near = own_folder
-            .ancestors()
-            .take(6)
-            .take_while(|it| root.as_ref().is_none_or(|root| it.starts_with(root)));
-        let mut below = None;
-        for (level, folder) in near.enumerate() {
-            let is_named = |child: &Path| is_solver_folder(child) || child.ends_with("problems");
-            let has_test_data = || {
-                Ok::<_, anyhow::Error>(
-                    self.tree.list(folder)?.folders.iter().any(|it| is_container(it)),
-                )
-            };
-            if below.replace(folder).is_none_or(is_named) || (level == 1 && has_test_data()?) {
-                let found: Vec<_> = self
-                    .problems_in(folder, Depth::Near)?
-                    .iter()
-                    .filter(|it| solves(it))
-                    .cloned()
-                    .collect();
-                if !found.is_empty() {
-                    return Ok(found);
-                }
-            }
-        }
-        Ok(Vec::new())
-    }
-
-    fn walk(&self, top: &Path, depth: Depth) -> Result<Listings> {
-        self.tree.walk(top, |folder| {
-            let mut below_top = folder.ancestors().take_while(|it| *it != top);
-            let is_near = depth == Depth::Whole
-                || folder.parent() == Some(top)
-                || is_group(folder)
-                || below_top.any(is_generic);
-            is_near && self.format_of(folder).is_none()
-        })
-    }
-
-    fn cases_by_home<'f>(
+    /// The problems whose cases are found by their names, apart from the `declared` ones.
+    fn loose_problems(
         &self,
-        folders: &'f Listings,
-        searched: &Path,
-    ) -> Result<BTreeMap<ProblemDir, Vec<Case>>> {
-        let log = &self.tree.log;
-        // The files of a problem called `input` never pair with those of one called `output`.
-        let mut files_by_problem: BTreeMap<Option<&Path>, Vec<&Path>> = BTreeMap::new();
-        for (folder, listing) in folders {
-            let files = files_by_problem.entry(self.dirs.role_named_around(folder)?).or_default();
-            for path in &listing.data {
-                if is_build_product(path, !listing.sources.is_empty()) {
-                    log.ignore(path, "a compiled program");
-                } else if !is_foreign_source(path) {
-                    files.push(path);
-                }
-            }
-        }
-        let mut pairing = Pairing::default();
-        for files in files_by_problem.values() {
-            pairing.append(pair(files, |path| self.named_files.contains(path)));
-        }
-        for path in &pairing.templates {
-            log.ignore(path, "a build system's template");
-        }
-        remark_on_orphans(log, &pairing);
-        let mut by_folder: HashMap<&OsStr, Vec<Case>> = HashMap::new();
-        let folder_of = |paired: &Paired<'f>| split_path(paired.input).0.as_os_str();
-        for run in pairing.cases.chunk_by(|a, b| folder_of(a) == folder_of(b)) {
-            by_folder
-                .entry(folder_of(&run[0]))
-                .or_default()
-                .extend(run.iter().map(|it| self.case(it)));
-        }
-        let mut case_folders = Vec::new();
-        for (folder, cases) in by_folder {
-            let folder = Path::new(folder);
-            let top = if folder.starts_with(searched) {
-                searched
-            } else {
-                common_folder(folder, searched)
+        top: &Path,
+        mut listings: Listings,
+        declared: &Specs,
+    ) -> Result<Specs> {
+        let find = |listings: &Listings| {
+            find_cases(self.tree, &self.dirs, listings, top, &self.named_files)
+        };
+        let mut cases_by_dir = find(&listings)?;
+        let mut dirs: BTreeSet<ProblemDir> = cases_by_dir.keys().cloned().collect();
+        for (folder, listing) in &listings {
+            let generates_cases = listing.others.iter().any(|file| file.ends_with(PROBLEM_FILE))
+                && self.dirs.has_problem_file(folder)
+                && may_set(&folder.join(PROBLEM_FILE), "generate");
+            let is_here = |dir: &ProblemDir| {
+                dir.folder == *folder || dir.named_cases.as_ref() == Some(folder)
             };
-            case_folders.push(CaseFolder { path: folder, dir: self.dirs.of(folder, top)?, cases });
-        }
-        duplicates::remove(self.tree, &mut case_folders);
-        let mut by_home: BTreeMap<ProblemDir, Vec<Case>> = BTreeMap::new();
-        for CaseFolder { dir, cases, .. } in case_folders {
-            match by_home.entry(dir) {
-                Entry::Vacant(entry) => _ = entry.insert(cases),
-                Entry::Occupied(entry) => entry.into_mut().extend(cases),
+            if generates_cases && !dirs.iter().any(is_here) {
+                dirs.insert(self.dirs.of_cases(folder, top)?);
             }
         }
-        Ok(by_home)
-    }
 
-    /// The case, as yet without a name.
-    fn case(&self, paired: &Paired) -> Case {
-        let mut fault = None;
-        if let [answer, others @ ..] = &paired.answers[..] {
-            for other in others.iter().chain(&paired.outputs) {
-                self.tree.log.ignore(other, format!("{} is the answer", shown(answer)));
-                if !differ(answer, other) {
-                    continue;
-                }
-                let text = format!("{} and {} differ", shown(answer), shown(other));
-                if paired.outputs.contains(other) {
-                    self.tree.log.warn(paired.input, text + "; judging by the first");
-                } else {
-                    fault = Some(text + ", and either may be the answer; delete or `exclude` one");
-                }
+        // Names must be unique among all of a problem's cases, and answers may lie outside `top`.
+        let listed_before = listings.len();
+        for dir in &dirs {
+            listings.extend(self.walk(&dir.folder, Depth::Near)?);
+            if let Some(named_cases) = &dir.named_cases {
+                listings.extend(self.walk(named_cases, Depth::Whole)?);
             }
         }
-        Case {
-            input: paired.input.into(),
-            answer: paired.answers.first().map(|&it| it.into()),
-            settings: self.no_terms.clone(),
-            name: String::new(),
-            recipe: None,
-            error: fault,
+        if listings.len() > listed_before {
+            cases_by_dir = find(&listings)?;
+        }
+
+        let mut specs = Vec::new();
+        for dir in dirs {
+            let cases = cases_by_dir.remove(&dir).unwrap_or_default();
+            let has_first_case =
+                |spec: &ProblemSpec| cases.first().is_some_and(|case| has_case(spec, case));
+            match declared.iter().find(|spec| spec.dir == dir || has_first_case(spec)) {
+                Some(spec) => self.warn_of_undeclared_cases(spec, &cases),
+                None => specs.extend(self.loose_specs(dir, cases)?.into_iter().map(Rc::new)),
+            }
+        }
+        Ok(specs)
+    }
+
+    fn warn_of_undeclared_cases(&self, spec: &ProblemSpec, cases: &[Case]) {
+        if let Some(declared_in) = &spec.declared_in
+            && let Some(other) = cases.iter().find(|case| !has_case(spec, case))
+        {
+            let text = format!(
+                "the cases of {} are judged, and not those such as {}",
+                shown(declared_in),
+                shown(&other.input)
+            );
+            self.tree.log.warn(&spec.dir.folder, text);
         }
     }
 
-    fn specs(&self, dir: ProblemDir, mut cases: Vec<Case>) -> Result<Vec<ProblemSpec>> {
+    /// Names the cases of one folder and finds their solvers. That may give several problems.
+    fn loose_specs(&self, dir: ProblemDir, mut cases: Vec<Case>) -> Result<Vec<ProblemSpec>> {
         name_cases(&dir, &mut cases);
-        let case_folder = cases.first().map(|it| split_path(&it.input).0);
-        let folders = [Some(dir.folder.as_path()), case_folder]
-            .into_iter()
-            .flatten()
-            .filter(|it| self.format_of(it).is_none());
-        folders.for_each(|it| warn_of_unread_settings(self.tree, it, Some(it) == case_folder));
-
-        let project = self.tree.projects.governing(&dir.folder)?;
-        let mut programs = solvers::collect(self.tree, &dir.solver_locations, &project.languages)?;
+        let case_folder = cases.first().map(|case| split_path(&case.input).0);
+        for folder in [Some(dir.folder.as_path()), case_folder].into_iter().flatten() {
+            if !self.is_package(folder) {
+                warn_of_unread_settings(self.tree, folder, Some(folder) == case_folder);
+            }
+        }
+        let mut programs = find_programs(self.tree, &dir.folder, &dir.solver_locations)?;
         if dir.solver_locations.is_empty() {
-            let itself = [SolverLocation::Folder(dir.folder.clone())];
-            programs.helpers = solvers::collect(self.tree, &itself, &project.languages)?.helpers;
+            let own_folder = [SolverLocation::Folder(dir.folder.clone())];
+            programs.helpers = find_programs(self.tree, &dir.folder, &own_folder)?.helpers;
         }
         split_by_name(self.tree, dir, cases, programs)
     }
 }
 
-/// Whether these cases, which were found by their names, belong to a problem that a format describes.
-fn supersedes(spec: &ProblemSpec, dir: &ProblemDir, cases: &[Case]) -> bool {
-    spec.dir == *dir
-        || cases.first().is_some_and(|first| spec.cases.iter().any(|it| it.input == first.input))
+fn has_case(spec: &ProblemSpec, case: &Case) -> bool {
+    spec.cases.iter().any(|own| own.input == case.input)
 }
 
-fn warn_of_other_cases(tree: &Tree, spec: &ProblemSpec, cases: &[Case]) {
-    let mut others = cases.iter().filter(|case| spec.cases.iter().all(|it| it.input != case.input));
-    if let Some((case, place)) = others.next().zip(spec.declared_in.as_deref()) {
-        let text = format!(
-            "the cases of {} are judged, and not those such as {}",
-            shown(place),
-            shown(&case.input)
-        );
-        tree.log.warn(&spec.dir.folder, text);
-    }
-}
-
-/// Whether naming this folder, which is in the package's own, names some of its cases.
-fn claims(spec: &ProblemSpec, folder: &Path) -> bool {
-    spec.declared_in.as_deref() == Some(folder)
-        || spec.error.is_some()
-        || spec.cases.iter().any(|case| case.input.starts_with(folder))
-}
-
-fn common_folder<'a>(one: &'a Path, other: &Path) -> &'a Path {
-    one.ancestors().find(|folder| other.starts_with(folder)).unwrap_or(one)
-}
-
-/// Whether two answers would judge differently. Files that cannot be read are reported when judged.
-/// An answer that is numbered as the others are has lost its input. Any other may be a solver's output.
-fn remark_on_orphans(log: &Log, pairing: &Pairing) {
-    if pairing.orphans.is_empty() {
-        return;
-    }
-    let without_digits = |path: &Path| path.to_string_lossy().replace(char::is_numeric, "");
-    let answers = pairing.cases.iter().filter_map(|case| case.answers.first());
-    let patterns: HashSet<String> = answers.map(|path| without_digits(path)).collect();
-    for path in &pairing.orphans {
-        log.ignore(path, "an answer without an input");
-        let text = format!("{} is an answer without an input", shown(path));
-        if patterns.contains(&without_digits(path)) {
-            log.report(path, Diagnostic::skipped(text));
-        } else {
-            log.warn(path, text);
-        }
-    }
-}
-
-fn differ(one: &Path, other: &Path) -> bool {
-    let by_line = Comparison { mode: Match::Lines, ..Comparison::default() };
-    // Opening a named pipe would wait for a writer.
-    one.is_file()
-        && other.is_file()
-        && matches!(compare_files(one, other, by_line), Ok(DiffResult::Different(_)))
+/// Whether a folder of a package has some of its cases, as far as that can be known.
+fn has_cases_in(package: &ProblemSpec, folder: &Path) -> bool {
+    package.declared_in.as_deref() == Some(folder)
+        || package.error.is_some()
+        || package.cases.iter().any(|case| case.input.starts_with(folder))
 }

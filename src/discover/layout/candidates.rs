@@ -1,4 +1,4 @@
-//! Where a problem's programs are, and which files there could be one. No source is read.
+//! Lists the files that may be programs, going by their names and folders. No source is read.
 
 use std::path::{Path, PathBuf};
 
@@ -10,13 +10,15 @@ use crate::formats::{FileTree, Listing, SolverLocation, cargo, is_executable};
 use crate::fs::{extension, shown, split_path};
 use crate::language::Languages;
 
-/// A file that may be a program, and the folder that its name would count from.
+/// A file that may be a program.
 pub struct Candidate {
+    /// The folder that its name starts from.
     pub base: PathBuf,
     pub path: PathBuf,
 }
 
-pub fn candidates(tree: &Tree, location: &SolverLocation) -> Result<Vec<Candidate>> {
+/// The candidates at one of a problem's solver locations.
+pub fn candidates_at(tree: &Tree, location: &SolverLocation) -> Result<Vec<Candidate>> {
     let folder = match location {
         SolverLocation::File(path) => {
             return Ok(vec![Candidate::new(&path.with_file_name(""), path)]);
@@ -24,11 +26,11 @@ pub fn candidates(tree: &Tree, location: &SolverLocation) -> Result<Vec<Candidat
         SolverLocation::Folder(folder) => folder,
     };
     let mut found = Vec::new();
-    let is_package = add_folder(tree, folder, folder, &mut found)?;
-    // In `solutions/<id>`, subfolders sort the solutions further.
-    let is_all_solvers = folder.parent().is_some_and(is_solver_folder) && !is_package;
+    let is_cargo_package = add_folder(tree, folder, folder, &mut found)?;
+    // In `solutions/<id>`, the subfolders contain solvers too.
+    let is_all_solvers = folder.parent().is_some_and(is_solver_folder) && !is_cargo_package;
     for child in &tree.list(folder)?.folders {
-        if is_solver_folder(child) && !(is_package && child.ends_with("src")) {
+        if is_solver_folder(child) && !(is_cargo_package && child.ends_with("src")) {
             add_tree(tree, child, child, &mut found)?;
         } else if is_all_solvers && !is_generic(child) {
             add_tree(tree, folder, child, &mut found)?;
@@ -37,8 +39,8 @@ pub fn candidates(tree: &Tree, location: &SolverLocation) -> Result<Vec<Candidat
     Ok(found)
 }
 
-/// Every file under a folder that was named as one of solvers.
-pub fn all_under(tree: &Tree, folder: &Path) -> Result<Vec<Candidate>> {
+/// The candidates at any depth under a folder.
+pub fn candidates_under(tree: &Tree, folder: &Path) -> Result<Vec<Candidate>> {
     let mut found = Vec::new();
     add_tree(tree, folder, folder, &mut found)?;
     Ok(found)
@@ -49,6 +51,7 @@ impl Candidate {
         Self { base: base.into(), path: path.into() }
     }
 
+    /// Whether it is a shell script outside `solvers`, which more likely builds or runs the solvers.
     pub fn is_loose_script(&self, languages: &Languages) -> bool {
         is_shell_script(&self.path, languages) && !self.base.ends_with("solvers")
     }
@@ -58,23 +61,18 @@ pub fn is_shell_script(path: &Path, languages: &Languages) -> bool {
     languages.by_extension(path).is_some_and(|language| language.id == "shell")
 }
 
-/// Whether the folder, as a place, would probably yield a solver.
+/// Whether a folder probably contains a solver.
 pub fn has_solvers(tree: &Tree, folder: &Path) -> Result<bool> {
-    if let Some(&known) = tree.has_solvers.borrow().get(folder) {
-        return Ok(known);
-    }
-    let found = look_for_solvers(tree, folder)?;
-    tree.has_solvers.borrow_mut().insert(folder.into(), found);
-    Ok(found)
+    tree.has_solvers.get_or_compute(folder, || {
+        let project = tree.projects.governing(folder)?;
+        let may_be_solver = |file: &Candidate| {
+            Helper::of(&file.path).is_none() && !file.is_loose_script(&project.languages)
+        };
+        Ok(candidates_at(tree, &SolverLocation::Folder(folder.into()))?.iter().any(may_be_solver))
+    })
 }
 
-fn look_for_solvers(tree: &Tree, folder: &Path) -> Result<bool> {
-    let project = tree.projects.governing(folder)?;
-    let may_solve =
-        |it: &Candidate| Helper::of(&it.path).is_none() && !it.is_loose_script(&project.languages);
-    Ok(candidates(tree, &SolverLocation::Folder(folder.into()))?.iter().any(may_solve))
-}
-
+/// Adds the candidates in and under a folder, without entering the subfolders of Cargo packages.
 fn add_tree(tree: &Tree, base: &Path, folder: &Path, found: &mut Vec<Candidate>) -> Result<()> {
     if !add_folder(tree, base, folder, found)? {
         for child in &tree.list(folder)?.folders {
@@ -84,14 +82,16 @@ fn add_tree(tree: &Tree, base: &Path, folder: &Path, found: &mut Vec<Candidate>)
     Ok(())
 }
 
-/// Returns whether the folder is a Cargo package.
+/// Adds the candidates directly in a folder, and returns whether it is a Cargo package.
 fn add_folder(tree: &Tree, base: &Path, folder: &Path, found: &mut Vec<Candidate>) -> Result<bool> {
     let listing = tree.list(folder)?;
     found.extend(listing.sources.iter().map(|path| Candidate::new(base, path)));
     let binaries = cargo::binaries(tree, folder)?;
-    for binary in binaries.iter().flatten().filter(|it| !listing.sources.contains(&it.entry)) {
+    for binary in
+        binaries.iter().flatten().filter(|binary| !listing.sources.contains(&binary.entry))
+    {
         let own_bases = [base.join("src/bin"), base.join("src")];
-        let own_base = own_bases.iter().find(|it| binary.entry.starts_with(it));
+        let own_base = own_bases.iter().find(|src| binary.entry.starts_with(src));
         found.push(Candidate::new(own_base.map_or(base, PathBuf::as_path), &binary.entry));
     }
     let project = tree.projects.governing(folder)?;
@@ -107,8 +107,8 @@ fn add_folder(tree: &Tree, base: &Path, folder: &Path, found: &mut Vec<Candidate
                 tree.log.warn(path, text);
             }
         } else if is_foreign_source(path) {
-            let ending = extension(path);
-            let reason = format!("no language has the ending .{ending}; ojrun.toml can add one");
+            let extension = extension(path);
+            let reason = format!("no language has the ending .{extension}; ojrun.toml can add one");
             tree.log.warn(path, format!("{} is not judged: {reason}", shown(path)));
             tree.log.ignore(path, reason);
         }

@@ -16,11 +16,12 @@ pub struct CaseFolder<'a> {
 }
 
 /// Keeps one path to each folder of cases for each problem. Different problems may share a folder.
-pub fn remove(tree: &Tree, folders: &mut Vec<CaseFolder>) {
+pub fn remove_duplicates(tree: &Tree, folders: &mut Vec<CaseFolder>) {
     let links = tree.links.borrow();
     if links.is_empty() {
         return;
     }
+    // The first path to a folder is kept: a named one, then one without links, then the shortest.
     folders.sort_by_cached_key(|folder| {
         let path = folder.path;
         (!tree.is_named_or_under(path), links.leads_to(path), path.iter().count(), path)

@@ -2,7 +2,8 @@
 
 pub mod candidates;
 pub mod case_names;
-pub mod duplicates;
+pub mod cases;
+mod duplicates;
 pub mod problem_dir;
 pub mod solvers;
 pub mod split;

@@ -1,9 +1,14 @@
-//! Which problem a folder of cases belongs to, and where that problem's solvers are.
+//! Decides which problem a folder of cases belongs to, and where that problem's solvers are.
 //!
-//! The answer rests on what is on disk and not on how a path was typed, so that a case has the same
-//! name in every report.
+//! A problem has one of two shapes:
+//! - Its cases lie in or under its own folder, which has solvers or a `problem.toml`:
+//!   `a/main.cpp` with `a/tests/1.in`.
+//! - Its cases lie in a folder that is named after it, and its solvers have the same name, the
+//!   problem's id: `a.cpp` with `tests/a/1.in`, or `problems/a/` with `testdata/a/1.in`.
+//!
+//! The result depends on what is on disk and not on how a path was typed, so that a case has the
+//! same name in every report.
 
-use std::cell::RefCell;
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -16,140 +21,190 @@ use crate::discover::conventions::{
     SOLVER_FOLDERS, is_container, is_generic, is_group, is_number, is_solver_folder, prefixes,
 };
 use crate::discover::pairing::{is_role_folder, pair};
+use crate::discover::scan::folder_cache::FolderCache;
 use crate::discover::scan::tree::Tree;
 use crate::formats::{FileTree, ProblemDir, ShortName, SolverLocation, cargo};
 use crate::fs::{file_name, file_stem};
 
-/// For each folder that is named after a problem, the solvers with the same name.
-type Matches = HashMap<String, Vec<SolverLocation>>;
+/// For each problem's id, in lower case, the solvers with that name.
+type SolversById = HashMap<String, Vec<SolverLocation>>;
 
+/// Finds the `ProblemDir` of a folder. A "chain" below is a folder followed by its parents.
 pub struct ProblemDirs<'a> {
     tree: &'a Tree,
-    /// By the folder that holds the case folders.
-    matches: RefCell<HashMap<PathBuf, Rc<Matches>>>,
-    has_solved_child: RefCell<HashMap<PathBuf, bool>>,
-    is_role_named: RefCell<HashMap<PathBuf, bool>>,
+    /// The caches of the methods with the same names.
+    solvers_by_id: FolderCache<Rc<SolversById>>,
+    has_problem_child: FolderCache<bool>,
+    is_role_named: FolderCache<bool>,
 }
 
 impl<'a> ProblemDirs<'a> {
     pub fn new(tree: &'a Tree) -> Self {
         Self {
             tree,
-            matches: RefCell::default(),
-            has_solved_child: RefCell::default(),
-            is_role_named: RefCell::default(),
+            solvers_by_id: FolderCache::default(),
+            has_problem_child: FolderCache::default(),
+            is_role_named: FolderCache::default(),
         }
     }
 
-    /// `searched` is the folder in which the cases were found.
-    pub fn of(&self, cases: &Path, searched: &Path) -> Result<ProblemDir> {
+    /// The problem of a folder of cases, which a search of the folder `searched` found.
+    pub fn of_cases(&self, cases: &Path, searched: &Path) -> Result<ProblemDir> {
         let root = self.tree.projects.root(cases)?;
-        let is_fixed = self.tree.projects.around(cases)?.root.is_some();
+        let is_in_project = self.tree.projects.around(cases)?.root.is_some();
         let top = root.as_deref().unwrap_or(searched);
-        let ceiling = if is_fixed { top } else { above_test_data(top, true) };
-        let chain: Vec<&Path> =
-            cases.ancestors().take_while(|it| it.starts_with(ceiling)).collect();
+        let ceiling = if is_in_project { top } else { above_test_data(top, true) };
+        let chain =
+            Vec::from_iter(cases.ancestors().take_while(|above| above.starts_with(ceiling)));
 
-        // Stray scripts inside `testdata/<id>` do not make problems of their own.
+        // This comes first, so that scripts inside `testdata/<id>` do not make problems of their own.
         for index in (1..chain.len()).filter(|&index| is_container(chain[index])) {
-            let has_settings =
-                chain[..index - 1].iter().any(|folder| self.has_problem_file(folder));
-            if let Some(dir) = self.named(&chain[index - 1..], true)?.filter(|_| !has_settings) {
+            let has_settings = chain[..index - 1].iter().any(|below| self.has_problem_file(below));
+            if let Some(dir) = self.named_after_problem(&chain[index - 1..], true)?
+                && !has_settings
+            {
                 return Ok(dir);
             }
         }
         for (index, &folder) in chain.iter().enumerate() {
-            let parent = chain.get(index + 1).copied();
-            let is_owner = self.is_owner(folder)?;
-            if !is_owner && let Some(dir) = self.named(&chain[index..], false)? {
+            let is_problem = self.looks_like_problem(folder)?;
+            if !is_problem && let Some(dir) = self.named_after_problem(&chain[index..], false)? {
                 return Ok(dir);
             }
-            let defers = is_generic(folder)
-                && !self.is_role_named(folder)?
-                && !(self.has_problem_file(folder) && has_solvers(self.tree, folder)?)
-                && parent.map_or(Ok(false), |parent| self.takes_over(parent, folder))?;
-            if is_owner && !defers {
-                if self.reaches(folder, &chain[..index])? {
-                    return self.own(folder, true);
-                }
-                return self.unsolved(&chain[..index]);
+            let belongs_to_parent =
+                self.belongs_to_parent(folder, chain.get(index + 1).copied())?;
+            if is_problem && !belongs_to_parent {
+                let below = &chain[..index];
+                return if self.is_near(folder, below)? {
+                    self.with_solvers(folder)
+                } else {
+                    self.unsolved(below)
+                };
             }
         }
         let ceiling = if root.is_some() { top } else { above_test_data(top, false) };
-        self.unsolved(&chain[..chain.iter().filter(|it| it.starts_with(ceiling)).count().max(1)])
+        let length = chain.iter().filter(|folder| folder.starts_with(ceiling)).count();
+        self.unsolved(&chain[..length.max(1)])
     }
 
-    /// A site's settings file makes one problem of its folder, even where that is only called by a number.
-    pub fn of_site_data(&self, data: &Path) -> Result<ProblemDir> {
-        let dir = self.of(data, data)?;
-        let folder = data.ancestors().find(|it| !is_generic(it)).unwrap_or(data);
+    /// The problem of a package that has only cases. The package makes one problem of its folder,
+    /// even where that is only called by a number.
+    pub fn of_data_package(&self, package: &Path) -> Result<ProblemDir> {
+        let dir = self.of_cases(package, package)?;
+        let folder = package.ancestors().find(|above| !is_generic(above)).unwrap_or(package);
         if dir.named_cases.is_some() || dir.folder.starts_with(folder) {
             Ok(dir)
         } else if dir.solver_locations.is_empty() {
-            self.own(folder, false)
+            self.in_own_folder(folder, Vec::new())
         } else {
-            Ok(ProblemDir { name: self.path_name(folder)?, ..dir })
+            Ok(ProblemDir { name: ShortName::in_project(&self.tree.projects, folder)?, ..dir })
         }
     }
 
-    /// The folder of a problem with a role word as its name, if `folder` is or lies in one.
+    /// The problem of a folder that contains its solvers.
+    pub fn with_solvers(&self, folder: &Path) -> Result<ProblemDir> {
+        self.in_own_folder(folder, vec![SolverLocation::Folder(folder.into())])
+    }
+
+    /// The problem called `input`, `out` or the like that a folder is or lies in, if there is one.
     pub fn role_named_around<'p>(&self, folder: &'p Path) -> Result<Option<&'p Path>> {
-        const DEEPEST_PART: usize = 4;
-        for ancestor in folder.ancestors().take(DEEPEST_PART) {
-            if self.is_role_named(ancestor)? {
-                return Ok(Some(ancestor));
+        const MOST_LEVELS: usize = 4;
+        for above in folder.ancestors().take(MOST_LEVELS) {
+            if self.is_role_named(above)? {
+                return Ok(Some(above));
             }
         }
         Ok(None)
-    }
-
-    /// Whether a folder such as `input` or `out` is a problem, and not one half of a problem's cases.
-    /// It then has solvers, and both inputs and answers.
-    fn is_role_named(&self, folder: &Path) -> Result<bool> {
-        if let Some(&known) = self.is_role_named.borrow().get(folder) {
-            return Ok(known);
-        }
-        let mut found = false;
-        if is_role_folder(&file_name(folder))
-            && !is_solver_folder(folder)
-            && (has_native_solvers(folder) || has_solvers(self.tree, folder)?)
-        {
-            let listings = self.tree.walk_all(folder)?;
-            let data = listings.values().flat_map(|listing| &listing.data);
-            let data: Vec<&Path> = data.map(PathBuf::as_path).collect();
-            found = pair(&data, |_| false).cases.iter().any(|case| !case.answers.is_empty());
-        }
-        self.is_role_named.borrow_mut().insert(folder.into(), found);
-        Ok(found)
-    }
-
-    /// Whether the cases in a generically named folder are its parent's, whatever sources it holds.
-    fn takes_over(&self, parent: &Path, folder: &Path) -> Result<bool> {
-        if !self.is_owner(parent)? {
-            return Ok(false);
-        }
-        // In a contest, a problem may be called `small` or `edge`.
-        let may_be_a_problem = !is_container(folder) && !is_role_folder(&file_name(folder));
-        Ok(!(may_be_a_problem && self.has_solved_child(parent)?))
     }
 
     pub fn has_problem_file(&self, folder: &Path) -> bool {
         self.tree.projects.has_settings(&folder.join(PROBLEM_FILE))
     }
 
-    fn is_owner(&self, folder: &Path) -> Result<bool> {
+    fn looks_like_problem(&self, folder: &Path) -> Result<bool> {
         Ok(self.has_problem_file(folder) || has_solvers(self.tree, folder)?)
     }
 
-    /// The problem of a folder that has its own solvers, or should have.
-    pub fn own(&self, folder: &Path, is_solved: bool) -> Result<ProblemDir> {
-        let mut name = self.path_name(folder)?;
+    /// Whether a folder such as `input` or `out` is a problem, and not one half of a problem's cases.
+    /// It then has solvers, and both inputs and answers.
+    fn is_role_named(&self, folder: &Path) -> Result<bool> {
+        self.is_role_named.get_or_compute(folder, || {
+            let may_be_problem = is_role_folder(&file_name(folder))
+                && !is_solver_folder(folder)
+                && (has_native_solvers(folder) || has_solvers(self.tree, folder)?);
+            if !may_be_problem {
+                return Ok(false);
+            }
+            let listings = self.tree.walk_all(folder)?;
+            let data = listings.values().flat_map(|listing| &listing.data);
+            let data: Vec<&Path> = data.map(PathBuf::as_path).collect();
+            Ok(pair(&data, |_| false).cases.iter().any(|case| !case.answers.is_empty()))
+        })
+    }
+
+    /// Whether a folder such as `tests` has its parent's cases, whatever sources it contains.
+    fn belongs_to_parent(&self, folder: &Path, parent: Option<&Path>) -> Result<bool> {
+        if !is_generic(folder)
+            || self.is_role_named(folder)?
+            || (self.has_problem_file(folder) && has_solvers(self.tree, folder)?)
+        {
+            return Ok(false);
+        }
+        let Some(parent) = parent else { return Ok(false) };
+        // In a contest, a problem may be called `small` or `edge`.
+        let may_be_problem = !is_container(folder) && !is_role_folder(&file_name(folder));
+        Ok(self.looks_like_problem(parent)?
+            && !(may_be_problem && self.has_problem_child(parent)?))
+    }
+
+    /// Whether cases are near enough to be judged with the solvers in `folder`. `below` is the
+    /// chain from the cases up to that folder.
+    fn is_near(&self, folder: &Path, below: &[&Path]) -> Result<bool> {
+        let Some((&child, deeper)) = below.split_last() else { return Ok(true) };
+        if is_generic(child) || self.has_problem_file(folder) {
+            return Ok(true);
+        }
+        // In a contest, `template.cpp` is no solver for the problems that have none yet.
+        Ok(deeper.iter().all(|folder| is_group(folder)) && !self.has_problem_child(folder)?)
+    }
+
+    /// Whether a subfolder is a problem with cases, which makes this folder a contest.
+    fn has_problem_child(&self, folder: &Path) -> Result<bool> {
+        self.has_problem_child.get_or_compute(folder, || {
+            let mut found = false;
+            for child in self.tree.list(folder)?.folders.iter().filter(|child| !is_generic(child)) {
+                let listing = self.tree.list(child)?;
+                if !found && self.looks_like_problem(child)? {
+                    let data: Vec<&Path> = listing.data.iter().map(PathBuf::as_path).collect();
+                    found = listing.folders.iter().any(|inner| is_generic(inner))
+                        || !pair(&data, |_| false).cases.is_empty();
+                }
+            }
+            Ok(found)
+        })
+    }
+
+    /// The problem of cases that have no solver near them: the folder above their test data.
+    fn unsolved(&self, chain: &[&Path]) -> Result<ProblemDir> {
+        let start = chain.iter().take(3).position(|folder| is_container(folder)).unwrap_or(0);
+        let folder =
+            chain[start..].iter().find(|folder| !is_container(folder) && !is_group(folder));
+        self.in_own_folder(folder.unwrap_or(&chain[chain.len() - 1]), Vec::new())
+    }
+
+    /// The problem whose folder this is. For `problems/<id>`, it takes in `testdata/<id>`.
+    fn in_own_folder(
+        &self,
+        folder: &Path,
+        solver_locations: Vec<SolverLocation>,
+    ) -> Result<ProblemDir> {
+        let mut name = ShortName::in_project(&self.tree.projects, folder)?;
         if let Some(problems) = folder.parent().filter(|parent| parent.ends_with("problems")) {
-            let cases =
-                problems.with_file_name("testdata").join(folder.file_name().unwrap_or_default());
+            let id = folder.file_name().unwrap_or_default();
+            let cases = problems.with_file_name("testdata").join(id);
+            let chain: Vec<&Path> = cases.ancestors().take(3).collect();
             if cases.is_dir()
-                && let Some(dir) =
-                    self.named(&cases.ancestors().take(3).collect::<Vec<_>>(), false)?
+                && let Some(dir) = self.named_after_problem(&chain, false)?
             {
                 return Ok(dir);
             }
@@ -157,154 +212,120 @@ impl<'a> ProblemDirs<'a> {
                 name = ShortName::last_part(folder);
             }
         }
-        let solver_locations =
-            Vec::from_iter(is_solved.then(|| SolverLocation::Folder(folder.into())));
         Ok(ProblemDir { name, folder: folder.into(), named_cases: None, solver_locations })
     }
 
-    /// The problem of `chain[0]`, if that folder is named after one, as `testdata/<id>` is.
-    fn named(&self, chain: &[&Path], must_be_solved: bool) -> Result<Option<ProblemDir>> {
-        let [cases, holder, ..] = *chain else { return Ok(None) };
-        if is_generic(cases) && !has_native_solvers(cases) {
+    /// The problem that the first folder of the chain is named after, as `testdata/<id>` is.
+    fn named_after_problem(
+        &self,
+        chain: &[&Path],
+        needs_solvers: bool,
+    ) -> Result<Option<ProblemDir>> {
+        let [cases, parent, ..] = *chain else { return Ok(None) };
+        if !may_be_id(cases) {
             return Ok(None);
         }
-        let bases = &chain
-            [1..chain.len().min(2 + chain[1..].iter().take_while(|it| is_container(it)).count())];
-        let matches = self.matches(holder, bases)?;
-        let solver_locations =
-            matches.get(&file_name(cases).to_lowercase()).cloned().unwrap_or_default();
+        // Solvers are looked for from the parent up to the first folder that is no container.
+        let containers = chain[1..].iter().take_while(|folder| is_container(folder)).count();
+        let bases = &chain[1..chain.len().min(containers + 2)];
         let base = bases[bases.len() - 1];
-        let is_native = holder.ends_with("testdata");
+        let solvers = self.solvers_by_id(parent, bases)?;
+        let solver_locations = solvers.get(&id_of(cases)).cloned().unwrap_or_default();
+        let is_native = parent.ends_with("testdata");
         // Where its neighbours are problems, it is one too, though nobody has solved it.
-        let is_among_problems = !matches.is_empty()
+        let is_among_problems = !solvers.is_empty()
             || (is_native
                 && !is_number(cases)
-                && (base.join("problems").is_dir() || !self.is_owner(base)?));
-        if solver_locations.is_empty()
-            && (must_be_solved || !is_among_problems || (is_group(cases) && !is_number(cases)))
-        {
+                && (base.join("problems").is_dir() || !self.looks_like_problem(base)?));
+        let is_group_name = is_group(cases) && !is_number(cases);
+        if solver_locations.is_empty() && (needs_solvers || !is_among_problems || is_group_name) {
             return Ok(None);
         }
-        let own_folder = solver_locations.iter().find_map(SolverLocation::folder).unwrap_or(cases);
+        let folder =
+            solver_locations.iter().find_map(SolverLocation::folder).unwrap_or(cases).into();
         let name = if is_native {
             ShortName::last_part(cases)
         } else {
-            self.path_name(&base.join(file_name(cases)))?
+            ShortName::in_project(&self.tree.projects, &base.join(file_name(cases)))?
         };
-        Ok(Some(ProblemDir {
-            name,
-            folder: own_folder.into(),
-            named_cases: Some(cases.into()),
-            solver_locations,
-        }))
+        Ok(Some(ProblemDir { name, folder, named_cases: Some(cases.into()), solver_locations }))
     }
 
-    /// Matches the folders in `holder` with the solvers in and under `bases`.
-    fn matches(&self, holder: &Path, bases: &[&Path]) -> Result<Rc<Matches>> {
-        if let Some(known) = self.matches.borrow().get(holder) {
-            return Ok(known.clone());
-        }
-        let listing = self.tree.list(holder)?;
-        let ids: HashSet<String> = listing
-            .folders
-            .iter()
-            .filter(|folder| !is_generic(folder) || has_native_solvers(folder))
-            .map(|it| file_name(it).to_lowercase())
-            .collect();
-        let mut named: Vec<(String, SolverLocation)> = Vec::new();
-        for &base in bases {
-            self.add_named_solvers(base, holder, &ids, &mut named)?;
-        }
-        // `a_slow.cpp` is a variant for `a` only where something is called just `a`.
-        let solved: HashSet<String> =
-            named.iter().map(|it| it.0.clone()).filter(|it| ids.contains(it)).collect();
-        let mut matches = Matches::new();
-        for (name, place) in named {
-            if let Some(id) =
-                prefixes(&name).find(|it| ids.contains(*it)).filter(|id| solved.contains(*id))
-            {
-                matches.entry(id.into()).or_default().push(place);
+    /// Matches the subfolders of `parent` with the solvers in and under `bases`.
+    fn solvers_by_id(&self, parent: &Path, bases: &[&Path]) -> Result<Rc<SolversById>> {
+        self.solvers_by_id.get_or_compute(parent, || {
+            let listing = self.tree.list(parent)?;
+            let folders = listing.folders.iter().filter(|folder| may_be_id(folder));
+            let ids: HashSet<String> = folders.map(|folder| id_of(folder)).collect();
+            let mut solvers = Vec::new();
+            for base in bases {
+                solvers.extend(self.solvers_with_names(base, parent, &ids)?);
             }
-        }
-        Ok(self.matches.borrow_mut().entry(holder.into()).or_insert(Rc::new(matches)).clone())
+            // `a_slow.cpp` is a solver for `a` only where something is called just `a`.
+            let exact_names: HashSet<String> =
+                solvers.iter().map(|(name, _)| name.clone()).collect();
+            let mut by_id = SolversById::new();
+            for (name, location) in solvers {
+                if let Some(id) = prefixes(&name).find(|prefix| ids.contains(*prefix))
+                    && exact_names.contains(id)
+                {
+                    by_id.entry(id.into()).or_default().push(location);
+                }
+            }
+            Ok(Rc::new(by_id))
+        })
     }
 
-    fn add_named_solvers(
+    /// The sources, folders and Cargo binaries of `base` that may be named after a problem, each
+    /// with its name in lower case. The subfolders of `case_parent` contain cases, and are left out.
+    fn solvers_with_names(
         &self,
         base: &Path,
-        holder: &Path,
+        case_parent: &Path,
         ids: &HashSet<String>,
-        named: &mut Vec<(String, SolverLocation)>,
-    ) -> Result<()> {
+    ) -> Result<Vec<(String, SolverLocation)>> {
         let binaries = cargo::binaries(self.tree, base)?;
         let mut folders = Vec::new();
-        for name in ["problems"]
-            .into_iter()
-            .chain(SOLVER_FOLDERS)
-            .filter(|&it| it != "src" || binaries.is_none())
-        {
-            folders.extend(self.tree.child(base, name)?);
+        for name in ["problems"].into_iter().chain(SOLVER_FOLDERS) {
+            if (name != "src" || binaries.is_none())
+                && let Some(child) = self.tree.child(base, name)?
+            {
+                folders.push(child);
+            }
         }
-        for folder in folders.iter().map(PathBuf::as_path).chain([base]) {
-            let listing = self.tree.list(folder)?;
-            named.extend(
-                listing.sources.iter().map(|file| {
-                    (file_stem(file).to_lowercase(), SolverLocation::File(file.clone()))
-                }),
-            );
-            for child in listing.folders.iter().filter(|_| folder != holder) {
-                let name = file_name(child).to_lowercase();
-                if ids.contains(&name) && self.is_owner(child)? {
-                    named.push((name, SolverLocation::Folder(child.clone())));
+        folders.push(base.into());
+        let mut solvers = Vec::new();
+        for folder in folders {
+            let listing = self.tree.list(&folder)?;
+            for file in &listing.sources {
+                solvers.push((file_stem(file).to_lowercase(), SolverLocation::File(file.clone())));
+            }
+            if folder == case_parent {
+                continue;
+            }
+            for child in &listing.folders {
+                let name = id_of(child);
+                if ids.contains(&name) && self.looks_like_problem(child)? {
+                    solvers.push((name, SolverLocation::Folder(child.clone())));
                 }
             }
         }
         for binary in binaries.into_iter().flatten() {
             let names = [binary.name.to_lowercase(), file_stem(&binary.entry).to_lowercase()];
             let name = names.iter().find(|name| ids.contains(*name)).unwrap_or(&names[0]);
-            named.push((name.clone(), SolverLocation::File(binary.entry)));
+            solvers.push((name.clone(), SolverLocation::File(binary.entry)));
         }
-        Ok(())
+        Ok(solvers)
     }
+}
 
-    /// Whether cases are near enough to `owner`'s solvers. `below` leads up to it from the cases.
-    fn reaches(&self, owner: &Path, below: &[&Path]) -> Result<bool> {
-        let Some((&child, deeper)) = below.split_last() else { return Ok(true) };
-        if is_generic(child) || self.has_problem_file(owner) {
-            return Ok(true);
-        }
-        // In a contest, `template.cpp` is no solver for the problems that have none yet.
-        Ok(deeper.iter().all(|folder| is_group(folder)) && !self.has_solved_child(owner)?)
-    }
+fn id_of(folder: &Path) -> String {
+    file_name(folder).to_lowercase()
+}
 
-    fn has_solved_child(&self, folder: &Path) -> Result<bool> {
-        if let Some(&known) = self.has_solved_child.borrow().get(folder) {
-            return Ok(known);
-        }
-        let mut found = false;
-        for child in self.tree.list(folder)?.folders.iter().filter(|child| !is_generic(child)) {
-            let listing = self.tree.list(child)?;
-            let data: Vec<&Path> = listing.data.iter().map(PathBuf::as_path).collect();
-            found = found
-                || (self.is_owner(child)?
-                    && (listing.folders.iter().any(|it| is_generic(it))
-                        || !pair(&data, |_| false).cases.is_empty()));
-        }
-        self.has_solved_child.borrow_mut().insert(folder.into(), found);
-        Ok(found)
-    }
-
-    /// The problem of cases that have no solver near: the folder above their test data.
-    fn unsolved(&self, chain: &[&Path]) -> Result<ProblemDir> {
-        let start = chain.iter().take(3).position(|folder| is_container(folder)).unwrap_or(0);
-        let is_test_data = |folder: &Path| is_container(folder) || is_group(folder);
-        let folder = chain[start..].iter().find(|folder| !is_test_data(folder));
-        self.own(folder.unwrap_or(&chain[chain.len() - 1]), false)
-    }
-
-    pub fn path_name(&self, folder: &Path) -> Result<ShortName> {
-        ShortName::in_project(&self.tree.projects, folder)
-    }
+/// Whether a folder of cases may be named after its problem.
+fn may_be_id(cases: &Path) -> bool {
+    !is_generic(cases) || has_native_solvers(cases)
 }
 
 /// Whether the folder is `testdata/<id>`, and `problems/<id>` is there too.
@@ -313,10 +334,10 @@ fn has_native_solvers(cases: &Path) -> bool {
     testdata.ends_with("testdata") && testdata.with_file_name("problems").join(id).is_dir()
 }
 
-/// Climbs out of `tests`, `data/secret` and, `past_names`, out of `tests/a` as well.
-fn above_test_data(mut folder: &Path, past_names: bool) -> &Path {
+/// The folder above `tests` or `data/secret`. With `past_ids`, also the one above `tests/a`.
+fn above_test_data(mut folder: &Path, past_ids: bool) -> &Path {
     while let Some(parent) = folder.parent().filter(|parent| parent.parent().is_some()) {
-        let is_in_container = is_container(parent) && (past_names || is_group(folder));
+        let is_in_container = is_container(parent) && (past_ids || is_group(folder));
         if !is_container(folder) && !is_role_folder(&file_name(folder)) && !is_in_container {
             break;
         }

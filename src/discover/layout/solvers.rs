@@ -1,11 +1,11 @@
-//! Tells a problem's solvers from the libraries and helpers around them.
+//! Separates a problem's solvers from the libraries and helpers around them.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
 
-use super::candidates::{Candidate, all_under, candidates};
+use super::candidates::{Candidate, candidates_at, candidates_under};
 use crate::discover::conventions::Helper;
 use crate::discover::scan::tree::Tree;
 use crate::formats::{ProblemSpec, ShortName, SolverLocation, cargo, is_executable, unique_names};
@@ -13,13 +13,14 @@ use crate::fs::{extension, file_stem, shown};
 use crate::language::Languages;
 use crate::model::{Links, Program, Solver, Source};
 
+/// A solver whose name is not yet unique.
 #[derive(Clone, Debug)]
 pub struct FoundSolver {
     pub name: ShortName,
     pub program: Program,
 }
 
-#[derive(Clone, Default)]
+/// The programs that were found for a problem.
 pub struct Programs {
     pub solvers: Vec<FoundSolver>,
     pub helpers: Vec<PathBuf>,
@@ -36,62 +37,68 @@ impl Programs {
     }
 }
 
-pub fn collect(
-    tree: &Tree,
-    solver_locations: &[SolverLocation],
-    languages: &Languages,
-) -> Result<Programs> {
-    let candidates =
-        solver_locations.iter().map(|place| candidates(tree, place)).collect::<Result<Vec<_>>>()?;
-    sift(tree, candidates.into_iter().flatten(), languages, None)
+/// A candidate, and the program that it is.
+struct ProgramFile {
+    file: Candidate,
+    program: Program,
 }
 
-/// The solvers of a folder that the user named as one of solvers, such as a class's.
-pub fn named_in(tree: &Tree, folder: &Path) -> Result<Vec<FoundSolver>> {
+/// The programs at these locations, for the problem in `folder`.
+pub fn find_programs(tree: &Tree, folder: &Path, locations: &[SolverLocation]) -> Result<Programs> {
     let project = tree.projects.governing(folder)?;
-    let solvers = sift(tree, all_under(tree, folder)?, &project.languages, Some(folder))?.solvers;
-    ensure!(!solvers.is_empty(), "there is no solver in {}", shown(folder));
-    Ok(solvers)
+    let mut candidates = Vec::new();
+    for location in locations {
+        candidates.extend(candidates_at(tree, location)?);
+    }
+    classify(tree, candidates, &project.languages, None)
 }
 
-/// What is directly in `named_folder` is a solver, whatever it is called and whoever imports it.
-fn sift(
+/// The solvers in a folder that the user named as a folder of solvers, such as a class's.
+pub fn solvers_of_named_folder(tree: &Tree, folder: &Path) -> Result<Vec<FoundSolver>> {
+    let project = tree.projects.governing(folder)?;
+    let programs =
+        classify(tree, candidates_under(tree, folder)?, &project.languages, Some(folder))?;
+    ensure!(!programs.solvers.is_empty(), "there is no solver in {}", shown(folder));
+    Ok(programs.solvers)
+}
+
+/// Sorts candidates into solvers, helpers and parts of other programs. A file directly in
+/// `named_folder` is taken for a solver wherever there is doubt.
+fn classify(
     tree: &Tree,
-    candidates: impl IntoIterator<Item = Candidate>,
+    candidates: Vec<Candidate>,
     languages: &Languages,
     named_folder: Option<&Path>,
 ) -> Result<Programs> {
     let is_named = |path: &Path| path.parent() == named_folder;
     let mut files = Vec::new();
-    // For each file that is a part of another, that other. Of several, it is the one called `main`.
-    let mut wholes: HashMap<PathBuf, PathBuf> = HashMap::new();
-    for candidate in candidates {
-        if candidate.is_loose_script(languages) && !is_named(&candidate.path) {
-            let reason = "a shell script outside `solvers/`; name it to judge it";
-            tree.log.ignore(&candidate.path, reason);
+    // For each imported file, a file that imports it. Of several, it is the one called `main`.
+    let mut importers: HashMap<PathBuf, PathBuf> = HashMap::new();
+    for file in candidates {
+        if file.is_loose_script(languages) && !is_named(&file.path) {
+            tree.log.ignore(&file.path, "a shell script outside `solvers/`; name it to judge it");
             continue;
         }
-        let (program, parts) = program_and_parts(tree, &candidate.path, languages)?;
+        let (program, parts) = program_and_parts(tree, &file.path, languages)?;
         for part in parts {
-            if !wholes.get(&part).is_some_and(|whole| is_called_main(whole)) {
-                wholes.insert(part, candidate.path.clone());
+            if !importers.get(&part).is_some_and(|importer| is_called_main(importer)) {
+                importers.insert(part, file.path.clone());
             }
         }
-        files.push((candidate, program));
+        files.push(ProgramFile { file, program });
     }
     let mut helpers = Vec::new();
     let mut solvers = Vec::new();
-    for (candidate, program) in files {
-        let Candidate { base, path } = &candidate;
-        let whole = wholes.get(path);
-        if let Some(whole) = whole {
+    for ProgramFile { file, program } in files {
+        let path = &file.path;
+        if let Some(importer) = importers.get(path) {
             let is_program = if is_named(path) {
                 looks_runnable(tree, path, &program) || runs_by_itself(tree, &program)
             } else {
-                runs_by_itself(tree, &program) && !is_module_of(&candidate, whole)
+                runs_by_itself(tree, &program) && !is_module_of(&file, importer)
             };
             if !is_program {
-                tree.log.ignore(path, format!("part of {}", shown(whole)));
+                tree.log.ignore(path, format!("part of {}", shown(importer)));
                 continue;
             }
         }
@@ -99,11 +106,12 @@ fn sift(
             if tree.projects.owners.accepts(path) {
                 helpers.push(path.clone());
             }
-            let is_among_solvers = base.ends_with("solvers") || named_folder.is_some();
-            let may_be_a_solver = is_among_solvers && !Helper::is_plainly_named(path);
-            if !(may_be_a_solver && is_named(path)) {
+            // Among solvers, `check_all.py` or `gen_z.cpp` may well be one of them.
+            let is_among_solvers = file.base.ends_with("solvers") || named_folder.is_some();
+            let may_be_solver = is_among_solvers && !Helper::is_plainly_named(path);
+            if !(may_be_solver && is_named(path)) {
                 let reason = helper.description();
-                if may_be_a_solver {
+                if may_be_solver {
                     let text = format!(
                         "{} is not judged, being {reason}; name it to judge it",
                         shown(path)
@@ -114,9 +122,9 @@ fn sift(
                 continue;
             }
         }
-        solvers.push((candidate, program));
+        solvers.push(ProgramFile { file, program });
     }
-    Ok(Programs { solvers: into_variants(tree, solvers), helpers })
+    Ok(Programs { solvers: into_solvers(tree, solvers), helpers })
 }
 
 /// Whether a source that another one imports has an entry point too.
@@ -131,7 +139,7 @@ fn runs_by_itself(tree: &Tree, program: &Program) -> bool {
     }
 }
 
-/// Whether `importer` is the main file of a variant's own folder, and the file lies in that folder.
+/// Whether `importer` is the main file of a solver's own folder, and the file lies in that folder.
 fn is_module_of(file: &Candidate, importer: &Path) -> bool {
     is_called_main(importer)
         && subfolder(file).is_some_and(|folder| importer.parent() == Some(&folder))
@@ -141,7 +149,7 @@ fn is_called_main(file: &Path) -> bool {
     ["main", "__main__", "index"].contains(&&*file_stem(file).to_lowercase())
 }
 
-/// A script has no entry point to tell it from a library, but a library seldom reads or prints.
+/// Whether a source has an entry point or, for a script, reads or prints, as a library seldom does.
 fn looks_runnable(tree: &Tree, path: &Path, program: &Program) -> bool {
     let signs = ["__main__", "stdin", "input(", "print(", "console.log(", "puts "];
     has_main(tree, program)
@@ -153,17 +161,20 @@ pub fn program_at(tree: &Tree, path: &Path, languages: &Languages) -> Result<Pro
     Ok(program_and_parts(tree, path, languages)?.0)
 }
 
+/// The same, with the files that it imports.
 fn program_and_parts(
     tree: &Tree,
     path: &Path,
     languages: &Languages,
 ) -> Result<(Program, Vec<PathBuf>)> {
     if let Some(binary) = cargo::binary_at(tree, path)? {
-        Ok((Program::Cargo(binary), Vec::new()))
-    } else if let Some(language) = languages
-        .of_source(path)
-        .or_else(|| languages.of_program(path).filter(|_| !is_executable(path)))
-    {
+        return Ok((Program::Cargo(binary), Vec::new()));
+    }
+    let mut language = languages.of_source(path);
+    if language.is_none() && !is_executable(path) {
+        language = languages.of_program(path);
+    }
+    if let Some(language) = language {
         let reach = tree.scanner.reach(path, language);
         Ok((Program::Source(reach.source), reach.parts))
     } else if is_executable(path) {
@@ -176,50 +187,51 @@ fn program_and_parts(
     }
 }
 
-/// `None` where that cannot be told.
+/// Whether a program has an entry point. `None` for a language that needs none.
 fn has_main(tree: &Tree, program: &Program) -> Option<bool> {
     let Program::Source(source) = program else { return None };
     source.language.main.as_ref()?;
     Some(source.files().any(|file| tree.scanner.has_main(file, &source.language)))
 }
 
-/// Makes one variant of each file, or of each subfolder that holds a single program.
+/// Makes one solver of each file, or of each subfolder that contains a single program.
 ///
-/// A file without an entry point stays a variant, and gets `CE`, unless it is plainly a library:
+/// A file without an entry point stays a solver, and gets `CE`, unless it is clearly a library:
 /// a solver must not drop out of the report because it is broken.
-fn into_variants(tree: &Tree, files: Vec<(Candidate, Program)>) -> Vec<FoundSolver> {
+fn into_solvers(tree: &Tree, files: Vec<ProgramFile>) -> Vec<FoundSolver> {
     let (entries, mut libraries): (Vec<_>, Vec<_>) =
-        files.into_iter().partition(|(_, program)| has_main(tree, program) != Some(false));
+        files.into_iter().partition(|file| has_main(tree, &file.program) != Some(false));
     let mut entries_in: HashMap<PathBuf, usize> = HashMap::new();
-    for folder in entries.iter().filter_map(|(entry, _)| subfolder(entry)) {
+    for folder in entries.iter().filter_map(|entry| subfolder(&entry.file)) {
         *entries_in.entry(folder).or_default() += 1;
     }
-    let mut variants = Vec::new();
-    for (entry, mut program) in entries {
-        let is_main = is_called_main(&entry.path);
+    let mut solvers = Vec::new();
+    for ProgramFile { file, mut program } in entries {
         let has_parts_in =
-            |folder: &Path| program.files()[1..].iter().any(|it| it.starts_with(folder));
-        let folder =
-            subfolder(&entry).filter(|it| entries_in[it] == 1 && (is_main || has_parts_in(it)));
-        if let (Some(folder), Program::Source(source)) = (&folder, &mut program) {
-            for (library, _) in libraries.extract_if(.., |(it, _)| it.path.starts_with(folder)) {
-                tree.log.ignore(&library.path, format!("part of {}", shown(folder)));
-                link(tree, source, library.path);
+            |folder: &Path| program.files()[1..].iter().any(|part| part.starts_with(folder));
+        let own_folder = subfolder(&file).filter(|folder| {
+            entries_in[folder] == 1 && (is_called_main(&file.path) || has_parts_in(folder))
+        });
+        if let (Some(folder), Program::Source(source)) = (&own_folder, &mut program) {
+            for library in libraries.extract_if(.., |library| library.file.path.starts_with(folder))
+            {
+                tree.log.ignore(&library.file.path, format!("part of {}", shown(folder)));
+                link(tree, source, library.file.path);
             }
         }
-        let name = ShortName::under(&entry.base, folder.as_ref().unwrap_or(&entry.path));
-        variants.push(FoundSolver { name, program });
+        let name = ShortName::under(&file.base, own_folder.as_ref().unwrap_or(&file.path));
+        solvers.push(FoundSolver { name, program });
     }
-    let has_entries = !variants.is_empty();
-    for (Candidate { base, path }, program) in libraries {
+    let has_entries = !solvers.is_empty();
+    for ProgramFile { file: Candidate { base, path }, program } in libraries {
         if has_entries && base.ends_with("src") {
             tree.log.ignore(&path, "no entry point");
             tree.log.warn(&path, format!("{} is not judged: it has no entry point", shown(&path)));
         } else {
-            variants.push(FoundSolver { name: ShortName::under(&base, &path), program });
+            solvers.push(FoundSolver { name: ShortName::under(&base, &path), program });
         }
     }
-    variants
+    solvers
 }
 
 /// The folder directly under its base that a file is in.
@@ -228,6 +240,7 @@ fn subfolder(file: &Candidate) -> Option<PathBuf> {
     Some(file.base.join(below_base.iter().next()?))
 }
 
+/// Has a library compiled along with a source, if their language works that way.
 fn link(tree: &Tree, source: &mut Source, library: PathBuf) {
     if source.language.links != Links::None && extension(&library) == extension(&source.entry) {
         source.imported.extend(tree.scanner.reach(&library, &source.language).source.imported);

@@ -7,58 +7,72 @@ use anyhow::Result;
 
 use super::solvers::{FoundSolver, Programs};
 use crate::discover::conventions::prefixes;
+use crate::discover::scan::log::Log;
 use crate::discover::scan::tree::Tree;
 use crate::formats::{ProblemDir, ProblemSpec, ShortName};
 use crate::fs::{file_stem, shell_path, shown};
 use crate::model::{Case, Diagnostic};
 use crate::text::listed;
 
-/// One problem, unless every case starts with the name of one of several solvers.
+/// The problems of one folder: one, unless every case starts with the name of one of several solvers.
 pub fn split_by_name(
     tree: &Tree,
     dir: ProblemDir,
     cases: Vec<Case>,
     programs: Programs,
 ) -> Result<Vec<ProblemSpec>> {
-    let (folder, log) = (&dir.folder, &tree.log);
-    let stems: HashSet<String> = programs.solvers.iter().map(stem).collect();
-    if stems.len() < 2 || dir.named_cases.is_some() || folder.join("solvers").is_dir() {
+    let Some(cases_by_id) = group_by_solver(&tree.log, &dir, &cases, &programs.solvers) else {
         return Ok(vec![loose_spec(dir, cases, programs)]);
+    };
+    let ids: HashSet<String> = cases_by_id.keys().cloned().collect();
+    let mut specs = Vec::new();
+    for (id, cases) in cases_by_id {
+        let name = ShortName::in_project(&tree.projects, &dir.folder.join(&id))?;
+        let is_own = |solver: &&FoundSolver| longest_id(&stem(solver), &ids).as_ref() == Some(&id);
+        let solvers = programs.solvers.iter().filter(is_own).cloned().collect();
+        let programs = Programs { solvers, helpers: programs.helpers.clone() };
+        let cases = cases.into_iter().cloned().collect();
+        specs.push(loose_spec(ProblemDir { name, ..dir.clone() }, cases, programs));
     }
-    let mut cases_of: BTreeMap<Option<String>, Vec<&Case>> = BTreeMap::new();
-    for case in &cases {
-        cases_of.entry(owner(&case.name, &stems)).or_default().push(case);
+    Ok(specs)
+}
+
+/// The cases by the solver that each is named after, or `None` if they are not to be split.
+fn group_by_solver<'a>(
+    log: &Log,
+    dir: &ProblemDir,
+    cases: &'a [Case],
+    solvers: &[FoundSolver],
+) -> Option<BTreeMap<String, Vec<&'a Case>>> {
+    let stems: HashSet<String> = solvers.iter().map(stem).collect();
+    if stems.len() < 2 || dir.named_cases.is_some() || dir.folder.join("solvers").is_dir() {
+        return None;
     }
-    let ids: HashSet<String> = cases_of.keys().flatten().cloned().collect();
-    if ids.len() < 2 {
-        return Ok(vec![loose_spec(dir, cases, programs)]);
+    let mut cases_by_id: BTreeMap<String, Vec<&Case>> = BTreeMap::new();
+    let mut has_other_cases = false;
+    for case in cases {
+        match longest_id(&case.name, &stems) {
+            Some(id) => cases_by_id.entry(id).or_default().push(case),
+            None => has_other_cases = true,
+        }
     }
-    let (place, names) = (shown(folder), listed(cases_of.keys().flatten()));
-    if cases_of.contains_key(&None) {
+    if cases_by_id.len() < 2 {
+        return None;
+    }
+    let folder = shown(&dir.folder);
+    let names = listed(cases_by_id.keys());
+    if has_other_cases {
         let text = format!(
-            "in {place}, some cases are named after solvers ({names}) and some are not, so every \
+            "in {folder}, some cases are named after solvers ({names}) and some are not, so every \
              solver runs on every case; `ojrun SOLVER --case GLOB` runs fewer"
         );
-        log.warn(folder, text);
-        return Ok(vec![loose_spec(dir, cases, programs)]);
+        log.warn(&dir.folder, text);
+        return None;
     }
-    let command = format!("`ojrun SOLVER {}` runs one on all", shell_path(folder));
-    let text = format!("in {place}, solvers are matched to cases by name ({names}); {command}");
-    log.report(folder, Diagnostic::info(text));
-
-    let part = |(id, cases): (Option<String>, Vec<&Case>)| {
-        let solvers = programs.solvers.iter().filter(|it| owner(&stem(it), &ids) == id);
-        let name =
-            ShortName::in_project(&tree.projects, &folder.join(id.as_deref().unwrap_or_default()))?;
-        let programs =
-            Programs { solvers: solvers.cloned().collect(), helpers: programs.helpers.clone() };
-        Ok(loose_spec(
-            ProblemDir { name, ..dir.clone() },
-            cases.into_iter().cloned().collect(),
-            programs,
-        ))
-    };
-    cases_of.into_iter().map(part).collect()
+    let command = format!("`ojrun SOLVER {}` runs one on all", shell_path(&dir.folder));
+    let text = format!("in {folder}, solvers are matched to cases by name ({names}); {command}");
+    log.report(&dir.folder, Diagnostic::info(text));
+    Some(cases_by_id)
 }
 
 fn loose_spec(dir: ProblemDir, cases: Vec<Case>, programs: Programs) -> ProblemSpec {
@@ -72,6 +86,6 @@ fn stem(solver: &FoundSolver) -> String {
 }
 
 /// The longest of `ids` that the name starts with.
-fn owner(name: &str, ids: &HashSet<String>) -> Option<String> {
+fn longest_id(name: &str, ids: &HashSet<String>) -> Option<String> {
     prefixes(&name.to_lowercase()).find(|prefix| ids.contains(*prefix)).map(String::from)
 }

@@ -1,22 +1,24 @@
-//! The cases that `problem.toml` has a generator make.
+//! Adds the cases of `[[generate]]` in `problem.toml`, and finds the programs that make cases.
 
 use std::collections::{HashMap, HashSet};
 use std::ops::RangeInclusive;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Error, Result, bail, ensure};
 use toml::Value;
 
 use super::helpers::HelperResolver;
+use super::solvers::SolverResolver;
 use crate::config::{Config, GenerateTable};
 use crate::discover::conventions::Helper;
+use crate::discover::request::Filters;
 use crate::discover::select::filter::Filter;
 use crate::formats::call_in;
 use crate::fs::{absolute, shown};
 use crate::limits;
-use crate::model::{AnswerSource, Case, InputSource, Program, Recipe};
-use crate::text::{escape, natural};
+use crate::model::{AnswerSource, Case, GenerationPrograms, InputSource, Problem, Program, Recipe};
+use crate::text::{escape, natural, problem_prefix};
 use crate::units::show_size;
 
 const SEED: &str = "{seed}";
@@ -26,7 +28,7 @@ const ALWAYS_LISTED: usize = 1000;
 
 /// The size of all the `[[generate]]` tables that a run has read.
 #[derive(Clone, Copy, Default)]
-pub struct Total {
+pub struct GeneratedTotal {
     cases: u64,
     bytes: u64,
 }
@@ -39,29 +41,32 @@ struct Series {
     seeds: Vec<RangeInclusive<u64>>,
 }
 
-/// Adds the generated cases. Of those that `filter` rejects, most are left out or, where groups
-/// need their names, are placeholders.
-pub fn add_cases(
+/// Adds the cases of `[[generate]]`. Of those that `--case` rejects, most are left out or, where
+/// the scoring needs their names, are placeholders.
+pub fn add_generated_cases(
     helpers: &HelperResolver,
-    config: &Config,
-    filter: &Filter,
-    needs_all_names: bool,
-    run_total: &mut Total,
-    cases: &mut Vec<Case>,
+    filters: &Filters,
+    run_total: &mut GeneratedTotal,
+    problem: &mut Problem,
 ) -> Result<()> {
-    if config.generate.is_empty() {
+    let Some(config) = helpers.config.filter(|config| !config.generate.is_empty()) else {
         return Ok(());
-    }
+    };
+    let filter = Filter::new("--case", &filters.cases)?;
+    let needs_all_names =
+        config.has_scores() || helpers.layers.pick(|layer| layer.objective).is_some();
+    // A problem that is refused must not count towards the limits of the others.
     let mut total = *run_total;
     let mut all_series = Vec::new();
     for table in &config.generate {
-        let fault = |error: anyhow::Error| config.error_at(table.span(), &format!("{error:#}"));
-        let series = Series::read(table.get_ref()).map_err(fault)?;
-        total.add(&series).map_err(fault)?;
+        let at_table = |error: Error| config.error_at(table.span(), &format!("{error:#}"));
+        let series = Series::read(table.get_ref()).map_err(at_table)?;
+        total.add(&series).map_err(at_table)?;
         all_series.push(series);
     }
     *run_total = total;
 
+    let cases = Arc::make_mut(&mut problem.cases);
     let folder = config.path.with_file_name("");
     let plain = Case::default();
     let mut generators = HashMap::new();
@@ -99,12 +104,45 @@ pub fn add_cases(
     Ok(())
 }
 
-/// Removes the placeholders of `add_cases`, once the groups have their names.
+/// Removes the placeholders of `add_generated_cases`, once the groups have their names.
 pub fn remove_placeholders(cases: &mut Vec<Case>) {
     cases.retain(|case| !case.input.as_os_str().is_empty());
     cases.shrink_to_fit();
 }
 
+/// The programs that make the cases which are not stored, if there are any such cases.
+pub fn generation_programs(
+    helpers: &HelperResolver,
+    solvers: &SolverResolver,
+    problem: &mut Problem,
+) -> Result<Option<GenerationPrograms>> {
+    let recipes = || problem.cases.iter().filter_map(|case| case.recipe.as_deref());
+    let makes_inputs = recipes().any(|recipe| matches!(recipe.input, Some(InputSource::Call(_))));
+    let makes_answers = recipes().any(|recipe| matches!(recipe.answer, Some(AnswerSource::Solved)));
+    if !makes_inputs && !makes_answers {
+        return Ok(None);
+    }
+    let reference = solvers.answer_maker();
+    if makes_answers && reference.is_none() {
+        // A checker may need no answers, so a problem with one does without them.
+        ensure!(
+            problem.has_judge(),
+            "{}no solver is there to make the answers; name one as `reference` in problem.toml",
+            problem_prefix(&problem.name)
+        );
+        for case in Arc::make_mut(&mut problem.cases) {
+            if let Some(recipe) = &mut case.recipe
+                && matches!(recipe.answer, Some(AnswerSource::Solved))
+            {
+                Arc::make_mut(recipe).answer = None;
+            }
+        }
+    }
+    let validators = if makes_inputs { helpers.validators()? } else { Vec::new() };
+    Ok(Some(GenerationPrograms { reference, validators }))
+}
+
+/// A table's generator. Tables with the same one share it through `known`, so that it is built once.
 fn generator(
     helpers: &HelperResolver,
     config: &Config,
@@ -113,9 +151,12 @@ fn generator(
 ) -> Result<Arc<Program>> {
     let path = match &table.generator {
         Some(file) => absolute(&config.path.with_file_name("").join(file))?,
-        None => helpers.only(Helper::Generator).ok().flatten().context(
-            "there is not exactly one generator beside the solvers; name one as `generator`",
-        )?,
+        None => match helpers.best_sources(Helper::Generator)[..] {
+            [only] => only.clone(),
+            _ => bail!(
+                "there is not exactly one generator beside the solvers; name one as `generator`"
+            ),
+        },
     };
     ensure!(path.is_file(), "there is no generator {}", shown(&path));
     if !known.contains_key(&path) {
@@ -124,7 +165,7 @@ fn generator(
     Ok(known[&path].clone())
 }
 
-impl Total {
+impl GeneratedTotal {
     fn add(&mut self, series: &Series) -> Result<()> {
         let bytes_per_case = series.bytes_per_case();
         for range in &series.seeds {
@@ -174,24 +215,22 @@ impl Series {
     }
 }
 
+/// Parses the value of `seeds`.
 fn seeds(value: &Value) -> Result<Vec<RangeInclusive<u64>>> {
-    let range = |text: &str| {
-        let (first, last) = text.split_once("..")?;
-        Some((
-            first.trim().parse::<u64>().ok()?,
-            last.trim_start_matches('=').trim().parse::<u64>().ok()?,
-        ))
-    };
-    match (
-        value.as_str().and_then(range),
-        value.clone().try_into::<u64>(),
-        value.clone().try_into::<Vec<u64>>(),
-    ) {
-        (Some((first, last)), ..) if first <= last => Ok(vec![first..=last]),
-        (_, Ok(only), _) => Ok(vec![only..=only]),
-        (.., Ok(listed)) if !listed.is_empty() => {
-            Ok(listed.into_iter().map(|seed| seed..=seed).collect())
-        }
-        _ => bail!("`seeds` is a range such as \"1..20\", a number, or a list of numbers"),
+    if let Some((first, last)) = value.as_str().and_then(|text| text.split_once(".."))
+        && let Ok(first) = first.trim().parse()
+        && let Ok(last) = last.trim_start_matches('=').trim().parse()
+        && first <= last
+    {
+        return Ok(vec![first..=last]);
     }
+    let seeds: Vec<u64> = match value.clone().try_into() {
+        Ok(only) => vec![only],
+        Err(_) => value.clone().try_into().unwrap_or_default(),
+    };
+    ensure!(
+        !seeds.is_empty(),
+        "`seeds` is a range such as \"1..20\", a number, or a list of numbers"
+    );
+    Ok(seeds.into_iter().map(|seed| seed..=seed).collect())
 }

@@ -1,15 +1,15 @@
-//! Settles a problem's programs that are not solvers: its checker, interactor and validators.
+//! Chooses a problem's helper programs: its checker, interactor, validators and graders.
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Result, bail};
 
-use crate::config::{CheckerChoice, Layers};
+use crate::config::{CheckerChoice, Config, Layers};
 use crate::discover::conventions::Helper;
 use crate::discover::layout::solvers::program_at;
 use crate::discover::scan::tree::Tree;
-use crate::formats::{FileTree, ProblemSpec};
+use crate::formats::{Addition, FileTree, Graders, ProblemSpec};
 use crate::fs::{file_name, is_present, shell_path, shown};
 use crate::language::Languages;
 use crate::model::{
@@ -19,41 +19,43 @@ use crate::text::listed;
 use crate::units::GIB;
 
 const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(10);
+/// The origin of a program that no setting names.
+const FOUND: &str = "found beside the solvers";
 
+/// Chooses each helper from the settings, or else from the sources that are named like one.
 pub struct HelperResolver<'a> {
     pub tree: &'a Tree,
     pub spec: &'a ProblemSpec,
+    /// The problem's `problem.toml`.
+    pub config: Option<&'a Config>,
     pub layers: &'a Layers<'a>,
     pub languages: &'a Languages,
 }
 
 impl HelperResolver<'_> {
-    /// The checker or the interactor. A standard checker goes into the settings instead.
-    pub fn judge(&self, kind: Helper, settings: &mut Settings) -> Result<Option<Checker>> {
+    /// The checker or the interactor, as `kind` says. A standard checker goes into `settings` instead.
+    pub fn checker(&self, kind: Helper, settings: &mut Settings) -> Result<Option<Checker>> {
         let is_checker = kind == Helper::Checker;
         let key = if is_checker { "checker" } else { "interactor" };
-        let configured = self
-            .layers
-            .pick(|it| if is_checker { it.checker.clone() } else { it.interactor.clone() });
+        let configured = self.layers.pick(|layer| {
+            if is_checker { layer.checker.clone() } else { layer.interactor.clone() }
+        });
         let discovered = configured.is_none();
         let (choice, origin) = match configured {
-            Some(choice) => choice,
-            None => (
-                self.beside_solvers(kind, key)?.map_or(CheckerChoice::None, CheckerChoice::File),
-                "found beside the solvers",
-            ),
-        };
-        let mut explain = |key, value, origin: &str| {
-            settings.explained.push(Setting { key, value, origin: origin.into() })
+            Some(configured) => configured,
+            None => match self.beside_solvers(kind, key)? {
+                Some(path) => (CheckerChoice::File(path), FOUND),
+                None => return Ok(None),
+            },
         };
         let is_packaged = matches!(choice, CheckerChoice::Packaged(..));
         let (program, (protocol, protocol_origin)) = match choice {
             CheckerChoice::None => {
-                settings.declines_checker |= is_checker && !discovered;
+                settings.declines_checker |= is_checker;
                 return Ok(None);
             }
             CheckerChoice::StandardChecker(standard) if is_checker => {
-                explain(key, format!("{}, built in", standard.name()), origin);
+                explain(settings, key, format!("{}, built in", standard.name()), origin);
                 settings.standard_checker = Some(standard);
                 return Ok(None);
             }
@@ -63,119 +65,163 @@ impl HelperResolver<'_> {
             CheckerChoice::File(path) if path.is_dir() || !is_present(&path) => {
                 bail!("{origin}: there is no {key} {}", shown(&path))
             }
-            CheckerChoice::File(path) => (
-                self.program(&path)?,
-                self.layers.pick(|it| it.protocol).unwrap_or((Default::default(), "default")),
-            ),
+            CheckerChoice::File(path) => {
+                let protocol = self.layers.pick(|layer| layer.protocol);
+                (self.program(&path)?, protocol.unwrap_or((Protocol::default(), "default")))
+            }
             CheckerChoice::Packaged(program, protocol) => {
-                (self.spec.graders.apply_to_helper(self.tree, program), (protocol, origin))
+                (self.prepared(program), (protocol, origin))
             }
         };
         let name = program.path().map(shown).unwrap_or_default();
         if discovered {
             let doing = if is_checker { "checking" } else { "interacting" };
-            self.tree.log.report(
-                &self.spec.dir.folder,
-                Diagnostic::info(format!("{doing} with {name}, {origin}")),
-            );
+            let text = format!("{doing} with {name}, {origin}");
+            self.tree.log.report(&self.spec.dir.folder, Diagnostic::info(text));
         }
-        explain(key, name, origin);
-        explain("protocol", choice_name(protocol), protocol_origin);
+        explain(settings, key, name, origin);
+        explain(settings, "protocol", choice_name(protocol), protocol_origin);
+        let time_limit = self.layers.pick(|layer| layer.checker_time_limit);
+        let memory_limit = self.layers.pick(|layer| layer.checker_memory_limit);
         Ok(Some(Checker {
             program,
             protocol,
-            time_limit: self
-                .layers
-                .pick(|it| it.checker_time_limit)
-                .map_or(DEFAULT_TIME_LIMIT, |it| it.0),
-            memory_limit: self
-                .layers
-                .pick(|it| it.checker_memory_limit)
-                .map_or(settings.memory_limit.max(2 * GIB), |it| it.0),
+            time_limit: time_limit.map_or(DEFAULT_TIME_LIMIT, |(limit, _)| limit),
+            memory_limit: memory_limit
+                .map_or(settings.memory_limit.max(2 * GIB), |(limit, _)| limit),
             discovered,
             takes_arguments: is_packaged || protocol == Protocol::Kattis,
             uses_fifos: is_packaged && self.spec.uses_fifos,
         }))
     }
 
-    /// A package's own, and those beside the solvers.
+    /// The package's validators, and those beside the solvers.
     pub fn validators(&self) -> Result<Vec<Validator>> {
-        let fitted = |it: &Validator| {
-            Ok(Validator {
-                program: self.spec.graders.apply_to_helper(self.tree, it.program.clone()),
-                ..it.clone()
-            })
-        };
-        self.spec
-            .validators
-            .iter()
-            .map(fitted)
-            .chain(self.found(Helper::Validator).map(|it| self.loose_validator(it)))
-            .collect()
+        let mut validators = Vec::new();
+        for validator in self.spec.validators.iter().cloned() {
+            validators.push(Validator { program: self.prepared(validator.program), ..validator });
+        }
+        for path in self.sources(Helper::Validator) {
+            validators.push(self.validator_at(path)?);
+        }
+        Ok(validators)
     }
 
-    pub fn loose_validator(&self, path: &Path) -> Result<Validator> {
+    /// A validator that no package describes, so that it may follow testlib or Kattis.
+    pub fn validator_at(&self, path: &Path) -> Result<Validator> {
+        let program = self.program(path)?;
         Ok(Validator {
             name: file_name(path),
-            program: self.program(path)?,
+            program,
             accepting_codes: &[0, 42],
             takes_path: false,
         })
     }
 
-    pub fn program(&self, path: &Path) -> Result<Program> {
-        Ok(self
-            .spec
-            .graders
-            .apply_to_helper(self.tree, program_at(self.tree, path, self.languages)?))
-    }
-
-    pub fn found(&self, kind: Helper) -> impl Iterator<Item = &PathBuf> {
-        self.spec.helper_sources.iter().filter(move |path| Helper::of(path) == Some(kind))
-    }
-
-    /// The one of its kind that stands out, or else all that compete.
-    pub fn only(&self, kind: Helper) -> Result<Option<PathBuf>, Vec<&PathBuf>> {
-        let mut found: Vec<&PathBuf> = self.found(kind).collect();
-        if found.iter().any(|path| Helper::is_plainly_named(path)) {
-            found.retain(|path| Helper::is_plainly_named(path));
+    /// The package's graders, after the stubs that the settings name or the graders that are found.
+    pub fn graders(&self, settings: &mut Settings) -> Result<Graders> {
+        let configured = self.layers.pick(|layer| layer.stubs.clone());
+        let is_guess = configured.is_none();
+        let (stubs, origin) = configured.unwrap_or_else(|| (self.graders_beside_solvers(), FOUND));
+        if !stubs.is_empty() {
+            explain(settings, "stubs", listed(stubs.iter().map(|stub| shown(stub))), origin);
         }
-        if found.len() > 1 { Err(found) } else { Ok(found.pop().cloned()) }
+        let module = self.spec.module.clone().unwrap_or_else(|| file_name(&self.spec.dir.folder));
+        let mut additions = Addition::of_stubs(self.tree, self.languages, &stubs, &module)?;
+        for addition in &mut additions {
+            addition.is_guess = is_guess;
+        }
+        let mut graders = self.spec.graders.clone();
+        graders.additions.splice(..0, additions);
+        Ok(graders)
     }
 
+    /// The helper program in this file.
+    pub fn program(&self, path: &Path) -> Result<Program> {
+        Ok(self.prepared(program_at(self.tree, path, self.languages)?))
+    }
+
+    /// A helper program with the package's constants, and with `testlib.h` if it needs that.
+    pub fn prepared(&self, program: Program) -> Program {
+        self.spec.graders.apply_to_helper(self.tree, program)
+    }
+
+    /// The problem's sources that are named like this kind of helper.
+    pub fn sources(&self, kind: Helper) -> Vec<&PathBuf> {
+        self.spec.helper_sources.iter().filter(|path| Helper::of(path) == Some(kind)).collect()
+    }
+
+    /// The same, but without those such as `checker_2` if there is a plain `checker`.
+    pub fn best_sources(&self, kind: Helper) -> Vec<&PathBuf> {
+        let mut sources = self.sources(kind);
+        if sources.iter().any(|path| Helper::is_plainly_named(path)) {
+            sources.retain(|path| Helper::is_plainly_named(path));
+        }
+        sources
+    }
+
+    fn graders_beside_solvers(&self) -> Vec<PathBuf> {
+        let mut graders = Vec::new();
+        for path in self.sources(Helper::Grader) {
+            if !Helper::is_plainly_named(path) {
+                continue;
+            }
+            // A script has no `main`, so nothing shows whether a solver wants the grader.
+            if self.languages.of_program(path).is_some_and(|language| language.main.is_none()) {
+                let text = format!(
+                    "{} is not used as a stub; `--stub {}` would use it",
+                    shown(path),
+                    shell_path(path)
+                );
+                self.tree.log.warn(path, text);
+            } else {
+                graders.push(path.clone());
+            }
+        }
+        graders
+    }
+
+    /// The only checker or interactor beside the solvers. `key` is the name of its setting.
     fn beside_solvers(&self, kind: Helper, key: &str) -> Result<Option<PathBuf>> {
-        match self.only(kind) {
-            Ok(None) => self.warn_of_one_among_cases(kind, key).map(|()| None),
-            Ok(only) => Ok(only),
-            Err(found) => bail!(
+        match &self.best_sources(kind)[..] {
+            [] => {
+                self.warn_of_one_among_cases(kind, key)?;
+                Ok(None)
+            }
+            [only] => Ok(Some(only.into())),
+            several => bail!(
                 "there are several {key}s: {}; choose one, as in `--{key} {}`",
-                listed(found.iter().map(|path| shown(path))),
-                shell_path(found[0])
+                listed(several.iter().map(|path| shown(path))),
+                shell_path(several[0])
             ),
         }
     }
 
-    /// There it may be anything, such as a script that runs the tests, so it is not used unasked.
+    /// Warns of a checker or interactor in the folder of cases. There it may be anything, such as a
+    /// script that runs the tests, so it is not used by default.
     fn warn_of_one_among_cases(&self, kind: Helper, key: &str) -> Result<()> {
-        let (dir, first_folder) =
-            (&self.spec.dir, self.spec.cases.first().and_then(|case| case.input.parent()));
-        for folder in
-            dir.named_cases.as_deref().into_iter().chain(first_folder).filter(|it| it.is_dir())
-        {
-            let is_one =
-                |it: &&PathBuf| Helper::of(it) == Some(kind) && Helper::is_plainly_named(it);
-            if let Some(path) = self.tree.list(folder)?.sources.iter().find(is_one) {
-                let (name, word, article) = (
+        let dir = &self.spec.dir;
+        let first_folder = self.spec.cases.first().and_then(|case| case.input.parent());
+        let is_one =
+            |path: &&PathBuf| Helper::of(path) == Some(kind) && Helper::is_plainly_named(path);
+        for folder in [dir.named_cases.as_deref(), first_folder].into_iter().flatten() {
+            if folder.is_dir()
+                && let Some(path) = self.tree.list(folder)?.sources.iter().find(is_one)
+            {
+                let article = if kind == Helper::Checker { "a" } else { "an" };
+                let text = format!(
+                    "{} is not used as {article} {key}; `--{key} {}` would use it",
                     shown(path),
-                    shell_path(path),
-                    if kind == Helper::Checker { "a" } else { "an" },
+                    shell_path(path)
                 );
-                self.tree.log.warn(
-                    &dir.folder,
-                    format!("{name} is not used as {article} {key}; `--{key} {word}` would use it"),
-                );
+                self.tree.log.warn(&dir.folder, text);
             }
         }
         Ok(())
     }
+}
+
+/// Records a setting and where it is from, for `ojrun list`.
+pub fn explain(settings: &mut Settings, key: &'static str, value: String, origin: &str) {
+    settings.explained.push(Setting { key, value, origin: origin.into() });
 }

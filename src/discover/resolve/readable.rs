@@ -10,14 +10,14 @@ use crate::model::{Bundle, Program};
 use crate::text::length_with_constants;
 
 /// Fails if a file of the program is missing, is not a regular file, or is too large.
-pub fn check(program: &Program) -> Result<()> {
+pub fn check_readable(program: &Program) -> Result<()> {
     match program {
         Program::Source(source) => {
             let language = &source.language;
             for file in source.files() {
-                let mut endings = language.extensions.iter().chain(&language.headers);
+                let mut extensions = language.extensions.iter().chain(&language.headers);
                 let is_code =
-                    file == source.entry || endings.any(|ending| ending == extension(file));
+                    file == source.entry || extensions.any(|known| known == extension(file));
                 // Data that a source embeds or loads may have any size.
                 let is_limited = is_code && extension(file) != "json";
                 check_one(file, if is_limited { SOURCE_BYTES } else { u64::MAX })?;
@@ -36,8 +36,8 @@ pub fn check(program: &Program) -> Result<()> {
 }
 
 /// The program, or else one that cannot be run and says why, so that other solvers are still judged.
-pub fn or_unsupported(program: Program) -> Program {
-    match (check(&program), program.path()) {
+pub fn unsupported_if_unreadable(program: Program) -> Program {
+    match (check_readable(&program), program.path()) {
         (Err(error), Some(path)) => {
             Program::Unsupported { path: path.into(), reason: format!("{error:#}") }
         }

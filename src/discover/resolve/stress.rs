@@ -1,4 +1,4 @@
-//! Finds the generator, the references and the validators that `ojrun stress` works with.
+//! Finds the generator, the reference solutions and the validators for `ojrun stress`.
 
 use std::path::{Path, PathBuf};
 
@@ -8,25 +8,27 @@ use super::helpers::HelperResolver;
 use super::solvers::SolverResolver;
 use crate::discover::conventions::Helper;
 use crate::discover::request::NamedStressPrograms;
-use crate::discover::select::selection::NamedSolver;
+use crate::discover::select::targets::NamedSolver;
 use crate::formats::FileTree;
 use crate::fs::{file_stem, shell_path, shown};
 use crate::model::{InputSource, Problem, Program, Solver, StressPrograms, Trust, Verdict};
 use crate::text::{listed, problem_prefix};
 
-/// What the plain, slow solver is usually called, and one that is known to be right.
+/// Words in the name of a plain, slow solver.
 const BRUTE_WORDS: [&str; 8] =
     ["brute", "brut", "bruteforce", "bf", "naive", "slow", "stupid", "dumb"];
-const RIGHT_WORDS: [&str; 8] =
+/// Words in the name of a solver that is known to be right.
+const CORRECT_WORDS: [&str; 8] =
     ["reference", "ref", "model", "correct", "right", "good", "ac", "std"];
 const GENERATOR_WORDS: [&str; 2] = ["gen", "generator"];
-/// Among a package's generators, those that suit a search best.
+/// The generators that suit a search for failing inputs, the best first.
 const GENERATOR_STEMS: [&str; 6] =
     ["small", "small_random", "random_small", "random", "gen", "generator"];
 
-pub fn kit(
+/// Finds the programs, and removes the generator and the validator from the problem's solvers.
+pub fn stress_programs(
     helpers: &HelperResolver,
-    lineup: &SolverResolver,
+    solvers: &SolverResolver,
     named: &NamedStressPrograms,
     problem: &mut Problem,
 ) -> Result<StressPrograms> {
@@ -34,50 +36,66 @@ pub fn kit(
         ensure!(path.is_file(), "there is no file {}", shown(path));
     }
     let generator = generator(helpers, named.generator.as_deref(), problem)?;
-    let is_a_tool = |solver: &Solver| {
-        let path = solver.program.path();
-        path.is_some_and(|it| {
-            has_word(it, &GENERATOR_WORDS)
-                || [generator.path(), named.validator.as_deref()].contains(&path)
-        })
+    let helper_paths = [generator.path(), named.validator.as_deref()];
+    let is_helper = |solver: &Solver| {
+        let Some(path) = solver.program.path() else { return false };
+        has_word(path, &GENERATOR_WORDS) || helper_paths.contains(&Some(path))
     };
-    problem.solvers.retain(|it| !is_a_tool(it));
-    let mut references = references(helpers, lineup, named.reference.as_deref())?;
-    references.retain(|(trust, it)| *trust == Trust::Declared || !is_a_tool(it));
-    keep_nearest(&mut references, &problem.solvers, |it| {
-        it.1.program.path().filter(|_| it.0 != Trust::Declared && it.0 <= Trust::Named)
+    problem.solvers.retain(|solver| !is_helper(solver));
+
+    let mut references = match &named.reference {
+        Some(path) => {
+            let named = solvers.named(&[NamedSolver::File(path.clone())])?;
+            named.into_iter().map(|solver| (Trust::Declared, solver)).collect()
+        }
+        None => possible_references(helpers, solvers)?,
+    };
+    references.retain(|(trust, solver)| *trust == Trust::Declared || !is_helper(solver));
+    keep_namesakes(&mut references, &problem.solvers, |(trust, solver)| match trust {
+        Trust::Brute | Trust::Named => solver.program.path(),
+        _ => None,
     });
-    Ok(StressPrograms {
-        generator,
-        references,
-        validators: match &named.validator {
-            Some(path) => vec![helpers.loose_validator(path)?],
-            None => helpers.validators()?,
-        },
-    })
+    let validators = match &named.validator {
+        Some(path) => vec![helpers.validator_at(path)?],
+        None => helpers.validators()?,
+    };
+    Ok(StressPrograms { generator, references, validators })
 }
 
 fn generator(helpers: &HelperResolver, named: Option<&Path>, problem: &Problem) -> Result<Program> {
-    let calls =
-        problem.cases.iter().filter_map(|case| match case.recipe.as_ref()?.input.as_ref()? {
-            InputSource::Call(call) => Some((call.generator.path()?, &*call.generator)),
-            InputSource::Text(_) => None,
-        });
-    let packaged: Vec<(&Path, &Program)> = calls.collect();
-    let mut paths: Vec<PathBuf> = match named {
-        Some(path) => vec![path.into()],
-        None => helpers.found(Helper::Generator).cloned().collect(),
+    let mut used_by_cases: Vec<&Program> = Vec::new();
+    for recipe in problem.cases.iter().filter_map(|case| case.recipe.as_deref()) {
+        if let Some(InputSource::Call(call)) = &recipe.input {
+            used_by_cases.push(&call.generator);
+        }
+    }
+    let path = match named {
+        Some(path) => path.into(),
+        None => choose_generator(helpers, &used_by_cases, problem)?,
     };
+    match used_by_cases.into_iter().find(|program| program.path() == Some(&path)) {
+        Some(program) => Ok(program.clone()),
+        None => helpers.program(&path),
+    }
+}
+
+fn choose_generator(
+    helpers: &HelperResolver,
+    used_by_cases: &[&Program],
+    problem: &Problem,
+) -> Result<PathBuf> {
+    let mut paths: Vec<PathBuf> = helpers.sources(Helper::Generator).into_iter().cloned().collect();
     if paths.is_empty() {
-        let beside = beside(helpers)?.into_iter().filter(|it| has_word(it, &GENERATOR_WORDS));
-        paths.extend(beside.chain(packaged.iter().map(|it| it.0.into())));
+        paths = sources_with_word(helpers, &GENERATOR_WORDS)?;
+        paths.extend(used_by_cases.iter().filter_map(|program| program.path()).map(PathBuf::from));
     }
     paths.sort();
     paths.dedup();
-    keep_nearest(&mut paths, &problem.solvers, |it| Some(it.as_path()).filter(|_| named.is_none()));
-    let with_stem = |stem: &&str| paths.iter().find(|it| file_stem(it).eq_ignore_ascii_case(stem));
-    let path = match (&paths[..], GENERATOR_STEMS.iter().find_map(with_stem)) {
-        ([only], _) | (_, Some(only)) => only,
+    keep_namesakes(&mut paths, &problem.solvers, |path| Some(path));
+    let with_stem =
+        |stem: &&str| paths.iter().find(|path| file_stem(path).eq_ignore_ascii_case(stem));
+    match (&paths[..], GENERATOR_STEMS.iter().find_map(with_stem)) {
+        ([best], _) | (_, Some(best)) => Ok(best.clone()),
         ([], _) => bail!(
             "there is no generator in {}; write one called gen, which prints an input for the seed that it is \
              given, or name one with --generator",
@@ -86,84 +104,76 @@ fn generator(helpers: &HelperResolver, named: Option<&Path>, problem: &Problem) 
         ([first, ..], _) => bail!(
             "{}there are several generators: {}; choose one, as in `--generator {}`",
             problem_prefix(&problem.name),
-            listed(paths.iter().map(|it| shown(it))),
+            listed(paths.iter().map(|path| shown(path))),
             shell_path(first)
         ),
-    };
-    packaged
-        .iter()
-        .find(|it| it.0 == path)
-        .map_or_else(|| helpers.program(path), |it| Ok(it.1.clone()))
+    }
 }
 
-fn references(
+/// The solvers that could say what is right, the most trusted first.
+fn possible_references(
     helpers: &HelperResolver,
-    lineup: &SolverResolver,
-    named: Option<&Path>,
+    solvers: &SolverResolver,
 ) -> Result<Vec<(Trust, Solver)>> {
-    let (mut own, usual) = lineup.own(helpers.spec)?;
-    if let Some(path) = named {
-        return Ok(lineup
-            .chosen(&[NamedSolver::File(path.into())], helpers.spec)?
-            .into_iter()
-            .map(|it| (Trust::Declared, it))
-            .collect());
-    }
-    let is_new_brute = |it: &PathBuf| {
-        has_word(it, &BRUTE_WORDS) && own.iter().all(|solver| solver.program.path() != Some(it))
-    };
-    let brutes =
-        Vec::from_iter(beside(helpers)?.into_iter().filter(is_new_brute).map(NamedSolver::File));
-    own.extend(lineup.chosen(&brutes, helpers.spec)?);
+    let HelperResolver { spec, config, .. } = helpers;
+    let mut candidates = solvers.all();
+    let mut brutes = sources_with_word(helpers, &BRUTE_WORDS)?;
+    brutes.retain(|path| candidates.iter().all(|solver| solver.program.path() != Some(path)));
+    candidates.extend(solvers.named(&Vec::from_iter(brutes.into_iter().map(NamedSolver::File)))?);
     // Being too slow for the largest cases does not matter here.
-    own.retain(|it| {
-        [Verdict::WrongAnswer, Verdict::Partial, Verdict::RuntimeError]
-            .iter()
-            .all(|&bad| it.expectation.is_violated_by(bad))
-    });
-    own.sort_by_key(|it| (Some(&it.name) != usual.as_ref(), it.expectation.allows_failure()));
-    let has_labels =
-        lineup.spec.declares_solvers || lineup.config.is_some_and(|it| !it.solvers.is_empty());
+    let wrong = [Verdict::WrongAnswer, Verdict::Partial, Verdict::RuntimeError];
+    candidates
+        .retain(|solver| wrong.iter().all(|&verdict| solver.expectation.is_violated_by(verdict)));
+    let is_reference = |solver: &Solver| Some(&solver.name) == solvers.reference.as_ref();
+    candidates.sort_by_key(|solver| (!is_reference(solver), solver.expectation.allows_failure()));
+
+    let declares_reference =
+        spec.reference.is_some() || config.is_some_and(|config| config.reference.is_some());
+    let has_expectations =
+        spec.declares_solvers || config.is_some_and(|config| !config.solvers.is_empty());
     let trust = |solver: &Solver| match solver.program.path() {
-        _ if lineup.names_reference() && Some(&solver.name) == usual.as_ref() => Trust::Declared,
+        _ if declares_reference && is_reference(solver) => Trust::Declared,
         Some(path) if has_word(path, &BRUTE_WORDS) => Trust::Brute,
-        Some(path) if has_word(path, &RIGHT_WORDS) => Trust::Named,
-        _ if has_labels => Trust::Expected,
+        Some(path) if has_word(path, &CORRECT_WORDS) => Trust::Named,
+        _ if has_expectations => Trust::Expected,
         _ => Trust::None,
     };
-    let mut references: Vec<(Trust, Solver)> = own.into_iter().map(|it| (trust(&it), it)).collect();
-    references.sort_by_key(|it| it.0);
+    let mut references =
+        Vec::from_iter(candidates.into_iter().map(|solver| (trust(&solver), solver)));
+    references.sort_by_key(|&(trust, _)| trust);
     Ok(references)
 }
 
-/// Where `b_brute` or `b_gen` goes with the one solver `b`, those of other names are other problems'.
-fn keep_nearest<T>(
+/// Where the only solver is `b` and there is a `b_brute` or `b_gen`, removes the candidates with
+/// other names, which belong to other problems. A candidate for which `path_of` is `None` stays.
+fn keep_namesakes<T>(
     candidates: &mut Vec<T>,
     solvers: &[Solver],
     path_of: impl Fn(&T) -> Option<&Path>,
 ) {
-    let stems = Vec::from_iter(
-        solvers.iter().filter_map(|it| it.program.path()).map(|it| file_stem(it).to_lowercase()),
-    );
-    let [stem] = &stems[..] else { return };
-    let is_near = |path: &Path| {
-        file_stem(path).to_lowercase().split(|c: char| !c.is_alphanumeric()).any(|it| it == stem)
-            && file_stem(path).to_lowercase() != *stem
+    let paths: Vec<&Path> = solvers.iter().filter_map(|solver| solver.program.path()).collect();
+    let [solver] = paths[..] else { return };
+    let solver = file_stem(solver).to_lowercase();
+    let is_namesake = |path: &Path| {
+        let stem = file_stem(path).to_lowercase();
+        stem != solver && stem.split(|c: char| !c.is_alphanumeric()).any(|word| word == solver)
     };
-    if candidates.iter().filter_map(&path_of).any(is_near) {
-        candidates.retain(|it| path_of(it).is_none_or(is_near));
+    if candidates.iter().filter_map(&path_of).any(is_namesake) {
+        candidates.retain(|candidate| path_of(candidate).is_none_or(is_namesake));
     }
 }
 
-/// The sources in the problem's folder, which it may share with other problems.
-fn beside(helpers: &HelperResolver) -> Result<Vec<PathBuf>> {
+/// The sources with one of these words in the problem's folder, which it may share with others.
+fn sources_with_word(helpers: &HelperResolver, words: &[&str]) -> Result<Vec<PathBuf>> {
     let folder = &helpers.spec.dir.folder;
-    Ok(if folder.is_dir() { helpers.tree.list(folder)?.sources.clone() } else { Vec::new() })
+    if !folder.is_dir() {
+        return Ok(Vec::new());
+    }
+    let listing = helpers.tree.list(folder)?;
+    Ok(listing.sources.iter().filter(|path| has_word(path, words)).cloned().collect())
 }
 
 fn has_word(source: &Path, words: &[&str]) -> bool {
-    file_stem(source)
-        .to_lowercase()
-        .split(|c: char| !c.is_alphabetic())
-        .any(|word| words.contains(&word))
+    let stem = file_stem(source).to_lowercase();
+    stem.split(|c: char| !c.is_alphabetic()).any(|word| words.contains(&word))
 }

@@ -1,4 +1,4 @@
-//! Gaps in a search: paths that should hold cases, solvers or settings, and cannot be read.
+//! Gaps in a search: paths that may contain cases, solvers or settings, and cannot be read.
 
 use std::path::{Path, PathBuf};
 
@@ -8,7 +8,7 @@ use crate::discover::conventions::{is_generic, is_solver_folder, may_be_data};
 use crate::fs::{extension, file_name, read_text_within, shown};
 use crate::limits;
 
-/// Words in the names of folders that hold other people's code, or documents.
+/// Words in the names of folders that contain other people's code, or documents.
 const DEPENDENCY_WORDS: [&str; 15] = [
     "lib",
     "libs",
@@ -27,7 +27,7 @@ const DEPENDENCY_WORDS: [&str; 15] = [
     "themes",
 ];
 
-/// Files that projects often link to, and that play no part in judging.
+/// Files that projects often link to, and that have nothing to do with judging.
 const UNRELATED_NAMES: [&str; 5] =
     ["compile_commands.json", "Makefile", "LICENSE", "README", "venv"];
 const UNRELATED_EXTENSIONS: [&str; 6] = ["log", "so", "lock", "sty", "cls", "bib"];
@@ -44,8 +44,8 @@ impl Gap {
     }
 }
 
-/// The error of a search that failed, with the first gap in the searched folders, which may be why.
-pub fn explain(error: Error, gaps: Vec<Gap>, searched: &[PathBuf]) -> Error {
+/// Adds the first gap in the searched folders to the error of a search, since it may be the cause.
+pub fn with_first_gap(error: Error, gaps: Vec<Gap>, searched: &[PathBuf]) -> Error {
     let is_searched =
         |gap: &&Gap| searched.is_empty() || searched.iter().any(|top| gap.path.starts_with(top));
     match gaps.iter().find(is_searched) {

@@ -13,14 +13,15 @@ use crate::limits;
 /// How many links of a path are followed even if they lead to a folder that was seen before.
 const FREE_LINKS: usize = 2;
 
-/// What becomes of a link to a folder.
-pub enum Decision {
+/// Whether a link to a folder is followed, or why not.
+pub enum LinkDecision {
     Follow,
     /// It leads to a folder that the search has come through.
     Loops,
     AlreadyVisited,
     /// Its path has too many links. This is its target.
     TooDeep(PathBuf),
+    /// The search has met too many links behind other links.
     TooMany,
 }
 
@@ -28,6 +29,7 @@ pub enum Decision {
 #[derive(Clone)]
 struct Route {
     real: PathBuf,
+    /// The number of links in its path.
     links: usize,
     /// The real paths of the folders above it, as far as `real` does not show them.
     passed: Vec<Rc<Path>>,
@@ -35,6 +37,7 @@ struct Route {
     scope: PathBuf,
 }
 
+/// The links to folders that the search has followed.
 #[derive(Default)]
 pub struct FolderLinks {
     routes: HashMap<PathBuf, Route>,
@@ -53,7 +56,7 @@ impl FolderLinks {
         self.routes.contains_key(folder)
     }
 
-    /// Records a subfolder that is no link.
+    /// Records a subfolder that is not a link.
     pub fn add_subfolder(&mut self, folder: &Path, subfolder: &Path) {
         if let Some(route) = self.routes.get(folder) {
             let real = route.real.join(subfolder.file_name().unwrap_or_default());
@@ -62,7 +65,7 @@ impl FolderLinks {
     }
 
     /// Decides on a link in `folder`, and records it if it is followed.
-    pub fn add_link(&mut self, folder: &Path, link: &Path) -> io::Result<Decision> {
+    pub fn add_link(&mut self, folder: &Path, link: &Path) -> io::Result<LinkDecision> {
         let mut route = match self.routes.get(folder) {
             Some(route) => route.clone(),
             None => Route::starting_at(folder)?,
@@ -70,24 +73,24 @@ impl FolderLinks {
         if route.links > 0 {
             self.nested_count += 1;
             if self.nested_count > limits::NESTED_LINKS {
-                return Ok(Decision::TooMany);
+                return Ok(LinkDecision::TooMany);
             }
         }
         let target = route.real.join(link.file_name().unwrap_or_default()).canonicalize()?;
         route.passed.push(route.real.as_path().into());
         if route.passed.iter().any(|passed| passed.starts_with(&target)) {
-            return Ok(Decision::Loops);
+            return Ok(LinkDecision::Loops);
         }
         route.links += 1;
         if route.links <= FREE_LINKS {
             route.scope = link.into();
         } else if !self.visited.insert((route.scope.clone(), target.clone())) {
-            return Ok(Decision::AlreadyVisited);
+            return Ok(LinkDecision::AlreadyVisited);
         } else if route.links > limits::LINKS_IN_PATH {
-            return Ok(Decision::TooDeep(target));
+            return Ok(LinkDecision::TooDeep(target));
         }
         self.routes.insert(link.into(), Route { real: target, ..route });
-        Ok(Decision::Follow)
+        Ok(LinkDecision::Follow)
     }
 }
 

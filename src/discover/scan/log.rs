@@ -1,17 +1,12 @@
-//! What discovery has to say about single paths.
-//!
-//! It looks around further than it was asked to, so each remark keeps its path, and only those
-//! about the selection are passed on.
+//! What the search notices on its way. Each entry keeps its path, so that those about problems
+//! that are not selected can be left out.
 
 use std::cell::RefCell;
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::gaps::Gap;
-use crate::model::{Diagnostic, Severity};
-
-/// Of more diagnostics than this with the same wording, only the first is shown.
-const MOST_ALIKE: usize = 20;
+use crate::model::Diagnostic;
 
 #[derive(Default)]
 pub struct Log {
@@ -21,7 +16,7 @@ pub struct Log {
 }
 
 impl Log {
-    /// The first reason given for a path stands.
+    /// Records why a path is not used. The first reason given for a path is kept.
     pub fn ignore(&self, path: &Path, reason: impl Into<String>) {
         self.ignored.borrow_mut().entry(path.into()).or_insert_with(|| reason.into());
     }
@@ -30,8 +25,8 @@ impl Log {
         self.ignored.borrow().contains_key(path)
     }
 
-    pub fn report(&self, path: &Path, note: Diagnostic) {
-        self.diagnostics.borrow_mut().push((path.into(), note));
+    pub fn report(&self, path: &Path, diagnostic: Diagnostic) {
+        self.diagnostics.borrow_mut().push((path.into(), diagnostic));
     }
 
     pub fn warn(&self, path: &Path, text: String) {
@@ -46,40 +41,16 @@ impl Log {
         self.gaps.take()
     }
 
+    /// Takes the ignored paths and the distinct diagnostics whose paths matter, sorted by path.
     pub fn take(
         &self,
         matters: impl Fn(&Path) -> bool,
     ) -> (Vec<(PathBuf, String)>, Vec<Diagnostic>) {
         let ignored = self.ignored.take().into_iter().filter(|(path, _)| matters(path)).collect();
         let mut diagnostics = self.diagnostics.take();
-        diagnostics.sort_by(|a, b| a.0.cmp(&b.0));
-        let mut said = HashSet::new();
-        diagnostics.retain(|(path, note)| matters(path) && said.insert(note.clone()));
-        (ignored, diagnostics.into_iter().map(|(_, note)| note).collect())
+        diagnostics.sort_by(|(a, _), (b, _)| a.cmp(b));
+        let mut seen = HashSet::new();
+        diagnostics.retain(|(path, diagnostic)| matters(path) && seen.insert(diagnostic.clone()));
+        (ignored, diagnostics.into_iter().map(|(_, diagnostic)| diagnostic).collect())
     }
-}
-
-/// The diagnostics, with each long series of similar ones reduced to its first.
-pub fn summarised(diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
-    let mut counts: HashMap<(Severity, String), usize> = HashMap::new();
-    for diagnostic in &diagnostics {
-        *counts.entry(wording(diagnostic)).or_default() += 1;
-    }
-    let mut kept = Vec::new();
-    for mut diagnostic in diagnostics {
-        let wording = wording(&diagnostic);
-        let Some(&count) = counts.get(&wording) else { continue };
-        if count > MOST_ALIKE {
-            diagnostic.text += &format!(" (and {} more like it)", count - 1);
-            counts.remove(&wording);
-        }
-        kept.push(diagnostic);
-    }
-    kept
-}
-
-/// A diagnostic's severity and its plain words, without paths, numbers and quoted names.
-fn wording(diagnostic: &Diagnostic) -> (Severity, String) {
-    let is_plain = |word: &&str| word.bytes().all(|byte| byte.is_ascii_lowercase());
-    (diagnostic.severity, diagnostic.text.split(' ').filter(is_plain).collect())
 }

@@ -1,7 +1,6 @@
-//! The folders that discovery has looked at, each read once.
+//! Lists folders, each once, and leaves out what is hidden, excluded or unsafe to follow.
 
 use std::cell::RefCell;
-use std::collections::{BTreeMap, HashMap};
 use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -10,32 +9,35 @@ use std::rc::Rc;
 use anyhow::{Result, bail};
 use walkdir::WalkDir;
 
-use super::gaps;
-use super::links::{Decision, FolderLinks};
+use super::folder_cache::FolderCache;
+use super::gaps::{is_settings_file, is_submodule, may_matter};
+use super::links::{FolderLinks, LinkDecision};
 use super::log::Log;
 use crate::config::{PROBLEM_FILE, PROJECT_FILE, Project, Projects};
 use crate::discover::archive;
 use crate::discover::conventions::{is_generic, may_be_data, reason_to_skip};
 use crate::discover::pairing::pair;
-use crate::formats::{FileTree, Listing, Listings, is_executable, is_machine_code};
+use crate::formats::{FileTree, Listing, Listings};
 use crate::fs::{extension, shown, split_path};
 use crate::language::imports::Scanner;
 use crate::limits;
 use crate::model::Diagnostic;
 
-/// A folder with a file of one of these names is a tool's: a cache, kept outputs, a Python setup.
+/// A folder with a file of one of these names belongs to a tool: it contains kept outputs, a cache
+/// or a Python environment.
 pub const FOLDER_TAGS: [&str; 3] = [".ojrun-outputs", "CACHEDIR.TAG", "pyvenv.cfg"];
 
+/// The folders that discovery has looked at, and what it has noticed in them.
 pub struct Tree {
     pub projects: Projects,
     pub log: Log,
     pub scanner: Scanner,
     pub links: RefCell<FolderLinks>,
-    /// The answers of `places::has_solvers`, which looks at every file of a folder.
-    pub has_solvers: RefCell<HashMap<PathBuf, bool>>,
+    /// The cache of `has_solvers`, which looks at every file of a folder.
+    pub has_solvers: FolderCache<bool>,
     /// The paths that the user named, which no `exclude` hides.
     named: Vec<PathBuf>,
-    listings: RefCell<HashMap<PathBuf, Rc<Listing>>>,
+    listings: FolderCache<Rc<Listing>>,
 }
 
 impl Tree {
@@ -46,14 +48,14 @@ impl Tree {
             log: Log::default(),
             scanner: Scanner::default(),
             links: RefCell::default(),
-            has_solvers: RefCell::default(),
-            listings: RefCell::default(),
+            has_solvers: FolderCache::default(),
+            listings: FolderCache::default(),
         }
     }
 
-    /// `top` and the folders beneath it that `descend` lets in.
+    /// Lists `top` and the folders beneath it that `descend` accepts.
     pub fn walk(&self, top: &Path, descend: impl Fn(&Path) -> bool) -> Result<Listings> {
-        let mut found = BTreeMap::new();
+        let mut found = Listings::new();
         let mut pending = vec![top.to_owned()];
         while let Some(folder) = pending.pop() {
             let listing = self.list(&folder)?;
@@ -63,6 +65,7 @@ impl Tree {
         Ok(found)
     }
 
+    /// Reads one folder. This runs for every file, so it makes no system call for a plain one.
     fn read(&self, folder: &Path) -> Result<Listing> {
         let project = self.projects.governing(folder)?;
         // Naming an excluded folder asks for all that is in it.
@@ -70,7 +73,8 @@ impl Tree {
             |named: &PathBuf| folder.starts_with(named) && project.excludes(&named.join("*"));
         let obeys_exclude = !self.named.iter().any(is_asked_for);
         let is_shared = self.projects.owners.is_shared_parent(folder);
-        let (mut listing, mut shelves) = (Listing::default(), Vec::new());
+        let mut listing = Listing::default();
+        let mut known_kinds = Vec::new();
         let mut linked_folders = Vec::new();
         let mut is_empty = true;
         for entry in WalkDir::new(folder).min_depth(1).max_depth(1) {
@@ -85,25 +89,29 @@ impl Tree {
             };
             is_empty = is_empty && entry.file_name() == ".git";
             let is_link = entry.file_type().is_symlink();
-            // Only a link costs a system call.
-            let (is_folder, is_file, error) = match is_link.then(|| entry.path().metadata()) {
-                None => (entry.file_type().is_dir(), entry.file_type().is_file(), None),
-                Some(Ok(target)) => (target.is_dir(), target.is_file(), None),
-                Some(Err(error)) => (false, false, Some(error)),
-            };
-            let name = split_path(entry.path()).1;
-            let is_an_id = is_folder
+            let mut is_folder = entry.file_type().is_dir();
+            let mut is_file = entry.file_type().is_file();
+            let mut link_error = None;
+            let path = entry.into_path();
+            if is_link {
+                match path.metadata() {
+                    Ok(target) => (is_folder, is_file) = (target.is_dir(), target.is_file()),
+                    Err(error) => link_error = Some(error),
+                }
+            }
+            let name = split_path(&path).1;
+            let is_problem_id = is_folder
                 && name == b"target"
                 && (folder.ends_with("problems") || folder.ends_with("testdata"));
-            let reason = reason_to_skip(name, is_folder || error.is_some())
-                .filter(|_| !is_an_id)
-                .or_else(|| {
-                    (obeys_exclude && project.excludes(entry.path()))
-                        .then_some("excluded in ojrun.toml")
-                })
-                .or_else(|| (is_folder && is_tagged(entry.path())).then_some("a tool's folder"));
-            let path = entry.into_path();
-            if let Some(reason) = reason.filter(|_| !self.is_named_or_above(&path)) {
+            let skip_reason = match reason_to_skip(name, is_folder || link_error.is_some()) {
+                Some(reason) if !is_problem_id => Some(reason),
+                _ if obeys_exclude && project.excludes(&path) => Some("excluded in ojrun.toml"),
+                _ if is_folder && is_tagged(&path) => Some("a tool's folder"),
+                _ => None,
+            };
+            if let Some(reason) = skip_reason
+                && !self.is_named_or_above(&path)
+            {
                 self.log.ignore(&path, reason);
                 self.warn_if_misnamed(&path, &project);
             } else if is_shared
@@ -123,13 +131,17 @@ impl Tree {
                 listing.folders.push(path);
             } else {
                 if !is_file {
-                    self.remark_on_unreadable(&path, error, &project);
+                    self.report_unreadable(&path, link_error, &project);
                 }
                 self.warn_if_misnamed(&path, &project);
-                shelf_for(&path, &project, &mut shelves)(&mut listing).push(path);
+                match file_kind(&path, &project, &mut known_kinds) {
+                    FileKind::Source => listing.sources.push(path),
+                    FileKind::Data => listing.data.push(path),
+                    FileKind::Other => listing.others.push(path),
+                }
             }
         }
-        if is_empty && gaps::may_matter(folder) && gaps::is_submodule(folder) {
+        if is_empty && may_matter(folder) && is_submodule(folder) {
             self.log.add_gap(folder, "it is a git submodule that is not checked out");
         }
         linked_folders.sort();
@@ -157,16 +169,16 @@ impl Tree {
     fn follows(&self, folder: &Path, link: &Path) -> Result<bool> {
         let decision = self.links.borrow_mut().add_link(folder, link);
         match decision {
-            Ok(Decision::Follow) => return Ok(true),
-            Ok(Decision::Loops) => {
+            Ok(LinkDecision::Follow) => return Ok(true),
+            Ok(LinkDecision::Loops) => {
                 let text =
                     format!("{} is a symbolic link that loops, so it is skipped", shown(link));
                 self.log.warn(link, text);
             }
-            Ok(Decision::AlreadyVisited) => {
+            Ok(LinkDecision::AlreadyVisited) => {
                 self.log.ignore(link, "a link to a folder that is searched by another path");
             }
-            Ok(Decision::TooDeep(target)) => {
+            Ok(LinkDecision::TooDeep(target)) => {
                 if !self.is_searched_directly(&target) {
                     let limit = limits::LINKS_IN_PATH;
                     self.log.add_gap(
@@ -175,7 +187,7 @@ impl Tree {
                     );
                 }
             }
-            Ok(Decision::TooMany) => bail!(
+            Ok(LinkDecision::TooMany) => bail!(
                 "cannot search {}: there are more than the limit of {} links behind other links",
                 shown(link),
                 limits::NESTED_LINKS
@@ -187,20 +199,19 @@ impl Tree {
 
     /// Whether a folder lies in a named one, and a listing has it under its own path.
     fn is_searched_directly(&self, folder: &Path) -> bool {
-        let listings = self.listings.borrow();
-        let siblings = folder.parent().and_then(|parent| listings.get(parent));
+        let siblings = folder.parent().and_then(|parent| self.listings.get(parent));
         self.is_named_or_under(folder)
             && siblings.is_some_and(|listing| listing.folders.iter().any(|other| other == folder))
     }
 
     /// Records a gap for a broken link, which has an `error`, or for a pipe, a socket or a device.
-    fn remark_on_unreadable(&self, path: &Path, error: Option<io::Error>, project: &Project) {
+    fn report_unreadable(&self, path: &Path, error: Option<io::Error>, project: &Project) {
         // A source is reported with the program that it belongs to.
-        if project.languages.is_code(path) || !gaps::may_matter(path) {
+        if project.languages.is_code(path) || !may_matter(path) {
             return;
         }
         let cause = match error {
-            None if gaps::is_settings_file(path) => "it is not a regular file".into(),
+            None if is_settings_file(path) => "it is not a regular file".into(),
             None => return,
             Some(error) if error.raw_os_error() == Some(libc::ELOOP) => {
                 "it is a symbolic link that loops".into()
@@ -213,24 +224,21 @@ impl Tree {
         self.log.add_gap(path, cause);
     }
 
-    /// Speaks up about what its owner would be surprised to find ignored.
+    /// Warns of a settings file or a folder of sources that is ignored only for its name.
     fn warn_if_misnamed(&self, path: &Path, project: &Project) {
         let name = split_path(path).1;
         let is_like = |wanted: &&str| {
             let bare = name.strip_suffix(b".txt").unwrap_or(name);
             name != wanted.as_bytes() && bare.eq_ignore_ascii_case(wanted.as_bytes())
         };
-        let holds_source = || {
-            fs::read_dir(path)
-                .into_iter()
-                .flatten()
-                .flatten()
-                .any(|it| project.languages.by_extension(&it.path()).is_some())
+        let has_source = || {
+            let Ok(entries) = fs::read_dir(path) else { return false };
+            entries.flatten().any(|entry| project.languages.by_extension(&entry.path()).is_some())
         };
         if let Some(wanted) = [PROBLEM_FILE, PROJECT_FILE].into_iter().find(is_like) {
             let text = format!("{} is not read; its name must be {wanted}", shown(path));
             self.log.report(path, Diagnostic::skipped(text));
-        } else if name == b"target" && !is_tagged(path) && holds_source() {
+        } else if name == b"target" && !is_tagged(path) && has_source() {
             self.log.warn(
                 path,
                 format!(
@@ -252,12 +260,7 @@ impl FileTree for Tree {
     }
 
     fn list(&self, folder: &Path) -> Result<Rc<Listing>> {
-        if let Some(known) = self.listings.borrow().get(folder) {
-            return Ok(known.clone());
-        }
-        let listing = Rc::new(self.read(folder)?);
-        self.listings.borrow_mut().insert(folder.into(), listing.clone());
-        Ok(listing)
+        self.listings.get_or_compute(folder, || self.read(folder).map(Rc::new))
     }
 
     fn walk_all(&self, top: &Path) -> Result<Listings> {
@@ -286,23 +289,33 @@ impl FileTree for Tree {
     }
 }
 
-type Shelf = fn(&mut Listing) -> &mut Vec<PathBuf>;
+/// The part of a `Listing` that a file goes into.
+#[derive(Clone, Copy)]
+enum FileKind {
+    Source,
+    Data,
+    Other,
+}
 
-/// It hangs on the ending alone, and a large folder has few of those, which are `known`.
-fn shelf_for(file: &Path, project: &Project, known: &mut Vec<(String, Shelf)>) -> Shelf {
+/// A file's kind. It depends on the extension alone, and even a large folder has few of those, so
+/// they are remembered in `known`.
+fn file_kind(file: &Path, project: &Project, known: &mut Vec<(String, FileKind)>) -> FileKind {
     const MOST_KNOWN: usize = 8;
-    let ending = extension(file);
-    known.iter().find(|it| it.0 == ending).map(|it| it.1).unwrap_or_else(|| {
-        let shelf: Shelf = if project.languages.by_extension(file).is_some() {
-            |it| &mut it.sources
-        } else if may_be_data(file) && !project.languages.is_code(file) {
-            |it| &mut it.data
-        } else {
-            |it| &mut it.others
-        };
-        known.extend((known.len() < MOST_KNOWN).then(|| (ending.into(), shelf)));
-        shelf
-    })
+    let extension = extension(file);
+    if let Some(&(_, kind)) = known.iter().find(|(other, _)| other == extension) {
+        return kind;
+    }
+    let kind = if project.languages.by_extension(file).is_some() {
+        FileKind::Source
+    } else if may_be_data(file) && !project.languages.is_code(file) {
+        FileKind::Data
+    } else {
+        FileKind::Other
+    };
+    if known.len() < MOST_KNOWN {
+        known.push((extension.into(), kind));
+    }
+    kind
 }
 
 fn is_tagged(folder: &Path) -> bool {
@@ -311,12 +324,4 @@ fn is_tagged(folder: &Path) -> bool {
 
 pub fn is_too_deep(folder: &Path) -> bool {
     folder.iter().skip(1).count() > limits::FOLDER_LEVELS
-}
-
-/// Whether a file that could pass for an answer or an input is a compiler's work, as `a.out` is.
-pub fn is_build_product(path: &Path, is_beside_sources: bool) -> bool {
-    let is_suspect = is_beside_sources || split_path(path).1 == b"a.out";
-    is_suspect
-        && matches!(extension(path), "" | "out" | "o" | "a")
-        && (is_machine_code(path) || is_executable(path))
 }

@@ -1,6 +1,6 @@
-//! Whether a row would be part of this run if its files still existed.
+//! Decides whether a result would be part of this run if its files still existed.
 //!
-//! A baseline's row that is missing from a run has vanished only if the run would have taken it in.
+//! A baseline's row that is missing from a run has vanished only if the run would have included it.
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -8,115 +8,123 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::filter::Filter;
-use super::selection::{Selected, Targets};
+use super::selection::Selected;
+use super::targets::Targets;
 use crate::config::Projects;
 use crate::discover::request::Filters;
-use crate::model::{Case, Problem, TestKey};
+use crate::model::{Problem, TestKey};
 
+/// What the command line's paths and filters select, by name.
 pub struct Scope {
-    /// For problems, solvers and cases.
-    filters: [Filter; 3],
-    /// The folders that were searched for problems, from their roots.
+    problem_filter: Filter,
+    solver_filter: Filter,
+    case_filter: Filter,
+    /// The folders that were searched for problems, relative to their projects' roots.
     searched: Vec<PathBuf>,
-    found: HashMap<String, Extent>,
+    problems: HashMap<String, ProblemScope>,
 }
 
-/// What the paths take in of one problem. `None` stands for all.
-struct Extent {
+/// What the paths select of one problem. `None` selects all.
+struct ProblemScope {
     solvers: Option<HashSet<String>>,
-    cases: Option<SomeCases>,
+    cases: Option<CaseScope>,
 }
 
-struct SomeCases {
+struct CaseScope {
     names: HashSet<String>,
-    /// The folders of which every case is taken in.
+    /// The folders of which every case is selected.
     folders: HashSet<String>,
 }
 
 impl Scope {
-    /// `problems` are as the paths select them, before the filters on solvers and cases.
+    /// The scope of `problems`, to which `--variant` and `--case` must not have been applied yet.
     pub(in crate::discover) fn new(
         projects: &Projects,
         targets: &Targets,
-        choices: &[Selected],
+        selected: &[Selected],
         problems: &[Problem],
         filters: &Filters,
     ) -> Result<Self> {
         let mut searched = Vec::new();
-        for folder in targets.folders.iter().filter(|_| targets.solvers.is_empty()) {
-            let from_root = projects
-                .root(folder)?
-                .and_then(|root| Some(folder.strip_prefix(root).ok()?.to_owned()));
-            // Problems in the native layout go by their ids alone.
-            searched.extend(from_root.map(|it| {
-                if it == *"problems" || it == *"testdata" { PathBuf::new() } else { it }
-            }));
+        for folder in &targets.folders {
+            if targets.solvers.is_empty()
+                && let Some(root) = projects.root(folder)?
+                && let Ok(relative) = folder.strip_prefix(root)
+            {
+                // Problems in the native layout are named by their ids alone.
+                let is_native = relative == "problems" || relative == "testdata";
+                searched.push(if is_native { PathBuf::new() } else { relative.into() });
+            }
         }
-        let choices: HashMap<&String, &Selected> =
-            choices.iter().map(|choice| (&choice.name, choice)).collect();
-        let extent =
-            |problem: &Problem| (problem.name.clone(), Extent::of(problem, choices[&problem.name]));
+        let by_name: HashMap<&String, &Selected> =
+            selected.iter().map(|problem| (&problem.name, problem)).collect();
+        let mut scopes = HashMap::new();
+        for problem in problems {
+            let selected = by_name[&problem.name];
+            let scope = ProblemScope {
+                solvers: solver_scope(problem, selected),
+                cases: case_scope(problem, selected),
+            };
+            scopes.insert(problem.name.clone(), scope);
+        }
         Ok(Self {
-            filters: [
-                Filter::new("--problem", &filters.problems)?,
-                Filter::new("--variant", &filters.variants)?,
-                Filter::new("--case", &filters.cases)?,
-            ],
+            problem_filter: Filter::new("--problem", &filters.problems)?,
+            solver_filter: Filter::new("--variant", &filters.variants)?,
+            case_filter: Filter::new("--case", &filters.cases)?,
             searched,
-            found: problems.iter().map(extent).collect(),
+            problems: scopes,
         })
     }
 
     pub fn covers(&self, key: TestKey<&str>) -> bool {
         let TestKey { problem, solver, case } = key;
-        let is_taken_in = match self.found.get(problem) {
-            Some(Extent { solvers, cases }) => {
-                let has_case = |it: &SomeCases| {
-                    it.names.contains(case) || it.folders.contains(folder_of(case))
+        let is_selected = match self.problems.get(problem) {
+            Some(ProblemScope { solvers, cases }) => {
+                let has_case = |cases: &CaseScope| {
+                    cases.names.contains(case) || cases.folders.contains(folder_of(case))
                 };
-                solvers.as_ref().is_none_or(|it| it.contains(solver))
+                solvers.as_ref().is_none_or(|solvers| solvers.contains(solver))
                     && cases.as_ref().is_none_or(has_case)
             }
             None => self.searched.iter().any(|folder| Path::new(problem).starts_with(folder)),
         };
-        is_taken_in
-            && self
-                .filters
-                .iter()
-                .zip([problem, solver, case])
-                .all(|(filter, name)| filter.passes(name))
+        is_selected
+            && self.problem_filter.passes(problem)
+            && self.solver_filter.passes(solver)
+            && self.case_filter.passes(case)
     }
 }
 
-impl Extent {
-    fn of(problem: &Problem, choice: &Selected) -> Self {
-        let is_own_folder =
-            |path: &PathBuf| choice.spec.dir.folder.starts_with(path) || path.ends_with("solvers");
-        let takes_all_solvers = choice.selection.named.is_empty()
-            && choice.selection.solver_paths.iter().all(is_own_folder);
-        let solvers = || problem.solvers.iter().map(|it| it.name.clone()).collect();
-        Self { solvers: (!takes_all_solvers).then(solvers), cases: SomeCases::of(problem, choice) }
+fn solver_scope(problem: &Problem, selected: &Selected) -> Option<HashSet<String>> {
+    let Selected { spec, selection, .. } = selected;
+    let selects_all =
+        |path: &PathBuf| spec.dir.folder.starts_with(path) || path.ends_with("solvers");
+    if selection.named_solvers.is_empty() && selection.solver_paths.iter().all(selects_all) {
+        return None;
     }
+    Some(problem.solvers.iter().map(|solver| solver.name.clone()).collect())
 }
 
-impl SomeCases {
-    fn of(problem: &Problem, choice: &Selected) -> Option<Self> {
-        if choice.selection.wants_all_cases() {
-            return None;
-        }
-        let names: HashSet<String> = problem.cases.iter().map(|case| case.name.clone()).collect();
-        let is_named_alone =
-            |case: &Case| case.files().any(|file| choice.selection.case_paths.contains(file));
-        let by_folder = problem.cases.iter().filter(|case| !is_named_alone(case));
-        let mut folders: HashSet<String> = by_folder.map(|it| folder_of(&it.name).into()).collect();
-        if problem.unselected.is_empty() && !folders.is_empty() {
-            return None;
-        }
-        for case in choice.spec.cases.iter().filter(|case| !names.contains(&case.name)) {
-            folders.remove(folder_of(&case.name));
-        }
-        Some(Self { names, folders })
+fn case_scope(problem: &Problem, selected: &Selected) -> Option<CaseScope> {
+    let Selected { spec, selection, .. } = selected;
+    if selection.has_all_cases {
+        return None;
     }
+    let mut names = HashSet::new();
+    let mut folders = HashSet::new();
+    for case in problem.cases.iter() {
+        names.insert(case.name.clone());
+        if !case.files().any(|file| selection.case_paths.contains(file)) {
+            folders.insert(folder_of(&case.name).to_owned());
+        }
+    }
+    if problem.unselected.is_empty() && !folders.is_empty() {
+        return None;
+    }
+    for case in spec.cases.iter().filter(|case| !names.contains(&case.name)) {
+        folders.remove(folder_of(&case.name));
+    }
+    Some(CaseScope { names, folders })
 }
 
 fn folder_of(case: &str) -> &str {

@@ -1,327 +1,251 @@
-//! Turns the paths on a command line into a choice of problems, cases and solvers.
+//! Decides which problems, cases and solvers the paths on a command line select.
 
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use anyhow::{Error, Result, bail};
+use anyhow::{Error, Result, anyhow, bail, ensure};
 
-use super::filter;
-use crate::config::Projects;
-use crate::discover::archive;
+use super::filter::{Filter, literal};
+use super::targets::{NamedSolver, Targets};
 use crate::discover::conventions::{
-    Helper, is_container, is_foreign_source, is_generic, is_solver_folder,
+    Helper, above_solver_folder, is_container, is_foreign_source, is_generic,
 };
-use crate::discover::layout::solvers;
-use crate::discover::layout::solvers::FoundSolver;
-use crate::discover::request::{Argument, Request, locate};
-use crate::discover::scan::tree::Tree;
+use crate::discover::layout::solvers::solvers_of_named_folder;
+use crate::discover::request::{Filters, Request};
 use crate::discover::search::{Depth, Search};
-use crate::formats::{FileTree, ProblemDir, ProblemSpec, ShortName, is_executable, unique_names};
-use crate::fs::{extension, shell_path, shell_word, shown, slashed};
-use crate::text::listed;
+use crate::formats::{FileTree, ProblemDir, ProblemSpec, unique_names};
+use crate::fs::{shell_word, shown, slashed};
+use crate::model::Case;
+use crate::text::{listed, natural};
 
-/// A solver from the command line.
-#[derive(Clone, Debug)]
-pub enum NamedSolver {
-    File(PathBuf),
-    Command(String),
-    /// One of those in a folder that was named.
-    Member(FoundSolver),
-}
-
-impl NamedSolver {
-    pub fn path(&self) -> Option<&Path> {
-        match self {
-            Self::File(path) => Some(path),
-            Self::Member(found) => found.program.path(),
-            Self::Command(_) => None,
-        }
-    }
-
-    /// How it is written on a command line.
-    pub fn typed(&self) -> String {
-        match self {
-            Self::Command(line) => format!("-c {}", shell_word(line)),
-            _ => self.path().map(shell_path).unwrap_or_default(),
-        }
-    }
-}
-
-/// The command line's paths, sorted by what they are.
-#[derive(Default)]
-pub struct Targets {
-    pub folders: Vec<PathBuf>,
-    pub case_files: Vec<PathBuf>,
-    pub solvers: Vec<NamedSolver>,
-    /// Why archives could not be read, where other problems can.
-    pub faults: Vec<Error>,
-}
-
-/// What is wanted of one problem.
+/// The cases and solvers that the user wants of one problem.
 #[derive(Default)]
 pub struct Selection {
-    /// Cases with a file at or under one of these paths.
+    pub has_all_cases: bool,
+    /// The files and folders that select cases, if not all are wanted.
     pub case_paths: HashSet<PathBuf>,
-    /// Discovered solvers at or under one of these paths.
+    /// The folders that select some of the problem's own solvers. None selects them all.
     pub solver_paths: Vec<PathBuf>,
-    /// If there are any, they replace the discovered solvers.
-    pub named: Vec<NamedSolver>,
+    /// The solvers on the command line. If there are any, they replace the problem's own.
+    pub named_solvers: Vec<NamedSolver>,
 }
 
 /// A problem that the command line selects.
 pub struct Selected {
-    /// Unique in the run.
+    /// Its name, which is unique in the run.
     pub name: String,
     pub spec: Rc<ProblemSpec>,
     pub selection: Selection,
 }
 
-#[derive(Default)]
-pub struct Selector(BTreeMap<ProblemDir, Selected>);
-
-const EVERYTHING: &str = "/";
-
-impl Selection {
-    pub fn wants_all_cases(&self) -> bool {
-        self.case_paths.contains(Path::new(EVERYTHING))
+/// Finds the problems that the targets lead to.
+pub fn select(search: &Search, targets: &Targets, request: &Request) -> Result<Vec<Selected>> {
+    let mut named_solvers = Vec::new();
+    for solver in &targets.solvers {
+        match solver {
+            NamedSolver::File(folder) if folder.is_dir() => {
+                named_solvers.extend(solvers_in(search, folder)?)
+            }
+            _ => named_solvers.push(solver.clone()),
+        }
     }
+    let mut selector = Selector { search, request, problems: BTreeMap::new() };
+    let mut other_folders = selector.add_folders(&targets.folders)?;
+    for file in &targets.case_files {
+        selector.add_case_file(file)?;
+    }
+    other_folders.retain(|folder| !selector.has_answers_in(folder));
+    for folder in other_folders {
+        // Beside folders of cases, as in `ojrun students/ tests/`, it is a folder of solvers.
+        match solvers_in(search, folder) {
+            Ok(solvers) if !selector.problems.is_empty() => named_solvers.extend(solvers),
+            _ => return Err(no_cases(&[folder])),
+        }
+    }
+    if selector.problems.is_empty() {
+        for solver in &named_solvers {
+            selector.add_problem_of(solver)?;
+        }
+    } else {
+        for (_, selection) in selector.problems.values_mut() {
+            selection.named_solvers = named_solvers.clone();
+        }
+    }
+    let names = unique_names(selector.problems.keys().map(|dir| dir.name.clone()).collect());
+    let problems = names.into_iter().zip(selector.problems.into_values());
+    Ok(problems.map(|(name, (spec, selection))| Selected { name, spec, selection }).collect())
 }
 
-impl Targets {
-    pub fn sort(request: &Request, projects: &Projects) -> Result<Self> {
-        let mut targets = Self::default();
-        for argument in &request.arguments {
-            let (typed, is_solver) = match argument {
-                Argument::Path(path) => (path, false),
-                Argument::Solver(path) => (path, true),
-                Argument::Command(line) => {
-                    targets.solvers.push(NamedSolver::Command(line.clone()));
-                    continue;
-                }
-            };
-            let mut path = locate(typed, &projects.here)?;
-            if path.is_file() && extension(&path).eq_ignore_ascii_case("zip") {
-                path = match archive::unpacked(&path) {
-                    Err(error) if !is_solver => {
-                        targets.faults.push(error);
-                        continue;
-                    }
-                    unpacked => unpacked?,
-                };
-            }
-            let project = projects.governing(path.parent().unwrap_or(&path))?;
-            if path.is_dir() && !is_solver {
-                targets.folders.push(path);
-            } else if is_solver
-                || project.languages.of_program(&path).is_some()
-                || is_executable(&path)
-            {
-                targets.solvers.push(NamedSolver::File(path));
-            } else {
-                targets.case_files.push(path);
-            }
-        }
-        if targets.folders.is_empty() && !targets.faults.is_empty() {
-            return Err(targets.faults.remove(0));
-        }
-        if targets.folders.is_empty() && targets.case_files.is_empty() && targets.solvers.is_empty()
-        {
-            targets.folders.push(projects.here.clone());
-        }
-        Ok(targets)
-    }
+/// Applies `--problem`, and sorts the problems by name.
+pub fn filter_problems(mut selected: Vec<Selected>, filters: &Filters) -> Result<Vec<Selected>> {
+    let names: Vec<String> = selected.iter().map(|problem| problem.name.clone()).collect();
+    let filter = Filter::new("--problem", &filters.problems)?;
+    selected.retain(|problem| filter.passes(&problem.name));
+    filter.check_all_matched(&names)?;
+    selected.sort_by(|a, b| natural(&a.name, &b.name));
+    Ok(selected)
 }
 
-impl Selector {
-    pub fn select(search: &Search, targets: &Targets, request: &Request) -> Result<Vec<Selected>> {
-        let mut selection = Self::default();
-        let mut named = Vec::new();
-        for solver in &targets.solvers {
-            match solver {
-                NamedSolver::File(folder) if folder.is_dir() => {
-                    named.extend(solvers_in(search.tree, folder)?)
-                }
-                other => named.push(other.clone()),
-            }
+/// Collects the selections, path by path.
+struct Selector<'a> {
+    search: &'a Search<'a>,
+    request: &'a Request,
+    problems: BTreeMap<ProblemDir, (Rc<ProblemSpec>, Selection)>,
+}
+
+impl Selector<'_> {
+    /// Selects a problem, and returns what is wanted of it so far.
+    fn add(&mut self, spec: &Rc<ProblemSpec>) -> &mut Selection {
+        let entry = self.problems.entry(spec.dir.clone());
+        let (_, selection) = entry.or_insert_with(|| (spec.clone(), Selection::default()));
+        selection
+    }
+
+    /// Selects the problems of these folders, and returns the folders that have none.
+    fn add_folders<'p>(&mut self, folders: &'p [PathBuf]) -> Result<Vec<&'p Path>> {
+        let mut has_unsolved_cases = false;
+        for folder in folders.iter().filter(|folder| is_container(folder)) {
+            let specs = self.search.problems_in(folder, Depth::Whole)?;
+            has_unsolved_cases |= specs.iter().any(|spec| spec.solvers.is_empty());
         }
-        let mut has_bare_cases = false;
-        for folder in targets.folders.iter().filter(|folder| is_container(folder)) {
-            let specs = search.problems_in(folder, Depth::Whole)?;
-            has_bare_cases |= specs.iter().any(|spec| spec.solvers.is_empty());
-        }
-        let mut barren = Vec::new();
-        for folder in &targets.folders {
-            if request.stress_programs.is_some()
-                && let Some(spec) = workbench(search, folder)?
+        let mut others = Vec::new();
+        for folder in folders {
+            if self.request.stress_programs.is_some()
+                && let Some(spec) = stress_problem(self.search, folder)?
             {
-                selection.choice(&spec).case_paths.insert(EVERYTHING.into());
+                self.add(&spec).has_all_cases = true;
                 continue;
             }
-            // Beside cases that lack a solver, a class's folder is no problem, though some student
-            // may have left a case in it.
-            let is_of_solvers =
-                has_bare_cases && !is_generic(folder) && solvers_in(search.tree, folder).is_ok();
-            if is_of_solvers || !selection.add_folder(search, folder)? {
-                barren.push(folder);
+            // Beside cases that lack a solver, a folder of students' solvers is not a problem,
+            // though some student may have left a case in it.
+            let is_for_solvers = has_unsolved_cases
+                && !is_generic(folder)
+                && solvers_in(self.search, folder).is_ok();
+            if is_for_solvers || !self.add_folder(folder)? {
+                others.push(folder.as_path());
             }
         }
-        for file in &targets.case_files {
-            selection.add_case_file(search, file)?;
-        }
-        barren.retain(|folder| !selection.has_answers_in(folder));
-        for folder in barren {
-            // Beside folders of cases, as in `ojrun students/ tests/`, it is a folder of solvers.
-            match solvers_in(search.tree, folder) {
-                Ok(solvers) if !selection.0.is_empty() => named.extend(solvers),
-                _ => bail!(no_cases(&[folder])),
+        Ok(others)
+    }
+
+    /// Selects the problems with cases or solvers in a folder, and returns whether there are any.
+    fn add_folder(&mut self, folder: &Path) -> Result<bool> {
+        let with_cases = self.search.problems_in(folder, Depth::Whole)?;
+        for spec in &with_cases {
+            if spec.dir.folder.starts_with(folder)
+                || spec.dir.named_cases.as_deref() == Some(folder)
+                || spec.declared_in.as_ref().is_some_and(|path| path.starts_with(folder))
+            {
+                self.add(spec).has_all_cases = true;
+            } else {
+                self.add(spec).case_paths.insert(folder.into());
             }
         }
-        if selection.0.is_empty() {
-            named
-                .iter()
-                .try_for_each(|solver| selection.add_lone_solver(search, solver, request))?;
-        } else {
-            selection.0.values_mut().for_each(|choice| choice.selection.named = named.clone());
+        let mut has_problems = !with_cases.is_empty();
+        if !has_problems || folder.ends_with("problems") {
+            for spec in self.search.problems_solved_by(folder)? {
+                let selection = self.add(&spec);
+                selection.has_all_cases = true;
+                selection.solver_paths.push(folder.into());
+                has_problems = true;
+            }
         }
-        let names = unique_names(selection.0.keys().map(|dir| dir.name.clone()).collect());
-        let named = selection.0.into_values().zip(names);
-        Ok(named.map(|(selected, name)| Selected { name, ..selected }).collect())
+        Ok(has_problems)
+    }
+
+    fn add_case_file(&mut self, file: &Path) -> Result<()> {
+        let specs = self.search.problems_in(file.parent().unwrap_or(file), Depth::Near)?;
+        let has_file = |spec: &&Rc<ProblemSpec>| {
+            spec.error.is_some() || spec.cases.iter().flat_map(Case::files).any(|own| own == file)
+        };
+        if let Some(spec) = specs.iter().find(has_file) {
+            self.add(spec).case_paths.insert(file.into());
+            return Ok(());
+        }
+        // A glob such as `tests/*` also names second answers and the like, which is no error.
+        ensure!(
+            self.search.tree.log.is_ignored(file) && !specs.is_empty() && !is_foreign_source(file),
+            "{} is no case's input, no executable, and no source in a known language \
+             (ojrun.toml can add one)",
+            shown(file)
+        );
+        Ok(())
     }
 
     fn has_answers_in(&self, folder: &Path) -> bool {
-        let cases = self.0.values().flat_map(|choice| choice.spec.cases.iter());
+        let cases = self.problems.values().flat_map(|(spec, _)| spec.cases.iter());
         cases.flat_map(|case| &case.answer).any(|answer| answer.starts_with(folder))
     }
 
-    fn choice(&mut self, spec: &Rc<ProblemSpec>) -> &mut Selection {
-        let new = || Selected {
-            name: String::new(),
-            spec: spec.clone(),
-            selection: Selection::default(),
-        };
-        &mut self.0.entry(spec.dir.clone()).or_insert_with(new).selection
-    }
-
-    /// Returns whether the folder led to any problem.
-    fn add_folder(&mut self, search: &Search, folder: &Path) -> Result<bool> {
-        let specs = search.problems_in(folder, Depth::Whole)?;
-        for spec in specs.iter() {
-            let is_whole = spec.dir.folder.starts_with(folder)
-                || spec.dir.named_cases.as_deref() == Some(folder)
-                || spec.declared_in.as_ref().is_some_and(|it| it.starts_with(folder));
-            self.choice(spec).case_paths.insert(if is_whole {
-                EVERYTHING.into()
-            } else {
-                folder.into()
-            });
+    /// Finds the problem of a solver, where no path on the command line gave any cases.
+    fn add_problem_of(&mut self, solver: &NamedSolver) -> Result<()> {
+        let here = self.search.tree.projects.here.as_path();
+        let mut specs = Vec::new();
+        let mut folders = vec![here];
+        if let Some(path) = solver.path() {
+            specs = self.search.problems_solved_by(path)?;
+            folders.insert(0, path.parent().unwrap_or(here));
+            folders.dedup();
         }
-        let holds_solvers = specs.is_empty() || folder.ends_with("problems");
-        let solved = if holds_solvers { search.problems_solved_by(folder)? } else { Vec::new() };
-        for spec in &solved {
-            let choice = self.choice(spec);
-            choice.case_paths.insert(EVERYTHING.into());
-            choice.solver_paths.push(folder.into());
-        }
-        Ok(!specs.is_empty() || !solved.is_empty())
-    }
-
-    fn add_case_file(&mut self, search: &Search, file: &Path) -> Result<()> {
-        let specs = search.problems_in(file.parent().unwrap_or(file), Depth::Near)?;
-        let holds_it = |spec: &&Rc<ProblemSpec>| {
-            spec.error.is_some() || spec.cases.iter().any(|case| case.files().any(|it| it == file))
-        };
-        match specs.iter().find(holds_it) {
-            Some(spec) => _ = self.choice(spec).case_paths.insert(file.into()),
-            // A glob such as `tests/*` also names second answers and the like.
-            None if search.tree.log.is_ignored(file)
-                && !specs.is_empty()
-                && !is_foreign_source(file) => {}
-            None => bail!(
-                "{} is no case's input, no executable, and no source in a known language \
-                 (ojrun.toml can add one)",
-                shown(file)
-            ),
-        }
-        Ok(())
-    }
-
-    /// Finds cases for a solver when no path gave any.
-    fn add_lone_solver(
-        &mut self,
-        search: &Search,
-        solver: &NamedSolver,
-        request: &Request,
-    ) -> Result<()> {
-        let here = search.tree.projects.here.as_path();
-        let (mut specs, mut searched) = match solver.path() {
-            Some(path) => {
-                (search.problems_solved_by(path)?, vec![path.parent().unwrap_or(here), here])
-            }
-            None => (Vec::new(), vec![here]),
-        };
-        searched.dedup();
-        for &folder in &searched {
+        for &folder in &folders {
             if specs.is_empty()
-                && request.stress_programs.is_some()
-                && (folder == here || has_generator(search, folder)?)
+                && self.request.stress_programs.is_some()
+                && (folder == here || has_generator(self.search, folder)?)
+                && let Some(spec) = stress_problem(self.search, folder)?
             {
-                specs.extend(workbench(search, folder)?);
+                specs.push(spec);
             }
             if specs.is_empty() {
-                specs = search.problems_in(folder, Depth::Whole)?.to_vec();
+                specs = self.search.problems_in(folder, Depth::Whole)?;
             }
         }
         if specs.is_empty() {
-            bail!(no_cases(&searched));
+            return Err(no_cases(&folders));
         }
-        if specs.len() > 1 && request.filters.problems.is_empty() {
-            let names = unique_names(
-                specs.iter().map(|spec| spec.dir.name.clone()).collect::<Vec<ShortName>>(),
-            );
-            let typed = solver.typed();
+        if specs.len() > 1 && self.request.filters.problems.is_empty() {
+            let names = unique_names(specs.iter().map(|spec| spec.dir.name.clone()).collect());
+            let solver = solver.as_argument();
             bail!(
-                "cannot tell which problem {} solves: {}; choose one, as in `ojrun {typed} --problem {}`",
-                typed,
+                "cannot tell which problem {solver} solves: {}; choose one, as in `ojrun {solver} --problem {}`",
                 listed(&names),
-                shell_word(filter::literal(&names[0]))
+                shell_word(literal(&names[0]))
             );
         }
         for spec in &specs {
-            let choice = self.choice(spec);
-            choice.case_paths.insert(EVERYTHING.into());
-            choice.named.push(solver.clone());
+            let selection = self.add(spec);
+            selection.has_all_cases = true;
+            selection.named_solvers.push(solver.clone());
         }
         Ok(())
     }
 }
 
-/// A folder that has no cases of its own, though problems beneath it may have.
-fn workbench(search: &Search, folder: &Path) -> Result<Option<Rc<ProblemSpec>>> {
-    let is_one =
-        has_generator(search, folder)? || search.problems_in(folder, Depth::Whole)?.is_empty();
-    if is_one { search.without_cases(folder) } else { Ok(None) }
+/// The folder as a problem for `ojrun stress`, which needs no cases. A folder with problems beneath
+/// it is one only if it has a generator.
+fn stress_problem(search: &Search, folder: &Path) -> Result<Option<Rc<ProblemSpec>>> {
+    if has_generator(search, folder)? || search.problems_in(folder, Depth::Whole)?.is_empty() {
+        search.problem_without_cases(folder)
+    } else {
+        Ok(None)
+    }
 }
 
 fn has_generator(search: &Search, folder: &Path) -> Result<bool> {
-    let folder = folder.parent().filter(|_| is_solver_folder(folder)).unwrap_or(folder);
-    Ok(search.tree.list(folder)?.sources.iter().any(|it| Helper::of(it) == Some(Helper::Generator)))
+    let listing = search.tree.list(above_solver_folder(folder))?;
+    Ok(listing.sources.iter().any(|source| Helper::of(source) == Some(Helper::Generator)))
 }
 
-fn solvers_in(tree: &Tree, folder: &Path) -> Result<Vec<NamedSolver>> {
-    Ok(solvers::named_in(tree, folder)?.into_iter().map(NamedSolver::Member).collect())
+fn solvers_in(search: &Search, folder: &Path) -> Result<Vec<NamedSolver>> {
+    let solvers = solvers_of_named_folder(search.tree, folder)?;
+    Ok(solvers.into_iter().map(NamedSolver::InFolder).collect())
 }
 
-fn no_cases(searched: &[impl AsRef<Path>]) -> String {
-    let is_here = |path: &Path| shown(path) == ".";
-    let folders: Vec<String> = searched
-        .iter()
-        .map(AsRef::as_ref)
-        .map(|it| if is_here(it) { slashed(it) } else { shown(it) })
-        .collect();
-    format!(
+fn no_cases(searched: &[&Path]) -> Error {
+    let name = |folder: &&Path| if shown(folder) == "." { slashed(folder) } else { shown(folder) };
+    anyhow!(
         "no test cases in {}: looked there and below for inputs with answers, such as 1.in with \
          1.out or 1.ans, and in/1.txt with out/1.txt; a zip is read only when it is named",
-        folders.join(" or ")
+        Vec::from_iter(searched.iter().map(name)).join(" or ")
     )
 }

@@ -2,13 +2,13 @@
 
 use anyhow::{Result, bail};
 
-use super::request::Request;
+use crate::discover::request::Request;
 use crate::language::Languages;
 use crate::model::{Problem, Program};
 use crate::text::listed;
 
 /// Fails if `-l` names a language that no selected solver is in.
-pub fn check_use(request: &Request, problems: &[Problem]) -> Result<()> {
+pub fn check_languages_are_used(request: &Request, problems: &[Problem]) -> Result<()> {
     let solvers = || problems.iter().flat_map(|problem| &problem.solvers);
     // An old revision need not have today's solvers, and `--with` sets languages of its own.
     if request.here.is_some() || request.forms.len() > 1 || solvers().next().is_none() {

@@ -1,0 +1,161 @@
+//! Chooses what to tell the user. The search looks further than it was asked to, so only what it
+//! logged about the selected problems is passed on.
+
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
+
+use super::conventions::{child_towards, is_generic, is_solver_folder};
+use super::request::Filters;
+use super::scan::gaps::{Gap, is_settings_file};
+use super::scan::tree::Tree;
+use super::select::selection::Selected;
+use super::select::targets::{NamedSolver, Targets};
+use crate::formats::CPH_FOLDER;
+use crate::fs::{cache_folder, shell_path, shown, split_path};
+use crate::model::{Case, Diagnostic, Problem, Program, Severity};
+use crate::text::counted;
+
+/// Of more diagnostics than this with the same wording, only the first is shown.
+const MOST_ALIKE: usize = 20;
+
+/// Empties the log. Returns the ignored paths and the diagnostics that concern the selection.
+pub fn take_relevant(
+    tree: &Tree,
+    targets: &Targets,
+    filters: &Filters,
+    selected: &[Selected],
+    problems: &[Problem],
+) -> (Vec<(PathBuf, String)>, Vec<Diagnostic>) {
+    let mut searched = selected_paths(selected);
+    if filters.problems.is_empty() {
+        searched.extend(targets.folders.iter().map(PathBuf::as_path));
+        searched.extend(targets.solvers.iter().filter_map(NamedSolver::path));
+    }
+    let problem_folders: HashSet<&Path> =
+        selected.iter().map(|problem| problem.spec.dir.folder.as_path()).collect();
+    let is_searched = |path: &Path| {
+        problem_folders.contains(path) || path.ancestors().any(|above| searched.contains(above))
+    };
+    let mut used = HashSet::new();
+    for problem in problems {
+        used.extend(problem.programs().filter_map(Program::path));
+        used.extend(problem.settings_files.iter().map(PathBuf::as_path));
+    }
+    let (ignored, mut diagnostics) =
+        tree.log.take(|path| is_searched(path) && !used.contains(path));
+    diagnostics.extend(tree.projects.owners.take_warnings());
+    diagnostics.extend(relevant_gaps(tree.log.take_gaps(), selected, is_searched));
+    (ignored, summarised(diagnostics))
+}
+
+/// The paths that the selected cases and solvers come from.
+fn selected_paths(selected: &[Selected]) -> HashSet<&Path> {
+    let mut paths = HashSet::new();
+    for Selected { spec, selection, .. } in selected {
+        if selection.has_all_cases {
+            let inputs = spec.cases.iter().map(|case| case.input.as_path());
+            let answers = spec.cases.iter().filter_map(|case| case.answer.as_deref());
+            let mut folders = Vec::from_iter(inputs.chain(answers).map(|file| split_path(file).0));
+            folders.dedup_by_key(|folder| folder.as_os_str());
+            paths.extend(folders);
+        } else {
+            paths.extend(selection.case_paths.iter().map(PathBuf::as_path));
+        }
+        if selection.named_solvers.is_empty() {
+            for location in &spec.dir.solver_locations {
+                if location.path() != spec.dir.folder || spec.dir.named_cases.is_some() {
+                    paths.insert(location.path());
+                }
+            }
+        }
+    }
+    paths
+}
+
+/// The diagnostics for the gaps that lie in a searched folder or a selected problem.
+fn relevant_gaps(
+    gaps: Vec<Gap>,
+    selected: &[Selected],
+    is_searched: impl Fn(&Path) -> bool,
+) -> Vec<Diagnostic> {
+    if gaps.is_empty() {
+        return Vec::new();
+    }
+    // A case's own file is reported in its result.
+    let cases = selected.iter().flat_map(|problem| problem.spec.cases.iter());
+    let case_files: HashSet<&Path> = cases.flat_map(Case::files).collect();
+    let mut diagnostics = Vec::new();
+    for gap in gaps {
+        let path = gap.path.as_path();
+        let matters = is_searched(path) || selected.iter().any(|problem| may_need(problem, path));
+        if matters && !case_files.contains(path) {
+            let text = format!("{}; `exclude` in ojrun.toml skips it", gap.message());
+            diagnostics.push(Diagnostic::skipped(text));
+        }
+    }
+    diagnostics.sort();
+    diagnostics
+}
+
+/// Whether a path that cannot be read may be a selected part of this problem.
+fn may_need(Selected { spec, selection, .. }: &Selected, path: &Path) -> bool {
+    if !selection.has_all_cases && !is_settings_file(path) && !is_solver_folder(path) {
+        return false;
+    }
+    let mut own_folders = spec.declared_in.iter().chain(&spec.dir.named_cases);
+    if own_folders.any(|folder| path.starts_with(folder)) {
+        return true;
+    }
+    let Some(top) = child_towards(&spec.dir.folder, path) else { return false };
+    is_generic(top)
+        || (is_solver_folder(top) && selection.named_solvers.is_empty())
+        || (top == path && !path.is_dir())
+}
+
+/// The diagnostics, with each long series of similar ones reduced to its first.
+fn summarised(diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
+    let mut counts: HashMap<(Severity, String), usize> = HashMap::new();
+    for diagnostic in &diagnostics {
+        *counts.entry(wording(diagnostic)).or_default() += 1;
+    }
+    let mut kept = Vec::new();
+    for mut diagnostic in diagnostics {
+        let wording = wording(&diagnostic);
+        let Some(&count) = counts.get(&wording) else { continue };
+        if count > MOST_ALIKE {
+            diagnostic.text += &format!(" (and {} more like it)", count - 1);
+            counts.remove(&wording);
+        }
+        kept.push(diagnostic);
+    }
+    kept
+}
+
+/// A diagnostic's severity and its plain words, without paths, numbers and quoted names.
+fn wording(diagnostic: &Diagnostic) -> (Severity, String) {
+    let is_plain = |word: &&str| word.bytes().all(|byte| byte.is_ascii_lowercase());
+    (diagnostic.severity, diagnostic.text.split(' ').filter(is_plain).collect())
+}
+
+/// The diagnostic for a problem that has cases but no solver.
+pub fn no_solver(problem: &Problem) -> Diagnostic {
+    let folder = folder_of_cases(problem).unwrap_or(&problem.folder);
+    Diagnostic::skipped(format!(
+        "no solver for the {} in {}; name one, as in `ojrun SOLVER {}`",
+        counted(problem.cases.len(), "case"),
+        shown(folder),
+        shell_path(folder)
+    ))
+}
+
+/// The innermost folder with all the inputs, unless a tool keeps them where the user would not look.
+fn folder_of_cases(problem: &Problem) -> Option<&Path> {
+    let first = &problem.cases.first()?.input;
+    let is_cached = cache_folder()
+        .is_some_and(|cache| first.starts_with(&cache) != problem.folder.starts_with(&cache));
+    if is_cached || first.ancestors().any(|folder| folder.ends_with(CPH_FOLDER)) {
+        return None;
+    }
+    let has_all = |folder: &&Path| problem.cases.iter().all(|case| case.input.starts_with(folder));
+    first.ancestors().skip(1).find(has_all)
+}

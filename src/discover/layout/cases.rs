@@ -1,0 +1,152 @@
+//! Finds the cases among the files of some folders, and groups them by problem.
+
+use std::collections::btree_map::Entry;
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use super::duplicates::{CaseFolder, remove_duplicates};
+use super::problem_dir::ProblemDirs;
+use crate::diff::{DiffResult, compare_files};
+use crate::discover::conventions::is_foreign_source;
+use crate::discover::pairing::{Paired, Pairing, pair};
+use crate::discover::scan::log::Log;
+use crate::discover::scan::tree::Tree;
+use crate::formats::{Listings, ProblemDir, is_executable, is_machine_code};
+use crate::fs::{extension, shown, split_path};
+use crate::model::{Case, CaseSettings, Comparison, Diagnostic, Match};
+
+/// The cases of each problem, without their names. `searched` is the folder that the search began
+/// in, and `named_files` are inputs whatever they are called.
+pub fn find_cases(
+    tree: &Tree,
+    dirs: &ProblemDirs,
+    listings: &Listings,
+    searched: &Path,
+    named_files: &HashSet<PathBuf>,
+) -> Result<BTreeMap<ProblemDir, Vec<Case>>> {
+    let pairing = pair_files(&tree.log, dirs, listings, named_files)?;
+    for path in &pairing.templates {
+        tree.log.ignore(path, "a build system's template");
+    }
+    report_orphans(&tree.log, &pairing);
+
+    let no_settings = Arc::default();
+    let mut by_folder: HashMap<&OsStr, Vec<Case>> = HashMap::new();
+    for neighbours in pairing.cases.chunk_by(|a, b| input_folder(a) == input_folder(b)) {
+        let cases = neighbours.iter().map(|paired| to_case(&tree.log, paired, &no_settings));
+        by_folder.entry(input_folder(&neighbours[0])).or_default().extend(cases);
+    }
+    let mut case_folders = Vec::new();
+    for (path, cases) in by_folder {
+        let path = Path::new(path);
+        let top = searched.ancestors().find(|above| path.starts_with(above)).unwrap_or(path);
+        case_folders.push(CaseFolder { path, dir: dirs.of_cases(path, top)?, cases });
+    }
+    remove_duplicates(tree, &mut case_folders);
+
+    let mut by_dir: BTreeMap<ProblemDir, Vec<Case>> = BTreeMap::new();
+    for CaseFolder { dir, cases, .. } in case_folders {
+        match by_dir.entry(dir) {
+            Entry::Occupied(entry) => entry.into_mut().extend(cases),
+            Entry::Vacant(entry) => {
+                entry.insert(cases);
+            }
+        }
+    }
+    Ok(by_dir)
+}
+
+fn pair_files<'a>(
+    log: &Log,
+    dirs: &ProblemDirs,
+    listings: &'a Listings,
+    named_files: &HashSet<PathBuf>,
+) -> Result<Pairing<'a>> {
+    // The files of a problem called `input` never pair with those of one called `output`.
+    let mut files_by_problem: BTreeMap<Option<&Path>, Vec<&Path>> = BTreeMap::new();
+    for (folder, listing) in listings {
+        let files = files_by_problem.entry(dirs.role_named_around(folder)?).or_default();
+        for path in &listing.data {
+            if is_compiled(path, !listing.sources.is_empty()) {
+                log.ignore(path, "a compiled program");
+            } else if !is_foreign_source(path) {
+                files.push(path);
+            }
+        }
+    }
+    let mut pairing = Pairing::default();
+    for files in files_by_problem.values() {
+        pairing.append(pair(files, |path| named_files.contains(path)));
+    }
+    Ok(pairing)
+}
+
+/// Whether a file that is named like an input or an answer is a compiler's output, as `a.out` is.
+fn is_compiled(path: &Path, is_beside_sources: bool) -> bool {
+    (is_beside_sources || split_path(path).1 == b"a.out")
+        && matches!(extension(path), "" | "out" | "o" | "a")
+        && (is_machine_code(path) || is_executable(path))
+}
+
+/// Reports the answers without an input. One that is numbered like the others has lost its input,
+/// so a case is skipped. Any other may be a solver's output, and gets only a warning.
+fn report_orphans(log: &Log, pairing: &Pairing) {
+    if pairing.orphans.is_empty() {
+        return;
+    }
+    let without_digits = |path: &Path| path.to_string_lossy().replace(char::is_numeric, "");
+    let answers = pairing.cases.iter().filter_map(|case| case.answers.first());
+    let patterns: HashSet<String> = answers.map(|path| without_digits(path)).collect();
+    for path in &pairing.orphans {
+        log.ignore(path, "an answer without an input");
+        let text = format!("{} is an answer without an input", shown(path));
+        if patterns.contains(&without_digits(path)) {
+            log.report(path, Diagnostic::skipped(text));
+        } else {
+            log.warn(path, text);
+        }
+    }
+}
+
+fn input_folder<'a>(paired: &Paired<'a>) -> &'a OsStr {
+    split_path(paired.input).0.as_os_str()
+}
+
+fn to_case(log: &Log, paired: &Paired, settings: &Arc<CaseSettings>) -> Case {
+    let mut error = None;
+    if let [answer, others @ ..] = &paired.answers[..] {
+        for other in others.iter().chain(&paired.outputs) {
+            log.ignore(other, format!("{} is the answer", shown(answer)));
+            if !differ(answer, other) {
+                continue;
+            }
+            let text = format!("{} and {} differ", shown(answer), shown(other));
+            if paired.outputs.contains(other) {
+                log.warn(paired.input, text + "; judging by the first");
+            } else {
+                error = Some(text + ", and either may be the answer; delete or `exclude` one");
+            }
+        }
+    }
+    Case {
+        name: String::new(),
+        input: paired.input.into(),
+        answer: paired.answers.first().map(PathBuf::from),
+        settings: settings.clone(),
+        recipe: None,
+        error,
+    }
+}
+
+/// Whether two answers would judge differently. Files that cannot be read are reported when judged.
+fn differ(one: &Path, other: &Path) -> bool {
+    let by_line = Comparison { mode: Match::Lines, ..Comparison::default() };
+    // Opening a named pipe would wait for a writer.
+    one.is_file()
+        && other.is_file()
+        && matches!(compare_files(one, other, by_line), Ok(DiffResult::Different(_)))
+}

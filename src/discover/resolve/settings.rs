@@ -1,0 +1,121 @@
+//! The parts of a problem's settings that depend on its cases or its solvers.
+
+use std::sync::Arc;
+
+use anyhow::{Result, ensure};
+
+use super::solvers::SolverResolver;
+use crate::config::{Config, Overrides, PROBLEM_FILE};
+use crate::discover::conventions::child_towards;
+use crate::discover::request::Request;
+use crate::discover::scan::log::Log;
+use crate::discover::scan::tree::Tree;
+use crate::formats::ProblemSpec;
+use crate::model::{Case, Diagnostic, LimitInference, LimitRule, Match, Problem};
+use crate::text::problem_prefix;
+
+/// Reads the `problem.toml` in the problem's folder, or else in the folder of its cases.
+pub fn read_problem_file(tree: &Tree, spec: &ProblemSpec) -> Result<Option<Config>> {
+    let dir = &spec.dir;
+    let case_folder = spec.cases.first().and_then(|case| child_towards(&dir.folder, &case.input));
+    for folder in
+        [Some(&*dir.folder), dir.named_cases.as_deref(), case_folder].into_iter().flatten()
+    {
+        let file = folder.join(PROBLEM_FILE);
+        if tree.projects.has_settings(&file) {
+            return Config::read(&file).map(Some);
+        }
+    }
+    Ok(None)
+}
+
+/// The cases, without those of their own settings that the user overrides. What overrides a
+/// package overrides its single cases too. The cases are copied only if one changes.
+pub fn override_case_settings(
+    cases: &Arc<Vec<Case>>,
+    strongest_first: &[&Overrides],
+) -> Arc<Vec<Case>> {
+    let sets_time = strongest_first.iter().any(|layer| layer.time_limit.is_some());
+    let sets_memory = strongest_first.iter().any(|layer| layer.memory_limit.is_some());
+    let overridden = |own| strongest_first.iter().rfold(own, |weaker, layer| layer.over(weaker));
+    let mut changed = cases.clone();
+    for (index, Case { settings: own, .. }) in cases.iter().enumerate() {
+        let comparison = own.comparison.map(overridden);
+        let time_limit = if sets_time { None } else { own.time_limit };
+        let memory_limit = if sets_memory { None } else { own.memory_limit };
+        if (comparison, time_limit, memory_limit)
+            != (own.comparison, own.time_limit, own.memory_limit)
+        {
+            let settings = Arc::make_mut(&mut Arc::make_mut(&mut changed)[index].settings);
+            settings.comparison = comparison;
+            settings.time_limit = time_limit;
+            settings.memory_limit = memory_limit;
+        }
+    }
+    changed
+}
+
+/// How a package wants its time limit to relate to its solvers. If neither the package nor anything
+/// above it gives a limit, the limit is inferred from those solvers.
+pub fn limit_rule(
+    spec: &ProblemSpec,
+    above_package: &[&Overrides],
+    solvers: &SolverResolver,
+    problem: &mut Problem,
+) -> Option<LimitRule> {
+    let margins = spec.margins.as_ref()?;
+    let mut rule =
+        LimitRule { headroom: margins.headroom, excess: margins.excess, inference: None };
+    if above_package.iter().chain([&&spec.overrides]).any(|layer| layer.time_limit.is_some()) {
+        return Some(rule);
+    }
+    let mut witnesses = solvers.all();
+    witnesses.retain(|solver| margins.witnesses.contains(&solver.name));
+    if !witnesses.is_empty() {
+        let explained = &mut problem.settings.explained;
+        if let Some(setting) = explained.iter_mut().find(|setting| setting.key == "time_limit") {
+            setting.value = format!("{} times the slowest accepted run", margins.headroom);
+            setting.origin = "inferred".into();
+        }
+        let cases = problem.cases.iter().filter(|case| case.recipe.is_none()).cloned().collect();
+        rule.inference = Some(Arc::new(LimitInference::new(witnesses, cases, margins.step)));
+    }
+    Some(rule)
+}
+
+/// Refuses settings that contradict each other, and warns of those that have no effect.
+pub fn check_for_conflicts(log: &Log, problem: &Problem, request: &Request) -> Result<()> {
+    let settings = &problem.settings;
+    let prefix = problem_prefix(&problem.name);
+    let has_files = settings.input_file.is_some() || settings.output_file.is_some();
+    ensure!(
+        problem.interactor.is_none() || !has_files,
+        "{prefix}a solver that talks to an interactor has no input or output file"
+    );
+    ensure!(
+        settings.input_file.is_none() || settings.input_file != settings.output_file,
+        "{prefix}the input file and the output file need different names"
+    );
+    let comparison = settings.comparison;
+    let is_lenient = comparison.ignore_case || comparison.tolerance.is_some();
+    if comparison.mode == Match::Exact && is_lenient {
+        let text = format!(
+            "{prefix}an exact match is of bytes, so tolerance and letter case play no part"
+        );
+        log.warn(&problem.folder, text);
+    }
+    let flags = &request.overrides;
+    if (flags.tolerance.is_some() || flags.mode.is_some() || flags.ignore_case.is_some())
+        && (settings.standard_checker.is_some() || problem.checker.is_some())
+    {
+        let text = format!(
+            "{prefix}the checker decides, so `-e`, `--match` and `--ignore-case` play no part; see `--no-checker`"
+        );
+        log.warn(&problem.folder, text);
+    }
+    if request.validate && problem.validators.is_empty() {
+        let text = format!("{prefix}there is no input validator");
+        log.report(&problem.folder, Diagnostic::skipped(text));
+    }
+    Ok(())
+}
