@@ -13,23 +13,10 @@ pub const SOLVER_FOLDERS: [&str; 6] =
     ["solvers", "solutions", "solution", "sol", "submissions", "src"];
 
 /// The words in the names of containers.
+#[rustfmt::skip]
 const CONTAINERS: [&str; 16] = [
-    "test",
-    "tests",
-    "testdata",
-    "testcase",
-    "testcases",
-    "testfiles",
-    "testset",
-    "data",
-    "case",
-    "cases",
-    "sample",
-    "samples",
-    "example",
-    "examples",
-    "io",
-    "judgedata",
+    "test", "tests", "testdata", "testcase", "testcases", "testfiles", "testset", "data", "case",
+    "cases", "sample", "samples", "example", "examples", "io", "judgedata",
 ];
 
 /// The names of groups, without their numbers.

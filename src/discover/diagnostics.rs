@@ -6,10 +6,8 @@ use std::path::{Path, PathBuf};
 
 use super::conventions::{child_towards, is_generic, is_solver_folder};
 use super::request::Filters;
-use super::scan::gaps::{Gap, is_settings_file};
-use super::scan::tree::Tree;
-use super::select::selection::Selected;
-use super::select::targets::{NamedSolver, Targets};
+use super::scan::{Gap, Tree, is_settings_file};
+use super::select::{NamedSolver, Selected, Targets};
 use crate::formats::CPH_FOLDER;
 use crate::fs::{cache_folder, shell_path, shown, split_path};
 use crate::model::{Case, Diagnostic, Problem, Program, Severity};

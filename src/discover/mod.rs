@@ -33,16 +33,13 @@ use diagnostics::{no_solver, take_relevant};
 pub use pairing::{answer_path, is_role_folder, pair};
 pub use request::{Argument, Filters, NamedStressPrograms, Request};
 use resolve::{GeneratedTotal, resolve};
-use scan::gaps::with_first_gap;
-pub use scan::tree::FOLDER_TAGS;
-use scan::tree::Tree;
+pub use scan::FOLDER_TAGS;
+use scan::{Tree, with_first_gap};
 use search::Search;
-use select::filter::filter_solvers_and_cases;
-pub use select::filter::literal;
-use select::languages::check_languages_are_used;
-pub use select::scope::Scope;
-use select::selection::{Selected, filter_problems, select};
-use select::targets::Targets;
+pub use select::{Scope, literal};
+use select::{
+    Selected, Targets, check_languages_are_used, filter_problems, filter_solvers_and_cases, select,
+};
 use unmatched::report_unmatched;
 
 /// What discovery found.

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 
 use super::archive;
-use super::scan::tree::is_too_deep;
+use super::scan::is_too_deep;
 use crate::config::{Overrides, ProjectOptions, Projects};
 use crate::fs::{absolute, shown};
 use crate::limits;

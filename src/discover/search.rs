@@ -10,12 +10,8 @@ use anyhow::Result;
 use super::conventions::{
     above_solver_folder, is_container, is_generic, is_group, is_solver_folder,
 };
-use super::layout::case_names::name_cases;
-use super::layout::cases::find_cases;
-use super::layout::problem_dir::ProblemDirs;
-use super::layout::solvers::find_programs;
-use super::layout::split::split_by_name;
-use super::scan::tree::Tree;
+use super::layout::{ProblemDirs, find_cases, find_programs, name_cases, split_by_name};
+use super::scan::Tree;
 use crate::config::{PROBLEM_FILE, may_set};
 use crate::formats::{
     FileTree, Listings, PackageFormat, ProblemDir, ProblemSpec, SolverLocation, package_format,

@@ -6,12 +6,11 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::conventions::{Helper, is_generic, is_solver_folder};
-use super::layout::candidates::{has_solvers, is_shell_script};
+use super::layout::{has_solvers, is_shell_script};
 use super::pairing::is_role_folder;
-use super::scan::log::Log;
-use super::scan::tree::Tree;
+use super::scan::{Log, Tree};
 use super::search::Search;
-use super::select::selection::Selected;
+use super::select::Selected;
 use crate::formats::{Listing, Listings, SolverLocation};
 use crate::fs::{extension, file_name, file_stem, shell_path, shown};
 use crate::model::Diagnostic;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use crate::discover::conventions::{Helper, is_foreign_source, is_generic, is_solver_folder};
-use crate::discover::scan::tree::Tree;
+use crate::discover::scan::Tree;
 use crate::formats::{FileTree, Listing, SolverLocation, cargo, is_executable};
 use crate::fs::{extension, shown, split_path};
 use crate::language::Languages;

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use crate::config::{PROBLEM_FILE, may_set};
-use crate::discover::scan::tree::Tree;
+use crate::discover::scan::Tree;
 use crate::formats::ProblemDir;
 use crate::model::Case;
 

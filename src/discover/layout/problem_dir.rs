@@ -21,8 +21,7 @@ use crate::discover::conventions::{
     SOLVER_FOLDERS, is_container, is_generic, is_group, is_number, is_solver_folder, prefixes,
 };
 use crate::discover::pairing::{is_role_folder, pair};
-use crate::discover::scan::folder_cache::FolderCache;
-use crate::discover::scan::tree::Tree;
+use crate::discover::scan::{FolderCache, Tree};
 use crate::formats::{FileTree, ProblemDir, ShortName, SolverLocation, cargo};
 use crate::fs::{file_name, file_stem};
 

@@ -7,7 +7,7 @@ use anyhow::{Result, bail, ensure};
 
 use super::candidates::{Candidate, candidates_at, candidates_under};
 use crate::discover::conventions::Helper;
-use crate::discover::scan::tree::Tree;
+use crate::discover::scan::Tree;
 use crate::formats::{ProblemSpec, ShortName, SolverLocation, cargo, is_executable, unique_names};
 use crate::fs::{extension, file_stem, shown};
 use crate::language::Languages;

@@ -7,8 +7,7 @@ use anyhow::Result;
 
 use super::solvers::{FoundSolver, Programs};
 use crate::discover::conventions::prefixes;
-use crate::discover::scan::log::Log;
-use crate::discover::scan::tree::Tree;
+use crate::discover::scan::{Log, Tree};
 use crate::formats::{ProblemDir, ProblemSpec, ShortName};
 use crate::fs::{file_stem, shell_path, shown};
 use crate::model::{Case, Diagnostic};

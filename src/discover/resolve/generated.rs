@@ -13,7 +13,7 @@ use super::solvers::SolverResolver;
 use crate::config::{Config, GenerateTable};
 use crate::discover::conventions::Helper;
 use crate::discover::request::Filters;
-use crate::discover::select::filter::Filter;
+use crate::discover::select::Filter;
 use crate::formats::call_in;
 use crate::fs::{absolute, shown};
 use crate::limits;

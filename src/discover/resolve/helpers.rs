@@ -7,8 +7,8 @@ use anyhow::{Result, bail};
 
 use crate::config::{CheckerChoice, Config, Layers};
 use crate::discover::conventions::Helper;
-use crate::discover::layout::solvers::program_at;
-use crate::discover::scan::tree::Tree;
+use crate::discover::layout::program_at;
+use crate::discover::scan::Tree;
 use crate::formats::{Addition, FileTree, Graders, ProblemSpec};
 use crate::fs::{file_name, is_present, shell_path, shown};
 use crate::language::Languages;

@@ -16,8 +16,8 @@ use anyhow::{Result, bail};
 
 use super::conventions::Helper;
 use super::request::Request;
-use super::scan::tree::Tree;
-use super::select::selection::Selection;
+use super::scan::Tree;
+use super::select::Selection;
 use crate::config::{Layers, Overrides};
 use crate::formats::ProblemSpec;
 use crate::fs::shown;

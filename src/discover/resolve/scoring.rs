@@ -6,7 +6,7 @@ use anyhow::{Result, bail, ensure};
 
 use super::helpers::{HelperResolver, explain};
 use crate::config::{AggregationKey, Config, GroupTable};
-use crate::discover::select::filter::Filter;
+use crate::discover::select::Filter;
 use crate::model::{
     Acceptance, Aggregation, Case, CaseScore, CaseSettings, Group, Member, Problem, Scoring,
     choice_name,

@@ -8,7 +8,7 @@ use super::helpers::HelperResolver;
 use super::solvers::SolverResolver;
 use crate::discover::conventions::Helper;
 use crate::discover::request::NamedStressPrograms;
-use crate::discover::select::targets::NamedSolver;
+use crate::discover::select::NamedSolver;
 use crate::formats::FileTree;
 use crate::fs::{file_stem, shell_path, shown};
 use crate::model::{InputSource, Problem, Program, Solver, StressPrograms, Trust, Verdict};

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
 
-use crate::discover::scan::tree::Tree;
+use crate::discover::scan::Tree;
 use crate::language::Languages;
 use crate::model::{Language, Program, Solver, Source};
 use crate::text::escape;

@@ -9,22 +9,10 @@ use crate::fs::{extension, file_name, read_text_within, shown};
 use crate::limits;
 
 /// Words in the names of folders that contain other people's code, or documents.
+#[rustfmt::skip]
 const DEPENDENCY_WORDS: [&str; 15] = [
-    "lib",
-    "libs",
-    "library",
-    "include",
-    "vendor",
-    "third",
-    "thirdparty",
-    "3rdparty",
-    "extern",
-    "external",
-    "deps",
-    "testlib",
-    "doc",
-    "docs",
-    "themes",
+    "lib", "libs", "library", "include", "vendor", "third", "thirdparty", "3rdparty", "extern",
+    "external", "deps", "testlib", "doc", "docs", "themes",
 ];
 
 /// Files that projects often link to, and that have nothing to do with judging.

@@ -1,7 +1,12 @@
 //! Lists folders, and records what is skipped or cannot be read.
 
-pub mod folder_cache;
-pub mod gaps;
+mod folder_cache;
+mod gaps;
 mod links;
-pub mod log;
-pub mod tree;
+mod log;
+mod tree;
+
+pub use folder_cache::FolderCache;
+pub use gaps::{Gap, is_settings_file, with_first_gap};
+pub use log::Log;
+pub use tree::{FOLDER_TAGS, Tree, is_too_deep};

@@ -1,7 +1,13 @@
 //! Applies the paths and filters of the command line.
 
-pub mod filter;
-pub mod languages;
-pub mod scope;
-pub mod selection;
-pub mod targets;
+mod filter;
+mod languages;
+mod scope;
+mod selection;
+mod targets;
+
+pub use filter::{Filter, filter_solvers_and_cases, literal};
+pub use languages::check_languages_are_used;
+pub use scope::Scope;
+pub use selection::{Selected, Selection, filter_problems, select};
+pub use targets::{NamedSolver, Targets};

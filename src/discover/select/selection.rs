@@ -11,7 +11,7 @@ use super::targets::{NamedSolver, Targets};
 use crate::discover::conventions::{
     Helper, above_solver_folder, is_container, is_foreign_source, is_generic,
 };
-use crate::discover::layout::solvers::solvers_of_named_folder;
+use crate::discover::layout::solvers_of_named_folder;
 use crate::discover::request::{Filters, Request};
 use crate::discover::search::{Depth, Search};
 use crate::formats::{FileTree, ProblemDir, ProblemSpec, unique_names};

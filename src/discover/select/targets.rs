@@ -6,7 +6,7 @@ use anyhow::{Error, Result};
 
 use crate::config::Projects;
 use crate::discover::archive;
-use crate::discover::layout::solvers::FoundSolver;
+use crate::discover::layout::FoundSolver;
 use crate::discover::request::{Argument, Request, locate};
 use crate::formats::is_executable;
 use crate::fs::{extension, shell_path, shell_word};
