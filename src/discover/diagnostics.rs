@@ -87,7 +87,7 @@ fn relevant_gaps(
         let path = gap.path.as_path();
         let matters = is_searched(path) || selected.iter().any(|problem| may_need(problem, path));
         if matters && !case_files.contains(path) {
-            let text = format!("{}; `exclude` in ojrun.toml skips it", gap.message());
+            let text = format!("{}; fix it, or add it to `exclude` in ojrun.toml", gap.message());
             diagnostics.push(Diagnostic::skipped(text));
         }
     }

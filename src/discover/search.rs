@@ -248,7 +248,7 @@ impl<'a> Search<'a> {
             && let Some(other) = cases.iter().find(|case| !has_case(spec, case))
         {
             let text = format!(
-                "the cases of {} are judged, and not those such as {}",
+                "the cases of {} are judged, so other cases such as {} are ignored",
                 shown(declared_in),
                 shown(&other.input)
             );

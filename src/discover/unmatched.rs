@@ -45,7 +45,8 @@ pub fn report_unmatched(search: &Search, folders: &[PathBuf], selected: &[Select
         }
         let Some(first) = unmatched.first().map(|path| shell_path(path)) else { continue };
         let names = listed(unmatched.iter().map(|path| shown(path)));
-        let text = format!("no cases match {names}; name some, as in `ojrun {first} CASES`");
+        let text =
+            format!("no cases match {names}; name the cases to use, as in `ojrun {first} CASES`");
         // Under `problems/`, a problem without test data makes the run incomplete.
         if unmatched.iter().any(|path| is_in_problems(path)) {
             tree.log.report(top, Diagnostic::skipped(text));
@@ -130,7 +131,7 @@ impl<'a> UsedPaths<'a> {
         }
         for folder in with_solvers.into_iter().filter(|folder| !self.locations.contains(folder)) {
             let text = format!(
-                "the sources in {} are not judged, because its name marks a folder of inputs \
+                "the sources in {} are not judged, because it is named like a folder of inputs \
                  or answers; rename it, name its solver, or `exclude` the sources in ojrun.toml",
                 shown(folder)
             );
@@ -145,7 +146,10 @@ fn report_archives(log: &Log, listing: &Listing, is_among_problems: bool) {
     for path in listing.others.iter().filter(|path| extension(path).eq_ignore_ascii_case("zip")) {
         log.ignore(path, "a zip is read only when it is named");
         if is_among_problems && !path.with_extension("").is_dir() {
-            log.warn(path, format!("{} is not judged; name it to judge it", shown(path)));
+            log.warn(
+                path,
+                format!("{} is not judged; to judge it, name it on the command line", shown(path)),
+            );
         }
     }
 }

@@ -103,12 +103,13 @@ fn add_folder(tree: &Tree, base: &Path, folder: &Path, found: &mut Vec<Candidate
             // Most such files are cases, so the test that is cheap comes first.
             let is_source = || project.languages.by_extension(&path.with_extension("")).is_some();
             if stem.contains(&b'.') && is_source() {
-                let text = format!("{} is not judged, as it ends in .txt", shown(path));
+                let text = format!("{} is not judged, because its name ends in .txt", shown(path));
                 tree.log.warn(path, text);
             }
         } else if is_foreign_source(path) {
             let extension = extension(path);
-            let reason = format!("no language has the ending .{extension}; ojrun.toml can add one");
+            let reason =
+                format!("no language has the extension .{extension}; ojrun.toml can add one");
             tree.log.warn(path, format!("{} is not judged: {reason}", shown(path)));
             tree.log.ignore(path, reason);
         }

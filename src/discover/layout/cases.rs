@@ -125,7 +125,7 @@ fn to_case(log: &Log, paired: &Paired, settings: &Arc<CaseSettings>) -> Case {
             }
             let text = format!("{} and {} differ", shown(answer), shown(other));
             if paired.outputs.contains(other) {
-                log.warn(paired.input, text + "; judging by the first");
+                log.warn(paired.input, text + "; the first is used as the answer");
             } else {
                 error = Some(text + ", and either may be the answer; delete or `exclude` one");
             }

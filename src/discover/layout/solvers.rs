@@ -76,7 +76,10 @@ fn classify(
     let mut importers: HashMap<PathBuf, PathBuf> = HashMap::new();
     for file in candidates {
         if file.is_loose_script(languages) && !is_named(&file.path) {
-            tree.log.ignore(&file.path, "a shell script outside `solvers/`; name it to judge it");
+            tree.log.ignore(
+                &file.path,
+                "a shell script outside `solvers/`; to judge it, name it on the command line",
+            );
             continue;
         }
         let (program, parts) = program_and_parts(tree, &file.path, languages)?;
@@ -113,7 +116,7 @@ fn classify(
                 let reason = helper.description();
                 if may_be_solver {
                     let text = format!(
-                        "{} is not judged, being {reason}; name it to judge it",
+                        "{} is not judged, because it is {reason}; to judge it, name it on the command line",
                         shown(path)
                     );
                     tree.log.warn(path, text);

@@ -63,12 +63,13 @@ fn group_by_solver<'a>(
     if has_other_cases {
         let text = format!(
             "in {folder}, some cases are named after solvers ({names}) and some are not, so every \
-             solver runs on every case; `ojrun SOLVER --case GLOB` runs fewer"
+             solver runs on every case; to run fewer, use `ojrun SOLVER --case GLOB`"
         );
         log.warn(&dir.folder, text);
         return None;
     }
-    let command = format!("`ojrun SOLVER {}` runs one on all", shell_path(&dir.folder));
+    let command =
+        format!("`ojrun SOLVER {}` runs one solver on all the cases", shell_path(&dir.folder));
     let text = format!("in {folder}, solvers are matched to cases by name ({names}); {command}");
     log.report(&dir.folder, Diagnostic::info(text));
     Some(cases_by_id)

@@ -87,7 +87,7 @@ pub fn add_generated_cases(
             listed += 1;
             ensure!(
                 names.insert(name.clone()),
-                config.error_at(table.span(), &format!("there is a case `{name}` already"))
+                config.error_at(table.span(), &format!("there is already a case called `{name}`"))
             );
             let call = call_in(&folder, &generator, series.arguments.iter().map(fill).collect());
             let recipe = Some(Arc::new(Recipe {
@@ -127,7 +127,7 @@ pub fn generation_programs(
         // A checker may need no answers, so a problem with one does without them.
         ensure!(
             problem.has_judge(),
-            "{}no solver is there to make the answers; name one as `reference` in problem.toml",
+            "{}there is no reference solution to make the answers; name one as `reference` in problem.toml",
             problem_prefix(&problem.name)
         );
         for case in Arc::make_mut(&mut problem.cases) {
@@ -153,9 +153,9 @@ fn generator(
         Some(file) => absolute(&config.path.with_file_name("").join(file))?,
         None => match helpers.best_sources(Helper::Generator)[..] {
             [only] => only.clone(),
-            _ => bail!(
-                "there is not exactly one generator beside the solvers; name one as `generator`"
-            ),
+            _ => {
+                bail!("found no generator beside the solvers, or several; name one as `generator`")
+            }
         },
     };
     ensure!(path.is_file(), "there is no generator {}", shown(&path));
@@ -230,7 +230,7 @@ fn seeds(value: &Value) -> Result<Vec<RangeInclusive<u64>>> {
     };
     ensure!(
         !seeds.is_empty(),
-        "`seeds` is a range such as \"1..20\", a number, or a list of numbers"
+        "`seeds` must be a range such as \"1..20\", a number, or a list of numbers"
     );
     Ok(seeds.into_iter().map(|seed| seed..=seed).collect())
 }

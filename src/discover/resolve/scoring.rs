@@ -143,7 +143,7 @@ impl<'a> GroupBuilder<'a> {
         use AggregationKey::{All, Min, Scorer, Sum};
         Ok(match (table.points, table.aggregation) {
             (Some(points), _) if !(points.is_finite() && points >= 0.0) => {
-                bail!("`points` cannot be {points}")
+                bail!("`points` cannot be {points}; it must be a finite number, 0 or more")
             }
             (Some(points), Min) => (Aggregation::Min, CaseScore::UpTo(points)),
             (Some(points), All) => (Aggregation::AllOrNothing(points), CaseScore::UpTo(points)),

@@ -89,7 +89,7 @@ pub fn check_for_conflicts(log: &Log, problem: &Problem, request: &Request) -> R
     let has_files = settings.input_file.is_some() || settings.output_file.is_some();
     ensure!(
         problem.interactor.is_none() || !has_files,
-        "{prefix}a solver that talks to an interactor has no input or output file"
+        "{prefix}an interactive problem cannot have an input file or an output file"
     );
     ensure!(
         settings.input_file.is_none() || settings.input_file != settings.output_file,
@@ -99,7 +99,7 @@ pub fn check_for_conflicts(log: &Log, problem: &Problem, request: &Request) -> R
     let is_lenient = comparison.ignore_case || comparison.tolerance.is_some();
     if comparison.mode == Match::Exact && is_lenient {
         let text = format!(
-            "{prefix}an exact match is of bytes, so tolerance and letter case play no part"
+            "{prefix}an exact match compares bytes, so `tolerance` and `ignore_case` have no effect"
         );
         log.warn(&problem.folder, text);
     }
@@ -108,7 +108,8 @@ pub fn check_for_conflicts(log: &Log, problem: &Problem, request: &Request) -> R
         && (settings.standard_checker.is_some() || problem.checker.is_some())
     {
         let text = format!(
-            "{prefix}the checker decides, so `-e`, `--match` and `--ignore-case` play no part; see `--no-checker`"
+            "{prefix}the checker decides, so `-e`, `--match` and `--ignore-case` have no effect; \
+             to use them, add `--no-checker`"
         );
         log.warn(&problem.folder, text);
     }

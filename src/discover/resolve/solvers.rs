@@ -254,7 +254,8 @@ fn command(line: &str) -> Result<Program> {
     let is_operator = |word: &&str| SHELL_OPERATORS.contains(word) && has_word(word);
     if let Some(operator) = line.split_whitespace().find(is_operator) {
         bail!(
-            "commands run without a shell, so `{operator}` would be a mere argument; use -c \"sh -c '…'\""
+            "commands run without a shell, so `{operator}` would be passed as an argument; \
+             use -c \"sh -c '…'\""
         );
     }
     Ok(Program::Command { line: line.into(), words })

@@ -242,7 +242,8 @@ impl Tree {
             self.log.warn(
                 path,
                 format!(
-                    "{} is not searched, being named like a build folder; name it to judge it",
+                    "{} is not searched, because it is named like a build folder; \
+                     to judge it, name it on the command line",
                     shown(path)
                 ),
             );

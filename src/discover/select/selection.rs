@@ -166,7 +166,7 @@ impl Selector<'_> {
         // A glob such as `tests/*` also names second answers and the like, which is no error.
         ensure!(
             self.search.tree.log.is_ignored(file) && !specs.is_empty() && !is_foreign_source(file),
-            "{} is no case's input, no executable, and no source in a known language \
+            "{} is not an input, an executable, or a source in a known language \
              (ojrun.toml can add one)",
             shown(file)
         );
