@@ -11,18 +11,17 @@ use serde::{Deserialize, Deserializer, de};
 use toml::{Spanned, Value};
 
 use super::precedence::{CheckerChoice, Overrides};
-use super::reading::{error_at_span, read_settings_file};
+use super::reading::{error_at_span, parse_toml, read_settings_file};
 use crate::fs::{absolute, is_present};
 use crate::language::{Spec, Words};
 use crate::limits::{self, check_count};
 use crate::model::{Match, Objective, Protocol, Tolerance, Verdict};
-use crate::text::did_you_mean;
 use crate::units::{parse_duration, parse_file_name, parse_size, parse_tolerance};
 
 pub const PROJECT_FILE: &str = "ojrun.toml";
 pub const PROBLEM_FILE: &str = "problem.toml";
 
-/// One settings file. The two kinds differ only in their last few keys.
+/// A `problem.toml` or an `ojrun.toml`. `Keys::misplaced` lists the keys that only one may have.
 pub struct Config {
     pub path: PathBuf,
     pub overrides: Overrides,
@@ -36,6 +35,7 @@ pub struct Config {
     text: String,
 }
 
+/// The file as it is written.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Keys {
@@ -82,10 +82,10 @@ pub struct SolverTable {
     pub expect: Vec<Verdict>,
     #[serde(default, deserialize_with = "verdicts")]
     pub allow: Vec<Verdict>,
-    /// A number, or the least and the most.
+    /// The lowest and the highest score that is expected.
     #[serde(default, deserialize_with = "score_range")]
     pub score: Option<(f64, f64)>,
-    /// Makes the table a new variant of this solver.
+    /// The solver that this table is a new variant of.
     pub source: Option<String>,
     pub language: Option<String>,
     pub extra_flags: Option<Words>,
@@ -95,7 +95,7 @@ pub struct SolverTable {
 #[serde(deny_unknown_fields)]
 pub struct GroupTable {
     pub name: String,
-    /// Globs. Without them, its name is one.
+    /// Globs that select its cases. The default is the group's name.
     pub cases: Option<Words>,
     pub points: Option<f64>,
     #[serde(default)]
@@ -124,57 +124,50 @@ pub enum AggregationKey {
     Scorer,
 }
 
+impl Keys {
+    /// A key that belongs in the other settings file, and that file's name.
+    fn misplaced(&self, path: &Path) -> Option<(&'static str, &'static str)> {
+        let keys = [
+            ("exclude", PROJECT_FILE, self.exclude.is_some()),
+            ("languages", PROJECT_FILE, self.languages.is_some()),
+            ("solvers", PROBLEM_FILE, self.solvers.is_some()),
+            ("reference", PROBLEM_FILE, self.reference.is_some()),
+            ("groups", PROBLEM_FILE, self.groups.is_some()),
+            ("scorer", PROBLEM_FILE, self.scorer.is_some()),
+            ("generate", PROBLEM_FILE, self.generate.is_some()),
+        ];
+        let other_file = if path.ends_with(PROBLEM_FILE) { PROJECT_FILE } else { PROBLEM_FILE };
+        let (key, ..) = keys.into_iter().find(|&(_, file, is_set)| is_set && file == other_file)?;
+        Some((key, other_file))
+    }
+}
+
 impl Config {
     pub fn read(path: &Path) -> Result<Self> {
         let text = read_settings_file(path)?;
-        let fault =
-            |span: Option<Range<usize>>, message: &str| error_at_span(path, &text, span, message);
-        let keys: Keys = toml::from_str(&text)
-            .map_err(|error| fault(error.span(), &reworded(error.message())))?;
-
-        let misplaced = if path.ends_with(PROBLEM_FILE) {
-            let key = keys
-                .exclude
-                .as_ref()
-                .map(|_| "exclude")
-                .or(keys.languages.as_ref().map(|_| "languages"));
-            key.map(|key| (key, PROJECT_FILE))
-        } else {
-            let key = keys
-                .solvers
-                .as_ref()
-                .map(|_| "solvers")
-                .or(keys.reference.as_ref().map(|_| "reference"))
-                .or(keys.groups.as_ref().map(|_| "groups"))
-                .or(keys.scorer.as_ref().map(|_| "scorer"))
-                .or(keys.generate.as_ref().map(|_| "generate"));
-            key.map(|key| (key, PROBLEM_FILE))
-        };
-        if let Some((key, right_file)) = misplaced {
-            let starts_line = |&(at, _): &(usize, &str)| {
-                text[..at].rsplit('\n').next().is_some_and(|it| it.trim().len() < 3)
-            };
-            let span = text.match_indices(key).find(starts_line).map(|(at, _)| at..at);
-            return Err(fault(span, &format!("`{key}` belongs in {right_file}")));
+        let error_at = |span, message: String| error_at_span(path, &text, span, &message);
+        let keys: Keys = parse_toml(path, &text)?;
+        if let Some((key, right_file)) = keys.misplaced(path) {
+            return Err(error_at(find_key(&text, key), format!("`{key}` belongs in {right_file}")));
         }
-        let passes = keys.passes.map_or(1, NonZeroU32::get);
-        check_count(passes as usize, limits::PASSES as usize, "passes")
+        let passes = keys.passes.map(NonZeroU32::get);
+        check_count(passes.unwrap_or(1) as usize, limits::PASSES as usize, "passes")
             .and(check_count(keys.groups.as_ref().map_or(0, Vec::len), limits::GROUPS, "groups"))
-            .map_err(|error| fault(None, &error))?;
+            .map_err(|error| error_at(None, error))?;
+
         let folder = path.with_file_name("");
         let choice = |key: &str, value: Spanned<Value>| match value.get_ref() {
             Value::Boolean(false) => Ok(CheckerChoice::None),
             Value::String(file) => Ok(CheckerChoice::of(&folder, file.as_ref())?),
-            _ => Err(fault(
-                Some(value.span()),
-                &format!("`{key}` is a file's path, or false for none"),
-            )),
+            _ => {
+                let message = format!("`{key}` is a file's path, or false for none");
+                Err(error_at(Some(value.span()), message))
+            }
         };
-        let checker = keys.checker.map(|it| choice("checker", it)).transpose()?;
-        let interactor = keys.interactor.map(|it| choice("interactor", it)).transpose()?;
-        let resolved = |file: PathBuf| absolute(&folder.join(file));
-        let stubs =
-            keys.stubs.map(|files| files.into_iter().map(resolved).collect()).transpose()?;
+        let checker = keys.checker.map(|value| choice("checker", value)).transpose()?;
+        let interactor = keys.interactor.map(|value| choice("interactor", value)).transpose()?;
+        let resolve = |file: PathBuf| absolute(&folder.join(file));
+        let stubs = keys.stubs.map(|files| files.into_iter().map(resolve).collect()).transpose()?;
         Ok(Self {
             path: path.into(),
             overrides: Overrides {
@@ -188,7 +181,7 @@ impl Config {
                 output_file: keys.output_file,
                 interactor,
                 checker_memory_limit: keys.checker_memory_limit,
-                passes: keys.passes.map(NonZeroU32::get),
+                passes,
                 objective: keys.objective,
                 stubs,
                 stop_early: keys.stop_early,
@@ -201,7 +194,7 @@ impl Config {
             reference: keys.reference,
             groups: keys.groups.unwrap_or_default(),
             generate: keys.generate.unwrap_or_default(),
-            scorer: keys.scorer.map(resolved).transpose()?,
+            scorer: keys.scorer.map(resolve).transpose()?,
             exclude: keys.exclude.unwrap_or_default(),
             languages: keys.languages.unwrap_or_default(),
             text,
@@ -218,7 +211,7 @@ impl Config {
     }
 }
 
-/// Whether a settings file has a line that starts with this key, or is there and cannot be read.
+/// Whether a settings file has a line that starts with this key, or exists but cannot be read.
 pub fn may_set(file: &Path, key: &str) -> bool {
     let starts_with_key =
         |line: &str| line.trim_start().trim_start_matches(['[', ' ']).starts_with(key);
@@ -228,18 +221,14 @@ pub fn may_set(file: &Path, key: &str) -> bool {
     }
 }
 
-/// Serde lists every known key after an unknown one. The nearest is of more use.
-fn reworded(message: &str) -> String {
-    let mut names = message.split('`').skip(1).step_by(2);
-    match names.next() {
-        Some(typed) if message.starts_with("unknown field") => {
-            format!("unknown key `{typed}`{}", did_you_mean(typed, names))
-        }
-        _ => message.replace("unknown variant", "unknown value"),
-    }
+/// The first place where `key` starts a line, or follows the `[[` that does.
+fn find_key(text: &str, key: &str) -> Option<Range<usize>> {
+    let starts_line = |at: usize| text[..at].rsplit('\n').next().unwrap_or("").trim().len() < 3;
+    let (at, _) = text.match_indices(key).find(|&(at, _)| starts_line(at))?;
+    Some(at..at)
 }
 
-/// Reads a number or a string with the parser that the matching flag has.
+/// Reads a number or a string with the parser of the flag that has the same name.
 fn like_flag<'de, D: Deserializer<'de>, T>(
     value: D,
     parse: fn(&str) -> Result<T, String>,
@@ -249,10 +238,8 @@ fn like_flag<'de, D: Deserializer<'de>, T>(
         Value::Integer(number) => number.to_string(),
         Value::Float(number) => format!("{number:?}"),
         other => {
-            return Err(de::Error::custom(format!(
-                "expected a number or a string, not a {}",
-                other.type_str()
-            )));
+            let message = format!("expected a number or a string, not a {}", other.type_str());
+            return Err(de::Error::custom(message));
         }
     };
     parse(&text).map(Some).map_err(de::Error::custom)
@@ -276,11 +263,10 @@ fn file_name<'de, D: Deserializer<'de>>(value: D) -> Result<Option<String>, D::E
 
 fn score_range<'de, D: Deserializer<'de>>(value: D) -> Result<Option<(f64, f64)>, D::Error> {
     let value = Value::deserialize(value)?;
-    let range = value.clone().try_into().or_else(|_| value.try_into().map(|it: f64| (it, it)));
-    let range = range.ok().filter(|(low, high)| low <= high);
-    range
-        .map(Some)
-        .ok_or_else(|| de::Error::custom("expected a score, or the least and the most as [30, 50]"))
+    match value.clone().try_into().or_else(|_| value.try_into().map(|score: f64| (score, score))) {
+        Ok((low, high)) if low <= high => Ok(Some((low, high))),
+        _ => Err(de::Error::custom("expected a score, or the least and the most as [30, 50]")),
+    }
 }
 
 fn verdicts<'de, D: Deserializer<'de>>(value: D) -> Result<Vec<Verdict>, D::Error> {

@@ -12,4 +12,6 @@ pub use file::{
 };
 pub use precedence::{CheckerChoice, Layers, Overrides};
 pub use project::{ARCHIVE_TAG, Project, ProjectOptions, Projects};
-pub use reading::{check_glob, error_at_line, error_at_span, read_settings_file, shortened};
+pub use reading::{
+    check_glob, error_at_line, error_at_span, parse_toml, read_settings_file, shortened,
+};

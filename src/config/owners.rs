@@ -1,6 +1,6 @@
-//! Decides whether a file that another user owns may be obeyed.
+//! Decides whether a file that another user owns may be used.
 //!
-//! Anyone can leave an `ojrun.toml` in `/tmp`, and its commands would run as whoever works below it.
+//! Anyone can leave an `ojrun.toml` in `/tmp`. Its commands would run as whoever works below it.
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 use crate::fs::{shell_word, shown};
 use crate::model::Diagnostic;
 
-/// The variable that lists folders whose files are read whoever owns them. `*` stands for all.
+/// The variable that lists folders whose files are read whoever owns them. `*` means all.
 const TRUST_VARIABLE: &str = "OJRUN_TRUST";
 const ROOT: u32 = 0;
 
@@ -28,8 +28,10 @@ pub struct Owners {
 impl Owners {
     pub fn new(mut requested: Vec<PathBuf>) -> Self {
         let mut users = vec![rustix::process::geteuid().as_raw()];
-        if users == [ROOT] {
-            users.extend(env::var("SUDO_UID").ok().and_then(|id| id.parse::<u32>().ok()));
+        if users == [ROOT]
+            && let Ok(id) = env::var("SUDO_UID").unwrap_or_default().parse()
+        {
+            users.push(id);
         }
         let trusted_folders = env::split_paths(&env::var_os(TRUST_VARIABLE).unwrap_or_default())
             .map(|folder| folder.canonicalize().unwrap_or(folder))
@@ -39,17 +41,17 @@ impl Owners {
         Self { users, requested, trusted_folders, warnings: RefCell::default() }
     }
 
-    /// Whether a file is there and may be read. One that may not gets a warning.
+    /// Whether a file exists and may be read. If it may not, a warning is recorded.
     pub fn accepts(&self, file: &Path) -> bool {
         self.accepts_under(file.parent().unwrap_or(file), file)
     }
 
-    /// The same for a file that may lie in a subfolder of `folder`, whose owner then counts too.
+    /// Like `accepts`, but also checks the owners of the folders between `folder` and the file.
     pub fn accepts_under(&self, folder: &Path, file: &Path) -> bool {
         for entry in file.ancestors().take_while(|entry| *entry != folder) {
             let Ok(metadata) = entry.symlink_metadata() else { return false };
             if !self.trusts(folder, metadata.uid()) {
-                let warning = warning(&shown(file), folder, metadata.uid());
+                let warning = warning(file, folder, metadata.uid());
                 self.warnings.borrow_mut().insert(file.into(), warning);
                 return false;
             }
@@ -57,7 +59,7 @@ impl Owners {
         true
     }
 
-    /// Whether anyone may write to the folder, and it lies above the requested ones, as `/tmp` may.
+    /// Whether anyone may write to the folder, and it is above the requested ones, as `/tmp` may.
     pub fn is_shared_parent(&self, folder: &Path) -> bool {
         self.is_parent(folder) && folder.metadata().is_ok_and(|metadata| is_shared(&metadata))
     }
@@ -68,7 +70,7 @@ impl Owners {
         if self.requested_under(entry).next().is_some() || self.trusts(folder, metadata.uid()) {
             return Ok(());
         }
-        Err(warning(&shown(entry), folder, metadata.uid()))
+        Err(warning(entry, folder, metadata.uid()))
     }
 
     pub fn take_warnings(&self) -> Vec<Diagnostic> {
@@ -96,7 +98,7 @@ impl Owners {
             .any(|requested| requested.metadata().is_ok_and(|metadata| metadata.uid() == owner))
     }
 
-    /// Whether the folder lies above a requested one, and was not requested itself.
+    /// Whether the folder is above a requested one, and was not requested itself.
     fn is_parent(&self, folder: &Path) -> bool {
         self.requested_under(folder).next().is_some()
             && !self.requested.iter().any(|requested| requested == folder)
@@ -117,10 +119,11 @@ fn is_shared(folder: &Metadata) -> bool {
     folder.mode() & 0o002 != 0
 }
 
-fn warning(file: &str, folder: &Path, owner: u32) -> Diagnostic {
+fn warning(file: &Path, folder: &Path, owner: u32) -> Diagnostic {
     Diagnostic::warning(format!(
-        "{file} is ignored, because it belongs to another user (uid {owner}); \
+        "{} is ignored, because it belongs to another user (uid {owner}); \
          set {TRUST_VARIABLE}={} to use it",
+        shown(file),
         shell_word(folder.as_os_str().as_encoded_bytes())
     ))
 }

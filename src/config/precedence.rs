@@ -1,4 +1,4 @@
-//! Weighs flags, `problem.toml`, a package, `ojrun.toml` and the defaults, in that order.
+//! Takes each setting from the first of: flags, `problem.toml`, a package, `ojrun.toml`, defaults.
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -19,10 +19,10 @@ pub struct Overrides {
     pub output_limit: Option<u64>,
     pub mode: Option<Match>,
     pub ignore_case: Option<bool>,
-    /// `Some(None)` asks for none.
+    /// The tolerance. `Some(None)` turns it off.
     pub tolerance: Option<Option<Tolerance>>,
     pub raw_input: Option<bool>,
-    /// An empty name asks for the standard stream.
+    /// The file that a solver reads. An empty name means the standard stream, as in `output_file`.
     pub input_file: Option<String>,
     pub output_file: Option<String>,
     pub checker: Option<CheckerChoice>,
@@ -36,22 +36,25 @@ pub struct Overrides {
     pub stop_early: Option<bool>,
 }
 
+/// The checker or interactor that a source of settings asks for.
 #[derive(Clone, Debug)]
 pub enum CheckerChoice {
-    /// None, even where one is found.
+    /// None, even if discovery finds one.
     None,
     File(PathBuf),
     StandardChecker(StandardChecker),
-    /// A package's own, whose protocol is fixed.
+    /// A package's own program, whose protocol is fixed.
     Packaged(Program, Protocol),
 }
 
 impl CheckerChoice {
-    /// A file that is there wins over a standard checker of that name.
+    /// What a typed name means. An existing file wins over a standard checker of that name.
     pub fn of(folder: &Path, typed: &Path) -> std::io::Result<Self> {
         let path = absolute(&folder.join(typed))?;
-        let standard = typed.to_str().and_then(StandardChecker::named).filter(|_| !path.exists());
-        Ok(standard.map_or(Self::File(path), Self::StandardChecker))
+        Ok(match typed.to_str().and_then(StandardChecker::named) {
+            Some(standard) if !path.exists() => Self::StandardChecker(standard),
+            _ => Self::File(path),
+        })
     }
 }
 
@@ -66,7 +69,7 @@ impl Overrides {
         }
     }
 
-    /// The comparison with what this sets of it.
+    /// `weaker` with these overrides applied.
     pub fn over(&self, weaker: Comparison) -> Comparison {
         Comparison {
             mode: self.mode.unwrap_or(weaker.mode),
@@ -86,32 +89,36 @@ impl Layers<'_> {
     }
 
     pub fn resolve(&self) -> Settings {
-        let mut weigher = Weigher { layers: self, explained: Vec::new() };
+        let mut picker = SettingPicker { layers: self, explained: Vec::new() };
         let time_limit =
-            weigher.or("time_limit", |it| it.time_limit, Duration::from_secs(10), show_limit);
-        let memory_limit = weigher.or("memory_limit", |it| it.memory_limit, 1024 * MIB, show_size);
-        let output_limit = weigher.or(
+            picker.or("time_limit", |layer| layer.time_limit, Duration::from_secs(10), show_limit);
+        let memory_limit =
+            picker.or("memory_limit", |layer| layer.memory_limit, 1024 * MIB, show_size);
+        let show_output_limit =
+            |limit: Option<u64>| limit.map_or("256 MiB, or twice the answer".into(), show_size);
+        let output_limit = picker.or(
             "output_limit",
-            |it| it.output_limit.map(Some),
+            |layer| layer.output_limit.map(Some),
             None,
-            |limit| limit.map_or("256 MiB, or twice the answer".into(), show_size),
+            show_output_limit,
         );
+        let show_bool = |is_on: bool| is_on.to_string();
+        let show_tolerance =
+            |bound: Option<Tolerance>| bound.map_or("none".into(), |bound| bound.to_string());
         let comparison = Comparison {
-            mode: weigher.or("match", |it| it.mode, Match::Tokens, choice_name),
-            ignore_case: weigher.or("ignore_case", |it| it.ignore_case, false, |it| it.to_string()),
-            tolerance: weigher.or(
-                "tolerance",
-                |it| it.tolerance,
-                None,
-                |bound| bound.map_or("none".into(), |bound| bound.to_string()),
-            ),
+            mode: picker.or("match", |layer| layer.mode, Match::Tokens, choice_name),
+            ignore_case: picker.or("ignore_case", |layer| layer.ignore_case, false, show_bool),
+            tolerance: picker.or("tolerance", |layer| layer.tolerance, None, show_tolerance),
         };
-        let raw_input = weigher.or("raw_input", |it| it.raw_input, false, |it| it.to_string());
-        let file = |name: &String| {
+        let raw_input = picker.or("raw_input", |layer| layer.raw_input, false, show_bool);
+        let show_file = |name: &String| {
             if name.is_empty() { "the standard stream".into() } else { escape(name) }
         };
-        let input_file = weigher.if_set("input_file", |it| it.input_file.clone(), file);
-        let output_file = weigher.if_set("output_file", |it| it.output_file.clone(), file);
+        let input_file = picker.if_set("input_file", |layer| layer.input_file.clone(), show_file);
+        let output_file =
+            picker.if_set("output_file", |layer| layer.output_file.clone(), show_file);
+        let passes = picker.if_set("passes", |layer| layer.passes, u32::to_string);
+        let stop_early = picker.if_set("stop_early", |layer| layer.stop_early, bool::to_string);
         Settings {
             time_limit,
             overrun: None,
@@ -124,22 +131,21 @@ impl Layers<'_> {
             raw_input,
             input_file: input_file.filter(|name| !name.is_empty()),
             output_file: output_file.filter(|name| !name.is_empty()),
-            passes: weigher.if_set("passes", |it| it.passes, u32::to_string).unwrap_or(1),
-            stop_early: weigher
-                .if_set("stop_early", |it| it.stop_early, bool::to_string)
-                .unwrap_or(false),
-            explained: weigher.explained,
+            passes: passes.unwrap_or(1),
+            stop_early: stop_early.unwrap_or(false),
+            explained: picker.explained,
         }
     }
 }
 
-struct Weigher<'a> {
+/// Picks settings, and records each value and its origin for `ojrun list`.
+struct SettingPicker<'a> {
     layers: &'a Layers<'a>,
     explained: Vec<Setting>,
 }
 
-impl Weigher<'_> {
-    /// For what few problems set, and `ojrun list` leaves out otherwise.
+impl SettingPicker<'_> {
+    /// A rare setting, which is recorded only if a layer sets it.
     fn if_set<T>(
         &mut self,
         key: &'static str,

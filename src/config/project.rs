@@ -1,4 +1,4 @@
-//! What holds for a whole tree: its root, its `ojrun.toml`, its languages.
+//! Projects: trees of folders that share a root, an `ojrun.toml` and its languages.
 
 use std::cell::RefCell;
 use std::collections::HashMap;
@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use anyhow::{Context, Result, bail};
-use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
+use globset::{Glob, GlobBuilder, GlobSet, GlobSetBuilder};
 
 use super::file::{Config, PROJECT_FILE};
 use super::owners::Owners;
@@ -18,7 +18,7 @@ use crate::language::Languages;
 pub const ARCHIVE_TAG: &str = ".ojrun-archive";
 
 pub struct Project {
-    /// The folder of the nearest `ojrun.toml`, else the git root. Names count from here.
+    /// The folder of the nearest `ojrun.toml`, else the git root. Names are relative to it.
     pub root: Option<PathBuf>,
     pub config: Option<Config>,
     pub languages: Languages,
@@ -35,9 +35,9 @@ impl Project {
         }
     }
 
-    fn read(root: &Path, may_name_tools: bool) -> Result<Self> {
+    fn read(root: &Path, may_define_languages: bool) -> Result<Self> {
         let mut config = Config::read(&root.join(PROJECT_FILE))?;
-        if !may_name_tools && !config.languages.is_empty() {
+        if !may_define_languages && !config.languages.is_empty() {
             bail!(
                 "{} defines languages, whose tools would run outside the sandbox; under --sandbox \
                  strict, only an {PROJECT_FILE} in or above the working folder may do that",
@@ -50,35 +50,36 @@ impl Project {
             .with_context(|| shown(&config.path))?;
         let mut exclude = GlobSetBuilder::new();
         for pattern in &config.exclude {
-            check_glob(pattern.get_ref())
-                .map_err(|error| config.error_at(pattern.span(), &error))?;
-            // As in `.gitignore`, a pattern without a slash matches at any depth.
-            let glob = pattern.get_ref().trim_end_matches('/');
-            let anchored = glob.strip_prefix("./").or(glob.strip_prefix('/'));
-            let glob = anchored
-                .or(glob.contains('/').then_some(glob))
-                .map_or(format!("**/{glob}"), String::from);
-            let glob = GlobBuilder::new(&glob).literal_separator(true).build();
-            exclude.add(glob.map_err(|error| config.error_at(pattern.span(), &error.to_string()))?);
+            let glob = exclude_glob(pattern.get_ref());
+            exclude.add(glob.map_err(|error| config.error_at(pattern.span(), &error))?);
         }
-        Ok(Self {
-            exclude: exclude.build()?,
-            config: Some(config),
-            languages,
-            ..Self::bare(Some(root))
-        })
+        let exclude = exclude.build()?;
+        Ok(Self { root: Some(root.into()), config: Some(config), languages, exclude })
     }
 
     pub fn excludes(&self, path: &Path) -> bool {
-        let relative = || path.strip_prefix(self.root.as_ref()?).ok();
-        !self.exclude.is_empty() && relative().is_some_and(|path| self.exclude.is_match(path))
+        let Some(root) = &self.root else { return false };
+        !self.exclude.is_empty()
+            && path.strip_prefix(root).is_ok_and(|relative| self.exclude.is_match(relative))
     }
+}
+
+/// Compiles a pattern of `exclude`. As in `.gitignore`, one without a slash matches at any depth.
+fn exclude_glob(pattern: &str) -> Result<Glob, String> {
+    check_glob(pattern)?;
+    let pattern = pattern.trim_end_matches('/');
+    let glob = match pattern.strip_prefix("./").or(pattern.strip_prefix('/')) {
+        Some(anchored) => anchored.into(),
+        None if pattern.contains('/') => pattern.into(),
+        None => format!("**/{pattern}"),
+    };
+    GlobBuilder::new(&glob).literal_separator(true).build().map_err(|error| error.to_string())
 }
 
 /// Finds each folder's project, and reads it once.
 pub struct Projects {
     pub here: PathBuf,
-    /// Whether the folders to search may hold strangers' files.
+    /// Whether the folders to search may contain hostile files, as under `--sandbox strict`.
     pub untrusted: bool,
     pub preferred_languages: Vec<String>,
     pub owners: Owners,
@@ -88,7 +89,6 @@ pub struct Projects {
 
 /// What `Projects` needs to know of the command line.
 pub struct ProjectOptions {
-    /// The working folder.
     pub here: PathBuf,
     /// The working folder, and the folders of the paths on the command line.
     pub requested: Vec<PathBuf>,
@@ -110,49 +110,47 @@ impl Projects {
         }
     }
 
-    /// The project that a folder lies in.
+    /// The project that contains a folder.
     pub fn around(&self, folder: &Path) -> Result<Rc<Project>> {
         if let Some(known) = self.by_folder.borrow().get(folder) {
             return Ok(known.clone());
         }
         let project = if self.has_settings(&folder.join(PROJECT_FILE)) {
-            self.finish(Project::read(folder, !self.untrusted || self.here.starts_with(folder))?)
+            let may_define_languages = !self.untrusted || self.here.starts_with(folder);
+            self.with_preferences(Project::read(folder, may_define_languages)?)
         } else if self.owners.accepts(&folder.join(ARCHIVE_TAG)) {
-            self.finish(Project::bare(Some(&(self.archive_root)(folder))))
+            self.with_preferences(Project::bare(Some(&(self.archive_root)(folder))))
+        } else if let Some(parent) = folder.parent() {
+            let outer = self.around(parent)?;
+            let is_git_root = outer.config.is_none() && self.owners.accepts(&folder.join(".git"));
+            if is_git_root { self.with_preferences(Project::bare(Some(folder))) } else { outer }
         } else {
-            match folder.parent().map(|parent| self.around(parent)).transpose()? {
-                Some(outer)
-                    if outer.config.is_some() || !self.owners.accepts(&folder.join(".git")) =>
-                {
-                    outer
-                }
-                outer => self.finish(Project::bare(outer.map(|_| folder))),
-            }
+            self.with_preferences(Project::bare(None))
         };
         self.by_folder.borrow_mut().insert(folder.into(), project.clone());
         Ok(project)
     }
 
-    /// Whether a settings file is there to be read. A broken link counts, so that it is reported.
+    /// Whether a settings file exists and may be read. A broken link counts, to be reported.
     pub fn has_settings(&self, file: &Path) -> bool {
         self.owners.accepts(file) && !file.is_dir()
     }
 
-    fn finish(&self, mut project: Project) -> Rc<Project> {
+    fn with_preferences(&self, mut project: Project) -> Rc<Project> {
         for id in &self.preferred_languages {
-            // A project need not know a language that the working folder's defines.
+            // A project need not know a language that the working folder's project defines.
             let _ = project.languages.prefer(id);
         }
         Rc::new(project)
     }
 
-    /// The project whose settings apply: the working folder's, for one with no `ojrun.toml` above it.
+    /// The project whose settings apply: its own if that has an `ojrun.toml`, else that of `here`.
     pub fn governing(&self, folder: &Path) -> Result<Rc<Project>> {
         let own = self.around(folder)?;
         if own.config.is_some() { Ok(own) } else { self.around(&self.here) }
     }
 
-    /// The folder that names count from, unless `folder` lies outside any.
+    /// The folder that names are relative to: the project's root, else `here` if it is above.
     pub fn root(&self, folder: &Path) -> Result<Option<PathBuf>> {
         let here = || folder.starts_with(&self.here).then(|| self.here.clone());
         Ok(self.around(folder)?.root.clone().or_else(here))
