@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail};
@@ -20,12 +19,13 @@ use crate::model::{Diagnostic, Match};
 use crate::text::escape;
 use crate::units::{MIB, parse_file_name};
 
-pub const FORMAT: Format = Format::SampleFiles(saved_plainly);
-pub const CPH_FORMAT: Format = Format::SampleFiles(saved_by_cph);
+pub const FORMAT: Format = Format::SampleFiles(read_json_files);
+pub const CPH_FORMAT: Format = Format::SampleFiles(read_cph_files);
 pub const CPH_FOLDER: &str = ".cph";
-/// A folder with more than this many JSON files holds data.
-const MOST_FILES: usize = 1000;
+/// A folder with more than this many JSON files is taken to contain data, not problems.
+const MAX_JSON_FILES: usize = 1000;
 
+/// A problem as Competitive Companion describes it.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Task {
@@ -37,14 +37,14 @@ pub struct Task {
     pub interactive: bool,
     time_limit: Option<f64>,
     memory_limit: Option<f64>,
-    pub tests: Vec<Test>,
-    input: Option<Stream>,
-    output: Option<Stream>,
+    pub tests: Vec<TaskSample>,
+    input: Option<IoSetting>,
+    output: Option<IoSetting>,
     custom_checker_path: Option<String>,
 }
 
 #[derive(Deserialize)]
-pub struct Test {
+pub struct TaskSample {
     pub input: String,
     #[serde(default)]
     pub output: String,
@@ -52,7 +52,7 @@ pub struct Test {
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Stream {
+struct IoSetting {
     r#type: String,
     file_name: Option<String>,
 }
@@ -61,160 +61,144 @@ impl Task {
     /// Its limits and the names of its files.
     pub fn overrides(&self) -> Result<Overrides> {
         let is_sane = |limit: &f64| (1.0..1e9).contains(limit);
-        let named = |stream: &Option<Stream>| {
-            let name = stream
-                .as_ref()
-                .filter(|it| it.r#type == "file")
-                .and_then(|it| it.file_name.as_deref());
-            name.map(|it| parse_file_name(it).map_err(|error| anyhow!(escape(error)))).transpose()
+        let file_of = |setting: &Option<IoSetting>| match setting {
+            Some(IoSetting { r#type, file_name: Some(name) }) if r#type == "file" => {
+                parse_file_name(name).map(Some).map_err(|error| anyhow!(escape(error)))
+            }
+            _ => Ok(None),
         };
         Ok(Overrides {
             time_limit: self.time_limit.filter(is_sane).map(|ms| Duration::from_millis(ms as u64)),
-            memory_limit: self.memory_limit.filter(is_sane).map(|it| it as u64 * MIB),
-            input_file: named(&self.input)?,
-            output_file: named(&self.output)?,
+            memory_limit: self.memory_limit.filter(is_sane).map(|mib| mib as u64 * MIB),
+            input_file: file_of(&self.input)?,
+            output_file: file_of(&self.output)?,
             ..Overrides::default()
         })
     }
 }
 
-/// `.cph/.SOURCE_HASH.prob`. The hash and the path inside go stale when a folder moves, so only the
-/// name counts, and of several for one source the newest.
-fn saved_by_cph(dir: PackageDir) -> Result<Vec<ProblemSpec>> {
-    let folder = if dir.folder.ends_with(CPH_FOLDER) {
-        dir.folder.parent().unwrap_or(dir.folder)
-    } else {
-        dir.folder
+/// Reads `.cph/.SOURCE_HASH.prob`. The hash and the path inside go stale when a folder moves, so
+/// only `SOURCE` is used. Of several files for one source, the newest wins.
+fn read_cph_files(dir: PackageDir) -> Result<Vec<ProblemSpec>> {
+    let folder = match dir.folder.parent() {
+        Some(parent) if dir.folder.ends_with(CPH_FOLDER) => parent,
+        _ => dir.folder,
     };
-    let mut files: Vec<PathBuf> = fs::read_dir(folder.join(CPH_FOLDER))
-        .into_iter()
-        .flatten()
-        .flatten()
-        .map(|it| it.path())
-        .filter(|it| extension(it) == "prob")
-        .collect();
+    let entries = fs::read_dir(folder.join(CPH_FOLDER)).into_iter().flatten().flatten();
+    let mut files: Vec<PathBuf> =
+        entries.map(|entry| entry.path()).filter(|file| extension(file) == "prob").collect();
     files.sort_by_cached_key(|file| {
-        (file.metadata().and_then(|it| it.modified()).ok(), file.clone())
+        (file.metadata().and_then(|metadata| metadata.modified()).ok(), file.clone())
     });
     let mut by_source = BTreeMap::new();
-    for file in files {
+    for file in &files {
         let stem = file.file_stem().unwrap_or_default().to_string_lossy();
-        let name = stem.rsplit_once('_').map_or(&*stem, |it| it.0);
-        match [name.strip_prefix('.').unwrap_or(name), name]
-            .map(|it| folder.join(it))
-            .into_iter()
-            .find(|it| it.is_file())
-        {
-            Some(source) => {
-                _ = by_source
-                    .insert(source, file.clone())
-                    .inspect(|older| dir.tree.ignore(older, &format!("{} is newer", shown(&file))))
-            }
-            None => dir.tree.ignore(&file, "its source is gone"),
+        let name = stem.rsplit_once('_').map_or(&*stem, |(name, _hash)| name);
+        let sources = [folder.join(name.strip_prefix('.').unwrap_or(name)), folder.join(name)];
+        let Some(source) = sources.into_iter().find(|source| source.is_file()) else {
+            dir.tree.ignore(file, "its source is gone");
+            continue;
+        };
+        if let Some(older) = by_source.insert(source, file) {
+            dir.tree.ignore(older, &format!("{} is newer", shown(file)));
         }
     }
     let project = dir.tree.projects().governing(folder)?;
     by_source.retain(|source, _| !project.excludes(source));
     let mut specs = Vec::new();
     for (source, path) in &by_source {
-        let is_alone =
-            by_source.keys().filter(|it| it.file_stem() == source.file_stem()).count() == 1;
-        let name = if is_alone { source.with_extension("") } else { source.clone() };
+        let same_stem = by_source.keys().filter(|other| other.file_stem() == source.file_stem());
+        let name = if same_stem.count() == 1 { source.with_extension("") } else { source.clone() };
         let Some(read) = read(dir, "cph", path).transpose() else { continue };
         let solver_locations = vec![SolverLocation::File(source.clone())];
-        specs
-            .push(SampleFile { path, name: &name, folder, solver_locations }.into_spec(dir, read)?);
+        let file = SampleFile { path, name: &name, folder, solver_locations };
+        specs.push(file.into_spec(dir, read)?);
     }
     Ok(specs)
 }
 
-/// A file goes with the sources of its own name. The only one in a folder goes with all there.
-fn saved_plainly(dir: PackageDir) -> Result<Vec<ProblemSpec>> {
+/// Reads `*.json`. The solvers of `a.json` are the sources named `a.*`. If there are none and it is
+/// the folder's only such file, all sources in the folder are.
+fn read_json_files(dir: PackageDir) -> Result<Vec<ProblemSpec>> {
     let listing = dir.tree.list(dir.folder)?;
-    let mut files: Vec<&PathBuf> =
-        listing.data.iter().filter(|it| extension(it) == "json").collect();
-    let is_data = files.len() > MOST_FILES;
-    files.retain(|file| !is_data && is_task(&head(file)));
-    files.sort();
-    let folder = if dir.tree.has_generic_name(dir.folder) && listing.sources.is_empty() {
-        dir.folder.parent().unwrap_or(dir.folder)
-    } else {
-        dir.folder
-    };
-    let mut found = Vec::new();
-    for &file in &files {
-        let sources = &dir.tree.list(folder)?.sources;
-        let namesakes =
-            sources.iter().filter(|it| file_stem(it).eq_ignore_ascii_case(&file_stem(file)));
-        let (mut name, mut solver_locations) = (
-            folder.join(file.file_stem().unwrap_or_default()),
-            Vec::from_iter(namesakes.cloned().map(SolverLocation::File)),
-        );
-        if solver_locations.is_empty() && files.len() == 1 {
-            (name, solver_locations) = (folder.into(), vec![SolverLocation::Folder(folder.into())]);
-        }
-        let Some(read) = read(dir, "Competitive Companion", file).transpose() else { continue };
-        let file = SampleFile { path: file, name: &name, folder, solver_locations };
-        found.push(file.into_spec(dir, read)?);
+    let mut files: Vec<_> = listing.data.iter().filter(|file| extension(file) == "json").collect();
+    if files.len() > MAX_JSON_FILES {
+        return Ok(Vec::new());
     }
-    Ok(found)
+    files.retain(|file| is_task(&head(file)));
+    files.sort();
+    let folder = match dir.folder.parent() {
+        Some(parent) if dir.tree.has_generic_name(dir.folder) && listing.sources.is_empty() => {
+            parent
+        }
+        _ => dir.folder,
+    };
+    let mut specs = Vec::new();
+    for &path in &files {
+        let mut name = folder.join(path.file_stem().unwrap_or_default());
+        let mut solver_locations = Vec::new();
+        for source in &dir.tree.list(folder)?.sources {
+            if file_stem(source).eq_ignore_ascii_case(&file_stem(path)) {
+                solver_locations.push(SolverLocation::File(source.clone()));
+            }
+        }
+        if solver_locations.is_empty() && files.len() == 1 {
+            name = folder.into();
+            solver_locations.push(SolverLocation::Folder(folder.into()));
+        }
+        let Some(read) = read(dir, "Competitive Companion", path).transpose() else { continue };
+        let file = SampleFile { path, name: &name, folder, solver_locations };
+        specs.push(file.into_spec(dir, read)?);
+    }
+    Ok(specs)
 }
 
+/// Whether the start of a JSON file looks like a `Task`.
 fn is_task(head: &str) -> bool {
     let has = |key: &str| head.contains(&format!("\"{key}\""));
-    // The helper's own tests wrap a task in `result`.
-    let is_cut_short =
+    let is_truncated =
         has("url") && (has("timeLimit") || has("memoryLimit")) && !head.trim_end().ends_with('}');
-    (is_cut_short || (has("tests") && has("input") && (has("timeLimit") || has("url"))))
+    // Competitive Companion's own test files have `parser`, and wrap a task in `result`.
+    (is_truncated || (has("tests") && has("input") && (has("timeLimit") || has("url"))))
         && !has("parser")
 }
 
-/// `None` for one without tests, as editors make for any source.
+/// Reads one file. Returns `None` if it has no samples, since editors make one for any source.
 fn read(dir: PackageDir, format: &str, file: &Path) -> Result<Option<ProblemSpec>> {
-    let task: Task = serde_json::from_str(&read_settings_file(file)?).map_err(|error| {
+    let mut task: Task = serde_json::from_str(&read_settings_file(file)?).map_err(|error| {
         let text = error.to_string();
         error_at_line(file, error.line(), text.split(" at line ").next().unwrap_or(&text))
     })?;
     check_count(task.tests.len(), limits::LISTED_CASES, "cases")
         .map_err(|error| anyhow!("{}: {error}", shown(file)))?;
-    let tests: Vec<&Test> = task
-        .tests
-        .iter()
-        .filter(|it| !(it.input.trim().is_empty() && it.output.trim().is_empty()))
-        .collect();
-    if tests.is_empty() {
+    task.tests
+        .retain(|sample| !(sample.input.trim().is_empty() && sample.output.trim().is_empty()));
+    if task.tests.is_empty() {
         dir.tree.ignore(file, "it has no tests");
         return Ok(None);
-    } else if task.interactive {
+    }
+    if task.interactive {
         bail!("{} is of an interactive problem, whose samples are no inputs", shown(file));
     }
-    let overrides =
-        Overrides { mode: Some(Match::Lines), ..task.overrides().with_context(|| shown(file))? };
-    let mut spec = ProblemSpec { overrides, ..ProblemSpec::new(format, file) };
-    if let Some(stream) =
-        [&task.input, &task.output].into_iter().flatten().find(|it| it.r#type == "regex")
-    {
+    let mut spec = ProblemSpec::new(format, file);
+    spec.overrides = task.overrides().with_context(|| shown(file))?;
+    spec.overrides.mode = Some(Match::Lines);
+    if task.input.iter().chain(&task.output).any(|setting| setting.r#type == "regex") {
         spec.diagnostics.push(Diagnostic::warning(format!(
-            "{}: the type `{}` is not supported, so the standard streams are used",
-            shown(file),
-            stream.r#type
+            "{}: the type `regex` is not supported, so the standard streams are used",
+            shown(file)
         )));
     }
-    if task.custom_checker_path.is_some_and(|it| !it.trim().is_empty()) {
+    if task.custom_checker_path.is_some_and(|path| !path.trim().is_empty()) {
         spec.diagnostics.push(Diagnostic::skipped(format!(
             "cph's custom checkers are not supported, so the one in {} is not run",
             file_name(file)
         )));
     }
-    // A test that the user has added has no expected output until they type one.
-    let case = |(test, number): (&Test, usize)| {
-        inline_case(
-            file,
-            number.to_string(),
-            &test.input,
-            Some(&*test.output).filter(|it| !it.trim().is_empty()),
-        )
-    };
-    spec.cases = Arc::new(tests.into_iter().zip(1..).map(case).collect());
+    for (TaskSample { input, output }, number) in task.tests.iter().zip(1..) {
+        // A sample that the user has added has no answer until they type one.
+        let answer = if output.trim().is_empty() { None } else { Some(output.as_str()) };
+        spec.cases_mut().push(inline_case(file, format!("{number}"), input, answer));
+    }
     Ok(Some(spec))
 }

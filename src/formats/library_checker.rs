@@ -1,10 +1,10 @@
-//! Library Checker's problems, which hold generators and no cases.
+//! Library Checker's problems, which have generators instead of stored cases.
 
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Result, anyhow};
 use serde::Deserialize;
 use toml::{Spanned, Value};
 
@@ -12,12 +12,12 @@ use super::shared::format::{Format, PackageFormat, WarnIfUnread};
 use super::shared::graders::{Addition, bundle_of};
 use super::shared::package_dir::PackageDir;
 use super::shared::spec::ProblemSpec;
-use crate::config::{CheckerChoice, error_at_span, read_settings_file};
+use crate::config::{CheckerChoice, error_at_span, parse_toml, read_settings_file};
 use crate::fs::{extension, file_name, file_stem, is_present, shown};
 use crate::limits::{self, check_count};
 use crate::model::{
     AnswerSource, Case, Diagnostic, Expectation, GeneratorCall, InputSource, Language, Program,
-    Protocol, Recipe, Solver, Source, Validator, Verdict,
+    Protocol, Recipe, Solver, Validator, Verdict,
 };
 use crate::text::escape;
 use crate::units::parse_duration;
@@ -34,28 +34,28 @@ const NAME: &str = "Library Checker";
 const FILE: &str = "info.toml";
 const REFERENCE: &str = "correct.cpp";
 
-/// Keys that are not here are passed over, as the repository's own script does.
+/// `info.toml`. Other keys are ignored, as the repository's own script does.
 #[derive(Deserialize)]
 struct Info {
     timelimit: Option<Spanned<f64>>,
     checker: Option<Spanned<String>>,
     verifier: Option<Spanned<String>>,
-    tests: Vec<Spanned<Test>>,
+    tests: Vec<Spanned<TestsEntry>>,
     #[serde(default)]
-    solutions: Vec<Spanned<Solution>>,
+    solutions: Vec<Spanned<SolutionsEntry>>,
     #[serde(default)]
     params: BTreeMap<String, Spanned<Value>>,
 }
 
 #[derive(Deserialize)]
-struct Test {
+struct TestsEntry {
     name: String,
     number: u32,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Solution {
+struct SolutionsEntry {
     name: String,
     expect: Option<String>,
     allow_wa: bool,
@@ -63,10 +63,12 @@ struct Solution {
     allow_tle: bool,
 }
 
-struct Reader<'a> {
+/// Reads the problem's programs, and the cases that its generators make.
+struct ProgramReader<'a> {
     dir: PackageDir<'a>,
     /// C++ as the repository builds it.
     cpp: Arc<Language>,
+    /// The text of `params.h`.
     params: String,
 }
 
@@ -77,139 +79,149 @@ fn recognises(folder: &Path) -> bool {
 fn read(dir: PackageDir) -> Result<ProblemSpec> {
     let path = dir.folder.join(FILE);
     let text = read_settings_file(&path)?;
-    let info: Info = toml::from_str(&text)
-        .map_err(|error| error_at_span(&path, &text, error.span(), error.message()))?;
-    let fault = |span, message: String| error_at_span(&path, &text, Some(span), &message);
+    let info: Info = parse_toml(&path, &text)?;
+    let error_at = |span, message: String| error_at_span(&path, &text, Some(span), &message);
     let mut spec = ProblemSpec::new(NAME, &path);
-    let limit = info.timelimit.map(|it| {
-        parse_duration(&it.get_ref().to_string()).map_err(|error| fault(it.span(), error))
-    });
-    spec.overrides.time_limit = limit.transpose()?;
+    if let Some(seconds) = info.timelimit {
+        let limit = parse_duration(&seconds.get_ref().to_string());
+        spec.overrides.time_limit = Some(limit.map_err(|error| error_at(seconds.span(), error))?);
+    }
 
-    let has_common = |folder: &&Path| {
-        let header = folder.join("common/random.h");
-        header.is_file() && dir.tree.projects().owners.accepts_under(folder, &header)
-    };
-    let common = dir.folder.ancestors().find(has_common).map(|folder| folder.join("common"));
-    if common.is_none() {
-        spec.diagnostics.push(Diagnostic::warning(format!(
+    let mut cpp = Language::clone(dir.languages.named("cpp")?);
+    cpp.flags = vec!["-O2".into(), "-std=c++17".into()];
+    let common = common_folder(dir);
+    match &common {
+        Some(common) => cpp.flags.push(format!("-I{}", common.display())),
+        None => spec.diagnostics.push(Diagnostic::warning(format!(
             "{} needs the folder `common` of its repository above it",
             shown(dir.folder)
-        )));
+        ))),
     }
-    let mut cpp = Language::clone(dir.languages.named("cpp")?);
-    cpp.flags = ["-O2".into(), "-std=c++17".into()]
-        .into_iter()
-        .chain(common.iter().map(|it| format!("-I{}", it.display())))
-        .collect();
-    let definitions = info.params.iter().map(|(key, value)| {
-        definition(key, value.get_ref()).map_err(|error| fault(value.span(), error))
-    });
-    let reader = Reader { dir, cpp: Arc::new(cpp), params: definitions.collect::<Result<_>>()? };
+    let mut params = String::new();
+    for (key, value) in &info.params {
+        params +=
+            &definition(key, value.get_ref()).map_err(|error| error_at(value.span(), error))?;
+    }
+    let reader = ProgramReader { dir, cpp: Arc::new(cpp), params };
 
-    let helper = |named: Option<Spanned<String>>, usual: &str| {
-        let (span, name) = named.map_or((0..0, usual.into()), |it| (it.span(), it.into_inner()));
-        dir.file(&name).map(|it| reader.program(&it)).map_err(|error| fault(span, error))
+    let helper = |name: Option<Spanned<String>>, default: &str| -> Result<Program> {
+        let name = name.unwrap_or_else(|| Spanned::new(0..0, default.into()));
+        Ok(reader.program(&dir.file(name.get_ref()).map_err(|error| error_at(name.span(), error))?))
     };
-    spec.overrides.checker =
-        Some(CheckerChoice::Packaged(helper(info.checker, "checker.cpp")?, Protocol::Testlib));
-    let program = helper(info.verifier, "verifier.cpp")?;
+    let checker = helper(info.checker, "checker.cpp")?;
+    spec.overrides.checker = Some(CheckerChoice::Packaged(checker, Protocol::Testlib));
     spec.validators.push(Validator {
         name: "the verifier".into(),
-        program,
+        program: helper(info.verifier, "verifier.cpp")?,
         accepting_codes: &[0],
         takes_path: false,
     });
     let digests = digests(&dir.folder.join("hash.json"))?;
-    for test in &info.tests {
-        let count = spec.cases.len() + test.get_ref().number as usize;
-        check_count(count, limits::LISTED_CASES, "cases")
-            .map_err(|error| fault(test.span(), error))?;
-        spec.cases_mut().extend(
-            reader.cases(test.get_ref(), &digests).map_err(|error| fault(test.span(), error))?,
-        );
+    for entry in &info.tests {
+        let at_entry = |error| error_at(entry.span(), error);
+        let count = spec.cases.len() + entry.get_ref().number as usize;
+        check_count(count, limits::LISTED_CASES, "cases").map_err(at_entry)?;
+        spec.cases_mut().extend(reader.cases(entry.get_ref(), &digests).map_err(at_entry)?);
     }
-    let listed = info.solutions.iter().map(|it| (it.span(), it.get_ref()));
-    for (span, solution) in [(0..0, &Solution { name: REFERENCE.into(), ..Solution::default() })]
-        .into_iter()
-        .chain(listed)
-    {
-        spec.solvers.retain(|it| it.name != solution.name);
-        spec.solvers.push(reader.solver(solution).map_err(|error| fault(span, error))?);
+    // The reference solution need not be listed. If it is, that entry replaces this one.
+    let reference = SolutionsEntry { name: REFERENCE.into(), ..SolutionsEntry::default() };
+    for entry in [Spanned::new(0..0, reference)].iter().chain(&info.solutions) {
+        let solver =
+            reader.solver(entry.get_ref()).map_err(|error| error_at(entry.span(), error))?;
+        spec.solvers.retain(|earlier| earlier.name != entry.get_ref().name);
+        spec.solvers.push(solver);
     }
     spec.reference = Some(REFERENCE.into());
-    spec.graders.additions.extend(grader(dir, common.as_deref())?);
+    if dir.folder.join("grader/grader.cpp").is_file() {
+        spec.graders.additions.push(grader(dir, common)?);
+    }
     Ok(spec)
 }
 
-impl Reader<'_> {
+/// The repository's folder of shared headers.
+fn common_folder(dir: PackageDir) -> Option<PathBuf> {
+    let repository = dir.folder.ancestors().find(|folder| {
+        let header = folder.join("common/random.h");
+        header.is_file() && dir.tree.projects().owners.accepts_under(folder, &header)
+    })?;
+    Some(repository.join("common"))
+}
+
+impl ProgramReader<'_> {
+    /// The program in a file, with a fresh `params.h` if it includes that.
     fn program(&self, path: &Path) -> Program {
         let program = self.dir.program(path, (extension(path) == "cpp").then_some(&self.cpp));
-        let Program::Source(source) = program else { return program };
-        if !source.files().any(|file| self.dir.tree.scanner().mentions(file, "params.h")) {
-            return Program::Source(source);
+        let Program::Source(mut source) = program else { return program };
+        if source.files().any(|file| self.dir.tree.scanner().mentions(file, "params.h")) {
+            let header = self.dir.folder.join("params.h");
+            let mut bundle = bundle_of(self.dir.tree, &source, &[], &header);
+            let relative = source.entry.strip_prefix(self.dir.folder);
+            let depth = relative.map_or(0, |path| path.iter().count());
+            let copy = bundle.entry.ancestors().nth(depth).unwrap_or("".as_ref()).join("params.h");
+            // One that the repository's script has left may be stale.
+            bundle.files.remove(&copy);
+            bundle.texts.insert(copy, self.params.clone());
+            source.imported.retain(|file| *file != header);
+            source.bundle = Some(Arc::new(bundle));
         }
-        let header = self.dir.folder.join("params.h");
-        let mut bundle = bundle_of(self.dir.tree, &source, &[], &header);
-        let levels = source.entry.strip_prefix(self.dir.folder).map_or(0, |it| it.iter().count());
-        let place = bundle.entry.ancestors().nth(levels).unwrap_or(Path::new("")).join("params.h");
-        // One that the repository's script has left may be stale.
-        bundle.files.remove(&place);
-        bundle.texts.insert(place, self.params.clone());
-        let imported = source.imported.iter().filter(|it| **it != header).cloned().collect();
-        Program::Source(Source { imported, bundle: Some(Arc::new(bundle)), ..source })
+        Program::Source(source)
     }
 
+    /// The cases of an entry. `random.cpp` is a generator, and `example.in` means stored inputs.
     fn cases(
         &self,
-        Test { name, number }: &Test,
+        TestsEntry { name, number }: &TestsEntry,
         digests: &HashMap<String, String>,
     ) -> Result<Vec<Case>, String> {
-        let is_stored = name.ends_with(".in");
-        let generator = (!is_stored)
-            .then(|| self.dir.file(&format!("gen/{name}")).map(|it| Arc::new(self.program(&it))))
-            .transpose()?;
-        let case = |index: u32| {
-            let name = format!("{}_{index:02}", file_stem(name.as_ref()));
-            let input =
-                self.dir.inside(&format!("{}/{name}.in", if is_stored { "gen" } else { "in" }))?;
-            let call = generator.clone().map(|generator| {
-                InputSource::Call(GeneratorCall::new(generator, vec![index.to_string()]))
-            });
-            let digests =
-                ["in", "out"].map(|ending| digests.get(&format!("{name}.{ending}")).cloned());
-            let recipe =
-                Some(Arc::new(Recipe { input: call, answer: Some(AnswerSource::Solved), digests }));
-            Ok(Case { name, input, recipe, ..Case::default() })
+        let (folder, generator) = if name.ends_with(".in") {
+            ("gen", None)
+        } else {
+            ("in", Some(Arc::new(self.program(&self.dir.file(&format!("gen/{name}"))?))))
         };
-        (0..*number).map(case).collect()
+        let mut cases = Vec::new();
+        for index in 0..*number {
+            let name = format!("{}_{index:02}", file_stem(name.as_ref()));
+            let input = self.dir.inside(&format!("{folder}/{name}.in"))?;
+            let call = |generator| GeneratorCall::new(generator, vec![index.to_string()]);
+            let digest = |extension| digests.get(&format!("{name}.{extension}")).cloned();
+            let recipe = Recipe {
+                input: generator.clone().map(call).map(InputSource::Call),
+                answer: Some(AnswerSource::Solved),
+                digests: [digest("in"), digest("out")],
+            };
+            cases.push(Case { name, input, recipe: Some(Arc::new(recipe)), ..Case::default() });
+        }
+        Ok(cases)
     }
 
-    fn solver(&self, solution: &Solution) -> Result<Solver, String> {
-        let verdicts = |word: &str| match word {
-            "AC" => Ok(&[][..]),
-            "WA" => Ok(&[Verdict::WrongAnswer][..]),
-            "TLE" => Ok(&[Verdict::TimeLimit][..]),
-            // The repository's script has no memory limit, and running out is a crash there.
-            "RE" => Ok(&[Verdict::RuntimeError, Verdict::MemoryLimit][..]),
-            _ => Err(format!("`expect` is WA, TLE or RE, and not `{word}`")),
-        };
-        let switches =
-            [("WA", solution.allow_wa), ("RE", solution.allow_re), ("TLE", solution.allow_tle)];
-        let allowed: Vec<Verdict> = switches
-            .iter()
-            .filter(|it| it.1)
-            .flat_map(|it| verdicts(it.0))
-            .flatten()
-            .copied()
-            .collect();
-        let expectation =
-            Expectation::new(verdicts(solution.expect.as_deref().unwrap_or("AC"))?, &allowed);
-        let program = self.program(&self.dir.file(&format!("sol/{}", solution.name))?);
-        Ok(Solver { expectation, ..Solver::new(escape(&solution.name), program) })
+    fn solver(&self, entry: &SolutionsEntry) -> Result<Solver, String> {
+        let mut allowed = Vec::new();
+        for (code, is_allowed) in
+            [("WA", entry.allow_wa), ("RE", entry.allow_re), ("TLE", entry.allow_tle)]
+        {
+            if is_allowed {
+                allowed.extend(verdicts(code)?);
+            }
+        }
+        let required = verdicts(entry.expect.as_deref().unwrap_or("AC"))?;
+        let expectation = Expectation::new(required, &allowed);
+        let program = self.program(&self.dir.file(&format!("sol/{}", entry.name))?);
+        Ok(Solver { expectation, ..Solver::new(escape(&entry.name), program) })
     }
 }
 
+fn verdicts(code: &str) -> Result<&'static [Verdict], String> {
+    match code {
+        "AC" => Ok(&[]),
+        "WA" => Ok(&[Verdict::WrongAnswer]),
+        "TLE" => Ok(&[Verdict::TimeLimit]),
+        // The repository's script has no memory limit, and running out is a crash there.
+        "RE" => Ok(&[Verdict::RuntimeError, Verdict::MemoryLimit]),
+        _ => Err(format!("`expect` is WA, TLE or RE, and not `{code}`")),
+    }
+}
+
+/// A parameter's line in `params.h`.
 fn definition(key: &str, value: &Value) -> Result<String, String> {
     match value {
         Value::Integer(number) => Ok(format!("#define {key} (long long){number}\n")),
@@ -219,31 +231,29 @@ fn definition(key: &str, value: &Value) -> Result<String, String> {
     }
 }
 
+/// The SHA-256 that each generated file should have, by its name.
 fn digests(path: &Path) -> Result<HashMap<String, String>> {
-    let read = || {
-        serde_json::from_str(&read_settings_file(path)?)
-            .map_err(|error| anyhow!(escape(error.to_string())))
-            .with_context(|| shown(path))
-    };
-    if is_present(path) { read() } else { Ok(HashMap::new()) }
+    if !is_present(path) {
+        return Ok(HashMap::new());
+    }
+    serde_json::from_str(&read_settings_file(path)?)
+        .map_err(|error| anyhow!("{}: {}", shown(path), escape(error.to_string())))
 }
 
-/// For solutions that are only a function.
-fn grader(dir: PackageDir, common: Option<&Path>) -> Result<Option<Addition>> {
-    let folder = dir.folder.join("grader");
-    if !folder.join("grader.cpp").is_file() {
-        return Ok(None);
+/// The grader for solutions that are only a function.
+fn grader(dir: PackageDir, common: Option<PathBuf>) -> Result<Addition> {
+    let listing = dir.tree.list(&dir.folder.join("grader"))?;
+    let mut files = BTreeMap::new();
+    for path in listing.files().chain(&common.map(|folder| folder.join("fastio.h"))) {
+        if path.canonicalize().is_ok_and(|real| dir.languages.is_code(&real)) {
+            files.insert(file_name(path).into(), path.clone());
+        }
     }
-    let listing = dir.tree.list(&folder)?;
-    let is_code = |path: &PathBuf| path.canonicalize().is_ok_and(|it| dir.languages.is_code(&it));
-    let files =
-        listing.files().cloned().chain(common.map(|it| it.join("fastio.h"))).filter(is_code);
-    let files = files.map(|path| (file_name(&path).into(), path)).collect();
-    Ok(Some(Addition {
+    Ok(Addition {
         language: Some("cpp".into()),
         files,
         driver: Some("grader.cpp".into()),
         is_guess: true,
         ..Addition::default()
-    }))
+    })
 }

@@ -5,9 +5,8 @@
 //! Write one file in this folder that exports a `FORMAT`, declare it with `mod` below, and add it
 //! to `FORMATS`. Nothing else needs to change.
 //!
-//! - A folder that is one problem is a `Format::Package`. `recognises` says whether a folder is
-//!   one, `read` fills in a `ProblemSpec`, and `warn_if_unread` names the settings file that the
-//!   user is warned about where `recognises` says no. `hydro.rs` is a short example.
+//! - A folder that is one problem is a `Format::Package`, whose `read` fills in a `ProblemSpec`.
+//!   `hydro.rs` is a short example.
 //! - A file that contains the samples of one source is a `Format::SampleFiles`, as in
 //!   `cargo_compete.rs`.
 //!
@@ -65,14 +64,14 @@ fn package_formats() -> impl Iterator<Item = &'static PackageFormat> {
     })
 }
 
-/// The format of the package in this very folder, if it is one.
+/// The format of the package in this folder, if there is one.
 pub fn package_format(tree: &dyn FileTree, folder: &Path) -> Option<&'static PackageFormat> {
-    let is_refused = |name: &&str| {
+    let has_untrusted_owner = |name: &&str| {
         let file = folder.join(name);
         is_present(&file) && !tree.projects().owners.accepts(&file)
     };
     package_formats()
-        .find(|format| (format.recognises)(folder) && !format.files.iter().any(is_refused))
+        .find(|format| (format.recognises)(folder) && !format.files.iter().any(has_untrusted_owner))
 }
 
 /// Reads the package in a folder. The caller sets its `dir`.
@@ -131,7 +130,7 @@ pub fn read_sample_files(tree: &dyn FileTree, folder: &Path) -> Result<Vec<Probl
     Ok(specs)
 }
 
-/// Warns of the files that are named like a package's settings, in a folder that is no package.
+/// Warns of the files that are named like a package's settings, in a folder that is not one.
 pub fn warn_of_unread_settings(tree: &dyn FileTree, folder: &Path, is_beside_cases: bool) {
     for format in package_formats() {
         let names = match format.warn_if_unread {

@@ -5,8 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Error, Result};
-use roxmltree::Document;
+use anyhow::Result;
 
 use super::shared::format::{Format, PackageFormat, WarnIfUnread};
 use super::shared::package_dir::{PackageDir, head};
@@ -17,8 +16,8 @@ use crate::fs::{file_name, file_stem};
 use crate::limits::{self, check_count};
 use crate::model::{
     Acceptance, Aggregation, AnswerSource, Case, CaseScore, CaseSettings, Diagnostic, Expectation,
-    GeneratorCall, Group, InputSource, Language, Member, Program, Protocol, Recipe, Scoring,
-    Solver, StandardChecker, Validator, Verdict,
+    GeneratorCall, Group, InputSource, Member, Program, Protocol, Recipe, Scoring, Solver,
+    StandardChecker, Validator, Verdict,
 };
 use crate::text::{escape, split_words};
 use crate::units::parse_file_name;
@@ -36,108 +35,117 @@ const FILE: &str = "problem.xml";
 
 fn recognises(folder: &Path) -> bool {
     let head = head(&folder.join(FILE));
-    // One that is cut short must still be reported.
-    let is_damaged = || {
-        "<?xml".starts_with(head.get(..5).unwrap_or(&head))
-            && !head.contains("</")
-            && folder.join(FILE).is_file()
-            && folder.join("solutions").is_dir()
-    };
-    (head.contains("<problem") && (head.contains("short-name") || head.contains("<judging")))
-        || is_damaged()
+    if head.contains("<problem") && (head.contains("short-name") || head.contains("<judging")) {
+        return true;
+    }
+    // A truncated file counts too, so that it is reported.
+    "<?xml".starts_with(head.get(..5).unwrap_or(&head))
+        && !head.contains("</")
+        && folder.join(FILE).is_file()
+        && folder.join("solutions").is_dir()
 }
 
 fn read(dir: PackageDir) -> Result<ProblemSpec> {
     let path = dir.folder.join(FILE);
     let text = read_settings_file(&path)?;
-    let document: Document = parse(&path, &text)?;
+    let document = parse(&path, &text)?;
     let root = Element::root(&path, &document);
     let mut spec = ProblemSpec::new(NAME, &path);
     let judging = root.child("judging")?;
     if judging.attribute("run-count").is_some_and(|count| count != "1") {
-        return Err(judging.fault("problems that run a solver several times are not supported"));
+        return Err(judging.error("problems that run a solver several times are not supported"));
     }
-    let testsets: Vec<Element> = judging.all("testset").collect();
-    let testset =
-        testsets.iter().find(|it| it.attribute("name") == Some("tests")).or(testsets.first());
-    let testset = *testset.ok_or_else(|| judging.fault("there is no <testset>"))?;
-    let mut others =
-        testsets.iter().filter(|other| other.attribute("name") != testset.attribute("name"));
-    if let Some(other) = others.next() {
-        let text = match others.count() {
-            0 => "this further testset is not judged".into(),
-            more => format!("this further testset and {more} more are not judged"),
-        };
-        spec.diagnostics.push(Diagnostic::info(other.fault(text).to_string()));
-    }
+    let testset = choose_testset(judging, &mut spec)?;
     spec.overrides.time_limit = Some(Duration::from_millis(testset.child("time-limit")?.count()?));
     spec.overrides.memory_limit = Some(testset.child("memory-limit")?.count()?);
     read_assets(dir, root, &mut spec)?;
     if !matches!(spec.overrides.interactor, Some(CheckerChoice::Packaged(..))) {
-        let named = |key| {
-            judging
-                .attribute(key)
-                .filter(|it| !matches!(*it, "stdin" | "stdout"))
-                .unwrap_or_default()
-        };
-        let [input, output] = ["input-file", "output-file"]
-            .map(|key| parse_file_name(named(key)).map_err(|it| judging.fault(it)));
-        spec.overrides.input_file = Some(input?).filter(|it| !it.is_empty());
-        spec.overrides.output_file = Some(output?).filter(|it| !it.is_empty());
+        spec.overrides.input_file = io_file(judging, "input-file")?;
+        spec.overrides.output_file = io_file(judging, "output-file")?;
     }
     read_tests(dir, root, testset, &mut spec)?;
     read_solutions(dir, root, &mut spec)?;
     Ok(spec)
 }
 
-fn program(dir: PackageDir, holder: Element) -> Result<Program> {
-    let source = holder.child("source")?;
-    let path = dir.file(source.required("path")?).map_err(|it| source.fault(it))?;
-    let kind = source.attribute("type").unwrap_or_default();
-    let id = match kind {
-        "python.2" | "python.pypy2" => Some("python2"),
-        _ => kind.starts_with("python.pypy3").then_some("pypy"),
+/// The testset named `tests`, or else the first. Any others get a note.
+fn choose_testset<'a>(judging: Element<'a>, spec: &mut ProblemSpec) -> Result<Element<'a>> {
+    let testsets: Vec<Element> = judging.all("testset").collect();
+    let usual = testsets.iter().find(|testset| testset.attribute("name") == Some("tests"));
+    let chosen =
+        usual.or(testsets.first()).ok_or_else(|| judging.error("there is no <testset>"))?;
+    let mut others =
+        testsets.iter().filter(|other| other.attribute("name") != chosen.attribute("name"));
+    if let Some(other) = others.next() {
+        let text = match others.count() {
+            0 => "this further testset is not judged".into(),
+            more => format!("this further testset and {more} more are not judged"),
+        };
+        spec.diagnostics.push(Diagnostic::info(other.error(text).to_string()));
+    }
+    Ok(*chosen)
+}
+
+/// The file that a solver reads or writes, or `None` for the standard stream.
+fn io_file(judging: Element, attribute: &str) -> Result<Option<String>> {
+    let name = match judging.attribute(attribute) {
+        None | Some("stdin" | "stdout") => "",
+        Some(name) => name,
     };
-    let mut language =
-        id.and_then(|id| dir.languages.named(id).ok()).or(dir.languages.of_program(&path)).cloned();
-    let standard = kind
-        .rsplit_once("g++")
-        .map(|it| it.1)
-        .filter(|it| it.len() == 2 && it.parse::<u8>().is_ok());
-    if let Some((language, standard)) = language.as_mut().filter(|it| it.id == "cpp").zip(standard)
+    let name = parse_file_name(name).map_err(|error| judging.error(error))?;
+    Ok(if name.is_empty() { None } else { Some(name) })
+}
+
+/// The file that an element's `path` names.
+fn file_of(dir: PackageDir, element: Element) -> Result<PathBuf> {
+    dir.file(element.required("path")?).map_err(|error| element.error(error))
+}
+
+/// The program in an element's `<source path="files/gen.cpp" type="cpp.g++17"/>`.
+fn program(dir: PackageDir, element: Element) -> Result<Program> {
+    let source = element.child("source")?;
+    let path = file_of(dir, source)?;
+    let kind = source.attribute("type").unwrap_or_default();
+    let by_kind = match kind {
+        "python.2" | "python.pypy2" => dir.languages.named("python2").ok(),
+        _ if kind.starts_with("python.pypy3") => dir.languages.named("pypy").ok(),
+        _ => None,
+    };
+    let mut language = by_kind.or(dir.languages.of_program(&path)).cloned();
+    if let Some(language) = &mut language
+        && language.id == "cpp"
+        && let Some((_, year)) = kind.rsplit_once("g++")
+        && year.len() == 2
+        && year.parse::<u8>().is_ok()
     {
-        Arc::<Language>::make_mut(language).flags.push(format!("-std=gnu++{standard}"));
+        Arc::make_mut(language).flags.push(format!("-std=gnu++{year}"));
     }
     Ok(dir.program(&path, language.as_ref()))
 }
 
+/// Reads the checker, the interactor, the validators and the graders.
 fn read_assets(dir: PackageDir, root: Element, spec: &mut ProblemSpec) -> Result<()> {
-    let judge = |element: Element| {
-        Ok::<_, Error>(CheckerChoice::Packaged(program(dir, element)?, Protocol::Testlib))
+    let packaged = |element: Option<Element>| -> Result<_> {
+        let Some(element) = element else { return Ok(CheckerChoice::None) };
+        Ok(CheckerChoice::Packaged(program(dir, element)?, Protocol::Testlib))
     };
-    let checker = root.all("assets/checker").next().map(|checker| {
-        let standard = checker
-            .attribute("name")
-            .filter(|it| it.starts_with("std::"))
-            .and_then(StandardChecker::named);
-        standard.map_or_else(|| judge(checker), |it| Ok(CheckerChoice::StandardChecker(it)))
+    let checker = root.all("assets/checker").next();
+    let name = checker.and_then(|checker| checker.attribute("name")).unwrap_or_default();
+    spec.overrides.checker = Some(match StandardChecker::named(name) {
+        Some(standard) if name.starts_with("std::") => CheckerChoice::StandardChecker(standard),
+        _ => packaged(checker)?,
     });
-    spec.overrides.checker = Some(checker.transpose()?.unwrap_or(CheckerChoice::None));
-    spec.overrides.interactor = Some(
-        root.all("assets/interactor").next().map(judge).transpose()?.unwrap_or(CheckerChoice::None),
-    );
+    spec.overrides.interactor = Some(packaged(root.all("assets/interactor").next())?);
     for element in root.all("assets/validators/validator").chain(root.all("assets/validator")) {
         let program = program(dir, element)?;
         let name = program.path().map(file_name).unwrap_or_default();
         spec.validators.push(Validator { name, program, accepting_codes: &[0], takes_path: false });
     }
-    let is_stub = |file: &Element| {
-        file.all("assets/asset").any(|it| it.attribute("name") == Some("solution"))
-    };
-    let path = |file: Element| dir.file(file.required("path")?).map_err(|it| file.fault(it));
-    let stubs: Vec<PathBuf> =
-        root.all("files/resources/file").filter(is_stub).map(path).collect::<Result<_>>()?;
-    spec.overrides.stubs = (!stubs.is_empty()).then_some(stubs);
+    for file in root.all("files/resources/file") {
+        if file.all("assets/asset").any(|asset| asset.attribute("name") == Some("solution")) {
+            spec.overrides.stubs.get_or_insert_default().push(file_of(dir, file)?);
+        }
+    }
     Ok(())
 }
 
@@ -147,154 +155,137 @@ fn read_tests(
     testset: Element,
     spec: &mut ProblemSpec,
 ) -> Result<()> {
-    let mut generators = HashMap::new();
     let tests: Vec<Element> = testset.all("tests/test").collect();
-    check_count(tests.len(), limits::LISTED_CASES, "cases")
-        .map_err(|error| testset.fault(error))?;
-    let count = testset.child("test-count")?;
-    if count.count()? != tests.len() as u64 {
-        return Err(
-            count.fault(format!("the count is not that of the {} <test> elements", tests.len()))
-        );
+    let count = tests.len();
+    check_count(count, limits::LISTED_CASES, "cases").map_err(|error| testset.error(error))?;
+    let declared = testset.child("test-count")?;
+    if declared.count()? != count as u64 {
+        return Err(declared.error(format!("the count is not that of the {count} <test> elements")));
     }
-    let asks_for_group = matches!(&spec.overrides.checker, Some(CheckerChoice::Packaged(program, _))
-        if program.files().iter().take(1).any(|it| dir.tree.scanner().mentions(it, "checker.group(")));
-    for (test, number) in tests.iter().zip(1..) {
-        let [input, answer] = ["input-path-pattern", "answer-path-pattern"]
-            .map(|name| numbered(dir, testset.child(name)?, number));
-        let (input, answer) = (input?, Some(answer?).filter(|it| it.is_file()));
-        let call = test
-            .attribute("cmd")
-            .filter(|_| !input.exists())
-            .map(|line| call(dir, root, *test, line, &mut generators));
-        let recipe = Recipe {
-            input: call.transpose()?.map(InputSource::Call),
-            answer: answer.is_none().then_some(AnswerSource::Solved),
-            ..Recipe::default()
-        };
-        let mut arguments =
-            vec!["--testset".to_owned(), testset.attribute("name").unwrap_or("tests").into()];
-        arguments.extend(
-            test.attribute("group").into_iter().flat_map(|group| ["--group".into(), group.into()]),
-        );
-        let terms = CaseSettings {
-            checker_arguments: if asks_for_group { arguments.clone() } else { Vec::new() },
-            validator_arguments: [(String::new(), arguments)].into(),
-            points_scale: (testset.attribute("treat-points-from-checker-as-percent")
-                == Some("true"))
-            .then_some(100.0),
-            ..CaseSettings::default()
-        };
-        let recipe = (recipe.input.is_some() || recipe.answer.is_some()).then(|| Arc::new(recipe));
-        spec.cases_mut().push(Case {
-            name: file_name(&input),
-            input,
-            answer,
-            settings: Arc::new(terms),
-            recipe,
-            error: None,
-        });
-    }
-    if tests
-        .iter()
-        .copied()
-        .chain(testset.all("groups/group"))
-        .any(|it| it.attribute("points").is_some())
+    let mut checker_reads_group = false;
+    if let Some(CheckerChoice::Packaged(checker, _)) = &spec.overrides.checker
+        && let Some(source) = checker.files().first()
     {
+        checker_reads_group = dir.tree.scanner().mentions(source, "checker.group(");
+    }
+    let mut generators = HashMap::new();
+    for (&test, number) in tests.iter().zip(1..) {
+        let input = numbered(dir, testset.child("input-path-pattern")?, number)?;
+        let answer = numbered(dir, testset.child("answer-path-pattern")?, number)?;
+        let mut case = Case { name: file_name(&input), input, ..Case::default() };
+        // A standard package lacks the answers and the generated inputs.
+        let mut recipe = Recipe::default();
+        if test.attribute("cmd").is_some() && !case.input.exists() {
+            recipe.input = Some(InputSource::Call(call(dir, root, test, &mut generators)?));
+        }
+        if answer.is_file() {
+            case.answer = Some(answer);
+        } else {
+            recipe.answer = Some(AnswerSource::Solved);
+        }
+        if recipe.input.is_some() || recipe.answer.is_some() {
+            case.recipe = Some(Arc::new(recipe));
+        }
+        case.settings = Arc::new(case_settings(testset, test, checker_reads_group));
+        spec.cases_mut().push(case);
+    }
+    let has_points = |element: Element| element.attribute("points").is_some();
+    if tests.iter().copied().chain(testset.all("groups/group")).any(has_points) {
         spec.scoring = Some(scoring(testset, &tests, spec.cases_mut())?);
     }
     Ok(())
 }
 
-/// The path that a pattern such as `tests/%02d` gives.
-fn numbered(dir: PackageDir, pattern: Element, number: usize) -> Result<PathBuf> {
-    let parts = pattern
-        .text()
-        .split_once('%')
-        .and_then(|(before, rest)| Some((before, rest.split_once('d')?)));
-    let filled = parts.and_then(|(before, (width, after))| {
-        let width = usize::from(if width.is_empty() { 0 } else { width.parse::<u8>().ok()? });
-        Some(format!("{before}{number:0width$}{after}"))
-    });
-    let filled = filled.ok_or_else(|| pattern.fault("expected a pattern such as tests/%02d"))?;
-    dir.inside(&filled).map_err(|it| pattern.fault(it))
+fn case_settings(testset: Element, test: Element, checker_reads_group: bool) -> CaseSettings {
+    let mut arguments =
+        vec!["--testset".to_owned(), testset.attribute("name").unwrap_or("tests").into()];
+    if let Some(group) = test.attribute("group") {
+        arguments.extend(["--group".into(), group.into()]);
+    }
+    let is_percent = testset.attribute("treat-points-from-checker-as-percent") == Some("true");
+    CaseSettings {
+        checker_arguments: if checker_reads_group { arguments.clone() } else { Vec::new() },
+        validator_arguments: [(String::new(), arguments)].into(),
+        points_scale: is_percent.then_some(100.0),
+        ..CaseSettings::default()
+    }
 }
 
+/// The path that a pattern such as `tests/%02d` gives.
+fn numbered(dir: PackageDir, pattern: Element, number: usize) -> Result<PathBuf> {
+    let invalid = || pattern.error("expected a pattern such as tests/%02d");
+    let (before, rest) = pattern.text().split_once('%').ok_or_else(invalid)?;
+    let (width, after) = rest.split_once('d').ok_or_else(invalid)?;
+    let width: u8 = if width.is_empty() { 0 } else { width.parse().map_err(|_| invalid())? };
+    let path = format!("{before}{number:0width$}{after}", width = usize::from(width));
+    dir.inside(&path).map_err(|error| pattern.error(error))
+}
+
+/// The generator call in a test's `cmd`. `generators` caches the programs by name.
 fn call(
     dir: PackageDir,
     root: Element,
     test: Element,
-    line: &str,
-    known: &mut HashMap<String, Arc<Program>>,
+    generators: &mut HashMap<String, Arc<Program>>,
 ) -> Result<GeneratorCall> {
-    let mut arguments = Some(split_words(line))
-        .filter(|it| !it.is_empty())
-        .ok_or_else(|| test.fault("its `cmd` is no command"))?;
-    let name = arguments.remove(0);
-    if !known.contains_key(&name) {
-        let is_it = |it: &Element| {
-            it.all("source")
-                .filter_map(|it| it.attribute("path"))
-                .any(|it| file_stem(it.as_ref()) == name.trim_end_matches(".exe"))
+    let mut words = split_words(test.required("cmd")?).into_iter();
+    let name = words.next().ok_or_else(|| test.error("its `cmd` is no command"))?;
+    if !generators.contains_key(&name) {
+        let is_named = |executable: &Element| {
+            let mut paths = executable.all("source").filter_map(|source| source.attribute("path"));
+            paths.any(|path| file_stem(path.as_ref()) == name.trim_end_matches(".exe"))
         };
-        let executable = root
-            .all("files/executables/executable")
-            .find(is_it)
-            .ok_or_else(|| test.fault(format!("there is no generator `{name}`")))?;
-        known.insert(name.clone(), Arc::new(dir.helper(program(dir, executable)?)));
+        let Some(executable) = root.all("files/executables/executable").find(is_named) else {
+            return Err(test.error(format!("there is no generator `{name}`")));
+        };
+        generators.insert(name.clone(), Arc::new(dir.helper(program(dir, executable)?)));
     }
-    Ok(GeneratorCall {
-        file: test.attribute("from-file").map(Into::into),
-        ..GeneratorCall::new(known[&name].clone(), arguments)
-    })
+    let file = test.attribute("from-file").map(Into::into);
+    Ok(GeneratorCall { file, ..GeneratorCall::new(generators[&name].clone(), words.collect()) })
 }
 
+/// The groups of a testset that has points. It also sets each case's score.
 fn scoring(testset: Element, tests: &[Element], cases: &mut [Case]) -> Result<Scoring> {
     let mut root = Group { acceptance: Acceptance::Always, ..Group::default() };
     let mut names: Vec<&str> = Vec::new();
     for name in tests.iter().map(|test| test.attribute("group").unwrap_or_default()) {
-        names.extend((!names.contains(&name)).then_some(name));
-        check_count(names.len(), limits::GROUPS, "groups").map_err(|error| testset.fault(error))?;
+        if !names.contains(&name) {
+            names.push(name);
+        }
+        check_count(names.len(), limits::GROUPS, "groups").map_err(|error| testset.error(error))?;
     }
     for &name in &names {
-        let declared = testset.all("groups/group").find(|it| it.attribute("name") == Some(name));
-        let stated = declared.map(|it| it.points()).transpose()?.flatten();
-        let (mut members, mut sum) = (Vec::new(), 0.0);
-        for (test, case) in tests
-            .iter()
-            .zip(&mut *cases)
-            .filter(|(it, _)| it.attribute("group").unwrap_or_default() == name)
-        {
-            let points = test.points()?;
-            sum += points.unwrap_or(0.0);
-            Arc::make_mut(&mut case.settings).score =
-                Some(CaseScore::UpTo(points.or(stated).unwrap_or(0.0)));
-            members.push(Member::Case(case.name.clone()));
-        }
-        let is_whole =
-            declared.is_some_and(|it| it.attribute("points-policy") == Some("complete-group"));
-        let aggregation = if is_whole {
-            Aggregation::AllOrNothing(stated.unwrap_or(sum))
-        } else {
-            Aggregation::Sum
-        };
-        let need = |it: Element| match it.required("group")? {
-            need if names.contains(&need) => Ok(escape(need)),
-            need => Err(it.fault(format!("no test is in the group `{need}`"))),
-        };
-        let needs = declared
-            .into_iter()
-            .flat_map(|it| it.all("dependencies/dependency"))
-            .map(need)
-            .collect::<Result<_>>()?;
-        let name = if name.is_empty() { "tests".into() } else { escape(name) };
-        root.members.push(Member::Group(Group {
-            name,
-            members,
-            aggregation,
-            needs,
+        let mut group = Group {
+            name: if name.is_empty() { "tests".into() } else { escape(name) },
+            aggregation: Aggregation::Sum,
             ..Group::default()
-        }));
+        };
+        let declared =
+            testset.all("groups/group").find(|group| group.attribute("name") == Some(name));
+        let group_points = declared.map(Element::points).transpose()?.flatten();
+        let mut sum = 0.0;
+        for (test, case) in tests.iter().zip(&mut *cases) {
+            if test.attribute("group").unwrap_or_default() == name {
+                let points = test.points()?;
+                sum += points.unwrap_or(0.0);
+                let score = CaseScore::UpTo(points.or(group_points).unwrap_or(0.0));
+                Arc::make_mut(&mut case.settings).score = Some(score);
+                group.members.push(Member::Case(case.name.clone()));
+            }
+        }
+        if let Some(declared) = declared {
+            if declared.attribute("points-policy") == Some("complete-group") {
+                group.aggregation = Aggregation::AllOrNothing(group_points.unwrap_or(sum));
+            }
+            for dependency in declared.all("dependencies/dependency") {
+                let needed = dependency.required("group")?;
+                if !names.contains(&needed) {
+                    return Err(dependency.error(format!("no test is in the group `{needed}`")));
+                }
+                group.needs.push(escape(needed));
+            }
+        }
+        root.members.push(Member::Group(group));
     }
     Ok(Scoring { root, objective: None, scorer: None })
 }
@@ -304,7 +295,8 @@ fn read_solutions(dir: PackageDir, root: Element, spec: &mut ProblemSpec) -> Res
         Accepted, MemoryLimit, OutputLimit, Partial, RuntimeError, TimeLimit, WrongAnswer,
     };
     for solution in root.all("assets/solutions/solution") {
-        let (program, tag) = (program(dir, solution)?, solution.required("tag")?);
+        let program = program(dir, solution)?;
+        let tag = solution.required("tag")?;
         let path = program.path().unwrap_or(dir.folder).to_owned();
         let required: &[Verdict] = match tag {
             "main" | "accepted" => &[Accepted],
@@ -320,11 +312,13 @@ fn read_solutions(dir: PackageDir, root: Element, spec: &mut ProblemSpec) -> Res
                 dir.tree.ignore(&path, "tagged do-not-run");
                 continue;
             }
-            _ => return Err(solution.fault(format!("the tag `{tag}` is unknown"))),
+            _ => return Err(solution.error(format!("the tag `{tag}` is unknown"))),
         };
-        let may_earn_part = spec.scoring.is_some() && required != [Accepted];
-        let expectation = Expectation::new(required, if may_earn_part { &[Partial] } else { &[] });
-        spec.reference = (tag == "main").then(|| file_name(&path)).or(spec.reference.take());
+        let may_be_partial = spec.scoring.is_some() && required != [Accepted];
+        let expectation = Expectation::new(required, if may_be_partial { &[Partial] } else { &[] });
+        if tag == "main" {
+            spec.reference = Some(file_name(&path));
+        }
         spec.solvers.push(Solver { expectation, ..Solver::new(file_name(&path), program) });
     }
     Ok(())

@@ -1,8 +1,8 @@
 //! The checks that a package of any format must pass.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, anyhow, bail};
 use walkdir::WalkDir;
 
 use super::spec::ProblemSpec;
@@ -10,7 +10,7 @@ use crate::config::ARCHIVE_TAG;
 use crate::fs::{cache_folder, shown};
 use crate::limits::{self, check_count};
 
-/// Refuses attachments that are too many to copy, as links to folders can make them.
+/// Refuses attachments that are too many to copy, which links to folders can cause.
 pub fn limit_attachments(spec: &ProblemSpec) -> Result<()> {
     let cases = spec.cases.iter().chain(&spec.invalid_inputs);
     for folder in cases.filter_map(|case| case.settings.attachments.as_ref()) {
@@ -22,32 +22,32 @@ pub fn limit_attachments(spec: &ProblemSpec) -> Result<()> {
     Ok(())
 }
 
-/// The harness reads cases for the sandboxed programs, and must not be led to the user's files.
+/// Refuses cases that are links out of the package. ojrun reads cases on behalf of sandboxed
+/// programs, so such a link would hand them the user's files.
 pub fn refuse_links_out(spec: &ProblemSpec, folder: &Path) -> Result<()> {
-    let inside = folder.canonicalize()?;
+    let package = folder.canonicalize()?;
+    let check = |path: &Path| match path.canonicalize() {
+        Ok(real) if !real.starts_with(&package) && !is_in_archive(path, &real) => {
+            bail!("{} leads out of its package, which --sandbox strict does not allow", shown(path))
+        }
+        _ => Ok(()),
+    };
     for case in spec.cases.iter().chain(&spec.invalid_inputs) {
-        let attached =
-            case.settings.attachments.iter().flat_map(|it| WalkDir::new(it).follow_links(true));
-        for path in case.files().map(Into::into).chain(attached.flatten().map(|it| it.into_path()))
-        {
-            let path: PathBuf = path;
-            ensure!(
-                path.canonicalize()
-                    .ok()
-                    .is_none_or(|real| real.starts_with(&inside) || is_in_archive(&path, &real)),
-                "{} leads out of its package, which --sandbox strict does not allow",
-                shown(&path)
-            );
+        for path in case.files() {
+            check(path)?;
+        }
+        if let Some(attachments) = &case.settings.attachments {
+            for entry in WalkDir::new(attachments).follow_links(true).into_iter().flatten() {
+                check(entry.path())?;
+            }
         }
     }
     Ok(())
 }
 
-/// Whether a file of an unpacked archive, whose real path is `real`, lies in that archive.
+/// Whether `path` is in an unpacked archive, and its real path is in the same one.
 fn is_in_archive(path: &Path, real: &Path) -> bool {
-    let is_unpacked = cache_folder()
-        .and_then(|cache| cache.join("builds").canonicalize().ok())
-        .is_some_and(|it| path.starts_with(it));
-    is_unpacked
+    let builds = cache_folder().and_then(|cache| cache.join("builds").canonicalize().ok());
+    builds.is_some_and(|builds| path.starts_with(builds))
         && path.ancestors().any(|root| root.join(ARCHIVE_TAG).is_file() && real.starts_with(root))
 }

@@ -1,15 +1,14 @@
 //! Recognises executables by their first bytes.
 
-use std::fs::{self, File};
-use std::os::unix::fs::PermissionsExt;
+use std::fs::File;
+use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 
 use crate::text::read_up_to;
 
-/// Whether it is machine code or a script. The mode alone says little: on some disks all files have it.
+/// Whether a file is machine code or a script, and has an execute bit. On some disks all files do.
 pub fn is_executable(path: &Path) -> bool {
-    let has_mode =
-        fs::metadata(path).is_ok_and(|it| it.is_file() && it.permissions().mode() & 0o111 != 0);
+    let has_mode = path.metadata().is_ok_and(|file| file.is_file() && file.mode() & 0o111 != 0);
     has_mode && (is_machine_code(path) || starts_with(path, &[b"#!"]))
 }
 
@@ -17,8 +16,10 @@ pub fn is_machine_code(path: &Path) -> bool {
     starts_with(path, &[b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe", b"!<arch>"])
 }
 
-fn starts_with(path: &Path, marks: &[&[u8]]) -> bool {
+fn starts_with(path: &Path, prefixes: &[&[u8]]) -> bool {
     // Opening a named pipe would wait for a writer.
-    let head = path.is_file().then(|| read_up_to(File::open(path).ok()?, 8).ok()).flatten();
-    head.is_some_and(|head| marks.iter().any(|mark| head.starts_with(mark)))
+    path.is_file()
+        && File::open(path)
+            .and_then(|file| read_up_to(file, 8))
+            .is_ok_and(|head| prefixes.iter().any(|prefix| head.starts_with(prefix)))
 }

@@ -10,7 +10,7 @@ use crate::config::Projects;
 use crate::language::imports::Scanner;
 use crate::model::Diagnostic;
 
-/// What a folder holds directly, without what is skipped.
+/// The entries of one folder, except those that are ignored.
 #[derive(Default)]
 pub struct Listing {
     pub folders: Vec<PathBuf>,
@@ -35,7 +35,7 @@ pub type Listings = BTreeMap<PathBuf, Rc<Listing>>;
 pub trait FileTree {
     fn projects(&self) -> &Projects;
 
-    /// Reads sources, to find their entry points and imports.
+    /// The reader of sources, which finds their entry points and imports.
     fn scanner(&self) -> &Scanner;
 
     fn list(&self, folder: &Path) -> Result<Rc<Listing>>;
@@ -65,7 +65,7 @@ pub trait FileTree {
     /// The subfolder with this name, in any letter case.
     fn child(&self, folder: &Path, name: &str) -> Result<Option<PathBuf>> {
         let is_named =
-            |child: &&PathBuf| child.file_name().is_some_and(|it| it.eq_ignore_ascii_case(name));
+            |child: &&PathBuf| child.file_name().is_some_and(|own| own.eq_ignore_ascii_case(name));
         Ok(self.list(folder)?.folders.iter().find(is_named).cloned())
     }
 }

@@ -15,23 +15,27 @@ pub enum Format {
     SampleFiles(fn(PackageDir) -> Result<Vec<ProblemSpec>>),
 }
 
+/// A format in which one folder is one problem.
 pub struct PackageFormat {
+    /// The format's name in messages, such as "Polygon".
     pub name: &'static str,
-    /// The names in a folder that make it a package, and whose owners therefore matter.
+    /// The files that mark a folder as a package. It is not read if an untrusted user owns one.
     pub files: &'static [&'static str],
-    /// Whether a folder is such a package. It looks at a few names only, since every folder is asked.
+    /// The test of whether a folder is such a package. It runs on every folder, so keep it cheap.
     pub recognises: fn(&Path) -> bool,
+    /// The reader of a recognised folder. It starts from `ProblemSpec::new`.
     pub read: fn(PackageDir) -> Result<ProblemSpec>,
-    /// Whether it describes only a folder of cases, whose solvers are found as any other's.
+    /// Whether the package is only a folder of cases, so that solvers are looked for around it.
     pub is_data_only: bool,
+    /// The settings files to warn about if a problem has one, although `recognises` said no.
     pub warn_if_unread: WarnIfUnread,
 }
 
-/// The settings files to warn about where a problem has one, but is not recognised as a package.
+/// File names, and where to look for them.
 pub enum WarnIfUnread {
     Never,
     /// In the problem's folder, or in that of its cases.
     Anywhere(&'static [&'static str]),
-    /// Only in the folder of its cases, for a name that other programs use too.
+    /// Only in the folder of its cases. This suits a name that other programs use too.
     BesideCases(&'static [&'static str]),
 }

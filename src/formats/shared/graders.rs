@@ -14,25 +14,26 @@ use crate::model::{Bundle, Language, Links, Program, Source};
 
 #[derive(Clone, Default)]
 pub struct Graders {
-    /// The first that suits a solver's language is used.
+    /// The files to add. A solver gets the first entry that suits its language.
     pub additions: Vec<Addition>,
+    /// The values of `{{name}}` in sources.
     pub constants: BTreeMap<String, String>,
-    /// What Python solvers run under, if not the usual.
+    /// The language for Python solvers, if it is not the default.
     pub python: Option<Arc<Language>>,
 }
 
-/// Files that go beside a solver's, and win where names clash.
+/// Files that are copied beside a solver's, and replace any of the same name.
 #[derive(Clone, Default)]
 pub struct Addition {
-    /// A language's id. `None` suits all.
+    /// The id of the language that it is for. `None` means all.
     pub language: Option<String>,
-    /// Each by its path from the solver's folder.
+    /// Each file's path from the solver's folder, and its original.
     pub files: BTreeMap<PathBuf, PathBuf>,
-    /// The one of them that is the entry point, and calls the solver.
+    /// The file that is the entry point, and calls the solver.
     pub driver: Option<PathBuf>,
     /// The stems under which a driver may import the solver.
     pub modules: Vec<String>,
-    /// Nobody asked for it, so a solver with an entry point of its own is left alone.
+    /// Whether no setting asked for it. A solver with its own entry point then does not get it.
     pub is_guess: bool,
 }
 
@@ -42,7 +43,7 @@ pub fn family(language: &Language) -> &str {
 }
 
 impl Addition {
-    /// One for each language among `stubs`. The files of no language, such as headers, go with all.
+    /// One addition for each language among `stubs`. Other files, such as headers, go into all.
     pub fn of_stubs(
         tree: &dyn FileTree,
         languages: &Languages,
@@ -53,57 +54,103 @@ impl Addition {
             Self { modules: vec!["solution".into(), problem.into()], ..Self::default() };
         for stub in stubs {
             ensure!(stub.is_file(), "there is no stub {}", shown(stub));
-            common.add(stub, languages.of_program(stub).is_none().then_some(stub));
+            if languages.of_program(stub).is_none() {
+                common.insert(stub, stub);
+            }
         }
         let mut by_language = BTreeMap::new();
-        for (stub, language) in stubs.iter().filter_map(|it| Some((it, languages.of_program(it)?)))
-        {
+        for stub in stubs {
+            let Some(language) = languages.of_program(stub) else { continue };
             let start = || Self { language: Some(family(language).into()), ..common.clone() };
             let addition = by_language.entry(family(language)).or_insert_with(start);
-            let reached = tree.scanner().reach(stub, language).source.imported;
-            let is_header =
-                |it: &&PathBuf| language.headers.iter().any(|ending| ending == extension(it));
-            addition.add(stub, reached.iter().filter(is_header).chain([stub]));
+            for imported in &tree.scanner().reach(stub, language).source.imported {
+                if has_extension(imported, &language.headers) {
+                    addition.insert(stub, imported);
+                }
+            }
+            addition.insert(stub, stub);
             if addition.driver.is_none() && tree.scanner().has_main(stub, language) {
                 addition.driver = stub.file_name().map(Into::into);
             }
         }
-        Ok(by_language.into_values().chain((!common.files.is_empty()).then_some(common)).collect())
+        let mut additions: Vec<Self> = by_language.into_values().collect();
+        if !common.files.is_empty() {
+            additions.push(common);
+        }
+        Ok(additions)
     }
 
-    fn add<'a>(&mut self, beside: &Path, files: impl IntoIterator<Item = &'a PathBuf>) {
-        let folder = beside.with_file_name("");
-        self.files.extend(
-            files
-                .into_iter()
-                .filter_map(|it| Some((it.strip_prefix(&folder).ok()?.into(), it.clone()))),
-        );
+    /// Adds `file`, if it is in or below the stub's folder.
+    fn insert(&mut self, stub: &Path, file: &Path) {
+        if let Ok(relative) = file.strip_prefix(stub.with_file_name("")) {
+            self.files.insert(relative.into(), file.into());
+        }
     }
+
+    fn suits(&self, language: &Language) -> bool {
+        self.language.as_deref().is_none_or(|id| id == family(language) || id == language.id)
+    }
+
+    /// Puts the files into a source's bundle, and works out again which files are compiled.
+    fn apply(&self, tree: &dyn FileTree, source: &Source, bundle: &mut Bundle) {
+        let language = &source.language;
+        let folder = bundle.entry.with_file_name("");
+        let mut compiled = std::mem::take(&mut bundle.linked);
+        compiled.push(bundle.entry.clone());
+        if let Some(driver) = &self.driver {
+            if language.links == Links::None {
+                // The driver imports the solver, so copy that to each name that it may use.
+                let text = read_text(&source.entry).unwrap_or_default();
+                for stem in self.modules.iter().chain(&Outline::read(&text).public_class) {
+                    let alias = folder.join(format!("{stem}.{}", extension(&source.entry)));
+                    bundle.files.entry(alias).or_insert(source.entry.clone());
+                }
+            }
+            bundle.entry = folder.join(driver);
+        }
+        for (name, original) in &self.files {
+            let path = folder.join(name);
+            bundle.files.insert(path.clone(), original.clone());
+            if has_extension(name, &language.extensions) {
+                compiled.push(path);
+            } else if !has_extension(name, &language.headers) {
+                bundle.data.push(path);
+            }
+        }
+        let is_included = |path: &Path| {
+            let line = format!("include \"{}\"", path.file_name().unwrap_or_default().display());
+            bundle.originals().any(|file| tree.scanner().mentions(file, &line))
+        };
+        compiled.retain(|path| {
+            language.links != Links::None && *path != bundle.entry && !is_included(path)
+        });
+        compiled.sort();
+        compiled.dedup();
+        bundle.linked = compiled;
+    }
+}
+
+fn has_extension(path: &Path, extensions: &[String]) -> bool {
+    extensions.iter().any(|known| known == extension(path))
 }
 
 impl Graders {
     pub fn apply_to_solver(&self, tree: &dyn FileTree, program: &Program) -> Program {
         let Program::Source(source) = program else { return program.clone() };
-        let suits = |it: &&Addition| {
-            it.language
-                .as_deref()
-                .is_none_or(|id| id == family(&source.language) || id == source.language.id)
+        let language = &source.language;
+        let has_entry_point = || {
+            language.main.is_none()
+                || source.files().any(|file| tree.scanner().has_main(file, language))
         };
-        let stands_alone = || {
-            source.language.main.is_none()
-                || source.files().any(|it| tree.scanner().has_main(it, &source.language))
-        };
-        let addition =
-            self.additions.iter().find(suits).filter(|it| !it.is_guess || !stands_alone());
-        Program::Source(self.fitted(tree, source, addition))
+        let addition = self.additions.iter().find(|addition| addition.suits(language));
+        let addition = addition.filter(|addition| !addition.is_guess || !has_entry_point());
+        self.apply(tree, source, addition)
     }
 
-    /// A checker and its kind get the constants, and `testlib.h` where they ask for it.
+    /// Gives a helper program the constants, and `testlib.h` if it includes that.
     pub fn apply_to_helper(&self, tree: &dyn FileTree, program: Program) -> Program {
         match program {
-            Program::Source(source) => {
-                Program::Source(self.fitted(tree, &source, testlib(tree, &source).as_ref()))
-            }
+            Program::Source(source) => self.apply(tree, &source, testlib(tree, &source).as_ref()),
             Program::Scripted { folder, bundle } => Program::Scripted {
                 folder,
                 bundle: Bundle { constants: self.constants.clone(), ..bundle },
@@ -112,97 +159,63 @@ impl Graders {
         }
     }
 
-    fn fitted(&self, tree: &dyn FileTree, source: &Source, addition: Option<&Addition>) -> Source {
-        let has_constants = || {
-            !self.constants.is_empty() && source.files().any(|it| tree.scanner().mentions(it, "{{"))
-        };
-        if addition.is_none() && !has_constants() {
-            return source.clone();
+    fn apply(&self, tree: &dyn FileTree, source: &Source, addition: Option<&Addition>) -> Program {
+        let may_use_constants = |file| tree.scanner().mentions(file, "{{");
+        if addition.is_none()
+            && (self.constants.is_empty() || !source.files().any(may_use_constants))
+        {
+            return Program::Source(source.clone());
         }
-        let mut bundle = source
-            .bundle
-            .as_deref()
-            .cloned()
-            .unwrap_or_else(|| bundle_of(tree, source, &[], &source.entry));
+        let mut bundle = match &source.bundle {
+            Some(bundle) => Bundle::clone(bundle),
+            None => bundle_of(tree, source, &[], &source.entry),
+        };
         bundle.constants = self.constants.clone();
-        addition.inspect(|it| add(tree, &mut bundle, source, it));
-        Source { bundle: Some(Arc::new(bundle)), ..source.clone() }
+        if let Some(addition) = addition {
+            addition.apply(tree, source, &mut bundle);
+        }
+        Program::Source(Source { bundle: Some(Arc::new(bundle)), ..source.clone() })
     }
 }
 
-/// A source's files as they lie to each other, and with them `data`. `anchor` has a place in it too.
+/// A bundle of a source's files and `data`, whose top folder contains them all and `anchor`.
 pub fn bundle_of(tree: &dyn FileTree, source: &Source, data: &[PathBuf], anchor: &Path) -> Bundle {
-    // Copying would take a stranger's source past the sandbox, to whatever file it names.
-    let is_code = |path: &&Path| {
-        let endings = || source.language.extensions.iter().chain(&source.language.headers);
-        path.canonicalize()
-            .is_ok_and(|real| endings().any(|it| it.eq_ignore_ascii_case(extension(&real))))
+    // Copying happens outside the sandbox, so an untrusted source could get any file by naming it.
+    let is_code = |path: &Path| {
+        let Ok(real) = path.canonicalize() else { return false };
+        let mut extensions = source.language.extensions.iter().chain(&source.language.headers);
+        extensions.any(|known| known.eq_ignore_ascii_case(extension(&real)))
     };
-    let own = source.files().filter(|it| {
-        !tree.projects().untrusted || is_code(it) || (*it == source.entry && !it.is_symlink())
+    let own = source.files().filter(|file| {
+        !tree.projects().untrusted || is_code(file) || (*file == source.entry && !file.is_symlink())
     });
     let files: Vec<&Path> = own.chain(data.iter().map(PathBuf::as_path)).collect();
-    let holds_all =
+    let contains_all =
         |folder: &&Path| files.iter().chain([&anchor]).all(|file| file.starts_with(folder));
-    let base = source.entry.ancestors().skip(1).find(holds_all).unwrap_or(Path::new("/"));
-    let inside = |path: &Path| path.strip_prefix(base).unwrap_or(path).to_owned();
+    let top = source.entry.ancestors().skip(1).find(contains_all).unwrap_or(Path::new("/"));
+    let relative = |path: &Path| path.strip_prefix(top).unwrap_or(path).to_owned();
     Bundle {
-        files: files.iter().map(|&file| (inside(file), file.into())).collect(),
-        entry: inside(&source.entry),
-        linked: source.linked.iter().map(|it| inside(it)).collect(),
-        data: data.iter().map(|it| inside(it)).collect(),
+        files: files.iter().map(|&file| (relative(file), file.into())).collect(),
+        entry: relative(&source.entry),
+        linked: source.linked.iter().map(|file| relative(file)).collect(),
+        data: data.iter().map(|file| relative(file)).collect(),
         ..Bundle::default()
     }
 }
 
-fn add(tree: &dyn FileTree, bundle: &mut Bundle, source: &Source, addition: &Addition) {
-    let (language, folder) = (&source.language, bundle.entry.with_file_name(""));
-    let has_ending =
-        |path: &Path, endings: &[String]| endings.iter().any(|it| it == extension(path));
-    let mut compiled = [vec![bundle.entry.clone()], std::mem::take(&mut bundle.linked)].concat();
-    if let Some(driver) = &addition.driver {
-        if language.links == Links::None {
-            let class = Outline::read(&read_text(&source.entry).unwrap_or_default()).public_class;
-            for stem in addition.modules.iter().chain(&class) {
-                let alias = folder.join(format!("{stem}.{}", extension(&source.entry)));
-                bundle.files.entry(alias).or_insert(source.entry.clone());
-            }
-        }
-        bundle.entry = folder.join(driver);
-    }
-    for (name, original) in &addition.files {
-        let path = folder.join(name);
-        bundle.files.insert(path.clone(), original.clone());
-        if has_ending(name, &language.extensions) {
-            compiled.push(path);
-        } else if !has_ending(name, &language.headers) {
-            bundle.data.push(path);
-        }
-    }
-    let is_included = |path: &Path| {
-        let line = format!("include \"{}\"", path.file_name().unwrap_or_default().display());
-        bundle.originals().any(|file| tree.scanner().mentions(file, &line))
-    };
-    compiled.retain(|path| {
-        language.links != Links::None && *path != bundle.entry && !is_included(path)
-    });
-    compiled.sort();
-    compiled.dedup();
-    bundle.linked = compiled;
-}
-
-/// The user's copy of `testlib.h`, for a source that asks for it and has none beside it.
+/// The user's copy of `testlib.h`, for a source that includes it and has none beside it.
 fn testlib(tree: &dyn FileTree, source: &Source) -> Option<Addition> {
     const HEADER: &str = "testlib.h";
     const USUAL_FOLDERS: [&str; 6] = ["", "files", "include", "common", "lib", "testlib"];
-    let wants_it = source.language.links == Links::Headers
-        && source.files().any(|file| tree.scanner().mentions(file, HEADER))
-        && !source.files().any(|file| file.ends_with(HEADER));
-    if !wants_it {
+    if source.language.links != Links::Headers
+        || !source.files().any(|file| tree.scanner().mentions(file, HEADER))
+        || source.files().any(|file| file.ends_with(HEADER))
+    {
         return None;
     }
-    let is_header =
-        |path: &PathBuf| path.canonicalize().is_ok_and(|it| it.is_file() && extension(&it) == "h");
+    let is_header = |path: &PathBuf| {
+        path.canonicalize().is_ok_and(|real| real.is_file() && extension(&real) == "h")
+    };
     let above = source.entry.ancestors().skip(1).find_map(|folder| {
         let mut paths = USUAL_FOLDERS.iter().map(|name| folder.join(name).join(HEADER));
         paths.find(|path| is_header(path) && tree.projects().owners.accepts_under(folder, path))

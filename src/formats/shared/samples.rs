@@ -1,4 +1,4 @@
-//! What the formats of editors share, which keep the samples of a source in one file.
+//! Code shared by the formats that keep the samples of a source in one file.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -13,7 +13,7 @@ use crate::model::{AnswerSource, Case, InputSource, Recipe};
 /// A file of samples, and the problem that it belongs to.
 pub struct SampleFile<'a> {
     pub path: &'a Path,
-    /// The path that the problem is named by.
+    /// The path that the problem is named after.
     pub name: &'a Path,
     /// The problem's folder.
     pub folder: &'a Path,
@@ -35,11 +35,11 @@ impl SampleFile<'_> {
     }
 }
 
-/// A case whose texts stand in a settings file.
+/// A case whose input and answer are written in a settings file.
 pub fn inline_case(file: &Path, name: String, input: &str, answer: Option<&str>) -> Case {
     let recipe = Recipe {
         input: Some(InputSource::Text(input.into())),
-        answer: answer.map(|it| AnswerSource::Text(it.into())),
+        answer: answer.map(|text| AnswerSource::Text(text.into())),
         ..Recipe::default()
     };
     Case { name, input: file.into(), recipe: Some(Arc::new(recipe)), ..Case::default() }

@@ -1,4 +1,4 @@
-//! Short names that are unique: equal ones get as much path as parts them.
+//! Short, unique names. If two are the same, parent folders are added until they differ.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -16,15 +16,13 @@ pub struct ShortName {
 }
 
 impl ShortName {
-    /// The path from `base`, or the last part of one that lies outside it.
+    /// The path from `base`, or the last part of one outside it.
     pub fn under(base: &Path, path: &Path) -> Self {
-        Self {
-            path: path.into(),
-            parts: path.strip_prefix(base).map_or(1, |rest| rest.iter().count()),
-        }
+        let parts = path.strip_prefix(base).map_or(1, |rest| rest.iter().count());
+        Self { path: path.into(), parts }
     }
 
-    /// The path from the root of its project, or its last part if it lies in none.
+    /// The path from the root of its project, or its last part if it is in none.
     pub fn in_project(projects: &Projects, path: &Path) -> Result<Self> {
         Ok(match projects.root(path)? {
             Some(root) => Self::under(&root, path),
@@ -36,7 +34,7 @@ impl ShortName {
         Self { path: path.into(), parts: 1 }
     }
 
-    /// A name that is no path, and stays as it is.
+    /// A name that is not a path, and never grows.
     pub fn fixed(text: String) -> Self {
         Self { path: text.into(), parts: usize::MAX }
     }
@@ -46,15 +44,15 @@ impl ShortName {
             return slashed(&self.path);
         }
         let mut parts = self.path.iter();
-        let dropped = self.path.iter().count().saturating_sub(self.parts);
-        parts.by_ref().take(dropped).for_each(drop);
+        for _ in self.parts..self.path.iter().count() {
+            parts.next();
+        }
         slashed(parts.as_path())
     }
 
-    fn grow(&mut self) -> bool {
-        let can_grow = self.parts.saturating_add(1) < self.path.iter().count();
-        self.parts += usize::from(can_grow);
-        can_grow
+    /// Whether it has a parent folder left to add, other than the root.
+    fn can_grow(&self) -> bool {
+        self.parts.saturating_add(1) < self.path.iter().count()
     }
 }
 
@@ -62,23 +60,27 @@ impl ShortName {
 pub fn unique_names(mut names: Vec<ShortName>) -> Vec<String> {
     let mut texts: Vec<String> = names.iter().map(ShortName::text).collect();
     loop {
-        let mut holders: HashMap<&str, Vec<usize>> = HashMap::with_capacity(texts.len());
+        let mut by_text: HashMap<&str, Vec<usize>> = HashMap::with_capacity(texts.len());
         for (index, text) in texts.iter().enumerate() {
-            holders.entry(text).or_default().push(index);
+            by_text.entry(text).or_default().push(index);
         }
-        let clashes: Vec<Vec<usize>> = holders.into_values().filter(|it| it.len() > 1).collect();
+        let clashes: Vec<_> = by_text.into_values().filter(|indices| indices.len() > 1).collect();
         if clashes.is_empty() {
             return texts;
         }
         for clash in clashes {
             let paths_differ = clash.iter().any(|&index| names[index].path != names[clash[0]].path);
-            let grown = clash.iter().filter(|&&index| paths_differ && names[index].grow()).count();
-            for (position, &index) in clash.iter().enumerate() {
-                texts[index] = match (grown, position) {
-                    (0, 0) => continue,
-                    (0, _) => format!("{} #{}", texts[index], position + 1),
-                    _ => names[index].text(),
-                };
+            if paths_differ && clash.iter().any(|&index| names[index].can_grow()) {
+                for index in clash {
+                    if names[index].can_grow() {
+                        names[index].parts += 1;
+                    }
+                    texts[index] = names[index].text();
+                }
+            } else {
+                for (position, index) in clash.into_iter().enumerate().skip(1) {
+                    texts[index] = format!("{} #{}", texts[index], position + 1);
+                }
             }
         }
     }

@@ -13,48 +13,61 @@ use crate::model::{Case, Diagnostic, Scoring, Solver, Validator};
 
 /// A problem as the disk describes it, before the command line and the settings are applied.
 ///
-/// Every format yields one, and so do cases and solvers that are found by their names alone.
+/// A format's reader starts from `new`, adds `cases`, and sets whatever else the format has.
 #[derive(Default)]
 pub struct ProblemSpec {
-    /// Discovery sets this and the next two for a package, so its reader need not.
+    /// The format's name and version, as `ojrun list` shows them.
+    pub format: String,
+    /// The settings files that were read, the main one first.
+    pub files: Vec<PathBuf>,
+    /// The settings that those files set, such as the limits and the checker.
+    pub overrides: Overrides,
+    /// The file that sets the time limit, if that may differ from the main one.
+    pub time_limit_file: Option<PathBuf>,
+    /// The cases, in any order. Add to them through `cases_mut`. The `Problem` shares the list.
+    pub cases: Arc<Vec<Case>>,
+    /// The solvers that the format lists. If there are none, discovery looks for some.
+    pub solvers: Vec<Solver>,
+    /// The name of the solver that is the reference solution.
+    pub reference: Option<String>,
+    /// The programs that check the inputs.
+    pub validators: Vec<Validator>,
+    /// The inputs that the validators must reject.
+    pub invalid_inputs: Vec<Case>,
+    /// The groups and their points. `None` if a solver only passes or fails.
+    pub scoring: Option<Scoring>,
+    /// The margins that the format requires between the time limit and the solvers' times.
+    pub margins: Option<Margins>,
+    /// The files and constants that are added to a solver before it is built.
+    pub graders: Graders,
+    /// Whether the interactor talks through named pipes.
+    pub uses_fifos: bool,
+    /// The name under which the graders import a solver. The default is the folder's name.
+    pub module: Option<String>,
+    /// The warnings and notes to show if the problem is selected.
+    pub diagnostics: Vec<Diagnostic>,
+
+    // Discovery sets the rest, so the reader of a package does not.
+    /// The problem's name and folder.
     pub dir: ProblemDir,
     /// The package's folder or the file of samples. `None` for a problem in no format.
     pub declared_in: Option<PathBuf>,
-    /// Why it cannot be read. It then has no cases and no solvers.
+    /// The reason why the problem cannot be read. It then has no cases and no solvers.
     pub error: Option<String>,
-    /// With its version, as `ojrun list` shows it.
-    pub format: String,
-    /// The files that its settings are from, the main one first.
-    pub files: Vec<PathBuf>,
-    pub overrides: Overrides,
-    /// Where the time limit is from, if that may be another file than the main one.
-    pub time_limit_file: Option<PathBuf>,
-    /// Shared with the `Problem`, since there may be very many. See `cases_mut`.
-    pub cases: Arc<Vec<Case>>,
-    /// If a format lists none, discovery looks for some in `dir`.
-    pub solvers: Vec<Solver>,
-    /// Whether the format listed the solvers. Discovery sets it.
+    /// Whether `solvers` came from the format.
     pub declares_solvers: bool,
-    /// The sources that are named like helper programs, such as `gen.py`. Discovery sets it.
+    /// The sources that are named like helper programs, such as `gen.py`.
     pub helper_sources: Vec<PathBuf>,
-    pub reference: Option<String>,
-    pub validators: Vec<Validator>,
-    pub invalid_inputs: Vec<Case>,
-    pub scoring: Option<Scoring>,
-    pub margins: Option<Margins>,
-    pub graders: Graders,
-    /// Whether its interactor talks through named pipes.
-    pub uses_fifos: bool,
-    /// The name under which its graders import a solver.
-    pub module: Option<String>,
-    pub diagnostics: Vec<Diagnostic>,
 }
 
-/// What becomes a `LimitRule`.
+/// A format's rule for its time limit. Discovery turns it into a `LimitRule`.
 #[derive(Clone)]
 pub struct Margins {
+    /// The least ratio of the limit to the slowest accepted run.
     pub headroom: f64,
+    /// The least ratio of a too slow solver's time to the limit.
     pub excess: f64,
+    /// The unit that an inferred limit is rounded up to.
     pub step: Duration,
     /// The names of the solvers that a limit is inferred from.
     pub witnesses: Vec<String>,
@@ -64,7 +77,7 @@ pub struct Margins {
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct ProblemDir {
     pub name: ShortName,
-    /// Where its `problem.toml` is looked for first.
+    /// The folder in which its `problem.toml` is looked for first.
     pub folder: PathBuf,
     /// Another folder, such as `testdata/<id>`, that is named after it and contains only its cases.
     pub named_cases: Option<PathBuf>,
@@ -74,7 +87,7 @@ pub struct ProblemDir {
 /// A path at which a problem's solvers are looked for.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum SolverLocation {
-    /// The sources in it, its Cargo binaries, and all in its `solvers` folder and the like.
+    /// A folder: its sources, its Cargo binaries, and everything in a subfolder such as `solvers`.
     Folder(PathBuf),
     File(PathBuf),
 }

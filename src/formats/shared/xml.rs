@@ -9,7 +9,7 @@ use crate::config::error_at_line;
 use crate::limits::{NESTING_LEVELS, XML_TAG_BYTES};
 use crate::units::show_size;
 
-/// Entities, which could swell without bound, are refused along with their DTD.
+/// Parses a document. A DTD is refused, since its entities could expand without bound.
 pub fn parse<'a>(path: &Path, text: &'a str) -> Result<Document<'a>> {
     if let Some((at, message)) = exceeded_limit(text) {
         return Err(error_at_line(path, 1 + text[..at].matches('\n').count(), message));
@@ -21,40 +21,43 @@ pub fn parse<'a>(path: &Path, text: &'a str) -> Result<Document<'a>> {
 /// Where the text first exceeds a limit, and how. The parser calls itself for each level and
 /// compares each attribute with all the others, so both are bounded beforehand.
 fn exceeded_limit(text: &str) -> Option<(usize, String)> {
-    let (mut at, mut depth) = (0, 0usize);
+    const NOT_TAGS: [(&str, &str); 3] = [("<!--", "-->"), ("<![CDATA[", "]]>"), ("<?", "?>")];
+    let mut at = 0;
+    let mut depth = 0usize;
     while depth <= NESTING_LEVELS {
         at += text[at..].find('<')?;
         let rest = &text[at..];
-        let opaque = [("<!--", "-->"), ("<![CDATA[", "]]>"), ("<?", "?>")]
-            .into_iter()
-            .find(|it| rest.starts_with(it.0));
-        if let Some((open, close)) = opaque {
+        if let Some((open, close)) = NOT_TAGS.iter().find(|(open, _)| rest.starts_with(open)) {
             at += open.len() + rest[open.len()..].find(close)?;
             continue;
         }
-        let mut quote = None;
-        let end = rest
-            .find(|c| {
-                quote = if quote == Some(c) {
-                    None
-                } else {
-                    quote.or(matches!(c, '"' | '\'').then_some(c))
-                };
-                c == '>' && quote.is_none()
-            })
-            .unwrap_or(rest.len());
+        let end = tag_end(rest);
         if end as u64 > XML_TAG_BYTES {
             let limit = show_size(XML_TAG_BYTES);
             return Some((at, format!("a tag is longer than the limit of {limit}")));
         }
-        depth = if rest.starts_with("</") {
-            depth.saturating_sub(1)
-        } else {
-            depth + usize::from(!rest[..end].ends_with('/'))
-        };
+        if rest.starts_with("</") {
+            depth = depth.saturating_sub(1);
+        } else if !rest[..end].ends_with('/') {
+            depth += 1;
+        }
         at += end;
     }
     Some((at, format!("it is nested more than {NESTING_LEVELS} levels deep")))
+}
+
+/// The position of the first `>` outside quotes, or else the end of the text.
+fn tag_end(text: &str) -> usize {
+    let mut quote = None;
+    for (at, byte) in text.bytes().enumerate() {
+        match (quote, byte) {
+            (None, b'>') => return at,
+            (None, b'"' | b'\'') => quote = Some(byte),
+            (Some(open), _) if byte == open => quote = None,
+            _ => {}
+        }
+    }
+    text.len()
 }
 
 #[derive(Clone, Copy)]
@@ -70,28 +73,28 @@ impl<'a> Element<'a> {
 
     /// The elements at a path such as `assets/checker`.
     pub fn all(self, path: &str) -> impl Iterator<Item = Self> + use<'a> {
-        let step = |nodes: Vec<Node<'a, 'a>>, name| {
-            nodes.iter().flat_map(Node::children).filter(|it| it.has_tag_name(name)).collect()
-        };
-        path.split('/')
-            .fold(vec![self.node], step)
-            .into_iter()
-            .map(move |node| Self { node, ..self })
+        let mut nodes = vec![self.node];
+        for name in path.split('/') {
+            let children = nodes.iter().flat_map(Node::children);
+            nodes = children.filter(|child| child.has_tag_name(name)).collect();
+        }
+        nodes.into_iter().map(move |node| Self { node, ..self })
     }
 
+    /// The first child with this name, which must exist.
     pub fn child(self, name: &str) -> Result<Self> {
-        self.all(name)
-            .next()
-            .ok_or_else(|| self.fault(format!("<{}> has no <{name}>", self.node.tag_name().name())))
+        let tag = self.node.tag_name().name();
+        self.all(name).next().ok_or_else(|| self.error(format!("<{tag}> has no <{name}>")))
     }
 
     pub fn attribute(self, name: &str) -> Option<&'a str> {
         self.node.attribute(name)
     }
 
+    /// An attribute that must exist.
     pub fn required(self, name: &str) -> Result<&'a str> {
-        self.attribute(name)
-            .ok_or_else(|| self.fault(format!("<{}> has no `{name}`", self.node.tag_name().name())))
+        let tag = self.node.tag_name().name();
+        self.attribute(name).ok_or_else(|| self.error(format!("<{tag}> has no `{name}`")))
     }
 
     pub fn text(self) -> &'a str {
@@ -100,28 +103,23 @@ impl<'a> Element<'a> {
 
     /// Its text as a whole number above zero.
     pub fn count(self) -> Result<u64> {
-        let number = self.text().parse().ok().filter(|it| (1..1 << 40).contains(it));
-        number.ok_or_else(|| {
-            self.fault(format!("expected a number above 0, and found `{}`", self.text()))
-        })
+        match self.text().parse() {
+            Ok(number) if (1..1 << 40).contains(&number) => Ok(number),
+            _ => Err(self.error(format!("expected a number above 0, and found `{}`", self.text()))),
+        }
     }
 
     pub fn points(self) -> Result<Option<f64>> {
-        let parse = |text: &str| {
-            text.parse()
-                .ok()
-                .filter(|it: &f64| it.is_finite() && *it >= 0.0)
-                .ok_or_else(|| self.fault(format!("`{text}` is no number of points")))
-        };
-        self.attribute("points").map(parse).transpose()
+        let Some(text) = self.attribute("points") else { return Ok(None) };
+        match text.parse::<f64>() {
+            Ok(points) if points.is_finite() && points >= 0.0 => Ok(Some(points)),
+            _ => Err(self.error(format!("`{text}` is no number of points"))),
+        }
     }
 
-    pub fn fault(self, message: impl AsRef<str>) -> Error {
-        error_at_line(
-            self.file,
-            self.node.document().text_pos_at(self.node.range().start).row as usize,
-            message,
-        )
+    pub fn error(self, message: impl AsRef<str>) -> Error {
+        let position = self.node.document().text_pos_at(self.node.range().start);
+        error_at_line(self.file, position.row as usize, message)
     }
 }
 
