@@ -1,18 +1,32 @@
-//! Pairs inputs with answers, from names alone.
+//! Pairs inputs with answers, from their paths alone.
 //!
-//! Two files pair when their paths differ only in role words, with input words on the one side and
-//! answer words on the other: `1.in` and `1.out`, `in/1.txt` and `out/1.txt`, `01` and `01.a`.
+//! A path is split into *role words*, which say what a file contains, and the rest, its *identity*:
+//!
+//! ```text
+//! path            identity   role words
+//! big1.in         big 1      in
+//! out/big-1.txt   big 1      out
+//! big2.ans        big 2      ans
+//! ```
+//!
+//! The first two pair: their identities are equal, one has an input word, and the other an answer
+//! word. If several inputs fit an answer, the closest gets it (`pair`). The third is an answer
+//! without an input (`unpaired`).
+//!
+//! A folder may have 100,000 cases. So `X.in` beside `X.out` skips all this (`fast_path`). Names
+//! that differ only in their numbers are split and compared once (`patterns`).
 
-mod forms;
-mod lone;
-mod naming;
+mod answer_path;
+mod fast_path;
 mod pair;
 mod paired;
-mod plain;
+mod patterns;
 #[cfg(test)]
 mod tests;
+mod unpaired;
 mod words;
 
-pub use naming::answer_path;
-pub use pair::{is_role_folder, pair};
+pub use answer_path::answer_path;
+pub use pair::pair;
 pub use paired::{Paired, Pairing};
+pub use words::is_role_folder;

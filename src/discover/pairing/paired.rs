@@ -7,7 +7,7 @@ pub struct Pairing<'a> {
     pub cases: Vec<Paired<'a>>,
     /// Answers without an input.
     pub orphans: Vec<&'a Path>,
-    /// Files such as `Makefile.in`.
+    /// Templates for a build system, such as `Makefile.in`.
     pub templates: Vec<&'a Path>,
 }
 
@@ -22,9 +22,9 @@ impl Pairing<'_> {
 #[derive(Debug)]
 pub struct Paired<'a> {
     pub input: &'a Path,
-    /// The one to judge by comes first.
+    /// Its answers. The first is the one that is used.
     pub answers: Vec<&'a Path>,
-    /// What a solver has probably written: `1.out`, where there is a `1.ans`.
+    /// Files that a solver has probably written, such as `1.out` if there is a `1.ans`.
     pub outputs: Vec<&'a Path>,
 }
 

@@ -1,3 +1,5 @@
+//! Tests of pairing, over the naming conventions of many judges.
+
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
@@ -9,7 +11,7 @@ use crate::testing::seeded;
 /// Each case as `input > answer`, and each orphan as `> answer`.
 fn paired(files: &[impl AsRef<str>]) -> BTreeSet<String> {
     let paths: Vec<PathBuf> =
-        files.iter().map(|it| Path::new("/home/in/x").join(it.as_ref())).collect();
+        files.iter().map(|file| Path::new("/home/in/x").join(file.as_ref())).collect();
     let paths: Vec<&Path> = paths.iter().map(PathBuf::as_path).collect();
     let pairing = pair(&paths, |_| false);
     let short = |path: &Path| path.strip_prefix("/home/in/x").unwrap().display().to_string();
@@ -23,7 +25,7 @@ fn paired(files: &[impl AsRef<str>]) -> BTreeSet<String> {
 #[track_caller]
 fn assert_pairs(files: &str, expected: &[&str]) {
     let files: Vec<&str> = files.split_whitespace().collect();
-    assert_eq!(paired(&files), expected.iter().map(|it| it.to_string()).collect());
+    assert_eq!(paired(&files), expected.iter().map(ToString::to_string).collect());
 }
 
 const CONVENTIONS: [(&str, &str); 24] = [
@@ -86,15 +88,17 @@ fn an_answer_goes_to_the_input_that_mirrors_it() {
     assert_pairs("1.in output/1.txt", &["1.in > output/1.txt"]);
 }
 
-/// Some mixtures are ambiguous, as `1.INP 1.OUT 1.dat 1.ans` is. Several answers that differ are pointed out.
+/// Some mixtures are ambiguous, as `1.INP 1.OUT 1.dat 1.ans` is. Differing answers are reported.
 #[test]
 fn two_conventions_keep_their_own_pairs_or_give_one_input_both_answers() {
-    let pairs = CONVENTIONS.map(|it| [it.0, it.1].map(|it| it.replace('#', "1")));
+    let pairs =
+        CONVENTIONS.map(|(input, answer)| [input, answer].map(|file| file.replace('#', "1")));
     for (at, one) in pairs.iter().enumerate() {
-        for other in pairs[..at].iter().filter(|it| it.iter().all(|file| !one.contains(file))) {
+        for other in pairs[..at].iter().filter(|other| other.iter().all(|file| !one.contains(file)))
+        {
             let files = [&one[..], other].concat();
             let cases = pair(&Vec::from_iter(files.iter().map(Path::new)), |_| false).cases;
-            let is_right = paired(&files) == [one, other].map(|it| it.join(" > ")).into();
+            let is_right = paired(&files) == [one, other].map(|pair| pair.join(" > ")).into();
             assert!(
                 is_right || cases.iter().any(|case| case.answers.len() + case.outputs.len() == 2),
                 "{files:?}"
@@ -122,8 +126,13 @@ fn other_files_are_no_cases() {
     assert_pairs("notes.txt out/notes.txt sign-in.txt in/README.txt logo.in.svg libm.a", &[]);
 }
 
+#[test]
+fn an_unpaired_answer_is_recognised_by_any_pair_beside_it() {
+    assert_pairs("1.in 1.out 2.in 2.sol 3.sol", &["1.in > 1.out", "2.in > 2.sol", "> 3.sol"]);
+}
+
 proptest! {
-    #![proptest_config(seeded(400))]
+    #![proptest_config(seeded(500))]
 
     #[test]
     fn every_convention_pairs_in_any_order_and_loses_no_file(
@@ -140,7 +149,12 @@ proptest! {
                 1 => format!("> {answer}"),
                 _ => format!("{input} > {answer}"),
             });
-            files.extend((index != 1).then_some(input).into_iter().chain((index != 0).then_some(answer)));
+            if index != 1 {
+                files.push(input);
+            }
+            if index != 0 {
+                files.push(answer);
+            }
         }
         let count = files.len();
         files.rotate_left(rotation % count);
@@ -150,31 +164,23 @@ proptest! {
     #[test]
     fn any_stems_pair_with_their_own_answers(
         stems in prop::collection::btree_set("((in|out|ans|ok|a|i|o|x|X|1|01)[-_]?){1,3}", 1..10),
-        ending in "out|ans",
+        extension in "out|ans",
     ) {
-        let files: Vec<String> = stems.iter().flat_map(|it| [format!("{it}.in"), format!("{it}.{ending}")]).collect();
-        let expected = stems.iter().map(|it| format!("{it}.in > {it}.{ending}")).collect();
+        let files: Vec<String> = stems.iter().flat_map(|stem| [format!("{stem}.in"), format!("{stem}.{extension}")]).collect();
+        let expected = stems.iter().map(|stem| format!("{stem}.in > {stem}.{extension}")).collect();
         prop_assert_eq!(paired(&files), expected);
     }
-}
-
-#[test]
-fn a_lone_answer_is_known_by_any_pair_beside_it() {
-    assert_pairs("1.in 1.out 2.in 2.sol 3.sol", &["1.in > 1.out", "2.in > 2.sol", "> 3.sol"]);
-}
-
-proptest! {
-    #![proptest_config(seeded(500))]
 
     #[test]
-    fn the_short_cut_changes_nothing(
+    fn the_fast_path_changes_nothing(
         paths in prop::collection::btree_set("/t/(|in/|out/|1/)(a|1|2|01|1_ok|in1)\\.(in|in|in|out|out|ans|txt|sol)", 0..40),
     ) {
         let paths = Vec::from_iter(paths.iter().map(Path::new));
-        let [fast, slow] = [pair(&paths, |_| false), pair_by_words(&paths, |_| false)].map(|mut it| {
-            it.cases.sort_by_key(|it| it.input);
-            it.orphans.sort();
-            format!("{it:?}")
+        let pairings = [pair(&paths, |_| false), pair_by_words(&paths, |_| false)];
+        let [fast, slow] = pairings.map(|mut pairing| {
+            pairing.cases.sort_by_key(|case| case.input);
+            pairing.orphans.sort();
+            format!("{pairing:?}")
         });
         prop_assert_eq!(fast, slow);
     }

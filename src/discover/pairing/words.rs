@@ -2,69 +2,69 @@
 
 use std::path::Path;
 
-/// Words that say what a file holds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Role {
+/// What a role word says that a file contains.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum FileRole {
     Input,
-    /// Lower ranks win where a case has several answers: `out` is often a solver's own output.
+    /// Of a case's answers, the lowest rank wins, since `out` is often a solver's own output.
     Answer {
         rank: u8,
     },
 }
 
-const ROLES: [(Role, &[&str]); 5] = [
-    (Role::Input, &["in", "inp", "input", "inputs", "stdin", "i"]),
+const ROLES: [(FileRole, &[&str]); 5] = [
+    (FileRole::Input, &["in", "inp", "input", "inputs", "stdin", "i"]),
     (
-        Role::Answer { rank: 0 },
+        FileRole::Answer { rank: 0 },
         &["ans", "answer", "answers", "expected", "expect", "exp", "correct", "ok", "a"],
     ),
-    (Role::Answer { rank: 1 }, &["sol", "solution", "solutions"]),
-    (Role::Answer { rank: 2 }, &["out", "output", "outputs", "ou", "oup", "stdout", "o"]),
-    (Role::Answer { rank: 3 }, &["res", "result", "results"]),
+    (FileRole::Answer { rank: 1 }, &["sol", "solution", "solutions"]),
+    (FileRole::Answer { rank: 2 }, &["out", "output", "outputs", "ou", "oup", "stdout", "o"]),
+    (FileRole::Answer { rank: 3 }, &["res", "result", "results"]),
 ];
 
 /// Words that a role word may be glued to, as in `sampleinput`.
 const GLUED: [&str; 5] = ["sample", "example", "test", "case", "expected"];
-const NEUTRAL_ENDINGS: [&str; 3] = ["txt", "dat", "text"];
+/// Extensions that say nothing about a file's role.
+const NEUTRAL_EXTENSIONS: [&str; 3] = ["txt", "dat", "text"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct RoleWord {
     pub word: &'static str,
-    pub role: Role,
-    pub place: Place,
+    pub role: FileRole,
+    pub place: WordPlace,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Place {
+pub enum WordPlace {
     Folder,
     Stem,
     /// After a dot, as in `1.in`, `T.in.1` and `T.in1`.
-    Ending,
+    Extension,
 }
 
+/// The name of a file or a folder, split into its identity and its role words.
 #[derive(Clone, Debug, Default)]
-pub struct Name {
-    /// All but the role words, separators and a neutral ending, in the case that it has.
+pub struct SplitName {
+    /// The words other than role words and a neutral extension, joined by spaces.
     pub identity: Vec<u8>,
-    /// The same with the separators between its words, to tell `1-1` from `1_1`.
-    pub spelling: Vec<u8>,
+    /// The same words with their own separators, to distinguish `1-1` from `1_1`.
+    pub with_separators: Vec<u8>,
     pub roles: Vec<RoleWord>,
-    pub has_neutral_ending: bool,
+    pub has_neutral_extension: bool,
 }
 
-impl Name {
+impl SplitName {
     pub fn of_file(name: &[u8]) -> Self {
         let dot = name.iter().rposition(|&byte| byte == b'.');
-        let is_neutral = |&dot: &usize| {
-            NEUTRAL_ENDINGS.iter().any(|it| name[dot + 1..].eq_ignore_ascii_case(it.as_bytes()))
-        };
+        let is_neutral = |&dot: &usize| find_word(&NEUTRAL_EXTENSIONS, &name[dot + 1..]).is_some();
         let neutral_dot = dot.filter(is_neutral);
-        let split = Self::split(&name[..neutral_dot.unwrap_or(name.len())], Place::Stem);
-        Self { has_neutral_ending: neutral_dot.is_some(), ..split }
+        let split = Self::split(&name[..neutral_dot.unwrap_or(name.len())], WordPlace::Stem);
+        Self { has_neutral_extension: neutral_dot.is_some(), ..split }
     }
 
     pub fn of_folder(name: &[u8]) -> Self {
-        Self::split(name, Place::Folder)
+        Self::split(name, WordPlace::Folder)
     }
 
     pub fn of_path(folder: &Path) -> Self {
@@ -72,14 +72,14 @@ impl Name {
         for part in folder.iter().map(|part| Self::of_folder(part.as_encoded_bytes())) {
             if !part.identity.is_empty() {
                 whole.identity.extend(part.identity.into_iter().chain([b'/']));
-                whole.spelling.extend(part.spelling.into_iter().chain([b'/']));
+                whole.with_separators.extend(part.with_separators.into_iter().chain([b'/']));
             }
             whole.roles.extend(part.roles);
         }
         whole
     }
 
-    fn split(text: &[u8], place: Place) -> Self {
+    fn split(text: &[u8], place: WordPlace) -> Self {
         let mut name = Self::default();
         let mut separator: &[u8] = b"";
         for word in words(text) {
@@ -87,18 +87,21 @@ impl Name {
                 separator = word;
                 continue;
             }
-            let place =
-                if place == Place::Stem && separator == b"." { Place::Ending } else { place };
-            // `a` is a problem's name far more often than an answer's mark.
-            match role_of(word).filter(|&(word, _)| word != "a" || place == Place::Ending) {
+            let place = if place == WordPlace::Stem && separator == b"." {
+                WordPlace::Extension
+            } else {
+                place
+            };
+            // `a` is a problem's name far more often than it means "answer".
+            match role_of(word).filter(|&(word, _)| word != "a" || place == WordPlace::Extension) {
                 Some((word, role)) => name.roles.push(RoleWord { word, role, place }),
                 None => {
                     if !name.identity.is_empty() {
                         name.identity.push(b' ');
-                        name.spelling.extend(separator);
+                        name.with_separators.extend(separator);
                     }
                     name.identity.extend(word);
-                    name.spelling.extend(word);
+                    name.with_separators.extend(word);
                 }
             }
             separator = b"";
@@ -106,9 +109,9 @@ impl Name {
         name
     }
 
-    /// The role that its last ending gives it.
-    pub fn ending_role(&self) -> Option<Role> {
-        self.roles.iter().rfind(|word| word.place == Place::Ending).map(|word| word.role)
+    /// The role that its last extension gives it.
+    pub fn extension_role(&self) -> Option<FileRole> {
+        self.roles.iter().rfind(|word| word.place == WordPlace::Extension).map(|word| word.role)
     }
 
     pub fn has_digit(&self) -> bool {
@@ -116,20 +119,28 @@ impl Name {
     }
 }
 
-fn role_of(word: &[u8]) -> Option<(&'static str, Role)> {
+fn role_of(word: &[u8]) -> Option<(&'static str, FileRole)> {
     if !word[0].is_ascii_alphabetic() {
         return None;
     }
-    ROLES.iter().find_map(|&(role, spellings)| {
-        spellings.iter().find(|it| word.eq_ignore_ascii_case(it.as_bytes())).map(|&it| (it, role))
-    })
+    ROLES.iter().find_map(|&(role, known)| Some((find_word(known, word)?, role)))
+}
+
+fn find_word(known: &[&'static str], word: &[u8]) -> Option<&'static str> {
+    known.iter().copied().find(|known| word.eq_ignore_ascii_case(known.as_bytes()))
+}
+
+/// Whether a folder's name is nothing but role words, as `in` and `expected_output` are.
+pub fn is_role_folder(name: &str) -> bool {
+    let name = SplitName::of_folder(name.as_bytes());
+    name.identity.is_empty() && name.roles.iter().any(|role| role.word.len() > 1)
 }
 
 fn is_separator(byte: u8) -> bool {
     matches!(byte, b'.' | b'-' | b'_' | b' ')
 }
 
-/// Runs of digits, of separators and of letters, the last split again at `camelCase` and `GLUED`.
+/// Splits text into digits, separators and words: `testInput_12` gives `test`, `Input`, `_`, `12`.
 pub fn words(text: &[u8]) -> impl Iterator<Item = &[u8]> {
     let continues = |a: &u8, b: &u8| {
         is_separator(*a) == is_separator(*b)
