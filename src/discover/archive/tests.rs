@@ -1,3 +1,5 @@
+//! Tests of unpacking, mostly with invalid archives.
+
 use std::fs;
 use std::io::{Cursor, Write};
 use std::os::unix::fs::PermissionsExt;
@@ -21,7 +23,7 @@ const SIZE: usize = 24;
 const MODE: usize = 40;
 const NAME: usize = 46;
 
-/// An entry is `folder/`, `link -> target`, or a file that holds its own name.
+/// A zip of these entries: `folder/`, `link -> target`, or a file that contains its own name.
 fn zip_of(entries: &[impl AsRef<str>]) -> Vec<u8> {
     let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
     let options = SimpleFileOptions::default().compression_method(CompressionMethod::Deflated);
@@ -54,7 +56,7 @@ struct Unpacked {
     error: Option<String>,
 }
 
-/// Whatever the outcome, asserts that nothing lies outside the folder or leads out of it.
+/// Unpacks a zip. Asserts that nothing is outside the folder or leads out of it, even on failure.
 fn unpacked(zip: &[u8]) -> Unpacked {
     let scratch = TempDir::new().unwrap();
     let top = scratch.path().canonicalize().unwrap();
@@ -73,7 +75,7 @@ fn unpacked(zip: &[u8]) -> Unpacked {
     Unpacked { _scratch: scratch, into, error }
 }
 
-/// In the notation of `zip_of`.
+/// A folder's contents, in the notation of `zip_of`.
 fn listing(folder: &Path) -> Vec<String> {
     let describe = |path: PathBuf| {
         let name = path.strip_prefix(folder).unwrap().display();

@@ -1,4 +1,4 @@
-//! Unpacks a zip that a stranger may have made. Nothing is written outside the given folder.
+//! Unpacks an untrusted zip. Nothing is written outside the given folder.
 
 use std::collections::HashSet;
 use std::ffi::OsStr;
@@ -17,52 +17,57 @@ use crate::text::escape;
 use crate::units::{GIB, show_size};
 
 const MAX_ENTRIES: usize = 500_000;
-const MAX_BYTES: u64 = 16 * GIB;
+/// The limit on the size of an archive, both packed and unpacked.
+pub const MAX_GIB: u64 = 16;
 const MAX_DEPTH: usize = 64;
 const MAX_TARGET_BYTES: u64 = 4096;
-/// The names looked up to follow one link to its end.
+/// The most names that are looked up to follow one link.
 const MAX_LINK_STEPS: usize = 512;
 
 type Zip = ZipArchive<BufReader<File>>;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Kind {
+enum EntryKind {
     Folder,
     File { is_executable: bool },
     Link,
 }
 
-struct Entry {
+struct ZipEntry {
     index: usize,
-    /// As the archive spells it, for messages.
+    /// Its name as written in the archive, for messages.
     label: String,
-    /// Relative, and made of plain names only.
+    /// Its relative path, without `.` or `..`.
     path: PathBuf,
-    kind: Kind,
+    kind: EntryKind,
     size: u64,
 }
 
-/// `into` must be an empty folder. After an error it may hold some of the files, but no link.
+/// Unpacks into an empty folder. After an error, that may contain some of the files, but no link.
 pub fn unpack(archive: &Path, into: &Path) -> Result<()> {
-    let attempt = || {
-        let mut zip = ZipArchive::new(BufReader::new(File::open(archive)?))?;
-        let entries = list(&zip)?;
-        let implied_folders = check_paths(&entries)?;
-        check_room(&entries, implied_folders, into)?;
-        // No link exists until every file and folder does, so nothing is written through one.
-        for entry in &entries {
-            write(&mut zip, entry, into).with_context(|| entry.label.clone())?;
-        }
-        let links: Vec<&Entry> = entries.iter().filter(|it| it.kind == Kind::Link).collect();
-        make_links(&mut zip, &links, into).inspect_err(|_| {
-            let paths = links.iter().map(|link| into.join(&link.path));
-            paths.for_each(|path| drop(fs::remove_file(path)));
-        })
-    };
-    attempt().with_context(|| format!("cannot unpack {}", shown(archive)))
+    unpack_entries(archive, into).with_context(|| format!("cannot unpack {}", shown(archive)))
 }
 
-fn list(zip: &Zip) -> Result<Vec<Entry>> {
+fn unpack_entries(archive: &Path, into: &Path) -> Result<()> {
+    let mut zip = ZipArchive::new(BufReader::new(File::open(archive)?))?;
+    let mut entries = list(&zip)?;
+    let implied_folders = check_paths(&entries)?;
+    check_space(&entries, implied_folders, into)?;
+    // No link exists until every file and folder does, so nothing is written through one.
+    for entry in &entries {
+        write(&mut zip, entry, into).with_context(|| entry.label.clone())?;
+    }
+    entries.retain(|entry| entry.kind == EntryKind::Link);
+    let outcome = make_links(&mut zip, &entries, into);
+    if outcome.is_err() {
+        for link in &entries {
+            let _ = fs::remove_file(into.join(&link.path));
+        }
+    }
+    outcome
+}
+
+fn list(zip: &Zip) -> Result<Vec<ZipEntry>> {
     let count = zip.len();
     ensure!(count <= MAX_ENTRIES, "it has {count} entries, and the limit is {MAX_ENTRIES}");
     ensure!(!zip.has_duplicate_names(), "two of its entries have the same path");
@@ -71,14 +76,14 @@ fn list(zip: &Zip) -> Result<Vec<Entry>> {
         let header = zip.by_index_data(index)?;
         let label = format!("entry `{}`", escape(header.name()?.as_bytes()));
         if let Some((path, kind)) = examine(&header).with_context(|| label.clone())? {
-            entries.push(Entry { index, label, path, kind, size: header.size() });
+            entries.push(ZipEntry { index, label, path, kind, size: header.size() });
         }
     }
     Ok(entries)
 }
 
-/// Gives `None` for an entry to skip.
-fn examine(header: &ZipFileEntry) -> Result<Option<(PathBuf, Kind)>> {
+/// Checks an entry, and returns its path and kind, or `None` if it is to be skipped.
+fn examine(header: &ZipFileEntry) -> Result<Option<(PathBuf, EntryKind)>> {
     let name = header.name()?.replace('\\', "/");
     // Some tools list the top folder itself.
     if name == "/" || name == "./" {
@@ -93,11 +98,11 @@ fn examine(header: &ZipFileEntry) -> Result<Option<(PathBuf, Kind)>> {
         return Ok(None);
     }
     let kind = match header.unix_mode().unwrap_or(0) {
-        _ if name.ends_with('/') => Kind::Folder,
-        _ if header.is_symlink() => Kind::Link,
-        mode => Kind::File { is_executable: mode & 0o111 != 0 },
+        _ if name.ends_with('/') => EntryKind::Folder,
+        _ if header.is_symlink() => EntryKind::Link,
+        mode => EntryKind::File { is_executable: mode & 0o111 != 0 },
     };
-    let depth = parts.len() - usize::from(kind != Kind::Folder);
+    let depth = if kind == EntryKind::Folder { parts.len() } else { parts.len() - 1 };
     ensure!(depth <= MAX_DEPTH, "it has {depth} levels of folders, and the limit is {MAX_DEPTH}");
     ensure!(!header.encrypted(), "it is encrypted; unpack the archive yourself with its password");
     let method = header.compression();
@@ -112,16 +117,16 @@ fn is_absolute(path: &[u8]) -> bool {
     matches!(path, [b'/', ..] | [b'a'..=b'z' | b'A'..=b'Z', b':', ..])
 }
 
-/// Refuses paths that clash. Gives the number of folders that paths imply but no entry lists.
-fn check_paths(entries: &[Entry]) -> Result<usize> {
+/// Refuses paths that clash. Returns the number of folders that paths imply but no entry lists.
+fn check_paths(entries: &[ZipEntry]) -> Result<usize> {
     let mut listed = HashSet::new();
-    for Entry { label, path, .. } in entries {
+    for ZipEntry { label, path, .. } in entries {
         ensure!(listed.insert(path.as_path()), "{label}: another entry has the same path");
     }
-    let leaves = entries.iter().filter(|it| it.kind != Kind::Folder);
-    let leaves: HashSet<&Path> = leaves.map(|it| it.path.as_path()).collect();
-    for Entry { label, path, .. } in entries {
-        for folder in path.ancestors().skip(1).take_while(|it| *it != Path::new("")) {
+    let leaves = entries.iter().filter(|entry| entry.kind != EntryKind::Folder);
+    let leaves: HashSet<&Path> = leaves.map(|entry| entry.path.as_path()).collect();
+    for ZipEntry { label, path, .. } in entries {
+        for folder in path.ancestors().skip(1).take_while(|folder| *folder != Path::new("")) {
             ensure!(!leaves.contains(folder), "{label}: its path goes through a file or a link");
             if !listed.insert(folder) {
                 break;
@@ -135,13 +140,13 @@ fn check_paths(entries: &[Entry]) -> Result<usize> {
     Ok(listed.len() - entries.len())
 }
 
-fn check_room(entries: &[Entry], implied_folders: usize, into: &Path) -> Result<()> {
-    let total = entries.iter().map(|it| it.size).fold(0, u64::saturating_add);
-    let (size, limit) = (show_size(total), MAX_BYTES / GIB);
-    ensure!(total <= MAX_BYTES, "it unpacks to {size}, and the limit is {limit} GiB");
+fn check_space(entries: &[ZipEntry], implied_folders: usize, into: &Path) -> Result<()> {
+    let total = entries.iter().map(|entry| entry.size).fold(0, u64::saturating_add);
+    let size = show_size(total);
+    ensure!(total <= MAX_GIB * GIB, "it unpacks to {size}, and the limit is {MAX_GIB} GiB");
     let disk = rustix::fs::statvfs(into).with_context(|| format!("cannot use {}", shown(into)))?;
     let block = disk.f_frsize.max(1);
-    let blocks: u64 = entries.iter().map(|it| it.size.div_ceil(block).max(1)).sum();
+    let blocks: u64 = entries.iter().map(|entry| entry.size.div_ceil(block).max(1)).sum();
     let blocks = blocks + implied_folders as u64;
     // A file system that does not know its size reports no blocks at all.
     if blocks > disk.f_bavail && disk.f_blocks > 0 {
@@ -151,49 +156,55 @@ fn check_room(entries: &[Entry], implied_folders: usize, into: &Path) -> Result<
     Ok(())
 }
 
-/// Of a link, makes only the folder that it will lie in.
-fn write(zip: &mut Zip, entry: &Entry, into: &Path) -> Result<()> {
+/// Creates a file or a folder. For a link, it creates only the parent folder.
+fn write(zip: &mut Zip, entry: &ZipEntry, into: &Path) -> Result<()> {
     let path = into.join(&entry.path);
-    let folder = path.parent().filter(|_| entry.kind != Kind::Folder).unwrap_or(&path);
+    let folder =
+        if entry.kind == EntryKind::Folder { &path } else { path.parent().unwrap_or(&path) };
     fs::create_dir_all(folder)?;
-    if let Kind::File { is_executable } = entry.kind {
+    if let EntryKind::File { is_executable } = entry.kind {
         let mode = if is_executable { 0o755 } else { 0o644 };
-        // Never overwrites, as the disk may take two spellings for one name.
+        // Never overwrites, since the disk may treat two names, such as `a` and `A`, as one.
         let mut file = File::options().write(true).create_new(true).mode(mode).open(path)?;
         copy_contents(zip, entry, &mut file)?;
     }
     Ok(())
 }
 
-fn copy_contents(zip: &mut Zip, entry: &Entry, to: &mut impl Write) -> Result<()> {
+fn copy_contents(zip: &mut Zip, entry: &ZipEntry, to: &mut impl Write) -> Result<()> {
     let copied = io::copy(&mut zip.by_index(entry.index)?.take(entry.size + 1), to)?;
     ensure!(copied == entry.size, "its size is not the declared {}", show_size(entry.size));
     Ok(())
 }
 
-fn make_links(zip: &mut Zip, links: &[&Entry], into: &Path) -> Result<()> {
+fn make_links(zip: &mut Zip, links: &[ZipEntry], into: &Path) -> Result<()> {
     for link in links {
         make_link(zip, link, into).with_context(|| link.label.clone())?;
     }
-    // Only now, since each new link can change where an earlier one leads.
-    links.iter().try_for_each(|link| follow(&link.path, into).with_context(|| link.label.clone()))
+    // They are checked only now, since each new link can change where an earlier one leads.
+    for link in links {
+        check_link(&link.path, into).with_context(|| link.label.clone())?;
+    }
+    Ok(())
 }
 
-fn make_link(zip: &mut Zip, link: &Entry, into: &Path) -> Result<()> {
+fn make_link(zip: &mut Zip, link: &ZipEntry, into: &Path) -> Result<()> {
     ensure!(
         (1..=MAX_TARGET_BYTES).contains(&link.size),
         "a link's target must have 1 to {MAX_TARGET_BYTES} bytes"
     );
     let mut target = Vec::new();
     copy_contents(zip, link, &mut target)?;
-    target.iter_mut().filter(|byte| **byte == b'\\').for_each(|byte| *byte = b'/');
+    for byte in target.iter_mut().filter(|byte| **byte == b'\\') {
+        *byte = b'/';
+    }
     ensure!(!is_absolute(&target), "it is a link that leads outside the archive");
     Ok(symlink(OsStr::from_bytes(&target), into.join(&link.path))?)
 }
 
-/// Walks as the kernel would, except that what is missing passes for a folder.
-/// Asks the disk, because only it knows which spellings name the same link.
-fn follow(link: &Path, into: &Path) -> Result<()> {
+/// Refuses a link that leads outside. It is followed as the kernel would, except that a missing
+/// name counts as a folder. Only the disk knows which names mean the same link, so it is asked.
+fn check_link(link: &Path, into: &Path) -> Result<()> {
     let mut here = PathBuf::new();
     let mut ahead: Vec<_> = link.iter().rev().map(OsStr::to_owned).collect();
     for _ in 0..MAX_LINK_STEPS {
