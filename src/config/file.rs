@@ -160,7 +160,7 @@ impl Config {
             Value::Boolean(false) => Ok(CheckerChoice::None),
             Value::String(file) => Ok(CheckerChoice::of(&folder, file.as_ref())?),
             _ => {
-                let message = format!("`{key}` is a file's path, or false for none");
+                let message = format!("`{key}` must be a file's path, or false for none");
                 Err(error_at(Some(value.span()), message))
             }
         };
@@ -265,7 +265,7 @@ fn score_range<'de, D: Deserializer<'de>>(value: D) -> Result<Option<(f64, f64)>
     let value = Value::deserialize(value)?;
     match value.clone().try_into().or_else(|_| value.try_into().map(|score: f64| (score, score))) {
         Ok((low, high)) if low <= high => Ok(Some((low, high))),
-        _ => Err(de::Error::custom("expected a score, or the least and the most as [30, 50]")),
+        _ => Err(de::Error::custom("expected a score, or a range such as [30, 50]")),
     }
 }
 

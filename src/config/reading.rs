@@ -28,7 +28,11 @@ fn reworded(message: &str) -> String {
         Some(typed) if message.starts_with("unknown field") => {
             format!("unknown key `{typed}`{}", did_you_mean(typed, names))
         }
-        _ => message.replace("unknown variant", "unknown value"),
+        _ => message
+            .replace("unknown variant", "unknown value")
+            .replace("expected f64", "expected a number")
+            .replace("expected u32", "expected a whole number")
+            .replace("expected a nonzero u32", "expected a whole number above 0"),
     }
 }
 

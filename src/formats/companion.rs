@@ -96,7 +96,7 @@ fn read_cph_files(dir: PackageDir) -> Result<Vec<ProblemSpec>> {
         let name = stem.rsplit_once('_').map_or(&*stem, |(name, _hash)| name);
         let sources = [folder.join(name.strip_prefix('.').unwrap_or(name)), folder.join(name)];
         let Some(source) = sources.into_iter().find(|source| source.is_file()) else {
-            dir.tree.ignore(file, "its source is gone");
+            dir.tree.ignore(file, "its source is missing");
             continue;
         };
         if let Some(older) = by_source.insert(source, file) {
@@ -178,7 +178,7 @@ fn read(dir: PackageDir, format: &str, file: &Path) -> Result<Option<ProblemSpec
         return Ok(None);
     }
     if task.interactive {
-        bail!("{} is of an interactive problem, whose samples are no inputs", shown(file));
+        bail!("{} describes an interactive problem, so its samples cannot be run", shown(file));
     }
     let mut spec = ProblemSpec::new(format, file);
     spec.overrides = task.overrides().with_context(|| shown(file))?;

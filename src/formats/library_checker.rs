@@ -93,7 +93,7 @@ fn read(dir: PackageDir) -> Result<ProblemSpec> {
     match &common {
         Some(common) => cpp.flags.push(format!("-I{}", common.display())),
         None => spec.diagnostics.push(Diagnostic::warning(format!(
-            "{} needs the folder `common` of its repository above it",
+            "{} needs its repository's `common` folder, but no folder above it has one",
             shown(dir.folder)
         ))),
     }
@@ -217,7 +217,7 @@ fn verdicts(code: &str) -> Result<&'static [Verdict], String> {
         "TLE" => Ok(&[Verdict::TimeLimit]),
         // The repository's script has no memory limit, and running out is a crash there.
         "RE" => Ok(&[Verdict::RuntimeError, Verdict::MemoryLimit]),
-        _ => Err(format!("`expect` is WA, TLE or RE, and not `{code}`")),
+        _ => Err(format!("`expect` must be WA, TLE or RE, not `{code}`")),
     }
 }
 
@@ -227,7 +227,7 @@ fn definition(key: &str, value: &Value) -> Result<String, String> {
         Value::Integer(number) => Ok(format!("#define {key} (long long){number}\n")),
         Value::Float(number) => Ok(format!("#define {key} {number:?}\n")),
         Value::String(text) => Ok(format!("#define {key} \"{text}\"\n")),
-        _ => Err("a parameter is a number or a string".into()),
+        _ => Err("a parameter must be a number or a string".into()),
     }
 }
 

@@ -140,7 +140,7 @@ pub fn warn_of_unread_settings(tree: &dyn FileTree, folder: &Path, is_beside_cas
         };
         for path in names.iter().map(|name| folder.join(name)).filter(|path| path.is_file()) {
             let path = shown(&path);
-            let text = format!("{path} is not read, as its folder is no package of a known format");
+            let text = format!("{path} is not read, because its folder is not in a known format");
             tree.warn(folder, text);
         }
     }

@@ -78,8 +78,8 @@ fn choose_testset<'a>(judging: Element<'a>, spec: &mut ProblemSpec) -> Result<El
         testsets.iter().filter(|other| other.attribute("name") != chosen.attribute("name"));
     if let Some(other) = others.next() {
         let text = match others.count() {
-            0 => "this further testset is not judged".into(),
-            more => format!("this further testset and {more} more are not judged"),
+            0 => "this extra testset is not judged".into(),
+            more => format!("this extra testset and {more} more are not judged"),
         };
         spec.diagnostics.push(Diagnostic::info(other.error(text).to_string()));
     }
@@ -160,7 +160,7 @@ fn read_tests(
     check_count(count, limits::LISTED_CASES, "cases").map_err(|error| testset.error(error))?;
     let declared = testset.child("test-count")?;
     if declared.count()? != count as u64 {
-        return Err(declared.error(format!("the count is not that of the {count} <test> elements")));
+        return Err(declared.error(format!("this count differs from the {count} <test> elements")));
     }
     let mut checker_reads_group = false;
     if let Some(CheckerChoice::Packaged(checker, _)) = &spec.overrides.checker
@@ -229,7 +229,7 @@ fn call(
     generators: &mut HashMap<String, Arc<Program>>,
 ) -> Result<GeneratorCall> {
     let mut words = split_words(test.required("cmd")?).into_iter();
-    let name = words.next().ok_or_else(|| test.error("its `cmd` is no command"))?;
+    let name = words.next().ok_or_else(|| test.error("the `cmd` of this <test> is empty"))?;
     if !generators.contains_key(&name) {
         let is_named = |executable: &Element| {
             let mut paths = executable.all("source").filter_map(|source| source.attribute("path"));

@@ -138,14 +138,14 @@ fn only_the_executable_bit_is_kept() {
 #[test]
 fn bad_paths_are_refused_before_anything_is_written() {
     let table: &[(&[&str], &str)] = &[
-        (&["../x"], "entry `../x`: its path holds `..`"),
-        (&[r"a\..\..\x"], r"entry `a\..\..\x`: its path holds `..`"),
-        (&["__MACOSX/../../x"], "holds `..`"),
+        (&["../x"], "entry `../x`: its path contains `..`"),
+        (&[r"a\..\..\x"], r"entry `a\..\..\x`: its path contains `..`"),
+        (&["__MACOSX/../../x"], "contains `..`"),
         (&["/dev/null/x"], "entry `/dev/null/x`: its path is absolute"),
         (&[r"\dev\null\x"], "absolute"),
         (&[r"C:\x"], "absolute"),
         (&["c:x"], "absolute"),
-        (&["a\0\x1b"], r"entry `a\x00\x1b`: its name holds a NUL"),
+        (&["a\0\x1b"], r"entry `a\x00\x1b`: its name contains a NUL"),
         (&["."], "no name"),
         (&["a/x", r"a\x"], r"entry `a\x`: another entry has the same path"),
         (&["a/", "a"], "same path"),

@@ -89,10 +89,10 @@ fn examine(header: &ZipFileEntry) -> Result<Option<(PathBuf, EntryKind)>> {
     if name == "/" || name == "./" {
         return Ok(None);
     }
-    ensure!(!name.contains('\0'), "its name holds a NUL");
+    ensure!(!name.contains('\0'), "its name contains a NUL");
     ensure!(!is_absolute(name.as_bytes()), "its path is absolute");
     let parts: Vec<&str> = name.split('/').filter(|part| !matches!(*part, "" | ".")).collect();
-    ensure!(!parts.contains(&".."), "its path holds `..`");
+    ensure!(!parts.contains(&".."), "its path contains `..`");
     ensure!(!parts.is_empty(), "it has no name");
     if parts.contains(&"__MACOSX") {
         return Ok(None);

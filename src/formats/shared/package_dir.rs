@@ -70,7 +70,7 @@ impl PackageDir<'_> {
             None => Program::Unsupported {
                 path: path.into(),
                 reason: format!(
-                    "no language has the ending .{}; ojrun.toml can add one",
+                    "no language has the extension .{}; ojrun.toml can add one",
                     extension(path)
                 ),
             },

@@ -105,7 +105,7 @@ impl<'a> Element<'a> {
     pub fn count(self) -> Result<u64> {
         match self.text().parse() {
             Ok(number) if (1..1 << 40).contains(&number) => Ok(number),
-            _ => Err(self.error(format!("expected a number above 0, and found `{}`", self.text()))),
+            _ => Err(self.error(format!("expected a number above 0, but found `{}`", self.text()))),
         }
     }
 
@@ -113,7 +113,7 @@ impl<'a> Element<'a> {
         let Some(text) = self.attribute("points") else { return Ok(None) };
         match text.parse::<f64>() {
             Ok(points) if points.is_finite() && points >= 0.0 => Ok(Some(points)),
-            _ => Err(self.error(format!("`{text}` is no number of points"))),
+            _ => Err(self.error(format!("`{text}` is not a number of points"))),
         }
     }
 
