@@ -1,3 +1,5 @@
+//! Tests of unpacking, mostly with invalid archives.
+
 use std::fs;
 use std::io::{Cursor, Write};
 use std::os::unix::fs::PermissionsExt;
@@ -21,7 +23,7 @@ const SIZE: usize = 24;
 const MODE: usize = 40;
 const NAME: usize = 46;
 
-/// An entry is `folder/`, `link -> target`, or a file that holds its own name.
+/// A zip of these entries: `folder/`, `link -> target`, or a file that contains its own name.
 fn zip_of(entries: &[impl AsRef<str>]) -> Vec<u8> {
     let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
     let options = SimpleFileOptions::default().compression_method(CompressionMethod::Deflated);
@@ -54,7 +56,7 @@ struct Unpacked {
     error: Option<String>,
 }
 
-/// Whatever the outcome, asserts that nothing lies outside the folder or leads out of it.
+/// Unpacks a zip. Asserts that nothing is outside the folder or leads out of it, even on failure.
 fn unpacked(zip: &[u8]) -> Unpacked {
     let scratch = TempDir::new().unwrap();
     let top = scratch.path().canonicalize().unwrap();
@@ -73,7 +75,7 @@ fn unpacked(zip: &[u8]) -> Unpacked {
     Unpacked { _scratch: scratch, into, error }
 }
 
-/// In the notation of `zip_of`.
+/// A folder's contents, in the notation of `zip_of`.
 fn listing(folder: &Path) -> Vec<String> {
     let describe = |path: PathBuf| {
         let name = path.strip_prefix(folder).unwrap().display();
@@ -136,14 +138,14 @@ fn only_the_executable_bit_is_kept() {
 #[test]
 fn bad_paths_are_refused_before_anything_is_written() {
     let table: &[(&[&str], &str)] = &[
-        (&["../x"], "entry `../x`: its path holds `..`"),
-        (&[r"a\..\..\x"], r"entry `a\..\..\x`: its path holds `..`"),
-        (&["__MACOSX/../../x"], "holds `..`"),
+        (&["../x"], "entry `../x`: its path contains `..`"),
+        (&[r"a\..\..\x"], r"entry `a\..\..\x`: its path contains `..`"),
+        (&["__MACOSX/../../x"], "contains `..`"),
         (&["/dev/null/x"], "entry `/dev/null/x`: its path is absolute"),
         (&[r"\dev\null\x"], "absolute"),
         (&[r"C:\x"], "absolute"),
         (&["c:x"], "absolute"),
-        (&["a\0\x1b"], r"entry `a\x00\x1b`: its name holds a NUL"),
+        (&["a\0\x1b"], r"entry `a\x00\x1b`: its name contains a NUL"),
         (&["."], "no name"),
         (&["a/x", r"a\x"], r"entry `a\x`: another entry has the same path"),
         (&["a/", "a"], "same path"),
