@@ -49,7 +49,7 @@ pub struct ProblemArgs {
         allow_hyphen_values = true,
         help_heading = "Selection"
     )]
-    pub forms: Vec<String>,
+    pub build_variants: Vec<String>,
     /// A grader or another file that is compiled with each solver of its language
     #[arg(long = "stub", value_name = "FILE", help_heading = "Selection")]
     pub stubs: Vec<PathBuf>,
@@ -124,7 +124,7 @@ impl ProblemArgs {
     pub fn request(&self, matches: &ArgMatches) -> Result<Request> {
         Ok(Request {
             arguments: self.arguments_in_order(matches),
-            forms: self.forms.clone(),
+            build_variants: self.build_variants.clone(),
             languages: self.languages.clone(),
             overrides: self.overrides()?,
             filters: Filters {
@@ -221,7 +221,7 @@ impl ProblemArgs {
                 flags.push(flag.into());
             }
         }
-        flags.extend(self.forms.iter().map(|form| format!("--with {}", shell_word(form))));
+        flags.extend(self.build_variants.iter().map(|form| format!("--with {}", shell_word(form))));
         flags.extend(self.stubs.iter().map(|stub| format!("--stub {}", shell_path(stub))));
         flags.extend(self.languages.iter().map(|id| format!("-l {}", shell_word(id))));
         flags

@@ -1,11 +1,11 @@
 //! The command line that judges one test run again, by the same rules.
 
-use crate::discover::literal;
+use crate::discover::literal_glob;
 use crate::fs::{shell_path, shell_word};
 use crate::model::{Program, TestRun};
 
 pub fn command(TestRun { problem, solver, case, .. }: TestRun, rule_flags: &[String]) -> String {
-    let glob = |name: &str| shell_word(literal(name));
+    let glob = |name: &str| shell_word(literal_glob(name));
     let path = solver.program.path();
     let mut words = vec!["ojrun".to_owned()];
     words.push(match &solver.program {

@@ -34,7 +34,7 @@ use resolve::{GeneratedTotal, resolve};
 pub use scan::FOLDER_TAGS;
 use scan::{Tree, with_first_gap};
 use search::Search;
-pub use select::{Scope, literal};
+pub use select::{Scope, literal_glob};
 use select::{
     Selected, Targets, check_languages_are_used, filter_problems, filter_solvers_and_cases, select,
 };

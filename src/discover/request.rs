@@ -21,7 +21,7 @@ pub struct Request {
     /// The folder to use in place of the working folder.
     pub here: Option<PathBuf>,
     /// The values of `--with`, each of which makes a variant of every source.
-    pub forms: Vec<String>,
+    pub build_variants: Vec<String>,
     /// The values of `-l`: languages that take the extensions that they share with others.
     pub languages: Vec<String>,
     pub overrides: Overrides,

@@ -28,7 +28,7 @@ const MAX_JSON_FILES: usize = 1000;
 /// A problem as Competitive Companion describes it.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Task {
+pub struct CompanionProblem {
     #[serde(default)]
     pub name: String,
     #[serde(default)]
@@ -57,7 +57,7 @@ struct IoSetting {
     file_name: Option<String>,
 }
 
-impl Task {
+impl CompanionProblem {
     /// Its limits and the names of its files.
     pub fn overrides(&self) -> Result<Overrides> {
         let is_sane = |limit: &f64| (1.0..1e9).contains(limit);
@@ -153,7 +153,7 @@ fn read_json_files(dir: PackageDir) -> Result<Vec<ProblemSpec>> {
     Ok(specs)
 }
 
-/// Whether the start of a JSON file looks like a `Task`.
+/// Whether the start of a JSON file looks like a `CompanionProblem`.
 fn is_task(head: &str) -> bool {
     let has = |key: &str| head.contains(&format!("\"{key}\""));
     let is_truncated =
@@ -165,10 +165,11 @@ fn is_task(head: &str) -> bool {
 
 /// Reads one file. Returns `None` if it has no samples, since editors make one for any source.
 fn read(dir: PackageDir, format: &str, file: &Path) -> Result<Option<ProblemSpec>> {
-    let mut task: Task = serde_json::from_str(&read_settings_file(file)?).map_err(|error| {
-        let text = error.to_string();
-        error_at_line(file, error.line(), text.split(" at line ").next().unwrap_or(&text))
-    })?;
+    let mut task: CompanionProblem =
+        serde_json::from_str(&read_settings_file(file)?).map_err(|error| {
+            let text = error.to_string();
+            error_at_line(file, error.line(), text.split(" at line ").next().unwrap_or(&text))
+        })?;
     check_count(task.tests.len(), limits::LISTED_CASES, "cases")
         .map_err(|error| anyhow!("{}: {error}", shown(file)))?;
     task.tests

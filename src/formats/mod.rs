@@ -31,7 +31,7 @@ use anyhow::{Result, ensure};
 use crate::fs::{is_present, shown};
 use crate::model::Diagnostic;
 use crate::text::natural;
-pub use companion::{CPH_FOLDER, Task};
+pub use companion::{CPH_FOLDER, CompanionProblem};
 pub use shared::cargo;
 use shared::checks;
 pub use shared::executable::{is_executable, is_machine_code};

@@ -86,6 +86,6 @@ fn dmoj_reads_its_cases_from_the_archive_that_it_names() {
 #[test]
 fn a_zip_that_is_broken_or_not_named_is_reported_as_skipped() {
     let folder = Folder::with_layout("a/1.in a/1.out a/a.py b.zip");
-    folder.run("").keys("a:a.py:1").says("b.zip is not judged; name it");
+    folder.run("").keys("a:a.py:1").says("b.zip is not judged; to judge it");
     folder.run("b.zip a").keys("a:a.py:1").exits(2).says("b.zip");
 }

@@ -95,10 +95,10 @@ fn generated_cases_join_stored_ones_and_groups_in_the_native_layout() {
 #[test]
 fn mistakes_in_a_table_are_named_with_their_line() {
     for (table, complaint) in [
-        ("name = 'a'\nseeds = '3..1'", "`seeds` is a range"),
+        ("name = 'a'\nseeds = '3..1'", "`seeds` must be a range"),
         ("name = 'a'\narguments = '{seed}'", "needs `seeds`"),
         ("name = '../a'", "cannot be a case's name"),
-        ("name = 'a'\nseeds = [1, 1]", "a case `a-1` already"),
+        ("name = 'a'\nseeds = [1, 1]", "already a case called `a-1`"),
         ("name = 'a'\ngenerator = 'none.py'", "there is no generator none.py"),
     ] {
         problem(&format!("\n[[generate]]\n{table}"))

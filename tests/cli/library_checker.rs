@@ -61,7 +61,7 @@ fn a_broken_info_file_is_named_with_its_line() {
     for (from, to, complaint) in [
         ("2.5", "'soon'", "info.toml, line 1"),
         ("random.cpp", "../../x.cpp", "line 2: the path `gen/../../x.cpp` leads out"),
-        ("\"WA\"", "\"BAD\"", "line 3: `expect` is"),
+        ("\"WA\"", "\"BAD\"", "line 3: `expect` must be"),
         ("1_000", "[1]", "line 4: a parameter"),
     ] {
         let (folder, file) = (repository(), "math/twice/info.toml");

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 
 use crate::discover::is_special_folder;
-use crate::formats::Task;
+use crate::formats::CompanionProblem;
 use crate::fs::{is_present, read_bytes, shown, write_new};
 use crate::language::Languages;
 use crate::limits;
@@ -73,14 +73,14 @@ impl NewProblem {
         Self::new("time_limit = \"2s\"\nmemory_limit = \"256MiB\"\n", starter, &samples)
     }
 
-    pub fn of_task(task: &Task, starter: Starter) -> Result<Self> {
+    pub fn from_companion(problem: &CompanionProblem, starter: Starter) -> Result<Self> {
         let mut settings = String::new();
-        for comment in [&task.name, &task.url] {
+        for comment in [&problem.name, &problem.url] {
             if !comment.is_empty() {
                 settings += &format!("# {}\n", escape(comment));
             }
         }
-        let overrides = task.overrides()?;
+        let overrides = problem.overrides()?;
         if let Some(time) = overrides.time_limit {
             settings += &format!("time_limit = \"{}ms\"\n", time.as_millis());
         }
@@ -96,9 +96,10 @@ impl NewProblem {
             }
         }
         let mut samples = Vec::new();
-        if !task.interactive {
-            samples
-                .extend(task.tests.iter().map(|test| (test.input.as_str(), test.output.as_str())));
+        if !problem.interactive {
+            samples.extend(
+                problem.tests.iter().map(|test| (test.input.as_str(), test.output.as_str())),
+            );
         }
         Ok(Self::new(&settings, starter, &samples))
     }

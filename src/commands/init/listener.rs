@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use crate::formats::Task;
+use crate::formats::CompanionProblem;
 use crate::text::escape;
 use crate::units::{MIB, show_size};
 
@@ -24,15 +24,18 @@ pub fn bind(port: u16) -> Result<TcpListener> {
 }
 
 /// Reads one request, calls `save` with it, and sends the status.
-pub fn serve<T>(mut stream: TcpStream, save: impl FnOnce(&Task) -> Result<T>) -> Result<T> {
-    let result = read_task(&mut stream).and_then(|task| save(&task));
+pub fn serve<T>(
+    mut stream: TcpStream,
+    save: impl FnOnce(&CompanionProblem) -> Result<T>,
+) -> Result<T> {
+    let result = read_problem(&mut stream).and_then(|problem| save(&problem));
     let status = if result.is_ok() { "200 OK" } else { "400 Bad Request" };
     // The extension does not wait for the answer.
     let _ = write!(stream, "HTTP/1.1 {status}\r\nContent-Length: 0\r\nConnection: close\r\n\r\n");
     result
 }
 
-fn read_task(stream: &mut TcpStream) -> Result<Task> {
+fn read_problem(stream: &mut TcpStream) -> Result<CompanionProblem> {
     let deadline = Instant::now() + TIMEOUT;
     let mut bytes = Vec::new();
     let mut read_more = |bytes: &mut Vec<u8>| {
@@ -60,14 +63,14 @@ fn read_task(stream: &mut TcpStream) -> Result<Task> {
     while bytes.len() < body.end {
         read_more(&mut bytes)?;
     }
-    let task: Task = serde_json::from_slice(&bytes[body]).map_err(|error| {
+    let problem: CompanionProblem = serde_json::from_slice(&bytes[body]).map_err(|error| {
         anyhow::anyhow!(
             "it is not a problem from Competitive Companion: {}",
             escape(error.to_string())
         )
     })?;
-    ensure!(task.tests.len() <= MOST_TESTS, "it has more than {MOST_TESTS} samples");
-    Ok(task)
+    ensure!(problem.tests.len() <= MOST_TESTS, "it has more than {MOST_TESTS} samples");
+    Ok(problem)
 }
 
 /// The position of the request's body, once all the headers have arrived.

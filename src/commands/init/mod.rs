@@ -8,7 +8,7 @@ use std::path::Path;
 use anyhow::Result;
 
 use crate::analysis::Status;
-use crate::formats::Task;
+use crate::formats::CompanionProblem;
 use crate::fs::{shell_path, shown};
 use crate::model::Diagnostic;
 use crate::report::{Console, show_diagnostic};
@@ -41,9 +41,9 @@ pub fn listen(folder: &Path, starter: &Starter, port: u16, count: Option<usize>)
     let mut saved = 0;
     while count != Some(saved) {
         let stream = socket.accept().map_err(anyhow::Error::from);
-        match stream
-            .and_then(|(stream, _)| listener::serve(stream, |task| save(folder, starter, task)))
-        {
+        match stream.and_then(|(stream, _)| {
+            listener::serve(stream, |problem| save(folder, starter, problem))
+        }) {
             Ok(message) => {
                 console.print(&message);
                 saved += 1;
@@ -57,16 +57,16 @@ pub fn listen(folder: &Path, starter: &Starter, port: u16, count: Option<usize>)
 }
 
 /// Saves one problem, and returns the message about it.
-fn save(parent: &Path, starter: &Starter, task: &Task) -> Result<String> {
+fn save(parent: &Path, starter: &Starter, problem: &CompanionProblem) -> Result<String> {
     let (folder, is_new) =
-        NewProblem::of_task(task, starter.clone())?.write_under(parent, &task.name)?;
+        NewProblem::from_companion(problem, starter.clone())?.write_under(parent, &problem.name)?;
     let folder = without_dot(&folder);
     Ok(if !is_new {
         format!("{folder} has that problem already\n")
-    } else if task.interactive {
+    } else if problem.interactive {
         format!("wrote {folder}, without cases, as the problem is interactive\n")
     } else {
-        format!("wrote {folder}, with {}\n", counted(task.tests.len(), "sample"))
+        format!("wrote {folder}, with {}\n", counted(problem.tests.len(), "sample"))
     })
 }
 

@@ -94,13 +94,13 @@ fn is_compiled(path: &Path, is_beside_sources: bool) -> bool {
 /// Reports the answers without an input. One that is numbered like the others has lost its input,
 /// so a case is skipped. Any other may be a solver's output, and gets only a warning.
 fn report_orphans(log: &Log, pairing: &Pairing) {
-    if pairing.orphans.is_empty() {
+    if pairing.unmatched_answers.is_empty() {
         return;
     }
     let without_digits = |path: &Path| path.to_string_lossy().replace(char::is_numeric, "");
     let answers = pairing.cases.iter().filter_map(|case| case.answers.first());
     let patterns: HashSet<String> = answers.map(|path| without_digits(path)).collect();
-    for path in &pairing.orphans {
+    for path in &pairing.unmatched_answers {
         log.ignore(path, "an answer without an input");
         let text = format!("{} is an answer without an input", shown(path));
         if patterns.contains(&without_digits(path)) {

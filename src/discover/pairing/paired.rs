@@ -6,7 +6,7 @@ use std::path::Path;
 pub struct Pairing<'a> {
     pub cases: Vec<Paired<'a>>,
     /// Answers without an input.
-    pub orphans: Vec<&'a Path>,
+    pub unmatched_answers: Vec<&'a Path>,
     /// Templates for a build system, such as `Makefile.in`.
     pub templates: Vec<&'a Path>,
 }
@@ -14,7 +14,7 @@ pub struct Pairing<'a> {
 impl Pairing<'_> {
     pub fn append(&mut self, other: Self) {
         self.cases.extend(other.cases);
-        self.orphans.extend(other.orphans);
+        self.unmatched_answers.extend(other.unmatched_answers);
         self.templates.extend(other.templates);
     }
 }

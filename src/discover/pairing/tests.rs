@@ -19,7 +19,7 @@ fn paired(files: &[impl AsRef<str>]) -> BTreeSet<String> {
         Some(answer) => format!("{} > {}", short(case.input), short(answer)),
         None => short(case.input),
     });
-    cases.chain(pairing.orphans.iter().map(|path| format!("> {}", short(path)))).collect()
+    cases.chain(pairing.unmatched_answers.iter().map(|path| format!("> {}", short(path)))).collect()
 }
 
 #[track_caller]
@@ -179,7 +179,7 @@ proptest! {
         let pairings = [pair(&paths, |_| false), pair_by_words(&paths, |_| false)];
         let [fast, slow] = pairings.map(|mut pairing| {
             pairing.cases.sort_by_key(|case| case.input);
-            pairing.orphans.sort();
+            pairing.unmatched_answers.sort();
             format!("{pairing:?}")
         });
         prop_assert_eq!(fast, slow);

@@ -94,7 +94,7 @@ pub fn resolve(
     let solvers = SolverResolver::new(tree, spec, config, languages, &graders)?;
     let helper_paths: Vec<&Path> = problem.helpers().filter_map(Program::path).collect();
     (problem.solvers, problem.reference) =
-        solvers.selected(selection, &helper_paths, &request.forms)?;
+        solvers.selected(selection, &helper_paths, &request.build_variants)?;
     if request.is_debug {
         for solver in &mut problem.solvers {
             solver.program.switch_to_debug();

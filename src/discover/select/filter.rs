@@ -41,10 +41,11 @@ impl Filter {
             _ => None,
         };
         let folders = name.match_indices('/').map(|(at, _)| &name[..at]);
-        let forms = [name].into_iter().chain(stem).chain(folders);
+        let build_variants = [name].into_iter().chain(stem).chain(folders);
         let mut passes = self.is_empty();
         for glob in &self.globs {
-            if glob.typed == name || forms.clone().any(|form| glob.matcher.is_match(form)) {
+            if glob.typed == name || build_variants.clone().any(|form| glob.matcher.is_match(form))
+            {
                 glob.has_matched.set(true);
                 passes = true;
             }
@@ -94,6 +95,6 @@ pub fn filter_solvers_and_cases(problems: &mut Vec<Problem>, filters: &Filters) 
 }
 
 /// The glob that matches just this name.
-pub fn literal(name: &str) -> String {
+pub fn literal_glob(name: &str) -> String {
     globset::escape(name).replace('\\', "\\\\")
 }

@@ -11,7 +11,7 @@ use crate::text::listed;
 pub fn check_languages_are_used(request: &Request, problems: &[Problem]) -> Result<()> {
     let solvers = || problems.iter().flat_map(|problem| &problem.solvers);
     // An old revision need not have today's solvers, and `--with` sets languages of its own.
-    if request.here.is_some() || request.forms.len() > 1 || solvers().next().is_none() {
+    if request.here.is_some() || request.build_variants.len() > 1 || solvers().next().is_none() {
         return Ok(());
     }
     for id in &request.languages {

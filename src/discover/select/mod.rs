@@ -6,7 +6,7 @@ mod scope;
 mod selection;
 mod targets;
 
-pub use filter::{Filter, filter_solvers_and_cases, literal};
+pub use filter::{Filter, filter_solvers_and_cases, literal_glob};
 pub use languages::check_languages_are_used;
 pub use scope::Scope;
 pub use selection::{Selected, Selection, filter_problems, select};

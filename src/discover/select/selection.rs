@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use anyhow::{Error, Result, anyhow, bail, ensure};
 
-use super::filter::{Filter, literal};
+use super::filter::{Filter, literal_glob};
 use super::targets::{NamedSolver, Targets};
 use crate::discover::conventions::{
     Helper, above_solver_folder, is_container, is_foreign_source, is_generic,
@@ -209,7 +209,7 @@ impl Selector<'_> {
             bail!(
                 "cannot tell which problem {solver} solves: {}; choose one, as in `ojrun {solver} --problem {}`",
                 listed(&names),
-                shell_word(literal(&names[0]))
+                shell_word(literal_glob(&names[0]))
             );
         }
         for spec in &specs {
