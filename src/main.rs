@@ -31,7 +31,7 @@ compile_error!("ojrun needs a Unix system; on Windows, build and run it in WSL")
 
 fn main() -> ExitCode {
     if std::env::args_os().next().is_some_and(|name| name == exec::spawner::NAME) {
-        // It serves until the harness is gone, and then has nobody left to tell.
+        // It runs until the main process is gone, so there is nobody to report an error to.
         let _ = exec::spawner::serve();
         return ExitCode::SUCCESS;
     }

@@ -40,14 +40,14 @@ fn sources() -> BTreeMap<Module, String> {
 /// The paths that begin with `crate` or `super` in a module's code, from the crate's root.
 fn paths_in(module: &Module, code: &str) -> Vec<Module> {
     static PATH: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"(?-u)\b((?:crate|super)(?:::\w+)*)(?:::\{([\w\s,:]*)\})?").unwrap()
+        Regex::new(r"(?-u)\b((?:crate|super)::(?:\w+::)*)(?:(\w+)|\{([\w\s,:]*)\})").unwrap()
     });
     let mut paths = Vec::new();
-    for found in PATH.captures_iter(&code.replace("pub(super)", "").replace("pub(crate)", "")) {
-        let names = found.get(2).map_or("self", |list| list.as_str());
+    for found in PATH.captures_iter(&code.replace("pub(in crate", "")) {
+        let names = found.get(2).or(found.get(3)).unwrap().as_str();
         for name in names.split(',').filter_map(|name| name.split_whitespace().next()) {
             let mut path = module.clone();
-            for part in found[1].split("::").chain(name.split("::")) {
+            for part in found[1].split_terminator("::").chain(name.split("::")) {
                 match part {
                     "crate" => path.clear(),
                     "super" => path.truncate(path.len() - 1),

@@ -36,7 +36,7 @@ impl Sampler {
         }
 
         let largest = processes.iter().map(|process| process.resident).max().unwrap_or(0);
-        let mut sum = processes.iter().map(|process| process.resident).sum();
+        let mut sum: u64 = processes.iter().map(|process| process.resident).sum();
         if sum > memory_limit && largest <= memory_limit {
             // Pages shared after a fork were counted twice. Too slow to correct in every sample.
             let proportional_sum = || processes.iter().map(Process::proportional_memory).sum();
