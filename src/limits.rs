@@ -16,6 +16,8 @@ pub const REPORT_ROW_BYTES: u64 = 16 * MIB;
 pub const NESTING_LEVELS: usize = 64;
 /// The values in a YAML file, with each alias counted as its expansion.
 pub const YAML_VALUES: usize = 2_000_000;
+/// The maps in a YAML file, counted in the same way. Each may become a large struct.
+pub const YAML_MAPS: usize = 400_000;
 /// The text in a YAML file, counted in the same way.
 pub const YAML_TEXT_BYTES: u64 = 64 * MIB;
 /// The words in one YAML value, such as a list of arguments.

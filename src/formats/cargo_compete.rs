@@ -1,4 +1,14 @@
-//! cargo-compete's `testcases/ALIAS.yml`, one for each binary of a package.
+//! cargo-compete's format: a Cargo package with a file `testcases/ALIAS.yml` for each binary.
+//!
+//! ```yaml
+//! type: Batch
+//! timelimit: 2s
+//! match: Lines
+//! cases:
+//!   - {name: sample1, in: "1 2\n", out: "3\n"}
+//! extend:
+//!   - {path: ./a, in: /in/*.txt, out: /out/*.txt}
+//! ```
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -7,6 +17,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 use globset::Glob;
+use serde::{Deserialize, Deserializer};
 
 use super::shared::cargo;
 use super::shared::format::Format;
@@ -14,7 +25,7 @@ use super::shared::listed::has_key;
 use super::shared::package_dir::PackageDir;
 use super::shared::samples::{SampleFile, inline_case};
 use super::shared::spec::{ProblemSpec, SolverLocation};
-use super::shared::yaml::Node;
+use super::shared::yaml::{self, List, Map, Value};
 use crate::config::{check_glob, read_settings_file};
 use crate::fs::{extension, file_stem, slashed};
 use crate::limits;
@@ -22,152 +33,222 @@ use crate::model::{CargoBinary, Case, CaseSettings, Comparison, Match, Tolerance
 use crate::text::escape;
 use crate::units::parse_duration;
 
-pub const FORMAT: Format = Format::SampleFiles(suites);
+pub const FORMAT: Format = Format::SampleFiles(read_folder);
 
-fn suites(dir: PackageDir) -> Result<Vec<ProblemSpec>> {
-    let (Some(folder), true) = (dir.folder.parent(), dir.folder.ends_with("testcases")) else {
-        return Ok(Vec::new());
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct SuiteKeys {
+    r#type: Value,
+    #[serde(deserialize_with = "time")]
+    timelimit: Option<Duration>,
+    r#match: Value<MatchKeys>,
+    cases: List<CaseKeys>,
+    extend: List<ExtendKeys>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct CaseKeys {
+    name: Option<String>,
+    r#in: Option<String>,
+    out: Option<String>,
+    #[serde(deserialize_with = "time")]
+    timelimit: Option<Duration>,
+    r#match: Value<MatchKeys>,
+}
+
+/// Cases that are kept as files. `in` and `out` are globs under the folder `path`.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct ExtendKeys {
+    path: Value,
+    r#in: Value,
+    out: Value,
+    #[serde(deserialize_with = "time")]
+    timelimit: Option<Duration>,
+    r#match: Value<MatchKeys>,
+}
+
+/// `Float: {absolute_error: 1e-6}` or `Checker: {cmd: ...}`. With a tag, as in `!Float`, the inner
+/// keys come directly.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct MatchKeys {
+    #[serde(rename = "Float")]
+    float: Value<MatchKeys>,
+    #[serde(deserialize_with = "yaml::number")]
+    absolute_error: Option<f64>,
+    #[serde(deserialize_with = "yaml::number")]
+    relative_error: Option<f64>,
+    #[serde(rename = "Checker")]
+    checker: Value,
+    cmd: Value,
+}
+
+/// A time that may have several parts, such as `2s 500ms`.
+fn time<'de, D: Deserializer<'de>>(input: D) -> Result<Option<Duration>, D::Error> {
+    let parse = |text: &str| text.split_whitespace().map(parse_duration).sum();
+    yaml::converted(input, |value| value.parse(parse))
+}
+
+/// Returns a problem for each test suite in a `testcases` folder, and none for any other folder.
+fn read_folder(dir: PackageDir) -> Result<Vec<ProblemSpec>> {
+    let mut specs = Vec::new();
+    let package = match dir.folder.parent() {
+        Some(package) if dir.folder.ends_with("testcases") => package,
+        _ => return Ok(specs),
     };
     let listing = dir.tree.list(dir.folder)?;
-    let files: Vec<&PathBuf> = listing
-        .files()
-        .filter(|it| extension(it) == "yml" && has_key(it, &["type", "cases"]))
-        .collect();
-    let Some(binaries) =
-        (!files.is_empty()).then(|| cargo::binaries(dir.tree, folder)).transpose()?.flatten()
-    else {
-        return Ok(Vec::new());
-    };
-    let mut specs = Vec::new();
-    for path in files {
+    let is_suite = |path: &&PathBuf| extension(path) == "yml" && has_key(path, &["type", "cases"]);
+    let suites: Vec<&PathBuf> = listing.files().filter(is_suite).collect();
+    if suites.is_empty() {
+        return Ok(specs);
+    }
+    let Some(binaries) = cargo::binaries(dir.tree, package)? else { return Ok(specs) };
+
+    for path in suites {
+        // An error belongs to this one problem, so `into_spec` is given the whole result.
+        let spec = read_suite(dir, path);
+        if spec.as_ref().is_ok_and(|spec| spec.cases.is_empty()) {
+            dir.tree.ignore(path, "it has no cases, or is of an interactive problem");
+            continue;
+        }
         let alias = file_stem(path);
-        let solver = binary(&binaries, &alias).map(|it| SolverLocation::File(it.entry.clone()));
-        let Some(read) = read(dir, path).transpose() else { continue };
-        let solver_locations = Vec::from_iter(solver);
-        let file = SampleFile { path, name: &folder.join(&alias), folder, solver_locations };
-        specs.push(file.into_spec(dir, read)?);
+        let mut solver_locations = Vec::new();
+        if let Some(binary) = find_binary(&binaries, &alias) {
+            solver_locations.push(SolverLocation::File(binary.entry.clone()));
+        }
+        let file =
+            SampleFile { path, name: &package.join(&alias), folder: package, solver_locations };
+        specs.push(file.into_spec(dir, spec)?);
     }
     Ok(specs)
 }
 
-/// The manifest has `NAME = { alias = "a" }`, or in its older form `a = { name = "NAME" }`.
-fn binary<'a>(binaries: &'a [CargoBinary], alias: &str) -> Option<&'a CargoBinary> {
-    let declared = || {
-        let manifest: toml::Table =
-            toml::from_str(&read_settings_file(&binaries.first()?.manifest).ok()?).ok()?;
-        let table = manifest
-            .get("package")?
-            .get("metadata")?
-            .get("cargo-compete")?
-            .get("bin")?
-            .as_table()?;
-        let newer = table
-            .iter()
-            .find(|(_, it)| it.get("alias").and_then(|it| it.as_str()) == Some(alias))
-            .map(|it| it.0.as_str());
-        let name = newer.or_else(|| table.get(alias)?.get("name")?.as_str())?;
-        binaries.iter().find(|it| it.name == name)
-    };
-    declared()
-        .or_else(|| binaries.iter().find(|it| it.name == alias || file_stem(&it.entry) == alias))
-}
-
-/// `None` for a problem that has no samples to run.
-fn read(dir: PackageDir, file: &Path) -> Result<Option<ProblemSpec>> {
-    let root = Node::read(file)?;
-    let mut spec = ProblemSpec::new("cargo-compete", file);
-    let kinds = [("Batch", true), ("Interactive", false), ("Unsubmittable", false)];
-    if root
-        .at(&["type"], |it| it.one_of(&kinds))?
-        .ok_or_else(|| root.fault("there is no `type`"))?
+/// The binary that `Cargo.toml` gives this alias, or else the one that is named like it.
+fn find_binary<'a>(binaries: &'a [CargoBinary], alias: &str) -> Option<&'a CargoBinary> {
+    if let Some(name) = declared_name(&binaries.first()?.manifest, alias)
+        && let Some(binary) = binaries.iter().find(|binary| binary.name == name)
     {
-        let CaseSettings { time_limit, comparison, .. } = terms(&root)?;
-        spec.overrides = spec.overrides.with_comparison(comparison.unwrap_or_default());
-        spec.overrides.time_limit = time_limit;
-        let mut names = HashSet::new();
-        for (node, number) in root.cases("cases")?.iter().zip(1..) {
-            let name =
-                node.at(&["name"], Node::text)?.map(escape).filter(|name| !names.contains(name));
-            let input =
-                node.at(&["in"], Node::text)?.ok_or_else(|| node.fault("the case has no `in`"))?;
-            let case = inline_case(
-                file,
-                name.unwrap_or(format!("case{number}")),
-                input,
-                node.at(&["out"], Node::text)?,
-            );
-            names.insert(case.name.clone());
-            spec.cases_mut().push(Case { settings: Arc::new(terms(node)?), ..case });
-        }
-        for node in root.get("extend")?.map_or(&[][..], Node::list) {
-            spec.cases_mut().extend(extension_cases(dir, node)?);
-            node.check_count(spec.cases.len(), limits::LISTED_CASES, "cases")?;
-        }
+        return Some(binary);
     }
-    if spec.cases.is_empty() {
-        dir.tree.ignore(file, "it has no cases, or is of an interactive problem");
-    }
-    Ok((!spec.cases.is_empty()).then_some(spec))
+    binaries.iter().find(|binary| binary.name == alias || file_stem(&binary.entry) == alias)
 }
 
-fn terms(node: &Node) -> Result<CaseSettings> {
-    let time =
-        |text: &str| text.split_whitespace().map(parse_duration).sum::<Result<Duration, _>>();
-    Ok(CaseSettings {
-        time_limit: node.at(&["timelimit"], |it| it.parsed(time))?,
-        comparison: node.at(&["match"], comparison)?,
-        ..CaseSettings::default()
-    })
+/// The `NAME` in `NAME = { alias = "a" }`, or in the older form `a = { name = "NAME" }`.
+fn declared_name(manifest: &Path, alias: &str) -> Option<String> {
+    let manifest: toml::Table = toml::from_str(&read_settings_file(manifest).ok()?).ok()?;
+    let metadata = manifest.get("package")?.get("metadata")?;
+    let binaries = metadata.get("cargo-compete")?.get("bin")?.as_table()?;
+    for (name, binary) in binaries {
+        if binary.get("alias").and_then(toml::Value::as_str) == Some(alias) {
+            return Some(name.clone());
+        }
+    }
+    Some(binaries.get(alias)?.get("name")?.as_str()?.into())
 }
 
-fn comparison(node: &Node) -> Result<Comparison> {
-    if !node.is_map() {
-        let mode = node.one_of(&[
+/// Reads one test suite. Only those of the type `Batch` have cases.
+fn read_suite(dir: PackageDir, path: &Path) -> Result<ProblemSpec> {
+    let suite: Map<SuiteKeys> = yaml::read(path)?;
+    let mut spec = ProblemSpec::new("cargo-compete", path);
+    if suite.r#type.is_null() {
+        return Err(suite.place.error("there is no `type`"));
+    }
+    let is_batch = suite.r#type.one_of(&[
+        ("Batch", true),
+        ("Interactive", false),
+        ("Unsubmittable", false),
+    ])?;
+    if !is_batch {
+        return Ok(spec);
+    }
+    let comparison = suite.r#match.optional(comparison)?.unwrap_or_default();
+    spec.overrides = spec.overrides.with_comparison(comparison);
+    spec.overrides.time_limit = suite.timelimit;
+
+    suite.cases.place.check_count(suite.cases.items.len(), limits::LISTED_CASES, "cases")?;
+    let mut names = HashSet::new();
+    for (keys, number) in suite.cases.items.iter().zip(1..) {
+        let name = match keys.name.as_ref().map(escape) {
+            Some(name) if !names.contains(&name) => name,
+            _ => format!("case{number}"),
+        };
+        names.insert(name.clone());
+        let Some(input) = &keys.r#in else {
+            return Err(keys.place.error("the case has no `in`"));
+        };
+        let case = inline_case(path, name, input, keys.out.as_deref());
+        let settings = case_settings(keys.timelimit, &keys.r#match)?;
+        spec.cases_mut().push(Case { settings, ..case });
+    }
+    for keys in &suite.extend.items {
+        spec.cases_mut().extend(cases_in_files(dir, keys)?);
+        keys.place.check_count(spec.cases.len(), limits::LISTED_CASES, "cases")?;
+    }
+    Ok(spec)
+}
+
+fn case_settings(
+    time_limit: Option<Duration>,
+    matching: &Value<MatchKeys>,
+) -> Result<Arc<CaseSettings>> {
+    let comparison = matching.optional(comparison)?;
+    Ok(Arc::new(CaseSettings { time_limit, comparison, ..CaseSettings::default() }))
+}
+
+fn comparison(value: &Value<MatchKeys>) -> Result<Comparison> {
+    let Some(keys) = value.as_map() else {
+        let mode = value.one_of(&[
             ("Exact", Match::Exact),
             ("SplitWhitespace", Match::Tokens),
             ("Lines", Match::Lines),
         ])?;
         return Ok(Comparison { mode, ..Comparison::default() });
+    };
+    if !keys.checker.is_null() || !keys.cmd.is_null() {
+        return Err(value.place.error("checkers that are shell commands are not supported"));
     }
-    if node.get("Checker")?.or(node.get("cmd")?).is_some() {
-        return Err(node.fault("checkers that are shell commands are not supported"));
-    }
-    let bounds = node.get("Float")?.unwrap_or(node);
-    let [absolute, relative] =
-        ["absolute_error", "relative_error"].map(|key| bounds.at(&[key], Node::number));
-    let tolerance = Tolerance::of_package(absolute?.unwrap_or(0.0), relative?.unwrap_or(0.0));
+    let float = keys.float.or(value).map()?;
+    let tolerance = Tolerance::of_package(
+        float.absolute_error.unwrap_or(0.0),
+        float.relative_error.unwrap_or(0.0),
+    );
     Ok(Comparison { mode: Match::Lines, ignore_case: false, tolerance: Some(tolerance) })
 }
 
-/// The files that an `extend` entry names. Its folder is often not there until they are downloaded.
-fn extension_cases(dir: PackageDir, node: &Node) -> Result<Vec<Case>> {
-    let Some(folder) =
-        node.at(&["path"], |it| it.parsed(|it| dir.inside(it)))?.filter(|it| it.is_dir())
-    else {
-        return Ok(Vec::new());
+/// The cases of an `extend` entry. Its folder is often missing until they are downloaded.
+fn cases_in_files(dir: PackageDir, keys: &Map<ExtendKeys>) -> Result<Vec<Case>> {
+    let mut cases = Vec::new();
+    let folder = match keys.path.optional(|path| path.parse(|text| dir.inside(text)))? {
+        Some(folder) if folder.is_dir() => folder,
+        _ => return Ok(cases),
     };
     let listings = dir.tree.walk_all(&folder)?;
-    let matching = |key| {
-        let glob = node.at(&[key], |it| {
-            it.parsed(check_glob)?;
-            Glob::new(it.text()?.trim_start_matches('/'))
-                .map_err(|error| it.fault(error.to_string()))
-        })?;
-        let glob =
-            glob.ok_or_else(|| node.fault(format!("the entry has no `{key}`")))?.compile_matcher();
-        let files = listings
-            .values()
-            .flat_map(|it| it.files())
-            .filter(|it| it.strip_prefix(&folder).is_ok_and(|it| glob.is_match(it)));
-        anyhow::Ok(Vec::from_iter(files.cloned()))
+    let matching_files = |key: &str, glob: &Value| -> Result<Vec<&PathBuf>> {
+        if glob.is_null() {
+            return Err(keys.place.error(format!("the entry has no `{key}`")));
+        }
+        let glob = glob.parse(parse_glob)?.compile_matcher();
+        let matches = |path: &&PathBuf| path.strip_prefix(&folder).is_ok_and(|p| glob.is_match(p));
+        Ok(listings.values().flat_map(|listing| listing.files()).filter(matches).collect())
     };
-    let (answers, terms) = (matching("out")?, Arc::new(terms(node)?));
-    let case = |input: PathBuf| Case {
-        name: slashed(input.strip_prefix(&folder).unwrap_or(&input)),
-        answer: answers.iter().find(|it| it.file_stem() == input.file_stem()).cloned(),
-        settings: terms.clone(),
-        input,
-        ..Case::default()
-    };
-    Ok(matching("in")?.into_iter().map(case).collect())
+    let answers = matching_files("out", &keys.out)?;
+    let settings = case_settings(keys.timelimit, &keys.r#match)?;
+    for input in matching_files("in", &keys.r#in)? {
+        let answer = answers.iter().find(|answer| answer.file_stem() == input.file_stem());
+        cases.push(Case {
+            name: slashed(input.strip_prefix(&folder)?),
+            input: input.clone(),
+            answer: answer.copied().cloned(),
+            settings: settings.clone(),
+            ..Case::default()
+        });
+    }
+    Ok(cases)
+}
+
+fn parse_glob(text: &str) -> Result<Glob, String> {
+    check_glob(text)?;
+    Glob::new(text.trim_start_matches('/')).map_err(|error| error.to_string())
 }

@@ -1,4 +1,4 @@
-//! task-maker's comments, such as `@check-accepted: small*`, on what a solution gets in which subtasks.
+//! task-maker's comments, such as `@check-accepted: small*`, on a solver's verdicts in subtasks.
 
 use std::path::Path;
 
@@ -10,46 +10,40 @@ use crate::formats::shared::spec::ProblemSpec;
 use crate::fs::read_text;
 use crate::model::{Condition, Expectation, Group, Requirement, Solver, Verdict};
 
-/// The reference must pass. Of any other solution, only what its comments say is expected.
-pub fn apply(
-    path: &Path,
-    is_reference: bool,
-    spec: &ProblemSpec,
-    solver: &mut Solver,
-) -> Result<()> {
-    if !is_reference {
-        solver.expectation = Expectation::at_run_time();
-    }
-    let groups =
-        spec.scoring.iter().flat_map(|it| it.root.groups()).filter(|it| !it.name.is_empty());
-    let groups: Vec<&Group> = groups.collect();
+/// Adds the requirements that the comments in a solver's source state.
+pub fn add_requirements(path: &Path, spec: &ProblemSpec, solver: &mut Solver) -> Result<()> {
+    let mut subtasks = spec.scoring.as_ref().map_or(Vec::new(), |scoring| scoring.root.groups());
+    subtasks.retain(|group| !group.name.is_empty());
     for (line, number) in read_text(path).unwrap_or_default().lines().zip(1..) {
-        let Some((kind, patterns)) = line.split_once("@check-").and_then(|it| it.1.split_once(':'))
-        else {
-            continue;
-        };
-        for pattern in patterns.split_whitespace().filter(|it| *it != "*/") {
-            check_glob(pattern).map_err(|error| error_at_line(path, number, error))?;
-            let glob = Glob::new(pattern)
-                .map_err(|error| error_at_line(path, number, error.to_string()))?
-                .compile_matcher();
-            let matched: Vec<&&Group> =
-                groups.iter().filter(|it| glob.is_match(&it.name)).collect();
-            if matched.is_empty() {
-                return Err(error_at_line(path, number, format!("`{pattern}` matches no subtask")));
-            }
-            for group in matched {
-                let condition = condition(kind, group).ok_or_else(|| {
-                    error_at_line(path, number, format!("there is no check `{kind}`"))
-                })?;
-                solver.requirements.push(Requirement {
-                    cases: Some((group.name.clone(), group.cases().map(Into::into).collect())),
-                    condition,
-                });
-            }
+        let Some((_, check)) = line.split_once("@check-") else { continue };
+        let Some((kind, patterns)) = check.split_once(':') else { continue };
+        for pattern in patterns.split_whitespace().filter(|&word| word != "*/") {
+            let found = requirements(kind, pattern, &subtasks);
+            solver.requirements.extend(found.map_err(|error| error_at_line(path, number, error))?);
         }
     }
     Ok(())
+}
+
+/// A requirement for each subtask that the glob `pattern` matches.
+fn requirements(
+    kind: &str,
+    pattern: &str,
+    subtasks: &[&Group],
+) -> Result<Vec<Requirement>, String> {
+    check_glob(pattern)?;
+    let glob = Glob::new(pattern).map_err(|error| error.to_string())?.compile_matcher();
+    let mut requirements = Vec::new();
+    for group in subtasks.iter().filter(|group| glob.is_match(&group.name)) {
+        requirements.push(Requirement {
+            cases: Some((group.name.clone(), group.cases().map(Into::into).collect())),
+            condition: condition(kind, group).ok_or(format!("there is no check `{kind}`"))?,
+        });
+    }
+    if requirements.is_empty() {
+        return Err(format!("`{pattern}` matches no subtask"));
+    }
+    Ok(requirements)
 }
 
 fn condition(kind: &str, group: &Group) -> Option<Condition> {

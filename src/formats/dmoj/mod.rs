@@ -1,19 +1,29 @@
-//! DMOJ's `init.yml`. The site keeps the limits, so it has none.
+//! DMOJ's format: an `init.yml` beside the cases, or beside a zip file that contains them.
+//!
+//! ```yaml
+//! archive: data.zip
+//! test_cases:
+//!   - {in: 1.in, out: 1.out, points: 10}
+//!   - {points: 90, batched: [{in: 2.in, out: 2.out}]}
+//! ```
+//!
+//! The site stores the time and memory limits, so the file has none.
 
+mod checkers;
 mod entry;
-mod judges;
 mod patterns;
 
 use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
+use serde::Deserialize;
 
 use super::shared::format::{Format, PackageFormat, WarnIfUnread};
 use super::shared::listed::{Namer, has_inputs, has_key};
 use super::shared::package_dir::PackageDir;
 use super::shared::spec::ProblemSpec;
-use super::shared::yaml::Node;
+use super::shared::yaml::{self, List, Map, Value};
 use crate::config::CheckerChoice;
 use crate::fs::shown;
 use crate::limits;
@@ -21,7 +31,8 @@ use crate::model::{
     Acceptance, Aggregation, Case, CaseScore, CaseSettings, Diagnostic, Group, InputSource, Member,
     Recipe, Scoring, StandardChecker,
 };
-use entry::Entry;
+use checkers::{ArgumentKeys, CheckerKeys};
+use entry::{CaseFiles, Entry, EntryKeys, refuse_keys};
 
 pub const FORMAT: Format = Format::Package(PackageFormat {
     name: NAME,
@@ -33,143 +44,161 @@ pub const FORMAT: Format = Format::Package(PackageFormat {
 });
 const NAME: &str = "DMOJ";
 const FILE: &str = "init.yml";
-const UNSUPPORTED: [&str; 6] =
+const UNSUPPORTED_KEYS: [&str; 6] =
     ["generator", "custom_judge", "signature_grader", "symlinks", "file_io", "communication"];
-const UNSUPPORTED_IN_CASES: [&str; 5] =
-    ["checker", "generator", "generator_args", "binary_data", "output_limit_length"];
-const KEYS: &str = "archive test_cases pretest_test_cases points checker interactive unbuffered hints \
-    output_prefix_length output_limit_length wall_time_factor binary_data";
+const IGNORED_KEYS: &str = "unbuffered hints output_prefix_length wall_time_factor";
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct InitKeys {
+    archive: Value,
+    /// A single map in place of the list gives patterns for the names of the files.
+    test_cases: Option<List<EntryKeys>>,
+    pretest_test_cases: List<EntryKeys>,
+    /// The points of an entry that gives none.
+    #[serde(deserialize_with = "yaml::number")]
+    points: Option<f64>,
+    checker: Value<CheckerKeys>,
+    interactive: Option<Map<ArgumentKeys>>,
+    #[serde(deserialize_with = "yaml::number")]
+    output_limit_length: Option<f64>,
+    binary_data: Value,
+}
 
 fn recognises(folder: &Path) -> bool {
-    has_key(&folder.join(FILE), &["test_cases", "archive"])
-        || (has_key(&folder.join(FILE), &["checker", "points"]) && has_inputs(folder))
+    let path = folder.join(FILE);
+    has_key(&path, &["test_cases", "archive"])
+        || (has_key(&path, &["checker", "points"]) && has_inputs(folder))
 }
 
 fn read(dir: PackageDir) -> Result<ProblemSpec> {
-    let root = Node::read(&dir.folder.join(FILE))?;
-    let mut spec = ProblemSpec::new(NAME, root.file());
-    refuse(&root, &UNSUPPORTED)?;
-    spec.diagnostics.extend(root.keys_without_effect(KEYS)?);
-    spec.overrides.raw_input = root.at(&["binary_data"], Node::flag)?;
-    spec.overrides.output_limit =
-        root.at(&["output_limit_length"], Node::number)?.map(|it| it as u64);
-    judges::read(dir, &root, &mut spec)?;
-    let zip = root.at(&["archive"], |it| it.parsed(|it| dir.file(it)))?;
-    let unpacked = zip.as_deref().map(|zip| dir.tree.unpack(zip)).transpose()?;
-    spec.files.extend(zip);
-    let data = PackageDir { folder: unpacked.as_deref().unwrap_or(dir.folder), ..dir };
-    let mut count = 0;
-    for entry in root.cases("test_cases")?.iter().chain(root.cases("pretest_test_cases")?) {
-        count += entry.cases("batched")?.len().max(1);
-        entry.check_count(count, limits::LISTED_CASES, "cases")?;
+    let path = dir.folder.join(FILE);
+    let init: Map<InitKeys> = yaml::read(&path)?;
+    let mut spec = ProblemSpec::new(NAME, &path);
+    refuse_keys(&init, &UNSUPPORTED_KEYS)?;
+    spec.diagnostics.extend(init.key_warnings(IGNORED_KEYS));
+    spec.overrides.raw_input = init.binary_data.optional(Value::flag)?;
+    spec.overrides.output_limit = init.output_limit_length.map(|bytes| bytes as u64);
+    spec.overrides.interactor = Some(match &init.interactive {
+        Some(keys) => checkers::interactor(dir, keys)?,
+        None => CheckerChoice::None,
+    });
+    checkers::read_checker(dir, &init.checker, &mut spec)?;
+
+    let mut unpacked = None;
+    if !init.archive.is_null() {
+        let zip = init.archive.parse(|name| dir.file(name))?;
+        unpacked = Some(dir.tree.unpack(&zip)?);
+        spec.files.push(zip);
     }
-    let entries = match root.get("test_cases")? {
-        Some(list) if !list.is_map() => {
-            list.list().iter().map(|it| listed(dir, data, it)).collect::<Result<_>>()?
-        }
-        formats => patterns::matched(data, formats.unwrap_or(&root))?,
-    };
-    let pretest = |node| {
-        refuse(node, &["batched"])?;
-        Ok(Entry { is_pretest: true, points: Some(0.0), ..listed(dir, data, node)? })
-    };
-    let pretests = root.get("pretest_test_cases")?.map_or(&[][..], Node::list);
-    let pretests: Vec<Entry> = pretests.iter().map(pretest).collect::<Result<_>>()?;
+    let data = PackageDir { folder: unpacked.as_deref().unwrap_or(dir.folder), ..dir };
+    let entries = read_entries(dir, data, &init)?;
 
     let counts_lines = matches!(
         spec.overrides.checker,
         Some(CheckerChoice::StandardChecker(StandardChecker::Linecount))
     );
-    if counts_lines && entries.iter().any(|it| it.files.len() > 1) {
+    if counts_lines && entries.iter().any(|entry| entry.cases.len() > 1) {
         spec.diagnostics.push(Diagnostic::skipped(format!(
             "{}: a batch earns the least of its cases here, while DMOJ gives it nothing if \
              `linecount` finds a wrong line before its last case",
-            shown(&spec.files[0])
+            shown(&path)
         )));
     }
-    let usual_points = root.at(&["points"], Node::number)?.unwrap_or(1.0);
-    let (mut namer, mut members, mut gates, mut batches) =
-        (Namer::default(), Vec::new(), Vec::new(), 0);
-    let mut dependencies = 0;
-    for (entry, number) in [pretests, entries].into_iter().flat_map(|it| it.into_iter().zip(1..)) {
-        batches += usize::from(entry.is_batch);
-        let name = match entry {
-            Entry { is_pretest: true, .. } => format!("pretest{number}"),
-            Entry { is_batch: true, .. } => format!("batch{batches}"),
-            _ => format!("case{number}"),
-        };
-        let points = entry.points.unwrap_or(usual_points);
-        if entry.dependencies.iter().any(|it| !(1..batches).contains(it)) {
-            bail!(root.fault(format!("{name} depends on a batch that does not come before it")));
-        }
-        dependencies += entry.dependencies.len() + gates.len();
-        root.check_count(dependencies, limits::DEPENDENCIES, "dependencies between groups")?;
-        let needs =
-            entry.dependencies.iter().map(|it| format!("batch{it}")).chain(gates.clone()).collect();
-        let terms = Arc::new(CaseSettings {
-            score: Some(CaseScore::UpTo(points)),
-            ..CaseSettings::default()
-        });
-        let mut group = Group { name, aggregation: Aggregation::Min, needs, ..Group::default() };
-        for (input, answer) in entry.files {
-            let recipe = input.is_none().then(|| {
-                Arc::new(Recipe {
-                    input: Some(InputSource::Text(String::new())),
-                    ..Recipe::default()
-                })
-            });
-            let base = if input.as_ref().is_some_and(|it| it.starts_with(data.folder)) {
-                data.folder
-            } else {
-                dir.folder
-            };
-            let case = namer.case(
-                base,
-                &group.name,
-                input.unwrap_or(dir.folder.join(&group.name)),
-                answer,
-            );
-            group.members.push(Member::Case(case.name.clone()));
-            spec.cases_mut().push(Case { settings: terms.clone(), recipe, ..case });
-        }
-        // After an entry without points fails, DMOJ skips the rest.
-        gates.extend((points == 0.0).then(|| group.name.clone()));
-        members.push(Member::Group(group));
-    }
-    let root = Group { members, acceptance: Acceptance::Always, ..Group::default() };
-    spec.scoring = Some(Scoring { root, objective: None, scorer: None });
+    add_groups(dir, data, &init, entries, &mut spec)?;
     Ok(spec)
 }
 
-fn refuse(node: &Node, keys: &[&str]) -> Result<()> {
-    match node.entries()?.into_iter().find(|(key, _)| key.text().is_ok_and(|it| keys.contains(&it)))
-    {
-        Some((key, _)) => Err(key.fault(format!("`{}` is not supported here", key.text()?))),
-        None => Ok(()),
+/// The pretests, and then the other entries.
+fn read_entries(dir: PackageDir, data: PackageDir, init: &InitKeys) -> Result<Vec<Entry>> {
+    let pretests = &init.pretest_test_cases.items;
+    let mut count = 0;
+    for keys in init.test_cases.iter().flat_map(|list| &list.items).chain(pretests) {
+        count += keys.case_count();
+        keys.place.check_count(count, limits::LISTED_CASES, "cases")?;
     }
+    let mut entries = Vec::new();
+    for keys in pretests {
+        refuse_keys(keys, &["batched"])?;
+        entries.push(Entry {
+            is_pretest: true,
+            points: Some(0.0),
+            ..Entry::read(dir, data, keys)?
+        });
+    }
+    match &init.test_cases {
+        Some(list) if !list.is_single => {
+            for keys in &list.items {
+                entries.push(Entry::read(dir, data, keys)?);
+            }
+        }
+        _ => entries.extend(patterns::entries(data, &dir.folder.join(FILE))?),
+    }
+    Ok(entries)
 }
 
-/// `data` is the archive, if there is one. A file that it lacks may lie beside it.
-fn listed(dir: PackageDir, data: PackageDir, node: &Node) -> Result<Entry> {
-    let batch = node.get("batched")?;
-    let mut files = Vec::new();
-    for case in batch.map_or(std::slice::from_ref(node), Node::list) {
-        [node, case].iter().try_for_each(|it| refuse(it, &UNSUPPORTED_IN_CASES))?;
-        let [input, answer] = ["in", "out"].map(|key| {
-            case.at(&[key], |it| it.parsed(|name| dir.file(name).or_else(|_| data.file(name))))
-        });
-        files.push((input?, answer?));
+/// Adds a group for each entry, with its cases.
+fn add_groups(
+    dir: PackageDir,
+    data: PackageDir,
+    init: &Map<InitKeys>,
+    entries: Vec<Entry>,
+    spec: &mut ProblemSpec,
+) -> Result<()> {
+    let mut root = Group { acceptance: Acceptance::Always, ..Group::default() };
+    let mut namer = Namer::default();
+    // If an entry without points fails, DMOJ skips all later ones.
+    let mut groups_without_points = Vec::new();
+    let mut batches = 0;
+    let mut dependencies = 0;
+    for (entry, number) in entries.into_iter().zip(1..) {
+        let name = if entry.is_pretest {
+            format!("pretest{number}")
+        } else if entry.is_batch {
+            batches += 1;
+            format!("batch{batches}")
+        } else {
+            format!("case{}", number - init.pretest_test_cases.items.len())
+        };
+        if entry.dependencies.iter().any(|batch| !(1..batches).contains(batch)) {
+            let text = format!("{name} depends on a batch that does not come before it");
+            return Err(init.place.error(text));
+        }
+        let mut group = Group { name, aggregation: Aggregation::Min, ..Group::default() };
+        group.needs.extend(entry.dependencies.iter().map(|batch| format!("batch{batch}")));
+        group.needs.extend_from_slice(&groups_without_points);
+        dependencies += group.needs.len();
+        init.place.check_count(
+            dependencies,
+            limits::DEPENDENCIES,
+            "dependencies between groups",
+        )?;
+
+        let points = entry.points.or(init.points).unwrap_or(1.0);
+        let score = Some(CaseScore::UpTo(points));
+        let settings = Arc::new(CaseSettings { score, ..CaseSettings::default() });
+        for CaseFiles { input, answer } in entry.cases {
+            let case = match input {
+                Some(input) => {
+                    let base =
+                        if input.starts_with(data.folder) { data.folder } else { dir.folder };
+                    namer.case(base, &group.name, input, answer)
+                }
+                None => {
+                    let empty = Some(InputSource::Text(String::new()));
+                    let recipe = Some(Arc::new(Recipe { input: empty, ..Recipe::default() }));
+                    let input = dir.folder.join(&group.name);
+                    Case { recipe, ..namer.case(dir.folder, &group.name, input, answer) }
+                }
+            };
+            group.members.push(Member::Case(case.name.clone()));
+            spec.cases_mut().push(Case { settings: settings.clone(), ..case });
+        }
+        if points == 0.0 {
+            groups_without_points.push(group.name.clone());
+        }
+        root.members.push(Member::Group(group));
     }
-    let dependencies = node
-        .get("dependencies")?
-        .map_or(&[][..], Node::list)
-        .iter()
-        .map(|it| Ok(it.number()? as usize));
-    Ok(Entry {
-        files,
-        is_batch: batch.is_some(),
-        is_pretest: false,
-        points: node.at(&["points"], Node::number)?,
-        dependencies: dependencies.collect::<Result<_>>()?,
-    })
+    spec.scoring = Some(Scoring { root, objective: None, scorer: None });
+    Ok(())
 }

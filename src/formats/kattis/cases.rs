@@ -1,4 +1,4 @@
-//! Makes cases of the tests under `data`, each with the flags that it inherits.
+//! Builds the cases under `data`, each with the arguments that it inherits.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -6,124 +6,126 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::data::{DataFolder, Entry, Inherited, Test};
+use super::data::{DataCase, DataEntry, DataFolder};
 use super::flags;
+use super::keys::Inherited;
 use super::manifest::Manifest;
 use crate::formats::shared::spec::ProblemSpec;
-use crate::formats::shared::yaml::Node;
-use crate::fs::{file_name, file_stem};
+use crate::formats::shared::yaml::{Entries, Value};
+use crate::fs::{file_name, file_stem, is_present};
 use crate::model::{Case, CaseSettings};
 
-struct Reader<'a> {
-    manifest: &'a Manifest,
-    has_judge: bool,
-    validators: Vec<String>,
-}
-
-pub fn read(
-    data: &DataFolder,
-    manifest: &Manifest,
-    has_judge: bool,
-    spec: &mut ProblemSpec,
-) -> Result<()> {
-    let reader = Reader {
-        manifest,
-        has_judge,
-        validators: spec.validators.iter().map(|it| it.name.clone()).collect(),
-    };
-    let top = Inherited(Vec::from_iter(&data.settings));
+/// Adds the cases and the invalid inputs.
+pub fn read(data: &DataFolder, manifest: &Manifest, spec: &mut ProblemSpec) -> Result<()> {
+    let input_validators = spec.validators.iter().map(|validator| validator.name.clone()).collect();
+    let reader = CaseReader { manifest, input_validators };
+    let inherited = Inherited::default().with(data.settings.as_deref());
     for folder in data.folders() {
         let cases =
-            if folder.holds_invalid_inputs() { &mut spec.invalid_inputs } else { spec.cases_mut() };
-        reader.add(folder, &top, cases)?;
+            if folder.has_invalid_inputs() { &mut spec.invalid_inputs } else { spec.cases_mut() };
+        reader.add_folder(folder, &inherited, cases)?;
     }
-    // What `ojrun list` shows: that of the last case, which is a secret one if there is any.
+    // `ojrun list` shows the comparison of the last case, which is a secret one if there is any.
     if let Some(comparison) = spec.cases.last().and_then(|case| case.settings.comparison) {
         spec.overrides = std::mem::take(&mut spec.overrides).with_comparison(comparison);
     }
     Ok(())
 }
 
-impl Reader<'_> {
-    fn add(&self, folder: &DataFolder, outer: &Inherited, cases: &mut Vec<Case>) -> Result<()> {
-        let inherited = outer.and(folder.settings.as_ref());
+struct CaseReader<'a> {
+    manifest: &'a Manifest,
+    input_validators: Vec<String>,
+}
+
+impl CaseReader<'_> {
+    fn add_folder(
+        &self,
+        folder: &DataFolder,
+        outer: &Inherited,
+        cases: &mut Vec<Case>,
+    ) -> Result<()> {
+        let inherited = outer.with(folder.settings.as_deref());
         let shared = Arc::new(self.settings(&inherited)?);
         for entry in &folder.entries {
             match entry {
-                Entry::Folder(inner) => self.add(inner, &inherited, cases)?,
-                Entry::Test(test) => cases.push(self.case(test, &inherited, &shared)?),
+                DataEntry::Folder(inner) => self.add_folder(inner, &inherited, cases)?,
+                DataEntry::Case(case) => cases.push(self.case(case, &inherited, &shared)?),
             }
         }
         Ok(())
     }
 
-    fn case(&self, test: &Test, inherited: &Inherited, shared: &Arc<CaseSettings>) -> Result<Case> {
-        let attachments = Some(test.input.with_extension("files")).filter(|it| it.is_dir());
-        let settings = match (&test.settings, attachments) {
-            (None, None) => shared.clone(),
-            (own, attachments) => Arc::new(CaseSettings {
-                attachments,
-                ..self.settings(&inherited.and(own.as_ref()))?
-            }),
+    /// Builds a case. Unless it has settings or attachments of its own, it shares its folder's.
+    fn case(&self, case: &DataCase, outer: &Inherited, shared: &Arc<CaseSettings>) -> Result<Case> {
+        let attachments = Some(case.input.with_extension("files")).filter(|path| path.is_dir());
+        let settings = if case.settings.is_none() && attachments.is_none() {
+            shared.clone()
+        } else {
+            let inherited = outer.with(case.settings.as_deref());
+            Arc::new(CaseSettings { attachments, ..self.settings(&inherited)? })
         };
-        let answer =
-            Some(test.input.with_extension("ans")).filter(|it| it.symlink_metadata().is_ok());
         Ok(Case {
-            name: test.name.clone(),
-            input: test.input.clone(),
-            answer,
+            name: case.name.clone(),
+            input: case.input.clone(),
+            answer: Some(case.input.with_extension("ans")).filter(|path| is_present(path)),
             settings,
             ..Case::default()
         })
     }
 
     fn settings(&self, inherited: &Inherited) -> Result<CaseSettings> {
-        let own_flags = inherited.at(&["output_validator_args", "output_validator_flags"], Ok)?;
-        let mut settings = CaseSettings {
-            comparison: (!self.has_judge).then(|| flags::comparison(&[]).unwrap_or_default()),
-            solver_arguments: inherited.at(&["args"], Node::words)?.unwrap_or_default(),
-            validator_arguments: inherited
-                .at(&["input_validator_args", "input_validator_flags"], |it| self.by_validator(it))?
-                .unwrap_or_default(),
-            ..CaseSettings::default()
-        };
-        for node in self.manifest.validator_flags.iter().chain(own_flags) {
-            let words = if node.is_map() {
-                node.at(&["flags"], Node::words)?.unwrap_or_default()
-            } else {
-                node.words()?
-            };
-            settings.checker_arguments.extend(words);
-            if !self.has_judge {
-                settings.comparison = Some(
-                    flags::comparison(&settings.checker_arguments).map_err(|it| node.fault(it))?,
-                );
+        let mut settings = CaseSettings::default();
+        if let Some(arguments) = inherited.get(|keys| &keys.args) {
+            settings.solver_arguments = arguments.words()?;
+        }
+        if let Some(arguments) =
+            inherited.get(|keys| keys.input_validator_args.or(&keys.input_validator_flags))
+        {
+            settings.validator_arguments = self.input_validator_arguments(arguments)?;
+        }
+        // The group's arguments for the output validator come after those of `problem.yaml`.
+        let own = inherited.get(|keys| keys.output_validator_args.or(&keys.output_validator_flags));
+        for arguments in [&self.manifest.validator_flags].into_iter().chain(own) {
+            settings.checker_arguments.extend(match arguments.as_map() {
+                Some(keys) => keys.flags.words()?,
+                None => arguments.words()?,
+            });
+            if !self.manifest.has_output_validator {
+                let comparison = flags::comparison(&settings.checker_arguments);
+                settings.comparison = Some(comparison.map_err(|text| arguments.place.error(text))?);
             }
         }
         Ok(settings)
     }
 
-    /// Words for all validators, `name` and `flags` for one, or words under each one's name.
-    fn by_validator(&self, node: &Node) -> Result<BTreeMap<String, Vec<String>>> {
-        if !node.is_map() {
-            return Ok(BTreeMap::from([(String::new(), node.words()?)]));
-        }
-        // A name may leave off the file's ending.
-        let full_name = |name: &str| {
-            let is_it = |it: &&String| {
-                [file_name, file_stem].iter().any(|part| part(Path::new(it)) == name)
-            };
-            self.validators.iter().find(is_it).cloned().unwrap_or(name.into())
+    /// The arguments by validator, where the empty name means all. The value is a list of words,
+    /// `{name: NAME, flags: WORDS}`, or `{NAME: WORDS, ...}`.
+    fn input_validator_arguments(
+        &self,
+        value: &Value<Entries<Value>>,
+    ) -> Result<BTreeMap<String, Vec<String>>> {
+        let Some(map) = value.as_map() else {
+            return Ok([(String::new(), value.words()?)].into());
         };
-        if let Some(flags) = node.at(&["flags"], Node::words)? {
-            return Ok(BTreeMap::from([(
-                node.at(&["name"], Node::text)?.map(full_name).unwrap_or_default(),
-                flags,
-            )]));
+        let by_key: BTreeMap<&str, &Value> =
+            map.entries().map(|(key, value)| (&*key.name, value)).collect();
+        let get = |key| by_key.get(key).filter(|value| !value.is_null());
+        if let Some(flags) = get("flags") {
+            let name = match get("name") {
+                Some(name) => self.full_name(name.text()?),
+                None => String::new(),
+            };
+            return Ok([(name, flags.words()?)].into());
         }
-        node.entries()?
-            .into_iter()
-            .map(|(name, words)| Ok((full_name(name.text()?), words.words()?)))
-            .collect()
+        map.entries().map(|(key, words)| Ok((self.full_name(&key.name), words.words()?))).collect()
+    }
+
+    /// The name of the input validator that `name` means, which may lack the file's extension.
+    fn full_name(&self, name: &str) -> String {
+        let is_meant = |validator: &&String| {
+            let path = Path::new(validator);
+            file_name(path) == name || file_stem(path) == name
+        };
+        self.input_validators.iter().find(is_meant).cloned().unwrap_or(name.into())
     }
 }

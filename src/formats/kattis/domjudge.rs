@@ -14,35 +14,43 @@ use crate::units::{parse_duration, show_limit};
 pub const INI_FILE: &str = "domjudge-problem.ini";
 pub const LIMIT_FILE: &str = ".timelimit";
 
-/// As for DOMjudge, the ini file beats `problem.yaml`, which beats `.timelimit`.
+/// Sets the time limit. As in DOMjudge, the ini file overrides `problem.yaml`, which overrides
+/// `.timelimit`.
 pub fn read_time_limit(folder: &Path, spec: &mut ProblemSpec) -> Result<()> {
-    let (ini, plain, manifest) =
-        (folder.join(INI_FILE), folder.join(LIMIT_FILE), spec.files[0].clone());
-    let text = |path: &Path| is_present(path).then(|| read_settings_file(path)).transpose();
-    let from_ini =
-        text(&ini)?.map(|it| read_ini(&ini, &it, &mut spec.diagnostics)).transpose()?.flatten();
-    let from_plain = text(&plain)?
-        .map(|it| parse_duration(it.trim()).map_err(|error| error_at_line(&plain, 1, error)))
-        .transpose()?;
-    let given = [(from_ini, &ini), (spec.overrides.time_limit, &manifest), (from_plain, &plain)];
-    let mut given = given.into_iter().filter_map(|(limit, path)| Some((limit?, path)));
-    if let Some((limit, path)) = given.next() {
-        for (other, other_path) in given.filter(|it| it.0 != limit) {
-            let (limit, other) = (show_limit(limit), show_limit(other));
-            let text = format!(
-                "{} gives a time limit of {limit} and {} one of {other}; the first holds",
+    let ini_file = folder.join(INI_FILE);
+    let limit_file = folder.join(LIMIT_FILE);
+    let mut limits = Vec::new();
+    if is_present(&ini_file)
+        && let Some(limit) =
+            read_ini(&ini_file, &read_settings_file(&ini_file)?, &mut spec.diagnostics)?
+    {
+        limits.push((limit, &ini_file));
+    }
+    if let Some(limit) = spec.overrides.time_limit {
+        limits.push((limit, &spec.files[0]));
+    }
+    if is_present(&limit_file) {
+        let limit = parse_duration(read_settings_file(&limit_file)?.trim());
+        limits.push((limit.map_err(|error| error_at_line(&limit_file, 1, error))?, &limit_file));
+    }
+    if let Some(&(limit, path)) = limits.first() {
+        for &(other, other_path) in limits.iter().filter(|(other, _)| *other != limit) {
+            spec.diagnostics.push(Diagnostic::warning(format!(
+                "{} gives a time limit of {} and {} one of {}; the first holds",
                 shown(path),
-                shown(other_path)
-            );
-            spec.diagnostics.push(Diagnostic::warning(text));
+                show_limit(limit),
+                shown(other_path),
+                show_limit(other)
+            )));
         }
         spec.overrides.time_limit = Some(limit);
         spec.time_limit_file = Some(path.clone());
     }
-    spec.files.extend([ini.clone(), plain.clone()]);
+    spec.files.extend([ini_file, limit_file]);
     Ok(())
 }
 
+/// Returns the ini file's time limit, and warns of the keys that are not supported.
 fn read_ini(
     path: &Path,
     text: &str,
@@ -53,23 +61,19 @@ fn read_ini(
         if line.is_empty() || line.starts_with([';', '#', '[']) {
             continue;
         }
-        let (key, value) = line
-            .split_once('=')
-            .ok_or_else(|| error_at_line(path, number, "expected `key = value`"))?;
+        let error = |text: String| error_at_line(path, number, text);
+        let Some((key, value)) = line.split_once('=') else {
+            return Err(error("expected `key = value`".into()));
+        };
         let value = value.split(';').next().unwrap_or_default().trim().trim_matches(['"', '\'']);
         match key.trim() {
             _ if value.is_empty() => {}
-            "timelimit" => {
-                limit = Some(
-                    parse_duration(value).map_err(|error| error_at_line(path, number, error))?,
-                )
-            }
+            "timelimit" => limit = Some(parse_duration(value).map_err(error)?),
             key @ ("special_run" | "special_compare") => {
                 let text = format!(
                     "`{key}` names a program on a DOMjudge server, so only the package's own validator is run"
                 );
-                diagnostics
-                    .push(Diagnostic::warning(error_at_line(path, number, text).to_string()));
+                diagnostics.push(Diagnostic::warning(error(text).to_string()));
             }
             _ => {}
         }
@@ -77,6 +81,7 @@ fn read_ini(
     Ok(limit)
 }
 
+/// A comment in a source such as `@EXPECTED_RESULTS@: CORRECT, TIMELIMIT`.
 #[derive(Debug, PartialEq)]
 pub enum Tag {
     /// The solver's first failure is one of these, or `AC` for none.
@@ -84,34 +89,41 @@ pub enum Tag {
     Score(f64),
 }
 
-pub fn tags_in(path: &Path) -> Result<Vec<Tag>> {
-    let text = read_text(path).unwrap_or_default();
-    let tag = |(line, number): (&str, usize)| {
-        Some(tag(line)?.map_err(|error| error_at_line(path, number, error)))
-    };
-    text.lines().zip(1..).filter_map(tag).collect()
-}
-
-fn tag(line: &str) -> Option<Result<Tag, String>> {
-    let line = line.contains('@').then(|| line.to_ascii_uppercase())?;
-    let (_, rest) =
-        line.split_once("@EXPECTED_RESULTS@:").or_else(|| line.split_once("@EXPECTED_SCORE@:"))?;
-    let rest = rest.trim().trim_end_matches("*/").trim();
-    if let Some(score) = rest.parse().ok().filter(|it: &f64| it.is_finite()) {
-        return Some(Ok(Tag::Score(score)));
+pub fn read_tags(path: &Path) -> Result<Vec<Tag>> {
+    let mut tags = Vec::new();
+    for (line, number) in read_text(path).unwrap_or_default().lines().zip(1..) {
+        if let Some(tag) = parse_tag(line).map_err(|error| error_at_line(path, number, error))? {
+            tags.push(tag);
+        }
     }
-    let one = |word: &str| {
-        verdicts(word).ok_or(format!("`{}` is no result that DOMjudge knows", word.trim()))
-    };
-    Some(
-        rest.split(',')
-            .map(one)
-            .collect::<Result<Vec<_>, _>>()
-            .map(|it| Tag::Verdicts(it.concat())),
-    )
+    Ok(tags)
 }
 
-/// For a word in a tag, or the name of a folder of submissions.
+fn parse_tag(line: &str) -> Result<Option<Tag>, String> {
+    if !line.contains('@') {
+        return Ok(None);
+    }
+    let line = line.to_ascii_uppercase();
+    let Some((_, rest)) =
+        line.split_once("@EXPECTED_RESULTS@:").or_else(|| line.split_once("@EXPECTED_SCORE@:"))
+    else {
+        return Ok(None);
+    };
+    let rest = rest.trim().trim_end_matches("*/").trim();
+    if let Ok(score) = rest.parse::<f64>()
+        && score.is_finite()
+    {
+        return Ok(Some(Tag::Score(score)));
+    }
+    let mut expected = Vec::new();
+    for word in rest.split(',').map(str::trim) {
+        expected
+            .extend(verdicts(word).ok_or(format!("`{word}` is no result that DOMjudge knows"))?);
+    }
+    Ok(Some(Tag::Verdicts(expected)))
+}
+
+/// The verdicts that a word in a tag, or the name of a folder of submissions, means.
 pub fn verdicts(word: &str) -> Option<&'static [Verdict]> {
     Some(match &*word.trim().to_ascii_lowercase().replace('-', "_") {
         "correct" | "accepted" => &[Verdict::Accepted],
@@ -133,10 +145,11 @@ mod tests {
     #[test]
     fn a_tag_lists_results_or_gives_a_score() {
         let listed = Tag::Verdicts(vec![Verdict::Accepted, Verdict::TimeLimit]);
-        assert_eq!(tag("/* @expected_results@: Correct, TIME-LIMIT-EXCEEDED */"), Some(Ok(listed)));
-        assert_eq!(tag("# @EXPECTED_SCORE@: 60"), Some(Ok(Tag::Score(60.0))));
-        assert_eq!(tag("of how to use the @EXPECTED_RESULTS@ tag."), None);
-        assert!(tag("@EXPECTED_RESULTS@: FINE").unwrap().is_err());
+        let line = "/* @expected_results@: Correct, TIME-LIMIT-EXCEEDED */";
+        assert_eq!(parse_tag(line), Ok(Some(listed)));
+        assert_eq!(parse_tag("# @EXPECTED_SCORE@: 60"), Ok(Some(Tag::Score(60.0))));
+        assert_eq!(parse_tag("of how to use the @EXPECTED_RESULTS@ tag."), Ok(None));
+        assert!(parse_tag("@EXPECTED_RESULTS@: FINE").is_err());
     }
 
     #[test]
@@ -154,7 +167,7 @@ mod tests {
 
         #[test]
         fn any_line_is_read_or_refused(text in "(timelimit|=|@EXPECTED_SCORE@:|[0-9]{1,30}|e|\\.|-|,|;|'| |\n|ß|inf){0,8}") {
-            prop_assert!(!matches!(tag(&text), Some(Ok(Tag::Score(it))) if !it.is_finite()));
+            prop_assert!(!matches!(parse_tag(&text), Ok(Some(Tag::Score(score))) if !score.is_finite()));
             if let Ok(Some(limit)) = read_ini(Path::new("p"), &text, &mut Vec::new()) {
                 prop_assert!(!limit.is_zero());
             }

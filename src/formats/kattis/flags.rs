@@ -2,17 +2,15 @@
 
 use crate::model::{Comparison, Match, Tolerance};
 
-/// Of a tolerance that is given twice, the last counts.
+/// The comparison that these flags ask for. If a tolerance is given twice, the last is used.
 pub fn comparison(flags: &[String]) -> Result<Comparison, String> {
     let mut comparison = Comparison { ignore_case: true, ..Comparison::default() };
     let zero = Tolerance::of_package(0.0, 0.0);
     let mut words = flags.iter().map(String::as_str);
     while let Some(flag) = words.next() {
-        let mut bound = || {
-            let number = words.next().and_then(|it| it.parse().ok());
-            number
-                .filter(|it: &f64| it.is_finite() && *it >= 0.0)
-                .ok_or(format!("`{flag}` needs a number after it"))
+        let mut bound = || match words.next().map(str::parse::<f64>) {
+            Some(Ok(number)) if number.is_finite() && number >= 0.0 => Ok(number),
+            _ => Err(format!("`{flag}` needs a number after it")),
         };
         match flag {
             "case_sensitive" => comparison.ignore_case = false,
@@ -43,7 +41,8 @@ mod tests {
 
     #[test]
     fn the_two_tolerances_are_kept_apart() {
-        let tolerance = |flags| read(flags).unwrap().tolerance.map(|it| (it.absolute, it.relative));
+        let tolerance =
+            |flags| read(flags).unwrap().tolerance.map(|bounds| (bounds.absolute, bounds.relative));
         assert_eq!(tolerance(""), None);
         assert_eq!(tolerance("float_relative_tolerance 1E-3"), Some((0.0, 1e-3)));
         assert_eq!(tolerance("float_tolerance 1 float_absolute_tolerance 2"), Some((2.0, 1.0)));

@@ -1,25 +1,81 @@
-//! `problem.yaml`.
+//! Reads `problem.yaml`.
 
 use std::collections::BTreeMap;
 use std::path::Path;
 use std::time::Duration;
 
 use anyhow::Result;
+use serde::Deserialize;
 
+use super::keys::OutputValidatorKeys;
 use crate::formats::shared::spec::{Margins, ProblemSpec};
-use crate::formats::shared::yaml::Node;
+use crate::formats::shared::yaml::{self, Entries, Map, Value};
 use crate::limits;
 use crate::model::{Diagnostic, Objective};
-use crate::units::{MIB, parse_duration, parse_factor, parse_size};
+use crate::units::MIB;
 
 pub const FILE: &str = "problem.yaml";
+const IGNORED_KEYS: &str = "name uuid version author credits source source_url license \
+    rights_owner embargo_until keywords allow_file_writing libraries";
 
-const KEYS: &str = "problem_format_version type name uuid version author credits source source_url license \
-    rights_owner embargo_until limits validation validator_flags grading scoring keywords languages \
-    allow_file_writing constants libraries";
-const LIMIT_KEYS: &str = "time_limit time_multiplier time_safety_margin time_multipliers time_resolution memory \
-    output code compilation_time compilation_memory validation_time validation_memory validation_output \
-    validation_passes";
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct ProblemKeys {
+    problem_format_version: Value,
+    r#type: Value<Entries<Value>>,
+    validation: Value<Entries<Value>>,
+    validator_flags: Value<OutputValidatorKeys>,
+    limits: Map<LimitKeys>,
+    /// The older name of `scoring`.
+    grading: Map<ObjectiveKeys>,
+    scoring: Map<ObjectiveKeys>,
+    languages: Value,
+    constants: Map<Entries<Value<Entries<Value>>>>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct ObjectiveKeys {
+    objective: Value,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct LimitKeys {
+    #[serde(deserialize_with = "yaml::duration")]
+    time_limit: Option<Duration>,
+    #[serde(deserialize_with = "yaml::duration")]
+    time_resolution: Option<Duration>,
+    time_multipliers: Map<MultiplierKeys>,
+    // The legacy names of the two multipliers.
+    #[serde(deserialize_with = "yaml::factor")]
+    time_multiplier: Option<f64>,
+    #[serde(deserialize_with = "yaml::factor")]
+    time_safety_margin: Option<f64>,
+    #[serde(deserialize_with = "yaml::size")]
+    memory: Option<u64>,
+    #[serde(deserialize_with = "yaml::size")]
+    output: Option<u64>,
+    #[serde(deserialize_with = "yaml::duration")]
+    validation_time: Option<Duration>,
+    #[serde(deserialize_with = "yaml::size")]
+    validation_memory: Option<u64>,
+    validation_passes: Value,
+    // These are not enforced, and get a note.
+    code: Value,
+    compilation_time: Value,
+    compilation_memory: Value,
+    validation_output: Value,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct MultiplierKeys {
+    #[serde(deserialize_with = "yaml::factor")]
+    ac_to_time_limit: Option<f64>,
+    #[serde(deserialize_with = "yaml::factor")]
+    time_limit_to_tle: Option<f64>,
+}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Version {
@@ -28,128 +84,128 @@ pub enum Version {
     Final,
 }
 
+const VERSIONS: [(&str, Version); 6] = [
+    ("legacy", Version::Legacy),
+    ("legacy-icpc", Version::Legacy),
+    ("2023-07-draft", Version::Draft),
+    ("2023-07", Version::Draft),
+    ("2025-09-draft", Version::Draft),
+    ("2025-09", Version::Final),
+];
+
+/// The settings that the rest of the package is read by.
 pub struct Manifest {
     pub version: Version,
     pub is_scoring: bool,
     pub is_interactive: bool,
-    /// Whether it asks for an output validator, and for scores from that.
-    pub is_custom: bool,
+    pub needs_output_validator: bool,
+    /// Whether an output validator is used. It is set once the programs have been looked for.
+    pub has_output_validator: bool,
+    /// Whether the output validator gives the scores.
     pub has_custom_score: bool,
     pub objective: Objective,
-    pub validator_flags: Option<Node>,
+    pub validator_flags: Value<OutputValidatorKeys>,
     /// The codes of the languages that solvers may use. `None` allows all.
     pub languages: Option<Vec<String>>,
     pub margins: Margins,
 }
 
 impl Manifest {
-    /// What needs no further thought goes straight into the package.
+    /// Reads the file, which may be missing. The limits and constants go directly into `spec`.
     pub fn read(folder: &Path, spec: &mut ProblemSpec) -> Result<Self> {
-        let root = Node::read_if_there(&folder.join(FILE))?;
-        spec.files.push(root.file().into());
-        spec.diagnostics.extend(root.keys_without_effect(KEYS)?);
-        let named = root.at(&["problem_format_version"], |it| Ok((version(it)?, it.text()?)))?;
-        let (version, version_name) = named.unwrap_or((Version::Legacy, "legacy"));
-        spec.format = format!("Kattis {version_name}");
-        spec.graders.constants = root.at(&["constants"], constants)?.unwrap_or_default();
+        let path = folder.join(FILE);
+        let keys: Map<ProblemKeys> = yaml::read_if_present(&path)?;
+        spec.files.push(path);
+        spec.diagnostics.extend(keys.key_warnings(IGNORED_KEYS));
+        let keys = keys.fields;
 
-        let kinds = traits(&root)?;
-        let is = |kind: &str| kinds.iter().any(|it| it == kind);
-        let passes = root.at(&["limits.validation_passes"], |it| it.parsed(parse_passes))?;
+        let version = &keys.problem_format_version;
+        spec.format = format!("Kattis {}", version.optional(Value::text)?.unwrap_or("legacy"));
+        let version = version.optional(|name| name.one_of(&VERSIONS))?.unwrap_or(Version::Legacy);
+        spec.graders.constants = constants(&keys.constants)?;
+
+        let types = [type_words(&keys.r#type)?, type_words(&keys.validation)?].concat();
+        let is = |name: &str| types.iter().any(|word| word == name);
+        let passes = keys.limits.validation_passes.optional(|value| value.parse(parse_passes))?;
         spec.overrides.passes = is("multi-pass").then_some(passes.unwrap_or(2));
         spec.overrides.stop_early = Some(true);
-        limits(&root, spec)?;
-        let objectives = [("max", Objective::Max), ("min", Objective::Min)];
+        set_limits(&keys.limits, spec);
+
+        let objective = keys.grading.objective.or(&keys.scoring.objective);
+        let objective = objective
+            .optional(|name| name.one_of(&[("max", Objective::Max), ("min", Objective::Min)]))?;
         Ok(Self {
             version,
             is_scoring: is("scoring"),
             is_interactive: is("interactive"),
-            is_custom: is("custom") || is("interactive") || is("multi-pass"),
+            needs_output_validator: is("custom") || is("interactive") || is("multi-pass"),
+            has_output_validator: false,
             has_custom_score: is("score"),
-            objective: root
-                .at(&["grading.objective", "scoring.objective"], |it| it.one_of(&objectives))?
-                .unwrap_or(Objective::Max),
-            validator_flags: root.get("validator_flags")?.cloned(),
-            languages: root.at(&["languages"], Node::words)?.filter(|codes| codes != &["all"]),
-            margins: margins(&root, version)?,
+            objective: objective.unwrap_or(Objective::Max),
+            validator_flags: keys.validator_flags,
+            languages: keys.languages.optional(Value::words)?.filter(|codes| codes != &["all"]),
+            margins: margins(&keys.limits, version),
         })
     }
+
+    /// Whether an output validator may give a score without `validation: score`.
+    pub fn validator_may_score(&self) -> bool {
+        self.has_output_validator && self.version != Version::Legacy
+    }
 }
 
-fn version(node: &Node) -> Result<Version> {
-    node.one_of(&[
-        ("legacy", Version::Legacy),
-        ("legacy-icpc", Version::Legacy),
-        ("2023-07-draft", Version::Draft),
-        ("2023-07", Version::Draft),
-        ("2025-09-draft", Version::Draft),
-        ("2025-09", Version::Final),
-    ])
-}
-
-/// The words of `type` and `validation`.
-fn traits(root: &Node) -> Result<Vec<String>> {
+/// The words of `type` or of `validation`.
+fn type_words(value: &Value<Entries<Value>>) -> Result<Vec<String>> {
     const KNOWN: [&str; 7] =
         ["pass-fail", "scoring", "interactive", "multi-pass", "default", "custom", "score"];
-    let mut all = Vec::new();
-    for node in [root.get("type")?, root.get("validation")?].into_iter().flatten() {
-        let mut words = Vec::new();
-        // One draft has `validation: {interactive: true}`.
-        for (key, value) in if node.is_map() { node.entries()? } else { Vec::new() } {
-            words.extend(value.flag()?.then_some(
-                key.text()?.replace("scoring", "score").replace("multipass", "multi-pass"),
-            ));
-        }
-        words.extend(if node.is_map() { Vec::new() } else { node.words()? });
-        match words.iter().find(|word| !KNOWN.contains(&word.as_str())) {
-            Some(word) if word == "submit-answer" => {
-                return Err(node.fault("submit-answer problems are not supported"));
+    let mut words = Vec::new();
+    // One draft has `validation: {interactive: true}`.
+    if let Some(flags) = value.as_map() {
+        for (key, flag) in flags.entries() {
+            if flag.flag()? {
+                words.push(key.name.replace("scoring", "score").replace("multipass", "multi-pass"));
             }
-            Some(word) => {
-                return Err(node.fault(format!("`{word}` is none of {}", KNOWN.join(", "))));
-            }
-            None => all.extend(words),
         }
+    } else {
+        words = value.words()?;
     }
-    Ok(all)
+    match words.iter().map(String::as_str).find(|word| !KNOWN.contains(word)) {
+        None => Ok(words),
+        Some("submit-answer") => Err(value.place.error("submit-answer problems are not supported")),
+        Some(word) => Err(value.place.error(format!("`{word}` is none of {}", KNOWN.join(", ")))),
+    }
 }
 
-fn limits(root: &Node, spec: &mut ProblemSpec) -> Result<()> {
-    let time = |path| root.at(&[path], |it| it.parsed(parse_duration));
-    let size = |path| root.at(&[path], |it| it.parsed(parse_size));
+fn set_limits(limits: &Map<LimitKeys>, spec: &mut ProblemSpec) {
     let overrides = &mut spec.overrides;
-    overrides.time_limit = time("limits.time_limit")?;
-    overrides.memory_limit = Some(size("limits.memory")?.unwrap_or(2048 * MIB));
-    overrides.output_limit = Some(size("limits.output")?.unwrap_or(8 * MIB));
-    overrides.checker_time_limit =
-        Some(time("limits.validation_time")?.unwrap_or(Duration::from_secs(60)));
-    overrides.checker_memory_limit = Some(size("limits.validation_memory")?.unwrap_or(2048 * MIB));
-    let Some(limits) = root.get("limits")? else { return Ok(()) };
-    spec.diagnostics.extend(limits.keys_without_effect(LIMIT_KEYS)?);
-    for key in ["code", "compilation_time", "compilation_memory", "validation_output"] {
-        let unenforced =
-            limits.get(key)?.map(|it| it.fault(format!("the limit `{key}` is not enforced")));
-        spec.diagnostics.extend(unenforced.map(|key| Diagnostic::info(key.to_string())));
+    overrides.time_limit = limits.time_limit;
+    overrides.memory_limit = Some(limits.memory.unwrap_or(2048 * MIB));
+    overrides.output_limit = Some(limits.output.unwrap_or(8 * MIB));
+    overrides.checker_time_limit = Some(limits.validation_time.unwrap_or(Duration::from_secs(60)));
+    overrides.checker_memory_limit = Some(limits.validation_memory.unwrap_or(2048 * MIB));
+    spec.diagnostics.extend(limits.key_warnings(""));
+    for (key, value) in [
+        ("code", &limits.code),
+        ("compilation_time", &limits.compilation_time),
+        ("compilation_memory", &limits.compilation_memory),
+        ("validation_output", &limits.validation_output),
+    ] {
+        if !value.is_null() {
+            let text = value.place.error(format!("the limit `{key}` is not enforced")).to_string();
+            spec.diagnostics.push(Diagnostic::info(text));
+        }
     }
-    Ok(())
 }
 
-fn margins(root: &Node, version: Version) -> Result<Margins> {
-    let factor = |paths| root.at(paths, |it| it.parsed(parse_factor));
+fn margins(limits: &LimitKeys, version: Version) -> Margins {
     let (headroom, excess) = if version == Version::Legacy { (5.0, 2.0) } else { (2.0, 1.5) };
-    Ok(Margins {
-        headroom: factor(&["limits.time_multipliers.ac_to_time_limit", "limits.time_multiplier"])?
-            .unwrap_or(headroom),
-        excess: factor(&[
-            "limits.time_multipliers.time_limit_to_tle",
-            "limits.time_safety_margin",
-        ])?
-        .unwrap_or(excess),
-        step: root
-            .at(&["limits.time_resolution"], |it| it.parsed(parse_duration))?
-            .unwrap_or(Duration::from_secs(1)),
+    let multipliers = &limits.time_multipliers;
+    Margins {
+        headroom: multipliers.ac_to_time_limit.or(limits.time_multiplier).unwrap_or(headroom),
+        excess: multipliers.time_limit_to_tle.or(limits.time_safety_margin).unwrap_or(excess),
+        step: limits.time_resolution.unwrap_or(Duration::from_secs(1)),
         witnesses: Vec::new(),
-    })
+    }
 }
 
 fn parse_passes(text: &str) -> Result<u32, String> {
@@ -157,18 +213,23 @@ fn parse_passes(text: &str) -> Result<u32, String> {
     passes.ok_or(format!("`{text}` is not a number of passes from 1 to {}", limits::PASSES))
 }
 
-/// Each is a value, or a map of variants of which `value` is the plain one.
-fn constants(node: &Node) -> Result<BTreeMap<String, String>> {
+/// The constants by name. `n: 5` defines `n` and `n.value`, and `n: {value: 5, tex: five}` also
+/// defines `n.tex`.
+fn constants(map: &Map<Entries<Value<Entries<Value>>>>) -> Result<BTreeMap<String, String>> {
     let mut constants = BTreeMap::new();
-    for (key, value) in node.entries()? {
-        let name = key.text()?;
-        let plain = if value.is_map() { value.get("value")? } else { Some(value) };
-        if let Some(text) = plain.map(Node::text).transpose()? {
-            constants
-                .extend([name.into(), format!("{name}.value")].map(|name| (name, text.to_owned())));
-        }
-        for (variant, text) in if value.is_map() { value.entries()? } else { Vec::new() } {
-            constants.insert(format!("{name}.{}", variant.text()?), text.text()?.into());
+    for (key, value) in map.entries() {
+        let mut define = |variant: &str, text: &str| {
+            if variant == "value" {
+                constants.insert(key.name.to_string(), text.to_owned());
+            }
+            constants.insert(format!("{}.{variant}", key.name), text.to_owned());
+        };
+        if let Some(variants) = value.as_map() {
+            for (variant, value) in variants.entries() {
+                define(&variant.name, value.text()?);
+            }
+        } else {
+            define("value", value.text()?);
         }
     }
     Ok(constants)

@@ -1,5 +1,15 @@
 //! Kattis and DOMjudge packages: the legacy format, the drafts of 2023, and 2025-09.
 //!
+//! ```text
+//! problem.yaml                  limits and the problem's type
+//! data/sample/1.in, 1.ans       cases; a test_group.yaml applies to its folder
+//! data/secret/...
+//! submissions/accepted/a.cpp    solvers, in folders that name the expected verdict
+//! output_validator/             the checker or interactor
+//! input_validators/
+//! include/cpp/                  graders
+//! ```
+//!
 //! Packages from the time of the drafts mix the versions, so both spellings of a folder or a key
 //! are read whatever the version says.
 
@@ -7,13 +17,14 @@ mod cases;
 mod data;
 mod domjudge;
 mod flags;
-mod labels;
+mod keys;
 mod manifest;
 mod programs;
+mod rules;
 mod scores;
 mod submissions;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Result, bail};
 
@@ -21,23 +32,21 @@ use super::shared::format::{Format, PackageFormat, WarnIfUnread};
 use super::shared::package_dir::PackageDir;
 use super::shared::spec::{Margins, ProblemSpec};
 use crate::config::CheckerChoice;
-use crate::fs::{file_name, is_present, shown};
+use crate::fs::{extension, file_name, is_present, shown};
 use crate::model::{Diagnostic, Program, Protocol, Validator};
 use crate::text::listed;
 use data::DataFolder;
 use manifest::{Manifest, Version};
+use programs::HelperProgram;
 
 pub const FORMAT: Format = Format::Package(PackageFormat {
     name: "Kattis",
-    files: &FILES,
+    files: &[manifest::FILE, domjudge::INI_FILE, domjudge::LIMIT_FILE, "submissions", "data"],
     recognises,
     read,
     is_data_only: false,
     warn_if_unread: WarnIfUnread::Never,
 });
-
-const FILES: [&str; 5] =
-    [manifest::FILE, domjudge::INI_FILE, domjudge::LIMIT_FILE, "submissions", "data"];
 
 fn recognises(folder: &Path) -> bool {
     let has = |name: &str| is_present(&folder.join(name));
@@ -50,101 +59,97 @@ fn recognises(folder: &Path) -> bool {
 
 fn read(dir: PackageDir) -> Result<ProblemSpec> {
     let mut spec = ProblemSpec::default();
-    let manifest = Manifest::read(dir.folder, &mut spec)?;
+    let mut manifest = Manifest::read(dir.folder, &mut spec)?;
     domjudge::read_time_limit(dir.folder, &mut spec)?;
     spec.graders.additions = programs::included(dir)?;
-    spec.graders.python = programs::python(dir);
-    let judge = output_validator(dir, &manifest, &mut spec)?;
-    let has_judge = judge.is_some();
-    let judge =
-        judge.map_or(CheckerChoice::None, |it| CheckerChoice::Packaged(it, Protocol::Kattis));
-    let (checker, interactor) = if manifest.is_interactive {
-        (CheckerChoice::None, judge)
-    } else {
-        (judge, CheckerChoice::None)
-    };
-    (spec.overrides.checker, spec.overrides.interactor) = (Some(checker), Some(interactor));
+    spec.graders.python = programs::pypy(dir);
 
-    spec.validators = input_validators(dir)?;
-    let data = DataFolder::read(dir, &mut spec)?;
-    cases::read(&data, &manifest, has_judge, &mut spec)?;
-    if manifest.is_scoring {
-        spec.scoring = Some(scores::read(dir, &data, &manifest, has_judge, spec.cases_mut())?);
-    } else {
-        scores::name_unused_grading(&data, &mut spec.diagnostics)?;
+    spec.overrides.checker = Some(CheckerChoice::None);
+    spec.overrides.interactor = Some(CheckerChoice::None);
+    if let Some(program) = output_validator(dir, &manifest, &mut spec.diagnostics)? {
+        manifest.has_output_validator = true;
+        let choice = Some(CheckerChoice::Packaged(program, Protocol::Kattis));
+        if manifest.is_interactive {
+            spec.overrides.interactor = choice;
+        } else {
+            spec.overrides.checker = choice;
+        }
     }
-    let witnesses = submissions::read(dir, &manifest, has_judge, &mut spec)?;
+    spec.validators = input_validators(dir)?;
+
+    let data = DataFolder::read(dir, &dir.folder.join("data"), &mut spec)?;
+    cases::read(&data, &manifest, &mut spec)?;
+    if manifest.is_scoring {
+        spec.scoring = Some(scores::read(dir, &data, &manifest, spec.cases_mut())?);
+    } else {
+        scores::warn_of_unused_grading(&data, &mut spec.diagnostics);
+    }
+    let witnesses = submissions::read(dir, &manifest, &mut spec)?;
     spec.margins = Some(Margins { witnesses, ..manifest.margins });
-    name_what_is_not_run(dir, &mut spec);
+    report_unused_folders(dir, &mut spec.diagnostics);
     Ok(spec)
 }
 
 fn output_validator(
     dir: PackageDir,
     manifest: &Manifest,
-    spec: &mut ProblemSpec,
+    diagnostics: &mut Vec<Diagnostic>,
 ) -> Result<Option<Program>> {
     let mut found = programs::helpers(dir, &dir.folder.join("output_validators"))?;
-    let single = dir.folder.join("output_validator");
-    if single.is_dir() {
-        // Drafts put the program in a folder of its own inside.
-        let is_itself =
-            dir.tree.list(&single)?.files().any(|it| programs::is_program_file(dir, it));
-        found.extend(if is_itself {
-            Vec::from_iter(programs::helper(dir, &single)?)
-        } else {
-            programs::helpers(dir, &single)?
-        });
+    let folder = dir.folder.join("output_validator");
+    if folder.is_dir() {
+        // The folder is the program, except in the drafts, which put that in a subfolder.
+        if !dir.tree.list(&folder)?.files().any(|file| programs::is_program_file(dir, file)) {
+            found.extend(programs::helpers(dir, &folder)?);
+        } else if let Some(helper) = programs::helper(dir, &folder)? {
+            found.push(helper);
+        }
     }
-    let names = || listed(found.iter().map(|(path, _)| shown(path)));
-    let is_wanted = manifest.is_custom || manifest.version != Version::Legacy;
-    match &found[..] {
-        [] if manifest.is_custom => bail!(
-            "{} asks for an output validator, and there is none",
-            shown(&dir.folder.join(manifest::FILE))
-        ),
-        [] => {}
-        _ if !is_wanted => spec.diagnostics.push(Diagnostic::warning(format!(
-            "{} is not used, since problem.yaml lacks `validation: custom`",
-            names()
-        ))),
-        [_] => {}
-        _ => spec.diagnostics.push(Diagnostic::skipped(format!(
-            "several output validators are not supported, so only the first of {} is run",
-            names()
-        ))),
+    if found.is_empty() {
+        if manifest.needs_output_validator {
+            let file = shown(&dir.folder.join(manifest::FILE));
+            bail!("{file} asks for an output validator, and there is none");
+        }
+        return Ok(None);
     }
-    Ok(found.into_iter().next().filter(|_| is_wanted).map(|(_, program)| program))
+    let names = listed(found.iter().map(|helper| shown(&helper.path)));
+    if manifest.version == Version::Legacy && !manifest.needs_output_validator {
+        let text = format!("{names} is not used, since problem.yaml lacks `validation: custom`");
+        diagnostics.push(Diagnostic::warning(text));
+        return Ok(None);
+    }
+    if found.len() > 1 {
+        diagnostics.push(Diagnostic::skipped(format!(
+            "several output validators are not supported, so only the first of {names} is run"
+        )));
+    }
+    Ok(Some(found.remove(0).program))
 }
 
 fn input_validators(dir: PackageDir) -> Result<Vec<Validator>> {
-    let validator = |(path, program): (PathBuf, Program)| {
-        let is_script = path.extension().is_some_and(|it| it == "ctd");
-        Validator {
-            name: file_name(&path),
-            program,
-            accepting_codes: if is_script { &[0, 42] } else { &[42] },
-            takes_path: false,
-        }
-    };
     let mut validators = Vec::new();
-    for name in ["input_validators", "input_format_validators"] {
-        validators
-            .extend(programs::helpers(dir, &dir.folder.join(name))?.into_iter().map(validator));
+    for folder in ["input_validators", "input_format_validators"] {
+        for HelperProgram { path, program } in programs::helpers(dir, &dir.folder.join(folder))? {
+            let is_checktestdata = extension(&path) == "ctd";
+            validators.push(Validator {
+                name: file_name(&path),
+                program,
+                accepting_codes: if is_checktestdata { &[0, 42] } else { &[42] },
+                takes_path: false,
+            });
+        }
     }
     Ok(validators)
 }
 
-fn name_what_is_not_run(dir: PackageDir, spec: &mut ProblemSpec) {
-    for path in ["static_validator", "static_validators"]
-        .map(|it| dir.folder.join(it))
-        .iter()
-        .filter(|it| it.exists())
-    {
-        spec.diagnostics.push(Diagnostic::skipped(format!(
-            "static validators are not supported, so {} is not run",
-            shown(path)
-        )));
+fn report_unused_folders(dir: PackageDir, diagnostics: &mut Vec<Diagnostic>) {
+    for name in ["static_validator", "static_validators"] {
+        let path = dir.folder.join(name);
+        if path.exists() {
+            let text =
+                format!("static validators are not supported, so {} is not run", shown(&path));
+            diagnostics.push(Diagnostic::skipped(text));
+        }
     }
     for (name, reason) in [
         ("generators", "a package holds its cases ready, so generators are not run"),

@@ -17,15 +17,21 @@ use crate::limits::PROGRAM_FILES;
 use crate::model::{Bundle, Language, Links, Program, Source};
 use crate::text::{listed, read_up_to};
 
-/// What lies about among programs and is none.
-const STRAY_ENDINGS: &str =
+/// The extensions of the files that are found among programs, but are not programs.
+const NON_PROGRAM_EXTENSIONS: &str =
     "txt md tex pdf html json yaml yml in ans out log h hpp bin exe o class pyc jar zip png";
 
-/// What is said of a submission, where its files do not tell.
+/// The language and the entry point of a submission, if the settings give them.
 #[derive(Clone, Default)]
 pub struct Hints {
     pub language: Option<String>,
     pub entry: Option<String>,
+}
+
+/// A validator or a scorer, with the file or folder that it is.
+pub struct HelperProgram {
+    pub path: PathBuf,
+    pub program: Program,
 }
 
 /// The id of the language that the format knows by this code.
@@ -41,41 +47,38 @@ pub fn language_id(code: &str) -> &str {
     }
 }
 
-/// Kattis and DOMjudge run Python under PyPy, and time limits are set by that.
-pub fn python(dir: PackageDir) -> Option<Arc<Language>> {
+/// PyPy, if it is installed and the user has not chosen a Python. Kattis and DOMjudge run Python
+/// under it, so their time limits assume it.
+pub fn pypy(dir: PackageDir) -> Option<Arc<Language>> {
     let is_chosen = dir.tree.projects().preferred_languages.iter().any(|id| id == "python")
-        || dir.languages.named("python").is_ok_and(|it| it.folder.is_some());
-    let mut folders = std::env::var_os("PATH")
-        .into_iter()
-        .flat_map(|it| Vec::from_iter(std::env::split_paths(&it)));
-    (!is_chosen && folders.any(|it| it.join("pypy3").is_file()))
-        .then(|| dir.languages.named("pypy").ok().cloned())?
+        || dir.languages.named("python").is_ok_and(|python| python.folder.is_some());
+    let path = std::env::var_os("PATH")?;
+    if is_chosen || !std::env::split_paths(&path).any(|folder| folder.join("pypy3").is_file()) {
+        return None;
+    }
+    dir.languages.named("pypy").ok().cloned()
 }
 
-/// The validators or graders in a folder that need not exist.
-pub fn helpers(dir: PackageDir, folder: &Path) -> Result<Vec<(PathBuf, Program)>> {
+/// The helper programs in a folder that may be missing.
+pub fn helpers(dir: PackageDir, folder: &Path) -> Result<Vec<HelperProgram>> {
     entries(dir, folder)?.iter().filter_map(|path| helper(dir, path).transpose()).collect()
 }
 
-pub fn helper(dir: PackageDir, path: &Path) -> Result<Option<(PathBuf, Program)>> {
-    let program = if ["build", "run"].iter().any(|script| path.join(script).is_file()) {
-        let files = by_path_under(path, files_under(dir, path)?);
-        let data = files
-            .iter()
-            .filter(|(_, file)| !is_binary(file))
-            .map(|(name, _)| name.clone())
-            .collect();
-        Some(Program::Scripted {
-            folder: path.into(),
-            bundle: Bundle { files, data, ..Bundle::default() },
-        })
+/// A helper program. Unlike a submission, it may have `build` and `run` scripts.
+pub fn helper(dir: PackageDir, path: &Path) -> Result<Option<HelperProgram>> {
+    let program = if path.join("build").is_file() || path.join("run").is_file() {
+        let files = by_relative_path(path, files_under(dir, path)?);
+        let text_files = files.iter().filter(|(_, file)| !is_binary(file));
+        let data = text_files.map(|(name, _)| name.clone()).collect();
+        let bundle = Bundle { files, data, ..Bundle::default() };
+        Some(Program::Scripted { folder: path.into(), bundle })
     } else {
         program(dir, path, &Hints::default())?
     };
-    Ok(program.map(|program| (path.into(), program)))
+    Ok(program.map(|program| HelperProgram { path: path.into(), program }))
 }
 
-/// The files and folders in a folder that need not exist, sorted.
+/// The files and folders in a folder that may be missing, sorted.
 pub fn entries(dir: PackageDir, folder: &Path) -> Result<Vec<PathBuf>> {
     if !folder.is_dir() {
         return Ok(Vec::new());
@@ -90,54 +93,31 @@ pub fn is_program_file(dir: PackageDir, path: &Path) -> bool {
     dir.languages.of_program(path).is_some() || path.ends_with("build") || path.ends_with("run")
 }
 
-/// `None` for what is plainly no program, such as a compiler's output.
+/// The program that a file or folder is, or `None` if it clearly is none, like a compiler's output.
 pub fn program(dir: PackageDir, path: &Path, hints: &Hints) -> Result<Option<Program>> {
-    let files = if path.is_dir() { files_under(dir, path)? } else { vec![path.into()] };
-    let unsupported = |reason: String| {
-        Ok(Some(Program::Unsupported {
-            path: path.into(),
-            reason: reason + "; ojrun.toml can add one",
-        }))
+    let is_folder = path.is_dir();
+    let files = if is_folder { files_under(dir, path)? } else { vec![path.into()] };
+    let mut language = match hints.language.as_deref().map(language_id) {
+        Some(id) => match dir.languages.named(id) {
+            Ok(language) => language,
+            Err(_) => return Ok(Some(unsupported(path, &format!("there is no language `{id}`")))),
+        },
+        None => match most_used_language(dir, &files) {
+            Some(language) => language,
+            None => return Ok(program_without_language(dir, path, &files)),
+        },
     };
-    let language = match hints.language.as_deref().map(language_id) {
-        Some(id) if dir.languages.named(id).is_err() => {
-            return unsupported(format!("there is no language `{id}`"));
-        }
-        Some(id) => dir.languages.named(id).ok(),
-        None => most_used_language(dir, &files),
-    };
-    let Some(language) = language else {
-        let is_stray = |it: &&PathBuf| {
-            extension(it).is_empty()
-                || STRAY_ENDINGS.split(' ').any(|ending| ending == extension(it))
-                || is_binary(it)
-        };
-        return match files.iter().find(|it| !is_stray(it)) {
-            Some(source) => {
-                unsupported(format!("no language has the ending .{}", extension(source)))
-            }
-            None if is_executable(path) && !is_binary(path) => {
-                Ok(Some(Program::Executable(path.into())))
-            }
-            None => {
-                dir.tree.ignore(
-                    path,
-                    if is_binary(path) { "a compiled program" } else { "no program" },
-                );
-                Ok(None)
-            }
-        };
-    };
-    let is_source = |file: &&PathBuf| !path.is_dir() || is_in(language, file);
-    let sources: Vec<&PathBuf> = files.iter().filter(is_source).collect();
+    let sources: Vec<&PathBuf> =
+        files.iter().filter(|file| !is_folder || is_source(language, file)).collect();
     let entry = entry_point(dir, path, language, &sources, hints.entry.as_deref())?;
-    let language = if hints.language.is_none() && is_python_2(language, &sources) {
-        dir.languages.named("python2")?
-    } else {
-        language
-    };
+    if hints.language.is_none()
+        && family(language) == "python"
+        && sources.iter().any(|file| is_python_2(file))
+    {
+        language = dir.languages.named("python2")?;
+    }
     let mut source = dir.tree.scanner().reach(entry, language).source;
-    if path.is_dir() {
+    if is_folder {
         add_rest_of_folder(dir, &mut source, &files);
     } else if language.links == Links::Folder {
         // The files beside it are other programs.
@@ -146,47 +126,75 @@ pub fn program(dir: PackageDir, path: &Path, hints: &Hints) -> Result<Option<Pro
     Ok(Some(Program::Source(source)))
 }
 
-/// What `include` adds to the solvers of each language.
-pub fn included(dir: PackageDir) -> Result<Vec<Addition>> {
-    let (mut additions, mut unused) = (Vec::new(), Vec::new());
-    for folder in entries(dir, &dir.folder.join("include"))?.iter().filter(|it| it.is_dir()) {
-        let code = file_name(folder);
-        let files = by_path_under(folder, files_under(dir, folder)?);
-        let of_language = |language: &Language| {
-            let is_driver = |(name, file): &(&PathBuf, &PathBuf)| {
-                is_in(language, file)
-                    && if language.main.is_some() {
-                        dir.tree.scanner().has_main(file, language)
-                    } else {
-                        is_called_main(name)
-                    }
-            };
-            let driver = files.iter().find(is_driver).map(|(name, _)| name.clone());
-            Addition {
-                language: Some(language.id.clone()),
-                files: files.clone(),
-                driver,
-                ..Addition::default()
-            }
-        };
-        if code != "default" && dir.languages.named(language_id(&code)).is_err() {
-            unused.push(shown(folder));
-        }
-        let languages =
-            dir.languages.all().filter(|it| code == "default" || it.id == language_id(&code));
-        additions.extend(
-            languages.filter(|it| it.like.is_none()).map(|it| (code == "default", of_language(it))),
-        );
+fn program_without_language(dir: PackageDir, path: &Path, files: &[PathBuf]) -> Option<Program> {
+    let may_be_source = |file: &&PathBuf| {
+        let extension = extension(file);
+        !extension.is_empty()
+            && !NON_PROGRAM_EXTENSIONS.split(' ').any(|other| other == extension)
+            && !is_binary(file)
+    };
+    if let Some(source) = files.iter().find(may_be_source) {
+        let reason = format!("no language has the ending .{}", extension(source));
+        return Some(unsupported(path, &reason));
     }
-    if !unused.is_empty() {
-        let text =
-            format!("no known language has the code of {}, so no solver gets it", listed(&unused));
-        dir.tree.warn(dir.folder, text);
+    if is_binary(path) {
+        dir.tree.ignore(path, "a compiled program");
+    } else if is_executable(path) {
+        return Some(Program::Executable(path.into()));
+    } else {
+        dir.tree.ignore(path, "no program");
     }
-    additions.sort_by_key(|&(is_default, _)| is_default);
-    Ok(additions.into_iter().map(|(_, addition)| addition).collect())
+    None
 }
 
+fn unsupported(path: &Path, reason: &str) -> Program {
+    Program::Unsupported { path: path.into(), reason: format!("{reason}; ojrun.toml can add one") }
+}
+
+/// The files that `include/LANGUAGE` and then `include/default` add to solvers.
+pub fn included(dir: PackageDir) -> Result<Vec<Addition>> {
+    let mut additions = Vec::new();
+    let mut defaults = Vec::new();
+    let mut unknown = Vec::new();
+    for folder in entries(dir, &dir.folder.join("include"))?.iter().filter(|path| path.is_dir()) {
+        let code = file_name(folder);
+        let files = by_relative_path(folder, files_under(dir, folder)?);
+        if code != "default" && dir.languages.named(language_id(&code)).is_err() {
+            unknown.push(shown(folder));
+        }
+        for language in dir.languages.all().filter(|language| language.like.is_none()) {
+            if code == "default" {
+                defaults.push(addition(dir, language, &files));
+            } else if language.id == language_id(&code) {
+                additions.push(addition(dir, language, &files));
+            }
+        }
+    }
+    if !unknown.is_empty() {
+        let text =
+            format!("no known language has the code of {}, so no solver gets it", listed(&unknown));
+        dir.tree.warn(dir.folder, text);
+    }
+    additions.extend(defaults);
+    Ok(additions)
+}
+
+fn addition(dir: PackageDir, language: &Language, files: &BTreeMap<PathBuf, PathBuf>) -> Addition {
+    let is_driver = |name: &Path, file: &Path| match language.main {
+        Some(_) => dir.tree.scanner().has_main(file, language),
+        None => is_called_main(name),
+    };
+    let driver =
+        files.iter().find(|(name, file)| is_source(language, file) && is_driver(name, file));
+    Addition {
+        language: Some(language.id.clone()),
+        files: files.clone(),
+        driver: driver.map(|(name, _)| name.clone()),
+        ..Addition::default()
+    }
+}
+
+/// The files of a program's folder, at any depth, sorted.
 fn files_under(dir: PackageDir, folder: &Path) -> Result<Vec<PathBuf>> {
     let listings = dir.tree.walk_all(folder)?;
     let mut files: Vec<PathBuf> =
@@ -197,13 +205,13 @@ fn files_under(dir: PackageDir, folder: &Path) -> Result<Vec<PathBuf>> {
         bail!("{} has more than {PROGRAM_FILES} files", shown(folder));
     }
     if dir.tree.projects().untrusted {
-        // They are copied for the program, so a link would take it past the sandbox.
-        let inside =
+        // The files are copied for the program, so a link could show it what the sandbox hides.
+        let real_folder =
             folder.with_file_name("").canonicalize()?.join(folder.file_name().unwrap_or_default());
-        let is_in_package = inside.starts_with(dir.folder.canonicalize()?);
+        let is_in_package = real_folder.starts_with(dir.folder.canonicalize()?);
         files.retain(|file| {
-            file.canonicalize().is_ok_and(|it| {
-                (is_in_package && it.starts_with(&inside)) || dir.languages.is_code(&it)
+            file.canonicalize().is_ok_and(|real| {
+                (is_in_package && real.starts_with(&real_folder)) || dir.languages.is_code(&real)
             })
         });
     }
@@ -211,29 +219,30 @@ fn files_under(dir: PackageDir, folder: &Path) -> Result<Vec<PathBuf>> {
     Ok(files)
 }
 
-fn by_path_under(folder: &Path, files: Vec<PathBuf>) -> BTreeMap<PathBuf, PathBuf> {
+fn by_relative_path(folder: &Path, files: Vec<PathBuf>) -> BTreeMap<PathBuf, PathBuf> {
     files
         .into_iter()
         .filter_map(|file| Some((file.strip_prefix(folder).ok()?.into(), file)))
         .collect()
 }
 
-fn is_in(language: &Language, file: &Path) -> bool {
-    language.extensions.iter().any(|it| it == extension(file))
+fn is_source(language: &Language, file: &Path) -> bool {
+    language.extensions.iter().any(|known| known == extension(file))
         || (language.id == "python2" && extension(file) == "py")
 }
 
+/// The language of most of the files. Shell scripts count only if there is nothing else.
 fn most_used_language<'a>(dir: PackageDir<'a>, files: &[PathBuf]) -> Option<&'a Arc<Language>> {
-    let languages: Vec<_> = files
-        .iter()
-        .filter(|it| !is_binary(it))
-        .filter_map(|it| dir.languages.of_program(it))
-        .collect();
-    let count =
-        |language: &Language| languages.iter().filter(|it| family(it) == family(language)).count();
-    languages.iter().rev().max_by_key(|it| (it.id != "shell", count(it))).copied()
+    let text_files = files.iter().filter(|file| !is_binary(file));
+    let languages: Vec<_> = text_files.filter_map(|file| dir.languages.of_program(file)).collect();
+    let count = |language: &Language| {
+        languages.iter().filter(|other| family(other) == family(language)).count()
+    };
+    // In reverse, so that the first wins a tie.
+    languages.iter().rev().max_by_key(|language| (language.id != "shell", count(language))).copied()
 }
 
+/// The source that starts a program: the one that is `named`, or else the most likely one.
 fn entry_point<'a>(
     dir: PackageDir,
     program: &Path,
@@ -241,13 +250,15 @@ fn entry_point<'a>(
     sources: &[&'a PathBuf],
     named: Option<&str>,
 ) -> Result<&'a Path> {
-    if let Some(name) = named.filter(|_| program.is_dir()) {
-        // A file, or a class such as `pkg.Main` or `MainKt`.
+    if let Some(name) = named
+        && program.is_dir()
+    {
+        // The name is that of a file, or of a class such as `pkg.Main` or `MainKt`.
         let class = name.rsplit('.').next().unwrap_or(name);
         let is_class = |file: &Path| {
-            [class, class.trim_end_matches("Kt")]
-                .iter()
-                .any(|it| file_stem(file).eq_ignore_ascii_case(it))
+            let stem = file_stem(file);
+            stem.eq_ignore_ascii_case(class)
+                || stem.eq_ignore_ascii_case(class.trim_end_matches("Kt"))
         };
         match sources.iter().find(|file| file.ends_with(name) || is_class(file)) {
             Some(file) => return Ok(file),
@@ -255,27 +266,30 @@ fn entry_point<'a>(
             None => bail!("{} has no entry point `{name}`", shown(program)),
         }
     }
-    let parts: Vec<PathBuf> =
-        sources.iter().flat_map(|it| dir.tree.scanner().reach(it, language).parts).collect();
-    let unlikeliness = |file: &&&PathBuf| {
-        (!dir.tree.scanner().has_main(file, language), !is_called_main(file), parts.contains(file))
-    };
-    match sources.iter().min_by_key(unlikeliness) {
+    let scanner = dir.tree.scanner();
+    let imported: Vec<PathBuf> =
+        sources.iter().flat_map(|file| scanner.reach(file, language).parts).collect();
+    let best = sources.iter().min_by_key(|file| {
+        (!scanner.has_main(file, language), !is_called_main(file), imported.contains(file))
+    });
+    match best {
         Some(file) => Ok(file),
         None => bail!("{} has no source in {}", shown(program), language.id),
     }
 }
 
 fn is_called_main(file: &Path) -> bool {
-    ["main", "__main__"].iter().any(|it| file_stem(file).eq_ignore_ascii_case(it))
+    ["main", "__main__"].iter().any(|name| file_stem(file).eq_ignore_ascii_case(name))
 }
 
+/// Adds the files of a program's folder that its entry point does not include or import.
 fn add_rest_of_folder(dir: PackageDir, source: &mut Source, files: &[PathBuf]) {
     let mut data = Vec::new();
-    for file in files.iter().filter(|it| !is_binary(it)) {
+    for file in files.iter().filter(|file| !is_binary(file)) {
         let is_known = source.files().any(|own| own == file);
-        let is_source = is_in(&source.language, file);
-        if !is_source && !source.language.headers.iter().any(|it| it == extension(file)) {
+        let is_source = is_source(&source.language, file);
+        let is_header = source.language.headers.iter().any(|header| header == extension(file));
+        if !is_source && !is_header {
             data.push(file.clone());
         } else if !is_known && is_source && source.language.links != Links::None {
             source.linked.push(file.clone());
@@ -287,39 +301,37 @@ fn add_rest_of_folder(dir: PackageDir, source: &mut Source, files: &[PathBuf]) {
         (!data.is_empty()).then(|| Arc::new(bundle_of(dir.tree, source, &data, &source.entry)));
 }
 
-/// Old packages call both versions `.py`, and not all say which on their first line.
-fn is_python_2(language: &Language, sources: &[&PathBuf]) -> bool {
-    static OLD_WAYS: LazyLock<Option<Regex>> = LazyLock::new(|| {
+/// Whether a source is in Python 2. Old packages use `.py` for both versions, and not every file
+/// names its version in a shebang.
+fn is_python_2(file: &Path) -> bool {
+    static PYTHON_2_SYNTAX: LazyLock<Option<Regex>> = LazyLock::new(|| {
         let pattern = r#"^[^#'"\n]*(?:\bprint +[\w'"\[-]|\b(?:raw_input|xrange)\b)"#;
         RegexBuilder::new(pattern).unicode(false).multi_line(true).build().ok()
     });
-    let is_old = |file: &&PathBuf| match interpreter(file) {
-        Some(name) if name.contains(['2', '3']) => {
-            name.trim_start_matches(char::is_alphabetic).starts_with('2')
-        }
-        _ => {
-            let text = read_text(file).unwrap_or_default();
-            let is_adapted = [
-                "xrange =",
-                "raw_input =",
-                "def xrange",
-                "def raw_input",
-                "NameError",
-                "version_info",
-            ]
-            .iter()
-            .any(|it| text.contains(it));
-            let code: String =
-                text.split("\"\"\"").flat_map(|it| it.split("'''")).step_by(2).collect();
-            !is_adapted && OLD_WAYS.as_ref().is_some_and(|it| it.is_match(code.as_bytes()))
-        }
-    };
-    family(language) == "python" && sources.iter().any(is_old)
+    /// Signs that a source is written to run under both versions.
+    const PORTABLE: [&str; 6] =
+        ["xrange =", "raw_input =", "def xrange", "def raw_input", "NameError", "version_info"];
+
+    if let Some(name) = interpreter(file)
+        && name.contains(['2', '3'])
+    {
+        return name.trim_start_matches(char::is_alphabetic).starts_with('2');
+    }
+    let text = read_text(file).unwrap_or_default();
+    if PORTABLE.iter().any(|sign| text.contains(sign)) {
+        return false;
+    }
+    // Every second part is inside a triple-quoted string.
+    let code: String = text.split("\"\"\"").flat_map(|part| part.split("'''")).step_by(2).collect();
+    PYTHON_2_SYNTAX.as_ref().is_some_and(|regex| regex.is_match(code.as_bytes()))
 }
 
+/// Whether a file has a zero byte near its start, and is not UTF-16.
 fn is_binary(file: &Path) -> bool {
-    let head = file.is_file().then(|| read_up_to(File::open(file).ok()?, 1024).ok()).flatten();
-    head.is_some_and(|it| {
-        it.contains(&0) && !it.starts_with(b"\xff\xfe") && !it.starts_with(b"\xfe\xff")
-    })
+    // Opening a named pipe would wait for a writer.
+    if !file.is_file() {
+        return false;
+    }
+    let Ok(head) = File::open(file).and_then(|file| read_up_to(file, 1024)) else { return false };
+    head.contains(&0) && !head.starts_with(b"\xff\xfe") && !head.starts_with(b"\xfe\xff")
 }

@@ -1,274 +1,298 @@
-//! A scoring problem's groups, by the legacy keys or by those of 2025-09.
+//! Builds the groups of a scoring problem, from the legacy keys or from those of 2025-09.
 
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Result, anyhow, bail};
 
-use super::data::{DataFolder, Entry, Inherited};
+use super::data::{DataEntry, DataFolder};
+use super::keys::{GroupKeys, Inherited};
 use super::manifest::{Manifest, Version};
 use super::programs;
 use crate::formats::shared::package_dir::PackageDir;
-use crate::formats::shared::yaml::Node;
+use crate::formats::shared::yaml::Value;
 use crate::fs::shown;
 use crate::model::{Acceptance, Aggregation, Case, CaseScore, Diagnostic, Group, Member, Scoring};
 use crate::text::did_you_mean;
 
-const LEGACY_KEYS: [&str; 6] =
-    ["on_reject", "grading", "grader_flags", "accept_score", "reject_score", "range"];
-
-struct Reader<'a> {
-    manifest: &'a Manifest,
-    has_judge: bool,
-    worths: HashMap<String, CaseScore>,
-    /// The groups that have been read to their ends.
-    earlier: Vec<String>,
-}
-
+/// Builds the groups, and sets the score of each case.
 pub fn read(
     dir: PackageDir,
     data: &DataFolder,
     manifest: &Manifest,
-    has_judge: bool,
     cases: &mut [Case],
 ) -> Result<Scoring> {
-    let mut reader = Reader { manifest, has_judge, worths: HashMap::new(), earlier: Vec::new() };
+    let mut reader = ScoreReader { manifest, case_scores: HashMap::new(), earlier: Vec::new() };
     let root = if manifest.version == Version::Legacy || has_legacy_keys(data) {
-        reader.legacy(data, &Inherited(Vec::new()))?
+        reader.legacy_group(data, &Inherited::default())?
     } else {
         reader.modern_root(data)?
     };
     for case in cases {
-        Arc::make_mut(&mut case.settings).score = reader.worths.get(&case.name).copied();
+        Arc::make_mut(&mut case.settings).score = reader.case_scores.get(&case.name).copied();
     }
-    let graders = dir.folder.join("graders");
-    let needs_scorer =
-        root.groups().iter().any(|group| matches!(group.aggregation, Aggregation::Scorer(_)));
-    let scorer = || {
-        let first =
-            programs::helpers(dir, &graders)?.into_iter().next().map(|(_, program)| program);
-        first.with_context(|| {
-            format!("a group has `grading: custom`, and there is no program in {}", shown(&graders))
-        })
-    };
-    let is_open = reader.worths.values().any(|score| matches!(score, CaseScore::Open { .. }));
-    Ok(Scoring {
-        root,
-        objective: is_open.then_some(manifest.objective),
-        scorer: needs_scorer.then(scorer).transpose()?,
-    })
+    let mut scorer = None;
+    if root.groups().iter().any(|group| matches!(group.aggregation, Aggregation::Scorer(_))) {
+        let folder = dir.folder.join("graders");
+        let Some(first) = programs::helpers(dir, &folder)?.into_iter().next() else {
+            bail!("a group has `grading: custom`, and there is no program in {}", shown(&folder));
+        };
+        scorer = Some(first.program);
+    }
+    let is_open = reader.case_scores.values().any(|score| matches!(score, CaseScore::Open { .. }));
+    Ok(Scoring { root, objective: is_open.then_some(manifest.objective), scorer })
 }
 
-/// Without scores, a solver must pass every case, whatever a grader would make of them.
-pub fn name_unused_grading(folder: &DataFolder, diagnostics: &mut Vec<Diagnostic>) -> Result<()> {
+/// Warns of the lenient grading settings in a pass-fail problem, where every case must pass.
+pub fn warn_of_unused_grading(folder: &DataFolder, diagnostics: &mut Vec<Diagnostic>) {
     const LENIENT: [&str; 4] =
         ["custom", "always_accept", "accept_if_any_accepted", "ignore_sample"];
-    if let Some(settings) = &folder.settings {
-        for node in [settings.get("grading")?, settings.get("grader_flags")?].into_iter().flatten()
-        {
-            let words = node
-                .words()
-                .unwrap_or_default()
-                .into_iter()
-                .filter(|it| LENIENT.contains(&it.as_str()));
-            let fault = |word| {
-                node.fault(format!(
+    for value in folder.settings.iter().flat_map(|keys| [&keys.grading, &keys.grader_flags]) {
+        for word in value.words().unwrap_or_default() {
+            if LENIENT.contains(&word.as_str()) {
+                diagnostics.push(value.place.warning(format!(
                     "`{word}` is supported only in scoring problems, and has no effect"
-                ))
-            };
-            diagnostics.extend(words.map(|word| Diagnostic::warning(fault(word).to_string())));
+                )));
+            }
         }
     }
-    folder.folders().try_for_each(|it| name_unused_grading(it, diagnostics))
+    for inner in folder.folders() {
+        warn_of_unused_grading(inner, diagnostics);
+    }
 }
 
 fn has_legacy_keys(folder: &DataFolder) -> bool {
-    let has_one =
-        |settings: &Node| LEGACY_KEYS.iter().any(|key| matches!(settings.get(key), Ok(Some(_))));
-    folder.settings.as_ref().is_some_and(has_one) || folder.folders().any(has_legacy_keys)
+    let has_one = |keys: &GroupKeys| {
+        let GroupKeys {
+            on_reject, grading, grader_flags, accept_score, reject_score, range, ..
+        } = keys;
+        [on_reject, grading, grader_flags, accept_score, reject_score, range]
+            .iter()
+            .any(|value| !value.is_null())
+    };
+    folder.settings.as_ref().is_some_and(|keys| has_one(keys))
+        || folder.folders().any(has_legacy_keys)
 }
 
-impl Reader<'_> {
-    /// Every folder is a group, and inherits each key from those above.
-    fn legacy(&mut self, folder: &DataFolder, outer: &Inherited) -> Result<Group> {
-        let keys = outer.and(folder.settings.as_ref());
-        let (least, most) = keys.at(&["range"], range)?.unwrap_or_default();
-        let ends_at_failure = keys
-            .at(&["on_reject"], |it| it.one_of(&[("break", true), ("continue", false)]))?
-            .unwrap_or(true);
+struct ScoreReader<'a> {
+    manifest: &'a Manifest,
+    case_scores: HashMap<String, CaseScore>,
+    /// The names of the groups that have been read completely.
+    earlier: Vec<String>,
+}
+
+impl ScoreReader<'_> {
+    /// In the legacy format every folder is a group, and inherits each key from those above.
+    fn legacy_group(&mut self, folder: &DataFolder, outer: &Inherited) -> Result<Group> {
+        let inherited = outer.with(folder.settings.as_deref());
         let mut group = Group {
             name: folder.name.clone(),
-            ends_at_failure,
+            ends_at_failure: true,
             forfeits: true,
-            least,
-            most,
             ..Group::default()
         };
-        let flags = keys.at(&["grader_flags"], Ok)?;
+        if let Some(value) = inherited.get(|keys| &keys.range) {
+            (group.least, group.most) = range(value)?;
+        }
+        if let Some(value) = inherited.get(|keys| &keys.on_reject) {
+            group.ends_at_failure = value.one_of(&[("break", true), ("continue", false)])?;
+        }
+        let is_custom = match inherited.get(|keys| &keys.grading) {
+            Some(value) => value.one_of(&[("default", false), ("custom", true)])?,
+            None => false,
+        };
+        let flags = inherited.get(|keys| &keys.grader_flags);
         let mut ignores_sample = false;
-        if keys.at(&["grading"], |it| it.one_of(&[("default", false), ("custom", true)]))?
-            == Some(true)
-        {
-            group.aggregation =
-                Aggregation::Scorer(flags.map(Node::words).transpose()?.unwrap_or_default());
+        if is_custom {
+            group.aggregation = Aggregation::Scorer(flags.map_or(Ok(Vec::new()), Value::words)?);
         } else if let Some(flags) = flags {
             ignores_sample = apply_grader_flags(flags, &mut group)?;
         }
 
-        let (passed, failed) = (
-            keys.at(&["accept_score"], Node::number)?,
-            keys.at(&["reject_score"], Node::number)?.unwrap_or(0.0),
-        );
-        let may_score = self.has_judge && self.manifest.version != Version::Legacy;
-        let score = match passed {
-            _ if self.manifest.has_custom_score => CaseScore::Open { failed },
-            Some(passed) if may_score => CaseScore::UpTo(passed),
-            None if may_score => CaseScore::Open { failed },
-            _ => CaseScore::Fixed { passed: passed.unwrap_or(1.0), failed },
-        };
+        let score = self.legacy_case_score(&inherited)?;
         for entry in &folder.entries {
             match entry {
-                Entry::Test(test) => group.members.extend(self.members(&[&test.name], score)),
-                Entry::Folder(inner) if inner.holds_invalid_inputs() => {}
-                Entry::Folder(inner) => {
-                    let is_ignored = ignores_sample && inner.name == "sample";
-                    group
-                        .members
-                        .push(Member::Group(Group { is_ignored, ..self.legacy(inner, &keys)? }));
+                DataEntry::Case(case) => group.members.extend(self.members(&[&case.name], score)),
+                DataEntry::Folder(inner) if inner.has_invalid_inputs() => {}
+                DataEntry::Folder(inner) => {
+                    let mut subgroup = self.legacy_group(inner, &inherited)?;
+                    subgroup.is_ignored = ignores_sample && inner.name == "sample";
+                    group.members.push(Member::Group(subgroup));
                 }
             }
         }
         Ok(group)
     }
 
+    fn legacy_case_score(&self, inherited: &Inherited) -> Result<CaseScore> {
+        let passed = inherited.get(|keys| &keys.accept_score).map(Value::number).transpose()?;
+        let failed = inherited.get(|keys| &keys.reject_score).map_or(Ok(0.0), Value::number)?;
+        Ok(if self.manifest.has_custom_score {
+            CaseScore::Open { failed }
+        } else if self.manifest.validator_may_score() {
+            passed.map_or(CaseScore::Open { failed }, CaseScore::UpTo)
+        } else {
+            CaseScore::Fixed { passed: passed.unwrap_or(1.0), failed }
+        })
+    }
+
     fn modern_root(&mut self, data: &DataFolder) -> Result<Group> {
         let mut root = Group { acceptance: Acceptance::Always, ..Group::default() };
-        for folder in data.folders().filter(|it| !it.holds_invalid_inputs()) {
+        for folder in data.folders().filter(|folder| !folder.has_invalid_inputs()) {
             let group = if folder.name == "sample" {
                 self.earlier.push(folder.name.clone());
-                let members = self.members(&folder.test_names(), CaseScore::Nothing);
+                let members = self.members(&folder.case_names(), CaseScore::Nothing);
                 Group { name: folder.name.clone(), members, is_ignored: true, ..Group::default() }
             } else {
-                self.modern(folder, Some(100.0))?
+                self.modern_group(folder, Some(100.0))?
             };
             root.members.push(Member::Group(group));
         }
         Ok(root)
     }
 
-    /// Only a folder with a settings file is a group. `usual` is its maximum if that gives none.
-    fn modern(&mut self, folder: &DataFolder, usual: Option<f64>) -> Result<Group> {
-        let keys = Inherited(Vec::from_iter(&folder.settings));
-        let fault = |text: &str| {
-            folder
-                .settings
-                .as_ref()
-                .map_or_else(|| anyhow!("data/{}: {text}", folder.name), |it| it.fault(text))
-        };
-        let most = max_score(folder)?.unwrap_or(usual);
-        let folds =
+    /// In 2025-09 only a folder with a settings file is a group. A maximum of `None` is unbounded.
+    fn modern_group(&mut self, folder: &DataFolder, default_max: Option<f64>) -> Result<Group> {
+        const AGGREGATIONS: [(&str, Option<Aggregation>); 3] =
             [("sum", Some(Aggregation::Sum)), ("min", Some(Aggregation::Min)), ("pass-fail", None)];
-        let usual_fold = (folder.name == "secret").then_some(Aggregation::Sum);
-        let aggregation = keys
-            .at(&["score_aggregation", "scoring.aggregation"], |it| it.one_of(&folds))?
-            .unwrap_or(usual_fold);
-        let aggregation = aggregation
-            .or(most.map(Aggregation::AllOrNothing))
-            .ok_or_else(|| fault("a pass-fail group needs a `max_score`"))?;
-        let needs = keys
-            .at(&["require_pass", "scoring.require_pass"], |it| self.needs(it))?
-            .unwrap_or_default();
+        let error = |text: &str| match &folder.settings {
+            Some(keys) => keys.place.error(text),
+            None => anyhow!("data/{}: {text}", folder.name),
+        };
+        let keys = ModernKeys::of(folder)?;
+        let most = keys.max_score.map_or(Ok(default_max), max_score)?;
+        let aggregation = match keys.aggregation {
+            Some(value) => value.one_of(&AGGREGATIONS)?,
+            None => (folder.name == "secret").then_some(Aggregation::Sum),
+        };
+        let aggregation = match (aggregation, most) {
+            (Some(aggregation), _) => aggregation,
+            (None, Some(most)) => Aggregation::AllOrNothing(most),
+            (None, None) => return Err(error("a pass-fail group needs a `max_score`")),
+        };
+        let needs =
+            keys.require_pass.map_or(Ok(Vec::new()), |value| self.required_groups(value))?;
 
-        let (inner, tests): (Vec<&DataFolder>, _) =
-            (folder.folders().filter(|it| it.settings.is_some()).collect(), folder.test_names());
-        let members = if inner.is_empty() {
+        let cases = folder.case_names();
+        let subgroups: Vec<_> = folder.folders().filter(|inner| inner.settings.is_some()).collect();
+        let cases_in_subgroups: usize =
+            subgroups.iter().map(|inner| inner.case_names().len()).sum();
+        let members = if subgroups.is_empty() {
             let score = match (&aggregation, most) {
                 (&Aggregation::AllOrNothing(passed), _) => CaseScore::Fixed { passed, failed: 0.0 },
-                (Aggregation::Sum, Some(most)) => CaseScore::UpTo(most / tests.len() as f64),
+                (Aggregation::Sum, Some(most)) => CaseScore::UpTo(most / cases.len() as f64),
                 (_, Some(most)) => CaseScore::UpTo(most),
                 (_, None) => CaseScore::Open { failed: 0.0 },
             };
-            self.members(&tests, score)
-        } else if inner.iter().map(|it| it.test_names().len()).sum::<usize>() < tests.len() {
-            return Err(fault(
+            self.members(&cases, score)
+        } else if cases_in_subgroups < cases.len() {
+            return Err(error(
                 "it has both groups, which are folders with a test_group.yaml, and cases outside them",
             ));
         } else {
-            self.modern_groups(&inner, &aggregation, most)?
+            self.modern_subgroups(&subgroups, &aggregation, most)?
         };
-        self.earlier.push(folder.name.clone());
-        Ok(Group {
-            name: folder.name.clone(),
-            members,
-            aggregation,
-            needs,
-            most,
-            ..Group::default()
-        })
+        let name = folder.name.clone();
+        self.earlier.push(name.clone());
+        Ok(Group { name, members, aggregation, needs, most, ..Group::default() })
     }
 
-    fn modern_groups(
+    fn modern_subgroups(
         &mut self,
         folders: &[&DataFolder],
         aggregation: &Aggregation,
-        most: Option<f64>,
+        parent_max: Option<f64>,
     ) -> Result<Vec<Member>> {
-        let given: Vec<Option<f64>> =
-            folders.iter().filter_map(|it| max_score(it).transpose()).collect::<Result<_>>()?;
-        // The drafts let the groups without a score share what the others leave.
-        let share = |most: f64| match aggregation {
-            Aggregation::Sum => {
-                (most - given.iter().flatten().sum::<f64>()).max(0.0)
-                    / (folders.len() - given.len()).max(1) as f64
+        let mut given_total = 0.0;
+        let mut without_score = 0;
+        for folder in folders {
+            match ModernKeys::of(folder)?.max_score {
+                Some(value) => given_total += max_score(value)?.unwrap_or(0.0),
+                None => without_score += 1,
             }
-            _ => most,
-        };
-        let usual = most.filter(|_| self.manifest.version == Version::Draft).map(share);
-        folders.iter().map(|folder| self.modern(folder, usual).map(Member::Group)).collect()
-    }
-
-    fn needs(&self, node: &Node) -> Result<Vec<String>> {
-        let names = node.words()?;
-        match names.iter().find(|name| !self.earlier.contains(name) && *name != "sample") {
-            Some(name) => Err(node.fault(format!(
-                "there is no earlier group `{name}`{}",
-                did_you_mean(name, self.earlier.iter().map(String::as_str))
-            ))),
-            None => Ok(names),
         }
+        // In the drafts, the groups without a score divide what the others leave.
+        let default_max = match (self.manifest.version, aggregation, parent_max) {
+            (Version::Draft, Aggregation::Sum, Some(most)) => {
+                Some((most - given_total).max(0.0) / f64::from(without_score.max(1)))
+            }
+            (Version::Draft, _, most) => most,
+            _ => None,
+        };
+        folders
+            .iter()
+            .map(|folder| self.modern_group(folder, default_max).map(Member::Group))
+            .collect()
     }
 
+    fn required_groups(&self, value: &Value) -> Result<Vec<String>> {
+        let names = value.words()?;
+        for name in &names {
+            if !self.earlier.contains(name) && name != "sample" {
+                let hint = did_you_mean(name, self.earlier.iter().map(String::as_str));
+                return Err(value.place.error(format!("there is no earlier group `{name}`{hint}")));
+            }
+        }
+        Ok(names)
+    }
+
+    /// Records the score of these cases, and returns them as members of a group.
     fn members(&mut self, names: &[&str], score: CaseScore) -> Vec<Member> {
-        self.worths.extend(names.iter().map(|&name| (name.into(), score)));
+        self.case_scores.extend(names.iter().map(|&name| (name.into(), score)));
         names.iter().map(|&name| Member::Case(name.into())).collect()
     }
 }
 
-/// `Some(None)` is `unbounded`.
-fn max_score(folder: &DataFolder) -> Result<Option<Option<f64>>> {
-    let read = |node: &Node| match node.text()? {
-        "unbounded" => Ok(None),
-        _ if node.number()? < 0.0 => Err(node.fault("a group's score cannot be negative")),
-        _ => node.number().map(Some),
-    };
-    Inherited(Vec::from_iter(&folder.settings))
-        .at(&["max_score", "scoring.max_score", "scoring.score"], read)
+/// A group's own scoring keys, under their names of 2025-09 or else those of the drafts.
+#[derive(Default)]
+struct ModernKeys<'a> {
+    max_score: Option<&'a Value>,
+    aggregation: Option<&'a Value>,
+    require_pass: Option<&'a Value>,
 }
 
-fn range(node: &Node) -> Result<(Option<f64>, Option<f64>)> {
-    let numbers: Option<Vec<f64>> = node.words()?.iter().map(|it| it.parse().ok()).collect();
+impl<'a> ModernKeys<'a> {
+    fn of(folder: &'a DataFolder) -> Result<Self> {
+        let Some(keys) = &folder.settings else { return Ok(Self::default()) };
+        let draft = keys.scoring.optional(Value::map)?;
+        let either = |new: &'a Value, old: Option<&'a Value>| {
+            Some(new.or(old.unwrap_or(new))).filter(|value| !value.is_null())
+        };
+        Ok(Self {
+            max_score: either(&keys.max_score, draft.map(|old| old.max_score.or(&old.score))),
+            aggregation: either(&keys.score_aggregation, draft.map(|old| &old.aggregation)),
+            require_pass: either(&keys.require_pass, draft.map(|old| &old.require_pass)),
+        })
+    }
+}
+
+/// A group's maximum score, or `None` for `unbounded`.
+fn max_score(value: &Value) -> Result<Option<f64>> {
+    if value.text()? == "unbounded" {
+        return Ok(None);
+    }
+    let score = value.number()?;
+    if score < 0.0 {
+        return Err(value.place.error("a group's score cannot be negative"));
+    }
+    Ok(Some(score))
+}
+
+/// The lowest and the highest score. An infinite one is `None`.
+fn range(value: &Value) -> Result<(Option<f64>, Option<f64>)> {
+    let numbers: Option<Vec<f64>> = value.words()?.iter().map(|word| word.parse().ok()).collect();
     match numbers.as_deref() {
         Some(&[low, high]) if low <= high => {
             Ok((low.is_finite().then_some(low), high.is_finite().then_some(high)))
         }
-        _ => Err(node.fault("`range` is two numbers, the lower one first")),
+        _ => Err(value.place.error("`range` is two numbers, the lower one first")),
     }
 }
 
-/// Returns whether the samples are ignored.
-fn apply_grader_flags(flags: &Node, group: &mut Group) -> Result<bool> {
-    let words = flags.words()?;
-    for word in &words {
+/// Applies the flags of the default grader, and returns whether the samples are ignored.
+fn apply_grader_flags(flags: &Value, group: &mut Group) -> Result<bool> {
+    let mut ignores_sample = false;
+    for word in flags.words()? {
         match word.as_str() {
             "sum" => group.aggregation = Aggregation::Sum,
             "avg" => group.aggregation = Aggregation::Mean,
@@ -278,9 +302,9 @@ fn apply_grader_flags(flags: &Node, group: &mut Group) -> Result<bool> {
             "first_error" => group.acceptance = Acceptance::FirstFailure,
             "always_accept" => group.acceptance = Acceptance::Always,
             "accept_if_any_accepted" => group.accepts_any = true,
-            "ignore_sample" => {}
-            _ => return Err(flags.fault(format!("the default grader has no flag `{word}`"))),
+            "ignore_sample" => ignores_sample = true,
+            _ => return Err(flags.place.error(format!("the default grader has no flag `{word}`"))),
         }
     }
-    Ok(words.iter().any(|word| word == "ignore_sample"))
+    Ok(ignores_sample)
 }

@@ -1,250 +1,272 @@
-//! The programs under `submissions`.
+//! Reads the solvers under `submissions`, with their rules.
 
 use std::collections::BTreeSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use serde::Deserialize;
 
-use super::data::has_legal_name;
-use super::domjudge::{Tag, tags_in};
-use super::labels::{self, Pattern, Rule, STANDARD_FOLDERS};
+use super::data::check_name;
+use super::domjudge::{self, Tag};
 use super::manifest::{Manifest, Version};
 use super::programs::{self, Hints, language_id};
+use super::rules::{self, Pattern, Rule, RuleKeys};
 use crate::formats::shared::graders::family;
 use crate::formats::shared::package_dir::PackageDir;
 use crate::formats::shared::spec::ProblemSpec;
-use crate::formats::shared::yaml::Node;
+use crate::formats::shared::yaml::{self, Entries, Key, Map, Value};
 use crate::fs::{file_name, shown, slashed};
 use crate::model::{Condition, Diagnostic, Program, Solver, Source, Verdict};
 use crate::text::{did_you_mean, listed, problem_prefix};
 
-const OWN_KEYS: [&str; 9] = [
-    "language",
-    "entrypoint",
-    "authors",
-    "model_solution",
-    "permitted",
-    "required",
-    "score",
-    "message",
-    "use_for_time_limit",
-];
+const STANDARD_FOLDERS: [&str; 4] =
+    ["accepted", "wrong_answer", "time_limit_exceeded", "run_time_error"];
 
-/// One submission, before its files are looked at.
-struct Listed<'a> {
+/// A file or folder under `submissions`, and what the settings say about it.
+#[derive(Default)]
+struct Submission {
     name: String,
-    path: &'a Path,
-    /// The folder under `submissions` that it is in, if any.
-    folder: &'a str,
+    path: PathBuf,
+    /// The name of the folder under `submissions` that contains it, or an empty string.
+    folder: String,
     hints: Hints,
-    is_model: bool,
-    /// Its folder's, which `submissions.yaml` may change.
-    usual: Option<Rule>,
-    more: Vec<Rule>,
+    is_model_solution: bool,
+    /// The rule of its folder, which `submissions.yaml` may change.
+    folder_rule: Option<Rule>,
+    other_rules: Vec<Rule>,
 }
 
-/// Adds the solvers to the package, and returns the names of those that bound the time limit.
-pub fn read(
-    dir: PackageDir,
-    manifest: &Manifest,
-    has_judge: bool,
-    spec: &mut ProblemSpec,
-) -> Result<Vec<String>> {
-    let top = dir.folder.join("submissions");
-    let mut places = Vec::new();
-    for entry in programs::entries(dir, &top)? {
-        match entry.is_dir() {
-            true => places.extend(
-                programs::entries(dir, &entry)?.into_iter().map(|path| (file_name(&entry), path)),
-            ),
-            false if entry.ends_with("submissions.yaml") => {}
-            false => places.push((String::new(), entry)),
-        }
-    }
-    places.retain(|(_, path)| has_legal_name(path, &mut spec.diagnostics));
-    let mut all = Vec::new();
-    for (folder, path) in &places {
-        let (name, usual) =
-            (slashed(path.strip_prefix(&top)?), Rule::of_folder(folder, manifest.version));
-        all.push(Listed {
-            name,
-            path,
-            folder,
-            hints: Hints::default(),
-            is_model: false,
-            usual,
-            more: Vec::new(),
-        });
-    }
-    read_entry_points(&dir.folder.join("submissions.json"), &mut all)?;
-    read_rules(&top.join("submissions.yaml"), &mut all, spec)?;
+/// Adds the solvers, and returns the names of those from which the time limit is inferred.
+pub fn read(dir: PackageDir, manifest: &Manifest, spec: &mut ProblemSpec) -> Result<Vec<String>> {
+    let mut submissions = list(dir, manifest.version, &mut spec.diagnostics)?;
+    read_entry_points(&dir.folder.join("submissions.json"), &mut submissions)?;
+    read_rules(&dir.folder.join("submissions/submissions.yaml"), &mut submissions, spec)?;
 
-    let has_partial = manifest.is_scoring && has_judge && manifest.version != Version::Legacy;
-    let (mut witnesses, mut unlabelled) = (Vec::new(), Vec::new());
-    for submission in all {
-        let Some(program) = programs::program(dir, submission.path, &submission.hints)? else {
+    let has_partial = manifest.is_scoring && manifest.validator_may_score();
+    let mut bounding_time_limit = Vec::new();
+    let mut without_rules = Vec::new();
+    for submission in submissions {
+        let Some(mut program) = programs::program(dir, &submission.path, &submission.hints)? else {
             continue;
         };
-        let program = as_judged(program, manifest, spec);
-        let rules = submission.rules(&program, spec);
-        let is_witness = match manifest.version {
-            Version::Legacy => submission.folder == "accepted",
-            _ => rules.iter().any(Rule::bounds_limit),
+        if let Program::Source(source) = &mut program {
+            check_language(source, manifest, &mut spec.diagnostics);
+            if let Some(pypy) = &spec.graders.python
+                && source.language.id == "python"
+            {
+                source.language = pypy.clone();
+            }
+        }
+        let rules = all_rules(&submission, &program, spec);
+        let is_accepted = submission.folder == "accepted";
+        let bounds_time_limit = match manifest.version {
+            Version::Legacy => is_accepted,
+            _ => rules.iter().any(Rule::bounds_time_limit),
         };
-        witnesses.extend(is_witness.then(|| submission.name.clone()));
-        unlabelled.extend(rules.is_empty().then(|| submission.name.clone()));
-        if submission.is_model || (submission.folder == "accepted" && spec.reference.is_none()) {
+        if bounds_time_limit {
+            bounding_time_limit.push(submission.name.clone());
+        }
+        if rules.is_empty() {
+            without_rules.push(submission.name.clone());
+        }
+        if submission.is_model_solution || (is_accepted && spec.reference.is_none()) {
             spec.reference = Some(submission.name.clone());
         }
         let mut solver = Solver::new(submission.name, program);
-        labels::apply(&rules, has_partial, &mut solver);
+        rules::apply(&rules, has_partial, &mut solver);
         spec.solvers.push(solver);
     }
-    if !unlabelled.is_empty() {
-        let (problem, names) = (problem_prefix(&file_name(dir.folder)), listed(unlabelled));
+    if !without_rules.is_empty() {
         spec.diagnostics.push(Diagnostic::info(format!(
-            "{problem}nothing is expected of {names}, as no folder, tag or rule says what"
+            "{}nothing is expected of {}, as no folder, tag or rule says what",
+            problem_prefix(&file_name(dir.folder)),
+            listed(without_rules)
         )));
     }
-    Ok(witnesses)
+    Ok(bounding_time_limit)
 }
 
-impl Listed<'_> {
-    fn rules(&self, program: &Program, spec: &mut ProblemSpec) -> Vec<Rule> {
-        let mut usual = self.usual.clone();
-        // Real packages have stale tags in these folders, and the tools pass over them there.
-        let files =
-            if STANDARD_FOLDERS.contains(&self.folder) { Vec::new() } else { program.files() };
-        match files.into_iter().map(tags_in).collect::<Result<Vec<_>>>() {
-            Ok(tags) => {
-                usual = tagged(tags.into_iter().flatten(), spec.scoring.is_some()).or(usual)
-            }
-            Err(error) => spec.diagnostics.push(Diagnostic::error(&error)),
-        }
-        if spec.scoring.is_none() && self.folder == "partially_accepted" {
-            spec.diagnostics.push(Diagnostic::warning(format!(
-                "{} cannot be partly accepted, as its problem has no scores",
-                shown(self.path)
-            )));
-        }
-        let says_something = |rule: &Rule| {
-            rule.permitted.is_some() || rule.required.is_some() || !rule.claims.is_empty()
+fn list(
+    dir: PackageDir,
+    version: Version,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Result<Vec<Submission>> {
+    let top = dir.folder.join("submissions");
+    let mut submissions = Vec::new();
+    for entry in programs::entries(dir, &top)? {
+        let (folder, paths) = if entry.is_dir() {
+            (file_name(&entry), programs::entries(dir, &entry)?)
+        } else if entry.ends_with("submissions.yaml") {
+            continue;
+        } else {
+            (String::new(), vec![entry])
         };
-        usual.into_iter().chain(self.more.iter().cloned()).filter(says_something).collect()
-    }
-}
-
-fn tagged(tags: impl Iterator<Item = Tag>, has_scores: bool) -> Option<Rule> {
-    let mut rule = None::<Rule>;
-    for tag in tags {
-        match tag {
-            Tag::Verdicts(verdicts) => {
-                let rule = rule.get_or_insert_default();
-                rule.permitted = Some([&verdicts[..], &[Verdict::Accepted]].concat());
-                rule.required = Some(verdicts).filter(|it| !it.contains(&Verdict::Accepted));
+        for path in paths {
+            if check_name(&path, diagnostics) {
+                submissions.push(Submission {
+                    name: slashed(path.strip_prefix(&top)?),
+                    path,
+                    folder: folder.clone(),
+                    folder_rule: Rule::of_folder(&folder, version),
+                    ..Submission::default()
+                });
             }
-            Tag::Score(score) if has_scores => rule
-                .get_or_insert_default()
-                .claims
-                .push(Condition::Scores { group: None, low: score, high: score }),
-            Tag::Score(_) => {}
         }
     }
-    rule
+    Ok(submissions)
 }
 
-fn as_judged(program: Program, manifest: &Manifest, spec: &mut ProblemSpec) -> Program {
-    let Program::Source(source) = program else { return program };
-    let is_allowed = |codes: &Vec<String>| {
-        codes.iter().any(|code| language_id(code) == family(&source.language))
-    };
-    if !manifest.languages.as_ref().is_none_or(is_allowed) {
-        let text = format!(
+fn check_language(source: &Source, manifest: &Manifest, diagnostics: &mut Vec<Diagnostic>) {
+    if let Some(codes) = &manifest.languages
+        && !codes.iter().any(|code| language_id(code) == family(&source.language))
+    {
+        diagnostics.push(Diagnostic::warning(format!(
             "{} is judged, though `languages` in problem.yaml does not allow {}",
             shown(&source.entry),
             source.language.id
-        );
-        spec.diagnostics.push(Diagnostic::warning(text));
+        )));
     }
-    let python = spec.graders.python.clone().filter(|_| source.language.id == "python");
-    Program::Source(Source { language: python.unwrap_or(source.language), ..source })
 }
 
-/// DOMjudge's `submissions.json`.
-fn read_entry_points(path: &Path, all: &mut [Listed]) -> Result<()> {
-    for (key, value) in Node::read_if_there(path)?.entries()? {
-        let name = key.text()?.trim_start_matches("submissions/").trim_end_matches('/');
-        if let Some(submission) = all.iter_mut().find(|it| it.name == name) {
-            submission.hints.entry = value.at(&["entry_point"], Node::text)?.map(Into::into);
+/// The rules that a submission must satisfy. Tags in its source replace the rule of its folder.
+fn all_rules(submission: &Submission, program: &Program, spec: &mut ProblemSpec) -> Vec<Rule> {
+    let mut main_rule = submission.folder_rule.clone();
+    // Real packages have stale tags in the standard folders, and the tools ignore them there.
+    if !STANDARD_FOLDERS.contains(&submission.folder.as_str()) {
+        match rule_from_tags(program, spec.scoring.is_some()) {
+            Ok(rule) => main_rule = rule.or(main_rule),
+            Err(error) => spec.diagnostics.push(Diagnostic::error(&error)),
         }
     }
-    Ok(())
+    if spec.scoring.is_none() && submission.folder == "partially_accepted" {
+        spec.diagnostics.push(Diagnostic::warning(format!(
+            "{} cannot be partly accepted, as its problem has no scores",
+            shown(&submission.path)
+        )));
+    }
+    let rules = main_rule.iter().chain(&submission.other_rules);
+    rules.filter(|rule| !rule.is_empty()).cloned().collect()
 }
 
-fn read_rules(path: &Path, all: &mut [Listed], spec: &mut ProblemSpec) -> Result<()> {
-    let root = Node::read_if_there(path)?;
-    spec.files.push(path.into());
-    for (key, node) in root.entries()? {
-        let (pattern, glob) = (Pattern::new(key)?, key.text()?.trim_end_matches('/'));
-        let total = Vec::from_iter(spec.scoring.is_some().then_some(None));
-        let mut rule = Rule::default();
-        rule.read(node, &total)?;
-        let on_some_cases = rules_on_cases(node, spec)?;
-        let mut matched = all.iter_mut().filter(|it| pattern.covers(&it.name)).peekable();
-        if matched.peek().is_none() && Rule::of_folder(glob, Version::Final).is_none() {
-            spec.diagnostics.push(Diagnostic::warning(
-                key.fault(format!("`{glob}` matches no submission")).to_string(),
-            ));
-        }
-        for submission in matched {
-            // A folder's bare name changes what is usual for it, and any other key adds to that.
-            match submission.usual.as_mut().filter(|_| submission.folder == glob) {
-                Some(usual) => usual.read(node, &total)?,
-                None => submission.more.push(rule.clone()),
+fn rule_from_tags(program: &Program, has_scores: bool) -> Result<Option<Rule>> {
+    let mut rule = Rule::default();
+    for file in program.files() {
+        for tag in domjudge::read_tags(file)? {
+            match tag {
+                Tag::Verdicts(verdicts) => {
+                    rule.permitted = Some([&verdicts[..], &[Verdict::Accepted]].concat());
+                    rule.required = (!verdicts.contains(&Verdict::Accepted)).then_some(verdicts);
+                }
+                Tag::Score(score) if has_scores => {
+                    rule.conditions.push(Condition::Scores {
+                        group: None,
+                        low: score,
+                        high: score,
+                    });
+                }
+                Tag::Score(_) => {}
             }
-            // Nobody sets it without meaning the whole submission.
-            submission.usual.iter_mut().for_each(|usual| usual.is_exempt |= rule.is_exempt);
-            submission.more.extend(on_some_cases.iter().cloned());
-            let text = |key| node.at(&[key], |it| it.text().map(String::from));
-            submission.hints.language = text("language")?.or(submission.hints.language.take());
-            submission.hints.entry = text("entrypoint")?.or(submission.hints.entry.take());
-            submission.is_model |= node.at(&["model_solution"], Node::flag)? == Some(true);
+        }
+    }
+    Ok((!rule.is_empty()).then_some(rule))
+}
+
+/// Reads DOMjudge's `submissions.json`, whose keys are the paths of submissions.
+fn read_entry_points(path: &Path, submissions: &mut [Submission]) -> Result<()> {
+    #[derive(Default, Deserialize)]
+    #[serde(default)]
+    struct EntryPointKeys {
+        entry_point: Value,
+    }
+
+    let file: Map<Entries<Value<EntryPointKeys>>> = yaml::read_if_present(path)?;
+    for (key, value) in file.entries() {
+        let name = key.name.trim_start_matches("submissions/").trim_end_matches('/');
+        if let Some(submission) = submissions.iter_mut().find(|submission| submission.name == name)
+            && let Some(keys) = value.optional(Value::map)?
+        {
+            submission.hints.entry = keys.entry_point.optional(Value::text)?.map(Into::into);
         }
     }
     Ok(())
 }
 
-/// Every key that the format does not define is a glob over cases and groups.
-fn rules_on_cases(node: &Node, spec: &ProblemSpec) -> Result<Vec<Rule>> {
-    let mut rules = Vec::new();
-    for (key, value) in node.entries()? {
-        let glob = key.text()?;
-        if OWN_KEYS.contains(&glob) {
-            continue;
-        }
+/// Reads `submissions.yaml`, whose keys are globs over submissions.
+///
+/// Under each, a key that the format does not define is a glob over cases and groups. The file is
+/// therefore read twice: for the defined keys, and for those globs.
+fn read_rules(path: &Path, submissions: &mut [Submission], spec: &mut ProblemSpec) -> Result<()> {
+    let defined: Map<Entries<Map<RuleKeys>>> = yaml::read_if_present(path)?;
+    let globs: Map<Entries<Map<Entries<Value<RuleKeys>>>>> = yaml::read_if_present(path)?;
+    spec.files.push(path.into());
+    let total: &[Option<String>] = if spec.scoring.is_some() { &[None] } else { &[] };
+
+    for ((key, keys), case_globs) in defined.entries().zip(&globs.fields) {
         let pattern = Pattern::new(key)?;
-        let cases: BTreeSet<String> = spec
-            .cases
-            .iter()
-            .map(|case| case.name.clone())
-            .filter(|it| pattern.covers(it))
-            .collect();
-        if cases.is_empty()
-            && !(value.is_map() && (glob.starts_with("sample") || glob.starts_with("secret")))
-        {
-            return Err(key.fault(format!(
-                "`{glob}` is no key, and matches no case{}",
-                did_you_mean(glob, OWN_KEYS)
-            )));
+        let glob = key.name.trim_end_matches('/');
+        let mut rule = Rule::default();
+        rule.update(keys, total)?;
+        let mut case_rules = Vec::new();
+        for (case_glob, value) in case_globs.entries() {
+            if !keys.known_keys.contains(&&*case_glob.name) {
+                case_rules.push(rule_on_cases(case_glob, value, keys.known_keys, spec)?);
+            }
         }
-        let groups = spec
-            .scoring
-            .iter()
-            .flat_map(|it| it.root.groups())
-            .filter(|it| pattern.is_exactly(&it.name));
-        let mut rule = Rule { cases: Some((glob.into(), cases)), ..Rule::default() };
-        rule.read(value, &Vec::from_iter(groups.map(|it| Some(it.name.clone()))))?;
-        rules.push(rule);
+
+        let is_covered = |submission: &Submission| pattern.covers(&submission.name);
+        if !submissions.iter().any(is_covered) && Rule::of_folder(glob, Version::Final).is_none() {
+            spec.diagnostics.push(key.place.warning(format!("`{glob}` matches no submission")));
+        }
+        for submission in submissions.iter_mut().filter(|submission| is_covered(submission)) {
+            // A folder's bare name changes the folder's rule, and any other glob adds a rule.
+            match &mut submission.folder_rule {
+                Some(own) if submission.folder == glob => own.update(keys, total)?,
+                _ => submission.other_rules.push(rule.clone()),
+            }
+            // `use_for_time_limit: false` is always meant for the whole submission.
+            if let Some(own) = &mut submission.folder_rule {
+                own.is_exempt |= rule.is_exempt;
+            }
+            submission.other_rules.extend_from_slice(&case_rules);
+            if let Some(language) = keys.language.optional(Value::text)? {
+                submission.hints.language = Some(language.into());
+            }
+            if let Some(entry) = keys.entrypoint.optional(Value::text)? {
+                submission.hints.entry = Some(entry.into());
+            }
+            submission.is_model_solution |=
+                keys.model_solution.optional(Value::flag)? == Some(true);
+        }
     }
-    Ok(rules)
+    Ok(())
+}
+
+/// The rule under a glob over cases and groups, which may also be a misspelt one of `known_keys`.
+fn rule_on_cases(
+    key: &Key,
+    value: &Value<RuleKeys>,
+    known_keys: &[&str],
+    spec: &ProblemSpec,
+) -> Result<Rule> {
+    let glob = &*key.name;
+    let pattern = Pattern::new(key)?;
+    let names = spec.cases.iter().map(|case| &case.name);
+    let cases: BTreeSet<String> = names.filter(|name| pattern.covers(name)).cloned().collect();
+    let looks_like_rule =
+        value.as_map().is_some() && (glob.starts_with("sample") || glob.starts_with("secret"));
+    if cases.is_empty() && !looks_like_rule {
+        let hint = did_you_mean(glob, known_keys.iter().copied());
+        return Err(key.place.error(format!("`{glob}` is no key, and matches no case{hint}")));
+    }
+    let mut groups = Vec::new();
+    for group in spec.scoring.iter().flat_map(|scoring| scoring.root.groups()) {
+        if pattern.matches(&group.name) {
+            groups.push(Some(group.name.clone()));
+        }
+    }
+    let mut rule = Rule { cases: Some((glob.into(), cases)), ..Rule::default() };
+    if !value.is_null() {
+        rule.update(value.map()?, &groups)?;
+    }
+    Ok(rule)
 }

@@ -1,4 +1,4 @@
-//! What the settings files of Hydro and DMOJ share: cases that are listed or paired by name.
+//! Helpers for the formats whose settings file lists cases or lies among them.
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -10,30 +10,31 @@ use crate::fs::{extension, slashed};
 use crate::model::Case;
 use crate::text::natural;
 
-/// Whether a file has a line that starts with one of these keys.
+/// Whether a line near the start of a file begins with one of these keys.
 pub fn has_key(path: &Path, keys: &[&str]) -> bool {
     has_setting(path, |key, _| keys.contains(&key))
 }
 
-/// The same by any test of a key and its value, for a file that may not be sound YAML.
-pub fn has_setting(path: &Path, test: impl Fn(&str, &str) -> bool) -> bool {
+/// Whether a `key: value` line near the start of a file matches. The file need not be valid YAML.
+pub fn has_setting(path: &Path, matches: impl Fn(&str, &str) -> bool) -> bool {
     head(path)
         .lines()
         .filter_map(|line| line.split_once(':'))
-        .any(|(key, value)| test(key, value.trim().trim_matches(['"', '\''])))
+        .any(|(key, value)| matches(key, value.trim().trim_matches(['"', '\''])))
 }
 
 pub fn has_inputs(folder: &Path) -> bool {
-    folder.read_dir().into_iter().flatten().flatten().any(|it| extension(&it.path()) == "in")
+    let Ok(entries) = folder.read_dir() else { return false };
+    entries.flatten().any(|entry| extension(&entry.path()) == "in")
 }
 
-/// The inputs in a folder, each with its answer, in natural order.
-pub fn paired_in(dir: PackageDir, folder: &Path) -> Result<Vec<(PathBuf, Option<PathBuf>)>> {
-    let listings = dir.tree.walk_all(folder)?;
+/// The inputs under a folder, each with its answer, in natural order.
+pub fn paired_files(dir: PackageDir) -> Result<Vec<(PathBuf, Option<PathBuf>)>> {
+    let listings = dir.tree.walk_all(dir.folder)?;
     let files: Vec<&Path> =
-        listings.values().flat_map(|it| &it.data).map(PathBuf::as_path).collect();
+        listings.values().flat_map(|listing| &listing.data).map(PathBuf::as_path).collect();
     let mut pairs = dir.tree.pair(&files);
-    pairs.sort_by(|a, b| natural(&slashed(&a.0), &slashed(&b.0)));
+    pairs.sort_by(|(one, _), (other, _)| natural(&slashed(one), &slashed(other)));
     Ok(pairs)
 }
 
@@ -46,7 +47,8 @@ pub struct Namer {
 }
 
 impl Namer {
-    /// A file that several groups list is a case of each.
+    /// A case named by its path under `folder`. If that name is taken, as when several groups list
+    /// the same file, the group's name is put in front.
     pub fn case(
         &mut self,
         folder: &Path,
