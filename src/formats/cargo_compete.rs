@@ -110,7 +110,7 @@ fn read_folder(dir: PackageDir) -> Result<Vec<ProblemSpec>> {
         // An error belongs to this one problem, so `into_spec` is given the whole result.
         let spec = read_suite(dir, path);
         if spec.as_ref().is_ok_and(|spec| spec.cases.is_empty()) {
-            dir.tree.ignore(path, "it has no cases, or is of an interactive problem");
+            dir.tree.ignore(path, "it has no cases, or its `type` is not `Batch`");
             continue;
         }
         let alias = file_stem(path);
@@ -153,7 +153,7 @@ fn read_suite(dir: PackageDir, path: &Path) -> Result<ProblemSpec> {
     let suite: Map<SuiteKeys> = yaml::read(path)?;
     let mut spec = ProblemSpec::new("cargo-compete", path);
     if suite.r#type.is_null() {
-        return Err(suite.place.error("there is no `type`"));
+        return Err(suite.place.error("the key `type` is missing"));
     }
     let is_batch = suite.r#type.one_of(&[
         ("Batch", true),

@@ -208,7 +208,7 @@ fn program(
     protocol: Protocol,
 ) -> Result<CheckerChoice> {
     if value.is_null() {
-        return Err(value.place.error(format!("there is no `{key}`")));
+        return Err(value.place.error(format!("the key `{key}` is missing")));
     }
     let name = match value.as_map().and_then(|keys| keys.file.as_ref()) {
         Some(name) => name,

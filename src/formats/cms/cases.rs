@@ -36,7 +36,7 @@ pub fn add_stored_inputs(
         }
     } else if stored > script.inputs.len() {
         diagnostics.push(Diagnostic::warning(format!(
-            "{} and later inputs are not judged, as the script in gen has no line for them",
+            "{} and later inputs are not judged, because the script in gen has no line for them",
             shown(&stored_input(dir, script.inputs.len()))
         )));
     }
@@ -48,7 +48,7 @@ pub fn add_stored_inputs(
     }
     let count = script.inputs.len();
     if task.n_input.number().is_ok_and(|declared| declared != count as f64) {
-        let text = format!("`n_input` is not the {count} tests that there are");
+        let text = format!("`n_input` differs from the number of tests, which is {count}");
         diagnostics.push(task.n_input.place.warning(text));
     }
     Ok(())
@@ -165,7 +165,7 @@ pub fn add_scoring(dir: PackageDir, subtasks: &[Subtask], spec: &mut ProblemSpec
         let cases = &spec.cases[subtask.cases.clone()];
         if cases.is_empty() {
             let folder = shown(dir.folder);
-            let text = format!("{folder}: {name} has no tests, so nobody can earn it");
+            let text = format!("{folder}: {name} has no tests, so no solver can score its points");
             spec.diagnostics.push(Diagnostic::warning(text));
         }
         root.members.push(Member::Group(Group {

@@ -101,7 +101,7 @@ fn read(dir: PackageDir) -> Result<ProblemSpec> {
     cases::add_stored_inputs(dir, &task, &mut script, &mut spec.diagnostics)?;
     let subtasks = cases::subtasks(&task, &script)?;
     if task.has_unsupported_score_type() {
-        let text = "this `score_type` has no effect without its parameters";
+        let text = "this `score_type` has no effect without `score_type_parameters`";
         spec.diagnostics.push(task.score_type.place.warning(text));
     }
     spec.cases = cases::cases(dir, &script, &subtasks, manager.is_none()).into();

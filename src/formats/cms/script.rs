@@ -161,7 +161,7 @@ impl ScriptReader<'_> {
             ["STDEP", ..] => self.add_dependencies(&words[1..])?,
             ["COPY", path] => self.add_input(Input::Copy(self.dir.inside(path)?)),
             ["RUN", name, ..] => self.add_call(name, words[2..].to_vec())?,
-            _ => return Err("this is no command that task-maker knows".into()),
+            _ => return Err("this is not a valid task-maker command".into()),
         }
         Ok(None)
     }
@@ -174,7 +174,7 @@ impl ScriptReader<'_> {
     fn start_subtask(&mut self, points: &str, name: Option<String>) -> Result<(), String> {
         let points = match points.parse::<f64>() {
             Ok(points) if points.is_finite() && points >= 0.0 => points,
-            _ => return Err(format!("`{points}` is no number of points")),
+            _ => return Err(format!("`{points}` is not a valid number of points")),
         };
         let subtasks = &mut self.script.subtasks;
         let name = match name {
@@ -187,7 +187,10 @@ impl ScriptReader<'_> {
     }
 
     fn current_subtask(&mut self) -> Result<&mut Subtask, String> {
-        self.script.subtasks.last_mut().ok_or("no subtask has begun".into())
+        self.script
+            .subtasks
+            .last_mut()
+            .ok_or("this command must come after the start of a subtask".into())
     }
 
     /// Makes the current subtask depend on others, earlier or later. `*` means all earlier ones.

@@ -100,7 +100,7 @@ fn read(dir: PackageDir) -> Result<ProblemSpec> {
     );
     if counts_lines && entries.iter().any(|entry| entry.cases.len() > 1) {
         spec.diagnostics.push(Diagnostic::skipped(format!(
-            "{}: a batch earns the least of its cases here, while DMOJ gives it nothing if \
+            "{}: ojrun gives a batch the lowest score of its cases, but DMOJ gives it 0 if \
              `linecount` finds a wrong line before its last case",
             shown(&path)
         )));

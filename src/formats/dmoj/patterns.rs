@@ -40,7 +40,7 @@ pub fn entries(data: PackageDir, settings_file: &Path) -> Result<Vec<Entry>> {
         (true, true) => paired_by_name(data)?,
         (false, false) => paired_by_patterns(data, keys)?,
         _ => {
-            let text = "`input_format` and `output_format` are read only together";
+            let text = "`input_format` and `output_format` must be given together";
             return Err(keys.place.error(text));
         }
     };

@@ -87,7 +87,7 @@ impl DataFolder {
         let new = folder.join("test_group.yaml");
         let old = folder.join("testdata.yaml");
         if new.exists() && old.exists() {
-            let text = format!("{} is not read, since {} is there", shown(&old), file_name(&new));
+            let text = format!("{} is ignored, because {} exists", shown(&old), file_name(&new));
             spec.diagnostics.push(Diagnostic::warning(text));
         }
         let settings = read_settings(if is_present(&new) { &new } else { &old }, spec)?;
@@ -127,7 +127,8 @@ fn check_other_file(path: &Path, diagnostics: &mut Vec<Diagnostic>) {
         let text = format!("{} is an answer without an input", shown(path));
         diagnostics.push(Diagnostic::skipped(text));
     } else if extension(path).eq_ignore_ascii_case("in") {
-        let text = format!("{} is left out, since an input must end in `.in`", shown(path));
+        let text =
+            format!("{} is ignored, because the name of an input must end in `.in`", shown(path));
         diagnostics.push(Diagnostic::warning(text));
     }
 }
@@ -139,7 +140,7 @@ pub fn check_name(path: &Path, diagnostics: &mut Vec<Diagnostic>) -> bool {
         && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_.-+".contains(&byte));
     if !is_allowed {
         diagnostics.push(Diagnostic::warning(format!(
-            "{} is left out, since the format allows only letters, digits and `_.-` in names",
+            "{} is ignored, because the format allows only letters, digits and `_.-` in names",
             shown(path)
         )));
     }

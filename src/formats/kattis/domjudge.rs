@@ -36,7 +36,7 @@ pub fn read_time_limit(folder: &Path, spec: &mut ProblemSpec) -> Result<()> {
     if let Some(&(limit, path)) = limits.first() {
         for &(other, other_path) in limits.iter().filter(|(other, _)| *other != limit) {
             spec.diagnostics.push(Diagnostic::warning(format!(
-                "{} gives a time limit of {} and {} one of {}; the first holds",
+                "{} gives a time limit of {} and {} one of {}; the first is used",
                 shown(path),
                 show_limit(limit),
                 shown(other_path),
@@ -118,7 +118,7 @@ fn parse_tag(line: &str) -> Result<Option<Tag>, String> {
     let mut expected = Vec::new();
     for word in rest.split(',').map(str::trim) {
         expected
-            .extend(verdicts(word).ok_or(format!("`{word}` is no result that DOMjudge knows"))?);
+            .extend(verdicts(word).ok_or(format!("`{word}` is not a result that DOMjudge knows"))?);
     }
     Ok(Some(Tag::Verdicts(expected)))
 }

@@ -172,7 +172,9 @@ fn type_words(value: &Value<Entries<Value>>) -> Result<Vec<String>> {
     match words.iter().map(String::as_str).find(|word| !KNOWN.contains(word)) {
         None => Ok(words),
         Some("submit-answer") => Err(value.place.error("submit-answer problems are not supported")),
-        Some(word) => Err(value.place.error(format!("`{word}` is none of {}", KNOWN.join(", ")))),
+        Some(word) => {
+            Err(value.place.error(format!("`{word}` is not one of {}", KNOWN.join(", "))))
+        }
     }
 }
 

@@ -114,7 +114,8 @@ fn output_validator(
     }
     let names = listed(found.iter().map(|helper| shown(&helper.path)));
     if manifest.version == Version::Legacy && !manifest.needs_output_validator {
-        let text = format!("{names} is not used, since problem.yaml lacks `validation: custom`");
+        let text =
+            format!("{names} is not used, because problem.yaml does not have `validation: custom`");
         diagnostics.push(Diagnostic::warning(text));
         return Ok(None);
     }
@@ -152,7 +153,7 @@ fn report_unused_folders(dir: PackageDir, diagnostics: &mut Vec<Diagnostic>) {
         }
     }
     for (name, reason) in [
-        ("generators", "a package holds its cases ready, so generators are not run"),
+        ("generators", "generators are not run, because the cases are already in data"),
         ("input_visualizer", "visualizers are not run"),
         ("output_visualizer", "visualizers are not run"),
         ("answer_validators", "answer validators are not run"),

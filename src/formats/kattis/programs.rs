@@ -134,7 +134,7 @@ fn program_without_language(dir: PackageDir, path: &Path, files: &[PathBuf]) -> 
             && !is_binary(file)
     };
     if let Some(source) = files.iter().find(may_be_source) {
-        let reason = format!("no language has the ending .{}", extension(source));
+        let reason = format!("no language has the extension .{}", extension(source));
         return Some(unsupported(path, &reason));
     }
     if is_binary(path) {
@@ -142,7 +142,7 @@ fn program_without_language(dir: PackageDir, path: &Path, files: &[PathBuf]) -> 
     } else if is_executable(path) {
         return Some(Program::Executable(path.into()));
     } else {
-        dir.tree.ignore(path, "no program");
+        dir.tree.ignore(path, "not a program");
     }
     None
 }
@@ -171,8 +171,10 @@ pub fn included(dir: PackageDir) -> Result<Vec<Addition>> {
         }
     }
     if !unknown.is_empty() {
-        let text =
-            format!("no known language has the code of {}, so no solver gets it", listed(&unknown));
+        let text = format!(
+            "{} is not named after a known language, so it is added to no solver",
+            listed(&unknown)
+        );
         dir.tree.warn(dir.folder, text);
     }
     additions.extend(defaults);

@@ -89,7 +89,12 @@ impl Rule {
             let (low, high) = match keys.score.list() {
                 [only] => (only.number()?, only.number()?),
                 [low, high] => (low.number()?, high.number()?),
-                _ => return Err(keys.score.place.error("`score` is a number, or a list of two")),
+                _ => {
+                    return Err(keys
+                        .score
+                        .place
+                        .error("`score` must be a number, or a list of two numbers"));
+                }
             };
             if groups.is_empty() {
                 let text = "only a scoring problem and its groups have a score";

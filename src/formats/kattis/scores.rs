@@ -187,7 +187,7 @@ impl ScoreReader<'_> {
             self.members(&cases, score)
         } else if cases_in_subgroups < cases.len() {
             return Err(error(
-                "it has both groups, which are folders with a test_group.yaml, and cases outside them",
+                "this group has both subgroups (folders with a test_group.yaml) and cases outside them",
             ));
         } else {
             self.modern_subgroups(&subgroups, &aggregation, most)?
@@ -285,7 +285,7 @@ fn range(value: &Value) -> Result<(Option<f64>, Option<f64>)> {
         Some(&[low, high]) if low <= high => {
             Ok((low.is_finite().then_some(low), high.is_finite().then_some(high)))
         }
-        _ => Err(value.place.error("`range` is two numbers, the lower one first")),
+        _ => Err(value.place.error("`range` must be two numbers, the lower one first")),
     }
 }
 

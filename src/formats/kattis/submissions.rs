@@ -78,7 +78,7 @@ pub fn read(dir: PackageDir, manifest: &Manifest, spec: &mut ProblemSpec) -> Res
     }
     if !without_rules.is_empty() {
         spec.diagnostics.push(Diagnostic::info(format!(
-            "{}nothing is expected of {}, as no folder, tag or rule says what",
+            "{}nothing is expected of {}, because no folder name, tag or rule gives an expected verdict",
             problem_prefix(&file_name(dir.folder)),
             listed(without_rules)
         )));
@@ -140,7 +140,7 @@ fn all_rules(submission: &Submission, program: &Program, spec: &mut ProblemSpec)
     }
     if spec.scoring.is_none() && submission.folder == "partially_accepted" {
         spec.diagnostics.push(Diagnostic::warning(format!(
-            "{} cannot be partly accepted, as its problem has no scores",
+            "{} cannot be partially accepted, because its problem has no scores",
             shown(&submission.path)
         )));
     }
@@ -256,7 +256,9 @@ fn rule_on_cases(
         value.as_map().is_some() && (glob.starts_with("sample") || glob.starts_with("secret"));
     if cases.is_empty() && !looks_like_rule {
         let hint = did_you_mean(glob, known_keys.iter().copied());
-        return Err(key.place.error(format!("`{glob}` is no key, and matches no case{hint}")));
+        return Err(key
+            .place
+            .error(format!("`{glob}` is not a known key, and matches no case{hint}")));
     }
     let mut groups = Vec::new();
     for group in spec.scoring.iter().flat_map(|scoring| scoring.root.groups()) {

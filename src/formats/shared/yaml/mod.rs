@@ -62,7 +62,9 @@ pub fn parse<T: DeserializeOwned + Default>(path: &Path, text: &str) -> Result<M
     let mut documents = documents.into_iter();
     let first = documents.next().unwrap_or_default();
     match documents.next() {
-        Some(second) => Err(second.place.error("a second document starts here")),
+        Some(second) => {
+            Err(second.place.error("a second document starts here, but only one is allowed"))
+        }
         None => first.into_map(),
     }
 }
@@ -98,12 +100,15 @@ fn documents<T: DeserializeOwned>(text: &str) -> Result<Vec<Value<T>>, serde_sap
 fn exceeded_limit(error: &serde_saphyr::Error) -> Option<String> {
     Some(match error.budget_breach()? {
         BudgetBreach::Depth { .. } => {
-            format!("it is nested more than {NESTING_LEVELS} levels deep")
+            format!("the file is nested more than {NESTING_LEVELS} levels deep")
         }
         BudgetBreach::ScalarBytes { .. } | BudgetBreach::RecordedAnchorBytes { .. } => {
-            format!("with its aliases, it has more than {} of text", show_size(YAML_TEXT_BYTES))
+            format!(
+                "with its aliases expanded, the file has more than {} of text",
+                show_size(YAML_TEXT_BYTES)
+            )
         }
-        _ => format!("with its aliases, it has more than {YAML_VALUES} values"),
+        _ => format!("with its aliases expanded, the file has more than {YAML_VALUES} values"),
     })
 }
 
@@ -123,7 +128,7 @@ fn explain(error: &serde_saphyr::Error) -> Error {
     let message = UserMessageFormatter.format_message(cause);
     match cause {
         serde_saphyr::Error::RecursiveReferencesRequireWeakTypes { .. } => {
-            place.error("an alias lies inside what it stands for")
+            place.error("an alias refers to a value that contains it")
         }
         // A syntax error, which may lie beyond the last key that was read.
         serde_saphyr::Error::ExternalMessage { .. } => place.error(message),
@@ -187,7 +192,7 @@ mod tests {
         assert!(!keys.a.as_map().unwrap().y.flag().unwrap());
         assert!(keys.b.y.flag().unwrap());
         let error = keys.b.y.number().unwrap_err().to_string();
-        assert_eq!(error, "p.yaml, line 4: expected a number, and found \"on\" (in `y`)");
+        assert_eq!(error, "p.yaml, line 4: expected a number, but found \"on\" (in `y`)");
     }
 
     #[test]
@@ -229,7 +234,7 @@ mod tests {
             (format!("a: [&m [{}]{}]", "{},".repeat(1000), ",*m".repeat(400)), "400000 maps"),
             ("- ".repeat(100_000), "more than 64 levels"),
             ("[".repeat(100_000), "line 1"),
-            ("a: &a [*a]".into(), "inside what it stands for"),
+            ("a: &a [*a]".into(), "a value that contains it"),
             ("a: 1\n---\nb: {}".into(), "line 3: a second document"),
         ] {
             // Unoptimised, 64 levels need more stack than a test has. The main thread has 8 MiB.

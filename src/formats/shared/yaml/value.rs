@@ -138,7 +138,7 @@ impl<T> Value<T> {
 
     /// What `parse` makes of its text.
     pub fn parse<R>(&self, parse: impl FnOnce(&str) -> Result<R, String>) -> Result<R> {
-        parse(self.text()?).map_err(|message| self.place.error(message))
+        parse(self.text()?).map_err(|message| self.place.invalid(message))
     }
 
     /// The choice that its text names.
@@ -156,10 +156,10 @@ impl<T> Value<T> {
             Shape::Null => "nothing".into(),
             Shape::Text(text) => quoted(text.as_bytes()),
             Shape::List(_) => "a list".into(),
-            Shape::Map(_) => "keys with values".into(),
+            Shape::Map(_) => "a map".into(),
             Shape::InvalidMap { .. } => "a map with a key that is not text".into(),
         };
-        self.place.invalid(format!("expected {wanted}, and found {found}"))
+        self.place.invalid(format!("expected {wanted}, but found {found}"))
     }
 }
 
@@ -239,7 +239,9 @@ impl<T> Map<T> {
         for (key, repeated_in) in suspects {
             let name = shortened(&key.name);
             let text = match repeated_in {
-                Some(line) => format!("`{name}` comes again in line {line}, which counts"),
+                Some(line) => {
+                    format!("`{name}` is repeated in line {line}, which overrides this one")
+                }
                 None => format!(
                     "the key `{name}` is unknown, and has no effect{}",
                     did_you_mean(&name, known.iter().copied())
