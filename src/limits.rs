@@ -55,7 +55,7 @@ pub const PASSES: u32 = 1_000;
 /// Refuses a count above its limit. `things` is a plural noun.
 pub fn check_count(count: usize, limit: usize, things: &str) -> Result<(), String> {
     if count > limit {
-        return Err(format!("there are more than the limit of {limit} {things}"));
+        return Err(format!("the limit of {limit} {things} is exceeded"));
     }
     Ok(())
 }

@@ -23,8 +23,13 @@ pub fn changes(results: &Results) -> Vec<Finding> {
             let changed = summary.results.iter().filter(|result| result.change == Some(change));
             let cases: Vec<&String> = changed.map(|result| &result.case).collect();
             if !cases.is_empty() {
-                let text =
-                    format!("{solver} has {}: {}", counted(cases.len(), noun), listed(cases));
+                let label = match (change, cases.len()) {
+                    (Change::Fixed | Change::New, _) => "",
+                    (_, 1) => "case ",
+                    _ => "cases ",
+                };
+                let count = counted(cases.len(), noun);
+                let text = format!("{solver} has {count}: {label}{}", listed(cases));
                 let is_regression = change == Change::NewFailure;
                 findings.push(Finding::new(problem, solver, text).failing_if(is_regression));
             }

@@ -40,7 +40,7 @@ fn headroom(problem: &Problem, results: &Results) -> Option<Finding> {
         show_limit(limit),
         rounded_down(factor),
         show_duration(cpu),
-        short_of(factor, problem.limit_rule.as_ref().map(|rule| rule.headroom))
+        short_of(factor, problem.limit_rule.as_ref().map(|rule| rule.ac_to_time_limit))
     );
     Some(Finding::new(&problem.name, &solver, text))
 }
@@ -57,8 +57,11 @@ fn excess(problem: &Problem, summary: &SolverSummary) -> Option<Finding> {
         format!("{solver} takes more than {overrun} times the time limit on {case}")
     } else {
         let must_be_slow = summary.expected().required().eq([Verdict::TimeLimit]);
-        let wanted =
-            if must_be_slow { problem.limit_rule.as_ref().map(|rule| rule.excess) } else { None };
+        let wanted = if must_be_slow {
+            problem.limit_rule.as_ref().map(|rule| rule.time_limit_to_tle)
+        } else {
+            None
+        };
         let times = rounded_down(factor);
         format!("{solver} takes {times} times the time limit on {case}{}", short_of(factor, wanted))
     };

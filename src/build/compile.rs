@@ -114,7 +114,7 @@ fn read_log(context: &BuildContext, finished: &Finished, folder: &Path) -> Resul
     let errors = finished.error_text()?;
     let log = if errors.is_empty() { finished.output_head(8 << 10)? } else { errors };
     let working_folder = &context.setup.working_folder;
-    let is_copy = context.cache.holds(folder) && !folder.starts_with(working_folder);
+    let is_copy = context.cache.contains(folder) && !folder.starts_with(working_folder);
     let base = if is_copy { folder } else { working_folder };
     Ok(into_string(log).replace(&format!("{}/", base.display()), ""))
 }

@@ -57,7 +57,7 @@ impl Cache {
     }
 
     /// Whether a path is inside the cache.
-    pub fn holds(&self, path: &Path) -> bool {
+    pub fn contains(&self, path: &Path) -> bool {
         path.starts_with(&self.folder)
     }
 
@@ -83,7 +83,7 @@ impl Cache {
             let Ok(full) = absolute(&self.root.path.join(path)) else { continue };
             let path = self.root.relative(&full);
             let is_tool_data = path.iter().any(|part| part == ".git" || part == "__pycache__");
-            if path.is_relative() && !is_tool_data && !self.holds(&full) {
+            if path.is_relative() && !is_tool_data && !self.contains(&full) {
                 files.insert(slashed(path), contents.map_or("absent".into(), Fingerprint::short));
             }
         }

@@ -179,7 +179,7 @@ pub fn of_run(cache: &Cache, problems: &[Problem]) -> Fingerprint {
         }
         if let Some(rule) = &problem.limit_rule {
             let step = problem.inference().map(|inference| inference.step);
-            parts.push(Fingerprint::of((rule.headroom, rule.excess, step)));
+            parts.push(Fingerprint::of((rule.ac_to_time_limit, rule.time_limit_to_tle, step)));
         }
     }
     Fingerprint::of(parts)

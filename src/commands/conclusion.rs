@@ -23,7 +23,9 @@ pub fn conclude(
         }
     }
     if let Some(signal) = signal {
-        console.print_to_stderr("Interrupted. The rows that did not finish are SKIP.\n");
+        console.print_to_stderr(
+            "Interrupted. Any test run that did not finish is reported as SKIP.\n",
+        );
         return Status::Interrupted { signal };
     }
     let status = Status::of(report, tolerated);

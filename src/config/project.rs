@@ -111,7 +111,7 @@ impl Projects {
     }
 
     /// The project that contains a folder.
-    pub fn around(&self, folder: &Path) -> Result<Rc<Project>> {
+    pub fn containing(&self, folder: &Path) -> Result<Rc<Project>> {
         if let Some(known) = self.by_folder.borrow().get(folder) {
             return Ok(known.clone());
         }
@@ -121,7 +121,7 @@ impl Projects {
         } else if self.owners.accepts(&folder.join(ARCHIVE_TAG)) {
             self.with_preferences(Project::bare(Some(&(self.archive_root)(folder))))
         } else if let Some(parent) = folder.parent() {
-            let outer = self.around(parent)?;
+            let outer = self.containing(parent)?;
             let is_git_root = outer.config.is_none() && self.owners.accepts(&folder.join(".git"));
             if is_git_root { self.with_preferences(Project::bare(Some(folder))) } else { outer }
         } else {
@@ -145,14 +145,14 @@ impl Projects {
     }
 
     /// The project whose settings apply: its own if that has an `ojrun.toml`, else that of `here`.
-    pub fn governing(&self, folder: &Path) -> Result<Rc<Project>> {
-        let own = self.around(folder)?;
-        if own.config.is_some() { Ok(own) } else { self.around(&self.here) }
+    pub fn with_settings_for(&self, folder: &Path) -> Result<Rc<Project>> {
+        let own = self.containing(folder)?;
+        if own.config.is_some() { Ok(own) } else { self.containing(&self.here) }
     }
 
     /// The folder that names are relative to: the project's root, else `here` if it is above.
     pub fn root(&self, folder: &Path) -> Result<Option<PathBuf>> {
         let here = || folder.starts_with(&self.here).then(|| self.here.clone());
-        Ok(self.around(folder)?.root.clone().or_else(here))
+        Ok(self.containing(folder)?.root.clone().or_else(here))
     }
 }

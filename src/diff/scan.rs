@@ -49,7 +49,8 @@ pub fn open(
 pub fn scan(pair: FilePair, comparison: Comparison, goal: ScanGoal) -> io::Result<ScanResult> {
     let [answer, output] =
         open(pair, comparison.mode, goal)?.map(|text| Window::new(text, pair.length));
-    let mut scanner = Scanner { answer, output, comparison, goal, note: None, starts_line: true };
+    let mut scanner =
+        TokenScanner { answer, output, comparison, goal, note: None, starts_line: true };
     scanner.advance(0)?;
     match comparison.mode {
         Match::Exact => scanner.bytes(),
@@ -58,7 +59,7 @@ pub fn scan(pair: FilePair, comparison: Comparison, goal: ScanGoal) -> io::Resul
     }
 }
 
-struct Scanner<'a> {
+struct TokenScanner<'a> {
     answer: Window<'a>,
     output: Window<'a>,
     comparison: Comparison,
@@ -68,7 +69,7 @@ struct Scanner<'a> {
     starts_line: bool,
 }
 
-impl Scanner<'_> {
+impl TokenScanner<'_> {
     fn bytes(mut self) -> io::Result<ScanResult> {
         while let count @ 1.. = common_prefix(self.answer.rest(), self.output.rest()) {
             self.advance(count)?;

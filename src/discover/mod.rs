@@ -93,7 +93,7 @@ pub fn discover(request: &Request) -> Result<Discovery> {
 /// The languages that apply in the working folder.
 pub fn languages_here() -> Result<Languages> {
     let projects = Request::default().projects()?;
-    Ok(projects.around(&projects.here)?.languages.clone())
+    Ok(projects.containing(&projects.here)?.languages.clone())
 }
 
 /// Whether the user expects every solver in the searched folders to be judged.

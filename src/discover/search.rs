@@ -85,7 +85,7 @@ impl<'a> Search<'a> {
         {
             return Ok(vec![package]);
         }
-        let project = self.tree.projects.around(own_folder)?;
+        let project = self.tree.projects.containing(own_folder)?;
         let mut child: Option<&Path> = None;
         for (level, folder) in own_folder.ancestors().take(MOST_LEVELS).enumerate() {
             if project.root.as_ref().is_some_and(|root| !folder.starts_with(root)) {

@@ -86,6 +86,21 @@ fn a_folder_of_cases_may_be_named_after_its_solvers() {
 }
 
 #[test]
+fn problem_settings_apply_to_folders_of_cases_that_are_named_like_solvers() {
+    for (files, expected) in [
+        ("solvers/a.c solvers/b.c tests/a/1.in tests/b/2.in", ".(a.c b.c | a/1 b/2)"),
+        ("a.c b.c testdata/a/1.in testdata/b/2.in", "a(a.c | a/1) b(b.c | b/2)"),
+        ("a.c b.c a/1.in b/2.in", "a(a.c | a/1) b(b.c | b/2)"),
+    ] {
+        let layout = Layout::new(files);
+        assert_eq!(layout.write("problem.toml", "time_limit = 7").found(""), expected, "{files}");
+        for problem in layout.discover("").problems {
+            assert_eq!(problem.settings.time_limit.as_secs(), 7, "{files}");
+        }
+    }
+}
+
+#[test]
 fn a_folder_is_split_only_if_every_case_is_named_after_a_solver() {
     assert_found(&[
         ("a.c a_slow.c b.c a1.in b-1.in", "a(a.c a_slow.c | a1) b(b.c | b-1)"),

@@ -80,7 +80,7 @@ impl<'a> UsedPaths<'a> {
 
     /// The sources and folders that look like solvers but have no cases. Logs what is ignored.
     fn unmatched(&self, tree: &Tree, top: &Path, listings: &Listings) -> Result<BTreeSet<PathBuf>> {
-        let project = tree.projects.governing(top)?;
+        let project = tree.projects.with_settings_for(top)?;
         let mut unmatched = BTreeSet::new();
         for (folder, listing) in listings {
             let is_child_of = |parents: &HashSet<&Path>| {

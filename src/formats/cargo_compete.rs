@@ -20,7 +20,7 @@ use globset::Glob;
 use serde::{Deserialize, Deserializer};
 
 use super::shared::cargo;
-use super::shared::format::Format;
+use super::shared::format::ProblemFormat;
 use super::shared::listed::has_key;
 use super::shared::package_dir::PackageDir;
 use super::shared::samples::{SampleFile, inline_case};
@@ -33,7 +33,7 @@ use crate::model::{CargoBinary, Case, CaseSettings, Comparison, Match, Tolerance
 use crate::text::escape;
 use crate::units::parse_duration;
 
-pub const FORMAT: Format = Format::SampleFiles(read_folder);
+pub const FORMAT: ProblemFormat = ProblemFormat::SampleFiles(read_folder);
 
 #[derive(Default, Deserialize)]
 #[serde(default)]

@@ -8,7 +8,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, anyhow, bail};
 use serde::Deserialize;
 
-use super::shared::format::Format;
+use super::shared::format::ProblemFormat;
 use super::shared::package_dir::{PackageDir, head};
 use super::shared::samples::{SampleFile, inline_case};
 use super::shared::spec::{ProblemSpec, SolverLocation};
@@ -19,8 +19,8 @@ use crate::model::{Diagnostic, Match};
 use crate::text::escape;
 use crate::units::{MIB, parse_file_name};
 
-pub const FORMAT: Format = Format::SampleFiles(read_json_files);
-pub const CPH_FORMAT: Format = Format::SampleFiles(read_cph_files);
+pub const FORMAT: ProblemFormat = ProblemFormat::SampleFiles(read_json_files);
+pub const CPH_FORMAT: ProblemFormat = ProblemFormat::SampleFiles(read_cph_files);
 pub const CPH_FOLDER: &str = ".cph";
 /// A folder with more than this many JSON files is taken to contain data, not problems.
 const MAX_JSON_FILES: usize = 1000;
@@ -103,7 +103,7 @@ fn read_cph_files(dir: PackageDir) -> Result<Vec<ProblemSpec>> {
             dir.tree.ignore(older, &format!("{} is newer", shown(file)));
         }
     }
-    let project = dir.tree.projects().governing(folder)?;
+    let project = dir.tree.projects().with_settings_for(folder)?;
     by_source.retain(|source, _| !project.excludes(source));
     let mut specs = Vec::new();
     for (source, path) in &by_source {

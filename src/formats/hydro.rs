@@ -17,7 +17,7 @@ use std::time::Duration;
 use anyhow::Result;
 use serde::{Deserialize, Deserializer};
 
-use super::shared::format::{Format, PackageFormat, WarnIfUnread};
+use super::shared::format::{PackageFormat, ProblemFormat, WarnIfUnread};
 use super::shared::listed::{Namer, has_inputs, has_key, has_setting, paired_files};
 use super::shared::package_dir::PackageDir;
 use super::shared::spec::ProblemSpec;
@@ -32,7 +32,7 @@ use crate::model::{
 use crate::text::escape;
 use crate::units::parse_duration;
 
-pub const FORMAT: Format = Format::Package(PackageFormat {
+pub const FORMAT: ProblemFormat = ProblemFormat::Package(PackageFormat {
     name: NAME,
     files: &FILES,
     recognises: |folder| settings_file(folder).is_some(),

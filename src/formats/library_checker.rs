@@ -8,7 +8,7 @@ use anyhow::{Result, anyhow};
 use serde::Deserialize;
 use toml::{Spanned, Value};
 
-use super::shared::format::{Format, PackageFormat, WarnIfUnread};
+use super::shared::format::{PackageFormat, ProblemFormat, WarnIfUnread};
 use super::shared::graders::{Addition, bundle_of};
 use super::shared::package_dir::PackageDir;
 use super::shared::spec::ProblemSpec;
@@ -22,7 +22,7 @@ use crate::model::{
 use crate::text::escape;
 use crate::units::parse_duration;
 
-pub const FORMAT: Format = Format::Package(PackageFormat {
+pub const FORMAT: ProblemFormat = ProblemFormat::Package(PackageFormat {
     name: NAME,
     files: &[FILE],
     recognises,

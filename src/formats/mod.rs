@@ -5,14 +5,15 @@
 //! Write one file in this folder that exports a `FORMAT`, declare it with `mod` below, and add it
 //! to `FORMATS`. Nothing else needs to change.
 //!
-//! - A folder that is one problem is a `Format::Package`, whose `read` fills in a `ProblemSpec`.
-//!   `hydro.rs` is a short example.
-//! - A file that contains the samples of one source is a `Format::SampleFiles`, as in
+//! - A folder that is one problem is a `ProblemFormat::Package`, whose `read` fills in a
+//!   `ProblemSpec`. `hydro.rs` is an example in one file.
+//! - A file that contains the samples of one source is a `ProblemFormat::SampleFiles`, as in
 //!   `cargo_compete.rs`.
 //!
-//! A reader is given a `PackageDir`, which resolves paths and programs. `shared` also has readers
-//! for YAML and XML whose errors name the line. Sorting the cases, the checks of `--sandbox strict`
-//! and looking for solvers where the format lists none are done for every format.
+//! A reader is given a `PackageDir`, which resolves paths and programs. `shared::yaml` and
+//! `shared::xml` read settings files, with errors that name the line. Sorting the cases, the checks
+//! of `--sandbox strict` and looking for solvers where the format lists none are done for every
+//! format.
 
 mod cargo_compete;
 mod cms;
@@ -37,7 +38,7 @@ use shared::checks;
 pub use shared::executable::{is_executable, is_machine_code};
 pub use shared::file_tree::{FileTree, Listing, Listings};
 pub use shared::format::PackageFormat;
-use shared::format::{Format, WarnIfUnread};
+use shared::format::{ProblemFormat, WarnIfUnread};
 pub use shared::graders::{Addition, Graders};
 use shared::package_dir::PackageDir;
 pub use shared::package_dir::call_in;
@@ -45,7 +46,7 @@ pub use shared::short_name::{ShortName, unique_names};
 pub use shared::spec::{ProblemDir, ProblemSpec, SolverLocation};
 
 /// The registry. Where several formats recognise a folder as a package, the first wins.
-const FORMATS: &[Format] = &[
+const FORMATS: &[ProblemFormat] = &[
     kattis::FORMAT,
     polygon::FORMAT,
     library_checker::FORMAT,
@@ -59,8 +60,8 @@ const FORMATS: &[Format] = &[
 
 fn package_formats() -> impl Iterator<Item = &'static PackageFormat> {
     FORMATS.iter().filter_map(|format| match format {
-        Format::Package(format) => Some(format),
-        Format::SampleFiles(_) => None,
+        ProblemFormat::Package(format) => Some(format),
+        ProblemFormat::SampleFiles(_) => None,
     })
 }
 
@@ -85,7 +86,7 @@ fn read_and_check(
     folder: &Path,
     format: &PackageFormat,
 ) -> Result<ProblemSpec> {
-    let project = tree.projects().governing(folder)?;
+    let project = tree.projects().with_settings_for(folder)?;
     // A format reads only the files that it finds. The walk notices those that are missing.
     tree.walk_all(folder)?;
     let mut spec = (format.read)(PackageDir { folder, tree, languages: &project.languages })?;
@@ -110,11 +111,11 @@ fn read_and_check(
 
 /// The problems that the files of samples in a folder describe.
 pub fn read_sample_files(tree: &dyn FileTree, folder: &Path) -> Result<Vec<ProblemSpec>> {
-    let project = tree.projects().governing(folder)?;
+    let project = tree.projects().with_settings_for(folder)?;
     let dir = PackageDir { folder, tree, languages: &project.languages };
     let mut specs = Vec::new();
     for format in FORMATS {
-        if let Format::SampleFiles(read) = format {
+        if let ProblemFormat::SampleFiles(read) = format {
             specs.extend(read(dir)?);
         }
     }

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::shared::format::{Format, PackageFormat, WarnIfUnread};
+use super::shared::format::{PackageFormat, ProblemFormat, WarnIfUnread};
 use super::shared::package_dir::{PackageDir, head};
 use super::shared::spec::ProblemSpec;
 use super::shared::xml::{Element, parse};
@@ -22,7 +22,7 @@ use crate::model::{
 use crate::text::{escape, split_words};
 use crate::units::parse_file_name;
 
-pub const FORMAT: Format = Format::Package(PackageFormat {
+pub const FORMAT: ProblemFormat = ProblemFormat::Package(PackageFormat {
     name: NAME,
     files: &[FILE],
     recognises,

@@ -134,7 +134,7 @@ fn check_written_file(
     }
     if length > 0 && !settings.declines_checker {
         let text = "the interactor wrote a file, and there is no checker and no answer for it; \
-                    `--no-checker` says that its verdict is enough";
+                    to use the interactor's verdict alone, give `--no-checker`";
         return Ok(Some(CheckResult::new(Verdict::Unchecked, text)));
     }
     Ok(None)

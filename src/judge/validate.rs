@@ -58,6 +58,6 @@ pub fn run_validator(
     }
     let reason = last_line(&finished.error_text()?)
         .or(last_line(&finished.output_head(4096)?))
-        .unwrap_or_else(|| format!("it ended with {exit}"));
+        .unwrap_or_else(|| format!("its exit status is {exit}"));
     Ok(Some(format!("{} rejects the input: {reason}", validator.name)))
 }

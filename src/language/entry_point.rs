@@ -58,7 +58,7 @@ fn script_runs(code: &str) -> bool {
     if MAIN_GUARD.is_match(code.as_bytes()) {
         return has_input || has_output || !SELF_TEST.is_match(code.as_bytes());
     }
-    let script = Script::read(code);
+    let script = TopLevel::read(code);
     for statement in script.statements {
         if OUTPUT.is_match(statement.as_bytes()) && !statement.contains("stderr") {
             return true;
@@ -88,14 +88,14 @@ fn script_runs(code: &str) -> bool {
 
 /// The top level of a script, as its indentation shows it.
 #[derive(Default)]
-struct Script<'a> {
+struct TopLevel<'a> {
     /// The names of its functions and classes.
     definitions: HashSet<&'a [u8]>,
     /// The lines outside those.
     statements: Vec<&'a str>,
 }
 
-impl<'a> Script<'a> {
+impl<'a> TopLevel<'a> {
     fn read(code: &'a str) -> Self {
         let mut script = Self::default();
         let mut definition_indent = None;

@@ -48,7 +48,7 @@ impl Scanner {
     }
 
     /// Follows all imports from `entry`.
-    pub fn reach(&self, entry: &Path, language: &Arc<Language>) -> ScannedSource {
+    pub fn scan(&self, entry: &Path, language: &Arc<Language>) -> ScannedSource {
         let folder = entry.parent().unwrap_or(entry);
         let root = if template::uses(&language.build, "class") {
             jvm::Outline::read(&self.text(entry)).root(folder)

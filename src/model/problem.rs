@@ -155,9 +155,9 @@ pub struct Checker {
 #[derive(Clone, Debug)]
 pub struct LimitRule {
     /// The limit is at least this many times the slowest accepted run.
-    pub headroom: f64,
+    pub ac_to_time_limit: f64,
     /// A solver that is too slow takes at least this many times the limit.
-    pub excess: f64,
+    pub time_limit_to_tle: f64,
     /// How to find the limit, if the package gives none.
     pub inference: Option<Arc<LimitInference>>,
 }

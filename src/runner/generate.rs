@@ -126,9 +126,8 @@ impl CaseMaker<'_> {
                 case.input = self
                     .input(worker, call)
                     .with_context(|| format!("`{}` failed", call.command()))?;
-                self.validate(worker, problem, case).with_context(|| {
-                    format!("`{}` made an input that fails validation", call.command())
-                })?;
+                self.validate(worker, problem, case)
+                    .with_context(|| format!("`{}` made an invalid input", call.command()))?;
             }
             None => {}
         }

@@ -63,8 +63,8 @@ impl<'a> Reruns<'a> {
             return second;
         }
         first.append_message(match first.verdict {
-            Verdict::TimeLimit => "not run again alone",
-            _ => "close to the time limit, and not run again alone",
+            Verdict::TimeLimit => "not confirmed by a second run",
+            _ => "close to the time limit, and not confirmed by a second run",
         });
         first
     }

@@ -82,11 +82,11 @@ pub fn infer(
         )));
         return measured;
     };
-    problem.settings.time_limit = rounded_up(cpu.mul_f64(rule.headroom), inference.step);
+    problem.settings.time_limit = rounded_up(cpu.mul_f64(rule.ac_to_time_limit), inference.step);
     let mut text = format!(
         "{prefix}the time limit is {}, inferred from {} times the {} that {solver} took on {case}",
         show_limit(problem.settings.time_limit),
-        rule.headroom,
+        rule.ac_to_time_limit,
         show_duration(cpu)
     );
     if untimed > 0 {

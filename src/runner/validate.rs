@@ -37,12 +37,14 @@ pub fn validate(context: &RunContext, problem: &mut Problem, programs: &BuiltPro
             Err(error) => context.add_error(&error.context(shown(&case.input))),
         });
     }
-    context.diagnostics.add(Diagnostic::info(format!(
-        "{}{} went through {}",
-        problem_prefix(&problem.name),
-        counted(inputs, "input"),
-        counted(validators.len(), "validator")
-    )));
+    if !context.is_cancelled() {
+        context.diagnostics.add(Diagnostic::info(format!(
+            "{}checked {} with {}",
+            problem_prefix(&problem.name),
+            counted(inputs, "input"),
+            counted(validators.len(), "validator")
+        )));
+    }
     for (index, error) in errors.into_iter().enumerate() {
         if error.is_some() {
             Arc::make_mut(&mut problem.cases)[index].error = error;

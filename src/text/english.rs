@@ -23,10 +23,12 @@ pub fn problem_prefix(problem: &str) -> String {
 
 /// The end of a message that suggests the known word nearest to `typed`, if there is one.
 pub fn did_you_mean<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    // `tic` is close enough to `tac`, but `cobol` is not close to `c`.
+    const MIN_SIMILARITY: f64 = 0.78;
     let similarity = |word: &str| strsim::jaro_winkler(&typed.to_lowercase(), &word.to_lowercase());
     let nearest = known
         .into_iter()
-        .filter(|word| similarity(word) > 0.0)
+        .filter(|word| similarity(word) >= MIN_SIMILARITY)
         .max_by(|a, b| similarity(a).total_cmp(&similarity(b)));
     nearest.map_or_else(String::new, |word| format!("; did you mean `{word}`?"))
 }

@@ -34,7 +34,7 @@ fn sort_key(name: &str) -> u128 {
     let mut key = [0; 16];
     // Writing drops whatever does not fit.
     let mut room = &mut key[..];
-    for Piece { first, digits, bytes } in pieces(name).take(16) {
+    for NamePart { first, digits, bytes } in pieces(name).take(16) {
         let _ = match first {
             b'0' if digits < 255 => {
                 room.write(&[b'0', digits as u8]).and_then(|_| room.write(bytes))
@@ -49,21 +49,21 @@ fn sort_key(name: &str) -> u128 {
 
 /// A number without its leading zeros, or one other byte.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Piece<'a> {
+struct NamePart<'a> {
     /// The byte, or `0` for any number.
     first: u8,
     digits: usize,
     bytes: &'a [u8],
 }
 
-fn pieces(text: &str) -> impl Iterator<Item = Piece<'_>> {
+fn pieces(text: &str) -> impl Iterator<Item = NamePart<'_>> {
     let runs = text.as_bytes().chunk_by(|a, b| a.is_ascii_digit() && b.is_ascii_digit());
     runs.map(|run| {
         if run[0].is_ascii_digit() {
             let zeros = run.iter().take_while(|&&digit| digit == b'0').count();
-            Piece { first: b'0', digits: run.len() - zeros, bytes: &run[zeros..] }
+            NamePart { first: b'0', digits: run.len() - zeros, bytes: &run[zeros..] }
         } else {
-            Piece { first: run[0], digits: 0, bytes: run }
+            NamePart { first: run[0], digits: 0, bytes: run }
         }
     })
 }

@@ -66,15 +66,15 @@ fn a_slowdown_through_flags_alone_is_seen() {
 fn only_a_new_failure_fails() {
     let Some(folder) = committed() else { return };
     folder.write("tests/2.in", "1").write("tests/2.out", "never");
-    folder.run("--against HEAD").exits(1).says("1 new failure: 2");
+    folder.run("--against HEAD").exits(1).says("1 new failure: case 2");
     folder.shell(&format!("git add . && {GIT} commit -qm second")).exits(0);
-    folder.run("--against HEAD").exits(0).says("1 known failure: 2");
+    folder.run("--against HEAD").exits(0).says("1 known failure: case 2");
     folder
         .write("main.c", ECHO_C)
         .run("--against HEAD")
         .exits(1)
-        .says("1 new failure: 1")
-        .says("1 known failure: 2");
+        .says("1 new failure: case 1")
+        .says("1 known failure: case 2");
 }
 
 #[test]
@@ -224,7 +224,7 @@ fn a_package_that_lists_its_cases_can_be_gated() {
     );
     folder.shell(&format!("git init -q && git add . && {GIT} commit -qm first")).exits(0);
     let run = folder.write("solvers/a.sh", "echo 1").run("--against HEAD --budget 0.1s");
-    run.exits(1).says("a.sh has 1 new failure: 2");
+    run.exits(1).says("a.sh has 1 new failure: case 2");
 }
 
 #[test]

@@ -19,7 +19,7 @@ fn known_failures_pass_and_new_ones_do_not() {
     folder
         .run("--baseline base.csv --fail-fast")
         .exits(0)
-        .says("x.sh has 1 known failure: 2")
+        .says("x.sh has 1 known failure: case 2")
         .omits("SKIP");
     folder.shell("ojrun --baseline base.csv && ojrun report ojrun-report.csv").exits(0);
 
@@ -33,7 +33,7 @@ fn known_failures_pass_and_new_ones_do_not() {
         ["same", "fixed", "new"]
     );
     folder.write("testdata/a/3.out", "0").write("testdata/a/1.out", "0");
-    folder.run("--baseline base.csv").exits(1).says("2 new failures: 1, 3");
+    folder.run("--baseline base.csv").exits(1).says("2 new failures: cases 1, 3");
 }
 
 #[test]

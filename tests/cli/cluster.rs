@@ -52,7 +52,7 @@ fn a_cluster_job_that_cannot_be_submitted_gets_the_reason() {
         .run("cluster -c cat --sbatch=--array=1")
         .exits(2)
         .says("--sbatch cannot take `--array=1`");
-    folder.run("cluster --attach").exits(2).says("no job from this folder");
+    folder.run("cluster --attach").exits(2).says("no unfinished job from this folder");
     let with_own_tools =
         || folder.finish(folder.command("cluster -c /bin/cat").env("PATH", folder.path("bin")));
     with_own_tools().exits(2).says("cannot run scontrol");
@@ -60,7 +60,7 @@ fn a_cluster_job_that_cannot_be_submitted_gets_the_reason() {
         .write_script("bin/scontrol", "true")
         .write_script("bin/sbatch", "echo invalid partition >&2; exit 1");
     with_own_tools().exits(2).says("sbatch failed: invalid partition");
-    folder.run("cluster --attach").exits(2).says("no job from this folder");
+    folder.run("cluster --attach").exits(2).says("no unfinished job from this folder");
 }
 
 #[test]
@@ -68,7 +68,10 @@ fn flags_that_come_too_late_are_refused() {
     let folder = Folder::with_case();
     folder.run("cluster --attach -t 5").exits(2).says("`--time-limit=5` cannot change a job");
     folder.run("cluster --cancel --retries 1").exits(2).says("cannot be used with");
-    folder.run("cluster --attach -q --csv a.csv").exits(2).says("no job from this folder");
+    folder
+        .run("cluster --attach -q --csv a.csv")
+        .exits(2)
+        .says("no unfinished job from this folder");
 }
 
 #[test]

@@ -72,7 +72,7 @@ fn a_failure_that_was_expected_or_is_new_to_be_missing_is_not_known() {
     );
     commit(&folder);
     folder.run("--against HEAD").exits(0);
-    folder.shell("rm problem.toml; ojrun --against HEAD").exits(1).says("1 new failure: 2");
+    folder.shell("rm problem.toml; ojrun --against HEAD").exits(1).says("1 new failure: case 2");
     folder
         .shell("git checkout -q .; rm 2.*; ojrun --against HEAD")
         .exits(1)
@@ -193,7 +193,9 @@ fn the_sentence_on_timing_says_which_cases_it_covers() {
     let folder = with_cases(&["1", "9"]);
     commit(folder.write("tests/2.out", "never").write("main.c", burner("5")));
     let run = folder.write("main.c", burner("5 * n")).run("--against HEAD --max-slowdown 100");
-    run.exits(0).says("on only 1 of 2 cases").says("not timed, as one side fails: 2");
+    run.exits(0)
+        .says("on only 1 of 2 cases")
+        .says("these are not timed because the old or the new solver fails them: 2");
 }
 
 #[test]
@@ -207,7 +209,7 @@ fn a_slowdown_on_one_of_many_cases_is_found_from_samples() {
     // A round gets a sixtieth of the budget, and all 30 cases take four times as long as that.
     let run =
         folder.write("main.c", burner("(n == 7 ? 100 : 10)")).run("--against HEAD --budget 9");
-    run.exits(1).says("on samples of all 30 cases").says("more than the 5% allowed");
+    run.exits(1).says("on random subsets of all 30 cases").says("more than the 5% allowed");
 }
 
 #[test]
@@ -244,9 +246,9 @@ fn a_report_of_any_format_has_the_result_of_the_gate() {
 fn every_revision_counts() {
     let Some(folder) = passing() else { return };
     commit(folder.write("solvers/data.csv", "2\n"));
-    folder.run("--against HEAD").exits(0).says("1 known failure: g-1");
+    folder.run("--against HEAD").exits(0).says("1 known failure: case g-1");
     for flags in ["--against HEAD~1 --against HEAD", "--against HEAD --against HEAD~1"] {
-        folder.run(flags).exits(1).says("1 new failure: g-1");
+        folder.run(flags).exits(1).says("1 new failure: case g-1");
     }
 }
 

@@ -60,9 +60,11 @@ fn a_failure_to_generate_is_a_judge_error_with_its_command() {
     let folder = problem(SEEDS);
     folder.write("validator.c", "#include <stdio.h>\nint main(void) { return getchar() == '2' && fputs(\"no twos\", stderr); }");
     for _ in 0..2 {
-        folder.run("--variant solution").verdicts("AC JE AC").exits(2).says(
-            "`gen.c 2` made an input that fails validation: validator.c rejects the input: no twos",
-        );
+        folder
+            .run("--variant solution")
+            .verdicts("AC JE AC")
+            .exits(2)
+            .says("`gen.c 2` made an invalid input: validator.c rejects the input: no twos");
     }
     folder.write("solvers/solution.sh", "echo broken >&2; exit 4");
     folder

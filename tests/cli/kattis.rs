@@ -24,7 +24,7 @@ fn only_samples_and_secret_cases_are_judged_and_other_files_are_ignored() {
     folder.write("submissions/accepted/a", b"\x7fELF\0");
     let run = folder.run("");
     run.exits(0).keys(".:accepted/a.sh:sample/1 .:accepted/a.sh:secret/2 .:accepted/a.sh:secret/3");
-    run.says("-6.in is left out").says("the time limit of 1.5 s is");
+    run.says("-6.in is ignored").says("the time limit of 1.5 s is");
     folder
         .run("list")
         .shows("format Kattis legacy")
@@ -96,7 +96,7 @@ fn an_output_validator_is_found_in_each_of_its_places() {
         .write("output_validators/v.sh", "exit 43")
         .run("-t 5")
         .verdicts("AC AC AC")
-        .says("lacks `validation: custom`");
+        .says("does not have `validation: custom`");
 }
 
 #[test]
@@ -164,7 +164,7 @@ fn python_runs_as_the_judges_run_it() {
             .run("--variant */many --variant */odd --case sample")
             .verdicts("AC SKIP")
             .exits(2)
-            .says("no language has the ending .zig");
+            .says("no language has the extension .zig");
     }
 }
 
@@ -212,7 +212,7 @@ fn input_validators_run_on_request() {
         r#"@@ input_validators/most.sh: [ "$(cat)" -le "${1:-5}" ] && exit 42; echo too large >&2; exit 43
         @@ input_validators/other.sh: [ $# = 0 ] && exit 42"#,
     );
-    folder.run("--validate").exits(0).says("4 inputs went through 2 validators");
+    folder.run("--validate").exits(0).says("checked 4 inputs with 2 validators");
     folder
         .write("data/secret/test_group.yaml", "input_validator_args: {most: [2]}")
         .run("")

@@ -36,7 +36,7 @@ fn a_broken_file_is_named_with_its_line_and_the_other_problems_run() {
             "",
             "submissions/submissions.yaml",
             "accepted:\n  permited: [AC]",
-            "line 2: `permited` is no key",
+            "line 2: `permited` is not a known key",
         ),
         ("", "submissions/submissions.yaml", "accepted: {required: [OK]}", "expected AC or WA"),
     ] {
@@ -113,8 +113,8 @@ fn what_has_no_effect_is_pointed_out() {
         .run("-t 5")
         .verdicts("AC AC AC")
         .exits(0)
-        .says("line 2: `memory` comes again in line 3")
-        .says("9.IN is left out")
-        .says("no known language has the code of include/c++")
-        .says("testdata.yaml is not read, since test_group.yaml is there");
+        .says("line 2: `memory` is repeated in line 3")
+        .says("9.IN is ignored")
+        .says("include/c++ is not named after a known language")
+        .says("testdata.yaml is ignored, because test_group.yaml exists");
 }

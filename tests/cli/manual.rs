@@ -142,7 +142,12 @@ impl GuideShell {
     fn replay(&mut self, transcript: &str) -> String {
         let mut replayed = String::new();
         for command in commands_in(transcript) {
-            replayed += &format!("$ {command}\n{}", self.run(command).stdout);
+            let run = self.run(command);
+            replayed += &format!("$ {command}\n{}", run.stdout);
+            // The rest of standard error is progress, which a terminal does not keep.
+            for line in run.text.lines().filter(|line| line.starts_with("Incomplete")) {
+                replayed += &format!("{line}\n");
+            }
         }
         replayed
     }

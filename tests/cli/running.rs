@@ -155,7 +155,7 @@ fn a_close_result_is_run_again_alone_a_bounded_number_of_times() {
     let messages = run.verdicts("TLE TLE TLE").column("message");
     assert!(
         messages[0].contains("run again alone after TLE")
-            && messages[1].ends_with("not run again alone")
+            && messages[1].ends_with("not confirmed by a second run")
     );
     folder.run("-t 0.1 -j2").verdicts("TLE TLE TLE");
     folder.run("-t 0.1 --reruns 0").omits("alone");
@@ -189,7 +189,7 @@ fn the_portable_path_gives_the_same_verdicts() {
     folder
         .shell("OJRUN_PORTABLE=1 ojrun --sandbox strict")
         .exits(2)
-        .says("strict is refused")
+        .says("strict is not available")
         .verdicts("");
     Folder::with_layout("main.c 1.in 1.out")
         .shell("OJRUN_PORTABLE=1 ojrun --sandbox off")

@@ -211,8 +211,6 @@ fn problems_that_are_called_by_numbers_stay_apart() {
 #[test]
 fn a_batch_that_dmoj_would_cut_short_gets_a_warning() {
     let batch = "test_cases: [{batched: [{in: 1.in, out: 1.out}, {in: 2.in, out: 2.out}]}]";
-    problem("init.yml", batch).run("").omits("DMOJ gives it nothing");
-    problem("init.yml", &format!("{batch}\nchecker: linecount"))
-        .run("")
-        .says("DMOJ gives it nothing");
+    problem("init.yml", batch).run("").omits("DMOJ gives it 0");
+    problem("init.yml", &format!("{batch}\nchecker: linecount")).run("").says("DMOJ gives it 0");
 }

@@ -119,7 +119,7 @@ fn the_smallest_failing_seed_wins_though_it_ends_last() {
 #[test]
 fn only_the_wanted_verdicts_end_a_search_and_a_crash_stays_the_same_crash() {
     let folder = with_seeds("[ $n -ge 30 ] && exit 3; [ $n -ge 10 ] && exit 4; echo no");
-    folder.run("stress --find TLE --tries 9").exits(0).says("Not searched for: 9 WA");
+    folder.run("stress --find TLE --tries 9").exits(0).says("seen and ignored: 9 WA");
     folder.run(&format!("stress --find RE --seed 77 --save found {TO_THE_END}")).exits(1);
     assert_eq!(folder.read("found/stress-77.in"), "30\n");
 }

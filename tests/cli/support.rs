@@ -47,7 +47,7 @@ pub fn has_sandbox() -> bool {
     static IS_COMPLETE: OnceLock<bool> = OnceLock::new();
     let try_strict = || Folder::with_case().run("-c cat --sandbox strict");
     can(
-        *IS_COMPLETE.get_or_init(|| !try_strict().text.contains("is refused")),
+        *IS_COMPLETE.get_or_init(|| !try_strict().text.contains("is not available")),
         "Linux 6.12 with Landlock",
     )
 }

@@ -168,7 +168,8 @@ fn last_line(options: &BlessOptions, effects: &[Effect], is_complete: bool) -> S
     let count =
         |is_wanted: fn(&Effect) -> bool| effects.iter().filter(|effect| is_wanted(effect)).count();
     let written = count(|effect| matches!(effect, Effect::Written { .. }));
-    let mut text = format!("{} written", counted(written, "answer"));
+    let would_be = if options.dry_run { "would be " } else { "" };
+    let mut text = format!("{} {would_be}written", counted(written, "answer"));
     for (count, word) in [
         (count(|effect| matches!(effect, Effect::Replaced { .. })), "replaced"),
         (count(|effect| matches!(effect, Effect::Unchanged { .. })), "unchanged"),

@@ -22,7 +22,7 @@ pub fn make_answers(
 ) -> Result<Vec<Effect>> {
     let prefix = problem_prefix(&problem.name);
     ensure!(
-        !problem.cases.iter().any(|case| context.cache().holds(&case.input)),
+        !problem.cases.iter().any(|case| context.cache().contains(&case.input)),
         "{} is in an archive; unpack that first",
         shown(&problem.folder)
     );
@@ -96,7 +96,9 @@ fn test_author(
 ) -> Result<bool> {
     let mut test = StoredCaseTest::new(context, author)?;
     let thoroughness = if is_named { Thoroughness::Quick } else { Thoroughness::Full };
-    if let Some(result) = test.first_failure(thoroughness) {
+    let failure = test.first_failure(thoroughness);
+    ensure!(!context.is_cancelled(), "interrupted before any answer was made");
+    if let Some(result) = failure {
         let text = format!(
             "{}{} gets {} on case {}, which has an answer: {}",
             problem_prefix(&result.problem),
@@ -105,7 +107,7 @@ fn test_author(
             result.case,
             result.message
         );
-        ensure!(is_named, "{text}; name it with -s to trust it anyway");
+        ensure!(is_named, "{text}. To take answers from it anyway, name it with -s");
         if !overwrite {
             context.diagnostics.add(Diagnostic::warning(text));
         }

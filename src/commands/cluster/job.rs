@@ -105,7 +105,7 @@ impl ClusterJob {
             fs::read_dir(all_jobs()?).into_iter().flatten().flatten().map(|entry| entry.path());
         let folder = folders.filter(is_wanted).max_by_key(created).with_context(|| match name {
             Some(name) => format!("there is no unfinished job `{}`", escape(name)),
-            None => "no job from this folder is unfinished".into(),
+            None => "there is no unfinished job from this folder".into(),
         })?;
         Ok(Self { _lock: lock(&folder)?, stored: read(&folder)?, folder })
     }

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use crate::fs::shell_word;
 
-pub struct Script<'a> {
+pub struct BatchScript<'a> {
     pub ojrun: &'a Path,
     /// What follows `ojrun run`.
     pub arguments: &'a [OsString],
@@ -24,7 +24,7 @@ pub fn words(words: impl IntoIterator<Item: AsRef<OsStr>>) -> String {
         .join(" ")
 }
 
-impl Script<'_> {
+impl BatchScript<'_> {
     pub fn text(&self) -> String {
         let [ojrun, working_folder, cache_home, job_folder] =
             [self.ojrun, self.working_folder, self.cache_home, self.job_folder]
@@ -44,7 +44,7 @@ exec >>"$job/$shard.log" 2>&1
 cd {working_folder}
 export XDG_CACHE_HOME={cache_home}
 unset GITHUB_ACTIONS
-# With --task-of, a second try goes on from where the first was cut off.
+# With --task-of, a task that is started again continues where it stopped.
 exec {ojrun} run --shard "$shard/{count}" --task-of "${{job##*/}}"{resume}{jobs} --csv /dev/null --json "$job/$shard.json" {arguments}
 "#
         )

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 
 use super::job::{ClusterJob, JobSettings};
-use super::script::{self, Script};
+use super::script::{self, BatchScript};
 use super::slurm::Slurm;
 use crate::cache::Cache;
 use crate::commands::options::RunOptions;
@@ -50,7 +50,7 @@ pub fn create_job(
     let folder = ClusterJob::new_folder()?;
     let working_folder = std::env::current_dir()?;
     let cache = cache_folder().unwrap_or_default();
-    let script = Script {
+    let script = BatchScript {
         ojrun: &std::env::current_exe()?,
         arguments: &options.run_arguments,
         shards,

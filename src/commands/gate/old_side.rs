@@ -214,7 +214,7 @@ impl OldSide {
             if was_missed
                 && !is_bytecode
                 && !read_then.contains_key(&file)
-                && !self.context.cache().holds(&file)
+                && !self.context.cache().contains(&file)
             {
                 bail!("it reads {}, which git does not track", shown(&file));
             }

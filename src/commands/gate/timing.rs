@@ -25,7 +25,7 @@ const LONGEST_UNSAMPLED_ROUND: f64 = 1.0;
 const LONG_TIMING: Duration = Duration::from_secs(20);
 
 /// A failure that ends a timing.
-enum Failure {
+enum TimingFailure {
     OfNew(TestResult),
     OfOld(TestResult),
 }
@@ -95,12 +95,12 @@ pub fn time(
         format!("{} on case {} while it was being timed", result.verdict, result.case)
     };
     match run_rounds(context, pair, &cases, budget, &mut timing)? {
-        Some(Failure::OfNew(result)) => {
+        Some(TimingFailure::OfNew(result)) => {
             let text = format!("got {}: {}", describe(&result), result.message);
             report.findings.push(finding(text).failing_if(true));
             return Ok(());
         }
-        Some(Failure::OfOld(result)) => {
+        Some(TimingFailure::OfOld(result)) => {
             report_unclear(format!("the old version got {}", describe(&result)))
         }
         None if timing.overall() == Check::Unclear => report_unclear("the budget ran out".into()),
@@ -135,7 +135,7 @@ fn run_rounds(
     cases: &[&Case],
     budget: Duration,
     timing: &mut PairedTiming,
-) -> Result<Option<Failure>> {
+) -> Result<Option<TimingFailure>> {
     let mut worker = context.worker();
     let mut rng = Rng::new();
     let started = Instant::now();
@@ -153,11 +153,11 @@ fn run_rounds(
             let may_be_slow = !new.expected.is_violated_by(Verdict::TimeLimit);
             let new = match new.usage.clone() {
                 Some(usage) if has_finished(&new) || (is_slow(&new) && may_be_slow) => usage,
-                _ => return Ok(Some(Failure::OfNew(new))),
+                _ => return Ok(Some(TimingFailure::OfNew(new))),
             };
             let old = match old.usage.clone() {
                 Some(usage) if has_finished(&old) || is_slow(&old) => usage,
-                _ => return Ok(Some(Failure::OfOld(old))),
+                _ => return Ok(Some(TimingFailure::OfOld(old))),
             };
             runs.push((pick, RunPair { new, old }));
         }
@@ -213,13 +213,13 @@ fn round_seconds(budget: Duration) -> f64 {
 
 /// Which cases were timed, in words.
 fn describe_cases(timed: usize, untimed: &[&str], is_sampled: bool, cpu: Duration) -> String {
-    let samples = if is_sampled { "samples of " } else { "" };
+    let samples = if is_sampled { "random subsets of " } else { "" };
     let cpu = show_duration(cpu);
     match (timed, untimed.len()) {
         (1, 0) => format!("its only case ({cpu})"),
         (_, 0) => format!("{samples}all {timed} cases ({cpu})"),
         (_, others) => format!(
-            "{samples}only {timed} of {} ({cpu}; not timed, as one side fails: {})",
+            "{samples}only {timed} of {} ({cpu}; these are not timed because the old or the new solver fails them: {})",
             counted(timed + others, "case"),
             listed(untimed)
         ),

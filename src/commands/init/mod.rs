@@ -35,7 +35,7 @@ pub fn listen(folder: &Path, starter: &Starter, port: u16, count: Option<usize>)
     let console = Console::default();
     let socket = listener::bind(port)?;
     console.print(&format!(
-        "listening on {}; click Competitive Companion's plus on a problem's page\n",
+        "listening on {}; open a problem's page and click the Competitive Companion button\n",
         socket.local_addr()?
     ));
     let mut saved = 0;

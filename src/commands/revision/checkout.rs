@@ -41,7 +41,7 @@ impl Checkout {
                 .filter_map(|solver| repository.relative(solver.program.path()?));
             let has_old_solver =
                 entries.any(|path| is_there(&path) || changes.renamed_from.contains_key(&path));
-            let cases = problem.case_files().filter(|file| !context.cache().holds(file));
+            let cases = problem.case_files().filter(|file| !context.cache().contains(file));
             let cases = Vec::from_iter(cases.filter_map(|file| repository.relative(file)));
             if has_old_solver && !cases.iter().any(is_there) {
                 placeholders.extend(cases);

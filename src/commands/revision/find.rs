@@ -39,7 +39,7 @@ impl Revision {
             paths.push((solver, path));
         }
         let (_, first) = paths[0];
-        let repository = Repository::around(first.parent().unwrap_or(first))?;
+        let repository = Repository::containing(first.parent().unwrap_or(first))?;
         for (solver, path) in paths {
             if repository.relative(path).is_none() {
                 bail!(

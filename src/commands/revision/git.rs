@@ -29,7 +29,7 @@ pub struct Changes {
 }
 
 impl Repository {
-    pub fn around(folder: &Path) -> Result<Self> {
+    pub fn containing(folder: &Path) -> Result<Self> {
         let top = run(git(folder).args(["rev-parse", "--show-toplevel"]));
         let top = top.with_context(|| {
             format!("--against needs {} to be in a git repository", shown(folder))

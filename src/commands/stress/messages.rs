@@ -17,7 +17,7 @@ const MOST_LINES: usize = 30;
 pub fn nothing_found(stats: &SearchStats, first_seed: u64) -> String {
     let others = match verdict_counts(&stats.ignored) {
         counts if counts.is_empty() => counts,
-        counts => format!(" Not searched for: {counts}."),
+        counts => format!(" Other verdicts were seen and ignored: {counts}."),
     };
     let next = first_seed + stats.tries;
     format!(
@@ -63,10 +63,13 @@ pub fn reduction(original: &[u8], reduction: &Reduction) -> String {
         Reduction::Done { input, ran_out_of_time: false, .. } if input == original => {
             format!("It has {}, and nothing smaller was found.\n", size(original))
         }
+        Reduction::Done { input, ran_out_of_time: false, .. } if size(input) == size(original) => {
+            format!("It has {}, and only its values could be made smaller.\n", size(original))
+        }
         Reduction::Done { input, tries, ran_out_of_time } => {
             let more = if *ran_out_of_time { "; `--shrink-budget` allows more" } else { "" };
             format!(
-                "Shrunk from {} to {}, with {}{more}.\n",
+                "Shrunk from {} to {} after trying {}{more}.\n",
                 size(original),
                 size(input),
                 counted(*tries, "candidate")

@@ -25,7 +25,7 @@ use crate::text::listed;
 use harness::Harness;
 pub use options::StressOptions;
 use reference::ReferenceTest;
-use search::Search;
+use search::StressSearch;
 pub use seeds::{Seeds, parse_sizes};
 
 pub fn stress(options: &StressOptions) -> Result<Status> {
@@ -99,7 +99,7 @@ fn search(
     let harness = Harness::new(context, &prepared, programs, reference)?;
     let mut reference_test = ReferenceTest::new(&harness, options.names_reference())?;
     reference_test.ensure_passes_stored_cases(Thoroughness::Quick)?;
-    let search = Search::new(&harness, options)?;
+    let search = StressSearch::new(&harness, options)?;
     let found = if options.slowest { slowest::slowest(&search)? } else { search.run()? };
     match found {
         Some(found) => outcome::save_counterexample(&search, reference_test, &found, terminal),

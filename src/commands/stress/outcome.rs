@@ -8,8 +8,8 @@ use super::harness::Counterexample;
 use super::messages;
 use super::reduce::{Reduction, reduce};
 use super::reference::ReferenceTest;
-use super::save::CaseFolder;
-use super::search::Search;
+use super::save::SaveFolder;
+use super::search::StressSearch;
 use crate::analysis::Status;
 use crate::commands::repeat;
 use crate::commands::terminal::Terminal;
@@ -19,7 +19,7 @@ use crate::model::{Case, Diagnostic, Expectation, Problem};
 use crate::runner::Thoroughness;
 
 pub fn report_nothing_found(
-    search: &Search,
+    search: &StressSearch,
     mut reference_test: ReferenceTest,
     terminal: &Terminal,
 ) -> Result<Status> {
@@ -36,12 +36,12 @@ pub fn report_nothing_found(
 }
 
 pub fn save_counterexample(
-    search: &Search,
+    search: &StressSearch,
     mut reference_test: ReferenceTest,
     found: &Counterexample,
     terminal: &Terminal,
 ) -> Result<Status> {
-    let Search { harness, options, .. } = *search;
+    let StressSearch { harness, options, .. } = *search;
     reference_test.ensure_passes_stored_cases(Thoroughness::Full)?;
     let command = harness.command(options.seeds.arguments(found.seed));
     terminal.print(&messages::found(&found.result, &command, &search.stats.lock()));
@@ -71,14 +71,14 @@ pub fn save_counterexample(
 
 /// Saves an input with its answer. Given a solver, it shows how that fails, and returns whether it does.
 fn save(
-    search: &Search,
+    search: &StressSearch,
     reference_test: &ReferenceTest,
     name: &str,
     input: &[u8],
     solver: Option<usize>,
     terminal: &Terminal,
 ) -> Result<bool> {
-    let Search { harness, options, .. } = *search;
+    let StressSearch { harness, options, .. } = *search;
     let context = harness.context;
     let limits = harness.time_limits();
     let mut slot = harness.slot(0);
@@ -97,7 +97,7 @@ fn save(
         slot.solve(limits)?;
     }
     context.ensure_files_are_unchanged().context("the case is not saved")?;
-    let folder = CaseFolder::new(harness.problem, options.save.clone(), context.cache());
+    let folder = SaveFolder::new(harness.problem, options.save.clone(), context.cache());
     let saved = folder.save(name, input, answer.as_deref())?;
     let case =
         Case { name: file_stem(&saved.input), input: absolute(&saved.input)?, ..Case::default() };

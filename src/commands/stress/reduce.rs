@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use super::harness::{Counterexample, Harness, Slot, TimeLimits};
-use super::search::Search;
+use super::search::StressSearch;
 use crate::model::{TestResult, Verdict};
 use crate::shrink::{CandidateTester, shrink};
 
@@ -37,7 +37,7 @@ struct SameFailure<'a, 'b> {
     tries: usize,
 }
 
-pub fn reduce(search: &Search, original: &Counterexample, budget: Duration) -> Reduction {
+pub fn reduce(search: &StressSearch, original: &Counterexample, budget: Duration) -> Reduction {
     let harness = search.harness;
     let deadline = Instant::now() + budget;
     let Ok(input) = str::from_utf8(&original.input) else {
@@ -87,7 +87,7 @@ fn time_limits(harness: &Harness, original: &Counterexample) -> TimeLimits {
 }
 
 /// Other outputs of the generator, from half the original's size to all of it.
-fn samples(search: &Search, original_seed: u64, deadline: Instant) -> Vec<String> {
+fn samples(search: &StressSearch, original_seed: u64, deadline: Instant) -> Vec<String> {
     let seeds = &search.options.seeds;
     let full_size = seeds.representative_size(original_seed);
     let mut slot = search.harness.slot(0);

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, bail};
 
 use super::harness::{Harness, Slot};
-use super::search::Search;
+use super::search::StressSearch;
 use crate::model::Diagnostic;
 use crate::runner::{StoredCaseTest, Thoroughness};
 
@@ -43,14 +43,14 @@ impl<'a> ReferenceTest<'a> {
             result.solver, result.verdict, result.case, result.message
         );
         if !self.is_named {
-            bail!("{text}; name another with --reference, or this one to trust it anyway");
+            bail!("{text}. Choose a reference with --reference; it is then used even if it fails");
         }
         self.harness.context.diagnostics.add(Diagnostic::warning(text));
         Ok(())
     }
 
     /// Whether the reference prints something for any input, so that a blank answer can be right.
-    pub fn ever_prints(&self, search: &Search, slot: &mut Slot) -> bool {
+    pub fn ever_prints(&self, search: &StressSearch, slot: &mut Slot) -> bool {
         if search.has_answers() || self.stored_cases.as_ref().is_some_and(|test| test.has_printed) {
             return true;
         }

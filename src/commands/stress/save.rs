@@ -11,7 +11,7 @@ use crate::fs::{extension, file_name, is_present, shown, write_new};
 use crate::model::{Case, Problem};
 
 /// The folder for a problem's new cases, and the way in which their files are named.
-pub struct CaseFolder {
+pub struct SaveFolder {
     folder: PathBuf,
     prefix: String,
     answer_extension: &'static str,
@@ -25,7 +25,7 @@ pub struct SavedCase {
     pub is_new: bool,
 }
 
-impl CaseFolder {
+impl SaveFolder {
     /// The folder that is asked for, or else that of the problem's own cases.
     pub fn new(problem: &Problem, asked_for: Option<PathBuf>, cache: &Cache) -> Self {
         let has_stored_input =
@@ -34,7 +34,7 @@ impl CaseFolder {
         let usual =
             folder_of_cases(&stored).map_or_else(|| problem.folder.join("tests"), Path::to_owned);
         // A folder in the cache, such as an unpacked archive, is not the user's.
-        let usual = if cache.holds(&usual) { "stress".into() } else { usual };
+        let usual = if cache.contains(&usual) { "stress".into() } else { usual };
         // In a folder that several problems share, a case's name begins with its problem's.
         let id = file_name(problem.name.as_ref());
         let is_shared = !id.is_empty()

@@ -24,7 +24,7 @@ pub struct SearchStats {
     pub ignored: BTreeMap<Verdict, usize>,
 }
 
-pub struct Search<'a> {
+pub struct StressSearch<'a> {
     pub harness: &'a Harness<'a>,
     pub options: &'a StressOptions,
     /// Whether the generator's inputs vary. If they do not, finding nothing proves nothing.
@@ -34,7 +34,7 @@ pub struct Search<'a> {
     has_answers: AtomicBool,
 }
 
-impl<'a> Search<'a> {
+impl<'a> StressSearch<'a> {
     /// Tests the generator and the checker, and starts the clock.
     pub fn new(harness: &'a Harness<'a>, options: &'a StressOptions) -> Result<Self> {
         let inputs_vary = sanity::test_generator(harness, &options.seeds, options.first_seed)?;

@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use parking_lot::Mutex;
 
 use super::harness::{Counterexample, Slot};
-use super::search::Search;
+use super::search::StressSearch;
 use crate::model::TestResult;
 
 /// One timing among other runs may be chance, so this many of the slowest are timed again alone.
@@ -15,7 +15,7 @@ const CANDIDATES: usize = 5;
 const ROUNDS: usize = 3;
 
 /// The slowest input, or the first on which the solver crashes or exceeds a limit.
-pub fn slowest(search: &Search) -> Result<Option<Counterexample>> {
+pub fn slowest(search: &StressSearch) -> Result<Option<Counterexample>> {
     let candidates = Mutex::new(Vec::new());
     let failed = search.first(search.options.first_seed, |slot, seed| {
         slot.generate(&search.options.seeds.arguments(seed))?;
@@ -44,7 +44,7 @@ pub fn slowest(search: &Search) -> Result<Option<Counterexample>> {
 }
 
 /// The input of a seed, with the median of a few runs.
-fn time_alone(search: &Search, slot: &mut Slot, seed: u64) -> Result<Counterexample> {
+fn time_alone(search: &StressSearch, slot: &mut Slot, seed: u64) -> Result<Counterexample> {
     slot.generate(&search.options.seeds.arguments(seed))?;
     slot.validate()?;
     let mut results = (0..ROUNDS).map(|_| slot.time()).collect::<Result<Vec<_>>>()?;

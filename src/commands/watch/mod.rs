@@ -45,7 +45,7 @@ pub fn watch(mut options: RunOptions) -> Result<Status> {
         }
         options.resume = true;
         if !watcher.has_fired() && !interrupts.is_requested() {
-            console.print_to_stderr("Watching for changes; Ctrl-C ends it.\n");
+            console.print_to_stderr("Watching for changes. Press Ctrl-C to stop.\n");
         }
         let changed = watcher.wait(|time| {
             std::thread::sleep(time);

@@ -85,7 +85,7 @@ impl Watcher {
         for path in cache.tracker.inputs() {
             if !path.is_dir() {
                 self.add_file(&path);
-            } else if !cache.holds(&path) {
+            } else if !cache.contains(&path) {
                 self.add_folder(&path, 1);
             }
         }

@@ -134,7 +134,7 @@ fn check_paths(entries: &[ZipEntry]) -> Result<usize> {
         }
         ensure!(
             listed.len() <= MAX_ENTRIES,
-            "with its folders, it has more than the limit of {MAX_ENTRIES} entries"
+            "with its folders, it exceeds the limit of {MAX_ENTRIES} entries"
         );
     }
     Ok(listed.len() - entries.len())

@@ -64,7 +64,7 @@ pub fn is_shell_script(path: &Path, languages: &Languages) -> bool {
 /// Whether a folder probably contains a solver.
 pub fn has_solvers(tree: &Tree, folder: &Path) -> Result<bool> {
     tree.has_solvers.get_or_compute(folder, || {
-        let project = tree.projects.governing(folder)?;
+        let project = tree.projects.with_settings_for(folder)?;
         let may_be_solver = |file: &Candidate| {
             Helper::of(&file.path).is_none() && !file.is_loose_script(&project.languages)
         };
@@ -94,7 +94,7 @@ fn add_folder(tree: &Tree, base: &Path, folder: &Path, found: &mut Vec<Candidate
         let own_base = own_bases.iter().find(|src| binary.entry.starts_with(src));
         found.push(Candidate::new(own_base.map_or(base, PathBuf::as_path), &binary.entry));
     }
-    let project = tree.projects.governing(folder)?;
+    let project = tree.projects.with_settings_for(folder)?;
     let takes_executables = base.ends_with("solvers");
     for path in &listing.data {
         if takes_executables && is_executable(path) && !was_built_here(path, &listing) {

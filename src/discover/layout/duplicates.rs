@@ -32,7 +32,7 @@ pub fn remove_duplicates(tree: &Tree, folders: &mut Vec<CaseFolder>) {
         let answers = cases.iter().find_map(|case| case.answer.as_deref()?.parent());
         let contents = (real(path), answers.map(real));
         let project =
-            tree.projects.around(&dir.folder).ok().and_then(|project| project.root.clone());
+            tree.projects.containing(&dir.folder).ok().and_then(|project| project.root.clone());
         let problem = (real(&dir.folder), dir.named_cases.clone(), project);
         let is_new = seen_anywhere.insert(contents.clone());
         let is_new_to_problem = seen_by_problem.insert((problem, contents));

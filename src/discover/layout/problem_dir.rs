@@ -50,7 +50,7 @@ impl<'a> ProblemDirs<'a> {
     /// The problem of a folder of cases, which a search of the folder `searched` found.
     pub fn of_cases(&self, cases: &Path, searched: &Path) -> Result<ProblemDir> {
         let root = self.tree.projects.root(cases)?;
-        let is_in_project = self.tree.projects.around(cases)?.root.is_some();
+        let is_in_project = self.tree.projects.containing(cases)?.root.is_some();
         let top = root.as_deref().unwrap_or(searched);
         let ceiling = if is_in_project { top } else { above_test_data(top, true) };
         let chain =
@@ -228,6 +228,10 @@ impl<'a> ProblemDirs<'a> {
         let containers = chain[1..].iter().take_while(|folder| is_container(folder)).count();
         let bases = &chain[1..chain.len().min(containers + 2)];
         let base = bases[bases.len() - 1];
+        // A `problem.toml` applies to the cases under it, whatever their folders are called.
+        if !has_native_solvers(cases) && bases.iter().any(|base| self.has_problem_file(base)) {
+            return Ok(None);
+        }
         let solvers = self.solvers_by_id(parent, bases)?;
         let solver_locations = solvers.get(&id_of(cases)).cloned().unwrap_or_default();
         let is_native = parent.ends_with("testdata");

@@ -45,7 +45,7 @@ struct ProgramFile {
 
 /// The programs at these locations, for the problem in `folder`.
 pub fn find_programs(tree: &Tree, folder: &Path, locations: &[SolverLocation]) -> Result<Programs> {
-    let project = tree.projects.governing(folder)?;
+    let project = tree.projects.with_settings_for(folder)?;
     let mut candidates = Vec::new();
     for location in locations {
         candidates.extend(candidates_at(tree, location)?);
@@ -55,7 +55,7 @@ pub fn find_programs(tree: &Tree, folder: &Path, locations: &[SolverLocation]) -
 
 /// The solvers in a folder that the user named as a folder of solvers, such as a class's.
 pub fn solvers_of_named_folder(tree: &Tree, folder: &Path) -> Result<Vec<FoundSolver>> {
-    let project = tree.projects.governing(folder)?;
+    let project = tree.projects.with_settings_for(folder)?;
     let programs =
         classify(tree, candidates_under(tree, folder)?, &project.languages, Some(folder))?;
     ensure!(!programs.solvers.is_empty(), "there is no solver in {}", shown(folder));
@@ -178,7 +178,7 @@ fn program_and_parts(
         language = languages.of_program(path);
     }
     if let Some(language) = language {
-        let reach = tree.scanner.reach(path, language);
+        let reach = tree.scanner.scan(path, language);
         Ok((Program::Source(reach.source), reach.parts))
     } else if is_executable(path) {
         Ok((Program::Executable(path.into()), Vec::new()))
@@ -246,7 +246,7 @@ fn subfolder(file: &Candidate) -> Option<PathBuf> {
 /// Has a library compiled along with a source, if their language works that way.
 fn link(tree: &Tree, source: &mut Source, library: PathBuf) {
     if source.language.links != Links::None && extension(&library) == extension(&source.entry) {
-        source.imported.extend(tree.scanner.reach(&library, &source.language).source.imported);
+        source.imported.extend(tree.scanner.scan(&library, &source.language).source.imported);
         source.linked.push(library);
     }
 }

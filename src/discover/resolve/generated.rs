@@ -34,7 +34,7 @@ pub struct GeneratedTotal {
 }
 
 /// A `[[generate]]` table, checked but not yet made into cases.
-struct Series {
+struct CheckedTable {
     name: String,
     arguments: Vec<String>,
     /// A table without seeds makes one case.
@@ -60,7 +60,7 @@ pub fn add_generated_cases(
     let mut all_series = Vec::new();
     for table in &config.generate {
         let at_table = |error: Error| config.error_at(table.span(), &format!("{error:#}"));
-        let series = Series::read(table.get_ref()).map_err(at_table)?;
+        let series = CheckedTable::read(table.get_ref()).map_err(at_table)?;
         total.add(&series).map_err(at_table)?;
         all_series.push(series);
     }
@@ -166,7 +166,7 @@ fn generator(
 }
 
 impl GeneratedTotal {
-    fn add(&mut self, series: &Series) -> Result<()> {
+    fn add(&mut self, series: &CheckedTable) -> Result<()> {
         let bytes_per_case = series.bytes_per_case();
         for range in &series.seeds {
             let count = (range.end() - range.start()).saturating_add(1);
@@ -175,19 +175,19 @@ impl GeneratedTotal {
         }
         ensure!(
             self.cases <= limits::GENERATED_CASES,
-            "there are more than the limit of {} generated cases in all",
+            "the problems exceed the limit of {} generated cases in all",
             limits::GENERATED_CASES
         );
         ensure!(
             self.bytes <= limits::GENERATED_BYTES,
-            "the generated cases' names and arguments take more than the limit of {} in all",
+            "the generated cases' names and arguments exceed the limit of {} in all",
             show_size(limits::GENERATED_BYTES)
         );
         Ok(())
     }
 }
 
-impl Series {
+impl CheckedTable {
     fn read(table: &GenerateTable) -> Result<Self> {
         let mut name = escape(&table.name);
         let mut arguments = table.arguments.clone().map(Vec::from).unwrap_or_default();

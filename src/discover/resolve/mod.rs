@@ -43,7 +43,7 @@ pub fn resolve(
     if let Some(error) = &spec.error {
         bail!("{error}");
     }
-    let project = tree.projects.governing(&spec.dir.folder)?;
+    let project = tree.projects.with_settings_for(&spec.dir.folder)?;
     let languages = &project.languages;
     for id in &request.languages {
         languages.named(id)?;

@@ -63,21 +63,24 @@ pub fn limit_rule(
     problem: &mut Problem,
 ) -> Option<LimitRule> {
     let margins = spec.margins.as_ref()?;
-    let mut rule =
-        LimitRule { headroom: margins.headroom, excess: margins.excess, inference: None };
+    let mut rule = LimitRule {
+        ac_to_time_limit: margins.ac_to_time_limit,
+        time_limit_to_tle: margins.time_limit_to_tle,
+        inference: None,
+    };
     if above_package.iter().chain([&&spec.overrides]).any(|layer| layer.time_limit.is_some()) {
         return Some(rule);
     }
-    let mut witnesses = solvers.all();
-    witnesses.retain(|solver| margins.witnesses.contains(&solver.name));
-    if !witnesses.is_empty() {
+    let mut accepted = solvers.all();
+    accepted.retain(|solver| margins.solvers.contains(&solver.name));
+    if !accepted.is_empty() {
         let explained = &mut problem.settings.explained;
         if let Some(setting) = explained.iter_mut().find(|setting| setting.key == "time_limit") {
-            setting.value = format!("{} times the slowest accepted run", margins.headroom);
+            setting.value = format!("{} times the slowest accepted run", margins.ac_to_time_limit);
             setting.origin = "inferred".into();
         }
         let cases = problem.cases.iter().filter(|case| case.recipe.is_none()).cloned().collect();
-        rule.inference = Some(Arc::new(LimitInference::new(witnesses, cases, margins.step)));
+        rule.inference = Some(Arc::new(LimitInference::new(accepted, cases, margins.step)));
     }
     Some(rule)
 }

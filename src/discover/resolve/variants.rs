@@ -48,7 +48,7 @@ impl BuildVariant {
             language.tools = vec![tool];
         }
         language.flags.extend(self.flags);
-        let scanned = tree.scanner.reach(&source.entry, &Arc::new(language)).source;
+        let scanned = tree.scanner.scan(&source.entry, &Arc::new(language)).source;
         Ok(Program::Source(Source {
             linked: source.linked.clone(),
             bundle: source.bundle.clone(),

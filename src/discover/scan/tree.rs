@@ -67,7 +67,7 @@ impl Tree {
 
     /// Reads one folder. This runs for every file, so it makes no system call for a plain one.
     fn read(&self, folder: &Path) -> Result<Listing> {
-        let project = self.projects.governing(folder)?;
+        let project = self.projects.with_settings_for(folder)?;
         // Naming an excluded folder asks for all that is in it.
         let is_asked_for =
             |named: &PathBuf| folder.starts_with(named) && project.excludes(&named.join("*"));
@@ -181,14 +181,11 @@ impl Tree {
             Ok(LinkDecision::TooDeep(target)) => {
                 if !self.is_searched_directly(&target) {
                     let limit = limits::LINKS_IN_PATH;
-                    self.log.add_gap(
-                        link,
-                        format!("its path has more than the limit of {limit} links"),
-                    );
+                    self.log.add_gap(link, format!("its path exceeds the limit of {limit} links"));
                 }
             }
             Ok(LinkDecision::TooMany) => bail!(
-                "cannot search {}: there are more than the limit of {} links behind other links",
+                "cannot search {}: it exceeds the limit of {} links behind other links",
                 shown(link),
                 limits::NESTED_LINKS
             ),

@@ -71,7 +71,7 @@ impl Targets {
                     }
                 }
             }
-            let project = projects.governing(path.parent().unwrap_or(&path))?;
+            let project = projects.with_settings_for(path.parent().unwrap_or(&path))?;
             if path.is_dir() && !is_solver {
                 targets.folders.push(path);
             } else if is_solver

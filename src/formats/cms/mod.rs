@@ -18,7 +18,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 
-use super::shared::format::{Format, PackageFormat, WarnIfUnread};
+use super::shared::format::{PackageFormat, ProblemFormat, WarnIfUnread};
 use super::shared::package_dir::PackageDir;
 use super::shared::spec::ProblemSpec;
 use super::shared::yaml::{self, Map, Value};
@@ -30,7 +30,7 @@ use files::{files_in, find_program};
 use script::Script;
 use task::TaskKeys;
 
-pub const FORMAT: Format = Format::Package(PackageFormat {
+pub const FORMAT: ProblemFormat = ProblemFormat::Package(PackageFormat {
     name: NAME,
     files: &[ORIGINAL_FILE, FILE],
     recognises,

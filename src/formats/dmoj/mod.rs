@@ -19,7 +19,7 @@ use std::sync::Arc;
 use anyhow::Result;
 use serde::Deserialize;
 
-use super::shared::format::{Format, PackageFormat, WarnIfUnread};
+use super::shared::format::{PackageFormat, ProblemFormat, WarnIfUnread};
 use super::shared::listed::{Namer, has_inputs, has_key};
 use super::shared::package_dir::PackageDir;
 use super::shared::spec::ProblemSpec;
@@ -34,7 +34,7 @@ use crate::model::{
 use checkers::{ArgumentKeys, CheckerKeys};
 use entry::{CaseFiles, Entry, EntryKeys, refuse_keys};
 
-pub const FORMAT: Format = Format::Package(PackageFormat {
+pub const FORMAT: ProblemFormat = ProblemFormat::Package(PackageFormat {
     name: NAME,
     files: &[FILE],
     recognises,

@@ -27,7 +27,7 @@ struct PatternKeys {
 
 /// The parts of a file's name that identify its case.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Position {
+struct CaseNumbers {
     batch: Option<String>,
     case: String,
 }
@@ -51,7 +51,7 @@ pub fn entries(data: PackageDir, settings_file: &Path) -> Result<Vec<Entry>> {
     Ok(entries)
 }
 
-fn paired_by_name(data: PackageDir) -> Result<Vec<(Position, CaseFiles)>> {
+fn paired_by_name(data: PackageDir) -> Result<Vec<(CaseNumbers, CaseFiles)>> {
     let mut cases = Vec::new();
     for (input, answer) in paired_files(data)? {
         let name = slashed(input.strip_prefix(data.folder).unwrap_or(&input));
@@ -61,15 +61,15 @@ fn paired_by_name(data: PackageDir) -> Result<Vec<(Position, CaseFiles)>> {
 }
 
 /// A name's last number is the case. The number before it is the batch, unless it ends a word.
-fn position_in_name(name: &str) -> Position {
+fn position_in_name(name: &str) -> CaseNumbers {
     let Some((case_start, case)) = last_number(name) else {
-        return Position { batch: None, case: name.into() };
+        return CaseNumbers { batch: None, case: name.into() };
     };
     let batch = last_number(&name[..case_start]).filter(|&(start, _)| {
         !name[..start].ends_with(|c: char| c.is_alphanumeric() || c == '_')
             && !name[start..case_start].contains(' ')
     });
-    Position { batch: batch.map(|(_, number)| number.into()), case: case.into() }
+    CaseNumbers { batch: batch.map(|(_, number)| number.into()), case: case.into() }
 }
 
 /// The offset and the digits of the last number in a text.
@@ -79,8 +79,11 @@ fn last_number(text: &str) -> Option<(usize, &str)> {
     Some((start, &text[start..end]))
 }
 
-fn paired_by_patterns(data: PackageDir, keys: &PatternKeys) -> Result<Vec<(Position, CaseFiles)>> {
-    let mut cases: BTreeMap<Position, CaseFiles> = BTreeMap::new();
+fn paired_by_patterns(
+    data: PackageDir,
+    keys: &PatternKeys,
+) -> Result<Vec<(CaseNumbers, CaseFiles)>> {
+    let mut cases: BTreeMap<CaseNumbers, CaseFiles> = BTreeMap::new();
     for (position, path) in matching_files(data, &keys.input_format)? {
         cases.entry(position).or_default().input = Some(path);
     }
@@ -90,7 +93,7 @@ fn paired_by_patterns(data: PackageDir, keys: &PatternKeys) -> Result<Vec<(Posit
     Ok(cases.into_iter().collect())
 }
 
-fn matching_files(data: PackageDir, pattern: &Value) -> Result<Vec<(Position, PathBuf)>> {
+fn matching_files(data: PackageDir, pattern: &Value) -> Result<Vec<(CaseNumbers, PathBuf)>> {
     let regex = RegexBuilder::new(&format!("^(?:{})", pattern.text()?))
         .unicode(false)
         .case_insensitive(true)
@@ -101,20 +104,21 @@ fn matching_files(data: PackageDir, pattern: &Value) -> Result<Vec<(Position, Pa
         let name = slashed(path.strip_prefix(data.folder)?);
         let Some(captures) = regex.captures(name.as_bytes()) else { continue };
         let group = |name| Some(String::from_utf8_lossy(captures.name(name)?.as_bytes()).into());
-        let position = Position { batch: group("batch"), case: group("case").unwrap_or_default() };
+        let position =
+            CaseNumbers { batch: group("batch"), case: group("case").unwrap_or_default() };
         files.push((position, path.clone()));
     }
     Ok(files)
 }
 
-fn group_into_batches(mut cases: Vec<(Position, CaseFiles)>) -> Vec<Entry> {
+fn group_into_batches(mut cases: Vec<(CaseNumbers, CaseFiles)>) -> Vec<Entry> {
     cases.sort_by(|(a, _), (b, _)| {
         natural(a.batch.as_ref().unwrap_or(&a.case), b.batch.as_ref().unwrap_or(&b.case))
             .then(natural(&a.case, &b.case))
     });
     let mut entries: Vec<Entry> = Vec::new();
     let mut previous_batch = None;
-    for (Position { batch, .. }, files) in cases {
+    for (CaseNumbers { batch, .. }, files) in cases {
         let is_batch = batch.is_some();
         match entries.last_mut() {
             Some(entry) if is_batch && batch == previous_batch => entry.cases.push(files),

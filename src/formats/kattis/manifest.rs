@@ -200,13 +200,20 @@ fn set_limits(limits: &Map<LimitKeys>, spec: &mut ProblemSpec) {
 }
 
 fn margins(limits: &LimitKeys, version: Version) -> Margins {
-    let (headroom, excess) = if version == Version::Legacy { (5.0, 2.0) } else { (2.0, 1.5) };
+    let (ac_to_time_limit, time_limit_to_tle) =
+        if version == Version::Legacy { (5.0, 2.0) } else { (2.0, 1.5) };
     let multipliers = &limits.time_multipliers;
     Margins {
-        headroom: multipliers.ac_to_time_limit.or(limits.time_multiplier).unwrap_or(headroom),
-        excess: multipliers.time_limit_to_tle.or(limits.time_safety_margin).unwrap_or(excess),
+        ac_to_time_limit: multipliers
+            .ac_to_time_limit
+            .or(limits.time_multiplier)
+            .unwrap_or(ac_to_time_limit),
+        time_limit_to_tle: multipliers
+            .time_limit_to_tle
+            .or(limits.time_safety_margin)
+            .unwrap_or(time_limit_to_tle),
         step: limits.time_resolution.unwrap_or(Duration::from_secs(1)),
-        witnesses: Vec::new(),
+        solvers: Vec::new(),
     }
 }
 

@@ -28,7 +28,7 @@ use std::path::Path;
 
 use anyhow::{Result, bail};
 
-use super::shared::format::{Format, PackageFormat, WarnIfUnread};
+use super::shared::format::{PackageFormat, ProblemFormat, WarnIfUnread};
 use super::shared::package_dir::PackageDir;
 use super::shared::spec::{Margins, ProblemSpec};
 use crate::config::CheckerChoice;
@@ -39,7 +39,7 @@ use data::DataFolder;
 use manifest::{Manifest, Version};
 use programs::HelperProgram;
 
-pub const FORMAT: Format = Format::Package(PackageFormat {
+pub const FORMAT: ProblemFormat = ProblemFormat::Package(PackageFormat {
     name: "Kattis",
     files: &[manifest::FILE, domjudge::INI_FILE, domjudge::LIMIT_FILE, "submissions", "data"],
     recognises,
@@ -84,8 +84,8 @@ fn read(dir: PackageDir) -> Result<ProblemSpec> {
     } else {
         scores::warn_of_unused_grading(&data, &mut spec.diagnostics);
     }
-    let witnesses = submissions::read(dir, &manifest, &mut spec)?;
-    spec.margins = Some(Margins { witnesses, ..manifest.margins });
+    let solvers = submissions::read(dir, &manifest, &mut spec)?;
+    spec.margins = Some(Margins { solvers, ..manifest.margins });
     report_unused_folders(dir, &mut spec.diagnostics);
     Ok(spec)
 }

@@ -116,7 +116,7 @@ pub fn program(dir: PackageDir, path: &Path, hints: &Hints) -> Result<Option<Pro
     {
         language = dir.languages.named("python2")?;
     }
-    let mut source = dir.tree.scanner().reach(entry, language).source;
+    let mut source = dir.tree.scanner().scan(entry, language).source;
     if is_folder {
         add_rest_of_folder(dir, &mut source, &files);
     } else if language.links == Links::Folder {
@@ -270,7 +270,7 @@ fn entry_point<'a>(
     }
     let scanner = dir.tree.scanner();
     let imported: Vec<PathBuf> =
-        sources.iter().flat_map(|file| scanner.reach(file, language).parts).collect();
+        sources.iter().flat_map(|file| scanner.scan(file, language).parts).collect();
     let best = sources.iter().min_by_key(|file| {
         (!scanner.has_main(file, language), !is_called_main(file), imported.contains(file))
     });

@@ -56,7 +56,7 @@ pub fn binaries(tree: &dyn FileTree, folder: &Path) -> Result<Option<Vec<CargoBi
             by_entry.insert(entry, target.name);
         }
     }
-    let project = tree.projects().governing(folder)?;
+    let project = tree.projects().with_settings_for(folder)?;
     let language = project.languages.named("rust")?;
     let binary = |(entry, name)| CargoBinary {
         manifest: path.clone(),

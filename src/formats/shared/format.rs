@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::package_dir::PackageDir;
 use super::spec::ProblemSpec;
 
-pub enum Format {
+pub enum ProblemFormat {
     /// A folder that is one problem.
     Package(PackageFormat),
     /// Files in which an editor keeps the samples of a source. One folder may have many, and other

@@ -63,7 +63,7 @@ impl Addition {
             let Some(language) = languages.of_program(stub) else { continue };
             let start = || Self { language: Some(family(language).into()), ..common.clone() };
             let addition = by_language.entry(family(language)).or_insert_with(start);
-            for imported in &tree.scanner().reach(stub, language).source.imported {
+            for imported in &tree.scanner().scan(stub, language).source.imported {
                 if has_extension(imported, &language.headers) {
                     addition.insert(stub, imported);
                 }

@@ -59,7 +59,7 @@ impl PackageDir<'_> {
     pub fn program(&self, path: &Path, language: Option<&Arc<Language>>) -> Program {
         match language.or(self.languages.of_program(path)) {
             Some(language) => {
-                let mut source = self.tree.scanner().reach(path, language).source;
+                let mut source = self.tree.scanner().scan(path, language).source;
                 if language.links == Links::Folder {
                     // In a package, the files beside it are other programs.
                     source.linked.clear();

@@ -64,13 +64,13 @@ pub struct ProblemSpec {
 #[derive(Clone)]
 pub struct Margins {
     /// The least ratio of the limit to the slowest accepted run.
-    pub headroom: f64,
+    pub ac_to_time_limit: f64,
     /// The least ratio of a too slow solver's time to the limit.
-    pub excess: f64,
+    pub time_limit_to_tle: f64,
     /// The unit that an inferred limit is rounded up to.
     pub step: Duration,
     /// The names of the solvers that a limit is inferred from.
-    pub witnesses: Vec<String>,
+    pub solvers: Vec<String>,
 }
 
 /// A problem's name, and where its files are. It identifies the problem during discovery.

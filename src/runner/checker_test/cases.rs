@@ -25,6 +25,6 @@ pub fn test_cases<'a>(cache: &Cache, problem: &'a Problem) -> Vec<&'a Case> {
 pub fn has_files(cache: &Cache, case: &Case) -> bool {
     let Some(recipe) = &case.recipe else { return true };
     case.error.is_none()
-        && (recipe.input.is_none() || cache.holds(&case.input))
+        && (recipe.input.is_none() || cache.contains(&case.input))
         && (recipe.answer.is_none() || case.answer.is_some())
 }
