@@ -16,5 +16,5 @@ pub mod speed;
 mod status;
 mod summary;
 
-pub use status::{Status, Tolerated, reasons_incomplete};
+pub use status::{Allowed, Status, reasons_incomplete};
 pub use summary::{SolverOutcome, SolverSummary};

@@ -19,13 +19,13 @@ pub enum Status {
 
 /// The kinds of incomplete run that the user has accepted.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Tolerated {
+pub struct Allowed {
     pub unchecked: bool,
     pub skipped: bool,
     pub unclear: bool,
 }
 
-impl Tolerated {
+impl Allowed {
     /// Whether this result makes the run incomplete.
     pub fn makes_incomplete(self, result: &TestResult) -> bool {
         match (result.verdict, result.skip_cause) {
@@ -52,8 +52,8 @@ impl Tolerated {
 }
 
 impl Status {
-    pub fn of(report: &Report, tolerated: Tolerated) -> Self {
-        if !reasons_incomplete(report, tolerated).is_empty() {
+    pub fn of(report: &Report, allowed: Allowed) -> Self {
+        if !reasons_incomplete(report, allowed).is_empty() {
             return Self::Incomplete;
         }
         let has_failed =
@@ -64,32 +64,37 @@ impl Status {
 }
 
 /// What makes the run incomplete, in words, each with the flag that accepts it if there is one.
-pub fn reasons_incomplete(report: &Report, tolerated: Tolerated) -> Vec<String> {
-    let mut counts = [0; Verdict::ALL.len()];
+pub fn reasons_incomplete(report: &Report, allowed: Allowed) -> Vec<String> {
+    let (mut errors, mut unchecked, mut without_toolchain, mut not_run) = (0, 0, 0, 0);
     report.results.for_each(|result| {
-        if tolerated.makes_incomplete(result) {
-            counts[result.verdict as usize] += 1;
+        if allowed.makes_incomplete(result) {
+            match (result.verdict, result.skip_cause) {
+                (Verdict::JudgeError, _) => errors += 1,
+                (Verdict::Unchecked, _) => unchecked += 1,
+                (_, Some(SkipCause::Toolchain)) => without_toolchain += 1,
+                _ => not_run += 1,
+            }
         }
     });
-    let results = |verdict| counts[verdict as usize];
     let diagnostics = |severity| {
         report.incomplete.iter().filter(|diagnostic| diagnostic.severity == severity).count()
     };
-    let mut gaps = Vec::new();
+    let was = |count: usize| if count == 1 { "was" } else { "were" };
+    let mut reasons = Vec::new();
     let mut add = |count: usize, noun: &str, text: &str| {
         if count > 0 {
-            // The texts below are in the singular.
-            let text = if count == 1 { text.into() } else { text.replace("was ", "were ") };
-            gaps.push(format!("{} {text}", counted(count, noun)));
+            reasons.push(format!("{} {text}", counted(count, noun)));
         }
     };
     add(diagnostics(Severity::Error), "error", "above");
-    add(results(Verdict::JudgeError), "test run", "could not be judged");
-    let text = "had no answer (`--allow-unchecked` accepts that)";
-    add(results(Verdict::Unchecked), "test run", text);
-    add(results(Verdict::Skipped), "test run", "was skipped (`--allow-skip` accepts that)");
-    let text = "marked \"not judged\" above was skipped (`--allow-skip` accepts that)";
-    add(diagnostics(Severity::Skipped), "item", text);
-    add(diagnostics(Severity::Unclear), "timing", "was unclear (`--allow-unclear` accepts that)");
-    gaps
+    add(errors, "test run", "could not be judged");
+    add(unchecked, "test run", "had no answer (`--allow-unchecked` accepts that)");
+    add(not_run, "test run", "did not finish");
+    let skipped = |count| format!("{} skipped (`--allow-skip` accepts that)", was(count));
+    add(without_toolchain, "test run", &skipped(without_toolchain));
+    let items = diagnostics(Severity::Skipped);
+    add(items, "item", &format!("marked \"not judged\" above {}", skipped(items)));
+    let timings = diagnostics(Severity::Unclear);
+    add(timings, "timing", &format!("{} unclear (`--allow-unclear` accepts that)", was(timings)));
+    reasons
 }

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, bail};
 use clap::{ArgMatches, Args, Parser, value_parser};
 
 use super::argv;
-use super::reports::{OutputArgs, ToleranceArgs};
+use super::reports::{AllowArgs, OutputArgs};
 use super::run::RunArgs;
 use crate::analysis::Status;
 use crate::commands::ReportOptions;
@@ -68,7 +68,7 @@ struct ReportFlags {
     #[command(flatten)]
     outputs: OutputArgs,
     #[command(flatten)]
-    tolerance: ToleranceArgs,
+    tolerance: AllowArgs,
     #[arg(long)]
     verbose: bool,
 }

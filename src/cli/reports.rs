@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use crate::analysis::Tolerated;
+use crate::analysis::Allowed;
 use crate::commands::ReportOptions;
 use crate::report::{Format, Verbosity};
 
@@ -17,7 +17,7 @@ pub struct ReportArgs {
     #[arg(short, long)]
     verbose: bool,
     #[command(flatten)]
-    tolerance: ToleranceArgs,
+    tolerance: AllowArgs,
     #[command(flatten)]
     outputs: OutputArgs,
 }
@@ -55,7 +55,7 @@ pub struct OutputArgs {
 }
 
 impl OutputArgs {
-    pub fn options(&self, tolerance: &ToleranceArgs, verbosity: Verbosity) -> ReportOptions {
+    pub fn options(&self, tolerance: &AllowArgs, verbosity: Verbosity) -> ReportOptions {
         let mut files = Vec::new();
         for (format, path) in [
             (Format::Csv, &self.csv),
@@ -70,17 +70,17 @@ impl OutputArgs {
                 files.push((format, path.clone()));
             }
         }
-        let tolerated = Tolerated {
+        let allowed = Allowed {
             unchecked: tolerance.allow_unchecked,
             skipped: tolerance.allow_skip,
             unclear: tolerance.allow_unclear,
         };
-        ReportOptions { files, tolerated, verbosity }
+        ReportOptions { files, allowed, verbosity }
     }
 }
 
 #[derive(Args, Debug)]
-pub struct ToleranceArgs {
+pub struct AllowArgs {
     /// Do not fail because of cases that have no answer
     #[arg(long)]
     allow_unchecked: bool,

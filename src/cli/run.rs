@@ -7,7 +7,7 @@ use anyhow::Result;
 use clap::{ArgGroup, ArgMatches, Args};
 
 use super::args::{ProblemArgs, WorkerArgs};
-use super::reports::{OutputArgs, ToleranceArgs};
+use super::reports::{AllowArgs, OutputArgs};
 use crate::analysis::Status;
 use crate::commands::compare::{CompareOptions, compare};
 use crate::commands::{GateOptions, RunOptions};
@@ -108,7 +108,7 @@ struct RunningArgs {
     #[arg(long, value_name = "DIR")]
     keep_cases: Option<PathBuf>,
     #[command(flatten)]
-    tolerance: ToleranceArgs,
+    tolerance: AllowArgs,
     /// Show every result in full
     #[arg(short, long)]
     verbose: bool,

@@ -1,7 +1,7 @@
 //! The end of a command that has a report.
 
 use super::terminal::Terminal;
-use crate::analysis::{Status, Tolerated, reasons_incomplete};
+use crate::analysis::{Allowed, Status, reasons_incomplete};
 use crate::model::{Diagnostic, Problem, Report};
 use crate::report::github;
 
@@ -9,7 +9,7 @@ use crate::report::github;
 pub fn conclude(
     report: &Report,
     problems: &[Problem],
-    tolerated: Tolerated,
+    allowed: Allowed,
     terminal: &Terminal,
     signal: Option<u8>,
 ) -> Status {
@@ -28,11 +28,11 @@ pub fn conclude(
         );
         return Status::Interrupted { signal };
     }
-    let status = Status::of(report, tolerated);
+    let status = Status::of(report, allowed);
     if status == Status::Incomplete {
         console.print_to_stderr(&format!(
             "Incomplete: {}.\n",
-            reasons_incomplete(report, tolerated).join("; ")
+            reasons_incomplete(report, allowed).join("; ")
         ));
     }
     status

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, anyhow, bail};
 
 use super::options::{DEFAULT_CSV, ReportOptions};
-use crate::analysis::Tolerated;
+use crate::analysis::Allowed;
 use crate::discover::{languages_here, pair};
 use crate::fs::{extension, shown};
 use crate::language::Languages;
@@ -18,7 +18,7 @@ const SETTINGS_EXTENSIONS: [&str; 3] = ["toml", "yaml", "yml"];
 /// The reports to write, each with a destination that has been checked.
 pub struct Destinations {
     reports: Vec<(Format, Destination)>,
-    tolerated: Tolerated,
+    allowed: Allowed,
 }
 
 /// The files that a command reads.
@@ -31,7 +31,7 @@ pub struct CommandInputs<'a> {
 impl Destinations {
     /// Checks the reports that are asked for.
     pub fn new(options: &ReportOptions, inputs: CommandInputs) -> Result<Self> {
-        let mut destinations = Self { reports: Vec::new(), tolerated: options.tolerated };
+        let mut destinations = Self { reports: Vec::new(), allowed: options.allowed };
         for &(format, ref path) in &options.files {
             let destination = destinations.unused(format, path, inputs)?;
             destination.ensure_replaceable_by(format)?;
@@ -79,13 +79,13 @@ impl Destinations {
         diagnostics: &Diagnostics,
         was_interrupted: bool,
     ) -> Vec<String> {
-        report.incomplete = self.tolerated.incomplete_among(diagnostics.incomplete());
+        report.incomplete = self.allowed.incomplete_among(diagnostics.incomplete());
         if was_interrupted {
             report.incomplete.push(Diagnostic::error(&anyhow!(Report::INTERRUPTED)));
         }
         let mut written = Vec::new();
         for &(format, ref destination) in &self.reports {
-            let fill = |sink: &mut dyn Write| format.write(report, self.tolerated, sink);
+            let fill = |sink: &mut dyn Write| format.write(report, self.allowed, sink);
             // A file may have been put there during the run.
             let result =
                 destination.ensure_replaceable_by(format).and_then(|()| destination.write(fill));
@@ -96,7 +96,7 @@ impl Destinations {
             }
         }
         // A report that could not be written makes the run incomplete too.
-        report.incomplete = self.tolerated.incomplete_among(diagnostics.incomplete());
+        report.incomplete = self.allowed.incomplete_among(diagnostics.incomplete());
         written
     }
 

@@ -4,7 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use crate::analysis::Tolerated;
+use crate::analysis::Allowed;
 use crate::analysis::gate::Allowance;
 use crate::discover::Request;
 use crate::fs::absolute;
@@ -84,7 +84,7 @@ impl GateOptions {
 pub struct ReportOptions {
     /// The reports that are asked for.
     pub files: Vec<(Format, PathBuf)>,
-    pub tolerated: Tolerated,
+    pub allowed: Allowed,
     pub verbosity: Verbosity,
 }
 

@@ -38,5 +38,5 @@ pub(super) fn present(
     terminal.print(&(tables + &summary::findings(&report.findings) + "\n"));
     let work = format!("{} read", counted(report.results.len(), "row"));
     terminal.print(&summary::closing_line(&report, &work, &written));
-    conclude(&report, &[], options.tolerated, terminal, None)
+    conclude(&report, &[], options.allowed, terminal, None)
 }

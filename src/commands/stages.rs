@@ -62,7 +62,7 @@ pub fn start(
         None => Results::default(),
     };
     let plan = Plan::new(problems);
-    let incomplete = options.reports.tolerated.incomplete_among(terminal.diagnostics.incomplete());
+    let incomplete = options.reports.allowed.incomplete_among(terminal.diagnostics.incomplete());
     let mut id = RunId {
         keys: plan.hash_of_keys(),
         rows: plan.len(),
@@ -181,7 +181,7 @@ pub fn finish(
     let written = destinations.write(&mut report, &terminal.diagnostics, signal.is_some());
     let work = describe_work(options, &report.results, terminal);
     terminal.print(&summary::closing_line(&report, &work, &written));
-    conclusion::conclude(&report, problems, options.reports.tolerated, terminal, signal)
+    conclusion::conclude(&report, problems, options.reports.allowed, terminal, signal)
 }
 
 fn describe_work(options: &RunOptions, results: &Results, terminal: &Terminal) -> String {

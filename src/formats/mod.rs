@@ -10,6 +10,8 @@
 //! - A file that contains the samples of one source is a `ProblemFormat::SampleFiles`, as in
 //!   `cargo_compete.rs`.
 //!
+//! Case names must be unique, which `shared::listed::Namer` sees to.
+//!
 //! A reader is given a `PackageDir`, which resolves paths and programs. `shared::yaml` and
 //! `shared::xml` read settings files, with errors that name the line. Sorting the cases, the checks
 //! of `--sandbox strict` and looking for solvers where the format lists none are done for every

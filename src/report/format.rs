@@ -8,7 +8,7 @@ use std::path::Path;
 use strum::IntoStaticStr;
 
 use super::{csv, grades, html, json, junit, markdown, ratios, stored};
-use crate::analysis::Tolerated;
+use crate::analysis::Allowed;
 use crate::model::Report;
 use crate::text::{clean_text, into_string, read_up_to};
 
@@ -45,16 +45,11 @@ impl Format {
         }
     }
 
-    pub fn write(
-        self,
-        report: &Report,
-        tolerated: Tolerated,
-        sink: &mut dyn Write,
-    ) -> io::Result<()> {
+    pub fn write(self, report: &Report, allowed: Allowed, sink: &mut dyn Write) -> io::Result<()> {
         match self {
             Self::Csv => csv::write(report, sink),
             Self::Json => json::write(report, sink),
-            Self::Junit => junit::write(report, tolerated, sink),
+            Self::Junit => junit::write(report, allowed, sink),
             Self::Markdown => markdown::write(report, sink),
             Self::Html => html::write(report, sink),
             Self::Ratios => ratios::write(report, sink),

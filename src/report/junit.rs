@@ -8,7 +8,7 @@ use std::io::{self, Write};
 use anstream::adapter::strip_str;
 
 use super::failure;
-use crate::analysis::{SolverSummary, Tolerated};
+use crate::analysis::{Allowed, SolverSummary};
 use crate::model::{Change, Finding, Report, TestResult, Verdict};
 
 struct Suite {
@@ -28,12 +28,12 @@ struct JunitTest {
     details: String,
 }
 
-pub fn write(report: &Report, tolerated: Tolerated, sink: &mut dyn Write) -> io::Result<()> {
+pub fn write(report: &Report, allowed: Allowed, sink: &mut dyn Write) -> io::Result<()> {
     // The suites are made twice, so that only one is in memory at a time.
-    let all_tests = suites(report, tolerated).flat_map(|suite| suite.tests);
+    let all_tests = suites(report, allowed).flat_map(|suite| suite.tests);
     writeln!(sink, r#"<?xml version="1.0" encoding="UTF-8"?>"#)?;
     writeln!(sink, r#"<testsuites name="ojrun" {}>"#, totals(all_tests))?;
-    for suite in suites(report, tolerated) {
+    for suite in suites(report, allowed) {
         write_suite(&suite, sink)?;
     }
     writeln!(sink, "</testsuites>")
@@ -44,7 +44,7 @@ pub fn matches(start: &str) -> bool {
     start.starts_with("<?xml ") && second_line.starts_with(r#"<testsuites name="ojrun" "#)
 }
 
-fn suites(report: &Report, tolerated: Tolerated) -> impl Iterator<Item = Suite> {
+fn suites(report: &Report, allowed: Allowed) -> impl Iterator<Item = Suite> {
     let mut regressions = Suite { name: "regressions".into(), tests: Vec::new() };
     for (Finding { problem, solver, message, .. }, number) in report.regressions().zip(1..) {
         let name = format!("{number}: {problem} {solver}");
@@ -55,14 +55,13 @@ fn suites(report: &Report, tolerated: Tolerated) -> impl Iterator<Item = Suite> 
         errors.tests.push(failed_test(number.to_string(), "error", diagnostic.text.clone()));
     }
     SolverSummary::all(&report.results)
-        .map(move |summary| solver_suite(&summary, tolerated))
+        .map(move |summary| solver_suite(&summary, allowed))
         .chain([regressions, errors])
         .filter(|suite| !suite.tests.is_empty())
 }
 
-fn solver_suite(summary: &SolverSummary, tolerated: Tolerated) -> Suite {
-    let mut tests =
-        Vec::from_iter(summary.results.iter().map(|result| case_test(result, tolerated)));
+fn solver_suite(summary: &SolverSummary, allowed: Allowed) -> Suite {
+    let mut tests = Vec::from_iter(summary.results.iter().map(|result| case_test(result, allowed)));
     if let Some(shortfall) = summary.failing_shortfall() {
         tests.push(failed_test("expected failure".into(), "failure", shortfall));
     }
@@ -70,12 +69,12 @@ fn solver_suite(summary: &SolverSummary, tolerated: Tolerated) -> Suite {
     Suite { name: failure::problem_label(first).replace("  ", "/") + &first.solver, tests }
 }
 
-fn case_test(result: &TestResult, tolerated: Tolerated) -> JunitTest {
+fn case_test(result: &TestResult, allowed: Allowed) -> JunitTest {
     let name = result.case.clone();
     let seconds = result.usage.as_ref().map_or(0.0, |usage| usage.cpu.as_secs_f64());
     let element = match result.verdict {
         _ if result.is_unexpected() => "failure",
-        _ if tolerated.makes_incomplete(result) => "error",
+        _ if allowed.makes_incomplete(result) => "error",
         _ if result.change == Some(Change::KnownFailure) => "skipped",
         Verdict::Skipped | Verdict::Unchecked => "skipped",
         _ => return JunitTest { name, seconds, ..JunitTest::default() },

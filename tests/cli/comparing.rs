@@ -89,7 +89,7 @@ fn flags_make_variants_of_one_source() {
 fn a_case_with_another_winner_and_the_growth_of_the_time_are_shown() {
     let inputs = [1, 4, 8, 16].map(|size| format!("{size:<width$}", width = size * 100));
     let folder = with_cases(&inputs.each_ref().map(String::as_str));
-    folder.write("linear.c", burner("4 + n * 0.25")).write("square.c", burner("1 + n * n * 0.6"));
+    folder.write("linear.c", burner("15 + n * 0.25")).write("square.c", burner("1 + n * n * 0.6"));
     let run = folder.run(&format!("compare {UNTIL_CLEAR} --margin 15"));
     run.says("square.c is faster than linear.c on case 1 (");
     let (_, growth) = run.stdout.rsplit_once("n^").unwrap();

@@ -93,7 +93,8 @@ pub enum SolverLocation {
 }
 
 impl ProblemSpec {
-    /// An empty problem whose settings are in this file.
+    /// A problem without cases whose settings are in this file. As on a judge, a solver stops at
+    /// its first failure.
     pub fn new(format: &str, file: &Path) -> Self {
         let overrides = Overrides { stop_early: Some(true), ..Overrides::default() };
         Self { format: format.into(), files: vec![file.into()], overrides, ..Self::default() }
