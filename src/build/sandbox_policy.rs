@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use super::toolchain::Toolchain;
-use crate::exec::Access;
+use crate::exec::{Access, lacks_broker};
 use crate::fs::extension;
 use crate::model::{Language, Problem, Sandbox, Source};
 
@@ -31,7 +31,8 @@ const SYSTEM_SETTINGS: [&str; 17] = [
     "crypto-policies", "ssl/openssl.cnf",
 ];
 
-/// Process pools in Python and other runtimes keep their semaphores here.
+/// Process pools in Python and other runtimes keep their semaphores here. Where it can, the sandbox
+/// gives each run its own instead.
 const SHARED_MEMORY: &str = "/dev/shm";
 
 /// Builds each program's `Access`. Only `strict` restricts reading, so `allow*` do nothing otherwise.
@@ -54,7 +55,7 @@ impl SandboxPolicy {
             for path in SYSTEM.iter().map(PathBuf::from).chain(system_settings()) {
                 policy.allow(&mut baseline, &path);
             }
-        } else {
+        } else if lacks_broker(sandbox) {
             let folders = problems.iter().map(|problem| problem.folder.clone());
             let protected = folders.chain(env::current_dir()).chain([env::temp_dir()]);
             let mut real_paths = protected.filter_map(|folder| folder.canonicalize().ok());

@@ -5,7 +5,7 @@ use parking_lot::Mutex;
 
 use super::cancel::Cancel;
 use super::current_platform::platform;
-use super::launch::{Confinement, Role};
+use super::launch::{Confinement, Interception, Role};
 use super::rlimits;
 use super::scratch::{Folder, Scratch};
 use super::spawner_handle::Spawner;
@@ -40,21 +40,22 @@ impl Host {
     /// Starts a spawner while builds are being checked. A failure shows only when it is needed.
     pub fn start_first_spawner(&self) {
         *self.early_spawner.lock() =
-            Spawner::start(&self.confinement(Role::Solver, true), &self.cancel).ok();
+            Spawner::start(&self.confinement(Role::Solver, Interception::Observe), &self.cancel)
+                .ok();
     }
 
-    pub(super) fn spawner(&self, role: Role, observes: bool) -> Result<Spawner> {
-        let can_use_early = role == Role::Solver && observes;
+    pub(super) fn spawner(&self, role: Role, interception: Interception) -> Result<Spawner> {
+        let can_use_early = role == Role::Solver && interception == Interception::Observe;
         let early = if can_use_early { self.early_spawner.lock().take() } else { None };
         match early {
             Some(spawner) => spawner.ready(),
-            None => Spawner::start(&self.confinement(role, observes), &self.cancel)?.ready(),
+            None => Spawner::start(&self.confinement(role, interception), &self.cancel)?.ready(),
         }
     }
 
-    fn confinement(&self, role: Role, observes: bool) -> Confinement {
+    fn confinement(&self, role: Role, interception: Interception) -> Confinement {
         let sandbox = if role == Role::Trusted { Sandbox::Off } else { self.sandbox };
-        Confinement { sandbox, role, observes, scratch: self.scratch.path().into() }
+        Confinement { sandbox, role, interception, scratch: self.scratch.path().into() }
     }
 
     /// A private folder that lasts until it is dropped.
@@ -65,7 +66,12 @@ impl Host {
 
 /// The features that this sandbox level needs and this system lacks.
 pub fn missing_features(sandbox: Sandbox) -> Vec<&'static str> {
-    if sandbox == Sandbox::Off { Vec::new() } else { platform().missing_features(sandbox) }
+    if sandbox == Sandbox::Off { Vec::new() } else { platform().missing_features() }
+}
+
+/// Whether this sandbox level cannot give a program private temporary files on this system.
+pub fn lacks_broker(sandbox: Sandbox) -> bool {
+    sandbox != Sandbox::Off && platform().lacks_broker()
 }
 
 /// The number of logical cores that affinity and container quotas allow.

@@ -26,6 +26,10 @@ impl Launch {
     pub fn grant_folder(&mut self, folder: &Path, sandbox: Sandbox) {
         self.access.allow_writing(folder);
         self.env.push(("TMPDIR".into(), folder.into()));
+        if sandbox != Sandbox::Off {
+            // With `cache=True`, Numba fails unless it finds a folder to write in.
+            self.env.push(("NUMBA_CACHE_DIR".into(), folder.into()));
+        }
         if sandbox == Sandbox::Strict {
             self.env.push(("HOME".into(), folder.into()));
         }
@@ -65,13 +69,22 @@ pub enum Role {
     Trusted,
 }
 
+/// Which of a program's system calls on files wait for the spawner. Each costs some microseconds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Interception {
+    /// Those that change a file. The program then cannot read what it has written to `/tmp`.
+    Changes,
+    All,
+    /// All of them, and the files are recorded.
+    Observe,
+}
+
 /// The settings that are fixed for a spawner's life, and so are set up only once.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Confinement {
     pub sandbox: Sandbox,
     pub role: Role,
-    /// Whether to record the files that its programs use.
-    pub observes: bool,
+    pub interception: Interception,
     /// The folder that holds all private folders.
     pub scratch: OsString,
 }

@@ -39,7 +39,8 @@ pub use descriptors::is_inherited_for_writing;
 pub use environment::inherited_environment;
 pub use fifos::Fifos;
 pub use host::{
-    Host, available_cores, host_name, missing_features, physical_cores, processor_features,
+    Host, available_cores, host_name, lacks_broker, missing_features, physical_cores,
+    processor_features,
 };
 pub use interactive::{InteractiveProgram, run_interactive};
 pub use launch::{Access, Launch, Role};

@@ -16,6 +16,12 @@ pub struct Observation {
     pub may_have_failed_a_call: bool,
     /// Whether it made so many calls that observing them shows in its timing.
     pub was_slowed: bool,
+    /// Whether it made a file in `/tmp` that it could not read, because too few calls were intercepted.
+    pub needs_lookups: bool,
+    /// Whether the sandbox did a call for it, such as `chmod`.
+    pub was_brokered: bool,
+    /// The first harmless thing that the sandbox could not let it do.
+    pub unsupported: Option<String>,
 }
 
 /// One use of one path.
@@ -57,5 +63,8 @@ impl Observation {
         self.is_partial |= other.is_partial;
         self.may_have_failed_a_call |= other.may_have_failed_a_call;
         self.was_slowed |= other.was_slowed;
+        self.needs_lookups |= other.needs_lookups;
+        self.was_brokered |= other.was_brokered;
+        self.unsupported = self.unsupported.take().or(other.unsupported);
     }
 }

@@ -13,11 +13,15 @@ use rustix::process::Pid;
 use super::launch::{Confinement, Launch};
 use super::observation::Observation;
 use super::rlimits::Rlimits;
-use crate::model::Sandbox;
 
 pub trait Platform: Sync {
-    /// The features that this sandbox level needs and this system lacks.
-    fn missing_features(&self, sandbox: Sandbox) -> Vec<&'static str>;
+    /// The features that the sandbox needs and this system lacks.
+    fn missing_features(&self) -> Vec<&'static str>;
+
+    /// Whether the sandbox must refuse some calls even on a program's own files, such as `chmod`.
+    fn lacks_broker(&self) -> bool {
+        false
+    }
 
     /// An empty file without a name.
     fn anonymous_file(&self) -> io::Result<File>;

@@ -14,13 +14,12 @@ use rustix::process::Pid;
 
 use super::launch::Confinement;
 use super::platform::{ChildSetup, Platform, ProcessTracker, UsageSample};
-use crate::model::Sandbox;
 use crate::units::KIB;
 
 pub struct Portable;
 
 impl Platform for Portable {
-    fn missing_features(&self, _: Sandbox) -> Vec<&'static str> {
+    fn missing_features(&self) -> Vec<&'static str> {
         vec!["Landlock and seccomp, which only Linux has"]
     }
 

@@ -29,6 +29,10 @@ pub fn reap(wait: bool) -> Reaped {
             result < 0 && std::io::Error::last_os_error().raw_os_error() == Some(libc::ECHILD);
         return if is_childless { Reaped::NoChildren } else { Reaped::NotYet };
     };
+    // The sandbox traces a process for a moment to redirect a call, and that is reported here too.
+    if libc::WIFSTOPPED(status) {
+        return reap(wait);
+    }
     let exit = if libc::WIFSIGNALED(status) {
         Exit::Signal(libc::WTERMSIG(status))
     } else {

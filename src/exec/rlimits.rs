@@ -13,6 +13,8 @@ use crate::model::Limits;
 #[derive(Clone, Copy)]
 pub struct Rlimits {
     pub stack: u64,
+    /// The size to which a program may raise its own stack limit.
+    max_stack: u64,
     pub file: u64,
     pub cpu_seconds: u64,
 }
@@ -27,8 +29,10 @@ impl Rlimits {
             let _ = setrlimit(resource, Rlimit { maximum: None, ..getrlimit(resource) });
             getrlimit(resource).maximum.unwrap_or(u64::MAX)
         };
+        let stack = highest(Resource::Stack);
         Self {
-            stack: highest(Resource::Stack),
+            stack,
+            max_stack: stack,
             file: highest(Resource::Fsize),
             cpu_seconds: highest(Resource::Cpu),
         }
@@ -37,6 +41,7 @@ impl Rlimits {
     pub fn clamp(self, limits: &Limits) -> Self {
         Self {
             stack: limits.stack.min(self.stack),
+            max_stack: self.max_stack,
             file: limits.file.min(self.file),
             // The kernel's count can run a third ahead, so this limit is only a last resort.
             cpu_seconds: (limits.cpu.as_secs() * 2 + 3).min(self.cpu_seconds),
@@ -45,7 +50,8 @@ impl Rlimits {
 
     /// Sets the limits. It only makes system calls, so a child may call it before `exec`.
     pub fn apply(&self) -> io::Result<()> {
-        setrlimit(Resource::Stack, exactly(self.stack))?;
+        let maximum = Some(self.max_stack).filter(|&bytes| bytes != u64::MAX);
+        setrlimit(Resource::Stack, Rlimit { current: Some(self.stack), maximum })?;
         setrlimit(Resource::Fsize, exactly(self.file))?;
         Ok(setrlimit(Resource::Cpu, exactly(self.cpu_seconds))?)
     }

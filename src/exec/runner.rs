@@ -1,5 +1,7 @@
 //! Runs a worker's programs through a spawner.
 
+use std::collections::HashSet;
+use std::ffi::OsString;
 use std::fs::File;
 use std::os::fd::{AsFd, BorrowedFd};
 use std::os::unix::fs::FileExt;
@@ -11,7 +13,7 @@ use rustix::fs::{OFlags, fcntl_setfl};
 
 use super::current_platform::platform;
 use super::host::Host;
-use super::launch::{Launch, Role};
+use super::launch::{Interception, Launch, Role};
 use super::observation::Observation;
 use super::scratch::Folder;
 use super::spawner::SpawnerReply;
@@ -19,15 +21,21 @@ use super::spawner_handle::Spawner;
 use crate::model::{Execution, Stop};
 use crate::text::{ReadFrom, read_up_to};
 
-/// Runs programs one after another. Its spawner starts with the first of them.
+/// Runs programs one after another. A spawner starts with the first program that needs it.
 pub struct Runner<'a> {
     host: &'a Host,
     role: Role,
-    /// Whether the files that programs use are recorded. That takes a spawner of its own.
+    /// Whether the files that programs use are recorded.
     observes: bool,
-    spawner: Option<Spawner>,
-    /// The spawner for the other value of `observes`.
-    spare_spawner: Option<Spawner>,
+    /// Whether unobserved programs are timed, so that as few of their calls as possible are slowed.
+    is_timing: bool,
+    /// The commands that have made files in `/tmp`, and so cannot do with fewer intercepted calls.
+    tmp_users: HashSet<Vec<OsString>>,
+    /// The command that was started last, and how it is intercepted.
+    command: Vec<OsString>,
+    interception: Interception,
+    /// A spawner for each kind of `Interception`.
+    spawners: [Option<Spawner>; 3],
     observation: Observation,
     folder: Option<Folder>,
 }
@@ -69,35 +77,42 @@ impl<'a> Runner<'a> {
             host,
             role,
             observes: false,
-            spawner: None,
-            spare_spawner: None,
+            is_timing: false,
+            tmp_users: HashSet::new(),
+            command: Vec::new(),
+            interception: Interception::All,
+            spawners: Default::default(),
             observation: Observation::default(),
             folder: None,
         }
     }
 
+    /// A runner for solvers. A run that fails must be repeated if `take_call_failure` says so.
+    pub fn for_timing(host: &'a Host) -> Self {
+        Self { is_timing: true, ..Self::new(host, Role::Solver) }
+    }
+
     /// Records the files that programs use, until `stop_observing`.
     pub fn start_observing(&mut self) {
-        self.set_observing(true);
+        self.observes = true;
         self.observation = Observation::default();
     }
 
+    pub fn stop_observing(&mut self) -> Observation {
+        self.observes = false;
+        mem::take(&mut self.observation)
+    }
+
     /// Whether a system call may have failed only because of the listener, since this was last asked.
-    /// `strict` has a listener even for runs that are not observed.
+    /// The sandbox has a listener even for runs that are not observed.
     pub fn take_call_failure(&mut self) -> bool {
         !self.observes && mem::take(&mut self.observation).may_have_failed_a_call
     }
 
-    pub fn stop_observing(&mut self) -> Observation {
-        self.set_observing(false);
-        mem::take(&mut self.observation)
-    }
-
-    fn set_observing(&mut self, observes: bool) {
-        if self.observes != observes {
-            self.observes = observes;
-            mem::swap(&mut self.spawner, &mut self.spare_spawner);
-        }
+    /// The error for a harmless call that the sandbox has refused since this was last asked.
+    pub fn take_unsupported_call(&mut self) -> Option<String> {
+        let what = self.observation.unsupported.take()?;
+        Some(format!("the sandbox cannot let a program {what}"))
     }
 
     /// An empty private folder. The previous one is removed or reused.
@@ -125,25 +140,43 @@ impl<'a> Runner<'a> {
 
     /// Starts a program on these streams, which `wait` then waits for.
     pub(super) fn start(&mut self, launch: &Launch, streams: &[BorrowedFd]) -> Result<()> {
-        let spawner = match self.spawner.take() {
+        self.command.clone_from(&launch.words);
+        self.interception = if self.observes {
+            Interception::Observe
+        } else if self.is_timing && !self.tmp_users.contains(&launch.words) {
+            Interception::Changes
+        } else {
+            Interception::All
+        };
+        let spawner = match self.current_spawner().take() {
             Some(spawner) => spawner,
             None => self
                 .host
-                .spawner(self.role, self.observes)
+                .spawner(self.role, self.interception)
                 .context("cannot start a helper process")?,
         };
         if self.observes {
             self.observation.add_program(&launch.words[0]);
         }
-        let sent = self.spawner.insert(spawner).channel.send(launch, streams);
+        let sent = self.current_spawner().insert(spawner).channel.send(launch, streams);
         sent.map_err(|_| self.discard_dead_spawner())
     }
 
     pub(super) fn wait(&mut self) -> Result<Execution> {
-        let received =
-            self.spawner.as_mut().map(|spawner| spawner.channel.receive::<SpawnerReply>());
+        let received = self
+            .current_spawner()
+            .as_mut()
+            .map(|spawner| spawner.channel.receive::<SpawnerReply>());
         let Some(Ok((reply, _))) = received else { return Err(self.discard_dead_spawner()) };
         let (execution, observation) = reply.map_err(|message| anyhow!(message))?;
+        if observation.needs_lookups {
+            self.tmp_users.insert(self.command.clone());
+        }
+        if observation.was_brokered
+            && let Some(folder) = &mut self.folder
+        {
+            folder.mark_used();
+        }
         self.observation.merge(observation);
         if execution.stopped == Some(Stop::Cancelled) {
             bail!("the run was stopped from outside");
@@ -152,11 +185,15 @@ impl<'a> Runner<'a> {
     }
 
     pub(super) fn spawner(&self) -> Option<&Spawner> {
-        self.spawner.as_ref()
+        self.spawners[self.interception as usize].as_ref()
+    }
+
+    fn current_spawner(&mut self) -> &mut Option<Spawner> {
+        &mut self.spawners[self.interception as usize]
     }
 
     fn discard_dead_spawner(&mut self) -> Error {
-        if let Some(spawner) = self.spawner.take() {
+        if let Some(spawner) = self.current_spawner().take() {
             platform().kill_orphans_of(spawner.pid());
         }
         anyhow!("the helper process that ran the program was killed")

@@ -79,6 +79,11 @@ impl Folder {
         &self.path
     }
 
+    /// Notes that its times may have been set, so that they no longer show whether it is unused.
+    pub fn mark_used(&mut self) {
+        self.empty_stamp = None;
+    }
+
     /// Whether nothing has been put in it, which is quicker to check than whether it is empty.
     pub fn is_unused(&self) -> bool {
         self.empty_stamp.is_some() && Stamp::of(&self.path) == self.empty_stamp

@@ -6,9 +6,9 @@ use super::case_file::CaseFile;
 use super::pass::{Pass, PassResult, TestPrograms};
 use super::worker::Worker;
 use super::{crash_line, hint, keep, passes, score};
-use crate::exec::{Transcript, is_disk_full, ulimit_in_errors};
+use crate::exec::{Transcript, is_disk_full, lacks_broker, ulimit_in_errors};
 use crate::fs::shown;
-use crate::model::{Diagnostic, TestResult, TestRun, Verdict};
+use crate::model::{Diagnostic, Sandbox, TestResult, TestRun, Verdict};
 use crate::text::escape_lines;
 
 /// How often a test is tried if the sandbox may have made one of its system calls fail.
@@ -26,6 +26,7 @@ pub fn run_test(worker: &mut Worker, test: TestRun, programs: TestPrograms) -> T
             result.verdict = Verdict::JudgeError;
             result.message = format!("{error:#}");
         }
+        blame_sandbox(worker, &mut result);
         let solver_call_failed = worker.solver_runner.take_call_failure();
         let helper_call_failed = worker.helper_runner.take_call_failure();
         let may_be_unfair = (solver_call_failed || helper_call_failed)
@@ -37,6 +38,22 @@ pub fn run_test(worker: &mut Worker, test: TestRun, programs: TestPrograms) -> T
             return result;
         }
         tries += 1;
+    }
+}
+
+/// Makes a failure a `JE` if the sandbox has refused one of the programs something harmless.
+fn blame_sandbox(worker: &mut Worker, result: &mut TestResult) {
+    let solver_cause = worker.solver_runner.take_unsupported_call();
+    let helper_cause = worker.helper_runner.take_unsupported_call();
+    if let Some(cause) = solver_cause.or(helper_cause)
+        && !result.verdict.is_clean()
+    {
+        result.verdict = Verdict::JudgeError;
+        result.score = None;
+        result.message = cause;
+        if let Some(detail) = &mut result.detail {
+            detail.hint = None;
+        }
     }
 }
 
@@ -58,7 +75,7 @@ fn fill_result(
     }
     let last_pass = last_pass?;
     result.usage = Some(last_pass.usage.clone());
-    ensure_machine_is_not_the_cause(&last_pass)?;
+    ensure_machine_is_not_the_cause(&last_pass, worker.context.host.sandbox)?;
 
     let PassResult { mut check, stderr, mut detail, .. } = last_pass;
     result.message = check.message.clone();
@@ -85,9 +102,15 @@ fn fill_result(
     Ok(())
 }
 
-/// Fails if a low `ulimit` or a full disk may be why the solver failed.
-fn ensure_machine_is_not_the_cause(pass: &PassResult) -> Result<()> {
+/// Fails if a low `ulimit`, a full disk or an incomplete sandbox may be why the solver failed.
+fn ensure_machine_is_not_the_cause(pass: &PassResult, sandbox: Sandbox) -> Result<()> {
     let verdict = pass.check.verdict;
+    if !verdict.is_clean() && lacks_broker(sandbox) && hint::mentions_refusal(&pass.stderr) {
+        bail!(
+            "the sandbox refused a call that may be harmless. On this system it cannot let a \
+             program write to /tmp, or change a file's mode or times; `ojrun doctor` says why"
+        );
+    }
     if verdict == Verdict::RuntimeError
         && let Some(cause) = ulimit_in_errors(&pass.stderr)
     {

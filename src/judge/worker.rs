@@ -31,7 +31,7 @@ impl<'a> Worker<'a> {
     pub fn new(context: JudgeContext<'a>) -> Self {
         Self {
             context,
-            solver_runner: Runner::new(context.host, Role::Solver),
+            solver_runner: Runner::for_timing(context.host),
             helper_runner: Runner::new(context.host, Role::Solver),
         }
     }

@@ -32,6 +32,7 @@ mod library_checker;
 mod lost_data;
 mod manual;
 mod named_files;
+mod own_files;
 mod polygon;
 mod random_edits;
 mod real_slurm;

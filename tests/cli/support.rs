@@ -48,7 +48,7 @@ pub fn has_sandbox() -> bool {
     let try_strict = || Folder::with_case().run("-c cat --sandbox strict");
     can(
         *IS_COMPLETE.get_or_init(|| !try_strict().text.contains("is not available")),
-        "Linux 6.12 with Landlock",
+        "Landlock and a seccomp listener",
     )
 }
 
@@ -64,16 +64,19 @@ pub fn is_root() -> bool {
 /// `tests/fixtures/misbehave.c`, compiled once.
 pub fn misbehave() -> &'static Path {
     static BINARY: OnceLock<PathBuf> = OnceLock::new();
-    BINARY.get_or_init(|| {
-        let binary = Path::new(env!("CARGO_TARGET_TMPDIR")).join("misbehave");
-        let fresh = binary.with_extension(std::process::id().to_string());
-        let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/misbehave.c");
-        let status =
-            Command::new("cc").args(["-O1", "-pthread", "-o"]).args([&fresh, &source]).status();
-        assert!(status.unwrap().success());
-        fs::rename(fresh, &binary).unwrap();
-        binary
-    })
+    BINARY.get_or_init(|| compile_fixture("misbehave"))
+}
+
+/// Compiles a C source in `tests/fixtures`.
+pub fn compile_fixture(name: &str) -> PathBuf {
+    let binary = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
+    let fresh = binary.with_extension(std::process::id().to_string());
+    let source = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/fixtures/{name}.c"));
+    let status =
+        Command::new("cc").args(["-O1", "-pthread", "-o"]).args([&fresh, &source]).status();
+    assert!(status.unwrap().success());
+    fs::rename(fresh, &binary).unwrap();
+    binary
 }
 
 /// A user's folder, with its own home folder, cache and temporary folder beside it.

@@ -1,35 +1,35 @@
 //! A thread of the spawner that sees some of its programs' system calls before they happen.
 //!
-//! A process tree can have only one seccomp listener, so this one serves the observer, the fork
-//! limiter and the check of memory `ulimit`s. The filter is installed once, on the spawner's main
-//! thread, and programs inherit it. The listener's own thread is older and has no such filter.
+//! A process tree can have only one seccomp listener, so this one serves the broker, the observer,
+//! the fork limiter and the check of memory `ulimit`s. The filter is installed once, on the
+//! spawner's main thread, and programs inherit it. The listener's own thread is older and has no
+//! filter. It must never block, because the main thread's calls wait for it too.
 
 use std::mem::MaybeUninit;
-use std::os::fd::{AsRawFd, FromRawFd, OwnedFd};
+use std::path::PathBuf;
 use std::sync::{Arc, mpsc};
 use std::{io, ptr, thread};
 
-use libc::{c_long, seccomp_notif};
 use parking_lot::Mutex;
 
-use super::errno::checked;
+use super::broker::Broker;
+use super::caller::Caller;
 use super::fork_limiter::ForkLimiter;
+use super::kernel::LandlockVersion;
 use super::mmap_check;
-use super::observer::FileObserver;
-use super::seccomp::{self, Action, SeccompFilter};
-use crate::exec::launch::Confinement;
+use super::notifications::{Notifications, Reply};
+use super::observer::{FileObserver, START_TAG};
+use super::seccomp::{Action, Argument, SeccompFilter};
+use crate::exec::launch::{Confinement, Interception};
 use crate::exec::observation::Observation;
 use crate::exec::ulimits::MemoryUlimit;
 use crate::model::Sandbox;
-
-/// A request and its flag (Linux 6.6) that make program and listener share a core, which is faster.
-const SET_FLAGS: u32 = 0x4008_2104;
-const SYNC_WAKE_UP: u64 = 1;
 
 pub struct Listener(Arc<Mutex<ListenerState>>);
 
 /// What is known of the program that is running.
 struct ListenerState {
+    broker: Option<Broker>,
     observer: Option<FileObserver>,
     fork_limiter: Option<ForkLimiter>,
     memory_ulimit: Option<MemoryUlimit>,
@@ -40,9 +40,12 @@ struct ListenerState {
 
 impl Listener {
     /// Starts a listener if anything needs one. Fails before Linux 5.7, or under another listener.
-    pub fn start(confinement: &Confinement) -> io::Result<Option<Self>> {
+    pub fn start(confinement: &Confinement, landlock: LandlockVersion) -> io::Result<Option<Self>> {
+        let observes = confinement.interception == Interception::Observe;
         let state = ListenerState {
-            observer: confinement.observes.then(|| FileObserver::new(&confinement.scratch)),
+            broker: (confinement.sandbox != Sandbox::Off)
+                .then(|| Broker::new(confinement, landlock)),
+            observer: observes.then(|| FileObserver::new(&confinement.scratch)),
             fork_limiter: (confinement.sandbox == Sandbox::Strict).then(ForkLimiter::new),
             memory_ulimit: MemoryUlimit::current(),
             has_hit_memory_ulimit: false,
@@ -54,25 +57,31 @@ impl Listener {
         let in_thread = Self(listener.0.clone());
         without_signals(|| {
             thread::Builder::new().stack_size(256 << 10).spawn(move || {
-                if let Ok(descriptor) = receiver.recv() {
-                    in_thread.serve(&descriptor);
+                if let Ok(notifications) = receiver.recv() {
+                    in_thread.serve(&Arc::new(notifications));
                 }
             })
         })?;
-        let _ = sender.send(install(&filter)?);
+        let _ = sender.send(Notifications::install(&filter)?);
         Ok(Some(listener))
+    }
+
+    /// Tells the broker where the next program works, what it may change, and where its private
+    /// temporary files are.
+    pub fn set_folders(&self, working: PathBuf, writable: Vec<PathBuf>, private_tmp: PathBuf) {
+        if let Some(broker) = &mut self.0.lock().broker {
+            broker.set_folders(working, writable, private_tmp);
+        }
     }
 
     /// Forgets the last program.
     pub fn reset(&self) {
+        self.take_observation();
         let mut state = self.0.lock();
         state.has_hit_memory_ulimit = false;
         state.was_interrupted = false;
         if let Some(limiter) = &mut state.fork_limiter {
             *limiter = ForkLimiter::new();
-        }
-        if let Some(observer) = &mut state.observer {
-            observer.take();
         }
     }
 
@@ -81,6 +90,9 @@ impl Listener {
         let mut observation =
             state.observer.as_mut().map_or_else(Observation::missing, FileObserver::take);
         observation.may_have_failed_a_call |= state.was_interrupted;
+        if let Some(broker) = &mut state.broker {
+            observation.merge(broker.take_observation());
+        }
         observation
     }
 
@@ -92,13 +104,16 @@ impl Listener {
         self.0.lock().has_hit_memory_ulimit
     }
 
-    fn serve(&self, descriptor: &OwnedFd) {
+    fn serve(&self, notifications: &Arc<Notifications>) {
         let main_thread = std::process::id();
         loop {
-            let answered = receive(descriptor).and_then(|call| {
-                // A call that is not allowed is left waiting, until the program is stopped.
-                let is_allowed = call.pid == main_thread || self.0.lock().allows(&call);
-                if is_allowed { resume(descriptor, &call) } else { Ok(()) }
+            let answered = notifications.receive().and_then(|call| {
+                let reply = if call.pid == main_thread {
+                    Reply::Continue
+                } else {
+                    self.0.lock().reply(&Caller::new(&call, notifications))
+                };
+                notifications.reply(call.id, reply)
             });
             match answered.map_err(|error| error.raw_os_error()) {
                 Ok(()) | Err(Some(libc::EINTR)) => {}
@@ -112,11 +127,23 @@ impl Listener {
 
 impl ListenerState {
     fn filter(&self) -> Option<SeccompFilter> {
-        if self.observer.is_none() && self.fork_limiter.is_none() && self.memory_ulimit.is_none() {
+        if self.broker.is_none() && self.observer.is_none() && self.memory_ulimit.is_none() {
             return None;
         }
         let mut filter =
             SeccompFilter::new(if self.observer.is_some() { Action::Ask } else { Action::Allow });
+        // With this flag they are `fstat`, on a file that is open already.
+        let empty_path = libc::AT_EMPTY_PATH as u32;
+        filter.on_argument(libc::SYS_newfstatat, Argument::has_flag(3, empty_path), Action::Allow);
+        filter.on_argument(libc::SYS_statx, Argument::has_flag(2, empty_path), Action::Allow);
+        for call in [libc::SYS_chdir, libc::SYS_execve] {
+            filter.on_argument(call, Argument::equals(3, START_TAG), Action::Allow);
+        }
+        let new_listener = libc::SECCOMP_FILTER_FLAG_NEW_LISTENER as u32;
+        filter.on_argument(libc::SYS_seccomp, Argument::has_flag(1, new_listener), Action::Ask);
+        if let Some(broker) = &self.broker {
+            broker.add_rules(&mut filter);
+        }
         if self.observer.is_some() {
             FileObserver::add_rules(&mut filter);
         }
@@ -129,54 +156,32 @@ impl ListenerState {
         Some(filter)
     }
 
-    /// Records a call, and returns whether it may go ahead.
-    fn allows(&mut self, call: &seccomp_notif) -> bool {
-        let number = c_long::from(call.data.nr);
-        let is_native = seccomp::is_native(&call.data);
-        if is_native && ForkLimiter::CALLS.contains(&number) {
-            return self.fork_limiter.as_mut().is_none_or(ForkLimiter::admit);
+    /// Records a call, and decides what becomes of it.
+    fn reply(&mut self, caller: &Caller) -> Reply {
+        let is_among = |calls: &[_]| caller.number.is_some_and(|number| calls.contains(&number));
+        if is_among(ForkLimiter::CALLS) {
+            // A call that is not admitted waits until the program is stopped.
+            let is_admitted = self.fork_limiter.as_mut().is_none_or(ForkLimiter::admit);
+            return if is_admitted { Reply::Continue } else { Reply::Wait };
         }
-        if is_native && mmap_check::CALLS.contains(&number) {
+        if is_among(mmap_check::CALLS) {
             self.has_hit_memory_ulimit |=
-                self.memory_ulimit.is_some_and(|limit| mmap_check::exceeds(call, limit));
-        } else if let Some(observer) = &mut self.observer {
-            observer.record(call);
+                self.memory_ulimit.is_some_and(|limit| mmap_check::exceeds(caller, limit));
+            return Reply::Continue;
         }
-        true
+        let mut reply = Reply::Continue;
+        if let Some(broker) = &mut self.broker {
+            let answer = broker.answer(caller);
+            if answer.is_private {
+                return answer.reply;
+            }
+            reply = answer.reply;
+        }
+        if let Some(observer) = &mut self.observer {
+            observer.record(caller);
+        }
+        reply
     }
-}
-
-fn install(filter: &SeccompFilter) -> io::Result<OwnedFd> {
-    // The second flag does nothing here. It only rules out kernels that cannot resume a call.
-    let flags = libc::SECCOMP_FILTER_FLAG_NEW_LISTENER | libc::SECCOMP_FILTER_FLAG_TSYNC_ESRCH;
-    rustix::thread::set_no_new_privs(true)?;
-    // From Linux 5.19, a call that the listener has received can no longer be interrupted.
-    let descriptor = filter
-        .install(flags | libc::SECCOMP_FILTER_FLAG_WAIT_KILLABLE_RECV)
-        .or_else(|_| filter.install(flags))?;
-    // SAFETY: the request takes an integer, and the new descriptor has no other owner.
-    unsafe {
-        libc::ioctl(descriptor, SET_FLAGS as _, SYNC_WAKE_UP);
-        Ok(OwnedFd::from_raw_fd(descriptor))
-    }
-}
-
-fn receive(descriptor: &OwnedFd) -> io::Result<seccomp_notif> {
-    // SAFETY: the request gets the structure that it is defined with, for which zeros are valid.
-    unsafe {
-        let mut call: seccomp_notif = std::mem::zeroed();
-        checked(libc::ioctl(descriptor.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_RECV, &mut call))?;
-        Ok(call)
-    }
-}
-
-fn resume(descriptor: &OwnedFd, call: &seccomp_notif) -> io::Result<()> {
-    let flags = libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32;
-    let mut reply = libc::seccomp_notif_resp { id: call.id, val: 0, error: 0, flags };
-    // SAFETY: the request gets the structure that it is defined with.
-    let result =
-        unsafe { libc::ioctl(descriptor.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_SEND, &mut reply) };
-    checked(result).map(drop)
 }
 
 /// Runs `work` with all signals blocked in this thread, and in any that it starts.

@@ -1,24 +1,25 @@
 //! Predicts whether a program's request for memory will fail under a `ulimit`.
 
-use libc::{c_long, seccomp_notif};
+use libc::c_long;
 
+use super::caller::Caller;
 use crate::exec::ulimits::MemoryUlimit;
 
 pub const CALLS: &[c_long] = &[libc::SYS_mmap, libc::SYS_mremap];
 
 /// Whether this call of `mmap` or `mremap` asks for more than the limit leaves.
-pub fn exceeds(call: &seccomp_notif, limit: MemoryUlimit) -> bool {
-    let growth = if c_long::from(call.data.nr) == libc::SYS_mremap {
-        let [_, old_length, new_length, ..] = call.data.args;
+pub fn exceeds(caller: &Caller, limit: MemoryUlimit) -> bool {
+    let growth = if caller.number == Some(libc::SYS_mremap) {
+        let [_, old_length, new_length, ..] = caller.arguments;
         new_length.saturating_sub(old_length)
     } else {
-        let [_, length, protection, flags, ..] = call.data.args;
+        let [_, length, protection, flags, ..] = caller.arguments;
         let is_writable = protection & libc::PROT_WRITE as u64 != 0;
         let is_new_range = flags & libc::MAP_FIXED as u64 == 0;
         let is_counted = if limit.is_on_data { is_writable } else { is_new_range };
         if is_counted { length } else { 0 }
     };
-    mapped_bytes(call.pid, limit.is_on_data).saturating_add(growth) > limit.bytes
+    mapped_bytes(caller.thread, limit.is_on_data).saturating_add(growth) > limit.bytes
 }
 
 /// The bytes that a thread's process has mapped: all of them, or only its data and stack.

@@ -2,17 +2,23 @@
 //!
 //! It needs neither root, cgroups nor namespaces, so it works alike in containers.
 
+mod broker;
+mod caller;
 mod errno;
-mod files;
 mod footprint;
 mod fork_limiter;
+mod kernel;
+mod landlock_rules;
 mod listener;
 mod mapped;
 mod mmap_check;
+mod notifications;
 mod observer;
 mod seccomp;
 mod start;
 mod syscalls;
+mod tmp_folder;
+mod tracker;
 mod tree;
 mod waiting;
 
@@ -23,22 +29,15 @@ use std::io;
 use std::os::fd::BorrowedFd;
 use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use rustix::fs::{MemfdFlags, SealFlags, fcntl_add_seals, memfd_create};
 use rustix::process::{Pid, Signal, getpid, kill_process, set_child_subreaper};
-use rustix::thread::{CapabilitySet, CpuSet, sched_getaffinity};
+use rustix::thread::{CpuSet, sched_getaffinity};
 
-use super::launch::{Confinement, Role};
-use super::observation::Observation;
-use super::platform::{Activity, ChildSetup, Pipes, Platform, ProcessTracker, UsageSample};
-use crate::model::Sandbox;
-use files::LandlockRules;
-use footprint::Footprint;
-use listener::{Listener, without_signals};
-use start::ProcessStarter;
-use tree::Sampler;
+use super::launch::Confinement;
+use super::platform::{Activity, Pipes, Platform, ProcessTracker};
+use tracker::LinuxTracker;
 
 pub struct Linux;
 
@@ -50,12 +49,12 @@ impl Linux {
 }
 
 impl Platform for Linux {
-    fn missing_features(&self, sandbox: Sandbox) -> Vec<&'static str> {
-        let mut missing = Vec::from_iter(files::missing_feature(sandbox));
-        if !seccomp::is_available() {
-            missing.push("seccomp filters");
-        }
-        missing
+    fn missing_features(&self) -> Vec<&'static str> {
+        kernel::missing_features()
+    }
+
+    fn lacks_broker(&self) -> bool {
+        !kernel::can_listen()
     }
 
     fn anonymous_file(&self) -> io::Result<File> {
@@ -96,27 +95,7 @@ impl Platform for Linux {
     ) -> Result<Box<dyn ProcessTracker>> {
         rustix::thread::set_name(&CString::new(name)?)?;
         set_child_subreaper(Some(getpid()))?;
-        let sandbox = confinement.sandbox;
-        // Nobody reads a compiler's measurements.
-        let footprint =
-            if confinement.role == Role::Solver { Footprint::new() } else { Footprint::default() };
-        if sandbox != Sandbox::Off {
-            confine(confinement).context("cannot set up the sandbox")?;
-        }
-        let listener = match Listener::start(confinement) {
-            Err(error) if sandbox == Sandbox::Strict => {
-                return Err(error).context("cannot set up the sandbox's limit on processes");
-            }
-            // Without a listener, nothing is observed and so nothing is reused.
-            result => result.unwrap_or(None),
-        };
-        Ok(Box::new(LinuxTracker {
-            starter: ProcessStarter::new(&confinement.environment()),
-            rules: LandlockRules::new(sandbox),
-            listener,
-            sampler: Sampler::default(),
-            footprint,
-        }))
+        Ok(Box::new(LinuxTracker::new(confinement)?))
     }
 
     fn set_pipe_size(&self, pipe: BorrowedFd, bytes: usize) {
@@ -142,79 +121,5 @@ impl Platform for Linux {
                 return;
             }
         }
-    }
-}
-
-/// Sets up the part of the sandbox that every program inherits from the spawner.
-fn confine(confinement: &Confinement) -> io::Result<()> {
-    rustix::thread::set_no_new_privs(true)?;
-    if confinement.sandbox == Sandbox::Strict {
-        // Root may still open other users' files, where Landlock lets it, and nothing more.
-        let mut sets = rustix::thread::capabilities(None)?;
-        sets.permitted &= CapabilitySet::DAC_OVERRIDE;
-        sets.effective &= CapabilitySet::DAC_OVERRIDE;
-        sets.inheritable = CapabilitySet::empty();
-        rustix::thread::set_capabilities(None, sets)?;
-    }
-    if seccomp::is_available() {
-        syscalls::filter(confinement).install(0)?;
-    }
-    Ok(())
-}
-
-struct LinuxTracker {
-    starter: ProcessStarter,
-    rules: LandlockRules,
-    listener: Option<Listener>,
-    sampler: Sampler,
-    footprint: Footprint,
-}
-
-impl ProcessTracker for LinuxTracker {
-    fn start(&mut self, child: &ChildSetup) -> io::Result<Pid> {
-        self.sampler = Sampler::default();
-        self.footprint.has_grown |= self.rules.update(&child.launch.access)?;
-        if let Some(listener) = &self.listener {
-            listener.reset();
-        }
-        self.starter.start(child, self.rules.ruleset(), &mut self.footprint)
-    }
-
-    fn sample_period(&self) -> Duration {
-        Duration::from_millis(10)
-    }
-
-    fn sample(&mut self, _: Pid, reaped_cpu: Duration, memory_limit: u64) -> UsageSample {
-        self.footprint.has_grown = true;
-        // The listener would take an interrupted call of this thread for one of the program.
-        without_signals(|| self.sampler.sample(reaped_cpu, memory_limit))
-    }
-
-    fn has_closed(&self, pipe: u64) -> bool {
-        without_signals(|| waiting::has_closed(pipe))
-    }
-
-    fn adopts_orphans(&self) -> bool {
-        true
-    }
-
-    fn kill_children(&mut self) {
-        self.footprint.has_grown = true;
-        // Only its own children: their ids cannot be reused before it reaps them.
-        for child in tree::own_children() {
-            let _ = kill_process(child, Signal::KILL);
-        }
-    }
-
-    fn has_too_many_processes(&self) -> bool {
-        self.listener.as_ref().is_some_and(Listener::has_too_many_processes)
-    }
-
-    fn has_hit_memory_ulimit(&self) -> bool {
-        self.listener.as_ref().is_none_or(Listener::has_hit_memory_ulimit)
-    }
-
-    fn take_observation(&mut self) -> Observation {
-        self.listener.as_ref().map_or_else(Observation::missing, Listener::take_observation)
     }
 }

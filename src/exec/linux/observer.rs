@@ -2,15 +2,13 @@
 
 use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
-use std::os::unix::ffi::OsStringExt;
 use std::path::{Path, PathBuf};
 use std::{fs, io, mem};
 
-use libc::{c_long, seccomp_notif};
-use memchr::memchr;
+use libc::c_long;
 
-use super::errno::checked;
-use super::seccomp::{self, Action, Argument, SeccompFilter};
+use super::caller::Caller;
+use super::seccomp::{Action, SeccompFilter};
 use crate::exec::observation::{FileUse, Observation, Operation};
 use crate::fs::{Stamp, is_under};
 
@@ -57,6 +55,7 @@ const PATH_CALLS: &[PathCall] = &[
     at(libc::SYS_execveat, 1, Operation::Execute),
     at(libc::SYS_renameat, 3, Operation::Write),
     at(libc::SYS_renameat2, 3, Operation::Write),
+    at(libc::SYS_symlinkat, 2, Operation::Write),
     plain(libc::SYS_execve, 0, Operation::Execute),
     plain(libc::SYS_chdir, 0, Operation::LookUp),
     #[cfg(target_arch = "x86_64")]
@@ -73,6 +72,8 @@ const PATH_CALLS: &[PathCall] = &[
     plain(libc::SYS_readlink, 0, Operation::ReadLink),
     #[cfg(target_arch = "x86_64")]
     plain(libc::SYS_rename, 1, Operation::Write),
+    #[cfg(target_arch = "x86_64")]
+    plain(libc::SYS_symlink, 1, Operation::Write),
 ];
 
 #[derive(Default)]
@@ -91,19 +92,10 @@ impl FileObserver {
     }
 
     pub fn add_rules(filter: &mut SeccompFilter) {
-        // With this flag they are `fstat`, on a file that is open already.
-        let empty_path = libc::AT_EMPTY_PATH as u32;
-        filter.on_argument(libc::SYS_newfstatat, Argument::has_flag(3, empty_path), Action::Allow);
-        filter.on_argument(libc::SYS_statx, Argument::has_flag(2, empty_path), Action::Allow);
-        for call in [libc::SYS_chdir, libc::SYS_execve] {
-            filter.on_argument(call, Argument::equals(3, START_TAG), Action::Allow);
-        }
         for call in PATH_CALLS {
             filter.on(&[call.number], Action::Ask);
         }
         filter.on(&[libc::SYS_connect, libc::SYS_io_uring_setup], Action::Ask);
-        let new_listener = libc::SECCOMP_FILTER_FLAG_NEW_LISTENER as u32;
-        filter.on_argument(libc::SYS_seccomp, Argument::has_flag(1, new_listener), Action::Ask);
     }
 
     /// Returns what has been recorded, and starts afresh.
@@ -116,21 +108,22 @@ impl FileObserver {
         observation
     }
 
-    pub fn record(&mut self, call: &seccomp_notif) {
+    pub fn record(&mut self, caller: &Caller) {
         self.calls += 1;
-        let number = c_long::from(call.data.nr);
-        let recorded = if !seccomp::is_native(&call.data) || self.files.len() >= MAX_PATHS {
-            Err(io::ErrorKind::Unsupported.into())
-        } else if let Some(kind) = PATH_CALLS.iter().find(|kind| kind.number == number) {
-            self.record_path(call, kind)
-        } else if number == libc::SYS_connect {
-            self.record_connection(call)
-        } else if number == libc::SYS_seccomp {
+        let unsupported = Err(io::ErrorKind::Unsupported.into());
+        let recorded = match caller.number {
+            _ if self.files.len() >= MAX_PATHS => unsupported,
+            None | Some(libc::SYS_io_uring_setup) => unsupported,
+            Some(libc::SYS_connect) => self.record_connection(caller),
             // The program wants a listener of its own, and there can be only one.
-            self.observation.may_have_failed_a_call = true;
-            Ok(())
-        } else {
-            Err(io::ErrorKind::Unsupported.into())
+            Some(libc::SYS_seccomp) => {
+                self.observation.may_have_failed_a_call = true;
+                Ok(())
+            }
+            Some(number) => match PATH_CALLS.iter().find(|kind| kind.number == number) {
+                Some(kind) => self.record_path(caller, kind),
+                None => Ok(()),
+            },
         };
         // With a bad pointer or a closed descriptor, the call itself fails too.
         if let Err(error) = recorded
@@ -140,23 +133,21 @@ impl FileObserver {
         }
     }
 
-    fn record_path(&mut self, call: &seccomp_notif, kind: &PathCall) -> io::Result<()> {
-        let thread = call.pid;
-        let arguments = call.data.args;
-        let mut path = PathBuf::from(read_string(thread, arguments[kind.path])?);
+    fn record_path(&mut self, caller: &Caller, kind: &PathCall) -> io::Result<()> {
+        let arguments = caller.arguments;
+        let mut path = PathBuf::from(caller.read_string(arguments[kind.path])?);
         if path.as_os_str().is_empty() {
             return Ok(());
         }
         if path.is_relative() {
             let folder = if kind.is_at { arguments[kind.path - 1] as i32 } else { libc::AT_FDCWD };
-            let link = if folder == libc::AT_FDCWD { "cwd".into() } else { format!("fd/{folder}") };
-            path = fs::read_link(format!("/proc/{thread}/{link}"))?.join(path);
+            path = fs::read_link(caller.link_to(folder))?.join(path);
         }
         let mut operation = kind.operation;
         if operation == Operation::Open {
             let mut flags = arguments[kind.path + 1].to_ne_bytes();
             if kind.number == libc::SYS_openat2 {
-                read_memory(thread, arguments[kind.path + 1], &mut flags)?;
+                caller.read(arguments[kind.path + 1], &mut flags)?;
             }
             operation = operation_of_open(u64::from_ne_bytes(flags) as i32);
         }
@@ -165,12 +156,12 @@ impl FileObserver {
     }
 
     /// Marks the observation as partial, since what another process says cannot be checked later.
-    fn record_connection(&mut self, call: &seccomp_notif) -> io::Result<()> {
-        let address = call.data.args[1];
+    fn record_connection(&mut self, caller: &Caller) -> io::Result<()> {
+        let address = caller.arguments[1];
         let mut family = [0; size_of::<libc::sa_family_t>()];
-        read_memory(call.pid, address, &mut family)?;
+        caller.read(address, &mut family)?;
         if i32::from(libc::sa_family_t::from_ne_bytes(family)) == libc::AF_UNIX {
-            let path = PathBuf::from(read_string(call.pid, address + family.len() as u64)?);
+            let path = PathBuf::from(caller.read_string(address + family.len() as u64)?);
             if NAME_SERVICES.iter().any(|folder| path.starts_with(folder)) {
                 return Ok(());
             }
@@ -228,30 +219,4 @@ fn real_path(path: &Path) -> Option<PathBuf> {
         }
     }
     None
-}
-
-fn read_string(thread: u32, mut address: u64) -> io::Result<OsString> {
-    // A piece never crosses into the next page, which may not be mapped.
-    const PIECE: u64 = 256;
-    let mut text = Vec::new();
-    while text.len() < libc::PATH_MAX as usize {
-        let mut buffer = [0; PIECE as usize];
-        let piece = &mut buffer[..(PIECE - address % PIECE) as usize];
-        read_memory(thread, address, piece)?;
-        if let Some(end) = memchr(0, piece) {
-            text.extend(&piece[..end]);
-            break;
-        }
-        text.extend(&*piece);
-        address += piece.len() as u64;
-    }
-    Ok(OsString::from_vec(text))
-}
-
-fn read_memory(thread: u32, address: u64, buffer: &mut [u8]) -> io::Result<()> {
-    let local = libc::iovec { iov_base: buffer.as_mut_ptr().cast(), iov_len: buffer.len() };
-    let remote = libc::iovec { iov_base: address as *mut _, iov_len: buffer.len() };
-    // SAFETY: the kernel writes only to `buffer`, and checks the other process's address itself.
-    checked(unsafe { libc::process_vm_readv(thread as libc::pid_t, &local, 1, &remote, 1, 0) })?;
-    Ok(())
 }

@@ -24,9 +24,9 @@ const FIRST_X32_CALL: u32 = 0x4000_0000;
 pub enum Action {
     Allow,
     Refuse,
-    /// Reports success and does nothing.
-    Ignore,
-    /// Waits until the listener lets the call go ahead.
+    /// Fails as on a kernel that is too old to have the call.
+    Missing,
+    /// Waits for the listener's reply.
     Ask,
     Kill,
 }
@@ -72,14 +72,24 @@ impl SeccompFilter {
     }
 
     pub fn on_argument(&mut self, call: c_long, argument: Argument, action: Action) {
-        self.insert([
-            jump(BPF_JEQ, call as u32, 0, 5),
-            load(offset_of!(seccomp_data, args) + argument.index * size_of::<u64>()),
-            statement(BPF_ALU | BPF_AND | BPF_K, argument.mask),
-            jump(BPF_JEQ, argument.value, 0, 1),
-            decide(action),
-            load(offset_of!(seccomp_data, nr)),
-        ]);
+        self.on_arguments(call, &[argument], action);
+    }
+
+    /// Adds a rule for a call that meets all these conditions.
+    pub fn on_arguments(&mut self, call: c_long, arguments: &[Argument], action: Action) {
+        // Each condition takes three instructions. Then come the decision, and a last one that
+        // loads the call's number again for the next rule.
+        let mut remaining = 3 * arguments.len() as u8;
+        self.insert([jump(BPF_JEQ, call as u32, 0, remaining + 2)]);
+        for argument in arguments {
+            remaining -= 3;
+            self.insert([
+                load(offset_of!(seccomp_data, args) + argument.index * size_of::<u64>()),
+                statement(BPF_ALU | BPF_AND | BPF_K, argument.mask),
+                jump(BPF_JEQ, argument.value, 0, remaining + 1),
+            ]);
+        }
+        self.insert([decide(action), load(offset_of!(seccomp_data, nr))]);
     }
 
     fn insert(&mut self, instructions: impl IntoIterator<Item = sock_filter>) {
@@ -128,7 +138,7 @@ fn decide(action: Action) -> sock_filter {
     let result = match action {
         Action::Allow => libc::SECCOMP_RET_ALLOW,
         Action::Refuse => libc::SECCOMP_RET_ERRNO | libc::EPERM as u32,
-        Action::Ignore => libc::SECCOMP_RET_ERRNO,
+        Action::Missing => libc::SECCOMP_RET_ERRNO | libc::ENOSYS as u32,
         Action::Ask => libc::SECCOMP_RET_USER_NOTIF,
         Action::Kill => libc::SECCOMP_RET_KILL_PROCESS,
     };

@@ -13,6 +13,8 @@ use crate::units::KIB;
 
 /// Fields of `stat`, numbered as in proc(5).
 const STATE: usize = 3;
+const PARENT: usize = 4;
+const GROUP: usize = 5;
 const SESSION: usize = 6;
 const CHILDREN_USER: usize = 16;
 const CHILDREN_SYSTEM: usize = 17;
@@ -59,6 +61,27 @@ impl Sampler {
 
 pub fn thread_count() -> usize {
     descendants().iter().map(|process| process.threads).sum()
+}
+
+/// Whether a process or thread descends from the spawner. `None` if there is no such process.
+pub fn is_descendant(pid: u64) -> Option<bool> {
+    let parent_of = |pid: u64| Stat::read(&format!("/proc/{pid}")).field(PARENT).parse().ok();
+    // If an ancestor ends during the walk, its children get a new parent, so the walk starts again.
+    for _ in 0..3 {
+        let mut ancestor: Option<u64> = Some(parent_of(pid)?);
+        while let Some(process) = ancestor {
+            if process <= 1 || process == u64::from(std::process::id()) {
+                return Some(process > 1);
+            }
+            ancestor = parent_of(process);
+        }
+    }
+    Some(false)
+}
+
+/// Whether a descendant is in this process group. No other process can then be in it.
+pub fn is_descendant_group(group: u64) -> bool {
+    threads_from(own_children()).iter().any(|thread| Stat::read(thread).number(GROUP) == group)
 }
 
 pub fn session(pid: Pid) -> u64 {

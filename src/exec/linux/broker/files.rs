@@ -1,0 +1,327 @@
+//! Does a call on a file for a program, if the file is its own and the kernel would not do it right.
+
+use std::fs;
+use std::os::fd::OwnedFd;
+use std::path::{Path, PathBuf};
+
+use rustix::fs::{
+    Access, AtFlags, CWD, FileType, Gid, Mode, OFlags, RenameFlags, StatxFlags, Timespec,
+    Timestamps, Uid, XattrFlags,
+};
+use rustix::io::Errno;
+
+use super::file_call::{Buffer, Change, FileCall, NewEntry, PathArgument, Query};
+use super::own_files::{OwnFile, OwnFiles};
+use super::private_tmp::{Intent, PrivateTmp};
+use super::refusal::Refusal;
+use super::restart;
+use crate::exec::linux::caller::Caller;
+use crate::exec::linux::kernel::LandlockVersion;
+use crate::exec::linux::notifications::Reply;
+
+/// The kernel's limit on an attribute's value, and on the list of their names.
+const MAX_ATTRIBUTE_BYTES: u64 = 64 << 10;
+const USE_TMPDIR: &str = "in /tmp, /var/tmp or /dev/shm; use $TMPDIR instead";
+
+/// One call that is being answered.
+pub struct FileRequest<'a> {
+    caller: &'a Caller<'a>,
+    own: &'a OwnFiles,
+    tmp: &'a mut PrivateTmp,
+    /// Whether one of its paths leads to the private temporary files.
+    pub is_private: bool,
+}
+
+/// A path of the caller's, in the form in which the broker can use it.
+struct Target {
+    path: PathBuf,
+    follows_link: bool,
+}
+
+impl<'a> FileRequest<'a> {
+    pub fn new(caller: &'a Caller, own: &'a OwnFiles, tmp: &'a mut PrivateTmp) -> Self {
+        Self { caller, own, tmp, is_private: false }
+    }
+
+    pub fn answer(&mut self, call: FileCall, landlock: LandlockVersion) -> Result<Reply, Refusal> {
+        if call.is_lookup() && !self.tmp.has_entries {
+            return Ok(Reply::Continue);
+        }
+        // Whether leaving the call to the kernel would skip a check.
+        let is_unchecked = match call {
+            FileCall::Change(..) => true,
+            FileCall::Truncate { .. } => !landlock.covers_truncation(),
+            _ => false,
+        };
+        let is_move = matches!(call, FileCall::Link { .. } | FileCall::Rename { .. });
+        let (target, source) = match self.targets(call) {
+            Ok(targets) => targets,
+            Err(refusal) if is_unchecked => return Err(refusal),
+            Err(_) => return Ok(Reply::Continue),
+        };
+        if !(self.is_private || is_unchecked || (is_move && landlock.refuses_all_moves())) {
+            return Ok(Reply::Continue);
+        }
+        self.perform(call, &target, source.as_ref().unwrap_or(&target))
+    }
+
+    /// The file that a call concerns, and for a link or a rename also its source.
+    fn targets(&mut self, call: FileCall) -> Result<(Target, Option<Target>), Refusal> {
+        let (path, intent, source) = match call {
+            FileCall::Open { path, flags, .. } => {
+                let follows_link = flags & libc::O_NOFOLLOW == 0;
+                (PathArgument { follows_link, ..path }, intent_of_open(flags), None)
+            }
+            FileCall::Query(path, _)
+            | FileCall::Enter(path)
+            | FileCall::Change(path, _)
+            | FileCall::Truncate { path, .. }
+            | FileCall::Remove { path, .. } => (path, Intent::Use, None),
+            FileCall::Create(path, _) => (path, Intent::Create, None),
+            FileCall::Link { from, to } => (to, Intent::Create, Some(from)),
+            FileCall::Rename { from, to, .. } => (to, Intent::Replace, Some(from)),
+        };
+        let source = source.map(|from| self.target(from, Intent::Use)).transpose()?;
+        Ok((self.target(path, intent)?, source))
+    }
+
+    fn target(&mut self, argument: PathArgument, intent: Intent) -> Result<Target, Refusal> {
+        let folder = self.caller.link_to(argument.folder);
+        let Some(address) = argument.address else {
+            return Ok(Target { path: folder, follows_link: true });
+        };
+        let path = PathBuf::from(self.caller.read_string(address).map_err(unreadable)?);
+        if path.as_os_str().is_empty() {
+            let target = Target { path: folder, follows_link: true };
+            return if argument.may_be_empty { Ok(target) } else { Err(Errno::NOENT.into()) };
+        }
+        let base = if path.is_relative() { fs::read_link(&folder)? } else { "/".into() };
+        let private = self.tmp.redirect(&base, &path, intent);
+        self.is_private |= private.is_some();
+        let path = private.unwrap_or_else(|| folder.join(self.as_callers(&path)));
+        Ok(Target { path, follows_link: argument.follows_link })
+    }
+
+    /// The path with the caller in the place of `self`, which would otherwise be the spawner.
+    fn as_callers(&self, path: &Path) -> PathBuf {
+        for (prefix, folder) in [("/proc/self", ""), ("/proc/thread-self", ""), ("/dev/fd", "fd")] {
+            if let Ok(rest) = path.strip_prefix(prefix) {
+                return Path::new(&format!("/proc/{}", self.caller.thread)).join(folder).join(rest);
+            }
+        }
+        path.into()
+    }
+
+    fn perform(&self, call: FileCall, target: &Target, source: &Target) -> Result<Reply, Refusal> {
+        match call {
+            FileCall::Open { flags, mode, .. } => {
+                let flags = OFlags::from_bits_retain(flags as u32);
+                let file = self.with_umask(|| self.open(target, flags, mode))?;
+                return Ok(Reply::Open { file, closes_on_exec: flags.contains(OFlags::CLOEXEC) });
+            }
+            FileCall::Query(_, query) => return self.query(target, query).map(Reply::Return),
+            FileCall::Enter(_) => {
+                let what = format!("run a file or change to a folder {USE_TMPDIR}");
+                restart::with_path(self.caller, &target.path)
+                    .map_err(|_| Refusal::unsupported(what))?;
+                return Ok(Reply::Wait);
+            }
+            FileCall::Change(_, change) => self.change(&self.file(target)?, change)?,
+            FileCall::Truncate { length, .. } => {
+                rustix::fs::ftruncate(self.open(target, OFlags::WRONLY, 0)?, length)?;
+            }
+            FileCall::Create(_, entry) => self.with_umask(|| self.create(target, entry))?,
+            FileCall::Remove { flags, .. } => {
+                let (folder, name) = self.own.entry(&target.path)?;
+                rustix::fs::unlinkat(folder.0, name, AtFlags::from_bits_retain(flags))?;
+            }
+            FileCall::Link { .. } => {
+                let file = self.file(source)?;
+                let (folder, name) = self.own.entry(&target.path)?;
+                rustix::fs::linkat(CWD, file.path(), folder.0, name, AtFlags::SYMLINK_FOLLOW)?;
+            }
+            FileCall::Rename { flags, .. } => {
+                let (old_folder, old_name) = self.own.entry(&source.path)?;
+                let (folder, name) = self.own.entry(&target.path)?;
+                let flags = RenameFlags::from_bits_retain(flags);
+                rustix::fs::renameat_with(old_folder.0, old_name, folder.0, name, flags)?;
+            }
+        }
+        Ok(Reply::Return(0))
+    }
+
+    fn file(&self, target: &Target) -> Result<OwnFile, Refusal> {
+        self.own.file(&target.path, target.follows_link)
+    }
+
+    fn open(&self, target: &Target, flags: OFlags, mode: u32) -> Result<OwnedFd, Refusal> {
+        let mode = Mode::from_bits_truncate(mode);
+        // A named pipe or a lease must not block the broker, and an `O_PATH` cannot be passed on.
+        let safe_flags = (flags - OFlags::PATH) | OFlags::NONBLOCK | OFlags::CLOEXEC;
+        let file = match self.file(target) {
+            Ok(file) => rustix::fs::open(file.path(), safe_flags - OFlags::NOFOLLOW, mode)?,
+            Err(Refusal::Error(Errno::NOENT)) if flags.contains(OFlags::CREATE) => {
+                let (folder, name) = self.own.entry(&target.path)?;
+                rustix::fs::openat(folder.0, name, safe_flags | OFlags::NOFOLLOW, mode)?
+            }
+            Err(Refusal::Error(Errno::PERM)) if self.is_private && is_read_only(flags) => {
+                let what = format!("read through a link that it made {USE_TMPDIR}");
+                return Err(Refusal::unsupported(what));
+            }
+            Err(refusal) => return Err(refusal),
+        };
+        if FileType::from_raw_mode(rustix::fs::fstat(&file)?.st_mode) == FileType::Fifo {
+            return Err(Refusal::unsupported(format!("use a named pipe {USE_TMPDIR}")));
+        }
+        rustix::fs::fcntl_setfl(&file, flags)?;
+        Ok(file)
+    }
+
+    fn create(&self, target: &Target, entry: NewEntry) -> Result<(), Refusal> {
+        let (folder, name) = self.own.entry(&target.path)?;
+        match entry {
+            NewEntry::Folder { mode } => {
+                Ok(rustix::fs::mkdirat(folder.0, name, Mode::from_bits_truncate(mode))?)
+            }
+            NewEntry::Link { target } => {
+                let text = PathBuf::from(self.caller.read_string(target)?);
+                Ok(rustix::fs::symlinkat(text, folder.0, name)?)
+            }
+            NewEntry::Node => Err(Refusal::unsupported(format!("make a named pipe {USE_TMPDIR}"))),
+        }
+    }
+
+    fn query(&self, target: &Target, query: Query) -> Result<i64, Refusal> {
+        // After a signal, the caller may be using the memory for the result for something else.
+        self.caller.notifications.check_waiting(self.caller.id)?;
+        let is_link = matches!(query, Query::ReadLink(_));
+        let file = self.own.file(&target.path, target.follows_link && !is_link)?;
+        match query {
+            Query::Stat { result } => self.caller.write(result, &rustix::fs::fstat(&file.0)?)?,
+            Query::StatFs { result } => {
+                self.caller.write(result, &rustix::fs::fstatfs(&file.0)?)?
+            }
+            Query::Statx { mask, result } => {
+                let mask = StatxFlags::from_bits_retain(mask);
+                let status = rustix::fs::statx(&file.0, "", AtFlags::EMPTY_PATH, mask)?;
+                self.caller.write(result, &status)?;
+            }
+            Query::Access { mode } => {
+                rustix::fs::access(file.path(), Access::from_bits_retain(mode as _))?
+            }
+            Query::ReadLink(buffer) => {
+                // With an empty path, a file that is not a link gives another error.
+                let text = rustix::fs::readlinkat(&file.0, "", []).map_err(|_| Errno::INVAL)?;
+                let text = text.as_bytes();
+                return self.fill(buffer, &text[..text.len().min(buffer.length as usize)]);
+            }
+            Query::Attribute { name, value } => {
+                let name = self.caller.read_string(name)?;
+                let mut bytes = vec![0; MAX_ATTRIBUTE_BYTES as usize];
+                let length = rustix::fs::getxattr(file.path(), name, &mut bytes[..])?;
+                return self.fill(value, &bytes[..length]);
+            }
+            Query::AttributeNames(names) => {
+                let mut bytes = vec![0; MAX_ATTRIBUTE_BYTES as usize];
+                let length = rustix::fs::listxattr(file.path(), &mut bytes[..])?;
+                return self.fill(names, &bytes[..length]);
+            }
+        }
+        Ok(0)
+    }
+
+    /// Copies bytes to the caller and returns their number. An empty buffer asks only for that.
+    fn fill(&self, buffer: Buffer, bytes: &[u8]) -> Result<i64, Refusal> {
+        if buffer.length > 0 {
+            if bytes.len() as u64 > buffer.length {
+                return Err(Errno::RANGE.into());
+            }
+            self.caller.write(buffer.address, bytes)?;
+        }
+        Ok(bytes.len() as i64)
+    }
+
+    fn change(&self, file: &OwnFile, change: Change) -> Result<(), Refusal> {
+        let path = file.path();
+        match change {
+            Change::Mode(mode) => rustix::fs::chmod(path, Mode::from_bits_truncate(mode))?,
+            Change::Owner { user, group } => {
+                let user = (user != u32::MAX).then(|| Uid::from_raw(user));
+                let group = (group != u32::MAX).then(|| Gid::from_raw(group));
+                rustix::fs::chown(path, user, group)?;
+            }
+            Change::Times { address, fraction_unit } => {
+                let times = self.read_times(address, fraction_unit)?;
+                rustix::fs::utimensat(CWD, path, &times, AtFlags::empty())?;
+            }
+            Change::SetAttribute { name, value, flags } => {
+                if value.length > MAX_ATTRIBUTE_BYTES {
+                    return Err(Errno::TOOBIG.into());
+                }
+                let mut bytes = vec![0; value.length as usize];
+                self.caller.read(value.address, &mut bytes)?;
+                let flags = XattrFlags::from_bits_retain(flags);
+                rustix::fs::setxattr(path, self.caller.read_string(name)?, &bytes, flags)?;
+            }
+            Change::RemoveAttribute { name } => {
+                rustix::fs::removexattr(path, self.caller.read_string(name)?)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Reads the times of last access and modification. The address 0 means now.
+    fn read_times(&self, address: u64, fraction_unit: Option<i64>) -> Result<Timestamps, Refusal> {
+        let mut times = [Timespec { tv_sec: 0, tv_nsec: libc::UTIME_NOW }; 2];
+        if address != 0 {
+            let mut next_address = address;
+            let mut next_number = || -> Result<i64, Refusal> {
+                let mut bytes = [0; size_of::<i64>()];
+                self.caller.read(next_address, &mut bytes).map_err(unreadable)?;
+                next_address += bytes.len() as u64;
+                Ok(i64::from_ne_bytes(bytes))
+            };
+            for time in &mut times {
+                time.tv_sec = next_number()?;
+                time.tv_nsec = match fraction_unit {
+                    Some(unit) => next_number()?.saturating_mul(unit),
+                    None => 0,
+                };
+            }
+        }
+        Ok(Timestamps { last_access: times[0], last_modification: times[1] })
+    }
+
+    /// Makes files as the caller would. The spawner's other thread makes none while a program runs.
+    fn with_umask<T>(&self, work: impl FnOnce() -> Result<T, Refusal>) -> Result<T, Refusal> {
+        let before = rustix::process::umask(self.caller.umask()?);
+        let result = work();
+        rustix::process::umask(before);
+        result
+    }
+}
+
+fn intent_of_open(flags: i32) -> Intent {
+    let discards_contents = flags & libc::O_TRUNC != 0 || flags & libc::O_ACCMODE == libc::O_WRONLY;
+    if flags & libc::O_TMPFILE == libc::O_TMPFILE {
+        Intent::CreateUnnamed
+    } else if flags & libc::O_CREAT == 0 {
+        Intent::Use
+    } else if discards_contents && flags & libc::O_EXCL == 0 {
+        Intent::Replace
+    } else {
+        Intent::Create
+    }
+}
+
+fn is_read_only(flags: OFlags) -> bool {
+    !flags.intersects(OFlags::WRONLY | OFlags::RDWR | OFlags::CREATE | OFlags::TRUNC)
+}
+
+/// The refusal for memory that could not be read. Some systems let no process read another's.
+fn unreadable(error: std::io::Error) -> Refusal {
+    if error.raw_os_error() == Some(libc::EFAULT) {
+        return error.into();
+    }
+    Refusal::unsupported("change a file's mode, times or size here, as it cannot read its memory")
+}
