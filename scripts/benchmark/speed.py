@@ -43,8 +43,11 @@ def add_ratio(board: Scoreboard, work: str, time: float, floor_time: float, most
 def tiny_cases(board: Scoreboard) -> None:
     texts = [f"{number}\n" for number in range(2000)]
     write_cases("tiny", texts, texts)
-    times = in_turns({"floor": floor("tiny", 2000), "ojrun": judge("tiny")}, rounds=11)
+    strict = judge("tiny", "--sandbox", "strict")
+    times = in_turns({"floor": floor("tiny", 2000), "ojrun": judge("tiny"), "strict": strict}, 11)
     add_ratio(board, "2,000 tiny cases", times["ojrun"], times["floor"], 1.3)
+    extra_ms = (times["strict"] - times["ojrun"]) * int(JOBS) / len(texts) * 1e3
+    board.at_most("  each run under strict", extra_ms, "ms more", 1)
 
     os.environ["RAYON_NUM_THREADS"] = JOBS
     others: dict[str, Command] = {

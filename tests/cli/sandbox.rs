@@ -165,3 +165,11 @@ fn files_that_the_shell_left_open_do_not_reach_a_solver() {
     folder.write("solvers/a.sh", "echo spoiled >&7; cat").shell("ojrun 7> log").verdicts("AC");
     assert_eq!(folder.read("log"), "");
 }
+
+#[test]
+fn no_hint_suggests_leaving_strict_for_a_missing_module() {
+    if has_sandbox() {
+        let run = Folder::with_case().write("a.py", "import not_installed").run("--sandbox strict");
+        run.verdicts("RE").says("is not installed").omits("--sandbox guard").omits("--sandbox off");
+    }
+}
