@@ -8,6 +8,7 @@ use anyhow::{Result, anyhow};
 use serde::Deserialize;
 use toml::{Spanned, Value};
 
+use super::shared::flags::JudgeFlags;
 use super::shared::format::{PackageFormat, ProblemFormat, WarnIfUnread};
 use super::shared::graders::{Addition, bundle_of};
 use super::shared::package_dir::PackageDir;
@@ -87,11 +88,10 @@ fn read(dir: PackageDir) -> Result<ProblemSpec> {
         spec.overrides.time_limit = Some(limit.map_err(|error| error_at(seconds.span(), error))?);
     }
 
-    let mut cpp = Language::clone(dir.languages.named("cpp")?);
-    cpp.flags = vec!["-O2".into(), "-std=c++17".into()];
+    let mut flags = JudgeFlags { removed: &["-DONLINE_JUDGE"], added: vec!["-std=c++17".into()] };
     let common = common_folder(dir);
     match &common {
-        Some(common) => cpp.flags.push(format!("-I{}", common.display())),
+        Some(common) => flags.added.push(format!("-I{}", common.display())),
         None => spec.diagnostics.push(Diagnostic::warning(format!(
             "{} needs its repository's `common` folder, but no folder above it has one",
             shown(dir.folder)
@@ -102,7 +102,7 @@ fn read(dir: PackageDir) -> Result<ProblemSpec> {
         params +=
             &definition(key, value.get_ref()).map_err(|error| error_at(value.span(), error))?;
     }
-    let reader = ProgramReader { dir, cpp: Arc::new(cpp), params };
+    let reader = ProgramReader { dir, cpp: flags.apply(dir.languages.named("cpp")?), params };
 
     let helper = |name: Option<Spanned<String>>, default: &str| -> Result<Program> {
         let name = name.unwrap_or_else(|| Spanned::new(0..0, default.into()));

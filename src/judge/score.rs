@@ -9,7 +9,7 @@ pub fn verdict_and_score(
     check: &CheckResult,
     rule: Option<CaseScore>,
 ) -> Result<(Verdict, Option<f64>), String> {
-    use CaseScore::{Fixed, Nothing, Open, UpTo};
+    use CaseScore::{Fixed, Given, Nothing, Open, UpTo};
     use CheckerScore::{Fraction, Points};
 
     let verdict = check.verdict;
@@ -21,6 +21,9 @@ pub fn verdict_and_score(
         (_, None) if verdict == Verdict::Partial => {
             return Err("called the output partly right, but gave it no points".into());
         }
+        (Given, None) => (verdict, 0.0),
+        // Even 0 points are a score here, and no rejection.
+        (Given, Some(score)) => (Verdict::Partial, score.number()),
         (Fixed { failed, .. } | Open { failed }, None) if verdict != Verdict::Accepted => {
             (verdict, failed)
         }
@@ -83,6 +86,9 @@ mod tests {
             (open, Partial, Some(Points(70.0)), Some((Accepted, 70.0))),
             (open, WrongAnswer, None, Some((WrongAnswer, 9.0))),
             (open, Accepted, None, None),
+            (CaseScore::Given, Partial, Some(Points(70.0)), Some((Partial, 70.0))),
+            (CaseScore::Given, Accepted, None, Some((Accepted, 0.0))),
+            (CaseScore::Given, WrongAnswer, None, Some((WrongAnswer, 0.0))),
             (CaseScore::Nothing, Accepted, Some(Points(3.0)), Some((Accepted, 0.0))),
         ] {
             let check = CheckResult { score, ..CheckResult::new(verdict, "") };

@@ -32,6 +32,8 @@ pub enum CaseScore {
     UpTo(f64),
     /// The score that the checker must give.
     Open { failed: f64 },
+    /// The points that the checker gives, if any. There is no maximum.
+    Given,
     /// Nothing, whatever the checker gives.
     Nothing,
 }
@@ -41,7 +43,7 @@ impl CaseScore {
         match self {
             Self::Fixed { passed: full, .. } | Self::UpTo(full) => Some(full),
             Self::Nothing => Some(0.0),
-            Self::Open { .. } => None,
+            Self::Open { .. } | Self::Given => None,
         }
     }
 }
@@ -51,7 +53,14 @@ pub struct Group {
     pub name: String,
     /// Its cases and subgroups, in the order in which they count.
     pub members: Vec<Member>,
+    /// The cases that count for it too, although they are members of other groups.
+    pub shared: Vec<String>,
     pub aggregation: Aggregation,
+    /// Its points, if its cases score from 0 to 1. Their aggregate is the fraction that it scores,
+    /// and without any case it scores them all.
+    pub points: Option<f64>,
+    /// The number of decimal places that its score is rounded to.
+    pub decimals: Option<u8>,
     pub acceptance: Acceptance,
     /// Whether one accepted member is enough, whatever `acceptance` says.
     pub accepts_any: bool,
@@ -109,7 +118,7 @@ impl Group {
         groups
     }
 
-    /// The cases that are directly in it.
+    /// The cases that are directly in it, without the shared ones.
     pub fn cases(&self) -> impl Iterator<Item = &str> {
         self.members.iter().filter_map(|member| match member {
             Member::Case(name) => Some(name.as_str()),

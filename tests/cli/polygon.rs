@@ -96,6 +96,7 @@ fn a_broken_manifest_is_named_with_its_line() {
         ("tests\\%02d<", "/etc/%d<", "leads out of the package"),
         ("gen 2", "absent 2", "line 5: there is no generator `absent`"),
         ("<judging ", "<judging run-count='2' ", "several times are not supported"),
+        ("<assets>", "<assets><scorer/>", "a <scorer> are not supported"),
         ("<problem ", "<!DOCTYPE p [<!ENTITY a 'a'>]><problem ", "DTD"),
     ] {
         let folder = package("", TESTS, &solutions("accepted"));
@@ -122,5 +123,68 @@ fn a_manifest_that_is_cut_short_is_an_error() {
     for text in ["", "<?xml version=\"1.0\"?>\n<prob"] {
         let folder = Folder::with_layout("a/solutions/a.py a/tests/01 a/tests/01.a");
         folder.write("a/problem.xml", text).run("").exits(2).says("a/problem.xml");
+    }
+}
+
+/// A package whose checker gives `low.sh` these points wherever its output is wrong.
+fn package_with_points(judging: &str, tests: &str, points: &str) -> Folder {
+    let assets = solutions("rejected") + r#"<checker><source path="c.sh"/></checker>"#;
+    let folder = package(judging, tests, &assets);
+    folder.write("c.sh", format!(r#"cmp -s "$2" "$3" || {{ echo points {points} >&2; exit 7; }}"#));
+    folder
+}
+
+#[test]
+fn a_checker_s_points_may_be_a_percentage() {
+    let percent = r#"treat-points-from-checker-as-percent="true""#;
+    let tests = r#"<tests><test cmd="gen 3" points="60"/><test cmd="gen 4" points="10"/></tests>"#;
+    let folder = package_with_points(percent, tests, "50");
+    folder.shell("rm tests/01");
+    assert_eq!(folder.run("").exits(0).of("low.sh", "score"), "30 5");
+
+    let tests = r#"<tests><test points="40" group="a"/><test cmd="gen 3" points="0" group="a"/>
+        <test cmd="gen 2" points="60" group="b"/></tests>
+        <groups><group name="a" points="40" points-policy="complete-group"/>
+        <group name="b" points-policy="complete-group"><dependencies><dependency group="a"/></dependencies></group></groups>"#;
+    package_with_points(percent, tests, "25").run("").exits(0).shows("low.sh 10 15 25");
+    package_with_points("", tests, "25").run("").exits(0).shows("low.sh 25 0 25");
+}
+
+#[test]
+fn where_no_test_has_points_the_checker_decides_them() {
+    let tests = r#"<tests><test points="0.0"/><test cmd="gen 3" points="0.0"/></tests>"#;
+    let folder = package_with_points("", tests, "12.5");
+    folder.run("").exits(0).verdicts("AC PARTIAL AC AC").shows("low.sh 12.5 12.5");
+    folder.write("c.sh", "echo points 4 >&2; exit 7").run("").exits(0).shows("main.sh 8 8");
+}
+
+#[test]
+fn an_extra_tag_replaces_the_tag_for_one_group() {
+    let tests = r#"<tests><test group="a"/><test cmd="gen 3" group="b"/></tests>"#;
+    for (tag, extra, code) in [
+        ("accepted", r#"group="b" tag="wrong-answer""#, 0),
+        ("accepted", r#"group="a" tag="wrong-answer""#, 1),
+        ("wrong-answer", r#"group="a" tag="accepted""#, 0),
+        ("wrong-answer", r#"group="b" tag="accepted""#, 1),
+        ("wrong-answer", r#"testset="pretests" tag="accepted""#, 0),
+        ("wrong-answer", r#"testset="tests" tag="accepted""#, 1),
+    ] {
+        let tags = format!(r#"low.sh"/><extra-tags><extra-tag {extra}/></extra-tags>"#);
+        package("", tests, &solutions(tag).replace(r#"low.sh"/>"#, &tags)).run("").exits(code);
+    }
+}
+
+#[test]
+fn a_source_s_type_gives_its_standard_unless_the_user_names_one() {
+    if has("g++") {
+        let source = r#"<solutions><solution tag="main"><source path="a.c" type="cpp.g++"/></solution></solutions>"#;
+        let folder = package("", r#"<tests><test method="manual"/></tests>"#, source);
+        folder.add(
+            r#"@@ tests/01.a: 201103
+            @@ a.c: #include <stdio.h> / int main() { printf("%ld", __cplusplus); }"#,
+        );
+        folder.run("").verdicts("AC");
+        folder.write("ojrun.toml", "languages.cpp.extra_flags = '-std=c++17'");
+        folder.write("tests/01.a", "201703").run("").verdicts("AC");
     }
 }

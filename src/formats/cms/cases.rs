@@ -1,43 +1,78 @@
-//! Builds the cases and subtasks of a task from its script, its stored inputs and `task.yaml`.
+//! Builds the cases of a task from its script and its stored inputs, and says how to validate them.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Result, anyhow, ensure};
 
-use super::files::stored_input;
-use super::script::{Input, Script, Subtask};
-use super::task::TaskKeys;
+use super::files::{find_validator, helper_with_data, stored_input};
+use super::script::{
+    Input, Script, Subtask, VALIDATED_FILE, Validation, check_argument_bytes, size_of_words,
+};
+use super::task::Task;
 use crate::formats::shared::package_dir::PackageDir;
 use crate::formats::shared::spec::ProblemSpec;
-use crate::formats::shared::yaml::Value;
 use crate::fs::{file_name, is_present, shown};
-use crate::limits;
 use crate::model::{
-    Acceptance, Aggregation, AnswerSource, Case, CaseScore, CaseSettings, Diagnostic, Group,
-    InputSource, Member, Recipe, Scoring,
+    AnswerSource, Case, CaseScore, CaseSettings, Diagnostic, InputSource, Recipe, Validator,
+    ValidatorCall,
 };
 use crate::text::escape;
 
 /// Compares the stored inputs with the script. Without a script, they are the task's inputs.
 pub fn add_stored_inputs(
     dir: PackageDir,
-    task: &TaskKeys,
+    task: &Task,
     script: &mut Script,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Result<()> {
     let stored = (0..).take_while(|&index| is_present(&stored_input(dir, index))).count();
-    if script.inputs.is_empty() {
-        script.inputs = (0..stored).map(|index| Input::Copy(stored_input(dir, index))).collect();
-        let declared = task.n_input.optional(Value::number)?.unwrap_or_default();
-        if declared > stored as f64 || is_present(&stored_input(dir, stored + 1)) {
-            let missing = shown(&stored_input(dir, stored));
+    let parse_count = |text: &str| {
+        text.parse::<usize>().map_err(|_| format!("`{text}` is not a number of tests"))
+    };
+    let declared = task.n_input.optional(|value| value.parse(parse_count))?;
+    let listed = script.inputs.len();
+    if listed > 0 && task.score_parameters.is_null() {
+        if declared.is_some_and(|declared| declared != listed) {
+            let text = format!("`n_input` differs from the number of tests, which is {listed}");
+            diagnostics.push(task.n_input.place.warning(text));
+        }
+    } else {
+        let has_gap = is_present(&stored_input(dir, stored + 1));
+        let wanted = declared.unwrap_or(stored + usize::from(has_gap));
+        let count = wanted.min(stored.max(listed));
+        if count < wanted {
+            let missing = shown(&stored_input(dir, count));
             let text = format!("{missing} is missing, so it and later inputs are not judged");
             diagnostics.push(Diagnostic::skipped(text));
         }
-    } else if stored > script.inputs.len() {
+        script.inputs.truncate(count);
+        script.inputs.extend((listed..count).map(|index| Input::Copy(stored_input(dir, index))));
+    }
+    if listed == 0 {
+        ensure!(
+            script.subtasks.is_empty() || !task.score_parameters.is_null(),
+            "the script in {} has subtasks, but no tests",
+            shown(&dir.folder.join("gen"))
+        );
+        script.subtasks.push(Subtask {
+            is_implicit: true,
+            own: (0..script.inputs.len()).collect(),
+            validation: find_validator(dir)?.map(|path| Validation::usual(&path, 1)),
+            ..Subtask::default()
+        });
+    }
+
+    let count = script.inputs.len();
+    if stored > count {
         diagnostics.push(Diagnostic::warning(format!(
-            "{} and later inputs are not judged, because the script in gen has no line for them",
-            shown(&stored_input(dir, script.inputs.len()))
+            "{} and later inputs are not judged, because {}",
+            shown(&stored_input(dir, count)),
+            if declared == Some(count) {
+                format!("`n_input` is {count}")
+            } else {
+                "the script in gen has no line for them".into()
+            }
         )));
     }
     if stored > 0 && script.inputs.iter().any(|input| matches!(input, Input::Call(_))) {
@@ -46,73 +81,14 @@ pub fn add_stored_inputs(
             shown(&dir.folder.join("input"))
         )));
     }
-    let count = script.inputs.len();
-    if task.n_input.number().is_ok_and(|declared| declared != count as f64) {
-        let text = format!("`n_input` differs from the number of tests, which is {count}");
-        diagnostics.push(task.n_input.place.warning(text));
-    }
     Ok(())
-}
-
-/// The subtasks that are scored. `score_type` overrides the script's only together with `n_input`.
-pub fn subtasks(task: &TaskKeys, script: &Script) -> Result<Vec<Subtask>> {
-    let count = script.inputs.len();
-    let sum_of_all = |points| {
-        vec![Subtask { is_summed: true, ..Subtask::new("tests".into(), points, 0..count) }]
-    };
-    let parameters = &task.score_type_parameters;
-    let uses_score_type = !task.score_type.is_null()
-        && !parameters.is_null()
-        && (script.subtasks.is_empty()
-            || !task.n_input.is_null()
-            || task.has_unsupported_score_type());
-    if !uses_score_type {
-        let total = task.total_value.optional(Value::number)?.unwrap_or(100.0);
-        let has_subtasks = !script.subtasks.is_empty();
-        return Ok(if has_subtasks { script.subtasks.clone() } else { sum_of_all(total) });
-    }
-    let is_sum = task.score_type.one_of(&[("Sum", true), ("GroupMin", false)])?;
-    if is_sum {
-        return Ok(sum_of_all(parameters.number()? * count as f64));
-    }
-    group_min_subtasks(parameters, script)
-}
-
-/// Reads the parameters of `GroupMin`, such as `[[40, 3], [60, 7]]`.
-fn group_min_subtasks(parameters: &Value, script: &Script) -> Result<Vec<Subtask>> {
-    let entries = parameters.list();
-    parameters.place.check_count(entries.len(), limits::GROUPS, "subtasks")?;
-    let mut subtasks: Vec<Subtask> = Vec::new();
-    for (index, entry) in entries.iter().enumerate() {
-        let [points, count, ..] = entry.list() else {
-            return Err(entry.place.error("expected [points, number of tests]"));
-        };
-        // task-maker writes its script's subtasks here, with patterns in place of the counts.
-        if count.number().is_err() && script.subtasks.len() == entries.len() {
-            return Ok(script.subtasks.clone());
-        }
-        let start = subtasks.last().map_or(0, |previous| previous.cases.end);
-        let cases = start..start.saturating_add(count.number()? as usize);
-        if cases.end > script.inputs.len() {
-            return Err(count.place.error(format!("there are only {} tests", script.inputs.len())));
-        }
-        let points = points.number()?;
-        subtasks.push(match script.subtasks.get(index) {
-            Some(same) if same.cases == cases => Subtask { points, ..same.clone() },
-            _ => Subtask::new(format!("subtask{}", index + 1), points, cases),
-        });
-    }
-    Ok(subtasks)
 }
 
 /// The cases in the script's order. With `needs_answers`, the reference solution makes the answers
 /// that are missing.
-pub fn cases(
-    dir: PackageDir,
-    script: &Script,
-    subtasks: &[Subtask],
-    needs_answers: bool,
-) -> Vec<Case> {
+pub fn cases(dir: PackageDir, script: &Script, needs_answers: bool) -> Vec<Case> {
+    // A case scores nothing until a subtask takes it.
+    let settings = Arc::new(CaseSettings { score: Some(CaseScore::Nothing), ..Default::default() });
     let mut cases = Vec::new();
     for (index, source) in script.inputs.iter().enumerate() {
         let stored = stored_input(dir, index);
@@ -129,27 +105,11 @@ pub fn cases(
             recipe.answer = Some(AnswerSource::Solved);
         }
         let has_recipe = recipe.input.is_some() || recipe.answer.is_some() || input != stored;
-
-        let contains_case = |subtask: &Subtask| subtask.cases.contains(&index);
-        let score = match subtasks.iter().find(|subtask| contains_case(subtask)) {
-            Some(subtask) if subtask.is_summed => {
-                CaseScore::UpTo(subtask.points / subtask.cases.len() as f64)
-            }
-            Some(subtask) => CaseScore::UpTo(subtask.points),
-            None => CaseScore::Nothing,
-        };
-        // The validator is told the number of the script's subtask, or 0 outside any.
-        let subtask_number = script.subtasks.iter().position(contains_case).map_or(0, |at| at + 1);
-        let settings = CaseSettings {
-            score: Some(score),
-            validator_arguments: [(String::new(), vec![subtask_number.to_string()])].into(),
-            ..CaseSettings::default()
-        };
         cases.push(Case {
             name: file_name(&stored),
             input,
             answer,
-            settings: Arc::new(settings),
+            settings: settings.clone(),
             recipe: has_recipe.then(|| Arc::new(recipe)),
             error: None,
         });
@@ -157,24 +117,44 @@ pub fn cases(
     cases
 }
 
-/// Adds a group for each subtask, once the cases are there.
-pub fn add_scoring(dir: PackageDir, subtasks: &[Subtask], spec: &mut ProblemSpec) {
-    let mut root = Group { acceptance: Acceptance::Always, ..Group::default() };
-    for subtask in subtasks {
-        let name = escape(&subtask.name);
-        let cases = &spec.cases[subtask.cases.clone()];
-        if cases.is_empty() {
-            let folder = shown(dir.folder);
-            let text = format!("{folder}: {name} has no tests, so no solver can score its points");
-            spec.diagnostics.push(Diagnostic::warning(text));
+/// Adds the validators. A case is validated once for each subtask that it counts for.
+pub fn add_validators(dir: PackageDir, script: &Script, spec: &mut ProblemSpec) -> Result<()> {
+    let name_of = |validation: &Validation| {
+        let path = validation.validator.strip_prefix(dir.folder.join("gen"));
+        escape(path.unwrap_or(&validation.validator).display().to_string())
+    };
+    let mut names = BTreeSet::new();
+    let mut bytes = 0;
+    for (subtask, number) in script.subtasks.iter().zip(0..) {
+        let Some(validation) = &subtask.validation else { continue };
+        let name = name_of(validation);
+        if names.insert(name.clone()) {
+            spec.validators.push(Validator {
+                name: name.clone(),
+                program: helper_with_data(dir, &validation.validator),
+                accepting_codes: &[0],
+                takes_path: true,
+            });
+            for case in spec.cases_mut() {
+                Arc::make_mut(&mut case.settings).validator_calls.insert(name.clone(), Vec::new());
+            }
+            bytes += spec.cases.len() * size_of_words(std::slice::from_ref(&name));
         }
-        root.members.push(Member::Group(Group {
-            name,
-            members: cases.iter().map(|case| Member::Case(case.name.clone())).collect(),
-            aggregation: if subtask.is_summed { Aggregation::Sum } else { Aggregation::Min },
-            needs: subtask.needs.iter().map(escape).collect(),
-            ..Group::default()
-        }));
+        let subtask_name = subtask.name.clone();
+        let size = size_of_words(&validation.arguments) + size_of_words(subtask_name.as_slice());
+        bytes += subtask.cases().count() * size;
+        check_argument_bytes(bytes).map_err(|error| anyhow!("{}: {error}", shown(dir.folder)))?;
+        for index in subtask.cases() {
+            // `n_input` may have left the case out.
+            let Some(case) = spec.cases_mut().get_mut(index) else { continue };
+            let mut variables =
+                vec![("TM_SUBTASK", u32::to_string(&number)), ("TM_TESTCASE", index.to_string())];
+            variables.extend(subtask_name.clone().map(|name| ("TM_SUBTASK_NAME", name)));
+            let arguments = validation.arguments.clone();
+            let call = ValidatorCall { input_name: VALIDATED_FILE, arguments, variables };
+            let calls = &mut Arc::make_mut(&mut case.settings).validator_calls;
+            calls.entry(name.clone()).or_default().push(call);
+        }
     }
-    spec.scoring = Some(Scoring { root, objective: None, scorer: None });
+    Ok(())
 }

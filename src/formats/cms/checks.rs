@@ -25,20 +25,24 @@ pub fn add_requirements(path: &Path, spec: &ProblemSpec, solver: &mut Solver) ->
     Ok(())
 }
 
-/// A requirement for each subtask that the glob `pattern` matches.
+/// The requirements for each subtask that the glob `pattern` matches.
 fn requirements(
     kind: &str,
     pattern: &str,
     subtasks: &[&Group],
 ) -> Result<Vec<Requirement>, String> {
     check_glob(pattern)?;
-    let glob = Glob::new(pattern).map_err(|error| error.to_string())?.compile_matcher();
+    // Only `*` and `?` are special.
+    let escaped = globset::escape(pattern).replace("[*]", "*").replace("[?]", "?");
+    let glob = Glob::new(&escaped).map_err(|error| error.to_string())?.compile_matcher();
+    let conditions = conditions(kind).ok_or(format!("there is no check `{kind}`"))?;
     let mut requirements = Vec::new();
     for group in subtasks.iter().filter(|group| glob.is_match(&group.name)) {
-        requirements.push(Requirement {
-            cases: Some((group.name.clone(), group.cases().map(Into::into).collect())),
-            condition: condition(kind, group).ok_or(format!("there is no check `{kind}`"))?,
-        });
+        let cases = group.cases().map(Into::into).chain(group.shared.iter().cloned());
+        let cases = Some((group.name.clone(), cases.collect()));
+        for condition in conditions.iter().cloned() {
+            requirements.push(Requirement { cases: cases.clone(), condition });
+        }
     }
     if requirements.is_empty() {
         return Err(format!("`{pattern}` matches no subtask"));
@@ -46,17 +50,19 @@ fn requirements(
     Ok(requirements)
 }
 
-fn condition(kind: &str, group: &Group) -> Option<Condition> {
+/// The conditions of a check. It names the verdict of the subtask's worst case.
+fn conditions(kind: &str) -> Option<Vec<Condition>> {
+    use Verdict::{MemoryLimit, OutputLimit, Partial, RuntimeError, TimeLimit, WrongAnswer};
+    let requires = |verdicts: &[Verdict]| Condition::Requires(verdicts.into());
+    let permits = |verdicts| Condition::Permits(Expectation::new(&[], verdicts));
     Some(match kind {
-        "accepted" => Condition::Permits(Expectation::default()),
-        "partial-score" => Condition::Requires(vec![Verdict::Partial]),
-        "wrong-answer" => Condition::Requires(vec![Verdict::WrongAnswer]),
-        "time-limit-exceeded" | "wall-time-limit-exceeded" => {
-            Condition::Requires(vec![Verdict::TimeLimit])
-        }
-        "memory-limit-exceeded" => Condition::Requires(vec![Verdict::MemoryLimit]),
-        "runtime-error" => Condition::Requires(vec![Verdict::RuntimeError]),
-        "zero" => Condition::Scores { group: Some(group.name.clone()), low: 0.0, high: 0.0 },
+        "accepted" => vec![permits(&[])],
+        "partial-score" => vec![requires(&[Partial]), permits(&[Partial])],
+        "wrong-answer" => vec![requires(&[WrongAnswer])],
+        "time-limit-exceeded" | "wall-time-limit-exceeded" => vec![requires(&[TimeLimit])],
+        "memory-limit-exceeded" => vec![requires(&[MemoryLimit])],
+        "runtime-error" => vec![requires(&[RuntimeError])],
+        "zero" => vec![requires(&[WrongAnswer, TimeLimit, MemoryLimit, OutputLimit, RuntimeError])],
         _ => return None,
     })
 }

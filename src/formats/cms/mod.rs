@@ -1,8 +1,9 @@
 //! CMS tasks in the Italian layout, with what task-maker adds to it.
 //!
 //! ```text
-//! task.yaml            limits and scoring
-//! gen/GEN              a line for each case, which is passed to gen/generator.py
+//! task.yaml            limits and scoring; or task.yaml.orig, or task.toml
+//! gen/GEN              a line for each case, which is passed to gen/generator.py; or
+//!                      gen/cases.gen, or gen/gen.toml
 //! input/input0.txt     stored inputs, and their answers in output/output0.txt
 //! check/checker.cpp    or check/manager.cpp, which is an interactor
 //! sol/solution.cpp     the solvers, and graders such as sol/grader.cpp
@@ -11,8 +12,14 @@
 mod cases;
 mod checks;
 mod files;
+mod gen_lines;
+mod gen_toml;
 mod script;
+mod subtasks;
 mod task;
+mod task_toml;
+mod task_yaml;
+mod toml_file;
 
 use std::path::{Path, PathBuf};
 
@@ -21,52 +28,47 @@ use anyhow::{Result, bail};
 use super::shared::format::{PackageFormat, ProblemFormat, WarnIfUnread};
 use super::shared::package_dir::PackageDir;
 use super::shared::spec::ProblemSpec;
-use super::shared::yaml::{self, Map, Value};
 use crate::config::CheckerChoice;
 use crate::fs::{file_name, file_stem, is_present, shown};
-use crate::model::{Diagnostic, Expectation, Match, Protocol, Solver, Validator};
-use crate::units::{parse_duration, parse_file_name, parse_size};
-use files::{files_in, find_program};
-use script::Script;
-use task::TaskKeys;
+use crate::model::{Diagnostic, Expectation, Match, Protocol, Solver};
+use files::{files_in, find_program, judge_flags};
+use task::TaskFile;
 
 pub const FORMAT: ProblemFormat = ProblemFormat::Package(PackageFormat {
     name: NAME,
-    files: &[ORIGINAL_FILE, FILE],
+    files: &[TaskFile::Toml.name(), TaskFile::OriginalYaml.name(), TaskFile::Yaml.name()],
     recognises,
     read,
     is_data_only: false,
-    warn_if_unread: WarnIfUnread::Anywhere(&[FILE]),
+    warn_if_unread: WarnIfUnread::Anywhere(&[TaskFile::Yaml.name(), TaskFile::Toml.name()]),
 });
 const NAME: &str = "CMS";
-const FILE: &str = "task.yaml";
-/// The file from which task-maker generates `task.yaml`. It is preferred if it exists.
-const ORIGINAL_FILE: &str = "task.yaml.orig";
 const CHECKER_FOLDERS: &[&str] = &["check", "cor"];
 
 fn recognises(folder: &Path) -> bool {
     let has = |name: &str| is_present(&folder.join(name));
-    (has(ORIGINAL_FILE) || has(FILE))
+    if has(TaskFile::Toml.name()) && has("gen/gen.toml") {
+        return true;
+    }
+    (has(TaskFile::OriginalYaml.name()) || has(TaskFile::Yaml.name()))
         && (has("gen/GEN") || has("gen/cases.gen") || has("input/input0.txt"))
 }
 
 fn read(dir: PackageDir) -> Result<ProblemSpec> {
-    let has_original = is_present(&dir.folder.join(ORIGINAL_FILE));
-    let path = dir.folder.join(if has_original { ORIGINAL_FILE } else { FILE });
-    let task: Map<TaskKeys> = yaml::read(&path)?;
-    let mut spec = ProblemSpec::new(NAME, &path);
+    let task_file = TaskFile::of(dir);
+    let mut spec = ProblemSpec::new(NAME, &task_file.path(dir));
+    let task = match task_file {
+        TaskFile::Toml => task_toml::read(dir, &mut spec)?,
+        _ => task_yaml::read(dir, task_file, &mut spec)?,
+    };
     if let Some(controller) = find_program(dir, CHECKER_FOLDERS, &["controller"])? {
         bail!(
             "{}: tasks whose controller starts the solvers are not supported",
             shown(&controller)
         );
     }
-    task.refuse_unsupported()?;
-    spec.diagnostics.extend(task.key_warnings(task::IGNORED_KEYS));
-    spec.module = or_older(task.name.clone(), &task.nome_breve, parse_file_name)?;
-    spec.overrides.time_limit = or_older(task.time_limit, &task.timeout, parse_duration)?;
-    spec.overrides.memory_limit = or_older(task.memory_limit, &task.memlimit, parse_size)?;
     spec.overrides.mode = Some(Match::Lines);
+    spec.graders.flags = judge_flags();
 
     let (graders, solvers): (Vec<PathBuf>, _) =
         files_in(dir, "sol")?.into_iter().partition(|path| is_grader(dir, path));
@@ -74,19 +76,10 @@ fn read(dir: PackageDir) -> Result<ProblemSpec> {
     let mut checker = None;
     if manager.is_some() {
         let has_stub = graders.iter().any(|path| file_stem(path) == "stub");
-        let uses_fifos = |value: &Value| value.one_of(&[("fifo_io", true), ("std_io", false)]);
-        spec.uses_fifos = task.user_io.optional(uses_fifos)?.unwrap_or(has_stub);
+        spec.uses_fifos = task.uses_fifos.unwrap_or(has_stub && task_file == TaskFile::Yaml);
     } else {
-        // A missing key means a file for CMS, and a standard stream for task-maker.
-        let io_file = |key, value: &Value, default: &str| {
-            if !has_original && task.find_key(&[key]).is_none() {
-                return Ok(Some(default.into()));
-            }
-            let name = value.optional(|value| value.parse(parse_file_name))?;
-            anyhow::Ok(name.filter(|name| !name.is_empty()))
-        };
-        spec.overrides.input_file = io_file("infile", &task.infile, "input.txt")?;
-        spec.overrides.output_file = io_file("outfile", &task.outfile, "output.txt")?;
+        spec.overrides.input_file = task.input_file.clone();
+        spec.overrides.output_file = task.output_file.clone();
         checker = find_program(dir, CHECKER_FOLDERS, &["checker", "correttore"])?;
     }
     let choice = |path: &Option<PathBuf>| match path {
@@ -97,36 +90,20 @@ fn read(dir: PackageDir) -> Result<ProblemSpec> {
     spec.overrides.interactor = Some(choice(&manager));
     spec.overrides.stubs = (!graders.is_empty()).then_some(graders);
 
-    let mut script = Script::read(dir, &mut spec)?;
+    let mut script = match task_file {
+        TaskFile::Toml => gen_toml::read(dir, &mut spec)?,
+        _ => gen_lines::read(dir, task_file, &mut spec)?,
+    };
     cases::add_stored_inputs(dir, &task, &mut script, &mut spec.diagnostics)?;
-    let subtasks = cases::subtasks(&task, &script)?;
-    if task.has_unsupported_score_type() {
-        let text = "this `score_type` has no effect without `score_type_parameters`";
-        spec.diagnostics.push(task.score_type.place.warning(text));
-    }
-    spec.cases = cases::cases(dir, &script, &subtasks, manager.is_none()).into();
-    cases::add_scoring(dir, &subtasks, &mut spec);
-    if let Some(path) = &script.validator {
-        spec.validators.push(Validator {
-            name: file_name(path),
-            program: dir.program(path, None),
-            accepting_codes: &[0],
-            takes_path: true,
-        });
-    }
+    spec.cases = cases::cases(dir, &script, manager.is_none()).into();
+    cases::add_validators(dir, &script, &mut spec)?;
+    let is_task_makers =
+        task_file != TaskFile::Yaml || is_present(&dir.folder.join("gen/cases.gen"));
+    subtasks::add_scoring(&task, &script, is_task_makers, &mut spec)?;
     for path in solvers.iter().filter(|path| dir.languages.of_program(path).is_some()) {
         add_solver(dir, path, &mut spec);
     }
     Ok(spec)
-}
-
-/// A setting, or if it is missing, the value under its older name.
-fn or_older<T>(
-    setting: Option<T>,
-    older: &Value,
-    parse: fn(&str) -> Result<T, String>,
-) -> Result<Option<T>> {
-    if setting.is_some() { Ok(setting) } else { older.optional(|value| value.parse(parse)) }
 }
 
 /// Whether a file in `sol` is a grader or a header, rather than a solver.

@@ -1,4 +1,4 @@
-//! What a problem adds to a program before it is built: graders, included files, constants.
+//! What a problem adds to a program before it is built: graders, other files, constants, flags.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -7,6 +7,7 @@ use std::sync::Arc;
 use anyhow::{Result, ensure};
 
 use super::file_tree::FileTree;
+use super::flags::JudgeFlags;
 use crate::fs::{extension, header_folder, read_text, shown};
 use crate::language::Languages;
 use crate::language::jvm::Outline;
@@ -18,6 +19,8 @@ pub struct Graders {
     pub additions: Vec<Addition>,
     /// The values of `{{name}}` in sources.
     pub constants: BTreeMap<String, String>,
+    /// The judge's compiler flags, by the id of a language's `family`.
+    pub flags: BTreeMap<&'static str, JudgeFlags>,
     /// The language for Python solvers, if it is not the default.
     pub python: Option<Arc<Language>>,
 }
@@ -69,6 +72,10 @@ impl Addition {
                 }
             }
             addition.insert(stub, stub);
+            if family(language) == "rust" {
+                // task-maker's graders declare `mod source;`.
+                addition.modules.push("source".into());
+            }
             if addition.driver.is_none() && tree.scanner().has_main(stub, language) {
                 addition.driver = stub.file_name().map(Into::into);
             }
@@ -78,6 +85,14 @@ impl Addition {
             additions.push(common);
         }
         Ok(additions)
+    }
+
+    /// The program with these files added, whatever its language.
+    pub fn added_to(&self, tree: &dyn FileTree, program: Program) -> Program {
+        match program {
+            Program::Source(source) => Graders::default().apply(tree, &source, Some(self)),
+            other => other,
+        }
     }
 
     /// Adds `file`, if it is in or below the stub's folder.
@@ -147,7 +162,7 @@ impl Graders {
         self.apply(tree, source, addition)
     }
 
-    /// Gives a helper program the constants, and `testlib.h` if it includes that.
+    /// Gives a helper program the constants and the flags, and `testlib.h` if it includes that.
     pub fn apply_to_helper(&self, tree: &dyn FileTree, program: Program) -> Program {
         match program {
             Program::Source(source) => self.apply(tree, &source, testlib(tree, &source).as_ref()),
@@ -160,21 +175,25 @@ impl Graders {
     }
 
     fn apply(&self, tree: &dyn FileTree, source: &Source, addition: Option<&Addition>) -> Program {
+        let mut source = source.clone();
+        if let Some(flags) = self.flags.get(family(&source.language)) {
+            source.language = flags.apply(&source.language);
+        }
         let may_use_constants = |file| tree.scanner().mentions(file, "{{");
         if addition.is_none()
             && (self.constants.is_empty() || !source.files().any(may_use_constants))
         {
-            return Program::Source(source.clone());
+            return Program::Source(source);
         }
         let mut bundle = match &source.bundle {
             Some(bundle) => Bundle::clone(bundle),
-            None => bundle_of(tree, source, &[], &source.entry),
+            None => bundle_of(tree, &source, &[], &source.entry),
         };
         bundle.constants = self.constants.clone();
         if let Some(addition) = addition {
-            addition.apply(tree, source, &mut bundle);
+            addition.apply(tree, &source, &mut bundle);
         }
-        Program::Source(Source { bundle: Some(Arc::new(bundle)), ..source.clone() })
+        Program::Source(Source { bundle: Some(Arc::new(bundle)), ..source })
     }
 }
 

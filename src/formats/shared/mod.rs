@@ -2,8 +2,10 @@
 
 pub mod cargo;
 pub mod checks;
+pub mod dependencies;
 pub mod executable;
 pub mod file_tree;
+pub mod flags;
 pub mod format;
 pub mod graders;
 pub mod listed;

@@ -1,5 +1,9 @@
 //! Polygon packages, full or standard.
 
+mod groups;
+mod programs;
+mod solutions;
+
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -15,12 +19,12 @@ use crate::config::{CheckerChoice, read_settings_file};
 use crate::fs::{file_name, file_stem};
 use crate::limits::{self, check_count};
 use crate::model::{
-    Acceptance, Aggregation, AnswerSource, Case, CaseScore, CaseSettings, Diagnostic, Expectation,
-    GeneratorCall, Group, InputSource, Member, Program, Protocol, Recipe, Scoring, Solver,
-    StandardChecker, Validator, Verdict,
+    AnswerSource, Case, CaseSettings, Diagnostic, GeneratorCall, InputSource, Program, Protocol,
+    Recipe, StandardChecker, Validator,
 };
-use crate::text::{escape, split_words};
+use crate::text::split_words;
 use crate::units::parse_file_name;
+use programs::{file_of, program};
 
 pub const FORMAT: ProblemFormat = ProblemFormat::Package(PackageFormat {
     name: NAME,
@@ -55,6 +59,9 @@ fn read(dir: PackageDir) -> Result<ProblemSpec> {
     if judging.attribute("run-count").is_some_and(|count| count != "1") {
         return Err(judging.error("problems that run a solver several times are not supported"));
     }
+    if let Some(scorer) = root.all("assets/scorer").next() {
+        return Err(scorer.error("problems with a <scorer> are not supported"));
+    }
     let testset = choose_testset(judging, &mut spec)?;
     spec.overrides.time_limit = Some(Duration::from_millis(testset.child("time-limit")?.count()?));
     spec.overrides.memory_limit = Some(testset.child("memory-limit")?.count()?);
@@ -64,7 +71,7 @@ fn read(dir: PackageDir) -> Result<ProblemSpec> {
         spec.overrides.output_file = io_file(judging, "output-file")?;
     }
     read_tests(dir, root, testset, &mut spec)?;
-    read_solutions(dir, root, &mut spec)?;
+    solutions::read(dir, root, testset, &mut spec)?;
     Ok(spec)
 }
 
@@ -94,33 +101,6 @@ fn io_file(judging: Element, attribute: &str) -> Result<Option<String>> {
     };
     let name = parse_file_name(name).map_err(|error| judging.error(error))?;
     Ok(if name.is_empty() { None } else { Some(name) })
-}
-
-/// The file that an element's `path` names.
-fn file_of(dir: PackageDir, element: Element) -> Result<PathBuf> {
-    dir.file(element.required("path")?).map_err(|error| element.error(error))
-}
-
-/// The program in an element's `<source path="files/gen.cpp" type="cpp.g++17"/>`.
-fn program(dir: PackageDir, element: Element) -> Result<Program> {
-    let source = element.child("source")?;
-    let path = file_of(dir, source)?;
-    let kind = source.attribute("type").unwrap_or_default();
-    let by_kind = match kind {
-        "python.2" | "python.pypy2" => dir.languages.named("python2").ok(),
-        _ if kind.starts_with("python.pypy3") => dir.languages.named("pypy").ok(),
-        _ => None,
-    };
-    let mut language = by_kind.or(dir.languages.of_program(&path)).cloned();
-    if let Some(language) = &mut language
-        && language.id == "cpp"
-        && let Some((_, year)) = kind.rsplit_once("g++")
-        && year.len() == 2
-        && year.parse::<u8>().is_ok()
-    {
-        Arc::make_mut(language).flags.push(format!("-std=gnu++{year}"));
-    }
-    Ok(dir.program(&path, language.as_ref()))
 }
 
 /// Reads the checker, the interactor, the validators and the graders.
@@ -162,11 +142,15 @@ fn read_tests(
     if declared.count()? != count as u64 {
         return Err(declared.error(format!("this count differs from the {count} <test> elements")));
     }
+    let percent = root.child("judging")?.attribute("treat-points-from-checker-as-percent");
+    let is_percent = percent == Some("true");
     let mut checker_reads_group = false;
     if let Some(CheckerChoice::Packaged(checker, _)) = &spec.overrides.checker
         && let Some(source) = checker.files().first()
     {
-        checker_reads_group = dir.tree.scanner().mentions(source, "checker.group(");
+        checker_reads_group = ["checker.group(", "checker.testset("]
+            .iter()
+            .any(|call| dir.tree.scanner().mentions(source, call));
     }
     let mut generators = HashMap::new();
     for (&test, number) in tests.iter().zip(1..) {
@@ -186,13 +170,14 @@ fn read_tests(
         if recipe.input.is_some() || recipe.answer.is_some() {
             case.recipe = Some(Arc::new(recipe));
         }
-        case.settings = Arc::new(case_settings(testset, test, checker_reads_group));
+        let points_scale = is_percent.then_some(100.0);
+        case.settings = Arc::new(CaseSettings {
+            points_scale,
+            ..case_settings(testset, test, checker_reads_group)
+        });
         spec.cases_mut().push(case);
     }
-    let has_points = |element: Element| element.attribute("points").is_some();
-    if tests.iter().copied().chain(testset.all("groups/group")).any(has_points) {
-        spec.scoring = Some(scoring(testset, &tests, spec.cases_mut())?);
-    }
+    spec.scoring = groups::scoring(testset, is_percent, spec.cases_mut())?;
     Ok(())
 }
 
@@ -202,11 +187,9 @@ fn case_settings(testset: Element, test: Element, checker_reads_group: bool) -> 
     if let Some(group) = test.attribute("group") {
         arguments.extend(["--group".into(), group.into()]);
     }
-    let is_percent = testset.attribute("treat-points-from-checker-as-percent") == Some("true");
     CaseSettings {
         checker_arguments: if checker_reads_group { arguments.clone() } else { Vec::new() },
         validator_arguments: [(String::new(), arguments)].into(),
-        points_scale: is_percent.then_some(100.0),
         ..CaseSettings::default()
     }
 }
@@ -242,84 +225,4 @@ fn call(
     }
     let file = test.attribute("from-file").map(Into::into);
     Ok(GeneratorCall { file, ..GeneratorCall::new(generators[&name].clone(), words.collect()) })
-}
-
-/// The groups of a testset that has points. It also sets each case's score.
-fn scoring(testset: Element, tests: &[Element], cases: &mut [Case]) -> Result<Scoring> {
-    let mut root = Group { acceptance: Acceptance::Always, ..Group::default() };
-    let mut names: Vec<&str> = Vec::new();
-    for name in tests.iter().map(|test| test.attribute("group").unwrap_or_default()) {
-        if !names.contains(&name) {
-            names.push(name);
-        }
-        check_count(names.len(), limits::GROUPS, "groups").map_err(|error| testset.error(error))?;
-    }
-    for &name in &names {
-        let mut group = Group {
-            name: if name.is_empty() { "tests".into() } else { escape(name) },
-            aggregation: Aggregation::Sum,
-            ..Group::default()
-        };
-        let declared =
-            testset.all("groups/group").find(|group| group.attribute("name") == Some(name));
-        let group_points = declared.map(Element::points).transpose()?.flatten();
-        let mut sum = 0.0;
-        for (test, case) in tests.iter().zip(&mut *cases) {
-            if test.attribute("group").unwrap_or_default() == name {
-                let points = test.points()?;
-                sum += points.unwrap_or(0.0);
-                let score = CaseScore::UpTo(points.or(group_points).unwrap_or(0.0));
-                Arc::make_mut(&mut case.settings).score = Some(score);
-                group.members.push(Member::Case(case.name.clone()));
-            }
-        }
-        if let Some(declared) = declared {
-            if declared.attribute("points-policy") == Some("complete-group") {
-                group.aggregation = Aggregation::AllOrNothing(group_points.unwrap_or(sum));
-            }
-            for dependency in declared.all("dependencies/dependency") {
-                let needed = dependency.required("group")?;
-                if !names.contains(&needed) {
-                    return Err(dependency.error(format!("no test is in the group `{needed}`")));
-                }
-                group.needs.push(escape(needed));
-            }
-        }
-        root.members.push(Member::Group(group));
-    }
-    Ok(Scoring { root, objective: None, scorer: None })
-}
-
-fn read_solutions(dir: PackageDir, root: Element, spec: &mut ProblemSpec) -> Result<()> {
-    use Verdict::{
-        Accepted, MemoryLimit, OutputLimit, Partial, RuntimeError, TimeLimit, WrongAnswer,
-    };
-    for solution in root.all("assets/solutions/solution") {
-        let program = program(dir, solution)?;
-        let tag = solution.required("tag")?;
-        let path = program.path().unwrap_or(dir.folder).to_owned();
-        let required: &[Verdict] = match tag {
-            "main" | "accepted" => &[Accepted],
-            "wrong-answer" | "presentation-error" => &[WrongAnswer],
-            "time-limit-exceeded" => &[TimeLimit],
-            "memory-limit-exceeded" => &[MemoryLimit],
-            "time-limit-exceeded-or-accepted" => &[TimeLimit, Accepted],
-            "time-limit-exceeded-or-memory-limit-exceeded" => &[TimeLimit, MemoryLimit],
-            "rejected" | "failed" => {
-                &[WrongAnswer, Partial, TimeLimit, MemoryLimit, OutputLimit, RuntimeError]
-            }
-            "do-not-run" => {
-                dir.tree.ignore(&path, "tagged do-not-run");
-                continue;
-            }
-            _ => return Err(solution.error(format!("the tag `{tag}` is unknown"))),
-        };
-        let may_be_partial = spec.scoring.is_some() && required != [Accepted];
-        let expectation = Expectation::new(required, if may_be_partial { &[Partial] } else { &[] });
-        if tag == "main" {
-            spec.reference = Some(file_name(&path));
-        }
-        spec.solvers.push(Solver { expectation, ..Solver::new(file_name(&path), program) });
-    }
-    Ok(())
 }
