@@ -9,8 +9,8 @@ use super::files::{copy_contents, write};
 use super::verdict;
 use super::worker::Worker;
 use crate::build::Runnable;
-use crate::model::{Case, Exit, Limits, Problem, Validator, Verdict};
-use crate::text::{ReadFrom, last_line};
+use crate::model::{Case, Exit, Limits, Problem, Validator, ValidatorCall, Verdict};
+use crate::text::{ReadFrom, escape, last_line};
 use crate::units::{GIB, MIB};
 
 const TIME_LIMIT: Duration = Duration::from_secs(60);
@@ -23,6 +23,28 @@ pub fn run_validator(
     validator: &Validator,
     runnable: &Runnable,
 ) -> Result<Option<String>> {
+    let Some(calls) = case.settings.validator_calls.get(&validator.name) else {
+        return run_once(worker, problem, case, validator, runnable, None);
+    };
+    for call in calls {
+        if let Some(reason) = run_once(worker, problem, case, validator, runnable, Some(call))? {
+            return Ok(Some(format!(
+                "{reason} (its arguments are `{}`)",
+                escape(call.arguments.join(" "))
+            )));
+        }
+    }
+    Ok(None)
+}
+
+fn run_once(
+    worker: &mut Worker,
+    problem: &Problem,
+    case: &Case,
+    validator: &Validator,
+    runnable: &Runnable,
+    call: Option<&ValidatorCall>,
+) -> Result<Option<String>> {
     let original = CaseFile::input(problem, case)?;
     let converted = original.converted_copy(worker.context.cache)?;
     let input = converted.as_ref().map_or(&original.file, |(copy, _)| copy);
@@ -34,7 +56,13 @@ pub fn run_validator(
 
     let limits = Limits { wall: TIME_LIMIT, ..Limits::new(TIME_LIMIT, 4 * GIB, 64 * MIB) };
     let mut launch = runnable.launch(limits, &folder);
-    if validator.takes_path {
+    if let Some(call) = call {
+        write(&folder.join(call.input_name), ReadFrom::new(input, 0))?;
+        launch.words.extend(call.arguments.iter().map(Into::into));
+        launch
+            .env
+            .extend(call.variables.iter().map(|(name, value)| ((*name).into(), value.into())));
+    } else if validator.takes_path {
         launch.words.push(write(&folder.join("input.txt"), ReadFrom::new(input, 0))?.into());
     }
     for name in ["", &validator.name] {

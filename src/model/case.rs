@@ -46,10 +46,21 @@ pub struct CaseSettings {
     pub checker_arguments: Vec<String>,
     /// Arguments by the validator's name. Those under the empty name are for all validators.
     pub validator_arguments: BTreeMap<String, Vec<String>>,
+    /// The calls that replace a validator's one usual run, by its name. There may be none.
+    pub validator_calls: BTreeMap<String, Vec<ValidatorCall>>,
     /// A folder whose contents are copied to where the solver runs.
     pub attachments: Option<PathBuf>,
     /// How it is scored, in a problem with scores.
     pub score: Option<CaseScore>,
     /// The number of checker points that means the full score, if points are relative.
     pub points_scale: Option<f64>,
+}
+
+/// One run of a validator, where the package says exactly how it is called.
+#[derive(Clone, Debug)]
+pub struct ValidatorCall {
+    /// The name of the input's copy in the validator's working folder.
+    pub input_name: &'static str,
+    pub arguments: Vec<String>,
+    pub variables: Vec<(&'static str, String)>,
 }

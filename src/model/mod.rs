@@ -22,7 +22,7 @@ mod stored_row;
 mod test_run;
 mod verdict;
 
-pub use case::{Case, CaseSettings};
+pub use case::{Case, CaseSettings, ValidatorCall};
 pub use diagnostic::{Diagnostic, Diagnostics, Severity};
 pub use execution::{Execution, Exit, Limits, Stop};
 pub use expectation::{Coverage, Expectation};

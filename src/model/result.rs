@@ -102,6 +102,9 @@ pub struct Points {
     pub total_max: Option<f64>,
     /// The maximum score of the case itself.
     pub score_max: Option<f64>,
+    /// In a solver's last result, the groups that have no case of their own. They are not stored.
+    #[serde(skip)]
+    pub groups_without_rows: Vec<Points>,
 }
 
 /// The measurements of one test run.

@@ -140,7 +140,15 @@ impl StoredRow {
         };
         let Self { group_score, group_max, total_score, total_max, score_max, .. } = self;
         let group = text(self.group);
-        let points = Points { group, group_score, group_max, total_score, total_max, score_max };
+        let points = Points {
+            group,
+            group_score,
+            group_max,
+            total_score,
+            total_max,
+            score_max,
+            groups_without_rows: Vec::new(),
+        };
         let escaped_error = |message: String| anyhow!(escape(message));
         let verdict = self.verdict.parse().map_err(escaped_error)?;
         let expected = self.expected.as_deref().unwrap_or("AC").parse().map_err(escaped_error)?;

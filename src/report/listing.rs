@@ -46,7 +46,8 @@ fn groups(scoring: &Scoring) -> String {
         };
         let most = group.most.map_or(String::new(), |most| format!("at most {}", show_score(most)));
         let needs = match &group.needs[..] {
-            [] => String::new(),
+            [] if group.shared.is_empty() => String::new(),
+            [] => format!("also counts {}", counted(group.shared.len(), "other case")),
             names => format!("needs {}", names.join(", ")),
         };
         table.row([format!("  {name}"), counted(cases, "case"), aggregation, most, needs]);

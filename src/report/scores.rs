@@ -16,6 +16,7 @@ pub fn by_group(summaries: impl Iterator<Item = SolverSummary>) -> Vec<Vec<Strin
     let mut solvers = Vec::new();
     for summary in summaries {
         let points = summary.results.iter().filter_map(|result| result.points.as_deref());
+        let points = points.flat_map(|own| [own].into_iter().chain(&own.groups_without_rows));
         solvers.push((summary.first().solver.clone(), one_per_group(points)));
     }
     let mut groups = one_per_group(solvers.iter().flat_map(|(_, points)| points));

@@ -3,7 +3,7 @@
 //! Test runs finish in any order, so a later one may have started already. Its result is then
 //! dropped, and the report is the same with any number of workers.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use parking_lot::Mutex;
 
@@ -105,8 +105,34 @@ fn stoppable_groups(problem: &Problem) -> HashMap<&str, &str> {
         for group in scoring.root.groups().into_iter().filter(|group| can_stop(group, problem)) {
             groups.extend(group.cases().map(|case| (case, group.name.as_str())));
         }
+        let needed = needed_in_full(&scoring.root);
+        groups.retain(|_, group| !needed.contains(group));
     }
     groups
+}
+
+/// The groups whose cases must all run, because another group's score would change without them.
+fn needed_in_full(root: &Group) -> HashSet<&str> {
+    let groups = root.groups();
+    let mut owners = HashMap::new();
+    for &group in &groups {
+        owners.extend(group.cases().map(|case| (case, group)));
+    }
+    let mut needed = HashSet::new();
+    for group in &groups {
+        let shared = HashSet::<&str>::from_iter(group.shared.iter().map(String::as_str));
+        let mut seen = HashSet::new();
+        for owner in shared.iter().filter_map(|case| owners.get(case)) {
+            // A failure decides this group too, if it has all of the owner's cases.
+            if seen.insert(&owner.name)
+                && !(group.aggregation == Aggregation::Min
+                    && owner.cases().all(|case| shared.contains(case)))
+            {
+                needed.insert(owner.name.as_str());
+            }
+        }
+    }
+    needed
 }
 
 /// Whether the group's score is the same without the cases that follow a failed one.
@@ -126,7 +152,7 @@ fn can_stop(group: &Group, problem: &Problem) -> bool {
         Aggregation::Min => rules.all(|rule| match rule {
             CaseScore::Fixed { passed, failed } => failed <= passed,
             CaseScore::UpTo(_) | CaseScore::Nothing => true,
-            CaseScore::Open { .. } => false,
+            CaseScore::Open { .. } | CaseScore::Given => false,
         }),
         _ => rules.all(|rule| {
             matches!(rule, CaseScore::Nothing | CaseScore::Fixed { passed: 0.0, failed: 0.0 })

@@ -111,13 +111,21 @@ impl<'a> GroupScorer<'a, '_, '_> {
                 CaseState::Unknown | CaseState::Skipped => {}
             }
         }
+        for name in &group.shared {
+            match self.case(name) {
+                CaseState::Scored(score) => scores.push(score),
+                CaseState::Unknown => is_known = false,
+                CaseState::Skipped => {}
+            }
+        }
         Ok(is_known.then_some(scores))
     }
 
     fn aggregate(&mut self, group: &Group, members: &[Score]) -> Result<Score> {
         let points = members.iter().map(|member| member.points);
         let verdicts = || members.iter().map(|member| member.verdict);
-        let points = match &group.aggregation {
+        let aggregate = match &group.aggregation {
+            _ if members.is_empty() && group.points.is_some() => 1.0,
             _ if members.is_empty() => 0.0,
             Aggregation::Sum => points.sum(),
             Aggregation::Mean => points.sum::<f64>() / members.len() as f64,
@@ -131,6 +139,10 @@ impl<'a> GroupScorer<'a, '_, '_> {
             Aggregation::AllOrNothing(_) => 0.0,
             Aggregation::Scorer(arguments) => return (self.run_scorer)(arguments, members),
         };
+        let mut points = tidy_score(aggregate * group.points.unwrap_or(1.0));
+        if let Some(decimals) = group.decimals {
+            points = format!("{points:.*}", usize::from(decimals)).parse()?;
+        }
         let mut failures = verdicts().filter(|&verdict| !is_accepted(verdict));
         let failure = match group.acceptance {
             _ if group.accepts_any && verdicts().any(is_accepted) => None,
@@ -140,7 +152,7 @@ impl<'a> GroupScorer<'a, '_, '_> {
                 failures.min_by_key(|failure| BY_SEVERITY.iter().position(|other| other == failure))
             }
         };
-        Ok(Score { verdict: failure.unwrap_or(Verdict::Accepted), points: tidy_score(points) })
+        Ok(Score { verdict: failure.unwrap_or(Verdict::Accepted), points })
     }
 
     /// Whether every case of the groups that it needs, however indirectly, is `AC`, if that is known.

@@ -112,15 +112,24 @@ fn add_points(
     }
     let points_of = |group: &str| scores.get(group).map(|score| score.points);
     let root = scoring.root.name.as_str();
-    for (case, result) in problem.cases.iter().zip(results) {
+    let of_group = |group: &str| Points {
+        group: group.into(),
+        group_score: points_of(group),
+        group_max: maxima.get(group).copied(),
+        total_score: points_of(root),
+        total_max: maxima.get(root).copied(),
+        ..Points::default()
+    };
+    for (case, result) in problem.cases.iter().zip(&mut *results) {
         let Some(&group) = group_of_case.get(case.name.as_str()) else { continue };
-        result.points = Some(Arc::new(Points {
-            group: group.into(),
-            group_score: points_of(group),
-            group_max: maxima.get(group).copied(),
-            total_score: points_of(root),
-            total_max: maxima.get(root).copied(),
-            score_max: case.settings.score.and_then(CaseScore::most),
-        }));
+        let score_max = case.settings.score.and_then(CaseScore::most);
+        result.points = Some(Arc::new(Points { score_max, ..of_group(group) }));
+    }
+    if let Some(last) = results.iter_mut().rev().find_map(|result| result.points.as_mut()) {
+        for group in scoring.root.groups() {
+            if group.members.is_empty() && group.points.is_some() {
+                Arc::make_mut(last).groups_without_rows.push(of_group(&group.name));
+            }
+        }
     }
 }

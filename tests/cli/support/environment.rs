@@ -20,7 +20,7 @@ const LOCATORS: [(&str, &[&str]); 3] = [
 
 /// What ojrun, or a tool that it starts, looks for in all the folders above a problem.
 const FOUND_FROM_BELOW: &str = "ojrun.toml problem.toml problem.yaml problem.xml task.yaml \
-    task.yaml.orig info.toml init.yml config.yaml .git .gitmodules Cargo.toml .cargo testlib.h \
+    task.yaml.orig task.toml info.toml init.yml config.yaml .git .gitmodules Cargo.toml .cargo testlib.h \
     include/testlib.h common/random.h go.mod package.json node_modules rust-toolchain \
     rust-toolchain.toml";
 
