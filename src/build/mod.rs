@@ -29,7 +29,7 @@ pub use context::{BuildRunners, Workspace};
 pub use error::BuildError;
 use find_toolchain::find_toolchain;
 pub use runnable::{Runnable, copy_files};
-pub use toolchain::Toolchain;
+pub use toolchain::{Toolchain, find_program};
 
 /// Builds the programs of one command. All threads share it.
 pub struct Builder {

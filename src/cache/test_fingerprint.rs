@@ -70,6 +70,8 @@ pub fn of_answer(
     let case_settings = CaseSettings {
         time_limit: None,
         memory_limit: None,
+        time_factors: None,
+        memory_factors: None,
         score: None,
         ..CaseSettings::clone(&test.case.settings)
     };

@@ -6,6 +6,7 @@ use super::excerpt::Excerpt;
 use super::numbers;
 use super::pair::FilePair;
 use super::scan::{Offsets, ScanGoal, ScanResult, open, scan};
+use super::whitespace::is_blank;
 use crate::model::{Comparison, DiffLine, Match, Tolerance};
 use crate::text::{Bom, quoted};
 
@@ -45,9 +46,13 @@ pub fn explain(pair: FilePair, comparison: Comparison, offsets: Offsets) -> io::
 }
 
 fn describe(side: &Excerpt, mode: Match) -> String {
+    let is_at_blank = side.after.first().is_some_and(|&byte| is_blank(byte));
     match (&side.after[..], side.token()) {
         ([], _) => "the end of the output".into(),
-        (bytes, token) if mode == Match::Exact || (mode == Match::Spaces && token.is_empty()) => {
+        (bytes, _)
+            if mode == Match::Exact
+                || (is_at_blank && matches!(mode, Match::Spaces | Match::Site(_))) =>
+        {
             quoted(bytes.split_inclusive(|&byte| byte == b'\n').next().unwrap_or(bytes))
         }
         (_, []) => "the end of the line".into(),

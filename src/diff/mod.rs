@@ -1,9 +1,10 @@
-//! Compares an output with its answer, as streams and in constant memory.
+//! Compares an output with its answer as streams: in constant memory, or by line for a `LineRule`.
 //!
 //! A fast scan decides whether they match. If they do not, a second scan locates the difference.
 
 mod excerpt;
 mod explain;
+mod line_rules;
 mod numbers;
 mod pair;
 mod scan;

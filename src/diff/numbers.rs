@@ -2,7 +2,7 @@
 
 use wide::u8x32;
 
-use crate::model::Tolerance;
+use crate::model::{Tolerance, ToleranceRule};
 
 /// A finite decimal number. `nan`, `inf` and hexadecimal forms are only text.
 #[inline]
@@ -12,10 +12,26 @@ pub fn parse(token: &[u8]) -> Option<f64> {
 
 #[inline]
 pub fn within(expected: f64, actual: f64, tolerance: Tolerance) -> bool {
-    let bound = tolerance.absolute.max(tolerance.relative * expected.abs());
-    // An error of exactly the bound in decimal can round to slightly more in binary.
-    let rounding = 2.0 * f64::EPSILON * expected.abs().max(bound);
-    (actual - expected).abs() <= bound + rounding.min(bound / 1000.0)
+    let Tolerance { absolute, relative, rule } = tolerance;
+    let error = (actual - expected).abs();
+    match rule {
+        ToleranceRule::EqualIntegers | ToleranceRule::AnyNumbers => {
+            let bound = absolute.max(relative * expected.abs());
+            // An error of exactly the bound in decimal can round to slightly more in binary.
+            let rounding = 2.0 * f64::EPSILON * expected.abs().max(bound);
+            error <= bound + rounding.min(bound / 1000.0)
+        }
+        ToleranceRule::Dmoj if relative == 0.0 => error <= absolute,
+        ToleranceRule::Dmoj if absolute == 0.0 => {
+            let (inner, outer) = (expected * (1.0 - relative), expected * (1.0 + relative));
+            (inner.min(outer)..=inner.max(outer)).contains(&actual)
+        }
+        ToleranceRule::Dmoj => {
+            error <= absolute
+                || (expected.abs() >= relative && (1.0 - actual / expected).abs() <= relative)
+        }
+        ToleranceRule::CargoCompete => error <= absolute || error / actual.abs() <= relative,
+    }
 }
 
 /// How many equal decimal places put two numbers within the tolerance, whatever digits follow.

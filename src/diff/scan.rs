@@ -5,11 +5,11 @@
 
 use std::io::{self, Read};
 
-use super::numbers;
 use super::pair::FilePair;
 use super::whitespace::{common_prefix, is_blank, through_last_blank};
 use super::window::{LONGEST_TOKEN, Window};
-use crate::model::{Comparison, Match};
+use super::{line_rules, numbers};
+use crate::model::{Comparison, LineRule, Match, ToleranceRule};
 use crate::text::quoted;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -42,6 +42,12 @@ pub fn open(
         Match::Exact | Match::Spaces => Ok(pair.open_raw()),
         // The kind of line end cannot change this result.
         Match::Tokens if goal == ScanGoal::Decide && pair.bom.is_none() => Ok(pair.open_raw()),
+        Match::Site(rule) => {
+            // Only DMOJ takes a lone CR for a line end.
+            let is_decoded = rule == LineRule::DmojFloats || pair.bom.is_some();
+            let texts = if is_decoded { pair.open_decoded()? } else { pair.open_raw() };
+            Ok(texts.map(|text| Box::new(line_rules::apply(rule, text)) as _))
+        }
         _ => pair.open_decoded(),
     }
 }
@@ -54,7 +60,7 @@ pub fn scan(pair: FilePair, comparison: Comparison, goal: ScanGoal) -> io::Resul
     scanner.advance(0)?;
     match comparison.mode {
         Match::Exact => scanner.bytes(),
-        Match::Spaces => scanner.tokens_and_spaces(),
+        Match::Spaces | Match::Site(_) => scanner.tokens_and_spaces(),
         Match::Tokens | Match::Lines | Match::NonblankLines => scanner.tokens(),
     }
 }
@@ -212,7 +218,7 @@ fn is_tolerated(
     if let Some(tolerance) = rules.tolerance {
         if numbers::is_integer(expected) && numbers::is_integer(actual) {
             let are_equal = numbers::are_equal_integers(expected, actual);
-            if !tolerance.covers_integers {
+            if tolerance.rule == ToleranceRule::EqualIntegers {
                 return are_equal;
             }
             if !are_equal && note.is_none() {

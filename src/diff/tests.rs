@@ -4,7 +4,7 @@ use proptest::prelude::*;
 
 use super::whitespace::is_blank;
 use super::*;
-use crate::model::{Match, Tolerance};
+use crate::model::{LineRule, Match, Tolerance, ToleranceRule};
 use crate::testing::{Trickle, seeded};
 
 const TOKENS: Comparison = Comparison { mode: Match::Tokens, ignore_case: false, tolerance: None };
@@ -52,6 +52,55 @@ fn white_space_matters_as_much_as_the_mode_says() {
     }
     let exact = difference("1 2\n", "1 2 \n", EXACT).message;
     assert_eq!(exact, r#"line 1, column 4: expected "\n", got " \n"; only white space differs"#);
+}
+
+#[test]
+fn each_judge_ignores_its_own_white_space() {
+    use LineRule::*;
+    let rules = [HydroDefault, HydroStrict, DmojFloats, Cph, CargoCompeteLines, CargoCompeteFloat];
+    for (output, expected) in [
+        ("1 2\r\n3", "yyyyyy"),
+        ("1 2\r\r\n3\n", "yyyy-y"),
+        ("1 2 \t\n3\n", "y-yy-y"),
+        (" 1 2\n3\n", "--yy-y"),
+        ("1  2\n3\n", "--y--y"),
+        ("1 2\n3\n\n\r\n", "y-yy--"),
+        ("1 2\n3\n \n", "---y--"),
+        ("\n1 2\n3\n", "--yy--"),
+        ("1 2\n\n3\n", "--y---"),
+        ("1 2\r3\n", "--y---"),
+        ("1 2\u{a0}\n3\n", "---y--"),
+        ("1 2\n", "------"),
+    ] {
+        for step in [1, 1 << 16] {
+            let found = rules.map(|rule| {
+                let comparison = Comparison { mode: Match::Site(rule), ..TOKENS };
+                match outcome(b"1 2\n3\n", output.as_bytes(), comparison, step) {
+                    DiffResult::Same { .. } => 'y',
+                    DiffResult::Different(_) => '-',
+                }
+            });
+            assert_eq!(String::from_iter(found), expected, "{output:?}");
+        }
+    }
+    let hydro = Comparison { mode: Match::Site(HydroDefault), ..TOKENS };
+    let message = r#"line 1, column 3: expected "2", got " 2\n"; only white space differs"#;
+    assert_eq!(difference("1 2\n", "1  2\n", hydro).message, message);
+}
+
+#[test]
+fn each_judge_measures_an_error_in_its_own_way() {
+    use ToleranceRule::*;
+    let passes = |answer, output, absolute, relative| {
+        [AnyNumbers, Dmoj, CargoCompete].map(|rule| {
+            let tolerance = Some(Tolerance { absolute, relative, rule });
+            let mode = Match::Site(LineRule::DmojFloats);
+            accepts(answer, output, Comparison { mode, tolerance, ..TOKENS })
+        })
+    };
+    assert_eq!(passes("0.1", "0.100001", 1e-6, 0.0), [true, false, false]);
+    assert_eq!(passes("100", "111", 0.0, 0.1), [false, false, true]);
+    assert_eq!(passes("100", "90.5", 0.0, 0.1), [true, true, false]);
 }
 
 #[test]

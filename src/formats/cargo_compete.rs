@@ -10,26 +10,30 @@
 //!   - {path: ./a, in: /in/*.txt, out: /out/*.txt}
 //! ```
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
+use std::env;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::Result;
-use globset::Glob;
+use anyhow::{Result, bail};
+use globset::{Glob, GlobBuilder};
 use serde::{Deserialize, Deserializer};
 
 use super::shared::cargo;
 use super::shared::format::ProblemFormat;
-use super::shared::listed::has_key;
+use super::shared::listed::{Namer, has_key};
 use super::shared::package_dir::PackageDir;
 use super::shared::samples::{SampleFile, inline_case};
 use super::shared::spec::{ProblemSpec, SolverLocation};
 use super::shared::yaml::{self, List, Map, Value};
 use crate::config::{check_glob, read_settings_file};
-use crate::fs::{extension, file_stem, slashed};
+use crate::fs::{cache_folder, extension, file_stem, shown, slashed};
 use crate::limits;
-use crate::model::{CargoBinary, Case, CaseSettings, Comparison, Match, Tolerance};
+use crate::model::{
+    CargoBinary, Case, CaseSettings, Comparison, Diagnostic, LineRule, Match, Tolerance,
+    ToleranceRule,
+};
 use crate::text::escape;
 use crate::units::parse_duration;
 
@@ -57,10 +61,13 @@ struct CaseKeys {
     r#match: Value<MatchKeys>,
 }
 
-/// Cases that are kept as files. `in` and `out` are globs under the folder `path`.
+/// Cases that are kept as files. With the type `Text`, `in` and `out` are globs under the folder
+/// `path`. With `SystemTestCases`, the files are in cargo-compete's cache, under the `problem`'s URL.
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct ExtendKeys {
+    r#type: Value,
+    problem: Option<String>,
     path: Value,
     r#in: Value,
     out: Value,
@@ -106,16 +113,26 @@ fn read_folder(dir: PackageDir) -> Result<Vec<ProblemSpec>> {
     }
     let Some(binaries) = cargo::binaries(dir.tree, package)? else { return Ok(specs) };
 
+    let declared = binaries.first().and_then(|binary| declared_binaries(&binary.manifest));
+    let declared = declared.unwrap_or_default();
     for path in suites {
+        let alias = file_stem(path);
+        let declaration = declared.get(&alias);
         // An error belongs to this one problem, so `into_spec` is given the whole result.
-        let spec = read_suite(dir, path);
+        let spec = read_suite(dir, path, declaration.and_then(|declared| declared.url.as_deref()));
         if spec.as_ref().is_ok_and(|spec| spec.cases.is_empty()) {
             dir.tree.ignore(path, "it has no cases, or its `type` is not `Batch`");
             continue;
         }
-        let alias = file_stem(path);
+        let is_declared = |binary: &&CargoBinary| {
+            declaration.is_some_and(|declared| declared.name == binary.name)
+        };
+        let is_namesake =
+            |binary: &&CargoBinary| binary.name == alias || file_stem(&binary.entry) == alias;
         let mut solver_locations = Vec::new();
-        if let Some(binary) = find_binary(&binaries, &alias) {
+        if let Some(binary) =
+            binaries.iter().find(is_declared).or(binaries.iter().find(is_namesake))
+        {
             solver_locations.push(SolverLocation::File(binary.entry.clone()));
         }
         let file =
@@ -125,31 +142,30 @@ fn read_folder(dir: PackageDir) -> Result<Vec<ProblemSpec>> {
     Ok(specs)
 }
 
-/// The binary that `Cargo.toml` gives this alias, or else the one that is named like it.
-fn find_binary<'a>(binaries: &'a [CargoBinary], alias: &str) -> Option<&'a CargoBinary> {
-    if let Some(name) = declared_name(&binaries.first()?.manifest, alias)
-        && let Some(binary) = binaries.iter().find(|binary| binary.name == name)
-    {
-        return Some(binary);
-    }
-    binaries.iter().find(|binary| binary.name == alias || file_stem(&binary.entry) == alias)
+/// What `Cargo.toml` says about the binary with some alias.
+struct DeclaredBinary {
+    name: String,
+    url: Option<String>,
 }
 
-/// The `NAME` in `NAME = { alias = "a" }`, or in the older form `a = { name = "NAME" }`.
-fn declared_name(manifest: &Path, alias: &str) -> Option<String> {
+/// The binaries by their aliases, from `NAME = { alias = "a" }` or the older `a = { name = "NAME" }`.
+fn declared_binaries(manifest: &Path) -> Option<BTreeMap<String, DeclaredBinary>> {
     let manifest: toml::Table = toml::from_str(&read_settings_file(manifest).ok()?).ok()?;
     let metadata = manifest.get("package")?.get("metadata")?;
-    let binaries = metadata.get("cargo-compete")?.get("bin")?.as_table()?;
-    for (name, binary) in binaries {
-        if binary.get("alias").and_then(toml::Value::as_str) == Some(alias) {
-            return Some(name.clone());
-        }
+    let mut binaries = BTreeMap::new();
+    for (key, table) in metadata.get("cargo-compete")?.get("bin")?.as_table()? {
+        let text_or_key =
+            |name| table.get(name).and_then(toml::Value::as_str).unwrap_or(key).into();
+        let url =
+            table.get("problem").and_then(|problem| problem.get("url").unwrap_or(problem).as_str());
+        let binary = DeclaredBinary { name: text_or_key("name"), url: url.map(Into::into) };
+        binaries.insert(text_or_key("alias"), binary);
     }
-    Some(binaries.get(alias)?.get("name")?.as_str()?.into())
+    Some(binaries)
 }
 
-/// Reads one test suite. Only those of the type `Batch` have cases.
-fn read_suite(dir: PackageDir, path: &Path) -> Result<ProblemSpec> {
+/// Reads one test suite. Only those of the type `Batch` have cases. `url` is the problem's.
+fn read_suite(dir: PackageDir, path: &Path, url: Option<&str>) -> Result<ProblemSpec> {
     let suite: Map<SuiteKeys> = yaml::read(path)?;
     let mut spec = ProblemSpec::new("cargo-compete", path);
     if suite.r#type.is_null() {
@@ -182,9 +198,34 @@ fn read_suite(dir: PackageDir, path: &Path) -> Result<ProblemSpec> {
         let settings = case_settings(keys.timelimit, &keys.r#match)?;
         spec.cases_mut().push(Case { settings, ..case });
     }
-    for keys in &suite.extend.items {
-        spec.cases_mut().extend(cases_in_files(dir, keys)?);
+    let mut namer = Namer::default();
+    for (keys, number) in suite.extend.items.iter().zip(1..) {
+        let (folder, globs) = match extend_files(dir, keys, url)? {
+            Some((folder, globs)) if folder.is_dir() => (folder, globs),
+            missing => {
+                let text = match missing {
+                    Some((folder, _)) => format!(
+                        "there is no folder {}; `cargo compete` downloads its cases",
+                        shown(&folder)
+                    ),
+                    None => {
+                        "`SystemTestCases` needs a URL as `problem`, here or in Cargo.toml".into()
+                    }
+                };
+                spec.diagnostics.push(Diagnostic::skipped(keys.place.error(text).to_string()));
+                continue;
+            }
+        };
+        for case in cases_in_files(dir, keys, &folder, globs)? {
+            let name = namer.unique(&format!("extend{number}"), case.name);
+            spec.cases_mut().push(Case { name, ..case });
+        }
         keys.place.check_count(spec.cases.len(), limits::LISTED_CASES, "cases")?;
+    }
+    if spec.cases.is_empty()
+        && let Some(missing_folder) = spec.diagnostics.first()
+    {
+        bail!("{}", missing_folder.text);
     }
     Ok(spec)
 }
@@ -202,7 +243,7 @@ fn comparison(value: &Value<MatchKeys>) -> Result<Comparison> {
         let mode = value.one_of(&[
             ("Exact", Match::Exact),
             ("SplitWhitespace", Match::Tokens),
-            ("Lines", Match::Lines),
+            ("Lines", Match::Site(LineRule::CargoCompeteLines)),
         ])?;
         return Ok(Comparison { mode, ..Comparison::default() });
     };
@@ -210,37 +251,84 @@ fn comparison(value: &Value<MatchKeys>) -> Result<Comparison> {
         return Err(value.place.error("checkers that are shell commands are not supported"));
     }
     let float = keys.float.or(value).map()?;
-    let tolerance = Tolerance::of_package(
-        float.absolute_error.unwrap_or(0.0),
-        float.relative_error.unwrap_or(0.0),
-    );
-    Ok(Comparison { mode: Match::Lines, ignore_case: false, tolerance: Some(tolerance) })
+    let tolerance = Tolerance {
+        absolute: float.absolute_error.unwrap_or(0.0),
+        relative: float.relative_error.unwrap_or(0.0),
+        rule: ToleranceRule::CargoCompete,
+    };
+    let mode = Match::Site(LineRule::CargoCompeteFloat);
+    Ok(Comparison { mode, ignore_case: false, tolerance: Some(tolerance) })
 }
 
-/// The cases of an `extend` entry. Its folder is often missing until they are downloaded.
-fn cases_in_files(dir: PackageDir, keys: &Map<ExtendKeys>) -> Result<Vec<Case>> {
-    let mut cases = Vec::new();
-    let folder = match keys.path.optional(|path| path.parse(|text| dir.inside(text)))? {
-        Some(folder) if folder.is_dir() => folder,
-        _ => return Ok(cases),
-    };
-    let listings = dir.tree.walk_all(&folder)?;
-    let matching_files = |key: &str, glob: &Value| -> Result<Vec<&PathBuf>> {
-        if glob.is_null() {
+/// The folder of an `extend` entry, and the globs for its inputs and its answers. Returns
+/// `None` for system tests whose URL is unknown.
+fn extend_files(
+    dir: PackageDir,
+    keys: &Map<ExtendKeys>,
+    url: Option<&str>,
+) -> Result<Option<(PathBuf, [Glob; 2])>> {
+    let is_system = |value: &Value| value.one_of(&[("Text", false), ("SystemTestCases", true)]);
+    if keys.r#type.optional(is_system)? == Some(true) {
+        let globs = [Glob::new("in/*.txt")?, Glob::new("out/*.txt")?];
+        let folder = keys.problem.as_deref().or(url).and_then(system_tests_folder);
+        return Ok(folder.map(|folder| (folder, globs)));
+    }
+    for (key, value) in [("path", &keys.path), ("in", &keys.r#in), ("out", &keys.out)] {
+        if value.is_null() {
             return Err(keys.place.error(format!("the entry has no `{key}`")));
         }
-        let glob = glob.parse(parse_glob)?.compile_matcher();
-        let matches = |path: &&PathBuf| path.strip_prefix(&folder).is_ok_and(|p| glob.is_match(p));
-        Ok(listings.values().flat_map(|listing| listing.files()).filter(matches).collect())
+    }
+    let folder = keys.path.parse(|text| dir.inside(text))?;
+    Ok(Some((folder, [keys.r#in.parse(parse_glob)?, keys.out.parse(parse_glob)?])))
+}
+
+/// The folder into which cargo-compete downloads the system tests of the problem with this URL.
+fn system_tests_folder(url: &str) -> Option<PathBuf> {
+    let mut folder = match env::consts::OS {
+        "macos" => env::home_dir()?.join("Library/Caches"),
+        _ => cache_folder()?.parent()?.into(),
     };
-    let answers = matching_files("out", &keys.out)?;
+    folder.push("cargo-compete/system-test-cases");
+    let host_and_path = url.split_once("://")?.1.split(['?', '#']).next()?;
+    for part in host_and_path.split('/').filter(|part| !part.is_empty()) {
+        if part == ".." {
+            return None;
+        }
+        folder.push(part);
+    }
+    Some(folder)
+}
+
+/// The cases in a folder, each named by its input's path. An answer has the same stem as its input.
+fn cases_in_files(
+    dir: PackageDir,
+    keys: &Map<ExtendKeys>,
+    folder: &Path,
+    globs: [Glob; 2],
+) -> Result<Vec<Case>> {
+    let listings = dir.tree.walk_all(folder)?;
+    let files_by_stem = |glob: Glob| -> Result<BTreeMap<String, &PathBuf>> {
+        let glob = glob.compile_matcher();
+        let mut files = BTreeMap::new();
+        for path in listings.values().flat_map(|listing| listing.files()) {
+            if glob.is_match(path.strip_prefix(folder)?)
+                && let Some(other) = files.insert(file_stem(path), path)
+            {
+                let text = format!("{} and {} have the same stem", shown(other), shown(path));
+                return Err(keys.place.error(text));
+            }
+        }
+        Ok(files)
+    };
+    let [inputs, answers] = globs.map(files_by_stem);
+    let answers = answers?;
     let settings = case_settings(keys.timelimit, &keys.r#match)?;
-    for input in matching_files("in", &keys.r#in)? {
-        let answer = answers.iter().find(|answer| answer.file_stem() == input.file_stem());
+    let mut cases = Vec::new();
+    for (stem, input) in inputs? {
         cases.push(Case {
-            name: slashed(input.strip_prefix(&folder)?),
+            name: slashed(input.strip_prefix(folder)?),
             input: input.clone(),
-            answer: answer.copied().cloned(),
+            answer: answers.get(&stem).copied().cloned(),
             settings: settings.clone(),
             ..Case::default()
         });
@@ -248,7 +336,10 @@ fn cases_in_files(dir: PackageDir, keys: &Map<ExtendKeys>) -> Result<Vec<Case>> 
     Ok(cases)
 }
 
+/// A glob as in `.gitignore`: one without a slash matches in any folder.
 fn parse_glob(text: &str) -> Result<Glob, String> {
     check_glob(text)?;
-    Glob::new(text.trim_start_matches('/')).map_err(|error| error.to_string())
+    let pattern =
+        if text.contains('/') { text.trim_start_matches('/').into() } else { format!("**/{text}") };
+    GlobBuilder::new(&pattern).literal_separator(true).build().map_err(|error| error.to_string())
 }

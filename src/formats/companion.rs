@@ -12,10 +12,10 @@ use super::shared::format::ProblemFormat;
 use super::shared::package_dir::{PackageDir, head};
 use super::shared::samples::{SampleFile, inline_case};
 use super::shared::spec::{ProblemSpec, SolverLocation};
-use crate::config::{Overrides, error_at_line, read_settings_file};
-use crate::fs::{extension, file_name, file_stem, shown};
+use crate::config::{CheckerChoice, Overrides, error_at_line, read_settings_file};
+use crate::fs::{extension, file_stem, shown};
 use crate::limits::{self, check_count};
-use crate::model::{Diagnostic, Match};
+use crate::model::{LineRule, Match, Protocol, SiteProtocol};
 use crate::text::escape;
 use crate::units::{MIB, parse_file_name};
 
@@ -109,7 +109,9 @@ fn read_cph_files(dir: PackageDir) -> Result<Vec<ProblemSpec>> {
     for (source, path) in &by_source {
         let same_stem = by_source.keys().filter(|other| other.file_stem() == source.file_stem());
         let name = if same_stem.count() == 1 { source.with_extension("") } else { source.clone() };
-        let Some(read) = read(dir, "cph", path).transpose() else { continue };
+        let Some(read) = read_cph_file(PackageDir { folder, ..dir }, path).transpose() else {
+            continue;
+        };
         let solver_locations = vec![SolverLocation::File(source.clone())];
         let file = SampleFile { path, name: &name, folder, solver_locations };
         specs.push(file.into_spec(dir, read)?);
@@ -146,7 +148,7 @@ fn read_json_files(dir: PackageDir) -> Result<Vec<ProblemSpec>> {
             name = folder.into();
             solver_locations.push(SolverLocation::Folder(folder.into()));
         }
-        let Some(read) = read(dir, "Competitive Companion", path).transpose() else { continue };
+        let Some(read) = read_json_file(dir, path).transpose() else { continue };
         let file = SampleFile { path, name: &name, folder, solver_locations };
         specs.push(file.into_spec(dir, read)?);
     }
@@ -163,8 +165,44 @@ fn is_task(head: &str) -> bool {
         && !has("parser")
 }
 
+fn read_json_file(dir: PackageDir, file: &Path) -> Result<Option<ProblemSpec>> {
+    let Some(task) = read_task(dir, file)? else { return Ok(None) };
+    if task.input.iter().chain(&task.output).any(|setting| setting.r#type == "regex") {
+        bail!("{}: an `input` or `output` of the type `regex` is not supported", shown(file));
+    }
+    spec_of(&task, "Competitive Companion", file, Match::Lines).map(Some)
+}
+
+/// Reads a file of cph's. `dir` is the folder of its source.
+fn read_cph_file(dir: PackageDir, file: &Path) -> Result<Option<ProblemSpec>> {
+    let Some(task) = read_task(dir, file)? else { return Ok(None) };
+    // cph stores these keys, but always uses the standard streams.
+    let task = CompanionProblem { input: None, output: None, ..task };
+    let mut spec = spec_of(&task, "cph", file, Match::Site(LineRule::Cph))?;
+    let stored_path = task.custom_checker_path.as_deref().unwrap_or_default().trim();
+    if !stored_path.is_empty() {
+        let Some(path) = find_checker(dir, stored_path) else {
+            bail!(
+                "{}: the checker {} is not in or below the source's folder; move it there",
+                shown(file),
+                escape(stored_path)
+            );
+        };
+        let program = dir.program(&path, Some(dir.languages.named("python")?));
+        let protocol = Protocol::Site(SiteProtocol::Cph);
+        spec.overrides.checker = Some(CheckerChoice::Packaged(program, protocol));
+    }
+    Ok(Some(spec))
+}
+
+/// The file under `dir` that has the longest end of this path, which may be from another machine.
+fn find_checker(dir: PackageDir, stored_path: &str) -> Option<PathBuf> {
+    let parts = Vec::from_iter(stored_path.split(['/', '\\']));
+    (0..parts.len()).find_map(|start| dir.file(&parts[start..].join("/")).ok())
+}
+
 /// Reads one file. Returns `None` if it has no samples, since editors make one for any source.
-fn read(dir: PackageDir, format: &str, file: &Path) -> Result<Option<ProblemSpec>> {
+fn read_task(dir: PackageDir, file: &Path) -> Result<Option<CompanionProblem>> {
     let mut task: CompanionProblem =
         serde_json::from_str(&read_settings_file(file)?).map_err(|error| {
             let text = error.to_string();
@@ -181,25 +219,17 @@ fn read(dir: PackageDir, format: &str, file: &Path) -> Result<Option<ProblemSpec
     if task.interactive {
         bail!("{} describes an interactive problem, so its samples cannot be run", shown(file));
     }
+    Ok(Some(task))
+}
+
+fn spec_of(task: &CompanionProblem, format: &str, file: &Path, mode: Match) -> Result<ProblemSpec> {
     let mut spec = ProblemSpec::new(format, file);
     spec.overrides = task.overrides().with_context(|| shown(file))?;
-    spec.overrides.mode = Some(Match::Lines);
-    if task.input.iter().chain(&task.output).any(|setting| setting.r#type == "regex") {
-        spec.diagnostics.push(Diagnostic::warning(format!(
-            "{}: the type `regex` is not supported, so the standard streams are used",
-            shown(file)
-        )));
-    }
-    if task.custom_checker_path.is_some_and(|path| !path.trim().is_empty()) {
-        spec.diagnostics.push(Diagnostic::skipped(format!(
-            "cph's custom checkers are not supported, so the one in {} is not run",
-            file_name(file)
-        )));
-    }
+    spec.overrides.mode = Some(mode);
     for (TaskSample { input, output }, number) in task.tests.iter().zip(1..) {
         // A sample that the user has added has no answer until they type one.
         let answer = if output.trim().is_empty() { None } else { Some(output.as_str()) };
         spec.cases_mut().push(inline_case(file, format!("{number}"), input, answer));
     }
-    Ok(Some(spec))
+    Ok(spec)
 }

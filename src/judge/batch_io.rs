@@ -35,7 +35,11 @@ pub fn run(worker: &mut Worker, pass: Pass) -> Result<PassResult> {
 
     let mut stderr = finished.error_text()?;
     let check = if let Some(failure) = dir.failure(pass, &finished.execution, &stderr) {
-        CheckResult::new(failure.verdict, failure.message)
+        let mut check = CheckResult::new(failure.verdict, failure.message);
+        if check.verdict != Verdict::OutputLimit && missing_file.is_none() {
+            check.score = compare::score_after_failure(pass, &finished.output)?;
+        }
+        check
     } else if let Some(name) = missing_file {
         CheckResult::new(Verdict::WrongAnswer, format!("it wrote no file {}", escape(name)))
     } else if let Some(checked) = checker::run(worker, pass, ReadFrom::new(&finished.output, 0))? {
@@ -71,7 +75,7 @@ fn run_solver(
     let mut input = &pass.input.file;
     if let Some((copy, conversion)) = &converted {
         input = copy;
-        if let Some(conversions) = worker.context.conversions {
+        if let (Some(conversions), Some(conversion)) = (worker.context.conversions, conversion) {
             conversions.add_input(pass.input.path, *conversion);
         }
     }

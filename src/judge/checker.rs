@@ -7,13 +7,15 @@ use anyhow::{Context, Result};
 
 use super::files::{open_left_behind, write};
 use super::pass::{CheckerDir, Pass};
-use super::protocol::{self, CheckResult, CheckerPaths, Reply};
-use super::verdict;
+use super::protocol::{self, CheckResult, CheckerPaths, Reply, Role};
 use super::worker::Worker;
+use super::{site_protocol, verdict};
 use crate::build::Runnable;
 use crate::cache::Cache;
 use crate::exec::{Finished, Launch};
-use crate::model::{Checker, Condition, Exit, Limits, Protocol, Solver, Verdict};
+use crate::model::{
+    CaseScore, Checker, Condition, Exit, Limits, Protocol, Solver, TestRun, Verdict,
+};
 use crate::text::{ReadFrom, escape, escape_lines, into_string, read_up_to};
 use crate::units::MIB;
 
@@ -32,14 +34,11 @@ pub fn run(worker: &mut Worker, pass: Pass, output: impl Read) -> Result<Option<
     };
     write(&dir.output(), output)?;
     let (mut launch, paths) = prepare(worker.context.cache, pass, dir, checker, runnable)?;
-    launch.words.extend(protocol::arguments(checker, &paths, pass.test.case));
-    let stdin = match checker.protocol {
-        Protocol::Kattis => Some(File::open(&paths.output)?),
-        _ => None,
-    };
+    launch.words.extend(protocol::arguments(checker, Role::Checker, &paths, pass.test.case));
+    let stdin = checker.protocol.is_like_kattis().then(|| File::open(&paths.output)).transpose()?;
     let finished = worker.helper_runner.run(&launch, stdin.as_ref())?;
 
-    let mut result = read_reply(dir, pass.test.solver, checker, "checker", &finished)?;
+    let mut result = read_reply(dir, pass.test, checker, Role::Checker, &finished)?;
     if pass.answer.is_none() && result.verdict != Verdict::Accepted && result.score.is_none() {
         if !result.message.is_empty() {
             result.message += "; ";
@@ -62,7 +61,7 @@ pub fn prepare(
         Some(answer) => answer.path_for_program(cache, &dir.folder.join("answer"))?,
         None => write(&dir.folder.join("answer"), io::empty())?,
     };
-    if checker.protocol == Protocol::Kattis {
+    if checker.protocol.is_like_kattis() {
         fs::create_dir_all(dir.feedback())?;
     }
     runnable.copy_data_files(&dir.folder).context("cannot copy the checker's files")?;
@@ -72,12 +71,12 @@ pub fn prepare(
     Ok((launch, CheckerPaths { input, answer, output: dir.output(), feedback: dir.feedback() }))
 }
 
-/// Reads the reply of a checker or an interactor that has ended. `role` says which it is.
+/// Reads the reply of a checker or an interactor that has ended.
 pub fn read_reply(
     dir: &CheckerDir,
-    solver: &Solver,
+    test: TestRun,
     checker: &Checker,
-    role: &str,
+    role: Role,
     finished: &Finished,
 ) -> Result<CheckResult> {
     let failure = verdict::failure(&finished.execution, &limits(checker), false);
@@ -94,10 +93,8 @@ pub fn read_reply(
             ));
         }
     };
-    let feedback = |name| match checker.protocol {
-        Protocol::Kattis => read_feedback(dir, name),
-        _ => None,
-    };
+    let feedback =
+        |name| if checker.protocol.is_like_kattis() { read_feedback(dir, name) } else { None };
     let judge_message =
         feedback("judgemessage.txt").or_else(|| feedback("teammessage.txt")).unwrap_or_default();
     let score = feedback("score.txt");
@@ -112,10 +109,17 @@ pub fn read_reply(
         score: score.as_deref(),
         multiplier: multiplier.as_deref(),
     };
-    let mut result = protocol::interpret(checker, &reply).unwrap_or_else(|error| {
+    let meaning = match checker.protocol {
+        Protocol::Site(site) => {
+            let full = test.case.settings.score.and_then(CaseScore::most).unwrap_or(100.0);
+            site_protocol::interpret(site, role, &reply, full)
+        }
+        _ => protocol::interpret(checker, &reply),
+    };
+    let mut result = meaning.unwrap_or_else(|error| {
         CheckResult::new(Verdict::JudgeError, format!("the {role} {error}"))
     });
-    result.message = one_line_message(&result, &judge_message, solver);
+    result.message = one_line_message(&result, &judge_message, test.solver);
     Ok(result)
 }
 

@@ -33,7 +33,7 @@ pub fn with_answer(
         conversions.add_utf16_answer(answer.path);
     }
     if let Some(checker) = pass.test.problem.settings.standard_checker {
-        return with_standard_checker(checker, answer, output);
+        return with_standard_checker(checker, pass, answer, output);
     }
     let files = FilePair { answer: &answer.file, output, length: answer.length.max(length), bom };
     match diff::compare(files, pass.test.comparison()).with_context(|| unreadable(answer.path))? {
@@ -48,18 +48,38 @@ pub fn with_answer(
     }
 }
 
+/// The score of a solver that crashed or broke a limit. Only `linecount` gives one, as on DMOJ.
+pub fn score_after_failure(pass: Pass, output: &dyn FileExt) -> Result<Option<CheckerScore>> {
+    let (Some(checker @ StandardChecker::Linecount), Some(answer)) =
+        (pass.test.problem.settings.standard_checker, pass.answer)
+    else {
+        return Ok(None);
+    };
+    let result = with_standard_checker(checker, pass, answer, output)?;
+    Ok(match result.verdict {
+        Verdict::Accepted => Some(CheckerScore::Fraction(1.0)),
+        _ => result.score,
+    })
+}
+
 fn with_standard_checker(
     checker: StandardChecker,
+    pass: Pass,
     answer: &CaseFile,
     output: &dyn FileExt,
 ) -> Result<CheckResult> {
     let result = standard::check(checker, clean_text(&answer.file), ReadFrom::new(output, 0));
     Ok(match result.with_context(|| unreadable(answer.path))? {
         StandardResult::Accepted => CheckResult::new(Verdict::Accepted, ""),
-        StandardResult::Partial { right, all } => CheckResult {
-            score: Some(CheckerScore::Fraction(f64::from(right) / f64::from(all))),
-            ..CheckResult::new(Verdict::Partial, format!("{right} of {all} lines are right"))
-        },
+        StandardResult::Partial { right, all } => {
+            let message = format!("{right} of {all} lines are right");
+            if pass.test.case.settings.is_all_or_nothing {
+                CheckResult::new(Verdict::WrongAnswer, message)
+            } else {
+                let score = Some(CheckerScore::Fraction(f64::from(right) / f64::from(all)));
+                CheckResult { score, ..CheckResult::new(Verdict::Partial, message) }
+            }
+        }
         StandardResult::Rejected(message) => CheckResult::new(Verdict::WrongAnswer, message),
         StandardResult::BadAnswer(message) => {
             bail!("{} cannot read {}: {message}", checker.name(), shown(answer.path))

@@ -7,14 +7,15 @@ use anyhow::{Context, Result};
 
 use super::files::{open_left_behind, write};
 use super::pass::{CheckerDir, Pass, PassResult};
-use super::protocol::{self, CheckResult};
+use super::protocol::{self, CheckResult, Role};
 use super::run_dir::RunDir;
+use super::unbuffered::unbuffer;
 use super::worker::Worker;
 use super::{checker, compare, verdict};
 use crate::build::Runnable;
 use crate::cache::Cache;
 use crate::exec::{Fifos, InteractiveProgram, Launch, Transcript, anonymous_file, run_interactive};
-use crate::model::{Checker, Detail, Execution, Exit, Protocol, Stop, Verdict};
+use crate::model::{Checker, Detail, Execution, Exit, Protocol, SiteProtocol, Stop, Verdict};
 
 /// The redirections for a CMS manager, which reads the case on standard input, reports on standard
 /// output, and gets the solver's two streams as paths.
@@ -30,6 +31,12 @@ pub fn run(
     let checker_dir = pass.checker_dir.context("the interactor has no folder")?;
     let (run_dir, mut solver_launch) = RunDir::prepare(&mut worker.solver_runner, pass)?;
     let mut launch = prepare(worker.context.cache, pass, checker_dir, interactor, runnable)?;
+    if pass.test.case.settings.unbuffers_solver {
+        unbuffer(&mut solver_launch)?;
+    }
+    if pass.test.case.settings.unbuffers_interactor {
+        unbuffer(&mut launch)?;
+    }
     let fifos = interactor.uses_fifos.then(|| Fifos::create(&checker_dir.folder)).transpose()?;
     if let Some(Fifos([up, down])) = &fifos {
         launch.words.extend([up, down].map(Into::into));
@@ -41,6 +48,8 @@ pub fn run(
     let has_failed = |run: &Execution| verdict::failure(run, &run_dir.limits, false).is_some();
     let has_rejected = |run: &Execution| match (run.exit, interactor.protocol) {
         (Exit::Code(code), Protocol::Kattis) => code != 42,
+        // Other codes may come with a part of the points.
+        (Exit::Code(code), Protocol::Site(SiteProtocol::HydroTestlib)) => matches!(code, 1..=4 | 8),
         (Exit::Code(code), _) => !matches!(code, 0 | 7),
         (Exit::Signal(_), _) => true,
     };
@@ -66,7 +75,7 @@ pub fn run(
     let mut stderr = solver.error_text()?;
     let mut detail = Detail::default();
     let mut check =
-        checker::read_reply(checker_dir, pass.test.solver, interactor, "interactor", &finished)?;
+        checker::read_reply(checker_dir, pass.test, interactor, Role::Interactor, &finished)?;
     // A named pipe closes before the exit that closed it is seen, so CMS does not ask who was first.
     let ended_first = fifos.is_none() && finished.execution.ended_at < solver.execution.ended_at;
     let rejected_first =
@@ -97,7 +106,12 @@ fn prepare(
 ) -> Result<Launch> {
     let (mut launch, paths) = checker::prepare(cache, pass, dir, interactor, runnable)?;
     if interactor.protocol != Protocol::Cms {
-        launch.words.extend(protocol::arguments(interactor, &paths, pass.test.case));
+        launch.words.extend(protocol::arguments(
+            interactor,
+            Role::Interactor,
+            &paths,
+            pass.test.case,
+        ));
         return Ok(launch);
     }
     // Older managers open the case by this name.

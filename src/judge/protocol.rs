@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 
 use regex::bytes::Regex;
 
-use crate::model::{Case, Checker, Protocol, Verdict};
+use crate::model::{Case, Checker, Protocol, SiteProtocol, Verdict};
 
 /// What runtimes print when they end a crashed program with a code that means "wrong answer".
 static CRASH: LazyLock<Regex> = LazyLock::new(|| {
@@ -95,14 +95,47 @@ pub struct Reply<'a> {
     pub multiplier: Option<&'a str>,
 }
 
-pub fn arguments(checker: &Checker, paths: &CheckerPaths, case: &Case) -> Vec<OsString> {
+impl Reply<'_> {
+    /// The first line of the checker's message, wherever it wrote that.
+    pub fn first_line(&self) -> &str {
+        let mut texts = [self.judge_message, self.stderr, self.stdout].into_iter().map(str::trim);
+        texts.find_map(|text| text.lines().next()).unwrap_or_default()
+    }
+
+    /// Whether it failed with a message such as runtimes print for an uncaught exception.
+    pub fn looks_like_crash(&self) -> bool {
+        self.code != 0 && !self.stderr.is_empty() && CRASH.is_match(self.stderr.as_bytes())
+    }
+}
+
+/// What a `Checker` is used as.
+#[derive(Clone, Copy, PartialEq, strum::Display)]
+#[strum(serialize_all = "lowercase")]
+pub enum Role {
+    Checker,
+    Interactor,
+}
+
+pub fn arguments(
+    checker: &Checker,
+    role: Role,
+    paths: &CheckerPaths,
+    case: &Case,
+) -> Vec<OsString> {
+    use Protocol::{Cms, Hustoj, Kattis, Site, Testlib};
+    use SiteProtocol::*;
+
     let CheckerPaths { input, answer, output, feedback } = paths;
-    let paths = match checker.protocol {
-        Protocol::Testlib => [input, output, answer],
-        Protocol::Kattis => [input, answer, feedback],
-        Protocol::Cms | Protocol::Hustoj => [input, answer, output],
+    let paths: &[&PathBuf] = match checker.protocol {
+        Site(DmojDefault | DmojCoci) if role == Role::Interactor => &[input, answer],
+        Testlib | Site(HydroTestlib | DmojDefault | DmojTestlib | DmojCoci) => {
+            &[input, output, answer]
+        }
+        Kattis | Site(HydroKattis) => &[input, answer, feedback],
+        Cms | Hustoj | Site(HydroHustoj) => &[input, answer, output],
+        Site(Cph) => &[input, output],
     };
-    let mut arguments = Vec::from(paths.map(OsString::from));
+    let mut arguments = Vec::from_iter(paths.iter().map(OsString::from));
     if checker.takes_arguments {
         arguments.extend(case.settings.checker_arguments.iter().map(Into::into));
     }
@@ -124,12 +157,13 @@ pub fn interpret(checker: &Checker, reply: &Reply) -> Result<CheckResult, String
 }
 
 fn by_protocol(protocol: Protocol, reply: &Reply) -> Result<CheckResult, String> {
-    let first_line = [reply.judge_message, reply.stderr, reply.stdout]
-        .into_iter()
-        .map(str::trim)
-        .find(|text| !text.is_empty());
-    let first_line = first_line.and_then(|text| text.lines().next()).unwrap_or_default();
-    if reply.code != 0 && !reply.stderr.is_empty() && CRASH.is_match(reply.stderr.as_bytes()) {
+    let first_line = reply.first_line();
+    // No runtime ends a crashed program with these codes, so the checker only logged the exception.
+    let is_deliberate = matches!(
+        (protocol, reply.code),
+        (Protocol::Kattis, 42 | 43) | (Protocol::Testlib, 4 | 7 | 8)
+    );
+    if !is_deliberate && reply.looks_like_crash() {
         return Err("crashed".into());
     }
     let printed_score =
@@ -155,8 +189,10 @@ fn by_protocol(protocol: Protocol, reply: &Reply) -> Result<CheckResult, String>
             return Err(format!("reported an error in the case or in itself: {first_line}"));
         }
         (Protocol::Testlib, 7) => {
-            let points = first_line
-                .strip_prefix("points ")
+            let points = [first_line]
+                .into_iter()
+                .chain(reply.stderr.lines())
+                .find_map(|line| line.strip_prefix("points "))
                 .and_then(|rest| rest.split_whitespace().next()?.parse::<f64>().ok());
             let points = points
                 .filter(|points| points.is_finite() && *points >= 0.0)
@@ -287,5 +323,14 @@ mod tests {
         let ruby = "/p/check.rb:1:in `Integer': invalid value (ArgumentError)";
         assert_eq!(verdict(Protocol::Testlib, 1, "", ruby), "JE");
         assert_eq!(verdict(Protocol::Testlib, 0, "0.0\n", "wrong"), "JE");
+    }
+
+    #[test]
+    fn a_logged_exception_is_no_crash_if_the_exit_code_is_deliberate() {
+        let log = "Traceback (most recent call last):\nValueError: x\npoints 3";
+        let kattis = [42, 43, 1].map(|code| verdict(Protocol::Kattis, code, "", log));
+        assert_eq!(kattis, ["AC", "WA", "JE"]);
+        let testlib = [0, 8, 7, 1].map(|code| verdict(Protocol::Testlib, code, "", log));
+        assert_eq!(testlib, ["AC", "WA", "PARTIAL", "JE"]);
     }
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::{AnswerSource, CaseScore, Comparison, Recipe};
+use super::{AnswerSource, CaseScore, Comparison, Program, Recipe};
 
 /// One input, and its answer if it has one.
 #[derive(Clone, Debug, Default)]
@@ -40,6 +40,8 @@ impl Case {
 pub struct CaseSettings {
     pub time_limit: Option<Duration>,
     pub memory_limit: Option<u64>,
+    pub time_factors: Option<LanguageFactors>,
+    pub memory_factors: Option<LanguageFactors>,
     pub comparison: Option<Comparison>,
     pub solver_arguments: Vec<String>,
     /// Arguments for the checker or the interactor, after those of its protocol.
@@ -52,4 +54,27 @@ pub struct CaseSettings {
     pub score: Option<CaseScore>,
     /// The number of checker points that means the full score, if points are relative.
     pub points_scale: Option<f64>,
+    /// Whether a built-in checker gives it no points unless the whole output is right.
+    pub is_all_or_nothing: bool,
+    /// Whether programs get its files with LF at the end of every line, including the last.
+    pub ends_every_line: bool,
+    /// Whether these programs need not flush their output in an interaction.
+    pub unbuffers_solver: bool,
+    pub unbuffers_interactor: bool,
+}
+
+/// The numbers by which a limit is multiplied for some languages, by the language's id.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct LanguageFactors(pub Arc<BTreeMap<String, f64>>);
+
+impl LanguageFactors {
+    /// The factor of a program's language, or else of the language that it was derived from.
+    pub fn of(&self, program: &Program) -> Option<f64> {
+        let language = match program {
+            Program::Source(source) => &source.language,
+            Program::Cargo(binary) => &binary.language,
+            _ => return None,
+        };
+        self.0.get(&language.id).or_else(|| self.0.get(language.like.as_ref()?)).copied()
+    }
 }

@@ -22,7 +22,7 @@ mod stored_row;
 mod test_run;
 mod verdict;
 
-pub use case::{Case, CaseSettings};
+pub use case::{Case, CaseSettings, LanguageFactors};
 pub use diagnostic::{Diagnostic, Diagnostics, Severity};
 pub use execution::{Execution, Exit, Limits, Stop};
 pub use expectation::{Coverage, Expectation};
@@ -40,7 +40,8 @@ pub use results::Results;
 pub use run_id::{RunId, Shard, ShardId};
 pub use scoring::{Acceptance, Aggregation, CaseScore, Group, Member, Objective, Scoring};
 pub use settings::{
-    Comparison, Match, Protocol, Sandbox, Setting, Settings, Tolerance, choice_name,
+    Comparison, LineRule, Match, Protocol, Sandbox, Setting, Settings, SiteProtocol, Tolerance,
+    ToleranceRule, choice_name,
 };
 pub use solver::{Solver, Validator};
 pub use standard_checker::StandardChecker;

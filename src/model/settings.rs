@@ -59,19 +59,32 @@ pub struct Tolerance {
     pub absolute: f64,
     /// As a fraction of the answer.
     pub relative: f64,
-    /// Whether two integers may differ within the bounds too.
-    pub covers_integers: bool,
+    pub rule: ToleranceRule,
+}
+
+/// How the error of a number is measured.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum ToleranceRule {
+    /// Two integers must be equal. An error of exactly the bound in decimal passes.
+    #[default]
+    EqualIntegers,
+    /// The same, but two integers may differ within the bounds too.
+    AnyNumbers,
+    /// DMOJ's floating-point arithmetic, whose rounding decides at exactly the bound.
+    Dmoj,
+    /// cargo-compete's arithmetic, in which the relative error is a fraction of the output.
+    CargoCompete,
 }
 
 impl Tolerance {
     /// The tolerance of `-e` and the `tolerance` key, under which two integers must be equal.
     pub const fn either(bound: f64) -> Self {
-        Self { absolute: bound, relative: bound, covers_integers: false }
+        Self { absolute: bound, relative: bound, rule: ToleranceRule::EqualIntegers }
     }
 
     /// The tolerance of a package, whose judge treats integers as it does other numbers.
     pub const fn of_package(absolute: f64, relative: f64) -> Self {
-        Self { absolute, relative, covers_integers: true }
+        Self { absolute, relative, rule: ToleranceRule::AnyNumbers }
     }
 }
 
@@ -101,6 +114,42 @@ pub enum Match {
     Spaces,
     /// The same bytes
     Exact,
+    /// The rule of another judge, which only a package can choose.
+    #[value(skip)]
+    #[serde(skip)]
+    Site(LineRule),
+}
+
+impl Match {
+    pub fn name(self) -> String {
+        match self {
+            Self::Site(rule) => rule.to_string(),
+            _ => choice_name(self),
+        }
+    }
+}
+
+/// The white space that another judge ignores. Under each rule, the last line end is optional.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
+pub enum LineRule {
+    /// Spaces, tabs and CRs at the end of a line, and empty lines at the end of the text.
+    #[strum(to_string = "Hydro's default")]
+    HydroDefault,
+    /// CRs at the end of a line.
+    #[strum(to_string = "Hydro's strict")]
+    HydroStrict,
+    /// Empty lines, and how the tokens of a line are spaced. A line of spaces is not empty.
+    #[strum(to_string = "DMOJ's floats")]
+    DmojFloats,
+    /// White space around the text and around each line.
+    #[strum(to_string = "cph's")]
+    Cph,
+    /// The CR of a CRLF.
+    #[strum(to_string = "cargo-compete's Lines")]
+    CargoCompeteLines,
+    /// How the tokens of a line are spaced.
+    #[strum(to_string = "cargo-compete's Float")]
+    CargoCompeteFloat,
 }
 
 /// The name of a choice in flags and settings files.
@@ -121,6 +170,43 @@ pub enum Protocol {
     Cms,
     /// `checker input answer output`; exit 0 accepts, 1 rejects
     Hustoj,
+    /// The protocol of another judge, which only a package can choose.
+    #[value(skip)]
+    #[serde(skip)]
+    Site(SiteProtocol),
+}
+
+impl Protocol {
+    pub fn name(self) -> String {
+        match self {
+            Self::Site(protocol) => protocol.to_string(),
+            _ => choice_name(self),
+        }
+    }
+
+    /// Whether the program gets a feedback folder, and a checker the output on standard input.
+    pub fn is_like_kattis(self) -> bool {
+        matches!(self, Self::Kattis | Self::Site(SiteProtocol::HydroKattis))
+    }
+}
+
+/// The protocols of other judges. Some share a name with a `Protocol`, but read replies differently.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
+pub enum SiteProtocol {
+    #[strum(to_string = "Hydro's testlib")]
+    HydroTestlib,
+    #[strum(to_string = "Hydro's kattis")]
+    HydroKattis,
+    #[strum(to_string = "Hydro's hustoj")]
+    HydroHustoj,
+    #[strum(to_string = "DMOJ's default")]
+    DmojDefault,
+    #[strum(to_string = "DMOJ's testlib")]
+    DmojTestlib,
+    #[strum(to_string = "DMOJ's coci")]
+    DmojCoci,
+    #[strum(to_string = "cph's")]
+    Cph,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum, Serialize, Deserialize)]

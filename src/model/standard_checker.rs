@@ -29,6 +29,7 @@ pub enum StandardChecker {
     Easy,
     Identical,
     Linecount,
+    Rstripped,
 }
 
 impl StandardChecker {

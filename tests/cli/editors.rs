@@ -62,7 +62,7 @@ fn a_companion_file_goes_with_its_namesake_or_with_its_folder() {
 fn cargo_competes_suites_go_with_their_binaries() {
     let folder = Folder::of(
         r#"@@ Cargo.toml
-            package = { name = "round", edition = "2021", metadata.cargo-compete.bin.round-first.alias = "a" }
+            package = { name = "round", edition = "2021", metadata.cargo-compete.bin.round-first = { alias = "a", problem = "https://example.org/tasks/a" } }
             bin = [{ name = "round-first", path = "src/bin/first.rs" }]
         @@ src/bin/first.rs: fn main() { println!("1.004"); }
         @@ testcases/a/in/t.txt: 0
@@ -82,9 +82,35 @@ fn cargo_competes_suites_go_with_their_binaries() {
               - {type: Text, path: ./absent, in: /in/*.txt, out: /out/*.txt}
               - {type: SystemTestCases}"#,
     );
-    for path in ["", "src/bin/first.rs"] {
-        let run = folder.run(path);
-        run.keys("a:first.rs:in/t.txt a:first.rs:sample1 a:first.rs:sample2").verdicts("WA AC WA");
-        assert_eq!(run.numbers("time_limit_ms"), [2500.0, 2500.0, 1000.0]);
+    let system_tests =
+        folder.beside("downloads/cargo-compete/system-test-cases/example.org/tasks/a");
+    for kind in ["in", "out"] {
+        std::fs::create_dir_all(system_tests.join(kind)).unwrap();
+        std::fs::write(system_tests.join(kind).join("t.txt"), "1\n").unwrap();
     }
+    for path in ["", "src/bin/first.rs"] {
+        let run =
+            folder.finish(folder.command(path).env("XDG_CACHE_HOME", folder.beside("downloads")));
+        run.verdicts("AC WA AC WA").says("there is no folder testcases/absent").exits(2);
+        assert_eq!(run.of("first.rs", "case"), "extend3/in/t.txt in/t.txt sample1 sample2");
+        assert_eq!(run.numbers("time_limit_ms"), [2500.0, 2500.0, 2500.0, 1000.0]);
+    }
+}
+
+#[test]
+fn cph_trims_the_text_and_may_have_a_checker() {
+    let folder = Folder::of("@@ a.py: print('\\n 1 2 ')\n@@ b.py: print('1  2')");
+    folder
+        .write(".cph/.a.py_0.prob", problem_json(ONE))
+        .write(".cph/.b.py_0.prob", problem_json(ONE));
+    folder.run("").verdicts("AC WA");
+    let with_checker =
+        problem_json(ONE).replace("\"url\"", r#""customCheckerPath":"c:\\old\\own.py","url""#);
+    folder.write(".cph/.b.py_0.prob", with_checker).run("").exits(2).says("move it there");
+    folder.write(
+        "own.py",
+        "import sys\nassert open(sys.argv[1]).read().split() == open(sys.argv[2]).read().split()",
+    );
+    folder.run("b.py").verdicts("AC");
+    folder.write("b.py", "print(3)").run("b.py").verdicts("WA");
 }

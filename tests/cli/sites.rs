@@ -2,11 +2,11 @@
 
 use crate::support::*;
 
-/// A solver beside a folder of three cases. It is wrong on the second, and adds blank lines.
+/// A solver beside a folder of three cases. It is wrong on the second, and adds a blank line.
 fn problem(file: &str, settings: &str) -> Folder {
     let folder = Folder::new(&[
         (&format!("testdata/{file}"), settings),
-        ("solvers/a.sh", "echo; grep -v 2; echo"),
+        ("solvers/a.sh", "grep -v 2; echo"),
     ]);
     for case in 1..=3 {
         folder.add(&format!("@@ testdata/{case}.in: {case} x\n@@ testdata/{case}.out: {case} x"));
@@ -22,7 +22,7 @@ fn hydro_pairs_files_where_it_lists_none() {
             .run(path)
             .keys(".:a.sh:1 .:a.sh:2 .:a.sh:3")
             .verdicts("AC WA AC")
-            .shows("a.sh 10 10")
+            .shows("a.sh 67 67")
             .says("time limit 1.5 s");
     }
     folder.run("-c \"tr ' ' '\\n'\"").verdicts("WA WA WA");
@@ -50,9 +50,11 @@ fn hydro_checkers_are_called_by_their_types() {
         ("checker_type: testlib\nchecker: wcmp", "AC WA AC"),
         ("checker_type: testlib\nchecker: {file: half.sh}", "PARTIAL PARTIAL PARTIAL"),
         ("checker_type: hustoj\nchecker: third.sh", "AC WA AC"),
+        ("checker_type: kattis\nchecker: stdin.sh", "AC WA AC"),
     ] {
         let folder = problem("config.yaml", settings);
-        folder.add("@@ testdata/half.sh: echo points 0.5 >&2; exit 7\n@@ testdata/third.sh: grep -q x \"$3\"");
+        folder.add("@@ testdata/half.sh: echo points 0.5 >&2; exit 7\n@@ testdata/third.sh: grep -q x \"$3\" || exit 255");
+        folder.write("testdata/stdin.sh", "grep -q x && exit 42; exit 43");
         folder.run("solvers/a.sh testdata").verdicts(verdicts);
     }
 }
@@ -116,6 +118,21 @@ fn errors_are_named_with_their_line() {
             "subtasks:\n  - case: [{input: 1.in}]",
             "line 2: subtask1 lists no `cases`",
         ),
+        ("config.yaml", "time: 1s\nmulti_pass: 2", "line 2: `multi_pass` is not supported"),
+        (
+            "config.yaml",
+            "time: 1s\nuser_extra_files: [compile.sh]",
+            "line 2: `compile.sh` replaces",
+        ),
+        ("config.yaml", "time: 1s\ntime_limit_rate: {cc: 2, cc.cc14: 3}", "line 2: `cc.cc14` and"),
+        ("init.yml", "points: 1\npoints+: '2 * 2'", "line 2: `points+` is not supported"),
+        ("init.yml", "points: 1\nwall_time_factor: 9", "line 2: `wall_time_factor` is not"),
+        ("init.yml", "points: 1\nhints: [unicode, nobigmath]", "line 2: `nobigmath` in `hints`"),
+        ("init.yml", "test_cases: {input_format: '(?P<case>1)'}", "have the same numbers"),
+        ("init.yml", "test_cases: {case_points: [1]}", "`case_points` needs 3 values"),
+        ("init.yml", "checker: {name: floats, args: {error_mode: abs}}", "(in `error_mode`)"),
+        ("init.yml", "checker: {name: bridged, args: {type: peg}}", "the type `peg`"),
+        ("init.yml", "test_cases: [{batched: [{points: 1}, {points: 2}]}]", "different `points`"),
         (
             "init.yml",
             "test_cases:\n- {in: 1.in, binary_data: true}",
@@ -140,7 +157,7 @@ fn errors_are_named_with_their_line() {
             "`batched` is not supported here",
         ),
     ] {
-        problem(file, settings).run("").exits(2).says(complaint);
+        problem(file, settings).write("testdata/compile.sh", "").run("").exits(2).says(complaint);
     }
 }
 
@@ -179,6 +196,10 @@ fn dmoj_settings_that_change_a_verdict_are_obeyed() {
         ("checker: identical", "printf 1", "1", "WA", "0"),
         ("checker: linecount", "printf ' 1 \\n\\n2  3'", "1\n2 3", "PARTIAL", "5"),
         ("checker: linecount", "seq 2", "1", "WA", "0"),
+        ("checker: linecount", "echo 1; exit 3", "1\n2", "RE", "5"),
+        ("checker: rstripped", "echo '1 '", "1", "AC", "10"),
+        ("checker: rstripped", "echo ' 1'", "1", "WA", "0"),
+        ("checker: sorted", "echo 1; echo ' '", "1", "WA", "0"),
     ] {
         let cases = "test_cases: [{in: 1.in, out: 1.out, points: 10}]";
         let folder = problem("init.yml", &format!("{cases}\n{settings}"));
@@ -209,8 +230,141 @@ fn problems_that_are_called_by_numbers_stay_apart() {
 }
 
 #[test]
-fn a_batch_that_dmoj_would_cut_short_gets_a_warning() {
-    let batch = "test_cases: [{batched: [{in: 1.in, out: 1.out}, {in: 2.in, out: 2.out}]}]";
-    problem("init.yml", batch).run("").omits("DMOJ gives it 0");
-    problem("init.yml", &format!("{batch}\nchecker: linecount")).run("").says("DMOJ gives it 0");
+fn a_wrong_line_before_the_last_case_of_a_batch_scores_nothing() {
+    for (order, verdicts, total) in [([1, 2], "AC PARTIAL", 5.0), ([2, 1], "AC WA", 0.0)] {
+        let cases = order.map(|case| format!("{{in: {case}.in, out: {case}.out}}")).join(", ");
+        let batch = format!("test_cases: [{{points: 10, batched: [{cases}]}}]");
+        let folder = problem("init.yml", &format!("checker: linecount\n{batch}"));
+        let run = folder.write("testdata/2.out", "2 x\nmore\n").run("-c cat");
+        assert_eq!(run.verdicts(verdicts).numbers("total_score")[0], total);
+    }
+}
+
+#[test]
+fn dmoj_ends_the_last_line_for_solvers_and_checkers() {
+    let bridged = "checker: {name: bridged, args: {files: c.sh}}";
+    for (settings, verdict) in [("", "AC"), (bridged, "AC"), ("binary_data: true", "WA")] {
+        let folder =
+            problem("init.yml", &format!("test_cases: [{{in: 1.in, out: 1.out}}]\n{settings}"));
+        folder.write("testdata/1.in", "abc").write("testdata/1.out", "4");
+        folder.write("testdata/c.sh", "cmp \"$2\" \"$3\"");
+        folder.run("-c 'wc -c'").verdicts(verdict).omits("converted");
+    }
+}
+
+#[test]
+fn a_dmoj_case_inherits_from_its_batch_and_part_of_the_points_passes_it() {
+    let settings = "checker: {name: bridged, args: {files: c.sh, type: coci}}\ntest_cases:
+      - {out: 1.out, batched: [{in: 2.in, points: 8}, {in: 3.in, points: 8}]}
+      - {in: 1.in, out: 1.out, points: 4, dependencies: [1], batched: [{}]}";
+    let folder = problem("init.yml", settings);
+    folder.write(
+        "testdata/c.sh",
+        "cmp -s \"$2\" \"$3\" && exit 0; grep -q 1 \"$3\" && echo partial 1/4 >&2; exit 7",
+    );
+    folder.run("-c cat").verdicts("AC PARTIAL PARTIAL").shows("cat 4 2 6");
+}
+
+#[test]
+fn a_case_without_an_answer_needs_an_empty_output() {
+    for (file, settings) in [
+        ("config.yaml", "cases: [{input: 1.in}, {input: 2.in, output: /dev/null}]"),
+        ("init.yml", "test_cases: [{in: 1.in}, {in: 2.in}]"),
+    ] {
+        problem(file, settings).run("").verdicts("WA AC");
+    }
+}
+
+#[test]
+fn the_file_that_an_interactor_writes_is_not_judged() {
+    for (file, settings) in [
+        ("config.yaml", "type: interactive\ninteractor: i.sh\nfilename: unused"),
+        ("init.yml", "points: 1\ninteractive: {files: i.sh, type: testlib}\nchecker: identical"),
+    ] {
+        let folder = problem(file, settings);
+        folder
+            .write("testdata/i.sh", "cat \"$1\"; read -r line; echo log >\"$2\"; echo ok good >&2");
+        folder.run("-c 'head -n 1'").verdicts("AC AC AC");
+    }
+}
+
+#[test]
+fn unbuffered_programs_need_not_flush() {
+    if !has("gcc") || !has("python3") || !has("stdbuf") {
+        return;
+    }
+    let folder = Folder::of(
+        r#"@@ testdata/init.yml
+            unbuffered: true
+            interactive: {files: [i.c], lang: C11, flags: [-DREPLY=2]}
+            test_cases: [{in: 1.in, out: 1.out}]
+        @@ testdata/1.in: 1
+        @@ testdata/1.out: 3
+        @@ testdata/i.c
+            #include <stdio.h>
+            int main(int count, char **paths) {
+                int got, last;
+                scanf("%d", &got);
+                printf("%d\n", REPLY);
+                scanf("%d", &got);
+                fscanf(fopen(paths[2], "r"), "%d", &last);
+                return count != 3 || got != last;
+            }
+        @@ solvers/a.c
+            #include <stdio.h>
+            int main() { int n; puts("1"); scanf("%d", &n); printf("%d", n + 1); }
+        @@ solvers/b.py: import sys; print(1); print(int(sys.stdin.readline()) + 1)"#,
+    );
+    for level in sandbox_levels() {
+        folder.run(&format!("--sandbox {level}")).verdicts("AC AC");
+    }
+    folder.write("testdata/init.yml", folder.read("testdata/init.yml").replace("true", "false"));
+    folder.run("-t 1").verdicts("TLE TLE");
+}
+
+#[test]
+fn hydro_finds_subtasks_in_the_names_of_files() {
+    let folder =
+        Folder::of("@@ t/config.yaml: checker_type: default\n@@ solvers/a.sh: grep -v 2-2; true");
+    for name in ["a1-1", "a2-1", "a2-2", "a3_1", "sample"] {
+        folder.add(&format!("@@ t/{name}.in: {name}\n@@ t/{name}.ans: {name}"));
+    }
+    let run = folder.run("");
+    run.shows("out of 33 33 34 100").shows("a.sh 33 0 34 67").says("such as t/sample.in");
+    assert_eq!(run.numbers("time_limit_ms"), [1000.0; 4]);
+    folder.run("list --verbose").shows("memory_limit 256 MiB");
+}
+
+#[test]
+fn hydro_takes_a_score_of_0_for_none() {
+    let subtasks = "subtasks:
+      - {id: 2, score: LAST, if: [1], cases: [{input: 1.in, output: 1.out}]}
+      - {id: 1, score: 0, cases: [{input: 2.in, output: 2.out}]}";
+    let run = |last| problem("config.yaml", &subtasks.replace("LAST", last)).run("");
+    run("70").shows("out of 70 30 100").shows("a.sh 0 0 0");
+    run("100").shows("out of 100 0 100").shows("a.sh 100 0 100");
+}
+
+#[test]
+fn hydro_multiplies_limits_for_some_languages() {
+    let folder = problem("config.yaml", "time: 500m\ntime_limit_rate: {bash: 3, php: 9}");
+    let limits = ["", "-c cat", "-t 2"].map(|flags| folder.run(flags).numbers("time_limit_ms")[0]);
+    assert_eq!(limits, [1500.0, 500.0, 2000.0]);
+    let folder = problem("config.yaml", "memory: 50m\nmemory_limit_rate: {bash: 0.01}");
+    folder.run("").verdicts("MLE MLE MLE");
+    folder.run("-m 50").verdicts("AC WA AC");
+}
+
+#[test]
+fn hydro_puts_extra_files_beside_programs() {
+    let settings = "checker_type: hustoj\nchecker: c.sh
+user_extra_files: [table.dat]\njudge_extra_files: [secret.dat]";
+    let folder = problem("config.yaml", settings);
+    folder
+        .add("@@ testdata/table.dat: 5\n@@ testdata/secret.dat: 5\n@@ solvers/a.sh: cat table.dat");
+    folder.write("testdata/c.sh", "cmp secret.dat \"$3\"");
+    for level in sandbox_levels() {
+        folder.run(&format!("--sandbox {level}")).verdicts("AC AC AC");
+    }
+    folder.write("testdata/secret.dat", "6\n").run("").verdicts("WA WA WA");
 }

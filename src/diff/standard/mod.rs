@@ -32,6 +32,7 @@ pub fn check(
         Easy => unordered::compare(unordered::letters, &mut answer, &mut output),
         Identical => in_order::identical(answer, output),
         Linecount => in_order::linecount(answer, output),
+        Rstripped => in_order::rstripped(answer, output),
         _ => match check_testlib(checker, &mut answer, &mut output) {
             Ok(()) => Ok(StandardResult::Accepted),
             Err(EarlyExit::Verdict(result)) => Ok(result),
@@ -63,7 +64,9 @@ fn check_testlib(checker: StandardChecker, answer: &mut dyn Read, output: &mut d
         Caseicmp => tokens::cases_of_one(answer, output),
         Casencmp => tokens::cases_of_many(TokenKind::Int64BeforeNul, answer, output),
         Casewcmp => tokens::cases_of_many(TokenKind::Word, answer, output),
-        Sorted | Unordered | Easy | Identical | Linecount => unreachable!("not testlib's"),
+        Sorted | Unordered | Easy | Identical | Linecount | Rstripped => {
+            unreachable!("not testlib's")
+        }
     }?;
     output.expect("the end of the output", <[u8]>::is_empty)
 }

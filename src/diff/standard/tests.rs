@@ -141,8 +141,9 @@ proptest! {
         // The others read only the answer's first token.
         let reads_all = |checker: &_| ![Icmp, Dcmp, Rcmp, Acmp, Yesno].contains(checker);
         for checker in StandardChecker::ALL.into_iter().filter(reads_all) {
-            // This one wants the last line ended.
-            let text = if checker == Identical { format!("{text}\n") } else { text.clone() };
+            // These want every line ended by LF.
+            let is_strict = matches!(checker, Identical | Rstripped);
+            let text = if is_strict { text.replace('\r', "\n") + "\n" } else { text.clone() };
             let found = judge(checker, text.as_bytes(), text.as_bytes());
             prop_assert!(!matches!(found, StandardResult::Rejected(_)), "{checker:?}: {found:?}");
         }

@@ -1,16 +1,18 @@
 //! DMOJ's checkers for which order does not matter.
 
 use std::collections::BTreeMap;
-use std::io::{self, BufRead, BufReader, Read};
+use std::io::{self, Read};
 
+use super::in_order::nonempty_lines;
 use super::result::StandardResult;
+use crate::diff::whitespace::is_blank;
 use crate::text::{counted, quoted};
 
 /// A function from the words of a line to the items that are counted.
 type SplitLine = fn(Vec<&[u8]>) -> Vec<Vec<u8>>;
 
 pub fn line(words: Vec<&[u8]>) -> Vec<Vec<u8>> {
-    if words.is_empty() { Vec::new() } else { vec![words.join(&b' ')] }
+    vec![words.join(&b' ')]
 }
 
 pub fn tokens(words: Vec<&[u8]>) -> Vec<Vec<u8>> {
@@ -29,9 +31,9 @@ pub fn compare(
 ) -> io::Result<StandardResult> {
     let mut counts: BTreeMap<Vec<u8>, [usize; 2]> = BTreeMap::new();
     for (side, source) in [answer as &mut dyn Read, output].into_iter().enumerate() {
-        for line in BufReader::new(source).split(b'\n') {
+        for line in nonempty_lines(source) {
             let line = line?;
-            let words = line.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty());
+            let words = line.split(|&byte| is_blank(byte)).filter(|word| !word.is_empty());
             for item in items(words.collect()) {
                 counts.entry(item).or_default()[side] += 1;
             }

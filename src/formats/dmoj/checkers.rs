@@ -1,16 +1,26 @@
 //! DMOJ's checkers and interactors.
 
+use std::sync::Arc;
+use std::time::Duration;
+
 use anyhow::Result;
 use serde::Deserialize;
 
+use super::entry::refuse_computed_keys;
 use crate::config::CheckerChoice;
 use crate::formats::shared::package_dir::PackageDir;
 use crate::formats::shared::spec::ProblemSpec;
-use crate::formats::shared::yaml::{Map, Value};
-use crate::model::{Comparison, Match, Protocol, StandardChecker, Tolerance};
+use crate::formats::shared::yaml::{self, Map, Value};
+use crate::fs::extension;
+use crate::model::{
+    Comparison, Language, LineRule, Match, Program, Protocol, SiteProtocol, StandardChecker,
+    Tolerance, ToleranceRule,
+};
+use crate::units::KIB;
 
-const IGNORED_ARGUMENTS: &str =
-    "pe_allowed feedback lang cached time_limit memory_limit compiler_time_limit";
+const IGNORED_ARGUMENTS: &str = "pe_allowed feedback cached compiler_time_limit";
+/// The time that DMOJ gives a checker. An interactor gets it here too, besides `preprocessing_time`.
+const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(20);
 
 /// The long form of `checker`. The short form is only the name.
 #[derive(Default, Deserialize)]
@@ -25,18 +35,43 @@ pub struct CheckerKeys {
 #[serde(default)]
 pub struct ArgumentKeys {
     precision: Value,
-    error_mode: Option<String>,
+    error_mode: Value,
     split_on: Value,
-    r#type: Option<String>,
+    filter_new_line: Value,
+    r#type: Value,
     files: Value,
+    lang: Value,
+    flags: Value,
     args_format_string: Value,
+    #[serde(deserialize_with = "yaml::duration")]
+    time_limit: Option<Duration>,
+    #[serde(deserialize_with = "yaml::duration")]
+    preprocessing_time: Option<Duration>,
+    /// In KiB.
+    #[serde(deserialize_with = "yaml::number")]
+    memory_limit: Option<f64>,
+    pub unbuffered: Value,
 }
 
-pub fn interactor(dir: PackageDir, keys: &Map<ArgumentKeys>) -> Result<CheckerChoice> {
-    if keys.r#type.as_deref() != Some("testlib") {
-        return Err(keys.place.error("only interactors of the type `testlib` are supported"));
-    }
-    program(dir, keys)
+pub fn read_interactor(
+    dir: PackageDir,
+    keys: &Map<ArgumentKeys>,
+    spec: &mut ProblemSpec,
+) -> Result<()> {
+    refuse_computed_keys(keys)?;
+    spec.diagnostics.extend(keys.key_warnings(IGNORED_ARGUMENTS));
+    let protocol = protocol(keys)?;
+    let arguments = match protocol {
+        SiteProtocol::DmojTestlib => "{input_file} {output_file} {answer_file}",
+        _ => "{input_file} {answer_file}",
+    };
+    refuse_other_arguments(keys, arguments)?;
+    let time_limit = DEFAULT_TIME_LIMIT + keys.preprocessing_time.unwrap_or_default();
+    spec.overrides.checker_time_limit = Some(time_limit);
+    spec.overrides.checker_memory_limit = keys.memory_limit.map(|kib| kib as u64 * KIB);
+    let program = program(dir, keys)?;
+    spec.overrides.interactor = Some(CheckerChoice::Packaged(program, Protocol::Site(protocol)));
+    Ok(())
 }
 
 /// Sets the checker, or the comparison that does the same.
@@ -45,59 +80,125 @@ pub fn read_checker(
     value: &Value<CheckerKeys>,
     spec: &mut ProblemSpec,
 ) -> Result<()> {
-    let (name, arguments) = match value.as_map() {
+    use StandardChecker::{Easy, Identical, Linecount, Rstripped, Sorted, Unordered};
+
+    let (name, keys) = match value.as_map() {
         Some(keys) => (keys.name.as_deref(), keys.args.as_ref()),
         None => (value.optional(Value::text)?, None),
     };
-    let no_arguments = Map { place: value.place.clone(), ..Map::default() };
-    let arguments = arguments.unwrap_or(&no_arguments);
-    spec.diagnostics.extend(arguments.key_warnings(IGNORED_ARGUMENTS));
-    let epsilon = 10f64.powf(-arguments.precision.optional(Value::number)?.unwrap_or(6.0));
-    let sorts_lines = matches!(arguments.split_on.optional(Value::text), Ok(None | Some("lines")));
+    let no_keys = Map { place: value.place.clone(), ..Map::default() };
+    let keys = keys.unwrap_or(&no_keys);
+    refuse_computed_keys(keys)?;
+    spec.diagnostics.extend(keys.key_warnings(IGNORED_ARGUMENTS));
 
     let standard = CheckerChoice::StandardChecker;
     let mut checker = CheckerChoice::None;
-    let mut mode = Match::NonblankLines;
-    let mut tolerance = None;
-    match (name.unwrap_or("standard"), arguments.error_mode.as_deref()) {
-        ("standard", _) => {}
-        ("floatsabs", _) | ("floats", Some("absolute")) => {
-            tolerance = Some(Tolerance::of_package(epsilon, 0.0));
+    let mut comparison = Comparison { mode: Match::NonblankLines, ..Comparison::default() };
+    match name.unwrap_or("standard") {
+        "standard" => {}
+        name @ ("floats" | "floatsabs" | "floatsrel") => comparison = floats(name, keys)?,
+        "identical" if spec.overrides.raw_input == Some(true) => comparison.mode = Match::Exact,
+        "identical" => checker = standard(Identical),
+        "linecount" => checker = standard(Linecount),
+        "sorted" => {
+            let choose =
+                |value: &Value| value.one_of(&[("lines", Sorted), ("whitespace", Unordered)]);
+            checker = standard(keys.split_on.optional(choose)?.unwrap_or(Sorted));
         }
-        ("floatsrel", _) | ("floats", Some("relative")) => {
-            tolerance = Some(Tolerance::of_package(0.0, epsilon));
+        "unordered" => checker = standard(Unordered),
+        "easy" => checker = standard(Easy),
+        "rstripped" if keys.filter_new_line.optional(Value::flag)? == Some(true) => {
+            return Err(keys.filter_new_line.place.error("`filter_new_line` is not supported"));
         }
-        ("floats", _) => tolerance = Some(Tolerance::of_package(epsilon, epsilon)),
-        ("identical", _) if spec.overrides.raw_input == Some(true) => mode = Match::Exact,
-        ("identical", _) => checker = standard(StandardChecker::Identical),
-        ("linecount", _) => checker = standard(StandardChecker::Linecount),
-        ("sorted", _) if sorts_lines => checker = standard(StandardChecker::Sorted),
-        ("sorted" | "unordered", _) => checker = standard(StandardChecker::Unordered),
-        ("easy", _) => checker = standard(StandardChecker::Easy),
-        ("bridged", _) => checker = program(dir, arguments)?,
-        (other, _) => {
-            return Err(value.place.error(format!("the checker `{other}` is not supported")));
+        "rstripped" => checker = standard(Rstripped),
+        "bridged" => {
+            refuse_other_arguments(keys, "{input_file} {output_file} {answer_file}")?;
+            spec.overrides.checker_time_limit = Some(keys.time_limit.unwrap_or(DEFAULT_TIME_LIMIT));
+            spec.overrides.checker_memory_limit = keys.memory_limit.map(|kib| kib as u64 * KIB);
+            let protocol = Protocol::Site(protocol(keys)?);
+            checker = CheckerChoice::Packaged(program(dir, keys)?, protocol);
         }
+        other => return Err(value.place.error(format!("the checker `{other}` is not supported"))),
     }
-    let comparison = Comparison { mode, ignore_case: false, tolerance };
     spec.overrides = std::mem::take(&mut spec.overrides).with_comparison(comparison);
     spec.overrides.checker = Some(checker);
     Ok(())
 }
 
-/// A checker or an interactor that comes with the problem, which DMOJ calls "bridged".
-fn program(dir: PackageDir, keys: &Map<ArgumentKeys>) -> Result<CheckerChoice> {
+fn floats(name: &str, keys: &ArgumentKeys) -> Result<Comparison> {
+    let bound = 10f64.powf(-keys.precision.optional(Value::number)?.unwrap_or(6.0).trunc());
+    let modes =
+        [("default", (bound, bound)), ("absolute", (bound, 0.0)), ("relative", (0.0, bound))];
+    let (absolute, relative) = match name {
+        "floatsabs" => (bound, 0.0),
+        "floatsrel" => (0.0, bound),
+        _ => keys.error_mode.optional(|value| value.one_of(&modes))?.unwrap_or((bound, bound)),
+    };
+    let tolerance = Some(Tolerance { absolute, relative, rule: ToleranceRule::Dmoj });
+    Ok(Comparison { mode: Match::Site(LineRule::DmojFloats), ignore_case: false, tolerance })
+}
+
+fn protocol(keys: &ArgumentKeys) -> Result<SiteProtocol> {
+    match keys.r#type.optional(Value::text)?.unwrap_or("default") {
+        "default" => Ok(SiteProtocol::DmojDefault),
+        "testlib" => Ok(SiteProtocol::DmojTestlib),
+        "coci" => Ok(SiteProtocol::DmojCoci),
+        other => Err(keys
+            .r#type
+            .place
+            .error(format!("programs of the type `{other}` are not supported"))),
+    }
+}
+
+fn refuse_other_arguments(keys: &ArgumentKeys, usual: &str) -> Result<()> {
     let format = &keys.args_format_string;
-    if !format.is_null() && format.words()? != ["{input_file}", "{output_file}", "{answer_file}"] {
+    if !format.is_null() && format.words()?.join(" ") != usual {
         return Err(format.place.error("`args_format_string` is not supported"));
     }
-    match (keys.r#type.as_deref(), keys.files.list()) {
-        (None | Some("default" | "testlib"), [file, ..]) => {
-            let path = file.parse(|name| dir.file(name))?;
-            Ok(CheckerChoice::Packaged(dir.program(&path, None), Protocol::Testlib))
-        }
-        _ => Err(keys
-            .place
-            .error("only programs of the types `default` and `testlib` are supported")),
+    Ok(())
+}
+
+/// A checker or an interactor that comes with the problem, which DMOJ calls "bridged".
+fn program(dir: PackageDir, keys: &Map<ArgumentKeys>) -> Result<Program> {
+    let mut paths = Vec::new();
+    for file in keys.files.list() {
+        paths.push(file.parse(|name| dir.file(name))?);
     }
+    let first_source = paths.iter().find(|path| dir.languages.of_program(path).is_some());
+    let Some(entry) = first_source.or(paths.first()) else {
+        return Err(keys.place.error("the key `files` is missing"));
+    };
+    let mut program = dir.program(entry, keys.lang.optional(|name| language(dir, name))?);
+    if let Program::Source(source) = &mut program {
+        for path in &paths {
+            let is_source = source.language.extensions.iter().any(|known| known == extension(path));
+            if is_source && !source.files().any(|file| file == path) {
+                source.linked.push(path.clone());
+            }
+        }
+        // DMOJ gives flags only to compilers.
+        if !keys.flags.is_null() && !source.language.build.is_empty() {
+            Arc::make_mut(&mut source.language).flags.extend(keys.flags.words()?);
+        }
+    }
+    Ok(program)
+}
+
+/// The language with a name such as `CPP17`.
+fn language<'a>(dir: PackageDir<'a>, value: &Value) -> Result<&'a Arc<Language>> {
+    let name = value.text()?;
+    let id = match (name, name.trim_end_matches(|character: char| character.is_ascii_digit())) {
+        ("PY3", _) => "python",
+        ("PYPY3", _) => "pypy",
+        ("PY2" | "PYPY", _) => "python2",
+        (_, "CLANG") => "c",
+        (_, "CLANGX" | "CLPP") => "cpp",
+        (_, "MONOCS") => "csharp",
+        (_, "NODEJS") => "javascript",
+        (_, "HASK") => "haskell",
+        (_, "PAS") => "pascal",
+        (_, without_version) => &without_version.to_ascii_lowercase(),
+    };
+    let unknown = |_| value.place.error(format!("the language `{name}` is not supported"));
+    dir.languages.named(id).map_err(unknown)
 }

@@ -1,15 +1,22 @@
 //! The entries of `test_cases` and `pretest_test_cases`.
 
-use std::path::PathBuf;
-
 use anyhow::Result;
 use serde::Deserialize;
 
+use crate::formats::shared::listed::{CaseFiles, refuse_keys};
 use crate::formats::shared::package_dir::PackageDir;
 use crate::formats::shared::yaml::{List, Map, Value};
 
-const UNSUPPORTED_KEYS: [&str; 5] =
-    ["checker", "generator", "generator_args", "binary_data", "output_limit_length"];
+const UNSUPPORTED_KEYS: [&str; 8] = [
+    "checker",
+    "generator",
+    "generator_args",
+    "generator_in",
+    "binary_data",
+    "output_limit_length",
+    "wall_time_factor",
+    "symlinks",
+];
 
 /// The keys of a batch, or of a case inside or outside a batch.
 #[derive(Default, Deserialize)]
@@ -39,37 +46,45 @@ pub struct Entry {
     pub dependencies: Vec<usize>,
 }
 
-#[derive(Default)]
-pub struct CaseFiles {
-    /// `None` is an empty input.
-    pub input: Option<PathBuf>,
-    pub answer: Option<PathBuf>,
-}
-
 impl Entry {
     /// Reads a listed entry. Its files are looked for in `dir`, and then in the archive `data`.
+    /// A case inherits the keys of its batch.
     pub fn read(dir: PackageDir, data: PackageDir, keys: &Map<EntryKeys>) -> Result<Self> {
         refuse_keys(keys, &UNSUPPORTED_KEYS)?;
+        refuse_computed_keys(keys)?;
         let file = |name: &Value| name.parse(|name| dir.file(name).or_else(|_| data.file(name)));
         let mut entry = Self { is_batch: keys.batched.is_some(), ..Self::default() };
         for case in keys.batched.as_ref().map_or(std::slice::from_ref(keys), |list| &list.items) {
-            refuse_keys(case, &UNSUPPORTED_KEYS)?;
-            entry.cases.push(CaseFiles {
-                input: case.r#in.optional(file)?,
-                answer: case.out.optional(file)?,
-            });
+            if entry.is_batch {
+                refuse_keys(case, &UNSUPPORTED_KEYS)?;
+                refuse_keys(case, &["batched"])?;
+                refuse_computed_keys(case)?;
+            }
+            let points = case.points.or(&keys.points).optional(Value::number)?;
+            if !entry.cases.is_empty() && points != entry.points {
+                let text = "different `points` for the cases of one batch are not supported";
+                return Err(case.place.error(text));
+            }
+            entry.points = points;
+            // A null of the case's own hides the batch's file.
+            let owner = |key| if case.find_key(&[key]).is_some() { case } else { keys };
+            entry.cases.push(CaseFiles::new(
+                owner("in").r#in.optional(file)?,
+                owner("out").out.optional(file)?,
+            ));
         }
-        entry.points = keys.points.optional(Value::number)?;
-        for number in keys.dependencies.list() {
+        // DMOJ reads no dependencies outside a batch.
+        for number in keys.dependencies.list().iter().filter(|_| entry.is_batch) {
             entry.dependencies.push(number.number()? as usize);
         }
         Ok(entry)
     }
 }
 
-pub fn refuse_keys<T>(map: &Map<T>, unsupported: &[&str]) -> Result<()> {
-    match map.find_key(unsupported) {
-        Some(key) => Err(key.place.error(format!("`{}` is not supported here", key.name))),
+/// Refuses keys such as `points+`, whose value is Python code.
+pub fn refuse_computed_keys<T>(map: &Map<T>) -> Result<()> {
+    match map.keys.iter().find(|key| key.name.ends_with('+')) {
+        Some(key) => refuse_keys(map, &[&key.name]),
         None => Ok(()),
     }
 }

@@ -20,19 +20,18 @@ use anyhow::Result;
 use serde::Deserialize;
 
 use super::shared::format::{PackageFormat, ProblemFormat, WarnIfUnread};
-use super::shared::listed::{Namer, has_inputs, has_key};
+use super::shared::listed::{Namer, has_inputs, has_key, refuse_keys};
 use super::shared::package_dir::PackageDir;
 use super::shared::spec::ProblemSpec;
 use super::shared::yaml::{self, List, Map, Value};
 use crate::config::CheckerChoice;
-use crate::fs::shown;
 use crate::limits;
 use crate::model::{
-    Acceptance, Aggregation, Case, CaseScore, CaseSettings, Diagnostic, Group, InputSource, Member,
-    Recipe, Scoring, StandardChecker,
+    Acceptance, Aggregation, Case, CaseScore, CaseSettings, Group, Member, Scoring, StandardChecker,
 };
+use crate::units::MIB;
 use checkers::{ArgumentKeys, CheckerKeys};
-use entry::{CaseFiles, Entry, EntryKeys, refuse_keys};
+use entry::{Entry, EntryKeys, refuse_computed_keys};
 
 pub const FORMAT: ProblemFormat = ProblemFormat::Package(PackageFormat {
     name: NAME,
@@ -44,9 +43,16 @@ pub const FORMAT: ProblemFormat = ProblemFormat::Package(PackageFormat {
 });
 const NAME: &str = "DMOJ";
 const FILE: &str = "init.yml";
-const UNSUPPORTED_KEYS: [&str; 6] =
-    ["generator", "custom_judge", "signature_grader", "symlinks", "file_io", "communication"];
-const IGNORED_KEYS: &str = "unbuffered hints output_prefix_length wall_time_factor";
+#[rustfmt::skip]
+const UNSUPPORTED_KEYS: [&str; 12] = [
+    "generator", "custom_judge", "signature_grader", "symlinks", "file_io", "communication",
+    "output_only", "test-cases", "pretest-test-cases",
+    // Every entry would inherit these.
+    "in", "out", "dependencies",
+];
+const IGNORED_KEYS: &str =
+    "output_prefix_length short_circuit meta input_format output_format case_points";
+const DEFAULT_OUTPUT_LIMIT: u64 = 24 * MIB;
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -63,6 +69,9 @@ struct InitKeys {
     #[serde(deserialize_with = "yaml::number")]
     output_limit_length: Option<f64>,
     binary_data: Value,
+    unbuffered: Value,
+    wall_time_factor: Value,
+    hints: Value,
 }
 
 fn recognises(folder: &Path) -> bool {
@@ -75,15 +84,17 @@ fn read(dir: PackageDir) -> Result<ProblemSpec> {
     let path = dir.folder.join(FILE);
     let init: Map<InitKeys> = yaml::read(&path)?;
     let mut spec = ProblemSpec::new(NAME, &path);
-    refuse_keys(&init, &UNSUPPORTED_KEYS)?;
+    refuse_unsupported(&init)?;
     spec.diagnostics.extend(init.key_warnings(IGNORED_KEYS));
     spec.overrides.raw_input = init.binary_data.optional(Value::flag)?;
-    spec.overrides.output_limit = init.output_limit_length.map(|bytes| bytes as u64);
-    spec.overrides.interactor = Some(match &init.interactive {
-        Some(keys) => checkers::interactor(dir, keys)?,
-        None => CheckerChoice::None,
-    });
-    checkers::read_checker(dir, &init.checker, &mut spec)?;
+    spec.overrides.output_limit =
+        Some(init.output_limit_length.map_or(DEFAULT_OUTPUT_LIMIT, |bytes| bytes as u64));
+    spec.overrides.checker = Some(CheckerChoice::None);
+    spec.overrides.interactor = Some(CheckerChoice::None);
+    match &init.interactive {
+        Some(keys) => checkers::read_interactor(dir, keys, &mut spec)?,
+        None => checkers::read_checker(dir, &init.checker, &mut spec)?,
+    }
 
     let mut unpacked = None;
     if !init.archive.is_null() {
@@ -94,19 +105,36 @@ fn read(dir: PackageDir) -> Result<ProblemSpec> {
     let data = PackageDir { folder: unpacked.as_deref().unwrap_or(dir.folder), ..dir };
     let entries = read_entries(dir, data, &init)?;
 
-    let counts_lines = matches!(
-        spec.overrides.checker,
-        Some(CheckerChoice::StandardChecker(StandardChecker::Linecount))
-    );
-    if counts_lines && entries.iter().any(|entry| entry.cases.len() > 1) {
-        spec.diagnostics.push(Diagnostic::skipped(format!(
-            "{}: ojrun gives a batch the lowest score of its cases, but DMOJ gives it 0 if \
-             `linecount` finds a wrong line before its last case",
-            shown(&path)
-        )));
-    }
     add_groups(dir, data, &init, entries, &mut spec)?;
     Ok(spec)
+}
+
+fn refuse_unsupported(init: &Map<InitKeys>) -> Result<()> {
+    refuse_keys(init, &UNSUPPORTED_KEYS)?;
+    refuse_computed_keys(init)?;
+    if init.wall_time_factor.optional(Value::number)?.is_some_and(|factor| factor != 3.0) {
+        return Err(init.wall_time_factor.place.error("`wall_time_factor` is not supported"));
+    }
+    for hint in init.hints.list() {
+        // This one makes Java print UTF-8, as it always does here.
+        if hint.text()? != "unicode" {
+            return Err(hint
+                .place
+                .error(format!("`{}` in `hints` is not supported", hint.text()?)));
+        }
+    }
+    Ok(())
+}
+
+/// The settings that all cases share.
+fn common_settings(init: &InitKeys) -> Result<CaseSettings> {
+    let ends_every_line = init.binary_data.optional(Value::flag)? != Some(true);
+    let mut settings = CaseSettings { ends_every_line, ..CaseSettings::default() };
+    if let Some(keys) = &init.interactive {
+        settings.unbuffers_solver = init.unbuffered.optional(Value::flag)?.unwrap_or(false);
+        settings.unbuffers_interactor = keys.unbuffered.optional(Value::flag)?.unwrap_or(true);
+    }
+    Ok(settings)
 }
 
 /// The pretests, and then the other entries.
@@ -132,7 +160,11 @@ fn read_entries(dir: PackageDir, data: PackageDir, init: &InitKeys) -> Result<Ve
                 entries.push(Entry::read(dir, data, keys)?);
             }
         }
-        _ => entries.extend(patterns::entries(data, &dir.folder.join(FILE))?),
+        _ => entries.extend(patterns::entries(
+            data,
+            &dir.folder.join(FILE),
+            !init.archive.is_null(),
+        )?),
     }
     Ok(entries)
 }
@@ -147,6 +179,12 @@ fn add_groups(
 ) -> Result<()> {
     let mut root = Group { acceptance: Acceptance::Always, ..Group::default() };
     let mut namer = Namer::default();
+    let common = common_settings(init)?;
+    // Only `linecount` gives points to a case that fails.
+    let passes_if_partial = !matches!(
+        spec.overrides.checker,
+        Some(CheckerChoice::StandardChecker(StandardChecker::Linecount))
+    );
     // If an entry without points fails, DMOJ skips all later ones.
     let mut groups_without_points = Vec::new();
     let mut batches = 0;
@@ -164,7 +202,8 @@ fn add_groups(
             let text = format!("{name} depends on a batch that does not come before it");
             return Err(init.place.error(text));
         }
-        let mut group = Group { name, aggregation: Aggregation::Min, ..Group::default() };
+        let mut group =
+            Group { name, aggregation: Aggregation::Min, passes_if_partial, ..Group::default() };
         group.needs.extend(entry.dependencies.iter().map(|batch| format!("batch{batch}")));
         group.needs.extend_from_slice(&groups_without_points);
         dependencies += group.needs.len();
@@ -175,24 +214,20 @@ fn add_groups(
         )?;
 
         let points = entry.points.or(init.points).unwrap_or(1.0);
-        let score = Some(CaseScore::UpTo(points));
-        let settings = Arc::new(CaseSettings { score, ..CaseSettings::default() });
-        for CaseFiles { input, answer } in entry.cases {
-            let case = match input {
-                Some(input) => {
-                    let base =
-                        if input.starts_with(data.folder) { data.folder } else { dir.folder };
-                    namer.case(base, &group.name, input, answer)
-                }
-                None => {
-                    let empty = Some(InputSource::Text(String::new()));
-                    let recipe = Some(Arc::new(Recipe { input: empty, ..Recipe::default() }));
-                    let input = dir.folder.join(&group.name);
-                    Case { recipe, ..namer.case(dir.folder, &group.name, input, answer) }
-                }
-            };
+        let last = entry.cases.len().saturating_sub(1);
+        for (index, files) in entry.cases.into_iter().enumerate() {
+            let settings = Arc::new(CaseSettings {
+                score: Some(CaseScore::UpTo(points)),
+                // After a wrong line, the rest of the batch is skipped, and so scores nothing.
+                is_all_or_nothing: index < last,
+                ..common.clone()
+            });
+            let is_in_archive =
+                files.input.as_ref().is_some_and(|path| path.starts_with(data.folder));
+            let base = if is_in_archive { data.folder } else { dir.folder };
+            let case = Case { settings, ..namer.case(base, &group.name, files) };
             group.members.push(Member::Case(case.name.clone()));
-            spec.cases_mut().push(Case { settings: settings.clone(), ..case });
+            spec.cases_mut().push(case);
         }
         if points == 0.0 {
             groups_without_points.push(group.name.clone());

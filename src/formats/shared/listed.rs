@@ -2,12 +2,14 @@
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::Result;
 
 use super::package_dir::{PackageDir, head};
+use super::yaml::Map;
 use crate::fs::{extension, slashed};
-use crate::model::Case;
+use crate::model::{AnswerSource, Case, InputSource, Recipe};
 use crate::text::natural;
 
 /// Whether a line near the start of a file begins with one of these keys.
@@ -28,6 +30,14 @@ pub fn has_inputs(folder: &Path) -> bool {
     entries.flatten().any(|entry| extension(&entry.path()) == "in")
 }
 
+/// Refuses a map that has one of these keys.
+pub fn refuse_keys<T>(map: &Map<T>, unsupported: &[&str]) -> Result<()> {
+    match map.find_key(unsupported) {
+        Some(key) => Err(key.place.error(format!("`{}` is not supported here", key.name))),
+        None => Ok(()),
+    }
+}
+
 /// The inputs under a folder, each with its answer, in natural order.
 pub fn paired_files(dir: PackageDir) -> Result<Vec<(PathBuf, Option<PathBuf>)>> {
     let listings = dir.tree.walk_all(dir.folder)?;
@@ -36,6 +46,26 @@ pub fn paired_files(dir: PackageDir) -> Result<Vec<(PathBuf, Option<PathBuf>)>> 
     let mut pairs = dir.tree.pair(&files);
     pairs.sort_by(|(one, _), (other, _)| natural(&slashed(one), &slashed(other)));
     Ok(pairs)
+}
+
+/// The files of a case. Hydro and DMOJ take one that is not given for an empty one.
+#[derive(Clone, Default)]
+pub struct CaseFiles {
+    pub input: Option<PathBuf>,
+    pub answer: Option<PathBuf>,
+    /// Whether only ojrun's own rules found them. A missing answer is then unknown, not empty.
+    pub is_guess: bool,
+}
+
+impl CaseFiles {
+    pub fn new(input: Option<PathBuf>, answer: Option<PathBuf>) -> Self {
+        Self { input, answer, is_guess: false }
+    }
+
+    /// The files of a case from `paired_files`.
+    pub fn guessed(input: PathBuf, answer: Option<PathBuf>) -> Self {
+        Self { input: Some(input), answer, is_guess: true }
+    }
 }
 
 /// Gives cases the names that they would have without a settings file, as far as those are unique.
@@ -49,16 +79,31 @@ pub struct Namer {
 impl Namer {
     /// A case named by its path under `folder`. If that name is taken, as when several groups list
     /// the same file, the group's name is put in front.
-    pub fn case(
-        &mut self,
-        folder: &Path,
-        group: &str,
-        input: PathBuf,
-        answer: Option<PathBuf>,
-    ) -> Case {
+    pub fn case(&mut self, folder: &Path, group: &str, files: CaseFiles) -> Case {
+        let mut recipe = None;
+        let has_empty_answer = files.answer.is_none() && !files.is_guess;
+        if files.input.is_none() || has_empty_answer {
+            recipe = Some(Arc::new(Recipe {
+                input: files.input.is_none().then(|| InputSource::Text(String::new())),
+                answer: has_empty_answer.then(|| AnswerSource::Text(String::new())),
+                ..Recipe::default()
+            }));
+        }
+        let input = files.input.unwrap_or_else(|| folder.join(group));
         let path = input.strip_prefix(folder).unwrap_or(&input);
         let plain =
             slashed(&if extension(path) == "in" { path.with_extension("") } else { path.into() });
+        Case {
+            name: self.unique(group, plain),
+            input,
+            answer: files.answer,
+            recipe,
+            ..Case::default()
+        }
+    }
+
+    /// The name `plain`, or if that is taken, a name that starts with the group's.
+    pub fn unique(&mut self, group: &str, plain: String) -> String {
         let in_group = format!("{group}/{plain}");
         let mut name = if self.names.contains(&plain) { in_group.clone() } else { plain };
         while !self.names.insert(name.clone()) {
@@ -66,6 +111,6 @@ impl Namer {
             *number += 1;
             name = format!("{in_group}-{number}");
         }
-        Case { name, input, answer, ..Case::default() }
+        name
     }
 }
