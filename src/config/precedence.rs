@@ -6,7 +6,6 @@ use std::time::Duration;
 use crate::fs::absolute;
 use crate::model::{
     Comparison, Match, Objective, Program, Protocol, Setting, Settings, StandardChecker, Tolerance,
-    choice_name,
 };
 use crate::text::escape;
 use crate::units::{MIB, show_limit, show_size};
@@ -106,7 +105,7 @@ impl Layers<'_> {
         let show_tolerance =
             |bound: Option<Tolerance>| bound.map_or("none".into(), |bound| bound.to_string());
         let comparison = Comparison {
-            mode: picker.or("match", |layer| layer.mode, Match::Tokens, choice_name),
+            mode: picker.or("match", |layer| layer.mode, Match::Tokens, Match::name),
             ignore_case: picker.or("ignore_case", |layer| layer.ignore_case, false, show_bool),
             tolerance: picker.or("tolerance", |layer| layer.tolerance, None, show_tolerance),
         };

@@ -72,6 +72,8 @@ pub struct Group {
     pub is_ignored: bool,
     /// The groups that must be passed in full, or else this one scores nothing.
     pub needs: Vec<String>,
+    /// Whether its `PARTIAL` cases count as passed, for the groups that need it.
+    pub passes_if_partial: bool,
     /// The bounds of its score. A score outside them is an error in the problem.
     pub least: Option<f64>,
     pub most: Option<f64>,

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{Case, Comparison, Problem, Solver, TestKey};
+use super::{Case, Comparison, LanguageFactors, Problem, Solver, TestKey};
 
 /// One solver on one case. Judging it gives one `TestResult`.
 #[derive(Clone, Copy)]
@@ -27,12 +27,19 @@ pub struct TestLimits {
 impl<'a> TestRun<'a> {
     /// A test run with the case's limits, or else the problem's.
     pub fn new(problem: &'a Problem, solver: &'a Solver, case: &'a Case) -> Self {
-        let limits = TestLimits {
+        let mut limits = TestLimits {
             time: case.settings.time_limit.unwrap_or(problem.settings.time_limit),
             overrun: problem.settings.overrun,
             memory: case.settings.memory_limit.unwrap_or(problem.settings.memory_limit),
             output: problem.settings.output_limit,
         };
+        let factor_in = |factors: &Option<LanguageFactors>| factors.as_ref()?.of(&solver.program);
+        if let Some(factor) = factor_in(&case.settings.time_factors) {
+            limits.time = limits.time.mul_f64(factor);
+        }
+        if let Some(factor) = factor_in(&case.settings.memory_factors) {
+            limits.memory = (limits.memory as f64 * factor) as u64;
+        }
         Self { problem, solver, case, limits }
     }
 

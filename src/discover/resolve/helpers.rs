@@ -12,9 +12,7 @@ use crate::discover::scan::Tree;
 use crate::formats::{Addition, FileTree, Graders, ProblemSpec};
 use crate::fs::{file_name, is_present, shell_path, shown};
 use crate::language::Languages;
-use crate::model::{
-    Checker, Diagnostic, Program, Protocol, Setting, Settings, Validator, choice_name,
-};
+use crate::model::{Checker, Diagnostic, Program, Protocol, Setting, Settings, Validator};
 use crate::text::listed;
 use crate::units::GIB;
 
@@ -80,7 +78,7 @@ impl HelperResolver<'_> {
             self.tree.log.report(&self.spec.dir.folder, Diagnostic::info(text));
         }
         explain(settings, key, name, origin);
-        explain(settings, "protocol", choice_name(protocol), protocol_origin);
+        explain(settings, "protocol", protocol.name(), protocol_origin);
         let time_limit = self.layers.pick(|layer| layer.checker_time_limit);
         let memory_limit = self.layers.pick(|layer| layer.checker_memory_limit);
         Ok(Some(Checker {

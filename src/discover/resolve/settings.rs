@@ -42,13 +42,18 @@ pub fn override_case_settings(
         let comparison = own.comparison.map(overridden);
         let time_limit = if sets_time { None } else { own.time_limit };
         let memory_limit = if sets_memory { None } else { own.memory_limit };
+        let time_factors = own.time_factors.clone().filter(|_| !sets_time);
+        let memory_factors = own.memory_factors.clone().filter(|_| !sets_memory);
         if (comparison, time_limit, memory_limit)
             != (own.comparison, own.time_limit, own.memory_limit)
+            || (&time_factors, &memory_factors) != (&own.time_factors, &own.memory_factors)
         {
             let settings = Arc::make_mut(&mut Arc::make_mut(&mut changed)[index].settings);
             settings.comparison = comparison;
             settings.time_limit = time_limit;
             settings.memory_limit = memory_limit;
+            settings.time_factors = time_factors;
+            settings.memory_factors = memory_factors;
         }
     }
     changed

@@ -167,6 +167,8 @@ impl<'a> GroupScorer<'a, '_, '_> {
                 for case in inner.cases() {
                     match self.case(case) {
                         CaseState::Scored(Score { verdict: Verdict::Accepted, .. }) => {}
+                        CaseState::Scored(Score { verdict: Verdict::Partial, .. })
+                            if inner.passes_if_partial => {}
                         CaseState::Scored(_) | CaseState::Skipped => return Some(false),
                         CaseState::Unknown => is_known = false,
                     }
