@@ -49,6 +49,10 @@ pub const DEPENDENCIES: usize = 1_000_000;
 pub const GROUP_LEVELS: usize = 32;
 /// The files of one program in a package, or those attached to one case.
 pub const PROGRAM_FILES: usize = 10_000;
+/// The size of all the files of one submission.
+pub const SUBMISSION_BYTES: u64 = 256 * MIB;
+/// The files and subfolders that `strict` lets a solver read in its folder.
+pub const READABLE_PATHS: usize = 1_000;
 /// How often a solver may run on one case.
 pub const PASSES: u32 = 1_000;
 

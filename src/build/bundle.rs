@@ -1,7 +1,8 @@
 //! Builds programs whose files are first copied into one folder.
 
+use std::collections::BTreeMap;
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
@@ -12,23 +13,29 @@ use super::context::{BuildContext, BuildSetup};
 use super::error::BuildError;
 use super::runnable::Runnable;
 use super::source;
+use super::submission::{check_entry, link_libraries, outside_libraries};
 use super::toolchain::find_program;
 use crate::cache::{self, Cache, CachedFolder, Fingerprint, Inputs, LookUps};
 use crate::exec::{Access, Observation};
 use crate::fs::{read_bytes, shown};
 use crate::language::interpreter;
 use crate::limits::SOURCE_BYTES;
-use crate::model::{Bundle, Language, Links, Source};
+use crate::model::{Bundle, Language, Links, Source, Submission};
 use crate::text::with_constants;
 
-/// Builds a source together with the files that its problem adds, such as a grader.
-pub fn build(context: &mut BuildContext, language: &Language, bundle: &Bundle) -> Result<Runnable> {
-    let key = cache_key(context.cache, bundle)?;
-    let cancel = Some(&context.setup.host.cancel);
-    let copies = cache::get_or_fill(context.cache, key, cancel, |out| write_files(bundle, out))?;
+/// Builds a submission, or a source together with the files that its problem adds, such as a grader.
+pub fn build(context: &mut BuildContext, original: &Source, bundle: &Bundle) -> Result<Runnable> {
+    let mut language = Language::clone(&original.language);
+    let mut libraries = Vec::new();
+    if let Some(submission) = &bundle.submission {
+        check_entry(submission, &original.entry)?;
+        libraries = outside_libraries(submission, &language, &original.entry);
+        // Above the copy, its names could lead to other submissions' copies.
+        language.reads.clear();
+    }
+    let copies = copy(context, bundle, &libraries)?;
     let copy_of = |path| copies.folder.join(path);
     let entry = copy_of(&bundle.entry);
-    let mut language = language.clone();
     if language.links == Links::Headers {
         // Judges put a problem's headers on the include path.
         language.flags.push(format!("-I{}", entry.with_file_name("").display()));
@@ -37,11 +44,25 @@ pub fn build(context: &mut BuildContext, language: &Language, bundle: &Bundle) -
         language: Arc::new(language),
         entry,
         linked: bundle.linked.iter().map(copy_of).collect(),
-        imported: bundle.files.keys().chain(bundle.texts.keys()).map(copy_of).collect(),
+        imported: Vec::new(),
+        readable: [vec![copies.folder.clone()], libraries].concat(),
         bundle: None,
     };
     let runnable = source::build(context, &source)?;
     Ok(with_copies(context.setup, runnable, copies, bundle))
+}
+
+/// The cached folder with the bundle's files, and with links to a submission's `libraries`.
+pub fn copy(
+    context: &BuildContext,
+    bundle: &Bundle,
+    libraries: &[PathBuf],
+) -> Result<CachedFolder> {
+    let key = Fingerprint::of((cache_key(context.cache, bundle)?, libraries));
+    cache::get_or_fill(context.cache, key, Some(&context.setup.host.cancel), |out| {
+        write_files(bundle, out)?;
+        link_libraries(libraries, out)
+    })
 }
 
 /// Builds a folder that has a `run` script, or a `build` script that makes one.
@@ -93,32 +114,47 @@ fn allow_script_tools(setup: &BuildSetup, access: &mut Access) {
 /// A fingerprint that changes whenever the folder that `write_files` makes would.
 fn cache_key(cache: &Cache, bundle: &Bundle) -> Result<Fingerprint> {
     let mut contents = Vec::new();
-    for original in bundle.originals() {
+    for original in files_to_copy(bundle).values() {
         contents.push(cache.contents_of(original)?);
     }
     Ok(cache.root.fingerprint((bundle, contents)))
 }
 
 /// Makes the bundle's folder a part of the program, and the source of its data files.
-fn with_copies(
+pub fn with_copies(
     setup: &BuildSetup,
     mut runnable: Runnable,
     copies: CachedFolder,
     bundle: &Bundle,
 ) -> Runnable {
     setup.policy.allow(&mut runnable.access, &copies.folder);
-    runnable.data =
-        bundle.data.iter().map(|path| (path.clone(), copies.folder.join(path))).collect();
+    // In a submission's copy, the problem's data files lie beside the entry point.
+    let base =
+        if bundle.submission.is_some() { bundle.entry.with_file_name("") } else { "".into() };
+    for path in &bundle.data {
+        let name = path.strip_prefix(&base).unwrap_or(path);
+        runnable.data.push((name.into(), copies.folder.join(path)));
+    }
     runnable.builds.push(copies);
     runnable
 }
 
+/// Each path in the bundle's folder, with the file that is copied there.
+fn files_to_copy(bundle: &Bundle) -> BTreeMap<PathBuf, &PathBuf> {
+    let mut files = BTreeMap::new();
+    for file in bundle.submission.iter().flat_map(|submission| &submission.files) {
+        files.insert(Submission::in_copy(file), file);
+    }
+    files.extend(bundle.files.iter().map(|(path, original)| (path.clone(), original)));
+    files
+}
+
 fn write_files(bundle: &Bundle, folder: &Path) -> Result<()> {
-    for (path, original) in &bundle.files {
-        let copy = folder.join(path);
+    for (path, original) in files_to_copy(bundle) {
+        let copy = folder.join(&path);
         let write = || {
             fs::create_dir_all(copy.with_file_name(""))?;
-            if bundle.constants.is_empty() {
+            if bundle.constants.is_empty() || !bundle.files.contains_key(&path) {
                 fs::copy(original, &copy)?;
             } else {
                 let bytes = read_bytes(original, SOURCE_BYTES)?;

@@ -11,6 +11,7 @@ mod find_toolchain;
 mod runnable;
 mod sandbox_policy;
 mod source;
+mod submission;
 mod toolchain;
 
 use std::collections::HashMap;
@@ -73,7 +74,7 @@ impl Builder {
         let context = &mut BuildContext { cache: &self.cache, setup: &self.setup, runners };
         let mut runnable = match program {
             Program::Source(source) => match &source.bundle {
-                Some(bundle) => bundle::build(context, &source.language, bundle)?,
+                Some(bundle) => bundle::build(context, source, bundle)?,
                 None => source::build(context, source)?,
             },
             Program::Scripted { bundle, .. } => bundle::build_with_scripts(context, bundle)?,

@@ -7,7 +7,7 @@ use std::{env, fs};
 
 use super::toolchain::Toolchain;
 use crate::exec::Access;
-use crate::fs::extension;
+use crate::fs::{cache_folder, extension};
 use crate::model::{Language, Problem, Sandbox, Source};
 
 /// What every program may read under `strict`.
@@ -39,14 +39,20 @@ pub struct SandboxPolicy {
     is_strict: bool,
     /// The real path of every input and answer. No program may read these.
     case_files: BTreeSet<PathBuf>,
+    /// The real paths that no library may expose: the problems' `private_paths`, and the cache.
+    private_paths: BTreeSet<PathBuf>,
     baseline: Access,
 }
 
 impl SandboxPolicy {
     pub fn new(sandbox: Sandbox, problems: &[Problem]) -> Self {
         let is_strict = sandbox == Sandbox::Strict;
-        let mut policy =
-            Self { is_strict, case_files: BTreeSet::new(), baseline: Access::default() };
+        let mut policy = Self {
+            is_strict,
+            case_files: BTreeSet::new(),
+            private_paths: private_paths(problems),
+            baseline: Access::default(),
+        };
         let mut baseline = Access::default();
         if is_strict {
             let files = problems.iter().flat_map(Problem::case_files);
@@ -76,15 +82,30 @@ impl SandboxPolicy {
             return;
         }
         let Ok(real) = path.canonicalize() else { return };
-        let from_real = (Bound::Included(real.as_path()), Bound::Unbounded);
-        let next_case = self.case_files.range::<Path, _>(from_real).next();
-        if !next_case.is_some_and(|case| case.starts_with(&real)) {
+        if !has_any_under(&self.case_files, &real) {
             access.allow_reading(real);
         } else if let Ok(entries) = fs::read_dir(&real) {
             // Rules cannot deny, so everything around the cases is allowed entry by entry.
             for entry in entries.flatten() {
                 if entry.file_type().is_ok_and(|kind| !kind.is_symlink()) {
                     self.allow(access, &entry.path());
+                }
+            }
+            access.allow_listing(real);
+        }
+    }
+
+    /// Like `allow`, but also leaves out the submissions and the reference solution, and the hidden
+    /// files that lie around them, such as `.git`.
+    pub fn allow_library(&self, access: &mut Access, path: &Path) {
+        let Ok(real) = path.canonicalize() else { return };
+        if !has_any_under(&self.private_paths, &real) {
+            self.allow(access, &real);
+        } else if !self.private_paths.contains(&real) {
+            for entry in fs::read_dir(&real).into_iter().flatten().flatten() {
+                let is_hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
+                if !is_hidden && entry.file_type().is_ok_and(|kind| !kind.is_symlink()) {
+                    self.allow_library(access, &entry.path());
                 }
             }
             access.allow_listing(real);
@@ -106,7 +127,7 @@ impl SandboxPolicy {
         // A Python environment links to its interpreter, and both have libraries.
         for path in [tool.to_owned()].into_iter().chain(tool.canonicalize()) {
             match path.parent().filter(|folder| folder.ends_with("bin")).and_then(Path::parent) {
-                Some(prefix) if !is_shared_prefix(prefix) => self.allow(access, prefix),
+                Some(prefix) if !is_shared_prefix(prefix) => self.allow_library(access, prefix),
                 _ => self.allow(access, &path),
             }
         }
@@ -132,24 +153,45 @@ impl SandboxPolicy {
                 self.allow_names(&mut access, file.parent().unwrap_or(file));
             }
         }
-        for name in language.reads.iter().map(Path::new) {
-            if name.is_absolute() {
-                self.allow(&mut access, name);
-                continue;
-            }
-            for path in source.entry.ancestors().skip(1).map(|above| above.join(name)) {
-                if !path.is_symlink() {
-                    self.allow(&mut access, &path);
-                }
-            }
+        for path in source.readable.iter().chain(&libraries(language, &source.entry, folder)) {
+            self.allow_library(&mut access, path);
         }
-        for path in named_in_flags(language, folder) {
-            self.allow(&mut access, &path);
-        }
-        access.read.dedup();
+        // What a folder's rule covers needs no rule of its own.
+        access.read.sort_by(|a, b| Path::new(a).cmp(Path::new(b)));
+        access.read.dedup_by(|later, earlier| Path::new(later).starts_with(earlier));
         access.list.dedup();
         access
     }
+}
+
+/// The paths that a language's `reads` and flags name, for a source whose compiler runs in `folder`.
+pub fn libraries(language: &Language, entry: &Path, folder: &Path) -> Vec<PathBuf> {
+    let mut paths = named_in_flags(language, folder);
+    for name in language.reads.iter().map(Path::new) {
+        if name.is_absolute() {
+            paths.push(name.into());
+        } else {
+            let found = entry.ancestors().skip(1).map(|above| above.join(name));
+            paths.extend(found.filter(|path| !path.is_symlink()));
+        }
+    }
+    paths
+}
+
+fn private_paths(problems: &[Problem]) -> BTreeSet<PathBuf> {
+    let mut paths =
+        Vec::from_iter(problems.iter().flat_map(|problem| problem.private_paths.clone()));
+    if !paths.is_empty() {
+        // It has copies of the submissions.
+        paths.extend(cache_folder());
+    }
+    paths.iter().flat_map(|path| path.canonicalize()).collect()
+}
+
+/// Whether one of the paths is `folder`, or lies in it.
+fn has_any_under(paths: &BTreeSet<PathBuf>, folder: &Path) -> bool {
+    let from_folder = (Bound::Included(folder), Bound::Unbounded);
+    paths.range::<Path, _>(from_folder).next().is_some_and(|path| path.starts_with(folder))
 }
 
 fn contains_home(folder: &Path) -> bool {

@@ -33,6 +33,8 @@ pub fn build(context: &mut BuildContext, source: &Source) -> Result<Runnable> {
     let mut imported = source.imported.clone();
     if let Some(name) = &language.project_file
         && let Some(project) = source.entry.ancestors().find(|above| above.join(name).is_file())
+        // A copy does not belong to a project that happens to contain the cache.
+        && context.cache.contains(project) == context.cache.contains(&source.entry)
     {
         folder = project;
         imported.extend(project_files(project, name, language));
@@ -59,7 +61,9 @@ pub fn build(context: &mut BuildContext, source: &Source) -> Result<Runnable> {
     // A cache may be shared between machines, and `-march=native` builds for one of them.
     let is_native = language.flags.iter().any(|flag| flag.ends_with("=native"));
     let processor = is_native.then(processor_features);
-    let method = context.method((source, &toolchain, folder, variables, processor));
+    // A new file beside the source is no reason to build again. Those that are used are observed.
+    let described = Source { readable: Vec::new(), ..source.clone() };
+    let method = context.method((described, &toolchain, folder, variables, processor));
 
     let mut builds = Vec::new();
     if !language.build.is_empty() {

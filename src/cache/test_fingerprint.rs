@@ -117,6 +117,7 @@ fn rules_with(
         reference: _,
         stress_programs: _,
         settings_files: _,
+        private_paths: _,
     } = problem;
     // `stop_early` decides whether a test runs, not how it ends.
     let settings = Settings { stop_early: false, explained: Vec::new(), ..settings };

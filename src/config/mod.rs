@@ -5,6 +5,7 @@ mod owners;
 mod precedence;
 mod project;
 mod reading;
+mod submissions;
 
 pub use file::{
     AggregationKey, Config, GenerateTable, GroupTable, PROBLEM_FILE, PROJECT_FILE, SolverTable,
@@ -15,3 +16,4 @@ pub use project::{ARCHIVE_TAG, Project, ProjectOptions, Projects};
 pub use reading::{
     check_glob, error_at_line, error_at_span, parse_toml, read_settings_file, shortened,
 };
+pub use submissions::SubmissionFolders;

@@ -1,4 +1,4 @@
-//! Decides whether a file that another user owns may be used.
+//! Decides whether a file that another user owns, or that was submitted, may be used.
 //!
 //! Anyone can leave an `ojrun.toml` in `/tmp`. Its commands would run as whoever works below it.
 
@@ -9,6 +9,7 @@ use std::fs::Metadata;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
+use super::submissions::SubmissionFolders;
 use crate::fs::{shell_word, shown};
 use crate::model::Diagnostic;
 
@@ -17,6 +18,7 @@ const TRUST_VARIABLE: &str = "OJRUN_TRUST";
 const ROOT: u32 = 0;
 
 pub struct Owners {
+    pub submissions: SubmissionFolders,
     /// The user who runs ojrun, and the one who started `sudo`.
     users: Vec<u32>,
     /// The working folder, and the folders of the paths on the command line.
@@ -26,7 +28,7 @@ pub struct Owners {
 }
 
 impl Owners {
-    pub fn new(mut requested: Vec<PathBuf>) -> Self {
+    pub fn new(mut requested: Vec<PathBuf>, submissions: SubmissionFolders) -> Self {
         let mut users = vec![rustix::process::geteuid().as_raw()];
         if users == [ROOT]
             && let Ok(id) = env::var("SUDO_UID").unwrap_or_default().parse()
@@ -38,10 +40,10 @@ impl Owners {
             .collect();
         requested.sort();
         requested.dedup();
-        Self { users, requested, trusted_folders, warnings: RefCell::default() }
+        Self { submissions, users, requested, trusted_folders, warnings: RefCell::default() }
     }
 
-    /// Whether a file exists and may be read. If it may not, a warning is recorded.
+    /// Whether a file exists and may be read. If it is another user's, a warning is recorded.
     pub fn accepts(&self, file: &Path) -> bool {
         self.accepts_under(file.parent().unwrap_or(file), file)
     }
@@ -49,6 +51,9 @@ impl Owners {
     /// Like `accepts`, but also checks the owners of the folders between `folder` and the file.
     pub fn accepts_under(&self, folder: &Path, file: &Path) -> bool {
         for entry in file.ancestors().take_while(|entry| *entry != folder) {
+            if self.submissions.is_entry(entry) {
+                return false;
+            }
             let Ok(metadata) = entry.symlink_metadata() else { return false };
             if !self.trusts(folder, metadata.uid()) {
                 let warning = warning(file, folder, metadata.uid());

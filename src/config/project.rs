@@ -11,6 +11,7 @@ use globset::{Glob, GlobBuilder, GlobSet, GlobSetBuilder};
 use super::file::{Config, PROJECT_FILE};
 use super::owners::Owners;
 use super::reading::check_glob;
+use super::submissions::SubmissionFolders;
 use crate::fs::shown;
 use crate::language::Languages;
 
@@ -83,6 +84,8 @@ pub struct Projects {
     pub untrusted: bool,
     pub preferred_languages: Vec<String>,
     pub owners: Owners,
+    /// The folders in and under which no project begins, so that no `ojrun.toml` there is read.
+    pub unread_folders: Vec<PathBuf>,
     archive_root: fn(&Path) -> PathBuf,
     by_folder: RefCell<HashMap<PathBuf, Rc<Project>>>,
 }
@@ -92,6 +95,7 @@ pub struct ProjectOptions {
     pub here: PathBuf,
     /// The working folder, and the folders of the paths on the command line.
     pub requested: Vec<PathBuf>,
+    pub submissions: SubmissionFolders,
     pub untrusted: bool,
     pub preferred_languages: Vec<String>,
     /// Finds the root of the project in a folder that has the `ARCHIVE_TAG`.
@@ -102,7 +106,8 @@ impl Projects {
     pub fn new(options: ProjectOptions) -> Self {
         Self {
             here: options.here,
-            owners: Owners::new(options.requested),
+            owners: Owners::new(options.requested, options.submissions),
+            unread_folders: Vec::new(),
             untrusted: options.untrusted,
             preferred_languages: options.preferred_languages,
             archive_root: options.archive_root,
@@ -115,7 +120,11 @@ impl Projects {
         if let Some(known) = self.by_folder.borrow().get(folder) {
             return Ok(known.clone());
         }
-        let project = if self.has_settings(&folder.join(PROJECT_FILE)) {
+        let is_unread = self.owners.submissions.contains(folder)
+            || self.unread_folders.iter().any(|unread| folder.starts_with(unread));
+        let project = if is_unread && let Some(parent) = folder.parent() {
+            self.containing(parent)?
+        } else if self.has_settings(&folder.join(PROJECT_FILE)) {
             let may_define_languages = !self.untrusted || self.here.starts_with(folder);
             self.with_preferences(Project::read(folder, may_define_languages)?)
         } else if self.owners.accepts(&folder.join(ARCHIVE_TAG)) {

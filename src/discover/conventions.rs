@@ -8,9 +8,15 @@ use std::path::Path;
 use super::pairing::is_role_folder;
 use crate::fs::{extension, file_name, file_stem};
 
+/// The report that a run writes to the working folder.
+pub const DEFAULT_REPORT: &str = "ojrun-report.csv";
+
 /// Folders whose sources are all solvers.
 pub const SOLVER_FOLDERS: [&str; 6] =
     ["solvers", "solutions", "solution", "sol", "submissions", "src"];
+
+/// What the reference solution is usually called, the likeliest first.
+pub const REFERENCE_STEMS: [&str; 6] = ["reference", "model", "correct", "solution", "sol", "main"];
 
 /// The words in the names of containers.
 #[rustfmt::skip]

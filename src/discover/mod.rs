@@ -21,9 +21,11 @@ mod tests;
 mod unmatched;
 
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 use anyhow::Result;
 
+use crate::config::SubmissionFolders;
 use crate::language::Languages;
 use crate::model::{Diagnostic, Problem};
 pub use conventions::{is_special_folder, reason_to_skip};
@@ -34,10 +36,11 @@ use resolve::{GeneratedTotal, resolve};
 pub use scan::FOLDER_TAGS;
 use scan::{Tree, with_first_gap};
 use search::Search;
-pub use select::{Scope, literal_glob};
 use select::{
-    Selected, Targets, check_languages_are_used, filter_problems, filter_solvers_and_cases, select,
+    NamedSubmissions, Selected, Targets, check_languages_are_used, filter_problems,
+    filter_solvers_and_cases, select,
 };
+pub use select::{Scope, literal_glob};
 use unmatched::report_unmatched;
 
 /// What discovery found.
@@ -56,9 +59,11 @@ pub struct Discovery {
 /// that the others still run.
 pub fn discover(request: &Request) -> Result<Discovery> {
     let filters = &request.filters;
-    let projects = request.projects()?;
-    let targets = Targets::classify(request, &projects)?;
-    let tree = Tree::new(projects, targets.paths().map(Path::to_owned).collect());
+    let submissions = NamedSubmissions::find(request)?;
+    let projects = request.projects(submissions.found.clone())?;
+    let mut targets = Targets::classify(request, &projects)?;
+    submissions.apply_to(&mut targets);
+    let tree = Tree::new(Rc::new(projects), targets.paths().map(Path::to_owned).collect());
     let search = Search::new(&tree, targets.case_files.iter().cloned().collect());
 
     let selected = select(&search, &targets, request)
@@ -92,7 +97,7 @@ pub fn discover(request: &Request) -> Result<Discovery> {
 
 /// The languages that apply in the working folder.
 pub fn languages_here() -> Result<Languages> {
-    let projects = Request::default().projects()?;
+    let projects = Request::default().projects(SubmissionFolders::default())?;
     Ok(projects.containing(&projects.here)?.languages.clone())
 }
 

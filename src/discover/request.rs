@@ -8,7 +8,7 @@ use anyhow::{Context, Result, bail};
 
 use super::archive;
 use super::scan::is_too_deep;
-use crate::config::{Overrides, ProjectOptions, Projects};
+use crate::config::{Overrides, ProjectOptions, Projects, SubmissionFolders};
 use crate::fs::{absolute, shown};
 use crate::limits;
 use crate::model::Sandbox;
@@ -38,6 +38,8 @@ pub struct Request {
     pub stress_programs: Option<NamedStressPrograms>,
     /// Whether only the solvers are needed, to be judged by another problem's cases and settings.
     pub wants_only_solvers: bool,
+    /// Whether a grade sheet is asked for. A folder that is named alone may then be a class's.
+    pub wants_grades: bool,
 }
 
 /// A path or a command on the command line. A plain `Path` may turn out to be a solver too.
@@ -83,7 +85,7 @@ pub fn locate(typed: &Path, here: &Path) -> Result<PathBuf> {
 
 impl Request {
     /// Sets up the look-up of projects for this request.
-    pub(super) fn projects(&self) -> Result<Projects> {
+    pub(super) fn projects(&self, submissions: SubmissionFolders) -> Result<Projects> {
         let here = match &self.here {
             Some(here) => here.clone(),
             None => std::env::current_dir().context("cannot find the working folder")?,
@@ -107,6 +109,7 @@ impl Request {
         Ok(Projects::new(ProjectOptions {
             here,
             requested,
+            submissions,
             untrusted: self.sandbox == Sandbox::Strict,
             preferred_languages: self.languages.clone(),
             archive_root: archive::root_of,

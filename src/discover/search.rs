@@ -124,6 +124,9 @@ impl<'a> Search<'a> {
     }
 
     fn format_of(&self, folder: &Path) -> Option<&'static PackageFormat> {
+        if self.tree.projects.owners.submissions.contains(folder) {
+            return None;
+        }
         let mut formats = self.formats.borrow_mut();
         *formats.entry(folder.into()).or_insert_with(|| package_format(self.tree, folder))
     }

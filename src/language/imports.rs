@@ -21,6 +21,8 @@ pub struct Scanner {
     /// `None` for a file that cannot be read.
     texts: RefCell<HashMap<PathBuf, Option<Rc<str>>>>,
     folders: RefCell<HashMap<PathBuf, Rc<BTreeSet<OsString>>>>,
+    /// Whether `folders` already has all the files that imports may lead to.
+    is_confined: bool,
 }
 
 /// A source with all the files that it imports, directly or not.
@@ -31,6 +33,16 @@ pub struct ScannedSource {
 }
 
 impl Scanner {
+    /// A scanner that follows imports only to these files.
+    pub fn confined_to(files: &[PathBuf]) -> Self {
+        let mut folders: HashMap<PathBuf, Rc<BTreeSet<OsString>>> = HashMap::new();
+        for file in files {
+            let names = folders.entry(file.with_file_name("")).or_default();
+            Rc::make_mut(names).extend(file.file_name().map(OsStr::to_owned));
+        }
+        Self { texts: RefCell::default(), folders: RefCell::new(folders), is_confined: true }
+    }
+
     /// Whether a file has an entry point. True in a language where any file can be run, and for a
     /// file that cannot be read, which must not be mistaken for a library.
     pub fn has_main(&self, file: &Path, language: &Language) -> bool {
@@ -84,6 +96,7 @@ impl Scanner {
             entry: entry.into(),
             linked,
             imported,
+            readable: Vec::new(),
             bundle: None,
         };
         reached.retain(|_, is_part| *is_part);
@@ -159,6 +172,9 @@ impl Scanner {
 
     fn file_names(&self, folder: &Path) -> Rc<BTreeSet<OsString>> {
         let list = || {
+            if self.is_confined {
+                return Rc::default();
+            }
             let entries = fs::read_dir(folder).into_iter().flatten().flatten();
             // A named pipe counts, so that it is refused before a compiler waits for it.
             let is_file = |entry: &fs::DirEntry| {

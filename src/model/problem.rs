@@ -41,6 +41,9 @@ pub struct Problem {
     pub settings: Settings,
     /// The files that `settings` came from.
     pub settings_files: Vec<PathBuf>,
+    /// The folders of submissions and the problem's own solvers, if it judges submissions. A
+    /// library's folder that contains one of them is readable only around it.
+    pub private_paths: Vec<PathBuf>,
 }
 
 impl Problem {

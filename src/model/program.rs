@@ -56,12 +56,25 @@ impl Program {
 
     /// The user's files that it is known to consist of.
     pub fn files(&self) -> Vec<&Path> {
-        match self {
+        let mut files = match self {
             Self::Source(source) => source.files().collect(),
-            Self::Cargo(binary) => vec![&binary.entry, &binary.manifest],
-            Self::Executable(path) | Self::Unsupported { path, .. } => vec![path],
+            Self::Cargo(binary) => vec![binary.entry.as_path(), &binary.manifest],
+            Self::Executable(path) | Self::Unsupported { path, .. } => vec![path.as_path()],
             Self::Command { words, .. } => words.iter().map(Path::new).collect(),
             Self::Scripted { bundle, .. } => bundle.originals().collect(),
+        };
+        if let Some(submission) = self.submission() {
+            files.extend(submission.files.iter().map(PathBuf::as_path));
+        }
+        files
+    }
+
+    /// The submission that it belongs to, if it was found in a folder of submissions.
+    pub fn submission(&self) -> Option<&Submission> {
+        match self {
+            Self::Source(source) => source.bundle.as_ref()?.submission.as_deref(),
+            Self::Cargo(binary) => binary.submission.as_deref(),
+            _ => None,
         }
     }
 }
@@ -74,6 +87,8 @@ pub struct Source {
     pub linked: Vec<PathBuf>,
     /// Other files that it may include or import, however indirectly.
     pub imported: Vec<PathBuf>,
+    /// More files and folders that `strict` lets it read, such as the data files beside it.
+    pub readable: Vec<PathBuf>,
     /// What is built in its place, where the problem adds to its files or changes them.
     pub bundle: Option<Arc<Bundle>>,
 }
@@ -99,6 +114,8 @@ pub struct Bundle {
     pub data: Vec<PathBuf>,
     /// The values of `{{name}}` in the files.
     pub constants: BTreeMap<String, String>,
+    /// A submission whose files are all copied too, unless `files` replaces them.
+    pub submission: Option<Arc<Submission>>,
 }
 
 impl Bundle {
@@ -115,4 +132,27 @@ pub struct CargoBinary {
     /// The definition of Rust, which says where the compiler is.
     pub language: Arc<Language>,
     pub is_debug: bool,
+    /// The submission that the package is part of. It is then built from a copy of that.
+    pub submission: Option<Arc<Submission>>,
+}
+
+/// One entry of a folder of submissions. Its programs are built from a copy of its files, and can
+/// read only that copy.
+#[derive(Debug)]
+pub struct Submission {
+    /// The entry, which is a file or a folder.
+    pub path: PathBuf,
+    /// Its own files, sorted. A link that leads out of it is not one of them.
+    pub files: Vec<PathBuf>,
+}
+
+impl Submission {
+    pub fn has(&self, file: &Path) -> bool {
+        self.files.binary_search_by(|own| own.as_path().cmp(file)).is_ok()
+    }
+
+    /// The place of an absolute path in the copy, relative to the copy's top folder.
+    pub fn in_copy(path: &Path) -> PathBuf {
+        path.strip_prefix("/").unwrap_or(path).into()
+    }
 }

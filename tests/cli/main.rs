@@ -49,6 +49,7 @@ mod stale_results;
 mod stopping;
 mod stress;
 mod stubs;
+mod submissions;
 mod support;
 mod ulimits;
 mod watch;

@@ -47,7 +47,7 @@ fn a_folder_of_sources_is_a_folder_of_solvers() {
 }
 
 #[test]
-fn no_solver_in_a_folder_of_students_is_skipped() {
+fn no_solver_in_a_folder_of_solvers_is_skipped() {
     if has("python3") {
         let folder = Folder::with_layout(
             "class/bob.py class/gen_li.py class/check_wu.py class/sam.sh class/ed/hw.py class/ed/my.in \

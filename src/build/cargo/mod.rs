@@ -14,24 +14,29 @@ use std::time::SystemTime;
 use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
 
+use super::bundle;
 use super::compile::{Compilation, compile, make_executable, run_trusted};
 use super::context::{BuildContext, BuildSetup};
 use super::depfile;
 use super::error::BuildError;
 use super::find_toolchain::find_toolchain;
 use super::runnable::{Runnable, Start};
+use super::submission::outside_libraries;
 use super::toolchain::find_program;
 use crate::cache::{self, Fingerprint, Inputs, LookUps};
 use crate::exec::{Finished, Observation, Operation, remove_folder};
 use crate::fs::{Stamp, shown};
-use crate::model::{CargoBinary, Exit, Sandbox};
-use crate::text::escape_lines;
+use crate::model::{Bundle, CargoBinary, Exit, Sandbox, Submission};
+use crate::text::{escape, escape_lines};
 use mirror::Mirror;
-use package::{Cargo, Metadata, build_variables, cargo_home};
+use package::{Cargo, Metadata, Package, build_variables, cargo_home};
 use target::TargetState;
 
 /// How many times the usual time limit Cargo gets, since it also builds the dependencies.
 const TIME_FACTOR: u32 = 10;
+/// What Cargo prints when the cause is a manifest, and not the network or the machine.
+const MANIFEST_ERRORS: [&str; 3] =
+    ["failed to read `", "failed to parse manifest", "failed to load manifest"];
 
 #[derive(Deserialize)]
 struct Artifact {
@@ -39,6 +44,27 @@ struct Artifact {
 }
 
 pub fn build(context: &mut BuildContext, binary: &CargoBinary) -> Result<Runnable> {
+    let Some(submission) = &binary.submission else { return build_package(context, binary, &[]) };
+    let bundle = Bundle { submission: Some(submission.clone()), ..Bundle::default() };
+    let libraries = outside_libraries(submission, &binary.language, &binary.entry);
+    let copies = bundle::copy(context, &bundle, &libraries)?;
+    let copy_of = |path: &Path| copies.folder.join(Submission::in_copy(path));
+    let copied = CargoBinary {
+        manifest: copy_of(&binary.manifest),
+        entry: copy_of(&binary.entry),
+        ..binary.clone()
+    };
+    let allowed = [vec![copies.folder.clone()], libraries].concat();
+    let runnable = build_package(context, &copied, &allowed)?;
+    Ok(bundle::with_copies(context.setup, runnable, copies, &bundle))
+}
+
+/// Builds a binary where it is. `allowed` are the folders in which a submission's packages may lie.
+fn build_package(
+    context: &mut BuildContext,
+    binary: &CargoBinary,
+    allowed: &[PathBuf],
+) -> Result<Runnable> {
     let BuildSetup { host, policy, working_folder, .. } = context.setup;
     let toolchain = &find_toolchain(context, &binary.language)?;
     let sibling = find_program(toolchain.tool.with_file_name("cargo"), working_folder);
@@ -56,6 +82,9 @@ pub fn build(context: &mut BuildContext, binary: &CargoBinary) -> Result<Runnabl
         let manifest = binary.manifest.clone();
         let mut cargo = Cargo { program, toolchain, binary, manifest, mirror, target };
         let metadata = resolve(context, &mut cargo)?;
+        if binary.submission.is_some() {
+            check_dependencies(&metadata, allowed)?;
+        }
         build_incrementally(context, &cargo, &metadata, package_key, &out.join("main"))
     })?;
     let mut access = policy.baseline();
@@ -91,10 +120,36 @@ fn resolve(context: &mut BuildContext, cargo: &mut Cargo) -> Result<Metadata> {
         let lines = escape_lines(&finished.error_text()?, 12);
         let cause =
             lines.iter().map(|line| line.trim()).skip_while(|line| !line.starts_with("error"));
-        bail!("Cargo cannot resolve the package: {}", Vec::from_iter(cause).join(" "));
+        let message =
+            format!("Cargo cannot resolve the package: {}", Vec::from_iter(cause).join(" "));
+        if cargo.binary.submission.is_some()
+            && MANIFEST_ERRORS.iter().any(|sign| message.contains(sign))
+        {
+            bail!(BuildError::Rejected { message, log: lines });
+        }
+        bail!(message);
     }
     let printed = finished.output_head(usize::MAX)?;
     serde_json::from_slice(&printed).context("cannot read what `cargo metadata` printed")
+}
+
+/// Rejects a submission that uses a package from anywhere but a registry or the `allowed` folders.
+fn check_dependencies(metadata: &Metadata, allowed: &[PathBuf]) -> Result<()> {
+    let allowed: Vec<PathBuf> = allowed.iter().flat_map(|folder| folder.canonicalize()).collect();
+    let is_allowed = |path: &Path| {
+        path.canonicalize().is_ok_and(|real| allowed.iter().any(|folder| real.starts_with(folder)))
+    };
+    let is_foreign = |package: &&Package| match &package.source {
+        Some(source) => source.starts_with("git+") || source.contains("+file:"),
+        None => !is_allowed(&package.manifest_path),
+    };
+    let foreign = match metadata.packages.iter().find(is_foreign) {
+        Some(package) => format!("the package `{}`", escape(&package.name)),
+        None if !is_allowed(&metadata.workspace_root.join("Cargo.toml")) => "its workspace".into(),
+        None => return Ok(()),
+    };
+    let message = format!("{foreign} is neither in the submission nor in a registry");
+    bail!(BuildError::Rejected { message, log: Vec::new() })
 }
 
 /// Builds the binary and copies it. The target folder is reused unless Cargo would overlook a change.
@@ -190,7 +245,7 @@ fn run_sandboxed(
         policy.allow_tool(&mut access, tool);
     }
     for path in cargo.sources(metadata) {
-        policy.allow(&mut access, &path);
+        policy.allow_library(&mut access, &path);
     }
     let arguments = [arguments, &["--release", "--offline", "--locked", "--quiet"]].concat();
     let compilation = Compilation {

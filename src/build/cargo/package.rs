@@ -31,8 +31,9 @@ pub struct Metadata {
 #[derive(Deserialize)]
 pub struct Package {
     pub id: String,
+    pub name: String,
     pub manifest_path: PathBuf,
-    source: Option<String>,
+    pub source: Option<String>,
 }
 
 impl Metadata {
@@ -84,7 +85,11 @@ impl Cargo<'_> {
         for package in &metadata.packages {
             paths.push(self.mirror.original(package.manifest_path.with_file_name("")));
         }
-        paths.extend(["registry", "git"].map(|name| cargo_home().join(name)));
+        paths.push(cargo_home().join("registry"));
+        // One submission could have Cargo check out another there.
+        if self.binary.submission.is_none() {
+            paths.push(cargo_home().join("git"));
+        }
         paths.push(self.mirror.root.clone());
         paths
     }

@@ -47,7 +47,7 @@ pub fn candidates_under(tree: &Tree, folder: &Path) -> Result<Vec<Candidate>> {
 }
 
 impl Candidate {
-    fn new(base: &Path, path: &Path) -> Self {
+    pub(super) fn new(base: &Path, path: &Path) -> Self {
         Self { base: base.into(), path: path.into() }
     }
 

@@ -4,13 +4,19 @@ mod candidates;
 mod case_names;
 mod cases;
 mod duplicates;
+mod own_folder;
 mod problem_dir;
 mod solvers;
 mod split;
+mod submissions;
 
 pub use candidates::{has_solvers, is_shell_script};
 pub use case_names::name_cases;
 pub use cases::find_cases;
+pub use own_folder::readable_in;
 pub use problem_dir::ProblemDirs;
-pub use solvers::{FoundSolver, find_programs, program_at, solvers_of_named_folder};
+pub use solvers::{
+    FoundSolver, find_programs, is_called_main, program_at, solvers_of_named_folder,
+};
 pub use split::split_by_name;
+pub use submissions::solvers_of_submissions;

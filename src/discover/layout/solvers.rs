@@ -1,6 +1,6 @@
 //! Separates a problem's solvers from the libraries and helpers around them.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
@@ -53,13 +53,39 @@ pub fn find_programs(tree: &Tree, folder: &Path, locations: &[SolverLocation]) -
     classify(tree, candidates, &project.languages, None)
 }
 
-/// The solvers in a folder that the user named as a folder of solvers, such as a class's.
+/// The solvers in a folder that the user named as a folder of solvers. They may share files.
 pub fn solvers_of_named_folder(tree: &Tree, folder: &Path) -> Result<Vec<FoundSolver>> {
     let project = tree.projects.with_settings_for(folder)?;
     let programs =
         classify(tree, candidates_under(tree, folder)?, &project.languages, Some(folder))?;
     ensure!(!programs.solvers.is_empty(), "there is no solver in {}", shown(folder));
     Ok(programs.solvers)
+}
+
+/// The solvers among one submission's sources, in the `folder` of submissions. There is at least one
+/// if there is a source, even if it is named like a helper program.
+pub fn solvers_among(
+    tree: &Tree,
+    folder: &Path,
+    sources: &[PathBuf],
+    languages: &Languages,
+) -> Result<Vec<FoundSolver>> {
+    let candidates = sources.iter().map(|path| Candidate::new(folder, path));
+    let mut solvers = classify(tree, candidates.collect(), languages, Some(folder))?.solvers;
+    if solvers.is_empty() {
+        let mut files = Vec::new();
+        let mut parts = HashSet::new();
+        for path in sources {
+            let (program, own_parts) = program_and_parts(tree, path, languages)?;
+            files.push(ProgramFile { file: Candidate::new(folder, path), program });
+            parts.extend(own_parts);
+        }
+        if !sources.iter().all(|path| parts.contains(path)) {
+            files.retain(|found| !parts.contains(&found.file.path));
+        }
+        solvers = into_solvers(tree, files);
+    }
+    Ok(solvers)
 }
 
 /// Sorts candidates into solvers, helpers and parts of other programs. A file directly in
@@ -148,7 +174,7 @@ fn is_module_of(file: &Candidate, importer: &Path) -> bool {
         && subfolder(file).is_some_and(|folder| importer.parent() == Some(&folder))
 }
 
-fn is_called_main(file: &Path) -> bool {
+pub fn is_called_main(file: &Path) -> bool {
     ["main", "__main__", "index"].contains(&&*file_stem(file).to_lowercase())
 }
 
@@ -170,7 +196,10 @@ fn program_and_parts(
     path: &Path,
     languages: &Languages,
 ) -> Result<(Program, Vec<PathBuf>)> {
-    if let Some(binary) = cargo::binary_at(tree, path)? {
+    // A submission's own packages are found separately, and no other package may claim its files.
+    if !tree.projects.owners.submissions.contains(path)
+        && let Some(binary) = cargo::binary_at(tree, path)?
+    {
         return Ok((Program::Cargo(binary), Vec::new()));
     }
     let mut language = languages.of_source(path);
@@ -245,7 +274,13 @@ fn subfolder(file: &Candidate) -> Option<PathBuf> {
 
 /// Has a library compiled along with a source, if their language works that way.
 fn link(tree: &Tree, source: &mut Source, library: PathBuf) {
-    if source.language.links != Links::None && extension(&library) == extension(&source.entry) {
+    // In a project such as a Go module, the compiler finds the other folders by itself.
+    let is_found_anyway =
+        source.language.project_file.is_some() && library.parent() != source.entry.parent();
+    if source.language.links != Links::None
+        && extension(&library) == extension(&source.entry)
+        && !is_found_anyway
+    {
         source.imported.extend(tree.scanner.scan(&library, &source.language).source.imported);
         source.linked.push(library);
     }

@@ -2,6 +2,7 @@
 
 mod generated;
 mod helpers;
+mod isolation;
 mod readable;
 mod scoring;
 mod settings;
@@ -25,6 +26,7 @@ use crate::model::{Problem, Program, Setting};
 pub use generated::GeneratedTotal;
 use generated::{add_generated_cases, generation_programs, remove_placeholders};
 use helpers::HelperResolver;
+use isolation::check_helpers_are_apart;
 use readable::check_readable;
 use scoring::resolve_scoring;
 use settings::{check_for_conflicts, limit_rule, override_case_settings, read_problem_file};
@@ -95,6 +97,12 @@ pub fn resolve(
     let helper_paths: Vec<&Path> = problem.helpers().filter_map(Program::path).collect();
     (problem.solvers, problem.reference) =
         solvers.selected(selection, &helper_paths, &request.build_variants)?;
+    let submission_folders = &tree.projects.owners.submissions.folders;
+    if !submission_folders.is_empty() {
+        let own_solvers = spec.solvers.iter().filter_map(|solver| solver.program.path());
+        problem.private_paths.extend(own_solvers.map(Path::to_owned));
+        problem.private_paths.extend_from_slice(submission_folders);
+    }
     if request.is_debug {
         for solver in &mut problem.solvers {
             solver.program.switch_to_debug();
@@ -113,6 +121,7 @@ pub fn resolve(
     for program in problem.all_programs().chain(stress_generator) {
         check_readable(program)?;
     }
+    check_helpers_are_apart(tree, &problem, &graders)?;
     check_for_conflicts(&tree.log, &problem, request)?;
     if !selection.has_all_cases {
         problem.select_cases(|case| {

@@ -5,9 +5,11 @@ use std::path::Path;
 
 use anyhow::{Context, Error, Result, bail, ensure};
 
+use super::isolation::Neighbours;
 use super::readable::unsupported_if_unreadable;
 use super::variants::{BuildVariant, variants_of};
 use crate::config::{Config, SolverTable};
+use crate::discover::conventions::REFERENCE_STEMS;
 use crate::discover::layout::program_at;
 use crate::discover::scan::Tree;
 use crate::discover::select::{NamedSolver, Selection};
@@ -17,11 +19,9 @@ use crate::language::Languages;
 use crate::model::{Condition, Expectation, Program, Requirement, Solver, Source};
 use crate::text::{did_you_mean, escape, natural};
 
-/// What the reference solution is usually called, the likeliest first.
-const REFERENCE_STEMS: [&str; 6] = ["reference", "model", "correct", "solution", "sol", "main"];
-
 pub struct SolverResolver<'a> {
     tree: &'a Tree,
+    spec: &'a ProblemSpec,
     languages: &'a Languages,
     graders: &'a Graders,
     /// The problem's own solvers, with what `problem.toml` says of them, but without graders.
@@ -33,13 +33,19 @@ pub struct SolverResolver<'a> {
 impl<'a> SolverResolver<'a> {
     pub fn new(
         tree: &'a Tree,
-        spec: &ProblemSpec,
+        spec: &'a ProblemSpec,
         config: Option<&Config>,
         languages: &'a Languages,
         graders: &'a Graders,
     ) -> Result<Self> {
-        let mut resolver =
-            Self { tree, languages, graders, own: Vec::new(), reference: spec.reference.clone() };
+        let mut resolver = Self {
+            tree,
+            spec,
+            languages,
+            graders,
+            own: Vec::new(),
+            reference: spec.reference.clone(),
+        };
         for solver in spec.solvers.iter().cloned() {
             resolver.own.push(Solver { program: resolver.with_python(solver.program), ..solver });
         }
@@ -180,11 +186,34 @@ impl<'a> SolverResolver<'a> {
     }
 
     fn with_graders(&self, mut solvers: Vec<Solver>) -> Vec<Solver> {
+        if self.tree.projects.untrusted {
+            self.confine(&mut solvers);
+        }
         for solver in &mut solvers {
             let program = self.graders.apply_to_solver(self.tree, &solver.program);
             solver.program = unsupported_if_unreadable(program);
         }
         solvers
+    }
+
+    /// Decides what `strict` lets each solver read. A submission has its copy instead, and a
+    /// package's own solvers may use each other.
+    fn confine(&self, solvers: &mut [Solver]) {
+        let mut packaged = HashSet::new();
+        if self.spec.declares_solvers {
+            packaged.extend(self.own.iter().filter_map(|solver| solver.program.path()));
+        }
+        let all = self.own.iter().chain(&*solvers);
+        let mut neighbours =
+            Neighbours::new(self.tree, self.spec, self.graders, self.reference.as_deref(), all);
+        for solver in solvers {
+            if let Program::Source(source) = &mut solver.program
+                && source.bundle.is_none()
+                && !packaged.contains(source.entry.as_path())
+            {
+                neighbours.confine(source, self.languages);
+            }
+        }
     }
 
     /// The program, with the Python that the package's judge would use.

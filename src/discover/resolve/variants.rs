@@ -65,6 +65,10 @@ pub fn variants_of(
     solver: &Solver,
     values: &[String],
 ) -> Result<Vec<Solver>> {
+    // It is reported once under its own name, and must not stop the other solvers.
+    if let Program::Unsupported { .. } = solver.program {
+        return Ok(vec![solver.clone()]);
+    }
     let mut variants = Vec::new();
     if values.len() == 1 {
         variants.push(solver.clone());

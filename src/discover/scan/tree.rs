@@ -5,6 +5,7 @@ use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
+use std::sync::Arc;
 
 use anyhow::{Result, bail};
 use walkdir::WalkDir;
@@ -21,7 +22,7 @@ use crate::formats::{FileTree, Listing, Listings};
 use crate::fs::{extension, shown, split_path};
 use crate::language::imports::Scanner;
 use crate::limits;
-use crate::model::Diagnostic;
+use crate::model::{Diagnostic, Submission};
 
 /// A folder with a file of one of these names belongs to a tool: it contains kept outputs, a cache
 /// or a Python environment.
@@ -29,19 +30,21 @@ pub const FOLDER_TAGS: [&str; 3] = [".ojrun-outputs", "CACHEDIR.TAG", "pyvenv.cf
 
 /// The folders that discovery has looked at, and what it has noticed in them.
 pub struct Tree {
-    pub projects: Projects,
+    pub projects: Rc<Projects>,
     pub log: Log,
     pub scanner: Scanner,
     pub links: RefCell<FolderLinks>,
     /// The cache of `has_solvers`, which looks at every file of a folder.
     pub has_solvers: FolderCache<bool>,
+    /// The cache of `readable_in`.
+    pub readable: FolderCache<Arc<[PathBuf]>>,
     /// The paths that the user named, which no `exclude` hides.
     named: Vec<PathBuf>,
     listings: FolderCache<Rc<Listing>>,
 }
 
 impl Tree {
-    pub fn new(projects: Projects, named: Vec<PathBuf>) -> Self {
+    pub fn new(projects: Rc<Projects>, named: Vec<PathBuf>) -> Self {
         Self {
             projects,
             named,
@@ -49,8 +52,15 @@ impl Tree {
             scanner: Scanner::default(),
             links: RefCell::default(),
             has_solvers: FolderCache::default(),
+            readable: FolderCache::default(),
             listings: FolderCache::default(),
         }
+    }
+
+    /// A tree for one submission. Imports lead only to its files, and what is logged stays in it.
+    pub fn of_submission(&self, submission: &Submission) -> Self {
+        let scanner = Scanner::confined_to(&submission.files);
+        Self { scanner, ..Self::new(self.projects.clone(), Vec::new()) }
     }
 
     /// Lists `top` and the folders beneath it that `descend` accepts.
@@ -67,6 +77,13 @@ impl Tree {
 
     /// Reads one folder. This runs for every file, so it makes no system call for a plain one.
     fn read(&self, folder: &Path) -> Result<Listing> {
+        let submissions = &self.projects.owners.submissions;
+        if submissions.is_folder(folder) {
+            // The search for cases and helper programs does not see the submissions.
+            let mut folders = submissions.case_folders.clone();
+            folders.retain(|cases| cases.parent() == Some(folder));
+            return Ok(Listing { folders, ..Listing::default() });
+        }
         let project = self.projects.with_settings_for(folder)?;
         // Naming an excluded folder asks for all that is in it.
         let is_asked_for =
@@ -316,7 +333,7 @@ fn file_kind(file: &Path, project: &Project, known: &mut Vec<(String, FileKind)>
     kind
 }
 
-fn is_tagged(folder: &Path) -> bool {
+pub fn is_tagged(folder: &Path) -> bool {
     FOLDER_TAGS.iter().any(|tag| folder.join(tag).exists())
 }
 

@@ -4,10 +4,12 @@ mod filter;
 mod languages;
 mod scope;
 mod selection;
+mod submission_folders;
 mod targets;
 
 pub use filter::{Filter, filter_solvers_and_cases, literal_glob};
 pub use languages::check_languages_are_used;
 pub use scope::Scope;
 pub use selection::{Selected, Selection, filter_problems, select};
+pub use submission_folders::NamedSubmissions;
 pub use targets::{NamedSolver, Targets};

@@ -11,7 +11,7 @@ use super::targets::{NamedSolver, Targets};
 use crate::discover::conventions::{
     Helper, above_solver_folder, is_container, is_foreign_source, is_generic,
 };
-use crate::discover::layout::solvers_of_named_folder;
+use crate::discover::layout::{solvers_of_named_folder, solvers_of_submissions};
 use crate::discover::request::{Filters, Request};
 use crate::discover::search::{Depth, Search};
 use crate::formats::{FileTree, ProblemDir, ProblemSpec, unique_names};
@@ -183,7 +183,10 @@ impl Selector<'_> {
         let here = self.search.tree.projects.here.as_path();
         let mut specs = Vec::new();
         let mut folders = vec![here];
-        if let Some(path) = solver.path() {
+        // A submission never chooses its own cases.
+        if let Some(path) = solver.path()
+            && !self.search.tree.projects.owners.submissions.contains(path)
+        {
             specs = self.search.problems_solved_by(path)?;
             folders.insert(0, path.parent().unwrap_or(here));
             folders.dedup();
@@ -237,7 +240,11 @@ fn has_generator(search: &Search, folder: &Path) -> Result<bool> {
 }
 
 fn solvers_in(search: &Search, folder: &Path) -> Result<Vec<NamedSolver>> {
-    let solvers = solvers_of_named_folder(search.tree, folder)?;
+    let solvers = if search.tree.projects.owners.submissions.is_folder(folder) {
+        solvers_of_submissions(search.tree, folder)?
+    } else {
+        solvers_of_named_folder(search.tree, folder)?
+    };
     Ok(solvers.into_iter().map(NamedSolver::InFolder).collect())
 }
 

@@ -64,6 +64,7 @@ pub fn binaries(tree: &dyn FileTree, folder: &Path) -> Result<Option<Vec<CargoBi
         entry,
         language: language.clone(),
         is_debug: false,
+        submission: None,
     };
     Ok(Some(by_entry.into_iter().map(binary).collect()))
 }

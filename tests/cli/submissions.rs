@@ -1,0 +1,338 @@
+//! What `--sandbox strict` lets a submission, or any other solver, see of the files around it.
+
+use crate::support::*;
+
+const GRADE: &str = "--sandbox strict class tests";
+const SEVEN_C: &str = "#include <stdio.h>\nint main(void) { puts(\"7\"); }\n";
+
+/// One case whose answer is 7, and the files of a listing. `ROOT` stands for the working folder.
+fn folder_with(listing: &str) -> Folder {
+    let folder = Folder::of("@@ tests/1.in: 7\n@@ tests/1.out: 7");
+    folder.add(&listing.replace("ROOT/", &folder.path("").display().to_string()));
+    folder
+}
+
+/// Asserts all the rows of a run on one case, each written as `solver=verdict`.
+#[track_caller]
+fn assert_rows(run: &Run, expected: &str) {
+    let rows = run.rows.iter().map(|row| format!("{}={}", row["solver"], row["verdict"]));
+    assert_eq!(Vec::from_iter(rows).join(" "), expected, "\n{}", run.text);
+}
+
+fn can_run(tool: &str) -> bool {
+    has_sandbox() && has(tool)
+}
+
+#[test]
+fn c_cannot_include_a_neighbour_or_the_reference() {
+    if !has_sandbox() {
+        return;
+    }
+    let folder = folder_with(
+        r#"@@ class/s1/main.c: #include "seven.h" / int main(void) { seven(); }
+        @@ class/s1/seven.h: void seven(void);
+        @@ class/s1/seven.c: #include <stdio.h> / void seven(void) { puts("7"); }
+        @@ class/s2/main.c: #include "../s1/main.c"
+        @@ class/s3/main.c: #include "ROOT/class/s1/seven.c" / int main(void) { seven(); }
+        @@ class/s4/main.c: #include "ROOT/reference.c"
+        @@ class/s5.c: #include "../reference.c"
+        @@ class/s6.c: #include <stdio.h> / #include <n.h> / int main(void) { printf("%d", N); }
+        @@ lib/n.h: #define N 7"#,
+    );
+    folder.write("reference.c", SEVEN_C);
+    assert_rows(&folder.run(GRADE), "s1=AC s2=CE s3=CE s4=CE s5.c=CE s6.c=CE");
+    // The project's root is a library too, and contains everything.
+    folder.write("ojrun.toml", "languages.c.extra_flags = '-Ilib -I.'");
+    assert_rows(&folder.run(GRADE), "s1=AC s2=CE s3=CE s4=CE s5.c=CE s6.c=AC");
+    folder.write("ojrun.toml", "");
+    folder.run(&format!("{GRADE} --with=-I../lib --variant 's6*'")).verdicts("CE AC");
+}
+
+#[test]
+fn python_sees_its_own_folder_and_no_other() {
+    if !can_run("python3") {
+        return;
+    }
+    let folder = folder_with(
+        r#"@@ class/a.py: import queue / queue.PriorityQueue().put(1) / print(input())
+        @@ class/b.py: import a
+        @@ class/c.py: exec(open("ROOT/class/a.py").read())
+        @@ class/heapq.py: print(input())
+        @@ class/own/main.py: import importlib / print(importlib.import_module("lib.n").N)
+        @@ class/own/lib/n.py: N = open(__file__[:-2] + "dat").read()
+        @@ class/own/lib/n.dat: 7
+        @@ class/path/main.py: import sys / sys.path.append("ROOT/class") / import a
+        @@ class/secret/main.py: print(open(__file__[:-7] + ".n").read())
+        @@ class/secret/.n: 7"#,
+    );
+    let run = folder.run(GRADE);
+    assert_rows(&run, "a.py=AC b.py=RE c.py=RE heapq.py=AC own=AC path=RE secret=RE");
+    run.says("class/b.py cannot use class/a.py");
+    folder.run("--sandbox strict class/b.py tests").verdicts("RE");
+    folder.write("class/own/lib/n.dat", "8");
+    assert_eq!(folder.run(&format!("{GRADE} --resume")).of("own", "verdict"), "WA");
+}
+
+#[test]
+fn links_do_not_lead_out_of_a_submission() {
+    if !has_sandbox() {
+        return;
+    }
+    let folder = folder_with(
+        r#"@@ class/a.sh: cat
+        @@ class/own/main.sh: cat "${0%/*}/link"
+        @@ class/own/n: 7
+        @@ class/thief/main.sh: cat "${0%/*}/link" || cat "${0%/*}/up/tests/1.out""#,
+    );
+    folder.shell(
+        "cd class; ln -s a.sh b.sh; ln -s own c; mkdir d; ln -s ../a.sh d/main.sh; ln -s n own/link
+         ln -s ../../tests/1.out thief/link; ln -s ../.. thief/up; ln -s nowhere own/broken",
+    );
+    let run = folder.run(GRADE);
+    assert_rows(&run, "a.sh=AC b.sh=CE c=SKIP d=CE own=AC thief=RE");
+    run.says("class/b.sh is a symbolic link");
+}
+
+#[test]
+fn java_has_only_its_own_source_path() {
+    if !can_run("javac") {
+        return;
+    }
+    let main =
+        |body: &str| format!("class Main {{ public static void main(String[] a) {{ {body}; }} }}");
+    let folder = folder_with(
+        "@@ class/System.java: class System { static int N = 7; }
+         @@ class/s1/Lib.java: package s1; public class Lib { public static int N = 7; }",
+    );
+    folder
+        .write("class/a.java", main("System.out.print(7)"))
+        .write("class/b.java", main("java.lang.System.out.print(s1.Lib.N)"))
+        .write("class/s1/Main.java", format!("package s1; {}", main("System.out.print(Lib.N)")));
+    assert_rows(&folder.run(GRADE), "System.java=RE a.java=AC b.java=CE s1=AC");
+}
+
+#[test]
+fn javascript_has_only_its_own_modules_and_package_file() {
+    if !can_run("node") {
+        return;
+    }
+    let folder = folder_with(
+        r#"@@ class/a.js: console.log(require("seven"))
+        @@ class/b.js: require("./a.js")
+        @@ class/c/main.js: import n from "eight"; console.log(n - 1)
+        @@ class/c/package.json: {"type": "module"}
+        @@ class/c/node_modules/eight/index.js: module.exports = 8
+        @@ class/package.json: {"type": "module"}
+        @@ class/node_modules/seven/index.js: module.exports = 0
+        @@ node_modules/seven/index.js: module.exports = 7"#,
+    );
+    let rows = "a.js=AC b.js=RE c=AC node_modules=WA package.json=SKIP";
+    assert_rows(&folder.run(GRADE), rows);
+}
+
+#[test]
+fn go_links_only_its_own_files() {
+    if !can_run("go") {
+        return;
+    }
+    let folder = folder_with(
+        r#"@@ class/a.go: package main / import "os" / func main() { os.Stdout.WriteString("7") }
+        @@ class/b.go: package main / import "os" / func init() { os.Exit(1) }
+        @@ class/go.mod: broken
+        @@ class/c/go.mod: module c / go 1.16
+        @@ class/c/main.go: package main / import "c/n" / func main() { n.Print() }
+        @@ class/c/n/n.go: package n / import "os" / func Print() { os.Stdout.WriteString("7") }"#,
+    );
+    assert_rows(&folder.run(GRADE), "a.go=AC b.go=CE c=AC go.mod=SKIP");
+}
+
+#[test]
+fn rust_and_cargo_reach_only_their_own_files_and_named_libraries() {
+    if !has_sandbox() {
+        return;
+    }
+    let folder = folder_with(
+        r#"@@ ojrun.toml: languages.rust.reads = ["course"]
+        @@ course/src/lib.rs: pub const N: u8 = 7;
+        @@ class/Cargo.toml: [workspace] / members = ["broken"]
+        @@ class/a.rs: pub fn main() { print!("7") }
+        @@ class/b.rs: mod a; fn main() { a::main() }
+        @@ class/c.rs: include!("ROOT/class/a.rs");
+        @@ class/own/n/src/lib.rs: pub const N: u8 = 7;"#,
+    );
+    let manifest = |name: &str| format!("[package]\nname = '{name}'\nversion = '0.1.0'\n");
+    folder.write("course/Cargo.toml", manifest("n")).write("class/own/n/Cargo.toml", manifest("n"));
+    let absolute = folder.path("class/own/n").display().to_string();
+    for (name, path) in
+        [("own", "n"), ("named", "../../course"), ("up", "../own/n"), ("far", &absolute)]
+    {
+        let dependency = format!("[dependencies]\nn.path = '{path}'");
+        folder.write(&format!("class/{name}/Cargo.toml"), manifest(name) + &dependency);
+        folder.write(&format!("class/{name}/src/main.rs"), r#"fn main() { print!("{}", n::N) }"#);
+    }
+    let rows = "Cargo.toml=SKIP a.rs=AC b.rs=CE c.rs=CE far=CE named=AC own=AC up=CE";
+    assert_rows(&folder.run(GRADE), rows);
+}
+
+#[test]
+fn settings_among_submissions_are_not_read() {
+    if !has_sandbox() {
+        return;
+    }
+    let folder = folder_with(
+        "@@ class/a.sh: cat
+         @@ class/ojrun.toml: exclude = ['*']
+         @@ class/problem.yaml: [
+         @@ class/b/main.sh: cat
+         @@ class/b/ojrun.toml: [
+         @@ class/b/Problem.toml: [
+         @@ class/b/Cargo.toml: [",
+    );
+    let run = folder.run(&format!("{GRADE} --grades -"));
+    run.exits(2).says("class/ojrun.toml is not read");
+    assert_eq!(run.stdout.split_whitespace().take(3).last(), Some("b,100,100"));
+    assert_rows(&run, "a.sh=AC b=AC ojrun.toml=SKIP problem.yaml=SKIP");
+    folder.write("ojrun.toml", "exclude = ['/class/*.toml', '*.yaml']");
+    assert_rows(folder.run(GRADE).exits(0), "a.sh=AC b=AC");
+}
+
+#[test]
+fn a_submission_is_never_a_helper_program() {
+    if !has_sandbox() {
+        return;
+    }
+    let listing = "@@ DIR/check.sh: exit 0\n@@ DIR/wrong.sh: echo 8\n@@ DIR/z/generate.sh: cat";
+    let rows = "check.sh=WA wrong.sh=WA z=AC";
+    let folder = Folder::of("@@ class/tests/1.in: 7\n@@ class/tests/1.out: 7");
+    folder.add(&listing.replace("DIR", "class"));
+    for arguments in ["class class/tests", "class/tests/1.in class", "-s class", "class --grades -"]
+    {
+        assert_rows(&folder.run(&format!("--sandbox strict {arguments}")), rows);
+    }
+    folder
+        .run("--sandbox strict -s class --checker class/check.sh")
+        .exits(2)
+        .says("class/check.sh is among the submissions");
+
+    let folder = folder_with(&listing.replace("DIR", "submissions"));
+    for arguments in ["submissions tests", ". --grades -", "submissions --grades -"] {
+        assert_rows(&folder.run(&format!("--sandbox strict {arguments}")), rows);
+    }
+}
+
+#[test]
+fn every_entry_gets_a_row() {
+    if !has_sandbox() {
+        return;
+    }
+    let folder = folder_with(
+        "@@ class/a.sh: cat\n@@ class/b.zip: x\n@@ class/c.pdf: x\n@@ class/d.ipynb: {}
+         @@ class/e.sh.txt: cat\n@@ class/f/report.pdf: x\n@@ class/target/main.sh: cat
+         @@ class/.DS_Store: x",
+    );
+    folder.shell("mkdir class/g; mkfifo class/h.sh; truncate -s 257M class/f/large");
+    let run = folder.run(&format!("{GRADE} --grades -"));
+    let skipped = "b.zip=SKIP c.pdf=SKIP d.ipynb=SKIP e.sh.txt=SKIP f=SKIP g=SKIP h.sh=SKIP";
+    assert_rows(&run, &format!("a.sh=AC {skipped} target=AC"));
+    run.exits(2).says("a.sh,100,100").says("c.pdf,?,?").says("class/f is larger than the limit");
+}
+
+#[test]
+fn cases_in_a_submission_do_not_make_it_a_problem() {
+    if !has_sandbox() {
+        return;
+    }
+    let folder = folder_with(
+        "@@ solvers/reference.sh: cat\n@@ hw/tests/1.in: 7\n@@ hw/tests/1.out: 7\n@@ hw/solvers/main.sh: cat
+         @@ class/a.sh: cat\n@@ class/b/main.sh: echo 8\n@@ class/b/tests/1.in: 7
+         @@ class/b/tests/1.out: 8",
+    );
+    for cases in ["tests", "hw"] {
+        assert_rows(&folder.run(&format!("--sandbox strict class {cases}")), "a.sh=AC b=WA");
+    }
+    folder.add("@@ other/1.in: 7\n@@ other/1.out: 7").write("other/main.c", SEVEN_C);
+    folder.run("--sandbox strict hw other").keys("hw:main.sh:1 other:main.c:1");
+    if has("python3") {
+        folder.shell("python3 -m zipfile -c all.zip class").exits(0);
+        assert_rows(&folder.run("--sandbox strict all.zip tests"), "a.sh=AC b=WA");
+    }
+}
+
+#[test]
+fn a_problems_grader_is_added_to_each_submission() {
+    if !has_sandbox() {
+        return;
+    }
+    let folder = folder_with(
+        r#"@@ grader.c: #include <stdio.h> / #include "task.h" / int main(void) { int n; fscanf(fopen("n.dat", "r"), "%d", &n); printf("%d", f(n)); }
+        @@ task.h: int f(int);
+        @@ n.dat: 6
+        @@ problem.toml: stubs = ["grader.c", "n.dat"]
+        @@ class/a.c: #include "task.h" / int f(int n) { return n + 1; }
+        @@ class/b.c: #include "a.c"
+        @@ class/c/f.c: #include "task.h" / int f(int n) { return n + 1; }
+        @@ class/c/task.h: #error replaced
+        @@ class/task.h: #error unused"#,
+    );
+    assert_rows(&folder.run(GRADE), "a.c=AC b.c=CE c=AC task.h=SKIP");
+}
+
+/// Asserts which paths, relative to its own folder, the solver `FOLDER/main.sh` can read.
+#[track_caller]
+fn assert_readable(folder: &Folder, own_folder: &str, paths: &str, expected: &str) {
+    let script = format!(
+        r#"cd "${{0%/*}}"; for path in {paths}; do cat $path >/dev/null && echo $path; done; echo end"#
+    );
+    let solver = format!("{own_folder}/main.sh");
+    folder.write(&solver, script).write("tests/1.out", format!("{expected} end"));
+    folder.run(&format!("--sandbox strict {solver} tests/1.in")).verdicts("AC");
+}
+
+#[test]
+fn a_solver_reads_the_data_and_modules_in_its_folder() {
+    if !has_sandbox() {
+        return;
+    }
+    let own = "words.txt util.sh data/table.csv lib/deep/more.sh";
+    let others = ".env lib/.token other.sh reference.sh gen.sh main.sh~ tests/2.in tests/1.out \
+        b1.in b1.out b1.ans next/main.sh next/notes.txt out/9.txt all.zip old.csv link ../tmp/x";
+    let folder = folder_with(
+        "@@ words.txt: x\n@@ util.sh: f() { :; }\n@@ data/table.csv: x\n@@ lib/deep/more.sh: N=1
+         @@ .env: x\n@@ lib/.token: x\n@@ other.sh: echo 7\n@@ reference.sh: cat\n@@ gen.sh: N=1
+         @@ main.sh~: x\n@@ b1.in: 1\n@@ b1.out: 1\n@@ b1.ans: 1\n@@ next/main.sh: echo 7
+         @@ next/notes.txt: x\n@@ out/9.txt: x\n@@ all.zip: x\n@@ ../tmp/x: x
+         @@ tests/2.in: 2\n@@ old.csv: problem,solver,case,verdict",
+    );
+    folder.shell("ln -s .env link");
+    assert_readable(&folder, ".", &format!("{own} {others}"), own);
+}
+
+#[test]
+fn a_home_folder_or_a_projects_root_is_not_a_solvers_own() {
+    if !has_sandbox() {
+        return;
+    }
+    let folder = folder_with(
+        "@@ ojrun.toml: #\n@@ n: x\n@@ a/n: x\n@@ ../home/n: x\n@@ ../home/Downloads/n: x",
+    );
+    assert_readable(&folder, "a", "n ../n", "n");
+    for own_folder in [".", "../home", "../home/Downloads"] {
+        assert_readable(&folder, own_folder, "n", "");
+    }
+}
+
+#[test]
+fn a_solver_cannot_include_another_solver_of_its_problem() {
+    if !has_sandbox() {
+        return;
+    }
+    let folder = folder_with(
+        r#"@@ copy.c: #include "first.c"
+        @@ hidden.c: #include ".private/n.h"
+        @@ table.c: #include <stdio.h> / int main(void) { printf("%d", / #include "n.txt" / ); }
+        @@ n.txt: 7"#,
+    );
+    folder.write("first.c", SEVEN_C).write(".private/n.h", SEVEN_C);
+    assert_rows(&folder.run(""), "copy.c=AC first.c=AC hidden.c=AC table.c=AC");
+    assert_rows(&folder.run("--sandbox strict"), "copy.c=CE first.c=AC hidden.c=CE table.c=AC");
+}
