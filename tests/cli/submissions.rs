@@ -68,6 +68,7 @@ fn python_sees_its_own_folder_and_no_other() {
     let run = folder.run(GRADE);
     assert_rows(&run, "a.py=AC b.py=RE c.py=RE heapq.py=AC own=AC path=RE secret=RE");
     run.says("class/b.py cannot use class/a.py");
+    run.says("ojrun -s class tests/1.in --variant b.py --sandbox strict");
     folder.run("--sandbox strict class/b.py tests").verdicts("RE");
     folder.write("class/own/lib/n.dat", "8");
     assert_eq!(folder.run(&format!("{GRADE} --resume")).of("own", "verdict"), "WA");
@@ -191,7 +192,9 @@ fn settings_among_submissions_are_not_read() {
     let run = folder.run(&format!("{GRADE} --grades -"));
     run.exits(2).says("class/ojrun.toml is not read");
     assert_eq!(run.stdout.split_whitespace().take(3).last(), Some("b,100,100"));
-    assert_rows(&run, "a.sh=AC b=AC ojrun.toml=SKIP problem.yaml=SKIP");
+    let rows = "a.sh=AC b=AC ojrun.toml=SKIP problem.yaml=SKIP";
+    assert_rows(&run, rows);
+    assert_rows(&folder.run("--sandbox strict -s class"), rows);
     folder.write("ojrun.toml", "exclude = ['/class/*.toml', '*.yaml']");
     assert_rows(folder.run(GRADE).exits(0), "a.sh=AC b=AC");
 }

@@ -56,7 +56,7 @@ impl NamedSubmissions {
 
         let mut named = Self::default();
         for path in targets.solvers.iter().filter_map(NamedSolver::path) {
-            if path.is_dir() && !Contents::of(search, path).belongs_to_problem(search, &[]) {
+            if path.is_dir() && !has_own_solvers(search, path) {
                 named.add(path);
             }
         }
@@ -90,7 +90,10 @@ impl NamedSubmissions {
     fn add_graded(&mut self, search: &Search, named: &Path) {
         let folder = without_wrapper(named);
         let contents = Contents::of(search, &folder);
-        if contents.belongs_to_problem(search, &[&folder]) || is_container(&folder) {
+        if contents.belongs_to_problem(search, &[&folder])
+            || search.is_package(&folder)
+            || is_container(&folder)
+        {
             return;
         }
         let subfolders = subfolders(&folder);
@@ -199,24 +202,34 @@ impl<'a> Contents<'a> {
     }
 
     /// Whether its layout shows that it is a problem, or has a problem's own solvers. `cases` are
-    /// the other named paths.
+    /// the paths that give the run's cases.
     fn belongs_to_problem(&self, search: &Search, cases: &[&Path]) -> bool {
         let folder = self.folder;
-        let is_native = folder.ends_with("solvers")
-            || folder.ancestors().take(2).any(|above| above.ends_with("problems"));
-        let has_native_layout = cases.iter().any(|path| path.starts_with(folder))
-            && ["solvers", "problems"].iter().any(|name| folder.join(name).is_dir());
-        let has_named_case =
+        let has_cases = cases.iter().any(|path| path.starts_with(folder));
+        let has_native_layout =
+            has_cases && ["solvers", "problems"].iter().any(|name| folder.join(name).is_dir());
+        let has_case_file =
             cases.iter().any(|path| path.parent() == Some(folder) && path.is_file());
+        // One submitted file can make a folder look like a package, so that is not enough.
         let is_package = search.is_package(folder)
-            && self.problems.iter().any(|spec| spec.declared_in.as_deref() == Some(folder))
-            && (cases.is_empty() || self.problems.iter().all(|spec| spec.error.is_none()));
-        let is_in_package = folder.ancestors().skip(1).any(|above| search.is_package(above))
-            && search
-                .problems_solved_by(folder)
-                .is_ok_and(|specs| specs.iter().any(|spec| spec.declares_solvers));
-        is_native || has_native_layout || has_named_case || is_package || is_in_package
+            && self
+                .problems
+                .iter()
+                .any(|spec| spec.error.is_none() && (has_cases || spec.declares_solvers));
+        has_native_layout || has_case_file || is_package || has_own_solvers(search, folder)
     }
+}
+
+/// Whether a folder's place shows that it has a problem's own solvers, whatever it contains.
+fn has_own_solvers(search: &Search, folder: &Path) -> bool {
+    if folder.ends_with("solvers") || folder.ancestors().take(2).any(|up| up.ends_with("problems"))
+    {
+        return true;
+    }
+    folder.ancestors().skip(1).any(|above| search.is_package(above))
+        && search
+            .problems_solved_by(folder)
+            .is_ok_and(|specs| specs.iter().any(|spec| spec.declares_solvers))
 }
 
 /// The subfolders with names such as `tests` that have cases.
