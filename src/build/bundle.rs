@@ -48,7 +48,8 @@ pub fn build(context: &mut BuildContext, original: &Source, bundle: &Bundle) -> 
         readable: [vec![copies.folder.clone()], libraries].concat(),
         bundle: None,
     };
-    let runnable = source::build(context, &source)?;
+    let submission_copy = bundle.submission.is_some().then_some(copies.folder.as_path());
+    let runnable = source::build(context, &source, submission_copy)?;
     Ok(with_copies(context.setup, runnable, copies, bundle))
 }
 
@@ -96,7 +97,8 @@ fn run_build_script(context: &mut BuildContext, out: &Path) -> Result<Observatio
     allow_script_tools(context.setup, &mut access);
     let tmp = &context.runners.compiler.empty_folder()?;
     let time_limit = context.setup.time_limit;
-    let compilation = Compilation { words, env: vec![], folder: out, tmp, out, access, time_limit };
+    let compilation =
+        Compilation { words, env: vec![], folder: out, copy: None, tmp, out, access, time_limit };
     let (_, observation) = compile(context, compilation)?;
     make_all_executable(out)?;
     Ok(observation)

@@ -28,6 +28,8 @@ pub struct Compilation<'a> {
     pub env: Vec<(String, OsString)>,
     /// Where it runs.
     pub folder: &'a Path,
+    /// The top folder of a submission's copy, which is left out of the paths in messages.
+    pub copy: Option<&'a Path>,
     pub tmp: &'a Path,
     pub out: &'a Path,
     pub access: Access,
@@ -39,7 +41,7 @@ pub fn compile(
     context: &mut BuildContext,
     compilation: Compilation,
 ) -> Result<(Finished, Observation)> {
-    let Compilation { words, env, folder, tmp, out, access, time_limit } = compilation;
+    let Compilation { words, env, folder, copy, tmp, out, access, time_limit } = compilation;
     let env = with_defaults(env, &context.setup.variables);
     let limits = tool_limits(time_limit);
     let mut launch = Launch { words, env, folder: folder.into(), limits, access };
@@ -62,7 +64,7 @@ pub fn compile(
     // `ojrun watch` must learn which files could fix the build.
     Inputs::record(context.cache, observation, &[out], LookUps::UseExistence);
 
-    let log = read_log(context, &finished, folder)?;
+    let log = read_log(context, &finished, folder, copy)?;
     check_machine(&log, [tmp, out])?;
     let log = escape_lines(log.as_bytes(), 30);
     let message = explain_failure(&finished, &limits, &log)?;
@@ -110,10 +112,19 @@ fn tool_limits(time: Duration) -> Limits {
 }
 
 /// The compiler's messages. They name files as the user knows them, not by their copies' paths.
-fn read_log(context: &BuildContext, finished: &Finished, folder: &Path) -> Result<String> {
+fn read_log(
+    context: &BuildContext,
+    finished: &Finished,
+    folder: &Path,
+    copy: Option<&Path>,
+) -> Result<String> {
     let errors = finished.error_text()?;
     let log = if errors.is_empty() { finished.output_head(8 << 10)? } else { errors };
     let working_folder = &context.setup.working_folder;
+    if let Some(copy) = copy {
+        let log = into_string(log).replace(&copy.display().to_string(), "");
+        return Ok(log.replace(&format!("{}/", working_folder.display()), ""));
+    }
     let is_copy = context.cache.contains(folder) && !folder.starts_with(working_folder);
     let base = if is_copy { folder } else { working_folder };
     Ok(into_string(log).replace(&format!("{}/", base.display()), ""))

@@ -75,7 +75,7 @@ impl Builder {
         let mut runnable = match program {
             Program::Source(source) => match &source.bundle {
                 Some(bundle) => bundle::build(context, source, bundle)?,
-                None => source::build(context, source)?,
+                None => source::build(context, source, None)?,
             },
             Program::Scripted { bundle, .. } => bundle::build_with_scripts(context, bundle)?,
             Program::Cargo(binary) => cargo::build(context, binary)?,

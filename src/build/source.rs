@@ -22,7 +22,8 @@ use crate::language::template::{self, Values};
 use crate::model::{Language, Source};
 use crate::text::Bom;
 
-pub fn build(context: &mut BuildContext, source: &Source) -> Result<Runnable> {
+/// Builds a source. `copy` is the top folder of the submission's copy that it lies in, if any.
+pub fn build(context: &mut BuildContext, source: &Source, copy: Option<&Path>) -> Result<Runnable> {
     let BuildSetup { host, policy, working_folder, .. } = context.setup;
     let language = &source.language;
     let toolchain = find_toolchain(context, language)?;
@@ -70,7 +71,7 @@ pub fn build(context: &mut BuildContext, source: &Source) -> Result<Runnable> {
         let key = cache_key(context.cache, method, source)?;
         let build = cache::get_or_make(context.cache, key, Some(&host.cancel), |out| {
             let inputs =
-                run_compiler(context, source, folder, values.clone(), access.clone(), out)?;
+                run_compiler(context, source, folder, copy, values.clone(), access.clone(), out)?;
             let was_edited = cache_key(context.cache, method, source)? != key;
             Ok(if was_edited { None } else { inputs })
         })?;
@@ -95,6 +96,7 @@ fn run_compiler(
     context: &mut BuildContext,
     source: &Source,
     folder: &Path,
+    copy: Option<&Path>,
     mut values: Values,
     mut access: Access,
     out: &Path,
@@ -125,7 +127,7 @@ fn run_compiler(
     }
     let env = compiler_variables(setup, language, &values);
     let compilation =
-        Compilation { words, env, folder, tmp, out, access, time_limit: setup.time_limit };
+        Compilation { words, env, folder, copy, tmp, out, access, time_limit: setup.time_limit };
     let started = SystemTime::now();
     let (finished, mut observation) = compile(context, compilation)?;
     make_all_executable(out)?;

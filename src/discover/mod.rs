@@ -28,7 +28,7 @@ use anyhow::Result;
 use crate::config::SubmissionFolders;
 use crate::language::Languages;
 use crate::model::{Diagnostic, Problem};
-pub use conventions::{is_special_folder, reason_to_skip};
+pub use conventions::{DEFAULT_REPORT, is_special_folder, reason_to_skip};
 use diagnostics::{no_solver, take_relevant};
 pub use pairing::{answer_path, is_role_folder, pair};
 pub use request::{Argument, Filters, NamedStressPrograms, Request};

@@ -40,7 +40,9 @@ fn c_cannot_include_a_neighbour_or_the_reference() {
         @@ lib/n.h: #define N 7"#,
     );
     folder.write("reference.c", SEVEN_C);
-    assert_rows(&folder.run(GRADE), "s1=AC s2=CE s3=CE s4=CE s5.c=CE s6.c=CE");
+    let run = folder.run(GRADE);
+    assert_rows(&run, "s1=AC s2=CE s3=CE s4=CE s5.c=CE s6.c=CE");
+    run.says("s2: class/s2/main.c:1:");
     // The project's root is a library too, and contains everything.
     folder.write("ojrun.toml", "languages.c.extra_flags = '-Ilib -I.'");
     assert_rows(&folder.run(GRADE), "s1=AC s2=CE s3=CE s4=CE s5.c=CE s6.c=AC");

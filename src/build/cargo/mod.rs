@@ -252,6 +252,7 @@ fn run_sandboxed(
         words: cargo.command(&arguments),
         env: cargo.env(),
         folder: cargo.binary.manifest.parent().unwrap_or(working_folder),
+        copy: None,
         tmp: &context.runners.compiler.empty_folder()?,
         out: &cargo.target,
         access,
