@@ -22,7 +22,8 @@ use crate::language::template::{self, Values};
 use crate::model::{Language, Source};
 use crate::text::Bom;
 
-pub fn build(context: &mut BuildContext, source: &Source) -> Result<Runnable> {
+/// Builds a source. `copy` is the top folder of the submission's copy that it lies in, if any.
+pub fn build(context: &mut BuildContext, source: &Source, copy: Option<&Path>) -> Result<Runnable> {
     let BuildSetup { host, policy, working_folder, .. } = context.setup;
     let language = &source.language;
     let toolchain = find_toolchain(context, language)?;
@@ -33,6 +34,8 @@ pub fn build(context: &mut BuildContext, source: &Source) -> Result<Runnable> {
     let mut imported = source.imported.clone();
     if let Some(name) = &language.project_file
         && let Some(project) = source.entry.ancestors().find(|above| above.join(name).is_file())
+        // A copy does not belong to a project that happens to contain the cache.
+        && context.cache.contains(project) == context.cache.contains(&source.entry)
     {
         folder = project;
         imported.extend(project_files(project, name, language));
@@ -59,14 +62,16 @@ pub fn build(context: &mut BuildContext, source: &Source) -> Result<Runnable> {
     // A cache may be shared between machines, and `-march=native` builds for one of them.
     let is_native = language.flags.iter().any(|flag| flag.ends_with("=native"));
     let processor = is_native.then(processor_features);
-    let method = context.method((source, &toolchain, folder, variables, processor));
+    // A new file beside the source is no reason to build again. Those that are used are observed.
+    let described = Source { readable: Vec::new(), ..source.clone() };
+    let method = context.method((described, &toolchain, folder, variables, processor));
 
     let mut builds = Vec::new();
     if !language.build.is_empty() {
         let key = cache_key(context.cache, method, source)?;
         let build = cache::get_or_make(context.cache, key, Some(&host.cancel), |out| {
             let inputs =
-                run_compiler(context, source, folder, values.clone(), access.clone(), out)?;
+                run_compiler(context, source, folder, copy, values.clone(), access.clone(), out)?;
             let was_edited = cache_key(context.cache, method, source)? != key;
             Ok(if was_edited { None } else { inputs })
         })?;
@@ -91,6 +96,7 @@ fn run_compiler(
     context: &mut BuildContext,
     source: &Source,
     folder: &Path,
+    copy: Option<&Path>,
     mut values: Values,
     mut access: Access,
     out: &Path,
@@ -121,7 +127,7 @@ fn run_compiler(
     }
     let env = compiler_variables(setup, language, &values);
     let compilation =
-        Compilation { words, env, folder, tmp, out, access, time_limit: setup.time_limit };
+        Compilation { words, env, folder, copy, tmp, out, access, time_limit: setup.time_limit };
     let started = SystemTime::now();
     let (finished, mut observation) = compile(context, compilation)?;
     make_all_executable(out)?;

@@ -152,6 +152,7 @@ fn resolve(
     let reports =
         outputs.options(&running.tolerance, Verbosity::of(running.verbose, running.quiet));
     let mut request = problems.request(matches)?;
+    request.wants_grades = reports.has(Format::Grades);
     // A skipped test could hide a change, cost points, or be needed by another shard.
     let has_gate = gate.baseline.is_some() || !gate.against.is_empty();
     if has_gate || reports.has(Format::Grades) || running.shard.is_some() {

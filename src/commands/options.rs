@@ -13,7 +13,7 @@ use crate::report::{Destination, Format, Verbosity};
 use crate::runner::WorkerOptions;
 
 /// The report that a judging command writes if no other CSV is asked for.
-pub const DEFAULT_CSV: &str = "ojrun-report.csv";
+pub const DEFAULT_CSV: &str = crate::discover::DEFAULT_REPORT;
 
 /// The options of `run`, and of the commands that build on it.
 #[derive(Clone)]

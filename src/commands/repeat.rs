@@ -8,8 +8,11 @@ pub fn command(TestRun { problem, solver, case, .. }: TestRun, rule_flags: &[Str
     let glob = |name: &str| shell_word(literal_glob(name));
     let path = solver.program.path();
     let mut words = vec!["ojrun".to_owned()];
-    words.push(match &solver.program {
-        Program::Command { line, .. } => format!("-c {}", shell_word(line)),
+    // Named by itself, a submission would be an ordinary solver.
+    let submissions = solver.program.submission().and_then(|submission| submission.path.parent());
+    words.push(match (&solver.program, submissions) {
+        (Program::Command { line, .. }, _) => format!("-c {}", shell_word(line)),
+        (_, Some(folder)) => format!("-s {}", shell_path(folder)),
         _ => path.map(shell_path).unwrap_or_default(),
     });
     words.push(match case.recipe {
@@ -22,7 +25,7 @@ pub fn command(TestRun { problem, solver, case, .. }: TestRun, rule_flags: &[Str
         ),
     });
     let variants = problem.solvers.iter().filter(|other| other.program.path() == path);
-    if path.is_some() && variants.count() > 1 {
+    if submissions.is_some() || (path.is_some() && variants.count() > 1) {
         words.push(format!("--variant {}", glob(&solver.name)));
     }
     words.extend_from_slice(rule_flags);
