@@ -19,8 +19,12 @@ use crate::text::{escape_lines, into_string};
 use crate::units::{GIB, MIB, show_limit, show_size};
 
 /// What tools print when the cause is the machine, and not the source.
-const MACHINE_ERRORS: [&str; 3] =
-    ["No space left on device", "Disk quota exceeded", "Too many open files"];
+const MACHINE_ERRORS: [&str; 4] = [
+    "No space left on device",
+    "Disk quota exceeded",
+    "Too many open files",
+    "Invalid cross-device link",
+];
 
 /// One call of a compiler.
 pub struct Compilation<'a> {
@@ -60,6 +64,9 @@ pub fn compile(
     }
     if finished.execution.stopped.is_none() && finished.execution.exit == Exit::SUCCESS {
         return Ok((finished, observation));
+    }
+    if let Some(cause) = &observation.unsupported {
+        bail!("the compiler failed: {cause}");
     }
     // `ojrun watch` must learn which files could fix the build.
     Inputs::record(context.cache, observation, &[out], LookUps::UseExistence);

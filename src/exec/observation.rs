@@ -20,7 +20,7 @@ pub struct Observation {
     pub needs_lookups: bool,
     /// Whether the sandbox did a call for it, such as `chmod`.
     pub was_brokered: bool,
-    /// The first harmless thing that the sandbox could not let it do.
+    /// The message about the first harmless call that the sandbox had to refuse.
     pub unsupported: Option<String>,
 }
 

@@ -111,8 +111,7 @@ impl<'a> Runner<'a> {
 
     /// The error for a harmless call that the sandbox has refused since this was last asked.
     pub fn take_unsupported_call(&mut self) -> Option<String> {
-        let what = self.observation.unsupported.take()?;
-        Some(format!("the sandbox cannot let a program {what}"))
+        self.observation.unsupported.take()
     }
 
     /// An empty private folder. The previous one is removed or reused.

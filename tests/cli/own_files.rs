@@ -151,11 +151,11 @@ fn a_harmless_call_that_must_be_refused_is_a_judge_error() {
         return;
     }
     let folder = Folder::with_case();
-    let pipe = format!("mkfifo /tmp/{}", unique_name(&folder));
-    folder
-        .write("solvers/a.sh", format!("{pipe} && cat"))
-        .write("solvers/b.sh", format!("{pipe}; cat"));
-    folder.run("").verdicts("JE AC").says("the sandbox cannot let a program make a named pipe");
+    let path = format!("/tmp/{}", unique_name(&folder));
+    let bind = format!("import socket\ntry: socket.socket(socket.AF_UNIX).bind({path:?})\n");
+    folder.write("a.py", format!("{bind}except OSError: exit()\nprint(7)"));
+    folder.write("b.py", format!("{bind}except OSError: pass\nprint(7)"));
+    folder.run("").verdicts("JE AC").says("the sandbox cannot let a program make a socket in /tmp");
 }
 
 #[test]

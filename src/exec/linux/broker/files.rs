@@ -5,8 +5,8 @@ use std::os::fd::OwnedFd;
 use std::path::{Path, PathBuf};
 
 use rustix::fs::{
-    Access, AtFlags, CWD, FileType, Gid, Mode, OFlags, RenameFlags, StatxFlags, Timespec,
-    Timestamps, Uid, XattrFlags,
+    Access, AtFlags, CWD, Gid, Mode, OFlags, RenameFlags, StatxFlags, Timespec, Timestamps, Uid,
+    XattrFlags,
 };
 use rustix::io::Errno;
 
@@ -21,7 +21,6 @@ use crate::exec::linux::notifications::Reply;
 
 /// The kernel's limit on an attribute's value, and on the list of their names.
 const MAX_ATTRIBUTE_BYTES: u64 = 64 << 10;
-const USE_TMPDIR: &str = "in /tmp, /var/tmp or /dev/shm; use $TMPDIR instead";
 
 /// One call that is being answered.
 pub struct FileRequest<'a> {
@@ -36,6 +35,8 @@ pub struct FileRequest<'a> {
 struct Target {
     path: PathBuf,
     follows_link: bool,
+    /// Where the caller has the path, if that is a private one.
+    private_address: Option<u64>,
 }
 
 impl<'a> FileRequest<'a> {
@@ -62,7 +63,17 @@ impl<'a> FileRequest<'a> {
         if !(self.is_private || is_unchecked || (is_move && landlock.refuses_all_moves())) {
             return Ok(Reply::Continue);
         }
-        self.perform(call, &target, source.as_ref().unwrap_or(&target))
+        let result = self.perform(call, &target, source.as_ref().unwrap_or(&target));
+        // What the broker will not do with a private path, the program may try under Landlock.
+        if let (Err(Refusal::Error(Errno::PERM)), Some(address), None) =
+            (&result, target.private_address, &source)
+        {
+            restart::with_path(self.caller, address, &target.path).map_err(|_| {
+                Refusal::unsupported("use a file in /tmp in this way without ptrace; use $TMPDIR")
+            })?;
+            return Ok(Reply::Wait);
+        }
+        result
     }
 
     /// The file that a call concerns, and for a link or a rename also its source.
@@ -88,18 +99,19 @@ impl<'a> FileRequest<'a> {
     fn target(&mut self, argument: PathArgument, intent: Intent) -> Result<Target, Refusal> {
         let folder = self.caller.link_to(argument.folder);
         let Some(address) = argument.address else {
-            return Ok(Target { path: folder, follows_link: true });
+            return Ok(Target { path: folder, follows_link: true, private_address: None });
         };
         let path = PathBuf::from(self.caller.read_string(address).map_err(unreadable)?);
         if path.as_os_str().is_empty() {
-            let target = Target { path: folder, follows_link: true };
+            let target = Target { path: folder, follows_link: true, private_address: None };
             return if argument.may_be_empty { Ok(target) } else { Err(Errno::NOENT.into()) };
         }
         let base = if path.is_relative() { fs::read_link(&folder)? } else { "/".into() };
         let private = self.tmp.redirect(&base, &path, intent);
         self.is_private |= private.is_some();
+        let private_address = private.is_some().then_some(address);
         let path = private.unwrap_or_else(|| folder.join(self.as_callers(&path)));
-        Ok(Target { path, follows_link: argument.follows_link })
+        Ok(Target { path, follows_link: argument.follows_link, private_address })
     }
 
     /// The path with the caller in the place of `self`, which would otherwise be the spawner.
@@ -120,12 +132,7 @@ impl<'a> FileRequest<'a> {
                 return Ok(Reply::Open { file, closes_on_exec: flags.contains(OFlags::CLOEXEC) });
             }
             FileCall::Query(_, query) => return self.query(target, query).map(Reply::Return),
-            FileCall::Enter(_) => {
-                let what = format!("run a file or change to a folder {USE_TMPDIR}");
-                restart::with_path(self.caller, &target.path)
-                    .map_err(|_| Refusal::unsupported(what))?;
-                return Ok(Reply::Wait);
-            }
+            FileCall::Enter(_) => return Err(Errno::PERM.into()),
             FileCall::Change(_, change) => self.change(&self.file(target)?, change)?,
             FileCall::Truncate { length, .. } => {
                 rustix::fs::ftruncate(self.open(target, OFlags::WRONLY, 0)?, length)?;
@@ -159,20 +166,14 @@ impl<'a> FileRequest<'a> {
         // A named pipe or a lease must not block the broker, and an `O_PATH` cannot be passed on.
         let safe_flags = (flags - OFlags::PATH) | OFlags::NONBLOCK | OFlags::CLOEXEC;
         let file = match self.file(target) {
+            Ok(file) if file.is_named_pipe()? => return Err(Errno::PERM.into()),
             Ok(file) => rustix::fs::open(file.path(), safe_flags - OFlags::NOFOLLOW, mode)?,
             Err(Refusal::Error(Errno::NOENT)) if flags.contains(OFlags::CREATE) => {
                 let (folder, name) = self.own.entry(&target.path)?;
                 rustix::fs::openat(folder.0, name, safe_flags | OFlags::NOFOLLOW, mode)?
             }
-            Err(Refusal::Error(Errno::PERM)) if self.is_private && is_read_only(flags) => {
-                let what = format!("read through a link that it made {USE_TMPDIR}");
-                return Err(Refusal::unsupported(what));
-            }
             Err(refusal) => return Err(refusal),
         };
-        if FileType::from_raw_mode(rustix::fs::fstat(&file)?.st_mode) == FileType::Fifo {
-            return Err(Refusal::unsupported(format!("use a named pipe {USE_TMPDIR}")));
-        }
         rustix::fs::fcntl_setfl(&file, flags)?;
         Ok(file)
     }
@@ -185,9 +186,11 @@ impl<'a> FileRequest<'a> {
             }
             NewEntry::Link { target } => {
                 let text = PathBuf::from(self.caller.read_string(target)?);
+                // The kernel follows a link without asking the broker.
+                let text = self.tmp.existing(&text).unwrap_or(text);
                 Ok(rustix::fs::symlinkat(text, folder.0, name)?)
             }
-            NewEntry::Node => Err(Refusal::unsupported(format!("make a named pipe {USE_TMPDIR}"))),
+            NewEntry::Node => Err(Errno::PERM.into()),
         }
     }
 
@@ -312,10 +315,6 @@ fn intent_of_open(flags: i32) -> Intent {
     } else {
         Intent::Create
     }
-}
-
-fn is_read_only(flags: OFlags) -> bool {
-    !flags.intersects(OFlags::WRONLY | OFlags::RDWR | OFlags::CREATE | OFlags::TRUNC)
 }
 
 /// The refusal for memory that could not be read. Some systems let no process read another's.

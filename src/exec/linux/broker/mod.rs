@@ -115,7 +115,8 @@ impl Broker {
             Ok(reply) => reply,
             Err(Refusal::Error(errno)) => Reply::Fail(errno),
             Err(Refusal::Unsupported(what)) => {
-                self.observation.unsupported.get_or_insert(what);
+                let message = format!("the sandbox cannot let a program {what}");
+                self.observation.unsupported.get_or_insert(message);
                 Reply::Fail(Errno::PERM)
             }
         };

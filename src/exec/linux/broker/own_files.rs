@@ -5,7 +5,7 @@ use std::fs;
 use std::os::fd::{AsRawFd, OwnedFd};
 use std::path::{Path, PathBuf};
 
-use rustix::fs::{Mode, OFlags};
+use rustix::fs::{FileType, Mode, OFlags};
 use rustix::io::Errno;
 
 use super::refusal::Refusal;
@@ -46,6 +46,10 @@ impl OwnFiles {
 }
 
 impl OwnFile {
+    pub fn is_named_pipe(&self) -> Result<bool, Errno> {
+        Ok(FileType::from_raw_mode(rustix::fs::fstat(&self.0)?.st_mode) == FileType::Fifo)
+    }
+
     /// A path that leads to exactly this file, even if it is a link.
     pub fn path(&self) -> String {
         format!("/proc/self/fd/{}", self.0.as_raw_fd())

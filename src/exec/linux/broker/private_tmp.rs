@@ -54,9 +54,15 @@ impl PrivateTmp {
         Some(folder.components().chain(rest.components()).collect())
     }
 
+    /// The private path for an absolute path, if it has one already.
+    pub fn existing(&self, path: &Path) -> Option<PathBuf> {
+        let (folder, rest) = self.private_parts(Path::new(""), path, Intent::Use)?;
+        Some(folder.join(rest))
+    }
+
     /// Whether a new file with this absolute path would be private.
     pub fn would_create(&self, path: &Path) -> bool {
-        path.is_absolute() && self.private_parts(Path::new("/"), path, Intent::Create).is_some()
+        self.private_parts(Path::new(""), path, Intent::Create).is_some()
     }
 
     /// The private folder for a path, and the rest of the path.

@@ -1,7 +1,8 @@
 //! Makes a waiting call start again with another path.
 //!
-//! The broker cannot do `execve` or `chdir` for a program. So it stops the thread with `ptrace`, and
-//! changes the call's first argument. Landlock then checks the new path like any other.
+//! The broker cannot do `execve` or `chdir` for a program, or wait for a named pipe. So it stops the
+//! thread with `ptrace`, and changes the call's argument. Landlock then checks the new path like any
+//! other. This is slow, and some systems forbid it, so it is only for what the broker cannot do.
 
 use std::ffi::CString;
 use std::io;
@@ -23,20 +24,20 @@ const RED_ZONE: u64 = 128;
 /// How long a thread gets to stop. It needs only to be scheduled once.
 const STOP_TIMEOUT: Duration = Duration::from_secs(5);
 
-/// Replies to the call, which then comes again with `path` as its first argument.
-pub fn with_path(caller: &Caller, path: &Path) -> io::Result<()> {
+/// Replies to the call, which then comes again with `path` in the place of the one at `address`.
+pub fn with_path(caller: &Caller, address: u64, path: &Path) -> io::Result<()> {
     let path = CString::new(path.as_os_str().as_bytes())?;
     ptrace(caller, libc::PTRACE_SEIZE as _)?;
     ptrace(caller, libc::PTRACE_INTERRUPT as _)?;
     // Before Linux 5.19, the interrupt has ended the wait already.
     let restart = Reply::Fail(Errno::from_raw_os_error(ERESTARTNOINTR));
     let _ = caller.notifications.reply(caller.id, restart);
-    let result = replace_argument(caller, path.as_bytes_with_nul());
+    let result = replace_argument(caller, address, path.as_bytes_with_nul());
     ptrace(caller, libc::PTRACE_DETACH as _)?;
     result
 }
 
-fn replace_argument(caller: &Caller, text: &[u8]) -> io::Result<()> {
+fn replace_argument(caller: &Caller, address: u64, text: &[u8]) -> io::Result<()> {
     // SAFETY: the structure has only integers, for which zeros are valid.
     let mut registers: user_regs_struct = unsafe { std::mem::zeroed() };
     // The spawner's main thread may take the news that it has stopped, so this asks until it has.
@@ -48,13 +49,14 @@ fn replace_argument(caller: &Caller, text: &[u8]) -> io::Result<()> {
         std::thread::sleep(Duration::from_micros(50));
     }
     #[cfg(target_arch = "x86_64")]
-    let (argument, stack) = (&mut registers.rdi, registers.rsp);
+    let (arguments, stack) =
+        ([&mut registers.rdi, &mut registers.rsi, &mut registers.rdx], registers.rsp);
     #[cfg(target_arch = "aarch64")]
-    let (argument, stack) = (&mut registers.regs[0], registers.sp);
+    let (arguments, stack) = (&mut registers.regs[..3], registers.sp);
     // A signal may have taken the thread out of the call before it was stopped.
-    if *argument != caller.arguments[0] {
+    let Some(argument) = arguments.into_iter().find(|argument| **argument == address) else {
         return Ok(());
-    }
+    };
     *argument = stack.wrapping_sub(RED_ZONE + text.len() as u64);
     caller.write(*argument, text)?;
     transfer(caller, libc::PTRACE_SETREGSET as _, &mut registers)
