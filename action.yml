@@ -17,7 +17,16 @@ runs:
   steps:
     - name: Install ojrun
       shell: bash
-      run: cargo install --quiet --locked --path "$GITHUB_ACTION_PATH" --root "$RUNNER_TEMP/ojrun"
+      # The repository's rust-toolchain.toml and the job's variables are meant for its solvers.
+      run: |
+        cd "$RUNNER_TEMP"
+        unset RUSTUP_TOOLCHAIN RUSTFLAGS CARGO_BUILD_TARGET
+        needed=$(sed -n 's/^rust-version = "\(.*\)"/\1/p' "$GITHUB_ACTION_PATH/Cargo.toml")
+        if ! printf '%s\n' "$needed" "$(rustc --version | cut -d ' ' -f 2)" | sort -C -V; then
+          rustup toolchain install "$needed" --profile minimal --no-self-update
+          export RUSTUP_TOOLCHAIN=$needed
+        fi
+        cargo install --quiet --locked --path "$GITHUB_ACTION_PATH" --root "$RUNNER_TEMP/ojrun"
     - name: Judge
       shell: bash
       working-directory: ${{ inputs.working-directory }}

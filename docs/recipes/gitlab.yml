@@ -6,7 +6,8 @@ judge:
   variables:
     GIT_DEPTH: 0
   script:
-    - cargo install --locked --git "$OJRUN_GIT_URL" ojrun
+    # In another folder, so that your rust-toolchain.toml applies only to your solvers.
+    - (cd / && cargo install --locked --git "$OJRUN_GIT_URL" ojrun)
     - ojrun --against "$CI_MERGE_REQUEST_DIFF_BASE_SHA" --junit junit.xml --html report.html
   artifacts:
     when: always

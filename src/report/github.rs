@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::env;
 use std::fs::File;
-use std::io::{self, BufWriter, Write};
+use std::io::{self, Write};
 use std::path::Path;
 use std::sync::LazyLock;
 
@@ -63,9 +63,10 @@ fn path_in_workspace<'a>(problems: &'a [Problem], problem: &str, solver: &str) -
 
 pub fn append_step_summary(report: &Report) -> io::Result<()> {
     let Some(path) = env::var_os("GITHUB_STEP_SUMMARY") else { return Ok(()) };
-    let mut sink = BufWriter::new(File::options().create(true).append(true).open(path)?);
-    markdown::write(report, &mut sink)?;
-    sink.flush()
+    let mut file = File::options().create(true).append(true).open(path)?;
+    // All commands of a step share the file, so each leaves half of the room to later ones.
+    let room = markdown::GITHUB_BYTES.saturating_sub(file.metadata()?.len() as usize);
+    file.write_all(&markdown::within(report, room / 2)?)
 }
 
 /// Escapes what GitHub would take for a command: any line that starts with `::` or contains `##[`.

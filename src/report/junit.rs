@@ -13,7 +13,16 @@ use crate::model::{Change, Finding, Report, TestResult, Verdict};
 
 struct Suite {
     name: String,
+    /// The `classname` of its tests. Jenkins splits it at the last dot into a package and a class.
+    class: String,
     tests: Vec<JunitTest>,
+}
+
+impl Suite {
+    /// An empty suite for what belongs to no solver.
+    fn general(name: &str) -> Self {
+        Self { name: name.into(), class: name.into(), tests: Vec::new() }
+    }
 }
 
 #[derive(Default)]
@@ -22,7 +31,7 @@ struct JunitTest {
     seconds: f64,
     /// The element that says why it did not pass: `failure`, `error` or `skipped`.
     element: Option<&'static str>,
-    /// That element's `type`, `message` and content.
+    /// That element's `type` and `message`, and what follows the message in its content.
     kind: &'static str,
     message: String,
     details: String,
@@ -45,12 +54,12 @@ pub fn matches(start: &str) -> bool {
 }
 
 fn suites(report: &Report, allowed: Allowed) -> impl Iterator<Item = Suite> {
-    let mut regressions = Suite { name: "regressions".into(), tests: Vec::new() };
+    let mut regressions = Suite::general("regressions");
     for (Finding { problem, solver, message, .. }, number) in report.regressions().zip(1..) {
         let name = format!("{number}: {problem} {solver}");
         regressions.tests.push(failed_test(name, "failure", message.clone()));
     }
-    let mut errors = Suite { name: "not done".into(), tests: Vec::new() };
+    let mut errors = Suite::general("not done");
     for (diagnostic, number) in report.incomplete.iter().zip(1..) {
         errors.tests.push(failed_test(number.to_string(), "error", diagnostic.text.clone()));
     }
@@ -65,8 +74,12 @@ fn solver_suite(summary: &SolverSummary, allowed: Allowed) -> Suite {
     if let Some(shortfall) = summary.failing_shortfall() {
         tests.push(failed_test("expected failure".into(), "failure", shortfall));
     }
-    let first = summary.first();
-    Suite { name: failure::problem_label(first).replace("  ", "/") + &first.solver, tests }
+    let TestResult { problem, solver, .. } = summary.first();
+    let class = solver.replace('.', "_");
+    if problem == "." {
+        return Suite { name: solver.clone(), class, tests };
+    }
+    Suite { name: format!("{problem}/{solver}"), class: format!("{problem}.{class}"), tests }
 }
 
 fn case_test(result: &TestResult, allowed: Allowed) -> JunitTest {
@@ -91,13 +104,16 @@ fn failed_test(name: String, element: &'static str, message: String) -> JunitTes
 }
 
 fn write_suite(suite: &Suite, sink: &mut dyn Write) -> io::Result<()> {
-    let class = xml(&suite.name);
-    writeln!(sink, r#"  <testsuite name="{class}" {}>"#, totals(suite.tests.iter()))?;
+    let [name, class] = [&suite.name, &suite.class].map(|text| xml(text));
+    writeln!(sink, r#"  <testsuite name="{name}" {}>"#, totals(suite.tests.iter()))?;
     for JunitTest { name, seconds, element, kind, message, details } in &suite.tests {
         let [name, message, details] = [name, message, details].map(|text| xml(text));
         write!(sink, r#"    <testcase classname="{class}" name="{name}" time="{seconds:.6}">"#)?;
         if let Some(element) = element {
-            write!(sink, r#"<{element} type="{kind}" message="{message}">{details}</{element}>"#)?;
+            // GitLab shows only the content, so that repeats the message.
+            let content = format!("{message}\n{details}");
+            let content = content.trim_end();
+            write!(sink, r#"<{element} type="{kind}" message="{message}">{content}</{element}>"#)?;
         }
         writeln!(sink, "</testcase>")?;
     }

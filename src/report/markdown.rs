@@ -8,12 +8,39 @@ use super::{failure, ranking, scores, summary};
 use crate::analysis::SolverSummary;
 use crate::model::{Ratio, Report};
 
-/// GitHub refuses a summary of more than 1 MiB, so long lists are cut.
+/// The largest step summary that GitHub accepts.
+pub const GITHUB_BYTES: usize = 1 << 20;
 const MOST_FAILURES: usize = 20;
 const MOST_LINES: usize = 1000;
 
 pub fn write(report: &Report, sink: &mut dyn Write) -> io::Result<()> {
-    writeln!(sink, "## ojrun\n\n**{}**\n", strip_str(&summary::conclusion(report)))?;
+    sink.write_all(&within(report, GITHUB_BYTES / 2)?)
+}
+
+/// The report in at most `most_bytes`. Failures get up to half of that, and the tables are cut to
+/// fit the rest. It is empty if not even the conclusion fits.
+pub fn within(report: &Report, most_bytes: usize) -> io::Result<Vec<u8>> {
+    const CUT: &[u8] =
+        b"\nThe tables are cut here to keep this page short. The CSV report has all results.\n\n";
+    let conclusion = summary::conclusion(report);
+    let mut page = format!("## ojrun\n\n**{}**\n\n", strip_str(&conclusion)).into_bytes();
+    let Some(room) = most_bytes.checked_sub(page.len() + CUT.len()) else { return Ok(Vec::new()) };
+    let failures = failure_blocks(report, room / 2);
+    let room = room - failures.len();
+
+    let mut tables = Vec::new();
+    write_tables(report, &mut tables)?;
+    if tables.len() > room {
+        let last_line_end = tables[..room].iter().rposition(|&byte| byte == b'\n');
+        tables.truncate(last_line_end.map_or(0, |end| end + 1));
+        tables.extend(CUT);
+    }
+    page.extend(tables);
+    page.extend(failures.bytes());
+    Ok(page)
+}
+
+fn write_tables(report: &Report, sink: &mut dyn Write) -> io::Result<()> {
     write_lines(sink, &bullet_points(report))?;
 
     let mut lines = header(&summary::TITLES);
@@ -41,16 +68,24 @@ pub fn write(report: &Report, sink: &mut dyn Write) -> io::Result<()> {
         }
         write_lines(sink, &lines)?;
     }
+    Ok(())
+}
 
+/// The first failures of each solver as code blocks, as far as they fit into `most_bytes`.
+fn failure_blocks(report: &Report, most_bytes: usize) -> String {
+    let mut blocks = String::new();
     let failures = SolverSummary::all(&report.results).flat_map(|summary| {
         let failures = summary.results.iter().filter(|result| failure::needs_attention(result));
         Vec::from_iter(failures.take(2).map(failure::plain))
     });
     for text in failures.take(MOST_FAILURES) {
         let fence = backticks_beyond(&text).repeat(3);
-        writeln!(sink, "{fence}text\n{text}\n{fence}\n")?;
+        let block = format!("{fence}text\n{text}\n{fence}\n\n");
+        if blocks.len() + block.len() <= most_bytes {
+            blocks += &block;
+        }
     }
-    Ok(())
+    blocks
 }
 
 pub fn matches(start: &str) -> bool {

@@ -116,6 +116,58 @@ fn a_real_reader_agrees_with_the_junit_report() {
 }
 
 #[test]
+fn junit_suits_both_gitlab_and_jenkins() {
+    let folder = Folder::of("@@ v1.2/1.in: 1\n@@ v1.2/1.out: 1\n@@ v1.2/solvers/a.sh: exit 3");
+    let xml = folder.run("--junit -").stdout;
+    assert!(xml.contains(r#"<testsuite name="v1.2/a.sh" "#), "{xml}");
+    assert!(xml.contains(r#" classname="v1.2.a_sh" "#), "{xml}");
+    let (message, rest) = xml.split_once("message=\"").unwrap().1.split_once("\">").unwrap();
+    assert!(message.starts_with("RE: ") && rest.starts_with(message), "{xml}");
+}
+
+#[test]
+fn the_step_summary_stays_within_githubs_limit() {
+    let folder = Folder::with_case();
+    for number in 0..30 {
+        folder.write(&format!("solvers/{number:0>100}.sh"), "echo 0");
+    }
+    folder.run("--json r.json").exits(1);
+    folder.write("../summary", "\n".repeat((1 << 20) - 4000));
+    for _ in 0..8 {
+        folder
+            .shell("GITHUB_ACTIONS=true GITHUB_STEP_SUMMARY=../summary ojrun report r.json")
+            .exits(1);
+    }
+    let summary = folder.read("../summary");
+    assert!(summary.len() <= 1 << 20);
+    let first = summary.split("## ojrun").nth(1).unwrap();
+    assert!(
+        first.contains("|\n\nThe tables are cut here") && first.ends_with("```\n\n"),
+        "{first}"
+    );
+}
+
+#[test]
+fn the_action_installs_with_a_toolchain_of_its_own() {
+    let (_, script) = include_str!("../../action.yml").split_once("run: |\n").unwrap();
+    let (script, _) = script.split_once("- name: Judge").unwrap();
+    let folder = Folder::new(&[("rust-toolchain.toml", ""), ("install.sh", script)]);
+    folder.write_script("../bin/cargo", r#"echo "cargo $(ls) with $RUSTUP_TOOLCHAIN.""#);
+    folder.write_script("../bin/rustup", r#"echo "rustup $*""#);
+    let install = |version: &str| {
+        folder.write_script("../bin/rustc", &format!("echo rustc {version} '(0 2020-01-01)'"));
+        folder.shell(&format!(
+            "PATH=$PWD/../bin:$PATH RUSTUP_TOOLCHAIN=1.70 RUNNER_TEMP=$TMPDIR \
+             GITHUB_ACTION_PATH='{}' bash -e install.sh",
+            env!("CARGO_MANIFEST_DIR")
+        ))
+    };
+    install("1.200.0").exits(0).says("with .").omits("rust-toolchain.toml").omits("rustup");
+    let needed = env!("CARGO_PKG_RUST_VERSION");
+    install("1.70.0").says(&format!("toolchain install {needed}")).says(&format!("with {needed}."));
+}
+
+#[test]
 fn markdown_keeps_names_and_output_in_code() {
     let run = hostile().run("--markdown - --case '<b>*'");
     run.says(r"| `` <b>\|`x` `` |").says("| `a,b.sh` | 1 WA |");
