@@ -1,4 +1,4 @@
-//! Finds a language's toolchain, and asks it for its real path and its version.
+//! Finds a language's toolchain, and asks it for its real path, its version and its standards.
 
 use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::OsStrExt;
@@ -13,17 +13,18 @@ use super::context::BuildContext;
 use super::error::BuildError;
 use super::toolchain::{Toolchain, find_program, is_shim};
 use crate::cache::{self, Fingerprint, Inputs, LookUps};
-use crate::exec::inherited_environment;
+use crate::exec::{Finished, inherited_environment};
 use crate::fs::shown;
 use crate::language::template::Values;
 use crate::model::{Exit, Language, Sandbox};
 use crate::text::{escape_lines, into_string};
 
-/// What a language's `locate` and `version` commands printed.
+/// What a language's `locate`, `version` and `probe` commands found.
 #[derive(Serialize, Deserialize)]
 struct ToolInfo {
     located: Option<OsString>,
     version: String,
+    standard: Option<String>,
 }
 
 /// A language's toolchain. Each is searched for once, however many threads want it.
@@ -31,8 +32,8 @@ pub fn find_toolchain(
     context: &mut BuildContext,
     language: &Language,
 ) -> Result<Toolchain, BuildError> {
-    let Language { id, tools, runtime, locate, version, folder, .. } = language;
-    let key = format!("{:?}", (id, tools, runtime, locate, version, folder));
+    let Language { id, tools, runtime, locate, version, standards, probe, folder, .. } = language;
+    let key = format!("{:?}", (id, tools, runtime, locate, version, standards, probe, folder));
     let toolchain = context.setup.toolchains.lock().entry(key).or_default().clone();
     toolchain.get_or_init(|| Ok(search(context, language)?)).clone()
 }
@@ -42,7 +43,7 @@ fn search(context: &mut BuildContext, language: &Language) -> Result<Toolchain> 
     let base = language.folder.as_deref().unwrap_or(&context.setup.working_folder);
     let mut first_error = None;
     for found in language.tools.iter().filter_map(|name| find_program(name, base)) {
-        let ToolInfo { located, version } = match cached_info(context, language, &found) {
+        let ToolInfo { located, version, standard } = match cached_info(context, language, &found) {
             Err(error) if error.is::<BuildError>() => {
                 first_error.get_or_insert(error);
                 continue;
@@ -64,7 +65,7 @@ fn search(context: &mut BuildContext, language: &Language) -> Result<Toolchain> 
             let found = sibling.or_else(|| find_program(name, base));
             runtime = Some(found.ok_or_else(|| not_installed(name, language))?);
         }
-        return Ok(Toolchain { tool, runtime, located, version });
+        return Ok(Toolchain { tool, runtime, located, version, standard });
     }
     Err(first_error.unwrap_or_else(|| not_installed(&language.tools.join(" or "), language).into()))
 }
@@ -74,7 +75,8 @@ fn cached_info(context: &mut BuildContext, language: &Language, tool: &Path) -> 
     // manager may choose by the working folder's path, as `rustup override` does.
     let variables = inherited_environment(Sandbox::Off);
     let folder = &context.setup.working_folder;
-    let key = Fingerprint::of((tool, &language.locate, &language.version, variables, folder));
+    let Language { locate, version, standards, probe, .. } = language;
+    let key = Fingerprint::of((tool, locate, version, standards, probe, variables, folder));
     if let Some(info) = cache::recall(context.cache, key) {
         return Ok(info);
     }
@@ -97,7 +99,33 @@ fn query_info(context: &mut BuildContext, language: &Language, tool: &Path) -> R
         path = path.join("bin").join(tool.file_name().unwrap_or_default());
     }
     let located = (path.is_absolute() && path.is_file()).then_some(path.into());
-    Ok(ToolInfo { located, version: into_string(query(context, tool, &language.version)?) })
+    let version = into_string(query(context, tool, &language.version)?);
+    Ok(ToolInfo { located, version, standard: newest_standard(context, language, tool)? })
+}
+
+/// The first of the language's standards that the tool accepts. If it accepts none, that is the
+/// first of all, so that the build shows the tool's error.
+fn newest_standard(
+    context: &mut BuildContext,
+    language: &Language,
+    tool: &Path,
+) -> Result<Option<String>> {
+    if !language.probe.is_empty() {
+        for standard in &language.standards {
+            let mut values = Values::default();
+            values.set("tool", tool);
+            values.set("flags", standard);
+            if run(context, values.command(&language.probe))?.execution.exit == Exit::SUCCESS {
+                return Ok(Some(standard.clone()));
+            }
+        }
+    }
+    Ok(language.standards.first().cloned())
+}
+
+fn run(context: &mut BuildContext, words: Vec<OsString>) -> Result<Finished> {
+    let folder = &context.setup.working_folder;
+    run_trusted(context, words, folder, Vec::new(), Duration::from_secs(60))
 }
 
 /// What a command prints. It is empty if there is no command, or if the command fails.
@@ -107,9 +135,7 @@ fn query(context: &mut BuildContext, tool: &Path, command: &[String]) -> Result<
     }
     let mut values = Values::default();
     values.set("tool", tool);
-    let folder = &context.setup.working_folder;
-    let time_limit = Duration::from_secs(60);
-    let finished = run_trusted(context, values.command(command), folder, Vec::new(), time_limit)?;
+    let finished = run(context, values.command(command))?;
     let output = finished.output_head(4096)?;
     let errors = finished.error_text()?;
     if finished.execution.exit == Exit::SUCCESS {

@@ -14,6 +14,8 @@ pub struct Toolchain {
     /// The real program behind `tool`, which may be a wrapper.
     pub located: Option<PathBuf>,
     pub version: String,
+    /// The flag that selects the newest of the language's standards that the tool knows.
+    pub standard: Option<String>,
 }
 
 impl Toolchain {

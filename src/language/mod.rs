@@ -9,6 +9,7 @@ mod spec;
 mod table;
 pub mod template;
 
+pub use comments::without_comments_and_strings;
 pub use shebang::{interpreter, shebang_line};
 pub use spec::{Spec, Words};
 pub use table::Languages;

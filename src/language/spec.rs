@@ -9,7 +9,7 @@ use super::template;
 use crate::model::{Import, Language, Links, Pattern};
 
 /// Changes to a [`Language`]. A missing key leaves its field as it is.
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Spec {
     /// The language to start from.
@@ -20,6 +20,8 @@ pub struct Spec {
     runtime: Option<String>,
     locate: Option<Words>,
     version: Option<Words>,
+    standards: Option<Words>,
+    probe: Option<Words>,
     flags: Option<Words>,
     /// Appended to `flags`.
     extra_flags: Option<Words>,
@@ -49,6 +51,10 @@ impl Spec {
         }
         // Only the built-in command is known to print the files that it read.
         language.prints_inputs &= self.build.is_none();
+        // New flags replace the choice of a standard too.
+        if self.flags.is_some() {
+            language.standards.clear();
+        }
         replace(&mut language.like, self.like);
         replace(&mut language.extensions, self.extensions);
         replace(&mut language.headers, self.headers);
@@ -56,6 +62,8 @@ impl Spec {
         replace(&mut language.runtime, self.runtime);
         replace(&mut language.locate, self.locate);
         replace(&mut language.version, self.version);
+        replace(&mut language.standards, self.standards);
+        replace(&mut language.probe, self.probe);
         replace(&mut language.flags, self.flags);
         replace(&mut language.debug_flags, self.debug_flags);
         replace(&mut language.build, self.build);
@@ -79,7 +87,8 @@ pub fn validate(language: &Language, suggestion: &str) -> Result<()> {
     if language.tools.is_empty() || language.run.is_empty() {
         bail!("a language needs `tools` and `run`{suggestion}");
     }
-    let commands = [&language.locate, &language.version, &language.build, &language.run];
+    let commands =
+        [&language.locate, &language.version, &language.probe, &language.build, &language.run];
     for word in commands.into_iter().flatten().chain(language.env.values()) {
         template::validate(word)?;
     }

@@ -1,7 +1,7 @@
 //! The table of languages: the built-in ones, users' changes, and which extension belongs to which.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 
 use anyhow::{Context, Result, anyhow};
@@ -15,6 +15,14 @@ use crate::text::did_you_mean;
 /// Languages that also take another language's extension when `-l` names them.
 const BORROWED_EXTENSIONS: [(&str, &str); 2] = [("python2", "py"), ("cpp", "c")];
 
+/// The flags that give a program a stack of 512 MiB on macOS, which is the most that it allows on
+/// Arm. Without them, no limit can raise the stack past 64 MiB.
+const MACOS_STACK_FLAGS: [(&str, &str); 3] = [
+    ("c", "-Wl,-stack_size,0x20000000"),
+    ("cpp", "-Wl,-stack_size,0x20000000"),
+    ("rust", "-Clink-arg=-Wl,-stack_size,0x20000000"),
+];
+
 /// The languages of one project.
 #[derive(Clone, Default)]
 pub struct Languages {
@@ -23,27 +31,57 @@ pub struct Languages {
     /// The languages that do not own their extensions, since a file with one may be anything.
     on_request: BTreeSet<String>,
     /// The languages that `-l` names.
-    preferred: BTreeSet<String>,
+    preferred: Vec<String>,
+    /// The user's tables, with the folder of their `ojrun.toml`.
+    user_tables: Vec<(BTreeMap<String, Spec>, PathBuf)>,
 }
 
 impl Languages {
     pub fn builtin() -> Self {
-        static BUILTIN: LazyLock<Languages> =
-            LazyLock::new(|| Languages::parse_builtin().expect("a test reads the tables"));
+        static BUILTIN: LazyLock<Languages> = LazyLock::new(|| {
+            Languages::parse_builtin(cfg!(target_os = "macos")).expect("a test reads the tables")
+        });
         BUILTIN.clone()
     }
 
-    fn parse_builtin() -> Result<Self> {
+    fn parse_builtin(is_macos: bool) -> Result<Self> {
         let mut languages = Self::default();
         languages.change(toml::from_str(include_str!("on_request.toml"))?, None)?;
         languages.on_request = languages.by_id.keys().cloned().collect();
         languages.by_extension.clear();
         languages.change(toml::from_str(include_str!("builtin.toml"))?, None)?;
+        if is_macos {
+            for (id, flag) in MACOS_STACK_FLAGS {
+                let mut language = Language::clone(languages.named(id)?);
+                // Directly after the tool, so that it stays if the user replaces the flags.
+                language.build.insert(1, flag.into());
+                languages.by_id.insert(id.into(), Arc::new(language));
+            }
+        }
+        Ok(languages)
+    }
+
+    /// This table with other defaults: `edit` changes each built-in language, and the user's
+    /// changes are then applied again.
+    pub fn with_defaults(&self, edit: impl Fn(&mut Language)) -> Result<Self> {
+        let mut languages = Self::builtin();
+        for language in languages.by_id.values_mut() {
+            edit(Arc::make_mut(language));
+        }
+        for (specs, folder) in &self.user_tables {
+            languages.change(specs.clone(), Some(folder))?;
+        }
+        for id in &self.preferred {
+            languages.prefer(id)?;
+        }
         Ok(languages)
     }
 
     /// Applies the tables of the `ojrun.toml` in `folder`.
     pub fn change(&mut self, specs: BTreeMap<String, Spec>, folder: Option<&Path>) -> Result<()> {
+        if let Some(folder) = folder {
+            self.user_tables.push((specs.clone(), folder.into()));
+        }
         // Languages with `like` go last, so that they inherit the changes to their base.
         let (plain, derived): (Vec<_>, Vec<_>) =
             specs.into_iter().partition(|(_, spec)| spec.like.is_none());
@@ -82,13 +120,13 @@ impl Languages {
         let mut language = Language::clone(self.named(id)?);
         for (borrower, extension) in BORROWED_EXTENSIONS {
             let owner = self.by_extension.get(extension);
-            if borrower == id && !owner.is_some_and(|owner| self.preferred.contains(owner)) {
+            if borrower == id && !owner.is_some_and(|owner| self.is_preferred(owner)) {
                 language.extensions.push(extension.into());
             }
         }
         self.assign_extensions(id, &language.extensions);
         self.by_id.insert(id.into(), Arc::new(language));
-        self.preferred.insert(id.into());
+        self.preferred.push(id.into());
         Ok(())
     }
 
@@ -101,6 +139,11 @@ impl Languages {
     pub fn named(&self, id: &str) -> Result<&Arc<Language>> {
         let unknown = || anyhow!("there is no language `{id}`{}", did_you_mean(id, self.ids()));
         self.by_id.get(id).ok_or_else(unknown)
+    }
+
+    /// Whether `-l` names a language.
+    pub fn is_preferred(&self, id: &str) -> bool {
+        self.preferred.iter().any(|preferred| preferred == id)
     }
 
     pub fn is_on_request(&self, language: &Language) -> bool {
@@ -120,7 +163,7 @@ impl Languages {
     /// A source's language. Unless `-l` has chosen, a `#!` line may pick a derived one, such as PyPy.
     pub fn of_source(&self, path: &Path) -> Option<&Arc<Language>> {
         let base = self.by_extension(path)?;
-        if self.preferred.contains(&base.id) {
+        if self.is_preferred(&base.id) {
             return Some(base);
         }
         for derived in self.all().filter(|other| other.like.as_ref() == Some(&base.id)) {
@@ -202,6 +245,31 @@ mod tests {
             changed("lua = { extensions = ['lua'], tools = ['luajit'], run = '{tool} {source}' }")
                 .unwrap();
         assert!(own.by_extension(source).unwrap().build.is_empty());
+    }
+
+    #[test]
+    fn other_defaults_stay_below_the_users_changes() {
+        let mut languages = changed("c.flags = '-O3'\ncpp.extra_flags = '-g'").unwrap();
+        languages.prefer("pypy").unwrap();
+        let judge =
+            languages.with_defaults(|language| language.flags = vec!["-O1".into()]).unwrap();
+        let flags = |id| judge.named(id).unwrap().flags.join(" ");
+        assert_eq!(["c", "cpp", "rust"].map(flags), ["-O3", "-O1 -g", "-O1"]);
+        assert_eq!(judge.by_extension(Path::new("a.py")).unwrap().id, "pypy");
+    }
+
+    #[test]
+    fn only_macos_links_with_a_stack_size_whatever_the_flags() {
+        for is_macos in [false, true] {
+            let mut languages = Languages::parse_builtin(is_macos).unwrap();
+            let own_flags = toml::from_str("cpp.flags = '-O3'").unwrap();
+            languages.change(own_flags, Some(Path::new("/"))).unwrap();
+            for id in ["c", "cpp", "rust"] {
+                let build = &languages.named(id).unwrap().build;
+                assert_eq!(build[0], "{tool}");
+                assert_eq!(build[1].ends_with("-Wl,-stack_size,0x20000000"), is_macos, "{id}");
+            }
+        }
     }
 
     #[test]

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt;
 use std::path::PathBuf;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use regex::bytes::{Regex, RegexBuilder};
 use serde::Deserialize;
@@ -26,6 +26,10 @@ pub struct Language {
     /// A command that prints the real tool, or the folder above its `bin`, to bypass a version manager.
     pub locate: Vec<String>,
     pub version: Vec<String>,
+    /// Flags that select a standard, the newest first. The first that the tool accepts is used.
+    pub standards: Vec<String>,
+    /// A command that succeeds if the tool accepts `{flags}`.
+    pub probe: Vec<String>,
     pub flags: Vec<String>,
     /// What `--debug` adds to `flags`, and to `env`.
     pub debug_flags: Vec<String>,
@@ -80,7 +84,7 @@ pub enum Links {
 #[serde(from = "String")]
 pub struct Pattern {
     text: String,
-    compiled: OnceLock<Result<Regex, regex::Error>>,
+    compiled: Arc<OnceLock<Result<Regex, regex::Error>>>,
 }
 
 impl Pattern {
@@ -92,7 +96,7 @@ impl Pattern {
 
 impl From<String> for Pattern {
     fn from(text: String) -> Self {
-        Self { text, compiled: OnceLock::new() }
+        Self { text, compiled: Arc::default() }
     }
 }
 

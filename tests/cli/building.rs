@@ -158,3 +158,12 @@ fn a_run_works_without_a_cache_and_after_a_damaged_one() {
     folder.shell("ojrun && find ../cache -name receipt -exec truncate -s 9 {} + && ojrun").exits(0);
     folder.assert_nothing_is_left();
 }
+
+#[test]
+fn a_compiler_without_gccs_headers_gets_a_hint() {
+    let folder = Folder::with_case();
+    folder.write("main.cpp", ECHO_C).write("ojrun.toml", "languages.cpp.tools = './clang'");
+    let error = "main.cpp:1:10: fatal error: 'bits/stdc++.h' file not found";
+    folder.write_script("clang", &format!("echo \"{error}\" >&2; exit 1"));
+    folder.run("").verdicts("CE").says("it needs bits/stdc++.h, which only GCC has");
+}

@@ -138,9 +138,46 @@ fn managed_runtimes_fit_their_heaps_and_stacks_to_the_limit() {
     }
 }
 
+#[test]
+fn one_java_array_may_fill_two_thirds_of_the_memory() {
+    if has("javac") {
+        let source = "public class Main { public static void main(String[] x) {
+            byte[] a = new byte[171 << 20]; java.util.Arrays.fill(a, (byte) 7); System.out.println(a[5]); } }";
+        Folder::with_case().write("Main.java", source).run("-m 256").verdicts("AC");
+    }
+}
+
+#[test]
+fn java_ignores_the_machines_locale() {
+    if has("javac") {
+        let source = r#"public class Main { public static void main(String[] x) {
+            var in = new java.util.Scanner(System.in);
+            System.out.printf("%.2f é%s %s", in.nextDouble(), in.next(), System.getProperty("stdout.encoding")); } }"#;
+        let folder =
+            Folder::new(&[("Größe.java", source), ("1.in", "1.5 ß"), ("1.out", "1.50 éß UTF-8")]);
+        // The options stand in for a German locale, which need not be installed.
+        let german = "LC_ALL=C JAVA_TOOL_OPTIONS='-Duser.language=de -Duser.country=DE'";
+        folder.shell(&format!("{german} ojrun")).verdicts("AC");
+    }
+}
+
 /// `cargo test -- --ignored` tries these where they are installed.
 mod rarer {
     use super::assert_works;
+    use crate::support::*;
+
+    #[test]
+    #[ignore = "needs Free Pascal"]
+    fn only_delphi_has_integers_of_32_bits() {
+        if has("fpc") {
+            let source = "begin writeln(sizeof(integer) + 3) end.";
+            let folder = Folder::with_case();
+            folder.write("a.dpr", source).write("b.pas", source);
+            for level in sandbox_levels() {
+                folder.run(&format!("-l pascal --sandbox {level}")).verdicts("AC WA");
+            }
+        }
+    }
 
     #[test]
     #[ignore = "needs Go"]
