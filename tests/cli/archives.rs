@@ -89,3 +89,11 @@ fn a_zip_that_is_broken_or_not_named_is_reported_as_skipped() {
     folder.run("").keys("a:a.py:1").says("b.zip is not judged; to judge it");
     folder.run("b.zip a").keys("a:a.py:1").exits(2).says("b.zip");
 }
+
+#[test]
+fn a_kpp_file_is_a_zip() {
+    let folder = Folder::new(&[]);
+    zip(&folder, "sum.kpp", &["sum/"], &[]);
+    folder.run("sum.kpp").keys("sum:accepted/a.sh:secret/1").exits(0);
+    folder.run("").exits(2).says("a zip is read only when it is named");
+}

@@ -142,7 +142,7 @@ fn includes_constants_arguments_and_files_reach_the_solver() {
 #[test]
 fn python_runs_as_the_judges_run_it() {
     if has("pypy3") {
-        let folder = package(MODERN);
+        let folder = package("limits: {time_limit: 5}");
         folder.add(
             "@@ submissions/accepted/new.py: print(input())
             @@ submissions/accepted/old.py: print raw_input()
@@ -239,10 +239,11 @@ fn flags_and_problem_toml_beat_the_package_which_beats_ojrun_toml() {
         @@ problem.toml: memory_limit = 100 / solvers."accepted/a.sh".expect = "RE""#,
     );
     let run = folder.run("list --output-limit 3");
-    run.shows("time_limit 4 s domjudge-problem.ini")
+    run.shows("time_limit 5 s problem.yaml")
         .shows("memory_limit 100 MiB")
         .shows("output_limit 3 MiB");
-    run.says("problem.yaml one of 5 s").says("expected RE");
+    run.says("domjudge-problem.ini one of 4 s").says("expected RE");
+    folder.write("problem.yaml", "").run("list").shows("time_limit 4 s domjudge-problem.ini");
 }
 
 #[test]

@@ -20,6 +20,7 @@ fn a_broken_file_is_named_with_its_line_and_the_other_problems_run() {
         ),
         ("", "problem.yaml", "validation: custom", "asks for an output validator"),
         ("", "problem.yaml", "- a", "line 1: expected lines of `key: value`"),
+        ("", "problem.yaml", "limits: {code: 0}", "`0` is not a positive number of KiB"),
         ("", ".timelimit", "soon", ".timelimit, line 1"),
         ("", "domjudge-problem.ini", "name=a\ntimelimit=-1", "domjudge-problem.ini, line 2"),
         (
@@ -53,13 +54,13 @@ fn a_broken_file_is_named_with_its_line_and_the_other_problems_run() {
 
 #[test]
 fn what_is_not_supported_is_named() {
-    let folder = package("limits: {time_limt: 1, code: 64}\nvalidation: custom");
+    let folder = package("limits: {time_limt: 1, compilation_time: 90}\nvalidation: custom");
     folder.add("@@ output_validators/a.sh: exit 42\n@@ output_validators/b.sh: exit 43\n@@ static_validator/s.py: pass");
     let run = folder.run("-t 5");
     run.verdicts("AC AC AC")
         .exits(2)
         .says("did you mean `time_limit`")
-        .says("`code` is not enforced");
+        .says("`compilation_time` is not enforced");
     run.says("several output validators").says("static validators are not supported");
 }
 
@@ -94,13 +95,14 @@ fn under_strict_a_packages_own_programs_are_contained() {
 }
 
 #[test]
-fn grading_that_plays_no_part_is_named() {
+fn lenient_grading_of_a_pass_fail_problem_is_refused() {
     let folder = Folder::of(
         "@@ problem.yaml: name: A\n@@ submissions/accepted/a.sh: cat\n@@ data/testdata.yaml: grader_flags: ignore_sample",
     );
     folder
         .add_tests("secret/1")
         .run("-t 1")
+        .exits(2)
         .says("testdata.yaml, line 1: `ignore_sample` is supported only in scoring problems");
 }
 
@@ -117,4 +119,15 @@ fn what_has_no_effect_is_pointed_out() {
         .says("9.IN is ignored")
         .says("include/c++ is not named after a known language")
         .says("testdata.yaml is ignored, because test_group.yaml exists");
+}
+
+#[test]
+fn a_program_on_a_domjudge_server_is_refused_unless_the_package_replaces_it() {
+    let folder = package(MODERN);
+    let with = |ini: &str| folder.write("domjudge-problem.ini", ini).run("--case sample");
+    with("special_compare = compare\nspecial_run = run").exits(0);
+    with("special_compare = float").exits(2).says("line 1: `special_compare` names a program");
+    folder.write("output_validator/v.sh", "exit 42");
+    with("special_compare = sum_cmp").exits(0);
+    with("special_run = sum_run").exits(2).says("`special_run`");
 }

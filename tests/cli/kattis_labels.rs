@@ -81,6 +81,7 @@ fn a_tag_counts_outside_the_four_standard_folders() {
     let tagged = |tag: &str| format!("# @EXPECTED_RESULTS@: {tag}\n{}", getting("AC RE AC"));
     judged(&folder, "mixed/s.sh", &tagged("CORRECT, RUN-ERROR"), "").exits(0);
     judged(&folder, "mixed/s.sh", &tagged("WRONG-ANSWER"), "").exits(1);
+    judged(&folder, "mixed/s.sh", &tagged("CHECK-MANUALLY"), "").exits(0);
     judged(&folder, "accepted/s.sh", &tagged("RUN-ERROR"), "").exits(1);
     judged(&folder, "mixed/s.sh", &tagged("BROKEN"), "")
         .exits(2)

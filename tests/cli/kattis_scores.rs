@@ -98,4 +98,20 @@ fn drafts_are_read_by_whichever_keys_they_have() {
     let groups = "@@ data/secret/a/testdata.yaml: scoring: {score: 25, aggregation: min}
         @@ data/secret/b/testdata.yaml: scoring: {aggregation: min}";
     scoring(draft, groups, "1").run("").shows("s.sh 0 0 75 75");
+    let groups = groups.replace("{aggregation: min}", "{require-pass: secret/a}");
+    scoring(draft, &groups, "1").run("").shows("s.sh 0 0 0 0");
+}
+
+#[test]
+fn grading_in_problem_yaml_overrides_every_group() {
+    let manifest = "type: scoring\ngrading: {accept_score: 3, reject_score: 1, on_reject: grade}";
+    let settings = "@@ data/testdata.yaml: grader_flags: always_accept / accept_score: 10";
+    scoring(manifest, settings, "3").run("").shows("s.sh 3 6 7 16");
+}
+
+#[test]
+fn a_group_without_cases_does_not_count() {
+    let settings = "@@ data/secret/testdata.yaml: grader_flags: avg
+        @@ data/secret/c/testdata.yaml: accept_score: 5";
+    assert_eq!(scoring(LEGACY, settings, "x").run("").numbers("total_score")[0], 2.0);
 }

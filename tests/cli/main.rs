@@ -26,6 +26,7 @@ mod interactors;
 mod kattis;
 mod kattis_errors;
 mod kattis_labels;
+mod kattis_languages;
 mod kattis_scores;
 mod languages;
 mod library_checker;

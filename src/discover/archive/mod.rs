@@ -13,9 +13,14 @@ use anyhow::{Context, Result, ensure};
 use super::conventions::is_generic;
 use crate::cache::{self, Cache, Fingerprint};
 use crate::config::ARCHIVE_TAG;
-use crate::fs::{show_as_unpacked, shown};
+use crate::fs::{extension, show_as_unpacked, shown};
 use crate::units::GIB;
 use unpack::{MAX_GIB, unpack};
+
+/// Whether a file is named like a zip archive. `.kpp` is the Kattis format's own extension for one.
+pub fn is_archive(path: &Path) -> bool {
+    ["zip", "kpp"].iter().any(|known| extension(path).eq_ignore_ascii_case(known))
+}
 
 /// Unpacks an archive unless it is cached. Returns the folder, which is named after the archive.
 pub fn unpacked(archive: &Path) -> Result<PathBuf> {

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 
+use super::manifest::Manifest;
 use crate::config::{error_at_line, read_settings_file};
 use crate::formats::shared::spec::ProblemSpec;
 use crate::fs::{is_present, read_text, shown};
@@ -14,20 +15,30 @@ use crate::units::{parse_duration, show_limit};
 pub const INI_FILE: &str = "domjudge-problem.ini";
 pub const LIMIT_FILE: &str = ".timelimit";
 
-/// Sets the time limit. As in DOMjudge, the ini file overrides `problem.yaml`, which overrides
-/// `.timelimit`.
-pub fn read_time_limit(folder: &Path, spec: &mut ProblemSpec) -> Result<()> {
+/// Reads both files. As in DOMjudge, the time limit of `problem.yaml` overrides that of the ini
+/// file, which overrides `.timelimit`.
+pub fn read_settings(folder: &Path, manifest: &Manifest, spec: &mut ProblemSpec) -> Result<()> {
     let ini_file = folder.join(INI_FILE);
     let limit_file = folder.join(LIMIT_FILE);
     let mut limits = Vec::new();
-    if is_present(&ini_file)
-        && let Some(limit) =
-            read_ini(&ini_file, &read_settings_file(&ini_file)?, &mut spec.diagnostics)?
-    {
-        limits.push((limit, &ini_file));
-    }
     if let Some(limit) = spec.overrides.time_limit {
         limits.push((limit, &spec.files[0]));
+    }
+    if is_present(&ini_file) {
+        let ini = read_ini(&ini_file, &read_settings_file(&ini_file)?)?;
+        limits.extend(ini.time_limit.map(|limit| (limit, &ini_file)));
+        for (key, line) in ini.server_programs {
+            // The package's own output validator replaces the server's.
+            if !manifest.has_output_validator || (key == "special_run" && !manifest.is_interactive)
+            {
+                let text = format!(
+                    "`{key}` names a program on a DOMjudge server, which is not supported; \
+                     add it to the package as its output validator"
+                );
+                let error = error_at_line(&ini_file, line, text);
+                spec.diagnostics.push(Diagnostic::skipped(error.to_string()));
+            }
+        }
     }
     if is_present(&limit_file) {
         let limit = parse_duration(read_settings_file(&limit_file)?.trim());
@@ -50,13 +61,15 @@ pub fn read_time_limit(folder: &Path, spec: &mut ProblemSpec) -> Result<()> {
     Ok(())
 }
 
-/// Returns the ini file's time limit, and warns of the keys that are not supported.
-fn read_ini(
-    path: &Path,
-    text: &str,
-    diagnostics: &mut Vec<Diagnostic>,
-) -> Result<Option<Duration>> {
-    let mut limit = None;
+#[derive(Default)]
+struct Ini {
+    time_limit: Option<Duration>,
+    /// The keys that name a program other than DOMjudge's default one, each with its line.
+    server_programs: Vec<(String, usize)>,
+}
+
+fn read_ini(path: &Path, text: &str) -> Result<Ini> {
+    let mut ini = Ini::default();
     for (line, number) in text.lines().map(str::trim).zip(1..) {
         if line.is_empty() || line.starts_with([';', '#', '[']) {
             continue;
@@ -66,19 +79,16 @@ fn read_ini(
             return Err(error("expected `key = value`".into()));
         };
         let value = value.split(';').next().unwrap_or_default().trim().trim_matches(['"', '\'']);
-        match key.trim() {
-            _ if value.is_empty() => {}
-            "timelimit" => limit = Some(parse_duration(value).map_err(error)?),
-            key @ ("special_run" | "special_compare") => {
-                let text = format!(
-                    "`{key}` names a program on a DOMjudge server, so only the package's own validator is run"
-                );
-                diagnostics.push(Diagnostic::warning(error(text).to_string()));
+        match (key.trim(), value) {
+            (_, "") | ("special_run", "run") | ("special_compare", "compare") => {}
+            ("timelimit", _) => ini.time_limit = Some(parse_duration(value).map_err(error)?),
+            (key @ ("special_run" | "special_compare"), _) => {
+                ini.server_programs.push((key.into(), number));
             }
             _ => {}
         }
     }
-    Ok(limit)
+    Ok(ini)
 }
 
 /// A comment in a source such as `@EXPECTED_RESULTS@: CORRECT, TIMELIMIT`.
@@ -117,10 +127,13 @@ fn parse_tag(line: &str) -> Result<Option<Tag>, String> {
     }
     let mut expected = Vec::new();
     for word in rest.split(',').map(str::trim) {
+        if word.replace('_', "-") == "CHECK-MANUALLY" {
+            continue;
+        }
         expected
             .extend(verdicts(word).ok_or(format!("`{word}` is not a result that DOMjudge knows"))?);
     }
-    Ok(Some(Tag::Verdicts(expected)))
+    Ok((!expected.is_empty()).then_some(Tag::Verdicts(expected)))
 }
 
 /// The verdicts that a word in a tag, or the name of a folder of submissions, means.
@@ -130,6 +143,7 @@ pub fn verdicts(word: &str) -> Option<&'static [Verdict]> {
         "wrong_answer" | "no_output" => &[Verdict::WrongAnswer],
         "timelimit" | "time_limit_exceeded" => &[Verdict::TimeLimit],
         "run_error" | "run_time_error" => &[Verdict::RuntimeError, Verdict::MemoryLimit],
+        "memory_limit" => &[Verdict::MemoryLimit],
         "output_limit" => &[Verdict::OutputLimit],
         "compiler_error" => &[Verdict::CompileError],
         _ => return None,
@@ -149,6 +163,9 @@ mod tests {
         assert_eq!(parse_tag(line), Ok(Some(listed)));
         assert_eq!(parse_tag("# @EXPECTED_SCORE@: 60"), Ok(Some(Tag::Score(60.0))));
         assert_eq!(parse_tag("of how to use the @EXPECTED_RESULTS@ tag."), Ok(None));
+        assert_eq!(parse_tag("@EXPECTED_RESULTS@: CHECK-MANUALLY"), Ok(None));
+        let rest = Tag::Verdicts(vec![Verdict::MemoryLimit]);
+        assert_eq!(parse_tag("@EXPECTED_RESULTS@: check_manually, memory-limit"), Ok(Some(rest)));
         assert!(parse_tag("@EXPECTED_RESULTS@: FINE").is_err());
     }
 
@@ -156,7 +173,7 @@ mod tests {
     fn an_ini_value_may_be_quoted_or_commented() {
         for text in ["; c\nname = 'a=b'\ntimelimit='1.5'", "timelimit = \"1.5\" ; s\r\n"] {
             assert_eq!(
-                read_ini(Path::new("p"), text, &mut Vec::new()).unwrap(),
+                read_ini(Path::new("p"), text).unwrap().time_limit,
                 Some(Duration::from_millis(1500))
             );
         }
@@ -168,7 +185,7 @@ mod tests {
         #[test]
         fn any_line_is_read_or_refused(text in "(timelimit|=|@EXPECTED_SCORE@:|[0-9]{1,30}|e|\\.|-|,|;|'| |\n|ß|inf){0,8}") {
             prop_assert!(!matches!(parse_tag(&text), Ok(Some(Tag::Score(score))) if !score.is_finite()));
-            if let Ok(Some(limit)) = read_ini(Path::new("p"), &text, &mut Vec::new()) {
+            if let Ok(Ini { time_limit: Some(limit), .. }) = read_ini(Path::new("p"), &text) {
                 prop_assert!(!limit.is_zero());
             }
         }

@@ -29,6 +29,7 @@ pub struct GroupKeys {
     // Scoring in 2025-09, and under `scoring` in the drafts.
     pub max_score: Value,
     pub score_aggregation: Value,
+    #[serde(alias = "require-pass")]
     pub require_pass: Value,
     pub static_validation_score: Value,
     pub scoring: Value<DraftScoringKeys>,
@@ -40,6 +41,7 @@ pub struct DraftScoringKeys {
     pub max_score: Value,
     pub score: Value,
     pub aggregation: Value,
+    #[serde(alias = "require-pass")]
     pub require_pass: Value,
 }
 

@@ -12,7 +12,7 @@ use crate::formats::shared::spec::{Margins, ProblemSpec};
 use crate::formats::shared::yaml::{self, Entries, Map, Value};
 use crate::limits;
 use crate::model::{Diagnostic, Objective};
-use crate::units::MIB;
+use crate::units::{KIB, MIB};
 
 pub const FILE: &str = "problem.yaml";
 const IGNORED_KEYS: &str = "name uuid version author credits source source_url license \
@@ -27,16 +27,21 @@ struct ProblemKeys {
     validator_flags: Value<OutputValidatorKeys>,
     limits: Map<LimitKeys>,
     /// The older name of `scoring`.
-    grading: Map<ObjectiveKeys>,
-    scoring: Map<ObjectiveKeys>,
+    grading: Map<GradingKeys>,
+    scoring: Map<GradingKeys>,
     languages: Value,
     constants: Map<Entries<Value<Entries<Value>>>>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct ObjectiveKeys {
+pub struct GradingKeys {
     objective: Value,
+    // These are older than the legacy format. They override the keys of every group.
+    pub accept_score: Value,
+    pub reject_score: Value,
+    pub range: Value,
+    pub on_reject: Value,
 }
 
 #[derive(Default, Deserialize)]
@@ -61,8 +66,8 @@ struct LimitKeys {
     #[serde(deserialize_with = "yaml::size")]
     validation_memory: Option<u64>,
     validation_passes: Value,
-    // These are not enforced, and get a note.
     code: Value,
+    // These are the least that a judge must provide. They are not enforced, and get a note.
     compilation_time: Value,
     compilation_memory: Value,
     validation_output: Value,
@@ -104,9 +109,12 @@ pub struct Manifest {
     /// Whether the output validator gives the scores.
     pub has_custom_score: bool,
     pub objective: Objective,
+    pub grading: GradingKeys,
     pub validator_flags: Value<OutputValidatorKeys>,
     /// The codes of the languages that solvers may use. `None` allows all.
     pub languages: Option<Vec<String>>,
+    /// The most bytes that a solver's files may have.
+    pub code_limit: Option<u64>,
     pub margins: Margins,
 }
 
@@ -131,8 +139,10 @@ impl Manifest {
         spec.overrides.stop_early = Some(true);
         set_limits(&keys.limits, spec);
 
-        let objective = keys.grading.objective.or(&keys.scoring.objective);
-        let objective = objective
+        let grading = if keys.grading.keys.is_empty() { keys.scoring } else { keys.grading };
+        spec.diagnostics.extend(grading.key_warnings("show_test_data_groups"));
+        let objective = grading
+            .objective
             .optional(|name| name.one_of(&[("max", Objective::Max), ("min", Objective::Min)]))?;
         Ok(Self {
             version,
@@ -142,8 +152,10 @@ impl Manifest {
             has_output_validator: false,
             has_custom_score: is("score"),
             objective: objective.unwrap_or(Objective::Max),
+            grading: grading.fields,
             validator_flags: keys.validator_flags,
             languages: keys.languages.optional(Value::words)?.filter(|codes| codes != &["all"]),
+            code_limit: keys.limits.code.optional(|value| value.parse(parse_kib))?,
             margins: margins(&keys.limits, version),
         })
     }
@@ -187,7 +199,6 @@ fn set_limits(limits: &Map<LimitKeys>, spec: &mut ProblemSpec) {
     overrides.checker_memory_limit = Some(limits.validation_memory.unwrap_or(2048 * MIB));
     spec.diagnostics.extend(limits.key_warnings(""));
     for (key, value) in [
-        ("code", &limits.code),
         ("compilation_time", &limits.compilation_time),
         ("compilation_memory", &limits.compilation_memory),
         ("validation_output", &limits.validation_output),
@@ -220,6 +231,12 @@ fn margins(limits: &LimitKeys, version: Version) -> Margins {
 fn parse_passes(text: &str) -> Result<u32, String> {
     let passes = text.parse().ok().filter(|passes| (1..=limits::PASSES).contains(passes));
     passes.ok_or(format!("`{text}` is not a number of passes from 1 to {}", limits::PASSES))
+}
+
+/// A number of KiB, in bytes.
+fn parse_kib(text: &str) -> Result<u64, String> {
+    let bytes = text.parse::<u64>().ok().and_then(|kib| kib.checked_mul(KIB));
+    bytes.filter(|&bytes| bytes > 0).ok_or(format!("`{text}` is not a positive number of KiB"))
 }
 
 /// The constants by name. `n: 5` defines `n` and `n.value`, and `n: {value: 5, tex: five}` also

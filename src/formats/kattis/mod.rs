@@ -18,8 +18,10 @@ mod data;
 mod domjudge;
 mod flags;
 mod keys;
+mod languages;
 mod manifest;
 mod programs;
+mod python;
 mod rules;
 mod scores;
 mod submissions;
@@ -60,9 +62,9 @@ fn recognises(folder: &Path) -> bool {
 fn read(dir: PackageDir) -> Result<ProblemSpec> {
     let mut spec = ProblemSpec::default();
     let mut manifest = Manifest::read(dir.folder, &mut spec)?;
-    domjudge::read_time_limit(dir.folder, &mut spec)?;
+    let solver_rules = languages::solver_rules(dir, &manifest)?;
+    let dir = PackageDir { languages: &solver_rules.languages, ..dir };
     spec.graders.additions = programs::included(dir)?;
-    spec.graders.python = programs::pypy(dir);
 
     spec.overrides.checker = Some(CheckerChoice::None);
     spec.overrides.interactor = Some(CheckerChoice::None);
@@ -75,18 +77,21 @@ fn read(dir: PackageDir) -> Result<ProblemSpec> {
             spec.overrides.checker = choice;
         }
     }
-    spec.validators = input_validators(dir)?;
+    domjudge::read_settings(dir.folder, &manifest, &mut spec)?;
+    spec.validators = input_validators(dir, manifest.version)?;
 
     let data = DataFolder::read(dir, &dir.folder.join("data"), &mut spec)?;
     cases::read(&data, &manifest, &mut spec)?;
     if manifest.is_scoring {
         spec.scoring = Some(scores::read(dir, &data, &manifest, spec.cases_mut())?);
     } else {
-        scores::warn_of_unused_grading(&data, &mut spec.diagnostics);
+        scores::refuse_lenient_grading(&data, &mut spec.diagnostics);
     }
     let solvers = submissions::read(dir, &manifest, &mut spec)?;
     spec.margins = Some(Margins { solvers, ..manifest.margins });
+    submissions::check_languages(&solver_rules, &mut spec);
     report_unused_folders(dir, &mut spec.diagnostics);
+    spec.solver_rules = Some(solver_rules);
     Ok(spec)
 }
 
@@ -95,13 +100,14 @@ fn output_validator(
     manifest: &Manifest,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Result<Option<Program>> {
-    let mut found = programs::helpers(dir, &dir.folder.join("output_validators"))?;
+    let version = manifest.version;
+    let mut found = programs::helpers(dir, &dir.folder.join("output_validators"), version)?;
     let folder = dir.folder.join("output_validator");
     if folder.is_dir() {
         // The folder is the program, except in the drafts, which put that in a subfolder.
         if !dir.tree.list(&folder)?.files().any(|file| programs::is_program_file(dir, file)) {
-            found.extend(programs::helpers(dir, &folder)?);
-        } else if let Some(helper) = programs::helper(dir, &folder)? {
+            found.extend(programs::helpers(dir, &folder, version)?);
+        } else if let Some(helper) = programs::helper(dir, &folder, version)? {
             found.push(helper);
         }
     }
@@ -113,7 +119,7 @@ fn output_validator(
         return Ok(None);
     }
     let names = listed(found.iter().map(|helper| shown(&helper.path)));
-    if manifest.version == Version::Legacy && !manifest.needs_output_validator {
+    if version == Version::Legacy && !manifest.needs_output_validator {
         let text =
             format!("{names} is not used, because problem.yaml does not have `validation: custom`");
         diagnostics.push(Diagnostic::warning(text));
@@ -127,10 +133,11 @@ fn output_validator(
     Ok(Some(found.remove(0).program))
 }
 
-fn input_validators(dir: PackageDir) -> Result<Vec<Validator>> {
+fn input_validators(dir: PackageDir, version: Version) -> Result<Vec<Validator>> {
     let mut validators = Vec::new();
     for folder in ["input_validators", "input_format_validators"] {
-        for HelperProgram { path, program } in programs::helpers(dir, &dir.folder.join(folder))? {
+        let folder = dir.folder.join(folder);
+        for HelperProgram { path, program } in programs::helpers(dir, &folder, version)? {
             let is_checktestdata = extension(&path) == "ctd";
             validators.push(Validator {
                 name: file_name(&path),

@@ -3,16 +3,17 @@
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
 use anyhow::{Result, bail};
-use regex::bytes::{Regex, RegexBuilder};
 
+use super::languages::by_code;
+use super::manifest::Version;
+use super::python::is_python_2;
 use crate::formats::shared::executable::is_executable;
 use crate::formats::shared::graders::{Addition, bundle_of, family};
 use crate::formats::shared::package_dir::PackageDir;
-use crate::fs::{extension, file_name, file_stem, read_text, shown};
-use crate::language::interpreter;
+use crate::fs::{extension, file_name, file_stem, shown};
 use crate::limits::PROGRAM_FILES;
 use crate::model::{Bundle, Language, Links, Program, Source};
 use crate::text::{listed, read_up_to};
@@ -34,38 +35,13 @@ pub struct HelperProgram {
     pub program: Program,
 }
 
-/// The id of the language that the format knows by this code.
-pub fn language_id(code: &str) -> &str {
-    match code {
-        "python3" | "python3numpy" => "python",
-        "cgmp" => "c",
-        "cppgmp" => "cpp",
-        "javaalgs4" => "java",
-        "bash" => "shell",
-        "nodejs" => "javascript",
-        id => id,
-    }
-}
-
-/// PyPy, if it is installed and the user has not chosen a Python. Kattis and DOMjudge run Python
-/// under it, so their time limits assume it.
-pub fn pypy(dir: PackageDir) -> Option<Arc<Language>> {
-    let is_chosen = dir.tree.projects().preferred_languages.iter().any(|id| id == "python")
-        || dir.languages.named("python").is_ok_and(|python| python.folder.is_some());
-    let path = std::env::var_os("PATH")?;
-    if is_chosen || !std::env::split_paths(&path).any(|folder| folder.join("pypy3").is_file()) {
-        return None;
-    }
-    dir.languages.named("pypy").ok().cloned()
-}
-
 /// The helper programs in a folder that may be missing.
-pub fn helpers(dir: PackageDir, folder: &Path) -> Result<Vec<HelperProgram>> {
-    entries(dir, folder)?.iter().filter_map(|path| helper(dir, path).transpose()).collect()
+pub fn helpers(dir: PackageDir, folder: &Path, version: Version) -> Result<Vec<HelperProgram>> {
+    entries(dir, folder)?.iter().filter_map(|path| helper(dir, path, version).transpose()).collect()
 }
 
 /// A helper program. Unlike a submission, it may have `build` and `run` scripts.
-pub fn helper(dir: PackageDir, path: &Path) -> Result<Option<HelperProgram>> {
+pub fn helper(dir: PackageDir, path: &Path, version: Version) -> Result<Option<HelperProgram>> {
     let program = if path.join("build").is_file() || path.join("run").is_file() {
         let files = by_relative_path(path, files_under(dir, path)?);
         let text_files = files.iter().filter(|(_, file)| !is_binary(file));
@@ -73,7 +49,7 @@ pub fn helper(dir: PackageDir, path: &Path) -> Result<Option<HelperProgram>> {
         let bundle = Bundle { files, data, ..Bundle::default() };
         Some(Program::Scripted { folder: path.into(), bundle })
     } else {
-        program(dir, path, &Hints::default())?
+        program(dir, path, &Hints::default(), version)?
     };
     Ok(program.map(|program| HelperProgram { path: path.into(), program }))
 }
@@ -94,29 +70,35 @@ pub fn is_program_file(dir: PackageDir, path: &Path) -> bool {
 }
 
 /// The program that a file or folder is, or `None` if it clearly is none, like a compiler's output.
-pub fn program(dir: PackageDir, path: &Path, hints: &Hints) -> Result<Option<Program>> {
+pub fn program(
+    dir: PackageDir,
+    path: &Path,
+    hints: &Hints,
+    version: Version,
+) -> Result<Option<Program>> {
     let is_folder = path.is_dir();
     let files = if is_folder { files_under(dir, path)? } else { vec![path.into()] };
-    let mut language = match hints.language.as_deref().map(language_id) {
-        Some(id) => match dir.languages.named(id) {
-            Ok(language) => language,
-            Err(_) => return Ok(Some(unsupported(path, &format!("there is no language `{id}`")))),
+    let mut language = match &hints.language {
+        Some(code) => match by_code(dir.languages, code) {
+            Some(language) => language,
+            None => return Ok(Some(unsupported(path, &format!("there is no language `{code}`")))),
         },
         None => match most_used_language(dir, &files) {
-            Some(language) => language,
+            Some(language) => language.clone(),
             None => return Ok(program_without_language(dir, path, &files)),
         },
     };
     let sources: Vec<&PathBuf> =
-        files.iter().filter(|file| !is_folder || is_source(language, file)).collect();
-    let entry = entry_point(dir, path, language, &sources, hints.entry.as_deref())?;
+        files.iter().filter(|file| !is_folder || is_source(&language, file)).collect();
+    let entry = entry_point(dir, path, &language, &sources, hints.entry.as_deref())?;
     if hints.language.is_none()
-        && family(language) == "python"
-        && sources.iter().any(|file| is_python_2(file))
+        && family(&language) == "python"
+        && extension(entry) != "py3"
+        && is_python_2(&sources, version)
     {
-        language = dir.languages.named("python2")?;
+        language = dir.languages.named("python2")?.clone();
     }
-    let mut source = dir.tree.scanner().scan(entry, language).source;
+    let mut source = dir.tree.scanner().scan(entry, &language).source;
     if is_folder {
         add_rest_of_folder(dir, &mut source, &files);
     } else if language.links == Links::Folder {
@@ -151,33 +133,45 @@ fn unsupported(path: &Path, reason: &str) -> Program {
     Program::Unsupported { path: path.into(), reason: format!("{reason}; ojrun.toml can add one") }
 }
 
-/// The files that `include/LANGUAGE` and then `include/default` add to solvers.
+/// The files that `include` adds to solvers, in the order in which their languages are tried.
 pub fn included(dir: PackageDir) -> Result<Vec<Addition>> {
+    let top = dir.folder.join("include");
+    let files_of =
+        |folder: &Path| files_under(dir, folder).map(|all| by_relative_path(folder, all));
+    let default_folder = top.join("default");
+    let defaults =
+        if default_folder.is_dir() { files_of(&default_folder)? } else { BTreeMap::new() };
     let mut additions = Vec::new();
-    let mut defaults = Vec::new();
     let mut unknown = Vec::new();
-    for folder in entries(dir, &dir.folder.join("include"))?.iter().filter(|path| path.is_dir()) {
-        let code = file_name(folder);
-        let files = by_relative_path(folder, files_under(dir, folder)?);
-        if code != "default" && dir.languages.named(language_id(&code)).is_err() {
-            unknown.push(shown(folder));
+    // In reverse, so that `cppgmp` comes before `cpp`, which would also suit its solvers.
+    for folder in entries(dir, &top)?.iter().rev() {
+        if !folder.is_dir() || *folder == default_folder {
+            continue;
         }
-        for language in dir.languages.all().filter(|language| language.like.is_none()) {
-            if code == "default" {
-                defaults.push(addition(dir, language, &files));
-            } else if language.id == language_id(&code) {
-                additions.push(addition(dir, language, &files));
+        let Some(language) = by_code(dir.languages, &file_name(folder)) else {
+            unknown.push(shown(folder));
+            continue;
+        };
+        let mut own = addition(dir, &language, &files_of(folder)?);
+        let default = addition(dir, &language, &defaults);
+        for (name, file) in default.files {
+            if default.driver.as_ref() != Some(&name) {
+                own.files.entry(name).or_insert(file);
             }
         }
+        additions.push(own);
     }
     if !unknown.is_empty() {
         let text = format!(
             "{} is not named after a known language, so it is added to no solver",
-            listed(&unknown)
+            listed(unknown.iter().rev())
         );
         dir.tree.warn(dir.folder, text);
     }
-    additions.extend(defaults);
+    if !defaults.is_empty() {
+        let languages = dir.languages.all().filter(|language| language.like.is_none());
+        additions.extend(languages.map(|language| addition(dir, language, &defaults)));
+    }
     Ok(additions)
 }
 
@@ -301,31 +295,6 @@ fn add_rest_of_folder(dir: PackageDir, source: &mut Source, files: &[PathBuf]) {
     }
     source.bundle =
         (!data.is_empty()).then(|| Arc::new(bundle_of(dir.tree, source, &data, &source.entry)));
-}
-
-/// Whether a source is in Python 2. Old packages use `.py` for both versions, and not every file
-/// names its version in a shebang.
-fn is_python_2(file: &Path) -> bool {
-    static PYTHON_2_SYNTAX: LazyLock<Option<Regex>> = LazyLock::new(|| {
-        let pattern = r#"^[^#'"\n]*(?:\bprint +[\w'"\[-]|\b(?:raw_input|xrange)\b)"#;
-        RegexBuilder::new(pattern).unicode(false).multi_line(true).build().ok()
-    });
-    /// Signs that a source is written to run under both versions.
-    const PORTABLE: [&str; 6] =
-        ["xrange =", "raw_input =", "def xrange", "def raw_input", "NameError", "version_info"];
-
-    if let Some(name) = interpreter(file)
-        && name.contains(['2', '3'])
-    {
-        return name.trim_start_matches(char::is_alphabetic).starts_with('2');
-    }
-    let text = read_text(file).unwrap_or_default();
-    if PORTABLE.iter().any(|sign| text.contains(sign)) {
-        return false;
-    }
-    // Every second part is inside a triple-quoted string.
-    let code: String = text.split("\"\"\"").flat_map(|part| part.split("'''")).step_by(2).collect();
-    PYTHON_2_SYNTAX.as_ref().is_some_and(|regex| regex.is_match(code.as_bytes()))
 }
 
 /// Whether a file has a zero byte near its start, and is not UTF-16.

@@ -34,7 +34,8 @@ pub fn read(
     let mut scorer = None;
     if root.groups().iter().any(|group| matches!(group.aggregation, Aggregation::Scorer(_))) {
         let folder = dir.folder.join("graders");
-        let Some(first) = programs::helpers(dir, &folder)?.into_iter().next() else {
+        let Some(first) = programs::helpers(dir, &folder, manifest.version)?.into_iter().next()
+        else {
             bail!("a group has `grading: custom`, and there is no program in {}", shown(&folder));
         };
         scorer = Some(first.program);
@@ -43,21 +44,20 @@ pub fn read(
     Ok(Scoring { root, objective: is_open.then_some(manifest.objective), scorer })
 }
 
-/// Warns of the lenient grading settings in a pass-fail problem, where every case must pass.
-pub fn warn_of_unused_grading(folder: &DataFolder, diagnostics: &mut Vec<Diagnostic>) {
+/// Refuses the lenient grading settings in a pass-fail problem, where every case must pass.
+pub fn refuse_lenient_grading(folder: &DataFolder, diagnostics: &mut Vec<Diagnostic>) {
     const LENIENT: [&str; 4] =
         ["custom", "always_accept", "accept_if_any_accepted", "ignore_sample"];
     for value in folder.settings.iter().flat_map(|keys| [&keys.grading, &keys.grader_flags]) {
         for word in value.words().unwrap_or_default() {
             if LENIENT.contains(&word.as_str()) {
-                diagnostics.push(value.place.warning(format!(
-                    "`{word}` is supported only in scoring problems, and has no effect"
-                )));
+                let text = format!("`{word}` is supported only in scoring problems");
+                diagnostics.push(Diagnostic::skipped(value.place.error(text).to_string()));
             }
         }
     }
     for inner in folder.folders() {
-        warn_of_unused_grading(inner, diagnostics);
+        refuse_lenient_grading(inner, diagnostics);
     }
 }
 
@@ -91,11 +91,16 @@ impl ScoreReader<'_> {
             forfeits: true,
             ..Group::default()
         };
-        if let Some(value) = inherited.get(|keys| &keys.range) {
+        let overall = &self.manifest.grading;
+        if let Some(value) = overridden(&overall.range, inherited.get(|keys| &keys.range)) {
             (group.least, group.most) = range(value)?;
         }
         if let Some(value) = inherited.get(|keys| &keys.on_reject) {
             group.ends_at_failure = value.one_of(&[("break", true), ("continue", false)])?;
+        }
+        let choices = [("first_error", Some(true)), ("grade", Some(false)), ("worst_error", None)];
+        if let Some(ends) = overall.on_reject.optional(|value| value.one_of(&choices))?.flatten() {
+            group.ends_at_failure = ends;
         }
         let is_custom = match inherited.get(|keys| &keys.grading) {
             Some(value) => value.one_of(&[("default", false), ("custom", true)])?,
@@ -114,6 +119,8 @@ impl ScoreReader<'_> {
             match entry {
                 DataEntry::Case(case) => group.members.extend(self.members(&[&case.name], score)),
                 DataEntry::Folder(inner) if inner.has_invalid_inputs() => {}
+                // A group without cases has no score, so it does not lower a minimum or a mean.
+                DataEntry::Folder(inner) if inner.case_names().is_empty() => {}
                 DataEntry::Folder(inner) => {
                     let mut subgroup = self.legacy_group(inner, &inherited)?;
                     subgroup.is_ignored = ignores_sample && inner.name == "sample";
@@ -125,8 +132,11 @@ impl ScoreReader<'_> {
     }
 
     fn legacy_case_score(&self, inherited: &Inherited) -> Result<CaseScore> {
-        let passed = inherited.get(|keys| &keys.accept_score).map(Value::number).transpose()?;
-        let failed = inherited.get(|keys| &keys.reject_score).map_or(Ok(0.0), Value::number)?;
+        let overall = &self.manifest.grading;
+        let passed = overridden(&overall.accept_score, inherited.get(|keys| &keys.accept_score));
+        let failed = overridden(&overall.reject_score, inherited.get(|keys| &keys.reject_score));
+        let passed = passed.map(Value::number).transpose()?;
+        let failed = failed.map_or(Ok(0.0), Value::number)?;
         Ok(if self.manifest.has_custom_score {
             CaseScore::Open { failed }
         } else if self.manifest.validator_may_score() {
@@ -241,6 +251,11 @@ impl ScoreReader<'_> {
         self.case_scores.extend(names.iter().map(|&name| (name.into(), score)));
         names.iter().map(|&name| Member::Case(name.into())).collect()
     }
+}
+
+/// The value under `grading` in `problem.yaml`, or else the group's own.
+fn overridden<'a>(overall: &'a Value, own: Option<&'a Value>) -> Option<&'a Value> {
+    if overall.is_null() { own } else { Some(overall) }
 }
 
 /// A group's own scoring keys, under their names of 2025-09 or else those of the drafts.

@@ -9,14 +9,14 @@ use serde::Deserialize;
 use super::data::check_name;
 use super::domjudge::{self, Tag};
 use super::manifest::{Manifest, Version};
-use super::programs::{self, Hints, language_id};
+use super::programs::{self, Hints};
 use super::rules::{self, Pattern, Rule, RuleKeys};
-use crate::formats::shared::graders::family;
 use crate::formats::shared::package_dir::PackageDir;
+use crate::formats::shared::solver_rules::SolverRules;
 use crate::formats::shared::spec::ProblemSpec;
 use crate::formats::shared::yaml::{self, Entries, Key, Map, Value};
 use crate::fs::{file_name, shown, slashed};
-use crate::model::{Condition, Diagnostic, Program, Solver, Source, Verdict};
+use crate::model::{Condition, Diagnostic, Program, Solver, Verdict};
 use crate::text::{did_you_mean, listed, problem_prefix};
 
 const STANDARD_FOLDERS: [&str; 4] =
@@ -46,17 +46,10 @@ pub fn read(dir: PackageDir, manifest: &Manifest, spec: &mut ProblemSpec) -> Res
     let mut bounding_time_limit = Vec::new();
     let mut without_rules = Vec::new();
     for submission in submissions {
-        let Some(mut program) = programs::program(dir, &submission.path, &submission.hints)? else {
+        let Submission { path, hints, .. } = &submission;
+        let Some(program) = programs::program(dir, path, hints, manifest.version)? else {
             continue;
         };
-        if let Program::Source(source) = &mut program {
-            check_language(source, manifest, &mut spec.diagnostics);
-            if let Some(pypy) = &spec.graders.python
-                && source.language.id == "python"
-            {
-                source.language = pypy.clone();
-            }
-        }
         let rules = all_rules(&submission, &program, spec);
         let is_accepted = submission.folder == "accepted";
         let bounds_time_limit = match manifest.version {
@@ -116,15 +109,18 @@ fn list(
     Ok(submissions)
 }
 
-fn check_language(source: &Source, manifest: &Manifest, diagnostics: &mut Vec<Diagnostic>) {
-    if let Some(codes) = &manifest.languages
-        && !codes.iter().any(|code| language_id(code) == family(&source.language))
-    {
-        diagnostics.push(Diagnostic::warning(format!(
-            "{} is judged, though `languages` in problem.yaml does not allow {}",
-            shown(&source.entry),
-            source.language.id
-        )));
+/// Warns of the submissions in a language that is not allowed. The format's tools judge them too.
+pub fn check_languages(rules: &SolverRules, spec: &mut ProblemSpec) {
+    for solver in &spec.solvers {
+        if let Program::Source(source) = &solver.program
+            && !rules.allows(&source.language)
+        {
+            spec.diagnostics.push(Diagnostic::warning(format!(
+                "{} is judged, though `languages` in problem.yaml does not allow {}",
+                shown(&source.entry),
+                source.language.id
+            )));
+        }
     }
 }
 

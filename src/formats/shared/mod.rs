@@ -12,6 +12,7 @@ pub mod listed;
 pub mod package_dir;
 pub mod samples;
 pub mod short_name;
+pub mod solver_rules;
 pub mod spec;
 pub mod xml;
 pub mod yaml;
