@@ -45,7 +45,6 @@ pub use shared::graders::{Addition, Graders};
 use shared::package_dir::PackageDir;
 pub use shared::package_dir::call_in;
 pub use shared::short_name::{ShortName, unique_names};
-pub use shared::solver_rules::SolverRules;
 pub use shared::spec::{ProblemDir, ProblemSpec, SolverLocation};
 
 /// The registry. Where several formats recognise a folder as a package, the first wins.

@@ -71,6 +71,14 @@ fn the_default_validator_follows_each_groups_flags() {
 }
 
 #[test]
+fn rounding_decides_an_error_of_exactly_the_tolerance() {
+    let folder = package("validator_flags: float_tolerance 0.1");
+    folder.add("@@ data/secret/2.in: 1.1\n@@ data/secret/2.ans: 1");
+    folder.add("@@ data/secret/3.in: 0.9\n@@ data/secret/3.ans: 1");
+    folder.run("-t 5").verdicts("AC WA AC");
+}
+
+#[test]
 fn an_output_validator_is_found_in_each_of_its_places() {
     let script = r#"[ "$4 $5" = "x y" ] && { echo first; echo then; echo last; } >"$3"judgemessage.txt && exit 43"#;
     for (manifest, place) in [
