@@ -154,7 +154,8 @@ fn check_machine(log: &str, written_folders: [&Path; 2]) -> Result<()> {
 /// The one-line message of a compile error.
 fn explain_failure(finished: &Finished, limits: &Limits, log: &[String]) -> Result<String> {
     let Some(stop) = finished.execution.stopped else {
-        let message = missing_testlib(log).or_else(|| first_error(log));
+        let message =
+            missing_testlib(log).or_else(|| missing_gcc_header(log)).or_else(|| first_error(log));
         return Ok(
             message.unwrap_or(format!("the compiler ended with {}", finished.execution.exit))
         );
@@ -186,6 +187,18 @@ fn missing_testlib(log: &[String]) -> Option<String> {
         message += &format!(", or in {} to use it for all problems", shown(&folder));
     }
     Some(message)
+}
+
+/// A hint for Clang with its own library, which is what `g++` is on macOS.
+fn missing_gcc_header(log: &[String]) -> Option<String> {
+    let is_missing = |header: &&str| {
+        log.iter().any(|line| line.contains(&format!("'{header}")) && line.contains("not found"))
+    };
+    let header = ["bits/stdc++.h", "bits/extc++.h", "ext/pb_ds"].into_iter().find(is_missing)?;
+    Some(format!(
+        "it needs {header}, which only GCC has; install GCC (on macOS, `brew install gcc`), \
+         and set `tools` under `[languages.cpp]` in ojrun.toml to its name, such as g++-15"
+    ))
 }
 
 fn first_error(log: &[String]) -> Option<String> {

@@ -46,7 +46,7 @@ pub fn build(context: &mut BuildContext, source: &Source, copy: Option<&Path>) -
     let mut values = Values::default();
     values.set("tool", &toolchain.tool);
     values.set_list("runtime", &toolchain.runtime);
-    values.set_list("flags", &language.flags);
+    values.set_list("flags", toolchain.standard.iter().chain(&language.flags));
     values.set("source", &source.entry);
     values.set_list("sources", [&source.entry].into_iter().chain(&source.linked));
     values.set("dir", source_folder);

@@ -15,12 +15,13 @@ pub fn within(expected: f64, actual: f64, tolerance: Tolerance) -> bool {
     let Tolerance { absolute, relative, rule } = tolerance;
     let error = (actual - expected).abs();
     match rule {
-        ToleranceRule::EqualIntegers | ToleranceRule::AnyNumbers => {
+        ToleranceRule::EqualIntegers => {
             let bound = absolute.max(relative * expected.abs());
             // An error of exactly the bound in decimal can round to slightly more in binary.
             let rounding = 2.0 * f64::EPSILON * expected.abs().max(bound);
             error <= bound + rounding.min(bound / 1000.0)
         }
+        ToleranceRule::Kattis => error <= absolute.max(relative * expected.abs()),
         ToleranceRule::Dmoj if relative == 0.0 => error <= absolute,
         ToleranceRule::Dmoj if absolute == 0.0 => {
             let (inner, outer) = (expected * (1.0 - relative), expected * (1.0 + relative));

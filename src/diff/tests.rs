@@ -92,13 +92,13 @@ fn each_judge_ignores_its_own_white_space() {
 fn each_judge_measures_an_error_in_its_own_way() {
     use ToleranceRule::*;
     let passes = |answer, output, absolute, relative| {
-        [AnyNumbers, Dmoj, CargoCompete].map(|rule| {
+        [Kattis, Dmoj, CargoCompete].map(|rule| {
             let tolerance = Some(Tolerance { absolute, relative, rule });
             let mode = Match::Site(LineRule::DmojFloats);
             accepts(answer, output, Comparison { mode, tolerance, ..TOKENS })
         })
     };
-    assert_eq!(passes("0.1", "0.100001", 1e-6, 0.0), [true, false, false]);
+    assert_eq!(passes("0.1", "0.100001", 1e-6, 0.0), [false, false, false]);
     assert_eq!(passes("100", "111", 0.0, 0.1), [false, false, true]);
     assert_eq!(passes("100", "90.5", 0.0, 0.1), [true, true, false]);
 }

@@ -32,9 +32,9 @@ const GROUPS: [&str; 20] = [
 ];
 
 /// Documents, pictures and archives, which are never cases even as `input.png` and `output.png`.
-const NOT_DATA: [&str; 18] = [
-    "md", "html", "tex", "pdf", "png", "jpg", "jpeg", "gif", "svg", "zip", "gz", "jar", "class",
-    "pyc", "exe", "css", "toml", "rst",
+const NOT_DATA: [&str; 19] = [
+    "md", "html", "tex", "pdf", "png", "jpg", "jpeg", "gif", "svg", "zip", "kpp", "gz", "jar",
+    "class", "pyc", "exe", "css", "toml", "rst",
 ];
 
 /// The extensions of languages that judges accept, and that are not built in.

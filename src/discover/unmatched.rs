@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
+use super::archive::is_archive;
 use super::conventions::{Helper, is_generic, is_solver_folder};
 use super::layout::{has_solvers, is_shell_script};
 use super::pairing::is_role_folder;
@@ -12,7 +13,7 @@ use super::scan::{Log, Tree};
 use super::search::Search;
 use super::select::Selected;
 use crate::formats::{Listing, Listings, SolverLocation};
-use crate::fs::{extension, file_name, file_stem, shell_path, shown};
+use crate::fs::{file_name, file_stem, shell_path, shown};
 use crate::model::Diagnostic;
 use crate::text::listed;
 
@@ -143,7 +144,7 @@ impl<'a> UsedPaths<'a> {
 
 /// Logs the zips of a folder as ignored. One that lies among problems may be a problem too.
 fn report_archives(log: &Log, listing: &Listing, is_among_problems: bool) {
-    for path in listing.others.iter().filter(|path| extension(path).eq_ignore_ascii_case("zip")) {
+    for path in listing.others.iter().filter(|path| is_archive(path)) {
         log.ignore(path, "a zip is read only when it is named");
         if is_among_problems && !path.with_extension("").is_dir() {
             log.warn(

@@ -68,8 +68,8 @@ pub enum ToleranceRule {
     /// Two integers must be equal. An error of exactly the bound in decimal passes.
     #[default]
     EqualIntegers,
-    /// The same, but two integers may differ within the bounds too.
-    AnyNumbers,
+    /// Kattis's floating-point arithmetic, in which two integers may differ within the bounds too.
+    Kattis,
     /// DMOJ's floating-point arithmetic, whose rounding decides at exactly the bound.
     Dmoj,
     /// cargo-compete's arithmetic, in which the relative error is a fraction of the output.
@@ -84,7 +84,7 @@ impl Tolerance {
 
     /// The tolerance of a package, whose judge treats integers as it does other numbers.
     pub const fn of_package(absolute: f64, relative: f64) -> Self {
-        Self { absolute, relative, rule: ToleranceRule::AnyNumbers }
+        Self { absolute, relative, rule: ToleranceRule::Kattis }
     }
 }
 

@@ -131,6 +131,6 @@ fn kind(program: &Program) -> String {
         Program::Executable(_) => "executable".into(),
         Program::Command { .. } => "command".into(),
         Program::Scripted { .. } => "scripts".into(),
-        Program::Unsupported { .. } => "no known language".into(),
+        Program::Unsupported { .. } => "cannot be run".into(),
     }
 }

@@ -71,6 +71,14 @@ fn the_default_validator_follows_each_groups_flags() {
 }
 
 #[test]
+fn rounding_decides_an_error_of_exactly_the_tolerance() {
+    let folder = package("validator_flags: float_tolerance 0.1");
+    folder.add("@@ data/secret/2.in: 1.1\n@@ data/secret/2.ans: 1");
+    folder.add("@@ data/secret/3.in: 0.9\n@@ data/secret/3.ans: 1");
+    folder.run("-t 5").verdicts("AC WA AC");
+}
+
+#[test]
 fn an_output_validator_is_found_in_each_of_its_places() {
     let script = r#"[ "$4 $5" = "x y" ] && { echo first; echo then; echo last; } >"$3"judgemessage.txt && exit 43"#;
     for (manifest, place) in [
@@ -142,7 +150,7 @@ fn includes_constants_arguments_and_files_reach_the_solver() {
 #[test]
 fn python_runs_as_the_judges_run_it() {
     if has("pypy3") {
-        let folder = package(MODERN);
+        let folder = package("limits: {time_limit: 5}");
         folder.add(
             "@@ submissions/accepted/new.py: print(input())
             @@ submissions/accepted/old.py: print raw_input()
@@ -239,10 +247,11 @@ fn flags_and_problem_toml_beat_the_package_which_beats_ojrun_toml() {
         @@ problem.toml: memory_limit = 100 / solvers."accepted/a.sh".expect = "RE""#,
     );
     let run = folder.run("list --output-limit 3");
-    run.shows("time_limit 4 s domjudge-problem.ini")
+    run.shows("time_limit 5 s problem.yaml")
         .shows("memory_limit 100 MiB")
         .shows("output_limit 3 MiB");
-    run.says("problem.yaml one of 5 s").says("expected RE");
+    run.says("domjudge-problem.ini one of 4 s").says("expected RE");
+    folder.write("problem.yaml", "").run("list").shows("time_limit 4 s domjudge-problem.ini");
 }
 
 #[test]

@@ -46,7 +46,7 @@ pub fn resolve(
         bail!("{error}");
     }
     let project = tree.projects.with_settings_for(&spec.dir.folder)?;
-    let languages = &project.languages;
+    let languages = spec.solver_rules.as_ref().map_or(&project.languages, |rules| &rules.languages);
     for id in &request.languages {
         languages.named(id)?;
     }

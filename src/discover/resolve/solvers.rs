@@ -16,7 +16,7 @@ use crate::discover::select::{NamedSolver, Selection};
 use crate::formats::{Graders, ProblemSpec, ShortName, unique_names};
 use crate::fs::file_stem;
 use crate::language::Languages;
-use crate::model::{Condition, Expectation, Program, Requirement, Solver, Source};
+use crate::model::{Condition, Expectation, Program, Requirement, Solver};
 use crate::text::{did_you_mean, escape, natural};
 
 pub struct SolverResolver<'a> {
@@ -47,7 +47,7 @@ impl<'a> SolverResolver<'a> {
             reference: spec.reference.clone(),
         };
         for solver in spec.solvers.iter().cloned() {
-            resolver.own.push(Solver { program: resolver.with_python(solver.program), ..solver });
+            resolver.own.push(Solver { program: resolver.with_rules(solver.program), ..solver });
         }
         if let Some(config) = config {
             resolver.apply_config(config, spec.scoring.is_some() || config.has_scores())?;
@@ -171,7 +171,7 @@ impl<'a> SolverResolver<'a> {
                     NamedSolver::Command(line) => (ShortName::fixed(escape(line)), command(line)?),
                 };
                 names.push(name);
-                solvers.push(Solver::new(String::new(), self.with_python(program)));
+                solvers.push(Solver::new(String::new(), self.with_rules(program)));
             }
         }
         for (solver, name) in solvers.iter_mut().zip(unique_names(names)) {
@@ -216,13 +216,11 @@ impl<'a> SolverResolver<'a> {
         }
     }
 
-    /// The program, with the Python that the package's judge would use.
-    fn with_python(&self, program: Program) -> Program {
-        match (program, &self.graders.python) {
-            (Program::Source(source), Some(python)) if source.language.id == "python" => {
-                Program::Source(Source { language: python.clone(), ..source })
-            }
-            (program, _) => program,
+    /// The program as the package's judge would build it.
+    fn with_rules(&self, program: Program) -> Program {
+        match &self.spec.solver_rules {
+            Some(rules) => rules.apply(program),
+            None => program,
         }
     }
 }

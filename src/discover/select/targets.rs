@@ -9,7 +9,7 @@ use crate::discover::archive;
 use crate::discover::layout::FoundSolver;
 use crate::discover::request::{Argument, Request, locate};
 use crate::formats::is_executable;
-use crate::fs::{extension, shell_path, shell_word};
+use crate::fs::{shell_path, shell_word};
 
 /// A solver from the command line.
 #[derive(Clone, Debug)]
@@ -61,7 +61,7 @@ impl Targets {
                 }
             };
             let mut path = locate(typed, &projects.here)?;
-            if path.is_file() && extension(&path).eq_ignore_ascii_case("zip") {
+            if path.is_file() && archive::is_archive(&path) {
                 match archive::unpacked(&path) {
                     Ok(folder) => path = folder,
                     Err(error) if is_solver => return Err(error),

@@ -21,8 +21,6 @@ pub struct Graders {
     pub constants: BTreeMap<String, String>,
     /// The judge's compiler flags, by the id of a language's `family`.
     pub flags: BTreeMap<&'static str, JudgeFlags>,
-    /// The language for Python solvers, if it is not the default.
-    pub python: Option<Arc<Language>>,
 }
 
 /// Files that are copied beside a solver's, and replace any of the same name.

@@ -8,6 +8,7 @@ use anyhow::Error;
 
 use super::graders::Graders;
 use super::short_name::ShortName;
+use super::solver_rules::SolverRules;
 use crate::config::Overrides;
 use crate::model::{Case, Diagnostic, Scoring, Solver, Validator};
 
@@ -40,6 +41,8 @@ pub struct ProblemSpec {
     pub margins: Option<Margins>,
     /// The files and constants that are added to a solver before it is built.
     pub graders: Graders,
+    /// How the format's own judge builds solvers, if that differs from the default.
+    pub solver_rules: Option<SolverRules>,
     /// Whether the interactor talks through named pipes.
     pub uses_fifos: bool,
     /// The name under which the graders import a solver. The default is the folder's name.
