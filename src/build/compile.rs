@@ -62,10 +62,11 @@ pub fn compile(
         finished = runner.run(&launch, None)?;
         observation.is_partial = true;
     }
+    let unsupported = runner.take_broker_report().unsupported;
     if finished.execution.stopped.is_none() && finished.execution.exit == Exit::SUCCESS {
         return Ok((finished, observation));
     }
-    if let Some(cause) = &observation.unsupported {
+    if let Some(cause) = unsupported {
         bail!("the compiler failed: {cause}");
     }
     // `ojrun watch` must learn which files could fix the build.
@@ -91,7 +92,7 @@ pub fn run_trusted(
     context.runners.trusted.run(&launch, None)
 }
 
-/// Makes the files in a build's folder executable, which `strict` does not let the linker do.
+/// Makes the files in a build's folder executable, since a language's own command may not.
 pub fn make_all_executable(out: &Path) -> io::Result<()> {
     for entry in fs::read_dir(out)?.flatten() {
         if entry.file_type().is_ok_and(|kind| kind.is_file()) {

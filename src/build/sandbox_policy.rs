@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use super::toolchain::Toolchain;
+use crate::discover::may_have_answers;
 use crate::exec::{Access, lacks_broker};
 use crate::fs::{cache_folder, extension};
 use crate::model::{Language, Problem, Sandbox, Source};
@@ -96,8 +97,8 @@ impl SandboxPolicy {
         }
     }
 
-    /// Like `allow`, but also leaves out the submissions and the reference solution, and the hidden
-    /// files that lie around them, such as `.git`.
+    /// Like `allow`, but also leaves out the submissions and the reference solution, and what lies
+    /// around them: hidden files such as `.git`, reports, and other problems.
     pub fn allow_library(&self, access: &mut Access, path: &Path) {
         let Ok(real) = path.canonicalize() else { return };
         if !has_any_under(&self.private_paths, &real) {
@@ -105,8 +106,12 @@ impl SandboxPolicy {
         } else if !self.private_paths.contains(&real) {
             for entry in fs::read_dir(&real).into_iter().flatten().flatten() {
                 let is_hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
-                if !is_hidden && entry.file_type().is_ok_and(|kind| !kind.is_symlink()) {
-                    self.allow_library(access, &entry.path());
+                let path = entry.path();
+                if !is_hidden
+                    && !path.is_symlink()
+                    && (has_any_under(&self.private_paths, &path) || !may_have_answers(&path))
+                {
+                    self.allow_library(access, &path);
                 }
             }
             access.allow_listing(real);

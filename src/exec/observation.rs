@@ -1,4 +1,4 @@
-//! The files that a program was seen to use.
+//! The files that a program was seen to use, and what the sandbox did for it.
 
 use std::ffi::{OsStr, OsString};
 
@@ -16,12 +16,6 @@ pub struct Observation {
     pub may_have_failed_a_call: bool,
     /// Whether it made so many calls that observing them shows in its timing.
     pub was_slowed: bool,
-    /// Whether it made a file in `/tmp` that it could not read, because too few calls were intercepted.
-    pub needs_lookups: bool,
-    /// Whether the sandbox did a call for it, such as `chmod`.
-    pub was_brokered: bool,
-    /// The message about the first harmless call that the sandbox had to refuse.
-    pub unsupported: Option<String>,
 }
 
 /// One use of one path.
@@ -63,8 +57,25 @@ impl Observation {
         self.is_partial |= other.is_partial;
         self.may_have_failed_a_call |= other.may_have_failed_a_call;
         self.was_slowed |= other.was_slowed;
+    }
+}
+
+/// What the sandbox's broker did for one or more runs.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct BrokerReport {
+    /// Whether it did a call for the program, such as `chmod`.
+    pub has_acted: bool,
+    /// Whether the program made a file in `/tmp` that it could not read, because too few of its calls
+    /// were intercepted. The run is then void.
+    pub needs_lookups: bool,
+    /// The message about the first harmless call that it had to refuse.
+    pub unsupported: Option<String>,
+}
+
+impl BrokerReport {
+    pub fn merge(&mut self, other: Self) {
+        self.has_acted |= other.has_acted;
         self.needs_lookups |= other.needs_lookups;
-        self.was_brokered |= other.was_brokered;
         self.unsupported = self.unsupported.take().or(other.unsupported);
     }
 }

@@ -11,7 +11,7 @@ use anyhow::Result;
 use rustix::process::Pid;
 
 use super::launch::{Confinement, Launch};
-use super::observation::Observation;
+use super::observation::{BrokerReport, Observation};
 use super::rlimits::Rlimits;
 
 pub trait Platform: Sync {
@@ -119,6 +119,11 @@ pub trait ProcessTracker {
     /// The files that the program has used so far.
     fn take_observation(&mut self) -> Observation {
         Observation::missing()
+    }
+
+    /// Removes the temporary files of a program that has ended.
+    fn clean_up(&mut self) -> io::Result<BrokerReport> {
+        Ok(BrokerReport::default())
     }
 }
 

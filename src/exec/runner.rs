@@ -14,7 +14,7 @@ use rustix::fs::{OFlags, fcntl_setfl};
 use super::current_platform::platform;
 use super::host::Host;
 use super::launch::{Interception, Launch, Role};
-use super::observation::Observation;
+use super::observation::{BrokerReport, Observation};
 use super::scratch::Folder;
 use super::spawner::SpawnerReply;
 use super::spawner_handle::Spawner;
@@ -37,6 +37,7 @@ pub struct Runner<'a> {
     /// A spawner for each kind of `Interception`.
     spawners: [Option<Spawner>; 3],
     observation: Observation,
+    broker_report: BrokerReport,
     folder: Option<Folder>,
 }
 
@@ -83,13 +84,21 @@ impl<'a> Runner<'a> {
             interception: Interception::All,
             spawners: Default::default(),
             observation: Observation::default(),
+            broker_report: BrokerReport::default(),
             folder: None,
         }
     }
 
-    /// A runner for solvers. A run that fails must be repeated if `take_call_failure` says so.
-    pub fn for_timing(host: &'a Host) -> Self {
-        Self { is_timing: true, ..Self::new(host, Role::Solver) }
+    /// Slows as few calls as possible, until `take_broker_report`. That report may void the runs.
+    pub fn start_timing(&mut self) {
+        self.is_timing = true;
+        self.broker_report = BrokerReport::default();
+    }
+
+    /// What the sandbox has done since this was last asked.
+    pub fn take_broker_report(&mut self) -> BrokerReport {
+        self.is_timing = false;
+        mem::take(&mut self.broker_report)
     }
 
     /// Records the files that programs use, until `stop_observing`.
@@ -107,11 +116,6 @@ impl<'a> Runner<'a> {
     /// The sandbox has a listener even for runs that are not observed.
     pub fn take_call_failure(&mut self) -> bool {
         !self.observes && mem::take(&mut self.observation).may_have_failed_a_call
-    }
-
-    /// The error for a harmless call that the sandbox has refused since this was last asked.
-    pub fn take_unsupported_call(&mut self) -> Option<String> {
-        self.observation.unsupported.take()
     }
 
     /// An empty private folder. The previous one is removed or reused.
@@ -167,16 +171,17 @@ impl<'a> Runner<'a> {
             .as_mut()
             .map(|spawner| spawner.channel.receive::<SpawnerReply>());
         let Some(Ok((reply, _))) = received else { return Err(self.discard_dead_spawner()) };
-        let (execution, observation) = reply.map_err(|message| anyhow!(message))?;
-        if observation.needs_lookups {
+        let (execution, observation, report) = reply.map_err(|message| anyhow!(message))?;
+        if report.needs_lookups {
             self.tmp_users.insert(self.command.clone());
         }
-        if observation.was_brokered
+        if report.has_acted
             && let Some(folder) = &mut self.folder
         {
             folder.mark_used();
         }
         self.observation.merge(observation);
+        self.broker_report.merge(report);
         if execution.stopped == Some(Stop::Cancelled) {
             bail!("the run was stopped from outside");
         }

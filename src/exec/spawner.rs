@@ -9,7 +9,7 @@ use anyhow::{Result, anyhow};
 use super::current_platform::platform;
 use super::ipc::Channel;
 use super::launch::{Confinement, Launch};
-use super::observation::Observation;
+use super::observation::{BrokerReport, Observation};
 use super::supervise::Supervisor;
 use crate::model::Execution;
 
@@ -17,7 +17,7 @@ use crate::model::Execution;
 /// the spawner can still clean up.
 pub const NAME: &str = "oj-spawner";
 
-pub(super) type SpawnerReply = Result<(Execution, Observation), String>;
+pub(super) type SpawnerReply = Result<(Execution, Observation, BrokerReport), String>;
 
 pub fn serve() -> io::Result<()> {
     close_inherited_files();

@@ -15,7 +15,7 @@ use rustix::time::{ClockId, clock_gettime};
 use signal_hook::consts::{SIGCHLD, SIGINT, SIGPIPE, SIGTERM};
 
 use super::launch::Launch;
-use super::observation::Observation;
+use super::observation::{BrokerReport, Observation};
 use super::platform::{ChildSetup, ProcessTracker};
 use super::reap::{Reaped, reap};
 use super::rlimits::Rlimits;
@@ -84,7 +84,7 @@ impl Supervisor {
         launch: &Launch,
         streams: [OwnedFd; 3],
         stop_pipe: Option<OwnedFd>,
-    ) -> Result<(Execution, Observation)> {
+    ) -> Result<(Execution, Observation, BrokerReport)> {
         let rlimits = self.ceiling.clamp(&launch.limits);
         let mut program = self
             .start(&ChildSetup { launch, streams: &streams, rlimits: &rlimits })
@@ -94,6 +94,7 @@ impl Supervisor {
         let stopped = self.watch(&mut program, &launch.limits, &mut streams);
         let observation = self.tracker.take_observation();
         self.kill_all(&mut program);
+        let broker_report = self.tracker.clean_up().context("cannot remove temporary files")?;
         let LeaderExit { exit, wall, ended_at } =
             program.ended.context("lost track of the program")?;
         let (output_bytes, error_bytes) = streams.lengths();
@@ -115,7 +116,7 @@ impl Supervisor {
             let was_hit = self.tracker.has_hit_memory_ulimit();
             ulimit.check_failure(&execution, &launch.limits, was_hit)?;
         }
-        Ok((execution, observation))
+        Ok((execution, observation, broker_report))
     }
 
     fn start(&mut self, child: &ChildSetup) -> io::Result<RunningProgram> {

@@ -22,11 +22,17 @@ pub fn run_test(worker: &mut Worker, test: TestRun, programs: TestPrograms) -> T
     let mut tries = 1;
     loop {
         let mut result = TestResult::new(test, Verdict::Unchecked, "");
+        worker.solver_runner.start_timing();
+        worker.helper_runner.take_broker_report();
         if let Err(error) = fill_result(worker, test, programs, &mut result) {
             result.verdict = Verdict::JudgeError;
             result.message = format!("{error:#}");
         }
-        blame_sandbox(worker, &mut result);
+        let mut sandbox = worker.solver_runner.take_broker_report();
+        sandbox.merge(worker.helper_runner.take_broker_report());
+        if let Some(cause) = sandbox.unsupported {
+            blame_sandbox(&mut result, cause);
+        }
         let solver_call_failed = worker.solver_runner.take_call_failure();
         let helper_call_failed = worker.helper_runner.take_call_failure();
         let may_be_unfair = (solver_call_failed || helper_call_failed)
@@ -34,20 +40,16 @@ pub fn run_test(worker: &mut Worker, test: TestRun, programs: TestPrograms) -> T
                 result.verdict,
                 Verdict::WrongAnswer | Verdict::RuntimeError | Verdict::JudgeError
             );
-        if !may_be_unfair || tries == MOST_TRIES {
+        if !(may_be_unfair || sandbox.needs_lookups) || tries == MOST_TRIES {
             return result;
         }
         tries += 1;
     }
 }
 
-/// Makes a failure a `JE` if the sandbox has refused one of the programs something harmless.
-fn blame_sandbox(worker: &mut Worker, result: &mut TestResult) {
-    let solver_cause = worker.solver_runner.take_unsupported_call();
-    let helper_cause = worker.helper_runner.take_unsupported_call();
-    if let Some(cause) = solver_cause.or(helper_cause)
-        && !result.verdict.is_clean()
-    {
+/// Makes a failure a `JE`, since the sandbox has refused one of the programs something harmless.
+fn blame_sandbox(result: &mut TestResult, cause: String) {
+    if !result.verdict.is_clean() {
         result.verdict = Verdict::JudgeError;
         result.score = None;
         result.message = cause;

@@ -31,7 +31,7 @@ impl<'a> Worker<'a> {
     pub fn new(context: JudgeContext<'a>) -> Self {
         Self {
             context,
-            solver_runner: Runner::for_timing(context.host),
+            solver_runner: Runner::new(context.host, Role::Solver),
             helper_runner: Runner::new(context.host, Role::Solver),
         }
     }

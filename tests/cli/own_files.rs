@@ -174,3 +174,25 @@ fn without_landlock_or_a_listener_strict_refuses_once() {
     }
     folder.shell(&format!("{holder} ojrun")).verdicts("JE JE AC AC").says_once("seccomp listener");
 }
+
+#[test]
+fn a_reference_that_uses_tmp_makes_the_right_answer() {
+    if has_sandbox() {
+        let folder = Folder::new(&[("1.in", "7\n")]);
+        let path = format!("/tmp/{}", unique_name(&folder));
+        folder.write("solvers/a.sh", format!("cat >{path}; cat {path}; echo end"));
+        folder.run("bless").exits(0);
+        assert_eq!(folder.read("1.ans"), "7\nend\n");
+    }
+}
+
+#[test]
+fn an_old_file_in_tmp_that_is_in_the_way_is_a_judge_error() {
+    if has_sandbox() {
+        let old = tempfile::NamedTempFile::new_in("/tmp").unwrap();
+        let folder = Folder::with_case();
+        folder.write("solvers/a.sh", format!("rm {} && cat", old.path().display()));
+        folder.run("").verdicts("JE").says("which is there already; remove it");
+        assert!(old.path().exists());
+    }
+}

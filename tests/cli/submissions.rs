@@ -341,3 +341,20 @@ fn a_solver_cannot_include_another_solver_of_its_problem() {
     assert_rows(&folder.run(""), "copy.c=AC first.c=AC hidden.c=AC table.c=AC");
     assert_rows(&folder.run("--sandbox strict"), "copy.c=CE first.c=AC hidden.c=CE table.c=AC");
 }
+
+#[test]
+fn a_library_folder_does_not_expose_other_problems() {
+    if has_sandbox() {
+        let folder = Folder::of(
+            "@@ ojrun.toml: languages.c.extra_flags = '-I.'
+             @@ hw1/1.in: 7\n@@ hw1/1.out: 7\n@@ hw2/1.in: 7\n@@ hw2/1.out: 7\n@@ lib/seven.h: 7",
+        );
+        for (name, file) in [("a", "lib/seven.h"), ("b", "hw2/1.out")] {
+            let number = format!("\n#include <{file}>\n");
+            let source =
+                format!("#include <stdio.h>\nint main(void) {{ printf(\"%d\", {number}); }}");
+            folder.write(&format!("class/{name}.c"), source);
+        }
+        folder.run("--sandbox strict class hw1").verdicts("AC CE");
+    }
+}

@@ -13,7 +13,7 @@ mod submissions;
 pub use candidates::{has_solvers, is_shell_script};
 pub use case_names::name_cases;
 pub use cases::find_cases;
-pub use own_folder::readable_in;
+pub use own_folder::{may_have_answers, readable_in};
 pub use problem_dir::ProblemDirs;
 pub use solvers::{
     FoundSolver, find_programs, is_called_main, program_at, solvers_of_named_folder,

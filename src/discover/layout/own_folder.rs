@@ -35,15 +35,15 @@ const REPORT_SIGNS: [&str; 3] = ["problem,solver,case", r#""rows":[{"problem""#,
 
 /// The files and whole subfolders that a solver in this folder may read, besides its own sources.
 pub fn readable_in(tree: &Tree, folder: &Path, languages: &Languages) -> Arc<[PathBuf]> {
-    let compute = || Ok(survey(tree, folder, languages).into());
+    let compute = || Ok(list_readable(tree, folder, languages).into());
     tree.readable.get_or_compute(folder, compute).unwrap_or_default()
 }
 
-fn survey(tree: &Tree, folder: &Path, languages: &Languages) -> Vec<PathBuf> {
+fn list_readable(tree: &Tree, folder: &Path, languages: &Languages) -> Vec<PathBuf> {
     if has_unrelated_files(folder) {
         return Vec::new();
     }
-    let mut survey = Survey {
+    let mut contents = FolderContents {
         tree,
         languages,
         files: Vec::new(),
@@ -51,11 +51,11 @@ fn survey(tree: &Tree, folder: &Path, languages: &Languages) -> Vec<PathBuf> {
         partial: HashSet::new(),
     };
     for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
-        if !survey.add(&entry.path()) {
-            survey.withheld.insert(entry.path());
+        if !contents.add(&entry.path()) {
+            contents.withheld.insert(entry.path());
         }
     }
-    let paths = survey.into_paths(folder);
+    let paths = contents.into_paths(folder);
     if paths.len() > READABLE_PATHS {
         let text = format!(
             "the solvers in {} cannot read the files beside them, because there are more than \
@@ -83,7 +83,7 @@ fn has_unrelated_files(folder: &Path) -> bool {
 }
 
 /// What has been found in a solver's folder.
-struct Survey<'a> {
+struct FolderContents<'a> {
     tree: &'a Tree,
     languages: &'a Languages,
     /// The files that may be read, unless they turn out to be cases or lie in a `withheld` entry.
@@ -94,7 +94,7 @@ struct Survey<'a> {
     partial: HashSet<PathBuf>,
 }
 
-impl Survey<'_> {
+impl FolderContents<'_> {
     /// Adds the files at or under an entry. Returns false if it has another program or project.
     fn add(&mut self, entry: &Path) -> bool {
         if is_role_folder(&file_name(entry)) && entry.is_dir() {
@@ -163,6 +163,17 @@ impl Survey<'_> {
         }
         paths.into_iter().map(Path::to_owned).collect()
     }
+}
+
+/// Whether a file or folder has the answers of some problem, or is an archive or a report.
+pub fn may_have_answers(path: &Path) -> bool {
+    let walk = WalkDir::new(path).into_iter().take(PROGRAM_FILES).flatten();
+    let files = Vec::from_iter(walk.filter(|found| found.file_type().is_file()));
+    let pairing = pair(&Vec::from_iter(files.iter().map(|file| file.path())), |_| false);
+    if path.is_file() {
+        return may_quote_others(path) || !pairing.unmatched_answers.is_empty();
+    }
+    pairing.cases.iter().any(|case| !case.answers.is_empty())
 }
 
 /// Whether a file is an archive, compiled code or one of ojrun's reports.

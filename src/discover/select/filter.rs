@@ -41,11 +41,10 @@ impl Filter {
             _ => None,
         };
         let folders = name.match_indices('/').map(|(at, _)| &name[..at]);
-        let build_variants = [name].into_iter().chain(stem).chain(folders);
+        let forms = [name].into_iter().chain(stem).chain(folders);
         let mut passes = self.is_empty();
         for glob in &self.globs {
-            if glob.typed == name || build_variants.clone().any(|form| glob.matcher.is_match(form))
-            {
+            if glob.typed == name || forms.clone().any(|form| glob.matcher.is_match(form)) {
                 glob.has_matched.set(true);
                 passes = true;
             }

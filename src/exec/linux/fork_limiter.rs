@@ -14,9 +14,9 @@ pub struct ForkLimiter {
 }
 
 impl ForkLimiter {
+    /// The calls that start one, except `clone3`, which `strict` does not have.
     pub const CALLS: &[c_long] = &[
         libc::SYS_clone,
-        libc::SYS_clone3,
         #[cfg(target_arch = "x86_64")]
         libc::SYS_fork,
         #[cfg(target_arch = "x86_64")]

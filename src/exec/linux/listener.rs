@@ -3,12 +3,11 @@
 //! A process tree can have only one seccomp listener, so this one serves the broker, the observer,
 //! the fork limiter and the check of memory `ulimit`s. The filter is installed once, on the
 //! spawner's main thread, and programs inherit it. The listener's own thread is older and has no
-//! filter. It must never block, because the main thread's calls wait for it too.
+//! filter. It must not wait without a limit, because the main thread's calls wait for it too.
 
-use std::mem::MaybeUninit;
 use std::path::PathBuf;
 use std::sync::{Arc, mpsc};
-use std::{io, ptr, thread};
+use std::{io, thread};
 
 use parking_lot::Mutex;
 
@@ -20,8 +19,9 @@ use super::mmap_check;
 use super::notifications::{Notifications, Reply};
 use super::observer::{FileObserver, START_TAG};
 use super::seccomp::{Action, Argument, SeccompFilter};
+use super::signals::without_signals;
 use crate::exec::launch::{Confinement, Interception};
-use crate::exec::observation::Observation;
+use crate::exec::observation::{BrokerReport, Observation};
 use crate::exec::ulimits::MemoryUlimit;
 use crate::model::Sandbox;
 
@@ -77,6 +77,7 @@ impl Listener {
     /// Forgets the last program.
     pub fn reset(&self) {
         self.take_observation();
+        self.take_broker_report();
         let mut state = self.0.lock();
         state.has_hit_memory_ulimit = false;
         state.was_interrupted = false;
@@ -86,14 +87,16 @@ impl Listener {
     }
 
     pub fn take_observation(&self) -> Observation {
-        let mut state = self.0.lock();
+        // With the lock held, this thread must not allocate: its `mmap` may wait for the listener.
+        let observer = self.0.lock().observer.as_mut().map(FileObserver::take);
         let mut observation =
-            state.observer.as_mut().map_or_else(Observation::missing, FileObserver::take);
-        observation.may_have_failed_a_call |= state.was_interrupted;
-        if let Some(broker) = &mut state.broker {
-            observation.merge(broker.take_observation());
-        }
+            observer.map_or_else(Observation::missing, FileObserver::into_observation);
+        observation.may_have_failed_a_call |= self.0.lock().was_interrupted;
         observation
+    }
+
+    pub fn take_broker_report(&self) -> BrokerReport {
+        self.0.lock().broker.as_mut().map(Broker::take_report).unwrap_or_default()
     }
 
     pub fn has_too_many_processes(&self) -> bool {
@@ -182,19 +185,4 @@ impl ListenerState {
         }
         reply
     }
-}
-
-/// Runs `work` with all signals blocked in this thread, and in any that it starts.
-pub fn without_signals<T>(work: impl FnOnce() -> T) -> T {
-    let mut all = MaybeUninit::uninit();
-    let mut before = MaybeUninit::uninit();
-    // SAFETY: the first call fills in `all`, and the second `before`.
-    unsafe {
-        libc::sigfillset(all.as_mut_ptr());
-        libc::pthread_sigmask(libc::SIG_BLOCK, all.as_ptr(), before.as_mut_ptr());
-    }
-    let result = work();
-    // SAFETY: `before` was filled in above.
-    unsafe { libc::pthread_sigmask(libc::SIG_SETMASK, before.as_ptr(), ptr::null_mut()) };
-    result
 }

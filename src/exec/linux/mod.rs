@@ -15,6 +15,7 @@ mod mmap_check;
 mod notifications;
 mod observer;
 mod seccomp;
+mod signals;
 mod start;
 mod syscalls;
 mod tmp_folder;

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::{fs, io, mem};
 
 use libc::c_long;
@@ -76,10 +77,9 @@ const PATH_CALLS: &[PathCall] = &[
     plain(libc::SYS_symlink, 1, Operation::Write),
 ];
 
-#[derive(Default)]
 pub struct FileObserver {
     /// The folder that holds all private folders.
-    scratch: PathBuf,
+    scratch: Arc<Path>,
     files: BTreeMap<(OsString, Operation), Option<Stamp>>,
     calls: usize,
     /// Everything except the files.
@@ -88,7 +88,11 @@ pub struct FileObserver {
 
 impl FileObserver {
     pub fn new(scratch: &OsStr) -> Self {
-        Self { scratch: scratch.into(), ..Self::default() }
+        Self::empty(Path::new(scratch).into())
+    }
+
+    fn empty(scratch: Arc<Path>) -> Self {
+        Self { scratch, files: BTreeMap::new(), calls: 0, observation: Observation::default() }
     }
 
     pub fn add_rules(filter: &mut SeccompFilter) {
@@ -98,11 +102,15 @@ impl FileObserver {
         filter.on(&[libc::SYS_connect, libc::SYS_io_uring_setup], Action::Ask);
     }
 
-    /// Returns what has been recorded, and starts afresh.
-    pub fn take(&mut self) -> Observation {
-        let mut observation = mem::take(&mut self.observation);
-        observation.was_slowed = mem::take(&mut self.calls) > MAX_CALLS;
-        for ((path, operation), stamp) in mem::take(&mut self.files) {
+    /// Returns what has been recorded, and starts afresh. It does not allocate.
+    pub fn take(&mut self) -> Self {
+        mem::replace(self, Self::empty(self.scratch.clone()))
+    }
+
+    pub fn into_observation(self) -> Observation {
+        let mut observation = self.observation;
+        observation.was_slowed = self.calls > MAX_CALLS;
+        for ((path, operation), stamp) in self.files {
             observation.files.push(FileUse { path, operation, stamp });
         }
         observation

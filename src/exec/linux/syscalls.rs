@@ -110,6 +110,9 @@ fn isolate(filter: &mut SeccompFilter) {
 
     // Gaining rights in a new namespace.
     filter.on(&[SYS_unshare, SYS_setns], Refuse);
+    filter.on_argument(SYS_clone, Argument::has_flag(0, CLONE_NEWUSER as u32), Refuse);
+    // Its flags are in memory, where a filter cannot see them.
+    filter.on(&[SYS_clone3], Missing);
 
     // Storage that is shared with other processes. The broker refuses to make any.
     filter.on(&[SYS_shmat, SYS_shmctl, SYS_msgsnd, SYS_msgrcv, SYS_msgctl], Refuse);

@@ -1,4 +1,4 @@
-//! The folder in which a spawner keeps the files that its program makes in `/tmp`.
+//! Makes and empties the folder in which the broker's `PrivateTmp` keeps a program's files.
 
 use std::io;
 use std::path::{Path, PathBuf};

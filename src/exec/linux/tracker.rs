@@ -12,13 +12,14 @@ use rustix::thread::CapabilitySet;
 use super::footprint::Footprint;
 use super::kernel::LandlockVersion;
 use super::landlock_rules::LandlockRules;
-use super::listener::{Listener, without_signals};
+use super::listener::Listener;
+use super::signals::without_signals;
 use super::start::ProcessStarter;
 use super::tmp_folder::TmpFolder;
 use super::tree::{self, Sampler};
 use super::{seccomp, syscalls, waiting};
 use crate::exec::launch::{Confinement, Role};
-use crate::exec::observation::Observation;
+use crate::exec::observation::{BrokerReport, Observation};
 use crate::exec::platform::{ChildSetup, ProcessTracker, UsageSample};
 use crate::model::Sandbox;
 
@@ -87,8 +88,7 @@ impl ProcessTracker for LinuxTracker {
     fn start(&mut self, child: &ChildSetup) -> io::Result<Pid> {
         self.sampler = Sampler::default();
         let mut access = child.launch.access.clone();
-        if let (Some(listener), Some(tmp)) = (&self.listener, &mut self.tmp) {
-            tmp.clear()?;
+        if let (Some(listener), Some(tmp)) = (&self.listener, &self.tmp) {
             // The scratch folder's path has no links.
             let real_path = |path: &OsString| match PathBuf::from(path) {
                 path if path.starts_with(&self.scratch) => Some(path),
@@ -140,9 +140,15 @@ impl ProcessTracker for LinuxTracker {
     }
 
     fn take_observation(&mut self) -> Observation {
-        let observation =
-            self.listener.as_ref().map_or_else(Observation::missing, Listener::take_observation);
-        self.footprint.has_grown |= observation.was_brokered;
-        observation
+        self.listener.as_ref().map_or_else(Observation::missing, Listener::take_observation)
+    }
+
+    fn clean_up(&mut self) -> io::Result<BrokerReport> {
+        let report = self.listener.as_ref().map(Listener::take_broker_report).unwrap_or_default();
+        self.footprint.has_grown |= report.has_acted;
+        if let Some(tmp) = &mut self.tmp {
+            tmp.clear()?;
+        }
+        Ok(report)
     }
 }

@@ -154,7 +154,7 @@ pub fn apply(rules: &[Rule], has_partial: bool, solver: &mut Solver) {
         }
         if let Some(verdicts) = &rule.required {
             // A rule that lists all of AC, WA, TLE and RTE requires nothing.
-            let lists_all = verdicts.len() >= CRASHES.len() + 3;
+            let lists_all = VERDICTS.iter().all(|(_, named)| verdicts.contains(&named[0]));
             if rule.cases.is_none() && required.is_none() && !verdicts.contains(&Accepted) {
                 required = Some(verdicts);
             } else if !lists_all {

@@ -153,6 +153,7 @@ impl FileCall {
             SYS_listxattr => Self::Query(path(a), Query::AttributeNames(buffer(b, c))),
             SYS_llistxattr => Self::Query(link(a), Query::AttributeNames(buffer(b, c))),
             SYS_execve | SYS_chdir => Self::Enter(path(a)),
+            SYS_execveat => Self::Enter(at(a, b, e)),
             SYS_fchmod => Self::Change(descriptor(a), Change::Mode(b as u32)),
             SYS_fchmodat => Self::Change(at(a, b, 0), Change::Mode(c as u32)),
             SYS_fchown => Self::Change(descriptor(a), owner(b, c)),

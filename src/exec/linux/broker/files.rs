@@ -12,12 +12,13 @@ use rustix::io::Errno;
 
 use super::file_call::{Buffer, Change, FileCall, NewEntry, PathArgument, Query};
 use super::own_files::{OwnFile, OwnFiles};
-use super::private_tmp::{Intent, PrivateTmp};
+use super::private_tmp::{Intent, PrivateTmp, is_shared_file};
 use super::refusal::Refusal;
 use super::restart;
 use crate::exec::linux::caller::Caller;
 use crate::exec::linux::kernel::LandlockVersion;
 use crate::exec::linux::notifications::Reply;
+use crate::fs::shown;
 
 /// The kernel's limit on an attribute's value, and on the list of their names.
 const MAX_ATTRIBUTE_BYTES: u64 = 64 << 10;
@@ -60,17 +61,27 @@ impl<'a> FileRequest<'a> {
             Err(refusal) if is_unchecked => return Err(refusal),
             Err(_) => return Ok(Reply::Continue),
         };
+        let changes_contents = matches!(call, FileCall::Open { .. } | FileCall::Remove { .. });
+        if changes_contents && !call.is_lookup() && is_shared_file(&target.path) {
+            let path = shown(&target.path);
+            return Err(Refusal::unsupported(format!(
+                "change {path}, which is there already; remove it"
+            )));
+        }
         if !(self.is_private || is_unchecked || (is_move && landlock.refuses_all_moves())) {
             return Ok(Reply::Continue);
         }
         let result = self.perform(call, &target, source.as_ref().unwrap_or(&target));
         // What the broker will not do with a private path, the program may try under Landlock.
-        if let (Err(Refusal::Error(Errno::PERM)), Some(address), None) =
-            (&result, target.private_address, &source)
+        // That includes a link, which may lead anywhere.
+        if let Err(Refusal::NeedsRestart | Refusal::NotOwn | Refusal::Error(Errno::LOOP)) = result
+            && let Some(address) = target.private_address
+            && source.is_none()
         {
-            restart::with_path(self.caller, address, &target.path).map_err(|_| {
-                Refusal::unsupported("use a file in /tmp in this way without ptrace; use $TMPDIR")
-            })?;
+            let what =
+                "use a file in /tmp in this way on a system that forbids ptrace; use $TMPDIR";
+            restart::with_path(self.caller, address, &target.path)
+                .map_err(|error| Refusal::if_forbidden(error, what))?;
             return Ok(Reply::Wait);
         }
         result
@@ -132,7 +143,7 @@ impl<'a> FileRequest<'a> {
                 return Ok(Reply::Open { file, closes_on_exec: flags.contains(OFlags::CLOEXEC) });
             }
             FileCall::Query(_, query) => return self.query(target, query).map(Reply::Return),
-            FileCall::Enter(_) => return Err(Errno::PERM.into()),
+            FileCall::Enter(_) => return Err(Refusal::NeedsRestart),
             FileCall::Change(_, change) => self.change(&self.file(target)?, change)?,
             FileCall::Truncate { length, .. } => {
                 rustix::fs::ftruncate(self.open(target, OFlags::WRONLY, 0)?, length)?;
@@ -166,7 +177,7 @@ impl<'a> FileRequest<'a> {
         // A named pipe or a lease must not block the broker, and an `O_PATH` cannot be passed on.
         let safe_flags = (flags - OFlags::PATH) | OFlags::NONBLOCK | OFlags::CLOEXEC;
         let file = match self.file(target) {
-            Ok(file) if file.is_named_pipe()? => return Err(Errno::PERM.into()),
+            Ok(file) if file.is_named_pipe()? => return Err(Refusal::NeedsRestart),
             Ok(file) => rustix::fs::open(file.path(), safe_flags - OFlags::NOFOLLOW, mode)?,
             Err(Refusal::Error(Errno::NOENT)) if flags.contains(OFlags::CREATE) => {
                 let (folder, name) = self.own.entry(&target.path)?;
@@ -190,7 +201,7 @@ impl<'a> FileRequest<'a> {
                 let text = self.tmp.existing(&text).unwrap_or(text);
                 Ok(rustix::fs::symlinkat(text, folder.0, name)?)
             }
-            NewEntry::Node => Err(Errno::PERM.into()),
+            NewEntry::Node => Err(Refusal::NeedsRestart),
         }
     }
 
@@ -317,10 +328,7 @@ fn intent_of_open(flags: i32) -> Intent {
     }
 }
 
-/// The refusal for memory that could not be read. Some systems let no process read another's.
 fn unreadable(error: std::io::Error) -> Refusal {
-    if error.raw_os_error() == Some(libc::EFAULT) {
-        return error.into();
-    }
-    Refusal::unsupported("change a file's mode, times or size here, as it cannot read its memory")
+    let what = "change a file's mode, times or size on a system that forbids reading its memory";
+    Refusal::if_forbidden(error, what)
 }

@@ -25,7 +25,7 @@ use super::kernel::LandlockVersion;
 use super::notifications::Reply;
 use super::seccomp::{Action, SeccompFilter};
 use crate::exec::launch::{Confinement, Interception};
-use crate::exec::observation::Observation;
+use crate::exec::observation::BrokerReport;
 use crate::model::Sandbox;
 use file_call::FileCall;
 pub use file_call::metadata_calls;
@@ -45,7 +45,7 @@ pub struct Broker {
     sees_lookups: bool,
     own: OwnFiles,
     tmp: PrivateTmp,
-    observation: Observation,
+    report: BrokerReport,
 }
 
 pub struct Answer {
@@ -62,7 +62,7 @@ impl Broker {
             sees_lookups: confinement.interception != Interception::Changes,
             own: OwnFiles::default(),
             tmp: PrivateTmp::default(),
-            observation: Observation::default(),
+            report: BrokerReport::default(),
         }
     }
 
@@ -86,12 +86,9 @@ impl Broker {
     }
 
     /// Returns what has been noted of the program, and starts afresh.
-    pub fn take_observation(&mut self) -> Observation {
-        if self.tmp.has_entries && !self.sees_lookups {
-            self.observation.needs_lookups = true;
-            self.observation.may_have_failed_a_call = true;
-        }
-        mem::take(&mut self.observation)
+    pub fn take_report(&mut self) -> BrokerReport {
+        let needs_lookups = self.tmp.has_entries && !self.sees_lookups;
+        BrokerReport { needs_lookups, ..mem::take(&mut self.report) }
     }
 
     pub fn answer(&mut self, caller: &Caller) -> Answer {
@@ -114,13 +111,14 @@ impl Broker {
         let reply = match result {
             Ok(reply) => reply,
             Err(Refusal::Error(errno)) => Reply::Fail(errno),
+            Err(Refusal::NotOwn | Refusal::NeedsRestart) => Reply::Fail(Errno::PERM),
             Err(Refusal::Unsupported(what)) => {
                 let message = format!("the sandbox cannot let a program {what}");
-                self.observation.unsupported.get_or_insert(message);
+                self.report.unsupported.get_or_insert(message);
                 Reply::Fail(Errno::PERM)
             }
         };
-        self.observation.was_brokered |= matches!(reply, Reply::Return(_) | Reply::Open { .. });
+        self.report.has_acted |= matches!(reply, Reply::Return(_) | Reply::Open { .. });
         Answer { reply, is_private }
     }
 

@@ -27,7 +27,7 @@ impl OwnFiles {
         Self { writable, private_tmp }
     }
 
-    /// Fails with `EPERM` if the path leads to somebody else's file.
+    /// Refuses if the path leads to somebody else's file.
     pub fn file(&self, path: &Path, follows_link: bool) -> Result<OwnFile, Refusal> {
         let mut flags = OFlags::PATH | OFlags::CLOEXEC;
         flags.set(OFlags::NOFOLLOW, !follows_link);
@@ -35,7 +35,7 @@ impl OwnFiles {
         let real = fs::read_link(file.path())?;
         let is_own = self.writable.iter().any(|folder| real.starts_with(folder))
             || real.parent().is_some_and(|parent| parent.starts_with(&self.private_tmp));
-        if is_own { Ok(file) } else { Err(Errno::PERM.into()) }
+        if is_own { Ok(file) } else { Err(Refusal::NotOwn) }
     }
 
     /// The folder that a path is an entry of, and the name of that entry.

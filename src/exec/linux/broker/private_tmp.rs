@@ -101,8 +101,13 @@ impl PrivateTmp {
     }
 }
 
-/// Whether a call makes a new file at this path. A file that an earlier run outside the sandbox has
-/// left is not in the way, and stays as it is.
+/// Whether a file is directly in a shared folder, as one is that a run outside the sandbox has left.
+pub fn is_shared_file(path: &Path) -> bool {
+    SHARED_FOLDERS.iter().any(|(shared, _)| path.parent() == Some(Path::new(shared)))
+        && path.is_file()
+}
+
+/// Whether a call makes a new file at this path. A file that it replaces stays as it is.
 fn is_new(path: &Path, intent: Intent) -> bool {
     match intent {
         Intent::Use | Intent::CreateUnnamed => false,

@@ -47,7 +47,7 @@ pub fn check_target(number: c_long, arguments: [u64; 6]) -> Result<Reply, Refusa
         SYS_fcntl => third,
         SYS_setpriority if first == PRIO_PROCESS as i32 => second,
         SYS_ioprio_set if first == IOPRIO_WHO_PROCESS => second,
-        SYS_setpriority | SYS_ioprio_set => return Err(Errno::PERM.into()),
+        SYS_setpriority | SYS_ioprio_set => return Err(Refusal::NotOwn),
         _ if SIGNAL_CALLS.contains(&number) || SCHEDULING_CALLS.contains(&number) => first,
         _ => return Ok(Reply::Continue),
     };
@@ -60,7 +60,7 @@ pub fn check_target(number: c_long, arguments: [u64; 6]) -> Result<Reply, Refusa
     };
     match is_own {
         Some(true) => Ok(Reply::Continue),
-        Some(false) => Err(Errno::PERM.into()),
+        Some(false) => Err(Refusal::NotOwn),
         None => Err(Errno::SRCH.into()),
     }
 }

@@ -5,8 +5,11 @@ use std::io;
 use rustix::io::Errno;
 
 pub enum Refusal {
-    /// The call failed, or it could have done harm.
     Error(Errno),
+    /// The file or process is somebody else's.
+    NotOwn,
+    /// Only the program itself can do the call.
+    NeedsRestart,
     /// The call is harmless, but cannot be allowed safely. The text follows "cannot let a program".
     Unsupported(String),
 }
@@ -14,6 +17,15 @@ pub enum Refusal {
 impl Refusal {
     pub fn unsupported(what: impl Into<String>) -> Self {
         Self::Unsupported(what.into())
+    }
+
+    /// The refusal after the broker has failed to get at the caller. Some systems forbid that, but
+    /// the caller may also have ended, or given a bad argument.
+    pub fn if_forbidden(error: io::Error, what: &str) -> Self {
+        match error.raw_os_error() {
+            Some(libc::EFAULT | libc::EBADF | libc::ESRCH | libc::ENOENT) => error.into(),
+            _ => Self::unsupported(what),
+        }
     }
 }
 

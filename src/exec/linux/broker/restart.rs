@@ -3,6 +3,9 @@
 //! The broker cannot do `execve` or `chdir` for a program, or wait for a named pipe. So it stops the
 //! thread with `ptrace`, and changes the call's argument. Landlock then checks the new path like any
 //! other. This is slow, and some systems forbid it, so it is only for what the broker cannot do.
+//!
+//! The argument's register keeps its new value after the call. The C library does not notice, since
+//! its functions for these calls return at once.
 
 use std::ffi::CString;
 use std::io;

@@ -40,7 +40,7 @@ pub fn listen(caller: &Caller) -> Result<Reply, Refusal> {
 pub fn connect(caller: &Caller, own: &OwnFiles) -> Result<Reply, Refusal> {
     static PENDING: AtomicUsize = AtomicUsize::new(0);
 
-    let path = socket_path(caller).ok_or(Errno::PERM)?;
+    let path = socket_path(caller).ok_or(Refusal::NotOwn)?;
     let file = own.file(&caller.link_to(libc::AT_FDCWD).join(path), true)?;
     let socket = callers_socket(caller)?;
     if PENDING.load(Ordering::Relaxed) >= Limits::STRICT_THREADS {
@@ -61,10 +61,7 @@ pub fn connect(caller: &Caller, own: &OwnFiles) -> Result<Reply, Refusal> {
 
 fn callers_socket(caller: &Caller) -> Result<OwnedFd, Refusal> {
     caller.copy_descriptor(caller.arguments[0] as i32).map_err(|error| {
-        if error.raw_os_error() == Some(libc::EBADF) {
-            return error.into();
-        }
-        Refusal::unsupported("use a Unix socket here, since this system forbids `pidfd_getfd`")
+        Refusal::if_forbidden(error, "use a Unix socket on a system that forbids `pidfd_getfd`")
     })
 }
 
