@@ -117,7 +117,7 @@ pub trait ProcessTracker {
     }
 
     /// The files that the program has used so far.
-    fn take_observation(&mut self) -> Observation {
+    fn take_observation(&mut self, _has_failed: bool) -> Observation {
         Observation::missing()
     }
 

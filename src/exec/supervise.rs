@@ -92,7 +92,8 @@ impl Supervisor {
         let [_input, output, errors] = streams;
         let mut streams = Streams { output: Some(output), errors, stop_pipe, seems_closed: false };
         let stopped = self.watch(&mut program, &launch.limits, &mut streams);
-        let observation = self.tracker.take_observation();
+        let has_failed = program.ended.as_ref().is_some_and(|end| end.exit != Exit::SUCCESS);
+        let observation = self.tracker.take_observation(has_failed);
         self.kill_all(&mut program);
         let broker_report = self.tracker.clean_up().context("cannot remove temporary files")?;
         let LeaderExit { exit, wall, ended_at } =

@@ -26,7 +26,8 @@ pub fn for_stderr(stderr: &[u8], sandbox: Sandbox) -> Option<String> {
         }
         Sandbox::Strict if mentions(&REFUSALS) => {
             "the sandbox lets a solver read only its own files, change only temporary ones, and use no \
-             network; `--input-file` and `--output-file` give it files in its working folder"
+             network; `--input-file` and `--output-file` give it files in its working folder, and a \
+             language's `reads` key lets it read more"
         }
         Sandbox::Strict if mentions(&MISSING_MODULES) => {
             "the module is not installed, or is not among the solver's own sources"

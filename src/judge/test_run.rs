@@ -40,7 +40,15 @@ pub fn run_test(worker: &mut Worker, test: TestRun, programs: TestPrograms) -> T
                 result.verdict,
                 Verdict::WrongAnswer | Verdict::RuntimeError | Verdict::JudgeError
             );
-        if !(may_be_unfair || sandbox.needs_lookups) || tries == MOST_TRIES {
+        if !may_be_unfair && !sandbox.needs_lookups {
+            return result;
+        }
+        if tries == MOST_TRIES {
+            if mentions_interrupted_call(&result) {
+                let cause = "a signal interrupted a call that was waiting for the sandbox; \
+                             install the signal's handler with SA_RESTART";
+                blame_sandbox(&mut result, cause.into());
+            }
             return result;
         }
         tries += 1;
@@ -57,6 +65,11 @@ fn blame_sandbox(result: &mut TestResult, cause: String) {
             detail.hint = None;
         }
     }
+}
+
+fn mentions_interrupted_call(result: &TestResult) -> bool {
+    let mut lines = result.detail.iter().flat_map(|detail| &detail.stderr);
+    lines.any(|line| line.to_lowercase().contains("interrupted system call"))
 }
 
 /// Fills `result` as far as it gets, so that an error still has the measurements.

@@ -196,3 +196,24 @@ fn an_old_file_in_tmp_that_is_in_the_way_is_a_judge_error() {
         assert!(old.path().exists());
     }
 }
+
+#[test]
+fn a_call_that_a_signal_interrupts_is_not_blamed_on_the_solver() {
+    let folder = Folder::with_layout("1.in 1.out 2.in 2.out 3.in 3.out 4.in 4.out 5.in 5.out");
+    folder.add(
+        "@@ a.c
+         #include <fcntl.h>
+         #include <signal.h>
+         #include <stdio.h>
+         #include <sys/time.h>
+         #include <unistd.h>
+         static void ignore(int signal) {}
+         int main(void) {
+             sigaction(SIGALRM, &(struct sigaction){.sa_handler = ignore}, 0);
+             setitimer(ITIMER_REAL, &(struct itimerval){{0, 500}, {0, 500}}, 0);
+             for (int i = 0; i < 5000; i++) if (close(open(\"/dev/null\", O_RDONLY))) return 1;
+             puts(\"7\");
+         }",
+    );
+    folder.run("").verdicts("AC AC AC AC AC");
+}

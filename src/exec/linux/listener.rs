@@ -86,6 +86,11 @@ impl Listener {
         }
     }
 
+    /// Makes a call that fails, so that the listener notices if the one before was interrupted.
+    pub fn catch_up(&self) {
+        let _ = without_signals(|| std::fs::rename("", ""));
+    }
+
     pub fn take_observation(&self) -> Observation {
         // With the lock held, this thread must not allocate: its `mmap` may wait for the listener.
         let observer = self.0.lock().observer.as_mut().map(FileObserver::take);
@@ -109,8 +114,13 @@ impl Listener {
 
     fn serve(&self, notifications: &Arc<Notifications>) {
         let main_thread = std::process::id();
+        let mut next_id = None;
         loop {
             let answered = notifications.receive().and_then(|call| {
+                // Calls are numbered in turn, so a missing number is one that a signal took back.
+                if next_id.replace(call.id.wrapping_add(1)).is_some_and(|id| id != call.id) {
+                    self.0.lock().was_interrupted = true;
+                }
                 let reply = if call.pid == main_thread {
                     Reply::Continue
                 } else {

@@ -139,8 +139,12 @@ impl ProcessTracker for LinuxTracker {
         self.listener.as_ref().is_none_or(Listener::has_hit_memory_ulimit)
     }
 
-    fn take_observation(&mut self) -> Observation {
-        self.listener.as_ref().map_or_else(Observation::missing, Listener::take_observation)
+    fn take_observation(&mut self, has_failed: bool) -> Observation {
+        let Some(listener) = &self.listener else { return Observation::missing() };
+        if has_failed {
+            listener.catch_up();
+        }
+        listener.take_observation()
     }
 
     fn clean_up(&mut self) -> io::Result<BrokerReport> {

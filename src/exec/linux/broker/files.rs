@@ -46,7 +46,8 @@ impl<'a> FileRequest<'a> {
     }
 
     pub fn answer(&mut self, call: FileCall, landlock: LandlockVersion) -> Result<Reply, Refusal> {
-        if call.is_lookup() && !self.tmp.has_entries {
+        let may_open_shared = self.tmp.hides_shared && matches!(call, FileCall::Open { .. });
+        if call.is_lookup() && !self.tmp.has_entries && !may_open_shared {
             return Ok(Reply::Continue);
         }
         // Whether leaving the call to the kernel would skip a check.
@@ -62,6 +63,9 @@ impl<'a> FileRequest<'a> {
             Err(_) => return Ok(Reply::Continue),
         };
         let changes_contents = matches!(call, FileCall::Open { .. } | FileCall::Remove { .. });
+        if target.path == Path::new("/dev/ptmx") && changes_contents {
+            return Err(Refusal::unsupported("open a pseudo-terminal"));
+        }
         if changes_contents && !call.is_lookup() && is_shared_file(&target.path) {
             let path = shown(&target.path);
             return Err(Refusal::unsupported(format!(
@@ -320,7 +324,7 @@ fn intent_of_open(flags: i32) -> Intent {
     if flags & libc::O_TMPFILE == libc::O_TMPFILE {
         Intent::CreateUnnamed
     } else if flags & libc::O_CREAT == 0 {
-        Intent::Use
+        Intent::Read
     } else if discards_contents && flags & libc::O_EXCL == 0 {
         Intent::Replace
     } else {

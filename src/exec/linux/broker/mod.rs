@@ -68,7 +68,7 @@ impl Broker {
 
     pub fn set_folders(&mut self, working: PathBuf, writable: Vec<PathBuf>, private_tmp: PathBuf) {
         self.own = OwnFiles::new(writable, private_tmp.clone());
-        self.tmp = PrivateTmp::new(private_tmp, working);
+        self.tmp = PrivateTmp::new(private_tmp, working, self.is_strict);
     }
 
     pub fn add_rules(&self, filter: &mut SeccompFilter) {

@@ -21,6 +21,8 @@ const SHARED_FOLDERS: [(&str, &str); 3] =
 pub enum Intent {
     /// It uses a file that exists.
     Use,
+    /// It reads a file, or lists a folder.
+    Read,
     /// It makes a file, unless there is one.
     Create,
     /// It makes a file, and has no use for the contents of one that is there.
@@ -34,13 +36,15 @@ pub struct PrivateTmp {
     root: PathBuf,
     /// The folder in which the program starts.
     working_folder: PathBuf,
+    /// Whether the program may not open the shared folders themselves.
+    pub hides_shared: bool,
     /// Whether any path leads here.
     pub has_entries: bool,
 }
 
 impl PrivateTmp {
-    pub fn new(root: PathBuf, working_folder: PathBuf) -> Self {
-        Self { root, working_folder, has_entries: false }
+    pub fn new(root: PathBuf, working_folder: PathBuf, hides_shared: bool) -> Self {
+        Self { root, working_folder, hides_shared, has_entries: false }
     }
 
     /// The private path for a path, if it has one. A relative path starts at `base`.
@@ -83,6 +87,10 @@ impl PrivateTmp {
         let rest = absolute.strip_prefix(shared).ok()?;
         let mut parts = rest.components();
         let is_private = match parts.next() {
+            // Once a program has files of its own in a folder, a listing shows those.
+            None if intent == Intent::Read => {
+                (self.hides_shared || folder.exists()) && absolute != self.working_folder
+            }
             None => intent == Intent::CreateUnnamed,
             Some(Component::Normal(first)) => {
                 (self.has_entries && folder.join(first).symlink_metadata().is_ok())
@@ -110,7 +118,7 @@ pub fn is_shared_file(path: &Path) -> bool {
 /// Whether a call makes a new file at this path. A file that it replaces stays as it is.
 fn is_new(path: &Path, intent: Intent) -> bool {
     match intent {
-        Intent::Use | Intent::CreateUnnamed => false,
+        Intent::Use | Intent::Read | Intent::CreateUnnamed => false,
         Intent::Create => path.symlink_metadata().is_err(),
         Intent::Replace => path.symlink_metadata().map_or(true, |metadata| metadata.is_file()),
     }
