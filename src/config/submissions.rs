@@ -1,5 +1,6 @@
 //! The folders of a run that contain other people's submissions.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 /// The folders whose entries are submissions. No settings or helper programs are taken from them.
@@ -8,6 +9,8 @@ pub struct SubmissionFolders {
     pub folders: Vec<PathBuf>,
     /// The entries of those folders that contain the cases, and so are not submissions.
     pub case_folders: Vec<PathBuf>,
+    /// The entries that were named one by one. The others in their folders are not judged.
+    pub named_entries: BTreeSet<PathBuf>,
 }
 
 impl SubmissionFolders {

@@ -263,6 +263,157 @@ fn cases_in_a_submission_do_not_make_it_a_problem() {
     }
 }
 
+/// Runs a shell line in which `grade` stands for a strict run with a grade sheet.
+fn grade(folder: &Folder, line: &str) -> Run {
+    folder.shell(&line.replace("grade ", "ojrun --sandbox strict --grades - "))
+}
+
+/// Asserts the lines of the grade sheet, each written as `solver=total`.
+#[track_caller]
+fn assert_totals(run: &Run, expected: &str) {
+    let mut totals = Vec::new();
+    for line in run.stdout.lines().skip(1) {
+        let cells = Vec::from_iter(line.split(','));
+        totals.push(format!("{}={}", cells[0], cells[cells.len() - 1]));
+    }
+    assert_eq!(totals.join(" "), expected, "\n{}", run.text);
+}
+
+#[test]
+fn no_path_and_globs_name_the_same_submissions_as_their_folder() {
+    if !has_sandbox() {
+        return;
+    }
+    let folder = Folder::of(
+        "@@ class/tests/1.in: 7\n@@ class/tests/1.out: 7\n@@ class/a.sh: cat
+         @@ class/check.sh: exit 0\n@@ class/wrong.sh: echo 8",
+    );
+    let totals = "a.sh=100 check.sh=0 wrong.sh=0";
+    for line in [
+        "grade class/*.sh class/tests",
+        "grade class/*.sh",
+        "grade class/*",
+        "grade class .",
+        "cd class; grade ",
+        "cd class; grade *.sh tests",
+    ] {
+        assert_totals(&grade(&folder, line), totals);
+    }
+    let run = grade(&folder, "grade class/wrong.sh class/tests");
+    assert_totals(run.exits(2).says("class/check.sh is not used"), "check.sh=? wrong.sh=0");
+    folder.write("class/ojrun.toml", "exclude = ['a.sh']");
+    for line in ["cd class; grade ", "grade class/*.sh class/tests"] {
+        grade(&folder, line).exits(2).says("a.sh,100,100").says("ojrun.toml is not");
+    }
+}
+
+#[test]
+fn named_files_do_not_see_each_other() {
+    if !can_run("python3") {
+        return;
+    }
+    let folder = folder_with(
+        "@@ class/q.py: import queue / queue.PriorityQueue().put(1) / print(input())
+         @@ class/heapq.py: N = 7\n@@ class/__init__.py: N = 7",
+    );
+    let run = grade(&folder, "grade class/*.py tests");
+    assert_totals(&run, "__init__.py=0 heapq.py=0 q.py=100");
+    run.omits("cannot use class/__init__.py");
+    assert_totals(&grade(&folder, "grade class/q.py tests"), "q.py=100");
+    folder.run("--sandbox strict class/q.py class/heapq.py tests").verdicts("WA AC");
+}
+
+#[test]
+fn what_one_student_submits_does_not_change_the_class() {
+    if !has_sandbox() {
+        return;
+    }
+    for (name, listing) in [
+        ("c", "@@ class/c/1.in: 1\n@@ class/c/1.out: 2"),
+        ("c", "@@ class/c/tests/1.in: 1\n@@ class/c/tests/1.out: 2\n@@ class/c/ojrun.toml: ["),
+        ("solvers", ""),
+        ("solutions", ""),
+        ("submissions", ""),
+        ("problems", ""),
+    ] {
+        let folder = folder_with("@@ class/a/main.sh: cat\n@@ class/b/main.sh: echo 8");
+        folder.write(&format!("class/{name}/main.sh"), "cat").add(listing);
+        folder.add("@@ hw/tests/1.in: 7\n@@ hw/tests/1.out: 7");
+        let totals = format!("a=100 b=0 {name}=100");
+        for line in
+            ["grade class hw", "grade class/* hw", "grade hw class/*", "grade class/* tests"]
+        {
+            assert_totals(&grade(&folder, line), &totals);
+        }
+        folder.shell("rm -r hw");
+        assert_totals(&grade(&folder, "grade class ."), &totals);
+        for setup in ["true", "mv tests class"] {
+            let run = grade(&folder, &format!("{setup}; grade class"));
+            if name.starts_with('s') {
+                run.exits(2).says("cannot tell whether");
+            } else {
+                assert_totals(&run, &totals);
+            }
+        }
+        for line in ["grade class class/tests", "grade class/*", "grade -s class class/tests"] {
+            assert_totals(&grade(&folder, line), &totals);
+        }
+    }
+}
+
+#[test]
+fn copies_of_the_cases_do_not_merge_the_submissions() {
+    if !has_sandbox() {
+        return;
+    }
+    let folder = folder_with(
+        "@@ class/a/main.sh: cat\n@@ class/b/main.sh: echo 8\n@@ hw/solvers/reference.sh: cat",
+    );
+    folder.shell("cp -r tests class/a; cp -r tests class/b; mv tests hw");
+    for line in ["grade class hw", "grade class/* hw", "grade -s class hw"] {
+        assert_totals(&grade(&folder, line), "a=100 b=0");
+    }
+    grade(&folder, "grade hw class").exits(2).says("strict -s class hw --grades");
+    grade(&folder, "grade class").exits(2).says("strict -s class CASES --grades");
+}
+
+#[test]
+fn problems_with_their_own_solvers_are_not_a_class() {
+    if !has_sandbox() {
+        return;
+    }
+    let folder =
+        Folder::of("@@ contest/tools/pack.sh: true\n@@ own/ojrun.toml: exclude = ['/lib']");
+    folder.write("own/lib/a.sh", "true");
+    for id in ["p", "q"] {
+        folder.add(&format!(
+            "@@ contest/{id}/problem.yaml: name: {id}\n@@ contest/{id}/.timelimit: 5
+             @@ contest/{id}/data/secret/1.in: 7\n@@ contest/{id}/data/secret/1.ans: 7
+             @@ contest/{id}/submissions/accepted/a.sh: cat\n@@ own/problems/{id}/solvers/a.sh: cat
+             @@ own/testdata/{id}/1.in: 7\n@@ own/testdata/{id}/1.out: 7"
+        ));
+    }
+    for line in
+        ["grade contest", "grade contest/p contest/q", "cd own; grade ", "grade own/problems/*"]
+    {
+        grade(&folder, line).exits(0).says("a.sh,100,100,200");
+    }
+}
+
+#[test]
+fn a_checker_reads_the_data_in_its_folder() {
+    if has_sandbox() {
+        let folder = folder_with(
+            r#"@@ class/a.sh: echo 8
+            @@ check.sh: test "$(cat "$2")" = "$(cat "${0%/*}/k.txt")"
+            @@ k.txt: 8"#,
+        );
+        assert_rows(&folder.run(&format!("{GRADE} --checker check.sh")), "a.sh=AC");
+        folder.write("k.txt", "9");
+        assert_rows(&folder.run(&format!("{GRADE} --checker check.sh --resume")), "a.sh=WA");
+    }
+}
+
 #[test]
 fn a_problems_grader_is_added_to_each_submission() {
     if !has_sandbox() {

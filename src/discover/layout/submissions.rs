@@ -12,7 +12,7 @@ use walkdir::{DirEntry, WalkDir};
 
 use super::solvers::{FoundSolver, is_called_main, solvers_among};
 use crate::config::{PROBLEM_FILE, PROJECT_FILE, Project};
-use crate::discover::conventions::{DEFAULT_REPORT, reason_to_skip};
+use crate::discover::conventions::{DEFAULT_REPORT, Helper, reason_to_skip};
 use crate::discover::scan::{Tree, is_tagged, is_too_deep};
 use crate::formats::{ShortName, cargo};
 use crate::fs::shown;
@@ -30,9 +30,22 @@ pub fn solvers_of_submissions(tree: &Tree, folder: &Path) -> Result<Vec<FoundSol
     for entry in fs::read_dir(folder).with_context(cannot_read)? {
         entries.push(entry.with_context(cannot_read)?.path());
     }
-    entries.retain(|entry| tree.projects.owners.submissions.is_entry(entry));
+    let submissions = &tree.projects.owners.submissions;
+    entries.retain(|entry| submissions.is_entry(entry));
     entries.sort();
     let mut solvers = Vec::new();
+    if entries.iter().any(|entry| submissions.named_entries.contains(entry)) {
+        for entry in entries.extract_if(.., |entry| !submissions.named_entries.contains(entry)) {
+            if would_set_rules(tree, folder, &entry) {
+                let reason = format!(
+                    "{} is not used, because it is among the submissions; if it is yours, give \
+                     the submissions a folder of their own",
+                    shown(&entry)
+                );
+                solvers.push(not_judged(folder, entry, reason));
+            }
+        }
+    }
     for entry in entries {
         if let Some(reason) = reason_to_ignore(&entry, folder, &project) {
             tree.log.ignore(&entry, reason);
@@ -40,15 +53,31 @@ pub fn solvers_of_submissions(tree: &Tree, folder: &Path) -> Result<Vec<FoundSol
         }
         match solvers_of_entry(tree, folder, &entry, &project) {
             Ok(found) => solvers.extend(found),
-            Err(error) => {
-                let name = ShortName::under(folder, &entry);
-                let program = Program::Unsupported { path: entry, reason: format!("{error:#}") };
-                solvers.push(FoundSolver { name, program });
-            }
+            Err(error) => solvers.push(not_judged(folder, entry, format!("{error:#}"))),
         }
     }
     ensure!(!solvers.is_empty(), "there is no submission in {}", shown(folder));
     Ok(solvers)
+}
+
+/// The row of an entry that is not judged.
+fn not_judged(folder: &Path, path: PathBuf, reason: String) -> FoundSolver {
+    let name = ShortName::under(folder, &path);
+    FoundSolver { name, program: Program::Unsupported { path, reason } }
+}
+
+/// Whether an entry would be the run's settings or checker, if it were not among submissions.
+fn would_set_rules(tree: &Tree, folder: &Path, entry: &Path) -> bool {
+    let case_folders = &tree.projects.owners.submissions.case_folders;
+    let has_cases = case_folders.iter().any(|cases| cases.starts_with(folder));
+    let is_judge =
+        matches!(Helper::of(entry), Some(Helper::Checker | Helper::Interactor | Helper::Grader));
+    let would_apply = if entry.ends_with(PROJECT_FILE) {
+        has_cases || tree.projects.here.starts_with(folder)
+    } else {
+        has_cases && (is_judge || entry.ends_with(PROBLEM_FILE))
+    };
+    would_apply && entry.is_file()
 }
 
 fn reason_to_ignore(entry: &Path, folder: &Path, project: &Project) -> Option<&'static str> {
@@ -223,7 +252,9 @@ fn cargo_binaries(
 fn warn_of_imported_neighbour(tree: &Tree, folder: &Path, program: &Program) {
     let Program::Source(source) = program else { return };
     let parts = tree.scanner.scan(&source.entry, &source.language).parts;
-    if let Some(part) = parts.iter().find(|part| part.starts_with(folder)) {
+    // The scanner counts `__init__.py` as a part of every module beside it.
+    let is_neighbour = |part: &&PathBuf| part.starts_with(folder) && !part.ends_with("__init__.py");
+    if let Some(part) = parts.iter().find(is_neighbour) {
         let text = format!(
             "{} cannot use {}, because each entry of {} is a separate submission",
             shown(&source.entry),

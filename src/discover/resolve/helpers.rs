@@ -7,7 +7,7 @@ use anyhow::{Result, bail};
 
 use crate::config::{CheckerChoice, Config, Layers};
 use crate::discover::conventions::Helper;
-use crate::discover::layout::program_at;
+use crate::discover::layout::{program_at, readable_in};
 use crate::discover::scan::Tree;
 use crate::formats::{Addition, FileTree, Graders, ProblemSpec};
 use crate::fs::{file_name, is_present, shell_path, shown};
@@ -134,9 +134,16 @@ impl HelperResolver<'_> {
         Ok(graders)
     }
 
-    /// The helper program in this file.
+    /// The helper program in this file. Like a solver, it may read the data files in its folder.
     pub fn program(&self, path: &Path) -> Result<Program> {
-        Ok(self.prepared(program_at(self.tree, path, self.languages)?))
+        let mut program = program_at(self.tree, path, self.languages)?;
+        if self.tree.projects.untrusted
+            && let Program::Source(source) = &mut program
+            && let Some(folder) = path.parent()
+        {
+            source.readable = readable_in(self.tree, folder, self.languages).to_vec();
+        }
+        Ok(self.prepared(program))
     }
 
     /// A helper program with the package's constants, and with `testlib.h` if it needs that.

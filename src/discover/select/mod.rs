@@ -2,6 +2,7 @@
 
 mod filter;
 mod languages;
+mod named_path;
 mod scope;
 mod selection;
 mod submission_folders;

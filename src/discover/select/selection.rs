@@ -206,6 +206,14 @@ impl Selector<'_> {
         if specs.is_empty() {
             return Err(no_cases(&folders));
         }
+        // A problem that could not be read has no solvers, though it knows where they would be.
+        let is_its_unreadable = |spec: &&Rc<ProblemSpec>| {
+            let mut locations = spec.dir.solver_locations.iter();
+            spec.error.is_some() && locations.any(|location| Some(location.path()) == solver.path())
+        };
+        if let Some(spec) = specs.iter().find(is_its_unreadable) {
+            specs = vec![spec.clone()];
+        }
         if specs.len() > 1 && self.request.filters.problems.is_empty() {
             let names = unique_names(specs.iter().map(|spec| spec.dir.name.clone()).collect());
             let solver = solver.as_argument();

@@ -61,6 +61,10 @@ impl Targets {
                 }
             };
             let mut path = locate(typed, &projects.here)?;
+            // It is found with the other submissions in its folder.
+            if projects.owners.submissions.named_entries.contains(&path) {
+                continue;
+            }
             if path.is_file() && archive::is_archive(&path) {
                 match archive::unpacked(&path) {
                     Ok(folder) => path = folder,
@@ -71,13 +75,9 @@ impl Targets {
                     }
                 }
             }
-            let project = projects.with_settings_for(path.parent().unwrap_or(&path))?;
             if path.is_dir() && !is_solver {
                 targets.folders.push(path);
-            } else if is_solver
-                || project.languages.of_program(&path).is_some()
-                || is_executable(&path)
-            {
+            } else if is_solver || is_solver_file(&path, projects)? {
                 targets.solvers.push(NamedSolver::File(path));
             } else {
                 targets.case_files.push(path);
@@ -96,4 +96,10 @@ impl Targets {
         let paths = self.folders.iter().chain(&self.case_files).map(PathBuf::as_path);
         paths.chain(self.solvers.iter().filter_map(NamedSolver::path))
     }
+}
+
+/// Whether a file is a source or an executable.
+pub fn is_solver_file(file: &Path, projects: &Projects) -> Result<bool> {
+    let project = projects.with_settings_for(file.parent().unwrap_or(file))?;
+    Ok(project.languages.of_program(file).is_some() || is_executable(file))
 }
