@@ -415,6 +415,17 @@ fn a_checker_reads_the_data_in_its_folder() {
 }
 
 #[test]
+fn a_named_solver_gets_the_error_of_its_unreadable_problem() {
+    let folder = Folder::of(
+        r#"@@ a.sh: cat
+        @@ b.sh: cat
+        @@ .cph/.a.sh_0.prob: {"tests": [{"input": "1", "output": "1"}]}
+        @@ .cph/.b.sh_0.prob: {"tests": 5}"#,
+    );
+    folder.run("b.sh").exits(2).says("b.sh_0.prob, line 1").omits("cannot tell");
+}
+
+#[test]
 fn a_problems_grader_is_added_to_each_submission() {
     if !has_sandbox() {
         return;
