@@ -362,6 +362,25 @@ fn what_one_student_submits_does_not_change_the_class() {
 }
 
 #[test]
+fn a_glob_that_may_be_misread_is_refused() {
+    if !has_sandbox() {
+        return;
+    }
+    let folder = folder_with(
+        "@@ class/a/main.sh: cat\n@@ class/b.sh: cat\n@@ class/c/main.sh: echo 2
+         @@ class/c/tests/1.in: 1\n@@ class/c/tests/1.out: 2
+         @@ pair/a/main.sh: cat\n@@ pair/solvers/main.sh: echo 8",
+    );
+    grade(&folder, "grade class/*").exits(2).says("strict -s class tests --grades");
+    grade(&folder, "cd class; grade *").exits(2).says("strict -s . CASES --grades");
+    assert_totals(&grade(&folder, "grade -s class tests"), "a=100 b.sh=100 c=0");
+    grade(&folder, "grade pair/* tests").exits(2).says("in pair is one submission or a class");
+    assert_totals(&grade(&folder, "grade -s pair tests"), "a=100 solvers=0");
+    folder.shell("mkdir hw; mv tests hw; cp class/b.sh x.sh; cp x.sh y.sh");
+    assert_totals(&grade(&folder, "grade x.sh y.sh hw"), "x.sh=100 y.sh=100");
+}
+
+#[test]
 fn copies_of_the_cases_do_not_merge_the_submissions() {
     if !has_sandbox() {
         return;

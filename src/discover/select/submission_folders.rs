@@ -292,23 +292,51 @@ impl Finder<'_> {
         };
         let (entries, cases): (Vec<&NamedPath>, Vec<_>) =
             inside.iter().copied().partition(is_entry);
-        if !(self.wants_grades || has_outside_cases)
-            || !self.are_submissions(parent, &entries)
-            || has_own_solvers(self.search, parent)
-        {
+        if !(self.wants_grades || has_outside_cases) || has_own_solvers(self.search, parent) {
+            return Ok(());
+        }
+        if !self.are_submissions(parent, &entries) {
+            let is_one_submission = |entry: &&NamedPath| {
+                entry.kind == Kind::Unsolved && entry.looks_like_one_submission(self.search)
+            };
+            let folder_count = entries.iter().filter(|entry| entry.path.is_dir()).count();
+            ensure!(
+                !(self.wants_grades && folder_count > 1 && entries.iter().any(is_one_submission)),
+                "cannot tell whether each named folder in {} is one submission or a class; name \
+                 each folder of submissions with `-s`, as in `ojrun --sandbox strict -s {} CASES \
+                 --grades FILE`",
+                shown(parent),
+                shell_path(parent)
+            );
             return Ok(());
         }
         if cases.iter().any(|path| path.kind == Kind::File) {
             return Err(anyhow!(cases_among_submissions(parent)));
         }
-        if let [_, .., last] = cases[..]
-            && entries.iter().any(|entry| entry.kind != Kind::Solver)
-        {
-            return Err(unclear(parent, Some(&last.named)));
+        if self.may_be_submitted(parent, &cases, &entries) {
+            return Err(unclear(parent, self.cases_near(parent).first()));
         }
         self.named.found.named_entries.extend(entries.iter().map(|entry| entry.named.clone()));
         self.named.add_once(parent.into());
         Ok(())
+    }
+
+    /// Whether one of the folders with cases may be a submission, like the entries beside it.
+    fn may_be_submitted(
+        &self,
+        parent: &Path,
+        cases: &[&NamedPath],
+        entries: &[&NamedPath],
+    ) -> bool {
+        let has_folders = entries.iter().any(|entry| entry.kind != Kind::Solver);
+        if cases.len() > 1 && has_folders {
+            return true;
+        }
+        let is_named =
+            |folder: &PathBuf| cases.iter().chain(entries).any(|path| path.named == *folder);
+        let may_be_glob = self.search.tree.projects.here != parent
+            || visible_entries(parent).iter().filter(|entry| entry.is_dir()).all(is_named);
+        entries.len() > 1 && may_be_glob && cases.iter().any(|path| !is_generic(&path.path))
     }
 
     /// Whether most of these entries look like one submission each, and not like a class or cases.
