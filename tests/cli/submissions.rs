@@ -393,7 +393,9 @@ fn copies_of_the_cases_do_not_merge_the_submissions() {
         assert_totals(&grade(&folder, line), "a=100 b=0");
     }
     grade(&folder, "grade hw class").exits(2).says("strict -s class hw --grades");
-    grade(&folder, "grade class").exits(2).says("strict -s class CASES --grades");
+    for line in ["grade class", "grade class/*"] {
+        grade(&folder, line).exits(2).says("strict -s class CASES --grades");
+    }
 }
 
 #[test]

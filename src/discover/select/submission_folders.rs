@@ -266,6 +266,10 @@ impl Finder<'_> {
         if !is_doubtful(first) && is_doubtful(last) && first.problems.len() < 2 {
             return Err(unclear(&last.named, Some(&first.named)));
         }
+        // As in `ojrun class/*`, where every submission has cases.
+        if first.parent() == last.parent() && first.looks_like_one_submission(self.search) {
+            return Err(unclear(first.parent(), self.cases_near(first.parent()).first()));
+        }
         Err(unclear(&first.named, Some(&last.named)))
     }
 
