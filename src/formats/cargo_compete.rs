@@ -50,6 +50,8 @@ struct SuiteKeys {
     extend: List<ExtendKeys>,
 }
 
+impl yaml::Keys for SuiteKeys {}
+
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct CaseKeys {
@@ -60,6 +62,8 @@ struct CaseKeys {
     timelimit: Option<Duration>,
     r#match: Value<MatchKeys>,
 }
+
+impl yaml::Keys for CaseKeys {}
 
 /// Cases that are kept as files. With the type `Text`, `in` and `out` are globs under the folder
 /// `path`. With `SystemTestCases`, the files are in cargo-compete's cache, under the `problem`'s URL.
@@ -76,6 +80,8 @@ struct ExtendKeys {
     r#match: Value<MatchKeys>,
 }
 
+impl yaml::Keys for ExtendKeys {}
+
 /// `Float: {absolute_error: 1e-6}` or `Checker: {cmd: ...}`. With a tag, as in `!Float`, the inner
 /// keys come directly.
 #[derive(Default, Deserialize)]
@@ -91,6 +97,8 @@ struct MatchKeys {
     checker: Value,
     cmd: Value,
 }
+
+impl yaml::Keys for MatchKeys {}
 
 /// A time that may have several parts, such as `2s 500ms`.
 fn time<'de, D: Deserializer<'de>>(input: D) -> Result<Option<Duration>, D::Error> {

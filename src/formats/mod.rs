@@ -92,6 +92,7 @@ fn read_and_check(
     // A format reads only the files that it finds. The walk notices those that are missing.
     tree.walk_all(folder)?;
     let mut spec = (format.read)(PackageDir { folder, tree, languages: &project.languages })?;
+    spec.diagnostics.splice(..0, spec.key_warnings.diagnostics());
     ensure!(!spec.cases.is_empty(), "the package in {} has no cases", shown(folder));
     for other in package_formats() {
         if other.name != format.name && (other.recognises)(folder) {

@@ -14,7 +14,8 @@ use crate::build::Runnable;
 use crate::cache::Cache;
 use crate::exec::{Finished, Launch};
 use crate::model::{
-    CaseScore, Checker, Condition, Exit, Limits, Protocol, Solver, TestRun, Verdict,
+    CaseScore, Checker, Condition, Exit, Limits, Program, Protocol, SiteProtocol, Solver, TestRun,
+    Verdict,
 };
 use crate::text::{ReadFrom, escape, escape_lines, into_string, read_up_to};
 use crate::units::MIB;
@@ -33,6 +34,10 @@ pub fn run(worker: &mut Worker, pass: Pass, output: impl Read) -> Result<Option<
         return Ok(None);
     };
     write(&dir.output(), output)?;
+    if checker.protocol == Protocol::Site(SiteProtocol::HydroTestlib) {
+        copy_source(pass.test.solver, dir)
+            .context("cannot give the checker the solver's source")?;
+    }
     let (mut launch, paths) = prepare(worker.context.cache, pass, dir, checker, runnable)?;
     launch.words.extend(protocol::arguments(checker, Role::Checker, &paths, pass.test.case));
     let stdin = checker.protocol.is_like_kattis().then(|| File::open(&paths.output)).transpose()?;
@@ -46,6 +51,17 @@ pub fn run(worker: &mut Worker, pass: Pass, output: impl Read) -> Result<Option<
         result.message += "the case has no answer, so the checker got an empty one";
     }
     Ok(Some(Checked { result, stderr: finished.error_text()? }))
+}
+
+/// Copies a solver's main source to where Hydro's checkers look for it, if it has one.
+fn copy_source(solver: &Solver, dir: &CheckerDir) -> Result<()> {
+    let entry = match &solver.program {
+        Program::Source(source) => &source.entry,
+        Program::Cargo(binary) => &binary.entry,
+        _ => return Ok(()),
+    };
+    write(&dir.folder.join("user_code"), File::open(entry)?)?;
+    Ok(())
 }
 
 /// Puts the case's files in place. Returns how to start the program, as yet without arguments.
@@ -66,6 +82,9 @@ pub fn prepare(
     }
     runnable.copy_data_files(&dir.folder).context("cannot copy the checker's files")?;
     let mut launch = runnable.launch(limits(checker), &dir.folder);
+    for (name, value) in &pass.test.case.settings.checker_variables {
+        launch.env.push((name.to_string(), value.into()));
+    }
     launch.access.allow_reading(&input);
     launch.access.allow_reading(&answer);
     Ok((launch, CheckerPaths { input, answer, output: dir.output(), feedback: dir.feedback() }))

@@ -46,6 +46,8 @@ pub struct CaseSettings {
     pub solver_arguments: Vec<String>,
     /// Arguments for the checker or the interactor, after those of its protocol.
     pub checker_arguments: Vec<String>,
+    /// Environment variables for the checker or the interactor.
+    pub checker_variables: Vec<(&'static str, String)>,
     /// Arguments by the validator's name. Those under the empty name are for all validators.
     pub validator_arguments: BTreeMap<String, Vec<String>>,
     /// The calls that replace a validator's one usual run, by its name. There may be none.

@@ -54,5 +54,6 @@ mod stubs;
 mod submissions;
 mod support;
 mod ulimits;
+mod unknown_keys;
 mod watch;
 mod wrong_passes;

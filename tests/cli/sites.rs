@@ -3,7 +3,7 @@
 use crate::support::*;
 
 /// A solver beside a folder of three cases. It is wrong on the second, and adds a blank line.
-fn problem(file: &str, settings: &str) -> Folder {
+pub fn problem(file: &str, settings: &str) -> Folder {
     let folder = Folder::new(&[
         (&format!("testdata/{file}"), settings),
         ("solvers/a.sh", "grep -v 2; echo"),
@@ -127,7 +127,27 @@ fn errors_are_named_with_their_line() {
         ("config.yaml", "time: 1s\ntime_limit_rate: {cc: 2, cc.cc14: 3}", "line 2: `cc.cc14` and"),
         ("init.yml", "points: 1\npoints+: '2 * 2'", "line 2: `points+` is not supported"),
         ("init.yml", "points: 1\nwall_time_factor: 9", "line 2: `wall_time_factor` is not"),
-        ("init.yml", "points: 1\nhints: [unicode, nobigmath]", "line 2: `nobigmath` in `hints`"),
+        ("config.yaml", "time: 1s\nmulti_pass: true", "line 2: `multi_pass` is not supported"),
+        ("config.ini", "2\n1.in|1.out|1|50", "config.ini, line 3: expected a case"),
+        ("config.ini", "1\n1.in|9.out|1|50", "line 2: there is no file testdata/9.out"),
+        ("config.ini", "1\n1.in|1.out|1|many", "line 2: `many` is not a whole number"),
+        (
+            "init.yml",
+            "checker: {name: bridged, args: {treat_checker_points_as_percentage: true}}",
+            "`treat_checker_points_as_percentage` is not supported",
+        ),
+        ("init.yml", "test_cases: [{out: 1.out, checker: easy}]", "a `checker` that differs"),
+        ("init.yml", "checker: easy\ntest_cases: [{out: 1.out, checker: }]", "that differs"),
+        (
+            "init.yml",
+            "checker: floats\ntest_cases: [{batched: [{checker: {name: floats, args: {precision: 1}}}]}]",
+            "line 2: a `checker` that differs",
+        ),
+        (
+            "init.yml",
+            "test_cases: [{output_limit_length: 9}]",
+            "`output_limit_length` that differs",
+        ),
         ("init.yml", "test_cases: {input_format: '(?P<case>1)'}", "have the same numbers"),
         ("init.yml", "test_cases: {case_points: [1]}", "`case_points` needs 3 values"),
         ("init.yml", "checker: {name: floats, args: {error_mode: abs}}", "(in `error_mode`)"),
@@ -367,4 +387,75 @@ user_extra_files: [table.dat]\njudge_extra_files: [secret.dat]";
         folder.run(&format!("--sandbox {level}")).verdicts("AC AC AC");
     }
     folder.write("testdata/secret.dat", "6\n").run("").verdicts("WA WA WA");
+}
+
+#[test]
+fn keys_that_change_nothing_are_accepted() {
+    let floats = "checker: {name: floats, args: {precision: 2}}";
+    let case = |keys: &str| format!("test_cases: [{{in: 1.in, out: 1.out, {keys}}}]");
+    for (file, settings) in [
+        ("config.yaml", "multi_pass: 0\ncases: [{input: 1.in, output: 1.out}]".into()),
+        ("config.yaml", "multi_pass: false\ncases: [{input: 1.in, output: 1.out}]".into()),
+        ("init.yml", case("checker: standard, output_limit_length: 25165824")),
+        ("init.yml", format!("{floats}\n{}", case(floats))),
+        ("init.yml", format!("checker: {{name: easy, args: {{}}}}\n{}", case("checker: easy"))),
+    ] {
+        problem(file, &settings).run("-c cat").verdicts("AC").omits("warning").exits(0);
+    }
+    let run = problem("init.yml", "points: 1\nhints: [unicode, nobigmath]").run("-c cat");
+    run.exits(0).says("the hint `nobigmath`").omits("unicode");
+}
+
+#[test]
+fn hydro_reads_its_older_settings_file() {
+    let folder = problem("config.ini", "2\r\n1.in|1.out|0.5|30\r\n2.in|2.out|2|70|65536\r\n");
+    let run = folder.run("");
+    run.verdicts("AC WA").shows("a.sh 30 0 30");
+    assert_eq!(run.numbers("time_limit_ms"), [500.0, 2000.0]);
+    folder.write("testdata/config.yaml", "time: 3s").run("").verdicts("AC WA AC");
+    problem("config.ini", "[editor]\ntabs=4").run("list").omits("Hydro").exits(0);
+}
+
+#[test]
+fn hydro_is_recognised_beside_any_name_that_it_pairs() {
+    for (input, answer) in [("1.in.txt", "1.out.txt"), ("A1.IN", "A1.OUT")] {
+        let folder = Folder::new(&[("config.yaml", "time: 700ms"), (input, "1"), (answer, "1")]);
+        assert_eq!(folder.run("-c cat").verdicts("AC").numbers("time_limit_ms"), [700.0]);
+    }
+}
+
+#[test]
+fn a_hydro_checker_gets_the_number_of_the_case_and_the_source() {
+    let checker = "checker_type: testlib\nchecker: c.sh";
+    let listed =
+        "subtasks: [{cases: [{input: 3.in}, {input: 2.in}]}, {cases: [{id: 7, input: 1.in}]}]";
+    for (cases, numbers) in [("", ["1", "2", "3"]), (listed, ["7", "2", "1"])] {
+        let folder = problem("config.yaml", &format!("{checker}\n{cases}"));
+        folder.write(
+            "testdata/c.sh",
+            "echo wrong answer $HYDRO_TESTCASE $(cat user_code) >&2; exit 1",
+        );
+        folder.write("solvers/a.sh", "cat");
+        for level in sandbox_levels() {
+            let run = folder.run(&format!("--sandbox {level}"));
+            for (message, number) in run.verdicts("WA WA WA").column("message").iter().zip(numbers)
+            {
+                assert!(message.ends_with(&format!("{number} cat")), "{message}");
+            }
+        }
+    }
+}
+
+#[test]
+fn the_language_of_a_dmoj_checker_selects_the_standard() {
+    if !has("g++") {
+        return;
+    }
+    for (language, verdict) in [("CPP11", "AC"), ("CPP14", "WA")] {
+        let checker =
+            format!("checker: {{name: bridged, args: {{files: c.cpp, lang: {language}}}}}");
+        let folder = problem("init.yml", &format!("{checker}\ntest_cases: [{{out: 1.out}}]"));
+        folder.write("testdata/c.cpp", "int main() { return __cplusplus != 201103; }");
+        folder.run("-c cat").verdicts(verdict);
+    }
 }

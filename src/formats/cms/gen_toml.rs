@@ -10,6 +10,7 @@ use serde::Deserialize;
 use toml::{Spanned, Value};
 
 use super::files::find_program;
+use super::gen_toml_keys;
 use super::script::{
     Input, Script, Sharing, Subtask, VALIDATED_FILE, Validation, check_argument_bytes,
 };
@@ -86,6 +87,7 @@ enum Arguments {
 pub fn read(dir: PackageDir, spec: &mut ProblemSpec) -> Result<Script> {
     let file = TomlFile::read(dir.folder.join("gen/gen.toml"))?;
     let keys: Keys = file.keys()?;
+    gen_toml_keys::add_warnings(&file, &mut spec.key_warnings);
     if keys.subtask.is_empty() {
         return Err(file.error("there is no [subtask.NAME] table, so the task has no cases"));
     }

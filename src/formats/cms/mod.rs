@@ -14,6 +14,7 @@ mod checks;
 mod files;
 mod gen_lines;
 mod gen_toml;
+mod gen_toml_keys;
 mod script;
 mod subtasks;
 mod task;

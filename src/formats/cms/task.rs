@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use serde::Deserialize;
 
 use crate::formats::shared::package_dir::PackageDir;
-use crate::formats::shared::yaml::Value;
+use crate::formats::shared::yaml::{self, Value};
 use crate::fs::is_present;
 use crate::units::parse_file_name;
 
@@ -94,6 +94,10 @@ impl ScoreType {
 pub struct SubtaskKeys {
     pub max_score: Value,
     pub testcases: Value,
+}
+
+impl yaml::Keys for SubtaskKeys {
+    const IGNORED: &str = "threshold always_show_testcases";
 }
 
 /// Whether a value of `user_io` means named pipes.

@@ -42,10 +42,14 @@ struct Keys {
     task_type: Value,
 }
 
+impl yaml::Keys for Keys {
+    const IGNORED: &str = IGNORED_KEYS;
+}
+
 pub fn read(dir: PackageDir, file: TaskFile, spec: &mut ProblemSpec) -> Result<Task> {
     let keys: Map<Keys> = yaml::read(&file.path(dir))?;
     refuse_unsupported(&keys)?;
-    spec.diagnostics.extend(keys.key_warnings(IGNORED_KEYS));
+    spec.key_warnings.extend(&keys.key_warnings);
     spec.module = or_older(keys.name.clone(), &keys.nome_breve, parse_file_name)?;
     spec.overrides.time_limit = or_older(keys.time_limit, &keys.timeout, parse_duration)?;
     spec.overrides.memory_limit = or_older(keys.memory_limit, &keys.memlimit, parse_size)?;

@@ -10,7 +10,7 @@ use crate::config::{error_at_span, parse_toml, read_settings_file};
 
 pub struct TomlFile {
     pub path: PathBuf,
-    text: String,
+    pub text: String,
 }
 
 impl TomlFile {

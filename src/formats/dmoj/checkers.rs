@@ -6,8 +6,9 @@ use std::time::Duration;
 use anyhow::Result;
 use serde::Deserialize;
 
-use super::entry::refuse_computed_keys;
+use super::computed::refuse_computed_keys;
 use crate::config::CheckerChoice;
+use crate::formats::shared::flags::JudgeFlags;
 use crate::formats::shared::package_dir::PackageDir;
 use crate::formats::shared::spec::ProblemSpec;
 use crate::formats::shared::yaml::{self, Map, Value};
@@ -18,7 +19,6 @@ use crate::model::{
 };
 use crate::units::KIB;
 
-const IGNORED_ARGUMENTS: &str = "pe_allowed feedback cached compiler_time_limit";
 /// The time that DMOJ gives a checker. An interactor gets it here too, besides `preprocessing_time`.
 const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(20);
 
@@ -30,8 +30,10 @@ pub struct CheckerKeys {
     args: Option<Map<ArgumentKeys>>,
 }
 
+impl yaml::Keys for CheckerKeys {}
+
 /// A checker's `args`, or the keys of `interactive`.
-#[derive(Default, Deserialize)]
+#[derive(Default, Deserialize, PartialEq)]
 #[serde(default)]
 pub struct ArgumentKeys {
     precision: Value,
@@ -43,6 +45,8 @@ pub struct ArgumentKeys {
     lang: Value,
     flags: Value,
     args_format_string: Value,
+    /// Only VNOI's fork of DMOJ has this.
+    treat_checker_points_as_percentage: Value,
     #[serde(deserialize_with = "yaml::duration")]
     time_limit: Option<Duration>,
     #[serde(deserialize_with = "yaml::duration")]
@@ -53,13 +57,16 @@ pub struct ArgumentKeys {
     pub unbuffered: Value,
 }
 
+impl yaml::Keys for ArgumentKeys {
+    const IGNORED: &str = "pe_allowed feedback cached compiler_time_limit input_name output_name";
+}
+
 pub fn read_interactor(
     dir: PackageDir,
     keys: &Map<ArgumentKeys>,
     spec: &mut ProblemSpec,
 ) -> Result<()> {
     refuse_computed_keys(keys)?;
-    spec.diagnostics.extend(keys.key_warnings(IGNORED_ARGUMENTS));
     let protocol = protocol(keys)?;
     let arguments = match protocol {
         SiteProtocol::DmojTestlib => "{input_file} {output_file} {answer_file}",
@@ -74,6 +81,21 @@ pub fn read_interactor(
     Ok(())
 }
 
+fn name_and_arguments(value: &Value<CheckerKeys>) -> Result<(&str, Option<&Map<ArgumentKeys>>)> {
+    let (name, arguments) = match value.as_map() {
+        Some(keys) => (keys.name.as_deref(), keys.args.as_ref()),
+        None => (value.optional(Value::text)?, None),
+    };
+    if let Some(arguments) = arguments {
+        refuse_computed_keys(arguments)?;
+    }
+    Ok((name.unwrap_or("standard"), arguments.filter(|arguments| !arguments.keys.is_empty())))
+}
+
+pub fn is_same_checker(one: &Value<CheckerKeys>, other: &Value<CheckerKeys>) -> Result<bool> {
+    Ok(name_and_arguments(one)? == name_and_arguments(other)?)
+}
+
 /// Sets the checker, or the comparison that does the same.
 pub fn read_checker(
     dir: PackageDir,
@@ -82,19 +104,14 @@ pub fn read_checker(
 ) -> Result<()> {
     use StandardChecker::{Easy, Identical, Linecount, Rstripped, Sorted, Unordered};
 
-    let (name, keys) = match value.as_map() {
-        Some(keys) => (keys.name.as_deref(), keys.args.as_ref()),
-        None => (value.optional(Value::text)?, None),
-    };
+    let (name, keys) = name_and_arguments(value)?;
     let no_keys = Map { place: value.place.clone(), ..Map::default() };
     let keys = keys.unwrap_or(&no_keys);
-    refuse_computed_keys(keys)?;
-    spec.diagnostics.extend(keys.key_warnings(IGNORED_ARGUMENTS));
 
     let standard = CheckerChoice::StandardChecker;
     let mut checker = CheckerChoice::None;
     let mut comparison = Comparison { mode: Match::NonblankLines, ..Comparison::default() };
-    match name.unwrap_or("standard") {
+    match name {
         "standard" => {}
         name @ ("floats" | "floatsabs" | "floatsrel") => comparison = floats(name, keys)?,
         "identical" if spec.overrides.raw_input == Some(true) => comparison.mode = Match::Exact,
@@ -112,6 +129,11 @@ pub fn read_checker(
         }
         "rstripped" => checker = standard(Rstripped),
         "bridged" => {
+            let is_percent = &keys.treat_checker_points_as_percentage;
+            if is_percent.optional(Value::flag)? == Some(true) {
+                let text = "`treat_checker_points_as_percentage` is not supported";
+                return Err(is_percent.place.error(text));
+            }
             refuse_other_arguments(keys, "{input_file} {output_file} {answer_file}")?;
             spec.overrides.checker_time_limit = Some(keys.time_limit.unwrap_or(DEFAULT_TIME_LIMIT));
             spec.overrides.checker_memory_limit = keys.memory_limit.map(|kib| kib as u64 * KIB);
@@ -168,7 +190,8 @@ fn program(dir: PackageDir, keys: &Map<ArgumentKeys>) -> Result<Program> {
     let Some(entry) = first_source.or(paths.first()) else {
         return Err(keys.place.error("the key `files` is missing"));
     };
-    let mut program = dir.program(entry, keys.lang.optional(|name| language(dir, name))?);
+    let language = keys.lang.optional(|name| language(dir, name))?;
+    let mut program = dir.program(entry, language.as_ref());
     if let Program::Source(source) = &mut program {
         for path in &paths {
             let is_source = source.language.extensions.iter().any(|known| known == extension(path));
@@ -184,8 +207,8 @@ fn program(dir: PackageDir, keys: &Map<ArgumentKeys>) -> Result<Program> {
     Ok(program)
 }
 
-/// The language with a name such as `CPP17`.
-fn language<'a>(dir: PackageDir<'a>, value: &Value) -> Result<&'a Arc<Language>> {
+/// The language with a name such as `CPP17`, in which the number selects the C++ standard.
+fn language(dir: PackageDir, value: &Value) -> Result<Arc<Language>> {
     let name = value.text()?;
     let id = match (name, name.trim_end_matches(|character: char| character.is_ascii_digit())) {
         ("PY3", _) => "python",
@@ -200,5 +223,8 @@ fn language<'a>(dir: PackageDir<'a>, value: &Value) -> Result<&'a Arc<Language>>
         (_, without_version) => &without_version.to_ascii_lowercase(),
     };
     let unknown = |_| value.place.error(format!("the language `{name}` is not supported"));
-    dir.languages.named(id).map_err(unknown)
+    let language = dir.languages.named(id).map_err(unknown)?;
+    let year = name.strip_prefix("CPP").or(name.strip_prefix("CLPP"));
+    let standard = year.filter(|year| !year.is_empty()).map(|year| format!("-std=c++{year}"));
+    Ok(JudgeFlags { added: Vec::from_iter(standard), ..JudgeFlags::default() }.apply(language))
 }

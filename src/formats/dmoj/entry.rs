@@ -3,17 +3,18 @@
 use anyhow::Result;
 use serde::Deserialize;
 
-use crate::formats::shared::listed::{CaseFiles, refuse_keys};
+use super::checkers::{CheckerKeys, is_same_checker};
+use super::computed::refuse_computed_keys;
+use crate::formats::shared::listed::{CaseFiles, refuse_keys, refuse_unknown_keys};
 use crate::formats::shared::package_dir::PackageDir;
-use crate::formats::shared::yaml::{List, Map, Value};
+use crate::formats::shared::yaml::{self, List, Map, Value};
 
-const UNSUPPORTED_KEYS: [&str; 8] = [
-    "checker",
+const UNSUPPORTED_KEYS: [&str; 7] = [
     "generator",
     "generator_args",
     "generator_in",
     "binary_data",
-    "output_limit_length",
+    "file_io",
     "wall_time_factor",
     "symlinks",
 ];
@@ -26,13 +27,26 @@ pub struct EntryKeys {
     out: Value,
     points: Value,
     dependencies: Value,
+    checker: Value<CheckerKeys>,
+    output_limit_length: Value,
     batched: Option<List<EntryKeys>>,
+}
+
+impl yaml::Keys for EntryKeys {
+    /// The last three belong to a single map under `test_cases`, which `patterns` reads.
+    const IGNORED: &str = "output_prefix_length is_pretest input_format output_format case_points";
 }
 
 impl EntryKeys {
     pub fn case_count(&self) -> usize {
         self.batched.as_ref().map_or(1, |cases| cases.items.len().max(1))
     }
+}
+
+/// The problem's settings that an entry may repeat, but not change.
+pub struct Common<'a> {
+    pub checker: &'a Value<CheckerKeys>,
+    pub output_limit: u64,
 }
 
 /// A batch, or a case outside any batch.
@@ -49,16 +63,19 @@ pub struct Entry {
 impl Entry {
     /// Reads a listed entry. Its files are looked for in `dir`, and then in the archive `data`.
     /// A case inherits the keys of its batch.
-    pub fn read(dir: PackageDir, data: PackageDir, keys: &Map<EntryKeys>) -> Result<Self> {
-        refuse_keys(keys, &UNSUPPORTED_KEYS)?;
-        refuse_computed_keys(keys)?;
+    pub fn read(
+        dir: PackageDir,
+        data: PackageDir,
+        keys: &Map<EntryKeys>,
+        common: &Common,
+    ) -> Result<Self> {
+        refuse_unsupported(keys, common)?;
         let file = |name: &Value| name.parse(|name| dir.file(name).or_else(|_| data.file(name)));
         let mut entry = Self { is_batch: keys.batched.is_some(), ..Self::default() };
         for case in keys.batched.as_ref().map_or(std::slice::from_ref(keys), |list| &list.items) {
             if entry.is_batch {
-                refuse_keys(case, &UNSUPPORTED_KEYS)?;
+                refuse_unsupported(case, common)?;
                 refuse_keys(case, &["batched"])?;
-                refuse_computed_keys(case)?;
             }
             let points = case.points.or(&keys.points).optional(Value::number)?;
             if !entry.cases.is_empty() && points != entry.points {
@@ -68,6 +85,10 @@ impl Entry {
             entry.points = points;
             // A null of the case's own hides the batch's file.
             let owner = |key| if case.find_key(&[key]).is_some() { case } else { keys };
+            if owner("out").out.is_null() {
+                refuse_unknown_keys(case, "out")?;
+                refuse_unknown_keys(keys, "out")?;
+            }
             entry.cases.push(CaseFiles::new(
                 owner("in").r#in.optional(file)?,
                 owner("out").out.optional(file)?,
@@ -81,10 +102,18 @@ impl Entry {
     }
 }
 
-/// Refuses keys such as `points+`, whose value is Python code.
-pub fn refuse_computed_keys<T>(map: &Map<T>) -> Result<()> {
-    match map.keys.iter().find(|key| key.name.ends_with('+')) {
-        Some(key) => refuse_keys(map, &[&key.name]),
-        None => Ok(()),
+fn refuse_unsupported(keys: &Map<EntryKeys>, common: &Common) -> Result<()> {
+    refuse_keys(keys, &UNSUPPORTED_KEYS)?;
+    refuse_computed_keys(keys)?;
+    // A null of the entry's own hides the problem's checker.
+    if keys.find_key(&["checker"]).is_some() && !is_same_checker(&keys.checker, common.checker)? {
+        let text = "a `checker` that differs from the problem's is not supported";
+        return Err(keys.checker.place.error(text));
     }
+    let limit = &keys.output_limit_length;
+    if limit.optional(Value::number)?.is_some_and(|bytes| bytes as u64 != common.output_limit) {
+        let text = "an `output_limit_length` that differs from the problem's is not supported";
+        return Err(limit.place.error(text));
+    }
+    Ok(())
 }

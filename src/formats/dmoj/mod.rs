@@ -10,6 +10,7 @@
 //! The site stores the time and memory limits, so the file has none.
 
 mod checkers;
+mod computed;
 mod entry;
 mod patterns;
 
@@ -27,11 +28,13 @@ use super::shared::yaml::{self, List, Map, Value};
 use crate::config::CheckerChoice;
 use crate::limits;
 use crate::model::{
-    Acceptance, Aggregation, Case, CaseScore, CaseSettings, Group, Member, Scoring, StandardChecker,
+    Acceptance, Aggregation, Case, CaseScore, CaseSettings, Diagnostic, Group, Member, Scoring,
+    StandardChecker,
 };
 use crate::units::MIB;
 use checkers::{ArgumentKeys, CheckerKeys};
-use entry::{Entry, EntryKeys, refuse_computed_keys};
+use computed::refuse_computed_keys;
+use entry::{Common, Entry, EntryKeys};
 
 pub const FORMAT: ProblemFormat = ProblemFormat::Package(PackageFormat {
     name: NAME,
@@ -50,8 +53,6 @@ const UNSUPPORTED_KEYS: [&str; 12] = [
     // Every entry would inherit these.
     "in", "out", "dependencies",
 ];
-const IGNORED_KEYS: &str =
-    "output_prefix_length short_circuit meta input_format output_format case_points";
 const DEFAULT_OUTPUT_LIMIT: u64 = 24 * MIB;
 
 #[derive(Default, Deserialize)]
@@ -74,6 +75,17 @@ struct InitKeys {
     hints: Value,
 }
 
+impl yaml::Keys for InitKeys {
+    const IGNORED: &str = "output_prefix_length short_circuit meta test_size_limit \
+        input_format output_format case_points";
+}
+
+impl InitKeys {
+    fn output_limit(&self) -> u64 {
+        self.output_limit_length.map_or(DEFAULT_OUTPUT_LIMIT, |bytes| bytes as u64)
+    }
+}
+
 fn recognises(folder: &Path) -> bool {
     let path = folder.join(FILE);
     has_key(&path, &["test_cases", "archive"])
@@ -85,10 +97,14 @@ fn read(dir: PackageDir) -> Result<ProblemSpec> {
     let init: Map<InitKeys> = yaml::read(&path)?;
     let mut spec = ProblemSpec::new(NAME, &path);
     refuse_unsupported(&init)?;
-    spec.diagnostics.extend(init.key_warnings(IGNORED_KEYS));
+    spec.key_warnings.extend(&init.key_warnings);
+    // `unicode` makes Java print UTF-8, as it always does here.
+    for hint in init.hints.words()?.iter().filter(|hint| *hint != "unicode") {
+        let text = format!("the hint `{hint}`, which only concerns Java, is not applied");
+        spec.diagnostics.push(Diagnostic::info(init.hints.place.error(text).to_string()));
+    }
     spec.overrides.raw_input = init.binary_data.optional(Value::flag)?;
-    spec.overrides.output_limit =
-        Some(init.output_limit_length.map_or(DEFAULT_OUTPUT_LIMIT, |bytes| bytes as u64));
+    spec.overrides.output_limit = Some(init.output_limit());
     spec.overrides.checker = Some(CheckerChoice::None);
     spec.overrides.interactor = Some(CheckerChoice::None);
     match &init.interactive {
@@ -115,14 +131,6 @@ fn refuse_unsupported(init: &Map<InitKeys>) -> Result<()> {
     if init.wall_time_factor.optional(Value::number)?.is_some_and(|factor| factor != 3.0) {
         return Err(init.wall_time_factor.place.error("`wall_time_factor` is not supported"));
     }
-    for hint in init.hints.list() {
-        // This one makes Java print UTF-8, as it always does here.
-        if hint.text()? != "unicode" {
-            return Err(hint
-                .place
-                .error(format!("`{}` in `hints` is not supported", hint.text()?)));
-        }
-    }
     Ok(())
 }
 
@@ -145,19 +153,20 @@ fn read_entries(dir: PackageDir, data: PackageDir, init: &InitKeys) -> Result<Ve
         count += keys.case_count();
         keys.place.check_count(count, limits::LISTED_CASES, "cases")?;
     }
+    let common = Common { checker: &init.checker, output_limit: init.output_limit() };
     let mut entries = Vec::new();
     for keys in pretests {
         refuse_keys(keys, &["batched"])?;
         entries.push(Entry {
             is_pretest: true,
             points: Some(0.0),
-            ..Entry::read(dir, data, keys)?
+            ..Entry::read(dir, data, keys, &common)?
         });
     }
     match &init.test_cases {
         Some(list) if !list.is_single => {
             for keys in &list.items {
-                entries.push(Entry::read(dir, data, keys)?);
+                entries.push(Entry::read(dir, data, keys, &common)?);
             }
         }
         _ => entries.extend(patterns::entries(

@@ -27,6 +27,8 @@ struct PatternKeys {
     case_points: Value,
 }
 
+impl yaml::Keys for PatternKeys {}
+
 /// What a file's name says about its case.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 struct Position {

@@ -7,15 +7,13 @@ use serde::{Deserialize, Deserializer};
 use crate::formats::shared::yaml::{self, Entries, List, Map, Value};
 use crate::units::{MIB, parse_duration, parse_size};
 
-pub const UNSUPPORTED_KEYS: [&str; 3] = ["multi_pass", "redirect", "template"];
-/// The keys that change no verdict, or that only other types of problem use. Hydro reads no `score`.
-pub const IGNORED_KEYS: &str =
-    "validator langs detail subType key score target manager num_processes answers";
+pub const UNSUPPORTED_KEYS: [&str; 2] = ["redirect", "template"];
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct ConfigKeys {
     pub r#type: Value,
+    pub multi_pass: Value,
     #[serde(deserialize_with = "time")]
     pub time: Option<Duration>,
     #[serde(deserialize_with = "memory")]
@@ -36,6 +34,12 @@ pub struct ConfigKeys {
     pub cases: List<CaseKeys>,
 }
 
+impl yaml::Keys for ConfigKeys {
+    /// These change no verdict, or only other types of problem use them. Hydro reads no `score`.
+    const IGNORED: &str =
+        "validator langs detail subType key score target manager num_processes answers";
+}
+
 /// The long form of a program's file name.
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -43,6 +47,8 @@ pub struct ProgramKeys {
     pub file: Option<String>,
     pub lang: Value,
 }
+
+impl yaml::Keys for ProgramKeys {}
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -60,6 +66,8 @@ pub struct SubtaskKeys {
     pub cases: List<CaseKeys>,
 }
 
+impl yaml::Keys for SubtaskKeys {}
+
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct CaseKeys {
@@ -74,6 +82,8 @@ pub struct CaseKeys {
     #[serde(deserialize_with = "memory")]
     pub memory: Option<u64>,
 }
+
+impl yaml::Keys for CaseKeys {}
 
 /// What `read` makes of a value. To Hydro, 0 is the same as no value.
 fn unless_zero<'de, D: Deserializer<'de>, T>(

@@ -6,8 +6,13 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use crate::formats::shared::package_dir::PackageDir;
+use crate::formats::shared::spec::ProblemSpec;
 use crate::formats::shared::yaml::{Entries, Map, Value};
 use crate::model::{Language, LanguageFactors};
+
+/// The languages that Hydro comes with, without their variants.
+const HYDRO_LANGUAGES: [&str; 15] =
+    ["bash", "c", "cc", "cs", "go", "hs", "java", "js", "kt", "pas", "php", "py", "r", "rb", "rs"];
 
 /// The language with a name such as `cc.cc14o2`, which is an extension and perhaps a variant.
 pub fn named<'a>(dir: PackageDir<'a>, name: &str) -> Option<&'a Arc<Language>> {
@@ -25,6 +30,7 @@ pub fn factors(
     dir: PackageDir,
     rates: &Map<Entries<Value>>,
     defaults: &[(&str, f64)],
+    spec: &mut ProblemSpec,
 ) -> Result<Option<LanguageFactors>> {
     let mut factors = BTreeMap::new();
     for (key, value) in rates.entries() {
@@ -34,8 +40,14 @@ pub fn factors(
                 .place
                 .error(format!("the rate of `{}` is not from 0.01 to 100", key.name)));
         }
-        // No solver can be in a language that is unknown here.
-        let Some(language) = named(dir, &key.name) else { continue };
+        let Some(language) = named(dir, &key.name) else {
+            // No solver can be in a language that only Hydro knows, so its rate is not missed.
+            if !HYDRO_LANGUAGES.contains(&key.name.split('.').next().unwrap_or_default()) {
+                let place = &key.place;
+                spec.key_warnings.add_unknown(&place.file, place.line, &key.name, &HYDRO_LANGUAGES);
+            }
+            continue;
+        };
         if factors.insert(language.id.clone(), factor).is_some_and(|other| other != factor) {
             return Err(key.place.error(format!(
                 "`{}` and an earlier key are both the language `{}` to ojrun, so different rates \

@@ -10,6 +10,7 @@
 //!
 //! If the file lists no cases, they are paired by their names.
 
+mod ini;
 mod keys;
 mod languages;
 mod names;
@@ -25,10 +26,11 @@ use super::shared::format::{PackageFormat, ProblemFormat, WarnIfUnread};
 use super::shared::listed::{has_inputs, has_key, has_setting, refuse_keys};
 use super::shared::package_dir::PackageDir;
 use super::shared::spec::ProblemSpec;
-use super::shared::yaml::{self, Map};
+use super::shared::yaml::{self, Map, Value};
+use crate::fs::is_present;
 use crate::model::CaseSettings;
 use crate::units::MIB;
-use keys::{ConfigKeys, IGNORED_KEYS, UNSUPPORTED_KEYS};
+use keys::{ConfigKeys, UNSUPPORTED_KEYS};
 
 pub const FORMAT: ProblemFormat = ProblemFormat::Package(PackageFormat {
     name: NAME,
@@ -39,7 +41,8 @@ pub const FORMAT: ProblemFormat = ProblemFormat::Package(PackageFormat {
     warn_if_unread: WarnIfUnread::BesideCases(&FILES),
 });
 const NAME: &str = "Hydro";
-const FILES: [&str; 2] = ["config.yaml", "config.yml"];
+const YAML_FILES: [&str; 2] = ["config.yaml", "config.yml"];
+const FILES: [&str; 3] = [YAML_FILES[0], YAML_FILES[1], ini::FILE];
 const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(1);
 const DEFAULT_MEMORY_LIMIT: u64 = 256 * MIB;
 /// The values of `time_limit_rate` in the languages that Hydro comes with.
@@ -56,28 +59,48 @@ fn settings_file(folder: &Path) -> Option<PathBuf> {
     let is_hydros = |path: &PathBuf| {
         has_key(path, &["subtasks"])
             || ["time", "memory", "cases"].iter().all(|key| has_key(path, &[key]))
-            || (has_setting(path, is_typical) && has_inputs(folder))
+            || (has_setting(path, is_typical) && (has_inputs(folder) || names::has_cases(folder)))
     };
-    FILES.into_iter().map(|name| folder.join(name)).filter(|path| path.is_file()).find(is_hydros)
+    let yaml_files = YAML_FILES.map(|name| folder.join(name));
+    if yaml_files.iter().any(|path| is_present(path)) {
+        return yaml_files.into_iter().find(is_hydros);
+    }
+    Some(folder.join(ini::FILE)).filter(|path| ini::is_hydros(path))
+}
+
+fn refuse_multi_pass(passes: &Value) -> Result<()> {
+    if passes.is_null() || matches!(passes.number(), Ok(0.0)) || matches!(passes.flag(), Ok(false))
+    {
+        return Ok(());
+    }
+    Err(passes.place.error("`multi_pass` is not supported"))
 }
 
 fn read(dir: PackageDir) -> Result<ProblemSpec> {
     let path = settings_file(dir.folder).unwrap_or_default();
-    let config: Map<ConfigKeys> = yaml::read(&path)?;
+    let is_ini = path.ends_with(ini::FILE);
+    let config: Map<ConfigKeys> = if is_ini { yaml::parse(&path, "")? } else { yaml::read(&path)? };
     let mut spec = ProblemSpec::new(NAME, &path);
     refuse_keys(&config, &UNSUPPORTED_KEYS)?;
-    spec.diagnostics.extend(config.key_warnings(IGNORED_KEYS));
+    refuse_multi_pass(&config.multi_pass)?;
+    spec.key_warnings.extend(&config.key_warnings);
 
     spec.overrides.time_limit = Some(config.time.unwrap_or(DEFAULT_TIME_LIMIT));
     spec.overrides.memory_limit = Some(config.memory.unwrap_or(DEFAULT_MEMORY_LIMIT));
     programs::read(dir, &config, &mut spec)?;
 
     let settings = CaseSettings {
-        time_factors: languages::factors(dir, &config.time_limit_rate, &DEFAULT_TIME_FACTORS)?,
-        memory_factors: languages::factors(dir, &config.memory_limit_rate, &[])?,
+        time_factors: languages::factors(
+            dir,
+            &config.time_limit_rate,
+            &DEFAULT_TIME_FACTORS,
+            &mut spec,
+        )?,
+        memory_factors: languages::factors(dir, &config.memory_limit_rate, &[], &mut spec)?,
         ..CaseSettings::default()
     };
-    let mut subtasks = subtasks::listed(dir, &config)?;
+    let mut subtasks =
+        if is_ini { ini::read(dir, &path)? } else { subtasks::listed(dir, &config)? };
     if subtasks.is_empty() {
         subtasks = names::find_subtasks(dir, &mut spec)?;
     }

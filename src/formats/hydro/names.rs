@@ -1,6 +1,7 @@
 //! Finds the cases and subtasks of a `config.yaml` that lists none, by the names of the files.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
 use std::sync::LazyLock;
 
 use anyhow::Result;
@@ -35,6 +36,14 @@ struct NamedCase<'a> {
     answer: String,
     subtask: Option<u64>,
     number: Option<u64>,
+}
+
+/// Whether Hydro would find a case in this folder.
+pub fn has_cases(folder: &Path) -> bool {
+    let Ok(entries) = folder.read_dir() else { return false };
+    let owned = Vec::from_iter(entries.flatten().flat_map(|entry| entry.file_name().into_string()));
+    let names: BTreeSet<&str> = owned.iter().map(String::as_str).collect();
+    names.iter().any(|name| case_of(name, &names).is_some())
 }
 
 /// The subtasks as Hydro finds them. If it would find none, the usual rules pair the files.
@@ -74,7 +83,8 @@ pub fn find_subtasks(dir: PackageDir, spec: &mut ProblemSpec) -> Result<Vec<Subt
             let input = dir.folder.join(case.input);
             inputs.insert(input.clone());
             let files = CaseFiles::new(Some(input), Some(dir.folder.join(case.answer)));
-            subtask.cases.push(SubtaskCase { files, ..SubtaskCase::default() });
+            let id = case.number.map(|number| number as f64);
+            subtask.cases.push(SubtaskCase { id, files, ..SubtaskCase::default() });
         }
         subtasks.push(subtask);
     }
@@ -123,7 +133,7 @@ fn case_of<'a>(input: &'a str, names: &BTreeSet<&str>) -> Option<NamedCase<'a>> 
                 input,
                 answer,
                 subtask: number("subtask"),
-                number: number("case"),
+                number: number("case").or(number("suffix")),
             });
         }
     }

@@ -8,13 +8,15 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::keys::{CaseKeys, ConfigKeys, SubtaskKeys};
-use crate::formats::shared::listed::{CaseFiles, Namer};
+use crate::config::CheckerChoice;
+use crate::formats::shared::listed::{CaseFiles, Namer, refuse_unknown_keys};
 use crate::formats::shared::package_dir::PackageDir;
 use crate::formats::shared::spec::ProblemSpec;
 use crate::formats::shared::yaml::{List, Value};
 use crate::limits;
 use crate::model::{
-    Acceptance, Aggregation, Case, CaseScore, CaseSettings, Group, Member, Scoring,
+    Acceptance, Aggregation, Case, CaseScore, CaseSettings, Group, Member, Protocol, Scoring,
+    SiteProtocol,
 };
 use crate::text::escape;
 
@@ -32,6 +34,8 @@ pub struct Subtask {
 
 #[derive(Default)]
 pub struct SubtaskCase {
+    /// The number that checkers are told. The default is its position in its subtask.
+    pub id: Option<f64>,
     pub files: CaseFiles,
     pub score: Option<f64>,
     pub time_limit: Option<Duration>,
@@ -100,10 +104,14 @@ fn listed_cases(
     list.place.check_count(earlier + list.items.len(), limits::LISTED_CASES, "cases")?;
     let mut cases = Vec::new();
     for keys in sorted_by_id(&list.items, |keys| keys.id) {
+        if keys.output.is_null() {
+            refuse_unknown_keys(keys, "output")?;
+        }
         if keys.input.is_null() && keys.output.is_null() {
             return Err(keys.place.error("the case has no `input` and no `output`"));
         }
         cases.push(SubtaskCase {
+            id: keys.id,
             files: CaseFiles::new(case_file(dir, &keys.input)?, case_file(dir, &keys.output)?),
             score: keys.score,
             time_limit: keys.time.or(subtask.time),
@@ -133,6 +141,13 @@ fn case_file(dir: PackageDir, value: &Value) -> Result<Option<PathBuf>> {
 pub fn add(dir: PackageDir, subtasks: Vec<Subtask>, common: &CaseSettings, spec: &mut ProblemSpec) {
     let mut root = Group { acceptance: Acceptance::Always, ..Group::default() };
     let mut namer = Namer::default();
+    let has_testlib_program =
+        [&spec.overrides.checker, &spec.overrides.interactor].iter().any(|choice| {
+            matches!(
+                choice,
+                Some(CheckerChoice::Packaged(_, Protocol::Site(SiteProtocol::HydroTestlib)))
+            )
+        });
     let points = share(100.0, subtasks.iter().map(|subtask| subtask.score).collect());
     // Hydro does not run a `min` or `max` subtask without points, so only its own needs can fail it.
     let mut needs_of_unrun: HashMap<String, Vec<String>> = HashMap::new();
@@ -158,11 +173,17 @@ pub fn add(dir: PackageDir, subtasks: Vec<Subtask>, common: &CaseSettings, spec:
             needs_of_unrun.insert(group.name.clone(), group.needs.clone());
         }
 
-        for (case, points) in cases.into_iter().zip(case_points) {
+        for ((case, points), position) in cases.into_iter().zip(case_points).zip(1..) {
+            let mut checker_variables = Vec::new();
+            if has_testlib_program {
+                let id = case.id.unwrap_or(f64::from(position));
+                checker_variables.push(("HYDRO_TESTCASE", id.to_string()));
+            }
             let settings = Arc::new(CaseSettings {
                 time_limit: case.time_limit,
                 memory_limit: case.memory_limit,
                 score: Some(CaseScore::UpTo(points)),
+                checker_variables,
                 ..common.clone()
             });
             let case = Case { settings, ..namer.case(dir.folder, &group.name, case.files) };

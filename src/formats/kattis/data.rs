@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
-use super::keys::{GroupFile, IGNORED_KEYS};
+use super::keys::GroupFile;
 use crate::config::read_settings_file;
 use crate::formats::shared::package_dir::PackageDir;
 use crate::formats::shared::spec::ProblemSpec;
@@ -162,10 +162,7 @@ fn read_settings(path: &Path, spec: &mut ProblemSpec) -> Result<Option<Box<Group
     );
     let text = with_constants(text.as_bytes(), constants);
     let keys: GroupFile = yaml::parse(path, &into_string(text))?;
-    spec.diagnostics.extend(keys.key_warnings(IGNORED_KEYS));
-    if let Some(scoring) = keys.scoring.as_map() {
-        spec.diagnostics.extend(scoring.key_warnings(""));
-    }
+    spec.key_warnings.extend(&keys.key_warnings);
     spec.files.push(path.into());
     let score = &keys.static_validation_score;
     if score.number().is_ok() {

@@ -7,6 +7,7 @@ use anyhow::Result;
 
 use super::manifest::Manifest;
 use crate::config::{error_at_line, read_settings_file};
+use crate::formats::shared::key_warnings::KeyWarnings;
 use crate::formats::shared::spec::ProblemSpec;
 use crate::fs::{is_present, read_text, shown};
 use crate::model::{Diagnostic, Verdict};
@@ -14,6 +15,12 @@ use crate::units::{parse_duration, show_limit};
 
 pub const INI_FILE: &str = "domjudge-problem.ini";
 pub const LIMIT_FILE: &str = ".timelimit";
+/// The keys of the ini file. Only older versions of DOMjudge have `probid`.
+#[rustfmt::skip]
+const INI_KEYS: [&str; 11] = [
+    "timelimit", "special_run", "special_compare", "name", "short-name", "externalid", "probid",
+    "allow_submit", "allow_judge", "points", "color",
+];
 
 /// Reads both files. As in DOMjudge, the time limit of `problem.yaml` overrides that of the ini
 /// file, which overrides `.timelimit`.
@@ -26,6 +33,7 @@ pub fn read_settings(folder: &Path, manifest: &Manifest, spec: &mut ProblemSpec)
     }
     if is_present(&ini_file) {
         let ini = read_ini(&ini_file, &read_settings_file(&ini_file)?)?;
+        spec.key_warnings.extend(&ini.key_warnings);
         limits.extend(ini.time_limit.map(|limit| (limit, &ini_file)));
         for (key, line) in ini.server_programs {
             // The package's own output validator replaces the server's.
@@ -66,6 +74,7 @@ struct Ini {
     time_limit: Option<Duration>,
     /// The keys that name a program other than DOMjudge's default one, each with its line.
     server_programs: Vec<(String, usize)>,
+    key_warnings: KeyWarnings,
 }
 
 fn read_ini(path: &Path, text: &str) -> Result<Ini> {
@@ -80,6 +89,9 @@ fn read_ini(path: &Path, text: &str) -> Result<Ini> {
         };
         let value = value.split(';').next().unwrap_or_default().trim().trim_matches(['"', '\'']);
         match (key.trim(), value) {
+            (key, _) if !INI_KEYS.contains(&key) => {
+                ini.key_warnings.add_unknown(path, number, key, &INI_KEYS);
+            }
             (_, "") | ("special_run", "run") | ("special_compare", "compare") => {}
             ("timelimit", _) => ini.time_limit = Some(parse_duration(value).map_err(error)?),
             (key @ ("special_run" | "special_compare"), _) => {

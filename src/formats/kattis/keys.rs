@@ -2,10 +2,7 @@
 
 use serde::Deserialize;
 
-use crate::formats::shared::yaml::{Entries, Map, Value};
-
-pub const IGNORED_KEYS: &str = "static_validator_args input_visualizer_args \
-    output_visualizer_args full_feedback hint description";
+use crate::formats::shared::yaml::{self, Entries, Map, Value};
 
 /// Which of these are used depends on the problem's type and version, so all are checked late.
 #[derive(Default, Deserialize)]
@@ -35,6 +32,11 @@ pub struct GroupKeys {
     pub scoring: Value<DraftScoringKeys>,
 }
 
+impl yaml::Keys for GroupKeys {
+    const IGNORED: &str = "static_validator_args input_visualizer_args \
+        output_visualizer_args full_feedback hint description";
+}
+
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct DraftScoringKeys {
@@ -45,11 +47,17 @@ pub struct DraftScoringKeys {
     pub require_pass: Value,
 }
 
+impl yaml::Keys for DraftScoringKeys {}
+
 /// The long form of an output validator's arguments.
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct OutputValidatorKeys {
     pub flags: Value,
+}
+
+impl yaml::Keys for OutputValidatorKeys {
+    const IGNORED: &str = "name";
 }
 
 pub type GroupFile = Map<GroupKeys>;

@@ -15,8 +15,6 @@ use crate::model::{Diagnostic, Objective};
 use crate::units::{KIB, MIB};
 
 pub const FILE: &str = "problem.yaml";
-const IGNORED_KEYS: &str = "name uuid version author credits source source_url license \
-    rights_owner embargo_until keywords allow_file_writing libraries";
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -33,6 +31,11 @@ struct ProblemKeys {
     constants: Map<Entries<Value<Entries<Value>>>>,
 }
 
+impl yaml::Keys for ProblemKeys {
+    const IGNORED: &str = "name uuid version author credits source source_url license \
+        rights_owner embargo_until keywords allow_file_writing libraries";
+}
+
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct GradingKeys {
@@ -42,6 +45,10 @@ pub struct GradingKeys {
     pub reject_score: Value,
     pub range: Value,
     pub on_reject: Value,
+}
+
+impl yaml::Keys for GradingKeys {
+    const IGNORED: &str = "show_test_data_groups";
 }
 
 #[derive(Default, Deserialize)]
@@ -73,6 +80,8 @@ struct LimitKeys {
     validation_output: Value,
 }
 
+impl yaml::Keys for LimitKeys {}
+
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct MultiplierKeys {
@@ -81,6 +90,8 @@ struct MultiplierKeys {
     #[serde(deserialize_with = "yaml::factor")]
     time_limit_to_tle: Option<f64>,
 }
+
+impl yaml::Keys for MultiplierKeys {}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Version {
@@ -124,7 +135,7 @@ impl Manifest {
         let path = folder.join(FILE);
         let keys: Map<ProblemKeys> = yaml::read_if_present(&path)?;
         spec.files.push(path);
-        spec.diagnostics.extend(keys.key_warnings(IGNORED_KEYS));
+        spec.key_warnings.extend(&keys.key_warnings);
         let keys = keys.fields;
 
         let version = &keys.problem_format_version;
@@ -140,7 +151,6 @@ impl Manifest {
         set_limits(&keys.limits, spec);
 
         let grading = if keys.grading.keys.is_empty() { keys.scoring } else { keys.grading };
-        spec.diagnostics.extend(grading.key_warnings("show_test_data_groups"));
         let objective = grading
             .objective
             .optional(|name| name.one_of(&[("max", Objective::Max), ("min", Objective::Min)]))?;
@@ -197,7 +207,6 @@ fn set_limits(limits: &Map<LimitKeys>, spec: &mut ProblemSpec) {
     overrides.output_limit = Some(limits.output.unwrap_or(8 * MIB));
     overrides.checker_time_limit = Some(limits.validation_time.unwrap_or(Duration::from_secs(60)));
     overrides.checker_memory_limit = Some(limits.validation_memory.unwrap_or(2048 * MIB));
-    spec.diagnostics.extend(limits.key_warnings(""));
     for (key, value) in [
         ("compilation_time", &limits.compilation_time),
         ("compilation_memory", &limits.compilation_memory),

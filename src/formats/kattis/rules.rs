@@ -10,7 +10,7 @@ use serde::de::IgnoredAny;
 use super::domjudge;
 use super::manifest::Version;
 use crate::config::check_glob;
-use crate::formats::shared::yaml::{Key, Value};
+use crate::formats::shared::yaml::{self, Key, Value};
 use crate::model::{Condition, Expectation, Requirement, Solver, Verdict};
 use Verdict::{Accepted, MemoryLimit, OutputLimit, Partial, RuntimeError, TimeLimit, WrongAnswer};
 
@@ -34,6 +34,8 @@ pub struct RuleKeys {
     message: Value,
     use_for_time_limit: Value,
 }
+
+impl yaml::Keys for RuleKeys {}
 
 #[derive(Clone, Default)]
 pub struct Rule {

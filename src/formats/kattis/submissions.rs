@@ -175,6 +175,8 @@ fn read_entry_points(path: &Path, submissions: &mut [Submission]) -> Result<()> 
         entry_point: Value,
     }
 
+    impl yaml::Keys for EntryPointKeys {}
+
     let file: Map<Entries<Value<EntryPointKeys>>> = yaml::read_if_present(path)?;
     for (key, value) in file.entries() {
         let name = key.name.trim_start_matches("submissions/").trim_end_matches('/');

@@ -7,10 +7,11 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::package_dir::{PackageDir, head};
-use super::yaml::Map;
+use super::yaml::{Keys, Map};
+use crate::config::shortened;
 use crate::fs::{extension, slashed};
 use crate::model::{AnswerSource, Case, InputSource, Recipe};
-use crate::text::natural;
+use crate::text::{did_you_mean, natural};
 
 /// Whether a line near the start of a file begins with one of these keys.
 pub fn has_key(path: &Path, keys: &[&str]) -> bool {
@@ -36,6 +37,17 @@ pub fn refuse_keys<T>(map: &Map<T>, unsupported: &[&str]) -> Result<()> {
         Some(key) => Err(key.place.error(format!("`{}` is not supported here", key.name))),
         None => Ok(()),
     }
+}
+
+/// Refuses the unknown keys of a case that has no answer. One may be a misspelt `answer_key`, and a
+/// solver that prints nothing would then pass.
+pub fn refuse_unknown_keys<T: Keys>(case: &Map<T>, answer_key: &str) -> Result<()> {
+    let Some(key) = case.unknown_keys().next() else { return Ok(()) };
+    let name = shortened(&key.name);
+    let hint = did_you_mean(&name, case.known_keys.iter().copied());
+    Err(key
+        .place
+        .error(format!("the key `{name}` is unknown, and the case has no `{answer_key}`{hint}")))
 }
 
 /// The inputs under a folder, each with its answer, in natural order.

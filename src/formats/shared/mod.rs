@@ -8,6 +8,7 @@ pub mod file_tree;
 pub mod flags;
 pub mod format;
 pub mod graders;
+pub mod key_warnings;
 pub mod listed;
 pub mod package_dir;
 pub mod samples;

@@ -7,6 +7,7 @@ use std::time::Duration;
 use anyhow::Error;
 
 use super::graders::Graders;
+use super::key_warnings::KeyWarnings;
 use super::short_name::ShortName;
 use super::solver_rules::SolverRules;
 use crate::config::Overrides;
@@ -49,6 +50,8 @@ pub struct ProblemSpec {
     pub module: Option<String>,
     /// The warnings and notes to show if the problem is selected.
     pub diagnostics: Vec<Diagnostic>,
+    /// The unknown and repeated keys. Their warnings join `diagnostics` once the package is read.
+    pub key_warnings: KeyWarnings,
 
     // Discovery sets the rest, so the reader of a package does not.
     /// The problem's name and folder.

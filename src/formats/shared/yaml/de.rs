@@ -13,7 +13,8 @@ use serde::de::{
 use serde::{Deserialize, Deserializer, forward_to_deserialize_any};
 use serde_saphyr::Spanned;
 
-use super::value::{Key, List, Map, Place, Shape, Value};
+use super::value::{Key, Keys, List, Map, Place, Shape, Value};
+use crate::formats::shared::key_warnings::KeyWarnings;
 use crate::limits::YAML_MAPS;
 
 /// Identifies one occurrence of a key: the offsets at which it is used and defined, which differ
@@ -31,6 +32,8 @@ struct Context {
     overridden: HashSet<KeyId>,
     /// The number of maps that this pass has read.
     maps: usize,
+    /// The unknown and repeated keys that this pass has found.
+    key_warnings: KeyWarnings,
     /// The error that stopped the reading, if it was not the library's.
     error: Option<Error>,
 }
@@ -48,6 +51,7 @@ pub(super) fn start_pass() {
     CONTEXT.with_borrow_mut(|context| {
         context.key = None;
         context.maps = 0;
+        context.key_warnings = KeyWarnings::default();
         context.error = None;
     });
 }
@@ -58,6 +62,10 @@ pub(super) fn has_too_many_maps() -> bool {
 
 pub(super) fn take_error() -> Option<Error> {
     CONTEXT.with_borrow_mut(|context| context.error.take())
+}
+
+pub(super) fn take_key_warnings() -> KeyWarnings {
+    CONTEXT.with_borrow_mut(|context| std::mem::take(&mut context.key_warnings))
 }
 
 /// Sets the key whose value is being read, and returns the previous one.
@@ -109,19 +117,19 @@ impl<T> Default for List<T> {
     }
 }
 
-impl<'de, T: Deserialize<'de>> Deserialize<'de> for Value<T> {
+impl<'de, T: Deserialize<'de> + Keys> Deserialize<'de> for Value<T> {
     fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
         Spanned::deserialize(input).map(located)
     }
 }
 
-impl<'de, T: Deserialize<'de> + Default> Deserialize<'de> for Map<T> {
+impl<'de, T: Deserialize<'de> + Keys + Default> Deserialize<'de> for Map<T> {
     fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
         Value::deserialize(input)?.into_map().map_err(stop)
     }
 }
 
-impl<'de, T: Deserialize<'de> + Default> Deserialize<'de> for List<T> {
+impl<'de, T: Deserialize<'de> + Keys + Default> Deserialize<'de> for List<T> {
     fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
         Value::deserialize(input)?.into_list().map_err(stop)
     }
@@ -156,7 +164,7 @@ fn located<T>(parsed: Spanned<Parsed<T>>) -> Value<T> {
     Value { place, shape }
 }
 
-impl<'de, T: Deserialize<'de>> Deserialize<'de> for Parsed<T> {
+impl<'de, T: Deserialize<'de> + Keys> Deserialize<'de> for Parsed<T> {
     fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
         input.deserialize_any(ParsedVisitor(PhantomData))
     }
@@ -172,7 +180,7 @@ macro_rules! visit_inferred {
     };
 }
 
-impl<'de, T: Deserialize<'de>> Visitor<'de> for ParsedVisitor<T> {
+impl<'de, T: Deserialize<'de> + Keys> Visitor<'de> for ParsedVisitor<T> {
     type Value = Parsed<T>;
 
     fn expecting(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
@@ -217,6 +225,10 @@ impl<'de, T: Deserialize<'de>> Visitor<'de> for ParsedVisitor<T> {
         }
         let MapReader { keys, known_keys, .. } = reader;
         let map = Map { keys, known_keys, ..Map::new(Place::default(), fields) };
+        // A map that is not read as a struct may have any keys.
+        if !known_keys.is_empty() {
+            CONTEXT.with_borrow_mut(|context| map.add_key_warnings(&mut context.key_warnings));
+        }
         Ok(Parsed::Shape(Shape::Map(Box::new(map))))
     }
 }

@@ -1,7 +1,8 @@
 //! Reads a YAML file into a struct, with errors that name the file and the line.
 //!
 //! A format declares its keys as a struct with `#[derive(Default, Deserialize)]` and
-//! `#[serde(default)]`. A key that is missing or null gets its default. The fields are:
+//! `#[serde(default)]`, which implements `Keys`. A key that is missing or null gets its default.
+//! The fields are:
 //!
 //! | Type | For |
 //! |---|---|
@@ -29,22 +30,24 @@ use crate::fs::is_present;
 use crate::limits::{NESTING_LEVELS, YAML_TEXT_BYTES, YAML_VALUES};
 use crate::units::{parse_duration, parse_factor, parse_file_name, parse_size, show_size};
 pub use de::converted;
-pub use value::{Entries, Key, List, Map, Place, Value};
+pub use value::{Entries, Key, Keys, List, Map, Place, Value};
 
-pub fn read<T: DeserializeOwned + Default>(path: &Path) -> Result<Map<T>> {
+pub fn read<T: DeserializeOwned + Keys + Default>(path: &Path) -> Result<Map<T>> {
     parse(path, &read_settings_file(path)?)
 }
 
 /// Reads a file that may be missing, which then counts as empty.
-pub fn read_if_present<T: DeserializeOwned + Default>(path: &Path) -> Result<Map<T>> {
+pub fn read_if_present<T: DeserializeOwned + Keys + Default>(path: &Path) -> Result<Map<T>> {
     if is_present(path) { read(path) } else { parse(path, "") }
 }
 
-pub fn parse<T: DeserializeOwned + Default>(path: &Path, text: &str) -> Result<Map<T>> {
+pub fn parse<T: DeserializeOwned + Keys + Default>(path: &Path, text: &str) -> Result<Map<T>> {
     /// A map of any content.
     #[derive(Deserialize)]
     #[serde(transparent)]
     struct AnyMap(#[allow(dead_code)] Entries<Value<AnyMap>>);
+
+    impl Keys for AnyMap {}
 
     let text = text.trim_start_matches('\u{feff}');
     de::start_file(path, text);
@@ -65,12 +68,12 @@ pub fn parse<T: DeserializeOwned + Default>(path: &Path, text: &str) -> Result<M
         Some(second) => {
             Err(second.place.error("a second document starts here, but only one is allowed"))
         }
-        None => first.into_map(),
+        None => Ok(Map { key_warnings: de::take_key_warnings(), ..first.into_map()? }),
     }
 }
 
 /// The documents of a file that are not empty.
-fn documents<T: DeserializeOwned>(text: &str) -> Result<Vec<Value<T>>, serde_saphyr::Error> {
+fn documents<T: DeserializeOwned + Keys>(text: &str) -> Result<Vec<Value<T>>, serde_saphyr::Error> {
     // A list or a map is two events.
     let max_events = 2 * YAML_VALUES;
     let options = serde_saphyr::options! {
@@ -167,7 +170,7 @@ mod tests {
 
     #[derive(Default, Deserialize)]
     #[serde(default)]
-    struct Keys {
+    struct Outer {
         a: Value<Inner>,
         b: Map<Inner>,
     }
@@ -181,7 +184,13 @@ mod tests {
         z: Option<f64>,
     }
 
-    fn keys(text: &str) -> Result<Map<Keys>> {
+    impl Keys for Outer {}
+
+    impl Keys for Inner {
+        const IGNORED: &str = "note";
+    }
+
+    fn keys(text: &str) -> Result<Map<Outer>> {
         parse(Path::new("p.yaml"), text)
     }
 
@@ -208,7 +217,23 @@ mod tests {
         assert_eq!(keys.a.as_map().unwrap().x.as_deref(), Some("2"));
         assert_eq!(keys.b.z, Some(4.0));
         assert!(keys.b.x.is_some());
-        assert!(keys.key_warnings("")[0].text.starts_with("p.yaml, line 1: `b` "));
+        assert!(keys.key_warnings.diagnostics()[0].text.starts_with("p.yaml, line 1: `b` "));
+    }
+
+    #[test]
+    fn an_unknown_key_gets_one_warning_at_any_level() {
+        let warnings = |text| {
+            let diagnostics = keys(text).unwrap().key_warnings.diagnostics();
+            Vec::from_iter(diagnostics.into_iter().map(|diagnostic| diagnostic.text))
+        };
+        assert!(warnings("a: &a {x: 1, note: 1, y: {any: 1}}\nb: {<<: *a, x: 2}").is_empty());
+        assert_eq!(
+            warnings("a: [{w: 1}, {w: 2}]\nb: {w: 3}"),
+            ["p.yaml, line 1: the key `w` is unknown, and has no effect (also in 2 other places)"]
+        );
+        let many = warnings("b: {c: 1, d: 1, e: 1, f: 1, g: 1, h: 1, i: 1}");
+        assert_eq!(many.len(), 1);
+        assert!(many[0].ends_with("(6 more keys are unknown or repeated)"));
     }
 
     #[test]

@@ -8,13 +8,11 @@ use std::rc::Rc;
 use anyhow::{Error, Result};
 use serde::de::IgnoredAny;
 
-use crate::config::{error_at_line, shortened};
+use crate::config::error_at_line;
+use crate::formats::shared::key_warnings::KeyWarnings;
 use crate::limits;
 use crate::model::Diagnostic;
-use crate::text::{did_you_mean, quoted};
-
-/// If one map has more unknown or repeated keys than this, they get a single warning.
-const MAX_KEY_WARNINGS: usize = 5;
+use crate::text::quoted;
 
 /// A line of a file.
 #[derive(Clone)]
@@ -48,12 +46,30 @@ impl Place {
     }
 }
 
+/// What a map is read as.
+pub trait Keys {
+    /// The keys that the format defines but the struct does not need, separated by spaces.
+    const IGNORED: &str = "";
+}
+
+impl Keys for IgnoredAny {}
+
+impl<V> Keys for Entries<V> {}
+
 /// A value that is checked only when it is used. If it is a map, it is read as a `T`.
 pub struct Value<T = IgnoredAny> {
     pub place: Place,
     pub(super) shape: Shape<T>,
 }
 
+/// Two values are equal wherever they are.
+impl<T: PartialEq> PartialEq for Value<T> {
+    fn eq(&self, other: &Self) -> bool {
+        self.shape == other.shape
+    }
+}
+
+#[derive(PartialEq)]
 pub(super) enum Shape<T> {
     Null,
     Text(String),
@@ -192,6 +208,14 @@ pub struct Map<T> {
     pub keys: Vec<Key>,
     /// The keys that `T` declares.
     pub known_keys: &'static [&'static str],
+    /// In the map at the top of a file, the unknown and repeated keys at every level of that file.
+    pub key_warnings: KeyWarnings,
+}
+
+impl<T: PartialEq> PartialEq for Map<T> {
+    fn eq(&self, other: &Self) -> bool {
+        self.fields == other.fields
+    }
 }
 
 /// The `T` of a map whose keys are chosen by the user. `Map::entries` pairs them with the values.
@@ -204,52 +228,44 @@ pub struct Key {
 
 impl<T> Map<T> {
     pub(super) fn new(place: Place, fields: T) -> Self {
-        Self { place, fields, keys: Vec::new(), known_keys: &[] }
+        Self {
+            place,
+            fields,
+            keys: Vec::new(),
+            known_keys: &[],
+            key_warnings: KeyWarnings::default(),
+        }
     }
 
     /// The first key that has one of these names, even if its value is null.
     pub fn find_key(&self, names: &[&str]) -> Option<&Key> {
         self.keys.iter().find(|key| names.contains(&&*key.name))
     }
+}
 
-    /// Warnings about unknown and repeated keys. `ignored` lists, separated by spaces, the keys
-    /// that the format defines but `T` does not need.
-    pub fn key_warnings(&self, ignored: &str) -> Vec<Diagnostic> {
-        let known: Vec<&str> =
-            self.known_keys.iter().copied().chain(ignored.split_whitespace()).collect();
-        // Each key to warn about, with the line of its repetition if that is the reason.
-        let mut suspects: Vec<(&Key, Option<usize>)> = Vec::new();
-        for key in &self.keys {
-            if !known.contains(&&*key.name) {
-                suspects.push((key, None));
+impl<T: Keys> Map<T> {
+    /// All keys that the format defines for this map.
+    pub fn defined_keys(&self) -> Vec<&'static str> {
+        self.known_keys.iter().copied().chain(T::IGNORED.split_whitespace()).collect()
+    }
+
+    pub fn unknown_keys(&self) -> impl Iterator<Item = &Key> {
+        self.keys.iter().filter(|key| {
+            !self.known_keys.contains(&&*key.name)
+                && !T::IGNORED.split_whitespace().any(|ignored| ignored == &*key.name)
+        })
+    }
+
+    pub(super) fn add_key_warnings(&self, warnings: &mut KeyWarnings) {
+        for Key { name, place } in self.unknown_keys() {
+            warnings.add_unknown(&place.file, place.line, name, &self.defined_keys());
+        }
+        let mut lines = HashMap::new();
+        for Key { name, place } in &self.keys {
+            if let Some(earlier) = lines.insert(name, place.line) {
+                warnings.add_repeated(&place.file, earlier, name, place.line);
             }
         }
-        let mut seen = HashMap::new();
-        for key in &self.keys {
-            if let Some(earlier) = seen.insert(&key.name, key) {
-                suspects.push((earlier, Some(key.place.line)));
-            }
-        }
-        let mut others = String::new();
-        if suspects.len() > MAX_KEY_WARNINGS {
-            others = format!(" ({} more keys are unknown or repeated)", suspects.len() - 1);
-            suspects.truncate(1);
-        }
-        let mut warnings = Vec::new();
-        for (key, repeated_in) in suspects {
-            let name = shortened(&key.name);
-            let text = match repeated_in {
-                Some(line) => {
-                    format!("`{name}` is repeated in line {line}, which overrides this one")
-                }
-                None => format!(
-                    "the key `{name}` is unknown, and has no effect{}",
-                    did_you_mean(&name, known.iter().copied())
-                ),
-            };
-            warnings.push(key.place.warning(text + &others));
-        }
-        warnings
     }
 }
 
