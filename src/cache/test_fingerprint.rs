@@ -11,7 +11,8 @@ use super::{Cache, Fingerprint};
 use crate::fs::shown;
 use crate::model::{
     Case, CaseSettings, Checker, Comparison, GenerationPrograms, GeneratorCall, InputSource,
-    Problem, Program, Recipe, Scoring, Settings, Solver, TestLimits, TestRun, Validator,
+    Problem, Program, Protocol, Recipe, Scoring, Settings, SiteProtocol, Solver, TestLimits,
+    TestRun, Validator,
 };
 
 /// The fingerprints of a test run's built programs.
@@ -22,7 +23,7 @@ pub struct ProgramFingerprints {
     pub interactor: Option<Fingerprint>,
 }
 
-/// The fingerprint of one solver on one case, from `of_rules`, `of_solver` and `of_case`.
+/// The fingerprint of one solver on one case, from `of_rules`, `of_judged_solver` and `of_case`.
 pub fn combine(rules: Fingerprint, solver: Fingerprint, case: Fingerprint) -> Fingerprint {
     Fingerprint::of_bytes([rules, solver, case].map(|part| part.0.to_le_bytes()).as_flattened())
 }
@@ -32,10 +33,21 @@ pub fn of_rules(problem: &Problem, programs: ProgramFingerprints) -> Fingerprint
     rules_with(problem, problem.settings.clone(), programs.checker, programs.interactor)
 }
 
-pub fn of_solver(solver: &Solver, program: Fingerprint) -> Fingerprint {
+fn of_solver(solver: &Solver, program: Fingerprint) -> Fingerprint {
     // The expectation is applied to a result afterwards, but a requirement can add to its message.
     let Solver { name, requirements, program: _, expectation: _ } = solver;
     Fingerprint::of((name, requirements, program))
+}
+
+/// A test run's solver, with its source if the checker gets that.
+pub fn of_judged_solver(cache: &Cache, test: TestRun, program: Fingerprint) -> Fingerprint {
+    let solver = of_solver(test.solver, program);
+    match &test.problem.checker {
+        Some(checker) if checker.protocol == Protocol::Site(SiteProtocol::HydroTestlib) => {
+            Fingerprint::of((solver, of_unbuilt(cache, &test.solver.program)))
+        }
+        _ => solver,
+    }
 }
 
 /// A case whose files exist, without its name.
@@ -52,7 +64,7 @@ pub fn of_trial(
     let rules =
         rules_with(test.problem, with_own_limits(test), programs.checker, programs.interactor);
     let case = Fingerprint::of((&test.case.name, of_case(cache, test.case)?));
-    Ok(combine(rules, of_solver(test.solver, programs.solver), case))
+    Ok(combine(rules, of_judged_solver(cache, test, programs.solver), case))
 }
 
 /// A test run that makes an answer. It is like a trial, but nothing is compared or scored.
@@ -76,7 +88,7 @@ pub fn of_answer(
         ..CaseSettings::clone(&test.case.settings)
     };
     let case = case_with(cache, test.case, case_settings)?;
-    Ok(combine(rules, of_solver(test.solver, programs.solver), case))
+    Ok(combine(rules, of_judged_solver(cache, test, programs.solver), case))
 }
 
 fn with_own_limits(test: TestRun) -> Settings {

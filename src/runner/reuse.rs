@@ -122,7 +122,7 @@ impl<'a> PlanFingerprints<'a> {
             Fingerprint::of((&test.problem.name, rules, self.reruns))
         });
         let solver = self.solvers[position.solver].get_or_init(|| {
-            test_fingerprint::of_solver(test.solver, programs.solver.fingerprint())
+            test_fingerprint::of_judged_solver(self.cache, test, programs.solver.fingerprint())
         });
         let case = self.cases[position.problem][position.case].get_or_init(|| {
             let files = test_fingerprint::of_case(self.cache, test.case).ok()?;

@@ -58,7 +58,7 @@ fn the_bundled_problems_give_the_same_rows_with_a_task_killed_midway() {
     folder.shell(&format!("scancel --signal=KILL --batch {victim}"));
     wait_until(|| !tasks(&folder, "RUNNING").contains(&victim));
     let run = folder.write("middle/go", "").wait(child);
-    run.exits(0).says("gets try 2 of 3").says("different hosts: node1, node2");
+    run.exits(0).says("starting try 2 of 3").says("different hosts: node1, node2");
     assert!(run.column("reused").contains(&"yes"));
     assert_eq!(without_measurements(&run.rows), without_measurements(&local.rows));
     assert_eq!(folder.entries(folder.beside("cache/ojrun/cluster")), [""; 0]);
@@ -88,7 +88,7 @@ fn one_can_detach_from_more_shards_than_an_array_takes_and_come_back() {
         .write("go", "")
         .finish(folder.command("cluster --attach --json a.json").env("SQUEUE_PARTITION", "other"));
     assert_eq!(
-        run.exits(0).verdicts("AC AC AC AC AC").text.matches("gets try 2").count(),
+        run.exits(0).verdicts("AC AC AC AC AC").text.matches("starting try 2").count(),
         2,
         "{}",
         run.text
@@ -129,6 +129,6 @@ fn a_shard_that_is_lost_every_time_is_given_up() {
     folder
         .wait(child)
         .exits(2)
-        .says("gets try 2 of 2")
-        .says("shard 1/1 ended without a result (CANCELLED), and is given up");
+        .says("starting try 2 of 2")
+        .says("shard 1/1 ended without a result (CANCELLED), and has no tries left");
 }

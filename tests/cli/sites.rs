@@ -459,3 +459,18 @@ fn the_language_of_a_dmoj_checker_selects_the_standard() {
         folder.run("-c cat").verdicts(verdict);
     }
 }
+
+#[test]
+fn a_result_is_not_reused_if_the_source_that_the_checker_gets_has_changed() {
+    if !has("gcc") {
+        return;
+    }
+    let folder = problem("config.yaml", "checker_type: testlib\nchecker: c.sh");
+    folder.write("testdata/c.sh", "grep -q banned user_code || echo ok good >&2");
+    folder.write("b.c", "int main() {}").run("b.c testdata").verdicts("AC AC AC");
+    folder.run("b.c testdata --resume").says("3 reused");
+    folder
+        .write("b.c", "int main() {} // banned")
+        .run("b.c testdata --resume")
+        .verdicts("WA WA WA");
+}
