@@ -8,6 +8,8 @@ pub const SOURCE_BYTES: u64 = 32 * MIB;
 pub const TOML_BYTES: u64 = 4 * MIB;
 /// The size of any other settings file.
 pub const SETTINGS_BYTES: u64 = 16 * MIB;
+/// A case's `X.args` or `X.code`. Linux takes no longer argument.
+pub const ARGUMENT_BYTES: u64 = 128 * KIB;
 pub const REPORT_BYTES: u64 = GIB;
 /// The size of a line of a CSV report, or of a row of a JSON report.
 pub const REPORT_ROW_BYTES: u64 = 16 * MIB;

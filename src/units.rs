@@ -81,6 +81,16 @@ pub fn parse_file_name(text: &str) -> Result<String, String> {
     Ok(text.into())
 }
 
+/// Splits `NAME=VALUE`.
+pub fn parse_variable(text: &str) -> Result<(String, String), String> {
+    match text.split_once('=') {
+        Some((name, value)) if !name.is_empty() && !text.contains('\0') => {
+            Ok((name.into(), value.into()))
+        }
+        _ => Err("expected NAME=VALUE".into()),
+    }
+}
+
 /// Reads a number and multiplies it by the factor of the unit that follows it.
 fn parse_with_unit(text: &str, factor_of: impl Fn(&str) -> Option<f64>) -> Option<f64> {
     let text = text.trim();

@@ -48,7 +48,8 @@ pub fn compile(
     let Compilation { words, env, folder, copy, tmp, out, access, time_limit } = compilation;
     let env = with_defaults(env, &context.setup.variables);
     let limits = tool_limits(time_limit);
-    let mut launch = Launch { words, env, folder: folder.into(), limits, access };
+    let mut launch =
+        Launch { words, env, folder: folder.into(), limits, access, redirections: Vec::new() };
     launch.grant_folder(tmp, context.setup.host.sandbox);
 
     context.runners.has_compiled = true;
@@ -88,7 +89,14 @@ pub fn run_trusted(
     time_limit: Duration,
 ) -> Result<Finished> {
     let limits = tool_limits(time_limit);
-    let launch = Launch { words, env, folder: folder.into(), limits, access: Access::default() };
+    let launch = Launch {
+        words,
+        env,
+        folder: folder.into(),
+        limits,
+        access: Access::default(),
+        redirections: Vec::new(),
+    };
     context.runners.trusted.run(&launch, None)
 }
 

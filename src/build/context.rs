@@ -41,6 +41,7 @@ impl BuildContext<'_, '_> {
             method,
             builds: Vec::new(),
             run_inputs: Arc::default(),
+            named_files: Default::default(),
         }
     }
 }

@@ -6,11 +6,12 @@ use std::sync::Arc;
 use std::{fs, io};
 
 use memchr::memmem;
+use parking_lot::Mutex;
 
 use crate::cache::{CachedFolder, Fingerprint, Inputs, RunInputs};
 use crate::exec::{Access, Launch};
 use crate::language::template::Values;
-use crate::model::{Language, Limits, Sandbox};
+use crate::model::{Language, Limits, NamedFiles, Sandbox};
 use crate::units::{KIB, MIB};
 
 pub struct Runnable {
@@ -28,6 +29,8 @@ pub struct Runnable {
     /// The folders in the cache that it is made of.
     pub(super) builds: Vec<CachedFolder>,
     pub run_inputs: Arc<RunInputs>,
+    /// The files that it has been seen to open as a solver. `None` until it has been observed.
+    pub named_files: Mutex<Option<NamedFiles>>,
 }
 
 /// How a program is started.
@@ -48,7 +51,14 @@ impl Runnable {
         };
         let folder = self.folder.as_deref().unwrap_or(private_folder).into();
         let env = with_defaults(env, &self.variables);
-        let mut launch = Launch { words, env, folder, limits, access: self.access.clone() };
+        let mut launch = Launch {
+            words,
+            env,
+            folder,
+            limits,
+            access: self.access.clone(),
+            redirections: Vec::new(),
+        };
         launch.grant_folder(private_folder, self.sandbox);
         launch
     }

@@ -35,8 +35,8 @@ pub fn of_rules(problem: &Problem, programs: ProgramFingerprints) -> Fingerprint
 
 fn of_solver(solver: &Solver, program: Fingerprint) -> Fingerprint {
     // The expectation is applied to a result afterwards, but a requirement can add to its message.
-    let Solver { name, requirements, program: _, expectation: _ } = solver;
-    Fingerprint::of((name, requirements, program))
+    let Solver { name, requirements, env, program: _, expectation: _ } = solver;
+    Fingerprint::of((name, requirements, env, program))
 }
 
 /// A test run's solver, with its source if the checker gets that.
@@ -132,6 +132,7 @@ fn rules_with(
         stress_programs: _,
         settings_files: _,
         private_paths: _,
+        solvers_beside_cases: _,
     } = problem;
     // `stop_early` decides whether a test runs, not how it ends.
     let settings = Settings { stop_early: false, explained: Vec::new(), ..settings };
@@ -190,7 +191,9 @@ pub fn of_run(cache: &Cache, problems: &[Problem]) -> Fingerprint {
             parts.push(Fingerprint::of((root, objective, scorer.as_ref().map(program))));
         }
         if let Some(GenerationPrograms { reference, validators }) = problem.generation.as_deref() {
-            parts.extend(reference.iter().map(program).chain(validators.iter().map(validator)));
+            parts
+                .extend(reference.iter().map(|solver| of_solver(solver, program(&solver.program))));
+            parts.extend(validators.iter().map(validator));
         }
         if let Some(rule) = &problem.limit_rule {
             let step = problem.inference().map(|inference| inference.step);

@@ -4,16 +4,17 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use clap::{ArgMatches, Args};
 
-use crate::config::{CheckerChoice, Overrides};
+use crate::config::{CheckerChoice, Overrides, with_absolute_folders};
 use crate::discover::{Argument, Filters, Request};
 use crate::fs::{absolute, shell_path, shell_word};
 use crate::model::{Match, Objective, Protocol, Sandbox, Tolerance, choice_name};
 use crate::runner::WorkerOptions;
 use crate::units::{
-    MIB, parse_duration, parse_factor, parse_file_name, parse_size, parse_tolerance, show_limit,
+    MIB, parse_duration, parse_factor, parse_file_name, parse_size, parse_tolerance,
+    parse_variable, show_limit,
 };
 
 /// What to judge, and by which rules.
@@ -56,6 +57,24 @@ pub struct ProblemArgs {
     /// Run every case, even after a solver has failed as expected
     #[arg(long, help_heading = "Selection")]
     pub all_cases: bool,
+
+    /// Arguments for the solver; {input} is the path of the input
+    #[arg(
+        long = "args",
+        value_name = "WORDS",
+        allow_hyphen_values = true,
+        help_heading = "Solvers"
+    )]
+    pub arguments: Option<String>,
+    /// An environment variable for the solver
+    #[arg(long, value_name = "NAME=VALUE", value_parser = parse_variable, help_heading = "Solvers")]
+    pub env: Vec<(String, String)>,
+    /// More compiler flags, without making a variant
+    #[arg(long, value_name = "WORDS", allow_hyphen_values = true, help_heading = "Solvers")]
+    pub flags: Vec<String>,
+    /// Judge the output whatever the exit code; a signal is still RE
+    #[arg(long, help_heading = "Solvers")]
+    pub ignore_exit_code: bool,
 
     /// CPU time for each case: 2, 0.5, 2s, 500ms [default: 10s]
     #[arg(short, long, value_name = "T", value_parser = parse_duration, help_heading = "Limits")]
@@ -161,6 +180,14 @@ impl ProblemArgs {
         };
         let interactor = self.interactor.as_deref().map(absolute).transpose()?;
         let stubs = self.stubs.iter().map(|stub| absolute(stub)).collect::<Result<Vec<_>, _>>()?;
+        let words = |flag: &str, line: &str| {
+            shlex::split(line).with_context(|| format!("a quote is not closed in `{flag}`"))
+        };
+        let mut flags = None;
+        if !self.flags.is_empty() {
+            let typed = words("--flags", &self.flags.join(" "))?;
+            flags = Some(with_absolute_folders(typed, Path::new("")));
+        }
         Ok(Overrides {
             time_limit: self.time_limit,
             memory_limit: self.memory_limit,
@@ -171,6 +198,10 @@ impl ProblemArgs {
             raw_input: self.raw_input.then_some(true),
             input_file: self.input_file.clone(),
             output_file: self.output_file.clone(),
+            arguments: self.arguments.as_ref().map(|line| words("--args", line)).transpose()?,
+            env: self.env.iter().cloned().collect(),
+            ignore_exit_code: self.ignore_exit_code.then_some(true),
+            flags,
             checker,
             interactor: interactor.map(CheckerChoice::File),
             checker_memory_limit: self.checker_memory_limit,
@@ -200,6 +231,7 @@ impl ProblemArgs {
             ("--interactor", self.interactor.as_deref().map(shell_path)),
             ("--input-file", self.input_file.as_ref().map(shell_word)),
             ("--output-file", self.output_file.as_ref().map(shell_word)),
+            ("--args", self.arguments.as_ref().map(shell_word)),
             ("--objective", self.objective.map(choice_name)),
             ("--overrun", self.overrun.map(|factor| factor.to_string())),
             ("--checker-memory-limit", self.checker_memory_limit.map(size)),
@@ -214,6 +246,7 @@ impl ProblemArgs {
         for (flag, is_set) in [
             ("--ignore-case", self.ignore_case),
             ("--raw-input", self.raw_input),
+            ("--ignore-exit-code", self.ignore_exit_code),
             ("--debug", self.debug),
             ("--no-checker", self.no_checker),
         ] {
@@ -221,6 +254,10 @@ impl ProblemArgs {
                 flags.push(flag.into());
             }
         }
+        for (name, value) in &self.env {
+            flags.push(format!("--env {}", shell_word(format!("{name}={value}"))));
+        }
+        flags.extend(self.flags.iter().map(|words| format!("--flags {}", shell_word(words))));
         flags.extend(self.build_variants.iter().map(|form| format!("--with {}", shell_word(form))));
         flags.extend(self.stubs.iter().map(|stub| format!("--stub {}", shell_path(stub))));
         flags.extend(self.languages.iter().map(|id| format!("-l {}", shell_word(id))));

@@ -22,7 +22,7 @@ use crate::model::{
 };
 use crate::report::{Verbosity, stored, summary};
 use crate::runner::shard::{self, Split};
-use crate::runner::{self, Plan, Prepared, RunContext, Schedule};
+use crate::runner::{self, Plan, Prepared, RunContext, Schedule, WorkerOptions};
 use crate::text::counted;
 use crate::units::show_duration;
 
@@ -34,7 +34,21 @@ pub fn discover(options: &RunOptions, terminal: &Terminal) -> Result<(Vec<Proble
         !found.problems.is_empty(),
         "there is nothing to judge; `ojrun list` shows what was found and what was ignored"
     );
-    Ok((found.problems, found.scope))
+    Ok((split_by_opened_input(found.problems, options.workers, terminal)?, found.scope))
+}
+
+/// Splits the folders whose solvers open different inputs. Only running the solvers can show that.
+pub fn split_by_opened_input(
+    mut problems: Vec<Problem>,
+    workers: WorkerOptions,
+    terminal: &Terminal,
+) -> Result<Vec<Problem>> {
+    let tasks = problems.iter().map(|problem| problem.solvers_beside_cases.len()).sum();
+    if tasks > 0 {
+        let context = terminal.start_workers(&problems, tasks, workers)?;
+        runner::split_by_opened_input(&context, &mut problems);
+    }
+    Ok(problems)
 }
 
 /// Makes sure, before anything runs, that the run's output will replace none of the user's files.
@@ -136,8 +150,13 @@ pub fn judge(
         outputs: options.keep_outputs.as_deref(),
         transcripts: options.keep_transcripts.as_deref(),
     };
-    let schedule =
-        Schedule { fail_fast: options.fail_fast, keep, urgent, annotate: Some(&annotate) };
+    let schedule = Schedule {
+        fail_fast: options.fail_fast,
+        keep,
+        shows_all_outputs: options.reports.verbosity == Verbosity::Verbose,
+        urgent,
+        annotate: Some(&annotate),
+    };
     Report { results: runner::run(context, prepared, schedule), ..Report::default() }
 }
 

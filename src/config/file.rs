@@ -10,13 +10,13 @@ use anyhow::{Error, Result};
 use serde::{Deserialize, Deserializer, de};
 use toml::{Spanned, Value};
 
-use super::precedence::{CheckerChoice, Overrides};
+use super::precedence::{CheckerChoice, Overrides, with_absolute_folders};
 use super::reading::{error_at_span, parse_toml, read_settings_file};
 use crate::fs::{absolute, is_present};
 use crate::language::{Spec, Words};
 use crate::limits::{self, check_count};
-use crate::model::{Match, Objective, Protocol, Tolerance, Verdict};
-use crate::units::{parse_duration, parse_file_name, parse_size, parse_tolerance};
+use crate::model::{Match, Objective, Protocol, Tolerance, Variables, Verdict};
+use crate::units::{parse_duration, parse_file_name, parse_size, parse_tolerance, parse_variable};
 
 pub const PROJECT_FILE: &str = "ojrun.toml";
 pub const PROBLEM_FILE: &str = "problem.toml";
@@ -55,6 +55,11 @@ struct Keys {
     input_file: Option<String>,
     #[serde(default, deserialize_with = "file_name")]
     output_file: Option<String>,
+    args: Option<Words>,
+    #[serde(default, deserialize_with = "variables")]
+    env: Variables,
+    ignore_exit_code: Option<bool>,
+    flags: Option<Words>,
     checker: Option<Spanned<Value>>,
     interactor: Option<Spanned<Value>>,
     #[serde(default, deserialize_with = "size")]
@@ -89,6 +94,8 @@ pub struct SolverTable {
     pub source: Option<String>,
     pub language: Option<String>,
     pub extra_flags: Option<Words>,
+    #[serde(default, deserialize_with = "variables")]
+    pub env: Variables,
 }
 
 #[derive(Deserialize)]
@@ -179,6 +186,10 @@ impl Config {
                 tolerance: keys.tolerance.map(Tolerance::either).map(Some),
                 input_file: keys.input_file,
                 output_file: keys.output_file,
+                arguments: keys.args.map(Vec::from),
+                env: keys.env,
+                ignore_exit_code: keys.ignore_exit_code,
+                flags: keys.flags.map(|flags| with_absolute_folders(flags.into(), &folder)),
                 interactor,
                 checker_memory_limit: keys.checker_memory_limit,
                 passes,
@@ -259,6 +270,28 @@ fn tolerance<'de, D: Deserializer<'de>>(value: D) -> Result<Option<f64>, D::Erro
 
 fn file_name<'de, D: Deserializer<'de>>(value: D) -> Result<Option<String>, D::Error> {
     like_flag(value, parse_file_name)
+}
+
+/// Reads a table such as `{ N = 5 }`, or words such as `"N=5 MODE=fast"`.
+fn variables<'de, D: Deserializer<'de>>(value: D) -> Result<Variables, D::Error> {
+    let mut assignments = Vec::new();
+    match Value::deserialize(value)? {
+        Value::Table(table) => {
+            for (name, value) in table {
+                assignments.push(match value {
+                    Value::String(text) => format!("{name}={text}"),
+                    Value::Integer(number) => format!("{name}={number}"),
+                    Value::Float(number) => format!("{name}={number}"),
+                    _ => {
+                        let message = format!("`{name}` must be a string or a number");
+                        return Err(de::Error::custom(message));
+                    }
+                });
+            }
+        }
+        words => assignments = Words::try_from(words).map_err(de::Error::custom)?.into(),
+    }
+    assignments.iter().map(|text| parse_variable(text).map_err(de::Error::custom)).collect()
 }
 
 fn score_range<'de, D: Deserializer<'de>>(value: D) -> Result<Option<(f64, f64)>, D::Error> {

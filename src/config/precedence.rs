@@ -3,9 +3,10 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use crate::fs::absolute;
+use crate::fs::{absolute, shell_word};
 use crate::model::{
-    Comparison, Match, Objective, Program, Protocol, Setting, Settings, StandardChecker, Tolerance,
+    Comparison, Match, Objective, Program, Protocol, Setting, Settings, StandardChecker, Supplies,
+    Tolerance, Variables,
 };
 use crate::text::escape;
 use crate::units::{MIB, show_limit, show_size};
@@ -24,6 +25,12 @@ pub struct Overrides {
     /// The file that a solver reads. An empty name means the standard stream, as in `output_file`.
     pub input_file: Option<String>,
     pub output_file: Option<String>,
+    pub arguments: Option<Vec<String>>,
+    /// Variables, each of which overrides only the one with the same name.
+    pub env: Variables,
+    pub ignore_exit_code: Option<bool>,
+    /// More flags for the solvers' compilers.
+    pub flags: Option<Vec<String>>,
     pub checker: Option<CheckerChoice>,
     pub interactor: Option<CheckerChoice>,
     pub protocol: Option<Protocol>,
@@ -78,6 +85,26 @@ impl Overrides {
     }
 }
 
+/// Makes the folders in flags such as `-Iinclude` absolute, if they exist in `folder`. A compiler
+/// runs in the folder of its source, and would look for them there.
+pub fn with_absolute_folders(mut flags: Vec<String>, folder: &Path) -> Vec<String> {
+    const OPTIONS: [&str; 4] = ["-I", "-L", "-isystem", "-iquote"];
+    let mut follows_option = false;
+    for flag in &mut flags {
+        let option = OPTIONS.into_iter().find(|option| flag.starts_with(option));
+        let prefix = if follows_option { Some("") } else { option };
+        follows_option = option == Some(flag);
+        if let Some(prefix) = prefix
+            && !follows_option
+            && let Ok(path) = absolute(&folder.join(&flag[prefix.len()..]))
+            && path.is_dir()
+        {
+            *flag = format!("{prefix}{}", path.display());
+        }
+    }
+    flags
+}
+
 /// Sources of settings with their names, the strongest first.
 pub struct Layers<'a>(pub Vec<(String, &'a Overrides)>);
 
@@ -116,6 +143,13 @@ impl Layers<'_> {
         let input_file = picker.if_set("input_file", |layer| layer.input_file.clone(), show_file);
         let output_file =
             picker.if_set("output_file", |layer| layer.output_file.clone(), show_file);
+        let show_words =
+            |words: &Vec<String>| Vec::from_iter(words.iter().map(shell_word)).join(" ");
+        let arguments = picker.if_set("args", |layer| layer.arguments.clone(), show_words);
+        picker.if_set("flags", |layer| layer.flags.clone(), show_words);
+        let ignore_exit_code =
+            picker.if_set("ignore_exit_code", |layer| layer.ignore_exit_code, bool::to_string);
+        let env = picker.variables();
         let passes = picker.if_set("passes", |layer| layer.passes, u32::to_string);
         let stop_early = picker.if_set("stop_early", |layer| layer.stop_early, bool::to_string);
         Settings {
@@ -130,6 +164,10 @@ impl Layers<'_> {
             raw_input,
             input_file: input_file.filter(|name| !name.is_empty()),
             output_file: output_file.filter(|name| !name.is_empty()),
+            supplies: Supplies::default(),
+            arguments: arguments.unwrap_or_default(),
+            env,
+            ignores_exit_code: ignore_exit_code.unwrap_or(false),
             passes: passes.unwrap_or(1),
             stop_early: stop_early.unwrap_or(false),
             explained: picker.explained,
@@ -154,6 +192,21 @@ impl SettingPicker<'_> {
         let (value, origin) = self.layers.pick(get)?;
         self.explained.push(Setting { key, value: show(&value), origin: origin.into() });
         Some(value)
+    }
+
+    /// Each variable with its strongest value.
+    fn variables(&mut self) -> Variables {
+        let mut variables = Variables::new();
+        for (origin, layer) in &self.layers.0 {
+            for (name, value) in &layer.env {
+                if !variables.contains_key(name) {
+                    variables.insert(name.clone(), value.clone());
+                    let value = escape(format!("{name}={value}"));
+                    self.explained.push(Setting { key: "env", value, origin: origin.clone() });
+                }
+            }
+        }
+        variables
     }
 
     fn or<T: Copy>(

@@ -31,7 +31,7 @@ use crate::model::{Diagnostic, Problem};
 pub use conventions::{DEFAULT_REPORT, is_special_folder, reason_to_skip};
 use diagnostics::{no_solver, take_relevant};
 pub use layout::may_have_answers;
-pub use pairing::{answer_path, is_role_folder, pair};
+pub use pairing::{FileRole, answer_path, is_role_folder, pair, role_of_path};
 pub use request::{Argument, Filters, NamedStressPrograms, Request};
 use resolve::{GeneratedTotal, resolve};
 pub use scan::FOLDER_TAGS;

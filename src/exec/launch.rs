@@ -19,6 +19,9 @@ pub struct Launch {
     pub folder: OsString,
     pub limits: Limits,
     pub access: Access,
+    /// Absolute paths, each with the file in its private folder that it gets in that place. Only
+    /// the sandbox's broker can do this.
+    pub redirections: Vec<(OsString, OsString)>,
 }
 
 impl Launch {

@@ -6,10 +6,15 @@ use serde::{Deserialize, Serialize};
 
 use crate::fs::Stamp;
 
-/// What one or more runs did with files outside their private folders.
+/// What one or more runs did with files.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Observation {
+    /// The files outside their private folders.
     pub files: Vec<FileUse>,
+    /// The first files that the last run tried to open in its private folder, in that order.
+    pub private_files: Vec<FileUse>,
+    /// Whether the last run opened standard input by a name such as `/dev/stdin`.
+    pub has_opened_stdin: bool,
     /// Whether it may depend on more than `files`: it was not observed, or used the network.
     pub is_partial: bool,
     /// Whether the seccomp listener may have made one of its system calls fail.
@@ -54,6 +59,8 @@ impl Observation {
 
     pub fn merge(&mut self, mut other: Self) {
         self.files.append(&mut other.files);
+        self.private_files = other.private_files;
+        self.has_opened_stdin = other.has_opened_stdin;
         self.is_partial |= other.is_partial;
         self.may_have_failed_a_call |= other.may_have_failed_a_call;
         self.was_slowed |= other.was_slowed;

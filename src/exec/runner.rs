@@ -5,7 +5,7 @@ use std::ffi::OsString;
 use std::fs::File;
 use std::os::fd::{AsFd, BorrowedFd};
 use std::os::unix::fs::FileExt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::{io, mem};
 
 use anyhow::{Context, Error, Result, anyhow, bail};
@@ -14,10 +14,11 @@ use rustix::fs::{OFlags, fcntl_setfl};
 use super::current_platform::platform;
 use super::host::Host;
 use super::launch::{Interception, Launch, Role};
-use super::observation::{BrokerReport, Observation};
+use super::observation::{BrokerReport, FileUse, Observation, Operation};
 use super::scratch::Folder;
 use super::spawner::SpawnerReply;
 use super::spawner_handle::Spawner;
+use crate::fs::Stamp;
 use crate::model::{Execution, Stop};
 use crate::text::{ReadFrom, read_up_to};
 
@@ -37,6 +38,8 @@ pub struct Runner<'a> {
     /// A spawner for each kind of `Interception`.
     spawners: [Option<Spawner>; 3],
     observation: Observation,
+    /// Where the files of the last program start in `observation`.
+    last_files_start: usize,
     broker_report: BrokerReport,
     folder: Option<Folder>,
 }
@@ -84,6 +87,7 @@ impl<'a> Runner<'a> {
             interception: Interception::All,
             spawners: Default::default(),
             observation: Observation::default(),
+            last_files_start: 0,
             broker_report: BrokerReport::default(),
             folder: None,
         }
@@ -110,6 +114,31 @@ impl<'a> Runner<'a> {
     pub fn stop_observing(&mut self) -> Observation {
         self.observes = false;
         mem::take(&mut self.observation)
+    }
+
+    pub fn is_observing(&self) -> bool {
+        self.observes
+    }
+
+    /// The files that the last program tried to open, if it was observed.
+    pub fn last_opened(&self) -> impl Iterator<Item = &FileUse> {
+        let Observation { private_files, files, .. } = &self.observation;
+        let all = private_files.iter().chain(files.iter().skip(self.last_files_start));
+        all.filter(|file| matches!(file.operation, Operation::Open | Operation::Write))
+    }
+
+    /// Whether the last program was seen to open standard input by name.
+    pub fn has_opened_stdin(&self) -> bool {
+        self.observation.has_opened_stdin
+    }
+
+    /// Records a file that ojrun reads, or looks for, in a program's place.
+    pub fn add_used_file(&mut self, path: &Path) {
+        if self.observes {
+            let stamp = Stamp::of(path);
+            let file = FileUse { path: path.into(), operation: Operation::Open, stamp };
+            self.observation.files.push(file);
+        }
     }
 
     /// Whether a system call may have failed only because of the listener, since this was last asked.
@@ -146,7 +175,10 @@ impl<'a> Runner<'a> {
         self.command.clone_from(&launch.words);
         self.interception = if self.observes {
             Interception::Observe
-        } else if self.is_timing && !self.tmp_users.contains(&launch.words) {
+        } else if self.is_timing
+            && launch.redirections.is_empty()
+            && !self.tmp_users.contains(&launch.words)
+        {
             Interception::Changes
         } else {
             Interception::All
@@ -180,6 +212,7 @@ impl<'a> Runner<'a> {
         {
             folder.mark_used();
         }
+        self.last_files_start = self.observation.files.len();
         self.observation.merge(observation);
         self.broker_report.merge(report);
         if execution.stopped == Some(Stop::Cancelled) {

@@ -132,7 +132,7 @@ pub fn is_under(path: &Path, folder: impl AsRef<Path>) -> bool {
     }
 }
 
-fn from_here(path: &Path) -> &Path {
+pub fn from_here(path: &Path) -> &Path {
     static HERE: LazyLock<PathBuf> = LazyLock::new(|| env::current_dir().unwrap_or_default());
     path.strip_prefix(&*HERE).unwrap_or(path)
 }

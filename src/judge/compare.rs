@@ -26,11 +26,11 @@ pub fn with_answer(
         return Ok(CheckResult::new(Verdict::Unchecked, "there is no answer and no checker"));
     };
     let bom = Bom::of(&answer.file).with_context(|| unreadable(answer.path))?;
-    if let Some(conversions) = context.conversions
+    if let Some(notes) = context.notes
         && bom == Some(Bom::Utf16)
         && !answer.is_raw
     {
-        conversions.add_utf16_answer(answer.path);
+        notes.add_utf16_answer(answer.path);
     }
     if let Some(checker) = pass.test.problem.settings.standard_checker {
         return with_standard_checker(checker, pass, answer, output);

@@ -11,7 +11,7 @@ use super::protocol::{self, CheckResult, Role};
 use super::run_dir::RunDir;
 use super::unbuffered::unbuffer;
 use super::worker::Worker;
-use super::{checker, compare, verdict};
+use super::{checker, compare};
 use crate::build::Runnable;
 use crate::cache::Cache;
 use crate::exec::{Fifos, InteractiveProgram, Launch, Transcript, anonymous_file, run_interactive};
@@ -29,7 +29,7 @@ pub fn run(
 ) -> Result<PassResult> {
     let interactor = pass.test.problem.interactor.as_ref().context("there is no interactor")?;
     let checker_dir = pass.checker_dir.context("the interactor has no folder")?;
-    let (run_dir, mut solver_launch) = RunDir::prepare(&mut worker.solver_runner, pass)?;
+    let (run_dir, mut solver_launch) = RunDir::prepare(worker, pass)?;
     let mut launch = prepare(worker.context.cache, pass, checker_dir, interactor, runnable)?;
     if pass.test.case.settings.unbuffers_solver {
         unbuffer(&mut solver_launch)?;
@@ -45,7 +45,7 @@ pub fn run(
         solver_launch.access.allow_writing(down);
     }
 
-    let has_failed = |run: &Execution| verdict::failure(run, &run_dir.limits, false).is_some();
+    let has_failed = |run: &Execution| run_dir.failure(pass, run, &[]).is_some();
     let has_rejected = |run: &Execution| match (run.exit, interactor.protocol) {
         (Exit::Code(code), Protocol::Kattis) => code != 42,
         // Other codes may come with a part of the points.

@@ -1,20 +1,22 @@
 //! Turns one `TestRun` into one `TestResult`, and runs a problem's helper programs.
 //!
-//! `test_run::run_test` is the entry point. It runs the solver through `batch_io` or `interactive`,
-//! asks `verdict` how the solver ended, and has `compare` or `checker` judge the output.
+//! `test_run::run_test` is the entry point. It runs the solver through `interactive`, or through
+//! `named_files` and `batch_io`. It asks `verdict` how the solver ended, and has `compare` or `checker` judge the output.
 
 mod batch_io;
 mod case_file;
 mod checker;
 mod compare;
-mod conversions;
 mod crash_line;
 mod files;
 mod generate;
 mod hint;
 mod interactive;
 mod keep;
+mod named_files;
+mod notes;
 mod observe;
+mod opened;
 mod pass;
 mod passes;
 mod probe;
@@ -29,10 +31,10 @@ mod validate;
 mod verdict;
 mod worker;
 
-pub use conversions::Conversions;
 pub use generate::{GENERATION_BYTES, GENERATION_TIME, STDOUT_FILE, make_answer, run_generator};
 pub use keep::{KeepFolders, kept_output, solver_folder};
-pub use observe::{run_test_observed, with_inputs};
+pub use notes::Notes;
+pub use observe::{opened_input, run_test_observed, with_inputs};
 pub use pass::TestPrograms;
 pub use probe::{CheckerResponse, probe_checker};
 pub use protocol::SAYS_WRONG;

@@ -1,12 +1,19 @@
 //! Runs programs while recording the files that they use, so that their results can be cached.
 
+use std::mem;
 use std::path::Path;
 
-use super::pass::TestPrograms;
+use anyhow::Result;
+
+use super::case_file::CaseFile;
+use super::named_files;
+use super::pass::{Pass, TestPrograms};
 use super::test_run::run_test;
 use super::worker::Worker;
-use crate::cache::{Fingerprint, Inputs, LookUps};
+use crate::build::Runnable;
+use crate::cache::{self, Fingerprint, Inputs, LookUps};
 use crate::exec::Observation;
+use crate::fs::file_name;
 use crate::model::{TestResult, TestRun};
 
 /// The files that the solver used, and those that the helper programs used.
@@ -37,6 +44,41 @@ pub fn run_test_observed(
     };
     keys.extend(helper_keys);
     (result, keys)
+}
+
+/// The name of the file from which a solver reads its input, if that is not standard input.
+pub fn opened_input(
+    worker: &mut Worker,
+    test: TestRun,
+    solver: &Runnable,
+) -> Result<Option<String>> {
+    let cache = worker.context.cache;
+    let names = Vec::from_iter(test.problem.all_cases().map(|case| case.input.file_name()));
+    let key = Fingerprint::of((
+        "opened input",
+        solver.fingerprint(),
+        &test.solver.env,
+        &test.problem.settings.env,
+        names,
+    ));
+    if let Some(name) = cache::recall(cache, key) {
+        return Ok(name);
+    }
+    let input = CaseFile::input(test.problem, test.case)?;
+    let programs = TestPrograms { solver, checker: None, interactor: None };
+    let pass = Pass { test, programs, input: &input, answer: None, checker_dir: None };
+    let known = Vec::from_iter(solver.own_folders());
+    let mut name = Ok(None);
+    // A second run, which would not be observed, cannot say more.
+    let mut is_first = true;
+    let ((), inputs) = with_inputs(worker, &known, |worker| {
+        if mem::take(&mut is_first) {
+            name = named_files::input_name(worker, pass);
+        }
+    });
+    let name = name?.map(|name| file_name(&name));
+    cache::remember(cache, key, &name, inputs);
+    Ok(name)
 }
 
 /// Does some work, and also returns the files that it used apart from the `known` ones.

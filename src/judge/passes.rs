@@ -5,7 +5,7 @@ use anyhow::{Result, ensure};
 use super::case_file::CaseFile;
 use super::pass::{CheckerDir, Pass, PassResult};
 use super::worker::Worker;
-use super::{batch_io, interactive};
+use super::{interactive, named_files};
 use crate::exec::Transcript;
 use crate::model::Verdict;
 
@@ -16,7 +16,7 @@ pub fn run(
     transcript: Option<&Transcript>,
 ) -> Result<PassResult> {
     if first.programs.checker.is_none() && first.programs.interactor.is_none() {
-        return batch_io::run(worker, first);
+        return named_files::run(worker, first);
     }
     let dir = CheckerDir::new(&mut worker.helper_runner)?;
     let first = Pass { checker_dir: Some(&dir), ..first };
@@ -54,6 +54,6 @@ pub fn run(
 fn run_one(worker: &mut Worker, pass: Pass, transcript: Option<&Transcript>) -> Result<PassResult> {
     match pass.programs.interactor {
         Some(interactor) => interactive::run(worker, pass, interactor, transcript),
-        None => batch_io::run(worker, pass),
+        None => named_files::run(worker, pass),
     }
 }

@@ -1,5 +1,7 @@
 //! Judges one test run, and fills in its result.
 
+use std::fs::File;
+
 use anyhow::{Context, Result, anyhow, bail};
 
 use super::case_file::CaseFile;
@@ -9,13 +11,17 @@ use super::{crash_line, hint, keep, passes, score};
 use crate::exec::{Transcript, is_disk_full, lacks_broker, ulimit_in_errors};
 use crate::fs::shown;
 use crate::model::{Diagnostic, Sandbox, TestResult, TestRun, Verdict};
-use crate::text::escape_lines;
+use crate::text::{ReadFrom, escape_lines, read_up_to};
 
 /// How often a test is tried if the sandbox may have made one of its system calls fail.
 const MOST_TRIES: usize = 10;
 const TRANSCRIPT_LINES: usize = 10;
 /// The lines that are shown from each end of standard error.
 const STDERR_LINES: usize = 6;
+/// The lines that are shown of an output: with a failure, without an answer, and with `--verbose`.
+const OUTPUT_LINES: usize = 6;
+const UNCHECKED_OUTPUT_LINES: usize = 20;
+const VERBOSE_OUTPUT_LINES: usize = 200;
 
 /// Runs the solver and judges it. An error of ojrun's own or of a helper program is the verdict `JE`.
 pub fn run_test(worker: &mut Worker, test: TestRun, programs: TestPrograms) -> TestResult {
@@ -92,7 +98,7 @@ fn fill_result(
     result.usage = Some(last_pass.usage.clone());
     ensure_machine_is_not_the_cause(&last_pass, worker.context.host.sandbox)?;
 
-    let PassResult { mut check, stderr, mut detail, .. } = last_pass;
+    let PassResult { mut check, stderr, mut detail, output, .. } = last_pass;
     result.message = check.message.clone();
     if test.problem.settings.is_debug {
         add_debug_message(result, test, check.verdict, &stderr);
@@ -108,13 +114,42 @@ fn fill_result(
             Err(error) => worker.context.diagnostics.add(Diagnostic::error(&error)),
         }
     }
-    if !result.verdict.is_clean() {
-        detail.input = escape_lines(&input.head(cache, 1024)?, 4);
-        detail.stderr = first_and_last_lines(&stderr);
-        detail.hint = hint::for_stderr(&stderr, worker.context.host.sandbox).or(detail.hint);
-        result.detail = Some(Box::new(detail));
+    let shows_all = worker.context.shows_all_outputs;
+    if result.verdict == Verdict::Accepted && !shows_all {
+        return Ok(());
     }
+    detail.input = escape_lines(&input.head(cache, 1024)?, 4);
+    detail.stderr = first_and_last_lines(&stderr);
+    if programs.interactor.is_none()
+        && (detail.diff.is_empty() || shows_all)
+        && let Some(output) = output
+    {
+        let lines = match result.verdict {
+            _ if shows_all => VERBOSE_OUTPUT_LINES,
+            Verdict::Unchecked => UNCHECKED_OUTPUT_LINES,
+            _ => OUTPUT_LINES,
+        };
+        detail.output = first_lines(&output, lines)?;
+        if detail.output.is_empty() && result.verdict == Verdict::Unchecked {
+            detail.output.push("(it printed nothing)".into());
+        }
+    }
+    if !result.verdict.is_clean() {
+        detail.hint = hint::for_stderr(&stderr, worker.context.host.sandbox).or(detail.hint);
+    }
+    result.detail = Some(Box::new(detail));
     Ok(())
+}
+
+/// The first lines of an output, and `…` if there is more.
+fn first_lines(output: &File, most: usize) -> Result<Vec<String>> {
+    let most_bytes = most * 256;
+    let head = read_up_to(ReadFrom::new(output, 0), most_bytes + 1)?;
+    let mut lines = escape_lines(&head, most);
+    if head.len() > most_bytes && lines.len() <= most {
+        lines.push("…".into());
+    }
+    Ok(lines)
 }
 
 /// Fails if a low `ulimit`, a full disk or an incomplete sandbox may be why the solver failed.

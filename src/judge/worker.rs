@@ -1,7 +1,7 @@
 //! What a thread needs in order to judge.
 
-use super::conversions::Conversions;
 use super::keep::KeepFolders;
+use super::notes::Notes;
 use crate::cache::Cache;
 use crate::exec::{Host, Role, Runner};
 use crate::model::Diagnostics;
@@ -15,8 +15,10 @@ pub struct JudgeContext<'a> {
     pub keep: KeepFolders<'a>,
     /// Whether a failed interaction is run a second time, to show its transcript.
     pub wants_transcripts: bool,
-    /// Where converted files are listed, if the user is to be told of them.
-    pub conversions: Option<&'a Conversions>,
+    /// Whether every result has the solver's output, and more of it.
+    pub shows_all_outputs: bool,
+    /// Where converted and named files are listed, if the user is to be told of them.
+    pub notes: Option<&'a Notes>,
 }
 
 /// One thread's means to run programs.

@@ -44,6 +44,10 @@ pub struct CaseSettings {
     pub memory_factors: Option<LanguageFactors>,
     pub comparison: Option<Comparison>,
     pub solver_arguments: Vec<String>,
+    /// The exit code that the solver must end with, if that is not 0.
+    pub exit_code: Option<i32>,
+    /// Whether its input file only lists its arguments, so that standard input is empty.
+    pub has_only_arguments: bool,
     /// Arguments for the checker or the interactor, after those of its protocol.
     pub checker_arguments: Vec<String>,
     /// Environment variables for the checker or the interactor.

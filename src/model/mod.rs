@@ -6,6 +6,7 @@ mod execution;
 mod expectation;
 mod key;
 mod language;
+mod named_files;
 mod problem;
 mod program;
 mod recipe;
@@ -28,6 +29,7 @@ pub use execution::{Execution, Exit, Limits, Stop};
 pub use expectation::{Coverage, Expectation};
 pub use key::{SolverKey, TestKey};
 pub use language::{Import, Language, Links, Pattern};
+pub use named_files::NamedFiles;
 pub use problem::{Checker, LimitInference, LimitRule, Problem};
 pub use program::{Bundle, CargoBinary, Program, Source, Submission};
 pub use recipe::{
@@ -35,13 +37,13 @@ pub use recipe::{
 };
 pub use report::{Conclusion, Finding, Ratio, Report, Series};
 pub use requirement::{Condition, Requirement};
-pub use result::{Change, Detail, DiffLine, Origin, Points, SkipCause, TestResult, Usage};
+pub use result::{Change, Clues, Detail, DiffLine, Origin, Points, SkipCause, TestResult, Usage};
 pub use results::Results;
 pub use run_id::{RunId, Shard, ShardId};
 pub use scoring::{Acceptance, Aggregation, CaseScore, Group, Member, Objective, Scoring};
 pub use settings::{
-    Comparison, LineRule, Match, Protocol, Sandbox, Setting, Settings, SiteProtocol, Tolerance,
-    ToleranceRule, choice_name,
+    Comparison, INPUT_PLACEHOLDER, LineRule, Match, Protocol, Sandbox, Setting, Settings,
+    SiteProtocol, Supplies, Tolerance, ToleranceRule, Variables, choice_name,
 };
 pub use solver::{Solver, Validator};
 pub use standard_checker::StandardChecker;

@@ -24,6 +24,9 @@ pub struct Problem {
     pub shard_coverage: Option<Coverage>,
     /// The selected solvers, sorted by name.
     pub solvers: Vec<Solver>,
+    /// All its solvers, selected or not, if each of them may open the input of another case. The
+    /// folder then contains several problems.
+    pub solvers_beside_cases: Vec<Solver>,
     /// The name of the reference solution, if there is one.
     pub reference: Option<String>,
     pub checker: Option<Checker>,
@@ -91,7 +94,7 @@ impl Problem {
     pub fn all_programs(&self) -> impl Iterator<Item = &Program> {
         let mut programs = Vec::from_iter(self.programs());
         if let Some(generation) = &self.generation {
-            programs.extend(&generation.reference);
+            programs.extend(generation.reference.iter().map(|solver| &solver.program));
             programs.extend(generation.validators.iter().map(|validator| &validator.program));
         }
         programs.into_iter().chain(self.generators())

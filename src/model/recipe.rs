@@ -56,7 +56,7 @@ impl GeneratorCall {
 /// The programs that all of a problem's generated cases share.
 #[derive(Clone, Debug, Default)]
 pub struct GenerationPrograms {
-    pub reference: Option<Program>,
+    pub reference: Option<Solver>,
     /// The validators that every generated input must pass.
     pub validators: Vec<Validator>,
 }

@@ -201,11 +201,13 @@ pub struct Origin {
     pub job: String,
 }
 
-/// What helps a person to understand a failure. Every line is printable.
+/// What helps a person to understand a result. Every line is printable.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Detail {
     pub input: Vec<String>,
     pub diff: Vec<DiffLine>,
+    /// The start of the solver's output, where no diff shows it.
+    pub output: Vec<String>,
     /// The last lines of an interaction: `<` went to the solver, and `>` came from it.
     pub transcript: Vec<String>,
     /// The solver's standard error, or the compiler's.
@@ -213,6 +215,18 @@ pub struct Detail {
     pub hint: Option<String>,
     /// The command that repeats just this test run.
     pub repeat: Option<String>,
+    #[serde(skip)]
+    pub clues: Clues,
+}
+
+/// What a failed solver was seen to do, which suggests other settings to try. It is not stored.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Clues {
+    pub has_ignored_stdin: bool,
+    /// A file that it looked for in its working folder, and that was not there.
+    pub missing_file: Option<String>,
+    /// A file that it wrote in its working folder, and that was not judged.
+    pub written_file: Option<String>,
 }
 
 /// One line of a diff. The JSON report stores it with these field names.

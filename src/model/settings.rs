@@ -1,5 +1,6 @@
 //! The settings of a problem.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::time::Duration;
 
@@ -27,6 +28,12 @@ pub struct Settings {
     /// The files that solvers use in place of standard input and output.
     pub input_file: Option<String>,
     pub output_file: Option<String>,
+    pub supplies: Supplies,
+    /// The solver's arguments, which come before those of a case.
+    pub arguments: Vec<String>,
+    /// The solver's environment variables.
+    pub env: Variables,
+    pub ignores_exit_code: bool,
     /// How often the checker may have a solver run on one case.
     pub passes: u32,
     /// Whether a solver that is expected to fail stops once it has.
@@ -35,6 +42,20 @@ pub struct Settings {
     pub is_debug: bool,
     /// Each of the above as text, for `ojrun list`.
     pub explained: Vec<Setting>,
+}
+
+/// Environment variables by their names.
+pub type Variables = BTreeMap<String, String>;
+
+/// The word in an argument that is replaced by the path of the input.
+pub const INPUT_PLACEHOLDER: &str = "{input}";
+
+/// Which files a solver gets when it is seen to open them. A package's solvers get none.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Supplies {
+    pub input: bool,
+    pub output: bool,
+    pub data: bool,
 }
 
 /// One setting as text, with where its value came from.

@@ -1,6 +1,6 @@
 //! The programs that are judged, and those that validate inputs.
 
-use super::{Condition, Expectation, Program, Requirement};
+use super::{Condition, Expectation, Program, Requirement, Variables};
 
 /// A program that is judged, with the verdicts that it should get.
 #[derive(Clone, Debug)]
@@ -9,12 +9,20 @@ pub struct Solver {
     pub program: Program,
     pub expectation: Expectation,
     pub requirements: Vec<Requirement>,
+    /// Its own environment variables, which override the problem's.
+    pub env: Variables,
 }
 
 impl Solver {
     /// A solver that is expected to pass.
     pub fn new(name: String, program: Program) -> Self {
-        Self { name, program, expectation: Expectation::default(), requirements: Vec::new() }
+        Self {
+            name,
+            program,
+            expectation: Expectation::default(),
+            requirements: Vec::new(),
+            env: Variables::new(),
+        }
     }
 
     pub fn expectation_on(&self, case: &str) -> Expectation {

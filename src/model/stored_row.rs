@@ -8,7 +8,7 @@ use anyhow::{Context, Result, anyhow};
 use serde::{Deserialize, Serialize};
 use strum::VariantNames;
 
-use super::{Coverage, Detail, DiffLine, Origin, Points, TestResult, Usage};
+use super::{Clues, Coverage, Detail, DiffLine, Origin, Points, TestResult, Usage};
 use crate::text::escape;
 use crate::units::KIB;
 
@@ -74,6 +74,8 @@ pub struct StoredRow {
 pub struct StoredDetail {
     input: Vec<String>,
     diff: Vec<DiffLine>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    output: Vec<String>,
     #[serde(rename = "dialogue", skip_serializing_if = "Vec::is_empty")]
     transcript: Vec<String>,
     stderr: Vec<String>,
@@ -194,8 +196,9 @@ pub fn parse_code<T: FromStr + VariantNames>(text: &str) -> Result<T> {
 
 impl From<&Detail> for StoredDetail {
     fn from(detail: &Detail) -> Self {
-        let Detail { input, diff, transcript, stderr, hint, repeat } = detail.clone();
-        Self { input, diff, transcript, stderr, hint, repeat }
+        let Detail { input, diff, output, transcript, stderr, hint, repeat, clues: _ } =
+            detail.clone();
+        Self { input, diff, output, transcript, stderr, hint, repeat }
     }
 }
 
@@ -209,10 +212,12 @@ impl From<StoredDetail> for Detail {
         Self {
             input: stored.input.iter().map(escape).collect(),
             diff: stored.diff.into_iter().map(printable).collect(),
+            output: stored.output.iter().map(escape).collect(),
             transcript: stored.transcript.iter().map(escape).collect(),
             stderr: stored.stderr.iter().map(escape).collect(),
             hint: stored.hint.map(escape),
             repeat: stored.repeat.map(escape),
+            clues: Clues::default(),
         }
     }
 }

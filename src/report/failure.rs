@@ -59,9 +59,10 @@ pub fn sections(detail: &Detail, log_label: &str) -> String {
     let number_width =
         detail.diff.iter().map(|line| line.number.to_string().len()).max().unwrap_or(0);
     let diff = detail.diff.iter().map(|line| diff_line(line, number_width)).collect();
-    let sections: [(&str, Vec<String>); 6] = [
+    let sections: [(&str, Vec<String>); 7] = [
         ("input", detail.input.clone()),
         ("diff", diff),
+        ("output", detail.output.clone()),
         ("talk", detail.transcript.iter().map(|line| transcript_line(line)).collect()),
         (log_label, detail.stderr.clone()),
         ("hint", detail.hint.iter().map(|hint| paint(HINT, hint)).collect()),

@@ -65,6 +65,7 @@ struct LiveState {
 struct SolverState {
     counts: BTreeMap<Verdict, usize>,
     failures: usize,
+    unchecked: usize,
     /// The verdicts and messages that have been shown once, and are not shown again.
     shown_once: Vec<(Verdict, String)>,
 }
@@ -129,10 +130,13 @@ impl LiveOutput {
         }
 
         let solver = mem::take(&mut state.solver);
-        if solver.failures > AT_ALL {
-            let more = counted(solver.failures - AT_ALL, "more failure");
-            let text = format!("… and {more} of {}; `--verbose` shows all", result.solver);
-            self.console.print(&(paint(FAINT, text) + "\n"));
+        for (count, noun) in [(solver.failures, "more failure"), (solver.unchecked, "more output")]
+        {
+            if count > AT_ALL {
+                let more = counted(count - AT_ALL, noun);
+                let text = format!("… and {more} of {}; `--verbose` shows all", result.solver);
+                self.console.print(&(paint(FAINT, text) + "\n"));
+            }
         }
         // With many solvers, a log gets one line for each twentieth of the run.
         let step = |rows: usize| rows * 20 / state.tests;
@@ -173,6 +177,11 @@ impl LiveOutput {
             && (result.message.is_empty() || test.problem.has_judge())
         {
             return None;
+        }
+        // Without an answer, the output is what the user has come for.
+        if result.verdict == Verdict::Unchecked && has_run {
+            solver.unchecked += 1;
+            return (solver.unchecked <= AT_ALL).then(in_full);
         }
         let is_failure = failure::needs_attention(result);
         if !has_run || !is_failure {

@@ -106,7 +106,8 @@ impl RunContext {
             diagnostics: &self.diagnostics,
             keep: KeepFolders::default(),
             wants_transcripts: false,
-            conversions: None,
+            shows_all_outputs: false,
+            notes: None,
         }
     }
 

@@ -19,7 +19,7 @@ use crate::cache::{self, Fingerprint, test_fingerprint};
 use crate::fs::file_name;
 use crate::judge::{self, GENERATION_BYTES, GENERATION_TIME, STDOUT_FILE, TestPrograms, Worker};
 use crate::model::{
-    AnswerSource, Case, Checker, Diagnostic, GeneratorCall, InputSource, Problem, Recipe, Solver,
+    AnswerSource, Case, Checker, Diagnostic, GeneratorCall, InputSource, Problem, Recipe,
     TestLimits, TestRun, Validator,
 };
 use crate::text::counted;
@@ -217,13 +217,11 @@ impl CaseMaker<'_> {
             helper.as_ref().map(|helper| self.programs.require(&helper.program)).transpose()
         };
         let programs = TestPrograms {
-            solver: self.programs.require(reference)?,
+            solver: self.programs.require(&reference.program)?,
             // The checker is needed only to get from one pass to the next.
             checker: if problem.settings.passes > 1 { built(&problem.checker)? } else { None },
             interactor: built(&problem.interactor)?,
         };
-        let solver =
-            Solver::new(reference.path().map(file_name).unwrap_or_default(), reference.clone());
         // The problem's own limits are for judging, perhaps on a faster machine.
         let limits = TestLimits {
             time: GENERATION_TIME.max(problem.settings.time_limit * 2),
@@ -231,7 +229,7 @@ impl CaseMaker<'_> {
             memory: GENERATION_BYTES.max(problem.settings.memory_limit),
             output: Some(GENERATION_BYTES),
         };
-        let test = TestRun { problem, solver: &solver, case, limits };
+        let test = TestRun { problem, solver: reference, case, limits };
 
         let cache = self.context.cache();
         let key = test_fingerprint::of_answer(cache, test, programs.fingerprints())?;
@@ -240,7 +238,7 @@ impl CaseMaker<'_> {
             let (result, inputs) = judge::with_inputs(worker, &known, |worker| {
                 judge::make_answer(worker, test, programs, &folder.join("answer")).flatten()
             });
-            result.with_context(|| format!("{} could not make the answer", solver.name))?;
+            result.with_context(|| format!("{} could not make the answer", reference.name))?;
             self.answers_made.fetch_add(1, Relaxed);
             Ok(inputs)
         })?;

@@ -1,6 +1,6 @@
 //! The stages of a run, each a function that takes a `RunContext` and uses its pool of workers.
 //!
-//! In order: `shard::select`, `build_all`, `prepare` (which generates and validates cases, tests
+//! In order: `split_by_opened_input`, `shard::select`, `build_all`, `prepare` (which generates and validates cases, tests
 //! checkers and infers time limits), and `run`. `benchmark` times solvers against each other.
 
 pub mod benchmark;
@@ -8,6 +8,7 @@ pub mod checker_test;
 mod context;
 mod early_stop;
 mod generate;
+mod hints;
 mod plan;
 mod pool;
 mod prepare;
@@ -18,6 +19,7 @@ mod reuse;
 mod scheduler;
 mod scoring;
 pub mod shard;
+mod split;
 mod stored_cases;
 mod time_limit;
 mod validate;
@@ -29,5 +31,6 @@ pub use prepare::{Prepared, prepare, prepare_stored_cases};
 pub use programs::{BuiltPrograms, BuiltSolver, build, build_all, judging_programs};
 pub use progress::{Event, Progress};
 pub use scheduler::{Schedule, run};
+pub use split::split_by_opened_input;
 pub use stored_cases::{StoredCaseTest, Thoroughness, is_blank};
 pub use validate::first_rejection;

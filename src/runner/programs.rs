@@ -88,7 +88,7 @@ fn generating_programs(problem: &Problem) -> Vec<&Program> {
         programs.extend(generation.validators.iter().map(|validator| &validator.program));
     }
     if problem.cases.iter().any(Case::has_generated_answer) {
-        programs.extend(&generation.reference);
+        programs.extend(generation.reference.iter().map(|solver| &solver.program));
     }
     programs
 }

@@ -45,9 +45,7 @@ impl<'a> Reruns<'a> {
         mut run: impl FnMut() -> TestResult,
         is_final: impl Fn(&TestResult) -> bool,
     ) -> TestResult {
-        let shared = self.machine.read();
-        let mut first = run();
-        drop(shared);
+        let mut first = self.with_others(&mut run);
         let Some(first_cpu) = close_time(&first) else { return first };
         if self.context.options.reruns == 0 {
             return first;
@@ -67,6 +65,12 @@ impl<'a> Reruns<'a> {
             _ => "close to the time limit, and not confirmed by a second run",
         });
         first
+    }
+
+    /// Does work that runs programs, and so must not overlap with a rerun.
+    pub fn with_others<T>(&self, work: impl FnOnce() -> T) -> T {
+        let _shared = self.machine.read();
+        work()
     }
 
     /// The result of a rerun, unless the budget is spent or the run is cancelled.

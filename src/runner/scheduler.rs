@@ -7,6 +7,7 @@ use parking_lot::Mutex;
 
 use super::context::RunContext;
 use super::early_stop::EarlyStops;
+use super::hints::Hints;
 use super::plan::{Plan, Position};
 use super::pool::InOrder;
 use super::prepare::Prepared;
@@ -16,7 +17,7 @@ use super::rerun::Reruns;
 use super::reuse::{self, PlanFingerprints, Reuse};
 use super::scoring;
 use crate::build::BuildError;
-use crate::judge::{self, Conversions, JudgeContext, KeepFolders, TestPrograms, Worker};
+use crate::judge::{self, JudgeContext, KeepFolders, Notes, TestPrograms, Worker};
 use crate::model::{Detail, Results, SkipCause, TestKey, TestResult, TestRun, Verdict};
 
 /// The options of the judging stage.
@@ -24,6 +25,8 @@ use crate::model::{Detail, Results, SkipCause, TestKey, TestResult, TestRun, Ver
 pub struct Schedule<'a> {
     pub fail_fast: bool,
     pub keep: KeepFolders<'a>,
+    /// Whether every result has the solver's output.
+    pub shows_all_outputs: bool,
     /// Tests to run first, because they failed last time.
     pub urgent: &'a [TestKey],
     /// Adds to each result what only the command knows. Without it, results are not shown.
@@ -46,14 +49,16 @@ pub fn run(context: &RunContext, prepared: &Prepared, schedule: Schedule) -> Res
         reuse: Reuse::new(context),
         reruns: Reruns::new(context, plan.solver_count()),
         stops: EarlyStops::new(&plan),
+        hints: schedule.annotate.is_some().then(|| Hints::new(context, prepared, &plan)),
         unscored: Mutex::new(Unscored { waiting: InOrder::new(), of_solver: Vec::new() }),
         scored: Mutex::new(Scored { waiting: InOrder::new(), results: Results::default() }),
     };
-    let conversions = Conversions::default();
+    let notes = Notes::default();
     let judge_context = JudgeContext {
         keep: schedule.keep,
         wants_transcripts: true,
-        conversions: Some(&conversions),
+        shows_all_outputs: schedule.shows_all_outputs,
+        notes: Some(&notes),
         ..context.judge_context()
     };
 
@@ -68,7 +73,7 @@ pub fn run(context: &RunContext, prepared: &Prepared, schedule: Schedule) -> Res
             state.process(worker, task - first.len(), false);
         }
     });
-    conversions.report(&context.diagnostics);
+    notes.report(&context.diagnostics);
     state.scored.into_inner().results
 }
 
@@ -84,6 +89,8 @@ struct RunState<'a> {
     reuse: Reuse<'a>,
     reruns: Reruns<'a>,
     stops: EarlyStops<'a>,
+    /// The hints, if the results are shown.
+    hints: Option<Hints>,
     unscored: Mutex<Unscored>,
     scored: Mutex<Scored>,
 }
@@ -130,6 +137,11 @@ impl RunState<'_> {
             Err(result) => self.annotated(test, *result),
         };
         self.stops.add_result(test, position, &result);
+        if let (Some(hints), Ok(built)) = (&self.hints, self.solvers[position.solver])
+            && result.verdict.is_failure()
+        {
+            self.reruns.with_others(|| hints.add(self.context, built, test, position, &result));
+        }
         // A result that may yet be dropped must not end the run.
         if !self.stops.may_skip(test, position) {
             self.cancel_if_failed(&result);
@@ -226,7 +238,8 @@ impl RunState<'_> {
                 result = self.annotated(test, skipped);
             }
             self.cancel_if_failed(&result);
-            if self.schedule.annotate.is_some() {
+            if let Some(hints) = &self.hints {
+                hints.attach(position, &mut result);
                 self.context.progress.show(Event::Row(test, &result));
             }
             of_solver.push(result);

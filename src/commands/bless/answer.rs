@@ -83,7 +83,11 @@ impl Blessing<'_> {
         let refused = |solver: &str, cause: String| {
             Ok(Effect::Refused(format!("{}: {solver} {cause}", self.label())))
         };
-        if let Err(failure) = judge::make_answer(worker, test, author.programs, draft)? {
+        // Only an observed solver gets the files that it opens on this case alone.
+        let make_answer =
+            |worker: &mut Worker| judge::make_answer(worker, test, author.programs, draft);
+        let (made, _) = judge::with_inputs(worker, &[], make_answer);
+        if let Err(failure) = made? {
             return refused(name, format!("got {failure}"));
         }
         let is_blank = is_blank(draft)?;

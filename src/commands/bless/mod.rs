@@ -7,8 +7,8 @@ use std::collections::HashSet;
 
 use anyhow::{Result, bail, ensure};
 
-use super::named;
 use super::terminal::Terminal;
+use super::{named, stages};
 use crate::analysis::Status;
 use crate::discover::{Request, discover};
 use crate::fs::shown;
@@ -87,7 +87,7 @@ fn select_problems(options: &BlessOptions, terminal: &Terminal) -> Result<Vec<(P
         "there is nothing to bless; `ojrun list` shows what was found and what was ignored"
     );
     let mut selected = Vec::new();
-    for mut problem in found.problems {
+    for mut problem in stages::split_by_opened_input(found.problems, options.workers, terminal)? {
         // A generated case gets its answer from the reference solution in every run.
         problem.select_cases(|case| {
             case.recipe.is_none() && (options.overwrite || case.answer.is_none())

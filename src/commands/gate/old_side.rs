@@ -53,7 +53,7 @@ impl OldSide {
     ) -> Result<Self> {
         let checkout = Checkout::new(revision, today, context)?;
         let OldProblems { problems, solvers, errors, dropped } =
-            OldProblems::find(&checkout, today, request);
+            OldProblems::find(context, &checkout, today, request)?;
         // Under `strict`, old solvers must see the answers of neither side.
         let both_sides = [&problems, today].concat();
         let mut old = Self {

@@ -11,7 +11,7 @@ use crate::config::CheckerChoice;
 use crate::discover::{Argument, Filters, Request, discover};
 use crate::fs::absolute;
 use crate::model::{Coverage, Problem, Program, Severity, Solver, SolverKey};
-use crate::runner::Plan;
+use crate::runner::{Plan, RunContext, split_by_opened_input};
 use crate::text::problem_prefix;
 
 /// The old version of one of today's solvers.
@@ -35,8 +35,18 @@ pub struct OldProblems {
 
 impl OldProblems {
     /// Gives the revision the same command line as `today`, which is what `request` found.
-    pub fn find(checkout: &Checkout, today: &[Problem], request: &Request) -> Self {
+    pub fn find(
+        context: &RunContext,
+        checkout: &Checkout,
+        today: &[Problem],
+        request: &Request,
+    ) -> Result<Self> {
         let (mut problems, errors) = discover_old(checkout, request);
+        if problems.iter().any(|problem| !problem.solvers_beside_cases.is_empty()) {
+            let both_sides = [&problems, today].concat();
+            let old_context = context.for_workspace(&both_sides, checkout.workspace(context)?)?;
+            split_by_opened_input(&old_context, &mut problems);
+        }
         let solvers = match_solvers(checkout, today, &problems);
         let wanted = HashSet::<_>::from_iter(solvers.values().map(|old| &old.key));
         let mut successors = HashMap::new();
@@ -75,7 +85,7 @@ impl OldProblems {
             });
         }
         problems.retain(|problem| !problem.cases.is_empty());
-        Self { problems, solvers, errors, dropped }
+        Ok(Self { problems, solvers, errors, dropped })
     }
 }
 

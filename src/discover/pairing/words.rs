@@ -136,6 +136,20 @@ pub fn is_role_folder(name: &str) -> bool {
     name.identity.is_empty() && name.roles.iter().any(|role| role.word.len() > 1)
 }
 
+/// The role that a file's name gives it. An extension decides, as in `sol.in`.
+pub fn role_of_name(file: &Path) -> Option<FileRole> {
+    let name = SplitName::of_file(file.file_name()?.as_encoded_bytes());
+    name.extension_role().or(name.roles.last().map(|word| word.role))
+}
+
+/// The role that a file has by its name, or else by its folder, as in `inputs/1.txt`.
+pub fn role_of_path(file: &Path) -> Option<FileRole> {
+    role_of_name(file).or_else(|| {
+        let folder = SplitName::of_folder(file.parent()?.file_name()?.as_encoded_bytes());
+        folder.roles.last().filter(|_| folder.identity.is_empty()).map(|word| word.role)
+    })
+}
+
 fn is_separator(byte: u8) -> bool {
     matches!(byte, b'.' | b'-' | b'_' | b' ')
 }

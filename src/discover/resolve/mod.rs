@@ -1,8 +1,10 @@
 //! Turns a `ProblemSpec` into a `Problem`, by applying the user's selection and the settings.
 
+mod additions;
 mod generated;
 mod helpers;
 mod isolation;
+mod named_files;
 mod readable;
 mod scoring;
 mod settings;
@@ -23,10 +25,13 @@ use crate::config::{Layers, Overrides};
 use crate::formats::ProblemSpec;
 use crate::fs::shown;
 use crate::model::{Problem, Program, Setting};
+use crate::text::problem_prefix;
+use additions::{SolverAdditions, takes_flags};
 pub use generated::GeneratedTotal;
 use generated::{add_generated_cases, generation_programs, remove_placeholders};
 use helpers::HelperResolver;
 use isolation::check_helpers_are_apart;
+use named_files::{solvers_beside_cases, supplies};
 use readable::check_readable;
 use scoring::resolve_scoring;
 use settings::{check_for_conflicts, limit_rule, override_case_settings, read_problem_file};
@@ -80,6 +85,7 @@ pub fn resolve(
         settings_files: config_files.chain(&spec.files).cloned().collect(),
         ..Problem::default()
     };
+    tree.case_extras.apply(&mut problem);
     problem.settings.overrun = request.overrun;
     problem.settings.is_debug = request.is_debug;
     if let Some(file) = spec.files.first() {
@@ -93,7 +99,11 @@ pub fn resolve(
     let helpers = HelperResolver { tree, spec, config, layers: &layers, languages };
     add_cases_and_helpers(&helpers, request, generated, &mut problem)?;
     let graders = helpers.graders(&mut problem.settings)?;
-    let solvers = SolverResolver::new(tree, spec, config, languages, &graders)?;
+    let mut solvers = SolverResolver::new(tree, spec, config, languages, &graders)?;
+    solvers.additions = SolverAdditions {
+        flags: layers.pick(|layer| layer.flags.clone()).unwrap_or_default().0,
+        fixed_variables: request.overrides.env.keys().cloned().collect(),
+    };
     let helper_paths: Vec<&Path> = problem.helpers().filter_map(Program::path).collect();
     (problem.solvers, problem.reference) =
         solvers.selected(selection, &helper_paths, &request.build_variants)?;
@@ -108,10 +118,20 @@ pub fn resolve(
             solver.program.switch_to_debug();
         }
     }
+    problem.settings.supplies = supplies(spec, &layers, &problem);
     if request.wants_only_solvers {
         return Ok(problem);
     }
 
+    problem.solvers_beside_cases = solvers_beside_cases(spec, &solvers, &problem);
+    let has_compiler = problem.solvers.iter().any(|solver| takes_flags(&solver.program));
+    if !solvers.additions.flags.is_empty() && !has_compiler {
+        let prefix = problem_prefix(name);
+        let text = format!(
+            "{prefix}`flags` has no effect, since no solver has a compiler that takes them"
+        );
+        tree.log.warn(&problem.folder, text);
+    }
     problem.generation = generation_programs(&helpers, &solvers, &mut problem)?.map(Arc::new);
     if let Some(named) = &request.stress_programs {
         problem.stress_programs = Some(stress_programs(&helpers, &solvers, named, &mut problem)?);

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use anyhow::{Context, Error, Result, bail, ensure};
 
+use super::additions::SolverAdditions;
 use super::isolation::Neighbours;
 use super::readable::unsupported_if_unreadable;
 use super::variants::{BuildVariant, variants_of};
@@ -24,6 +25,8 @@ pub struct SolverResolver<'a> {
     spec: &'a ProblemSpec,
     languages: &'a Languages,
     graders: &'a Graders,
+    /// What the problem's settings add to every solver.
+    pub additions: SolverAdditions,
     /// The problem's own solvers, with what `problem.toml` says of them, but without graders.
     own: Vec<Solver>,
     /// The name of the reference solution among those.
@@ -43,6 +46,7 @@ impl<'a> SolverResolver<'a> {
             spec,
             languages,
             graders,
+            additions: SolverAdditions::default(),
             own: Vec::new(),
             reference: spec.reference.clone(),
         };
@@ -106,15 +110,15 @@ impl<'a> SolverResolver<'a> {
         Ok(self.with_graders(self.look_up(named)?))
     }
 
-    /// The program that makes answers: the reference, or the only solver that is expected to pass.
-    pub fn answer_maker(&self) -> Option<Program> {
+    /// The solver that makes answers: the reference, or the only solver that is expected to pass.
+    pub fn answer_maker(&self) -> Option<Solver> {
         let mut solvers = self.all();
         match &self.reference {
             Some(name) => solvers.retain(|solver| solver.name == *name),
             None => solvers.retain(|solver| !solver.expectation.allows_failure()),
         }
         let [only] = <[Solver; 1]>::try_from(solvers).ok()?;
-        Some(only.program)
+        Some(only)
     }
 
     /// Applies `[solvers]` and `reference` of `problem.toml`.
@@ -130,6 +134,7 @@ impl<'a> SolverResolver<'a> {
                 variant.apply(self.tree, self.languages, &original.program).map_err(at_key)?;
             let mut solver = Solver { name: escape(key.get_ref()), program, ..original.clone() };
             set_expectation(&mut solver, table, has_scores).map_err(at_key)?;
+            solver.env.clone_from(&table.env);
             self.own.retain(|other| other.name != solver.name);
             self.own.push(solver);
         }
@@ -190,6 +195,7 @@ impl<'a> SolverResolver<'a> {
             self.confine(&mut solvers);
         }
         for solver in &mut solvers {
+            self.additions.apply(solver, self.languages);
             let program = self.graders.apply_to_solver(self.tree, &solver.program);
             solver.program = unsupported_if_unreadable(program);
         }
@@ -276,7 +282,7 @@ fn command(line: &str) -> Result<Program> {
         );
     }
     if first.split_once('=').is_some_and(|(name, _)| !name.contains('/')) {
-        bail!("commands run without a shell; to set a variable, use `env {}`", escape(line));
+        bail!("commands run without a shell; to set a variable, use `--env {}`", escape(first));
     }
     let is_operator = |word: &&str| SHELL_OPERATORS.contains(word) && has_word(word);
     if let Some(operator) = line.split_whitespace().find(is_operator) {

@@ -10,6 +10,7 @@ use std::sync::Arc;
 use anyhow::{Result, bail};
 use walkdir::WalkDir;
 
+use super::case_extras::CaseExtras;
 use super::folder_cache::FolderCache;
 use super::gaps::{is_settings_file, is_submodule, may_matter};
 use super::links::{FolderLinks, LinkDecision};
@@ -34,6 +35,7 @@ pub struct Tree {
     pub log: Log,
     pub scanner: Scanner,
     pub links: RefCell<FolderLinks>,
+    pub case_extras: CaseExtras,
     /// The cache of `has_solvers`, which looks at every file of a folder.
     pub has_solvers: FolderCache<bool>,
     /// The cache of `readable_in`.
@@ -51,6 +53,7 @@ impl Tree {
             log: Log::default(),
             scanner: Scanner::default(),
             links: RefCell::default(),
+            case_extras: CaseExtras::default(),
             has_solvers: FolderCache::default(),
             readable: FolderCache::default(),
             listings: FolderCache::default(),
@@ -167,6 +170,7 @@ impl Tree {
                 listing.folders.push(link);
             }
         }
+        self.case_extras.take_from(&mut listing);
         listing.folders.sort();
         listing.sources.sort();
         Ok(listing)

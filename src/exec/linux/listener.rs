@@ -20,7 +20,7 @@ use super::notifications::{Notifications, Reply};
 use super::observer::{FileObserver, START_TAG};
 use super::seccomp::{Action, Argument, SeccompFilter};
 use super::signals::without_signals;
-use crate::exec::launch::{Confinement, Interception};
+use crate::exec::launch::{Confinement, Interception, Launch};
 use crate::exec::observation::{BrokerReport, Observation};
 use crate::exec::ulimits::MemoryUlimit;
 use crate::model::Sandbox;
@@ -68,9 +68,11 @@ impl Listener {
 
     /// Tells the broker where the next program works, what it may change, and where its private
     /// temporary files are.
-    pub fn set_folders(&self, working: PathBuf, writable: Vec<PathBuf>, private_tmp: PathBuf) {
+    pub fn set_folders(&self, launch: &Launch, writable: Vec<PathBuf>, private_tmp: PathBuf) {
+        let (working, redirections) = (PathBuf::from(&launch.folder), launch.redirections.clone());
         if let Some(broker) = &mut self.0.lock().broker {
             broker.set_folders(working, writable, private_tmp);
+            broker.redirections = redirections;
         }
     }
 

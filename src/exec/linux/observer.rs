@@ -16,6 +16,9 @@ use crate::fs::{Stamp, is_under};
 /// The most calls that leave a program's timing reliable. Each costs it some microseconds.
 const MAX_CALLS: usize = 10_000;
 const MAX_PATHS: usize = 50_000;
+const MAX_PRIVATE_FILES: usize = 100;
+
+const STDIN_NAMES: [&str; 3] = ["/dev/stdin", "/dev/fd/0", "/proc/self/fd/0"];
 
 /// A value for the unused fourth argument of `chdir` and `execve`. It marks the two calls that
 /// start a program, which the runner knows already, so that they need not wait for the listener.
@@ -178,8 +181,19 @@ impl FileObserver {
         Ok(())
     }
 
+    fn add_private(&mut self, path: &Path, operation: Operation) {
+        let files = &mut self.observation.private_files;
+        if matches!(operation, Operation::Open | Operation::Write)
+            && files.len() < MAX_PRIVATE_FILES
+            && !files.iter().any(|file| file.path == *path && file.operation == operation)
+        {
+            files.push(FileUse { path: path.into(), operation, stamp: Stamp::of(path) });
+        }
+    }
+
     fn add(&mut self, mut path: PathBuf, operation: Operation) {
         if is_under(&path, &self.scratch) {
+            self.add_private(&path, operation);
             // A link or `..` may lead out of the private folder.
             match real_path(&path) {
                 Some(real) if !real.starts_with(&self.scratch) => path = real,
@@ -187,6 +201,8 @@ impl FileObserver {
             }
         }
         if is_machine_state(&path) {
+            self.observation.has_opened_stdin |=
+                STDIN_NAMES.iter().any(|name| path == Path::new(name));
             let leads_elsewhere = |part: &OsStr| part == "cwd" || part == "root";
             self.observation.is_partial |= path.iter().take(4).any(leads_elsewhere);
             return;

@@ -95,7 +95,7 @@ impl ProcessTracker for LinuxTracker {
                 path => path.canonicalize().ok(),
             };
             let writable = access.write.iter().filter_map(real_path).collect();
-            listener.set_folders((&child.launch.folder).into(), writable, tmp.path().into());
+            listener.set_folders(child.launch, writable, tmp.path().into());
             access.allow_writing(tmp.path());
         }
         self.rules.update(access)?;

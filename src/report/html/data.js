@@ -2,7 +2,7 @@
 
 /**
  * @typedef {{sign: string, line?: number, text: string}} DiffLine
- * @typedef {{input?: string[], diff?: DiffLine[], dialogue?: string[], stderr?: string[], hint?: string, repeat?: string}} Detail
+ * @typedef {{input?: string[], diff?: DiffLine[], output?: string[], dialogue?: string[], stderr?: string[], hint?: string, repeat?: string}} Detail
  * @typedef {{problem: string, solver: string, case: string, verdict: string, cpu_ms?: number,
  *   wall_ms?: number, memory_kib?: number, exit?: string, score?: number, message?: string,
  *   expected?: string, time_limit_ms?: number, input_bytes?: number, host?: string,

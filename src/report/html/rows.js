@@ -241,7 +241,7 @@ function intervalBar({ ratio, low, high, conclusion }, extent) {
 
 /** @param {Row} row @returns {(string | Node)[]} */
 function detailParts(row) {
-  const { diff = [], dialogue = [], input = [], stderr = [], hint, repeat } = row.detail ?? {};
+  const { diff = [], dialogue = [], input = [], output = [], stderr = [], hint, repeat } = row.detail ?? {};
   /** @param {string} text */
   const plainLine = (text) => element("span", "", text);
   return [
@@ -251,6 +251,7 @@ function detailParts(row) {
     hint ? element("p", "", element("strong", "", "Hint: "), hint) : "",
     excerpt("Diff: − answer, + output", diffLines(diff), "half"),
     excerpt("Interaction: < to the solver, > from it", dialogue.map(plainLine), "half"),
+    excerpt("Output", output.map(plainLine), "half"),
     excerpt("Input", input.map(plainLine), "half"),
     excerpt("Standard error", stderr.map(plainLine)),
     excerpt("To repeat", repeat ? [plainLine(repeat)] : []),

@@ -1,5 +1,6 @@
 //! Does a call on a file for a program, if the file is its own and the kernel would not do it right.
 
+use std::ffi::OsString;
 use std::fs;
 use std::os::fd::OwnedFd;
 use std::path::{Path, PathBuf};
@@ -18,7 +19,7 @@ use super::restart;
 use crate::exec::linux::caller::Caller;
 use crate::exec::linux::kernel::LandlockVersion;
 use crate::exec::linux::notifications::Reply;
-use crate::fs::shown;
+use crate::fs::{absolute, shown};
 
 /// The kernel's limit on an attribute's value, and on the list of their names.
 const MAX_ATTRIBUTE_BYTES: u64 = 64 << 10;
@@ -28,7 +29,8 @@ pub struct FileRequest<'a> {
     caller: &'a Caller<'a>,
     own: &'a OwnFiles,
     tmp: &'a mut PrivateTmp,
-    /// Whether one of its paths leads to the private temporary files.
+    redirections: &'a [(OsString, OsString)],
+    /// Whether one of its paths is redirected, or leads to the private temporary files.
     pub is_private: bool,
 }
 
@@ -41,13 +43,19 @@ struct Target {
 }
 
 impl<'a> FileRequest<'a> {
-    pub fn new(caller: &'a Caller, own: &'a OwnFiles, tmp: &'a mut PrivateTmp) -> Self {
-        Self { caller, own, tmp, is_private: false }
+    pub fn new(
+        caller: &'a Caller,
+        own: &'a OwnFiles,
+        tmp: &'a mut PrivateTmp,
+        redirections: &'a [(OsString, OsString)],
+    ) -> Self {
+        Self { caller, own, tmp, redirections, is_private: false }
     }
 
     pub fn answer(&mut self, call: FileCall, landlock: LandlockVersion) -> Result<Reply, Refusal> {
         let may_open_shared = self.tmp.hides_shared && matches!(call, FileCall::Open { .. });
-        if call.is_lookup() && !self.tmp.has_entries && !may_open_shared {
+        let has_private_paths = self.tmp.has_entries || !self.redirections.is_empty();
+        if call.is_lookup() && !has_private_paths && !may_open_shared {
             return Ok(Reply::Continue);
         }
         // Whether leaving the call to the kernel would skip a check.
@@ -122,11 +130,22 @@ impl<'a> FileRequest<'a> {
             return if argument.may_be_empty { Ok(target) } else { Err(Errno::NOENT.into()) };
         }
         let base = if path.is_relative() { fs::read_link(&folder)? } else { "/".into() };
-        let private = self.tmp.redirect(&base, &path, intent);
+        let private =
+            self.redirected(&base, &path).or_else(|| self.tmp.redirect(&base, &path, intent));
         self.is_private |= private.is_some();
         let private_address = private.is_some().then_some(address);
         let path = private.unwrap_or_else(|| folder.join(self.as_callers(&path)));
         Ok(Target { path, follows_link: argument.follows_link, private_address })
+    }
+
+    fn redirected(&self, base: &Path, path: &Path) -> Option<PathBuf> {
+        for (from, to) in self.redirections {
+            let from = Path::new(from);
+            if from.file_name() == path.file_name() && absolute(&base.join(path)).ok()? == from {
+                return Some(to.into());
+            }
+        }
+        None
     }
 
     /// The path with the caller in the place of `self`, which would otherwise be the spawner.

@@ -14,6 +14,7 @@ mod refusal;
 mod restart;
 mod sockets;
 
+use std::ffi::OsString;
 use std::mem;
 use std::path::PathBuf;
 
@@ -45,6 +46,8 @@ pub struct Broker {
     sees_lookups: bool,
     own: OwnFiles,
     tmp: PrivateTmp,
+    /// The `redirections` of the program's `Launch`.
+    pub redirections: Vec<(OsString, OsString)>,
     report: BrokerReport,
 }
 
@@ -62,6 +65,7 @@ impl Broker {
             sees_lookups: confinement.interception != Interception::Changes,
             own: OwnFiles::default(),
             tmp: PrivateTmp::default(),
+            redirections: Vec::new(),
             report: BrokerReport::default(),
         }
     }
@@ -97,7 +101,8 @@ impl Broker {
             None => Ok(Reply::Continue),
             Some(number) => match FileCall::decode(number, caller.arguments) {
                 Some(call) => {
-                    let mut request = FileRequest::new(caller, &self.own, &mut self.tmp);
+                    let mut request =
+                        FileRequest::new(caller, &self.own, &mut self.tmp, &self.redirections);
                     let result = request.answer(call, self.landlock);
                     is_private = request.is_private;
                     result

@@ -1,0 +1,51 @@
+//! Decides how far a problem's solvers may choose their own files by opening them.
+
+use std::collections::HashSet;
+use std::path::Path;
+
+use super::solvers::SolverResolver;
+use crate::config::Layers;
+use crate::formats::ProblemSpec;
+use crate::model::{Case, Problem, Solver, Supplies};
+
+/// What solvers get by opening it. A stream that a package or a setting declares stays as it is.
+pub fn supplies(spec: &ProblemSpec, layers: &Layers, problem: &Problem) -> Supplies {
+    let is_package = spec.declared_in.as_deref().is_some_and(Path::is_dir);
+    if is_package || problem.interactor.is_some() {
+        return Supplies::default();
+    }
+    // Where cases have arguments or data files, a missing file may be what a case tests.
+    let has_extras = |case: &Case| {
+        case.settings.attachments.is_some() || !case.settings.solver_arguments.is_empty()
+    };
+    Supplies {
+        input: layers.pick(|layer| layer.input_file.clone()).is_none()
+            && problem.settings.arguments.is_empty()
+            && !problem.cases.iter().any(has_extras),
+        output: layers.pick(|layer| layer.output_file.clone()).is_none(),
+        data: true,
+    }
+}
+
+/// The problem's own solvers, if there are enough of them beside its inputs for each to open another.
+pub fn solvers_beside_cases(
+    spec: &ProblemSpec,
+    solvers: &SolverResolver,
+    problem: &Problem,
+) -> Vec<Solver> {
+    let cases = &problem.cases;
+    let may_be_several = problem.settings.supplies.input
+        && problem.scoring.is_none()
+        && spec.solvers.len() >= 2
+        && (2..=2 * spec.solvers.len()).contains(&cases.len());
+    if !may_be_several {
+        return Vec::new();
+    }
+    let paths = spec.solvers.iter().filter_map(|solver| solver.program.path());
+    let folders = HashSet::<_>::from_iter(paths.map(Path::parent));
+    if cases.iter().all(|case| folders.contains(&case.input.parent())) {
+        solvers.all()
+    } else {
+        Vec::new()
+    }
+}

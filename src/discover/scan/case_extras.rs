@@ -1,0 +1,130 @@
+//! `X.args`, `X.code` and `X.files/`: the arguments, the exit code and the data files of case `X`.
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+
+use crate::discover::pairing::{FileRole, role_of_name};
+use crate::formats::Listing;
+use crate::fs::{extension, read_text_within, shown};
+use crate::limits;
+use crate::model::{CaseSettings, Problem};
+
+#[derive(Clone, Copy, PartialEq)]
+enum Extra {
+    Arguments,
+    ExitCode,
+    DataFiles,
+}
+
+impl Extra {
+    fn of(path: &Path, is_folder: bool) -> Option<Self> {
+        let is = |wanted: &str| extension(path).eq_ignore_ascii_case(wanted);
+        if is_folder {
+            is("files").then_some(Self::DataFiles)
+        } else if is("args") {
+            Some(Self::Arguments)
+        } else {
+            is("code").then_some(Self::ExitCode)
+        }
+    }
+}
+
+/// The extras in all the folders that have been listed, by their paths without the extension.
+#[derive(Default)]
+pub struct CaseExtras(RefCell<HashMap<PathBuf, Vec<(Extra, PathBuf)>>>);
+
+impl CaseExtras {
+    /// Takes the extras out of a listing, so that the search finds no cases or solvers in them.
+    pub fn take_from(&self, listing: &mut Listing) {
+        let mut found = Vec::new();
+        for (paths, is_folder) in [(&listing.data, false), (&listing.folders, true)] {
+            for path in paths {
+                found.extend(Extra::of(path, is_folder).map(|extra| (extra, path.clone())));
+            }
+        }
+        if found.is_empty() {
+            return;
+        }
+        // Whether each stem has a file that can be the input.
+        let mut has_input: HashMap<PathBuf, bool> = HashMap::new();
+        for file in listing.data.iter().filter(|file| Extra::of(file, false).is_none()) {
+            let is_answer = matches!(role_of_name(file), Some(FileRole::Answer { .. }));
+            for stem in stems(file) {
+                *has_input.entry(stem).or_default() |= !is_answer;
+            }
+        }
+        // Arguments come first, since a case without an input file is identified by them.
+        found.sort_by_key(|&(extra, _)| extra != Extra::Arguments);
+        let mut by_stem = self.0.borrow_mut();
+        for (extra, path) in found {
+            let stem = path.with_extension("");
+            let Some(has_input) = has_input.get_mut(&stem) else { continue };
+            if !*has_input && extra == Extra::ExitCode {
+                // With nothing but an answer beside it, `X.code` is an input, such as a program.
+                continue;
+            }
+            if *has_input && extra != Extra::DataFiles {
+                listing.others.push(path.clone());
+            }
+            *has_input |= extra == Extra::Arguments;
+            by_stem.entry(stem).or_default().push((extra, path));
+        }
+        listing.others.sort();
+        listing.data.retain(|file| listing.others.binary_search(file).is_err());
+        listing.folders.retain(|folder| {
+            Extra::of(folder, true).is_none() || !by_stem.contains_key(&folder.with_extension(""))
+        });
+    }
+
+    /// Adds the extras to a problem's cases. A case with an invalid one cannot be judged.
+    pub fn apply(&self, problem: &mut Problem) {
+        let by_stem = self.0.borrow();
+        if by_stem.is_empty() {
+            return;
+        }
+        for case in Arc::make_mut(&mut problem.cases) {
+            let all_stems = Vec::from_iter(case.files().flat_map(stems));
+            for (extra, path) in all_stems.iter().filter_map(|stem| by_stem.get(stem)).flatten() {
+                let settings = Arc::make_mut(&mut case.settings);
+                settings.has_only_arguments |= *path == case.input;
+                if let Err(error) = read_into(settings, *extra, path) {
+                    case.error = Some(format!("{}: {error:#}", shown(path)));
+                }
+                if *extra != Extra::DataFiles {
+                    problem.settings_files.push(path.clone());
+                }
+            }
+        }
+        problem.settings_files.dedup();
+    }
+}
+
+/// The values of `X` for a file of a case: `1.in.txt` itself, `1.in` and `1`.
+fn stems(file: &Path) -> Vec<PathBuf> {
+    let stem = file.with_extension("");
+    let mut stems = vec![file.to_owned(), stem.clone()];
+    if role_of_name(extension(&stem).as_ref()).is_some() {
+        stems.push(stem.with_extension(""));
+    }
+    stems
+}
+
+fn read_into(settings: &mut CaseSettings, extra: Extra, path: &Path) -> Result<()> {
+    let read = || read_text_within(path, limits::ARGUMENT_BYTES);
+    match extra {
+        Extra::Arguments => {
+            let words = shlex::split(&read()?);
+            settings.solver_arguments = words.context("a quote is not closed")?;
+        }
+        Extra::ExitCode => {
+            let code = read()?.trim().parse::<u8>().ok();
+            settings.exit_code = Some(code.context("expected an exit code from 0 to 255")?.into());
+        }
+        Extra::DataFiles => settings.attachments = Some(path.into()),
+    }
+    Ok(())
+}

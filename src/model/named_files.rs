@@ -1,0 +1,26 @@
+//! The files that a solver has been seen to open in place of its standard streams.
+
+use std::path::PathBuf;
+
+/// Each name is as the solver opens it: absolute, or relative to its working folder.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct NamedFiles {
+    pub input: Option<PathBuf>,
+    pub output: Option<PathBuf>,
+    /// The names of data files, each with the user's file that is copied there.
+    pub data: Vec<(PathBuf, PathBuf)>,
+}
+
+impl NamedFiles {
+    /// Adds what another run of the solver has shown.
+    pub fn update(&mut self, newer: &Self) {
+        self.input = newer.input.clone().or(self.input.take());
+        self.output = newer.output.clone().or(self.output.take());
+        for file in &newer.data {
+            if !self.data.contains(file) {
+                self.data.push(file.clone());
+            }
+        }
+        self.data.retain(|(name, _)| Some(name) != self.input.as_ref());
+    }
+}

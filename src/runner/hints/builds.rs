@@ -1,0 +1,181 @@
+//! Other flags and languages for a source that does not compile.
+
+use std::path::Path;
+use std::sync::{Arc, LazyLock};
+
+use regex::Regex;
+
+use crate::build::{BuildError, BuildRunners, Runnable};
+use crate::discover::languages_here;
+use crate::fs::{from_here, shell_word, slashed};
+use crate::judge::{self, TestPrograms, Worker};
+use crate::model::{Checker, Language, Problem, Program, Solver, Source, TestRun, Verdict};
+use crate::runner::context::RunContext;
+use crate::runner::plan::Plan;
+use crate::runner::prepare::Prepared;
+
+/// Another way to build a source.
+#[derive(Clone)]
+pub enum Alternative<'a> {
+    Flags(&'a str),
+    OtherLanguage(&'a str),
+}
+
+use Alternative::{Flags, OtherLanguage};
+
+/// A language, words in its compiler's log, and what is then worth trying. Compiling is slow, so an
+/// ordinary mistake should match none of them.
+#[rustfmt::skip]
+const ALTERNATIVES: [(&str, &[&str], &[Alternative]); 7] = [
+    (
+        "cpp",
+        &["is ambiguous", "redeclared as different", "gets", "auto_ptr", "exception specifications", "requires", "concept"],
+        &[Flags("-std=gnu++17"), Flags("-std=gnu++14"), Flags("-std=gnu++11"), Flags("-std=gnu++98")],
+    ),
+    ("cpp", &["C++23", "c++23", "c++2b", "is not a member of", "has no member named"], &[Flags("-std=gnu++23")]),
+    ("cpp", &["-fpermissive"], &[Flags("-fpermissive")]),
+    ("c", &["multiple definition"], &[Flags("-fcommon")]),
+    ("c", &["implicit"], &[Flags("-std=gnu89")]),
+    ("c", &["No such file", "file not found", "unknown type name", "undeclared", "expected"], &[OtherLanguage("cpp")]),
+    ("python", &["SyntaxError", "TabError"], &[OtherLanguage("python2")]),
+];
+
+static MISSING_HEADER: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"fatal error: '?([^\s:']+)(?:: No such file|' file not found)")
+        .expect("the pattern is valid")
+});
+
+/// How many folders above a source are searched for a missing header, and their subfolders.
+const HEADER_LEVELS: usize = 6;
+const HEADER_FOLDERS: [&str; 6] = ["", "include", "inc", "lib", "library", "ac-library"];
+
+/// A hint for each of the plan's solvers that the compiler has rejected, if one is found.
+pub fn hints(context: &RunContext, prepared: &Prepared, plan: &Plan) -> Vec<Option<String>> {
+    let mut rejected = Vec::new();
+    for (index, (problem, solver)) in plan.solvers().enumerate() {
+        if let Err(BuildError::Rejected { log, .. }) = prepared.programs.get(&solver.program)
+            && solver.expectation.is_violated_by(Verdict::CompileError)
+        {
+            rejected.push((index, problem, solver, log.join("\n")));
+        }
+    }
+    let found = context.map(&rejected, |worker, (_, problem, solver, log)| {
+        let (option, runnable) = first_that_builds(context, &solver.program, log)?;
+        Some(match runnable {
+            Some(runnable) => describe(worker, prepared, problem, solver, &option, &runnable),
+            None => option,
+        })
+    });
+    let mut hints = vec![None; plan.solver_count()];
+    for ((index, ..), hint) in rejected.iter().zip(found) {
+        hints[*index] = hint;
+    }
+    hints
+}
+
+/// The option with which a source builds, and the result. If nothing could be tried for lack of a
+/// toolchain, there is only a hint that says so.
+fn first_that_builds(
+    context: &RunContext,
+    program: &Program,
+    log: &str,
+) -> Option<(String, Option<Runnable>)> {
+    let Program::Source(source) = program else { return None };
+    let include_flag = include_flag(source, log);
+    let mut alternatives = Vec::from_iter(include_flag.as_deref().map(Flags));
+    for (language, signs, worth_trying) in ALTERNATIVES {
+        if source.language.id == language && signs.iter().any(|sign| log.contains(sign)) {
+            alternatives.extend_from_slice(worth_trying);
+        }
+    }
+    for alternative in alternatives {
+        match alternative.build(context, source)? {
+            Ok(runnable) => return Some((alternative.option(), Some(runnable))),
+            Err(BuildError::Missing(_)) if log.contains("Missing parentheses in call") => {
+                return Some((PYTHON2_IS_MISSING.into(), None));
+            }
+            Err(_) => {}
+        }
+    }
+    None
+}
+
+pub const PYTHON2_IS_MISSING: &str =
+    "this looks like Python 2; install `python2` and give `-l python2`";
+
+/// The flag for a folder near the source that has the header which the compiler did not find.
+fn include_flag(source: &Source, log: &str) -> Option<String> {
+    let header = &MISSING_HEADER.captures(log)?[1];
+    // A submission must not learn what lies around it.
+    if source.bundle.is_some() {
+        return None;
+    }
+    for above in source.entry.ancestors().skip(1).take(HEADER_LEVELS) {
+        for name in HEADER_FOLDERS {
+            if above.join(name).join(header).is_file() {
+                return Some(format!("-I{}", above.join(name).components().as_path().to_str()?));
+            }
+        }
+    }
+    None
+}
+
+fn describe(
+    worker: &mut Worker,
+    prepared: &Prepared,
+    problem: &Problem,
+    solver: &Solver,
+    option: &str,
+    runnable: &Runnable,
+) -> String {
+    let hint = format!("it builds with `{option}`");
+    let built = |helper: &Option<Checker>| {
+        helper.as_ref().map(|helper| prepared.programs.get(&helper.program)).transpose()
+    };
+    let case = &problem.cases[0];
+    let (Ok(checker), Ok(interactor), None) =
+        (built(&problem.checker), built(&problem.interactor), prepared.case_error(problem, case))
+    else {
+        return hint;
+    };
+    let programs = TestPrograms { solver: runnable, checker, interactor };
+    let verdict = judge::run_test(worker, TestRun::new(problem, solver, case), programs).verdict;
+    format!("{hint}, and then gets {verdict} on case {}", case.name)
+}
+
+impl Alternative<'_> {
+    /// The words that choose it on the command line.
+    pub fn option(&self) -> String {
+        match *self {
+            OtherLanguage(id) => format!("-l {id}"),
+            Flags(flag) => match flag.strip_prefix("-I") {
+                Some(folder) => {
+                    let folder = slashed(from_here(Path::new(folder)));
+                    format!("--flags {}", shell_word(format!("-I{folder}")))
+                }
+                None => format!("--flags {flag}"),
+            },
+        }
+    }
+
+    /// Builds a source in this way. `None` if the run is ending, or the languages cannot be read.
+    pub fn build(
+        &self,
+        context: &RunContext,
+        source: &Source,
+    ) -> Option<Result<Runnable, BuildError>> {
+        if context.is_cancelled() {
+            return None;
+        }
+        let language = match *self {
+            OtherLanguage(id) => languages_here().ok()?.named(id).ok()?.clone(),
+            Flags(flag) => {
+                let mut language = Language::clone(&source.language);
+                language.flags.push(flag.into());
+                Arc::new(language)
+            }
+        };
+        let program = Program::Source(Source { language, ..source.clone() });
+        Some(context.builder.build(&mut BuildRunners::new(&context.host), &program))
+    }
+}

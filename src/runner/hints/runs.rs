@@ -1,0 +1,243 @@
+//! Other settings for a solver that gets `WA` or `RE`.
+
+use std::fs::{self, File};
+use std::path::Path;
+use std::sync::Arc;
+
+use encoding_rs::{BIG5, EUC_KR, Encoding, GBK, SHIFT_JIS, WINDOWS_1251, WINDOWS_1252};
+
+use super::builds::{Alternative, PYTHON2_IS_MISSING};
+use crate::build::{BuildError, Runnable};
+use crate::fs::{read_bytes, shell_word};
+use crate::judge::{self, TestPrograms};
+use crate::model::{
+    Case, Clues, INPUT_PLACEHOLDER, Match, Problem, Program, Settings, TestResult, TestRun, Verdict,
+};
+use crate::runner::context::RunContext;
+use crate::runner::programs::BuiltSolver;
+use crate::text::{Conversion, ReadFrom, read_up_to};
+use crate::units::MIB;
+
+/// The encodings that are tried for a file that is not UTF-8. The last ones can decode anything.
+static ENCODINGS: [&Encoding; 6] = [GBK, SHIFT_JIS, EUC_KR, BIG5, WINDOWS_1252, WINDOWS_1251];
+/// The largest file whose encoding is examined.
+const ENCODED_BYTES: u64 = 16 * MIB;
+/// The names that only Python 2 has, as Python 3 reports them.
+const PYTHON2_NAMES: [&str; 4] = ["'raw_input'", "'xrange'", "'unicode'", "'maxint'"];
+
+/// A hint that names what makes the failed test run pass.
+pub fn hint(
+    context: &RunContext,
+    built: BuiltSolver,
+    test: TestRun,
+    result: &TestResult,
+) -> Option<String> {
+    let detail = result.detail.as_deref()?;
+    // Such a hint has been tried on the output itself.
+    let has_hint = detail.hint.as_ref().is_some_and(|hint| hint.contains("would accept"));
+    if has_hint || test.problem.interactor.is_some() {
+        return None;
+    }
+    let trials = Trials { context, test, programs: built.programs };
+    trials
+        .python2(&detail.stderr)
+        .or_else(|| trials.named_files(&detail.clues))
+        .or_else(|| trials.input_as_argument(&detail.clues))
+        .or_else(|| trials.without_exit_code(result, !detail.output.is_empty()))
+        .or_else(|| trials.other_line_ends())
+        .or_else(|| trials.other_encodings())
+}
+
+/// Runs one test again with changes. Each method returns a hint if its change makes the solver pass.
+struct Trials<'a> {
+    context: &'a RunContext,
+    test: TestRun<'a>,
+    programs: TestPrograms<'a>,
+}
+
+impl Trials<'_> {
+    fn run(&self, test: TestRun, solver: &Runnable) -> TestResult {
+        judge::run_test(&mut self.context.worker(), test, TestPrograms { solver, ..self.programs })
+    }
+
+    fn with_settings(&self, change: impl FnOnce(&mut Settings)) -> TestResult {
+        let mut problem = Problem {
+            folder: self.test.problem.folder.clone(),
+            cases: self.test.problem.cases.clone(),
+            checker: self.test.problem.checker.clone(),
+            settings: self.test.problem.settings.clone(),
+            settings_files: self.test.problem.settings_files.clone(),
+            ..Problem::default()
+        };
+        change(&mut problem.settings);
+        self.run(TestRun { problem: &problem, ..self.test }, self.programs.solver)
+    }
+
+    fn passes_with(&self, change: impl FnOnce(&mut Settings)) -> bool {
+        self.with_settings(change).verdict == Verdict::Accepted
+    }
+
+    fn passes_on(&self, case: &Case) -> bool {
+        self.run(TestRun { case, ..self.test }, self.programs.solver).verdict == Verdict::Accepted
+    }
+
+    fn python2(&self, stderr: &[String]) -> Option<String> {
+        let Program::Source(source) = &self.test.solver.program else { return None };
+        let error = stderr.last()?;
+        if source.language.id != "python" || !PYTHON2_NAMES.iter().any(|name| error.contains(name))
+        {
+            return None;
+        }
+        let python2 = Alternative::OtherLanguage("python2");
+        match python2.build(self.context, source)? {
+            Ok(solver) if self.run(self.test, &solver).verdict == Verdict::Accepted => {
+                Some(passes(&python2.option()))
+            }
+            Err(BuildError::Missing(_)) => Some(PYTHON2_IS_MISSING.into()),
+            _ => None,
+        }
+    }
+
+    fn named_files(&self, clues: &Clues) -> Option<String> {
+        let input = clues.missing_file.clone();
+        let mut output = clues.written_file.clone();
+        if input.is_none() && output.is_none() {
+            return None;
+        }
+        let run = |output: &Option<String>| {
+            self.with_settings(|settings| {
+                settings.input_file = input.clone().or(settings.input_file.take());
+                settings.output_file = output.clone().or(settings.output_file.take());
+            })
+        };
+        let mut result = run(&output);
+        // Without its input, it may not have got as far as its output.
+        if output.is_none()
+            && let Some(name) =
+                result.detail.as_ref().and_then(|detail| detail.clues.written_file.clone())
+        {
+            output = Some(name);
+            result = run(&output);
+        }
+        let mut flags = Vec::new();
+        flags.extend(input.iter().map(|name| format!("--input-file {}", shell_word(name))));
+        flags.extend(output.iter().map(|name| format!("--output-file {}", shell_word(name))));
+        (result.verdict == Verdict::Accepted).then(|| passes(&flags.join(" ")))
+    }
+
+    fn input_as_argument(&self, clues: &Clues) -> Option<String> {
+        const OUTPUT: &str = "output.txt";
+        if !clues.has_ignored_stdin || !self.test.problem.settings.arguments.is_empty() {
+            return None;
+        }
+        if self.passes_with(|settings| settings.arguments = vec![INPUT_PLACEHOLDER.into()]) {
+            return Some(passes(&format!("--args '{INPUT_PLACEHOLDER}'")));
+        }
+        let passes_with_both = self.passes_with(|settings| {
+            settings.arguments = vec![INPUT_PLACEHOLDER.into(), OUTPUT.into()];
+            settings.output_file = Some(OUTPUT.into());
+        });
+        passes_with_both.then(|| {
+            passes(&format!("--args '{INPUT_PLACEHOLDER} {OUTPUT}' --output-file {OUTPUT}"))
+        })
+    }
+
+    /// For a solver that prints prompts and then fails, as on "Press Enter to exit".
+    fn without_exit_code(&self, result: &TestResult, has_printed: bool) -> Option<String> {
+        let has_exit_code = result.usage.as_ref()?.exit.parse::<i32>().is_ok();
+        if result.verdict != Verdict::RuntimeError
+            || !has_exit_code
+            || !has_printed
+            || self.test.problem.has_judge()
+        {
+            return None;
+        }
+        let mode = [Match::Tail, Match::Numbers].into_iter().find(|&mode| {
+            self.passes_with(|settings| {
+                settings.ignores_exit_code = true;
+                settings.comparison.mode = mode;
+            })
+        })?;
+        Some(passes(&format!("--ignore-exit-code --match {}", mode.name())))
+    }
+
+    fn other_line_ends(&self) -> Option<String> {
+        let file = File::open(&self.test.case.input).ok()?;
+        let length = file.metadata().ok()?.len();
+        if self.test.problem.settings.raw_input {
+            return None;
+        }
+        if read_up_to(ReadFrom::new(&file, length.checked_sub(1)?), 1).ok()? != b"\n" {
+            let mut case = self.test.case.clone();
+            Arc::make_mut(&mut case.settings).ends_every_line = true;
+            if self.passes_on(&case) {
+                return Some(
+                    "the input has no final newline, and the solver passes if one is added".into(),
+                );
+            }
+        }
+        let was_converted = Conversion::of(&file, length).ok()?.is_some();
+        (was_converted && self.passes_with(|settings| settings.raw_input = true))
+            .then(|| passes("--raw-input"))
+    }
+
+    fn other_encodings(&self) -> Option<String> {
+        let case = self.test.case;
+        let input = unless_utf8(&case.input);
+        let answer = case.answer.as_deref().and_then(unless_utf8);
+        let subject = match (&input, &answer) {
+            (Some(_), Some(_)) => "the input and the answer are",
+            (Some(_), None) => "the input is",
+            (None, Some(_)) => "the answer is",
+            (None, None) => return self.other_source_encoding(),
+        };
+        let folder = self.context.host.folder().ok()?;
+        let converted = |bytes: &[u8], encoding: &'static Encoding, name: &str| {
+            let text = encoding.decode_without_bom_handling_and_without_replacement(bytes)?;
+            let path = folder.path().join(name);
+            fs::write(&path, text.as_bytes()).ok().map(|()| path)
+        };
+        let converted_case = |encoding| {
+            let mut case = case.clone();
+            if let Some(bytes) = &input {
+                case.input = converted(bytes, encoding, "input")?;
+            }
+            if let Some(bytes) = &answer {
+                case.answer = Some(converted(bytes, encoding, "answer")?);
+            }
+            Some(case)
+        };
+        let encoding = ENCODINGS
+            .into_iter()
+            .find(|&encoding| converted_case(encoding).is_some_and(|case| self.passes_on(&case)));
+        Some(match encoding {
+            Some(encoding) => format!(
+                "{subject} not UTF-8; the solver passes after a conversion from {} to UTF-8",
+                encoding.name()
+            ),
+            None => format!("{subject} not UTF-8, but in an encoding such as GBK or Windows-1252"),
+        })
+    }
+
+    fn other_source_encoding(&self) -> Option<String> {
+        let Program::Source(source) = &self.test.solver.program else { return None };
+        unless_utf8(&source.entry)?;
+        let answer = read_bytes(self.test.case.answer.as_deref()?, ENCODED_BYTES).ok()?;
+        (!answer.is_ascii()).then(|| {
+            "the answer is UTF-8, but the source is in an encoding such as GBK; save it as UTF-8".into()
+        })
+    }
+}
+
+fn passes(flags: &str) -> String {
+    format!("it passes this case with `{flags}`")
+}
+
+/// A file's bytes, if they are text in an encoding that has no BOM and is not UTF-8.
+fn unless_utf8(path: &Path) -> Option<Vec<u8>> {
+    let bytes = read_bytes(path, ENCODED_BYTES).ok()?;
+    let is_other_text = str::from_utf8(&bytes).is_err()
+        && Encoding::for_bom(&bytes).is_none()
+        && !bytes.contains(&0);
+    is_other_text.then_some(bytes)
+}
