@@ -47,6 +47,12 @@ pub fn split_by_opened_input(
     if tasks > 0 {
         let context = terminal.start_workers(&problems, tasks, workers)?;
         runner::split_by_opened_input(&context, &mut problems);
+        // No case has been judged yet, so an interrupt leaves nothing to report.
+        if let Some(signal) = context.host.cancel.signal() {
+            drop(context);
+            terminal.live.finish();
+            signal_hook::low_level::emulate_default_handler(signal.into())?;
+        }
     }
     Ok(problems)
 }

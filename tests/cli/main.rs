@@ -2,6 +2,7 @@
 
 mod against;
 mod archives;
+mod arguments;
 mod baseline;
 mod bless;
 mod building;
@@ -19,6 +20,7 @@ mod files;
 mod formats;
 mod gate;
 mod generated;
+mod hints;
 mod imports;
 mod init;
 mod input_limits;
@@ -33,6 +35,7 @@ mod library_checker;
 mod lost_data;
 mod manual;
 mod named_files;
+mod opened_files;
 mod own_files;
 mod polygon;
 mod random_edits;

@@ -13,7 +13,7 @@ pub enum FileRole {
 }
 
 const ROLES: [(FileRole, &[&str]); 5] = [
-    (FileRole::Input, &["in", "inp", "input", "inputs", "stdin", "i"]),
+    (FileRole::Input, &["in", "inp", "input", "inputs", "stdin", "i", "args"]),
     (
         FileRole::Answer { rank: 0 },
         &["ans", "answer", "answers", "expected", "expect", "exp", "correct", "ok", "a"],
@@ -23,6 +23,8 @@ const ROLES: [(FileRole, &[&str]); 5] = [
     (FileRole::Answer { rank: 3 }, &["res", "result", "results"]),
 ];
 
+/// Role words that count only as extensions. Elsewhere they are far more often a problem's name.
+const ONLY_EXTENSIONS: [&str; 2] = ["a", "args"];
 /// Words that a role word may be glued to, as in `sampleinput`.
 const GLUED: [&str; 5] = ["sample", "example", "test", "case", "expected"];
 /// Extensions that say nothing about a file's role.
@@ -92,8 +94,9 @@ impl SplitName {
             } else {
                 place
             };
-            // `a` is a problem's name far more often than it means "answer".
-            match role_of(word).filter(|&(word, _)| word != "a" || place == WordPlace::Extension) {
+            let is_in_place =
+                |word| place == WordPlace::Extension || !ONLY_EXTENSIONS.contains(&word);
+            match role_of(word).filter(|&(word, _)| is_in_place(word)) {
                 Some((word, role)) => name.roles.push(RoleWord { word, role, place }),
                 None => {
                     if !name.identity.is_empty() {

@@ -57,21 +57,18 @@ impl CaseExtras {
                 *has_input.entry(stem).or_default() |= !is_answer;
             }
         }
-        // Arguments come first, since a case without an input file is identified by them.
-        found.sort_by_key(|&(extra, _)| extra != Extra::Arguments);
         let mut by_stem = self.0.borrow_mut();
         for (extra, path) in found {
             let stem = path.with_extension("");
-            let Some(has_input) = has_input.get_mut(&stem) else { continue };
-            if !*has_input && extra == Extra::ExitCode {
-                // With nothing but an answer beside it, `X.code` is an input, such as a program.
-                continue;
-            }
-            if *has_input && extra != Extra::DataFiles {
+            let has_input = has_input.get(&stem);
+            // With nothing but an answer beside it, `X.args` takes the place of the input.
+            let is_input = extra == Extra::Arguments && has_input == Some(&false);
+            if !is_input && extra != Extra::DataFiles {
                 listing.others.push(path.clone());
             }
-            *has_input |= extra == Extra::Arguments;
-            by_stem.entry(stem).or_default().push((extra, path));
+            if has_input.is_some() {
+                by_stem.entry(stem).or_default().push((extra, path));
+            }
         }
         listing.others.sort();
         listing.data.retain(|file| listing.others.binary_search(file).is_err());

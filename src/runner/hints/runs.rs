@@ -9,7 +9,7 @@ use encoding_rs::{BIG5, EUC_KR, Encoding, GBK, SHIFT_JIS, WINDOWS_1251, WINDOWS_
 use super::builds::{Alternative, PYTHON2_IS_MISSING};
 use crate::build::{BuildError, Runnable};
 use crate::fs::{read_bytes, shell_word};
-use crate::judge::{self, TestPrograms};
+use crate::judge::{self, TestPrograms, Worker};
 use crate::model::{
     Case, Clues, INPUT_PLACEHOLDER, Match, Problem, Program, Settings, TestResult, TestRun, Verdict,
 };
@@ -57,7 +57,10 @@ struct Trials<'a> {
 
 impl Trials<'_> {
     fn run(&self, test: TestRun, solver: &Runnable) -> TestResult {
-        judge::run_test(&mut self.context.worker(), test, TestPrograms { solver, ..self.programs })
+        let programs = TestPrograms { solver, ..self.programs };
+        // Only an observed run has clues.
+        let run = |worker: &mut Worker| judge::run_test(worker, test, programs);
+        judge::with_inputs(&mut self.context.worker(), &[], run).0
     }
 
     fn with_settings(&self, change: impl FnOnce(&mut Settings)) -> TestResult {

@@ -1,0 +1,91 @@
+//! Hints that have been tried, and the outputs that are shown.
+
+use crate::support::*;
+
+/// Asserts that the hint names these flags, and that they make the run pass.
+#[track_caller]
+fn assert_suggests(folder: &Folder, verdicts: &str, flags: &str) {
+    folder.run("").exits(1).verdicts(verdicts).says_once(&format!("with `{flags}`"));
+    folder.run(flags).exits(0);
+}
+
+#[test]
+fn a_compile_error_names_the_flag_that_builds_the_source() {
+    if !has("g++") {
+        return;
+    }
+    let folder = Folder::with_case();
+    folder.write(
+        "main.cpp",
+        "#include <array>\n#include <cstdio>\nusing namespace std;\nint data = 7;\n\
+         int main() { printf(\"%d\", data); }",
+    );
+    assert_suggests(&folder, "CE", "--flags -std=gnu++14");
+    folder.run("").says("and then gets AC on case 1");
+    folder.write("main.cpp", "int main() { typo }").run("").verdicts("CE").omits("hint");
+
+    let folder = Folder::with_case();
+    folder.write("main.c", "#include <cstdio>\nint main() { std::puts(\"7\"); }");
+    assert_suggests(&folder, "CE", "-l cpp");
+    folder.write("main.c", "#include <seven.h>\nint main() { puts(SEVEN); }");
+    folder.write("include/seven.h", "#include <stdio.h>\n#define SEVEN \"7\"");
+    assert_suggests(&folder, "CE", "--flags -Iinclude");
+}
+
+#[test]
+fn python_2_is_named() {
+    let folder = Folder::with_case();
+    folder.write("main.py", "print input()").run("").verdicts("CE").says("`-l python2`");
+    folder.write("main.py", "print(raw_input())").run("").verdicts("RE").says("`-l python2`");
+}
+
+#[test]
+fn a_program_that_wants_the_path_of_its_input_shows_its_usage() {
+    let folder = Folder::with_case();
+    folder.write("2.in", "8\n").write("2.out", "8\n").write(
+        "code.py",
+        "import sys\nif len(sys.argv) < 2:\n    print('usage: code.py FILE')\n    sys.exit(1)\n\
+         print(open(sys.argv[1]).read())",
+    );
+    folder.run("").shows("output usage: code.py FILE");
+    assert_suggests(&folder, "RE RE", "--args '{input}'");
+    folder.write("code.py", "print('usage: code.py FILE')\nexit(1)").run("").omits("--args");
+}
+
+#[test]
+fn a_pause_at_the_end_names_both_flags() {
+    let folder = Folder::with_case();
+    folder.write("main.py", "print(input('n: '))\ninput('Press Enter to exit')");
+    assert_suggests(&folder, "RE", "--ignore-exit-code --match numbers");
+}
+
+#[test]
+fn a_missing_final_newline_is_named_only_if_it_is_the_cause() {
+    let folder = Folder::new(&[("1.in", "abc"), ("1.out", "3\n")]);
+    folder.write("main.py", "import sys\nprint(len(sys.stdin.readline()) - 1)");
+    folder.run("").verdicts("WA").says("the input has no final newline");
+    folder.write("main.py", "print(len(input()) + 1)").run("").verdicts("WA").omits("newline");
+}
+
+#[test]
+fn files_in_another_encoding_are_named() {
+    let folder = Folder::new(&[("1.in", "1\n"), ("main.py", "input()\nprint('正确')")]);
+    folder.write("1.out", b"\xd5\xfd\xc8\xb7\n");
+    folder.run("").verdicts("WA").says("the answer is not UTF-8").says("from GBK");
+    folder
+        .write("1.out", "2\n")
+        .write("1.in", b"\xd5\xfd\xc8\xb7\n")
+        .write("main.py", "print(len(input()))");
+    folder.run("").exits(1).says("the input is not UTF-8").says("from GBK");
+}
+
+#[test]
+fn an_output_is_shown_where_no_diff_shows_it() {
+    let folder =
+        Folder::of("@@ 1.in: one\n@@ 2.in: two\n@@ main.py: print(input().upper() + '\\x1b')");
+    folder.run("").shows("output ONE\\x1b").shows("output TWO\\x1b");
+    folder.write("main.py", "print(input().upper())").write("1.out", "ONE").write("2.out", "TWO");
+    folder.run("").exits(0).omits("ONE");
+    folder.run("-v").exits(0).shows("output ONE").shows("output TWO");
+    folder.write_script("reject.sh", "exit 1").run("--checker reject.sh").shows("output ONE");
+}

@@ -1,0 +1,181 @@
+//! Solvers that open named files without any setting.
+
+use crate::against::GIT;
+use crate::support::*;
+
+const CASES: &str = "
+    @@ ride/ride.in: 1
+    @@ ride/ride.out: 2
+    @@ ride/big.in: 50
+    @@ ride/big.out: 100
+";
+
+/// A Python solver that doubles a number, given how it opens its input and its output.
+fn doubler(input: &str, output: &str) -> String {
+    format!(
+        "import os, sys\nhere = os.path.dirname(__file__)\nn = int({input}.read())\n\
+         print(2 * n, file={output})\n"
+    )
+}
+
+#[test]
+fn a_solver_gets_each_input_under_the_name_that_it_opens() {
+    for sandbox in sandbox_levels() {
+        let folder = Folder::of(CASES);
+        folder.write("ride/ride.py", doubler("open('ride.in')", "open('ride.out', 'w')"));
+        folder.write(
+            "ride/ride.c",
+            r#"#include <stdio.h>
+            int main() { int n; fscanf(fopen("BAI.INP", "r"), "%d", &n); puts("working");
+                         fprintf(fopen("BAI.OUT", "w"), "%d\n", 2 * n); }"#,
+        );
+        folder
+            .run(&format!("--sandbox {sandbox}"))
+            .exits(0)
+            .verdicts("AC AC AC AC")
+            .says_once("ride.py reads ride.in and writes ride.out")
+            .says_once("ride.c reads BAI.INP and writes BAI.OUT");
+    }
+}
+
+#[test]
+fn the_files_may_have_any_name_and_place() {
+    if !has_sandbox() {
+        return;
+    }
+    for (input, output) in [
+        ("open('input.txt')", "sys.stdout"),
+        ("sys.stdin", "open('output.txt', 'w')"),
+        ("open('numbers.txt')", "open('doubled.txt', 'w')"),
+        ("open('inputs/day1.txt')", "open('results/day1.txt', 'w')"),
+        ("open('../input.txt')", "open('../output.txt', 'w')"),
+        ("open(r'C:\\Users\\me\\in.txt')", "open('/Users/me/out.txt', 'w')"),
+        ("open(here + '/ride.in')", "open(here + '/ride.out', 'w')"),
+        ("print('debug') or sys.stdin", "open(os.environ['OUTPUT_PATH'], 'w')"),
+    ] {
+        let folder = Folder::of(CASES);
+        folder.write("ride/ride.py", doubler(&format!("({input})"), output));
+        for sandbox in sandbox_levels() {
+            folder.run(&format!("--sandbox {sandbox}")).verdicts("AC AC");
+        }
+        folder.write("ride/big.out", "101\n").run("").verdicts("WA AC").says("got \"100\"");
+        assert_eq!(folder.read("ride/ride.out"), "2\n");
+        assert_eq!(folder.entries("ride"), ["big.in", "big.out", "ride.in", "ride.out", "ride.py"]);
+    }
+}
+
+#[test]
+fn an_answer_is_never_supplied() {
+    let folder = Folder::of("@@ a.in: 1\n@@ a.out: 1");
+    std::os::unix::fs::symlink("a.out", folder.path("words.txt")).unwrap();
+    folder.write("main.py", "print(open('a.out').read())").run("").verdicts("RE");
+    folder.write("main.py", "input()\nprint(open('words.txt').read())").run("").verdicts("RE");
+}
+
+#[test]
+fn a_solver_that_uses_the_standard_streams_keeps_them() {
+    let folder = Folder::of(CASES);
+    folder.write(
+        "ride/ride.py",
+        "import sys\ntry:\n    sys.stdin = open('input.txt')\n    print('debug')\n\
+         except OSError:\n    pass\nprint('log', file=open('output.txt', 'w'))\nprint(2 * int(input()))",
+    );
+    folder.run("").verdicts("AC AC").omits("named files");
+}
+
+#[test]
+fn declared_streams_stand_and_the_failure_names_the_flags() {
+    let solver = doubler("open('ride.in')", "open('ride.out', 'w')");
+    let hint = "it passes this case with `--input-file ride.in --output-file ride.out`";
+    let folder = Folder::of(CASES);
+    folder
+        .write("ride/ride.py", &solver)
+        .write("ride/problem.toml", "input_file = ''\noutput_file = ''");
+    folder.run("").verdicts("RE RE").says_once(hint).says("gives the input on standard input");
+
+    let package =
+        Folder::of("@@ problem.yaml: name: x\n@@ data/secret/1.in: 1\n@@ data/secret/1.ans: 2");
+    package.write("submissions/accepted/a.py", solver).run("-t 5").verdicts("RE").says(hint);
+}
+
+#[test]
+fn a_data_file_beside_the_source_is_copied_and_is_a_dependency() {
+    for sandbox in sandbox_levels() {
+        let folder = Folder::of(CASES);
+        folder.write("ride/ride.py", "k = int(open('factor.txt').read())\nprint(k * int(input()))");
+        folder.write("ride/factor.txt", "2");
+        let arguments = format!("--resume --sandbox {sandbox}");
+        folder.run(&arguments).verdicts("AC AC");
+        folder.write("ride/factor.txt", "3").run(&arguments).verdicts("WA WA");
+    }
+}
+
+#[test]
+fn a_scratch_copy_of_an_input_is_replaced_by_each_case() {
+    let folder = Folder::of(CASES);
+    folder.write("ride/ride.py", doubler("open('scratch.txt')", "sys.stdout"));
+    folder.write("ride/scratch.txt", "1").run("").verdicts("AC AC");
+}
+
+#[test]
+fn bless_and_stress_use_the_files_too() {
+    let folder = Folder::of("@@ t/1.in: 4\n@@ gen.py: import sys; print(sys.argv[1])");
+    folder.write("sol.py", doubler("open('a.in')", "open('a.out', 'w')"));
+    folder.run("bless").exits(0);
+    assert_eq!(folder.read("t/1.ans"), "8\n");
+    folder.write("brute.py", doubler("open('in.txt')", "open('out.txt', 'w')"));
+    folder.run("stress --tries 5").exits(0);
+}
+
+fn flat_folder() -> Folder {
+    Folder::of(
+        "@@ BAI1.INP: 3
+         @@ BAI1.OUT: 6
+         @@ BAI2.INP: 3
+         @@ BAI2.OUT: 9
+         @@ BAI2_big.INP: 10
+         @@ BAI2_big.OUT: 100
+         @@ double.py: print(2 * int(open('BAI1.INP').read()), file=open('BAI1.OUT', 'w'))
+         @@ square.py: print(int(open('bai2.inp').read()) ** 2, file=open('bai2.out', 'w'))",
+    )
+}
+
+#[test]
+fn in_a_flat_folder_each_solver_gets_the_input_that_it_opens() {
+    let folder = flat_folder();
+    let square = "BAI2.INP:square.py:BAI2.INP BAI2.INP:square.py:BAI2_big.INP";
+    folder
+        .run("")
+        .exits(0)
+        .keys(&format!("BAI1.INP:double.py:BAI1.INP {square}"))
+        .says("the solvers open different inputs");
+    folder.run("--csv old.csv").exits(0);
+    folder.run("--baseline old.csv").exits(0);
+    folder.run("square.py").exits(0).keys(square);
+    folder.run("square.py BAI1.INP").verdicts("WA");
+    folder
+        .write("other.py", "print(input())")
+        .run("")
+        .exits(2)
+        .says("no input belongs to other.py");
+}
+
+#[test]
+fn a_flat_folder_is_split_at_a_revision_too() {
+    if !has("git") {
+        return;
+    }
+    let folder = flat_folder();
+    folder.write("BAI1.OUT", "7\n").write(".gitignore", "*.csv");
+    folder.shell(&format!("git init -q && git add . && {GIT} commit -qm first")).exits(0);
+    folder.run("--against HEAD").exits(0).verdicts("WA AC AC").omits("and not now");
+}
+
+#[test]
+fn variants_that_open_one_name_get_all_cases() {
+    let folder = Folder::of(CASES);
+    for name in ["ride/fast.py", "ride/other.py"] {
+        folder.write(name, doubler("open('ride.in')", "open('ride.out', 'w')"));
+    }
+    folder.run("").exits(0).verdicts("AC AC AC AC");
+}
