@@ -65,7 +65,7 @@ pub struct ProblemArgs {
         allow_hyphen_values = true,
         help_heading = "Solvers"
     )]
-    pub arguments: Option<String>,
+    pub solver_arguments: Option<String>,
     /// An environment variable for the solver
     #[arg(long, value_name = "NAME=VALUE", value_parser = parse_variable, help_heading = "Solvers")]
     pub env: Vec<(String, String)>,
@@ -198,7 +198,11 @@ impl ProblemArgs {
             raw_input: self.raw_input.then_some(true),
             input_file: self.input_file.clone(),
             output_file: self.output_file.clone(),
-            arguments: self.arguments.as_ref().map(|line| words("--args", line)).transpose()?,
+            arguments: self
+                .solver_arguments
+                .as_ref()
+                .map(|line| words("--args", line))
+                .transpose()?,
             env: self.env.iter().cloned().collect(),
             ignore_exit_code: self.ignore_exit_code.then_some(true),
             flags,
@@ -231,7 +235,7 @@ impl ProblemArgs {
             ("--interactor", self.interactor.as_deref().map(shell_path)),
             ("--input-file", self.input_file.as_ref().map(shell_word)),
             ("--output-file", self.output_file.as_ref().map(shell_word)),
-            ("--args", self.arguments.as_ref().map(shell_word)),
+            ("--args", self.solver_arguments.as_ref().map(shell_word)),
             ("--objective", self.objective.map(choice_name)),
             ("--overrun", self.overrun.map(|factor| factor.to_string())),
             ("--checker-memory-limit", self.checker_memory_limit.map(size)),

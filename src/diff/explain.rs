@@ -150,7 +150,7 @@ fn output_hint(
     offsets: Offsets,
 ) -> Option<String> {
     let hint = if output.after.is_empty() && offsets.output == 0 {
-        "the solver printed nothing; does it write to a file instead of standard output?"
+        "the solver printed nothing"
     } else if mode == Match::Numbers {
         return None;
     } else if output.after.is_empty() {

@@ -22,12 +22,11 @@ pub fn for_stderr(stderr: &[u8], sandbox: Sandbox) -> Option<String> {
         }
         Sandbox::Guard if mentions(&REFUSALS) => {
             "the sandbox lets a solver change only its own temporary files; print the output, \
-             or write it to the working folder and name the file with `--output-file`"
+             or write it to a file in the working folder"
         }
         Sandbox::Strict if mentions(&REFUSALS) => {
             "the sandbox lets a solver read only its own files, change only temporary ones, and use no \
-             network; `--input-file` and `--output-file` give it files in its working folder, and a \
-             language's `reads` key lets it read more"
+             network; a language's `reads` key lets it read more"
         }
         Sandbox::Strict if mentions(&MISSING_MODULES) => {
             "the module is not installed, or is not among the solver's own sources"

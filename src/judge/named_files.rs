@@ -74,7 +74,7 @@ fn run_with_its_files(worker: &mut Worker, pass: Pass) -> Result<PassResult> {
         notes.add_named_files(pass.test, files.input.as_deref(), output);
     }
     if !result.check.verdict.is_clean() {
-        add_clues(&mut result, pass, &opened);
+        add_clues(&mut result, pass, &files, &opened);
     }
     Ok(result)
 }
@@ -126,7 +126,7 @@ fn with_more_files(
     (more != *files).then_some(more)
 }
 
-fn add_clues(result: &mut PassResult, pass: Pass, opened: &Opened) {
+fn add_clues(result: &mut PassResult, pass: Pass, files: &NamedFiles, opened: &Opened) {
     let settings = &pass.test.problem.settings;
     let clues = opened.clues();
     if let Some(name) = clues.missing_file.as_ref().map(escape) {
@@ -143,6 +143,11 @@ fn add_clues(result: &mut PassResult, pass: Pass, opened: &Opened) {
     {
         result.detail.hint =
             Some(format!("it wrote {name}, but this problem judges standard output"));
+    }
+    if let Some(name) = files.input.as_deref().filter(|_| opened.has_read_stdin) {
+        let name = escape(file_name(name));
+        result.detail.hint =
+            Some(format!("it reads both {name} and standard input, but a case has one input"));
     }
     result.detail.clues = clues;
 }

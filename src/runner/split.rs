@@ -28,64 +28,108 @@ pub fn split_by_opened_input(context: &RunContext, problems: &mut Vec<Problem>) 
     *problems = all;
 }
 
+/// Where a solver gets its input from.
+#[derive(Clone, Copy)]
+enum InputUse<'a> {
+    /// It opens the input of this case.
+    Opens(&'a Case),
+    /// It opens an input that is not there, so its problem has no cases.
+    OpensOther,
+    /// It opens no input.
+    Unknown,
+    NotBuilt,
+}
+
 fn split(context: &RunContext, problem: &Problem) -> Option<Vec<Problem>> {
     if problem.solvers_beside_cases.is_empty() {
         return None;
     }
     // Usually the selected solvers open no input, and the others need not be built.
-    let selected = opened_cases(context, problem, &problem.solvers);
-    if selected.iter().all(Option::is_none) {
+    let selected = input_uses(context, problem, &problem.solvers);
+    if opened_cases(&selected).is_empty() {
         return None;
     }
-    let mut owned = opened_cases(context, problem, &problem.solvers_beside_cases);
-    owned.retain(Option::is_some);
-    let mut owned = Vec::from_iter(owned.into_iter().flatten());
-    owned.sort_by_key(|case| &case.name);
-    owned.dedup_by_key(|case| &case.name);
+    let owned = opened_cases(&input_uses(context, problem, &problem.solvers_beside_cases));
     // Two variants may each have a different case's name left over from debugging.
     if owned.len() < 2 || 2 * owned.len() < problem.all_cases().count() {
         return None;
     }
 
     let mut solvers_by_case: BTreeMap<&str, Vec<Solver>> = BTreeMap::new();
-    let mut without_cases = Vec::new();
-    for (solver, case) in problem.solvers.iter().zip(selected) {
-        match case {
-            Some(case) => solvers_by_case.entry(&case.name).or_default().push(solver.clone()),
-            None => without_cases.push(&solver.name),
+    let mut not_built = Vec::new();
+    let mut diagnostics = Vec::new();
+    let folder = shown(&problem.folder);
+    for (solver, input) in problem.solvers.iter().cloned().zip(selected) {
+        let name = &solver.name;
+        match input {
+            InputUse::Opens(case) => solvers_by_case.entry(&case.name).or_default().push(solver),
+            InputUse::NotBuilt => not_built.push(solver),
+            InputUse::OpensOther => diagnostics.push(Diagnostic::warning(format!(
+                "in {folder}, the input that {name} opens is not there"
+            ))),
+            InputUse::Unknown => diagnostics.push(Diagnostic::skipped(format!(
+                "in {folder}, no input belongs to {name}; name it together with its input"
+            ))),
         }
     }
     let mut parts = Vec::new();
     for (name, solvers) in solvers_by_case {
-        let part = part_of(problem, name, solvers, &owned);
-        if !part.cases.is_empty() {
-            parts.push(part);
-        }
+        parts.push(part_of(problem, name, solvers, &owned));
     }
+    parts.retain(|part| !part.cases.is_empty());
     // The user has named a solver together with another's case.
     if parts.is_empty() {
         return None;
     }
-    report(context, problem, &owned, &without_cases);
+
+    let unowned = Vec::from_iter(problem.cases.iter().filter(|case| owner(case, &owned).is_none()));
+    if !not_built.is_empty() {
+        let mut rest = Problem { solvers: not_built, reference: None, ..problem.clone() };
+        rest.select_cases(|case| unowned.is_empty() || owner(case, &owned).is_none());
+        parts.push(rest);
+    } else if !unowned.is_empty() && problem.solvers.len() >= problem.solvers_beside_cases.len() {
+        let inputs = listed(unowned.iter().map(|case| file_name(&case.input)));
+        diagnostics.push(Diagnostic::skipped(format!("in {folder}, no solver opens {inputs}")));
+    }
+    context.diagnostics.add(Diagnostic::info(format!(
+        "in {folder}, the solvers open different inputs, so each is judged only on its own"
+    )));
+    context.diagnostics.extend(diagnostics);
     Some(parts)
 }
 
-/// For each solver, the case whose input it opens.
-fn opened_cases<'a>(
+fn input_uses<'a>(
     context: &RunContext,
     problem: &'a Problem,
     solvers: &[Solver],
-) -> Vec<Option<&'a Case>> {
+) -> Vec<InputUse<'a>> {
     let programs = build(context, solvers.iter().map(|solver| &solver.program));
-    let smallest = problem.all_cases().min_by_key(|case| {
-        case.input.metadata().map_or(u64::MAX, |metadata| metadata.len().wrapping_sub(1))
-    });
+    // An empty input cannot show whether a solver reads standard input.
+    let size =
+        |case: &&Case| case.input.metadata().ok().map(|file| file.len()).filter(|&size| size > 0);
+    let smallest = problem.all_cases().min_by_key(|case| size(case).unwrap_or(u64::MAX));
     context.map(solvers, |worker, solver| {
-        let test = TestRun::new(problem, solver, smallest?).with_time_limit(TIME_LIMIT);
-        let runnable = programs.get(&solver.program).ok()?;
-        let name = judge::opened_input(worker, test, runnable).ok()??;
-        problem.all_cases().find(|case| file_name(&case.input).eq_ignore_ascii_case(&name))
+        let (Ok(runnable), Some(case)) = (programs.get(&solver.program), smallest) else {
+            return InputUse::NotBuilt;
+        };
+        let test = TestRun::new(problem, solver, case).with_time_limit(TIME_LIMIT);
+        let Ok(Some(name)) = judge::opened_input(worker, test, runnable) else {
+            return InputUse::Unknown;
+        };
+        let has_name = |case: &&Case| file_name(&case.input).eq_ignore_ascii_case(&name);
+        problem.all_cases().find(has_name).map_or(InputUse::OpensOther, InputUse::Opens)
     })
+}
+
+/// The cases that are opened, each once.
+fn opened_cases<'a>(uses: &[InputUse<'a>]) -> Vec<&'a Case> {
+    let mut cases = BTreeMap::new();
+    for input in uses {
+        if let InputUse::Opens(case) = *input {
+            cases.insert(&case.name, case);
+        }
+    }
+    cases.into_values().collect()
 }
 
 /// The one of the opened cases that a case belongs with: itself, or `BAI1` for `BAI1_big`.
@@ -129,25 +173,5 @@ fn part_of(whole: &Problem, case_name: &str, solvers: Vec<Solver>, owned: &[&Cas
         solvers,
         solvers_beside_cases: Vec::new(),
         ..whole.clone()
-    }
-}
-
-fn report(context: &RunContext, problem: &Problem, owned: &[&Case], without_cases: &[&String]) {
-    let folder = shown(&problem.folder);
-    context.diagnostics.add(Diagnostic::info(format!(
-        "in {folder}, the solvers open different inputs, so each is judged only on its own"
-    )));
-    if !without_cases.is_empty() {
-        context.diagnostics.add(Diagnostic::skipped(format!(
-            "in {folder}, no input belongs to {}; to judge one, name it together with its input",
-            listed(without_cases)
-        )));
-    }
-    let unowned = Vec::from_iter(problem.cases.iter().filter(|case| owner(case, owned).is_none()));
-    if !unowned.is_empty() && problem.solvers.len() >= problem.solvers_beside_cases.len() {
-        let inputs = listed(unowned.iter().map(|case| file_name(&case.input)));
-        context
-            .diagnostics
-            .add(Diagnostic::skipped(format!("in {folder}, no solver opens {inputs}")));
     }
 }

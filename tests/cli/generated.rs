@@ -51,8 +51,10 @@ fn only_what_depends_on_a_change_is_made_again() {
 #[test]
 fn a_reference_that_never_prints_makes_no_answers() {
     let folder = problem(SEEDS);
-    folder.write("solvers/solution.sh", "cat >output.txt");
+    folder.write("solvers/solution.sh", "cat >/dev/null");
     folder.run("--variant solution").exits(2).verdicts("JE JE JE").says("`output_file`");
+    folder.write("solvers/solution.sh", "cat >output.txt");
+    folder.run("--variant solution").exits(0).verdicts("AC AC AC");
 }
 
 #[test]

@@ -180,14 +180,14 @@ fn kept_files_replace_only_those_of_earlier_runs() {
 fn a_refused_write_brings_no_advice_to_weaken_the_sandbox() {
     if has_sandbox() {
         let folder = Folder::of(
-            r#"@@ solvers/f.sh: echo 8 >"${0%/*}/f.out"
+            r#"@@ solvers/f.sh: echo 8; echo 8 >"${0%/*}/f.out"
             @@ solvers/f.in: 7
             @@ solvers/f.out: 7"#,
         );
         for level in ["guard", "strict"] {
             let run = folder.run(&format!("solvers/f.sh solvers/f.in --sandbox {level}"));
             let hint = run.exits(1).text.lines().find(|line| line.contains("hint")).unwrap();
-            assert!(hint.contains("--output-file") && !hint.contains("--sandbox"), "{hint}");
+            assert!(hint.contains("the sandbox lets") && !hint.contains("--sandbox"), "{hint}");
         }
     }
 }
@@ -267,14 +267,14 @@ fn a_brute_force_that_is_only_too_slow_may_make_answers() {
 
 #[test]
 fn a_blank_answer_is_saved_only_from_a_solver_that_prints_elsewhere() {
-    for script in ["cat >output.txt", "cat >output.txt; echo"] {
+    for script in ["tee a.txt >b.txt", "tee a.txt >b.txt; echo"] {
         let folder = Folder::of("@@ 1.in: 1\n@@ 2.in: 2");
         folder.write("solvers/a.sh", script);
         for flags in ["", "-s solvers/a.sh"] {
             folder.run(&format!("bless {flags}")).exits(1).says("--output-file").says("2 refused");
             assert_eq!(folder.entries(""), ["1.in", "2.in", "solvers"]);
         }
-        folder.run("bless --output-file output.txt").exits(0);
+        folder.run("bless --output-file a.txt").exits(0);
         assert_eq!(folder.read("2.ans"), "2\n");
     }
 
@@ -286,7 +286,7 @@ fn a_blank_answer_is_saved_only_from_a_solver_that_prints_elsewhere() {
 #[test]
 fn stress_saves_a_blank_answer_only_from_a_reference_that_prints_elsewhere() {
     let folder = Folder::of(
-        "@@ solvers/gen.sh: echo $1\n@@ solvers/a.sh: cat\n@@ solvers/brute.sh: cat >output.txt",
+        "@@ solvers/gen.sh: echo $1\n@@ solvers/a.sh: cat\n@@ solvers/brute.sh: cat >/dev/null",
     );
     for flags in ["--no-shrink", "-s solvers/a.sh --slowest --tries 2"] {
         folder.run(&format!("stress {flags}")).exits(2).says("never printed anything");

@@ -153,6 +153,9 @@ fn in_a_flat_folder_each_solver_gets_the_input_that_it_opens() {
     folder.run("--baseline old.csv").exits(0);
     folder.run("square.py").exits(0).keys(square);
     folder.run("square.py BAI1.INP").verdicts("WA");
+    folder.write("other.py", "print(open('BAI3.INP').read())");
+    folder.run("").exits(0).says("the input that other.py opens is not there");
+    folder.write("other.py", "print(").run("").exits(1).verdicts("CE CE CE AC AC AC");
     folder
         .write("other.py", "print(input())")
         .run("")

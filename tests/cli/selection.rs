@@ -124,6 +124,6 @@ fn commands_run_here_and_without_a_shell() {
     folder.write("my file", "7").run("-c \"cat 'my file'\"").keys(".:cat 'my file':1").exits(0);
     folder.run("-c 'cargo run --release'").exits(2).says("Cargo package's binaries");
     folder.run("-c 'cat < 1.in'").exits(2).says("without a shell");
-    folder.run("-c 'X=1 cat'").exits(2).says("`env X=1 cat`");
+    folder.run("-c 'X=1 cat'").exits(2).says("`--env X=1`");
     folder.run("-c no-such-program").verdicts("SKIP").exits(2).says("no-such-program");
 }

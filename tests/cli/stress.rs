@@ -208,7 +208,7 @@ fn the_reference_is_never_a_silent_guess() {
 #[test]
 fn a_search_that_could_find_nothing_is_no_pass() {
     for (file, complaint) in [
-        ("solvers/brute.sh: cat >output.txt", "the reference never printed anything"),
+        ("solvers/brute.sh: cat >/dev/null", "the reference never printed anything"),
         ("solvers/gen.sh: echo $1 >input.txt", "the generator prints nothing"),
         ("solvers/check.sh: true", "accepts even nonsense"),
     ] {
