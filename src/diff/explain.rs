@@ -4,11 +4,18 @@ use std::io;
 
 use super::excerpt::Excerpt;
 use super::numbers;
+use super::numbers_only::{has_number, leading_number};
+use super::offsets::{Offsets, ScanResult};
 use super::pair::FilePair;
-use super::scan::{Offsets, ScanGoal, ScanResult, open, scan};
+use super::scan::{ScanGoal, open, scan};
 use super::whitespace::is_blank;
+use super::window::Window;
 use crate::model::{Comparison, DiffLine, Match, Tolerance};
 use crate::text::{Bom, quoted};
+
+/// The largest files that are compared again to see whether prompts are the cause of a difference.
+const LARGEST_WITH_PROMPTS: u64 = 1 << 20;
+const UTF8_BOM: &[u8] = "\u{feff}".as_bytes();
 
 #[derive(Debug)]
 pub struct Difference {
@@ -19,6 +26,15 @@ pub struct Difference {
 }
 
 pub fn explain(pair: FilePair, comparison: Comparison, offsets: Offsets) -> io::Result<Difference> {
+    if comparison.mode == Match::Numbers {
+        let [answer, _] = open(pair, comparison.mode, ScanGoal::Locate)?;
+        if !has_number(Window::new(answer, pair.length))? {
+            let mut difference =
+                explain(pair, Comparison { mode: Match::Tokens, ..comparison }, offsets)?;
+            difference.message += "; the answer has no number, so its tokens are compared";
+            return Ok(difference);
+        }
+    }
     let [answer, output] = open(pair, comparison.mode, ScanGoal::Locate)?;
     let answer = Excerpt::read(answer, offsets.answer)?;
     let output = Excerpt::read(output, offsets.output)?;
@@ -29,6 +45,9 @@ pub fn explain(pair: FilePair, comparison: Comparison, offsets: Offsets) -> io::
         describe(&answer, comparison.mode),
         describe(&output, comparison.mode),
     );
+    if comparison.mode == Match::Tail && !answer.after.is_empty() {
+        message += "; the output must end with the answer";
+    }
     let passes = |relaxed: Comparison| {
         let is_same = |scan| matches!(scan, ScanResult::Same { .. });
         relaxed != comparison && scan(pair, relaxed, ScanGoal::Decide).is_ok_and(is_same)
@@ -40,14 +59,16 @@ pub fn explain(pair: FilePair, comparison: Comparison, offsets: Offsets) -> io::
         Some("`--match tokens` would accept it".into())
     } else {
         flag_hint(&answer, &output, comparison, passes)
-            .or_else(|| output_hint(&answer, &output, offsets))
+            .or_else(|| prompt_hint(pair, &answer, &output, comparison, passes))
+            .or_else(|| output_hint(&answer, &output, comparison.mode, offsets))
     };
     Ok(Difference { message, diff: diff(&answer, &output), hint })
 }
 
 fn describe(side: &Excerpt, mode: Match) -> String {
     let is_at_blank = side.after.first().is_some_and(|&byte| is_blank(byte));
-    match (&side.after[..], side.token()) {
+    match (&side.after[..], compared(side, mode)) {
+        ([], _) if mode == Match::Numbers => "no more numbers".into(),
         ([], _) => "the end of the output".into(),
         (bytes, _)
             if mode == Match::Exact
@@ -57,6 +78,14 @@ fn describe(side: &Excerpt, mode: Match) -> String {
         }
         (_, []) => "the end of the line".into(),
         (_, token) => quoted(token),
+    }
+}
+
+/// The token or number at which the comparison stopped.
+fn compared(side: &Excerpt, mode: Match) -> &[u8] {
+    match leading_number(&side.after) {
+        number @ [_, ..] if mode == Match::Numbers => number,
+        _ => side.token(),
     }
 }
 
@@ -70,7 +99,7 @@ fn flag_hint(
     if rules.mode == Match::Exact {
         rules.mode = Match::Tokens;
     }
-    let (expected, actual) = (answer.token(), output.token());
+    let (expected, actual) = (compared(answer, rules.mode), compared(output, rules.mode));
     if expected.eq_ignore_ascii_case(actual) && passes(Comparison { ignore_case: true, ..rules }) {
         return Some("only letter case differs; `--ignore-case` would accept it".into());
     }
@@ -90,15 +119,45 @@ fn flag_hint(
     ))
 }
 
+/// A hint that names a mode under which an output with prompts or labels would pass.
+fn prompt_hint(
+    pair: FilePair,
+    answer: &Excerpt,
+    output: &Excerpt,
+    rules: Comparison,
+    passes: impl Fn(Comparison) -> bool,
+) -> Option<String> {
+    let is_number = |side: &Excerpt| numbers::parse(side.token()).is_some();
+    // Where words are expected, they probably matter. An extra number is probably a bug.
+    let starts_with_text = rules.mode == Match::Numbers || !is_number(output);
+    let hint = if pair.length > LARGEST_WITH_PROMPTS || output.after.starts_with(UTF8_BOM) {
+        return None;
+    } else if starts_with_text && passes(Comparison { mode: Match::Tail, ..rules }) {
+        "the output ends with the answer; if the rest is a prompt, `--match tail` would accept it"
+    } else if is_number(answer) && passes(Comparison { mode: Match::Numbers, ..rules }) {
+        "only the text around the numbers differs; `--match numbers` would accept it"
+    } else {
+        return None;
+    };
+    Some(hint.into())
+}
+
 /// A hint for an output that is empty, too short or too long, or that has a BOM.
-fn output_hint(answer: &Excerpt, output: &Excerpt, offsets: Offsets) -> Option<String> {
+fn output_hint(
+    answer: &Excerpt,
+    output: &Excerpt,
+    mode: Match,
+    offsets: Offsets,
+) -> Option<String> {
     let hint = if output.after.is_empty() && offsets.output == 0 {
         "the solver printed nothing; does it write to a file instead of standard output?"
+    } else if mode == Match::Numbers {
+        return None;
     } else if output.after.is_empty() {
         "the output is right as far as it goes, but ends early"
     } else if answer.after.is_empty() {
         "the output goes on after the answer's end; debug prints belong on standard error"
-    } else if output.after.starts_with("\u{feff}".as_bytes()) {
+    } else if output.after.starts_with(UTF8_BOM) {
         "the output starts with a byte-order mark"
     } else {
         return None;

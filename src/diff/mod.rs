@@ -6,9 +6,12 @@ mod excerpt;
 mod explain;
 mod line_rules;
 mod numbers;
+mod numbers_only;
+mod offsets;
 mod pair;
 mod scan;
 pub mod standard;
+mod tail;
 #[cfg(test)]
 mod tests;
 mod whitespace;
@@ -22,8 +25,9 @@ use crate::model::Comparison;
 use crate::text::Bom;
 pub use explain::Difference;
 use explain::explain;
+use offsets::ScanResult;
 pub use pair::FilePair;
-use scan::{ScanGoal, ScanResult, scan};
+use scan::{ScanGoal, scan};
 
 #[derive(Debug)]
 pub enum DiffResult {

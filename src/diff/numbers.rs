@@ -2,7 +2,37 @@
 
 use wide::u8x32;
 
-use crate::model::{Tolerance, ToleranceRule};
+use crate::model::{Comparison, Tolerance, ToleranceRule};
+use crate::text::quoted;
+
+/// Whether two unequal tokens match anyway. If a package lets integers differ, the first that does
+/// gets a note, since counts and indices are rarely meant to.
+#[inline]
+pub fn is_tolerated(
+    expected: &[u8],
+    actual: &[u8],
+    rules: Comparison,
+    note: &mut Option<String>,
+) -> bool {
+    if let Some(tolerance) = rules.tolerance {
+        if is_integer(expected) && is_integer(actual) {
+            let are_equal = are_equal_integers(expected, actual);
+            if tolerance.rule == ToleranceRule::EqualIntegers {
+                return are_equal;
+            }
+            if !are_equal && note.is_none() {
+                let (expected, actual) = (quoted(expected), quoted(actual));
+                *note = Some(format!(
+                    "an integer differed within the tolerance: expected {expected}, got {actual}"
+                ));
+            }
+        }
+        if let (Some(wanted), Some(got)) = (parse(expected), parse(actual)) {
+            return within(wanted, got, tolerance);
+        }
+    }
+    rules.ignore_case && expected.eq_ignore_ascii_case(actual)
+}
 
 /// A finite decimal number. `nan`, `inf` and hexadecimal forms are only text.
 #[inline]
@@ -77,6 +107,27 @@ pub fn are_equal_integers(left: &[u8], right: &[u8]) -> bool {
     let digits = significant_digits(left);
     let have_same_sign = left.starts_with(b"-") == right.starts_with(b"-");
     digits == significant_digits(right) && (have_same_sign || digits.is_empty())
+}
+
+/// Whether two decimal numbers have exactly the same value, as `1.50` and `15e-1` do.
+pub fn are_equal_decimals(left: &[u8], right: &[u8]) -> bool {
+    normal_form(left).is_some_and(|left| Some(left) == normal_form(right))
+}
+
+/// Whether a decimal number is negative, its digits without the zeros at either end, and the power
+/// of ten that they are multiplied by. `None` if the exponent is too large.
+fn normal_form(number: &[u8]) -> Option<(bool, String, i64)> {
+    let text = str::from_utf8(without_sign(number)).ok()?;
+    let (mantissa, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
+    let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
+    let digits = [whole, fraction].concat();
+    let significant = digits.trim_matches('0');
+    if significant.is_empty() {
+        return Some((false, String::new(), 0));
+    }
+    let zeros = digits.len() - digits.trim_end_matches('0').len();
+    let power = exponent.parse::<i64>().ok()?.checked_add(zeros as i64 - fraction.len() as i64)?;
+    Some((number.starts_with(b"-"), significant.into(), power))
 }
 
 fn significant_digits(integer: &[u8]) -> &[u8] {

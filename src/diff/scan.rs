@@ -5,12 +5,13 @@
 
 use std::io::{self, Read};
 
+use super::numbers::is_tolerated;
+use super::offsets::{Offsets, ScanResult};
 use super::pair::FilePair;
 use super::whitespace::{common_prefix, is_blank, through_last_blank};
 use super::window::{LONGEST_TOKEN, Window};
-use super::{line_rules, numbers};
-use crate::model::{Comparison, LineRule, Match, ToleranceRule};
-use crate::text::quoted;
+use super::{line_rules, numbers, numbers_only, tail};
+use crate::model::{Comparison, LineRule, Match};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum ScanGoal {
@@ -18,18 +19,6 @@ pub enum ScanGoal {
     Decide,
     /// Find the exact offsets of the difference.
     Locate,
-}
-
-pub enum ScanResult {
-    Same { note: Option<String> },
-    Different(Offsets),
-}
-
-/// Offsets into the answer and the output.
-#[derive(Clone, Copy)]
-pub struct Offsets {
-    pub answer: u64,
-    pub output: u64,
 }
 
 /// The answer and the output from their starts, decoded only if the comparison needs that.
@@ -53,15 +42,25 @@ pub fn open(
 }
 
 pub fn scan(pair: FilePair, comparison: Comparison, goal: ScanGoal) -> io::Result<ScanResult> {
-    let [answer, output] =
+    let [answer, mut output] =
         open(pair, comparison.mode, goal)?.map(|text| Window::new(text, pair.length));
+    if comparison.mode == Match::Numbers {
+        return match numbers_only::scan(answer, output, comparison)? {
+            Some(result) => Ok(result),
+            // Otherwise every output without a number would match.
+            None => scan(pair, Comparison { mode: Match::Tokens, ..comparison }, goal),
+        };
+    }
+    if comparison.mode == Match::Tail {
+        output.skip_to(tail::start(pair)?)?;
+    }
     let mut scanner =
         TokenScanner { answer, output, comparison, goal, note: None, starts_line: true };
     scanner.advance(0)?;
     match comparison.mode {
         Match::Exact => scanner.bytes(),
         Match::Spaces | Match::Site(_) => scanner.tokens_and_spaces(),
-        Match::Tokens | Match::Lines | Match::NonblankLines => scanner.tokens(),
+        _ => scanner.tokens(),
     }
 }
 
@@ -84,7 +83,7 @@ impl TokenScanner<'_> {
     }
 
     fn tokens(mut self) -> io::Result<ScanResult> {
-        let by_line = self.comparison.mode != Match::Tokens;
+        let by_line = matches!(self.comparison.mode, Match::Lines | Match::NonblankLines);
         let places = self.comparison.tolerance.and_then(numbers::places_for);
         self.skip_equal_tokens()?;
         loop {
@@ -204,33 +203,4 @@ impl TokenScanner<'_> {
             ScanResult::Different(self.offsets())
         }
     }
-}
-
-/// Whether two unequal tokens match anyway. If a package lets integers differ, the first that does
-/// gets a note, since counts and indices are rarely meant to.
-#[inline]
-fn is_tolerated(
-    expected: &[u8],
-    actual: &[u8],
-    rules: Comparison,
-    note: &mut Option<String>,
-) -> bool {
-    if let Some(tolerance) = rules.tolerance {
-        if numbers::is_integer(expected) && numbers::is_integer(actual) {
-            let are_equal = numbers::are_equal_integers(expected, actual);
-            if tolerance.rule == ToleranceRule::EqualIntegers {
-                return are_equal;
-            }
-            if !are_equal && note.is_none() {
-                let (expected, actual) = (quoted(expected), quoted(actual));
-                *note = Some(format!(
-                    "an integer differed within the tolerance: expected {expected}, got {actual}"
-                ));
-            }
-        }
-        if let (Some(wanted), Some(got)) = (numbers::parse(expected), numbers::parse(actual)) {
-            return numbers::within(wanted, got, tolerance);
-        }
-    }
-    rules.ignore_case && expected.eq_ignore_ascii_case(actual)
 }

@@ -54,6 +54,80 @@ fn white_space_matters_as_much_as_the_mode_says() {
     assert_eq!(exact, r#"line 1, column 4: expected "\n", got " \n"; only white space differs"#);
 }
 
+const NUMBERS: Comparison = Comparison { mode: Match::Numbers, ..TOKENS };
+const TAIL: Comparison = Comparison { mode: Match::Tail, ..TOKENS };
+
+/// Checks each answer, output and verdict, with the files read whole and byte by byte.
+fn check(rules: Comparison, examples: &[(&str, &str, bool)]) {
+    for &(answer, output, expected) in examples {
+        for step in [1, 1 << 16] {
+            let result = outcome(answer.as_bytes(), output.as_bytes(), rules, step);
+            let is_same = matches!(result, DiffResult::Same { .. });
+            assert_eq!(is_same, expected, "{answer:?} and {output:?}");
+        }
+    }
+}
+
+#[test]
+fn numbers_are_compared_without_the_text_around_them() {
+    let long = "7".repeat(4088);
+    #[rustfmt::skip]
+    check(NUMBERS, &[
+        ("42\n", "Enter n: The sum is 42.", true), ("Sum: 42", "x=42\r\n", true),
+        ("42", "142", false), ("42", "-42", false), ("42", "is-42", false), ("42", ".42", false),
+        ("42", "\u{2212}42", false), ("-42", "\u{2212}42", true), ("42", "和是42。", true),
+        ("42", "wait...42", true), ("42", "done.42", true), ("42", "- 42 -", true),
+        ("42", "+42.00", true), ("42", "4.2e1", true), ("0", "-0.0", true), ("0.5", "$.50", true),
+        ("42", "42 42", false), ("42 1", "42", false), ("0", "none", false), ("0", "", false),
+        ("42", "Enter num1, n_2: 42cm", true), ("1 5", "1-5", true), ("5 -3", "5--3", true),
+        ("3 4", "3x4", true), ("3 4", "3x5", false), ("1 2", "[1,2]", true), ("2", "2eggs", true),
+        ("9007199254740993", "9007199254740992.0", false), ("1e400", "1e401", false),
+        ("1", "1e99999999999999999999", false), ("0.3333", "0.33333", false),
+        ("YES", "YES", true), ("YES", "NO", false), ("YES", "", false), ("", "hello", false),
+        (&long, &format!("n={long}."), true), (&long, &format!("{long}0"), false),
+        (&format!("{long} 1"), &format!("{long}1"), false),
+        (&format!("{long}01"), &format!("{long}1"), false),
+        (&format!("{long}{long}.5 1"), &format!("={long}{long}.5, 1"), true),
+    ]);
+    let close = Comparison { mode: Match::Numbers, ..CLOSE };
+    check(close, &[("0.3333333", "is 0.33333333.", true), ("10000000", "10000001", false)]);
+}
+
+#[test]
+fn a_tail_starts_after_white_space_or_a_prompt() {
+    let (long, prompts) = ("7".repeat(10_000), "n:".repeat(5000));
+    #[rustfmt::skip]
+    check(TAIL, &[
+        ("42\n", "Enter n: 42\r\n\n", true), ("42", "Enter n:42", true), ("42", "n：42", true),
+        ("42", "142", false), ("42", "n:142", false), ("42", "-42", false), ("42", "0.42", false),
+        ("42", "x42", false), ("42", "42 bye", false), ("42", "42:", false), ("42", "", false),
+        ("-1 2", "a? b>-1\n2", true), ("1 2", "1 n:2", false), ("1 2", "2", false),
+        ("x=5", "n:x=5", true), ("x=5", "x=5", true), ("x=5", "max=5", false),
+        (">", ">>", false), ("", "anything", false), ("\n", " ", true),
+        (&long, &format!("{prompts}{long}"), true), (&long, &format!("n:7{long}"), false),
+    ]);
+    let lenient = Comparison { mode: Match::Tail, ignore_case: true, ..CLOSE };
+    check(lenient, &[("0.5 yes", "n:0.5000001 YES", true), ("0.5", "n:0.6", false)]);
+}
+
+#[test]
+fn a_difference_among_prompts_is_explained() {
+    for (answer, output, rules, message) in [
+        ("42", "Sum: 41.", NUMBERS, r#"column 6: expected "42", got "41""#),
+        ("1 2", "Sum: 1.", NUMBERS, r#"expected "2", got no more numbers"#),
+        ("1", "1 or 2!", NUMBERS, r#"expected no more numbers, got "2""#),
+        ("YES", "NO", NUMBERS, "the answer has no number, so its tokens are compared"),
+        ("42", "n:41", TAIL, r#"column 3: expected "42", got "41"; the output must end with"#),
+    ] {
+        let found = difference(answer, output, rules).message;
+        assert!(found.contains(message), "{found}");
+    }
+    let hint = |answer, output| difference(answer, output, TOKENS).hint.unwrap_or_default();
+    assert!(hint("42", "Enter n: 42").contains("`--match tail`"));
+    assert!(hint("42", "It is 42.").contains("`--match numbers`"));
+    assert_eq!([hint("1 YES", "1 NO"), hint("1 2", "0 1 2")], ["", ""]);
+}
+
 #[test]
 fn each_judge_ignores_its_own_white_space() {
     use LineRule::*;

@@ -42,6 +42,15 @@ impl<'a> Window<'a> {
         Ok(())
     }
 
+    /// Skips to an offset, or to the end if the stream is shorter.
+    pub fn skip_to(&mut self, offset: u64) -> io::Result<()> {
+        self.advance(0)?;
+        while let count @ 1.. = (offset - self.offset()).min(self.rest().len() as u64) {
+            self.advance(count as usize)?;
+        }
+        Ok(())
+    }
+
     #[cold]
     fn refill(&mut self) -> io::Result<()> {
         self.buffer.copy_within(self.start..self.end, 0);

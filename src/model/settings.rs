@@ -114,6 +114,10 @@ pub enum Match {
     Spaces,
     /// The same bytes
     Exact,
+    /// The same numbers, whatever text is around them
+    Numbers,
+    /// The answer's tokens at the end, after any prompts
+    Tail,
     /// The rule of another judge, which only a package can choose.
     #[value(skip)]
     #[serde(skip)]

@@ -1,0 +1,135 @@
+//! `--match numbers`: finds the numbers in a text, and compares only those.
+
+use std::io;
+
+use super::numbers::{are_equal_decimals, is_tolerated};
+use super::offsets::{Offsets, ScanResult};
+use super::window::{LONGEST_TOKEN, Window};
+use crate::model::Comparison;
+
+/// The most of a number that is compared at once. The window shows enough after it to find its end.
+const LONGEST_PIECE: usize = LONGEST_TOKEN - 8;
+const UNICODE_MINUS: &[u8] = "\u{2212}".as_bytes();
+
+/// Compares the numbers of two texts. Returns `None` if the answer has no number.
+pub fn scan(
+    answer: Window,
+    output: Window,
+    comparison: Comparison,
+) -> io::Result<Option<ScanResult>> {
+    let (mut answer, mut output) = (Numbers::new(answer)?, Numbers::new(output)?);
+    if answer.piece().is_empty() {
+        return Ok(None);
+    }
+    let mut note = None;
+    let mut is_long = false;
+    loop {
+        let (expected, actual) = (answer.piece(), output.piece());
+        let continues = expected.len().max(actual.len()) == LONGEST_PIECE;
+        if expected.is_empty() && actual.is_empty() && !is_long {
+            return Ok(Some(ScanResult::Same { note }));
+        }
+        let is_whole = !is_long && !continues;
+        if expected != actual && !(is_whole && are_close(expected, actual, comparison, &mut note)) {
+            let offsets = Offsets { answer: answer.text.offset(), output: output.text.offset() };
+            return Ok(Some(ScanResult::Different(offsets)));
+        }
+        let lengths = [expected.len(), actual.len()];
+        for (numbers, length) in [&mut answer, &mut output].into_iter().zip(lengths) {
+            numbers.text.advance(length)?;
+            if !continues {
+                numbers.skip_to_number(b'0')?;
+            }
+        }
+        is_long = continues;
+    }
+}
+
+pub fn has_number(text: Window) -> io::Result<bool> {
+    Ok(!Numbers::new(text)?.piece().is_empty())
+}
+
+/// The number that a text starts with. It is empty if there is none.
+pub fn leading_number(text: &[u8]) -> &[u8] {
+    let digits_at =
+        |at: usize| text.iter().skip(at).take_while(|byte| byte.is_ascii_digit()).count();
+    let sign = match text {
+        [b'+' | b'-', ..] => 1,
+        _ if text.starts_with(UNICODE_MINUS) => UNICODE_MINUS.len(),
+        _ => 0,
+    };
+    let mut end = sign + digits_at(sign);
+    if text.get(end) == Some(&b'.') && digits_at(end + 1) > 0 {
+        end += 1 + digits_at(end + 1);
+    }
+    if end == sign {
+        return &[];
+    }
+    if matches!(text.get(end), Some(b'e' | b'E')) {
+        let exponent = end + 1 + usize::from(matches!(text.get(end + 1), Some(b'+' | b'-')));
+        if digits_at(exponent) > 0 {
+            end = exponent + digits_at(exponent);
+        }
+    }
+    &text[..end]
+}
+
+/// Whether two numbers have the same value, or differ within the tolerance.
+fn are_close(expected: &[u8], actual: &[u8], rules: Comparison, note: &mut Option<String>) -> bool {
+    if expected.is_empty() || actual.is_empty() {
+        return false;
+    }
+    let in_ascii = |number: &[u8]| match number.strip_prefix(UNICODE_MINUS) {
+        Some(digits) => [b"-", digits].concat(),
+        None => number.to_vec(),
+    };
+    let (expected, actual) = (in_ascii(expected), in_ascii(actual));
+    are_equal_decimals(&expected, &actual) || is_tolerated(&expected, &actual, rules, note)
+}
+
+/// A text that is at a number, or at its end.
+struct Numbers<'a> {
+    text: Window<'a>,
+}
+
+impl<'a> Numbers<'a> {
+    fn new(mut text: Window<'a>) -> io::Result<Self> {
+        text.advance(0)?;
+        let mut numbers = Self { text };
+        numbers.skip_to_number(b' ')?;
+        Ok(numbers)
+    }
+
+    /// The number here, or the next piece of a long one.
+    fn piece(&self) -> &[u8] {
+        let rest = self.text.rest();
+        let number = leading_number(&rest[..rest.len().min(LONGEST_TOKEN)]);
+        &number[..number.len().min(LONGEST_PIECE)]
+    }
+
+    /// Skips to the next number. `previous` is the byte before the current one.
+    fn skip_to_number(&mut self, mut previous: u8) -> io::Result<()> {
+        // A name starts with a letter, as `num1` does and `3x4` does not.
+        let mut is_in_name = false;
+        let mut is_after_number = previous.is_ascii_digit();
+        while let Some(&byte) = self.text.rest().first() {
+            let may_start = match byte {
+                b'0'..=b'9' => !is_in_name,
+                // It is a full stop in `done.5` and in `...5`.
+                b'.' => !previous.is_ascii_alphanumeric() && previous != b'.',
+                // It is a dash in `1-5`.
+                b'+' | b'-' => !previous.is_ascii_digit(),
+                _ => byte == UNICODE_MINUS[0],
+            };
+            if may_start && !self.piece().is_empty() {
+                break;
+            }
+            let is_in_word = byte.is_ascii_alphanumeric() || byte == b'_';
+            is_after_number &= is_in_word;
+            is_in_name = is_in_word && (is_in_name || (byte != b'_' && !is_after_number));
+            previous = byte;
+            self.text.advance(1)?;
+        }
+        Ok(())
+    }
+}
