@@ -49,6 +49,8 @@ pub const DEPENDENCIES: usize = 1_000_000;
 pub const GROUP_LEVELS: usize = 32;
 /// The files of one program in a package, or those attached to one case.
 pub const PROGRAM_FILES: usize = 10_000;
+/// The files and folders in a Make or CMake project, with its cases.
+pub const PROJECT_ENTRIES: usize = 500_000;
 /// The size of all the files of one submission.
 pub const SUBMISSION_BYTES: u64 = 256 * MIB;
 /// The files and subfolders that `strict` lets a solver read in its folder.

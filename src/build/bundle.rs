@@ -23,8 +23,16 @@ use crate::limits::SOURCE_BYTES;
 use crate::model::{Bundle, Language, Links, Source, Submission};
 use crate::text::with_constants;
 
+/// Builds a source with its language's commands, from a copy if it has a bundle.
+pub fn build_directly(context: &mut BuildContext, source: &Source) -> Result<Runnable> {
+    match &source.bundle {
+        Some(bundle) => build(context, source, bundle),
+        None => source::build(context, source, None),
+    }
+}
+
 /// Builds a submission, or a source together with the files that its problem adds, such as a grader.
-pub fn build(context: &mut BuildContext, original: &Source, bundle: &Bundle) -> Result<Runnable> {
+fn build(context: &mut BuildContext, original: &Source, bundle: &Bundle) -> Result<Runnable> {
     let mut language = Language::clone(&original.language);
     let mut libraries = Vec::new();
     if let Some(submission) = &bundle.submission {
@@ -47,6 +55,7 @@ pub fn build(context: &mut BuildContext, original: &Source, bundle: &Bundle) -> 
         imported: Vec::new(),
         readable: [vec![copies.folder.clone()], libraries].concat(),
         bundle: None,
+        project: None,
     };
     let submission_copy = bundle.submission.is_some().then_some(copies.folder.as_path());
     let runnable = source::build(context, &source, submission_copy)?;

@@ -40,6 +40,7 @@ impl BuildContext<'_, '_> {
             data: Vec::new(),
             method,
             builds: Vec::new(),
+            warning: None,
             run_inputs: Arc::default(),
         }
     }

@@ -8,6 +8,7 @@ mod context;
 mod depfile;
 mod error;
 mod find_toolchain;
+mod project;
 mod runnable;
 mod sandbox_policy;
 mod source;
@@ -73,9 +74,9 @@ impl Builder {
     ) -> Result<Runnable, BuildError> {
         let context = &mut BuildContext { cache: &self.cache, setup: &self.setup, runners };
         let mut runnable = match program {
-            Program::Source(source) => match &source.bundle {
-                Some(bundle) => bundle::build(context, source, bundle)?,
-                None => source::build(context, source, None)?,
+            Program::Source(source) => match &source.project {
+                Some(project) => project::build(context, source, project)?,
+                None => bundle::build_directly(context, source)?,
             },
             Program::Scripted { bundle, .. } => bundle::build_with_scripts(context, bundle)?,
             Program::Cargo(binary) => cargo::build(context, binary)?,

@@ -27,6 +27,8 @@ pub struct Runnable {
     pub method: Fingerprint,
     /// The folders in the cache that it is made of.
     pub(super) builds: Vec<CachedFolder>,
+    /// What the user should know about how it was built.
+    pub warning: Option<String>,
     pub run_inputs: Arc<RunInputs>,
 }
 

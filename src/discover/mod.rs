@@ -7,6 +7,8 @@
 //! 4. `resolve` applies that selection and the settings to each spec, which gives a `Problem`.
 
 mod archive;
+mod build_files;
+mod build_text;
 mod conventions;
 mod diagnostics;
 mod layout;

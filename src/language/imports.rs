@@ -98,6 +98,7 @@ impl Scanner {
             imported,
             readable: Vec::new(),
             bundle: None,
+            project: None,
         };
         reached.retain(|_, is_part| *is_part);
         ScannedSource { source, parts: reached.into_keys().collect() }

@@ -29,7 +29,9 @@ pub use expectation::{Coverage, Expectation};
 pub use key::{SolverKey, TestKey};
 pub use language::{Import, Language, Links, Pattern};
 pub use problem::{Checker, LimitInference, LimitRule, Problem};
-pub use program::{Bundle, CargoBinary, Program, Source, Submission};
+pub use program::{
+    BuildTool, BuildUsage, Bundle, CargoBinary, Program, ProjectBuild, Source, Submission,
+};
 pub use recipe::{
     AnswerSource, GenerationPrograms, GeneratorCall, InputSource, Recipe, StressPrograms, Trust,
 };

@@ -63,6 +63,9 @@ impl Program {
             Self::Command { words, .. } => words.iter().map(Path::new).collect(),
             Self::Scripted { bundle, .. } => bundle.originals().collect(),
         };
+        if let Self::Source(Source { project: Some(project), .. }) = self {
+            files.push(&project.file);
+        }
         if let Some(submission) = self.submission() {
             files.extend(submission.files.iter().map(PathBuf::as_path));
         }
@@ -72,7 +75,7 @@ impl Program {
     /// The submission that it belongs to, if it was found in a folder of submissions.
     pub fn submission(&self) -> Option<&Submission> {
         match self {
-            Self::Source(source) => source.bundle.as_ref()?.submission.as_deref(),
+            Self::Source(source) => source.submission(),
             Self::Cargo(binary) => binary.submission.as_deref(),
             _ => None,
         }
@@ -91,13 +94,48 @@ pub struct Source {
     pub readable: Vec<PathBuf>,
     /// What is built in its place, where the problem adds to its files or changes them.
     pub bundle: Option<Arc<Bundle>>,
+    /// Its project's own build, which is another way to compile it.
+    pub project: Option<Arc<ProjectBuild>>,
 }
 
 impl Source {
+    pub fn submission(&self) -> Option<&Submission> {
+        self.bundle.as_ref()?.submission.as_deref()
+    }
+
     pub fn files(&self) -> impl Iterator<Item = &Path> {
         let own = [&self.entry].into_iter().chain(&self.linked).chain(&self.imported);
         own.map(PathBuf::as_path).chain(self.bundle.iter().flat_map(|bundle| bundle.originals()))
     }
+}
+
+/// The Makefile or `CMakeLists.txt` of the project that a source lies in.
+#[derive(Clone, Debug)]
+pub struct ProjectBuild {
+    pub tool: BuildTool,
+    pub file: PathBuf,
+    pub usage: BuildUsage,
+    /// The executable to make, if the file makes several of the source.
+    pub target: Option<String>,
+    /// The files and folders outside the file's folder that it names.
+    pub outside: Vec<PathBuf>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum BuildTool {
+    Make,
+    CMake,
+}
+
+/// When a project's build is used, and not a direct call of the compiler.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum BuildUsage {
+    /// Always, since a direct build would be another program.
+    Required,
+    /// Unless it fails.
+    Preferred,
+    /// If the direct build fails.
+    Fallback,
 }
 
 /// Files from several places that are put into one folder to make a program.
@@ -128,6 +166,8 @@ impl Bundle {
 pub struct CargoBinary {
     pub manifest: PathBuf,
     pub name: String,
+    /// Whether it is one of the package's examples.
+    pub is_example: bool,
     pub entry: PathBuf,
     /// The definition of Rust, which says where the compiler is.
     pub language: Arc<Language>,

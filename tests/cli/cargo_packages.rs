@@ -72,3 +72,15 @@ fn a_file_that_a_build_script_reads_is_an_input_even_if_cargo_is_not_told() {
     folder.shell("find $XDG_CACHE_HOME -type f -perm -100 -exec truncate -s 9 {} +");
     folder.run("").verdicts("WA");
 }
+
+#[test]
+fn examples_are_solvers_of_a_library_or_of_the_problems_with_their_names() {
+    let folder = Folder::with_layout("tests/a/1.in tests/a/1.out");
+    folder
+        .write("Cargo.toml", MANIFEST)
+        .write("src/lib.rs", "pub const N: u8 = 7;")
+        .write("examples/a.rs", "fn main() { print!(\"{}\", contest::N) }");
+    folder.run("").keys("a:a.rs:1").exits(0);
+    folder.write("src/main.rs", "fn main() {}").run("").keys("a:a.rs:1").exits(0);
+    folder.write("src/lib.rs", "pub const N: u8 = 8;").run("examples/a.rs").verdicts("WA");
+}

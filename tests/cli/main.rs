@@ -35,6 +35,7 @@ mod manual;
 mod named_files;
 mod own_files;
 mod polygon;
+mod projects;
 mod random_edits;
 mod real_slurm;
 mod reporting;

@@ -209,8 +209,8 @@ fn compile_binary(
     metadata: &Metadata,
     copy: &Path,
 ) -> Result<(Observation, Vec<PathBuf>)> {
-    let arguments =
-        ["build", "--bin", &cargo.binary.name, "--message-format=json-render-diagnostics"];
+    let kind = if cargo.binary.is_example { "--example" } else { "--bin" };
+    let arguments = ["build", kind, &cargo.binary.name, "--message-format=json-render-diagnostics"];
     let (finished, observation) = run_sandboxed(context, cargo, metadata, &arguments)?;
     let messages = finished.output_head(usize::MAX)?;
     let mut lines = messages.rsplit(|&byte| byte == b'\n');

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
+use crate::discover::build_files::has_project_programs;
 use crate::discover::conventions::{Helper, is_foreign_source, is_generic, is_solver_folder};
 use crate::discover::scan::Tree;
 use crate::formats::{FileTree, Listing, SolverLocation, cargo, is_executable};
@@ -30,7 +31,8 @@ pub fn candidates_at(tree: &Tree, location: &SolverLocation) -> Result<Vec<Candi
     // In `solutions/<id>`, the subfolders contain solvers too.
     let is_all_solvers = folder.parent().is_some_and(is_solver_folder) && !is_cargo_package;
     for child in &tree.list(folder)?.folders {
-        if is_solver_folder(child) && !(is_cargo_package && child.ends_with("src")) {
+        let has_programs = is_solver_folder(child) || has_project_programs(tree, child);
+        if has_programs && !(is_cargo_package && child.ends_with("src")) {
             add_tree(tree, child, child, &mut found)?;
         } else if is_all_solvers && !is_generic(child) {
             add_tree(tree, folder, child, &mut found)?;

@@ -17,6 +17,7 @@ use anyhow::Result;
 
 use super::candidates::has_solvers;
 use crate::config::PROBLEM_FILE;
+use crate::discover::build_files::add_named_targets;
 use crate::discover::conventions::{
     SOLVER_FOLDERS, is_container, is_generic, is_group, is_number, is_solver_folder, prefixes,
 };
@@ -318,6 +319,7 @@ impl<'a> ProblemDirs<'a> {
             let name = names.iter().find(|name| ids.contains(*name)).unwrap_or(&names[0]);
             solvers.push((name.clone(), SolverLocation::File(binary.entry)));
         }
+        add_named_targets(self.tree, base, ids, &mut solvers)?;
         Ok(solvers)
     }
 }

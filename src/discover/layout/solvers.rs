@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail, ensure};
 
 use super::candidates::{Candidate, candidates_at, candidates_under};
+use crate::discover::build_files::build_file_using;
 use crate::discover::conventions::Helper;
 use crate::discover::scan::Tree;
 use crate::formats::{ProblemSpec, ShortName, SolverLocation, cargo, is_executable, unique_names};
@@ -254,9 +255,11 @@ fn into_solvers(tree: &Tree, files: Vec<ProgramFile>) -> Vec<FoundSolver> {
         let name = ShortName::under(&file.base, own_folder.as_ref().unwrap_or(&file.path));
         solvers.push(FoundSolver { name, program });
     }
-    let has_entries = !solvers.is_empty();
+    let entries = solvers.len();
     for ProgramFile { file: Candidate { base, path }, program } in libraries {
-        if has_entries && base.ends_with("src") {
+        if let Some(build_file) = build_file_using(tree, &program, entries) {
+            tree.log.ignore(&path, format!("part of the build in {}", shown(&build_file)));
+        } else if entries > 0 && base.ends_with("src") {
             tree.log.ignore(&path, "no entry point");
             tree.log.warn(&path, format!("{} is not judged: it has no entry point", shown(&path)));
         } else {

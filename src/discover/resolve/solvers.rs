@@ -9,6 +9,7 @@ use super::isolation::Neighbours;
 use super::readable::unsupported_if_unreadable;
 use super::variants::{BuildVariant, variants_of};
 use crate::config::{Config, SolverTable};
+use crate::discover::build_files::add_project_builds;
 use crate::discover::conventions::REFERENCE_STEMS;
 use crate::discover::layout::program_at;
 use crate::discover::scan::Tree;
@@ -193,7 +194,10 @@ impl<'a> SolverResolver<'a> {
             let program = self.graders.apply_to_solver(self.tree, &solver.program);
             solver.program = unsupported_if_unreadable(program);
         }
-        solvers
+        if self.spec.declares_solvers || self.spec.solver_rules.is_some() {
+            return solvers;
+        }
+        add_project_builds(self.tree, &self.spec.dir, solvers)
     }
 
     /// Decides what `strict` lets each solver read. A submission has its copy instead, and a

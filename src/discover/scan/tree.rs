@@ -16,6 +16,7 @@ use super::links::{FolderLinks, LinkDecision};
 use super::log::Log;
 use crate::config::{PROBLEM_FILE, PROJECT_FILE, Project, Projects};
 use crate::discover::archive;
+use crate::discover::build_text::BuildFile;
 use crate::discover::conventions::{is_generic, may_be_data, reason_to_skip};
 use crate::discover::pairing::pair;
 use crate::formats::{FileTree, Listing, Listings};
@@ -38,6 +39,8 @@ pub struct Tree {
     pub has_solvers: FolderCache<bool>,
     /// The cache of `readable_in`.
     pub readable: FolderCache<Arc<[PathBuf]>>,
+    /// The Makefile or `CMakeLists.txt` that applies to each folder.
+    pub build_files: FolderCache<Option<Rc<BuildFile>>>,
     /// The paths that the user named, which no `exclude` hides.
     named: Vec<PathBuf>,
     listings: FolderCache<Rc<Listing>>,
@@ -53,6 +56,7 @@ impl Tree {
             links: RefCell::default(),
             has_solvers: FolderCache::default(),
             readable: FolderCache::default(),
+            build_files: FolderCache::default(),
             listings: FolderCache::default(),
         }
     }

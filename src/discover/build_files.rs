@@ -1,0 +1,244 @@
+//! Finds the Makefile or `CMakeLists.txt` that a C or C++ source may be built with.
+//!
+//! The files are only searched for words here. Whether one really makes a program of the source is
+//! decided in `build/project`, by running it.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use super::build_text::{BuildFile, Executable, declares_cmake_project, stands_for};
+use super::scan::Tree;
+use crate::formats::{FileTree, ProblemDir, SolverLocation, cargo};
+use crate::fs::{absolute, file_name, file_stem, read_text, read_text_within};
+use crate::language::Languages;
+use crate::limits::SETTINGS_BYTES;
+use crate::model::{BuildTool, BuildUsage, Program, ProjectBuild, Solver, Source};
+use crate::text::escape;
+
+/// The names that `make` looks for, in its order.
+const MAKEFILES: [&str; 3] = ["GNUmakefile", "makefile", "Makefile"];
+const CMAKE_LISTS: &str = "CMakeLists.txt";
+/// Where a project keeps its programs, if not in `src`.
+const PROGRAM_FOLDERS: [&str; 5] = ["app", "apps", "cli", "source", "sources"];
+/// What a build file has if it takes all the sources of a folder.
+const WILDCARDS: [&str; 2] = ["*.c", "aux_source_directory"];
+
+/// Gives the solvers of the problem at `dir` their projects' builds. Where a project makes several
+/// executables of one source, it adds a solver for each after the first.
+pub fn add_project_builds(tree: &Tree, dir: &ProblemDir, solvers: Vec<Solver>) -> Vec<Solver> {
+    let mut result = Vec::new();
+    for solver in solvers {
+        let builds = match &solver.program {
+            Program::Source(source) => builds_of(tree, dir, source),
+            _ => Vec::new(),
+        };
+        if builds.is_empty() {
+            result.push(solver);
+            continue;
+        }
+        for (index, build) in builds.into_iter().enumerate() {
+            let mut solver = solver.clone();
+            if let Some(target) = build.target.as_ref().filter(|_| index > 0) {
+                solver.name = format!("{} ({})", solver.name, escape(target));
+            }
+            if let Program::Source(source) = &mut solver.program {
+                source.project = Some(Arc::new(build));
+            }
+            result.push(solver);
+        }
+    }
+    result
+}
+
+/// One build for each executable that a source's project makes of it.
+fn builds_of(tree: &Tree, dir: &ProblemDir, source: &Source) -> Vec<ProjectBuild> {
+    let Some(build) = build_file_of(tree, source) else { return Vec::new() };
+    let submission = source.submission();
+    // A project's build knows nothing of the files that a problem adds, such as a grader.
+    let has_additions = source.bundle.as_ref().is_some_and(|bundle| {
+        submission.is_none_or(|own| !bundle.originals().all(|file| own.has(file)))
+    });
+    if has_additions || submission.is_some_and(|own| !own.has(&build.path)) {
+        return Vec::new();
+    }
+    let is_shared = submission.is_none() && !build.path.starts_with(&dir.folder);
+    let mut targets = build.executables_with(&source.entry);
+    if targets.len() < 2 || submission.is_some() {
+        targets.clear();
+    }
+    let id = file_name(dir.named_cases.as_ref().unwrap_or(&dir.folder));
+    if dir.named_cases.is_some() && targets.iter().any(|name| name.eq_ignore_ascii_case(&id)) {
+        targets.retain(|name| name.eq_ignore_ascii_case(&id));
+    }
+    let usage = if uses_macro(source, &build, is_shared) {
+        BuildUsage::Required
+    } else if !source.linked.is_empty() || !targets.is_empty() {
+        BuildUsage::Preferred
+    } else {
+        BuildUsage::Fallback
+    };
+    let (tool, file, outside) = (build.tool, build.path.clone(), paths_outside(tree, &build));
+    let project = ProjectBuild { tool, file, usage, target: None, outside };
+    if targets.is_empty() {
+        return vec![project];
+    }
+    let with_target =
+        |name: &&str| ProjectBuild { target: Some(name.to_string()), ..project.clone() };
+    targets.iter().map(with_target).collect()
+}
+
+/// Whether a source mentions a macro that its build file defines. In a file that several problems
+/// share, a macro without a value probably marks the author's machine.
+fn uses_macro(source: &Source, build: &BuildFile, is_shared: bool) -> bool {
+    let counted = build.macros.iter().filter(|(_, has_value)| *has_value || !is_shared);
+    let names = HashSet::<&str>::from_iter(counted.map(|(name, _)| name.as_str()));
+    let is_separator = |letter: char| !letter.is_ascii_alphanumeric() && letter != '_';
+    let mentions = |text: String| text.split(is_separator).any(|word| names.contains(word));
+    !names.is_empty() && source.files().flat_map(read_text).any(mentions)
+}
+
+/// The build file that compiles a source without an entry point into one of `programs` programs.
+pub fn build_file_using(tree: &Tree, library: &Program, programs: usize) -> Option<PathBuf> {
+    let Program::Source(source) = library else { return None };
+    let build = build_file_of(tree, source)?;
+    // A solver that has lost its `main` must stay in the report.
+    let is_program = |target: &Executable| matches!(&target.files[..], [only] if stands_for(only, &source.entry));
+    let is_used = build.words().any(|word| stands_for(word, &source.entry))
+        || (programs == 1 && WILDCARDS.iter().any(|sign| build.text.contains(sign)));
+    (programs > 0 && is_used && !build.executables.iter().any(is_program))
+        .then(|| build.path.clone())
+}
+
+/// Whether a folder such as `app` has the programs of a project in the folder above it.
+pub fn has_project_programs(tree: &Tree, folder: &Path) -> bool {
+    PROGRAM_FOLDERS.iter().any(|name| folder.ends_with(name))
+        && folder.parent().and_then(|parent| nearest(tree, parent)).is_some_and(|build| {
+            build.path.parent() == folder.parent()
+                && build.words().any(|word| word.split('/').any(|part| folder.ends_with(part)))
+        })
+}
+
+/// Adds to `solvers` the executables and Cargo examples of the project in `folder` that are named
+/// after one of the problems' `ids`, unless that problem has a solver of its name already.
+pub fn add_named_targets(
+    tree: &Tree,
+    folder: &Path,
+    ids: &HashSet<String>,
+    solvers: &mut Vec<(String, SolverLocation)>,
+) -> Result<()> {
+    let mut unsolved = HashSet::<&String>::from_iter(ids);
+    for (name, _) in solvers.iter() {
+        unsolved.remove(name);
+    }
+    let mut found = Vec::new();
+    for example in cargo::examples(tree, folder)? {
+        found.extend(unsolved.take(&example.name.to_lowercase()).map(|id| (id, example.entry)));
+    }
+    if let Some(build) = nearest(tree, folder).filter(|build| build.path.parent() == Some(folder)) {
+        for Executable { name, files } in &build.executables {
+            let name = file_stem(name.as_ref()).to_lowercase();
+            if unsolved.contains(&name)
+                && let Some(entry) = files.iter().find_map(|file| entry_point(tree, folder, file))
+            {
+                found.extend(unsolved.take(&name).map(|id| (id, entry)));
+            }
+        }
+    }
+    for (_, entry) in &found {
+        solvers.retain(|(_, other)| !matches!(other, SolverLocation::File(file) if file == entry));
+    }
+    solvers.extend(found.into_iter().map(|(id, entry)| (id.clone(), SolverLocation::File(entry))));
+    Ok(())
+}
+
+/// The source with a `main` function that a target's source or object file stands for.
+fn entry_point(tree: &Tree, folder: &Path, file: &str) -> Option<PathBuf> {
+    let path = absolute(&folder.join(file)).ok().filter(|path| path.starts_with(folder))?;
+    let builtin = Languages::builtin();
+    for place in [path.with_file_name(""), folder.join("src")] {
+        let Some(listing) = place.is_dir().then(|| tree.list(&place).ok()).flatten() else {
+            continue;
+        };
+        for source in listing.sources.iter().filter(|other| other.file_stem() == path.file_stem()) {
+            let language = builtin.by_extension(source);
+            if language.is_some_and(|it| is_c(&it.id) && tree.scanner.has_main(source, it)) {
+                return Some(source.clone());
+            }
+        }
+    }
+    None
+}
+
+/// The build file of a C or C++ source, unless the user has chosen another way to compile it.
+fn build_file_of(tree: &Tree, source: &Source) -> Option<Rc<BuildFile>> {
+    let builtin = Languages::builtin();
+    let usual = builtin.by_extension(&source.entry)?;
+    if !is_c(&usual.id) || usual.build != source.language.build {
+        return None;
+    }
+    nearest(tree, source.entry.parent()?)
+}
+
+fn is_c(language: &str) -> bool {
+    matches!(language, "c" | "cpp")
+}
+
+/// The build file in a folder or the nearest above it, within its project or submission.
+fn nearest(tree: &Tree, folder: &Path) -> Option<Rc<BuildFile>> {
+    let find = || {
+        if tree.projects.owners.submissions.is_folder(folder) {
+            return Ok(None);
+        }
+        let project = tree.projects.with_settings_for(folder)?;
+        let read = |name: &str| {
+            let path = folder.join(name);
+            let text = read_text_within(&path, SETTINGS_BYTES).ok()?;
+            (!project.excludes(&path)).then_some((path, text))
+        };
+        let is_top = match tree.projects.root(folder)? {
+            Some(root) => root == folder,
+            None => !folder.ends_with("src") && !tree.projects.owners.submissions.contains(folder),
+        };
+        let above = || folder.parent().filter(|_| !is_top).and_then(|parent| nearest(tree, parent));
+        let lists = read(CMAKE_LISTS);
+        // A Makefile that mentions CMake was made by it, or only calls it.
+        let makefile = MAKEFILES.into_iter().find_map(read);
+        let makefile = makefile.filter(|(_, text)| !text.to_lowercase().contains("cmake"));
+        Ok(match (makefile, lists) {
+            (Some((path, mut text)), _) => {
+                let included = text.split_whitespace().filter(|word| word.ends_with(".mk"));
+                text += &String::from_iter(included.filter_map(read).map(|(_, text)| text + "\n"));
+                Some(BuildFile::new(BuildTool::Make, path, &text))
+            }
+            (None, Some((path, text))) => {
+                // Without `project()`, it is a subdirectory of the project above.
+                let top = if declares_cmake_project(&text) { None } else { above() };
+                Some(match top.filter(|top| top.tool == BuildTool::CMake) {
+                    Some(top) => {
+                        BuildFile::new(top.tool, top.path.clone(), &format!("{}\n{text}", top.text))
+                    }
+                    None => BuildFile::new(BuildTool::CMake, path, &text),
+                })
+            }
+            (None, None) => above(),
+        })
+    };
+    tree.build_files.get_or_compute(folder, find).ok()?
+}
+
+/// The files and folders that a build file names as `../lib`, within the project's root.
+fn paths_outside(tree: &Tree, build: &BuildFile) -> Vec<PathBuf> {
+    let folder = build.path.with_file_name("");
+    let root = tree.projects.root(&folder).ok().flatten();
+    let root = root.as_deref().or(folder.parent()).unwrap_or(&folder);
+    let named = build.paths_upwards().map(|path| folder.join(path));
+    let mut paths = Vec::from_iter(named.flat_map(|path| absolute(&path)));
+    paths.retain(|path| path.starts_with(root) && !path.starts_with(&folder));
+    paths.sort();
+    paths.dedup();
+    paths
+}

@@ -1,0 +1,138 @@
+//! What can be read from a Makefile or a `CMakeLists.txt` without running it.
+
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use crate::fs::extension;
+use crate::model::BuildTool;
+
+/// Parts of the names of macros that distinguish the author's machine from a judge.
+const DEVELOPMENT_MACROS: [&str; 5] = ["LOCAL", "DEBUG", "DBG", "JUDGE", "TEST"];
+
+/// Parts of the names of executables that are made of a solver's source for another purpose.
+const DEVELOPMENT_TARGETS: [&str; 8] =
+    ["test", "debug", "dbg", "san", "prof", "cov", "bench", "local"];
+
+static COMMENT: LazyLock<Regex> = LazyLock::new(|| regex(r"(?m)#.*$|\\\n"));
+static CMAKE_PROJECT: LazyLock<Regex> =
+    LazyLock::new(|| regex(r"(?m)^[[:space:]]*(?i-u:project)[[:space:]]*\("));
+static CMAKE_EXECUTABLE: LazyLock<Regex> = LazyLock::new(|| {
+    regex(r"(?i-u:add_executable)[[:space:]]*\([[:space:]]*([^[:space:])]+)([^)]*)")
+});
+static MAKE_RULE: LazyLock<Regex> =
+    LazyLock::new(|| regex(r"(?m)^([^[:space:]:=$%]+) *:([^=\n]*)$((?:\n\t.*)*)"));
+static DEFINITIONS: LazyLock<Regex> = LazyLock::new(|| {
+    regex(r"(?-u:\B)-D *([A-Za-z0-9_]+=?)|(?i-u:compile_definitions)[[:space:]]*\(([^)]*)")
+});
+static PATH_UPWARDS: LazyLock<Regex> =
+    LazyLock::new(|| regex(r#"\.\.(?:/[^[:space:]/:;"'()$*%,]+)*"#));
+
+/// A project's main build file.
+pub struct BuildFile {
+    pub tool: BuildTool,
+    pub path: PathBuf,
+    /// Its text and that of the files that it probably includes, without comments.
+    pub text: String,
+    /// The macros that it defines, each with whether it is given a value.
+    pub macros: Vec<(String, bool)>,
+    /// The executables whose names it writes out.
+    pub executables: Vec<Executable>,
+}
+
+pub struct Executable {
+    pub name: String,
+    /// The sources and object files that are listed for it.
+    pub files: Vec<String>,
+}
+
+impl BuildFile {
+    pub fn new(tool: BuildTool, path: PathBuf, text: &str) -> Rc<Self> {
+        let text = COMMENT.replace_all(text, " ").into_owned();
+        let mut macros = Vec::new();
+        for found in DEFINITIONS.captures_iter(&text) {
+            let list = found.get(1).or(found.get(2)).map_or("", |list| list.as_str());
+            for word in list.split_whitespace() {
+                let word = word.trim_start_matches('"').trim_start_matches("-D");
+                let name = word.split(['=', '"']).next().unwrap_or_default();
+                let is_for_development = DEVELOPMENT_MACROS.iter().any(|part| name.contains(part));
+                let is_keyword = ["PRIVATE", "PUBLIC", "INTERFACE"].contains(&name);
+                if name.contains(char::is_uppercase) && !is_for_development && !is_keyword {
+                    macros.push((name.to_owned(), word.contains('=')));
+                }
+            }
+        }
+        macros.sort();
+        macros.dedup();
+        let executables = executables(tool, &text);
+        Rc::new(Self { tool, path, text, macros, executables })
+    }
+
+    /// The names of the executables that list a source, except for tests and debug builds.
+    pub fn executables_with(&self, source: &Path) -> Vec<&str> {
+        let mut names = Vec::new();
+        for Executable { name, files } in &self.executables {
+            let lower = name.to_lowercase();
+            if files.iter().any(|file| stands_for(file, source))
+                && !DEVELOPMENT_TARGETS.iter().any(|part| lower.contains(part))
+                && !names.contains(&name.as_str())
+            {
+                names.push(name.as_str());
+            }
+        }
+        names
+    }
+
+    pub fn words(&self) -> impl Iterator<Item = &str> {
+        words(&self.text)
+    }
+
+    /// The paths in it that start with `..`.
+    pub fn paths_upwards(&self) -> impl Iterator<Item = &str> {
+        PATH_UPWARDS.find_iter(&self.text).map(|found| found.as_str())
+    }
+}
+
+/// Whether a word of a build file is a path of this source, or of its object file.
+pub fn stands_for(word: &str, source: &Path) -> bool {
+    let path = Path::new(word);
+    if extension(path) == "o" {
+        return path.file_stem() == source.file_stem();
+    }
+    // Only what follows the last variable or `..` is known.
+    let known = word.rsplit(['}', ')']).next().unwrap_or(word).rsplit("./").next().unwrap_or(word);
+    path.file_name() == source.file_name() && source.ends_with(known.trim_start_matches('/'))
+}
+
+fn executables(tool: BuildTool, text: &str) -> Vec<Executable> {
+    let pattern = if tool == BuildTool::Make { &MAKE_RULE } else { &CMAKE_EXECUTABLE };
+    let mut executables = Vec::new();
+    for found in pattern.captures_iter(text) {
+        let name = &found[1];
+        let links = |recipe: &str| {
+            let words = Vec::from_iter(recipe.split_whitespace());
+            let is_output = |pair: &[&str]| pair == ["-o", "$@"] || pair == ["-o", name];
+            words.windows(2).any(is_output) && !words.contains(&"-c")
+        };
+        if !name.contains('$') && found.get(3).is_none_or(|recipe| links(recipe.as_str())) {
+            let files = words(&found[2]).map(String::from).collect();
+            executables.push(Executable { name: name.into(), files });
+        }
+    }
+    executables
+}
+
+pub fn declares_cmake_project(text: &str) -> bool {
+    CMAKE_PROJECT.is_match(text)
+}
+
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    let is_separator = |letter: char| letter.is_whitespace() || "()\"':;=".contains(letter);
+    text.split(is_separator).filter(|word| !word.is_empty())
+}
+
+fn regex(pattern: &str) -> Regex {
+    Regex::new(pattern).expect("the pattern is valid")
+}

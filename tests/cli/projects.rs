@@ -1,0 +1,192 @@
+//! Solvers that are built with their project's Makefile or `CMakeLists.txt`.
+
+use crate::against::GIT;
+use crate::support::*;
+
+const CASE: &str = "@@ tests/1.in: 7\n@@ tests/1.out: 7\n";
+/// A program that prints `BASE + EXTRA`, and needs `-Iinclude` and a second source.
+const SOURCES: &str = r#"
+@@ src/main.c: #include <stdio.h> / #include "value.h" / int main() { printf("%d", value()); }
+@@ src/value.c: #include "value.h" / int value(void) { return BASE + EXTRA; }
+@@ include/value.h: #define BASE 5 / int value(void);
+"#;
+const MAKEFILE: &str = "CFLAGS = -Iinclude -DEXTRA=2
+all: prog test
+prog: $(patsubst %.c,%.o,$(wildcard src/*.c))
+\t$(CC) -o $@ $^
+test: prog
+\tfalse
+";
+const LISTS: &str = "cmake_minimum_required(VERSION 4.9)
+project(p C)
+include_directories(include)
+add_library(value SHARED src/value.c)
+target_compile_definitions(value PRIVATE EXTRA=2)
+add_executable(prog src/main.c)
+target_link_libraries(prog value)
+add_executable(unit tests/unit.c)
+";
+/// A program that prints 7 if it is optimised and `WRONG` is not defined.
+const OPTIMISED: &str = "#include <stdio.h>
+int main() {
+#if defined __OPTIMIZE__ && !defined WRONG
+    puts(\"7\");
+#endif
+}
+";
+
+fn make_project() -> Option<Folder> {
+    let folder = has("make").then(|| Folder::of(CASE))?;
+    folder.add(SOURCES).write("Makefile", MAKEFILE);
+    Some(folder)
+}
+
+#[test]
+fn a_make_project_is_built_elsewhere_and_only_when_it_changes() {
+    let Some(folder) = make_project() else { return };
+    for level in sandbox_levels() {
+        folder.run(&format!("--sandbox {level}")).keys(".:main.c:1").exits(0).omits("warning");
+    }
+    assert_eq!(folder.entries(""), ["Makefile", "include", "ojrun-report.csv", "src", "tests"]);
+    assert_eq!(folder.entries("src"), ["main.c", "value.c"]);
+    folder.add("@@ tests/2.in: 7\n@@ tests/2.out: 7");
+    folder.run("--resume --case 1").verdicts("AC").omits("building");
+
+    let run = || folder.run("--resume --case 1");
+    folder.add("@@ include/value.h: #define BASE 6 / int value(void);");
+    run().verdicts("WA");
+    folder.write("Makefile", MAKEFILE.replace("EXTRA=2", "EXTRA=1"));
+    run().verdicts("AC");
+    folder.add("@@ src/added.c: oops");
+    run().verdicts("CE").says("src/added.c");
+}
+
+#[test]
+fn what_an_earlier_build_has_left_is_not_used() {
+    let Some(folder) = make_project() else { return };
+    folder.shell("make prog").exits(0);
+    folder.add("@@ include/value.h: #define BASE 6 / int value(void);");
+    folder.run("").verdicts("WA");
+
+    let rules = "prog: src/main.c include/value.h\n\t/usr/bin/cc -Iinclude -DEXTRA=0 src/*.c -o $@\n\
+                 include/value.h: value.txt\n\tcp $< $@\n";
+    folder.write("Makefile", rules).add("@@ value.txt: #define BASE 7 / int value(void);");
+    folder.write_script("prog", "#!/bin/sh\necho 1");
+    folder.shell("touch -t 200101010000 value.txt src/main.c; ojrun").verdicts("AC");
+    folder.add("@@ value.txt: #define BASE 8 / int value(void);").run("").verdicts("WA");
+}
+
+#[test]
+fn a_cmake_project_builds_only_the_solver() {
+    if !has("cmake") {
+        return;
+    }
+    let folder = Folder::of(CASE);
+    folder.add(SOURCES).add("@@ tests/unit.c: int main() { oops }").write("CMakeLists.txt", LISTS);
+    let level = sandbox_levels().pop().unwrap();
+    let run = || folder.run(&format!("--sandbox {level}"));
+    run().keys(".:main.c:1").exits(0).omits("warning");
+    run().exits(0).omits("building");
+    folder.write("CMakeLists.txt", LISTS.replace("EXTRA=2", "EXTRA=3"));
+    run().verdicts("WA");
+    folder.write("src/main.c", format!("#include <value.h>\n{OPTIMISED}"));
+    run().verdicts("AC");
+}
+
+#[test]
+fn flags_are_passed_on_and_an_unoptimised_build_is_reported() {
+    let Some(folder) = make_project() else { return };
+    folder.write("src/main.c", format!("#include <value.h>\n{OPTIMISED}"));
+    let run = folder.run("--with=-DWRONG");
+    assert_eq!([run.of("main.c", "verdict"), run.of("main.c (-DWRONG)", "verdict")], ["AC", "WA"]);
+    folder.write("Makefile", MAKEFILE.replace("-Iinclude", "-Iinclude -O0"));
+    folder.run("").verdicts("WA").says("Makefile turns optimisation off for src/main.c");
+    folder.run("--debug").verdicts("AC").omits("optimisation");
+}
+
+#[test]
+fn executables_are_matched_to_problems_by_their_names() {
+    if !has("make") {
+        return;
+    }
+    let folder = Folder::of(
+        "@@ tests/add/1.in: 7\n@@ tests/add/1.out: 7\n@@ tests/sub/1.in: 3\n@@ tests/sub/1.out: 3",
+    );
+    folder.add(SOURCES).write("one.c", folder.read("src/main.c"));
+    folder.write(
+        "Makefile",
+        "help:\n\techo\nadd: one.c\n\tcc -Iinclude -DEXTRA=2 $< src/value.c -o $@\n\
+         sub: src/main.c\n\tcc -Iinclude -DEXTRA=-2 $< src/value.c -o $@\n",
+    );
+    folder.run("").keys("add:one.c:1 sub:main.c:1").exits(0);
+}
+
+#[test]
+fn each_executable_of_one_source_is_a_solver() {
+    if !has("make") {
+        return;
+    }
+    let folder = Folder::of(CASE);
+    let rule = |name: &str, flags: &str| format!("{name}: main.c\n\tcc {flags} main.c -o $@\n");
+    let rules = [rule("good", ""), rule("bad", "-DWRONG"), rule("debug", "-g")].concat();
+    folder.write("main.c", OPTIMISED).write("Makefile", rules + "zip: main.c\n\tzip a $^\n");
+    folder.run("").keys(".:main.c:1 .:main.c (bad):1").verdicts("AC WA");
+    // Without its macro it would be another program, so it is not compiled directly.
+    folder.write("Makefile", rule("bad", "-DWRONG gone.c")).run("").verdicts("CE");
+}
+
+#[test]
+fn a_build_file_that_is_not_needed_or_does_not_work_does_no_harm() {
+    if !has("make") {
+        return;
+    }
+    let folder = Folder::of(CASE);
+    folder.write("main.c", OPTIMISED).write("Makefile", "main: main.c\n\tcc -O0 -DLOCAL main.c\n");
+    folder.run("").exits(0).omits("warning");
+
+    folder.write("main.c", format!("#include \"part.h\"\n{OPTIMISED}"));
+    folder.add("@@ part.h: int part;\n@@ part.c: int other;");
+    folder.write("Makefile", "test:\n\t./main < tests/1.in\nclean:\n\trm main\n");
+    folder.run("").exits(0).omits("warning");
+    folder.write("Makefile", "main: main.c gone.c\n\tcc $^ -o $@\n");
+    folder.run("").exits(0).says("main.c was compiled directly").says("gone.c");
+
+    // A solver that has lost its `main` is not taken for a part of another.
+    folder
+        .write("Makefile", "main: main.c\n\tcc $^\nb: b.c\n\tcc $^ -o $@\n")
+        .add("@@ b.c: int b;");
+    assert_eq!(folder.run("").of("b.c", "verdict"), "CE");
+}
+
+#[test]
+fn a_missing_build_tool_is_a_missing_toolchain() {
+    let Some(folder) = make_project() else { return };
+    let tools = "mkdir ../bin; ln -s $(command -v ojrun gcc as ld) ../bin";
+    let run = folder.shell(&format!("{tools}; PATH=$PWD/../bin ojrun"));
+    run.verdicts("SKIP").says("install make, which Makefile needs");
+}
+
+#[test]
+fn a_submission_is_built_from_its_own_files() {
+    if !has("make") || !has_sandbox() {
+        return;
+    }
+    let folder = Folder::of(CASE);
+    for student in ["ann", "bob"] {
+        folder.add(&SOURCES.replace("@@ ", &format!("@@ class/{student}/")));
+    }
+    let answer = folder.path("tests/1.out");
+    let reading = format!("BASE=0 -DEXTRA=$(shell cat {} || echo 0)-5", answer.display());
+    folder.write("class/ann/Makefile", MAKEFILE);
+    folder.write("class/bob/Makefile", MAKEFILE.replace("EXTRA=2", &reading));
+    folder.run("class tests --sandbox strict").keys(".:ann:1 .:bob:1").verdicts("AC WA");
+}
+
+#[test]
+fn a_revision_is_built_with_its_own_makefile() {
+    let Some(folder) = make_project().filter(|_| has("git")) else { return };
+    folder.shell(&format!("git init -q && git add . && {GIT} commit -qm first")).exits(0);
+    folder.run("--against HEAD").exits(0).says("unchanged since HEAD");
+    folder.write("Makefile", MAKEFILE.replace("EXTRA=2", "EXTRA=3"));
+    folder.run("--against HEAD").exits(1).verdicts("WA").says("1 new failure");
+}
