@@ -113,13 +113,24 @@ pub fn build_file_using(tree: &Tree, library: &Program, programs: usize) -> Opti
         .then(|| build.path.clone())
 }
 
+/// Whether a file is a C or C++ source without an entry point, in a project with a build file.
+pub fn is_project_library(tree: &Tree, file: &Path) -> bool {
+    let folder = file.with_file_name("");
+    let mut folders = [folder.with_file_name("src"), folder].into_iter();
+    folders.any(|folder| nearest(tree, &folder).is_some()) && has_main(tree, file) == Some(false)
+}
+
 /// Whether a folder such as `app` has the programs of a project in the folder above it.
 pub fn has_project_programs(tree: &Tree, folder: &Path) -> bool {
-    PROGRAM_FOLDERS.iter().any(|name| folder.ends_with(name))
+    is_program_folder(folder)
         && folder.parent().and_then(|parent| nearest(tree, parent)).is_some_and(|build| {
             build.path.parent() == folder.parent()
                 && build.words().any(|word| word.split('/').any(|part| folder.ends_with(part)))
         })
+}
+
+fn is_program_folder(folder: &Path) -> bool {
+    PROGRAM_FOLDERS.iter().any(|name| folder.ends_with(name))
 }
 
 /// Adds to `solvers` the executables and Cargo examples of the project in `folder` that are named
@@ -158,19 +169,23 @@ pub fn add_named_targets(
 /// The source with a `main` function that a target's source or object file stands for.
 fn entry_point(tree: &Tree, folder: &Path, file: &str) -> Option<PathBuf> {
     let path = absolute(&folder.join(file)).ok().filter(|path| path.starts_with(folder))?;
-    let builtin = Languages::builtin();
     for place in [path.with_file_name(""), folder.join("src")] {
         let Some(listing) = place.is_dir().then(|| tree.list(&place).ok()).flatten() else {
             continue;
         };
-        for source in listing.sources.iter().filter(|other| other.file_stem() == path.file_stem()) {
-            let language = builtin.by_extension(source);
-            if language.is_some_and(|it| is_c(&it.id) && tree.scanner.has_main(source, it)) {
-                return Some(source.clone());
-            }
+        let mut sources = listing.sources.iter().filter(|it| it.file_stem() == path.file_stem());
+        if let Some(source) = sources.find(|source| has_main(tree, source) == Some(true)) {
+            return Some(source.clone());
         }
     }
     None
+}
+
+/// Whether a file has a `main` function. `None` if it is not a C or C++ source.
+fn has_main(tree: &Tree, file: &Path) -> Option<bool> {
+    let builtin = Languages::builtin();
+    let language = builtin.by_extension(file).filter(|language| is_c(&language.id))?;
+    Some(tree.scanner.has_main(file, language))
 }
 
 /// The build file of a C or C++ source, unless the user has chosen another way to compile it.
@@ -207,25 +222,26 @@ fn nearest(tree: &Tree, folder: &Path) -> Option<Rc<BuildFile>> {
         let lists = read(CMAKE_LISTS);
         // A Makefile that mentions CMake was made by it, or only calls it.
         let makefile = MAKEFILES.into_iter().find_map(read);
-        let makefile = makefile.filter(|(_, text)| !text.to_lowercase().contains("cmake"));
-        Ok(match (makefile, lists) {
+        let makefile =
+            makefile.filter(|(_, text)| lists.is_none() || !text.to_lowercase().contains("cmake"));
+        let (tool, path, text, may_be_part) = match (makefile, lists) {
             (Some((path, mut text)), _) => {
                 let included = text.split_whitespace().filter(|word| word.ends_with(".mk"));
                 text += &String::from_iter(included.filter_map(read).map(|(_, text)| text + "\n"));
-                Some(BuildFile::new(BuildTool::Make, path, &text))
+                let is_for_sources = folder.ends_with("src") || is_program_folder(folder);
+                (BuildTool::Make, path, text, is_for_sources)
             }
             (None, Some((path, text))) => {
-                // Without `project()`, it is a subdirectory of the project above.
-                let top = if declares_cmake_project(&text) { None } else { above() };
-                Some(match top.filter(|top| top.tool == BuildTool::CMake) {
-                    Some(top) => {
-                        BuildFile::new(top.tool, top.path.clone(), &format!("{}\n{text}", top.text))
-                    }
-                    None => BuildFile::new(BuildTool::CMake, path, &text),
-                })
+                let is_subdirectory = !declares_cmake_project(&text);
+                (BuildTool::CMake, path, text, is_subdirectory)
             }
-            (None, None) => above(),
-        })
+            (None, None) => return Ok(above()),
+        };
+        let top = if may_be_part { above() } else { None };
+        Ok(Some(match top.filter(|top| top.tool == tool && top.calls_subfolder(folder)) {
+            Some(top) => BuildFile::new(tool, top.path.clone(), &format!("{}\n{text}", top.text)),
+            None => BuildFile::new(tool, path, &text),
+        }))
     };
     tree.build_files.get_or_compute(folder, find).ok()?
 }

@@ -85,6 +85,15 @@ impl BuildFile {
         names
     }
 
+    /// Whether it probably runs the build file of a folder below its own.
+    pub fn calls_subfolder(&self, folder: &Path) -> bool {
+        let names_folder = |word: &str| Path::new(word).file_name() == folder.file_name();
+        self.tool == BuildTool::CMake
+            || (self.path.parent() == folder.parent()
+                && self.words().any(|word| matches!(word, "MAKE" | "make" | "@make"))
+                && self.words().any(names_folder))
+    }
+
     pub fn words(&self) -> impl Iterator<Item = &str> {
         words(&self.text)
     }

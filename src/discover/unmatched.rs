@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::archive::is_archive;
+use super::build_files::is_project_library;
 use super::conventions::{Helper, is_generic, is_solver_folder};
 use super::layout::{has_solvers, is_shell_script};
 use super::pairing::is_role_folder;
@@ -99,7 +100,7 @@ impl<'a> UsedPaths<'a> {
                 let may_be_solver = helper.is_none()
                     && file_stem(path) != "template"
                     && !is_shell_script(path, &project.languages);
-                if may_be_solver && is_near_solvers {
+                if may_be_solver && is_near_solvers && !is_project_library(tree, path) {
                     unmatched.insert(path.clone());
                 }
             }

@@ -77,6 +77,29 @@ fn what_an_earlier_build_has_left_is_not_used() {
 }
 
 #[test]
+fn a_makefile_may_use_the_folders_beside_its_own_or_be_called_by_another() {
+    if !has("make") {
+        return;
+    }
+    let folder = Folder::of(CASE);
+    folder.add(&SOURCES.replace("src/value.c", "lib/value.c"));
+    let rule = "all:\n\tgcc-99 -I../include -DEXTRA=2 main.c ../lib/value.c -o ../bin/prog\n";
+    folder.write("src/Makefile", rule);
+    let level = sandbox_levels().pop().unwrap();
+    let run = || folder.run(&format!("--sandbox {level}"));
+    run().keys(".:main.c:1").exits(0).omits("warning");
+
+    folder
+        .write(
+            "Makefile",
+            "export CFLAGS = -I../include -DEXTRA=2\nall:\n\t$(MAKE) -C lib\n\t$(MAKE) -C src\n",
+        )
+        .write("lib/Makefile", "libvalue.a: value.o\n\tar rcs $@ $^\n")
+        .write("src/Makefile", "main: main.o ../lib/libvalue.a\n");
+    run().keys(".:main.c:1").exits(0).omits("warning");
+}
+
+#[test]
 fn a_cmake_project_builds_only_the_solver() {
     if !has("cmake") {
         return;
@@ -150,6 +173,9 @@ fn a_build_file_that_is_not_needed_or_does_not_work_does_no_harm() {
     folder.run("").exits(0).omits("warning");
     folder.write("Makefile", "main: main.c gone.c\n\tcc $^ -o $@\n");
     folder.run("").exits(0).says("main.c was compiled directly").says("gone.c");
+
+    folder.add("@@ part.c: oops").run("").verdicts("CE").says("CE  main.c: part.c:1");
+    folder.add("@@ part.c: int other;");
 
     // A solver that has lost its `main` is not taken for a part of another.
     folder

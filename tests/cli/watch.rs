@@ -56,6 +56,23 @@ impl Drop for Watching<'_> {
 }
 
 #[test]
+fn a_project_is_built_again_when_its_header_or_makefile_changes() {
+    if !has("make") {
+        return;
+    }
+    let folder = Folder::with_case();
+    folder
+        .add("@@ main.c: #include <n.h> / int main() { printf(\"%d\", N); }\n@@ include/n.h: oops");
+    folder.write("Makefile", "all:\n\tcc -Iinclude -DM=7 main.c\n");
+    let mut watching = Watching::start(&folder, "");
+    watching.round().verdicts("CE");
+    watching.save_by_renaming("include/n.h", "#include <stdio.h>\n#define N M\n");
+    watching.round().verdicts("AC");
+    watching.save_by_renaming("Makefile", "all:\n\tcc -Iinclude -DM=8 main.c\n");
+    watching.round().verdicts("WA");
+}
+
+#[test]
 fn only_what_a_change_affects_runs_again_and_failures_go_first() {
     let folder = Folder::of(
         "@@ solvers/a.sh: cat\n@@ solvers/b.sh: echo 1\n@@ 1.in: 1\n@@ 1.out: 1\n@@ 2.in: 2\n@@ 2.out: 2",

@@ -45,7 +45,10 @@ pub fn build(
 
     let mut words: Vec<OsString> =
         vec![cmake.into(), "-S.".into(), "-B".into(), folder.clone().into()];
-    words.extend(["-GUnix Makefiles", "-Wno-dev", "--no-warn-unused-cli"].map(OsString::from));
+    words.extend(
+        ["-GUnix Makefiles", "-Wno-dev", "-DBUILD_TESTING=OFF", "--no-warn-unused-cli"]
+            .map(OsString::from),
+    );
     for (name, value) in [
         ("BUILD_TYPE", "Release".into()),
         // The scripts add `-O2`. The usual `-DNDEBUG` would hide assertions that fail on a judge.

@@ -46,7 +46,9 @@ impl ProjectFiles {
             Some(submission) => vec![&submission.path],
             None => [&folder].into_iter().chain(&project.outside).collect(),
         };
-        let mut folders = BTreeSet::new();
+        // The build may write a file such as `../bin/main`, which is not there yet.
+        let mut folders =
+            BTreeSet::from_iter(project.outside.iter().map(|it| it.with_file_name("")));
         let mut paths = BTreeSet::new();
         let walks = tops.into_iter().flat_map(|top| {
             let walk = WalkDir::new(top).follow_links(!is_strict);

@@ -97,7 +97,7 @@ fn other_goals(makefile: &[u8], work: &Work) -> Vec<String> {
     goals
 }
 
-/// Whether some commands compile the solver's source, and link a program.
+/// Whether some commands may compile the solver's source, and link a program.
 fn builds(commands: &str, entry: &Path) -> bool {
     let pattern = format!("*.{}", extension(entry));
     let is_entry = |word: &str| {
@@ -108,7 +108,12 @@ fn builds(commands: &str, entry: &Path) -> bool {
     // The shell may supply the name, as in `g++ $(find src -name '*.cpp')`.
     let may_compile =
         |line: &str| line.contains(['$', '`']) || line.split_whitespace().any(is_entry);
-    compiler_lines().any(may_compile) && compiler_lines().any(links)
+    // A dry run of another Makefile stops at a library that is not there yet.
+    let is_recursive = |line: &str| {
+        line.contains("make") && line.split_whitespace().any(|word| word == "-C" || word == "cd")
+    };
+    (compiler_lines().any(may_compile) && compiler_lines().any(links))
+        || commands.lines().any(is_recursive)
 }
 
 /// The executables that some commands link.

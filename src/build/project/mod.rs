@@ -27,9 +27,14 @@ use crate::exec::processor_features;
 use crate::fs::shown;
 use crate::language::template::Values;
 use crate::model::{BuildTool, BuildUsage, ProjectBuild, Source};
+use crate::text::escape;
 use compilers::Compilers;
 use files::ProjectFiles;
 use work::{Outcome, UNOPTIMISED, Work};
+
+/// What compilers say when they lack a header or a source that a project's build would give them.
+const MISSING_PARTS: [&str; 4] =
+    ["No such file", "file not found", "undefined reference", "Undefined symbols"];
 
 /// Builds a source with its project's build, or directly. If one way fails, the other may be tried.
 pub fn build(
@@ -69,17 +74,28 @@ pub fn build(
             );
             Ok(Runnable { warning: Some(warning), ..runnable })
         }
-        Err(direct_error) if is_rejection(&direct_error) => bail!(match project_error {
-            BuildError::Rejected { message, log } if message != direct_error.to_string() => {
-                let direct = format!("without {file}: {direct_error}");
-                BuildError::Rejected { message, log: [log, vec![direct]].concat() }
+        Err(error) => bail!(error_of_both(project_error, error.into(), &file)),
+    }
+}
+
+/// The error to show when a source can be built neither with the build `file` nor directly.
+fn error_of_both(project: BuildError, direct: BuildError, file: &str) -> BuildError {
+    use BuildError::{Missing, Rejected};
+    match (project, direct) {
+        (Missing(tool), Rejected { message, .. }) => {
+            Missing(format!("{tool}; without it: {message}"))
+        }
+        (Rejected { message, log }, Rejected { message: direct, log: direct_log }) => {
+            let needs_project =
+                direct_log.iter().any(|line| MISSING_PARTS.iter().any(|sign| line.contains(sign)));
+            if needs_project {
+                return Rejected { message, log };
             }
-            BuildError::Missing(message) => {
-                BuildError::Missing(format!("{message}; without it: {direct_error}"))
-            }
-            other => other,
-        }),
-        Err(error) => Err(error),
+            let note = (message != direct).then(|| format!("with {file}: {message}"));
+            Rejected { message: direct, log: direct_log.into_iter().chain(note).collect() }
+        }
+        (project, Rejected { .. }) => project,
+        (_, direct) => direct,
     }
 }
 
@@ -161,6 +177,10 @@ fn build_with_project(
         Ok(Inputs::record(cache, observation, &[out], LookUps::UseExistence))
     })?;
     if !build.folder.join("main").is_file() {
+        if let Some(target) = &project.target {
+            let message = format!("{} does not make {}", shown(&project.file), escape(target));
+            bail!(BuildError::Rejected { message, log: Vec::new() });
+        }
         return Ok(None);
     }
 
