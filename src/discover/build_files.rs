@@ -25,7 +25,7 @@ const CMAKE_LISTS: &str = "CMakeLists.txt";
 /// Where a project keeps its programs, if not in `src`.
 const PROGRAM_FOLDERS: [&str; 5] = ["app", "apps", "cli", "source", "sources"];
 /// What a build file has if it takes all the sources of a folder.
-const WILDCARDS: [&str; 2] = ["*.c", "aux_source_directory"];
+const WILDCARDS: [&str; 4] = ["*.c", ".c*", "*.$", "aux_source_directory"];
 
 /// Gives the solvers of the problem at `dir` their projects' builds. Where a project makes several
 /// executables of one source, it adds a solver for each after the first.
@@ -224,15 +224,15 @@ fn nearest(tree: &Tree, folder: &Path) -> Option<Rc<BuildFile>> {
         let makefile = MAKEFILES.into_iter().find_map(read);
         let makefile =
             makefile.filter(|(_, text)| lists.is_none() || !text.to_lowercase().contains("cmake"));
+        let is_for_sources = folder.ends_with("src") || is_program_folder(folder);
         let (tool, path, text, may_be_part) = match (makefile, lists) {
             (Some((path, mut text)), _) => {
                 let included = text.split_whitespace().filter(|word| word.ends_with(".mk"));
                 text += &String::from_iter(included.filter_map(read).map(|(_, text)| text + "\n"));
-                let is_for_sources = folder.ends_with("src") || is_program_folder(folder);
                 (BuildTool::Make, path, text, is_for_sources)
             }
             (None, Some((path, text))) => {
-                let is_subdirectory = !declares_cmake_project(&text);
+                let is_subdirectory = is_for_sources || !declares_cmake_project(&text);
                 (BuildTool::CMake, path, text, is_subdirectory)
             }
             (None, None) => return Ok(above()),
@@ -251,7 +251,7 @@ fn paths_outside(tree: &Tree, build: &BuildFile) -> Vec<PathBuf> {
     let folder = build.path.with_file_name("");
     let root = tree.projects.root(&folder).ok().flatten();
     let root = root.as_deref().or(folder.parent()).unwrap_or(&folder);
-    let named = build.paths_upwards().map(|path| folder.join(path));
+    let named = build.paths_upwards.iter().map(|path| folder.join(path));
     let mut paths = Vec::from_iter(named.flat_map(|path| absolute(&path)));
     paths.retain(|path| path.starts_with(root) && !path.starts_with(&folder));
     paths.sort();

@@ -1,12 +1,13 @@
 //! What can be read from a Makefile or a `CMakeLists.txt` without running it.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::fs::extension;
+use crate::fs::file_stem;
 use crate::model::BuildTool;
 
 /// Parts of the names of macros that distinguish the author's machine from a judge.
@@ -40,6 +41,10 @@ pub struct BuildFile {
     pub macros: Vec<(String, bool)>,
     /// The executables whose names it writes out.
     pub executables: Vec<Executable>,
+    /// For the name of a file without its extension, the indices of the executables that list it.
+    by_stem: HashMap<String, Vec<usize>>,
+    /// The paths in it that start with `..`.
+    pub paths_upwards: Vec<String>,
 }
 
 pub struct Executable {
@@ -67,16 +72,24 @@ impl BuildFile {
         macros.sort();
         macros.dedup();
         let executables = executables(tool, &text);
-        Rc::new(Self { tool, path, text, macros, executables })
+        let mut by_stem: HashMap<String, Vec<usize>> = HashMap::new();
+        for (index, executable) in executables.iter().enumerate() {
+            for file in &executable.files {
+                by_stem.entry(file_stem(file.as_ref())).or_default().push(index);
+            }
+        }
+        let paths_upwards =
+            PATH_UPWARDS.find_iter(&text).map(|path| path.as_str().into()).collect();
+        Rc::new(Self { tool, path, text, macros, executables, by_stem, paths_upwards })
     }
 
     /// The names of the executables that list a source, except for tests and debug builds.
     pub fn executables_with(&self, source: &Path) -> Vec<&str> {
         let mut names = Vec::new();
-        for Executable { name, files } in &self.executables {
-            let lower = name.to_lowercase();
+        for &index in self.by_stem.get(&file_stem(source)).into_iter().flatten() {
+            let Executable { name, files } = &self.executables[index];
             if files.iter().any(|file| stands_for(file, source))
-                && !DEVELOPMENT_TARGETS.iter().any(|part| lower.contains(part))
+                && !DEVELOPMENT_TARGETS.iter().any(|part| name.to_lowercase().contains(part))
                 && !names.contains(&name.as_str())
             {
                 names.push(name.as_str());
@@ -87,32 +100,28 @@ impl BuildFile {
 
     /// Whether it probably runs the build file of a folder below its own.
     pub fn calls_subfolder(&self, folder: &Path) -> bool {
-        let names_folder = |word: &str| Path::new(word).file_name() == folder.file_name();
-        self.tool == BuildTool::CMake
-            || (self.path.parent() == folder.parent()
-                && self.words().any(|word| matches!(word, "MAKE" | "make" | "@make"))
-                && self.words().any(names_folder))
+        if self.tool == BuildTool::CMake {
+            return self.words().any(|word| word.eq_ignore_ascii_case("add_subdirectory"));
+        }
+        self.path.parent() == folder.parent()
+            && self.words().any(|word| matches!(word, "MAKE" | "make" | "@make"))
+            && self.words().any(|word| Path::new(word).file_name() == folder.file_name())
     }
 
     pub fn words(&self) -> impl Iterator<Item = &str> {
         words(&self.text)
     }
-
-    /// The paths in it that start with `..`.
-    pub fn paths_upwards(&self) -> impl Iterator<Item = &str> {
-        PATH_UPWARDS.find_iter(&self.text).map(|found| found.as_str())
-    }
 }
 
 /// Whether a word of a build file is a path of this source, or of its object file.
 pub fn stands_for(word: &str, source: &Path) -> bool {
-    let path = Path::new(word);
-    if extension(path) == "o" {
-        return path.file_stem() == source.file_stem();
+    if word.ends_with(".o") {
+        return Path::new(word).file_stem() == source.file_stem();
     }
     // Only what follows the last variable or `..` is known.
-    let known = word.rsplit(['}', ')']).next().unwrap_or(word).rsplit("./").next().unwrap_or(word);
-    path.file_name() == source.file_name() && source.ends_with(known.trim_start_matches('/'))
+    let start = word.bytes().rposition(|byte| byte == b'}').map_or(0, |at| at + 1);
+    let known = word[start..].rsplit("./").next().unwrap_or_default().trim_start_matches('/');
+    !known.is_empty() && source.ends_with(known)
 }
 
 fn executables(tool: BuildTool, text: &str) -> Vec<Executable> {

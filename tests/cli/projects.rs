@@ -92,7 +92,7 @@ fn a_makefile_may_use_the_folders_beside_its_own_or_be_called_by_another() {
     folder
         .write(
             "Makefile",
-            "export CFLAGS = -I../include -DEXTRA=2\nall:\n\t$(MAKE) -C lib\n\t$(MAKE) -C src\n",
+            "export CFLAGS = -I../include -DEXTRA=2\nall:\n\t$(MAKE) -C lib\n\t(cd src && make)\n",
         )
         .write("lib/Makefile", "libvalue.a: value.o\n\tar rcs $@ $^\n")
         .write("src/Makefile", "main: main.o ../lib/libvalue.a\n");

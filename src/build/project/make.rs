@@ -110,7 +110,7 @@ fn builds(commands: &str, entry: &Path) -> bool {
         |line: &str| line.contains(['$', '`']) || line.split_whitespace().any(is_entry);
     // A dry run of another Makefile stops at a library that is not there yet.
     let is_recursive = |line: &str| {
-        line.contains("make") && line.split_whitespace().any(|word| word == "-C" || word == "cd")
+        line.contains("make") && line.split([' ', '(']).any(|word| word == "-C" || word == "cd")
     };
     (compiler_lines().any(may_compile) && compiler_lines().any(links))
         || commands.lines().any(is_recursive)
