@@ -28,6 +28,8 @@ pub struct Runnable {
     pub method: Fingerprint,
     /// The folders in the cache that it is made of.
     pub(super) builds: Vec<CachedFolder>,
+    /// What the user should know about how it was built.
+    pub warning: Option<String>,
     pub run_inputs: Arc<RunInputs>,
     /// The files that it has been seen to open as a solver. `None` until it has been observed.
     pub named_files: Mutex<Option<NamedFiles>>,

@@ -31,7 +31,9 @@ pub use key::{SolverKey, TestKey};
 pub use language::{Import, Language, Links, Pattern};
 pub use named_files::NamedFiles;
 pub use problem::{Checker, LimitInference, LimitRule, Problem};
-pub use program::{Bundle, CargoBinary, Program, Source, Submission};
+pub use program::{
+    BuildTool, BuildUsage, Bundle, CargoBinary, Program, ProjectBuild, Source, Submission,
+};
 pub use recipe::{
     AnswerSource, GenerationPrograms, GeneratorCall, InputSource, Recipe, StressPrograms, Trust,
 };

@@ -38,6 +38,7 @@ mod named_files;
 mod opened_files;
 mod own_files;
 mod polygon;
+mod projects;
 mod random_edits;
 mod real_slurm;
 mod reporting;
