@@ -7,7 +7,8 @@ use super::style::{FAINT, ODD, STRONG, paint};
 use super::table::Table;
 use crate::fs::shown;
 use crate::model::{
-    Aggregation, AnswerSource, Case, InputSource, Problem, Program, Scoring, Setting, Solver,
+    Aggregation, AnswerSource, BuildUsage, Case, InputSource, Problem, Program, Scoring, Setting,
+    Solver,
 };
 use crate::text::{counted, escape, listed};
 use crate::units::show_score;
@@ -126,7 +127,15 @@ pub fn ignored(ignored: &[(PathBuf, String)], in_full: bool) -> String {
 
 fn kind(program: &Program) -> String {
     match program {
-        Program::Source(source) => source.language.id.clone(),
+        Program::Source(source) => match &source.project {
+            Some(project) if project.usage != BuildUsage::Fallback => {
+                format!("{}, with {}", source.language.id, shown(&project.file))
+            }
+            _ => source.language.id.clone(),
+        },
+        Program::Cargo(binary) if binary.is_example => {
+            format!("Cargo example {}", escape(&binary.name))
+        }
         Program::Cargo(binary) => format!("Cargo binary {}", escape(&binary.name)),
         Program::Executable(_) => "executable".into(),
         Program::Command { .. } => "command".into(),

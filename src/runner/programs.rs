@@ -11,7 +11,7 @@ use crate::build::{BuildError, BuildRunners, Runnable};
 use crate::cache::Fingerprint;
 use crate::fs::file_name;
 use crate::judge::{self, TestPrograms, Worker};
-use crate::model::{Case, Checker, Problem, Program, Solver, TestResult, TestRun};
+use crate::model::{Case, Checker, Diagnostic, Problem, Program, Solver, TestResult, TestRun};
 
 /// Identifies a program by its files and its language's settings.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -68,6 +68,8 @@ pub fn build<'a>(
             return (key, Err(BuildError::Broken("the run was stopped".into())));
         }
         let result = context.builder.build(runners, program);
+        let warning = result.as_ref().ok().and_then(|runnable| runnable.warning.as_ref());
+        context.diagnostics.extend(warning.map(Diagnostic::warning));
         context.progress.show(Event::Built { was_cached: !mem::take(&mut runners.has_compiled) });
         (key, result)
     });

@@ -2,8 +2,10 @@
 
 use std::sync::Arc;
 
+use crate::discover::scan::Log;
 use crate::language::{Languages, template};
-use crate::model::{Program, Solver};
+use crate::model::{Problem, Program, Solver};
+use crate::text::problem_prefix;
 
 #[derive(Default)]
 pub struct SolverAdditions {
@@ -29,10 +31,25 @@ impl SolverAdditions {
             language.flags.splice(position..position, self.flags.iter().cloned());
         }
     }
+
+    pub fn warn_if_unused(&self, log: &Log, problem: &Problem) {
+        let programs = || problem.solvers.iter().map(|solver| &solver.program);
+        let subject = if self.flags.is_empty() {
+            return;
+        } else if programs().any(|program| matches!(program, Program::Cargo(_))) {
+            "Cargo's binaries; use a profile in Cargo.toml"
+        } else if !programs().any(takes_flags) {
+            "these solvers, since none has a compiler"
+        } else {
+            return;
+        };
+        let prefix = problem_prefix(&problem.name);
+        log.warn(&problem.folder, format!("{prefix}`flags` has no effect on {subject}"));
+    }
 }
 
 /// Whether a program has a compiler that takes flags. An interpreter does not count.
-pub fn takes_flags(program: &Program) -> bool {
+fn takes_flags(program: &Program) -> bool {
     match program {
         Program::Source(source) => {
             template::uses(&source.language.build, "flags")

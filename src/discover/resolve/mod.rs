@@ -25,8 +25,7 @@ use crate::config::{Layers, Overrides};
 use crate::formats::ProblemSpec;
 use crate::fs::shown;
 use crate::model::{Problem, Program, Setting};
-use crate::text::problem_prefix;
-use additions::{SolverAdditions, takes_flags};
+use additions::SolverAdditions;
 pub use generated::GeneratedTotal;
 use generated::{add_generated_cases, generation_programs, remove_placeholders};
 use helpers::HelperResolver;
@@ -124,14 +123,7 @@ pub fn resolve(
     }
 
     problem.solvers_beside_cases = solvers_beside_cases(spec, &solvers, &problem);
-    let has_compiler = problem.solvers.iter().any(|solver| takes_flags(&solver.program));
-    if !solvers.additions.flags.is_empty() && !has_compiler {
-        let prefix = problem_prefix(name);
-        let text = format!(
-            "{prefix}`flags` has no effect, since no solver has a compiler that takes them"
-        );
-        tree.log.warn(&problem.folder, text);
-    }
+    solvers.additions.warn_if_unused(&tree.log, &problem);
     problem.generation = generation_programs(&helpers, &solvers, &mut problem)?.map(Arc::new);
     if let Some(named) = &request.stress_programs {
         problem.stress_programs = Some(stress_programs(&helpers, &solvers, named, &mut problem)?);
