@@ -6,6 +6,7 @@ Examples:
   ojrun fast.cpp slow.py tests/      judge two solvers on one folder of cases
   ojrun -c 'python3 slow.py' -t 2    judge a command, with 2 s for each case
   ojrun fast.cpp --debug             build with sanitizers, to see the line of a crash
+  ojrun fast.cpp -                   run it on what you type or pipe in, and print its output
   ojrun --against HEAD               fail on new wrong verdicts and on slowdowns
   ojrun --resume                     continue a run that was interrupted
   ojrun --shard 2/3 --csv 2.csv      judge the second of three shards
@@ -30,6 +31,12 @@ Examples:
   ojrun stress -s slow.py --slowest --tries 5
 
 Exit codes: 0 no failure was found, 1 one was, 2 the search could not be done.";
+
+pub const ADD: &str = "\
+Examples:
+  ojrun add                                  type the input, and then the answer
+  ojrun add fast.cpp --answer 5              for one solver's problem, with this answer
+  ojrun add --answer-file tests/1.out        with a copy of this file as the answer";
 
 pub const BLESS: &str = "\
 Examples:

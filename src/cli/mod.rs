@@ -2,6 +2,7 @@
 //!
 //! Each `…Args` struct has the flags as they are typed, and resolves them into a command's options.
 
+mod add;
 mod args;
 mod argv;
 mod bless;
@@ -19,8 +20,9 @@ use anyhow::Result;
 use clap::{ArgMatches, Args, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
 
 use crate::analysis::Status;
-use crate::commands;
 use crate::commands::cache::using_cache;
+use crate::commands::{self, RunOptions};
+use crate::discover::Argument;
 use crate::model::Diagnostic;
 use crate::report::show_diagnostic;
 
@@ -49,6 +51,9 @@ enum Command {
     /// Search for an input that breaks a solver, shrink it, and save it as a case
     #[command(after_help = examples::STRESS)]
     Stress(stress::StressArgs),
+    /// Add a case that is typed in or piped, named like the problem's other cases
+    #[command(after_help = examples::ADD)]
+    Add(add::AddArgs),
     /// Write missing answer files from a trusted solver
     #[command(after_help = examples::BLESS)]
     Bless(bless::BlessArgs),
@@ -113,10 +118,11 @@ pub fn main() -> ExitCode {
 
 fn dispatch(command: Command, matches: &ArgMatches) -> Result<Status> {
     match command {
-        Command::Run(args) => using_cache(|| commands::run::run(&args.options(matches)?)),
+        Command::Run(args) => using_cache(|| run_or_run_once(args.options(matches)?)),
         Command::List(args) => commands::list::list(&args.problems.request(matches)?, args.verbose),
         Command::Compare(args) => using_cache(|| args.run(matches)),
         Command::Stress(args) => using_cache(|| commands::stress::stress(&args.options(matches)?)),
+        Command::Add(args) => commands::add::add(&args.options()),
         Command::Bless(args) => using_cache(|| commands::bless::bless(&args.options(matches)?)),
         Command::Watch(args) => using_cache(|| commands::watch::watch(args.options(matches)?)),
         Command::Report(args) => commands::report::report(&args.files, &args.options()),
@@ -126,5 +132,18 @@ fn dispatch(command: Command, matches: &ArgMatches) -> Result<Status> {
         Command::Cache { action: CacheAction::Size } => commands::cache::size(),
         Command::Cache { action: CacheAction::Clear } => commands::cache::clear(),
         Command::Completions(args) => manual::completions(args, Cli::command()),
+    }
+}
+
+/// Judges the cases or, if one of the paths is `-`, runs a solver on standard input.
+fn run_or_run_once(mut options: RunOptions) -> Result<Status> {
+    let arguments = &mut options.request.arguments;
+    let count = arguments.len();
+    arguments
+        .retain(|argument| !matches!(argument, Argument::Path(path) if path.as_os_str() == "-"));
+    if arguments.len() == count {
+        commands::run::run(&options)
+    } else {
+        commands::once::run_once(&options)
     }
 }

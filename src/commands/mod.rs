@@ -1,5 +1,6 @@
 //! What each command does, once its arguments are resolved. Start reading at `run::run`.
 
+pub mod add;
 pub mod bless;
 pub mod cache;
 pub mod cluster;
@@ -7,6 +8,7 @@ pub mod compare;
 pub mod doctor;
 pub mod init;
 pub mod list;
+pub mod once;
 pub mod report;
 pub mod run;
 pub mod stress;
@@ -21,6 +23,7 @@ mod options;
 mod repeat;
 mod revision;
 mod stages;
+mod standard_input;
 mod terminal;
 
 pub use options::{GateOptions, ReportOptions, RunOptions};

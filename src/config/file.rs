@@ -29,6 +29,7 @@ pub struct Config {
     pub reference: Option<Spanned<String>>,
     pub groups: Vec<Spanned<GroupTable>>,
     pub scorer: Option<PathBuf>,
+    pub cases: Vec<Spanned<CaseTable>>,
     pub generate: Vec<Spanned<GenerateTable>>,
     pub exclude: Vec<Spanned<String>>,
     pub languages: BTreeMap<String, Spec>,
@@ -65,6 +66,7 @@ struct Keys {
     stop_early: Option<bool>,
     groups: Option<Vec<Spanned<GroupTable>>>,
     scorer: Option<PathBuf>,
+    cases: Option<Vec<Spanned<CaseTable>>>,
     generate: Option<Vec<Spanned<GenerateTable>>>,
     protocol: Option<Protocol>,
     #[serde(default, deserialize_with = "duration")]
@@ -106,6 +108,19 @@ pub struct GroupTable {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
+pub struct CaseTable {
+    pub name: Option<String>,
+    #[serde(default, deserialize_with = "case_text")]
+    pub input: Option<String>,
+    #[serde(default, deserialize_with = "case_text")]
+    pub answer: Option<String>,
+    pub args: Option<Words>,
+    /// The exit code that is expected.
+    pub code: Option<i64>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct GenerateTable {
     pub name: String,
     pub generator: Option<PathBuf>,
@@ -134,6 +149,7 @@ impl Keys {
             ("reference", PROBLEM_FILE, self.reference.is_some()),
             ("groups", PROBLEM_FILE, self.groups.is_some()),
             ("scorer", PROBLEM_FILE, self.scorer.is_some()),
+            ("cases", PROBLEM_FILE, self.cases.is_some()),
             ("generate", PROBLEM_FILE, self.generate.is_some()),
         ];
         let other_file = if path.ends_with(PROBLEM_FILE) { PROJECT_FILE } else { PROBLEM_FILE };
@@ -193,6 +209,7 @@ impl Config {
             solvers: keys.solvers.unwrap_or_default(),
             reference: keys.reference,
             groups: keys.groups.unwrap_or_default(),
+            cases: keys.cases.unwrap_or_default(),
             generate: keys.generate.unwrap_or_default(),
             scorer: keys.scorer.map(resolve).transpose()?,
             exclude: keys.exclude.unwrap_or_default(),
@@ -209,6 +226,13 @@ impl Config {
     pub fn error_at(&self, span: Range<usize>, message: &str) -> Error {
         error_at_span(&self.path, &self.text, Some(span), message)
     }
+}
+
+/// Whether a `problem.toml` lists or generates cases. One that cannot be read may do so.
+pub fn may_have_cases(file: &Path) -> bool {
+    // A group has a key `cases` too, so only the parser can say which one a line sets.
+    let lists_cases = || Config::read(file).map_or(true, |config| !config.cases.is_empty());
+    may_set(file, "generate") || (may_set(file, "cases") && lists_cases())
 }
 
 /// Whether a settings file has a line that starts with this key, or exists but cannot be read.
@@ -259,6 +283,15 @@ fn tolerance<'de, D: Deserializer<'de>>(value: D) -> Result<Option<f64>, D::Erro
 
 fn file_name<'de, D: Deserializer<'de>>(value: D) -> Result<Option<String>, D::Error> {
     like_flag(value, parse_file_name)
+}
+
+/// Reads an input or an answer. A fraction needs quotes, since TOML does not keep how it is written.
+fn case_text<'de, D: Deserializer<'de>>(value: D) -> Result<Option<String>, D::Error> {
+    match Value::deserialize(value)? {
+        Value::String(text) => Ok(Some(text)),
+        Value::Integer(number) => Ok(Some(format!("{number}\n"))),
+        _ => Err(de::Error::custom("expected a string or a whole number; put the text in quotes")),
+    }
 }
 
 fn score_range<'de, D: Deserializer<'de>>(value: D) -> Result<Option<(f64, f64)>, D::Error> {

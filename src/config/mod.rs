@@ -8,8 +8,8 @@ mod reading;
 mod submissions;
 
 pub use file::{
-    AggregationKey, Config, GenerateTable, GroupTable, PROBLEM_FILE, PROJECT_FILE, SolverTable,
-    may_set,
+    AggregationKey, CaseTable, Config, GenerateTable, GroupTable, PROBLEM_FILE, PROJECT_FILE,
+    SolverTable, may_have_cases, may_set,
 };
 pub use precedence::{CheckerChoice, Layers, Overrides};
 pub use project::{ARCHIVE_TAG, Project, ProjectOptions, Projects};

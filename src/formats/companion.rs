@@ -8,19 +8,24 @@ use std::time::Duration;
 use anyhow::{Context, Result, anyhow, bail};
 use serde::Deserialize;
 
-use super::shared::format::ProblemFormat;
+use super::shared::format::{ProblemFormat, SourceFormat};
 use super::shared::package_dir::{PackageDir, head};
-use super::shared::samples::{SampleFile, inline_case};
+use super::shared::samples::{Sample, SampleFile, parse_json, spec_of_samples, spec_of_sources};
 use super::shared::spec::{ProblemSpec, SolverLocation};
-use crate::config::{CheckerChoice, Overrides, error_at_line, read_settings_file};
+use crate::config::{CheckerChoice, Overrides, read_settings_file};
 use crate::fs::{extension, file_stem, shown};
-use crate::limits::{self, check_count};
 use crate::model::{LineRule, Match, Protocol, SiteProtocol};
 use crate::text::escape;
 use crate::units::{MIB, parse_file_name};
 
 pub const FORMAT: ProblemFormat = ProblemFormat::SampleFiles(read_json_files);
 pub const CPH_FORMAT: ProblemFormat = ProblemFormat::SampleFiles(read_cph_files);
+/// cph once kept its files beside their sources, as `a.py.prob`.
+pub const PROB_FORMAT: ProblemFormat = ProblemFormat::SourceFile(SourceFormat {
+    suffixes: &[".prob"],
+    uses_stem: false,
+    read: read_cph_file,
+});
 pub const CPH_FOLDER: &str = ".cph";
 /// A folder with more than this many JSON files is taken to contain data, not problems.
 const MAX_JSON_FILES: usize = 1000;
@@ -43,11 +48,17 @@ pub struct CompanionProblem {
     custom_checker_path: Option<String>,
 }
 
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
 pub struct TaskSample {
     pub input: String,
     #[serde(default)]
     pub output: String,
+}
+
+impl From<TaskSample> for Sample {
+    fn from(TaskSample { input, output }: TaskSample) -> Self {
+        Self::new(input, output)
+    }
 }
 
 #[derive(Deserialize)]
@@ -106,15 +117,9 @@ fn read_cph_files(dir: PackageDir) -> Result<Vec<ProblemSpec>> {
     let project = dir.tree.projects().with_settings_for(folder)?;
     by_source.retain(|source, _| !project.excludes(source));
     let mut specs = Vec::new();
-    for (source, path) in &by_source {
-        let same_stem = by_source.keys().filter(|other| other.file_stem() == source.file_stem());
-        let name = if same_stem.count() == 1 { source.with_extension("") } else { source.clone() };
-        let Some(read) = read_cph_file(PackageDir { folder, ..dir }, path).transpose() else {
-            continue;
-        };
-        let solver_locations = vec![SolverLocation::File(source.clone())];
-        let file = SampleFile { path, name: &name, folder, solver_locations };
-        specs.push(file.into_spec(dir, read)?);
+    for (source, path) in by_source {
+        let read = read_cph_file(PackageDir { folder, ..dir }, path);
+        specs.extend(spec_of_sources(dir, path, folder, &[source], read)?);
     }
     Ok(specs)
 }
@@ -148,7 +153,11 @@ fn read_json_files(dir: PackageDir) -> Result<Vec<ProblemSpec>> {
             name = folder.into();
             solver_locations.push(SolverLocation::Folder(folder.into()));
         }
-        let Some(read) = read_json_file(dir, path).transpose() else { continue };
+        let read = read_json_file(path);
+        if read.as_ref().is_ok_and(|spec| spec.cases.is_empty()) {
+            dir.tree.ignore(path, "it has no tests");
+            continue;
+        }
         let file = SampleFile { path, name: &name, folder, solver_locations };
         specs.push(file.into_spec(dir, read)?);
     }
@@ -165,23 +174,23 @@ fn is_task(head: &str) -> bool {
         && !has("parser")
 }
 
-fn read_json_file(dir: PackageDir, file: &Path) -> Result<Option<ProblemSpec>> {
-    let Some(task) = read_task(dir, file)? else { return Ok(None) };
+fn read_json_file(file: &Path) -> Result<ProblemSpec> {
+    let task: CompanionProblem = parse_json(file, &read_settings_file(file)?)?;
     if task.input.iter().chain(&task.output).any(|setting| setting.r#type == "regex") {
         bail!("{}: an `input` or `output` of the type `regex` is not supported", shown(file));
     }
-    spec_of(&task, "Competitive Companion", file, Match::Lines).map(Some)
+    spec_of(task, "Competitive Companion", file, Match::Lines)
 }
 
 /// Reads a file of cph's. `dir` is the folder of its source.
-fn read_cph_file(dir: PackageDir, file: &Path) -> Result<Option<ProblemSpec>> {
-    let Some(task) = read_task(dir, file)? else { return Ok(None) };
+fn read_cph_file(dir: PackageDir, file: &Path) -> Result<ProblemSpec> {
+    let task: CompanionProblem = parse_json(file, &read_settings_file(file)?)?;
+    let stored_path = task.custom_checker_path.as_deref().unwrap_or_default().trim().to_owned();
     // cph stores these keys, but always uses the standard streams.
     let task = CompanionProblem { input: None, output: None, ..task };
-    let mut spec = spec_of(&task, "cph", file, Match::Site(LineRule::Cph))?;
-    let stored_path = task.custom_checker_path.as_deref().unwrap_or_default().trim();
-    if !stored_path.is_empty() {
-        let Some(path) = find_checker(dir, stored_path) else {
+    let mut spec = spec_of(task, "cph", file, Match::Site(LineRule::Cph))?;
+    if !stored_path.is_empty() && !spec.cases.is_empty() {
+        let Some(path) = find_checker(dir, &stored_path) else {
             bail!(
                 "{}: the checker {} is not in or below the source's folder; move it there",
                 shown(file),
@@ -192,7 +201,7 @@ fn read_cph_file(dir: PackageDir, file: &Path) -> Result<Option<ProblemSpec>> {
         let protocol = Protocol::Site(SiteProtocol::Cph);
         spec.overrides.checker = Some(CheckerChoice::Packaged(program, protocol));
     }
-    Ok(Some(spec))
+    Ok(spec)
 }
 
 /// The file under `dir` that has the longest end of this path, which may be from another machine.
@@ -201,35 +210,12 @@ fn find_checker(dir: PackageDir, stored_path: &str) -> Option<PathBuf> {
     (0..parts.len()).find_map(|start| dir.file(&parts[start..].join("/")).ok())
 }
 
-/// Reads one file. Returns `None` if it has no samples, since editors make one for any source.
-fn read_task(dir: PackageDir, file: &Path) -> Result<Option<CompanionProblem>> {
-    let mut task: CompanionProblem =
-        serde_json::from_str(&read_settings_file(file)?).map_err(|error| {
-            let text = error.to_string();
-            error_at_line(file, error.line(), text.split(" at line ").next().unwrap_or(&text))
-        })?;
-    check_count(task.tests.len(), limits::LISTED_CASES, "cases")
-        .map_err(|error| anyhow!("{}: {error}", shown(file)))?;
-    task.tests
-        .retain(|sample| !(sample.input.trim().is_empty() && sample.output.trim().is_empty()));
-    if task.tests.is_empty() {
-        dir.tree.ignore(file, "it has no tests");
-        return Ok(None);
-    }
-    if task.interactive {
+fn spec_of(task: CompanionProblem, format: &str, file: &Path, mode: Match) -> Result<ProblemSpec> {
+    let overrides =
+        Overrides { mode: Some(mode), ..task.overrides().with_context(|| shown(file))? };
+    let spec = spec_of_samples(format, file, task.tests.into_iter().map(Sample::from).collect())?;
+    if task.interactive && !spec.cases.is_empty() {
         bail!("{} describes an interactive problem, so its samples cannot be run", shown(file));
     }
-    Ok(Some(task))
-}
-
-fn spec_of(task: &CompanionProblem, format: &str, file: &Path, mode: Match) -> Result<ProblemSpec> {
-    let mut spec = ProblemSpec::new(format, file);
-    spec.overrides = task.overrides().with_context(|| shown(file))?;
-    spec.overrides.mode = Some(mode);
-    for (TaskSample { input, output }, number) in task.tests.iter().zip(1..) {
-        // A sample that the user has added has no answer until they type one.
-        let answer = if output.trim().is_empty() { None } else { Some(output.as_str()) };
-        spec.cases_mut().push(inline_case(file, format!("{number}"), input, answer));
-    }
-    Ok(spec)
+    Ok(ProblemSpec { overrides, ..spec })
 }

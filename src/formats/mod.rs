@@ -7,8 +7,9 @@
 //!
 //! - A folder that is one problem is a `ProblemFormat::Package`, whose `read` fills in a
 //!   `ProblemSpec`. `hydro.rs` is an example in one file.
-//! - A file that contains the samples of one source is a `ProblemFormat::SampleFiles`, as in
-//!   `cargo_compete.rs`.
+//! - A file of samples that is named after its source, such as `a.py:tests`, is a
+//!   `ProblemFormat::SourceFile`, as in `fast_olympic_coding.rs`.
+//! - Any other file of samples is a `ProblemFormat::SampleFiles`, as in `cargo_compete.rs`.
 //!
 //! Case names must be unique, which `shared::listed::Namer` sees to.
 //!
@@ -17,15 +18,20 @@
 //! of `--sandbox strict` and looking for solvers where the format lists none are done for every
 //! format.
 
+mod atcoder_tools;
 mod cargo_compete;
 mod cms;
 mod companion;
+mod competitest;
+mod cph_tcs;
 mod dmoj;
+mod fast_olympic_coding;
 mod hydro;
 mod kattis;
 mod library_checker;
 mod polygon;
 mod shared;
+mod source_folder;
 
 use std::path::Path;
 
@@ -44,8 +50,11 @@ use shared::format::{ProblemFormat, WarnIfUnread};
 pub use shared::graders::{Addition, Graders};
 use shared::package_dir::PackageDir;
 pub use shared::package_dir::call_in;
+pub use shared::samples::inline_case;
+use shared::samples::read_source_files;
 pub use shared::short_name::{ShortName, unique_names};
 pub use shared::spec::{ProblemDir, ProblemSpec, SolverLocation};
+pub use source_folder::TESTS_FOLDER;
 
 /// The registry. Where several formats recognise a folder as a package, the first wins.
 const FORMATS: &[ProblemFormat] = &[
@@ -58,12 +67,18 @@ const FORMATS: &[ProblemFormat] = &[
     companion::CPH_FORMAT,
     companion::FORMAT,
     cargo_compete::FORMAT,
+    atcoder_tools::FORMAT,
+    source_folder::FORMAT,
+    companion::PROB_FORMAT,
+    cph_tcs::FORMAT,
+    fast_olympic_coding::FORMAT,
+    competitest::FORMAT,
 ];
 
 fn package_formats() -> impl Iterator<Item = &'static PackageFormat> {
     FORMATS.iter().filter_map(|format| match format {
         ProblemFormat::Package(format) => Some(format),
-        ProblemFormat::SampleFiles(_) => None,
+        ProblemFormat::SampleFiles(_) | ProblemFormat::SourceFile(_) => None,
     })
 }
 
@@ -117,11 +132,15 @@ pub fn read_sample_files(tree: &dyn FileTree, folder: &Path) -> Result<Vec<Probl
     let project = tree.projects().with_settings_for(folder)?;
     let dir = PackageDir { folder, tree, languages: &project.languages };
     let mut specs = Vec::new();
+    let mut source_formats = Vec::new();
     for format in FORMATS {
-        if let ProblemFormat::SampleFiles(read) = format {
-            specs.extend(read(dir)?);
+        match format {
+            ProblemFormat::SampleFiles(read) => specs.extend(read(dir)?),
+            ProblemFormat::SourceFile(format) => source_formats.push(format),
+            ProblemFormat::Package(_) => {}
         }
     }
+    specs.extend(read_source_files(dir, &source_formats)?);
     specs.retain(|spec| {
         spec.declared_in.as_ref().is_none_or(|file| {
             let base = if file.starts_with(folder) { folder } else { &spec.dir.folder };

@@ -1,7 +1,9 @@
 //! Tests of the binary, each in a folder of its own.
 
+mod add;
 mod against;
 mod archives;
+mod atcoder_tools;
 mod baseline;
 mod bless;
 mod building;
@@ -14,6 +16,7 @@ mod cms;
 mod comparing;
 mod debug;
 mod discovery;
+mod editor_files;
 mod editors;
 mod files;
 mod formats;
@@ -21,6 +24,7 @@ mod gate;
 mod generated;
 mod imports;
 mod init;
+mod inline_cases;
 mod input_limits;
 mod interactors;
 mod kattis;
@@ -33,6 +37,7 @@ mod library_checker;
 mod lost_data;
 mod manual;
 mod named_files;
+mod once;
 mod own_files;
 mod polygon;
 mod random_edits;

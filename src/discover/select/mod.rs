@@ -3,6 +3,7 @@
 mod filter;
 mod languages;
 mod named_path;
+mod own_samples;
 mod scope;
 mod selection;
 mod submission_folders;

@@ -4,11 +4,12 @@ use insta::assert_snapshot;
 
 use super::terminal::Terminal;
 
-const COMMANDS: [&str; 12] = [
+const COMMANDS: [&str; 13] = [
     "run",
     "list",
     "compare",
     "stress",
+    "add",
     "bless",
     "watch",
     "report",
