@@ -57,10 +57,21 @@ fn no_cases_are_left_out_beside_others() {
         run.keys(".:a.py:1 a:a.py:1 a:a.py:a.py:tests/1").verdicts("AC WA AC");
     }
 
+    folder.write("a.py.tcs", "[").run("a.py").exits(2).says("a.py.tcs, line 1");
+
     let folder = Folder::of("@@ 1.in: 3\n@@ 1.out: 7");
     let task = r#"{"url": "u", "tests": [{"input": "2", "output": "4"}]}"#;
     folder.write("main.py", DOUBLE).write("problem.json", task);
     folder.run("").keys(".:main.py:1 .:main.py:1.in").verdicts("AC WA");
+}
+
+#[test]
+fn a_stress_test_takes_the_folders_problem() {
+    let folder = Folder::of("@@ gen.py: print(5)\n@@ tests/1.in: 3\n@@ tests/1.out: 6");
+    folder.write("a.py", DOUBLE).write("brute.py", DOUBLE).write("a.py:tests", TWO_IS_FOUR);
+    for solver in ["", "-s a.py"] {
+        folder.run(&format!("stress {solver} --tries 1 --budget 600")).says("No failure found");
+    }
 }
 
 #[test]

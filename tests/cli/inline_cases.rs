@@ -31,6 +31,18 @@ fn they_need_no_files_and_join_the_stored_cases() {
 }
 
 #[test]
+fn they_are_not_added_to_the_samples_of_a_source() {
+    let folder = Folder::of(PROBLEM);
+    let settings =
+        format!("time_limit = 4\nsolvers.'b.py'.expect = 'WA'\n{}", folder.read("problem.toml"));
+    folder.write("problem.toml", settings).write("b.py", "print(0)");
+    folder.write("main.py:tests", r#"[{"test": "2", "correct_answers": ["2"]}]"#);
+    let run = folder.run("main.py");
+    run.keys(".:main.py:inline-1 .:main.py:words main:main.py:1").exits(0);
+    assert_eq!(run.numbers("time_limit_ms"), [4000.0; 3]);
+}
+
+#[test]
 fn an_invalid_table_is_an_error_with_its_line() {
     let folder = Folder::of("@@ main.py: pass");
     for (table, message) in [

@@ -4,14 +4,14 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use crate::fs::shown;
-use crate::model::{Case, Diagnostic, InputSource, Problem};
+use crate::model::{Diagnostic, Problem};
 use crate::text::listed;
 
 /// A diagnostic for each file with cases whose answers would otherwise be written or replaced.
 pub fn report_inline_cases(problem: &Problem, overwrite: bool) -> Vec<Diagnostic> {
     let mut names: BTreeMap<(&Path, bool), Vec<&str>> = BTreeMap::new();
     for case in problem.cases.iter() {
-        if is_inline(case) && (overwrite || !case.has_answer()) {
+        if case.is_inline() && (overwrite || !case.has_answer()) {
             names.entry((&case.input, case.has_answer())).or_default().push(&case.name);
         }
     }
@@ -29,8 +29,4 @@ pub fn report_inline_cases(problem: &Problem, overwrite: bool) -> Vec<Diagnostic
         });
     }
     diagnostics
-}
-
-fn is_inline(case: &Case) -> bool {
-    case.recipe.as_ref().is_some_and(|recipe| matches!(recipe.input, Some(InputSource::Text(_))))
 }

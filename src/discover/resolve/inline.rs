@@ -7,21 +7,13 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 
 use crate::config::{CaseTable, Config};
-use crate::formats::{ProblemSpec, inline_case};
+use crate::formats::inline_case;
 use crate::limits;
 use crate::model::{Case, CaseSettings, Problem};
 use crate::text::{escape, sort_naturally};
 
-pub fn add_inline_cases(
-    spec: &ProblemSpec,
-    config: Option<&Config>,
-    problem: &mut Problem,
-) -> Result<()> {
+pub fn add_inline_cases(config: Option<&Config>, problem: &mut Problem) -> Result<()> {
     let Some(config) = config.filter(|config| !config.cases.is_empty()) else { return Ok(()) };
-    // The folder of a source with samples is a problem too, and that one gets these cases.
-    if spec.is_of_sources {
-        return Ok(());
-    }
     let cases = Arc::make_mut(&mut problem.cases);
     let mut names: HashSet<String> = cases.iter().map(|case| case.name.clone()).collect();
     for (table, number) in config.cases.iter().zip(1..) {
