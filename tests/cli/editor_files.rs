@@ -67,7 +67,9 @@ fn no_cases_are_left_out_beside_others() {
 
 #[test]
 fn a_stress_test_takes_the_folders_problem() {
-    let folder = Folder::of("@@ gen.py: print(5)\n@@ tests/1.in: 3\n@@ tests/1.out: 6");
+    let folder = Folder::of(
+        "@@ gen.py: import sys; print(sys.argv[1])\n@@ tests/1.in: 3\n@@ tests/1.out: 6",
+    );
     folder.write("a.py", DOUBLE).write("brute.py", DOUBLE).write("a.py:tests", TWO_IS_FOUR);
     for solver in ["", "-s a.py"] {
         folder.run(&format!("stress {solver} --tries 1 --budget 600")).says("No failure found");
