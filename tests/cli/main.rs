@@ -1,8 +1,10 @@
 //! Tests of the binary, each in a folder of its own.
 
+mod add;
 mod against;
 mod archives;
 mod arguments;
+mod atcoder_tools;
 mod baseline;
 mod bless;
 mod building;
@@ -15,6 +17,7 @@ mod cms;
 mod comparing;
 mod debug;
 mod discovery;
+mod editor_files;
 mod editors;
 mod files;
 mod formats;
@@ -23,6 +26,7 @@ mod generated;
 mod hints;
 mod imports;
 mod init;
+mod inline_cases;
 mod input_limits;
 mod interactors;
 mod kattis;
@@ -36,6 +40,7 @@ mod lost_data;
 mod manual;
 mod named_files;
 mod opened_files;
+mod once;
 mod own_files;
 mod polygon;
 mod projects;
