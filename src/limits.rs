@@ -10,6 +10,8 @@ pub const TOML_BYTES: u64 = 4 * MIB;
 pub const SETTINGS_BYTES: u64 = 16 * MIB;
 /// A case's `X.args` or `X.code`. Linux takes no longer argument.
 pub const ARGUMENT_BYTES: u64 = 128 * KIB;
+/// The size of what is typed or piped in.
+pub const STANDARD_INPUT_BYTES: u64 = GIB;
 pub const REPORT_BYTES: u64 = GIB;
 /// The size of a line of a CSV report, or of a row of a JSON report.
 pub const REPORT_ROW_BYTES: u64 = 16 * MIB;

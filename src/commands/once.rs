@@ -94,7 +94,7 @@ fn run_and_print(
     let outputs = context.host.folder()?;
     let prepared = runner::prepare(context, vec![problem], programs);
     let keep = KeepFolders { outputs: Some(outputs.path()), transcripts: None };
-    let schedule = Schedule { fail_fast: false, keep, urgent: &[], annotate: None };
+    let schedule = Schedule { keep, ..Schedule::default() };
     let mut result = None;
     runner::run(context, &prepared, schedule).for_each(|only| result = Some(only.clone()));
 

@@ -12,12 +12,15 @@ mod build_text;
 mod conventions;
 mod diagnostics;
 mod layout;
+mod lookalikes;
 mod pairing;
 mod request;
 mod resolve;
+mod samples;
 mod scan;
 mod search;
 mod select;
+mod single;
 #[cfg(test)]
 mod tests;
 mod unmatched;
@@ -33,6 +36,7 @@ use crate::model::{Diagnostic, Problem};
 pub use conventions::{DEFAULT_REPORT, is_special_folder, reason_to_skip};
 use diagnostics::{no_solver, take_relevant};
 pub use layout::may_have_answers;
+use lookalikes::report_lookalikes;
 pub use pairing::{FileRole, answer_path, is_role_folder, pair, role_of_path};
 pub use request::{Argument, Filters, NamedStressPrograms, Request};
 use resolve::{GeneratedTotal, resolve};
@@ -44,6 +48,7 @@ use select::{
     filter_solvers_and_cases, select,
 };
 pub use select::{Scope, literal_glob};
+pub use single::{CaseHome, home_for_case, problem_of_solver, solvers_of_input};
 use unmatched::report_unmatched;
 
 /// What discovery found.
@@ -73,6 +78,8 @@ pub fn discover(request: &Request) -> Result<Discovery> {
         .map_err(|error| with_first_gap(error, tree.log.take_gaps(), &targets.folders))?;
     if wants_all_solvers(request, &selected) {
         report_unmatched(&search, &targets.folders, &selected)?;
+        let specs = Vec::from_iter(selected.iter().map(|problem| &*problem.spec));
+        report_lookalikes(&search, &targets.folders, &specs)?;
     }
     let selected = filter_problems(selected, filters)?;
 

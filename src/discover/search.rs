@@ -11,11 +11,12 @@ use super::conventions::{
     above_solver_folder, is_container, is_generic, is_group, is_solver_folder,
 };
 use super::layout::{ProblemDirs, find_cases, find_programs, name_cases, split_by_name};
+use super::samples::Samples;
 use super::scan::Tree;
-use crate::config::{PROBLEM_FILE, may_set};
+use crate::config::{PROBLEM_FILE, may_have_cases};
 use crate::formats::{
     FileTree, Listings, PackageFormat, ProblemDir, ProblemSpec, SolverLocation, package_format,
-    read_package, read_sample_files, warn_of_unread_settings,
+    read_package, warn_of_unread_settings,
 };
 use crate::fs::{shown, split_path};
 use crate::model::Case;
@@ -63,9 +64,11 @@ impl<'a> Search<'a> {
             Some(package) if has_cases_in(&package, folder) => vec![package],
             _ => {
                 let listings = self.walk(folder, depth)?;
-                let declared = self.declared_problems(&listings, depth)?;
-                let loose = self.loose_problems(folder, listings, &declared)?;
-                [declared, loose].concat()
+                let mut specs = self.packages_in(&listings, depth)?;
+                let mut samples = Samples::new(self.tree, &self.dirs);
+                specs.extend(self.loose_problems(folder, listings, &specs, &mut samples)?);
+                specs.extend(samples.into_problems(folder, &specs)?);
+                specs
             }
         };
         self.searched.borrow_mut().insert(key, specs.clone());
@@ -77,8 +80,9 @@ impl<'a> Search<'a> {
         const MOST_LEVELS: usize = 6;
         let own_folder = if path.is_dir() { path } else { path.parent().unwrap_or(path) };
         let is_solved = |spec: &Rc<ProblemSpec>| {
-            let mut solvers = spec.solvers.iter().filter_map(|solver| solver.program.path());
-            solvers.any(|solver| solver.starts_with(path))
+            let solvers = spec.solvers.iter().filter_map(|solver| solver.program.path());
+            // A file of samples that cannot be read has no solvers, but still belongs to its source.
+            solvers.chain(spec.own_sources()).any(|solver| solver.starts_with(path))
         };
         if let Some(package) = self.package_around(own_folder)?
             && (is_solved(&package) || package.error.is_some())
@@ -142,19 +146,16 @@ impl<'a> Search<'a> {
         })
     }
 
-    /// The problems in these folders that a format describes.
-    fn declared_problems(&self, listings: &Listings, depth: Depth) -> Result<Specs> {
+    /// The packages in these folders.
+    fn packages_in(&self, listings: &Listings, depth: Depth) -> Result<Specs> {
         let mut specs = Vec::new();
-        for (folder, listing) in listings {
+        for listing in listings.values() {
             for child in listing.folders.iter().filter(|child| !listings.contains_key(*child)) {
                 if let Some(format) = self.format_of(child)
                     && (depth == Depth::Whole || format.is_data_only)
                 {
                     specs.push(self.package(child, format)?);
                 }
-            }
-            for spec in read_sample_files(self.tree, folder)? {
-                specs.push(self.completed(spec)?);
             }
         }
         Ok(specs)
@@ -197,12 +198,14 @@ impl<'a> Search<'a> {
         Ok(Rc::new(spec))
     }
 
-    /// The problems whose cases are found by their names, apart from the `declared` ones.
+    /// The problems whose cases are found by their names, apart from the `declared` ones and
+    /// those that join some `samples`.
     fn loose_problems(
         &self,
         top: &Path,
         mut listings: Listings,
         declared: &Specs,
+        samples: &mut Samples,
     ) -> Result<Specs> {
         let find = |listings: &Listings| {
             find_cases(self.tree, &self.dirs, listings, top, &self.named_files)
@@ -210,13 +213,13 @@ impl<'a> Search<'a> {
         let mut cases_by_dir = find(&listings)?;
         let mut dirs: BTreeSet<ProblemDir> = cases_by_dir.keys().cloned().collect();
         for (folder, listing) in &listings {
-            let generates_cases = listing.others.iter().any(|file| file.ends_with(PROBLEM_FILE))
+            let has_own_cases = listing.others.iter().any(|file| file.ends_with(PROBLEM_FILE))
                 && self.dirs.has_problem_file(folder)
-                && may_set(&folder.join(PROBLEM_FILE), "generate");
+                && may_have_cases(&folder.join(PROBLEM_FILE));
             let is_here = |dir: &ProblemDir| {
                 dir.folder == *folder || dir.named_cases.as_ref() == Some(folder)
             };
-            if generates_cases && !dirs.iter().any(is_here) {
+            if has_own_cases && !dirs.iter().any(is_here) {
                 dirs.insert(self.dirs.of_cases(folder, top)?);
             }
         }
@@ -233,9 +236,14 @@ impl<'a> Search<'a> {
             cases_by_dir = find(&listings)?;
         }
 
+        for folder in listings.keys() {
+            samples.read(folder)?;
+        }
+
         let mut specs = Vec::new();
         for dir in dirs {
             let cases = cases_by_dir.remove(&dir).unwrap_or_default();
+            let Some(cases) = samples.take_cases(&dir, cases) else { continue };
             let has_first_case =
                 |spec: &ProblemSpec| cases.first().is_some_and(|case| has_case(spec, case));
             match declared.iter().find(|spec| spec.dir == dir || has_first_case(spec)) {

@@ -44,6 +44,13 @@ impl<'a> CaseFile<'a> {
         Self::open(path, true, false)
     }
 
+    /// A file that is read in the same way, but contains this text.
+    pub fn with_text(&self, text: &str) -> Result<Self> {
+        let file = anonymous_file()?;
+        write_all(text.as_bytes(), &file).context("cannot write a temporary file")?;
+        Ok(Self { file, length: text.len() as u64, ..*self })
+    }
+
     fn open(path: &'a Path, is_raw: bool, ends_every_line: bool) -> Result<Self> {
         let file = open_without_waiting(path).with_context(|| unreadable(path))?;
         let metadata = file.metadata().with_context(|| unreadable(path))?;

@@ -25,6 +25,29 @@ pub fn with_answer(
     let Some(answer) = pass.answer else {
         return Ok(CheckResult::new(Verdict::Unchecked, "there is no answer and no checker"));
     };
+    let mut result = with_one_answer(context, pass, answer, output, length, detail)?;
+    let others = &pass.test.case.settings.other_answers;
+    if result.verdict == Verdict::WrongAnswer && !others.is_empty() {
+        for text in others {
+            let (other, detail) = (answer.with_text(text)?, &mut Detail::default());
+            let by_other = with_one_answer(context, pass, &other, output, length, detail)?;
+            if by_other.verdict == Verdict::Accepted {
+                return Ok(by_other);
+            }
+        }
+        result.message += &format!(" (in the first of {} right answers)", others.len() + 1);
+    }
+    Ok(result)
+}
+
+fn with_one_answer(
+    context: JudgeContext,
+    pass: Pass,
+    answer: &CaseFile,
+    output: &dyn FileExt,
+    length: u64,
+    detail: &mut Detail,
+) -> Result<CheckResult> {
     let bom = Bom::of(&answer.file).with_context(|| unreadable(answer.path))?;
     if let Some(notes) = context.notes
         && bom == Some(Bom::Utf16)

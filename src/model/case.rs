@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::{AnswerSource, CaseScore, Comparison, Program, Recipe};
+use super::{AnswerSource, CaseScore, Comparison, InputSource, Program, Recipe};
 
 /// One input, and its answer if it has one.
 #[derive(Clone, Debug, Default)]
@@ -27,6 +27,17 @@ impl Case {
         [Some(self.input.as_path()), self.answer.as_deref()].into_iter().flatten()
     }
 
+    /// Whether its input is written in a settings file or an editor's file.
+    pub fn is_inline(&self) -> bool {
+        let input = self.recipe.as_ref().and_then(|recipe| recipe.input.as_ref());
+        matches!(input, Some(InputSource::Text(_)))
+    }
+
+    /// Whether it has an answer, or will have one once its files are made.
+    pub fn has_answer(&self) -> bool {
+        self.answer.is_some() || self.recipe.as_ref().is_some_and(|recipe| recipe.answer.is_some())
+    }
+
     /// Whether its answer is the output of the reference solution.
     pub fn has_generated_answer(&self) -> bool {
         self.recipe
@@ -43,6 +54,8 @@ pub struct CaseSettings {
     pub time_factors: Option<LanguageFactors>,
     pub memory_factors: Option<LanguageFactors>,
     pub comparison: Option<Comparison>,
+    /// Outputs that are as right as its answer.
+    pub other_answers: Vec<String>,
     pub solver_arguments: Vec<String>,
     /// The exit code that the solver must end with, if that is not 0.
     pub exit_code: Option<i32>,

@@ -92,3 +92,13 @@ fn the_gate_compares_them_with_a_revision() {
         folder.write("a.py", "print(0)").run("--against HEAD").exits(1).verdicts("WA WA");
     }
 }
+
+#[test]
+fn a_case_can_expect_an_exit_code() {
+    let folder = Folder::of(
+        "@@ main.py: import sys; print(7); sys.exit(int(sys.argv[1]))
+         @@ problem.toml
+         cases = [{ args = '3', code = 3, answer = 7 }, { args = '0', code = 3, answer = 7 }]",
+    );
+    folder.run("").verdicts("AC RE");
+}

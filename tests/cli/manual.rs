@@ -8,11 +8,12 @@ use regex::Regex;
 
 use crate::support::*;
 
-const COMMANDS: [&str; 11] = [
+const COMMANDS: [&str; 12] = [
     "run",
     "list",
     "compare",
     "stress",
+    "add",
     "bless",
     "watch",
     "report",
@@ -47,8 +48,10 @@ fn repository_path(path: &str) -> PathBuf {
 /// The command that tests an example quickly, or `None` if this machine cannot run it.
 fn testable_command(example: &str) -> Option<String> {
     let mentions = |words: &[&str]| words.iter().any(|word| example.contains(word));
-    // These never end, take long or need a cluster, so only their flags are checked.
-    if mentions(&[" watch", " doctor", "--listen", " cluster"]) && !mentions(&["--dry-run"]) {
+    // These never end, take long, or need a cluster or a person, so only their flags are checked.
+    if mentions(&[" watch", " doctor", "--listen", " cluster", "ojrun add"])
+        && !mentions(&["--dry-run"])
+    {
         return Some(format!("{example} --help"));
     }
     if (mentions(&["strict"]) && !has_sandbox()) || (mentions(&["pypy"]) && !has("pypy3")) {

@@ -46,3 +46,13 @@ fn the_input_may_be_typed() {
     folder.type_into("a.py -", "7\n\x04").exits(0).says("Ctrl-D").says("42");
     folder.type_into("a.py -", "7\x03").exits(130).omits("finished");
 }
+
+#[test]
+fn arguments_variables_and_named_files_apply() {
+    let folder = Folder::of(
+        "@@ a.py: import os, sys; print(sys.argv[1], os.environ['N'])
+         @@ b.py: print(2 * int(open('b.in').read()), file=open('b.out', 'w'))",
+    );
+    folder.shell("echo 4 | ojrun a.py - --args x --env N=5").exits(0).says("x 5");
+    folder.shell("echo 21 | ojrun b.py -").exits(0).says("42");
+}

@@ -233,6 +233,15 @@ impl Folder {
         self.finish(self.program("bash").args(["-c", line]).env("PATH", path))
     }
 
+    /// Runs ojrun at a terminal, and types these keys once it has asked for them.
+    pub fn type_into(&self, arguments: &str, keys: &str) -> Run {
+        let mut command = self.program("python3");
+        command
+            .arg(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/type_keys.py"))
+            .args([keys, OJRUN]);
+        self.finish(command.args(shlex::split(arguments).unwrap()))
+    }
+
     /// Runs ojrun under `ulimit LIMIT`, as a user who cannot raise the limit again.
     pub fn run_under_ulimit(&self, limit: &str, arguments: &str) -> Run {
         let as_user =

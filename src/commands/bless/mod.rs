@@ -1,6 +1,7 @@
 //! `ojrun bless`: writes the answers of cases from the output of a trusted solver.
 
 mod answer;
+mod inline;
 mod problem;
 
 use std::collections::HashSet;
@@ -88,6 +89,9 @@ fn select_problems(options: &BlessOptions, terminal: &Terminal) -> Result<Vec<(P
     );
     let mut selected = Vec::new();
     for mut problem in stages::split_by_opened_input(found.problems, options.workers, terminal)? {
+        if problem.interactor.is_none() {
+            terminal.diagnostics.extend(inline::report_inline_cases(&problem, options.overwrite));
+        }
         // A generated case gets its answer from the reference solution in every run.
         problem.select_cases(|case| {
             case.recipe.is_none() && (options.overwrite || case.answer.is_none())

@@ -1,7 +1,8 @@
 //! A copy of a revision's files in the cache, and how its paths map to the work tree's.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
@@ -11,9 +12,10 @@ use super::git::{Changes, Repository};
 use crate::build::Workspace;
 use crate::cache::{self, Fingerprint, Root};
 use crate::exec::inherited_environment;
-use crate::fs::open_regular;
+use crate::fs::{extension, open_regular, read_bytes};
 use crate::language::Languages;
-use crate::model::{Problem, Solver};
+use crate::limits;
+use crate::model::{Case, Problem, Solver};
 use crate::runner::RunContext;
 
 pub struct Checkout {
@@ -34,6 +36,8 @@ impl Checkout {
         let files = repository.files_at(commit)?;
         let is_there = |path: &PathBuf| path.ancestors().any(|part| files.contains(part));
         let mut placeholders = BTreeSet::new();
+        // Editors' files of samples that git does not track. The old solvers get today's.
+        let mut samples = BTreeMap::new();
         for problem in today {
             let mut entries = problem
                 .solvers
@@ -46,18 +50,26 @@ impl Checkout {
             if has_old_solver && !cases.iter().any(is_there) {
                 placeholders.extend(cases);
             }
+            if has_old_solver && problem.all_cases().any(Case::is_inline) {
+                for file in problem.settings_files.iter().filter(|file| extension(file) != "toml") {
+                    if let Some(path) = repository.relative(file).filter(|path| !is_there(path)) {
+                        samples.insert(path, read_bytes(file, limits::SETTINGS_BYTES)?);
+                    }
+                }
+            }
         }
         // A submodule that is not checked out is missing from the copy.
         let submodules = Vec::from_iter(
             files.iter().filter(|path| repository.root.join(path).join(".git").exists()),
         );
-        let key = Fingerprint::of((commit, &placeholders, submodules));
+        let key = Fingerprint::of((commit, &placeholders, &samples, submodules));
         let copy =
             cache::get_or_fill(context.cache(), key, Some(&context.host.cancel), |folder| {
                 repository.export(commit, folder)?;
                 // Problems' names are relative to the folder that has this.
                 fs::create_dir(folder.join(".git"))?;
-                placeholders.iter().try_for_each(|path| create_empty(folder, path))
+                samples.iter().try_for_each(|(path, contents)| create(folder, path, contents))?;
+                placeholders.iter().try_for_each(|path| create(folder, path, b""))
             })?;
         let real_folder = copy.folder.canonicalize()?;
         Ok(Self {
@@ -188,12 +200,12 @@ fn contents(file: &Path) -> Option<Fingerprint> {
     open_regular(file, u64::MAX).and_then(Fingerprint::of_reader).ok()
 }
 
-/// Creates an empty file, unless a link is in the way, which could lead out of `folder`.
-fn create_empty(folder: &Path, relative: &Path) -> Result<()> {
+/// Creates a file, unless a link is in the way, which could lead out of `folder`.
+fn create(folder: &Path, relative: &Path, contents: &[u8]) -> Result<()> {
     let mut folders = relative.ancestors().skip(1).filter(|parent| *parent != "");
     if !folders.any(|parent| folder.join(parent).is_symlink()) {
         fs::create_dir_all(folder.join(relative).with_file_name(""))?;
-        File::create_new(folder.join(relative))?;
+        File::create_new(folder.join(relative))?.write_all(contents)?;
     }
     Ok(())
 }

@@ -2,13 +2,14 @@
 
 use std::collections::{HashMap, HashSet};
 use std::ops::RangeInclusive;
-use std::path::{Component, Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Error, Result, bail, ensure};
 use toml::Value;
 
 use super::helpers::HelperResolver;
+use super::inline::check_case_name;
 use super::solvers::SolverResolver;
 use crate::config::{Config, GenerateTable};
 use crate::discover::conventions::Helper;
@@ -191,9 +192,7 @@ impl CheckedTable {
     fn read(table: &GenerateTable) -> Result<Self> {
         let mut name = escape(&table.name);
         let mut arguments = table.arguments.clone().map(Vec::from).unwrap_or_default();
-        let is_plain =
-            Path::new(&name).components().all(|part| matches!(part, Component::Normal(_)));
-        ensure!(is_plain && !name.is_empty(), "`{name}` cannot be a case's name");
+        check_case_name(&name)?;
         let has_seed = arguments.iter().any(|argument| argument.contains(SEED));
         let Some(seeds) = table.seeds.as_ref().map(seeds).transpose()? else {
             ensure!(!has_seed && !name.contains(SEED), "`{SEED}` needs `seeds`");

@@ -3,6 +3,7 @@
 mod additions;
 mod generated;
 mod helpers;
+mod inline;
 mod isolation;
 mod named_files;
 mod readable;
@@ -29,6 +30,7 @@ use additions::SolverAdditions;
 pub use generated::GeneratedTotal;
 use generated::{add_generated_cases, generation_programs, remove_placeholders};
 use helpers::HelperResolver;
+use inline::add_inline_cases;
 use isolation::check_helpers_are_apart;
 use named_files::{solvers_beside_cases, supplies};
 use readable::check_readable;
@@ -143,13 +145,14 @@ pub fn resolve(
     Ok(problem)
 }
 
-/// Adds the generated cases, the checker, the interactor, the scoring and the validators.
+/// Adds the cases of `problem.toml`, the checker, the interactor, the scoring and the validators.
 fn add_cases_and_helpers(
     helpers: &HelperResolver,
     request: &Request,
     generated: &mut GeneratedTotal,
     problem: &mut Problem,
 ) -> Result<()> {
+    add_inline_cases(helpers.config, problem)?;
     add_generated_cases(helpers, &request.filters, generated, problem)?;
     if !request.wants_only_solvers {
         problem.checker = helpers.checker(Helper::Checker, &mut problem.settings)?;

@@ -22,10 +22,30 @@ pub fn read_problem_file(tree: &Tree, spec: &ProblemSpec) -> Result<Option<Confi
     {
         let file = folder.join(PROBLEM_FILE);
         if tree.projects.has_settings(&file) {
-            return Config::read(&file).map(Some);
+            let config = Config::read(&file)?;
+            return Ok(Some(if spec.is_of_sources { for_samples(config, spec) } else { config }));
         }
     }
     Ok(None)
+}
+
+/// What applies to one source's samples. The cases, the scores and the other solvers that the file
+/// describes are those of its folder's own problem.
+fn for_samples(mut config: Config, spec: &ProblemSpec) -> Config {
+    let is_own = |name: &str| {
+        let mut sources = spec.own_sources().into_iter();
+        sources.any(|source| source.ends_with(name) || source.with_extension("").ends_with(name))
+    };
+    config.solvers.retain(|key, table| is_own(table.source.as_ref().unwrap_or(key.get_ref())));
+    for table in config.solvers.values_mut() {
+        table.score = None;
+    }
+    config.cases.clear();
+    config.generate.clear();
+    config.groups.clear();
+    config.scorer = None;
+    config.reference = None;
+    config
 }
 
 /// The cases, without those of their own settings that the user overrides. What overrides a

@@ -106,7 +106,7 @@ fn solver_scope(problem: &Problem, selected: &Selected) -> Option<HashSet<String
 }
 
 fn case_scope(problem: &Problem, selected: &Selected) -> Option<CaseScope> {
-    let Selected { spec, selection, .. } = selected;
+    let selection = &selected.selection;
     if selection.has_all_cases {
         return None;
     }
@@ -121,7 +121,7 @@ fn case_scope(problem: &Problem, selected: &Selected) -> Option<CaseScope> {
     if problem.unselected.is_empty() && !folders.is_empty() {
         return None;
     }
-    for case in spec.cases.iter().filter(|case| !names.contains(&case.name)) {
+    for case in &problem.unselected {
         folders.remove(folder_of(&case.name));
     }
     Some(CaseScope { names, folders })

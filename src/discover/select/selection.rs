@@ -7,11 +7,13 @@ use std::rc::Rc;
 use anyhow::{Error, Result, anyhow, bail, ensure};
 
 use super::filter::{Filter, literal_glob};
+use super::own_samples::{may_use, only_others_have_cases};
 use super::targets::{NamedSolver, Targets};
 use crate::discover::conventions::{
     Helper, above_solver_folder, is_container, is_foreign_source, is_generic,
 };
 use crate::discover::layout::{solvers_of_named_folder, solvers_of_submissions};
+use crate::discover::lookalikes;
 use crate::discover::request::{Filters, Request};
 use crate::discover::search::{Depth, Search};
 use crate::formats::{FileTree, ProblemDir, ProblemSpec, unique_names};
@@ -60,7 +62,7 @@ pub fn select(search: &Search, targets: &Targets, request: &Request) -> Result<V
         // Beside folders of cases, as in `ojrun students/ tests/`, it is a folder of solvers.
         match solvers_in(search, folder) {
             Ok(solvers) if !selector.problems.is_empty() => named_solvers.extend(solvers),
-            _ => return Err(no_cases(&[folder])),
+            _ => return Err(no_cases(search, &[folder])),
         }
     }
     if selector.problems.is_empty() {
@@ -68,9 +70,14 @@ pub fn select(search: &Search, targets: &Targets, request: &Request) -> Result<V
             selector.add_problem_of(solver)?;
         }
     } else {
-        for (_, selection) in selector.problems.values_mut() {
-            selection.named_solvers = named_solvers.clone();
-        }
+        selector.add_solvers(&named_solvers)?;
+    }
+    // A stress test needs one problem, so that of a folder is preferred to a source's samples.
+    if request.stress_programs.is_some()
+        && request.filters.problems.is_empty()
+        && selector.problems.values().any(|(spec, _)| !spec.is_of_sources)
+    {
+        selector.problems.retain(|_, (spec, _)| !spec.is_of_sources);
     }
     let names = unique_names(selector.problems.keys().map(|dir| dir.name.clone()).collect());
     let problems = names.into_iter().zip(selector.problems.into_values());
@@ -178,6 +185,27 @@ impl Selector<'_> {
         cases.flat_map(|case| &case.answer).any(|answer| answer.starts_with(folder))
     }
 
+    /// Has the solvers of the command line judged on the selected problems.
+    fn add_solvers(&mut self, solvers: &[NamedSolver]) -> Result<()> {
+        for solver in solvers {
+            let mut is_used = false;
+            for (spec, selection) in self.problems.values_mut() {
+                if !selection.case_paths.is_empty() || may_use(solver, spec, &self.request.filters)
+                {
+                    selection.named_solvers.push(solver.clone());
+                    is_used = true;
+                }
+            }
+            if !is_used && let Some((other, _)) = self.problems.values().next() {
+                return Err(only_others_have_cases(solver, other));
+            }
+        }
+        if !solvers.is_empty() {
+            self.problems.retain(|_, (_, selection)| !selection.named_solvers.is_empty());
+        }
+        Ok(())
+    }
+
     /// Finds the problem of a solver, where no path on the command line gave any cases.
     fn add_problem_of(&mut self, solver: &NamedSolver) -> Result<()> {
         let here = self.search.tree.projects.here.as_path();
@@ -191,6 +219,7 @@ impl Selector<'_> {
             folders.insert(0, path.parent().unwrap_or(here));
             folders.dedup();
         }
+        let mut of_others = Vec::new();
         for &folder in &folders {
             if specs.is_empty()
                 && self.request.stress_programs.is_some()
@@ -201,10 +230,15 @@ impl Selector<'_> {
             }
             if specs.is_empty() {
                 specs = self.search.problems_in(folder, Depth::Whole)?;
+                let filters = &self.request.filters;
+                of_others.extend(specs.extract_if(.., |spec| !may_use(solver, spec, filters)));
             }
         }
         if specs.is_empty() {
-            return Err(no_cases(&folders));
+            return Err(match of_others.first() {
+                Some(other) => only_others_have_cases(solver, other),
+                None => no_cases(self.search, &folders),
+            });
         }
         // A problem that could not be read has no solvers, though it knows where they would be.
         let is_its_unreadable = |spec: &&Rc<ProblemSpec>| {
@@ -214,7 +248,12 @@ impl Selector<'_> {
         if let Some(spec) = specs.iter().find(is_its_unreadable) {
             specs = vec![spec.clone()];
         }
-        if specs.len() > 1 && self.request.filters.problems.is_empty() {
+        // A source is judged on its own samples as well as on the cases of its folder.
+        let is_own = |spec: &&Rc<ProblemSpec>| {
+            solver.path().is_some_and(|path| spec.own_sources().contains(&path))
+        };
+        let choices = specs.len() - specs.iter().filter(is_own).count();
+        if choices > 1 && self.request.filters.problems.is_empty() {
             let names = unique_names(specs.iter().map(|spec| spec.dir.name.clone()).collect());
             let solver = solver.as_argument();
             bail!(
@@ -256,11 +295,14 @@ fn solvers_in(search: &Search, folder: &Path) -> Result<Vec<NamedSolver>> {
     Ok(solvers.into_iter().map(NamedSolver::InFolder).collect())
 }
 
-fn no_cases(searched: &[&Path]) -> Error {
+fn no_cases(search: &Search, searched: &[&Path]) -> Error {
+    let unread = searched.first().and_then(|folder| lookalikes::find(search, folder).ok());
+    let advice = unread.and_then(|files| lookalikes::describe(&files));
     let name = |folder: &&Path| if shown(folder) == "." { slashed(folder) } else { shown(folder) };
     anyhow!(
         "no test cases in {}: looked there and below for inputs with answers, such as 1.in with \
-         1.out or 1.ans, and in/1.txt with out/1.txt; a zip is read only when it is named",
-        Vec::from_iter(searched.iter().map(name)).join(" or ")
+         1.out or 1.ans, and in/1.txt with out/1.txt; {}",
+        Vec::from_iter(searched.iter().map(name)).join(" or "),
+        advice.as_deref().unwrap_or("a zip is read only when it is named")
     )
 }

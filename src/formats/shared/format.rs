@@ -1,5 +1,7 @@
 //! How a format describes itself to the registry.
 
+use std::ffi::OsStr;
+use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
 use anyhow::Result;
@@ -13,6 +15,26 @@ pub enum ProblemFormat {
     /// Files in which an editor keeps the samples of a source. One folder may have many, and other
     /// cases besides. The function is called for every folder, and returns a problem for each file.
     SampleFiles(fn(PackageDir) -> Result<Vec<ProblemSpec>>),
+    /// The same, where a file's name is that of its source with a suffix.
+    SourceFile(SourceFormat),
+}
+
+/// A format in which an editor keeps the samples of `a.py` in a file such as `a.py.tcs`.
+pub struct SourceFormat {
+    pub suffixes: &'static [&'static str],
+    /// Whether the suffix replaces the source's extension.
+    pub uses_stem: bool,
+    /// The reader of one file. It is given the folder of the source.
+    pub read: fn(PackageDir, &Path) -> Result<ProblemSpec>,
+}
+
+impl SourceFormat {
+    /// What comes before the suffix, if a file's name has one of the suffixes.
+    pub fn source_name<'a>(&self, file_name: &'a [u8]) -> Option<&'a Path> {
+        let mut suffixes = self.suffixes.iter();
+        let name = suffixes.find_map(|suffix| file_name.strip_suffix(suffix.as_bytes()))?;
+        Some(OsStr::from_bytes(name).as_ref())
+    }
 }
 
 /// A format in which one folder is one problem.

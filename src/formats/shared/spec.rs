@@ -58,6 +58,8 @@ pub struct ProblemSpec {
     pub dir: ProblemDir,
     /// The package's folder or the file of samples. `None` for a problem in no format.
     pub declared_in: Option<PathBuf>,
+    /// Whether its cases belong only to the sources that are its solvers, as an editor's do.
+    pub is_of_sources: bool,
     /// The reason why the problem cannot be read. It then has no cases and no solvers.
     pub error: Option<String>,
     /// Whether `solvers` came from the format.
@@ -109,6 +111,14 @@ impl ProblemSpec {
     /// A problem that cannot be read. It is reported if it is selected, and others still run.
     pub fn unreadable(error: Error) -> Self {
         Self { error: Some(format!("{error:#}")), ..Self::default() }
+    }
+
+    /// The sources that its samples belong to. There are none unless an editor keeps them by source.
+    pub fn own_sources(&self) -> Vec<&Path> {
+        if !self.is_of_sources {
+            return Vec::new();
+        }
+        self.dir.solver_locations.iter().map(SolverLocation::path).collect()
     }
 
     pub fn cases_mut(&mut self) -> &mut Vec<Case> {
