@@ -29,6 +29,7 @@ impl BlessArgs {
         Ok(BlessOptions {
             request: Request {
                 wants_validators: !self.no_validate,
+                makes_answers: true,
                 ..self.problems.request(matches)?
             },
             workers: self.workers.options(self.problems.sandbox),

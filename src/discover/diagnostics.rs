@@ -8,13 +8,13 @@ use super::conventions::{child_towards, is_generic, is_solver_folder};
 use super::request::Filters;
 use super::scan::{Gap, Tree, is_settings_file};
 use super::select::{NamedSolver, Selected, Targets};
-use crate::formats::CPH_FOLDER;
-use crate::fs::{cache_folder, shell_path, shown, split_path};
+use crate::fs::split_path;
 use crate::model::{Case, Diagnostic, Problem, Program, Severity};
-use crate::text::counted;
 
 /// Of more diagnostics than this with the same wording, only the first is shown.
 const MOST_ALIKE: usize = 20;
+/// The same for notes and warnings.
+const MOST_ALIKE_WARNINGS: usize = 4;
 
 /// Empties the log. Returns the ignored paths and the diagnostics that concern the selection.
 pub fn take_relevant(
@@ -120,7 +120,9 @@ fn summarised(diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
     for mut diagnostic in diagnostics {
         let wording = wording(&diagnostic);
         let Some(&count) = counts.get(&wording) else { continue };
-        if count > MOST_ALIKE {
+        let most =
+            if diagnostic.severity <= Severity::Warning { MOST_ALIKE_WARNINGS } else { MOST_ALIKE };
+        if count > most {
             diagnostic.text += &format!(" (and {} more like it)", count - 1);
             counts.remove(&wording);
         }
@@ -133,27 +135,4 @@ fn summarised(diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
 fn wording(diagnostic: &Diagnostic) -> (Severity, String) {
     let is_plain = |word: &&str| word.bytes().all(|byte| byte.is_ascii_lowercase());
     (diagnostic.severity, diagnostic.text.split(' ').filter(is_plain).collect())
-}
-
-/// The diagnostic for a problem that has cases but no solver.
-pub fn no_solver(problem: &Problem) -> Diagnostic {
-    let folder = folder_of_cases(problem).unwrap_or(&problem.folder);
-    Diagnostic::skipped(format!(
-        "no solver for the {} in {}; name one, as in `ojrun SOLVER {}`",
-        counted(problem.cases.len(), "case"),
-        shown(folder),
-        shell_path(folder)
-    ))
-}
-
-/// The innermost folder with all the inputs, unless a tool keeps them where the user would not look.
-fn folder_of_cases(problem: &Problem) -> Option<&Path> {
-    let first = &problem.cases.first()?.input;
-    let is_cached = cache_folder()
-        .is_some_and(|cache| first.starts_with(&cache) != problem.folder.starts_with(&cache));
-    if is_cached || first.ancestors().any(|folder| folder.ends_with(CPH_FOLDER)) {
-        return None;
-    }
-    let has_all = |folder: &&Path| problem.cases.iter().all(|case| case.input.starts_with(folder));
-    first.ancestors().skip(1).find(has_all)
 }

@@ -19,6 +19,7 @@ mod select;
 #[cfg(test)]
 mod tests;
 mod unmatched;
+mod unsolved;
 
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -29,7 +30,7 @@ use crate::config::SubmissionFolders;
 use crate::language::Languages;
 use crate::model::{Diagnostic, Problem};
 pub use conventions::{DEFAULT_REPORT, is_special_folder, reason_to_skip};
-use diagnostics::{no_solver, take_relevant};
+use diagnostics::take_relevant;
 pub use layout::may_have_answers;
 pub use pairing::{answer_path, is_role_folder, pair};
 pub use request::{Argument, Filters, NamedStressPrograms, Request};
@@ -43,6 +44,7 @@ use select::{
 };
 pub use select::{Scope, literal_glob};
 use unmatched::report_unmatched;
+use unsolved::no_solvers;
 
 /// What discovery found.
 pub struct Discovery {
@@ -69,9 +71,6 @@ pub fn discover(request: &Request) -> Result<Discovery> {
 
     let selected = select(&search, &targets, request)
         .map_err(|error| with_first_gap(error, tree.log.take_gaps(), &targets.folders))?;
-    if wants_all_solvers(request, &selected) {
-        report_unmatched(&search, &targets.folders, &selected)?;
-    }
     let selected = filter_problems(selected, filters)?;
 
     let mut problems = Vec::new();
@@ -83,6 +82,9 @@ pub fn discover(request: &Request) -> Result<Discovery> {
             Err(error) => errors.push(Diagnostic::error(&error)),
         }
     }
+    if wants_all_solvers(request, &selected) {
+        report_unmatched(&search, &targets.folders, &selected, &problems)?;
+    }
     errors.dedup();
     if errors.is_empty() {
         check_languages_are_used(request, &problems)?;
@@ -91,8 +93,9 @@ pub fn discover(request: &Request) -> Result<Discovery> {
     filter_solvers_and_cases(&mut problems, filters)?;
     let unsolved = Vec::from_iter(problems.extract_if(.., |problem| problem.solvers.is_empty()));
 
+    let without_solver = no_solvers(&tree, &selected, &problems, &unsolved);
     let (ignored, mut diagnostics) = take_relevant(&tree, &targets, filters, &selected, &problems);
-    diagnostics.extend(unsolved.iter().map(no_solver).chain(errors));
+    diagnostics.extend(without_solver.into_iter().chain(errors));
     Ok(Discovery { scope, problems, unsolved, ignored, diagnostics })
 }
 

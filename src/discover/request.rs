@@ -32,6 +32,8 @@ pub struct Request {
     pub validate: bool,
     /// Whether to find the validators, without complaining if there are none.
     pub wants_validators: bool,
+    /// Whether the solvers make answers, so that a brute force is as trusted as any other.
+    pub makes_answers: bool,
     /// Whether solvers are built for debugging, and not for speed.
     pub is_debug: bool,
     /// The programs named for `ojrun stress`, which generates inputs, so that a problem needs no cases.

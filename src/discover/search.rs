@@ -8,7 +8,7 @@ use std::rc::Rc;
 use anyhow::Result;
 
 use super::conventions::{
-    above_solver_folder, is_container, is_generic, is_group, is_solver_folder,
+    above_solver_folder, is_build_folder, is_container, is_generic, is_group, is_solver_folder,
 };
 use super::layout::{ProblemDirs, find_cases, find_programs, name_cases, split_by_name};
 use super::scan::Tree;
@@ -107,6 +107,18 @@ impl<'a> Search<'a> {
         Ok(Vec::new())
     }
 
+    /// The problems in a folder that have this solver, or all of them if none has.
+    pub fn problems_for(&self, solver: Option<&Path>, folder: &Path) -> Result<Specs> {
+        let mut specs = self.problems_in(folder, Depth::Whole)?;
+        let has_solver = |spec: &Rc<ProblemSpec>| {
+            solver.is_some() && spec.solvers.iter().any(|own| own.program.path() == solver)
+        };
+        if specs.iter().any(has_solver) {
+            specs.retain(has_solver);
+        }
+        Ok(specs)
+    }
+
     /// The folder as a problem without cases, unless it belongs to a problem that has some.
     pub fn problem_without_cases(&self, folder: &Path) -> Result<Option<Rc<ProblemSpec>>> {
         let specs = self.problems_in(folder, Depth::Whole)?;
@@ -137,6 +149,7 @@ impl<'a> Search<'a> {
             let is_near = depth == Depth::Whole
                 || folder.parent() == Some(top)
                 || is_group(folder)
+                || is_build_folder(folder)
                 || folder.ancestors().take_while(|above| *above != top).any(is_generic);
             is_near && !self.is_package(folder)
         })

@@ -9,15 +9,32 @@ use tempfile::TempDir;
 use super::{Argument, Discovery, Request, discover};
 use crate::model::Problem;
 
+const PROGRAMS: [(&str, &str); 12] = [
+    ("idle", "int main() {}\n"),
+    ("c", "int main() { scanf(\"%d\", &n); printf(\"%d\", n); }"),
+    ("py", "print(input())"),
+    ("file", "print(open('input.txt').read())"),
+    ("random", "import random\nprint(random.randint(1, 9))"),
+    ("asks", "import random\nprint(random.randint(1, int(input())))"),
+    ("runner", "import subprocess\nsubprocess.run('./sol', stdin=open('1.in'))"),
+    ("argv", "import sys\nprint(open(sys.argv[1]).read())"),
+    ("testlib", "#include \"testlib.h\"\nint main() { inf.readInt(); }"),
+    ("unit", "import unittest, sol\nunittest.main()"),
+    ("library", "def f(n):\n    return n"),
+    ("function", "int f(int n) { return n; }"),
+];
+
 /// A project with its own `ojrun.toml`, so that no file above it matters.
 struct Layout(TempDir);
 
 impl Layout {
-    /// `files` are paths with spaces between them. Each contains a C program.
+    /// `files` are paths with spaces between them. Each contains a C program that does nothing,
+    /// unless its path is followed by `=` and one of the names in `PROGRAMS`.
     fn new(files: &str) -> Self {
         let layout = Self(TempDir::with_prefix("layout").unwrap());
         for file in files.split_whitespace() {
-            layout.write(file, "int main() {}\n");
+            let (file, program) = file.split_once('=').unwrap_or((file, "idle"));
+            layout.write(file, PROGRAMS.iter().find(|(name, _)| *name == program).unwrap().1);
         }
         layout.write("ojrun.toml", "");
         layout
@@ -35,6 +52,12 @@ impl Layout {
         let arguments =
             paths.split_whitespace().map(|path| Argument::Path(here.join(path))).collect();
         discover(&Request { arguments, here: Some(here), ..Request::default() }).unwrap()
+    }
+
+    /// The diagnostics, one on each line.
+    fn diagnostics(&self, paths: &str) -> String {
+        let diagnostics = self.discover(paths).diagnostics;
+        Vec::from_iter(diagnostics.into_iter().map(|diagnostic| diagnostic.text)).join("\n")
     }
 
     /// Each problem as `name(solvers | cases)`, those without solvers last.
@@ -101,11 +124,22 @@ fn problem_settings_apply_to_folders_of_cases_that_are_named_like_solvers() {
 }
 
 #[test]
-fn a_folder_is_split_only_if_every_case_is_named_after_a_solver() {
+fn a_folder_is_split_if_its_solvers_are_for_different_problems() {
     assert_found(&[
         ("a.c a_slow.c b.c a1.in b-1.in", "a(a.c a_slow.c | a1) b(b.c | b-1)"),
-        ("a.c b.c a1.in b1.in z1.in", ".(a.c b.c | a1 b1 z1)"),
-        ("a.c b.c a1.in a2.in", ".(a.c b.c | a1 a2)"),
+        ("a.c b.c a1.in b1.in z1.in", "a(a.c | a1) b(b.c | b1) .( | z1)"),
+        ("dp.c greedy.c dp1.in greedy1.in 1.in", ".(dp.c greedy.c | 1 dp1 greedy1)"),
+        ("a.c b.c a1.in a2.in", "a(a.c | a1 a2)"),
+        ("sum.c other.c sum1.in", ".(other.c sum.c | sum1)"),
+        ("1.c 2.c 1.in 3.in", ".(1.c 2.c | 1 3)"),
+        ("1.c 2.c 3.c BAI1.INP BAI2.INP", ".(1.c 2.c 3.c | BAI1.INP BAI2.INP)"),
+        ("a.c b.c input_a.txt output_a.txt b.in", "a(a.c | input_a.txt) b(b.c | b)"),
+        (
+            "src/r/a.c src/r/b.c tests/r/a/1.in tests/r/b/1.in",
+            "src/r/a(a.c | a/1) src/r/b(b.c | b/1)",
+        ),
+        ("a.c b.c c.c input.txt output.txt", ".( | input.txt)"),
+        ("fast.c slow.c dp.c input.txt output.txt", ".(dp.c fast.c slow.c | input.txt)"),
         ("solvers/a.c solvers/b.c a1.in b1.in", ".(a.c b.c | a1 b1)"),
     ]);
 }
@@ -129,6 +163,171 @@ fn helpers_and_scripts_are_not_solvers() {
         ("solvers/run.sh 1.in", ".(run.sh | 1)"),
         ("gen.c 1.in", ".( | 1)"),
     ]);
+}
+
+#[test]
+fn a_helper_is_known_by_its_name_or_by_what_it_does() {
+    for helper in [
+        "run_tests.py=py",
+        "sol_generator.py=random",
+        "caseGenerator.py=asks",
+        "make_data.py",
+        "x_testlib_checker.cpp",
+        "x_validator1.cpp",
+        "testing_tool.py=py",
+        "x.spec.js",
+        "template.c=c",
+        "test.py=random",
+        "test_sol.py=unit",
+        "check.py=runner",
+        "anything.py=runner",
+        "anything.py=random",
+        "anything.cpp=testlib",
+        "anything.py=library",
+    ] {
+        let layout = Layout::new(&format!("sol.py=py 1.in {helper}"));
+        assert_eq!(layout.found(""), ".(sol.py | 1)", "{helper}");
+        let discovery = layout.discover("");
+        let name = helper.split('=').next().unwrap();
+        assert!(discovery.ignored.iter().any(|(path, _)| path.ends_with(name)), "{helper}");
+        assert!(discovery.problems[0].checker.is_none(), "{helper}");
+    }
+}
+
+#[test]
+fn a_solver_may_have_a_helpers_name() {
+    assert_found(&[
+        (
+            "m.c gene_sequence.py prime_generator.py=py 1.in",
+            ".(gene_sequence.py m.c prime_generator.py | 1)",
+        ),
+        ("m.c check_prime.c=c test.py=py 1.in", ".(check_prime.c m.c test.py | 1)"),
+        ("test.py=file 1.in", ".(test.py | 1)"),
+        ("test.c 1.in", ".(test.c | 1)"),
+        ("test.py=random 1.in", ".( | 1)"),
+        ("checker/checker.py=py checker/1.in", "checker(checker.py | 1)"),
+        ("checker/checker.py=py checker/b.py checker/1.in", "checker(b.py checker.py | 1)"),
+        ("checker/checker.py=argv checker/b.py checker/1.in", "checker(b.py | 1)"),
+        ("a.c gen.c=c a.in gen.in", "a(a.c | a) gen(gen.c | gen)"),
+        ("solvers/a.c solvers/test.py=random 1.in", ".(a.c test.py | 1)"),
+    ]);
+    for (files, paths) in [("checker.py=py 1.in", ""), ("checker.py=py m.c 1.in", "checker.py")] {
+        assert!(Layout::new(files).discover(paths).problems[0].checker.is_none(), "{files}");
+    }
+}
+
+#[test]
+fn a_source_that_could_be_a_solver_is_not_dropped_in_silence() {
+    for (file, is_mentioned) in [
+        ("test.py=asks", true),
+        ("x_generator.py=file", true),
+        ("anything.py=random", true),
+        ("anything.py=library", true),
+        ("test.py=random", false),
+        ("run_tests.py=runner", false),
+    ] {
+        let diagnostics = Layout::new(&format!("m.c 1.in {file}")).diagnostics("");
+        assert_eq!(diagnostics.contains("is not judged"), is_mentioned, "{file}: {diagnostics}");
+    }
+}
+
+#[test]
+fn a_solver_is_found_one_step_away() {
+    assert_found(&[
+        ("p/submission/me.py p/tests/1.in", "p(me.py | 1)"),
+        ("p/m.c p/bin/Debug/1.in p/bin/Debug/samples/2.in", "p(m.c | 1 2)"),
+        (
+            "p/m.c p/specs/input/0.txt p/specs/output/0.txt p/specs/p.spec.js",
+            "p(m.c | input/0.txt)",
+        ),
+        ("data/tree/1.in js/src/tree.py=py js/src/x.py=py", "tree(js/src/tree.py | tree/1)"),
+        ("data/tree-1.in data/z.in js/tree.py=py", "tree(js/tree.py | tree-1) .( | z)"),
+        (
+            "tests/sum/1.in verify/sum.test.c=c lib/sum.c=function expand.py=file",
+            "sum(verify/sum.test.c | sum/1)",
+        ),
+        ("a.c tests/a/1.in tests/b/1.in old/b.c=c", "a(a.c | 1) b(old/b.c | 1)"),
+        ("tests/1.in cpp/m.c=c python/m.py=py tools/x.py=py", ".(cpp/m.c python/m.py | 1)"),
+        ("tests/1.in Project/m.c=c", ".(Project/m.c | 1)"),
+    ]);
+}
+
+#[test]
+fn a_distant_solver_is_not_guessed() {
+    assert_found(&[
+        ("tests/a/1.in r1/a.c=c r2/a.c=c", ".( | a/1)"),
+        ("tests/1.in day1/m.c=c day2/m.c=c", ".( | 1)"),
+        ("tests/1.in a/m.c=c a/1.in", "a(m.c | 1) .( | 1)"),
+        ("m.c=c tests/tree/1.in old/tree.c=c", ".(m.c | tree/1)"),
+        ("tests/tree/1.in generators/tree.py=py", ".( | tree/1)"),
+    ]);
+}
+
+#[test]
+fn a_distant_solver_selects_its_own_problem() {
+    let layout = Layout::new("data/a/1.in data/b/1.in js/a.py=py js/b.py=py");
+    for paths in ["js/a.py", "data/a"] {
+        assert_eq!(layout.found(paths), "a(js/a.py | a/1)", "{paths}");
+    }
+}
+
+#[test]
+fn cases_without_a_solver_name_a_candidate_or_share_one_line() {
+    let layout = Layout::new("tests/1.in day1/m.c=c day2/m.c=c");
+    assert!(layout.diagnostics("").contains("day1/m.c "));
+    assert_eq!(layout.found("day1/m.c tests"), ".(m.c | 1)");
+    assert_eq!(Layout::new("a/1.in b/1.in c/1.in").discover("").diagnostics.len(), 1);
+}
+
+#[test]
+fn less_common_languages_are_judged_unless_the_extension_is_ambiguous() {
+    let layout = Layout::new("a.php a.pas a.dpr a.lua a.ml a.d a.pl a.zig 1.in");
+    layout.write("main.d", "main.o: main.c");
+    assert_eq!(layout.found(""), ".(a.d a.dpr a.lua a.ml a.pas a.php | 1)");
+    let diagnostics = layout.diagnostics("");
+    assert!(diagnostics.contains("`-l prolog`") && diagnostics.contains("the extension .zig"));
+    assert_eq!(diagnostics.lines().count(), 2);
+}
+
+#[test]
+fn twin_answers_and_copied_inputs_are_ignored_without_a_warning() {
+    let layout = Layout::new("m.c 0_in.txt 0_out.txt 0_out_win.txt x.in x.in.txt x.out");
+    assert_eq!(layout.found(""), ".(m.c | 0_in.txt x)");
+    assert_eq!(layout.diagnostics(""), "");
+    assert_eq!(layout.write("x.in.txt", "2").found(""), ".(m.c | 0_in.txt x x.in.txt)");
+}
+
+#[test]
+fn a_solver_may_be_elsewhere_or_included_by_its_grader() {
+    let layout = Layout::new("tests/p/1.in verify/x.c=c");
+    layout.write("tests/p/problem.toml", "[solvers.mine]\nsource = '../../verify/x.c'");
+    assert_eq!(layout.found(""), "tests/p(mine | 1)");
+    assert_eq!(layout.diagnostics(""), "");
+
+    let layout = Layout::new("sol.c=function 1.in");
+    layout.write("grader.c", "#include \"sol.c\"\nint main() {}");
+    assert_eq!(layout.found(""), ".(sol.c | 1)");
+}
+
+#[test]
+fn a_brute_force_may_be_too_slow_only_beside_another_solver() {
+    for (files, paths, settings, expected) in [
+        ("brute.py sol.c 1.in", "", "", "AC|TLE? AC"),
+        ("aBruteForce.py sol.c 1.in", "", "", "AC|TLE? AC"),
+        ("brute.py 1.in", "", "", "AC"),
+        ("brute.py naive.c 1.in", "", "", "AC AC"),
+        ("brute.py sol.c 1.in", "brute.py", "", "AC"),
+        ("brute.py sol.c 1.in", "", "solvers.'brute.py'.expect = 'AC'", "AC AC"),
+        ("naive/naive.py naive/sol.c naive/1.in", "", "", "AC AC"),
+    ] {
+        let layout = Layout::new(files);
+        if !settings.is_empty() {
+            layout.write("problem.toml", settings);
+        }
+        let solvers = &layout.discover(paths).problems[0].solvers;
+        let found = Vec::from_iter(solvers.iter().map(|solver| solver.expectation.to_string()));
+        assert_eq!(found.join(" "), expected, "{files}");
+    }
 }
 
 #[test]

@@ -6,15 +6,15 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::archive::is_archive;
-use super::conventions::{Helper, is_generic, is_solver_folder};
+use super::conventions::{Helper, HelperName, is_generic, is_solver_folder};
 use super::layout::{has_solvers, is_shell_script};
 use super::pairing::is_role_folder;
 use super::scan::{Log, Tree};
 use super::search::Search;
 use super::select::Selected;
 use crate::formats::{Listing, Listings, SolverLocation};
-use crate::fs::{file_name, file_stem, shell_path, shown};
-use crate::model::Diagnostic;
+use crate::fs::{file_name, shown};
+use crate::model::{Diagnostic, Problem};
 use crate::text::listed;
 
 /// The paths that the selected problems use.
@@ -31,9 +31,17 @@ struct UsedPaths<'a> {
 }
 
 /// Logs the other sources in `folders` as ignored, and warns of those that look like solvers.
-pub fn report_unmatched(search: &Search, folders: &[PathBuf], selected: &[Selected]) -> Result<()> {
+pub fn report_unmatched(
+    search: &Search,
+    folders: &[PathBuf],
+    selected: &[Selected],
+    problems: &[Problem],
+) -> Result<()> {
     let tree = search.tree;
-    let used = UsedPaths::of(selected);
+    let mut used = UsedPaths::of(selected);
+    // `problem.toml` may add solvers from anywhere.
+    let solvers = problems.iter().flat_map(|problem| &problem.solvers);
+    used.files.extend(solvers.filter_map(|solver| solver.program.path()));
     for top in folders {
         // A package accounts for its own files.
         if top.ancestors().any(|above| search.is_package(above)) {
@@ -44,10 +52,13 @@ pub fn report_unmatched(search: &Search, folders: &[PathBuf], selected: &[Select
         for listing in listings.values() {
             used.report_role_folders(tree, top, listing)?;
         }
-        let Some(first) = unmatched.first().map(|path| shell_path(path)) else { continue };
+        if unmatched.is_empty() {
+            continue;
+        }
         let names = listed(unmatched.iter().map(|path| shown(path)));
-        let text =
-            format!("no cases match {names}; name the cases to use, as in `ojrun {first} CASES`");
+        let text = format!(
+            "no cases match {names}; add some, such as 1.in with 1.out, or name them on the command line"
+        );
         // Under `problems/`, a problem without test data makes the run incomplete.
         if unmatched.iter().any(|path| is_in_problems(path)) {
             tree.log.report(top, Diagnostic::skipped(text));
@@ -94,10 +105,16 @@ impl<'a> UsedPaths<'a> {
                 if self.files.contains(path.as_path()) || tree.log.is_ignored(path) {
                     continue;
                 }
-                let helper = Helper::of(path);
-                tree.log.ignore(path, helper.map_or("no cases match it", Helper::description));
+                let helper =
+                    HelperName::of(path).filter(|name| name.is_certain).map(|name| name.helper);
+                match helper {
+                    Some(helper) => {
+                        tree.log.ignore(path, format!("{}, by its name", helper.description()))
+                    }
+                    None => tree.log.ignore(path, "no cases match it"),
+                }
                 let may_be_solver = helper.is_none()
-                    && file_stem(path) != "template"
+                    && Helper::of(path).is_none()
                     && !is_shell_script(path, &project.languages);
                 if may_be_solver && is_near_solvers {
                     unmatched.insert(path.clone());

@@ -51,6 +51,14 @@ pub fn is_in(source: &str, language: &Language) -> bool {
     }
 }
 
+/// Whether a script defines functions or classes, and has no entry point.
+pub fn only_defines(source: &str, language: &Language) -> bool {
+    let code = without_comments_and_strings(source, language.like.as_ref().unwrap_or(&language.id));
+    language.main.is_none()
+        && !TopLevel::read(&code).definitions.is_empty()
+        && !is_in(source, language)
+}
+
 /// Whether a script has a main guard, or its top level prints or calls a function that solves.
 fn script_runs(code: &str) -> bool {
     let has_input = INPUT.is_match(code.as_bytes());
@@ -122,7 +130,7 @@ impl<'a> TopLevel<'a> {
     }
 }
 
-fn regex(pattern: &str) -> Regex {
+pub(super) fn regex(pattern: &str) -> Regex {
     RegexBuilder::new(pattern).unicode(false).build().expect("a test uses every pattern")
 }
 

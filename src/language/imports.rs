@@ -11,6 +11,7 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
 
+use super::behaviour::Behaviour;
 use super::{entry_point, jvm, template};
 use crate::fs::{absolute, extension, file_stem, read_text};
 use crate::model::{Language, Links, Pattern, Source};
@@ -53,6 +54,16 @@ impl Scanner {
     /// Whether a file that another one imports is also a program of its own.
     pub fn runs_by_itself(&self, file: &Path, language: &Language) -> bool {
         entry_point::is_in(&self.text(file), language)
+    }
+
+    /// Whether a script defines functions or classes, and has no entry point.
+    pub fn only_defines(&self, file: &Path, language: &Language) -> bool {
+        entry_point::only_defines(&self.text(file), language)
+    }
+
+    /// Adds what a file does to what its program does.
+    pub fn add_behaviour(&self, file: &Path, language: &Language, behaviour: &mut Behaviour) {
+        behaviour.add_source(&self.text(file), language);
     }
 
     pub fn mentions(&self, file: &Path, word: &str) -> bool {

@@ -1,5 +1,6 @@
 //! Languages as data, and what ojrun can learn from a source without a compiler.
 
+mod behaviour;
 mod comments;
 mod entry_point;
 pub mod imports;
@@ -9,6 +10,7 @@ mod spec;
 mod table;
 pub mod template;
 
+pub use behaviour::{Action, Behaviour};
 pub use comments::without_comments_and_strings;
 pub use shebang::{interpreter, shebang_line};
 pub use spec::{Spec, Words};

@@ -15,6 +15,10 @@ use crate::text::did_you_mean;
 /// Languages that also take another language's extension when `-l` names them.
 const BORROWED_EXTENSIONS: [(&str, &str); 2] = [("python2", "py"), ("cpp", "c")];
 
+/// Extensions that no language owns by default, because other files have them too: Perl, a
+/// compiler's list of dependencies, Puppet, OpenCL, and formats that are never solvers.
+const AMBIGUOUS_EXTENSIONS: [&str; 6] = ["pl", "d", "pp", "cl", "plg", "ctd"];
+
 /// The flags that give a program a stack of 512 MiB on macOS, which is the most that it allows on
 /// Arm. Without them, no limit can raise the stack past 64 MiB.
 const MACOS_STACK_FLAGS: [(&str, &str); 3] = [
@@ -28,7 +32,7 @@ const MACOS_STACK_FLAGS: [(&str, &str); 3] = [
 pub struct Languages {
     by_id: BTreeMap<String, Arc<Language>>,
     by_extension: BTreeMap<String, String>,
-    /// The languages that do not own their extensions, since a file with one may be anything.
+    /// The less common languages, whose tools `ojrun doctor` does not expect.
     on_request: BTreeSet<String>,
     /// The languages that `-l` names.
     preferred: Vec<String>,
@@ -48,7 +52,7 @@ impl Languages {
         let mut languages = Self::default();
         languages.change(toml::from_str(include_str!("on_request.toml"))?, None)?;
         languages.on_request = languages.by_id.keys().cloned().collect();
-        languages.by_extension.clear();
+        languages.by_extension.retain(|extension, _| !AMBIGUOUS_EXTENSIONS.contains(&&**extension));
         languages.change(toml::from_str(include_str!("builtin.toml"))?, None)?;
         if is_macos {
             for (id, flag) in MACOS_STACK_FLAGS {
@@ -177,7 +181,7 @@ impl Languages {
         Some(base)
     }
 
-    /// The language of a file that is known to be a program. It may be a language on request.
+    /// The language of a file that is known to be a program. Its extension may be ambiguous.
     pub fn of_program(&self, path: &Path) -> Option<&Arc<Language>> {
         let matches = |known: &String| known.eq_ignore_ascii_case(extension(path));
         self.of_source(path)
@@ -236,11 +240,12 @@ mod tests {
     }
 
     #[test]
-    fn a_language_on_request_takes_only_programs_and_gives_way_to_a_whole_table() {
+    fn an_ambiguous_extension_counts_only_for_programs_and_a_whole_table_replaces_a_language() {
         let builtin = Languages::builtin();
         let source = Path::new("a.lua");
-        assert!(builtin.by_extension(source).is_none());
-        assert_eq!(builtin.of_program(source).unwrap().id, "lua");
+        assert_eq!(builtin.by_extension(source).unwrap().id, "lua");
+        assert!(builtin.by_extension(Path::new("a.pl")).is_none());
+        assert_eq!(builtin.of_program(Path::new("a.pl")).unwrap().id, "prolog");
         let own =
             changed("lua = { extensions = ['lua'], tools = ['luajit'], run = '{tool} {source}' }")
                 .unwrap();

@@ -1,14 +1,16 @@
-//! Lists the files that may be programs, going by their names and folders. No source is read.
+//! Lists the files that may be programs, going by their names and folders.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::Result;
 
-use crate::discover::conventions::{Helper, is_foreign_source, is_generic, is_solver_folder};
+use crate::discover::conventions::{is_foreign_source, is_generic, is_solver_folder};
 use crate::discover::scan::Tree;
 use crate::formats::{FileTree, Listing, SolverLocation, cargo, is_executable};
 use crate::fs::{extension, shown, split_path};
 use crate::language::Languages;
+use crate::model::Language;
 
 /// A file that may be a program.
 pub struct Candidate {
@@ -61,17 +63,6 @@ pub fn is_shell_script(path: &Path, languages: &Languages) -> bool {
     languages.by_extension(path).is_some_and(|language| language.id == "shell")
 }
 
-/// Whether a folder probably contains a solver.
-pub fn has_solvers(tree: &Tree, folder: &Path) -> Result<bool> {
-    tree.has_solvers.get_or_compute(folder, || {
-        let project = tree.projects.with_settings_for(folder)?;
-        let may_be_solver = |file: &Candidate| {
-            Helper::of(&file.path).is_none() && !file.is_loose_script(&project.languages)
-        };
-        Ok(candidates_at(tree, &SolverLocation::Folder(folder.into()))?.iter().any(may_be_solver))
-    })
-}
-
 /// Adds the candidates in and under a folder, without entering the subfolders of Cargo packages.
 fn add_tree(tree: &Tree, base: &Path, folder: &Path, found: &mut Vec<Candidate>) -> Result<()> {
     if !add_folder(tree, base, folder, found)? {
@@ -107,14 +98,39 @@ fn add_folder(tree: &Tree, base: &Path, folder: &Path, found: &mut Vec<Candidate
                 tree.log.warn(path, text);
             }
         } else if is_foreign_source(path) {
-            let extension = extension(path);
-            let reason =
-                format!("no language has the extension .{extension}; ojrun.toml can add one");
-            tree.log.warn(path, format!("{} is not judged: {reason}", shown(path)));
-            tree.log.ignore(path, reason);
+            match project.languages.of_program(path) {
+                Some(language) if is_evidently_in(tree, path, language) => {
+                    found.push(Candidate::new(base, path));
+                }
+                language => report_foreign_source(tree, path, language),
+            }
         }
     }
     Ok(binaries.is_some())
+}
+
+/// Whether a file with an ambiguous extension has this language's entry point. Perl's `main();`
+/// looks like Prolog's.
+fn is_evidently_in(tree: &Tree, path: &Path, language: &Language) -> bool {
+    language.main.is_some()
+        && tree.scanner.runs_by_itself(path, language)
+        && (language.id != "prolog" || tree.scanner.mentions(path, ":-"))
+}
+
+/// Reports a source that is not judged. `language` is the one that may have its extension.
+fn report_foreign_source(tree: &Tree, path: &Path, language: Option<&Arc<Language>>) {
+    let extension = extension(path);
+    let reason = match language {
+        Some(language) => {
+            format!("not every .{extension} file is in {0}; if it is, give `-l {0}`", language.id)
+        }
+        None => format!("no language has the extension .{extension}; ojrun.toml can add one"),
+    };
+    // A compiler's list of dependencies ends in `.d` too.
+    if extension != "d" {
+        tree.log.warn(path, format!("{} is not judged: {reason}", shown(path)));
+    }
+    tree.log.ignore(path, reason);
 }
 
 fn was_built_here(executable: &Path, listing: &Listing) -> bool {

@@ -4,7 +4,7 @@ use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
-use crate::discover::conventions::{child_towards, is_container, is_group};
+use crate::discover::conventions::{child_towards, is_build_folder, is_container, is_group};
 use crate::discover::pairing::is_role_folder;
 use crate::formats::{ProblemDir, ShortName, unique_names};
 use crate::fs::{extension, file_name, split_path};
@@ -48,14 +48,20 @@ fn base<'a>(dir: &'a ProblemDir, input: &'a Path) -> &'a Path {
     {
         return named_cases;
     }
-    match child_towards(&dir.folder, split_path(input).0) {
+    let mut folder = dir.folder.as_path();
+    while let Some(child) =
+        child_towards(folder, split_path(input).0).filter(|child| is_build_folder(child))
+    {
+        folder = child;
+    }
+    match child_towards(folder, split_path(input).0) {
         // `secret` and `subtask2` distinguish cases, so they stay in the names.
         Some(child)
             if !is_group(child) || is_container(child) || is_role_folder(&file_name(child)) =>
         {
             child
         }
-        _ => &dir.folder,
+        _ => folder,
     }
 }
 

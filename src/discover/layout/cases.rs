@@ -11,11 +11,11 @@ use anyhow::Result;
 use super::duplicates::{CaseFolder, remove_duplicates};
 use super::problem_dir::ProblemDirs;
 use crate::diff::{DiffResult, compare_files};
-use crate::discover::conventions::is_foreign_source;
+use crate::discover::conventions::{is_build_folder, is_foreign_source};
 use crate::discover::pairing::{Paired, Pairing, pair};
 use crate::discover::scan::{Log, Tree};
 use crate::formats::{Listings, ProblemDir, is_executable, is_machine_code};
-use crate::fs::{extension, shown, split_path};
+use crate::fs::{extension, file_name, shown, split_path};
 use crate::model::{Case, CaseSettings, Comparison, Diagnostic, Match};
 
 /// The cases of each problem, without their names. `searched` is the folder that the search began
@@ -55,6 +55,9 @@ pub fn find_cases(
                 entry.insert(cases);
             }
         }
+    }
+    for cases in by_dir.values_mut() {
+        remove_copies(&tree.log, cases);
     }
     Ok(by_dir)
 }
@@ -99,16 +102,52 @@ fn report_orphans(log: &Log, pairing: &Pairing) {
     }
     let without_digits = |path: &Path| path.to_string_lossy().replace(char::is_numeric, "");
     let answers = pairing.cases.iter().filter_map(|case| case.answers.first());
-    let patterns: HashSet<String> = answers.map(|path| without_digits(path)).collect();
+    let patterns: HashSet<String> = answers.clone().map(|path| without_digits(path)).collect();
+    let answers: HashSet<&Path> = answers.copied().collect();
     for path in &pairing.unmatched_answers {
-        log.ignore(path, "an answer without an input");
         let text = format!("{} is an answer without an input", shown(path));
         if patterns.contains(&without_digits(path)) {
             log.report(path, Diagnostic::skipped(text));
+        } else if without_last_word(path).is_some_and(|twin| answers.contains(twin.as_path())) {
+            log.ignore(path, "a second form of an answer, whose name has one more word");
         } else {
             log.warn(path, text);
         }
+        log.ignore(path, "an answer without an input");
     }
+}
+
+/// `1_out.txt` for `1_out_win.txt`.
+fn without_last_word(path: &Path) -> Option<PathBuf> {
+    let (start, word) = path.file_stem()?.to_str()?.rsplit_once(['_', '-', '.', ' '])?;
+    let twin = path.with_file_name(start).with_added_extension(extension(path));
+    word.chars().all(char::is_alphabetic).then_some(twin)
+}
+
+/// Removes the inputs without an answer that are copies of an input with one, such as `1.in.txt`
+/// beside `1.in`, or `bin/Debug/1.in`.
+fn remove_copies(log: &Log, cases: &mut Vec<Case>) {
+    if cases.iter().all(|case| case.answer.is_some()) {
+        return;
+    }
+    let name = |case: &Case| file_name(&case.input).trim_end_matches(".txt").to_owned();
+    let mut originals = HashMap::new();
+    for case in cases.iter().filter(|case| case.answer.is_some()) {
+        originals.insert(name(case), case.input.clone());
+    }
+    cases.retain(|case| {
+        let Some(original) = originals.get(&name(case)) else { return true };
+        let is_in_build_folder = |path: &Path| path.parent().is_some_and(is_build_folder);
+        let is_copy = case.answer.is_none()
+            && (original.parent() == case.input.parent()
+                || is_in_build_folder(original)
+                || is_in_build_folder(&case.input))
+            && matches!(compare_lines(original, &case.input), Some(DiffResult::Same { .. }));
+        if is_copy {
+            log.ignore(&case.input, format!("a copy of {}", shown(original)));
+        }
+        !is_copy
+    });
 }
 
 fn input_folder<'a>(paired: &Paired<'a>) -> &'a OsStr {
@@ -120,7 +159,7 @@ fn to_case(log: &Log, paired: &Paired, settings: &Arc<CaseSettings>) -> Case {
     if let [answer, others @ ..] = &paired.answers[..] {
         for other in others.iter().chain(&paired.outputs) {
             log.ignore(other, format!("{} is the answer", shown(answer)));
-            if !differ(answer, other) {
+            if !matches!(compare_lines(answer, other), Some(DiffResult::Different(_))) {
                 continue;
             }
             let text = format!("{} and {} differ", shown(answer), shown(other));
@@ -141,11 +180,12 @@ fn to_case(log: &Log, paired: &Paired, settings: &Arc<CaseSettings>) -> Case {
     }
 }
 
-/// Whether two answers would judge differently. Files that cannot be read are reported when judged.
-fn differ(one: &Path, other: &Path) -> bool {
+/// Compares two files by lines. One that cannot be read is reported when it is judged.
+fn compare_lines(one: &Path, other: &Path) -> Option<DiffResult> {
     let by_line = Comparison { mode: Match::Lines, ..Comparison::default() };
     // Opening a named pipe would wait for a writer.
-    one.is_file()
-        && other.is_file()
-        && matches!(compare_files(one, other, by_line), Ok(DiffResult::Different(_)))
+    if !one.is_file() || !other.is_file() {
+        return None;
+    }
+    compare_files(one, other, by_line).ok()
 }

@@ -3,20 +3,24 @@
 mod candidates;
 mod case_names;
 mod cases;
+mod distant;
 mod duplicates;
 mod own_folder;
 mod problem_dir;
+mod roles;
 mod solvers;
 mod split;
 mod submissions;
 
-pub use candidates::{has_solvers, is_shell_script};
+pub use candidates::is_shell_script;
 pub use case_names::name_cases;
 pub use cases::find_cases;
+pub use distant::likeliest_solver;
 pub use own_folder::{may_have_answers, readable_in};
 pub use problem_dir::ProblemDirs;
+pub use roles::is_library;
 pub use solvers::{
-    FoundSolver, find_programs, is_called_main, program_at, solvers_of_named_folder,
+    FoundSolver, find_programs, has_solvers, is_called_main, program_at, solvers_of_named_folder,
 };
 pub use split::split_by_name;
 pub use submissions::solvers_of_submissions;

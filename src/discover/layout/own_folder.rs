@@ -134,7 +134,7 @@ impl FolderContents<'_> {
     fn is_program(&self, file: &Path) -> bool {
         match self.languages.by_extension(file) {
             Some(language) => {
-                Helper::of(file).is_some_and(|helper| helper != Helper::Packaging)
+                Helper::of(file).is_some()
                     || REFERENCE_STEMS.contains(&file_stem(file).to_lowercase().as_str())
                     || self.tree.scanner.runs_by_itself(file, language)
             }

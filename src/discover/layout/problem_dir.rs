@@ -15,10 +15,11 @@ use std::rc::Rc;
 
 use anyhow::Result;
 
-use super::candidates::has_solvers;
+use super::solvers::has_solvers;
 use crate::config::PROBLEM_FILE;
 use crate::discover::conventions::{
-    SOLVER_FOLDERS, is_container, is_generic, is_group, is_number, is_solver_folder, prefixes,
+    SOLVER_FOLDERS, is_build_folder, is_container, is_generic, is_group, is_number,
+    is_solver_folder, prefixes,
 };
 use crate::discover::pairing::{is_role_folder, pair};
 use crate::discover::scan::{FolderCache, Tree};
@@ -163,8 +164,12 @@ impl<'a> ProblemDirs<'a> {
         if is_generic(child) || self.has_problem_file(folder) {
             return Ok(true);
         }
+        let is_part = |folder: &&Path| {
+            is_group(folder)
+                || (is_build_folder(child) && (is_build_folder(folder) || is_container(folder)))
+        };
         // In a contest, `template.cpp` is no solver for the problems that have none yet.
-        Ok(deeper.iter().all(|folder| is_group(folder)) && !self.has_problem_child(folder)?)
+        Ok(deeper.iter().all(is_part) && !self.has_problem_child(folder)?)
     }
 
     /// Whether a subfolder is a problem with cases, which makes this folder a contest.

@@ -6,10 +6,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail, ensure};
 
 use super::candidates::{Candidate, candidates_at, candidates_under};
-use crate::discover::conventions::Helper;
+use super::roles::{Company, NotSolver, why_not_solver};
+use crate::discover::conventions::{Helper, HelperName};
 use crate::discover::scan::Tree;
 use crate::formats::{ProblemSpec, ShortName, SolverLocation, cargo, is_executable, unique_names};
-use crate::fs::{extension, file_stem, shown};
+use crate::fs::{extension, file_stem, shell_path, shown};
 use crate::language::Languages;
 use crate::model::{Links, Program, Solver, Source};
 
@@ -51,6 +52,38 @@ pub fn find_programs(tree: &Tree, folder: &Path, locations: &[SolverLocation]) -
         candidates.extend(candidates_at(tree, location)?);
     }
     classify(tree, candidates, &project.languages, None)
+}
+
+/// A solver for each of these sources, named by its path under `folder`.
+pub fn solvers_at(tree: &Tree, folder: &Path, sources: &[PathBuf]) -> Result<Vec<FoundSolver>> {
+    let project = tree.projects.with_settings_for(folder)?;
+    let mut solvers = Vec::new();
+    for path in sources {
+        let program = program_at(tree, path, &project.languages)?;
+        solvers.push(FoundSolver { name: ShortName::under(folder, path), program });
+    }
+    Ok(solvers)
+}
+
+/// Whether a folder probably contains a solver. Only sources with a helper's name are read.
+pub fn has_solvers(tree: &Tree, folder: &Path) -> Result<bool> {
+    tree.has_solvers.get_or_compute(folder, || {
+        let project = tree.projects.with_settings_for(folder)?;
+        let mut files = candidates_at(tree, &SolverLocation::Folder(folder.into()))?;
+        files.retain(|file| !file.is_loose_script(&project.languages));
+        if files.iter().any(|file| HelperName::of(&file.path).is_none()) {
+            return Ok(true);
+        }
+        for Candidate { base, path } in files {
+            let program = program_at(tree, &path, &project.languages)?;
+            let company =
+                if base.ends_with("solvers") { Company::Declared } else { Company::Alone };
+            if why_not_solver(tree, &path, &program, company).is_none() {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    })
 }
 
 /// The solvers in a folder that the user named as a folder of solvers. They may share files.
@@ -109,51 +142,79 @@ fn classify(
             continue;
         }
         let (program, parts) = program_and_parts(tree, &file.path, languages)?;
-        for part in parts {
+        // A grader may include the solver, which is then still the solver.
+        let is_grader = Helper::of(&file.path) == Some(Helper::Grader)
+            && has_main(tree, &program) == Some(true);
+        for part in parts.into_iter().filter(|part| !(is_grader && is_included(&program, part))) {
             if !importers.get(&part).is_some_and(|importer| is_called_main(importer)) {
                 importers.insert(part, file.path.clone());
             }
         }
         files.push(ProgramFile { file, program });
     }
+    files.retain(|ProgramFile { file, program }| {
+        let Some(importer) = importers.get(&file.path) else { return true };
+        let is_program = if is_named(&file.path) {
+            looks_runnable(tree, &file.path, program) || runs_by_itself(tree, program)
+        } else {
+            runs_by_itself(tree, program) && !is_module_of(file, importer)
+        };
+        if !is_program {
+            tree.log.ignore(&file.path, format!("part of {}", shown(importer)));
+        }
+        is_program
+    });
+
+    let decide = |ProgramFile { file, program }: &ProgramFile, mut company| {
+        if is_named(&file.path)
+            && !Helper::is_plainly_named(&file.path)
+            && Helper::of(&file.path).is_some()
+        {
+            return None;
+        }
+        if is_named(&file.path) || file.base.ends_with("solvers") {
+            company = Company::Declared;
+        }
+        why_not_solver(tree, &file.path, program, company)
+    };
+    let decide_all = |company| Vec::from_iter(files.iter().map(|file| decide(file, company)));
+    let mut decisions =
+        decide_all(if files.len() > 1 { Company::WithSolvers } else { Company::Alone });
+    if decisions.iter().all(Option::is_some) {
+        decisions = decide_all(Company::Alone);
+    }
     let mut helpers = Vec::new();
     let mut solvers = Vec::new();
-    for ProgramFile { file, program } in files {
-        let path = &file.path;
-        if let Some(importer) = importers.get(path) {
-            let is_program = if is_named(path) {
-                looks_runnable(tree, path, &program) || runs_by_itself(tree, &program)
-            } else {
-                runs_by_itself(tree, &program) && !is_module_of(&file, importer)
-            };
-            if !is_program {
-                tree.log.ignore(path, format!("part of {}", shown(importer)));
-                continue;
-            }
+    for (found, decision) in files.into_iter().zip(decisions) {
+        let Some(not_solver) = decision else {
+            solvers.push(found);
+            continue;
+        };
+        let path = found.file.path;
+        report_helper(tree, &path, &not_solver);
+        if Helper::of(&path) == Some(not_solver.helper) && tree.projects.owners.accepts(&path) {
+            helpers.push(path);
         }
-        if let Some(helper) = Helper::of(path) {
-            if tree.projects.owners.accepts(path) {
-                helpers.push(path.clone());
-            }
-            // Among solvers, `check_all.py` or `gen_z.cpp` may well be one of them.
-            let is_among_solvers = file.base.ends_with("solvers") || named_folder.is_some();
-            let may_be_solver = is_among_solvers && !Helper::is_plainly_named(path);
-            if !(may_be_solver && is_named(path)) {
-                let reason = helper.description();
-                if may_be_solver {
-                    let text = format!(
-                        "{} is not judged, because it is {reason}; to judge it, name it on the command line",
-                        shown(path)
-                    );
-                    tree.log.warn(path, text);
-                }
-                tree.log.ignore(path, reason);
-                continue;
-            }
-        }
-        solvers.push(ProgramFile { file, program });
     }
     Ok(Programs { solvers: into_solvers(tree, solvers), helpers })
+}
+
+fn report_helper(tree: &Tree, path: &Path, not_solver: &NotSolver) {
+    let reason = not_solver.reason();
+    if not_solver.is_doubtful {
+        let text = format!(
+            "{} is not judged, because it looks like {reason}; to judge it, run `ojrun {}`",
+            shown(path),
+            shell_path(path)
+        );
+        tree.log.warn(path, text);
+    }
+    tree.log.ignore(path, reason);
+}
+
+/// Whether a program's text includes this file, which is not just compiled along with it.
+fn is_included(program: &Program, part: &Path) -> bool {
+    matches!(program, Program::Source(source) if source.imported.iter().any(|file| file == part))
 }
 
 /// Whether a source that another one imports has an entry point too.

@@ -29,4 +29,4 @@ mod words;
 pub use answer_path::answer_path;
 pub use pair::pair;
 pub use paired::{Paired, Pairing};
-pub use words::is_role_folder;
+pub use words::{is_role_folder, words};

@@ -9,6 +9,7 @@ use crate::config::{CheckerChoice, Config, Layers};
 use crate::discover::conventions::Helper;
 use crate::discover::layout::{program_at, readable_in};
 use crate::discover::scan::Tree;
+use crate::discover::select::Selection;
 use crate::formats::{Addition, FileTree, Graders, ProblemSpec};
 use crate::fs::{file_name, is_present, shell_path, shown};
 use crate::language::Languages;
@@ -28,6 +29,7 @@ pub struct HelperResolver<'a> {
     pub config: Option<&'a Config>,
     pub layers: &'a Layers<'a>,
     pub languages: &'a Languages,
+    pub selection: &'a Selection,
 }
 
 impl HelperResolver<'_> {
@@ -188,7 +190,15 @@ impl HelperResolver<'_> {
 
     /// The only checker or interactor beside the solvers. `key` is the name of its setting.
     fn beside_solvers(&self, kind: Helper, key: &str) -> Result<Option<PathBuf>> {
-        match &self.best_sources(kind)[..] {
+        let mut sources = self.best_sources(kind);
+        let named = &self.selection.named_solvers;
+        for path in
+            sources.extract_if(.., |path| named.iter().any(|solver| solver.path() == Some(path)))
+        {
+            let text = format!("{} is judged as a solver, so it is not the {key}", shown(path));
+            self.tree.log.warn(&self.spec.dir.folder, text);
+        }
+        match &sources[..] {
             [] => {
                 self.warn_of_one_among_cases(kind, key)?;
                 Ok(None)
@@ -207,8 +217,12 @@ impl HelperResolver<'_> {
     fn warn_of_one_among_cases(&self, kind: Helper, key: &str) -> Result<()> {
         let dir = &self.spec.dir;
         let first_folder = self.spec.cases.first().and_then(|case| case.input.parent());
-        let is_one =
-            |path: &&PathBuf| Helper::of(path) == Some(kind) && Helper::is_plainly_named(path);
+        // One in the problem's own folder has been found to be something else.
+        let is_one = |path: &&PathBuf| {
+            Helper::of(path) == Some(kind)
+                && Helper::is_plainly_named(path)
+                && (path.parent() != Some(&dir.folder) || dir.named_cases.is_some())
+        };
         for folder in [dir.named_cases.as_deref(), first_folder].into_iter().flatten() {
             if folder.is_dir()
                 && let Some(path) = self.tree.list(folder)?.sources.iter().find(is_one)

@@ -1,5 +1,6 @@
 //! Turns a `ProblemSpec` into a `Problem`, by applying the user's selection and the settings.
 
+mod brute;
 mod generated;
 mod helpers;
 mod isolation;
@@ -23,6 +24,7 @@ use crate::config::{Layers, Overrides};
 use crate::formats::ProblemSpec;
 use crate::fs::shown;
 use crate::model::{Problem, Program, Setting};
+use brute::expect_slow_brutes;
 pub use generated::GeneratedTotal;
 use generated::{add_generated_cases, generation_programs, remove_placeholders};
 use helpers::HelperResolver;
@@ -90,13 +92,16 @@ pub fn resolve(
         tree.log.report(&problem.folder, diagnostic.clone());
     }
 
-    let helpers = HelperResolver { tree, spec, config, layers: &layers, languages };
+    let helpers = HelperResolver { tree, spec, config, layers: &layers, languages, selection };
     add_cases_and_helpers(&helpers, request, generated, &mut problem)?;
     let graders = helpers.graders(&mut problem.settings)?;
     let solvers = SolverResolver::new(tree, spec, config, languages, &graders)?;
     let helper_paths: Vec<&Path> = problem.helpers().filter_map(Program::path).collect();
     (problem.solvers, problem.reference) =
         solvers.selected(selection, &helper_paths, &request.build_variants)?;
+    if request.stress_programs.is_none() && !request.makes_answers {
+        expect_slow_brutes(tree, spec, config, selection, &mut problem);
+    }
     let submission_folders = &tree.projects.owners.submissions.folders;
     if !submission_folders.is_empty() {
         let own_solvers = spec.solvers.iter().filter_map(|solver| solver.program.path());

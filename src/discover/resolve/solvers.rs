@@ -10,11 +10,11 @@ use super::readable::unsupported_if_unreadable;
 use super::variants::{BuildVariant, variants_of};
 use crate::config::{Config, SolverTable};
 use crate::discover::conventions::REFERENCE_STEMS;
-use crate::discover::layout::program_at;
+use crate::discover::layout::{is_library, program_at};
 use crate::discover::scan::Tree;
 use crate::discover::select::{NamedSolver, Selection};
 use crate::formats::{Graders, ProblemSpec, ShortName, unique_names};
-use crate::fs::file_stem;
+use crate::fs::{absolute, file_stem, shown};
 use crate::language::Languages;
 use crate::model::{Condition, Expectation, Program, Requirement, Solver};
 use crate::text::{did_you_mean, escape, natural};
@@ -77,6 +77,7 @@ impl<'a> SolverResolver<'a> {
             };
             solvers = self.own.clone();
             solvers.retain(|solver| solver.program.path().is_some_and(is_selected));
+            self.remove_libraries(&mut solvers);
             reference = self.reference.clone();
         } else {
             solvers = self.look_up(&selection.named_solvers)?;
@@ -122,13 +123,13 @@ impl<'a> SolverResolver<'a> {
         let on_disk = self.own.clone();
         for (key, table) in &config.solvers {
             let at_key = |error: Error| config.error_at(key.span(), &error.to_string());
-            let original =
-                find(&on_disk, table.source.as_ref().unwrap_or(key.get_ref())).map_err(at_key)?;
+            let source = table.source.as_ref().unwrap_or(key.get_ref());
+            let original = self.original(&on_disk, config, source).map_err(at_key)?;
             let flags = table.extra_flags.clone().map(Vec::from).unwrap_or_default();
             let variant = BuildVariant { language: table.language.clone(), tool: None, flags };
             let program =
                 variant.apply(self.tree, self.languages, &original.program).map_err(at_key)?;
-            let mut solver = Solver { name: escape(key.get_ref()), program, ..original.clone() };
+            let mut solver = Solver { name: escape(key.get_ref()), program, ..original };
             set_expectation(&mut solver, table, has_scores).map_err(at_key)?;
             self.own.retain(|other| other.name != solver.name);
             self.own.push(solver);
@@ -139,6 +140,38 @@ impl<'a> SolverResolver<'a> {
             self.reference = Some(solver.name.clone());
         }
         Ok(())
+    }
+
+    /// The solver that a table starts from: the one of this name, or else the file at this path.
+    fn original(&self, on_disk: &[Solver], config: &Config, source: &str) -> Result<Solver> {
+        let by_name = find(on_disk, source).cloned();
+        let path = absolute(&config.path.with_file_name(source))?;
+        if by_name.is_ok() || !path.is_file() {
+            return by_name;
+        }
+        let program = program_at(self.tree, &path, self.languages)?;
+        Ok(Solver::new(escape(source), self.with_rules(program)))
+    }
+
+    /// Removes the scripts that only define functions, unless something else may call those.
+    fn remove_libraries(&self, solvers: &mut Vec<Solver>) {
+        if self.spec.declares_solvers || !self.graders.additions.is_empty() {
+            return;
+        }
+        solvers.retain(|solver| {
+            let Some(path) = solver.program.path() else { return true };
+            let is_declared = solver.expectation.allows_failure()
+                || path.ancestors().any(|above| above.ends_with("solvers"));
+            if is_declared || !is_library(self.tree, &solver.program) {
+                return true;
+            }
+            let reason = "it only defines functions, and neither reads nor prints";
+            self.tree.log.ignore(path, reason);
+            self.tree
+                .log
+                .warn(&self.spec.dir.folder, format!("{} is not judged: {reason}", shown(path)));
+            false
+        });
     }
 
     /// The solvers that the command line names. One of the problem's own keeps its name, its

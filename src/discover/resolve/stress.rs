@@ -6,7 +6,7 @@ use anyhow::{Result, bail, ensure};
 
 use super::helpers::HelperResolver;
 use super::solvers::SolverResolver;
-use crate::discover::conventions::Helper;
+use crate::discover::conventions::{BRUTE_WORDS, Helper};
 use crate::discover::request::NamedStressPrograms;
 use crate::discover::select::NamedSolver;
 use crate::formats::FileTree;
@@ -14,9 +14,6 @@ use crate::fs::{file_stem, shell_path, shown};
 use crate::model::{InputSource, Problem, Program, Solver, StressPrograms, Trust, Verdict};
 use crate::text::{listed, problem_prefix};
 
-/// Words in the name of a plain, slow solver.
-const BRUTE_WORDS: [&str; 8] =
-    ["brute", "brut", "bruteforce", "bf", "naive", "slow", "stupid", "dumb"];
 /// Words in the name of a solver that is known to be right.
 const CORRECT_WORDS: [&str; 8] =
     ["reference", "ref", "model", "correct", "right", "good", "ac", "std"];

@@ -38,6 +38,8 @@ pub struct Tree {
     pub has_solvers: FolderCache<bool>,
     /// The cache of `readable_in`.
     pub readable: FolderCache<Arc<[PathBuf]>>,
+    /// The cache of `spare_sources`.
+    pub spare_sources: FolderCache<Rc<Vec<PathBuf>>>,
     /// The paths that the user named, which no `exclude` hides.
     named: Vec<PathBuf>,
     listings: FolderCache<Rc<Listing>>,
@@ -53,6 +55,7 @@ impl Tree {
             links: RefCell::default(),
             has_solvers: FolderCache::default(),
             readable: FolderCache::default(),
+            spare_sources: FolderCache::default(),
             listings: FolderCache::default(),
         }
     }

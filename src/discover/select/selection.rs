@@ -200,7 +200,7 @@ impl Selector<'_> {
                 specs.push(spec);
             }
             if specs.is_empty() {
-                specs = self.search.problems_in(folder, Depth::Whole)?;
+                specs = self.search.problems_for(solver.path(), folder)?;
             }
         }
         if specs.is_empty() {

@@ -3,26 +3,35 @@
 //! A folder of cases is a *container* (`tests`), a *group* (`secret`, `subtask2`), or is named after
 //! a problem. The first two kinds are *generic*.
 
+mod sources;
+
 use std::path::Path;
 
 use super::pairing::is_role_folder;
-use crate::fs::{extension, file_name, file_stem};
+use crate::fs::{extension, file_name};
+use crate::language::Languages;
+pub use sources::{BRUTE_WORDS, Helper, HelperName, REFERENCE_STEMS, name_words};
 
 /// The report that a run writes to the working folder.
 pub const DEFAULT_REPORT: &str = "ojrun-report.csv";
 
 /// Folders whose sources are all solvers.
-pub const SOLVER_FOLDERS: [&str; 6] =
-    ["solvers", "solutions", "solution", "sol", "submissions", "src"];
+pub const SOLVER_FOLDERS: [&str; 7] =
+    ["solvers", "solutions", "solution", "sol", "submissions", "submission", "src"];
 
-/// What the reference solution is usually called, the likeliest first.
-pub const REFERENCE_STEMS: [&str; 6] = ["reference", "model", "correct", "solution", "sol", "main"];
+/// Folders that contain a problem's solvers if it has no others, as one named after a language does.
+const SOURCE_FOLDERS: [&str; 7] =
+    ["code", "codes", "source", "sources", "sols", "solver", "golang"];
+
+/// Folders in which an IDE puts the executable, and people put its inputs beside it.
+const BUILD_FOLDERS: [&str; 7] = ["bin", "obj", "build", "debug", "release", "x64", "x86"];
 
 /// The words in the names of containers.
 #[rustfmt::skip]
-const CONTAINERS: [&str; 16] = [
+const CONTAINERS: [&str; 19] = [
     "test", "tests", "testdata", "testcase", "testcases", "testfiles", "testset", "data", "case",
-    "cases", "sample", "samples", "example", "examples", "io", "judgedata",
+    "cases", "sample", "samples", "example", "examples", "io", "judgedata", "spec", "specs",
+    "fixtures",
 ];
 
 /// The names of groups, without their numbers.
@@ -37,65 +46,11 @@ const NOT_DATA: [&str; 19] = [
     "class", "pyc", "exe", "css", "toml", "rst",
 ];
 
-/// The extensions of languages that judges accept, and that are not built in.
-const FOREIGN_EXTENSIONS: [&str; 19] = [
-    "pas", "dpr", "scala", "swift", "ml", "fs", "pl", "php", "lua", "zig", "nim", "jl", "ts",
-    "dart", "cr", "lisp", "clj", "f90", "py2",
+/// The extensions of sources that no language owns: it is not built in, or other files have them too.
+const FOREIGN_EXTENSIONS: [&str; 20] = [
+    "swift", "fs", "zig", "nim", "jl", "ts", "dart", "cr", "clj", "awk", "exs", "erl", "rkt",
+    "scm", "vb", "groovy", "pl", "d", "pp", "cl",
 ];
-
-const PACKAGING_FILES: [&str; 6] =
-    ["__init__.py", "setup.py", "conftest.py", "build.rs", "lib.rs", "mod.rs"];
-
-/// A kind of source that is not a solver, going by its name.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Helper {
-    Generator,
-    Checker,
-    Validator,
-    Interactor,
-    Grader,
-    /// A file such as `__init__.py`.
-    Packaging,
-}
-
-const HELPER_STEMS: [(Helper, &[&str]); 5] = [
-    (Helper::Generator, &["gen", "generator", "generate"]),
-    (Helper::Checker, &["checker", "check", "chk"]),
-    (Helper::Validator, &["validate", "validator"]),
-    (Helper::Interactor, &["interactor"]),
-    (Helper::Grader, &["grader"]),
-];
-
-impl Helper {
-    pub fn of(source: &Path) -> Option<Self> {
-        if PACKAGING_FILES.contains(&&*file_name(source)) {
-            return Some(Self::Packaging);
-        }
-        let stem = file_stem(source).to_ascii_lowercase();
-        let word = stem.split(ends_word).next()?;
-        HELPER_STEMS.iter().find(|(_, stems)| stems.contains(&word)).map(|&(helper, _)| helper)
-    }
-
-    /// Whether a helper's stem is its word alone, as in `checker` but not `checker_2`.
-    pub fn is_plainly_named(source: &Path) -> bool {
-        !file_stem(source).contains(ends_word)
-    }
-
-    pub fn description(self) -> &'static str {
-        match self {
-            Self::Generator => "a generator, by its name",
-            Self::Checker => "a checker, by its name",
-            Self::Validator => "a validator, by its name",
-            Self::Interactor => "an interactor, by its name",
-            Self::Grader => "a grader, by its name",
-            Self::Packaging => "part of a package, by its name",
-        }
-    }
-}
-
-fn ends_word(c: char) -> bool {
-    c.is_ascii_digit() || c == '_' || c == '-'
-}
 
 pub fn is_foreign_source(file: &Path) -> bool {
     FOREIGN_EXTENSIONS.contains(&extension(file))
@@ -103,6 +58,28 @@ pub fn is_foreign_source(file: &Path) -> bool {
 
 pub fn is_solver_folder(folder: &Path) -> bool {
     SOLVER_FOLDERS.contains(&&*file_name(folder).to_ascii_lowercase())
+}
+
+/// Whether a folder is called `code` or the like, or after a language or its extension.
+pub fn is_source_folder(folder: &Path, languages: &Languages) -> bool {
+    let name = file_name(folder).to_ascii_lowercase();
+    let name = name.trim_end_matches(|c: char| c.is_ascii_digit());
+    SOURCE_FOLDERS.contains(&name)
+        || languages.named(name).is_ok()
+        || languages.by_extension(format!("a.{name}").as_ref()).is_some()
+}
+
+pub fn is_build_folder(folder: &Path) -> bool {
+    let name = file_name(folder).to_ascii_lowercase();
+    // .NET adds the name of its version, as in `bin/Debug/net8.0`.
+    BUILD_FOLDERS.contains(&&*name) || (name.starts_with("net") && name.contains('.'))
+}
+
+/// Whether a name in lower case is how judges number problems, as `a`, `f2`, `1520c` and `p1001` are.
+pub fn is_problem_code(name: &str) -> bool {
+    let digits = name.bytes().filter(u8::is_ascii_digit).count();
+    let letters = name.bytes().filter(u8::is_ascii_alphabetic).count();
+    digits + letters == name.len() && (letters == 1 || digits > 2)
 }
 
 /// Whether a name such as `tests` or `sample_data` says only that the folder contains cases.
@@ -191,18 +168,6 @@ pub fn prefixes(name: &str) -> impl Iterator<Item = &str> {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn helpers_are_known_by_a_whole_first_word() {
-        let helper = |name: &str| Helper::of(Path::new(name));
-        assert_eq!(helper("Checker.java"), Some(Helper::Checker));
-        for name in ["gen2.py", "gen_tree.cpp", "generator-big.rs"] {
-            assert_eq!(helper(name), Some(Helper::Generator));
-        }
-        for name in ["genius.cpp", "checkers.py", "brute.cpp", "general.rs"] {
-            assert_eq!(helper(name), None);
-        }
-    }
 
     #[test]
     fn prefixes_end_at_separators_and_digits() {

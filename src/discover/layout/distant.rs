@@ -1,0 +1,218 @@
+//! Finds the solvers of a problem that has none in the usual places, further down its folder.
+//!
+//! `js/src/tree.py` is found for `data/tree/1.in` by its name. `python/x.py` is found for
+//! `tests/1.in` because there is no other candidate.
+
+use std::collections::{BTreeMap, HashSet, VecDeque};
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use anyhow::Result;
+
+use super::roles::{Company, behaviour, why_not_solver};
+use super::solvers::{FoundSolver, Programs, program_at, solvers_at};
+use super::split::{case_keys, solver_keys};
+use crate::discover::conventions::{
+    HelperName, child_towards, is_build_folder, is_container, is_generic, is_source_folder,
+};
+use crate::discover::pairing::pair;
+use crate::discover::scan::Tree;
+use crate::formats::{FileTree, Listing, ProblemDir};
+use crate::fs::{extension, file_name};
+use crate::language::Action;
+use crate::model::{Case, Program};
+
+/// The most folders that are searched for one problem's solvers, the nearest first.
+const MOST_FOLDERS: usize = 2000;
+/// More sources than this in one folder are more likely for as many problems than for one.
+const MOST_UNNAMED: usize = 4;
+
+/// The solvers that lie further away, and how they were recognised.
+pub enum Distant {
+    /// Each is named after some of the cases.
+    Named(Vec<FoundSolver>),
+    /// They are for all the cases.
+    ForAll(Vec<FoundSolver>),
+}
+
+/// Looks for solvers further away, unless one of the `near` ones looks like a real solver.
+pub fn distant_solvers(
+    tree: &Tree,
+    dir: &ProblemDir,
+    cases: &[Case],
+    near: &Programs,
+) -> Result<Option<Distant>> {
+    let top = search_folder(dir);
+    // A script at the top of a library is no reason to miss `verify/a.cpp` for `tests/a/1.in`.
+    let may_be_named =
+        cases.iter().all(|case| case.name.contains('/')) && dir.named_cases.is_none();
+    let has_solver = if may_be_named {
+        near.solvers.iter().any(|solver| runs_and_does(tree, &solver.program, Action::ReadsStdin))
+    } else {
+        !near.solvers.is_empty()
+    };
+    if has_solver || cases.is_empty() || tree.projects.root(top)?.is_none() {
+        return Ok(None);
+    }
+    let mut sources = Vec::clone(&spare_sources(tree, top));
+    sources.retain(|path| near.solvers.iter().all(|solver| solver.program.path() != Some(path)));
+
+    let own_id = dir.named_cases.as_deref().map(|folder| file_name(folder).to_lowercase());
+    let keys: HashSet<String> = match own_id {
+        Some(id) => HashSet::from([id]),
+        None => cases.iter().flat_map(|case| case_keys(&case.name)).collect(),
+    };
+    let named = namesakes(tree, top, &sources, &keys);
+    if !named.is_empty() {
+        let solvers = solvers_at(tree, top, &named)?;
+        let is_one_problem = dir.named_cases.is_some();
+        return Ok(Some(if is_one_problem {
+            Distant::ForAll(solvers)
+        } else {
+            Distant::Named(solvers)
+        }));
+    }
+    if !near.solvers.is_empty() || dir.named_cases.is_some() {
+        return Ok(None);
+    }
+    let solvers = only_candidates(tree, top, &sources)?;
+    Ok((!solvers.is_empty()).then_some(Distant::ForAll(solvers)))
+}
+
+/// The source that is most likely a problem's solver, among those that are not `used`.
+pub fn likeliest_solver(tree: &Tree, dir: &ProblemDir, used: &HashSet<&Path>) -> Option<PathBuf> {
+    let top = search_folder(dir);
+    tree.projects.root(top).ok()??;
+    let mut sources = tree.list(&dir.folder).ok()?.sources.clone();
+    let id = dir.named_cases.as_deref().map(|folder| file_name(folder).to_lowercase());
+    for path in spare_sources(tree, top).iter() {
+        if id.as_ref().is_none_or(|id| keys_of(top, path).contains(id)) {
+            sources.push(path.clone());
+        }
+    }
+    sources.retain(|path| !used.contains(path.as_path()));
+    sources.into_iter().find(|path| is_candidate(tree, path, Action::Reads))
+}
+
+/// The folder under which a problem's solvers may be: its own, or the one above `tests/<id>`.
+fn search_folder(dir: &ProblemDir) -> &Path {
+    let Some(named_cases) = &dir.named_cases else { return &dir.folder };
+    named_cases.ancestors().skip(1).find(|above| !is_container(above)).unwrap_or(named_cases)
+}
+
+/// The sources in the subfolders of `top`, the nearest first, except in those with their own cases.
+fn spare_sources(tree: &Tree, top: &Path) -> Rc<Vec<PathBuf>> {
+    let search = || {
+        let mut sources = Vec::new();
+        let mut pending = VecDeque::from(tree.list(top)?.folders.clone());
+        for _ in 0..MOST_FOLDERS {
+            let Some(folder) = pending.pop_front() else { break };
+            let Ok(listing) = tree.list(&folder) else { continue };
+            let is_for_helpers = !is_container(&folder) && HelperName::of(&folder).is_some();
+            let is_problem = !is_generic(&folder) && has_cases(tree, &listing);
+            if !is_for_helpers && !is_problem && !is_build_folder(&folder) {
+                sources.extend_from_slice(&listing.sources);
+                pending.extend(listing.folders.iter().cloned());
+            }
+        }
+        Ok(Rc::new(sources))
+    };
+    tree.spare_sources.get_or_compute(top, search).unwrap_or_default()
+}
+
+/// Whether there are cases in a folder, or directly in a subfolder such as `tests`.
+fn has_cases(tree: &Tree, listing: &Listing) -> bool {
+    let has_inputs = |listing: &Listing| {
+        let data = Vec::from_iter(listing.data.iter().map(PathBuf::as_path));
+        !pair(&data, |_| false).cases.is_empty()
+    };
+    let mut children = listing.folders.iter().filter(|child| is_generic(child));
+    has_inputs(listing)
+        || children.any(|child| tree.list(child).is_ok_and(|inner| has_inputs(&inner)))
+}
+
+/// The sources that are named after cases. Two in one language and in different folders may solve
+/// different problems, as `round1/a.c` and `round2/a.c` do, so neither is taken.
+fn namesakes(
+    tree: &Tree,
+    top: &Path,
+    sources: &[PathBuf],
+    case_keys: &HashSet<String>,
+) -> Vec<PathBuf> {
+    let mut by_key: BTreeMap<String, Vec<&PathBuf>> = BTreeMap::new();
+    for path in sources {
+        if let Some(key) = keys_of(top, path).into_iter().find(|key| case_keys.contains(key)) {
+            by_key.entry(key).or_default().push(path);
+        }
+    }
+    let mut found = Vec::new();
+    for mut paths in by_key.into_values() {
+        // A library may have the name too. It is told apart by reading nothing.
+        let is_only = paths.len() == 1;
+        paths.retain(|path| {
+            is_candidate(tree, path, if is_only { Action::Writes } else { Action::Reads })
+        });
+        let clash = |a: &Path, b: &Path| extension(a) == extension(b) && a.parent() != b.parent();
+        if !paths.iter().any(|a| paths.iter().any(|b| clash(a, b))) {
+            found.extend(paths.into_iter().cloned());
+        }
+    }
+    found
+}
+
+/// The solvers under `top`, if they are few, and in one subfolder or in one for each language.
+fn only_candidates(tree: &Tree, top: &Path, sources: &[PathBuf]) -> Result<Vec<FoundSolver>> {
+    let project = tree.projects.with_settings_for(top)?;
+    let mut by_folder: BTreeMap<&Path, Vec<PathBuf>> = BTreeMap::new();
+    for path in sources {
+        if let Some(child) = child_towards(top, path).filter(|child| !is_generic(child)) {
+            by_folder.entry(child).or_default().push(path.clone());
+        }
+    }
+    let mut in_source_folders = Vec::new();
+    let mut in_others = Vec::new();
+    for (folder, paths) in by_folder {
+        let mut solvers = paths.iter().filter(|path| is_candidate(tree, path, Action::Reads));
+        let Some(first) = solvers.next() else { continue };
+        let others = Vec::from_iter(solvers.take(MOST_UNNAMED));
+        if others.len() == MOST_UNNAMED || others.iter().any(|path| path.parent() != first.parent())
+        {
+            return Ok(Vec::new());
+        }
+        let paths = Vec::from_iter(others.into_iter().chain([first]).cloned());
+        if is_source_folder(folder, &project.languages) {
+            in_source_folders.extend(paths);
+        } else {
+            in_others.push(paths);
+        }
+    }
+    if in_source_folders.is_empty()
+        && let [only] = &in_others[..]
+        && only.len() == 1
+    {
+        return solvers_at(tree, top, only);
+    }
+    solvers_at(tree, top, &in_source_folders)
+}
+
+fn keys_of(top: &Path, path: &Path) -> Vec<String> {
+    solver_keys(path.strip_prefix(top).unwrap_or(path))
+}
+
+/// Whether a source has an entry point, does `action`, and is no helper or shell script.
+fn is_candidate(tree: &Tree, path: &Path, action: Action) -> bool {
+    let Ok(project) = tree.projects.with_settings_for(path.parent().unwrap_or(path)) else {
+        return false;
+    };
+    let Ok(program) = program_at(tree, path, &project.languages) else { return false };
+    runs_and_does(tree, &program, action)
+        && why_not_solver(tree, path, &program, Company::Alone).is_none()
+}
+
+/// Whether a program has an entry point, and does `action`.
+fn runs_and_does(tree: &Tree, program: &Program, action: Action) -> bool {
+    let Program::Source(source) = program else { return true };
+    source.language.id != "shell"
+        && source.files().any(|file| tree.scanner.has_main(file, &source.language))
+        && behaviour(tree, program).does(action)
+}

@@ -1,0 +1,167 @@
+//! Decides whether a source is a solver or a helper, from its name and from what it does.
+
+use std::path::Path;
+
+use crate::discover::conventions::{Helper, HelperName, prefixes};
+use crate::discover::scan::Tree;
+use crate::formats::FileTree;
+use crate::fs::{file_name, file_stem};
+use crate::language::{Action, Behaviour};
+use crate::model::Program;
+
+/// Why a source is not a solver.
+pub struct NotSolver {
+    pub helper: Helper,
+    /// Its name, or what it does, as in "it runs other programs".
+    evidence: Option<&'static str>,
+    /// Whether it could be a solver after all, so that the run must mention it.
+    pub is_doubtful: bool,
+}
+
+impl NotSolver {
+    pub fn reason(&self) -> String {
+        match self.evidence {
+            Some(evidence) => format!("{}: {evidence}", self.helper.description()),
+            None => format!("{}, by its name", self.helper.description()),
+        }
+    }
+}
+
+/// What else is known of a source, besides its name and its text.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Company {
+    /// The problem has, or may have, other solvers.
+    WithSolvers,
+    /// The problem has no other solver, or is named after this source.
+    Alone,
+    /// The user put it where solvers go, such as `solvers/`.
+    Declared,
+}
+
+/// Why the program in `path` is not a solver, or `None` if it is one.
+pub fn why_not_solver(
+    tree: &Tree,
+    path: &Path,
+    program: &Program,
+    mut company: Company,
+) -> Option<NotSolver> {
+    let name = HelperName::of(path);
+    let has_role = Helper::of(path).is_some();
+    let Some(HelperName { helper, is_certain }) = name else {
+        if company != Company::WithSolvers {
+            return None;
+        }
+        let (helper, evidence) = evident_helper(&behaviour(tree, program))?;
+        return Some(NotSolver { helper, evidence: Some(evidence), is_doubtful: true });
+    };
+    let by_name = |is_doubtful| Some(NotSolver { helper, evidence: None, is_doubtful });
+    if helper == Helper::Packaging {
+        return by_name(false);
+    }
+    if company == Company::Declared && !has_role {
+        return None;
+    }
+    if is_namesake(tree, path) {
+        company = Company::Alone;
+    }
+
+    let behaviour = behaviour(tree, program);
+    let does = |action| behaviour.does(action);
+    // A checker is told its files in arguments. Without any, `check.py` runs the tests itself.
+    if helper == Helper::Checker && does(Action::StartsPrograms) && !does(Action::ReadsArguments) {
+        let evidence = Some("it runs other programs");
+        return Some(NotSolver { helper: Helper::Test, evidence, is_doubtful: false });
+    }
+    if does(Action::UsesTestlib) || does(Action::StartsPrograms) {
+        return by_name(false);
+    }
+    let has_sign = helper.sign().is_some_and(does) || evident_helper(&behaviour).is_some();
+    let is_solver = if company == Company::Alone {
+        let reads_and_writes = does(Action::Reads) && does(Action::Writes);
+        if has_role || is_certain {
+            reads_and_writes && !has_sign
+        } else {
+            does(Action::ReadsStdin) || !has_sign && (reads_and_writes || helper == Helper::Test)
+        }
+    } else {
+        does(Action::ReadsStdin) && does(Action::Writes) && !has_sign && !is_certain
+    };
+    if is_solver {
+        return None;
+    }
+    let is_doubtful = if company == Company::Declared {
+        !Helper::is_plainly_named(path)
+    } else {
+        !is_certain && (does(Action::ReadsStdin) || !(has_sign || has_role))
+    };
+    by_name(is_doubtful)
+}
+
+/// The kind of helper that a program is whatever its name, and the evidence for that.
+fn evident_helper(behaviour: &Behaviour) -> Option<(Helper, &'static str)> {
+    let does = |action| behaviour.does(action);
+    if does(Action::UsesTestlib) {
+        Some((Helper::Script, "it uses testlib"))
+    } else if does(Action::ReadsStdin) {
+        None
+    } else if does(Action::StartsPrograms) && does(Action::MentionsCases) {
+        Some((Helper::Test, "it runs other programs"))
+    } else if does(Action::HasUnitTests) {
+        Some((Helper::Test, "it has unit tests and does not read standard input"))
+    } else if does(Action::DoesChores) {
+        Some((
+            Helper::Script,
+            "it lists folders, downloads or draws, and does not read standard input",
+        ))
+    } else if does(Action::IsRandom) && !does(Action::Reads) {
+        Some((Helper::Generator, "it uses random numbers and reads nothing"))
+    } else {
+        None
+    }
+}
+
+/// What a program does. The programs that it imports do not count, as a test imports its solver.
+pub fn behaviour(tree: &Tree, program: &Program) -> Behaviour {
+    let mut behaviour = Behaviour::default();
+    let Program::Source(source) = program else {
+        if let Program::Cargo(binary) = program {
+            tree.scanner.add_behaviour(&binary.entry, &binary.language, &mut behaviour);
+        }
+        return behaviour;
+    };
+    for file in source.files() {
+        if file == source.entry || !tree.scanner.runs_by_itself(file, &source.language) {
+            tree.scanner.add_behaviour(file, &source.language, &mut behaviour);
+        }
+    }
+    behaviour
+}
+
+/// Whether a script only defines functions, and neither reads nor prints. It cannot pass a case.
+pub fn is_library(tree: &Tree, program: &Program) -> bool {
+    let Program::Source(source) = program else { return false };
+    // The first two tests are cheap, and settle nearly every solver.
+    if source.language.main.is_some()
+        || tree.scanner.mentions(&source.entry, "print")
+        || !tree.scanner.only_defines(&source.entry, &source.language)
+    {
+        return false;
+    }
+    let behaviour = behaviour(tree, program);
+    !behaviour.does(Action::Reads) && !behaviour.does(Action::Writes)
+}
+
+/// Whether a source is named as its folder is, or as some file of cases beside it begins.
+fn is_namesake(tree: &Tree, path: &Path) -> bool {
+    let stem = file_stem(path).to_lowercase();
+    let Some(folder) = path.parent() else { return false };
+    let has_stem =
+        |other: &Path| prefixes(&file_name(other).to_lowercase()).any(|start| start == stem);
+    // `test1.in` is not named after `test.py`.
+    let may_name_cases = !tree.has_generic_name(stem.as_ref());
+    file_name(folder).to_lowercase() == stem
+        || (may_name_cases
+            && tree
+                .list(folder)
+                .is_ok_and(|listing| listing.data.iter().any(|file| has_stem(file))))
+}

@@ -1,0 +1,70 @@
+//! Reports the problems that have cases but no solver.
+
+use std::collections::{HashMap, HashSet};
+use std::path::Path;
+
+use super::layout::likeliest_solver;
+use super::scan::Tree;
+use super::select::{Selected, literal_glob};
+use crate::formats::CPH_FOLDER;
+use crate::fs::{cache_folder, shell_path, shell_word, shown};
+use crate::model::{Diagnostic, Problem, Program};
+use crate::text::{counted, listed};
+
+/// A diagnostic for each problem with a source that may be its solver, and one for all the others.
+pub fn no_solvers(
+    tree: &Tree,
+    selected: &[Selected],
+    problems: &[Problem],
+    unsolved: &[Problem],
+) -> Vec<Diagnostic> {
+    if unsolved.is_empty() {
+        return Vec::new();
+    }
+    let by_name: HashMap<&String, &Selected> =
+        selected.iter().map(|problem| (&problem.name, problem)).collect();
+    let programs = problems.iter().chain(unsolved).flat_map(Problem::programs);
+    let used: HashSet<&Path> = programs.filter_map(Program::path).collect();
+    let mut diagnostics = Vec::new();
+    let mut without_candidate = Vec::new();
+    let mut case_count = 0;
+    for problem in unsolved {
+        let folder = folder_of_cases(problem).unwrap_or(&problem.folder);
+        let Some(solver) = likeliest_solver(tree, &by_name[&problem.name].spec.dir, &used) else {
+            without_candidate.push(shown(folder));
+            case_count += problem.cases.len();
+            continue;
+        };
+        let mut command = format!("ojrun {} {}", shell_path(&solver), shell_path(folder));
+        let shares_folder =
+            |other: &Problem| other.cases.iter().any(|case| case.input.starts_with(folder));
+        if problems.iter().any(shares_folder) {
+            command += &format!(" --problem {}", shell_word(literal_glob(&problem.name)));
+        }
+        diagnostics.push(Diagnostic::skipped(format!(
+            "no solver for the {} in {}; name one, as in `{command}`",
+            counted(problem.cases.len(), "case"),
+            shown(folder)
+        )));
+    }
+    if !without_candidate.is_empty() {
+        diagnostics.push(Diagnostic::skipped(format!(
+            "no solver for the {} in {}; add one, or name one on the command line",
+            counted(case_count, "case"),
+            listed(without_candidate)
+        )));
+    }
+    diagnostics
+}
+
+/// The innermost folder with all the inputs, unless a tool keeps them where the user would not look.
+fn folder_of_cases(problem: &Problem) -> Option<&Path> {
+    let first = &problem.cases.first()?.input;
+    let is_cached = cache_folder()
+        .is_some_and(|cache| first.starts_with(&cache) != problem.folder.starts_with(&cache));
+    if is_cached || first.ancestors().any(|folder| folder.ends_with(CPH_FOLDER)) {
+        return None;
+    }
+    let has_all = |folder: &&Path| problem.cases.iter().all(|case| case.input.starts_with(folder));
+    first.ancestors().skip(1).find(has_all)
+}

@@ -1,0 +1,182 @@
+//! Guesses what a program does from the functions that its source mentions.
+//!
+//! The patterns cover all languages at once, so a new language adds its words to them.
+
+use std::sync::LazyLock;
+
+use regex::bytes::Regex;
+
+use super::comments::without_comments_and_strings;
+use super::entry_point::regex;
+use crate::model::Language;
+
+/// Something that a program does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Action {
+    ReadsStdin,
+    /// It reads anything: standard input or a file.
+    Reads,
+    Writes,
+    ReadsArguments,
+    Asserts,
+    IsRandom,
+    UsesTestlib,
+    HasUnitTests,
+    StartsPrograms,
+    /// It names files of cases, or compares files.
+    MentionsCases,
+    /// It lists folders, downloads or draws.
+    DoesChores,
+}
+
+/// The part of a source that a pattern is looked for in.
+#[derive(Clone, Copy, PartialEq)]
+enum Part {
+    /// The source without its comments and strings.
+    Code,
+    Whole,
+}
+
+const PATTERNS: [(Action, Part, &str); 14] = [
+    (
+        Action::ReadsStdin,
+        Part::Code,
+        concat!(
+            r"(?i:\bstdin\b)\s*(?:[^=\s]|$)|\b(?:raw_)?input\s*\(|\b(?:open|read|readFileSync)\s*\(\s*0",
+            r"|\b(?:cin|scanf|scanf_s|Scanf|gets|getchar\w*|fileinput|ARGF|getLine|getContents)\b",
+            r"|\b(?:interact|read_int|read_line|proconio|(?i:readln)\w*|System\.`?in|io\.(?:read|lines))\b",
+            r"|\bConsole\.(?:Read|In\b|OpenStandardInput)|\bfmt\.Scan|(?:^|[^.\w])(?:readLine|(?i:read))\s*\(",
+        ),
+    ),
+    (Action::ReadsStdin, Part::Whole, r"/dev/stdin|php://stdin"),
+    (
+        Action::Reads,
+        Part::Code,
+        r"(?i)\b(?:read|fread|fscan|fget|ifstream|scanner|bufferedreader|streamreader|file_get)|\bin\s+open\b",
+    ),
+    (
+        Action::Writes,
+        Part::Code,
+        r"(?i)print|write|cout|stdout|ofstream|\b(?:put|echo|interact|console\.log)",
+    ),
+    (
+        Action::ReadsArguments,
+        Part::Code,
+        r"\b(?:argv|args|Args)\s*\[|\b(?:sys\.argv|process\.argv|argparse|ARGV|env::args|getArgs)\b",
+    ),
+    (Action::Asserts, Part::Code, r"\b(?:assert|ensuref?)\b|\bexit\s*\(\s*4[23]"),
+    (
+        Action::IsRandom,
+        Part::Code,
+        r"\b(?:s?rand|[rR]andom|randint|randrange|random_device|mt19937\w*|mt_rand|cyaron|secrets)\b",
+    ),
+    (Action::UsesTestlib, Part::Code, r"\bregister(?:TestlibCmd|Validation|Gen|Interaction)\b"),
+    (Action::UsesTestlib, Part::Whole, r#"#\s*include\s*["<][^\n]*testlib\.h"#),
+    (
+        Action::HasUnitTests,
+        Part::Code,
+        concat!(
+            r"\b(?:unittest|pytest|junit|RSpec|Minitest|TEST_CASE|RUN_ALL_TESTS|testing\.[TB])\b",
+            r#"|\b(?:describe|it|test)\s*\(\s*""\s*,|\bTEST(?:_F)?\s*\(\w+,|^def test_"#,
+        ),
+    ),
+    (
+        Action::StartsPrograms,
+        Part::Code,
+        r"\b(?:subprocess|popen|ProcessBuilder|Command::new|exec\.Command|execSync|spawnSync|shell_exec)\b",
+    ),
+    // `system("pause")` and `system("cls")` are common in solvers.
+    (
+        Action::StartsPrograms,
+        Part::Whole,
+        r#"\bchild_process\b|\bsystem\s*\(\s*(?:[^"'\s)]|["'](?:[^pPcC]|[pP][^aA]|[cC][^lLoO]))"#,
+    ),
+    (
+        Action::MentionsCases,
+        Part::Whole,
+        r"\.(?:in|out|ans)\b['\x22 ]|\b(?:diff|fc|cmp|filecmp|glob|listdir)\b",
+    ),
+    (
+        Action::DoesChores,
+        Part::Code,
+        r"\b(?:listdir|os\.walk|r?glob|iterdir|readdirSync|shutil|urllib\d?|requests\.(?:get|post|Session)|bs4|selenium|matplotlib|setuptools)\b",
+    ),
+];
+
+static REGEXES: LazyLock<Vec<Regex>> = LazyLock::new(|| {
+    PATTERNS.iter().map(|(.., pattern)| regex(&format!("(?m){pattern}"))).collect()
+});
+
+/// The things that a program does.
+#[derive(Clone, Default)]
+pub struct Behaviour(Vec<Action>);
+
+impl Behaviour {
+    /// Adds what one of the program's files does.
+    pub fn add_source(&mut self, source: &str, language: &Language) {
+        let family = language.like.as_ref().unwrap_or(&language.id);
+        let code = without_comments_and_strings(source, family);
+        for (&(action, part, _), regex) in PATTERNS.iter().zip(&*REGEXES) {
+            let text = if part == Part::Code { &code } else { source };
+            if regex.is_match(text.as_bytes()) {
+                self.0.push(action);
+            }
+        }
+    }
+
+    pub fn does(&self, action: Action) -> bool {
+        self.0.contains(&action) || (action == Action::Reads && self.does(Action::ReadsStdin))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::language::table::Languages;
+
+    fn does(language: &str, source: &str, action: Action) -> bool {
+        let mut behaviour = Behaviour::default();
+        behaviour.add_source(source, Languages::builtin().named(language).unwrap());
+        behaviour.does(action)
+    }
+
+    #[test]
+    fn reading_standard_input_is_seen_in_each_language() {
+        for (language, source) in [
+            ("python", "n = int(input())"),
+            ("python", "from sys import stdin"),
+            ("python", "a, b = open(0).read().split()"),
+            ("cpp", "int main() { std::cin >> n; }"),
+            ("c", "int main() { fgets(line, 9, stdin); }"),
+            ("java", "new Scanner(System.in)"),
+            ("kotlin", "val n = readln().toInt()"),
+            ("csharp", "Console.ReadLine()"),
+            ("go", "bufio.NewReader(os.Stdin)"),
+            ("rust", "io::stdin().lines()"),
+            ("javascript", "require('fs').readFileSync('/dev/stdin')"),
+            ("haskell", "main = interact id"),
+            ("ruby", "puts gets"),
+            ("php", "fscanf(STDIN, '%d', $n);"),
+            ("pascal", "begin Read(n); end."),
+            ("lua", "print(io.read())"),
+            ("ocaml", "let n = Scanf.scanf \" %d\" (fun n -> n)"),
+        ] {
+            assert!(does(language, source, Action::ReadsStdin), "{source}");
+        }
+    }
+
+    #[test]
+    fn lookalikes_do_not_count() {
+        for (language, source, action) in [
+            ("python", "# input()\nprint('input()')", Action::ReadsStdin),
+            ("python", "run(command, stdin=file)", Action::ReadsStdin),
+            ("python", "text = file.read()", Action::ReadsStdin),
+            ("python", "open('1.in', 'w').write('1')", Action::Reads),
+            ("cpp", "system(\"pause\"); system(\"CLS\");", Action::StartsPrograms),
+            ("cpp", "int main(int argc, char **argv) {}", Action::ReadsArguments),
+            ("cpp", "int operand, grand;", Action::IsRandom),
+        ] {
+            assert!(!does(language, source, action), "{source}");
+        }
+    }
+}
