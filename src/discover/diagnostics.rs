@@ -14,7 +14,7 @@ use crate::model::{Case, Diagnostic, Problem, Program, Severity};
 /// Of more diagnostics than this with the same wording, only the first is shown.
 const MOST_ALIKE: usize = 20;
 /// The same for notes and warnings.
-const MOST_ALIKE_WARNINGS: usize = 4;
+const MOST_ALIKE_WARNINGS: usize = 5;
 
 /// Empties the log. Returns the ignored paths and the diagnostics that concern the selection.
 pub fn take_relevant(

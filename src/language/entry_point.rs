@@ -54,9 +54,8 @@ pub fn is_in(source: &str, language: &Language) -> bool {
 /// Whether a script defines functions or classes, and has no entry point.
 pub fn only_defines(source: &str, language: &Language) -> bool {
     let code = without_comments_and_strings(source, language.like.as_ref().unwrap_or(&language.id));
-    language.main.is_none()
-        && !TopLevel::read(&code).definitions.is_empty()
-        && !is_in(source, language)
+    let has_definitions = code.lines().any(|line| DEFINITION.is_match(line.as_bytes()));
+    language.main.is_none() && has_definitions && !is_in(source, language)
 }
 
 /// Whether a script has a main guard, or its top level prints or calls a function that solves.

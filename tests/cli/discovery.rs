@@ -69,10 +69,13 @@ fn a_contest_has_one_problem_for_each_name() {
 }
 
 #[test]
-fn a_missing_match_is_named_with_the_command_that_resolves_it() {
+fn a_missing_match_is_named() {
     let folder = Folder::with_layout("template.c a/main.c a/1.in a/1.out b/1.in b/1.out c/main.c");
     let run = folder.run("");
-    run.keys("a:main.c:1").exits(2).says("`ojrun SOLVER b`").says("no cases match c;");
+    run.keys("a:main.c:1")
+        .exits(2)
+        .says("no solver for the 1 case in b;")
+        .says("no cases match c;");
     folder.run("--allow-skip").exits(0);
 
     assert_found("a.c tests/a/1.in tests/a/1.out tests/b/1.in tests/b/1.out", "a:a.c:1").exits(2);
@@ -85,10 +88,10 @@ fn a_missing_match_is_named_with_the_command_that_resolves_it() {
 #[test]
 fn helpers_libraries_and_scripts_are_no_solvers() {
     let folder =
-        Folder::with_layout("brute.c gen2.c validator-x.c grader.c run.sh old.pas 1.in 1.out");
+        Folder::with_layout("brute.c gen2.c validator-x.c grader.c run.sh old.zig 1.in 1.out");
     folder.write("main.c", "#include \"library.c\"\nint main(void) { echo(); }");
     folder.write("library.c", ECHO_C.replace("int main", "void echo"));
-    folder.run("").keys(".:brute.c:1 .:main.c:1").exits(0).says("old.pas is not judged");
+    folder.run("").keys(".:brute.c:1 .:main.c:1").exits(0).says("old.zig is not judged");
     let listing = folder.run("list");
     listing.exits(0).says("a generator, by its name").says("part of main.c").says("a shell script");
     assert!(listing.rows.is_empty());
@@ -105,15 +108,33 @@ fn a_folder_under_solvers_is_one_variant() {
 
 #[test]
 fn what_may_be_a_solver_or_a_problem_is_not_left_out_in_silence() {
-    let folder = Folder::with_layout(
-        "solvers/ok.sh solvers/gen_all.c wrong/e.c target/x.c Problem.toml 1.in 1.out",
-    );
+    let folder = Folder::with_layout("solvers/ok.sh wrong/e.c target/x.c Problem.toml 1.in 1.out");
+    folder.write("solvers/gen_all.c", "int main(void) {}");
     let run = folder.run("");
     run.keys(".:ok.sh:1").says("solvers/gen_all.c is not judged").says("no cases match wrong/e.c");
     run.says("target is not searched").says("its name must be problem.toml");
     assert_found("problems/target/x.c testdata/target/1.in testdata/target/1.out", "target:x.c:1");
     assert_found("I/m.c I/in.txt I/out.txt O/m.c O/in.txt O/out.txt", "I:m.c:in.txt O:m.c:in.txt")
         .exits(0);
+}
+
+#[test]
+fn a_grader_may_include_each_solver_under_one_name() {
+    let folder = Folder::with_layout("1.in 1.out");
+    folder.write("grader.c", "#include \"sol.c\"\nint main(void) { echo(); }");
+    folder.write("sol.c", ECHO_C.replace("int main", "void echo"));
+    folder.write("wrong.c", "void echo(void) {}");
+    folder.run("").keys(".:sol.c:1 .:wrong.c:1").verdicts("AC WA");
+}
+
+#[test]
+fn a_brute_force_may_time_out_but_not_be_wrong() {
+    let folder = Folder::with_layout("solvers/fast.sh 1.in 1.out");
+    folder.write_script("solvers/brute.sh", "while ((SECONDS < 5)); do :; done");
+    folder.run("-t 0.1").verdicts("TLE AC").exits(0).says("its TLE is expected");
+    folder.run("-t 0.1 solvers/brute.sh").exits(1);
+    folder.write_script("solvers/brute.sh", "echo wrong");
+    folder.run("").verdicts("WA AC").exits(1);
 }
 
 #[test]

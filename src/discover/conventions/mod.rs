@@ -20,11 +20,15 @@ pub const SOLVER_FOLDERS: [&str; 7] =
     ["solvers", "solutions", "solution", "sol", "submissions", "submission", "src"];
 
 /// Folders that contain a problem's solvers if it has no others, as one named after a language does.
-const SOURCE_FOLDERS: [&str; 7] =
-    ["code", "codes", "source", "sources", "sols", "solver", "golang"];
+const SOURCE_FOLDERS: [&str; 8] =
+    ["code", "codes", "source", "sources", "sols", "solver", "golang", "python3"];
 
 /// Folders in which an IDE puts the executable, and people put its inputs beside it.
 const BUILD_FOLDERS: [&str; 7] = ["bin", "obj", "build", "debug", "release", "x64", "x86"];
+
+/// Words that number problems, as in `day1.py`.
+const PROBLEM_WORDS: [&str; 8] =
+    ["day", "problem", "prob", "task", "question", "q", "exercise", "ex"];
 
 /// The words in the names of containers.
 #[rustfmt::skip]
@@ -63,9 +67,8 @@ pub fn is_solver_folder(folder: &Path) -> bool {
 /// Whether a folder is called `code` or the like, or after a language or its extension.
 pub fn is_source_folder(folder: &Path, languages: &Languages) -> bool {
     let name = file_name(folder).to_ascii_lowercase();
-    let name = name.trim_end_matches(|c: char| c.is_ascii_digit());
-    SOURCE_FOLDERS.contains(&name)
-        || languages.named(name).is_ok()
+    SOURCE_FOLDERS.contains(&&*name)
+        || languages.named(&name).is_ok()
         || languages.by_extension(format!("a.{name}").as_ref()).is_some()
 }
 
@@ -79,7 +82,16 @@ pub fn is_build_folder(folder: &Path) -> bool {
 pub fn is_problem_code(name: &str) -> bool {
     let digits = name.bytes().filter(u8::is_ascii_digit).count();
     let letters = name.bytes().filter(u8::is_ascii_alphabetic).count();
-    digits + letters == name.len() && (letters == 1 || digits > 2)
+    // `v2` and `s2` are more likely a second version or solver.
+    let is_version = digits > 0 && name.starts_with(['v', 's']);
+    problem_number(name).is_some()
+        || (digits + letters == name.len() && (letters == 1 || digits > 2) && !is_version)
+}
+
+/// The number in a name such as `day01` or `problem_2`, in lower case.
+pub fn problem_number(name: &str) -> Option<u32> {
+    let (word, number) = name.split_at(name.find(|c: char| c.is_ascii_digit())?);
+    PROBLEM_WORDS.contains(&word.trim_end_matches(['-', '_'])).then(|| number.parse().ok())?
 }
 
 /// Whether a name such as `tests` or `sample_data` says only that the folder contains cases.

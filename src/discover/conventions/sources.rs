@@ -66,7 +66,7 @@ const CONVENTIONS: [Convention; 8] = [
         description: "a checker",
         roles: "checker check chk",
         names: "spj specialjudge testlibchecker outputvalidator outputchecker scorer",
-        doubtful_names: "verify verifier",
+        doubtful_names: "verifier",
         doubtful_words: "checker chk spj",
         sign: Some(Action::ReadsArguments),
     },
@@ -102,9 +102,9 @@ const CONVENTIONS: [Convention; 8] = [
         description: "a test script",
         roles: "",
         names: "runtest runtests runall runcases runsamples testall testrunner autotest \
-                autograder stresstest stresstester unittest unittests duipai",
-        doubtful_names: "run runner judge stress compare cmp diff pai evaluate eval grade bench \
-                         benchmark",
+                autograder stresstest stresstester unittest unittests duipai stress evaluate \
+                evaluator judge",
+        doubtful_names: "run runner compare cmp diff pai eval grade verify bench benchmark",
         doubtful_words: "test tests tester testing spec unittest",
         sign: Some(Action::IsRandom),
     },

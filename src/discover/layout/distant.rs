@@ -9,11 +9,12 @@ use std::rc::Rc;
 
 use anyhow::Result;
 
+use super::keys::{case_keys, solver_keys};
 use super::roles::{Company, behaviour, why_not_solver};
 use super::solvers::{FoundSolver, Programs, program_at, solvers_at};
-use super::split::{case_keys, solver_keys};
 use crate::discover::conventions::{
-    HelperName, child_towards, is_build_folder, is_container, is_generic, is_source_folder,
+    Helper, HelperName, child_towards, is_build_folder, is_container, is_generic, is_problem_code,
+    is_source_folder,
 };
 use crate::discover::pairing::pair;
 use crate::discover::scan::Tree;
@@ -108,7 +109,8 @@ fn spare_sources(tree: &Tree, top: &Path) -> Rc<Vec<PathBuf>> {
         for _ in 0..MOST_FOLDERS {
             let Some(folder) = pending.pop_front() else { break };
             let Ok(listing) = tree.list(&folder) else { continue };
-            let is_for_helpers = !is_container(&folder) && HelperName::of(&folder).is_some();
+            let is_for_helpers = !is_container(&folder)
+                && HelperName::of(&folder).is_some_and(|name| name.helper != Helper::Test);
             let is_problem = !is_generic(&folder) && has_cases(tree, &listing);
             if !is_for_helpers && !is_problem && !is_build_folder(&folder) {
                 sources.extend_from_slice(&listing.sources);
@@ -182,6 +184,9 @@ fn only_candidates(tree: &Tree, top: &Path, sources: &[PathBuf]) -> Result<Vec<F
         let paths = Vec::from_iter(others.into_iter().chain([first]).cloned());
         if is_source_folder(folder, &project.languages) {
             in_source_folders.extend(paths);
+        } else if is_problem_code(&file_name(folder).to_lowercase()) {
+            // It is a contest, in which even `c` is a problem.
+            return Ok(Vec::new());
         } else {
             in_others.push(paths);
         }

@@ -5,6 +5,7 @@ mod case_names;
 mod cases;
 mod distant;
 mod duplicates;
+mod keys;
 mod own_folder;
 mod problem_dir;
 mod roles;

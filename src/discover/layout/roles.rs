@@ -81,7 +81,7 @@ pub fn why_not_solver(
         if has_role || is_certain {
             reads_and_writes && !has_sign
         } else {
-            does(Action::ReadsStdin) || !has_sign && (reads_and_writes || helper == Helper::Test)
+            does(Action::ReadsStdin) || (!has_sign && (reads_and_writes || helper == Helper::Test))
         }
     } else {
         does(Action::ReadsStdin) && does(Action::Writes) && !has_sign && !is_certain
@@ -91,8 +91,11 @@ pub fn why_not_solver(
     }
     let is_doubtful = if company == Company::Declared {
         !Helper::is_plainly_named(path)
+    } else if is_certain {
+        // `judge.py` may be either. A template or a validator reads standard input too.
+        helper == Helper::Test && does(Action::ReadsStdin) && !has_sign
     } else {
-        !is_certain && (does(Action::ReadsStdin) || !(has_sign || has_role))
+        does(Action::ReadsStdin) || !(has_sign || has_role)
     };
     by_name(is_doubtful)
 }

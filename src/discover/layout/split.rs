@@ -1,18 +1,15 @@
 //! Makes two problems of `a.cpp`, `a1.in`, `b.cpp` and `b1.in` in one folder.
-//!
-//! A solver and a case belong together if they share a *key*: a name that the solver's path ends
-//! with, and that the case's name starts with.
 
-use std::collections::{BTreeMap, HashSet};
-use std::path::Path;
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
 
 use anyhow::Result;
 
 use super::distant::{Distant, distant_solvers};
-use super::solvers::{FoundSolver, Programs, is_called_main};
+use super::keys::{case_keys, solver_keys};
+use super::solvers::{FoundSolver, Programs};
 use crate::config::{PROBLEM_FILE, may_set};
-use crate::discover::conventions::{REFERENCE_STEMS, is_generic, is_problem_code, prefixes};
+use crate::discover::conventions::{is_problem_code, prefixes, problem_number};
 use crate::discover::pairing::is_role_folder;
 use crate::discover::scan::Tree;
 use crate::formats::{ProblemDir, ProblemSpec, ShortName, SolverLocation};
@@ -47,8 +44,8 @@ pub fn split_by_name(
     if !must_split && !groups.are_problems(&dir, &programs.solvers) {
         if groups.by_key.len() > 1 && dir.named_cases.is_none() {
             warn_of_mixed_names(tree, &dir, &groups, &programs.solvers);
-        } else if is_scratch_case(&cases) && are_unrelated(&programs.solvers, 3) {
-            // Nothing says which of them the case was last used for.
+        } else if are_for_any_one(&cases, &programs.solvers) {
+            // Nothing says which solver the cases were last used for.
             programs.solvers.clear();
         }
         return Ok(vec![loose_spec(dir, cases, programs)]);
@@ -93,10 +90,25 @@ struct Groups<'a> {
 
 impl<'a> Groups<'a> {
     fn new(cases: &'a [Case], solvers: &[FoundSolver]) -> Self {
-        let keys: HashSet<String> = solvers.iter().flat_map(keys_of).collect();
+        let keys: BTreeSet<String> = solvers.iter().flat_map(keys_of).collect();
         let mut groups = Self { by_key: BTreeMap::new(), others: Vec::new() };
+        // `input01.txt` is for `day1.py`.
+        let by_number: HashMap<u32, &String> = keys
+            .iter()
+            .filter(|key| !key.contains('/'))
+            .filter_map(|key| Some((problem_number(key)?, key)))
+            .collect();
+        let with_number = |case: &Case| {
+            let digits =
+                case.name.split(|c: char| !c.is_ascii_digit()).find(|run| !run.is_empty())?;
+            by_number
+                .get(&digits.parse().ok()?)
+                .filter(|_| by_number.len() > 1)
+                .map(|&key| key.clone())
+        };
         for case in cases {
-            match case_keys(&case.name).into_iter().find(|key| keys.contains(key)) {
+            let by_name = case_keys(&case.name).into_iter().find(|key| keys.contains(key));
+            match by_name.or_else(|| with_number(case)) {
                 Some(key) => groups.by_key.entry(key).or_default().push(case),
                 None => groups.others.push(case),
             }
@@ -118,12 +130,16 @@ impl<'a> Groups<'a> {
         if self.by_key.len() > 1 && self.others.is_empty() {
             return true;
         }
+        // In `sum/`, every source solves `sum`.
+        if self.by_key.contains_key(&file_name(&dir.folder).to_lowercase()) {
+            return false;
+        }
         // `1.c` and `2.c` may be two attempts, and `1.in` the first case of both.
         let is_small_number = |key: &String| key.parse::<u32>().is_ok_and(|number| number < 100);
         let named: usize = self.by_key.values().map(Vec::len).sum();
+        let are_most_named = named > self.others.len();
         !keys().all(is_small_number)
-            && (self.by_key.len() > 2 || named > self.others.len())
-            && (self.by_key.len() > 2 || are_unrelated(solvers, 2))
+            && (self.by_key.len() > 2 || (are_most_named && are_unrelated(solvers, 2)))
     }
 }
 
@@ -143,12 +159,22 @@ fn are_unrelated(solvers: &[FoundSolver], codes: usize) -> bool {
     found_codes.len() >= codes || starts.len() > MOST_OF_ONE_PROBLEM
 }
 
-/// Whether there is just one case, with a name such as `input.txt` that fits any problem.
-fn is_scratch_case(cases: &[Case]) -> bool {
-    let [case] = cases else { return false };
-    let stem = file_stem(&case.input).to_lowercase();
-    !case.name.contains('/')
-        && (is_role_folder(&stem) || ["inputf", "test", "data"].contains(&&*stem))
+/// Whether the solvers are for different problems, and take turns with the cases: there is just one
+/// with a name such as `input.txt`, or the solvers are numbered as on Codeforces.
+fn are_for_any_one(cases: &[Case], solvers: &[FoundSolver]) -> bool {
+    const FEWEST_PROBLEMS: usize = 3;
+    if let [case] = cases {
+        let stem = file_stem(&case.input).to_lowercase();
+        if is_role_folder(&stem) || stem == "inputf" {
+            return are_unrelated(solvers, FEWEST_PROBLEMS);
+        }
+    }
+    let is_contest_and_letter = |stem: &String| {
+        let contest = stem.strip_suffix(|c: char| c.is_ascii_alphabetic());
+        contest.is_some_and(|contest| contest.len() > 2 && contest.parse::<u16>().is_ok())
+    };
+    solvers.iter().map(stem).filter(is_contest_and_letter).collect::<HashSet<_>>().len()
+        >= FEWEST_PROBLEMS
 }
 
 fn warn_of_mixed_names(tree: &Tree, dir: &ProblemDir, groups: &Groups, solvers: &[FoundSolver]) {
@@ -178,30 +204,4 @@ fn stem(solver: &FoundSolver) -> String {
 
 fn keys_of(solver: &FoundSolver) -> Vec<String> {
     solver_keys(solver.name.text().as_ref())
-}
-
-/// The keys of a solver, longest first: `r1/a` and `a`, for `r1/a.test.c` or `r1/a/main.c`.
-pub fn solver_keys(name: &Path) -> Vec<String> {
-    let mut parts = Vec::from_iter(name.iter().map(|part| file_name(part.as_ref()).to_lowercase()));
-    parts.pop();
-    let stem = file_stem(name).to_lowercase();
-    if parts.is_empty() || !(is_called_main(name) || REFERENCE_STEMS.contains(&&*stem)) {
-        parts.push(stem.strip_suffix(".test").unwrap_or(&stem).into());
-    }
-    (0..parts.len()).map(|start| parts[start..].join("/")).collect()
-}
-
-/// The keys of a case, longest first: `a1.txt`, `a1` and `a`, for `a1.txt` or `input_a1.txt`.
-pub fn case_keys(name: &str) -> Vec<String> {
-    let name = name.to_lowercase();
-    let mut keys = Vec::from_iter(prefixes(&name).map(String::from));
-    if let Some((first, rest)) = name.split_once(['-', '_', '/'])
-        && is_generic(first.as_ref())
-        && rest.starts_with(char::is_alphabetic)
-    {
-        keys.extend(prefixes(rest).map(String::from));
-    }
-    // `test1.in` is not named after `test.py`.
-    keys.retain(|key| !is_generic(key.as_ref()));
-    keys
 }

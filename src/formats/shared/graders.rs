@@ -34,6 +34,8 @@ pub struct Addition {
     pub driver: Option<PathBuf>,
     /// The stems under which a driver may import the solver.
     pub modules: Vec<String>,
+    /// The name under which the driver includes the solver, as in `#include "sol.cpp"`.
+    pub included_as: Option<PathBuf>,
     /// Whether no setting asked for it. A solver with its own entry point then does not get it.
     pub is_guess: bool,
 }
@@ -64,10 +66,17 @@ impl Addition {
             let Some(language) = languages.of_program(stub) else { continue };
             let start = || Self { language: Some(family(language).into()), ..common.clone() };
             let addition = by_language.entry(family(language)).or_insert_with(start);
-            for imported in &tree.scanner().scan(stub, language).source.imported {
-                if has_extension(imported, &language.headers) {
-                    addition.insert(stub, imported);
+            let mut included = Vec::new();
+            for imported in tree.scanner().scan(stub, language).source.imported {
+                if has_extension(&imported, &language.headers) {
+                    addition.insert(stub, &imported);
+                } else if language.links == Links::Headers && !stubs.contains(&imported) {
+                    included.push(imported);
                 }
+            }
+            if let [solver] = &included[..] {
+                addition.included_as =
+                    solver.strip_prefix(stub.with_file_name("")).ok().map(Into::into);
             }
             addition.insert(stub, stub);
             if family(language) == "rust" {
@@ -109,7 +118,14 @@ impl Addition {
         let language = &source.language;
         let folder = bundle.entry.with_file_name("");
         let mut compiled = std::mem::take(&mut bundle.linked);
-        compiled.push(bundle.entry.clone());
+        // The solver takes the name that the driver includes, unless it imports a file of that name.
+        let alias = self.included_as.as_ref().map(|name| folder.join(name));
+        match alias.filter(|alias| !bundle.files.contains_key(alias)) {
+            Some(alias) => {
+                bundle.files.insert(alias, source.entry.clone());
+            }
+            None => compiled.push(bundle.entry.clone()),
+        }
         if let Some(driver) = &self.driver {
             if language.links == Links::None {
                 // The driver imports the solver, so copy that to each name that it may use.

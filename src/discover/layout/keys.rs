@@ -1,0 +1,36 @@
+//! The names by which solvers are matched to cases.
+//!
+//! A solver and a case belong together if they share a *key*: a name that the solver's path ends
+//! with, and that the case's name starts with.
+
+use std::path::Path;
+
+use super::solvers::is_called_main;
+use crate::discover::conventions::{REFERENCE_STEMS, is_generic, prefixes};
+use crate::fs::{file_name, file_stem};
+
+/// The keys of a solver, longest first: `r1/a` and `a`, for `r1/a.test.c` or `r1/a/main.c`.
+pub fn solver_keys(name: &Path) -> Vec<String> {
+    let mut parts = Vec::from_iter(name.iter().map(|part| file_name(part.as_ref()).to_lowercase()));
+    parts.pop();
+    let stem = file_stem(name).to_lowercase();
+    if parts.is_empty() || !(is_called_main(name) || REFERENCE_STEMS.contains(&&*stem)) {
+        parts.push(stem.strip_suffix(".test").unwrap_or(&stem).into());
+    }
+    (0..parts.len()).map(|start| parts[start..].join("/")).collect()
+}
+
+/// The keys of a case, longest first: `a1.txt`, `a1` and `a`, for `a1.txt` or `input_a1.txt`.
+pub fn case_keys(name: &str) -> Vec<String> {
+    let name = name.to_lowercase();
+    let mut keys = Vec::from_iter(prefixes(&name).map(String::from));
+    if let Some((first, rest)) = name.split_once(['-', '_', '/'])
+        && is_generic(first.as_ref())
+        && rest.starts_with(char::is_alphabetic)
+    {
+        keys.extend(prefixes(rest).map(String::from));
+    }
+    // `test1.in` is not named after `test.py`.
+    keys.retain(|key| !is_generic(key.as_ref()));
+    keys
+}
