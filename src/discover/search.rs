@@ -145,14 +145,14 @@ impl<'a> Search<'a> {
 
     /// Lists a folder and those beneath it, without the packages.
     fn walk(&self, top: &Path, depth: Depth) -> Result<Listings> {
-        self.tree.walk(top, |folder| {
-            let is_near = depth == Depth::Whole
+        let is_near = |folder: &Path| {
+            depth == Depth::Whole
                 || folder.parent() == Some(top)
                 || is_group(folder)
                 || is_build_folder(folder)
-                || folder.ancestors().take_while(|above| *above != top).any(is_generic);
-            is_near && !self.is_package(folder)
-        })
+                || folder.ancestors().take_while(|above| *above != top).any(is_generic)
+        };
+        self.tree.walk(top, is_near, |folder| self.is_package(folder))
     }
 
     /// The problems in these folders that a format describes.

@@ -402,6 +402,18 @@ fn every_ignored_file_has_its_reason() {
 }
 
 #[test]
+fn a_wide_search_finds_the_same_as_a_narrow_one() {
+    let layout = Layout::new("p0/problem.toml p1/data/secret/1.in p1/submissions/accepted/x.c");
+    layout.write("p0/problem.toml", "time_limit = 7").write("p1/data/secret/1.ans", "");
+    for number in (0..40).filter(|&number| number != 1) {
+        layout.write(&format!("p{number}/m.c"), "").write(&format!("p{number}/tests/1.in"), "");
+    }
+    let one_by_one = Vec::from_iter((0..40).map(|number| layout.found(&format!("p{number}"))));
+    assert_eq!(layout.found(""), one_by_one.join(" "));
+    assert_eq!(layout.discover("").problems[0].settings.time_limit.as_secs(), 7);
+}
+
+#[test]
 fn a_link_shares_cases_between_problems_but_does_not_repeat_them() {
     let layout = Layout::new("a/m.c a/tests/1.in b/m.c");
     for link in ["a/samples", "b/tests"] {

@@ -47,7 +47,7 @@ pub fn report_unmatched(
         if top.ancestors().any(|above| search.is_package(above)) {
             continue;
         }
-        let listings = tree.walk(top, |folder| !search.is_package(folder))?;
+        let listings = tree.walk(top, |_| true, |folder| search.is_package(folder))?;
         let unmatched = used.unmatched(tree, top, &listings)?;
         for listing in listings.values() {
             used.report_role_folders(tree, top, listing)?;

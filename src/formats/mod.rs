@@ -73,8 +73,11 @@ pub fn package_format(tree: &dyn FileTree, folder: &Path) -> Option<&'static Pac
         let file = folder.join(name);
         is_present(&file) && !tree.projects().owners.accepts(&file)
     };
-    package_formats()
-        .find(|format| (format.recognises)(folder) && !format.files.iter().any(has_untrusted_owner))
+    package_formats().find(|format| {
+        format.files.iter().any(|name| tree.may_contain(folder, name))
+            && (format.recognises)(folder)
+            && !format.files.iter().any(has_untrusted_owner)
+    })
 }
 
 /// Reads the package in a folder. The caller sets its `dir`.
@@ -142,7 +145,8 @@ pub fn warn_of_unread_settings(tree: &dyn FileTree, folder: &Path, is_beside_cas
             WarnIfUnread::BesideCases(names) if is_beside_cases => names,
             _ => continue,
         };
-        for path in names.iter().map(|name| folder.join(name)).filter(|path| path.is_file()) {
+        let names = names.iter().filter(|name| tree.may_contain(folder, name));
+        for path in names.map(|name| folder.join(name)).filter(|path| path.is_file()) {
             let path = shown(&path);
             let text = format!("{path} is not read, because its folder is not in a known format");
             tree.warn(folder, text);

@@ -36,18 +36,21 @@ impl Table {
 
 impl fmt::Display for Table {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let cell_widths = Vec::from_iter(self.rows.iter().flatten().map(|cell| width(cell)));
         let mut widths = vec![0; self.rows.iter().map(Vec::len).max().unwrap_or(0)];
-        for row in &self.rows {
-            for (widest, cell) in widths.iter_mut().zip(row) {
-                *widest = width(cell).max(*widest);
-            }
+        let columns = self.rows.iter().flat_map(|row| 0..row.len());
+        for (column, &width) in columns.zip(&cell_widths) {
+            widths[column] = widths[column].max(width);
         }
+        let spaces = " ".repeat(widths.iter().copied().max().unwrap_or(0));
+        let mut cell_widths = cell_widths.into_iter();
+        let mut line = String::new();
         for row in &self.rows {
-            let mut line = String::new();
-            for (column, cell) in row.iter().enumerate() {
-                let padding = " ".repeat(widths[column] - width(cell));
+            line.clear();
+            for ((column, cell), width) in row.iter().enumerate().zip(&mut cell_widths) {
+                let padding = &spaces[..widths[column] - width];
                 let is_right = self.right_aligned.contains(&column);
-                line.extend(if is_right { ["  ", &padding, cell] } else { ["  ", cell, &padding] });
+                line.extend(if is_right { ["  ", padding, cell] } else { ["  ", cell, padding] });
             }
             writeln!(f, "{}", line.trim_end())?;
         }
@@ -56,5 +59,6 @@ impl fmt::Display for Table {
 }
 
 fn width(cell: &str) -> usize {
-    strip_str(cell).map(UnicodeWidthStr::width).sum()
+    let is_plain = |text: &str| text.bytes().all(|byte| matches!(byte, b' '..=b'~'));
+    strip_str(cell).map(|text| if is_plain(text) { text.len() } else { text.width() }).sum()
 }

@@ -50,14 +50,15 @@ const NOT_DATA: [&str; 19] = [
     "class", "pyc", "exe", "css", "toml", "rst",
 ];
 
-/// The extensions of sources that no language owns: it is not built in, or other files have them too.
-const FOREIGN_EXTENSIONS: [&str; 20] = [
-    "swift", "fs", "zig", "nim", "jl", "ts", "dart", "cr", "clj", "awk", "exs", "erl", "rkt",
-    "scm", "vb", "groovy", "pl", "d", "pp", "cl",
-];
-
+/// Whether a file is a source whose extension no language owns: the language is not built in, or
+/// other files have that extension too.
+#[rustfmt::skip]
 pub fn is_foreign_source(file: &Path) -> bool {
-    FOREIGN_EXTENSIONS.contains(&extension(file))
+    matches!(
+        extension(file),
+        "swift" | "fs" | "zig" | "nim" | "jl" | "ts" | "dart" | "cr" | "clj" | "awk" | "exs" | "erl"
+            | "rkt" | "scm" | "vb" | "groovy" | "pl" | "d" | "pp" | "cl"
+    )
 }
 
 pub fn is_solver_folder(folder: &Path) -> bool {

@@ -118,7 +118,8 @@ impl<'a> ProblemDirs<'a> {
     }
 
     pub fn has_problem_file(&self, folder: &Path) -> bool {
-        self.tree.projects.has_settings(&folder.join(PROBLEM_FILE))
+        self.tree.may_contain(folder, PROBLEM_FILE)
+            && self.tree.projects.has_settings(&folder.join(PROBLEM_FILE))
     }
 
     fn looks_like_problem(&self, folder: &Path) -> Result<bool> {

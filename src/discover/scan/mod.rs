@@ -1,5 +1,6 @@
 //! Lists folders, and records what is skipped or cannot be read.
 
+mod entries;
 mod folder_cache;
 mod gaps;
 mod links;

@@ -8,8 +8,8 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use anyhow::{Result, bail};
-use walkdir::WalkDir;
 
+use super::entries::EntryReader;
 use super::folder_cache::FolderCache;
 use super::gaps::{is_settings_file, is_submodule, may_matter};
 use super::links::{FolderLinks, LinkDecision};
@@ -42,6 +42,7 @@ pub struct Tree {
     pub spare_sources: FolderCache<Rc<Vec<PathBuf>>>,
     /// The paths that the user named, which no `exclude` hides.
     named: Vec<PathBuf>,
+    entries: EntryReader,
     listings: FolderCache<Rc<Listing>>,
 }
 
@@ -56,6 +57,7 @@ impl Tree {
             has_solvers: FolderCache::default(),
             readable: FolderCache::default(),
             spare_sources: FolderCache::default(),
+            entries: EntryReader::default(),
             listings: FolderCache::default(),
         }
     }
@@ -66,14 +68,26 @@ impl Tree {
         Self { scanner, ..Self::new(self.projects.clone(), Vec::new()) }
     }
 
-    /// Lists `top` and the folders beneath it that `descend` accepts.
-    pub fn walk(&self, top: &Path, descend: impl Fn(&Path) -> bool) -> Result<Listings> {
+    /// Lists `top` and the folders beneath it that are wanted, and are not packages. A wanted folder
+    /// may be read ahead, which makes `is_package` cheap.
+    pub fn walk(
+        &self,
+        top: &Path,
+        is_wanted: impl Fn(&Path) -> bool,
+        is_package: impl Fn(&Path) -> bool,
+    ) -> Result<Listings> {
         let mut found = Listings::new();
-        let mut pending = vec![top.to_owned()];
-        while let Some(folder) = pending.pop() {
-            let listing = self.list(&folder)?;
-            pending.extend(listing.folders.iter().filter(|child| descend(child)).cloned());
-            found.insert(folder, listing);
+        let mut level = vec![top.to_owned()];
+        while !level.is_empty() {
+            let mut children = Vec::new();
+            for folder in level {
+                let listing = self.list(&folder)?;
+                children.extend(listing.folders.iter().filter(|child| is_wanted(child)).cloned());
+                found.insert(folder, listing);
+            }
+            self.entries.read_ahead(&Vec::from_iter(children.iter().map(PathBuf::as_path)));
+            children.retain(|child| !is_package(child));
+            level = children;
         }
         Ok(found)
     }
@@ -97,7 +111,7 @@ impl Tree {
         let mut known_kinds = Vec::new();
         let mut linked_folders = Vec::new();
         let mut is_empty = true;
-        for entry in WalkDir::new(folder).min_depth(1).max_depth(1) {
+        for entry in self.entries.take(folder) {
             let entry = match entry {
                 Ok(entry) => entry,
                 Err(error) => {
@@ -281,8 +295,12 @@ impl FileTree for Tree {
         self.listings.get_or_compute(folder, || self.read(folder).map(Rc::new))
     }
 
+    fn may_contain(&self, folder: &Path, name: &str) -> bool {
+        self.entries.may_contain(folder, name)
+    }
+
     fn walk_all(&self, top: &Path) -> Result<Listings> {
-        self.walk(top, |_| true)
+        self.walk(top, |_| true, |_| false)
     }
 
     fn pair(&self, files: &[&Path]) -> Vec<(PathBuf, Option<PathBuf>)> {

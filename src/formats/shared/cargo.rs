@@ -33,7 +33,7 @@ struct BinTarget {
 /// The binaries of the Cargo package in a folder, or `None` if there is no package.
 pub fn binaries(tree: &dyn FileTree, folder: &Path) -> Result<Option<Vec<CargoBinary>>> {
     let path = folder.join("Cargo.toml");
-    if !tree.projects().has_settings(&path) {
+    if !tree.may_contain(folder, "Cargo.toml") || !tree.projects().has_settings(&path) {
         return Ok(None);
     }
     let manifest = read_settings_file(&path).and_then(|text| parse_toml(&path, &text));

@@ -40,6 +40,10 @@ pub trait FileTree {
 
     fn list(&self, folder: &Path) -> Result<Rc<Listing>>;
 
+    /// False if the folder is known to have no entry of this name, which saves a system call. The
+    /// name must have no digit.
+    fn may_contain(&self, folder: &Path, name: &str) -> bool;
+
     /// Lists a folder and all the folders beneath it.
     fn walk_all(&self, top: &Path) -> Result<Listings>;
 

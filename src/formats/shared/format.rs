@@ -19,7 +19,8 @@ pub enum ProblemFormat {
 pub struct PackageFormat {
     /// The format's name in messages, such as "Polygon".
     pub name: &'static str,
-    /// The files that mark a folder as a package. It is not read if an untrusted user owns one.
+    /// The files that mark a folder as a package. It has at least one of them, and is not read if an
+    /// untrusted user owns one.
     pub files: &'static [&'static str],
     /// The test of whether a folder is such a package. It runs on every folder, so keep it cheap.
     pub recognises: fn(&Path) -> bool,
