@@ -179,6 +179,7 @@ fn a_helper_is_known_by_its_name_or_by_what_it_does() {
         "make_data.py",
         "x_testlib_checker.cpp",
         "x_validator1.cpp",
+        "validator_x.c=c",
         "testing_tool.py=py",
         "x.spec.js",
         "template.c=c",

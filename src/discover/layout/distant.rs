@@ -17,7 +17,7 @@ use crate::discover::conventions::{
     is_source_folder,
 };
 use crate::discover::pairing::pair;
-use crate::discover::scan::Tree;
+use crate::discover::scan::{Tree, is_dependency};
 use crate::formats::{FileTree, Listing, ProblemDir};
 use crate::fs::{extension, file_name};
 use crate::language::Action;
@@ -92,7 +92,8 @@ pub fn likeliest_solver(tree: &Tree, dir: &ProblemDir, used: &HashSet<&Path>) ->
         }
     }
     sources.retain(|path| !used.contains(path.as_path()));
-    sources.into_iter().find(|path| is_candidate(tree, path, Action::Reads))
+    let first_that = |action| sources.iter().find(|path| is_candidate(tree, path, action));
+    first_that(Action::ReadsStdin).or_else(|| first_that(Action::Reads)).cloned()
 }
 
 /// The folder under which a problem's solvers may be: its own, or the one above `tests/<id>`.
@@ -112,7 +113,11 @@ fn spare_sources(tree: &Tree, top: &Path) -> Rc<Vec<PathBuf>> {
             let is_for_helpers = !is_container(&folder)
                 && HelperName::of(&folder).is_some_and(|name| name.helper != Helper::Test);
             let is_problem = !is_generic(&folder) && has_cases(tree, &listing);
-            if !is_for_helpers && !is_problem && !is_build_folder(&folder) {
+            if !is_for_helpers
+                && !is_problem
+                && !is_build_folder(&folder)
+                && !is_dependency(&folder)
+            {
                 sources.extend_from_slice(&listing.sources);
                 pending.extend(listing.folders.iter().cloned());
             }

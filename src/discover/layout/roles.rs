@@ -12,7 +12,7 @@ use crate::model::Program;
 /// Why a source is not a solver.
 pub struct NotSolver {
     pub helper: Helper,
-    /// Its name, or what it does, as in "it runs other programs".
+    /// What it does, as in "it runs other programs". `None` if its name is the reason.
     evidence: Option<&'static str>,
     /// Whether it could be a solver after all, so that the run must mention it.
     pub is_doubtful: bool,
@@ -84,7 +84,10 @@ pub fn why_not_solver(
             does(Action::ReadsStdin) || (!has_sign && (reads_and_writes || helper == Helper::Test))
         }
     } else {
-        does(Action::ReadsStdin) && does(Action::Writes) && !has_sign && !is_certain
+        // These read standard input as a solver does, so `validator_2.cpp` keeps its role.
+        let keeps_role =
+            has_role && matches!(helper, Helper::Validator | Helper::Interactor | Helper::Grader);
+        does(Action::ReadsStdin) && does(Action::Writes) && !has_sign && !is_certain && !keeps_role
     };
     if is_solver {
         return None;

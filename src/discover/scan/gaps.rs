@@ -64,7 +64,8 @@ pub fn may_matter(path: &Path) -> bool {
         || !(is_dependency(path) || is_dependency(folder))
 }
 
-fn is_dependency(path: &Path) -> bool {
+/// Whether a folder is named like one with other people's code, or with documents.
+pub fn is_dependency(path: &Path) -> bool {
     let name = file_name(path).to_ascii_lowercase();
     let words = || name.split(['-', '_']);
     words().any(|word| DEPENDENCY_WORDS.contains(&word))
