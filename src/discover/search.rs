@@ -107,14 +107,23 @@ impl<'a> Search<'a> {
         Ok(Vec::new())
     }
 
-    /// The problems in a folder that have this solver, or all of them if none has.
+    /// The problems in a folder that a solver may be for: those that have it, or else the one in
+    /// its own folder that has no solver, or else all.
     pub fn problems_for(&self, solver: Option<&Path>, folder: &Path) -> Result<Specs> {
         let mut specs = self.problems_in(folder, Depth::Whole)?;
-        let has_solver = |spec: &Rc<ProblemSpec>| {
-            solver.is_some() && spec.solvers.iter().any(|own| own.program.path() == solver)
+        let Some(solver) = solver else { return Ok(specs) };
+        let has_it = |spec: &Rc<ProblemSpec>| {
+            spec.solvers.iter().any(|own| own.program.path() == Some(solver))
         };
-        if specs.iter().any(has_solver) {
-            specs.retain(has_solver);
+        let lacks_it = |spec: &Rc<ProblemSpec>| {
+            spec.solvers.is_empty()
+                && spec.declared_in.is_none()
+                && solver.parent() == Some(&spec.dir.folder)
+        };
+        if specs.iter().any(has_it) {
+            specs.retain(has_it);
+        } else if specs.iter().any(lacks_it) {
+            specs.retain(lacks_it);
         }
         Ok(specs)
     }

@@ -271,11 +271,13 @@ fn a_distant_solver_is_not_guessed() {
 }
 
 #[test]
-fn a_distant_solver_selects_its_own_problem() {
+fn a_named_solver_selects_its_own_problem() {
     let layout = Layout::new("data/a/1.in data/b/1.in js/a.py=py js/b.py=py");
     for paths in ["js/a.py", "data/a"] {
         assert_eq!(layout.found(paths), "a(js/a.py | a/1)", "{paths}");
     }
+    let layout = Layout::new("a.c b.c c.c input.txt d/m.c d/1.in");
+    assert_eq!(layout.found("b.c"), ".(b.c | input.txt)");
 }
 
 #[test]
