@@ -3,33 +3,41 @@
 use std::cell::RefCell;
 use std::collections::HashMap;
 use std::ffi::OsString;
-use std::path::Path;
-use std::thread;
+use std::os::unix::ffi::OsStringExt;
+use std::path::{Path, PathBuf};
+use std::{io, thread};
 
-use walkdir::{DirEntry, WalkDir};
-
-use crate::fs::split_path;
+use rustix::fs::{Dir, FileType, Mode, OFlags};
 
 /// Fewer folders than this are not worth a thread.
 const FEWEST_FOR_THREAD: usize = 16;
 const MOST_THREADS: usize = 4;
 
-pub type Entries = Vec<Result<DirEntry, walkdir::Error>>;
+/// The contents of a folder.
+#[derive(Default)]
+pub struct Entries {
+    /// The paths, each with its type. Links are not followed.
+    pub found: Vec<(PathBuf, FileType)>,
+    /// The error that ended the reading early.
+    pub error: Option<io::Error>,
+    /// The names without a digit. That leaves out nearly all cases, and no settings file.
+    names: Vec<Vec<u8>>,
+}
 
 /// The folders that have been read.
 #[derive(Default)]
 pub struct EntryReader {
     /// The entries that were read ahead, and have not been taken yet.
     ahead: RefCell<HashMap<OsString, Entries>>,
-    /// Each folder's names without a digit. That leaves out nearly all cases, and no settings file.
-    names: RefCell<HashMap<OsString, Vec<Box<[u8]>>>>,
+    /// The `names` of each folder that was read to its end.
+    names: RefCell<HashMap<OsString, Vec<Vec<u8>>>>,
 }
 
 impl EntryReader {
     /// The entries of a folder. They are not kept.
     pub fn take(&self, folder: &Path) -> Entries {
         let ahead = self.ahead.borrow_mut().remove(folder.as_os_str());
-        ahead.unwrap_or_else(|| self.remember(folder, read(folder)))
+        ahead.unwrap_or_else(|| self.remember_names(folder, read(folder)))
     }
 
     /// Reads those of the folders that have not been read, if there are many.
@@ -47,8 +55,9 @@ impl EntryReader {
                 // If no thread can be started, `take` reads these folders later.
                 started.extend(thread::Builder::new().spawn_scoped(scope, read_all));
             }
-            for (folder, found) in started.into_iter().flat_map(|thread| thread.join()).flatten() {
-                let entries = self.remember(folder, found);
+            for (folder, entries) in started.into_iter().flat_map(|thread| thread.join()).flatten()
+            {
+                let entries = self.remember_names(folder, entries);
                 self.ahead.borrow_mut().insert(folder.into(), entries);
             }
         });
@@ -59,24 +68,43 @@ impl EntryReader {
         let known = self.names.borrow();
         let Some(names) = known.get(folder.as_os_str()) else { return true };
         // Some file systems ignore letter case.
-        names.iter().any(|other| other.is_empty() || other.eq_ignore_ascii_case(name.as_bytes()))
+        names.iter().any(|other| other.eq_ignore_ascii_case(name.as_bytes()))
     }
 
-    fn remember(&self, folder: &Path, (entries, names): (Entries, Vec<Box<[u8]>>)) -> Entries {
-        self.names.borrow_mut().insert(folder.into(), names);
+    fn remember_names(&self, folder: &Path, mut entries: Entries) -> Entries {
+        if entries.error.is_none() {
+            self.names.borrow_mut().insert(folder.into(), std::mem::take(&mut entries.names));
+        }
         entries
     }
 }
 
-/// A folder's entries, and its names without a digit. An error gives an empty name, which fits any.
-fn read(folder: &Path) -> (Entries, Vec<Box<[u8]>>) {
-    let entries: Entries = WalkDir::new(folder).min_depth(1).max_depth(1).into_iter().collect();
-    let mut names = Vec::new();
-    for entry in &entries {
-        let name = entry.as_ref().map_or(&b""[..], |entry| split_path(entry.path()).1);
-        if !name.iter().any(u8::is_ascii_digit) {
-            names.push(name.into());
+fn read(folder: &Path) -> Entries {
+    let mut entries = Entries::default();
+    entries.error = read_into(folder, &mut entries).err();
+    entries
+}
+
+/// This runs for every file. `std::fs::read_dir` and `walkdir` copy each name several times.
+fn read_into(folder: &Path, entries: &mut Entries) -> io::Result<()> {
+    let flags = OFlags::RDONLY | OFlags::DIRECTORY | OFlags::CLOEXEC;
+    let start = folder.join("").into_os_string().into_vec();
+    for entry in Dir::new(rustix::fs::open(folder, flags, Mode::empty())?)? {
+        let entry = entry?;
+        let name = entry.file_name().to_bytes();
+        if matches!(name, b"." | b"..") {
+            continue;
         }
+        let path = PathBuf::from(OsString::from_vec([&start, name].concat()));
+        let mut kind = entry.file_type();
+        // Some file systems do not list the types.
+        if kind == FileType::Unknown {
+            kind = FileType::from_raw_mode(rustix::fs::lstat(&path)?.st_mode);
+        }
+        if !name.iter().any(u8::is_ascii_digit) {
+            entries.names.push(name.into());
+        }
+        entries.found.push((path, kind));
     }
-    (entries, names)
+    Ok(())
 }

@@ -8,6 +8,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use anyhow::{Result, bail};
+use rustix::fs::FileType;
 
 use super::entries::EntryReader;
 use super::folder_cache::FolderCache;
@@ -111,22 +112,16 @@ impl Tree {
         let mut known_kinds = Vec::new();
         let mut linked_folders = Vec::new();
         let mut is_empty = true;
-        for entry in self.entries.take(folder) {
-            let entry = match entry {
-                Ok(entry) => entry,
-                Err(error) => {
-                    let cause =
-                        error.io_error().map_or_else(|| error.to_string(), ToString::to_string);
-                    self.log.add_gap(folder, cause);
-                    continue;
-                }
-            };
-            is_empty = is_empty && entry.file_name() == ".git";
-            let is_link = entry.file_type().is_symlink();
-            let mut is_folder = entry.file_type().is_dir();
-            let mut is_file = entry.file_type().is_file();
+        let entries = self.entries.take(folder);
+        if let Some(error) = &entries.error {
+            self.log.add_gap(folder, error.to_string());
+        }
+        for (path, kind) in entries.found {
+            is_empty = is_empty && path.ends_with(".git");
+            let is_link = kind == FileType::Symlink;
+            let mut is_folder = kind == FileType::Directory;
+            let mut is_file = kind == FileType::RegularFile;
             let mut link_error = None;
-            let path = entry.into_path();
             if is_link {
                 match path.metadata() {
                     Ok(target) => (is_folder, is_file) = (target.is_dir(), target.is_file()),
