@@ -243,9 +243,8 @@ fn problems_that_are_called_by_numbers_stay_apart() {
         folder.run("-c cat --problem 10").keys("10:cat:1");
         let run = folder.write("1/solvers/a.sh", "cat").run("");
         run.keys("1:a.sh:1")
-            .says("in 2")
-            .says("in 10")
-            .says("2 items marked \"not judged\" above were skipped");
+            .says(&format!("no solver for the 2 cases in 2{place}, 10{place};"))
+            .says("1 item marked \"not judged\" above was skipped");
     }
 }
 

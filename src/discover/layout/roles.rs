@@ -112,8 +112,8 @@ fn evident_helper(behaviour: &Behaviour) -> Option<(Helper, &'static str)> {
         None
     } else if does(Action::StartsPrograms) && does(Action::MentionsCases) {
         Some((Helper::Test, "it runs other programs"))
-    } else if does(Action::HasUnitTests) {
-        Some((Helper::Test, "it has unit tests and does not read standard input"))
+    } else if does(Action::HasUnitTests) && !does(Action::Reads) {
+        Some((Helper::Test, "it has unit tests and reads nothing"))
     } else if does(Action::DoesChores) {
         Some((
             Helper::Script,
