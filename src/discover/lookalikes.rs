@@ -63,7 +63,7 @@ pub fn find(search: &Search, top: &Path) -> Result<Vec<PathBuf>> {
     if top.ancestors().any(|above| search.is_package(above)) {
         return Ok(found);
     }
-    for (folder, listing) in tree.walk(top, |folder| !search.is_package(folder))? {
+    for (folder, listing) in tree.walk(top, |_| true, |folder| search.is_package(folder))? {
         let mut files = Vec::new();
         for file in listing.data.iter().chain(&listing.others) {
             if is_named_like_cases(file) && !tree.log.is_ignored(file) {

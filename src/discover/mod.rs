@@ -24,6 +24,7 @@ mod single;
 #[cfg(test)]
 mod tests;
 mod unmatched;
+mod unsolved;
 
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -34,7 +35,7 @@ use crate::config::SubmissionFolders;
 use crate::language::Languages;
 use crate::model::{Diagnostic, Problem};
 pub use conventions::{DEFAULT_REPORT, is_special_folder, reason_to_skip};
-use diagnostics::{no_solver, take_relevant};
+use diagnostics::take_relevant;
 pub use layout::may_have_answers;
 use lookalikes::report_lookalikes;
 pub use pairing::{FileRole, answer_path, is_role_folder, pair, role_of_path};
@@ -50,6 +51,7 @@ use select::{
 pub use select::{Scope, literal_glob};
 pub use single::{CaseHome, home_for_case, problem_of_solver, solvers_of_input};
 use unmatched::report_unmatched;
+use unsolved::no_solvers;
 
 /// What discovery found.
 pub struct Discovery {
@@ -76,11 +78,6 @@ pub fn discover(request: &Request) -> Result<Discovery> {
 
     let selected = select(&search, &targets, request)
         .map_err(|error| with_first_gap(error, tree.log.take_gaps(), &targets.folders))?;
-    if wants_all_solvers(request, &selected) {
-        report_unmatched(&search, &targets.folders, &selected)?;
-        let specs = Vec::from_iter(selected.iter().map(|problem| &*problem.spec));
-        report_lookalikes(&search, &targets.folders, &specs)?;
-    }
     let selected = filter_problems(selected, filters)?;
 
     let mut problems = Vec::new();
@@ -92,6 +89,11 @@ pub fn discover(request: &Request) -> Result<Discovery> {
             Err(error) => errors.push(Diagnostic::error(&error)),
         }
     }
+    if wants_all_solvers(request, &selected) {
+        report_unmatched(&search, &targets.folders, &selected, &problems)?;
+        let specs = Vec::from_iter(selected.iter().map(|problem| &*problem.spec));
+        report_lookalikes(&search, &targets.folders, &specs)?;
+    }
     errors.dedup();
     if errors.is_empty() {
         check_languages_are_used(request, &problems)?;
@@ -100,8 +102,9 @@ pub fn discover(request: &Request) -> Result<Discovery> {
     filter_solvers_and_cases(&mut problems, filters)?;
     let unsolved = Vec::from_iter(problems.extract_if(.., |problem| problem.solvers.is_empty()));
 
+    let without_solver = no_solvers(&tree, &selected, &problems, &unsolved);
     let (ignored, mut diagnostics) = take_relevant(&tree, &targets, filters, &selected, &problems);
-    diagnostics.extend(unsolved.iter().map(no_solver).chain(errors));
+    diagnostics.extend(without_solver.into_iter().chain(errors));
     Ok(Discovery { scope, problems, unsolved, ignored, diagnostics })
 }
 

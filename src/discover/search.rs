@@ -8,7 +8,7 @@ use std::rc::Rc;
 use anyhow::Result;
 
 use super::conventions::{
-    above_solver_folder, is_container, is_generic, is_group, is_solver_folder,
+    above_solver_folder, is_build_folder, is_container, is_generic, is_group, is_solver_folder,
 };
 use super::layout::{ProblemDirs, find_cases, find_programs, name_cases, split_by_name};
 use super::samples::Samples;
@@ -111,6 +111,27 @@ impl<'a> Search<'a> {
         Ok(Vec::new())
     }
 
+    /// The problems in a folder that a solver may be for: those that have it, or else the one in
+    /// its own folder that has no solver, or else all.
+    pub fn problems_for(&self, solver: Option<&Path>, folder: &Path) -> Result<Specs> {
+        let mut specs = self.problems_in(folder, Depth::Whole)?;
+        let Some(solver) = solver else { return Ok(specs) };
+        let has_it = |spec: &Rc<ProblemSpec>| {
+            spec.solvers.iter().any(|own| own.program.path() == Some(solver))
+        };
+        let lacks_it = |spec: &Rc<ProblemSpec>| {
+            spec.solvers.is_empty()
+                && spec.declared_in.is_none()
+                && solver.parent() == Some(&spec.dir.folder)
+        };
+        if specs.iter().any(has_it) {
+            specs.retain(has_it);
+        } else if specs.iter().any(lacks_it) {
+            specs.retain(lacks_it);
+        }
+        Ok(specs)
+    }
+
     /// The folder as a problem without cases, unless it belongs to a problem that has some.
     pub fn problem_without_cases(&self, folder: &Path) -> Result<Option<Rc<ProblemSpec>>> {
         let specs = self.problems_in(folder, Depth::Whole)?;
@@ -137,13 +158,14 @@ impl<'a> Search<'a> {
 
     /// Lists a folder and those beneath it, without the packages.
     fn walk(&self, top: &Path, depth: Depth) -> Result<Listings> {
-        self.tree.walk(top, |folder| {
-            let is_near = depth == Depth::Whole
+        let is_near = |folder: &Path| {
+            depth == Depth::Whole
                 || folder.parent() == Some(top)
                 || is_group(folder)
-                || folder.ancestors().take_while(|above| *above != top).any(is_generic);
-            is_near && !self.is_package(folder)
-        })
+                || is_build_folder(folder)
+                || folder.ancestors().take_while(|above| *above != top).any(is_generic)
+        };
+        self.tree.walk(top, is_near, |folder| self.is_package(folder))
     }
 
     /// The packages in these folders.

@@ -1,6 +1,7 @@
 //! Lists folders, and records what is skipped or cannot be read.
 
 mod case_extras;
+mod entries;
 mod folder_cache;
 mod gaps;
 mod links;
@@ -8,6 +9,6 @@ mod log;
 mod tree;
 
 pub use folder_cache::FolderCache;
-pub use gaps::{Gap, is_settings_file, with_first_gap};
+pub use gaps::{Gap, is_dependency, is_settings_file, with_first_gap};
 pub use log::Log;
 pub use tree::{FOLDER_TAGS, Tree, is_tagged, is_too_deep};

@@ -8,9 +8,10 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use anyhow::{Result, bail};
-use walkdir::WalkDir;
+use rustix::fs::FileType;
 
 use super::case_extras::CaseExtras;
+use super::entries::EntryReader;
 use super::folder_cache::FolderCache;
 use super::gaps::{is_settings_file, is_submodule, may_matter};
 use super::links::{FolderLinks, LinkDecision};
@@ -43,8 +44,11 @@ pub struct Tree {
     pub readable: FolderCache<Arc<[PathBuf]>>,
     /// The Makefile or `CMakeLists.txt` that applies to each folder.
     pub build_files: FolderCache<Option<Rc<BuildFile>>>,
+    /// The cache of `spare_sources`.
+    pub spare_sources: FolderCache<Rc<Vec<PathBuf>>>,
     /// The paths that the user named, which no `exclude` hides.
     named: Vec<PathBuf>,
+    entries: EntryReader,
     listings: FolderCache<Rc<Listing>>,
 }
 
@@ -60,6 +64,8 @@ impl Tree {
             has_solvers: FolderCache::default(),
             readable: FolderCache::default(),
             build_files: FolderCache::default(),
+            spare_sources: FolderCache::default(),
+            entries: EntryReader::default(),
             listings: FolderCache::default(),
         }
     }
@@ -70,14 +76,26 @@ impl Tree {
         Self { scanner, ..Self::new(self.projects.clone(), Vec::new()) }
     }
 
-    /// Lists `top` and the folders beneath it that `descend` accepts.
-    pub fn walk(&self, top: &Path, descend: impl Fn(&Path) -> bool) -> Result<Listings> {
+    /// Lists `top` and the folders beneath it that are wanted, and are not packages. A wanted folder
+    /// may be read ahead, which makes `is_package` cheap.
+    pub fn walk(
+        &self,
+        top: &Path,
+        is_wanted: impl Fn(&Path) -> bool,
+        is_package: impl Fn(&Path) -> bool,
+    ) -> Result<Listings> {
         let mut found = Listings::new();
-        let mut pending = vec![top.to_owned()];
-        while let Some(folder) = pending.pop() {
-            let listing = self.list(&folder)?;
-            pending.extend(listing.folders.iter().filter(|child| descend(child)).cloned());
-            found.insert(folder, listing);
+        let mut level = vec![top.to_owned()];
+        while !level.is_empty() {
+            let mut children = Vec::new();
+            for folder in level {
+                let listing = self.list(&folder)?;
+                children.extend(listing.folders.iter().filter(|child| is_wanted(child)).cloned());
+                found.insert(folder, listing);
+            }
+            self.entries.read_ahead(&Vec::from_iter(children.iter().map(PathBuf::as_path)));
+            children.retain(|child| !is_package(child));
+            level = children;
         }
         Ok(found)
     }
@@ -101,22 +119,16 @@ impl Tree {
         let mut known_kinds = Vec::new();
         let mut linked_folders = Vec::new();
         let mut is_empty = true;
-        for entry in WalkDir::new(folder).min_depth(1).max_depth(1) {
-            let entry = match entry {
-                Ok(entry) => entry,
-                Err(error) => {
-                    let cause =
-                        error.io_error().map_or_else(|| error.to_string(), ToString::to_string);
-                    self.log.add_gap(folder, cause);
-                    continue;
-                }
-            };
-            is_empty = is_empty && entry.file_name() == ".git";
-            let is_link = entry.file_type().is_symlink();
-            let mut is_folder = entry.file_type().is_dir();
-            let mut is_file = entry.file_type().is_file();
+        let entries = self.entries.take(folder);
+        if let Some(error) = &entries.error {
+            self.log.add_gap(folder, error.to_string());
+        }
+        for (path, kind) in entries.found {
+            is_empty = is_empty && path.ends_with(".git");
+            let is_link = kind == FileType::Symlink;
+            let mut is_folder = kind == FileType::Directory;
+            let mut is_file = kind == FileType::RegularFile;
             let mut link_error = None;
-            let path = entry.into_path();
             if is_link {
                 match path.metadata() {
                     Ok(target) => (is_folder, is_file) = (target.is_dir(), target.is_file()),
@@ -286,8 +298,12 @@ impl FileTree for Tree {
         self.listings.get_or_compute(folder, || self.read(folder).map(Rc::new))
     }
 
+    fn may_contain(&self, folder: &Path, name: &str) -> bool {
+        self.entries.may_contain(folder, name)
+    }
+
     fn walk_all(&self, top: &Path) -> Result<Listings> {
-        self.walk(top, |_| true)
+        self.walk(top, |_| true, |_| false)
     }
 
     fn pair(&self, files: &[&Path]) -> Vec<(PathBuf, Option<PathBuf>)> {

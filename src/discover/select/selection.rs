@@ -229,7 +229,7 @@ impl Selector<'_> {
                 specs.push(spec);
             }
             if specs.is_empty() {
-                specs = self.search.problems_in(folder, Depth::Whole)?;
+                specs = self.search.problems_for(solver.path(), folder)?;
                 let filters = &self.request.filters;
                 of_others.extend(specs.extract_if(.., |spec| !may_use(solver, spec, filters)));
             }

@@ -70,7 +70,7 @@ pub fn binary_at(tree: &dyn FileTree, entry: &Path) -> Result<Option<CargoBinary
 /// A package's binaries, and then its examples.
 fn targets(tree: &dyn FileTree, folder: &Path) -> Result<Option<Vec<CargoBinary>>> {
     let path = folder.join("Cargo.toml");
-    if !tree.projects().has_settings(&path) {
+    if !tree.may_contain(folder, "Cargo.toml") || !tree.projects().has_settings(&path) {
         return Ok(None);
     }
     let manifest = read_settings_file(&path).and_then(|text| parse_toml(&path, &text));
