@@ -51,6 +51,8 @@ pub const GROUP_LEVELS: usize = 32;
 pub const PROGRAM_FILES: usize = 10_000;
 /// The size of all the files of one submission.
 pub const SUBMISSION_BYTES: u64 = 256 * MIB;
+/// The zips within each other that `ojrun grade` opens in one student's files.
+pub const NESTED_ZIPS: usize = 3;
 /// The files and subfolders that `strict` lets a solver read in its folder.
 pub const READABLE_PATHS: usize = 1_000;
 /// How often a solver may run on one case.

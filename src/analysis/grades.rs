@@ -45,11 +45,17 @@ impl Grades {
     }
 
     pub fn total(&self, grades: &[Grade]) -> Grade {
-        if self.is_incomplete || grades.contains(&Grade::Unknown) {
-            return Grade::Unknown;
+        if self.is_incomplete { Grade::Unknown } else { Grade::sum(grades) }
+    }
+}
+
+impl Grade {
+    pub fn sum(grades: &[Self]) -> Self {
+        if grades.contains(&Self::Unknown) {
+            return Self::Unknown;
         }
-        let points = |grade: &Grade| if let Grade::Points(points) = grade { *points } else { 0.0 };
-        Grade::Points(grades.iter().map(points).sum())
+        let points = |grade: &Self| if let Self::Points(points) = grade { *points } else { 0.0 };
+        Self::Points(grades.iter().map(points).sum())
     }
 }
 
@@ -66,14 +72,19 @@ fn count_by_run(results: &Results) -> Vec<(RunId, usize)> {
     counts.into_iter().filter_map(|(id, count)| Some((RunId::parse(&id)?, count))).collect()
 }
 
-/// A solver's total in a problem with scores, or else the percentage of cases that it passed.
+/// A solver's score, unless that is a percentage of only some of the problem's cases.
 fn grade(results: &[TestResult], may_lack_some: bool) -> Grade {
+    let has_all = !may_lack_some && results.iter().all(|result| result.coverage == Coverage::All);
+    let has_points = results.iter().any(|result| result.points.is_some());
+    if has_all || has_points { score(results) } else { Grade::Unknown }
+}
+
+/// A solver's total in a problem with scores, or else the percentage of these cases that it passed.
+pub fn score(results: &[TestResult]) -> Grade {
     if let Some(points) = results.iter().find_map(|result| result.points.as_deref()) {
         return points.total_score.map_or(Grade::Unknown, Grade::Points);
     }
-    let counts =
-        |result: &TestResult| result.verdict.is_decided() && result.coverage == Coverage::All;
-    if may_lack_some || !results.iter().all(counts) {
+    if !results.iter().all(|result| result.verdict.is_decided()) {
         return Grade::Unknown;
     }
     let passed = results.iter().filter(|result| result.verdict == Verdict::Accepted).count();

@@ -2,6 +2,7 @@
 
 pub mod agreement;
 pub mod baseline;
+pub mod class;
 pub mod gate;
 pub mod grades;
 pub mod margin;

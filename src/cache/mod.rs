@@ -5,6 +5,7 @@
 //! the files that it was seen to use, are unchanged. Both compare contents, not times.
 
 mod builds;
+mod class_folder;
 mod digests;
 mod facts;
 mod fingerprint;
@@ -22,6 +23,7 @@ pub mod test_fingerprint;
 mod tracker;
 
 pub use builds::{CachedFolder, get_or_fill, get_or_make, lock_folder};
+pub use class_folder::{ClassFolder, without_class_folder};
 pub use fingerprint::Fingerprint;
 pub use inputs::{Inputs, LookUps};
 pub use recall::{recall, remember};

@@ -36,6 +36,13 @@ Examples:
   ojrun bless -s slow.py                     write the answers that are missing
   ojrun bless --overwrite --dry-run          see which answers would change";
 
+pub const GRADE: &str = "\
+Examples:
+  ojrun grade class/ tests/ --grades grades.csv --feedback feedback/
+  ojrun grade class/ tests/ -t 2 -e 1e-6     with 2 s for each case, and a tolerance
+
+Exit codes: 0 every student was graded, whatever the grades, 2 some student could not be.";
+
 pub const WATCH: &str = "\
 Examples:
   ojrun watch fast.cpp --debug               judge again on every save, until Ctrl-C";

@@ -7,6 +7,7 @@ mod argv;
 mod bless;
 mod cluster;
 mod examples;
+mod grade;
 mod init;
 mod manual;
 mod reports;
@@ -52,6 +53,9 @@ enum Command {
     /// Write missing answer files from a trusted solver
     #[command(after_help = examples::BLESS)]
     Bless(bless::BlessArgs),
+    /// Grade a class from the zip or folder of Moodle, Canvas or GitHub Classroom
+    #[command(after_help = examples::GRADE)]
+    Grade(grade::GradeArgs),
     /// Judge again whenever a source or a case changes
     #[command(after_help = examples::WATCH)]
     Watch(run::RunArgs),
@@ -118,6 +122,7 @@ fn dispatch(command: Command, matches: &ArgMatches) -> Result<Status> {
         Command::Compare(args) => using_cache(|| args.run(matches)),
         Command::Stress(args) => using_cache(|| commands::stress::stress(&args.options(matches)?)),
         Command::Bless(args) => using_cache(|| commands::bless::bless(&args.options(matches)?)),
+        Command::Grade(args) => using_cache(|| commands::grade::grade(&args.options(matches)?)),
         Command::Watch(args) => using_cache(|| commands::watch::watch(args.options(matches)?)),
         Command::Report(args) => commands::report::report(&args.files, &args.options()),
         Command::Cluster(args) => using_cache(|| args.run(matches)),

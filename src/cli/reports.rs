@@ -79,7 +79,7 @@ impl OutputArgs {
     }
 }
 
-#[derive(Args, Debug)]
+#[derive(Args, Debug, Default)]
 pub struct AllowArgs {
     /// Do not fail because of cases that have no answer
     #[arg(long)]

@@ -5,6 +5,7 @@ pub mod cache;
 pub mod cluster;
 pub mod compare;
 pub mod doctor;
+pub mod grade;
 pub mod init;
 pub mod list;
 pub mod report;

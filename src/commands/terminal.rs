@@ -27,6 +27,11 @@ impl Terminal {
         Self::with(LiveOutput::new(Console::new(options.uses_stdout()), options.verbosity))
     }
 
+    /// The terminal of a command that writes its own report to standard output.
+    pub fn beside_report(verbosity: Verbosity) -> Self {
+        Self::with(LiveOutput::new(Console::new(true), verbosity))
+    }
+
     fn with(live: LiveOutput) -> Self {
         let diagnostics = Arc::new(Diagnostics::new(show_diagnostic));
         Self { live: Arc::new(live), diagnostics, started: Instant::now() }

@@ -7,6 +7,7 @@
 //! 4. `resolve` applies that selection and the settings to each spec, which gives a `Problem`.
 
 mod archive;
+mod class;
 mod conventions;
 mod diagnostics;
 mod layout;
@@ -28,6 +29,7 @@ use anyhow::Result;
 use crate::config::SubmissionFolders;
 use crate::language::Languages;
 use crate::model::{Diagnostic, Problem};
+pub use class::{Class, Student, Work, discover_class};
 pub use conventions::{DEFAULT_REPORT, is_special_folder, reason_to_skip};
 use diagnostics::{no_solver, take_relevant};
 pub use layout::may_have_answers;

@@ -36,7 +36,7 @@ pub use recipe::{
 pub use report::{Conclusion, Finding, Ratio, Report, Series};
 pub use requirement::{Condition, Requirement};
 pub use result::{Change, Detail, DiffLine, Origin, Points, SkipCause, TestResult, Usage};
-pub use results::Results;
+pub use results::{Results, SolverResults};
 pub use run_id::{RunId, Shard, ShardId};
 pub use scoring::{Acceptance, Aggregation, CaseScore, Group, Member, Objective, Scoring};
 pub use settings::{

@@ -27,7 +27,7 @@ pub fn matches(start: &str) -> bool {
     matches!(csv::column_titles(start)[..], ["solver", .., "total"])
 }
 
-fn cell(grade: Grade) -> String {
+pub fn cell(grade: Grade) -> String {
     match grade {
         Grade::Absent => String::new(),
         Grade::Unknown => "?".into(),

@@ -1,5 +1,6 @@
 //! Terminal output and report files. Each `Format` has a file of its own here.
 
+pub mod class;
 mod console;
 mod csv;
 mod csv_cell;

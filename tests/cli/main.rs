@@ -19,6 +19,7 @@ mod files;
 mod formats;
 mod gate;
 mod generated;
+mod grading;
 mod imports;
 mod init;
 mod input_limits;

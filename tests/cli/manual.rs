@@ -8,12 +8,13 @@ use regex::Regex;
 
 use crate::support::*;
 
-const COMMANDS: [&str; 11] = [
+const COMMANDS: [&str; 12] = [
     "run",
     "list",
     "compare",
     "stress",
     "bless",
+    "grade",
     "watch",
     "report",
     "cluster",

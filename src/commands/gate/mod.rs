@@ -26,6 +26,7 @@ use crate::runner::{BuiltPrograms, Prepared, RunContext};
 use old_side::OldSide;
 
 /// What a run is compared with. Without a baseline or a revision, its methods do nothing.
+#[derive(Default)]
 pub struct Gate {
     options: GateOptions,
     request: Request,

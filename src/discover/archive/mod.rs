@@ -1,5 +1,6 @@
 //! Zip archives, which are unpacked into the cache and then read like any folder.
 
+mod members;
 #[cfg(test)]
 mod tests;
 mod unpack;
@@ -15,7 +16,9 @@ use crate::cache::{self, Cache, Fingerprint};
 use crate::config::ARCHIVE_TAG;
 use crate::fs::{extension, show_as_unpacked, shown};
 use crate::units::GIB;
-use unpack::{MAX_GIB, unpack};
+pub use members::Archive;
+use unpack::unpack;
+pub use unpack::{EntryKind, MAX_GIB};
 
 /// Whether a file is named like a zip archive. `.kpp` is the Kattis format's own extension for one.
 pub fn is_archive(path: &Path) -> bool {

@@ -16,7 +16,7 @@ use crate::fs::shown;
 use crate::text::escape;
 use crate::units::{GIB, show_size};
 
-const MAX_ENTRIES: usize = 500_000;
+pub const MAX_ENTRIES: usize = 500_000;
 /// The limit on the size of an archive, both packed and unpacked.
 pub const MAX_GIB: u64 = 16;
 const MAX_DEPTH: usize = 64;
@@ -24,10 +24,10 @@ const MAX_TARGET_BYTES: u64 = 4096;
 /// The most names that are looked up to follow one link.
 const MAX_LINK_STEPS: usize = 512;
 
-type Zip = ZipArchive<BufReader<File>>;
+pub type Zip = ZipArchive<BufReader<File>>;
 
 #[derive(Clone, Copy, PartialEq)]
-enum EntryKind {
+pub enum EntryKind {
     Folder,
     File { is_executable: bool },
     Link,
@@ -83,8 +83,12 @@ fn list(zip: &Zip) -> Result<Vec<ZipEntry>> {
 }
 
 /// Checks an entry, and returns its path and kind, or `None` if it is to be skipped.
-fn examine(header: &ZipFileEntry) -> Result<Option<(PathBuf, EntryKind)>> {
-    let name = header.name()?.replace('\\', "/");
+pub fn examine(header: &ZipFileEntry) -> Result<Option<(PathBuf, EntryKind)>> {
+    // macOS writes UTF-8 without saying so.
+    let name = match str::from_utf8(header.name_raw()) {
+        Ok(name) => name.replace('\\', "/"),
+        Err(_) => header.name()?.replace('\\', "/"),
+    };
     // Some tools list the top folder itself.
     if name == "/" || name == "./" {
         return Ok(None);
@@ -166,14 +170,14 @@ fn write(zip: &mut Zip, entry: &ZipEntry, into: &Path) -> Result<()> {
         let mode = if is_executable { 0o755 } else { 0o644 };
         // Never overwrites, since the disk may treat two names, such as `a` and `A`, as one.
         let mut file = File::options().write(true).create_new(true).mode(mode).open(path)?;
-        copy_contents(zip, entry, &mut file)?;
+        copy_contents(zip, entry.index, entry.size, &mut file)?;
     }
     Ok(())
 }
 
-fn copy_contents(zip: &mut Zip, entry: &ZipEntry, to: &mut impl Write) -> Result<()> {
-    let copied = io::copy(&mut zip.by_index(entry.index)?.take(entry.size + 1), to)?;
-    ensure!(copied == entry.size, "its size is not the declared {}", show_size(entry.size));
+pub fn copy_contents(zip: &mut Zip, index: usize, size: u64, to: &mut impl Write) -> Result<()> {
+    let copied = io::copy(&mut zip.by_index(index)?.take(size + 1), to)?;
+    ensure!(copied == size, "its size is not the declared {}", show_size(size));
     Ok(())
 }
 
@@ -194,7 +198,7 @@ fn make_link(zip: &mut Zip, link: &ZipEntry, into: &Path) -> Result<()> {
         "a link's target must have 1 to {MAX_TARGET_BYTES} bytes"
     );
     let mut target = Vec::new();
-    copy_contents(zip, link, &mut target)?;
+    copy_contents(zip, link.index, link.size, &mut target)?;
     for byte in target.iter_mut().filter(|byte| **byte == b'\\') {
         *byte = b'/';
     }

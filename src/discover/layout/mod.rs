@@ -19,4 +19,4 @@ pub use solvers::{
     FoundSolver, find_programs, is_called_main, program_at, solvers_of_named_folder,
 };
 pub use split::split_by_name;
-pub use submissions::solvers_of_submissions;
+pub use submissions::{is_excluded, programs_of_submission, solvers_of_submissions};

@@ -3,6 +3,7 @@
 //! An entry's files are listed once, here. Its programs are looked for among those files alone, and
 //! are built from a copy of them. Whatever is wrong with an entry shows in that entry's own row.
 
+use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -10,13 +11,14 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 use walkdir::{DirEntry, WalkDir};
 
-use super::solvers::{FoundSolver, is_called_main, solvers_among};
+use super::solvers::{FoundSolver, is_called_main, program_at, solvers_among};
 use crate::config::{PROBLEM_FILE, PROJECT_FILE, Project};
 use crate::discover::conventions::{DEFAULT_REPORT, Helper, reason_to_skip};
 use crate::discover::scan::{Tree, is_tagged, is_too_deep};
 use crate::formats::{ShortName, cargo};
 use crate::fs::shown;
 use crate::language::Languages;
+use crate::language::imports::Scanner;
 use crate::limits::{FOLDER_LEVELS, PROGRAM_FILES, SUBMISSION_BYTES};
 use crate::model::{Bundle, Diagnostic, Program, Submission};
 use crate::text::listed;
@@ -60,6 +62,56 @@ pub fn solvers_of_submissions(tree: &Tree, folder: &Path) -> Result<Vec<FoundSol
     Ok(solvers)
 }
 
+/// A program in a submission.
+pub struct SubmittedProgram {
+    pub program: Program,
+    pub has_entry_point: bool,
+    /// Whether it is not one of the submission's solvers, but a helper program or a module.
+    pub is_helper: bool,
+}
+
+/// The solvers of one submission, and its other sources that have an entry point.
+pub fn programs_of_submission(tree: &Tree, entry: &Path) -> Result<Vec<SubmittedProgram>> {
+    let folder = entry.parent().unwrap_or(entry);
+    let project = tree.projects.with_settings_for(folder)?;
+    let solvers = solvers_of_entry(tree, folder, entry, &project)?;
+    let mut programs = Vec::from_iter(solvers.into_iter().map(|solver| solver.program));
+    let solver_count = programs.len();
+    // The tree's own scanner would keep the whole class's sources in memory.
+    let scanner = Scanner::default();
+    let submission = match programs.first() {
+        Some(Program::Source(source)) => {
+            source.bundle.as_ref().and_then(|own| own.submission.clone())
+        }
+        _ => None,
+    };
+    if let Some(submission) = submission {
+        let own_tree = tree.of_submission(&submission);
+        let known: HashSet<PathBuf> =
+            programs.iter().filter_map(Program::path).map(Into::into).collect();
+        for file in &submission.files {
+            if let Some(language) = project.languages.by_extension(file)
+                && !known.contains(file)
+                && !file.iter().any(|name| name == "node_modules")
+                && scanner.runs_by_itself(file, language)
+            {
+                let mut program = program_at(&own_tree, file, &project.languages)?;
+                attach(&mut program, &submission);
+                programs.push(program);
+            }
+        }
+    }
+    let mut found = Vec::new();
+    for (index, program) in programs.into_iter().enumerate() {
+        let has_entry_point = match &program {
+            Program::Source(source) => scanner.runs_by_itself(&source.entry, &source.language),
+            _ => true,
+        };
+        found.push(SubmittedProgram { program, has_entry_point, is_helper: index >= solver_count });
+    }
+    Ok(found)
+}
+
 /// The row of an entry that is not judged.
 fn not_judged(folder: &Path, path: PathBuf, reason: String) -> FoundSolver {
     let name = ShortName::under(folder, &path);
@@ -98,7 +150,7 @@ fn reason_to_ignore(entry: &Path, folder: &Path, project: &Project) -> Option<&'
 }
 
 /// Whether `exclude` lists a path. Naming an excluded folder asks for all that is in it.
-fn is_excluded(path: &Path, folder: &Path, project: &Project) -> bool {
+pub fn is_excluded(path: &Path, folder: &Path, project: &Project) -> bool {
     project.excludes(path) && !project.excludes(&folder.join("*"))
 }
 

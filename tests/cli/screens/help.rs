@@ -4,12 +4,13 @@ use insta::assert_snapshot;
 
 use super::terminal::Terminal;
 
-const COMMANDS: [&str; 12] = [
+const COMMANDS: [&str; 13] = [
     "run",
     "list",
     "compare",
     "stress",
     "bless",
+    "grade",
     "watch",
     "report",
     "cluster",

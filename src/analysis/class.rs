@@ -1,0 +1,146 @@
+//! The grades of a class, for `ojrun grade`.
+
+use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
+
+use super::grades::{Grade, score};
+use crate::discover::{Class, Student, Work};
+use crate::model::{Results, SkipCause, SolverResults, TestResult, Verdict};
+use crate::text::problem_prefix;
+
+/// Every student's grades.
+pub struct ClassGrades<'a> {
+    pub class: &'a Class,
+    /// One for each student, in the class's order.
+    pub rows: Vec<StudentGrades<'a>>,
+}
+
+pub struct StudentGrades<'a> {
+    pub student: &'a Student,
+    /// The grade for each problem.
+    pub grades: Vec<Grade>,
+    pub total: Grade,
+    /// What the teacher should know about this student.
+    pub notes: Vec<String>,
+    /// The hints that the results have, without repetitions.
+    pub hints: Vec<String>,
+    /// Whether there is a program for every problem, and it passed every case.
+    pub passes_all: bool,
+    results: Vec<Option<&'a SolverResults>>,
+}
+
+impl<'a> ClassGrades<'a> {
+    /// `is_incomplete` says that the run has an error which may affect any student's total.
+    pub fn of(class: &'a Class, results: &'a Results, is_incomplete: bool) -> Self {
+        let mut by_names = HashMap::new();
+        for part in results.parts() {
+            by_names.insert((&part.problem, &part.solver), part);
+        }
+        let mut rows = Vec::new();
+        for student in &class.students {
+            let of_problem = |name| by_names.get(&(name, &student.name)).copied();
+            let results = class.problems.iter().map(|problem| of_problem(&problem.name)).collect();
+            let mut row = StudentGrades::of(student, results, &class.labels);
+            if is_incomplete && row.total != Grade::Unknown {
+                row.total = Grade::Unknown;
+                row.notes.push("no total, because the run had an error".into());
+            }
+            rows.push(row);
+        }
+        Self { class, rows }
+    }
+
+    /// The students who have no total.
+    pub fn ungraded(&self) -> impl Iterator<Item = &StudentGrades<'a>> {
+        self.rows.iter().filter(|row| row.total == Grade::Unknown)
+    }
+
+    /// Each flag that a hint names, with the students who have such a hint.
+    pub fn hinted_flags(&self) -> BTreeMap<&str, Vec<&str>> {
+        let mut students: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
+        for row in &self.rows {
+            for hint in &row.hints {
+                let mut quoted = hint.split('`').skip(1).step_by(2);
+                if let Some(flag) = quoted.find(|words| words.starts_with('-')) {
+                    let names = students.entry(flag).or_default();
+                    if names.last() != Some(&row.student.name.as_str()) {
+                        names.push(&row.student.name);
+                    }
+                }
+            }
+        }
+        students
+    }
+}
+
+impl<'a> StudentGrades<'a> {
+    fn of(
+        student: &'a Student,
+        results: Vec<Option<&'a SolverResults>>,
+        labels: &[String],
+    ) -> Self {
+        let mut row = Self {
+            student,
+            grades: Vec::new(),
+            total: Grade::Unknown,
+            notes: [&student.roster_notes[..], &student.notes].concat(),
+            hints: Vec::new(),
+            passes_all: true,
+            results,
+        };
+        for (index, (work, label)) in student.work.iter().zip(labels).enumerate() {
+            let results = row.results(index);
+            let grade = match work {
+                Work::Missing => Grade::Points(0.0),
+                Work::Program(_) if !results.is_empty() => score(&results),
+                _ => Grade::Unknown,
+            };
+            row.grades.push(grade);
+            let has_passed = |result: &TestResult| result.verdict == Verdict::Accepted;
+            row.passes_all &= !results.is_empty() && results.iter().all(has_passed);
+            if let Work::Program(name) = work {
+                row.add_notes(&problem_prefix(label), name, grade, &results);
+            }
+        }
+        row.total = Grade::sum(&row.grades);
+        row
+    }
+
+    /// The results on the problem with this index. There are none without a program.
+    pub fn results(&self, problem: usize) -> Arc<[TestResult]> {
+        self.results[problem].map(SolverResults::load).unwrap_or_default()
+    }
+
+    fn add_notes(&mut self, prefix: &str, program: &str, grade: Grade, results: &[TestResult]) {
+        let mut notes = Vec::new();
+        if grade == Grade::Unknown {
+            notes.push(format!("not graded: {}", why_unknown(results)));
+        } else if let Some(first) = results.first()
+            && first.verdict == Verdict::CompileError
+        {
+            notes.push(format!("{program} does not compile: {}", first.message));
+        }
+        // Hints often differ from case to case, and one that names a flag is of most use.
+        let mut hints = results.iter().filter_map(|result| result.detail.as_ref()?.hint.as_ref());
+        if let Some(hint) = hints.clone().find(|hint| hint.contains("`-")).or_else(|| hints.next())
+        {
+            notes.push(hint.clone());
+            self.hints.push(hint.clone());
+        }
+        for note in notes {
+            self.notes.push(format!("{prefix}{}", self.student.with_own_paths(&note)));
+        }
+    }
+}
+
+fn why_unknown(results: &[TestResult]) -> String {
+    let Some(result) = results.iter().find(|result| !result.is_settled()) else {
+        return "the score needs cases that were not judged".into();
+    };
+    match (result.verdict, result.skip_cause) {
+        (Verdict::Unchecked, _) => format!("case {} has no answer", result.case),
+        (Verdict::JudgeError, _) => format!("JE on case {}: {}", result.case, result.message),
+        (_, Some(SkipCause::Interrupt)) => "the run was interrupted".into(),
+        _ => result.message.clone(),
+    }
+}

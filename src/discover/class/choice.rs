@@ -1,0 +1,181 @@
+//! Chooses which of a student's programs is judged on each problem. It runs nothing.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use super::matching::{ProblemNames, parts_from_inside};
+use crate::discover::conventions::REFERENCE_STEMS;
+use crate::fs::{file_stem, slashed};
+use crate::model::Program;
+use crate::text::listed;
+
+/// The words that show a file or a folder to be an earlier or a spare version.
+#[rustfmt::skip]
+const SPARE_WORDS: [&str; 18] = [
+    "old", "older", "backup", "bak", "copy", "draft", "wip", "tmp", "temp", "scratch", "unused",
+    "broken", "starter", "template", "skeleton", "example", "examples", "demo",
+];
+
+/// The words that show it to be a test of the program.
+const TEST_WORDS: [&str; 8] =
+    ["test", "tests", "tester", "testing", "unittest", "spec", "autograder", "autograding"];
+
+/// One of a student's programs.
+pub struct Candidate {
+    pub program: Program,
+    /// Its path among the student's files.
+    pub path: PathBuf,
+    /// The notebook or the text that it was made from.
+    pub original: Option<PathBuf>,
+    pub has_entry_point: bool,
+    /// Whether discovery takes it for a helper program or a module.
+    pub is_helper: bool,
+}
+
+/// What is judged on one problem.
+pub enum Choice<'a> {
+    Program {
+        chosen: &'a Candidate,
+        note: Option<String>,
+    },
+    /// The student has no program for it.
+    Missing,
+    /// No rule says which program is for it, for this reason.
+    Unclear(String),
+}
+
+/// What a program's name says that it is for, the likeliest to be judged first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Purpose {
+    Solution,
+    Spare,
+    Test,
+}
+
+/// A candidate, with what its name says.
+struct Named<'a> {
+    candidate: &'a Candidate,
+    purpose: Purpose,
+    problem: Option<usize>,
+}
+
+impl Candidate {
+    /// The name under which the student handed it in.
+    pub fn name(&self) -> String {
+        slashed(self.original.as_ref().unwrap_or(&self.path))
+    }
+
+    /// The other files that it includes or imports.
+    fn parts(&self) -> impl Iterator<Item = &Path> {
+        let source = match &self.program {
+            Program::Source(source) => Some(source),
+            _ => None,
+        };
+        let parts =
+            source.into_iter().flat_map(|source| source.imported.iter().chain(&source.linked));
+        parts.map(PathBuf::as_path).filter(|part| Some(*part) != self.program.path())
+    }
+}
+
+impl Named<'_> {
+    fn is_solution(&self) -> bool {
+        let Candidate { has_entry_point, is_helper, .. } = *self.candidate;
+        self.purpose == Purpose::Solution && has_entry_point && !is_helper
+    }
+}
+
+/// The choice for each of the problems.
+pub fn choose<'a>(candidates: &'a [Candidate], problems: &ProblemNames) -> Vec<Choice<'a>> {
+    let all = with_names(candidates, problems);
+    let has_named = problems.count() > 1 && all.iter().any(|named| named.problem.is_some());
+    let mut rankings = Vec::new();
+    for problem in 0..problems.count() {
+        let may_be_for_it = |named: &&Named| match named.problem {
+            Some(own) => own == problem,
+            None => named.is_solution() || !has_named,
+        };
+        rankings.push(ranked(all.iter().filter(may_be_for_it).collect()));
+    }
+    let lacks_name =
+        |ranking: &[&Named]| ranking.first().is_some_and(|best| best.problem.is_none());
+    let open_problems = rankings.iter().filter(|ranking| lacks_name(ranking)).count();
+
+    let mut choices = Vec::new();
+    for ranking in &rankings {
+        let names = |some: &[&Named]| listed(some.iter().map(|named| named.candidate.name()));
+        let Some((best, others)) = ranking.split_first() else {
+            choices.push(Choice::Missing);
+            continue;
+        };
+        if open_problems > 1
+            && lacks_name(ranking)
+            && others.iter().any(|other| other.is_solution())
+        {
+            let reason = format!("none of {} is named after it; rename one", names(ranking));
+            choices.push(Choice::Unclear(reason));
+            continue;
+        }
+        let name = best.candidate.name();
+        let note = if !others.is_empty() {
+            Some(format!("judged {name}, and not {}", names(others)))
+        } else if problems.count() > 1 && lacks_name(ranking) {
+            Some(format!("judged {name}, which is named after no problem"))
+        } else {
+            None
+        };
+        choices.push(Choice::Program { chosen: best.candidate, note });
+    }
+    choices
+}
+
+fn with_names<'a>(candidates: &'a [Candidate], problems: &ProblemNames) -> Vec<Named<'a>> {
+    // The number in a folder that has all the programs, such as `hw1`, is the assignment's.
+    let has_all = |folder: &&Path| candidates.iter().all(|other| other.path.starts_with(folder));
+    let shared = match candidates {
+        [first, _, ..] => first.path.ancestors().skip(1).find(has_all),
+        _ => None,
+    };
+    let mut all = Vec::new();
+    for candidate in candidates {
+        let path = candidate.path.as_path();
+        let own_path = shared.and_then(|folder| path.strip_prefix(folder).ok()).unwrap_or(path);
+        let mut words = parts_from_inside(own_path).concat();
+        // `copy.py` is no spare version, if the problem is called `copy`.
+        let problem_words = problems.words_in(path);
+        words.retain(|word| !problem_words.contains(word));
+        let has_any = |known: &[&str]| words.iter().any(|word| known.contains(&word.as_str()));
+        let purpose = if has_any(&TEST_WORDS) {
+            Purpose::Test
+        } else if has_any(&SPARE_WORDS) {
+            Purpose::Spare
+        } else {
+            Purpose::Solution
+        };
+        let problem = problems.by_name(path).or_else(|| problems.by_number(own_path));
+        all.push(Named { candidate, purpose, problem });
+    }
+    all
+}
+
+/// Sorts the programs, the one to judge first, and removes the modules of that one.
+fn ranked<'n, 'a>(mut programs: Vec<&'n Named<'a>>) -> Vec<&'n Named<'a>> {
+    let solutions = programs.iter().filter(|named| named.is_solution());
+    let imported: HashSet<&Path> = solutions.flat_map(|named| named.candidate.parts()).collect();
+    programs.sort_by_cached_key(|named| {
+        let Candidate { program, path, original, has_entry_point, is_helper } = named.candidate;
+        let is_imported = program.path().is_some_and(|file| imported.contains(file));
+        let has_usual_name = REFERENCE_STEMS.contains(&&*file_stem(path).to_lowercase());
+        (
+            (!has_entry_point, named.purpose, is_imported, *is_helper),
+            (named.problem.is_none(), !has_usual_name, original.is_some()),
+            (path.iter().count(), path.as_os_str().len(), path.clone()),
+        )
+    });
+    if let Some(&best) = programs.first() {
+        let modules: HashSet<&Path> = best.candidate.parts().collect();
+        programs.retain(|named| {
+            !named.candidate.program.path().is_some_and(|file| modules.contains(file))
+        });
+    }
+    programs
+}

@@ -1,0 +1,140 @@
+//! Decides which problem a student's file is named after.
+
+use std::path::Path;
+
+use crate::fs::{file_name, file_stem};
+
+/// The names of the problems, each as its words.
+pub struct ProblemNames(Vec<Vec<String>>);
+
+impl ProblemNames {
+    pub fn new(names: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
+        Self(names.into_iter().map(|name| words(name.as_ref())).collect())
+    }
+
+    pub fn count(&self) -> usize {
+        self.0.len()
+    }
+
+    /// The words of the problem whose whole name is in this path, if there is one.
+    pub fn words_in(&self, path: &Path) -> &[String] {
+        let problem = parts_from_inside(path).iter().find_map(|part| self.contained_in(part));
+        problem.map_or(&[], |index| &self.0[index])
+    }
+
+    /// The problem that a file or one of its folders is named after, the innermost first.
+    pub fn by_name(&self, path: &Path) -> Option<usize> {
+        let parts = parts_from_inside(path);
+        let whole = parts.iter().find_map(|part| self.contained_in(part));
+        whole.or_else(|| parts.iter().find_map(|part| self.similar_to(part)))
+    }
+
+    /// The problem whose name has the same last number as a file or one of its folders.
+    pub fn by_number(&self, path: &Path) -> Option<usize> {
+        let parts = parts_from_inside(path);
+        let number = parts.iter().find_map(|part| last_number(part))?;
+        self.only(|name| last_number(name) == Some(number))
+    }
+
+    /// The problem whose name is among these words. Of `sum` and `sum2`, that is the longer.
+    fn contained_in(&self, part: &[String]) -> Option<usize> {
+        let names = self.0.iter().filter(|name| spells(part, &name.concat()));
+        let found = Vec::from_iter(names.map(|name| name.concat()));
+        self.only(|name| {
+            let name = name.concat();
+            found.contains(&name) && found.iter().all(|other| name.contains(other))
+        })
+    }
+
+    /// The problem whose name has these words, as `p1_avg` has `avg`, or starts one, as in `primes`.
+    fn similar_to(&self, part: &[String]) -> Option<usize> {
+        self.only(|name| {
+            let whole = name.concat();
+            spells(name, &part.concat())
+                || (whole.len() > 2 && part.iter().any(|word| word.starts_with(&whole)))
+        })
+    }
+
+    fn only(&self, matches: impl Fn(&[String]) -> bool) -> Option<usize> {
+        let mut indices = (0..self.0.len()).filter(|&index| matches(&self.0[index]));
+        indices.next().filter(|_| indices.next().is_none())
+    }
+}
+
+/// The words of a file's name without its extension, and then those of each folder above it.
+pub fn parts_from_inside(path: &Path) -> Vec<Vec<String>> {
+    let folders = path.ancestors().skip(1).map(file_name);
+    [file_stem(path)].into_iter().chain(folders).map(|name| words(&name)).collect()
+}
+
+/// The words and numbers of a name, in lower case: `twoSum_07` gives `two`, `sum` and `7`.
+fn words(name: &str) -> Vec<String> {
+    let mut words: Vec<String> = Vec::new();
+    let mut previous = ' ';
+    for letter in name.chars() {
+        let continues = previous.is_alphanumeric()
+            && previous.is_ascii_digit() == letter.is_ascii_digit()
+            && !(previous.is_lowercase() && letter.is_uppercase());
+        previous = letter;
+        match words.last_mut() {
+            _ if !letter.is_alphanumeric() => {}
+            Some(word) if continues && word == "0" => *word = letter.into(),
+            Some(word) if continues => word.extend(letter.to_lowercase()),
+            _ => words.push(letter.to_lowercase().collect()),
+        }
+    }
+    words
+}
+
+/// Whether some of the words in a row make up `text`.
+fn spells(words: &[String], text: &str) -> bool {
+    for start in 0..words.len() {
+        let mut rest = text;
+        for word in &words[start..] {
+            match rest.strip_prefix(word) {
+                Some("") => return true,
+                Some(after) => rest = after,
+                None => break,
+            }
+        }
+    }
+    false
+}
+
+fn last_number(words: &[String]) -> Option<&String> {
+    words.iter().rfind(|word| word.starts_with(|first: char| first.is_ascii_digit()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn files_are_matched_by_whole_words() {
+        let problems = ["sum", "sum2", "two_sum", "p01-prime", "remainder", "c"];
+        let names = ProblemNames::new(problems);
+        let problem = |path: &str| names.by_name(path.as_ref()).map(|index| problems[index]);
+        for (path, expected) in [
+            ("ann_Sum.c", "sum"),
+            ("sum_2.py", "sum2"),
+            ("sum10.py", "sum"),
+            ("TwoSum.java", "two_sum"),
+            ("twosum/main.c", "two_sum"),
+            ("sum/prime/p1prime.py", "p01-prime"),
+            ("prime.py", "p01-prime"),
+            ("remainders.py", "remainder"),
+        ] {
+            assert_eq!(problem(path), Some(expected), "{path}");
+        }
+        for path in ["main.c", "consume.py", "sum_and_remainder.py"] {
+            assert_eq!(problem(path), None, "{path}");
+        }
+    }
+
+    #[test]
+    fn a_number_is_the_last_one_of_the_innermost_name() {
+        let names = ProblemNames::new(["p1", "p2"]);
+        let paths = ["hw1/hw1_q02.py", "task1/main.c", "q3.py"];
+        assert_eq!(paths.map(|path| names.by_number(path.as_ref())), [Some(1), Some(0), None]);
+    }
+}

@@ -1,0 +1,418 @@
+//! `ojrun grade`: classes as Moodle, Canvas and GitHub Classroom hand them over.
+
+use std::fs;
+use std::io::{Cursor, Write};
+use std::os::unix::fs::symlink;
+
+use zip::ZipWriter;
+use zip::write::SimpleFileOptions;
+
+use crate::support::*;
+
+const RIGHT_PY: &str = "a, b = map(int, input().split())\nprint((a + b) // 2)\n";
+const WRONG_PY: &str = "print(-1)\n";
+const RIGHT_SH: &str = "read a b\necho $(((a + b) / 2))\n";
+const MAIN_C: &str = "#include <stdio.h>\n#include \"mean.h\"\n\
+    int main(void) { int a, b; scanf(\"%d %d\", &a, &b); printf(\"%d\\n\", mean(a, b)); }\n";
+const MEAN_H: &str = "int mean(int a, int b);\n";
+const MEAN_C: &str = "int mean(int a, int b) { return (a + b) / 2; }\n";
+
+/// A folder with two cases for the mean of two numbers, of which one is secret.
+fn course() -> Folder {
+    Folder::of(
+        "@@ tests/1.in: 2 4\n@@ tests/1.out: 3
+         @@ tests/secret/2.in: 7000 7002\n@@ tests/secret/2.out: 7001",
+    )
+}
+
+fn zip(files: &[(impl AsRef<str>, impl AsRef<[u8]>)]) -> Vec<u8> {
+    let mut writer = ZipWriter::new(Cursor::new(Vec::new()));
+    for (path, contents) in files {
+        let path = path.as_ref();
+        if path.ends_with('/') {
+            writer.add_directory(path, SimpleFileOptions::default()).unwrap();
+        } else {
+            writer.start_file(path, SimpleFileOptions::default()).unwrap();
+            writer.write_all(contents.as_ref()).unwrap();
+        }
+    }
+    writer.finish().unwrap().into_inner()
+}
+
+/// The sheet that a run has written to `ojrun-grades.csv`.
+struct Sheet(Vec<Row>);
+
+impl Sheet {
+    fn of(folder: &Folder) -> Self {
+        Self(rows(folder.read("ojrun-grades.csv").as_bytes()))
+    }
+
+    /// Asserts which rows there are, each written as `student=cell`.
+    #[track_caller]
+    fn has(&self, column: &str, expected: &str) -> &Self {
+        let cells = self.0.iter().map(|row| format!("{}={}", row["student"], row[column]));
+        assert_eq!(Vec::from_iter(cells).join(", "), expected, "\n{:#?}", self.0);
+        self
+    }
+
+    fn cell(&self, student: &str, column: &str) -> &str {
+        &self.0.iter().find(|row| row["student"] == student).expect(student)[column]
+    }
+
+    #[track_caller]
+    fn notes(&self, student: &str, words: &str) -> &Self {
+        let note = self.cell(student, "note");
+        assert!(note.contains(words), "{words:?} is not in {note:?}");
+        self
+    }
+}
+
+/// A student's name and files, the total that the student deserves, and a part of the note.
+type Expected = (&'static str, Vec<(&'static str, Vec<u8>)>, &'static str, &'static str);
+
+fn class_of_30() -> Vec<Expected> {
+    let one = |name, text: &str| vec![(name, Vec::from(text))];
+    let right = || one("avg.py", RIGHT_PY);
+    let beside_right = |name, text| [right(), one(name, text)].concat();
+    let in_c = |[main, header, library]: [&'static str; 3]| {
+        [one(main, MAIN_C), one(header, MEAN_H), one(library, MEAN_C)].concat()
+    };
+    let notebook = r##"{"cells": [{"cell_type": "markdown", "source": ["# Mean"]},
+        {"cell_type": "code", "source": ["%matplotlib inline\n", "a, b = map(int, input().split())"]},
+        {"cell_type": "code", "source": "print((a + b) // 2)"}]}"##;
+    let from_mac =
+        zip(&[("hw/avg.py", RIGHT_PY), ("__MACOSX/hw/._avg.py", "\0"), ("hw/.DS_Store", "")]);
+    let twice = zip(&[("again.zip", zip(&[("avg.py", RIGHT_PY)]))]);
+    let test = "import subprocess\nprint('2 tests passed')\n";
+    vec![
+        ("Ann Lee", right(), "100", ""),
+        ("Zoë Müller", right(), "100", ""),
+        ("李 明", one("平均.py", RIGHT_PY), "100", ""),
+        ("O'Neil, Pat", one("my homework.py", RIGHT_PY), "100", ""),
+        ("Bo", one("avg.py", &format!("\u{feff}{}", RIGHT_PY.replace('\n', "\r\n"))), "100", ""),
+        ("Cy", one("avg.sh", RIGHT_SH), "100", ""),
+        ("Di", in_c(["main.c", "mean.h", "mean.c"]), "100", ""),
+        ("Ed", beside_right("report.pdf", "%PDF"), "100", ""),
+        ("Fay", one("avg.py", "print(3)\n"), "50", ""),
+        ("Gus", one("avg.py", WRONG_PY), "0", ""),
+        ("Hal", one("avg.py", "print(1\n"), "0", "avg.py does not compile"),
+        ("Ida", one("avg.py", "import json\njson.loads(input())\n"), "0", ""),
+        ("Jo", one("avg.py", ""), "0", "avg.py is empty"),
+        ("Zip plain", vec![("hw.zip", zip(&[("avg.py", RIGHT_PY)]))], "100", "unpacked hw.zip"),
+        ("Zip Mac", vec![("Archive.ZIP", from_mac)], "100", "unpacked Archive.ZIP"),
+        ("Zip twice", vec![("hw.zip", twice)], "100", "hw.zip/again.zip"),
+        ("Pdf", one("avg.pdf", "%PDF"), "0", "no program: only avg.pdf"),
+        ("Notebook", one("avg.ipynb", notebook), "100", "read avg.ipynb as avg.py"),
+        ("Check", one("check.py", RIGHT_PY), "100", ""),
+        ("Grader", one("grader.py", RIGHT_PY), "100", ""),
+        ("Text", one("avg.py.txt", RIGHT_PY), "100", "read avg.py.txt as avg.py"),
+        ("Old", beside_right("avg_old.py", WRONG_PY), "100", "judged avg.py, and not avg_old.py"),
+        ("Test", beside_right("test_avg.py", test), "100", "judged avg.py, and not test_avg.py"),
+    ]
+}
+
+fn moodle_zip(class: &[Expected]) -> Vec<u8> {
+    let mut files = Vec::new();
+    for (number, (name, own, ..)) in class.iter().enumerate() {
+        let end = if number % 2 == 0 { "" } else { "_" };
+        for (path, contents) in own {
+            files.push((format!("{name}_{number}_assignsubmission_file{end}/{path}"), contents));
+        }
+    }
+    zip(&files)
+}
+
+#[test]
+fn each_of_30_students_gets_one_row_with_the_deserved_grade() {
+    if !has_sandbox() {
+        return;
+    }
+    let (folder, class) = (course(), class_of_30());
+    folder.write("moodle.zip", moodle_zip(&class));
+    let run = folder.run("grade moodle.zip tests --feedback feedback");
+    run.exits(0).says("students from Moodle").omits("WA");
+    let sheet = Sheet::of(&folder);
+    assert_eq!(sheet.0.len(), class.len());
+    for (name, _, total, note) in &class {
+        assert_eq!(sheet.notes(name, note).cell(name, "total"), *total, "{name}");
+        assert_eq!(sheet.cell(name, "note").is_empty(), note.is_empty(), "{name}");
+    }
+    assert!(folder.read("ojrun-grades.csv").starts_with("\u{feff}student,.,total,note\r\n"));
+
+    let files = folder.entries("feedback");
+    assert_eq!(files.len(), class.len() + 1);
+    for file in files {
+        let text = folder.read(&format!("feedback/{file}"));
+        for private in [" /", "\"/", "cache", "7000", "7001"] {
+            let above_signature = text.split("Written by").next().unwrap();
+            assert!(!above_signature.contains(private), "{private} is in {text}");
+        }
+    }
+    assert!(folder.read("feedback/Hal.txt").contains("File \"avg.py\", line 1"));
+    let crashed = folder.read("feedback/Ida.txt");
+    assert!(crashed.contains("File \"avg.py\", line 2") && crashed.contains("\"decoder.py\""));
+    assert!(
+        crashed.contains("input   2 4") && crashed.contains("secret/2: RE (runtime error)\n\n")
+    );
+}
+
+#[test]
+fn moodle_has_a_flat_form_online_text_and_namesakes() {
+    if !has_sandbox() {
+        return;
+    }
+    let page = "<html><body><p>a, b = map(int, input().split())</p><p>if a &lt; b:<br>\
+        &nbsp; print((a + b) // 2)</p></body></html>";
+    let files = [
+        ("Ann_1_assignsubmission_file_main.py", "from mean import *\nprint(mean(input()))"),
+        ("Ann_1_assignsubmission_file_mean.py", "mean = lambda s: sum(map(int, s.split())) // 2"),
+        ("Ann_1_assignsubmission_onlinetext_onlinetext.html", "<p>I used print()</p>"),
+        ("Ann_2_assignsubmission_file_/avg.py", WRONG_PY),
+        ("Bo_3_assignsubmission_onlinetext/onlinetext.html", page),
+        ("Cy_4_assignsubmission_file/", ""),
+        ("=1+1_5_assignsubmission_file/avg.rar", "Rar!"),
+        ("._Di_6_assignsubmission_file", ""),
+        ("ed.py", RIGHT_PY),
+        ("grades.csv", ""),
+    ];
+    let folder = course();
+    folder.write("all.zip", zip(&files.map(|(path, text)| (format!("hw/1/{path}"), text))));
+    folder
+        .run("grade all.zip tests")
+        .exits(0)
+        .says("not taken for students: all.zip/hw/1/grades.csv");
+    Sheet::of(&folder)
+        .has("total", "'=1+1=0, Ann (1)=100, Ann (2)=0, Bo=100, Cy=0, ed=100")
+        .notes("'=1+1", "only avg.rar, and no archive but a zip is opened")
+        .notes("Ann (2)", "another student has the same name")
+        .notes("Cy", "no program")
+        .notes("ed", "not named like the other submissions from Moodle");
+}
+
+#[test]
+fn files_from_canvas_get_their_own_names_back() {
+    if !has_sandbox() {
+        return;
+    }
+    let folder = course();
+    for (name, text) in [
+        ("leeann_LATE_1_11_main-1.c", MAIN_C),
+        ("leeann_LATE_1_12_mean-2.h", MEAN_H),
+        ("leeann_LATE_1_13_mean-1.c", MEAN_C),
+        ("leeann_2_21_avg.py", RIGHT_PY),
+        ("leeann_2_22_avg-1.py", WRONG_PY),
+        ("kimbo_3_link.html", "<a href='a'>"),
+        ("parkcy_4_41_avg-1.py.txt", RIGHT_PY),
+    ] {
+        folder.write(&format!("submissions/{name}"), text);
+    }
+    folder.write("submissions/wudi_5_51_hw-1.zip", zip(&[("avg.py", RIGHT_PY)]));
+    folder.run("grade submissions tests").exits(0).says("5 students from Canvas");
+    Sheet::of(&folder)
+        .has("total", "kimbo=0, leeann (1)=100, leeann (2)=0, parkcy=100, wudi=100")
+        .notes("leeann (1)", "late")
+        .notes("leeann (2)", "left out avg.py: it was uploaded again");
+}
+
+#[test]
+fn nothing_in_a_repository_sets_the_rules() {
+    if !has_sandbox() {
+        return;
+    }
+    let folder = course();
+    for (login, program) in [("ann", RIGHT_PY), ("mc-bo", WRONG_PY)] {
+        for (path, text) in [
+            ("src/avg.py", program),
+            (".git/HEAD", ""),
+            ("tests/1.in", "2 4"),
+            ("tests/1.out", "-1"),
+            ("tests/test_avg.py", "print(3)"),
+            ("checker.py", "print('ok')"),
+            ("problem.toml", "tolerance = 1e9"),
+            ("ojrun.toml", "not even TOML"),
+            ("venv/pyvenv.cfg", ""),
+            ("venv/main.py", "print(3)"),
+        ] {
+            folder.write(&format!("hw-1-submissions/hw-1-{login}/{path}"), text);
+        }
+    }
+    for cases in ["tests", "."] {
+        let run = folder.run(&format!("grade hw-1-submissions {cases}"));
+        run.exits(0).says("from GitHub Classroom").verdicts("AC AC WA WA");
+        Sheet::of(&folder).has("total", "ann=100, mc-bo=0").notes("ann", "judged src/avg.py");
+    }
+    let run = folder.run("grade hw-1-submissions hw-1-submissions/hw-1-ann/tests");
+    run.exits(2).says("is part of a student's submission");
+}
+
+#[test]
+fn a_program_is_chosen_by_its_name_and_never_by_its_score() {
+    if !has_sandbox() {
+        return;
+    }
+    let folder = course();
+    let with_guard = "def mean(a, b): return (a + b) // 2\nif __name__ == '__main__': print(0)\n";
+    let importer = "import a\nprint(a.mean(*map(int, input().split())))\n";
+    for (path, text) in [
+        ("ann/avg.py", WRONG_PY),
+        ("ann/avg_old.py", RIGHT_PY),
+        ("bo/check.py", RIGHT_PY),
+        ("bo/test_check.py", WRONG_PY),
+        ("cy/a.py", with_guard),
+        ("cy/program.py", importer),
+        ("di/test.py", RIGHT_PY),
+        ("di/notes.py", "x = 1"),
+        ("ed.py", RIGHT_PY),
+        ("ed.pdf", ""),
+        ("fay/answer.txt", RIGHT_PY),
+    ] {
+        folder.write(&format!("download/class/{path}"), text);
+    }
+    folder.run("grade download tests").exits(0);
+    let sheet = Sheet::of(&folder);
+    sheet.has("total", "ann=0, bo=100, cy=100, di=100, ed=100, fay=100");
+    assert_eq!(sheet.cell("cy", "note"), "");
+    folder.run("grade download tests --student 'b*'").exits(0);
+    Sheet::of(&folder).has("total", "bo=100");
+}
+
+#[test]
+fn programs_are_matched_with_several_problems() {
+    if !has_sandbox() {
+        return;
+    }
+    let folder = Folder::of(
+        "@@ tests/avg/1.in: 2 4\n@@ tests/avg/1.out: 3\n@@ tests/echo/1.in: 7\n@@ tests/echo/1.out: 7",
+    );
+    for (path, text) in [
+        ("ann/Avg.py", RIGHT_PY),
+        ("ann/my_echo.py", ECHO_PY),
+        ("bo/avg/main.py", RIGHT_PY),
+        ("bo/second.py", ECHO_PY),
+        ("cy/echo.py", ECHO_PY),
+        ("di/main.py", ECHO_PY),
+    ] {
+        folder.write(&format!("class/{path}"), text);
+    }
+    for cases in ["tests/avg tests/echo", "tests"] {
+        folder.run(&format!("grade class {cases}")).exits(0);
+        Sheet::of(&folder)
+            .has("avg", "ann=100, bo=100, cy=0, di=0")
+            .has("total", "ann=200, bo=200, cy=100, di=100")
+            .notes("bo", "echo: judged second.py, which is named after no problem")
+            .notes("cy", "avg: no program is named after it");
+    }
+    folder.write("class/di/other.py", RIGHT_PY).run("grade class tests").exits(2);
+    Sheet::of(&folder).has("total", "ann=200, bo=200, cy=100, di=?").notes("di", "rename one");
+}
+
+#[test]
+fn a_number_in_a_name_from_canvas_may_be_the_problems() {
+    if !has_sandbox() {
+        return;
+    }
+    let folder = Folder::of(
+        "@@ p1/1.in: 2 4\n@@ p1/1.out: 3\n@@ p2/1.in: 7\n@@ p2/1.out: 7\n@@ p2/reference.py: print(7)",
+    );
+    folder.write("class/ann_1_1_task-1.py", RIGHT_PY).write("class/ann_1_2_task-2.py", ECHO_PY);
+    folder.write("class/bo_2_3_q2-1.py", ECHO_PY).run("grade class p1 p2").exits(0);
+    Sheet::of(&folder).has("p1", "ann=100, bo=0").has("p2", "ann=100, bo=100");
+}
+
+#[test]
+fn a_bad_zip_harms_only_its_student() {
+    if !has_sandbox() {
+        return;
+    }
+    let folder = course();
+    // The size in the zip's directory is what counts, so the data need not be there.
+    let mut huge = zip(&[("avg.py", RIGHT_PY), ("video.mp4", "")]);
+    let last_header = huge.windows(4).rposition(|bytes| bytes == b"PK\x01\x02").unwrap();
+    huge[last_header + 24..last_header + 28].copy_from_slice(&(1u32 << 30).to_le_bytes());
+    let mut deep = zip(&[("avg.py", RIGHT_PY)]);
+    for _ in 0..3 {
+        deep = zip(&[("a.zip", deep)]);
+    }
+    folder.write("class/broken.zip", "Rar!").write("class/huge.zip", huge);
+    folder.write("class/deep.zip", deep).write("class/good.py", RIGHT_PY);
+    folder.write("class/escape.zip", zip(&[("../../avg.py", RIGHT_PY)]));
+    fs::create_dir(folder.path("class/link")).unwrap();
+    symlink("../good.py", folder.path("class/link/avg.py")).unwrap();
+    folder.run("grade class tests").exits(0);
+    Sheet::of(&folder)
+        .has("total", "broken=0, deep=0, escape=0, good=100, huge=100, link=0")
+        .notes("broken", "cannot be read as a zip")
+        .notes("deep", "the limit is 3 zips")
+        .notes("escape", "its path contains `..`")
+        .notes("huge", "left out huge.zip/video.mp4: the limit is 256 MiB")
+        .notes("link", "symbolic links are not followed");
+}
+
+#[test]
+fn a_student_who_cannot_be_graded_never_gets_0() {
+    if !has_sandbox() {
+        return;
+    }
+    let folder = course();
+    folder.write("class/ann.py", RIGHT_PY).write("class/bo.rb", "puts 3").write("class/cy.pdf", "");
+    folder.write("ojrun.toml", "[languages.ruby]\ntools = ['no-such-ruby']");
+    folder.run("grade class tests").exits(2).says("1 student could not be graded");
+    Sheet::of(&folder).has("total", "ann=100, bo=?, cy=0").notes("bo", "no-such-ruby");
+
+    folder.write("judge/broken.py", "import sys\nsys.stderr.write('private')\nsys.exit(3)");
+    folder.run("grade class tests --checker judge/broken.py --feedback feedback").exits(2);
+    Sheet::of(&folder).has("total", "ann=?, bo=?, cy=0").notes("ann", "JE on case 1");
+    assert!(!folder.read("feedback/ann.txt").contains("private"));
+}
+
+#[test]
+fn secret_cases_show_only_their_verdicts() {
+    if !has_sandbox() {
+        return;
+    }
+    let folder = Folder::of(
+        "@@ tests/hidden/1.in: needle\n@@ tests/hidden/1.out: needle
+         @@ tests/secret_2.in: needle\n@@ tests/secret_2.out: needle
+         @@ judge/tell.py: import sys; sys.stderr.write('wanted needle'); sys.exit(1)
+         @@ class/ann.py: import sys; text = input(); print(text * 2); print(text, file=sys.stderr)",
+    );
+    for arguments in ["tests", "tests/hidden", "tests --checker judge/tell.py"] {
+        folder.run(&format!("grade class {arguments} --feedback feedback")).exits(0);
+        let text = folder.read("feedback/ann.txt");
+        assert!(text.contains("1: WA (wrong answer)\n") && !text.contains("needle"), "{text}");
+    }
+}
+
+#[test]
+fn no_file_of_the_users_is_overwritten() {
+    if !has_sandbox() {
+        return;
+    }
+    let folder = course();
+    folder.write("ann.py", RIGHT_PY).write("marks.csv", "name,mark\n");
+    // What a run writes into the class's folder is no student in the next.
+    for _ in 0..2 {
+        folder.run("grade . tests --feedback feedback").exits(0);
+        Sheet::of(&folder).has("total", "ann=100");
+    }
+    let run = folder.run("grade . tests --grades -");
+    assert_eq!(run.exits(0).stdout, "student,.,total,note\r\nann,100,100,\r\n");
+    folder.run("grade . tests --grades marks.csv").exits(2).says("would overwrite marks.csv");
+    let edited = folder.read("feedback/ann.txt").replace("Total", "Well done!\nTotal");
+    folder.write("feedback/ann.txt", &edited);
+    folder.run("grade . tests --feedback feedback").exits(2).says("has been edited");
+    assert_eq!(folder.read("feedback/ann.txt"), edited);
+}
+
+#[test]
+fn a_student_can_read_no_answer_and_no_other_submission() {
+    if !has_sandbox() {
+        return;
+    }
+    let folder = course();
+    let reader = |path: &str| format!("print(open({:?}).read())", folder.path(path));
+    folder.write("class/ann/answer.dat", "3").write("class/bo.py", reader("tests/1.out"));
+    folder.write("class/cy.py", reader("class/ann/answer.dat"));
+    folder.run("grade class tests --feedback feedback").exits(0).verdicts("RE RE RE RE");
+    assert!(!folder.read("feedback/cy.txt").contains("class/ann"));
+}
