@@ -187,6 +187,9 @@ fn moodle_has_a_flat_form_online_text_and_namesakes() {
         .notes("Ann (2)", "another student has the same name")
         .notes("Cy", "no program")
         .notes("ed", "not named like the other submissions from Moodle");
+
+    folder.write("downloads/all.zip", fs::read(folder.path("all.zip")).unwrap());
+    folder.run("grade downloads tests").exits(2).says("the download of a whole class");
 }
 
 #[test]
@@ -274,6 +277,10 @@ fn a_program_is_chosen_by_its_name_and_never_by_its_score() {
     assert_eq!(sheet.cell("cy", "note"), "");
     folder.run("grade download tests --student 'b*'").exits(0);
     Sheet::of(&folder).has("total", "bo=100");
+
+    folder.write("alone/gus/main.py", RIGHT_PY).write("alone/gus/other.py", WRONG_PY);
+    folder.run("grade alone tests").exits(0);
+    Sheet::of(&folder).has("total", "gus=100");
 }
 
 #[test]

@@ -135,7 +135,7 @@ fn conclude(grades: &ClassGrades, terminal: &Terminal, signal: Option<u8>) -> St
     }
     if let Some(first) = grades.ungraded().next() {
         console.print_to_stderr(&format!(
-            "Incomplete: {} could not be graded, and the sheet has `?` for that. {}: {}\n",
+            "Incomplete: {} could not be graded; the sheet has `?` and the reason. For {}: {}\n",
             counted(grades.ungraded().count(), "student"),
             first.student.name,
             first.notes.join("; ")

@@ -13,7 +13,9 @@ use super::unpack::StudentFolder;
 use crate::fs::{extension, file_name, file_stem, read_text};
 
 /// Text that shows a program's language, with that language's extension. The first match counts.
-const SIGNS: [(&str, &str); 12] = [
+const SIGNS: [(&str, &str); 15] = [
+    ("#!/bin/sh", "sh"),
+    ("#!/bin/bash", "sh"),
     ("<iostream>", "cpp"),
     ("<bits/stdc++.h>", "cpp"),
     ("std::cout", "cpp"),
@@ -26,6 +28,7 @@ const SIGNS: [(&str, &str); 12] = [
     ("func main(", "go"),
     ("console.log(", "js"),
     ("print(", "py"),
+    ("import sys", "py"),
 ];
 
 /// A source that was made from another file. Both paths are relative to the student's folder.

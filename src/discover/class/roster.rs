@@ -7,12 +7,12 @@ use std::path::{Path, PathBuf};
 use super::download::{Download, Item, ItemKind};
 use super::platforms::{Label, Platform, canvas_label, classroom_prefix, moodle_label};
 use crate::discover::archive::is_archive;
-use crate::discover::conventions::is_solver_folder;
+use crate::discover::conventions::is_generic;
 use crate::discover::layout::is_called_main;
 use crate::discover::scan::FOLDER_TAGS;
 use crate::fs::{extension, file_name, file_stem};
 use crate::language::Languages;
-use crate::text::{escape, natural};
+use crate::text::natural;
 
 /// The students of a download.
 pub struct Roster {
@@ -53,8 +53,9 @@ struct Entry {
 }
 
 impl Entry {
+    /// Its name, made printable.
     fn name(&self) -> String {
-        self.path.file_name().unwrap_or_default().to_string_lossy().into()
+        file_name(&self.path)
     }
 
     fn is_folder(&self) -> bool {
@@ -202,16 +203,21 @@ fn is_one_student(folder: &Entry, languages: &Languages) -> bool {
         return false;
     }
     let is_source = |name: &Path| languages.by_extension(name).is_some();
-    let is_in_project = |name: &Path| {
-        is_called_main(name)
-            || (languages.is_code(name) && !is_source(name))
-            || (is_solver_folder(name) && name != "submissions")
-            || ["Makefile", "CMakeLists.txt", "Cargo.toml"].iter().any(|known| name == *known)
+    let shows_project = |name: &&Path| {
+        (is_source(name) && is_called_main(name))
+            || ["src", "Makefile", "CMakeLists.txt", "Cargo.toml"].iter().any(|known| name == known)
     };
-    let is_file = |name: &Path| is_source(name) || is_archive(name) || extension(name) == "pdf";
+    let may_be_student = |item: &Item| {
+        let mut below = item.path.iter().skip(folder.path.iter().count());
+        let (Some(name), Some(_)) = (below.next(), below.next()) else { return false };
+        is_visible(&name)
+            && !is_generic(name.as_ref())
+            && !["src", "include", "lib"].iter().any(|known| name == *known)
+    };
+    let is_file = |name: &&Path| is_source(name) || is_archive(name) || extension(name) == "pdf";
     folder.is_repository()
-        || names.iter().any(|name| is_in_project(name))
-        || (names.len() < 2 && names.iter().all(|name| is_file(name)))
+        || (names.iter().any(shows_project) && !folder.items.iter().any(may_be_student))
+        || (names.len() < 2 && names.iter().all(is_file))
 }
 
 fn repository_prefix(download_name: &str, entries: &[Entry]) -> Option<String> {
@@ -250,7 +256,7 @@ fn add_entry<'a>(
     entry: Entry,
     label: Label,
 ) -> &'a mut Uploader {
-    let student = by_label.entry((escape(&label.student), escape(&label.id))).or_default();
+    let student = by_label.entry((label.student, label.id)).or_default();
     student.is_late |= label.is_late;
     let is_name = Path::new(&label.file).file_name() == Some(label.file.as_ref());
     let own_name = OsString::from(if is_name { &label.file } else { "" });

@@ -3,13 +3,13 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 
 use super::choice::{Candidate, Choice, choose};
 use super::convert::{Converted, add_sources};
 use super::download::Download;
 use super::matching::ProblemNames;
-use super::platforms::{Platform, without_canvas_suffix};
+use super::platforms::{Platform, moodle_label, without_canvas_suffix};
 use super::roster::{Upload, Uploader};
 use super::unpack::StudentFolder;
 use crate::cache::without_class_folder;
@@ -100,6 +100,10 @@ impl Unpacker<'_> {
         let converted = add_sources(&mut folder)?;
         unpacked.bytes = folder.bytes;
         student.notes.extend(folder.notes());
+        ensure!(
+            !has_several_students(&folder.files),
+            "it is the download of a whole class; name that as SUBMISSIONS, or move it away"
+        );
 
         match programs_of_submission(self.tree, &student.folder) {
             Ok(programs) => {
@@ -162,6 +166,13 @@ impl Unpacker<'_> {
         }
         latest.into_iter().map(|(path, upload)| Upload { path, ..upload }).collect()
     }
+}
+
+/// Whether the files have Moodle's names for more than one student.
+fn has_several_students(files: &[PathBuf]) -> bool {
+    let names = files.iter().flat_map(|file| file.iter());
+    let mut labels = names.filter_map(|name| moodle_label(&name.to_string_lossy()));
+    labels.next().is_some_and(|first| labels.any(|other| other.id != first.id))
 }
 
 fn why_no_program(files: &[PathBuf]) -> String {

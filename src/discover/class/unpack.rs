@@ -78,6 +78,9 @@ impl<'a> StudentFolder<'a> {
     ) -> Result<()> {
         remove_tools_files(&mut uploads);
         if self.file_count + uploads.len() > PROGRAM_FILES {
+            uploads.retain(|upload| upload.path.iter().all(|name| name != "node_modules"));
+        }
+        if self.file_count + uploads.len() > PROGRAM_FILES {
             let name = if depth == 0 { "all files".as_ref() } else { zip };
             self.leave_out(name, format!("the limit is {PROGRAM_FILES} files for one student"));
             return Ok(());

@@ -27,7 +27,7 @@ impl MachinePaths {
         let mut starts = Vec::from_iter(folders.map(|folder| regex::escape(&slashed(folder))));
         starts.sort_by_key(|start| Reverse(start.len()));
         let pattern = format!(
-            r#"(?<before>^|-[IL]|[^0-9A-Za-z_])(?:{})(?<rest>/[^ "'`:,;()<>\[\]‘’]*|(?-u:\b))"#,
+            r#"(?<before>^|-[IL]|[^0-9A-Za-z_.])(?:{})(?<rest>[-./][^ "'`:,;()<>\[\]‘’]*|(?-u:\b))"#,
             starts.join("|")
         );
         Self(Regex::new(&pattern).ok())
@@ -37,7 +37,7 @@ impl MachinePaths {
     pub fn remove(&self, text: &str) -> String {
         let Some(path) = &self.0 else { return "…".into() };
         let shortened = path.replace_all(text, |found: &Captures| {
-            let name = found["rest"].rsplit('/').next().unwrap_or_default();
+            let name = found["rest"].rsplit_once('/').map_or("", |(_, name)| name);
             let is_file = Path::new(name).extension().is_some() && !name.contains('…');
             format!("{}{}", &found["before"], if is_file { name } else { "…" })
         });
@@ -57,7 +57,7 @@ mod tests {
             (r#"File "/usr/lib/python3/json/decoder.py", line 3"#, r#"File "decoder.py", line 3"#),
             ("/usr/my course/hw/lib/a.h:3: in /usr/bin/ld", "a.h:3: in …"),
             ("at file:///usr/a.mjs:1 -I/usr/x/y.…", "at file://a.mjs:1 -I…"),
-            ("1/2 a/usr/b /usry // c", "1/2 a/usr/b /usry // c"),
+            ("1/2 a/usr/b ../usr/a.h /usry // c", "1/2 a/usr/b ../usr/a.h /usry // c"),
         ] {
             assert_eq!(paths.remove(text), expected);
         }
