@@ -97,11 +97,16 @@ impl Diagnostics {
         self.all.lock().iter().filter(|diagnostic| diagnostic.severity == severity).count()
     }
 
+    pub fn sorted(&self) -> Vec<Diagnostic> {
+        let mut found = Vec::from_iter(self.all.lock().iter().cloned());
+        found.sort();
+        found
+    }
+
     /// The diagnostics that make the run incomplete, sorted.
     pub fn incomplete(&self) -> Vec<Diagnostic> {
-        let mut found = Vec::from_iter(self.all.lock().iter().cloned());
+        let mut found = self.sorted();
         found.retain(|diagnostic| diagnostic.severity >= Severity::Skipped);
-        found.sort();
         found
     }
 }

@@ -15,7 +15,7 @@ use crate::analysis::Status;
 use crate::analysis::class::ClassGrades;
 use crate::discover::{Class, discover_class};
 use crate::fs::{absolute, shown};
-use crate::model::{Diagnostic, Problem, Report};
+use crate::model::{Diagnostic, Diagnostics, Problem, Report};
 use crate::report::class::{sheet, summary};
 use crate::report::{Destination, LiveOutput};
 use crate::runner::{self, Event, Progress};
@@ -42,14 +42,14 @@ pub fn grade(options: &GradeOptions) -> Result<Status> {
     for path in options.feedback.iter().chain([&options.sheet]) {
         outputs.push(absolute(path)?);
     }
-    let class = discover_class(&options.submissions, &run.request, &outputs)?;
+    let mut class = discover_class(&options.submissions, &run.request, &outputs)?;
     terminal.diagnostics.extend(class.diagnostics.iter().cloned());
     let destinations = stages::check_destinations(run, &class.problems, &terminal)?;
     let sheet = sheet_destination(options, &class.problems)?;
     let feedback = options.feedback.as_deref().map(|path| FeedbackFolder::prepare(path, &class));
     let feedback = feedback.transpose()?;
 
-    let (mut report, signal) = judge(run, &class, &terminal)?;
+    let (mut report, signal) = judge(run, &mut class, &terminal)?;
     let is_incomplete = !terminal.diagnostics.incomplete().is_empty();
     let mut written = destinations.write(&mut report, &terminal.diagnostics, signal.is_some());
     let grades = ClassGrades::of(&class, &report.results, is_incomplete);
@@ -71,11 +71,16 @@ pub fn grade(options: &GradeOptions) -> Result<Status> {
 }
 
 /// Judges the students' programs. Returns the results, and the signal that interrupted the run.
-fn judge(options: &RunOptions, class: &Class, terminal: &Terminal) -> Result<(Report, Option<u8>)> {
+fn judge(
+    options: &RunOptions,
+    class: &mut Class,
+    terminal: &Terminal,
+) -> Result<(Report, Option<u8>)> {
     let mut problems = class.problems.clone();
     let gate = Gate::default();
     let (mut context, id) = stages::start(options, &mut problems, &gate, terminal)?;
     context.progress = Arc::new(ProgressOnly(terminal.live.clone()));
+    context.diagnostics = Arc::new(Diagnostics::new(|_| {}));
     // The sandbox protects their cases all the same.
     problems.retain(|problem| !problem.solvers.is_empty());
     let programs = runner::build_all(&context, &problems);
@@ -84,6 +89,7 @@ fn judge(options: &RunOptions, class: &Class, terminal: &Terminal) -> Result<(Re
     stages::check_files(&context);
     terminal.live.finish();
     stages::close_journal(&mut context);
+    terminal.diagnostics.extend(class.take_as_notes(context.diagnostics.sorted()));
     Ok((report, context.host.cancel.signal()))
 }
 

@@ -17,6 +17,7 @@ mod roster;
 mod student;
 mod unpack;
 
+use std::collections::HashMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -38,7 +39,7 @@ use crate::cache::ClassFolder;
 use crate::config::{ARCHIVE_TAG, PROBLEM_FILE, PROJECT_FILE, SubmissionFolders};
 use crate::formats::ShortName;
 use crate::fs::{file_name, file_stem, shown};
-use crate::model::{Diagnostic, Problem};
+use crate::model::{Diagnostic, Problem, Severity};
 use crate::text::listed;
 use crate::units::GIB;
 use download::Download;
@@ -130,6 +131,24 @@ pub fn discover_class(submissions: &Path, request: &Request, outputs: &[PathBuf]
 }
 
 impl Class {
+    /// Makes a note of each warning about a student's files, and returns the other diagnostics.
+    pub fn take_as_notes(&mut self, mut diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
+        let mut by_folder = HashMap::new();
+        for student in &mut self.students {
+            by_folder.insert(file_name(&student.folder), student);
+        }
+        diagnostics.retain(|diagnostic| {
+            let name = diagnostic.text.split('/').find(|name| by_folder.contains_key(*name));
+            let student = name.and_then(|name| by_folder.get_mut(name));
+            let Some(student) = student.filter(|_| diagnostic.severity <= Severity::Warning) else {
+                return true;
+            };
+            student.notes.push(student.with_own_paths(&diagnostic.text));
+            false
+        });
+        diagnostics
+    }
+
     /// Adds the students, and returns the problems with each student's program among their solvers.
     fn choose_programs(
         &mut self,
