@@ -22,7 +22,7 @@ pub struct StudentGrades<'a> {
     pub total: Grade,
     /// What the teacher should know about this student.
     pub notes: Vec<String>,
-    /// The hints that the results have, without repetitions.
+    /// The hints among those notes.
     pub hints: Vec<String>,
     /// Whether there is a program for every problem, and it passed every case.
     pub passes_all: bool,
@@ -121,16 +121,23 @@ impl<'a> StudentGrades<'a> {
             notes.push(format!("{program} does not compile: {}", first.message));
         }
         // Hints often differ from case to case, and one that names a flag is of most use.
-        let mut hints = results.iter().filter_map(|result| result.detail.as_ref()?.hint.as_ref());
-        if let Some(hint) = hints.clone().find(|hint| hint.contains("`-")).or_else(|| hints.next())
-        {
-            notes.push(hint.clone());
+        let mut hints = results.iter().filter_map(with_hint);
+        let with_flag = hints.clone().find(|(_, hint)| hint.contains("`-"));
+        if let Some((result, hint)) = with_flag.or_else(|| hints.next()) {
+            notes.push(match result.verdict {
+                Verdict::CompileError => hint.clone(),
+                verdict => format!("{verdict} on case {}: {hint}", result.case),
+            });
             self.hints.push(hint.clone());
         }
         for note in notes {
             self.notes.push(format!("{prefix}{}", self.student.with_own_paths(&note)));
         }
     }
+}
+
+fn with_hint(result: &TestResult) -> Option<(&TestResult, &String)> {
+    Some((result, result.detail.as_ref()?.hint.as_ref()?))
 }
 
 fn why_unknown(results: &[TestResult]) -> String {

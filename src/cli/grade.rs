@@ -23,12 +23,7 @@ const DEFAULT_SHEET: &str = "ojrun-grades.csv";
 }))]
 #[command(mut_arg("variants", |students| students.long("student").help("Only these students")))]
 #[command(mut_arg("sandbox", |sandbox| sandbox.default_value("strict")))]
-#[command(mut_arg("solvers", hidden), mut_arg("commands", hidden), mut_arg("problems", hidden))]
-#[command(
-    mut_arg("build_variants", hidden),
-    mut_arg("all_cases", hidden),
-    mut_arg("summary", hidden)
-)]
+#[command(mut_args(hide_if_unused))]
 pub struct GradeArgs {
     /// The zip or folder from Moodle, Canvas or GitHub Classroom, or one with a file or folder for each student
     #[arg(value_name = "SUBMISSIONS")]
@@ -50,8 +45,10 @@ pub struct GradeArgs {
     outputs: OutputArgs,
 }
 
-fn hidden(flag: Arg) -> Arg {
-    flag.hide(true)
+/// Hides the shared flags that mean nothing for a class.
+fn hide_if_unused(flag: Arg) -> Arg {
+    let unused = ["solvers", "commands", "problems", "build_variants", "all_cases", "summary"];
+    if unused.contains(&flag.get_id().as_str()) { flag.hide(true) } else { flag }
 }
 
 impl GradeArgs {

@@ -423,3 +423,27 @@ fn a_student_can_read_no_answer_and_no_other_submission() {
     folder.run("grade class tests --feedback feedback").exits(0).verdicts("RE RE RE RE");
     assert!(!folder.read("feedback/cy.txt").contains("class/ann"));
 }
+
+#[test]
+fn a_c_program_is_linked_with_the_sources_that_it_needs() {
+    if !has_sandbox() {
+        return;
+    }
+    let folder = course();
+    let without_header = MAIN_C.replace("#include \"mean.h\"\n", MEAN_H);
+    let old = "int mean(int a, int b)\n{\n    return 0;\n}\n";
+    for (path, text) in [
+        ("ann/avg.c", without_header.as_str()),
+        ("ann/helpers.c", MEAN_C),
+        ("ann/helpers_old.c", old),
+        ("ann/notes.c", "to do"),
+        ("bo/main.c", MAIN_C),
+        ("bo/mean.h", MEAN_H),
+        ("bo/mean.c", MEAN_C),
+        ("bo/mean_old.c", old),
+    ] {
+        folder.write(&format!("class/{path}"), text);
+    }
+    folder.run("grade class tests").exits(0);
+    Sheet::of(&folder).has("total", "ann=100, bo=100");
+}

@@ -4,12 +4,14 @@
 //!    in `platforms`.
 //! 2. `student` has `unpack` copy each student's files into a folder in the cache, and `convert` add
 //!    sources for notebooks and the like. That folder is then an ordinary submission.
-//! 3. `choice` picks one of its programs for each problem, with the help of `matching`.
+//! 3. `linking` completes its C and C++ programs, and `choice` picks one program for each problem, with
+//!    the help of `matching`.
 //! 4. `problems` resolves the problems, with those programs as their solvers.
 
 mod choice;
 mod convert;
 mod download;
+mod linking;
 mod matching;
 mod platforms;
 mod problems;

@@ -8,6 +8,7 @@ use anyhow::{Result, bail, ensure};
 use super::choice::{Candidate, Choice, choose};
 use super::convert::{Converted, add_sources};
 use super::download::Download;
+use super::linking::adjust_links;
 use super::matching::ProblemNames;
 use super::platforms::{Platform, moodle_label, without_canvas_suffix};
 use super::roster::{Upload, Uploader};
@@ -119,6 +120,7 @@ impl Unpacker<'_> {
                         is_helper: found.is_helper,
                     });
                 }
+                adjust_links(&mut unpacked.candidates);
             }
             Err(_)
                 if !folder.files.iter().any(|file| self.languages.by_extension(file).is_some()) =>
