@@ -9,6 +9,7 @@
 mod archive;
 mod build_files;
 mod build_text;
+mod class;
 mod conventions;
 mod diagnostics;
 mod layout;
@@ -34,6 +35,7 @@ use anyhow::Result;
 use crate::config::SubmissionFolders;
 use crate::language::Languages;
 use crate::model::{Diagnostic, Problem};
+pub use class::{Class, Student, Work, discover_class};
 pub use conventions::{DEFAULT_REPORT, is_special_folder, reason_to_skip};
 use diagnostics::take_relevant;
 pub use layout::may_have_answers;

@@ -23,6 +23,7 @@ mod files;
 mod formats;
 mod gate;
 mod generated;
+mod grading;
 mod hints;
 mod imports;
 mod init;

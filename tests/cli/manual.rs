@@ -15,6 +15,7 @@ const COMMANDS: [&str; 12] = [
     "stress",
     "add",
     "bless",
+    "grade",
     "watch",
     "report",
     "cluster",

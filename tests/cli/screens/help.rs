@@ -11,6 +11,7 @@ const COMMANDS: [&str; 13] = [
     "stress",
     "add",
     "bless",
+    "grade",
     "watch",
     "report",
     "cluster",
