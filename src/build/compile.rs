@@ -11,7 +11,7 @@ use anyhow::{Result, bail};
 use super::context::BuildContext;
 use super::error::BuildError;
 use super::runnable::with_defaults;
-use crate::cache::{Inputs, LookUps};
+use crate::cache::{Inputs, LookUps, without_class_folder};
 use crate::exec::{Access, Finished, Launch, Observation, is_disk_full, ulimit_in_errors};
 use crate::fs::{header_folder, shown};
 use crate::model::{Exit, Limits, Stop};
@@ -136,6 +136,7 @@ fn read_log(
 ) -> Result<String> {
     let errors = finished.error_text()?;
     let log = if errors.is_empty() { finished.output_head(8 << 10)? } else { errors };
+    let log = without_class_folder(&log).into_owned();
     let working_folder = &context.setup.working_folder;
     if let Some(copy) = copy {
         let log = into_string(log).replace(&copy.display().to_string(), "");

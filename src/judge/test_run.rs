@@ -8,6 +8,7 @@ use super::case_file::CaseFile;
 use super::pass::{Pass, PassResult, TestPrograms};
 use super::worker::Worker;
 use super::{crash_line, hint, keep, passes, score};
+use crate::cache::without_class_folder;
 use crate::exec::{Transcript, is_disk_full, lacks_broker, ulimit_in_errors};
 use crate::fs::shown;
 use crate::model::{Diagnostic, Sandbox, TestResult, TestRun, Verdict};
@@ -119,7 +120,7 @@ fn fill_result(
         return Ok(());
     }
     detail.input = escape_lines(&input.head(cache, 1024)?, 4);
-    detail.stderr = first_and_last_lines(&stderr);
+    detail.stderr = first_and_last_lines(&without_class_folder(&stderr));
     if programs.interactor.is_none()
         && (detail.diff.is_empty() || shows_all)
         && let Some(output) = output

@@ -84,6 +84,12 @@ fn class_of_30() -> Vec<Expected> {
         zip(&[("hw/avg.py", RIGHT_PY), ("__MACOSX/hw/._avg.py", "\0"), ("hw/.DS_Store", "")]);
     let twice = zip(&[("again.zip", zip(&[("avg.py", RIGHT_PY)]))]);
     let test = "import subprocess\nprint('2 tests passed')\n";
+    let asking = |prompt: &str| RIGHT_PY.replace("input()", &format!("input('{prompt}')"));
+    let labelled = |label: &str| RIGHT_PY.replace("print(", &format!("print('{label}', "));
+    let void_main = "#include <stdio.h>\n\
+        void main() { int a, b; scanf(\"%d %d\", &a, &b); printf(\"%d\\n\", (a + b) / 2); }\n";
+    let makefile = "avg: src/main.c src/mean.c\n\t$(CC) -Iinclude -o $@ $^\n";
+    let project = [in_c(["src/main.c", "include/mean.h", "src/mean.c"]), one("Makefile", makefile)];
     vec![
         ("Ann Lee", right(), "100", ""),
         ("Zoë Müller", right(), "100", ""),
@@ -108,6 +114,18 @@ fn class_of_30() -> Vec<Expected> {
         ("Text", one("avg.py.txt", RIGHT_PY), "100", "read avg.py.txt as avg.py"),
         ("Old", beside_right("avg_old.py", WRONG_PY), "100", "judged avg.py, and not avg_old.py"),
         ("Test", beside_right("test_avg.py", test), "100", "judged avg.py, and not test_avg.py"),
+        ("Prompt 1", one("avg.py", &asking("Numbers: ")), "0", "`--match tail`"),
+        ("Prompt 2", one("avg.py", &asking("Enter 2 numbers: ")), "0", "`--match tail`"),
+        ("Prompt 3", one("avg.py", &labelled("The mean is")), "0", "`--match tail`"),
+        ("Prompt 4", one("avg.py", &labelled("Mean:")), "0", "`--match tail`"),
+        (
+            "Exit 1",
+            one("avg.py", &format!("{RIGHT_PY}input('Press Enter to exit')")),
+            "0",
+            "`--ignore-exit-code",
+        ),
+        ("Exit 2", one("avg.c", void_main), "0", "`--ignore-exit-code`"),
+        ("Makefile", project.concat(), "100", ""),
     ]
 }
 
@@ -124,13 +142,14 @@ fn moodle_zip(class: &[Expected]) -> Vec<u8> {
 
 #[test]
 fn each_of_30_students_gets_one_row_with_the_deserved_grade() {
-    if !has_sandbox() {
+    if !has_sandbox() || !has("make") {
         return;
     }
     let (folder, class) = (course(), class_of_30());
     folder.write("moodle.zip", moodle_zip(&class));
     let run = folder.run("grade moodle.zip tests --feedback feedback");
-    run.exits(0).says("students from Moodle").omits("WA");
+    run.exits(0).says("30 students from Moodle").omits("answer -");
+    run.says("`--match tail` may change the grades of 4 students: Prompt 1, Prompt 2");
     let sheet = Sheet::of(&folder);
     assert_eq!(sheet.0.len(), class.len());
     for (name, _, total, note) in &class {
@@ -154,6 +173,11 @@ fn each_of_30_students_gets_one_row_with_the_deserved_grade() {
     assert!(
         crashed.contains("input   2 4") && crashed.contains("secret/2: RE (runtime error)\n\n")
     );
+
+    folder.run("grade moodle.zip tests --student 'Prompt*' --match tail").exits(0);
+    Sheet::of(&folder).has("total", "Prompt 1=100, Prompt 2=100, Prompt 3=100, Prompt 4=100");
+    folder.run("grade moodle.zip tests --student 'Exit*' --match numbers --ignore-exit-code");
+    Sheet::of(&folder).has("total", "Exit 1=100, Exit 2=100");
 }
 
 #[test]
@@ -422,6 +446,22 @@ fn a_student_can_read_no_answer_and_no_other_submission() {
     folder.write("class/cy.py", reader("class/ann/answer.dat"));
     folder.run("grade class tests --feedback feedback").exits(0).verdicts("RE RE RE RE");
     assert!(!folder.read("feedback/cy.txt").contains("class/ann"));
+}
+
+#[test]
+fn a_warning_about_a_students_build_is_a_note() {
+    if !has_sandbox() || !has("make") {
+        return;
+    }
+    let folder = course();
+    folder.write("class/ann/main.c", MAIN_C).write("class/ann/mean.h", MEAN_H);
+    folder.write("class/ann/mean.c", MEAN_C);
+    folder.write(
+        "class/ann/Makefile",
+        "avg: main.c mean.c\n\tgcc -fno-such-flag -o avg main.c mean.c\n",
+    );
+    folder.run("grade class tests").exits(0).omits("warning").omits("cache");
+    Sheet::of(&folder).has("total", "ann=100").notes("ann", "main.c was compiled directly");
 }
 
 #[test]

@@ -8,7 +8,7 @@ use regex::Regex;
 
 use crate::support::*;
 
-const COMMANDS: [&str; 12] = [
+const COMMANDS: [&str; 13] = [
     "run",
     "list",
     "compare",

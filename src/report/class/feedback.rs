@@ -111,6 +111,7 @@ impl<'a> Feedback<'a> {
         let shown = Detail {
             input: detail.input.clone(),
             diff,
+            output: cleaned(&detail.output),
             transcript: cleaned(&detail.transcript),
             stderr: cleaned(&detail.stderr),
             hint: detail.hint.as_ref().map(|hint| self.cleaned(student, hint)),

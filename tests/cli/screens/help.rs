@@ -4,7 +4,7 @@ use insta::assert_snapshot;
 
 use super::terminal::Terminal;
 
-const COMMANDS: [&str; 13] = [
+const COMMANDS: [&str; 14] = [
     "run",
     "list",
     "compare",
