@@ -45,7 +45,7 @@ Examples:
 
 pub const GRADE: &str = "\
 Examples:
-  ojrun grade class/ tests/ --grades grades.csv --feedback feedback/
+  ojrun grade class/ tests/ --grades sheet.csv --feedback feedback/
   ojrun grade class/ tests/ -t 2 -e 1e-6     with 2 s for each case, and a tolerance
 
 Exit codes: 0 every student was graded, whatever the grades, 2 some student could not be.";
