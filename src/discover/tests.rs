@@ -7,9 +7,9 @@ use std::path::Path;
 use tempfile::TempDir;
 
 use super::{Argument, Discovery, Request, discover};
-use crate::model::Problem;
+use crate::model::{Diagnostic, Problem};
 
-const PROGRAMS: [(&str, &str); 12] = [
+const PROGRAMS: [(&str, &str); 16] = [
     ("idle", "int main() {}\n"),
     ("c", "int main() { scanf(\"%d\", &n); printf(\"%d\", n); }"),
     ("py", "print(input())"),
@@ -22,6 +22,10 @@ const PROGRAMS: [(&str, &str); 12] = [
     ("unit", "import unittest, sol\nunittest.main()"),
     ("library", "def f(n):\n    return n"),
     ("function", "int f(int n) { return n; }"),
+    ("prints", "void show(int n) { printf(\"%d\", n); }"),
+    ("lost", "void solve() { scanf(\"%d\", &n); printf(\"%d\", n); }"),
+    ("writes", "print(input(), file=open('output.txt', 'w'))"),
+    ("road", "int main() { freopen(\"road.in\", \"r\", stdin); }"),
 ];
 
 /// A project with its own `ojrun.toml`, so that no file above it matters.
@@ -150,6 +154,80 @@ fn a_folder_is_split_if_its_solvers_are_for_different_problems() {
 }
 
 #[test]
+fn the_solvers_of_many_problems_are_not_judged_on_the_cases_of_one() {
+    let six = "ant.c bee.c cat.c dog.c eel.c fox.c";
+    for (files, solvers) in [
+        ("abc423_a.c abc423_b.c cr1074a.c test/sample-1.in", 0),
+        ("BZOJ_1013.c CV_1014.c CV_1063.c testdata.in", 0),
+        ("a.c b.c c.c test/sample-1.in test/sample-2.in", 0),
+        ("a.c b.c c.c inputf.in outputf.in", 0),
+        (&format!("{six} 1.in"), 0),
+        ("bfs.py=writes astar.py=writes input.txt output.txt", 0),
+        ("bfs.py=writes bfs2.py=writes main.py=writes old.py=writes input.txt output.txt", 4),
+        ("bfs.py=py astar.py=py input.txt output.txt", 2),
+        (&format!("{six} 1.in 2.in"), 6),
+        ("main.c old.c brute.c fast.c wa.c dp.c input.txt", 6),
+        ("1013.c 1013_slow.c p1013.py 1.in", 3),
+        ("n100.c n1000.c n10000.c 1.in", 3),
+        ("20231001.c 20231002.c 20231003.c 1.in", 3),
+        ("101.c 102.c 103.c 1.in 2.in 3.in 4.in 5.in 6.in", 3),
+        ("submissions/101.c submissions/102.c submissions/103.c 1.in", 3),
+    ] {
+        let Discovery { problems, unsolved, .. } = Layout::new(files).discover("");
+        let found = problems.iter().chain(&unsolved).map(|problem| problem.solvers.len());
+        assert_eq!(Vec::from_iter(found), [solvers], "{files}");
+    }
+    assert_found(&[
+        (&format!("{six} ant.in input.txt"), "ant(ant.c | ant) .( | input.txt)"),
+        ("road.c=road system.c system.in", "system(system.c | system)"),
+    ]);
+}
+
+#[test]
+fn an_empty_file_that_the_solver_writes_is_no_answer() {
+    for (solver, text, has_answer) in
+        [("writes", "", false), ("writes", "1", true), ("py", "", true)]
+    {
+        let layout = Layout::new(&format!("m.py={solver} input.txt"));
+        let discovery = layout.write("output.txt", text).discover("");
+        assert_eq!(discovery.problems[0].cases[0].has_answer(), has_answer, "{solver} {text}");
+    }
+}
+
+#[test]
+fn an_output_that_is_left_in_another_problem_is_no_lost_case() {
+    for (files, is_incomplete) in [
+        ("1/m.c 1/input.txt 1/output.txt 2/m.c 2/output.txt", false),
+        ("m.c 1/input.txt 1/output.txt 2/output.txt", true),
+    ] {
+        let diagnostics = Layout::new(files).discover("").diagnostics;
+        let orphan =
+            diagnostics.iter().find(|found| found.text.contains("without an input")).unwrap();
+        assert_eq!(*orphan == Diagnostic::skipped(orphan.text.clone()), is_incomplete, "{files}");
+    }
+}
+
+#[test]
+fn a_source_without_main_is_judged_only_if_it_may_be_a_broken_solver() {
+    assert_found(&[
+        ("m.c x.c=function y.c=prints z.c=lost 1.in", ".(m.c z.c | 1)"),
+        ("x.c=function 1.in", ".( | 1)"),
+        ("x.c=prints 1.in", ".(x.c | 1)"),
+        ("solvers/m.c solvers/x.c=function 1.in", ".(m.c x.c | 1)"),
+    ]);
+    assert!(Layout::new("m.c x.c=prints 1.in").diagnostics("").contains("x.c is not judged"));
+}
+
+#[test]
+fn the_cases_in_a_maven_projects_tests_are_for_its_program() {
+    let layout = Layout::new("src/test/resources/input1.txt src/test/resources/output1.txt");
+    layout.write("src/main/java/App.java", "class App { static void main(String[] a) {} }");
+    layout.write("src/test/java/AppTest.java", "import org.junit.Test; class AppTest {}");
+    layout.write("src/test/java/Context.java", "class Context { static void main(String[] a) {} }");
+    assert_eq!(layout.found(""), ".(main/java/App.java | test/resources/input1.txt)");
+}
+
+#[test]
 fn names_are_short_unique_and_in_natural_order() {
     assert_found(&[
         ("m.c 10.in 2.in", ".(m.c | 2 10)"),
@@ -183,6 +261,8 @@ fn a_helper_is_known_by_its_name_or_by_what_it_does() {
         "testing_tool.py=py",
         "x.spec.js",
         "template.c=c",
+        "example.c",
+        "tree_demo.c",
         "test.py=random",
         "test_sol.py=unit",
         "check.py=runner",
@@ -210,6 +290,8 @@ fn a_solver_may_have_a_helpers_name() {
         ("m.c check_prime.c=c test.py=py 1.in", ".(check_prime.c m.c test.py | 1)"),
         ("test.py=file 1.in", ".(test.py | 1)"),
         ("test.c 1.in", ".(test.c | 1)"),
+        ("example.c 1.in", ".(example.c | 1)"),
+        ("m.c example.c=c tmp.py=file 1.in", ".(example.c m.c tmp.py | 1)"),
         ("test.py=random 1.in", ".( | 1)"),
         ("checker/checker.py=py checker/1.in", "checker(checker.py | 1)"),
         ("checker/checker.py=py checker/b.py checker/1.in", "checker(b.py checker.py | 1)"),

@@ -36,6 +36,11 @@ static DEFINITION: LazyLock<Regex> = LazyLock::new(|| {
         r"|(?:module\.)?exports\b|export\s*\{)",
     ))
 });
+/// The body of a function or a type, in a language with braces.
+static BODY: LazyLock<Regex> =
+    LazyLock::new(|| regex(r"(?s)(?:\)|\b(?:class|struct|enum|interface|trait)\b)[^;{}]*\{.*\}"));
+static MISSPELT_MAIN: LazyLock<Regex> =
+    LazyLock::new(|| regex(r"(?i)\b_?(?:[tw]?main_?|mian|amin|mani|mai)\s*\("));
 static WORD: LazyLock<Regex> = LazyLock::new(|| regex(r"\w+"));
 
 /// The usual names of the function that solves a problem.
@@ -51,11 +56,15 @@ pub fn is_in(source: &str, language: &Language) -> bool {
     }
 }
 
-/// Whether a script defines functions or classes, and has no entry point.
+/// Whether a source defines functions or classes, and has no entry point.
 pub fn only_defines(source: &str, language: &Language) -> bool {
     let code = without_comments_and_strings(source, language.like.as_ref().unwrap_or(&language.id));
-    let has_definitions = code.lines().any(|line| DEFINITION.is_match(line.as_bytes()));
-    language.main.is_none() && has_definitions && !is_in(source, language)
+    let has_definitions = if language.main.is_some() {
+        BODY.is_match(code.as_bytes()) && !MISSPELT_MAIN.is_match(code.as_bytes())
+    } else {
+        code.lines().any(|line| DEFINITION.is_match(line.as_bytes()))
+    };
+    has_definitions && !is_in(source, language)
 }
 
 /// Whether a script has a main guard, or its top level prints or calls a function that solves.

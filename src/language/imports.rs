@@ -56,7 +56,7 @@ impl Scanner {
         entry_point::is_in(&self.text(file), language)
     }
 
-    /// Whether a script defines functions or classes, and has no entry point.
+    /// Whether a source defines functions or classes, and has no entry point.
     pub fn only_defines(&self, file: &Path, language: &Language) -> bool {
         entry_point::only_defines(&self.text(file), language)
     }

@@ -73,6 +73,11 @@ pub fn is_source_folder(folder: &Path, languages: &Languages) -> bool {
         || languages.by_extension(format!("a.{name}").as_ref()).is_some()
 }
 
+/// Whether a folder is the `src/test` of Maven or Gradle, which has the tests of `src/main`.
+pub fn is_test_tree(folder: &Path) -> bool {
+    folder.ends_with("src/test") && folder.with_file_name("main").is_dir()
+}
+
 pub fn is_build_folder(folder: &Path) -> bool {
     let name = file_name(folder).to_ascii_lowercase();
     // .NET adds the name of its version, as in `bin/Debug/net8.0`.

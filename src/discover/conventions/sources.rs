@@ -26,6 +26,8 @@ pub enum Helper {
     /// A script that builds, downloads, submits or the like.
     Script,
     Template,
+    /// A demonstration, or a file for trying something out.
+    Scratch,
     /// A file such as `__init__.py`.
     Packaging,
 }
@@ -48,7 +50,7 @@ struct Convention {
     sign: Option<Action>,
 }
 
-const CONVENTIONS: [Convention; 8] = [
+const CONVENTIONS: [Convention; 9] = [
     Convention {
         helper: Helper::Generator,
         description: "a generator",
@@ -122,10 +124,19 @@ const CONVENTIONS: [Convention; 8] = [
         helper: Helper::Template,
         description: "a template",
         roles: "",
-        names: "template templates tmpl boilerplate skeleton snippet snippets cpptemplate \
+        names: "template templates tmpl tempcoderunnerfile boilerplate skeleton snippet snippets cpptemplate \
                 templatefast",
         doubtful_names: "",
         doubtful_words: "template",
+        sign: None,
+    },
+    Convention {
+        helper: Helper::Scratch,
+        description: "an example or a scratch file",
+        roles: "",
+        names: "",
+        doubtful_names: "tmp temp scratch playground untitled sample hello helloworld",
+        doubtful_words: "example examples demo experiment precalc precompute dabiao",
         sign: None,
     },
 ];

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use crate::discover::build_files::has_project_programs;
-use crate::discover::conventions::{is_foreign_source, is_generic, is_solver_folder};
+use crate::discover::conventions::{is_foreign_source, is_generic, is_solver_folder, is_test_tree};
 use crate::discover::scan::Tree;
 use crate::formats::{FileTree, Listing, SolverLocation, cargo, is_executable};
 use crate::fs::{extension, shown, split_path};
@@ -31,7 +31,8 @@ pub fn candidates_at(tree: &Tree, location: &SolverLocation) -> Result<Vec<Candi
     let mut found = Vec::new();
     let is_cargo_package = add_folder(tree, folder, folder, &mut found)?;
     // In `solutions/<id>`, the subfolders contain solvers too.
-    let is_all_solvers = folder.parent().is_some_and(is_solver_folder) && !is_cargo_package;
+    let is_all_solvers =
+        folder.parent().is_some_and(is_solver_folder) && !is_cargo_package && !is_test_tree(folder);
     for child in &tree.list(folder)?.folders {
         let has_programs = is_solver_folder(child) || has_project_programs(tree, child);
         if has_programs && !(is_cargo_package && child.ends_with("src")) {
@@ -68,7 +69,7 @@ pub fn is_shell_script(path: &Path, languages: &Languages) -> bool {
 /// Adds the candidates in and under a folder, without entering the subfolders of Cargo packages.
 fn add_tree(tree: &Tree, base: &Path, folder: &Path, found: &mut Vec<Candidate>) -> Result<()> {
     if !add_folder(tree, base, folder, found)? {
-        for child in &tree.list(folder)?.folders {
+        for child in tree.list(folder)?.folders.iter().filter(|child| !is_test_tree(child)) {
             add_tree(tree, base, child, found)?;
         }
     }

@@ -31,7 +31,7 @@ pub fn find_cases(
     for path in &pairing.templates {
         tree.log.ignore(path, "a build system's template");
     }
-    report_orphans(&tree.log, &pairing);
+    report_orphans(&tree.log, &pairing, listings);
 
     let no_settings = Arc::default();
     let mut by_folder: HashMap<&OsStr, Vec<Case>> = HashMap::new();
@@ -96,7 +96,7 @@ fn is_compiled(path: &Path, is_beside_sources: bool) -> bool {
 
 /// Reports the answers without an input. One that is numbered like the others has lost its input,
 /// so a case is skipped. Any other may be a solver's output, and gets only a warning.
-fn report_orphans(log: &Log, pairing: &Pairing) {
+fn report_orphans(log: &Log, pairing: &Pairing, listings: &Listings) {
     if pairing.unmatched_answers.is_empty() {
         return;
     }
@@ -106,7 +106,11 @@ fn report_orphans(log: &Log, pairing: &Pairing) {
     let answers: HashSet<&Path> = answers.copied().collect();
     for path in &pairing.unmatched_answers {
         let text = format!("{} is an answer without an input", shown(path));
-        if patterns.contains(&without_digits(path)) {
+        // The digits in `579/output.txt` number a problem if that folder has a source.
+        let has_sources =
+            listings.get(split_path(path).0).is_some_and(|own| !own.sources.is_empty());
+        let is_numbered = !has_sources || file_name(path).contains(char::is_numeric);
+        if is_numbered && patterns.contains(&without_digits(path)) {
             log.report(path, Diagnostic::skipped(text));
         } else if without_last_word(path).is_some_and(|twin| answers.contains(twin.as_path())) {
             log.ignore(path, "a second form of an answer, whose name has one more word");

@@ -3,6 +3,7 @@
 //! `js/src/tree.py` is found for `data/tree/1.in` by its name. `python/x.py` is found for
 //! `tests/1.in` because there is no other candidate.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashSet, VecDeque};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -85,6 +86,9 @@ pub fn likeliest_solver(tree: &Tree, dir: &ProblemDir, used: &HashSet<&Path>) ->
     let top = search_folder(dir);
     tree.projects.root(top).ok()??;
     let mut sources = tree.list(&dir.folder).ok()?.sources.clone();
+    // Where sources take turns with the cases, these are for the one that was edited last.
+    sources
+        .sort_by_cached_key(|path| Reverse(path.metadata().and_then(|file| file.modified()).ok()));
     let id = dir.named_cases.as_deref().map(|folder| file_name(folder).to_lowercase());
     for path in spare_sources(tree, top).iter() {
         if id.as_ref().is_none_or(|id| keys_of(top, path).contains(id)) {
@@ -111,7 +115,8 @@ fn spare_sources(tree: &Tree, top: &Path) -> Rc<Vec<PathBuf>> {
             let Some(folder) = pending.pop_front() else { break };
             let Ok(listing) = tree.list(&folder) else { continue };
             let is_for_helpers = !is_container(&folder)
-                && HelperName::of(&folder).is_some_and(|name| name.helper != Helper::Test);
+                && HelperName::of(&folder)
+                    .is_some_and(|name| !matches!(name.helper, Helper::Test | Helper::Scratch));
             let is_problem = !is_generic(&folder) && has_cases(tree, &listing);
             if !is_for_helpers
                 && !is_problem

@@ -20,7 +20,7 @@ use crate::config::PROBLEM_FILE;
 use crate::discover::build_files::add_named_targets;
 use crate::discover::conventions::{
     SOLVER_FOLDERS, is_build_folder, is_container, is_generic, is_group, is_number,
-    is_solver_folder, prefixes,
+    is_solver_folder, is_test_tree, prefixes,
 };
 use crate::discover::pairing::{is_role_folder, pair};
 use crate::discover::scan::{FolderCache, Tree};
@@ -163,7 +163,8 @@ impl<'a> ProblemDirs<'a> {
     /// chain from the cases up to that folder.
     fn is_near(&self, folder: &Path, below: &[&Path]) -> Result<bool> {
         let Some((&child, deeper)) = below.split_last() else { return Ok(true) };
-        if is_generic(child) || self.has_problem_file(folder) {
+        let is_in_tests = deeper.last().is_some_and(|folder| is_test_tree(folder));
+        if is_generic(child) || is_in_tests || self.has_problem_file(folder) {
             return Ok(true);
         }
         let is_part = |folder: &&Path| {

@@ -72,7 +72,8 @@ pub fn why_not_solver(
         let evidence = Some("it runs other programs");
         return Some(NotSolver { helper: Helper::Test, evidence, is_doubtful: false });
     }
-    if does(Action::UsesTestlib) || does(Action::StartsPrograms) {
+    let is_unit_test = does(Action::HasUnitTests) && has_main(tree, program) == Some(false);
+    if does(Action::UsesTestlib) || does(Action::StartsPrograms) || is_unit_test {
         return by_name(false);
     }
     let has_sign = helper.sign().is_some_and(does) || evident_helper(&behaviour).is_some();
@@ -81,13 +82,15 @@ pub fn why_not_solver(
         if has_role || is_certain {
             reads_and_writes && !has_sign
         } else {
-            does(Action::ReadsStdin) || (!has_sign && (reads_and_writes || helper == Helper::Test))
+            let is_usual_name = matches!(helper, Helper::Test | Helper::Scratch);
+            does(Action::ReadsStdin) || (!has_sign && (reads_and_writes || is_usual_name))
         }
     } else {
         // These read standard input as a solver does, so `validator_2.cpp` keeps its role.
         let keeps_role =
             has_role && matches!(helper, Helper::Validator | Helper::Interactor | Helper::Grader);
-        does(Action::ReadsStdin) && does(Action::Writes) && !has_sign && !is_certain && !keeps_role
+        let reads = if helper == Helper::Scratch { Action::Reads } else { Action::ReadsStdin };
+        does(reads) && does(Action::Writes) && !has_sign && !is_certain && !keeps_role
     };
     if is_solver {
         return None;
@@ -143,18 +146,35 @@ pub fn behaviour(tree: &Tree, program: &Program) -> Behaviour {
     behaviour
 }
 
-/// Whether a script only defines functions, and neither reads nor prints. It cannot pass a case.
-pub fn is_library(tree: &Tree, program: &Program) -> bool {
-    let Program::Source(source) = program else { return false };
-    // The first two tests are cheap, and settle nearly every solver.
-    if source.language.main.is_some()
-        || tree.scanner.mentions(&source.entry, "print")
-        || !tree.scanner.only_defines(&source.entry, &source.language)
-    {
-        return false;
+/// Why a source is only a library or a snippet, which cannot pass a case. `is_alone` says that no
+/// other solver has an entry point. A solver that has lost its `main` still reads standard input.
+pub fn why_library(tree: &Tree, program: &Program, is_alone: bool) -> Option<&'static str> {
+    let Program::Source(source) = program else { return None };
+    let is_script = source.language.main.is_none();
+    // This test is cheap, and settles nearly every solver.
+    let is_program = if is_script {
+        tree.scanner.mentions(&source.entry, "print")
+    } else {
+        has_main(tree, program) == Some(true)
+    };
+    if is_program || !tree.scanner.only_defines(&source.entry, &source.language) {
+        return None;
     }
     let behaviour = behaviour(tree, program);
-    !behaviour.does(Action::Reads) && !behaviour.does(Action::Writes)
+    if is_script || is_alone {
+        let is_idle = !behaviour.does(Action::Reads) && !behaviour.does(Action::Writes);
+        is_idle.then_some("it only defines functions, and neither reads nor prints")
+    } else {
+        (!behaviour.does(Action::ReadsStdin))
+            .then_some("it has no entry point, and does not read standard input")
+    }
+}
+
+/// Whether a program has an entry point. `None` for a language that needs none.
+pub fn has_main(tree: &Tree, program: &Program) -> Option<bool> {
+    let Program::Source(source) = program else { return None };
+    source.language.main.as_ref()?;
+    Some(source.files().any(|file| tree.scanner.has_main(file, &source.language)))
 }
 
 /// Whether a source is named as its folder is, or as some file of cases beside it begins.

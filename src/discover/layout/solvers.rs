@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail, ensure};
 
 use super::candidates::{Candidate, candidates_at, candidates_under};
-use super::roles::{Company, NotSolver, why_not_solver};
+use super::roles::{Company, NotSolver, has_main, why_not_solver};
 use crate::discover::build_files::build_file_using;
 use crate::discover::conventions::{Helper, HelperName};
 use crate::discover::scan::Tree;
@@ -279,13 +279,6 @@ fn program_and_parts(
             shown(path)
         )
     }
-}
-
-/// Whether a program has an entry point. `None` for a language that needs none.
-fn has_main(tree: &Tree, program: &Program) -> Option<bool> {
-    let Program::Source(source) = program else { return None };
-    source.language.main.as_ref()?;
-    Some(source.files().any(|file| tree.scanner.has_main(file, &source.language)))
 }
 
 /// Makes one solver of each file, or of each subfolder that contains a single program.

@@ -8,17 +8,14 @@ use anyhow::Result;
 use super::distant::{Distant, distant_solvers};
 use super::keys::{case_keys, solver_keys};
 use super::solvers::{FoundSolver, Programs};
+use super::unrelated::{are_unrelated, names_file, opens_own_input, take_turns};
 use crate::config::{PROBLEM_FILE, may_set};
 use crate::discover::conventions::{is_problem_code, prefixes, problem_number};
-use crate::discover::pairing::is_role_folder;
 use crate::discover::scan::Tree;
 use crate::formats::{ProblemDir, ProblemSpec, ShortName, SolverLocation};
 use crate::fs::{file_name, file_stem, shell_path, shown};
 use crate::model::{Case, Diagnostic};
 use crate::text::listed;
-
-/// More solvers than this with unrelated names are taken for the solvers of different problems.
-const MOST_OF_ONE_PROBLEM: usize = 5;
 
 /// The problems of one folder: one, unless its cases are named after different solvers.
 pub fn split_by_name(
@@ -38,17 +35,17 @@ pub fn split_by_name(
         programs.solvers = solvers;
     }
     if !must_split && (programs.solvers.len() < 2 || dir.folder.join("solvers").is_dir()) {
-        return Ok(vec![loose_spec(dir, cases, programs)]);
+        return Ok(vec![loose_spec(tree, dir, cases, programs)]);
     }
     let mut groups = Groups::new(&cases, &programs.solvers);
-    if !must_split && !groups.are_problems(&dir, &programs.solvers) {
+    if !must_split && !groups.are_problems(tree, &dir, &programs.solvers) {
         if groups.by_key.len() > 1 && dir.named_cases.is_none() {
             warn_of_mixed_names(tree, &dir, &groups, &programs.solvers);
-        } else if are_for_any_one(&cases, &programs.solvers) {
+        } else if take_turns(tree, &dir, &Vec::from_iter(&cases), &programs.solvers) {
             // Nothing says which solver the cases were last used for.
             programs.solvers.clear();
         }
-        return Ok(vec![loose_spec(dir, cases, programs)]);
+        return Ok(vec![loose_spec(tree, dir, cases, programs)]);
     }
 
     if !must_split {
@@ -72,11 +69,11 @@ pub fn split_by_name(
         let solvers = solvers_by_key.remove(&key).unwrap_or_default();
         let programs = Programs { solvers, helpers: programs.helpers.clone() };
         let cases = cases.into_iter().cloned().collect();
-        specs.push(loose_spec(ProblemDir { name, ..dir.clone() }, cases, programs));
+        specs.push(loose_spec(tree, ProblemDir { name, ..dir.clone() }, cases, programs));
     }
     if !groups.others.is_empty() {
         let cases = groups.others.into_iter().cloned().collect();
-        specs.push(loose_spec(dir, cases, Programs { solvers: Vec::new(), ..programs }));
+        specs.push(loose_spec(tree, dir, cases, Programs { solvers: Vec::new(), ..programs }));
     }
     Ok(specs)
 }
@@ -118,7 +115,7 @@ impl<'a> Groups<'a> {
 
     /// Whether the groups are different problems. `greedy1.in` and `dp1.in` may instead be cases
     /// of one problem that were written to break `greedy.c` and `dp.c`.
-    fn are_problems(&self, dir: &ProblemDir, solvers: &[FoundSolver]) -> bool {
+    fn are_problems(&self, tree: &Tree, dir: &ProblemDir, solvers: &[FoundSolver]) -> bool {
         let keys = || self.by_key.keys();
         if self.by_key.is_empty() {
             return false;
@@ -138,43 +135,17 @@ impl<'a> Groups<'a> {
         let is_small_number = |key: &String| key.parse::<u32>().is_ok_and(|number| number < 100);
         let named: usize = self.by_key.values().map(Vec::len).sum();
         let are_most_named = named > self.others.len();
-        !keys().all(is_small_number)
-            && (self.by_key.len() > 2 || (are_most_named && are_unrelated(solvers, 2)))
-    }
-}
-
-/// Whether the solvers' names are those of different problems: at least `codes` such as `a` or
-/// `1520c`, or many others that start differently.
-fn are_unrelated(solvers: &[FoundSolver], codes: usize) -> bool {
-    let mut starts = HashSet::new();
-    let mut found_codes = HashSet::new();
-    for solver in solvers {
-        let key = keys_of(solver).pop().unwrap_or_default();
-        let first_word = key.split(['-', '_', '.', ' ']).next().unwrap_or_default();
-        if is_problem_code(first_word) {
-            found_codes.insert(first_word.to_owned());
+        if keys().all(is_small_number) {
+            return false;
         }
-        starts.extend(prefixes(&key).last().map(String::from));
+        let opens_missing_input = |solver: &FoundSolver| {
+            !self.by_key.contains_key(&stem(solver)) && opens_own_input(tree, solver)
+        };
+        self.by_key.len() > 2
+            || (are_most_named
+                && (are_unrelated(solvers) || solvers.iter().any(opens_missing_input)))
+            || take_turns(tree, dir, &self.others, solvers)
     }
-    found_codes.len() >= codes || starts.len() > MOST_OF_ONE_PROBLEM
-}
-
-/// Whether the solvers are for different problems, and take turns with the cases: there is just one
-/// with a name such as `input.txt`, or the solvers are numbered as on Codeforces.
-fn are_for_any_one(cases: &[Case], solvers: &[FoundSolver]) -> bool {
-    const FEWEST_PROBLEMS: usize = 3;
-    if let [case] = cases {
-        let stem = file_stem(&case.input).to_lowercase();
-        if is_role_folder(&stem) || stem == "inputf" {
-            return are_unrelated(solvers, FEWEST_PROBLEMS);
-        }
-    }
-    let is_contest_and_letter = |stem: &String| {
-        let contest = stem.strip_suffix(|c: char| c.is_ascii_alphabetic());
-        contest.is_some_and(|contest| contest.len() > 2 && contest.parse::<u16>().is_ok())
-    };
-    solvers.iter().map(stem).filter(is_contest_and_letter).collect::<HashSet<_>>().len()
-        >= FEWEST_PROBLEMS
 }
 
 fn warn_of_mixed_names(tree: &Tree, dir: &ProblemDir, groups: &Groups, solvers: &[FoundSolver]) {
@@ -192,7 +163,26 @@ fn warn_of_mixed_names(tree: &Tree, dir: &ProblemDir, groups: &Groups, solvers: 
     tree.log.warn(&dir.folder, text);
 }
 
-fn loose_spec(dir: ProblemDir, cases: Vec<Case>, programs: Programs) -> ProblemSpec {
+/// Drops an only case's answer if it is empty and a solver names it, as it does its output file.
+/// Opening `output.txt` empties it, so a run that was stopped leaves it that way.
+fn drop_emptied_answer(tree: &Tree, cases: &mut [Case], solvers: &[FoundSolver]) {
+    if let [case] = cases
+        && let Some(answer) = &case.answer
+        && answer.metadata().is_ok_and(|file| file.len() == 0)
+        && solvers.iter().any(|solver| names_file(tree, solver, &file_name(answer)))
+    {
+        tree.log.ignore(answer, "an empty file that a solver writes its output to");
+        case.answer = None;
+    }
+}
+
+fn loose_spec(
+    tree: &Tree,
+    dir: ProblemDir,
+    mut cases: Vec<Case>,
+    programs: Programs,
+) -> ProblemSpec {
+    drop_emptied_answer(tree, &mut cases, &programs.solvers);
     let mut spec = ProblemSpec { dir, cases: Arc::new(cases), ..ProblemSpec::default() };
     programs.add_to(&mut spec);
     spec

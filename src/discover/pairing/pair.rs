@@ -1,7 +1,7 @@
 //! The rules that match each answer with its input.
 
 use std::collections::{HashMap, HashSet};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::fast_path;
 use super::paired::{Paired, Pairing};
@@ -47,7 +47,8 @@ pub(super) fn pair_by_words<'a>(
     is_named: impl Fn(&Path) -> bool,
 ) -> Pairing<'a> {
     let files = SplitFiles::new(paths);
-    let (pairs, sides) = choose_pairs(&files, paths);
+    let (mut pairs, mut sides) = choose_pairs(&files, paths);
+    pairs.extend(pairs_of_tests(&files, paths, &mut sides));
     let mut pairing = Pairing::default();
     let mut shapes = PairedShapes::default();
     let mut learned = HashSet::new();
@@ -112,6 +113,55 @@ fn choose_pairs(files: &SplitFiles, paths: &[&Path]) -> (Vec<PossiblePair>, Vec<
     (chosen, sides)
 }
 
+/// More pairs among the files that are left, in which the word `test` marks the input: `test1.txt`
+/// with `expected1.txt`, and `test_input.txt` with `expected_output.txt`.
+fn pairs_of_tests(
+    files: &SplitFiles,
+    paths: &[&Path],
+    sides: &mut [Option<PairSide>],
+) -> Vec<PossiblePair> {
+    let left = Vec::from_iter((0..paths.len()).filter(|&index| sides[index].is_none()));
+    let renamed = Vec::from_iter(left.iter().map(|&index| as_input(files.get(index))));
+    if renamed.iter().all(Option::is_none) {
+        return Vec::new();
+    }
+    let mut new_paths = Vec::new();
+    for (&index, path) in left.iter().zip(&renamed) {
+        new_paths.push(path.as_deref().unwrap_or(paths[index]));
+    }
+    let (mut pairs, _) = choose_pairs(&SplitFiles::new(&new_paths), &new_paths);
+    for pair in &mut pairs {
+        (pair.input, pair.answer) = (left[pair.input], left[pair.answer]);
+    }
+    // A lone `output.txt` or `answer.txt` may be for an `input.txt` that is not there.
+    let is_sure = |pair: &&PossiblePair| {
+        let answer = files.get(pair.answer).name;
+        answer.has_digit() || answer.roles.iter().any(|role| role.word == "expected")
+    };
+    let inputs: HashSet<usize> = pairs.iter().filter(is_sure).map(|pair| pair.input).collect();
+    pairs.retain(|pair| inputs.contains(&pair.input));
+    for pair in &pairs {
+        sides[pair.input] = Some(PairSide::Input);
+        sides[pair.answer] = Some(PairSide::Answer);
+    }
+    pairs
+}
+
+/// The path with `input` in place of `test`, as in `input_1.txt` for `test1.txt`.
+fn as_input(file: SplitFile) -> Option<PathBuf> {
+    let name = file.path.file_name()?.to_str()?;
+    let starts_with =
+        |word: &&str| name.get(..word.len()).is_some_and(|start| start.eq_ignore_ascii_case(word));
+    let word = ["testcase", "test", "case"].into_iter().find(starts_with)?;
+    let roles = &file.name.roles;
+    let may_be_input = if roles.is_empty() {
+        file.is_plain() && file.name.has_digit()
+    } else {
+        roles.iter().all(|word| word.role == FileRole::Input)
+    };
+    may_be_input.then(|| file.path.with_file_name(format!("input_{}", &name[word.len()..])))
+}
+
 /// The distance between two files of one identity, or `None` if they are not input and answer.
 fn distance(input: SplitFile, answer: SplitFile) -> Option<Distance> {
     if matches!(input.name.extension_role(), Some(FileRole::Answer { .. })) {
@@ -127,8 +177,13 @@ fn distance(input: SplitFile, answer: SplitFile) -> Option<Distance> {
         return None;
     }
     let is_answer_by_name = only_answer.iter().any(|word| word.place != WordPlace::Folder);
-    // `check-out.in` is an input, though `out/1.in` is not.
-    if answer.name.extension_role() == Some(FileRole::Input) && is_answer_by_name {
+    // `check-out.in` is an input, though `out/1.in` and `output.in` are not.
+    let is_called_output = answer.name.identity.is_empty()
+        && only_answer.iter().any(|role| role.word.starts_with("output"));
+    if answer.name.extension_role() == Some(FileRole::Input)
+        && is_answer_by_name
+        && !is_called_output
+    {
         return None;
     }
     // One letter is a role only if nothing else differs: `i/1.in` and `o/1.out` are two problems.
@@ -136,7 +191,9 @@ fn distance(input: SplitFile, answer: SplitFile) -> Option<Distance> {
     if only_input.iter().chain(&only_answer).any(is_letter) {
         let ([one], [other]) = (&only_input[..], &only_answer[..]) else { return None };
         let names_have_roles = !input.name.roles.is_empty() || !answer.name.roles.is_empty();
-        if one.place != other.place || (!is_answer_by_name && names_have_roles) {
+        // The problems `I` and `O` of a contest may each have a `Makefile` or a `metadata.json`.
+        let is_case_name = !names_have_roles && input.is_plain() && input.name.has_digit();
+        if one.place != other.place || (!is_answer_by_name && !is_case_name) {
             return None;
         }
     }

@@ -66,6 +66,22 @@ fn role_words_in_a_stem_do_not_mislead() {
     assert_pairs("i/1.in o/1.out", &["i/1.in", "> o/1.out"]);
     assert_pairs("I/in1 I/out1 O/in1 O/out1", &["I/in1 > I/out1", "O/in1 > O/out1"]);
     assert_pairs("i.in o.out", &["i.in", "> o.out"]);
+    assert_pairs("I/metadata.json O/metadata.json I/Makefile O/Makefile", &[]);
+    assert_pairs("i/1.txt o/1.txt", &["i/1.txt > o/1.txt"]);
+    assert_pairs("inputf.in outputf.in", &["inputf.in > outputf.in"]);
+}
+
+#[test]
+fn a_file_called_test_is_the_input_of_an_answer_that_has_no_other() {
+    assert_pairs("test1.txt expected1.txt", &["test1.txt > expected1.txt"]);
+    assert_pairs("Case2.in output2.txt", &["Case2.in > output2.txt"]);
+    assert_pairs(
+        "test_input.txt output.txt expected_output.txt",
+        &["test_input.txt > expected_output.txt"],
+    );
+    assert_pairs("test1.txt input1.txt output1.txt", &["input1.txt > output1.txt"]);
+    assert_pairs("test.in output.txt", &["test.in", "> output.txt"]);
+    assert_pairs("test.txt expected.txt", &[]);
 }
 
 #[test]

@@ -13,13 +13,16 @@ pub enum FileRole {
 }
 
 const ROLES: [(FileRole, &[&str]); 5] = [
-    (FileRole::Input, &["in", "inp", "input", "inputs", "stdin", "i", "args"]),
+    (FileRole::Input, &["in", "inp", "input", "inputs", "inputf", "stdin", "i", "args"]),
     (
         FileRole::Answer { rank: 0 },
         &["ans", "answer", "answers", "expected", "expect", "exp", "correct", "ok", "a"],
     ),
     (FileRole::Answer { rank: 1 }, &["sol", "solution", "solutions"]),
-    (FileRole::Answer { rank: 2 }, &["out", "output", "outputs", "ou", "oup", "stdout", "o"]),
+    (
+        FileRole::Answer { rank: 2 },
+        &["out", "output", "outputs", "outputf", "ou", "oup", "stdout", "o"],
+    ),
     (FileRole::Answer { rank: 3 }, &["res", "result", "results"]),
 ];
 

@@ -10,9 +10,9 @@ use super::isolation::Neighbours;
 use super::readable::unsupported_if_unreadable;
 use super::variants::{BuildVariant, variants_of};
 use crate::config::{Config, SolverTable};
-use crate::discover::build_files::add_project_builds;
+use crate::discover::build_files::{add_project_builds, is_project_library};
 use crate::discover::conventions::REFERENCE_STEMS;
-use crate::discover::layout::{is_library, program_at};
+use crate::discover::layout::{has_main, program_at, why_library};
 use crate::discover::scan::Tree;
 use crate::discover::select::{NamedSolver, Selection};
 use crate::formats::{Graders, ProblemSpec, ShortName, unique_names};
@@ -159,19 +159,24 @@ impl<'a> SolverResolver<'a> {
         Ok(Solver::new(escape(source), self.with_rules(program)))
     }
 
-    /// Removes the scripts that only define functions, unless something else may call those.
+    /// Removes the sources that only define functions, unless something else may call those.
     fn remove_libraries(&self, solvers: &mut Vec<Solver>) {
         if self.spec.declares_solvers || !self.graders.additions.is_empty() {
             return;
         }
+        let is_alone =
+            self.own.iter().all(|solver| has_main(self.tree, &solver.program) == Some(false));
         solvers.retain(|solver| {
             let Some(path) = solver.program.path() else { return true };
             let is_declared = solver.expectation.allows_failure()
                 || path.ancestors().any(|above| above.ends_with("solvers"));
-            if is_declared || !is_library(self.tree, &solver.program) {
+            // A project's build may add the entry point.
+            if is_declared || (is_alone && is_project_library(self.tree, path)) {
                 return true;
             }
-            let reason = "it only defines functions, and neither reads nor prints";
+            let Some(reason) = why_library(self.tree, &solver.program, is_alone) else {
+                return true;
+            };
             self.tree.log.ignore(path, reason);
             self.tree
                 .log
