@@ -161,6 +161,9 @@ fn the_solvers_of_many_problems_are_not_judged_on_the_cases_of_one() {
         ("BZOJ_1013.c CV_1014.c CV_1063.c testdata.in", 0),
         ("a.c b.c c.c test/sample-1.in test/sample-2.in", 0),
         ("a.c b.c c.c inputf.in outputf.in", 0),
+        ("a.c b.c input.txt", 0),
+        ("part1.c part2.c input.txt", 0),
+        ("a.c b.c brute.c input.txt", 3),
         (&format!("{six} 1.in"), 0),
         ("bfs.py=writes astar.py=writes input.txt output.txt", 0),
         ("bfs.py=writes bfs2.py=writes main.py=writes old.py=writes input.txt output.txt", 4),
@@ -197,7 +200,7 @@ fn an_empty_file_that_the_solver_writes_is_no_answer() {
 #[test]
 fn an_output_that_is_left_in_another_problem_is_no_lost_case() {
     for (files, is_incomplete) in [
-        ("1/m.c 1/input.txt 1/output.txt 2/m.c 2/output.txt", false),
+        ("1/m.c 1/input.txt 1/output.txt 2/output.txt", false),
         ("m.c 1/input.txt 1/output.txt 2/output.txt", true),
     ] {
         let diagnostics = Layout::new(files).discover("").diagnostics;
@@ -262,6 +265,7 @@ fn a_helper_is_known_by_its_name_or_by_what_it_does() {
         "x.spec.js",
         "template.c=c",
         "example.c",
+        "test-tree.c test-tree.o test-tree",
         "tree_demo.c",
         "test.py=random",
         "test_sol.py=unit",
@@ -274,7 +278,7 @@ fn a_helper_is_known_by_its_name_or_by_what_it_does() {
         let layout = Layout::new(&format!("sol.py=py 1.in {helper}"));
         assert_eq!(layout.found(""), ".(sol.py | 1)", "{helper}");
         let discovery = layout.discover("");
-        let name = helper.split('=').next().unwrap();
+        let name = helper.split(['=', ' ']).next().unwrap();
         assert!(discovery.ignored.iter().any(|(path, _)| path.ends_with(name)), "{helper}");
         assert!(discovery.problems[0].checker.is_none(), "{helper}");
     }

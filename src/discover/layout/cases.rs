@@ -102,15 +102,17 @@ fn report_orphans(log: &Log, pairing: &Pairing, listings: &Listings) {
     }
     let without_digits = |path: &Path| path.to_string_lossy().replace(char::is_numeric, "");
     let answers = pairing.cases.iter().filter_map(|case| case.answers.first());
-    let patterns: HashSet<String> = answers.clone().map(|path| without_digits(path)).collect();
+    // The digits in `579/output.txt` number a problem if that folder has a source.
+    let is_numbered = |path: &&&Path| {
+        file_name(path).contains(char::is_numeric)
+            || listings.get(split_path(path).0).is_none_or(|own| own.sources.is_empty())
+    };
+    let patterns: HashSet<String> =
+        answers.clone().filter(is_numbered).map(|path| without_digits(path)).collect();
     let answers: HashSet<&Path> = answers.copied().collect();
     for path in &pairing.unmatched_answers {
         let text = format!("{} is an answer without an input", shown(path));
-        // The digits in `579/output.txt` number a problem if that folder has a source.
-        let has_sources =
-            listings.get(split_path(path).0).is_some_and(|own| !own.sources.is_empty());
-        let is_numbered = !has_sources || file_name(path).contains(char::is_numeric);
-        if is_numbered && patterns.contains(&without_digits(path)) {
+        if patterns.contains(&without_digits(path)) {
             log.report(path, Diagnostic::skipped(text));
         } else if without_last_word(path).is_some_and(|twin| answers.contains(twin.as_path())) {
             log.ignore(path, "a second form of an answer, whose name has one more word");

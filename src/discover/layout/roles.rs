@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use crate::discover::conventions::{Helper, HelperName, prefixes};
+use crate::discover::pairing::{FileRole, role_of_name};
 use crate::discover::scan::Tree;
 use crate::formats::FileTree;
 use crate::fs::{file_name, file_stem};
@@ -177,12 +178,15 @@ pub fn has_main(tree: &Tree, program: &Program) -> Option<bool> {
     Some(source.files().any(|file| tree.scanner.has_main(file, &source.language)))
 }
 
-/// Whether a source is named as its folder is, or as some file of cases beside it begins.
+/// Whether a source is named as its folder is, or as some input beside it begins.
 fn is_namesake(tree: &Tree, path: &Path) -> bool {
     let stem = file_stem(path).to_lowercase();
     let Some(folder) = path.parent() else { return false };
-    let has_stem =
-        |other: &Path| prefixes(&file_name(other).to_lowercase()).any(|start| start == stem);
+    // The compiled `gen` or `gen.o` does not count.
+    let has_stem = |other: &Path| {
+        prefixes(&file_name(other).to_lowercase()).any(|start| start == stem)
+            && role_of_name(other) == Some(FileRole::Input)
+    };
     // `test1.in` is not named after `test.py`.
     let may_name_cases = !tree.has_generic_name(stem.as_ref());
     file_name(folder).to_lowercase() == stem

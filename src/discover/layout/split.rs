@@ -43,7 +43,11 @@ pub fn split_by_name(
             warn_of_mixed_names(tree, &dir, &groups, &programs.solvers);
         } else if take_turns(tree, &dir, &Vec::from_iter(&cases), &programs.solvers) {
             // Nothing says which solver the cases were last used for.
-            programs.solvers.clear();
+            for solver in programs.solvers.drain(..) {
+                if let Some(path) = solver.program.path() {
+                    tree.log.ignore(path, "the cases beside it may be for another problem");
+                }
+            }
         }
         return Ok(vec![loose_spec(tree, dir, cases, programs)]);
     }

@@ -58,13 +58,14 @@ pub fn take_turns(tree: &Tree, dir: &ProblemDir, cases: &[&Case], solvers: &[Fou
     if !cases.iter().all(|case| has_scratch_name(&case.input)) {
         return false;
     }
-    if count_codes(solvers) >= FEWEST_CODES {
+    // Two codes are enough if there is no other solver.
+    if count_codes(solvers) >= solvers.len().clamp(2, FEWEST_CODES) {
         return true;
     }
     // If several programs write `output.txt`, it has the output of the one that ran last.
     let [Case { answer: Some(answer), .. }] = cases else { return false };
     let writers = solvers.iter().filter(|solver| names_file(tree, solver, &file_name(answer)));
-    count_subjects(writers) > 1
+    writers.count() > 1 && count_subjects(solvers) > 1
 }
 
 /// Whether a solver such as `road.cpp` names the file `road.in`.
@@ -98,13 +99,16 @@ fn count_codes(solvers: &[FoundSolver]) -> usize {
         let first_word = name.split(['-', '_', '.', ' ']).next().unwrap_or_default();
         if is_problem_code(first_word) {
             codes.insert(first_word.to_owned());
+        } else if name.strip_prefix("part").is_some_and(|rest| rest.ends_with(['1', '2'])) {
+            // The two parts of a puzzle have different answers.
+            codes.insert(name);
         }
     }
     codes.len()
 }
 
 /// The number of different starts of the solvers' names. Those such as `main` or `old` do not count.
-fn count_subjects<'a>(solvers: impl IntoIterator<Item = &'a FoundSolver>) -> usize {
+fn count_subjects(solvers: &[FoundSolver]) -> usize {
     let is_version = |word: &String| {
         [&VERSION_WORDS[..], &BRUTE_WORDS, &REFERENCE_STEMS].concat().contains(&word.as_str())
     };
