@@ -22,9 +22,9 @@ const MOST_SAMPLES: usize = 5;
 const FEWEST_CODES: usize = 3;
 
 /// Words that mark another attempt at the same problem.
-const VERSION_WORDS: [&str; 14] = [
+const VERSION_WORDS: [&str; 20] = [
     "old", "new", "alt", "tmp", "temp", "test", "copy", "fast", "wrong", "bad", "wa", "tle", "ac",
-    "my",
+    "my", "mle", "ole", "re", "rte", "ce", "ok",
 ];
 
 /// Whether the solvers' names are those of different problems: two codes such as `a` and `1520c`,

@@ -8,6 +8,7 @@ use super::paired::{Paired, Pairing};
 use super::patterns::{SplitFile, SplitFiles};
 use super::unpaired::{PairedShapes, UnpairedKind};
 use super::words::{FileRole, RoleWord, WordPlace};
+use crate::fs::file_name;
 
 /// How far apart the paths of an input and an answer are. Earlier fields matter more.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -48,7 +49,9 @@ pub(super) fn pair_by_words<'a>(
 ) -> Pairing<'a> {
     let files = SplitFiles::new(paths);
     let (mut pairs, mut sides) = choose_pairs(&files, paths);
-    pairs.extend(pairs_of_tests(&files, paths, &mut sides));
+    for rename in [with_input_name, in_input_folder, with_both] {
+        pairs.extend(pairs_after_renaming(&files, paths, &mut sides, rename));
+    }
     let mut pairing = Pairing::default();
     let mut shapes = PairedShapes::default();
     let mut learned = HashSet::new();
@@ -113,15 +116,18 @@ fn choose_pairs(files: &SplitFiles, paths: &[&Path]) -> (Vec<PossiblePair>, Vec<
     (chosen, sides)
 }
 
-/// More pairs among the files that are left, in which the word `test` marks the input: `test1.txt`
-/// with `expected1.txt`, and `test_input.txt` with `expected_output.txt`.
-fn pairs_of_tests(
+/// More pairs among the files that are left, in which the word `test` marks the input. `rename`
+/// puts `input` in its place, so that `test1.txt` pairs with `expected1.txt`.
+fn pairs_after_renaming(
     files: &SplitFiles,
     paths: &[&Path],
     sides: &mut [Option<PairSide>],
+    rename: fn(&Path) -> Option<PathBuf>,
 ) -> Vec<PossiblePair> {
     let left = Vec::from_iter((0..paths.len()).filter(|&index| sides[index].is_none()));
-    let renamed = Vec::from_iter(left.iter().map(|&index| as_input(files.get(index))));
+    let renamed_input =
+        |&index: &usize| may_be_input(files.get(index)).then(|| rename(paths[index]))?;
+    let renamed = Vec::from_iter(left.iter().map(renamed_input));
     if renamed.iter().all(Option::is_none) {
         return Vec::new();
     }
@@ -136,7 +142,7 @@ fn pairs_of_tests(
     // A lone `output.txt` or `answer.txt` may be for an `input.txt` that is not there.
     let is_sure = |pair: &&PossiblePair| {
         let answer = files.get(pair.answer).name;
-        answer.has_digit() || answer.roles.iter().any(|role| role.word == "expected")
+        !answer.identity.is_empty() || answer.roles.iter().any(|role| role.word == "expected")
     };
     let inputs: HashSet<usize> = pairs.iter().filter(is_sure).map(|pair| pair.input).collect();
     pairs.retain(|pair| inputs.contains(&pair.input));
@@ -147,19 +153,32 @@ fn pairs_of_tests(
     pairs
 }
 
-/// The path with `input` in place of `test`, as in `input_1.txt` for `test1.txt`.
-fn as_input(file: SplitFile) -> Option<PathBuf> {
-    let name = file.path.file_name()?.to_str()?;
-    let starts_with =
-        |word: &&str| name.get(..word.len()).is_some_and(|start| start.eq_ignore_ascii_case(word));
-    let word = ["testcase", "test", "case"].into_iter().find(starts_with)?;
+fn may_be_input(file: SplitFile) -> bool {
     let roles = &file.name.roles;
-    let may_be_input = if roles.is_empty() {
+    if roles.is_empty() {
         file.is_plain() && file.name.has_digit()
     } else {
         roles.iter().all(|word| word.role == FileRole::Input)
-    };
-    may_be_input.then(|| file.path.with_file_name(format!("input_{}", &name[word.len()..])))
+    }
+}
+
+/// `input_1.txt` for `test1.txt`.
+fn with_input_name(path: &Path) -> Option<PathBuf> {
+    let name = path.file_name()?.to_str()?.to_ascii_lowercase();
+    let rest = ["testcase", "test", "case"].into_iter().find_map(|word| name.strip_prefix(word))?;
+    Some(path.with_file_name(format!("input_{rest}")))
+}
+
+/// `input/1.txt` for `tests/1.txt`.
+fn in_input_folder(path: &Path) -> Option<PathBuf> {
+    let (folder, name) = (path.parent()?, path.file_name()?);
+    let word = file_name(folder).to_ascii_lowercase().replace(['-', '_'], "");
+    let is_tests = ["test", "tests", "testcases", "cases"].contains(&word.as_str());
+    is_tests.then(|| folder.with_file_name("input").join(name))
+}
+
+fn with_both(path: &Path) -> Option<PathBuf> {
+    in_input_folder(&with_input_name(path)?)
 }
 
 /// The distance between two files of one identity, or `None` if they are not input and answer.
