@@ -1,5 +1,6 @@
 //! A program that is ready to run.
 
+use std::collections::HashMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -31,8 +32,8 @@ pub struct Runnable {
     /// What the user should know about how it was built.
     pub warning: Option<String>,
     pub run_inputs: Arc<RunInputs>,
-    /// The files that it has been seen to open as a solver. `None` until it has been observed.
-    pub named_files: Mutex<Option<NamedFiles>>,
+    /// The files that it has been seen to open as a solver, by the folder of the problem.
+    pub named_files: Mutex<HashMap<PathBuf, NamedFiles>>,
 }
 
 /// How a program is started.

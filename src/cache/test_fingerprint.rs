@@ -35,7 +35,8 @@ pub fn of_rules(problem: &Problem, programs: ProgramFingerprints) -> Fingerprint
 
 fn of_solver(solver: &Solver, program: Fingerprint) -> Fingerprint {
     // The expectation is applied to a result afterwards, but a requirement can add to its message.
-    let Solver { name, requirements, env, program: _, expectation: _ } = solver;
+    let Solver { name, requirements, env, program: _, expectation: _, is_presumed_slow: _ } =
+        solver;
     Fingerprint::of((name, requirements, env, program))
 }
 

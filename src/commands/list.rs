@@ -11,8 +11,9 @@ use crate::report::listing;
 pub fn list(request: &Request, verbose: bool) -> Result<Status> {
     let terminal = Terminal::plain();
     let found = discover(request)?;
+    let most_cases = listing::cases_to_show(found.problems.len() + found.unsolved.len(), verbose);
     for problem in found.problems.iter().chain(&found.unsolved) {
-        terminal.print(&listing::problem(problem, verbose));
+        terminal.print(&listing::problem(problem, most_cases));
     }
     terminal.print(&listing::ignored(&found.ignored, verbose));
     terminal.diagnostics.extend(found.diagnostics.iter().cloned());

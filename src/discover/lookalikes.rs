@@ -65,7 +65,7 @@ pub fn find(search: &Search, top: &Path) -> Result<Vec<PathBuf>> {
     }
     for (folder, listing) in tree.walk(top, |_| true, |folder| search.is_package(folder))? {
         let mut files = Vec::new();
-        for file in listing.data.iter().chain(&listing.others) {
+        for file in listing.data_to_search().iter().chain(&listing.others) {
             if is_named_like_cases(file) && !tree.log.is_ignored(file) {
                 files.push(file.clone());
             }

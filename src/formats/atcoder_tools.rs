@@ -34,7 +34,7 @@ struct Judge {
 
 fn read_folder(dir: PackageDir) -> Result<Vec<ProblemSpec>> {
     let listing = dir.tree.list(dir.folder)?;
-    let path = listing.data.iter().find(|file| split_path(file).1 == b"metadata.json");
+    let path = listing.data_to_search().iter().find(|file| split_path(file).1 == b"metadata.json");
     let Some(path) = path.filter(|path| is_metadata(&head(path))) else { return Ok(Vec::new()) };
     let solver_locations = vec![SolverLocation::Folder(dir.folder.into())];
     let file = SampleFile { path, name: dir.folder, folder: dir.folder, solver_locations };

@@ -128,7 +128,8 @@ fn read_cph_files(dir: PackageDir) -> Result<Vec<ProblemSpec>> {
 /// the folder's only such file, all sources in the folder are.
 fn read_json_files(dir: PackageDir) -> Result<Vec<ProblemSpec>> {
     let listing = dir.tree.list(dir.folder)?;
-    let mut files: Vec<_> = listing.data.iter().filter(|file| extension(file) == "json").collect();
+    let mut files: Vec<_> =
+        listing.data_to_search().iter().filter(|file| extension(file) == "json").collect();
     if files.len() > MAX_JSON_FILES {
         return Ok(Vec::new());
     }

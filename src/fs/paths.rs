@@ -102,10 +102,18 @@ pub fn file_stem(path: &Path) -> String {
 }
 
 pub fn extension(path: &Path) -> &str {
-    let (_, name) = split_path(path);
-    match name.iter().rposition(|&byte| byte == b'.') {
-        Some(dot) if dot > 0 => str::from_utf8(&name[dot + 1..]).unwrap_or_default(),
-        _ => "",
+    str::from_utf8(extension_bytes(path)).unwrap_or_default()
+}
+
+/// The same as bytes, which is faster where it is done for every case.
+pub fn extension_bytes(path: &Path) -> &[u8] {
+    let mut bytes = path.as_os_str().as_bytes();
+    if matches!(bytes.last(), Some(b'/' | b'.')) {
+        bytes = split_path(path).1;
+    }
+    match bytes.iter().rposition(|&byte| byte == b'.' || byte == b'/') {
+        Some(dot) if dot > 0 && bytes[dot] == b'.' && bytes[dot - 1] != b'/' => &bytes[dot + 1..],
+        _ => b"",
     }
 }
 

@@ -1,7 +1,7 @@
 //! A pass in which the solver reads an input and writes an output, which is judged afterwards.
 
 use std::fs::{self, File};
-use std::io::Seek;
+use std::io::{self, Seek};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
@@ -104,7 +104,6 @@ fn run_solver(worker: &mut Worker, pass: Pass, files: &NamedFiles) -> Result<Sol
     let mut input = converted.as_ref().unwrap_or(&pass.input.file);
     for (name, original) in &files.data {
         let copy = dir.place(name, &mut launch)?;
-        worker.solver_runner.add_used_file(original);
         // The case's own file of that name comes first.
         if !copy.exists() {
             fs::copy(original, copy).with_context(|| format!("cannot copy {}", shown(original)))?;
@@ -115,6 +114,9 @@ fn run_solver(worker: &mut Worker, pass: Pass, files: &NamedFiles) -> Result<Sol
     }
     let output_name = settings.output_file.as_deref().map(Path::new).or(files.output.as_deref());
     let output_path = output_name.map(|name| dir.place(name, &mut launch)).transpose()?;
+    if let Some(path) = output_path.as_ref().filter(|_| files.needs_empty_output) {
+        write(path, io::empty())?;
+    }
     if settings.supplies.output && launch.env.iter().all(|(name, _)| name != OUTPUT_VARIABLE) {
         launch.env.push((OUTPUT_VARIABLE.into(), dir.folder.join(OUTPUT_NAME).into()));
     }
@@ -143,7 +145,10 @@ fn converted_input(worker: &Worker, pass: Pass) -> Result<Option<File>> {
     let Some((copy, conversion)) = pass.input.converted_copy(worker.context.cache)? else {
         return Ok(None);
     };
-    if let (Some(notes), Some(conversion)) = (worker.context.notes, conversion) {
+    if let (Some(notes), Some(conversion)) = (worker.context.notes, conversion)
+        // A case that is not stored has its file in the cache.
+        && pass.test.case.recipe.is_none()
+    {
         notes.add_input(pass.input.path, conversion);
     }
     Ok(Some(copy))

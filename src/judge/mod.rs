@@ -8,6 +8,7 @@ mod case_file;
 mod checker;
 mod compare;
 mod crash_line;
+mod file_finder;
 mod files;
 mod generate;
 mod hint;

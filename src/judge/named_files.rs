@@ -8,22 +8,28 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::batch_io;
-use super::opened::{
-    OUTPUT_NAME, Opened, is_named_like_answer, is_named_like_input, may_be_case_file,
-};
+use super::file_finder::Finder;
+use super::opened::{Opened, may_be_case_file};
 use super::pass::{Pass, PassResult};
 use super::worker::Worker;
-use crate::exec::lacks_broker;
 use crate::fs::file_name;
-use crate::model::{NamedFiles, Program, Sandbox, TestRun, Verdict};
+use crate::model::{NamedFiles, Sandbox, Verdict};
 use crate::text::escape;
 
 /// The most runs on one case. A solver that stops at a missing file shows only one in each.
 const MOST_RUNS: usize = 12;
 
+/// The last run of a solver on a case, with the files that it got.
+struct Attempt {
+    files: NamedFiles,
+    result: PassResult,
+    opened: Opened,
+}
+
 pub fn run(worker: &mut Worker, pass: Pass) -> Result<PassResult> {
-    let is_unknown = pass.test.problem.settings.supplies.data
-        && pass.programs.solver.named_files.lock().is_none();
+    let problem = pass.test.problem;
+    let is_unknown = problem.settings.supplies.data
+        && !pass.programs.solver.named_files.lock().contains_key(&problem.folder);
     if !is_unknown || worker.solver_runner.is_observing() {
         return run_with_its_files(worker, pass);
     }
@@ -36,215 +42,161 @@ pub fn run(worker: &mut Worker, pass: Pass) -> Result<PassResult> {
     result
 }
 
-/// The name under which the solver looks for its input, if it does not read standard input.
-pub fn input_name(worker: &mut Worker, pass: Pass) -> Result<Option<PathBuf>> {
-    let (_, opened) = batch_io::run(worker, pass, &NamedFiles::default())?;
-    let finder = Finder { test: pass.test, opened: &opened, sandbox: worker.context.host.sandbox };
-    Ok(finder.named_input().filter(|_| !opened.has_read_stdin).map(Path::to_owned))
+/// The name under which the solver looks for its input, if it does not read standard input. The flag
+/// says whether that is certain, which it is not if the solver was stopped before it did either.
+pub fn input_name(worker: &mut Worker, pass: Pass) -> Result<(Option<PathBuf>, bool)> {
+    let (result, opened) = batch_io::run(worker, pass, &NamedFiles::default())?;
+    let finder = Finder::new(worker, pass, &opened);
+    let name = finder.named_input().filter(|_| !opened.has_read_stdin).map(Path::to_owned);
+    let is_certain = name.is_some() || opened.has_read_stdin || result.check.verdict.is_clean();
+    Ok((name, is_certain))
 }
 
 fn run_with_its_files(worker: &mut Worker, pass: Pass) -> Result<PassResult> {
-    let supplies = pass.test.problem.settings.supplies;
+    let problem = pass.test.problem;
+    let supplies = problem.settings.supplies;
     let remembered = &pass.programs.solver.named_files;
-    let mut files = remembered.lock().clone().unwrap_or_default();
+    let mut files = remembered.lock().get(&problem.folder).cloned().unwrap_or_default();
     files.input = files.input.filter(|_| supplies.input);
     files.output = files.output.filter(|_| supplies.output);
-    files.data.retain(|_| supplies.data);
 
-    let (mut result, mut opened) = batch_io::run(worker, pass, &files)?;
-    let mut is_certain = pass.input.length > 0;
-    for _ in 1..MOST_RUNS {
-        let Some(more) = with_more_files(worker, pass, &files, &opened, result.check.verdict)
-        else {
-            break;
-        };
-        // A data file may turn out to be the input.
-        is_certain &= more.data.len() >= files.data.len();
-        files = more;
-        (result, opened) = batch_io::run(worker, pass, &files)?;
-    }
-    if supplies.data {
-        let has_proved_it = pass.input.length > 0 && result.check.verdict == Verdict::Accepted;
-        if is_certain || has_proved_it {
-            remembered.lock().get_or_insert_default().update(&files);
+    let mut attempt = run_until_supplied(worker, pass, files)?;
+    // An empty input cannot show whether the solver reads standard input.
+    let mut is_worth_remembering = supplies.data && pass.input.length > 0;
+    if let Some(files) = with_doubtful_input(worker, pass, &attempt) {
+        let second = run_until_supplied(worker, pass, files)?;
+        let has_passed = second.result.check.verdict == Verdict::Accepted;
+        if has_passed || !attempt.opened.has_read_stdin {
+            attempt = second;
+            is_worth_remembering &= has_passed;
         }
+    }
+
+    let Attempt { files, mut result, opened } = attempt;
+    if is_worth_remembering {
+        remembered.lock().entry(problem.folder.clone()).or_default().update(&files);
+    }
+    // The result changes if a data file does, or if one appears in a place that comes first.
+    let finder = Finder::new(worker, pass, &opened);
+    let names = files.data.iter().map(|(name, _)| name.as_path()).chain(opened.missing());
+    for place in names.filter(|_| supplies.data).flat_map(|name| finder.places_of_data(name)) {
+        worker.solver_runner.add_used_file(&place);
     }
     if let Some(notes) = worker.context.notes {
         let output = opened.judged_file.as_deref().filter(|_| supplies.output);
         notes.add_named_files(pass.test, files.input.as_deref(), output);
     }
     if !result.check.verdict.is_clean() {
-        add_clues(&mut result, pass, &files, &opened);
+        result.detail.clues = opened.clues();
+        result.detail.hint = hint(&result, &files, &finder).or(result.detail.hint.take());
     }
     Ok(result)
 }
 
-/// `files` with what the solver has just been seen to need, if there is anything new.
+fn run_until_supplied(worker: &mut Worker, pass: Pass, mut files: NamedFiles) -> Result<Attempt> {
+    let (mut result, mut opened) = batch_io::run(worker, pass, &files)?;
+    for _ in 1..MOST_RUNS {
+        let finder = Finder::new(worker, pass, &opened);
+        let more = with_more_files(pass, &finder, &files, result.check.verdict);
+        if more == files {
+            break;
+        }
+        files = more;
+        (result, opened) = batch_io::run(worker, pass, &files)?;
+    }
+    Ok(Attempt { files, result, opened })
+}
+
+/// `files` with what the solver has just been seen to need.
 fn with_more_files(
-    worker: &mut Worker,
     pass: Pass,
+    finder: &Finder,
     files: &NamedFiles,
-    opened: &Opened,
     verdict: Verdict,
-) -> Option<NamedFiles> {
+) -> NamedFiles {
     let supplies = pass.test.problem.settings.supplies;
-    let finder = Finder { test: pass.test, opened, sandbox: worker.context.host.sandbox };
+    let opened = finder.opened;
     let wants_input = supplies.input && files.input.is_none() && !opened.has_read_stdin;
     let mut more = files.clone();
     if wants_input {
         more.input = finder.named_input().map(Path::to_owned);
     }
-    for name in
-        opened.missing().filter(|name| supplies.data && Some(*name) != more.input.as_deref())
-    {
-        for original in finder.places_of_data(name) {
-            worker.solver_runner.add_used_file(&original);
-            if finder.is_data_file(&original) && more.data.iter().all(|(known, _)| known != name) {
-                more.data.push((name.into(), original));
-            }
+    for name in opened.missing() {
+        if supplies.data
+            && more.input.as_deref() != Some(name)
+            && more.data.iter().all(|(known, _)| known != name)
+            && let Some(original) =
+                finder.places_of_data(name).into_iter().find(|place| finder.is_data_file(place))
+        {
+            more.data.push((name.into(), original));
         }
     }
     // A name that does not say what it is counts only if nothing else helps.
     if wants_input && more == *files && verdict != Verdict::Accepted {
         more.input = finder.missing_text_file().map(Path::to_owned);
-        if let [(name, _)] = &files.data[..]
-            && more.input.is_none()
-            && may_be_case_file(name)
-            && verdict == Verdict::WrongAnswer
-        {
-            more.input = Some(name.clone());
-            more.data.clear();
-        }
     }
     if supplies.output
         && opened.judged_file.is_none()
         && let Some(name) = finder.output(verdict)
         && opened.prefers_file(pass, &more, Some(name))
     {
+        // It had the name already, and still could not write the file.
+        more.needs_empty_output |= files.output.as_deref() == Some(name);
         more.output = Some(name.into());
     }
-    (more != *files).then_some(more)
+    more
 }
 
-fn add_clues(result: &mut PassResult, pass: Pass, files: &NamedFiles, opened: &Opened) {
-    let settings = &pass.test.problem.settings;
-    let clues = opened.clues();
-    if let Some(name) = clues.missing_file.as_ref().map(escape) {
-        let mut hint = format!("it tried to open {name}, which is not in its working folder");
-        if !settings.supplies.input && settings.input_file.is_none() && clues.has_ignored_stdin {
-            hint += "; this problem gives the input on standard input";
+/// The files for a second try of a failed solver, whose input may be a file after all.
+fn with_doubtful_input(worker: &Worker, pass: Pass, attempt: &Attempt) -> Option<NamedFiles> {
+    let Attempt { files, result, opened } = attempt;
+    let verdict = result.check.verdict;
+    let has_failed = matches!(verdict, Verdict::WrongAnswer | Verdict::RuntimeError);
+    if !has_failed || !pass.test.problem.settings.supplies.input || files.input.is_some() {
+        return None;
+    }
+    // It may have read standard input only to pause before it exits.
+    if opened.has_read_stdin {
+        let input = Finder::new(worker, pass, opened).named_input()?;
+        return Some(NamedFiles { input: Some(input.into()), ..files.clone() });
+    }
+    // Its only data file may be a scratch copy of some input.
+    let [(name, _)] = &files.data[..] else { return None };
+    let as_input = NamedFiles { input: Some(name.clone()), data: Vec::new(), ..files.clone() };
+    (verdict == Verdict::WrongAnswer && may_be_case_file(name)).then_some(as_input)
+}
+
+/// A hint for a failure that has to do with the files that the solver opened.
+fn hint(result: &PassResult, files: &NamedFiles, finder: &Finder) -> Option<String> {
+    let (settings, opened) = (&finder.test.problem.settings, finder.opened);
+    let clues = &result.detail.clues;
+    if let Some(name) = files.input.as_deref().filter(|_| opened.has_read_stdin) {
+        let name = escape(file_name(name));
+        return Some(format!("it reads both {name} and standard input, but a case has one input"));
+    }
+    if let Some(name) = &clues.missing_file {
+        let exists = finder.places_of_data(name.as_ref()).iter().any(|place| place.is_file());
+        let hint = format!("it tried to open {}, which is not in its working folder", escape(name));
+        if clues.has_ignored_stdin && !settings.supplies.input && settings.input_file.is_none() {
+            return Some(hint + "; this problem gives the input on standard input");
+        } else if exists && settings.supplies.data && finder.sandbox == Sandbox::Strict {
+            return Some(
+                hint + "; under `strict`, put it beside the source, below the project's root",
+            );
+        } else if clues.has_ignored_stdin || result.check.verdict == Verdict::RuntimeError {
+            return Some(hint);
         }
-        if clues.has_ignored_stdin || result.check.verdict == Verdict::RuntimeError {
-            result.detail.hint = Some(hint);
-        }
-    } else if let Some(name) = clues.written_file.as_ref().map(escape)
+    }
+    if let Some(name) = &clues.written_file
         && settings.output_file.is_none()
         && !opened.has_printed
     {
-        result.detail.hint =
-            Some(format!("it wrote {name}, but this problem judges standard output"));
+        return Some(format!("it wrote {}, but this problem judges standard output", escape(name)));
     }
-    if let Some(name) = files.input.as_deref().filter(|_| opened.has_read_stdin) {
-        let name = escape(file_name(name));
-        result.detail.hint =
-            Some(format!("it reads both {name} and standard input, but a case has one input"));
-    }
-    result.detail.clues = clues;
-}
-
-/// Finds the input, the output and the data files among those that a solver has opened.
-struct Finder<'a> {
-    test: TestRun<'a>,
-    opened: &'a Opened,
-    sandbox: Sandbox,
-}
-
-impl<'a> Finder<'a> {
-    /// The first file that it tried to read and that is an input, by its name or as a case's.
-    fn named_input(&self) -> Option<&'a Path> {
-        let mut inputs = Vec::new();
-        for (name, exists) in &self.opened.read {
-            let is_supplied = *exists && name.is_relative();
-            if !is_supplied
-                && self.can_place(name)
-                && (is_named_like_input(name) || self.is_case_input(name))
-            {
-                inputs.push((name.as_path(), *exists));
-            }
-        }
-        // A program that reads several inputs is not solving one case.
-        let existing = inputs.iter().filter(|(_, exists)| *exists).count();
-        inputs.first().filter(|_| existing < 2).map(|&(name, _)| name)
-    }
-
-    fn is_case_input(&self, name: &Path) -> bool {
-        let problem = self.test.problem;
-        let is_near = name.is_relative() || name.starts_with(&problem.folder);
-        is_near
-            && !is_named_like_answer(name)
-            && self.test.solver.program.path() != Some(name)
-            && problem.all_cases().any(|case| case.input.file_name() == name.file_name())
-    }
-
-    fn missing_text_file(&self) -> Option<&'a Path> {
-        let mut missing = self.opened.missing();
-        missing.find(|name| {
-            may_be_case_file(name) && !is_named_like_answer(name) && self.can_place(name)
-        })
-    }
-
-    /// The file that it writes its output to.
-    fn output(&self, verdict: Verdict) -> Option<&'a Path> {
-        let written = self.opened.written.iter().map(PathBuf::as_path);
-        let written = Vec::from_iter(written.filter(|name| self.can_place(name)));
-        let by_name =
-            written.iter().find(|name| **name == OUTPUT_NAME || is_named_like_answer(name));
-        match (by_name, &written[..]) {
-            (Some(name), _) => Some(name),
-            (None, [only]) if only.is_relative() && verdict != Verdict::Accepted => Some(only),
-            _ => None,
-        }
-    }
-
-    /// Whether a private file can be put under this name. Outside its folder, that takes the broker.
-    fn can_place(&self, name: &Path) -> bool {
-        let is_inside = name.is_relative() && name.iter().all(|part| part != "..");
-        is_inside || (self.sandbox != Sandbox::Off && !lacks_broker(self.sandbox))
-    }
-
-    /// Where the user may keep a file that the solver looks for in its working folder.
-    fn places_of_data(&self, name: &Path) -> Vec<PathBuf> {
-        let Some(source) = self.test.solver.program.path() else { return Vec::new() };
-        let mut places = vec![source.with_file_name(name), self.test.problem.folder.join(name)];
-        places.dedup();
-        places.retain(|_| self.can_place(name) && !file_name(name).starts_with(['.', '<']));
-        places
-    }
-
-    /// Whether the solver may have a copy of a file. It never gets one of a case, or of settings.
-    fn is_data_file(&self, path: &Path) -> bool {
-        let Some(real) = path.canonicalize().ok().filter(|real| real.is_file()) else {
-            return false;
-        };
-        let problem = self.test.problem;
-        let settings_files = problem.settings_files.iter().map(PathBuf::as_path);
-        let mut withheld = problem.case_files().chain(settings_files);
-        !is_named_like_answer(path)
-            && !is_named_like_answer(&real)
-            && (self.sandbox != Sandbox::Strict
-                || is_readable(&self.test.solver.program, path, &real))
-            && !withheld.any(|file| file.canonicalize().is_ok_and(|other| other == real))
-    }
-}
-
-/// Whether `strict` lets a program read a file, which has this real path.
-fn is_readable(program: &Program, path: &Path, real: &Path) -> bool {
-    match (program.submission(), program) {
-        (Some(submission), _) => submission.has(path),
-        (None, Program::Source(source)) => {
-            let mut readable = source.readable.iter().flat_map(|own| own.canonicalize());
-            readable.any(|own| real.starts_with(own))
-        }
-        (None, _) => false,
-    }
+    let name = file_name(finder.test.case.answer.as_deref()?);
+    let is_own_output = opened.judged_file.as_deref().is_some_and(|file| file_name(file) == name);
+    let has_no_hint = result.check.verdict == Verdict::WrongAnswer && result.detail.hint.is_none();
+    (is_own_output && has_no_hint && settings.supplies.output).then(|| {
+        format!("the solver writes {} itself, so that answer may be an old output", escape(name))
+    })
 }

@@ -68,7 +68,7 @@ pub fn opened_input(
     let programs = TestPrograms { solver, checker: None, interactor: None };
     let pass = Pass { test, programs, input: &input, answer: None, checker_dir: None };
     let known = Vec::from_iter(solver.own_folders());
-    let mut name = Ok(None);
+    let mut name = Ok((None, false));
     // A second run, which would not be observed, cannot say more.
     let mut is_first = true;
     let ((), inputs) = with_inputs(worker, &known, |worker| {
@@ -76,8 +76,9 @@ pub fn opened_input(
             name = named_files::input_name(worker, pass);
         }
     });
-    let name = name?.map(|name| file_name(&name));
-    cache::remember(cache, key, &name, inputs);
+    let (name, is_certain) = name?;
+    let name = name.map(|name| file_name(&name));
+    cache::remember(cache, key, &name, inputs.filter(|_| is_certain));
     Ok(name)
 }
 

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::pass::Pass;
 use crate::discover::{FileRole, role_of_path};
-use crate::exec::{Finished, Operation, Runner};
+use crate::exec::{FileUse, Finished, Operation, Runner};
 use crate::fs::{extension, file_name};
 use crate::model::{Clues, NamedFiles};
 
@@ -48,7 +48,7 @@ impl Opened {
         for file in runner.last_opened() {
             let path = Path::new(&file.path);
             let name = path.strip_prefix(folder).unwrap_or(path);
-            if file.operation == Operation::Write {
+            if file.operation == Operation::Write && !is_opened_to_read(file, name) {
                 opened.written.push(name.into());
             } else if name.is_relative() || !opened.has_read_stdin {
                 let is_folder = file.stamp.is_some_and(|stamp| stamp.is_folder());
@@ -94,6 +94,16 @@ impl Opened {
             written_file: written.filter_map(|name| plain_name(name)).next(),
         }
     }
+}
+
+/// Whether a file that was opened for writing was meant to be read, as with the mode `r+`.
+fn is_opened_to_read(file: &FileUse, name: &Path) -> bool {
+    if file.stamp.is_some() || name.is_absolute() {
+        return is_named_like_input(name);
+    }
+    let path = Path::new(&file.path);
+    let was_not_created = !path.exists() && path.with_file_name("").is_dir();
+    was_not_created && !is_named_like_answer(name) && name.iter().all(|part| part != "..")
 }
 
 /// Whether a name could be that of an input or an output, and is not one of a runtime's own files.

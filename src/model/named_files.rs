@@ -7,6 +7,8 @@ use std::path::PathBuf;
 pub struct NamedFiles {
     pub input: Option<PathBuf>,
     pub output: Option<PathBuf>,
+    /// Whether the output file must exist beforehand, as it must for C++'s `fstream`.
+    pub needs_empty_output: bool,
     /// The names of data files, each with the user's file that is copied there.
     pub data: Vec<(PathBuf, PathBuf)>,
 }
@@ -16,6 +18,7 @@ impl NamedFiles {
     pub fn update(&mut self, newer: &Self) {
         self.input = newer.input.clone().or(self.input.take());
         self.output = newer.output.clone().or(self.output.take());
+        self.needs_empty_output |= newer.needs_empty_output;
         for file in &newer.data {
             if !self.data.contains(file) {
                 self.data.push(file.clone());

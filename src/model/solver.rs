@@ -11,6 +11,8 @@ pub struct Solver {
     pub requirements: Vec<Requirement>,
     /// Its own environment variables, which override the problem's.
     pub env: Variables,
+    /// Whether `expectation` allows `TLE` only because it is named like a brute force.
+    pub is_presumed_slow: bool,
 }
 
 impl Solver {
@@ -22,6 +24,7 @@ impl Solver {
             expectation: Expectation::default(),
             requirements: Vec::new(),
             env: Variables::new(),
+            is_presumed_slow: false,
         }
     }
 

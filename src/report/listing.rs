@@ -15,15 +15,29 @@ use crate::units::show_score;
 
 /// How many cases with an answer, and how many without, are shown unless all are asked for.
 const MOST_CASES: usize = 20;
+/// With more problems than this, each shows only a few of its cases.
+const MANY_PROBLEMS: usize = 20;
+const FEW_CASES: usize = 3;
 
-pub fn problem(problem: &Problem, in_full: bool) -> String {
+/// How many cases to show of each of this many problems.
+pub fn cases_to_show(problems: usize, in_full: bool) -> usize {
+    if in_full {
+        usize::MAX
+    } else if problems > MANY_PROBLEMS {
+        FEW_CASES
+    } else {
+        MOST_CASES
+    }
+}
+
+pub fn problem(problem: &Problem, most_cases: usize) -> String {
     let folder = paint(FAINT, format!("in {}", shown(&problem.folder)));
     let mut text = format!("{}  {folder}\n", paint(STRONG, &problem.name));
     text += &settings(problem);
     if let Some(scoring) = &problem.scoring {
         text += &groups(scoring);
     }
-    text + &solvers(problem) + &cases(problem, in_full) + "\n"
+    text + &solvers(problem) + &cases(problem, most_cases) + "\n"
 }
 
 fn settings(problem: &Problem) -> String {
@@ -66,7 +80,7 @@ fn solvers(problem: &Problem) -> String {
     format!("  {}\n{table}", counted(problem.solvers.len(), "solver"))
 }
 
-fn cases(problem: &Problem, in_full: bool) -> String {
+fn cases(problem: &Problem, most: usize) -> String {
     let mut table = Table::new(&[]);
     // They are counted apart, so that many cases with an answer do not hide those without.
     let mut with_answer = 0;
@@ -75,7 +89,7 @@ fn cases(problem: &Problem, in_full: bool) -> String {
         let has_answer = case.answer.is_some()
             || case.recipe.as_ref().is_some_and(|recipe| recipe.answer.is_some());
         let count = if has_answer { &mut with_answer } else { &mut without_answer };
-        if *count == MOST_CASES && !in_full {
+        if *count == most {
             continue;
         }
         *count += 1;

@@ -7,13 +7,15 @@ use std::time::Duration;
 
 use super::context::RunContext;
 use super::programs::build;
-use crate::fs::{file_name, shown};
-use crate::judge;
-use crate::model::{Case, Diagnostic, Problem, Solver, TestRun};
+use crate::fs::{file_name, file_stem, shown};
+use crate::judge::{self, TestPrograms};
+use crate::model::{Case, Diagnostic, Expectation, Problem, Solver, TestRun, Verdict};
 use crate::text::{listed, natural};
 
 /// The time that a solver gets to open its input.
 const TIME_LIMIT: Duration = Duration::from_secs(1);
+/// The most solvers that are tried on another's case.
+const MOST_TRIALS: usize = 4;
 
 /// Replaces each such problem with one for each input that a solver opens.
 pub fn split_by_opened_input(context: &RunContext, problems: &mut Vec<Problem>) {
@@ -49,9 +51,13 @@ fn split(context: &RunContext, problem: &Problem) -> Option<Vec<Problem>> {
     if opened_cases(&selected).is_empty() {
         return None;
     }
-    let owned = opened_cases(&input_uses(context, problem, &problem.solvers_beside_cases));
+    let all_uses = input_uses(context, problem, &problem.solvers_beside_cases);
+    let owned = opened_cases(&all_uses);
     // Two variants may each have a different case's name left over from debugging.
-    if owned.len() < 2 || 2 * owned.len() < problem.all_cases().count() {
+    if owned.len() < 2
+        || 2 * owned.len() < problem.all_cases().count()
+        || are_variants(context, problem, &all_uses)
+    {
         return None;
     }
 
@@ -121,6 +127,37 @@ fn input_uses<'a>(
     })
 }
 
+/// Whether solvers that open different inputs are for one problem all the same: two have one name,
+/// as `sol.py` and `sol.c` do, or half of those that are tried pass another's case.
+fn are_variants(context: &RunContext, problem: &Problem, uses: &[InputUse]) -> bool {
+    let mut openers = Vec::new();
+    for (solver, input) in problem.solvers_beside_cases.iter().zip(uses) {
+        if let InputUse::Opens(case) = *input {
+            openers.push((solver, case));
+        }
+    }
+    let stem = |solver: &Solver| file_stem(solver.name.as_ref());
+    let mut trials = Vec::new();
+    for (index, &(solver, own)) in openers.iter().enumerate() {
+        let following = openers[index..].iter().chain(&openers);
+        let others = following.filter(|(_, case)| case.name != own.name);
+        if others.clone().any(|(other, _)| stem(other) == stem(solver)) {
+            return true;
+        }
+        trials.extend(others.take(1).map(|&(_, case)| (solver, case)));
+    }
+    trials.truncate(MOST_TRIALS);
+    let programs = build(context, trials.iter().map(|(solver, _)| &solver.program));
+    let passes = context.map(&trials, |worker, &(solver, case)| {
+        programs.get(&solver.program).is_ok_and(|runnable| {
+            let test = TestRun::new(problem, solver, case).with_time_limit(TIME_LIMIT);
+            let programs = TestPrograms { solver: runnable, checker: None, interactor: None };
+            judge::run_test(worker, test, programs).verdict == Verdict::Accepted
+        })
+    });
+    2 * passes.iter().filter(|&&has_passed| has_passed).count() >= trials.len()
+}
+
 /// The cases that are opened, each once.
 fn opened_cases<'a>(uses: &[InputUse<'a>]) -> Vec<&'a Case> {
     let mut cases = BTreeMap::new();
@@ -156,7 +193,13 @@ fn owner<'a>(case: &Case, owned: &[&'a Case]) -> Option<&'a str> {
 }
 
 /// The problem of the solvers that open the case with this name.
-fn part_of(whole: &Problem, case_name: &str, solvers: Vec<Solver>, owned: &[&Case]) -> Problem {
+fn part_of(whole: &Problem, case_name: &str, mut solvers: Vec<Solver>, owned: &[&Case]) -> Problem {
+    // A brute force may be slow only beside a real solver.
+    if solvers.iter().all(|solver| solver.is_presumed_slow) {
+        for solver in &mut solvers {
+            solver.expectation = Expectation::default();
+        }
+    }
     let own = |cases: &[Case]| -> Vec<Case> {
         cases.iter().filter(|case| owner(case, owned) == Some(case_name)).cloned().collect()
     };

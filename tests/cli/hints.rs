@@ -49,6 +49,12 @@ fn a_program_that_wants_the_path_of_its_input_shows_its_usage() {
     );
     folder.run("").shows("output usage: code.py FILE");
     assert_suggests(&folder, "RE RE", "--args '{input}'");
+    folder.write(
+        "code.py",
+        "import argparse\nparser = argparse.ArgumentParser()\nparser.add_argument('--input', required=True)\n\
+         print(open(parser.parse_args().input).read())",
+    );
+    assert_suggests(&folder, "RE RE", "--args '--input {input}'");
     folder.write("code.py", "print('usage: code.py FILE')\nexit(1)").run("").omits("--args");
 }
 

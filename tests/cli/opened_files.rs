@@ -51,6 +51,7 @@ fn the_files_may_have_any_name_and_place() {
         ("open('../input.txt')", "open('../output.txt', 'w')"),
         ("open(r'C:\\Users\\me\\in.txt')", "open('/Users/me/out.txt', 'w')"),
         ("open(here + '/ride.in')", "open(here + '/ride.out', 'w')"),
+        ("open('input.txt', 'r+')", "open('output.txt', 'r+')"),
         ("print('debug') or sys.stdin", "open(os.environ['OUTPUT_PATH'], 'w')"),
     ] {
         let folder = Folder::of(CASES);
@@ -181,4 +182,48 @@ fn variants_that_open_one_name_get_all_cases() {
         folder.write(name, doubler("open('ride.in')", "open('ride.out', 'w')"));
     }
     folder.run("").exits(0).verdicts("AC AC AC AC");
+}
+
+#[test]
+fn solvers_of_one_problem_are_not_split_by_the_names_that_they_open() {
+    let folder = Folder::of("@@ 1.in: 2\n@@ 1.out: 4\n@@ 2.in: 3\n@@ 2.out: 6");
+    folder.write("fast.py", "print(int(open('1.in').read()) ** 2)");
+    folder.write("other.py", doubler("open('2.in')", "sys.stdout"));
+    folder.run("").exits(1).verdicts("AC WA AC AC");
+    folder.run("fast.py").exits(1).verdicts("AC WA");
+}
+
+#[test]
+fn the_only_solver_of_a_part_may_not_be_slow() {
+    let folder = flat_folder();
+    std::fs::rename(folder.path("double.py"), folder.path("double_slow.py")).unwrap();
+    let run = folder.run("");
+    assert_eq!(run.exits(0).of("double_slow.py", "expected"), "AC");
+}
+
+#[test]
+fn a_solver_that_pauses_before_it_exits_gets_its_file() {
+    let folder = Folder::of(CASES);
+    folder.write(
+        "ride/ride.c",
+        r#"#include <stdio.h>
+        int main() { int n = 0; FILE *in = fopen("input.txt", "r"); if (in) fscanf(in, "%d", &n);
+                     printf("%d\n", 2 * n); getchar(); }"#,
+    );
+    folder.run("").verdicts("AC AC");
+}
+
+#[test]
+fn each_problem_has_its_own_data_files_and_the_nearest_counts() {
+    let folder = Folder::of("@@ solvers/s.py: print(input() + open('word.txt').read())");
+    for name in ["a", "b"] {
+        folder.write(&format!("{name}/word.txt"), name).write(&format!("{name}/problem.toml"), "");
+        for case in ["1", "2"] {
+            folder.write(&format!("{name}/{case}.in"), case);
+            folder.write(&format!("{name}/{case}.out"), format!("{case}{name}"));
+        }
+    }
+    let arguments = "-j 1 --resume solvers/s.py a b";
+    folder.run(arguments).verdicts("AC AC AC AC");
+    folder.write("solvers/word.txt", "a").run(arguments).verdicts("AC AC WA WA");
 }

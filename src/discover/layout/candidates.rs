@@ -90,7 +90,7 @@ fn add_folder(tree: &Tree, base: &Path, folder: &Path, found: &mut Vec<Candidate
     }
     let project = tree.projects.with_settings_for(folder)?;
     let takes_executables = base.ends_with("solvers");
-    for path in &listing.data {
+    for path in listing.data_to_search() {
         if takes_executables && is_executable(path) && !was_built_here(path, &listing) {
             found.push(Candidate::new(base, path));
         } else if let Some(stem) = split_path(path).1.strip_suffix(b".txt") {

@@ -52,6 +52,7 @@ pub fn expect_slow_brutes(
             && !is_declared(&solver.name)
         {
             solver.expectation = Expectation::new(&[], &[Verdict::TimeLimit]);
+            solver.is_presumed_slow = true;
             let text = format!(
                 "{}{} is named like a brute force, so its TLE is expected",
                 problem_prefix(&problem.name),

@@ -9,7 +9,7 @@ use anyhow::{Context, Result};
 
 use crate::discover::pairing::{FileRole, role_of_name};
 use crate::formats::Listing;
-use crate::fs::{extension, read_text_within, shown};
+use crate::fs::{extension, extension_bytes, read_text_within, shown};
 use crate::limits;
 use crate::model::{CaseSettings, Problem};
 
@@ -22,7 +22,8 @@ enum Extra {
 
 impl Extra {
     fn of(path: &Path, is_folder: bool) -> Option<Self> {
-        let is = |wanted: &str| extension(path).eq_ignore_ascii_case(wanted);
+        let extension = extension_bytes(path);
+        let is = |wanted: &str| extension.eq_ignore_ascii_case(wanted.as_bytes());
         if is_folder {
             is("files").then_some(Self::DataFiles)
         } else if is("args") {
@@ -41,7 +42,7 @@ impl CaseExtras {
     /// Takes the extras out of a listing, so that the search finds no cases or solvers in them.
     pub fn take_from(&self, listing: &mut Listing) {
         let mut found = Vec::new();
-        for (paths, is_folder) in [(&listing.data, false), (&listing.folders, true)] {
+        for (paths, is_folder) in [(listing.data_to_search(), false), (&listing.folders, true)] {
             for path in paths {
                 found.extend(Extra::of(path, is_folder).map(|extra| (extra, path.clone())));
             }

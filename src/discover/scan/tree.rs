@@ -22,7 +22,7 @@ use crate::discover::build_text::BuildFile;
 use crate::discover::conventions::{is_generic, may_be_data, reason_to_skip};
 use crate::discover::pairing::pair;
 use crate::formats::{FileTree, Listing, Listings};
-use crate::fs::{extension, shown, split_path};
+use crate::fs::{extension, extension_bytes, shown, split_path};
 use crate::language::imports::Scanner;
 use crate::limits;
 use crate::model::{Diagnostic, Submission};
@@ -186,6 +186,9 @@ impl Tree {
                 listing.folders.push(link);
             }
         }
+        let is_case_file =
+            |file: &PathBuf| matches!(extension_bytes(file), b"in" | b"out" | b"ans");
+        listing.has_only_cases = listing.data.iter().all(is_case_file);
         self.case_extras.take_from(&mut listing);
         listing.folders.sort();
         listing.sources.sort();

@@ -19,9 +19,16 @@ pub struct Listing {
     /// Files that could be inputs or answers.
     pub data: Vec<PathBuf>,
     pub others: Vec<PathBuf>,
+    /// Whether all of `data` is known to end in `.in`, `.out` or `.ans`.
+    pub has_only_cases: bool,
 }
 
 impl Listing {
+    /// The part of `data` to search for files that are not plain cases. A large folder often has none.
+    pub fn data_to_search(&self) -> &[PathBuf] {
+        if self.has_only_cases { &[] } else { &self.data }
+    }
+
     pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
         self.sources.iter().chain(&self.data).chain(&self.others)
     }

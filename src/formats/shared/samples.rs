@@ -93,7 +93,7 @@ pub fn parse_json<T: DeserializeOwned>(file: &Path, text: &str) -> Result<T> {
 pub fn read_source_files(dir: PackageDir, formats: &[&SourceFormat]) -> Result<Vec<ProblemSpec>> {
     let listing = dir.tree.list(dir.folder)?;
     let mut files = Vec::new();
-    for path in &listing.data {
+    for path in listing.data_to_search() {
         for (rank, format) in formats.iter().enumerate() {
             if let Some(name) = format.source_name(split_path(path).1) {
                 files.push((rank, path, name));

@@ -41,7 +41,7 @@ const ALTERNATIVES: [(&str, &[&str], &[Alternative]); 7] = [
 ];
 
 static MISSING_HEADER: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"fatal error: '?([^\s:']+)(?:: No such file|' file not found)")
+    Regex::new(r"fatal error: '?([^[:space:]:']+)(?:: No such file|' file not found)")
         .expect("the pattern is valid")
 });
 

@@ -11,7 +11,8 @@ use crate::build::{BuildError, Runnable};
 use crate::fs::{read_bytes, shell_word};
 use crate::judge::{self, TestPrograms, Worker};
 use crate::model::{
-    Case, Clues, INPUT_PLACEHOLDER, Match, Problem, Program, Settings, TestResult, TestRun, Verdict,
+    Case, Clues, Detail, INPUT_PLACEHOLDER, Match, Problem, Program, Settings, TestResult, TestRun,
+    Verdict,
 };
 use crate::runner::context::RunContext;
 use crate::runner::programs::BuiltSolver;
@@ -22,6 +23,9 @@ use crate::units::MIB;
 static ENCODINGS: [&Encoding; 6] = [GBK, SHIFT_JIS, EUC_KR, BIG5, WINDOWS_1252, WINDOWS_1251];
 /// The largest file whose encoding is examined.
 const ENCODED_BYTES: u64 = 16 * MIB;
+/// The options with which a usage line may ask for the path of the input.
+const INPUT_OPTIONS: [&str; 7] =
+    ["--input", "--input-file", "--input_file", "--in", "--file", "-i", "-f"];
 /// The names that only Python 2 has, as Python 3 reports them.
 const PYTHON2_NAMES: [&str; 4] = ["'raw_input'", "'xrange'", "'unicode'", "'maxint'"];
 
@@ -42,7 +46,7 @@ pub fn hint(
     trials
         .python2(&detail.stderr)
         .or_else(|| trials.named_files(&detail.clues))
-        .or_else(|| trials.input_as_argument(&detail.clues))
+        .or_else(|| trials.input_as_argument(detail))
         .or_else(|| trials.without_exit_code(result, !detail.output.is_empty()))
         .or_else(|| trials.other_line_ends())
         .or_else(|| trials.other_encodings())
@@ -128,13 +132,23 @@ impl Trials<'_> {
         (result.verdict == Verdict::Accepted).then(|| passes(&flags.join(" ")))
     }
 
-    fn input_as_argument(&self, clues: &Clues) -> Option<String> {
+    fn input_as_argument(&self, detail: &Detail) -> Option<String> {
         const OUTPUT: &str = "output.txt";
-        if !clues.has_ignored_stdin || !self.test.problem.settings.arguments.is_empty() {
+        if !detail.clues.has_ignored_stdin || !self.test.problem.settings.arguments.is_empty() {
             return None;
         }
         if self.passes_with(|settings| settings.arguments = vec![INPUT_PLACEHOLDER.into()]) {
             return Some(passes(&format!("--args '{INPUT_PLACEHOLDER}'")));
+        }
+        let usage = [&detail.output[..], &detail.stderr].concat().join(" ");
+        let mut words =
+            usage.split(|letter: char| !letter.is_alphanumeric() && !"-_".contains(letter));
+        if let Some(option) = words.find(|word| INPUT_OPTIONS.contains(word))
+            && self.passes_with(|settings| {
+                settings.arguments = vec![option.into(), INPUT_PLACEHOLDER.into()]
+            })
+        {
+            return Some(passes(&format!("--args '{option} {INPUT_PLACEHOLDER}'")));
         }
         let passes_with_both = self.passes_with(|settings| {
             settings.arguments = vec![INPUT_PLACEHOLDER.into(), OUTPUT.into()];

@@ -1,0 +1,112 @@
+//! Finds the input, the output and the data files among the files that a solver has opened.
+
+use std::path::{Path, PathBuf};
+
+use super::opened::{
+    OUTPUT_NAME, Opened, is_named_like_answer, is_named_like_input, may_be_case_file,
+};
+use super::pass::Pass;
+use super::worker::Worker;
+use crate::exec::lacks_broker;
+use crate::fs::file_name;
+use crate::model::{Program, Sandbox, TestRun, Verdict};
+
+pub struct Finder<'a> {
+    pub test: TestRun<'a>,
+    pub opened: &'a Opened,
+    pub sandbox: Sandbox,
+}
+
+impl<'a> Finder<'a> {
+    pub fn new(worker: &Worker, pass: Pass<'a>, opened: &'a Opened) -> Self {
+        Self { test: pass.test, opened, sandbox: worker.context.host.sandbox }
+    }
+
+    /// The first file that it tried to read and that is an input, by its name or as a case's.
+    pub fn named_input(&self) -> Option<&'a Path> {
+        let mut inputs = Vec::new();
+        for (name, exists) in &self.opened.read {
+            let is_supplied = *exists && name.is_relative();
+            if !is_supplied
+                && self.can_place(name)
+                && (is_named_like_input(name) || self.is_case_input(name))
+            {
+                inputs.push((name.as_path(), *exists));
+            }
+        }
+        // A program that reads several inputs is not solving one case.
+        let existing = inputs.iter().filter(|(_, exists)| *exists).count();
+        inputs.first().filter(|_| existing < 2).map(|&(name, _)| name)
+    }
+
+    fn is_case_input(&self, name: &Path) -> bool {
+        let problem = self.test.problem;
+        let is_near = name.is_relative() || name.starts_with(&problem.folder);
+        is_near
+            && !is_named_like_answer(name)
+            && self.test.solver.program.path() != Some(name)
+            && problem.all_cases().any(|case| case.input.file_name() == name.file_name())
+    }
+
+    pub fn missing_text_file(&self) -> Option<&'a Path> {
+        let mut missing = self.opened.missing();
+        missing.find(|name| {
+            may_be_case_file(name) && !is_named_like_answer(name) && self.can_place(name)
+        })
+    }
+
+    /// The file that it writes its output to.
+    pub fn output(&self, verdict: Verdict) -> Option<&'a Path> {
+        let written = self.opened.written.iter().map(PathBuf::as_path);
+        let written = Vec::from_iter(written.filter(|name| self.can_place(name)));
+        let by_name =
+            written.iter().find(|name| **name == OUTPUT_NAME || is_named_like_answer(name));
+        match (by_name, &written[..]) {
+            (Some(name), _) => Some(name),
+            (None, [only]) if only.is_relative() && verdict != Verdict::Accepted => Some(only),
+            _ => None,
+        }
+    }
+
+    /// Whether a private file can be put under this name. Outside its folder, that takes the broker.
+    fn can_place(&self, name: &Path) -> bool {
+        let is_inside = name.is_relative() && name.iter().all(|part| part != "..");
+        is_inside || (self.sandbox != Sandbox::Off && !lacks_broker(self.sandbox))
+    }
+
+    /// Where the user may keep a file that the solver looks for in its working folder.
+    pub fn places_of_data(&self, name: &Path) -> Vec<PathBuf> {
+        let Some(source) = self.test.solver.program.path() else { return Vec::new() };
+        let mut places = vec![source.with_file_name(name), self.test.problem.folder.join(name)];
+        places.dedup();
+        places.retain(|_| self.can_place(name) && !file_name(name).starts_with(['.', '<']));
+        places
+    }
+
+    /// Whether the solver may have a copy of a file. It never gets one of a case, or of settings.
+    pub fn is_data_file(&self, path: &Path) -> bool {
+        let Some(real) = path.canonicalize().ok().filter(|real| real.is_file()) else {
+            return false;
+        };
+        let problem = self.test.problem;
+        let settings_files = problem.settings_files.iter().map(PathBuf::as_path);
+        let mut withheld = problem.case_files().chain(settings_files);
+        !is_named_like_answer(path)
+            && !is_named_like_answer(&real)
+            && (self.sandbox != Sandbox::Strict
+                || is_readable(&self.test.solver.program, path, &real))
+            && !withheld.any(|file| file.canonicalize().is_ok_and(|other| other == real))
+    }
+}
+
+/// Whether `strict` lets a program read a file, which has this real path.
+fn is_readable(program: &Program, path: &Path, real: &Path) -> bool {
+    match (program.submission(), program) {
+        (Some(submission), _) => submission.has(path),
+        (None, Program::Source(source)) => {
+            let mut readable = source.readable.iter().flat_map(|own| own.canonicalize());
+            readable.any(|own| real.starts_with(own))
+        }
+        (None, _) => false,
+    }
+}
