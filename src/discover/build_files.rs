@@ -10,7 +10,9 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::build_text::{BuildFile, Executable, declares_cmake_project, stands_for};
+use super::build_text::{
+    BuildFile, Executable, declares_cmake_project, is_development_target, stands_for,
+};
 use super::scan::Tree;
 use crate::formats::{FileTree, ProblemDir, SolverLocation, cargo};
 use crate::fs::{absolute, file_name, file_stem, read_text, read_text_within};
@@ -66,9 +68,14 @@ fn builds_of(tree: &Tree, dir: &ProblemDir, source: &Source) -> Vec<ProjectBuild
         return Vec::new();
     }
     let is_shared = submission.is_none() && !build.path.starts_with(&dir.folder);
-    let mut targets = build.executables_with(&source.entry);
-    if targets.len() < 2 || submission.is_some() {
-        targets.clear();
+    let (for_development, mut targets): (Vec<_>, Vec<_>) = build
+        .executables_with(&source.entry)
+        .into_iter()
+        .partition(|name| is_development_target(name));
+    let has_variants = targets.len() > 1 && submission.is_none();
+    if !has_variants {
+        // Beside a debug build the target is named, since the default goal may link that one first.
+        targets.truncate(if for_development.is_empty() { 0 } else { 1 });
     }
     let id = file_name(dir.named_cases.as_ref().unwrap_or(&dir.folder));
     if dir.named_cases.is_some() && targets.iter().any(|name| name.eq_ignore_ascii_case(&id)) {
@@ -76,7 +83,7 @@ fn builds_of(tree: &Tree, dir: &ProblemDir, source: &Source) -> Vec<ProjectBuild
     }
     let usage = if uses_macro(source, &build, is_shared) {
         BuildUsage::Required
-    } else if !source.linked.is_empty() || !targets.is_empty() {
+    } else if !source.linked.is_empty() || has_variants {
         BuildUsage::Preferred
     } else {
         BuildUsage::Fallback

@@ -7,15 +7,18 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use super::pairing;
 use crate::fs::file_stem;
 use crate::model::BuildTool;
 
-/// Parts of the names of macros that distinguish the author's machine from a judge.
-const DEVELOPMENT_MACROS: [&str; 5] = ["LOCAL", "DEBUG", "DBG", "JUDGE", "TEST"];
+/// Words in the names of macros that distinguish the author's machine from a judge.
+const DEVELOPMENT_MACROS: &str = "local localhost islocal localtest dbg judge onlinejudge \
+    test tests testing unittest unittests";
 
-/// Parts of the names of executables that are made of a solver's source for another purpose.
-const DEVELOPMENT_TARGETS: [&str; 8] =
-    ["test", "debug", "dbg", "san", "prof", "cov", "bench", "local"];
+/// Words in the names of executables that are made of a solver's source for another purpose.
+const DEVELOPMENT_TARGETS: &str = "test tests testing tester unittest unittests runtest runtests \
+    testrunner gtest dbg san asan lsan msan tsan ubsan sanitize sanitized sanitizer sanitizers \
+    prof gprof profile profiling cov gcov coverage bench benchmark benchmarks";
 
 static COMMENT: LazyLock<Regex> = LazyLock::new(|| regex(r"(?m)#.*$|\\\n"));
 static CMAKE_PROJECT: LazyLock<Regex> =
@@ -62,7 +65,7 @@ impl BuildFile {
             for word in list.split_whitespace() {
                 let word = word.trim_start_matches('"').trim_start_matches("-D");
                 let name = word.split(['=', '"']).next().unwrap_or_default();
-                let is_for_development = DEVELOPMENT_MACROS.iter().any(|part| name.contains(part));
+                let is_for_development = has_development_word(name, DEVELOPMENT_MACROS);
                 let is_keyword = ["PRIVATE", "PUBLIC", "INTERFACE"].contains(&name);
                 if name.contains(char::is_uppercase) && !is_for_development && !is_keyword {
                     macros.push((name.to_owned(), word.contains('=')));
@@ -83,14 +86,12 @@ impl BuildFile {
         Rc::new(Self { tool, path, text, macros, executables, by_stem, paths_upwards })
     }
 
-    /// The names of the executables that list a source, except for tests and debug builds.
+    /// The names of the executables that list a source.
     pub fn executables_with(&self, source: &Path) -> Vec<&str> {
         let mut names = Vec::new();
         for &index in self.by_stem.get(&file_stem(source)).into_iter().flatten() {
             let Executable { name, files } = &self.executables[index];
-            if files.iter().any(|file| stands_for(file, source))
-                && !DEVELOPMENT_TARGETS.iter().any(|part| name.to_lowercase().contains(part))
-                && !names.contains(&name.as_str())
+            if files.iter().any(|file| stands_for(file, source)) && !names.contains(&name.as_str())
             {
                 names.push(name.as_str());
             }
@@ -111,6 +112,21 @@ impl BuildFile {
     pub fn words(&self) -> impl Iterator<Item = &str> {
         words(&self.text)
     }
+}
+
+/// Whether a target is named like a test, a debug build or the like.
+pub fn is_development_target(name: &str) -> bool {
+    // `main_local` is one, but `local_search` is not.
+    let last_word = pairing::words(name.as_bytes()).last().unwrap_or_default();
+    last_word.eq_ignore_ascii_case(b"local") || has_development_word(name, DEVELOPMENT_TARGETS)
+}
+
+/// Whether a name has a whole word of `list`. `debug` is part of no other word, so it counts anywhere.
+fn has_development_word(name: &str, list: &str) -> bool {
+    let is_listed = |word: &[u8]| {
+        list.split_ascii_whitespace().any(|entry| word.eq_ignore_ascii_case(entry.as_bytes()))
+    };
+    name.to_lowercase().contains("debug") || pairing::words(name.as_bytes()).any(is_listed)
 }
 
 /// Whether a word of a build file is a path of this source, or of its object file.
@@ -153,4 +169,28 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
 
 fn regex(pattern: &str) -> Regex {
     Regex::new(pattern).expect("the pattern is valid")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_development_target_is_known_by_a_whole_word() {
+        for name in
+            "main_debug maindebug unittests asan runTests test2 bin/a-cov a_local".split(' ')
+        {
+            assert!(is_development_target(name), "{name}");
+        }
+        for name in "fastest shortest vertex_cover max_profit thousand local_search".split(' ') {
+            assert!(!is_development_target(name), "{name}");
+        }
+    }
+
+    #[test]
+    fn a_development_macro_is_known_by_a_whole_word() {
+        let text = "FLAGS = -DSHORTEST=1 -DLOCALE -DONLINE_JUDGE -DNDEBUG -DLOCAL -DUNIT_TESTS=1";
+        let build = BuildFile::new(BuildTool::Make, "Makefile".into(), text);
+        assert_eq!(build.macros, [("LOCALE".into(), false), ("SHORTEST".into(), true)]);
+    }
 }

@@ -35,6 +35,7 @@ use anyhow::Result;
 use crate::config::SubmissionFolders;
 use crate::language::Languages;
 use crate::model::{Diagnostic, Problem};
+pub use build_text::is_development_target;
 pub use class::{Class, Student, Work, discover_class};
 pub use conventions::{DEFAULT_REPORT, is_special_folder, reason_to_skip};
 use diagnostics::take_relevant;

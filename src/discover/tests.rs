@@ -9,7 +9,7 @@ use tempfile::TempDir;
 use super::{Argument, Discovery, Request, discover};
 use crate::model::{Diagnostic, Problem};
 
-const PROGRAMS: [(&str, &str); 16] = [
+const PROGRAMS: [(&str, &str); 20] = [
     ("idle", "int main() {}\n"),
     ("c", "int main() { scanf(\"%d\", &n); printf(\"%d\", n); }"),
     ("py", "print(input())"),
@@ -25,6 +25,10 @@ const PROGRAMS: [(&str, &str); 16] = [
     ("prints", "void show(int n) { printf(\"%d\", n); }"),
     ("lost", "void solve() { scanf(\"%d\", &n); printf(\"%d\", n); }"),
     ("writes", "print(input(), file=open('output.txt', 'w'))"),
+    ("typo", "import random, shutil\nprint(int(imput()) + random.randint(0, 0))"),
+    ("named", "n = open('test.in').read()\nopen('test.out', 'w').write(n)"),
+    ("compares", "print(f(open('1.in').read()) == open('1.out').read())"),
+    ("streams", "void solve() { ifstream a(\"a.in\"); ofstream b(\"a.out\"); }"),
     ("road", "int main() { freopen(\"road.in\", \"r\", stdin); }"),
 ];
 
@@ -271,7 +275,7 @@ fn a_helper_is_known_by_its_name_or_by_what_it_does() {
         "test_sol.py=unit",
         "check.py=runner",
         "anything.py=runner",
-        "anything.py=random",
+        "test.py=compares",
         "anything.cpp=testlib",
         "anything.py=library",
     ] {
@@ -293,6 +297,8 @@ fn a_solver_may_have_a_helpers_name() {
         ),
         ("m.c check_prime.c=c test.py=py 1.in", ".(check_prime.c m.c test.py | 1)"),
         ("test.py=file 1.in", ".(test.py | 1)"),
+        ("test.py=named 1.in", ".(test.py | 1)"),
+        ("sol.py=py test.py=named 1.in", ".(sol.py test.py | 1)"),
         ("test.c 1.in", ".(test.c | 1)"),
         ("example.c 1.in", ".(example.c | 1)"),
         ("m.c example.c=c tmp.py=file 1.in", ".(example.c m.c tmp.py | 1)"),
@@ -309,11 +315,20 @@ fn a_solver_may_have_a_helpers_name() {
 }
 
 #[test]
+fn a_source_that_seems_to_read_nothing_may_be_a_broken_solver() {
+    assert_found(&[
+        ("sol.py=py treap.py=typo 1.in", ".(sol.py treap.py | 1)"),
+        ("sol.py=py anything.py=random 1.in", ".(anything.py sol.py | 1)"),
+        ("m.c x.cpp=streams 1.in", ".(m.c x.cpp | 1)"),
+    ]);
+}
+
+#[test]
 fn a_source_that_could_be_a_solver_is_not_dropped_in_silence() {
     for (file, is_mentioned) in [
         ("test.py=asks", true),
         ("x_generator.py=file", true),
-        ("anything.py=random", true),
+        ("anything.py=runner", true),
         ("anything.py=library", true),
         ("test.py=random", false),
         ("run_tests.py=runner", false),
@@ -409,6 +424,7 @@ fn a_brute_force_may_be_too_slow_only_beside_another_solver() {
     for (files, paths, settings, expected) in [
         ("brute.py sol.c 1.in", "", "", "AC|TLE? AC"),
         ("aBruteForce.py sol.c 1.in", "", "", "AC|TLE? AC"),
+        ("bf.py dijkstra.c 1.in", "", "", "AC AC"),
         ("brute.py 1.in", "", "", "AC"),
         ("brute.py naive.c 1.in", "", "", "AC AC"),
         ("brute.py sol.c 1.in", "brute.py", "", "AC"),

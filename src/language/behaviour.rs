@@ -17,6 +17,9 @@ pub enum Action {
     /// It reads anything: standard input or a file.
     Reads,
     Writes,
+    /// It has the name of one input in the working folder, such as `"ride.in"`.
+    NamesInputFile,
+    WritesFile,
     ReadsArguments,
     Asserts,
     IsRandom,
@@ -37,7 +40,7 @@ enum Part {
     Whole,
 }
 
-const PATTERNS: [(Action, Part, &str); 14] = [
+const PATTERNS: [(Action, Part, &str); 16] = [
     (
         Action::ReadsStdin,
         Part::Code,
@@ -58,6 +61,16 @@ const PATTERNS: [(Action, Part, &str); 14] = [
         Action::Writes,
         Part::Code,
         r"(?i)print|write|cout|stdout|ofstream|\b(?:put|echo|interact|console\.log)",
+    ),
+    (Action::NamesInputFile, Part::Whole, r#"(?i)["'](?:[\w-]+\.inp?|(?:in|input)\.txt)["']"#),
+    (
+        Action::WritesFile,
+        Part::Whole,
+        concat!(
+            r#"open\w*\s*\([^\n]*["']w[bt+]?["']|\bPrint(?:Writer|Stream)\s*\(\s*(?:"|new File)"#,
+            r"|\b(?:ofstream|FileWriter|FileOutputStream|StreamWriter|WriteAll\w+|writeFileSync)\b",
+            r"|\b(?:write_text|File::create|fs::write|os\.Create|(?i:rewrite))\s*\(",
+        ),
     ),
     (
         Action::ReadsArguments,

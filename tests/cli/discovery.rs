@@ -132,6 +132,7 @@ fn a_brute_force_may_time_out_but_not_be_wrong() {
     let folder = Folder::with_layout("solvers/fast.sh 1.in 1.out");
     folder.write_script("solvers/brute.sh", "while ((SECONDS < 5)); do :; done");
     folder.run("-t 0.1").verdicts("TLE AC").exits(0).says("its TLE is expected");
+    folder.run("-t 0.1 --variant brute.sh").verdicts("TLE").exits(0);
     folder.run("-t 0.1 solvers/brute.sh").exits(1);
     folder.write_script("solvers/brute.sh", "echo wrong");
     folder.run("").verdicts("WA AC").exits(1);

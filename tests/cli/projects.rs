@@ -159,6 +159,20 @@ fn each_executable_of_one_source_is_a_solver() {
 }
 
 #[test]
+fn a_debug_build_is_not_judged_even_if_it_is_made_first() {
+    if !has("make") {
+        return;
+    }
+    let folder = Folder::of(CASE);
+    let rule = |name: &str, flags: &str| format!("{name}: main.c\n\tcc {flags} main.c -o $@\n");
+    let rules = rule("main_debug", "-DWRONG") + &rule("main", "");
+    folder.write("main.c", OPTIMISED).write("Makefile", format!("all: main_debug main\n{rules}"));
+    folder.run("").keys(".:main.c:1").verdicts("AC");
+    folder.write("Makefile", rules + &rule("fastest", "-DWRONG"));
+    folder.run("").keys(".:main.c:1 .:main.c (fastest):1").verdicts("AC WA");
+}
+
+#[test]
 fn a_build_file_that_is_not_needed_or_does_not_work_does_no_harm() {
     if !has("make") {
         return;

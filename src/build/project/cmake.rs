@@ -10,6 +10,7 @@ use serde::Deserialize;
 use super::work::{Outcome, Work};
 use crate::build::context::BuildContext;
 use crate::build::error::BuildError;
+use crate::discover::is_development_target;
 use crate::fs::{absolute, file_name};
 use crate::text::escape;
 
@@ -92,10 +93,7 @@ fn target_of_entry(work: &Work) -> Option<String> {
             names.push(target.name);
         }
     }
-    names.into_iter().min_by_key(|name| {
-        let lower = name.to_lowercase();
-        (lower.contains("test") || lower.contains("debug"), lower)
-    })
+    names.into_iter().min_by_key(|name| (is_development_target(name), name.to_lowercase()))
 }
 
 /// Makes the copy accept the installed CMake, and use its newest behaviour up to the required version.

@@ -10,6 +10,7 @@ use regex::bytes::Regex;
 use super::compilers::COMPILER;
 use super::work::{Outcome, Work};
 use crate::build::context::BuildContext;
+use crate::discover::is_development_target;
 use crate::fs::{extension, file_stem};
 
 /// The most goals that are looked at, apart from the default one.
@@ -91,7 +92,7 @@ fn other_goals(makefile: &[u8], work: &Work) -> Vec<String> {
     goals.retain(|goal| extension(goal.as_ref()) != "o" && !goal.contains("clean"));
     goals.sort_by_key(|goal| {
         let is_likely = ["all", "build", "release", &stem].contains(&&*file_stem(goal.as_ref()));
-        (!is_likely, goal.contains("test") || goal.contains("debug"))
+        (!is_likely, is_development_target(goal))
     });
     goals.truncate(MOST_GOALS);
     goals

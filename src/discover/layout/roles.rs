@@ -77,7 +77,14 @@ pub fn why_not_solver(
     if does(Action::UsesTestlib) || does(Action::StartsPrograms) || is_unit_test {
         return by_name(false);
     }
-    let has_sign = helper.sign().is_some_and(does) || evident_helper(&behaviour).is_some();
+    // These two only confirm a name. A solver with a typo in `input()` reads nothing either.
+    let only_generates = does(Action::IsRandom) && !does(Action::Reads);
+    let only_does_chores = does(Action::DoesChores) && !does(Action::ReadsStdin);
+    let has_sign = helper.sign().is_some_and(does)
+        || only_generates
+        || only_does_chores
+        || evident_helper(&behaviour).is_some();
+    let reads_case = reads_a_case(&behaviour);
     let is_solver = if company == Company::Alone {
         let reads_and_writes = does(Action::Reads) && does(Action::Writes);
         if has_role || is_certain {
@@ -90,8 +97,8 @@ pub fn why_not_solver(
         // These read standard input as a solver does, so `validator_2.cpp` keeps its role.
         let keeps_role =
             has_role && matches!(helper, Helper::Validator | Helper::Interactor | Helper::Grader);
-        let reads = if helper == Helper::Scratch { Action::Reads } else { Action::ReadsStdin };
-        does(reads) && does(Action::Writes) && !has_sign && !is_certain && !keeps_role
+        let reads = if helper == Helper::Scratch { does(Action::Reads) } else { reads_case };
+        reads && does(Action::Writes) && !has_sign && !is_certain && !keeps_role
     };
     if is_solver {
         return None;
@@ -100,14 +107,21 @@ pub fn why_not_solver(
         !Helper::is_plainly_named(path)
     } else if is_certain {
         // `judge.py` may be either. A template or a validator reads standard input too.
-        helper == Helper::Test && does(Action::ReadsStdin) && !has_sign
+        helper == Helper::Test && reads_case && !has_sign
     } else {
-        does(Action::ReadsStdin) || !(has_sign || has_role)
+        reads_case || !(has_sign || has_role)
     };
     by_name(is_doubtful)
 }
 
-/// The kind of helper that a program is whatever its name, and the evidence for that.
+/// Whether a program reads as a solver does: standard input, or a named file if it writes one too.
+fn reads_a_case(behaviour: &Behaviour) -> bool {
+    let named_files = [Action::Reads, Action::NamesInputFile, Action::WritesFile];
+    behaviour.does(Action::ReadsStdin) || named_files.iter().all(|&action| behaviour.does(action))
+}
+
+/// The kind of helper that a program is whatever its name, and the evidence for that. The evidence
+/// is always something that it does, since a broken solver may lack anything.
 fn evident_helper(behaviour: &Behaviour) -> Option<(Helper, &'static str)> {
     let does = |action| behaviour.does(action);
     if does(Action::UsesTestlib) {
@@ -118,13 +132,6 @@ fn evident_helper(behaviour: &Behaviour) -> Option<(Helper, &'static str)> {
         Some((Helper::Test, "it runs other programs"))
     } else if does(Action::HasUnitTests) && !does(Action::Reads) {
         Some((Helper::Test, "it has unit tests and reads nothing"))
-    } else if does(Action::DoesChores) {
-        Some((
-            Helper::Script,
-            "it lists folders, downloads or draws, and does not read standard input",
-        ))
-    } else if does(Action::IsRandom) && !does(Action::Reads) {
-        Some((Helper::Generator, "it uses random numbers and reads nothing"))
     } else {
         None
     }
@@ -148,7 +155,7 @@ pub fn behaviour(tree: &Tree, program: &Program) -> Behaviour {
 }
 
 /// Why a source is only a library or a snippet, which cannot pass a case. `is_alone` says that no
-/// other solver has an entry point. A solver that has lost its `main` still reads standard input.
+/// other solver has an entry point. A solver that has lost its `main` still reads a case.
 pub fn why_library(tree: &Tree, program: &Program, is_alone: bool) -> Option<&'static str> {
     let Program::Source(source) = program else { return None };
     let is_script = source.language.main.is_none();
@@ -166,7 +173,7 @@ pub fn why_library(tree: &Tree, program: &Program, is_alone: bool) -> Option<&'s
         let is_idle = !behaviour.does(Action::Reads) && !behaviour.does(Action::Writes);
         is_idle.then_some("it only defines functions, and neither reads nor prints")
     } else {
-        (!behaviour.does(Action::ReadsStdin))
+        (!reads_a_case(&behaviour))
             .then_some("it has no entry point, and does not read standard input")
     }
 }

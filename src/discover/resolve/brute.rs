@@ -10,6 +10,9 @@ use crate::formats::ProblemSpec;
 use crate::model::{Diagnostic, Expectation, Problem, Solver, Verdict};
 use crate::text::problem_prefix;
 
+/// A word for a brute force that excuses no `TLE`, because it also stands for Bellman-Ford.
+const AMBIGUOUS_WORD: &str = "bf";
+
 /// Allows `TLE` for the solvers that are named like a brute force, unless a package or
 /// `problem.toml` says what is expected of them, or they are other people's.
 pub fn expect_slow_brutes(
@@ -31,6 +34,7 @@ pub fn expect_slow_brutes(
         let words = solver.program.path().map(name_words).unwrap_or_default();
         words
             .iter()
+            .filter(|word| *word != AMBIGUOUS_WORD)
             .any(|word| BRUTE_WORDS.contains(&word.as_str()) && !problem_words.contains(word))
     };
     let is_declared = |name: &str| {
