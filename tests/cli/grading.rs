@@ -174,8 +174,10 @@ fn each_of_30_students_gets_one_row_with_the_deserved_grade() {
         crashed.contains("input   2 4") && crashed.contains("secret/2: RE (runtime error)\n\n")
     );
 
+    fs::remove_file(folder.path("ojrun-grades.csv")).unwrap();
     folder.run("grade moodle.zip tests --student 'Prompt*' --match tail").exits(0);
     Sheet::of(&folder).has("total", "Prompt 1=100, Prompt 2=100, Prompt 3=100, Prompt 4=100");
+    fs::remove_file(folder.path("ojrun-grades.csv")).unwrap();
     folder.run("grade moodle.zip tests --student 'Exit*' --match numbers --ignore-exit-code");
     Sheet::of(&folder).has("total", "Exit 1=100, Exit 2=100");
 }
@@ -299,6 +301,7 @@ fn a_program_is_chosen_by_its_name_and_never_by_its_score() {
     let sheet = Sheet::of(&folder);
     sheet.has("total", "ann=0, bo=100, cy=100, di=100, ed=100, fay=100");
     assert_eq!(sheet.cell("cy", "note"), "");
+    fs::remove_file(folder.path("ojrun-grades.csv")).unwrap();
     folder.run("grade download tests --student 'b*'").exits(0);
     Sheet::of(&folder).has("total", "bo=100");
 
@@ -404,10 +407,15 @@ fn secret_cases_show_only_their_verdicts() {
     let folder = Folder::of(
         "@@ tests/hidden/1.in: needle\n@@ tests/hidden/1.out: needle
          @@ tests/secret_2.in: needle\n@@ tests/secret_2.out: needle
+         @@ tests/hiddenTests/3.in: needle\n@@ tests/hiddenTests/3.out: needle
+         @@ tests/secrets/4.in: needle\n@@ tests/secrets/4.out: needle
+         @@ tests/myhiddentests/1.in: needle\n@@ tests/myhiddentests/1.out: needle
          @@ judge/tell.py: import sys; sys.stderr.write('wanted needle'); sys.exit(1)
          @@ class/ann.py: import sys; text = input(); print(text * 2); print(text, file=sys.stderr)",
     );
-    for arguments in ["tests", "tests/hidden", "tests --checker judge/tell.py"] {
+    for arguments in
+        ["tests", "tests/hidden", "tests/myhiddentests", "tests --checker judge/tell.py"]
+    {
         folder.run(&format!("grade class {arguments} --feedback feedback")).exits(0);
         let text = folder.read("feedback/ann.txt");
         assert!(text.contains("1: WA (wrong answer)\n") && !text.contains("needle"), "{text}");
@@ -486,4 +494,86 @@ fn a_c_program_is_linked_with_the_sources_that_it_needs() {
     }
     folder.run("grade class tests").exits(0);
     Sheet::of(&folder).has("total", "ann=100, bo=100");
+}
+
+#[test]
+fn a_sheet_keeps_other_students_and_the_teachers_edits() {
+    if !has_sandbox() {
+        return;
+    }
+    let folder = course();
+    folder.write("class/007.py", RIGHT_PY).write("class/bo.py", WRONG_PY);
+    folder.run("grade class tests").exits(0);
+    let whole = folder.read("ojrun-grades.csv");
+    let run = folder.run("grade class tests --student 007");
+    run.exits(2).says("leaves out (bo)").says("another file");
+    assert_eq!(folder.read("ojrun-grades.csv"), whole);
+    for _ in 0..2 {
+        folder.run("grade class tests --student 007 --grades one.csv").exits(0);
+    }
+
+    let edited = whole.replace("bo,0,0", "bo,50,50");
+    folder.write("ojrun-grades.csv", &edited);
+    folder.run("grade class tests").exits(2).says("has been edited");
+    assert_eq!(folder.read("ojrun-grades.csv"), edited);
+    let saved_again = format!("\u{feff}{}", whole.replace(',', ";").replace('\r', ""));
+    folder.write("ojrun-grades.csv", saved_again).run("grade class tests").exits(0);
+}
+
+#[test]
+fn different_files_from_canvas_stay_apart() {
+    if !has_sandbox() {
+        return;
+    }
+    let folder = Folder::of("@@ p1/1.in: 2 4\n@@ p1/1.out: 3\n@@ p2/1.in: 7\n@@ p2/1.out: 7");
+    for (name, text) in [
+        ("ann_1_11_hw1-1.py", RIGHT_PY),
+        ("ann_1_12_hw1-2.py", ECHO_PY),
+        ("bo_2_21_hw1-1.py", RIGHT_PY),
+        ("bo_2_22_hw1-2-1.py", ECHO_PY),
+        ("cy_3_31_p1.py", "from mean import *\nprint(mean(input()))"),
+        ("cy_3_32_mean-3.py", "mean = lambda s: 0"),
+        ("cy_3_33_mean-4.py", "mean = lambda s: sum(map(int, s.split())) // 2"),
+    ] {
+        folder.write(&format!("class/{name}"), text);
+    }
+    folder.run("grade class p1 p2").exits(0);
+    Sheet::of(&folder).has("p1", "ann=100, bo=100, cy=100").has("p2", "ann=100, bo=100, cy=0");
+    folder.run("grade class p1").exits(0);
+    Sheet::of(&folder).notes("ann", "judged hw1-1.py, and not hw1-2.py");
+}
+
+#[test]
+fn files_that_cannot_be_searched_give_no_grade() {
+    if !has_sandbox() {
+        return;
+    }
+    let folder = course();
+    folder.write(&format!("class/deep/{}avg.py", "a/".repeat(300)), RIGHT_PY);
+    let mut files = Vec::from_iter((0..10_000).map(|number| (format!("many/{number}.dat"), "")));
+    files.extend([("many/avg.py".into(), RIGHT_PY), ("good/avg.py".into(), RIGHT_PY)]);
+    folder.write("class/good.py", RIGHT_PY).write("class/zipped.zip", zip(&files));
+    folder.write("class/no_main.c", MEAN_C).run("grade class tests").exits(2);
+    Sheet::of(&folder)
+        .has("total", "deep=?, good=100, no_main=0, zipped=?")
+        .notes("deep", "deeper than the limit");
+    folder.write("class.zip", zip(&files)).run("grade class.zip tests").exits(2);
+    Sheet::of(&folder).has("total", "good=100, many=?").notes("many", "too many files");
+}
+
+#[test]
+fn a_program_that_reads_input_is_preferred_and_a_judged_test_is_named() {
+    if !has_sandbox() {
+        return;
+    }
+    let folder = course();
+    folder.write("class/ann/greet.py", WRONG_PY).write("class/ann/homework.py", RIGHT_PY);
+    folder.write("class/bo/main.py", WRONG_PY).write("class/bo/homework.py", RIGHT_PY);
+    folder.write("class/cy/test_avg.py", WRONG_PY).run("grade class tests").exits(0);
+    Sheet::of(&folder)
+        .has("total", "ann=100, bo=100, cy=0")
+        .notes("cy", "judged test_avg.py, which is named like a test");
+
+    folder.write("greet/1.in", "").write("greet/1.out", "-1");
+    folder.run("grade class tests greet --student ann --grades -").exits(0).says("ann,100,100,200");
 }

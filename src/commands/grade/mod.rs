@@ -1,11 +1,12 @@
 //! `ojrun grade`: judges a class, and writes its sheet and each student's feedback.
 
 mod feedback_folder;
+mod sheet_file;
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::Result;
 
 use super::gate::Gate;
 use super::options::RunOptions;
@@ -14,13 +15,14 @@ use super::terminal::Terminal;
 use crate::analysis::Status;
 use crate::analysis::class::ClassGrades;
 use crate::discover::{Class, discover_class};
-use crate::fs::{absolute, shown};
-use crate::model::{Diagnostic, Diagnostics, Problem, Report};
-use crate::report::class::{sheet, summary};
+use crate::fs::absolute;
+use crate::model::{Diagnostic, Diagnostics, Report};
+use crate::report::class::summary;
 use crate::report::{Destination, LiveOutput};
 use crate::runner::{self, Event, Progress};
 use crate::text::counted;
 use feedback_folder::FeedbackFolder;
+use sheet_file::SheetFile;
 
 pub struct GradeOptions {
     /// The folder or the zip with the students' files.
@@ -45,7 +47,7 @@ pub fn grade(options: &GradeOptions) -> Result<Status> {
     let mut class = discover_class(&options.submissions, &run.request, &outputs)?;
     terminal.diagnostics.extend(class.diagnostics.iter().cloned());
     let destinations = stages::check_destinations(run, &class.problems, &terminal)?;
-    let sheet = sheet_destination(options, &class.problems)?;
+    let sheet = SheetFile::prepare(&options.sheet, run, &class)?;
     let feedback = options.feedback.as_deref().map(|path| FeedbackFolder::prepare(path, &class));
     let feedback = feedback.transpose()?;
 
@@ -59,9 +61,10 @@ pub fn grade(options: &GradeOptions) -> Result<Status> {
             Err(error) => terminal.diagnostics.add(Diagnostic::error(&error)),
         }
     }
-    match ensure_replaceable(&sheet).and_then(|()| sheet.write(|sink| sheet::write(&grades, sink)))
-    {
-        Ok(()) if matches!(sheet, Destination::File(_)) => written.insert(0, sheet.name()),
+    match sheet.write(&grades) {
+        Ok(()) if matches!(sheet.destination, Destination::File(_)) => {
+            written.insert(0, sheet.destination.name())
+        }
         Ok(()) => {}
         Err(error) => terminal.diagnostics.add(Diagnostic::error(&error)),
     }
@@ -102,34 +105,6 @@ impl Progress for ProgressOnly {
             self.0.show(event);
         }
     }
-}
-
-/// Where the sheet goes, if that replaces no file of the user's and no other report.
-fn sheet_destination(options: &GradeOptions, problems: &[Problem]) -> Result<Destination> {
-    let sheet = Destination::prepare(&options.sheet)?;
-    ensure_replaceable(&sheet)?;
-    if let Some(file) = sheet.clash(problems.iter().flat_map(Problem::files)) {
-        bail!("the sheet would overwrite {}, which this run reads", shown(file));
-    }
-    let is_taken = match &sheet {
-        Destination::Stdout => options.run.reports.uses_stdout(),
-        Destination::File(file) => options.run.written_paths()?.contains(file),
-        _ => false,
-    };
-    ensure!(!is_taken, "the sheet and another report would both go to {}", sheet.name());
-    Ok(sheet)
-}
-
-fn ensure_replaceable(sheet: &Destination) -> Result<()> {
-    let Destination::File(path) = sheet else { return Ok(()) };
-    let name = shown(path);
-    ensure!(
-        !path.exists()
-            || sheet::may_replace(path).with_context(|| format!("cannot read {name}"))?,
-        "the sheet would overwrite {name}, which is not an earlier sheet of `ojrun grade`; \
-         give `--grades` another file, or move that one away"
-    );
-    Ok(())
 }
 
 /// The exit status, which does not depend on how well the students did.

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 
 use super::matching::{ProblemNames, parts_from_inside};
 use crate::discover::conventions::REFERENCE_STEMS;
-use crate::fs::{file_stem, slashed};
+use crate::fs::{file_stem, read_text, slashed};
+use crate::language::{Action, Behaviour};
 use crate::model::Program;
 use crate::text::listed;
 
@@ -28,6 +29,7 @@ pub struct Candidate {
     /// The notebook or the text that it was made from.
     pub original: Option<PathBuf>,
     pub has_entry_point: bool,
+    pub reads_input: bool,
     /// Whether discovery takes it for a helper program or a module.
     pub is_helper: bool,
 }
@@ -84,6 +86,16 @@ impl Named<'_> {
     }
 }
 
+/// Whether a program or one of its modules seems to read anything.
+pub fn reads_input(program: &Program) -> bool {
+    let Program::Source(source) = program else { return true };
+    let mut behaviour = Behaviour::default();
+    for file in HashSet::<&Path>::from_iter(source.files()) {
+        behaviour.add_source(&read_text(file).unwrap_or_default(), &source.language);
+    }
+    behaviour.does(Action::Reads)
+}
+
 /// The choice for each of the problems.
 pub fn choose<'a>(candidates: &'a [Candidate], problems: &ProblemNames) -> Vec<Choice<'a>> {
     let all = with_names(candidates, problems);
@@ -94,7 +106,7 @@ pub fn choose<'a>(candidates: &'a [Candidate], problems: &ProblemNames) -> Vec<C
             Some(own) => own == problem,
             None => named.is_solution() || !has_named,
         };
-        rankings.push(ranked(all.iter().filter(may_be_for_it).collect()));
+        rankings.push(ranked(all.iter().filter(may_be_for_it).collect(), problems));
     }
     let lacks_name =
         |ranking: &[&Named]| ranking.first().is_some_and(|best| best.problem.is_none());
@@ -118,6 +130,10 @@ pub fn choose<'a>(candidates: &'a [Candidate], problems: &ProblemNames) -> Vec<C
         let name = best.candidate.name();
         let note = if !others.is_empty() {
             Some(format!("judged {name}, and not {}", names(others)))
+        } else if best.purpose == Purpose::Test {
+            Some(format!("judged {name}, which is named like a test"))
+        } else if best.purpose == Purpose::Spare {
+            Some(format!("judged {name}, which is named like a spare version"))
         } else if problems.count() > 1 && lacks_name(ranking) {
             Some(format!("judged {name}, which is named after no problem"))
         } else {
@@ -158,15 +174,19 @@ fn with_names<'a>(candidates: &'a [Candidate], problems: &ProblemNames) -> Vec<N
 }
 
 /// Sorts the programs, the one to judge first, and removes the modules of that one.
-fn ranked<'n, 'a>(mut programs: Vec<&'n Named<'a>>) -> Vec<&'n Named<'a>> {
+fn ranked<'n, 'a>(mut programs: Vec<&'n Named<'a>>, problems: &ProblemNames) -> Vec<&'n Named<'a>> {
     let solutions = programs.iter().filter(|named| named.is_solution());
     let imported: HashSet<&Path> = solutions.flat_map(|named| named.candidate.parts()).collect();
     programs.sort_by_cached_key(|named| {
-        let Candidate { program, path, original, has_entry_point, is_helper } = named.candidate;
+        let Candidate { program, path, original, has_entry_point, reads_input, is_helper } =
+            named.candidate;
+        // A program without a problem's name may be for another problem, whatever it reads.
+        let may_be_for_another = problems.count() > 1 && named.problem.is_none();
         let is_imported = program.path().is_some_and(|file| imported.contains(file));
         let has_usual_name = REFERENCE_STEMS.contains(&&*file_stem(path).to_lowercase());
         (
             (!has_entry_point, named.purpose, is_imported, *is_helper),
+            (may_be_for_another, !reads_input),
             (named.problem.is_none(), !has_usual_name, original.is_some()),
             (path.iter().count(), path.as_os_str().len(), path.clone()),
         )

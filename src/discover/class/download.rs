@@ -10,6 +10,8 @@ use walkdir::{DirEntry, WalkDir};
 use crate::discover::archive::{Archive, EntryKind};
 use crate::discover::conventions::reason_to_skip;
 use crate::fs::open_regular;
+use crate::limits::SOURCE_BYTES;
+use crate::text::{clean_text, into_string, read_up_to};
 
 /// A folder or a zip with students' files.
 pub enum Download {
@@ -66,6 +68,14 @@ impl Download {
                 Ok(())
             }
         }
+    }
+
+    /// The start of a source's text, where its imports are.
+    pub fn text(&mut self, item: &Item) -> Result<String> {
+        ensure!(item.size() <= SOURCE_BYTES, "it is too large for a source");
+        let mut file = tempfile::tempfile()?;
+        self.copy(item, &mut file)?;
+        Ok(into_string(read_up_to(clean_text(&file), 1 << 20)?))
     }
 
     /// Makes a link count as a file, if it leads to one in `entry`, the student's own folder.

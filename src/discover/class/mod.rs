@@ -1,13 +1,14 @@
 //! Turns a learning platform's download and some cases into `Problem`s, for `ojrun grade`.
 //!
 //! 1. `download` lists the folder or the zip, and `roster` gives each file to a student, by the names
-//!    in `platforms`.
+//!    in `platforms`. `canvas_names` undoes Canvas's renaming of files.
 //! 2. `student` has `unpack` copy each student's files into a folder in the cache, and `convert` add
 //!    sources for notebooks and the like. That folder is then an ordinary submission.
 //! 3. `linking` completes its C and C++ programs, and `choice` picks one program for each problem, with
 //!    the help of `matching`.
 //! 4. `problems` resolves the problems, with those programs as their solvers.
 
+mod canvas_names;
 mod choice;
 mod convert;
 mod download;

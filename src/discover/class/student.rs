@@ -1,16 +1,16 @@
 //! One student: from the uploaded files to the programs that may be judged.
 
-use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
 
-use super::choice::{Candidate, Choice, choose};
+use super::canvas_names::with_own_names;
+use super::choice::{Candidate, Choice, choose, reads_input};
 use super::convert::{Converted, add_sources};
 use super::download::Download;
 use super::linking::adjust_links;
 use super::matching::ProblemNames;
-use super::platforms::{Platform, moodle_label, without_canvas_suffix};
+use super::platforms::{Platform, moodle_label};
 use super::roster::{Upload, Uploader};
 use super::unpack::StudentFolder;
 use crate::cache::without_class_folder;
@@ -95,12 +95,20 @@ impl Unpacker<'_> {
         let student = &mut unpacked.student;
         let mut folder = StudentFolder::new(&student.folder, self.languages);
         if self.platform == Some(Platform::Canvas) {
-            uploads = self.with_own_names(uploads, &mut folder);
+            let notes;
+            (uploads, notes) =
+                with_own_names(uploads, self.problems, &mut self.download, &mut folder);
+            student.notes.extend(notes);
         }
         folder.fill(&mut self.download, uploads)?;
         let converted = add_sources(&mut folder)?;
         unpacked.bytes = folder.bytes;
         student.notes.extend(folder.notes());
+        unpacked.is_unknown = folder.has_too_many_files;
+        ensure!(
+            !folder.has_too_many_files || !folder.files.is_empty(),
+            "there are too many files; remove those that the program does not need"
+        );
         ensure!(
             !has_several_students(&folder.files),
             "it is the download of a whole class; name that as SUBMISSIONS, or move it away"
@@ -115,6 +123,7 @@ impl Unpacker<'_> {
                     unpacked.candidates.push(Candidate {
                         original: made.map(|Converted { original, .. }| original.clone()),
                         path,
+                        reads_input: reads_input(&found.program),
                         program: found.program,
                         has_entry_point: found.has_entry_point,
                         is_helper: found.is_helper,
@@ -134,39 +143,9 @@ impl Unpacker<'_> {
                 }
                 student.notes.push(why_no_program(&folder.files));
             }
-            Err(error) => student.notes.push(student.with_own_paths(&format!("{error:#}"))),
+            Err(error) => bail!(student.with_own_paths(&format!("{error:#}"))),
         }
         Ok(())
-    }
-
-    /// Takes Canvas's `-1` off the names. Of files that then have one name, the latest is kept.
-    fn with_own_names(&self, mut uploads: Vec<Upload>, folder: &mut StudentFolder) -> Vec<Upload> {
-        let problem = |name: &str| {
-            self.problems.by_name(name.as_ref()).or_else(|| self.problems.by_number(name.as_ref()))
-        };
-        // The `-2` of `part-2.py` is the student's, if it is what says which problem it solves.
-        let names_problem = |long: &str, short: &str| {
-            self.problems.count() > 1 && problem(long).is_some() && problem(short).is_none()
-        };
-        uploads.sort_by_key(|upload| {
-            (upload.number, upload.path.as_os_str().len(), upload.path.clone())
-        });
-        let mut latest: HashMap<PathBuf, Upload> = HashMap::new();
-        for upload in uploads {
-            let mut path = upload.path.clone();
-            while upload.number > 0
-                && path.iter().count() == 1
-                && let Some(name) = path.to_str()
-                && let Some(short) = without_canvas_suffix(name)
-                && !names_problem(name, &short)
-            {
-                path = short.into();
-            }
-            if let Some(earlier) = latest.insert(path, upload) {
-                folder.leave_out(&earlier.path, "it was uploaded again");
-            }
-        }
-        latest.into_iter().map(|(path, upload)| Upload { path, ..upload }).collect()
     }
 }
 

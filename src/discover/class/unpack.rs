@@ -25,6 +25,8 @@ pub struct StudentFolder<'a> {
     pub files: Vec<PathBuf>,
     /// The size of all that has been written, including the zips.
     pub bytes: u64,
+    /// Whether files were left out because of their number.
+    pub has_too_many_files: bool,
     file_count: usize,
     opened_zips: Vec<String>,
     /// The files that are not used, by the reason.
@@ -38,6 +40,7 @@ impl<'a> StudentFolder<'a> {
             languages,
             files: Vec::new(),
             bytes: 0,
+            has_too_many_files: false,
             file_count: 0,
             opened_zips: Vec::new(),
             left_out: BTreeMap::new(),
@@ -81,6 +84,7 @@ impl<'a> StudentFolder<'a> {
             uploads.retain(|upload| upload.path.iter().all(|name| name != "node_modules"));
         }
         if self.file_count + uploads.len() > PROGRAM_FILES {
+            self.has_too_many_files = true;
             let name = if depth == 0 { "all files".as_ref() } else { zip };
             self.leave_out(name, format!("the limit is {PROGRAM_FILES} files for one student"));
             return Ok(());

@@ -126,11 +126,12 @@ impl<'a> Feedback<'a> {
     }
 
     /// Whether a case is under a folder called `secret` or `hidden`. From the problem's folder down,
-    /// such a word in a name is enough, as in `hidden_tests` or `secret3.in`.
+    /// a name that contains such a word is enough, as in `hiddenTests` or `secret3.in`.
     fn is_secret(&self, problem: &Problem, case: &Case) -> bool {
         let is_secret = |word: &str| SECRET_WORDS.contains(&&*word.to_lowercase());
         let has_word = |name: &OsStr| {
-            name.to_string_lossy().split(|letter: char| !letter.is_alphabetic()).any(is_secret)
+            let name = name.to_string_lossy().to_lowercase();
+            SECRET_WORDS.iter().any(|word| name.contains(word))
         };
         let mut own = case.input.ancestors().take_while(|above| {
             above.starts_with(&problem.folder) && !self.working_folder.starts_with(above)

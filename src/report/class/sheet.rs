@@ -1,15 +1,20 @@
 //! The class's grade sheet, a CSV with a row for each student.
 
 use std::borrow::Cow;
-use std::fs::File;
+use std::collections::HashSet;
 use std::io::{self, Write};
 use std::path::Path;
 
+use ::csv::ReaderBuilder;
+
 use crate::analysis::class::ClassGrades;
+use crate::discover::Class;
+use crate::fs::{read_bytes, slashed};
+use crate::limits::REPORT_BYTES;
 use crate::report::csv;
 use crate::report::csv_cell::protected;
 use crate::report::grades::cell;
-use crate::text::{clean_text, into_string, read_up_to};
+use crate::text::decode_spreadsheet;
 
 pub fn write(grades: &ClassGrades, sink: &mut dyn Write) -> io::Result<()> {
     let mut bytes = Vec::new();
@@ -34,11 +39,38 @@ pub fn write(grades: &ClassGrades, sink: &mut dyn Write) -> io::Result<()> {
     sink.write_all(&bytes)
 }
 
-/// Whether the file is empty or is such a sheet, even if a spreadsheet has saved it again.
-pub fn may_replace(path: &Path) -> io::Result<bool> {
-    let start = into_string(read_up_to(clean_text(&File::open(path)?), 64 << 10)?);
-    Ok(start.is_empty()
-        || matches!(csv::column_titles(&start)[..], ["student", _, .., "total", "note"]))
+/// The rows of an earlier sheet, as `read` gives them.
+pub fn read_file(path: &Path) -> io::Result<Option<Vec<Vec<String>>>> {
+    Ok(read(&read_bytes(path, REPORT_BYTES)?))
+}
+
+/// The cells of each row, the titles first, even if a spreadsheet has saved the sheet again. An
+/// empty file has no rows, and any other file gives `None`.
+pub fn read(bytes: &[u8]) -> Option<Vec<Vec<String>>> {
+    let text = decode_spreadsheet(bytes);
+    if text.is_empty() {
+        return Some(Vec::new());
+    }
+    let delimiter = text.bytes().find(|byte| b",;\t".contains(byte))?;
+    let mut builder = ReaderBuilder::new();
+    builder.delimiter(delimiter).has_headers(false).flexible(true);
+    let mut rows = Vec::new();
+    for record in builder.from_reader(text.as_bytes()).into_records() {
+        rows.push(Vec::from_iter(record.ok()?.iter().map(String::from)));
+    }
+    let titles = Vec::from_iter(rows.first()?.iter().map(String::as_str));
+    matches!(titles[..], ["student", _, .., "total", "note"]).then_some(rows)
+}
+
+/// The students who have one of these rows, and are not in the class.
+pub fn other_students(rows: &[Vec<String>], class: &Class) -> Vec<String> {
+    let mut own = HashSet::new();
+    for student in &class.students {
+        own.extend([as_text(&student.name), student.name.as_str().into()]);
+    }
+    let names = rows.iter().skip(1).filter_map(|row| row.first());
+    let others = names.filter(|name| !name.is_empty() && !own.contains(name.as_str()));
+    others.map(|name| slashed(name.as_ref())).collect()
 }
 
 /// A name that a spreadsheet will neither run nor change, as it would `007`, `1e5` and `3-4`.
