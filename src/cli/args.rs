@@ -7,7 +7,7 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use clap::{ArgMatches, Args};
 
-use crate::config::{CheckerChoice, Overrides, with_absolute_folders};
+use crate::config::{CheckerChoice, Overrides, with_absolute_paths};
 use crate::discover::{Argument, Filters, Request};
 use crate::fs::{absolute, shell_path, shell_word};
 use crate::model::{Match, Objective, Protocol, Sandbox, Tolerance, choice_name};
@@ -186,7 +186,7 @@ impl ProblemArgs {
         let mut flags = None;
         if !self.flags.is_empty() {
             let typed = words("--flags", &self.flags.join(" "))?;
-            flags = Some(with_absolute_folders(typed, Path::new("")));
+            flags = Some(with_absolute_paths(&typed, Path::new("")));
         }
         Ok(Overrides {
             time_limit: self.time_limit,

@@ -10,7 +10,7 @@ use anyhow::{Error, Result};
 use serde::{Deserialize, Deserializer, de};
 use toml::{Spanned, Value};
 
-use super::precedence::{CheckerChoice, Overrides, with_absolute_folders};
+use super::precedence::{CheckerChoice, Overrides, with_absolute_paths};
 use super::reading::{error_at_span, parse_toml, read_settings_file};
 use crate::fs::{absolute, is_present};
 use crate::language::{Spec, Words};
@@ -205,7 +205,7 @@ impl Config {
                 arguments: keys.args.map(Vec::from),
                 env: keys.env,
                 ignore_exit_code: keys.ignore_exit_code,
-                flags: keys.flags.map(|flags| with_absolute_folders(flags.into(), &folder)),
+                flags: keys.flags.map(|flags| with_absolute_paths(&Vec::from(flags), &folder)),
                 interactor,
                 checker_memory_limit: keys.checker_memory_limit,
                 passes,

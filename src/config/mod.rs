@@ -11,7 +11,7 @@ pub use file::{
     AggregationKey, CaseTable, Config, GenerateTable, GroupTable, PROBLEM_FILE, PROJECT_FILE,
     SolverTable, may_have_cases, may_set,
 };
-pub use precedence::{CheckerChoice, Layers, Overrides, with_absolute_folders};
+pub use precedence::{CheckerChoice, Layers, Overrides, with_absolute_paths};
 pub use project::{ARCHIVE_TAG, Project, ProjectOptions, Projects};
 pub use reading::{
     check_glob, error_at_line, error_at_span, parse_toml, read_settings_file, shortened,

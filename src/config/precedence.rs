@@ -85,24 +85,22 @@ impl Overrides {
     }
 }
 
-/// Makes the folders in flags such as `-Iinclude` absolute, if they exist in `folder`. A compiler
-/// runs in the folder of its source, and would look for them there.
-pub fn with_absolute_folders(mut flags: Vec<String>, folder: &Path) -> Vec<String> {
-    const OPTIONS: [&str; 4] = ["-I", "-L", "-isystem", "-iquote"];
-    let mut follows_option = false;
-    for flag in &mut flags {
-        let option = OPTIONS.into_iter().find(|option| flag.starts_with(option));
-        let prefix = if follows_option { Some("") } else { option };
-        follows_option = option == Some(flag);
-        if let Some(prefix) = prefix
-            && !follows_option
-            && let Ok(path) = absolute(&folder.join(&flag[prefix.len()..]))
-            && path.is_dir()
-        {
-            *flag = format!("{prefix}{}", path.display());
+/// Makes the paths in flags such as `-Iinclude` absolute, if they exist in `folder`. The compiler
+/// runs elsewhere.
+pub fn with_absolute_paths(flags: &[String], folder: &Path) -> Vec<String> {
+    const OPTIONS: [&str; 5] = ["-I", "-L", "-isystem", "-iquote", "-include"];
+    let mut changed = Vec::new();
+    for flag in flags {
+        let option = OPTIONS.into_iter().find(|option| flag.starts_with(option)).unwrap_or("");
+        let rest = &flag[option.len()..];
+        match absolute(&folder.join(rest)) {
+            Ok(path) if !rest.is_empty() && path.exists() => {
+                changed.push(format!("{option}{}", path.display()));
+            }
+            _ => changed.push(flag.clone()),
         }
     }
-    flags
+    changed
 }
 
 /// Sources of settings with their names, the strongest first.

@@ -180,7 +180,8 @@ fn entry_point(tree: &Tree, folder: &Path, file: &str) -> Option<PathBuf> {
         let Some(listing) = place.is_dir().then(|| tree.list(&place).ok()).flatten() else {
             continue;
         };
-        let mut sources = listing.sources.iter().filter(|it| it.file_stem() == path.file_stem());
+        let mut sources =
+            listing.sources.iter().filter(|source| source.file_stem() == path.file_stem());
         if let Some(source) = sources.find(|source| has_main(tree, source) == Some(true)) {
             return Some(source.clone());
         }

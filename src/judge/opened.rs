@@ -112,7 +112,8 @@ pub fn may_be_case_file(name: &Path) -> bool {
     let is_plausible = TEXT_EXTENSIONS.contains(&&*extension)
         || extension.bytes().all(|byte| byte.is_ascii_digit())
         || role_of_path(extension.as_ref()).is_some();
-    is_plausible && !file_name(name).starts_with(['.', '<'])
+    let name = file_name(name);
+    is_plausible && !name.starts_with(['.', '<']) && !name.contains(".so.")
 }
 
 pub fn is_named_like_input(name: &Path) -> bool {
@@ -121,4 +122,19 @@ pub fn is_named_like_input(name: &Path) -> bool {
 
 pub fn is_named_like_answer(name: &Path) -> bool {
     matches!(role_of_path(name), Some(FileRole::Answer { .. }))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_runtimes_files_are_not_taken_for_cases() {
+        for name in ["ride.in", "BAI1.INP", "numbers.txt", "input", "t.in.1"] {
+            assert!(may_be_case_file(name.as_ref()), "{name}");
+        }
+        for name in ["linux-vdso.so.1", "libc.so", ".hotspotrc", "<string>", "pyvenv.cfg"] {
+            assert!(!may_be_case_file(name.as_ref()), "{name}");
+        }
+    }
 }

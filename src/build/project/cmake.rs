@@ -79,8 +79,9 @@ pub fn build(
 /// The executable that has the solver's source. Of several, tests and debug builds come last.
 fn target_of_entry(work: &Work) -> Option<String> {
     let top = work.build_file.with_file_name("");
-    let is_entry =
-        |source: &TargetSource| absolute(&top.join(&source.path)).is_ok_and(|it| it == work.entry);
+    let is_entry = |source: &TargetSource| {
+        absolute(&top.join(&source.path)).is_ok_and(|path| path == work.entry)
+    };
     let mut names = Vec::new();
     for reply in fs::read_dir(work.build_folder().join(API_FOLDER).join("reply")).ok()?.flatten() {
         if file_name(&reply.path()).starts_with("target-")

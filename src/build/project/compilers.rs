@@ -13,13 +13,12 @@ use crate::build::compile::make_executable;
 use crate::build::context::BuildContext;
 use crate::build::find_toolchain::find_toolchain;
 use crate::build::toolchain::{Toolchain, find_program};
+use crate::config::with_absolute_paths;
 use crate::language::Languages;
 use crate::model::Language;
 
 /// The flags that come before the project's own, which can therefore override them.
 const DEFAULT_FLAGS: [&str; 2] = ["-O2", "-DONLINE_JUDGE"];
-/// The flags that take a path, which may be relative.
-const PATH_FLAGS: [&str; 4] = ["-I", "-L", "-isystem", "-include"];
 
 /// A compiler's name as a word, with what is before it, its folder and what is after it.
 pub static COMPILER: LazyLock<Regex> = LazyLock::new(|| {
@@ -109,17 +108,4 @@ impl Compilers {
 fn quote(words: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Result<Vec<u8>> {
     let words = Vec::from_iter(words);
     Ok(shlex::bytes::try_join(words.iter().map(|word| word.as_ref().as_bytes()))?)
-}
-
-/// The flags, with the paths in them taken from `folder`, since the build runs elsewhere.
-fn with_absolute_paths(flags: &[String], folder: &Path) -> Vec<String> {
-    let mut result = Vec::new();
-    for flag in flags {
-        let prefix = PATH_FLAGS.into_iter().find(|prefix| flag.starts_with(prefix)).unwrap_or("");
-        let rest = &flag[prefix.len()..];
-        let path = folder.join(rest);
-        let is_path = !rest.is_empty() && path.exists();
-        result.push(if is_path { format!("{prefix}{}", path.display()) } else { flag.clone() });
-    }
-    result
 }

@@ -48,7 +48,7 @@ impl ProjectFiles {
         };
         // The build may write a file such as `../bin/main`, which is not there yet.
         let mut folders =
-            BTreeSet::from_iter(project.outside.iter().map(|it| it.with_file_name("")));
+            BTreeSet::from_iter(project.outside.iter().map(|path| path.with_file_name("")));
         let mut paths = BTreeSet::new();
         let walks = tops.into_iter().flat_map(|top| {
             let walk = WalkDir::new(top).follow_links(!is_strict);

@@ -32,7 +32,7 @@ pub fn build(context: &mut BuildContext, work: &mut Work, make: &Path) -> Result
     let programs = programs_made_by(&default_commands);
     if programs.len() > MOST_PROGRAMS
         && let Some(own) =
-            programs.iter().find(|it| file_stem(it.as_ref()) == file_stem(&work.entry))
+            programs.iter().find(|program| file_stem(program.as_ref()) == file_stem(&work.entry))
     {
         goals.insert(0, Some(own.to_string()));
     }
