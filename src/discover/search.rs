@@ -9,6 +9,7 @@ use anyhow::Result;
 
 use super::conventions::{
     above_solver_folder, is_build_folder, is_container, is_generic, is_group, is_solver_folder,
+    may_be_container,
 };
 use super::layout::{ProblemDirs, find_cases, find_programs, name_cases, split_by_name};
 use super::samples::Samples;
@@ -158,12 +159,13 @@ impl<'a> Search<'a> {
 
     /// Lists a folder and those beneath it, without the packages.
     fn walk(&self, top: &Path, depth: Depth) -> Result<Listings> {
+        let has_cases = |folder: &Path| is_generic(folder) || may_be_container(folder);
         let is_near = |folder: &Path| {
             depth == Depth::Whole
                 || folder.parent() == Some(top)
                 || is_group(folder)
                 || is_build_folder(folder)
-                || folder.ancestors().take_while(|above| *above != top).any(is_generic)
+                || folder.ancestors().take_while(|above| *above != top).any(has_cases)
         };
         self.tree.walk(top, is_near, |folder| self.is_package(folder))
     }

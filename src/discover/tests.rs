@@ -235,6 +235,63 @@ fn the_cases_in_a_maven_projects_tests_are_for_its_program() {
 }
 
 #[test]
+fn a_maven_projects_folders_of_cases_may_be_named_after_its_programs() {
+    let cases = "src/test/resources/ant/1.in src/test/resources/bee/1.in";
+    let layout = Layout::new(&format!("{cases} src/main/c/Ant.c src/main/c/x/bee/main.c"));
+    assert_eq!(layout.found(""), "ant(Ant.c | 1) bee(main.c | 1)");
+    for path in ["src/main/c/Ant.c", "src/test/resources/ant"] {
+        assert_eq!(layout.found(path), "ant(Ant.c | 1)", "{path}");
+    }
+    assert_found(&[
+        (&format!("{cases} src/main/c/Ant.c src/main/c/Cat.c"), "ant(Ant.c | 1) bee( | 1)"),
+        (
+            &format!("{cases} src/main/c/app.c src/main/c/ant.c=function"),
+            ".(main/c/app.c | test/resources/ant/1 test/resources/bee/1)",
+        ),
+    ]);
+}
+
+#[test]
+fn very_many_unrelated_solvers_are_not_judged_however_many_cases_there_are() {
+    let cases = Vec::from_iter((1..=20).map(|number| format!("{number}.in"))).join(" ");
+    for (folder, count, judged) in
+        [("", 30, 30), ("", 31, 0), ("solvers/", 31, 31), ("submissions/", 31, 31)]
+    {
+        let names = (1..=count).map(|length| format!("{folder}z{}.c", "z".repeat(length)));
+        let layout = Layout::new(&format!("{} {cases}", Vec::from_iter(names).join(" ")));
+        let problems = layout.discover("").problems;
+        let found: usize = problems.iter().map(|problem| problem.solvers.len()).sum();
+        assert_eq!(found, judged, "{count} in {folder}");
+    }
+}
+
+#[test]
+fn a_folder_called_test_is_a_problem_if_it_solves_its_own_case() {
+    assert_found(&[
+        ("m.c test/test.py=named test/test.in test/test.out", "test(test.py | test)"),
+        ("m.c test/test.py=runner test/test.in test/test.out", ".(m.c | test)"),
+        ("m.c tests/big.py=random tests/big.in", ".(m.c | big)"),
+        ("m.c tests/x.py=py tests/x.in tests/y.in", ".(m.c | x y)"),
+    ]);
+}
+
+#[test]
+fn a_folder_such_as_student_tests_has_its_parents_cases() {
+    let layout = Layout::new("m.c tests/1.in student-tests/T01/2.in student-tests/T02/2.in");
+    for path in ["", "m.c"] {
+        assert_eq!(layout.found(path), ".(m.c | 1 T01/2 T02/2)", "{path}");
+    }
+    assert_found(&[
+        ("m.c acceptance_test/empty/1.in", ".(m.c | empty/1)"),
+        ("m.c data_structures/x/1.in", "data_structures/x( | 1)"),
+        ("m.c tests_given/x/1.in", ".(m.c | x/1)"),
+        ("m.c prime_test/p.c prime_test/x/1.in", "prime_test(p.c | 1)"),
+        ("m.c a/m.c a/1.in prime_test/1.in", "a(m.c | 1) prime_test( | 1)"),
+        ("m.c my-test/a/m.c my-test/a/1.in my-test/b/1.in", "my-test/a(m.c | 1) my-test/b( | 1)"),
+    ]);
+}
+
+#[test]
 fn names_are_short_unique_and_in_natural_order() {
     assert_found(&[
         ("m.c 10.in 2.in", ".(m.c | 2 10)"),

@@ -104,6 +104,16 @@ pub fn problem_number(name: &str) -> Option<u32> {
 pub fn is_container(folder: &Path) -> bool {
     let name = file_name(folder).to_ascii_lowercase();
     name.split(['-', '_', ' ']).all(|word| CONTAINERS.contains(&word))
+        || folder.ends_with("src/test/resources")
+}
+
+/// Whether a name starts or ends like a container's, as `student-tests` does. So may a problem's,
+/// such as `primality_test`.
+pub fn may_be_container(folder: &Path) -> bool {
+    let words = name_words(folder);
+    // `data_structures` and `io_basics` are topics.
+    let first = words.first().filter(|word| !matches!(word.as_str(), "data" | "io"));
+    first.into_iter().chain(words.last()).any(|word| CONTAINERS.contains(&word.as_str()))
 }
 
 /// Whether a name such as `in`, `secret`, `subtask2` or `07` marks a part of a problem's cases.

@@ -215,7 +215,7 @@ fn keys_of(top: &Path, path: &Path) -> Vec<String> {
 }
 
 /// Whether a source has an entry point, does `action`, and is no helper or shell script.
-fn is_candidate(tree: &Tree, path: &Path, action: Action) -> bool {
+pub fn is_candidate(tree: &Tree, path: &Path, action: Action) -> bool {
     let Ok(project) = tree.projects.with_settings_for(path.parent().unwrap_or(path)) else {
         return false;
     };

@@ -15,17 +15,21 @@ use std::rc::Rc;
 
 use anyhow::Result;
 
+use super::candidates::candidates_under;
+use super::distant::is_candidate;
+use super::keys::solver_keys;
 use super::solvers::has_solvers;
 use crate::config::PROBLEM_FILE;
 use crate::discover::build_files::add_named_targets;
 use crate::discover::conventions::{
     SOLVER_FOLDERS, is_build_folder, is_container, is_generic, is_group, is_number,
-    is_solver_folder, is_test_tree, prefixes,
+    is_solver_folder, is_test_tree, may_be_container, prefixes,
 };
 use crate::discover::pairing::{is_role_folder, pair};
 use crate::discover::scan::{FolderCache, Tree};
 use crate::formats::{FileTree, ProblemDir, ShortName, SolverLocation, cargo};
 use crate::fs::{file_name, file_stem};
+use crate::language::Action;
 
 /// For each problem's id, in lower case, the solvers with that name.
 type SolversById = HashMap<String, Vec<SolverLocation>>;
@@ -149,6 +153,7 @@ impl<'a> ProblemDirs<'a> {
         if !is_generic(folder)
             || self.is_role_named(folder)?
             || (self.has_problem_file(folder) && has_solvers(self.tree, folder)?)
+            || self.solves_own_case(folder)?
         {
             return Ok(false);
         }
@@ -157,6 +162,20 @@ impl<'a> ProblemDirs<'a> {
         let may_be_problem = !is_container(folder) && !is_role_folder(&file_name(folder));
         Ok(self.looks_like_problem(parent)?
             && !(may_be_problem && self.has_problem_child(parent)?))
+    }
+
+    /// Whether a folder's only case has the name of a solver beside it: `test.in` and `test.java`.
+    fn solves_own_case(&self, folder: &Path) -> Result<bool> {
+        let listing = self.tree.list(folder)?;
+        if listing.sources.is_empty() {
+            return Ok(false);
+        }
+        let data: Vec<&Path> = listing.data.iter().map(PathBuf::as_path).collect();
+        let [case] = &pair(&data, |_| false).cases[..] else { return Ok(false) };
+        Ok(listing.sources.iter().any(|source| {
+            file_stem(source).eq_ignore_ascii_case(&file_stem(case.input))
+                && is_candidate(self.tree, source, Action::Reads)
+        }))
     }
 
     /// Whether cases are near enough to be judged with the solvers in `folder`. `below` is the
@@ -171,8 +190,10 @@ impl<'a> ProblemDirs<'a> {
             is_group(folder)
                 || (is_build_folder(child) && (is_build_folder(folder) || is_container(folder)))
         };
+        let has_only_parts = deeper.iter().all(is_part)
+            || (may_be_container(child) && !self.has_problem_child(child)?);
         // In a contest, `template.cpp` is no solver for the problems that have none yet.
-        Ok(deeper.iter().all(is_part) && !self.has_problem_child(folder)?)
+        Ok(has_only_parts && !self.has_problem_child(folder)?)
     }
 
     /// Whether a subfolder is a problem with cases, which makes this folder a contest.
@@ -233,7 +254,8 @@ impl<'a> ProblemDirs<'a> {
             return Ok(None);
         }
         // Solvers are looked for from the parent up to the first folder that is no container.
-        let containers = chain[1..].iter().take_while(|folder| is_container(folder)).count();
+        let is_passed = |folder: &&&Path| is_container(folder) || has_test_tree(folder);
+        let containers = chain[1..].iter().take_while(is_passed).count();
         let bases = &chain[1..chain.len().min(containers + 2)];
         let base = bases[bases.len() - 1];
         // A `problem.toml` applies to the cases under it, whatever their folders are called.
@@ -295,6 +317,9 @@ impl<'a> ProblemDirs<'a> {
         case_parent: &Path,
         ids: &HashSet<String>,
     ) -> Result<Vec<(String, SolverLocation)>> {
+        if has_test_tree(base) {
+            return self.programs_with_names(&base.join("main"), ids);
+        }
         let binaries = cargo::binaries(self.tree, base)?;
         let mut folders = Vec::new();
         for name in ["problems"].into_iter().chain(SOLVER_FOLDERS) {
@@ -329,6 +354,31 @@ impl<'a> ProblemDirs<'a> {
         add_named_targets(self.tree, base, ids, &mut solvers)?;
         Ok(solvers)
     }
+
+    /// The programs at any depth under a folder whose names start with one of the `ids`.
+    fn programs_with_names(
+        &self,
+        folder: &Path,
+        ids: &HashSet<String>,
+    ) -> Result<Vec<(String, SolverLocation)>> {
+        let project = self.tree.projects.with_settings_for(folder)?;
+        let mut programs = Vec::new();
+        for file in candidates_under(self.tree, folder)? {
+            let name = solver_keys(&file.path).pop().unwrap_or_default();
+            if prefixes(&name).any(|prefix| ids.contains(prefix))
+                && let Some(language) = project.languages.by_extension(&file.path)
+                && self.tree.scanner.runs_by_itself(&file.path, language)
+            {
+                programs.push((name, SolverLocation::File(file.path)));
+            }
+        }
+        Ok(programs)
+    }
+}
+
+/// Whether a folder is the `src` of Maven or Gradle, with the solvers in `main`.
+fn has_test_tree(folder: &Path) -> bool {
+    is_test_tree(&folder.join("test"))
 }
 
 fn id_of(folder: &Path) -> String {

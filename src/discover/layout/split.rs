@@ -39,15 +39,15 @@ pub fn split_by_name(
     }
     let mut groups = Groups::new(&cases, &programs.solvers);
     if !must_split && !groups.are_problems(tree, &dir, &programs.solvers) {
-        if groups.by_key.len() > 1 && dir.named_cases.is_none() {
-            warn_of_mixed_names(tree, &dir, &groups, &programs.solvers);
-        } else if take_turns(tree, &dir, &Vec::from_iter(&cases), &programs.solvers) {
+        if take_turns(tree, &dir, &Vec::from_iter(&cases), &programs.solvers) {
             // Nothing says which solver the cases were last used for.
             for solver in programs.solvers.drain(..) {
                 if let Some(path) = solver.program.path() {
                     tree.log.ignore(path, "the cases beside it may be for another problem");
                 }
             }
+        } else if groups.by_key.len() > 1 && dir.named_cases.is_none() {
+            warn_of_mixed_names(tree, &dir, &groups, &programs.solvers);
         }
         return Ok(vec![loose_spec(tree, dir, cases, programs)]);
     }

@@ -16,6 +16,8 @@ use crate::model::Case;
 
 /// More solvers than this with unrelated names are taken for the solvers of different problems.
 const MOST_OF_ONE_PROBLEM: usize = 5;
+/// The same, however many cases there are.
+const MOST_WITH_MANY_CASES: usize = 30;
 /// The most cases that a problem's statement usually has.
 const MOST_SAMPLES: usize = 5;
 /// Fewer names than this may look like the codes of problems by chance.
@@ -49,13 +51,13 @@ pub fn take_turns(tree: &Tree, dir: &ProblemDir, cases: &[&Case], solvers: &[Fou
         return true;
     }
     // A folder that is named after its problem has that problem's cases.
-    if !are_few || dir.named_cases.is_some() {
+    if dir.named_cases.is_some() {
         return false;
     }
-    if count_subjects(solvers) > MOST_OF_ONE_PROBLEM * cases.len() {
+    if count_subjects(solvers) > MOST_WITH_MANY_CASES.min(MOST_OF_ONE_PROBLEM * cases.len()) {
         return true;
     }
-    if !cases.iter().all(|case| has_scratch_name(&case.input)) {
+    if !are_few || !cases.iter().all(|case| has_scratch_name(&case.input)) {
         return false;
     }
     // Two codes are enough if there is no other solver.
