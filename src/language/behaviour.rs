@@ -24,6 +24,8 @@ pub enum Action {
     Asserts,
     IsRandom,
     UsesTestlib,
+    /// It uses CYaRon, jngen or tcframe.
+    UsesGeneratorLibrary,
     HasUnitTests,
     StartsPrograms,
     /// It names files of cases, or compares files.
@@ -40,7 +42,7 @@ enum Part {
     Whole,
 }
 
-const PATTERNS: [(Action, Part, &str); 16] = [
+const PATTERNS: [(Action, Part, &str); 18] = [
     (
         Action::ReadsStdin,
         Part::Code,
@@ -85,6 +87,16 @@ const PATTERNS: [(Action, Part, &str); 16] = [
     ),
     (Action::UsesTestlib, Part::Code, r"\bregister(?:TestlibCmd|Validation|Gen|Interaction)\b"),
     (Action::UsesTestlib, Part::Whole, r#"#\s*include\s*["<][^\n]*testlib\.h"#),
+    (
+        Action::UsesGeneratorLibrary,
+        Part::Code,
+        r"\b(?:from|import)[ \t]+(?:[\w. ]+,[ \t]*)*cyaron\b",
+    ),
+    (
+        Action::UsesGeneratorLibrary,
+        Part::Whole,
+        r#"^[^/\n]*#\s*include\s*["<](?:[^\n">]*/)?(?:jngen\.h|tcframe/)"#,
+    ),
     (
         Action::HasUnitTests,
         Part::Code,
@@ -175,6 +187,21 @@ mod tests {
             ("ocaml", "let n = Scanf.scanf \" %d\" (fun n -> n)"),
         ] {
             assert!(does(language, source, Action::ReadsStdin), "{source}");
+        }
+    }
+
+    #[test]
+    fn a_library_for_generators_counts_only_if_it_is_imported() {
+        for (language, source, expected) in [
+            ("python", "from cyaron import *", true),
+            ("python", "from cyaron.graph import Graph", true),
+            ("python", "import os, cyaron as cy", true),
+            ("cpp", "#include \"../lib/jngen.h\"", true),
+            ("cpp", "#include <tcframe/spec.hpp>", true),
+            ("python", "# from cyaron import *\ncyaron = 'import cyaron'", false),
+            ("cpp", "// #include \"jngen.h\"", false),
+        ] {
+            assert_eq!(does(language, source, Action::UsesGeneratorLibrary), expected, "{source}");
         }
     }
 

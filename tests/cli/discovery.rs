@@ -174,6 +174,57 @@ fn two_files_that_may_each_be_the_answer_must_agree() {
 }
 
 #[test]
+fn the_advice_for_two_answers_is_a_setting_that_works() {
+    for (layout, other, glob, verdicts) in [
+        ("t/a1.in t/a1.out t/b.in t/b.out t/b.res", "t/a1.res", "*.res", "AC AC"),
+        ("in1.txt out1.txt", "result1.txt", "result*.txt", "AC"),
+        ("in/1.txt out/1.txt", "res/1.txt", "**/res/*.txt", "AC"),
+        // The other case needs its `.res` file.
+        ("a1.in a1.out b1.in b1.res", "a1.res", "a*.res", "AC AC"),
+        ("t/1.in t/1.out t/2.in t/2.res", "t/1.res", "/t/1.res", "AC AC"),
+    ] {
+        let folder = Folder::with_layout(layout);
+        let line = format!("exclude = [\"{glob}\"]");
+        folder.write(other, "8\n").run("-c cat").says("JE").says(&line);
+        folder.write("ojrun.toml", line).run("-c cat").verdicts(verdicts).exits(0);
+    }
+}
+
+#[test]
+fn an_object_file_is_no_answer() {
+    let folder = Folder::with_layout("abc.inp abc.out");
+    for head in [&b"L\x01\x14\0"[..], b"d\x86\x07\0", b"\x7fELF", b"\xce\xfa\xed\xfe\x07\0"] {
+        folder.write("abc.o", head).write("abc.a", head).run("-c cat").verdicts("AC").exits(0);
+    }
+    Folder::with_layout("1.i 1.o 02 02.a").run("-c cat").verdicts("AC AC");
+    let folder = Folder::with_layout("01");
+    folder.write("01.a", b"\xff\xfe7\0\n\0").run("list -c cat").says("01.a").omits("compiled");
+}
+
+#[test]
+fn a_script_that_imports_cyaron_is_a_generator() {
+    let folder = Folder::with_layout("t1.c 1.in 1.out");
+    folder.write("t1.py", "from cyaron import *\nprint(1)\n");
+    folder.run("").keys(".:t1.c:1").exits(0).says("looks like a generator");
+}
+
+#[test]
+fn a_name_with_input_is_a_case_beside_a_solver_that_has_no_other() {
+    for name in ["day1input.txt", "myinput.txt", "puzzleinput.txt", "input_day01.txt"] {
+        assert_found(&format!("main.c {name}"), &format!(".:main.c:{name}")).verdicts("UNCHECKED");
+    }
+    assert_found("main.c myinput.txt tests/1.in tests/1.out", ".:main.c:1").exits(0);
+    assert_found("src/main.c src/myinput.txt tests/1.in tests/1.out", ".:main.c:1").exits(0);
+    assert_found("a/main.c a/1.in a/1.out notes/myinput.txt", "a:main.c:1").exits(0);
+    assert_found(
+        "problems/a/main.c problems/a/myinput.txt testdata/a/1.in testdata/a/1.out",
+        "a:main.c:1",
+    );
+    let data = Folder::with_layout("main.c userinput.txt input_format.txt myinput.json");
+    data.run("").exits(2).says("no test cases");
+}
+
+#[test]
 fn a_misnamed_settings_file_is_no_pass() {
     for name in ["Problem.toml", "ojrun.toml.txt"] {
         Folder::with_layout(&format!("1.in 1.out {name}")).run("-c cat").exits(2).says(name);

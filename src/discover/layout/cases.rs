@@ -3,6 +3,7 @@
 use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ffi::OsStr;
+use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -12,11 +13,12 @@ use super::duplicates::{CaseFolder, remove_duplicates};
 use super::problem_dir::ProblemDirs;
 use crate::diff::{DiffResult, compare_files};
 use crate::discover::conventions::{is_build_folder, is_foreign_source};
-use crate::discover::pairing::{Paired, Pairing, pair};
+use crate::discover::pairing::{ExcludeLines, Paired, Pairing, pair};
 use crate::discover::scan::{Log, Tree};
 use crate::formats::{Listings, ProblemDir, is_executable, is_machine_code};
 use crate::fs::{extension, file_name, shown, split_path};
 use crate::model::{Case, CaseSettings, Comparison, Diagnostic, Match};
+use crate::text::read_up_to;
 
 /// The cases of each problem, without their names. `searched` is the folder that the search began
 /// in, and `named_files` are inputs whatever they are called.
@@ -34,16 +36,36 @@ pub fn find_cases(
     report_orphans(&tree.log, &pairing, listings);
 
     let no_settings = Arc::default();
+    let exclude_lines = ExcludeLines::new(&pairing.cases);
+    let case_of = |paired: &Paired| to_case(tree, paired, &exclude_lines, &no_settings);
+    let dir_of = |folder: &Path| {
+        let top = searched.ancestors().find(|above| folder.starts_with(above)).unwrap_or(folder);
+        dirs.of_cases(folder, top)
+    };
     let mut by_folder: HashMap<&OsStr, Vec<Case>> = HashMap::new();
     for neighbours in pairing.cases.chunk_by(|a, b| input_folder(a) == input_folder(b)) {
-        let cases = neighbours.iter().map(|paired| to_case(&tree.log, paired, &no_settings));
+        let cases = neighbours.iter().map(case_of);
         by_folder.entry(input_folder(&neighbours[0])).or_default().extend(cases);
     }
     let mut case_folders = Vec::new();
     for (path, cases) in by_folder {
         let path = Path::new(path);
-        let top = searched.ancestors().find(|above| path.starts_with(above)).unwrap_or(path);
-        case_folders.push(CaseFolder { path, dir: dirs.of_cases(path, top)?, cases });
+        case_folders.push(CaseFolder { path, dir: dir_of(path)?, cases });
+    }
+    // `day1input.txt` is a case only beside a source, where there is no other case to judge.
+    let mut with_cases = HashSet::new();
+    let mut problem_folders = HashSet::new();
+    for CaseFolder { path, dir, .. } in &case_folders {
+        with_cases.extend(path.ancestors().map(Path::to_owned));
+        problem_folders.insert(dir.folder.clone());
+    }
+    for (folder, inputs) in beside_sources(&pairing.possible_inputs, listings) {
+        let dir = dir_of(folder)?;
+        let is_in_problem = folder.ancestors().any(|above| problem_folders.contains(above));
+        if !is_in_problem && !with_cases.contains(&dir.folder) {
+            let cases = inputs.iter().map(|input| case_of(&Paired::new(input, Vec::new())));
+            case_folders.push(CaseFolder { path: folder, dir, cases: cases.collect() });
+        }
     }
     remove_duplicates(tree, &mut case_folders);
 
@@ -87,11 +109,42 @@ fn pair_files<'a>(
     Ok(pairing)
 }
 
+/// Those of the files that have a source in their folder, by folder.
+fn beside_sources<'a>(
+    files: &[&'a Path],
+    listings: &Listings,
+) -> BTreeMap<&'a Path, Vec<&'a Path>> {
+    let mut by_folder: BTreeMap<&Path, Vec<&Path>> = BTreeMap::new();
+    for &file in files {
+        let folder = split_path(file).0;
+        if listings.get(folder).is_some_and(|listing| !listing.sources.is_empty()) {
+            by_folder.entry(folder).or_default().push(file);
+        }
+    }
+    by_folder
+}
+
 /// Whether a file that is named like an input or an answer is a compiler's output, as `a.out` is.
 fn is_compiled(path: &Path, is_beside_sources: bool) -> bool {
-    (is_beside_sources || split_path(path).1 == b"a.out")
-        && matches!(extension(path), "" | "out" | "o" | "a")
-        && (is_machine_code(path) || is_executable(path))
+    match extension(path) {
+        // Object files have many formats, and COFF has no signature.
+        "o" | "a" | "O" | "A" => is_binary(path) || is_machine_code(path),
+        "" | "out" => {
+            (is_beside_sources || split_path(path).1 == b"a.out")
+                && (is_machine_code(path) || is_executable(path))
+        }
+        _ => false,
+    }
+}
+
+/// Whether a file has a zero byte near its start, and is not text in UTF-16.
+fn is_binary(path: &Path) -> bool {
+    // Opening a named pipe would wait for a writer.
+    if !path.is_file() {
+        return false;
+    }
+    let head = File::open(path).and_then(|file| read_up_to(file, 64)).unwrap_or_default();
+    head.contains(&0) && !head.starts_with(b"\xff\xfe") && !head.starts_with(b"\xfe\xff")
 }
 
 /// Reports the answers without an input. One that is numbered like the others has lost its input,
@@ -160,7 +213,13 @@ fn input_folder<'a>(paired: &Paired<'a>) -> &'a OsStr {
     split_path(paired.input).0.as_os_str()
 }
 
-fn to_case(log: &Log, paired: &Paired, settings: &Arc<CaseSettings>) -> Case {
+fn to_case(
+    tree: &Tree,
+    paired: &Paired,
+    exclude_lines: &ExcludeLines,
+    settings: &Arc<CaseSettings>,
+) -> Case {
+    let log = &tree.log;
     let mut error = None;
     if let [answer, others @ ..] = &paired.answers[..] {
         for other in others.iter().chain(&paired.outputs) {
@@ -172,7 +231,13 @@ fn to_case(log: &Log, paired: &Paired, settings: &Arc<CaseSettings>) -> Case {
             if paired.outputs.contains(other) {
                 log.warn(paired.input, text + "; the first is used as the answer");
             } else {
-                error = Some(text + ", and either may be the answer; delete or `exclude` one");
+                // An error in the settings is reported when the problem is read.
+                let root = tree.projects.root(split_path(other).0).ok().flatten();
+                let line =
+                    exclude_lines.line_for(paired, root.as_ref().unwrap_or(&tree.projects.here));
+                error = Some(format!(
+                    "{text}, and either may be the answer; to use the first, put `{line}` in ojrun.toml"
+                ));
             }
         }
     }

@@ -74,7 +74,8 @@ pub fn why_not_solver(
         return Some(NotSolver { helper: Helper::Test, evidence, is_doubtful: false });
     }
     let is_unit_test = does(Action::HasUnitTests) && has_main(tree, program) == Some(false);
-    if does(Action::UsesTestlib) || does(Action::StartsPrograms) || is_unit_test {
+    let uses_library = does(Action::UsesTestlib) || does(Action::UsesGeneratorLibrary);
+    if uses_library || does(Action::StartsPrograms) || is_unit_test {
         return by_name(false);
     }
     // These two only confirm a name. A solver with a typo in `input()` reads nothing either.
@@ -126,6 +127,8 @@ fn evident_helper(behaviour: &Behaviour) -> Option<(Helper, &'static str)> {
     let does = |action| behaviour.does(action);
     if does(Action::UsesTestlib) {
         Some((Helper::Script, "it uses testlib"))
+    } else if does(Action::UsesGeneratorLibrary) {
+        Some((Helper::Generator, "it uses a library that makes cases"))
     } else if does(Action::ReadsStdin) {
         None
     } else if does(Action::StartsPrograms) && does(Action::MentionsCases) {

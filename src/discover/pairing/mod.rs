@@ -17,6 +17,7 @@
 //! that differ only in their numbers are split and compared once (`patterns`).
 
 mod answer_path;
+mod exclude_line;
 mod fast_path;
 mod pair;
 mod paired;
@@ -27,6 +28,7 @@ mod unpaired;
 mod words;
 
 pub use answer_path::answer_path;
+pub use exclude_line::ExcludeLines;
 pub use pair::pair;
 pub use paired::{Paired, Pairing};
 pub use words::{FileRole, is_role_folder, role_of_name, role_of_path, words};

@@ -77,6 +77,7 @@ pub(super) fn pair_by_words<'a>(
         let path = paths[index];
         match shapes.classify(files.get(index), is_named(path)) {
             UnpairedKind::Input => pairing.cases.push(Paired::new(path, Vec::new())),
+            UnpairedKind::PossibleInput => pairing.possible_inputs.push(path),
             UnpairedKind::Answer => pairing.unmatched_answers.push(path),
             UnpairedKind::Template => pairing.templates.push(path),
             UnpairedKind::Other => {}

@@ -5,6 +5,8 @@ use std::path::Path;
 #[derive(Debug, Default)]
 pub struct Pairing<'a> {
     pub cases: Vec<Paired<'a>>,
+    /// Files such as `day1input.txt` that have no answer. They are inputs if there are no others.
+    pub possible_inputs: Vec<&'a Path>,
     /// Answers without an input.
     pub unmatched_answers: Vec<&'a Path>,
     /// Templates for a build system, such as `Makefile.in`.
@@ -14,6 +16,7 @@ pub struct Pairing<'a> {
 impl Pairing<'_> {
     pub fn append(&mut self, other: Self) {
         self.cases.extend(other.cases);
+        self.possible_inputs.extend(other.possible_inputs);
         self.unmatched_answers.extend(other.unmatched_answers);
         self.templates.extend(other.templates);
     }
@@ -29,7 +32,7 @@ pub struct Paired<'a> {
 }
 
 impl<'a> Paired<'a> {
-    pub(super) fn new(input: &'a Path, answers: Vec<&'a Path>) -> Self {
+    pub fn new(input: &'a Path, answers: Vec<&'a Path>) -> Self {
         Self { input, answers, outputs: Vec::new() }
     }
 }

@@ -89,6 +89,19 @@ fn a_file_called_test_is_the_input_of_an_answer_that_has_no_other() {
 }
 
 #[test]
+fn input_and_output_may_end_a_longer_word() {
+    for stem in ["day1", "day01", "my", "puzzle", "BIG"] {
+        let [input, answer] = ["input", "output"].map(|role| format!("{stem}{role}.txt"));
+        assert_pairs(&format!("{input} {answer}"), &[&format!("{input} > {answer}")]);
+    }
+    for stray in ["my_output.txt", "myoutput.txt"] {
+        let files = format!("input.txt output.txt {stray}");
+        assert_pairs(&files, &["input.txt > output.txt", &format!("> {stray}")]);
+    }
+    assert_pairs("login.txt logout.txt", &[]);
+}
+
+#[test]
 fn near_names_keep_to_their_own_partners() {
     assert_pairs("1-1.in 1_1.in 1_1.out", &["1-1.in", "1_1.in > 1_1.out"]);
     assert_pairs("X.in X.out x.in x.out", &["X.in > X.out", "x.in > x.out"]);

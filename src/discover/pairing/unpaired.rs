@@ -14,8 +14,13 @@ const PROSE_AND_BUILD_STEMS: &str = "readme license notes makefile gnumakefile c
 const TEMPLATE_EXTENSIONS: &str =
     "h hpp c cpp py sh rs pc cmake mk am toml json xml yml yaml conf cfg spec desktop";
 
+/// The words that people put with `input` in a case's name. With others, it may be any data file.
+const CASE_WORDS: &str =
+    "my day part puzzle problem task question sample example test case real full actual custom";
+
 pub enum UnpairedKind {
     Input,
+    PossibleInput,
     Answer,
     Template,
     Other,
@@ -59,6 +64,8 @@ impl<'a> PairedShapes<'a> {
             UnpairedKind::Input
         } else if role.is_some() || is_near(&self.answers) {
             UnpairedKind::Answer
+        } else if is_possible_input(file) {
+            UnpairedKind::PossibleInput
         } else {
             UnpairedKind::Other
         }
@@ -94,6 +101,18 @@ fn evident_role(file: SplitFile, is_plain: bool) -> Option<FileRole> {
     // Words such as `a`, `res` and `sol` have too many other uses.
     let is_clear = ["in", "ou", "ans"].iter().any(|prefix| word.word.starts_with(prefix));
     is_clear.then_some(word.role)
+}
+
+/// Whether a name is `input` with only numbers, single letters and `CASE_WORDS`: `day1input.txt`.
+fn is_possible_input(file: SplitFile) -> bool {
+    let is_case_word = |word: &[u8]| {
+        word.len() == 1
+            || CASE_WORDS.split(' ').any(|known| word.eq_ignore_ascii_case(known.as_bytes()))
+    };
+    // Each number is one digit in a pattern.
+    matches!(file.name.roles[..], [RoleWord { word: "input", .. }])
+        && file.is_plain()
+        && file.name.identity.split(|&byte| byte == b' ').all(is_case_word)
 }
 
 fn is_prose_or_build_file(path: &Path) -> bool {

@@ -30,6 +30,8 @@ const ROLES: [(FileRole, &[&str]); 5] = [
 const ONLY_EXTENSIONS: [&str; 2] = ["a", "args"];
 /// Words that a role word may be glued to, as in `sampleinput`.
 const GLUED: [&str; 5] = ["sample", "example", "test", "case", "expected"];
+/// Role words that may be glued to the end of any word, as in `puzzleinput`.
+const GLUED_ENDINGS: [&str; 2] = ["input", "output"];
 /// Extensions that say nothing about a file's role.
 const NEUTRAL_EXTENSIONS: [&str; 3] = ["txt", "dat", "text"];
 
@@ -169,12 +171,22 @@ pub fn words(text: &[u8]) -> impl Iterator<Item = &[u8]> {
             && !(a.is_ascii_lowercase() && b.is_ascii_uppercase())
     };
     text.chunk_by(continues).flat_map(|run| {
-        let is_glued = |prefix: &&str| {
-            run.len() > prefix.len() + 1
-                && run[..prefix.len()].eq_ignore_ascii_case(prefix.as_bytes())
-                && role_of(&run[prefix.len()..]).is_some()
-        };
-        let (prefix, rest) = run.split_at(GLUED.into_iter().find(is_glued).map_or(0, str::len));
+        let (prefix, rest) = run.split_at(start_of_glued_role(run).unwrap_or(0));
         [prefix, rest].into_iter().filter(|word| !word.is_empty())
     })
+}
+
+/// Where the role word starts in a word such as `testin` or `myinput`.
+fn start_of_glued_role(word: &[u8]) -> Option<usize> {
+    let is_glued = |prefix: &&str| {
+        word.len() > prefix.len() + 1
+            && word[..prefix.len()].eq_ignore_ascii_case(prefix.as_bytes())
+            && role_of(&word[prefix.len()..]).is_some()
+    };
+    let start_of = |ending: &str| {
+        let start = word.len().checked_sub(ending.len())?;
+        word[start..].eq_ignore_ascii_case(ending.as_bytes()).then_some(start)
+    };
+    let after_prefix = GLUED.into_iter().find(is_glued).map(str::len);
+    after_prefix.or_else(|| GLUED_ENDINGS.into_iter().find_map(start_of))
 }
