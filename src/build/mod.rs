@@ -8,6 +8,7 @@ mod context;
 mod depfile;
 mod error;
 mod find_toolchain;
+mod jvm_libraries;
 mod project;
 mod runnable;
 mod sandbox_policy;
@@ -76,7 +77,8 @@ impl Builder {
         let mut runnable = match program {
             Program::Source(source) => match &source.project {
                 Some(project) => project::build(context, source, project)?,
-                None => bundle::build_directly(context, source)?,
+                None => bundle::build_directly(context, source)
+                    .map_err(|error| jvm_libraries::explain(source, error.into()))?,
             },
             Program::Scripted { bundle, .. } => bundle::build_with_scripts(context, bundle)?,
             Program::Cargo(binary) => cargo::build(context, binary)?,

@@ -219,6 +219,14 @@ pub struct Detail {
     pub clues: Clues,
 }
 
+impl Detail {
+    /// The flags that the hint suggests. Reports store a hint as text, with its flags in backticks.
+    pub fn hinted_flags(&self) -> Option<&str> {
+        let mut quoted = self.hint.as_ref()?.split('`').skip(1).step_by(2);
+        quoted.find(|words| words.starts_with('-'))
+    }
+}
+
 /// What a failed solver was seen to do, which suggests other settings to try. It is not stored.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Clues {

@@ -230,3 +230,18 @@ fn a_revision_is_built_with_its_own_makefile() {
     folder.write("Makefile", MAKEFILE.replace("EXTRA=2", "EXTRA=3"));
     folder.run("--against HEAD").exits(1).verdicts("WA").says("1 new failure");
 }
+
+#[test]
+fn a_library_that_maven_would_download_is_not_a_compile_error() {
+    if !has("javac") {
+        return;
+    }
+    let folder = Folder::with_case();
+    let source = |import| {
+        format!("import {import};\nclass Main {{ public static void main(String[] a) {{}} }}")
+    };
+    folder.write("pom.xml", "<dependencies><groupId>com.google.code.gson</groupId></dependencies>");
+    folder.write("Main.java", source("com.google.gson.Gson"));
+    folder.run("").verdicts("SKIP").exits(2).says("com.google.gson.Gson from a library in pom.xml");
+    folder.write("Main.java", source("java.utl.List")).run("").verdicts("CE").exits(1);
+}

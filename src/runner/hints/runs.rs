@@ -38,8 +38,7 @@ pub fn hint(
 ) -> Option<String> {
     let detail = result.detail.as_deref()?;
     // Such a hint has been tried on the output itself.
-    let has_hint = detail.hint.as_ref().is_some_and(|hint| hint.contains("would accept"));
-    if has_hint || test.problem.interactor.is_some() {
+    if detail.hinted_flags().is_some() || test.problem.interactor.is_some() {
         return None;
     }
     let trials = Trials { context, test, programs: built.programs };
