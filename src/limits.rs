@@ -18,6 +18,10 @@ pub const REPORT_ROW_BYTES: u64 = 16 * MIB;
 
 /// The depth of YAML and XML.
 pub const NESTING_LEVELS: usize = 64;
+/// The size of a function's arguments, and of a text that is compared as JSON.
+pub const VALUE_BYTES: u64 = 64 * MIB;
+/// The depth of such a value.
+pub const VALUE_LEVELS: usize = 256;
 /// The values in a YAML file, with each alias counted as its expansion.
 pub const YAML_VALUES: usize = 2_000_000;
 /// The maps in a YAML file, counted in the same way. Each may become a large struct.

@@ -11,6 +11,7 @@ mod discover;
 mod exec;
 mod formats;
 mod fs;
+mod function;
 mod judge;
 mod language;
 mod limits;
@@ -23,6 +24,7 @@ mod stats;
 mod testing;
 mod text;
 mod units;
+mod value;
 
 use std::process::ExitCode;
 

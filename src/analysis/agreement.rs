@@ -36,9 +36,9 @@ pub fn disagreements(
         let mut unchecked = reference_first.iter().copied().filter(is_unchecked);
         let Some(first) = unchecked.next() else { continue };
         for solver in unchecked {
-            let result =
-                diff::compare_files(&output(first), &output(solver), problem.settings.comparison)
-                    .context("cannot compare the variants' outputs")?;
+            let comparison = TestRun::new(problem, &solvers[solver], case).comparison();
+            let result = diff::compare_files(&output(first), &output(solver), comparison)
+                .context("cannot compare the variants' outputs")?;
             if let DiffResult::Different(difference) = result {
                 let other = &solvers[first].name;
                 by_solver[solver].push(Disagreement {

@@ -56,9 +56,17 @@ fn build(context: &mut BuildContext, original: &Source, bundle: &Bundle) -> Resu
         readable: [vec![copies.folder.clone()], libraries].concat(),
         bundle: None,
         project: None,
+        call: None,
     };
-    let submission_copy = bundle.submission.is_some().then_some(copies.folder.as_path());
-    let runnable = source::build(context, &source, submission_copy)?;
+    let has_full_paths = bundle.submission.is_some() || original.call.is_some();
+    let copy = has_full_paths.then_some(copies.folder.as_path());
+    let mut runnable = source::build(context, &source, copy)?;
+    if let Some(copy) = copy {
+        let working_folder = Submission::in_copy(&context.setup.working_folder);
+        let prefixes = [copy.join(working_folder).join(""), copy.into()];
+        runnable.copy_prefixes =
+            prefixes.iter().map(|prefix| prefix.display().to_string()).collect();
+    }
     Ok(with_copies(context.setup, runnable, copies, bundle))
 }
 

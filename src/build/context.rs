@@ -40,6 +40,7 @@ impl BuildContext<'_, '_> {
             data: Vec::new(),
             method,
             builds: Vec::new(),
+            copy_prefixes: Vec::new(),
             warning: None,
             run_inputs: Arc::default(),
             named_files: Default::default(),

@@ -8,6 +8,7 @@ mod context;
 mod depfile;
 mod error;
 mod find_toolchain;
+mod function;
 mod jvm_libraries;
 mod project;
 mod runnable;
@@ -26,7 +27,7 @@ use parking_lot::Mutex;
 use crate::cache::{Cache, Fingerprint, Root, RunInputs};
 use crate::exec::{Folder, Host};
 use crate::fs::{cache_folder, shown};
-use crate::model::{Diagnostic, Language, Problem, Program};
+use crate::model::{Diagnostic, Language, Problem, Program, Source};
 use context::{BuildContext, BuildSetup};
 pub use context::{BuildRunners, Workspace};
 pub use error::BuildError;
@@ -75,6 +76,9 @@ impl Builder {
     ) -> Result<Runnable, BuildError> {
         let context = &mut BuildContext { cache: &self.cache, setup: &self.setup, runners };
         let mut runnable = match program {
+            Program::Source(source @ Source { call: Some(call), .. }) => {
+                function::build(context, source, call)?
+            }
             Program::Source(source) => match &source.project {
                 Some(project) => project::build(context, source, project)?,
                 None => bundle::build_directly(context, source)

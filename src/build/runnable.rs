@@ -13,6 +13,7 @@ use crate::cache::{CachedFolder, Fingerprint, Inputs, RunInputs};
 use crate::exec::{Access, Launch};
 use crate::language::template::Values;
 use crate::model::{Language, Limits, NamedFiles, Sandbox};
+use crate::text::into_string;
 use crate::units::{KIB, MIB};
 
 pub struct Runnable {
@@ -29,6 +30,8 @@ pub struct Runnable {
     pub method: Fingerprint,
     /// The folders in the cache that it is made of.
     pub(super) builds: Vec<CachedFolder>,
+    /// What the paths of its files' copies begin with, unlike those of the originals.
+    pub(super) copy_prefixes: Vec<String>,
     /// What the user should know about how it was built.
     pub warning: Option<String>,
     pub run_inputs: Arc<RunInputs>,
@@ -119,6 +122,18 @@ impl Runnable {
             Start::Template(language, _) => !language.run[0].starts_with("{out}"),
             Start::Words(words) => self.folder.is_some() || words.len() > 1,
         }
+    }
+
+    /// Its error output, with the paths of the user's files in place of those of their copies.
+    pub fn with_original_paths(&self, errors: Vec<u8>) -> Vec<u8> {
+        if self.copy_prefixes.is_empty() {
+            return errors;
+        }
+        let mut text = into_string(errors);
+        for prefix in &self.copy_prefixes {
+            text = text.replace(prefix, "");
+        }
+        text.into_bytes()
     }
 
     /// Whether its error output says that the heap is full.

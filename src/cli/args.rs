@@ -75,6 +75,9 @@ pub struct ProblemArgs {
     /// Judge the output whatever the exit code; a signal is still RE
     #[arg(long, help_heading = "Solvers")]
     pub ignore_exit_code: bool,
+    /// The function or method to call, where a source leaves that ambiguous
+    #[arg(long, value_name = "NAME", help_heading = "Solvers")]
+    pub entry: Option<String>,
 
     /// CPU time for each case: 2, 0.5, 2s, 500ms [default: 10s]
     #[arg(short, long, value_name = "T", value_parser = parse_duration, help_heading = "Limits")]
@@ -205,6 +208,7 @@ impl ProblemArgs {
                 .transpose()?,
             env: self.env.iter().cloned().collect(),
             ignore_exit_code: self.ignore_exit_code.then_some(true),
+            entry: self.entry.clone(),
             flags,
             checker,
             interactor: interactor.map(CheckerChoice::File),
@@ -236,6 +240,7 @@ impl ProblemArgs {
             ("--input-file", self.input_file.as_ref().map(shell_word)),
             ("--output-file", self.output_file.as_ref().map(shell_word)),
             ("--args", self.solver_arguments.as_ref().map(shell_word)),
+            ("--entry", self.entry.as_ref().map(shell_word)),
             ("--objective", self.objective.map(choice_name)),
             ("--overrun", self.overrun.map(|factor| factor.to_string())),
             ("--checker-memory-limit", self.checker_memory_limit.map(size)),

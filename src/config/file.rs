@@ -60,6 +60,7 @@ struct Keys {
     #[serde(default, deserialize_with = "variables")]
     env: Variables,
     ignore_exit_code: Option<bool>,
+    entry: Option<String>,
     flags: Option<Words>,
     checker: Option<Spanned<Value>>,
     interactor: Option<Spanned<Value>>,
@@ -205,6 +206,7 @@ impl Config {
                 arguments: keys.args.map(Vec::from),
                 env: keys.env,
                 ignore_exit_code: keys.ignore_exit_code,
+                entry: keys.entry,
                 flags: keys.flags.map(|flags| with_absolute_paths(&Vec::from(flags), &folder)),
                 interactor,
                 checker_memory_limit: keys.checker_memory_limit,

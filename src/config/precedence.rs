@@ -11,6 +11,10 @@ use crate::model::{
 use crate::text::escape;
 use crate::units::{MIB, show_limit, show_size};
 
+/// How a function's result is compared, unless a setting says otherwise.
+const FUNCTION_COMPARISON: Comparison =
+    Comparison { mode: Match::Json, ignore_case: false, tolerance: Some(Tolerance::either(1e-5)) };
+
 /// The settings that one source sets.
 #[derive(Clone, Debug, Default)]
 pub struct Overrides {
@@ -31,6 +35,8 @@ pub struct Overrides {
     pub ignore_exit_code: Option<bool>,
     /// More flags for the solvers' compilers.
     pub flags: Option<Vec<String>>,
+    /// The function to call in each solver.
+    pub entry: Option<String>,
     pub checker: Option<CheckerChoice>,
     pub interactor: Option<CheckerChoice>,
     pub protocol: Option<Protocol>,
@@ -134,6 +140,9 @@ impl Layers<'_> {
             ignore_case: picker.or("ignore_case", |layer| layer.ignore_case, false, show_bool),
             tolerance: picker.or("tolerance", |layer| layer.tolerance, None, show_tolerance),
         };
+        let weakest_first = self.0.iter().rev();
+        let function_comparison =
+            weakest_first.fold(FUNCTION_COMPARISON, |weaker, (_, layer)| layer.over(weaker));
         let raw_input = picker.or("raw_input", |layer| layer.raw_input, false, show_bool);
         let show_file = |name: &String| {
             if name.is_empty() { "the standard stream".into() } else { escape(name) }
@@ -145,6 +154,7 @@ impl Layers<'_> {
             |words: &Vec<String>| Vec::from_iter(words.iter().map(shell_word)).join(" ");
         let arguments = picker.if_set("args", |layer| layer.arguments.clone(), show_words);
         picker.if_set("flags", |layer| layer.flags.clone(), show_words);
+        picker.if_set("entry", |layer| layer.entry.clone(), |name| escape(name));
         let ignore_exit_code =
             picker.if_set("ignore_exit_code", |layer| layer.ignore_exit_code, bool::to_string);
         let env = picker.variables();
@@ -157,6 +167,7 @@ impl Layers<'_> {
             memory_limit,
             output_limit,
             comparison,
+            function_comparison,
             standard_checker: None,
             declines_checker: false,
             raw_input,

@@ -1,9 +1,11 @@
 //! Compares an output with its answer as streams: in constant memory, or by line for a `LineRule`.
+//! Only JSON is read whole.
 //!
 //! A fast scan decides whether they match. If they do not, a second scan locates the difference.
 
 mod excerpt;
 mod explain;
+mod json;
 mod line_rules;
 mod numbers;
 mod numbers_only;
@@ -21,7 +23,7 @@ use std::fs::File;
 use std::io;
 use std::path::Path;
 
-use crate::model::Comparison;
+use crate::model::{Comparison, Match};
 use crate::text::Bom;
 pub use explain::Difference;
 use explain::explain;
@@ -36,6 +38,10 @@ pub enum DiffResult {
 }
 
 pub fn compare(pair: FilePair, comparison: Comparison) -> io::Result<DiffResult> {
+    if matches!(comparison.mode, Match::Json | Match::JsonUnordered) {
+        let difference = json::compare(pair, comparison)?;
+        return Ok(difference.map_or(DiffResult::Same { note: None }, DiffResult::Different));
+    }
     if let ScanResult::Same { note } = scan(pair, comparison, ScanGoal::Decide)? {
         return Ok(DiffResult::Same { note });
     }

@@ -35,7 +35,7 @@ pub fn add_project_builds(tree: &Tree, dir: &ProblemDir, solvers: Vec<Solver>) -
     let mut result = Vec::new();
     for solver in solvers {
         let builds = match &solver.program {
-            Program::Source(source) => builds_of(tree, dir, source),
+            Program::Source(source) if source.call.is_none() => builds_of(tree, dir, source),
             _ => Vec::new(),
         };
         if builds.is_empty() {

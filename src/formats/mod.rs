@@ -28,6 +28,8 @@ mod dmoj;
 mod fast_olympic_coding;
 mod hydro;
 mod kattis;
+mod lcpr;
+mod leetgo;
 mod library_checker;
 mod polygon;
 mod shared;
@@ -73,6 +75,8 @@ const FORMATS: &[ProblemFormat] = &[
     cph_tcs::FORMAT,
     fast_olympic_coding::FORMAT,
     competitest::FORMAT,
+    leetgo::FORMAT,
+    lcpr::FORMAT,
 ];
 
 fn package_formats() -> impl Iterator<Item = &'static PackageFormat> {

@@ -12,7 +12,7 @@ use super::pass::{Pass, PassResult};
 use super::protocol::CheckResult;
 use super::run_dir::RunDir;
 use super::worker::Worker;
-use super::{checker, compare, keep};
+use super::{arguments, checker, compare, keep};
 use crate::exec::Finished;
 use crate::fs::shown;
 use crate::model::{Detail, Diagnostic, Exit, NamedFiles, Verdict};
@@ -43,7 +43,7 @@ pub fn run(worker: &mut Worker, pass: Pass, files: &NamedFiles) -> Result<(PassR
         let hint = "it printed to standard output, which this problem does not read";
         detail.hint = Some(hint.into());
     }
-    let mut stderr = finished.error_text()?;
+    let mut stderr = pass.programs.solver.with_original_paths(finished.error_text()?);
     let check = if let Some(failure) = dir.failure(pass, &finished.execution, &stderr) {
         let mut check = CheckResult::new(failure.verdict, failure.message);
         if check.verdict != Verdict::OutputLimit && !run.lacks_output_file {
@@ -53,6 +53,8 @@ pub fn run(worker: &mut Worker, pass: Pass, files: &NamedFiles) -> Result<(PassR
             detail.hint = Some("the output matches; `--ignore-exit-code` would accept it".into());
         }
         check
+    } else if pass.test.solver.program.call().is_some() && !run.opened.has_printed {
+        CheckResult::new(Verdict::RuntimeError, "it exited before the function returned")
     } else {
         check_output(worker, pass, &run, &mut detail, &mut stderr)?
     };
@@ -142,6 +144,9 @@ fn run_solver(worker: &mut Worker, pass: Pass, files: &NamedFiles) -> Result<Sol
 
 /// The copy of the input that the solver gets, if its text has to be converted.
 fn converted_input(worker: &Worker, pass: Pass) -> Result<Option<File>> {
+    if let Some(call) = pass.test.solver.program.call() {
+        return arguments::for_driver(pass.test, pass.input, call).map(Some);
+    }
     let Some((copy, conversion)) = pass.input.converted_copy(worker.context.cache)? else {
         return Ok(None);
     };

@@ -3,6 +3,7 @@
 //! `test_run::run_test` is the entry point. It runs the solver through `interactive`, or through
 //! `named_files` and `batch_io`. It asks `verdict` how the solver ended, and has `compare` or `checker` judge the output.
 
+mod arguments;
 mod batch_io;
 mod case_file;
 mod checker;

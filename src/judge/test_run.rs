@@ -4,6 +4,7 @@ use std::fs::File;
 
 use anyhow::{Context, Result, anyhow, bail};
 
+use super::arguments::Misfit;
 use super::case_file::CaseFile;
 use super::pass::{Pass, PassResult, TestPrograms};
 use super::worker::Worker;
@@ -32,7 +33,9 @@ pub fn run_test(worker: &mut Worker, test: TestRun, programs: TestPrograms) -> T
         worker.solver_runner.start_timing();
         worker.helper_runner.take_broker_report();
         if let Err(error) = fill_result(worker, test, programs, &mut result) {
-            result.verdict = Verdict::JudgeError;
+            // A submission must take the arguments that the problem gives.
+            let is_its_own = error.is::<Misfit>() && test.solver.program.submission().is_some();
+            result.verdict = if is_its_own { Verdict::RuntimeError } else { Verdict::JudgeError };
             result.message = format!("{error:#}");
         }
         let mut sandbox = worker.solver_runner.take_broker_report();

@@ -110,6 +110,7 @@ impl Scanner {
             readable: Vec::new(),
             bundle: None,
             project: None,
+            call: None,
         };
         reached.retain(|_, is_part| *is_part);
         ScannedSource { source, parts: reached.into_keys().collect() }
@@ -123,6 +124,10 @@ impl Scanner {
         let mut found = Vec::new();
         for import in &language.imports {
             for name in imported_names(&text, &import.pattern) {
+                // `Solution2.java` may have a `class Solution` of its own.
+                if import.loose && name != stem && text.contains(&format!("class {name} ")) {
+                    continue;
+                }
                 let dotted = name.trim_matches('.').replace('.', "/");
                 for pattern in &import.files {
                     let relative = pattern
@@ -146,7 +151,7 @@ impl Scanner {
         let is_header = language.headers.iter().any(|header| header == extension(file));
         let stem = match language.links {
             Links::Headers if is_header => file_stem(file),
-            Links::Folder if file == entry => "*".into(),
+            Links::Folder if file == entry && self.has_main(entry, language) => "*".into(),
             _ => return Vec::new(),
         };
         let mut sources = Vec::new();
@@ -198,7 +203,8 @@ impl Scanner {
         self.folders.borrow_mut().entry(folder.into()).or_insert_with(list).clone()
     }
 
-    fn text(&self, file: &Path) -> Rc<str> {
+    /// The text of a file, which is empty if it cannot be read.
+    pub fn text(&self, file: &Path) -> Rc<str> {
         self.read(file).unwrap_or_default()
     }
 

@@ -1,5 +1,6 @@
 //! Plain data that the stages hand to each other.
 
+mod call;
 mod case;
 mod diagnostic;
 mod execution;
@@ -23,6 +24,7 @@ mod stored_row;
 mod test_run;
 mod verdict;
 
+pub use call::{Call, CallTarget, Parameter, Signature, Type};
 pub use case::{Case, CaseSettings, LanguageFactors, ValidatorCall};
 pub use diagnostic::{Diagnostic, Diagnostics, Severity};
 pub use execution::{Execution, Exit, Limits, Stop};

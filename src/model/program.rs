@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::Language;
+use super::{Call, Language};
 
 #[derive(Clone, Debug)]
 pub enum Program {
@@ -72,6 +72,12 @@ impl Program {
         files
     }
 
+    /// What is called in it, if it is a function.
+    pub fn call(&self) -> Option<&Call> {
+        let Self::Source(source) = self else { return None };
+        source.call.as_deref()
+    }
+
     /// The submission that it belongs to, if it was found in a folder of submissions.
     pub fn submission(&self) -> Option<&Submission> {
         match self {
@@ -96,6 +102,8 @@ pub struct Source {
     pub bundle: Option<Arc<Bundle>>,
     /// Its project's own build, which is another way to compile it.
     pub project: Option<Arc<ProjectBuild>>,
+    /// What is called in it, if it is a function and not a program.
+    pub call: Option<Arc<Call>>,
 }
 
 impl Source {

@@ -20,6 +20,8 @@ pub struct Settings {
     /// `None` lets the answer's size decide.
     pub output_limit: Option<u64>,
     pub comparison: Comparison,
+    /// The comparison for a solver that is a function. It has other defaults.
+    pub function_comparison: Comparison,
     /// A built-in checker that replaces `comparison`.
     pub standard_checker: Option<StandardChecker>,
     /// Whether the user or the package has said that there is no checker.
@@ -139,6 +141,11 @@ pub enum Match {
     Numbers,
     /// The answer's tokens at the end, after any prompts
     Tail,
+    /// Equal JSON values
+    Json,
+    /// Equal JSON values, with the top-level array in any order
+    #[serde(rename = "json-unordered")]
+    JsonUnordered,
     /// The rule of another judge, which only a package can choose.
     #[value(skip)]
     #[serde(skip)]

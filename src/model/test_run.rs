@@ -52,7 +52,11 @@ impl<'a> TestRun<'a> {
     }
 
     pub fn comparison(&self) -> Comparison {
-        self.case.settings.comparison.unwrap_or(self.problem.settings.comparison)
+        let settings = &self.problem.settings;
+        let is_function = self.solver.program.call().is_some();
+        let of_problem =
+            if is_function { settings.function_comparison } else { settings.comparison };
+        self.case.settings.comparison.unwrap_or(of_problem)
     }
 
     pub fn key(&self) -> TestKey<&'a str> {

@@ -8,7 +8,7 @@ use super::table::Table;
 use crate::fs::shown;
 use crate::model::{
     Aggregation, AnswerSource, BuildUsage, Case, InputSource, Problem, Program, Scoring, Setting,
-    Solver,
+    Solver, Source,
 };
 use crate::text::{counted, escape, listed};
 use crate::units::show_score;
@@ -141,6 +141,9 @@ pub fn ignored(ignored: &[(PathBuf, String)], in_full: bool) -> String {
 
 fn kind(program: &Program) -> String {
     match program {
+        Program::Source(Source { language, call: Some(call), .. }) => {
+            format!("{}, {}", language.id, escape(call.to_string()))
+        }
         Program::Source(source) => match &source.project {
             Some(project) if project.usage != BuildUsage::Fallback => {
                 format!("{}, with {}", source.language.id, shown(&project.file))

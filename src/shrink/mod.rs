@@ -6,6 +6,7 @@
 //! first input, `cut` then proposes `2\n2 5`, with the count adjusted, and `simplify` proposes
 //! `3\n2 3 4`. A candidate that breaks the format is never run, so a proposal need not be valid.
 
+mod arguments;
 mod cut;
 mod field_type;
 mod format;
@@ -18,24 +19,18 @@ mod layout;
 mod parser;
 mod remove;
 mod simplify;
+mod tester;
 #[cfg(test)]
 mod tests;
 
 use std::collections::HashSet;
 
+pub use arguments::shrink_arguments;
 use cut::Cut;
 use format::InputFormat;
 use input::{EditedInput, ParsedInput};
 use simplify::Simplification;
-
-/// Runs the programs on candidate inputs.
-pub trait CandidateTester {
-    /// The number of candidates that it can run at once.
-    fn width(&self) -> usize;
-    /// The position of the first candidate that fails as the original input does.
-    fn first_failing(&mut self, candidates: &[String]) -> Option<usize>;
-    fn is_out_of_time(&self) -> bool;
-}
+pub use tester::CandidateTester;
 
 /// The smallest failing input that was found. It does not depend on the tester's width.
 ///

@@ -8,8 +8,8 @@ use regex::Regex;
 use walkdir::WalkDir;
 
 /// The top-level modules. Each imports only from those before it.
-const ORDER: &str = "units limits text fs stats model exec diff language shrink cache config \
-                     formats discover build judge runner analysis report commands cli";
+const ORDER: &str = "units limits text value fs stats model exec diff language function shrink \
+                     cache config formats discover build judge runner analysis report commands cli";
 
 /// A module's path, such as `["judge", "verdict"]`.
 type Module = Vec<String>;

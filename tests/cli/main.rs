@@ -21,6 +21,7 @@ mod editor_files;
 mod editors;
 mod files;
 mod formats;
+mod functions;
 mod gate;
 mod generated;
 mod grading;

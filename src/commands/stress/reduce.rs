@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::harness::{Counterexample, Harness, Slot, TimeLimits};
 use super::search::StressSearch;
 use crate::model::{TestResult, Verdict};
-use crate::shrink::{CandidateTester, shrink};
+use crate::shrink::{CandidateTester, shrink, shrink_arguments};
 
 /// The number of other generated inputs from which the format is inferred, and their total size.
 const SAMPLES: u64 = 40;
@@ -58,7 +58,12 @@ pub fn reduce(search: &StressSearch, original: &Counterexample, budget: Duration
         });
     }
     let samples = samples(search, original.seed, Instant::now() + budget / 3);
-    match shrink(input, &samples, !harness.validators.is_empty(), &mut test) {
+    let small = if harness.solvers[original.solver].solver.program.call().is_some() {
+        shrink_arguments(input, &samples, &mut test)
+    } else {
+        shrink(input, &samples, !harness.validators.is_empty(), &mut test)
+    };
+    match small {
         Some(small) => Reduction::Done {
             input: small.into(),
             tries: test.tries,

@@ -20,7 +20,7 @@ pub use cases::find_cases;
 pub use distant::likeliest_solver;
 pub use own_folder::{may_have_answers, readable_in};
 pub use problem_dir::ProblemDirs;
-pub use roles::{has_main, why_library};
+pub use roles::{behaviour, has_main, why_library};
 pub use solvers::{
     FoundSolver, find_programs, has_solvers, is_called_main, program_at, solvers_of_named_folder,
 };

@@ -2,6 +2,7 @@
 
 mod additions;
 mod brute;
+mod functions;
 mod generated;
 mod helpers;
 mod inline;
@@ -29,6 +30,7 @@ use crate::fs::shown;
 use crate::model::{Problem, Program, Setting};
 use additions::SolverAdditions;
 use brute::expect_slow_brutes;
+use functions::{Functions, explain_comparison};
 pub use generated::GeneratedTotal;
 use generated::{add_generated_cases, generation_programs, remove_placeholders};
 use helpers::HelperResolver;
@@ -102,7 +104,12 @@ pub fn resolve(
     let helpers = HelperResolver { tree, spec, config, layers: &layers, languages, selection };
     add_cases_and_helpers(&helpers, request, generated, &mut problem)?;
     let graders = helpers.graders(&mut problem.settings)?;
-    let mut solvers = SolverResolver::new(tree, spec, config, languages, &graders)?;
+    let entry = layers.pick(|layer| layer.entry.clone()).map(|(name, _)| name);
+    // A package's solvers are programs, unless a grader calls them.
+    let may_have_functions =
+        !spec.declares_solvers && graders.additions.is_empty() && problem.interactor.is_none();
+    let functions = may_have_functions.then(|| Functions::new(tree, &problem, entry));
+    let mut solvers = SolverResolver::new(tree, spec, config, languages, &graders, functions)?;
     solvers.additions = SolverAdditions {
         flags: layers.pick(|layer| layer.flags.clone()).unwrap_or_default().0,
         fixed_variables: request.overrides.env.keys().cloned().collect(),
@@ -124,6 +131,7 @@ pub fn resolve(
             solver.program.switch_to_debug();
         }
     }
+    explain_comparison(&mut problem);
     problem.settings.supplies = supplies(spec, &layers, &problem);
     if request.wants_only_solvers {
         return Ok(problem);

@@ -6,6 +6,7 @@ use std::path::Path;
 use anyhow::{Context, Error, Result, bail, ensure};
 
 use super::additions::SolverAdditions;
+use super::functions::Functions;
 use super::isolation::Neighbours;
 use super::readable::unsupported_if_unreadable;
 use super::variants::{BuildVariant, variants_of};
@@ -26,6 +27,8 @@ pub struct SolverResolver<'a> {
     spec: &'a ProblemSpec,
     languages: &'a Languages,
     graders: &'a Graders,
+    /// `None` if no solver of the problem can be a function.
+    functions: Option<Functions<'a>>,
     /// What the problem's settings add to every solver.
     pub additions: SolverAdditions,
     /// The problem's own solvers, with what `problem.toml` says of them, but without graders.
@@ -41,18 +44,23 @@ impl<'a> SolverResolver<'a> {
         config: Option<&Config>,
         languages: &'a Languages,
         graders: &'a Graders,
+        functions: Option<Functions<'a>>,
     ) -> Result<Self> {
         let mut resolver = Self {
             tree,
             spec,
             languages,
             graders,
+            functions,
             additions: SolverAdditions::default(),
             own: Vec::new(),
             reference: spec.reference.clone(),
         };
         for solver in spec.solvers.iter().cloned() {
             resolver.own.push(Solver { program: resolver.with_rules(solver.program), ..solver });
+        }
+        if let Some(functions) = &resolver.functions {
+            resolver.own = functions.apply(resolver.own, false);
         }
         if let Some(config) = config {
             resolver.apply_config(config, spec.scoring.is_some() || config.has_scores())?;
@@ -156,7 +164,16 @@ impl<'a> SolverResolver<'a> {
             return by_name;
         }
         let program = program_at(self.tree, &path, self.languages)?;
-        Ok(Solver::new(escape(source), self.with_rules(program)))
+        let solver = Solver::new(escape(source), self.with_rules(program));
+        Ok(self.with_functions(vec![solver]).swap_remove(0))
+    }
+
+    /// Solvers that the user has named, with the calls and variants of those that are functions.
+    fn with_functions(&self, solvers: Vec<Solver>) -> Vec<Solver> {
+        match &self.functions {
+            Some(functions) => functions.apply(solvers, true),
+            None => solvers,
+        }
     }
 
     /// Removes the sources that only define functions, unless something else may call those.
@@ -169,6 +186,7 @@ impl<'a> SolverResolver<'a> {
         solvers.retain(|solver| {
             let Some(path) = solver.program.path() else { return true };
             let is_declared = solver.expectation.allows_failure()
+                || solver.program.call().is_some()
                 || path.ancestors().any(|above| above.ends_with("solvers"));
             // A project's build may add the entry point.
             if is_declared || (is_alone && is_project_library(self.tree, path)) {
@@ -221,7 +239,7 @@ impl<'a> SolverResolver<'a> {
         for (solver, name) in solvers.iter_mut().zip(unique_names(names)) {
             solver.name = name;
         }
-        Ok(solvers)
+        Ok(self.with_functions(solvers))
     }
 
     fn is_grader(&self, path: &Path) -> bool {

@@ -52,6 +52,7 @@ impl BuildVariant {
         Ok(Program::Source(Source {
             linked: source.linked.clone(),
             bundle: source.bundle.clone(),
+            call: source.call.clone(),
             ..scanned
         }))
     }
