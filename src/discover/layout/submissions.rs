@@ -16,7 +16,7 @@ use crate::config::{PROBLEM_FILE, PROJECT_FILE, Project};
 use crate::discover::conventions::{DEFAULT_REPORT, Helper, reason_to_skip};
 use crate::discover::scan::{Tree, is_tagged, is_too_deep};
 use crate::formats::{ShortName, cargo};
-use crate::fs::shown;
+use crate::fs::{file_stem, shown};
 use crate::language::Languages;
 use crate::language::imports::Scanner;
 use crate::limits::{FOLDER_LEVELS, PROGRAM_FILES, SUBMISSION_BYTES};
@@ -70,7 +70,8 @@ pub struct SubmittedProgram {
     pub is_helper: bool,
 }
 
-/// The solvers of one submission, and its other sources that have an entry point.
+/// The solvers of one submission, its other sources that have an entry point, and its other
+/// scripts that are named like a part of a solver's name, as `avg.py` is of `test_avg.py`.
 pub fn programs_of_submission(tree: &Tree, entry: &Path) -> Result<Vec<SubmittedProgram>> {
     let folder = entry.parent().unwrap_or(entry);
     let project = tree.projects.with_settings_for(folder)?;
@@ -89,11 +90,16 @@ pub fn programs_of_submission(tree: &Tree, entry: &Path) -> Result<Vec<Submitted
         let own_tree = tree.of_submission(&submission);
         let known: HashSet<PathBuf> =
             programs.iter().filter_map(Program::path).map(Into::into).collect();
+        let is_in_a_solvers_name = |file: &Path| {
+            let stem = file_stem(file).to_lowercase();
+            known.iter().any(|solver| file_stem(solver).to_lowercase().contains(&stem))
+        };
         for file in &submission.files {
             if let Some(language) = project.languages.by_extension(file)
                 && !known.contains(file)
                 && !file.iter().any(|name| name == "node_modules")
-                && scanner.runs_by_itself(file, language)
+                && (scanner.runs_by_itself(file, language)
+                    || (language.main.is_none() && is_in_a_solvers_name(file)))
             {
                 let mut program = program_at(&own_tree, file, &project.languages)?;
                 attach(&mut program, &submission);
