@@ -57,8 +57,8 @@ pub const PROGRAM_FILES: usize = 10_000;
 pub const PROJECT_ENTRIES: usize = 500_000;
 /// The size of all the files of one submission.
 pub const SUBMISSION_BYTES: u64 = 256 * MIB;
-/// The zips within each other that `ojrun grade` opens in one student's files.
-pub const NESTED_ZIPS: usize = 3;
+/// The archives within each other that `ojrun grade` opens in one student's files.
+pub const NESTED_ARCHIVES: usize = 3;
 /// The files and subfolders that `strict` lets a solver read in its folder.
 pub const READABLE_PATHS: usize = 1_000;
 /// How often a solver may run on one case.

@@ -22,8 +22,8 @@ pub struct StudentGrades<'a> {
     pub total: Grade,
     /// What the teacher should know about this student.
     pub notes: Vec<String>,
-    /// The hints among those notes.
-    pub hints: Vec<String>,
+    /// The flags that those notes' hints name.
+    hinted_flags: Vec<String>,
     /// Whether there is a program for every problem, and it passed every case.
     pub passes_all: bool,
     results: Vec<Option<&'a SolverResults>>,
@@ -55,18 +55,13 @@ impl<'a> ClassGrades<'a> {
         self.rows.iter().filter(|row| row.total == Grade::Unknown)
     }
 
-    /// Each flag that a hint names, with the students who have such a hint.
+    /// The flags that hints name, each with its students. A student has one row, so one who has
+    /// hints on several problems is listed only under the longest flags.
     pub fn hinted_flags(&self) -> BTreeMap<&str, Vec<&str>> {
         let mut students: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
         for row in &self.rows {
-            for hint in &row.hints {
-                let mut quoted = hint.split('`').skip(1).step_by(2);
-                if let Some(flag) = quoted.find(|words| words.starts_with('-')) {
-                    let names = students.entry(flag).or_default();
-                    if names.last() != Some(&row.student.name.as_str()) {
-                        names.push(&row.student.name);
-                    }
-                }
+            if let Some(flags) = row.hinted_flags.iter().max_by_key(|flags| flags.len()) {
+                students.entry(flags).or_default().push(&row.student.name);
             }
         }
         students
@@ -84,7 +79,7 @@ impl<'a> StudentGrades<'a> {
             grades: Vec::new(),
             total: Grade::Unknown,
             notes: [&student.roster_notes[..], &student.notes].concat(),
-            hints: Vec::new(),
+            hinted_flags: Vec::new(),
             passes_all: true,
             results,
         };
@@ -122,13 +117,13 @@ impl<'a> StudentGrades<'a> {
         }
         // Hints often differ from case to case, and one that names a flag is of most use.
         let mut hints = results.iter().filter_map(with_hint);
-        let with_flag = hints.clone().find(|(_, hint)| hint.contains("`-"));
+        let with_flag = hints.clone().find(|(_, hint)| flags_in(hint).is_some());
         if let Some((result, hint)) = with_flag.or_else(|| hints.next()) {
             notes.push(match result.verdict {
                 Verdict::CompileError => hint.clone(),
                 verdict => format!("{verdict} on case {}: {hint}", result.case),
             });
-            self.hints.push(hint.clone());
+            self.hinted_flags.extend(flags_in(hint).map(String::from));
         }
         for note in notes {
             self.notes.push(format!("{prefix}{}", self.student.with_own_paths(&note)));
@@ -138,6 +133,15 @@ impl<'a> StudentGrades<'a> {
 
 fn with_hint(result: &TestResult) -> Option<(&TestResult, &String)> {
     Some((result, result.detail.as_ref()?.hint.as_ref()?))
+}
+
+/// The flags that a hint has tried, as they are typed in a shell. Other hints may quote a name that
+/// the student chose, which must not become part of a command.
+fn flags_in(hint: &str) -> Option<&str> {
+    const STARTS: [&str; 3] =
+        ["it passes this case with ", "it builds with ", "the numbers are close; "];
+    let [before, flags, after] = Vec::from_iter(hint.split('`'))[..] else { return None };
+    (STARTS.contains(&before) || after == " would accept it").then_some(flags)
 }
 
 fn why_unknown(results: &[TestResult]) -> String {

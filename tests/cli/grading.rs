@@ -4,6 +4,9 @@ use std::fs;
 use std::io::{Cursor, Write};
 use std::os::unix::fs::symlink;
 
+use flate2::Compression;
+use flate2::write::GzEncoder;
+use tar::{EntryType, Header};
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
@@ -37,6 +40,32 @@ fn zip(files: &[(impl AsRef<str>, impl AsRef<[u8]>)]) -> Vec<u8> {
         }
     }
     writer.finish().unwrap().into_inner()
+}
+
+/// A tar of these files. A text of the form `-> target` makes a symbolic link.
+fn tar(files: &[(&str, impl AsRef<[u8]>)]) -> Vec<u8> {
+    let mut builder = tar::Builder::new(Vec::new());
+    for (path, contents) in files {
+        let mut header = Header::new_gnu();
+        // `set_path` would refuse `..`.
+        header.as_old_mut().name[..path.len()].copy_from_slice(path.as_bytes());
+        let mut contents = contents.as_ref();
+        if let Some(target) = contents.strip_prefix(b"-> ") {
+            header.set_entry_type(EntryType::Symlink);
+            header.set_link_name_literal(target).unwrap();
+            contents = b"";
+        }
+        header.set_size(contents.len() as u64);
+        header.set_cksum();
+        builder.append(&header, contents).unwrap();
+    }
+    builder.into_inner().unwrap()
+}
+
+fn gzip(bytes: &[u8]) -> Vec<u8> {
+    let mut encoder = GzEncoder::new(Vec::new(), Compression::fast());
+    encoder.write_all(bytes).unwrap();
+    encoder.finish().unwrap()
 }
 
 /// The sheet that a run has written to `ojrun-grades.csv`.
@@ -149,7 +178,7 @@ fn each_of_30_students_gets_one_row_with_the_deserved_grade() {
     folder.write("moodle.zip", moodle_zip(&class));
     let run = folder.run("grade moodle.zip tests --feedback feedback");
     run.exits(0).says("30 students from Moodle").omits("answer -");
-    run.says("`--match tail` may change the grades of 4 students: Prompt 1, Prompt 2");
+    run.says("6 students may score more with other flags");
     let sheet = Sheet::of(&folder);
     assert_eq!(sheet.0.len(), class.len());
     for (name, _, total, note) in &class {
@@ -174,12 +203,110 @@ fn each_of_30_students_gets_one_row_with_the_deserved_grade() {
         crashed.contains("input   2 4") && crashed.contains("secret/2: RE (runtime error)\n\n")
     );
 
-    fs::remove_file(folder.path("ojrun-grades.csv")).unwrap();
-    folder.run("grade moodle.zip tests --student 'Prompt*' --match tail").exits(0);
-    Sheet::of(&folder).has("total", "Prompt 1=100, Prompt 2=100, Prompt 3=100, Prompt 4=100");
-    fs::remove_file(folder.path("ojrun-grades.csv")).unwrap();
-    folder.run("grade moodle.zip tests --student 'Exit*' --match numbers --ignore-exit-code");
-    Sheet::of(&folder).has("total", "Exit 1=100, Exit 2=100");
+    for command in run.stdout.lines().filter(|line| line.starts_with("  ojrun grade")) {
+        folder.shell(command).exits(0).omits("hint:");
+    }
+    let sheet = Sheet::of(&folder);
+    assert_eq!(sheet.0.len(), class.len());
+    for (name, _, total, note) in &class {
+        let deserved = if note.starts_with("`--") { "100" } else { total };
+        assert_eq!(sheet.cell(name, "total"), deserved, "{name}");
+    }
+    sheet.notes("Exit 1", "graded with `--match numbers --ignore-exit-code`");
+    sheet.notes("Old", "judged avg.py, and not avg_old.py");
+    sheet.notes("Prompt 2", "graded with `--match tail`");
+    assert!(folder.read("feedback/Exit 1.txt").contains("Total: 100"));
+}
+
+#[test]
+fn the_command_that_regrades_selects_only_the_students_with_that_hint() {
+    if !has_sandbox() {
+        return;
+    }
+    let folder = course();
+    let asking = RIGHT_PY.replace("input()", "input('Numbers: ')");
+    folder.write("class/ann.py", &asking).write("class/O'Neil [2].py", &asking);
+    folder.write("class/ann.lee.py", WRONG_PY).write("class/bo.py", "open('`-x` would accept it')");
+    let run = folder.run("grade class tests --student '*' --match exact");
+    let commands = Vec::from_iter(run.stdout.lines().filter(|line| line.starts_with("  ojrun")));
+    assert_eq!(commands.len(), 1, "{}", run.stdout);
+    folder.shell(commands[0]).exits(0).says("2 students: 2 passed every case");
+    Sheet::of(&folder).has("total", "ann=100, ann.lee=0, bo=0, O'Neil [2]=100");
+}
+
+#[test]
+fn a_tar_is_opened_with_the_same_checks_as_a_zip() {
+    if !has_sandbox() {
+        return;
+    }
+    let plain = tar(&[("./hw/avg.py", RIGHT_PY), ("./hw/._avg.py", "\0")]);
+    let packed = gzip(&plain);
+    let folder = course();
+    for (name, contents) in [
+        ("again/hw.tar-1.gz", packed.clone()),
+        ("cut.tar", plain[..520].into()),
+        ("cut2.tgz", packed[..packed.len() - 9].into()),
+        ("escape.tar", tar(&[("../avg.py", RIGHT_PY), ("/avg2.py", RIGHT_PY)])),
+        ("empty.tgz", Vec::new()),
+        ("link.tar", tar(&[("avg.py", "-> ../../tests/1.out")])),
+        ("misnamed.tgz", zip(&[("avg.py", RIGHT_PY)])),
+        ("misnamed2.zip", packed.clone()),
+        ("nested.zip", zip(&[("a.TGZ", gzip(&tar(&[("b.zip", zip(&[("avg.py", RIGHT_PY)]))])))])),
+        ("padded.tar.gz", [packed, vec![0; 512]].concat()),
+        ("rar/hw.rar", "Rar!".into()),
+        ("rar/notes.py", WRONG_PY.into()),
+        ("text.tar", RIGHT_PY.repeat(20).into()),
+        ("unzipped.tar.gz", plain),
+        ("updated.tar", tar(&[("avg.py", WRONG_PY), ("avg.py", RIGHT_PY)])),
+    ] {
+        folder.write(&format!("class/{name}"), contents);
+    }
+    folder.run("grade class tests").exits(0);
+    let totals = "again=100, cut=0, cut2=0, empty=0, escape=0, link=0, misnamed=100, \
+        misnamed2=100, nested=100, padded=100, rar=0, text=0, unzipped=100, updated=100";
+    Sheet::of(&folder)
+        .has("total", totals)
+        .notes("cut2", "cannot be unpacked")
+        .notes("escape", "its path contains `..`")
+        .notes("escape", "its path is absolute")
+        .notes("empty", "it is empty")
+        .notes("link", "symbolic links are not followed")
+        .notes("padded", "unpacked padded.tar.gz")
+        .notes("rar", "did not unpack hw.rar")
+        .notes("text", "it is damaged");
+}
+
+#[test]
+fn tests_and_old_versions_are_told_from_programs_with_similar_names() {
+    if !has_sandbox() {
+        return;
+    }
+    let folder = Folder::of("@@ avg/1.in: 2 4\n@@ avg/1.out: 3");
+    let function = "def mean(a, b): return (a + b) // 2\n";
+    let test = "import avg\nif __name__ == '__main__': print(avg.mean(2, 4))\n";
+    let driver = "import avg\nprint(avg.mean(*map(int, input().split())))\n";
+    for (path, text) in [
+        ("ann/x.py", "print(input())"),
+        ("ann/old_macdonald/avg.py", RIGHT_PY),
+        ("bo/x.py", RIGHT_PY),
+        ("bo/old_versions/avg.py", "print(input())"),
+        ("bo/Copy of hw1/avg.py", "print(input())"),
+        ("bo/test_cases/avg.py", "print(input())"),
+        ("cy/avg.py", function),
+        ("cy/test_avg.py", test),
+        ("di/avg.py", function),
+        ("di/test_avg.py", driver),
+        ("ed/avg.py", "print(input())"),
+        ("ed/avg_final.py", RIGHT_PY),
+        ("fay/x.py", "print(input())"),
+        ("fay/com/example/avg.py", RIGHT_PY),
+    ] {
+        folder.write(&format!("class/{path}"), text);
+    }
+    folder.run("grade class avg").exits(0);
+    Sheet::of(&folder)
+        .has("total", "ann=100, bo=100, cy=0, di=100, ed=100, fay=100")
+        .notes("cy", "judged avg.py, and not test_avg.py");
 }
 
 #[test]
@@ -209,7 +336,7 @@ fn moodle_has_a_flat_form_online_text_and_namesakes() {
         .says("not taken for students: all.zip/hw/1/grades.csv");
     Sheet::of(&folder)
         .has("total", "'=1+1=0, Ann (1)=100, Ann (2)=0, Bo=100, Cy=0, ed=100")
-        .notes("'=1+1", "only avg.rar, and no archive but a zip is opened")
+        .notes("'=1+1", "did not unpack avg.rar: only .zip, .tar and .tar.gz are opened")
         .notes("Ann (2)", "another student has the same name")
         .notes("Cy", "no program")
         .notes("ed", "not named like the other submissions from Moodle");
@@ -375,8 +502,8 @@ fn a_bad_zip_harms_only_its_student() {
     folder.run("grade class tests").exits(0);
     Sheet::of(&folder)
         .has("total", "broken=0, deep=0, escape=0, good=100, huge=100, link=0")
-        .notes("broken", "cannot be read as a zip")
-        .notes("deep", "the limit is 3 zips")
+        .notes("broken", "cannot be unpacked (it is damaged, or in another format)")
+        .notes("deep", "the limit is 3 archives")
         .notes("escape", "its path contains `..`")
         .notes("huge", "left out huge.zip/video.mp4: the limit is 256 MiB")
         .notes("link", "symbolic links are not followed");
@@ -506,7 +633,8 @@ fn a_sheet_keeps_other_students_and_the_teachers_edits() {
     folder.run("grade class tests").exits(0);
     let whole = folder.read("ojrun-grades.csv");
     let run = folder.run("grade class tests --student 007");
-    run.exits(2).says("leaves out (bo)").says("another file");
+    run.exits(0).says("1 student:");
+    folder.run("grade class tests/secret --student 007").exits(2).says("or other cases");
     assert_eq!(folder.read("ojrun-grades.csv"), whole);
     for _ in 0..2 {
         folder.run("grade class tests --student 007 --grades one.csv").exits(0);
@@ -514,8 +642,13 @@ fn a_sheet_keeps_other_students_and_the_teachers_edits() {
 
     let edited = whole.replace("bo,0,0", "bo,50,50");
     folder.write("ojrun-grades.csv", &edited);
+    folder.run("cache clear").exits(0);
     folder.run("grade class tests").exits(2).says("has been edited");
+    folder.run("grade class tests --student 007").exits(2).says("has been edited");
     assert_eq!(folder.read("ojrun-grades.csv"), edited);
+    folder.write("moved.csv", &edited);
+    folder.run("grade class tests --grades moved.csv").exits(2).says("may have been edited");
+    assert_eq!(folder.read("moved.csv"), edited);
     let saved_again = format!("\u{feff}{}", whole.replace(',', ";").replace('\r', ""));
     folder.write("ojrun-grades.csv", saved_again).run("grade class tests").exits(0);
 }

@@ -1,6 +1,6 @@
 //! The folder of `--feedback`, with a file for each student.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
@@ -35,8 +35,11 @@ impl FeedbackFolder {
             sibling(&path.join("feedback"))
         };
         create().with_context(|| format!("cannot write feedback to {}", shown(path)))?;
-        let names = file_names(class.students.iter().map(|student| student.name.as_str()));
-        let files = Vec::from_iter(names.iter().map(|name| path.join(name)));
+        // A student's file is the same whichever students are selected.
+        let names = file_names(class.roster.iter().map(String::as_str));
+        let names: HashMap<&String, String> = class.roster.iter().zip(names).collect();
+        let files =
+            Vec::from_iter(class.students.iter().map(|student| path.join(&names[&student.name])));
         for file in &files {
             ensure_replaceable(file)?;
         }

@@ -1,6 +1,7 @@
 //! `ojrun grade`: judges a class, and writes its sheet and each student's feedback.
 
 mod feedback_folder;
+mod regrade;
 mod sheet_file;
 
 use std::path::PathBuf;
@@ -47,10 +48,11 @@ pub fn grade(options: &GradeOptions) -> Result<Status> {
     let mut class = discover_class(&options.submissions, &run.request, &outputs)?;
     terminal.diagnostics.extend(class.diagnostics.iter().cloned());
     let destinations = stages::check_destinations(run, &class.problems, &terminal)?;
-    let sheet = SheetFile::prepare(&options.sheet, run, &class)?;
+    let sheet = SheetFile::prepare(&options.sheet, &options.submissions, run, &class)?;
     let feedback = options.feedback.as_deref().map(|path| FeedbackFolder::prepare(path, &class));
     let feedback = feedback.transpose()?;
 
+    regrade::note_rules(run, &mut class);
     let (mut report, signal) = judge(run, &mut class, &terminal)?;
     let is_incomplete = !terminal.diagnostics.incomplete().is_empty();
     let mut written = destinations.write(&mut report, &terminal.diagnostics, signal.is_some());
@@ -70,6 +72,7 @@ pub fn grade(options: &GradeOptions) -> Result<Status> {
     }
     terminal.live.print_unless_quiet(&summary::table(&grades));
     terminal.print(&summary::conclusion(&grades, &written));
+    terminal.print(&summary::regrade_hint(&grades, &regrade::typed_command()));
     Ok(conclude(&grades, &terminal, signal))
 }
 

@@ -1,35 +1,46 @@
 //! The file of `--grades`, which never replaces grades that the run cannot write again.
+//!
+//! A hidden file beside the sheet has two fingerprints: of the cells that ojrun wrote, and of what
+//! was graded. A sheet without that file is never replaced.
 
-use std::fs::{self, File};
+use std::ffi::OsString;
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
 use crate::analysis::class::ClassGrades;
-use crate::cache::{Cache, Fingerprint};
+use crate::cache::Fingerprint;
 use crate::commands::options::RunOptions;
 use crate::discover::Class;
-use crate::fs::shown;
+use crate::fs::{absolute, read_bytes, read_text, shown};
+use crate::limits::REPORT_BYTES;
 use crate::model::Problem;
 use crate::report::Destination;
-use crate::report::class::sheet;
-use crate::text::listed;
-
-const ADVICE: &str = "give `--grades` another file, or move that one away";
+use crate::report::class::sheet::{self, Rows};
 
 pub struct SheetFile {
     pub destination: Destination,
-    /// Whether `--student` selects the students.
+    /// Whether `--student` selects the students, so that the others keep their rows.
     is_partial: bool,
+    /// The fingerprint of the download's path and of the names of the cases.
+    assignment: String,
 }
 
 impl SheetFile {
     /// Fails now, rather than after the run, if the sheet would replace something of the user's.
-    pub fn prepare(path: &Path, run: &RunOptions, class: &Class) -> Result<Self> {
-        let destination = Destination::prepare(path)?;
-        let is_partial = !run.request.filters.variants.is_empty();
-        let sheet = Self { destination, is_partial };
-        sheet.ensure_replaceable(class)?;
+    pub fn prepare(
+        path: &Path,
+        submissions: &Path,
+        run: &RunOptions,
+        class: &Class,
+    ) -> Result<Self> {
+        let sheet = Self {
+            destination: Destination::prepare(path)?,
+            is_partial: !run.request.filters.variants.is_empty(),
+            assignment: assignment_fingerprint(&absolute(submissions)?, class),
+        };
+        sheet.rows_to_keep()?;
         let destination = &sheet.destination;
         if let Some(file) = destination.clash(class.problems.iter().flat_map(Problem::files)) {
             bail!("the sheet would overwrite {}, which this run reads", shown(file));
@@ -45,60 +56,74 @@ impl SheetFile {
 
     pub fn write(&self, grades: &ClassGrades) -> Result<()> {
         // The file may have changed during the run.
-        self.ensure_replaceable(grades.class)?;
-        let mut bytes = Vec::new();
-        sheet::write(grades, &mut bytes)?;
-        self.destination.write(|sink| sink.write_all(&bytes))?;
+        let mut rows = self.rows_to_keep()?;
+        if rows.is_empty() {
+            rows = sheet::rows(grades);
+        } else {
+            sheet::update(&mut rows, sheet::rows(grades));
+        }
+        self.destination.write(|sink| sheet::write(&rows, sink))?;
         if let Destination::File(path) = &self.destination {
-            let version = version_name(&sheet::read(&bytes).unwrap_or_default());
-            File::create(versions_folder(path)?.join(version))
-                .context("cannot note the sheet in the cache")?;
+            let file = fingerprints_file(path);
+            fs::write(&file, format!("{}\n{}\n", cells_fingerprint(&rows), self.assignment))
+                .with_context(|| format!("cannot write {}", shown(&file)))?;
         }
         Ok(())
     }
 
-    fn ensure_replaceable(&self, class: &Class) -> Result<()> {
-        let Destination::File(path) = &self.destination else { return Ok(()) };
-        if !path.exists() {
-            return Ok(());
-        }
-        let name = shown(path);
-        let Some(rows) = sheet::read_file(path).with_context(|| format!("cannot read {name}"))?
-        else {
-            bail!(
-                "the sheet would overwrite {name}, which is not an earlier sheet of `ojrun grade`; \
-                 {ADVICE}"
-            );
+    /// The earlier sheet's rows, if this run only updates them. Fails if it may not be replaced.
+    fn rows_to_keep(&self) -> Result<Rows> {
+        let path = match &self.destination {
+            Destination::File(path) if path.exists() => path,
+            _ => return Ok(Rows::new()),
         };
-        if self.is_partial {
-            let others = sheet::other_students(&rows, class);
-            ensure!(
-                others.is_empty(),
-                "the sheet would overwrite {name}, which has students that `--student` leaves out \
-                 ({}); {ADVICE}",
-                listed(others)
-            );
+        let name = shown(path);
+        let refusal = |reason: &str| {
+            format!(
+                "the sheet would overwrite {name}, which {reason}; give `--grades` another file, \
+                 or move that one away"
+            )
+        };
+        let bytes =
+            read_bytes(path, REPORT_BYTES).with_context(|| format!("cannot read {name}"))?;
+        let rows = sheet::read(&bytes)
+            .with_context(|| refusal("is not an earlier sheet of `ojrun grade`"))?;
+        if rows.is_empty() {
+            return Ok(rows);
         }
-        let versions = versions_folder(path)?;
-        let is_known = fs::read_dir(&versions)?
-            .flatten()
-            .any(|entry| entry.path().extension().is_some_and(|extension| extension == "sheet"));
-        ensure!(
-            rows.is_empty() || !is_known || versions.join(version_name(&rows)).exists(),
-            "the sheet would overwrite {name}, which has been edited since ojrun wrote it; {ADVICE}"
-        );
-        Ok(())
+        let file = fingerprints_file(path);
+        let text = read_text(&file).unwrap_or_default();
+        let [cells, assignment] = Vec::from_iter(text.lines())[..] else {
+            bail!(refusal(&format!("may have been edited ({} is missing)", shown(&file))));
+        };
+        ensure!(cells == cells_fingerprint(&rows), refusal("has been edited since ojrun wrote it"));
+        if !self.is_partial {
+            return Ok(Rows::new());
+        }
+        ensure!(assignment == self.assignment, refusal("is for another download or other cases"));
+        Ok(rows)
     }
 }
 
-/// The folder in the cache that has an empty file for each sheet that was written to `path`.
-fn versions_folder(path: &Path) -> Result<PathBuf> {
-    Cache::open_usual()?.tool_folder("archives", Fingerprint::of(("sheet", path)))
+/// `.sheet.csv.ojrun` for `sheet.csv`.
+fn fingerprints_file(sheet: &Path) -> PathBuf {
+    let mut name = OsString::from(".");
+    name.extend([sheet.file_name().unwrap_or_default(), ".ojrun".as_ref()]);
+    sheet.with_file_name(name)
 }
 
-/// The name of that file. It depends only on the cells, so sorting the rows is no edit.
-fn version_name(rows: &[Vec<String>]) -> String {
-    let mut sorted = rows.to_vec();
+/// A fingerprint that does not depend on the order of the rows, since sorting them is no edit.
+fn cells_fingerprint(rows: &Rows) -> String {
+    let mut sorted = Vec::from_iter(rows);
     sorted.sort();
-    format!("{}.sheet", Fingerprint::of(&sorted))
+    Fingerprint::of(&sorted).to_string()
+}
+
+fn assignment_fingerprint(submissions: &Path, class: &Class) -> String {
+    let mut problems = Vec::new();
+    for problem in &class.problems {
+        let cases = Vec::from_iter(problem.cases.iter().map(|case| &case.name));
+        problems.push((&problem.name, &problem.folder, cases));
+    }
+    Fingerprint::of((submissions, problems)).to_string()
 }

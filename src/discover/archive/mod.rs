@@ -1,4 +1,5 @@
-//! Zip archives, which are unpacked into the cache and then read like any folder.
+//! Zip archives, which are unpacked into the cache and then read like any folder. Tars are read
+//! only among a student's files.
 
 mod members;
 #[cfg(test)]
@@ -14,7 +15,7 @@ use anyhow::{Context, Result, ensure};
 use super::conventions::is_generic;
 use crate::cache::{self, Cache, Fingerprint};
 use crate::config::ARCHIVE_TAG;
-use crate::fs::{extension, show_as_unpacked, shown};
+use crate::fs::{extension, file_stem, show_as_unpacked, shown};
 use crate::units::GIB;
 pub use members::Archive;
 use unpack::unpack;
@@ -23,6 +24,23 @@ pub use unpack::{EntryKind, MAX_GIB};
 /// Whether a file is named like a zip archive. `.kpp` is the Kattis format's own extension for one.
 pub fn is_archive(path: &Path) -> bool {
     ["zip", "kpp"].iter().any(|known| extension(path).eq_ignore_ascii_case(known))
+}
+
+/// Whether a file is named like an archive that is not a zip, or like a compressed file.
+pub fn is_other_archive(path: &Path) -> bool {
+    const EXTENSIONS: [&str; 8] = ["tar", "tgz", "gz", "bz2", "xz", "zst", "7z", "rar"];
+    let extension = extension(path);
+    EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known))
+}
+
+/// Whether a file is named like a plain or gzipped tar.
+pub fn is_tar(path: &Path) -> bool {
+    match &*extension(path).to_lowercase() {
+        "tar" | "tgz" => true,
+        // A second copy is called `hw.tar-1.gz` or `hw.tar (1).gz`.
+        "gz" => file_stem(path).to_lowercase().contains(".tar"),
+        _ => false,
+    }
 }
 
 /// Unpacks an archive unless it is cached. Returns the folder, which is named after the archive.

@@ -5,6 +5,8 @@ use std::io::{Cursor, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
+use flate2::Compression;
+use flate2::write::GzEncoder;
 use proptest::prelude::*;
 use proptest::sample::Index;
 use tempfile::TempDir;
@@ -12,6 +14,7 @@ use walkdir::WalkDir;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipWriter};
 
+use super::members::Archive;
 use super::unpack::unpack;
 use crate::testing::seeded;
 
@@ -205,6 +208,19 @@ fn depth_is_limited() {
     let nested = |levels| zip_of(&["d/".repeat(levels) + "x"]);
     assert_eq!(unpacked(&nested(64)).error, None);
     assert_refused(&nested(65), "65 levels of folders, and the limit is 64");
+}
+
+#[test]
+fn gzipped_tars_share_one_allowance() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let mut encoder = GzEncoder::new(file.as_file(), Compression::fast());
+    encoder.write_all(&[0; 1024]).unwrap();
+    encoder.finish().unwrap();
+    let mut allowance = 1500;
+    assert!(Archive::open(file.path(), &mut allowance).is_ok());
+    assert_eq!(allowance, 476);
+    assert!(Archive::open(file.path(), &mut allowance).is_err());
+    assert_eq!(allowance, 0);
 }
 
 proptest! {

@@ -86,9 +86,27 @@ fn list(zip: &Zip) -> Result<Vec<ZipEntry>> {
 pub fn examine(header: &ZipFileEntry) -> Result<Option<(PathBuf, EntryKind)>> {
     // macOS writes UTF-8 without saying so.
     let name = match str::from_utf8(header.name_raw()) {
-        Ok(name) => name.replace('\\', "/"),
-        Err(_) => header.name()?.replace('\\', "/"),
+        Ok(name) => name.into(),
+        Err(_) => header.name()?,
     };
+    let kind = match header.unix_mode().unwrap_or(0) {
+        _ if name.ends_with(['/', '\\']) => EntryKind::Folder,
+        _ if header.is_symlink() => EntryKind::Link,
+        mode => EntryKind::File { is_executable: mode & 0o111 != 0 },
+    };
+    let Some(path) = checked_path(&name, kind)? else { return Ok(None) };
+    ensure!(!header.encrypted(), "it is encrypted; unpack the archive yourself with its password");
+    let method = header.compression();
+    ensure!(
+        SUPPORTED_COMPRESSION_METHODS.contains(&method),
+        "its compression method ({method}) is not supported; unpack the archive yourself"
+    );
+    Ok(Some((path, kind)))
+}
+
+/// The relative path for an entry's name, or `None` if the entry is to be skipped.
+pub fn checked_path(name: &str, kind: EntryKind) -> Result<Option<PathBuf>> {
+    let name = name.replace('\\', "/");
     // Some tools list the top folder itself.
     if name == "/" || name == "./" {
         return Ok(None);
@@ -101,20 +119,9 @@ pub fn examine(header: &ZipFileEntry) -> Result<Option<(PathBuf, EntryKind)>> {
     if parts.contains(&"__MACOSX") {
         return Ok(None);
     }
-    let kind = match header.unix_mode().unwrap_or(0) {
-        _ if name.ends_with('/') => EntryKind::Folder,
-        _ if header.is_symlink() => EntryKind::Link,
-        mode => EntryKind::File { is_executable: mode & 0o111 != 0 },
-    };
     let depth = if kind == EntryKind::Folder { parts.len() } else { parts.len() - 1 };
     ensure!(depth <= MAX_DEPTH, "it has {depth} levels of folders, and the limit is {MAX_DEPTH}");
-    ensure!(!header.encrypted(), "it is encrypted; unpack the archive yourself with its password");
-    let method = header.compression();
-    ensure!(
-        SUPPORTED_COMPRESSION_METHODS.contains(&method),
-        "its compression method ({method}) is not supported; unpack the archive yourself"
-    );
-    Ok(Some((parts.iter().collect(), kind)))
+    Ok(Some(parts.iter().collect()))
 }
 
 fn is_absolute(path: &[u8]) -> bool {

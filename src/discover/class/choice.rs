@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use super::matching::{ProblemNames, parts_from_inside};
+use super::matching::{ProblemNames, parts_from_inside, words};
 use crate::discover::conventions::REFERENCE_STEMS;
 use crate::fs::{file_stem, read_text, slashed};
 use crate::language::{Action, Behaviour};
@@ -20,6 +20,13 @@ const SPARE_WORDS: [&str; 18] = [
 /// The words that show it to be a test of the program.
 const TEST_WORDS: [&str; 8] =
     ["test", "tests", "tester", "testing", "unittest", "spec", "autograder", "autograding"];
+
+/// The words that may follow one of those in a folder's name, as in `old_versions` and `old.zip`.
+#[rustfmt::skip]
+const FILLER_WORDS: [&str; 21] = [
+    "version", "v", "code", "file", "src", "case", "script", "program", "solution", "attempt", "work",
+    "stuff", "of", "hw", "homework", "lab", "project", "zip", "tar", "gz", "tgz",
+];
 
 /// One of a student's programs.
 pub struct Candidate {
@@ -65,6 +72,20 @@ impl Candidate {
     /// The name under which the student handed it in.
     pub fn name(&self) -> String {
         slashed(self.original.as_ref().unwrap_or(&self.path))
+    }
+
+    /// Whether it is a script that has `other`'s name with a word such as `test`, and does not itself
+    /// read standard input. A compiled language is different: `AvgTester.java` may be what runs `Avg`.
+    fn is_test_of(&self, other: &Candidate) -> bool {
+        let Program::Source(source) = &self.program else { return false };
+        let mut name = words(&file_stem(&self.path));
+        let test_words = name.extract_if(.., |word| TEST_WORDS.contains(&word.as_str())).count();
+        if test_words == 0 || name != words(&file_stem(&other.path)) {
+            return false;
+        }
+        let mut behaviour = Behaviour::default();
+        behaviour.add_source(&read_text(&source.entry).unwrap_or_default(), &source.language);
+        source.language.main.is_none() && !behaviour.does(Action::ReadsStdin)
     }
 
     /// The other files that it includes or imports.
@@ -153,30 +174,50 @@ fn with_names<'a>(candidates: &'a [Candidate], problems: &ProblemNames) -> Vec<N
     };
     let mut all = Vec::new();
     for candidate in candidates {
+        let is_module = candidate.is_helper && !candidate.has_entry_point;
+        if is_module && !candidates.iter().any(|other| other.is_test_of(candidate)) {
+            continue;
+        }
         let path = candidate.path.as_path();
         let own_path = shared.and_then(|folder| path.strip_prefix(folder).ok()).unwrap_or(path);
-        let mut words = parts_from_inside(own_path).concat();
-        // `copy.py` is no spare version, if the problem is called `copy`.
-        let problem_words = problems.words_in(path);
-        words.retain(|word| !problem_words.contains(word));
-        let has_any = |known: &[&str]| words.iter().any(|word| known.contains(&word.as_str()));
-        let purpose = if has_any(&TEST_WORDS) {
-            Purpose::Test
-        } else if has_any(&SPARE_WORDS) {
-            Purpose::Spare
-        } else {
-            Purpose::Solution
-        };
+        let purpose = purpose_of(own_path, problems.words_in(path));
         let problem = problems.by_name(path).or_else(|| problems.by_number(own_path));
         all.push(Named { candidate, purpose, problem });
     }
     all
 }
 
+/// What a path says that its program is for. Any word of the file's name counts, but only the last
+/// that matters in a folder's name: `hw1_old` has an old version, and `old_macdonald` does not.
+fn purpose_of(path: &Path, problem_words: &[String]) -> Purpose {
+    let mut parts = parts_from_inside(path);
+    for part in &mut parts {
+        // `copy.py` is no spare version, if the problem is called `copy`.
+        part.retain(|word| !problem_words.contains(word));
+    }
+    let mut words = parts.remove(0);
+    let is_filler = |word: &String| {
+        word.parse::<u64>().is_ok() || FILLER_WORDS.contains(&word.trim_end_matches('s'))
+    };
+    // From `com` or `org` down, the folders are a package's name, such as `com.example.demo`.
+    for folder in parts.into_iter().rev().take_while(|name| *name != ["com"] && *name != ["org"]) {
+        words.extend(folder.into_iter().rfind(|word| !is_filler(word)));
+    }
+    let has_any = |known: &[&str]| words.iter().any(|word| known.contains(&word.as_str()));
+    if has_any(&TEST_WORDS) {
+        Purpose::Test
+    } else if has_any(&SPARE_WORDS) {
+        Purpose::Spare
+    } else {
+        Purpose::Solution
+    }
+}
+
 /// Sorts the programs, the one to judge first, and removes the modules of that one.
 fn ranked<'n, 'a>(mut programs: Vec<&'n Named<'a>>, problems: &ProblemNames) -> Vec<&'n Named<'a>> {
     let solutions = programs.iter().filter(|named| named.is_solution());
     let imported: HashSet<&Path> = solutions.flat_map(|named| named.candidate.parts()).collect();
+    let all = programs.clone();
     programs.sort_by_cached_key(|named| {
         let Candidate { program, path, original, has_entry_point, reads_input, is_helper } =
             named.candidate;
@@ -184,10 +225,13 @@ fn ranked<'n, 'a>(mut programs: Vec<&'n Named<'a>>, problems: &ProblemNames) -> 
         let may_be_for_another = problems.count() > 1 && named.problem.is_none();
         let is_imported = program.path().is_some_and(|file| imported.contains(file));
         let has_usual_name = REFERENCE_STEMS.contains(&&*file_stem(path).to_lowercase());
+        let is_final = parts_from_inside(path).concat().iter().any(|word| word == "final");
+        let tests_another = named.purpose == Purpose::Test
+            && all.iter().any(|other| named.candidate.is_test_of(other.candidate));
         (
-            (!has_entry_point, named.purpose, is_imported, *is_helper),
+            (tests_another, !has_entry_point, named.purpose, is_imported, *is_helper),
             (may_be_for_another, !reads_input),
-            (named.problem.is_none(), !has_usual_name, original.is_some()),
+            (named.problem.is_none(), !is_final, !has_usual_name, original.is_some()),
             (path.iter().count(), path.as_os_str().len(), path.clone()),
         )
     });

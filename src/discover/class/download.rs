@@ -1,4 +1,4 @@
-//! Lists the files of a folder or a zip, and copies them out one by one.
+//! Lists the files of a folder or an archive, and copies them out one by one.
 
 use std::fs::File;
 use std::io::{self, Read};
@@ -13,10 +13,10 @@ use crate::fs::open_regular;
 use crate::limits::SOURCE_BYTES;
 use crate::text::{clean_text, into_string, read_up_to};
 
-/// A folder or a zip with students' files.
+/// A folder or an archive with students' files.
 pub enum Download {
     Folder(PathBuf),
-    Zip(Archive),
+    Archive(Archive),
 }
 
 /// A file or folder in a download.
@@ -28,10 +28,10 @@ pub struct Item {
 
 pub enum ItemKind {
     Folder,
-    /// `index` is its number in a zip.
+    /// `position` is where it is in an archive.
     File {
         size: u64,
-        index: usize,
+        position: usize,
     },
     Link,
     /// Something that cannot be read, and the reason.
@@ -52,15 +52,15 @@ impl Download {
     pub fn items(&self, is_wanted: impl Fn(&Path) -> bool) -> Result<Vec<Item>> {
         match self {
             Self::Folder(folder) => items_in_folder(folder, is_wanted),
-            Self::Zip(archive) => items_in_zip(archive),
+            Self::Archive(archive) => items_in_archive(archive),
         }
     }
 
     /// Copies a file, of no more than its listed size.
     pub fn copy(&mut self, item: &Item, to: &mut File) -> Result<()> {
-        let ItemKind::File { size, index } = item.kind else { return Ok(()) };
+        let ItemKind::File { size, position } = item.kind else { return Ok(()) };
         match self {
-            Self::Zip(archive) => archive.copy(index, size, to),
+            Self::Archive(archive) => archive.copy(position, size, to),
             Self::Folder(folder) => {
                 let file = open_regular(&folder.join(&item.path), size)?;
                 let copied = io::copy(&mut file.take(size), to)?;
@@ -87,17 +87,19 @@ impl Download {
             && let Ok(metadata) = target.metadata()
             && metadata.is_file()
         {
-            item.kind = ItemKind::File { size: metadata.len(), index: 0 };
+            item.kind = ItemKind::File { size: metadata.len(), position: 0 };
         }
     }
 }
 
-fn items_in_zip(archive: &Archive) -> Result<Vec<Item>> {
+fn items_in_archive(archive: &Archive) -> Result<Vec<Item>> {
     let mut items = Vec::new();
     for member in archive.members()? {
         let kind = match member.kind {
             Ok(EntryKind::Folder) => ItemKind::Folder,
-            Ok(EntryKind::File { .. }) => ItemKind::File { size: member.size, index: member.index },
+            Ok(EntryKind::File { .. }) => {
+                ItemKind::File { size: member.size, position: member.position }
+            }
             Ok(EntryKind::Link) => ItemKind::Link,
             Err(reason) => ItemKind::Unreadable(reason),
         };
@@ -138,7 +140,7 @@ fn kind_of(entry: &DirEntry) -> ItemKind {
     match entry.metadata() {
         Ok(metadata) if metadata.is_dir() => ItemKind::Folder,
         Ok(metadata) if metadata.is_symlink() => ItemKind::Link,
-        Ok(metadata) if metadata.is_file() => ItemKind::File { size: metadata.len(), index: 0 },
+        Ok(metadata) if metadata.is_file() => ItemKind::File { size: metadata.len(), position: 0 },
         Ok(_) => ItemKind::Unreadable("it is not a regular file".into()),
         Err(error) => ItemKind::Unreadable(error.to_string()),
     }

@@ -68,7 +68,7 @@ pub fn parts_from_inside(path: &Path) -> Vec<Vec<String>> {
 }
 
 /// The words and numbers of a name, in lower case: `twoSum_07` gives `two`, `sum` and `7`.
-fn words(name: &str) -> Vec<String> {
+pub fn words(name: &str) -> Vec<String> {
     let mut words: Vec<String> = Vec::new();
     let mut previous = ' ';
     for letter in name.chars() {

@@ -56,8 +56,10 @@ use student::{Unpacked, Unpacker};
 /// A class, and the problems that it is graded on.
 pub struct Class {
     pub platform: Option<Platform>,
-    /// The students, sorted by name.
+    /// The students that `--student` selects, sorted by name.
     pub students: Vec<Student>,
+    /// The names of all the students, sorted.
+    pub roster: Vec<String>,
     /// The problems, sorted by name. Each has a solver for every student who has a program for it.
     pub problems: Vec<Problem>,
     /// What messages call each problem. It is `.` if there is only one.
@@ -103,8 +105,8 @@ pub fn discover_class(submissions: &Path, request: &Request, outputs: &[PathBuf]
 
     let reader = ClassReader { tree: &tree, submissions: &submissions, case_folders, outputs };
     let mut diagnostics = Vec::new();
-    let (platform, unpacked) =
-        reader.unpack(request, &folder, &ProblemNames::new(names), &mut diagnostics)?;
+    let (platform, mut unpacked) =
+        reader.unpack(&folder, &ProblemNames::new(names), &mut diagnostics)?;
 
     let mut programs = Vec::new();
     for student in &unpacked {
@@ -117,8 +119,12 @@ pub fn discover_class(submissions: &Path, request: &Request, outputs: &[PathBuf]
             None => selected.push(whole),
         }
     }
+    // They are selected only now, since the whole class decides what the problems are.
+    let roster = Vec::from_iter(unpacked.iter().map(|own| own.student.name.clone()));
+    select_students(&mut unpacked, &roster, &request.filters.variants)?;
     let mut class = Class {
         platform,
+        roster,
         students: Vec::new(),
         problems: Vec::new(),
         labels: Vec::new(),
@@ -203,6 +209,20 @@ impl Class {
     }
 }
 
+/// Keeps the students that `--student` selects. A student's exact name selects nobody else.
+fn select_students(all: &mut Vec<Unpacked>, roster: &[String], typed: &[String]) -> Result<()> {
+    if typed.is_empty() {
+        return Ok(());
+    }
+    let globs = Vec::from_iter(typed.iter().filter(|word| !roster.contains(word)).cloned());
+    let filter = Filter::new("--student", &globs)?;
+    all.retain(|own| {
+        let name = &own.student.name;
+        (!filter.is_empty() && filter.passes(name)) || typed.contains(name)
+    });
+    filter.check_all_matched(roster)
+}
+
 /// The entries of the folder of submissions that contain named cases, as `class/tests` does.
 fn entries_with_cases(submissions: &Path, request: &Request, here: &Path) -> Result<Vec<PathBuf>> {
     let mut entries = Vec::new();
@@ -237,10 +257,9 @@ struct ClassReader<'a> {
 }
 
 impl ClassReader<'_> {
-    /// Unpacks each student that `--variant` selects.
+    /// Unpacks each student.
     fn unpack(
         &self,
-        request: &Request,
         folder: &ClassFolder,
         problems: &ProblemNames,
         diagnostics: &mut Vec<Diagnostic>,
@@ -260,13 +279,11 @@ impl ClassReader<'_> {
         ensure!(!roster.students.is_empty(), "there is no submission in {name}");
         diagnostics.extend(self.explain_ignored(&roster.ignored)?);
 
-        let filter = Filter::new("--student", &request.filters.variants)?;
-        let names = Vec::from_iter(roster.students.iter().map(|student| student.name.clone()));
         let platform = roster.platform;
         let mut unpacker = Unpacker { tree, download, platform, languages, problems };
         let mut all = Vec::new();
         let mut bytes = 0;
-        for student in roster.students.into_iter().filter(|student| filter.passes(&student.name)) {
+        for student in roster.students {
             let own_folder = folder.of_student(&student.name);
             let unpacked = unpacker.unpack(student, own_folder);
             bytes += unpacked.bytes;
@@ -276,7 +293,6 @@ impl ClassReader<'_> {
             );
             all.push(unpacked);
         }
-        filter.check_all_matched(&names)?;
         Ok((platform, all))
     }
 
@@ -289,8 +305,8 @@ impl ClassReader<'_> {
             self.submissions.is_file() && is_archive(self.submissions),
             "{name} is neither a folder nor a zip; name the one that has all the submissions"
         );
-        let archive = Archive::open(self.submissions);
-        Ok(Download::Zip(archive.with_context(|| format!("cannot read {name}"))?))
+        let archive = Archive::open_zip(self.submissions);
+        Ok(Download::Archive(archive.with_context(|| format!("cannot read {name}"))?))
     }
 
     /// Says which entries are not students. Fails if the teacher must expect one to set the rules.

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::download::{Download, Item, ItemKind};
 use super::platforms::{Label, Platform, canvas_label, classroom_prefix, moodle_label};
-use crate::discover::archive::is_archive;
+use crate::discover::archive::{is_archive, is_other_archive};
 use crate::discover::conventions::is_generic;
 use crate::discover::layout::is_called_main;
 use crate::discover::scan::FOLDER_TAGS;
@@ -214,7 +214,9 @@ fn is_one_student(folder: &Entry, languages: &Languages) -> bool {
             && !is_generic(name.as_ref())
             && !["src", "include", "lib"].iter().any(|known| name == *known)
     };
-    let is_file = |name: &&Path| is_source(name) || is_archive(name) || extension(name) == "pdf";
+    let is_file = |name: &&Path| {
+        is_source(name) || is_archive(name) || is_other_archive(name) || extension(name) == "pdf"
+    };
     folder.is_repository()
         || (names.iter().any(shows_project) && !folder.items.iter().any(may_be_student))
         || (names.len() < 2 && names.iter().all(is_file))
@@ -241,7 +243,7 @@ fn plain_label(entry: &Entry, name: &str) -> Label {
     let mut student = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
     // As in `ann.tar.gz` and `ann.py.txt`, but not `ann.lee.py`.
     if let Some((stem, inner)) = student.rsplit_once('.')
-        && (inner == "tar"
+        && (inner.eq_ignore_ascii_case("tar")
             || (name.ends_with(".txt") && Languages::builtin().is_code(student.as_ref())))
     {
         student = stem;
@@ -292,6 +294,6 @@ fn with_unique_names(by_label: BTreeMap<(String, String), Uploader>) -> Vec<Uplo
         }
         students.push(student);
     }
-    students.sort_by(|a, b| natural(&a.name, &b.name));
+    students.sort_by(|a, b| natural(&a.name.to_lowercase(), &b.name.to_lowercase()));
     students
 }

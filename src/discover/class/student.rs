@@ -17,13 +17,10 @@ use crate::cache::without_class_folder;
 use crate::discover::conventions::is_foreign_source;
 use crate::discover::layout::programs_of_submission;
 use crate::discover::scan::Tree;
-use crate::fs::{extension, shown, slashed};
+use crate::fs::{shown, slashed};
 use crate::language::Languages;
 use crate::model::Program;
 use crate::text::{into_string, listed, problem_prefix};
-
-/// The extensions of archives that are not opened.
-const OTHER_ARCHIVES: [&str; 7] = ["rar", "7z", "tar", "gz", "tgz", "bz2", "xz"];
 
 /// A student of the class.
 pub struct Student {
@@ -52,7 +49,7 @@ pub enum Work {
 
 /// A student whose programs have been found, but not yet chosen.
 pub struct Unpacked {
-    student: Student,
+    pub student: Student,
     pub candidates: Vec<Candidate>,
     /// The size of the student's files.
     pub bytes: u64,
@@ -104,10 +101,10 @@ impl Unpacker<'_> {
         let converted = add_sources(&mut folder)?;
         unpacked.bytes = folder.bytes;
         student.notes.extend(folder.notes());
-        unpacked.is_unknown = folder.has_too_many_files;
+        unpacked.is_unknown = folder.is_incomplete;
         ensure!(
-            !folder.has_too_many_files || !folder.files.is_empty(),
-            "there are too many files; remove those that the program does not need"
+            !folder.is_incomplete || !folder.files.is_empty(),
+            "there are too many files, or they are too large; remove those that the program does not need"
         );
         ensure!(
             !has_several_students(&folder.files),
@@ -160,11 +157,7 @@ fn why_no_program(files: &[PathBuf]) -> String {
     if files.is_empty() {
         return "no program: there is no file to judge".into();
     }
-    let mut reason = format!("no program: only {}", listed(files.iter().map(|file| slashed(file))));
-    if files.iter().any(|file| OTHER_ARCHIVES.contains(&&*extension(file).to_lowercase())) {
-        reason += ", and no archive but a zip is opened";
-    }
-    reason
+    format!("no program: only {}", listed(files.iter().map(|file| slashed(file))))
 }
 
 impl Unpacked {

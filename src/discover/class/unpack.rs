@@ -1,4 +1,4 @@
-//! Copies one student's files into a folder, and opens the zips among them.
+//! Copies one student's files into a folder, and opens the archives among them.
 
 use std::collections::{BTreeMap, HashSet};
 use std::fs::{self, File};
@@ -9,11 +9,11 @@ use anyhow::{Context, Error, Result, anyhow, bail};
 
 use super::download::{Download, ItemKind, is_skipped};
 use super::roster::Upload;
-use crate::discover::archive::{Archive, is_archive};
+use crate::discover::archive::{Archive, is_archive, is_other_archive, is_tar};
 use crate::discover::scan::FOLDER_TAGS;
 use crate::fs::{file_name, slashed};
 use crate::language::Languages;
-use crate::limits::{NESTED_ZIPS, PROGRAM_FILES, SOURCE_BYTES, SUBMISSION_BYTES};
+use crate::limits::{NESTED_ARCHIVES, PROGRAM_FILES, SOURCE_BYTES, SUBMISSION_BYTES};
 use crate::text::listed;
 use crate::units::show_size;
 
@@ -23,12 +23,14 @@ pub struct StudentFolder<'a> {
     pub languages: &'a Languages,
     /// The files in it, by their relative paths.
     pub files: Vec<PathBuf>,
-    /// The size of all that has been written, including the zips.
+    /// The size of all that has been written, including the archives.
     pub bytes: u64,
-    /// Whether files were left out because of their number.
-    pub has_too_many_files: bool,
+    /// Whether files were left out because of their number, or with a tar that is too large.
+    pub is_incomplete: bool,
     file_count: usize,
-    opened_zips: Vec<String>,
+    /// How many more bytes may be decompressed from tars.
+    tar_allowance: u64,
+    opened_archives: Vec<String>,
     /// The files that are not used, by the reason.
     left_out: BTreeMap<String, Vec<String>>,
 }
@@ -40,9 +42,10 @@ impl<'a> StudentFolder<'a> {
             languages,
             files: Vec::new(),
             bytes: 0,
-            has_too_many_files: false,
+            is_incomplete: false,
             file_count: 0,
-            opened_zips: Vec::new(),
+            tar_allowance: SUBMISSION_BYTES,
+            opened_archives: Vec::new(),
             left_out: BTreeMap::new(),
         }
     }
@@ -58,8 +61,13 @@ impl<'a> StudentFolder<'a> {
 
     pub fn notes(&self) -> Vec<String> {
         let mut notes = Vec::new();
-        if !self.opened_zips.is_empty() {
-            notes.push(format!("unpacked {}", listed(&self.opened_zips)));
+        if !self.opened_archives.is_empty() {
+            notes.push(format!("unpacked {}", listed(&self.opened_archives)));
+        }
+        let closed = self.files.iter().filter(|file| is_other_archive(file));
+        let closed = listed(closed.map(|file| slashed(file)));
+        if !closed.is_empty() {
+            notes.push(format!("did not unpack {closed}: only .zip, .tar and .tar.gz are opened"));
         }
         for (reason, files) in &self.left_out {
             notes.push(format!("left out {}: {reason}", listed(files)));
@@ -71,12 +79,12 @@ impl<'a> StudentFolder<'a> {
         self.left_out.entry(reason.into()).or_default().push(slashed(path));
     }
 
-    /// Copies the files of the download or, at a `depth` above 0, of the student's zip `zip`.
+    /// Copies the files of the download or, at a `depth` above 0, of the student's `archive`.
     fn add_files(
         &mut self,
         download: &mut Download,
         mut uploads: Vec<Upload>,
-        zip: &Path,
+        archive: &Path,
         depth: usize,
     ) -> Result<()> {
         remove_tools_files(&mut uploads);
@@ -84,19 +92,19 @@ impl<'a> StudentFolder<'a> {
             uploads.retain(|upload| upload.path.iter().all(|name| name != "node_modules"));
         }
         if self.file_count + uploads.len() > PROGRAM_FILES {
-            self.has_too_many_files = true;
-            let name = if depth == 0 { "all files".as_ref() } else { zip };
+            self.is_incomplete = true;
+            let name = if depth == 0 { "all files".as_ref() } else { archive };
             self.leave_out(name, format!("the limit is {PROGRAM_FILES} files for one student"));
             return Ok(());
         }
         self.file_count += uploads.len();
         if depth > 0 {
-            self.opened_zips.push(slashed(zip));
+            self.opened_archives.push(slashed(archive));
         }
         // If they do not all fit, it is the largest that are left out.
         uploads.sort_by(|a, b| (a.item.size(), &a.path).cmp(&(b.item.size(), &b.path)));
         for upload in uploads {
-            let path = zip.join(&upload.path);
+            let path = archive.join(&upload.path);
             let size = upload.item.size();
             let outcome = match &upload.item.kind {
                 ItemKind::Folder => continue,
@@ -118,7 +126,9 @@ impl<'a> StudentFolder<'a> {
                 }
             };
             match outcome {
-                Ok(()) if is_archive(&path) => self.open_zip(&path, depth + 1)?,
+                Ok(()) if is_archive(&path) || is_tar(&path) => {
+                    self.open_archive(&path, depth + 1)?
+                }
                 Ok(()) => self.files.push(path),
                 Err(error) if is_students_error(&error, depth) => {
                     self.leave_out(&path, format!("{error:#}"));
@@ -136,7 +146,7 @@ impl<'a> StudentFolder<'a> {
         } else if size > SOURCE_BYTES && self.languages.is_code(&upload.path) {
             Some(format!("the limit is {} for a source", show_size(SOURCE_BYTES)))
         } else if self.bytes.saturating_add(size) > SUBMISSION_BYTES {
-            Some(format!("the limit is {} for one student", show_size(SUBMISSION_BYTES)))
+            Some(size_limit())
         } else {
             None
         }
@@ -149,14 +159,16 @@ impl<'a> StudentFolder<'a> {
         Ok(File::create_new(path)?)
     }
 
-    /// Replaces a zip with a folder of the same name.
-    fn open_zip(&mut self, zip: &Path, depth: usize) -> Result<()> {
-        let opened = Archive::open(&self.path.join(zip)).map(Download::Zip);
-        fs::remove_file(self.path.join(zip))?;
-        if depth > NESTED_ZIPS {
-            self.leave_out(zip, format!("the limit is {NESTED_ZIPS} zips within each other"));
-            return Ok(());
+    /// Replaces an archive with a folder of the same name.
+    fn open_archive(&mut self, archive: &Path, depth: usize) -> Result<()> {
+        let file = self.path.join(archive);
+        if depth > NESTED_ARCHIVES {
+            let reason = format!("the limit is {NESTED_ARCHIVES} archives within each other");
+            self.leave_out(archive, reason);
+            return Ok(fs::remove_file(file)?);
         }
+        let opened = Archive::open(&file, &mut self.tar_allowance).map(Download::Archive);
+        fs::remove_file(file)?;
         match opened.and_then(|download| Ok((download.items(|_| true)?, download))) {
             Ok((mut items, mut download)) => {
                 items.retain(|item| !matches!(item.kind, ItemKind::Folder));
@@ -165,14 +177,23 @@ impl<'a> StudentFolder<'a> {
                     item,
                     number: 0,
                 });
-                self.add_files(&mut download, uploads.collect(), zip, depth)
+                self.add_files(&mut download, uploads.collect(), archive, depth)?;
             }
-            Err(error) => {
-                self.leave_out(zip, format!("it cannot be read as a zip ({error})"));
-                Ok(())
+            Err(_) if self.tar_allowance == 0 => {
+                self.is_incomplete = true;
+                self.leave_out(archive, size_limit());
             }
+            Err(error) if is_students_error(&error, depth) => {
+                self.leave_out(archive, format!("it cannot be unpacked ({error})"));
+            }
+            Err(error) => bail!("cannot unpack {}: {error:#}", slashed(archive)),
         }
+        Ok(())
     }
+}
+
+fn size_limit() -> String {
+    format!("the limit is {} for one student", show_size(SUBMISSION_BYTES))
 }
 
 /// Removes hidden files, backups, build output and Python environments.
@@ -188,7 +209,7 @@ fn remove_tools_files(uploads: &mut Vec<Upload>) {
     });
 }
 
-/// Whether a file could not be copied because of its name, or because a student's zip is damaged.
+/// Whether a file could not be copied because of its name, or because a student's archive is damaged.
 fn is_students_error(error: &Error, depth: usize) -> bool {
     match error.downcast_ref::<io::Error>().filter(|error| error.raw_os_error().is_some()) {
         Some(error) => matches!(

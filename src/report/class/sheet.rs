@@ -1,34 +1,54 @@
 //! The class's grade sheet, a CSV with a row for each student.
 
 use std::borrow::Cow;
-use std::collections::HashSet;
 use std::io::{self, Write};
-use std::path::Path;
 
 use ::csv::ReaderBuilder;
 
 use crate::analysis::class::ClassGrades;
-use crate::discover::Class;
-use crate::fs::{read_bytes, slashed};
-use crate::limits::REPORT_BYTES;
 use crate::report::csv;
 use crate::report::csv_cell::protected;
 use crate::report::grades::cell;
 use crate::text::decode_spreadsheet;
 
-pub fn write(grades: &ClassGrades, sink: &mut dyn Write) -> io::Result<()> {
+/// The cells of each row of a sheet, the titles first.
+pub type Rows = Vec<Vec<String>>;
+
+pub fn rows(grades: &ClassGrades) -> Rows {
+    let mut titles = vec!["student".into()];
+    for problem in &grades.class.problems {
+        // Programs find a column by its title, so no title may occur twice.
+        titles.push(match problem.name.as_str() {
+            "student" | "total" | "note" => format!("./{}", problem.name),
+            name => protected(name).into(),
+        });
+    }
+    titles.extend(["total".into(), "note".into()]);
+    let mut rows = vec![titles];
+    for row in &grades.rows {
+        let mut cells = vec![as_text(&row.student.name).into()];
+        cells.extend(row.grades.iter().copied().map(cell));
+        cells.extend([cell(row.total), protected(&row.notes.join("; ")).into()]);
+        rows.push(cells);
+    }
+    rows
+}
+
+/// Gives the students in `new` their new rows. The other students keep theirs.
+pub fn update(rows: &mut Rows, new: Rows) {
+    for row in new.into_iter().skip(1) {
+        match rows.iter_mut().skip(1).find(|earlier| earlier.first() == row.first()) {
+            Some(earlier) => *earlier = row,
+            None => rows.push(row),
+        }
+    }
+}
+
+pub fn write(rows: &Rows, sink: &mut dyn Write) -> io::Result<()> {
     let mut bytes = Vec::new();
     let mut writer = csv::writer(&mut bytes);
-    // Programs find a column by its title, so no title may occur twice.
-    let titles = grades.class.problems.iter().map(|problem| match problem.name.as_str() {
-        "student" | "total" | "note" => format!("./{}", problem.name).into(),
-        name => protected(name),
-    });
-    writer.serialize(("student", Vec::from_iter(titles), "total", "note"))?;
-    for row in &grades.rows {
-        let cells = Vec::from_iter(row.grades.iter().copied().map(cell));
-        let note = row.notes.join("; ");
-        writer.serialize((as_text(&row.student.name), cells, cell(row.total), protected(&note)))?;
+    for row in rows {
+        writer.write_record(row)?;
     }
     writer.flush()?;
     drop(writer);
@@ -39,14 +59,9 @@ pub fn write(grades: &ClassGrades, sink: &mut dyn Write) -> io::Result<()> {
     sink.write_all(&bytes)
 }
 
-/// The rows of an earlier sheet, as `read` gives them.
-pub fn read_file(path: &Path) -> io::Result<Option<Vec<Vec<String>>>> {
-    Ok(read(&read_bytes(path, REPORT_BYTES)?))
-}
-
-/// The cells of each row, the titles first, even if a spreadsheet has saved the sheet again. An
-/// empty file has no rows, and any other file gives `None`.
-pub fn read(bytes: &[u8]) -> Option<Vec<Vec<String>>> {
+/// The rows of a sheet, even if a spreadsheet has saved it again. An empty file has no rows, and any
+/// other file gives `None`.
+pub fn read(bytes: &[u8]) -> Option<Rows> {
     let text = decode_spreadsheet(bytes);
     if text.is_empty() {
         return Some(Vec::new());
@@ -60,17 +75,6 @@ pub fn read(bytes: &[u8]) -> Option<Vec<Vec<String>>> {
     }
     let titles = Vec::from_iter(rows.first()?.iter().map(String::as_str));
     matches!(titles[..], ["student", _, .., "total", "note"]).then_some(rows)
-}
-
-/// The students who have one of these rows, and are not in the class.
-pub fn other_students(rows: &[Vec<String>], class: &Class) -> Vec<String> {
-    let mut own = HashSet::new();
-    for student in &class.students {
-        own.extend([as_text(&student.name), student.name.as_str().into()]);
-    }
-    let names = rows.iter().skip(1).filter_map(|row| row.first());
-    let others = names.filter(|name| !name.is_empty() && !own.contains(name.as_str()));
-    others.map(|name| slashed(name.as_ref())).collect()
 }
 
 /// A name that a spreadsheet will neither run nor change, as it would `007`, `1e5` and `3-4`.

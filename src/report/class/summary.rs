@@ -3,10 +3,11 @@
 use crate::analysis::class::{ClassGrades, StudentGrades};
 use crate::analysis::grades::Grade;
 use crate::discover::Work;
+use crate::fs::shell_word;
 use crate::report::Table;
 use crate::report::grades::cell;
 use crate::report::style::{FAINT, HINT, STRONG, paint};
-use crate::text::{counted, listed};
+use crate::text::counted;
 
 /// The most students who get a line of their own.
 const MOST_ROWS: usize = 40;
@@ -43,15 +44,31 @@ fn shortened(note: &str) -> String {
     }
 }
 
-/// The flags that hints name, and how the class did as a whole.
-pub fn conclusion(grades: &ClassGrades, written: &[String]) -> String {
-    let mut text = String::new();
-    for (flag, names) in grades.hinted_flags() {
-        let students = counted(names.len(), "student");
-        let hint = format!("`{flag}` may change the grades of {students}: {}", listed(names));
-        text += &format!("{} {hint}\n", paint(HINT.bold(), "hint:"));
+/// The commands that grade students again with the flags that their hints name. `command` is the
+/// one that graded the class.
+pub fn regrade_hint(grades: &ClassGrades, command: &str) -> String {
+    let mut commands = String::new();
+    let mut count = 0;
+    for (flags, names) in grades.hinted_flags() {
+        commands += &format!("  {command} {flags}");
+        for name in &names {
+            commands += &format!(" --student={}", shell_word(name));
+        }
+        commands += "\n";
+        count += names.len();
     }
+    if count == 0 {
+        return String::new();
+    }
+    format!(
+        "\n{} {} may score more with other flags. If you accept those, regrade with:\n{commands}",
+        paint(HINT.bold(), "hint:"),
+        counted(count, "student")
+    )
+}
 
+/// How the class did as a whole.
+pub fn conclusion(grades: &ClassGrades, written: &[String]) -> String {
     let count = |is_counted: fn(&StudentGrades) -> bool| {
         grades.rows.iter().filter(|row| row.total != Grade::Unknown && is_counted(row)).count()
     };
@@ -75,7 +92,7 @@ pub fn conclusion(grades: &ClassGrades, written: &[String]) -> String {
     if let Some(platform) = grades.class.platform {
         students += &format!(" from {platform}");
     }
-    text += &format!("{}: {}.\n", paint(STRONG, students), parts.join(", "));
+    let mut text = format!("{}: {}.\n", paint(STRONG, students), parts.join(", "));
     if !written.is_empty() {
         text += &format!("Wrote {}.\n", written.join(", "));
     }

@@ -1,0 +1,32 @@
+//! Grading some students again, with the flags that their hints name.
+
+use std::env;
+
+use crate::commands::options::RunOptions;
+use crate::discover::Class;
+use crate::fs::shell_word;
+
+/// Notes the rules of a run with `--student`, since the sheet's other rows may have had others.
+pub fn note_rules(run: &RunOptions, class: &mut Class) {
+    let mut flags = run.rule_flags.clone();
+    flags.retain(|flag| !flag.starts_with("--sandbox"));
+    if !run.request.filters.variants.is_empty() && !flags.is_empty() {
+        for student in &mut class.students {
+            student.roster_notes.push(format!("graded with `{}`", flags.join(" ")));
+        }
+    }
+}
+
+/// The command of this run, without its selection of students.
+pub fn typed_command() -> String {
+    let mut command = String::from("ojrun");
+    let mut words = env::args_os().skip(1);
+    while let Some(word) = words.next() {
+        if word == "--student" {
+            words.next();
+        } else if !word.as_encoded_bytes().starts_with(b"--student=") {
+            command += &format!(" {}", shell_word(word.as_encoded_bytes()));
+        }
+    }
+    command
+}
