@@ -5,13 +5,13 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
+use super::archive::is_other_archive;
 use super::conventions::is_generic;
 use super::search::Search;
 use crate::formats::{FileTree, Listing, ProblemSpec};
 use crate::fs::{extension, file_name, shown};
 use crate::text::listed;
 
-const ARCHIVES: [&str; 8] = ["tgz", "tar", "gz", "xz", "bz2", "zst", "7z", "rar"];
 const TEXT_FORMATS: [&str; 10] =
     ["json", "jsonl", "yaml", "yml", "toml", "xml", "csv", "txt", "tests", "cases"];
 /// The words that end such a name. In the singular, they are more often the name of one input.
@@ -20,7 +20,7 @@ const CASE_WORDS: [&str; 5] = ["test", "testcase", "case", "sample", "example"];
 /// What to say about such files, if there are any.
 pub fn describe(files: &[PathBuf]) -> Option<String> {
     let names = listed(files.iter().map(|file| shown(file)));
-    let advice = if files.iter().all(|file| is_archive(file)) {
+    let advice = if files.iter().all(|file| is_other_archive(file)) {
         "only a zip can be read, so unpack what you need"
     } else {
         "that format is not read, so save the cases with `ojrun add`, or as [[cases]] in problem.toml"
@@ -86,17 +86,13 @@ pub fn find(search: &Search, top: &Path) -> Result<Vec<PathBuf>> {
     Ok(found)
 }
 
-fn is_archive(file: &Path) -> bool {
-    ARCHIVES.contains(&extension(file))
-}
-
 /// Whether the last word of a name, apart from its extensions, says that the file has cases.
 fn is_named_like_cases(file: &Path) -> bool {
     let extension = extension(file);
     // Most text files are cases, so the test that is cheap comes first.
     let may_match = match extension {
         "txt" => file.as_os_str().as_encoded_bytes().ends_with(b"s.txt"),
-        _ => TEXT_FORMATS.contains(&extension) || ARCHIVES.contains(&extension),
+        _ => TEXT_FORMATS.contains(&extension) || is_other_archive(file),
     };
     if !may_match {
         return false;
@@ -110,7 +106,7 @@ fn is_named_like_cases(file: &Path) -> bool {
     let Some(&last) = words.last() else { return false };
     match last.strip_suffix('s') {
         Some(singular) => CASE_WORDS.contains(&singular),
-        None => CASE_WORDS.contains(&last) && (words.len() == 1 || is_archive(file)),
+        None => CASE_WORDS.contains(&last) && (words.len() == 1 || is_other_archive(file)),
     }
 }
 

@@ -13,6 +13,7 @@ use memchr::memmem;
 use walkdir::WalkDir;
 
 use crate::config::{PROBLEM_FILE, PROJECT_FILE};
+use crate::discover::archive::{is_archive, is_other_archive};
 use crate::discover::conventions::{
     Helper, REFERENCE_STEMS, child_towards, is_foreign_source, reason_to_skip,
 };
@@ -26,9 +27,8 @@ use crate::text::read_up_to;
 
 /// The folders in a home folder that contain unrelated files, as the home folder itself does.
 const PERSONAL_FOLDERS: [&str; 3] = ["Desktop", "Documents", "Downloads"];
-/// Archives and compiled code, which may contain cases or another solver.
-const PACKED_EXTENSIONS: [&str; 13] =
-    ["zip", "tar", "gz", "tgz", "bz2", "xz", "zst", "7z", "jar", "class", "pyc", "exe", "o"];
+/// Compiled code, which may be another solver.
+const COMPILED_EXTENSIONS: [&str; 5] = ["jar", "class", "pyc", "exe", "o"];
 /// A report quotes answers. These are its extensions, and the signs of one in its first lines.
 const REPORT_EXTENSIONS: [&str; 5] = ["csv", "json", "xml", "md", "html"];
 const REPORT_SIGNS: [&str; 3] = ["problem,solver,case", r#""rows":[{"problem""#, "ojrun"];
@@ -185,5 +185,5 @@ fn may_quote_others(file: &Path) -> bool {
         };
         return REPORT_SIGNS.iter().any(|sign| memmem::find(&start, sign.as_bytes()).is_some());
     }
-    PACKED_EXTENSIONS.contains(&extension.as_str())
+    is_archive(file) || is_other_archive(file) || COMPILED_EXTENSIONS.contains(&extension.as_str())
 }
