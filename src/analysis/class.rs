@@ -117,13 +117,13 @@ impl<'a> StudentGrades<'a> {
         }
         // Hints often differ from case to case, and one that names a flag is of most use.
         let mut hints = results.iter().filter_map(with_hint);
-        let with_flag = hints.clone().find(|(_, hint)| flags_in(hint).is_some());
+        let with_flag = hints.clone().find(|(result, _)| hinted_flags(result).is_some());
         if let Some((result, hint)) = with_flag.or_else(|| hints.next()) {
             notes.push(match result.verdict {
                 Verdict::CompileError => hint.clone(),
                 verdict => format!("{verdict} on case {}: {hint}", result.case),
             });
-            self.hinted_flags.extend(flags_in(hint).map(String::from));
+            self.hinted_flags.extend(hinted_flags(result).map(String::from));
         }
         for note in notes {
             self.notes.push(format!("{prefix}{}", self.student.with_own_paths(&note)));
@@ -135,13 +135,8 @@ fn with_hint(result: &TestResult) -> Option<(&TestResult, &String)> {
     Some((result, result.detail.as_ref()?.hint.as_ref()?))
 }
 
-/// The flags that a hint has tried, as they are typed in a shell. Other hints may quote a name that
-/// the student chose, which must not become part of a command.
-fn flags_in(hint: &str) -> Option<&str> {
-    const STARTS: [&str; 3] =
-        ["it passes this case with ", "it builds with ", "the numbers are close; "];
-    let [before, flags, after] = Vec::from_iter(hint.split('`'))[..] else { return None };
-    (STARTS.contains(&before) || after == " would accept it").then_some(flags)
+fn hinted_flags(result: &TestResult) -> Option<&str> {
+    result.detail.as_ref()?.hinted_flags()
 }
 
 fn why_unknown(results: &[TestResult]) -> String {

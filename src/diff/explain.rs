@@ -134,7 +134,9 @@ fn prompt_hint(
         return None;
     } else if starts_with_text && passes(Comparison { mode: Match::Tail, ..rules }) {
         "the output ends with the answer; if the rest is a prompt, `--match tail` would accept it"
-    } else if is_number(answer) && passes(Comparison { mode: Match::Numbers, ..rules }) {
+    } else if (is_number(answer) || (answer.after.is_empty() && starts_with_text))
+        && passes(Comparison { mode: Match::Numbers, ..rules })
+    {
         "only the text around the numbers differs; `--match numbers` would accept it"
     } else {
         return None;

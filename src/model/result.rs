@@ -220,10 +220,14 @@ pub struct Detail {
 }
 
 impl Detail {
-    /// The flags that the hint suggests. Reports store a hint as text, with its flags in backticks.
+    /// The flags that the hint has tried, as they are typed in a shell. Reports store a hint as text.
+    /// Other hints may quote a name that a solver chose, which must not become part of a command.
     pub fn hinted_flags(&self) -> Option<&str> {
-        let mut quoted = self.hint.as_ref()?.split('`').skip(1).step_by(2);
-        quoted.find(|words| words.starts_with('-'))
+        const STARTS: [&str; 3] =
+            ["it passes this case with ", "it builds with ", "the numbers are close; "];
+        let parts = Vec::from_iter(self.hint.as_ref()?.split('`'));
+        let [before, flags, after] = parts[..] else { return None };
+        (STARTS.contains(&before) || after == " would accept it").then_some(flags)
     }
 }
 

@@ -14,8 +14,9 @@ fn every_solver_does_as_expected_in_one_run_and_in_three_shards() {
     let mut problems = whole.column("problem");
     problems.dedup();
     assert_eq!(
-        problems,
-        ["blackjack", "boxes", "guess-game", "guess-number", "mahjong", "orbs", "orbs-plan"]
+        problems.join(" "),
+        "blackjack boxes guess-game guess-number guess-number-function mahjong mahjong-function \
+         orbs orbs-function orbs-plan"
     );
     let is_same_solver = |one: &Row, other: &Row| {
         one["problem"] == other["problem"] && one["solver"] == other["solver"]

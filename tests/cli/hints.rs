@@ -95,3 +95,21 @@ fn an_output_is_shown_where_no_diff_shows_it() {
     folder.run("-v").exits(0).shows("output ONE").shows("output TWO");
     folder.write_script("reject.sh", "exit 1").run("--checker reject.sh").shows("output ONE");
 }
+
+#[test]
+fn a_warning_that_the_makefile_makes_an_error_names_the_flag() {
+    if !has("make") {
+        return;
+    }
+    let folder = Folder::with_case();
+    folder.write("Makefile", "all:\n\t$(CC) -Wall -Werror -DN=7 main.c -o main\n");
+    folder.write("main.c", "#include <stdio.h>\nint main() { int unused; printf(\"%d\", N); }");
+    assert_suggests(&folder, "CE", "--flags -w");
+}
+
+#[test]
+fn words_after_the_right_number_name_the_mode() {
+    let folder = Folder::with_case();
+    folder.write("main.py", "print(input(), 'is the number')");
+    folder.run("").verdicts("WA").says("`--match numbers` would accept it");
+}

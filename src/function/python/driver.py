@@ -83,7 +83,9 @@ def add_implicit_names(namespace: dict[str, Any], names: set[str]) -> None:
         for name in wanted:
             if name == module_name:
                 namespace[name] = module
-            elif name not in IMPLICIT_MODULES and name in getattr(module, "__all__", vars(module)):
+            elif name not in IMPLICIT_MODULES and name in getattr(
+                module, "__all__", vars(module)
+            ):
                 namespace[name] = getattr(module, name)
 
 
@@ -95,7 +97,7 @@ def load(path: str) -> dict[str, Any]:
     namespace = vars(module)
     namespace.update(__file__=path, ListNode=ListNode, TreeNode=TreeNode)
     add_implicit_names(namespace, undefined_names(text, path))
-    exec(compile(text, path, "exec", dont_inherit=True), namespace)
+    exec(compile(text, path, "exec", dont_inherit=True), namespace)  # noqa: S102
     return namespace
 
 
@@ -108,7 +110,9 @@ def decode(value: Any, kind: Any, namespace: dict[str, Any]) -> Any:
             head = node
         return head
     if kind == "tree":
-        nodes = [None if item is None else namespace["TreeNode"](item) for item in value]
+        nodes = [
+            None if item is None else namespace["TreeNode"](item) for item in value
+        ]
         children = iter(nodes[1:])
         for node in nodes:
             if node is not None:
@@ -155,7 +159,9 @@ def encode(value: Any) -> Any:
         return list(value)
     if hasattr(value, "__float__"):
         return float(value)
-    raise TypeError(f"the result has the type `{type(value).__name__}`, which is not supported")
+    raise TypeError(
+        f"the result has the type `{type(value).__name__}`, which is not supported"
+    )
 
 
 def to_json(value: Any, kind: Any) -> str:
@@ -165,11 +171,18 @@ def to_json(value: Any, kind: Any) -> str:
 
 def run(call: dict[str, Any], namespace: dict[str, Any], lines: list[list[Any]]) -> str:
     def arguments_of(signature: dict[str, Any], line: list[Any]) -> list[Any]:
-        kinds = [parameter["kind"] for parameter in signature["parameters"]] + ["any"] * len(line)
-        return [decode(value, kinds[index], namespace) for index, value in enumerate(line[1:])]
+        kinds = [parameter["kind"] for parameter in signature["parameters"]] + [
+            "any"
+        ] * len(line)
+        return [
+            decode(value, kinds[index], namespace)
+            for index, value in enumerate(line[1:])
+        ]
 
     if call["constructor"]:
-        instance = namespace[call["class"]](*arguments_of(call["constructor"], lines[0]))
+        instance = namespace[call["class"]](
+            *arguments_of(call["constructor"], lines[0])
+        )
         results = ["null"]
         for line in lines[1:]:
             method = call["methods"][line[0]]
@@ -180,14 +193,18 @@ def run(call: dict[str, Any], namespace: dict[str, Any], lines: list[list[Any]])
 
     signature = call["function"]
     name = signature["name"]
-    function = getattr(namespace[call["class"]](), name) if call["class"] else namespace[name]
+    function = (
+        getattr(namespace[call["class"]](), name) if call["class"] else namespace[name]
+    )
     arguments = arguments_of(signature, lines[0])
     result = function(*arguments)
     if signature["returns"] != "void":
         return to_json(result, signature["returns"])
     for index, value in enumerate(lines[0][1:]):
         if isinstance(value, (list, dict)):
-            return to_json(arguments[index], "any" if arguments[index] is not None else "list")
+            return to_json(
+                arguments[index], "any" if arguments[index] is not None else "list"
+            )
     return "null"
 
 

@@ -26,14 +26,16 @@ use Alternative::{Flags, OtherLanguage};
 /// A language, words in its compiler's log, and what is then worth trying. Compiling is slow, so an
 /// ordinary mistake should match none of them.
 #[rustfmt::skip]
-const ALTERNATIVES: [(&str, &[&str], &[Alternative]); 7] = [
+const ALTERNATIVES: [(&str, &[&str], &[Alternative]); 9] = [
     (
         "cpp",
-        &["is ambiguous", "redeclared as different", "gets", "auto_ptr", "exception specifications", "requires", "concept"],
+        &["is ambiguous", "redeclared as different", "gets", "auto_ptr", "exception specifications", "requires", "concept", "operator>>"],
         &[Flags("-std=gnu++17"), Flags("-std=gnu++14"), Flags("-std=gnu++11"), Flags("-std=gnu++98")],
     ),
     ("cpp", &["C++23", "c++23", "c++2b", "is not a member of", "has no member named"], &[Flags("-std=gnu++23")]),
     ("cpp", &["-fpermissive"], &[Flags("-fpermissive")]),
+    ("cpp", &["-Werror"], &[Flags("-w")]),
+    ("c", &["-Werror"], &[Flags("-w")]),
     ("c", &["multiple definition"], &[Flags("-fcommon")]),
     ("c", &["implicit"], &[Flags("-std=gnu89")]),
     ("c", &["No such file", "file not found", "unknown type name", "undeclared", "expected"], &[OtherLanguage("cpp")]),
