@@ -2,7 +2,7 @@
 //!
 //! The patterns cover all languages at once, so a new language adds its words to them.
 
-use std::sync::LazyLock;
+use std::sync::OnceLock;
 
 use regex::bytes::Regex;
 
@@ -128,29 +128,36 @@ const PATTERNS: [(Action, Part, &str); 18] = [
     ),
 ];
 
-static REGEXES: LazyLock<Vec<Regex>> = LazyLock::new(|| {
-    PATTERNS.iter().map(|(.., pattern)| regex(&format!("(?m){pattern}"))).collect()
-});
+/// Each pattern is compiled when it is first needed, since all of them take several milliseconds.
+static REGEXES: [OnceLock<Regex>; PATTERNS.len()] = [const { OnceLock::new() }; PATTERNS.len()];
 
-/// The things that a program does.
+/// The things that a program does. Its files are searched only for those that are asked about.
 #[derive(Clone, Default)]
-pub struct Behaviour(Vec<Action>);
+pub struct Behaviour {
+    sources: Vec<String>,
+    /// The sources without their comments and strings.
+    codes: Vec<String>,
+}
 
 impl Behaviour {
-    /// Adds what one of the program's files does.
+    /// Adds one of the program's files.
     pub fn add_source(&mut self, source: &str, language: &Language) {
         let family = language.like.as_ref().unwrap_or(&language.id);
-        let code = without_comments_and_strings(source, family);
-        for (&(action, part, _), regex) in PATTERNS.iter().zip(&*REGEXES) {
-            let text = if part == Part::Code { &code } else { source };
-            if regex.is_match(text.as_bytes()) {
-                self.0.push(action);
-            }
-        }
+        self.codes.push(without_comments_and_strings(source, family));
+        self.sources.push(source.into());
     }
 
     pub fn does(&self, action: Action) -> bool {
-        self.0.contains(&action) || (action == Action::Reads && self.does(Action::ReadsStdin))
+        for (&(own_action, part, pattern), compiled) in PATTERNS.iter().zip(&REGEXES) {
+            let texts = if part == Part::Code { &self.codes } else { &self.sources };
+            let matches = |text: &String| {
+                compiled.get_or_init(|| regex(&format!("(?m){pattern}"))).is_match(text.as_bytes())
+            };
+            if own_action == action && texts.iter().any(matches) {
+                return true;
+            }
+        }
+        action == Action::Reads && self.does(Action::ReadsStdin)
     }
 }
 
@@ -202,6 +209,13 @@ mod tests {
             ("cpp", "// #include \"jngen.h\"", false),
         ] {
             assert_eq!(does(language, source, Action::UsesGeneratorLibrary), expected, "{source}");
+        }
+    }
+
+    #[test]
+    fn an_empty_source_matches_no_pattern() {
+        for (action, ..) in PATTERNS {
+            assert!(!does("c", "", action), "{action:?}");
         }
     }
 
