@@ -17,7 +17,7 @@ use crate::units::{
     parse_variable, show_limit,
 };
 
-/// What to judge, and by which rules.
+// What to judge, and by which rules.
 #[derive(Args, Debug)]
 pub struct ProblemArgs {
     /// Folders, zip archives, solvers' source files, or single cases' input files [default: .]

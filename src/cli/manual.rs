@@ -35,7 +35,8 @@ pub fn completions(args: CompletionsArgs, mut command: Command) -> Result<Status
 }
 
 /// One page for all commands, each with the flags that a plain run does not have.
-fn man_page(command: Command, page: &mut Vec<u8>) -> io::Result<()> {
+fn man_page(mut command: Command, page: &mut Vec<u8>) -> io::Result<()> {
+    command.build();
     let whole = Man::new(command.clone());
     for section in [Man::render_title, Man::render_name_section] {
         section(&whole, page)?;

@@ -38,7 +38,10 @@ struct Cli {
     run: run::RunArgs,
 }
 
+// Only the flags of the command that was typed are set up. So an `…Args` struct must have no doc
+// comment, which would replace its command's description.
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
     /// Judge everything under each PATH and write the report (the default)
     #[command(after_help = examples::RUN)]

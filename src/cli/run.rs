@@ -74,7 +74,7 @@ struct TimingArgs {
     reference: Option<String>,
 }
 
-/// How the work is done.
+// How the work is done.
 #[derive(Args, Debug)]
 #[command(next_help_heading = "Running")]
 struct RunningArgs {
