@@ -22,9 +22,14 @@ pub fn check_file(path: &Path, limit: u64) -> io::Result<()> {
 
 /// Opens a regular file of at most `limit` bytes.
 pub fn open_regular(path: &Path, limit: u64) -> io::Result<File> {
+    open_with_size(path, limit).map(|(file, _)| file)
+}
+
+fn open_with_size(path: &Path, limit: u64) -> io::Result<(File, u64)> {
     let file = open_without_waiting(path)?;
-    check_metadata(&file.metadata()?, limit)?;
-    Ok(file)
+    let metadata = file.metadata()?;
+    check_metadata(&metadata, limit)?;
+    Ok((file, metadata.len()))
 }
 
 /// Opens any kind of file at once, even a named pipe that has no writer.
@@ -35,13 +40,14 @@ pub fn open_without_waiting(path: &Path) -> io::Result<File> {
 
 /// The contents of a regular file of at most `limit` bytes.
 pub fn read_bytes(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
-    read_within(open_regular(path, limit)?, limit)
+    let (file, size) = open_with_size(path, limit)?;
+    read_within(file, size, limit)
 }
 
 /// The text of a regular file of at most `limit` bytes, whatever its BOM and line ends.
 pub fn read_text_within(path: &Path, limit: u64) -> io::Result<String> {
-    let file = open_regular(path, limit)?;
-    read_within(clean_text(&file), limit).map(into_string)
+    let (file, size) = open_with_size(path, limit)?;
+    read_within(clean_text(&file), size, limit).map(into_string)
 }
 
 /// The text of a source.
@@ -55,8 +61,9 @@ pub fn too_large(limit: u64) -> io::Error {
 }
 
 /// Reads to the end. The limit is checked again, because a file may grow while it is read.
-fn read_within(reader: impl Read, limit: u64) -> io::Result<Vec<u8>> {
+fn read_within(reader: impl Read, expected_size: u64, limit: u64) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
+    bytes.try_reserve_exact(expected_size as usize)?;
     reader.take(limit + 1).read_to_end(&mut bytes)?;
     if bytes.len() as u64 > limit {
         return Err(too_large(limit));
