@@ -117,21 +117,31 @@ impl Projects {
 
     /// The project that contains a folder.
     pub fn containing(&self, folder: &Path) -> Result<Rc<Project>> {
+        self.containing_if(folder, |_| true)
+    }
+
+    /// The same, but it looks in the folder only for the names that `may_contain` accepts.
+    pub fn containing_if(
+        &self,
+        folder: &Path,
+        may_contain: impl Fn(&str) -> bool,
+    ) -> Result<Rc<Project>> {
         if let Some(known) = self.by_folder.borrow().get(folder) {
             return Ok(known.clone());
         }
         let is_unread = self.owners.submissions.contains(folder)
             || self.unread_folders.iter().any(|unread| folder.starts_with(unread));
+        let has = |name| may_contain(name) && self.owners.accepts(&folder.join(name));
         let project = if is_unread && let Some(parent) = folder.parent() {
             self.containing(parent)?
-        } else if self.has_settings(&folder.join(PROJECT_FILE)) {
+        } else if may_contain(PROJECT_FILE) && self.has_settings(&folder.join(PROJECT_FILE)) {
             let may_define_languages = !self.untrusted || self.here.starts_with(folder);
             self.with_preferences(Project::read(folder, may_define_languages)?)
-        } else if self.owners.accepts(&folder.join(ARCHIVE_TAG)) {
+        } else if has(ARCHIVE_TAG) {
             self.with_preferences(Project::bare(Some(&(self.archive_root)(folder))))
         } else if let Some(parent) = folder.parent() {
             let outer = self.containing(parent)?;
-            let is_git_root = outer.config.is_none() && self.owners.accepts(&folder.join(".git"));
+            let is_git_root = outer.config.is_none() && has(".git");
             if is_git_root { self.with_preferences(Project::bare(Some(folder))) } else { outer }
         } else {
             self.with_preferences(Project::bare(None))

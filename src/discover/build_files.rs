@@ -191,15 +191,14 @@ fn entry_point(tree: &Tree, folder: &Path, file: &str) -> Option<PathBuf> {
 
 /// Whether a file has a `main` function. `None` if it is not a C or C++ source.
 fn has_main(tree: &Tree, file: &Path) -> Option<bool> {
-    let builtin = Languages::builtin();
-    let language = builtin.by_extension(file).filter(|language| is_c(&language.id))?;
+    let language =
+        Languages::shared_builtin().by_extension(file).filter(|language| is_c(&language.id))?;
     Some(tree.scanner.has_main(file, language))
 }
 
 /// The build file of a C or C++ source, unless the user has chosen another way to compile it.
 fn build_file_of(tree: &Tree, source: &Source) -> Option<Rc<BuildFile>> {
-    let builtin = Languages::builtin();
-    let usual = builtin.by_extension(&source.entry)?;
+    let usual = Languages::shared_builtin().by_extension(&source.entry)?;
     if !is_c(&usual.id) || usual.build != source.language.build {
         return None;
     }
@@ -227,9 +226,10 @@ fn nearest(tree: &Tree, folder: &Path) -> Option<Rc<BuildFile>> {
             None => !folder.ends_with("src") && !tree.projects.owners.submissions.contains(folder),
         };
         let above = || folder.parent().filter(|_| !is_top).and_then(|parent| nearest(tree, parent));
-        let lists = read(CMAKE_LISTS);
+        let read_own = |name| tree.may_contain(folder, name).then(|| read(name)).flatten();
+        let lists = read_own(CMAKE_LISTS);
         // A Makefile that mentions CMake was made by it, or only calls it.
-        let makefile = MAKEFILES.into_iter().find_map(read);
+        let makefile = MAKEFILES.into_iter().find_map(read_own);
         let makefile =
             makefile.filter(|(_, text)| lists.is_none() || !text.to_lowercase().contains("cmake"));
         let is_for_sources = folder.ends_with("src") || is_program_folder(folder);

@@ -95,6 +95,9 @@ fn read_cph_files(dir: PackageDir) -> Result<Vec<ProblemSpec>> {
         Some(parent) if dir.folder.ends_with(CPH_FOLDER) => parent,
         _ => dir.folder,
     };
+    if !dir.tree.may_contain(folder, CPH_FOLDER) {
+        return Ok(Vec::new());
+    }
     let entries = fs::read_dir(folder.join(CPH_FOLDER)).into_iter().flatten().flatten();
     let mut files: Vec<PathBuf> =
         entries.map(|entry| entry.path()).filter(|file| extension(file) == "prob").collect();

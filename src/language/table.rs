@@ -42,10 +42,15 @@ pub struct Languages {
 
 impl Languages {
     pub fn builtin() -> Self {
+        Self::shared_builtin().clone()
+    }
+
+    /// The built-in table, without the cost of a copy.
+    pub fn shared_builtin() -> &'static Self {
         static BUILTIN: LazyLock<Languages> = LazyLock::new(|| {
             Languages::parse_builtin(cfg!(target_os = "macos")).expect("a test reads the tables")
         });
-        BUILTIN.clone()
+        &BUILTIN
     }
 
     fn parse_builtin(is_macos: bool) -> Result<Self> {

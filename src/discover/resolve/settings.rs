@@ -9,7 +9,7 @@ use crate::config::{Config, Overrides, PROBLEM_FILE};
 use crate::discover::conventions::child_towards;
 use crate::discover::request::Request;
 use crate::discover::scan::{Log, Tree};
-use crate::formats::ProblemSpec;
+use crate::formats::{FileTree, ProblemSpec};
 use crate::model::{Case, Diagnostic, LimitInference, LimitRule, Match, Problem};
 use crate::text::problem_prefix;
 
@@ -21,7 +21,7 @@ pub fn read_problem_file(tree: &Tree, spec: &ProblemSpec) -> Result<Option<Confi
         [Some(&*dir.folder), dir.named_cases.as_deref(), case_folder].into_iter().flatten()
     {
         let file = folder.join(PROBLEM_FILE);
-        if tree.projects.has_settings(&file) {
+        if tree.may_contain(folder, PROBLEM_FILE) && tree.projects.has_settings(&file) {
             let config = Config::read(&file)?;
             return Ok(Some(if spec.is_of_sources { for_samples(config, spec) } else { config }));
         }
