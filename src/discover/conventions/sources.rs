@@ -212,7 +212,8 @@ pub fn name_words(source: &Path) -> Vec<String> {
 }
 
 fn has(list: &str, word: &str) -> bool {
-    list.split_ascii_whitespace().any(|entry| entry == word)
+    // The first test is much faster, and rules out most words.
+    list.contains(word) && list.split_ascii_whitespace().any(|entry| entry == word)
 }
 
 fn ends_word(c: char) -> bool {

@@ -16,7 +16,7 @@ use crate::discover::conventions::{is_build_folder, is_foreign_source};
 use crate::discover::pairing::{ExcludeLines, Paired, Pairing, pair};
 use crate::discover::scan::{Log, Tree};
 use crate::formats::{Listings, ProblemDir, is_executable, is_machine_code};
-use crate::fs::{extension, file_name, shown, split_path};
+use crate::fs::{extension, extension_bytes, file_name, shown, split_path};
 use crate::model::{Case, CaseSettings, Comparison, Diagnostic, Match};
 use crate::text::read_up_to;
 
@@ -97,7 +97,7 @@ fn pair_files<'a>(
         for path in &listing.data {
             if is_compiled(path, !listing.sources.is_empty()) {
                 log.ignore(path, "a compiled program");
-            } else if !is_foreign_source(path) {
+            } else if listing.has_only_cases || !is_foreign_source(path) {
                 files.push(path);
             }
         }
@@ -126,10 +126,10 @@ fn beside_sources<'a>(
 
 /// Whether a file that is named like an input or an answer is a compiler's output, as `a.out` is.
 fn is_compiled(path: &Path, is_beside_sources: bool) -> bool {
-    match extension(path) {
+    match extension_bytes(path) {
         // Object files have many formats, and COFF has no signature.
-        "o" | "a" | "O" | "A" => is_binary(path) || is_machine_code(path),
-        "" | "out" => {
+        b"o" | b"a" | b"O" | b"A" => is_binary(path) || is_machine_code(path),
+        b"" | b"out" => {
             (is_beside_sources || split_path(path).1 == b"a.out")
                 && (is_machine_code(path) || is_executable(path))
         }

@@ -15,7 +15,12 @@ pub struct Pairing<'a> {
 
 impl Pairing<'_> {
     pub fn append(&mut self, other: Self) {
-        self.cases.extend(other.cases);
+        if self.cases.is_empty() {
+            // This saves a copy of all the cases.
+            self.cases = other.cases;
+        } else {
+            self.cases.extend(other.cases);
+        }
         self.possible_inputs.extend(other.possible_inputs);
         self.unmatched_answers.extend(other.unmatched_answers);
         self.templates.extend(other.templates);
