@@ -8,27 +8,20 @@ use crate::fs::split_path;
 
 /// Takes out the pairs that the general rules could not change, and returns the other files too.
 pub fn take_pairs<'a>(paths: &[&'a Path]) -> (Vec<Paired<'a>>, Vec<&'a Path>) {
-    // `by_stem` has each stem's input and answer. It keeps the order of the paths in memory, which
-    // makes every later pass faster.
-    let mut by_stem: Vec<[Option<&Path>; 2]> = Vec::with_capacity(paths.len() / 2);
-    let mut indices = HashMap::with_capacity(paths.len() / 2);
+    let mut by_stem = Vec::with_capacity(paths.len() / 2);
     let mut rest = Vec::new();
-    for &path in paths {
-        let (stem, side) = match path.as_os_str().as_encoded_bytes() {
-            [stem @ .., b'.', b'i', b'n'] => (stem, 0),
-            [stem @ .., b'.', b'o', b'u', b't'] | [stem @ .., b'.', b'a', b'n', b's'] => (stem, 1),
-            _ => {
-                rest.push(path);
-                continue;
-            }
+    let mut remaining = paths;
+    // A table for one folder fits in the processor's cache, unlike one for all of them. The files
+    // of a stem that are not in one such series are left to the general rules.
+    while let [first, others @ ..] = remaining {
+        let folder = bytes(first).strip_suffix(split_path(first).1).unwrap_or_default();
+        let is_in_folder = |path: &&&Path| {
+            bytes(path).strip_prefix(folder).is_some_and(|name| !name.contains(&b'/'))
         };
-        let index = *indices.entry(stem).or_insert(by_stem.len());
-        if index == by_stem.len() {
-            by_stem.push([None; 2]);
-        }
-        if let Some(other_answer) = by_stem[index][side].replace(path) {
-            rest.push(other_answer);
-        }
+        let (neighbours, later) =
+            remaining.split_at(1 + others.iter().take_while(is_in_folder).count());
+        group_by_stem(neighbours, folder.len(), &mut by_stem, &mut rest);
+        remaining = later;
     }
     if by_stem.is_empty() {
         return (Vec::new(), rest);
@@ -53,6 +46,38 @@ pub fn take_pairs<'a>(paths: &[&'a Path]) -> (Vec<Paired<'a>>, Vec<&'a Path>) {
     (pairs, rest)
 }
 
+/// Adds each stem's input and answer to `by_stem`, and the other files to `rest`. All the paths
+/// have the same first `shared` bytes. Their order is kept, which makes every later pass faster.
+fn group_by_stem<'a>(
+    paths: &[&'a Path],
+    shared: usize,
+    by_stem: &mut Vec<[Option<&'a Path>; 2]>,
+    rest: &mut Vec<&'a Path>,
+) {
+    let mut indices = HashMap::with_capacity(paths.len() / 2);
+    for &path in paths {
+        let (stem, side) = match &bytes(path)[shared..] {
+            [stem @ .., b'.', b'i', b'n'] => (stem, 0),
+            [stem @ .., b'.', b'o', b'u', b't'] | [stem @ .., b'.', b'a', b'n', b's'] => (stem, 1),
+            _ => {
+                rest.push(path);
+                continue;
+            }
+        };
+        let index = *indices.entry(stem).or_insert(by_stem.len());
+        if index == by_stem.len() {
+            by_stem.push([None; 2]);
+        }
+        if let Some(other_answer) = by_stem[index][side].replace(path) {
+            rest.push(other_answer);
+        }
+    }
+}
+
+fn bytes(path: &Path) -> &[u8] {
+    path.as_os_str().as_encoded_bytes()
+}
+
 fn digits(path: &Path) -> Vec<u8> {
-    path.as_os_str().as_encoded_bytes().iter().copied().filter(u8::is_ascii_digit).collect()
+    bytes(path).iter().copied().filter(u8::is_ascii_digit).collect()
 }

@@ -7,7 +7,8 @@ use std::os::unix::ffi::OsStringExt;
 use std::path::{Path, PathBuf};
 use std::{io, thread};
 
-use rustix::fs::{Dir, FileType, Mode, OFlags};
+use rustix::fs::{FileType, Mode, OFlags};
+use rustix::io::Errno;
 
 /// Fewer folders than this are not worth a thread.
 const FEWEST_FOR_THREAD: usize = 16;
@@ -40,9 +41,17 @@ impl EntryReader {
         ahead.unwrap_or_else(|| self.remember_names(folder, read(folder)))
     }
 
+    /// The subfolders among the entries of a folder, without links. The entries are kept for `take`.
+    pub fn subfolders(&self, folder: &Path) -> Vec<PathBuf> {
+        let entries = self.take(folder);
+        let folders = entries.found.iter().filter(|(_, kind)| *kind == FileType::Directory);
+        let folders = folders.map(|(path, _)| path.clone()).collect();
+        self.ahead.borrow_mut().insert(folder.into(), entries);
+        folders
+    }
+
     /// Reads those of the folders that have not been read, if there are many.
-    pub fn read_ahead(&self, folders: &[&Path]) {
-        let mut folders = folders.to_vec();
+    pub fn read_ahead(&self, mut folders: Vec<PathBuf>) {
         folders.retain(|folder| !self.names.borrow().contains_key(folder.as_os_str()));
         if folders.len() < FEWEST_FOR_THREAD {
             return;
@@ -89,13 +98,30 @@ fn read(folder: &Path) -> Entries {
 fn read_into(folder: &Path, entries: &mut Entries) -> io::Result<()> {
     let flags = OFlags::RDONLY | OFlags::DIRECTORY | OFlags::CLOEXEC;
     let start = folder.join("").into_os_string().into_vec();
-    for entry in Dir::new(rustix::fs::open(folder, flags, Mode::empty())?)? {
-        let entry = entry?;
+    let opened = rustix::fs::open(folder, flags, Mode::empty())?;
+    // Only Linux has the reader that does not allocate for each name.
+    #[cfg(target_os = "linux")]
+    let mut buffer = [std::mem::MaybeUninit::uninit(); 32 << 10];
+    #[cfg(target_os = "linux")]
+    let mut reader = rustix::fs::RawDir::new(opened, &mut buffer);
+    #[cfg(not(target_os = "linux"))]
+    let mut reader = rustix::fs::Dir::new(opened)?;
+    #[allow(clippy::while_let_on_iterator, reason = "`RawDir` is not an iterator")]
+    while let Some(entry) = reader.next() {
+        let entry = match entry {
+            Err(Errno::INTR) => continue,
+            // The folder has been removed.
+            Err(Errno::NOENT) => break,
+            entry => entry?,
+        };
         let name = entry.file_name().to_bytes();
         if matches!(name, b"." | b"..") {
             continue;
         }
-        let path = PathBuf::from(OsString::from_vec([&start, name].concat()));
+        let mut path = Vec::with_capacity(start.len() + name.len());
+        path.extend_from_slice(&start);
+        path.extend_from_slice(name);
+        let path = PathBuf::from(OsString::from_vec(path));
         let mut kind = entry.file_type();
         // Some file systems do not list the types.
         if kind == FileType::Unknown {

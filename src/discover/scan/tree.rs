@@ -22,7 +22,7 @@ use crate::discover::build_text::BuildFile;
 use crate::discover::conventions::{is_generic, may_be_data, reason_to_skip};
 use crate::discover::pairing::pair;
 use crate::formats::{FileTree, Listing, Listings};
-use crate::fs::{extension, extension_bytes, shown, split_path};
+use crate::fs::{extension_bytes, shown, split_path};
 use crate::language::imports::Scanner;
 use crate::limits;
 use crate::model::{Diagnostic, Submission};
@@ -77,27 +77,56 @@ impl Tree {
     }
 
     /// Lists `top` and the folders beneath it that are wanted, and are not packages. A wanted folder
-    /// may be read ahead, which makes `is_package` cheap.
+    /// may be read ahead, which saves system calls in listing its parent and in `is_package`.
     pub fn walk(
         &self,
         top: &Path,
         is_wanted: impl Fn(&Path) -> bool,
         is_package: impl Fn(&Path) -> bool,
     ) -> Result<Listings> {
-        let mut found = Listings::new();
+        let mut found = Vec::new();
         let mut level = vec![top.to_owned()];
         while !level.is_empty() {
+            let mut ahead = Vec::new();
+            for folder in &level {
+                ahead.extend(self.likely_subfolders(folder)?);
+            }
+            ahead.retain(|child| is_wanted(child));
+            self.entries.read_ahead(ahead);
+
             let mut children = Vec::new();
             for folder in level {
                 let listing = self.list(&folder)?;
                 children.extend(listing.folders.iter().filter(|child| is_wanted(child)).cloned());
-                found.insert(folder, listing);
+                found.push((folder, listing));
             }
-            self.entries.read_ahead(&Vec::from_iter(children.iter().map(PathBuf::as_path)));
             children.retain(|child| !is_package(child));
             level = children;
         }
-        Ok(found)
+        Ok(Listings::from_iter(found))
+    }
+
+    /// The subfolders that a folder's listing has or will probably have.
+    fn likely_subfolders(&self, folder: &Path) -> Result<Vec<PathBuf>> {
+        if let Some(listing) = self.listings.get(folder) {
+            return Ok(listing.folders.clone());
+        }
+        let owners = &self.projects.owners;
+        if owners.submissions.is_folder(folder) || owners.is_shared_parent(folder) {
+            return Ok(Vec::new());
+        }
+        let mut folders = self.entries.subfolders(folder);
+        let project = self.project_of(folder)?;
+        folders.retain(|child| {
+            reason_to_skip(split_path(child).1, true).is_none() && !project.excludes(child)
+        });
+        Ok(folders)
+    }
+
+    /// The project whose settings apply to a folder. It is cheap if the entries have been read.
+    fn project_of(&self, folder: &Path) -> Result<Rc<Project>> {
+        self.projects.containing_if(folder, |name| self.may_contain(folder, name))?;
+        self.projects.with_settings_for(folder)
     }
 
     /// Reads one folder. This runs for every file, so it makes no system call for a plain one.
@@ -109,17 +138,18 @@ impl Tree {
             folders.retain(|cases| cases.parent() == Some(folder));
             return Ok(Listing { folders, ..Listing::default() });
         }
-        let project = self.projects.with_settings_for(folder)?;
+        let entries = self.entries.take(folder);
+        let project = self.project_of(folder)?;
         // Naming an excluded folder asks for all that is in it.
         let is_asked_for =
             |named: &PathBuf| folder.starts_with(named) && project.excludes(&named.join("*"));
         let obeys_exclude = !self.named.iter().any(is_asked_for);
         let is_shared = self.projects.owners.is_shared_parent(folder);
-        let mut listing = Listing::default();
+        let data = Vec::with_capacity(entries.found.len());
+        let mut listing = Listing { data, has_only_cases: true, ..Listing::default() };
         let mut known_kinds = Vec::new();
         let mut linked_folders = Vec::new();
         let mut is_empty = true;
-        let entries = self.entries.take(folder);
         if let Some(error) = &entries.error {
             self.log.add_gap(folder, error.to_string());
         }
@@ -142,14 +172,14 @@ impl Tree {
             let skip_reason = match reason_to_skip(name, is_folder || link_error.is_some()) {
                 Some(reason) if !is_problem_id => Some(reason),
                 _ if obeys_exclude && project.excludes(&path) => Some("excluded in ojrun.toml"),
-                _ if is_folder && is_tagged(&path) => Some("a tool's folder"),
+                _ if is_folder && self.is_tagged(&path) => Some("a tool's folder"),
                 _ => None,
             };
             if let Some(reason) = skip_reason
                 && !self.is_named_or_above(&path)
             {
                 self.log.ignore(&path, reason);
-                self.warn_if_misnamed(&path, &project);
+                self.warn_if_misnamed(&path, name, &project);
             } else if is_shared
                 && let Err(warning) = self.projects.owners.check_entry(folder, &path)
             {
@@ -169,10 +199,14 @@ impl Tree {
                 if !is_file {
                     self.report_unreadable(&path, link_error, &project);
                 }
-                self.warn_if_misnamed(&path, &project);
-                match file_kind(&path, &project, &mut known_kinds) {
+                self.warn_if_misnamed(&path, name, &project);
+                let extension = extension_bytes(&path);
+                match file_kind(&path, extension, &project, &mut known_kinds) {
                     FileKind::Source => listing.sources.push(path),
-                    FileKind::Data => listing.data.push(path),
+                    FileKind::Data => {
+                        listing.has_only_cases &= matches!(extension, b"in" | b"out" | b"ans");
+                        listing.data.push(path);
+                    }
                     FileKind::Other => listing.others.push(path),
                 }
             }
@@ -186,13 +220,15 @@ impl Tree {
                 listing.folders.push(link);
             }
         }
-        let is_case_file =
-            |file: &PathBuf| matches!(extension_bytes(file), b"in" | b"out" | b"ans");
-        listing.has_only_cases = listing.data.iter().all(is_case_file);
         self.case_extras.take_from(&mut listing);
         listing.folders.sort();
         listing.sources.sort();
         Ok(listing)
+    }
+
+    /// Like the function `is_tagged`, but without system calls for a folder that was read ahead.
+    fn is_tagged(&self, folder: &Path) -> bool {
+        FOLDER_TAGS.iter().any(|tag| self.may_contain(folder, tag)) && is_tagged(folder)
     }
 
     /// Whether the user named this path, or one under it.
@@ -262,8 +298,7 @@ impl Tree {
     }
 
     /// Warns of a settings file or a folder of sources that is ignored only for its name.
-    fn warn_if_misnamed(&self, path: &Path, project: &Project) {
-        let name = split_path(path).1;
+    fn warn_if_misnamed(&self, path: &Path, name: &[u8], project: &Project) {
         let is_like = |wanted: &&str| {
             let bare = name.strip_suffix(b".txt").unwrap_or(name);
             name != wanted.as_bytes() && bare.eq_ignore_ascii_case(wanted.as_bytes())
@@ -341,9 +376,13 @@ enum FileKind {
 
 /// A file's kind. It depends on the extension alone, and even a large folder has few of those, so
 /// they are remembered in `known`.
-fn file_kind(file: &Path, project: &Project, known: &mut Vec<(String, FileKind)>) -> FileKind {
+fn file_kind(
+    file: &Path,
+    extension: &[u8],
+    project: &Project,
+    known: &mut Vec<(Vec<u8>, FileKind)>,
+) -> FileKind {
     const MOST_KNOWN: usize = 8;
-    let extension = extension(file);
     if let Some(&(_, kind)) = known.iter().find(|(other, _)| other == extension) {
         return kind;
     }
