@@ -55,7 +55,8 @@ fn man_page(mut command: Command, page: &mut Vec<u8>) -> io::Result<()> {
                 .get_arguments()
                 .all(|other| other.get_id() != flag.get_id() || other.get_help() != flag.get_help())
         };
-        let flags = own.get_arguments().filter(is_new).map(on_its_own);
+        let flags = own.get_arguments().filter(|flag| flag.get_id() != "help");
+        let flags = flags.filter(is_new).map(on_its_own);
         let mut section = Vec::new();
         Man::new(Command::new("ojrun").disable_help_flag(true).args(flags))
             .render_options_section(&mut section)?;
