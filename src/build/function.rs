@@ -10,7 +10,7 @@ use super::context::BuildContext;
 use super::error::BuildError;
 use super::find_toolchain::find_toolchain;
 use super::runnable::Runnable;
-use crate::fs::{file_name, read_text, shown};
+use crate::fs::{read_text, shown};
 use crate::function::{SourceTexts, support_for};
 use crate::model::{Bundle, Call, CallTarget, Language, Source, Submission};
 
@@ -36,7 +36,7 @@ fn build_with_driver(context: &mut BuildContext, source: &Source, call: &Call) -
     let read =
         |file: &PathBuf| read_text(file).with_context(|| format!("cannot read {}", shown(file)));
     let texts = SourceTexts {
-        name: file_name(&source.entry),
+        path: source.entry.clone(),
         own: read(&source.entry)?,
         imported: source.imported.iter().flat_map(read).collect(),
     };

@@ -1,6 +1,7 @@
 //! `--match json` and `json-unordered`: compares two texts as JSON values, in memory.
 
 use std::cmp::Ordering;
+use std::collections::VecDeque;
 use std::io::{self, Read};
 
 use super::explain::Difference;
@@ -26,13 +27,13 @@ pub fn compare(pair: FilePair, rules: Comparison) -> io::Result<Option<Differenc
         return Ok(Some(plain(format!("the output is not compared: {}", too_large(VALUE_BYTES)))));
     };
     let output = parse_json(&output_text);
-    let answer = match (parse_answer(&answer_text), output.as_deref()) {
-        (Ok(answer), _) => answer,
-        // People leave out the quotes of an answer that is one string.
-        (Err(_), Ok([Value::Text(_)])) => {
-            vec![Value::Text(answer_text.trim_end_matches('\n').into())]
-        }
-        (Err(error), _) => return Err(io::Error::other(format!("it is not JSON: {error}"))),
+    // People leave out the quotes of an answer that is one string.
+    let may_be_string = answer_text.starts_with(char::is_alphabetic)
+        || matches!(output.as_deref(), Ok([Value::Text(_)]));
+    let answer = match parse_answer(&answer_text) {
+        Ok(answer) => answer,
+        Err(_) if may_be_string => vec![Value::Text(answer_text.trim_end_matches('\n').into())],
+        Err(error) => return Err(io::Error::other(format!("it is not JSON: {error}"))),
     };
     let output = match output {
         Ok(output) => output,
@@ -160,14 +161,14 @@ fn first_missing<'a>(
     let (mut expected, mut actual) = (Vec::from_iter(expected), Vec::from_iter(actual));
     expected.sort_by(|left, right| order(left, right, rules));
     actual.sort_by(|left, right| order(left, right, rules));
-    let (mut missing, mut extra) = (Vec::new(), Vec::new());
+    let (mut missing, mut extra) = (Vec::new(), VecDeque::new());
     let mut actual = actual.into_iter().peekable();
     for wanted in expected {
         let matches = |got: &&Value| mismatch(wanted, got, rules).is_none();
         while let Some(got) =
             actual.next_if(|got| order(got, wanted, rules).is_lt() && !matches(got))
         {
-            extra.push(got);
+            extra.push_back(got);
         }
         if actual.next_if(matches).is_none() {
             missing.push(wanted);
@@ -188,6 +189,7 @@ fn first_missing<'a>(
 /// A total order in which equal values are neighbours.
 fn order(left: &Value, right: &Value, rules: Comparison) -> Ordering {
     match (left, right, left.as_number(), right.as_number()) {
+        // Large integers that round to one float are ordered by their text.
         (.., Some(first), Some(second)) if first.abs() < 1e15 || first != second => {
             first.total_cmp(&second)
         }
@@ -197,9 +199,10 @@ fn order(left: &Value, right: &Value, rules: Comparison) -> Ordering {
             let mut orders = left.iter().zip(right).map(|(left, right)| order(left, right, rules));
             orders.find(|order| order.is_ne()).unwrap_or(left.len().cmp(&right.len()))
         }
-        _ if rules.ignore_case => {
-            left.to_string().to_lowercase().cmp(&right.to_string().to_lowercase())
+        (Value::Text(left), Value::Text(right), ..) if rules.ignore_case => {
+            left.to_ascii_lowercase().cmp(&right.to_ascii_lowercase())
         }
+        (Value::Text(left), Value::Text(right), ..) => left.cmp(right),
         _ => left.to_string().cmp(&right.to_string()),
     }
 }
@@ -285,6 +288,8 @@ mod tests {
             ("true", "1", "expected true, got 1"),
             ("\"1\"", "1", "expected \"1\", got 1"),
             ("[]", "null", "expected [], got null"),
+            ("abc", "null", "expected \"abc\", got null"),
+            ("output", "", "expected 1 JSON value, got 0"),
             ("null", "", "expected 1 JSON value, got 0"),
             ("[1]", "[1", "the output is not JSON: line 1"),
             ("1 +", "1", "it is not JSON: line 1"),

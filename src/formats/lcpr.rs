@@ -58,17 +58,24 @@ fn without_comment_sign(line: &str) -> &str {
     line.trim().trim_start_matches(['/', '#', '*']).trim_start()
 }
 
-/// Replaces each `\n` that is outside a string by a line end.
+/// A line with its end, in which each `\n` outside a string is a line end too.
 fn with_line_ends(line: &str) -> String {
     let mut text = String::new();
     let mut is_in_string = false;
     let mut letters = line.chars();
     while let Some(letter) = letters.next() {
         is_in_string ^= letter == '"';
-        match (letter, if letter == '\\' { letters.next() } else { None }) {
-            (_, Some('n')) if !is_in_string => text.push('\n'),
-            (_, escaped) => text.extend([letter].into_iter().chain(escaped)),
+        if letter != '\\' {
+            text.push(letter);
+            continue;
         }
+        match letters.next() {
+            Some('n') if !is_in_string => text.push('\n'),
+            escaped => text.extend([letter].into_iter().chain(escaped)),
+        }
+    }
+    if !text.ends_with('\n') {
+        text.push('\n');
     }
     text
 }

@@ -3,11 +3,12 @@
 //! A driver reads one line for each call: a JSON array of the method's number and its arguments.
 //! The first line is for the function or the constructor, whose number means nothing.
 
+use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
-use crate::model::{Call, CallTarget, Signature, Type};
+use crate::model::{Call, CallTarget, Parameter, Signature, Type};
 use crate::text::{counted, escape};
 use crate::value::{Argument, Value};
 
@@ -16,16 +17,18 @@ pub fn driver_input(call: &Call, arguments: &[Argument]) -> Result<String> {
     let mut input = String::new();
     match &call.target {
         CallTarget::Function(function) => {
-            write_call(&mut input, 0, function, &in_order(function, arguments))?
+            write_call(&mut input, 0, function, &in_order(function, arguments)?)?
         }
         CallTarget::Design { constructor, methods } => {
             let calls = design_calls(arguments).context(
                 "a class needs a list of names and a list of their arguments, \
                  such as [\"Stack\",\"push\"] and [[],[1]]",
             )?;
+            let first = calls[0].name;
+            let is_class = call.class.as_ref().is_some_and(|class| class.starts_with(first));
             let is_method =
-                |method: &Signature| plain_name(&method.name) == plain_name(calls[0].name);
-            ensure!(!methods.iter().any(is_method), "the first call must be the constructor's");
+                methods.iter().any(|method| plain_name(&method.name) == plain_name(first));
+            ensure!(is_class || !is_method, "the first call must be the constructor's");
             write_call(&mut input, 0, constructor, &calls[0].arguments)?;
             for (index, call) in calls.iter().enumerate().skip(1) {
                 write_method_call(&mut input, methods, call)
@@ -71,14 +74,23 @@ fn values(arguments: &[Argument]) -> impl Iterator<Item = &Value> {
     arguments.iter().map(|argument| &argument.value)
 }
 
-/// The values in the order of the parameters if they have exactly their names, or else as written.
-fn in_order<'a>(function: &Signature, arguments: &'a [Argument]) -> Vec<&'a Value> {
-    let mut by_name = Vec::new();
-    for parameter in function.parameters.iter().take(arguments.len()) {
-        let has_name = |argument: &&Argument| argument.name.as_ref() == Some(&parameter.name);
-        by_name.extend(arguments.iter().find(has_name).map(|argument| &argument.value));
+/// The values in the order of the parameters if each is named like one, or else as they are written.
+fn in_order<'a>(function: &Signature, arguments: &'a [Argument]) -> Result<Vec<&'a Value>> {
+    let mut by_position = BTreeMap::new();
+    for Argument { name, value } in arguments {
+        let name = name.as_deref().map(plain_name);
+        let has_name = |parameter: &Parameter| Some(plain_name(&parameter.name)) == name;
+        by_position.extend(
+            function.parameters.iter().position(has_name).map(|position| (position, value)),
+        );
     }
-    if by_name.len() == arguments.len() { by_name } else { values(arguments).collect() }
+    if by_position.len() < arguments.len() {
+        return Ok(values(arguments).collect());
+    }
+    for (position, parameter) in function.parameters.iter().enumerate().take(arguments.len()) {
+        ensure!(by_position.contains_key(&position), "`{}` is not given", escape(&parameter.name));
+    }
+    Ok(by_position.into_values().collect())
 }
 
 fn write_method_call(input: &mut String, methods: &[Signature], call: &DesignCall) -> Result<()> {

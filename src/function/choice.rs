@@ -1,6 +1,6 @@
 //! Chooses the function or class to call. The results of runs play no part in that.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::arguments::{design_calls, driver_input, plain_name, unsupported};
 use super::driver::changed_argument;
@@ -41,6 +41,11 @@ pub fn choose(outline: &Outline, clues: Clues) -> Vec<Call> {
     vec![chooser.refusal(None, &reason)]
 }
 
+/// Whether a source has the function or class that `--entry` names.
+pub fn defines(outline: &Outline, entry: &str) -> bool {
+    !Chooser { outline, clues: Clues::default() }.named(entry).is_empty()
+}
+
 struct Chooser<'a> {
     outline: &'a Outline,
     clues: Clues<'a>,
@@ -62,14 +67,10 @@ impl Chooser<'_> {
         narrow(&mut functions, |function| {
             self.outline.classes.iter().all(|class| !class.mentioned.contains(name_of(function)))
         });
-        let is_used = |class: &&Class| {
-            let mut others = self.outline.classes.iter().filter(|other| other.name != class.name);
-            others.any(|other| other.mentioned.contains(&class.name))
-        };
         let mut classes = self.outline.classes.iter().filter(|class| !class.methods.is_empty());
         if !functions.is_empty() {
             vec![self.among(None, functions)]
-        } else if let Some(class) = classes.find(|class| !is_used(class)) {
+        } else if let Some(class) = classes.find(|class| !self.outline.is_used(class)) {
             // Without a case, only its methods show whether it is a design class.
             let is_design =
                 self.clues.example.is_none() && roots(Vec::from_iter(&class.methods)).len() > 1;
@@ -228,35 +229,39 @@ fn refusal_of(function: &Signature) -> Option<String> {
         .then(|| format!("{function} returns nothing, and has no argument that it could change"))
 }
 
-/// The public functions that are not helpers: no other function calls them, unless they call it too.
+/// Leaves out helpers: private functions, and those that another one calls. Functions that call each
+/// other both stay.
 fn roots(mut functions: Vec<&Function>) -> Vec<&Function> {
     // One without parameters is a test or an example, and calls the real function.
     narrow(&mut functions, |function| *function.signature.arity().end() > 0);
+    let mut callees: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
+    for function in &functions {
+        callees
+            .entry(name_of(function))
+            .or_default()
+            .extend(function.calls.iter().map(String::as_str));
+    }
     let reached =
-        Vec::from_iter(functions.iter().map(|function| reached_from(function, &functions)));
-    let is_helper = |index: usize| {
-        let name = name_of(functions[index]);
-        let mut others = functions.iter().zip(&reached);
-        others.any(|(other, its_calls)| {
-            name_of(other) != name
-                && its_calls.contains(name)
-                && !reached[index].contains(name_of(other))
+        BTreeMap::from_iter(callees.keys().map(|&name| (name, reached_from(name, &callees))));
+    let is_helper = |name: &str| {
+        reached.iter().any(|(other, its_callees)| {
+            its_callees.contains(name) && !reached[name].contains(other)
         })
     };
-    let mut roots =
-        Vec::from_iter((0..functions.len()).filter(|&at| !is_helper(at)).map(|at| functions[at]));
+    let mut roots = functions.clone();
+    roots.retain(|function| !is_helper(name_of(function)));
     narrow(&mut roots, |function| function.is_public);
     roots
 }
 
-/// The names that a function calls, directly or through the others.
-fn reached_from<'a>(function: &'a Function, all: &[&'a Function]) -> BTreeSet<&'a str> {
+/// The functions that one calls, directly or through others.
+fn reached_from<'a>(name: &'a str, callees: &BTreeMap<&'a str, Vec<&'a str>>) -> BTreeSet<&'a str> {
     let mut reached = BTreeSet::new();
-    let mut pending = vec![function];
+    let mut pending = vec![name];
     while let Some(caller) = pending.pop() {
-        for name in &caller.calls {
-            if reached.insert(name.as_str()) {
-                pending.extend(all.iter().filter(|other| name_of(other) == name));
+        for &callee in &callees[caller] {
+            if callees.contains_key(callee) && reached.insert(callee) {
+                pending.push(callee);
             }
         }
     }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::ops::Range;
+use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use minijinja::value::Serde;
@@ -31,8 +32,7 @@ pub struct FunctionLanguage {
 
 /// A source, as its driver needs it.
 pub struct SourceTexts {
-    /// The name of its file.
-    pub name: String,
+    pub path: PathBuf,
     pub own: String,
     /// The files that it includes or imports.
     pub imported: Vec<String>,
@@ -68,8 +68,11 @@ impl FunctionLanguage {
             blank_out(&mut source, bytes.clone());
             source.replace_range(bytes.start..bytes.start + replacement.len(), replacement);
         }
-        for text in texts.imported.iter().filter(|_| marked_lines(&texts.own).is_none()) {
-            outline.defined.extend(self.outline(text).defined);
+        // What is included outside the markers is not part of the copy.
+        if marked_lines(&texts.own).is_none() {
+            for text in &texts.imported {
+                outline.defined.extend(self.outline(text).defined);
+            }
         }
         let (function, constructor, methods) = match &call.target {
             CallTarget::Function(function) => (Some(function), None, &[][..]),
@@ -83,7 +86,8 @@ impl FunctionLanguage {
             signatures().any(|signature| signature.element_types().any(|kind| *kind == node))
         };
         let description = serde_json::json!({
-            "file": texts.name,
+            "file": texts.path.file_name().unwrap_or_default().to_string_lossy(),
+        "original": texts.path.to_string_lossy(),
             "class": call.class,
             "function": function,
             "changed": function.and_then(changed_argument),
@@ -92,14 +96,15 @@ impl FunctionLanguage {
         });
         let missing: BTreeSet<&String> = outline.mentioned.difference(&outline.defined).collect();
         let values = context! {
-                   source, version,
-        missing => Serde(missing),
-                   call => Serde(&description),
-                   json => description.to_string(),
-                   defined => Serde(&outline.defined),
-                   uses_list => uses(Type::List),
-                   uses_tree => uses(Type::Tree),
-               };
+            source,
+            version,
+            missing => Serde(missing),
+            call => Serde(&description),
+            json => description.to_string(),
+            defined => Serde(&outline.defined),
+            uses_list => uses(Type::List),
+            uses_tree => uses(Type::Tree),
+        };
         let environment = Environment::new();
         let render = |template| {
             environment.render_str(template, values.clone()).context("cannot make a driver")

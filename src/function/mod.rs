@@ -27,9 +27,10 @@ mod types;
 
 use crate::model::Language;
 pub use arguments::driver_input;
-pub use choice::{Clues, choose};
+pub use choice::{Clues, choose, defines};
 pub use driver::{FunctionLanguage, SourceTexts};
 pub use markers::has_markers;
+pub use outline::SOLUTION;
 
 const LANGUAGES: [&FunctionLanguage; 6] = [
     &cpp::LANGUAGE,

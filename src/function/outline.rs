@@ -66,9 +66,21 @@ impl Outline {
         &mut self.classes[index]
     }
 
-    /// `Solution`, `Solution2` and so on.
+    /// `Solution`, and then its variants such as `Solution2`. A `SolutionHelper` that another class
+    /// uses is not one, nor is a `SolutionTest` whose methods take nothing.
     pub fn solution_classes(&self) -> impl Iterator<Item = &Class> {
-        let has_function = |class: &&Class| !class.methods.is_empty();
-        self.classes.iter().filter(|class| class.name.starts_with(SOLUTION)).filter(has_function)
+        let is_first = |class: &&Class| class.name == SOLUTION && !class.methods.is_empty();
+        let is_variant = |class: &&Class| {
+            class.name.strip_prefix(SOLUTION).is_some_and(|suffix| !suffix.is_empty())
+                && class.methods.iter().any(|method| !method.signature.parameters.is_empty())
+                && (class.name.ends_with(char::is_numeric) || !self.is_used(class))
+        };
+        self.classes.iter().filter(is_first).chain(self.classes.iter().filter(is_variant))
+    }
+
+    /// Whether another class mentions this one.
+    pub fn is_used(&self, class: &Class) -> bool {
+        let mut others = self.classes.iter().filter(|other| other.name != class.name);
+        others.any(|other| other.mentioned.contains(&class.name))
     }
 }

@@ -126,3 +126,19 @@ fn arguments_must_fit_their_types() {
         assert!(input(text).contains(expected), "{}", input(text));
     }
 }
+
+#[test]
+fn a_named_argument_never_goes_to_another_parameter() {
+    let call = &calls("python", "def f(num_rows, b=1, c=2): return 0", None, "")[0];
+    let input = |text| driver_input(call, &parse_arguments(text).unwrap());
+    assert_eq!(input("b = 5, numRows = 1").unwrap(), "[0,1,5]\n");
+    assert_eq!(input("numRows = 1, c = 5").unwrap_err().to_string(), "`b` is not given");
+}
+
+#[test]
+fn a_helper_or_a_test_is_not_a_variant() {
+    let source = "class SolutionHelper:\n  def g(self, n): return n\n\
+                  class Solution:\n  def f(self, n): return SolutionHelper().g(n)\n\
+                  class SolutionTest:\n  def test(self): Solution().f(1)";
+    assert_eq!(chosen("python", source, "1"), "Solution.f(n)");
+}

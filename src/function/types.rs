@@ -93,7 +93,8 @@ pub fn guess(name: &str, mentioned: &BTreeSet<String>) -> Type {
     let is_numbered = stem != name;
     let uses_tree = mentioned.contains("left") && mentioned.contains("right");
     let is_tree = stem.contains("root") || stem == "tree" || (stem == "t" && is_numbered);
-    let is_list = stem.starts_with("head") || (["l", "list"].contains(&stem) && is_numbered);
+    let is_list = ["head", "heada", "headb"].contains(&stem)
+        || (["l", "list"].contains(&stem) && is_numbered);
     if uses_tree && (is_tree || (["p", "q", "node"].contains(&stem) && mentioned.contains("val"))) {
         Type::Tree
     } else if mentioned.contains("next") && is_list {

@@ -1,5 +1,6 @@
 //! Turns a case's input into what the driver of a function reads.
 
+use std::fmt::{self, Display, Formatter};
 use std::fs::File;
 use std::io::{Read, Seek};
 
@@ -16,10 +17,15 @@ use crate::text::{clean_text, into_string};
 use crate::value::parse_arguments;
 
 /// The error for a case that has arguments, but not those that the function takes.
-#[derive(Debug, strum::Display)]
-pub enum Misfit {
-    #[strum(to_string = "{0} does not fit the function")]
-    Of(String),
+#[derive(Debug)]
+pub struct Misfit {
+    input: String,
+}
+
+impl Display for Misfit {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        write!(f, "{} does not fit the function", self.input)
+    }
 }
 
 /// The driver's input, in a file that is positioned at its start.
@@ -34,7 +40,7 @@ pub fn for_driver(test: TestRun, input: &CaseFile, call: &Call) -> Result<File> 
     let name = if is_stored { shown(input.path) } else { "the input".into() };
     let arguments = parse_arguments(&into_string(bytes))
         .with_context(|| format!("{name} is not a function's arguments"))?;
-    let text = driver_input(call, &arguments).context(Misfit::Of(name))?;
+    let text = driver_input(call, &arguments).context(Misfit { input: name })?;
     let mut file = anonymous_file()?;
     write_all(text.as_bytes(), &file)
         .and_then(|()| file.rewind())

@@ -2,7 +2,7 @@
 
 use anyhow::{Error, Result, anyhow};
 
-use super::{Argument, Value};
+use super::data::{Argument, Value};
 use crate::limits::VALUE_LEVELS;
 use crate::text::quoted;
 
@@ -76,8 +76,8 @@ impl<'a> Parser<'a> {
         let (start, word) = (self.at, self.word());
         if labels.iter().any(|label| label.eq_ignore_ascii_case(word)) {
             self.at += word.len();
-            // `input = "a"` names an argument.
-            if !self.eat(":") && !self.eat("：") && self.eat("=") {
+            // `input = "a"` names an argument, and `output` alone is a word.
+            if !self.eat(":") && !self.eat("：") && (!self.has_more() || self.eat("=")) {
                 self.at = start;
             }
         }

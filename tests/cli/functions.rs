@@ -222,7 +222,7 @@ fn leetgos_solvers_are_judged_without_its_library() {
     let folder = Folder::new(&[("0001.a/solution.py", &source), ("0001.a/testcases.txt", cases)]);
     folder.run("").keys("0001.a:solution.py:1 0001.a:solution.py:2").verdicts("AC UNCHECKED");
     folder.write("0001.a/testcases.txt", "input:\n[1]\noutput:\n[1,\n1]\n");
-    folder.run("").exits(2).says("testcases.txt:5: an answer must be on one line");
+    folder.run("").exits(2).says("testcases.txt, line 5: an answer must be on one line");
 }
 
 #[test]

@@ -6,7 +6,7 @@ use std::path::Path;
 use crate::discover::layout::behaviour;
 use crate::discover::scan::Tree;
 use crate::fs::{file_name, file_stem, read_text_within};
-use crate::function::{Clues, choose, driver_input, has_markers, support_for};
+use crate::function::{Clues, SOLUTION, choose, defines, driver_input, has_markers, support_for};
 use crate::language::Action;
 use crate::limits::VALUE_BYTES;
 use crate::model::{Call, Case, InputSource, Problem, Program, Solver, Source};
@@ -14,6 +14,9 @@ use crate::value::{Argument, Value, parse_arguments};
 
 /// How many cases are tried for one whose input is a function's arguments.
 const EXAMPLES: usize = 8;
+/// What a program does to get its input.
+const INPUT_ACTIONS: [Action; 3] =
+    [Action::ReadsStdin, Action::NamesInputFile, Action::ReadsArguments];
 
 pub struct Functions<'a> {
     tree: &'a Tree,
@@ -96,20 +99,10 @@ impl<'a> Functions<'a> {
         };
         let support = support_for(&source.language)?;
         let text = scanner.text(&source.entry);
-        // With `--entry`, a program that does not have that function is still run as a program.
-        let has_entry =
-            self.entry.is_some() && (text.contains(self.entry_name()) || !self.is_program(&source));
-        let is_declared = has_entry || has_markers(&text);
-        // This test is cheap, and settles nearly every program.
-        if !is_declared && !text.contains("Solution") && self.is_program(&source) {
-            return None;
-        }
-        let behaviour = behaviour(self.tree, program);
-        let has_entry_point = self.has_entry_point(&source);
-        let reads_its_case = [Action::ReadsStdin, Action::NamesInputFile, Action::ReadsArguments]
-            .into_iter()
-            .any(|action| behaviour.does(action));
-        if has_entry_point && reads_its_case && !is_declared {
+        let is_marked = has_markers(&text);
+        let is_program = || self.is_program(&source);
+        // This test is cheap, and rules out nearly every program.
+        if !is_marked && self.entry.is_none() && !text.contains(SOLUTION) && is_program() {
             return None;
         }
 
@@ -120,16 +113,20 @@ impl<'a> Functions<'a> {
             _ => None,
         };
         let names = [&self.names[..], &[file_stem(&source.entry)]].concat();
-        let calls = choose(
-            &outline,
-            Clues { entry: self.entry.as_deref(), example: arguments, names: &names },
-        );
+        let clues = Clues { entry: self.entry.as_deref(), example: arguments, names: &names };
+        let calls = choose(&outline, clues);
         let fits = arguments.is_some_and(|arguments| driver_input(&calls[0], arguments).is_ok());
-        let is_function = if is_declared {
+
+        let behaviour = behaviour(self.tree, program);
+        let reads_input = INPUT_ACTIONS.into_iter().any(|action| behaviour.does(action));
+        let has_entry_point = scanner.runs_by_itself(&source.entry, &source.language);
+        let is_function = if is_marked || clues.entry.is_some_and(|name| defines(&outline, name)) {
             true
+        } else if reads_input && (has_entry_point || !fits) {
+            false
         } else if outline.solution_classes().next().is_some() {
-            fits || !(has_entry_point || reads_its_case)
-        } else if self.is_program(&source) || (reads_its_case && !fits) {
+            fits || !has_entry_point
+        } else if is_program() {
             false
         } else if may_be_library() {
             fits && arguments.is_some_and(are_unlike_text)
@@ -137,15 +134,6 @@ impl<'a> Functions<'a> {
             !matches!(example, Example::Text)
         };
         is_function.then_some((source, calls))
-    }
-
-    /// The last part of the name that the user has given.
-    fn entry_name(&self) -> &str {
-        self.entry.iter().flat_map(|entry| entry.rsplit(['.', ':'])).next().unwrap_or_default()
-    }
-
-    fn has_entry_point(&self, source: &Source) -> bool {
-        self.tree.scanner.runs_by_itself(&source.entry, &source.language)
     }
 
     /// Whether a source does more than define functions and classes.
@@ -177,7 +165,10 @@ impl<'a> Functions<'a> {
 pub fn explain_comparison(problem: &mut Problem) {
     let functions = problem.solvers.iter().filter(|solver| solver.program.call().is_some()).count();
     let comparison = problem.settings.function_comparison;
-    for setting in problem.settings.explained.iter_mut().filter(|_| functions > 0) {
+    if functions == 0 {
+        return;
+    }
+    for setting in &mut problem.settings.explained {
         let value = match (setting.key, comparison.tolerance) {
             ("match", _) => comparison.mode.name(),
             ("tolerance", Some(tolerance)) => tolerance.to_string(),

@@ -7,6 +7,14 @@ use std::fs::{self, File};
 use std::io::Write;
 use std::ops::Range;
 
+/// Larger constant data is mostly tables that the spawner never reads, and splitting it takes time.
+const LARGEST_SPLIT_DATA: usize = 1 << 20;
+
+struct Mapping {
+    range: Range<usize>,
+    is_code: bool,
+}
+
 /// The means to shrink the spawner's resident memory. The default value does nothing.
 #[derive(Default)]
 pub struct Footprint {
@@ -22,11 +30,13 @@ impl Footprint {
     pub fn new() -> Self {
         let smaps = fs::read_to_string("/proc/self/smaps").unwrap_or_default();
         let clean_mappings = clean_mappings(&smaps);
-        for range in &clean_mappings {
-            split_up(range);
+        for mapping in &clean_mappings {
+            if mapping.is_code || mapping.range.len() <= LARGEST_SPLIT_DATA {
+                split_up(&mapping.range);
+            }
         }
         Self {
-            clean_mappings,
+            clean_mappings: clean_mappings.into_iter().map(|mapping| mapping.range).collect(),
             clear_refs: File::options().write(true).open("/proc/self/clear_refs").ok(),
             has_grown: true,
         }
@@ -64,7 +74,7 @@ fn split_up(range: &Range<usize>) {
 }
 
 /// The read-only file mappings without anonymous pages, which relocated data has.
-fn clean_mappings(smaps: &str) -> Vec<Range<usize>> {
+fn clean_mappings(smaps: &str) -> Vec<Mapping> {
     let parse_range = |range: &str| {
         let (start, end) = range.split_once('-')?;
         Some(usize::from_str_radix(start, 16).ok()?..usize::from_str_radix(end, 16).ok()?)
@@ -75,10 +85,11 @@ fn clean_mappings(smaps: &str) -> Vec<Range<usize>> {
         match line.split_whitespace().collect::<Vec<_>>()[..] {
             [range, mode, _, _, inode, ..] if range.contains('-') => {
                 let is_read_only_file = !mode.contains('w') && inode != "0";
-                current = if is_read_only_file { parse_range(range) } else { None };
+                let range = parse_range(range).filter(|_| is_read_only_file);
+                current = range.map(|range| Mapping { range, is_code: mode.contains('x') });
             }
             ["Anonymous:" | "Swap:", kib, _] if kib != "0" => current = None,
-            ["VmFlags:", ..] if let Some(range) = current.take() => clean.push(range),
+            ["VmFlags:", ..] if let Some(mapping) = current.take() => clean.push(mapping),
             _ => {}
         }
     }

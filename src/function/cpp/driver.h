@@ -190,9 +190,7 @@ public:
         } else if constexpr (std::is_integral_v<T>) {
             text += std::to_string(value);
         } else if constexpr (is_list<T>) {
-            text += '[';
-            for (auto* node = value; node; node = node->next) write_item(node->val);
-            text += ']';
+            write_list(value);
         } else if constexpr (is_tree<T>) {
             write_tree(value);
         } else {
@@ -242,6 +240,20 @@ private:
         }
         text += digits;
         if (!std::strpbrk(digits, ".e")) text += ".0";
+    }
+
+    template <class Node>
+    void write_list(Node* node) {
+        std::unordered_set<Node*> seen;
+        text += '[';
+        for (; node; node = node->next) {
+            if (!seen.insert(node).second) {
+                std::fputs("the list that was returned has a cycle\n", stderr);
+                std::exit(1);
+            }
+            write_item(node->val);
+        }
+        text += ']';
     }
 
     template <class Node>

@@ -138,7 +138,13 @@ func ojrunEncode(value reflect.Value) string {
 			texts = append(texts, ojrunEncode(value.Index(index)))
 		}
 	case reflect.Ptr:
+		seen := map[uintptr]bool{}
 		for nodes := []reflect.Value{value}; len(nodes) > 0; nodes = nodes[1:] {
+			if seen[nodes[0].Pointer()] && value.Type().Elem().Name() == "ListNode" {
+				os.Stderr.WriteString("the list that was returned has a cycle\n")
+				os.Exit(1)
+			}
+			seen[nodes[0].Pointer()] = true
 			if nodes[0].IsNil() {
 				texts = append(texts, "null")
 			} else {

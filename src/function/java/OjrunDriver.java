@@ -12,7 +12,9 @@ import java.lang.reflect.Type;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 
 /**
  * Calls a Java function with the arguments on standard input, and prints its result as JSON.
@@ -245,8 +247,13 @@ final class OjrunDriver {
         Field value = field(kind, "val");
         List<Object> nodes = new ArrayList<>(List.of(first));
         List<Object> values = new ArrayList<>();
+        Map<Object, Integer> seen = new IdentityHashMap<>();
         for (int index = 0; index < nodes.size(); index++) {
             Object node = nodes.get(index);
+            if (links.length == 1 && seen.put(node, index) != null) {
+                System.err.println("the list that was returned has a cycle");
+                System.exit(1);
+            }
             values.add(node == null ? null : value.get(node));
             for (int link = 0; node != null && link < links.length; link++) {
                 nodes.add(links[link].get(node));

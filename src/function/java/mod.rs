@@ -82,12 +82,13 @@ fn signature(node: Node) -> Signature {
             None => parameter.text().into(),
         };
         let name = parameter.text_of("name").into();
-        parameters.push(Parameter {
-            name,
-            kind: TYPES.read(&written),
-            written,
-            ..Parameter::default()
-        });
+        // Reflection cannot make an array of lists.
+        let kind = if written.contains(">[") {
+            Type::Unsupported(written.clone())
+        } else {
+            TYPES.read(&written)
+        };
+        parameters.push(Parameter { name, kind, written, ..Parameter::default() });
     }
     Signature {
         name: node.text_of("name").into(),

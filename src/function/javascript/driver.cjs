@@ -2,6 +2,7 @@
 "use strict";
 
 const fs = require("fs");
+const { createRequire } = require("module");
 const path = require("path");
 const vm = require("vm");
 
@@ -15,6 +16,30 @@ globalThis.TreeNode = function TreeNode(val = 0, left = null, right = null) {
   this.left = left;
   this.right = right;
 };
+
+// The names that the sites provide from packages. Each is loaded when it is first used.
+const PACKAGES = {
+  _: "lodash",
+  PriorityQueue: "@datastructures-js/priority-queue",
+  MinPriorityQueue: "@datastructures-js/priority-queue",
+  MaxPriorityQueue: "@datastructures-js/priority-queue",
+  Queue: "@datastructures-js/queue",
+  Deque: "@datastructures-js/deque",
+};
+
+function providePackages(requireOwn) {
+  for (const [name, id] of Object.entries(PACKAGES)) {
+    const set = (value) => Object.defineProperty(globalThis, name, { value, writable: true })[name];
+    const get = () => {
+      try {
+        return set(name === "_" ? requireOwn(id) : requireOwn(id)[name]);
+      } catch {
+        throw new Error(`the sites provide ${name} from a package; run \`npm install ${id}\` in your project`);
+      }
+    };
+    Object.defineProperty(globalThis, name, { get, set, configurable: true });
+  }
+}
 
 // Parses a line. An integer that a number cannot hold exactly becomes a BigInt.
 function parse(line) {
@@ -56,7 +81,10 @@ function encode(value, kind = "any") {
     return "{" + members.join(",") + "}";
   }
   const nodes = [value];
+  const seen = new Set();
   for (const node of nodes) {
+    if (links === LINKS.list && seen.has(node)) throw new Error("the list that was returned has a cycle");
+    seen.add(node);
     if (node) nodes.push(...links.map((link) => node[link]));
   }
   while (!nodes[nodes.length - 1]) nodes.pop();
@@ -69,8 +97,12 @@ function load(call) {
   const target = call.class ?? call.function.name;
   const text = `${fs.readFileSync(filename, "utf8")}\n;return { ListNode, TreeNode, target: ${target} };`;
   const script = vm.compileFunction(text, ["require", "module", "exports"], { filename });
+  // The source's own files have been copied, but the packages of its project have not.
+  const requirePackage = createRequire(call.original);
+  const requireOwn = (id) => (id.startsWith(".") ? require(id) : requirePackage(id));
+  providePackages(requireOwn);
   const own = { exports: {} };
-  return script(require, own, own.exports);
+  return script(requireOwn, own, own.exports);
 }
 
 function run(call, source, lines) {

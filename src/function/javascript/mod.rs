@@ -128,7 +128,7 @@ fn function(name: &str, node: Node, comment: &str, mentioned: &BTreeSet<String>)
         let name = parameter.field("left").unwrap_or(parameter).text();
         signature.parameters.push(Parameter {
             name: name.into(),
-            kind: documented.next().unwrap_or_else(|| guess(name, mentioned)),
+            kind: documented.next().flatten().unwrap_or_else(|| guess(name, mentioned)),
             is_optional: parameter.kind() == "assignment_pattern",
             ..Parameter::default()
         });
@@ -139,15 +139,15 @@ fn function(name: &str, node: Node, comment: &str, mentioned: &BTreeSet<String>)
     };
     let returns_value =
         body.kind() != "statement_block" || body.descendants(&FUNCTIONS).iter().any(gives_value);
-    let returns = tagged_types(comment, "@return").next();
+    let returns = tagged_types(comment, "@return").next().flatten();
     signature.returns =
         returns.unwrap_or_else(|| guess_result(returns_value, &signature.parameters));
     Function { signature, is_public: !name.starts_with(['_', '#']), calls: body.calls(&["this"]) }
 }
 
-/// The type in braces after each of these tags in a comment.
-fn tagged_types(comment: &str, tag: &str) -> impl Iterator<Item = Type> {
-    comment.split(tag).skip(1).filter_map(|rest| {
+/// The type in braces after each of these tags in a comment, where it has one.
+fn tagged_types(comment: &str, tag: &str) -> impl Iterator<Item = Option<Type>> {
+    comment.split(tag).skip(1).map(|rest| {
         let (written, _) = rest.lines().next()?.split_once('{')?.1.split_once('}')?;
         Some(TYPES.read(written))
     })

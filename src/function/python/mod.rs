@@ -103,9 +103,10 @@ fn function(node: Node, is_method: bool, mentioned: &BTreeSet<String>) -> Functi
             }
         }
     }
-    let is_static = node.parent().is_some_and(|outer| {
-        outer.children().iter().any(|decorator| decorator.text() == "@staticmethod")
-    });
+    let is_static =
+        node.parent().filter(|outer| outer.kind() == "decorated_definition").is_some_and(|outer| {
+            outer.children().iter().any(|decorator| decorator.text() == "@staticmethod")
+        });
     if is_method && !is_static && !signature.parameters.is_empty() {
         signature.parameters.remove(0);
     }

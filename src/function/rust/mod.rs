@@ -47,6 +47,7 @@ fn read(root: Node, outline: &mut Outline) {
     for node in root.children() {
         match (node.kind(), node.field("name")) {
             ("function_item", Some(name)) if name.text() == "main" => {
+                // Any name will do that is no longer than `main`.
                 outline.clashes.push(Clash::renamed(name, "_one"));
             }
             ("function_item", _) => {

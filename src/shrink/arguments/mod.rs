@@ -54,11 +54,16 @@ pub fn shrink_arguments(
             tried.extend(texts[..reached].iter().map(|text| blake3::hash(text.as_bytes())));
             better = first.map(|index| candidates.swap_remove(index));
         }
-        match better {
+        if let Some((edit, smaller)) = better {
+            best = smaller;
             // The same edit often works again on what is left.
-            Some(found) => ((position, best), has_improved) = (found, true),
-            None if has_improved => (position, has_improved) = (0, false),
-            None => break,
+            position = edit;
+            has_improved = true;
+        } else if has_improved {
+            position = 0;
+            has_improved = false;
+        } else {
+            break;
         }
     }
     Some(written(&best, &original))
@@ -113,7 +118,7 @@ mod tests {
     fn what_all_samples_have_in_common_is_kept() {
         for (inputs, needle, expected) in [
             (
-                &["nums = [5,9,77,3,8], k = 4", "nums = [1,2], k = 1"][..],
+                &["nums = [5,9,77,3,8], k = 3", "nums = [1,2], k = 1"][..],
                 "77",
                 "nums = [77]; k = 1",
             ),
