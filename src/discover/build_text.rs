@@ -10,6 +10,7 @@ use regex::Regex;
 use super::pairing;
 use crate::fs::file_stem;
 use crate::model::BuildTool;
+use crate::text::regex;
 
 /// Words in the names of macros that distinguish the author's machine from a judge.
 const DEVELOPMENT_MACROS: &str = "local localhost islocal localtest dbg judge onlinejudge \
@@ -165,10 +166,6 @@ pub fn declares_cmake_project(text: &str) -> bool {
 fn words(text: &str) -> impl Iterator<Item = &str> {
     let is_separator = |letter: char| letter.is_whitespace() || "()\"':;=".contains(letter);
     text.split(is_separator).filter(|word| !word.is_empty())
-}
-
-fn regex(pattern: &str) -> Regex {
-    Regex::new(pattern).expect("the pattern is valid")
 }
 
 #[cfg(test)]

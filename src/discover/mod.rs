@@ -37,7 +37,7 @@ use crate::language::Languages;
 use crate::model::{Diagnostic, Problem};
 pub use build_text::is_development_target;
 pub use class::{Class, Student, Work, discover_class};
-pub use conventions::{DEFAULT_REPORT, is_special_folder, reason_to_skip};
+pub use conventions::{DEFAULT_REPORT, is_named_after, is_special_folder, reason_to_skip};
 use diagnostics::take_relevant;
 pub use layout::may_have_answers;
 use lookalikes::report_lookalikes;

@@ -7,8 +7,8 @@ use std::sync::LazyLock;
 use regex::bytes::Regex;
 
 use super::comments::without_comments_and_strings;
-use super::entry_point::regex;
 use crate::model::Language;
+use crate::text::byte_regex;
 
 /// Something that a program does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -129,7 +129,7 @@ const PATTERNS: [(Action, Part, &str); 18] = [
 ];
 
 static REGEXES: LazyLock<Vec<Regex>> = LazyLock::new(|| {
-    PATTERNS.iter().map(|(.., pattern)| regex(&format!("(?m){pattern}"))).collect()
+    PATTERNS.iter().map(|(.., pattern)| byte_regex(&format!("(?m){pattern}"))).collect()
 });
 
 /// The things that a program does.

@@ -3,31 +3,33 @@
 use std::collections::HashSet;
 use std::sync::LazyLock;
 
-use regex::bytes::{Regex, RegexBuilder};
+use regex::bytes::Regex;
 
 use super::comments::without_comments_and_strings;
 use crate::model::Language;
+use crate::text::byte_regex;
 
 /// A script's test of whether it is the file that was started.
 static MAIN_GUARD: LazyLock<Regex> = LazyLock::new(|| {
-    regex(concat!(
+    byte_regex(concat!(
         r"__name__\s*(?:[=!]=|in\b|is\b)|==\s*__name__",
         r"|require\.main\b|module\.parent\b|import\.meta\.main\b|process\.argv\[1\]",
         r"|\$PROGRAM_NAME|__FILE__\s*==|==\s*__FILE__",
     ))
 });
 static SHELL_GUARD: LazyLock<Regex> =
-    LazyLock::new(|| regex(r"BASH_SOURCE\S*\s+[=!]=?\s|\s[=!]=?\s+\S*BASH_SOURCE"));
+    LazyLock::new(|| byte_regex(r"BASH_SOURCE\S*\s+[=!]=?\s|\s[=!]=?\s+\S*BASH_SOURCE"));
 static INPUT: LazyLock<Regex> = LazyLock::new(|| {
-    regex(r"(?i)\b(?:(?:raw_)?input\s*\(|stdin\b|open\s*\(|readFileSync\b|gets\b|read\b)")
+    byte_regex(r"(?i)\b(?:(?:raw_)?input\s*\(|stdin\b|open\s*\(|readFileSync\b|gets\b|read\b)")
 });
-static OUTPUT: LazyLock<Regex> =
-    LazyLock::new(|| regex(r"\b(?:print[f]?|puts|echo|console\.log)\b\s*[^\s=]|\bwrite\w*\s*\("));
+static OUTPUT: LazyLock<Regex> = LazyLock::new(|| {
+    byte_regex(r"\b(?:print[f]?|puts|echo|console\.log)\b\s*[^\s=]|\bwrite\w*\s*\(")
+});
 static SELF_TEST: LazyLock<Regex> =
-    LazyLock::new(|| regex(r"\b(?:doctest|unittest|pytest|assert)\b"));
+    LazyLock::new(|| byte_regex(r"\b(?:doctest|unittest|pytest|assert)\b"));
 /// A line that begins a function or a class. One of its groups is the name.
 static DEFINITION: LazyLock<Regex> = LazyLock::new(|| {
-    regex(concat!(
+    byte_regex(concat!(
         r"^(?:(?:export|default|async|local)\s+)*(?:",
         r"(?:def|class|function|module)[\s*]+(\w+)",
         r"|(?:(?:const|let|var)\s+)?([\w.]+)\s*=\s*(?:async\s*)?",
@@ -37,11 +39,12 @@ static DEFINITION: LazyLock<Regex> = LazyLock::new(|| {
     ))
 });
 /// The body of a function or a type, in a language with braces.
-static BODY: LazyLock<Regex> =
-    LazyLock::new(|| regex(r"(?s)(?:\)|\b(?:class|struct|enum|interface|trait)\b)[^;{}]*\{.*\}"));
+static BODY: LazyLock<Regex> = LazyLock::new(|| {
+    byte_regex(r"(?s)(?:\)|\b(?:class|struct|enum|interface|trait)\b)[^;{}]*\{.*\}")
+});
 static MISSPELT_MAIN: LazyLock<Regex> =
-    LazyLock::new(|| regex(r"(?i)\b_?(?:[tw]?main_?|mian|amin|mani|mai)\s*\("));
-static WORD: LazyLock<Regex> = LazyLock::new(|| regex(r"\w+"));
+    LazyLock::new(|| byte_regex(r"(?i)\b_?(?:[tw]?main_?|mian|amin|mani|mai)\s*\("));
+static WORD: LazyLock<Regex> = LazyLock::new(|| byte_regex(r"\w+"));
 
 /// The usual names of the function that solves a problem.
 const MAIN_FUNCTIONS: [&[u8]; 4] = [b"main", b"solve", b"solution", b"run"];
@@ -136,10 +139,6 @@ impl<'a> TopLevel<'a> {
         }
         script
     }
-}
-
-pub(super) fn regex(pattern: &str) -> Regex {
-    RegexBuilder::new(pattern).unicode(false).build().expect("a test uses every pattern")
 }
 
 #[cfg(test)]

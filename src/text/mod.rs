@@ -5,6 +5,7 @@ mod encoding;
 mod english;
 mod escape;
 mod order;
+mod patterns;
 mod words;
 
 pub use constants::{length_with_constants, with_constants};
@@ -14,4 +15,5 @@ pub use encoding::{
 pub use english::{counted, did_you_mean, listed, problem_prefix};
 pub use escape::{escape, escape_lines, last_line, quoted};
 pub use order::{natural, sort_naturally};
+pub use patterns::{byte_regex, regex};
 pub use words::split_words;

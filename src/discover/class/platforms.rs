@@ -6,6 +6,8 @@ use std::sync::LazyLock;
 use regex::Regex;
 use strum::Display;
 
+use crate::text::regex;
+
 #[derive(Clone, Copy, Debug, PartialEq, Display)]
 pub enum Platform {
     Moodle,
@@ -103,10 +105,6 @@ pub fn classroom_prefix(parent: &str, folders: &[&str], are_repositories: bool) 
         !is_noun && folders.iter().all(has_login)
     };
     (count > 1 && is_shared).then(|| prefix.into())
-}
-
-fn regex(pattern: &str) -> Regex {
-    Regex::new(pattern).expect("a test uses every pattern")
 }
 
 #[cfg(test)]

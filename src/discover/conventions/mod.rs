@@ -193,6 +193,12 @@ pub fn prefixes(name: &str) -> impl Iterator<Item = &str> {
         .chain(name.char_indices().rev().filter(is_boundary).map(|(at, _)| &name[..at]))
 }
 
+/// Whether a name is a problem's id, or starts with it as `A_slow` and `a1.in` start with `a`.
+pub fn is_named_after(name: &str, id: &str) -> bool {
+    let id = id.to_lowercase();
+    prefixes(&name.to_lowercase()).any(|prefix| prefix == id)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -11,7 +11,7 @@ use std::rc::Rc;
 use anyhow::Result;
 
 use super::keys::{case_keys, solver_keys};
-use super::roles::{Company, behaviour, why_not_solver};
+use super::roles::{Placement, behaviour, why_not_solver};
 use super::solvers::{FoundSolver, Programs, program_at, solvers_at};
 use crate::discover::conventions::{
     Helper, HelperName, child_towards, is_build_folder, is_container, is_generic, is_problem_code,
@@ -96,7 +96,7 @@ pub fn likeliest_solver(tree: &Tree, dir: &ProblemDir, used: &HashSet<&Path>) ->
         }
     }
     sources.retain(|path| !used.contains(path.as_path()));
-    let first_that = |action| sources.iter().find(|path| is_candidate(tree, path, action));
+    let first_that = |action| sources.iter().find(|path| is_solver_that(tree, path, action));
     first_that(Action::ReadsStdin).or_else(|| first_that(Action::Reads)).cloned()
 }
 
@@ -162,7 +162,7 @@ fn namesakes(
         // A library may have the name too. It is told apart by reading nothing.
         let is_only = paths.len() == 1;
         paths.retain(|path| {
-            is_candidate(tree, path, if is_only { Action::Writes } else { Action::Reads })
+            is_solver_that(tree, path, if is_only { Action::Writes } else { Action::Reads })
         });
         let clash = |a: &Path, b: &Path| extension(a) == extension(b) && a.parent() != b.parent();
         if !paths.iter().any(|a| paths.iter().any(|b| clash(a, b))) {
@@ -184,7 +184,7 @@ fn only_candidates(tree: &Tree, top: &Path, sources: &[PathBuf]) -> Result<Vec<F
     let mut in_source_folders = Vec::new();
     let mut in_others = Vec::new();
     for (folder, paths) in by_folder {
-        let mut solvers = paths.iter().filter(|path| is_candidate(tree, path, Action::Reads));
+        let mut solvers = paths.iter().filter(|path| is_solver_that(tree, path, Action::Reads));
         let Some(first) = solvers.next() else { continue };
         let others = Vec::from_iter(solvers.take(MOST_UNNAMED));
         if others.len() == MOST_UNNAMED || others.iter().any(|path| path.parent() != first.parent())
@@ -215,13 +215,13 @@ fn keys_of(top: &Path, path: &Path) -> Vec<String> {
 }
 
 /// Whether a source has an entry point, does `action`, and is no helper or shell script.
-pub fn is_candidate(tree: &Tree, path: &Path, action: Action) -> bool {
+pub fn is_solver_that(tree: &Tree, path: &Path, action: Action) -> bool {
     let Ok(project) = tree.projects.with_settings_for(path.parent().unwrap_or(path)) else {
         return false;
     };
     let Ok(program) = program_at(tree, path, &project.languages) else { return false };
     runs_and_does(tree, &program, action)
-        && why_not_solver(tree, path, &program, Company::Alone).is_none()
+        && why_not_solver(tree, path, &program, Placement::Alone).is_none()
 }
 
 /// Whether a program has an entry point, and does `action`.

@@ -1,6 +1,5 @@
 //! The rules for loose layouts: problems that are in no format, and are found by names alone.
 
-mod candidates;
 mod case_names;
 mod cases;
 mod distant;
@@ -8,18 +7,19 @@ mod duplicates;
 mod keys;
 mod own_folder;
 mod problem_dir;
+mod program_paths;
 mod roles;
 mod solvers;
 mod split;
 mod submissions;
 mod unrelated;
 
-pub use candidates::is_shell_script;
 pub use case_names::name_cases;
 pub use cases::find_cases;
 pub use distant::likeliest_solver;
 pub use own_folder::{may_have_answers, readable_in};
 pub use problem_dir::ProblemDirs;
+pub use program_paths::is_shell_script;
 pub use roles::{has_main, why_library};
 pub use solvers::{
     FoundSolver, find_programs, has_solvers, is_called_main, program_at, solvers_of_named_folder,

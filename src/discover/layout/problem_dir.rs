@@ -15,9 +15,9 @@ use std::rc::Rc;
 
 use anyhow::Result;
 
-use super::candidates::candidates_under;
-use super::distant::is_candidate;
+use super::distant::is_solver_that;
 use super::keys::solver_keys;
+use super::program_paths::program_paths_under;
 use super::solvers::has_solvers;
 use crate::config::PROBLEM_FILE;
 use crate::discover::build_files::add_named_targets;
@@ -174,7 +174,7 @@ impl<'a> ProblemDirs<'a> {
         let [case] = &pair(&data, |_| false).cases[..] else { return Ok(false) };
         Ok(listing.sources.iter().any(|source| {
             file_stem(source).eq_ignore_ascii_case(&file_stem(case.input))
-                && is_candidate(self.tree, source, Action::Reads)
+                && is_solver_that(self.tree, source, Action::Reads)
         }))
     }
 
@@ -363,7 +363,7 @@ impl<'a> ProblemDirs<'a> {
     ) -> Result<Vec<(String, SolverLocation)>> {
         let project = self.tree.projects.with_settings_for(folder)?;
         let mut programs = Vec::new();
-        for file in candidates_under(self.tree, folder)? {
+        for file in program_paths_under(self.tree, folder)? {
             let name = solver_keys(&file.path).pop().unwrap_or_default();
             if prefixes(&name).any(|prefix| ids.contains(prefix))
                 && let Some(language) = project.languages.by_extension(&file.path)

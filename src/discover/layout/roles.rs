@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::discover::conventions::{Helper, HelperName, prefixes};
+use crate::discover::conventions::{Helper, HelperName, is_named_after};
 use crate::discover::pairing::{FileRole, role_of_name};
 use crate::discover::scan::Tree;
 use crate::formats::FileTree;
@@ -28,15 +28,15 @@ impl NotSolver {
     }
 }
 
-/// What else is known of a source, besides its name and its text.
+/// Where a source lies, which decides how much evidence it takes to leave it out.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Company {
+pub enum Placement {
     /// The problem has, or may have, other solvers.
-    WithSolvers,
+    BesideSolvers,
     /// The problem has no other solver, or is named after this source.
     Alone,
     /// The user put it where solvers go, such as `solvers/`.
-    Declared,
+    InSolversFolder,
 }
 
 /// Why the program in `path` is not a solver, or `None` if it is one.
@@ -44,30 +44,38 @@ pub fn why_not_solver(
     tree: &Tree,
     path: &Path,
     program: &Program,
-    mut company: Company,
+    placement: Placement,
 ) -> Option<NotSolver> {
-    let name = HelperName::of(path);
-    let has_role = Helper::of(path).is_some();
-    let Some(HelperName { helper, is_certain }) = name else {
-        if company != Company::WithSolvers {
-            return None;
+    match HelperName::of(path) {
+        Some(name) => why_named_helper(tree, path, program, name, placement),
+        None if placement == Placement::BesideSolvers => {
+            let (helper, evidence) = evident_helper(&behaviour(tree, program))?;
+            Some(NotSolver { helper, evidence: Some(evidence), is_doubtful: true })
         }
-        let (helper, evidence) = evident_helper(&behaviour(tree, program))?;
-        return Some(NotSolver { helper, evidence: Some(evidence), is_doubtful: true });
-    };
+        None => None,
+    }
+}
+
+/// The same, for a source whose name suggests a helper.
+fn why_named_helper(
+    tree: &Tree,
+    path: &Path,
+    program: &Program,
+    HelperName { helper, is_certain }: HelperName,
+    placement: Placement,
+) -> Option<NotSolver> {
     let by_name = |is_doubtful| Some(NotSolver { helper, evidence: None, is_doubtful });
+    let has_role = Helper::of(path).is_some();
     if helper == Helper::Packaging {
         return by_name(false);
     }
-    if company == Company::Declared && !has_role {
+    if placement == Placement::InSolversFolder && !has_role {
         return None;
     }
-    if is_namesake(tree, path) {
-        company = Company::Alone;
-    }
 
-    let behaviour = behaviour(tree, program);
-    let does = |action| behaviour.does(action);
+    let source =
+        NamedLikeHelper { helper, is_certain, has_role, behaviour: behaviour(tree, program) };
+    let does = |action| source.behaviour.does(action);
     // A checker is told its files in arguments. Without any, `check.py` runs the tests itself.
     if helper == Helper::Checker && does(Action::StartsPrograms) && !does(Action::ReadsArguments) {
         let evidence = Some("it runs other programs");
@@ -78,41 +86,77 @@ pub fn why_not_solver(
     if uses_library || does(Action::StartsPrograms) || is_unit_test {
         return by_name(false);
     }
-    // These two only confirm a name. A solver with a typo in `input()` reads nothing either.
-    let only_generates = does(Action::IsRandom) && !does(Action::Reads);
-    let only_does_chores = does(Action::DoesChores) && !does(Action::ReadsStdin);
-    let has_sign = helper.sign().is_some_and(does)
-        || only_generates
-        || only_does_chores
-        || evident_helper(&behaviour).is_some();
-    let reads_case = reads_a_case(&behaviour);
-    let is_solver = if company == Company::Alone {
-        let reads_and_writes = does(Action::Reads) && does(Action::Writes);
-        if has_role || is_certain {
-            reads_and_writes && !has_sign
-        } else {
-            let is_usual_name = matches!(helper, Helper::Test | Helper::Scratch);
-            does(Action::ReadsStdin) || (!has_sign && (reads_and_writes || is_usual_name))
-        }
-    } else {
-        // These read standard input as a solver does, so `validator_2.cpp` keeps its role.
-        let keeps_role =
-            has_role && matches!(helper, Helper::Validator | Helper::Interactor | Helper::Grader);
-        let reads = if helper == Helper::Scratch { does(Action::Reads) } else { reads_case };
-        reads && does(Action::Writes) && !has_sign && !is_certain && !keeps_role
-    };
-    if is_solver {
-        return None;
+
+    let placement = if is_namesake(tree, path) { Placement::Alone } else { placement };
+    match placement {
+        Placement::Alone if source.is_solver_alone() => None,
+        Placement::Alone => by_name(source.may_be_solver()),
+        _ if source.is_solver_beside_others() => None,
+        Placement::BesideSolvers => by_name(source.may_be_solver()),
+        Placement::InSolversFolder => by_name(!Helper::is_plainly_named(path)),
     }
-    let is_doubtful = if company == Company::Declared {
-        !Helper::is_plainly_named(path)
-    } else if is_certain {
-        // `judge.py` may be either. A template or a validator reads standard input too.
-        helper == Helper::Test && reads_case && !has_sign
-    } else {
-        reads_case || !(has_sign || has_role)
-    };
-    by_name(is_doubtful)
+}
+
+/// A source whose name suggests a helper, with what it does.
+struct NamedLikeHelper {
+    helper: Helper,
+    /// Whether only a helper has such a name.
+    is_certain: bool,
+    /// Whether the name would make it the problem's checker, generator or the like.
+    has_role: bool,
+    behaviour: Behaviour,
+}
+
+impl NamedLikeHelper {
+    /// Whether what it does confirms its name.
+    fn acts_like_helper(&self) -> bool {
+        let does = |action| self.behaviour.does(action);
+        // These two only confirm a name. A solver with a typo in `input()` reads nothing either.
+        let only_generates = does(Action::IsRandom) && !does(Action::Reads);
+        let only_does_chores = does(Action::DoesChores) && !does(Action::ReadsStdin);
+        self.helper.sign().is_some_and(does)
+            || only_generates
+            || only_does_chores
+            || evident_helper(&self.behaviour).is_some()
+    }
+
+    /// Whether it is a solver, in a problem that has no other.
+    fn is_solver_alone(&self) -> bool {
+        let does = |action| self.behaviour.does(action);
+        let reads_and_writes = does(Action::Reads) && does(Action::Writes);
+        if self.has_role || self.is_certain {
+            return reads_and_writes && !self.acts_like_helper();
+        }
+        let is_usual_name = matches!(self.helper, Helper::Test | Helper::Scratch);
+        does(Action::ReadsStdin)
+            || ((reads_and_writes || is_usual_name) && !self.acts_like_helper())
+    }
+
+    /// Whether it is a solver, in a problem that has others.
+    fn is_solver_beside_others(&self) -> bool {
+        // These read standard input as a solver does, so `validator_2.cpp` keeps its role.
+        let keeps_role = self.has_role
+            && matches!(self.helper, Helper::Validator | Helper::Interactor | Helper::Grader);
+        if self.is_certain || keeps_role || self.acts_like_helper() {
+            return false;
+        }
+        let reads = match self.helper {
+            Helper::Scratch => self.behaviour.does(Action::Reads),
+            _ => reads_a_case(&self.behaviour),
+        };
+        reads && self.behaviour.does(Action::Writes)
+    }
+
+    /// Whether it could be a solver although it is left out.
+    fn may_be_solver(&self) -> bool {
+        let reads_case = reads_a_case(&self.behaviour);
+        if self.is_certain {
+            // `judge.py` may be either. A template or a validator reads standard input too.
+            self.helper == Helper::Test && reads_case && !self.acts_like_helper()
+        } else {
+            reads_case || !(self.has_role || self.acts_like_helper())
+        }
+    }
 }
 
 /// Whether a program reads as a solver does: standard input, or a named file if it writes one too.
@@ -194,8 +238,7 @@ fn is_namesake(tree: &Tree, path: &Path) -> bool {
     let Some(folder) = path.parent() else { return false };
     // The compiled `gen` or `gen.o` does not count.
     let has_stem = |other: &Path| {
-        prefixes(&file_name(other).to_lowercase()).any(|start| start == stem)
-            && role_of_name(other) == Some(FileRole::Input)
+        is_named_after(&file_name(other), &stem) && role_of_name(other) == Some(FileRole::Input)
     };
     // `test1.in` is not named after `test.py`.
     let may_name_cases = !tree.has_generic_name(stem.as_ref());

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
 
-use super::candidates::{Candidate, candidates_at, candidates_under};
-use super::roles::{Company, NotSolver, has_main, why_not_solver};
+use super::program_paths::{ProgramPath, program_paths_at, program_paths_under};
+use super::roles::{NotSolver, Placement, has_main, why_not_solver};
 use crate::discover::build_files::build_file_using;
 use crate::discover::conventions::{Helper, HelperName};
 use crate::discover::scan::Tree;
@@ -39,20 +39,20 @@ impl Programs {
     }
 }
 
-/// A candidate, and the program that it is.
+/// A file, and the program that it is.
 struct ProgramFile {
-    file: Candidate,
+    file: ProgramPath,
     program: Program,
 }
 
 /// The programs at these locations, for the problem in `folder`.
 pub fn find_programs(tree: &Tree, folder: &Path, locations: &[SolverLocation]) -> Result<Programs> {
     let project = tree.projects.with_settings_for(folder)?;
-    let mut candidates = Vec::new();
+    let mut paths = Vec::new();
     for location in locations {
-        candidates.extend(candidates_at(tree, location)?);
+        paths.extend(program_paths_at(tree, location)?);
     }
-    classify(tree, candidates, &project.languages, None)
+    classify(tree, paths, &project.languages, None)
 }
 
 /// A solver for each of these sources, named by its path under `folder`.
@@ -70,16 +70,19 @@ pub fn solvers_at(tree: &Tree, folder: &Path, sources: &[PathBuf]) -> Result<Vec
 pub fn has_solvers(tree: &Tree, folder: &Path) -> Result<bool> {
     tree.has_solvers.get_or_compute(folder, || {
         let project = tree.projects.with_settings_for(folder)?;
-        let mut files = candidates_at(tree, &SolverLocation::Folder(folder.into()))?;
+        let mut files = program_paths_at(tree, &SolverLocation::Folder(folder.into()))?;
         files.retain(|file| !file.is_loose_script(&project.languages));
         if files.iter().any(|file| HelperName::of(&file.path).is_none()) {
             return Ok(true);
         }
-        for Candidate { base, path } in files {
+        for ProgramPath { base, path } in files {
             let program = program_at(tree, &path, &project.languages)?;
-            let company =
-                if base.ends_with("solvers") { Company::Declared } else { Company::Alone };
-            if why_not_solver(tree, &path, &program, company).is_none() {
+            let placement = if base.ends_with("solvers") {
+                Placement::InSolversFolder
+            } else {
+                Placement::Alone
+            };
+            if why_not_solver(tree, &path, &program, placement).is_none() {
                 return Ok(true);
             }
         }
@@ -91,7 +94,7 @@ pub fn has_solvers(tree: &Tree, folder: &Path) -> Result<bool> {
 pub fn solvers_of_named_folder(tree: &Tree, folder: &Path) -> Result<Vec<FoundSolver>> {
     let project = tree.projects.with_settings_for(folder)?;
     let programs =
-        classify(tree, candidates_under(tree, folder)?, &project.languages, Some(folder))?;
+        classify(tree, program_paths_under(tree, folder)?, &project.languages, Some(folder))?;
     ensure!(!programs.solvers.is_empty(), "there is no solver in {}", shown(folder));
     Ok(programs.solvers)
 }
@@ -104,14 +107,14 @@ pub fn solvers_among(
     sources: &[PathBuf],
     languages: &Languages,
 ) -> Result<Vec<FoundSolver>> {
-    let candidates = sources.iter().map(|path| Candidate::new(folder, path));
-    let mut solvers = classify(tree, candidates.collect(), languages, Some(folder))?.solvers;
+    let paths = sources.iter().map(|path| ProgramPath::new(folder, path));
+    let mut solvers = classify(tree, paths.collect(), languages, Some(folder))?.solvers;
     if solvers.is_empty() {
         let mut files = Vec::new();
         let mut parts = HashSet::new();
         for path in sources {
             let (program, own_parts) = program_and_parts(tree, path, languages)?;
-            files.push(ProgramFile { file: Candidate::new(folder, path), program });
+            files.push(ProgramFile { file: ProgramPath::new(folder, path), program });
             parts.extend(own_parts);
         }
         if !sources.iter().all(|path| parts.contains(path)) {
@@ -122,11 +125,11 @@ pub fn solvers_among(
     Ok(solvers)
 }
 
-/// Sorts candidates into solvers, helpers and parts of other programs. A file directly in
+/// Sorts files into solvers, helpers and parts of other programs. A file directly in
 /// `named_folder` is taken for a solver wherever there is doubt.
 fn classify(
     tree: &Tree,
-    candidates: Vec<Candidate>,
+    paths: Vec<ProgramPath>,
     languages: &Languages,
     named_folder: Option<&Path>,
 ) -> Result<Programs> {
@@ -134,7 +137,7 @@ fn classify(
     let mut files = Vec::new();
     // For each imported file, a file that imports it. Of several, it is the one called `main`.
     let mut importers: HashMap<PathBuf, PathBuf> = HashMap::new();
-    for file in candidates {
+    for file in paths {
         if file.is_loose_script(languages) && !is_named(&file.path) {
             tree.log.ignore(
                 &file.path,
@@ -166,7 +169,7 @@ fn classify(
         is_program
     });
 
-    let decide = |ProgramFile { file, program }: &ProgramFile, mut company| {
+    let decide = |ProgramFile { file, program }: &ProgramFile, mut placement| {
         if is_named(&file.path)
             && !Helper::is_plainly_named(&file.path)
             && Helper::of(&file.path).is_some()
@@ -174,15 +177,15 @@ fn classify(
             return None;
         }
         if is_named(&file.path) || file.base.ends_with("solvers") {
-            company = Company::Declared;
+            placement = Placement::InSolversFolder;
         }
-        why_not_solver(tree, &file.path, program, company)
+        why_not_solver(tree, &file.path, program, placement)
     };
-    let decide_all = |company| Vec::from_iter(files.iter().map(|file| decide(file, company)));
+    let decide_all = |placement| Vec::from_iter(files.iter().map(|file| decide(file, placement)));
     let mut decisions =
-        decide_all(if files.len() > 1 { Company::WithSolvers } else { Company::Alone });
+        decide_all(if files.len() > 1 { Placement::BesideSolvers } else { Placement::Alone });
     if decisions.iter().all(Option::is_some) {
-        decisions = decide_all(Company::Alone);
+        decisions = decide_all(Placement::Alone);
     }
     let mut helpers = Vec::new();
     let mut solvers = Vec::new();
@@ -231,7 +234,7 @@ fn runs_by_itself(tree: &Tree, program: &Program) -> bool {
 }
 
 /// Whether `importer` is the main file of a solver's own folder, and the file lies in that folder.
-fn is_module_of(file: &Candidate, importer: &Path) -> bool {
+fn is_module_of(file: &ProgramPath, importer: &Path) -> bool {
     is_called_main(importer)
         && subfolder(file).is_some_and(|folder| importer.parent() == Some(&folder))
 }
@@ -310,7 +313,7 @@ fn into_solvers(tree: &Tree, files: Vec<ProgramFile>) -> Vec<FoundSolver> {
         solvers.push(FoundSolver { name, program });
     }
     let entries = solvers.len();
-    for ProgramFile { file: Candidate { base, path }, program } in libraries {
+    for ProgramFile { file: ProgramPath { base, path }, program } in libraries {
         if let Some(build_file) = build_file_using(tree, &program, entries) {
             tree.log.ignore(&path, format!("part of the build in {}", shown(&build_file)));
         } else if entries > 0 && base.ends_with("src") {
@@ -324,7 +327,7 @@ fn into_solvers(tree: &Tree, files: Vec<ProgramFile>) -> Vec<FoundSolver> {
 }
 
 /// The folder directly under its base that a file is in.
-fn subfolder(file: &Candidate) -> Option<PathBuf> {
+fn subfolder(file: &ProgramPath) -> Option<PathBuf> {
     let below_base = file.path.parent()?.strip_prefix(&file.base).ok()?;
     Some(file.base.join(below_base.iter().next()?))
 }

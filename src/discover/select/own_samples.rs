@@ -3,7 +3,7 @@
 use anyhow::{Error, anyhow};
 
 use super::targets::NamedSolver;
-use crate::discover::conventions::prefixes;
+use crate::discover::conventions::is_named_after;
 use crate::discover::request::Filters;
 use crate::formats::ProblemSpec;
 use crate::fs::{file_stem, shell_path};
@@ -15,9 +15,7 @@ pub fn may_use(solver: &NamedSolver, spec: &ProblemSpec, filters: &Filters) -> b
     if !spec.is_of_sources || !filters.problems.is_empty() {
         return true;
     }
-    let stem = file_stem(path).to_lowercase();
-    let is_namesake = |id: String| prefixes(&stem).any(|prefix| prefix == id);
-    spec.own_sources().iter().any(|source| is_namesake(file_stem(source).to_lowercase()))
+    spec.own_sources().iter().any(|source| is_named_after(&file_stem(path), &file_stem(source)))
 }
 
 /// The error for a solver that has no cases, although other sources have.

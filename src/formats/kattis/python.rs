@@ -3,20 +3,21 @@
 use std::path::PathBuf;
 use std::sync::LazyLock;
 
-use regex::bytes::{Regex, RegexBuilder};
+use regex::bytes::Regex;
 
 use super::manifest::Version;
 use crate::fs::read_text;
 use crate::language::{interpreter, without_comments_and_strings};
+use crate::text::byte_regex;
 
 /// The word `print`, and the first word or sign after it.
-static PRINT: LazyLock<Regex> = LazyLock::new(|| regex(r#"\bprint(?: +(\w+|[\[-])| *("))"#));
+static PRINT: LazyLock<Regex> = LazyLock::new(|| byte_regex(r#"\bprint(?: +(\w+|[\[-])| *("))"#));
 /// A call of a function that only Python 2 has, or a new name for it.
 static OLD_FUNCTION: LazyLock<Regex> =
-    LazyLock::new(|| regex(r"[^.\w](raw_input|xrange) *\(|= *(raw_input|xrange)\s*$"));
+    LazyLock::new(|| byte_regex(r"(?m)[^.\w](raw_input|xrange) *\(|= *(raw_input|xrange)\s*$"));
 /// Signs that a source defines those functions itself, or is written to run under both versions.
 static PORTABLE: LazyLock<Regex> = LazyLock::new(|| {
-    regex(concat!(
+    byte_regex(concat!(
         r"\b(?:raw_input|xrange)\b[\w, ]*=[^=]|\b(?:def|import)\b.*\b(?:raw_input|xrange)\b[^(]",
         r"|\bdef +(?:raw_input|xrange)\b|\b(?:NameError|version_info)\b",
     ))
@@ -46,11 +47,6 @@ fn has_python_2_syntax(source: &str) -> bool {
         .captures_iter(code)
         .any(|found| found.get(1).is_none_or(|next| !OPERATORS.contains(&next.as_bytes())));
     has_print_statement || (OLD_FUNCTION.is_match(code) && !PORTABLE.is_match(code))
-}
-
-fn regex(pattern: &str) -> Regex {
-    let regex = RegexBuilder::new(pattern).unicode(false).multi_line(true).build();
-    regex.expect("a test uses every pattern")
 }
 
 #[cfg(test)]

@@ -13,18 +13,18 @@ use crate::fs::{extension, shown, split_path};
 use crate::language::Languages;
 use crate::model::Language;
 
-/// A file that may be a program.
-pub struct Candidate {
+/// The path of a file that may be a program.
+pub struct ProgramPath {
     /// The folder that its name starts from.
     pub base: PathBuf,
     pub path: PathBuf,
 }
 
-/// The candidates at one of a problem's solver locations.
-pub fn candidates_at(tree: &Tree, location: &SolverLocation) -> Result<Vec<Candidate>> {
+/// The possible programs at one of a problem's solver locations.
+pub fn program_paths_at(tree: &Tree, location: &SolverLocation) -> Result<Vec<ProgramPath>> {
     let folder = match location {
         SolverLocation::File(path) => {
-            return Ok(vec![Candidate::new(&path.with_file_name(""), path)]);
+            return Ok(vec![ProgramPath::new(&path.with_file_name(""), path)]);
         }
         SolverLocation::Folder(folder) => folder,
     };
@@ -44,14 +44,14 @@ pub fn candidates_at(tree: &Tree, location: &SolverLocation) -> Result<Vec<Candi
     Ok(found)
 }
 
-/// The candidates at any depth under a folder.
-pub fn candidates_under(tree: &Tree, folder: &Path) -> Result<Vec<Candidate>> {
+/// The possible programs at any depth under a folder.
+pub fn program_paths_under(tree: &Tree, folder: &Path) -> Result<Vec<ProgramPath>> {
     let mut found = Vec::new();
     add_tree(tree, folder, folder, &mut found)?;
     Ok(found)
 }
 
-impl Candidate {
+impl ProgramPath {
     pub(super) fn new(base: &Path, path: &Path) -> Self {
         Self { base: base.into(), path: path.into() }
     }
@@ -66,8 +66,8 @@ pub fn is_shell_script(path: &Path, languages: &Languages) -> bool {
     languages.by_extension(path).is_some_and(|language| language.id == "shell")
 }
 
-/// Adds the candidates in and under a folder, without entering the subfolders of Cargo packages.
-fn add_tree(tree: &Tree, base: &Path, folder: &Path, found: &mut Vec<Candidate>) -> Result<()> {
+/// Adds the possible programs in and under a folder, without entering the subfolders of Cargo packages.
+fn add_tree(tree: &Tree, base: &Path, folder: &Path, found: &mut Vec<ProgramPath>) -> Result<()> {
     if !add_folder(tree, base, folder, found)? {
         for child in tree.list(folder)?.folders.iter().filter(|child| !is_test_tree(child)) {
             add_tree(tree, base, child, found)?;
@@ -76,23 +76,28 @@ fn add_tree(tree: &Tree, base: &Path, folder: &Path, found: &mut Vec<Candidate>)
     Ok(())
 }
 
-/// Adds the candidates directly in a folder, and returns whether it is a Cargo package.
-fn add_folder(tree: &Tree, base: &Path, folder: &Path, found: &mut Vec<Candidate>) -> Result<bool> {
+/// Adds the possible programs directly in a folder, and returns whether it is a Cargo package.
+fn add_folder(
+    tree: &Tree,
+    base: &Path,
+    folder: &Path,
+    found: &mut Vec<ProgramPath>,
+) -> Result<bool> {
     let listing = tree.list(folder)?;
-    found.extend(listing.sources.iter().map(|path| Candidate::new(base, path)));
+    found.extend(listing.sources.iter().map(|path| ProgramPath::new(base, path)));
     let binaries = cargo::binaries(tree, folder)?;
     for binary in
         binaries.iter().flatten().filter(|binary| !listing.sources.contains(&binary.entry))
     {
         let own_bases = [base.join("src/bin"), base.join("src")];
         let own_base = own_bases.iter().find(|src| binary.entry.starts_with(src));
-        found.push(Candidate::new(own_base.map_or(base, PathBuf::as_path), &binary.entry));
+        found.push(ProgramPath::new(own_base.map_or(base, PathBuf::as_path), &binary.entry));
     }
     let project = tree.projects.with_settings_for(folder)?;
     let takes_executables = base.ends_with("solvers");
     for path in listing.data_to_search() {
         if takes_executables && is_executable(path) && !was_built_here(path, &listing) {
-            found.push(Candidate::new(base, path));
+            found.push(ProgramPath::new(base, path));
         } else if let Some(stem) = split_path(path).1.strip_suffix(b".txt") {
             // Most such files are cases, so the test that is cheap comes first.
             let is_source = || project.languages.by_extension(&path.with_extension("")).is_some();
@@ -103,7 +108,7 @@ fn add_folder(tree: &Tree, base: &Path, folder: &Path, found: &mut Vec<Candidate
         } else if is_foreign_source(path) {
             match project.languages.of_program(path) {
                 Some(language) if is_evidently_in(tree, path, language) => {
-                    found.push(Candidate::new(base, path));
+                    found.push(ProgramPath::new(base, path));
                 }
                 language => report_foreign_source(tree, path, language),
             }

@@ -1,0 +1,74 @@
+//! Which files are cases, and what they are called.
+
+use super::{Layout, assert_found};
+use crate::model::Diagnostic;
+
+#[test]
+fn an_empty_file_that_the_solver_writes_is_no_answer() {
+    for (solver, text, has_answer) in
+        [("writes", "", false), ("writes", "1", true), ("py", "", true)]
+    {
+        let layout = Layout::new(&format!("m.py={solver} input.txt"));
+        let discovery = layout.write("output.txt", text).discover("");
+        assert_eq!(discovery.problems[0].cases[0].has_answer(), has_answer, "{solver} {text}");
+    }
+}
+
+#[test]
+fn an_output_that_is_left_in_another_problem_is_no_lost_case() {
+    for (files, is_incomplete) in [
+        ("1/m.c 1/input.txt 1/output.txt 2/output.txt", false),
+        ("m.c 1/input.txt 1/output.txt 2/output.txt", true),
+    ] {
+        let diagnostics = Layout::new(files).discover("").diagnostics;
+        let orphan =
+            diagnostics.iter().find(|found| found.text.contains("without an input")).unwrap();
+        assert_eq!(*orphan == Diagnostic::skipped(orphan.text.clone()), is_incomplete, "{files}");
+    }
+}
+
+#[test]
+fn names_are_short_unique_and_in_natural_order() {
+    assert_found(&[
+        ("m.c 10.in 2.in", ".(m.c | 2 10)"),
+        ("m.c subtask1/1.in subtask2/1.in", ".(m.c | subtask1/1 subtask2/1)"),
+        ("m.c tests/1.in examples/1.in tests/2.in", ".(m.c | 2 examples/1 tests/1)"),
+        ("m.c input/input0.txt output/output0.txt", ".(m.c | input0.txt)"),
+        ("sol/m.c src/m.c 1.in", ".(sol/m.c src/m.c | 1)"),
+    ]);
+}
+
+#[test]
+fn twin_answers_and_copied_inputs_are_ignored_without_a_warning() {
+    let layout = Layout::new("m.c 0_in.txt 0_out.txt 0_out_win.txt x.in x.in.txt x.out");
+    assert_eq!(layout.found(""), ".(m.c | 0_in.txt x)");
+    assert_eq!(layout.diagnostics(""), "");
+    assert_eq!(layout.write("x.in.txt", "2").found(""), ".(m.c | 0_in.txt x x.in.txt)");
+}
+
+#[test]
+fn every_ignored_file_has_its_reason() {
+    let table = [
+        (".old", "hidden"),
+        ("1.out", "1.ans is the answer"),
+        ("2.in.bak", "a backup"),
+        ("3.in", "excluded in ojrun.toml"),
+        ("4.out", "an answer without an input"),
+        ("Makefile.in", "a build system's template"),
+        ("gen.c", "a generator, by its name"),
+        ("more.zip", "a zip is read only when it is named"),
+        ("node_modules", "a tool's folder"),
+        ("wrong/x.c", "no cases match it"),
+    ];
+    let layout = Layout::new(
+        "m.c 1.in 1.ans .old/5.in 1.out 2.in.bak 3.in 4.out Makefile.in gen.c more.zip \
+         node_modules/6.in wrong/x.c",
+    );
+    assert_eq!(layout.write("ojrun.toml", "exclude = ['3.in']").found(""), ".(m.c | 1)");
+    let ignored = layout.discover("").ignored;
+    for (file, expected) in table {
+        let reason =
+            ignored.iter().find(|(path, _)| path.ends_with(file)).map(|(_, reason)| reason);
+        assert!(reason.is_some_and(|reason| reason.ends_with(expected)), "{file}: {reason:?}");
+    }
+}

@@ -1,0 +1,85 @@
+//! Folders with the solvers of several problems.
+
+use super::{Layout, assert_found};
+use crate::discover::Discovery;
+
+#[test]
+fn a_folder_is_split_if_its_solvers_are_for_different_problems() {
+    assert_found(&[
+        ("a.c a_slow.c b.c a1.in b-1.in", "a(a.c a_slow.c | a1) b(b.c | b-1)"),
+        ("a.c b.c a1.in b1.in z1.in", "a(a.c | a1) b(b.c | b1) .( | z1)"),
+        ("dp.c greedy.c dp1.in greedy1.in 1.in", ".(dp.c greedy.c | 1 dp1 greedy1)"),
+        ("a.c b.c a1.in a2.in", "a(a.c | a1 a2)"),
+        ("sum.c other.c sum1.in", ".(other.c sum.c | sum1)"),
+        ("a/a.c a/b.c a/a1.in", "a(a.c b.c | a1)"),
+        ("day1.c day2.c in/01.txt in/02.txt", "day1(day1.c | 01.txt) day2(day2.c | 02.txt)"),
+        ("sol1.c sol2.c 1.in 2.in", ".(sol1.c sol2.c | 1 2)"),
+        ("158a.c 231a.c 1520c.c in1.txt in2.txt", ".( | in1.txt in2.txt)"),
+        ("v1.c v2.c v3.c input.txt", ".(v1.c v2.c v3.c | input.txt)"),
+        ("1.c 2.c 1.in 3.in", ".(1.c 2.c | 1 3)"),
+        ("1.c 2.c 3.c BAI1.INP BAI2.INP", ".(1.c 2.c 3.c | BAI1.INP BAI2.INP)"),
+        ("a.c b.c input_a.txt output_a.txt b.in", "a(a.c | input_a.txt) b(b.c | b)"),
+        (
+            "src/r/a.c src/r/b.c tests/r/a/1.in tests/r/b/1.in",
+            "src/r/a(a.c | a/1) src/r/b(b.c | b/1)",
+        ),
+        ("a.c b.c c.c input.txt output.txt", ".( | input.txt)"),
+        ("fast.c slow.c dp.c input.txt output.txt", ".(dp.c fast.c slow.c | input.txt)"),
+        ("solvers/a.c solvers/b.c a1.in b1.in", ".(a.c b.c | a1 b1)"),
+    ]);
+}
+
+#[test]
+fn the_solvers_of_many_problems_are_not_judged_on_the_cases_of_one() {
+    let six = "ant.c bee.c cat.c dog.c eel.c fox.c";
+    for (files, solvers) in [
+        ("abc423_a.c abc423_b.c cr1074a.c test/sample-1.in", 0),
+        ("BZOJ_1013.c CV_1014.c CV_1063.c testdata.in", 0),
+        ("a.c b.c c.c test/sample-1.in test/sample-2.in", 0),
+        ("a.c b.c c.c inputf.in outputf.in", 0),
+        ("a.c b.c input.txt", 0),
+        ("part1.c part2.c input.txt", 0),
+        ("a.c b.c brute.c input.txt", 3),
+        (&format!("{six} 1.in"), 0),
+        ("bfs.py=writes astar.py=writes input.txt output.txt", 0),
+        ("bfs.py=writes bfs2.py=writes main.py=writes old.py=writes input.txt output.txt", 4),
+        ("bfs.py=py astar.py=py input.txt output.txt", 2),
+        (&format!("{six} 1.in 2.in"), 6),
+        ("main.c old.c brute.c fast.c wa.c dp.c input.txt", 6),
+        ("1013.c 1013_slow.c p1013.py 1.in", 3),
+        ("n100.c n1000.c n10000.c 1.in", 3),
+        ("20231001.c 20231002.c 20231003.c 1.in", 3),
+        ("101.c 102.c 103.c 1.in 2.in 3.in 4.in 5.in 6.in", 3),
+        ("submissions/101.c submissions/102.c submissions/103.c 1.in", 3),
+    ] {
+        let Discovery { problems, unsolved, .. } = Layout::new(files).discover("");
+        let found = problems.iter().chain(&unsolved).map(|problem| problem.solvers.len());
+        assert_eq!(Vec::from_iter(found), [solvers], "{files}");
+    }
+    assert_found(&[
+        (&format!("{six} ant.in input.txt"), "ant(ant.c | ant) .( | input.txt)"),
+        ("road.c=road system.c system.in", "system(system.c | system)"),
+    ]);
+}
+
+#[test]
+fn very_many_unrelated_solvers_are_not_judged_however_many_cases_there_are() {
+    let cases = Vec::from_iter((1..=20).map(|number| format!("{number}.in"))).join(" ");
+    for (folder, count, judged) in
+        [("", 30, 30), ("", 31, 0), ("solvers/", 31, 31), ("submissions/", 31, 31)]
+    {
+        let names = (1..=count).map(|length| format!("{folder}z{}.c", "z".repeat(length)));
+        let layout = Layout::new(&format!("{} {cases}", Vec::from_iter(names).join(" ")));
+        let problems = layout.discover("").problems;
+        let found: usize = problems.iter().map(|problem| problem.solvers.len()).sum();
+        assert_eq!(found, judged, "{count} in {folder}");
+    }
+}
+
+#[test]
+fn cases_without_a_solver_name_a_candidate_or_share_one_line() {
+    let layout = Layout::new("tests/1.in day1/m.c=c day2/m.c=c");
+    assert!(layout.diagnostics("").contains("day1/m.c "));
+    assert_eq!(layout.found("day1/m.c tests"), ".(m.c | 1)");
+    assert_eq!(Layout::new("a/1.in b/1.in c/1.in").discover("").diagnostics.len(), 1);
+}
