@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use super::context::RunContext;
 use super::programs::build;
+use crate::discover::is_named_after;
 use crate::fs::{file_name, file_stem, shown};
 use crate::judge::{self, TestPrograms};
 use crate::model::{Case, Diagnostic, Expectation, Problem, Solver, TestRun, Verdict};
@@ -173,19 +174,10 @@ fn opened_cases<'a>(uses: &[InputUse<'a>]) -> Vec<&'a Case> {
 fn owner<'a>(case: &Case, owned: &[&'a Case]) -> Option<&'a str> {
     let mut owners = Vec::new();
     for other in owned {
-        let stem = other.name.split('.').next().unwrap_or_default();
-        let continues_number = |rest: &str| {
-            rest.starts_with(|c: char| c.is_ascii_digit())
-                && stem.ends_with(|c: char| c.is_ascii_digit())
-        };
         if other.name == case.name {
             return Some(&other.name);
         }
-        if case
-            .name
-            .strip_prefix(stem)
-            .is_some_and(|rest| !rest.starts_with(char::is_alphabetic) && !continues_number(rest))
-        {
+        if is_named_after(&case.name, other.name.split('.').next().unwrap_or_default()) {
             owners.push(other.name.as_str());
         }
     }
