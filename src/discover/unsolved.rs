@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
-use super::layout::likeliest_solver;
+use super::layout::suggest_solver;
 use super::scan::Tree;
 use super::select::{Selected, literal_glob};
 use crate::formats::CPH_FOLDER;
@@ -30,19 +30,26 @@ pub fn no_solvers(
     let mut case_count = 0;
     for problem in unsolved {
         let folder = folder_of_cases(problem).unwrap_or(&problem.folder);
-        let Some(solver) = likeliest_solver(tree, &by_name[&problem.name].spec.dir, &used) else {
+        let dir = &by_name[&problem.name].spec.dir;
+        let Some(suggestion) = suggest_solver(tree, dir, &problem.cases, &used) else {
             without_candidate.push(shown(folder));
             case_count += problem.cases.len();
             continue;
         };
-        let mut command = format!("ojrun {} {}", shell_path(&solver), shell_path(folder));
+        let cases = shell_path(suggestion.input.unwrap_or(folder));
+        let mut command = format!("ojrun {} {cases}", shell_path(&suggestion.solver));
         let shares_folder =
             |other: &Problem| other.cases.iter().any(|case| case.input.starts_with(folder));
-        if problems.iter().any(shares_folder) {
+        if suggestion.input.is_none() && problems.iter().any(shares_folder) {
             command += &format!(" --problem {}", shell_word(literal_glob(&problem.name)));
         }
+        let advice = if suggestion.is_example {
+            "it may be any of several sources, so name the right one, for example"
+        } else {
+            "name one, as in"
+        };
         diagnostics.push(Diagnostic::skipped(format!(
-            "no solver for the {} in {}; name one, as in `{command}`",
+            "no solver for the {} in {}; {advice} `{command}`",
             counted(problem.cases.len(), "case"),
             shown(folder)
         )));

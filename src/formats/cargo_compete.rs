@@ -210,6 +210,8 @@ fn read_suite(dir: PackageDir, path: &Path, url: Option<&str>) -> Result<Problem
     for (keys, number) in suite.extend.items.iter().zip(1..) {
         let (folder, globs) = match extend_files(dir, keys, url)? {
             Some((folder, globs)) if folder.is_dir() => (folder, globs),
+            // cargo-compete lists this folder in every suite. It starts empty, so git leaves it out.
+            Some((folder, _)) if folder == path.with_extension("") => continue,
             missing => {
                 let text = match missing {
                     Some((folder, _)) => format!(

@@ -20,6 +20,8 @@ pub enum Action {
     /// It has the name of one input in the working folder, such as `"ride.in"`.
     NamesInputFile,
     WritesFile,
+    /// It opens a file such as `"1.in"` for writing.
+    WritesInputFile,
     ReadsArguments,
     Asserts,
     IsRandom,
@@ -42,7 +44,7 @@ enum Part {
     Whole,
 }
 
-const PATTERNS: [(Action, Part, &str); 18] = [
+const PATTERNS: [(Action, Part, &str); 19] = [
     (
         Action::ReadsStdin,
         Part::Code,
@@ -73,6 +75,11 @@ const PATTERNS: [(Action, Part, &str); 18] = [
             r"|\b(?:ofstream|FileWriter|FileOutputStream|StreamWriter|WriteAll\w+|writeFileSync)\b",
             r"|\b(?:write_text|File::create|fs::write|os\.Create|(?i:rewrite))\s*\(",
         ),
+    ),
+    (
+        Action::WritesInputFile,
+        Part::Whole,
+        r#"^[^/#\n]*open\s*\([^\n,]*(?i:\.inp?|\b(?:in|input)\.txt)["']\s*,\s*["']w"#,
     ),
     (
         Action::ReadsArguments,

@@ -4,7 +4,7 @@
 //! compiler does not list its inputs, and `strict` to know which files a program may read.
 
 use std::cell::RefCell;
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::ffi::{OsStr, OsString};
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -68,6 +68,14 @@ impl Scanner {
 
     pub fn mentions(&self, file: &Path, word: &str) -> bool {
         self.text(file).contains(word)
+    }
+
+    /// The short texts between a source's quotes, in lower case and without what precedes a slash.
+    pub fn quoted_names(&self, file: &Path) -> HashSet<String> {
+        const LONGEST_NAME: usize = 255;
+        let text = self.text(file);
+        let names = text.split(['"', '\'']).filter_map(|part| part.rsplit(['/', '\\']).next());
+        names.filter(|name| name.len() <= LONGEST_NAME).map(str::to_lowercase).collect()
     }
 
     /// Follows all imports from `entry`.

@@ -95,6 +95,15 @@ fn cargo_competes_suites_go_with_their_binaries() {
         assert_eq!(run.of("first.rs", "case"), "extend3/in/t.txt in/t.txt sample1 sample2");
         assert_eq!(run.numbers("time_limit_ms"), [2500.0, 2500.0, 2500.0, 1000.0]);
     }
+
+    // In a fresh clone, the suite's own folder is absent.
+    std::fs::remove_dir_all(folder.path("testcases/a")).unwrap();
+    folder.write(
+        "testcases/a.yml",
+        "type: Batch\ncases: [{in: '', out: \"1.004\\n\"}]\n\
+         extend: [{type: Text, path: ./a, in: /in/*.txt, out: /out/*.txt}]",
+    );
+    folder.run("").verdicts("AC").exits(0);
 }
 
 #[test]

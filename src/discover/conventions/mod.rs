@@ -32,10 +32,10 @@ const PROBLEM_WORDS: [&str; 8] =
 
 /// The words in the names of containers.
 #[rustfmt::skip]
-const CONTAINERS: [&str; 19] = [
+const CONTAINERS: [&str; 26] = [
     "test", "tests", "testdata", "testcase", "testcases", "testfiles", "testset", "data", "case",
     "cases", "sample", "samples", "example", "examples", "io", "judgedata", "spec", "specs",
-    "fixtures",
+    "fixtures", "teste", "testes", "casos", "exemplos", "pruebas", "ejemplos", "testy",
 ];
 
 /// The names of groups, without their numbers.

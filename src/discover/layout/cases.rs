@@ -10,6 +10,7 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::duplicates::{CaseFolder, remove_duplicates};
+use super::other_inputs::add_other_inputs;
 use super::problem_dir::ProblemDirs;
 use crate::diff::{DiffResult, compare_files};
 use crate::discover::conventions::{is_build_folder, is_foreign_source};
@@ -106,6 +107,7 @@ fn pair_files<'a>(
     for files in files_by_problem.values() {
         pairing.append(pair(files, |path| named_files.contains(path)));
     }
+    add_other_inputs(&mut pairing, listings);
     Ok(pairing)
 }
 

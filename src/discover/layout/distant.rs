@@ -3,7 +3,6 @@
 //! `js/src/tree.py` is found for `data/tree/1.in` by its name. `python/x.py` is found for
 //! `tests/1.in` because there is no other candidate.
 
-use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashSet, VecDeque};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -81,23 +80,18 @@ pub fn distant_solvers(
     Ok((!solvers.is_empty()).then_some(Distant::ForAll(solvers)))
 }
 
-/// The source that is most likely a problem's solver, among those that are not `used`.
-pub fn likeliest_solver(tree: &Tree, dir: &ProblemDir, used: &HashSet<&Path>) -> Option<PathBuf> {
+/// The sources that may be a problem's solver although they were not taken, the nearest first.
+pub fn possible_solvers(tree: &Tree, dir: &ProblemDir) -> Option<Vec<PathBuf>> {
     let top = search_folder(dir);
     tree.projects.root(top).ok()??;
     let mut sources = tree.list(&dir.folder).ok()?.sources.clone();
-    // Where sources take turns with the cases, these are for the one that was edited last.
-    sources
-        .sort_by_cached_key(|path| Reverse(path.metadata().and_then(|file| file.modified()).ok()));
     let id = dir.named_cases.as_deref().map(|folder| file_name(folder).to_lowercase());
     for path in spare_sources(tree, top).iter() {
         if id.as_ref().is_none_or(|id| keys_of(top, path).contains(id)) {
             sources.push(path.clone());
         }
     }
-    sources.retain(|path| !used.contains(path.as_path()));
-    let first_that = |action| sources.iter().find(|path| is_solver_that(tree, path, action));
-    first_that(Action::ReadsStdin).or_else(|| first_that(Action::Reads)).cloned()
+    Some(sources)
 }
 
 /// The folder under which a problem's solvers may be: its own, or the one above `tests/<id>`.

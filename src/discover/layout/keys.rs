@@ -6,7 +6,7 @@
 use std::path::Path;
 
 use super::solvers::is_called_main;
-use crate::discover::conventions::{REFERENCE_STEMS, is_generic, prefixes};
+use crate::discover::conventions::{REFERENCE_STEMS, is_generic, name_words, prefixes};
 use crate::fs::{file_name, file_stem};
 
 /// The keys of a solver, longest first: `r1/a` and `a`, for `r1/a.test.c` or `r1/a/main.c`.
@@ -18,6 +18,20 @@ pub fn solver_keys(name: &Path) -> Vec<String> {
         parts.push(stem.strip_suffix(".test").unwrap_or(&stem).into());
     }
     (0..parts.len()).map(|start| parts[start..].join("/")).collect()
+}
+
+/// The shortest key of a solver: its name in lower case, without its folder and extension.
+pub fn short_name(solver: &Path) -> String {
+    solver_keys(solver).pop().unwrap_or_default()
+}
+
+/// The first part of an input's name that may be a problem's name: `dog` in `sample_dog-01.in`.
+/// Names such as `1.in` and `input2.txt` have none.
+pub fn subject(input: &Path) -> Option<String> {
+    let is_own = |word: &String| !is_generic(word.as_ref());
+    let stem = file_stem(input);
+    let mut parts = stem.split(['-', '_', '.', ' ']);
+    parts.find(|part| name_words(part.as_ref()).iter().any(is_own)).map(str::to_lowercase)
 }
 
 /// The keys of a case, longest first: `a1.txt`, `a1` and `a`, for `a1.txt` or `input_a1.txt`.

@@ -2,9 +2,11 @@
 
 mod case_names;
 mod cases;
+mod clues;
 mod distant;
 mod duplicates;
 mod keys;
+mod other_inputs;
 mod own_folder;
 mod problem_dir;
 mod program_paths;
@@ -12,11 +14,11 @@ mod roles;
 mod solvers;
 mod split;
 mod submissions;
+mod suggestion;
 mod unrelated;
 
 pub use case_names::name_cases;
 pub use cases::find_cases;
-pub use distant::likeliest_solver;
 pub use own_folder::{may_have_answers, readable_in};
 pub use problem_dir::ProblemDirs;
 pub use program_paths::is_shell_script;
@@ -26,3 +28,4 @@ pub use solvers::{
 };
 pub use split::split_by_name;
 pub use submissions::{is_excluded, programs_of_submission, solvers_of_submissions};
+pub use suggestion::suggest_solver;

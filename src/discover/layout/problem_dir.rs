@@ -16,7 +16,7 @@ use std::rc::Rc;
 use anyhow::Result;
 
 use super::distant::is_solver_that;
-use super::keys::solver_keys;
+use super::keys::short_name;
 use super::program_paths::program_paths_under;
 use super::solvers::has_solvers;
 use crate::config::PROBLEM_FILE;
@@ -364,7 +364,7 @@ impl<'a> ProblemDirs<'a> {
         let project = self.tree.projects.with_settings_for(folder)?;
         let mut programs = Vec::new();
         for file in program_paths_under(self.tree, folder)? {
-            let name = solver_keys(&file.path).pop().unwrap_or_default();
+            let name = short_name(&file.path);
             if prefixes(&name).any(|prefix| ids.contains(prefix))
                 && let Some(language) = project.languages.by_extension(&file.path)
                 && self.tree.scanner.runs_by_itself(&file.path, language)

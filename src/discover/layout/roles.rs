@@ -177,6 +177,14 @@ fn evident_helper(behaviour: &Behaviour) -> Option<(Helper, &'static str)> {
         None
     } else if does(Action::StartsPrograms) && does(Action::MentionsCases) {
         Some((Helper::Test, "it runs other programs"))
+    } else if does(Action::DoesChores)
+        && does(Action::MentionsCases)
+        && !does(Action::NamesInputFile)
+        && !does(Action::ReadsArguments)
+    {
+        Some((Helper::Test, "it looks for the cases by itself"))
+    } else if does(Action::WritesInputFile) && !does(Action::Reads) {
+        Some((Helper::Generator, "it writes an input and reads nothing"))
     } else if does(Action::HasUnitTests) && !does(Action::Reads) {
         Some((Helper::Test, "it has unit tests and reads nothing"))
     } else {

@@ -1,14 +1,16 @@
 //! Makes two problems of `a.cpp`, `a1.in`, `b.cpp` and `b1.in` in one folder.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::Result;
 
+use super::clues::{NamedFiles, are_versions, is_named_like};
 use super::distant::{Distant, distant_solvers};
-use super::keys::{case_keys, solver_keys};
+use super::keys::{case_keys, solver_keys, subject};
 use super::solvers::{FoundSolver, Programs};
-use super::unrelated::{are_unrelated, names_file, opens_own_input, take_turns};
+use super::unrelated::{are_for_several_problems, are_unrelated, names_file, opens_own_input};
 use crate::config::{PROBLEM_FILE, may_set};
 use crate::discover::conventions::{is_problem_code, prefixes, problem_number};
 use crate::discover::scan::Tree;
@@ -39,33 +41,37 @@ pub fn split_by_name(
     }
     let mut groups = Groups::new(&cases, &programs.solvers);
     if !must_split && !groups.are_problems(tree, &dir, &programs.solvers) {
-        if take_turns(tree, &dir, &Vec::from_iter(&cases), &programs.solvers) {
-            // Nothing says which solver the cases were last used for.
-            for solver in programs.solvers.drain(..) {
-                if let Some(path) = solver.program.path() {
-                    tree.log.ignore(path, "the cases beside it may be for another problem");
-                }
+        if !are_for_several_problems(tree, &dir, &Vec::from_iter(&cases), &programs.solvers) {
+            if groups.by_key.len() > 1 && dir.named_cases.is_none() {
+                warn_of_mixed_names(tree, &dir, &groups, &programs.solvers);
             }
-        } else if groups.by_key.len() > 1 && dir.named_cases.is_none() {
-            warn_of_mixed_names(tree, &dir, &groups, &programs.solvers);
+            return Ok(vec![loose_spec(tree, dir, cases, programs)]);
         }
-        return Ok(vec![loose_spec(tree, dir, cases, programs)]);
+        if groups.are_only_numbered() {
+            groups = Groups { by_key: BTreeMap::new(), others: cases.iter().collect() };
+        }
     }
 
-    if !must_split {
+    let mut solvers_by_key: BTreeMap<String, Vec<FoundSolver>> = BTreeMap::new();
+    let mut unmatched = Vec::new();
+    for solver in std::mem::take(&mut programs.solvers) {
+        let mut own_keys = keys_of(&solver);
+        own_keys.extend(prefixes(&stem(&solver)).map(String::from));
+        match own_keys.into_iter().find(|key| groups.by_key.contains_key(key)) {
+            Some(key) => solvers_by_key.entry(key).or_default().push(solver),
+            None => unmatched.push(solver),
+        }
+    }
+    solvers_by_key.extend(groups.match_by_clues(tree, &unmatched));
+    if groups.by_key.is_empty() {
+        for path in unmatched.iter().filter_map(|solver| solver.program.path()) {
+            tree.log.ignore(path, "the cases beside it may be for another problem");
+        }
+    } else if !must_split {
         let names = listed(groups.by_key.keys());
         let text =
             format!("in {}, solvers are matched to cases by name ({names})", shown(&dir.folder));
         tree.log.report(&dir.folder, Diagnostic::info(text));
-    }
-    let keys: HashSet<String> = groups.by_key.keys().cloned().collect();
-    let mut solvers_by_key: BTreeMap<String, Vec<FoundSolver>> = BTreeMap::new();
-    for solver in &programs.solvers {
-        let mut own_keys = keys_of(solver);
-        own_keys.extend(prefixes(&stem(solver)).map(String::from));
-        if let Some(key) = own_keys.into_iter().find(|key| keys.contains(key)) {
-            solvers_by_key.entry(key).or_default().push(solver.clone());
-        }
     }
     let mut specs = Vec::new();
     for (key, cases) in std::mem::take(&mut groups.by_key) {
@@ -77,7 +83,7 @@ pub fn split_by_name(
     }
     if !groups.others.is_empty() {
         let cases = groups.others.into_iter().cloned().collect();
-        specs.push(loose_spec(tree, dir, cases, Programs { solvers: Vec::new(), ..programs }));
+        specs.push(loose_spec(tree, dir, cases, programs));
     }
     Ok(specs)
 }
@@ -135,11 +141,9 @@ impl<'a> Groups<'a> {
         if self.by_key.contains_key(&file_name(&dir.folder).to_lowercase()) {
             return false;
         }
-        // `1.c` and `2.c` may be two attempts, and `1.in` the first case of both.
-        let is_small_number = |key: &String| key.parse::<u32>().is_ok_and(|number| number < 100);
         let named: usize = self.by_key.values().map(Vec::len).sum();
         let are_most_named = named > self.others.len();
-        if keys().all(is_small_number) {
+        if self.are_only_numbered() {
             return false;
         }
         let opens_missing_input = |solver: &FoundSolver| {
@@ -148,7 +152,60 @@ impl<'a> Groups<'a> {
         self.by_key.len() > 2
             || (are_most_named
                 && (are_unrelated(solvers) || solvers.iter().any(opens_missing_input)))
-            || take_turns(tree, dir, &self.others, solvers)
+            || are_for_several_problems(tree, dir, &self.others, solvers)
+    }
+
+    /// Whether the keys say little: `1.in` may be the first case of both `1.c` and `2.c`.
+    fn are_only_numbered(&self) -> bool {
+        self.by_key.keys().all(|key| key.parse::<u32>().is_ok_and(|number| number < 100))
+    }
+
+    /// Makes groups of the other cases for which `unmatched` has just one solver, or versions of
+    /// one. Returns those solvers by key.
+    fn match_by_clues(
+        &mut self,
+        tree: &Tree,
+        unmatched: &[FoundSolver],
+    ) -> BTreeMap<String, Vec<FoundSolver>> {
+        let mut by_subject: BTreeMap<String, Vec<&Case>> = BTreeMap::new();
+        for &case in &self.others {
+            if let Some(key) = subject(&case.input).filter(|key| !self.by_key.contains_key(key)) {
+                by_subject.entry(key).or_default().push(case);
+            }
+        }
+        let mut matched = BTreeMap::new();
+        if by_subject.is_empty() {
+            return matched;
+        }
+        let mut sources = Vec::new();
+        for path in unmatched.iter().filter_map(|solver| solver.program.path()) {
+            sources.push((path.to_owned(), NamedFiles::of(tree, path)));
+        }
+        for (key, cases) in &by_subject {
+            let names_some = |files: &NamedFiles, cases: &[&Case]| {
+                cases.iter().any(|case| files.has_input(&case.input))
+            };
+            let mut owners =
+                Vec::from_iter(sources.iter().filter(|(_, files)| names_some(files, cases)));
+            if owners.is_empty() {
+                // `bai2_sum.py` is not for `bai2.inp` if it opens `sum.inp`.
+                owners.extend(sources.iter().filter(|(path, files)| {
+                    cases.iter().any(|case| is_named_like(path, &case.input))
+                        && !names_some(files, &self.others)
+                }));
+            }
+            let owners = Vec::from_iter(owners.into_iter().map(|(path, _)| path.as_path()));
+            if are_versions(owners.iter().copied()) {
+                let is_owner = |path: &Path| owners.contains(&path);
+                let solvers =
+                    unmatched.iter().filter(|solver| solver.program.path().is_some_and(is_owner));
+                matched.insert(key.clone(), Vec::from_iter(solvers.cloned()));
+                self.by_key.insert(key.clone(), cases.clone());
+            }
+        }
+        self.others
+            .retain(|case| subject(&case.input).is_none_or(|key| !matched.contains_key(&key)));
+        matched
     }
 }
 
@@ -173,7 +230,7 @@ fn drop_emptied_answer(tree: &Tree, cases: &mut [Case], solvers: &[FoundSolver])
     if let [case] = cases
         && let Some(answer) = &case.answer
         && answer.metadata().is_ok_and(|file| file.len() == 0)
-        && solvers.iter().any(|solver| names_file(tree, solver, &file_name(answer)))
+        && solvers.iter().any(|solver| names_file(tree, solver, answer))
     {
         tree.log.ignore(answer, "an empty file that a solver writes its output to");
         case.answer = None;

@@ -3,10 +3,12 @@
 use std::collections::HashSet;
 use std::path::Path;
 
-use super::keys::solver_keys;
+use super::clues::{NamedFiles, contest_letter, is_named_like, start_alike};
+use super::keys::{self, subject};
 use super::solvers::FoundSolver;
 use crate::discover::conventions::{
-    BRUTE_WORDS, REFERENCE_STEMS, is_container, is_problem_code, name_words, prefixes,
+    BRUTE_WORDS, REFERENCE_STEMS, is_container, is_named_after, is_problem_code, name_words,
+    prefixes, problem_number,
 };
 use crate::discover::pairing::is_role_folder;
 use crate::discover::scan::Tree;
@@ -24,19 +26,25 @@ const MOST_SAMPLES: usize = 5;
 const FEWEST_CODES: usize = 3;
 
 /// Words that mark another attempt at the same problem.
-const VERSION_WORDS: [&str; 20] = [
-    "old", "new", "alt", "tmp", "temp", "test", "copy", "fast", "wrong", "bad", "wa", "tle", "ac",
-    "my", "mle", "ole", "re", "rte", "ce", "ok",
-];
+const VERSION_WORDS: &str = "old new alt other tmp temp test copy backup fast opt my std good right \
+    ok ac wrong bad wa tle mle ole re rte ce crash";
+/// Words for a way to solve a problem. A case with such a name may be meant to break that solver.
+const METHOD_WORDS: &str = "dp greedy bfs dfs dijkstra spfa hash sort recursive iterative linear \
+    quadratic binary overflow heuristic";
 
 /// Whether the solvers' names are those of different problems: two codes such as `a` and `1520c`,
 /// or many others that start differently.
 pub fn are_unrelated(solvers: &[FoundSolver]) -> bool {
-    count_codes(solvers) >= 2 || count_subjects(solvers) > MOST_OF_ONE_PROBLEM
+    codes(solvers).len() >= 2 || count_subjects(solvers) > MOST_OF_ONE_PROBLEM
 }
 
-/// Whether the solvers are for different problems, and the cases for whichever was written last.
-pub fn take_turns(tree: &Tree, dir: &ProblemDir, cases: &[&Case], solvers: &[FoundSolver]) -> bool {
+/// Whether the solvers are for different problems, so that each case is for only some of them.
+pub fn are_for_several_problems(
+    tree: &Tree,
+    dir: &ProblemDir,
+    cases: &[&Case],
+    solvers: &[FoundSolver],
+) -> bool {
     let is_handed_in = |solver: &FoundSolver| {
         solver.program.path().is_some_and(|path| path.starts_with(dir.folder.join("submissions")))
     };
@@ -54,32 +62,109 @@ pub fn take_turns(tree: &Tree, dir: &ProblemDir, cases: &[&Case], solvers: &[Fou
     if dir.named_cases.is_some() {
         return false;
     }
-    if count_subjects(solvers) > MOST_WITH_MANY_CASES.min(MOST_OF_ONE_PROBLEM * cases.len()) {
+    let subjects = count_subjects(solvers);
+    if subjects > MOST_WITH_MANY_CASES.min(MOST_OF_ONE_PROBLEM * cases.len()) {
         return true;
     }
-    if !are_few || !cases.iter().all(|case| has_scratch_name(&case.input)) {
-        return false;
+    if subjects > 1 && are_of_several_letters(cases) {
+        return true;
     }
+    if are_few && cases.iter().all(|case| has_scratch_name(&case.input)) {
+        if are_parts_of_puzzle(dir, solvers) {
+            return cases.iter().any(|case| case.has_answer());
+        }
+        if share_scratch_files(tree, cases, solvers) {
+            return true;
+        }
+    }
+    are_strays(dir, cases, solvers)
+}
+
+/// Whether the cases are for several problems of Code Jam, as `A-large.in` and `B-large.in` are.
+fn are_of_several_letters(cases: &[&Case]) -> bool {
+    let mut letters = cases.iter().filter_map(|case| contest_letter(&case.input));
+    letters.next().is_some_and(|first| letters.any(|other| other != first))
+}
+
+/// Whether the solvers are the two parts of a puzzle, which share an input but not its answer.
+fn are_parts_of_puzzle(dir: &ProblemDir, solvers: &[FoundSolver]) -> bool {
+    let folder = file_name(&dir.folder).to_lowercase();
+    let is_day = folder.starts_with("day") && problem_number(&folder).is_some();
+    let is_second_part = |solver: &&FoundSolver| {
+        let name = short_name(solver).replace(['-', '_'], "");
+        let is_of_day = is_day && problem_number(&name) != problem_number(&folder);
+        name.ends_with("part2")
+            || name.ends_with("parttwo")
+            || (is_of_day && name.ends_with(['2', 'b']))
+    };
+    let most_codes = if is_day { 2 } else { 1 };
+    (1..solvers.len()).contains(&solvers.iter().filter(is_second_part).count())
+        && codes(solvers).len() <= most_codes
+}
+
+/// Whether files such as `input.txt` are those of whichever solver was written last.
+fn share_scratch_files(tree: &Tree, cases: &[&Case], solvers: &[FoundSolver]) -> bool {
     // Two codes are enough if there is no other solver.
-    if count_codes(solvers) >= solvers.len().clamp(2, FEWEST_CODES) {
+    if codes(solvers).len() >= solvers.len().clamp(2, FEWEST_CODES) {
         return true;
     }
     // If several programs write `output.txt`, it has the output of the one that ran last.
     let [Case { answer: Some(answer), .. }] = cases else { return false };
-    let writers = solvers.iter().filter(|solver| names_file(tree, solver, &file_name(answer)));
+    let writers = solvers.iter().filter(|solver| names_file(tree, solver, answer));
     writers.count() > 1 && count_subjects(solvers) > 1
+}
+
+/// Whether the cases are samples that were left among the sources of different problems.
+fn are_strays(dir: &ProblemDir, cases: &[&Case], solvers: &[FoundSolver]) -> bool {
+    let paths = solvers.iter().filter_map(|solver| solver.program.path());
+    let folders = HashSet::<_>::from_iter(paths.map(Path::parent));
+    let are_beside = cases.iter().all(|case| folders.contains(&case.input.parent()));
+    if !are_beside || cases.len() > 2 * MOST_SAMPLES {
+        return false;
+    }
+    let subjects = count_subjects(solvers);
+    // Contests count from `a`, so `x.c` and `n100.c` say less.
+    let is_of_contest = |code: &String| {
+        problem_number(code).is_some()
+            || (code.len() <= 2 && code.starts_with(|c| ('a'..='l').contains(&c)))
+    };
+    let contest_codes = codes(solvers).into_iter().filter(is_of_contest);
+    let answers = cases.iter().filter(|case| case.has_answer()).count();
+    if subjects >= MOST_OF_ONE_PROBLEM + cases.len()
+        || (contest_codes.count() >= FEWEST_CODES && answers <= MOST_SAMPLES)
+    {
+        return true;
+    }
+    // If every case is named after one solver, a single other source may be a second attempt.
+    let named = cases.iter().filter(|case| is_for_one_solver(dir, case, solvers)).count();
+    let fewest_subjects = if named == cases.len() { 3 } else { 2 };
+    named > 0 && subjects >= fewest_subjects
+}
+
+/// Whether a case is named like a solver, and not like its folder or a way to solve it.
+fn is_for_one_solver(dir: &ProblemDir, case: &Case, solvers: &[FoundSolver]) -> bool {
+    let Some(subject) = subject(&case.input) else { return false };
+    let folder = file_name(&dir.folder).to_lowercase();
+    let is_its_solver = |solver: &FoundSolver| {
+        let name = short_name(solver);
+        (is_named_after(&subject, &name) || is_named_like(solver.name.text().as_ref(), &case.input))
+            && !starts_with_word(&name, METHOD_WORDS)
+            && !is_version(&name)
+            && name != folder
+    };
+    !start_alike(&subject, &folder) && solvers.iter().any(is_its_solver)
 }
 
 /// Whether a solver such as `road.cpp` names the file `road.in`.
 pub fn opens_own_input(tree: &Tree, solver: &FoundSolver) -> bool {
     let stem = file_stem(solver.name.text().as_ref());
-    ["in", "inp", "INP"].iter().any(|suffix| names_file(tree, solver, &format!("{stem}.{suffix}")))
+    let has_input = |suffix| names_file(tree, solver, format!("{stem}.{suffix}").as_ref());
+    has_input("in") || has_input("inp")
 }
 
-/// Whether a solver's source has a string that is, or ends with, this name of a file.
-pub fn names_file(tree: &Tree, solver: &FoundSolver, name: &str) -> bool {
-    let Some(path) = solver.program.path() else { return false };
-    ['"', '\''].iter().any(|quote| tree.scanner.mentions(path, &format!("{name}{quote}")))
+/// Whether a solver's source has the name of this file.
+pub fn names_file(tree: &Tree, solver: &FoundSolver, file: &Path) -> bool {
+    solver.program.path().is_some_and(|source| NamedFiles::of(tree, source).has(file))
 }
 
 /// Whether an input is called `in1.txt`, `sample-1.in` or the like, as any problem's may be.
@@ -91,37 +176,40 @@ fn has_scratch_name(input: &Path) -> bool {
 
 /// A solver's name in lower case, without its folder and extension.
 fn short_name(solver: &FoundSolver) -> String {
-    solver_keys(solver.name.text().as_ref()).pop().unwrap_or_default()
+    keys::short_name(solver.name.text().as_ref())
 }
 
-/// The number of different codes, such as `a` or `1520c`, that the solvers' names start with.
-fn count_codes(solvers: &[FoundSolver]) -> usize {
+/// The codes, such as `a` or `1520c`, that the solvers' names start with.
+fn codes(solvers: &[FoundSolver]) -> HashSet<String> {
     let mut codes = HashSet::new();
     for name in solvers.iter().map(short_name) {
         let first_word = name.split(['-', '_', '.', ' ']).next().unwrap_or_default();
         if is_problem_code(first_word) {
             codes.insert(first_word.to_owned());
-        } else if name.strip_prefix("part").is_some_and(|rest| rest.ends_with(['1', '2'])) {
-            // The two parts of a puzzle have different answers.
-            codes.insert(name);
         }
     }
-    codes.len()
+    codes
 }
 
 /// The number of different starts of the solvers' names. Those such as `main` or `old` do not count.
 fn count_subjects(solvers: &[FoundSolver]) -> usize {
-    let is_version = |word: &String| {
-        [&VERSION_WORDS[..], &BRUTE_WORDS, &REFERENCE_STEMS].concat().contains(&word.as_str())
-    };
     let mut starts = HashSet::new();
-    for solver in solvers {
-        let name = short_name(solver);
-        if !name_words(name.as_ref()).first().is_some_and(is_version) {
-            starts.extend(prefixes(&name).last().map(String::from));
-        }
+    for name in solvers.iter().map(short_name).filter(|name| !is_version(name)) {
+        starts.extend(prefixes(&name).last().map(String::from));
     }
     starts.len()
+}
+
+/// Whether a solver's name, such as `main` or `old_2`, says nothing about its problem.
+fn is_version(name: &str) -> bool {
+    starts_with_word(name, VERSION_WORDS)
+        || BRUTE_WORDS.iter().chain(&REFERENCE_STEMS).any(|word| starts_with_word(name, word))
+}
+
+/// Whether a name's first word is one of these, which have spaces between them.
+fn starts_with_word(name: &str, words: &str) -> bool {
+    let first = name.split(|c: char| !c.is_alphabetic()).find(|word| !word.is_empty());
+    words.split_ascii_whitespace().any(|word| Some(word) == first)
 }
 
 /// The number that a judge gives a problem, with its letter: `1013` in `BZOJ_1013.cpp`, and `423a`

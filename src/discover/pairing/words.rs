@@ -12,11 +12,14 @@ pub enum FileRole {
     },
 }
 
-const ROLES: [(FileRole, &[&str]); 5] = [
+const ROLES: [(FileRole, &[&str]); 9] = [
     (FileRole::Input, &["in", "inp", "input", "inputs", "inputf", "stdin", "i", "args"]),
     (
         FileRole::Answer { rank: 0 },
-        &["ans", "answer", "answers", "expected", "expect", "exp", "correct", "ok", "a"],
+        &[
+            "ans", "answer", "answers", "expected", "expect", "exp", "correct", "ok", "a",
+            "esperado", "esperada", "gabarito",
+        ],
     ),
     (FileRole::Answer { rank: 1 }, &["sol", "solution", "solutions"]),
     (
@@ -24,6 +27,11 @@ const ROLES: [(FileRole, &[&str]); 5] = [
         &["out", "output", "outputs", "outputf", "ou", "oup", "stdout", "o"],
     ),
     (FileRole::Answer { rank: 3 }, &["res", "result", "results"]),
+    (FileRole::Input, &["infile", "infiles", "inputfile", "inputfiles"]),
+    (FileRole::Answer { rank: 2 }, &["outfile", "outfiles", "outputfile", "outputfiles"]),
+    // Portuguese, Spanish, German and Polish.
+    (FileRole::Input, &["entrada", "entradas", "eingabe", "wejscie"]),
+    (FileRole::Answer { rank: 2 }, &["saida", "saidas", "salida", "salidas", "ausgabe", "wyjscie"]),
 ];
 
 /// Role words that count only as extensions. Elsewhere they are far more often a problem's name.

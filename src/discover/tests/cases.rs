@@ -72,3 +72,25 @@ fn every_ignored_file_has_its_reason() {
         assert!(reason.is_some_and(|reason| reason.ends_with(expected)), "{file}: {reason:?}");
     }
 }
+
+#[test]
+fn inputs_may_have_an_extension_of_their_own() {
+    let answers = "m.c 9.in tests/1.out tests/2.out";
+    assert_found(&[
+        (
+            &format!("{answers} tests/1.maze tests/2.maze tests/3.maze"),
+            ".(m.c | 1.maze 2.maze 3.maze 9)",
+        ),
+        (
+            &format!("{answers} tests/1.map tests/2.map tests/1.err tests/2.err"),
+            ".(m.c | 1.map 2.map 9)",
+        ),
+        (&format!("{answers} tests/1.map tests/2.map tests/1.key tests/2.key"), ".(m.c | 9)"),
+        (&format!("{answers} tests/1.map"), ".(m.c | 9)"),
+        ("m.c 9.in doc/1.aux doc/1.out doc/2.aux doc/2.out", ".(m.c | 9)"),
+        ("m.c input/1.cnf input/2.cnf output/1.txt output/2.txt", ".(m.c | 1.cnf 2.cnf)"),
+    ]);
+    let layout = Layout::new(&format!("{answers} tests/1.maze tests/2.maze"));
+    assert_eq!(layout.found("m.c tests/2.maze"), ".(m.c | 2.maze)");
+    assert_eq!(layout.diagnostics(""), "");
+}

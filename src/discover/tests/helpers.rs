@@ -35,6 +35,8 @@ fn a_helper_is_known_by_its_name_or_by_what_it_does() {
         "test.py=compares",
         "anything.cpp=testlib",
         "anything.py=library",
+        "anything.py=globs",
+        "anything.py=makes",
     ] {
         let layout = Layout::new(&format!("sol.py=py 1.in {helper}"));
         assert_eq!(layout.found(""), ".(sol.py | 1)", "{helper}");

@@ -14,7 +14,11 @@ use tempfile::TempDir;
 use super::{Argument, Discovery, Request, discover};
 use crate::model::Problem;
 
-const PROGRAMS: [(&str, &str); 20] = [
+const PROGRAMS: [(&str, &str); 24] = [
+    ("task", "print(open('lane' + '.in').read())"),
+    ("globs", "import glob\nfor name in glob.glob('*.in'):\n    print(open(name).read())"),
+    ("makes", "print(1, file=open('1.in', 'w'))"),
+    ("jam", "print(open('data/A-large.in').read())"),
     ("idle", "int main() {}\n"),
     ("c", "int main() { scanf(\"%d\", &n); printf(\"%d\", n); }"),
     ("py", "print(input())"),

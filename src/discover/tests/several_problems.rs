@@ -38,7 +38,19 @@ fn the_solvers_of_many_problems_are_not_judged_on_the_cases_of_one() {
         ("a.c b.c c.c test/sample-1.in test/sample-2.in", 0),
         ("a.c b.c c.c inputf.in outputf.in", 0),
         ("a.c b.c input.txt", 0),
-        ("part1.c part2.c input.txt", 0),
+        ("part1.c part2.c input.txt output.txt", 0),
+        ("part1.c part2.c input.txt", 2),
+        ("day03/p1.c day03/p2.c day03/input.txt", 2),
+        ("day03/day3.c day03/day3_2.c day03/input.txt day03/output.txt", 0),
+        ("day02/day2.c day02/day2.py day02/input.txt day02/output.txt", 2),
+        ("day1/a.c day1/b.c day1/c.c day1/input.txt", 0),
+        ("a.c b.c c.c 1.in 1.out 2.in 2.out", 0),
+        ("a.c b.c c.c tests/1.in tests/1.out", 3),
+        (&format!("{six} gnu.c 1.in 2.in"), 0),
+        (&format!("{six} gnu.c tests/1.in tests/2.in"), 7),
+        ("ant.c bee.c A-large.in B-small-attempt0.in", 0),
+        ("ant.c bee.c A-large.in A-small.in", 2),
+        ("ant.c bee.c a_small.in b_large.in", 2),
         ("a.c b.c brute.c input.txt", 3),
         (&format!("{six} 1.in"), 0),
         ("bfs.py=writes astar.py=writes input.txt output.txt", 0),
@@ -82,4 +94,48 @@ fn cases_without_a_solver_name_a_candidate_or_share_one_line() {
     assert!(layout.diagnostics("").contains("day1/m.c "));
     assert_eq!(layout.found("day1/m.c tests"), ".(m.c | 1)");
     assert_eq!(Layout::new("a/1.in b/1.in c/1.in").discover("").diagnostics.len(), 1);
+}
+
+#[test]
+fn a_case_that_is_named_like_one_of_unrelated_solvers_is_only_for_that_one() {
+    assert_found(&[
+        ("air.c bachet.c 1.in bachetsgame_1.in", "bachetsgame(bachet.c | bachetsgame_1) .( | 1)"),
+        ("ant.c bee.c cat.c bee.in", "bee(bee.c | bee)"),
+        ("sum.c greedy.c 1.in greedy1.in", ".(greedy.c sum.c | 1 greedy1)"),
+        ("ant.c bee.c tests/1.in tests/bee.in", ".(ant.c bee.c | 1 bee)"),
+        (
+            "parking/park.c parking/x.c parking/parking.in parking/1.in",
+            "parking(park.c x.c | 1 parking)",
+        ),
+    ]);
+}
+
+#[test]
+fn among_several_problems_a_solver_gets_the_input_that_it_names() {
+    let (three, found) = ("a.c b.c c.c a.in b.in c.in", "a(a.c | a) b(b.c | b) c(c.c | c)");
+    assert_found(&[
+        (&format!("{three} x.c=road road.in"), &format!("{found} road(x.c | road)")),
+        (&format!("{three} x.py=task lane.in"), &format!("{found} lane(x.py | lane)")),
+        (&format!("{three} x.c=road y.c=road road.in"), &format!("{found} .( | road)")),
+        (&format!("{three} usaco-ride.c ride.in"), &format!("{found} ride(usaco-ride.c | ride)")),
+        (&format!("{three} treesum.c treemax.c tree.in"), &format!("{found} .( | tree)")),
+        (&format!("{three} x.py=file input.txt"), &format!("{found} .( | input.txt)")),
+        (
+            "credit.py=jam Problem_B.c A-large.in A-small.in B-large.in C-large.in",
+            "a(credit.py | A-large A-small) b(Problem_B.c | B-large) .( | C-large)",
+        ),
+    ]);
+}
+
+#[test]
+fn a_refusal_says_whether_its_solver_is_only_an_example() {
+    for (files, advice, solver) in [
+        ("a.c=c b.py=file c.c=c input.txt", "as in", "b.py"),
+        ("a.c=c b.py=file c.py=file input.txt", "for example", "b.py"),
+        ("a.c=c b.c=c c.c=c input.txt", "for example", "a.c"),
+        ("maze/a.c=c maze/b.c=c maze/c.c=c maze/maze.c=c maze/1.in", "as in", "maze.c"),
+    ] {
+        let text = Layout::new(files).diagnostics("");
+        assert!(text.contains(advice) && text.contains(&format!("{solver} ")), "{files}: {text}");
+    }
 }

@@ -1,0 +1,67 @@
+//! Chooses the source that a message suggests for cases without a solver.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use super::clues::{NamedFiles, are_versions, is_named_like, start_alike};
+use super::distant::{is_solver_that, possible_solvers};
+use super::keys::{short_name, subject};
+use crate::discover::scan::Tree;
+use crate::formats::ProblemDir;
+use crate::fs::file_name;
+use crate::language::Action;
+use crate::model::Case;
+
+/// A source to try on some cases.
+pub struct Suggestion<'a> {
+    pub solver: PathBuf,
+    /// The input that it is for, if the others seem to be for other problems.
+    pub input: Option<&'a Path>,
+    /// Whether other sources fit just as well.
+    pub is_example: bool,
+}
+
+/// The likeliest solver of a problem's cases, among the sources that are not `used`: one that names
+/// an input, or else is named like an input, or else like the folder.
+pub fn suggest_solver<'a>(
+    tree: &Tree,
+    dir: &ProblemDir,
+    cases: &'a [Case],
+    used: &HashSet<&Path>,
+) -> Option<Suggestion<'a>> {
+    /// The most inputs that are compared with every source.
+    const MOST_INPUTS: usize = 50;
+    let mut sources = possible_solvers(tree, dir)?;
+    sources.retain(|path| !used.contains(path.as_path()));
+    let files = Vec::from_iter(sources.iter().map(|path| NamedFiles::of(tree, path)));
+    let inputs = Vec::from_iter(cases.iter().take(MOST_INPUTS).map(|case| case.input.as_path()));
+    let choose = |action, fits: &dyn Fn(&Path, &NamedFiles) -> bool| {
+        let fitting = sources.iter().zip(&files).filter(|(path, files)| fits(path, files));
+        let mut solvers = fitting
+            .map(|(path, _)| path.as_path())
+            .filter(|path| is_solver_that(tree, path, action));
+        let first = solvers.next()?;
+        let is_example =
+            solvers.any(|other| other.parent() != first.parent() || !are_versions([first, other]));
+        Some(Suggestion { solver: first.into(), input: None, is_example })
+    };
+
+    let mut suggestions = Vec::new();
+    for &input in &inputs {
+        let is_one_of_several = inputs.iter().any(|other| subject(other) != subject(input));
+        let found = choose(Action::Reads, &|_, files| files.has_input(input))
+            .or_else(|| choose(Action::Reads, &|path, _| is_named_like(path, input)));
+        let input = is_one_of_several.then_some(input);
+        suggestions.extend(found.map(|found| Suggestion { input, ..found }));
+    }
+    let folder = file_name(&dir.folder).to_lowercase();
+    let is_named_like_folder = |path: &Path, _: &NamedFiles| {
+        let name = short_name(path);
+        path.parent() == Some(&dir.folder) && (name == folder || start_alike(&name, &folder))
+    };
+    suggestions.extend(choose(Action::Reads, &is_named_like_folder));
+    if let Some(best) = suggestions.into_iter().min_by_key(|found| found.is_example) {
+        return Some(best);
+    }
+    choose(Action::ReadsStdin, &|_, _| true).or_else(|| choose(Action::Reads, &|_, _| true))
+}
