@@ -59,7 +59,7 @@ const PATTERNS: [(Action, Part, &str); 19] = [
     (
         Action::Reads,
         Part::Code,
-        r"(?i)\b(?:read|fread|fscan|fget|ifstream|scanner|bufferedreader|streamreader|file_get)|\bin\s+open\b",
+        r"(?i)\b(?:read|fread|fscan|fget|ifstream|scanner|bufferedreader|streamreader|file_get|fromfile|include_str|loadtxt)|\bin\s+open\b",
     ),
     (
         Action::Writes,

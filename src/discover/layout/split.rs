@@ -39,7 +39,7 @@ pub fn split_by_name(
     if !must_split && (programs.solvers.len() < 2 || dir.folder.join("solvers").is_dir()) {
         return Ok(vec![loose_spec(tree, dir, cases, programs)]);
     }
-    let mut groups = Groups::new(&cases, &programs.solvers);
+    let mut groups = Groups::new(&dir.folder, &cases, &programs.solvers);
     if !must_split && !groups.are_problems(tree, &dir, &programs.solvers) {
         if !are_for_several_problems(tree, &dir, &Vec::from_iter(&cases), &programs.solvers) {
             if groups.by_key.len() > 1 && dir.named_cases.is_none() {
@@ -96,7 +96,7 @@ struct Groups<'a> {
 }
 
 impl<'a> Groups<'a> {
-    fn new(cases: &'a [Case], solvers: &[FoundSolver]) -> Self {
+    fn new(folder: &Path, cases: &'a [Case], solvers: &[FoundSolver]) -> Self {
         let keys: BTreeSet<String> = solvers.iter().flat_map(keys_of).collect();
         let mut groups = Self { by_key: BTreeMap::new(), others: Vec::new() };
         // `input01.txt` is for `day1.py`.
@@ -114,7 +114,12 @@ impl<'a> Groups<'a> {
                 .map(|&key| key.clone())
         };
         for case in cases {
-            let by_name = case_keys(&case.name).into_iter().find(|key| keys.contains(key));
+            let mut own_keys = case_keys(&case.name);
+            // Of two inputs called `ride.in`, each has its folder in its name.
+            if case.name.contains('/') && case.input.parent() == Some(folder) {
+                own_keys.extend(case_keys(&file_name(&case.input)));
+            }
+            let by_name = own_keys.into_iter().find(|key| keys.contains(key));
             match by_name.or_else(|| with_number(case)) {
                 Some(key) => groups.by_key.entry(key).or_default().push(case),
                 None => groups.others.push(case),

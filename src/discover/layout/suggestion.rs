@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 
 use super::clues::{NamedFiles, are_versions, is_named_like, start_alike};
 use super::distant::{is_solver_that, possible_solvers};
-use super::keys::{short_name, subject};
+use super::keys::subject;
+use crate::discover::conventions::above_solver_folder;
 use crate::discover::scan::Tree;
 use crate::formats::ProblemDir;
-use crate::fs::file_name;
+use crate::fs::{file_name, file_stem};
 use crate::language::Action;
 use crate::model::Case;
 
@@ -46,22 +47,30 @@ pub fn suggest_solver<'a>(
         Some(Suggestion { solver: first.into(), input: None, is_example })
     };
 
+    let is_mixed = inputs.iter().any(|input| subject(input) != subject(inputs[0]));
+    let is_in_folder = |path: &Path| path.parent().map(above_solver_folder) == Some(&dir.folder);
     let mut suggestions = Vec::new();
     for &input in &inputs {
-        let is_one_of_several = inputs.iter().any(|other| subject(other) != subject(input));
-        let found = choose(Action::Reads, &|_, files| files.has_input(input))
+        // A source in another folder means its own `input.txt`.
+        let names_it = |path: &Path, files: &NamedFiles| {
+            files.has_input(input) && (is_in_folder(path) || subject(input).is_some())
+        };
+        let found = choose(Action::Reads, &names_it)
             .or_else(|| choose(Action::Reads, &|path, _| is_named_like(path, input)));
-        let input = is_one_of_several.then_some(input);
-        suggestions.extend(found.map(|found| Suggestion { input, ..found }));
+        suggestions
+            .extend(found.map(|found| Suggestion { input: is_mixed.then_some(input), ..found }));
     }
     let folder = file_name(&dir.folder).to_lowercase();
     let is_named_like_folder = |path: &Path, _: &NamedFiles| {
-        let name = short_name(path);
-        path.parent() == Some(&dir.folder) && (name == folder || start_alike(&name, &folder))
+        let name = file_stem(path).to_lowercase();
+        is_in_folder(path) && (name == folder || start_alike(&name, &folder))
     };
     suggestions.extend(choose(Action::Reads, &is_named_like_folder));
     if let Some(best) = suggestions.into_iter().min_by_key(|found| found.is_example) {
         return Some(best);
     }
-    choose(Action::ReadsStdin, &|_, _| true).or_else(|| choose(Action::Reads, &|_, _| true))
+    let any = choose(Action::Reads, &|_, _| true)?;
+    let solver = choose(Action::ReadsStdin, &|_, _| true).map_or(any.solver, |found| found.solver);
+    let input = inputs.first().copied().filter(|_| is_mixed && any.is_example);
+    Some(Suggestion { solver, input, is_example: any.is_example })
 }

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use super::clues::{NamedFiles, contest_letter, is_named_like, start_alike};
 use super::keys::{self, subject};
+use super::roles::why_library;
 use super::solvers::FoundSolver;
 use crate::discover::conventions::{
     BRUTE_WORDS, REFERENCE_STEMS, is_container, is_named_after, is_problem_code, name_words,
@@ -22,15 +23,15 @@ const MOST_OF_ONE_PROBLEM: usize = 5;
 const MOST_WITH_MANY_CASES: usize = 30;
 /// The most cases that a problem's statement usually has.
 const MOST_SAMPLES: usize = 5;
-/// Fewer names than this may look like the codes of problems by chance.
-const FEWEST_CODES: usize = 3;
+/// Fewer names than this may look like those of different problems by chance.
+const FEWEST_PROBLEMS: usize = 3;
 
 /// Words that mark another attempt at the same problem.
 const VERSION_WORDS: &str = "old new alt other tmp temp test copy backup fast opt my std good right \
     ok ac wrong bad wa tle mle ole re rte ce crash";
 /// Words for a way to solve a problem. A case with such a name may be meant to break that solver.
 const METHOD_WORDS: &str = "dp greedy bfs dfs dijkstra spfa hash sort recursive iterative linear \
-    quadratic binary overflow heuristic";
+    quadratic binary overflow heuristic bubble insertion selection merge quick heap";
 
 /// Whether the solvers' names are those of different problems: two codes such as `a` and `1520c`,
 /// or many others that start differently.
@@ -55,18 +56,21 @@ pub fn are_for_several_problems(
     let are_few = cases.len() <= MOST_SAMPLES;
     // Many cases are a class's, unless the numbers have letters, which those of students do not.
     let is_counted = |number: &&String| are_few || number.ends_with(char::is_alphabetic);
-    if numbers.iter().filter(is_counted).count() >= FEWEST_CODES {
+    if numbers.iter().filter(is_counted).count() >= FEWEST_PROBLEMS {
         return true;
     }
     // A folder that is named after its problem has that problem's cases.
     if dir.named_cases.is_some() {
         return false;
     }
-    let subjects = count_subjects(solvers);
-    if subjects > MOST_WITH_MANY_CASES.min(MOST_OF_ONE_PROBLEM * cases.len()) {
+    if count_subjects(solvers) > MOST_WITH_MANY_CASES.min(MOST_OF_ONE_PROBLEM * cases.len()) {
         return true;
     }
-    if subjects > 1 && are_of_several_letters(cases) {
+    // The other rules need only a few names, so those of libraries must not count.
+    let mut programs = solvers.to_vec();
+    programs.retain(|solver| why_library(tree, &solver.program, false).is_none());
+    let solvers = &programs[..];
+    if count_subjects(solvers) > 1 && are_of_several_letters(cases) {
         return true;
     }
     if are_few && cases.iter().all(|case| has_scratch_name(&case.input)) {
@@ -105,7 +109,12 @@ fn are_parts_of_puzzle(dir: &ProblemDir, solvers: &[FoundSolver]) -> bool {
 /// Whether files such as `input.txt` are those of whichever solver was written last.
 fn share_scratch_files(tree: &Tree, cases: &[&Case], solvers: &[FoundSolver]) -> bool {
     // Two codes are enough if there is no other solver.
-    if codes(solvers).len() >= solvers.len().clamp(2, FEWEST_CODES) {
+    if codes(solvers).len() >= solvers.len().clamp(2, FEWEST_PROBLEMS) {
+        return true;
+    }
+    let mut own_names = solvers.to_vec();
+    own_names.retain(|solver| !starts_with_word(&short_name(solver), METHOD_WORDS));
+    if count_subjects(&own_names) >= FEWEST_PROBLEMS && cases.iter().any(|case| case.has_answer()) {
         return true;
     }
     // If several programs write `output.txt`, it has the output of the one that ran last.
@@ -131,13 +140,13 @@ fn are_strays(dir: &ProblemDir, cases: &[&Case], solvers: &[FoundSolver]) -> boo
     let contest_codes = codes(solvers).into_iter().filter(is_of_contest);
     let answers = cases.iter().filter(|case| case.has_answer()).count();
     if subjects >= MOST_OF_ONE_PROBLEM + cases.len()
-        || (contest_codes.count() >= FEWEST_CODES && answers <= MOST_SAMPLES)
+        || (contest_codes.count() >= FEWEST_PROBLEMS && answers <= MOST_SAMPLES)
     {
         return true;
     }
     // If every case is named after one solver, a single other source may be a second attempt.
     let named = cases.iter().filter(|case| is_for_one_solver(dir, case, solvers)).count();
-    let fewest_subjects = if named == cases.len() { 3 } else { 2 };
+    let fewest_subjects = if named == cases.len() { FEWEST_PROBLEMS } else { 2 };
     named > 0 && subjects >= fewest_subjects
 }
 

@@ -9,6 +9,7 @@ fn a_folder_is_split_if_its_solvers_are_for_different_problems() {
         ("a.c a_slow.c b.c a1.in b-1.in", "a(a.c a_slow.c | a1) b(b.c | b-1)"),
         ("a.c b.c a1.in b1.in z1.in", "a(a.c | a1) b(b.c | b1) .( | z1)"),
         ("dp.c greedy.c dp1.in greedy1.in 1.in", ".(dp.c greedy.c | 1 dp1 greedy1)"),
+        ("p/a.c p/b.c p/a.in p/b.in p/in/a.in", "p/a(a.c | in/a p/a) p/b(b.c | b)"),
         ("a.c b.c a1.in a2.in", "a(a.c | a1 a2)"),
         ("sum.c other.c sum1.in", ".(other.c sum.c | sum1)"),
         ("a/a.c a/b.c a/a1.in", "a(a.c b.c | a1)"),
@@ -50,6 +51,10 @@ fn the_solvers_of_many_problems_are_not_judged_on_the_cases_of_one() {
         (&format!("{six} gnu.c tests/1.in tests/2.in"), 7),
         ("ant.c bee.c A-large.in B-small-attempt0.in", 0),
         ("ant.c bee.c A-large.in A-small.in", 2),
+        ("ant.c bee.c cat.c input/input00.txt output/output00.txt", 0),
+        ("heap.c merge.c quick.c input.txt output.txt", 3),
+        ("ant.c bee.c cat.c 1.in 1.out", 3),
+        ("ant.c bee.c=function cat.c=function input.txt output.txt", 1),
         ("ant.c bee.c a_small.in b_large.in", 2),
         ("a.c b.c brute.c input.txt", 3),
         (&format!("{six} 1.in"), 0),
@@ -133,6 +138,8 @@ fn a_refusal_says_whether_its_solver_is_only_an_example() {
         ("a.c=c b.py=file c.c=c input.txt", "as in", "b.py"),
         ("a.c=c b.py=file c.py=file input.txt", "for example", "b.py"),
         ("a.c=c b.c=c c.c=c input.txt", "for example", "a.c"),
+        ("a.py=argv b.c=c c.py=argv input.txt", "for example", "b.c"),
+        ("a.c=c b.c=c c.c=c old/d.py=file input.txt", "for example", "a.c"),
         ("maze/a.c=c maze/b.c=c maze/c.c=c maze/maze.c=c maze/1.in", "as in", "maze.c"),
     ] {
         let text = Layout::new(files).diagnostics("");
