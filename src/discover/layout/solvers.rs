@@ -10,7 +10,9 @@ use super::roles::{NotSolver, Placement, has_main, why_not_solver};
 use crate::discover::build_files::build_file_using;
 use crate::discover::conventions::{Helper, HelperName};
 use crate::discover::scan::Tree;
-use crate::formats::{ProblemSpec, ShortName, SolverLocation, cargo, is_executable, unique_names};
+use crate::formats::{
+    FileTree, ProblemSpec, ShortName, SolverLocation, cargo, is_executable, unique_names,
+};
 use crate::fs::{extension, file_stem, shell_path, shown};
 use crate::language::Languages;
 use crate::model::{Links, Program, Solver, Source};
@@ -60,7 +62,12 @@ pub fn solvers_at(tree: &Tree, folder: &Path, sources: &[PathBuf]) -> Result<Vec
     let project = tree.projects.with_settings_for(folder)?;
     let mut solvers = Vec::new();
     for path in sources {
-        let program = program_at(tree, path, &project.languages)?;
+        let mut program = program_at(tree, path, &project.languages)?;
+        if sources.len() == 1 {
+            for other in &tree.list(path.parent().unwrap_or(folder))?.sources {
+                link_implementation(tree, &mut program, other);
+            }
+        }
         solvers.push(FoundSolver { name: ShortName::under(folder, path), program });
     }
     Ok(solvers)
@@ -316,6 +323,11 @@ fn into_solvers(tree: &Tree, files: Vec<ProgramFile>) -> Vec<FoundSolver> {
     for ProgramFile { file: ProgramPath { base, path }, program } in libraries {
         if let Some(build_file) = build_file_using(tree, &program, entries) {
             tree.log.ignore(&path, format!("part of the build in {}", shown(&build_file)));
+        } else if entries == 1
+            && !base.ends_with("solvers")
+            && link_implementation(tree, &mut solvers[0].program, &path)
+        {
+            tree.log.ignore(&path, format!("part of {}", solvers[0].name.text()));
         } else if entries > 0 && base.ends_with("src") {
             tree.log.ignore(&path, "no entry point");
             tree.log.warn(&path, format!("{} is not judged: it has no entry point", shown(&path)));
@@ -330,6 +342,32 @@ fn into_solvers(tree: &Tree, files: Vec<ProgramFile>) -> Vec<FoundSolver> {
 fn subfolder(file: &ProgramPath) -> Option<PathBuf> {
     let below_base = file.path.parent()?.strip_prefix(&file.base).ok()?;
     Some(file.base.join(below_base.iter().next()?))
+}
+
+/// Links a library if it is the source of a header that has none of its own name, as `impl.c` may
+/// be of `defs.h`. Returns whether it is.
+fn link_implementation(tree: &Tree, program: &mut Program, library: &Path) -> bool {
+    let Program::Source(source) = program else { return false };
+    let language = source.language.clone();
+    if language.links != Links::Headers
+        || source.files().any(|file| file == library)
+        || extension(library) != extension(&source.entry)
+        || !tree.scanner.only_defines(library, &language)
+    {
+        return false;
+    }
+    let has_source = |header: &Path| {
+        source.files().any(|file| file != header && file.file_stem() == header.file_stem())
+    };
+    let headers = tree.scanner.scan(library, &language).source.imported;
+    // One that has another header too is no part of this program.
+    let is_implementation = headers.iter().all(|header| source.imported.contains(header))
+        && !headers.is_empty()
+        && !headers.iter().any(|header| has_source(header));
+    if is_implementation {
+        link(tree, source, library.into());
+    }
+    is_implementation
 }
 
 /// Has a library compiled along with a source, if their language works that way.

@@ -97,3 +97,20 @@ fn a_library_is_part_of_a_solver_but_a_broken_solver_stays() {
     layout.write("m.c", "#include \"library.c\"\nint main() {}").write("library.c", "int x;");
     assert_eq!(layout.found(""), ".(m.c split two/a.c two/b.c typo.c | 1)");
 }
+
+#[test]
+fn a_header_may_be_implemented_under_another_name() {
+    let library = "#include \"defs.h\"\nint f() { return 1; }";
+    for (folder, others, is_linked) in
+        [("", "", true), ("code/", "", true), ("", "defs.c=function", false), ("", "n.c", false)]
+    {
+        let layout = Layout::new(&format!("tests/1.in {others}"));
+        layout.write(&format!("{folder}defs.h"), "int f();");
+        layout.write(&format!("{folder}impl.c"), library);
+        layout.write(&format!("{folder}m.c"), "#include \"defs.h\"\nint main() { getchar(); }");
+        let discovery = layout.discover("");
+        let files = discovery.problems[0].solvers[0].program.files();
+        let has_library = files.iter().any(|file| file.ends_with("impl.c"));
+        assert_eq!(has_library, is_linked, "{folder} {others}");
+    }
+}
