@@ -36,13 +36,11 @@ pub fn no_solvers(
             case_count += problem.cases.len();
             continue;
         };
-        let cases = shell_path(suggestion.input.unwrap_or(folder));
-        let mut command = format!("ojrun {} {cases}", shell_path(&suggestion.solver));
-        let shares_folder =
-            |other: &Problem| other.cases.iter().any(|case| case.input.starts_with(folder));
-        if suggestion.input.is_none() && problems.iter().any(shares_folder) {
-            command += &format!(" --problem {}", shell_word(literal_glob(&problem.name)));
-        }
+        let cases = match suggestion.input {
+            Some(input) => shell_path(input),
+            None => arguments_for_cases(problem, folder, problems),
+        };
+        let command = format!("ojrun {} {cases}", shell_path(&suggestion.solver));
         let advice = if suggestion.is_example {
             "it may be any of several sources, so name the right one, for example"
         } else {
@@ -62,6 +60,24 @@ pub fn no_solvers(
         )));
     }
     diagnostics
+}
+
+/// The arguments that select a problem's cases in `folder`, and none of the `others`.
+fn arguments_for_cases(problem: &Problem, folder: &Path, others: &[Problem]) -> String {
+    const MOST_INPUTS: usize = 5;
+    let shares_folder =
+        |other: &&Problem| other.cases.iter().any(|case| case.input.starts_with(folder));
+    let others = Vec::from_iter(others.iter().filter(shares_folder));
+    if others.is_empty() {
+        return shell_path(folder);
+    }
+    // `--problem round1` selects `round1/a` too.
+    let prefix = format!("{}/", problem.name);
+    if others.iter().any(|other| other.name.starts_with(&prefix)) {
+        let inputs = problem.cases.iter().take(MOST_INPUTS).map(|case| shell_path(&case.input));
+        return Vec::from_iter(inputs).join(" ");
+    }
+    format!("{} --problem {}", shell_path(folder), shell_word(literal_glob(&problem.name)))
 }
 
 /// The innermost folder with all the inputs, unless a tool keeps them where the user would not look.

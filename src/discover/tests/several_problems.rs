@@ -146,3 +146,11 @@ fn a_refusal_says_whether_its_solver_is_only_an_example() {
         assert!(text.contains(advice) && text.contains(&format!("{solver} ")), "{files}: {text}");
     }
 }
+
+#[test]
+fn a_suggested_command_leaves_out_the_cases_of_other_solvers() {
+    let layout = Layout::new("r/ant.c=c r/bee.c=c r/1.in r/bee.in");
+    let text = layout.diagnostics("");
+    assert!(text.contains("r/1.in`") && !text.contains("--problem"), "{text}");
+    assert_eq!(layout.found("r/ant.c r/1.in"), "r(ant.c | 1)");
+}
