@@ -18,6 +18,10 @@ pub const REPORT_ROW_BYTES: u64 = 16 * MIB;
 
 /// The depth of YAML and XML.
 pub const NESTING_LEVELS: usize = 64;
+/// The size of a function's arguments, and of a text that is compared as JSON.
+pub const VALUE_BYTES: u64 = 64 * MIB;
+/// The depth of such a value.
+pub const VALUE_LEVELS: usize = 256;
 /// The values in a YAML file, with each alias counted as its expansion.
 pub const YAML_VALUES: usize = 2_000_000;
 /// The maps in a YAML file, counted in the same way. Each may become a large struct.
@@ -57,8 +61,8 @@ pub const PROGRAM_FILES: usize = 10_000;
 pub const PROJECT_ENTRIES: usize = 500_000;
 /// The size of all the files of one submission.
 pub const SUBMISSION_BYTES: u64 = 256 * MIB;
-/// The zips within each other that `ojrun grade` opens in one student's files.
-pub const NESTED_ZIPS: usize = 3;
+/// The archives within each other that `ojrun grade` opens in one student's files.
+pub const NESTED_ARCHIVES: usize = 3;
 /// The files and subfolders that `strict` lets a solver read in its folder.
 pub const READABLE_PATHS: usize = 1_000;
 /// How often a solver may run on one case.
