@@ -7,8 +7,8 @@ use std::sync::OnceLock;
 use regex::bytes::Regex;
 
 use super::comments::without_comments_and_strings;
-use super::entry_point::regex;
 use crate::model::Language;
+use crate::text::byte_regex;
 
 /// Something that a program does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,6 +20,8 @@ pub enum Action {
     /// It has the name of one input in the working folder, such as `"ride.in"`.
     NamesInputFile,
     WritesFile,
+    /// It opens a file such as `"1.in"` for writing.
+    WritesInputFile,
     ReadsArguments,
     Asserts,
     IsRandom,
@@ -42,7 +44,7 @@ enum Part {
     Whole,
 }
 
-const PATTERNS: [(Action, Part, &str); 18] = [
+const PATTERNS: [(Action, Part, &str); 19] = [
     (
         Action::ReadsStdin,
         Part::Code,
@@ -57,7 +59,7 @@ const PATTERNS: [(Action, Part, &str); 18] = [
     (
         Action::Reads,
         Part::Code,
-        r"(?i)\b(?:read|fread|fscan|fget|ifstream|scanner|bufferedreader|streamreader|file_get)|\bin\s+open\b",
+        r"(?i)\b(?:read|fread|fscan|fget|ifstream|scanner|bufferedreader|streamreader|file_get|fromfile|include_str|loadtxt)|\bin\s+open\b",
     ),
     (
         Action::Writes,
@@ -73,6 +75,11 @@ const PATTERNS: [(Action, Part, &str); 18] = [
             r"|\b(?:ofstream|FileWriter|FileOutputStream|StreamWriter|WriteAll\w+|writeFileSync)\b",
             r"|\b(?:write_text|File::create|fs::write|os\.Create|(?i:rewrite))\s*\(",
         ),
+    ),
+    (
+        Action::WritesInputFile,
+        Part::Whole,
+        r#"^[^/#\n]*open\s*\([^\n,]*(?i:\.inp?|\b(?:in|input)\.txt)["']\s*,\s*["']w"#,
     ),
     (
         Action::ReadsArguments,
@@ -151,7 +158,9 @@ impl Behaviour {
         for (&(own_action, part, pattern), compiled) in PATTERNS.iter().zip(&REGEXES) {
             let texts = if part == Part::Code { &self.codes } else { &self.sources };
             let matches = |text: &String| {
-                compiled.get_or_init(|| regex(&format!("(?m){pattern}"))).is_match(text.as_bytes())
+                compiled
+                    .get_or_init(|| byte_regex(&format!("(?m){pattern}")))
+                    .is_match(text.as_bytes())
             };
             if own_action == action && texts.iter().any(matches) {
                 return true;

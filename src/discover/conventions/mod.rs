@@ -32,10 +32,10 @@ const PROBLEM_WORDS: [&str; 8] =
 
 /// The words in the names of containers.
 #[rustfmt::skip]
-const CONTAINERS: [&str; 19] = [
+const CONTAINERS: [&str; 26] = [
     "test", "tests", "testdata", "testcase", "testcases", "testfiles", "testset", "data", "case",
     "cases", "sample", "samples", "example", "examples", "io", "judgedata", "spec", "specs",
-    "fixtures",
+    "fixtures", "teste", "testes", "casos", "exemplos", "pruebas", "ejemplos", "testy",
 ];
 
 /// The names of groups, without their numbers.
@@ -191,6 +191,12 @@ pub fn prefixes(name: &str) -> impl Iterator<Item = &str> {
     [name]
         .into_iter()
         .chain(name.char_indices().rev().filter(is_boundary).map(|(at, _)| &name[..at]))
+}
+
+/// Whether a name is a problem's id, or starts with it as `A_slow` and `a1.in` start with `a`.
+pub fn is_named_after(name: &str, id: &str) -> bool {
+    let id = id.to_lowercase();
+    prefixes(&name.to_lowercase()).any(|prefix| prefix == id)
 }
 
 #[cfg(test)]

@@ -3,7 +3,6 @@
 //! `js/src/tree.py` is found for `data/tree/1.in` by its name. `python/x.py` is found for
 //! `tests/1.in` because there is no other candidate.
 
-use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashSet, VecDeque};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -11,7 +10,7 @@ use std::rc::Rc;
 use anyhow::Result;
 
 use super::keys::{case_keys, solver_keys};
-use super::roles::{Company, behaviour, why_not_solver};
+use super::roles::{Placement, behaviour, why_not_solver};
 use super::solvers::{FoundSolver, Programs, program_at, solvers_at};
 use crate::discover::conventions::{
     Helper, HelperName, child_towards, is_build_folder, is_container, is_generic, is_problem_code,
@@ -81,23 +80,18 @@ pub fn distant_solvers(
     Ok((!solvers.is_empty()).then_some(Distant::ForAll(solvers)))
 }
 
-/// The source that is most likely a problem's solver, among those that are not `used`.
-pub fn likeliest_solver(tree: &Tree, dir: &ProblemDir, used: &HashSet<&Path>) -> Option<PathBuf> {
+/// The sources that may be a problem's solver although they were not taken, the nearest first.
+pub fn possible_solvers(tree: &Tree, dir: &ProblemDir) -> Option<Vec<PathBuf>> {
     let top = search_folder(dir);
     tree.projects.root(top).ok()??;
     let mut sources = tree.list(&dir.folder).ok()?.sources.clone();
-    // Where sources take turns with the cases, these are for the one that was edited last.
-    sources
-        .sort_by_cached_key(|path| Reverse(path.metadata().and_then(|file| file.modified()).ok()));
     let id = dir.named_cases.as_deref().map(|folder| file_name(folder).to_lowercase());
     for path in spare_sources(tree, top).iter() {
         if id.as_ref().is_none_or(|id| keys_of(top, path).contains(id)) {
             sources.push(path.clone());
         }
     }
-    sources.retain(|path| !used.contains(path.as_path()));
-    let first_that = |action| sources.iter().find(|path| is_candidate(tree, path, action));
-    first_that(Action::ReadsStdin).or_else(|| first_that(Action::Reads)).cloned()
+    Some(sources)
 }
 
 /// The folder under which a problem's solvers may be: its own, or the one above `tests/<id>`.
@@ -162,7 +156,7 @@ fn namesakes(
         // A library may have the name too. It is told apart by reading nothing.
         let is_only = paths.len() == 1;
         paths.retain(|path| {
-            is_candidate(tree, path, if is_only { Action::Writes } else { Action::Reads })
+            is_solver_that(tree, path, if is_only { Action::Writes } else { Action::Reads })
         });
         let clash = |a: &Path, b: &Path| extension(a) == extension(b) && a.parent() != b.parent();
         if !paths.iter().any(|a| paths.iter().any(|b| clash(a, b))) {
@@ -184,7 +178,7 @@ fn only_candidates(tree: &Tree, top: &Path, sources: &[PathBuf]) -> Result<Vec<F
     let mut in_source_folders = Vec::new();
     let mut in_others = Vec::new();
     for (folder, paths) in by_folder {
-        let mut solvers = paths.iter().filter(|path| is_candidate(tree, path, Action::Reads));
+        let mut solvers = paths.iter().filter(|path| is_solver_that(tree, path, Action::Reads));
         let Some(first) = solvers.next() else { continue };
         let others = Vec::from_iter(solvers.take(MOST_UNNAMED));
         if others.len() == MOST_UNNAMED || others.iter().any(|path| path.parent() != first.parent())
@@ -215,13 +209,13 @@ fn keys_of(top: &Path, path: &Path) -> Vec<String> {
 }
 
 /// Whether a source has an entry point, does `action`, and is no helper or shell script.
-pub fn is_candidate(tree: &Tree, path: &Path, action: Action) -> bool {
+pub fn is_solver_that(tree: &Tree, path: &Path, action: Action) -> bool {
     let Ok(project) = tree.projects.with_settings_for(path.parent().unwrap_or(path)) else {
         return false;
     };
     let Ok(program) = program_at(tree, path, &project.languages) else { return false };
     runs_and_does(tree, &program, action)
-        && why_not_solver(tree, path, &program, Company::Alone).is_none()
+        && why_not_solver(tree, path, &program, Placement::Alone).is_none()
 }
 
 /// Whether a program has an entry point, and does `action`.
