@@ -155,7 +155,7 @@ fn check(kind: &Type, value: &Value) -> Result<()> {
             return items.iter().try_for_each(|item| check(&NODE_VALUE, item));
         }
         (Type::Tree, Value::Array(items)) => return check_tree(items, &NODE_VALUE),
-        (Type::Any, _) => return Ok(()),
+        (Type::Any | Type::AnyOrNode, _) => return Ok(()),
         (Type::Array(_), _) => (false, "an array".into()),
         (Type::List, _) => (false, "an array with the values of a list".into()),
         (Type::Tree, _) => (false, "an array with the values of a tree".into()),

@@ -26,7 +26,7 @@ mod tests;
 mod types;
 
 use crate::model::Language;
-pub use arguments::driver_input;
+pub use arguments::{driver_input, plain_name};
 pub use choice::{Clues, choose, defines};
 pub use driver::{FunctionLanguage, SourceTexts};
 pub use markers::has_markers;

@@ -110,6 +110,11 @@ pub fn guess(name: &str, mentioned: &BTreeSet<String>) -> Type {
 /// empty one, which is written `[]`.
 pub fn guess_result(returns_value: bool, parameters: &[Parameter]) -> Type {
     let mut types = parameters.iter().map(|parameter| parameter.kind.element());
-    let node = types.find(|kind| matches!(kind, Type::List | Type::Tree));
-    if returns_value { node.cloned().unwrap_or_default() } else { Type::Void }
+    if !returns_value {
+        Type::Void
+    } else if types.any(|kind| matches!(kind, Type::List | Type::Tree)) {
+        Type::AnyOrNode
+    } else {
+        Type::Any
+    }
 }

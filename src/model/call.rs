@@ -52,6 +52,9 @@ pub enum Type {
     /// Any JSON value, in a language that does not check types.
     #[default]
     Any,
+    /// The same, where a missing value stands for an empty list or tree.
+    #[serde(rename = "any or node")]
+    AnyOrNode,
     Void,
     Bool,
     Integer {

@@ -249,3 +249,52 @@ fn stress_shrinks_the_arguments_that_a_generator_prints() {
     );
     folder.run("stress fast.py").exits(1).says("nums = [2,1]");
 }
+
+#[test]
+fn tests_and_libraries_beside_a_function_do_not_change_what_is_judged() {
+    let folder = with_source("p/solution.py", TWICE);
+    folder.write(
+        "p/test_solution.py",
+        "import unittest\nfrom solution import Solution\nunittest.main()",
+    );
+    folder.write("p/utils.py", "def show(items):\n    return str(items)\n");
+    folder.write("p/demo_too.py", "def twice(a):\n    return a + a\nprint(twice([9]))\n");
+    folder.write("p/with_own.py", format!("import unittest\n{TWICE}unittest.main()\n"));
+    let run = folder.run("");
+    run.keys("p:demo_too.py:1 p:solution.py:1 p:with_own.py:1")
+        .exits(0)
+        .says("utils.py is not judged");
+}
+
+#[test]
+fn a_wrong_program_does_not_pass_by_one_of_its_functions() {
+    let folder = Folder::with_case();
+    let class = "class Solution:\n    def same(self, n):\n        return n\n";
+    let guarded = "if __name__ == '__main__':\n    print(Solution().same(int(I())) + 1)";
+    folder.write("a.py", format!("I = input\n{class}{guarded}"));
+    folder.write("b.py", "def same(n):\n    return n\ndef main():\n    print(same(input()))\n");
+    folder.run("").verdicts("WA WA");
+}
+
+#[test]
+fn a_declared_node_must_be_one_and_have_no_cycle() {
+    let source = |body| format!("def f(head: ListNode) -> Optional[ListNode]:\n    {body}\n");
+    with_source("p/a.py", &source("return [1, 2, 1, 2]")).run("").verdicts("RE").says("not a node");
+    let cycle = source("head.next.next = head; return head");
+    with_source("p/a.py", &cycle).run("").verdicts("RE").says("has a cycle");
+}
+
+#[test]
+fn a_function_runs_on_pypy() {
+    if has("pypy3") {
+        let source = TWICE.replace("nums * 2", "deque(chain(nums, nums))");
+        with_source("p/a.py", &source).run("-l pypy").verdicts("AC");
+    }
+}
+
+#[test]
+fn a_variant_can_be_the_reference_of_stress() {
+    let brute = TWICE.replace("Solution", "SolutionBrute").replace("* 2", "* 3");
+    let folder = Folder::new(&[("a.py", &format!("{TWICE}{brute}")), ("gen.py", "print([1])")]);
+    folder.run("stress").exits(1).says("a.py (SolutionBrute)");
+}

@@ -16,7 +16,10 @@ pub fn choose<'a>(
 ) -> Result<Option<&'a Solver>> {
     let are_selected = problem.solvers.len() == 1 || selects_solvers(&options.request, problem);
     let needs_answers = !options.slowest && options.wanted.contains(&Verdict::WrongAnswer);
-    let is_same = |one: &Solver, other: &Solver| one.program.path() == other.program.path();
+    let is_same = |one: &Solver, other: &Solver| {
+        let class = |solver: &Solver| solver.program.call().and_then(|call| call.class.clone());
+        one.program.path() == other.program.path() && class(one) == class(other)
+    };
     let mut candidates = Vec::from_iter(&programs.references);
     if are_selected && !options.names_reference() {
         candidates.retain(|(_, candidate)| {

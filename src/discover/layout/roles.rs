@@ -48,6 +48,8 @@ pub fn why_not_solver(
 ) -> Option<NotSolver> {
     match HelperName::of(path) {
         Some(name) => why_named_helper(tree, path, program, name, placement),
+        // A function reads nothing, and may have its unit tests with it.
+        None if tree.scanner.mentions(path, "class Solution:") => None,
         None if placement == Placement::BesideSolvers => {
             let (helper, evidence) = evident_helper(&behaviour(tree, program))?;
             Some(NotSolver { helper, evidence: Some(evidence), is_doubtful: true })

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail, ensure};
 
 use super::program_paths::{ProgramPath, program_paths_at, program_paths_under};
-use super::roles::{NotSolver, Placement, has_main, why_not_solver};
+use super::roles::{NotSolver, Placement, behaviour, has_main, why_not_solver};
 use crate::discover::build_files::build_file_using;
 use crate::discover::conventions::{Helper, HelperName};
 use crate::discover::scan::Tree;
@@ -14,7 +14,7 @@ use crate::formats::{
     FileTree, ProblemSpec, ShortName, SolverLocation, cargo, is_executable, unique_names,
 };
 use crate::fs::{extension, file_stem, shell_path, shown};
-use crate::language::Languages;
+use crate::language::{Action, Languages};
 use crate::model::{Links, Program, Solver, Source};
 
 /// A solver whose name is not yet unique.
@@ -152,7 +152,10 @@ fn classify(
             );
             continue;
         }
-        let (program, parts) = program_and_parts(tree, &file.path, languages)?;
+        let (program, mut parts) = program_and_parts(tree, &file.path, languages)?;
+        if !parts.is_empty() && only_tries_its_imports(tree, &file.path, &program) {
+            parts.clear();
+        }
         // A grader may include the solver, which is then still the solver.
         let is_grader = Helper::of(&file.path) == Some(Helper::Grader)
             && has_main(tree, &program) == Some(true);
@@ -208,6 +211,13 @@ fn classify(
         }
     }
     Ok(Programs { solvers: into_solvers(tree, solvers), helpers })
+}
+
+/// Whether a program is a test or a script that calls a function, which is then the solver.
+fn only_tries_its_imports(tree: &Tree, path: &Path, program: &Program) -> bool {
+    HelperName::of(path).is_some()
+        && Helper::of(path).is_none()
+        && !behaviour(tree, program).does(Action::ReadsStdin)
 }
 
 fn report_helper(tree: &Tree, path: &Path, not_solver: &NotSolver) {

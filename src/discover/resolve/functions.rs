@@ -1,15 +1,17 @@
 //! Decides which solvers are functions, and makes a solver of each variant in their sources.
 
 use std::cell::OnceCell;
-use std::path::Path;
 
+use crate::discover::conventions::{BRUTE_WORDS, REFERENCE_STEMS, name_words};
 use crate::discover::layout::behaviour;
 use crate::discover::scan::Tree;
 use crate::fs::{file_name, file_stem, read_text_within};
-use crate::function::{Clues, SOLUTION, choose, defines, driver_input, has_markers, support_for};
+use crate::function::{
+    Clues, SOLUTION, choose, defines, driver_input, has_markers, plain_name, support_for,
+};
 use crate::language::Action;
 use crate::limits::VALUE_BYTES;
-use crate::model::{Call, Case, InputSource, Problem, Program, Solver, Source};
+use crate::model::{Call, CallTarget, Case, InputSource, Problem, Program, Solver, Source};
 use crate::value::{Argument, Value, parse_arguments};
 
 /// How many cases are tried for one whose input is a function's arguments.
@@ -17,6 +19,9 @@ const EXAMPLES: usize = 8;
 /// What a program does to get its input.
 const INPUT_ACTIONS: [Action; 3] =
     [Action::ReadsStdin, Action::NamesInputFile, Action::ReadsArguments];
+/// Names with which a program may get its input, as in `read = input`.
+const INPUT_NAMES: [&str; 10] =
+    ["input", "stdin", "Stdin", "cin", "scanf", "Scan", "Scanner", "getchar", "open", "read"];
 
 pub struct Functions<'a> {
     tree: &'a Tree,
@@ -37,6 +42,38 @@ enum Example {
     Arguments(Vec<Argument>),
 }
 
+impl Example {
+    fn arguments(&self) -> Option<&[Argument]> {
+        let Self::Arguments(arguments) = self else { return None };
+        Some(arguments)
+    }
+
+    /// Whether it has more than numbers, which a program could read as text too.
+    fn is_unlike_text(&self) -> bool {
+        self.arguments().into_iter().flatten().any(|argument| {
+            argument.name.is_some() || matches!(argument.value, Value::Array(_) | Value::Text(_))
+        })
+    }
+}
+
+/// A source that can be called as a function.
+struct Reading {
+    source: Source,
+    calls: Vec<Call>,
+    /// Whether the example fits the first call.
+    fits: bool,
+    /// Whether it cannot be a library.
+    is_certain: bool,
+}
+
+/// What a problem's certain solvers are.
+#[derive(Default)]
+struct OtherSolvers {
+    has_program: bool,
+    /// The `called_name` of each function.
+    called: Vec<String>,
+}
+
 impl<'a> Functions<'a> {
     pub fn new(tree: &'a Tree, problem: &Problem, entry: Option<String>) -> Self {
         Self {
@@ -51,21 +88,26 @@ impl<'a> Functions<'a> {
     /// The same solvers, in which each function has its call and is followed by its variants.
     /// `are_named` says that the user has named them.
     pub fn apply(&self, solvers: Vec<Solver>, are_named: bool) -> Vec<Solver> {
-        let is_program = |solver: &Solver| match &solver.program {
-            Program::Source(source) => self.is_program(source),
-            _ => true,
-        };
-        let has_program = OnceCell::new();
+        let readings = Vec::from_iter(solvers.iter().map(|solver| self.read(&solver.program)));
+        if readings.iter().all(Option::is_none) {
+            return solvers;
+        }
+        let mut others = OtherSolvers::default();
+        for (solver, reading) in solvers.iter().zip(&readings) {
+            match (reading, &solver.program) {
+                (Some(reading), _) if reading.is_certain => {
+                    others.called.extend(called_name(&reading.calls[0]))
+                }
+                (Some(_), _) => {}
+                (None, Program::Source(source)) => others.has_program |= self.is_program(source),
+                (None, _) => others.has_program = true,
+            }
+        }
         let mut all = Vec::new();
-        for solver in &solvers {
-            let in_solvers = |path: &Path| path.ancestors().any(|above| above.ends_with("solvers"));
-            let may_be_library = || {
-                !are_named
-                    && !solver.program.path().is_some_and(in_solvers)
-                    && *has_program.get_or_init(|| solvers.iter().any(is_program))
-            };
-            let Some((source, calls)) = self.calls(&solver.program, may_be_library) else {
-                all.push(solver.clone());
+        for (solver, reading) in solvers.into_iter().zip(readings) {
+            let is_solver = |reading: &Reading| are_named || !self.is_library(reading, &others);
+            let Some(Reading { source, calls, .. }) = reading.filter(is_solver) else {
+                all.push(solver);
                 continue;
             };
             for (index, call) in calls.into_iter().enumerate() {
@@ -80,18 +122,14 @@ impl<'a> Functions<'a> {
         all
     }
 
-    /// A program's source and the calls in it, unless it is run as a program or is a library.
-    fn calls(
-        &self,
-        program: &Program,
-        may_be_library: impl Fn() -> bool,
-    ) -> Option<(Source, Vec<Call>)> {
+    /// A program as a function, unless its own text shows that it is not one.
+    fn read(&self, program: &Program) -> Option<Reading> {
         let scanner = &self.tree.scanner;
         let source = match program {
             Program::Source(source) if source.call.is_none() => source.clone(),
             // leetgo makes a binary of each solution.
             Program::Cargo(binary)
-                if binary.submission.is_none() && scanner.mentions(&binary.entry, "@lc code=") =>
+                if binary.submission.is_none() && has_markers(&scanner.text(&binary.entry)) =>
             {
                 scanner.scan(&binary.entry, &binary.language).source
             }
@@ -101,39 +139,67 @@ impl<'a> Functions<'a> {
         let text = scanner.text(&source.entry);
         let is_marked = has_markers(&text);
         let is_program = || self.is_program(&source);
-        // This test is cheap, and rules out nearly every program.
-        if !is_marked && self.entry.is_none() && !text.contains(SOLUTION) && is_program() {
+        // This test needs no parser, and rules out nearly every program.
+        let is_worth_parsing = is_marked
+            || self.entry.is_some()
+            || text.contains(SOLUTION)
+            || !INPUT_NAMES.iter().any(|name| text.contains(name))
+            || !is_program();
+        if !is_worth_parsing {
             return None;
         }
 
         let outline = support.outline(&text);
-        let example = self.example.get_or_init(|| self.read_example());
-        let arguments = match example {
-            Example::Arguments(arguments) => Some(&arguments[..]),
-            _ => None,
-        };
-        let names = [&self.names[..], &[file_stem(&source.entry)]].concat();
-        let clues = Clues { entry: self.entry.as_deref(), example: arguments, names: &names };
-        let calls = choose(&outline, clues);
-        let fits = arguments.is_some_and(|arguments| driver_input(&calls[0], arguments).is_ok());
-
-        let behaviour = behaviour(self.tree, program);
-        let reads_input = INPUT_ACTIONS.into_iter().any(|action| behaviour.does(action));
+        let is_named = self.entry.as_ref().is_some_and(|name| defines(&outline, name));
+        let has_class = outline.solution_classes().next().is_some();
         let has_entry_point = scanner.runs_by_itself(&source.entry, &source.language);
-        let is_function = if is_marked || clues.entry.is_some_and(|name| defines(&outline, name)) {
+        let behaviour = behaviour(self.tree, program);
+        let reads_input = INPUT_ACTIONS.into_iter().any(|action| behaviour.does(action))
+            || (has_entry_point
+                && INPUT_NAMES.iter().any(|&name| outline.mentioned.contains(name)));
+        if reads_input && has_entry_point && !is_marked && !is_named {
+            return None;
+        }
+
+        let example = self.example();
+        let names = [&self.names[..], &[file_stem(&source.entry)]].concat();
+        let clues =
+            Clues { entry: self.entry.as_deref(), example: example.arguments(), names: &names };
+        let calls = choose(&outline, clues);
+        let fits =
+            clues.example.is_some_and(|arguments| driver_input(&calls[0], arguments).is_ok());
+        let is_function = if is_marked || is_named {
             true
-        } else if reads_input && (has_entry_point || !fits) {
-            false
-        } else if outline.solution_classes().next().is_some() {
+        } else if reads_input || (is_program() && !has_class) {
+            fits && example.is_unlike_text()
+        } else if has_class {
             fits || !has_entry_point
-        } else if is_program() {
-            false
-        } else if may_be_library() {
-            fits && arguments.is_some_and(are_unlike_text)
         } else {
             !matches!(example, Example::Text)
         };
-        is_function.then_some((source, calls))
+        let is_certain = is_marked || is_named || has_class || has_entry_point;
+        is_function.then_some(Reading { source, calls, fits, is_certain })
+    }
+
+    /// Whether a source with plain functions is only there for the other solvers to use.
+    fn is_library(&self, reading: &Reading, others: &OtherSolvers) -> bool {
+        let path = &reading.source.entry;
+        if reading.is_certain || path.ancestors().any(|above| above.ends_with("solvers")) {
+            return false;
+        }
+        if others.called.is_empty() {
+            return others.has_program && !(reading.fits && self.example().is_unlike_text());
+        }
+        let is_solvers_word = |word: &String| {
+            BRUTE_WORDS.contains(&word.as_str()) || REFERENCE_STEMS.contains(&word.as_str())
+        };
+        let has_same_function =
+            called_name(&reading.calls[0]).is_some_and(|name| others.called.contains(&name));
+        !has_same_function && !name_words(path).iter().any(is_solvers_word)
+    }
+
+    fn example(&self) -> &Example {
+        self.example.get_or_init(|| self.read_example())
     }
 
     /// Whether a source does more than define functions and classes.
@@ -182,9 +248,11 @@ pub fn explain_comparison(problem: &mut Problem) {
     }
 }
 
-/// Whether arguments are more than numbers, which a program could read as text too.
-fn are_unlike_text(arguments: &[Argument]) -> bool {
-    arguments.iter().any(|argument| {
-        argument.name.is_some() || matches!(argument.value, Value::Array(_) | Value::Text(_))
-    })
+/// The name of the function or the design class, as it is in every language.
+fn called_name(call: &Call) -> Option<String> {
+    match &call.target {
+        CallTarget::Function(function) => Some(plain_name(&function.name)),
+        CallTarget::Design { .. } => call.class.as_deref().map(plain_name),
+        CallTarget::Refused { .. } => None,
+    }
 }

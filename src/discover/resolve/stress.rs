@@ -6,7 +6,7 @@ use anyhow::{Result, bail, ensure};
 
 use super::helpers::HelperResolver;
 use super::solvers::SolverResolver;
-use crate::discover::conventions::{BRUTE_WORDS, Helper};
+use crate::discover::conventions::{BRUTE_WORDS, Helper, name_words};
 use crate::discover::request::NamedStressPrograms;
 use crate::discover::select::NamedSolver;
 use crate::formats::FileTree;
@@ -130,6 +130,7 @@ fn possible_references(
         spec.declares_solvers || config.is_some_and(|config| !config.solvers.is_empty());
     let trust = |solver: &Solver| match solver.program.path() {
         _ if declares_reference && is_reference(solver) => Trust::Declared,
+        _ if is_brute_class(solver) => Trust::Brute,
         Some(path) if has_word(path, &BRUTE_WORDS) => Trust::Brute,
         Some(path) if has_word(path, &CORRECT_WORDS) => Trust::Named,
         _ if has_expectations => Trust::Expected,
@@ -168,6 +169,13 @@ fn sources_with_word(helpers: &HelperResolver, words: &[&str]) -> Result<Vec<Pat
     }
     let listing = helpers.tree.list(folder)?;
     Ok(listing.sources.iter().filter(|path| has_word(path, words)).cloned().collect())
+}
+
+/// Whether a solver is a variant such as `SolutionBrute`.
+fn is_brute_class(solver: &Solver) -> bool {
+    let class = solver.program.call().and_then(|call| call.class.as_ref());
+    let words = class.map(|class| name_words(class.as_ref())).unwrap_or_default();
+    words.iter().any(|word| BRUTE_WORDS.contains(&word.as_str()))
 }
 
 fn has_word(source: &Path, words: &[&str]) -> bool {

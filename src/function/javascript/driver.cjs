@@ -71,7 +71,8 @@ function decode(value, kind, source) {
 }
 
 function encode(value, kind = "any") {
-  if (value === null || value === undefined) return LINKS[kind] ? "[]" : "null";
+  if (value === null || value === undefined) return LINKS[kind] || kind === "any or node" ? "[]" : "null";
+  if (LINKS[kind] && !(LINKS[kind][0] in Object(value))) throw new Error(`the result is not the node of a ${kind}`);
   if (typeof value === "string") return JSON.stringify(value);
   if (typeof value !== "object") return String(value);
   if (value[Symbol.iterator]) return `[${Array.from(value, (item) => encode(item, kind.array))}]`;

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import builtins
+import dis
 import importlib
 import json
 import os
-import symtable
 import sys
 import types
 
@@ -38,6 +38,7 @@ IMPLICIT_MODULES = [
     "json",
     "sortedcontainers",
 ]
+GLOBAL_LOADS = {"LOAD_NAME", "LOAD_GLOBAL", "LOAD_FROM_DICT_OR_GLOBALS"}
 
 
 class ListNode:
@@ -53,21 +54,21 @@ class TreeNode:
         self.right = right
 
 
-def undefined_names(text: str, path: str) -> set[str]:
-    """The global names that a source uses, and that neither it nor Python defines."""
-    module = symtable.symtable(text, path, "exec")
-    names = set()
-    tables = [module]
-    while tables:
-        table = tables.pop()
-        tables += table.get_children()
-        for symbol in table.get_symbols():
-            if symbol.is_referenced() and (table is module or symbol.is_global()):
-                names.add(symbol.get_name())
-    for symbol in module.get_symbols():
-        if symbol.is_imported() or symbol.is_namespace():
-            names.discard(symbol.get_name())
-    return names - vars(builtins).keys()
+def undefined_names(module: types.CodeType) -> set[str]:
+    """The global names that a module uses, and that neither it nor Python defines."""
+    names, defined = set(), set(vars(builtins))
+    blocks = [module]
+    for code in blocks:
+        blocks += [
+            inner for inner in code.co_consts if isinstance(inner, types.CodeType)
+        ]
+        for instruction in dis.get_instructions(code):
+            operation, name = instruction.opname, instruction.argval
+            if operation == "STORE_NAME" and code is module:
+                defined.add(name)
+            elif operation in GLOBAL_LOADS and name not in defined:
+                names.add(name)
+    return names
 
 
 def add_implicit_names(namespace: dict[str, Any], names: set[str]) -> None:
@@ -92,12 +93,12 @@ def add_implicit_names(namespace: dict[str, Any], names: set[str]) -> None:
 def load(path: str) -> dict[str, Any]:
     """Runs a source as a module, and returns its names."""
     with open(path, encoding="utf-8") as file:
-        text = file.read()
+        code = compile(file.read(), path, "exec", dont_inherit=True)
     module = sys.modules["ojrun_solution"] = types.ModuleType("ojrun_solution")
     namespace = vars(module)
     namespace.update(__file__=path, ListNode=ListNode, TreeNode=TreeNode)
-    add_implicit_names(namespace, undefined_names(text, path))
-    exec(compile(text, path, "exec", dont_inherit=True), namespace)  # noqa: S102
+    add_implicit_names(namespace, undefined_names(code))
+    exec(code, namespace)  # noqa: S102
     return namespace
 
 
@@ -126,8 +127,12 @@ def decode(value: Any, kind: Any, namespace: dict[str, Any]) -> Any:
 
 def with_empty_nodes(value: Any, kind: Any) -> Any:
     """Replaces `None` by `[]` where it stands for a list or a tree."""
-    if value is None and kind in ("list", "tree"):
+    if value is None and kind in ("list", "tree", "any or node"):
         return []
+    if kind in ("list", "tree") and not hasattr(value, "val"):
+        sys.exit(
+            f"the result has the type `{type(value).__name__}`, not a node with a `val`"
+        )
     if isinstance(kind, dict) and isinstance(value, (list, tuple)):
         return [with_empty_nodes(item, kind["array"]) for item in value]
     return value
@@ -148,7 +153,7 @@ def encode(value: Any) -> Any:
         seen = set()
         while value is not None:
             if id(value) in seen:
-                raise ValueError("the list that was returned has a cycle")
+                sys.exit("the list that was returned has a cycle")
             seen.add(id(value))
             items.append(value.val)
             value = value.next
