@@ -92,11 +92,9 @@ impl<'a> Node<'a> {
 
     /// The identifiers in it.
     pub fn names(self) -> BTreeSet<String> {
-        let nodes = self.descendants(&[]).into_iter();
-        nodes
-            .filter(|node| node.kind().ends_with("identifier"))
-            .map(|node| node.text().into())
-            .collect()
+        let mut nodes = self.descendants(&[]);
+        nodes.retain(|node| node.kind().ends_with("identifier") && node.node.child_count() == 0);
+        nodes.into_iter().map(|node| node.text().into()).collect()
     }
 
     /// The names that it calls by themselves or on one of these `owners`, such as `self`.

@@ -164,7 +164,7 @@ def encode(value: Any) -> Any:
         return list(value)
     if hasattr(value, "__float__"):
         return float(value)
-    raise TypeError(
+    sys.exit(
         f"the result has the type `{type(value).__name__}`, which is not supported"
     )
 

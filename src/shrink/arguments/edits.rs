@@ -45,11 +45,10 @@ pub fn edits(arguments: &[Value], properties: &Properties) -> Vec<Edit> {
             }
         }
         // Rows of one small length are edges or queries, which other numbers could make invalid.
-        let is_tuple = level.depth > 0
-            && properties
-                .range((level, Measure::Longest))
-                .is_some_and(|(least, most)| least == most && most <= 3);
-        if let (Value::Array(items), false) = (value, is_tree || is_tuple) {
+        let is_tuple =
+            level.depth > 0 && properties.fixed_length(level).is_some_and(|length| length <= 3);
+        let keeps_items = is_tree || is_tuple || properties.has_keywords(level.argument);
+        if !keeps_items && let Value::Array(items) = value {
             let children = items.iter().enumerate().take(MOST_VALUES);
             values
                 .extend(children.map(|(position, item)| ([&path[..], &[position]].concat(), item)));

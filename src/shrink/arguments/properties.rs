@@ -68,9 +68,26 @@ impl Properties {
         bounds(self.samples.iter().filter_map(|sample| sample.measures.get(&quantity).copied()))
     }
 
+    /// The length of every array or string at a level, if they all have the same.
+    pub fn fixed_length(&self, level: Level) -> Option<i128> {
+        let (shortest, _) = self.range((level, Measure::Shortest))?;
+        let (_, longest) = self.range((level, Measure::Longest))?;
+        (shortest == longest).then_some(longest)
+    }
+
+    /// Whether an argument always begins with the same string, as the calls of a design class do.
+    pub fn has_keywords(&self, argument: usize) -> bool {
+        let word = self.samples[0].first_words.get(&argument);
+        word.is_some()
+            && self.samples.iter().all(|sample| sample.first_words.get(&argument) == word)
+    }
+
     /// Whether two quantities vary, but always differ by the same amount, as a count and a length do.
     pub fn are_linked(&self, first: Quantity, second: Quantity) -> bool {
-        self.range(first).is_some_and(|(least, greatest)| least < greatest)
+        let varies =
+            |quantity| self.range(quantity).is_some_and(|(least, greatest)| least < greatest);
+        varies(first)
+            && varies(second)
             && self.differences(first, second).is_some_and(|(least, greatest)| least == greatest)
     }
 
@@ -83,22 +100,18 @@ impl Properties {
 
     pub fn allow(&self, candidate: &[Value]) -> bool {
         let candidate = Description::of(candidate);
-        let keeps_word = |(argument, word): (&usize, &String)| {
-            let has_it = |sample: &Description| sample.first_words.get(argument) == Some(word);
-            has_it(&candidate) || !self.samples.iter().all(has_it)
+        let keeps_first_word = |argument: &usize| {
+            !self.has_keywords(*argument)
+                || candidate.first_words.get(argument) == self.samples[0].first_words.get(argument)
         };
         if !candidate.features.is_subset(&self.features)
-            || !self.samples[0].first_words.iter().all(keeps_word)
+            || !self.samples[0].first_words.keys().all(keeps_first_word)
         {
             return false;
         }
         for (&first, value) in &candidate.measures {
             let is_length = matches!(first.1, Measure::Shortest | Measure::Longest);
-            if is_length
-                && self
-                    .range(first)
-                    .is_some_and(|(least, greatest)| least == greatest && *value != least)
-            {
+            if is_length && self.fixed_length(first.0).is_some_and(|length| length != *value) {
                 return false;
             }
             for (&second, other) in &candidate.measures {
