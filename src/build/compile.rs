@@ -26,6 +26,9 @@ const MACHINE_ERRORS: [&str; 4] = [
     "Invalid cross-device link",
 ];
 
+/// The kind of tool folder in which a compiler keeps results between builds.
+pub const TOOL_CACHES: &str = "languages";
+
 /// One call of a compiler.
 pub struct Compilation<'a> {
     pub words: Vec<OsString>,
@@ -71,7 +74,8 @@ pub fn compile(
         bail!("the compiler failed: {cause}");
     }
     // `ojrun watch` must learn which files could fix the build.
-    Inputs::record(context.cache, observation, &[out], LookUps::UseExistence);
+    let tool_caches = context.cache.tool_folders(TOOL_CACHES);
+    Inputs::record(context.cache, observation, &[out, &tool_caches], LookUps::UseExistence);
 
     let log = read_log(context, &finished, folder, copy)?;
     check_machine(&log, [tmp, out])?;

@@ -144,7 +144,11 @@ fn query(context: &mut BuildContext, tool: &Path, command: &[String]) -> Result<
     // A shim exists for every version that was ever installed, whether it is selected or not.
     if is_shim(tool) {
         let reason = escape_lines(&errors, 1).into_iter().next().unwrap_or_default();
-        bail!(BuildError::Missing(format!("{} does not work: {reason}", shown(tool))));
+        let mut message = format!("{} does not work: {reason}", shown(tool));
+        if reason.contains("toolchain '") {
+            message += "; install it, or set RUSTUP_TOOLCHAIN=stable";
+        }
+        bail!(BuildError::Missing(message));
     }
     Ok(Vec::new())
 }

@@ -5,11 +5,11 @@ mod cargo;
 mod command;
 mod compile;
 mod context;
+mod dependencies;
 mod depfile;
 mod error;
 mod find_toolchain;
 mod function;
-mod jvm_libraries;
 mod project;
 mod runnable;
 mod sandbox_policy;
@@ -76,14 +76,8 @@ impl Builder {
     ) -> Result<Runnable, BuildError> {
         let context = &mut BuildContext { cache: &self.cache, setup: &self.setup, runners };
         let mut runnable = match program {
-            Program::Source(source @ Source { call: Some(call), .. }) => {
-                function::build(context, source, call)?
-            }
-            Program::Source(source) => match &source.project {
-                Some(project) => project::build(context, source, project)?,
-                None => bundle::build_directly(context, source)
-                    .map_err(|error| jvm_libraries::explain(source, error.into()))?,
-            },
+            Program::Source(source) => build_source(context, source)
+                .map_err(|error| dependencies::explain(source, error.into()))?,
             Program::Scripted { bundle, .. } => bundle::build_with_scripts(context, bundle)?,
             Program::Cargo(binary) => cargo::build(context, binary)?,
             Program::Executable(path) => command::prepare_executable(context, path)?,
@@ -102,6 +96,14 @@ impl Builder {
     ) -> Result<Toolchain, BuildError> {
         let context = &mut BuildContext { cache: &self.cache, setup: &self.setup, runners };
         find_toolchain(context, language)
+    }
+}
+
+fn build_source(context: &mut BuildContext, source: &Source) -> Result<Runnable> {
+    match (&source.call, &source.project) {
+        (Some(call), _) => function::build(context, source, call),
+        (None, Some(project)) => project::build(context, source, project),
+        (None, None) => bundle::build_directly(context, source),
     }
 }
 

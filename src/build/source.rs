@@ -8,7 +8,7 @@ use std::{env, fs};
 use anyhow::{Context, Result};
 use walkdir::WalkDir;
 
-use super::compile::{Compilation, compile, make_all_executable};
+use super::compile::{Compilation, TOOL_CACHES, compile, make_all_executable};
 use super::context::{BuildContext, BuildSetup};
 use super::depfile;
 use super::find_toolchain::find_toolchain;
@@ -116,7 +116,7 @@ fn run_compiler(
     let mut written_folders = vec![out];
     if has_tool_cache {
         let key = Fingerprint::of((&language.id, setup.host.sandbox));
-        tool_cache = cache.tool_folder("languages", key)?;
+        tool_cache = cache.tool_folder(TOOL_CACHES, key)?;
         values.set("cache", &tool_cache);
         access.allow_writing(&tool_cache);
         written_folders.push(&tool_cache);

@@ -63,11 +63,16 @@ impl Cache {
 
     /// A folder in which a tool keeps its own files between runs.
     pub fn tool_folder(&self, kind: &str, key: Fingerprint) -> Result<PathBuf> {
-        let folder = self.folder.join(kind).join(key.to_string());
+        let folder = self.tool_folders(kind).join(key.to_string());
         fs::create_dir_all(&folder)
             .with_context(|| format!("cannot make the folder {}", shown(&folder)))?;
         touch(&folder);
         Ok(folder)
+    }
+
+    /// The folder that has all the tool folders of one kind.
+    pub fn tool_folders(&self, kind: &str) -> PathBuf {
+        self.folder.join(kind)
     }
 
     /// The fingerprint of one of the user's files.

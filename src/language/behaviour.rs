@@ -34,6 +34,7 @@ pub enum Action {
     MentionsCases,
     /// It lists folders, downloads or draws.
     DoesChores,
+    Plots,
 }
 
 /// The part of a source that a pattern is looked for in.
@@ -44,7 +45,7 @@ enum Part {
     Whole,
 }
 
-const PATTERNS: [(Action, Part, &str); 19] = [
+const PATTERNS: [(Action, Part, &str); 20] = [
     (
         Action::ReadsStdin,
         Part::Code,
@@ -133,6 +134,7 @@ const PATTERNS: [(Action, Part, &str); 19] = [
         Part::Code,
         r"\b(?:listdir|os\.walk|r?glob|iterdir|readdirSync|shutil|urllib\d?|requests\.(?:get|post|Session)|bs4|selenium|matplotlib|setuptools)\b",
     ),
+    (Action::Plots, Part::Code, r"\b(?:matplotlib|seaborn|plotly)\b"),
 ];
 
 /// Each pattern is compiled when it is first needed, since all of them take several milliseconds.

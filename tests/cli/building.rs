@@ -167,3 +167,11 @@ fn a_compiler_without_gccs_headers_gets_a_hint() {
     folder.write_script("clang", &format!("echo \"{error}\" >&2; exit 1"));
     folder.run("").verdicts("CE").says("it needs bits/stdc++.h, which only GCC has");
 }
+
+#[test]
+fn a_library_that_is_not_installed_is_not_a_compile_error() {
+    let folder = Folder::with_case();
+    folder.write("main.c", "#include <boost/none.hpp>\nint main() {}");
+    folder.run("").verdicts("SKIP").exits(2).says("boost/none.hpp; install Boost");
+    folder.write("main.c", "#include <stido.h>\nint main() {}").run("").verdicts("CE");
+}

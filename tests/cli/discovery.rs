@@ -300,3 +300,10 @@ fn tools_folders_and_backups_are_not_searched() {
     )
     .exits(0);
 }
+
+#[test]
+fn a_script_that_only_draws_a_chart_is_not_a_solver() {
+    let folder = Folder::with_layout("algo.py 1.in 1.out");
+    folder.write("graph.py", "import matplotlib.pyplot as plt\nplt.plot([1], [2])\n");
+    folder.run("").keys(".:algo.py:1").exits(0).says("it draws a chart");
+}

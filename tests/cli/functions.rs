@@ -258,10 +258,13 @@ fn tests_and_libraries_beside_a_function_do_not_change_what_is_judged() {
         "import unittest\nfrom solution import Solution\nunittest.main()",
     );
     folder.write("p/utils.py", "def show(items):\n    return str(items)\n");
-    folder.write("p/demo_too.py", "def twice(a):\n    return a + a\nprint(twice([9]))\n");
-    folder.write("p/with_own.py", format!("import unittest\n{TWICE}unittest.main()\n"));
+    folder.write("p/tried.py", "def twice(a):\n    return a + a\nprint(twice([9]))\n");
+    folder.write(
+        "p/with_own.py",
+        format!("import unittest\n{TWICE}if __name__ == '__main__':\n    unittest.main()\n"),
+    );
     let run = folder.run("");
-    run.keys("p:demo_too.py:1 p:solution.py:1 p:with_own.py:1")
+    run.keys("p:tried.py:1 p:solution.py:1 p:with_own.py:1")
         .exits(0)
         .says("utils.py is not judged");
 }

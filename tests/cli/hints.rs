@@ -113,3 +113,11 @@ fn words_after_the_right_number_name_the_mode() {
     folder.write("main.py", "print(input(), 'is the number')");
     folder.run("").verdicts("WA").says("`--match numbers` would accept it");
 }
+
+#[test]
+fn a_program_that_wants_unusual_arguments_is_told_of_the_flag() {
+    let folder = Folder::with_case();
+    folder.write("main.py", "import sys\nprint(open(sys.argv[1].split('=')[1]).read())");
+    folder.run("").verdicts("RE").says("give them with `--args`");
+    folder.run("--args 'in={input}'").exits(0);
+}

@@ -57,10 +57,10 @@ const CONVENTIONS: [Convention; 9] = [
         roles: "gen generator generate",
         names: "gendata gentest gentests gencase gencases geninput datagen testgen casegen randgen \
                 makedata maketest maketests makecases makeinput mkdata mktest datamaker \
-                testmaker testcasemaker testgenerator testcasegenerator casegenerator",
+                testmaker testcreator testcasemaker testgenerator testcasegenerator casegenerator",
         doubtful_names: "data rand rnd mk make maker testcase testcases cases randominput \
                          randomtest createtests createinput biginput",
-        doubtful_words: "gen generator generators generate maker",
+        doubtful_words: "gen generator generators generate maker creator",
         sign: Some(Action::IsRandom),
     },
     Convention {

@@ -185,6 +185,9 @@ fn evident_helper(behaviour: &Behaviour) -> Option<(Helper, &'static str)> {
         && !does(Action::ReadsArguments)
     {
         Some((Helper::Test, "it looks for the cases by itself"))
+    } else if does(Action::Plots) && !does(Action::NamesInputFile) && !does(Action::ReadsArguments)
+    {
+        Some((Helper::Script, "it draws a chart and reads no case"))
     } else if does(Action::WritesInputFile) && !does(Action::Reads) {
         Some((Helper::Generator, "it writes an input and reads nothing"))
     } else if does(Action::HasUnitTests) && !does(Action::Reads) {

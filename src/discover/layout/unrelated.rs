@@ -137,10 +137,13 @@ fn are_strays(dir: &ProblemDir, cases: &[&Case], solvers: &[FoundSolver]) -> boo
         problem_number(code).is_some()
             || (code.len() <= 2 && code.starts_with(|c| ('a'..='l').contains(&c)))
     };
-    let contest_codes = codes(solvers).into_iter().filter(is_of_contest);
+    let contest_codes = Vec::from_iter(codes(solvers).into_iter().filter(is_of_contest));
+    // People also call three variants `a`, `b` and `c`.
+    let are_letters = contest_codes.iter().all(|code| code.len() == 1);
+    let fewest_codes = if are_letters { FEWEST_PROBLEMS + 1 } else { FEWEST_PROBLEMS };
     let answers = cases.iter().filter(|case| case.has_answer()).count();
     if subjects >= MOST_OF_ONE_PROBLEM + cases.len()
-        || (contest_codes.count() >= FEWEST_PROBLEMS && answers <= MOST_SAMPLES)
+        || (contest_codes.len() >= fewest_codes && answers <= MOST_SAMPLES)
     {
         return true;
     }

@@ -8,7 +8,7 @@ use encoding_rs::{BIG5, EUC_KR, Encoding, GBK, SHIFT_JIS, WINDOWS_1251, WINDOWS_
 
 use super::builds::{Alternative, PYTHON2_IS_MISSING};
 use crate::build::{BuildError, Runnable};
-use crate::fs::{read_bytes, shell_word};
+use crate::fs::{read_bytes, read_text, shell_word};
 use crate::judge::{self, TestPrograms, Worker};
 use crate::model::{
     Case, Clues, Detail, INPUT_PLACEHOLDER, Match, Problem, Program, Settings, TestResult, TestRun,
@@ -26,6 +26,9 @@ const ENCODED_BYTES: u64 = 16 * MIB;
 /// The options with which a usage line may ask for the path of the input.
 const INPUT_OPTIONS: [&str; 7] =
     ["--input", "--input-file", "--input_file", "--in", "--file", "-i", "-f"];
+/// What a source that reads its arguments contains.
+const ARGUMENT_NAMES: [&str; 7] =
+    ["argv[", ", argv)", "sys.argv", "process.argv", "argparse", "args[", "env::args"];
 /// The names that only Python 2 has, as Python 3 reports them.
 const PYTHON2_NAMES: [&str; 4] = ["'raw_input'", "'xrange'", "'unicode'", "'maxint'"];
 
@@ -49,6 +52,7 @@ pub fn hint(
         .or_else(|| trials.without_exit_code(result, !detail.output.is_empty()))
         .or_else(|| trials.other_line_ends())
         .or_else(|| trials.other_encodings())
+        .or_else(|| trials.other_arguments(detail))
 }
 
 /// Runs one test again with changes. Each method returns a hint if its change makes the solver pass.
@@ -155,6 +159,23 @@ impl Trials<'_> {
         });
         passes_with_both.then(|| {
             passes(&format!("--args '{INPUT_PLACEHOLDER} {OUTPUT}' --output-file {OUTPUT}"))
+        })
+    }
+
+    /// For a solver that wants arguments, though none of the usual ones makes it pass.
+    fn other_arguments(&self, detail: &Detail) -> Option<String> {
+        let Program::Source(source) = &self.test.solver.program else { return None };
+        let has_arguments = !self.test.problem.settings.arguments.is_empty()
+            || !self.test.case.settings.solver_arguments.is_empty();
+        if !detail.clues.has_ignored_stdin || has_arguments || detail.clues.missing_file.is_some() {
+            return None;
+        }
+        let text = read_text(&source.entry).ok()?;
+        ARGUMENT_NAMES.iter().any(|name| text.contains(name)).then(|| {
+            format!(
+                "it did not read standard input, and may need arguments; give them with `--args`, \
+                 in which {INPUT_PLACEHOLDER} is the path of the input"
+            )
         })
     }
 

@@ -1,4 +1,4 @@
-//! Recognises a Java or Kotlin source that fails to compile only for lack of its project's libraries.
+//! Recognises a compile error whose cause is a library or a toolchain that this machine lacks.
 
 use std::path::Path;
 
@@ -13,21 +13,36 @@ const BUILD_FILES: [(&str, &str); 3] = [
     ("build.gradle.kts", "gradle build"),
 ];
 
-/// Turns a compile error into a missing toolchain, if the compiler could not import a library that
-/// a Maven or Gradle file above the source declares.
+/// The start of the headers of libraries that are not part of C or C++, and each library's name.
+const LIBRARIES: [(&str, &str); 4] =
+    [("boost/", "Boost"), ("gmp", "GMP"), ("Eigen/", "Eigen"), ("fmt/", "fmt")];
+
+/// Turns such an error into a missing toolchain, since it says nothing about the source.
 pub fn explain(source: &Source, error: BuildError) -> BuildError {
     let BuildError::Rejected { log, .. } = &error else { return error };
+    let cause = c_library(log).or_else(|| jvm_library(source, log)).or_else(|| newer_go(log));
+    cause.map_or(error, BuildError::Missing)
+}
+
+fn c_library(log: &[String]) -> Option<String> {
+    let header = log.iter().find_map(|line| line.split_once("fatal error: "))?.1;
+    let header = header.trim_start_matches('\'').split([':', '\'']).next()?;
+    let (_, name) = LIBRARIES.iter().find(|(start, _)| header.starts_with(start))?;
+    Some(format!(
+        "it includes {header}; install {name}, or name its folder with `--flags -IFOLDER`"
+    ))
+}
+
+/// A library that the compiler could not import, and that a Maven or Gradle file declares.
+fn jvm_library(source: &Source, log: &[String]) -> Option<String> {
     let packages = Vec::from_iter(log.windows(2).filter_map(missing_import));
-    for folder in source.entry.ancestors().skip(1) {
-        if packages.is_empty()
-            || source.submission().is_some_and(|own| !folder.starts_with(&own.path))
-        {
-            break;
-        }
+    let is_own =
+        |folder: &&Path| source.submission().is_none_or(|own| folder.starts_with(&own.path));
+    for folder in source.entry.ancestors().skip(1).take_while(is_own) {
         for (name, command) in BUILD_FILES {
             let file = folder.join(name);
             if let Some(package) = packages.iter().find(|package| declares(&file, package)) {
-                return BuildError::Missing(format!(
+                return Some(format!(
                     "it imports {package} from a library in {}, and ojrun downloads none; \
                      run `{command}`, and judge the jar with `-c 'java -jar FILE'`",
                     shown(&file)
@@ -35,7 +50,17 @@ pub fn explain(source: &Source, error: BuildError) -> BuildError {
             }
         }
     }
-    error
+    None
+}
+
+/// The standard packages that Go has only since 1.21 and 1.23.
+fn newer_go(log: &[String]) -> Option<String> {
+    let is_missing = |package: &&str| {
+        let sign = format!("package {package} is not in ");
+        log.iter().any(|line| line.contains(&sign))
+    };
+    let package = ["cmp", "iter", "maps", "slices"].into_iter().find(is_missing)?;
+    Some(format!("it imports {package}, which this version of Go lacks; install a newer one"))
 }
 
 /// The name that is imported in the second line, if the first says that it was not found.
