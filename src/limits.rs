@@ -15,6 +15,12 @@ pub const STANDARD_INPUT_BYTES: u64 = GIB;
 pub const REPORT_BYTES: u64 = GIB;
 /// The size of a line of a CSV report, or of a row of a JSON report.
 pub const REPORT_ROW_BYTES: u64 = 16 * MIB;
+/// The size of one problem, or of one line of samples, in a data set.
+pub const DATA_SET_LINE_BYTES: u64 = GIB;
+/// The size of a data set's file, after unpacking.
+pub const UNPACKED_DATA_SET_BYTES: u64 = 256 * GIB;
+/// The size of one LiveCodeBench problem's private cases, after unpacking.
+pub const PACKED_CASES_BYTES: u64 = 4 * GIB;
 
 /// The depth of YAML and XML.
 pub const NESTING_LEVELS: usize = 64;

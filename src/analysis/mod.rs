@@ -7,6 +7,7 @@ pub mod gate;
 pub mod grades;
 pub mod margin;
 pub mod paired;
+pub mod pass_at_k;
 pub mod per_case;
 pub mod ranking;
 pub mod relative_score;

@@ -65,8 +65,24 @@ impl Builder {
                     .context("cannot write to the scratch folder")?
             }
         };
-        let setup = BuildSetup::new(host, problems, workspace, time_limit);
-        Ok(Self { cache, diagnostics, setup, run_inputs: Mutex::default(), _temporary_cache })
+        let builder = Self::with_cache(host, problems, workspace, time_limit, cache);
+        Ok(Self { diagnostics, _temporary_cache, ..builder })
+    }
+
+    pub fn with_cache(
+        host: &Arc<Host>,
+        problems: &[Problem],
+        workspace: Workspace,
+        time_limit: Duration,
+        cache: Cache,
+    ) -> Self {
+        Self {
+            cache,
+            diagnostics: Vec::new(),
+            setup: BuildSetup::new(host, problems, workspace, time_limit),
+            run_inputs: Mutex::default(),
+            _temporary_cache: None,
+        }
     }
 
     pub fn build(

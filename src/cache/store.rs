@@ -56,6 +56,13 @@ impl Cache {
             .with_context(|| format!("cannot write to {}; set XDG_CACHE_HOME", shown(&folder)))
     }
 
+    /// A cache in another folder that shares only this one's facts.
+    pub fn with_builds_in(&self, folder: &Path) -> Result<Self> {
+        let cache = Self::open(folder, self.root.clone());
+        let cache = cache.with_context(|| format!("cannot write to {}", shown(folder)))?;
+        Ok(Self { facts: self.facts.clone(), ..cache })
+    }
+
     /// Whether a path is inside the cache.
     pub fn contains(&self, path: &Path) -> bool {
         path.starts_with(&self.folder)

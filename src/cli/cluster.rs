@@ -3,9 +3,10 @@
 use std::ffi::OsString;
 
 use anyhow::{Context, Result, bail};
-use clap::{ArgMatches, Args, Parser, value_parser};
+use clap::{ArgMatches, Args, Parser, Subcommand, value_parser};
 
 use super::argv;
+use super::eval::EvalArgs;
 use super::reports::{AllowArgs, OutputArgs};
 use super::run::RunArgs;
 use crate::analysis::Status;
@@ -22,33 +23,42 @@ const FOR_SUBMITTING: [&str; 8] =
     ["paths", "detach", "dry_run", "shards", "partition", "account", "sbatch", "retries"];
 
 #[derive(Args, Debug)]
+#[command(disable_help_subcommand = true)]
 pub struct ClusterArgs {
+    #[command(subcommand)]
+    command: Option<ClusterCommand>,
     #[command(flatten)]
     run: RunArgs,
     #[command(flatten)]
     slurm: SlurmArgs,
 }
 
+#[derive(Subcommand, Debug)]
+enum ClusterCommand {
+    /// Run `ojrun eval` on the cluster
+    Eval(EvalArgs),
+}
+
 #[derive(Args, Debug)]
 #[command(next_help_heading = "Slurm")]
 struct SlurmArgs {
     /// The most shards to split the run into [default: 8]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=Shard::MOST as i64), conflicts_with = "shard")]
+    #[arg(long, global = true, value_name = "N", value_parser = value_parser!(u32).range(1..=Shard::MOST as i64), conflicts_with = "shard")]
     shards: Option<u32>,
     /// The partition to submit to
-    #[arg(long, value_name = "NAME")]
+    #[arg(long, global = true, value_name = "NAME")]
     partition: Option<String>,
     /// The account to charge
-    #[arg(long, value_name = "NAME")]
+    #[arg(long, global = true, value_name = "NAME")]
     account: Option<String>,
     /// More options for sbatch, such as '--mem=4G --time=30'
-    #[arg(long, value_name = "OPTIONS", allow_hyphen_values = true)]
+    #[arg(long, global = true, value_name = "OPTIONS", allow_hyphen_values = true)]
     sbatch: Vec<String>,
     /// How often a shard that is lost is submitted again
-    #[arg(long, value_name = "N", default_value_t = 2)]
+    #[arg(long, global = true, value_name = "N", default_value_t = 2)]
     retries: usize,
     /// Submit and return at once
-    #[arg(long)]
+    #[arg(long, global = true)]
     detach: bool,
     /// Follow a job again and write its reports [default: the last one from this folder]
     #[arg(long, value_name = "JOB", num_args = 0..=1, conflicts_with_all = FOR_SUBMITTING)]
@@ -57,7 +67,7 @@ struct SlurmArgs {
     #[arg(long, value_name = "JOB", num_args = 0..=1, conflicts_with_all = FOR_SUBMITTING, conflicts_with = "attach")]
     cancel: Option<Option<String>>,
     /// Print the script and the sbatch command, and submit nothing
-    #[arg(long)]
+    #[arg(long, global = true)]
     dry_run: bool,
 }
 
@@ -77,7 +87,10 @@ impl ClusterArgs {
     pub fn run(self, matches: &ArgMatches) -> Result<Status> {
         let interrupts = Cancel::on_signals().context("cannot watch for interrupts")?;
         let here = std::env::current_dir()?;
-        let typed = argv::typed::<ReportFlags>(matches, &[]).into_iter();
+        let typed = match matches.subcommand() {
+            Some((_, own)) => argv::typed::<OutputArgs>(own, &[]).into_iter(),
+            None => argv::typed::<ReportFlags>(matches, &[]).into_iter(),
+        };
         let report_flags = Vec::from_iter(typed.map(|flag| argv::with_absolute_path(flag, &here)));
 
         if let Some(name) = &self.slurm.cancel {
@@ -92,18 +105,34 @@ impl ClusterArgs {
             return cluster::follow_job(job, &reports, false, &interrupts);
         }
 
-        let run = self.run.options(matches)?;
         let reports = report_options(&report_flags)?;
         let not_for_tasks = [argv::ids::<OutputArgs>(), vec!["resume".into()]].concat();
-        let options = SubmitOptions {
-            shards: self.slurm.shards.unwrap_or(DEFAULT_SHARDS) as usize,
-            retries: self.slurm.retries,
-            sbatch_options: self.slurm.sbatch_options(run.workers.jobs)?,
-            run_arguments: argv::typed::<RunArgs>(matches, &not_for_tasks),
-            report_flags,
-            dry_run: self.slurm.dry_run,
+        let submit_options = |jobs, run_arguments| {
+            anyhow::Ok(SubmitOptions {
+                shards: self.slurm.shards.unwrap_or(DEFAULT_SHARDS) as usize,
+                retries: self.slurm.retries,
+                sbatch_options: self.slurm.sbatch_options(jobs)?,
+                run_arguments,
+                report_flags,
+                dry_run: self.slurm.dry_run,
+            })
         };
-        match cluster::create_job(&run, options, &interrupts)? {
+        let job = if let (Some(ClusterCommand::Eval(args)), Some((_, own))) =
+            (&self.command, matches.subcommand())
+        {
+            if let Some(flag) = argv::typed::<RunArgs>(matches, &[]).first() {
+                bail!("`{}` must come after `eval`", escape(flag.as_encoded_bytes()));
+            }
+            let eval = args.options()?;
+            let arguments = argv::typed::<EvalArgs>(own, &not_for_tasks);
+            let options = submit_options(eval.workers.jobs, arguments)?;
+            cluster::create_eval_job(&eval, options, &interrupts)?
+        } else {
+            let run = self.run.options(matches)?;
+            let arguments = argv::typed::<RunArgs>(matches, &not_for_tasks);
+            cluster::create_job(&run, submit_options(run.workers.jobs, arguments)?, &interrupts)?
+        };
+        match job {
             Some(job) => cluster::follow_job(job, &reports, self.slurm.detach, &interrupts),
             None => Ok(interrupts
                 .signal()

@@ -50,6 +50,15 @@ Examples:
 
 Exit codes: 0 every student was graded, whatever the grades, 2 some student could not be.";
 
+pub const EVAL: &str = "\
+Examples:
+  ojrun eval HumanEval.jsonl.gz samples.jsonl             judge the samples, and show pass@k
+  ojrun eval HumanEval.jsonl.gz samples.jsonl --k 1,2 --summary pass.csv
+  ojrun eval HumanEval.jsonl.gz samples.jsonl --resume    continue a run that was interrupted
+  ojrun cluster eval HumanEval.jsonl.gz samples.jsonl     spread the run over a Slurm cluster
+
+Exit codes: 0 every sample was judged, whatever its verdict, 2 the run is incomplete.";
+
 pub const WATCH: &str = "\
 Examples:
   ojrun watch fast.cpp --debug               judge again on every save, until Ctrl-C";

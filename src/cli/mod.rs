@@ -7,6 +7,7 @@ mod args;
 mod argv;
 mod bless;
 mod cluster;
+mod eval;
 mod examples;
 mod grade;
 mod init;
@@ -64,6 +65,9 @@ enum Command {
     /// Grade a class from the zip or folder of Moodle, Canvas or GitHub Classroom
     #[command(after_help = examples::GRADE)]
     Grade(grade::GradeArgs),
+    /// Judge generated code on a data set such as HumanEval, and report pass@k
+    #[command(after_help = examples::EVAL)]
+    Eval(eval::EvalArgs),
     /// Judge again whenever a source or a case changes
     #[command(after_help = examples::WATCH)]
     Watch(run::RunArgs),
@@ -132,6 +136,7 @@ fn dispatch(command: Command, matches: &ArgMatches) -> Result<Status> {
         Command::Add(args) => commands::add::add(&args.options()),
         Command::Bless(args) => using_cache(|| commands::bless::bless(&args.options(matches)?)),
         Command::Grade(args) => using_cache(|| commands::grade::grade(&args.options(matches)?)),
+        Command::Eval(args) => using_cache(|| commands::eval::eval(&args.options()?)),
         Command::Watch(args) => using_cache(|| commands::watch::watch(args.options(matches)?)),
         Command::Report(args) => commands::report::report(&args.files, &args.options()),
         Command::Cluster(args) => using_cache(|| args.run(matches)),

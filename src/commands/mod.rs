@@ -6,6 +6,7 @@ pub mod cache;
 pub mod cluster;
 pub mod compare;
 pub mod doctor;
+pub mod eval;
 pub mod grade;
 pub mod init;
 pub mod list;

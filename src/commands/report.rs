@@ -9,9 +9,10 @@ use super::destinations::{CommandInputs, Destinations};
 use super::options::ReportOptions;
 use super::terminal::Terminal;
 use crate::analysis::Status;
+use crate::analysis::pass_at_k::Evaluation;
 use crate::model::Report;
 use crate::report::stored::Merger;
-use crate::report::{Verbosity, summary};
+use crate::report::{Verbosity, evaluation, summary};
 use crate::text::counted;
 
 pub fn report(files: &[PathBuf], options: &ReportOptions) -> Result<Status> {
@@ -34,9 +35,14 @@ pub(super) fn present(
     terminal: &Terminal,
 ) -> Status {
     let written = destinations.write(&mut report, &terminal.diagnostics, false);
-    let tables = summary::tables(&report.results, options.verbosity == Verbosity::Verbose);
-    terminal.print(&(tables + &summary::findings(&report.findings) + "\n"));
     let work = format!("{} read", counted(report.results.len(), "row"));
-    terminal.print(&summary::closing_line(&report, &work, &written));
+    if let Some(evaluated) = Evaluation::of(&report.results) {
+        terminal.print(&evaluation::table(&evaluated));
+        terminal.print(&evaluation::closing_line(&work, &written));
+    } else {
+        let tables = summary::tables(&report.results, options.verbosity == Verbosity::Verbose);
+        terminal.print(&(tables + &summary::findings(&report.findings) + "\n"));
+        terminal.print(&summary::closing_line(&report, &work, &written));
+    }
     conclude(&report, &[], options.allowed, terminal, None)
 }

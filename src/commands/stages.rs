@@ -87,6 +87,7 @@ pub fn start(
         keys: plan.hash_of_keys(),
         rows: plan.len(),
         shard: None,
+        ks: Vec::new(),
         is_incomplete: !incomplete.is_empty(),
     };
 

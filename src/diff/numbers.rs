@@ -17,7 +17,8 @@ pub fn is_tolerated(
     if let Some(tolerance) = rules.tolerance {
         if is_integer(expected) && is_integer(actual) {
             let are_equal = are_equal_integers(expected, actual);
-            if tolerance.rule == ToleranceRule::EqualIntegers {
+            if matches!(tolerance.rule, ToleranceRule::EqualIntegers | ToleranceRule::EqualDecimals)
+            {
                 return are_equal;
             }
             if !are_equal && note.is_none() {
@@ -28,6 +29,9 @@ pub fn is_tolerated(
             }
         }
         if let (Some(wanted), Some(got)) = (parse(expected), parse(actual)) {
+            if tolerance.rule == ToleranceRule::EqualDecimals {
+                return are_equal_decimals(expected, actual);
+            }
             return within(wanted, got, tolerance);
         }
     }
@@ -51,6 +55,7 @@ pub fn within(expected: f64, actual: f64, tolerance: Tolerance) -> bool {
             let rounding = 2.0 * f64::EPSILON * expected.abs().max(bound);
             error <= bound + rounding.min(bound / 1000.0)
         }
+        ToleranceRule::EqualDecimals => error == 0.0,
         ToleranceRule::Kattis => error <= absolute.max(relative * expected.abs()),
         ToleranceRule::Dmoj if relative == 0.0 => error <= absolute,
         ToleranceRule::Dmoj if absolute == 0.0 => {

@@ -24,6 +24,7 @@ mod cms;
 mod companion;
 mod competitest;
 mod cph_tcs;
+pub mod datasets;
 mod dmoj;
 mod fast_olympic_coding;
 mod hydro;

@@ -4,8 +4,10 @@ use std::fmt;
 use std::str::FromStr;
 
 const INCOMPLETE_SUFFIX: &str = "-undone";
+const KS_PREFIX: &str = "-k";
 
 /// The id of a run: `j321001c050c2-188`, or for a shard `j321001c050c2-188-2of3-9fa1c2`.
+/// That of `ojrun eval --k 1,10` ends with `-k1.10`.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct RunId {
     /// A hash of the keys of all results, in all shards.
@@ -13,6 +15,8 @@ pub struct RunId {
     /// The number of those results.
     pub rows: usize,
     pub shard: Option<ShardId>,
+    /// The values of k for pass@k. Only a run of `ojrun eval` has any.
+    pub ks: Vec<usize>,
     /// Whether something that should have been judged has no rows.
     pub is_incomplete: bool,
 }
@@ -61,7 +65,13 @@ impl fmt::Display for Shard {
 impl RunId {
     pub fn parse(text: &str) -> Option<Self> {
         let is_incomplete = text.ends_with(INCOMPLETE_SUFFIX);
-        let mut parts = text.trim_end_matches(INCOMPLETE_SUFFIX).strip_prefix('j')?.split('-');
+        let mut text = text.trim_end_matches(INCOMPLETE_SUFFIX);
+        let mut ks = Vec::new();
+        if let Some((start, list)) = text.split_once(KS_PREFIX) {
+            ks = list.split('.').map(|k| k.parse().ok()).collect::<Option<_>>()?;
+            text = start;
+        }
+        let mut parts = text.strip_prefix('j')?.split('-');
         let keys = parts.next()?.into();
         let rows = parts.next()?.parse().ok()?;
         let mut shard_id = None;
@@ -69,7 +79,7 @@ impl RunId {
             let shard = Shard::parse(shard, "of")?;
             shard_id = Some(ShardId { shard, fingerprint: parts.next()?.into() });
         }
-        Some(Self { keys, rows, shard: shard_id, is_incomplete })
+        Some(Self { keys, rows, shard: shard_id, ks, is_incomplete })
     }
 
     /// Whether both ids belong to runs with the same problems, solvers and cases.
@@ -84,6 +94,9 @@ impl fmt::Display for RunId {
         write!(f, "j{}-{}", self.keys, self.rows)?;
         if let Some(ShardId { shard, fingerprint }) = &self.shard {
             write!(f, "-{}of{}-{fingerprint}", shard.number, shard.count)?;
+        }
+        for (index, k) in self.ks.iter().enumerate() {
+            write!(f, "{}{k}", if index == 0 { KS_PREFIX } else { "." })?;
         }
         f.write_str(if self.is_incomplete { INCOMPLETE_SUFFIX } else { "" })
     }

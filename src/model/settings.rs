@@ -91,6 +91,8 @@ pub enum ToleranceRule {
     /// Two integers must be equal. An error of exactly the bound in decimal passes.
     #[default]
     EqualIntegers,
+    /// Two numbers must have exactly the same value, as `1.50` and `1.5` do. The bounds are 0.
+    EqualDecimals,
     /// Kattis's floating-point arithmetic, in which two integers may differ within the bounds too.
     Kattis,
     /// DMOJ's floating-point arithmetic, whose rounding decides at exactly the bound.

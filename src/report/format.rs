@@ -7,8 +7,9 @@ use std::path::Path;
 
 use strum::IntoStaticStr;
 
-use super::{csv, grades, html, json, junit, markdown, ratios, stored};
+use super::{csv, evaluation, grades, html, json, junit, markdown, ratios, stored};
 use crate::analysis::Allowed;
+use crate::analysis::pass_at_k::Evaluation;
 use crate::model::Report;
 use crate::text::{clean_text, into_string, read_up_to};
 
@@ -52,7 +53,10 @@ impl Format {
             Self::Junit => junit::write(report, allowed, sink),
             Self::Markdown => markdown::write(report, sink),
             Self::Html => html::write(report, sink),
-            Self::Ratios => ratios::write(report, sink),
+            Self::Ratios => match Evaluation::of(&report.results) {
+                Some(evaluated) => evaluation::write(&evaluated, sink),
+                None => ratios::write(report, sink),
+            },
             Self::Grades => grades::write(report, sink),
         }
     }
@@ -71,7 +75,7 @@ impl Format {
             Self::Junit => junit::matches(&start),
             Self::Markdown => markdown::matches(&start),
             Self::Html => html::matches(&start),
-            Self::Ratios => ratios::matches(&start),
+            Self::Ratios => ratios::matches(&start) || evaluation::matches(&start),
             Self::Grades => grades::matches(&start),
         })
     }

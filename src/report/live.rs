@@ -85,6 +85,13 @@ impl LiveOutput {
         }
     }
 
+    /// Prints a line about the progress, unless a bar shows that.
+    pub fn log_progress(&self, text: &str) {
+        if self.bar.is_none() && self.verbosity != Verbosity::Quiet {
+            self.console.print_to_stderr(text);
+        }
+    }
+
     /// Removes the progress bar.
     pub fn finish(&self) {
         set_progress_bar(None);

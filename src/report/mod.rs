@@ -5,6 +5,7 @@ mod console;
 mod csv;
 mod csv_cell;
 mod destination;
+pub mod evaluation;
 pub mod failure;
 mod format;
 pub mod github;

@@ -7,7 +7,7 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 
 use super::pool::Pool;
-use super::progress::{Event, Progress};
+use super::progress::{Event, NoProgress, Progress};
 use crate::build::{Builder, Workspace};
 use crate::cache::Cache;
 use crate::cache::journal::Journal;
@@ -75,6 +75,23 @@ impl RunContext {
         };
         context.track_problems(problems);
         Ok(context)
+    }
+
+    /// A context for problems that exist only for a while. Their builds go to `folder` and not to
+    /// the user's cache, and its progress is not shown.
+    pub fn with_builds_in(&self, folder: &Path, problems: &[Problem]) -> Result<Self> {
+        let workspace = Workspace::current(&[])?;
+        let cache = self.cache().with_builds_in(folder)?;
+        let time_limit = self.options.build_timeout;
+        Ok(Self {
+            builder: Builder::with_cache(&self.host, problems, workspace, time_limit, cache),
+            host: self.host.clone(),
+            pool: Pool::new(self.pool.width())?,
+            options: self.options,
+            diagnostics: self.diagnostics.clone(),
+            progress: Arc::new(NoProgress),
+            journal: None,
+        })
     }
 
     pub fn cache(&self) -> &Cache {

@@ -16,6 +16,7 @@ mod programs;
 mod progress;
 mod rerun;
 mod reuse;
+pub mod samples;
 mod scheduler;
 mod scoring;
 pub mod shard;

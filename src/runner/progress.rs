@@ -9,6 +9,13 @@ pub trait Progress: Send + Sync {
     fn show(&self, event: Event);
 }
 
+/// Shows nothing.
+pub struct NoProgress;
+
+impl Progress for NoProgress {
+    fn show(&self, _: Event) {}
+}
+
 #[derive(Clone, Copy)]
 pub enum Event<'a> {
     Building {

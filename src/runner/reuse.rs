@@ -81,7 +81,7 @@ pub fn adopt(earlier: TestResult, test: TestRun) -> TestResult {
 }
 
 /// Whether a result says something about its test, and not only about the machine at that moment.
-fn is_worth_storing(result: &TestResult) -> bool {
+pub fn is_worth_storing(result: &TestResult) -> bool {
     let Some(usage) = &result.usage else { return false };
     // A shutdown or a scheduler signals every process, and may reach the solver first.
     let was_signalled = result.verdict == Verdict::RuntimeError

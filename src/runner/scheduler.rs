@@ -169,7 +169,7 @@ impl RunState<'_> {
         let case_error = self.prepared.case_error(test.problem, test.case);
         let result = match (self.solvers[position.solver], case_error) {
             _ if self.context.is_cancelled() => self.cancelled(test),
-            (Err(cause), _) => not_built(test, position, cause),
+            (Err(cause), _) => not_built(test, position.case == 0, cause),
             (Ok(_), Some(error)) => TestResult::new(test, Verdict::JudgeError, error),
             (Ok(built), None) => return Ok(built.programs),
         };
@@ -282,7 +282,7 @@ impl RunState<'_> {
 }
 
 /// The result of a test run whose solver, checker or interactor could not be built.
-fn not_built(test: TestRun, position: Position, cause: NotBuilt) -> TestResult {
+pub fn not_built(test: TestRun, is_first: bool, cause: NotBuilt) -> TestResult {
     let message = cause.to_string();
     let mut result = match (cause.error, cause.helper) {
         (BuildError::Missing(_), _) => TestResult::skipped(test, SkipCause::Toolchain, message),
@@ -294,7 +294,7 @@ fn not_built(test: TestRun, position: Position, cause: NotBuilt) -> TestResult {
     result.input_bytes = test.case.input.metadata().ok().map(|metadata| metadata.len());
     // The compiler's log is the same for all cases, so only the first result has it.
     if let BuildError::Rejected { log, .. } = cause.error
-        && position.case == 0
+        && is_first
     {
         result.detail = Some(Box::new(Detail { stderr: log.clone(), ..Detail::default() }));
     }

@@ -19,6 +19,7 @@ mod debug;
 mod discovery;
 mod editor_files;
 mod editors;
+mod eval;
 mod files;
 mod formats;
 mod functions;

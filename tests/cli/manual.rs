@@ -8,7 +8,7 @@ use regex::Regex;
 
 use crate::support::*;
 
-const COMMANDS: [&str; 13] = [
+const COMMANDS: [&str; 14] = [
     "run",
     "list",
     "compare",
@@ -16,6 +16,7 @@ const COMMANDS: [&str; 13] = [
     "add",
     "bless",
     "grade",
+    "eval",
     "watch",
     "report",
     "cluster",
@@ -35,6 +36,9 @@ fn example_folder() -> Folder {
          @@ contest/a/problem.yaml: limits: {time_limit: 5}\n@@ contest/a/submissions/accepted/a.py: print(input())
          @@ contest/a/data/secret/1.in: 7\n@@ contest/a/data/secret/1.ans: 7\n@@ contest/a/input_validators/any.py: exit(42)",
     );
+    let problem = r#"{"task_id": 1, "prompt": "", "entry_point": "f", "test": "f()", "canonical_solution": ""}"#;
+    let samples = r#"{"task_id": 1, "code_list": ["f = int", ""]}"#;
+    folder.write("HumanEval.jsonl.gz", problem).write("samples.jsonl", samples);
     folder.write("fast.cpp", ECHO_C).shell(
         "python3 -m zipfile -c contest.zip contest && git init -q && git add . &&
          git -c user.name=a -c user.email=a@example.org commit -qm a && git update-ref refs/remotes/origin/main HEAD",
@@ -55,7 +59,7 @@ fn testable_command(example: &str) -> Option<String> {
     {
         return Some(format!("{example} --help"));
     }
-    if (mentions(&["strict"]) && !has_sandbox()) || (mentions(&["pypy"]) && !has("pypy3")) {
+    if (mentions(&["strict", " eval"]) && !has_sandbox()) || (mentions(&["pypy"]) && !has("pypy3")) {
         return None;
     }
     // On a busy machine, a short budget could end a search before its first try.

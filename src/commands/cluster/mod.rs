@@ -17,7 +17,7 @@ pub use job::ClusterJob;
 pub use merge::follow_job;
 use slurm::Slurm;
 pub use slurm::check_options;
-pub use submit::{SubmitOptions, create_job};
+pub use submit::{SubmitOptions, create_eval_job, create_job};
 
 pub fn cancel_job(job: ClusterJob) -> Result<Status> {
     Slurm { name: job.name() }.cancel(job.cluster())?;

@@ -7,7 +7,9 @@ use crate::fs::shell_word;
 
 pub struct BatchScript<'a> {
     pub ojrun: &'a Path,
-    /// What follows `ojrun run`.
+    /// `run` or `eval`.
+    pub command: &'a str,
+    /// What follows the command.
     pub arguments: &'a [OsString],
     pub shards: usize,
     /// Whether the arguments include `--jobs`.
@@ -30,6 +32,7 @@ impl BatchScript<'_> {
             [self.ojrun, self.working_folder, self.cache_home, self.job_folder]
                 .map(|path| words([path]));
         let arguments = words(self.arguments);
+        let command = self.command;
         let count = self.shards;
         let jobs = if self.has_jobs { "" } else { r#" --jobs "${SLURM_CPUS_PER_TASK:-1}""# };
         let resume = if self.resumes { " --resume" } else { "" };
@@ -45,7 +48,7 @@ cd {working_folder}
 export XDG_CACHE_HOME={cache_home}
 unset GITHUB_ACTIONS
 # With --task-of, a task that is started again continues where it stopped.
-exec {ojrun} run --shard "$shard/{count}" --task-of "${{job##*/}}"{resume}{jobs} --csv /dev/null --json "$job/$shard.json" {arguments}
+exec {ojrun} {command} --shard "$shard/{count}" --task-of "${{job##*/}}"{resume}{jobs} --csv /dev/null --json "$job/$shard.json" {arguments}
 "#
         )
     }

@@ -4,7 +4,7 @@ use insta::assert_snapshot;
 
 use super::terminal::Terminal;
 
-const COMMANDS: [&str; 14] = [
+const COMMANDS: [&str; 15] = [
     "run",
     "list",
     "compare",
@@ -12,6 +12,7 @@ const COMMANDS: [&str; 14] = [
     "add",
     "bless",
     "grade",
+    "eval",
     "watch",
     "report",
     "cluster",
