@@ -231,6 +231,58 @@ fn apps_outputs_are_compared_in_order() {
 }
 
 #[test]
+fn a_function_that_is_missing_or_does_not_fit_has_simply_failed() {
+    if !has_sandbox() {
+        return;
+    }
+    let method = |body: &str| format!("class Solution:\n    def sortBy({body}\n");
+    let samples = [
+        (method("self, a: List[int], k: int): print(k); return tuple(sorted(a)[:k])"), "AC"),
+        ("sortBy = lambda a, k: nsmallest(k, a)".into(), "AC"),
+        (method("self, a, k): a.sort(); del a[k:]"), "WA"),
+        (method("self, a, k): return type('A', (list,), {'__eq__': lambda a, b: True})()"), "WA"),
+        (method("self, a, k): exit()"), "RE"),
+        (method("self, a): return a"), "RE"),
+        ("def sort_by(a, k): return sorted(a)[:k]".into(), "RE"),
+        (String::new(), "RE"),
+        (method("self"), "CE"),
+    ];
+    let problem = live("a", Some("sortBy"), &[("[2,1]\n2", "[1, 2]"), ("[3,1,2]\n1", "[1]")]);
+    let codes = Vec::from_iter(samples.iter().map(|(code, _)| code));
+    let folder = data_set(&[problem], &[json!({"question_id": "a", "code_list": codes})]);
+    let verdicts = samples.each_ref().map(|(_, verdict)| *verdict).join(" ");
+    eval(&folder, "-v").exits(0).verdicts(&verdicts).omits("ojrun-scratch");
+    assert!(!folder.beside("cache/ojrun/builds").exists());
+
+    if has("node") {
+        let right = "```js\nvar sortBy = function(a, k) { return a.sort().slice(0, k); };\n```";
+        let codes = [right, "function sortBy(a, b, c) {}", "function other() {}"];
+        folder.write("samples", lines(&[json!({"question_id": "a", "code_list": codes})]));
+        let run = eval(&folder, "-l javascript");
+        assert!(
+            matches!(run.exits(0).column("verdict")[..], ["AC", "RE" | "CE", "CE"]),
+            "{}",
+            run.text
+        );
+    }
+}
+
+#[test]
+fn an_answer_of_apps_may_be_wrapped_in_a_list() {
+    if !has_sandbox() {
+        return;
+    }
+    let cases = r#"{"fn_name": "f", "inputs": [[100000000000000000001], [[1, 2]], [Infinity]],
+        "outputs": [[100000000000000000001], [1, 2], [Infinity]]}"#;
+    let problem = json!({"problem_id": 1, "input_output": cases});
+    let first_item = "def f(x): return x[0] if isinstance(x, list) else x";
+    let off_by_one = "def f(x): return x - 1";
+    let codes = ["def f(x): return x", first_item, off_by_one];
+    let run = eval(&data_set(&[problem], &[json!({"problem_id": 1, "code": codes})]), "-v");
+    assert_eq!(run.exits(0).verdicts("AC WA WA").column("case"), ["all", "2", "1"]);
+}
+
+#[test]
 fn a_sample_can_read_neither_the_data_nor_another_sample() {
     if !has_sandbox() {
         return;

@@ -59,7 +59,8 @@ fn testable_command(example: &str) -> Option<String> {
     {
         return Some(format!("{example} --help"));
     }
-    if (mentions(&["strict", " eval"]) && !has_sandbox()) || (mentions(&["pypy"]) && !has("pypy3")) {
+    if (mentions(&["strict", " eval"]) && !has_sandbox()) || (mentions(&["pypy"]) && !has("pypy3"))
+    {
         return None;
     }
     // On a busy machine, a short budget could end a search before its first try.

@@ -89,9 +89,10 @@ impl<'a> Batch<'a> {
             self.samples_folder().join(Fingerprint::of_bytes(source.as_bytes()).to_string());
         let entry = folder.join(self.programs.file_name());
         if !entry.exists() {
-            write(&entry, source)?;
+            write(&entry, &source)?;
         }
-        let solver = Solver::new(sample.number.to_string(), self.programs.sample(entry, tests));
+        let solver =
+            Solver::new(sample.number.to_string(), self.programs.sample(entry, &source, tests)?);
         Ok(Solver { expectation: Expectation::anything(), ..solver })
     }
 

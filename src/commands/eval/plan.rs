@@ -20,9 +20,8 @@ pub struct EvalPlan {
     pub data: DataSet,
     pub id: RunId,
     pub language: Arc<Language>,
-    /// The settings of all problems. A function's result is compared in another way.
+    /// The settings of all problems.
     pub settings: Settings,
-    pub overrides: Overrides,
     /// The fingerprint of all the above that can affect a verdict, except for the data.
     pub rules: Fingerprint,
 }
@@ -43,20 +42,19 @@ impl EvalPlan {
         ks.dedup();
         data.ensure_enough_samples(ks[ks.len() - 1])?;
 
-        let overrides = options.overrides.clone();
         let own = Overrides {
             time_limit: Some(data.shape.time_limit),
             raw_input: Some(true),
             // Otherwise the order of a set of strings, and with it a verdict, could change.
             env: [("PYTHONHASHSEED".into(), "0".into())].into(),
-            ..Overrides::default().with_comparison(data.shape.comparison)
+            ..Overrides::default()
         };
-        let layers = Layers(vec![(String::new(), &overrides), (String::new(), &own)]);
-        let settings = layers.resolve();
+        let layers = Layers(vec![(String::new(), &options.overrides), (String::new(), &own)]);
+        let comparison = options.overrides.over(data.shape.comparison);
+        let settings = Settings { comparison, ..layers.resolve() };
         let workers = options.workers;
         let anywhere = Language { folder: None, ..Language::clone(&language) };
-        let rules =
-            Fingerprint::of((&settings, &overrides, anywhere, workers.sandbox, workers.reruns));
+        let rules = Fingerprint::of((&settings, anywhere, workers.sandbox, workers.reruns));
 
         let id = RunId {
             keys: hash_of_keys(&data),
@@ -65,7 +63,7 @@ impl EvalPlan {
             ks,
             is_incomplete: false,
         };
-        let mut plan = Self { data, id, language, settings, overrides, rules };
+        let mut plan = Self { data, id, language, settings, rules };
         if let Some(shard) = options.shard {
             plan.select(shard);
         }

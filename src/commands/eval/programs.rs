@@ -10,7 +10,11 @@ use anyhow::{Context, Result, ensure};
 use crate::exec::{Folder, Host};
 use crate::formats::datasets::Tests;
 use crate::fs::shown;
-use crate::model::{Checker, Language, Program, Protocol, Settings, Source, TestResult, Verdict};
+use crate::function::{Clues, choose, support_for};
+use crate::model::{
+    Bundle, Call, CallTarget, Checker, Language, Program, Protocol, Settings, Signature, Source,
+    Submission, TestResult, Verdict,
+};
 use crate::units::GIB;
 
 const RUN_PROGRAM: &str = "run_program.py";
@@ -22,6 +26,7 @@ const FILES: [(&str, &str); 4] = [
     (RUN_TESTS, include_str!("python/run_tests.py")),
     (SERVE_SAMPLE, include_str!("python/serve_sample.py")),
 ];
+const SOLUTION_CLASS: &str = "Solution";
 /// The name of the only case of a problem with test code. Its input is that code.
 pub const TEST_CODE_CASE: &str = "test";
 /// The least time that test code gets for its own work.
@@ -49,12 +54,48 @@ impl Programs {
         format!("sample.{}", extension.map_or("py", String::as_str))
     }
 
-    /// The program that runs the sample in this file.
-    pub fn sample(&self, entry: PathBuf, tests: &Tests) -> Program {
-        Program::Source(match tests {
+    /// The program that runs a sample, whose text is in the file `entry`.
+    pub fn sample(&self, entry: PathBuf, text: &str, tests: &Tests) -> Result<Program> {
+        Ok(Program::Source(match tests {
             Tests::Program if self.is_python() => self.started_by(RUN_PROGRAM, entry),
+            Tests::Program => self.source(entry),
             Tests::Code(_) => self.started_by(SERVE_SAMPLE, entry),
-            _ => self.source(entry),
+            Tests::Function(name) => self.function(entry, text, name)?,
+        }))
+    }
+
+    /// A source that is called as a function. It is a submission, so that a function which is
+    /// missing or takes other arguments is its own failure.
+    fn function(&self, entry: PathBuf, text: &str, name: &str) -> Result<Source> {
+        let support = support_for(&self.language).with_context(|| {
+            format!("a function cannot be called in the language `{}`", self.language.id)
+        })?;
+        let clues = Clues { entry: Some(name), ..Clues::default() };
+        let outline = support.outline(text);
+        let mut call = choose(&outline, clues).swap_remove(0);
+        if self.is_python() {
+            // As in the data sets' graders, the name must be exact, the arguments are plain JSON
+            // values, and only what is returned counts. The function may be a lambda, too.
+            let has_solution = outline.classes.iter().any(|class| class.name == SOLUTION_CLASS);
+            let is_plain_function =
+                call.class.is_none() && matches!(call.target, CallTarget::Function(_));
+            let signature =
+                Signature { name: name.into(), is_variadic: true, ..Signature::default() };
+            call = Call {
+                class: (has_solution && !is_plain_function).then(|| SOLUTION_CLASS.into()),
+                target: CallTarget::Function(signature),
+            };
+        }
+        let submission = Submission { path: entry.clone(), files: vec![entry.clone()] };
+        let bundle = Bundle {
+            entry: Submission::in_copy(&entry),
+            submission: Some(Arc::new(submission)),
+            ..Bundle::default()
+        };
+        Ok(Source {
+            bundle: Some(Arc::new(bundle)),
+            call: Some(Arc::new(call)),
+            ..self.source(entry)
         })
     }
 
@@ -126,6 +167,7 @@ impl Programs {
             readable: Vec::new(),
             bundle: None,
             project: None,
+            call: None,
         }
     }
 }
