@@ -88,6 +88,7 @@ fn pass_at_k_is_shown_and_saved_and_failures_are_no_error() {
     assert_eq!(run.column("problem")[..4], ["a/2", "a/2", "a/2", "a/3"]);
     assert_eq!(run.column("solver")[..4], ["1", "2", "3", "1"]);
     assert!(run.rows[1]["message"].ends_with("3 of the tests failed: assert candidate(3) == 6"));
+    assert_eq!(run.column("cases"), ["all"; 9]);
     let sheet = folder.read("pass.csv");
     assert!(
         sheet.starts_with("k,pass_at_k,low,high\r\n1,0.333333,0.061492,0.792340\r\n2,0.555556,")
@@ -258,12 +259,7 @@ fn a_function_that_is_missing_or_does_not_fit_has_simply_failed() {
         let right = "```js\nvar sortBy = function(a, k) { return a.sort().slice(0, k); };\n```";
         let codes = [right, "function sortBy(a, b, c) {}", "function other() {}"];
         folder.write("samples", lines(&[json!({"question_id": "a", "code_list": codes})]));
-        let run = eval(&folder, "-l javascript");
-        assert!(
-            matches!(run.exits(0).column("verdict")[..], ["AC", "RE" | "CE", "CE"]),
-            "{}",
-            run.text
-        );
+        eval(&folder, "-l javascript -v").exits(0).verdicts("AC RE CE").omits("ojrun-scratch");
     }
 }
 

@@ -126,13 +126,14 @@ impl Judging<'_> {
             answer: Some(data.samples_file.path.clone()),
             ..Case::default()
         };
-        let mut problems = batch.problems.clone();
-        problems[0].unselected.push(data_files);
-        let context = self.context.with_builds_in(&batch.folder.path().join("cache"), &problems)?;
-        let programs = runner::build_all(&context, &problems);
+        let mut protected = batch.problems.clone();
+        protected[0].unselected.push(data_files);
+        let context =
+            self.context.with_builds_in(&batch.folder.path().join("cache"), &protected)?;
+        let programs = runner::build_all(&context, &batch.problems);
 
         let mut runs = Vec::new();
-        for problem in &problems {
+        for problem in &batch.problems {
             for solver in &problem.solvers {
                 let index = batch.indexes[runs.len()];
                 runs.push(SampleRun {
