@@ -244,7 +244,10 @@ fn completions_and_the_man_page_cover_every_command() {
         folder.run(&format!("completions {shell}")).exits(0).says("shrink-budget");
     }
     let page = folder.run("completions --man");
-    page.exits(0).says(".TH ojrun 1").says(r"\-\-shrink\-budget").says_once(r"\fB\-\-time\-limit");
+    page.exits(0)
+        .says(".TH ojrun 1")
+        .says(r"\-\-shrink\-budget")
+        .says_once(r"\fB\-\-memory\-limit");
     for command in &COMMANDS[1..] {
         page.says(&format!("OJRUN {}", command.to_uppercase()));
     }
