@@ -44,7 +44,7 @@ fn read(source: &Path, text: &str) -> Result<ProblemSpec> {
             match lines.next().map(|(line, _)| without_comment_sign(line)) {
                 Some(END) => break,
                 Some(START) | None => {
-                    bail!(error_at_line(source, number, &format!("this case has no `{END}`")))
+                    bail!(error_at_line(source, number, format!("this case has no `{END}`")))
                 }
                 Some(line) => input += &with_line_ends(line),
             }
