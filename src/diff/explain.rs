@@ -130,14 +130,15 @@ fn prompt_hint(
     let is_number = |side: &Excerpt| numbers::parse(side.token()).is_some();
     // Where words are expected, they probably matter. An extra number is probably a bug.
     let starts_with_text = rules.mode == Match::Numbers || !is_number(output);
+    let passes_by_numbers = || passes(Comparison { mode: Match::Numbers, ..rules });
     let hint = if pair.length > LARGEST_WITH_PROMPTS || output.after.starts_with(UTF8_BOM) {
         return None;
     } else if starts_with_text && passes(Comparison { mode: Match::Tail, ..rules }) {
         "the output ends with the answer; if the rest is a prompt, `--match tail` would accept it"
-    } else if (is_number(answer) || (answer.after.is_empty() && starts_with_text))
-        && passes(Comparison { mode: Match::Numbers, ..rules })
-    {
+    } else if is_number(answer) && passes_by_numbers() {
         "only the text around the numbers differs; `--match numbers` would accept it"
+    } else if answer.after.is_empty() && starts_with_text && passes_by_numbers() {
+        "text follows the answer; if it is not a debug print, `--match numbers` would accept it"
     } else {
         return None;
     };

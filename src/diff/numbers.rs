@@ -15,6 +15,11 @@ pub fn is_tolerated(
     note: &mut Option<String>,
 ) -> bool {
     if let Some(tolerance) = rules.tolerance {
+        if tolerance.rule == ToleranceRule::WrittenIntegers && is_integer(expected) {
+            let decimals = actual.strip_prefix(expected).and_then(|rest| rest.strip_prefix(b"."));
+            return expected == actual
+                || decimals.is_some_and(|digits| digits.iter().all(|&digit| digit == b'0'));
+        }
         if is_integer(expected) && is_integer(actual) {
             let are_equal = are_equal_integers(expected, actual);
             if matches!(tolerance.rule, ToleranceRule::EqualIntegers | ToleranceRule::EqualDecimals)
@@ -49,7 +54,7 @@ pub fn within(expected: f64, actual: f64, tolerance: Tolerance) -> bool {
     let Tolerance { absolute, relative, rule } = tolerance;
     let error = (actual - expected).abs();
     match rule {
-        ToleranceRule::EqualIntegers => {
+        ToleranceRule::EqualIntegers | ToleranceRule::WrittenIntegers => {
             let bound = absolute.max(relative * expected.abs());
             // An error of exactly the bound in decimal can round to slightly more in binary.
             let rounding = 2.0 * f64::EPSILON * expected.abs().max(bound);
@@ -146,5 +151,22 @@ fn without_sign(token: &[u8]) -> &[u8] {
     match token {
         [b'+' | b'-', rest @ ..] => rest,
         _ => token,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_written_integer_matches_only_itself() {
+        let tolerance =
+            Tolerance { rule: ToleranceRule::WrittenIntegers, ..Tolerance::either(1e-5) };
+        let rules = Comparison { tolerance: Some(tolerance), ..Comparison::default() };
+        let matches = |answer: &str, output: &str| {
+            is_tolerated(answer.as_bytes(), output.as_bytes(), rules, &mut None)
+        };
+        assert!(matches("2", "2.00") && matches("2.0", "2") && matches("0.5", "0.500001"));
+        assert!(!matches("998244352", "998240000.0") && !matches("0011", "11"));
     }
 }

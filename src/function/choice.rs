@@ -34,7 +34,9 @@ pub fn choose(outline: &Outline, clues: Clues) -> Vec<Call> {
         Some(entry) => {
             let methods = outline.classes.iter().flat_map(|class| &class.methods);
             let known = BTreeSet::from_iter(outline.functions.iter().chain(methods).map(name_of));
-            format!("it has no function `{entry}`, only {}", listed(known))
+            let others =
+                if known.is_empty() { String::new() } else { format!(", only {}", listed(known)) };
+            format!("it has no function `{entry}`{others}")
         }
         None => "it has no entry point, and no function to call".into(),
     };

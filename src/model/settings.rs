@@ -93,6 +93,8 @@ pub enum ToleranceRule {
     EqualIntegers,
     /// Two numbers must have exactly the same value, as `1.50` and `1.5` do. The bounds are 0.
     EqualDecimals,
+    /// As the default, but an integer in the answer matches only itself, with or without `.0`.
+    WrittenIntegers,
     /// Kattis's floating-point arithmetic, in which two integers may differ within the bounds too.
     Kattis,
     /// DMOJ's floating-point arithmetic, whose rounding decides at exactly the bound.

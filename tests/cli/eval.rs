@@ -372,7 +372,7 @@ fn a_problem_that_cannot_judge_passes_no_sample_and_leaves_the_run_incomplete() 
 
     let mut problems = [live("a", None, &[("", "")]), live("b", None, &[("", "")])];
     problems[0]["private_test_cases"] = packed(b"\x80\x04cbuiltins\nlist\n", "[]").into();
-    problems[1] = json!({"question_id": "b", "public_test_cases": "[]"});
+    problems[1] = json!({"question_id": "b", "public_test_cases": "[]", "private_test_cases": []});
     let samples = ["a", "b"].map(|id| json!({"question_id": id, "code": ""}));
     eval(&data_set(&problems, &samples), "")
         .exits(2)

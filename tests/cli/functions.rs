@@ -264,7 +264,7 @@ fn tests_and_libraries_beside_a_function_do_not_change_what_is_judged() {
         format!("import unittest\n{TWICE}if __name__ == '__main__':\n    unittest.main()\n"),
     );
     let run = folder.run("");
-    run.keys("p:tried.py:1 p:solution.py:1 p:with_own.py:1")
+    run.keys("p:solution.py:1 p:tried.py:1 p:with_own.py:1")
         .exits(0)
         .says("utils.py is not judged");
 }

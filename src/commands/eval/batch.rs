@@ -76,7 +76,7 @@ impl<'a> Batch<'a> {
             cases.push(Case { name: TEST_CODE_CASE.into(), input, ..Case::default() });
         }
         self.case_count += cases.len();
-        // The cases are not in the problem's own place, so messages do not name their files.
+        // Messages name the data set's file, not the scratch files.
         let folder = data.problems_file.path.clone();
         Ok((Problem { folder, cases: Arc::new(cases), ..problem }, tests))
     }

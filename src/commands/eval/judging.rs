@@ -183,8 +183,11 @@ impl Judging<'_> {
 
     /// Shows every failure with `--verbose`, and otherwise the first few that are not the samples'.
     fn show(&self, result: &TestResult, errors: &mut usize) {
+        // The `JE` of a sample that never ran has been shown as a diagnostic.
         let is_new_error = result.verdict == Verdict::JudgeError && result.usage.is_some();
-        *errors += usize::from(is_new_error);
+        if is_new_error {
+            *errors += 1;
+        }
         if self.terminal.live.verbosity == Verbosity::Verbose {
             if !matches!(result.verdict, Verdict::Accepted | Verdict::Skipped) {
                 // Otherwise every failure would be marked as expected.

@@ -175,7 +175,8 @@ impl<'a> Functions<'a> {
         } else if has_class {
             fits || !has_entry_point
         } else {
-            !matches!(example, Example::Text)
+            let has_function = calls[0].class.is_some() || !outline.functions.is_empty();
+            !matches!(example, Example::Text) && (has_function || example.is_unlike_text())
         };
         let is_certain = is_marked || is_named || has_class || has_entry_point;
         is_function.then_some(Reading { source, calls, fits, is_certain })

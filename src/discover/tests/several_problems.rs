@@ -141,7 +141,7 @@ fn a_refusal_says_whether_its_solver_is_only_an_example() {
         ("a.c=c b.c=c c.c=c input.txt", "for example", "a.c"),
         ("a.py=argv b.c=c c.py=argv input.txt", "for example", "b.c"),
         ("a.c=c b.c=c c.c=c old/d.py=file input.txt", "for example", "a.c"),
-        ("maze/a.c=c maze/b.c=c maze/c.c=c maze/maze.c=c maze/1.in", "as in", "maze.c"),
+        ("maze/a.c=c maze/b.c=c maze/c.c=c maze/d.c=c maze/maze.c=c maze/1.in", "as in", "maze.c"),
     ] {
         let text = Layout::new(files).diagnostics("");
         assert!(text.contains(advice) && text.contains(&format!("{solver} ")), "{files}: {text}");

@@ -7,7 +7,7 @@ use serde_json::value::RawValue;
 
 use super::record::{Record, with_finite_numbers};
 use super::shape::{AddCase, CaseText, Shape, Tests};
-use crate::model::{Comparison, Match, Tolerance};
+use crate::model::{Comparison, Match, Tolerance, ToleranceRule};
 
 pub const SHAPE: Shape = Shape {
     name: "APPS",
@@ -17,7 +17,10 @@ pub const SHAPE: Shape = Shape {
     comparison: Comparison {
         mode: Match::NonblankLines,
         ignore_case: false,
-        tolerance: Some(Tolerance::either(1e-5)),
+        tolerance: Some(Tolerance {
+            rule: ToleranceRule::WrittenIntegers,
+            ..Tolerance::either(1e-5)
+        }),
     },
     read,
 };

@@ -13,20 +13,23 @@ struct Block<'a> {
     lines: Vec<&'a str>,
 }
 
+/// Words that a program has if it reads standard input.
+const INPUT_WORDS: [&str; 5] = ["input", "stdin", "open(0", "cin", "scanf"];
+
 /// The code of a sample, which is all of its text unless that has fences.
 ///
-/// Of several blocks, this takes the last, but prefers those that define `function`, and then those
-/// that are labelled with the language.
+/// Of several blocks, this takes the last. But it prefers those that look like a solution, and then
+/// those that are labelled with the language.
 pub fn code_in(text: &str, language: &Language, function: Option<&str>) -> String {
+    let text = text.rsplit_once("</think>").map_or(text, |(_, reply)| reply);
     let (before, blocks) = split(text);
-    // The prompt may have opened the fence, so that the text starts with code.
-    let starts_indented = before
-        .iter()
-        .find(|line| !line.trim().is_empty())
-        .map(|line| line.starts_with([' ', '\t']));
-    if let (Some(is_indented), Some(first)) = (starts_indented, blocks.first())
-        && first.label.is_empty()
-        && (is_indented || text.matches(FENCE).count() == 1)
+    let is_solution = |lines: &[&str]| match function {
+        Some(name) => is_function(lines, name),
+        None => lines.iter().any(|line| INPUT_WORDS.iter().any(|word| line.contains(word))),
+    };
+    let is_only_solution = function.is_some_and(|name| defines(&before, name))
+        && !blocks.iter().any(|block| is_solution(&block.lines));
+    if !blocks.is_empty() && (is_only_solution || starts_inside_a_block(text, &before, &blocks[0]))
     {
         return before.concat();
     }
@@ -38,10 +41,8 @@ pub fn code_in(text: &str, language: &Language, function: Option<&str>) -> Strin
     let rank = |block: &&Block| {
         let is_labelled = is_named(&block.label);
         let is_code = is_labelled || block.label.is_empty();
-        let definition = function.map(|name| format!("def {name}("));
-        let defines =
-            definition.is_some_and(|text| block.lines.iter().any(|line| line.contains(&text)));
-        (is_code, defines, is_labelled)
+        let has_definition = function.is_some_and(|name| defines(&block.lines, name));
+        (is_code, has_definition, is_solution(&block.lines), is_labelled)
     };
     match blocks.iter().filter(|block| !block.lines.is_empty()).max_by_key(rank) {
         Some(Block { indent, lines, .. }) => {
@@ -49,6 +50,27 @@ pub fn code_in(text: &str, language: &Language, function: Option<&str>) -> Strin
         }
         None => text.into(),
     }
+}
+
+/// Whether the prompt opened a fence, so that the text starts with code and its first fence ends that.
+fn starts_inside_a_block(text: &str, before: &[&str], first: &Block) -> bool {
+    let mut lines = before.iter().filter(|line| !line.trim().is_empty());
+    let Some(first_line) = lines.clone().next() else { return false };
+    let is_indented = first_line.starts_with("  ") || first_line.starts_with('\t');
+    let introduces_block = lines.next_back().is_some_and(|line| line.trim_end().ends_with(':'));
+    first.label.is_empty() && !introduces_block && (is_indented || text.matches(FENCE).count() == 1)
+}
+
+fn defines(lines: &[&str], function: &str) -> bool {
+    let start = format!("def {function}(");
+    lines.iter().any(|line| line.trim_start().starts_with(&start))
+}
+
+/// Whether some lines are a function or its body, in any language, and not only a use of it.
+fn is_function(lines: &[&str], name: &str) -> bool {
+    let returns = |line: &&str| line.trim_start().starts_with("return ");
+    defines(lines, name)
+        || lines.iter().any(|line| returns(line) || line.contains("class Solution"))
 }
 
 /// The lines before the first fence, and the blocks. The last block need not be closed.
@@ -133,6 +155,13 @@ mod tests {
     }
 
     #[test]
+    fn a_program_is_preferred_to_its_output() {
+        let python = Languages::builtin().named("python").unwrap();
+        let text = "```\nprint(input())\n```\nOutput:\n```\n3\n```\n```python\n# Done\n```";
+        assert_eq!(code_in(text, python, None), "print(input())\n");
+    }
+
+    #[test]
     fn the_block_with_the_code_is_found() {
         for (text, expected) in [
             ("Here:\n```python\na\n```\nDone.", "a\n"),
@@ -145,6 +174,11 @@ mod tests {
             ("```python\na```", "a"),
             ("````python\n'''\n```\n'''\n````", "'''\n```\n'''\n"),
             ("a\n```\nThat is all.", "a\n"),
+            (" Here:\n```\na\n```", "a\n"),
+            ("Cut off:\n```\na", "a"),
+            ("<think>\n```python\ndraft\n```\n</think>\n```\na\n```", "a\n"),
+            ("```python\n    return 4\n```\n```python\nprint(f(2))\n```", "    return 4\n"),
+            ("def f(): 1\n```python\nf()\n```", "def f(): 1\n"),
             ("    return 1\n```\nUse:\n```python\nf()\n```", "    return 1\n"),
         ] {
             assert_eq!(code(text), expected, "{text}");

@@ -3,7 +3,7 @@
 use std::io::BufReader;
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 
 use super::pickled;
@@ -35,6 +35,11 @@ struct Test {
 }
 
 fn read(record: &Record, add_case: AddCase) -> Result<Tests> {
+    // The public cases alone would pass many wrong samples.
+    ensure!(
+        record.has("private_test_cases"),
+        "it has no `private_test_cases`; if there are none, give that key the value []"
+    );
     for key in ["public_test_cases", "private_test_cases"] {
         read_cases(&record.nested(key)?, add_case)
             .with_context(|| format!("`{key}` is invalid"))?;
