@@ -156,7 +156,8 @@ mod tests {
 
     #[test]
     fn a_program_is_preferred_to_its_output() {
-        let python = Languages::builtin().named("python").unwrap();
+        let languages = Languages::builtin();
+        let python = languages.named("python").unwrap();
         let text = "```\nprint(input())\n```\nOutput:\n```\n3\n```\n```python\n# Done\n```";
         assert_eq!(code_in(text, python, None), "print(input())\n");
     }
