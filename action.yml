@@ -11,6 +11,9 @@ inputs:
   working-directory:
     description: Where to run
     default: .
+  cache:
+    description: Whether to keep builds and results between jobs. With --resume, only what has changed is then run.
+    default: "true"
 
 runs:
   using: composite
@@ -27,26 +30,42 @@ runs:
           export RUSTUP_TOOLCHAIN=$needed
         fi
         cargo install --quiet --locked --path "$GITHUB_ACTION_PATH" --root "$RUNNER_TEMP/ojrun"
+    - name: Restore the cache
+      id: restore
+      if: inputs.cache == 'true'
+      uses: actions/cache/restore@v4
+      with:
+        path: ~/.cache/ojrun
+        key: ojrun-${{ runner.os }}-${{ github.job }}-${{ strategy.job-index }}-${{ github.run_id }}-${{ github.run_attempt }}
+        restore-keys: ojrun-${{ runner.os }}-${{ github.job }}-${{ strategy.job-index }}-
     - name: Judge
       shell: bash
       working-directory: ${{ inputs.working-directory }}
-      # Inputs come as variables, so that the shell never takes them for code.
+      # Inputs come as variables, so that the shell never takes them for code. Names that begin with
+      # OJRUN_ are not passed on to solvers, so they do not make cached results stale.
       env:
-        ARGUMENTS: ${{ inputs.arguments }}
-        AGAINST: ${{ inputs.against }}
+        OJRUN_ARGUMENTS: ${{ inputs.arguments }}
+        OJRUN_AGAINST: ${{ inputs.against }}
       run: |
+        export OJRUN_CACHE_LIMIT=${OJRUN_CACHE_LIMIT:-2G}
         words=()
-        xargs -r printf '%s\0' <<<"$ARGUMENTS" >"$RUNNER_TEMP/ojrun/words"
+        xargs -r printf '%s\0' <<<"$OJRUN_ARGUMENTS" >"$RUNNER_TEMP/ojrun/words"
         while IFS= read -r -d '' word; do words+=("$word"); done <"$RUNNER_TEMP/ojrun/words"
-        is_here() { git rev-parse --quiet --verify --end-of-options "$AGAINST^{commit}" >/dev/null; }
+        is_here() { git rev-parse --quiet --verify --end-of-options "$OJRUN_AGAINST^{commit}" >/dev/null; }
         # The first push of a branch has all zeros for its earlier commit.
-        if [[ $AGAINST == *[!0]* ]]; then
+        if [[ $OJRUN_AGAINST == *[!0]* ]]; then
           if ! is_here && [[ $(git rev-parse --is-shallow-repository) == true ]]; then
             git fetch --quiet --unshallow origin
           fi
-          if ! is_here && git fetch --quiet --end-of-options origin "${AGAINST#origin/}"; then
-            AGAINST=$(git rev-parse FETCH_HEAD)
+          if ! is_here && git fetch --quiet --end-of-options origin "${OJRUN_AGAINST#origin/}"; then
+            OJRUN_AGAINST=$(git rev-parse FETCH_HEAD)
           fi
-          words+=("--against=$AGAINST")
+          words+=("--against=$OJRUN_AGAINST")
         fi
         "$RUNNER_TEMP/ojrun/bin/ojrun" "${words[@]}"
+    - name: Save the cache
+      if: ${{ !cancelled() && steps.restore.outcome == 'success' }}
+      uses: actions/cache/save@v4
+      with:
+        path: ~/.cache/ojrun
+        key: ${{ steps.restore.outputs.cache-primary-key }}

@@ -10,7 +10,8 @@ jobs:
       - uses: actions/checkout@v4
       - uses: OWNER/ojrun@main
         with:
-          arguments: --html report.html
+          # The action keeps the cache, so --resume runs only what a commit affects.
+          arguments: --resume --html report.html
           against: ${{ github.event.pull_request.base.sha }}
       - uses: actions/upload-artifact@v4
         if: always()

@@ -19,7 +19,7 @@ jobs:
         # The merge decides, and notices a shard that wrote nothing.
         continue-on-error: true
         with:
-          arguments: --shard ${{ matrix.shard }}/${{ strategy.job-total }} --json shard-${{ matrix.shard }}.json
+          arguments: --resume --shard ${{ matrix.shard }}/${{ strategy.job-total }} --json shard-${{ matrix.shard }}.json
       - uses: actions/upload-artifact@v4
         with:
           name: shard-${{ matrix.shard }}
@@ -37,3 +37,4 @@ jobs:
       - uses: OWNER/ojrun@main
         with:
           arguments: report shard-1.json shard-2.json shard-3.json shard-4.json --csv ojrun-report.csv
+          cache: false

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 use std::time::Duration;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 
 use super::gate::{self, Allowance, Peaks};
 use super::respelling::is_respelling;
@@ -141,7 +141,9 @@ impl Baseline {
             let mut now = Duration::ZERO;
             let mut then = Duration::ZERO;
             for result in summary.results.iter() {
-                if let (Some(new), Some(old)) = (cpu(result), self.earlier(result).and_then(cpu)) {
+                let earlier =
+                    self.earlier(result).filter(|earlier| earlier.is_warm() == result.is_warm());
+                if let (Some(new), Some(old)) = (cpu(result), earlier.and_then(cpu)) {
                     now += new;
                     then += old;
                 }
@@ -174,6 +176,24 @@ impl Baseline {
     pub fn has_timings(&self, results: &Results) -> bool {
         let is_timed = |earlier: &TestResult| earlier.usage.is_some() && !earlier.is_debug;
         results.map(|result| self.earlier(result).is_some_and(is_timed)).any(|has_time| has_time)
+    }
+
+    /// Fails if a passing result started warm and the earlier one cold, or the other way round.
+    pub fn ensure_same_starts(&self, results: &Results) -> Result<()> {
+        let is_timed = |result: &TestResult| result.usage.is_some() && !result.verdict.is_failure();
+        let mut differences = results.map(|now| {
+            let then = self.earlier(now).filter(|then| is_timed(then) && is_timed(now))?;
+            (then.is_warm() != now.is_warm()).then(|| now.clone())
+        });
+        let Some(now) = differences.find_map(|difference| difference) else { return Ok(()) };
+        let (start, earlier) = if now.is_warm() { ("warm", "cold") } else { ("cold", "warm") };
+        bail!(
+            "{}{} started {start} on case {} and {earlier} in the baseline, so --max-slowdown cannot \
+             compare the times; give `--{earlier}`, or make the baseline again with `--cold`",
+            problem_prefix(&now.problem),
+            now.solver,
+            now.case
+        )
     }
 
     /// The warning about how far its timings can be trusted on this host.

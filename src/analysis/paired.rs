@@ -237,7 +237,14 @@ mod tests {
     fn timing(new: [(f64, f64, u64); 2]) -> PairedTiming<'static> {
         let usage = |(cpu, idle, mib): (f64, f64, u64)| {
             let [cpu, idle] = [cpu, idle].map(Duration::from_secs_f64);
-            Usage { cpu, idle, wall: cpu + idle, memory: mib * MIB, exit: "0".into() }
+            Usage {
+                cpu,
+                idle,
+                wall: cpu + idle,
+                memory: mib * MIB,
+                exit: "0".into(),
+                is_warm: false,
+            }
         };
         let pair =
             |round: usize| RunPair { new: usage(new[round % 2]), old: usage((1.0, 0.0, 10)) };

@@ -51,8 +51,15 @@ pub fn compile(
     let Compilation { words, env, folder, copy, tmp, out, access, time_limit } = compilation;
     let env = with_defaults(env, &context.setup.variables);
     let limits = tool_limits(time_limit);
-    let mut launch =
-        Launch { words, env, folder: folder.into(), limits, access, redirections: Vec::new() };
+    let mut launch = Launch {
+        words,
+        env,
+        folder: folder.into(),
+        limits,
+        access,
+        redirections: Vec::new(),
+        may_start_warm: true,
+    };
     launch.grant_folder(tmp, context.setup.host.sandbox);
 
     context.runners.has_compiled = true;
@@ -100,6 +107,7 @@ pub fn run_trusted(
         limits,
         access: Access::default(),
         redirections: Vec::new(),
+        may_start_warm: false,
     };
     context.runners.trusted.run(&launch, None)
 }

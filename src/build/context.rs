@@ -1,7 +1,7 @@
 //! What every step of a build is given.
 
 use std::collections::HashMap;
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::fmt::Debug;
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
@@ -27,7 +27,7 @@ pub struct BuildContext<'a, 'host> {
 impl BuildContext<'_, '_> {
     /// The fingerprint of a way to build or run a program, with this command's variables and sandbox.
     pub fn method(&self, description: impl Debug) -> Fingerprint {
-        self.cache.root.fingerprint((description, self.setup.environment))
+        self.cache.portable_fingerprint((description, self.setup.environment))
     }
 
     pub fn runnable(&self, start: Start, access: Access, method: Fingerprint) -> Runnable {
@@ -88,6 +88,8 @@ impl BuildSetup {
     ) -> Self {
         let Workspace { root, working_folder, variables } = workspace;
         let mut environment = inherited_environment(host.sandbox);
+        // A cache may be restored in another place.
+        environment.remove(OsStr::new("XDG_CACHE_HOME"));
         environment.extend(variables.iter().map(|(name, value)| (name.into(), value.clone())));
         Self {
             host: host.clone(),

@@ -64,6 +64,7 @@ impl Runnable {
             limits,
             access: self.access.clone(),
             redirections: Vec::new(),
+            may_start_warm: matches!(&self.start, Start::Template(language, _) if language.run[0] == "{tool}"),
         };
         launch.grant_folder(private_folder, self.sandbox);
         launch

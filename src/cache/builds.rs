@@ -4,23 +4,21 @@
 //! `out-XXXXXX.manifest`. A version is never changed, since another run may be using it.
 
 use std::cmp::Reverse;
+use std::ffi::OsString;
 use std::fs::{self, File};
-use std::io::{self, Read};
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
-use memchr::memmem;
 use serde::{Deserialize, Serialize};
-use walkdir::WalkDir;
 
 use super::facts::{load, store};
 use super::fingerprint::Fingerprint;
 use super::inputs::Inputs;
 use super::store::Cache;
 use crate::exec::{Cancel, remove_folder};
-use crate::fs::{extension, shown, touch};
+use crate::fs::{contains_bytes, extension, shown, touch};
 
 const MANIFEST: &str = "manifest";
 /// How many versions are kept for one key, as for a source whose header changes back and forth.
@@ -36,6 +34,8 @@ pub struct CachedFolder {
 
 #[derive(Serialize, Deserialize)]
 struct Manifest {
+    /// The cache's folder when it was made.
+    cache: OsString,
     contents: Fingerprint,
     inputs: Inputs,
 }
@@ -71,7 +71,8 @@ pub fn get_or_make(
     let contents = contents.with_context(|| format!("cannot read {}", shown(&folder)))?;
     if let Some(inputs) = inputs.clone() {
         // Failing to store it costs only time.
-        let _ = store(&folder.with_extension(MANIFEST), &Manifest { contents, inputs });
+        let manifest = Manifest { cache: cache.folder.clone().into(), contents, inputs };
+        let _ = store(&folder.with_extension(MANIFEST), &manifest);
     }
     Ok(CachedFolder { folder, contents, inputs })
 }
@@ -90,14 +91,16 @@ pub fn get_or_fill(
 }
 
 fn load_if_current(cache: &Cache, manifest: &Path) -> Option<CachedFolder> {
-    let Manifest { contents, mut inputs } = load(manifest)?;
+    let Manifest { cache: old_cache, contents, mut inputs } = load(manifest)?;
     let folder = manifest.with_extension("");
     if !inputs.are_current(cache) || cache.digests.of_tree(&folder, false).ok()? != contents {
         return None;
     }
-    // A program that has another checkout's path built in would go on using that checkout.
-    if cache.root.path != inputs.root && contains_bytes(&folder, inputs.root.as_bytes()).ok()? {
-        return None;
+    // A program that has the path of another checkout or cache built in would go on using that one.
+    for (now, then) in [(&cache.root.path, &inputs.root), (&cache.folder, &old_cache)] {
+        if now != then && contains_bytes(&folder, then.as_bytes()).ok()? {
+            return None;
+        }
     }
     inputs.root = cache.root.path.clone().into();
     Some(CachedFolder { folder, contents, inputs: Some(inputs) })
@@ -124,25 +127,6 @@ fn manifests(versions: &Path) -> Vec<PathBuf> {
     paths.sort_by_cached_key(|path| Reverse(path.metadata().and_then(|file| file.modified()).ok()));
     paths.truncate(MOST_VERSIONS);
     paths
-}
-
-/// Whether any file under the folder contains these bytes.
-fn contains_bytes(folder: &Path, bytes: &[u8]) -> io::Result<bool> {
-    for entry in WalkDir::new(folder) {
-        let entry = entry?;
-        if !entry.file_type().is_file() {
-            continue;
-        }
-        let mut file = File::open(entry.path())?;
-        let mut window = Vec::new();
-        while file.by_ref().take(1 << 20).read_to_end(&mut window)? > 0 {
-            if memmem::find(&window, bytes).is_some() {
-                return Ok(true);
-            }
-            window.drain(..window.len().saturating_sub(bytes.len()));
-        }
-    }
-    Ok(false)
 }
 
 /// Locks a folder against other threads and runs. It waits for them, unless the run is cancelled.

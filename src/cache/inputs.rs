@@ -2,15 +2,18 @@
 
 use std::collections::{BTreeMap, HashSet};
 use std::ffi::OsString;
+use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use serde::{Deserialize, Serialize};
 
+use super::file_state::{Aspect, Files, Input, State};
 use super::fingerprint::Fingerprint;
 use super::store::Cache;
+use super::tool_folders::ToolFolders;
 use crate::exec::{FileUse, Observation, Operation};
-use crate::fs::{Stamp, is_under};
+use crate::fs::{Stamp, contains_bytes, is_under};
 use crate::units::GIB;
 
 /// The largest input. Work that uses a larger file is done again, since hashing it would take as long.
@@ -20,40 +23,7 @@ const LARGEST_FILE: u64 = 4 * GIB;
 pub struct Inputs {
     /// The root of the checkout in which they were seen.
     pub(super) root: OsString,
-    /// The files, by their path from that root, or by their absolute path if they are outside it.
-    pub(super) files: BTreeMap<(OsString, Aspect), Input>,
-}
-
-/// What a program learned about a path.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub(super) enum Aspect {
-    Existence,
-    /// A file's size and times. Its contents are compared instead.
-    Metadata,
-    LinkTarget,
-    /// A file's contents, or the names in a folder.
-    Contents,
-}
-
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(super) struct Input {
-    pub state: State,
-    /// The file's stamp then. While that is the same, it need not be hashed again.
-    stamp: Option<Stamp>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(super) enum State {
-    Absent,
-    /// It exists, and no more is known.
-    Present,
-    Folder,
-    Listing(Fingerprint),
-    Link(Fingerprint),
-    File {
-        contents: Fingerprint,
-        is_executable: bool,
-    },
+    pub(super) files: Files,
 }
 
 /// What it means when a program looks a file up and does not open it.
@@ -106,6 +76,12 @@ impl Inputs {
             inputs.files.insert((cache.root.relative(path).into(), aspect), input);
         }
         inputs.add_to_project_files(cache);
+        for start_up in &observation.start_ups {
+            let record =
+                || Self::record(cache, Observation::clone(start_up), &[], LookUps::UseContents);
+            let files = cache.start_ups.get_or_record(start_up, || Some(record()?.files))?;
+            inputs.files.append(&mut Files::clone(&files));
+        }
         Some(inputs)
     }
 
@@ -191,15 +167,26 @@ impl Inputs {
         let top_folder = PathBuf::from_iter(old_root.iter().take(2));
         let old_root_exists = old_root.exists();
         let is_sibling = old_root.parent() == cache.root.path.parent();
+        let tool_folders = ToolFolders::new(&cache.folder, old_root);
         for ((path, aspect), input) in &self.files {
             let full = old_root.join(path);
             if Path::new(path).is_absolute() {
+                let is_of_a_tool = tool_folders.contains(&full)
+                    || (input.state == State::Folder && tool_folders.lie_under(&full));
                 // The program may have got there by going up from the root.
-                if !is_sibling && full.starts_with(&top_folder) {
+                if !is_sibling && !is_of_a_tool && full.starts_with(&top_folder) {
                     return false;
                 }
-            } else if old_root_exists && !input.matches(cache, &full, *aspect, Stamp::of(&full)) {
-                // The program may have the old checkout's absolute path written in it.
+                continue;
+            }
+            // The program may have the old checkout's absolute path written in it.
+            if old_root_exists {
+                if !input.matches(cache, &full, *aspect, Stamp::of(&full)) {
+                    return false;
+                }
+            } else if matches!(input.state, State::File { .. })
+                && contains_bytes(&cache.root.path.join(path), self.root.as_bytes()).unwrap_or(true)
+            {
                 return false;
             }
         }

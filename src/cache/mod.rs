@@ -8,6 +8,7 @@ mod builds;
 mod class_folder;
 mod digests;
 mod facts;
+mod file_state;
 mod fingerprint;
 pub mod gc;
 mod inputs;
@@ -18,8 +19,10 @@ mod recall;
 mod report_paths;
 mod root;
 mod run_inputs;
+mod start_ups;
 mod store;
 pub mod test_fingerprint;
+mod tool_folders;
 mod tracker;
 
 pub use builds::{CachedFolder, get_or_fill, get_or_make, lock_folder};

@@ -34,17 +34,28 @@ impl Root {
 
     /// The fingerprint of a value that contains paths. It is the same wherever the checkout is.
     pub fn fingerprint(&self, value: impl Debug) -> Fingerprint {
+        Fingerprint::of(self.debug_text(value))
+    }
+
+    /// A value's `Debug` text without the root's path.
+    pub(super) fn debug_text(&self, value: impl Debug) -> String {
         let mut text = format!("{value:?}");
         for root in [&self.path].into_iter().chain(&self.work_tree) {
-            let quoted = format!("{root:?}");
-            let escaped = &quoted[1..quoted.len() - 1];
-            // `/a/b` is not the start of `/a/bc`.
-            for next in ['/', '"', ':'] {
-                text = text.replace(&format!("{escaped}{next}"), &format!("\0{next}"));
-            }
+            text = replace_folder(text, root, '\0');
         }
-        Fingerprint::of(text)
+        text
     }
+}
+
+/// Puts a mark in the place of a folder, in the paths of a `Debug` text.
+pub(super) fn replace_folder(mut text: String, folder: &Path, mark: char) -> String {
+    let quoted = format!("{folder:?}");
+    let escaped = &quoted[1..quoted.len() - 1];
+    // `/a/b` is not the start of `/a/bc`.
+    for next in ['/', '"', ':'] {
+        text = text.replace(&format!("{escaped}{next}"), &format!("{mark}{next}"));
+    }
+    text
 }
 
 #[cfg(test)]

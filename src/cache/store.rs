@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;
+use std::fmt::Debug;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
@@ -12,7 +13,8 @@ use super::digests::Digests;
 use super::facts::Facts;
 use super::fingerprint::Fingerprint;
 use super::interpreters::Interpreters;
-use super::root::Root;
+use super::root::{Root, replace_folder};
+use super::start_ups::StartUps;
 use super::tracker::Tracker;
 use crate::fs::{absolute, cache_folder, shown, slashed, touch};
 
@@ -24,6 +26,7 @@ pub struct Cache {
     pub digests: Digests,
     pub tracker: Tracker,
     pub(super) interpreters: Interpreters,
+    pub(super) start_ups: StartUps,
     /// The contents of the files under the root that programs have opened, or `None` for missing ones.
     pub(super) project_files: Mutex<BTreeMap<OsString, Option<Fingerprint>>>,
 }
@@ -45,6 +48,7 @@ impl Cache {
             facts,
             tracker: Tracker::default(),
             interpreters: Interpreters::default(),
+            start_ups: StartUps::default(),
             project_files: Mutex::default(),
         })
     }
@@ -61,6 +65,11 @@ impl Cache {
         let cache = Self::open(folder, self.root.clone());
         let cache = cache.with_context(|| format!("cannot write to {}", shown(folder)))?;
         Ok(Self { facts: self.facts.clone(), ..cache })
+    }
+
+    /// The fingerprint of a value that contains paths. It is the same wherever the checkout and the cache are.
+    pub fn portable_fingerprint(&self, value: impl Debug) -> Fingerprint {
+        Fingerprint::of(replace_folder(self.root.debug_text(value), &self.folder, '\x01'))
     }
 
     /// Whether a path is inside the cache.

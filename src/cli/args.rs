@@ -10,7 +10,7 @@ use clap::{ArgMatches, Args};
 use crate::config::{CheckerChoice, Overrides, with_absolute_paths};
 use crate::discover::{Argument, Filters, Request};
 use crate::fs::{absolute, shell_path, shell_word};
-use crate::model::{Match, Objective, Protocol, Sandbox, Tolerance, choice_name};
+use crate::model::{Match, Objective, Protocol, Sandbox, Tolerance, WarmRuns, choice_name};
 use crate::runner::WorkerOptions;
 use crate::units::{
     MIB, parse_duration, parse_factor, parse_file_name, parse_size, parse_tolerance,
@@ -283,11 +283,27 @@ pub struct WorkerArgs {
     /// The time limit for a compiler; Cargo gets ten times as much
     #[arg(long, value_name = "T", value_parser = parse_duration, default_value = "60s")]
     pub build_timeout: Duration,
+    /// Fork Python solvers from a started interpreter, which leaves start-up out of their times
+    #[arg(long, overrides_with = "cold")]
+    pub warm: bool,
+    /// Start a new interpreter for every Python program
+    #[arg(long, overrides_with = "warm")]
+    pub cold: bool,
 }
 
 impl WorkerArgs {
     pub fn options(&self, sandbox: Sandbox) -> WorkerOptions {
         let jobs = self.jobs.map(usize::from);
-        WorkerOptions { jobs, sandbox, build_timeout: self.build_timeout, reruns: 0 }
+        let warm = self.warm_runs(WarmRuns::Functions);
+        WorkerOptions { jobs, sandbox, build_timeout: self.build_timeout, reruns: 0, warm }
+    }
+
+    /// The programs that start warm in a command that has this default.
+    pub fn warm_runs(&self, default: WarmRuns) -> WarmRuns {
+        match (self.cold, self.warm) {
+            (true, _) => WarmRuns::None,
+            (_, true) => default.max(WarmRuns::Solvers),
+            _ => default,
+        }
     }
 }

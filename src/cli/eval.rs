@@ -11,7 +11,7 @@ use super::args::WorkerArgs;
 use super::reports::{AllowArgs, OutputArgs};
 use crate::commands::eval::EvalOptions;
 use crate::config::Overrides;
-use crate::model::{Match, Sandbox, Shard, Tolerance};
+use crate::model::{Match, Sandbox, Shard, Tolerance, WarmRuns};
 use crate::report::{Format, Verbosity};
 use crate::runner::WorkerOptions;
 use crate::units::{parse_duration, parse_file_name, parse_size, parse_tolerance};
@@ -101,7 +101,11 @@ impl EvalArgs {
                 tolerance: self.tolerance.map(|bound| Some(Tolerance::either(bound))),
                 ..Overrides::default()
             },
-            workers: WorkerOptions { reruns: self.reruns, ..self.workers.options(self.sandbox) },
+            workers: WorkerOptions {
+                reruns: self.reruns,
+                warm: self.workers.warm_runs(WarmRuns::Samples),
+                ..self.workers.options(self.sandbox)
+            },
             resume: self.resume,
             cluster_job: self.task_of.clone(),
             shard: self.shard,

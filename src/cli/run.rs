@@ -86,7 +86,7 @@ struct RunningArgs {
     /// How often each solver may be run again alone when it is close to the time limit
     #[arg(long, value_name = "N", default_value_t = 3)]
     reruns: u32,
-    /// Reuse the results of earlier runs from this folder whose files and limits are unchanged
+    /// Reuse the results of earlier runs whose files and limits are unchanged
     #[arg(long)]
     resume: bool,
     /// Reuse the results of earlier tries for this job of `ojrun cluster`

@@ -12,6 +12,8 @@ use crate::commands::stress::{Seeds, StressOptions, parse_sizes};
 use crate::discover::{NamedStressPrograms, Request};
 use crate::fs::absolute;
 use crate::model::Verdict;
+use crate::model::WarmRuns;
+use crate::runner::WorkerOptions;
 use crate::text::listed;
 use crate::units::parse_duration;
 
@@ -100,10 +102,13 @@ impl StressArgs {
             (None, None) => Some(DEFAULT_BUDGET),
             (budget, _) => budget,
         };
+        // The slowest input is reported with its time.
+        let warm =
+            workers.warm_runs(if search.slowest { WarmRuns::Functions } else { WarmRuns::Solvers });
         Ok(StressOptions {
             request: Request { stress_programs: Some(named), ..problems.request(matches)? },
             rule_flags: problems.rule_flags(),
-            workers: workers.options(problems.sandbox),
+            workers: WorkerOptions { warm, ..workers.options(problems.sandbox) },
             seeds,
             first_seed: search.seed,
             tries: search.tries,

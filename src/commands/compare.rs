@@ -211,7 +211,9 @@ impl Variants<'_> {
             ));
             findings.extend(ranking.findings(problem, elapsed));
             for (&built, series) in passing.iter().zip(&series) {
-                self.warn_of_start_up(built, series)?;
+                if !series.is_warm {
+                    self.warn_of_start_up(built, series)?;
+                }
             }
         }
         Ok(series)

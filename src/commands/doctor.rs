@@ -54,7 +54,7 @@ pub fn doctor() -> Result<Status> {
 }
 
 fn toolchains() -> Result<Table> {
-    let host = Host::prepare(Sandbox::Off, 1)?.into();
+    let host = Host::prepare(Sandbox::Off, 1, false)?.into();
     let builder = Builder::new(&host, &[], Workspace::current(&[])?, Duration::from_secs(60))?;
     for diagnostic in &builder.diagnostics {
         show_diagnostic(diagnostic);

@@ -18,7 +18,7 @@ use crate::discover::{self, Scope};
 use crate::exec::host_name;
 use crate::judge::KeepFolders;
 use crate::model::{
-    Diagnostic, Origin, Problem, Report, Results, RunId, TestKey, TestResult, TestRun,
+    Diagnostic, Origin, Problem, Report, Results, RunId, TestKey, TestResult, TestRun, WarmRuns,
 };
 use crate::report::{Verbosity, stored, summary};
 use crate::runner::shard::{self, Split};
@@ -91,17 +91,26 @@ pub fn start(
         is_incomplete: !incomplete.is_empty(),
     };
 
-    let mut context = terminal.start_workers(problems, count_tasks(problems), options.workers)?;
+    let mut workers = options.workers;
+    // A function's times can be compared with the baseline's only if it starts in the same way.
+    let mut earlier = gate.baseline_results().peekable();
+    if workers.warm == WarmRuns::Functions
+        && earlier.peek().is_some()
+        && !earlier.any(TestResult::is_warm)
+    {
+        workers.warm = WarmRuns::Helpers;
+    }
+    let mut context = terminal.start_workers(problems, count_tasks(problems), workers)?;
     context.host.start_first_spawner();
     context.builder.cache.digests.reports.add(options.written_paths()?);
     if let Some(shard) = options.shard {
-        let workers = options.workers;
         let split = Split {
             timings: &timings,
             keeps_problems_whole: options.times_solvers,
             options: Fingerprint::of((
                 workers.sandbox,
                 workers.reruns,
+                workers.warm,
                 options.times_solvers,
                 gate.fingerprint(),
             )),
@@ -109,7 +118,9 @@ pub fn start(
         id.shard = Some(shard::select(&context, problems, shard, split));
     }
 
-    context.journal = Journal::open(&id, options.resume, options.cluster_job.as_deref());
+    let solvers = problems.iter().flat_map(|problem| &problem.solvers);
+    let names = solvers.map(|solver| solver.name.clone()).collect();
+    context.journal = Journal::open(&id, &names, options.resume, options.cluster_job.as_deref());
     if let Some(journal) = &context.journal {
         timings.for_each(|result| journal.record_timing(result));
         for result in gate.baseline_results() {

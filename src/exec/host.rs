@@ -9,6 +9,7 @@ use super::launch::{Confinement, Interception, Role};
 use super::rlimits;
 use super::scratch::{Folder, Scratch};
 use super::spawner_handle::Spawner;
+use super::warm::OwnModules;
 use crate::model::Sandbox;
 use crate::text::{counted, escape};
 
@@ -16,6 +17,9 @@ use crate::text::{counted, escape};
 pub struct Host {
     pub sandbox: Sandbox,
     pub cancel: Cancel,
+    /// Whether any program may start warm.
+    pub allows_warm: bool,
+    pub(super) own_modules: Mutex<OwnModules>,
     /// A spawner for observed solvers that has been started before it is needed.
     early_spawner: Mutex<Option<Spawner>>,
     scratch: Scratch,
@@ -23,7 +27,7 @@ pub struct Host {
 
 impl Host {
     /// Prepares a run. From here on, an interrupt cancels it instead of killing ojrun.
-    pub fn prepare(sandbox: Sandbox, jobs: usize) -> Result<Self> {
+    pub fn prepare(sandbox: Sandbox, jobs: usize, allows_warm: bool) -> Result<Self> {
         // Checked now, since a solver or compiler short of descriptors would seem to have a bug.
         let needed = 48 + 32 * jobs as u64;
         rlimits::allow_open_files(needed).map_err(|limit| {
@@ -34,7 +38,22 @@ impl Host {
             )
         })?;
         let cancel = Cancel::on_signals().context("cannot watch for interrupts")?;
-        Ok(Self { sandbox, cancel, early_spawner: Mutex::default(), scratch: Scratch::create()? })
+        Ok(Self {
+            sandbox,
+            cancel,
+            allows_warm,
+            own_modules: Mutex::default(),
+            early_spawner: Mutex::default(),
+            scratch: Scratch::create()?,
+        })
+    }
+
+    /// Lets warm runs skip compiling a file, if it is in Python. Every later run can read the text,
+    /// so it must be ojrun's own.
+    pub fn precompile(&self, file_name: &str, text: &str) {
+        if let Some(name) = file_name.strip_suffix(".py") {
+            self.own_modules.lock().entry(name.into()).or_insert_with(|| text.into());
+        }
     }
 
     /// Starts a spawner while builds are being checked. A failure shows only when it is needed.

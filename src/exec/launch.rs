@@ -22,6 +22,8 @@ pub struct Launch {
     /// Absolute paths, each with the file in its private folder that it gets in that place. Only
     /// the sandbox's broker can do this.
     pub redirections: Vec<(OsString, OsString)>,
+    /// Whether the executable is a language's own tool, which may be kept running to fork programs.
+    pub may_start_warm: bool,
 }
 
 impl Launch {

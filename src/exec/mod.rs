@@ -33,6 +33,7 @@ mod spawner_handle;
 mod streams;
 mod supervise;
 mod ulimits;
+mod warm;
 
 pub use cancel::Cancel;
 pub use descriptors::is_inherited_for_writing;
@@ -49,3 +50,4 @@ pub use relay::Transcript;
 pub use runner::{Finished, Runner, anonymous_file};
 pub use scratch::{Folder, is_disk_full, remove_folder};
 pub use ulimits::ulimit_in_errors;
+pub use warm::WarmPolicy;

@@ -1,6 +1,7 @@
 //! The files that a program was seen to use, and what the sandbox did for it.
 
 use std::ffi::{OsStr, OsString};
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
@@ -21,6 +22,9 @@ pub struct Observation {
     pub may_have_failed_a_call: bool,
     /// Whether it made so many calls that observing them shows in its timing.
     pub was_slowed: bool,
+    /// What the servers that warm runs were forked from used when they started. Many runs share one.
+    #[serde(skip)]
+    pub start_ups: Vec<Arc<Observation>>,
 }
 
 /// One use of one path.
@@ -59,6 +63,7 @@ impl Observation {
 
     pub fn merge(&mut self, mut other: Self) {
         self.files.append(&mut other.files);
+        self.start_ups.append(&mut other.start_ups);
         self.private_files = other.private_files;
         self.has_opened_stdin = other.has_opened_stdin;
         self.is_partial |= other.is_partial;

@@ -5,14 +5,16 @@ use std::io;
 use std::os::fd::{BorrowedFd, OwnedFd};
 use std::os::unix::fs::FileExt;
 use std::path::PathBuf;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use rustix::process::Pid;
 
 use super::launch::{Confinement, Launch};
 use super::observation::{BrokerReport, Observation};
+use super::reap::{Reaped, reap};
 use super::rlimits::Rlimits;
+use super::warm::{WarmReport, WarmStart};
 
 pub trait Platform: Sync {
     /// The features that the sandbox needs and this system lacks.
@@ -86,6 +88,16 @@ pub enum Activity {
 pub trait ProcessTracker {
     /// Starts the program as the leader of a new process group.
     fn start(&mut self, child: &ChildSetup) -> io::Result<Pid>;
+
+    /// Does what `start` does, but warm. `None` if it cannot. Also returns when the program began.
+    fn start_warm(&mut self, _: &ChildSetup, _: &WarmStart) -> Option<(Pid, Instant, WarmReport)> {
+        None
+    }
+
+    /// Reaps one of the program's processes.
+    fn reap(&mut self, wait: bool) -> Reaped {
+        reap(wait)
+    }
 
     fn sample_period(&self) -> Duration;
 

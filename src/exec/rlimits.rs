@@ -48,6 +48,12 @@ impl Rlimits {
         }
     }
 
+    /// The limits for a process whose forks will lower the others themselves.
+    pub fn with_only_stack(self) -> Self {
+        let highest = |resource| getrlimit(resource).maximum.unwrap_or(u64::MAX);
+        Self { file: highest(Resource::Fsize), cpu_seconds: highest(Resource::Cpu), ..self }
+    }
+
     /// Sets the limits. It only makes system calls, so a child may call it before `exec`.
     pub fn apply(&self) -> io::Result<()> {
         let maximum = Some(self.max_stack).filter(|&bytes| bytes != u64::MAX);

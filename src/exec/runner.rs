@@ -18,6 +18,8 @@ use super::observation::{BrokerReport, FileUse, Observation, Operation};
 use super::scratch::Folder;
 use super::spawner::SpawnerReply;
 use super::spawner_handle::Spawner;
+use super::supervise::Outcome;
+use super::warm::WarmState;
 use crate::fs::Stamp;
 use crate::model::{Execution, Stop};
 use crate::text::{ReadFrom, read_up_to};
@@ -42,6 +44,7 @@ pub struct Runner<'a> {
     last_files_start: usize,
     broker_report: BrokerReport,
     folder: Option<Folder>,
+    pub warm: WarmState,
 }
 
 /// A program that has ended, with its captured streams.
@@ -90,6 +93,7 @@ impl<'a> Runner<'a> {
             last_files_start: 0,
             broker_report: BrokerReport::default(),
             folder: None,
+            warm: WarmState::new(role == Role::Compiler && host.allows_warm),
         }
     }
 
@@ -193,7 +197,8 @@ impl<'a> Runner<'a> {
         if self.observes {
             self.observation.add_program(&launch.words[0]);
         }
-        let sent = self.current_spawner().insert(spawner).channel.send(launch, streams);
+        let request = (launch, self.warm.start_of(launch, &self.host.own_modules));
+        let sent = self.current_spawner().insert(spawner).channel.send(&request, streams);
         sent.map_err(|_| self.discard_dead_spawner())
     }
 
@@ -203,7 +208,11 @@ impl<'a> Runner<'a> {
             .as_mut()
             .map(|spawner| spawner.channel.receive::<SpawnerReply>());
         let Some(Ok((reply, _))) = received else { return Err(self.discard_dead_spawner()) };
-        let (execution, observation, report) = reply.map_err(|message| anyhow!(message))?;
+        let Outcome { execution, mut observation, broker_report: report, warm } =
+            reply.map_err(|message| anyhow!(message))?;
+        if let Some(warm) = warm {
+            self.warm.add_run(warm, self.observes.then_some(&mut observation));
+        }
         if report.needs_lookups {
             self.tmp_users.insert(self.command.clone());
         }

@@ -9,15 +9,14 @@ use anyhow::{Result, anyhow};
 use super::current_platform::platform;
 use super::ipc::Channel;
 use super::launch::{Confinement, Launch};
-use super::observation::{BrokerReport, Observation};
-use super::supervise::Supervisor;
-use crate::model::Execution;
+use super::supervise::{Outcome, Supervisor};
+use super::warm::WarmStart;
 
 /// The program name under which this binary is a spawner. `pkill ojrun` does not match it, so
 /// the spawner can still clean up.
 pub const NAME: &str = "oj-spawner";
 
-pub(super) type SpawnerReply = Result<(Execution, Observation, BrokerReport), String>;
+pub(super) type SpawnerReply = Result<Outcome, String>;
 
 pub fn serve() -> io::Result<()> {
     close_inherited_files();
@@ -29,12 +28,13 @@ pub fn serve() -> io::Result<()> {
     };
     channel.send(&Ok::<(), String>(()), &[])?;
     loop {
-        let (launch, mut files) = channel.receive::<Launch>()?;
+        let ((launch, warm_start), mut files) = channel.receive::<(Launch, Option<WarmStart>)>()?;
         let stop_pipe = if files.len() > 3 { files.pop() } else { None };
         let streams =
             <[OwnedFd; 3]>::try_from(files).map_err(|_| anyhow!("too few file descriptors"));
-        let execution = streams.and_then(|streams| supervisor.run(&launch, streams, stop_pipe));
-        let reply: SpawnerReply = execution.map_err(|error| format!("{error:#}"));
+        let outcome = streams
+            .and_then(|streams| supervisor.run(&launch, warm_start.as_ref(), streams, stop_pipe));
+        let reply: SpawnerReply = outcome.map_err(|error| format!("{error:#}"));
         channel.send(&reply, &[])?;
     }
 }

@@ -12,20 +12,31 @@ use anyhow::{Context, Result};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 use rustix::time::{ClockId, clock_gettime};
+use serde::{Deserialize, Serialize};
 use signal_hook::consts::{SIGCHLD, SIGINT, SIGPIPE, SIGTERM};
 
 use super::launch::Launch;
 use super::observation::{BrokerReport, Observation};
 use super::platform::{ChildSetup, ProcessTracker};
-use super::reap::{Reaped, reap};
+use super::reap::Reaped;
 use super::rlimits::Rlimits;
 use super::streams::Streams;
 use super::ulimits::{MemoryUlimit, check_hard_limits};
+use super::warm::{WarmReport, WarmStart};
 use crate::fs::shown;
 use crate::model::{Execution, Exit, Limits, Stop};
 
 /// The multiple of its wall limit after which a program that is short of a core is stopped.
 const STARVATION_FACTOR: u32 = 20;
+
+/// All that is known of a program that has ended.
+#[derive(Serialize, Deserialize)]
+pub struct Outcome {
+    pub execution: Execution,
+    pub observation: Observation,
+    pub broker_report: BrokerReport,
+    pub warm: Option<WarmReport>,
+}
 
 pub struct Supervisor {
     tracker: Box<dyn ProcessTracker>,
@@ -82,13 +93,21 @@ impl Supervisor {
     pub fn run(
         &mut self,
         launch: &Launch,
+        warm_start: Option<&WarmStart>,
         streams: [OwnedFd; 3],
         stop_pipe: Option<OwnedFd>,
-    ) -> Result<(Execution, Observation, BrokerReport)> {
+    ) -> Result<Outcome> {
         let rlimits = self.ceiling.clamp(&launch.limits);
-        let mut program = self
-            .start(&ChildSetup { launch, streams: &streams, rlimits: &rlimits })
-            .with_context(|| format!("cannot start {}", shown(Path::new(&launch.words[0]))))?;
+        let child = ChildSetup { launch, streams: &streams, rlimits: &rlimits };
+        let (mut program, warm) = match warm_start
+            .and_then(|start| self.tracker.start_warm(&child, start))
+        {
+            Some((leader, started, report)) => (RunningProgram::new(leader, started), Some(report)),
+            None => {
+                let name = || format!("cannot start {}", shown(Path::new(&launch.words[0])));
+                (self.start(&child).with_context(name)?, None)
+            }
+        };
         let [_input, output, errors] = streams;
         let mut streams = Streams { output: Some(output), errors, stop_pipe, seems_closed: false };
         let stopped = self.watch(&mut program, &launch.limits, &mut streams);
@@ -117,7 +136,7 @@ impl Supervisor {
             let was_hit = self.tracker.has_hit_memory_ulimit();
             ulimit.check_failure(&execution, &launch.limits, was_hit)?;
         }
-        Ok((execution, observation, broker_report))
+        Ok(Outcome { execution, observation, broker_report, warm })
     }
 
     fn start(&mut self, child: &ChildSetup) -> io::Result<RunningProgram> {
@@ -149,7 +168,7 @@ impl Supervisor {
             match self.sleep(until_sample, streams.stop_pipe.as_ref()) {
                 Wake::ChildEnded => {
                     let _ = self.child_ended.read(&mut [0; 256]);
-                    while let Reaped::Child { .. } = program.reap(false) {
+                    while let Reaped::Child { .. } = program.reap(&mut *self.tracker, false) {
                         if program.ended.is_some() {
                             return None;
                         }
@@ -209,18 +228,19 @@ impl Supervisor {
     fn kill_all(&mut self, program: &mut RunningProgram) {
         if program.ended.is_none() {
             let _ = kill_process(program.leader, Signal::KILL);
-        } else if self.tracker.adopts_orphans() && matches!(program.reap(false), Reaped::NoChildren)
+        } else if self.tracker.adopts_orphans()
+            && matches!(program.reap(&mut *self.tracker, false), Reaped::NoChildren)
         {
             return;
         }
         let _ = kill_process_group(program.leader, Signal::KILL);
         loop {
-            match program.reap(false) {
+            match program.reap(&mut *self.tracker, false) {
                 Reaped::NoChildren => return,
                 Reaped::Child { .. } => {}
                 Reaped::NotYet => {
                     self.tracker.kill_children();
-                    program.reap(true);
+                    program.reap(&mut *self.tracker, true);
                 }
             }
         }
@@ -241,8 +261,8 @@ impl RunningProgram {
     }
 
     /// Reaps one child if it can, and adds up what that child used.
-    fn reap(&mut self, wait: bool) -> Reaped {
-        let reaped = reap(wait);
+    fn reap(&mut self, tracker: &mut dyn ProcessTracker, wait: bool) -> Reaped {
+        let reaped = tracker.reap(wait);
         if let Reaped::Child { pid, exit, cpu, peak_memory } = reaped {
             if pid == self.leader && self.ended.is_none() {
                 let ended_at = clock_gettime(ClockId::Monotonic).try_into().unwrap_or_default();

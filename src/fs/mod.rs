@@ -2,6 +2,7 @@
 
 mod paths;
 mod read;
+mod search;
 mod stamp;
 mod write;
 
@@ -13,5 +14,6 @@ pub use read::{
     check_file, is_present, open_regular, open_without_waiting, read_bytes, read_text,
     read_text_within, too_large,
 };
+pub use search::contains_bytes;
 pub use stamp::Stamp;
 pub use write::{replace, sibling, touch, write_new};

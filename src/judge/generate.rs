@@ -10,7 +10,7 @@ use super::case_file::CaseFile;
 use super::files::{open_left_behind, write};
 use super::pass::{Pass, TestPrograms};
 use super::worker::Worker;
-use super::{passes, verdict};
+use super::{passes, verdict, warm};
 use crate::build::{Runnable, copy_files};
 use crate::model::{Limits, TestRun, Verdict};
 use crate::text::{ReadFrom, last_line};
@@ -24,6 +24,17 @@ pub const STDOUT_FILE: &str = ".printed";
 
 /// Fills `folder` with the generator's standard output and the files that it writes.
 pub fn run_generator(
+    worker: &mut Worker,
+    generator: &Runnable,
+    arguments: &[String],
+    data: &[(PathBuf, PathBuf)],
+    folder: &Path,
+) -> Result<()> {
+    let run = |worker: &mut Worker| generate(worker, generator, arguments, data, folder);
+    warm::confirm_failure(worker, None, run, Result::is_err)
+}
+
+fn generate(
     worker: &mut Worker,
     generator: &Runnable,
     arguments: &[String],
@@ -57,6 +68,16 @@ pub fn run_generator(
 /// Writes the solver's output to `path`, ignoring the case's own answer. The inner error is the
 /// solver's failure, and the outer one is any other.
 pub fn make_answer(
+    worker: &mut Worker,
+    test: TestRun,
+    programs: TestPrograms,
+    path: &Path,
+) -> Result<Result<()>> {
+    let run = |worker: &mut Worker| write_answer(worker, test, programs, path);
+    warm::confirm_failure(worker, Some(test), run, |result| !matches!(result, Ok(Ok(()))))
+}
+
+fn write_answer(
     worker: &mut Worker,
     test: TestRun,
     programs: TestPrograms,

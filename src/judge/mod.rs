@@ -31,6 +31,7 @@ mod test_run;
 mod unbuffered;
 mod validate;
 mod verdict;
+mod warm;
 mod worker;
 
 pub use generate::{GENERATION_BYTES, GENERATION_TIME, STDOUT_FILE, make_answer, run_generator};

@@ -8,7 +8,7 @@ use super::arguments::Misfit;
 use super::case_file::CaseFile;
 use super::pass::{Pass, PassResult, TestPrograms};
 use super::worker::Worker;
-use super::{crash_line, hint, keep, passes, score};
+use super::{crash_line, hint, keep, passes, score, warm};
 use crate::cache::without_class_folder;
 use crate::exec::{Transcript, is_disk_full, lacks_broker, ulimit_in_errors};
 use crate::fs::shown;
@@ -27,6 +27,10 @@ const VERBOSE_OUTPUT_LINES: usize = 200;
 
 /// Runs the solver and judges it. An error of ojrun's own or of a helper program is the verdict `JE`.
 pub fn run_test(worker: &mut Worker, test: TestRun, programs: TestPrograms) -> TestResult {
+    warm::judge(worker, test, |worker| run_until_fair(worker, test, programs))
+}
+
+fn run_until_fair(worker: &mut Worker, test: TestRun, programs: TestPrograms) -> TestResult {
     let mut tries = 1;
     loop {
         let mut result = TestResult::new(test, Verdict::Unchecked, "");

@@ -6,8 +6,8 @@ use anyhow::{Context, Result, bail};
 
 use super::case_file::CaseFile;
 use super::files::{copy_contents, write};
-use super::verdict;
 use super::worker::Worker;
+use super::{verdict, warm};
 use crate::build::Runnable;
 use crate::model::{Case, Exit, Limits, Problem, Validator, ValidatorCall, Verdict};
 use crate::text::{ReadFrom, escape, last_line};
@@ -23,11 +23,15 @@ pub fn run_validator(
     validator: &Validator,
     runnable: &Runnable,
 ) -> Result<Option<String>> {
+    let mut run = |call| {
+        let run = |worker: &mut Worker| run_once(worker, problem, case, validator, runnable, call);
+        warm::confirm_failure(worker, None, run, |result| !matches!(result, Ok(None)))
+    };
     let Some(calls) = case.settings.validator_calls.get(&validator.name) else {
-        return run_once(worker, problem, case, validator, runnable, None);
+        return run(None);
     };
     for call in calls {
-        if let Some(reason) = run_once(worker, problem, case, validator, runnable, Some(call))? {
+        if let Some(reason) = run(Some(call))? {
             return Ok(Some(format!(
                 "{reason} (its arguments are `{}`)",
                 escape(call.arguments.join(" "))

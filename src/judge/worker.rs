@@ -1,10 +1,12 @@
 //! What a thread needs in order to judge.
 
+use std::mem;
+
 use super::keep::KeepFolders;
 use super::notes::Notes;
 use crate::cache::Cache;
 use crate::exec::{Host, Role, Runner};
-use crate::model::Diagnostics;
+use crate::model::{Diagnostics, WarmRuns};
 
 /// What all workers share.
 #[derive(Clone, Copy)]
@@ -13,6 +15,7 @@ pub struct JudgeContext<'a> {
     pub cache: &'a Cache,
     pub diagnostics: &'a Diagnostics,
     pub keep: KeepFolders<'a>,
+    pub warm: WarmRuns,
     /// Whether a failed interaction is run a second time, to show its transcript.
     pub wants_transcripts: bool,
     /// Whether every result has the solver's output, and more of it.
@@ -36,5 +39,14 @@ impl<'a> Worker<'a> {
             solver_runner: Runner::new(context.host, Role::Solver),
             helper_runner: Runner::new(context.host, Role::Solver),
         }
+    }
+
+    /// Does some work in which no more programs start warm than `most` allows.
+    pub fn with_warm_runs<T>(&mut self, most: WarmRuns, work: impl FnOnce(&mut Self) -> T) -> T {
+        let lower = most.min(self.context.warm);
+        let before = mem::replace(&mut self.context.warm, lower);
+        let result = work(self);
+        self.context.warm = before;
+        result
     }
 }

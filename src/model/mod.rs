@@ -23,6 +23,7 @@ mod standard_checker;
 mod stored_row;
 mod test_run;
 mod verdict;
+mod warm_runs;
 
 pub use call::{Call, CallTarget, Parameter, Signature, Type};
 pub use case::{Case, CaseSettings, LanguageFactors, ValidatorCall};
@@ -54,3 +55,4 @@ pub use standard_checker::StandardChecker;
 pub use stored_row::{StoredRow, parse_code};
 pub use test_run::{TestLimits, TestRun};
 pub use verdict::Verdict;
+pub use warm_runs::WarmRuns;

@@ -88,6 +88,8 @@ pub struct Series {
     /// The CPU seconds of each round on each case.
     pub rounds: Vec<Vec<f64>>,
     pub peak_memory: u64,
+    /// Whether its runs started warm.
+    pub is_warm: bool,
     /// The failed test run after which it was no longer timed.
     pub failure: Option<TestResult>,
 }

@@ -83,6 +83,10 @@ impl TestResult {
         self.verdict.is_decided() || self.skip_cause == Some(SkipCause::EarlierFailure)
     }
 
+    pub fn is_warm(&self) -> bool {
+        self.usage.as_ref().is_some_and(|usage| usage.is_warm)
+    }
+
     pub fn append_message(&mut self, more: &str) {
         if !self.message.is_empty() {
             self.message.push_str("; ");
@@ -117,6 +121,8 @@ pub struct Usage {
     pub memory: u64,
     /// A code, or a signal's name.
     pub exit: String,
+    /// Whether it was forked from a started interpreter, so that its times leave out the start-up.
+    pub is_warm: bool,
 }
 
 impl From<&Execution> for Usage {
@@ -127,6 +133,7 @@ impl From<&Execution> for Usage {
             idle: run.idle,
             memory: run.memory,
             exit: run.exit.to_string(),
+            is_warm: false,
         }
     }
 }

@@ -12,7 +12,7 @@ use super::{Clues, Coverage, Detail, DiffLine, Origin, Points, TestResult, Usage
 use crate::text::escape;
 use crate::units::KIB;
 
-/// One row of a report. A new field also needs a line in `Columns` in `report/csv.rs`.
+/// One row of a report. A new field also needs a line in `LastCells` in `report/csv.rs`.
 #[derive(Default, Serialize, Deserialize)]
 pub struct StoredRow {
     pub problem: String,
@@ -65,6 +65,8 @@ pub struct StoredRow {
     pub reused: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub score_max: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub start: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub detail: Option<StoredDetail>,
 }
@@ -121,6 +123,7 @@ impl From<&TestResult> for StoredRow {
             build: result.is_debug.then(|| "debug".into()),
             reused: result.is_reused.then(|| "yes".into()),
             score_max: points.score_max,
+            start: usage.filter(|usage| usage.is_warm).map(|_| "warm".into()),
             detail: result.detail.as_deref().map(StoredDetail::from),
         }
     }
@@ -136,7 +139,8 @@ impl StoredRow {
                 let wall = duration(wall_ms)?;
                 let idle = wall.saturating_sub(cpu);
                 let memory = kib.saturating_mul(KIB);
-                Some(Usage { cpu, wall, idle, memory, exit: text(self.exit) })
+                let is_warm = self.start.is_some_and(|start| start.eq_ignore_ascii_case("warm"));
+                Some(Usage { cpu, wall, idle, memory, exit: text(self.exit), is_warm })
             }
             _ => None,
         };

@@ -11,7 +11,13 @@ use crate::model::{Report, StoredRow};
 
 /// One line of the report. Programs rely on the order of the columns, so a new one goes last.
 #[derive(Default, Serialize)]
-struct CsvRow(#[serde(with = "Columns")] StoredRow, RunCells);
+struct CsvRow(#[serde(with = "Columns")] StoredRow, RunCells, LastCells);
+
+/// The cells of a `StoredRow` that come after the run's.
+#[derive(Default, Serialize)]
+struct LastCells {
+    start: Option<String>,
+}
 
 /// Serializes a `StoredRow` for CSV, which unlike JSON needs every field, and formatted numbers.
 #[derive(Serialize)]
@@ -70,7 +76,9 @@ pub fn write(report: &Report, sink: &mut dyn Write) -> io::Result<()> {
     let mut run_columns = RunColumns::new(report);
     for part in report.results.parts() {
         for result in part.load().iter() {
-            writer.serialize(CsvRow(result.into(), run_columns.next(result)))?;
+            let mut row = StoredRow::from(result);
+            let last = LastCells { start: row.start.take() };
+            writer.serialize(CsvRow(row, run_columns.next(result), last))?;
         }
     }
     writer.flush()

@@ -14,7 +14,7 @@ use crate::cache::journal::Journal;
 use crate::exec::{Host, available_cores, missing_features, physical_cores};
 use crate::fs::shown;
 use crate::judge::{JudgeContext, KeepFolders, Worker};
-use crate::model::{Case, Diagnostic, Diagnostics, Problem, Sandbox};
+use crate::model::{Case, Diagnostic, Diagnostics, Problem, Sandbox, WarmRuns};
 use crate::text::{counted, listed};
 
 /// How programs are built and run.
@@ -26,6 +26,7 @@ pub struct WorkerOptions {
     pub build_timeout: Duration,
     /// How often each solver may be run again alone.
     pub reruns: u32,
+    pub warm: WarmRuns,
 }
 
 /// The machine, the cache and the workers of a run, and where its messages go.
@@ -52,7 +53,7 @@ impl RunContext {
     ) -> Result<Self> {
         check_machine(options, &diagnostics)?;
         let jobs = options.jobs.unwrap_or_else(physical_cores).min(tasks).max(1);
-        let host = Arc::new(Host::prepare(options.sandbox, jobs)?);
+        let host = Arc::new(Host::prepare(options.sandbox, jobs, options.warm != WarmRuns::None)?);
         let workspace = Workspace::current(problems)?;
         let builder = Builder::new(&host, problems, workspace, options.build_timeout)?;
         let pool = Pool::new(jobs)?;
@@ -122,6 +123,7 @@ impl RunContext {
             cache: self.cache(),
             diagnostics: &self.diagnostics,
             keep: KeepFolders::default(),
+            warm: self.options.warm,
             wants_transcripts: false,
             shows_all_outputs: false,
             notes: None,

@@ -11,7 +11,7 @@ use crate::build::Runnable;
 use crate::cache::journal::StoredResult;
 use crate::cache::{Cache, Fingerprint, Inputs, test_fingerprint};
 use crate::judge::TestPrograms;
-use crate::model::{TestResult, TestRun, Verdict};
+use crate::model::{TestResult, TestRun, Verdict, WarmRuns};
 
 /// Access to the journal, which checks each stored set of files only once for each solver.
 pub struct Reuse<'a> {
@@ -93,6 +93,7 @@ pub fn is_worth_storing(result: &TestResult) -> bool {
 pub struct PlanFingerprints<'a> {
     cache: &'a Cache,
     reruns: u32,
+    warm: WarmRuns,
     rules: Vec<OnceLock<Fingerprint>>,
     solvers: Vec<OnceLock<Fingerprint>>,
     cases: Vec<Vec<OnceLock<Option<Fingerprint>>>>,
@@ -104,6 +105,7 @@ impl<'a> PlanFingerprints<'a> {
         Self {
             cache: context.cache(),
             reruns: context.options.reruns,
+            warm: context.options.warm,
             rules: vec![OnceLock::new(); plan.problems.len()],
             solvers: vec![OnceLock::new(); plan.solver_count()],
             cases: cases.collect(),
@@ -117,12 +119,16 @@ impl<'a> PlanFingerprints<'a> {
         position: Position,
         programs: TestPrograms,
     ) -> Option<Fingerprint> {
-        let rules = self.rules[position.problem].get_or_init(|| {
-            let rules = test_fingerprint::of_rules(test.problem, programs.fingerprints());
-            Fingerprint::of((&test.problem.name, rules, self.reruns))
-        });
+        let rules = self.rules[position.problem]
+            .get_or_init(|| test_fingerprint::of_rules(test.problem, programs.fingerprints()));
         let solver = self.solvers[position.solver].get_or_init(|| {
-            test_fingerprint::of_judged_solver(self.cache, test, programs.solver.fingerprint())
+            let built = programs.solver.fingerprint();
+            let may_be_warm = self.warm.includes(&test.solver.program);
+            Fingerprint::of((
+                test_fingerprint::of_judged_solver(self.cache, test, built),
+                self.reruns,
+                may_be_warm,
+            ))
         });
         let case = self.cases[position.problem][position.case].get_or_init(|| {
             let files = test_fingerprint::of_case(self.cache, test.case).ok()?;

@@ -12,9 +12,9 @@ use super::progress::Event;
 use super::reuse::Reuse;
 use crate::cache::{self, Fingerprint, Inputs, test_fingerprint};
 use crate::exec::host_name;
-use crate::judge::{self, TestPrograms};
+use crate::judge::{self, TestPrograms, Worker};
 use crate::model::{
-    Diagnostic, LimitInference, Problem, Solver, TestKey, TestResult, TestRun, Verdict,
+    Diagnostic, LimitInference, Problem, Solver, TestKey, TestResult, TestRun, Verdict, WarmRuns,
 };
 use crate::text::{counted, problem_prefix};
 use crate::units::{show_duration, show_limit};
@@ -134,9 +134,11 @@ fn run_trials<'a>(context: &RunContext, trials: &[Trial<'a>]) -> Vec<(TestRun<'a
         if context.is_cancelled() || too_slow.lock().contains(&test.solver.name) {
             return None;
         }
+        // The limit must leave time for the interpreter to start.
+        let run = |worker: &mut Worker| judge::run_test_observed(worker, test, programs);
         let (result, input_sets) = reuse
             .earlier_result(fingerprint, test, programs)
-            .unwrap_or_else(|| judge::run_test_observed(worker, test, programs));
+            .unwrap_or_else(|| worker.with_warm_runs(WarmRuns::Helpers, run));
         reuse.store(fingerprint, &result, &input_sets);
         context.progress.show(Event::Finished { result: &result, is_urgent: false });
         if result.verdict == Verdict::TimeLimit {

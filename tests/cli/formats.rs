@@ -150,7 +150,7 @@ fn the_step_summary_stays_within_githubs_limit() {
 #[test]
 fn the_action_installs_with_a_toolchain_of_its_own() {
     let (_, script) = include_str!("../../action.yml").split_once("run: |\n").unwrap();
-    let (script, _) = script.split_once("- name: Judge").unwrap();
+    let (script, _) = script.split_once("- name: ").unwrap();
     let folder = Folder::new(&[("rust-toolchain.toml", ""), ("install.sh", script)]);
     folder.write_script("../bin/cargo", r#"echo "cargo $(ls) with $RUSTUP_TOOLCHAIN.""#);
     folder.write_script("../bin/rustup", r#"echo "rustup $*""#);

@@ -1,7 +1,9 @@
 //! The journal: each run's results, written to disk as they come, for `--resume` and `ojrun watch`.
 //!
-//! A run writes only a file of its own, and reads those that earlier runs from the same folder left.
+//! A run writes only a file of its own, and reads those that earlier runs left. A result is found by
+//! its fingerprint, so it may come from another checkout.
 
+mod folders;
 mod line;
 mod long_tests;
 mod past;
@@ -9,13 +11,13 @@ mod past;
 mod tests;
 mod writer;
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use parking_lot::Mutex;
 
 use super::Fingerprint;
-use crate::fs::{cache_folder, file_name};
 use crate::model::{Diagnostic, RunId, TestKey, TestResult};
 pub use line::StoredResult;
 use long_tests::LongTests;
@@ -36,27 +38,24 @@ impl Journal {
     ///
     /// A run that `resumes` can reuse all earlier results. Otherwise, a task of a `cluster_job` can
     /// reuse those of its own earlier tries, and any other run none.
-    pub fn open(id: &RunId, resumes: bool, cluster_job: Option<&str>) -> Option<Self> {
-        let here = std::env::current_dir().ok()?;
-        let here = &blake3::hash(here.as_os_str().as_encoded_bytes()).to_hex()[..32];
-        let all_folders = cache_folder()?.join("journals");
-        // Each shard has its own folder, so that a thousand tasks do not prune each other's files.
-        let folder = all_folders.join(match &id.shard {
-            Some(id) => format!("{here}-{}of{}", id.shard.number, id.shard.count),
-            None => here.into(),
-        });
+    pub fn open(
+        id: &RunId,
+        solvers: &BTreeSet<String>,
+        resumes: bool,
+        cluster_job: Option<&str>,
+    ) -> Option<Self> {
+        let folder = folders::of_run(id)?;
         let tag = cluster_job.map(|name| format!("{name}-")).unwrap_or_default();
         let past = if resumes {
-            let folders = fs::read_dir(&all_folders).into_iter().flatten().flatten();
-            let mut folders = Vec::from_iter(folders.map(|entry| entry.path()));
-            folders.retain(|folder| file_name(folder).starts_with(here));
-            Past::read(&folders, "")
+            Past::read(&folders::to_resume_from(&folder, solvers), "")
         } else if cluster_job.is_some() {
             Past::read(&[&folder], &tag)
         } else {
             Past::default()
         };
-        Self::open_in(&folder, &id.keys, &tag, past)
+        let journal = Self::open_in(&folder, &id.keys, &tag, past)?;
+        folders::write_index(&folder, solvers);
+        Some(journal)
     }
 
     fn open_in(folder: &Path, keys: &str, tag: &str, past: Past) -> Option<Self> {

@@ -26,7 +26,10 @@ pub fn eval(options: &EvalOptions) -> Result<Status> {
     let terminal = Terminal::new(&options.reports);
     let (plan, destinations) = prepare(options, &terminal)?;
     let mut context = terminal.start_workers(&[], plan.data.samples.len(), options.workers)?;
-    context.journal = Journal::open(&plan.id, options.resume, options.cluster_job.as_deref());
+    // Samples have no names, so the whole set of them stands for one solver.
+    let solvers = [plan.id.keys.clone()].into();
+    context.journal =
+        Journal::open(&plan.id, &solvers, options.resume, options.cluster_job.as_deref());
     let results = judging::judge_all(&plan, &context, &terminal);
     terminal.live.finish();
     stages::close_journal(&mut context);

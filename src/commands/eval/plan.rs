@@ -54,7 +54,8 @@ impl EvalPlan {
         let settings = Settings { comparison, ..layers.resolve() };
         let workers = options.workers;
         let anywhere = Language { folder: None, ..Language::clone(&language) };
-        let rules = Fingerprint::of((&settings, anywhere, workers.sandbox, workers.reruns));
+        let rules =
+            Fingerprint::of((&settings, anywhere, workers.sandbox, workers.reruns, workers.warm));
 
         let id = RunId {
             keys: hash_of_keys(&data),

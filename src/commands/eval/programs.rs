@@ -44,6 +44,7 @@ impl Programs {
         let folder = host.folder()?;
         for (name, text) in FILES {
             write(&folder.path().join(name), text)?;
+            host.precompile(name, text);
         }
         Ok(Self { language, folder })
     }

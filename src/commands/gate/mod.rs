@@ -134,6 +134,9 @@ impl Gate {
             max_slowdown.is_none() || results.is_empty() || baseline.has_timings(results),
             "the baseline has no timings of these cases for --max-slowdown"
         );
+        if max_slowdown.is_some() {
+            baseline.ensure_same_starts(results)?;
+        }
         Ok(())
     }
 

@@ -11,7 +11,8 @@ use crate::analysis::sampling;
 use crate::analysis::speed::{Criteria, FEWEST_ROUNDS};
 use crate::commands::options::GateOptions;
 use crate::judge::Worker;
-use crate::model::{Case, Diagnostic, Finding, Ratio, Report, TestResult, Verdict};
+use crate::model::{Case, Diagnostic, Finding, Ratio, Report, TestResult, Verdict, WarmRuns};
+use crate::runner::benchmark::Starts;
 use crate::runner::{BuiltSolver, Event, RunContext};
 use crate::text::{counted, listed, problem_prefix};
 use crate::units::show_duration;
@@ -26,6 +27,7 @@ const LONG_TIMING: Duration = Duration::from_secs(20);
 
 /// A failure that ends a timing.
 enum TimingFailure {
+    MixedStarts,
     OfNew(TestResult),
     OfOld(TestResult),
 }
@@ -94,7 +96,15 @@ pub fn time(
     let describe = |result: &TestResult| {
         format!("{} on case {} while it was being timed", result.verdict, result.case)
     };
-    match run_rounds(context, pair, &cases, budget, &mut timing)? {
+    let mut worker = context.worker();
+    let mut failure = run_rounds(context, &mut worker, pair, &cases, budget, &mut timing)?;
+    if let Some(TimingFailure::MixedStarts) = failure {
+        timing = PairedTiming::new(criteria, options.allowance(), &first_runs);
+        let run =
+            |worker: &mut Worker| run_rounds(context, worker, pair, &cases, budget, &mut timing);
+        failure = worker.with_warm_runs(WarmRuns::Helpers, run)?;
+    }
+    match failure {
         Some(TimingFailure::OfNew(result)) => {
             let text = format!("got {}: {}", describe(&result), result.message);
             report.findings.push(finding(text).failing_if(true));
@@ -103,8 +113,8 @@ pub fn time(
         Some(TimingFailure::OfOld(result)) => {
             report_unclear(format!("the old version got {}", describe(&result)))
         }
-        None if timing.overall() == Check::Unclear => report_unclear("the budget ran out".into()),
-        None => {}
+        _ if timing.overall() == Check::Unclear => report_unclear("the budget ran out".into()),
+        _ => {}
     }
 
     // If memory or idle time has failed, the timing has stopped before the CPU time was clear.
@@ -131,12 +141,13 @@ pub fn time(
 /// Adds rounds to the timing until it is clear, the budget is spent, or one side fails.
 fn run_rounds(
     context: &RunContext,
+    worker: &mut Worker,
     pair: &Pair,
     cases: &[&Case],
     budget: Duration,
     timing: &mut PairedTiming,
 ) -> Result<Option<TimingFailure>> {
-    let mut worker = context.worker();
+    let mut starts = Starts::default();
     let mut rng = Rng::new();
     let started = Instant::now();
     let mut next_check = 0;
@@ -147,7 +158,7 @@ fn run_rounds(
         rng.shuffle(&mut picks);
         let mut runs = Vec::new();
         for pick in picks {
-            let [new, old] = run_both(&mut worker, pair, cases[pick.case], rng.bool())?;
+            let [new, old] = run_both(worker, pair, cases[pick.case], rng.bool())?;
             // A case near the time limit may exceed it now and then. That run still has a time.
             let is_slow = |result: &TestResult| result.verdict == Verdict::TimeLimit;
             let may_be_slow = !new.expected.is_violated_by(Verdict::TimeLimit);
@@ -159,6 +170,11 @@ fn run_rounds(
                 Some(usage) if has_finished(&old) || is_slow(&old) => usage,
                 _ => return Ok(Some(TimingFailure::OfOld(old))),
             };
+            starts.add(&new);
+            starts.add(&old);
+            if starts.are_mixed() {
+                return Ok(Some(TimingFailure::MixedStarts));
+            }
             runs.push((pick, RunPair { new, old }));
         }
         timing.add_round(&runs);

@@ -16,7 +16,7 @@ use crate::judge::{
 };
 use crate::model::{
     Case, CaseSettings, GeneratorCall, Problem, Program, Solver, StressPrograms, TestResult,
-    TestRun, Validator, Verdict,
+    TestRun, Validator, Verdict, WarmRuns,
 };
 use crate::runner::{self, BuiltSolver, Prepared, RunContext};
 
@@ -132,6 +132,16 @@ impl Slot<'_, '_> {
         let SlotState { worker, folder } = &mut *self.state;
         judge::run_generator(worker, self.harness.generator, arguments, &[], folder.path())
             .context("the generator failed")
+    }
+
+    /// Generates with a new interpreter, which has its own seed for hashing strings.
+    pub fn generate_cold(&mut self, arguments: &[String]) -> Result<()> {
+        let SlotState { worker, folder } = &mut *self.state;
+        let generator = self.harness.generator;
+        let run = |worker: &mut Worker| {
+            judge::run_generator(worker, generator, arguments, &[], folder.path())
+        };
+        worker.with_warm_runs(WarmRuns::None, run).context("the generator failed")
     }
 
     pub fn set_input(&mut self, input: &[u8]) -> Result<()> {

@@ -55,7 +55,7 @@ pub fn test_generator(harness: &Harness, seeds: &Seeds, first: u64) -> Result<bo
     let mut slot = harness.slot(0);
     let mut input_of = |seed| {
         let arguments = seeds.arguments_at(seed, seeds.representative_size(first));
-        let input = slot.generate(&arguments).and_then(|()| slot.input());
+        let input = slot.generate_cold(&arguments).and_then(|()| slot.input());
         input.with_context(|| format!("`{}`", harness.command(arguments)))
     };
     let first_input = input_of(first)?;

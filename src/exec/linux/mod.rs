@@ -22,6 +22,7 @@ mod tmp_folder;
 mod tracker;
 mod tree;
 mod waiting;
+mod warm;
 
 use std::collections::BTreeSet;
 use std::ffi::CString;

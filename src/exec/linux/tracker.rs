@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::io;
 use std::path::PathBuf;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use rustix::process::{Pid, Signal, kill_process};
@@ -17,20 +17,29 @@ use super::signals::without_signals;
 use super::start::ProcessStarter;
 use super::tmp_folder::TmpFolder;
 use super::tree::{self, Sampler};
+use super::warm::{Servers, Starter};
 use super::{seccomp, syscalls, waiting};
-use crate::exec::launch::{Confinement, Role};
+use crate::exec::launch::{Confinement, Launch, Role};
 use crate::exec::observation::{BrokerReport, Observation};
 use crate::exec::platform::{ChildSetup, ProcessTracker, UsageSample};
+use crate::exec::reap::{Reaped, reap};
+use crate::exec::warm::{WarmReport, WarmStart};
 use crate::model::Sandbox;
 
 pub struct LinuxTracker {
+    sandbox: ProgramSandbox,
+    servers: Servers,
+    sampler: Sampler,
+}
+
+/// The part of the sandbox that is set up for each program.
+struct ProgramSandbox {
     starter: ProcessStarter,
     rules: LandlockRules,
     listener: Option<Listener>,
     /// Where the broker keeps a program's files. `None` if there is no broker.
     tmp: Option<TmpFolder>,
     scratch: PathBuf,
-    sampler: Sampler,
     footprint: Footprint,
 }
 
@@ -64,13 +73,16 @@ impl LinuxTracker {
             }
         }
         Ok(Self {
-            starter: ProcessStarter::new(&confinement.environment()),
-            rules: LandlockRules::new(sandbox, landlock),
-            listener,
-            tmp,
-            scratch,
+            servers: Servers::new(sandbox, scratch.clone()),
+            sandbox: ProgramSandbox {
+                starter: ProcessStarter::new(&confinement.environment()),
+                rules: LandlockRules::new(sandbox, landlock),
+                listener,
+                tmp,
+                scratch,
+                footprint,
+            },
             sampler: Sampler::default(),
-            footprint,
         })
     }
 }
@@ -84,10 +96,10 @@ fn drop_capabilities() -> io::Result<()> {
     Ok(rustix::thread::set_capabilities(None, sets)?)
 }
 
-impl ProcessTracker for LinuxTracker {
-    fn start(&mut self, child: &ChildSetup) -> io::Result<Pid> {
-        self.sampler = Sampler::default();
-        let mut access = child.launch.access.clone();
+impl ProgramSandbox {
+    /// Makes the ruleset and the listener ready for a program.
+    fn prepare(&mut self, launch: &Launch) -> io::Result<()> {
+        let mut access = launch.access.clone();
         if let (Some(listener), Some(tmp)) = (&self.listener, &self.tmp) {
             // The scratch folder's path has no links.
             let real_path = |path: &OsString| match PathBuf::from(path) {
@@ -95,14 +107,69 @@ impl ProcessTracker for LinuxTracker {
                 path => path.canonicalize().ok(),
             };
             let writable = access.write.iter().filter_map(real_path).collect();
-            listener.set_folders(child.launch, writable, tmp.path().into());
+            listener.set_folders(launch, writable, tmp.path().into());
             access.allow_writing(tmp.path());
         }
         self.rules.update(access)?;
         if let Some(listener) = &self.listener {
             listener.reset();
         }
+        Ok(())
+    }
+}
+
+impl Starter for ProgramSandbox {
+    fn start_cold(&mut self, child: &ChildSetup) -> io::Result<Pid> {
+        self.prepare(child.launch)?;
         self.starter.start(child, self.rules.ruleset(), &mut self.footprint)
+    }
+
+    fn observation(&mut self) -> Observation {
+        self.listener.as_ref().map_or_else(Observation::missing, Listener::take_observation)
+    }
+}
+
+impl ProcessTracker for LinuxTracker {
+    fn start(&mut self, child: &ChildSetup) -> io::Result<Pid> {
+        self.sampler = Sampler::default();
+        self.sandbox.start_cold(child)
+    }
+
+    fn start_warm(
+        &mut self,
+        child: &ChildSetup,
+        start: &WarmStart,
+    ) -> Option<(Pid, Instant, WarmReport)> {
+        self.sampler = Sampler::default();
+        self.sandbox.footprint.has_grown = true;
+        let request = self.servers.prepare(child, start, &mut self.sandbox);
+        let forked = request.and_then(|request| {
+            self.sandbox.prepare(child.launch).ok()?;
+            let started = Instant::now();
+            let (pid, report) = self.servers.fork(&request, child, self.sandbox.rules.ruleset())?;
+            Some((pid, started, report))
+        });
+        // What a failed server has left must not count as a part of the cold program.
+        while forked.is_none() && !matches!(self.reap(false), Reaped::NoChildren) {
+            self.kill_children();
+            self.reap(true);
+        }
+        forked
+    }
+
+    fn reap(&mut self, wait: bool) -> Reaped {
+        loop {
+            let has_only_servers =
+                || !self.servers.is_empty() && without_signals(tree::own_children).is_empty();
+            let reaped = match reap(false) {
+                Reaped::NotYet if has_only_servers() => Reaped::NoChildren,
+                Reaped::NotYet if wait => reap(true),
+                reaped => reaped,
+            };
+            if !matches!(reaped, Reaped::Child { pid, .. } if self.servers.forget(pid)) {
+                return reaped;
+            }
+        }
     }
 
     fn sample_period(&self) -> Duration {
@@ -110,7 +177,7 @@ impl ProcessTracker for LinuxTracker {
     }
 
     fn sample(&mut self, _: Pid, reaped_cpu: Duration, memory_limit: u64) -> UsageSample {
-        self.footprint.has_grown = true;
+        self.sandbox.footprint.has_grown = true;
         // The listener would take an interrupted call of this thread for one of the program.
         without_signals(|| self.sampler.sample(reaped_cpu, memory_limit))
     }
@@ -124,7 +191,7 @@ impl ProcessTracker for LinuxTracker {
     }
 
     fn kill_children(&mut self) {
-        self.footprint.has_grown = true;
+        self.sandbox.footprint.has_grown = true;
         // Only its own children: their ids cannot be reused before it reaps them.
         for child in tree::own_children() {
             let _ = kill_process(child, Signal::KILL);
@@ -132,15 +199,15 @@ impl ProcessTracker for LinuxTracker {
     }
 
     fn has_too_many_processes(&self) -> bool {
-        self.listener.as_ref().is_some_and(Listener::has_too_many_processes)
+        self.sandbox.listener.as_ref().is_some_and(Listener::has_too_many_processes)
     }
 
     fn has_hit_memory_ulimit(&self) -> bool {
-        self.listener.as_ref().is_none_or(Listener::has_hit_memory_ulimit)
+        self.sandbox.listener.as_ref().is_none_or(Listener::has_hit_memory_ulimit)
     }
 
     fn take_observation(&mut self, has_failed: bool) -> Observation {
-        let Some(listener) = &self.listener else { return Observation::missing() };
+        let Some(listener) = &self.sandbox.listener else { return Observation::missing() };
         if has_failed {
             listener.catch_up();
         }
@@ -148,9 +215,10 @@ impl ProcessTracker for LinuxTracker {
     }
 
     fn clean_up(&mut self) -> io::Result<BrokerReport> {
-        let report = self.listener.as_ref().map(Listener::take_broker_report).unwrap_or_default();
-        self.footprint.has_grown |= report.has_acted;
-        if let Some(tmp) = &mut self.tmp {
+        let report =
+            self.sandbox.listener.as_ref().map(Listener::take_broker_report).unwrap_or_default();
+        self.sandbox.footprint.has_grown |= report.has_acted;
+        if let Some(tmp) = &mut self.sandbox.tmp {
             tmp.clear()?;
         }
         Ok(report)

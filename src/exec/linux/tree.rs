@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
+use std::sync::atomic::{AtomicI32, Ordering};
 use std::time::Duration;
 
 use rustix::param::{clock_ticks_per_second, page_size};
@@ -19,6 +20,29 @@ const SESSION: usize = 6;
 const CHILDREN_USER: usize = 16;
 const CHILDREN_SYSTEM: usize = 17;
 const RESIDENT_PAGES: usize = 24;
+
+pub const MOST_HIDDEN: usize = 4;
+/// The spawner's children that are no part of any program, or 0. The listener reads them too.
+static HIDDEN: [AtomicI32; MOST_HIDDEN] = [const { AtomicI32::new(0) }; MOST_HIDDEN];
+
+/// Leaves a child of the spawner out of its descendants: it is not measured, killed or signalled.
+pub fn hide(pid: Pid) {
+    replace_hidden(0, pid.as_raw_pid());
+}
+
+pub fn unhide(pid: Pid) {
+    replace_hidden(pid.as_raw_pid(), 0);
+}
+
+fn replace_hidden(old: i32, new: i32) {
+    if let Some(slot) = HIDDEN.iter().find(|slot| slot.load(Ordering::SeqCst) == old) {
+        slot.store(new, Ordering::SeqCst);
+    }
+}
+
+fn is_hidden(pid: u64) -> bool {
+    HIDDEN.iter().any(|slot| slot.load(Ordering::SeqCst) as u64 == pid)
+}
 
 /// The state that is kept between samples of one program.
 #[derive(Default)]
@@ -66,6 +90,9 @@ pub fn thread_count() -> usize {
 /// Whether a process or thread descends from the spawner. `None` if there is no such process.
 pub fn is_descendant(pid: u64) -> Option<bool> {
     let parent_of = |pid: u64| Stat::read(&format!("/proc/{pid}")).field(PARENT).parse().ok();
+    if is_hidden(pid) {
+        return Some(false);
+    }
     // If an ancestor ends during the walk, its children get a new parent, so the walk starts again.
     for _ in 0..3 {
         let mut ancestor: Option<u64> = Some(parent_of(pid)?);
@@ -90,7 +117,9 @@ pub fn session(pid: Pid) -> u64 {
 
 /// The children of the spawner's main thread, which starts and adopts them all.
 pub fn own_children() -> Vec<Pid> {
-    children(&format!("/proc/self/task/{}", std::process::id()))
+    let mut all = children(&format!("/proc/self/task/{}", std::process::id()));
+    all.retain(|child| !is_hidden(child.as_raw_pid() as u64));
+    all
 }
 
 /// The `/proc` folder of each thread of these processes and of their descendants.

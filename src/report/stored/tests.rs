@@ -72,7 +72,7 @@ proptest! {
     ) {
         let [problem, solver, case, message, host] = texts;
         let time = Duration::from_micros(micros);
-        let usage = score.map(|_| Usage { cpu: time, wall: time * 2, idle: time, memory: 3 << 10, exit: "SIGSEGV".into() });
+        let usage = score.map(|_| Usage { cpu: time, wall: time * 2, idle: time, memory: 3 << 10, exit: "SIGSEGV".into(), is_warm: true });
         let origin = Some(Arc::new(Origin { host, job: "j1-1".into() }));
         let results = vec![TestResult { problem, solver, case, message, verdict, score, usage, origin, ..accepted_result() }];
         let report = Report { results: results.into_iter().collect(), ..Report::default() };

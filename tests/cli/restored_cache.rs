@@ -1,0 +1,76 @@
+//! A fresh clone with the cache of another checkout, as in CI.
+
+use crate::support::*;
+
+const PROJECT: &str = r#"
+@@ .git/HEAD: ref: refs/heads/main
+@@ lib/twice.h: /* Doubles. */ / static int twice(int x) { return 2 * x; }
+@@ sum/a.c
+   #include <assert.h>
+   #include <stdio.h>
+   #include "../lib/twice.h"
+   int main(void) { int x; assert(scanf("%d", &x) == 1); printf("%d\n", twice(x)); }
+@@ sum/b.py: import helper / print(helper.twice(int(input())))
+@@ sum/helper.py: def twice(x): return 2 * x
+@@ sum/c.py: class Solution: /     def twice(self, x: int) -> int: return 2 * x
+@@ sum/1.in: 4
+@@ sum/1.out: 8
+"#;
+
+/// Which results are reused in a checkout, as `r` or `-` for each.
+fn reused(folder: &Folder, checkout: &str, cache: &str) -> String {
+    let line = format!("export XDG_CACHE_HOME=$PWD/{cache}; cd {checkout} && ojrun --resume");
+    let run = folder.shell(&line);
+    let report = folder.read(&format!("{checkout}/ojrun-report.csv"));
+    let rows = rows(report.as_bytes());
+    assert!(
+        rows.iter().all(|row| row["verdict"] != "CE" && row["verdict"] != "JE"),
+        "{}",
+        run.text
+    );
+    rows.iter().map(|row| if row["reused"].is_empty() { '-' } else { 'r' }).collect()
+}
+
+#[test]
+fn results_are_found_whatever_the_paths_of_the_checkout_and_the_cache() {
+    if !has("python3") || !has_sandbox() {
+        return;
+    }
+    let folder = Folder::of(PROJECT);
+    assert_eq!(reused(&folder, ".", "../cache"), "---");
+    let clone = "mkdir -p ../deep/er && cp -r . ../deep/er/clone && rm -f ../deep/er/clone/*.csv";
+    folder.shell(&format!("{clone} && mv ../cache ../restored")).exits(0);
+    let reused = || reused(&folder, "../deep/er/clone", "../restored");
+    assert_eq!(reused(), "rrr");
+
+    let header = "../deep/er/clone/lib/twice.h";
+    folder.write(header, folder.read(header).replace("Doubles", "Another comment"));
+    assert_eq!(reused(), "rrr");
+    folder.write(header, folder.read(header).replace("2 * x", "3 * x"));
+    assert_eq!(reused(), "-rr");
+    folder.write("../deep/er/clone/sum/helper.py", "def twice(x): return x + x\n");
+    assert_eq!(reused(), "r-r");
+}
+
+#[test]
+fn a_program_that_names_its_old_checkout_is_run_again() {
+    if !has("python3") || !has_sandbox() {
+        return;
+    }
+    let folder = Folder::new(&[("old/1.in", "7\n"), ("old/1.out", "7\n"), ("old/data", "7\n")]);
+    folder.write("old/a.py", format!("print(open({:?}).read())", folder.path("old/data")));
+    assert_eq!(reused(&folder, "old", "../cache"), "-");
+    folder.shell("mv old new").exits(0);
+    assert_eq!(reused(&folder, "new", "../cache"), "-");
+}
+
+#[test]
+fn the_cache_may_lie_inside_the_checkout() {
+    if !has("python3") || !has_sandbox() {
+        return;
+    }
+    let folder = Folder::of(PROJECT);
+    assert_eq!(reused(&folder, ".", ".cache"), "---");
+    folder.shell("cp -r . ../clone").exits(0);
+    assert_eq!(reused(&folder, "../clone", "../clone/.cache"), "rrr");
+}
