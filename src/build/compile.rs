@@ -30,6 +30,7 @@ const MACHINE_ERRORS: [&str; 4] = [
 pub const TOOL_CACHES: &str = "languages";
 
 /// One call of a compiler.
+#[derive(Clone)]
 pub struct Compilation<'a> {
     pub words: Vec<OsString>,
     pub env: Vec<(String, OsString)>,
@@ -43,12 +44,39 @@ pub struct Compilation<'a> {
     pub time_limit: Duration,
 }
 
-/// Runs a compiler in the sandbox, and observes which files it uses.
+/// A call of a compiler that has ended.
+pub struct Attempt {
+    pub finished: Finished,
+    pub observation: Observation,
+    /// The message about a harmless system call that the sandbox had to refuse.
+    unsupported: Option<String>,
+}
+
+impl Attempt {
+    pub fn was_stopped(&self) -> bool {
+        self.finished.execution.stopped.is_some()
+    }
+
+    pub fn has_succeeded(&self) -> bool {
+        !self.was_stopped() && self.finished.execution.exit == Exit::SUCCESS
+    }
+}
+
+/// Runs a compiler in the sandbox, and observes which files it uses. It must succeed.
 pub fn compile(
     context: &mut BuildContext,
     compilation: Compilation,
 ) -> Result<(Finished, Observation)> {
-    let Compilation { words, env, folder, copy, tmp, out, access, time_limit } = compilation;
+    let attempt = attempt(context, &compilation)?;
+    if !attempt.has_succeeded() {
+        bail!(rejection(context, &compilation, attempt)?);
+    }
+    Ok((attempt.finished, attempt.observation))
+}
+
+/// Like `compile`, but the compiler may fail.
+pub fn attempt(context: &mut BuildContext, compilation: &Compilation) -> Result<Attempt> {
+    let Compilation { words, env, folder, tmp, access, time_limit, .. } = compilation.clone();
     let env = with_defaults(env, &context.setup.variables);
     let limits = tool_limits(time_limit);
     let mut launch = Launch {
@@ -73,10 +101,17 @@ pub fn compile(
         finished = runner.run(&launch, None)?;
         observation.is_partial = true;
     }
-    let unsupported = runner.take_broker_report().unsupported;
-    if finished.execution.stopped.is_none() && finished.execution.exit == Exit::SUCCESS {
-        return Ok((finished, observation));
-    }
+    Ok(Attempt { finished, observation, unsupported: runner.take_broker_report().unsupported })
+}
+
+/// The compile error of a failed attempt. Fails if the cause is not in the source.
+pub fn rejection(
+    context: &BuildContext,
+    compilation: &Compilation,
+    attempt: Attempt,
+) -> Result<BuildError> {
+    let Compilation { folder, copy, tmp, out, time_limit, .. } = *compilation;
+    let Attempt { finished, observation, unsupported } = attempt;
     if let Some(cause) = unsupported {
         bail!("the compiler failed: {cause}");
     }
@@ -87,8 +122,8 @@ pub fn compile(
     let log = read_log(context, &finished, folder, copy)?;
     check_machine(&log, [tmp, out])?;
     let log = escape_lines(log.as_bytes(), 30);
-    let message = explain_failure(&finished, &limits, &log)?;
-    bail!(BuildError::Rejected { message, log })
+    let message = explain_failure(&finished, &tool_limits(time_limit), &log)?;
+    Ok(BuildError::Rejected { message, log })
 }
 
 /// Runs one of the user's own tools, outside the sandbox.

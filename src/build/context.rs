@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::ffi::{OsStr, OsString};
 use std::fmt::Debug;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
@@ -11,17 +11,34 @@ use anyhow::{Context, Result};
 use parking_lot::Mutex;
 
 use super::error::BuildError;
+use super::precompiled::Loaded;
 use super::runnable::{Runnable, Start};
 use super::sandbox_policy::SandboxPolicy;
 use super::toolchain::Toolchain;
 use crate::cache::{Cache, Fingerprint, Root};
-use crate::exec::{Access, Host, Role, Runner, inherited_environment};
-use crate::model::Problem;
+use crate::exec::{Access, Host, Role, Runner, inherited_environment, processor_features};
+use crate::language::template::Values;
+use crate::model::{Problem, Source};
 
 pub struct BuildContext<'a, 'host> {
     pub cache: &'a Cache,
     pub setup: &'a BuildSetup,
     pub runners: &'a mut BuildRunners<'host>,
+    /// Whether a source that is not in the cache ends the build with `NotCached`.
+    pub only_surveys: bool,
+}
+
+/// How the compiler of one source is called.
+pub struct CompilerCall<'a> {
+    pub source: &'a Source,
+    pub toolchain: &'a Toolchain,
+    /// Where it runs.
+    pub folder: &'a Path,
+    /// The top folder of the submission's copy that the source lies in, if any.
+    pub copy: Option<&'a Path>,
+    pub values: Values,
+    pub access: Access,
+    pub static_flags: &'static [&'static str],
 }
 
 impl BuildContext<'_, '_> {
@@ -75,6 +92,9 @@ pub struct BuildSetup {
     pub policy: SandboxPolicy,
     pub time_limit: Duration,
     pub toolchains: Mutex<HashMap<String, SharedToolchain>>,
+    /// The flags that link statically, for each compiler that has been probed.
+    pub static_flags: Mutex<HashMap<Fingerprint, &'static [&'static str]>>,
+    pub precompiled: Loaded,
 }
 
 type SharedToolchain = Arc<OnceLock<Result<Toolchain, BuildError>>>;
@@ -99,8 +119,21 @@ impl BuildSetup {
             policy: SandboxPolicy::new(host.sandbox, problems),
             time_limit,
             toolchains: Mutex::default(),
+            static_flags: Mutex::default(),
+            precompiled: Loaded::default(),
         }
     }
+
+    /// The fingerprint of what a tool's work with these flags depends on in any checkout.
+    pub fn machine(&self, flags: &[String]) -> Fingerprint {
+        let sandbox = self.host.sandbox;
+        Fingerprint::of((inherited_environment(sandbox), sandbox, processor_for(flags)))
+    }
+}
+
+/// The processor, if these flags build for it alone. A cache may be shared between machines.
+pub fn processor_for(flags: &[String]) -> Option<String> {
+    flags.iter().any(|flag| flag.ends_with("=native")).then(processor_features)
 }
 
 /// The runners that one thread builds with.

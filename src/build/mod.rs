@@ -10,10 +10,14 @@ mod depfile;
 mod error;
 mod find_toolchain;
 mod function;
+mod gcc_flags;
+mod precompiled;
 mod project;
 mod runnable;
 mod sandbox_policy;
+mod shortcuts;
 mod source;
+mod static_link;
 mod submission;
 mod toolchain;
 
@@ -32,6 +36,8 @@ use context::{BuildContext, BuildSetup};
 pub use context::{BuildRunners, Workspace};
 pub use error::BuildError;
 use find_toolchain::find_toolchain;
+use precompiled::NotCached;
+pub use precompiled::Recipe;
 pub use runnable::{Runnable, copy_files};
 pub use toolchain::{Toolchain, find_program};
 
@@ -39,11 +45,22 @@ pub use toolchain::{Toolchain, find_program};
 pub struct Builder {
     pub cache: Cache,
     pub diagnostics: Vec<Diagnostic>,
+    /// Whether the command has time to spare when its builds are done, as `watch` has.
+    pub will_idle: bool,
+    /// What is worth precompiling in that time.
+    pub idle_recipe: Mutex<Option<Recipe>>,
     setup: BuildSetup,
     /// What each program's runs have used, by its fingerprint: a command may build it repeatedly.
     run_inputs: Mutex<HashMap<Fingerprint, Arc<RunInputs>>>,
     /// The cache's folder, if the user's own cannot be written.
     _temporary_cache: Option<Folder>,
+}
+
+/// What is known about a program's build before any compiler runs.
+pub enum Survey {
+    Done(Box<Result<Runnable, BuildError>>),
+    /// It is still to be built, and would be built faster with this recipe's result.
+    Pending(Option<Box<Recipe>>),
 }
 
 impl Builder {
@@ -79,6 +96,8 @@ impl Builder {
         Self {
             cache,
             diagnostics: Vec::new(),
+            will_idle: false,
+            idle_recipe: Mutex::default(),
             setup: BuildSetup::new(host, problems, workspace, time_limit),
             run_inputs: Mutex::default(),
             _temporary_cache: None,
@@ -90,8 +109,8 @@ impl Builder {
         runners: &mut BuildRunners,
         program: &Program,
     ) -> Result<Runnable, BuildError> {
-        let context = &mut BuildContext { cache: &self.cache, setup: &self.setup, runners };
-        let mut runnable = match program {
+        let context = &mut self.context(runners);
+        let runnable = match program {
             Program::Source(source) => build_source(context, source)
                 .map_err(|error| dependencies::explain(source, error.into()))?,
             Program::Scripted { bundle, .. } => bundle::build_with_scripts(context, bundle)?,
@@ -100,9 +119,36 @@ impl Builder {
             Program::Command { words, .. } => command::prepare_command(context, words)?,
             Program::Unsupported { reason, .. } => return Err(BuildError::Missing(reason.clone())),
         };
-        let mut run_inputs = self.run_inputs.lock();
-        runnable.run_inputs = run_inputs.entry(runnable.fingerprint()).or_default().clone();
-        Ok(runnable)
+        Ok(self.with_run_inputs(runnable))
+    }
+
+    /// Takes a source from the cache, or else finds out what could be precompiled for it.
+    pub fn survey(&self, runners: &mut BuildRunners, program: &Program) -> Survey {
+        let source = match program {
+            Program::Source(source) if source.language.precompiles && source.project.is_none() => {
+                source
+            }
+            _ => return Survey::Pending(None),
+        };
+        let context = &mut BuildContext { only_surveys: true, ..self.context(runners) };
+        match build_source(context, source).map_err(anyhow::Error::downcast) {
+            Ok(runnable) => Survey::Done(Box::new(Ok(self.with_run_inputs(runnable)))),
+            Err(Ok(NotCached(recipe))) => Survey::Pending(recipe.map(Box::new)),
+            Err(Err(error)) => Survey::Done(Box::new(Err(error.into()))),
+        }
+    }
+
+    /// The recipes to make before `workers` build the programs that need these, one each.
+    pub fn choose_recipes(&self, needed: &[&Recipe], workers: usize) -> Vec<Recipe> {
+        let choice = precompiled::choose(&self.cache.facts, needed, workers, self.will_idle);
+        if choice.when_idle.is_some() {
+            *self.idle_recipe.lock() = choice.when_idle;
+        }
+        choice.now
+    }
+
+    pub fn precompile(&self, runners: &mut BuildRunners, recipe: &Recipe) {
+        precompiled::make(&mut self.context(runners), recipe);
     }
 
     pub fn toolchain(
@@ -110,8 +156,20 @@ impl Builder {
         runners: &mut BuildRunners,
         language: &Language,
     ) -> Result<Toolchain, BuildError> {
-        let context = &mut BuildContext { cache: &self.cache, setup: &self.setup, runners };
-        find_toolchain(context, language)
+        find_toolchain(&mut self.context(runners), language)
+    }
+
+    fn context<'a, 'host>(
+        &'a self,
+        runners: &'a mut BuildRunners<'host>,
+    ) -> BuildContext<'a, 'host> {
+        BuildContext { cache: &self.cache, setup: &self.setup, runners, only_surveys: false }
+    }
+
+    fn with_run_inputs(&self, mut runnable: Runnable) -> Runnable {
+        let mut run_inputs = self.run_inputs.lock();
+        runnable.run_inputs = run_inputs.entry(runnable.fingerprint()).or_default().clone();
+        runnable
     }
 }
 

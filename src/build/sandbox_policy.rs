@@ -139,16 +139,22 @@ impl SandboxPolicy {
         }
     }
 
+    /// What a toolchain needs apart from any source.
+    pub fn for_toolchain(&self, toolchain: &Toolchain) -> Access {
+        let mut access = self.baseline();
+        for tool in toolchain.programs() {
+            self.allow_tool(&mut access, tool);
+        }
+        access
+    }
+
     /// What building or running a source needs. `folder` is where its compiler runs.
     pub fn for_source(&self, source: &Source, toolchain: &Toolchain, folder: &Path) -> Access {
-        let mut access = self.baseline();
+        let mut access = self.for_toolchain(toolchain);
         if !self.is_strict {
             return access;
         }
         let language = &source.language;
-        for tool in toolchain.programs() {
-            self.allow_tool(&mut access, tool);
-        }
         // An untrusted source can name any file, or be a link to one, so only code counts.
         for file in source.files() {
             let Ok(real) = file.canonicalize() else { continue };

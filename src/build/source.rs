@@ -5,17 +5,18 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 use std::{env, fs};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use walkdir::WalkDir;
 
-use super::compile::{Compilation, TOOL_CACHES, compile, make_all_executable};
-use super::context::{BuildContext, BuildSetup};
-use super::depfile;
+use super::compile::{Compilation, TOOL_CACHES, make_all_executable};
+use super::context::{BuildContext, BuildSetup, CompilerCall, processor_for};
 use super::find_toolchain::find_toolchain;
+use super::precompiled::{Need, NotCached};
 use super::runnable::{Runnable, Start};
+use super::shortcuts::{self, Shortcuts};
 use super::toolchain::find_program;
+use super::{depfile, static_link};
 use crate::cache::{self, Cache, Fingerprint, Inputs, LookUps};
-use crate::exec::{Access, processor_features};
 use crate::fs::{extension, file_stem, open_without_waiting, read_text, shown};
 use crate::language::jvm::Outline;
 use crate::language::template::{self, Values};
@@ -59,19 +60,21 @@ pub fn build(context: &mut BuildContext, source: &Source, copy: Option<&Path>) -
 
     // `strict` hides the user's variables, except for these.
     let variables = Vec::from_iter(language.build_reads_env.iter().map(env::var_os));
-    // A cache may be shared between machines, and `-march=native` builds for one of them.
-    let is_native = language.flags.iter().any(|flag| flag.ends_with("=native"));
-    let processor = is_native.then(processor_features);
+    let processor = processor_for(&language.flags);
+    let static_flags = static_link::flags(context, language, &toolchain, folder)?;
     // A new file beside the source is no reason to build again. Those that are used are observed.
     let described = Source { readable: Vec::new(), ..source.clone() };
-    let method = context.method((described, &toolchain, folder, variables, processor));
+    let method =
+        context.method((described, &toolchain, folder, variables, processor, static_flags));
 
     let mut builds = Vec::new();
     if !language.build.is_empty() {
         let key = cache_key(context.cache, method, source)?;
         let build = cache::get_or_make(context.cache, key, Some(&host.cancel), |out| {
-            let inputs =
-                run_compiler(context, source, folder, copy, values.clone(), access.clone(), out)?;
+            let (toolchain, values, access) = (&toolchain, values.clone(), access.clone());
+            let call =
+                CompilerCall { source, toolchain, folder, copy, values, access, static_flags };
+            let inputs = run_compiler(context, &call, out)?;
             let was_edited = cache_key(context.cache, method, source)? != key;
             Ok(if was_edited { None } else { inputs })
         })?;
@@ -94,14 +97,12 @@ fn cache_key(cache: &Cache, method: Fingerprint, source: &Source) -> Result<Fing
 /// Compiles a source into `out`. Returns the files that were used, if they are all known.
 fn run_compiler(
     context: &mut BuildContext,
-    source: &Source,
-    folder: &Path,
-    copy: Option<&Path>,
-    mut values: Values,
-    mut access: Access,
+    call: &CompilerCall,
     out: &Path,
 ) -> Result<Option<Inputs>> {
     let BuildContext { cache, setup, .. } = *context;
+    let CompilerCall { source, folder, copy, static_flags, .. } = *call;
+    let (mut values, mut access) = (call.values.clone(), call.access.clone());
     let language = &source.language;
     let tmp = &context.runners.compiler.empty_folder()?;
     values.set("tmp", tmp);
@@ -113,27 +114,36 @@ fn run_compiler(
     let has_tool_cache = template::uses(&language.build, "cache")
         || language.env.values().any(|value| value.contains("{cache}"));
     let tool_cache;
-    let mut written_folders = vec![out];
+    let mut known_folders = vec![out];
     if has_tool_cache {
         let key = Fingerprint::of((&language.id, setup.host.sandbox));
         tool_cache = cache.tool_folder(TOOL_CACHES, key)?;
         values.set("cache", &tool_cache);
         access.allow_writing(&tool_cache);
-        written_folders.push(&tool_cache);
+        known_folders.push(&tool_cache);
     }
     let mut words = values.command(&language.build);
     if let Some(program) = words.first().and_then(|first| find_program(first, folder)) {
         words[0] = program.into();
     }
     let env = compiler_variables(setup, language, &values);
+    let need = Need::of(context, call, &env);
+    if context.only_surveys {
+        bail!(NotCached(need.and_then(|need| need.missing(context))));
+    }
+    let precompiled = need.and_then(|need| need.find(context));
+    // The build stays valid if the precompiled files are removed from the cache.
+    let precompiled_folder = precompiled.as_ref().map(|precompiled| precompiled.folder.clone());
+    known_folders.extend(precompiled_folder.as_deref());
     let compilation =
         Compilation { words, env, folder, copy, tmp, out, access, time_limit: setup.time_limit };
     let started = SystemTime::now();
-    let (finished, mut observation) = compile(context, compilation)?;
+    let shortcuts = Shortcuts { precompiled, static_flags };
+    let (output, mut observation) = shortcuts::compile(context, &compilation, shortcuts)?;
     make_all_executable(out)?;
 
     if language.prints_inputs {
-        let mut listed = depfile::parse(&finished.output_head(usize::MAX)?, folder);
+        let mut listed = depfile::parse(&output, folder);
         listed.retain(|file| !file.starts_with(tmp) && !file.starts_with(out));
         depfile::add_to(&mut observation, listed, started);
     }
@@ -142,7 +152,7 @@ fn run_compiler(
     let uses_bytecode = observation.files.iter().any(|file| extension(file.path.as_ref()) == "pyc");
     let look_ups =
         if has_tool_cache || uses_bytecode { LookUps::UseContents } else { LookUps::UseExistence };
-    let inputs = Inputs::record(cache, observation, &written_folders, look_ups);
+    let inputs = Inputs::record(cache, observation, &known_folders, look_ups);
     // The compiler may have been given a copy of the source.
     Ok(inputs.and_then(|inputs| inputs.with_file(cache, &source.entry)))
 }

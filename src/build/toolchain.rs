@@ -22,6 +22,16 @@ impl Toolchain {
     pub fn programs(&self) -> impl Iterator<Item = &PathBuf> {
         [&self.tool].into_iter().chain(&self.runtime).chain(&self.located)
     }
+
+    pub fn is_gcc(&self) -> bool {
+        let name = self.version.split(' ').next().unwrap_or_default();
+        let is_for_c = ["cc", "++"].iter().any(|part| name.contains(part));
+        is_for_c && self.version.contains("Free Software Foundation")
+    }
+
+    pub fn is_clang(&self) -> bool {
+        self.version.contains("clang version")
+    }
 }
 
 /// Finds an executable. A name is looked up in `PATH`, and a path is relative to `base`.

@@ -40,6 +40,12 @@ struct Manifest {
     inputs: Inputs,
 }
 
+/// The current folder for this key, if there is one. It does not wait for one that is being made.
+pub fn get(cache: &Cache, key: Fingerprint) -> Option<CachedFolder> {
+    let versions = versions_of(cache, key);
+    first_current(cache, &versions, &manifests(&versions))
+}
+
 /// The current folder for this key, or else a new one that `make` fills. Of concurrent runs, only
 /// one makes it. `make` returns its inputs; if they are unknown, later runs do not reuse the folder.
 pub fn get_or_make(
@@ -48,10 +54,9 @@ pub fn get_or_make(
     cancel: Option<&Cancel>,
     make: impl FnOnce(&Path) -> Result<Option<Inputs>>,
 ) -> Result<CachedFolder> {
-    let versions = cache.folder.join("builds").join(key.to_string());
+    let versions = versions_of(cache, key);
     let checked = manifests(&versions);
-    if let Some(current) = checked.iter().find_map(|manifest| load_if_current(cache, manifest)) {
-        touch(&versions);
+    if let Some(current) = first_current(cache, &versions, &checked) {
         return Ok(current);
     }
     let _lock = lock_folder(&versions, cancel)?;
@@ -88,6 +93,17 @@ pub fn get_or_fill(
         fill(folder)?;
         Ok(Some(Inputs::empty(cache)))
     })
+}
+
+fn versions_of(cache: &Cache, key: Fingerprint) -> PathBuf {
+    cache.folder.join("builds").join(key.to_string())
+}
+
+/// The first of a key's versions that is current. The key then counts as used.
+fn first_current(cache: &Cache, versions: &Path, manifests: &[PathBuf]) -> Option<CachedFolder> {
+    let current = manifests.iter().find_map(|manifest| load_if_current(cache, manifest))?;
+    touch(versions);
+    Some(current)
 }
 
 fn load_if_current(cache: &Cache, manifest: &Path) -> Option<CachedFolder> {

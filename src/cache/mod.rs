@@ -25,8 +25,9 @@ pub mod test_fingerprint;
 mod tool_folders;
 mod tracker;
 
-pub use builds::{CachedFolder, get_or_fill, get_or_make, lock_folder};
+pub use builds::{CachedFolder, get, get_or_fill, get_or_make, lock_folder};
 pub use class_folder::{ClassFolder, without_class_folder};
+pub use facts::Facts;
 pub use fingerprint::Fingerprint;
 pub use inputs::{Inputs, LookUps};
 pub use recall::{recall, remember};

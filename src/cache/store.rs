@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::fmt::Debug;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 use std::{fs, io};
 
 use anyhow::{Context, Result};
@@ -29,6 +30,7 @@ pub struct Cache {
     pub(super) start_ups: StartUps,
     /// The contents of the files under the root that programs have opened, or `None` for missing ones.
     pub(super) project_files: Mutex<BTreeMap<OsString, Option<Fingerprint>>>,
+    shared: OnceLock<Box<Cache>>,
 }
 
 impl Cache {
@@ -50,6 +52,7 @@ impl Cache {
             interpreters: Interpreters::default(),
             start_ups: StartUps::default(),
             project_files: Mutex::default(),
+            shared: OnceLock::new(),
         })
     }
 
@@ -70,6 +73,17 @@ impl Cache {
     /// The fingerprint of a value that contains paths. It is the same wherever the checkout and the cache are.
     pub fn portable_fingerprint(&self, value: impl Debug) -> Fingerprint {
         Fingerprint::of(replace_folder(self.root.debug_text(value), &self.folder, '\x01'))
+    }
+
+    /// The cache that has this one's facts, for work that is the same in every checkout.
+    pub fn shared(&self) -> Result<&Self> {
+        if let Some(shared) = self.shared.get() {
+            return Ok(shared);
+        }
+        let folder = self.facts.folder.parent().unwrap_or(&self.folder);
+        let opened = Self::open(folder, Root { path: folder.into(), work_tree: None });
+        let opened = opened.with_context(|| format!("cannot write to {}", shown(folder)))?;
+        Ok(self.shared.get_or_init(|| Box::new(opened)))
     }
 
     /// Whether a path is inside the cache.

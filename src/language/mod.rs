@@ -5,6 +5,7 @@ mod comments;
 mod entry_point;
 pub mod imports;
 pub mod jvm;
+mod prefix;
 mod shebang;
 mod spec;
 mod table;
@@ -12,6 +13,7 @@ pub mod template;
 
 pub use behaviour::{Action, Behaviour};
 pub use comments::without_comments_and_strings;
+pub use prefix::Prefix;
 pub use shebang::{interpreter, shebang_line};
 pub use spec::{Spec, Words};
 pub use table::Languages;

@@ -30,6 +30,8 @@ pub struct Spec {
     debug_env: BTreeMap<String, String>,
     build: Option<Words>,
     prints_inputs: Option<bool>,
+    precompiles: Option<bool>,
+    links_statically: Option<bool>,
     project_file: Option<String>,
     build_reads_env: Option<Vec<String>>,
     pub run: Option<Words>,
@@ -49,8 +51,12 @@ impl Spec {
                 *slot = value.into();
             }
         }
-        // Only the built-in command is known to print the files that it read.
-        language.prints_inputs &= self.build.is_none();
+        // These are known only of the built-in command.
+        if self.build.is_some() {
+            language.prints_inputs = false;
+            language.precompiles = false;
+            language.links_statically = false;
+        }
         // New flags replace the choice of a standard too.
         if self.flags.is_some() {
             language.standards.clear();
@@ -68,6 +74,8 @@ impl Spec {
         replace(&mut language.debug_flags, self.debug_flags);
         replace(&mut language.build, self.build);
         replace(&mut language.prints_inputs, self.prints_inputs);
+        replace(&mut language.precompiles, self.precompiles);
+        replace(&mut language.links_statically, self.links_statically);
         replace(&mut language.project_file, self.project_file);
         replace(&mut language.build_reads_env, self.build_reads_env);
         replace(&mut language.run, self.run);

@@ -37,6 +37,10 @@ pub struct Language {
     pub build: Vec<String>,
     /// Whether `build` prints the files that it read, as Make rules.
     pub prints_inputs: bool,
+    /// Whether `build` may use precompiled headers, or an archive of `javac`'s classes.
+    pub precompiles: bool,
+    /// Whether `build` may link statically.
+    pub links_statically: bool,
     /// A file in a parent folder that makes all sources below it part of the build.
     pub project_file: Option<String>,
     /// Variables that change what `build` makes.

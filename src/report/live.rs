@@ -107,6 +107,9 @@ impl LiveOutput {
                 state.has_shown_building = true;
                 self.console.print_to_stderr("building\n");
             }
+            Event::Precompiling(name) => {
+                self.console.print_to_stderr(&format!("precompiling {name}\n"));
+            }
             Event::Generated { was_cached: false } if !state.has_shown_generating => {
                 state.has_shown_generating = true;
                 self.console.print_to_stderr("generating\n");
@@ -249,13 +252,16 @@ impl Drop for LiveOutput {
 fn update_bar(bar: &ProgressBar, state: &mut LiveState, event: Event) {
     match event {
         Event::Building { programs } => {
-            restart(bar, programs, "building {bar:24} {pos}/{len}  {elapsed}")
+            bar.set_message("");
+            restart(bar, programs, "building {bar:24} {pos}/{len}  {elapsed}  {wide_msg}")
         }
+        Event::Precompiling(name) => bar.set_message(format!("precompiling {name}")),
         Event::Generating { cases } => {
             restart(bar, cases, "generating {bar:24} {pos}/{len}  {elapsed}")
         }
         Event::Built { .. } | Event::Generated { .. } => bar.inc(1),
         Event::Judging { tests } => {
+            bar.set_message("");
             restart(bar, tests, "judging {bar:24} {pos}/{len}  {eta} left  {wide_msg}")
         }
         Event::Finished { result, .. } => {

@@ -30,7 +30,7 @@ pub use generate::generate;
 pub use plan::Plan;
 pub use prepare::{Prepared, prepare, prepare_stored_cases};
 pub use programs::{BuiltPrograms, BuiltSolver, build, build_all, judging_programs};
-pub use progress::{Event, Progress};
+pub use progress::{Event, NoProgress, Progress};
 pub use scheduler::{Schedule, run};
 pub use split::split_by_opened_input;
 pub use stored_cases::{StoredCaseTest, Thoroughness, is_blank};

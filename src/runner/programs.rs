@@ -1,13 +1,13 @@
 //! The build stage. It ends before any solver starts, so that no compiler disturbs a timing.
 
 use std::collections::{HashMap, HashSet};
-use std::{fmt, mem};
+use std::fmt;
 
 use anyhow::{Result, anyhow};
 
 use super::context::RunContext;
 use super::progress::Event;
-use crate::build::{BuildError, BuildRunners, Runnable};
+use crate::build::{BuildError, BuildRunners, Recipe, Runnable, Survey};
 use crate::cache::Fingerprint;
 use crate::fs::file_name;
 use crate::judge::{self, TestPrograms, Worker};
@@ -21,6 +21,19 @@ impl ProgramKey {
     fn of(program: &Program) -> Self {
         Self(Fingerprint::of(program))
     }
+}
+
+/// A program that is still to be built.
+struct Pending<'a> {
+    key: ProgramKey,
+    program: &'a Program,
+    /// What would make its build faster.
+    recipe: Option<Box<Recipe>>,
+}
+
+enum Task<'a> {
+    Precompile(Box<Recipe>),
+    Build(ProgramKey, &'a Program),
 }
 
 /// The result of building each of some programs.
@@ -62,18 +75,74 @@ pub fn build<'a>(
         Vec::from_iter(programs.into_iter().map(|program| (ProgramKey::of(program), program)));
     distinct.retain(|&(key, _)| seen.insert(key));
     context.progress.show(Event::Building { programs: distinct.len() });
-    let new_runners = || BuildRunners::new(&context.host);
-    let built = context.pool.map(&distinct, new_runners, |runners, &(key, program)| {
+    let surveys = context.pool.map(&distinct, new_runners(context), |runners, (_, program)| {
         if context.is_cancelled() {
-            return (key, Err(BuildError::Broken("the run was stopped".into())));
+            return Survey::Pending(None);
         }
-        let result = context.builder.build(runners, program);
-        let warning = result.as_ref().ok().and_then(|runnable| runnable.warning.as_ref());
-        context.diagnostics.extend(warning.map(Diagnostic::warning));
-        context.progress.show(Event::Built { was_cached: !mem::take(&mut runners.has_compiled) });
-        (key, result)
+        context.builder.survey(runners, program)
     });
-    BuiltPrograms(built.into_iter().collect())
+    let mut built = HashMap::new();
+    let mut pending = Vec::new();
+    for ((key, program), survey) in distinct.into_iter().zip(surveys) {
+        match survey {
+            Survey::Done(result) => {
+                context.progress.show(Event::Built { was_cached: true });
+                built.insert(key, *result);
+            }
+            Survey::Pending(recipe) => pending.push(Pending { key, program, recipe }),
+        }
+    }
+    let tasks = in_order(context, pending);
+    let results = context.pool.map(&tasks, new_runners(context), |runners, task| match task {
+        Task::Precompile(recipe) => {
+            precompile(context, runners, recipe);
+            None
+        }
+        Task::Build(key, program) => Some((*key, build_one(context, runners, program))),
+    });
+    built.extend(results.into_iter().flatten());
+    BuiltPrograms(built)
+}
+
+fn new_runners<'a>(context: &'a RunContext) -> impl Fn() -> BuildRunners<'a> {
+    || BuildRunners::new(&context.host)
+}
+
+/// The recipes that pay off come first, and the programs that use their results last.
+fn in_order<'a>(context: &RunContext, mut pending: Vec<Pending<'a>>) -> Vec<Task<'a>> {
+    let needed = Vec::from_iter(pending.iter().filter_map(|program| program.recipe.as_deref()));
+    let recipes = context.builder.choose_recipes(&needed, context.pool.width());
+    let keys = Vec::from_iter(recipes.iter().map(Recipe::key));
+    pending.sort_by_cached_key(|program| {
+        program.recipe.as_ref().is_some_and(|recipe| keys.contains(&recipe.key()))
+    });
+    let mut tasks = Vec::from_iter(recipes.into_iter().map(Box::new).map(Task::Precompile));
+    tasks.extend(pending.iter().map(|pending| Task::Build(pending.key, pending.program)));
+    tasks
+}
+
+/// Makes a recipe's result for later builds.
+fn precompile(context: &RunContext, runners: &mut BuildRunners, recipe: &Recipe) {
+    if !context.is_cancelled() {
+        context.progress.show(Event::Precompiling(&recipe.name));
+        context.builder.precompile(runners, recipe);
+    }
+}
+
+fn build_one(
+    context: &RunContext,
+    runners: &mut BuildRunners,
+    program: &Program,
+) -> Result<Runnable, BuildError> {
+    if context.is_cancelled() {
+        return Err(BuildError::Broken("the run was stopped".into()));
+    }
+    runners.has_compiled = false;
+    let result = context.builder.build(runners, program);
+    let warning = result.as_ref().ok().and_then(|runnable| runnable.warning.as_ref());
+    context.diagnostics.extend(warning.map(Diagnostic::warning));
+    context.progress.show(Event::Built { was_cached: !runners.has_compiled });
+    result
 }
 
 /// The problem's helpers and solvers, with those from which its time limit is inferred.

@@ -21,6 +21,8 @@ pub enum Event<'a> {
     Building {
         programs: usize,
     },
+    /// Something is made once, so that later builds are faster.
+    Precompiling(&'a str),
     Built {
         was_cached: bool,
     },

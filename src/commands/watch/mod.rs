@@ -4,6 +4,7 @@ mod watcher;
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 
@@ -12,12 +13,13 @@ use super::options::RunOptions;
 use super::terminal::Terminal;
 use super::{keep, stages};
 use crate::analysis::Status;
+use crate::build::{BuildRunners, Recipe};
 use crate::discover::Argument;
 use crate::exec::Cancel;
 use crate::fs::{absolute, cache_folder, shown};
-use crate::model::{Diagnostic, Results, TestKey, Verdict};
+use crate::model::{Diagnostic, Diagnostics, Results, TestKey, Verdict};
 use crate::report::{Console, show_diagnostic, summary};
-use crate::runner;
+use crate::runner::{self, NoProgress, RunContext};
 use watcher::Watcher;
 
 /// The most failures that are remembered, to be run first in the next round.
@@ -38,7 +40,8 @@ pub fn watch(mut options: RunOptions) -> Result<Status> {
     let mut failures = BTreeSet::new();
     loop {
         let watcher = Watcher::new(&paths, ignored.clone());
-        if let Err(error) = round(&options, &watcher, &mut failures)
+        let mut recipe = None;
+        if let Err(error) = round(&options, &watcher, &mut failures, &mut recipe)
             && !watcher.has_fired()
         {
             show_diagnostic(&Diagnostic::error(&error));
@@ -46,6 +49,9 @@ pub fn watch(mut options: RunOptions) -> Result<Status> {
         options.resume = true;
         if !watcher.has_fired() && !interrupts.is_requested() {
             console.print_to_stderr("Watching for changes. Press Ctrl-C to stop.\n");
+            if let Some(recipe) = recipe {
+                precompile(&options, &watcher, &recipe);
+            }
         }
         let changed = watcher.wait(|time| {
             std::thread::sleep(time);
@@ -74,14 +80,21 @@ fn watched_paths(arguments: &[Argument]) -> Result<Vec<PathBuf>> {
     Ok(paths)
 }
 
-/// One run, which a change cancels. It starts with `failures`, and updates them.
-fn round(options: &RunOptions, watcher: &Watcher, failures: &mut BTreeSet<TestKey>) -> Result<()> {
+/// One run, which a change cancels. It starts with `failures`, and updates them. It sets `recipe`
+/// to what would make the next round's builds faster.
+fn round(
+    options: &RunOptions,
+    watcher: &Watcher,
+    failures: &mut BTreeSet<TestKey>,
+    recipe: &mut Option<Recipe>,
+) -> Result<()> {
     let terminal = Terminal::new(&options.reports);
     let (mut problems, scope) = stages::discover(options, &terminal)?;
     watcher.add_problems(&problems);
     let destinations = stages::check_destinations(options, &problems, &terminal)?;
     let gate = Gate::load(options, &problems, &scope)?;
     let (mut context, id) = stages::start(options, &mut problems, &gate, &terminal)?;
+    context.builder.will_idle = true;
 
     let urgent = Vec::from_iter(failures.iter().cloned());
     let work = || {
@@ -96,6 +109,7 @@ fn round(options: &RunOptions, watcher: &Watcher, failures: &mut BTreeSet<TestKe
     };
     let (problems, mut report) = watcher.during(work, || context.host.cancel.request())?;
 
+    *recipe = context.builder.idle_recipe.lock().take();
     update_failures(&report.results, failures);
     if watcher.has_fired() {
         stages::close_journal(&mut context);
@@ -104,6 +118,17 @@ fn round(options: &RunOptions, watcher: &Watcher, failures: &mut BTreeSet<TestKe
         stages::finish(options, context, &problems, report, &destinations, &terminal);
     }
     Ok(())
+}
+
+/// Makes a recipe's result while the user edits. A change cancels that, and a failure costs only time.
+fn precompile(options: &RunOptions, watcher: &Watcher, recipe: &Recipe) {
+    let unshown = Arc::new(Diagnostics::new(|_| {}));
+    let Ok(context) = RunContext::new(&[], 1, options.workers, unshown, Arc::new(NoProgress))
+    else {
+        return;
+    };
+    let work = || context.builder.precompile(&mut BuildRunners::new(&context.host), recipe);
+    watcher.during(work, || context.host.cancel.request());
 }
 
 /// Adds the new failures and removes those that pass now. A test that did not run stays as it was.

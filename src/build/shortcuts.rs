@@ -1,0 +1,86 @@
+//! Runs a compiler with the flags that save time, and again without those that may have made it fail.
+//!
+//! So a compile error is always one that the language's own command gives, in the same words.
+
+use std::ffi::OsString;
+use std::sync::LazyLock;
+
+use anyhow::{Result, bail};
+use regex::bytes::Regex;
+
+use super::compile::{Compilation, attempt, rejection};
+use super::context::BuildContext;
+use super::precompiled::Precompiled;
+use super::static_link::{leaves_libraries_alone, split_output};
+use crate::exec::Observation;
+use crate::text::byte_regex;
+
+static LINK_ERROR: LazyLock<Regex> =
+    LazyLock::new(|| byte_regex("collect2: |linker command failed"));
+static SOURCE_LINE: LazyLock<Regex> = LazyLock::new(|| byte_regex(r":\d+:\d+: "));
+
+/// The additions to a language's command.
+pub struct Shortcuts {
+    pub precompiled: Option<Precompiled>,
+    pub static_flags: &'static [&'static str],
+}
+
+/// Compiles. Returns what the language's own command would print, and the files that it would use.
+pub fn compile(
+    context: &mut BuildContext,
+    plain: &Compilation,
+    mut shortcuts: Shortcuts,
+) -> Result<(Vec<u8>, Observation)> {
+    loop {
+        let compilation = shortcuts.added_to(context, plain);
+        let mut attempt = attempt(context, &compilation)?;
+        if !attempt.has_succeeded() {
+            if attempt.was_stopped() || !shortcuts.remove_one(&attempt.finished.error_text()?) {
+                bail!(rejection(context, &compilation, attempt)?);
+            }
+            continue;
+        }
+        let mut output = attempt.finished.output_head(usize::MAX)?;
+        if !shortcuts.static_flags.is_empty() {
+            let (rules, table) = split_output(&output);
+            if !leaves_libraries_alone(table, plain.tmp) {
+                shortcuts.static_flags = &[];
+                continue;
+            }
+            output.truncate(rules.len());
+        }
+        if let Some(precompiled) = &mut shortcuts.precompiled {
+            attempt.observation.files.append(&mut precompiled.files);
+        }
+        return Ok((output, attempt.observation));
+    }
+}
+
+impl Shortcuts {
+    fn added_to<'a>(&self, context: &BuildContext, plain: &Compilation<'a>) -> Compilation<'a> {
+        let mut compilation = plain.clone();
+        let mut flags = Vec::from_iter(self.static_flags.iter().map(OsString::from));
+        if let Some(precompiled) = &self.precompiled {
+            context.setup.policy.allow(&mut compilation.access, &precompiled.folder);
+            flags.extend(precompiled.flags.iter().cloned());
+        }
+        // A precompiled header must come before any other that a flag includes.
+        compilation.words.splice(1..1, flags);
+        compilation
+    }
+
+    /// Removes the likeliest cause of these errors. Returns whether there was one.
+    fn remove_one(&mut self, errors: &[u8]) -> bool {
+        let is_static = !self.static_flags.is_empty();
+        if is_static && LINK_ERROR.is_match(errors) {
+            self.static_flags = &[];
+        } else if self.precompiled.is_some() {
+            self.precompiled = None;
+        } else if is_static && !SOURCE_LINE.is_match(errors) {
+            self.static_flags = &[];
+        } else {
+            return false;
+        }
+        true
+    }
+}

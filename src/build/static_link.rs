@@ -1,0 +1,151 @@
+//! Decides whether a C or C++ program is linked statically, which makes it start sooner.
+
+use std::ffi::OsString;
+use std::fs;
+use std::os::unix::ffi::OsStrExt;
+use std::path::Path;
+
+use anyhow::Result;
+use memchr::memmem;
+
+use super::compile::{Compilation, attempt};
+use super::context::BuildContext;
+use super::gcc_flags::{GccFlags, starts_with_any};
+use super::toolchain::Toolchain;
+use crate::cache::{self, Fingerprint, Inputs, LookUps};
+use crate::exec::{Observation, inherited_environment};
+use crate::model::Language;
+
+/// The link fails for a program that needs shared libraries: glibc warns of calls such as `dlopen`
+/// and `getpwnam`, and `dlsym` becomes an undefined name. `--cref` prints who uses each symbol.
+const LINKER_OPTIONS: &str = "-Wl,--fatal-warnings,--wrap=dlsym,--cref,--no-demangle";
+/// The ways to link, the fastest first. `gold` takes little more than half the time.
+const WAYS: [&[&str]; 2] =
+    [&["-static", LINKER_OPTIONS, "-fuse-ld=gold"], &["-static", LINKER_OPTIONS]];
+/// The starts of the compiler's flags that choose a way to link, or need libraries of their own.
+const OTHER_LINKING: [&str; 6] = ["-static", "-fsanitize", "-fopenmp", "-stdlib", "-m32", "-mx32"];
+const USUAL_LIBRARIES: [&str; 2] = ["-lm", "-lpthread"];
+
+/// A program that works only if static linking does. It is built without `-pthread`, so it also
+/// rules out glibc before 2.34, with which a static program's `std::thread` can crash.
+const PROBE: &str = r#"
+int start_thread(void) __asm__("pthread_create");
+int (*volatile probe_thread)(void) = start_thread;
+int main(void) {
+#ifdef __cplusplus
+    try { throw 0; } catch (int) {}
+#endif
+    return 0;
+}
+"#;
+/// The file in the probe's folder that has the position in `WAYS` of the first that works.
+const RESULT: &str = "way";
+
+/// The flags that link a language's programs statically. There are none if that is not possible.
+pub fn flags(
+    context: &mut BuildContext,
+    language: &Language,
+    toolchain: &Toolchain,
+    folder: &Path,
+) -> Result<&'static [&'static str]> {
+    if !is_wanted(context, language, toolchain, folder) {
+        return Ok(&[]);
+    }
+    let (host, shared) = (&context.setup.host, context.cache.shared()?);
+    let key = Fingerprint::of((PROBE, &toolchain.tool, context.setup.machine(&[])));
+    if let Some(flags) = context.setup.static_flags.lock().get(&key) {
+        return Ok(flags);
+    }
+    let probed = cache::get_or_make(shared, key, Some(&host.cancel), |out| {
+        let observation = probe(context, toolchain, out)?;
+        Ok(Inputs::record(shared, observation, &[out], LookUps::UseExistence))
+    })?;
+    let way = fs::read_to_string(probed.folder.join(RESULT)).unwrap_or_default();
+    let flags = way.parse().ok().and_then(|way: usize| WAYS.get(way).copied()).unwrap_or_default();
+    context.setup.static_flags.lock().insert(key, flags);
+    Ok(flags)
+}
+
+fn is_wanted(
+    context: &BuildContext,
+    language: &Language,
+    toolchain: &Toolchain,
+    folder: &Path,
+) -> bool {
+    // A tool that starts the program, such as Valgrind, may have to replace its library's functions.
+    let is_started_directly = language.run[0].starts_with("{out}");
+    if !(cfg!(target_os = "linux") && language.links_statically && is_started_directly) {
+        return false;
+    }
+    let variables = inherited_environment(context.setup.host.sandbox);
+    let preloads = language.env.contains_key("LD_PRELOAD")
+        || variables.contains_key(&OsString::from("LD_PRELOAD"));
+    let Some(flags) = GccFlags::of(language, toolchain, folder) else { return false };
+    !preloads
+        && flags.linker.iter().all(|flag| USUAL_LIBRARIES.contains(&flag.as_str()))
+        && !flags.compiler.iter().any(|flag| starts_with_any(flag, &OTHER_LINKING))
+}
+
+/// Builds and runs `PROBE` in each way until one works, and writes `RESULT`.
+fn probe(context: &mut BuildContext, toolchain: &Toolchain, out: &Path) -> Result<Observation> {
+    let (source, program) = (out.join("probe.c"), out.join("probe"));
+    fs::write(&source, PROBE)?;
+    let mut access = context.setup.policy.for_toolchain(toolchain);
+    access.allow_writing(out);
+    let (tmp, time_limit) = (&context.runners.compiler.empty_folder()?, context.setup.time_limit);
+    let mut observed = Observation::default();
+    let mut run = |words| {
+        let (env, access) = (vec![("CCACHE_DISABLE".into(), "1".into())], access.clone());
+        let call =
+            Compilation { words, env, folder: out, copy: None, tmp, out, access, time_limit };
+        let mut attempt = attempt(context, &call)?;
+        observed.merge(std::mem::take(&mut attempt.observation));
+        // It may work on a machine that is less busy.
+        observed.is_partial |= attempt.was_stopped();
+        anyhow::Ok(attempt)
+    };
+    for (index, way) in WAYS.iter().enumerate() {
+        let mut words = Vec::from([&toolchain.tool, &source].map(OsString::from));
+        words.extend(way.iter().chain(&["-o"]).map(OsString::from));
+        words.push(program.clone().into());
+        let built = run(words)?;
+        if built.has_succeeded()
+            && leaves_libraries_alone(&built.finished.output_head(usize::MAX)?, tmp)
+            && run(vec![program.clone().into()])?.has_succeeded()
+        {
+            fs::write(out.join(RESULT), index.to_string())?;
+            break;
+        }
+    }
+    let _ = fs::remove_file(program);
+    Ok(observed)
+}
+
+/// Splits a build's standard output into the compiler's Make rules and the linker's table.
+pub fn split_output(output: &[u8]) -> (&[u8], &[u8]) {
+    output.split_at(memmem::find(output, b"\n\n").unwrap_or(output.len()))
+}
+
+/// Whether the linker's table shows that no library uses a C name that the program defines.
+///
+/// A static C library would call the program's own `strlen`, where a shared one calls its own. Each
+/// symbol's line names the file that defines it, and an indented line names each that uses it. The
+/// program's object files are those in `tmp`.
+pub fn leaves_libraries_alone(table: &[u8], tmp: &Path) -> bool {
+    let is_own = |file: &[u8]| file.trim_ascii_start().starts_with(tmp.as_os_str().as_bytes());
+    let mut has_main = false;
+    let mut is_own_c_name = false;
+    for line in table.split(|&byte| byte == b'\n') {
+        let Some(blank) = memchr::memchr(b' ', line) else { continue };
+        let (symbol, file) = line.split_at(blank);
+        if !symbol.is_empty() {
+            has_main |= symbol == b"main" && is_own(file);
+            // C++ shares templates and these references with its library, however it is linked.
+            let is_cpp = symbol.starts_with(b"_Z") || symbol.starts_with(b"DW.ref.");
+            is_own_c_name = is_own(file) && !is_cpp && symbol != b"main";
+        } else if is_own_c_name && !is_own(file) {
+            return false;
+        }
+    }
+    has_main
+}
