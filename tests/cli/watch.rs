@@ -174,3 +174,21 @@ fn a_file_that_a_solver_was_seen_to_read_is_watched() {
     folder.write("../k1", "2");
     watching.round().verdicts("WA");
 }
+
+#[test]
+fn a_header_is_precompiled_between_rounds() {
+    if has("g++") {
+        let folder = Folder::with_case();
+        let source = format!("#include <utility>\n{ECHO_C}");
+        let mut watching = Watching::start(folder.write("main.cpp", &source), "");
+        watching.round().verdicts("AC").omits("precompiling");
+        let has_header = |entry: walkdir::DirEntry| {
+            entry.file_name() == "prefix.h.gch"
+                && entry.path().parent().unwrap().with_extension("manifest").exists()
+        };
+        let files = || walkdir::WalkDir::new(folder.beside("cache")).into_iter().flatten();
+        wait_until(|| files().any(has_header));
+        watching.save_by_renaming("main.cpp", &source.replace("putchar(c)", "putchar('8')"));
+        watching.round().verdicts("WA").omits("precompiling");
+    }
+}
