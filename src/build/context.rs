@@ -1,6 +1,6 @@
 //! What every step of a build is given.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::ffi::{OsStr, OsString};
 use std::fmt::Debug;
 use std::path::{Path, PathBuf};
@@ -107,9 +107,7 @@ impl BuildSetup {
         time_limit: Duration,
     ) -> Self {
         let Workspace { root, working_folder, variables } = workspace;
-        let mut environment = inherited_environment(host.sandbox);
-        // A cache may be restored in another place.
-        environment.remove(OsStr::new("XDG_CACHE_HOME"));
+        let mut environment = portable_environment(host);
         environment.extend(variables.iter().map(|(name, value)| (name.into(), value.clone())));
         Self {
             host: host.clone(),
@@ -126,9 +124,15 @@ impl BuildSetup {
 
     /// The fingerprint of what a tool's work with these flags depends on in any checkout.
     pub fn machine(&self, flags: &[String]) -> Fingerprint {
-        let sandbox = self.host.sandbox;
-        Fingerprint::of((inherited_environment(sandbox), sandbox, processor_for(flags)))
+        Fingerprint::of((portable_environment(&self.host), self.host.sandbox, processor_for(flags)))
     }
+}
+
+/// The variables that programs inherit, except the cache's place: it may be restored in another.
+fn portable_environment(host: &Host) -> BTreeMap<OsString, OsString> {
+    let mut environment = inherited_environment(host.sandbox);
+    environment.remove(OsStr::new("XDG_CACHE_HOME"));
+    environment
 }
 
 /// The processor, if these flags build for it alone. A cache may be shared between machines.

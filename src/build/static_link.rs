@@ -57,7 +57,10 @@ pub fn flags(
         return Ok(flags);
     }
     let probed = cache::get_or_make(shared, key, Some(&host.cancel), |out| {
+        let had_compiled = context.runners.has_compiled;
         let observation = probe(context, toolchain, out)?;
+        // The program itself may still be in the cache.
+        context.runners.has_compiled = had_compiled;
         Ok(Inputs::record(shared, observation, &[out], LookUps::UseExistence))
     })?;
     let way = fs::read_to_string(probed.folder.join(RESULT)).unwrap_or_default();
