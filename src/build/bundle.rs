@@ -61,12 +61,7 @@ fn build(context: &mut BuildContext, original: &Source, bundle: &Bundle) -> Resu
     let has_full_paths = bundle.submission.is_some() || original.call.is_some();
     let copy = has_full_paths.then_some(copies.folder.as_path());
     let mut runnable = source::build(context, &source, copy)?;
-    if let Some(copy) = copy {
-        let working_folder = Submission::in_copy(&context.setup.working_folder);
-        let prefixes = [copy.join(working_folder).join(""), copy.into()];
-        runnable.copy_prefixes =
-            prefixes.iter().map(|prefix| prefix.display().to_string()).collect();
-    }
+    runnable.copy_origin = copy.map(|copy| context.origin_of(copy));
     Ok(with_copies(context.setup, runnable, copies, bundle))
 }
 

@@ -186,8 +186,7 @@ fn read_log(
     let log = without_class_folder(&log).into_owned();
     let working_folder = &context.setup.working_folder;
     if let Some(copy) = copy {
-        let log = into_string(log).replace(&copy.display().to_string(), "");
-        return Ok(log.replace(&format!("{}/", working_folder.display()), ""));
+        return Ok(context.origin_of(copy).restore_paths(&into_string(log)));
     }
     let is_copy = context.cache.contains(folder) && !folder.starts_with(working_folder);
     let base = if is_copy { folder } else { working_folder };

@@ -11,6 +11,7 @@ use anyhow::{Context, Result};
 use parking_lot::Mutex;
 
 use super::error::BuildError;
+use super::paths::CopyOrigin;
 use super::precompiled::Loaded;
 use super::runnable::{Runnable, Start};
 use super::sandbox_policy::SandboxPolicy;
@@ -47,6 +48,12 @@ impl BuildContext<'_, '_> {
         self.cache.portable_fingerprint((description, self.setup.environment))
     }
 
+    pub fn origin_of(&self, copy: &Path) -> CopyOrigin {
+        let (root, working_folder) =
+            (self.cache.root.path.clone(), self.setup.working_folder.clone());
+        CopyOrigin { copy: copy.into(), root, working_folder }
+    }
+
     pub fn runnable(&self, start: Start, access: Access, method: Fingerprint) -> Runnable {
         Runnable {
             start,
@@ -57,7 +64,7 @@ impl BuildContext<'_, '_> {
             data: Vec::new(),
             method,
             builds: Vec::new(),
-            copy_prefixes: Vec::new(),
+            copy_origin: None,
             warning: None,
             run_inputs: Arc::default(),
             named_files: Default::default(),

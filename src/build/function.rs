@@ -1,6 +1,6 @@
 //! Builds a source that is called as a function, from a copy with its language's driver.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
@@ -9,10 +9,11 @@ use super::bundle::build_directly;
 use super::context::BuildContext;
 use super::error::BuildError;
 use super::find_toolchain::find_toolchain;
+use super::paths::places_in_copy;
 use super::runnable::Runnable;
 use crate::fs::{read_text, shown};
 use crate::function::{SourceTexts, support_for};
-use crate::model::{Bundle, Call, CallTarget, Language, Source, Submission};
+use crate::model::{Bundle, Call, CallTarget, Language, Source};
 
 pub fn build(context: &mut BuildContext, source: &Source, call: &Call) -> Result<Runnable> {
     let CallTarget::Refused { reason, has_syntax_error } = &call.target else {
@@ -42,7 +43,8 @@ fn build_with_driver(context: &mut BuildContext, source: &Source, call: &Call) -
     };
     let driver = support.driver(&texts, call, &find_toolchain(context, &language)?.version)?;
 
-    let mut bundle = source.bundle.as_deref().cloned().unwrap_or_else(|| with_full_paths(source));
+    let root = &context.cache.root.path;
+    let mut bundle = source.bundle.as_deref().cloned().unwrap_or_else(|| bundle_of(source, root));
     bundle.texts.insert(bundle.entry.clone(), driver.copy);
     for (name, text) in driver.others {
         context.setup.host.precompile(name, &text);
@@ -62,12 +64,13 @@ fn build_with_driver(context: &mut BuildContext, source: &Source, call: &Call) -
     build_directly(context, &Source { language, bundle, ..source.clone() })
 }
 
-/// A bundle in which each file keeps its whole path, so that messages can name the original.
-fn with_full_paths(source: &Source) -> Bundle {
+/// A bundle from whose paths those of the originals can be restored, for messages.
+fn bundle_of(source: &Source, root: &Path) -> Bundle {
+    let place = places_in_copy(source, root);
     Bundle {
-        files: source.files().map(|file| (Submission::in_copy(file), file.into())).collect(),
-        entry: Submission::in_copy(&source.entry),
-        linked: source.linked.iter().map(|file| Submission::in_copy(file)).collect(),
+        files: source.files().map(|file| (place(file), file.into())).collect(),
+        entry: place(&source.entry),
+        linked: source.linked.iter().map(|file| place(file)).collect(),
         ..Bundle::default()
     }
 }

@@ -11,6 +11,7 @@ mod error;
 mod find_toolchain;
 mod function;
 mod gcc_flags;
+mod paths;
 mod precompiled;
 mod project;
 mod runnable;

@@ -9,6 +9,7 @@ use std::{fs, io};
 use memchr::memmem;
 use parking_lot::Mutex;
 
+use super::paths::CopyOrigin;
 use crate::cache::{CachedFolder, Fingerprint, Inputs, RunInputs};
 use crate::exec::{Access, Launch};
 use crate::language::template::Values;
@@ -30,8 +31,8 @@ pub struct Runnable {
     pub method: Fingerprint,
     /// The folders in the cache that it is made of.
     pub(super) builds: Vec<CachedFolder>,
-    /// What the paths of its files' copies begin with, unlike those of the originals.
-    pub(super) copy_prefixes: Vec<String>,
+    /// Where its files came from, if it runs from a copy whose messages are to name the originals.
+    pub(super) copy_origin: Option<CopyOrigin>,
     /// What the user should know about how it was built.
     pub warning: Option<String>,
     pub run_inputs: Arc<RunInputs>,
@@ -127,14 +128,10 @@ impl Runnable {
 
     /// Its error output, with the paths of the user's files in place of those of their copies.
     pub fn with_original_paths(&self, errors: Vec<u8>) -> Vec<u8> {
-        if self.copy_prefixes.is_empty() {
-            return errors;
+        match &self.copy_origin {
+            Some(origin) => origin.restore_paths(&into_string(errors)).into_bytes(),
+            None => errors,
         }
-        let mut text = into_string(errors);
-        for prefix in &self.copy_prefixes {
-            text = text.replace(prefix, "");
-        }
-        text.into_bytes()
     }
 
     /// Whether its error output says that the heap is full.

@@ -1,8 +1,9 @@
-//! Runs a compiler with the flags that save time, and again without those that may have made it fail.
+//! Runs a compiler with the flags that save time now or later, and again without those that may have made it fail.
 //!
 //! So a compile error is always one that the language's own command gives, in the same words.
 
 use std::ffi::OsString;
+use std::path::Path;
 use std::sync::LazyLock;
 
 use anyhow::{Result, bail};
@@ -10,9 +11,10 @@ use regex::bytes::Regex;
 
 use super::compile::{Compilation, attempt, rejection};
 use super::context::BuildContext;
+use super::paths::PrefixMap;
 use super::precompiled::Precompiled;
 use super::static_link::{leaves_libraries_alone, split_output};
-use crate::exec::Observation;
+use crate::exec::{Observation, Operation};
 use crate::text::byte_regex;
 
 static LINK_ERROR: LazyLock<Regex> =
@@ -20,9 +22,10 @@ static LINK_ERROR: LazyLock<Regex> =
 static SOURCE_LINE: LazyLock<Regex> = LazyLock::new(|| byte_regex(r":\d+:\d+: "));
 
 /// The additions to a language's command.
-pub struct Shortcuts {
+pub struct Shortcuts<'a> {
     pub precompiled: Option<Precompiled>,
     pub static_flags: &'static [&'static str],
+    pub prefix_map: Option<PrefixMap<'a>>,
 }
 
 /// Compiles. Returns what the language's own command would print, and the files that it would use.
@@ -38,6 +41,13 @@ pub fn compile(
             if attempt.was_stopped() || !shortcuts.remove_one(&attempt.finished.error_text()?) {
                 bail!(rejection(context, &compilation, attempt)?);
             }
+            continue;
+        }
+        // Only now are the headers on the include path known.
+        let opened =
+            attempt.observation.files.iter().filter(|file| file.operation == Operation::Open);
+        let opened = opened.map(|file| Path::new(&file.path));
+        if shortcuts.prefix_map.take_if(|map| !map.is_harmless_to(opened)).is_some() {
             continue;
         }
         let mut output = attempt.finished.output_head(usize::MAX)?;
@@ -56,10 +66,11 @@ pub fn compile(
     }
 }
 
-impl Shortcuts {
+impl Shortcuts<'_> {
     fn added_to<'a>(&self, context: &BuildContext, plain: &Compilation<'a>) -> Compilation<'a> {
         let mut compilation = plain.clone();
         let mut flags = Vec::from_iter(self.static_flags.iter().map(OsString::from));
+        flags.extend(self.prefix_map.iter().map(|map| map.flag.clone()));
         if let Some(precompiled) = &self.precompiled {
             context.setup.policy.allow(&mut compilation.access, &precompiled.folder);
             flags.extend(precompiled.flags.iter().cloned());
@@ -78,6 +89,8 @@ impl Shortcuts {
             self.precompiled = None;
         } else if is_static && !SOURCE_LINE.is_match(errors) {
             self.static_flags = &[];
+        } else if self.prefix_map.as_ref().is_some_and(|map| !map.has_left_alone(errors)) {
+            self.prefix_map = None;
         } else {
             return false;
         }

@@ -11,6 +11,7 @@ use walkdir::WalkDir;
 use super::compile::{Compilation, TOOL_CACHES, make_all_executable};
 use super::context::{BuildContext, BuildSetup, CompilerCall, processor_for};
 use super::find_toolchain::find_toolchain;
+use super::paths::PrefixMap;
 use super::precompiled::{Need, NotCached};
 use super::runnable::{Runnable, Start};
 use super::shortcuts::{self, Shortcuts};
@@ -138,7 +139,8 @@ fn run_compiler(
     let compilation =
         Compilation { words, env, folder, copy, tmp, out, access, time_limit: setup.time_limit };
     let started = SystemTime::now();
-    let shortcuts = Shortcuts { precompiled, static_flags };
+    let prefix_map = PrefixMap::of(source, &cache.root.path);
+    let shortcuts = Shortcuts { precompiled, static_flags, prefix_map };
     let (output, mut observation) = shortcuts::compile(context, &compilation, shortcuts)?;
     make_all_executable(out)?;
 

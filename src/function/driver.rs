@@ -87,7 +87,6 @@ impl FunctionLanguage {
         };
         let description = serde_json::json!({
             "file": texts.path.file_name().unwrap_or_default().to_string_lossy(),
-        "original": texts.path.to_string_lossy(),
             "class": call.class,
             "function": function,
             "changed": function.and_then(changed_argument),
@@ -98,6 +97,7 @@ impl FunctionLanguage {
         let values = context! {
             source,
             version,
+            original => texts.path.to_string_lossy(),
             missing => Serde(missing),
             call => Serde(&description),
             json => description.to_string(),

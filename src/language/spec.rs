@@ -32,6 +32,8 @@ pub struct Spec {
     prints_inputs: Option<bool>,
     precompiles: Option<bool>,
     links_statically: Option<bool>,
+    prefix_map_flag: Option<String>,
+    own_path: Option<Pattern>,
     project_file: Option<String>,
     build_reads_env: Option<Vec<String>>,
     pub run: Option<Words>,
@@ -56,6 +58,7 @@ impl Spec {
             language.prints_inputs = false;
             language.precompiles = false;
             language.links_statically = false;
+            language.prefix_map_flag = None;
         }
         // New flags replace the choice of a standard too.
         if self.flags.is_some() {
@@ -76,6 +79,8 @@ impl Spec {
         replace(&mut language.prints_inputs, self.prints_inputs);
         replace(&mut language.precompiles, self.precompiles);
         replace(&mut language.links_statically, self.links_statically);
+        replace(&mut language.prefix_map_flag, self.prefix_map_flag);
+        replace(&mut language.own_path, self.own_path);
         replace(&mut language.project_file, self.project_file);
         replace(&mut language.build_reads_env, self.build_reads_env);
         replace(&mut language.run, self.run);
@@ -101,7 +106,7 @@ pub fn validate(language: &Language, suggestion: &str) -> Result<()> {
         template::validate(word)?;
     }
     let import_patterns = language.imports.iter().map(|import| &import.pattern);
-    for pattern in language.main.iter().chain(import_patterns) {
+    for pattern in language.main.iter().chain(&language.own_path).chain(import_patterns) {
         pattern.regex().map_err(|error| anyhow!("{error}"))?;
     }
     Ok(())

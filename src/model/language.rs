@@ -41,6 +41,10 @@ pub struct Language {
     pub precompiles: bool,
     /// Whether `build` may link statically.
     pub links_statically: bool,
+    /// The compiler's flag that takes `=OLD=NEW`, and changes the paths that it writes into a program.
+    pub prefix_map_flag: Option<String>,
+    /// The pattern of a source that asks for its own path, and so must get the real one.
+    pub own_path: Option<Pattern>,
     /// A file in a parent folder that makes all sources below it part of the build.
     pub project_file: Option<String>,
     /// Variables that change what `build` makes.

@@ -74,3 +74,32 @@ fn the_cache_may_lie_inside_the_checkout() {
     folder.shell("cp -r . ../clone").exits(0);
     assert_eq!(reused(&folder, "../clone", "../clone/.cache"), "rrr");
 }
+
+#[test]
+fn a_source_that_asks_for_its_own_path_gets_the_real_one() {
+    let folder = Folder::of(
+        r#"@@ sum/1.in: 1
+           @@ sum/1.out: /
+           @@ sum/a.c: #include <stdio.h> / int main(void) { getchar(); putchar(__FILE__[0]); }
+           @@ sum/c.c: #include <far.h> / int main(void) { getchar(); putchar(first()); }
+           @@ other/far.h: #include <stdio.h> / static int first(void) { return __FILE__[0]; }
+           @@ sum/b.rs: fn main() { println!("{}", &file!()[..1]); }"#,
+    );
+    folder.run("sum/a.c sum/b.rs sum").verdicts("AC AC");
+    folder.shell("CPATH=$PWD/other ojrun sum/c.c sum").verdicts("AC");
+}
+
+#[test]
+fn a_rust_build_is_reused_in_another_checkout() {
+    if !has_sandbox() {
+        return;
+    }
+    let folder = Folder::with_layout("old/1.in old/1.out");
+    folder.write(
+        "old/a.rs",
+        r#"fn main() { print!("{}", std::io::read_to_string(std::io::stdin()).unwrap()); }"#,
+    );
+    assert_eq!(reused(&folder, "old", "../cache"), "-");
+    folder.shell("mv old new").exits(0);
+    assert_eq!(reused(&folder, "new", "../cache"), "r");
+}

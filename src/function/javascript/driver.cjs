@@ -99,7 +99,7 @@ function load(call) {
   const text = `${fs.readFileSync(filename, "utf8")}\n;return { ListNode, TreeNode, target: ${target} };`;
   const script = vm.compileFunction(text, ["require", "module", "exports"], { filename });
   // The source's own files have been copied, but the packages of its project have not.
-  const requirePackage = createRequire(call.original);
+  const requirePackage = createRequire(fs.readFileSync(path.join(__dirname, "ojrun_original.txt"), "utf8"));
   const requireOwn = (id) => (id.startsWith(".") ? require(id) : requirePackage(id));
   providePackages(requireOwn);
   const own = { exports: {} };

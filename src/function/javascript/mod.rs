@@ -13,7 +13,11 @@ pub const LANGUAGE: FunctionLanguage = FunctionLanguage {
     grammar: || tree_sitter_javascript::LANGUAGE.into(),
     read,
     copy: "{{ source }}",
-    files: &[("ojrun_driver.cjs", include_str!("driver.cjs")), ("ojrun_call.json", "{{ json }}")],
+    files: &[
+        ("ojrun_driver.cjs", include_str!("driver.cjs")),
+        ("ojrun_call.json", "{{ json }}"),
+        ("ojrun_original.txt", "{{ original }}"),
+    ],
     linked: None,
     started: Some("ojrun_driver.cjs"),
     flags: &[],

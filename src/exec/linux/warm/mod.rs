@@ -182,13 +182,16 @@ impl Servers {
             })
         });
         self.started += 1;
+        let mut observation = starter.observation();
+        // Python resolves the path of the server's own script, which no program depends on.
+        observation.files.retain(|file| !self.scratch.starts_with(&file.path));
         Entry {
             kind,
             server: server.ok(),
             number: self.started,
             forks: 0,
             start_up: started.elapsed(),
-            observation: Some(starter.observation()),
+            observation: Some(observation),
         }
     }
 
