@@ -81,6 +81,19 @@ pub fn parse_file_name(text: &str) -> Result<String, String> {
     Ok(text.into())
 }
 
+/// The path of a file in or under a solver's working folder, or an empty text for none.
+pub fn parse_inner_path(text: &str) -> Result<String, String> {
+    let parts = Vec::from_iter(text.split('/').filter(|part| *part != "."));
+    let is_inside = !parts.is_empty() && parts.iter().all(|part| !matches!(*part, "" | ".."));
+    if !text.is_empty() && (!is_inside || text.contains('\0')) {
+        return Err(format!(
+            "`{}` is not a plain file name such as input.txt, or one in a subfolder such as data/in.txt",
+            text.escape_debug()
+        ));
+    }
+    Ok(parts.join("/"))
+}
+
 /// Splits `NAME=VALUE`.
 pub fn parse_variable(text: &str) -> Result<(String, String), String> {
     match text.split_once('=') {

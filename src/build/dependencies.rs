@@ -53,8 +53,19 @@ fn jvm_library(source: &Source, log: &[String]) -> Option<String> {
     None
 }
 
-/// The standard packages that Go has only since 1.21 and 1.23.
+/// A `go.mod` for a later Go, or a standard package that Go has only since 1.21 or 1.23.
 fn newer_go(log: &[String]) -> Option<String> {
+    let signs = [
+        "invalid go version '1.",
+        "unknown directive: toolchain",
+        "go.mod requires go >=",
+        "go: download go1.",
+    ];
+    if log.iter().any(|line| signs.iter().any(|sign| line.contains(sign))) {
+        return Some(
+            "its go.mod is for a newer Go; install one, or lower the version in go.mod".into(),
+        );
+    }
     let is_missing = |package: &&str| {
         let sign = format!("package {package} is not in ");
         log.iter().any(|line| line.contains(&sign))

@@ -13,7 +13,7 @@ use crate::fs::{absolute, shell_path, shell_word};
 use crate::model::{Match, Objective, Protocol, Sandbox, Tolerance, WarmRuns, choice_name};
 use crate::runner::WorkerOptions;
 use crate::units::{
-    MIB, parse_duration, parse_factor, parse_file_name, parse_size, parse_tolerance,
+    MIB, parse_duration, parse_factor, parse_inner_path, parse_size, parse_tolerance,
     parse_variable, show_limit,
 };
 
@@ -111,10 +111,10 @@ pub struct ProblemArgs {
     #[arg(long, help_heading = "Checking")]
     pub raw_input: bool,
     /// The file that solvers read, in place of standard input
-    #[arg(long, value_name = "NAME", value_parser = parse_file_name, help_heading = "Checking")]
+    #[arg(long, value_name = "NAME", value_parser = parse_inner_path, help_heading = "Checking")]
     pub input_file: Option<String>,
     /// The file that solvers write, in place of standard output
-    #[arg(long, value_name = "NAME", value_parser = parse_file_name, help_heading = "Checking")]
+    #[arg(long, value_name = "NAME", value_parser = parse_inner_path, help_heading = "Checking")]
     pub output_file: Option<String>,
     /// A source file or an executable that judges each output, or one of testlib's by name: wcmp, rcmp6
     #[arg(long, value_name = "FILE", help_heading = "Checking")]

@@ -16,7 +16,7 @@ use crate::fs::{absolute, is_present};
 use crate::language::{Spec, Words};
 use crate::limits::{self, check_count};
 use crate::model::{Match, Objective, Protocol, Tolerance, Variables, Verdict};
-use crate::units::{parse_duration, parse_file_name, parse_size, parse_tolerance, parse_variable};
+use crate::units::{parse_duration, parse_inner_path, parse_size, parse_tolerance, parse_variable};
 
 pub const PROJECT_FILE: &str = "ojrun.toml";
 pub const PROBLEM_FILE: &str = "problem.toml";
@@ -295,7 +295,7 @@ fn tolerance<'de, D: Deserializer<'de>>(value: D) -> Result<Option<f64>, D::Erro
 }
 
 fn file_name<'de, D: Deserializer<'de>>(value: D) -> Result<Option<String>, D::Error> {
-    like_flag(value, parse_file_name)
+    like_flag(value, parse_inner_path)
 }
 
 /// Reads a table such as `{ N = 5 }`, or words such as `"N=5 MODE=fast"`.

@@ -7,6 +7,7 @@ use anyhow::Result;
 
 use super::archive::is_other_archive;
 use super::conventions::is_generic;
+use super::scan::is_empty_file;
 use super::search::Search;
 use crate::formats::{FileTree, Listing, ProblemSpec};
 use crate::fs::{extension, file_name, shown};
@@ -66,7 +67,7 @@ pub fn find(search: &Search, top: &Path) -> Result<Vec<PathBuf>> {
     for (folder, listing) in tree.walk(top, |_| true, |folder| search.is_package(folder))? {
         let mut files = Vec::new();
         for file in listing.data_to_search().iter().chain(&listing.others) {
-            if is_named_like_cases(file) && !tree.log.is_ignored(file) {
+            if is_named_like_cases(file) && !tree.log.is_ignored(file) && !is_empty_file(file) {
                 files.push(file.clone());
             }
         }

@@ -70,6 +70,12 @@ pub fn only_defines(source: &str, language: &Language) -> bool {
     has_definitions && !is_in(source, language)
 }
 
+/// Whether a source has nothing but comments.
+pub fn is_blank(source: &str, language: &Language) -> bool {
+    let code = without_comments_and_strings(source, language.like.as_ref().unwrap_or(&language.id));
+    code.trim().is_empty()
+}
+
 /// Whether a script has a main guard, or its top level prints or calls a function that solves.
 fn script_runs(code: &str) -> bool {
     let has_input = INPUT.is_match(code.as_bytes());

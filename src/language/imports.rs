@@ -61,6 +61,11 @@ impl Scanner {
         entry_point::only_defines(&self.text(file), language)
     }
 
+    /// Whether a source has nothing but comments. One that cannot be read may have code.
+    pub fn is_blank(&self, file: &Path, language: &Language) -> bool {
+        self.read(file).is_some_and(|text| entry_point::is_blank(&text, language))
+    }
+
     /// Adds what a file does to what its program does.
     pub fn add_behaviour(&self, file: &Path, language: &Language, behaviour: &mut Behaviour) {
         behaviour.add_source(&self.text(file), language);

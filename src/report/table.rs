@@ -60,5 +60,8 @@ impl fmt::Display for Table {
 
 fn width(cell: &str) -> usize {
     let is_plain = |text: &str| text.bytes().all(|byte| matches!(byte, b' '..=b'~'));
+    if is_plain(cell) {
+        return cell.len();
+    }
     strip_str(cell).map(|text| if is_plain(text) { text.len() } else { text.width() }).sum()
 }

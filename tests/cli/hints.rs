@@ -33,6 +33,42 @@ fn a_compile_error_names_the_flag_that_builds_the_source() {
 }
 
 #[test]
+fn what_only_other_compilers_accept_is_named() {
+    if !has("g++") {
+        return;
+    }
+    for (name, source, verdict, hint) in [
+        ("main.c", "#include <conio.h>\nint main() {}", "CE", "only on Windows and DOS"),
+        ("main.c", "int main() { int n; scanf_s(\"%d\", &n); }", "CE", "leave out the `_s`"),
+        ("main.cpp", "void main() {}", "CE", "write `int main`"),
+        (
+            "main.c",
+            "#include <stdlib.h>\nvoid main() { puts(\"7\"); exit(2); }",
+            "RE",
+            "write int main",
+        ),
+        ("main.c", "#include <seven.h>\nint main() { typo }", "CE", "finds the header"),
+    ] {
+        let folder = Folder::with_case();
+        folder.write("include/seven.h", "").write(name, source);
+        folder.run("").verdicts(verdict).says(hint);
+    }
+}
+
+#[test]
+fn a_module_for_a_newer_go_is_skipped() {
+    if !has("go") {
+        return;
+    }
+    let folder = Folder::with_case();
+    folder
+        .write("main.go", "package main\nfunc main() {}")
+        .write("go.mod", "module a\ngo 1.999.1\n");
+    let run = folder.finish(folder.command("").env("GOTOOLCHAIN", "local"));
+    run.verdicts("SKIP").says("for a newer Go");
+}
+
+#[test]
 fn python_2_is_named() {
     let folder = Folder::with_case();
     folder.write("main.py", "print input()").run("").verdicts("CE").says("`-l python2`");
@@ -47,7 +83,7 @@ fn a_program_that_wants_the_path_of_its_input_shows_its_usage() {
         "import sys\nif len(sys.argv) < 2:\n    print('usage: code.py FILE')\n    sys.exit(1)\n\
          print(open(sys.argv[1]).read())",
     );
-    folder.run("").shows("output usage: code.py FILE");
+    folder.run("-j 1").shows("output usage: code.py FILE").omits("named files");
     assert_suggests(&folder, "RE RE", "--args '{input}'");
     folder.write(
         "code.py",

@@ -43,8 +43,20 @@ fn a_missing_or_false_output_file_is_a_wrong_answer() {
 }
 
 #[test]
+fn a_name_may_be_in_a_subfolder() {
+    let folder = Folder::with_case();
+    folder.write("s.sh", "cat data/in.txt >results/a.txt");
+    folder.run("s.sh --input-file ./data/in.txt --output-file results/a.txt").verdicts("AC");
+    folder.write("problem.toml", "input_file = 'data/in.txt'\noutput_file = 'results/a.txt'");
+    folder.run("s.sh").verdicts("AC");
+}
+
+#[test]
 fn a_name_cannot_lead_elsewhere() {
     let folder = Folder::with_case();
+    for name in ["/x", "a/../../x", "a/", "."] {
+        folder.run(&format!("-c cat --input-file {name}")).exits(2).says("plain file name");
+    }
     folder.run("-c cat --output-file ../x").exits(2).says("plain file name");
     folder.run("-c cat --input-file x --output-file x").exits(2).says("different names");
 }

@@ -134,6 +134,13 @@ pub fn is_generic(folder: &Path) -> bool {
     (is_container(folder) || is_group(folder)) && !is_number(folder)
 }
 
+/// Whether an input is called `in1.txt`, `sample-1.in` or the like, as any problem's may be.
+pub fn has_scratch_name(input: &Path) -> bool {
+    let words = name_words(input);
+    !words.is_empty()
+        && words.iter().all(|word| is_role_folder(word) || is_container(word.as_ref()))
+}
+
 /// Whether a folder of this name would be taken for something other than a problem.
 pub fn is_special_folder(name: &str) -> bool {
     is_generic(name.as_ref())

@@ -60,7 +60,7 @@ const CONVENTIONS: [Convention; 9] = [
                 testmaker testcreator testcasemaker testgenerator testcasegenerator casegenerator",
         doubtful_names: "data rand rnd mk make maker testcase testcases cases randominput \
                          randomtest createtests createinput biginput",
-        doubtful_words: "gen generator generators generate maker creator",
+        doubtful_words: "gen generator generators generate maker creator fuzz fuzzer",
         sign: Some(Action::IsRandom),
     },
     Convention {

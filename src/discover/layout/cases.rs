@@ -13,9 +13,9 @@ use super::duplicates::{CaseFolder, remove_duplicates};
 use super::other_inputs::add_other_inputs;
 use super::problem_dir::ProblemDirs;
 use crate::diff::{DiffResult, compare_files};
-use crate::discover::conventions::{is_build_folder, is_foreign_source};
+use crate::discover::conventions::{has_scratch_name, is_build_folder, is_foreign_source};
 use crate::discover::pairing::{ExcludeLines, Paired, Pairing, pair};
-use crate::discover::scan::{Log, Tree};
+use crate::discover::scan::{Log, Tree, is_empty_file};
 use crate::formats::{Listings, ProblemDir, is_executable, is_machine_code};
 use crate::fs::{extension, extension_bytes, file_name, shown, split_path};
 use crate::model::{Case, CaseSettings, Comparison, Diagnostic, Match};
@@ -30,7 +30,8 @@ pub fn find_cases(
     searched: &Path,
     named_files: &HashSet<PathBuf>,
 ) -> Result<BTreeMap<ProblemDir, Vec<Case>>> {
-    let pairing = pair_files(&tree.log, dirs, listings, named_files)?;
+    let mut pairing = pair_files(&tree.log, dirs, listings, named_files)?;
+    pairing.possible_inputs.retain(|input| !is_empty_file(input));
     for path in &pairing.templates {
         tree.log.ignore(path, "a build system's template");
     }
@@ -45,8 +46,16 @@ pub fn find_cases(
     };
     let mut by_folder: HashMap<&OsStr, Vec<Case>> = HashMap::new();
     for neighbours in pairing.cases.chunk_by(|a, b| input_folder(a) == input_folder(b)) {
-        let cases = neighbours.iter().map(case_of);
-        by_folder.entry(input_folder(&neighbours[0])).or_default().extend(cases);
+        let folder = input_folder(&neighbours[0]);
+        let mut cases = Vec::from_iter(neighbours.iter().map(case_of));
+        if listings.get(Path::new(folder)).is_some_and(|listing| !listing.sources.is_empty()) {
+            remove_placeholders(&tree.log, &mut cases, named_files);
+        }
+        if let Some(earlier) = by_folder.get_mut(folder) {
+            earlier.extend(cases);
+        } else if !cases.is_empty() {
+            by_folder.insert(folder, cases);
+        }
     }
     let mut case_folders = Vec::new();
     for (path, cases) in by_folder {
@@ -109,6 +118,23 @@ fn pair_files<'a>(
     }
     add_other_inputs(&mut pairing, listings);
     Ok(pairing)
+}
+
+/// Removes the empty `input.txt` of a template, unless it has an answer that is not empty.
+fn remove_placeholders(log: &Log, cases: &mut Vec<Case>, named_files: &HashSet<PathBuf>) {
+    cases.retain(|case| {
+        let is_placeholder = !split_path(&case.input).1.iter().any(u8::is_ascii_digit)
+            && has_scratch_name(&case.input)
+            && !named_files.contains(&case.input)
+            && case.error.is_none()
+            && case.files().all(is_empty_file);
+        if is_placeholder {
+            for file in case.files() {
+                log.ignore(file, "an empty placeholder");
+            }
+        }
+        !is_placeholder
+    });
 }
 
 /// Those of the files that have a source in their folder, by folder.

@@ -83,7 +83,10 @@ fn why_named_helper(
         let evidence = Some("it runs other programs");
         return Some(NotSolver { helper: Helper::Test, evidence, is_doubtful: false });
     }
-    let is_unit_test = does(Action::HasUnitTests) && has_main(tree, program) == Some(false);
+    // The `main` of the solver that it imports does not count.
+    let lacks_main = matches!(program, Program::Source(source)
+        if !tree.scanner.has_main(&source.entry, &source.language));
+    let is_unit_test = lacks_main && does(Action::HasUnitTests);
     let uses_library = does(Action::UsesTestlib) || does(Action::UsesGeneratorLibrary);
     if uses_library || does(Action::StartsPrograms) || is_unit_test {
         return by_name(false);
@@ -214,8 +217,8 @@ pub fn behaviour(tree: &Tree, program: &Program) -> Behaviour {
     behaviour
 }
 
-/// Why a source is only a library or a snippet, which cannot pass a case. `is_alone` says that no
-/// other solver has an entry point. A solver that has lost its `main` still reads a case.
+/// Why a source is only a placeholder, a library or a snippet, which cannot pass a case. `is_alone`
+/// says that no other solver has an entry point. A solver that has lost its `main` still reads a case.
 pub fn why_library(tree: &Tree, program: &Program, is_alone: bool) -> Option<&'static str> {
     let Program::Source(source) = program else { return None };
     let is_script = source.language.main.is_none();
@@ -225,8 +228,11 @@ pub fn why_library(tree: &Tree, program: &Program, is_alone: bool) -> Option<&'s
     } else {
         has_main(tree, program) == Some(true)
     };
-    if is_program || !tree.scanner.only_defines(&source.entry, &source.language) {
+    if is_program {
         return None;
+    }
+    if !tree.scanner.only_defines(&source.entry, &source.language) {
+        return tree.scanner.is_blank(&source.entry, &source.language).then_some("it has no code");
     }
     let behaviour = behaviour(tree, program);
     if is_script || is_alone {

@@ -13,7 +13,7 @@ use super::solvers::{FoundSolver, Programs};
 use super::unrelated::{are_for_several_problems, are_unrelated, names_file, opens_own_input};
 use crate::config::{PROBLEM_FILE, may_set};
 use crate::discover::conventions::{is_problem_code, prefixes, problem_number};
-use crate::discover::scan::Tree;
+use crate::discover::scan::{Tree, is_empty_file};
 use crate::formats::{ProblemDir, ProblemSpec, ShortName, SolverLocation};
 use crate::fs::{file_name, file_stem, shell_path, shown};
 use crate::model::{Case, Diagnostic};
@@ -234,7 +234,7 @@ fn warn_of_mixed_names(tree: &Tree, dir: &ProblemDir, groups: &Groups, solvers: 
 fn drop_emptied_answer(tree: &Tree, cases: &mut [Case], solvers: &[FoundSolver]) {
     if let [case] = cases
         && let Some(answer) = &case.answer
-        && answer.metadata().is_ok_and(|file| file.len() == 0)
+        && is_empty_file(answer)
         && solvers.iter().any(|solver| names_file(tree, solver, answer))
     {
         tree.log.ignore(answer, "an empty file that a solver writes its output to");

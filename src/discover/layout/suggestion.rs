@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 use super::clues::{NamedFiles, are_versions, is_named_like, start_alike};
 use super::distant::{is_solver_that, possible_solvers};
 use super::keys::subject;
-use crate::discover::conventions::above_solver_folder;
+use crate::discover::conventions::{HelperName, above_solver_folder};
 use crate::discover::scan::Tree;
 use crate::formats::ProblemDir;
-use crate::fs::{file_name, file_stem};
+use crate::fs::{file_name, file_stem, split_path};
 use crate::language::Action;
 use crate::model::Case;
 
@@ -61,9 +61,11 @@ pub fn suggest_solver<'a>(
             .extend(found.map(|found| Suggestion { input: is_mixed.then_some(input), ..found }));
     }
     let folder = file_name(&dir.folder).to_lowercase();
+    let case_folder = inputs.first().map(|input| file_name(split_path(input).0).to_lowercase());
     let is_named_like_folder = |path: &Path, _: &NamedFiles| {
         let name = file_stem(path).to_lowercase();
-        is_in_folder(path) && (name == folder || start_alike(&name, &folder))
+        (is_in_folder(path) && (name == folder || start_alike(&name, &folder)))
+            || (case_folder.as_ref() == Some(&name) && HelperName::of(path).is_none())
     };
     suggestions.extend(choose(Action::Reads, &is_named_like_folder));
     if let Some(best) = suggestions.into_iter().min_by_key(|found| found.is_example) {

@@ -5,16 +5,16 @@ use std::path::Path;
 
 use super::clues::{NamedFiles, contest_letter, is_named_like, start_alike};
 use super::keys::{self, subject};
-use super::roles::why_library;
+use super::roles::{behaviour, why_library};
 use super::solvers::FoundSolver;
 use crate::discover::conventions::{
-    BRUTE_WORDS, REFERENCE_STEMS, is_container, is_named_after, is_problem_code, name_words,
-    prefixes, problem_number,
+    BRUTE_WORDS, REFERENCE_STEMS, has_scratch_name, is_named_after, is_problem_code, prefixes,
+    problem_number,
 };
-use crate::discover::pairing::is_role_folder;
 use crate::discover::scan::Tree;
 use crate::formats::ProblemDir;
 use crate::fs::{file_name, file_stem};
+use crate::language::Action;
 use crate::model::Case;
 
 /// More solvers than this with unrelated names are taken for the solvers of different problems.
@@ -81,7 +81,7 @@ pub fn are_for_several_problems(
             return true;
         }
     }
-    are_strays(dir, cases, solvers)
+    are_strays(tree, dir, cases, solvers)
 }
 
 /// Whether the cases are for several problems of Code Jam, as `A-large.in` and `B-large.in` are.
@@ -124,7 +124,7 @@ fn share_scratch_files(tree: &Tree, cases: &[&Case], solvers: &[FoundSolver]) ->
 }
 
 /// Whether the cases are samples that were left among the sources of different problems.
-fn are_strays(dir: &ProblemDir, cases: &[&Case], solvers: &[FoundSolver]) -> bool {
+fn are_strays(tree: &Tree, dir: &ProblemDir, cases: &[&Case], solvers: &[FoundSolver]) -> bool {
     let paths = solvers.iter().filter_map(|solver| solver.program.path());
     let folders = HashSet::<_>::from_iter(paths.map(Path::parent));
     let are_beside = cases.iter().all(|case| folders.contains(&case.input.parent()));
@@ -144,6 +144,7 @@ fn are_strays(dir: &ProblemDir, cases: &[&Case], solvers: &[FoundSolver]) -> boo
     let answers = cases.iter().filter(|case| case.has_answer()).count();
     if subjects >= MOST_OF_ONE_PROBLEM + cases.len()
         || (contest_codes.len() >= fewest_codes && answers <= MOST_SAMPLES)
+        || ((1..=MOST_SAMPLES).contains(&answers) && have_own_titles(tree, dir, solvers))
     {
         return true;
     }
@@ -151,6 +152,45 @@ fn are_strays(dir: &ProblemDir, cases: &[&Case], solvers: &[FoundSolver]) -> boo
     let named = cases.iter().filter(|case| is_for_one_solver(dir, case, solvers)).count();
     let fewest_subjects = if named == cases.len() { FEWEST_PROBLEMS } else { 2 };
     named > 0 && subjects >= fewest_subjects
+}
+
+/// Whether the programs that read input are named as different problems are: three by their
+/// titles, or two by a judge's number or a contest's letter. None may be named like the folder.
+fn have_own_titles(tree: &Tree, dir: &ProblemDir, solvers: &[FoundSolver]) -> bool {
+    let folder = file_name(&dir.folder).to_lowercase();
+    let mut titled = Vec::new();
+    let mut numbers = HashSet::new();
+    let mut letters = HashSet::new();
+    for solver in solvers {
+        let name = short_name(solver);
+        if name == folder || start_alike(&name, &folder) {
+            return false;
+        }
+        if is_version(&name) || !behaviour(tree, &solver.program).does(Action::Reads) {
+            continue;
+        }
+        numbers.extend(judge_number(solver));
+        // `A_Watermelon.cpp`, but not `a_slow.cpp`.
+        if let Some((letter, title)) = name.split_once(['-', '_', '.', ' '])
+            && letter.len() == 1
+            && is_problem_code(letter)
+            && is_title(title)
+        {
+            letters.insert(letter.to_owned());
+        } else if is_title(&name) {
+            titled.push(solver.clone());
+        }
+    }
+    numbers.len() > 1
+        || letters.len() > 1
+        || letters.len() + count_subjects(&titled) >= FEWEST_PROBLEMS
+}
+
+/// Whether a name in lower case may be a title, and is no code, version or way to solve a problem.
+pub fn is_title(name: &str) -> bool {
+    let mut words = name.split(['-', '_', '.', ' ']);
+    let is_attempt = |word: &str| is_version(word) || starts_with_word(word, METHOD_WORDS);
+    name.contains(char::is_alphabetic) && !is_problem_code(name) && !words.any(is_attempt)
 }
 
 /// Whether a case is named like a solver, and not like its folder or a way to solve it.
@@ -177,13 +217,6 @@ pub fn opens_own_input(tree: &Tree, solver: &FoundSolver) -> bool {
 /// Whether a solver's source has the name of this file.
 pub fn names_file(tree: &Tree, solver: &FoundSolver, file: &Path) -> bool {
     solver.program.path().is_some_and(|source| NamedFiles::of(tree, source).has(file))
-}
-
-/// Whether an input is called `in1.txt`, `sample-1.in` or the like, as any problem's may be.
-fn has_scratch_name(input: &Path) -> bool {
-    let words = name_words(input);
-    !words.is_empty()
-        && words.iter().all(|word| is_role_folder(word) || is_container(word.as_ref()))
 }
 
 /// A solver's name in lower case, without its folder and extension.

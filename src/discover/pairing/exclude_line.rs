@@ -8,17 +8,19 @@ use globset::{GlobBuilder, GlobSetBuilder, escape};
 
 use super::paired::Paired;
 use super::words::role_of_name;
-use crate::fs::extension;
+use crate::fs::{extension, split_path};
 
 /// Suggests `exclude` settings that spare the inputs and first answers of all the `cases`.
 pub struct ExcludeLines<'a> {
     cases: &'a [Paired<'a>],
     too_wide: OnceCell<HashSet<String>>,
+    /// The folder and the extension of each file that some case needs.
+    needed_kinds: OnceCell<HashSet<(&'a Path, &'a str)>>,
 }
 
 impl<'a> ExcludeLines<'a> {
     pub fn new(cases: &'a [Paired<'a>]) -> Self {
-        Self { cases, too_wide: OnceCell::new() }
+        Self { cases, too_wide: OnceCell::new(), needed_kinds: OnceCell::new() }
     }
 
     /// The line that leaves out a case's later answers, and if possible all files of their kinds.
@@ -29,7 +31,7 @@ impl<'a> ExcludeLines<'a> {
         for other in case.answers.iter().skip(1) {
             let mut globs = globs_of_kind(other, case.answers[0]).into_iter();
             let glob = globs.find(|glob| !too_wide.contains(glob));
-            let glob = glob.unwrap_or_else(|| exact_glob(other, root));
+            let glob = glob.unwrap_or_else(|| self.local_glob(other, root));
             // A JSON string is a TOML string too.
             quoted.push(serde_json::Value::from(glob).to_string());
         }
@@ -54,12 +56,27 @@ impl<'a> ExcludeLines<'a> {
         }
         let Ok(set) = builder.build() else { return globs.into_iter().collect() };
         let mut matched = HashSet::new();
-        for case in self.cases {
-            for needed in case.answers.first().into_iter().chain([&case.input]) {
-                matched.extend(set.matches(needed));
-            }
+        for needed in self.needed_files() {
+            matched.extend(set.matches(needed));
         }
         matched.into_iter().map(|index| globs[index].clone()).collect()
+    }
+
+    /// A glob for the files with the extension of `other` in its folder, or else for `other` alone.
+    fn local_glob(&self, other: &Path, root: &Path) -> String {
+        let needed = self.needed_kinds.get_or_init(|| self.needed_files().map(kind).collect());
+        let own = other.strip_prefix(root).unwrap_or(other);
+        let suffix = format!(".{}", extension(other));
+        if needed.contains(&kind(other)) || role_of_name(suffix.as_ref()).is_none() {
+            return format!("/{}", literal(own));
+        }
+        format!("/{}*{}", literal(&own.with_file_name("")), escape(&suffix))
+    }
+
+    fn needed_files(&self) -> impl Iterator<Item = &'a Path> {
+        self.cases
+            .iter()
+            .flat_map(|case| case.answers.first().copied().into_iter().chain([case.input]))
     }
 }
 
@@ -84,9 +101,8 @@ fn globs_of_kind(other: &Path, answer: &Path) -> Vec<String> {
     globs
 }
 
-/// A glob for `other` alone, in the `ojrun.toml` of the folder `root`.
-fn exact_glob(other: &Path, root: &Path) -> String {
-    format!("/{}", literal(other.strip_prefix(root).unwrap_or(other)))
+fn kind(file: &Path) -> (&Path, &str) {
+    (split_path(file).0, extension(file))
 }
 
 /// A glob that matches exactly this path.

@@ -13,7 +13,7 @@ use super::variants::{BuildVariant, variants_of};
 use crate::config::{Config, SolverTable};
 use crate::discover::build_files::{add_project_builds, is_project_library};
 use crate::discover::conventions::REFERENCE_STEMS;
-use crate::discover::layout::{has_main, program_at, why_library};
+use crate::discover::layout::{has_main, program_at, why_library, why_side_program};
 use crate::discover::scan::Tree;
 use crate::discover::select::{NamedSolver, Selection};
 use crate::formats::{Graders, ProblemSpec, ShortName, unique_names};
@@ -33,6 +33,8 @@ pub struct SolverResolver<'a> {
     pub additions: SolverAdditions,
     /// The problem's own solvers, with what `problem.toml` says of them, but without graders.
     own: Vec<Solver>,
+    /// The names of those that have a table in `problem.toml`.
+    declared: HashSet<String>,
     /// The name of the reference solution among those.
     pub reference: Option<String>,
 }
@@ -54,6 +56,7 @@ impl<'a> SolverResolver<'a> {
             functions,
             additions: SolverAdditions::default(),
             own: Vec::new(),
+            declared: HashSet::new(),
             reference: spec.reference.clone(),
         };
         for solver in spec.solvers.iter().cloned() {
@@ -90,7 +93,7 @@ impl<'a> SolverResolver<'a> {
             };
             solvers = self.own.clone();
             solvers.retain(|solver| solver.program.path().is_some_and(is_selected));
-            self.remove_libraries(&mut solvers);
+            self.remove_non_solvers(&mut solvers);
             reference = self.reference.clone();
         } else {
             solvers = self.look_up(&selection.named_solvers)?;
@@ -146,11 +149,13 @@ impl<'a> SolverResolver<'a> {
             set_expectation(&mut solver, table, has_scores).map_err(at_key)?;
             solver.env.clone_from(&table.env);
             self.own.retain(|other| other.name != solver.name);
+            self.declared.insert(solver.name.clone());
             self.own.push(solver);
         }
         if let Some(name) = &config.reference {
             let solver = find(&self.own, name.get_ref())
                 .map_err(|error| config.error_at(name.span(), &error.to_string()))?;
+            self.declared.insert(solver.name.clone());
             self.reference = Some(solver.name.clone());
         }
         Ok(())
@@ -176,8 +181,8 @@ impl<'a> SolverResolver<'a> {
         }
     }
 
-    /// Removes the sources that only define functions, unless something else may call those.
-    fn remove_libraries(&self, solvers: &mut Vec<Solver>) {
+    /// Removes placeholders, side programs, and libraries that nothing else may call.
+    fn remove_non_solvers(&self, solvers: &mut Vec<Solver>) {
         if self.spec.declares_solvers || !self.graders.additions.is_empty() {
             return;
         }
@@ -185,16 +190,17 @@ impl<'a> SolverResolver<'a> {
             self.own.iter().all(|solver| has_main(self.tree, &solver.program) == Some(false));
         solvers.retain(|solver| {
             let Some(path) = solver.program.path() else { return true };
-            let is_declared = solver.expectation.allows_failure()
+            let is_declared = self.declared.contains(&solver.name)
+                || solver.expectation.allows_failure()
                 || solver.program.call().is_some()
                 || path.ancestors().any(|above| above.ends_with("solvers"));
             // A project's build may add the entry point.
             if is_declared || (is_alone && is_project_library(self.tree, path)) {
                 return true;
             }
-            let Some(reason) = why_library(self.tree, &solver.program, is_alone) else {
-                return true;
-            };
+            let reason = why_library(self.tree, &solver.program, is_alone)
+                .or_else(|| why_side_program(self.tree, self.spec, &self.own, &solver.program));
+            let Some(reason) = reason else { return true };
             self.tree.log.ignore(path, reason);
             self.tree
                 .log

@@ -403,6 +403,10 @@ pub fn is_tagged(folder: &Path) -> bool {
     FOLDER_TAGS.iter().any(|tag| folder.join(tag).exists())
 }
 
+pub fn is_empty_file(path: &Path) -> bool {
+    path.metadata().is_ok_and(|file| file.is_file() && file.len() == 0)
+}
+
 pub fn is_too_deep(folder: &Path) -> bool {
     folder.iter().skip(1).count() > limits::FOLDER_LEVELS
 }

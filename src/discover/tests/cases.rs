@@ -94,3 +94,28 @@ fn inputs_may_have_an_extension_of_their_own() {
     assert_eq!(layout.found("m.c tests/2.maze"), ".(m.c | 2.maze)");
     assert_eq!(layout.diagnostics(""), "");
 }
+
+#[test]
+fn an_empty_placeholder_is_no_case() {
+    assert_found(&[
+        ("m.c 1.in input.txt=empty", ".(m.c | 1)"),
+        ("m.c 1.in input.txt=empty output.txt=empty", ".(m.c | 1)"),
+        ("m.c input.txt=empty output.txt", ".(m.c | input.txt)"),
+        ("m.c 1.in=empty empty.in=empty empty.out=empty", ".(m.c | 1 empty)"),
+        ("m.c tests/input.txt=empty tests/output.txt=empty", ".(m.c | input.txt)"),
+    ]);
+    let layout = Layout::new("m.c 1.in input.txt=empty testcases.txt=empty");
+    assert_eq!(layout.diagnostics(""), "");
+    assert_eq!(layout.found("input.txt"), ".(m.c | input.txt)");
+}
+
+#[test]
+fn answers_of_one_kind_are_excluded_by_folder_if_another_problem_needs_that_kind() {
+    let layout = Layout::new("a/m.c a/1.in a/1.out a/1.res=py b/m.c b/1.in b/1.res");
+    let error = layout.discover("").problems[0].cases[0].error.clone().unwrap();
+    assert!(error.contains(r#"`exclude = ["/a/*.res"]`"#), "{error}");
+    layout.write("ojrun.toml", r#"exclude = ["/a/*.res"]"#);
+    for problem in layout.discover("").problems {
+        assert!(problem.cases[0].error.is_none() && problem.cases[0].answer.is_some());
+    }
+}

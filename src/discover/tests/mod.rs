@@ -14,7 +14,10 @@ use tempfile::TempDir;
 use super::{Argument, Discovery, Request, discover};
 use crate::model::Problem;
 
-const PROGRAMS: [(&str, &str); 24] = [
+const PROGRAMS: [(&str, &str); 27] = [
+    ("empty", ""),
+    ("comments", "# input\n\n# output\n"),
+    ("demo", "int main() { printf(\"%d\", 6 * 7); }"),
     ("task", "print(open('lane' + '.in').read())"),
     ("globs", "import glob\nfor name in glob.glob('*.in'):\n    print(open(name).read())"),
     ("makes", "print(1, file=open('1.in', 'w'))"),

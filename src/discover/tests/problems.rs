@@ -106,7 +106,9 @@ fn a_wide_search_finds_the_same_as_a_narrow_one() {
     let layout = Layout::new("p0/problem.toml p1/data/secret/1.in p1/submissions/accepted/x.c");
     layout.write("p0/problem.toml", "time_limit = 7").write("p1/data/secret/1.ans", "");
     for number in (0..40).filter(|&number| number != 1) {
-        layout.write(&format!("p{number}/m.c"), "").write(&format!("p{number}/tests/1.in"), "");
+        layout
+            .write(&format!("p{number}/m.c"), "int main() {}")
+            .write(&format!("p{number}/tests/1.in"), "");
     }
     let one_by_one = Vec::from_iter((0..40).map(|number| layout.found(&format!("p{number}"))));
     assert_eq!(layout.found(""), one_by_one.join(" "));

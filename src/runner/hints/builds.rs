@@ -42,6 +42,29 @@ const ALTERNATIVES: [(&str, &[&str], &[Alternative]); 9] = [
     ("python", &["SyntaxError", "TabError"], &[OtherLanguage("python2")]),
 ];
 
+/// Words in a compiler's log, and the advice for an error that no flag avoids.
+#[rustfmt::skip]
+const ADVICE: [(&[&str], &str); 6] = [
+    (&["main’ must return", "main' must return"], "C++ has no `void main`; write `int main`"),
+    (
+        &["conio.h: No such", "conio.h' file not"],
+        "conio.h exists only on Windows and DOS; remove it, with calls such as `getch()` and `clrscr()`",
+    ),
+    (
+        &["indows.h: No such", "indows.h' file not", "tchar.h: No such", "tchar.h' file not"],
+        "that header exists only on Windows; remove it, with the calls that need it",
+    ),
+    (
+        &["stdafx.h: No such", "stdafx.h' file not", "pch.h: No such", "pch.h' file not"],
+        "that is Visual Studio's precompiled header; include the standard headers in its place",
+    ),
+    (&["scanf_s’", "scanf_s'", "printf_s’", "printf_s'"], "only Visual C++ has functions such as `scanf_s`; leave out the `_s`"),
+    (
+        &["undefined: min\n", "undefined: max\n", "undefined: clear\n", "note: module requires Go"],
+        "it may need a newer Go than the one that is installed; `min`, `max` and `clear` came with 1.21",
+    ),
+];
+
 static MISSING_HEADER: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"fatal error: '?([^[:space:]:']+)(?:: No such file|' file not found)")
         .expect("the pattern is valid")
@@ -58,15 +81,18 @@ pub fn hints(context: &RunContext, prepared: &Prepared, plan: &Plan) -> Vec<Opti
         if let Err(BuildError::Rejected { log, .. }) = prepared.programs.get(&solver.program)
             && solver.expectation.is_violated_by(Verdict::CompileError)
         {
-            rejected.push((index, problem, solver, log.join("\n")));
+            rejected.push((index, problem, solver, log.join("\n") + "\n"));
         }
     }
     let found = context.map(&rejected, |worker, (_, problem, solver, log)| {
-        let (option, runnable) = first_that_builds(context, &solver.program, log)?;
-        Some(match runnable {
-            Some(runnable) => describe(worker, prepared, problem, solver, &option, &runnable),
-            None => option,
-        })
+        let Program::Source(source) = &solver.program else { return None };
+        match first_that_builds(context, source, log) {
+            Some((option, runnable)) => {
+                Some(describe(worker, prepared, problem, solver, &option, &runnable))
+            }
+            None if context.is_cancelled() => None,
+            None => advice(context, source, log),
+        }
     });
     let mut hints = vec![None; plan.solver_count()];
     for ((index, ..), hint) in rejected.iter().zip(found) {
@@ -75,14 +101,12 @@ pub fn hints(context: &RunContext, prepared: &Prepared, plan: &Plan) -> Vec<Opti
     hints
 }
 
-/// The option with which a source builds, and the result. If nothing could be tried for lack of a
-/// toolchain, there is only a hint that says so.
+/// The option with which a source builds, and the result.
 fn first_that_builds(
     context: &RunContext,
-    program: &Program,
+    source: &Source,
     log: &str,
-) -> Option<(String, Option<Runnable>)> {
-    let Program::Source(source) = program else { return None };
+) -> Option<(String, Runnable)> {
     let include_flag = include_flag(source, log);
     let mut alternatives = Vec::from_iter(include_flag.as_deref().map(Flags));
     for (language, signs, worth_trying) in ALTERNATIVES {
@@ -91,15 +115,26 @@ fn first_that_builds(
         }
     }
     for alternative in alternatives {
-        match alternative.build(context, source)? {
-            Ok(runnable) => return Some((alternative.option(), Some(runnable))),
-            Err(BuildError::Missing(_)) if log.contains("Missing parentheses in call") => {
-                return Some((PYTHON2_IS_MISSING.into(), None));
-            }
-            Err(_) => {}
+        if let Ok(runnable) = alternative.build(context, source)? {
+            return Some((alternative.option(), runnable));
         }
     }
     None
+}
+
+/// The hint for a source that no option builds.
+fn advice(context: &RunContext, source: &Source, log: &str) -> Option<String> {
+    if log.contains("Missing parentheses in call")
+        && let Err(BuildError::Missing(_)) = OtherLanguage("python2").build(context, source)?
+    {
+        return Some(PYTHON2_IS_MISSING.into());
+    }
+    if let Some(flag) = include_flag(source, log) {
+        let option = Flags(&flag).option();
+        return Some(format!("`{option}` finds the header, but then there is another error"));
+    }
+    let (_, text) = ADVICE.iter().find(|(signs, _)| signs.iter().any(|sign| log.contains(sign)))?;
+    Some(text.to_string())
 }
 
 pub const PYTHON2_IS_MISSING: &str =

@@ -41,7 +41,12 @@ pub fn hint(
 ) -> Option<String> {
     let detail = result.detail.as_deref()?;
     // Such a hint has been tried on the output itself.
-    if detail.hinted_flags().is_some() || test.problem.interactor.is_some() {
+    if let Some(flags) = detail.hinted_flags() {
+        let hint = detail.hint.as_ref().filter(|_| flags == "--ignore-exit-code")?;
+        let cause = "void main leaves the exit code to chance, so write int main";
+        return has_void_main(&test.solver.program).then(|| format!("{cause}; {hint}"));
+    }
+    if test.problem.interactor.is_some() {
         return None;
     }
     let trials = Trials { context, test, programs: built.programs };
@@ -79,7 +84,11 @@ impl Trials<'_> {
             settings_files: self.test.problem.settings_files.clone(),
             ..Problem::default()
         };
-        change(&mut problem.settings);
+        let settings = &mut problem.settings;
+        change(settings);
+        // As with the real flags. The solver would otherwise keep such files for its later runs.
+        settings.supplies.input &= settings.input_file.is_none() && settings.arguments.is_empty();
+        settings.supplies.output &= settings.output_file.is_none();
         self.run(TestRun { problem: &problem, ..self.test }, self.programs.solver)
     }
 
@@ -264,6 +273,12 @@ impl Trials<'_> {
             "the answer is UTF-8, but the source is in an encoding such as GBK; save it as UTF-8".into()
         })
     }
+}
+
+fn has_void_main(program: &Program) -> bool {
+    let Program::Source(source) = program else { return false };
+    source.language.id == "c"
+        && read_text(&source.entry).is_ok_and(|text| text.contains("void main"))
 }
 
 fn passes(flags: &str) -> String {
