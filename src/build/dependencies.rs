@@ -20,7 +20,10 @@ const LIBRARIES: [(&str, &str); 4] =
 /// Turns such an error into a missing toolchain, since it says nothing about the source.
 pub fn explain(source: &Source, error: BuildError) -> BuildError {
     let BuildError::Rejected { log, .. } = &error else { return error };
-    let cause = c_library(log).or_else(|| jvm_library(source, log)).or_else(|| newer_go(log));
+    let cause = c_library(log)
+        .or_else(|| jvm_library(source, log))
+        .or_else(|| newer_go(log))
+        .or_else(|| go_module(log));
     cause.map_or(error, BuildError::Missing)
 }
 
@@ -72,6 +75,16 @@ fn newer_go(log: &[String]) -> Option<String> {
     };
     let package = ["cmp", "iter", "maps", "slices"].into_iter().find(is_missing)?;
     Some(format!("it imports {package}, which this version of Go lacks; install a newer one"))
+}
+
+/// A module that Go could not download.
+fn go_module(log: &[String]) -> Option<String> {
+    let module = log.iter().find_map(|line| line.strip_prefix("go: downloading "))?;
+    let has_failed =
+        |line: &String| line.contains(": Get \"") || line.contains("module lookup disabled");
+    log.iter().any(has_failed).then(|| {
+        format!("it needs the module {module}, which is not installed; run `go mod download`")
+    })
 }
 
 /// The name that is imported in the second line, if the first says that it was not found.

@@ -89,7 +89,8 @@ fn script_runs(code: &str) -> bool {
             return true;
         }
         let is_assignment = statement.split('(').next().is_some_and(|start| start.contains('='));
-        if is_assignment || statement.contains("import ") {
+        let is_decorator = statement.starts_with('@');
+        if is_assignment || is_decorator || statement.contains("import ") {
             continue;
         }
         if statement.contains("input()") {
@@ -184,6 +185,7 @@ mod tests {
             ("python", "import sys\ninput = sys.stdin.readline\ndef put(x):\n    print(x)"),
             ("python", "\"\"\"\nprint(f(1))\n\"\"\"\n# if __name__ == '__main__'\ndef f(x): pass"),
             ("python", "log = lambda x: print(x)\ndef sieve(): pass\nsieve()"),
+            ("python", "def d(f): return f\n@d\ndef cat(name):\n    print(open(name).read())"),
             ("python", "def f(\n    x,\n):\n    print(input())"),
             ("python", "if __name__ == '__main__':\n    import doctest\n    doctest.testmod()"),
             ("javascript", "function main() {\n  console.log(1);\n}\nmodule.exports = { main };"),

@@ -22,6 +22,11 @@ fn a_compile_error_names_the_flag_that_builds_the_source() {
     );
     assert_suggests(&folder, "CE", "--flags -std=gnu++14");
     folder.run("").says("and then gets AC on case 1");
+    folder.write(
+        "main.cpp",
+        "#include <cstdio>\nint main() { printf(\"%zu\", strlen(\"1234567\")); }",
+    );
+    assert_suggests(&folder, "CE", "--flags --include=bits/stdc++.h");
     folder.write("main.cpp", "int main() { typo }").run("").verdicts("CE").omits("hint");
 
     let folder = Folder::with_case();
@@ -56,7 +61,7 @@ fn what_only_other_compilers_accept_is_named() {
 }
 
 #[test]
-fn a_module_for_a_newer_go_is_skipped() {
+fn a_source_that_needs_a_newer_go_or_a_module_is_skipped() {
     if !has("go") {
         return;
     }
@@ -66,6 +71,13 @@ fn a_module_for_a_newer_go_is_skipped() {
         .write("go.mod", "module a\ngo 1.999.1\n");
     let run = folder.finish(folder.command("").env("GOTOOLCHAIN", "local"));
     run.verdicts("SKIP").says("for a newer Go");
+
+    let sum = "h1:AAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA=";
+    folder.write("go.sum", format!("a.invalid/b v1.0.0 {sum}\na.invalid/b v1.0.0/go.mod {sum}\n"));
+    folder.write("go.mod", "module a\ngo 1.17\nrequire a.invalid/b v1.0.0\n");
+    folder.write("main.go", "package main\nimport _ \"a.invalid/b\"\nfunc main() {}");
+    let run = folder.finish(folder.command("").env("GOPROXY", "off"));
+    run.verdicts("SKIP").says("go mod download");
 }
 
 #[test]

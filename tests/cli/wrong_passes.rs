@@ -216,5 +216,8 @@ fn a_language_that_is_asked_for_is_used_or_refused() {
     folder.run("a.py -l cpp").exits(2).says("`-l cpp` applies to none of a.py");
     folder.run("-l ruby").exits(2).says("`-l ruby` applies to none");
     folder.run("-c cat -l python").exits(2);
-    folder.write("a.py", "#!/usr/bin/env pypy3\n").run("list -l python").shows("a.py python ");
+    folder
+        .write("a.py", "#!/usr/bin/env pypy3\nprint(7)")
+        .run("list -l python")
+        .shows("a.py python ");
 }

@@ -23,7 +23,13 @@ impl NamedFiles {
         self.0.contains(&file_name(file).to_lowercase())
     }
 
-    /// The same, but the source may add the extension separately, as in `setIO("ride")`.
+    /// Whether one of them is the input of a particular problem, as `ride.in` is.
+    pub fn has_named_input(&self) -> bool {
+        let is_input = |name: &&String| name.ends_with(".in") || name.ends_with(".inp");
+        self.0.iter().filter(is_input).any(|name| subject(name.as_ref()).is_some())
+    }
+
+    /// The same as `has`, but the source may add the extension separately, as in `setIO("ride")`.
     pub fn has_input(&self, input: &Path) -> bool {
         let stem = file_stem(input).to_lowercase();
         self.has(input)

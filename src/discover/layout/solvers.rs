@@ -8,7 +8,7 @@ use anyhow::{Result, bail, ensure};
 use super::program_paths::{ProgramPath, program_paths_at, program_paths_under};
 use super::roles::{NotSolver, Placement, behaviour, has_main, why_not_solver};
 use crate::discover::build_files::build_file_using;
-use crate::discover::conventions::{Helper, HelperName};
+use crate::discover::conventions::{Helper, HelperName, is_named_after};
 use crate::discover::scan::Tree;
 use crate::formats::{
     FileTree, ProblemSpec, ShortName, SolverLocation, cargo, is_executable, unique_names,
@@ -354,8 +354,8 @@ fn subfolder(file: &ProgramPath) -> Option<PathBuf> {
     Some(file.base.join(below_base.iter().next()?))
 }
 
-/// Links a library if it is the source of a header that has none of its own name, as `impl.c` may
-/// be of `defs.h`. Returns whether it is.
+/// Links a library if it includes a header for which nothing else is linked, as `impl.c` may
+/// include `defs.h` or `main.h`. Returns whether it does.
 fn link_implementation(tree: &Tree, program: &mut Program, library: &Path) -> bool {
     let Program::Source(source) = program else { return false };
     let language = source.language.clone();
@@ -367,13 +367,21 @@ fn link_implementation(tree: &Tree, program: &mut Program, library: &Path) -> bo
         return false;
     }
     let has_source = |header: &Path| {
-        source.files().any(|file| file != header && file.file_stem() == header.file_stem())
+        source.linked.iter().any(|file| file.file_stem() == header.file_stem())
+            || source
+                .imported
+                .iter()
+                .any(|file| file != header && file.file_stem() == header.file_stem())
+    };
+    let is_old_version = |file: &Path| {
+        extension(file) == extension(library)
+            && is_named_after(&file_stem(library), &file_stem(file))
     };
     let headers = tree.scanner.scan(library, &language).source.imported;
     // One that has another header too is no part of this program.
     let is_implementation = headers.iter().all(|header| source.imported.contains(header))
-        && !headers.is_empty()
-        && !headers.iter().any(|header| has_source(header));
+        && !headers.iter().all(|header| has_source(header))
+        && !source.files().any(is_old_version);
     if is_implementation {
         link(tree, source, library.into());
     }

@@ -71,8 +71,11 @@ pub fn suggest_solver<'a>(
     if let Some(best) = suggestions.into_iter().min_by_key(|found| found.is_example) {
         return Some(best);
     }
-    let any = choose(Action::Reads, &|_, _| true)?;
-    let solver = choose(Action::ReadsStdin, &|_, _| true).map_or(any.solver, |found| found.solver);
+    // A source that opens `ride.in` is not for `milk.in`.
+    let is_named = inputs.iter().any(|input| subject(input).is_some());
+    let may_fit = |_: &Path, files: &NamedFiles| !(is_named && files.has_named_input());
+    let any = choose(Action::Reads, &may_fit)?;
+    let solver = choose(Action::ReadsStdin, &may_fit).map_or(any.solver, |found| found.solver);
     let input = inputs.first().copied().filter(|_| is_mixed && any.is_example);
     Some(Suggestion { solver, input, is_example: any.is_example })
 }

@@ -164,3 +164,9 @@ fn a_suggested_command_leaves_out_the_cases_of_other_solvers() {
     assert!(text.contains("r/1.in`") && !text.contains("--problem"), "{text}");
     assert_eq!(layout.found("r/ant.c r/1.in"), "r(ant.c | 1)");
 }
+
+#[test]
+fn a_source_that_opens_another_problems_input_is_not_suggested() {
+    let text = Layout::new("a.c b.c c.c a.in b.in c.in x.c=road milk.in").diagnostics("");
+    assert!(text.contains("no solver for the 1 case") && !text.contains("`ojrun"), "{text}");
+}

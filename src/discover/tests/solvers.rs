@@ -114,3 +114,17 @@ fn a_header_may_be_implemented_under_another_name() {
         assert_eq!(has_library, is_linked, "{folder} {others}");
     }
 }
+
+#[test]
+fn sources_that_share_the_programs_header_are_linked_with_it() {
+    let layout = Layout::new("tests/1.in");
+    layout.write("m.h", "#include \"list.h\"").write("list.h", "int list();");
+    layout.write("m.c", "#include \"m.h\"\nint main() { getchar(); }");
+    for name in ["list", "list_old", "commands"] {
+        layout.write(&format!("{name}.c"), &format!("#include \"m.h\"\nint {name}() {{ }}"));
+    }
+    let discovery = layout.discover("");
+    let files = discovery.problems[0].solvers[0].program.files();
+    let has = |name: &str| files.iter().any(|file| file.ends_with(name));
+    assert!(has("list.c") && has("commands.c") && !has("list_old.c"), "{files:?}");
+}

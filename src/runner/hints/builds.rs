@@ -26,13 +26,14 @@ use Alternative::{Flags, OtherLanguage};
 /// A language, words in its compiler's log, and what is then worth trying. Compiling is slow, so an
 /// ordinary mistake should match none of them.
 #[rustfmt::skip]
-const ALTERNATIVES: [(&str, &[&str], &[Alternative]); 9] = [
+const ALTERNATIVES: [(&str, &[&str], &[Alternative]); 10] = [
     (
         "cpp",
         &["is ambiguous", "redeclared as different", "gets", "auto_ptr", "exception specifications", "requires", "concept", "operator>>"],
         &[Flags("-std=gnu++17"), Flags("-std=gnu++14"), Flags("-std=gnu++11"), Flags("-std=gnu++98")],
     ),
     ("cpp", &["C++23", "c++23", "c++2b", "is not a member of", "has no member named"], &[Flags("-std=gnu++23")]),
+    ("cpp", &["did you forget to"], &[Flags("--include=bits/stdc++.h")]),
     ("cpp", &["-fpermissive"], &[Flags("-fpermissive")]),
     ("cpp", &["-Werror"], &[Flags("-w")]),
     ("c", &["-Werror"], &[Flags("-w")]),
