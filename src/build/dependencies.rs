@@ -79,12 +79,11 @@ fn newer_go(log: &[String]) -> Option<String> {
 
 /// A module that Go could not download.
 fn go_module(log: &[String]) -> Option<String> {
-    let module = log.iter().find_map(|line| line.strip_prefix("go: downloading "))?;
-    let has_failed =
-        |line: &String| line.contains(": Get \"") || line.contains("module lookup disabled");
-    log.iter().any(has_failed).then(|| {
-        format!("it needs the module {module}, which is not installed; run `go mod download`")
-    })
+    let signs = [": Get \"http", "module lookup disabled", "could not create module cache"];
+    let is_from_go = log.iter().any(|line| line.starts_with("go: "));
+    let has_failed = log.iter().any(|line| signs.iter().any(|sign| line.contains(sign)));
+    (is_from_go && has_failed)
+        .then(|| "it needs a Go module that is not installed; run `go mod download`".into())
 }
 
 /// The name that is imported in the second line, if the first says that it was not found.

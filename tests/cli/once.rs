@@ -5,7 +5,7 @@ use crate::support::*;
 #[test]
 fn the_streams_are_printed_as_they_are() {
     let source = r"import sys; sys.stdout.buffer.write(sys.stdin.buffer.read() + b'\x1b[1m\xff'); sys.stderr.write('log')";
-    let folder = Folder::new(&[("a.py", source), ("b.py", "")]);
+    let folder = Folder::new(&[("a.py", source), ("b.py", "print(7)")]);
     folder.shell("echo 7 | ojrun a.py - >../out 2>../err").exits(0);
     assert_eq!(std::fs::read(folder.beside("out")).unwrap(), b"7\n\x1b[1m\xff");
     assert!(folder.read("../err").starts_with("log\na.py finished ("));
