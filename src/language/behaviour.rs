@@ -170,22 +170,6 @@ impl Behaviour {
         }
         action == Action::Reads && self.does(Action::ReadsStdin)
     }
-
-    /// Whether it has any trace of taking input, even a misspelt one such as `imput()`.
-    pub fn may_take_input(&self) -> bool {
-        let is_like_reading = |word: &str| {
-            let word = word.to_lowercase();
-            ["input", "stdin", "scanf", "open"]
-                .iter()
-                .any(|known| word.contains(known) || strsim::osa_distance(&word, known) <= 1)
-        };
-        let has_trace = |code: &String| {
-            code.contains(">>") || code.split(|c: char| !c.is_alphabetic()).any(is_like_reading)
-        };
-        self.does(Action::Reads)
-            || self.does(Action::ReadsArguments)
-            || self.codes.iter().any(has_trace)
-    }
 }
 
 #[cfg(test)]

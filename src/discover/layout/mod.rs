@@ -11,7 +11,6 @@ mod own_folder;
 mod problem_dir;
 mod program_paths;
 mod roles;
-mod side_programs;
 mod solvers;
 mod split;
 mod submissions;
@@ -24,7 +23,6 @@ pub use own_folder::{may_have_answers, readable_in};
 pub use problem_dir::ProblemDirs;
 pub use program_paths::is_shell_script;
 pub use roles::{behaviour, has_main, why_library};
-pub use side_programs::why_side_program;
 pub use solvers::{
     FoundSolver, find_programs, has_solvers, is_called_main, program_at, solvers_of_named_folder,
 };

@@ -154,11 +154,10 @@ fn are_strays(tree: &Tree, dir: &ProblemDir, cases: &[&Case], solvers: &[FoundSo
     named > 0 && subjects >= fewest_subjects
 }
 
-/// Whether the programs that read input are named as different problems are: three by their
-/// titles, or two by a judge's number or a contest's letter. None may be named like the folder.
+/// Whether the programs that read input are named as different problems are, by a judge's number
+/// or a contest's letter. None may be named like the folder.
 fn have_own_titles(tree: &Tree, dir: &ProblemDir, solvers: &[FoundSolver]) -> bool {
     let folder = file_name(&dir.folder).to_lowercase();
-    let mut titled = Vec::new();
     let mut numbers = HashSet::new();
     let mut letters = HashSet::new();
     for solver in solvers {
@@ -177,17 +176,13 @@ fn have_own_titles(tree: &Tree, dir: &ProblemDir, solvers: &[FoundSolver]) -> bo
             && is_title(title)
         {
             letters.insert(letter.to_owned());
-        } else if is_title(&name) {
-            titled.push(solver.clone());
         }
     }
-    numbers.len() > 1
-        || letters.len() > 1
-        || letters.len() + count_subjects(&titled) >= FEWEST_PROBLEMS
+    numbers.len() > 1 || letters.len() > 1
 }
 
 /// Whether a name in lower case may be a title, and is no code, version or way to solve a problem.
-pub fn is_title(name: &str) -> bool {
+fn is_title(name: &str) -> bool {
     let mut words = name.split(['-', '_', '.', ' ']);
     let is_attempt = |word: &str| is_version(word) || starts_with_word(word, METHOD_WORDS);
     name.contains(char::is_alphabetic) && !is_problem_code(name) && !words.any(is_attempt)

@@ -13,7 +13,7 @@ use super::variants::{BuildVariant, variants_of};
 use crate::config::{Config, SolverTable};
 use crate::discover::build_files::{add_project_builds, is_project_library};
 use crate::discover::conventions::REFERENCE_STEMS;
-use crate::discover::layout::{has_main, program_at, why_library, why_side_program};
+use crate::discover::layout::{has_main, program_at, why_library};
 use crate::discover::scan::Tree;
 use crate::discover::select::{NamedSolver, Selection};
 use crate::formats::{Graders, ProblemSpec, ShortName, unique_names};
@@ -181,7 +181,7 @@ impl<'a> SolverResolver<'a> {
         }
     }
 
-    /// Removes placeholders, side programs, and libraries that nothing else may call.
+    /// Removes placeholders, and libraries that nothing else may call.
     fn remove_non_solvers(&self, solvers: &mut Vec<Solver>) {
         if self.spec.declares_solvers || !self.graders.additions.is_empty() {
             return;
@@ -198,9 +198,9 @@ impl<'a> SolverResolver<'a> {
             if is_declared || (is_alone && is_project_library(self.tree, path)) {
                 return true;
             }
-            let reason = why_library(self.tree, &solver.program, is_alone)
-                .or_else(|| why_side_program(self.tree, self.spec, &self.own, &solver.program));
-            let Some(reason) = reason else { return true };
+            let Some(reason) = why_library(self.tree, &solver.program, is_alone) else {
+                return true;
+            };
             self.tree.log.ignore(path, reason);
             self.tree
                 .log

@@ -79,7 +79,7 @@ fn a_source_that_seems_to_read_nothing_may_be_a_broken_solver() {
         ("sol.py=py treap.py=typo 1.in", ".(sol.py treap.py | 1)"),
         ("sol.py=py wrong.py=random 1.in", ".(sol.py wrong.py | 1)"),
         ("sol.py=py b.c=demo x_greedy.c=demo 1.in", ".(b.c sol.py x_greedy.c | 1)"),
-        ("ant.py=py anything.py=random 1.in", ".(ant.py anything.py | 1)"),
+        ("sol.py=py anything.py=random 1.in", ".(anything.py sol.py | 1)"),
         ("main.c=demo anything.c=demo 1.in", ".(anything.c main.c | 1)"),
         ("ride/main.c=c ride/ride2.c=demo ride/1.in", "ride(main.c ride2.c | 1)"),
         ("solvers/sol.py=py solvers/anything.py=random 1.in", ".(anything.py sol.py | 1)"),
@@ -88,21 +88,17 @@ fn a_source_that_seems_to_read_nothing_may_be_a_broken_solver() {
 }
 
 #[test]
-fn side_programs_and_placeholders_are_left_out_with_a_warning() {
-    for (files, expected) in [
-        ("sol.py=py digits.py=random 1.in", ".(sol.py | 1)"),
-        ("ride/ride.c=c ride/digits.c=demo ride/1.in", "ride(ride.c | 1)"),
-        ("road.c=road digits.c=demo road.in", ".(road.c | road)"),
-        ("m.py=py digits.c=empty 1.in", ".(m.py | 1)"),
-        ("digits.py=comments 1.in", ".( | 1)"),
-    ] {
+fn placeholders_are_left_out_with_a_warning() {
+    for (files, expected) in
+        [("m.py=py digits.c=empty 1.in", ".(m.py | 1)"), ("digits.py=comments 1.in", ".( | 1)")]
+    {
         let layout = Layout::new(files);
         assert_eq!(layout.found(""), expected, "{files}");
         let diagnostics = layout.diagnostics("");
         let is_warning = |line: &str| line.contains("digits.") && line.contains("is not judged");
         assert!(diagnostics.lines().any(is_warning), "{files}: {diagnostics}");
     }
-    let layout = Layout::new("sol.py=py digits.py=random 1.in");
+    let layout = Layout::new("sol.py=py digits.py=comments 1.in");
     assert_eq!(layout.found("digits.py"), ".(digits.py | 1)");
     layout.write("problem.toml", "[solvers.'digits.py']");
     assert_eq!(layout.found(""), ".(digits.py sol.py | 1)");

@@ -55,7 +55,7 @@ fn the_solvers_of_many_problems_are_not_judged_on_the_cases_of_one() {
         ("ant.c bee.c cat.c input/input00.txt output/output00.txt", 0),
         ("heap.c merge.c quick.c input.txt output.txt", 3),
         ("ant.c bee.c cat.c 1.in 1.out", 3),
-        ("ant.c=c bee.c=c cat.c=c 1.in 1.out", 0),
+        ("ant.c=c bee.c=c cat.c=c 1.in 1.out", 3),
         ("ant.c=c bee.c=c cat.c=c tests/1.in tests/1.out", 3),
         ("bee/ant.c=c bee/bee.c=c bee/cat.c=c bee/dog.c=c bee/1.in bee/1.out", 4),
         ("ant.c=c bee.c=c x_dp.c=c b.c=c old.c=c 1.in 1.out", 5),
