@@ -1,7 +1,8 @@
 //! Keeps the spawner small, because a program's peak memory starts at the spawner's own.
 //!
 //! Most of that is code that was needed once. Dropping it costs nothing but a few page faults,
-//! since the pages stay in the page cache.
+//! since the pages stay in the page cache. At first it is dropped before every start. A spawner
+//! that starts many short programs then splits its mappings, and so stays small without that.
 
 use std::fs::{self, File};
 use std::io::Write;
@@ -9,6 +10,9 @@ use std::ops::Range;
 
 /// Larger constant data is mostly tables that the spawner never reads, and splitting it takes time.
 const LARGEST_SPLIT_DATA: usize = 1 << 20;
+
+/// Splitting takes as long as dropping the code about this many times.
+const TRIMS_BEFORE_SPLIT: u32 = 16;
 
 struct Mapping {
     range: Range<usize>,
@@ -19,46 +23,58 @@ struct Mapping {
 #[derive(Default)]
 pub struct Footprint {
     /// Mappings that hold nothing but the contents of files.
-    clean_mappings: Vec<Range<usize>>,
+    clean_mappings: Vec<Mapping>,
     /// The file through which the recorded peak is reset.
     clear_refs: Option<File>,
     /// Whether rarely used code has run since the last trim.
     pub has_grown: bool,
+    /// How many trims were needed only because the mappings had not been split.
+    early_trims: u32,
 }
 
 impl Footprint {
     pub fn new() -> Self {
         let smaps = fs::read_to_string("/proc/self/smaps").unwrap_or_default();
-        let clean_mappings = clean_mappings(&smaps);
-        for mapping in &clean_mappings {
-            if mapping.is_code || mapping.range.len() <= LARGEST_SPLIT_DATA {
-                split_up(&mapping.range);
-            }
-        }
         Self {
-            clean_mappings: clean_mappings.into_iter().map(|mapping| mapping.range).collect(),
+            clean_mappings: clean_mappings(&smaps),
             clear_refs: File::options().write(true).open("/proc/self/clear_refs").ok(),
             has_grown: true,
+            early_trims: 0,
         }
     }
 
     pub fn trim(&mut self) {
-        // In an unoptimised build, even the code for an ordinary start takes several MiB.
-        if !std::mem::take(&mut self.has_grown) && !cfg!(debug_assertions) {
-            return;
+        if !std::mem::take(&mut self.has_grown) {
+            if self.early_trims < TRIMS_BEFORE_SPLIT {
+                self.early_trims += 1;
+                if self.early_trims == TRIMS_BEFORE_SPLIT {
+                    self.split_mappings();
+                }
+            // In an unoptimised build, even the code for an ordinary start takes several MiB.
+            } else if !cfg!(debug_assertions) {
+                return;
+            }
         }
         #[cfg(target_env = "gnu")]
         // SAFETY: it only returns unused heap to the system.
         unsafe {
             libc::malloc_trim(0);
         }
-        for range in &self.clean_mappings {
+        for Mapping { range, .. } in &self.clean_mappings {
             // SAFETY: the mapping is read-only and no page of it was ever changed, so the next
             // access finds the same bytes in the file.
             unsafe { libc::madvise(range.start as *mut _, range.len(), libc::MADV_DONTNEED) };
         }
         if let Some(file) = &mut self.clear_refs {
             let _ = file.write(b"5");
+        }
+    }
+
+    fn split_mappings(&self) {
+        for mapping in &self.clean_mappings {
+            if mapping.is_code || mapping.range.len() <= LARGEST_SPLIT_DATA {
+                split_up(&mapping.range);
+            }
         }
     }
 }
