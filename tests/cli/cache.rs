@@ -10,7 +10,7 @@ fn over_its_limit_the_cache_drops_what_was_used_longest_ago() {
         std::thread::sleep(std::time::Duration::from_millis(50));
         folder.write(solver, ECHO_C).finish(folder.command(solver).env("OJRUN_CACHE_LIMIT", limit))
     };
-    let builds = || folder.entries(folder.beside("cache/ojrun/builds")).len();
+    let builds = || folder.cached("main").len();
     run("a.c", "1G").exits(0);
     run("b.c", "1G").exits(0);
     assert_eq!(builds(), 2);

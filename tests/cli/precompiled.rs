@@ -1,7 +1,6 @@
 //! Precompiled headers, and the archive of `javac`'s classes.
 
 use std::fs;
-use std::path::PathBuf;
 
 use crate::support::*;
 
@@ -58,12 +57,6 @@ fn with_header(compiler: &str) -> Folder {
     assert_prints(&folder, ALL, "-j 1", "plain 4").omits(MAKING);
     assert_prints(&folder, &format!("{ALL}//"), "-j 1", "precompiled 4").says_once(MAKING);
     folder
-}
-
-/// The files in the cache's builds that have this name.
-fn cached(folder: &Folder, name: &str) -> Vec<PathBuf> {
-    let entries = walkdir::WalkDir::new(folder.beside("cache/ojrun/builds")).into_iter().flatten();
-    entries.filter(|entry| entry.file_name() == name).map(|entry| entry.into_path()).collect()
 }
 
 #[test]
@@ -149,7 +142,7 @@ fn many_solvers_share_a_header_at_once_through_their_own_template() {
         for child in runs {
             folder.wait(child).exits(0);
         }
-        assert_eq!(cached(&folder, "prefix.h.gch").len(), 1);
+        assert_eq!(folder.cached("prefix.h.gch").len(), 1);
 
         folder.write("lib/template.hpp", format!("#define CHECKED\n{ALL}"));
         folder.write("1.out", "plain 8").run("").verdicts("AC AC AC AC");
@@ -160,11 +153,11 @@ fn many_solvers_share_a_header_at_once_through_their_own_template() {
 fn a_removed_or_damaged_header_does_no_harm() {
     if has("g++") {
         let folder = with_header("g++");
-        fs::write(&cached(&folder, "prefix.h.gch")[0], "damaged").unwrap();
+        fs::write(&folder.cached("prefix.h.gch")[0], "damaged").unwrap();
         assert_prints(&folder, &format!("{ALL}//"), "", "precompiled 4").omits("building");
         assert_prints(&folder, &format!("{ALL}///"), "-j 1", "precompiled 4").says(MAKING);
         folder.shell("OJRUN_CACHE_LIMIT=1K ojrun main.cpp --flags -g");
-        assert_eq!(cached(&folder, "prefix.h.gch").len(), 0);
+        assert_eq!(folder.cached("prefix.h.gch").len(), 0);
     }
 }
 
@@ -194,8 +187,8 @@ fn the_real_library_gives_the_same_program_under_strict() {
         folder.write("main.cpp", &source).run("--sandbox strict").verdicts("AC");
         let run = folder.write("main.cpp", source + "//").run("--sandbox strict -j 1");
         run.verdicts("AC").says(MAKING);
-        assert_eq!(cached(&folder, "prefix.h.gch").len(), 1);
-        let programs = cached(&folder, "main").into_iter().map(|file| fs::read(file).unwrap());
+        assert_eq!(folder.cached("prefix.h.gch").len(), 1);
+        let programs = folder.cached("main").into_iter().map(|file| fs::read(file).unwrap());
         let programs = Vec::from_iter(programs);
         assert!(programs.len() == 2 && programs[0] == programs[1], "{compiler}");
     }
@@ -208,6 +201,6 @@ fn javac_gets_an_archive_of_its_classes() {
         let source = "class Main { public static void main(String[] a) { System.out.print(7); } }";
         folder.write("Main.java", source).run("").verdicts("AC").omits(MAKING);
         folder.write("Main.java", source.replace('7', "8")).run("-j 1").verdicts("WA").says(MAKING);
-        assert_eq!(cached(&folder, "javac.jsa").len(), 1);
+        assert_eq!(folder.cached("javac.jsa").len(), 1);
     }
 }

@@ -201,6 +201,13 @@ impl Folder {
         names
     }
 
+    /// The files of this name among the cache's builds.
+    pub fn cached(&self, name: &str) -> Vec<PathBuf> {
+        let builds = walkdir::WalkDir::new(self.beside("cache/ojrun/builds"));
+        let entries = builds.into_iter().flatten().filter(|entry| entry.file_name() == name);
+        entries.map(|entry| entry.into_path()).collect()
+    }
+
     /// A command for any program, in this folder and without the user's environment.
     pub fn program(&self, program: impl AsRef<Path>) -> Command {
         let mut command = Command::new(program.as_ref());

@@ -1,5 +1,6 @@
 //! `ojrun watch`.
 
+use std::path::PathBuf;
 use std::process::Child;
 
 use rustix::process::{Pid, Signal, kill_process};
@@ -182,12 +183,9 @@ fn a_header_is_precompiled_between_rounds() {
         let source = format!("#include <utility>\n{ECHO_C}");
         let mut watching = Watching::start(folder.write("main.cpp", &source), "");
         watching.round().verdicts("AC").omits("precompiling");
-        let has_header = |entry: walkdir::DirEntry| {
-            entry.file_name() == "prefix.h.gch"
-                && entry.path().parent().unwrap().with_extension("manifest").exists()
-        };
-        let files = || walkdir::WalkDir::new(folder.beside("cache")).into_iter().flatten();
-        wait_until(|| files().any(has_header));
+        let is_complete =
+            |header: &PathBuf| header.parent().unwrap().with_extension("manifest").exists();
+        wait_until(|| folder.cached("prefix.h.gch").iter().any(is_complete));
         watching.save_by_renaming("main.cpp", &source.replace("putchar(c)", "putchar('8')"));
         watching.round().verdicts("WA").omits("precompiling");
     }
