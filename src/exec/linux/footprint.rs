@@ -8,22 +8,14 @@ use std::fs::{self, File};
 use std::io::Write;
 use std::ops::Range;
 
-/// Larger constant data is mostly tables that the spawner never reads, and splitting it takes time.
-const LARGEST_SPLIT_DATA: usize = 1 << 20;
-
 /// Splitting takes as long as dropping the code about this many times.
 const TRIMS_BEFORE_SPLIT: u32 = 16;
-
-struct Mapping {
-    range: Range<usize>,
-    is_code: bool,
-}
 
 /// The means to shrink the spawner's resident memory. The default value does nothing.
 #[derive(Default)]
 pub struct Footprint {
     /// Mappings that hold nothing but the contents of files.
-    clean_mappings: Vec<Mapping>,
+    clean_mappings: Vec<Range<usize>>,
     /// The file through which the recorded peak is reset.
     clear_refs: Option<File>,
     /// Whether rarely used code has run since the last trim.
@@ -48,7 +40,7 @@ impl Footprint {
             if self.early_trims < TRIMS_BEFORE_SPLIT {
                 self.early_trims += 1;
                 if self.early_trims == TRIMS_BEFORE_SPLIT {
-                    self.split_mappings();
+                    self.clean_mappings.iter().for_each(split_up);
                 }
             // In an unoptimised build, even the code for an ordinary start takes several MiB.
             } else if !cfg!(debug_assertions) {
@@ -60,21 +52,13 @@ impl Footprint {
         unsafe {
             libc::malloc_trim(0);
         }
-        for Mapping { range, .. } in &self.clean_mappings {
+        for range in &self.clean_mappings {
             // SAFETY: the mapping is read-only and no page of it was ever changed, so the next
             // access finds the same bytes in the file.
             unsafe { libc::madvise(range.start as *mut _, range.len(), libc::MADV_DONTNEED) };
         }
         if let Some(file) = &mut self.clear_refs {
             let _ = file.write(b"5");
-        }
-    }
-
-    fn split_mappings(&self) {
-        for mapping in &self.clean_mappings {
-            if mapping.is_code || mapping.range.len() <= LARGEST_SPLIT_DATA {
-                split_up(&mapping.range);
-            }
         }
     }
 }
@@ -90,7 +74,7 @@ fn split_up(range: &Range<usize>) {
 }
 
 /// The read-only file mappings without anonymous pages, which relocated data has.
-fn clean_mappings(smaps: &str) -> Vec<Mapping> {
+fn clean_mappings(smaps: &str) -> Vec<Range<usize>> {
     let parse_range = |range: &str| {
         let (start, end) = range.split_once('-')?;
         Some(usize::from_str_radix(start, 16).ok()?..usize::from_str_radix(end, 16).ok()?)
@@ -101,11 +85,10 @@ fn clean_mappings(smaps: &str) -> Vec<Mapping> {
         match line.split_whitespace().collect::<Vec<_>>()[..] {
             [range, mode, _, _, inode, ..] if range.contains('-') => {
                 let is_read_only_file = !mode.contains('w') && inode != "0";
-                let range = parse_range(range).filter(|_| is_read_only_file);
-                current = range.map(|range| Mapping { range, is_code: mode.contains('x') });
+                current = parse_range(range).filter(|_| is_read_only_file);
             }
             ["Anonymous:" | "Swap:", kib, _] if kib != "0" => current = None,
-            ["VmFlags:", ..] if let Some(mapping) = current.take() => clean.push(mapping),
+            ["VmFlags:", ..] if let Some(range) = current.take() => clean.push(range),
             _ => {}
         }
     }
