@@ -35,7 +35,7 @@ runs:
       if: inputs.cache == 'true'
       uses: actions/cache/restore@v4
       with:
-        path: ~/.cache/ojrun
+        path: ${{ env.XDG_CACHE_HOME || '~/.cache' }}/ojrun
         key: ojrun-${{ runner.os }}-${{ github.job }}-${{ strategy.job-index }}-${{ github.run_id }}-${{ github.run_attempt }}
         restore-keys: ojrun-${{ runner.os }}-${{ github.job }}-${{ strategy.job-index }}-
     - name: Judge
@@ -67,5 +67,5 @@ runs:
       if: ${{ !cancelled() && steps.restore.outcome == 'success' }}
       uses: actions/cache/save@v4
       with:
-        path: ~/.cache/ojrun
+        path: ${{ env.XDG_CACHE_HOME || '~/.cache' }}/ojrun
         key: ${{ steps.restore.outputs.cache-primary-key }}

@@ -139,6 +139,7 @@ impl Chooser<'_> {
             class.methods.iter().filter(|method| method.is_public && !method.signature.is_static);
         let methods = methods.map(|method| method.signature.clone()).collect();
         Call {
+            uses_sets: self.outline.uses_sets,
             class: Some(class.name.clone()),
             target: CallTarget::Design { constructor, methods },
         }
@@ -163,6 +164,7 @@ impl Chooser<'_> {
     /// The call of the one function that the rules leave. A rule that would leave none is skipped.
     fn among(&self, class: Option<&Class>, functions: Vec<&Function>) -> Call {
         let call_of = |function: &Function| Call {
+            uses_sets: self.outline.uses_sets,
             class: class.map(|class| class.name.clone()),
             target: CallTarget::Function(function.signature.clone()),
         };
@@ -217,7 +219,7 @@ impl Chooser<'_> {
     fn refusal(&self, class: Option<&Class>, reason: &str) -> Call {
         let has_syntax_error = self.outline.has_syntax_error;
         let target = CallTarget::Refused { reason: escape(reason), has_syntax_error };
-        Call { class: class.map(|class| class.name.clone()), target }
+        Call { class: class.map(|class| class.name.clone()), target, uses_sets: false }
     }
 }
 

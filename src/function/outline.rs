@@ -20,6 +20,8 @@ pub struct Outline {
     pub mentioned: BTreeSet<String>,
     pub clashes: Vec<Clash>,
     pub has_syntax_error: bool,
+    /// Whether it uses sets or hashes. Only Python's reader looks for them.
+    pub uses_sets: bool,
 }
 
 /// A part of a source that would clash with the driver, such as a `main` function.

@@ -11,6 +11,8 @@ pub struct Call {
     /// The class that has the function, or whose methods the cases call.
     pub class: Option<String>,
     pub target: CallTarget,
+    /// Whether the source uses sets or hashes, whose order may differ in each process.
+    pub uses_sets: bool,
 }
 
 #[derive(Clone, Debug, Serialize)]

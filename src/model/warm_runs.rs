@@ -19,6 +19,8 @@ pub enum WarmRuns {
 impl WarmRuns {
     /// Whether a solver starts warm, provided that it is in Python.
     pub fn includes(self, solver: &Program) -> bool {
-        self >= Self::Solvers || (self == Self::Functions && solver.call().is_some())
+        // Warm runs share a seed for hashing strings, and so the order of their sets.
+        let is_safe_function = solver.call().is_some_and(|call| !call.uses_sets);
+        self >= Self::Solvers || (self == Self::Functions && is_safe_function)
     }
 }

@@ -55,6 +55,53 @@ fn varied_programs_do_the_same_warm_and_cold() {
 }
 
 #[test]
+fn an_import_brings_the_same_modules_warm_and_cold() {
+    if !can_start_warm() {
+        return;
+    }
+    // Without `site`, no installed package has imported any of them already.
+    let folder = Folder::of("@@ 1.in: 7\n@@ ojrun.toml: languages.python.flags = '-S'");
+    let names = "array collections ctypes datetime decimal dis fractions heapq importlib json os \
+                 random re statistics string typing";
+    for name in names.split(' ') {
+        let text = format!(
+            "import {name}, sys\n\
+             print(sorted(set(sys.modules) - {{'linecache'}}))\n\
+             print(hasattr(sys.modules.get('collections'), 'abc'))"
+        );
+        folder.write(&format!("solvers/uses_{name}.py"), text);
+    }
+    let run = |start| folder.run(&format!("--{start} --keep-outputs ../{start}"));
+    assert_eq!(run("warm").column("start"), ["warm"; 16]);
+    run("cold");
+    folder.shell("diff -r ../cold ../warm").exits(0);
+}
+
+#[test]
+fn a_function_that_uses_sets_gets_a_new_hash_seed_for_each_case() {
+    if can_start_warm() {
+        let folder = with_cases(1);
+        for body in ["len(set('ab')) + 5", "len({c for c in 'ab'}) + 5", "hash(7)"] {
+            folder.write("a.py", FUNCTION.replace("return x", &format!("return {body}")));
+            assert_eq!(folder.run("").verdicts("AC").column("start"), [""]);
+        }
+        assert_eq!(folder.run("--warm").column("start"), ["warm"]);
+    }
+}
+
+#[test]
+fn stress_starts_some_runs_of_the_solver_cold() {
+    if can_start_warm() {
+        let folder = Folder::of(
+            "@@ gen.py: import sys / print(sys.argv[1])
+             @@ brute.py: print(input())
+             @@ a.py: import sys / print(input() if sys._getframe().f_back else 'cold')",
+        );
+        folder.run("stress --tries 3 --no-shrink").exits(1);
+    }
+}
+
+#[test]
 fn local_modules_shadow_standard_ones() {
     if !can_start_warm() {
         return;

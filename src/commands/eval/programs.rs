@@ -85,6 +85,7 @@ impl Programs {
             call = Call {
                 class: (has_solution && !is_plain_function).then(|| SOLUTION_CLASS.into()),
                 target: CallTarget::Function(signature),
+                ..call
             };
         }
         let submission = Submission { path: entry.clone(), files: vec![entry.clone()] };

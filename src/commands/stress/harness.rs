@@ -21,6 +21,10 @@ use crate::model::{
 use crate::runner::{self, BuiltSolver, Prepared, RunContext};
 
 const ANSWER_FILE: &str = ".answer";
+/// Warm runs share a seed for hashing strings, which could hide a solver's reliance on the order of a
+/// set. So each worker starts a solver cold at first, and then once in every period.
+const FIRST_COLD_TRIES: u64 = 3;
+const COLD_PERIOD: u64 = 64;
 
 /// An input that a search has found, with a solver's result on it.
 pub struct Counterexample {
@@ -56,6 +60,8 @@ pub struct Harness<'a> {
 struct SlotState<'a> {
     worker: Worker<'a>,
     folder: Folder,
+    /// How often it has judged each solver.
+    tries: Vec<u64>,
 }
 
 /// One thread's worker and folder, which has one input and its answer at a time.
@@ -94,7 +100,8 @@ impl<'a> Harness<'a> {
         for _ in 0..context.pool.width() {
             let worker =
                 Worker::new(JudgeContext { wants_transcripts: true, ..context.judge_context() });
-            workers.push(Mutex::new(SlotState { worker, folder: context.host.folder()? }));
+            let tries = vec![0; solvers.len()];
+            workers.push(Mutex::new(SlotState { worker, folder: context.host.folder()?, tries }));
         }
         let generator_source = &programs.generator;
         Ok(Self {
@@ -129,14 +136,14 @@ impl<'a> Harness<'a> {
 
 impl Slot<'_, '_> {
     pub fn generate(&mut self, arguments: &[String]) -> Result<()> {
-        let SlotState { worker, folder } = &mut *self.state;
+        let SlotState { worker, folder, .. } = &mut *self.state;
         judge::run_generator(worker, self.harness.generator, arguments, &[], folder.path())
             .context("the generator failed")
     }
 
     /// Generates with a new interpreter, which has its own seed for hashing strings.
     pub fn generate_cold(&mut self, arguments: &[String]) -> Result<()> {
-        let SlotState { worker, folder } = &mut *self.state;
+        let SlotState { worker, folder, .. } = &mut *self.state;
         let generator = self.harness.generator;
         let run = |worker: &mut Worker| {
             judge::run_generator(worker, generator, arguments, &[], folder.path())
@@ -212,26 +219,20 @@ impl Slot<'_, '_> {
     /// Judges the solver at this position.
     pub fn judge(&mut self, solver: usize, limits: TimeLimits) -> Result<TestResult> {
         let case = self.case(self.answer_path());
-        self.run(self.harness.solvers[solver], &case, limits)
+        let earlier_tries = self.state.tries[solver];
+        self.state.tries[solver] += 1;
+        let is_cold = earlier_tries < FIRST_COLD_TRIES || earlier_tries.is_multiple_of(COLD_PERIOD);
+        let most = if is_cold { WarmRuns::Helpers } else { WarmRuns::Solvers };
+        let built = self.harness.solvers[solver];
+        self.state.worker.with_warm_runs(most, |worker| run(worker, built, &case, limits))
     }
 
     /// Runs the first solver without checking its output.
     pub fn time(&mut self) -> Result<TestResult> {
         let mut built = self.harness.solvers[0];
         built.programs.checker = None;
-        self.run(built, &self.case(None), self.harness.time_limits())
-    }
-
-    fn run(&mut self, built: BuiltSolver, case: &Case, limits: TimeLimits) -> Result<TestResult> {
-        let test = built.on(case).with_time_limit(limits.solver);
-        let result = judge::run_test(&mut self.state.worker, test, built.programs);
-        ensure!(
-            result.verdict != Verdict::JudgeError,
-            "{} could not be judged: {}",
-            result.solver,
-            result.message
-        );
-        Ok(result)
+        let case = self.case(None);
+        run(&mut self.state.worker, built, &case, self.harness.time_limits())
     }
 
     fn path(&self, name: &str) -> PathBuf {
@@ -246,6 +247,23 @@ impl Slot<'_, '_> {
         let settings = self.harness.case_settings.clone();
         Case { input: self.path(STDOUT_FILE), answer, settings, ..Case::default() }
     }
+}
+
+fn run(
+    worker: &mut Worker,
+    built: BuiltSolver,
+    case: &Case,
+    limits: TimeLimits,
+) -> Result<TestResult> {
+    let test = built.on(case).with_time_limit(limits.solver);
+    let result = judge::run_test(worker, test, built.programs);
+    ensure!(
+        result.verdict != Verdict::JudgeError,
+        "{} could not be judged: {}",
+        result.solver,
+        result.message
+    );
+    Ok(result)
 }
 
 /// The reference's test run, with enough time and memory for a brute force.

@@ -46,6 +46,9 @@ const TYPES: TypeNames = TypeNames {
 const SCOPES: [&str; 3] = ["function_definition", "class_definition", "lambda"];
 
 fn read(root: Node, outline: &mut Outline) {
+    let is_set = |node: &Node| matches!(node.kind(), "set" | "set_comprehension");
+    outline.uses_sets = root.descendants(&[]).iter().any(is_set)
+        || ["set", "frozenset", "hash"].iter().any(|name| outline.mentioned.contains(*name));
     for node in definitions(root) {
         let name = node.text_of("name");
         // A later definition replaces an earlier one.

@@ -3,6 +3,7 @@
 So a program sees the `sys.modules` of a fresh interpreter, and its own `random.py` still wins.
 """
 
+import _frozen_importlib
 import builtins
 import posix
 import sys
@@ -16,29 +17,30 @@ if TYPE_CHECKING:
 # Those that solvers often use. None of them reads a file or starts a thread when it is imported.
 MODULES = (
     "array bisect collections copy datetime decimal dis fractions functools heapq importlib "
-    "itertools json math operator random re reprlib statistics string threading typing __future__"
+    "itertools json math operator random re reprlib statistics string typing __future__"
 )
 
 
-class Preloaded:
-    """An import finder and loader for the hidden modules."""
+class Recorder:
+    """Notes what each module imports, from its creation until `stop`."""
 
-    def __init__(self, fresh: "set[str]") -> None:
-        """Starts to record imports. `fresh` names the modules that a fresh interpreter has."""
-        self.fresh = fresh
-        self.hidden: dict[str, ModuleType] = {}
-        # The names that each module imports.
-        self.imports: dict[str, set[str]] = {}
-        self.listings: dict[tuple[str, int], set[str]] = {}
-        self.real_import = builtins.__import__
-        builtins.__import__ = self.record_import
+    def __init__(self) -> None:
+        self.imports: dict[str, set[str]] = {"": set()}
+        # The modules that the import system has loaded. Others are aliases, as `os.path` is.
+        self.loaded: set[str] = set()
+        self.loading = [""]
         # What a module wants done after a fork, such as seeding `random`. It waits for the import.
         self.fork_hooks: dict[str, list[dict[str, Any]]] = {}
+        self.system: Any = _frozen_importlib
+        self.real_import, self.real_load = builtins.__import__, self.system._find_and_load
+        builtins.__import__ = self.record_import
+        self.system._find_and_load = self.record_load  # type: ignore[attr-defined]
+        self.os: Any = self.real_import("os")
+        self.os.register_at_fork = self.record_fork_hooks  # type: ignore[attr-defined]
 
-        self.whole_path = sys.path[:]
-        library = sys.modules["encodings"].__path__[0].rpartition("/")[0]
-        self.library = [entry for entry in sys.path if entry in (library, library + "/lib-dynload")]
-        sys.path[:] = self.library
+    def stop(self) -> None:
+        builtins.__import__, self.system._find_and_load = self.real_import, self.real_load
+        self.os.register_at_fork = posix.register_at_fork
 
     def record_import(
         self,
@@ -48,35 +50,56 @@ class Preloaded:
         fromlist: "Any" = (),
         level: int = 0,
     ) -> "ModuleType":
-        names = self.imports.setdefault((globals or {}).get("__name__", ""), set())
-        if level == 0:
-            names.add(name)
+        full = self.system._resolve_name(name, globals["__package__"], level) if level else name
+        names = self.imports[self.loading[-1]]
+        names.add(full)
         module = self.real_import(name, globals, locals, fromlist, level)
-        if fromlist:
-            submodules = {f"{module.__name__}.{item}" for item in fromlist}
-            names.update({module.__name__}, submodules & sys.modules.keys())
+        names.update({f"{full}.{item}" for item in fromlist or ()} & sys.modules.keys())
         return module
 
-    def defer_fork_hooks(self, **hooks: "Any") -> None:
-        self.fork_hooks.setdefault(sys._getframe(1).f_globals["__name__"], []).append(hooks)
+    def record_load(self, name: str, importer: "Any") -> "Any":
+        self.imports[self.loading[-1]].add(name)
+        names = self.imports.setdefault(name, set())
+        if "." in name:
+            names.add(name.rpartition(".")[0])
+        before = set(sys.modules)
+        self.loaded.add(name)
+        self.loading.append(name)
+        try:
+            return self.real_load(name, importer)
+        finally:
+            self.loading.pop()
+            names.update(sys.modules.keys() - before - self.loaded)
+
+    def record_fork_hooks(self, **hooks: "Any") -> None:
+        self.fork_hooks.setdefault(self.loading[-1], []).append(hooks)
+
+
+class Preloaded:
+    """An import finder and loader for the hidden modules."""
+
+    def __init__(self, fresh: "set[str]") -> None:
+        """Starts to record imports. `fresh` names the modules that a fresh interpreter has."""
+        self.fresh = fresh
+        self.hidden: dict[str, ModuleType] = {}
+        self.listings: dict[tuple[str, int], set[str]] = {}
+        self.whole_path = sys.path[:]
+        library = sys.modules["encodings"].__path__[0].rpartition("/")[0]
+        self.library = [entry for entry in sys.path if entry in (library, library + "/lib-dynload")]
+        sys.path[:] = self.library
+        self.record = Recorder()
 
     def load_and_hide(self) -> None:
-        os: Any = self.real_import("os")
-        os.register_at_fork = self.defer_fork_hooks
         for name in MODULES.split():
-            self.real_import(name)
-        os.register_at_fork = posix.register_at_fork
-        builtins.__import__ = self.real_import
+            __import__(name)
+        self.record.stop()
         sys.path[:] = self.whole_path
-        loaded = dict(sys.modules)
-        for name in loaded.keys() - self.fresh:
+        modules = dict(sys.modules)
+        for name in modules.keys() - self.fresh:
             self.hidden[name] = sys.modules.pop(name)
             parent, _, child = name.rpartition(".")
-            if parent and is_alias(name, loaded[name]):
-                self.imports.setdefault(parent, set()).add(name)
-            elif parent:
-                self.imports.setdefault(name, set()).add(parent)
-                vars(loaded[parent]).pop(child, None)
+            if parent and name in self.record.loaded:
+                vars(modules[parent]).pop(child, None)
         sys.meta_path.insert(0, self)
 
     def missing_imports(self, name: str) -> "set[str]":
@@ -84,8 +107,8 @@ class Preloaded:
         names = {name}
         pending = [name]
         while pending:
-            for other in self.imports.get(pending.pop(), ()):
-                if other not in names and other not in sys.modules:
+            for other in self.record.imports.get(pending.pop(), ()):
+                if other not in names and (other in self.hidden or other not in sys.modules):
                     names.add(other)
                     pending.append(other)
         return names
@@ -93,16 +116,16 @@ class Preloaded:
     def find_spec(self, name: str, path: "Any" = None, target: "Any" = None) -> "ModuleSpec | None":
         if name not in self.hidden:
             return None
-        if self.is_shadowed(self.missing_imports(name)):
-            # The other hidden modules may refer to the standard module of that name.
+        names = self.missing_imports(name)
+        if any(other in sys.modules for other in names) or self.is_shadowed(names):
+            # The other hidden modules may refer to the standard module that has been replaced.
             self.hidden.clear()
             return None
-        real = self.hidden[name].__spec__
-        if real is None:
+        real = getattr(self.hidden[name], "__spec__", None)
+        # Whoever calls `importlib.util.find_spec` may do more with the result than import it.
+        if real is None or sys._getframe(2).f_code.co_name != "_find_and_load_unlocked":
             return None
-        spec = ModuleSpec(name, self, origin=real.origin)  # type: ignore[arg-type]
-        spec.submodule_search_locations = real.submodule_search_locations
-        return spec
+        return ModuleSpec(name, self, origin=real.origin)  # type: ignore[arg-type]
 
     def is_shadowed(self, names: "set[str]") -> bool:
         """Whether a folder that comes before the standard library may have one of these modules."""
@@ -132,14 +155,9 @@ class Preloaded:
             sys.modules[name] = self.hidden.pop(name)
         for name in names:
             parent, _, child = name.rpartition(".")
-            if parent in sys.modules and not is_alias(name, sys.modules[name]):
+            if parent in sys.modules and name in self.record.loaded:
                 setattr(sys.modules[parent], child, sys.modules[name])
-            for hooks in self.fork_hooks.get(name, ()):
+            for hooks in self.record.fork_hooks.get(name, ()):
                 if "after_in_child" in hooks:
                     hooks["after_in_child"]()
                 posix.register_at_fork(**hooks)
-
-
-def is_alias(name: str, module: object) -> bool:
-    """Whether a module was put under this name by its package, as `os.path` is."""
-    return getattr(getattr(module, "__spec__", None), "name", None) != name

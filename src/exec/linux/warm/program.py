@@ -86,6 +86,12 @@ def report(error: BaseException) -> None:
     sys.excepthook(type(error), error.with_traceback(frames), frames)
 
 
+def forget_script(names: "dict[str, Any]") -> None:
+    """Python removes these before it waits for threads, unless the script has called `exit`."""
+    names.pop("__file__", None)
+    names.pop("__cached__", None)
+
+
 def flush_streams() -> bool:
     """Returns whether both could be flushed."""
     has_failed = False
@@ -112,7 +118,7 @@ def end(code: int, exit_at_once: "Callable[[int], None]") -> None:
     if _thread._count() > 0 or has_finalizers():
         return
     # The shutdown deals with a stream that was replaced, or that cannot be flushed.
-    if (sys.stdout, sys.stderr) == (sys.__stdout__, sys.__stderr__) and flush_streams():
+    if flush_streams() and sys.stdout is sys.__stdout__ and sys.stderr is sys.__stderr__:
         exit_at_once(code)
 
 

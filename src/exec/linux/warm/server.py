@@ -128,6 +128,8 @@ class Server:
             os.environ[fields[index]] = fields[index + 1]
         program.reopen_streams()
         gc.freeze()
+        if "threading" in sys.modules:
+            sys.modules["threading"].main_thread()._set_native_id()
         if hasattr(sys, "orig_argv"):
             sys.orig_argv = words[:]
         sys.argv = words[int(options) :]
@@ -143,6 +145,10 @@ class Server:
         if self.own.names:
             sys.meta_path.insert(1, self.own)
         self.check()
+        if sys.version_info < (3, 12):
+            # This file's frame and its call of `exec` must not count towards the recursion limit.
+            ctypes.pythonapi.Py_LeaveRecursiveCall()
+            ctypes.pythonapi.Py_LeaveRecursiveCall()
         gc.collect()
         gc.freeze()
         self.socket.send(b"%d" % os.getpid())
@@ -161,11 +167,14 @@ SERVER = Server()
 SCRIPT, IS_CODE = SERVER.serve()
 # This is not in a function, so that it uses as little of the recursion limit as it can.
 code: "Any" = 0
+names: "dict[str, Any]" = {}
 try:
     try:
-        exec(*program.load(SCRIPT, IS_CODE, SERVER.own))  # noqa: S102
+        compiled, names = program.load(SCRIPT, IS_CODE, SERVER.own)
+        exec(compiled, names)  # noqa: S102
     finally:
         program.flush_streams()
+    program.forget_script(names)
 except SystemExit as request:
     code = 0 if request.code is None else request.code
 except KeyboardInterrupt:
@@ -174,6 +183,8 @@ except KeyboardInterrupt:
 except BaseException as error:  # noqa: BLE001
     code = 1
     program.report(error)
+    program.forget_script(names)
+del names
 if type(code) is int and 0 <= code < 256:
     program.end(code, SERVER.exit)
 gc.unfreeze()
