@@ -21,6 +21,12 @@ pub fn margins(problems: &[Problem], results: &Results) -> Vec<Finding> {
     findings
 }
 
+/// The time limit of the solver with this name.
+fn limit_of(problem: &Problem, name: &str) -> Duration {
+    let solver = problem.solvers.iter().find(|solver| solver.name == name);
+    solver.and_then(|solver| solver.test_rules?.time_limit).unwrap_or(problem.settings.time_limit)
+}
+
 /// How far the slowest accepted solver stays below the limit.
 fn headroom(problem: &Problem, results: &Results) -> Option<Finding> {
     let is_accepted = |summary: &SolverSummary| {
@@ -33,7 +39,7 @@ fn headroom(problem: &Problem, results: &Results) -> Option<Finding> {
         Some((result.clone(), usage.cpu))
     });
     let (TestResult { solver, case, .. }, cpu) = slowest_runs.max_by_key(|&(_, cpu)| cpu)?;
-    let limit = problem.settings.time_limit;
+    let limit = limit_of(problem, &solver);
     let factor = limit.div_duration_f64(cpu.max(Duration::from_micros(1)));
     let text = format!(
         "the time limit of {} is {} times the slowest accepted run ({solver}, {} on {case}){}",
@@ -49,7 +55,7 @@ fn headroom(problem: &Problem, results: &Results) -> Option<Finding> {
 fn excess(problem: &Problem, summary: &SolverSummary) -> Option<Finding> {
     let overrun = problem.settings.overrun?;
     let (TestResult { solver, case, .. }, usage) = summary.totals()?.slowest;
-    let factor = usage.cpu.div_duration_f64(problem.settings.time_limit);
+    let factor = usage.cpu.div_duration_f64(limit_of(problem, solver));
     if factor <= 1.0 {
         return None;
     }

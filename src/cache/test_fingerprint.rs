@@ -35,9 +35,16 @@ pub fn of_rules(problem: &Problem, programs: ProgramFingerprints) -> Fingerprint
 
 fn of_solver(solver: &Solver, program: Fingerprint) -> Fingerprint {
     // The expectation is applied to a result afterwards, but a requirement can add to its message.
-    let Solver { name, requirements, env, program: _, expectation: _, is_presumed_slow: _ } =
-        solver;
-    Fingerprint::of((name, requirements, env, program))
+    let Solver {
+        name,
+        requirements,
+        env,
+        test_rules,
+        program: _,
+        expectation: _,
+        is_presumed_slow: _,
+    } = solver;
+    Fingerprint::of((name, requirements, env, test_rules, program))
 }
 
 /// A test run's solver, with its source if the checker gets that.

@@ -54,6 +54,9 @@ pub struct ProblemArgs {
     /// A grader or another file that is compiled with each solver of its language
     #[arg(long = "stub", value_name = "FILE", help_heading = "Selection")]
     pub stubs: Vec<PathBuf>,
+    /// A folder with the problems of a library's tests, such as a Library Checker checkout
+    #[arg(long, value_name = "DIR", help_heading = "Selection")]
+    pub packages: Vec<PathBuf>,
     /// Run every case, even after a solver has failed as expected
     #[arg(long, help_heading = "Selection")]
     pub all_cases: bool,
@@ -183,6 +186,8 @@ impl ProblemArgs {
         };
         let interactor = self.interactor.as_deref().map(absolute).transpose()?;
         let stubs = self.stubs.iter().map(|stub| absolute(stub)).collect::<Result<Vec<_>, _>>()?;
+        let packages: Vec<_> =
+            self.packages.iter().map(|folder| absolute(folder)).collect::<Result<_, _>>()?;
         let words = |flag: &str, line: &str| {
             shlex::split(line).with_context(|| format!("a quote is not closed in `{flag}`"))
         };
@@ -216,6 +221,7 @@ impl ProblemArgs {
             passes: None,
             objective: self.objective,
             stubs: (!stubs.is_empty()).then_some(stubs),
+            packages: (!packages.is_empty()).then_some(packages),
             stop_early: self.all_cases.then_some(false),
             protocol: self.protocol,
             checker_time_limit: self.checker_time_limit,
@@ -269,6 +275,7 @@ impl ProblemArgs {
         flags.extend(self.flags.iter().map(|words| format!("--flags {}", shell_word(words))));
         flags.extend(self.build_variants.iter().map(|form| format!("--with {}", shell_word(form))));
         flags.extend(self.stubs.iter().map(|stub| format!("--stub {}", shell_path(stub))));
+        flags.extend(self.packages.iter().map(|path| format!("--packages {}", shell_path(path))));
         flags.extend(self.languages.iter().map(|id| format!("-l {}", shell_word(id))));
         flags
     }

@@ -16,6 +16,7 @@ pub fn command(TestRun { problem, solver, case, .. }: TestRun, rule_flags: &[Str
         _ => path.map(shell_path).unwrap_or_default(),
     });
     words.push(match case.recipe {
+        _ if solver.test_rules.is_some() => format!("--case {}", glob(&case.name)),
         None => shell_path(&case.input),
         Some(_) => format!(
             "{} --problem {} --case {}",

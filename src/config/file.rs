@@ -70,6 +70,8 @@ struct Keys {
     objective: Option<Objective>,
     stubs: Option<Vec<PathBuf>>,
     stop_early: Option<bool>,
+    #[serde(default, deserialize_with = "folders")]
+    packages: Option<Vec<PathBuf>>,
     groups: Option<Vec<Spanned<GroupTable>>>,
     scorer: Option<PathBuf>,
     cases: Option<Vec<Spanned<CaseTable>>>,
@@ -192,6 +194,8 @@ impl Config {
         let interactor = keys.interactor.map(|value| choice("interactor", value)).transpose()?;
         let resolve = |file: PathBuf| absolute(&folder.join(file));
         let stubs = keys.stubs.map(|files| files.into_iter().map(resolve).collect()).transpose()?;
+        let packages =
+            keys.packages.map(|folders| folders.into_iter().map(resolve).collect()).transpose()?;
         Ok(Self {
             path: path.into(),
             overrides: Overrides {
@@ -213,6 +217,7 @@ impl Config {
                 passes,
                 objective: keys.objective,
                 stubs,
+                packages,
                 stop_early: keys.stop_early,
                 raw_input: keys.raw_input,
                 checker,
@@ -296,6 +301,14 @@ fn tolerance<'de, D: Deserializer<'de>>(value: D) -> Result<Option<f64>, D::Erro
 
 fn file_name<'de, D: Deserializer<'de>>(value: D) -> Result<Option<String>, D::Error> {
     like_flag(value, parse_inner_path)
+}
+
+fn folders<'de, D: Deserializer<'de>>(value: D) -> Result<Option<Vec<PathBuf>>, D::Error> {
+    let folders = match Value::deserialize(value)? {
+        Value::String(folder) => Ok(vec![folder.into()]),
+        list => list.try_into(),
+    };
+    folders.map(Some).map_err(|_| de::Error::custom("expected a folder's path, or a list of them"))
 }
 
 /// Reads a table such as `{ N = 5 }`, or words such as `"N=5 MODE=fast"`.

@@ -11,6 +11,7 @@ pub use file::{
     AggregationKey, CaseTable, Config, GenerateTable, GroupTable, PROBLEM_FILE, PROJECT_FILE,
     SolverTable, may_have_cases, may_set,
 };
+pub use owners::Owners;
 pub use precedence::{CheckerChoice, Layers, Overrides, with_absolute_paths};
 pub use project::{ARCHIVE_TAG, Project, ProjectOptions, Projects};
 pub use reading::{

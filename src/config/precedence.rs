@@ -46,6 +46,8 @@ pub struct Overrides {
     pub objective: Option<Objective>,
     pub stubs: Option<Vec<PathBuf>>,
     pub stop_early: Option<bool>,
+    /// The folders with the problems of a library's tests.
+    pub packages: Option<Vec<PathBuf>>,
 }
 
 /// The checker or interactor that a source of settings asks for.

@@ -38,6 +38,9 @@ pub enum DiffResult {
 }
 
 pub fn compare(pair: FilePair, comparison: Comparison) -> io::Result<DiffResult> {
+    if comparison.mode == Match::Anything {
+        return Ok(DiffResult::Same { note: None });
+    }
     if matches!(comparison.mode, Match::Json | Match::JsonUnordered) {
         let difference = json::compare(pair, comparison)?;
         return Ok(difference.map_or(DiffResult::Same { note: None }, DiffResult::Different));

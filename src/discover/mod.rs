@@ -3,6 +3,7 @@
 //! 1. `scan` lists folders.
 //! 2. `search` makes a `ProblemSpec` of each problem in them: a package is read by its format, and
 //!    anything else by the rules in `layout`, `pairing` and `conventions`.
+//!    In a library, `library` makes them of its marked tests instead.
 //! 3. `select` decides which problems, cases and solvers the command line asks for.
 //! 4. `resolve` applies that selection and the settings to each spec, which gives a `Problem`.
 
@@ -13,6 +14,7 @@ mod class;
 mod conventions;
 mod diagnostics;
 mod layout;
+mod library;
 mod lookalikes;
 mod pairing;
 mod request;
@@ -40,15 +42,16 @@ pub use class::{Class, Student, Work, discover_class};
 pub use conventions::{DEFAULT_REPORT, is_named_after, is_special_folder, reason_to_skip};
 use diagnostics::take_relevant;
 pub use layout::may_have_answers;
+use library::missing_cases;
 use lookalikes::report_lookalikes;
 pub use pairing::{FileRole, answer_path, is_role_folder, pair, role_of_path};
-pub use request::{Argument, Filters, NamedStressPrograms, Request};
+pub use request::{Argument, Filters, NamedStressPrograms, Request, RevisionCopy};
 use resolve::{GeneratedTotal, resolve};
 pub use scan::FOLDER_TAGS;
 use scan::{Tree, with_first_gap};
 use search::Search;
 use select::{
-    NamedSubmissions, Selected, Targets, check_languages_are_used, filter_problems,
+    Filter, NamedSubmissions, Selected, Targets, check_languages_are_used, filter_problems,
     filter_solvers_and_cases, select,
 };
 pub use select::{Scope, literal_glob};
@@ -79,7 +82,7 @@ pub fn discover(request: &Request) -> Result<Discovery> {
     let tree = Tree::new(Rc::new(projects), targets.paths().map(Path::to_owned).collect());
     let search = Search::new(&tree, targets.case_files.iter().cloned().collect());
 
-    let selected = select(&search, &targets, request)
+    let (selected, searched) = select(&search, &targets, request)
         .map_err(|error| with_first_gap(error, tree.log.take_gaps(), &targets.folders))?;
     let selected = filter_problems(selected, filters)?;
 
@@ -93,9 +96,9 @@ pub fn discover(request: &Request) -> Result<Discovery> {
         }
     }
     if wants_all_solvers(request, &selected) {
-        report_unmatched(&search, &targets.folders, &selected, &problems)?;
+        report_unmatched(&search, &searched, &selected, &problems)?;
         let specs = Vec::from_iter(selected.iter().map(|problem| &*problem.spec));
-        report_lookalikes(&search, &targets.folders, &specs)?;
+        report_lookalikes(&search, &searched, &specs)?;
     }
     errors.dedup();
     if errors.is_empty() {
@@ -106,8 +109,11 @@ pub fn discover(request: &Request) -> Result<Discovery> {
     let unsolved = Vec::from_iter(problems.extract_if(.., |problem| problem.solvers.is_empty()));
 
     let without_solver = no_solvers(&tree, &selected, &problems, &unsolved);
+    let variants = Filter::new("--variant", &filters.variants)?;
+    let specs = selected.iter().map(|problem| &*problem.spec);
+    let without_cases = missing_cases(&tree, specs, |solver| variants.passes(&solver.name));
     let (ignored, mut diagnostics) = take_relevant(&tree, &targets, filters, &selected, &problems);
-    diagnostics.extend(without_solver.into_iter().chain(errors));
+    diagnostics.extend(without_solver.into_iter().chain(without_cases).chain(errors));
     Ok(Discovery { scope, problems, unsolved, ignored, diagnostics })
 }
 

@@ -20,6 +20,8 @@ pub struct Request {
     pub arguments: Vec<Argument>,
     /// The folder to use in place of the working folder.
     pub here: Option<PathBuf>,
+    /// The copy of a revision that the paths lead into, if it is not about today's files.
+    pub revision: Option<RevisionCopy>,
     /// The values of `--with`, each of which makes a variant of every source.
     pub build_variants: Vec<String>,
     /// The values of `-l`: languages that take the extensions that they share with others.
@@ -42,6 +44,13 @@ pub struct Request {
     pub wants_only_solvers: bool,
     /// Whether a grade sheet is asked for. A folder that is named alone may then be a class's.
     pub wants_grades: bool,
+}
+
+/// A folder with a revision's files, and the work tree of its repository.
+#[derive(Clone, Debug)]
+pub struct RevisionCopy {
+    pub folder: PathBuf,
+    pub work_tree: PathBuf,
 }
 
 /// A path or a command on the command line. A plain `Path` may turn out to be a solver too.
@@ -86,6 +95,16 @@ pub fn locate(typed: &Path, here: &Path) -> Result<PathBuf> {
 }
 
 impl Request {
+    /// A path's place in the work tree, which also has the files that git does not track.
+    pub(super) fn in_work_tree(&self, path: &Path) -> PathBuf {
+        if let Some(copy) = &self.revision
+            && let Ok(inside) = path.strip_prefix(&copy.folder)
+        {
+            return copy.work_tree.iter().chain(inside).collect();
+        }
+        path.into()
+    }
+
     /// Sets up the look-up of projects for this request.
     pub(super) fn projects(&self, submissions: SubmissionFolders) -> Result<Projects> {
         let here = match &self.here {

@@ -7,6 +7,7 @@ use anyhow::{Result, bail, ensure};
 
 use super::conventions::above_solver_folder;
 use super::layout::{ProblemDirs, find_programs};
+use super::library::LibraryTests;
 use super::request::{Argument, Request, locate};
 use super::resolve::{GeneratedTotal, resolve};
 use super::scan::Tree;
@@ -46,6 +47,11 @@ pub fn problem_of_solver(request: &Request) -> Result<(Problem, Vec<Diagnostic>)
     let mut selection = Selection { has_all_cases: true, ..Selection::default() };
     match targets.solvers.first() {
         Some(NamedSolver::File(folder)) if folder.is_dir() => {}
+        Some(solver @ NamedSolver::File(file)) => {
+            let mut tests = LibraryTests::find(&tree, request, [&**file].into_iter(), false)?;
+            let test = tests.take_solver(file);
+            selection.named_solvers.push(test.map_or(solver.clone(), NamedSolver::Test));
+        }
         solver => selection.named_solvers.extend(solver.cloned()),
     }
     let mut specs = search.problems_solved_by(&path)?;

@@ -31,7 +31,7 @@ pub const FORMAT: ProblemFormat = ProblemFormat::Package(PackageFormat {
     is_data_only: false,
     warn_if_unread: WarnIfUnread::Never,
 });
-const NAME: &str = "Library Checker";
+pub const NAME: &str = "Library Checker";
 const FILE: &str = "info.toml";
 const REFERENCE: &str = "correct.cpp";
 

@@ -31,6 +31,7 @@ mod hydro;
 mod kattis;
 mod lcpr;
 mod leetgo;
+pub mod library;
 mod library_checker;
 mod polygon;
 mod shared;
@@ -50,13 +51,13 @@ pub use shared::executable::{is_executable, is_machine_code};
 pub use shared::file_tree::{FileTree, Listing, Listings};
 pub use shared::format::PackageFormat;
 use shared::format::{ProblemFormat, WarnIfUnread};
-pub use shared::graders::{Addition, Graders};
+pub use shared::graders::{Addition, Graders, family};
 use shared::package_dir::PackageDir;
 pub use shared::package_dir::call_in;
 pub use shared::samples::inline_case;
 use shared::samples::read_source_files;
 pub use shared::short_name::{ShortName, unique_names};
-pub use shared::spec::{ProblemDir, ProblemSpec, SolverLocation};
+pub use shared::spec::{ProblemDir, ProblemSpec, SolverLocation, TestedProblem};
 pub use source_folder::TESTS_FOLDER;
 
 /// The registry. Where several formats recognise a folder as a package, the first wins.

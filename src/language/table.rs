@@ -86,6 +86,13 @@ impl Languages {
         Ok(languages)
     }
 
+    /// Changes every language, after the user's changes.
+    pub fn edit_each(&mut self, edit: impl Fn(&mut Language)) {
+        for language in self.by_id.values_mut() {
+            edit(Arc::make_mut(language));
+        }
+    }
+
     /// Applies the tables of the `ojrun.toml` in `folder`.
     pub fn change(&mut self, specs: BTreeMap<String, Spec>, folder: Option<&Path>) -> Result<()> {
         if let Some(folder) = folder {

@@ -50,7 +50,7 @@ pub use settings::{
     Comparison, INPUT_PLACEHOLDER, LineRule, Match, Protocol, Sandbox, Setting, Settings,
     SiteProtocol, Supplies, Tolerance, ToleranceRule, Variables, choice_name,
 };
-pub use solver::{Solver, Validator};
+pub use solver::{Solver, TestRules, Validator};
 pub use standard_checker::StandardChecker;
 pub use stored_row::{StoredRow, parse_code};
 pub use test_run::{TestLimits, TestRun};

@@ -154,12 +154,17 @@ pub enum Match {
     #[value(skip)]
     #[serde(skip)]
     Site(LineRule),
+    /// Any output, for a test that checks itself.
+    #[value(skip)]
+    #[serde(skip)]
+    Anything,
 }
 
 impl Match {
     pub fn name(self) -> String {
         match self {
             Self::Site(rule) => rule.to_string(),
+            Self::Anything => "anything".into(),
             _ => choice_name(self),
         }
     }

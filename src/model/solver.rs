@@ -1,6 +1,8 @@
 //! The programs that are judged, and those that validate inputs.
 
-use super::{Condition, Expectation, Program, Requirement, Variables};
+use std::time::Duration;
+
+use super::{Condition, Expectation, Program, Requirement, Tolerance, Variables};
 
 /// A program that is judged, with the verdicts that it should get.
 #[derive(Clone, Debug)]
@@ -13,6 +15,16 @@ pub struct Solver {
     pub env: Variables,
     /// Whether `expectation` allows `TLE` only because it is named like a brute force.
     pub is_presumed_slow: bool,
+    /// Its own rules, if it is a library's test. Such a solver names its own problem.
+    pub test_rules: Option<TestRules>,
+}
+
+/// The settings that a library's test has in its source. They replace the problem's.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct TestRules {
+    pub time_limit: Option<Duration>,
+    pub memory_limit: Option<u64>,
+    pub tolerance: Option<Tolerance>,
 }
 
 impl Solver {
@@ -25,6 +37,7 @@ impl Solver {
             requirements: Vec::new(),
             env: Variables::new(),
             is_presumed_slow: false,
+            test_rules: None,
         }
     }
 

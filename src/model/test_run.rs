@@ -25,7 +25,7 @@ pub struct TestLimits {
 }
 
 impl<'a> TestRun<'a> {
-    /// A test run with the case's limits, or else the problem's.
+    /// A test run with the solver's own limits, or else the case's, or else the problem's.
     pub fn new(problem: &'a Problem, solver: &'a Solver, case: &'a Case) -> Self {
         let mut limits = TestLimits {
             time: case.settings.time_limit.unwrap_or(problem.settings.time_limit),
@@ -39,6 +39,10 @@ impl<'a> TestRun<'a> {
         }
         if let Some(factor) = factor_in(&case.settings.memory_factors) {
             limits.memory = (limits.memory as f64 * factor) as u64;
+        }
+        if let Some(rules) = solver.test_rules {
+            limits.time = rules.time_limit.unwrap_or(limits.time);
+            limits.memory = rules.memory_limit.unwrap_or(limits.memory);
         }
         Self { problem, solver, case, limits }
     }
@@ -56,7 +60,9 @@ impl<'a> TestRun<'a> {
         let is_function = self.solver.program.call().is_some();
         let of_problem =
             if is_function { settings.function_comparison } else { settings.comparison };
-        self.case.settings.comparison.unwrap_or(of_problem)
+        let comparison = self.case.settings.comparison.unwrap_or(of_problem);
+        let own_tolerance = self.solver.test_rules.and_then(|rules| rules.tolerance);
+        Comparison { tolerance: own_tolerance.or(comparison.tolerance), ..comparison }
     }
 
     pub fn key(&self) -> TestKey<&'a str> {

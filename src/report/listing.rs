@@ -11,7 +11,7 @@ use crate::model::{
     Solver, Source,
 };
 use crate::text::{counted, escape, listed};
-use crate::units::show_score;
+use crate::units::{show_limit, show_score, show_size};
 
 /// How many cases with an answer, and how many without, are shown unless all are asked for.
 const MOST_CASES: usize = 20;
@@ -72,8 +72,13 @@ fn groups(scoring: &Scoring) -> String {
 
 fn solvers(problem: &Problem) -> String {
     let mut table = Table::new(&[]);
-    for Solver { name, program, expectation, .. } in &problem.solvers {
-        let expected = format!("expected {}", expectation.in_brief());
+    for Solver { name, program, expectation, test_rules, .. } in &problem.solvers {
+        let mut expected = format!("expected {}", expectation.in_brief());
+        if let Some(rules) = test_rules {
+            expected.extend(rules.time_limit.map(|limit| format!(", in {}", show_limit(limit))));
+            expected.extend(rules.memory_limit.map(|limit| format!(", in {}", show_size(limit))));
+            expected.extend(rules.tolerance.map(|bound| format!(", within {bound}")));
+        }
         let path = program.path().map(shown).unwrap_or_default();
         table.row([format!("  {name}"), kind(program), expected, paint(FAINT, path)]);
     }

@@ -22,7 +22,7 @@ use crate::model::{
     AnswerSource, Case, Checker, Diagnostic, GeneratorCall, InputSource, Problem, Recipe,
     TestLimits, TestRun, Validator,
 };
-use crate::text::counted;
+use crate::text::{counted, hexadecimal};
 
 /// Gives each case that has a recipe its files, or else an error.
 pub fn generate(context: &RunContext, problems: &mut [Problem], programs: &BuiltPrograms) {
@@ -265,5 +265,5 @@ fn sha256(path: &Path) -> Result<String> {
     while let count @ 1.. = file.read(&mut buffer)? {
         hasher.update(&buffer[..count]);
     }
-    Ok(hasher.finalize().iter().map(|byte| format!("{byte:02x}")).collect())
+    Ok(hexadecimal(&hasher.finalize()))
 }

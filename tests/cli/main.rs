@@ -38,6 +38,7 @@ mod kattis_labels;
 mod kattis_languages;
 mod kattis_scores;
 mod languages;
+mod libraries;
 mod library_checker;
 mod lost_data;
 mod manual;

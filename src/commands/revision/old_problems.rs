@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::checkout::Checkout;
 use crate::config::CheckerChoice;
-use crate::discover::{Argument, Filters, Request, discover};
+use crate::discover::{Argument, Filters, Request, RevisionCopy, discover};
 use crate::fs::absolute;
 use crate::model::{Coverage, Problem, Program, Severity, Solver, SolverKey};
 use crate::runner::{Plan, RunContext, split_by_opened_input};
@@ -207,7 +207,9 @@ fn old_request(checkout: &Checkout, today: &Request) -> Result<Request> {
     }
     // A filter that matches nothing there would be an error.
     request.filters = Filters { problems: request.filters.problems, ..Filters::default() };
-    Ok(Request { here: Some(here), validate: false, ..request })
+    let (folder, work_tree) = (checkout.folder.clone(), checkout.work_tree().into());
+    let revision = Some(RevisionCopy { folder, work_tree });
+    Ok(Request { here: Some(here), revision, validate: false, ..request })
 }
 
 /// Makes the paths in a program's flags and variables lead into the revision.

@@ -36,7 +36,7 @@ pub fn select_problems(
     }
     let mut by_dir = BTreeMap::new();
     for part in &parts {
-        for Selected { spec, selection, .. } in select(search, part, request)? {
+        for Selected { spec, selection, .. } in select(search, part, request)?.0 {
             let (_, all) = by_dir.entry(spec.dir.clone()).or_insert((spec, Selection::default()));
             all.has_all_cases |= selection.has_all_cases;
             all.case_paths.extend(selection.case_paths);

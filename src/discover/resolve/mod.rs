@@ -39,7 +39,9 @@ use isolation::check_helpers_are_apart;
 use named_files::{solvers_beside_cases, supplies};
 use readable::check_readable;
 use scoring::resolve_scoring;
-use settings::{check_for_conflicts, limit_rule, override_case_settings, read_problem_file};
+use settings::{
+    check_for_conflicts, limit_rule, override_case_settings, override_test_rules, read_problem_file,
+};
 use solvers::SolverResolver;
 use stress::stress_programs;
 
@@ -56,7 +58,8 @@ pub fn resolve(
         bail!("{error}");
     }
     let project = tree.projects.with_settings_for(&spec.dir.folder)?;
-    let languages = spec.solver_rules.as_ref().map_or(&project.languages, |rules| &rules.languages);
+    let of_judge = spec.solver_rules.as_ref().map(|rules| &rules.languages);
+    let languages = of_judge.or(spec.languages.as_ref()).unwrap_or(&project.languages);
     for id in &request.languages {
         languages.named(id)?;
     }
@@ -117,6 +120,7 @@ pub fn resolve(
     let helper_paths: Vec<&Path> = problem.helpers().filter_map(Program::path).collect();
     (problem.solvers, problem.reference) =
         solvers.selected(selection, &helper_paths, &request.build_variants)?;
+    override_test_rules(&mut problem.solvers, &above_package);
     if request.stress_programs.is_none() && !request.makes_answers {
         expect_slow_brutes(tree, spec, config, selection, &mut problem);
     }

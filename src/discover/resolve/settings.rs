@@ -10,7 +10,7 @@ use crate::discover::conventions::child_towards;
 use crate::discover::request::Request;
 use crate::discover::scan::{Log, Tree};
 use crate::formats::{FileTree, ProblemSpec};
-use crate::model::{Case, Diagnostic, LimitInference, LimitRule, Match, Problem};
+use crate::model::{Case, Diagnostic, LimitInference, LimitRule, Match, Problem, Solver};
 use crate::text::problem_prefix;
 
 /// Reads the `problem.toml` in the problem's folder, or else in the folder of its cases.
@@ -77,6 +77,17 @@ pub fn override_case_settings(
         }
     }
     changed
+}
+
+/// Removes those of the tests' own rules that the user overrides.
+pub fn override_test_rules(solvers: &mut [Solver], above_package: &[&Overrides]) {
+    for rules in solvers.iter_mut().filter_map(|solver| solver.test_rules.as_mut()) {
+        for layer in above_package {
+            rules.time_limit.take_if(|_| layer.time_limit.is_some());
+            rules.memory_limit.take_if(|_| layer.memory_limit.is_some());
+            rules.tolerance.take_if(|_| layer.tolerance.is_some());
+        }
+    }
 }
 
 /// How a package wants its time limit to relate to its solvers. If neither the package nor anything

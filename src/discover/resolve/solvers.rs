@@ -125,6 +125,9 @@ impl<'a> SolverResolver<'a> {
 
     /// The solver that makes answers: the reference, or the only solver that is expected to pass.
     pub fn answer_maker(&self) -> Option<Solver> {
+        if self.spec.answer_maker.is_some() {
+            return self.spec.answer_maker.clone();
+        }
         let mut solvers = self.all();
         match &self.reference {
             Some(name) => solvers.retain(|solver| solver.name == *name),
@@ -220,7 +223,9 @@ impl<'a> SolverResolver<'a> {
                 continue;
             }
             let mut is_own = false;
-            if let Some(path) = named.path() {
+            if let Some(path) = named.path()
+                && !matches!(named, NamedSolver::Test(_))
+            {
                 for solver in self.own.iter().filter(|solver| solver.program.path() == Some(path)) {
                     // The name is a path under its folder, so that it can grow if another equals it.
                     let depth = Path::new(&solver.name).iter().count();
@@ -232,7 +237,9 @@ impl<'a> SolverResolver<'a> {
             }
             if !is_own {
                 let (name, program) = match named {
-                    NamedSolver::InFolder(found) => (found.name.clone(), found.program.clone()),
+                    NamedSolver::InFolder(found) | NamedSolver::Test(found) => {
+                        (found.name.clone(), found.program.clone())
+                    }
                     NamedSolver::File(path) => {
                         (ShortName::last_part(path), program_at(self.tree, path, self.languages)?)
                     }

@@ -2,6 +2,7 @@
 
 mod filter;
 mod languages;
+mod marked;
 mod named_path;
 mod own_samples;
 mod scope;

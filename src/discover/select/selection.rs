@@ -7,6 +7,7 @@ use std::rc::Rc;
 use anyhow::{Error, Result, anyhow, bail, ensure};
 
 use super::filter::{Filter, literal_glob};
+use super::marked::MarkedTargets;
 use super::own_samples::{may_use, only_others_have_cases};
 use super::targets::{NamedSolver, Targets};
 use crate::discover::conventions::{
@@ -41,8 +42,37 @@ pub struct Selected {
     pub selection: Selection,
 }
 
-/// Finds the problems that the targets lead to.
-pub fn select(search: &Search, targets: &Targets, request: &Request) -> Result<Vec<Selected>> {
+/// Finds the problems that the targets lead to. Also returns the folders that were searched for
+/// cases, which are those without a library's tests.
+pub fn select(
+    search: &Search,
+    targets: &Targets,
+    request: &Request,
+) -> Result<(Vec<Selected>, Vec<PathBuf>)> {
+    let select_with = |marked: MarkedTargets| {
+        let selected = select_beside(search, &marked.others, marked.problems, request)?;
+        Ok((selected, marked.others.folders))
+    };
+    let marked = MarkedTargets::find(search.tree, targets, request, false)?;
+    if marked.has_marked_files {
+        return select_with(marked);
+    }
+    // A library that no tool has run in has no sign of being one. Only reading every source shows it.
+    select_with(marked).or_else(|error| {
+        match MarkedTargets::find(search.tree, targets, request, true) {
+            Ok(marked) if marked.has_marked_files => select_with(marked),
+            _ => Err(error),
+        }
+    })
+}
+
+/// The problems of a library's tests, and those that the other targets lead to.
+fn select_beside(
+    search: &Search,
+    targets: &Targets,
+    of_tests: Vec<(Rc<ProblemSpec>, Selection)>,
+    request: &Request,
+) -> Result<Vec<Selected>> {
     let mut named_solvers = Vec::new();
     for solver in &targets.solvers {
         match solver {
@@ -64,6 +94,9 @@ pub fn select(search: &Search, targets: &Targets, request: &Request) -> Result<V
             Ok(solvers) if !selector.problems.is_empty() => named_solvers.extend(solvers),
             _ => return Err(no_cases(search, &[folder])),
         }
+    }
+    for (spec, selection) in of_tests {
+        *selector.add(&spec) = selection;
     }
     if selector.problems.is_empty() {
         for solver in &named_solvers {

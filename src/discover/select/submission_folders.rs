@@ -18,6 +18,7 @@ use super::targets::{NamedSolver, Targets, is_solver_file};
 use crate::config::SubmissionFolders;
 use crate::discover::archive;
 use crate::discover::conventions::{child_towards, is_generic};
+use crate::discover::library::LibraryTests;
 use crate::discover::request::{Argument, Request, locate};
 use crate::discover::scan::Tree;
 use crate::discover::search::Search;
@@ -45,6 +46,9 @@ impl NamedSubmissions {
             return Ok(Self::default());
         }
         let (tree, arguments) = first_tree(request)?;
+        if !request.wants_grades && are_own_tests(&tree, request, &arguments) {
+            return Ok(Self::default());
+        }
         let search = &Search::new(&tree, HashSet::new());
         let mut paths = Vec::new();
         for argument in arguments {
@@ -111,6 +115,16 @@ impl PathArgument {
         }
         Ok(NamedPath::folder(search, named, path))
     }
+}
+
+/// Whether every path selects tests of the library that the working folder is in.
+fn are_own_tests(tree: &Tree, request: &Request, arguments: &[PathArgument]) -> bool {
+    let paths = arguments.iter().map(|argument| argument.path.as_path());
+    let has_solver_folder =
+        arguments.iter().any(|argument| argument.is_solver && argument.path.is_dir());
+    !has_solver_folder
+        && LibraryTests::find(tree, request, paths.clone(), false)
+            .is_ok_and(|tests| paths.into_iter().all(|path| tests.has_own(path)))
 }
 
 /// The request's paths, and a tree for the first search, which reads no `ojrun.toml` in them.

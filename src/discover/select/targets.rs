@@ -18,13 +18,15 @@ pub enum NamedSolver {
     Command(String),
     /// One of the solvers in a folder that was named.
     InFolder(FoundSolver),
+    /// A library's test, which keeps its library's build on other cases.
+    Test(FoundSolver),
 }
 
 impl NamedSolver {
     pub fn path(&self) -> Option<&Path> {
         match self {
             Self::File(path) => Some(path),
-            Self::InFolder(found) => found.program.path(),
+            Self::InFolder(found) | Self::Test(found) => found.program.path(),
             Self::Command(_) => None,
         }
     }

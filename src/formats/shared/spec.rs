@@ -11,6 +11,7 @@ use super::key_warnings::KeyWarnings;
 use super::short_name::ShortName;
 use super::solver_rules::SolverRules;
 use crate::config::Overrides;
+use crate::language::Languages;
 use crate::model::{Case, Diagnostic, Scoring, Solver, Validator};
 
 /// A problem as the disk describes it, before the command line and the settings are applied.
@@ -32,6 +33,8 @@ pub struct ProblemSpec {
     pub solvers: Vec<Solver>,
     /// The name of the solver that is the reference solution.
     pub reference: Option<String>,
+    /// The solution that makes the answers, if that is none of the solvers.
+    pub answer_maker: Option<Solver>,
     /// The programs that check the inputs.
     pub validators: Vec<Validator>,
     /// The inputs that the validators must reject.
@@ -66,6 +69,15 @@ pub struct ProblemSpec {
     pub declares_solvers: bool,
     /// The sources that are named like helper programs, such as `gen.py`.
     pub helper_sources: Vec<PathBuf>,
+    /// The languages of its library, if its solvers are a library's tests.
+    pub languages: Option<Languages>,
+    /// Set for a problem that a library's tests name, if at most its cases are on this machine.
+    pub lacks_package: Option<TestedProblem>,
+}
+
+/// What is known of a problem from its URL alone.
+pub struct TestedProblem {
+    pub is_library_checker: bool,
 }
 
 /// A format's rule for its time limit. Discovery turns it into a `LimitRule`.
