@@ -16,6 +16,10 @@ pub fn run(options: &RunOptions) -> Result<Status> {
     let mut gate = Gate::load(options, &problems, &scope)?;
     let (context, id) = stages::start(options, &mut problems, &gate, &terminal)?;
 
+    // Both of these need the answers' files.
+    if options.keep_cases.is_none() && options.gate.against.is_empty() {
+        runner::defer_answers(&mut problems);
+    }
     let programs = runner::build_all(&context, &problems);
     let prepared = runner::prepare(&context, problems, programs);
     keep::keep_cases(options, &prepared.problems)?;

@@ -34,9 +34,12 @@ impl<'a> CaseFile<'a> {
     }
 
     pub fn answer(test: TestRun<'a>) -> Result<Option<Self>> {
+        test.case.answer.as_deref().map(|path| Self::answer_at(path, test)).transpose()
+    }
+
+    pub fn answer_at(path: &'a Path, test: TestRun) -> Result<Self> {
         let is_raw = matches!(test.comparison().mode, Match::Exact | Match::Spaces);
-        let open = |path| Self::open(path, is_raw, test.case.settings.ends_every_line);
-        test.case.answer.as_deref().map(open).transpose()
+        Self::open(path, is_raw, test.case.settings.ends_every_line)
     }
 
     /// An input that a checker has written for a later pass.

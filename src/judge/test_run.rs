@@ -98,7 +98,16 @@ fn fill_result(
     result.input_bytes = Some(input.length);
     let answer = CaseFile::answer(test)?;
     let pass = Pass { test, programs, input: &input, answer: answer.as_ref(), checker_dir: None };
-    let last_pass = passes::run(worker, pass, None);
+    let mut last_pass = passes::run(worker, pass, None);
+    // The default output limit grows with the answer, whose size a hash does not show.
+    if test.case.settings.answer_hash.is_some()
+        && test.limits.output.is_none()
+        && last_pass.as_ref().is_ok_and(|last| last.check.verdict == Verdict::OutputLimit)
+    {
+        let path = worker.context.answer_maker.make(test.problem, test.case)?;
+        let answer = CaseFile::answer_at(&path, test)?;
+        last_pass = passes::run(worker, Pass { answer: Some(&answer), ..pass }, None);
+    }
     if let Some(file) = test.case.files().find(|file| cache.tracker.has_changed(file)) {
         bail!("{} changed during the run", shown(file));
     }

@@ -2,11 +2,20 @@
 
 use std::mem;
 
+use std::path::PathBuf;
+
+use anyhow::Result;
+
 use super::keep::KeepFolders;
 use super::notes::Notes;
 use crate::cache::Cache;
 use crate::exec::{Host, Role, Runner};
-use crate::model::{Diagnostics, WarmRuns};
+use crate::model::{Case, Diagnostics, Problem, WarmRuns};
+
+/// Makes the answer of a case that has only an `answer_hash`.
+pub trait AnswerMaker: Sync {
+    fn make(&self, problem: &Problem, case: &Case) -> Result<PathBuf>;
+}
 
 /// What all workers share.
 #[derive(Clone, Copy)]
@@ -22,6 +31,7 @@ pub struct JudgeContext<'a> {
     pub shows_all_outputs: bool,
     /// Where converted and named files are listed, if the user is to be told of them.
     pub notes: Option<&'a Notes>,
+    pub answer_maker: &'a dyn AnswerMaker,
 }
 
 /// One thread's means to run programs.

@@ -56,6 +56,8 @@ pub struct CaseSettings {
     pub comparison: Option<Comparison>,
     /// Outputs that are as right as its answer.
     pub other_answers: Vec<String>,
+    /// The SHA-256 of its answer, if that is made only for an output with another hash.
+    pub answer_hash: Option<String>,
     pub solver_arguments: Vec<String>,
     /// The exit code that the solver must end with, if that is not 0.
     pub exit_code: Option<i32>,

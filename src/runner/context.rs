@@ -1,14 +1,16 @@
 //! What all the stages of a run share.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
+use parking_lot::Mutex;
 
 use super::pool::Pool;
 use super::progress::{Event, NoProgress, Progress};
-use crate::build::{Builder, Workspace};
+use crate::build::{BuildError, Builder, Runnable, Workspace};
 use crate::cache::Cache;
 use crate::cache::journal::Journal;
 use crate::exec::{Host, available_cores, missing_features, physical_cores};
@@ -39,7 +41,12 @@ pub struct RunContext {
     pub progress: Arc<dyn Progress>,
     /// Where results are kept for later runs and taken from earlier ones, if they are.
     pub journal: Option<Journal>,
+    /// The reference solutions that deferred answers have needed, by the problem's name.
+    pub(super) late_references: Mutex<HashMap<String, LateBuild>>,
 }
+
+/// A build that the first worker to need it does.
+type LateBuild = Arc<OnceLock<Result<Runnable, BuildError>>>;
 
 impl RunContext {
     /// Starts the workers, but no more than there are `tasks`. The sandbox will protect the cases of
@@ -57,7 +64,16 @@ impl RunContext {
         let workspace = Workspace::current(problems)?;
         let builder = Builder::new(&host, problems, workspace, options.build_timeout)?;
         let pool = Pool::new(jobs)?;
-        let context = Self { builder, host, pool, options, diagnostics, progress, journal: None };
+        let context = Self {
+            builder,
+            host,
+            pool,
+            options,
+            diagnostics,
+            progress,
+            journal: None,
+            late_references: Mutex::default(),
+        };
         context.diagnostics.extend(context.builder.diagnostics.iter().cloned());
         context.track_problems(problems);
         Ok(context)
@@ -73,6 +89,7 @@ impl RunContext {
             diagnostics: Arc::new(Diagnostics::new(|_| {})),
             progress: self.progress.clone(),
             journal: None,
+            late_references: Mutex::default(),
         };
         context.track_problems(problems);
         Ok(context)
@@ -92,6 +109,7 @@ impl RunContext {
             diagnostics: self.diagnostics.clone(),
             progress: Arc::new(NoProgress),
             journal: None,
+            late_references: Mutex::default(),
         })
     }
 
@@ -127,6 +145,7 @@ impl RunContext {
             wants_transcripts: false,
             shows_all_outputs: false,
             notes: None,
+            answer_maker: self,
         }
     }
 

@@ -2,14 +2,12 @@
 
 use std::collections::HashMap;
 use std::fs::{self, File};
-use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use parking_lot::Mutex;
-use sha2::{Digest, Sha256};
 
 use super::context::RunContext;
 use super::programs::BuiltPrograms;
@@ -19,10 +17,10 @@ use crate::cache::{self, Fingerprint, test_fingerprint};
 use crate::fs::file_name;
 use crate::judge::{self, GENERATION_BYTES, GENERATION_TIME, STDOUT_FILE, TestPrograms, Worker};
 use crate::model::{
-    AnswerSource, Case, Checker, Diagnostic, GeneratorCall, InputSource, Problem, Recipe,
+    AnswerSource, Case, Checker, Diagnostic, GeneratorCall, InputSource, Problem, Recipe, Solver,
     TestLimits, TestRun, Validator,
 };
-use crate::text::{counted, hexadecimal};
+use crate::text::{counted, sha256};
 
 /// Gives each case that has a recipe its files, or else an error.
 pub fn generate(context: &RunContext, problems: &mut [Problem], programs: &BuiltPrograms) {
@@ -222,48 +220,67 @@ impl CaseMaker<'_> {
             checker: if problem.settings.passes > 1 { built(&problem.checker)? } else { None },
             interactor: built(&problem.interactor)?,
         };
-        // The problem's own limits are for judging, perhaps on a faster machine.
-        let limits = TestLimits {
-            time: GENERATION_TIME.max(problem.settings.time_limit * 2),
-            overrun: None,
-            memory: GENERATION_BYTES.max(problem.settings.memory_limit),
-            output: Some(GENERATION_BYTES),
-        };
-        let test = TestRun { problem, solver: reference, case, limits };
-
-        let cache = self.context.cache();
-        let key = test_fingerprint::of_answer(cache, test, programs.fingerprints())?;
-        let entry = cache::get_or_make(cache, key, Some(&self.context.host.cancel), |folder| {
-            let known = Vec::from_iter(programs.own_folders().chain(case.files()));
-            let (result, inputs) = judge::with_inputs(worker, &known, |worker| {
-                judge::make_answer(worker, test, programs, &folder.join("answer")).flatten()
-            });
-            result.with_context(|| format!("{} could not make the answer", reference.name))?;
+        let (answer, is_new) = solve(self.context, worker, problem, case, reference, programs)?;
+        if is_new {
             self.answers_made.fetch_add(1, Relaxed);
-            Ok(inputs)
-        })?;
-        Ok(entry.folder.join("answer"))
+        }
+        Ok(answer)
     }
 
     fn check_hashes(&self, case: &Case, recipe: &Recipe) -> Result<()> {
         for ((file, recorded), role) in case.files().zip(&recipe.digests).zip(["input", "answer"]) {
-            let Some(recorded) = recorded else { continue };
-            let actual = self.context.cache().facts.about_file(file, "sha256", || sha256(file))?;
-            ensure!(
-                actual.eq_ignore_ascii_case(recorded),
-                "its {role} does not have the hash that the problem records in hash.json"
-            );
+            check_hash(self.context, file, recorded.as_deref(), role)?;
         }
         Ok(())
     }
 }
 
-fn sha256(path: &Path) -> Result<String> {
-    let mut file = File::open(path)?;
-    let mut hasher = Sha256::new();
-    let mut buffer = vec![0; 1 << 16];
-    while let count @ 1.. = file.read(&mut buffer)? {
-        hasher.update(&buffer[..count]);
-    }
-    Ok(hexadecimal(&hasher.finalize()))
+/// The file with the reference solution's output for a case, and whether it had to be made.
+pub(super) fn solve(
+    context: &RunContext,
+    worker: &mut Worker,
+    problem: &Problem,
+    case: &Case,
+    reference: &Solver,
+    programs: TestPrograms,
+) -> Result<(PathBuf, bool)> {
+    // The problem's own limits are for judging, perhaps on a faster machine.
+    let limits = TestLimits {
+        time: GENERATION_TIME.max(problem.settings.time_limit * 2),
+        overrun: None,
+        memory: GENERATION_BYTES.max(problem.settings.memory_limit),
+        output: Some(GENERATION_BYTES),
+    };
+    let test = TestRun { problem, solver: reference, case, limits };
+
+    let cache = context.cache();
+    let key = test_fingerprint::of_answer(cache, test, programs.fingerprints())?;
+    let mut is_new = false;
+    let entry = cache::get_or_make(cache, key, Some(&context.host.cancel), |folder| {
+        let known = Vec::from_iter(programs.own_folders().chain(case.files()));
+        let (result, inputs) = judge::with_inputs(worker, &known, |worker| {
+            judge::make_answer(worker, test, programs, &folder.join("answer")).flatten()
+        });
+        result.with_context(|| format!("{} could not make the answer", reference.name))?;
+        is_new = true;
+        Ok(inputs)
+    })?;
+    Ok((entry.folder.join("answer"), is_new))
+}
+
+/// Fails if a case's input or answer, as `role` says, does not have the recorded hash.
+pub(super) fn check_hash(
+    context: &RunContext,
+    file: &Path,
+    recorded: Option<&str>,
+    role: &str,
+) -> Result<()> {
+    let Some(recorded) = recorded else { return Ok(()) };
+    let compute = || File::open(file).and_then(sha256);
+    let actual = context.cache().facts.about_file(file, "sha256", compute)?;
+    ensure!(
+        actual.eq_ignore_ascii_case(recorded),
+        "its {role} does not have the hash that the problem records in hash.json"
+    );
+    Ok(())
 }

@@ -6,6 +6,7 @@
 pub mod benchmark;
 pub mod checker_test;
 mod context;
+mod deferred_answers;
 mod early_stop;
 mod generate;
 mod hints;
@@ -26,6 +27,7 @@ mod time_limit;
 mod validate;
 
 pub use context::{RunContext, WorkerOptions};
+pub use deferred_answers::defer_answers;
 pub use generate::generate;
 pub use plan::Plan;
 pub use prepare::{Prepared, prepare, prepare_stored_cases};

@@ -147,6 +147,30 @@ fn the_tools_own_checkouts_are_found_with_the_cases_that_they_have_generated() {
 }
 
 #[test]
+fn the_reference_solution_runs_only_for_an_output_that_lacks_the_answers_hash() {
+    if has("g++") && has("python3") {
+        let folder = library(HELPER_CASES);
+        add_checkout(&folder, "../checkout");
+        folder.write("ojrun.toml", "packages = '../checkout'");
+        folder.write("a.test.py", test_of(TWICE));
+        folder.write("b.test.py", test_of(TWICE).replace("print(", "print('', "));
+        folder.write("c.test.py", test_of(TWICE).replace("print(", "print(1 + "));
+        for level in sandbox_levels() {
+            let run = folder.run(&format!("--checker wcmp --sandbox {level}"));
+            run.exits(1).verdicts("AC AC WA").says(r#"expected "20", got "21""#);
+        }
+        folder.run("a.test.py --checker wcmp --keep-cases kept").exits(0);
+        assert_eq!(folder.read("kept/yosupo/twice/steps_00.ans"), "20\n");
+
+        let reference = "../checkout/math/twice/sol/correct.cpp";
+        folder.write(reference, folder.read(reference).replace("2 * n", "2 * n + 1"));
+        folder.run("--checker wcmp").exits(2).verdicts("AC JE JE").says("hash.json");
+        folder.write(reference, "#error broken");
+        folder.run("--checker wcmp").verdicts("AC JE JE").says("correct.cpp cannot be built");
+    }
+}
+
+#[test]
 fn downloaded_cases_of_library_checker_come_with_a_warning() {
     if has("python3") {
         let folder = library(".verify-helper/cache/c1931cf910082467e96ad2f7de331988/test");

@@ -9,7 +9,7 @@ mod messages;
 mod problems;
 mod root;
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashSet};
 use std::mem;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -22,7 +22,7 @@ use super::scan::Tree;
 use crate::formats::{ProblemSpec, ShortName};
 use marked_tests::MarkedFiles;
 pub use messages::missing_cases;
-use root::{Library, root_of};
+use root::{Library, Roots};
 
 /// The marked tests at the paths on a command line.
 pub struct LibraryTests<'a> {
@@ -46,18 +46,16 @@ impl<'a> LibraryTests<'a> {
         if !tree.projects.owners.submissions.folders.is_empty() {
             return Ok(tests);
         }
-        let mut roots = HashMap::new();
+        let mut roots = Roots::new(tree, request);
         for path in paths {
             let folder = if path.is_dir() { path } else { path.parent().unwrap_or(path) };
-            if !roots.contains_key(folder) {
-                roots.insert(folder, root_of(tree, request, folder, is_presumed)?);
-            }
-            let Some(root) = &roots[folder] else { continue };
+            let Some(root) = &roots.of(folder, is_presumed)? else { continue };
             if !tests.libraries.contains_key(root) {
                 tests.libraries.insert(root.clone(), Library::open(tree, request, root)?);
             }
             let files = MarkedFiles::at(tree, &tests.libraries[root], path)?;
             if !files.is_empty() {
+                tests.libraries[root].check_compilers(tree)?;
                 tests.found.insert(path.into(), (root.clone(), files));
             }
         }

@@ -1,11 +1,12 @@
 //! Finds the library that a folder lies in, and reads its settings.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
 use super::builds::Builds;
-use crate::config::{Config, PROBLEM_FILE, PROJECT_FILE};
+use crate::config::{Config, PROBLEM_FILE, PROJECT_FILE, may_set};
 use crate::discover::request::Request;
 use crate::discover::scan::Tree;
 use crate::formats::library::{ToolSettings, has_tool_folder, has_tool_workflow};
@@ -21,30 +22,50 @@ pub struct Library {
     pub builds: Builds,
 }
 
-/// The root of the library that a folder lies in. Unless `is_presumed`, there must be a sign of
-/// one. This runs for every command, so it reads no source.
-pub fn root_of(
-    tree: &Tree,
-    request: &Request,
-    folder: &Path,
-    is_presumed: bool,
-) -> Result<Option<PathBuf>> {
-    for above in folder.ancestors() {
-        let today = request.in_work_tree(above);
-        if has_tool_folder(&tree.projects.owners, &today) {
-            return Ok(Some(above.into()));
-        }
-        if is_present(&above.join(".git")) {
-            if has_tool_workflow(&today) {
-                return Ok(Some(above.into()));
-            }
-            break;
-        }
+/// Finds the roots of libraries. This runs for every command, so it reads no source, and looks at
+/// each folder once.
+pub struct Roots<'a> {
+    tree: &'a Tree,
+    request: &'a Request,
+    /// The nearest folder with a sign of either tool, by folder.
+    with_sign: HashMap<PathBuf, Option<PathBuf>>,
+    /// Whether `packages` is set, by project root.
+    has_packages: HashMap<PathBuf, bool>,
+}
+
+impl<'a> Roots<'a> {
+    pub fn new(tree: &'a Tree, request: &'a Request) -> Self {
+        Self { tree, request, with_sign: HashMap::new(), has_packages: HashMap::new() }
     }
-    let root = tree.projects.root(folder)?.unwrap_or(folder.into());
-    let is_library =
-        is_presumed || packages(tree, request, &request.in_work_tree(&root))?.is_some();
-    Ok(is_library.then_some(root))
+
+    /// The root of the library that a folder lies in. `is_presumed` takes every project for one.
+    pub fn of(&mut self, folder: &Path, is_presumed: bool) -> Result<Option<PathBuf>> {
+        if let Some(root) = self.nearest_with_sign(folder) {
+            return Ok(Some(root));
+        }
+        let root = self.tree.projects.root(folder)?.unwrap_or(folder.into());
+        if !self.has_packages.contains_key(&root) {
+            let packages = packages(self.tree, self.request, &self.request.in_work_tree(&root))?;
+            self.has_packages.insert(root.clone(), packages.is_some());
+        }
+        Ok((is_presumed || self.has_packages[&root]).then_some(root))
+    }
+
+    fn nearest_with_sign(&mut self, folder: &Path) -> Option<PathBuf> {
+        if let Some(known) = self.with_sign.get(folder) {
+            return known.clone();
+        }
+        let today = self.request.in_work_tree(folder);
+        let found = if has_tool_folder(&self.tree.projects.owners, &today) {
+            Some(folder.into())
+        } else if is_present(&folder.join(".git")) {
+            has_tool_workflow(&today).then(|| folder.into())
+        } else {
+            folder.parent().and_then(|parent| self.nearest_with_sign(parent))
+        };
+        self.with_sign.insert(folder.into(), found.clone());
+        found
+    }
 }
 
 /// The folders of `--packages`, or else of the settings.
@@ -52,7 +73,10 @@ fn packages(tree: &Tree, request: &Request, root: &Path) -> Result<Option<Vec<Pa
     let mut folders = request.overrides.packages.clone();
     let problem_file = root.join(PROBLEM_FILE);
     // An error in that file is reported with its problem.
-    if folders.is_none() && tree.projects.has_settings(&problem_file) {
+    if folders.is_none()
+        && tree.projects.has_settings(&problem_file)
+        && may_set(&problem_file, "packages")
+    {
         folders = Config::read(&problem_file).ok().and_then(|config| config.overrides.packages);
     }
     let project = tree.projects.with_settings_for(root)?;
@@ -67,17 +91,23 @@ impl Library {
             ensure!(folder.is_dir(), "there is no folder of packages {}", shown(folder));
         }
         let settings = ToolSettings::read(&tree.projects.owners, root, &work_tree)?;
-        if let Some(file) = &settings.file {
-            let may_name_tools = !tree.projects.untrusted || tree.projects.here.starts_with(root);
+        let languages = &tree.projects.with_settings_for(root)?.languages;
+        let builds = Builds::new(languages, root, settings.environments())?;
+        Ok(Self { root: root.into(), work_tree, packages, settings, builds })
+    }
+
+    /// Fails if its tests would be built with compilers that an untrusted file has chosen.
+    pub fn check_compilers(&self, tree: &Tree) -> Result<()> {
+        if let Some(file) = &self.settings.file {
+            let may_name_tools =
+                !tree.projects.untrusted || tree.projects.here.starts_with(&self.root);
             ensure!(
-                may_name_tools || settings.environments().is_empty(),
+                may_name_tools || self.settings.environments().is_empty(),
                 "{} names compilers, which would run outside the sandbox; under --sandbox strict, \
                  it is read only from inside its library, as an {PROJECT_FILE} is",
                 shown(file)
             );
         }
-        let languages = &tree.projects.with_settings_for(root)?.languages;
-        let builds = Builds::new(languages, root, settings.environments())?;
-        Ok(Self { root: root.into(), work_tree, packages, settings, builds })
+        Ok(())
     }
 }

@@ -6,7 +6,6 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::Result;
-use md5::{Digest, Md5};
 use walkdir::WalkDir;
 
 use super::problem_url::ProblemUrl;
@@ -14,7 +13,7 @@ use super::tools::{HELPER_FOLDER, VERIFIER_FOLDER};
 use crate::formats::shared::file_tree::FileTree;
 use crate::fs::{extension, file_name, slashed};
 use crate::model::Case;
-use crate::text::{hexadecimal, sort_naturally};
+use crate::text::{md5, sort_naturally};
 
 const CHECKOUT: &str = "library-checker-problems";
 
@@ -54,7 +53,7 @@ impl CaseStore {
         }
         for downloads in &self.downloads {
             for text in urls.iter().flat_map(|url| [&url.canonical, &url.written]) {
-                folders.push(downloads.join(hexadecimal(&Md5::digest(text))).join("test"));
+                folders.push(downloads.join(md5(text)).join("test"));
             }
         }
         folders.retain(|folder| folder.is_dir());

@@ -3,15 +3,13 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use sha2::{Digest, Sha256};
-
 use crate::config::CheckerChoice;
 use crate::formats::library_checker::NAME as LIBRARY_CHECKER;
 use crate::formats::shared::file_tree::FileTree;
 use crate::formats::shared::graders::Graders;
 use crate::formats::shared::spec::ProblemSpec;
 use crate::model::{Case, Program, Recipe, Source, StandardChecker};
-use crate::text::hexadecimal;
+use crate::text::sha256;
 
 /// The SHA-256 of Library Checker's copy of testlib's `wcmp`, which most of its problems use. It is
 /// taken without blank lines and without the white space around each line.
@@ -80,11 +78,8 @@ fn generated_earlier(spec: &ProblemSpec) -> Option<Vec<Case>> {
 }
 
 fn is_wcmp(tree: &dyn FileTree, checker: &Source) -> bool {
-    let mut hasher = Sha256::new();
-    for line in tree.scanner().text(&checker.entry).lines().map(str::trim) {
-        if !line.is_empty() {
-            hasher.update(format!("{line}\n"));
-        }
-    }
-    hexadecimal(&hasher.finalize()) == WCMP_SHA256
+    let text = tree.scanner().text(&checker.entry);
+    let lines = text.lines().map(str::trim).filter(|line| !line.is_empty());
+    let trimmed = String::from_iter(lines.flat_map(|line| [line, "\n"]));
+    sha256(trimmed.as_bytes()).is_ok_and(|hash| hash == WCMP_SHA256)
 }
