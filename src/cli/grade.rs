@@ -47,7 +47,8 @@ pub struct GradeArgs {
 
 /// Hides the shared flags that mean nothing for a class.
 fn hide_if_unused(flag: Arg) -> Arg {
-    let unused = ["solvers", "commands", "problems", "build_variants", "all_cases", "summary"];
+    let unused =
+        ["solvers", "commands", "problems", "build_variants", "packages", "all_cases", "summary"];
     if unused.contains(&flag.get_id().as_str()) { flag.hide(true) } else { flag }
 }
 
@@ -60,6 +61,7 @@ impl GradeArgs {
             ("--solver", !solvers.is_empty()),
             ("--command", !commands.is_empty()),
             ("--problem", !problems.is_empty()),
+            ("--packages", !self.problems.packages.is_empty()),
             ("--with", !build_variants.is_empty()),
             ("--summary", reports.has(Format::Ratios)),
         ] {

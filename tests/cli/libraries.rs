@@ -215,6 +215,9 @@ fn a_test_may_check_itself_or_name_a_folder_of_cases() {
             "local/unit/data:unit/a.py:deep/1 local/unit/data:unit/b.py:deep/1 \
              standalone/unit/c.py:unit/c.py:run standalone/unit/d.py:unit/d.py:run",
         );
+        for level in sandbox_levels() {
+            folder.run(&format!("--sandbox {level}")).verdicts("AC AC AC RE");
+        }
     }
 }
 
@@ -341,16 +344,24 @@ fn the_gate_builds_old_tests_with_the_old_library_and_todays_cases() {
         add_checkout(&folder, ".competitive-verifier/cache/library-checker-problems");
         folder.write(".gitignore", ".verify-helper\n.competitive-verifier\n*.csv\n");
         folder.write("verify/a.test.py", test_of(AOJ)).write("verify/b.test.py", test_of(TWICE));
+        folder.write(
+            "verify/c.test.py",
+            marked("STANDALONE", "import lib.arith\nassert lib.arith.twice(1) == 2"),
+        );
         let commit = "git add . && git -c user.name=a -c user.email=a@example.com commit -qm a";
         folder.shell(&format!("git init -q && {commit}")).exits(0);
         let gate = "--against HEAD --budget 1s --allow-unclear --max-slowdown 1000";
 
+        let slow = "import time\nwhile time.process_time() < 0.5: pass\n";
+        folder.write("lib/arith.py", format!("{slow}{}", folder.read("lib/arith.py")));
+        folder.run("verify/b.test.py --against HEAD").exits(1).verdicts("AC").says("slower");
+
         folder.write("lib/arith.py", "def twice(n): return 3 * n");
         let run = folder.run(gate);
-        assert_eq!(run.exits(1).column("change"), ["new-failure"; 2]);
+        assert_eq!(run.exits(1).column("change"), ["new-failure"; 3]);
         folder.shell(commit).exits(0);
         let run = folder.run(gate);
-        assert_eq!(run.exits(0).column("change"), ["known-failure"; 2]);
+        assert_eq!(run.exits(0).column("change"), ["known-failure"; 3]);
     }
 }
 

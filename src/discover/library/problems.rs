@@ -22,8 +22,8 @@ enum Origin {
     /// A judge, with each URL that a test has for the problem.
     Judge(Vec<ProblemUrl>),
     Folder(Result<PathBuf>),
-    /// This test needs no cases.
-    Standalone(PathBuf),
+    /// Its one test needs no cases.
+    Standalone,
 }
 
 /// The problems of these tests. One whose cases are not on this machine has none.
@@ -54,7 +54,7 @@ pub fn problems_of(
         let read = match origin {
             Origin::Judge(urls) => of_judge(tree, &store, &urls, needs_validators),
             Origin::Folder(folder) => folder.and_then(|folder| of_folder(tree, &folder)),
-            Origin::Standalone(test) => Ok(standalone(&test)),
+            Origin::Standalone => Ok(standalone()),
         };
         let mut spec = read.unwrap_or_else(ProblemSpec::unreadable);
         // The library's own limits win over those of another repository's package.
@@ -89,7 +89,7 @@ fn name_and_origin(library: &Library, test: &MarkedTest, subject: &Subject) -> (
             (name, Origin::Folder(folder))
         }
         Subject::Standalone => {
-            (format!("standalone/{}", from_root(&test.path)), Origin::Standalone(test.path.clone()))
+            (format!("standalone/{}", from_root(&test.path)), Origin::Standalone)
         }
     }
 }
@@ -139,8 +139,9 @@ fn of_folder(tree: &Tree, folder: &Path) -> Result<ProblemSpec> {
 }
 
 /// A problem with one empty input, on which any output is right.
-fn standalone(test: &Path) -> ProblemSpec {
-    let mut case = inline_case(test, "run".into(), "", Some(""));
+fn standalone() -> ProblemSpec {
+    // The test cannot be the file that declares its case, since `strict` hides that file.
+    let mut case = inline_case("/dev/null".as_ref(), "run".into(), "", Some(""));
     let comparison = Some(Comparison { mode: Match::Anything, ..Comparison::default() });
     case.settings = Arc::new(CaseSettings { comparison, ..CaseSettings::default() });
     ProblemSpec { cases: Arc::new(vec![case]), ..ProblemSpec::default() }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use anyhow::Result;
 
-use super::selection::Selection;
+use super::selected::Selection;
 use super::targets::{NamedSolver, Targets};
 use crate::discover::library::LibraryTests;
 use crate::discover::request::Request;

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::filter::Filter;
-use super::selection::Selected;
+use super::selected::Selected;
 use super::targets::Targets;
 use crate::config::Projects;
 use crate::discover::request::Filters;

@@ -1,6 +1,6 @@
 //! Decides which problems, cases and solvers the paths on a command line select.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
@@ -9,6 +9,7 @@ use anyhow::{Error, Result, anyhow, bail, ensure};
 use super::filter::{Filter, literal_glob};
 use super::marked::MarkedTargets;
 use super::own_samples::{may_use, only_others_have_cases};
+use super::selected::{Selected, Selection};
 use super::targets::{NamedSolver, Targets};
 use crate::discover::conventions::{
     Helper, above_solver_folder, is_container, is_foreign_source, is_generic,
@@ -21,26 +22,6 @@ use crate::formats::{FileTree, ProblemDir, ProblemSpec, unique_names};
 use crate::fs::{shell_word, shown, slashed};
 use crate::model::Case;
 use crate::text::{listed, natural};
-
-/// The cases and solvers that the user wants of one problem.
-#[derive(Default)]
-pub struct Selection {
-    pub has_all_cases: bool,
-    /// The files and folders that select cases, if not all are wanted.
-    pub case_paths: HashSet<PathBuf>,
-    /// The folders that select some of the problem's own solvers. None selects them all.
-    pub solver_paths: Vec<PathBuf>,
-    /// The solvers on the command line. If there are any, they replace the problem's own.
-    pub named_solvers: Vec<NamedSolver>,
-}
-
-/// A problem that the command line selects.
-pub struct Selected {
-    /// Its name, which is unique in the run.
-    pub name: String,
-    pub spec: Rc<ProblemSpec>,
-    pub selection: Selection,
-}
 
 /// Finds the problems that the targets lead to. Also returns the folders that were searched for
 /// cases, which are those without a library's tests.
