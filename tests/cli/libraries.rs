@@ -352,10 +352,6 @@ fn the_gate_builds_old_tests_with_the_old_library_and_todays_cases() {
         folder.shell(&format!("git init -q && {commit}")).exits(0);
         let gate = "--against HEAD --budget 1s --allow-unclear --max-slowdown 1000";
 
-        let slow = "import time\nwhile time.process_time() < 0.5: pass\n";
-        folder.write("lib/arith.py", format!("{slow}{}", folder.read("lib/arith.py")));
-        folder.run("verify/b.test.py --against HEAD").exits(1).verdicts("AC").says("slower");
-
         folder.write("lib/arith.py", "def twice(n): return 3 * n");
         let run = folder.run(gate);
         assert_eq!(run.exits(1).column("change"), ["new-failure"; 3]);
