@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
+use super::case_file::CaseFile;
 use super::files::{open_left_behind, write};
 use super::opened::{OUTPUT_NAME, OUTPUT_VARIABLE, Opened};
 use super::pass::{Pass, PassResult};
@@ -16,7 +17,7 @@ use super::{arguments, checker, compare, keep};
 use crate::exec::Finished;
 use crate::fs::shown;
 use crate::model::{Detail, Diagnostic, Exit, NamedFiles, Verdict};
-use crate::text::{ReadFrom, escape};
+use crate::text::{ReadFrom, escape, sha256};
 
 /// A solver that has ended.
 struct SolverRun {
@@ -75,6 +76,17 @@ fn check_output(
     if *lacks_output_file {
         let name = escape(pass.test.problem.settings.output_file.as_deref().unwrap_or_default());
         return Ok(CheckResult::new(Verdict::WrongAnswer, format!("it wrote no file {name}")));
+    }
+    let path;
+    let answer;
+    let mut pass = pass;
+    if let (None, Some(hash)) = (pass.answer, &pass.test.case.settings.answer_hash) {
+        if sha256(ReadFrom::new(&finished.output, 0))?.eq_ignore_ascii_case(hash) {
+            return Ok(CheckResult::new(Verdict::Accepted, ""));
+        }
+        path = worker.context.answer_maker.make(pass.test.problem, pass.test.case)?;
+        answer = CaseFile::answer_at(&path, pass.test)?;
+        pass.answer = Some(&answer);
     }
     if let Some(checked) = checker::run(worker, pass, ReadFrom::new(&finished.output, 0))? {
         if checked.result.verdict == Verdict::JudgeError {

@@ -12,7 +12,7 @@ use crate::diff::standard::{self, StandardResult};
 use crate::diff::{self, DiffResult, FilePair};
 use crate::fs::shown;
 use crate::model::{Detail, StandardChecker, Verdict};
-use crate::text::{Bom, ReadFrom, clean_text, sha256};
+use crate::text::{Bom, ReadFrom, clean_text};
 
 /// Judges an output of this length. A difference adds its diff and its hint to `detail`.
 pub fn with_answer(
@@ -22,14 +22,6 @@ pub fn with_answer(
     length: u64,
     detail: &mut Detail,
 ) -> Result<CheckResult> {
-    if let (None, Some(hash)) = (pass.answer, &pass.test.case.settings.answer_hash) {
-        if sha256(ReadFrom::new(output, 0))?.eq_ignore_ascii_case(hash) {
-            return Ok(CheckResult::new(Verdict::Accepted, ""));
-        }
-        let path = context.answer_maker.make(pass.test.problem, pass.test.case)?;
-        let answer = CaseFile::answer_at(&path, pass.test)?;
-        return with_one_answer(context, pass, &answer, output, length, detail);
-    }
     let Some(answer) = pass.answer else {
         return Ok(CheckResult::new(Verdict::Unchecked, "there is no answer and no checker"));
     };

@@ -153,6 +153,8 @@ pub struct Checker {
     pub takes_arguments: bool,
     /// Whether it talks to the solver through two named pipes instead of the standard streams.
     pub uses_fifos: bool,
+    /// Whether it is a package's own.
+    pub is_packaged: bool,
     /// Whether it was chosen by its file's name alone, and so may not be a checker at all.
     pub discovered: bool,
 }

@@ -18,8 +18,11 @@ use crate::model::{Case, Problem};
 pub fn defer_answers(problems: &mut [Problem]) {
     for problem in problems {
         let has_only_tests = problem.solvers.iter().all(|solver| solver.test_rules.is_some());
-        // A checker program is given the answer's file.
-        if !has_only_tests || problem.has_judge() {
+        // Only a package's own checker is known to accept its answers.
+        let has_other_checker =
+            problem.checker.as_ref().is_some_and(|checker| !checker.is_packaged);
+        let is_plain = problem.interactor.is_none() && problem.settings.passes <= 1;
+        if !has_only_tests || has_other_checker || !is_plain {
             continue;
         }
         for case in Arc::make_mut(&mut problem.cases) {

@@ -119,11 +119,15 @@ fn a_checkout_gives_its_checker_and_limit_and_only_what_is_needed_is_built() {
         folder.write("b.test.py", test_of(TWICE).replace("print(", "print(-"));
         folder.write("c.test.py", test_of(TWICE).replace("print(", "print(1 + "));
         let run = folder.run("--packages checkout");
-        run.exits(1).verdicts("AC AC WA").says("generated 1 input and 1 answer").omits("warning");
+        run.exits(1).verdicts("AC AC WA").says("generated 1 input").omits("warning");
         run.says("ojrun c.test.py --case steps_00 --packages checkout");
         assert_eq!(run.numbers("time_limit_ms"), [2500.0; 3]);
 
         folder.write("ojrun.toml", "packages = 'checkout'\ntime_limit = 7");
+        folder.write("../no.sh", "exit 1").run("a.test.cpp --checker ../no.sh").verdicts("WA");
+        for level in sandbox_levels() {
+            folder.run(&format!("b.test.py --sandbox {level}")).exits(0);
+        }
         let run = folder.run("b.test.py");
         assert_eq!(run.exits(0).numbers("time_limit_ms"), [7000.0]);
         folder.run("b.test.py --validate").exits(2).says("not needed");

@@ -118,6 +118,7 @@ impl Programs {
             memory_limit: (4 * GIB).max(settings.memory_limit * 4),
             takes_arguments: false,
             uses_fifos: false,
+            is_packaged: false,
             discovered: false,
         })
     }

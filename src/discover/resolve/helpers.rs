@@ -89,6 +89,7 @@ impl HelperResolver<'_> {
             time_limit: time_limit.map_or(DEFAULT_TIME_LIMIT, |(limit, _)| limit),
             memory_limit: memory_limit
                 .map_or(settings.memory_limit.max(2 * GIB), |(limit, _)| limit),
+            is_packaged,
             discovered,
             takes_arguments: is_packaged || protocol == Protocol::Kattis,
             uses_fifos: is_packaged && self.spec.uses_fifos,
