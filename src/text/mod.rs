@@ -4,6 +4,7 @@ mod constants;
 mod encoding;
 mod english;
 mod escape;
+mod hashes;
 mod order;
 mod patterns;
 mod words;
@@ -14,6 +15,7 @@ pub use encoding::{
 };
 pub use english::{counted, did_you_mean, listed, problem_prefix};
 pub use escape::{escape, escape_lines, last_line, quoted};
+pub use hashes::{md5, sha256};
 pub use order::{natural, sort_naturally};
 pub use patterns::{byte_regex, regex};
 pub use words::split_words;

@@ -1,13 +1,15 @@
 //! Decides which problems, cases and solvers the paths on a command line select.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use anyhow::{Error, Result, anyhow, bail, ensure};
 
 use super::filter::{Filter, literal_glob};
+use super::marked::MarkedTargets;
 use super::own_samples::{may_use, only_others_have_cases};
+use super::selected::{Selected, Selection};
 use super::targets::{NamedSolver, Targets};
 use crate::discover::conventions::{
     Helper, above_solver_folder, is_container, is_foreign_source, is_generic,
@@ -21,28 +23,37 @@ use crate::fs::{shell_word, shown, slashed};
 use crate::model::Case;
 use crate::text::{listed, natural};
 
-/// The cases and solvers that the user wants of one problem.
-#[derive(Default)]
-pub struct Selection {
-    pub has_all_cases: bool,
-    /// The files and folders that select cases, if not all are wanted.
-    pub case_paths: HashSet<PathBuf>,
-    /// The folders that select some of the problem's own solvers. None selects them all.
-    pub solver_paths: Vec<PathBuf>,
-    /// The solvers on the command line. If there are any, they replace the problem's own.
-    pub named_solvers: Vec<NamedSolver>,
+/// Finds the problems that the targets lead to. Also returns the folders that were searched for
+/// cases, which are those without a library's tests.
+pub fn select(
+    search: &Search,
+    targets: &Targets,
+    request: &Request,
+) -> Result<(Vec<Selected>, Vec<PathBuf>)> {
+    let select_with = |marked: MarkedTargets| {
+        let selected = select_beside(search, &marked.others, marked.problems, request)?;
+        Ok((selected, marked.others.folders))
+    };
+    let marked = MarkedTargets::find(search.tree, targets, request, false)?;
+    if marked.has_marked_files {
+        return select_with(marked);
+    }
+    // A library that no tool has run in has no sign of being one. Only reading every source shows it.
+    select_with(marked).or_else(|error| {
+        match MarkedTargets::find(search.tree, targets, request, true) {
+            Ok(marked) if marked.has_marked_files => select_with(marked),
+            _ => Err(error),
+        }
+    })
 }
 
-/// A problem that the command line selects.
-pub struct Selected {
-    /// Its name, which is unique in the run.
-    pub name: String,
-    pub spec: Rc<ProblemSpec>,
-    pub selection: Selection,
-}
-
-/// Finds the problems that the targets lead to.
-pub fn select(search: &Search, targets: &Targets, request: &Request) -> Result<Vec<Selected>> {
+/// The problems of a library's tests, and those that the other targets lead to.
+fn select_beside(
+    search: &Search,
+    targets: &Targets,
+    of_tests: Vec<(Rc<ProblemSpec>, Selection)>,
+    request: &Request,
+) -> Result<Vec<Selected>> {
     let mut named_solvers = Vec::new();
     for solver in &targets.solvers {
         match solver {
@@ -64,6 +75,9 @@ pub fn select(search: &Search, targets: &Targets, request: &Request) -> Result<V
             Ok(solvers) if !selector.problems.is_empty() => named_solvers.extend(solvers),
             _ => return Err(no_cases(search, &[folder])),
         }
+    }
+    for (spec, selection) in of_tests {
+        *selector.add(&spec) = selection;
     }
     if selector.problems.is_empty() {
         for solver in &named_solvers {
