@@ -26,7 +26,7 @@ pub struct BuildContext<'a, 'host> {
     pub setup: &'a BuildSetup,
     pub runners: &'a mut BuildRunners<'host>,
     /// Whether a source that is not in the cache ends the build with `NotCached`.
-    pub only_surveys: bool,
+    pub only_checks_cache: bool,
 }
 
 /// How the compiler of one source is called.

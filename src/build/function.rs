@@ -47,7 +47,7 @@ fn build_with_driver(context: &mut BuildContext, source: &Source, call: &Call) -
     let mut bundle = source.bundle.as_deref().cloned().unwrap_or_else(|| bundle_of(source, root));
     bundle.texts.insert(bundle.entry.clone(), driver.copy);
     for (name, text) in driver.others {
-        context.setup.host.precompile(name, &text);
+        context.setup.host.add_own_module(name, &text);
         // The source may import a `ListNode.java` of its own.
         if !source.imported.contains(&source.entry.with_file_name(name)) {
             bundle.texts.insert(bundle.entry.with_file_name(name), text);

@@ -38,7 +38,7 @@ pub use context::{BuildRunners, Workspace};
 pub use error::BuildError;
 use find_toolchain::find_toolchain;
 use precompiled::NotCached;
-pub use precompiled::Recipe;
+pub use precompiled::Precompilation;
 pub use runnable::{Runnable, copy_files};
 pub use toolchain::{Toolchain, find_program};
 
@@ -49,7 +49,7 @@ pub struct Builder {
     /// Whether the command has time to spare when its builds are done, as `watch` has.
     pub will_idle: bool,
     /// What is worth precompiling in that time.
-    pub idle_recipe: Mutex<Option<Recipe>>,
+    pub idle_precompilation: Mutex<Option<Precompilation>>,
     setup: BuildSetup,
     /// What each program's runs have used, by its fingerprint: a command may build it repeatedly.
     run_inputs: Mutex<HashMap<Fingerprint, Arc<RunInputs>>>,
@@ -60,8 +60,8 @@ pub struct Builder {
 /// What is known about a program's build before any compiler runs.
 pub enum Survey {
     Done(Box<Result<Runnable, BuildError>>),
-    /// It is still to be built, and would be built faster with this recipe's result.
-    Pending(Option<Box<Recipe>>),
+    /// It is still to be built, and would be built faster with this precompilation's result.
+    Pending(Option<Box<Precompilation>>),
 }
 
 impl Builder {
@@ -98,7 +98,7 @@ impl Builder {
             cache,
             diagnostics: Vec::new(),
             will_idle: false,
-            idle_recipe: Mutex::default(),
+            idle_precompilation: Mutex::default(),
             setup: BuildSetup::new(host, problems, workspace, time_limit),
             run_inputs: Mutex::default(),
             _temporary_cache: None,
@@ -131,25 +131,29 @@ impl Builder {
             }
             _ => return Survey::Pending(None),
         };
-        let context = &mut BuildContext { only_surveys: true, ..self.context(runners) };
+        let context = &mut BuildContext { only_checks_cache: true, ..self.context(runners) };
         match build_source(context, source).map_err(anyhow::Error::downcast) {
             Ok(runnable) => Survey::Done(Box::new(Ok(self.with_run_inputs(runnable)))),
-            Err(Ok(NotCached(recipe))) => Survey::Pending(recipe.map(Box::new)),
+            Err(Ok(NotCached(precompilation))) => Survey::Pending(precompilation.map(Box::new)),
             Err(Err(error)) => Survey::Done(Box::new(Err(error.into()))),
         }
     }
 
-    /// The recipes to make before `workers` build the programs that need these, one each.
-    pub fn choose_recipes(&self, needed: &[&Recipe], workers: usize) -> Vec<Recipe> {
+    /// The precompilations to make before `workers` build the programs that need these, one each.
+    pub fn choose_precompilations(
+        &self,
+        needed: &[&Precompilation],
+        workers: usize,
+    ) -> Vec<Precompilation> {
         let choice = precompiled::choose(&self.cache.facts, needed, workers, self.will_idle);
         if choice.when_idle.is_some() {
-            *self.idle_recipe.lock() = choice.when_idle;
+            *self.idle_precompilation.lock() = choice.when_idle;
         }
         choice.now
     }
 
-    pub fn precompile(&self, runners: &mut BuildRunners, recipe: &Recipe) {
-        precompiled::make(&mut self.context(runners), recipe);
+    pub fn precompile(&self, runners: &mut BuildRunners, precompilation: &Precompilation) {
+        precompiled::make(&mut self.context(runners), precompilation);
     }
 
     pub fn toolchain(
@@ -164,7 +168,7 @@ impl Builder {
         &'a self,
         runners: &'a mut BuildRunners<'host>,
     ) -> BuildContext<'a, 'host> {
-        BuildContext { cache: &self.cache, setup: &self.setup, runners, only_surveys: false }
+        BuildContext { cache: &self.cache, setup: &self.setup, runners, only_checks_cache: false }
     }
 
     fn with_run_inputs(&self, mut runnable: Runnable) -> Runnable {

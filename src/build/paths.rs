@@ -44,7 +44,7 @@ impl<'a> PrefixMap<'a> {
     }
 
     /// Whether a compiler's messages have full paths, so that the flag has made no difference to them.
-    pub fn has_left_alone(&self, messages: &[u8]) -> bool {
+    pub fn are_paths_full(&self, messages: &[u8]) -> bool {
         memmem::find(messages, self.root.as_os_str().as_encoded_bytes()).is_some()
     }
 }

@@ -13,7 +13,7 @@ use super::compile::{Compilation, attempt, rejection};
 use super::context::BuildContext;
 use super::paths::PrefixMap;
 use super::precompiled::Precompiled;
-use super::static_link::{leaves_libraries_alone, split_output};
+use super::static_link::{keeps_library_symbols, split_output};
 use crate::exec::{Observation, Operation};
 use crate::text::byte_regex;
 
@@ -53,7 +53,7 @@ pub fn compile(
         let mut output = attempt.finished.output_head(usize::MAX)?;
         if !shortcuts.static_flags.is_empty() {
             let (rules, table) = split_output(&output);
-            if !leaves_libraries_alone(table, plain.tmp) {
+            if !keeps_library_symbols(table, plain.tmp) {
                 shortcuts.static_flags = &[];
                 continue;
             }
@@ -89,7 +89,7 @@ impl Shortcuts<'_> {
             self.precompiled = None;
         } else if is_static && !SOURCE_LINE.is_match(errors) {
             self.static_flags = &[];
-        } else if self.prefix_map.as_ref().is_some_and(|map| !map.has_left_alone(errors)) {
+        } else if self.prefix_map.as_ref().is_some_and(|map| !map.are_paths_full(errors)) {
             self.prefix_map = None;
         } else {
             return false;

@@ -129,7 +129,7 @@ fn run_compiler(
     }
     let env = compiler_variables(setup, language, &values);
     let need = Need::of(context, call, &env);
-    if context.only_surveys {
+    if context.only_checks_cache {
         bail!(NotCached(need.and_then(|need| need.missing(context))));
     }
     let precompiled = need.and_then(|need| need.find(context));

@@ -113,7 +113,7 @@ fn probe(context: &mut BuildContext, toolchain: &Toolchain, out: &Path) -> Resul
         words.push(program.clone().into());
         let built = run(words)?;
         if built.has_succeeded()
-            && leaves_libraries_alone(&built.finished.output_head(usize::MAX)?, tmp)
+            && keeps_library_symbols(&built.finished.output_head(usize::MAX)?, tmp)
             && run(vec![program.clone().into()])?.has_succeeded()
         {
             fs::write(out.join(RESULT), index.to_string())?;
@@ -134,7 +134,7 @@ pub fn split_output(output: &[u8]) -> (&[u8], &[u8]) {
 /// A static C library would call the program's own `strlen`, where a shared one calls its own. Each
 /// symbol's line names the file that defines it, and an indented line names each that uses it. The
 /// program's object files are those in `tmp`.
-pub fn leaves_libraries_alone(table: &[u8], tmp: &Path) -> bool {
+pub fn keeps_library_symbols(table: &[u8], tmp: &Path) -> bool {
     let is_own = |file: &[u8]| file.trim_ascii_start().starts_with(tmp.as_os_str().as_bytes());
     let mut has_main = false;
     let mut is_own_c_name = false;

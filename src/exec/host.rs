@@ -50,7 +50,7 @@ impl Host {
 
     /// Lets warm runs skip compiling a file, if it is in Python. Every later run can read the text,
     /// so it must be ojrun's own.
-    pub fn precompile(&self, file_name: &str, text: &str) {
+    pub fn add_own_module(&self, file_name: &str, text: &str) {
         if let Some(name) = file_name.strip_suffix(".py") {
             self.own_modules.lock().entry(name.into()).or_insert_with(|| text.into());
         }

@@ -84,7 +84,7 @@ fn check_output(
         if sha256(ReadFrom::new(&finished.output, 0))?.eq_ignore_ascii_case(hash) {
             return Ok(CheckResult::new(Verdict::Accepted, ""));
         }
-        path = worker.context.answer_maker.make(pass.test.problem, pass.test.case)?;
+        path = worker.context.deferred_answers.make(pass.test.problem, pass.test.case)?;
         answer = CaseFile::answer_at(&path, pass.test)?;
         pass.answer = Some(&answer);
     }

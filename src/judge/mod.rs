@@ -44,4 +44,4 @@ pub use protocol::SAYS_WRONG;
 pub use scorer::run_scorer;
 pub use test_run::run_test;
 pub use validate::run_validator;
-pub use worker::{AnswerMaker, JudgeContext, Worker};
+pub use worker::{DeferredAnswers, JudgeContext, Worker};

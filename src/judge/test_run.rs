@@ -27,10 +27,10 @@ const VERBOSE_OUTPUT_LINES: usize = 200;
 
 /// Runs the solver and judges it. An error of ojrun's own or of a helper program is the verdict `JE`.
 pub fn run_test(worker: &mut Worker, test: TestRun, programs: TestPrograms) -> TestResult {
-    warm::judge(worker, test, |worker| run_until_fair(worker, test, programs))
+    warm::judge(worker, test, |worker| run_past_failed_calls(worker, test, programs))
 }
 
-fn run_until_fair(worker: &mut Worker, test: TestRun, programs: TestPrograms) -> TestResult {
+fn run_past_failed_calls(worker: &mut Worker, test: TestRun, programs: TestPrograms) -> TestResult {
     let mut tries = 1;
     loop {
         let mut result = TestResult::new(test, Verdict::Unchecked, "");
@@ -104,7 +104,7 @@ fn fill_result(
         && test.limits.output.is_none()
         && last_pass.as_ref().is_ok_and(|last| last.check.verdict == Verdict::OutputLimit)
     {
-        let path = worker.context.answer_maker.make(test.problem, test.case)?;
+        let path = worker.context.deferred_answers.make(test.problem, test.case)?;
         let answer = CaseFile::answer_at(&path, test)?;
         last_pass = passes::run(worker, Pass { answer: Some(&answer), ..pass }, None);
     }

@@ -11,6 +11,8 @@ use crate::units::MIB;
 const NEAR: f64 = 0.75;
 /// A fork's resident memory lacks the interpreter's pages that it never touches.
 const UNTOUCHED_MEMORY: u64 = 12 * MIB;
+/// How often a failure must repeat warm before it is put down to the warm start.
+const WARM_REPEATS: u32 = 10;
 
 /// Runs a test, and runs it again cold if a warm start may have decided its verdict.
 pub fn judge(
@@ -22,17 +24,28 @@ pub fn judge(
     if let Some(usage) = &mut first.usage {
         usage.is_warm = spared.solver.is_some();
     }
-    let is_doubtful = match spared.solver {
-        Some(start_up) => is_doubtful(&first, test, start_up, worker.context.warm),
+    let needs_cold_run = match spared.solver {
+        Some(start_up) => needs_cold_run(&first, test, start_up, worker.context.warm),
         None => spared.helper.is_some() && first.verdict == Verdict::JudgeError,
     };
-    if !is_doubtful || worker.context.host.cancel.is_requested() {
+    if !needs_cold_run || worker.context.host.cancel.is_requested() {
         return first;
     }
     let mut second = run(worker);
-    if first.verdict != second.verdict && !first.verdict.is_clean() {
-        second.append_message(&format!("run again cold after {} in a warm run", first.verdict));
+    if first.verdict == second.verdict || first.verdict.is_clean() {
+        return second;
     }
+    // A solver that fails at random must not pass because it got a second try.
+    let may_be_random = matches!(first.verdict, Verdict::WrongAnswer | Verdict::RuntimeError);
+    if may_be_random && second.verdict.is_clean() {
+        for _ in 0..WARM_REPEATS {
+            if attempt(worker, Some(test), &mut run).0.verdict != first.verdict {
+                first.append_message("other runs of this case pass");
+                return first;
+            }
+        }
+    }
+    second.append_message(&format!("run again cold after {} in a warm run", first.verdict));
     second
 }
 
@@ -79,22 +92,25 @@ fn attempt<T>(
     (result, Spared { solver, helper })
 }
 
-fn is_doubtful(result: &TestResult, test: TestRun, start_up: Duration, warm: WarmRuns) -> bool {
+/// Whether a cold run may give another verdict than this warm one.
+fn needs_cold_run(result: &TestResult, test: TestRun, start_up: Duration, warm: WarmRuns) -> bool {
     let Some(usage) = &result.usage else { return true };
-    if warm == WarmRuns::Samples && result.verdict == Verdict::TimeLimit {
+    let is_sample = warm == WarmRuns::Samples;
+    if is_sample && result.verdict == Verdict::TimeLimit {
         return false;
     }
-    let is_near_a_limit = usage.cpu + usage.idle + start_up >= test.limits.time.mul_f64(NEAR)
-        || (usage.memory + UNTOUCHED_MEMORY) as f64 >= test.limits.memory as f64 * NEAR;
-    let is_plain_failure = match result.verdict {
-        Verdict::WrongAnswer => true,
-        // The server's own frames use a little of the recursion limit.
-        Verdict::RuntimeError => {
+    if usage.cpu + usage.idle + start_up >= test.limits.time.mul_f64(NEAR)
+        || (usage.memory + UNTOUCHED_MEMORY) as f64 >= test.limits.memory as f64 * NEAR
+    {
+        return true;
+    }
+    match result.verdict {
+        Verdict::WrongAnswer => !is_sample,
+        Verdict::RuntimeError if is_sample => {
+            // The server's own frame may use a level of the recursion limit.
             let mut errors = result.detail.iter().flat_map(|detail| &detail.stderr);
-            usage.exit == "1" && !errors.any(|line| line.contains("RecursionError"))
+            usage.exit != "1" || errors.any(|line| line.contains("RecursionError"))
         }
-        _ => false,
-    };
-    let is_certain = result.verdict.is_clean() || (warm == WarmRuns::Samples && is_plain_failure);
-    is_near_a_limit || !is_certain
+        verdict => !verdict.is_clean(),
+    }
 }

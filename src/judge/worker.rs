@@ -13,7 +13,7 @@ use crate::exec::{Host, Role, Runner};
 use crate::model::{Case, Diagnostics, Problem, WarmRuns};
 
 /// Makes the answer of a case that has only an `answer_hash`.
-pub trait AnswerMaker: Sync {
+pub trait DeferredAnswers: Sync {
     fn make(&self, problem: &Problem, case: &Case) -> Result<PathBuf>;
 }
 
@@ -31,7 +31,7 @@ pub struct JudgeContext<'a> {
     pub shows_all_outputs: bool,
     /// Where converted and named files are listed, if the user is to be told of them.
     pub notes: Option<&'a Notes>,
-    pub answer_maker: &'a dyn AnswerMaker,
+    pub deferred_answers: &'a dyn DeferredAnswers,
 }
 
 /// One thread's means to run programs.

@@ -42,11 +42,11 @@ pub struct RunContext {
     /// Where results are kept for later runs and taken from earlier ones, if they are.
     pub journal: Option<Journal>,
     /// The reference solutions that deferred answers have needed, by the problem's name.
-    pub(super) late_references: Mutex<HashMap<String, LateBuild>>,
+    pub(super) deferred_references: Mutex<HashMap<String, DeferredBuild>>,
 }
 
 /// A build that the first worker to need it does.
-type LateBuild = Arc<OnceLock<Result<Runnable, BuildError>>>;
+type DeferredBuild = Arc<OnceLock<Result<Runnable, BuildError>>>;
 
 impl RunContext {
     /// Starts the workers, but no more than there are `tasks`. The sandbox will protect the cases of
@@ -72,7 +72,7 @@ impl RunContext {
             diagnostics,
             progress,
             journal: None,
-            late_references: Mutex::default(),
+            deferred_references: Mutex::default(),
         };
         context.diagnostics.extend(context.builder.diagnostics.iter().cloned());
         context.track_problems(problems);
@@ -89,7 +89,7 @@ impl RunContext {
             diagnostics: Arc::new(Diagnostics::new(|_| {})),
             progress: self.progress.clone(),
             journal: None,
-            late_references: Mutex::default(),
+            deferred_references: Mutex::default(),
         };
         context.track_problems(problems);
         Ok(context)
@@ -109,7 +109,7 @@ impl RunContext {
             diagnostics: self.diagnostics.clone(),
             progress: Arc::new(NoProgress),
             journal: None,
-            late_references: Mutex::default(),
+            deferred_references: Mutex::default(),
         })
     }
 
@@ -145,7 +145,7 @@ impl RunContext {
             wants_transcripts: false,
             shows_all_outputs: false,
             notes: None,
-            answer_maker: self,
+            deferred_answers: self,
         }
     }
 

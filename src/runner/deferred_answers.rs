@@ -11,7 +11,7 @@ use anyhow::{Context, Result, anyhow};
 use super::context::RunContext;
 use super::generate::{check_hash, solve};
 use crate::build::BuildRunners;
-use crate::judge::{AnswerMaker, TestPrograms};
+use crate::judge::{DeferredAnswers, TestPrograms};
 use crate::model::{Case, Problem};
 
 /// Replaces the answers that a library's problems would generate with their hashes.
@@ -28,7 +28,8 @@ pub fn defer_answers(problems: &mut [Problem]) {
         for case in Arc::make_mut(&mut problem.cases) {
             if case.has_generated_answer()
                 && let Some(recipe) = case.recipe.as_mut().map(Arc::make_mut)
-                && let Some(hash) = recipe.digests[1].take()
+                && let [_, answer_hash] = &mut recipe.digests
+                && let Some(hash) = answer_hash.take()
             {
                 recipe.answer = None;
                 Arc::make_mut(&mut case.settings).answer_hash = Some(hash);
@@ -37,12 +38,13 @@ pub fn defer_answers(problems: &mut [Problem]) {
     }
 }
 
-impl AnswerMaker for RunContext {
+impl DeferredAnswers for RunContext {
     fn make(&self, problem: &Problem, case: &Case) -> Result<PathBuf> {
         let reference = (problem.generation.as_ref())
             .and_then(|generation| generation.reference.as_ref())
             .context("there is no reference solution to make the answer")?;
-        let shared = self.late_references.lock().entry(problem.name.clone()).or_default().clone();
+        let shared =
+            self.deferred_references.lock().entry(problem.name.clone()).or_default().clone();
         let built = shared.get_or_init(|| {
             self.builder.build(&mut BuildRunners::new(&self.host), &reference.program)
         });

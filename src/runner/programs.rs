@@ -7,7 +7,7 @@ use anyhow::{Result, anyhow};
 
 use super::context::RunContext;
 use super::progress::Event;
-use crate::build::{BuildError, BuildRunners, Recipe, Runnable, Survey};
+use crate::build::{BuildError, BuildRunners, Precompilation, Runnable, Survey};
 use crate::cache::Fingerprint;
 use crate::fs::file_name;
 use crate::judge::{self, TestPrograms, Worker};
@@ -28,11 +28,11 @@ struct Pending<'a> {
     key: ProgramKey,
     program: &'a Program,
     /// What would make its build faster.
-    recipe: Option<Box<Recipe>>,
+    precompilation: Option<Box<Precompilation>>,
 }
 
 enum Task<'a> {
-    Precompile(Box<Recipe>),
+    Precompile(Box<Precompilation>),
     Build(ProgramKey, &'a Program),
 }
 
@@ -89,13 +89,15 @@ pub fn build<'a>(
                 context.progress.show(Event::Built { was_cached: true });
                 built.insert(key, *result);
             }
-            Survey::Pending(recipe) => pending.push(Pending { key, program, recipe }),
+            Survey::Pending(precompilation) => {
+                pending.push(Pending { key, program, precompilation })
+            }
         }
     }
     let tasks = in_order(context, pending);
     let results = context.pool.map(&tasks, new_runners(context), |runners, task| match task {
-        Task::Precompile(recipe) => {
-            precompile(context, runners, recipe);
+        Task::Precompile(precompilation) => {
+            precompile(context, runners, precompilation);
             None
         }
         Task::Build(key, program) => Some((*key, build_one(context, runners, program))),
@@ -108,24 +110,27 @@ fn new_runners<'a>(context: &'a RunContext) -> impl Fn() -> BuildRunners<'a> {
     || BuildRunners::new(&context.host)
 }
 
-/// The recipes that pay off come first, and the programs that use their results last.
+/// The precompilations that pay off come first, and the programs that use their results last.
 fn in_order<'a>(context: &RunContext, mut pending: Vec<Pending<'a>>) -> Vec<Task<'a>> {
-    let needed = Vec::from_iter(pending.iter().filter_map(|program| program.recipe.as_deref()));
-    let recipes = context.builder.choose_recipes(&needed, context.pool.width());
-    let keys = Vec::from_iter(recipes.iter().map(Recipe::key));
+    let needed =
+        Vec::from_iter(pending.iter().filter_map(|program| program.precompilation.as_deref()));
+    let chosen = context.builder.choose_precompilations(&needed, context.pool.width());
+    let keys = Vec::from_iter(chosen.iter().map(Precompilation::key));
     pending.sort_by_cached_key(|program| {
-        program.recipe.as_ref().is_some_and(|recipe| keys.contains(&recipe.key()))
+        program
+            .precompilation
+            .as_ref()
+            .is_some_and(|precompilation| keys.contains(&precompilation.key()))
     });
-    let mut tasks = Vec::from_iter(recipes.into_iter().map(Box::new).map(Task::Precompile));
+    let mut tasks = Vec::from_iter(chosen.into_iter().map(Box::new).map(Task::Precompile));
     tasks.extend(pending.iter().map(|pending| Task::Build(pending.key, pending.program)));
     tasks
 }
 
-/// Makes a recipe's result for later builds.
-fn precompile(context: &RunContext, runners: &mut BuildRunners, recipe: &Recipe) {
+fn precompile(context: &RunContext, runners: &mut BuildRunners, precompilation: &Precompilation) {
     if !context.is_cancelled() {
-        context.progress.show(Event::Precompiling(&recipe.name));
-        context.builder.precompile(runners, recipe);
+        context.progress.show(Event::Precompiling(&precompilation.name));
+        context.builder.precompile(runners, precompilation);
     }
 }
 

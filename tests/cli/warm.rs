@@ -81,7 +81,12 @@ fn an_import_brings_the_same_modules_warm_and_cold() {
 fn a_function_that_uses_sets_gets_a_new_hash_seed_for_each_case() {
     if can_start_warm() {
         let folder = with_cases(1);
-        for body in ["len(set('ab')) + 5", "len({c for c in 'ab'}) + 5", "hash(7)"] {
+        for body in [
+            "len(set('ab')) + 5",
+            "len({c for c in 'ab'}) + 5",
+            "hash(7)",
+            "len({1: 2}.keys() & [1]) + 6",
+        ] {
             folder.write("a.py", FUNCTION.replace("return x", &format!("return {body}")));
             assert_eq!(folder.run("").verdicts("AC").column("start"), [""]);
         }
@@ -163,6 +168,18 @@ fn a_failure_or_a_result_near_a_limit_is_confirmed_cold() {
     assert_eq!(run.column("start").concat(), "");
     assert_eq!(run.of("g.py", "message"), "run again cold after WA in a warm run");
     folder.assert_nothing_is_left();
+}
+
+#[test]
+fn a_solver_that_fails_at_random_gets_no_second_try() {
+    if can_start_warm() {
+        let folder = with_cases(1);
+        let mark = folder.beside("has-run");
+        let text = format!(
+            "import os\nprint(input() if os.path.exists({mark:?}) else 8)\nopen({mark:?}, 'w')"
+        );
+        folder.write("a.py", text).run("--warm --sandbox off").verdicts("WA").says("other runs");
+    }
 }
 
 #[test]

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 use memchr::memmem;
 
-use super::recipe::{Recipe, SEARCHED_FOLDER, words};
+use super::precompilation::{Precompilation, SEARCHED_FOLDER, words};
 use super::stored::Stored;
 use crate::build::context::{BuildContext, CompilerCall};
 use crate::build::depfile;
@@ -33,11 +33,11 @@ pub struct Conditions {
     files: Vec<FileUse>,
 }
 
-pub fn recipe(
+pub fn precompilation(
     context: &BuildContext,
     call: &CompilerCall,
     env: &[(String, OsString)],
-) -> Option<(Recipe, Conditions)> {
+) -> Option<(Precompilation, Conditions)> {
     let CompilerCall { source, toolchain, folder, .. } = *call;
     let mut flags = GccFlags::of(&source.language, toolchain, folder)?;
     let mut env = with_defaults(env.to_vec(), &context.setup.variables);
@@ -78,7 +78,7 @@ pub fn recipe(
         [only] => only.clone(),
         _ => "standard headers".into(),
     };
-    let recipe = Recipe {
+    let precompilation = Precompilation {
         name,
         input: ("prefix.h", prefix.text),
         toolchain: toolchain.clone(),
@@ -93,7 +93,7 @@ pub fn recipe(
         folder: interpreter(&toolchain.tool).map(|_| folder.into()),
         flags: words("-include {out}/prefix.h"),
     };
-    Some((recipe, conditions))
+    Some((precompilation, conditions))
 }
 
 impl Conditions {

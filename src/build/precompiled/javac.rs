@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 
-use super::recipe::{Recipe, words};
+use super::precompilation::{Precompilation, words};
 use crate::build::context::BuildContext;
 use crate::build::toolchain::Toolchain;
 
@@ -32,8 +32,12 @@ class Sample {
 }
 "#;
 
-pub fn recipe(context: &BuildContext, toolchain: &Toolchain, env: &[(String, OsString)]) -> Recipe {
-    Recipe {
+pub fn precompilation(
+    context: &BuildContext,
+    toolchain: &Toolchain,
+    env: &[(String, OsString)],
+) -> Precompilation {
+    Precompilation {
         name: "javac's classes".into(),
         input: ("Sample.java", SAMPLE.into()),
         toolchain: toolchain.clone(),

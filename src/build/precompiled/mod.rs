@@ -1,15 +1,15 @@
 //! Work that many builds would repeat, done once: C++ headers, and the classes of `javac` itself.
 //!
-//! A source gives a `Need`, which names a `Recipe`. `schedule` chooses the recipes that are worth
+//! A source gives a `Need`, which names a `Precompilation`. `schedule` chooses the precompilations that are worth
 //! making, and `make` makes them. A build uses the result if it is there, and never waits for it.
 //!
-//! A recipe has only text that ojrun wrote, and is made without access to any program's files. So
+//! A precompilation has only text that ojrun wrote, and is made without access to any program's files. So
 //! one submission cannot affect the build of another.
 
 mod header;
 mod javac;
 mod make;
-mod recipe;
+mod precompilation;
 mod schedule;
 mod stored;
 
@@ -22,19 +22,20 @@ use crate::exec::FileUse;
 use crate::language::template::Values;
 use header::Conditions;
 pub use make::make;
-pub use recipe::Recipe;
+pub use precompilation::Precompilation;
 pub use schedule::choose;
 pub use stored::Loaded;
 
 /// What would make the build of one source faster.
 pub struct Need {
-    recipe: Recipe,
+    precompilation: Precompilation,
     conditions: Conditions,
 }
 
-/// The end of a survey's build of a source that has to be compiled, with the recipe that it lacks.
+/// The error with which a check of the cache stops at a source that must be compiled. It has
+/// the precompilation that it lacks.
 #[derive(Debug)]
-pub struct NotCached(pub Option<Recipe>);
+pub struct NotCached(pub Option<Precompilation>);
 
 impl fmt::Display for NotCached {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
@@ -42,7 +43,7 @@ impl fmt::Display for NotCached {
     }
 }
 
-/// A recipe's result, as one build uses it.
+/// A precompilation's result, as one build uses it.
 pub struct Precompiled {
     pub folder: PathBuf,
     pub flags: Vec<OsString>,
@@ -60,28 +61,28 @@ impl Need {
         if !call.source.language.precompiles || !cfg!(target_os = "linux") {
             return None;
         }
-        let (recipe, conditions) = if call.toolchain.version.starts_with("javac ") {
-            (javac::recipe(context, call.toolchain, env), Conditions::default())
+        let (precompilation, conditions) = if call.toolchain.version.starts_with("javac ") {
+            (javac::precompilation(context, call.toolchain, env), Conditions::default())
         } else {
-            header::recipe(context, call, env)?
+            header::precompilation(context, call, env)?
         };
-        Some(Self { recipe, conditions })
+        Some(Self { precompilation, conditions })
     }
 
-    /// Its recipe, unless the result is in the cache.
-    pub fn missing(self, context: &BuildContext) -> Option<Recipe> {
-        let stored = context.setup.precompiled.find(context.cache, &self.recipe);
-        stored.is_none().then_some(self.recipe)
+    /// Its precompilation, unless the result is in the cache.
+    pub fn missing(self, context: &BuildContext) -> Option<Precompilation> {
+        let stored = context.setup.precompiled.find(context.cache, &self.precompilation);
+        stored.is_none().then_some(self.precompilation)
     }
 
-    /// The recipe's result, if it is in the cache and fits the source.
+    /// The precompilation's result, if it is in the cache and fits the source.
     pub fn find(&self, context: &BuildContext) -> Option<Precompiled> {
-        let stored = context.setup.precompiled.find(context.cache, &self.recipe)?;
+        let stored = context.setup.precompiled.find(context.cache, &self.precompilation)?;
         let mut files = self.conditions.check(&stored)?;
         files.extend(stored.files.iter().cloned());
         let mut values = Values::default();
         values.set("out", &stored.folder);
-        let flags = values.command(&self.recipe.flags);
+        let flags = values.command(&self.precompilation.flags);
         Some(Precompiled { folder: stored.folder.clone(), flags, files })
     }
 }

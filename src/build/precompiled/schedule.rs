@@ -1,4 +1,4 @@
-//! Chooses the recipes that are worth making now.
+//! Chooses the precompilations that are worth making now.
 //!
 //! Making a header takes as long as two or three builds, and saves two thirds of each later one.
 
@@ -9,7 +9,7 @@ use std::time::{Duration, SystemTime};
 
 use serde::{Deserialize, Serialize};
 
-use super::recipe::Recipe;
+use super::precompilation::Precompilation;
 use crate::cache::{Facts, Fingerprint, gc};
 use crate::units::MIB;
 
@@ -20,7 +20,7 @@ const PAUSE_AFTER_FAILURE: Duration = Duration::from_secs(86_400);
 /// Distinguishes this command from earlier ones.
 static THIS_COMMAND: LazyLock<SystemTime> = LazyLock::new(SystemTime::now);
 
-/// What the cache knows of a recipe whose result it lacks.
+/// What the cache knows of a precompilation whose result it lacks.
 #[derive(Serialize, Deserialize)]
 enum History {
     NeededBy(SystemTime),
@@ -29,26 +29,31 @@ enum History {
 
 #[derive(Default)]
 pub struct Choice {
-    pub now: Vec<Recipe>,
+    pub now: Vec<Precompilation>,
     /// The most needed of the others, for a command that has time to spare.
-    pub when_idle: Option<Recipe>,
+    pub when_idle: Option<Precompilation>,
 }
 
-/// Chooses among the recipes of the programs that `workers` are about to build, one for each program.
+/// Chooses among the precompilations of the programs that `workers` are about to build, one for each program.
 /// `will_idle` says whether the command has time to spare afterwards.
-pub fn choose(facts: &Facts, needed: &[&Recipe], workers: usize, will_idle: bool) -> Choice {
+pub fn choose(
+    facts: &Facts,
+    needed: &[&Precompilation],
+    workers: usize,
+    will_idle: bool,
+) -> Choice {
     let mut choice = Choice::default();
     if gc::limit().is_ok_and(|limit| limit < LEAST_CACHE_LIMIT) {
         return choice;
     }
     let mut counts = BTreeMap::new();
-    for &recipe in needed {
-        counts.entry(recipe.key()).or_insert((recipe, 0)).1 += 1;
+    for &precompilation in needed {
+        counts.entry(precompilation.key()).or_insert((precompilation, 0)).1 += 1;
     }
     let mut counts = Vec::from_iter(counts.into_values());
     counts.sort_by_key(|&(_, programs)| Reverse(programs));
-    for (recipe, programs) in counts {
-        let was_needed_before = match facts.get(history_key(recipe)) {
+    for (precompilation, programs) in counts {
+        let was_needed_before = match facts.get(history_key(precompilation)) {
             Some(History::FailedAt(time)) => {
                 if time.elapsed().is_ok_and(|age| age < PAUSE_AFTER_FAILURE) {
                     continue;
@@ -57,27 +62,27 @@ pub fn choose(facts: &Facts, needed: &[&Recipe], workers: usize, will_idle: bool
             }
             Some(History::NeededBy(command)) => command != *THIS_COMMAND,
             None => {
-                facts.put(history_key(recipe), &History::NeededBy(*THIS_COMMAND));
+                facts.put(history_key(precompilation), &History::NeededBy(*THIS_COMMAND));
                 false
             }
         };
         // The other workers build about two programs each before it is ready.
         let pays_off_at_once = programs >= 2 * workers + 2;
-        // A user who builds twice is likely to go on, but should wait for only one recipe.
+        // A user who builds twice is likely to go on, but should wait for only one precompilation.
         let pays_off_later = was_needed_before && choice.now.is_empty() && !will_idle;
         if pays_off_at_once || pays_off_later {
-            choice.now.push(recipe.clone());
+            choice.now.push(precompilation.clone());
         } else if choice.when_idle.is_none() {
-            choice.when_idle = Some(recipe.clone());
+            choice.when_idle = Some(precompilation.clone());
         }
     }
     choice
 }
 
-pub fn record_failure(facts: &Facts, recipe: &Recipe) {
-    facts.put(history_key(recipe), &History::FailedAt(SystemTime::now()));
+pub fn record_failure(facts: &Facts, precompilation: &Precompilation) {
+    facts.put(history_key(precompilation), &History::FailedAt(SystemTime::now()));
 }
 
-fn history_key(recipe: &Recipe) -> Fingerprint {
-    Fingerprint::of(("history", recipe.key()))
+fn history_key(precompilation: &Precompilation) -> Fingerprint {
+    Fingerprint::of(("history", precompilation.key()))
 }

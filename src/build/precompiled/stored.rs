@@ -1,4 +1,4 @@
-//! Finds a recipe's result in the cache, with the files that it was made from.
+//! Finds a precompilation's result in the cache, with the files that it was made from.
 
 use std::collections::HashMap;
 use std::ffi::OsString;
@@ -10,7 +10,7 @@ use anyhow::Result;
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 
-use super::recipe::{Recipe, SEARCHED_FOLDER};
+use super::precompilation::{Precompilation, SEARCHED_FOLDER};
 use crate::cache::{self, Cache, Fingerprint};
 use crate::exec::{FileUse, Observation, Operation};
 use crate::fs::Stamp;
@@ -35,13 +35,17 @@ pub struct Stored {
     pub searched: Vec<(OsString, Operation)>,
 }
 
-/// The results that one command has found, by their recipes' keys.
+/// The results that one command has found, by their precompilations' keys.
 #[derive(Default)]
 pub struct Loaded(Mutex<HashMap<Fingerprint, Arc<Stored>>>);
 
 impl Loaded {
-    pub(super) fn find(&self, cache: &Cache, recipe: &Recipe) -> Option<Arc<Stored>> {
-        let key = recipe.key();
+    pub(super) fn find(
+        &self,
+        cache: &Cache,
+        precompilation: &Precompilation,
+    ) -> Option<Arc<Stored>> {
+        let key = precompilation.key();
         let mut loaded = self.0.lock();
         if let Some(stored) = loaded.get(&key) {
             return Some(stored.clone());

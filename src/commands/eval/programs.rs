@@ -44,7 +44,7 @@ impl Programs {
         let folder = host.folder()?;
         for (name, text) in FILES {
             write(&folder.path().join(name), text)?;
-            host.precompile(name, text);
+            host.add_own_module(name, text);
         }
         Ok(Self { language, folder })
     }

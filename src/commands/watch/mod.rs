@@ -13,7 +13,7 @@ use super::options::RunOptions;
 use super::terminal::Terminal;
 use super::{keep, stages};
 use crate::analysis::Status;
-use crate::build::{BuildRunners, Recipe};
+use crate::build::{BuildRunners, Precompilation};
 use crate::discover::Argument;
 use crate::exec::Cancel;
 use crate::fs::{absolute, cache_folder, shown};
@@ -40,8 +40,8 @@ pub fn watch(mut options: RunOptions) -> Result<Status> {
     let mut failures = BTreeSet::new();
     loop {
         let watcher = Watcher::new(&paths, ignored.clone());
-        let mut recipe = None;
-        if let Err(error) = round(&options, &watcher, &mut failures, &mut recipe)
+        let mut precompilation = None;
+        if let Err(error) = round(&options, &watcher, &mut failures, &mut precompilation)
             && !watcher.has_fired()
         {
             show_diagnostic(&Diagnostic::error(&error));
@@ -49,8 +49,8 @@ pub fn watch(mut options: RunOptions) -> Result<Status> {
         options.resume = true;
         if !watcher.has_fired() && !interrupts.is_requested() {
             console.print_to_stderr("Watching for changes. Press Ctrl-C to stop.\n");
-            if let Some(recipe) = recipe {
-                precompile(&options, &watcher, &recipe);
+            if let Some(precompilation) = precompilation {
+                precompile(&options, &watcher, &precompilation);
             }
         }
         let changed = watcher.wait(|time| {
@@ -80,13 +80,13 @@ fn watched_paths(arguments: &[Argument]) -> Result<Vec<PathBuf>> {
     Ok(paths)
 }
 
-/// One run, which a change cancels. It starts with `failures`, and updates them. It sets `recipe`
+/// One run, which a change cancels. It starts with `failures`, and updates them. It sets `precompilation`
 /// to what would make the next round's builds faster.
 fn round(
     options: &RunOptions,
     watcher: &Watcher,
     failures: &mut BTreeSet<TestKey>,
-    recipe: &mut Option<Recipe>,
+    precompilation: &mut Option<Precompilation>,
 ) -> Result<()> {
     let terminal = Terminal::new(&options.reports);
     let (mut problems, scope) = stages::discover(options, &terminal)?;
@@ -109,7 +109,7 @@ fn round(
     };
     let (problems, mut report) = watcher.during(work, || context.host.cancel.request())?;
 
-    *recipe = context.builder.idle_recipe.lock().take();
+    *precompilation = context.builder.idle_precompilation.lock().take();
     update_failures(&report.results, failures);
     if watcher.has_fired() {
         stages::close_journal(&mut context);
@@ -120,14 +120,14 @@ fn round(
     Ok(())
 }
 
-/// Makes a recipe's result while the user edits. A change cancels that, and a failure costs only time.
-fn precompile(options: &RunOptions, watcher: &Watcher, recipe: &Recipe) {
+/// Makes a precompilation's result while the user edits. A change cancels that, and a failure costs only time.
+fn precompile(options: &RunOptions, watcher: &Watcher, precompilation: &Precompilation) {
     let unshown = Arc::new(Diagnostics::new(|_| {}));
     let Ok(context) = RunContext::new(&[], 1, options.workers, unshown, Arc::new(NoProgress))
     else {
         return;
     };
-    let work = || context.builder.precompile(&mut BuildRunners::new(&context.host), recipe);
+    let work = || context.builder.precompile(&mut BuildRunners::new(&context.host), precompilation);
     watcher.during(work, || context.host.cancel.request());
 }
 

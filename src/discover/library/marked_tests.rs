@@ -99,10 +99,11 @@ impl MarkedFiles {
                     is_marked |= self.add_marked(tree, library, build, path, markers)?;
                 } else if markers.is_ok_and(|markers| !markers.subjects.is_empty()) {
                     self.others.push((path.into(), "marked, but not named like a test"));
+                    return Ok(());
                 }
             }
         }
-        if !is_marked && settings.needs_test_names && is_named_like_test {
+        if !is_marked && is_named_like_test {
             self.doubtful.push((path.into(), "it is named like a test, but has no PROBLEM".into()));
         } else if !is_marked {
             self.others.push((path.into(), "not marked as a test"));

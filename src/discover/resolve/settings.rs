@@ -59,7 +59,10 @@ pub fn override_case_settings(
     let overridden = |own| strongest_first.iter().rfold(own, |weaker, layer| layer.over(weaker));
     let mut changed = cases.clone();
     for (index, Case { settings: own, .. }) in cases.iter().enumerate() {
-        let comparison = own.comparison.map(overridden);
+        // A test that checks itself has no answer to compare with.
+        let checks_itself = own.comparison.is_some_and(|own| own.mode == Match::Anything);
+        let comparison =
+            if checks_itself { own.comparison } else { own.comparison.map(overridden) };
         let time_limit = if sets_time { None } else { own.time_limit };
         let memory_limit = if sets_memory { None } else { own.memory_limit };
         let time_factors = own.time_factors.clone().filter(|_| !sets_time);

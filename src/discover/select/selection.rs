@@ -1,6 +1,7 @@
 //! Decides which problems, cases and solvers the paths on a command line select.
 
 use std::collections::BTreeMap;
+use std::fmt;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
@@ -39,7 +40,10 @@ pub fn select(
         return select_with(marked);
     }
     // A library that no tool has run in has no sign of being one. Only reading every source shows it.
-    select_with(marked).or_else(|error| {
+    select_with(marked).or_else(|error: Error| {
+        if !targets.folders.is_empty() && !error.is::<NoCases>() {
+            return Err(error);
+        }
         match MarkedTargets::find(search.tree, targets, request, true) {
             Ok(marked) if marked.has_marked_files => select_with(marked),
             _ => Err(error),
@@ -313,10 +317,20 @@ fn no_cases(search: &Search, searched: &[&Path]) -> Error {
     let unread = searched.first().and_then(|folder| lookalikes::find(search, folder).ok());
     let advice = unread.and_then(|files| lookalikes::describe(&files));
     let name = |folder: &&Path| if shown(folder) == "." { slashed(folder) } else { shown(folder) };
-    anyhow!(
+    Error::msg(NoCases(format!(
         "no test cases in {}: looked there and below for inputs with answers, such as 1.in with \
          1.out or 1.ans, and in/1.txt with out/1.txt; {}",
         Vec::from_iter(searched.iter().map(name)).join(" or "),
         advice.as_deref().unwrap_or("a zip is read only when it is named")
-    )
+    )))
+}
+
+/// The message of the error that the searched folders have no cases.
+#[derive(Debug)]
+struct NoCases(String);
+
+impl fmt::Display for NoCases {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.0)
+    }
 }

@@ -36,16 +36,8 @@ impl Footprint {
     }
 
     pub fn trim(&mut self) {
-        if !std::mem::take(&mut self.has_grown) {
-            if self.early_trims < TRIMS_BEFORE_SPLIT {
-                self.early_trims += 1;
-                if self.early_trims == TRIMS_BEFORE_SPLIT {
-                    self.clean_mappings.iter().for_each(split_up);
-                }
-            // In an unoptimised build, even the code for an ordinary start takes several MiB.
-            } else if !cfg!(debug_assertions) {
-                return;
-            }
+        if !self.needs_trim() {
+            return;
         }
         #[cfg(target_env = "gnu")]
         // SAFETY: it only returns unused heap to the system.
@@ -60,6 +52,22 @@ impl Footprint {
         if let Some(file) = &mut self.clear_refs {
             let _ = file.write(b"5");
         }
+    }
+
+    /// Also splits the mappings, once that pays off.
+    fn needs_trim(&mut self) -> bool {
+        if std::mem::take(&mut self.has_grown) {
+            return true;
+        }
+        if self.early_trims == TRIMS_BEFORE_SPLIT {
+            // In an unoptimised build, even the code for an ordinary start takes several MiB.
+            return cfg!(debug_assertions);
+        }
+        self.early_trims += 1;
+        if self.early_trims == TRIMS_BEFORE_SPLIT {
+            self.clean_mappings.iter().for_each(split_up);
+        }
+        true
     }
 }
 

@@ -17,7 +17,7 @@ const SUBJECTS: [&str; 3] = ["PROBLEM", "LOCALCASE", "STANDALONE"];
 
 static COMMENT: LazyLock<Regex> = LazyLock::new(|| {
     regex(
-        r"(?mR)(?:verify-helper|verification-helper|competitive-verifier):[ \t]*([A-Z_]+)(?:[ \t](.*))?$",
+        r"(?mR)(?:verify-helper|verification-helper|competitive-verifier):[ \t]*([A-Z_]+):?(?:[ \t](.*))?$",
     )
 });
 
@@ -119,7 +119,13 @@ fn parse<T>(
 
 /// Adds the markers that are macros, and returns what they say about ignoring the test.
 fn add_macros(text: &str, compiler: &Compiler, values: &mut Values) -> Result<Ignore, String> {
-    let macros = defined_in(text, compiler).known;
+    let mut macros = defined_in(text, compiler).known;
+    // A macro with parameters, such as `ERROR(text)`, is no marker.
+    macros.retain(|_, known| match known {
+        Macro::Defined(body) => !body.starts_with('('),
+        Macro::Possibly(bodies) => !bodies.iter().all(|body| body.starts_with('(')),
+        Macro::Undefined => true,
+    });
     let mut urls = match macros.get("PROBLEM") {
         Some(Macro::Defined(url)) => vec![url],
         Some(Macro::Possibly(urls)) => urls.iter().collect(),
@@ -147,11 +153,15 @@ fn add_macros(text: &str, compiler: &Compiler, values: &mut Values) -> Result<Ig
     if !SUBJECTS.iter().any(|key| values.contains_key(*key)) && !text.contains("PROBLEM") {
         return Ok(Ignore::No);
     }
-    // `ERROR(text)` is some other macro.
-    if let Some(Macro::Defined(bound)) = macros.get("ERROR")
-        && !bound.starts_with('(')
-    {
-        values.entry("ERROR".into()).or_insert_with(|| bound.clone());
+    match macros.get("ERROR") {
+        _ if values.contains_key("ERROR") => {}
+        Some(Macro::Defined(bound)) => {
+            values.insert("ERROR".into(), bound.clone());
+        }
+        Some(Macro::Possibly(_)) => {
+            return Err("only the compiler can tell whether its ERROR is defined".into());
+        }
+        Some(Macro::Undefined) | None => {}
     }
     Ok(match macros.get("IGNORE") {
         Some(Macro::Defined(_)) => Ignore::Yes,
@@ -189,6 +199,7 @@ mod tests {
             "# define PROBLEM \\\r\n  \"https://judge.yosupo.jp/problem/sum\" // why\r\n",
             "#define PROBLEM \"https://judge.yosupo.jp/\" \"problem/sum\"",
             "#ifndef PROBLEM\n#define PROBLEM \"https://judge.yosupo.jp/problem/sum\"\n#endif",
+            "// competitive-verifier: PROBLEM: https://judge.yosupo.jp/problem/sum",
             "/* verify-helper: PROBLEM https://judge.yosupo.jp/problem/sum */\r\n",
             "// competitive-verifier: PROBLEM https://judge.yosupo.jp/problem/sum\n#define IGNORE",
         ] {
@@ -213,6 +224,7 @@ mod tests {
         let under = |condition: &str| format!("{PROBLEM}{condition}\n#define IGNORE\n#endif\n");
         for (text, command, expected) in [
             (format!("{PROBLEM}#define IGNORE"), "g++", Ignore::Yes),
+            (format!("{PROBLEM}#define IGNORE(x) (void)(x)"), "g++", Ignore::No),
             (under("#ifdef __clang__"), "g++-13", Ignore::No),
             (under("#ifdef __clang__"), "clang++", Ignore::Yes),
             (under("#ifdef __clang__"), "c++", Ignore::Undecided),
@@ -243,5 +255,7 @@ mod tests {
         assert!(
             read(&text.replace("0.5", "soon"), "g++").unwrap_err().contains("its TLE is wrong")
         );
+        let undecided = format!("{PROBLEM}#include <a>\n#ifndef A\n#define ERROR 1e-6\n#endif");
+        assert!(read(&undecided, "g++").unwrap_err().contains("its ERROR is defined"));
     }
 }

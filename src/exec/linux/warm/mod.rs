@@ -55,7 +55,8 @@ struct Kind {
     stack: u64,
     /// The paths outside the scratch folder that the programs may write to.
     writable: Vec<OsString>,
-    own_modules: usize,
+    /// The count is enough, since modules are only added.
+    own_module_count: usize,
 }
 
 struct Entry {
@@ -106,7 +107,7 @@ impl Servers {
             variables: shared.into_iter().cloned().collect(),
             stack: child.rlimits.stack,
             writable,
-            own_modules: start.own_modules.len(),
+            own_module_count: start.own_modules.len(),
         };
 
         self.entries.retain(|entry| entry.forks < MOST_FORKS);

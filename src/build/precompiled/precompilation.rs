@@ -11,7 +11,7 @@ use crate::language::template::Values;
 pub const SEARCHED_FOLDER: &str = "include";
 
 #[derive(Clone, Debug)]
-pub struct Recipe {
+pub struct Precompilation {
     /// What it makes, for messages.
     pub name: String,
     /// The name and the text of the file in `{out}` that is compiled.
@@ -30,7 +30,7 @@ pub struct Recipe {
     pub(super) flags: Vec<String>,
 }
 
-impl Recipe {
+impl Precompilation {
     pub fn key(&self) -> Fingerprint {
         Fingerprint::of(self)
     }
