@@ -28,7 +28,7 @@ JOBS = "2"
 
 
 def judge(folder: str, *flags: str) -> Command:
-    return [OJRUN, "-j", JOBS, "copy.c", folder, *flags]
+    return [OJRUN, "-j", JOBS, "copy", folder, *flags]
 
 
 def floor(folder: str, count: int) -> Command:
@@ -45,7 +45,7 @@ def tiny_cases(board: Scoreboard) -> None:
     write_cases("tiny", texts, texts)
     strict = judge("tiny", "--sandbox", "strict")
     times = in_turns({"floor": floor("tiny", 2000), "ojrun": judge("tiny"), "strict": strict}, 11)
-    add_ratio(board, "2,000 tiny cases", times["ojrun"], times["floor"], 1.3)
+    add_ratio(board, "2,000 tiny cases", times["ojrun"], times["floor"], 1.15)
     extra_ms = (times["strict"] - times["ojrun"]) * int(JOBS) / len(texts) * 1e3
     board.at_most("  each run under strict", extra_ms, "ms more", 1)
 
@@ -71,7 +71,7 @@ def large_cases(board: Scoreboard) -> None:
     write_cases("spaced", [text] * 4, [text.replace(" ", "  ").replace("\n", " \r\n")] * 4)
     commands = {"floor": floor("large", 4), "large": judge("large"), "spaced": judge("spaced")}
     times = in_turns(commands, rounds=11)
-    add_ratio(board, "4 cases of 50 MB", times["large"], times["floor"], 1.3)
+    add_ratio(board, "4 cases of 50 MB", times["large"], times["floor"], 1.05)
     board.at_most("  the harness's own memory", peak_mib(judge("large")), "MiB", 32)
     add_ratio(board, "  with other white space at every token", times["spaced"], times["floor"], 4)
 
@@ -129,7 +129,11 @@ def start_up(board: Scoreboard) -> None:
     write_cases("one", ["1\n"], ["1\n"])
     rust = "fn main() { std::io::copy(&mut std::io::stdin(), &mut std::io::stdout()).unwrap(); }"
     Path("copy.rs").write_text(rust)
-    commands = {"solver": ["./copy"], "C": judge("one"), "Rust": [OJRUN, "copy.rs", "one"]}
+    commands = {
+        "solver": ["./copy"],
+        "C": [OJRUN, "copy.c", "one"],
+        "Rust": [OJRUN, "copy.rs", "one"],
+    }
     times = in_turns(commands, rounds=50)
     for language in ("C", "Rust"):
         extra_ms = (times[language] - times["solver"]) * 1e3

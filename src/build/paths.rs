@@ -71,8 +71,17 @@ impl CopyOrigin {
     /// A message with the paths of the originals, from the working folder, in place of the copies'.
     pub fn restore_paths(&self, text: &str) -> String {
         let prefix = |folder: &Path| folder.join("").display().to_string();
-        text.replace(&prefix(&self.copy.join(ROOT_IN_COPY)), &prefix(&self.root))
-            .replace(&prefix(&self.copy), "/")
-            .replace(&prefix(&self.working_folder), "")
+        let here = &self.working_folder;
+        let mut text = text.to_owned();
+        for (copy, original) in
+            [(&self.copy.join(ROOT_IN_COPY), &*self.root), (&self.copy, Path::new("/"))]
+        {
+            if let Ok(way_here) = here.strip_prefix(original) {
+                text = text.replace(&prefix(&copy.join(way_here)), "");
+            }
+            let original = original.strip_prefix(here).unwrap_or(original);
+            text = text.replace(&prefix(copy), &prefix(original));
+        }
+        text
     }
 }

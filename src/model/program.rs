@@ -54,6 +54,15 @@ impl Program {
         }
     }
 
+    /// Lets a library be preloaded into it.
+    pub fn link_dynamically(&mut self) {
+        if let Self::Source(source) = self
+            && source.language.links_statically
+        {
+            Arc::make_mut(&mut source.language).links_statically = false;
+        }
+    }
+
     /// The user's files that it is known to consist of.
     pub fn files(&self) -> Vec<&Path> {
         let mut files = match self {

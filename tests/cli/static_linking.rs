@@ -64,6 +64,7 @@ fn the_users_settings_can_rule_it_out() {
         ("languages.c.build = '{tool} {source} -o {out}/main'", ""),
         ("languages.c.run = '/usr/bin/env {out}/main'", ""),
         ("languages.c.env.LD_PRELOAD = 'libm.so.6'", ""),
+        ("", "--env LD_PRELOAD=libm.so.6"),
         ("", "--flags -ldl"),
         ("", "--debug"),
     ] {

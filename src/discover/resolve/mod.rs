@@ -8,6 +8,7 @@ mod helpers;
 mod inline;
 mod isolation;
 mod named_files;
+mod preloads;
 mod readable;
 mod scoring;
 mod settings;
@@ -37,6 +38,7 @@ use helpers::HelperResolver;
 use inline::add_inline_cases;
 use isolation::check_helpers_are_apart;
 use named_files::{solvers_beside_cases, supplies};
+use preloads::link_dynamically_where_needed;
 use readable::check_readable;
 use scoring::resolve_scoring;
 use settings::{
@@ -138,6 +140,7 @@ pub fn resolve(
     explain_comparison(&mut problem);
     problem.settings.supplies = supplies(spec, &layers, &problem);
     if request.wants_only_solvers {
+        link_dynamically_where_needed(&mut problem);
         return Ok(problem);
     }
 
@@ -148,6 +151,7 @@ pub fn resolve(
         problem.stress_programs = Some(stress_programs(&helpers, &solvers, named, &mut problem)?);
     }
     problem.limit_rule = limit_rule(spec, &above_package, &solvers, &mut problem);
+    link_dynamically_where_needed(&mut problem);
     let stress_generator = problem.stress_programs.iter().map(|programs| &programs.generator);
     for program in problem.all_programs().chain(stress_generator) {
         check_readable(program)?;

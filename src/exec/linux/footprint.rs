@@ -1,15 +1,21 @@
 //! Keeps the spawner small, because a program's peak memory starts at the spawner's own.
 //!
 //! Most of that is code that was needed once. Dropping it costs nothing but a few page faults,
-//! since the pages stay in the page cache. At first it is dropped before every start. A spawner
-//! that starts many short programs then splits its mappings, and so stays small without that.
+//! since the pages stay in the page cache.
 
 use std::fs::{self, File};
 use std::io::Write;
 use std::ops::Range;
 
-/// Splitting takes as long as dropping the code about this many times.
-const TRIMS_BEFORE_SPLIT: u32 = 16;
+/// The size of the pieces into which mappings are split. Constant data is mostly tables that the
+/// spawner never reads, so it can do with fewer pieces, which saves time.
+const CODE_PIECE: usize = 16 << 10;
+const DATA_PIECE: usize = 64 << 10;
+
+struct Mapping {
+    range: Range<usize>,
+    is_code: bool,
+}
 
 /// The means to shrink the spawner's resident memory. The default value does nothing.
 #[derive(Default)]
@@ -20,23 +26,25 @@ pub struct Footprint {
     clear_refs: Option<File>,
     /// Whether rarely used code has run since the last trim.
     pub has_grown: bool,
-    /// How many trims were needed only because the mappings had not been split.
-    early_trims: u32,
 }
 
 impl Footprint {
     pub fn new() -> Self {
         let smaps = fs::read_to_string("/proc/self/smaps").unwrap_or_default();
+        let clean_mappings = clean_mappings(&smaps);
+        for mapping in &clean_mappings {
+            split_up(&mapping.range, if mapping.is_code { CODE_PIECE } else { DATA_PIECE });
+        }
         Self {
-            clean_mappings: clean_mappings(&smaps),
+            clean_mappings: clean_mappings.into_iter().map(|mapping| mapping.range).collect(),
             clear_refs: File::options().write(true).open("/proc/self/clear_refs").ok(),
             has_grown: true,
-            early_trims: 0,
         }
     }
 
     pub fn trim(&mut self) {
-        if !self.needs_trim() {
+        // In an unoptimised build, even the code for an ordinary start takes several MiB.
+        if !std::mem::take(&mut self.has_grown) && !cfg!(debug_assertions) {
             return;
         }
         #[cfg(target_env = "gnu")]
@@ -53,28 +61,12 @@ impl Footprint {
             let _ = file.write(b"5");
         }
     }
-
-    /// Also splits the mappings, once that pays off.
-    fn needs_trim(&mut self) -> bool {
-        if std::mem::take(&mut self.has_grown) {
-            return true;
-        }
-        if self.early_trims == TRIMS_BEFORE_SPLIT {
-            // In an unoptimised build, even the code for an ordinary start takes several MiB.
-            return cfg!(debug_assertions);
-        }
-        self.early_trims += 1;
-        if self.early_trims == TRIMS_BEFORE_SPLIT {
-            self.clean_mappings.iter().for_each(split_up);
-        }
-        true
-    }
 }
 
 /// Splits a mapping into small ones, by giving every other piece a different hint. A page fault
-/// maps in up to 128 KiB around it, but never past its mapping.
-fn split_up(range: &Range<usize>) {
-    let piece = rustix::param::page_size().max(16 << 10);
+/// maps in up to 2 MiB around it, but never past its mapping.
+fn split_up(range: &Range<usize>, piece: usize) {
+    let piece = rustix::param::page_size().max(piece);
     for start in range.clone().step_by(2 * piece) {
         // SAFETY: this advice only concerns reading ahead.
         unsafe { libc::madvise(start as *mut _, piece.min(range.end - start), libc::MADV_RANDOM) };
@@ -82,7 +74,7 @@ fn split_up(range: &Range<usize>) {
 }
 
 /// The read-only file mappings without anonymous pages, which relocated data has.
-fn clean_mappings(smaps: &str) -> Vec<Range<usize>> {
+fn clean_mappings(smaps: &str) -> Vec<Mapping> {
     let parse_range = |range: &str| {
         let (start, end) = range.split_once('-')?;
         Some(usize::from_str_radix(start, 16).ok()?..usize::from_str_radix(end, 16).ok()?)
@@ -93,10 +85,11 @@ fn clean_mappings(smaps: &str) -> Vec<Range<usize>> {
         match line.split_whitespace().collect::<Vec<_>>()[..] {
             [range, mode, _, _, inode, ..] if range.contains('-') => {
                 let is_read_only_file = !mode.contains('w') && inode != "0";
-                current = parse_range(range).filter(|_| is_read_only_file);
+                let range = parse_range(range).filter(|_| is_read_only_file);
+                current = range.map(|range| Mapping { range, is_code: mode.contains('x') });
             }
             ["Anonymous:" | "Swap:", kib, _] if kib != "0" => current = None,
-            ["VmFlags:", ..] if let Some(range) = current.take() => clean.push(range),
+            ["VmFlags:", ..] if let Some(mapping) = current.take() => clean.push(mapping),
             _ => {}
         }
     }
