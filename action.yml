@@ -6,7 +6,7 @@ inputs:
     description: Paths and flags for ojrun, split as a shell would
     default: ""
   against:
-    description: A revision to compare with, such as origin/main. It is fetched if the clone lacks it.
+    description: Revisions to compare with, separated by spaces, such as origin/main v1.0. One that the clone lacks is fetched.
     default: ""
   working-directory:
     description: Where to run
@@ -51,17 +51,19 @@ runs:
         words=()
         xargs -r printf '%s\0' <<<"$OJRUN_ARGUMENTS" >"$RUNNER_TEMP/ojrun/words"
         while IFS= read -r -d '' word; do words+=("$word"); done <"$RUNNER_TEMP/ojrun/words"
-        is_here() { git rev-parse --quiet --verify --end-of-options "$OJRUN_AGAINST^{commit}" >/dev/null; }
-        # The first push of a branch has all zeros for its earlier commit.
-        if [[ $OJRUN_AGAINST == *[!0]* ]]; then
+        is_here() { git rev-parse --quiet --verify --end-of-options "$revision^{commit}" >/dev/null; }
+        read -r -d '' -a revisions <<<"$OJRUN_AGAINST" || true
+        for revision in "${revisions[@]}"; do
+          # The first push of a branch has all zeros for its earlier commit.
+          [[ $revision == *[!0]* ]] || continue
           if ! is_here && [[ $(git rev-parse --is-shallow-repository) == true ]]; then
             git fetch --quiet --unshallow origin
           fi
-          if ! is_here && git fetch --quiet --end-of-options origin "${OJRUN_AGAINST#origin/}"; then
-            OJRUN_AGAINST=$(git rev-parse FETCH_HEAD)
+          if ! is_here && git fetch --quiet --end-of-options origin "${revision#origin/}"; then
+            revision=$(git rev-parse FETCH_HEAD)
           fi
-          words+=("--against=$OJRUN_AGAINST")
-        fi
+          words+=("--against=$revision")
+        done
         "$RUNNER_TEMP/ojrun/bin/ojrun" "${words[@]}"
     - name: Save the cache
       if: ${{ !cancelled() && steps.restore.outcome == 'success' }}

@@ -15,6 +15,8 @@ pub const STANDARD_INPUT_BYTES: u64 = GIB;
 pub const REPORT_BYTES: u64 = GIB;
 /// The size of a line of a CSV report, or of a row of a JSON report.
 pub const REPORT_ROW_BYTES: u64 = 16 * MIB;
+/// The size of the file in which Valgrind gives the costs of one process.
+pub const PROFILE_BYTES: u64 = 256 * MIB;
 /// The size of one problem, or of one line of samples, in a data set.
 pub const DATA_SET_LINE_BYTES: u64 = GIB;
 /// The size of a data set's file, after unpacking.
@@ -71,6 +73,8 @@ pub const SUBMISSION_BYTES: u64 = 256 * MIB;
 pub const NESTED_ARCHIVES: usize = 3;
 /// The files and subfolders that `strict` lets a solver read in its folder.
 pub const READABLE_PATHS: usize = 1_000;
+/// The variants that the values of `--with` make of one solver.
+pub const VARIANTS: usize = 1_000;
 /// How often a solver may run on one case.
 pub const PASSES: u32 = 1_000;
 

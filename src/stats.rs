@@ -1,6 +1,8 @@
-//! Estimators for noisy timings.
+//! Estimators for noisy timings and scores.
 
-/// A median, with confidence bounds once there are enough values.
+use statrs::distribution::{ContinuousCDF, StudentsT};
+
+/// A typical value, with confidence bounds once there are enough values.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Estimate {
     pub median: f64,
@@ -29,6 +31,23 @@ impl Estimate {
             bounds: self.bounds.map(|(low, high)| (high.recip(), low.recip())),
         }
     }
+}
+
+pub fn mean(values: &[f64]) -> f64 {
+    values.iter().sum::<f64>() / values.len().max(1) as f64
+}
+
+/// Student's t interval for the mean. It needs three values: two are too often equal by chance.
+pub fn bounds_of_mean(values: &[f64], risk: f64) -> Option<(f64, f64)> {
+    if values.len() < 3 {
+        return None;
+    }
+    let count = values.len() as f64;
+    let mean = mean(values);
+    let variance = values.iter().map(|value| (value - mean).powi(2)).sum::<f64>() / (count - 1.0);
+    let quantile = StudentsT::new(0.0, 1.0, count - 1.0).ok()?.inverse_cdf(1.0 - risk / 2.0);
+    let error = quantile * (variance / count).sqrt();
+    Some((mean - error, mean + error))
 }
 
 /// The fewest values that give bounds.
@@ -148,6 +167,13 @@ mod tests {
         assert_eq!(Estimate::of([3.0, 1.0], 0.05), Some(Estimate { median: 2.0, bounds: None }));
         // With all n values on one side, the stake has grown by 6 * 2^n / ((n + 2) * (n + 3)).
         assert_eq!([0.05, 0.005].map(fewest_for_bounds), [9, 13]);
+    }
+
+    #[test]
+    fn the_bounds_of_a_mean_are_those_of_the_t_table() {
+        let (low, high) = bounds_of_mean(&[1.0, 2.0, 3.0, 4.0, 5.0], 0.05).unwrap();
+        assert!((low - 1.0368).abs() < 1e-4 && (high - 4.9632).abs() < 1e-4, "{low} to {high}");
+        assert_eq!(bounds_of_mean(&[1.0, 1.0], 0.05), None);
     }
 
     #[test]

@@ -146,6 +146,18 @@ pub fn show_size(bytes: u64) -> String {
     }
 }
 
+/// A count, to four digits: `950`, `12.35 k`, `1.200 G`.
+pub fn show_count(count: f64) -> String {
+    let Some((unit, name)) = [(1e12, "T"), (1e9, "G"), (1e6, "M"), (1e3, "k")]
+        .into_iter()
+        .find(|(unit, _)| count >= *unit)
+    else {
+        return format!("{count:.0}");
+    };
+    let places = 3usize.saturating_sub((count / unit).log10() as usize);
+    format!("{:.places$} {name}", count / unit)
+}
+
 /// Whether two scores differ only by rounding errors.
 pub fn is_same_score(one: f64, other: f64) -> bool {
     // The upper bound keeps whole numbers distinct, however large they are.

@@ -12,7 +12,9 @@ jobs:
         with:
           # The action keeps the cache, so --resume runs only what a commit affects.
           arguments: --resume --html report.html
-          against: ${{ github.event.pull_request.base.sha }}
+          # The base of a pull request, or what a push replaces; and an anchor against creep.
+          # Set the repository's variable ANCHOR to a tag, such as that of your last release.
+          against: ${{ github.event.pull_request.base.sha || github.event.before }} ${{ vars.ANCHOR }}
       - uses: actions/upload-artifact@v4
         if: always()
         with:

@@ -3,6 +3,7 @@ judge:
   image: rust:latest
   rules:
     - if: $CI_PIPELINE_SOURCE == "merge_request_event"
+    - if: $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH
   variables:
     GIT_DEPTH: 0
     # GitLab keeps only folders inside the project.
@@ -15,7 +16,11 @@ judge:
   script:
     # In another folder, so that your rust-toolchain.toml applies only to your solvers.
     - (cd / && cargo install --locked --git "$OJRUN_GIT_URL" ojrun)
-    - ojrun --resume --against "$CI_MERGE_REQUEST_DIFF_BASE_SHA" --junit junit.xml --html report.html
+    # The base of a merge request, or what a push replaces. That is all zeros in a first pipeline.
+    - base=${CI_MERGE_REQUEST_DIFF_BASE_SHA:-$CI_COMMIT_BEFORE_SHA}
+    - case $base in *[!0]*) ;; *) base= ;; esac
+    # For an anchor against creep, set the variable ANCHOR to a tag, such as that of your last release.
+    - ojrun --resume ${base:+--against "$base"} ${ANCHOR:+--against "$ANCHOR"} --junit junit.xml --html report.html
   artifacts:
     when: always
     paths: [report.html]

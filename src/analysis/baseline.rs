@@ -1,24 +1,22 @@
 //! An earlier report, matched with the test runs of this run.
 
 use std::collections::{BTreeMap, HashMap};
-use std::time::Duration;
 
 use anyhow::{Result, bail, ensure};
 
+use super::SolverSummary;
 use super::gate::{self, Allowance, Peaks};
 use super::respelling::is_respelling;
-use super::speed::percent;
-use super::{SolverSummary, score_change};
+use super::speed::{percent, show_cost};
 use crate::cache::Fingerprint;
-use crate::model::{Finding, Problem, Results, TestKey, TestResult, TestRun};
+use crate::model::{Finding, Metric, Problem, Results, TestKey, TestResult, TestRun};
 use crate::runner::Plan;
 use crate::text::{counted, listed, problem_prefix};
-use crate::units::show_duration;
 
 /// Without `--max-slowdown`, a change in time is mentioned from this fraction on.
 const NOTABLE_CHANGE: f64 = 0.25;
 /// Totals below this are mostly noise, and are mentioned only with `--max-slowdown`.
-const NOTABLE_TIME: Duration = Duration::from_millis(50);
+const NOTABLE_SECONDS: f64 = 0.05;
 
 pub struct Baseline {
     /// The fingerprint of all its verdicts.
@@ -98,13 +96,8 @@ impl Baseline {
         findings
     }
 
-    /// What has become worse about each solver as a whole: its score, its expected failure or its memory.
-    pub fn regressions(
-        &self,
-        problems: &[Problem],
-        results: &Results,
-        allowance: Allowance,
-    ) -> Vec<Finding> {
+    /// What has become worse about each solver as a whole: its expected failure or its memory.
+    pub fn regressions(&self, results: &Results, allowance: Allowance) -> Vec<Finding> {
         let memory = |result: &TestResult| {
             let usage = result.usage.as_ref()?;
             (result.verdict.is_clean() && !result.is_debug).then_some(usage.memory)
@@ -112,7 +105,6 @@ impl Baseline {
         let mut findings = Vec::new();
         for summary in SolverSummary::all(results) {
             let before = Vec::from_iter(summary.results.iter().map(|result| self.earlier(result)));
-            findings.extend(score_change::finding(problems, &summary.results, &before));
             let earlier =
                 SolverSummary { results: before.iter().flatten().copied().cloned().collect() };
             findings.extend(gate::new_shortfall(&summary, &earlier, "the baseline"));
@@ -130,41 +122,51 @@ impl Baseline {
         findings
     }
 
-    /// Compares each solver's total time on the cases that it passed in both runs.
-    pub fn timings(&self, results: &Results, max_slowdown: Option<f64>) -> Vec<Finding> {
-        let cpu = |result: &TestResult| {
-            let usage = result.usage.as_ref()?;
-            (!result.verdict.is_failure() && !result.is_debug).then_some(usage.cpu)
+    /// Compares each solver's total time or instructions on the cases that it passed in both runs.
+    pub fn timings(
+        &self,
+        results: &Results,
+        metric: Metric,
+        max_slowdown: Option<f64>,
+    ) -> Vec<Finding> {
+        let cost = |result: &TestResult| {
+            metric
+                .of(result.usage.as_ref()?)
+                .filter(|_| !result.verdict.is_failure() && !result.is_debug)
         };
+        let is_count = metric == Metric::Instructions;
         let mut findings = Vec::new();
         for summary in SolverSummary::all(results) {
-            let mut now = Duration::ZERO;
-            let mut then = Duration::ZERO;
+            let mut now = 0.0;
+            let mut then = 0.0;
             for result in summary.results.iter() {
+                let earlier = self.earlier(result);
                 let earlier =
-                    self.earlier(result).filter(|earlier| earlier.is_warm() == result.is_warm());
-                if let (Some(new), Some(old)) = (cpu(result), earlier.and_then(cpu)) {
+                    earlier.filter(|earlier| is_count || earlier.is_warm() == result.is_warm());
+                if let (Some(new), Some(old)) = (cost(result), earlier.and_then(cost)) {
                     now += new;
                     then += old;
                 }
             }
-            if then.is_zero() {
+            if then == 0.0 {
                 continue;
             }
-            let change = now.div_duration_f64(then) - 1.0;
+            let change: f64 = now / then - 1.0;
             let exceeded = max_slowdown.filter(|&most| change > most);
             let rating = match exceeded {
                 Some(most) => format!("more than the {} allowed", percent(most)),
-                None if change.abs() >= NOTABLE_CHANGE && now.max(then) >= NOTABLE_TIME => {
+                None if is_count && change.abs() > metric.default_margin() => "only a hint".into(),
+                None if change.abs() >= NOTABLE_CHANGE && now.max(then) >= NOTABLE_SECONDS => {
                     "only a hint".into()
                 }
                 None => continue,
             };
             let TestResult { problem, solver, .. } = summary.first();
+            let (unit, places) = if is_count { (" instructions", 2) } else { ("", 0) };
             let text = format!(
-                "{solver} took {} against the baseline's {} ({:+.0}%, {rating})",
-                show_duration(now),
-                show_duration(then),
+                "{solver} took {}{unit} against the baseline's {} ({:+.places$}%, {rating})",
+                show_cost(now, metric),
+                show_cost(then, metric),
                 change * 100.0
             );
             findings.push(Finding::new(problem, solver, text).failing_if(exceeded.is_some()));
@@ -172,9 +174,11 @@ impl Baseline {
         findings
     }
 
-    /// Whether it has a time for any of these results.
-    pub fn has_timings(&self, results: &Results) -> bool {
-        let is_timed = |earlier: &TestResult| earlier.usage.is_some() && !earlier.is_debug;
+    /// Whether it has a time or a count for any of these results.
+    pub fn has_timings(&self, results: &Results, metric: Metric) -> bool {
+        let is_timed = |earlier: &TestResult| {
+            earlier.usage.as_ref().and_then(|usage| metric.of(usage)).is_some() && !earlier.is_debug
+        };
         results.map(|result| self.earlier(result).is_some_and(is_timed)).any(|has_time| has_time)
     }
 
@@ -209,7 +213,7 @@ impl Baseline {
         )
     }
 
-    fn earlier(&self, now: &TestResult) -> Option<&TestResult> {
+    pub fn earlier(&self, now: &TestResult) -> Option<&TestResult> {
         self.matched.get(&now.key().owned())
     }
 }

@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use super::gate::{Allowance, Peaks};
 use super::sampling::{CaseCost, Pick};
-use super::speed::{Criteria, in_words, percent};
-use crate::model::Usage;
+use super::speed::{Criteria, in_words, percent, show_cost};
+use crate::model::{Metric, Usage};
 use crate::stats::{Estimate, median};
 use crate::units::show_duration;
 
@@ -33,15 +33,21 @@ struct CaseRuns<'a> {
     /// Sums over all its runs.
     total: CaseCost,
     runs: usize,
+    /// The sum of how much more the new version has cost than the old.
+    cost_increase: f64,
+    /// The new version's latest count.
+    instructions: Option<u64>,
     /// The peaks of its first few runs.
     new_memory: Vec<f64>,
     old_memory: Vec<f64>,
 }
 
-/// The seconds that all cases together took in one round.
+/// What all cases together took in one round. Times are in seconds.
 #[derive(Default)]
 struct RoundTotals {
-    new_cpu: f64,
+    /// The CPU time or the instructions, whichever the metric is.
+    new_cost: f64,
+    old_cost: f64,
     old_cpu: f64,
     new_idle: f64,
     old_idle: f64,
@@ -61,8 +67,15 @@ impl<'a> PairedTiming<'a> {
         let mut cases = Vec::new();
         for (name, runs) in judged {
             let total = CaseCost { duration: 0.0, increase: 0.0 };
-            let mut case =
-                CaseRuns { name, total, runs: 0, new_memory: Vec::new(), old_memory: Vec::new() };
+            let mut case = CaseRuns {
+                name,
+                total,
+                runs: 0,
+                cost_increase: 0.0,
+                instructions: None,
+                new_memory: Vec::new(),
+                old_memory: Vec::new(),
+            };
             case.add(runs);
             cases.push(case);
         }
@@ -73,9 +86,12 @@ impl<'a> PairedTiming<'a> {
         let mut round = RoundTotals::default();
         for (Pick { case, weight }, pair) in runs {
             self.cases[*case].add(pair);
-            // A clock that is too coarse to see the run must not lead to a division by zero.
-            round.new_cpu += weight * pair.new.cpu.as_secs_f64().max(1e-6);
-            round.old_cpu += weight * pair.old.cpu.as_secs_f64().max(1e-6);
+            let [new, old] = [&pair.new, &pair.old]
+                .map(|usage| self.criteria.metric.of(usage).unwrap_or_default());
+            self.cases[*case].cost_increase += new - old;
+            round.new_cost += weight * new;
+            round.old_cost += weight * old;
+            round.old_cpu += weight * pair.old.cpu.as_secs_f64();
             round.new_idle += weight * pair.new.idle.as_secs_f64();
             round.old_idle += weight * pair.old.idle.as_secs_f64();
         }
@@ -98,20 +114,34 @@ impl<'a> PairedTiming<'a> {
         costs
     }
 
-    /// The new version's CPU time divided by the old one's.
-    pub fn cpu_ratio(&self) -> Option<Estimate> {
-        let ratios = self.rounds.iter().map(|round| round.new_cpu / round.old_cpu);
+    /// The new version's CPU time or instructions divided by the old one's.
+    pub fn ratio(&self) -> Option<Estimate> {
+        let ratios = self.rounds.iter().map(|round| round.new_cost / round.old_cost);
         Estimate::of(ratios, self.criteria.risk)
     }
 
-    /// The CPU time of the new version on all the cases.
-    pub fn typical_cpu(&self) -> Duration {
-        let seconds = median(self.rounds.iter().map(|round| round.new_cpu));
-        Duration::from_secs_f64(seconds.unwrap_or(0.0))
+    /// The CPU time or the instructions of the new version on all the cases, in words.
+    pub fn typical_cost(&self) -> String {
+        let metric = self.criteria.metric;
+        let cost = median(self.rounds.iter().map(|round| round.new_cost)).unwrap_or(0.0);
+        let unit = if metric == Metric::Instructions { " instructions" } else { "" };
+        show_cost(cost, metric) + unit
     }
 
-    pub fn cpu(&self) -> Check {
-        check(self.cpu_ratio(), 1.0 + self.allowance.slowdown)
+    pub fn instructions_on(&self, case: usize) -> Option<u64> {
+        self.cases[case].instructions
+    }
+
+    /// The case on which the two versions differ most, in the direction of the whole.
+    pub fn most_changed_case(&self) -> Option<usize> {
+        let sign = if self.ratio()?.median < 1.0 { -1.0 } else { 1.0 };
+        let change =
+            |case: usize| sign * self.cases[case].cost_increase / self.cases[case].runs as f64;
+        (0..self.cases.len()).max_by(|&a, &b| change(a).total_cmp(&change(b)))
+    }
+
+    pub fn speed(&self) -> Check {
+        check(self.ratio(), 1.0 + self.allowance.slowdown)
     }
 
     pub fn idle(&self) -> Check {
@@ -129,30 +159,30 @@ impl<'a> PairedTiming<'a> {
         result
     }
 
-    /// The worst of the checks on CPU time, idle time and memory.
+    /// The worst of the checks on speed, idle time and memory.
     pub fn overall(&self) -> Check {
-        self.cpu().max(self.idle()).max(self.memory())
+        self.speed().max(self.idle()).max(self.memory())
     }
 
     /// Whether there are too few rounds for a result, and every one of them shows a regression.
     pub fn is_failing_so_far(&self) -> bool {
-        let most_cpu = 1.0 + self.allowance.slowdown;
+        let most_ratio = 1.0 + self.allowance.slowdown;
         let most_idle = self.allowed_idle_growth();
-        self.rounds.iter().all(|round| round.new_cpu > round.old_cpu * most_cpu)
+        self.rounds.iter().all(|round| round.new_cost > round.old_cost * most_ratio)
             || self.rounds.iter().all(|round| round.new_idle - round.old_idle > most_idle)
             || self.memory() == Check::Unclear
     }
 
-    /// The sentence on CPU time, after the solver's name. `coverage` says which cases were timed.
-    pub fn describe_cpu(
+    /// The sentence on speed, after the solver's name. `coverage` says which cases were timed.
+    pub fn describe_speed(
         &self,
         revision: &str,
         coverage: &str,
         elapsed: Duration,
     ) -> Option<String> {
-        let ratio = self.cpu_ratio()?;
+        let ratio = self.ratio()?;
         let allowed = percent(self.allowance.slowdown);
-        let rating = match self.cpu() {
+        let rating = match self.speed() {
             Check::Failed => format!("that is more than the {allowed} allowed"),
             Check::Passed => format!("that is within the {allowed} allowed"),
             Check::Unclear => {
@@ -161,7 +191,10 @@ impl<'a> PairedTiming<'a> {
                 format!("it is unclear whether that is within the {allowed} allowed; try {budget}")
             }
         };
-        Some(format!("takes {} against {revision}, on {coverage}; {rating}", in_words(ratio)))
+        Some(format!(
+            "takes {} against {revision}, on {coverage}; {rating}",
+            in_words(ratio, self.criteria.metric)
+        ))
     }
 
     /// The sentences on idle time and memory that have failed, after the solver's name.
@@ -208,6 +241,7 @@ impl CaseRuns<'_> {
         self.total.duration += (new.wall + old.wall).as_secs_f64().max(1e-6);
         self.total.increase += time(new) - time(old);
         self.runs += 1;
+        self.instructions = new.instructions;
         if self.runs <= RUNS_FOR_MEMORY {
             self.new_memory.push(new.memory as f64);
             self.old_memory.push(old.memory as f64);
@@ -237,19 +271,13 @@ mod tests {
     fn timing(new: [(f64, f64, u64); 2]) -> PairedTiming<'static> {
         let usage = |(cpu, idle, mib): (f64, f64, u64)| {
             let [cpu, idle] = [cpu, idle].map(Duration::from_secs_f64);
-            Usage {
-                cpu,
-                idle,
-                wall: cpu + idle,
-                memory: mib * MIB,
-                exit: "0".into(),
-                is_warm: false,
-            }
+            Usage { cpu, idle, wall: cpu + idle, memory: mib * MIB, ..Usage::default() }
         };
         let pair =
             |round: usize| RunPair { new: usage(new[round % 2]), old: usage((1.0, 0.0, 10)) };
         let allowance = Allowance { slowdown: 0.05, memory_growth: 0.25 };
-        let mut timing = PairedTiming::new(Criteria::new(1, 0.02), allowance, &[("1", pair(0))]);
+        let mut timing =
+            PairedTiming::new(Criteria::new(1, Metric::Cpu, None), allowance, &[("1", pair(0))]);
         for round in 1..=20 {
             timing.add_round(&[(Pick { case: 0, weight: 1.0 }, pair(round))]);
         }
@@ -265,7 +293,7 @@ mod tests {
         ] {
             let timing = timing(times.map(|cpu| (cpu, 0.0, 10)));
             assert_eq!(timing.overall(), expected);
-            let sentence = timing.describe_cpu("HEAD", "1 case", Duration::from_secs(1));
+            let sentence = timing.describe_speed("HEAD", "1 case", Duration::from_secs(1));
             assert!(sentence.unwrap().contains(words));
         }
     }

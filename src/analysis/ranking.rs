@@ -1,10 +1,10 @@
-//! Ranks one problem's solvers by CPU time, and says how certain the order is.
+//! Ranks one problem's solvers by CPU time or instructions, and says how certain the order is.
 
 use std::time::Duration;
 
 use super::per_case;
 use super::speed::{Criteria, FEWEST_ROUNDS, RISK, in_words, percent};
-use crate::model::{Conclusion, Finding, Problem, Series};
+use crate::model::{Conclusion, Finding, Metric, Problem, Series};
 use crate::stats::Estimate;
 
 pub struct Ranking<'a> {
@@ -37,7 +37,7 @@ impl<'a> Ranking<'a> {
     }
 
     /// Each solver with the next slower one.
-    fn neighbours(&self) -> impl Iterator<Item = (&'a Series, &'a Series)> {
+    pub fn neighbours(&self) -> impl Iterator<Item = (&'a Series, &'a Series)> {
         self.order.windows(2).map(|pair| (pair[0], pair[1]))
     }
 
@@ -49,18 +49,28 @@ impl<'a> Ranking<'a> {
         self.rounds() >= FEWEST_ROUNDS && ratios.all(|ratio| self.criteria.is_tight(ratio))
     }
 
-    /// A sentence on each pair of neighbours, followed by the cases on which their order is reversed.
-    pub fn findings(&self, problem: &Problem, elapsed: Duration) -> Vec<Finding> {
-        let cases: Vec<&str> = problem.cases.iter().map(|case| case.name.as_str()).collect();
+    /// Whether the second solver is surely slower than the first.
+    pub fn is_slower(&self, fast: &Series, slow: &Series) -> bool {
+        self.criteria.conclusion(slow.over(fast, self.criteria.risk)) == Conclusion::Slower
+    }
+
+    /// A sentence on each pair of neighbours, followed by what single cases and the kernel's time
+    /// show. `sizes` are those of the problem's inputs.
+    pub fn findings(&self, problem: &Problem, sizes: &[u64], elapsed: Duration) -> Vec<Finding> {
         let mut findings = Vec::new();
         for (fast, slow) in self.neighbours() {
             if let Some(text) = self.sentence(fast, slow, elapsed) {
                 findings.push(Finding::new(&problem.name, &fast.name, text));
             }
         }
+        let risk = RISK / self.order.len() as f64;
         for (fast, slow) in self.neighbours() {
-            if let Some(text) = per_case::flips(fast, slow, &cases, RISK / self.order.len() as f64)
-            {
+            let texts = [
+                per_case::flips(fast, slow, &problem.cases, risk),
+                per_case::crossover(fast, slow, &[], sizes, risk),
+                per_case::system_time(fast, slow).filter(|_| self.is_slower(fast, slow)),
+            ];
+            for text in texts.into_iter().flatten() {
                 findings.push(Finding::new(&problem.name, &fast.name, text));
             }
         }
@@ -76,10 +86,13 @@ impl<'a> Ranking<'a> {
         } else {
             (&fast.name, &slow.name, ratio)
         };
-        let amount = in_words(ratio);
+        let amount = in_words(ratio, criteria.metric);
         Some(match criteria.conclusion(Some(ratio)) {
             Conclusion::Same => {
                 format!("{fast} and {slow} are the same, to within {}", percent(criteria.margin))
+            }
+            Conclusion::Slower if criteria.metric == Metric::Instructions => {
+                format!("{fast} executes fewer instructions than {slow}, which takes {amount}")
             }
             Conclusion::Slower => format!("{fast} is faster than {slow}, which takes {amount}"),
             _ => {

@@ -1,72 +1,174 @@
 //! Ranks the solvers of an optimisation problem. Each case counts relative to the best score on it.
 
-use super::SolverSummary;
-use crate::model::{Finding, Objective, TestResult, Verdict};
+use super::paired_scores::{PairedScores, ScoreCriteria};
+use super::speed::{in_words, percent};
+use crate::model::{Conclusion, Finding, Metric, Objective, Ratio, TestResult, Verdict};
 use crate::text::counted;
 use crate::units::is_same_score;
+
+/// What one solver did on one case.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Attempt {
+    Scored(f64),
+    Failed,
+    NotRun,
+}
+
+impl Attempt {
+    pub fn of(result: &TestResult) -> Self {
+        match score(result) {
+            Some(score) => Self::Scored(score),
+            None if result.verdict.is_failure() => Self::Failed,
+            None => Self::NotRun,
+        }
+    }
+
+    fn score(self) -> Option<f64> {
+        match self {
+            Self::Scored(score) => Some(score),
+            Self::Failed | Self::NotRun => None,
+        }
+    }
+}
 
 #[derive(Default)]
 pub struct RelativeScore<'a> {
     pub solver: &'a str,
-    /// The mean over the cases, from 0 to 1.
+    /// Its fraction of the best score on each case that it ran.
+    pub fractions: Vec<Option<f64>>,
+    /// The number of those cases.
+    pub cases: usize,
+    /// The mean of the fractions.
     pub relative: f64,
     /// The number of cases on which no solver is better.
     pub best_on: usize,
-    /// The number of cases on which it has no score, which counts as 0.
+    /// The number of cases that it failed, which count as 0.
     pub failed_on: usize,
     pub sum: f64,
 }
 
-/// Each solver's score on the cases with these indexes, the best first.
-pub fn relative_scores<'a>(
-    summaries: &'a [SolverSummary],
-    cases: &[usize],
-    objective: Objective,
-) -> Vec<RelativeScore<'a>> {
-    let mut entries = Vec::new();
-    for summary in summaries {
-        entries.push(RelativeScore { solver: &summary.first().solver, ..Default::default() });
-    }
-    for &case in cases {
-        let scores = summaries.iter().map(|summary| score(&summary.results[case]));
-        let low = scores.clone().flatten().fold(f64::INFINITY, f64::min);
-        let high = scores.clone().flatten().fold(f64::NEG_INFINITY, f64::max);
-        for (entry, score) in entries.iter_mut().zip(scores) {
-            let Some(score) = score else {
-                entry.failed_on += 1;
-                continue;
-            };
-            let fraction = relative(score, (low, high), objective);
-            entry.relative += fraction / cases.len() as f64;
-            entry.sum += score;
-            if fraction == 1.0 {
-                entry.best_on += 1;
+/// The solvers of one problem in the order of their scores.
+pub struct ScoreRanking<'a> {
+    /// The best first. One that has run more cases comes before one that has run fewer.
+    pub order: Vec<RelativeScore<'a>>,
+    pub objective: Objective,
+}
+
+impl<'a> ScoreRanking<'a> {
+    /// Ranks solvers, each given by its name and its attempts on the same cases.
+    pub fn new(solvers: &[(&'a str, Vec<Attempt>)], objective: Objective) -> Self {
+        let mut order = Vec::new();
+        for &(solver, _) in solvers {
+            order.push(RelativeScore { solver, ..Default::default() });
+        }
+        for case in 0..solvers.first().map_or(0, |(_, attempts)| attempts.len()) {
+            let attempts = solvers.iter().map(|(_, attempts)| attempts[case]);
+            let scores = attempts.clone().filter_map(Attempt::score);
+            let low = scores.clone().fold(f64::INFINITY, f64::min);
+            let high = scores.fold(f64::NEG_INFINITY, f64::max);
+            for (entry, attempt) in order.iter_mut().zip(attempts) {
+                entry.add(attempt, |score| relative(score, (low, high), objective));
             }
         }
+        for entry in &mut order {
+            entry.relative =
+                entry.fractions.iter().flatten().sum::<f64>() / entry.cases.max(1) as f64;
+        }
+        order.sort_by(|a, b| b.cases.cmp(&a.cases).then(b.relative.total_cmp(&a.relative)));
+        Self { order, objective }
     }
-    entries.sort_by(|a, b| b.relative.total_cmp(&a.relative));
-    entries
+
+    /// A solver's rank, from 1. Equal scores have the same rank.
+    pub fn rank(&self, entry: &RelativeScore) -> usize {
+        let is_level = |other: &RelativeScore| {
+            other.cases == entry.cases && is_same_score(other.relative, entry.relative)
+        };
+        1 + self.order.iter().position(is_level).unwrap_or(0)
+    }
+
+    /// The ratio of each solver to the one of this name, or else to the best. The best comes first.
+    pub fn ratios(&self, problem: &str, reference: &str, criteria: ScoreCriteria) -> Vec<Ratio> {
+        let named =
+            self.order.iter().find(|entry| entry.solver == reference && entry.relative > 0.0);
+        let reference = named.unwrap_or(&self.order[0]);
+        let mut ratios = Vec::new();
+        for entry in &self.order {
+            let paired = entry.against(reference);
+            ratios.push(Ratio {
+                problem: problem.into(),
+                solver: entry.solver.into(),
+                reference: reference.solver.into(),
+                metric: Metric::Score,
+                estimate: paired.ratio(self.objective, criteria.risk),
+                conclusion: match entry.failed_on {
+                    0 if entry.solver == reference.solver && entry.cases > 0 => Conclusion::Same,
+                    0 => paired.conclusion(criteria),
+                    _ => Conclusion::Fails,
+                },
+            });
+        }
+        ratios
+    }
+
+    /// A sentence on each solver's rank, for the reports that lack the table.
+    pub fn places(&self, problem: &str) -> Vec<Finding> {
+        let finding = |entry: &RelativeScore| {
+            let RelativeScore { solver, best_on, .. } = entry;
+            let rank = self.rank(entry);
+            let percent = entry.relative * 100.0;
+            let cases = counted(entry.cases, "case");
+            let text = format!(
+                "{solver} has rank {rank}, with {percent:.2}% of the best scores, and is the best on {best_on} of {cases}"
+            );
+            Finding::new(problem, solver, text)
+        };
+        self.order.iter().map(finding).collect()
+    }
+
+    /// Says how sure it is that the first solver is better than the second.
+    pub fn conclusion(&self, problem: &str, criteria: ScoreCriteria) -> Option<Finding> {
+        let [first, second, ..] = &self.order[..] else { return None };
+        let paired = second.against(first);
+        let amount = in_words(paired.ratio(self.objective, criteria.risk)?, Metric::Score);
+        let [first, second] = [first.solver, second.solver];
+        let text = match paired.conclusion(criteria) {
+            Conclusion::Same => {
+                format!(
+                    "{first} and {second} score the same, to within {}",
+                    percent(criteria.margin)
+                )
+            }
+            Conclusion::Worse => format!("{first} is better than {second}, which gets {amount}"),
+            _ => format!(
+                "it is unclear whether {first} or {second} is better: {second} got {amount} on {}",
+                counted(paired.cases(), "case")
+            ),
+        };
+        Some(Finding::new(problem, first, text))
+    }
 }
 
-/// A sentence on each solver, for the reports.
-pub fn findings(problem: &str, entries: &[RelativeScore], cases: usize) -> Vec<Finding> {
-    let cases = counted(cases, "case");
-    let finding = |entry: &RelativeScore| {
-        let RelativeScore { solver, best_on, .. } = entry;
-        let rank = rank(entry, entries);
-        let percent = entry.relative * 100.0;
-        let text = format!(
-            "{solver} has rank {rank}, with {percent:.2}% of the best scores, and is the best on {best_on} of {cases}"
-        );
-        Finding::new(problem, solver, text)
-    };
-    entries.iter().map(finding).collect()
-}
+impl RelativeScore<'_> {
+    pub fn against(&self, other: &Self) -> PairedScores {
+        PairedScores::new(&self.fractions, &other.fractions)
+    }
 
-/// A solver's rank, from 1. Equal scores have the same rank.
-pub fn rank(entry: &RelativeScore, all: &[RelativeScore]) -> usize {
-    let is_better = |other: f64| other > entry.relative && !is_same_score(other, entry.relative);
-    1 + all.iter().filter(|other| is_better(other.relative)).count()
+    fn add(&mut self, attempt: Attempt, fraction_of: impl Fn(f64) -> f64) {
+        let fraction = match attempt {
+            Attempt::NotRun => None,
+            Attempt::Failed => {
+                self.failed_on += 1;
+                Some(0.0)
+            }
+            Attempt::Scored(score) => {
+                self.sum += score;
+                Some(fraction_of(score))
+            }
+        };
+        self.cases += usize::from(fraction.is_some());
+        self.best_on += usize::from(fraction == Some(1.0));
+        self.fractions.push(fraction);
+    }
 }
 
 /// The score of a result, unless the solver failed.

@@ -1,7 +1,9 @@
 //! Whether a solver scores less than it did, which its verdicts need not show.
 
-use super::relative_score::score;
-use crate::model::{Finding, Objective, Points, Problem, TestResult, Verdict};
+use super::paired_scores::ScoreCriteria;
+use super::relative_score::{Attempt, ScoreRanking, score};
+use super::speed::in_words;
+use crate::model::{Conclusion, Finding, Metric, Objective, Points, Problem, TestResult, Verdict};
 use crate::text::{counted, listed};
 use crate::units::{is_same_score, show_score, tidy_score};
 
@@ -50,6 +52,55 @@ pub fn finding(
     let change = changes.into_iter().flatten().min_by_key(|change| !change.is_worse)?;
     let text = format!("{solver} {}", change.text);
     Some(Finding::new(problem, solver, text).failing_if(change.is_worse))
+}
+
+/// The cases on which a solver's score has changed, if no verdict has got worse. Chance may be
+/// the only cause then.
+pub fn changed_cases(results: &[TestResult], before: &[Option<&TestResult>]) -> Vec<usize> {
+    let mut changed = Vec::new();
+    for (case, (now, then)) in results.iter().zip(before).enumerate() {
+        match (score(now), then.and_then(score)) {
+            (None, Some(_)) => return Vec::new(),
+            (Some(now), Some(then)) if !is_same_score(now, then) => changed.push(case),
+            _ => {}
+        }
+    }
+    changed
+}
+
+/// Compares the scores of a solver that gets other scores in each run. The finding is a regression
+/// only if they are surely worse. `None` if there are too few cases to tell.
+pub fn finding_if_random(
+    objective: Objective,
+    results: &[TestResult],
+    before: &[Option<&TestResult>],
+    criteria: ScoreCriteria,
+) -> Option<Finding> {
+    let TestResult { problem, solver, .. } = results.first()?;
+    let mut attempts = [("now", Vec::new()), ("then", Vec::new())];
+    for (now, then) in results.iter().zip(before) {
+        if let Some((now, then)) = then.and_then(|then| rescaled_scores(&ResultPair { now, then }))
+        {
+            attempts[0].1.push(Attempt::Scored(now));
+            attempts[1].1.push(Attempt::Scored(then));
+        }
+    }
+    let mut ranking = ScoreRanking::new(&attempts, objective);
+    ranking.order.sort_by_key(|entry| entry.solver);
+    let paired = ranking.order[0].against(&ranking.order[1]);
+    paired.gain(criteria.risk)?;
+    let conclusion = paired.conclusion(criteria);
+    let rating = match conclusion {
+        Conclusion::Worse => "that is worse than chance explains",
+        Conclusion::Better => "that is better than chance explains",
+        Conclusion::Same => "that counts as the same",
+        _ => "chance may explain that",
+    };
+    let ratio = paired.ratio(objective, criteria.risk);
+    let amount = ratio.map_or("other scores".into(), |ratio| in_words(ratio, Metric::Score));
+    let cases = counted(paired.cases(), "case");
+    let text = format!("{solver} is random, and gets {amount} than before, on {cases}; {rating}");
+    Some(Finding::new(problem, solver, text).failing_if(conclusion == Conclusion::Worse))
 }
 
 /// The totals of this run and the earlier one, if both are known and can be compared.
@@ -102,19 +153,24 @@ fn lost_cases(pairs: &[ResultPair]) -> Option<ScoreChange> {
     (!lost.is_empty()).then_some(ScoreChange { is_worse: true, text })
 }
 
-/// Compares the sums over the cases that have a score in both runs. Earlier scores are rescaled,
-/// because a case is worth less when its group has grown.
-fn sum_change(pairs: &[ResultPair], objective: Option<Objective>) -> Option<ScoreChange> {
+/// The maxima of the case in both runs, if they differ. A case is worth less when its group has grown.
+fn changed_case_maxima(pair: &ResultPair) -> Option<(f64, f64)> {
     let maximum = |result: &TestResult| result.points.as_ref()?.score_max;
-    let maxima = |pair: &ResultPair| changed_maxima(maximum(pair.now), maximum(pair.then));
-    let scores = |pair: &ResultPair| {
-        let then = score(pair.then)?;
-        let rescaled = maxima(pair).map_or(then, |(max_now, max_then)| then / max_then * max_now);
-        Some((score(pair.now)?, rescaled))
-    };
-    let (now, then): (Vec<f64>, Vec<f64>) = pairs.iter().filter_map(scores).unzip();
+    changed_maxima(maximum(pair.now), maximum(pair.then))
+}
+
+/// The score now, and the earlier one as it would count now.
+fn rescaled_scores(pair: &ResultPair) -> Option<(f64, f64)> {
+    let then = score(pair.then)?;
+    let maxima = changed_case_maxima(pair);
+    Some((score(pair.now)?, maxima.map_or(then, |(max_now, max_then)| then / max_then * max_now)))
+}
+
+/// Compares the sums over the cases that have a score in both runs.
+fn sum_change(pairs: &[ResultPair], objective: Option<Objective>) -> Option<ScoreChange> {
+    let (now, then): (Vec<f64>, Vec<f64>) = pairs.iter().filter_map(rescaled_scores).unzip();
     let scope = format!(" on the {} with a score both times", counted(now.len(), "case"));
-    let is_rescaled = pairs.iter().any(|pair| maxima(pair).is_some());
+    let is_rescaled = pairs.iter().any(|pair| changed_case_maxima(pair).is_some());
     let unit = if is_rescaled { " (rescaled to the new maximum)" } else { "" };
     let now = tidy_score(now.iter().sum());
     let then = tidy_score(then.iter().sum());

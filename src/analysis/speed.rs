@@ -1,13 +1,13 @@
-//! Conclusions from the ratio of two solvers' times, and their wording.
+//! Conclusions from the ratio of two solvers' times or instructions, and their wording.
 
 use std::time::Duration;
 
-use crate::model::{Conclusion, Ratio, Series};
+use crate::model::{Conclusion, Metric, Ratio, Series};
 use crate::stats::{Estimate, fewest_for_bounds};
+use crate::units::{show_count, show_duration};
 
 /// The chance that any true ratio of a run lies outside its reported bounds.
 pub const RISK: f64 = 0.05;
-pub const DEFAULT_MARGIN: f64 = 0.02;
 /// The minimum number of rounds. Fewer can give bounds, but say too little about single cases.
 pub const FEWEST_ROUNDS: usize = 15;
 
@@ -18,12 +18,14 @@ pub struct Criteria {
     pub risk: f64,
     /// Ratios within this fraction of 1 count as the same.
     pub margin: f64,
+    pub metric: Metric,
 }
 
 impl Criteria {
     /// Divides `RISK` among all the pairs of solvers that a run compares.
-    pub fn new(pairs: usize, margin: f64) -> Self {
-        Self { risk: RISK / pairs.max(1) as f64, margin }
+    pub fn new(pairs: usize, metric: Metric, margin: Option<f64>) -> Self {
+        let margin = margin.unwrap_or(metric.default_margin());
+        Self { risk: RISK / pairs.max(1) as f64, margin, metric }
     }
 
     pub fn conclusion(self, ratio: Option<Estimate>) -> Conclusion {
@@ -43,6 +45,7 @@ impl Criteria {
             problem: problem.into(),
             solver: own.name.clone(),
             reference: reference.name.clone(),
+            metric: self.metric,
             estimate,
             conclusion,
         }
@@ -68,7 +71,9 @@ impl Criteria {
         elapsed: Duration,
     ) -> String {
         let factor = match ratio.and_then(|ratio| ratio.bounds) {
-            Some((low, high)) => ((high / low).ln() / 2.0 / gap.max(0.002)).powi(2),
+            Some((low, high)) => {
+                ((high / low).ln() / 2.0 / gap.max(self.metric.default_margin() / 10.0)).powi(2)
+            }
             None => fewest_for_bounds(self.risk) as f64 / rounds.max(1) as f64,
         };
         let seconds = (elapsed.as_secs_f64() * factor.max(1.0) * 2.0).max(1.0);
@@ -78,26 +83,43 @@ impl Criteria {
 }
 
 /// Describes a ratio, as in `3.1% more CPU time (between 2.2% and 4.0%)` or `2.40 times the CPU time`.
-pub fn in_words(ratio: Estimate) -> String {
-    let times = |ratio: f64| format!("{ratio:.2}");
-    let less = |ratio: f64| format!("{:.1}%", -(ratio - 1.0) * 100.0);
-    let more = |ratio: f64| format!("{:.1}%", (ratio - 1.0) * 100.0);
-    let (amount, words): (fn(f64) -> String, _) = match ratio.median {
-        1.5.. => (times, "times the"),
-        ..1.0 => (less, "less"),
-        _ => (more, "more"),
+pub fn in_words(ratio: Estimate, metric: Metric) -> String {
+    let places = if metric == Metric::Cpu { 1 } else { 2 };
+    let (less, more) = match metric {
+        Metric::Cpu => ("less", "more"),
+        Metric::Instructions => ("fewer", "more"),
+        Metric::Score => ("lower", "higher"),
     };
+    let change = |ratio: f64| format!("{:.places$}%", (ratio - 1.0).abs() * 100.0);
+    let is_large = ratio.median >= 1.5;
+    let amount = |ratio: f64| if is_large { format!("{ratio:.2}") } else { change(ratio) };
     let bounds = match ratio.bounds {
+        Some((low, high)) if low == high && metric == Metric::Instructions => "exactly".into(),
         Some((low, high)) if low < 1.0 && high > 1.0 => {
-            format!("between {} less and {} more", less(low), more(high))
+            format!("between {} {less} and {} {more}", change(low), change(high))
         }
         Some((low, high)) if ratio.median < 1.0 => {
-            format!("between {} and {}", less(high), less(low))
+            format!("between {} and {}", change(high), change(low))
         }
         Some((low, high)) => format!("between {} and {}", amount(low), amount(high)),
+        None if metric == Metric::Score => "too few cases for bounds".into(),
         None => "too few rounds for bounds".into(),
     };
-    format!("{} {words} CPU time ({bounds})", amount(ratio.median))
+    let words = match ratio.median {
+        _ if is_large => "times the",
+        ..1.0 => less,
+        _ => more,
+    };
+    let noun = if metric == Metric::Score { "scores" } else { metric.noun() };
+    format!("{} {words} {noun} ({bounds})", amount(ratio.median))
+}
+
+/// An amount of seconds or of instructions.
+pub fn show_cost(cost: f64, metric: Metric) -> String {
+    match metric {
+        Metric::Cpu => show_duration(Duration::from_secs_f64(cost)),
+        Metric::Instructions | Metric::Score => show_count(cost),
+    }
 }
 
 pub fn percent(fraction: f64) -> String {
@@ -114,7 +136,7 @@ mod tests {
 
     #[test]
     fn same_needs_evidence_and_a_small_sure_difference_is_still_the_same() {
-        let criteria = Criteria::new(1, 0.02);
+        let criteria = Criteria::new(1, Metric::Cpu, None);
         for (low, high, conclusion, is_tight) in [
             (0.99, 1.01, "same", true),
             (1.001, 1.009, "same", true),
@@ -133,6 +155,11 @@ mod tests {
 
     #[test]
     fn ratios_read_as_people_say_them() {
+        assert_eq!(
+            in_words(between(0.995, 0.995), Metric::Instructions),
+            "0.50% fewer instructions (exactly)"
+        );
+        let in_words = |ratio| in_words(ratio, Metric::Cpu);
         assert_eq!(in_words(between(1.02, 1.04)), "3.0% more CPU time (between 2.0% and 4.0%)");
         assert_eq!(in_words(between(0.7, 0.8)), "25.0% less CPU time (between 20.0% and 30.0%)");
         assert_eq!(

@@ -32,9 +32,10 @@ impl Allowed {
             (Verdict::JudgeError, _) => true,
             (Verdict::Unchecked, _) => !self.unchecked,
             (Verdict::Skipped, Some(SkipCause::Toolchain)) => !self.skipped,
-            (Verdict::Skipped, cause) => {
-                !matches!(cause, Some(SkipCause::FailFast | SkipCause::EarlierFailure))
-            }
+            (Verdict::Skipped, cause) => !matches!(
+                cause,
+                Some(SkipCause::FailFast | SkipCause::EarlierFailure | SkipCause::Dropped)
+            ),
             _ => false,
         }
     }
@@ -55,6 +56,10 @@ impl Status {
     pub fn of(report: &Report, allowed: Allowed) -> Self {
         if !reasons_incomplete(report, allowed).is_empty() {
             return Self::Incomplete;
+        }
+        // A history reports failures of the past, and that is its job.
+        if !report.history.is_empty() {
+            return Self::Success;
         }
         let has_failed =
             SolverSummary::all(&report.results).any(|solver| solver.outcome().is_failure());
@@ -95,6 +100,10 @@ pub fn reasons_incomplete(report: &Report, allowed: Allowed) -> Vec<String> {
     let items = diagnostics(Severity::Skipped);
     add(items, "item", &format!("marked \"not judged\" above {}", skipped(items)));
     let timings = diagnostics(Severity::Unclear);
-    add(timings, "timing", &format!("{} unclear (`--allow-unclear` accepts that)", was(timings)));
+    add(
+        timings,
+        "comparison",
+        &format!("{} unclear (`--allow-unclear` accepts that)", was(timings)),
+    );
     reasons
 }

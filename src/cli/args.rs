@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use clap::{ArgMatches, Args};
 
 use crate::config::{CheckerChoice, Overrides, with_absolute_paths};
-use crate::discover::{Argument, Filters, Request};
+use crate::discover::{Argument, Filters, Request, expand_grids};
 use crate::fs::{absolute, shell_path, shell_word};
 use crate::model::{Match, Objective, Protocol, Sandbox, Tolerance, WarmRuns, choice_name};
 use crate::runner::WorkerOptions;
@@ -43,7 +43,7 @@ pub struct ProblemArgs {
     #[arg(short, long = "language", value_name = "ID", help_heading = "Selection")]
     pub languages: Vec<String>,
 
-    /// Make a variant of each source with other flags, compiler or language: -O3, clang++, pypy
+    /// Make a variant with other flags, compiler, language or variables: -O3, clang++, pypy, 'T={1,2,5}'
     #[arg(
         long = "with",
         value_name = "FORM",
@@ -149,7 +149,7 @@ impl ProblemArgs {
     pub fn request(&self, matches: &ArgMatches) -> Result<Request> {
         Ok(Request {
             arguments: self.arguments_in_order(matches),
-            build_variants: self.build_variants.clone(),
+            build_variants: expand_grids(&self.build_variants)?,
             languages: self.languages.clone(),
             overrides: self.overrides()?,
             filters: Filters {

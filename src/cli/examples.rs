@@ -21,7 +21,16 @@ Examples:
 pub const COMPARE: &str = "\
 Examples:
   ojrun compare fast.cpp slow.py tests/      time two solvers in turns
-  ojrun compare fast.cpp --with -O0          time one source against itself with other flags";
+  ojrun compare fast.cpp --with -O0          time one source against itself with other flags
+  ojrun compare fast.cpp --with -O0 --profile --metric instructions
+  ojrun compare slow.py --with 'T={1,2,5}'   with each value of a variable";
+
+pub const HISTORY: &str = "\
+Examples:
+  ojrun history HEAD~1..HEAD                 what the last commit did to verdicts and times
+  ojrun history HEAD~1.. fast.cpp --html history.html --summary history.csv
+
+Exit codes: 0 the range was measured, whatever was found, 2 it could not be.";
 
 pub const STRESS: &str = "\
 Examples:

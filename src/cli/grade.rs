@@ -7,8 +7,8 @@ use clap::{Arg, ArgMatches, Args};
 
 use super::args::{ProblemArgs, WorkerArgs};
 use super::reports::{AllowArgs, OutputArgs};
+use crate::commands::RunOptions;
 use crate::commands::grade::GradeOptions;
-use crate::commands::{GateOptions, RunOptions};
 use crate::report::{Format, Verbosity};
 use crate::runner::WorkerOptions;
 
@@ -76,22 +76,12 @@ impl GradeArgs {
             submissions: self.submissions.clone(),
             sheet: sheet.map_or(DEFAULT_SHEET.into(), |(_, path)| path),
             feedback: self.feedback.clone(),
-            run: RunOptions {
+            run: RunOptions::new(
                 request,
-                rule_flags: self.problems.rule_flags(),
-                workers: WorkerOptions { reruns: self.reruns, ..workers },
-                fail_fast: false,
-                resume: false,
-                cluster_job: None,
-                shard: None,
-                balance: None,
-                times_solvers: false,
-                keep_outputs: None,
-                keep_transcripts: None,
-                keep_cases: None,
-                gate: GateOptions::default(),
+                self.problems.rule_flags(),
+                WorkerOptions { reruns: self.reruns, ..workers },
                 reports,
-            },
+            ),
         })
     }
 }

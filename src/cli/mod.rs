@@ -10,6 +10,7 @@ mod cluster;
 mod eval;
 mod examples;
 mod grade;
+mod history;
 mod init;
 mod manual;
 mod reports;
@@ -50,9 +51,12 @@ enum Command {
     /// Show the problems, solvers, cases and settings that are found, and what is ignored
     #[command(after_help = examples::LIST)]
     List(ListArgs),
-    /// Say which variant is faster, by how much, and how sure that is
+    /// Say which variant is faster or scores better, by how much, and how sure that is
     #[command(after_help = examples::COMPARE)]
     Compare(run::CompareArgs),
+    /// Find the commits that broke a case or changed the speed
+    #[command(after_help = examples::HISTORY)]
+    History(history::HistoryArgs),
     /// Search for an input that breaks a solver, shrink it, and save it as a case
     #[command(after_help = examples::STRESS)]
     Stress(stress::StressArgs),
@@ -132,6 +136,7 @@ fn dispatch(command: Command, matches: &ArgMatches) -> Result<Status> {
         Command::Run(args) => using_cache(|| run_or_run_once(args.options(matches)?)),
         Command::List(args) => commands::list::list(&args.problems.request(matches)?, args.verbose),
         Command::Compare(args) => using_cache(|| args.run(matches)),
+        Command::History(args) => using_cache(|| args.run(matches)),
         Command::Stress(args) => using_cache(|| commands::stress::stress(&args.options(matches)?)),
         Command::Add(args) => commands::add::add(&args.options()),
         Command::Bless(args) => using_cache(|| commands::bless::bless(&args.options(matches)?)),

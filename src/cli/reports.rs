@@ -87,7 +87,7 @@ pub struct AllowArgs {
     /// Do not fail because of missing toolchains, or problems that lack solvers or cases
     #[arg(long)]
     allow_skip: bool,
-    /// Do not fail if --against cannot tell whether a solver is slower
+    /// Do not fail if noise hides whether a solver has got worse
     #[arg(long)]
     allow_unclear: bool,
 }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::{ArgGroup, ArgMatches, Args};
 
 use super::args::{ProblemArgs, WorkerArgs};
@@ -11,7 +11,7 @@ use super::reports::{AllowArgs, OutputArgs};
 use crate::analysis::Status;
 use crate::commands::compare::{CompareOptions, compare};
 use crate::commands::{GateOptions, RunOptions};
-use crate::model::Shard;
+use crate::model::{Metric, Shard};
 use crate::report::{Format, Verbosity};
 use crate::runner::WorkerOptions;
 use crate::units::{parse_duration, parse_file_name, parse_percent};
@@ -46,6 +46,18 @@ struct GateArgs {
     /// The most time that --against spends timing each changed solver [default: what it takes, up to 10min]
     #[arg(long, value_name = "T", value_parser = parse_duration)]
     budget: Option<Duration>,
+    #[command(flatten)]
+    measure: MeasureArgs,
+}
+
+#[derive(Args, Debug)]
+pub struct MeasureArgs {
+    /// What to measure
+    #[arg(long, value_enum, default_value_t)]
+    pub metric: Metric,
+    /// List the functions that account for a difference, for C, C++ and Rust; needs Valgrind
+    #[arg(long)]
+    pub profile: bool,
 }
 
 #[derive(Args, Debug)]
@@ -63,15 +75,17 @@ pub struct CompareArgs {
 #[derive(Args, Debug)]
 #[command(next_help_heading = "Timing")]
 struct TimingArgs {
-    /// The most time to spend timing each problem
-    #[arg(long, value_name = "T", value_parser = parse_duration, default_value = "30s")]
-    budget: Duration,
-    /// The difference, in percent, up to which variants count as the same
-    #[arg(long, value_name = "PCT", value_parser = parse_percent, default_value = "2")]
-    margin: f64,
+    /// The most time to spend timing each problem [default: 30s, or 10min for instructions]
+    #[arg(long, value_name = "T", value_parser = parse_duration)]
+    budget: Option<Duration>,
+    /// The difference, in percent, up to which variants count as the same [default: 2, or 0.1 for instructions and scores]
+    #[arg(long, value_name = "PCT", value_parser = parse_percent)]
+    margin: Option<f64>,
     /// The variant that ratios refer to [default: the first one named, or the problem's own]
     #[arg(long, value_name = "SOLVER")]
     reference: Option<String>,
+    #[command(flatten)]
+    measure: MeasureArgs,
 }
 
 // How the work is done.
@@ -126,18 +140,30 @@ impl RunArgs {
             max_memory_growth: self.gate.max_memory_growth,
             budget: self.gate.budget,
         };
-        resolve(&self.problems, &self.running, gate, &self.outputs, matches)
+        ensure!(
+            !self.gate.measure.profile || !gate.against.is_empty(),
+            "--profile explains a difference, so it needs `--against`, `ojrun compare` or `ojrun history`"
+        );
+        resolve(&self.problems, &self.running, gate, &self.gate.measure, &self.outputs, matches)
     }
 }
 
 impl CompareArgs {
     pub fn run(self, matches: &ArgMatches) -> Result<Status> {
-        let options =
-            resolve(&self.problems, &self.running, GateOptions::default(), &self.outputs, matches)?;
-        let TimingArgs { budget, margin, reference } = self.timing;
+        let TimingArgs { budget, margin, reference, measure } = self.timing;
+        let options = resolve(
+            &self.problems,
+            &self.running,
+            GateOptions::default(),
+            &measure,
+            &self.outputs,
+            matches,
+        )?;
+        let has_grid = options.request.build_variants.len() > self.problems.build_variants.len();
+        let is_sweep = has_grid && !self.problems.all_cases && !options.request.wants_grades;
         compare(
             RunOptions { times_solvers: true, ..options },
-            &CompareOptions { budget, margin, reference },
+            &CompareOptions { budget, margin, reference, is_sweep },
         )
     }
 }
@@ -146,6 +172,7 @@ fn resolve(
     problems: &ProblemArgs,
     running: &RunningArgs,
     gate: GateOptions,
+    measure: &MeasureArgs,
     outputs: &OutputArgs,
     matches: &ArgMatches,
 ) -> Result<RunOptions> {
@@ -171,6 +198,8 @@ fn resolve(
         shard: running.shard,
         balance: running.balance.clone(),
         times_solvers: !gate.against.is_empty(),
+        metric: measure.metric,
+        profiles: measure.profile,
         keep_outputs: running.keep_outputs.clone(),
         keep_transcripts: running.keep_dialogues.clone(),
         keep_cases: running.keep_cases.clone(),

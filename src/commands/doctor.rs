@@ -11,8 +11,9 @@ use crate::build::{BuildRunners, Builder, Workspace};
 use crate::discover::languages_here;
 use crate::exec::{Host, available_cores, missing_features, physical_cores};
 use crate::fs::{cache_folder, shown};
-use crate::model::Sandbox;
+use crate::model::{Metric, Sandbox};
 use crate::report::{Console, Table, show_diagnostic};
+use crate::runner::Meter;
 use crate::text::escape_lines;
 
 pub fn doctor() -> Result<Status> {
@@ -43,6 +44,9 @@ pub fn doctor() -> Result<Status> {
         "cache".into(),
         cache_folder().map_or("none; set XDG_CACHE_HOME".into(), |folder| shown(&folder)),
     ]);
+    let counter =
+        Meter::new(Metric::Instructions, false).ok().and_then(|meter| meter.counter_name());
+    machine.row(["instruction counts", counter.unwrap_or("none; install Valgrind")]);
     machine.row(["timing noise".into(), describe_noise(&alone)]);
     let slowdown = percent_above(together[together.len() / 2], alone[alone.len() / 2]);
     machine.row([

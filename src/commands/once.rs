@@ -13,7 +13,7 @@ use super::standard_input;
 use crate::analysis::Status;
 use crate::discover::problem_of_solver;
 use crate::judge::{KeepFolders, kept_output};
-use crate::model::{Case, Detail, Diagnostics, Problem, TestResult, TestRun, Verdict};
+use crate::model::{Case, Detail, Diagnostics, Metric, Problem, TestResult, TestRun, Verdict};
 use crate::report::style::{self, FAINT, paint};
 use crate::report::{Console, Verbosity, failure, show_diagnostic};
 use crate::runner::{self, BuiltPrograms, Event, Progress, RunContext, Schedule, WorkerOptions};
@@ -69,6 +69,7 @@ fn check_flags(options: &RunOptions) -> Result<()> {
     for (flag, is_set) in [
         ("a report", !options.reports.files.is_empty()),
         ("--against or --baseline", gate.baseline.is_some() || !gate.against.is_empty()),
+        ("--metric", options.metric != Metric::Cpu),
         ("--resume", options.resume),
         ("--shard", options.shard.is_some()),
         ("a --keep flag", options.kept_folders().next().is_some()),

@@ -8,7 +8,7 @@ use crate::analysis::Allowed;
 use crate::analysis::gate::Allowance;
 use crate::discover::Request;
 use crate::fs::absolute;
-use crate::model::Shard;
+use crate::model::{Metric, Shard};
 use crate::report::{Destination, Format, Verbosity};
 use crate::runner::WorkerOptions;
 
@@ -31,6 +31,9 @@ pub struct RunOptions {
     pub balance: Option<PathBuf>,
     /// Whether a problem's solvers are timed against each other or against their old versions.
     pub times_solvers: bool,
+    pub metric: Metric,
+    /// Whether the functions that account for a difference are listed.
+    pub profiles: bool,
     pub keep_outputs: Option<PathBuf>,
     pub keep_transcripts: Option<PathBuf>,
     pub keep_cases: Option<PathBuf>,
@@ -39,6 +42,33 @@ pub struct RunOptions {
 }
 
 impl RunOptions {
+    /// The options of a whole run that only judges.
+    pub fn new(
+        request: Request,
+        rule_flags: Vec<String>,
+        workers: WorkerOptions,
+        reports: ReportOptions,
+    ) -> Self {
+        Self {
+            request,
+            rule_flags,
+            workers,
+            fail_fast: false,
+            resume: false,
+            cluster_job: None,
+            shard: None,
+            balance: None,
+            times_solvers: false,
+            metric: Metric::Cpu,
+            profiles: false,
+            keep_outputs: None,
+            keep_transcripts: None,
+            keep_cases: None,
+            gate: GateOptions::default(),
+            reports,
+        }
+    }
+
     pub fn kept_folders(&self) -> impl Iterator<Item = &Path> {
         [&self.keep_outputs, &self.keep_transcripts, &self.keep_cases]
             .into_iter()

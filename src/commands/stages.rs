@@ -1,7 +1,5 @@
 //! The stages that `run`, `compare`, `watch` and `cluster` share, in the order of a run.
 
-use std::sync::Arc;
-
 use anyhow::{Result, ensure};
 
 use super::conclusion;
@@ -9,20 +7,19 @@ use super::destinations::{CommandInputs, Destinations};
 use super::gate::Gate;
 use super::options::RunOptions;
 use super::terminal::Terminal;
-use super::{keep, repeat};
+use super::{keep, origin, repeat};
 use crate::analysis::Status;
 use crate::analysis::margin::margins;
 use crate::cache::Fingerprint;
 use crate::cache::journal::Journal;
 use crate::discover::{self, Scope};
-use crate::exec::host_name;
 use crate::judge::KeepFolders;
 use crate::model::{
-    Diagnostic, Origin, Problem, Report, Results, RunId, TestKey, TestResult, TestRun, WarmRuns,
+    Diagnostic, Metric, Problem, Report, Results, RunId, TestKey, TestResult, TestRun, WarmRuns,
 };
 use crate::report::{Verbosity, stored, summary};
 use crate::runner::shard::{self, Split};
-use crate::runner::{self, Plan, Prepared, RunContext, Schedule, WorkerOptions};
+use crate::runner::{self, Meter, Plan, Prepared, RunContext, Schedule, WorkerOptions};
 use crate::text::counted;
 use crate::units::show_duration;
 
@@ -100,7 +97,9 @@ pub fn start(
     {
         workers.warm = WarmRuns::Helpers;
     }
+    let meter = Meter::new(options.metric, options.profiles)?;
     let mut context = terminal.start_workers(problems, count_tasks(problems), workers)?;
+    context.meter = meter;
     context.host.start_first_spawner();
     context.builder.cache.digests.reports.add(options.written_paths()?);
     if let Some(shard) = options.shard {
@@ -112,6 +111,7 @@ pub fn start(
                 workers.reruns,
                 workers.warm,
                 options.times_solvers,
+                options.metric,
                 gate.fingerprint(),
             )),
         };
@@ -150,32 +150,35 @@ pub fn judge(
     gate: &Gate,
     urgent: &[TestKey],
 ) -> Report {
-    let origin = Arc::new(Origin { host: host_name(), job: id.to_string() });
+    let origin = origin::now(Some(id), Some(&context.cache().root.path));
     let annotate = |test: TestRun, result: &mut TestResult| {
-        result.origin = Some(match result.origin.take() {
-            // A reused result keeps the host that timed it.
-            Some(earlier) if !earlier.host.is_empty() && earlier.host != origin.host => {
-                Arc::new(Origin { host: earlier.host.clone(), job: origin.job.clone() })
-            }
-            _ => origin.clone(),
-        });
+        origin::set(result, &origin);
         result.change = gate.change_of(&prepared.programs, test, result);
         if let Some(detail) = &mut result.detail {
             detail.repeat = Some(repeat::command(test, &options.rule_flags));
         }
     };
-    let keep = KeepFolders {
-        outputs: options.keep_outputs.as_deref(),
-        transcripts: options.keep_transcripts.as_deref(),
-    };
     let schedule = Schedule {
-        fail_fast: options.fail_fast,
-        keep,
-        shows_all_outputs: options.reports.verbosity == Verbosity::Verbose,
         urgent,
         annotate: Some(&annotate),
+        // Where solvers are timed, their rounds give the counts.
+        counts_instructions: options.metric == Metric::Instructions && !options.times_solvers,
+        ..schedule(options)
     };
     Report { results: runner::run(context, prepared, schedule), ..Report::default() }
+}
+
+/// How tests are run when their results are not yet shown.
+pub fn schedule(options: &RunOptions) -> Schedule<'_> {
+    Schedule {
+        fail_fast: options.fail_fast,
+        keep: KeepFolders {
+            outputs: options.keep_outputs.as_deref(),
+            transcripts: options.keep_transcripts.as_deref(),
+        },
+        shows_all_outputs: options.reports.verbosity == Verbosity::Verbose,
+        ..Schedule::default()
+    }
 }
 
 /// Adds the margins to the time limits, and shows the tables and the findings.

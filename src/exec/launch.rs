@@ -10,7 +10,7 @@ use super::environment::inherited_environment;
 use crate::model::{Limits, Sandbox};
 
 /// One run of one program. Paths travel as `OsString`, which need not be UTF-8.
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Launch {
     /// The executable's full path, then its arguments.
     pub words: Vec<OsString>,

@@ -10,6 +10,7 @@
 #![allow(unsafe_code)]
 
 mod cancel;
+mod counter;
 mod current_platform;
 mod descriptors;
 mod environment;
@@ -33,9 +34,11 @@ mod spawner_handle;
 mod streams;
 mod supervise;
 mod ulimits;
+mod valgrind;
 mod warm;
 
 pub use cancel::Cancel;
+pub use counter::Counter;
 pub use descriptors::is_inherited_for_writing;
 pub use environment::inherited_environment;
 pub use fifos::Fifos;
@@ -50,4 +53,5 @@ pub use relay::Transcript;
 pub use runner::{Finished, Runner, anonymous_file};
 pub use scratch::{Folder, is_disk_full, remove_folder};
 pub use ulimits::ulimit_in_errors;
+pub use valgrind::Profile;
 pub use warm::WarmPolicy;

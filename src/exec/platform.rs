@@ -55,6 +55,11 @@ pub trait Platform: Sync {
     /// Kills the processes that a killed spawner left behind. Call it before reaping the spawner.
     fn kill_orphans_of(&self, _spawner: Pid) {}
 
+    /// Counts the instructions of the programs that a spawner starts from now on.
+    fn instruction_counter(&self, _spawner: Pid) -> io::Result<Box<dyn HardwareCounter>> {
+        Err(io::ErrorKind::Unsupported.into())
+    }
+
     /// Lets a pipe hold this many bytes, if it can.
     fn set_pipe_size(&self, _pipe: BorrowedFd, _bytes: usize) {}
 
@@ -62,6 +67,11 @@ pub trait Platform: Sync {
     fn activity(&self, _spawner: Pid, _pipes: Pipes) -> Activity {
         Activity::Unknown
     }
+}
+
+pub trait HardwareCounter: Send {
+    /// The count so far. It is an error if the counter has missed any.
+    fn total(&mut self) -> Result<u64>;
 }
 
 /// The inodes of the pipes through which a program may talk to the other one in an interaction.

@@ -9,7 +9,14 @@ use crate::model::Exit;
 
 pub enum Reaped {
     /// A child that has ended.
-    Child { pid: Pid, exit: Exit, cpu: Duration, peak_memory: u64 },
+    Child {
+        pid: Pid,
+        exit: Exit,
+        cpu: Duration,
+        system: Duration,
+        page_faults: u64,
+        peak_memory: u64,
+    },
     /// There are children, and none has ended.
     NotYet,
     /// There are no children left.
@@ -40,6 +47,14 @@ pub fn reap(wait: bool) -> Reaped {
     };
     let time = |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
     let memory_unit = if cfg!(target_vendor = "apple") { 1 } else { 1024 };
-    let cpu = time(usage.ru_utime) + time(usage.ru_stime);
-    Reaped::Child { pid, exit, cpu, peak_memory: usage.ru_maxrss as u64 * memory_unit }
+    let system = time(usage.ru_stime);
+    let page_faults = (usage.ru_minflt + usage.ru_majflt) as u64;
+    Reaped::Child {
+        pid,
+        exit,
+        cpu: time(usage.ru_utime) + system,
+        system,
+        page_faults,
+        peak_memory: usage.ru_maxrss as u64 * memory_unit,
+    }
 }

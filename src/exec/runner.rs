@@ -11,6 +11,7 @@ use std::{io, mem};
 use anyhow::{Context, Error, Result, anyhow, bail};
 use rustix::fs::{OFlags, fcntl_setfl};
 
+use super::counter::{Count, Counter};
 use super::current_platform::platform;
 use super::host::Host;
 use super::launch::{Interception, Launch, Role};
@@ -19,6 +20,7 @@ use super::scratch::Folder;
 use super::spawner::SpawnerReply;
 use super::spawner_handle::Spawner;
 use super::supervise::Outcome;
+use super::valgrind::Profile;
 use super::warm::WarmState;
 use crate::fs::Stamp;
 use crate::model::{Execution, Stop};
@@ -45,6 +47,11 @@ pub struct Runner<'a> {
     broker_report: BrokerReport,
     folder: Option<Folder>,
     pub warm: WarmState,
+    /// What counts the programs' instructions, if they are counted.
+    pub counter: Option<Counter>,
+    count: Option<Count>,
+    /// The cost of each function of the last program that Valgrind counted.
+    pub profile: Profile,
 }
 
 /// A program that has ended, with its captured streams.
@@ -94,6 +101,9 @@ impl<'a> Runner<'a> {
             broker_report: BrokerReport::default(),
             folder: None,
             warm: WarmState::new(role == Role::Compiler && host.allows_warm),
+            counter: None,
+            count: None,
+            profile: Profile::new(),
         }
     }
 
@@ -197,18 +207,27 @@ impl<'a> Runner<'a> {
         if self.observes {
             self.observation.add_program(&launch.words[0]);
         }
+        let counted;
+        let mut launch = launch;
+        if let Some(counter) = &self.counter {
+            let count;
+            (counted, count) = counter.start(launch, spawner.pid(), self.host.folder()?)?;
+            self.count = Some(count);
+            launch = &counted;
+        }
         let request = (launch, self.warm.start_of(launch, &self.host.own_modules));
         let sent = self.current_spawner().insert(spawner).channel.send(&request, streams);
         sent.map_err(|_| self.discard_dead_spawner())
     }
 
     pub(super) fn wait(&mut self) -> Result<Execution> {
+        let count = self.count.take();
         let received = self
             .current_spawner()
             .as_mut()
             .map(|spawner| spawner.channel.receive::<SpawnerReply>());
         let Some(Ok((reply, _))) = received else { return Err(self.discard_dead_spawner()) };
-        let Outcome { execution, mut observation, broker_report: report, warm } =
+        let Outcome { mut execution, mut observation, broker_report: report, warm } =
             reply.map_err(|message| anyhow!(message))?;
         if let Some(warm) = warm {
             self.warm.add_run(warm, self.observes.then_some(&mut observation));
@@ -226,6 +245,11 @@ impl<'a> Runner<'a> {
         self.broker_report.merge(report);
         if execution.stopped == Some(Stop::Cancelled) {
             bail!("the run was stopped from outside");
+        }
+        if let Some(count) = count
+            && execution.stopped.is_none()
+        {
+            (execution.instructions, self.profile) = count.finish()?;
         }
         Ok(execution)
     }

@@ -54,6 +54,8 @@ struct RunningProgram {
     started: Instant,
     ended: Option<LeaderExit>,
     reaped_cpu: Duration,
+    reaped_system: Duration,
+    page_faults: u64,
     sampled_cpu: Duration,
     /// The time in which it was running or ready to run.
     busy: Duration,
@@ -123,6 +125,9 @@ impl Supervisor {
             exit,
             stopped,
             cpu,
+            system: program.reaped_system,
+            page_faults: program.page_faults,
+            instructions: None,
             wall,
             memory: program.peak_memory,
             ended_at,
@@ -254,6 +259,8 @@ impl RunningProgram {
             started,
             ended: None,
             reaped_cpu: Duration::ZERO,
+            reaped_system: Duration::ZERO,
+            page_faults: 0,
             sampled_cpu: Duration::ZERO,
             busy: Duration::ZERO,
             peak_memory: 0,
@@ -263,12 +270,14 @@ impl RunningProgram {
     /// Reaps one child if it can, and adds up what that child used.
     fn reap(&mut self, tracker: &mut dyn ProcessTracker, wait: bool) -> Reaped {
         let reaped = tracker.reap(wait);
-        if let Reaped::Child { pid, exit, cpu, peak_memory } = reaped {
+        if let Reaped::Child { pid, exit, cpu, system, page_faults, peak_memory } = reaped {
             if pid == self.leader && self.ended.is_none() {
                 let ended_at = clock_gettime(ClockId::Monotonic).try_into().unwrap_or_default();
                 self.ended = Some(LeaderExit { exit, wall: self.started.elapsed(), ended_at });
             }
             self.reaped_cpu += cpu;
+            self.reaped_system += system;
+            self.page_faults += page_faults;
             self.peak_memory = self.peak_memory.max(peak_memory);
         }
         reaped

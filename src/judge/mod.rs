@@ -8,6 +8,7 @@ mod batch_io;
 mod case_file;
 mod checker;
 mod compare;
+mod count;
 mod crash_line;
 mod file_finder;
 mod files;
@@ -34,6 +35,7 @@ mod verdict;
 mod warm;
 mod worker;
 
+pub use count::count;
 pub use generate::{GENERATION_BYTES, GENERATION_TIME, STDOUT_FILE, make_answer, run_generator};
 pub use keep::{KeepFolders, kept_output, solver_folder};
 pub use notes::Notes;

@@ -43,6 +43,7 @@ pub fn run(
         result.usage.wall = result.usage.wall.max(earlier.wall);
         result.usage.idle = result.usage.idle.max(earlier.idle);
         result.usage.memory = result.usage.memory.max(earlier.memory);
+        result.usage.instructions = result.usage.instructions.max(earlier.instructions);
         if result.check.verdict != Verdict::Accepted {
             let colon = if result.check.message.is_empty() { "" } else { ": " };
             result.check.message.insert_str(0, &format!("in pass {number}{colon}"));

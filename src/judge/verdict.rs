@@ -107,6 +107,9 @@ mod tests {
         let second = Duration::from_secs(1);
         let limits = Limits::new(second, 1000, 10);
         let at_limits = Execution {
+            system: Duration::ZERO,
+            page_faults: 0,
+            instructions: None,
             exit: Exit::SUCCESS,
             stopped: None,
             cpu: second,

@@ -34,7 +34,7 @@ pub enum Severity {
     /// Part of the run was skipped, which `--allow-skip` accepts.
     #[strum(serialize = "not judged")]
     Skipped,
-    /// A timing was too noisy to pass or fail, which `--allow-unclear` accepts.
+    /// A timing or a score was too noisy to pass or fail, which `--allow-unclear` accepts.
     Unclear,
     /// Part of the run could not be done.
     Error,

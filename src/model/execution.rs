@@ -52,6 +52,11 @@ pub struct Execution {
     /// Why ojrun stopped it, if it did.
     pub stopped: Option<Stop>,
     pub cpu: Duration,
+    /// The part of `cpu` that the kernel used.
+    pub system: Duration,
+    pub page_faults: u64,
+    /// The instructions that it executed, if its runner has a counter.
+    pub instructions: Option<u64>,
     pub wall: Duration,
     /// The part of `wall` in which it neither ran nor waited for a core or a disk.
     pub idle: Duration,

@@ -5,8 +5,10 @@ mod case;
 mod diagnostic;
 mod execution;
 mod expectation;
+mod history;
 mod key;
 mod language;
+mod metric;
 mod named_files;
 mod problem;
 mod program;
@@ -17,6 +19,7 @@ mod result;
 mod results;
 mod run_id;
 mod scoring;
+mod series;
 mod settings;
 mod solver;
 mod standard_checker;
@@ -30,8 +33,10 @@ pub use case::{Case, CaseSettings, LanguageFactors, ValidatorCall};
 pub use diagnostic::{Diagnostic, Diagnostics, Severity};
 pub use execution::{Execution, Exit, Limits, Stop};
 pub use expectation::{Coverage, Expectation};
+pub use history::{Commit, HistoryRow, Step};
 pub use key::{SolverKey, TestKey};
 pub use language::{Import, Language, Links, Pattern};
+pub use metric::Metric;
 pub use named_files::NamedFiles;
 pub use problem::{Checker, LimitInference, LimitRule, Problem};
 pub use program::{
@@ -40,12 +45,13 @@ pub use program::{
 pub use recipe::{
     AnswerSource, GenerationPrograms, GeneratorCall, InputSource, Recipe, StressPrograms, Trust,
 };
-pub use report::{Conclusion, Finding, Ratio, Report, Series};
+pub use report::{Conclusion, Finding, Ratio, Report};
 pub use requirement::{Condition, Requirement};
 pub use result::{Change, Clues, Detail, DiffLine, Origin, Points, SkipCause, TestResult, Usage};
 pub use results::{Results, SolverResults};
 pub use run_id::{RunId, Shard, ShardId};
 pub use scoring::{Acceptance, Aggregation, CaseScore, Group, Member, Objective, Scoring};
+pub use series::Series;
 pub use settings::{
     Comparison, INPUT_PLACEHOLDER, LineRule, Match, Protocol, Sandbox, Setting, Settings,
     SiteProtocol, Supplies, Tolerance, ToleranceRule, Variables, choice_name,

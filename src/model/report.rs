@@ -1,18 +1,20 @@
-//! Everything that a command reports: results, time ratios and findings.
+//! Everything that a command reports: results, ratios and findings.
 
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 use strum::{EnumString, IntoStaticStr, VariantNames};
 
-use super::{Diagnostic, Results, TestResult};
-use crate::stats::{Estimate, median};
+use super::{Diagnostic, HistoryRow, Metric, Results};
+use crate::stats::Estimate;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Report {
     /// Sorted by problem, solver and case.
     pub results: Results,
     pub ratios: Vec<Ratio>,
+    /// Empty unless it is the report of `ojrun history`.
+    pub history: Vec<HistoryRow>,
     pub findings: Vec<Finding>,
     /// Why the run is incomplete, where no result shows that.
     pub incomplete: Vec<Diagnostic>,
@@ -32,23 +34,26 @@ impl Report {
     }
 }
 
-/// One solver's CPU time divided by another's.
+/// One solver's CPU time, instructions or score divided by another's.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Ratio {
     pub problem: String,
     pub solver: String,
     pub reference: String,
-    /// `None` where the two were not timed.
+    pub metric: Metric,
+    /// `None` where the two were not compared.
     pub estimate: Option<Estimate>,
     pub conclusion: Conclusion,
 }
 
-/// How a solver's speed compares with the reference's.
+/// How a solver's speed or score compares with the reference's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, EnumString, IntoStaticStr, VariantNames)]
 #[strum(serialize_all = "lowercase", ascii_case_insensitive)]
 pub enum Conclusion {
     Faster,
     Slower,
+    Better,
+    Worse,
     /// Any difference is known to be small.
     Same,
     Unclear,
@@ -78,38 +83,5 @@ impl Finding {
 
     pub fn failing_if(self, is_regression: bool) -> Self {
         Self { is_regression, ..self }
-    }
-}
-
-/// One solver's timings, taken in turns with others.
-#[derive(Clone, Debug, Default)]
-pub struct Series {
-    pub name: String,
-    /// The CPU seconds of each round on each case.
-    pub rounds: Vec<Vec<f64>>,
-    pub peak_memory: u64,
-    /// Whether its runs started warm.
-    pub is_warm: bool,
-    /// The failed test run after which it was no longer timed.
-    pub failure: Option<TestResult>,
-}
-
-impl Series {
-    pub fn totals(&self) -> impl Iterator<Item = f64> {
-        self.rounds.iter().map(|round| round.iter().sum())
-    }
-
-    /// The CPU seconds of a typical round.
-    pub fn typical_total(&self) -> f64 {
-        median(self.totals()).unwrap_or_default()
-    }
-
-    pub fn on_case(&self, case: usize) -> impl Iterator<Item = f64> {
-        self.rounds.iter().map(move |round| round[case])
-    }
-
-    /// This solver's time divided by `other`'s, estimated from the ratio in each round.
-    pub fn over(&self, other: &Self, risk: f64) -> Option<Estimate> {
-        Estimate::of(self.totals().zip(other.totals()).map(|(own, theirs)| own / theirs), risk)
     }
 }

@@ -80,7 +80,13 @@ impl TestResult {
 
     /// Whether the case was judged, or skipped because it could not change the outcome.
     pub fn is_settled(&self) -> bool {
-        self.verdict.is_decided() || self.skip_cause == Some(SkipCause::EarlierFailure)
+        self.verdict.is_decided()
+            || matches!(self.skip_cause, Some(SkipCause::EarlierFailure | SkipCause::Dropped))
+    }
+
+    /// Whether the solver ran to its end with a valid output, so that its time is that of the whole work.
+    pub fn has_finished(&self) -> bool {
+        self.verdict.is_clean() || self.verdict == Verdict::Partial
     }
 
     pub fn is_warm(&self) -> bool {
@@ -112,7 +118,7 @@ pub struct Points {
 }
 
 /// The measurements of one test run.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Usage {
     pub cpu: Duration,
     pub wall: Duration,
@@ -123,6 +129,11 @@ pub struct Usage {
     pub exit: String,
     /// Whether it was forked from a started interpreter, so that its times leave out the start-up.
     pub is_warm: bool,
+    /// The part of `cpu` that the kernel used. Reports store neither this nor `page_faults`.
+    pub system: Duration,
+    pub page_faults: u64,
+    /// The instructions that it executed in another run, if they were counted.
+    pub instructions: Option<u64>,
 }
 
 impl From<&Execution> for Usage {
@@ -134,6 +145,9 @@ impl From<&Execution> for Usage {
             memory: run.memory,
             exit: run.exit.to_string(),
             is_warm: false,
+            system: run.system,
+            page_faults: run.page_faults,
+            instructions: run.instructions,
         }
     }
 }
@@ -157,6 +171,8 @@ pub enum SkipCause {
     Interrupt,
     /// The solver was expected to fail, and already had.
     EarlierFailure,
+    /// A sweep had found that the variant cannot be the best.
+    Dropped,
 }
 
 /// How a result differs from that of an earlier run.
@@ -206,6 +222,10 @@ pub struct Origin {
     pub host: String,
     /// A `RunId`.
     pub job: String,
+    /// The git commit that was checked out, if any.
+    pub commit: String,
+    /// When the run was made, in ISO 8601.
+    pub date: String,
 }
 
 /// What helps a person to understand a result. Every line is printable.

@@ -104,6 +104,27 @@ impl Results {
         self.parts.iter().flat_map(move |part| Vec::from_iter(part.load().iter().map(&convert)))
     }
 
+    /// Gives one solver's results the instruction counts of their cases, by the cases' indexes.
+    pub fn set_instructions(
+        &mut self,
+        problem: &str,
+        solver: &str,
+        count_on: impl Fn(usize) -> Option<f64>,
+    ) {
+        for part in &mut self.parts {
+            if part.problem != problem || part.solver != solver {
+                continue;
+            }
+            let mut results = part.load().to_vec();
+            for (case, result) in results.iter_mut().enumerate() {
+                if let (Some(usage), Some(count)) = (&mut result.usage, count_on(case)) {
+                    usage.instructions = Some(count.round() as u64);
+                }
+            }
+            part.storage = Storage::Memory(results.into());
+        }
+    }
+
     pub fn to_vec(&self) -> Vec<TestResult> {
         self.map(TestResult::clone).collect()
     }

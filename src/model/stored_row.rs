@@ -68,6 +68,12 @@ pub struct StoredRow {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub start: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    pub commit: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub date: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub instructions: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub detail: Option<StoredDetail>,
 }
 
@@ -124,6 +130,9 @@ impl From<&TestResult> for StoredRow {
             reused: result.is_reused.then(|| "yes".into()),
             score_max: points.score_max,
             start: usage.filter(|usage| usage.is_warm).map(|_| "warm".into()),
+            commit: origin.and_then(|origin| non_empty(&origin.commit)),
+            date: origin.and_then(|origin| non_empty(&origin.date)),
+            instructions: usage.and_then(|usage| usage.instructions),
             detail: result.detail.as_deref().map(StoredDetail::from),
         }
     }
@@ -140,7 +149,16 @@ impl StoredRow {
                 let idle = wall.saturating_sub(cpu);
                 let memory = kib.saturating_mul(KIB);
                 let is_warm = self.start.is_some_and(|start| start.eq_ignore_ascii_case("warm"));
-                Some(Usage { cpu, wall, idle, memory, exit: text(self.exit), is_warm })
+                Some(Usage {
+                    cpu,
+                    wall,
+                    idle,
+                    memory,
+                    exit: text(self.exit),
+                    is_warm,
+                    instructions: self.instructions,
+                    ..Usage::default()
+                })
             }
             _ => None,
         };
@@ -176,7 +194,12 @@ impl StoredRow {
             unmet: self.unmet.map(escape),
             is_debug: self.build.is_some_and(|build| build.eq_ignore_ascii_case("debug")),
             is_reused: self.reused.is_some(),
-            origin: Some(Arc::new(Origin { host: text(self.host), job: text(self.job) })),
+            origin: Some(Arc::new(Origin {
+                host: text(self.host),
+                job: text(self.job),
+                commit: text(self.commit),
+                date: text(self.date),
+            })),
             detail: self.detail.map(|detail| Box::new(detail.into())),
         })
     }

@@ -17,6 +17,11 @@ struct CsvRow(#[serde(with = "Columns")] StoredRow, RunCells, LastCells);
 #[derive(Default, Serialize)]
 struct LastCells {
     start: Option<String>,
+    #[serde(serialize_with = "optional_text")]
+    commit: Option<String>,
+    #[serde(serialize_with = "optional_text")]
+    date: Option<String>,
+    instructions: Option<u64>,
 }
 
 /// Serializes a `StoredRow` for CSV, which unlike JSON needs every field, and formatted numbers.
@@ -77,7 +82,12 @@ pub fn write(report: &Report, sink: &mut dyn Write) -> io::Result<()> {
     for part in report.results.parts() {
         for result in part.load().iter() {
             let mut row = StoredRow::from(result);
-            let last = LastCells { start: row.start.take() };
+            let last = LastCells {
+                start: row.start.take(),
+                commit: row.commit.take(),
+                date: row.date.take(),
+                instructions: row.instructions,
+            };
             writer.serialize(CsvRow(row, run_columns.next(result), last))?;
         }
     }

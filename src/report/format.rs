@@ -7,7 +7,7 @@ use std::path::Path;
 
 use strum::IntoStaticStr;
 
-use super::{csv, evaluation, grades, html, json, junit, markdown, ratios, stored};
+use super::{csv, evaluation, grades, history, html, json, junit, markdown, ratios, stored};
 use crate::analysis::Allowed;
 use crate::analysis::pass_at_k::Evaluation;
 use crate::model::Report;
@@ -53,6 +53,7 @@ impl Format {
             Self::Junit => junit::write(report, allowed, sink),
             Self::Markdown => markdown::write(report, sink),
             Self::Html => html::write(report, sink),
+            Self::Ratios if !report.history.is_empty() => history::write(&report.history, sink),
             Self::Ratios => match Evaluation::of(&report.results) {
                 Some(evaluated) => evaluation::write(&evaluated, sink),
                 None => ratios::write(report, sink),
@@ -75,7 +76,9 @@ impl Format {
             Self::Junit => junit::matches(&start),
             Self::Markdown => markdown::matches(&start),
             Self::Html => html::matches(&start),
-            Self::Ratios => ratios::matches(&start) || evaluation::matches(&start),
+            Self::Ratios => {
+                ratios::matches(&start) || evaluation::matches(&start) || history::matches(&start)
+            }
             Self::Grades => grades::matches(&start),
         })
     }

@@ -9,7 +9,10 @@ use serde::de::{Error as _, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::analysis::SolverSummary;
-use crate::model::{Diagnostic, Finding, Ratio, Report, Results, Severity, StoredRow, parse_code};
+use crate::model::{
+    Commit, Diagnostic, Finding, HistoryRow, Metric, Ratio, Report, Results, Severity, StoredRow,
+    parse_code,
+};
 use crate::stats::Estimate;
 use crate::text::escape;
 
@@ -25,6 +28,8 @@ struct Document<Rows> {
     solvers: Vec<StoredOutcome>,
     #[serde(default)]
     ratios: Vec<StoredRatio>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    history: Vec<StoredVersion>,
     #[serde(default)]
     findings: Vec<Finding>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -79,25 +84,47 @@ struct StoredOutcome {
 }
 
 #[derive(Serialize, Deserialize)]
-struct StoredRatio {
-    problem: String,
-    solver: String,
-    reference: String,
+struct StoredEstimate {
     #[serde(skip_serializing_if = "Option::is_none")]
     ratio: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     low: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     high: Option<f64>,
+}
+
+impl StoredEstimate {
+    fn new(estimate: Option<Estimate>) -> Self {
+        let (low, high) = estimate.and_then(|estimate| estimate.bounds).unzip();
+        Self { ratio: estimate.map(|estimate| estimate.median), low, high }
+    }
+
+    fn into_estimate(self) -> Option<Estimate> {
+        Some(Estimate { median: self.ratio?, bounds: self.low.zip(self.high) })
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+struct StoredRatio {
+    problem: String,
+    solver: String,
+    reference: String,
+    #[serde(flatten)]
+    estimate: StoredEstimate,
     conclusion: String,
+    #[serde(default, skip_serializing_if = "is_cpu")]
+    metric: Metric,
+}
+
+fn is_cpu(metric: &Metric) -> bool {
+    *metric == Metric::Cpu
 }
 
 impl StoredRatio {
     fn new(ratio: Ratio) -> Self {
-        let Ratio { problem, solver, reference, estimate, conclusion } = ratio;
-        let ratio = estimate.map(|estimate| estimate.median);
-        let (low, high) = estimate.and_then(|estimate| estimate.bounds).unzip();
-        Self { problem, solver, reference, ratio, low, high, conclusion: conclusion.code().into() }
+        let Ratio { problem, solver, reference, metric, estimate, conclusion } = ratio;
+        let estimate = StoredEstimate::new(estimate);
+        Self { problem, solver, reference, estimate, conclusion: conclusion.code().into(), metric }
     }
 
     fn into_ratio(self) -> Result<Ratio> {
@@ -105,8 +132,60 @@ impl StoredRatio {
             problem: escape(self.problem),
             solver: escape(self.solver),
             reference: escape(self.reference),
-            estimate: self.ratio.map(|median| Estimate { median, bounds: self.low.zip(self.high) }),
+            metric: self.metric,
+            estimate: self.estimate.into_estimate(),
             conclusion: parse_code(&self.conclusion)?,
+        })
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+struct StoredVersion {
+    problem: String,
+    solver: String,
+    commit: String,
+    number: usize,
+    date: String,
+    subject: String,
+    metric: Metric,
+    #[serde(flatten)]
+    estimate: StoredEstimate,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    step: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    failures: Option<usize>,
+}
+
+impl StoredVersion {
+    fn new(row: HistoryRow) -> Self {
+        let HistoryRow { problem, solver, commit, metric, estimate, step, failures } = row;
+        let Commit { hash, number, date, subject } = commit;
+        let estimate = StoredEstimate::new(estimate);
+        let step = step.map(|step| step.code().into());
+        Self {
+            problem,
+            solver,
+            commit: hash,
+            number,
+            date,
+            subject,
+            metric,
+            estimate,
+            step,
+            failures,
+        }
+    }
+
+    fn into_row(self) -> Result<HistoryRow> {
+        let [hash, date, subject] = [self.commit, self.date, self.subject].map(escape);
+        Ok(HistoryRow {
+            problem: escape(self.problem),
+            solver: escape(self.solver),
+            commit: Commit { hash, number: self.number, date, subject },
+            metric: self.metric,
+            estimate: self.estimate.into_estimate(),
+            step: self.step.as_deref().map(parse_code).transpose()?,
+            failures: self.failures,
         })
     }
 }
@@ -122,6 +201,7 @@ pub fn write(report: &Report, sink: &mut dyn Write) -> io::Result<()> {
         rows: RowWriter(&report.results),
         solvers: SolverSummary::all(&report.results).map(outcome).collect(),
         ratios: report.ratios.iter().cloned().map(StoredRatio::new).collect(),
+        history: report.history.iter().cloned().map(StoredVersion::new).collect(),
         findings: report.findings.clone(),
         undone: report.incomplete.iter().map(|cause| cause.text.clone()).collect(),
         undone_kinds: report.incomplete.iter().map(|cause| cause.severity.code().into()).collect(),
@@ -158,6 +238,9 @@ pub fn read(text: &str) -> Result<Report> {
     }
     for ratio in document.ratios {
         report.ratios.push(ratio.into_ratio()?);
+    }
+    for version in document.history {
+        report.history.push(version.into_row()?);
     }
     for Finding { problem, solver, is_regression, message } in document.findings {
         let finding = Finding::new(&escape(problem), &escape(solver), escape(message));

@@ -151,7 +151,10 @@ impl LiveOutput {
         // With many solvers, a log gets one line for each twentieth of the run.
         let step = |rows: usize| rows * 20 / state.tests;
         let is_due = !has_many_solvers || step(state.rows) > step(state.rows - cases.len());
-        let was_judged = matches!(result.skip_cause, None | Some(SkipCause::EarlierFailure));
+        let was_judged = matches!(
+            result.skip_cause,
+            None | Some(SkipCause::EarlierFailure | SkipCause::Dropped)
+        );
         if self.bar.is_none() && is_due && was_judged {
             self.console.print_to_stderr(&format!(
                 "[{}/{}] {}{}: {}\n",
@@ -174,7 +177,12 @@ impl LiveOutput {
         let in_full = || failure::headline(result) + &failure::body(result);
         if matches!(
             result.skip_cause,
-            Some(SkipCause::FailFast | SkipCause::Interrupt | SkipCause::EarlierFailure)
+            Some(
+                SkipCause::FailFast
+                    | SkipCause::Interrupt
+                    | SkipCause::EarlierFailure
+                    | SkipCause::Dropped
+            )
         ) {
             return None;
         }

@@ -58,12 +58,12 @@ fn write_tables(report: &Report, sink: &mut dyn Write) -> io::Result<()> {
     }
 
     if !report.ratios.is_empty() {
-        let mut lines = header(&["solver", "reference", "ratio", "bounds", "conclusion"]);
-        for Ratio { problem, solver, reference, estimate, conclusion } in &report.ratios {
-            let [ratio, bounds] = &ranking::ratio_cells(*estimate);
+        let mut lines = header(&["solver", "reference", "metric", "ratio", "bounds", "conclusion"]);
+        for Ratio { problem, solver, reference, metric, estimate, conclusion } in &report.ratios {
+            let [ratio, bounds] = &ranking::ratio_cells(*estimate, *metric);
             lines.push(row(
                 problem,
-                &[solver.as_str(), reference, ratio, bounds, conclusion.code()],
+                &[solver.as_str(), reference, metric.noun(), ratio, bounds, conclusion.code()],
             ));
         }
         write_lines(sink, &lines)?;

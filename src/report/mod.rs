@@ -1,5 +1,6 @@
 //! Terminal output and report files. Each `Format` has a file of its own here.
 
+pub mod by_case;
 pub mod class;
 mod console;
 mod csv;
@@ -10,6 +11,7 @@ pub mod failure;
 mod format;
 pub mod github;
 mod grades;
+pub mod history;
 mod html;
 mod json;
 mod junit;

@@ -1,10 +1,11 @@
-//! The CSV of `--summary`, with a row for each ratio of two solvers' times.
+//! The CSV of `--summary`, with a row for each ratio of two solvers' times, instructions or scores.
 
 use std::io::{self, Write};
 
 use super::csv;
 use super::csv_cell::protected;
 use crate::model::Report;
+use crate::stats::Estimate;
 
 const TITLES: [&str; 7] = ["problem", "solver", "reference", "ratio", "low", "high", "conclusion"];
 
@@ -13,12 +14,16 @@ pub fn write(report: &Report, sink: &mut dyn Write) -> io::Result<()> {
     writer.write_record(TITLES)?;
     for ratio in &report.ratios {
         let names = [&ratio.problem, &ratio.solver, &ratio.reference].map(|name| protected(name));
-        let median = ratio.estimate.map(|estimate| estimate.median);
-        let (low, high) = ratio.estimate.and_then(|estimate| estimate.bounds).unzip();
-        let numbers = [median, low, high].map(|number| Some(format!("{:.4}", number?)));
-        writer.serialize((names, numbers, ratio.conclusion.code()))?;
+        writer.serialize((names, cells(ratio.estimate), ratio.conclusion.code()))?;
     }
     writer.flush()
+}
+
+/// The cells `ratio`, `low` and `high`.
+pub fn cells(estimate: Option<Estimate>) -> [Option<String>; 3] {
+    let median = estimate.map(|estimate| estimate.median);
+    let (low, high) = estimate.and_then(|estimate| estimate.bounds).unzip();
+    [median, low, high].map(|number| Some(format!("{:.4}", number?)))
 }
 
 pub fn matches(start: &str) -> bool {

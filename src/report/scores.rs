@@ -2,11 +2,12 @@
 
 use std::collections::HashSet;
 
+use super::ranking::ratio_cells;
 use super::style::{BAD, FAINT, GOOD, ODD, paint};
 use super::table::Table;
 use crate::analysis::SolverSummary;
-use crate::analysis::relative_score::{RelativeScore, rank};
-use crate::model::{Objective, Points};
+use crate::analysis::relative_score::ScoreRanking;
+use crate::model::{Objective, Points, Ratio};
 use crate::text::counted;
 use crate::units::{is_same_score, show_score};
 
@@ -71,22 +72,38 @@ pub fn group_table(summaries: impl Iterator<Item = SolverSummary>) -> String {
     format!("\n{table}")
 }
 
-pub fn ranking(problem: &str, all: &[RelativeScore], cases: usize, objective: Objective) -> String {
-    let mut table = Table::new(&[0, 2, 3, 4, 5]);
-    let titles = ["rank", "solver", "relative", "best on", "no score on", "sum"];
-    table.row(titles.map(|title| paint(FAINT, title)));
-    for entry in all {
-        table.row([
-            rank(entry, all).to_string(),
+/// The ranking as a table. `ratios` are in the same order.
+pub fn ranking(problem: &str, ranking: &ScoreRanking, ratios: &[Ratio]) -> String {
+    let cases = ranking.order.first().map_or(0, |entry| entry.fractions.len());
+    let has_dropped = ranking.order.iter().any(|entry| entry.cases < cases);
+    let mut table = Table::new(&[0, 2, 3, 4, 5, 6, 8]);
+    let titles = ["rank", "solver", "relative", "best on", "no score on", "sum", "ratio", "bounds"];
+    table.row(
+        titles.into_iter().chain(has_dropped.then_some("cases")).map(|title| paint(FAINT, title)),
+    );
+    for (entry, ratio) in ranking.order.iter().zip(ratios) {
+        let mut cells = vec![
+            ranking.rank(entry).to_string(),
             entry.solver.into(),
             format!("{:.2}%", entry.relative * 100.0),
             entry.best_on.to_string(),
             entry.failed_on.to_string(),
             show_score(entry.sum),
-        ]);
+        ];
+        if ratio.solver == ratio.reference {
+            cells.extend(["1".into(), "reference".into()]);
+        } else {
+            cells.extend(ratio_cells(ratio.estimate, ratio.metric));
+        }
+        cells.extend(has_dropped.then(|| entry.cases.to_string()));
+        table.row(cells);
     }
-    let better = if objective == Objective::Max { "higher" } else { "lower" };
+    let better = if ranking.objective == Objective::Max { "higher" } else { "lower" };
     let facts = format!("{}, {better} is better", counted(cases, "case"));
-    let legend = "Each case counts relative to the best score on it, and a failed one as 0.";
-    table.captioned(problem, &facts, legend)
+    let mut legend =
+        "Each case counts relative to the best score on it, and a failed one as 0.".to_owned();
+    if has_dropped {
+        legend += " A ratio is on the cases that both ran.";
+    }
+    table.captioned(problem, &facts, &legend)
 }

@@ -165,6 +165,12 @@ pub fn closing_line(report: &Report, effort: &str, written: &[String]) -> String
 
 /// How the solvers did, in one sentence.
 pub fn conclusion(report: &Report) -> String {
+    if !report.history.is_empty() {
+        return paint(
+            STRONG,
+            format!("A history of {}.", counted(report.results.parts().len(), "version")),
+        );
+    }
     let outcomes =
         Vec::from_iter(SolverSummary::all(&report.results).map(|solver| solver.outcome()));
     let count = |wanted| outcomes.iter().filter(|&&outcome| outcome == wanted).count();

@@ -10,6 +10,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, ensure};
 
 use super::context::RunContext;
+use super::meter::Counts;
 use super::programs::BuiltSolver;
 use super::progress::Event;
 use crate::judge::{self, TestPrograms, Worker};
@@ -34,15 +35,17 @@ impl Starts {
     }
 }
 
-/// Times solvers of one problem until `is_settled` accepts the timings or the budget is spent.
-/// Returns one series for each solver.
+/// Times solvers of one problem on the cases with these ascending indexes, until `is_settled` accepts
+/// the timings or the budget is spent. Returns one series for each solver.
 pub fn time(
     context: &RunContext,
     solvers: &[BuiltSolver],
+    cases: &[usize],
     budget: Duration,
     is_settled: impl Fn(&[Series]) -> bool,
 ) -> Result<Vec<Series>> {
-    let time = |worker: &mut Worker| time_alike(context, worker, solvers, budget, &is_settled);
+    let time =
+        |worker: &mut Worker| Timing::new(context, solvers, cases).run(worker, budget, &is_settled);
     let mut worker = context.worker();
     match time(&mut worker)? {
         Some(all_series) => Ok(all_series),
@@ -50,94 +53,124 @@ pub fn time(
     }
 }
 
-/// Does what `time` does. Returns `None` as soon as warm and cold runs have been mixed.
-fn time_alike(
-    context: &RunContext,
-    worker: &mut Worker,
-    solvers: &[BuiltSolver],
-    budget: Duration,
-    is_settled: impl Fn(&[Series]) -> bool,
-) -> Result<Option<Vec<Series>>> {
-    let problem = solvers[0].problem;
-    let mut starts = Starts::default();
-    let started = Instant::now();
-    let mut all_series = Vec::new();
-    for built in solvers {
-        all_series.push(Series { name: built.solver.name.clone(), ..Series::default() });
-    }
-    let mut next_check = 0;
-    for round in 0u32.. {
-        let spent = started.elapsed();
-        context.progress.show(Event::Timing { problem: &problem.name, round, spent, budget });
-        run_round(worker, solvers, &problem.cases, &mut all_series, &mut starts)?;
-        if starts.are_mixed() {
-            return Ok(None);
-        }
-        let spent = started.elapsed();
-        // Judging has warmed the caches already, so the first round is a warm-up only if it is cheap.
-        if round == 0 && spent < budget / 20 {
-            for series in &mut all_series {
-                series.rounds.clear();
-            }
-        }
-        let passing = all_series.iter().filter(|series| series.failure.is_none()).count();
-        let next_round_fits = spent + spent / (round + 1) <= budget;
-        if passing < 2 || !next_round_fits {
-            break;
-        }
-        // A check sorts all rounds so far, so checks become rarer.
-        if round >= next_check {
-            next_check = round + round / 32;
-            if is_settled(&all_series) {
-                break;
-            }
-        }
-    }
-    Ok(Some(all_series))
+struct Timing<'a> {
+    context: &'a RunContext,
+    solvers: &'a [BuiltSolver<'a>],
+    cases: &'a [usize],
+    all_series: Vec<Series>,
+    starts: Starts,
+    counts: Counts,
 }
 
-fn run_round(
-    worker: &mut Worker,
-    solvers: &[BuiltSolver],
-    cases: &[Case],
-    all_series: &mut [Series],
-    starts: &mut Starts,
-) -> Result<()> {
-    let mut times = vec![vec![0.0; cases.len()]; solvers.len()];
-    for case in shuffled(cases.len()) {
-        for solver in shuffled(solvers.len()) {
-            let series = &mut all_series[solver];
-            if series.failure.is_some() {
-                continue;
+impl<'a> Timing<'a> {
+    fn new(context: &'a RunContext, solvers: &'a [BuiltSolver<'a>], cases: &'a [usize]) -> Self {
+        let mut all_series = Vec::new();
+        for built in solvers {
+            all_series.push(Series {
+                name: built.solver.name.clone(),
+                metric: context.meter.metric(),
+                cases: cases.into(),
+                ..Series::default()
+            });
+        }
+        let (starts, counts) = Default::default();
+        Self { context, solvers, cases, all_series, starts, counts }
+    }
+
+    /// Does what `time` does. Returns `None` as soon as warm and cold runs have been mixed.
+    fn run(
+        mut self,
+        worker: &mut Worker,
+        budget: Duration,
+        is_settled: impl Fn(&[Series]) -> bool,
+    ) -> Result<Option<Vec<Series>>> {
+        let problem = &self.solvers[0].problem.name;
+        let started = Instant::now();
+        let mut next_check = 0;
+        for round in 0u32.. {
+            let spent = started.elapsed();
+            self.context.progress.show(Event::Timing { problem, round, spent, budget });
+            self.run_round(worker)?;
+            if self.starts.are_mixed() {
+                return Ok(None);
             }
-            let result = solvers[solver].run(worker, &cases[case]);
-            ensure!(
-                result.verdict != Verdict::JudgeError,
-                "cannot time {}: {}",
-                result.solver,
-                result.message
-            );
-            match &result.usage {
-                Some(usage) if !result.verdict.is_failure() => {
-                    // A clock that is too coarse to see the run must not cause a division by zero.
-                    times[solver][case] = usage.cpu.as_secs_f64().max(1e-6);
-                    series.peak_memory = series.peak_memory.max(usage.memory);
-                    series.is_warm = usage.is_warm;
-                    starts.add(usage);
+            let spent = started.elapsed();
+            // Judging has warmed the caches already, so the first round is a warm-up only if it is cheap.
+            if round == 0 && spent < budget / 20 {
+                for series in &mut self.all_series {
+                    series.rounds.clear();
+                    series.system = Duration::ZERO;
+                    series.page_faults = 0;
                 }
-                _ => series.failure = Some(result),
+            }
+            let passing = self.all_series.iter().filter(|series| series.failure.is_none()).count();
+            let next_round_fits = spent + spent / (round + 1) <= budget;
+            if passing < 2 || !next_round_fits {
+                break;
+            }
+            // A check sorts all rounds so far, so checks become rarer.
+            if round >= next_check {
+                next_check = round + round / 32;
+                if is_settled(&self.all_series) {
+                    break;
+                }
             }
         }
-        if starts.are_mixed() {
-            return Ok(());
-        }
+        Ok(Some(self.all_series))
     }
-    for (series, times) in all_series.iter_mut().zip(times) {
-        if series.failure.is_none() {
-            series.rounds.push(times);
+
+    fn run_round(&mut self, worker: &mut Worker) -> Result<()> {
+        let mut rounds = vec![vec![0.0; self.cases.len()]; self.solvers.len()];
+        for position in shuffled(self.cases.len()) {
+            for solver in shuffled(self.solvers.len()) {
+                if self.all_series[solver].failure.is_none() {
+                    rounds[solver][position] =
+                        self.measure(worker, solver, self.cases[position])?;
+                }
+            }
+            if self.starts.are_mixed() {
+                return Ok(());
+            }
         }
+        for (series, round) in self.all_series.iter_mut().zip(rounds) {
+            if series.failure.is_none() {
+                series.rounds.push(round);
+            }
+        }
+        Ok(())
     }
-    Ok(())
+
+    /// The seconds or instructions of one run. If the solver fails, its series records that.
+    fn measure(&mut self, worker: &mut Worker, solver: usize, case: usize) -> Result<f64> {
+        let built = self.solvers[solver];
+        let counts = self.counts.of(solver, case);
+        let case = &built.problem.cases[case];
+        let mut result = built.run(worker, case);
+        ensure!(
+            result.verdict != Verdict::JudgeError,
+            "cannot time {}: {}",
+            result.solver,
+            result.message
+        );
+        self.context.meter.add_count(
+            worker,
+            built.on(case),
+            built.programs,
+            &mut result,
+            counts,
+        )?;
+        let series = &mut self.all_series[solver];
+        let Some(usage) = result.usage.as_ref().filter(|_| result.has_finished()) else {
+            series.failure = Some(result);
+            return Ok(0.0);
+        };
+        series.system += usage.system;
+        series.page_faults += usage.page_faults;
+        series.peak_memory = series.peak_memory.max(usage.memory);
+        series.is_warm = usage.is_warm;
+        self.starts.add(usage);
+        Ok(series.metric.of(usage).unwrap_or_default())
+    }
 }
 
 /// Estimates the CPU seconds that pass before the solver's own work begins, from an empty input.

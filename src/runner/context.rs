@@ -8,6 +8,7 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 use parking_lot::Mutex;
 
+use super::meter::Meter;
 use super::pool::Pool;
 use super::progress::{Event, NoProgress, Progress};
 use crate::build::{BuildError, Builder, Runnable, Workspace};
@@ -41,6 +42,7 @@ pub struct RunContext {
     pub progress: Arc<dyn Progress>,
     /// Where results are kept for later runs and taken from earlier ones, if they are.
     pub journal: Option<Journal>,
+    pub meter: Meter,
     /// The reference solutions that deferred answers have needed, by the problem's name.
     pub(super) deferred_references: Mutex<HashMap<String, DeferredBuild>>,
 }
@@ -72,6 +74,7 @@ impl RunContext {
             diagnostics,
             progress,
             journal: None,
+            meter: Meter::default(),
             deferred_references: Mutex::default(),
         };
         context.diagnostics.extend(context.builder.diagnostics.iter().cloned());
@@ -89,6 +92,7 @@ impl RunContext {
             diagnostics: Arc::new(Diagnostics::new(|_| {})),
             progress: self.progress.clone(),
             journal: None,
+            meter: Meter::default(),
             deferred_references: Mutex::default(),
         };
         context.track_problems(problems);
@@ -109,6 +113,7 @@ impl RunContext {
             diagnostics: self.diagnostics.clone(),
             progress: Arc::new(NoProgress),
             journal: None,
+            meter: Meter::default(),
             deferred_references: Mutex::default(),
         })
     }

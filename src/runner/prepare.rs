@@ -16,6 +16,8 @@ pub struct Prepared {
     pub checker_errors: HashMap<String, String>,
     /// The results that inferring time limits has already given.
     pub(super) measured: HashMap<TestKey, TestResult>,
+    /// The results that a sweep has given, with those of the tests that it has skipped.
+    pub decided: HashMap<TestKey, TestResult>,
 }
 
 /// Generates cases, and then does all that `prepare_stored_cases` does.
@@ -44,10 +46,21 @@ pub fn prepare_stored_cases(
     for problem in &mut problems {
         measured.extend(time_limit::infer(context, problem, &programs));
     }
-    Prepared { problems, programs, checker_errors, measured }
+    Prepared { problems, programs, checker_errors, measured, decided: HashMap::new() }
 }
 
 impl Prepared {
+    /// The same programs for copies of some of its problems, which have other solvers or fewer cases.
+    pub fn for_problems(&self, problems: Vec<Problem>) -> Self {
+        Self {
+            problems,
+            programs: self.programs.clone(),
+            checker_errors: self.checker_errors.clone(),
+            measured: HashMap::new(),
+            decided: HashMap::new(),
+        }
+    }
+
     /// Why this case cannot be judged, if it cannot.
     pub fn case_error<'a>(&'a self, problem: &Problem, case: &'a Case) -> Option<&'a String> {
         case.error.as_ref().or_else(|| self.checker_errors.get(&problem.name))

@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 use std::fmt;
+use std::sync::Arc;
 
 use anyhow::{Result, anyhow};
 
@@ -37,7 +38,8 @@ enum Task<'a> {
 }
 
 /// The result of building each of some programs.
-pub struct BuiltPrograms(HashMap<ProgramKey, Result<Runnable, BuildError>>);
+#[derive(Clone)]
+pub struct BuiltPrograms(HashMap<ProgramKey, Arc<Result<Runnable, BuildError>>>);
 
 /// A solver that can be judged, because it and its problem's checker and interactor are built.
 #[derive(Clone, Copy)]
@@ -87,7 +89,7 @@ pub fn build<'a>(
         match survey {
             Survey::Done(result) => {
                 context.progress.show(Event::Built { was_cached: true });
-                built.insert(key, *result);
+                built.insert(key, result.into());
             }
             Survey::Pending(precompilation) => {
                 pending.push(Pending { key, program, precompilation })
@@ -100,7 +102,7 @@ pub fn build<'a>(
             precompile(context, runners, precompilation);
             None
         }
-        Task::Build(key, program) => Some((*key, build_one(context, runners, program))),
+        Task::Build(key, program) => Some((*key, Arc::new(build_one(context, runners, program)))),
     });
     built.extend(results.into_iter().flatten());
     BuiltPrograms(built)
@@ -172,7 +174,11 @@ fn generating_programs(problem: &Problem) -> Vec<&Program> {
 impl BuiltPrograms {
     /// The result of building a program, which must be one of those that were given.
     pub fn get(&self, program: &Program) -> Result<&Runnable, &BuildError> {
-        self.0[&ProgramKey::of(program)].as_ref()
+        Result::as_ref(&self.0[&ProgramKey::of(program)])
+    }
+
+    pub fn add(&mut self, others: Self) {
+        self.0.extend(others.0);
     }
 
     /// The same, with an error that names the program.
@@ -190,16 +196,26 @@ impl BuiltPrograms {
         problem: &'a Problem,
         solver: &'a Solver,
     ) -> Result<BuiltSolver<'a>, NotBuilt<'a>> {
+        let runnable =
+            self.get(&solver.program).map_err(|error| NotBuilt { helper: None, error })?;
+        Ok(BuiltSolver { problem, solver, programs: self.with_helpers(problem, runnable)? })
+    }
+
+    /// A solver's program with the problem's checker and interactor.
+    pub fn with_helpers<'a>(
+        &'a self,
+        problem: &Problem,
+        solver: &'a Runnable,
+    ) -> Result<TestPrograms<'a>, NotBuilt<'a>> {
         let helper = |helper: &Option<Checker>, role| {
             let built = helper.as_ref().map(|helper| self.get(&helper.program));
             built.transpose().map_err(|error| NotBuilt { helper: Some(role), error })
         };
-        let programs = TestPrograms {
-            solver: self.get(&solver.program).map_err(|error| NotBuilt { helper: None, error })?,
+        Ok(TestPrograms {
+            solver,
             checker: helper(&problem.checker, "checker")?,
             interactor: helper(&problem.interactor, "interactor")?,
-        };
-        Ok(BuiltSolver { problem, solver, programs })
+        })
     }
 
     /// Those of the problem's solvers that can be judged.
@@ -221,6 +237,11 @@ impl BuiltPrograms {
 }
 
 impl<'a> BuiltSolver<'a> {
+    /// The same solver with another build, such as that of an earlier version.
+    pub fn with_program(self, solver: &'a Runnable) -> Self {
+        Self { programs: TestPrograms { solver, ..self.programs }, ..self }
+    }
+
     /// Its test run on this case, with the usual limits.
     pub fn on(self, case: &'a Case) -> TestRun<'a> {
         TestRun::new(self.problem, self.solver, case)

@@ -82,7 +82,7 @@ impl<'a> SampleJudge<'a> {
         if result.verdict == Verdict::JudgeError && self.context.is_cancelled() {
             result = TestResult::skipped(first, SkipCause::Interrupt, "the run was interrupted");
         }
-        result.origin = Some(Arc::new(Origin { host: self.host.clone(), job: String::new() }));
+        result.origin = Some(Arc::new(Origin { host: self.host.clone(), ..Origin::default() }));
         annotate(&mut result);
         if let (Some(journal), Some(sets)) = (&self.context.journal, input_sets)
             && is_worth_storing(&result)

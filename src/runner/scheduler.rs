@@ -29,6 +29,8 @@ pub struct Schedule<'a> {
     pub shows_all_outputs: bool,
     /// Tests to run first, because they failed last time.
     pub urgent: &'a [TestKey],
+    /// Whether each finished test runs once more, so that its instructions are counted.
+    pub counts_instructions: bool,
     /// Adds to each result what only the command knows. Without it, results are not shown.
     pub annotate: Option<Annotate<'a>>,
 }
@@ -132,10 +134,20 @@ impl RunState<'_> {
     /// Gets the result of one test run, and adds it to the others.
     fn process(&self, worker: &mut Worker, index: usize, is_urgent: bool) {
         let (test, position) = self.plan.get(index);
-        let result = match self.programs(test, position) {
+        let mut result = match self.programs(test, position) {
             Ok(programs) => self.reuse_or_judge(worker, test, position, programs),
             Err(result) => self.annotated(test, *result),
         };
+        if let (true, Ok(built)) =
+            (self.schedule.counts_instructions, self.solvers[position.solver])
+        {
+            let meter = &self.context.meter;
+            let count =
+                || meter.add_count(worker, test, built.programs, &mut result, &mut Vec::new());
+            if let Err(error) = self.reruns.with_others(count) {
+                self.context.add_error(&error);
+            }
+        }
         self.stops.add_result(test, position, &result);
         if let (Some(hints), Ok(built)) = (&self.hints, self.solvers[position.solver])
             && result.verdict.is_failure()
@@ -183,6 +195,9 @@ impl RunState<'_> {
         position: Position,
         programs: TestPrograms,
     ) -> TestResult {
+        if let Some(result) = self.decided(test) {
+            return self.annotated(test, result);
+        }
         // Keeping an output or a transcript takes a real run.
         let KeepFolders { outputs, transcripts } = self.schedule.keep;
         let may_reuse = outputs.is_none() && transcripts.is_none();
@@ -216,6 +231,14 @@ impl RunState<'_> {
         let result = self.annotated(test, result);
         self.reuse.store(fingerprint, &result, &input_sets);
         result
+    }
+
+    fn decided(&self, test: TestRun) -> Option<TestResult> {
+        if self.prepared.decided.is_empty() {
+            return None;
+        }
+        let result = self.prepared.decided.get(&test.key().owned())?;
+        Some(TestResult { skip_cause: result.skip_cause, ..reuse::adopt(result.clone(), test) })
     }
 
     /// The result that inferring the time limit gave, if it is within that limit.

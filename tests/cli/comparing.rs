@@ -124,3 +124,25 @@ fn a_variant_that_fails_while_it_is_timed_is_not_ranked() {
     assert!(summary.ends_with("/cat:fails"), "{summary}");
     run.exits(1).says("while it was being timed");
 }
+
+#[test]
+fn a_variant_that_is_too_slow_is_compared_on_the_cases_that_it_passes() {
+    let inputs = [1, 2, 999].map(|number| format!("{number:<width$}", width = number.min(3) * 10));
+    let folder = with_cases(&inputs.each_ref().map(String::as_str));
+    folder.write("a.c", burner("12")).write("b.c", burner("3 * n"));
+    let (summary, run) = compare(&folder, &format!("a.c b.c -t 200ms {UNTIL_CLEAR} --margin 50"));
+    assert_eq!(summary, "b.c/a.c:fails");
+    assert!(rows(run.stdout.as_bytes())[0]["high"].parse::<f64>().unwrap() < 0.8);
+    run.exits(1).says("on the 2 of 3 cases that it passes, b.c takes").shows("case input a.c b.c");
+    run.says("b.c is faster on inputs up to 20 B, and a.c from 30 B on").shows("ms TLE");
+}
+
+#[test]
+fn page_faults_are_named_as_the_cause() {
+    let touch = "#include <stdio.h>\n#include <sys/mman.h>\nint main(void) { for (int i = 0; i < 30000; i++) { \
+                 char *page = mmap(0, 1, PROT_WRITE, MAP_PRIVATE | MAP_ANON, -1, 0); *page = 1; } puts(\"ok\"); }";
+    let folder = with_cases(&["1"]);
+    folder.write("a.c", burner("1")).write("b.c", touch);
+    let (_, run) = compare(&folder, &format!("{UNTIL_CLEAR} --margin 50"));
+    run.says("most of the extra time of b.c is system time").says("page faults against");
+}

@@ -8,10 +8,11 @@ use regex::Regex;
 
 use crate::support::*;
 
-const COMMANDS: [&str; 14] = [
+const COMMANDS: [&str; 15] = [
     "run",
     "list",
     "compare",
+    "history",
     "stress",
     "add",
     "bless",
@@ -41,7 +42,8 @@ fn example_folder() -> Folder {
     folder.write("HumanEval.jsonl.gz", problem).write("samples.jsonl", samples);
     folder.write("fast.cpp", ECHO_C).shell(
         "python3 -m zipfile -c contest.zip contest && git init -q && git add . &&
-         git -c user.name=a -c user.email=a@example.org commit -qm a && git update-ref refs/remotes/origin/main HEAD",
+         git -c user.name=a -c user.email=a@example.org commit -qm a &&
+         git -c user.name=a -c user.email=a@example.org commit -qm b --allow-empty && git update-ref refs/remotes/origin/main HEAD",
     ).exits(0);
     folder
 }
@@ -61,6 +63,9 @@ fn testable_command(example: &str) -> Option<String> {
     }
     if (mentions(&["strict", " eval"]) && !has_sandbox()) || (mentions(&["pypy"]) && !has("pypy3"))
     {
+        return None;
+    }
+    if mentions(&["instructions", "--profile"]) && !has("valgrind") {
         return None;
     }
     // On a busy machine, a short budget could end a search before its first try.

@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use anyhow::Result;
 
@@ -12,12 +11,13 @@ use super::plan::EvalPlan;
 use super::programs::Programs;
 use crate::build::BuildRunners;
 use crate::cache::Fingerprint;
+use crate::commands::origin;
 use crate::commands::stages;
 use crate::commands::terminal::Terminal;
-use crate::exec::{host_name, inherited_environment};
+use crate::exec::inherited_environment;
 use crate::model::{
-    Case, Diagnostic, Expectation, Origin, Problem, Program, Results, SkipCause, Solver,
-    TestResult, TestRun, Verdict,
+    Case, Diagnostic, Expectation, Problem, Program, Results, SkipCause, Solver, TestResult,
+    TestRun, Verdict,
 };
 use crate::report::{Verbosity, failure};
 use crate::runner::samples::{ALL_CASES, SampleJudge, SampleRun};
@@ -53,16 +53,17 @@ pub fn judge_all(plan: &EvalPlan, context: &RunContext, terminal: &Terminal) -> 
         programs: Programs::new(&context.host, plan.language.clone())?,
         machine: Fingerprint::of((toolchain, inherited_environment(context.host.sandbox))),
     };
-    let size = (context.pool.width() * SAMPLES_PER_WORKER).clamp(FEWEST_SAMPLES, MOST_SAMPLES);
-    let job = plan.id.to_string();
+    // Each batch starts its interpreters anew, and Python leaves no builds on the disk.
+    let fewest = if judging.programs.is_python() { MOST_SAMPLES } else { FEWEST_SAMPLES };
+    let size = (context.pool.width() * SAMPLES_PER_WORKER).clamp(fewest, MOST_SAMPLES);
+    let origin = origin::now(Some(&plan.id), None);
     let mut results = Results::default();
     let mut errors = 0;
     context.progress.show(Event::Judging { tests: total });
     while results.len() < total {
         let start = results.len();
         for mut result in judging.judge_batch(start..total.min(start + size))? {
-            let host = result.origin.map_or_else(host_name, |origin| origin.host.clone());
-            result.origin = Some(Arc::new(Origin { host, job: job.clone() }));
+            origin::set(&mut result, &origin);
             judging.show(&result, &mut errors);
             results.push(vec![result]);
         }

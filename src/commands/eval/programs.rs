@@ -146,7 +146,7 @@ impl Programs {
         }
     }
 
-    fn is_python(&self) -> bool {
+    pub fn is_python(&self) -> bool {
         self.language.id == "python"
             || matches!(self.language.like.as_deref(), Some("python" | "pypy"))
     }

@@ -5,6 +5,7 @@
 
 mod old_side;
 mod pair;
+mod scores;
 mod timing;
 
 use std::collections::BTreeSet;
@@ -14,16 +15,18 @@ use anyhow::{Context, Result, ensure};
 use super::options::{GateOptions, RunOptions};
 use super::revision::Revision;
 use crate::analysis::baseline::Baseline;
-use crate::analysis::speed::{Criteria, DEFAULT_MARGIN};
-use crate::analysis::{SolverSummary, gate, score_change};
+use crate::analysis::paired_scores::ScoreCriteria;
+use crate::analysis::speed::Criteria;
+use crate::analysis::{SolverSummary, gate};
 use crate::cache::Fingerprint;
 use crate::discover::{Request, Scope};
 use crate::exec::host_name;
 use crate::fs::shown;
-use crate::model::{Change, Diagnostic, Finding, Problem, Report, TestResult, TestRun};
+use crate::model::{Change, Diagnostic, Finding, Metric, Problem, Report, TestResult, TestRun};
 use crate::report::stored;
-use crate::runner::{BuiltPrograms, Prepared, RunContext};
+use crate::runner::{BuiltPrograms, Plan, Prepared, RunContext};
 use old_side::OldSide;
+use scores::Scores;
 
 /// What a run is compared with. Without a baseline or a revision, its methods do nothing.
 #[derive(Default)]
@@ -102,7 +105,7 @@ impl Gate {
     /// Adds to the report what has changed, and which of it fails the run.
     pub fn find_regressions(&self, context: &RunContext, today: &Prepared, report: &mut Report) {
         let result = match &self.baseline {
-            Some(baseline) => self.check_baseline(context, baseline, &today.problems, report),
+            Some(baseline) => self.check_baseline(context, baseline, today, report),
             None if self.old_sides.is_empty() => Ok(()),
             None => self.check_revisions(context, today, report),
         };
@@ -115,29 +118,44 @@ impl Gate {
         &self,
         context: &RunContext,
         baseline: &Baseline,
-        problems: &[Problem],
+        today: &Prepared,
         report: &mut Report,
     ) -> Result<()> {
         let results = &report.results;
         let max_slowdown = self.options.max_slowdown;
-        let timings = baseline.timings(results, max_slowdown);
-        if max_slowdown.is_some() {
+        let metric = context.meter.metric();
+        let timings = baseline.timings(results, metric, max_slowdown);
+        if metric == Metric::Cpu && max_slowdown.is_some() {
             context.diagnostics.add(Diagnostic::warning(baseline.caveat(&host_name())));
-        } else if !timings.is_empty() {
+        } else if metric == Metric::Cpu && !timings.is_empty() {
             context.diagnostics.add(Diagnostic::info(baseline.caveat(&host_name())));
         }
         report.findings.extend(gate::changes(results));
-        report.findings.extend(baseline.regressions(problems, results, self.options.allowance()));
+        let plan = Plan::new(&today.problems);
+        let criteria = ScoreCriteria::new(plan.solver_count(), None);
+        for ((problem, solver), summary) in plan.solvers().zip(SolverSummary::all(results)) {
+            let before =
+                Vec::from_iter(summary.results.iter().map(|result| baseline.earlier(result)));
+            let new = today.programs.solver(problem, solver).ok();
+            let scores = Scores { results: &summary.results, before: &before, new, old: None };
+            report.findings.extend(scores::finding(context, today, scores, criteria));
+        }
+        report.findings.extend(baseline.regressions(results, self.options.allowance()));
         report.findings.extend_from_slice(&self.vanished);
         report.findings.extend(timings);
-        ensure!(
-            max_slowdown.is_none() || results.is_empty() || baseline.has_timings(results),
-            "the baseline has no timings of these cases for --max-slowdown"
-        );
-        if max_slowdown.is_some() {
-            baseline.ensure_same_starts(results)?;
+        if max_slowdown.is_none() || results.is_empty() {
+            return Ok(());
         }
-        Ok(())
+        let has_timings = baseline.has_timings(results, metric);
+        if metric == Metric::Instructions {
+            ensure!(
+                has_timings,
+                "the baseline has no instruction counts; write it with `--metric instructions`"
+            );
+            return Ok(());
+        }
+        ensure!(has_timings, "the baseline has no timings of these cases for --max-slowdown");
+        baseline.ensure_same_starts(results)
     }
 
     fn check_revisions(
@@ -147,26 +165,35 @@ impl Gate {
         report: &mut Report,
     ) -> Result<()> {
         report.findings.extend(gate::changes(&report.results));
-        for old in &self.old_sides {
-            for summary in SolverSummary::all(&report.results) {
+        let all_old_programs = Vec::from_iter(self.old_sides.iter().map(OldSide::build_solvers));
+        let plan = Plan::new(&today.problems);
+        let criteria = ScoreCriteria::new(plan.solver_count() * self.old_sides.len(), None);
+        for (old, old_programs) in self.old_sides.iter().zip(&all_old_programs) {
+            for ((problem, solver), summary) in
+                plan.solvers().zip(SolverSummary::all(&report.results))
+            {
                 let before =
                     Vec::from_iter(summary.results.iter().map(|result| old.earlier_result(result)));
-                report.findings.extend(score_change::finding(
-                    &today.problems,
-                    &summary.results,
-                    &before,
-                ));
+                let new = today.programs.solver(problem, solver).ok();
+                let old_runnable = old
+                    .old_program(summary.first())
+                    .and_then(|program| old_programs.get(program).ok());
+                let old_version =
+                    new.zip(old_runnable).map(|(new, runnable)| new.with_program(runnable));
+                let scores =
+                    Scores { results: &summary.results, before: &before, new, old: old_version };
+                report.findings.extend(scores::finding(context, today, scores, criteria));
                 let earlier = old.earlier_summary(summary.first());
                 report.findings.extend(gate::new_shortfall(&summary, &earlier, &old.name));
             }
         }
-        for old in &self.old_sides {
+        for (old, old_programs) in self.old_sides.iter().zip(&all_old_programs) {
             if context.is_cancelled() {
                 break;
             }
-            let old_programs = old.build_solvers();
-            let pairs = pair::changed_solvers(context, today, &report.results, old, &old_programs);
-            let criteria = Criteria::new(pairs.len() * self.old_sides.len(), DEFAULT_MARGIN);
+            let pairs = pair::changed_solvers(context, today, &report.results, old, old_programs);
+            let criteria =
+                Criteria::new(pairs.len() * self.old_sides.len(), context.meter.metric(), None);
             for pair in pairs.iter().take_while(|_| !context.is_cancelled()) {
                 report.findings.extend(pair.changed_answers(context, old));
                 timing::time(context, &self.options, pair, &old.name, criteria, report)?;

@@ -22,7 +22,7 @@ use crate::text::{listed, natural, problem_prefix};
 pub struct OldSide {
     /// The revision's name.
     pub name: String,
-    checkout: Checkout,
+    pub checkout: Checkout,
     /// The context that builds and runs programs in the revision's copy.
     pub context: RunContext,
     solvers: HashMap<SolverKey, OldSolver>,
@@ -85,7 +85,7 @@ impl OldSide {
         self.has_seen_deletions =
             used.iter().any(|path| self.checkout.leads_to_folder_with_deletions(path));
         used.extend(prepared.problems.iter().flat_map(Problem::case_files).map(PathBuf::from));
-        self.ensure_unchanged(used)?;
+        self.checkout.ensure_unchanged(used)?;
 
         let mut by_old_key = HashMap::new();
         let plan = runner::Plan::new(&prepared.problems);
@@ -218,20 +218,6 @@ impl OldSide {
             {
                 bail!("it reads {}, which git does not track", shown(&file));
             }
-        }
-        Ok(())
-    }
-
-    /// Fails if one of the paths that old programs used leads to a changed file of the work tree.
-    pub fn ensure_unchanged(&self, used: impl IntoIterator<Item = PathBuf>) -> Result<()> {
-        let changed = used.into_iter().filter(|path| self.checkout.leads_to_changed_file(path));
-        if let Some(file) = changed.min() {
-            bail!(
-                "{} cannot be run as it was: it uses today's {}, which has changed; \
-                 refer to that file by a relative path",
-                self.name,
-                shown(&file.canonicalize().unwrap_or(file))
-            );
         }
         Ok(())
     }

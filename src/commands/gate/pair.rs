@@ -6,7 +6,7 @@ use super::old_side::OldSide;
 use crate::analysis::SolverSummary;
 use crate::build::{BuildError, Runnable};
 use crate::cache::{Fingerprint, Inputs};
-use crate::judge::{self, TestPrograms};
+use crate::judge;
 use crate::model::{Case, Diagnostic, Finding, Results, TestResult, Verdict};
 use crate::runner::{BuiltPrograms, BuiltSolver, Plan, Prepared, RunContext};
 use crate::text::{counted, listed, problem_prefix};
@@ -48,8 +48,7 @@ pub fn changed_solvers<'a>(
             unchanged += 1;
             continue;
         }
-        let old =
-            BuiltSolver { programs: TestPrograms { solver: old_runnable, ..new.programs }, ..new };
+        let old = new.with_program(old_runnable);
         let old_results = judge_old_version(old_side, old, &summary);
         // If the revision has no cases, these were the first runs to show what the program reads.
         if is_unchanged() {
@@ -76,11 +75,11 @@ impl Pair<'_> {
     /// Why the old version cannot be timed as it was, if it cannot.
     fn reason_not_to_time(&self, old_side: &OldSide) -> Option<Diagnostic> {
         let used_then = self.old.programs.solver.all_inputs()?;
-        if let Err(error) = old_side.ensure_unchanged(used_then.contents().into_keys()) {
+        if let Err(error) = old_side.checkout.ensure_unchanged(used_then.contents().into_keys()) {
             return Some(Diagnostic::error(&error));
         }
         let used_now = self.new.programs.solver.all_inputs()?;
-        for result in self.old_results.iter().flatten().filter(|result| !has_finished(result)) {
+        for result in self.old_results.iter().flatten().filter(|result| !result.has_finished()) {
             if let Err(cause) = old_side.ensure_nothing_was_missed(result, &used_then, &used_now) {
                 return Some(Diagnostic::unclear(format!(
                     "{}{} cannot be timed against {}: {cause}",
@@ -126,11 +125,6 @@ impl Pair<'_> {
     }
 }
 
-/// Whether the solver ran to its end with a valid output, so that its time is that of the whole work.
-pub fn has_finished(result: &TestResult) -> bool {
-    result.verdict.is_clean() || result.verdict == Verdict::Partial
-}
-
 /// Judges the old version on those of today's cases that the new version finishes.
 fn judge_old_version(
     old_side: &OldSide,
@@ -142,7 +136,7 @@ fn judge_old_version(
     context.show_activity(&format!("{prefix}{} at {}", old.solver.name, old_side.name));
     let tests = Vec::from_iter(old.problem.cases.iter().zip(today.results.iter()));
     context.map(&tests, |worker, &(case, new_result)| {
-        if !has_finished(new_result) || context.is_cancelled() {
+        if !new_result.has_finished() || context.is_cancelled() {
             return None;
         }
         let (result, _) = judge::run_test_observed(worker, old.on(case), old.programs);

@@ -5,17 +5,19 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, ensure};
 use fastrand::Rng;
 
-use super::pair::{Pair, has_finished};
+use super::pair::Pair;
 use crate::analysis::paired::{Check, PairedTiming, RunPair};
 use crate::analysis::sampling;
 use crate::analysis::speed::{Criteria, FEWEST_ROUNDS};
 use crate::commands::options::GateOptions;
+use crate::commands::profile::{self, Side};
 use crate::judge::Worker;
-use crate::model::{Case, Diagnostic, Finding, Ratio, Report, TestResult, Verdict, WarmRuns};
+use crate::model::{
+    Case, Conclusion, Diagnostic, Finding, Metric, Ratio, Report, TestResult, Verdict, WarmRuns,
+};
 use crate::runner::benchmark::Starts;
-use crate::runner::{BuiltSolver, Event, RunContext};
-use crate::text::{counted, listed, problem_prefix};
-use crate::units::show_duration;
+use crate::runner::{BuiltSolver, Counts, Event, RunContext};
+use crate::text::{counted, listed, natural, problem_prefix};
 
 const DEFAULT_BUDGET: Duration = Duration::from_secs(600);
 /// A round takes only a sample of the cases if the budget would not last for this many whole ones.
@@ -71,7 +73,7 @@ pub fn time(
     let mut first_runs = Vec::new();
     let mut untimed = Vec::new();
     for (index, case) in problem.cases.iter().enumerate() {
-        let old = pair.old_results[index].as_ref().filter(|result| has_finished(result));
+        let old = pair.old_results[index].as_ref().filter(|result| result.has_finished());
         match (
             pair.summary.results[index].usage.clone(),
             old.and_then(|result| result.usage.clone()),
@@ -91,7 +93,8 @@ pub fn time(
 
     let budget = options.budget.unwrap_or(DEFAULT_BUDGET);
     let mut timing = PairedTiming::new(criteria, options.allowance(), &first_runs);
-    let is_sampled = !sampling::fits_whole(&timing.costs(), round_seconds(budget));
+    let is_sampled =
+        !sampling::fits_whole(&timing.costs(), round_seconds(budget, context.meter.metric()));
     let started = Instant::now();
     let describe = |result: &TestResult| {
         format!("{} on case {} while it was being timed", result.verdict, result.case)
@@ -117,13 +120,13 @@ pub fn time(
         _ => {}
     }
 
-    // If memory or idle time has failed, the timing has stopped before the CPU time was clear.
-    let stopped_early = timing.cpu() == Check::Unclear && timing.overall() == Check::Failed;
-    let timed_cases = describe_cases(cases.len(), &untimed, is_sampled, timing.typical_cpu());
+    // If memory or idle time has failed, the timing has stopped before the speed was clear.
+    let stopped_early = timing.speed() == Check::Unclear && timing.overall() == Check::Failed;
+    let timed_cases = describe_cases(cases.len(), &untimed, is_sampled, &timing.typical_cost());
     if !stopped_early
-        && let Some(text) = timing.describe_cpu(revision, &timed_cases, started.elapsed())
+        && let Some(text) = timing.describe_speed(revision, &timed_cases, started.elapsed())
     {
-        report.findings.push(finding(text).failing_if(timing.cpu() == Check::Failed));
+        report.findings.push(finding(text).failing_if(timing.speed() == Check::Failed));
     }
     for text in timing.describe_other_failures(revision) {
         report.findings.push(finding(text).failing_if(true));
@@ -132,10 +135,38 @@ pub fn time(
         problem: problem.name.clone(),
         solver: solver.name.clone(),
         reference: format!("{} at {revision}", solver.name),
-        estimate: timing.cpu_ratio(),
-        conclusion: criteria.conclusion(timing.cpu_ratio()),
+        metric: criteria.metric,
+        estimate: timing.ratio(),
+        conclusion: criteria.conclusion(timing.ratio()),
     });
+    if criteria.metric == Metric::Instructions {
+        report.results.set_instructions(&problem.name, &solver.name, |case| {
+            let name = &problem.cases[case].name;
+            let position = cases.binary_search_by(|timed| natural(&timed.name, name)).ok()?;
+            Some(timing.instructions_on(position)? as f64)
+        });
+    }
+    report.findings.extend(explain(context, pair, revision, &cases, &timing));
     Ok(())
+}
+
+/// The functions that account for a sure difference, if `--profile` asks for them.
+fn explain(
+    context: &RunContext,
+    pair: &Pair,
+    revision: &str,
+    cases: &[&Case],
+    timing: &PairedTiming,
+) -> Option<Finding> {
+    let name = &pair.new.solver.name;
+    let new = Side { built: pair.new, name: name.clone() };
+    let old = Side { built: pair.old, name: format!("{name} at {revision}") };
+    let (case, ratio) = (cases[timing.most_changed_case()?], timing.ratio()?);
+    match timing.criteria.conclusion(Some(ratio)) {
+        Conclusion::Slower => profile::explain(context, old, new, case, ratio.median),
+        Conclusion::Faster => profile::explain(context, new, old, case, ratio.median.recip()),
+        _ => None,
+    }
 }
 
 /// Adds rounds to the timing until it is clear, the budget is spent, or one side fails.
@@ -148,26 +179,48 @@ fn run_rounds(
     timing: &mut PairedTiming,
 ) -> Result<Option<TimingFailure>> {
     let mut starts = Starts::default();
+    let mut counts = Counts::default();
     let mut rng = Rng::new();
     let started = Instant::now();
     let mut next_check = 0;
     for round in 0u32.. {
         let problem = &pair.new.problem.name;
         context.progress.show(Event::Timing { problem, round, spent: started.elapsed(), budget });
-        let mut picks = sampling::pick(&timing.costs(), round_seconds(budget), &mut rng);
+        let mut picks = sampling::pick(
+            &timing.costs(),
+            round_seconds(budget, context.meter.metric()),
+            &mut rng,
+        );
         rng.shuffle(&mut picks);
         let mut runs = Vec::new();
         for pick in picks {
-            let [new, old] = run_both(worker, pair, cases[pick.case], rng.bool())?;
-            // A case near the time limit may exceed it now and then. That run still has a time.
-            let is_slow = |result: &TestResult| result.verdict == Verdict::TimeLimit;
+            let case = cases[pick.case];
+            let [mut new, mut old] = run_both(worker, pair, case, rng.bool())?;
+            context.meter.add_count(
+                worker,
+                pair.new.on(case),
+                pair.new.programs,
+                &mut new,
+                counts.of(0, pick.case),
+            )?;
+            context.meter.add_count(
+                worker,
+                pair.old.on(case),
+                pair.old.programs,
+                &mut old,
+                counts.of(1, pick.case),
+            )?;
+            // A case near the time limit may exceed it now and then. That run has a time, but no count.
+            let is_slow = |result: &TestResult| {
+                result.verdict == Verdict::TimeLimit && context.meter.metric() == Metric::Cpu
+            };
             let may_be_slow = !new.expected.is_violated_by(Verdict::TimeLimit);
             let new = match new.usage.clone() {
-                Some(usage) if has_finished(&new) || (is_slow(&new) && may_be_slow) => usage,
+                Some(usage) if new.has_finished() || (is_slow(&new) && may_be_slow) => usage,
                 _ => return Ok(Some(TimingFailure::OfNew(new))),
             };
             let old = match old.usage.clone() {
-                Some(usage) if has_finished(&old) || is_slow(&old) => usage,
+                Some(usage) if old.has_finished() || is_slow(&old) => usage,
                 _ => return Ok(Some(TimingFailure::OfOld(old))),
             };
             starts.add(&new);
@@ -223,19 +276,22 @@ fn run_both(
     Ok(results)
 }
 
-fn round_seconds(budget: Duration) -> f64 {
+fn round_seconds(budget: Duration, metric: Metric) -> f64 {
+    // A few whole rounds settle a count.
+    if metric == Metric::Instructions {
+        return f64::INFINITY;
+    }
     (budget.as_secs_f64() / ROUNDS_IN_BUDGET).max(LONGEST_UNSAMPLED_ROUND)
 }
 
 /// Which cases were timed, in words.
-fn describe_cases(timed: usize, untimed: &[&str], is_sampled: bool, cpu: Duration) -> String {
+fn describe_cases(timed: usize, untimed: &[&str], is_sampled: bool, cost: &str) -> String {
     let samples = if is_sampled { "random subsets of " } else { "" };
-    let cpu = show_duration(cpu);
     match (timed, untimed.len()) {
-        (1, 0) => format!("its only case ({cpu})"),
-        (_, 0) => format!("{samples}all {timed} cases ({cpu})"),
+        (1, 0) => format!("its only case ({cost})"),
+        (_, 0) => format!("{samples}all {timed} cases ({cost})"),
         (_, others) => format!(
-            "{samples}only {timed} of {} ({cpu}; these are not timed because the old or the new solver fails them: {})",
+            "{samples}only {timed} of {} ({cost}; these are not timed because the old or the new solver fails them: {})",
             counted(timed + others, "case"),
             listed(untimed)
         ),

@@ -5,20 +5,24 @@ use std::fs::{self, File};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 
 use super::find::Revision;
 use super::git::{Changes, Repository};
 use crate::build::Workspace;
 use crate::cache::{self, Fingerprint, Root};
-use crate::exec::inherited_environment;
-use crate::fs::{extension, open_regular, read_bytes};
+use crate::exec::{inherited_environment, remove_folder};
+use crate::fs::{extension, open_regular, read_bytes, shown};
 use crate::language::Languages;
 use crate::limits;
 use crate::model::{Case, Problem, Solver};
 use crate::runner::RunContext;
 
 pub struct Checkout {
+    /// The revision's name.
+    name: String,
+    /// Whether the copy is removed after use. Otherwise later runs use it too.
+    is_temporary: bool,
     repository: Repository,
     pub(super) folder: PathBuf,
     /// `folder` without links.
@@ -31,7 +35,21 @@ pub struct Checkout {
 
 impl Checkout {
     pub fn new(revision: &Revision, today: &[Problem], context: &RunContext) -> Result<Self> {
-        let Revision { repository, commit, .. } = revision;
+        Self::make(revision, today, context, false)
+    }
+
+    /// A copy that is removed when this is dropped.
+    pub fn temporary(revision: &Revision, today: &[Problem], context: &RunContext) -> Result<Self> {
+        Self::make(revision, today, context, true)
+    }
+
+    fn make(
+        revision: &Revision,
+        today: &[Problem],
+        context: &RunContext,
+        is_temporary: bool,
+    ) -> Result<Self> {
+        let Revision { name, repository, commit } = revision;
         let changes = repository.changes_since(commit)?;
         let files = repository.files_at(commit)?;
         let is_there = |path: &PathBuf| path.ancestors().any(|part| files.contains(part));
@@ -62,17 +80,25 @@ impl Checkout {
         let submodules = Vec::from_iter(
             files.iter().filter(|path| repository.root.join(path).join(".git").exists()),
         );
-        let key = Fingerprint::of((commit, &placeholders, &samples, submodules));
-        let copy =
-            cache::get_or_fill(context.cache(), key, Some(&context.host.cancel), |folder| {
-                repository.export(commit, folder)?;
-                // Problems' names are relative to the folder that has this.
-                fs::create_dir(folder.join(".git"))?;
-                samples.iter().try_for_each(|(path, contents)| create(folder, path, contents))?;
-                placeholders.iter().try_for_each(|path| create(folder, path, b""))
-            })?;
+        let fill = |folder: &Path| {
+            repository.export(commit, folder)?;
+            // Problems' names are relative to the folder that has this.
+            fs::create_dir(folder.join(".git"))?;
+            samples.iter().try_for_each(|(path, contents)| create(folder, path, contents))?;
+            placeholders.iter().try_for_each(|path| create(folder, path, b""))
+        };
+        let (cache, cancel) = (context.cache(), Some(&context.host.cancel));
+        let copy = if is_temporary {
+            let key = Fingerprint::of("temporary checkout");
+            cache::get_or_make(cache, key, cancel, |folder| fill(folder).map(|()| None))?
+        } else {
+            let key = Fingerprint::of((commit, &placeholders, &samples, submodules));
+            cache::get_or_fill(cache, key, cancel, fill)?
+        };
         let real_folder = copy.folder.canonicalize()?;
         Ok(Self {
+            name: name.clone(),
+            is_temporary,
             repository: repository.clone(),
             folder: copy.folder,
             real_folder,
@@ -155,8 +181,22 @@ impl Checkout {
         old.strip_prefix(&self.folder).is_ok_and(|path| self.placeholders.contains(path))
     }
 
+    /// Fails if one of the paths that old programs used leads to a changed file of the work tree.
+    pub fn ensure_unchanged(&self, used: impl IntoIterator<Item = PathBuf>) -> Result<()> {
+        let changed = used.into_iter().filter(|path| self.leads_to_changed_file(path));
+        if let Some(file) = changed.min() {
+            bail!(
+                "{} cannot be run as it was: it uses today's {}, which has changed; \
+                 refer to that file by a relative path",
+                self.name,
+                shown(&file.canonicalize().unwrap_or(file))
+            );
+        }
+        Ok(())
+    }
+
     /// Whether a path leads to a file of the work tree that has changed or gone since the revision.
-    pub fn leads_to_changed_file(&self, path: &Path) -> bool {
+    fn leads_to_changed_file(&self, path: &Path) -> bool {
         let Some(relative) = self.in_work_tree(path) else { return false };
         let old = self.folder.join(&relative);
         if old.is_file() && !self.placeholders.contains(&relative) {
@@ -193,6 +233,14 @@ impl Checkout {
         let languages = Languages::builtin();
         let deleted = self.changes.deleted.iter().map(PathBuf::as_path);
         deleted.filter(move |path| languages.by_extension(path).is_some())
+    }
+}
+
+impl Drop for Checkout {
+    fn drop(&mut self) {
+        if self.is_temporary {
+            remove_folder(&self.folder);
+        }
     }
 }
 

@@ -10,6 +10,7 @@ use std::process::{Command, Stdio};
 use anyhow::{Context, Result, bail};
 
 use crate::fs::shown;
+use crate::model::Commit;
 use crate::text::{escape, escape_lines};
 
 #[derive(Clone)]
@@ -32,9 +33,45 @@ impl Repository {
     pub fn containing(folder: &Path) -> Result<Self> {
         let top = run(git(folder).args(["rev-parse", "--show-toplevel"]));
         let top = top.with_context(|| {
-            format!("--against needs {} to be in a git repository", shown(folder))
+            format!("earlier revisions need {} to be in a git repository", shown(folder))
         })?;
         Ok(Self { root: path(top.trim_ascii_end()).canonicalize()? })
+    }
+
+    /// The commit that is checked out, if this is the top of a work tree. No file of it is read,
+    /// since that could make git run a filter from the repository's settings.
+    pub fn head_of(root: &Path) -> Option<String> {
+        root.join(".git").symlink_metadata().ok()?;
+        let hash = run(git(root).args(["rev-parse", "--verify", "--quiet", "HEAD"])).ok()?;
+        Some(escape(hash.trim_ascii()))
+    }
+
+    /// `start`, and then those of `end` and its first parents that descend from it, the oldest first.
+    pub fn commits_between(&self, start: &str, end: &str) -> Result<Vec<Commit>> {
+        let log = |arguments: &[&str]| {
+            let options = [
+                "log",
+                "--no-show-signature",
+                "--encoding=UTF-8",
+                "--reverse",
+                "-z",
+                "--format=%H %cI %s",
+            ];
+            run(git(&self.root).args(options).args(arguments).arg("--"))
+        };
+        let range = format!("{start}..{end}");
+        let descendants = log(&["--ancestry-path", &range])?;
+        let descendants = BTreeSet::from_iter(entries(&descendants));
+        let (first, later) = (log(&["--no-walk", start])?, log(&["--first-parent", &range])?);
+        let lines =
+            entries(&first).chain(entries(&later).filter(|line| descendants.contains(line)));
+        let mut commits = Vec::new();
+        for (number, line) in lines.enumerate() {
+            let mut fields = line.splitn(3, |&byte| byte == b' ').map(escape);
+            let mut next = || fields.next().unwrap_or_default();
+            commits.push(Commit { hash: next(), number, date: next(), subject: next() });
+        }
+        Ok(commits)
     }
 
     pub fn commit(&self, revision: &str) -> Result<String> {

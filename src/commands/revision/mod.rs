@@ -10,4 +10,5 @@ mod old_problems;
 
 pub use checkout::Checkout;
 pub use find::Revision;
+pub use git::Repository;
 pub use old_problems::{OldProblems, OldSolver};

@@ -16,8 +16,15 @@ pub struct SolverAdditions {
 }
 
 impl SolverAdditions {
-    pub fn apply(&self, solver: &mut Solver, languages: &Languages) {
-        solver.env.retain(|name, _| !self.fixed_variables.contains(name));
+    /// Removes the variables that the command line overrides. Those of `--with` are added later.
+    pub fn fix_variables(&self, mut solvers: Vec<Solver>) -> Vec<Solver> {
+        for solver in &mut solvers {
+            solver.env.retain(|name, _| !self.fixed_variables.contains(name));
+        }
+        solvers
+    }
+
+    pub fn add_flags(&self, solver: &mut Solver, languages: &Languages) {
         if self.flags.is_empty() || !takes_flags(&solver.program) {
             return;
         }

@@ -99,6 +99,7 @@ impl<'a> SolverResolver<'a> {
             solvers = self.look_up(&selection.named_solvers)?;
             reference = solvers.first().map(|solver| solver.name.clone());
         }
+        solvers = self.additions.fix_variables(solvers);
         if !variants.is_empty() {
             let index = solvers.iter().position(|solver| Some(&solver.name) == reference.as_ref());
             let mut families = Vec::new();
@@ -115,12 +116,12 @@ impl<'a> SolverResolver<'a> {
 
     /// All of the problem's own solvers, whichever are selected.
     pub fn all(&self) -> Vec<Solver> {
-        self.with_graders(self.own.clone())
+        self.with_graders(self.additions.fix_variables(self.own.clone()))
     }
 
     /// These solvers from the command line.
     pub fn named(&self, named: &[NamedSolver]) -> Result<Vec<Solver>> {
-        Ok(self.with_graders(self.look_up(named)?))
+        Ok(self.with_graders(self.additions.fix_variables(self.look_up(named)?)))
     }
 
     /// The solver that makes answers: the reference, or the only solver that is expected to pass.
@@ -265,7 +266,7 @@ impl<'a> SolverResolver<'a> {
             self.confine(&mut solvers);
         }
         for solver in &mut solvers {
-            self.additions.apply(solver, self.languages);
+            self.additions.add_flags(solver, self.languages);
             let program = self.graders.apply_to_solver(self.tree, &solver.program);
             solver.program = unsupported_if_unreadable(program);
         }

@@ -6,8 +6,12 @@ use anyhow::{Context, Result, bail};
 
 use crate::discover::scan::Tree;
 use crate::language::Languages;
-use crate::model::{Language, Program, Solver, Source};
+use crate::model::{Language, Program, Solver, Source, Variables};
 use crate::text::escape;
+
+/// The flags whose value is the next word, which may look like a variable.
+const FLAGS_WITH_VALUE: [&str; 10] =
+    ["-D", "-C", "-Z", "-X", "--cfg", "--codegen", "--param", "-mllvm", "-Xclang", "-Xlinker"];
 
 /// Another language, tool or more flags for a source. The default changes nothing.
 #[derive(Default, PartialEq)]
@@ -18,10 +22,21 @@ pub struct BuildVariant {
 }
 
 impl BuildVariant {
-    /// Parses a value of `--with`: a language or a tool, or neither, and then flags.
-    fn parse(typed: &str, languages: &Languages) -> Result<Self> {
-        let flags = shlex::split(typed).context("a quote is not closed")?;
-        let mut variant = Self { flags, ..Self::default() };
+    /// Parses a value of `--with`: a language or a tool, or neither, and then flags. A word such as
+    /// `T=5` is a variable, wherever it is.
+    fn parse(typed: &str, languages: &Languages) -> Result<(Self, Variables)> {
+        let mut variant = Self::default();
+        let mut variables = Variables::new();
+        for word in shlex::split(typed).context("a quote is not closed")? {
+            let is_value =
+                variant.flags.last().is_some_and(|flag| FLAGS_WITH_VALUE.contains(&flag.as_str()));
+            match word.split_once('=') {
+                Some((name, value)) if is_variable_name(name) && !is_value => {
+                    variables.insert(name.into(), value.into());
+                }
+                _ => variant.flags.push(word),
+            }
+        }
         if variant.flags.first().is_some_and(|word| !word.starts_with('-')) {
             let first = variant.flags.remove(0);
             if languages.named(&first).is_ok() {
@@ -30,7 +45,7 @@ impl BuildVariant {
                 variant.tool = Some(first);
             }
         }
-        Ok(variant)
+        Ok((variant, variables))
     }
 
     pub fn apply(self, tree: &Tree, languages: &Languages, program: &Program) -> Result<Program> {
@@ -75,11 +90,18 @@ pub fn variants_of(
         variants.push(solver.clone());
     }
     for typed in values {
-        let program = BuildVariant::parse(typed, languages)
-            .and_then(|variant| variant.apply(tree, languages, &solver.program))
-            .with_context(|| format!("--with on {}", solver.name))?;
+        let context = || format!("--with on {}", solver.name);
+        let (variant, variables) = BuildVariant::parse(typed, languages).with_context(context)?;
+        let program = variant.apply(tree, languages, &solver.program).with_context(context)?;
         let name = format!("{} ({})", solver.name, escape(typed));
-        variants.push(Solver { name, program, ..solver.clone() });
+        let mut variant = Solver { name, program, ..solver.clone() };
+        variant.env.extend(variables);
+        variants.push(variant);
     }
     Ok(variants)
+}
+
+fn is_variable_name(name: &str) -> bool {
+    name.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_')
+        && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
 }

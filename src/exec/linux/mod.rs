@@ -14,6 +14,7 @@ mod mapped;
 mod mmap_check;
 mod notifications;
 mod observer;
+mod perf;
 mod seccomp;
 mod signals;
 mod start;
@@ -38,7 +39,7 @@ use rustix::process::{Pid, Signal, getpid, kill_process, set_child_subreaper};
 use rustix::thread::{CpuSet, sched_getaffinity};
 
 use super::launch::Confinement;
-use super::platform::{Activity, Pipes, Platform, ProcessTracker};
+use super::platform::{Activity, HardwareCounter, Pipes, Platform, ProcessTracker};
 use tracker::LinuxTracker;
 
 pub struct Linux;
@@ -98,6 +99,10 @@ impl Platform for Linux {
         rustix::thread::set_name(&CString::new(name)?)?;
         set_child_subreaper(Some(getpid()))?;
         Ok(Box::new(LinuxTracker::new(confinement)?))
+    }
+
+    fn instruction_counter(&self, spawner: Pid) -> io::Result<Box<dyn HardwareCounter>> {
+        Ok(Box::new(perf::instructions(spawner)?))
     }
 
     fn set_pipe_size(&self, pipe: BorrowedFd, bytes: usize) {

@@ -7,18 +7,23 @@
  *   wall_ms?: number, memory_kib?: number, exit?: string, score?: number, message?: string,
  *   expected?: string, time_limit_ms?: number, input_bytes?: number, host?: string,
  *   skip_cause?: string, change?: string, group?: string, group_score?: number, group_max?: number,
- *   total_score?: number, total_max?: number, unmet?: string, detail?: Detail}} Row
+ *   total_score?: number, total_max?: number, unmet?: string, instructions?: number, detail?: Detail}} Row
  * @typedef {Exclude<keyof Row, "detail">} Field
  * @typedef {{problem: string, solver: string, outcome: string}} Solver
  * @typedef {{problem: string, solver: string, reference: string, ratio?: number, low?: number,
- *   high?: number, conclusion: string}} Ratio
+ *   high?: number, conclusion: string, metric?: Metric}} Ratio
+ * @typedef {keyof typeof METRIC_NOUNS} Metric
+ * @typedef {{problem: string, solver: string, commit: string, number: number, date: string, subject: string,
+ *   metric: Metric, ratio?: number, low?: number, high?: number, step?: string, failures?: number}} Version
  * @typedef {{problem: string, solver: string, is_regression: boolean, message: string}} Finding
- * @typedef {{rows: Row[], solvers: Solver[], ratios: Ratio[], findings: Finding[], undone: string[]}} Report
+ * @typedef {{rows: Row[], solvers: Solver[], ratios: Ratio[], history: Version[], findings: Finding[], undone: string[]}} Report
  * @typedef {{name: string, rows: Row[], outcome?: string, verdicts: Map<string, number>,
  *   totalMs?: number, slowest?: Row, peakKib?: number}} Variant
  * @typedef {{name: string, rows: Row[], variants: Variant[], cases: string[], ratios: Ratio[]}} Problem
  * @typedef {"good" | "bad" | "warn" | "plain"} Tone
  */
+
+const METRIC_NOUNS = { cpu: "CPU time", instructions: "instructions", score: "score" };
 
 /** Each verdict's sign in the grid, in the order in which verdicts are listed. */
 const VERDICT_SIGNS = new Map(Object.entries({
@@ -27,7 +32,7 @@ const VERDICT_SIGNS = new Map(Object.entries({
 
 /** @param {string} word a verdict, an outcome, a change or a conclusion @returns {Tone} */
 function toneOf(word) {
-  if (["AC", "ok", "fixed", "faster"].includes(word)) return "good";
+  if (["AC", "ok", "fixed", "fixes", "faster", "better"].includes(word)) return "good";
   if (["PARTIAL", "TLE", "MLE", "OLE", "known-failure", "undecided"].includes(word)) return "warn";
   if (["UNCHECKED", "SKIP", "same", "new", "unclear"].includes(word)) return "plain";
   return "bad";
@@ -100,7 +105,13 @@ function defaultProblem({ solvers, ratios, rows }) {
 }
 
 /** @param {Report} report @returns {{tone: Tone, label: string, text: string}} */
-function overallResult({ rows, solvers, findings, undone }) {
+function overallResult({ rows, solvers, history, findings, undone }) {
+  if (history.length && !undone.length) {
+    const kinds = { breaks: "break a case", fixes: "fix a case", slower: "are slower", faster: "are faster" };
+    const counts = Object.entries(kinds).map(([kind, words]) => ({ words, count: history.filter(({ step }) => step === kind).length }));
+    const text = counts.filter(({ count }) => count).map(({ words, count }) => `${words}: ${count}`).join("; ");
+    return { tone: "plain", label: "History", text: text ? `Versions that ${text}` : "No single commit changes a verdict or the speed" };
+  }
   /** @param {string[]} outcomes */
   const count = (...outcomes) => solvers.filter(({ outcome }) => outcomes.includes(outcome)).length;
   const [failed, undecided, known] = [count("failed", "did-not-fail"), count("undecided"), count("known-failure")];

@@ -9,6 +9,7 @@ const SCRIPT: &str = concat!(
     include_str!("data.js"),
     include_str!("charts.js"),
     include_str!("rows.js"),
+    include_str!("trend.js"),
     include_str!("page.js")
 );
 

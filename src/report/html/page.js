@@ -19,8 +19,8 @@ const controlById = (id) => /** @type {HTMLInputElement | HTMLSelectElement} */ 
 const canvasById = (id) => /** @type {HTMLCanvasElement} */ (byId(id));
 
 /** @type {Report} */
-const report = { rows: [], solvers: [], ratios: [], findings: [], undone: [], ...JSON.parse(byId("data").textContent) };
-const problemNames = new Set([report.rows, report.ratios].flatMap((items) => items.map((item) => item.problem)));
+const report = { rows: [], solvers: [], ratios: [], history: [], findings: [], undone: [], ...JSON.parse(byId("data").textContent) };
+const problemNames = new Set([report.rows, report.ratios, report.history].flatMap((items) => items.map((item) => item.problem)));
 const verdictCounts = countVerdicts(report.rows);
 const prefersDark = matchMedia("(prefers-color-scheme: dark)");
 
@@ -120,6 +120,7 @@ function render() {
   whenChanged("detail", [chosenRow], renderDetail);
   whenChanged("charts", [name, theme, byId("report").clientWidth, devicePixelRatio], () => {
     for (const chart of charts) chart.show(problem);
+    renderHistory(byId("history"), report.history.filter((version) => version.problem === name));
   });
   for (const part of [...charts, rowList]) part.choose(chosenRow);
 }
@@ -160,6 +161,7 @@ function renderProblem(name) {
   scoreTable.setColumns(scores);
   scoreTable.show(scores.length ? problem.variants : []);
   byId("ratios-section").hidden = !problem.ratios.length;
+  byId("ratios-title").textContent = `Ratio to the reference: ${METRIC_NOUNS[problem.ratios[0]?.metric ?? "cpu"]}`;
   ratioTable.setColumns(ratioColumns(problem.ratios));
   ratioTable.show(problem.ratios);
   renderLegends();

@@ -161,6 +161,7 @@ function rowColumns(rows) {
     { field: "change", title: "Change", width: 115, cell: (row) => badge(row.change) },
     { field: "cpu_ms", title: "CPU", width: 82, isNumber: true, cell: (row) => formatTime(row.cpu_ms) },
     { field: "wall_ms", title: "Wall", width: 82, isNumber: true, cell: (row) => formatTime(row.wall_ms) },
+    { field: "instructions", title: "Instructions", width: 125, isNumber: true, cell: (row) => (row.instructions === undefined ? "" : formatCount(row.instructions)) },
     { field: "memory_kib", title: "Memory", width: 86, isNumber: true, cell: (row) => formatMemory(row.memory_kib) },
     { field: "input_bytes", title: "Input", width: 82, isNumber: true, cell: (row) => formatBytes(row.input_bytes) },
     { field: "exit", title: "Exit", width: 76, isNumber: true, cell: (row) => row.exit ?? "" },
@@ -215,12 +216,12 @@ function ratioColumns(ratios) {
     { title: "Reference", width: 120, cell: ({ reference }) => reference },
     { title: "Ratio", width: 80, isNumber: true, cell: ({ ratio }) => formatRatio(ratio) },
     { title: "Interval", width: 150, isNumber: true, cell: formatInterval },
-    { title: "Faster to the left of the line, slower to the right", width: 320, cell: (ratio) => intervalBar(ratio, extent) },
+    { title: "Less than the reference to the left, more to the right", width: 320, cell: (ratio) => intervalBar(ratio, extent) },
     { title: "Conclusion", width: 90, cell: ({ conclusion }) => badge(conclusion) },
   ];
 }
 
-/** @param {Ratio} ratio */
+/** @param {{low?: number, high?: number}} bounds */
 function formatInterval({ low, high }) {
   return low === undefined && high === undefined ? "none" : `${formatRatio(low)} to ${formatRatio(high)}`;
 }

@@ -76,6 +76,7 @@ impl Merger {
         report.findings.retain(|finding| !self.report.findings.contains(finding));
         self.report.findings.extend(report.findings);
         self.report.ratios.extend(report.ratios);
+        self.report.history.extend(report.history);
         self.report.incomplete.extend(report.incomplete);
         Ok(())
     }
@@ -220,7 +221,7 @@ impl Merger {
 fn move_to_whole_run(results: &mut [TestResult], id: &str) {
     for result in results {
         if let Some(origin) = &mut result.origin {
-            *origin = Arc::new(Origin { host: origin.host.clone(), job: id.into() });
+            *origin = Arc::new(Origin { job: id.into(), ..Origin::clone(origin) });
         }
         if result.coverage == Coverage::Shard {
             result.coverage = Coverage::All;

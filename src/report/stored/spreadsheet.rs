@@ -144,7 +144,7 @@ impl<'t> Spreadsheet<'t> {
                 "cpu_ms" | "wall_ms" | "time_limit_ms" => {
                     cells.push_field(&self.non_negative(field, column)?.to_string());
                 }
-                "memory_kib" | "input_bytes" => {
+                "memory_kib" | "input_bytes" | "instructions" => {
                     cells.push_field(
                         &(self.non_negative(field, column)?.round() as u64).to_string(),
                     );

@@ -72,8 +72,8 @@ proptest! {
     ) {
         let [problem, solver, case, message, host] = texts;
         let time = Duration::from_micros(micros);
-        let usage = score.map(|_| Usage { cpu: time, wall: time * 2, idle: time, memory: 3 << 10, exit: "SIGSEGV".into(), is_warm: true });
-        let origin = Some(Arc::new(Origin { host, job: "j1-1".into() }));
+        let usage = score.map(|_| Usage { cpu: time, wall: time * 2, idle: time, memory: 3 << 10, exit: "SIGSEGV".into(), is_warm: true, instructions: Some(123_456_789_012), ..Usage::default() });
+        let origin = Some(Arc::new(Origin { host, job: "j1-1".into(), commit: "12e45".into(), date: "2026-01-02T03:04:05Z".into() }));
         let results = vec![TestResult { problem, solver, case, message, verdict, score, usage, origin, ..accepted_result() }];
         let report = Report { results: results.into_iter().collect(), ..Report::default() };
         let [as_csv, as_json] = [csv::write, json::write].map(|write| {

@@ -20,6 +20,7 @@ static MACHINE: LazyLock<Filters> = LazyLock::new(|| {
         (regex(r"(?m)^ojrun \d+\.\d+\.\d+$"), "ojrun [VERSION]"),
         (regex(r"\b[0-9a-f]{32,}\b"), "[HASH]"),
         (regex(r"/out-[0-9A-Za-z]{6}/"), "/out-[RANDOM]/"),
+        (regex(r"\b\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ"), "[DATE]"),
         // A fingerprint in `files_read`.
         (regex(r"=[0-9a-f]{12}\b"), "=[HASH]"),
         // The fingerprint at the end of a shard's `job`.

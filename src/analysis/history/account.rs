@@ -1,0 +1,232 @@
+//! Puts a solver's versions and their timings into rows and sentences.
+
+use super::search::{LARGE_STEP, Pair, Timings};
+use super::version::{CaseOutcome, Version};
+use crate::analysis::speed::in_words;
+use crate::model::{Case, Conclusion, HistoryRow, Step, Verdict};
+use crate::stats::Estimate;
+use crate::text::{counted, listed};
+
+/// One solver's history.
+pub struct Account<'a> {
+    pub problem: &'a str,
+    pub solver: &'a str,
+    pub cases: &'a [Case],
+    pub versions: &'a [Version],
+    pub timings: &'a Timings,
+}
+
+/// The cases whose outcome a version has changed.
+#[derive(Default)]
+struct CaseChanges {
+    broken: Vec<(usize, Verdict)>,
+    fixed: Vec<usize>,
+}
+
+impl Account<'_> {
+    /// A row for the first version, and for each that was timed, changed a verdict or was not built.
+    pub fn rows(&self) -> Vec<HistoryRow> {
+        let mut rows = Vec::new();
+        for (index, version) in self.versions.iter().enumerate() {
+            let changes = self.case_changes(index);
+            let step = match self.pair_ending_at(index) {
+                _ if index == 0 => None,
+                _ if !changes.broken.is_empty() => Some(Step::Breaks),
+                _ if !changes.fixed.is_empty() => Some(Step::Fixes),
+                Some(pair) => Some(self.step_in_time(pair)),
+                None if version.outcomes.is_err() || self.timings.timed.contains(&index) => {
+                    Some(Step::Unclear)
+                }
+                None => continue,
+            };
+            let estimate = match self.timings.usable.first() {
+                Some(&first) if first == index => {
+                    Some(Estimate { median: 1.0, bounds: Some((1.0, 1.0)) })
+                }
+                Some(&first) => self.timings.ratio((first, index)),
+                None => None,
+            };
+            let is_failure = |outcome: &&CaseOutcome| matches!(outcome, CaseOutcome::Failed(_));
+            rows.push(HistoryRow {
+                problem: self.problem.into(),
+                solver: self.solver.into(),
+                commit: version.commit.clone(),
+                metric: self.timings.criteria.metric,
+                estimate,
+                step,
+                failures: version
+                    .outcomes
+                    .as_ref()
+                    .ok()
+                    .map(|all| all.iter().filter(is_failure).count()),
+            });
+        }
+        rows
+    }
+
+    /// What the version with this index did to the solver's verdicts and to its time.
+    pub fn sentences_on(&self, index: usize) -> Vec<String> {
+        let Self { solver, versions, .. } = *self;
+        let commit = versions[index].commit.title();
+        let CaseChanges { broken, fixed } = self.case_changes(index);
+        let mut sentences = Vec::new();
+        if !broken.is_empty() {
+            let cases = broken
+                .iter()
+                .map(|&(case, verdict)| format!("{} ({verdict})", self.cases[case].name));
+            let cases = name_cases(cases.collect());
+            sentences.push(if versions[..index].iter().any(|version| version.outcomes.is_ok()) {
+                format!("{commit} breaks {solver} on {cases}{}", self.skipped_before(index))
+            } else {
+                format!("{solver} already fails {cases} at {commit}")
+            });
+        }
+        if !fixed.is_empty() {
+            let cases =
+                name_cases(fixed.iter().map(|&case| self.cases[case].name.clone()).collect());
+            sentences
+                .push(format!("{commit} fixes {solver} on {cases}{}", self.skipped_before(index)));
+        }
+        if let Some(pair) = self.pair_ending_at(index)
+            && let Some(ratio) = self.timings.step(pair)
+        {
+            let way = if ratio.median > 1.0 { "slower" } else { "faster" };
+            let (amount, doubt) = (self.amount(pair, ratio), self.doubt(pair.0, index, "be timed"));
+            sentences.push(format!("{commit} makes {solver} {way}: it takes {amount}{doubt}"));
+        }
+        sentences
+    }
+
+    /// The sentences on the range as a whole: versions that were not built, creep, and the total.
+    pub fn conclusions(&self) -> Vec<String> {
+        let Self { solver, versions, timings, .. } = *self;
+        let mut sentences = Vec::new();
+        let unbuilt = Vec::from_iter(versions.iter().filter(|version| version.outcomes.is_err()));
+        if let Some(Version { outcomes: Err(cause), .. }) = unbuilt.first() {
+            sentences.push(format!(
+                "skipped because {solver} does not build there: {} ({cause})",
+                listed(unbuilt.iter().map(|version| version.commit.short_hash()))
+            ));
+        }
+        for pair in timings.stretches() {
+            if let Some(ratio) = self.creep(pair) {
+                let kind = if ratio.median > 1.0 { "slow creep" } else { "gradual gain" };
+                sentences.push(format!(
+                    "{kind} from {} to {}: {solver} takes {} after {}, and no single one accounts for that",
+                    versions[pair.0].commit.short_hash(),
+                    versions[pair.1].commit.short_hash(),
+                    self.amount(pair, ratio),
+                    counted(pair.1 - pair.0, "change")
+                ));
+            }
+        }
+        let whole = timings.timed.first().copied().zip(timings.timed.last().copied());
+        let total = whole.and_then(|pair| Some((pair, timings.ratio(pair)?)));
+        let changes = counted(versions.len() - 1, "commit");
+        sentences.push(match total {
+            Some((pair, ratio)) => format!(
+                "{changes} changed {solver}, and {} of them {} timed; at {} it takes {} against {}",
+                timings.timed.len() - 1,
+                if timings.timed.len() == 2 { "was" } else { "were" },
+                versions[pair.1].commit.short_hash(),
+                self.amount(pair, ratio),
+                versions[pair.0].commit.short_hash()
+            ),
+            None if versions.len() == 1 => format!("no commit changed {solver}"),
+            None => format!(
+                "{changes} changed {solver}, and no two versions could be timed on the same case"
+            ),
+        });
+        sentences
+    }
+
+    /// The neighbours whose timing has neither found a step nor ruled out a large one.
+    pub fn unsettled(&self) -> Vec<Pair> {
+        let mut pairs = self.timings.neighbours();
+        pairs.retain(|&pair| {
+            let bounds = self.timings.ratio(pair).and_then(|ratio| ratio.bounds);
+            let is_small = bounds.is_some_and(|(low, high)| high.max(low.recip()) < LARGE_STEP);
+            let is_same =
+                self.timings.criteria.conclusion(self.timings.ratio(pair)) == Conclusion::Same;
+            let has_cases =
+                !self.versions[pair.0].cases_in_common(&self.versions[pair.1]).is_empty();
+            has_cases && !is_small && !is_same && self.timings.difference(pair).is_none()
+        });
+        pairs
+    }
+
+    /// This version with the timed one before it.
+    pub fn pair_ending_at(&self, index: usize) -> Option<Pair> {
+        let before = *self.timings.timed.range(..index).next_back()?;
+        self.timings.timed.contains(&index).then_some((before, index))
+    }
+
+    fn step_in_time(&self, pair: Pair) -> Step {
+        let timings = self.timings;
+        match timings.step(pair) {
+            Some(ratio) if ratio.median > 1.0 => Step::Slower,
+            Some(_) => Step::Faster,
+            None if timings.criteria.conclusion(timings.ratio(pair)) == Conclusion::Same => {
+                Step::Same
+            }
+            None => Step::Unclear,
+        }
+    }
+
+    /// The difference over a stretch, if it is more than the largest step in it.
+    fn creep(&self, (start, end): Pair) -> Option<Estimate> {
+        let timings = self.timings;
+        let ratio = timings.difference((start, end))?;
+        let upwards = |step: Estimate| if ratio.median > 1.0 { step } else { step.inverse() };
+        let inside =
+            timings.neighbours().into_iter().filter(|pair| start <= pair.0 && pair.1 <= end);
+        let steps = inside.filter_map(|pair| timings.step(pair));
+        let largest = steps.map(|step| upwards(step).median).fold(1.0, f64::max);
+        let Estimate { median, bounds } = upwards(ratio);
+        (median / largest > 1.0 + timings.criteria.margin && bounds?.0 > largest).then_some(ratio)
+    }
+
+    /// Compares each case with the last version that has an outcome for it.
+    fn case_changes(&self, index: usize) -> CaseChanges {
+        let mut changes = CaseChanges::default();
+        for (case, outcome) in self.versions[index].outcomes.iter().flatten().enumerate() {
+            let earlier = self.versions[..index].iter().rev().flat_map(|version| &version.outcomes);
+            let before = earlier.map(|all| all[case]).find(|&before| before != CaseOutcome::Other);
+            match (before, *outcome) {
+                (Some(CaseOutcome::Failed(_)), CaseOutcome::Finished) => changes.fixed.push(case),
+                (None | Some(CaseOutcome::Finished), CaseOutcome::Failed(verdict)) => {
+                    changes.broken.push((case, verdict));
+                }
+                _ => {}
+            }
+        }
+        changes
+    }
+
+    /// A ratio in words, with the number of its cases if those are not all.
+    fn amount(&self, (old, new): Pair, ratio: Estimate) -> String {
+        let words = in_words(ratio, self.timings.criteria.metric);
+        match self.versions[old].cases_in_common(&self.versions[new]).len() {
+            count if count == self.cases.len() => words,
+            count => format!("{words} on {count} of {} cases", self.cases.len()),
+        }
+    }
+
+    fn skipped_before(&self, index: usize) -> String {
+        let built = self.versions[..index].iter().rposition(|version| version.outcomes.is_ok());
+        built.map_or_else(String::new, |built| self.doubt(built, index, "be built"))
+    }
+
+    /// Names the commits between two versions, since any of them may be the cause.
+    fn doubt(&self, old: usize, new: usize, verb: &str) -> String {
+        let hashes = self.versions[old + 1..new].iter().map(|version| version.commit.short_hash());
+        match listed(hashes) {
+            hashes if hashes.is_empty() => hashes,
+            hashes => format!("; the cause may also be in {hashes}, which could not {verb}"),
+        }
+    }
+}
+
+fn name_cases(names: Vec<String>) -> String {
+    format!("{} {}", if names.len() == 1 { "case" } else { "cases" }, listed(names))
+}

@@ -1,0 +1,150 @@
+//! `ojrun compare`: judges the variants of each problem, and ranks them by time or by score.
+
+mod by_score;
+mod by_time;
+mod sweep;
+
+use std::collections::HashMap;
+use std::time::Duration;
+
+use anyhow::{Result, bail, ensure};
+
+use super::gate::Gate;
+use super::options::RunOptions;
+use super::terminal::Terminal;
+use super::{keep, stages};
+use crate::analysis::paired_scores::ScoreCriteria;
+use crate::analysis::speed::Criteria;
+use crate::analysis::{SolverSummary, Status, agreement};
+use crate::model::{Metric, Problem};
+use crate::report::summary;
+use crate::runner;
+use crate::text::did_you_mean;
+use by_time::Variants;
+
+pub struct CompareOptions {
+    /// The most time for timing one problem.
+    pub budget: Option<Duration>,
+    /// The fraction by which two variants may differ and still count as the same.
+    pub margin: Option<f64>,
+    /// The name of the variant that ratios refer to.
+    pub reference: Option<String>,
+    /// Whether a variant that cannot get the best score is dropped before it has run every case.
+    pub is_sweep: bool,
+}
+
+pub fn compare(mut options: RunOptions, comparing: &CompareOptions) -> Result<Status> {
+    ensure!(
+        !options.request.is_debug,
+        "--debug builds are slow, so their timings are not compared"
+    );
+    let terminal = Terminal::new(&options.reports);
+    let (mut problems, scope) = stages::discover(&options, &terminal)?;
+    let destinations = stages::check_destinations(&options, &problems, &terminal)?;
+    let pairs = count_pairs(&problems, comparing)?;
+    let gate = Gate::load(&options, &problems, &scope)?;
+    let (context, id) = stages::start(&options, &mut problems, &gate, &terminal)?;
+
+    let programs = runner::build_all(&context, &problems);
+    let mut prepared = runner::prepare(&context, problems, programs);
+    keep::keep_cases(&options, &prepared.problems)?;
+    // Without answers, the variants' outputs can only be compared with each other.
+    let scratch = context.host.folder()?;
+    let outputs = options.keep_outputs.clone().unwrap_or_else(|| scratch.path().into());
+    if prepared.problems.iter().any(lacks_answers) {
+        options.keep_outputs = Some(outputs.clone());
+    }
+    if comparing.is_sweep {
+        let mut decided = HashMap::new();
+        for problem in prepared.problems.iter().filter(|problem| problem.has_judge()) {
+            decided.extend(sweep::run(
+                &options,
+                &context,
+                &prepared,
+                problem,
+                comparing.margin,
+                &terminal,
+            ));
+        }
+        prepared.decided = decided;
+    }
+    let mut report = stages::judge(&options, &context, &prepared, &id, &gate, &[]);
+
+    let results = report.results.clone();
+    for (problem, (_, results)) in prepared.problems.iter().zip(results.by_problem()) {
+        if context.is_cancelled() {
+            break;
+        }
+        let summaries = Vec::from_iter(SolverSummary::all(&results));
+        let reference = comparing.reference.as_deref().or(problem.reference.as_deref());
+        let compared =
+            agreement::disagreements(problem, &summaries, &outputs).and_then(|mut findings| {
+                if let Some(objective) = by_score::objective(&context, problem, &summaries) {
+                    let criteria = ScoreCriteria::new(pairs, comparing.margin);
+                    let ranking = by_score::ranking(problem, &summaries, objective);
+                    findings.extend(by_score::present(
+                        problem,
+                        &ranking,
+                        reference,
+                        criteria,
+                        &terminal,
+                        &mut report,
+                    ));
+                    return Ok(findings);
+                }
+                let variants = Variants {
+                    context: &context,
+                    terminal: &terminal,
+                    problem,
+                    summaries: &summaries,
+                    reference,
+                    criteria: Criteria::new(pairs, options.metric, comparing.margin),
+                };
+                let budget = comparing.budget.unwrap_or(default_budget(options.metric));
+                findings.extend(variants.rank(&prepared.programs, budget, &mut report)?);
+                Ok(findings)
+            });
+        match compared {
+            Ok(findings) => {
+                terminal.print(&summary::findings(&findings));
+                report.findings.extend(findings);
+            }
+            Err(error) => {
+                context.add_error(&error);
+                break;
+            }
+        }
+    }
+    drop(scratch);
+    stages::check_files(&context);
+    Ok(stages::finish(&options, context, &prepared.problems, report, &destinations, &terminal))
+}
+
+/// Counting is far slower than running, but needs few rounds.
+fn default_budget(metric: Metric) -> Duration {
+    Duration::from_secs(if metric == Metric::Instructions { 600 } else { 30 })
+}
+
+/// The number of pairs of variants in the run. Fails if there is nothing to compare.
+fn count_pairs(problems: &[Problem], comparing: &CompareOptions) -> Result<usize> {
+    let mut pairs = 0;
+    let mut names = Vec::new();
+    for problem in problems {
+        pairs += problem.solvers.len() * (problem.solvers.len() - 1) / 2;
+        names.extend(problem.solvers.iter().map(|solver| solver.name.as_str()));
+    }
+    ensure!(
+        pairs > 0,
+        "there is only one variant; name another, or make one with `--with`, as in `--with -O3`"
+    );
+    if let Some(name) = comparing.reference.as_deref()
+        && !names.contains(&name)
+    {
+        bail!("--reference: there is no solver `{name}`{}", did_you_mean(name, names));
+    }
+    Ok(pairs)
+}
+
+fn lacks_answers(problem: &Problem) -> bool {
+    !problem.has_judge() && problem.cases.iter().any(|case| case.answer.is_none())
+}
