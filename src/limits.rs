@@ -55,6 +55,8 @@ pub const GENERATED_CASES: u64 = 1_000_000;
 pub const GENERATED_BYTES: u64 = 256 * MIB;
 /// The cases that a package's settings list or generate.
 pub const LISTED_CASES: usize = 100_000;
+/// The compile steps, or the test steps, in `pahcer_config.toml`.
+pub const PAHCER_STEPS: usize = 100;
 /// The groups or subtasks that a settings file lists.
 pub const GROUPS: usize = 1_000;
 /// The dependencies between a problem's groups.

@@ -146,6 +146,9 @@ pub fn show_size(bytes: u64) -> String {
     }
 }
 
+/// 2^53. Scores are floating-point numbers, which hold every whole number only up to this one.
+pub const LARGEST_EXACT_SCORE: f64 = (1u64 << 53) as f64;
+
 /// Whether two scores differ only by rounding errors.
 pub fn is_same_score(one: f64, other: f64) -> bool {
     // The upper bound keeps whole numbers distinct, however large they are.
@@ -155,6 +158,9 @@ pub fn is_same_score(one: f64, other: f64) -> bool {
 /// Rounds away the errors that sums of fractions leave in the last digits.
 pub fn tidy_score(score: f64) -> f64 {
     // Adding zero turns -0 into 0.
+    if score.fract() == 0.0 {
+        return score + 0.0;
+    }
     format!("{score:.14e}").parse().unwrap_or(score) + 0.0
 }
 

@@ -142,8 +142,9 @@ fn rules_with(
         private_paths: _,
         solvers_beside_cases: _,
     } = problem;
-    // `stop_early` decides whether a test runs, not how it ends.
-    let settings = Settings { stop_early: false, explained: Vec::new(), ..settings };
+    // `stop_early` decides whether a test runs, not how it ends. The objective acts afterwards.
+    let settings =
+        Settings { stop_early: false, assumes_objective: false, explained: Vec::new(), ..settings };
     let without_path = |helper: &Option<Checker>, program: Option<Fingerprint>| {
         Some((Checker { program: Program::Executable("".into()), ..helper.clone()? }, program?))
     };
@@ -218,9 +219,15 @@ fn of_unmade_case(cache: &Cache, case: &Case) -> Fingerprint {
         return Fingerprint::of(stored);
     };
     let input = match input {
-        Some(InputSource::Call(GeneratorCall { generator, arguments, file, data })) => {
+        Some(InputSource::Call(GeneratorCall { generator, arguments, file, data, texts })) => {
             let data = data.iter().map(|(name, original)| (name, cache.contents_of(original).ok()));
-            Fingerprint::of((of_unbuilt(cache, generator), arguments, file, Vec::from_iter(data)))
+            Fingerprint::of((
+                of_unbuilt(cache, generator),
+                arguments,
+                file,
+                Vec::from_iter(data),
+                texts,
+            ))
         }
         other => Fingerprint::of(other),
     };

@@ -23,7 +23,7 @@ use crate::model::{
 use crate::report::{Verbosity, stored, summary};
 use crate::runner::shard::{self, Split};
 use crate::runner::{self, Plan, Prepared, RunContext, Schedule, WorkerOptions};
-use crate::text::counted;
+use crate::text::{counted, problem_prefix};
 use crate::units::show_duration;
 
 /// Finds the problems, and the part of the disk that the run covers. Fails if there is no problem.
@@ -77,6 +77,7 @@ pub fn start(
     gate: &Gate,
     terminal: &Terminal,
 ) -> Result<(RunContext, RunId)> {
+    check_objectives(options, problems)?;
     let timings = match &options.balance {
         Some(path) => stored::read(path)?.results,
         None => Results::default(),
@@ -128,6 +129,19 @@ pub fn start(
         }
     }
     Ok((context, id))
+}
+
+/// Refuses a regression gate where an assumed objective would decide whether a new score passes.
+fn check_objectives(options: &RunOptions, problems: &[Problem]) -> Result<()> {
+    let has_gate = options.gate.baseline.is_some() || !options.gate.against.is_empty();
+    for problem in problems {
+        ensure!(
+            !has_gate || !problem.settings.assumes_objective,
+            "{}the regression gate must know which scores are better; give `--objective max` or `min`",
+            problem_prefix(&problem.name)
+        );
+    }
+    Ok(())
 }
 
 /// The number of tasks that could be done at once, which limits the number of workers.

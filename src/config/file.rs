@@ -237,7 +237,10 @@ impl Config {
     }
 
     pub fn has_scores(&self) -> bool {
-        !self.groups.is_empty() || self.scorer.is_some() || self.overrides.objective.is_some()
+        !self.groups.is_empty()
+            || self.scorer.is_some()
+            || self.overrides.objective.is_some()
+            || self.overrides.protocol == Some(Protocol::Score)
     }
 
     /// An error about the text at `span`.

@@ -165,6 +165,7 @@ impl Layers<'_> {
         Settings {
             time_limit,
             overrun: None,
+            assumes_objective: false,
             is_debug: false,
             memory_limit,
             output_limit,

@@ -11,7 +11,9 @@ use super::conventions::{
     above_solver_folder, is_build_folder, is_container, is_generic, is_group, is_solver_folder,
     may_be_container,
 };
-use super::layout::{ProblemDirs, find_cases, find_programs, name_cases, split_by_name};
+use super::layout::{
+    ProblemDirs, choose_contest_solvers, find_cases, find_programs, name_cases, split_by_name,
+};
 use super::samples::Samples;
 use super::scan::Tree;
 use crate::config::{PROBLEM_FILE, may_have_cases};
@@ -216,8 +218,12 @@ impl<'a> Search<'a> {
         spec.declares_solvers = !spec.solvers.is_empty();
         if !spec.declares_solvers && spec.error.is_none() {
             // People put their own solver beside the cases that they have downloaded.
-            find_programs(self.tree, &spec.dir.folder, &spec.dir.solver_locations)?
-                .add_to(&mut spec);
+            let mut programs =
+                find_programs(self.tree, &spec.dir.folder, &spec.dir.solver_locations)?;
+            if let Some(contest) = &spec.heuristic_contest {
+                choose_contest_solvers(self.tree, &spec, contest.solver.as_ref(), &mut programs);
+            }
+            programs.add_to(&mut spec);
         }
         Ok(Rc::new(spec))
     }

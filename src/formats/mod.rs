@@ -27,6 +27,7 @@ mod cph_tcs;
 pub mod datasets;
 mod dmoj;
 mod fast_olympic_coding;
+mod heuristic;
 mod hydro;
 mod kattis;
 mod lcpr;
@@ -45,6 +46,7 @@ use crate::fs::{is_present, shown};
 use crate::model::Diagnostic;
 use crate::text::natural;
 pub use companion::{CPH_FOLDER, CompanionProblem};
+pub use heuristic::why_pahcer_is_unread;
 pub use shared::cargo;
 use shared::checks;
 pub use shared::executable::{is_executable, is_machine_code};
@@ -68,6 +70,7 @@ const FORMATS: &[ProblemFormat] = &[
     cms::FORMAT,
     hydro::FORMAT,
     dmoj::FORMAT,
+    heuristic::FORMAT,
     companion::CPH_FORMAT,
     companion::FORMAT,
     cargo_compete::FORMAT,

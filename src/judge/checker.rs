@@ -9,7 +9,7 @@ use super::files::{open_left_behind, write};
 use super::pass::{CheckerDir, Pass};
 use super::protocol::{self, CheckResult, CheckerPaths, Reply, Role};
 use super::worker::Worker;
-use super::{site_protocol, verdict};
+use super::{score_protocol, site_protocol, verdict};
 use crate::build::Runnable;
 use crate::cache::Cache;
 use crate::exec::{Finished, Launch};
@@ -40,11 +40,16 @@ pub fn run(worker: &mut Worker, pass: Pass, output: impl Read) -> Result<Option<
     }
     let (mut launch, paths) = prepare(worker.context.cache, pass, dir, checker, runnable)?;
     launch.words.extend(protocol::arguments(checker, Role::Checker, &paths, pass.test.case));
-    let stdin = checker.protocol.is_like_kattis().then(|| File::open(&paths.output)).transpose()?;
+    let stdin = match checker.protocol {
+        Protocol::Score => checker.scorer_call.stdin.map(|kind| paths.of(kind)),
+        other => other.is_like_kattis().then_some(&paths.output),
+    };
+    let stdin = stdin.map(File::open).transpose()?;
     let finished = worker.helper_runner.run(&launch, stdin.as_ref())?;
 
     let mut result = read_reply(dir, pass.test, checker, Role::Checker, &finished)?;
-    if pass.answer.is_none() && result.verdict != Verdict::Accepted && result.score.is_none() {
+    let lacks_answer = pass.answer.is_none() && checker.protocol != Protocol::Score;
+    if lacks_answer && result.verdict != Verdict::Accepted && result.score.is_none() {
         if !result.message.is_empty() {
             result.message += "; ";
         }
@@ -132,6 +137,10 @@ pub fn read_reply(
         Protocol::Site(site) => {
             let full = test.case.settings.score.and_then(CaseScore::most).unwrap_or(100.0);
             site_protocol::interpret(site, role, &reply, full)
+        }
+        Protocol::Score => {
+            let streams = [&finished.output, &finished.errors];
+            score_protocol::read(&checker.scorer_call, role, code, streams)?
         }
         _ => protocol::interpret(checker, &reply),
     };

@@ -1,6 +1,6 @@
 //! Makes the files of a case: an input with a generator, and an answer with a solver.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::Duration;
 use std::{fs, io};
 
@@ -12,7 +12,8 @@ use super::pass::{Pass, TestPrograms};
 use super::worker::Worker;
 use super::{passes, verdict, warm};
 use crate::build::{Runnable, copy_files};
-use crate::model::{Limits, TestRun, Verdict};
+use crate::fs::file_name;
+use crate::model::{GeneratorCall, Limits, TestRun, Verdict};
 use crate::text::{ReadFrom, last_line};
 use crate::units::GIB;
 
@@ -26,32 +27,37 @@ pub const STDOUT_FILE: &str = ".printed";
 pub fn run_generator(
     worker: &mut Worker,
     generator: &Runnable,
-    arguments: &[String],
-    data: &[(PathBuf, PathBuf)],
+    call: &GeneratorCall,
     folder: &Path,
 ) -> Result<()> {
-    let run = |worker: &mut Worker| generate(worker, generator, arguments, data, folder);
+    let run = |worker: &mut Worker| generate(worker, generator, call, folder);
     warm::confirm_failure(worker, None, run, Result::is_err)
 }
 
 fn generate(
     worker: &mut Worker,
     generator: &Runnable,
-    arguments: &[String],
-    data: &[(PathBuf, PathBuf)],
+    call: &GeneratorCall,
     folder: &Path,
 ) -> Result<()> {
     let private = worker.helper_runner.empty_folder()?;
     generator
         .copy_data_files(&private)
-        .and_then(|()| copy_files(data, &private))
+        .and_then(|()| copy_files(&call.data, &private))
         .context("cannot copy the generator's files")?;
+    for (name, text) in &call.texts {
+        write(&private.join(name), text.as_bytes())?;
+    }
+    let nested_file = call.file.as_deref().filter(|file| file.contains('/'));
+    if let Some(file) = nested_file {
+        fs::create_dir_all(private.join(file).with_file_name(""))?;
+    }
     let limits = Limits {
         wall: GENERATION_TIME,
         ..Limits::new(GENERATION_TIME, GENERATION_BYTES, GENERATION_BYTES)
     };
     let mut launch = generator.launch(limits, &private);
-    launch.words.extend(arguments.iter().map(Into::into));
+    launch.words.extend(call.arguments.iter().map(Into::into));
     let finished = worker.helper_runner.run(&launch, None)?;
     if let Some(failure) = verdict::failure(&finished.execution, &limits, false) {
         bail!(with_last_line(failure.message, &finished.error_text()?));
@@ -60,6 +66,11 @@ fn generate(
         if let Some(file) = open_left_behind(&entry.path()) {
             write(&folder.join(entry.file_name()), file)?;
         }
+    }
+    if let Some(name) = nested_file
+        && let Some(file) = open_left_behind(&private.join(name))
+    {
+        write(&folder.join(file_name(name.as_ref())), file)?;
     }
     write(&folder.join(STDOUT_FILE), ReadFrom::new(&finished.output, 0))?;
     Ok(())

@@ -11,11 +11,13 @@ use super::protocol::{self, CheckResult, Role};
 use super::run_dir::RunDir;
 use super::unbuffered::unbuffer;
 use super::worker::Worker;
-use super::{checker, compare};
+use super::{checker, compare, keep, tester};
 use crate::build::Runnable;
 use crate::cache::Cache;
 use crate::exec::{Fifos, InteractiveProgram, Launch, Transcript, anonymous_file, run_interactive};
-use crate::model::{Checker, Detail, Execution, Exit, Protocol, SiteProtocol, Stop, Verdict};
+use crate::model::{
+    Checker, Detail, Diagnostic, Execution, Exit, Protocol, SiteProtocol, Stop, Verdict,
+};
 
 /// The redirections for a CMS manager, which reads the case on standard input, reports on standard
 /// output, and gets the solver's two streams as paths.
@@ -47,6 +49,7 @@ pub fn run(
 
     let has_failed = |run: &Execution| run_dir.failure(pass, run, &[]).is_some();
     let has_rejected = |run: &Execution| match (run.exit, interactor.protocol) {
+        (_, Protocol::Score) => tester::has_rejected(interactor, checker_dir, run),
         (Exit::Code(code), Protocol::Kattis) => code != 42,
         // Other codes may come with a part of the points.
         (Exit::Code(code), Protocol::Site(SiteProtocol::HydroTestlib)) => matches!(code, 1..=4 | 8),
@@ -65,11 +68,21 @@ pub fn run(
             is_decisive: &has_rejected,
         },
     ];
-    let [solver, mut finished] = run_interactive(programs, transcript, fifos.as_ref())?;
+    let [mut solver, mut finished] = run_interactive(programs, transcript, fifos.as_ref())?;
     if interactor.protocol == Protocol::Cms
         && let Some(report) = open_left_behind(&checker_dir.output())
     {
         finished.output = report;
+    }
+    if interactor.protocol == Protocol::Score {
+        tester::take_errors(checker_dir, &mut finished)?;
+        // What a tester prints is the output that the contest's visualiser takes.
+        solver.output = open_left_behind(&checker_dir.output()).map_or_else(anonymous_file, Ok)?;
+        if let (Some(root), None) = (worker.context.keep.outputs, transcript)
+            && let Err(error) = keep::keep_outputs(root, pass.test, &solver)
+        {
+            worker.context.diagnostics.add(Diagnostic::error(&error));
+        }
     }
 
     let mut stderr = solver.error_text()?;
@@ -90,6 +103,8 @@ pub fn run(
         stderr = finished.error_text()?;
     } else if check.verdict == Verdict::Accepted && interactor.protocol == Protocol::Testlib {
         check = check_written_file(worker, pass, checker_dir, &mut detail)?.unwrap_or(check);
+    } else if check.verdict == Verdict::Accepted && interactor.protocol == Protocol::Score {
+        check = checker::run(worker, pass, &solver.output)?.map_or(check, |checked| checked.result);
     }
     let usage = (&solver.execution).into();
     let output = open_left_behind(&checker_dir.output());
@@ -105,6 +120,9 @@ fn prepare(
     runnable: &Runnable,
 ) -> Result<Launch> {
     let (mut launch, paths) = checker::prepare(cache, pass, dir, interactor, runnable)?;
+    if interactor.protocol == Protocol::Score {
+        return tester::launch(launch, interactor, dir, &paths);
+    }
     if interactor.protocol != Protocol::Cms {
         launch.words.extend(protocol::arguments(
             interactor,

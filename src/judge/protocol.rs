@@ -6,7 +6,9 @@ use std::sync::LazyLock;
 
 use regex::bytes::Regex;
 
-use crate::model::{Case, Checker, Protocol, SiteProtocol, Verdict};
+use crate::model::{
+    Case, CaseFileKind, Checker, Protocol, ScorerArgument, ScorerCall, SiteProtocol, Verdict,
+};
 
 /// What runtimes print when they end a crashed program with a code that means "wrong answer".
 static CRASH: LazyLock<Regex> = LazyLock::new(|| {
@@ -83,6 +85,15 @@ pub struct CheckerPaths {
     pub feedback: PathBuf,
 }
 
+impl CheckerPaths {
+    pub fn of(&self, kind: CaseFileKind) -> &PathBuf {
+        match kind {
+            CaseFileKind::Input => &self.input,
+            CaseFileKind::Output => &self.output,
+        }
+    }
+}
+
 /// A checker's exit code and everything that it wrote.
 #[derive(Default)]
 pub struct Reply<'a> {
@@ -122,7 +133,7 @@ pub fn arguments(
     paths: &CheckerPaths,
     case: &Case,
 ) -> Vec<OsString> {
-    use Protocol::{Cms, Hustoj, Kattis, Site, Testlib};
+    use Protocol::{Cms, Hustoj, Kattis, Score, Site, Testlib};
     use SiteProtocol::*;
 
     let CheckerPaths { input, answer, output, feedback } = paths;
@@ -134,12 +145,26 @@ pub fn arguments(
         Kattis | Site(HydroKattis) => &[input, answer, feedback],
         Cms | Hustoj | Site(HydroHustoj) => &[input, answer, output],
         Site(Cph) => &[input, output],
+        Score => return scorer_arguments(&checker.scorer_call, role, paths),
     };
     let mut arguments = Vec::from_iter(paths.iter().map(OsString::from));
     if checker.takes_arguments {
         arguments.extend(case.settings.checker_arguments.iter().map(Into::into));
     }
     arguments
+}
+
+/// The arguments of a program with the score protocol, without a tester's command.
+pub fn scorer_arguments(call: &ScorerCall, role: Role, paths: &CheckerPaths) -> Vec<OsString> {
+    let word = |argument: &ScorerArgument| match argument {
+        ScorerArgument::File(kind) => paths.of(*kind).into(),
+        ScorerArgument::Text(text) => text.into(),
+    };
+    match (&call.arguments, role) {
+        (Some(arguments), _) => arguments.iter().map(word).collect(),
+        (None, Role::Checker) => vec![paths.input.clone().into(), paths.output.clone().into()],
+        (None, Role::Interactor) => Vec::new(),
+    }
 }
 
 /// The meaning of a reply, or else what is wrong with the checker. A checker that was found by its

@@ -48,7 +48,12 @@ pub fn verdict_and_score(
             (Verdict::Accepted, fraction)
         }
         (Open { .. }, Some(Fraction(fraction))) => (verdict, fraction),
-        (Open { .. }, None) => return Err("accepted the output, but gave no score".into()),
+        (Open { .. }, None) => {
+            return Err(
+                "accepted the output, but gave no score; if it prints one, try `--protocol score`"
+                    .into(),
+            );
+        }
     };
     Ok((verdict, Some(score)))
 }

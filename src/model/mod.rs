@@ -16,6 +16,7 @@ mod requirement;
 mod result;
 mod results;
 mod run_id;
+mod scorer_call;
 mod scoring;
 mod settings;
 mod solver;
@@ -45,6 +46,7 @@ pub use requirement::{Condition, Requirement};
 pub use result::{Change, Clues, Detail, DiffLine, Origin, Points, SkipCause, TestResult, Usage};
 pub use results::{Results, SolverResults};
 pub use run_id::{RunId, Shard, ShardId};
+pub use scorer_call::{CaseFileKind, ScorerArgument, ScorerCall};
 pub use scoring::{Acceptance, Aggregation, CaseScore, Group, Member, Objective, Scoring};
 pub use settings::{
     Comparison, INPUT_PLACEHOLDER, LineRule, Match, Protocol, Sandbox, Setting, Settings,

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::{
-    Case, Coverage, GenerationPrograms, GeneratorCall, InputSource, Program, Protocol, Scoring,
-    Settings, Solver, StressPrograms, Validator,
+    Case, Coverage, GenerationPrograms, GeneratorCall, InputSource, Program, Protocol, ScorerCall,
+    Scoring, Settings, Solver, StressPrograms, Validator,
 };
 use crate::text::natural;
 
@@ -131,6 +131,11 @@ impl Problem {
         self.checker.is_some() || self.interactor.is_some()
     }
 
+    /// Whether its checker or its interactor has the score protocol, which uses no answers.
+    pub fn has_score_protocol(&self) -> bool {
+        self.checker.iter().chain(&self.interactor).any(|judge| judge.protocol == Protocol::Score)
+    }
+
     pub fn inference(&self) -> Option<&LimitInference> {
         self.limit_rule.as_ref()?.inference.as_deref()
     }
@@ -147,6 +152,8 @@ impl Problem {
 pub struct Checker {
     pub program: Program,
     pub protocol: Protocol,
+    /// The details of the score protocol. Other protocols ignore them.
+    pub scorer_call: ScorerCall,
     pub time_limit: Duration,
     pub memory_limit: u64,
     /// Whether it gets the cases' `checker_arguments`. Only the package's own checker expects them.

@@ -180,6 +180,8 @@ pub struct CargoBinary {
     /// The definition of Rust, which says where the compiler is.
     pub language: Arc<Language>,
     pub is_debug: bool,
+    /// The flags that select its package's features, such as `--features=local`.
+    pub feature_flags: Vec<String>,
     /// The submission that the package is part of. It is then built from a copy of that.
     pub submission: Option<Arc<Submission>>,
 }

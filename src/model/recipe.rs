@@ -35,14 +35,17 @@ pub struct GeneratorCall {
     pub generator: Arc<Program>,
     pub arguments: Vec<String>,
     /// The file that it writes, if that is not standard output. Leading zeros do not matter.
+    /// It may be in a subfolder, which is then made for it.
     pub file: Option<String>,
     /// The files that its arguments name: each one's path in its working folder, and the original.
     pub data: Vec<(PathBuf, PathBuf)>,
+    /// More files in its working folder: each one's name, and its text.
+    pub texts: Vec<(&'static str, String)>,
 }
 
 impl GeneratorCall {
     pub fn new(generator: Arc<Program>, arguments: Vec<String>) -> Self {
-        Self { generator, arguments, file: None, data: Vec::new() }
+        Self { generator, arguments, file: None, data: Vec::new(), texts: Vec::new() }
     }
 
     /// The call as a command line, for messages.

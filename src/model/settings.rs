@@ -40,6 +40,8 @@ pub struct Settings {
     pub passes: u32,
     /// Whether a solver that is expected to fail stops once it has.
     pub stop_early: bool,
+    /// Whether the objective is only assumed, because no setting gives one.
+    pub assumes_objective: bool,
     /// Whether solvers have their debug builds, whose timings mean little.
     pub is_debug: bool,
     /// Each of the above as text, for `ojrun list`.
@@ -211,6 +213,8 @@ pub enum Protocol {
     Cms,
     /// `checker input answer output`; exit 0 accepts, 1 rejects
     Hustoj,
+    /// `checker input output`; prints `Score = N` or a number, and 0 rejects
+    Score,
     /// The protocol of another judge, which only a package can choose.
     #[value(skip)]
     #[serde(skip)]

@@ -148,9 +148,10 @@ impl CaseMaker<'_> {
     fn input(&self, worker: &mut Worker, call: &GeneratorCall) -> Result<PathBuf> {
         let folder = self.call_folder(worker, call)?;
         let Some(name) = &call.file else { return Ok(folder.join(STDOUT_FILE)) };
+        let wanted = file_name(name.as_ref());
         for entry in fs::read_dir(folder)?.flatten() {
             let path = entry.path();
-            if file_name(&path).trim_start_matches('0') == name.trim_start_matches('0') {
+            if file_name(&path).trim_start_matches('0') == wanted.trim_start_matches('0') {
                 return Ok(path);
             }
         }
@@ -164,11 +165,11 @@ impl CaseMaker<'_> {
         for (name, original) in &call.data {
             data.push((name, cache.contents_of(original)?));
         }
-        let key = Fingerprint::of((generator.fingerprint(), &call.arguments, data));
+        let key = Fingerprint::of((generator.fingerprint(), &call.arguments, data, &call.texts));
         let make = |folder: &Path| {
             let known = Vec::from_iter(generator.own_folders());
             let (result, inputs) = judge::with_inputs(worker, &known, |worker| {
-                judge::run_generator(worker, generator, &call.arguments, &call.data, folder)
+                judge::run_generator(worker, generator, call, folder)
             });
             result?;
             self.inputs_made.fetch_add(1, Relaxed);

@@ -105,6 +105,7 @@ fn resolve(context: &mut BuildContext, cargo: &mut Cargo) -> Result<Metadata> {
     {
         arguments.extend(["--filter-platform", host]);
     }
+    arguments.extend(cargo.binary.feature_flags.iter().map(String::as_str));
     let time_limit = context.setup.time_limit * TIME_FACTOR;
     let locked = cargo.command(&[&arguments[..], &["--locked"]].concat());
     let mut finished = run_trusted(context, locked, &folder, cargo.env(), time_limit)?;
@@ -210,7 +211,9 @@ fn compile_binary(
     copy: &Path,
 ) -> Result<(Observation, Vec<PathBuf>)> {
     let kind = if cargo.binary.is_example { "--example" } else { "--bin" };
-    let arguments = ["build", kind, &cargo.binary.name, "--message-format=json-render-diagnostics"];
+    let mut arguments =
+        vec!["build", kind, &cargo.binary.name, "--message-format=json-render-diagnostics"];
+    arguments.extend(cargo.binary.feature_flags.iter().map(String::as_str));
     let (finished, observation) = run_sandboxed(context, cargo, metadata, &arguments)?;
     let messages = finished.output_head(usize::MAX)?;
     let mut lines = messages.rsplit(|&byte| byte == b'\n');

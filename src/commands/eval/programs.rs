@@ -12,8 +12,8 @@ use crate::formats::datasets::Tests;
 use crate::fs::shown;
 use crate::function::{Clues, choose, support_for};
 use crate::model::{
-    Bundle, Call, CallTarget, Checker, Language, Program, Protocol, Settings, Signature, Source,
-    Submission, TestResult, Verdict,
+    Bundle, Call, CallTarget, Checker, Language, Program, Protocol, ScorerCall, Settings,
+    Signature, Source, Submission, TestResult, Verdict,
 };
 use crate::units::GIB;
 
@@ -114,6 +114,7 @@ impl Programs {
                 ..source
             }),
             protocol: Protocol::Testlib,
+            scorer_call: ScorerCall::default(),
             time_limit: TEST_CODE_TIME.max(settings.time_limit * 4),
             // It has a copy of whatever the sample returns.
             memory_limit: (4 * GIB).max(settings.memory_limit * 4),

@@ -130,24 +130,29 @@ impl<'a> Harness<'a> {
 
     /// The generator's command line with these arguments.
     pub fn command(&self, arguments: Vec<String>) -> String {
-        GeneratorCall::new(Arc::new(self.generator_source.clone()), arguments).command()
+        self.call(arguments).command()
+    }
+
+    fn call(&self, arguments: Vec<String>) -> GeneratorCall {
+        GeneratorCall::new(Arc::new(self.generator_source.clone()), arguments)
     }
 }
 
 impl Slot<'_, '_> {
     pub fn generate(&mut self, arguments: &[String]) -> Result<()> {
+        let call = self.harness.call(arguments.to_vec());
         let SlotState { worker, folder, .. } = &mut *self.state;
-        judge::run_generator(worker, self.harness.generator, arguments, &[], folder.path())
+        judge::run_generator(worker, self.harness.generator, &call, folder.path())
             .context("the generator failed")
     }
 
     /// Generates with a new interpreter, which has its own seed for hashing strings.
     pub fn generate_cold(&mut self, arguments: &[String]) -> Result<()> {
+        let call = self.harness.call(arguments.to_vec());
         let SlotState { worker, folder, .. } = &mut *self.state;
         let generator = self.harness.generator;
-        let run = |worker: &mut Worker| {
-            judge::run_generator(worker, generator, arguments, &[], folder.path())
-        };
+        let run =
+            |worker: &mut Worker| judge::run_generator(worker, generator, &call, folder.path());
         worker.with_warm_runs(WarmRuns::None, run).context("the generator failed")
     }
 

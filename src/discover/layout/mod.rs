@@ -3,6 +3,7 @@
 mod case_names;
 mod cases;
 mod clues;
+mod contest_solvers;
 mod distant;
 mod duplicates;
 mod keys;
@@ -19,6 +20,7 @@ mod unrelated;
 
 pub use case_names::name_cases;
 pub use cases::find_cases;
+pub use contest_solvers::choose_contest_solvers;
 pub use own_folder::{may_have_answers, readable_in};
 pub use problem_dir::ProblemDirs;
 pub use program_paths::is_shell_script;

@@ -18,7 +18,9 @@ use crate::discover::select::Filter;
 use crate::formats::call_in;
 use crate::fs::{absolute, shown};
 use crate::limits;
-use crate::model::{AnswerSource, Case, GenerationPrograms, InputSource, Problem, Program, Recipe};
+use crate::model::{
+    AnswerSource, Case, GenerationPrograms, InputSource, Problem, Program, Protocol, Recipe,
+};
 use crate::text::{escape, natural, problem_prefix};
 use crate::units::show_size;
 
@@ -54,8 +56,10 @@ pub fn add_generated_cases(
         return Ok(());
     };
     let filter = Filter::new("--case", &filters.cases)?;
-    let needs_all_names =
-        config.has_scores() || helpers.layers.pick(|layer| layer.objective).is_some();
+    let needs_all_names = config.has_scores()
+        || helpers.layers.pick(|layer| layer.objective).is_some()
+        || helpers.spec.heuristic_contest.is_some()
+        || matches!(helpers.layers.pick(|layer| layer.protocol), Some((Protocol::Score, _)));
     // A problem that is refused must not count towards the limits of the others.
     let mut total = *run_total;
     let mut all_series = Vec::new();
@@ -123,7 +127,7 @@ pub fn generation_programs(
     if !makes_inputs && !makes_answers {
         return Ok(None);
     }
-    let reference = solvers.answer_maker();
+    let reference = solvers.answer_maker().filter(|_| !problem.has_score_protocol());
     if makes_answers && reference.is_none() {
         // A checker may need no answers, so a problem with one does without them.
         ensure!(

@@ -83,9 +83,11 @@ impl HelperResolver<'_> {
         explain(settings, "protocol", protocol.name(), protocol_origin);
         let time_limit = self.layers.pick(|layer| layer.checker_time_limit);
         let memory_limit = self.layers.pick(|layer| layer.checker_memory_limit);
+        let contest = self.spec.heuristic_contest.as_ref().filter(|_| is_packaged);
         Ok(Some(Checker {
             program,
             protocol,
+            scorer_call: contest.map(|contest| contest.scorer_call.clone()).unwrap_or_default(),
             time_limit: time_limit.map_or(DEFAULT_TIME_LIMIT, |(limit, _)| limit),
             memory_limit: memory_limit
                 .map_or(settings.memory_limit.max(2 * GIB), |(limit, _)| limit),

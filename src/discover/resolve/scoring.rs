@@ -8,8 +8,8 @@ use super::helpers::{HelperResolver, explain};
 use crate::config::{AggregationKey, Config, GroupTable};
 use crate::discover::select::Filter;
 use crate::model::{
-    Acceptance, Aggregation, Case, CaseScore, CaseSettings, Group, Member, Problem, Scoring,
-    choice_name,
+    Acceptance, Aggregation, Case, CaseScore, CaseSettings, Group, Member, Objective, Problem,
+    Scoring, choice_name,
 };
 use crate::text::{did_you_mean, escape, problem_prefix};
 
@@ -33,6 +33,19 @@ pub fn resolve_scoring(helpers: &HelperResolver, problem: &mut Problem) -> Resul
         let scorer = packaged.scorer.map(|program| helpers.prepared(program));
         let objective = objective.or(packaged.objective);
         return Ok(Some(Scoring { root: packaged.root, objective, scorer }));
+    }
+    if !problem.has_judge()
+        && let Some(reason) = helpers
+            .spec
+            .heuristic_contest
+            .as_ref()
+            .and_then(|contest| contest.why_no_scorer.as_ref())
+    {
+        bail!("{reason}; name a scorer with `--checker FILE --protocol score`");
+    }
+    let has_groups = config.is_some_and(|config| !config.groups.is_empty());
+    if objective.is_none() && !has_groups && problem.has_score_protocol() {
+        objective = Some(assume_objective(helpers, problem));
     }
     if config.is_none() && objective.is_none() {
         return Ok(None);
@@ -59,6 +72,15 @@ pub fn resolve_scoring(helpers: &HelperResolver, problem: &mut Problem) -> Resul
         root.aggregation = Aggregation::Scorer(Vec::new());
     }
     Ok(Some(Scoring { root, objective, scorer }))
+}
+
+/// The objective of a problem whose scorer is known, but not which of its scores are better.
+fn assume_objective(helpers: &HelperResolver, problem: &mut Problem) -> Objective {
+    let text = "higher scores are assumed to be better; set `--objective max` or `min`, or `objective` in problem.toml";
+    helpers.tree.log.warn(&problem.folder, problem_prefix(&problem.name) + text);
+    explain(&mut problem.settings, "objective", choice_name(Objective::Max), "assumed");
+    problem.settings.assumes_objective = true;
+    Objective::Max
 }
 
 /// The `[[groups]]` of `problem.toml`, and a last group for the cases that are in none.

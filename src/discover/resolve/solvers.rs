@@ -66,7 +66,9 @@ impl<'a> SolverResolver<'a> {
             resolver.own = functions.apply(resolver.own, false);
         }
         if let Some(config) = config {
-            resolver.apply_config(config, spec.scoring.is_some() || config.has_scores())?;
+            let has_scores =
+                spec.scoring.is_some() || spec.heuristic_contest.is_some() || config.has_scores();
+            resolver.apply_config(config, has_scores)?;
         }
         if resolver.reference.is_none() {
             resolver.reference = reference_by_name(&resolver.own);

@@ -5,7 +5,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use anyhow::{Error, Result, anyhow, bail, ensure};
+use anyhow::{Error, Result, bail, ensure};
 
 use super::filter::{Filter, literal_glob};
 use super::marked::MarkedTargets;
@@ -19,7 +19,7 @@ use crate::discover::layout::{solvers_of_named_folder, solvers_of_submissions};
 use crate::discover::lookalikes;
 use crate::discover::request::{Filters, Request};
 use crate::discover::search::{Depth, Search};
-use crate::formats::{FileTree, ProblemDir, ProblemSpec, unique_names};
+use crate::formats::{FileTree, ProblemDir, ProblemSpec, unique_names, why_pahcer_is_unread};
 use crate::fs::{shell_word, shown, slashed};
 use crate::model::Case;
 use crate::text::{listed, natural};
@@ -315,7 +315,8 @@ fn solvers_in(search: &Search, folder: &Path) -> Result<Vec<NamedSolver>> {
 
 fn no_cases(search: &Search, searched: &[&Path]) -> Error {
     let unread = searched.first().and_then(|folder| lookalikes::find(search, folder).ok());
-    let advice = unread.and_then(|files| lookalikes::describe(&files));
+    let advice = (searched.iter().find_map(|folder| why_pahcer_is_unread(folder)))
+        .or_else(|| lookalikes::describe(&unread?));
     let name = |folder: &&Path| if shown(folder) == "." { slashed(folder) } else { shown(folder) };
     Error::msg(NoCases(format!(
         "no test cases in {}: looked there and below for inputs with answers, such as 1.in with \

@@ -104,6 +104,7 @@ fn targets(tree: &dyn FileTree, folder: &Path) -> Result<Option<Vec<CargoBinary>
             entry,
             language: language.clone(),
             is_debug: false,
+            feature_flags: Vec::new(),
             submission: None,
         }));
     }

@@ -12,7 +12,7 @@ use super::short_name::ShortName;
 use super::solver_rules::SolverRules;
 use crate::config::Overrides;
 use crate::language::Languages;
-use crate::model::{Case, Diagnostic, Scoring, Solver, Validator};
+use crate::model::{Case, Diagnostic, Program, ScorerCall, Scoring, Solver, Validator};
 
 /// A problem as the disk describes it, before the command line and the settings are applied.
 ///
@@ -49,6 +49,8 @@ pub struct ProblemSpec {
     pub solver_rules: Option<SolverRules>,
     /// Whether the interactor talks through named pipes.
     pub uses_fifos: bool,
+    /// Set if the folder is a contestant's repository for a heuristic contest.
+    pub heuristic_contest: Option<HeuristicContest>,
     /// The name under which the graders import a solver. The default is the folder's name.
     pub module: Option<String>,
     /// The warnings and notes to show if the problem is selected.
@@ -73,6 +75,17 @@ pub struct ProblemSpec {
     pub languages: Option<Languages>,
     /// Set for a problem that a library's tests name, if at most its cases are on this machine.
     pub lacks_package: Option<TestedProblem>,
+}
+
+/// What only the repository of a heuristic contest has.
+#[derive(Default)]
+pub struct HeuristicContest {
+    /// The solver that its settings run. Discovery looks for others too.
+    pub solver: Option<Program>,
+    /// How its own scorer or tester is called.
+    pub scorer_call: ScorerCall,
+    /// Why it has neither, if it has neither. The user must then name one.
+    pub why_no_scorer: Option<String>,
 }
 
 /// What is known of a problem from its URL alone.

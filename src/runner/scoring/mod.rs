@@ -11,8 +11,11 @@ use anyhow::{Context, Result, anyhow, bail};
 use super::context::RunContext;
 use super::programs::BuiltPrograms;
 use crate::judge::{self, Worker};
-use crate::model::{CaseScore, Points, Problem, Scoring, SkipCause, TestResult, TestRun, Verdict};
+use crate::model::{
+    CaseScore, Diagnostic, Points, Problem, Scoring, SkipCause, TestResult, TestRun, Verdict,
+};
 use crate::text::problem_prefix;
+use crate::units::LARGEST_EXACT_SCORE;
 use groups::{CaseState, Score, score_groups};
 
 /// Completes all the results of one solver, of which `test` is any test run.
@@ -32,6 +35,13 @@ pub fn complete(
             Err(error) => {
                 context.add_error(&error.context(format!("{prefix}cannot score {}", solver.name)))
             }
+        }
+        let of_cases = results.iter().filter_map(|result| result.score);
+        let mut all = of_cases.chain(scores.values().map(|score| score.points));
+        if all.any(|points| points.abs() >= LARGEST_EXACT_SCORE) {
+            let text = "scores and totals from 2^53 (about 9e15) on are rounded to about 16 digits, \
+                        so those that differ only in later digits count as equal";
+            context.diagnostics.add(Diagnostic::warning(prefix + text));
         }
         maxima = group_maxima(problem, scoring);
         add_points(problem, scoring, &scores, &maxima, results);
