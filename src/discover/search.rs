@@ -221,7 +221,12 @@ impl<'a> Search<'a> {
             let mut programs =
                 find_programs(self.tree, &spec.dir.folder, &spec.dir.solver_locations)?;
             if let Some(contest) = &spec.heuristic_contest {
-                choose_contest_solvers(self.tree, &spec, contest.solver.as_ref(), &mut programs);
+                choose_contest_solvers(
+                    self.tree,
+                    &spec,
+                    contest.solver.as_ref(),
+                    &mut programs.solvers,
+                );
             }
             programs.add_to(&mut spec);
         }

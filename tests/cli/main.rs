@@ -26,6 +26,7 @@ mod functions;
 mod gate;
 mod generated;
 mod grading;
+mod heuristics;
 mod hints;
 mod imports;
 mod init;

@@ -1,68 +1,90 @@
 //! Chooses the solvers in the repository of a heuristic contest, which is full of other programs.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
+
 use super::roles::behaviour;
-use super::solvers::{FoundSolver, Programs};
+use super::solvers::FoundSolver;
 use crate::config::CheckerChoice;
 use crate::discover::scan::Tree;
 use crate::formats::{ProblemSpec, ShortName};
-use crate::fs::shown;
+use crate::fs::{extension, shown};
 use crate::language::Action;
 use crate::model::Program;
-use crate::text::listed;
+use crate::text::{listed, regex};
+
+/// Standard input in Rust, or a macro that reads it. Importing a parser is not enough, since a
+/// tuning program may use that on files.
+static READS_IN_RUST: LazyLock<Regex> =
+    LazyLock::new(|| regex(r"\bstdin\b|\b(?:input|read|scan)\w*!"));
 
 /// Adds the solver that the settings run. Removes the scorer, and the programs that tune or plot.
 pub fn choose_contest_solvers(
     tree: &Tree,
     spec: &ProblemSpec,
     declared: Option<&Program>,
-    programs: &mut Programs,
+    solvers: &mut Vec<FoundSolver>,
 ) {
-    let solvers = &mut programs.solvers;
     for choice in spec.overrides.checker.iter().chain(&spec.overrides.interactor) {
         if let CheckerChoice::Packaged(scorer, _) = choice {
             solvers.retain(|solver| solver.program.path() != scorer.path());
         }
     }
-    let declared_path = declared.and_then(Program::path);
-    if let (Some(program), Some(path)) = (declared, declared_path) {
-        let files = program.files();
-        let mut parts = solvers.extract_if(.., |solver| {
-            solver.program.path().is_some_and(|other| files.contains(&other))
-        });
-        let found = parts.by_ref().filter(|solver| solver.program.path() == Some(path)).last();
-        drop(parts);
-        let name =
-            found.map_or_else(|| ShortName::under(&spec.dir.folder, path), |found| found.name);
-        solvers.push(FoundSolver { name, program: program.clone() });
-    }
-
-    let reads_input = |solver: &FoundSolver| {
-        solver.program.path() == declared_path
-            || matches!(solver.program, Program::Executable(_))
-            || behaviour(tree, &solver.program).does(Action::ReadsStdin)
-    };
-    if !solvers.iter().any(reads_input) {
-        return;
-    }
-    let mut others = Vec::new();
-    for solver in
-        solvers.extract_if(.., |solver| !reads_input(solver) && !may_read_in_modules(solver))
+    let reads_input = |solver: &FoundSolver| reads_input(tree, &solver.program);
+    if let Some(program) = declared
+        && let Some(path) = program.path()
     {
-        if let Some(path) = solver.program.path() {
-            tree.log.ignore(path, "it does not seem to read standard input");
-            others.push(shown(path));
-        }
-    }
-    if !others.is_empty() {
-        let text = format!(
-            "only programs that read standard input are judged, so not {}; to judge one, name it",
-            listed(&others)
-        );
-        tree.log.warn(&spec.dir.folder, text);
+        let found = solvers.iter().find(|solver| solver.program.path() == Some(path));
+        let name = match found {
+            Some(found) => found.name.clone(),
+            None => ShortName::under(&spec.dir.folder, path),
+        };
+        let files = program.files();
+        solvers.retain(|solver| solver.program.path().is_none_or(|other| !files.contains(&other)));
+        let is_variant = |solver: &FoundSolver| {
+            solver.program.path().map(extension) == Some(extension(path)) && reads_input(solver)
+        };
+        let rule = format!("is in the language of {} and reads standard input", shown(path));
+        keep_only(tree, spec, solvers, is_variant, &rule);
+        solvers.push(FoundSolver { name, program: program.clone() });
+    } else if solvers.iter().any(reads_input) {
+        keep_only(tree, spec, solvers, reads_input, "reads standard input");
     }
 }
 
-/// Whether it is a Cargo package's main binary. Only the entry point of a binary is looked at.
-fn may_read_in_modules(solver: &FoundSolver) -> bool {
-    matches!(&solver.program, Program::Cargo(binary) if binary.entry.ends_with("src/main.rs"))
+fn reads_input(tree: &Tree, program: &Program) -> bool {
+    match program {
+        // Only the entry point is looked at, and a package's main binary may read in any module.
+        Program::Cargo(binary) => {
+            binary.entry.ends_with("src/main.rs")
+                || READS_IN_RUST.is_match(&tree.scanner.text(&binary.entry))
+        }
+        Program::Source(_) => behaviour(tree, program).does(Action::ReadsStdin),
+        _ => true,
+    }
+}
+
+/// Removes the solvers that fail a test, with a warning. `rule` says what the others do.
+fn keep_only(
+    tree: &Tree,
+    spec: &ProblemSpec,
+    solvers: &mut Vec<FoundSolver>,
+    test: impl Fn(&FoundSolver) -> bool,
+    rule: &str,
+) {
+    let mut removed = Vec::new();
+    for solver in solvers.extract_if(.., |solver| !test(solver)) {
+        if let Some(path) = solver.program.path() {
+            tree.log.ignore(path, format!("a solver here {rule}"));
+            removed.push(shown(path));
+        }
+    }
+    if !removed.is_empty() {
+        let text = format!(
+            "a solver here {rule}, so these are judged only if you name them: {}",
+            listed(&removed)
+        );
+        tree.log.warn(&spec.dir.folder, text);
+    }
 }

@@ -44,7 +44,9 @@ pub fn resolve_scoring(helpers: &HelperResolver, problem: &mut Problem) -> Resul
         bail!("{reason}; name a scorer with `--checker FILE --protocol score`");
     }
     let has_groups = config.is_some_and(|config| !config.groups.is_empty());
-    if objective.is_none() && !has_groups && problem.has_score_protocol() {
+    // In a contest, a scorer that is called by another protocol must not pass for lack of a score.
+    let is_in_contest = helpers.spec.heuristic_contest.is_some() && problem.has_judge();
+    if objective.is_none() && !has_groups && (problem.has_score_protocol() || is_in_contest) {
         objective = Some(assume_objective(helpers, problem));
     }
     if config.is_none() && objective.is_none() {

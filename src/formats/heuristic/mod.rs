@@ -33,7 +33,7 @@ pub const FORMAT: ProblemFormat = ProblemFormat::Package(PackageFormat {
     recognises,
     read,
     is_data_only: false,
-    warn_if_unread: WarnIfUnread::Never,
+    warn_if_unread: WarnIfUnread::Anywhere(&[pahcer::FILE]),
 });
 
 /// pahcer's file alone is not enough, since people keep it in templates for every kind of contest.
@@ -47,7 +47,7 @@ pub fn why_pahcer_is_unread(folder: &Path) -> Option<String> {
     let pahcer = Pahcer::read(folder).ok()??;
     let pattern = pahcer.input_pattern();
     let inputs = pattern.ancestors().find(|above| !pahcer::has_seed(&above.to_string_lossy()))?;
-    (!inputs.is_dir() || inputs == folder && !pahcer.has_first_input()).then(|| {
+    (!inputs.exists() || inputs == folder && !pahcer.has_first_input()).then(|| {
         format!(
             "{} needs the inputs {}, or the contest's tools in {} to make them",
             shown(&pahcer.path),

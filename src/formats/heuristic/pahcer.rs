@@ -105,19 +105,19 @@ impl Pahcer {
         Ok(Some(Self { path, objective, score_pattern, seeds, compile_steps, test_steps }))
     }
 
-    /// The path of the inputs: the first that a step reads for a seed, or else AtCoder's.
+    /// The path of the inputs: the first that a step reads and none writes, or else AtCoder's.
     pub fn input_pattern(&self) -> PathBuf {
-        let is_for_seed = |path: &PathBuf| has_seed(&path.to_string_lossy());
         let is_written =
             |path: &PathBuf| self.test_steps.iter().any(|step| step.stdout.as_ref() == Some(path));
         let mut paths =
             Vec::from_iter(self.test_steps.iter().filter_map(|step| step.stdin.clone()));
         for step in &self.test_steps {
-            let arguments = step.words.iter().filter(|word| word.ends_with(".txt"));
+            let arguments =
+                step.words.iter().filter(|word| has_seed(word) && word.ends_with(".txt"));
             paths.extend(arguments.map(|word| path_in(&step.folder, word)));
         }
         let default = [tools::FOLDER, tools::INPUTS_FOLDER, "{SEED04}.txt"].join("/");
-        let found = paths.into_iter().find(|path| is_for_seed(path) && !is_written(path));
+        let found = paths.into_iter().find(|path| !is_written(path));
         found.unwrap_or_else(|| self.path.with_file_name("").join(default))
     }
 

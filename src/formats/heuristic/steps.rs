@@ -124,6 +124,10 @@ impl StepReader<'_> {
     }
 
     fn read_solver(&mut self, step: &Step, words: &[String]) -> Result<()> {
+        if step.stdin.as_ref().is_some_and(|stdin| *stdin != self.input) {
+            let text = "the solver reads a file that another step makes, which is not supported";
+            bail!(error_at_line(&self.pahcer.path, step.line, text));
+        }
         let command = self.commands.read(words, &step.folder)?;
         // The compile steps are not run, so what they would have made may be out of date.
         let is_usable =
