@@ -32,6 +32,7 @@ fn reworded(message: &str) -> String {
             .replace("unknown variant", "unknown value")
             .replace("expected f64", "expected a number")
             .replace("expected u32", "expected a whole number")
+            .replace("expected u64", "expected a whole number")
             .replace("expected a nonzero u32", "expected a whole number above 0"),
     }
 }

@@ -30,7 +30,11 @@ fn example_folder() -> Folder {
     let folder = Folder::of(
         "@@ slow.py: print(input())\n@@ gen.py: import sys; print(sys.argv[1])\n@@ tests/1.in: 7\n@@ tests/1.out: 7
          @@ length.py: import sys; print('points 5', file=sys.stderr); exit(7)
-         @@ ojrun.toml: exclude = ['/class', '/contest', '/new', '/length.py']
+         @@ ojrun.toml: exclude = ['/class', '/contest', '/new', '/length.py', '/ahc', '/score.py']
+         @@ score.py: print('Score = 5')
+         @@ ahc/tools/in/0000.txt: 7
+         @@ ahc/tools/Cargo.toml: [package] / name = 'tools' / version = '1.0.0'
+         @@ ahc/tools/src/bin/vis.rs: fn main() { println!(\"Score = 5\") }
          @@ validator.c: int main(void) { return 0; }
          @@ class/one.py: print(input())
          @@ contest/a/problem.yaml: limits: {time_limit: 5}\n@@ contest/a/submissions/accepted/a.py: print(input())
@@ -39,6 +43,7 @@ fn example_folder() -> Folder {
     let problem = r#"{"task_id": 1, "prompt": "", "entry_point": "f", "test": "f()", "canonical_solution": ""}"#;
     let samples = r#"{"task_id": 1, "code_list": ["f = int", ""]}"#;
     folder.write("HumanEval.jsonl.gz", problem).write("samples.jsonl", samples);
+    folder.write("ahc/main.cpp", ECHO_C).write("ahc/beam.cpp", ECHO_C);
     folder.write("fast.cpp", ECHO_C).shell(
         "python3 -m zipfile -c contest.zip contest && git init -q && git add . &&
          git -c user.name=a -c user.email=a@example.org commit -qm a && git update-ref refs/remotes/origin/main HEAD",
