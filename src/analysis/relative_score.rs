@@ -140,8 +140,7 @@ impl<'a> ScoreRanking<'a> {
             }
             Conclusion::Worse => format!("{first} is better than {second}, which gets {amount}"),
             _ => format!(
-                "it is unclear whether {first} or {second} is better: {second} got {amount} on {}",
-                counted(paired.cases(), "case")
+                "it is unclear whether {first} or {second} is better: {second} got {amount}"
             ),
         };
         Some(Finding::new(problem, first, text))

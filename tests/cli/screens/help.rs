@@ -4,10 +4,11 @@ use insta::assert_snapshot;
 
 use super::terminal::Terminal;
 
-const COMMANDS: [&str; 15] = [
+const COMMANDS: [&str; 16] = [
     "run",
     "list",
     "compare",
+    "history",
     "stress",
     "add",
     "bless",
