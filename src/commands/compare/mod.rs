@@ -4,7 +4,7 @@ mod by_score;
 mod by_time;
 mod sweep;
 
-use std::collections::HashMap;
+use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Result, bail, ensure};
@@ -16,9 +16,9 @@ use super::{keep, stages};
 use crate::analysis::paired_scores::ScoreCriteria;
 use crate::analysis::speed::Criteria;
 use crate::analysis::{SolverSummary, Status, agreement};
-use crate::model::{Metric, Problem};
+use crate::model::{Metric, Problem, Report, Results};
 use crate::report::summary;
-use crate::runner;
+use crate::runner::{self, BuiltPrograms, RunContext};
 use crate::text::did_you_mean;
 use by_time::Variants;
 
@@ -55,69 +55,71 @@ pub fn compare(mut options: RunOptions, comparing: &CompareOptions) -> Result<St
         options.keep_outputs = Some(outputs.clone());
     }
     if comparing.is_sweep {
-        let mut decided = HashMap::new();
-        for problem in prepared.problems.iter().filter(|problem| problem.has_judge()) {
-            decided.extend(sweep::run(
-                &options,
-                &context,
-                &prepared,
-                problem,
-                comparing.margin,
-                &terminal,
-            ));
-        }
-        prepared.decided = decided;
+        prepared.decided =
+            sweep::run_all(&options, &context, &prepared, comparing.margin, &terminal);
     }
     let mut report = stages::judge(&options, &context, &prepared, &id, &gate, &[]);
 
+    let programs = &prepared.programs;
+    let ranker = Ranker {
+        context: &context,
+        terminal: &terminal,
+        programs,
+        comparing,
+        pairs,
+        outputs: &outputs,
+    };
     let results = report.results.clone();
     for (problem, (_, results)) in prepared.problems.iter().zip(results.by_problem()) {
         if context.is_cancelled() {
             break;
         }
-        let summaries = Vec::from_iter(SolverSummary::all(&results));
-        let reference = comparing.reference.as_deref().or(problem.reference.as_deref());
-        let compared =
-            agreement::disagreements(problem, &summaries, &outputs).and_then(|mut findings| {
-                if let Some(objective) = by_score::objective(&context, problem, &summaries) {
-                    let criteria = ScoreCriteria::new(pairs, comparing.margin);
-                    let ranking = by_score::ranking(problem, &summaries, objective);
-                    findings.extend(by_score::present(
-                        problem,
-                        &ranking,
-                        reference,
-                        criteria,
-                        &terminal,
-                        &mut report,
-                    ));
-                    return Ok(findings);
-                }
-                let variants = Variants {
-                    context: &context,
-                    terminal: &terminal,
-                    problem,
-                    summaries: &summaries,
-                    reference,
-                    criteria: Criteria::new(pairs, options.metric, comparing.margin),
-                };
-                let budget = comparing.budget.unwrap_or(default_budget(options.metric));
-                findings.extend(variants.rank(&prepared.programs, budget, &mut report)?);
-                Ok(findings)
-            });
-        match compared {
-            Ok(findings) => {
-                terminal.print(&summary::findings(&findings));
-                report.findings.extend(findings);
-            }
-            Err(error) => {
-                context.add_error(&error);
-                break;
-            }
+        if let Err(error) = ranker.rank(problem, &results, &mut report) {
+            context.add_error(&error);
+            break;
         }
     }
     drop(scratch);
     stages::check_files(&context);
     Ok(stages::finish(&options, context, &prepared.problems, report, &destinations, &terminal))
+}
+
+/// What the ranking of each problem needs.
+struct Ranker<'a> {
+    context: &'a RunContext,
+    terminal: &'a Terminal,
+    programs: &'a BuiltPrograms,
+    comparing: &'a CompareOptions,
+    /// The number of pairs of variants in the whole run.
+    pairs: usize,
+    /// The folder with the outputs for the cases that have no answer.
+    outputs: &'a Path,
+}
+
+impl Ranker<'_> {
+    /// Shows a problem's tables and findings, and adds its ratios and findings to the report.
+    fn rank(&self, problem: &Problem, results: &Results, report: &mut Report) -> Result<()> {
+        let Self { context, terminal, comparing, pairs, .. } = *self;
+        let summaries = &Vec::from_iter(SolverSummary::all(results));
+        let reference = comparing.reference.as_deref().or(problem.reference.as_deref());
+        let mut findings = agreement::disagreements(problem, summaries, self.outputs)?;
+        if let Some(objective) = by_score::objective(context, problem, summaries) {
+            let criteria = ScoreCriteria::new(pairs, comparing.margin);
+            let ranking = by_score::ranking(problem, summaries, objective);
+            findings.extend(by_score::present(
+                problem, &ranking, reference, criteria, terminal, report,
+            ));
+        } else {
+            let metric = context.meter.metric();
+            let criteria = Criteria::new(pairs, metric, comparing.margin);
+            let variants = Variants { context, terminal, problem, summaries, reference, criteria };
+            let budget = comparing.budget.unwrap_or(default_budget(metric));
+            findings.extend(variants.rank(self.programs, budget, report)?);
+        }
+        terminal.print(&summary::findings(&findings));
+        report.findings.extend(findings);
+        Ok(())
+    }
 }
 
 /// Counting is far slower than running, but needs few rounds.

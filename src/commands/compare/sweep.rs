@@ -14,9 +14,22 @@ use crate::model::{Problem, SkipCause, TestKey, TestResult, TestRun};
 use crate::runner::{self, Prepared, RunContext};
 use crate::text::{counted, problem_prefix};
 
-/// Returns the results so far, and those of the tests that need not run. If the variants do not
-/// compete by score, none is dropped.
-pub fn run(
+/// Returns the results so far, and those of the tests that need not run.
+pub fn run_all(
+    options: &RunOptions,
+    context: &RunContext,
+    prepared: &Prepared,
+    margin: Option<f64>,
+    terminal: &Terminal,
+) -> HashMap<TestKey, TestResult> {
+    let problems = prepared.problems.iter().filter(|problem| problem.has_judge());
+    problems
+        .flat_map(|problem| run(options, context, prepared, problem, margin, terminal))
+        .collect()
+}
+
+/// If the problem's variants do not compete by score, it stops after the first step.
+fn run(
     options: &RunOptions,
     context: &RunContext,
     prepared: &Prepared,
