@@ -62,6 +62,14 @@ impl PairedScores {
         }
     }
 
+    /// Whether the solver seems much worse, although that is not sure.
+    pub fn suggests_large_loss(&self) -> bool {
+        const LARGE_LOSS: f64 = 0.1;
+        const USUAL_RISK: f64 = 0.05;
+        self.gain(USUAL_RISK)
+            .is_some_and(|(low, high)| high < 0.0 && (low + high) / 2.0 <= -LARGE_LOSS)
+    }
+
     /// The solver's score over the other's. If lower is better, a ratio below 1 is a gain.
     pub fn ratio(&self, objective: Objective, risk: f64) -> Option<Estimate> {
         let ratio = 1.0 + mean(&self.differences) / self.base;
@@ -83,14 +91,10 @@ mod tests {
     use fastrand::Rng;
 
     use super::*;
-    use crate::analysis::relative_score::{Attempt, ScoreRanking};
+    use crate::analysis::relative_score;
 
     fn paired(own: Vec<f64>, other: Vec<f64>, objective: Objective) -> PairedScores {
-        let attempts = |scores: Vec<f64>| Vec::from_iter(scores.into_iter().map(Attempt::Scored));
-        let mut ranking =
-            ScoreRanking::new(&[("a", attempts(own)), ("b", attempts(other))], objective);
-        ranking.order.sort_by_key(|entry| entry.solver);
-        ranking.order[0].against(&ranking.order[1])
+        relative_score::paired(&Vec::from_iter(own.into_iter().zip(other)), objective)
     }
 
     #[test]

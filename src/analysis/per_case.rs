@@ -46,11 +46,11 @@ pub fn flips(fast: &Series, slow: &Series, cases: &[Case], risk: f64) -> Option<
 }
 
 /// Names the input size at which the order changes, if one solver wins only smaller inputs than the
-/// other. `sizes` are those of all the problem's inputs. `other` has exceeded a limit on `forfeited`.
+/// other. `sizes` are those of all the problem's inputs. `other` has exceeded a limit on `over_limit_cases`.
 pub fn crossover(
     one: &Series,
     other: &Series,
-    forfeited: &[usize],
+    over_limit_cases: &[usize],
     sizes: &[u64],
     risk: f64,
 ) -> Option<String> {
@@ -59,7 +59,7 @@ pub fn crossover(
         let won = Vec::from_iter(cases.chain(more.iter().copied()).map(|case| sizes[case]));
         Some((*won.iter().min()?, *won.iter().max()?, &winner.name))
     };
-    let mut ranges = [range_of(one, other, forfeited)?, range_of(other, one, &[])?];
+    let mut ranges = [range_of(one, other, over_limit_cases)?, range_of(other, one, &[])?];
     ranges.sort();
     let [(_, up_to, on_small), (from, _, on_large)] = ranges;
     (up_to < from).then(|| {
@@ -166,7 +166,9 @@ mod tests {
     #[test]
     fn a_crossover_needs_the_wins_to_be_sorted_by_size() {
         let (a, b) = (steady("a", &[2.0, 3.0, 4.0], 15), steady("b", &[1.0, 3.0, 9.0], 15));
-        let found = |forfeited: &[usize], sizes: &[u64]| crossover(&a, &b, forfeited, sizes, 0.05);
+        let found = |over_limit_cases: &[usize], sizes: &[u64]| {
+            crossover(&a, &b, over_limit_cases, sizes, 0.05)
+        };
         let sentence = "b is faster on inputs up to 10 B, and a from 2 KiB on";
         assert_eq!(found(&[], &[10, 100, 2048]).unwrap(), sentence);
         assert_eq!(found(&[3], &[10, 100, 4096, 2048]).unwrap(), sentence);

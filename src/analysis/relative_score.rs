@@ -2,7 +2,7 @@
 
 use super::paired_scores::{PairedScores, ScoreCriteria};
 use super::speed::{in_words, percent};
-use crate::model::{Conclusion, Finding, Metric, Objective, Ratio, TestResult, Verdict};
+use crate::model::{Conclusion, Finding, Metric, Objective, Ratio, SkipCause, TestResult, Verdict};
 use crate::text::counted;
 use crate::units::is_same_score;
 
@@ -11,6 +11,7 @@ use crate::units::is_same_score;
 pub enum Attempt {
     Scored(f64),
     Failed,
+    /// A sweep dropped it before this case.
     NotRun,
 }
 
@@ -18,8 +19,8 @@ impl Attempt {
     pub fn of(result: &TestResult) -> Self {
         match score(result) {
             Some(score) => Self::Scored(score),
-            None if result.verdict.is_failure() => Self::Failed,
-            None => Self::NotRun,
+            None if result.skip_cause == Some(SkipCause::Dropped) => Self::NotRun,
+            None => Self::Failed,
         }
     }
 
@@ -42,14 +43,14 @@ pub struct RelativeScore<'a> {
     pub relative: f64,
     /// The number of cases on which no solver is better.
     pub best_on: usize,
-    /// The number of cases that it failed, which count as 0.
+    /// The number of cases on which it has no score, which count as 0.
     pub failed_on: usize,
     pub sum: f64,
 }
 
 /// The solvers of one problem in the order of their scores.
 pub struct ScoreRanking<'a> {
-    /// The best first. One that has run more cases comes before one that has run fewer.
+    /// The best first. Those that a sweep has dropped come last, and the later ones first among them.
     pub order: Vec<RelativeScore<'a>>,
     pub objective: Objective,
 }
@@ -139,6 +140,9 @@ impl<'a> ScoreRanking<'a> {
                 )
             }
             Conclusion::Worse => format!("{first} is better than {second}, which gets {amount}"),
+            Conclusion::Better => format!(
+                "on the cases that both ran, {second} is better than {first}, with {amount}"
+            ),
             _ => format!(
                 "it is unclear whether {first} or {second} is better: {second} got {amount}"
             ),
@@ -168,6 +172,16 @@ impl RelativeScore<'_> {
         self.best_on += usize::from(fraction == Some(1.0));
         self.fractions.push(fraction);
     }
+}
+
+/// Compares two solvers, given both their scores on each case.
+pub fn paired(scores: &[(f64, f64)], objective: Objective) -> PairedScores {
+    let fractions = scores.iter().map(|&(own, other)| {
+        let range = (own.min(other), own.max(other));
+        (Some(relative(own, range, objective)), Some(relative(other, range, objective)))
+    });
+    let (own, other): (Vec<_>, Vec<_>) = fractions.unzip();
+    PairedScores::new(&own, &other)
 }
 
 /// The score of a result, unless the solver failed.

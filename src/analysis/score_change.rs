@@ -1,9 +1,8 @@
 //! Whether a solver scores less than it did, which its verdicts need not show.
 
-use super::paired_scores::ScoreCriteria;
-use super::relative_score::{Attempt, ScoreRanking, score};
-use super::speed::in_words;
-use crate::model::{Conclusion, Finding, Metric, Objective, Points, Problem, TestResult, Verdict};
+use super::paired_scores::PairedScores;
+use super::relative_score::{paired, score};
+use crate::model::{Finding, Objective, Points, Problem, TestResult, Verdict};
 use crate::text::{counted, listed};
 use crate::units::{is_same_score, show_score, tidy_score};
 
@@ -68,39 +67,17 @@ pub fn changed_cases(results: &[TestResult], before: &[Option<&TestResult>]) -> 
     changed
 }
 
-/// Compares the scores of a solver that gets other scores in each run. The finding is a regression
-/// only if they are surely worse. `None` if there are too few cases to tell.
-pub fn finding_if_random(
-    objective: Objective,
+/// The scores now against the earlier ones, on the cases that have both.
+pub fn paired_scores(
     results: &[TestResult],
     before: &[Option<&TestResult>],
-    criteria: ScoreCriteria,
-) -> Option<Finding> {
-    let TestResult { problem, solver, .. } = results.first()?;
-    let mut attempts = [("now", Vec::new()), ("then", Vec::new())];
-    for (now, then) in results.iter().zip(before) {
-        if let Some((now, then)) = then.and_then(|then| rescaled_scores(&ResultPair { now, then }))
-        {
-            attempts[0].1.push(Attempt::Scored(now));
-            attempts[1].1.push(Attempt::Scored(then));
-        }
-    }
-    let mut ranking = ScoreRanking::new(&attempts, objective);
-    ranking.order.sort_by_key(|entry| entry.solver);
-    let paired = ranking.order[0].against(&ranking.order[1]);
-    paired.gain(criteria.risk)?;
-    let conclusion = paired.conclusion(criteria);
-    let rating = match conclusion {
-        Conclusion::Worse => "that is worse than chance explains",
-        Conclusion::Better => "that is better than chance explains",
-        Conclusion::Same => "that counts as the same",
-        _ => "chance may explain that",
-    };
-    let ratio = paired.ratio(objective, criteria.risk);
-    let amount = ratio.map_or("other scores".into(), |ratio| in_words(ratio, Metric::Score));
-    let cases = counted(paired.cases(), "case");
-    let text = format!("{solver} is random, and gets {amount} than before, on {cases}; {rating}");
-    Some(Finding::new(problem, solver, text).failing_if(conclusion == Conclusion::Worse))
+    objective: Objective,
+) -> PairedScores {
+    let pairs = results
+        .iter()
+        .zip(before)
+        .filter_map(|(now, then)| Some(ResultPair { now, then: (*then)? }));
+    paired(&Vec::from_iter(pairs.filter_map(|pair| rescaled_scores(&pair))), objective)
 }
 
 /// The totals of this run and the earlier one, if both are known and can be compared.

@@ -57,10 +57,6 @@ impl Status {
         if !reasons_incomplete(report, allowed).is_empty() {
             return Self::Incomplete;
         }
-        // A history reports failures of the past, and that is its job.
-        if !report.history.is_empty() {
-            return Self::Success;
-        }
         let has_failed =
             SolverSummary::all(&report.results).any(|solver| solver.outcome().is_failure());
         let has_regressed = report.findings.iter().any(|finding| finding.is_regression);

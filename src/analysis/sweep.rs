@@ -19,28 +19,27 @@ pub fn next_count(done: usize, all: usize) -> usize {
 }
 
 /// The variants that need not run again, each with the reason. All have run the same cases.
-pub fn losers<'a>(ranking: &ScoreRanking<'a>, margin: f64) -> Vec<(&'a str, String)> {
+pub fn variants_to_drop<'a>(ranking: &ScoreRanking<'a>, margin: f64) -> Vec<(&'a str, String)> {
     let Some((leader, others)) = ranking.order.split_first() else { return Vec::new() };
     let gains = Vec::from_iter(others.iter().map(|entry| entry.against(leader).gain(RISK)));
     // A few cases can agree by chance, so no variant's bounds count as narrower than the typical ones.
     let least_error = median(gains.iter().flatten().map(|(low, high)| (high - low) / 2.0));
-    let mut losers = Vec::new();
+    let mut dropped = Vec::new();
     for (entry, gain) in others.iter().zip(gains) {
-        let most =
-            gain.zip(least_error).map(|((low, high), error)| high.max((low + high) / 2.0 + error));
-        let is_equal = gain == Some((0.0, 0.0));
-        let reason = match most {
-            _ if entry.failed_on > leader.failed_on => "it failed more of them than".into(),
-            Some(most) if most < 0.0 => "it is worse than".into(),
-            Some(most) if most < margin && (!is_equal || entry.cases >= EQUAL_CASES) => {
-                format!("it cannot be {} better than", percent(margin))
-            }
-            _ => continue,
+        let (Some((low, high)), Some(least_error)) = (gain, least_error) else { continue };
+        let most = high.max((low + high) / 2.0 + least_error);
+        let is_equal = low == 0.0 && high == 0.0;
+        let reason = if most < 0.0 {
+            "it is worse than".into()
+        } else if most < margin && (!is_equal || entry.cases >= EQUAL_CASES) {
+            format!("it is unlikely to be {} better than", percent(margin))
+        } else {
+            continue;
         };
         let cases = counted(entry.cases, "case");
-        losers.push((entry.solver, format!("dropped after {cases}: {reason} {}", leader.solver)));
+        dropped.push((entry.solver, format!("dropped after {cases}: {reason} {}", leader.solver)));
     }
-    losers
+    dropped
 }
 
 #[cfg(test)]
@@ -71,8 +70,8 @@ mod tests {
             if done == cases {
                 return (quality(ranking.order[0].solver.parse().unwrap()), runs);
             }
-            let losers = losers(&ranking, DEFAULT_MARGIN);
-            left.retain(|(name, _)| losers.iter().all(|(loser, _)| loser != name));
+            let dropped = variants_to_drop(&ranking, DEFAULT_MARGIN);
+            left.retain(|(name, _)| dropped.iter().all(|(other, _)| other != name));
         }
     }
 

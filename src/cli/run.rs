@@ -78,7 +78,7 @@ struct TimingArgs {
     /// The most time to spend timing each problem [default: 30s, or 10min for instructions]
     #[arg(long, value_name = "T", value_parser = parse_duration)]
     budget: Option<Duration>,
-    /// The difference, in percent, up to which variants count as the same [default: 2, or 0.1 for instructions and scores]
+    /// The difference, in percent, up to which variants count as the same [default: 2; 0.1 for instructions and scores; 0.5 to drop one in a sweep]
     #[arg(long, value_name = "PCT", value_parser = parse_percent)]
     margin: Option<f64>,
     /// The variant that ratios refer to [default: the first one named, or the problem's own]

@@ -1,6 +1,6 @@
 //! Expands the braces in the values of `--with` to every combination.
 
-use anyhow::{Result, anyhow};
+use anyhow::{Context, Error, Result, bail};
 
 use crate::limits::{VARIANTS, check_count};
 use crate::text::escape;
@@ -9,62 +9,65 @@ use crate::text::escape;
 pub fn expand_grids(values: &[String]) -> Result<Vec<String>> {
     let mut all = Vec::new();
     for value in values {
-        let too_many = |error| anyhow!("--with {}: {error}", escape(value));
-        let mut combinations = vec![String::new()];
-        for choices in parts(value) {
-            let count = all.len() + combinations.len() * choices.len();
-            check_count(count, VARIANTS, "variants").map_err(too_many)?;
-            let extend = |start: &String| {
-                Vec::from_iter(choices.iter().map(|choice| format!("{start}{choice}")))
-            };
-            combinations = combinations.iter().flat_map(extend).collect();
-        }
-        all.extend(combinations);
+        let combinations = combinations(value, all.len());
+        all.extend(combinations.with_context(|| format!("--with {}", escape(value)))?);
     }
     Ok(all)
 }
 
-/// The choices for each part of a value. Plain text is a part with one choice.
-fn parts(value: &str) -> Vec<Vec<String>> {
-    let mut parts = Vec::new();
-    let mut quote = None;
-    let mut is_escaped = false;
-    let mut done = 0;
-    for (index, letter) in value.char_indices() {
-        match letter {
-            _ if index < done => {}
-            _ if is_escaped => is_escaped = false,
-            '\\' if quote != Some('\'') => is_escaped = true,
-            '\'' | '"' if quote.is_none() => quote = Some(letter),
-            _ if quote == Some(letter) => quote = None,
-            '{' if quote.is_none() => {
-                let Some((inside, _)) = value[index + 1..].split_once('}') else { continue };
-                if let Some(choices) = choices(inside) {
-                    parts.extend([vec![value[done..index].into()], choices]);
-                    done = index + inside.len() + 2;
-                }
-            }
-            _ => {}
+fn combinations(value: &str, earlier_variants: usize) -> Result<Vec<String>> {
+    let mut combinations = vec![String::new()];
+    let mut rest = value;
+    while let Some((before, inside, after)) = split_at_braces(rest) {
+        let choices = choices(inside)?;
+        let count = earlier_variants + combinations.len() * choices.len();
+        check_count(count, VARIANTS, "variants").map_err(Error::msg)?;
+        let mut longer = Vec::new();
+        for start in &combinations {
+            longer.extend(choices.iter().map(|choice| format!("{start}{before}{choice}")));
         }
+        (combinations, rest) = (longer, after);
     }
-    parts.push(vec![value[done..].into()]);
-    parts
+    Ok(combinations.into_iter().map(|start| start + rest).collect())
 }
 
-/// The values of `a,b`, `1..9` or `0..100..10`.
-fn choices(inside: &str) -> Option<Vec<String>> {
-    if inside.contains(',') {
-        return Some(inside.split(',').map(|choice| choice.trim().into()).collect());
+/// The text before, inside and after the first braces that are not quoted.
+fn split_at_braces(text: &str) -> Option<(&str, &str, &str)> {
+    let mut quote = None;
+    let mut letters = text.char_indices();
+    while let Some((index, letter)) = letters.next() {
+        if letter == '\\' && quote != Some('\'') {
+            letters.next();
+        } else if quote == Some(letter) {
+            quote = None;
+        } else if quote.is_none() && matches!(letter, '\'' | '"') {
+            quote = Some(letter);
+        } else if quote.is_none() && letter == '{' {
+            let (inside, after) = text[index + 1..].split_once('}')?;
+            return Some((&text[..index], inside, after));
+        }
     }
-    let numbers: Vec<i64> =
-        inside.split("..").map(|text| text.trim().parse().ok()).collect::<Option<_>>()?;
-    let (first, last, step) = match numbers[..] {
-        [first, last] => (first, last, 1),
-        [first, last, step] if step > 0 => (first, last, step),
-        _ => return None,
+    None
+}
+
+/// The values of `a,b`, `1..9` or `0..100..10`. Anything else stays as it is, with its braces.
+fn choices(inside: &str) -> Result<Vec<String>> {
+    if inside.contains(',') {
+        return Ok(inside.split(',').map(|choice| choice.trim().into()).collect());
+    }
+    if !inside.contains("..") {
+        return Ok(vec![format!("{{{inside}}}")]);
+    }
+    let numbers: Option<Vec<i64>> =
+        inside.split("..").map(|text| text.trim().parse().ok()).collect();
+    let (first, last, step) = match numbers.as_deref() {
+        Some(&[first, last]) if first <= last => (first, last, 1),
+        Some(&[first, last, step]) if first <= last && step > 0 => (first, last, step as usize),
+        _ => bail!(
+            "a range is of rising whole numbers, as in {{0..100..10}}; list other values, as in {{0.1,0.5}}"
+        ),
     };
-    let range = (first.min(last)..=first.max(last)).step_by(step as usize);
-    Some(range.take(VARIANTS + 1).map(|number| number.to_string()).collect())
+    Ok((first..=last).step_by(step).take(VARIANTS + 1).map(|number| number.to_string()).collect())
 }
 
 #[cfg(test)]
@@ -81,10 +84,13 @@ mod tests {
         ] {
             assert_eq!(expand_grids(&[value.into()]).unwrap().join("|"), expected);
         }
-        for value in ["A={1..99999999999}", "A={1..40} B={1..40}"] {
-            assert!(
-                expand_grids(&[value.into()]).unwrap_err().to_string().contains("1000 variants")
-            );
+        for (value, words) in [
+            ("A={1..99999999999}", "1000 variants"),
+            ("A={1..40} B={1..40}", "1000 variants"),
+            ("A={9..1}", "rising whole numbers"),
+            ("A={0.1..0.5}", "rising whole numbers"),
+        ] {
+            assert!(format!("{:#}", expand_grids(&[value.into()]).unwrap_err()).contains(words));
         }
     }
 }

@@ -23,8 +23,7 @@ pub fn is_active() -> bool {
 /// One workflow command for each solver's first failure, each regression and each error.
 pub fn annotations(report: &Report, problems: &[Problem]) -> String {
     let mut lines = String::new();
-    // The failures in a history are those of old commits.
-    for summary in SolverSummary::all(&report.results).filter(|_| report.history.is_empty()) {
+    for summary in SolverSummary::all(&report.results) {
         let TestResult { problem, solver, .. } = summary.first();
         let first_failure = summary.results.iter().find(|result| failure::needs_attention(result));
         if let Some(message) =

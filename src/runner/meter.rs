@@ -71,9 +71,10 @@ impl Meter {
         result: &mut TestResult,
         earlier: &mut Vec<u64>,
     ) -> Result<()> {
-        let has_finished = result.has_finished();
-        let (Some(counter), Some(usage), true) = (&self.counter, &mut result.usage, has_finished)
-        else {
+        if !result.has_finished() {
+            return Ok(());
+        }
+        let (Some(counter), Some(usage)) = (&self.counter, &mut result.usage) else {
             return Ok(());
         };
         let is_exact =

@@ -138,8 +138,8 @@ impl RunState<'_> {
             Ok(programs) => self.reuse_or_judge(worker, test, position, programs),
             Err(result) => self.annotated(test, *result),
         };
-        if let (true, Ok(built)) =
-            (self.schedule.counts_instructions, self.solvers[position.solver])
+        if self.schedule.counts_instructions
+            && let Ok(built) = self.solvers[position.solver]
         {
             let meter = &self.context.meter;
             let count =

@@ -61,6 +61,8 @@ fn breaks_fixes_and_steps_are_named_and_the_repository_is_left_alone() {
     assert_eq!(failure["solver"], format!("main.c #2 {}", &failure["commit"][..7]));
     let again = folder.run("report ../h.json --summary - --html ../h.html");
     assert_eq!(again.exits(0).stdout, run.stdout);
+    folder.run("report ../h.csv").exits(0);
+    folder.run("report ../h.json ../h.csv").exits(2).says("cannot be merged");
     assert!(folder.read("../h.html").contains(r"\u003c/script>slow"));
 }
 
@@ -124,6 +126,21 @@ fn a_range_that_cannot_be_measured_is_exit_2() {
         folder.run(&format!("history {arguments}")).exits(2).says(words);
     }
     folder.run("history HEAD~1.. a.c --budget 1ms --allow-unclear").exits(0);
+    commit(folder.write("b.c", "#error no"), "third");
+    folder.run("history HEAD~1.. b.c").exits(2).says("b.c builds at no commit");
+}
+
+#[test]
+fn a_failure_that_does_not_repeat_is_blamed_on_no_commit() {
+    let Some(folder) = repository(&["1"]) else { return };
+    commit(folder.write("a.sh", "echo ok"), "first");
+    let mark = folder.beside("mark");
+    commit(
+        folder.write("a.sh", format!("[ -e {0} ] && echo ok; : >>{0}", mark.display())),
+        "second",
+    );
+    let run = folder.run("history HEAD~1.. --sandbox off --budget 1ms --allow-unclear");
+    run.says("fails only in some runs").omits("breaks");
 }
 
 #[test]

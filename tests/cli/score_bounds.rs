@@ -86,6 +86,8 @@ fn the_gate_fails_a_random_solver_only_if_it_is_surely_worse() {
         folder.run(&format!("{gate} --case 1")).exits(2).says("at least three cases");
         folder.write("solvers/a.py", random(9_000, 300));
         folder.run(gate).exits(1).says("worse than chance explains");
+        folder.write("solvers/a.py", random(5_000, 1_000));
+        folder.run(&format!("{gate} --case '[123]'")).exits(2).says("it takes more cases");
     }
     folder.write("solvers/a.py", "print(9990 + 300 * (-1) ** int(input()))");
     folder.run("--baseline ../old.csv").exits(1).omits("random");

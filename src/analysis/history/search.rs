@@ -75,7 +75,7 @@ pub fn search(
 
 /// The first version that finishes some case, and the later ones that finish one of its cases.
 fn usable(versions: &[Version]) -> Vec<usize> {
-    let first = versions.iter().find(|version| !version.cases_in_common(version).is_empty());
+    let first = versions.iter().find(|version| !version.finished_cases().is_empty());
     let Some(first) = first else { return Vec::new() };
     (0..versions.len())
         .filter(|&index| !versions[index].cases_in_common(first).is_empty())
@@ -100,6 +100,10 @@ impl Timings {
         (is_sure && size(ratio) > 1.0 + self.criteria.margin).then_some(ratio)
     }
 
+    pub fn large_difference(&self, pair: Pair) -> Option<Estimate> {
+        self.difference(pair).filter(|&ratio| size(ratio) >= LARGE_STEP)
+    }
+
     /// The versions between the two that could be timed.
     pub fn between(&self, (old, new): Pair) -> impl Iterator<Item = usize> {
         self.usable.iter().copied().filter(move |&version| old < version && version < new)
@@ -110,14 +114,14 @@ impl Timings {
         self.difference(pair).filter(|_| self.between(pair).next().is_none())
     }
 
-    /// The ends of the parts of the range that have no large step.
+    /// The ends of the parts of the range that have no large difference between timed neighbours.
     pub fn stretches(&self) -> Vec<Pair> {
         let (Some(&(mut start)), Some(&last)) = (self.timed.first(), self.timed.last()) else {
             return Vec::new();
         };
         let mut stretches = Vec::new();
         for pair in self.neighbours() {
-            if self.step(pair).is_some_and(|ratio| size(ratio) >= LARGE_STEP) {
+            if self.large_difference(pair).is_some() {
                 stretches.push((start, pair.0));
                 start = pair.1;
             }
@@ -128,6 +132,9 @@ impl Timings {
 
     /// The middle of the largest difference that has not been narrowed down.
     fn next_version(&self, versions: &[Version]) -> Option<usize> {
+        if self.timed.len() >= MOST_TIMED {
+            return None;
+        }
         let mut open = Vec::new();
         for pair in self.neighbours() {
             if let (Some(ratio), Some(_)) = (self.difference(pair), self.between(pair).next()) {
@@ -135,7 +142,7 @@ impl Timings {
             }
         }
         open.sort_by(|(a, _), (b, _)| a.total_cmp(b));
-        let (_, pair) = open.pop().filter(|_| self.timed.len() < MOST_TIMED)?;
+        let (_, pair) = open.pop()?;
         // A version that fails some of the pair's cases may hide the difference.
         let cases = versions[pair.0].cases_in_common(&versions[pair.1]);
         let candidates = Vec::from_iter(self.between(pair));
@@ -150,6 +157,6 @@ impl Timings {
 }
 
 /// The factor between two times, whichever is the larger.
-pub(super) fn size(ratio: Estimate) -> f64 {
+fn size(ratio: Estimate) -> f64 {
     ratio.median.max(ratio.median.recip())
 }

@@ -5,9 +5,9 @@ use crate::analysis::speed::Criteria;
 use crate::model::{Case, Commit, HistoryRow, Metric, Step, Verdict};
 use crate::stats::Estimate;
 
-const PASSES: [CaseOutcome; 2] = [CaseOutcome::Finished; 2];
+const PASSES: [CaseOutcome; 2] = [CaseOutcome::Passed; 2];
 const FAILS_ONE: [CaseOutcome; 2] =
-    [CaseOutcome::Finished, CaseOutcome::Failed(Verdict::WrongAnswer)];
+    [CaseOutcome::Passed, CaseOutcome::Failed(Verdict::WrongAnswer)];
 
 /// The rows and all the sentences for versions with these times and outcomes.
 fn history(
@@ -34,16 +34,16 @@ fn history(
     let timings = search(&versions, criteria, |pairs| pairs.iter().map(compare).collect());
     assert!(timings.comparisons.len() <= most_comparisons(count));
     let cases = ["x", "y"].map(|name| Case { name: name.into(), ..Case::default() });
-    let account = Account {
+    let history = SolverHistory {
         problem: "p",
         solver: "a",
         cases: &cases,
         versions: &versions,
         timings: &timings,
     };
-    let mut sentences = Vec::from_iter((0..count).flat_map(|index| account.sentences_on(index)));
-    sentences.extend(account.conclusions());
-    (account.rows(), sentences.join("\n"))
+    let mut sentences = Vec::from_iter((0..count).flat_map(|index| history.sentences_on(index)));
+    sentences.extend(history.conclusions());
+    (history.rows(), sentences.join("\n"))
 }
 
 fn steps(rows: &[HistoryRow]) -> Vec<(usize, Step)> {
@@ -88,7 +88,7 @@ fn a_step_is_found_among_versions_that_fail_a_case_or_do_not_build() {
     let (rows, text) = history(201, |n| if n < 99 { 1.0 } else { 1.1 }, outcomes);
     assert_eq!(steps(&rows), [(30, Step::Breaks), (100, Step::Slower), (150, Step::Fixes)]);
     for words in [
-        "c30 \"s\" breaks a on case y (WA); the cause may also be in c29, which could not be built",
+        "c30 \"s\" breaks a on case y (WA); the cause may also be in c29, which could not be judged",
         "on 1 of 2 cases; the cause may also be in c99, which could not be timed",
         "c150 \"s\" fixes a on case y\n",
         "does not build there: c29, c99 (CE)",
@@ -103,9 +103,14 @@ fn a_range_without_two_working_versions_says_so() {
         history(1, |_| 1.0, |_| Some(FAILS_ONE)).1,
         "a already fails case y (WA) at c0 \"s\"\nno commit changed a"
     );
+    assert!(history(3, |_| 1.0, |_| None).1.ends_with("none of them was timed"));
+}
+
+#[test]
+fn steps_beyond_the_limit_of_the_search_are_not_called_creep() {
+    let (_, text) = history(201, |n| 1.1f64.powi((n as i32 + 4) / 13), |_| Some(PASSES));
     assert!(
-        history(3, |_| 1.0, |_| None)
-            .1
-            .ends_with("no two versions could be timed on the same case")
+        text.contains("give that range to find the cause") && !text.contains("creep"),
+        "{text}"
     );
 }

@@ -11,20 +11,33 @@ pub struct Version {
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum CaseOutcome {
-    Finished,
+    Passed,
     Failed(Verdict),
-    /// It failed as it is expected to, or has no verdict.
+    /// It failed as it is expected to or only in some runs, or has no verdict.
     Other,
 }
 
 impl Version {
+    /// Whether it can be timed on this case.
     pub fn has_finished(&self, case: usize) -> bool {
-        self.outcomes.as_ref().is_ok_and(|outcomes| outcomes[case] == CaseOutcome::Finished)
+        self.outcomes.as_ref().is_ok_and(|outcomes| {
+            matches!(outcomes[case], CaseOutcome::Passed | CaseOutcome::Failed(Verdict::Partial))
+        })
+    }
+
+    pub fn finished_cases(&self) -> Vec<usize> {
+        let count = self.outcomes.as_ref().map_or(0, Vec::len);
+        (0..count).filter(|&case| self.has_finished(case)).collect()
     }
 
     /// The cases on which both versions can be timed.
     pub fn cases_in_common(&self, other: &Self) -> Vec<usize> {
-        let count = self.outcomes.as_ref().map_or(0, Vec::len);
-        (0..count).filter(|&case| self.has_finished(case) && other.has_finished(case)).collect()
+        self.finished_cases().into_iter().filter(|&case| other.has_finished(case)).collect()
+    }
+
+    /// The number of cases that it fails, if it was built.
+    pub fn failures(&self) -> Option<usize> {
+        let outcomes = self.outcomes.as_ref().ok()?;
+        Some(outcomes.iter().filter(|outcome| matches!(outcome, CaseOutcome::Failed(_))).count())
     }
 }

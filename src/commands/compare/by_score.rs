@@ -30,7 +30,7 @@ pub fn objective(
 }
 
 /// Whether a case's score counts, as a sample's may not.
-pub fn counts(case: &Case) -> bool {
+pub fn is_scored(case: &Case) -> bool {
     case.settings.score != Some(CaseScore::Nothing)
 }
 
@@ -43,7 +43,7 @@ pub fn ranking<'a>(
     for summary in summaries {
         let results = problem.cases.iter().zip(summary.results.iter());
         let attempts =
-            results.filter(|(case, _)| counts(case)).map(|(_, result)| Attempt::of(result));
+            results.filter(|(case, _)| is_scored(case)).map(|(_, result)| Attempt::of(result));
         solvers.push((summary.first().solver.as_str(), attempts.collect()));
     }
     ScoreRanking::new(&solvers, objective)

@@ -60,33 +60,29 @@ impl<'a> Variants<'a> {
         let budget = budget / timings.max(1) as u32;
 
         let mut all_series = self.time_passing(&passing, budget, &mut findings)?;
-        let reference_name =
-            self.ranking(&all_series).map(|ranking| ranking.reference.name.clone());
-        let mut ratios = self.ratios(&all_series, reference_name.as_deref());
-        let reference =
-            passing.iter().find(|built| Some(&built.solver.name) == reference_name.as_ref());
-        // If every variant is over a limit, the one that passes most takes the reference's place.
-        over_limit.sort_by_key(|variant| passed_cases(variant.summary).len());
-        let reference = reference.copied().or_else(|| Some(over_limit.pop()?.built));
+        let ranked = self.ranking(&all_series).map(|ranking| ranking.reference.name.clone());
+        let mut reference =
+            passing.iter().copied().find(|built| Some(&built.solver.name) == ranked.as_ref());
+        if reference.is_none() {
+            // Every variant is over a limit, so the one that passes most takes the reference's place.
+            over_limit.sort_by_key(|variant| passed_cases(variant.summary).len());
+            reference = over_limit.pop().map(|variant| variant.built);
+        }
+        let mut ratios =
+            self.ratios(&all_series, reference.map(|built| built.solver.name.as_str()));
+        if let Some(reference) = reference {
+            for variant in &over_limit {
+                let pair =
+                    self.time_over_limit(variant, reference, budget, &mut ratios, &mut findings)?;
+                add_new_series(&mut all_series, pair);
+            }
+        }
         if let [only] = passing[..]
             && over_limit.is_empty()
         {
             let text =
                 format!("{} has no other passing variant to be timed against", only.solver.name);
             findings.push(Finding::new(&problem.name, &only.solver.name, text));
-        }
-        for (variant, reference) in
-            over_limit.iter().filter_map(|variant| Some((variant, reference?)))
-        {
-            for series in
-                self.time_over_limit(variant, reference, budget, &mut ratios, &mut findings)?
-            {
-                match all_series.iter_mut().find(|other| other.name == series.name) {
-                    Some(other) if other.rounds.is_empty() => *other = series,
-                    Some(_) => {}
-                    None => all_series.push(series),
-                }
-            }
         }
 
         let in_full = self.terminal.live.verbosity == Verbosity::Verbose;
@@ -172,7 +168,6 @@ impl<'a> Variants<'a> {
         let [theirs, own] = &pair[..] else { return Ok(pair) };
         let Some(estimate) = own.over(theirs, self.criteria.risk) else { return Ok(pair) };
         for ratio in ratios.iter_mut().filter(|ratio| ratio.solver == own.name) {
-            ratio.reference.clone_from(&theirs.name);
             ratio.estimate = Some(estimate);
         }
         let mut texts = vec![format!(
@@ -184,8 +179,8 @@ impl<'a> Variants<'a> {
             theirs.name
         )];
         let has_failed = |case: &usize| variant.summary.results[*case].verdict.is_failure();
-        let forfeited = Vec::from_iter(others.into_iter().filter(has_failed));
-        texts.extend(per_case::crossover(theirs, own, &forfeited, &self.sizes(), RISK));
+        let over_limit_cases = Vec::from_iter(others.into_iter().filter(has_failed));
+        texts.extend(per_case::crossover(theirs, own, &over_limit_cases, &self.sizes(), RISK));
         findings.extend(texts.into_iter().map(|text| Finding::new(&problem.name, &own.name, text)));
         if self.criteria.conclusion(Some(estimate)) == Conclusion::Slower {
             findings.extend(self.profile(&solvers, theirs, own));
@@ -261,6 +256,7 @@ impl<'a> Variants<'a> {
                 ratios.push(self.criteria.ratio(&self.problem.name, own, reference));
                 continue;
             }
+            // With a series and no reference, every variant has failed while it was being timed.
             let fails =
                 own.is_some() || summary.results.iter().any(|result| result.verdict.is_failure());
             ratios.push(Ratio {
@@ -285,6 +281,16 @@ fn not_ranked(
         solver,
         format!("{solver} is not ranked: it got {verdict} on case {case}{when}"),
     )
+}
+
+/// Adds the series of the variants that have none with rounds yet.
+fn add_new_series(all_series: &mut Vec<Series>, more: Vec<Series>) {
+    all_series.retain(|series| !series.rounds.is_empty());
+    for series in more {
+        if all_series.iter().all(|other| other.name != series.name) {
+            all_series.push(series);
+        }
+    }
 }
 
 fn passed_cases(summary: &SolverSummary) -> Vec<usize> {

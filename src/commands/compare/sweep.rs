@@ -37,7 +37,7 @@ fn run(
     margin: Option<f64>,
     terminal: &Terminal,
 ) -> HashMap<TestKey, TestResult> {
-    let mut cases = Vec::from_iter(problem.cases.iter().filter(|case| by_score::counts(case)));
+    let mut cases = Vec::from_iter(problem.cases.iter().filter(|case| by_score::is_scored(case)));
     // Neighbouring cases are often alike. The order is the same in every run, so that `--resume` works.
     Rng::with_seed(0).shuffle(&mut cases);
     let mut left: BTreeMap<&str, Vec<Attempt>> =
@@ -64,7 +64,9 @@ fn run(
 
         let attempts = Vec::from_iter(left.clone());
         let ranking = ScoreRanking::new(&attempts, objective);
-        for (name, reason) in sweep::losers(&ranking, margin.unwrap_or(sweep::DEFAULT_MARGIN)) {
+        for (name, reason) in
+            sweep::variants_to_drop(&ranking, margin.unwrap_or(sweep::DEFAULT_MARGIN))
+        {
             left.remove(name);
             for solver in problem.solvers.iter().filter(|solver| solver.name == name) {
                 for test in cases[done..].iter().map(|case| TestRun::new(problem, solver, case)) {

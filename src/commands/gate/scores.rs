@@ -3,13 +3,14 @@
 use crate::analysis::paired_scores::ScoreCriteria;
 use crate::analysis::relative_score::score;
 use crate::analysis::score_change;
-use crate::model::{Diagnostic, Finding, Objective, TestResult};
+use crate::analysis::speed::in_words;
+use crate::model::{Conclusion, Diagnostic, Finding, Metric, Objective, TestResult};
 use crate::runner::{BuiltSolver, Prepared, RunContext};
-use crate::text::problem_prefix;
+use crate::text::{counted, problem_prefix};
 use crate::units::is_same_score;
 
-/// How many of the cases with another score are run again, to see whether a solver is random.
-const REPEATED_CASES: usize = 8;
+/// How many runs, on the cases with another score, are to show whether a solver is random.
+const REPEATS: usize = 8;
 
 /// One solver's results, and the earlier result of each of its cases.
 pub struct Scores<'a> {
@@ -29,8 +30,8 @@ pub fn finding(
 ) -> Option<Finding> {
     let Scores { results, before, new, old } = scores;
     let exact = score_change::finding(&today.problems, results, before)?;
-    let mut cases = score_change::changed_cases(results, before);
-    cases.truncate(REPEATED_CASES);
+    let changed = score_change::changed_cases(results, before);
+    let cases = Vec::from_iter(changed.into_iter().cycle().take(REPEATS));
     let Some(new) = new.filter(|_| !cases.is_empty()) else { return Some(exact) };
 
     let run = |built: BuiltSolver| {
@@ -44,20 +45,32 @@ pub fn finding(
         return Some(exact);
     }
     let objective = new.problem.scoring.as_ref().and_then(|scoring| scoring.objective);
-    let paired = score_change::finding_if_random(
-        objective.unwrap_or(Objective::Max),
-        results,
-        before,
-        criteria,
-    );
-    if paired.is_none() && exact.is_regression {
-        context.diagnostics.add(Diagnostic::unclear(format!(
-            "{}{}; it is random, and the gate needs at least three cases to rule out chance",
-            problem_prefix(&exact.problem),
-            exact.message
-        )));
+    let objective = objective.unwrap_or(Objective::Max);
+    let paired = score_change::paired_scores(results, before, objective);
+    let conclusion = paired.conclusion(criteria);
+    let has_bounds = paired.gain(criteria.risk).is_some();
+    let may_be_worse = if has_bounds { paired.suggests_large_loss() } else { exact.is_regression };
+    let rating = match conclusion {
+        Conclusion::Worse => "that is worse than chance explains",
+        Conclusion::Better => "that is better than chance explains",
+        Conclusion::Same => "that counts as the same",
+        _ if !has_bounds => "it takes at least three cases to rule out chance",
+        _ if may_be_worse => "it takes more cases to rule out chance",
+        _ => "chance may explain that",
+    };
+    let ratio = paired.ratio(objective, criteria.risk);
+    let amount = ratio.map_or("other scores".into(), |ratio| in_words(ratio, Metric::Score));
+    let cases = counted(paired.cases(), "case");
+    let text =
+        format!("{} is random, and gets {amount} than before, on {cases}; {rating}", exact.solver);
+    if conclusion == Conclusion::Unclear && may_be_worse {
+        context.diagnostics.add(Diagnostic::unclear(problem_prefix(&exact.problem) + &text));
+        return None;
     }
-    paired
+    Some(
+        Finding::new(&exact.problem, &exact.solver, text)
+            .failing_if(conclusion == Conclusion::Worse),
+    )
 }
 
 /// Whether two runs gave a case different scores. A run that failed has none.

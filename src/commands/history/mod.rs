@@ -19,11 +19,11 @@ use super::{conclusion, origin, stages};
 use crate::analysis::Status;
 use crate::analysis::history::most_comparisons;
 use crate::analysis::speed::Criteria;
-use crate::model::{Diagnostic, Origin, Report, Results};
+use crate::model::{Diagnostic, Expectation, Origin, Report, Results};
 use crate::report::{history, summary};
 use crate::runner::{self, Meter};
 use crate::text::problem_prefix;
-use snapshot::Range;
+use snapshot::CommitRange;
 use walk::Timeline;
 
 pub struct HistoryOptions {
@@ -52,7 +52,8 @@ pub fn history(options: &RunOptions, history: &HistoryOptions) -> Result<Status>
 
     let programs = runner::build_all(&context, &problems);
     let today = runner::prepare(&context, problems, programs);
-    let range = Range { context: &context, today: &today, request: &options.request, commits };
+    let range =
+        CommitRange { context: &context, today: &today, request: &options.request, commits };
     let mut timelines = walk::judge_all(&range, &terminal)?;
     for Timeline { problem, solver, .. } in
         timelines.extract_if(.., |timeline| timeline.versions.is_empty())
@@ -68,6 +69,15 @@ pub fn history(options: &RunOptions, history: &HistoryOptions) -> Result<Status>
         !timelines.is_empty() || context.is_cancelled(),
         "no commit of the range has any of the solvers"
     );
+
+    for Timeline { problem, solver, versions, .. } in &timelines {
+        if versions.iter().all(|version| version.outcomes.is_err()) {
+            let name = problem_prefix(&problem.name) + &solver.name;
+            context
+                .diagnostics
+                .add(Diagnostic::skipped(format!("{name} builds at no commit of the range")));
+        }
+    }
 
     let pairs = timelines.iter().map(|timeline| most_comparisons(timeline.versions.len())).sum();
     let criteria = Criteria::new(pairs, options.metric, history.margin);
@@ -102,6 +112,9 @@ fn rows_of(timelines: Vec<Timeline>) -> Results {
                 result.solver =
                     format!("{} #{} {}", result.solver, commit.number, commit.short_hash());
                 result.origin = Some(origin.clone());
+                // Failures of the past are what a history is for, and do not fail it.
+                result.expected = Expectation::anything();
+                result.unmet = None;
             }
             all.push(results);
         }

@@ -12,7 +12,7 @@ use crate::model::{Commit, Problem, Program, Solver, SolverKey};
 use crate::runner::{self, BuiltPrograms, NoProgress, Prepared, RunContext};
 
 /// The commits of a history, and today's problems.
-pub struct Range<'a> {
+pub struct CommitRange<'a> {
     pub context: &'a RunContext,
     pub today: &'a Prepared,
     pub request: &'a Request,
@@ -29,7 +29,7 @@ pub struct Snapshot {
     checkout: Checkout,
 }
 
-impl Range<'_> {
+impl CommitRange<'_> {
     /// Copies the commit with this number into the cache, for as long as the snapshot lasts.
     pub fn snapshot(&self, number: usize) -> Result<Snapshot> {
         let Self { context, request, .. } = *self;

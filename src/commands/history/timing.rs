@@ -5,9 +5,9 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, ensure};
 
-use super::snapshot::{Range, Snapshot};
+use super::snapshot::{CommitRange, Snapshot};
 use super::walk::Timeline;
-use crate::analysis::history::{Account, Comparison, Pair, Timings, search};
+use crate::analysis::history::{Comparison, Pair, SolverHistory, Timings, search};
 use crate::analysis::per_case::most_changed_case;
 use crate::analysis::speed::{Criteria, FEWEST_ROUNDS};
 use crate::commands::profile::{self, Side};
@@ -24,7 +24,7 @@ struct Loaded {
 }
 
 struct Timer<'a> {
-    range: &'a Range<'a>,
+    range: &'a CommitRange<'a>,
     timeline: &'a Timeline<'a>,
     criteria: Criteria,
     budget: Duration,
@@ -34,7 +34,7 @@ struct Timer<'a> {
 }
 
 pub fn time(
-    range: &Range,
+    range: &CommitRange,
     timeline: &mut Timeline,
     criteria: Criteria,
     budget: Duration,
@@ -60,7 +60,7 @@ pub fn time(
         })
     });
 
-    let account = Account {
+    let history = SolverHistory {
         problem: &problem.name,
         solver: &solver.name,
         cases: &problem.cases,
@@ -69,14 +69,15 @@ pub fn time(
     };
     let finding = |text| Finding::new(&problem.name, &solver.name, text);
     for index in 0..versions.len() {
-        report.findings.extend(account.sentences_on(index).into_iter().map(finding));
-        if let Some(pair) = account.pair_ending_at(index) {
+        report.findings.extend(history.sentences_on(index).into_iter().map(finding));
+        if let Some(pair) = history.pair_ending_at(index) {
             report.findings.extend(timer.profile(&timings, pair));
         }
     }
-    report.findings.extend(account.conclusions().into_iter().map(finding));
-    report.history.extend(account.rows());
-    for (old, new) in account.unsettled().into_iter().filter(|_| !has_failed) {
+    report.findings.extend(history.conclusions().into_iter().map(finding));
+    report.history.extend(history.rows());
+    let unsettled = if has_failed { Vec::new() } else { history.unsettled() };
+    for (old, new) in unsettled {
         range.context.diagnostics.add(Diagnostic::unclear(format!(
             "{}it is unclear whether the speed of {} changes between {} and {}; give a larger `--budget`",
             problem_prefix(&problem.name),
@@ -126,9 +127,13 @@ impl Timer<'_> {
         };
         let budget = self.budget * (self.loaded.len() - loaded_before).max(1) as u32;
         let all_series = benchmark::time(self.range.context, &solvers, cases, budget, |all| {
-            all.iter().any(|series| series.failure.is_some())
-                || (all[0].rounds.len() >= FEWEST_ROUNDS
-                    && pairs.iter().all(|&pair| criteria.is_tight(ratio(all, pair))))
+            let has_failed = |version| all[position(version)].failure.is_some();
+            pairs.iter().all(|&(old, new)| {
+                let has_rounds = all[position(old)].rounds.len() >= FEWEST_ROUNDS;
+                has_failed(old)
+                    || has_failed(new)
+                    || (has_rounds && criteria.is_tight(ratio(all, (old, new))))
+            })
         })?;
 
         for (&index, series) in indexes.iter().zip(&all_series) {
@@ -141,7 +146,10 @@ impl Timer<'_> {
                     failure.case
                 )));
             }
-            for &case in cases.iter().filter(|_| series.metric == Metric::Instructions) {
+            if series.metric != Metric::Instructions {
+                continue;
+            }
+            for &case in cases {
                 self.counts
                     .extend(series.typical_on(case).map(|count| ((index, case), count as u64)));
             }
@@ -178,7 +186,7 @@ impl Timer<'_> {
 
         // Only an observed run finds the files that a solver wants in place of the standard streams.
         let built = self.solver(index)?;
-        let cases = versions[index].cases_in_common(&versions[index]);
+        let cases = versions[index].finished_cases();
         self.loaded[&index].snapshot.context.map(&cases, |worker, &case| {
             judge::run_test_observed(worker, built.on(&problem.cases[case]), built.programs);
         });

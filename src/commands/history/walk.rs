@@ -4,15 +4,19 @@ use std::collections::HashMap;
 
 use anyhow::{Result, anyhow};
 
-use super::snapshot::{Range, Snapshot};
+use super::snapshot::{CommitRange, Snapshot};
 use crate::analysis::SolverSummary;
 use crate::analysis::history::{CaseOutcome, Version};
 use crate::build::{BuildError, Runnable};
 use crate::cache::{Cache, Fingerprint, Inputs};
 use crate::commands::terminal::Terminal;
-use crate::model::{Commit, Diagnostic, Problem, Program, Solver, TestResult};
-use crate::runner::{self, BuiltPrograms, Plan, Schedule};
-use crate::text::problem_prefix;
+use crate::judge::TestPrograms;
+use crate::model::{Commit, Diagnostic, Problem, Program, Solver, TestResult, Verdict};
+use crate::runner::{self, BuiltPrograms, BuiltSolver, Plan, RunContext, Schedule};
+use crate::text::{listed, problem_prefix};
+
+/// How often a new failure must repeat before a commit is named for it.
+const REPEATS: usize = 3;
 
 /// One of today's solvers, with its versions so far.
 pub struct Timeline<'a> {
@@ -32,7 +36,7 @@ struct Dependencies {
     of_runs: Inputs,
 }
 
-pub fn judge_all<'a>(range: &Range<'a>, terminal: &Terminal) -> Result<Vec<Timeline<'a>>> {
+pub fn judge_all<'a>(range: &CommitRange<'a>, terminal: &Terminal) -> Result<Vec<Timeline<'a>>> {
     let mut timelines = Vec::new();
     for (problem, solver) in Plan::new(&range.today.problems).solvers() {
         timelines.push(Timeline {
@@ -60,7 +64,7 @@ pub fn judge_all<'a>(range: &Range<'a>, terminal: &Terminal) -> Result<Vec<Timel
     Ok(timelines)
 }
 
-fn judge_commit(range: &Range, commit: &Commit, timelines: &mut [Timeline]) -> Result<()> {
+fn judge_commit(range: &CommitRange, commit: &Commit, timelines: &mut [Timeline]) -> Result<()> {
     let snapshot = range.snapshot(commit.number)?;
     let programs = snapshot.build_all();
     let mut changed = Vec::new();
@@ -99,6 +103,12 @@ fn judge_commit(range: &Range, commit: &Commit, timelines: &mut [Timeline]) -> R
         snapshot.ensure_it_ran_as_it_was(runnable)?;
         timeline.last = Dependencies::of(runnable);
         timeline.add(commit, Ok(summary.results.to_vec()));
+        if let Ok(programs) = prepared.programs.with_helpers(timeline.problem, runnable) {
+            range
+                .context
+                .diagnostics
+                .extend(timeline.confirm_failures(&snapshot.context, programs));
+        }
     }
     Ok(())
 }
@@ -107,7 +117,7 @@ impl Timeline<'_> {
     /// The solver's program at this commit, if it is built and is a new version.
     fn changed_program<'s>(
         &mut self,
-        range: &Range,
+        range: &CommitRange,
         snapshot: &'s Snapshot,
         programs: &BuiltPrograms,
         commit: &Commit,
@@ -140,10 +150,51 @@ impl Timeline<'_> {
         None
     }
 
+    /// Runs the last version again on the cases that it is the first to fail. A failure that does
+    /// not repeat may be older than this version, so it gets a warning and breaks nothing.
+    fn confirm_failures(
+        &mut self,
+        context: &RunContext,
+        programs: TestPrograms,
+    ) -> Option<Diagnostic> {
+        let built = BuiltSolver { problem: self.problem, solver: self.solver, programs };
+        let (last, earlier) = self.versions.split_last_mut()?;
+        let before = earlier.iter().rfind(|version| version.outcomes.is_ok())?;
+        let outcomes = last.outcomes.as_mut().ok()?;
+        let mut cases = before.finished_cases();
+        // A time near the limit has had its second run already.
+        cases.retain(|&case| {
+            matches!(
+                outcomes[case],
+                CaseOutcome::Failed(Verdict::WrongAnswer | Verdict::RuntimeError)
+            )
+        });
+        let passes = context.map(&cases, |worker, &case| {
+            (0..REPEATS).any(|_| built.run(worker, &built.problem.cases[case]).verdict.is_clean())
+        });
+        let mut names = Vec::new();
+        for (case, passes) in cases.into_iter().zip(passes) {
+            if passes {
+                outcomes[case] = CaseOutcome::Other;
+                names.push(&built.problem.cases[case].name);
+            }
+        }
+        if names.is_empty() {
+            return None;
+        }
+        Some(Diagnostic::warning(format!(
+            "{}{} at {} fails only in some runs, on these cases: {}",
+            problem_prefix(&built.problem.name),
+            built.solver.name,
+            last.commit.short_hash(),
+            listed(names)
+        )))
+    }
+
     fn add(&mut self, commit: &Commit, results: Result<Vec<TestResult>, String>) {
         let outcome = |result: &TestResult| match result.verdict {
             verdict if result.is_unexpected() => CaseOutcome::Failed(verdict),
-            _ if result.has_finished() => CaseOutcome::Finished,
+            _ if result.has_finished() => CaseOutcome::Passed,
             _ => CaseOutcome::Other,
         };
         let outcomes = match &results {

@@ -7,7 +7,7 @@ use crate::config::with_absolute_paths;
 use crate::fs::file_name;
 
 /// Where an executable comes from.
-pub enum Origin {
+pub enum ExecutableSource {
     /// A compiler's sources, and its flags if it is for C or C++.
     Sources { sources: Vec<PathBuf>, flags: Vec<String> },
     /// No compiler writes it. This is its path before any step moved or copied it.
@@ -15,7 +15,11 @@ pub enum Origin {
 }
 
 /// Follows an executable back through the steps that move it, to the one that compiles it.
-pub fn origin(steps: &[Step], executable: &Path, is_source: impl Fn(&Path) -> bool) -> Origin {
+pub fn origin(
+    steps: &[Step],
+    executable: &Path,
+    is_source: impl Fn(&Path) -> bool,
+) -> ExecutableSource {
     let mut path = without_exe(executable);
     for step in steps.iter().rev() {
         let tool = tool_name(&step.words[0]);
@@ -40,10 +44,10 @@ pub fn origin(steps: &[Step], executable: &Path, is_source: impl Fn(&Path) -> bo
         };
         if outputs.contains(&path) {
             let flags = if is_c_compiler { c_flags(step, &sources) } else { Vec::new() };
-            return Origin::Sources { sources, flags };
+            return ExecutableSource::Sources { sources, flags };
         }
     }
-    Origin::File(path)
+    ExecutableSource::File(path)
 }
 
 /// A compiler's arguments, without its sources and its output.

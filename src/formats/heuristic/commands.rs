@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::build_steps::{CargoCall, Origin, origin, tool_name};
+use super::build_steps::{CargoCall, ExecutableSource, origin, tool_name};
 use super::pahcer::{Pahcer, path_in};
 use super::tools::Tools;
 use crate::formats::shared::cargo;
@@ -82,11 +82,11 @@ impl CommandReader<'_> {
         match origin(&self.pahcer.compile_steps, &path_in(folder, first), |path| {
             self.is_source(path)
         }) {
-            Origin::Sources { sources, flags } => {
+            ExecutableSource::Sources { sources, flags } => {
                 let command = Command::new(self.compiled(&sources), arguments);
                 Ok(Some(Command { compiler_flags: flags, ..command }))
             }
-            Origin::File(path) => {
+            ExecutableSource::File(path) => {
                 Ok(self.at(&path)?.map(|program| Command::new(program, arguments)))
             }
         }

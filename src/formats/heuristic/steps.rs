@@ -107,7 +107,8 @@ impl StepReader<'_> {
             step.stdin.as_ref() == Some(&self.input)
                 || step.words.iter().any(|word| path_in(&step.folder, word) == self.input)
         };
-        candidates.sort_by_key(|&index| takes_input(&steps[index]));
+        let runs_vis = |step: &Step| step.words.iter().any(|word| Path::new(word).ends_with("vis"));
+        candidates.sort_by_key(|&index| (takes_input(&steps[index]), runs_vis(&steps[index])));
         let Some(&index) = candidates.last() else { return Ok(vec![solver_index]) };
         let step = &steps[index];
         match self.commands.read(&step.words, &step.folder)? {

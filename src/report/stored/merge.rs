@@ -45,6 +45,11 @@ impl Merger {
         if report.results.is_empty() {
             self.empty_files.push(name.into());
         }
+        let has_history = !report.history.is_empty() || !self.report.history.is_empty();
+        ensure!(
+            !has_history || self.sources.is_empty(),
+            "cannot add {name}: the report of a history cannot be merged with another"
+        );
         let name: Arc<str> = name.into();
         let mut counts: BTreeMap<String, usize> = BTreeMap::new();
         for part in report.results.parts() {

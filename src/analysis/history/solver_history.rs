@@ -8,7 +8,7 @@ use crate::stats::Estimate;
 use crate::text::{counted, listed};
 
 /// One solver's history.
-pub struct Account<'a> {
+pub struct SolverHistory<'a> {
     pub problem: &'a str,
     pub solver: &'a str,
     pub cases: &'a [Case],
@@ -21,23 +21,28 @@ pub struct Account<'a> {
 struct CaseChanges {
     broken: Vec<(usize, Verdict)>,
     fixed: Vec<usize>,
+    /// The earliest of the versions that gave those cases their previous outcomes.
+    since: Option<usize>,
 }
 
-impl Account<'_> {
+impl SolverHistory<'_> {
     /// A row for the first version, and for each that was timed, changed a verdict or was not built.
     pub fn rows(&self) -> Vec<HistoryRow> {
         let mut rows = Vec::new();
         for (index, version) in self.versions.iter().enumerate() {
             let changes = self.case_changes(index);
-            let step = match self.pair_ending_at(index) {
-                _ if index == 0 => None,
-                _ if !changes.broken.is_empty() => Some(Step::Breaks),
-                _ if !changes.fixed.is_empty() => Some(Step::Fixes),
-                Some(pair) => Some(self.step_in_time(pair)),
-                None if version.outcomes.is_err() || self.timings.timed.contains(&index) => {
-                    Some(Step::Unclear)
-                }
-                None => continue,
+            let step = if index == 0 {
+                None
+            } else if !changes.broken.is_empty() {
+                Some(Step::Breaks)
+            } else if !changes.fixed.is_empty() {
+                Some(Step::Fixes)
+            } else if let Some(pair) = self.pair_ending_at(index) {
+                Some(self.step_in_time(pair))
+            } else if version.outcomes.is_err() || self.timings.timed.contains(&index) {
+                Some(Step::Unclear)
+            } else {
+                continue;
             };
             let estimate = match self.timings.usable.first() {
                 Some(&first) if first == index => {
@@ -46,7 +51,6 @@ impl Account<'_> {
                 Some(&first) => self.timings.ratio((first, index)),
                 None => None,
             };
-            let is_failure = |outcome: &&CaseOutcome| matches!(outcome, CaseOutcome::Failed(_));
             rows.push(HistoryRow {
                 problem: self.problem.into(),
                 solver: self.solver.into(),
@@ -54,11 +58,7 @@ impl Account<'_> {
                 metric: self.timings.criteria.metric,
                 estimate,
                 step,
-                failures: version
-                    .outcomes
-                    .as_ref()
-                    .ok()
-                    .map(|all| all.iter().filter(is_failure).count()),
+                failures: version.failures(),
             });
         }
         rows
@@ -68,7 +68,10 @@ impl Account<'_> {
     pub fn sentences_on(&self, index: usize) -> Vec<String> {
         let Self { solver, versions, .. } = *self;
         let commit = versions[index].commit.title();
-        let CaseChanges { broken, fixed } = self.case_changes(index);
+        let CaseChanges { broken, fixed, since } = self.case_changes(index);
+        let others = since
+            .map(|since| self.other_possible_causes(since, index, "judged"))
+            .unwrap_or_default();
         let mut sentences = Vec::new();
         if !broken.is_empty() {
             let cases = broken
@@ -76,7 +79,7 @@ impl Account<'_> {
                 .map(|&(case, verdict)| format!("{} ({verdict})", self.cases[case].name));
             let cases = name_cases(cases.collect());
             sentences.push(if versions[..index].iter().any(|version| version.outcomes.is_ok()) {
-                format!("{commit} breaks {solver} on {cases}{}", self.skipped_before(index))
+                format!("{commit} breaks {solver} on {cases}{others}")
             } else {
                 format!("{solver} already fails {cases} at {commit}")
             });
@@ -84,15 +87,21 @@ impl Account<'_> {
         if !fixed.is_empty() {
             let cases =
                 name_cases(fixed.iter().map(|&case| self.cases[case].name.clone()).collect());
-            sentences
-                .push(format!("{commit} fixes {solver} on {cases}{}", self.skipped_before(index)));
+            sentences.push(format!("{commit} fixes {solver} on {cases}{others}"));
         }
-        if let Some(pair) = self.pair_ending_at(index)
-            && let Some(ratio) = self.timings.step(pair)
-        {
+        let Some(pair) = self.pair_ending_at(index) else { return sentences };
+        if let Some(ratio) = self.timings.step(pair) {
             let way = if ratio.median > 1.0 { "slower" } else { "faster" };
-            let (amount, doubt) = (self.amount(pair, ratio), self.doubt(pair.0, index, "be timed"));
-            sentences.push(format!("{commit} makes {solver} {way}: it takes {amount}{doubt}"));
+            let amount = self.amount(pair, ratio);
+            let others = self.other_possible_causes(pair.0, index, "timed");
+            sentences.push(format!("{commit} makes {solver} {way}: it takes {amount}{others}"));
+        } else if let Some(ratio) = self.timings.large_difference(pair) {
+            sentences.push(format!(
+                "{solver} takes {} after the commits {}..{}; give that range to find the cause",
+                self.amount(pair, ratio),
+                versions[pair.0].commit.short_hash(),
+                versions[index].commit.short_hash()
+            ));
         }
         sentences
     }
@@ -106,6 +115,16 @@ impl Account<'_> {
             sentences.push(format!(
                 "skipped because {solver} does not build there: {} ({cause})",
                 listed(unbuilt.iter().map(|version| version.commit.short_hash()))
+            ));
+        }
+        let is_left_out = |index: &usize| {
+            !versions[*index].finished_cases().is_empty() && !timings.usable.contains(index)
+        };
+        let left_out = (0..versions.len()).filter(is_left_out);
+        let left_out = listed(left_out.map(|index| versions[index].commit.short_hash()));
+        if !left_out.is_empty() {
+            sentences.push(format!(
+                "not timed because {solver} passes none of its first working version's cases there: {left_out}"
             ));
         }
         for pair in timings.stretches() {
@@ -133,9 +152,7 @@ impl Account<'_> {
                 versions[pair.0].commit.short_hash()
             ),
             None if versions.len() == 1 => format!("no commit changed {solver}"),
-            None => format!(
-                "{changes} changed {solver}, and no two versions could be timed on the same case"
-            ),
+            None => format!("{changes} changed {solver}, and none of them was timed"),
         });
         sentences
     }
@@ -190,15 +207,19 @@ impl Account<'_> {
     fn case_changes(&self, index: usize) -> CaseChanges {
         let mut changes = CaseChanges::default();
         for (case, outcome) in self.versions[index].outcomes.iter().flatten().enumerate() {
-            let earlier = self.versions[..index].iter().rev().flat_map(|version| &version.outcomes);
-            let before = earlier.map(|all| all[case]).find(|&before| before != CaseOutcome::Other);
+            let decided = |earlier: usize| {
+                let before = self.versions[earlier].outcomes.as_ref().ok()?[case];
+                (before != CaseOutcome::Other).then_some((earlier, before))
+            };
+            let (earlier, before) = (0..index).rev().find_map(decided).unzip();
             match (before, *outcome) {
-                (Some(CaseOutcome::Failed(_)), CaseOutcome::Finished) => changes.fixed.push(case),
-                (None | Some(CaseOutcome::Finished), CaseOutcome::Failed(verdict)) => {
+                (Some(CaseOutcome::Failed(_)), CaseOutcome::Passed) => changes.fixed.push(case),
+                (None | Some(CaseOutcome::Passed), CaseOutcome::Failed(verdict)) => {
                     changes.broken.push((case, verdict));
                 }
-                _ => {}
+                _ => continue,
             }
+            changes.since = changes.since.into_iter().chain(earlier).min();
         }
         changes
     }
@@ -212,17 +233,12 @@ impl Account<'_> {
         }
     }
 
-    fn skipped_before(&self, index: usize) -> String {
-        let built = self.versions[..index].iter().rposition(|version| version.outcomes.is_ok());
-        built.map_or_else(String::new, |built| self.doubt(built, index, "be built"))
-    }
-
     /// Names the commits between two versions, since any of them may be the cause.
-    fn doubt(&self, old: usize, new: usize, verb: &str) -> String {
+    fn other_possible_causes(&self, old: usize, new: usize, verb: &str) -> String {
         let hashes = self.versions[old + 1..new].iter().map(|version| version.commit.short_hash());
         match listed(hashes) {
             hashes if hashes.is_empty() => hashes,
-            hashes => format!("; the cause may also be in {hashes}, which could not {verb}"),
+            hashes => format!("; the cause may also be in {hashes}, which could not be {verb}"),
         }
     }
 }
