@@ -62,12 +62,9 @@ impl PairedScores {
         }
     }
 
-    /// Whether the solver seems much worse, although that is not sure.
-    pub fn suggests_large_loss(&self) -> bool {
-        const LARGE_LOSS: f64 = 0.1;
-        const USUAL_RISK: f64 = 0.05;
-        self.gain(USUAL_RISK)
-            .is_some_and(|(low, high)| high < 0.0 && (low + high) / 2.0 <= -LARGE_LOSS)
+    /// How much worse the solver is on these cases, as a fraction of the other's mean.
+    pub fn loss(&self) -> f64 {
+        -mean(&self.differences) / self.base.max(f64::EPSILON)
     }
 
     /// The solver's score over the other's. If lower is better, a ratio below 1 is a gain.

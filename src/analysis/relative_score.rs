@@ -87,10 +87,10 @@ impl<'a> ScoreRanking<'a> {
         1 + self.order.iter().position(is_level).unwrap_or(0)
     }
 
-    /// The ratio of each solver to the one of this name, or else to the best. The best comes first.
+    /// The ratio of each solver to the one of this name or, if that has failed, to the best. The best comes first.
     pub fn ratios(&self, problem: &str, reference: &str, criteria: ScoreCriteria) -> Vec<Ratio> {
         let named =
-            self.order.iter().find(|entry| entry.solver == reference && entry.relative > 0.0);
+            self.order.iter().find(|entry| entry.solver == reference && entry.failed_on == 0);
         let reference = named.unwrap_or(&self.order[0]);
         let mut ratios = Vec::new();
         for entry in &self.order {

@@ -53,18 +53,21 @@ pub fn finding(
     Some(Finding::new(problem, solver, text).failing_if(change.is_worse))
 }
 
-/// The cases on which a solver's score has changed, if no verdict has got worse. Chance may be
-/// the only cause then.
+/// The cases on which a solver's score has changed, the largest change first. There are none if a
+/// case has lost its score, since chance is no excuse for that.
 pub fn changed_cases(results: &[TestResult], before: &[Option<&TestResult>]) -> Vec<usize> {
     let mut changed = Vec::new();
     for (case, (now, then)) in results.iter().zip(before).enumerate() {
         match (score(now), then.and_then(score)) {
             (None, Some(_)) => return Vec::new(),
-            (Some(now), Some(then)) if !is_same_score(now, then) => changed.push(case),
+            (Some(now), Some(then)) if !is_same_score(now, then) => {
+                changed.push(((now - then).abs() / now.abs().max(then.abs()), case));
+            }
             _ => {}
         }
     }
-    changed
+    changed.sort_by(|(a, _), (b, _)| b.total_cmp(a));
+    changed.into_iter().map(|(_, case)| case).collect()
 }
 
 /// The scores now against the earlier ones, on the cases that have both.

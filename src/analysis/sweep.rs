@@ -10,8 +10,9 @@ pub const DEFAULT_MARGIN: f64 = 0.005;
 /// The chance, in one comparison, that the true difference lies outside its bounds.
 const RISK: f64 = 0.04;
 const FIRST_CASES: usize = 5;
-/// A setting may matter only on some cases, so equal scores count only on this many.
-const EQUAL_CASES: usize = 20;
+/// Before this many cases, only surely worse variants are dropped. A setting may matter on only some
+/// cases, and an early leader may just be lucky.
+const CASES_FOR_MARGIN: usize = 12;
 
 /// The number of cases that have been run after the next step.
 pub fn next_count(done: usize, all: usize) -> usize {
@@ -28,10 +29,9 @@ pub fn variants_to_drop<'a>(ranking: &ScoreRanking<'a>, margin: f64) -> Vec<(&'a
     for (entry, gain) in others.iter().zip(gains) {
         let (Some((low, high)), Some(least_error)) = (gain, least_error) else { continue };
         let most = high.max((low + high) / 2.0 + least_error);
-        let is_equal = low == 0.0 && high == 0.0;
         let reason = if most < 0.0 {
             "it is worse than".into()
-        } else if most < margin && (!is_equal || entry.cases >= EQUAL_CASES) {
+        } else if most < margin && entry.cases >= CASES_FOR_MARGIN {
             format!("it is unlikely to be {} better than", percent(margin))
         } else {
             continue;

@@ -139,7 +139,7 @@ fn a_failure_that_does_not_repeat_is_blamed_on_no_commit() {
         folder.write("a.sh", format!("[ -e {0} ] && echo ok; : >>{0}", mark.display())),
         "second",
     );
-    let run = folder.run("history HEAD~1.. --sandbox off --budget 1ms --allow-unclear");
+    let run = folder.run("history HEAD~1.. a.sh --sandbox off --budget 1ms --allow-unclear");
     run.says("fails only in some runs").omits("breaks");
 }
 
@@ -167,4 +167,21 @@ fn the_action_gives_each_revision_to_the_gate() {
         let variables = format!("RUNNER_TEMP=$TMPDIR OJRUN_ARGUMENTS=-q OJRUN_AGAINST='{against}'");
         folder.shell(&format!("{variables} bash -e judge.sh")).exits(0).says(words);
     }
+}
+
+#[test]
+fn a_renamed_folder_keeps_its_history_and_an_untracked_module_is_named() {
+    let Some(folder) = repository(&[]) else { return };
+    commit(folder.add("@@ p/1.in: 1\n@@ p/1.out: ok\n@@ p/a.py: print('ok')"), "first");
+    commit(folder.write("p/a.py", "print('no')\n"), "bug");
+    folder.shell("git mv p q").exits(0);
+    commit(&folder, "rename");
+    for line in ["ojrun history HEAD~2.. q", "cd q && ojrun history HEAD~2.."] {
+        folder.shell(line).exits(0).says(r#""bug" breaks a.py"#).omits("skipped");
+    }
+    commit(
+        folder.add("@@ q/a.py: import local\n@@ q/local.py: print('ok')\n@@ .gitignore: local.py"),
+        "local",
+    );
+    folder.run("history HEAD~1.. q/a.py").exits(2).says("local.py, which git does not track");
 }

@@ -40,6 +40,9 @@ fn the_summary_lists_the_best_first_with_bounds_from_the_cases() {
             "more.sh:1.2000:worse"
         ]
     );
+    folder.write("solvers/broken.sh", "exit 1");
+    let run = folder.run("compare --reference broken.sh --summary -");
+    assert_eq!(rows(run.exits(1).stdout.as_bytes())[0]["reference"], "less.sh");
     let run = folder.run("compare --case 1 --variant a --variant less --summary -");
     assert_eq!(brief(run.says("too few cases for bounds"))[0], "less.sh:0.9000:unclear");
 }
@@ -87,7 +90,7 @@ fn the_gate_fails_a_random_solver_only_if_it_is_surely_worse() {
         folder.write("solvers/a.py", random(9_000, 300));
         folder.run(gate).exits(1).says("worse than chance explains");
         folder.write("solvers/a.py", random(5_000, 1_000));
-        folder.run(&format!("{gate} --case '[123]'")).exits(2).says("it takes more cases");
+        folder.run(&format!("{gate} --case '[123]'")).exits(1).says("worse than chance explains");
     }
     folder.write("solvers/a.py", "print(9990 + 300 * (-1) ** int(input()))");
     folder.run("--baseline ../old.csv").exits(1).omits("random");

@@ -110,12 +110,18 @@ impl SolverHistory<'_> {
     pub fn conclusions(&self) -> Vec<String> {
         let Self { solver, versions, timings, .. } = *self;
         let mut sentences = Vec::new();
-        let unbuilt = Vec::from_iter(versions.iter().filter(|version| version.outcomes.is_err()));
-        if let Some(Version { outcomes: Err(cause), .. }) = unbuilt.first() {
-            sentences.push(format!(
-                "skipped because {solver} does not build there: {} ({cause})",
-                listed(unbuilt.iter().map(|version| version.commit.short_hash()))
-            ));
+        let mut unbuilt = Vec::new();
+        for version in versions {
+            if let Err(cause) = &version.outcomes {
+                unbuilt.push((cause, version.commit.short_hash()));
+            }
+        }
+        if !unbuilt.is_empty() {
+            let describe = |same: &[(&String, String)]| {
+                format!("{} ({})", listed(same.iter().map(|(_, hash)| hash)), same[0].0)
+            };
+            let commits = listed(unbuilt.chunk_by(|(a, _), (b, _)| a == b).map(describe));
+            sentences.push(format!("skipped because {solver} does not build there: {commits}"));
         }
         let is_left_out = |index: &usize| {
             !versions[*index].finished_cases().is_empty() && !timings.usable.contains(index)
@@ -128,16 +134,16 @@ impl SolverHistory<'_> {
             ));
         }
         for pair in timings.stretches() {
-            if let Some(ratio) = self.creep(pair) {
+            let Some(ratio) = self.unexplained_difference(pair) else { continue };
+            let [start, end] = [pair.0, pair.1].map(|index| versions[index].commit.short_hash());
+            let amount = self.amount(pair, ratio);
+            let changes = counted(pair.1 - pair.0, "change");
+            sentences.push(if self.has_lost_cases(pair) {
+                format!("{solver} takes {amount} after the commits {start}..{end}; the versions in between fail cases that may show the cause")
+            } else {
                 let kind = if ratio.median > 1.0 { "slow creep" } else { "gradual gain" };
-                sentences.push(format!(
-                    "{kind} from {} to {}: {solver} takes {} after {}, and no single one accounts for that",
-                    versions[pair.0].commit.short_hash(),
-                    versions[pair.1].commit.short_hash(),
-                    self.amount(pair, ratio),
-                    counted(pair.1 - pair.0, "change")
-                ));
-            }
+                format!("{kind} from {start} to {end}: {solver} takes {amount} after {changes}, and no single one accounts for that")
+            });
         }
         let whole = timings.timed.first().copied().zip(timings.timed.last().copied());
         let total = whole.and_then(|pair| Some((pair, timings.ratio(pair)?)));
@@ -151,7 +157,9 @@ impl SolverHistory<'_> {
                 self.amount(pair, ratio),
                 versions[pair.0].commit.short_hash()
             ),
-            None if versions.len() == 1 => format!("no commit changed {solver}"),
+            None if versions.len() == 1 => {
+                format!("no commit after {} changed {solver}", versions[0].commit.short_hash())
+            }
             None => format!("{changes} changed {solver}, and none of them was timed"),
         });
         sentences
@@ -163,11 +171,10 @@ impl SolverHistory<'_> {
         pairs.retain(|&pair| {
             let bounds = self.timings.ratio(pair).and_then(|ratio| ratio.bounds);
             let is_small = bounds.is_some_and(|(low, high)| high.max(low.recip()) < LARGE_STEP);
-            let is_same =
-                self.timings.criteria.conclusion(self.timings.ratio(pair)) == Conclusion::Same;
+            let is_tight = self.timings.criteria.is_tight(self.timings.ratio(pair));
             let has_cases =
                 !self.versions[pair.0].cases_in_common(&self.versions[pair.1]).is_empty();
-            has_cases && !is_small && !is_same && self.timings.difference(pair).is_none()
+            has_cases && !is_small && !is_tight && self.timings.difference(pair).is_none()
         });
         pairs
     }
@@ -191,7 +198,7 @@ impl SolverHistory<'_> {
     }
 
     /// The difference over a stretch, if it is more than the largest step in it.
-    fn creep(&self, (start, end): Pair) -> Option<Estimate> {
+    fn unexplained_difference(&self, (start, end): Pair) -> Option<Estimate> {
         let timings = self.timings;
         let ratio = timings.difference((start, end))?;
         let upwards = |step: Estimate| if ratio.median > 1.0 { step } else { step.inverse() };
@@ -201,6 +208,13 @@ impl SolverHistory<'_> {
         let largest = steps.map(|step| upwards(step).median).fold(1.0, f64::max);
         let Estimate { median, bounds } = upwards(ratio);
         (median / largest > 1.0 + timings.criteria.margin && bounds?.0 > largest).then_some(ratio)
+    }
+
+    /// Whether a timed version between the two fails one of their cases.
+    fn has_lost_cases(&self, (start, end): Pair) -> bool {
+        let cases = self.versions[start].cases_in_common(&self.versions[end]);
+        let mut between = self.timings.timed.range(start..end).map(|&index| &self.versions[index]);
+        between.any(|version| !cases.iter().all(|&case| version.has_finished(case)))
     }
 
     /// Compares each case with the last version that has an outcome for it.

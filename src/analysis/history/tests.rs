@@ -101,7 +101,7 @@ fn a_step_is_found_among_versions_that_fail_a_case_or_do_not_build() {
 fn a_range_without_two_working_versions_says_so() {
     assert_eq!(
         history(1, |_| 1.0, |_| Some(FAILS_ONE)).1,
-        "a already fails case y (WA) at c0 \"s\"\nno commit changed a"
+        "a already fails case y (WA) at c0 \"s\"\nno commit after c0 changed a"
     );
     assert!(history(3, |_| 1.0, |_| None).1.ends_with("none of them was timed"));
 }
@@ -113,4 +113,11 @@ fn steps_beyond_the_limit_of_the_search_are_not_called_creep() {
         text.contains("give that range to find the cause") && !text.contains("creep"),
         "{text}"
     );
+}
+
+#[test]
+fn a_difference_that_failing_versions_hide_is_not_called_creep() {
+    let outcomes = |n| Some(if n == 1 { FAILS_ONE } else { PASSES });
+    let (_, text) = history(3, |n| 1.0 + 0.015 * n as f64, outcomes);
+    assert!(text.contains("after the commits c0..c2; the versions in between fail"), "{text}");
 }

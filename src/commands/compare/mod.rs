@@ -16,10 +16,10 @@ use super::{keep, stages};
 use crate::analysis::paired_scores::ScoreCriteria;
 use crate::analysis::speed::Criteria;
 use crate::analysis::{SolverSummary, Status, agreement};
-use crate::model::{Metric, Problem, Report, Results};
+use crate::model::{Diagnostic, Metric, Problem, Report, Results};
 use crate::report::summary;
 use crate::runner::{self, BuiltPrograms, RunContext};
-use crate::text::did_you_mean;
+use crate::text::{did_you_mean, problem_prefix};
 use by_time::Variants;
 
 pub struct CompareOptions {
@@ -104,6 +104,11 @@ impl Ranker<'_> {
         let reference = comparing.reference.as_deref().or(problem.reference.as_deref());
         let mut findings = agreement::disagreements(problem, summaries, self.outputs)?;
         if let Some(objective) = by_score::objective(context, problem, summaries) {
+            if context.meter.profiles() || context.meter.metric() != Metric::Cpu {
+                let text =
+                    "the variants are ranked by score, so --metric and --profile have no effect";
+                context.diagnostics.add(Diagnostic::warning(problem_prefix(&problem.name) + text));
+            }
             let criteria = ScoreCriteria::new(pairs, comparing.margin);
             let ranking = by_score::ranking(problem, summaries, objective);
             findings.extend(by_score::present(

@@ -4,13 +4,13 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, ensure};
 
 use crate::analysis::SolverSummary;
 use crate::cache::Inputs;
 use crate::commands::revision::{Checkout, OldProblems, OldSolver, Revision};
 use crate::discover::Request;
-use crate::fs::{shown, slashed};
+use crate::fs::slashed;
 use crate::model::{
     Case, Change, Diagnostic, Diagnostics, Problem, Program, SolverKey, TestResult, TestRun,
     Verdict,
@@ -194,32 +194,13 @@ impl OldSide {
             // A file that git lacks cannot be ruled out, so at least the verdict must be the same.
             return Ok(before.verdict == now.verdict);
         };
-        self.ensure_nothing_was_missed(before, used_then, &used_now)?;
+        self.checkout.ensure_nothing_was_missed(
+            self.context.cache(),
+            before,
+            used_then,
+            &used_now,
+        )?;
         Ok(true)
-    }
-
-    /// Fails if an old result may be a failure only because git does not track a file.
-    pub fn ensure_nothing_was_missed(
-        &self,
-        old: &TestResult,
-        used_then: &Inputs,
-        used_now: &Inputs,
-    ) -> Result<()> {
-        let read_then = used_then.contents();
-        for file in used_now.contents().into_keys() {
-            let Some(old_path) = self.checkout.old_path_if_untracked(&file) else { continue };
-            let is_bytecode = file.iter().any(|part| part == "__pycache__");
-            let was_missed =
-                old.verdict == Verdict::RuntimeError || used_then.has_missed(&old_path);
-            if was_missed
-                && !is_bytecode
-                && !read_then.contains_key(&file)
-                && !self.context.cache().contains(&file)
-            {
-                bail!("it reads {}, which git does not track", shown(&file));
-            }
-        }
-        Ok(())
     }
 
     /// Reports the solvers that only one side has. `errors` are from reading the revision's problems.

@@ -80,7 +80,12 @@ impl Pair<'_> {
         }
         let used_now = self.new.programs.solver.all_inputs()?;
         for result in self.old_results.iter().flatten().filter(|result| !result.has_finished()) {
-            if let Err(cause) = old_side.ensure_nothing_was_missed(result, &used_then, &used_now) {
+            if let Err(cause) = old_side.checkout.ensure_nothing_was_missed(
+                old_side.context.cache(),
+                result,
+                &used_then,
+                &used_now,
+            ) {
                 return Some(Diagnostic::unclear(format!(
                     "{}{} cannot be timed against {}: {cause}",
                     problem_prefix(&result.problem),

@@ -11,6 +11,9 @@ use crate::units::is_same_score;
 
 /// How many runs, on the cases with another score, are to show whether a solver is random.
 const REPEATS: usize = 8;
+/// A loss of this fraction does not pass just because it is not sure.
+const LARGE_LOSS: f64 = 0.05;
+const USUAL_RISK: f64 = 0.03;
 
 /// One solver's results, and the earlier result of each of its cases.
 pub struct Scores<'a> {
@@ -39,17 +42,26 @@ pub fn finding(
         context.map(&cases, |worker, &case| score(&built.run(worker, &built.problem.cases[case])))
     };
     let first = Vec::from_iter(cases.iter().map(|&case| score(&results[case])));
-    let is_random =
-        differ(&first, &run(new)) || old.is_some_and(|old| differ(&run(old), &run(old)));
-    if !is_random {
+    let mut noise = largest_change(&first, &run(new));
+    if let Some(old) = old {
+        noise = noise.max(largest_change(&run(old), &run(old)));
+    }
+    if noise == 0.0 {
         return Some(exact);
     }
     let objective = new.problem.scoring.as_ref().and_then(|scoring| scoring.objective);
     let objective = objective.unwrap_or(Objective::Max);
     let paired = score_change::paired_scores(results, before, objective);
-    let conclusion = paired.conclusion(criteria);
+    // The bounds are wide if only some cases are ruined, but the solver's own noise cannot do that.
+    let is_beyond_noise = paired.loss() >= LARGE_LOSS.max(2.0 * noise);
+    let conclusion = if is_beyond_noise { Conclusion::Worse } else { paired.conclusion(criteria) };
     let has_bounds = paired.gain(criteria.risk).is_some();
-    let may_be_worse = if has_bounds { paired.suggests_large_loss() } else { exact.is_regression };
+    let is_likely_worse = paired.gain(USUAL_RISK).is_some_and(|(_, high)| high < 0.0);
+    let may_be_worse = if has_bounds {
+        is_likely_worse && paired.loss() >= LARGE_LOSS
+    } else {
+        exact.is_regression
+    };
     let rating = match conclusion {
         Conclusion::Worse => "that is worse than chance explains",
         Conclusion::Better => "that is better than chance explains",
@@ -73,10 +85,9 @@ pub fn finding(
     )
 }
 
-/// Whether two runs gave a case different scores. A run that failed has none.
-fn differ(first: &[Option<f64>], second: &[Option<f64>]) -> bool {
-    first
-        .iter()
-        .zip(second)
-        .any(|pair| matches!(pair, (Some(a), Some(b)) if !is_same_score(*a, *b)))
+/// The largest fraction by which two runs' scores differ on a case. A run that failed has no score.
+fn largest_change(first: &[Option<f64>], second: &[Option<f64>]) -> f64 {
+    let pairs = first.iter().zip(second).filter_map(|(a, b)| a.zip(*b));
+    let changes = pairs.filter(|&(a, b)| !is_same_score(a, b));
+    changes.map(|(a, b)| (a - b).abs() / a.abs().max(b.abs())).fold(0.0, f64::max)
 }

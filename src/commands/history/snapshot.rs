@@ -8,8 +8,9 @@ use anyhow::{Context, Result};
 use crate::build::Runnable;
 use crate::commands::revision::{Checkout, OldProblems, OldSolver, Revision};
 use crate::discover::Request;
-use crate::model::{Commit, Problem, Program, Solver, SolverKey};
-use crate::runner::{self, BuiltPrograms, NoProgress, Prepared, RunContext};
+use crate::judge;
+use crate::model::{Commit, Problem, Program, Solver, SolverKey, TestResult};
+use crate::runner::{self, BuiltPrograms, BuiltSolver, NoProgress, Prepared, RunContext};
 
 /// The commits of a history, and today's problems.
 pub struct CommitRange<'a> {
@@ -63,6 +64,26 @@ impl Snapshot {
 
     pub fn build_all(&self) -> BuiltPrograms {
         runner::build(&self.context, self.solvers.values().map(|solver| &solver.program))
+    }
+
+    /// Fails if one of these results may be a failure only because git does not track a file.
+    /// Today's version runs on the first failed case, to show which files it needs.
+    pub fn ensure_nothing_was_missed(
+        &self,
+        today: &RunContext,
+        current: BuiltSolver,
+        old: &Runnable,
+        results: &[TestResult],
+    ) -> Result<()> {
+        let Some(case) = results.iter().position(TestResult::is_unexpected) else { return Ok(()) };
+        let test = current.on(&current.problem.cases[case]);
+        judge::run_test_observed(&mut today.worker(), test, current.programs);
+        match (old.all_inputs(), current.programs.solver.all_inputs()) {
+            (Some(then), Some(now)) => {
+                self.checkout.ensure_nothing_was_missed(today.cache(), &results[case], &then, &now)
+            }
+            _ => Ok(()),
+        }
     }
 
     /// Fails if an old program has used a file of the work tree that has changed since the commit.

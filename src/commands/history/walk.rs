@@ -102,6 +102,20 @@ fn judge_commit(range: &CommitRange, commit: &Commit, timelines: &mut [Timeline]
         let runnable = prepared.programs.require(program)?;
         snapshot.ensure_it_ran_as_it_was(runnable)?;
         timeline.last = Dependencies::of(runnable);
+        if let Ok(current) = range.today.programs.solver(timeline.problem, timeline.solver)
+            && let Err(cause) = snapshot.ensure_nothing_was_missed(
+                range.context,
+                current,
+                runnable,
+                &summary.results,
+            )
+        {
+            let name = problem_prefix(&timeline.problem.name) + &timeline.solver.name;
+            let text = format!("{name} cannot be run as it was: {cause}");
+            range.context.diagnostics.add(Diagnostic::skipped(text));
+            timeline.add(commit, Err(cause.to_string()));
+            continue;
+        }
         timeline.add(commit, Ok(summary.results.to_vec()));
         if let Ok(programs) = prepared.programs.with_helpers(timeline.problem, runnable) {
             range

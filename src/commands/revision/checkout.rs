@@ -10,12 +10,12 @@ use anyhow::{Result, bail};
 use super::find::Revision;
 use super::git::{Changes, Repository};
 use crate::build::Workspace;
-use crate::cache::{self, Fingerprint, Root};
+use crate::cache::{self, Cache, Fingerprint, Inputs, Root};
 use crate::exec::{inherited_environment, remove_folder};
 use crate::fs::{extension, open_regular, read_bytes, shown};
 use crate::language::Languages;
 use crate::limits;
-use crate::model::{Case, Problem, Solver};
+use crate::model::{Case, Problem, Solver, TestResult, Verdict};
 use crate::runner::RunContext;
 
 pub struct Checkout {
@@ -160,7 +160,23 @@ impl Checkout {
             return Some(self.folder.clone());
         }
         let path = self.repository.relative(today)?;
-        Some(self.folder.join(self.changes.renamed_from.get(&path).unwrap_or(&path)))
+        if let Some(old) = self.changes.renamed_from.get(&path) {
+            return Some(self.folder.join(old));
+        }
+        let same = self.folder.join(&path);
+        if same.exists() {
+            return Some(same);
+        }
+        Some(self.old_name_of_folder(&path).map_or(same, |old| self.folder.join(old)))
+    }
+
+    /// What a folder was called, if a file in it has been renamed along with it.
+    fn old_name_of_folder(&self, folder: &Path) -> Option<&Path> {
+        self.changes.renamed_from.iter().find_map(|(new, old)| {
+            let inner = new.strip_prefix(folder).ok().filter(|inner| old.ends_with(inner))?;
+            let old_folder = old.ancestors().nth(inner.components().count())?;
+            (!self.repository.root.join(old_folder).exists()).then_some(old_folder)
+        })
     }
 
     pub(super) fn work_tree(&self) -> &Path {
@@ -222,8 +238,33 @@ impl Checkout {
         (!real.starts_with(&self.real_folder)).then(|| relative.to_owned())
     }
 
+    /// Fails if an old result may be a failure only because git does not track a file.
+    pub fn ensure_nothing_was_missed(
+        &self,
+        cache: &Cache,
+        old: &TestResult,
+        used_then: &Inputs,
+        used_now: &Inputs,
+    ) -> Result<()> {
+        let read_then = used_then.contents();
+        for file in used_now.contents().into_keys() {
+            let Some(old_path) = self.old_path_if_untracked(&file) else { continue };
+            let is_bytecode = file.iter().any(|part| part == "__pycache__");
+            let was_missed =
+                old.verdict == Verdict::RuntimeError || used_then.has_missed(&old_path);
+            if was_missed
+                && !is_bytecode
+                && !read_then.contains_key(&file)
+                && !cache.contains(&file)
+            {
+                bail!("it reads {}, which git does not track", shown(&file));
+            }
+        }
+        Ok(())
+    }
+
     /// For a file of the work tree that git does not track, where the copy lacks it.
-    pub fn old_path_if_untracked(&self, file: &Path) -> Option<PathBuf> {
+    fn old_path_if_untracked(&self, file: &Path) -> Option<PathBuf> {
         let path =
             self.repository.relative(file).filter(|path| !self.changes.touched.contains(path))?;
         Some(self.folder.join(path)).filter(|old| !old.exists())

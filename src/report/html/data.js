@@ -107,10 +107,10 @@ function defaultProblem({ solvers, ratios, rows }) {
 /** @param {Report} report @returns {{tone: Tone, label: string, text: string}} */
 function overallResult({ rows, solvers, history, findings, undone }) {
   if (history.length && !undone.length) {
-    const kinds = { breaks: "break a case", fixes: "fix a case", slower: "are slower", faster: "are faster" };
-    const counts = Object.entries(kinds).map(([kind, words]) => ({ words, count: history.filter(({ step }) => step === kind).length }));
-    const text = counts.filter(({ count }) => count).map(({ words, count }) => `${words}: ${count}`).join("; ");
-    return { tone: "plain", label: "History", text: text ? `Versions that ${text}` : "No single commit changes a verdict or the speed" };
+    const nouns = { breaks: "breaking commit", fixes: "fixing commit", slower: "slowdown", faster: "speed-up" };
+    const counts = Object.entries(nouns).map(([kind, noun]) => ({ noun, count: history.filter(({ step }) => step === kind).length }));
+    const text = counts.filter(({ count }) => count).map(({ noun, count }) => plural(count, noun)).join(", ");
+    return { tone: "plain", label: "History", text: text || "No single commit changes a verdict or the speed" };
   }
   /** @param {string[]} outcomes */
   const count = (...outcomes) => solvers.filter(({ outcome }) => outcomes.includes(outcome)).length;

@@ -91,7 +91,7 @@ function renderHistory(section, history) {
   section.hidden = !history.length;
   section.replaceChildren();
   for (const [solver, versions] of groupBy(history, (version) => version.solver)) {
-    const title = element("h2", "", `${solver}: ${METRIC_NOUNS[versions[0].metric]} relative to its first version`);
+    const title = element("h2", "", `${[versions[0].problem, solver].filter((name) => name !== ".").join(" · ")}: ${METRIC_NOUNS[versions[0].metric]} relative to its first version`);
     const list = element("div", "");
     section.append(title, list);
     title.after(trendChart(versions, list.clientWidth));
