@@ -53,6 +53,7 @@ impl Checkout {
         let changes = repository.changes_since(commit)?;
         let files = repository.files_at(commit)?;
         let is_there = |path: &PathBuf| path.ancestors().any(|part| files.contains(part));
+        let was_there = |path: &PathBuf| is_there(path) || changes.renamed_from.contains_key(path);
         let mut placeholders = BTreeSet::new();
         // Editors' files of samples that git does not track. The old solvers get today's.
         let mut samples = BTreeMap::new();
@@ -61,11 +62,10 @@ impl Checkout {
                 .solvers
                 .iter()
                 .filter_map(|solver| repository.relative(solver.program.path()?));
-            let has_old_solver =
-                entries.any(|path| is_there(&path) || changes.renamed_from.contains_key(&path));
+            let has_old_solver = entries.any(|path| was_there(&path));
             let cases = problem.case_files().filter(|file| !context.cache().contains(file));
             let cases = Vec::from_iter(cases.filter_map(|file| repository.relative(file)));
-            if has_old_solver && !cases.iter().any(is_there) {
+            if has_old_solver && !cases.iter().any(was_there) {
                 placeholders.extend(cases);
             }
             if has_old_solver && problem.all_cases().any(Case::is_inline) {
@@ -167,7 +167,14 @@ impl Checkout {
         if same.exists() {
             return Some(same);
         }
-        Some(self.old_name_of_folder(&path).map_or(same, |old| self.folder.join(old)))
+        // A file that has changed too much for git to pair it may be in a folder that was renamed.
+        let in_old_folder = |folder: &Path| {
+            Some(self.old_name_of_folder(folder)?.join(path.strip_prefix(folder).ok()?))
+        };
+        let mut new_folders =
+            path.ancestors().take_while(|folder| !self.folder.join(folder).exists());
+        let old = new_folders.find_map(in_old_folder);
+        Some(old.map_or(same, |old| self.folder.join(old).components().collect()))
     }
 
     /// What a folder was called, if a file in it has been renamed along with it.
