@@ -76,23 +76,27 @@ fn the_gate_fails_a_random_solver_only_if_it_is_surely_worse() {
     }
     let folder = contest(12, "max");
     // Half of the cases go each way, so the random part cannot decide the outcome.
-    let random = |mean: i32, swing: i32| {
-        format!("import random\nprint({mean} + {swing} * (-1) ** int(input()) + random.random())")
+    let solver = |mean: i32, swing: i32, noise: &str| {
+        format!(
+            "#include <stdio.h>\n#include <unistd.h>\nint main() {{ int n; unsigned luck; scanf(\"%d\", &n); \
+             getentropy(&luck, 4); printf(\"%f\\n\", {mean} + (n % 2 ? -{swing} : {swing}) + luck * {noise}); }}"
+        )
     };
-    folder.write("solvers/a.py", random(10_000, 0));
+    let random = |mean, swing| solver(mean, swing, "1e-10");
+    folder.write("solvers/a.c", random(10_000, 0));
     folder
         .shell(&format!("git init -q && git add . && {GIT} commit -qm a && ojrun --csv ../old.csv"))
         .exits(0);
     for gate in ["--baseline ../old.csv", "--against HEAD --max-slowdown 900"] {
-        folder.write("solvers/a.py", random(9_990, 300));
-        folder.run(gate).exits(0).says("a.py is random").says("chance may explain that");
+        folder.write("solvers/a.c", random(9_990, 300));
+        folder.run(gate).exits(0).says("a.c is random").says("chance may explain that");
         folder.run(&format!("{gate} --case 1")).exits(2).says("at least three cases");
-        folder.write("solvers/a.py", random(9_000, 300));
+        folder.write("solvers/a.c", random(9_000, 300));
         folder.run(gate).exits(1).says("worse than chance explains");
-        folder.write("solvers/a.py", random(5_000, 1_000));
+        folder.write("solvers/a.c", random(5_000, 1_000));
         folder.run(&format!("{gate} --case '[123]'")).exits(1).says("worse than chance explains");
     }
-    folder.write("solvers/a.py", "print(9990 + 300 * (-1) ** int(input()))");
+    folder.write("solvers/a.c", solver(9_990, 300, "0.0"));
     folder.run("--baseline ../old.csv").exits(1).omits("random");
-    folder.run("--against HEAD --max-slowdown 900").exits(0).says("a.py is random");
+    folder.run("--against HEAD --max-slowdown 900").exits(0).says("a.c is random");
 }
