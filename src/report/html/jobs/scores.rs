@@ -1,0 +1,121 @@
+//! A problem with scores: who scores best, and which way is better?
+
+use anstream::adapter::strip_str;
+
+use crate::analysis::SolverSummary;
+use crate::analysis::relative_score::{RelativeScore, ScoreRanking};
+use crate::model::{Metric, Objective};
+use crate::report::html::block::{Block, Role, Table};
+use crate::report::html::cell::{Bar, Cell};
+use crate::report::html::link::Link;
+use crate::report::html::problem::ProblemReport;
+use crate::report::html::ratios;
+use crate::report::html::tone::Tone;
+use crate::report::scores;
+use crate::report::style::{BAD, GOOD, ODD};
+use crate::text::listed;
+use crate::units::show_score;
+
+fn direction(objective: Objective) -> &'static str {
+    if objective == Objective::Max { "higher is better" } else { "lower is better" }
+}
+
+/// The solvers of the first rank, unless no solver has a score.
+fn best<'a>(ranking: &'a ScoreRanking<'a>) -> Vec<&'a RelativeScore<'a>> {
+    let first_rank = ranking.order.iter().take_while(|entry| ranking.rank(entry) == 1);
+    first_rank.filter(|entry| entry.failed_on < entry.cases).collect()
+}
+
+/// The winner, in a sentence.
+pub fn answer(problem: &ProblemReport) -> Option<String> {
+    let ranking = problem.score_ranking()?;
+    let winner = match best(&ranking)[..] {
+        [] => return None,
+        [only] if ranking.order.len() == 1 => {
+            format!("{} scores {} in all", only.solver, show_score(only.sum))
+        }
+        [only] => format!("{} has the best scores", only.solver),
+        ref several => {
+            format!("{} share the best scores", listed(several.iter().map(|entry| entry.solver)))
+        }
+    };
+    Some(format!("{winner}; {}.", direction(ranking.objective)))
+}
+
+/// The winner with its sum, for a cell.
+pub fn best_in_brief(problem: &ProblemReport) -> Option<String> {
+    let ranking = problem.score_ranking()?;
+    let winner = *best(&ranking).first()?;
+    Some(format!("{}: {} ({})", winner.solver, show_score(winner.sum), direction(ranking.objective)))
+}
+
+/// The ranking by relative score, with the ratios if `compare` made them.
+pub fn ranking(problem: &ProblemReport) -> Option<Block> {
+    let ranking = problem.score_ranking()?;
+    let mut table = Table::new(
+        &format!("Scores: {}", direction(ranking.objective)),
+        [
+            ("rank", Role::Rank),
+            ("solver", Role::Name),
+            ("relative", Role::Result),
+            ("", Role::Bar),
+            ("best on", Role::Number),
+            ("no score on", Role::Number),
+            ("sum", Role::Number),
+            ("ratio", Role::Number),
+            ("bounds", Role::Text),
+            ("cases", Role::Number),
+        ],
+    );
+    let has_dropped = ranking.order.iter().any(|entry| entry.cases < entry.fractions.len());
+    let has_failures = ranking.order.iter().any(|entry| entry.failed_on > 0);
+    for entry in &ranking.order {
+        let rank = ranking.rank(entry);
+        let [ratio, bounds] = match problem.ratios.iter().find(|ratio| ratio.solver == entry.solver) {
+            Some(ratio) if ratio.solver == ratio.reference => ["1", "reference"].map(Cell::text),
+            Some(ratio) => ratios::numbers(ratio.estimate, Metric::Score),
+            None => [Cell::EMPTY, Cell::EMPTY],
+        };
+        table.row([
+            Cell::text(rank),
+            Cell::link(entry.solver, Link::to_solver(problem.name, entry.solver)),
+            Cell::Text(format!("{:.2}%", entry.relative * 100.0)),
+            Bar::new(entry.relative, if rank == 1 { Tone::Good } else { Tone::Plain }).cell(),
+            Cell::text(entry.best_on),
+            Cell::optional(has_failures.then_some(entry.failed_on)),
+            Cell::Text(show_score(entry.sum)),
+            ratio,
+            bounds,
+            Cell::optional(has_dropped.then_some(entry.cases)),
+        ]);
+    }
+    table.finish("Each case counts relative to the best score on it, and a failed one as 0.")
+}
+
+/// The terminal's table of each solver's score in each group.
+pub fn by_group(problem: &ProblemReport) -> Option<Block> {
+    let mut lines = scores::by_group(SolverSummary::all(&problem.results)).into_iter();
+    let titles = lines.next()?;
+    // With no groups, the ranking has the totals already.
+    if titles.len() == 2 && problem.objective.is_some() {
+        return None;
+    }
+    let mut columns = vec![("solver".to_owned(), Role::Name)];
+    columns.extend(titles[1..].iter().map(|title| (strip_str(title).to_string(), Role::Number)));
+    let mut table = Table::new("Scores by group", columns);
+    for line in lines {
+        table.row(line.iter().map(|painted| with_its_colour(painted)));
+    }
+    table.finish("")
+}
+
+/// A cell with the text and the colour that the terminal gives it.
+fn with_its_colour(painted: &str) -> Cell {
+    let text = strip_str(painted).to_string();
+    for (style, tone) in [(GOOD, Tone::Good), (ODD, Tone::Warn), (BAD, Tone::Bad)] {
+        if painted.starts_with(&style.to_string()) {
+            return Cell::badge(text, tone);
+        }
+    }
+    Cell::Text(text)
+}

@@ -1,0 +1,126 @@
+//! How each of a problem's solvers did.
+
+use std::collections::BTreeMap;
+
+use super::block::{Block, Role, Table};
+use super::cell::{Bar, Cell};
+use super::link::Link;
+use super::problem::ProblemReport;
+use super::tone::{Badge, Tone};
+use crate::analysis::{SolverOutcome, SolverSummary};
+use crate::model::{Conclusion, Ratio, TestResult, Verdict};
+use crate::report::failure::needs_attention;
+use crate::report::summary::outcome_word;
+use crate::units::{show_duration, show_size};
+
+/// Where the time limit lies on a bar, which leaves room for a run that exceeds it.
+const LIMIT_ON_BAR: f64 = 0.85;
+
+/// A row for each solver, the worst first.
+pub fn table(problem: &ProblemReport) -> Option<Block> {
+    let mut table = Table::new(
+        "Solvers",
+        [
+            ("solver", Role::Name),
+            ("result", Role::Result),
+            ("verdicts", Role::Text),
+            ("expected", Role::Text),
+            ("total", Role::Number),
+            ("slowest", Role::Number),
+            ("against the limit", Role::Bar),
+            ("on case", Role::Text),
+            ("memory", Role::Number),
+        ],
+    );
+    let has_expectations = problem.solvers.iter().any(|solver| solver.expected().allows_failure());
+    for (solver, result) in worst_first(problem) {
+        let totals = solver.totals();
+        let slowest = totals.as_ref().map(|totals| totals.slowest);
+        table.row([
+            name(solver),
+            Cell::Badges { badges: vec![result] },
+            verdicts(solver.results.iter()),
+            Cell::optional(has_expectations.then(|| solver.expected().in_brief())),
+            Cell::optional(totals.as_ref().map(|totals| show_duration(totals.cpu))),
+            Cell::optional(slowest.map(|(_, usage)| show_duration(usage.cpu))),
+            slowest.map_or(Cell::EMPTY, |(result, _)| limit_bar(result)),
+            slowest.map_or(Cell::EMPTY, |(result, _)| Cell::link(&result.case, Link::to_row(result))),
+            Cell::optional(totals.as_ref().map(|totals| show_size(totals.peak_memory))),
+        ]);
+    }
+    table.finish("")
+}
+
+/// The solvers, each with its result.
+pub fn worst_first<'a>(problem: &'a ProblemReport) -> Vec<(&'a SolverSummary, Badge)> {
+    let with_result = |solver| (solver, result(problem, solver));
+    let mut solvers = Vec::from_iter(problem.solvers.iter().map(with_result));
+    solvers.sort_by_key(|(_, result)| result.tone);
+    solvers
+}
+
+/// The word for a solver's outcome. Passing every case is not `ok` for one that has got worse.
+fn result(problem: &ProblemReport, summary: &SolverSummary) -> Badge {
+    let TestResult { solver, change, .. } = summary.first();
+    let outcome = summary.outcome();
+    if outcome.is_failure() {
+        return Badge::new(outcome_word(outcome), Tone::Bad);
+    }
+    if problem.findings.iter().any(|finding| finding.is_regression && finding.solver == *solver) {
+        let word = if change.is_some() { "GOT WORSE" } else { outcome_word(SolverOutcome::Failed) };
+        return Badge::new(word, Tone::Bad);
+    }
+    if outcome != SolverOutcome::AsExpected {
+        return Badge::new(outcome_word(outcome), Tone::Warn);
+    }
+    let is_slower =
+        |ratio: &&Ratio| ratio.solver == *solver && ratio.conclusion == Conclusion::Slower;
+    if change.is_some() && problem.ratios.iter().any(is_slower) {
+        return Badge::new("slower", Tone::Warn);
+    }
+    Badge::new(outcome_word(outcome), Tone::Good)
+}
+
+/// The first result that should not be as it is.
+pub fn first_failure<'a>(problem: &'a ProblemReport) -> Option<&'a TestResult> {
+    problem.rows().find(|result| needs_attention(result))
+}
+
+/// The solver's name, as a link to its rows.
+pub fn name(solver: &SolverSummary) -> Cell {
+    let TestResult { problem, solver, .. } = solver.first();
+    Cell::link(solver, Link::to_solver(problem, solver))
+}
+
+/// The count of each verdict. A failure has its colour only if one with that verdict was not expected.
+pub fn verdicts<'a>(results: impl Iterator<Item = &'a TestResult>) -> Cell {
+    let mut counts: BTreeMap<Verdict, (usize, Tone)> = BTreeMap::new();
+    for result in results {
+        let tone = match Tone::of_verdict(result.verdict) {
+            tone if !result.verdict.is_failure() || result.is_unexpected() => tone,
+            _ if result.expected.is_violated_by(result.verdict) => Tone::Warn,
+            _ => Tone::Expected,
+        };
+        let (count, worst) = counts.entry(result.verdict).or_insert((0, tone));
+        *count += 1;
+        *worst = tone.min(*worst);
+    }
+    let badge = |(verdict, (count, tone))| Badge::new(format!("{count} {verdict}"), tone);
+    Cell::Badges { badges: counts.into_iter().map(badge).collect() }
+}
+
+/// The fraction of its time limit that a test run used.
+pub fn used_fraction(result: &TestResult) -> Option<f64> {
+    Some(result.usage.as_ref()?.cpu.div_duration_f64(result.time_limit?))
+}
+
+/// A bar of a test run's time, with a line at its limit.
+pub fn limit_bar(result: &TestResult) -> Cell {
+    let Some(fraction) = used_fraction(result) else { return Cell::EMPTY };
+    let tone = match result.verdict {
+        Verdict::TimeLimit if result.is_unexpected() => Tone::Bad,
+        Verdict::TimeLimit => Tone::Expected,
+        _ => Tone::Plain,
+    };
+    Bar::new(fraction * LIMIT_ON_BAR, tone).with_mark(LIMIT_ON_BAR).cell()
+}

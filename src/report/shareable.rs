@@ -1,0 +1,75 @@
+//! Takes out of a command or a message what people would not want to pass on with a report.
+
+use std::env;
+
+use regex::{Captures, Regex};
+
+use crate::fs::slashed;
+use crate::text::regex;
+
+/// `--env`, and the word after it as `shell_word` writes it.
+const VARIABLE: &str = r"--env (\$'(?:[^'\\]|\\.)*'|'[^']*'(?:\\''[^']*')*|[^\s`]+)";
+
+pub struct Shareable {
+    variable: Regex,
+    /// The home folder, and the pattern that finds it at the start of a path.
+    home: Option<(String, Regex)>,
+}
+
+impl Shareable {
+    pub fn new() -> Self {
+        Self::with_home(&env::home_dir().map(|home| slashed(&home)).unwrap_or_default())
+    }
+
+    fn with_home(home: &str) -> Self {
+        let home = home.trim_end_matches('/');
+        let pattern = format!(r"(^|-[IL]|[^\w./~-]|://){}(/|$|[^\w.-])", regex::escape(home));
+        let pattern = Regex::new(&pattern).ok().filter(|_| home.starts_with('/'));
+        Self { variable: regex(VARIABLE), home: pattern.map(|pattern| (home.into(), pattern)) }
+    }
+
+    /// The text without the values of `--env`, and with `~` for the home folder.
+    pub fn text(&self, text: &str) -> String {
+        let mut text = text.to_owned();
+        if text.contains("--env ") {
+            let without_value = |found: &Captures| {
+                let word = found[1].trim_start_matches(['$', '\'']);
+                match word.split_once('=') {
+                    Some((name, _)) => format!("--env {name}=…"),
+                    None => found[0].to_owned(),
+                }
+            };
+            text = self.variable.replace_all(&text, without_value).into_owned();
+        }
+        if let Some((home, pattern)) = &self.home
+            && text.contains(home)
+        {
+            text = pattern.replace_all(&text, "${1}~${2}").into_owned();
+        }
+        text
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::fs::shell_word;
+
+    #[test]
+    fn no_part_of_a_variables_value_stays() {
+        for value in ["secret", "a secret", "it's secret", "secret\\", "a\n' secret", "`secret`", "a=secret"] {
+            let command = format!("ojrun --env {} -t 2", shell_word(format!("KEY={value}")));
+            assert_eq!(Shareable::with_home("").text(&command), "ojrun --env KEY=… -t 2");
+        }
+    }
+
+    #[test]
+    fn only_the_home_folder_becomes_a_tilde() {
+        let text = r#"/home/ann/a "/home/ann" -I/home/ann/x --csv=/home/ann/r /home/anna/b /x/home/ann/c"#;
+        assert_eq!(
+            Shareable::with_home("/home/ann/").text(text),
+            r#"~/a "~" -I~/x --csv=~/r /home/anna/b /x/home/ann/c"#
+        );
+        assert_eq!(Shareable::with_home("/").text("/usr/a"), "/usr/a");
+    }
+}
