@@ -2,10 +2,12 @@
 
 pub mod agreement;
 pub mod baseline;
+pub mod catches;
 pub mod class;
 pub mod gate;
 pub mod grades;
 pub mod history;
+pub mod limit_range;
 pub mod margin;
 pub mod paired;
 pub mod paired_scores;

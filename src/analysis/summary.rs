@@ -61,6 +61,11 @@ impl SolverSummary {
             .fold(Expectation::default(), Expectation::or)
     }
 
+    /// Whether it is expected to fail on some case.
+    pub fn must_fail(&self) -> bool {
+        self.expected().required().next().is_some()
+    }
+
     /// Describes an unmet requirement, or an expected failure that did not occur.
     pub fn shortfall(&self) -> Option<String> {
         let solver = &self.first().solver;
@@ -68,7 +73,7 @@ impl SolverSummary {
             return Some(format!("{solver} {unmet}"));
         }
         let expected = self.expected();
-        let must_fail = expected.required().next().is_some()
+        let must_fail = self.must_fail()
             && self
                 .results
                 .iter()

@@ -179,7 +179,12 @@ pub fn judge(
         counts_instructions: options.metric == Metric::Instructions && !options.times_solvers,
         ..schedule(options)
     };
-    Report { results: runner::run(context, prepared, schedule), ..Report::default() }
+    let at_root = prepared.problems.iter().find(|problem| problem.name == ".");
+    Report {
+        results: runner::run(context, prepared, schedule),
+        folder: at_root.map(Problem::title).unwrap_or_default(),
+        ..Report::default()
+    }
 }
 
 /// How tests are run when their results are not yet shown.

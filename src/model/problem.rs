@@ -9,7 +9,7 @@ use super::{
     Case, Coverage, GenerationPrograms, GeneratorCall, InputSource, Program, Protocol, ScorerCall,
     Scoring, Settings, Solver, StressPrograms, Validator,
 };
-use crate::text::natural;
+use crate::text::{escape, natural};
 
 /// A set of cases, and the solvers to run on them. Every layout on disk becomes one of these.
 #[derive(Clone, Debug, Default)]
@@ -50,6 +50,15 @@ pub struct Problem {
 }
 
 impl Problem {
+    /// Its name for people. The problem at the project's root has the name `.` in reports, and that of
+    /// its folder here.
+    pub fn title(&self) -> String {
+        match self.folder.file_name() {
+            Some(folder) if self.name == "." => escape(folder.as_encoded_bytes()),
+            _ => self.name.clone(),
+        }
+    }
+
     /// Its cases, selected or not.
     pub fn all_cases(&self) -> impl Iterator<Item = &Case> {
         self.cases.iter().chain(&self.unselected)

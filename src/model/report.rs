@@ -1,6 +1,7 @@
 //! Everything that a command reports: results, ratios and findings.
 
 use std::collections::BTreeMap;
+use std::ops::Not;
 
 use serde::{Deserialize, Serialize};
 use strum::{EnumString, IntoStaticStr, VariantNames};
@@ -12,6 +13,8 @@ use crate::stats::Estimate;
 pub struct Report {
     /// Sorted by problem, solver and case.
     pub results: Results,
+    /// The name of the folder whose problem has the key `.`. It is empty if that is not known.
+    pub folder: String,
     pub ratios: Vec<Ratio>,
     /// Empty unless it is the report of `ojrun history`.
     pub history: Vec<HistoryRow>,
@@ -27,6 +30,11 @@ pub struct Report {
 impl Report {
     /// The text of the error in `incomplete` after an interrupt.
     pub const INTERRUPTED: &str = "the run was interrupted";
+
+    /// What people are shown for the problem with this key.
+    pub fn title_of<'a>(&'a self, problem: &'a str) -> &'a str {
+        if problem == "." && !self.folder.is_empty() { &self.folder } else { problem }
+    }
 
     /// The findings that fail the run.
     pub fn regressions(&self) -> impl Iterator<Item = &Finding> {
@@ -74,11 +82,20 @@ pub struct Finding {
     /// Whether it fails the run.
     pub is_regression: bool,
     pub message: String,
+    /// Whether it only describes a problem in which all is well. A run of several leaves those out
+    /// of the terminal.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub is_routine: bool,
 }
 
 impl Finding {
     pub fn new(problem: &str, solver: &str, message: String) -> Self {
-        Self { problem: problem.into(), solver: solver.into(), is_regression: false, message }
+        let (problem, solver) = (problem.into(), solver.into());
+        Self { problem, solver, is_regression: false, message, is_routine: false }
+    }
+
+    pub fn routine_if(self, is_routine: bool) -> Self {
+        Self { is_routine, ..self }
     }
 
     pub fn failing_if(self, is_regression: bool) -> Self {

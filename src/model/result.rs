@@ -233,6 +233,8 @@ pub struct Origin {
 pub struct Detail {
     pub input: Vec<String>,
     pub diff: Vec<DiffLine>,
+    /// The start of the answer, where no diff shows it.
+    pub answer: Vec<String>,
     /// The start of the solver's output, where no diff shows it.
     pub output: Vec<String>,
     /// The last lines of an interaction: `<` went to the solver, and `>` came from it.

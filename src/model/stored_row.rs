@@ -83,6 +83,8 @@ pub struct StoredDetail {
     input: Vec<String>,
     diff: Vec<DiffLine>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
+    answer: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     output: Vec<String>,
     #[serde(rename = "dialogue", skip_serializing_if = "Vec::is_empty")]
     transcript: Vec<String>,
@@ -223,9 +225,9 @@ pub fn parse_code<T: FromStr + VariantNames>(text: &str) -> Result<T> {
 
 impl From<&Detail> for StoredDetail {
     fn from(detail: &Detail) -> Self {
-        let Detail { input, diff, output, transcript, stderr, hint, repeat, clues: _ } =
+        let Detail { input, diff, answer, output, transcript, stderr, hint, repeat, clues: _ } =
             detail.clone();
-        Self { input, diff, output, transcript, stderr, hint, repeat }
+        Self { input, diff, answer, output, transcript, stderr, hint, repeat }
     }
 }
 
@@ -239,6 +241,7 @@ impl From<StoredDetail> for Detail {
         Self {
             input: stored.input.iter().map(escape).collect(),
             diff: stored.diff.into_iter().map(printable).collect(),
+            answer: stored.answer.iter().map(escape).collect(),
             output: stored.output.iter().map(escape).collect(),
             transcript: stored.transcript.iter().map(escape).collect(),
             stderr: stored.stderr.iter().map(escape).collect(),

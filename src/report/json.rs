@@ -242,9 +242,9 @@ pub fn read(text: &str) -> Result<Report> {
     for version in document.history {
         report.history.push(version.into_row()?);
     }
-    for Finding { problem, solver, is_regression, message } in document.findings {
+    for Finding { problem, solver, is_regression, message, is_routine } in document.findings {
         let finding = Finding::new(&escape(problem), &escape(solver), escape(message));
-        report.findings.push(finding.failing_if(is_regression));
+        report.findings.push(finding.failing_if(is_regression).routine_if(is_routine));
     }
     for (path, hash) in document.files_read {
         report.files_read.insert(escape(path), escape(hash));

@@ -107,16 +107,25 @@ pub fn cells(summary: &SolverSummary) -> [String; TITLES.len()] {
         }
         None => Default::default(),
     };
-    let outcome = match summary.outcome() {
-        SolverOutcome::AsExpected => paint(GOOD, "ok"),
-        SolverOutcome::Failed => paint(BAD.bold(), "FAILED"),
-        SolverOutcome::UnexpectedPass => paint(BAD.bold(), "DID NOT FAIL"),
-        SolverOutcome::Known => paint(ODD, "known failure"),
-        SolverOutcome::Undecided => paint(ODD, "undecided"),
+    let style = match summary.outcome() {
+        SolverOutcome::AsExpected => GOOD,
+        SolverOutcome::Failed | SolverOutcome::UnexpectedPass => BAD.bold(),
+        SolverOutcome::Known | SolverOutcome::Undecided => ODD,
     };
+    let outcome = paint(style, outcome_word(summary.outcome()));
     let solver = summary.first().solver.clone();
     let verdicts = verdict_counts(&summary.counts());
     [solver, verdicts, total, slowest, case, memory, summary.expected().in_brief(), outcome]
+}
+
+pub fn outcome_word(outcome: SolverOutcome) -> &'static str {
+    match outcome {
+        SolverOutcome::AsExpected => "ok",
+        SolverOutcome::Failed => "FAILED",
+        SolverOutcome::UnexpectedPass => "DID NOT FAIL",
+        SolverOutcome::Known => "known failure",
+        SolverOutcome::Undecided => "incomplete",
+    }
 }
 
 /// Counts of verdicts, as in `11 AC, 2 WA`.

@@ -1,0 +1,184 @@
+//! Which of a problem's cases catch its wrong solvers.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use super::SolverSummary;
+use crate::model::{Coverage, Results, TestResult, Verdict};
+
+/// What the cases of one problem do against its wrong solvers.
+pub struct Catches {
+    /// The names of all the cases. The other fields refer to them by index.
+    pub cases: Vec<String>,
+    pub wrong_solvers: Vec<WrongSolver>,
+    /// Few cases on which every wrong solver still fails as expected, and in each group in which it
+    /// fails now. None of them is redundant, but a smaller set may exist.
+    pub small_set: Vec<usize>,
+}
+
+/// A solver that is expected to fail, or that may fail and did.
+pub struct WrongSolver {
+    pub name: String,
+    /// The cases that it fails, in order, each with the verdict.
+    pub caught_by: Vec<(usize, Verdict)>,
+    /// Whether it has a verdict on every case of the problem. If not, more cases may catch it.
+    pub ran_all_cases: bool,
+}
+
+impl WrongSolver {
+    /// The case that catches it, if no other does.
+    pub fn only_case(&self) -> Option<usize> {
+        match self.caught_by[..] {
+            [(case, _)] if self.ran_all_cases => Some(case),
+            _ => None,
+        }
+    }
+}
+
+impl Catches {
+    /// Takes the results of one problem. Returns `None` unless one of its solvers must fail.
+    pub fn of(results: &Results) -> Option<Self> {
+        if !SolverSummary::all(results).any(|summary| summary.must_fail()) {
+            return None;
+        }
+        let mut cases = Vec::new();
+        let mut sizes = Vec::new();
+        let mut indexes = BTreeMap::new();
+        results.for_each(|result| {
+            if !indexes.contains_key(&result.case) {
+                indexes.insert(result.case.clone(), cases.len());
+                cases.push(result.case.clone());
+                sizes.push(result.input_bytes);
+            }
+            let size = &mut sizes[indexes[&result.case]];
+            *size = size.or(result.input_bytes);
+        });
+
+        let mut wrong_solvers = Vec::new();
+        let mut needs = Vec::new();
+        for summary in SolverSummary::all(results) {
+            let failed = Vec::from_iter(summary.results.iter().filter(|result| is_catch(result)));
+            let is_wrong =
+                summary.must_fail() || (summary.expected().allows_failure() && !failed.is_empty());
+            if !is_wrong {
+                continue;
+            }
+            needs.extend(needs_of(&summary, &failed, &indexes));
+            let has_verdict = |result: &TestResult| {
+                result.verdict.is_decided() && result.coverage == Coverage::All
+            };
+            wrong_solvers.push(WrongSolver {
+                name: summary.first().solver.clone(),
+                caught_by: failed.iter().map(|row| (indexes[&row.case], row.verdict)).collect(),
+                ran_all_cases: summary.results.iter().all(has_verdict),
+            });
+        }
+        Some(Self { cases, wrong_solvers, small_set: small_set(&needs, &sizes) })
+    }
+}
+
+/// Whether the case itself made the solver fail, which a compile error does not show.
+pub(super) fn is_catch(result: &TestResult) -> bool {
+    result.verdict.is_failure() && result.verdict != Verdict::CompileError
+}
+
+/// The sets of cases of which one each must stay, so that this solver is caught as it is now.
+fn needs_of(
+    summary: &SolverSummary,
+    failed: &[&TestResult],
+    indexes: &BTreeMap<String, usize>,
+) -> Vec<Vec<usize>> {
+    let expected = summary.expected();
+    let mut as_required = Vec::new();
+    let mut by_group: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
+    for result in failed {
+        let case = indexes[&result.case];
+        if expected.required().any(|verdict| verdict == result.verdict) {
+            as_required.push(case);
+        }
+        let group = result.points.as_ref().map_or("", |points| &points.group);
+        by_group.entry(group).or_default().push(case);
+    }
+    let mut needs = Vec::from_iter(by_group.into_values());
+    if !as_required.is_empty() {
+        needs.push(as_required);
+    }
+    needs
+}
+
+/// Some cases, in order, among which is one of each set. The greedy choice prefers small inputs.
+fn small_set(needs: &[Vec<usize>], sizes: &[Option<u64>]) -> Vec<usize> {
+    let mut chosen = Vec::new();
+    let mut unmet = Vec::from_iter(needs);
+    loop {
+        let mut counts: BTreeMap<usize, usize> = BTreeMap::new();
+        for &case in unmet.iter().copied().flatten() {
+            *counts.entry(case).or_default() += 1;
+        }
+        let best = counts.into_iter().min_by_key(|&(case, count)| (Reverse(count), sizes[case]));
+        let Some((best, _)) = best else { break };
+        chosen.push(best);
+        unmet.retain(|need| !need.contains(&best));
+    }
+    // Later choices can make an earlier one redundant.
+    for case in chosen.clone() {
+        let has_another =
+            |need: &Vec<usize>| need.iter().any(|other| *other != case && chosen.contains(other));
+        if needs.iter().all(has_another) {
+            chosen.retain(|&other| other != case);
+        }
+    }
+    chosen.sort_unstable();
+    chosen
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::results_of;
+
+    fn catches(table: &str) -> Catches {
+        Catches::of(&results_of(table)).unwrap()
+    }
+
+    #[test]
+    fn each_wrong_solver_has_its_cases_and_one_that_stopped_early_has_no_only_case() {
+        let catches = catches(
+            "right AC: AC AC AC
+             broken AC: WA AC AC
+             once WA: AC WA AC
+             twice WA: WA AC WA
+             stopped WA: AC WA SKIP
+             missed WA: AC AC AC
+             lucky AC|TLE?: AC AC AC",
+        );
+        let found = Vec::from_iter(catches.wrong_solvers.iter().map(|solver| {
+            let cases = Vec::from_iter(solver.caught_by.iter().map(|&(case, _)| case));
+            (solver.name.as_str(), cases, solver.only_case())
+        }));
+        assert_eq!(
+            found,
+            [
+                ("once", vec![1], Some(1)),
+                ("twice", vec![0, 2], None),
+                ("stopped", vec![1], None),
+                ("missed", vec![], None)
+            ]
+        );
+        assert!(Catches::of(&results_of("a AC: WA\nb AC|TLE?: TLE")).is_none());
+    }
+
+    #[test]
+    fn the_small_set_keeps_the_expected_verdict() {
+        let table = "a WA|TLE?: TLE AC WA\nb TLE: TLE TLE AC";
+        assert_eq!(catches(table).small_set, [0, 2]);
+    }
+
+    #[test]
+    fn the_small_set_has_no_redundant_case_and_prefers_small_inputs() {
+        // Case 0 meets the most needs, but 1 and 2 are needed anyway and meet all of them.
+        let needs = [vec![0, 1], vec![0, 1], vec![0, 2], vec![0, 2], vec![1], vec![2]];
+        assert_eq!(small_set(&needs, &[None; 3]), [1, 2]);
+        assert_eq!(small_set(&[vec![0, 1, 2]], &[Some(9), Some(4), Some(4)]), [1]);
+    }
+}
