@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::model::{Case, Metric, Series};
+use crate::model::{Case, CaseTiming, Conclusion, Metric, Problem, Series, Timing};
 use crate::stats::{chance_of_heads, median, power_law};
 use crate::text::listed;
 use crate::units::{show_count, show_duration, show_size};
@@ -124,6 +124,30 @@ pub fn growth(series: &Series, sizes: &[u64]) -> Option<f64> {
     let sizes = points.iter().map(|&(size, _)| size);
     let span = sizes.clone().reduce(f64::max)? / sizes.reduce(f64::min)?;
     if points.len() >= 3 && span >= 4.0 { power_law(&points) } else { None }
+}
+
+/// What a report keeps of a series.
+pub fn timing(
+    problem: &Problem,
+    series: &Series,
+    sizes: &[u64],
+    against_previous: Option<Conclusion>,
+) -> Timing {
+    let mut cases = Vec::new();
+    for &case in &series.cases {
+        if let Some(cost) = series.typical_on(case) {
+            cases.push(CaseTiming { case: problem.cases[case].name.clone(), cost });
+        }
+    }
+    Timing {
+        problem: problem.name.clone(),
+        solver: series.name.clone(),
+        total: series.typical_total(),
+        memory_bytes: series.peak_memory,
+        growth: growth(series, sizes),
+        against_previous,
+        cases,
+    }
 }
 
 /// The fraction of a solver's time that went into starting up, if that is most of it.

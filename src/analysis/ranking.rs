@@ -1,5 +1,6 @@
 //! Ranks one problem's solvers by CPU time or instructions, and says how certain the order is.
 
+use std::collections::HashMap;
 use std::time::Duration;
 
 use super::per_case;
@@ -39,6 +40,16 @@ impl<'a> Ranking<'a> {
     /// Each solver with the next slower one.
     pub fn neighbours(&self) -> impl Iterator<Item = (&'a Series, &'a Series)> {
         self.order.windows(2).map(|pair| (pair[0], pair[1]))
+    }
+
+    /// How each solver but the first compares with the one before it, by its name.
+    pub fn steps(&self) -> HashMap<String, Conclusion> {
+        let mut steps = HashMap::new();
+        for (fast, slow) in self.neighbours() {
+            let ratio = slow.over(fast, self.criteria.risk);
+            steps.insert(slow.name.clone(), self.criteria.conclusion(ratio));
+        }
+        steps
     }
 
     /// Whether all ratios are precise enough for the timing to stop.

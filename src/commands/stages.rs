@@ -179,12 +179,8 @@ pub fn judge(
         counts_instructions: options.metric == Metric::Instructions && !options.times_solvers,
         ..schedule(options)
     };
-    let at_root = prepared.problems.iter().find(|problem| problem.name == ".");
-    Report {
-        results: runner::run(context, prepared, schedule),
-        folder: at_root.map(Problem::title).unwrap_or_default(),
-        ..Report::default()
-    }
+    let results = runner::run(context, prepared, schedule);
+    Report { results, ..origin::new_report(&prepared.problems) }
 }
 
 /// How tests are run when their results are not yet shown.

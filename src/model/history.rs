@@ -20,6 +20,11 @@ impl Commit {
         self.hash.chars().take(7).collect()
     }
 
+    /// The name of a solver's version at this commit, such as `main.c #12 3fa2c1d`.
+    pub fn version_name(&self, solver: &str) -> String {
+        format!("{solver} #{} {}", self.number, self.short_hash())
+    }
+
     /// Its short hash and its subject, for a sentence.
     pub fn title(&self) -> String {
         format!("{} \"{}\"", self.short_hash(), self.subject)

@@ -2,6 +2,7 @@
 
 mod call;
 mod case;
+mod class_sheet;
 mod diagnostic;
 mod execution;
 mod expectation;
@@ -31,6 +32,7 @@ mod warm_runs;
 
 pub use call::{Call, CallTarget, Parameter, Signature, Type};
 pub use case::{Case, CaseSettings, LanguageFactors, ValidatorCall};
+pub use class_sheet::{ClassSheet, StudentRow};
 pub use diagnostic::{Diagnostic, Diagnostics, Severity};
 pub use execution::{Execution, Exit, Limits, Stop};
 pub use expectation::{Coverage, Expectation};
@@ -46,7 +48,7 @@ pub use program::{
 pub use recipe::{
     AnswerSource, GenerationPrograms, GeneratorCall, InputSource, Recipe, StressPrograms, Trust,
 };
-pub use report::{Conclusion, Finding, Ratio, Report};
+pub use report::{CaseTiming, Conclusion, Finding, Ratio, Report, Timing};
 pub use requirement::{Condition, Requirement};
 pub use result::{Change, Clues, Detail, DiffLine, Origin, Points, SkipCause, TestResult, Usage};
 pub use results::{Results, SolverResults};

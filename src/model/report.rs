@@ -6,7 +6,7 @@ use std::ops::Not;
 use serde::{Deserialize, Serialize};
 use strum::{EnumString, IntoStaticStr, VariantNames};
 
-use super::{Diagnostic, HistoryRow, Metric, Results};
+use super::{ClassSheet, Diagnostic, HistoryRow, Metric, Objective, Results};
 use crate::stats::Estimate;
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -15,7 +15,15 @@ pub struct Report {
     pub results: Results,
     /// The name of the folder whose problem has the key `.`. It is empty if that is not known.
     pub folder: String,
+    /// The command that made it, in a form that can be shared. A merged report may have several.
+    pub commands: Vec<String>,
+    /// Which way is better, for each problem whose solvers compete by score.
+    pub objectives: BTreeMap<String, Objective>,
     pub ratios: Vec<Ratio>,
+    /// Empty unless it is the report of `ojrun compare`.
+    pub timings: Vec<Timing>,
+    /// `None` unless it is the report of `ojrun grade`.
+    pub class: Option<ClassSheet>,
     /// Empty unless it is the report of `ojrun history`.
     pub history: Vec<HistoryRow>,
     pub findings: Vec<Finding>,
@@ -52,6 +60,27 @@ pub struct Ratio {
     /// `None` where the two were not compared.
     pub estimate: Option<Estimate>,
     pub conclusion: Conclusion,
+}
+
+/// One solver's typical seconds or instructions over the rounds of `ojrun compare`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Timing {
+    pub problem: String,
+    pub solver: String,
+    /// The cost of all the timed cases together.
+    pub total: f64,
+    pub memory_bytes: u64,
+    /// The power of the input's size by which the cost grows, if the cases show one.
+    pub growth: Option<f64>,
+    /// How it compares with the solver that is ranked just before it.
+    pub against_previous: Option<Conclusion>,
+    pub cases: Vec<CaseTiming>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct CaseTiming {
+    pub case: String,
+    pub cost: f64,
 }
 
 /// How a solver's speed or score compares with the reference's.

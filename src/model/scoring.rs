@@ -1,7 +1,7 @@
 //! How the scores of a problem's cases add up.
 
 use clap::ValueEnum;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::Program;
 
@@ -14,7 +14,7 @@ pub struct Scoring {
     pub scorer: Option<Program>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Objective {
     /// A higher score is better

@@ -52,7 +52,7 @@ impl Format {
             Self::Json => json::write(report, sink),
             Self::Junit => junit::write(report, allowed, sink),
             Self::Markdown => markdown::write(report, sink),
-            Self::Html => html::write(report, sink),
+            Self::Html => html::write(report, allowed, sink),
             Self::Ratios if !report.history.is_empty() => history::write(&report.history, sink),
             Self::Ratios => match Evaluation::of(&report.results) {
                 Some(evaluated) => evaluation::write(&evaluated, sink),

@@ -22,6 +22,7 @@ pub mod ranking;
 mod ratios;
 mod run_columns;
 pub mod scores;
+pub mod shareable;
 pub mod stored;
 pub mod style;
 pub mod summary;

@@ -5,6 +5,7 @@ use std::env;
 use regex::{Captures, Regex};
 
 use crate::fs::slashed;
+use crate::model::Report;
 use crate::text::regex;
 
 /// `--env`, and the word after it as `shell_word` writes it.
@@ -26,6 +27,18 @@ impl Shareable {
         let pattern = format!(r"(^|-[IL]|[^\w./~-]|://){}(/|$|[^\w.-])", regex::escape(home));
         let pattern = Regex::new(&pattern).ok().filter(|_| home.starts_with('/'));
         Self { variable: regex(VARIABLE), home: pattern.map(|pattern| (home.into(), pattern)) }
+    }
+
+    /// A copy of the report in which the sentences can be shared. Its results stay as they are.
+    pub fn report(&self, report: &Report) -> Report {
+        let mut report = report.clone();
+        let findings = report.findings.iter_mut().map(|finding| &mut finding.message);
+        let causes = report.incomplete.iter_mut().map(|cause| &mut cause.text);
+        let students = report.class.iter_mut().flat_map(|class| &mut class.students);
+        for text in findings.chain(causes).chain(students.flat_map(|student| &mut student.notes)) {
+            *text = self.text(text);
+        }
+        report
     }
 
     /// The text without the values of `--env`, and with `~` for the home folder.
@@ -57,7 +70,9 @@ mod tests {
 
     #[test]
     fn no_part_of_a_variables_value_stays() {
-        for value in ["secret", "a secret", "it's secret", "secret\\", "a\n' secret", "`secret`", "a=secret"] {
+        for value in
+            ["secret", "a secret", "it's secret", "secret\\", "a\n' secret", "`secret`", "a=secret"]
+        {
             let command = format!("ojrun --env {} -t 2", shell_word(format!("KEY={value}")));
             assert_eq!(Shareable::with_home("").text(&command), "ojrun --env KEY=… -t 2");
         }
@@ -65,7 +80,8 @@ mod tests {
 
     #[test]
     fn only_the_home_folder_becomes_a_tilde() {
-        let text = r#"/home/ann/a "/home/ann" -I/home/ann/x --csv=/home/ann/r /home/anna/b /x/home/ann/c"#;
+        let text =
+            r#"/home/ann/a "/home/ann" -I/home/ann/x --csv=/home/ann/r /home/anna/b /x/home/ann/c"#;
         assert_eq!(
             Shareable::with_home("/home/ann/").text(text),
             r#"~/a "~" -I~/x --csv=~/r /home/anna/b /x/home/ann/c"#

@@ -61,6 +61,7 @@ pub fn present(
     let ratios =
         ranking.ratios(&problem.name, reference.unwrap_or(&problem.solvers[0].name), criteria);
     terminal.print(&scores::ranking(&problem.name, ranking, &ratios));
+    report.objectives.insert(problem.name.clone(), ranking.objective);
     report.ratios.extend(ratios);
     report.findings.extend(ranking.places(&problem.name));
     ranking.conclusion(&problem.name, criteria)

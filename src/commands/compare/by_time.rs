@@ -60,6 +60,7 @@ impl<'a> Variants<'a> {
         let budget = budget / timings.max(1) as u32;
 
         let mut all_series = self.time_passing(&passing, budget, &mut findings)?;
+        let steps = self.ranking(&all_series).map(|ranking| ranking.steps()).unwrap_or_default();
         let ranked = self.ranking(&all_series).map(|ranking| ranking.reference.name.clone());
         let mut reference =
             passing.iter().copied().find(|built| Some(&built.solver.name) == ranked.as_ref());
@@ -95,6 +96,11 @@ impl<'a> Variants<'a> {
             report
                 .results
                 .set_instructions(&problem.name, &series.name, |case| series.typical_on(case));
+        }
+        let sizes = self.sizes();
+        for series in all_series.iter().filter(|series| !series.rounds.is_empty()) {
+            let step = steps.get(&series.name).copied();
+            report.timings.push(per_case::timing(problem, series, &sizes, step));
         }
         report.ratios.extend(ratios);
         Ok(findings)

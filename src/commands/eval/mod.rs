@@ -10,8 +10,8 @@ use anyhow::Result;
 
 use super::conclusion::conclude;
 use super::destinations::{CommandInputs, Destinations};
-use super::stages;
 use super::terminal::Terminal;
+use super::{origin, stages};
 use crate::analysis::Status;
 use crate::analysis::pass_at_k::Evaluation;
 use crate::cache::journal::Journal;
@@ -33,7 +33,7 @@ pub fn eval(options: &EvalOptions) -> Result<Status> {
     let results = judging::judge_all(&plan, &context, &terminal);
     terminal.live.finish();
     stages::close_journal(&mut context);
-    let mut report = Report { results: results?, ..Report::default() };
+    let mut report = Report { results: results?, ..origin::new_report(&[]) };
 
     let signal = context.host.cancel.signal();
     let written = destinations.write(&mut report, &terminal.diagnostics, signal.is_some());

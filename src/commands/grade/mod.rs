@@ -18,7 +18,7 @@ use crate::analysis::class::ClassGrades;
 use crate::discover::{Class, discover_class};
 use crate::fs::absolute;
 use crate::model::{Diagnostic, Diagnostics, Report};
-use crate::report::class::summary;
+use crate::report::class::{stored, summary};
 use crate::report::{Destination, LiveOutput};
 use crate::runner::{self, Event, Progress};
 use crate::text::counted;
@@ -55,8 +55,10 @@ pub fn grade(options: &GradeOptions) -> Result<Status> {
     regrade::note_rules(run, &mut class);
     let (mut report, signal) = judge(run, &mut class, &terminal)?;
     let is_incomplete = !terminal.diagnostics.incomplete().is_empty();
+    let results = report.results.clone();
+    let grades = ClassGrades::of(&class, &results, is_incomplete);
+    report.class = Some(stored::sheet(&grades));
     let mut written = destinations.write(&mut report, &terminal.diagnostics, signal.is_some());
-    let grades = ClassGrades::of(&class, &report.results, is_incomplete);
     if let Some(feedback) = &feedback {
         match feedback.write(&grades) {
             Ok(name) => written.insert(0, name),

@@ -19,7 +19,7 @@ use super::{conclusion, origin, stages};
 use crate::analysis::Status;
 use crate::analysis::history::most_comparisons;
 use crate::analysis::speed::Criteria;
-use crate::model::{Diagnostic, Expectation, Origin, Report, Results};
+use crate::model::{Diagnostic, Expectation, Origin, Results};
 use crate::report::{history, summary};
 use crate::runner::{self, Meter};
 use crate::text::problem_prefix;
@@ -81,7 +81,7 @@ pub fn history(options: &RunOptions, history: &HistoryOptions) -> Result<Status>
 
     let pairs = timelines.iter().map(|timeline| most_comparisons(timeline.versions.len())).sum();
     let criteria = Criteria::new(pairs, options.metric, history.margin);
-    let mut report = Report::default();
+    let mut report = origin::new_report(&today.problems);
     for timeline in &mut timelines {
         timing::time(&range, timeline, criteria, history.budget, &mut report);
     }
@@ -109,8 +109,7 @@ fn rows_of(timelines: Vec<Timeline>) -> Results {
             let commit = &version.commit;
             let origin = Arc::new(Origin { commit: commit.hash.clone(), ..Origin::clone(&now) });
             for result in &mut results {
-                result.solver =
-                    format!("{} #{} {}", result.solver, commit.number, commit.short_hash());
+                result.solver = commit.version_name(&result.solver);
                 result.origin = Some(origin.clone());
                 // Failures of the past are what a history is for, and do not fail it.
                 result.expected = Expectation::anything();

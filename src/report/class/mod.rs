@@ -3,4 +3,5 @@
 pub mod feedback;
 mod machine_paths;
 pub mod sheet;
+pub mod stored;
 pub mod summary;

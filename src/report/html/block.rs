@@ -12,12 +12,23 @@ use super::tone::Badge;
 pub enum Block {
     Table(Table),
     Chart(Chart),
-    Figures { figures: Vec<Figure> },
-    Notes { title: String, notes: Vec<Note> },
+    Figures {
+        figures: Vec<Figure>,
+    },
+    Notes {
+        title: String,
+        notes: Vec<Note>,
+    },
     /// One row's detail.
-    Detail { title: String, link: Link },
+    Detail {
+        title: String,
+        link: Link,
+    },
     /// The problem's solvers against its cases. The script draws it from the rows.
-    Grid { title: String, colour: Colour },
+    Grid {
+        title: String,
+        colour: Colour,
+    },
 }
 
 impl Block {
@@ -98,4 +109,3 @@ impl Table {
         (!self.rows.is_empty()).then_some(Block::Table(self))
     }
 }
-

@@ -10,11 +10,20 @@ use super::tone::{Badge, Tone};
 #[serde(untagged)]
 pub enum Cell {
     Text(String),
-    Link { text: String, link: Link },
-    Badges { badges: Vec<Badge> },
-    Bar { bar: Bar },
+    Link {
+        text: String,
+        link: Link,
+    },
+    Badges {
+        badges: Vec<Badge>,
+    },
+    Bar {
+        bar: Bar,
+    },
     /// Several cells in a row, separated by commas.
-    List { cells: Vec<Cell> },
+    List {
+        cells: Vec<Cell>,
+    },
 }
 
 impl Cell {
@@ -37,7 +46,7 @@ impl Cell {
         Self::Badges { badges: vec![Badge::new(text, tone)] }
     }
 
-    fn is_empty(&self) -> bool {
+    pub fn is_empty(&self) -> bool {
         match self {
             Self::Text(text) => text.is_empty(),
             Self::Badges { badges } => badges.is_empty(),

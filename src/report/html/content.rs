@@ -36,6 +36,7 @@ struct ProblemPage {
 impl Page {
     pub fn of(report: &Report, allowed: Allowed) -> Self {
         let shareable = Shareable::new();
+        let report = &shareable.report(report);
         let problems = ProblemReport::all(report);
         let job = Job::of(report, &problems);
 
@@ -60,7 +61,7 @@ impl Page {
             title: format!("{} {subject}", job.title()),
             status,
             answer: job.answer(report, &problems),
-            incomplete: heading::incomplete(report, allowed, &shareable),
+            incomplete: heading::incomplete(report, allowed),
             facts,
             commands: heading::commands(report),
         };

@@ -8,7 +8,10 @@ use super::tone::{Badge, Tone};
 use crate::model::{Finding, Report};
 
 /// Findings about the problem that is shown, the regressions first.
-pub fn of_problem<'a>(title: &str, findings: impl IntoIterator<Item = &'a Finding>) -> Option<Block> {
+pub fn of_problem<'a>(
+    title: &str,
+    findings: impl IntoIterator<Item = &'a Finding>,
+) -> Option<Block> {
     let mut findings = Vec::from_iter(findings);
     findings.sort_by_key(|finding| !finding.is_regression);
     Block::notes(title, findings.into_iter().map(|finding| note(finding, None)).collect())

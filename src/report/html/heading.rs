@@ -8,7 +8,6 @@ use super::problem::ProblemReport;
 use super::tone::{Badge, Tone};
 use crate::analysis::{Allowed, Status, reasons_incomplete};
 use crate::model::Report;
-use crate::report::shareable::Shareable;
 use crate::text::{counted, listed};
 
 const MOST_COMMANDS: usize = 3;
@@ -40,10 +39,10 @@ pub fn status(report: &Report, allowed: Allowed) -> Badge {
 }
 
 /// The diagnostics that make the run incomplete, and the terminal's last line about them.
-pub fn incomplete(report: &Report, allowed: Allowed, shareable: &Shareable) -> Vec<String> {
+pub fn incomplete(report: &Report, allowed: Allowed) -> Vec<String> {
     let mut lines = Vec::new();
     for cause in &report.incomplete {
-        lines.push(format!("{}: {}", cause.severity.code(), shareable.text(&cause.text)));
+        lines.push(format!("{}: {}", cause.severity.code(), cause.text));
     }
     let reasons = reasons_incomplete(report, allowed);
     if !reasons.is_empty() {

@@ -95,7 +95,8 @@ impl<'a> ProblemReport<'a> {
         for solver in &self.solvers {
             let own = solver.results.iter().map(|result| (&*result.case, Attempt::of(result)));
             let own: HashMap<&str, Attempt> = own.collect();
-            let attempts = cases.iter().map(|case| own.get(case).copied().unwrap_or(Attempt::NotRun));
+            let attempts =
+                cases.iter().map(|case| own.get(case).copied().unwrap_or(Attempt::NotRun));
             solvers.push((solver.first().solver.as_str(), attempts.collect()));
         }
         Some(ScoreRanking::new(&solvers, objective))

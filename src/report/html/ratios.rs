@@ -27,13 +27,17 @@ pub struct RatioBars {
 
 impl RatioBars {
     pub fn new(estimates: impl Iterator<Item = Estimate>) -> Self {
-        let highest = |estimate: Estimate| estimate.bounds.map_or(estimate.median, |(_, high)| high);
+        let highest =
+            |estimate: Estimate| estimate.bounds.map_or(estimate.median, |(_, high)| high);
         Self { largest: estimates.map(highest).fold(1.0, f64::max) * 1.03 }
     }
 
     pub fn cell(&self, estimate: Option<Estimate>, tone: Tone) -> Cell {
         let Some(Estimate { median, bounds }) = estimate else { return Cell::EMPTY };
         let bounds = bounds.map(|(low, high)| (low / self.largest, high / self.largest));
-        Bar::new(median / self.largest, tone).with_bounds(bounds).with_mark(1.0 / self.largest).cell()
+        Bar::new(median / self.largest, tone)
+            .with_bounds(bounds)
+            .with_mark(1.0 / self.largest)
+            .cell()
     }
 }

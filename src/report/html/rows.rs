@@ -55,8 +55,9 @@ impl Rows {
     }
 }
 
-const TEXTS: [&str; 10] =
-    ["problem", "solver", "case", "verdict", "tone", "failure", "change", "message", "group", "exit"];
+const TEXTS: [&str; 10] = [
+    "problem", "solver", "case", "verdict", "tone", "failure", "change", "message", "group", "exit",
+];
 
 /// A cell for each of `TEXTS`.
 fn text_cells(
@@ -114,7 +115,9 @@ fn number_cells(
         result.time_limit.map(|limit| (limit.as_micros() as f64, show_limit(limit))),
         usage.map(|usage| size(usage.memory / KIB * KIB)),
         result.input_bytes.map(size),
-        usage.and_then(|usage| usage.instructions).map(|count| (count as f64, show_count(count as f64))),
+        usage
+            .and_then(|usage| usage.instructions)
+            .map(|count| (count as f64, show_count(count as f64))),
         result.score.map(|score| (rounded(score), show_score(score))),
         relative.map(|fraction| (rounded(fraction), format!("{:.1}%", fraction * 100.0))),
     ]

@@ -26,7 +26,8 @@ impl Scale {
         let (low, high) = (low.clamp(0.0, 0.99), high.clamp(1.01, 1e9));
         let power = 10_f64.powf(((high - low) / 4.0).log10().floor());
         let steps = [1.0, 2.0, 5.0].map(|factor| factor * power);
-        let step = steps.into_iter().find(|step| (high - low) / step <= 6.0).unwrap_or(10.0 * power);
+        let step =
+            steps.into_iter().find(|step| (high - low) / step <= 6.0).unwrap_or(10.0 * power);
         let (first, last) = ((low / step).floor(), (high / step).ceil());
         let mut ticks = Vec::new();
         for index in first as i64..=last as i64 {
@@ -47,7 +48,12 @@ impl Scale {
         let first = values.iter().rposition(|&value| value <= low).unwrap_or(0);
         let last = values.iter().position(|&value| value > high).unwrap_or(values.len() - 1);
         let ticks = values[first..=last].iter().map(|&value| (value, round_cost(value, metric)));
-        Self { low: values[first], high: values[last], is_logarithmic: true, ticks: ticks.collect() }
+        Self {
+            low: values[first],
+            high: values[last],
+            is_logarithmic: true,
+            ticks: ticks.collect(),
+        }
     }
 
     /// A logarithmic scale of bytes that covers this range.
@@ -99,7 +105,10 @@ mod tests {
     #[test]
     fn ticks_are_round_and_cover_the_range() {
         assert_eq!(labels(Scale::of_costs(0.0012, 0.007, Metric::Cpu)), "1 ms, 2 ms, 5 ms, 10 ms");
-        assert_eq!(labels(Scale::of_costs(0.002, 2.5, Metric::Cpu)), "1 ms, 10 ms, 100 ms, 1 s, 10 s");
+        assert_eq!(
+            labels(Scale::of_costs(0.002, 2.5, Metric::Cpu)),
+            "1 ms, 10 ms, 100 ms, 1 s, 10 s"
+        );
         assert_eq!(labels(Scale::of_costs(6e5, 1.5e6, Metric::Instructions)), "500 k, 1 M, 2 M");
         assert_eq!(labels(Scale::of_sizes(20, 4 << 20)), "32 B, 1 KiB, 32 KiB, 1 MiB");
         assert_eq!(labels(Scale::of_ratios(0.95, 2.3)), "0.5×, 1×, 1.5×, 2×, 2.5×");

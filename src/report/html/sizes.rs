@@ -28,7 +28,11 @@ struct Measurement<'a> {
 }
 
 /// The chart of these solvers, if the inputs differ enough in size.
-pub fn by_size(problem: &ProblemReport, solvers: &[&SolverSummary], metric: Metric) -> Option<Block> {
+pub fn by_size(
+    problem: &ProblemReport,
+    solvers: &[&SolverSummary],
+    metric: Metric,
+) -> Option<Block> {
     let lines = measure(problem, solvers, metric);
     let sizes = || lines.iter().flatten().map(|measured| measured.size.max(1));
     let (smallest, largest) = (sizes().min()?, sizes().max()?);
@@ -39,12 +43,17 @@ pub fn by_size(problem: &ProblemReport, solvers: &[&SolverSummary], metric: Metr
     let title = format!("{} against input size", capitalised(metric));
     let place = |measured: &Measurement| scale.place(measured.size.max(1) as f64);
     let mut chart = chart(title, Axis::new("input size", &scale), &lines, place, metric)?;
-    chart.caption = "Both axes are logarithmic. Of cases of about the same size, the slowest is shown.".into();
+    chart.caption =
+        "Both axes are logarithmic. Of cases of about the same size, the slowest is shown.".into();
     Some(finish(chart, solvers.len()))
 }
 
 /// The chart with the cases side by side, in the order of the first solver's cost.
-pub fn by_case(problem: &ProblemReport, solvers: &[&SolverSummary], metric: Metric) -> Option<Block> {
+pub fn by_case(
+    problem: &ProblemReport,
+    solvers: &[&SolverSummary],
+    metric: Metric,
+) -> Option<Block> {
     let lines = measure(problem, solvers, metric);
     let mut first = Vec::from_iter(lines.first().filter(|line| line.len() > 1)?);
     first.sort_by(|one, other| one.cost.total_cmp(&other.cost));
@@ -63,7 +72,9 @@ pub fn by_case(problem: &ProblemReport, solvers: &[&SolverSummary], metric: Metr
     let title = format!("{} by case", capitalised(metric));
     let place = |measured: &Measurement| scale.place(positions[&measured.result.case]);
     let mut chart = chart(title, Axis::new("case", &scale), &lines, place, metric)?;
-    chart.caption = "The inputs are of about the same size, so the cases are in the order of their cost.".into();
+    chart.caption =
+        "The inputs are of about the same size, so the cases are in the order of their cost."
+            .into();
     Some(finish(chart, solvers.len()))
 }
 
@@ -132,7 +143,11 @@ fn chart(
                 y: scale.place(cost),
                 bounds: None,
                 is_failure: verdict.is_failure() && *verdict != Verdict::Partial,
-                text: format!("case {case}, {}: {verdict} in {}", show_size(size), show_cost(cost, metric)),
+                text: format!(
+                    "case {case}, {}: {verdict} in {}",
+                    show_size(size),
+                    show_cost(cost, metric)
+                ),
                 link: Link::to_row(result),
             });
         }
@@ -148,7 +163,8 @@ fn slowest_nearby<'a, 'r>(
 ) -> Vec<&'a Measurement<'r>> {
     let mut parts: BTreeMap<usize, &Measurement> = BTreeMap::new();
     for measured in line {
-        let slowest = parts.entry((place(measured) * MOST_POINTS as f64) as usize).or_insert(measured);
+        let slowest =
+            parts.entry((place(measured) * MOST_POINTS as f64) as usize).or_insert(measured);
         if measured.cost > slowest.cost {
             *slowest = measured;
         }

@@ -44,7 +44,8 @@ pub fn table(problem: &ProblemReport) -> Option<Block> {
             Cell::optional(totals.as_ref().map(|totals| show_duration(totals.cpu))),
             Cell::optional(slowest.map(|(_, usage)| show_duration(usage.cpu))),
             slowest.map_or(Cell::EMPTY, |(result, _)| limit_bar(result)),
-            slowest.map_or(Cell::EMPTY, |(result, _)| Cell::link(&result.case, Link::to_row(result))),
+            slowest
+                .map_or(Cell::EMPTY, |(result, _)| Cell::link(&result.case, Link::to_row(result))),
             Cell::optional(totals.as_ref().map(|totals| show_size(totals.peak_memory))),
         ]);
     }

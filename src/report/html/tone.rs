@@ -44,4 +44,3 @@ impl Badge {
         Self { text: text.into(), tone }
     }
 }
-

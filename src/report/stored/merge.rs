@@ -50,6 +50,8 @@ impl Merger {
             !has_history || self.sources.is_empty(),
             "cannot add {name}: the report of a history cannot be merged with another"
         );
+        // A class's sheet describes only the rows that it came with.
+        self.report.class = report.class.filter(|_| self.sources.is_empty());
         let name: Arc<str> = name.into();
         let mut counts: BTreeMap<String, usize> = BTreeMap::new();
         for part in report.results.parts() {
@@ -80,7 +82,14 @@ impl Merger {
         // Every shard has the findings that are about the run as a whole.
         report.findings.retain(|finding| !self.report.findings.contains(finding));
         self.report.findings.extend(report.findings);
+        report.commands.retain(|command| !self.report.commands.contains(command));
+        self.report.commands.extend(report.commands);
+        if self.report.folder.is_empty() {
+            self.report.folder = report.folder;
+        }
+        self.report.objectives.extend(report.objectives);
         self.report.ratios.extend(report.ratios);
+        self.report.timings.extend(report.timings);
         self.report.history.extend(report.history);
         self.report.incomplete.extend(report.incomplete);
         Ok(())

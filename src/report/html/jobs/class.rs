@@ -18,7 +18,11 @@ use crate::text::{counted, natural};
 /// The number of ranges that the totals are counted in.
 const RANGES: usize = 5;
 
-pub fn overview(sheet: &ClassSheet, report: &Report, problems: &[ProblemReport]) -> Vec<Option<Block>> {
+pub fn overview(
+    sheet: &ClassSheet,
+    report: &Report,
+    problems: &[ProblemReport],
+) -> Vec<Option<Block>> {
     let totals = Vec::from_iter(sheet.students.iter().filter_map(|student| student.total));
     vec![
         figures(&totals),
@@ -47,7 +51,11 @@ fn figures(totals: &[f64]) -> Option<Block> {
         ("lowest", all().reduce(f64::min)),
         ("highest", all().reduce(f64::max)),
     ] {
-        figures.push(Figure { label: label.into(), value: show(Some(points?)), note: String::new() });
+        figures.push(Figure {
+            label: label.into(),
+            value: show(Some(points?)),
+            note: String::new(),
+        });
     }
     Some(Block::Figures { figures })
 }
@@ -81,7 +89,9 @@ fn students(sheet: &ClassSheet, report: &Report, problems: &[ProblemReport]) -> 
         let mut cells = vec![
             if with_rows.contains(name) { Cell::link(name, link) } else { Cell::text(name) },
             Cell::Text(show(student.total)),
-            student.total.map_or(Cell::EMPTY, |total| Bar::new(total / highest, Tone::Plain).cell()),
+            student
+                .total
+                .map_or(Cell::EMPTY, |total| Bar::new(total / highest, Tone::Plain).cell()),
         ];
         if has_several {
             cells.extend(student.grades.iter().map(|&grade| Cell::Text(show(grade))));

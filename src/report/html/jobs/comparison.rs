@@ -38,7 +38,12 @@ fn entries<'a>(problem: &'a ProblemReport) -> Vec<Entry<'a>> {
         };
         let passes = summary.results.iter().all(|result| result.verdict.is_clean())
             && ratio.is_none_or(|ratio| ratio.conclusion != Conclusion::Fails);
-        entries.push(Entry { solver, is_reference, is_ranked: passes && estimate.is_some(), estimate });
+        entries.push(Entry {
+            solver,
+            is_reference,
+            is_ranked: passes && estimate.is_some(),
+            estimate,
+        });
     }
     let median = |entry: &Entry| entry.estimate.map_or(f64::INFINITY, |estimate| estimate.median);
     entries.sort_by(|one, other| {
@@ -71,7 +76,9 @@ fn winner(problem: &ProblemReport) -> Option<String> {
     };
     let is_count = metric(problem) == Metric::Instructions;
     Some(match problem.timing(second).and_then(|timing| timing.against_previous) {
-        Some(Conclusion::Slower) if is_count => format!("{first} executes the fewest instructions."),
+        Some(Conclusion::Slower) if is_count => {
+            format!("{first} executes the fewest instructions.")
+        }
         Some(Conclusion::Slower) => format!("{first} is the fastest."),
         Some(Conclusion::Same) => format!("{first} and {second} are the same."),
         Some(_) => format!("It is unclear whether {first} or {second} is faster."),
@@ -83,7 +90,12 @@ fn winner(problem: &ProblemReport) -> Option<String> {
 pub fn overview(problems: &[ProblemReport]) -> Option<Block> {
     let mut table = Table::new(
         "Problems",
-        [("problem", Role::Name), ("result", Role::Result), ("best", Role::Text), ("solvers", Role::Number)],
+        [
+            ("problem", Role::Name),
+            ("result", Role::Result),
+            ("best", Role::Text),
+            ("solvers", Role::Number),
+        ],
     );
     let mut rows = Vec::new();
     for problem in problems {
@@ -94,7 +106,11 @@ pub fn overview(problems: &[ProblemReport]) -> Option<Block> {
     for (problem, result) in rows {
         table.row([
             Cell::link(problem.title, Link::to_problem(problem.name)),
-            if result.tone == Tone::Good { Cell::EMPTY } else { Cell::Badges { badges: vec![result] } },
+            if result.tone == Tone::Good {
+                Cell::EMPTY
+            } else {
+                Cell::Badges { badges: vec![result] }
+            },
             Cell::optional(winner(problem)),
             Cell::text(problem.solvers.len()),
         ]);
@@ -182,7 +198,12 @@ fn ranking(problem: &ProblemReport) -> Option<Block> {
 fn score_ratios(problem: &ProblemReport) -> Option<Block> {
     let mut table = Table::new(
         "Ratios of the scores",
-        [("solver", Role::Name), ("ratio", Role::Result), ("bounds", Role::Text), ("conclusion", Role::Text)],
+        [
+            ("solver", Role::Name),
+            ("ratio", Role::Result),
+            ("bounds", Role::Text),
+            ("conclusion", Role::Text),
+        ],
     );
     for ratio in &problem.ratios {
         let [median, bounds] = ratios::numbers(ratio.estimate, ratio.metric);
@@ -197,5 +218,6 @@ fn chart(problem: &ProblemReport) -> Option<Block> {
     let timed = entries.iter().filter(|entry| entry.estimate.is_some());
     let in_order = Vec::from_iter(timed.filter_map(|entry| problem.solver(entry.solver)));
     let metric = metric(problem);
-    sizes::by_size(problem, &in_order, metric).or_else(|| sizes::by_case(problem, &in_order, metric))
+    sizes::by_size(problem, &in_order, metric)
+        .or_else(|| sizes::by_case(problem, &in_order, metric))
 }

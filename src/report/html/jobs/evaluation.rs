@@ -18,7 +18,9 @@ fn percent(share: f64) -> String {
 pub fn answer(evaluation: &Evaluation) -> String {
     let samples = counted(evaluation.samples, "sample");
     match evaluation.estimates.first() {
-        Some(PassAtK { k, value, .. }) => format!("pass@{k} is {}, from {samples}.", percent(*value)),
+        Some(PassAtK { k, value, .. }) => {
+            format!("pass@{k} is {}, from {samples}.", percent(*value))
+        }
         None => "pass@k needs the results of all the run's samples.".into(),
     }
 }
@@ -36,7 +38,12 @@ pub fn overview(evaluation: &Evaluation, problems: &[ProblemReport]) -> Vec<Opti
 fn verdicts(evaluation: &Evaluation) -> Option<Block> {
     let mut table = Table::new(
         "Verdicts",
-        [("verdict", Role::Name), ("samples", Role::Result), ("", Role::Bar), ("share", Role::Number)],
+        [
+            ("verdict", Role::Name),
+            ("samples", Role::Result),
+            ("", Role::Bar),
+            ("share", Role::Number),
+        ],
     );
     for (&verdict, &count) in &evaluation.verdicts {
         let share = count as f64 / evaluation.samples as f64;
@@ -63,7 +70,8 @@ fn by_problem(problems: &[ProblemReport]) -> Option<Block> {
         }
         let passes = counts.remove(&Verdict::Accepted).unwrap_or(0);
         let share = passes as f64 / problem.results.len() as f64;
-        let badge = |(verdict, count)| Badge::new(format!("{count} {verdict}"), Tone::of_verdict(verdict));
+        let badge =
+            |(verdict, count)| Badge::new(format!("{count} {verdict}"), Tone::of_verdict(verdict));
         let cells = [
             Cell::link(problem.title, Link::to_problem(problem.name)),
             Cell::Text(format!("{passes} of {}", problem.results.len())),
@@ -76,7 +84,12 @@ fn by_problem(problems: &[ProblemReport]) -> Option<Block> {
     let unsolved = rows.iter().filter(|(share, _)| *share == 0.0).count();
     let mut table = Table::new(
         "Problems, worst first",
-        [("problem", Role::Name), ("pass", Role::Result), ("", Role::Bar), ("failures", Role::Text)],
+        [
+            ("problem", Role::Name),
+            ("pass", Role::Result),
+            ("", Role::Bar),
+            ("failures", Role::Text),
+        ],
     );
     for (_, cells) in rows {
         table.row(cells);

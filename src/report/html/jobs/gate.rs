@@ -22,7 +22,9 @@ pub fn answer(report: &Report, problems: &[ProblemReport]) -> String {
     let mut all_solvers = problems.iter().flat_map(|problem| &problem.solvers);
     let is_slower = |ratio: &Ratio| ratio.conclusion == Conclusion::Slower;
     match worse.first() {
-        Some((_, solver)) if worse.len() == 1 && !solver.is_empty() => format!("{solver} got worse."),
+        Some((_, solver)) if worse.len() == 1 && !solver.is_empty() => {
+            format!("{solver} got worse.")
+        }
         Some(_) => format!("{} got worse.", counted(worse.len(), "solver")),
         None if all_solvers.any(|solver| solver.outcome().is_failure()) => run::conclusion(report),
         None if !report.incomplete.is_empty() => "The gate could not check everything.".into(),

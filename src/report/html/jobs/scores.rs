@@ -46,7 +46,12 @@ pub fn answer(problem: &ProblemReport) -> Option<String> {
 pub fn best_in_brief(problem: &ProblemReport) -> Option<String> {
     let ranking = problem.score_ranking()?;
     let winner = *best(&ranking).first()?;
-    Some(format!("{}: {} ({})", winner.solver, show_score(winner.sum), direction(ranking.objective)))
+    Some(format!(
+        "{}: {} ({})",
+        winner.solver,
+        show_score(winner.sum),
+        direction(ranking.objective)
+    ))
 }
 
 /// The ranking by relative score, with the ratios if `compare` made them.
@@ -71,7 +76,8 @@ pub fn ranking(problem: &ProblemReport) -> Option<Block> {
     let has_failures = ranking.order.iter().any(|entry| entry.failed_on > 0);
     for entry in &ranking.order {
         let rank = ranking.rank(entry);
-        let [ratio, bounds] = match problem.ratios.iter().find(|ratio| ratio.solver == entry.solver) {
+        let [ratio, bounds] = match problem.ratios.iter().find(|ratio| ratio.solver == entry.solver)
+        {
             Some(ratio) if ratio.solver == ratio.reference => ["1", "reference"].map(Cell::text),
             Some(ratio) => ratios::numbers(ratio.estimate, Metric::Score),
             None => [Cell::EMPTY, Cell::EMPTY],

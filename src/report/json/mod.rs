@@ -1,5 +1,8 @@
 //! The JSON report, and how it is read back.
 
+mod class;
+mod timings;
+
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::{fmt, iter};
@@ -10,11 +13,12 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::analysis::SolverSummary;
 use crate::model::{
-    Commit, Diagnostic, Finding, HistoryRow, Metric, Ratio, Report, Results, Severity, StoredRow,
-    parse_code,
+    ClassSheet, Commit, Diagnostic, Finding, HistoryRow, Metric, Objective, Ratio, Report, Results,
+    Severity, StoredRow, parse_code,
 };
 use crate::stats::Estimate;
 use crate::text::escape;
+use timings::StoredTiming;
 
 /// The version of the format. Adding a key does not change it.
 const VERSION: u64 = 1;
@@ -39,6 +43,16 @@ struct Document<Rows> {
     undone_kinds: Vec<String>,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     files_read: BTreeMap<String, String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    commands: Vec<String>,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    folder: String,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    objectives: BTreeMap<String, Objective>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    timings: Vec<StoredTiming>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    class: Option<ClassSheet>,
 }
 
 /// Serializes results without having all of them in memory.
@@ -206,6 +220,11 @@ pub fn write(report: &Report, sink: &mut dyn Write) -> io::Result<()> {
         undone: report.incomplete.iter().map(|cause| cause.text.clone()).collect(),
         undone_kinds: report.incomplete.iter().map(|cause| cause.severity.code().into()).collect(),
         files_read: report.files_read.clone(),
+        commands: report.commands.clone(),
+        folder: report.folder.clone(),
+        objectives: report.objectives.clone(),
+        timings: report.timings.iter().cloned().map(StoredTiming::new).collect(),
+        class: report.class.clone(),
     };
     serde_json::to_writer(&mut *sink, &document)?;
     writeln!(sink)
@@ -249,5 +268,14 @@ pub fn read(text: &str) -> Result<Report> {
     for (path, hash) in document.files_read {
         report.files_read.insert(escape(path), escape(hash));
     }
+    report.commands = document.commands.iter().map(escape).collect();
+    report.folder = escape(document.folder);
+    for (problem, objective) in document.objectives {
+        report.objectives.insert(escape(problem), objective);
+    }
+    for timing in document.timings {
+        report.timings.push(timing.into_timing()?);
+    }
+    report.class = document.class.map(class::checked).transpose()?;
     Ok(report)
 }

@@ -1,0 +1,76 @@
+// One row in full: its measurements, its input, and where its output differs.
+
+/** The columns that a detail shows as facts, each with its label. */
+const DETAIL_FACTS = [
+  ["cpu", "CPU time"], ["limit", "limit"], ["wall", "wall time"], ["memory", "memory"],
+  ["instructions", "instructions"], ["input", "input"], ["exit", "exit"], ["group", "group"],
+  ["score", "score"], ["relative", "relative"],
+];
+/** The sections that take a whole line. The others share one. */
+const WIDE_SECTIONS = ["stderr", "log", "hint", "repeat"];
+
+/** @param {number} row */
+function verdictBadge(row) {
+  return badgeElement({ text: textOf("verdict", row), tone: textOf("tone", row) });
+}
+
+/** @param {number} row @param {boolean} hasTitle whether the row's names are not beside it already */
+function detailElement(row, hasTitle) {
+  const node = element("div", "detail");
+  node.dataset.row = String(row);
+  if (hasTitle) {
+    const names = [nameElement(textOf("solver", row)), element("span", "muted", " on case "), nameElement(textOf("case", row))];
+    node.append(element("h3", "", verdictBadge(row), " ", ...names));
+  }
+  if (textOf("message", row)) node.append(element("p", "message", textOf("message", row)));
+
+  const facts = DETAIL_FACTS.filter(([name]) => textOf(name, row)).map(([name, label]) => fact(label, textOf(name, row)));
+  const failure = textOf("failure", row);
+  if (failure === "expected" || failure === "known") facts.unshift(fact("", `${failure} failure`));
+  node.append(element("p", "facts", ...facts));
+
+  const sections = page.rows.details[row] ?? [];
+  if (sections.length) node.append(element("div", "sections", ...sections.map(sectionElement)));
+  return node;
+}
+
+/** @param {string} label @param {string} value */
+function fact(label, value) {
+  return element("span", "fact", label ? `${label} ` : "", element("b", "", value));
+}
+
+/** @param {Section} section */
+function sectionElement([title, lines]) {
+  const body = element("div", title === "hint" ? "hint" : "lines");
+  for (const line of lines) {
+    if (typeof line !== "string") body.append(labelledLine(line, lines));
+    else body.append(element("div", "", title === "hint" ? sentence(line) : line));
+  }
+  return element("div", `section is-${title} ${WIDE_SECTIONS.includes(title) ? "wide" : ""}`, element("h4", "", title), body);
+}
+
+/** @param {LabelledLine} line @param {Section[1]} lines all the lines of its section */
+function labelledLine([label, number, text], lines) {
+  const otherLabel = { expected: "output", output: "expected" }[label];
+  const other = lines.find((line) => typeof line !== "string" && line[0] === otherLabel && line[1] === number);
+  const parts = other ? withDifferenceMarked(text, other[2]) : [text];
+  const start = [element("span", "line-label", label), element("span", "line-number", String(number ?? ""))];
+  return element("div", `labelled is-${label}`, ...start, element("span", "line-text", ...parts));
+}
+
+/**
+ * The text with a mark on the words from the first to the last that differs from the other text.
+ * @param {string} text @param {string} otherText
+ */
+function withDifferenceMarked(text, otherText) {
+  const [words, others] = [text.split(/( +)/), otherText.split(/( +)/)];
+  const shortest = Math.min(words.length, others.length);
+  let start = 0;
+  while (start < shortest && words[start] === others[start]) start += 1;
+  let end = 0;
+  while (start + end < shortest && words.at(-1 - end) === others.at(-1 - end)) end += 1;
+  const differing = words.slice(start, words.length - end).join("");
+  if (!differing) return [text];
+  return [words.slice(0, start).join(""), element("mark", "", differing), words.slice(words.length - end).join("")];
+}
+
