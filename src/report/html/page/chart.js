@@ -14,7 +14,7 @@ const textRuler = /** @type {CanvasRenderingContext2D} */ (element("canvas", "")
  *   x: (place: number) => number, y: (place: number) => number}} Frame
  */
 
-/** @param {string} text in a chart */
+/** @param {string} text in a chart or the grid */
 function widthOf(text) {
   textRuler.font = `600 13px ${getComputedStyle(document.body).fontFamily}`;
   return textRuler.measureText(text).width;

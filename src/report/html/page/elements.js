@@ -63,12 +63,11 @@ function nameElement(name) {
 }
 
 /**
- * A sentence in which the parts between backticks are code.
+ * A sentence in which flags and commands between backticks are code. Any other backtick may be part of a name.
  * @param {string} text
  */
 function sentence(text) {
-  const parts = text.split("`");
-  if (parts.length % 2 === 0) return element("span", "", text);
+  const parts = text.split(/`((?:-|ojrun )[^`]*)`/);
   return element("span", "", ...parts.map((part, index) => (index % 2 ? element("code", "", part) : part)));
 }
 

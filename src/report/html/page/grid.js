@@ -2,11 +2,9 @@
 
 const GRID_SOLVERS = 30;
 const GRID_CASES = 120;
-/** The pixels of a digit in a cell, and of the space around a cell's text. */
-const DIGIT_WIDTH = 7.5;
-const CELL_PADDING = 14;
-/** Case names up to this long are written across, and longer ones upwards. */
-const LONGEST_UNTURNED_NAME = 3;
+/** The pixels of the space around a cell's text, and of the narrowest cell. */
+const CELL_PADDING = 12;
+const NARROWEST_CELL = 30;
 
 /** What a cell's colour can show: the column that decides its shade, and the one that it prints. */
 const GRID_COLOURS = new Map([
@@ -20,6 +18,11 @@ const GRID_STEPS = new Map(Object.entries({ ArrowLeft: [0, -1], ArrowRight: [0, 
 /** @param {string} verdict */
 function signOf(verdict) {
   return VERDICT_SIGNS.get(verdict) ?? verdict[0];
+}
+
+/** @param {string[]} texts @returns {number} the width of the one with the most letters */
+function widestOf(texts) {
+  return widthOf(texts.reduce((longest, text) => (text.length > longest.length ? text : longest), ""));
 }
 
 class Grid {
@@ -83,18 +86,18 @@ class Grid {
     const solvers = this.solverPager.shownOf([...this.rowsBySolver]);
     const shades = this.shades();
     const textColumn = GRID_COLOURS.get(this.colour)?.text ?? "";
-    const longest = distinctTexts(this.rows, textColumn).reduce((most, [text]) => Math.max(most, text.length), 0);
-    const namesWidth = Math.min(this.drawnWidth * 0.4, Math.max(...solvers.map(([name]) => widthOf(name))));
-    const hasNumbers = this.colour !== "verdict" && namesWidth + cases.length * (longest * DIGIT_WIDTH + CELL_PADDING) < this.drawnWidth;
-    const room = hasNumbers ? longest : LONGEST_UNTURNED_NAME;
-    const isTurned = cases.some((name) => name.length > room);
+    // Cells have their whole text, and cases' names are written across, as far as the width allows.
+    const namesWidth = Math.min(this.drawnWidth * 0.4, widestOf(solvers.map(([name]) => name)));
+    const room = Math.max((this.drawnWidth - namesWidth - 16) / cases.length, NARROWEST_CELL) - CELL_PADDING;
+    const hasTexts = widestOf(distinctTexts(this.rows, textColumn).map(([text]) => text)) <= room;
+    const isTurned = widestOf(cases) > room;
 
     const titles = cases.map((name) => element("th", "", element("span", "", name)));
     const body = element("tbody", "");
     for (const [solver, rows] of solvers) {
       const name = element("th", "", nameElement(solver));
       name.scope = "row";
-      const cells = cases.map((own) => this.cell(rows.get(own), shades, hasNumbers ? textColumn : ""));
+      const cells = cases.map((own) => this.cell(rows.get(own), shades, hasTexts ? textColumn : ""));
       body.append(element("tr", "", name, ...cells));
     }
     const table = element("table", "grid", element("thead", isTurned ? "is-turned" : "", element("tr", "", element("td", ""), ...titles)), body);
@@ -103,7 +106,7 @@ class Grid {
     this.holder.replaceChildren(table);
     const first = this.holder.querySelector("[aria-selected=true]") ?? this.holder.querySelector("[data-row]");
     first?.setAttribute("tabindex", "0");
-    this.drawLegend(shades);
+    this.drawLegend(shades, hasTexts);
   }
 
   /**
@@ -136,8 +139,9 @@ class Grid {
   cell(row, shades, textColumn) {
     if (row === undefined) return element("td", "");
     const shade = shades?.of(row);
+    const verdict = textOf("verdict", row);
     const node = shade === undefined
-      ? element("td", textOf("tone", row), signOf(textOf("verdict", row)))
+      ? element("td", textOf("tone", row), textColumn ? verdict : signOf(verdict))
       : element("td", `shade by-${this.colour}`, textOf(textColumn, row));
     if (shade !== undefined) node.style.setProperty("--shade", shade.toFixed(3));
     const facts = ["verdict", "cpu", "score"].map((name) => textOf(name, row)).filter(Boolean);
@@ -149,8 +153,8 @@ class Grid {
     return node;
   }
 
-  /** @param {ReturnType<Grid["shades"]>} shades */
-  drawLegend(shades) {
+  /** @param {ReturnType<Grid["shades"]>} shades @param {boolean} hasTexts whether cells spell out their verdicts */
+  drawLegend(shades, hasTexts) {
     const keys = new Map();
     if (shades) {
       const column = GRID_COLOURS.get(this.colour)?.shade ?? "";
@@ -160,9 +164,11 @@ class Grid {
     }
     for (const row of this.rows) {
       const [verdict, failure] = [textOf("verdict", row), textOf("failure", row)];
-      const words = failure === "expected" || failure === "known" ? `${verdict}, ${failure}` : verdict;
-      if (keys.has(words) || shades?.of(row) !== undefined) continue;
-      keys.set(words, element("span", "key", element("span", `sign ${textOf("tone", row)}`, signOf(verdict)), words));
+      const kind = failure === "expected" || failure === "known" ? `${failure} failure` : "";
+      const words = [hasTexts ? "" : verdict, kind].filter(Boolean).join(", ");
+      if (!words || keys.has(words) || shades?.of(row) !== undefined) continue;
+      const sign = element("span", `sign ${textOf("tone", row)}`, hasTexts ? "" : signOf(verdict));
+      keys.set(words, element("span", "key", sign, words));
     }
     this.legend.replaceChildren(...keys.values());
   }

@@ -1,6 +1,6 @@
 // The list of rows. It shows a page at a time, with the chosen row's detail under that row.
 
-const LIST_ROWS = 50;
+const LIST_ROWS = 25;
 
 /** The columns that the list can have: the name, the title and the role of each. */
 const LIST_COLUMNS = [

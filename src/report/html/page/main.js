@@ -48,10 +48,12 @@ function showTheme() {
 }
 
 function showHeading() {
-  const { title, status, answer, incomplete, facts, commands } = page.heading;
+  const { title, status, answer, outcome, incomplete, facts, commands } = page.heading;
   document.title = [status?.text, title, "ojrun"].filter(Boolean).join(" · ");
   byId("title").textContent = title;
-  byId("answer").append(status ? badgeElement(status) : "", status ? " " : "", sentence(answer));
+  byId("answer").append(sentence(answer));
+  if (outcome) byId("outcome").append(sentence(outcome));
+  if (status) byId(outcome ? "outcome" : "answer").prepend(badgeElement(status), " ");
   for (const cause of incomplete) byId("incomplete").append(element("li", "", sentence(cause)));
   byId("facts").append(...facts.map(([label, value]) => fact(label, value)));
   byId("commands").append(...commands.map((command) => element("code", "", command)));

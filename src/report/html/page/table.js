@@ -59,16 +59,17 @@ function tableCard(block) {
   /** @param {Cell} cell @param {number} index */
   const cellElement = (cell, index) => {
     const [title, role] = block.columns[index];
-    const isEmpty = cell === "" || (typeof cell !== "string" && Object.values(cell)[0].length === 0);
-    const node = element("td", `is-${role}`, isEmpty ? "" : cellContent(cell));
+    const node = element("td", `is-${role}`, role === "text" && typeof cell === "string" ? sentence(cell) : cellContent(cell));
     // A narrow screen has no row of titles, so each cell shows its own.
     node.dataset.title = title;
-    node.classList.toggle("is-empty", isEmpty);
+    node.classList.toggle("is-empty", !node.textContent && !node.querySelector(".bar"));
     return node;
   };
   const body = element("tbody", "");
   const showAll = fillWithFirst(body, block.rows, (cells) => element("tr", "", ...cells.map(cellElement)));
   const table = element("table", "summary", element("thead", "", element("tr", "", ...titles)), body);
+  // A bar without a title shows the number before it, and gets the spare width.
+  table.classList.toggle("has-bars", block.columns.some(([title, role]) => role === "bar" && !title));
   return card(block.title, element("div", "scrolls", table), showAll, caption(block.caption));
 }
 

@@ -24,7 +24,7 @@
  * @typedef {[label: string, number: number | null, text: string]} LabelledLine
  * @typedef {[title: string, lines: (string | LabelledLine)[]]} Section
  * @typedef {{count: number, columns: Record<string, Column | undefined>, details: Record<number, Section[] | undefined>}} Rows
- * @typedef {{title: string, status: Badge | null, answer: string, incomplete: string[], facts: [string, string][], commands: string[]}} Heading
+ * @typedef {{title: string, status: Badge | null, answer: string, outcome?: string | null, incomplete: string[], facts: [string, string][], commands: string[]}} Heading
  * @typedef {{heading: Heading, solver_noun: string, overview: Block[], problems: Problem[], rows: Rows}} Page
  */
 
