@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use super::SolverSummary;
-use crate::model::{Coverage, Results, TestResult, Verdict};
+use crate::model::{Coverage, Results, SkipCause, TestResult, Verdict};
 
 /// What the cases of one problem do against its wrong solvers.
 pub struct Catches {
@@ -14,6 +14,8 @@ pub struct Catches {
     /// Few cases on which every wrong solver still fails as expected, and in each group in which it
     /// fails now. None of them is redundant, but a smaller set may exist.
     pub small_set: Vec<usize>,
+    /// Whether a solver skipped cases after its first failure.
+    pub has_stopped_early: bool,
 }
 
 /// A solver that is expected to fail, or that may fail and did.
@@ -44,7 +46,9 @@ impl Catches {
         let mut cases = Vec::new();
         let mut sizes = Vec::new();
         let mut indexes = BTreeMap::new();
+        let mut has_stopped_early = false;
         results.for_each(|result| {
+            has_stopped_early |= result.skip_cause == Some(SkipCause::EarlierFailure);
             if !indexes.contains_key(&result.case) {
                 indexes.insert(result.case.clone(), cases.len());
                 cases.push(result.case.clone());
@@ -73,7 +77,7 @@ impl Catches {
                 ran_all_cases: summary.results.iter().all(has_verdict),
             });
         }
-        Some(Self { cases, wrong_solvers, small_set: small_set(&needs, &sizes) })
+        Some(Self { cases, wrong_solvers, small_set: small_set(&needs, &sizes), has_stopped_early })
     }
 }
 

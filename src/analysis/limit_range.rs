@@ -12,6 +12,8 @@ pub struct LimitRange {
     pub right: SlowestRun,
     /// The longest run of the slow solver that comes closest to passing.
     pub slow: SlowestRun,
+    /// Whether the limit of this run is in the range.
+    pub has_the_limit: bool,
 }
 
 #[derive(Clone)]
@@ -43,10 +45,10 @@ impl LimitRange {
                 slow.push(slowest);
             }
         }
-        Some(Self {
-            right: right.into_iter().max_by_key(|run| run.cpu)?,
-            slow: slow.into_iter().min_by_key(|run| run.cpu)?,
-        })
+        let right = right.into_iter().max_by_key(|run| run.cpu)?;
+        let slow = slow.into_iter().min_by_key(|run| run.cpu)?;
+        let has_the_limit = (right.cpu..slow.cpu).contains(&limit??);
+        Some(Self { right, slow, has_the_limit })
     }
 
     /// Whether some limit is known to separate the solvers.

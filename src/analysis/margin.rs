@@ -6,17 +6,13 @@ use super::SolverSummary;
 use crate::model::{Finding, Problem, Results, TestResult, Verdict};
 use crate::units::{show_duration, show_limit};
 
-/// The margins of the problems that have a rule for their limit, or that run with `--overrun`.
-pub fn margins(problems: &[Problem], results: &Results) -> Vec<Finding> {
+/// The margins of a problem that has a rule for its limit, or that runs with `--overrun`.
+pub fn margins(problem: &Problem, results: &Results) -> Vec<Finding> {
     let mut findings = Vec::new();
-    for (problem, (_, results)) in problems.iter().zip(results.by_problem()) {
-        let has_margins = problem.limit_rule.is_some() || problem.settings.overrun.is_some();
-        if has_margins && problem.shard_coverage.is_none() {
-            findings.extend(headroom(problem, &results));
-            findings.extend(
-                SolverSummary::all(&results).filter_map(|summary| excess(problem, &summary)),
-            );
-        }
+    if problem.limit_rule.is_some() || problem.settings.overrun.is_some() {
+        findings.extend(headroom(problem, results));
+        findings
+            .extend(SolverSummary::all(results).filter_map(|summary| excess(problem, &summary)));
     }
     findings
 }
@@ -41,14 +37,14 @@ fn headroom(problem: &Problem, results: &Results) -> Option<Finding> {
     let (TestResult { solver, case, .. }, cpu) = slowest_runs.max_by_key(|&(_, cpu)| cpu)?;
     let limit = limit_of(problem, &solver);
     let factor = limit.div_duration_f64(cpu.max(Duration::from_micros(1)));
+    let short = short_of(factor, problem.limit_rule.as_ref().map(|rule| rule.ac_to_time_limit));
     let text = format!(
-        "the time limit of {} is {} times the slowest accepted run ({solver}, {} on {case}){}",
+        "the time limit of {} is {} times the slowest accepted run ({solver}, {} on {case}){short}",
         show_limit(limit),
         rounded_down(factor),
-        show_duration(cpu),
-        short_of(factor, problem.limit_rule.as_ref().map(|rule| rule.ac_to_time_limit))
+        show_duration(cpu)
     );
-    Some(Finding::new(&problem.name, &solver, text))
+    Some(Finding::new(&problem.name, &solver, text).routine_if(short.is_empty()))
 }
 
 /// How far a solver exceeds the limit, with `--overrun`.
@@ -59,19 +55,16 @@ fn excess(problem: &Problem, summary: &SolverSummary) -> Option<Finding> {
     if factor <= 1.0 {
         return None;
     }
-    let text = if factor >= overrun {
-        format!("{solver} takes more than {overrun} times the time limit on {case}")
+    let must_be_slow = summary.expected().required().eq([Verdict::TimeLimit]);
+    let rule = problem.limit_rule.as_ref().filter(|_| must_be_slow && factor < overrun);
+    let short = short_of(factor, rule.map(|rule| rule.time_limit_to_tle));
+    let times = if factor >= overrun {
+        format!("more than {overrun}")
     } else {
-        let must_be_slow = summary.expected().required().eq([Verdict::TimeLimit]);
-        let wanted = if must_be_slow {
-            problem.limit_rule.as_ref().map(|rule| rule.time_limit_to_tle)
-        } else {
-            None
-        };
-        let times = rounded_down(factor);
-        format!("{solver} takes {times} times the time limit on {case}{}", short_of(factor, wanted))
+        rounded_down(factor).to_string()
     };
-    Some(Finding::new(&problem.name, solver, text))
+    let text = format!("{solver} takes {times} times the time limit on {case}{short}");
+    Some(Finding::new(&problem.name, solver, text).routine_if(short.is_empty()))
 }
 
 fn short_of(factor: f64, wanted: Option<f64>) -> String {

@@ -4,6 +4,7 @@ pub mod agreement;
 pub mod baseline;
 pub mod catches;
 pub mod class;
+pub mod duplicates;
 pub mod gate;
 pub mod grades;
 pub mod history;

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use clap::Args;
 
 use crate::analysis::Status;
@@ -10,9 +10,9 @@ use crate::commands::init::{self, Starter};
 
 #[derive(Args, Debug)]
 pub struct InitArgs {
-    /// The problem's folder, or with --listen the one that problems go into
+    /// A folder for each problem, or with --listen the one that problems go into
     #[arg(value_name = "DIR", default_value = ".")]
-    folder: PathBuf,
+    folders: Vec<PathBuf>,
     /// The solver's language, such as cpp, python, java or rust
     #[arg(short, long, value_name = "ID", default_value = "cpp")]
     language: String,
@@ -37,9 +37,10 @@ impl InitArgs {
             None => Starter::in_language(&self.language)?,
         };
         if self.listen {
-            init::listen(&self.folder, &starter, self.port, self.count)
+            let [folder] = &self.folders[..] else { bail!("--listen takes one folder") };
+            init::listen(folder, &starter, self.port, self.count)
         } else {
-            init::write_example(&self.folder, starter)
+            init::write_examples(&self.folders, starter)
         }
     }
 }

@@ -19,15 +19,17 @@ mod stress;
 
 use std::process::ExitCode;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::{ArgMatches, Args, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
 
 use crate::analysis::Status;
 use crate::commands::cache::using_cache;
 use crate::commands::{self, RunOptions};
 use crate::discover::Argument;
+use crate::fs::{is_present, shell_word};
 use crate::model::Diagnostic;
 use crate::report::show_diagnostic;
+use crate::text::did_you_mean;
 
 /// Runs solvers over folders of test cases, checks their output and reports their timings.
 #[derive(Parser)]
@@ -118,7 +120,12 @@ pub fn main() -> ExitCode {
     let matches = Cli::command().get_matches();
     let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     let own_matches = matches.subcommand().map_or(&matches, |(_, own)| own);
-    let status = dispatch(cli.command.unwrap_or(Command::Run(cli.run)), own_matches);
+    let status = match cli.command {
+        Some(command) => dispatch(command, own_matches),
+        None => {
+            refuse_unknown_command().and_then(|()| dispatch(Command::Run(cli.run), own_matches))
+        }
+    };
     ExitCode::from(match status {
         Ok(Status::Success) => 0,
         Ok(Status::Failure) => 1,
@@ -129,6 +136,31 @@ pub fn main() -> ExitCode {
             2
         }
     })
+}
+
+/// Fails if the first argument is no path, and looks like a command of ojrun or of a similar tool.
+fn refuse_unknown_command() -> Result<()> {
+    const WORDS_FOR_RUN: [&str; 6] = ["test", "t", "judge", "check", "verify", "all"];
+    let mut arguments = std::env::args_os().skip(1);
+    let Some(word) = arguments.next().filter(|word| !is_present(word.as_ref())) else {
+        return Ok(());
+    };
+    let Some(word) = word.to_str().filter(|word| word.chars().all(char::is_alphabetic)) else {
+        return Ok(());
+    };
+    let command = Cli::command();
+    let advice = if WORDS_FOR_RUN.contains(&word) {
+        let rest = String::from_iter(
+            arguments.map(|word| format!(" {}", shell_word(word.as_encoded_bytes()))),
+        );
+        format!("; judging needs no command, so try `ojrun{rest}`")
+    } else if word == "help" {
+        "; try `ojrun --help`".into()
+    } else {
+        did_you_mean(word, command.get_subcommands().map(clap::Command::get_name))
+    };
+    ensure!(advice.is_empty(), "there is no command, file or folder `{word}`{advice}");
+    Ok(())
 }
 
 fn dispatch(command: Command, matches: &ArgMatches) -> Result<Status> {

@@ -1,6 +1,7 @@
 //! What each command does, once its arguments are resolved. Start reading at `run::run`.
 
 pub mod add;
+mod advice;
 pub mod bless;
 pub mod cache;
 pub mod cluster;

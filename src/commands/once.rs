@@ -15,7 +15,7 @@ use crate::discover::problem_of_solver;
 use crate::judge::{KeepFolders, kept_output};
 use crate::model::{Case, Detail, Diagnostics, Metric, Problem, TestResult, TestRun, Verdict};
 use crate::report::style::{self, FAINT, paint};
-use crate::report::{Console, Verbosity, failure, show_diagnostic};
+use crate::report::{Console, Verbosity, detail, failure, show_diagnostic, width};
 use crate::runner::{self, BuiltPrograms, Event, Progress, RunContext, Schedule, WorkerOptions};
 use crate::units::{show_duration, show_size};
 
@@ -139,11 +139,12 @@ fn describe(result: &TestResult) -> String {
     }
     let verdict = paint(style::of_verdict(result.verdict).bold(), result.verdict);
     let mut text = format!("{verdict}  {solver}: {}{measurements}\n", result.message);
+    let columns = width::of_stream(io::stderr());
     if result.verdict == Verdict::CompileError {
-        text += &failure::body(result);
+        text += &failure::body(result, columns);
     } else if let Some(hint) = result.detail.as_ref().and_then(|detail| detail.hint.clone()) {
         // The user has seen the input, the output and standard error.
-        text += &failure::sections(&Detail { hint: Some(hint), ..Detail::default() }, "");
+        text += &detail::sections(&Detail { hint: Some(hint), ..Detail::default() }, "", columns);
     }
     text
 }

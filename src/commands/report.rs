@@ -12,7 +12,7 @@ use crate::analysis::Status;
 use crate::analysis::pass_at_k::Evaluation;
 use crate::model::Report;
 use crate::report::stored::Merger;
-use crate::report::{Verbosity, evaluation, summary};
+use crate::report::{Verbosity, evaluation, outcome, summary};
 use crate::text::counted;
 
 pub fn report(files: &[PathBuf], options: &ReportOptions) -> Result<Status> {
@@ -40,9 +40,10 @@ pub(super) fn present(
         terminal.print(&evaluation::table(&evaluated));
         terminal.print(&evaluation::closing_line(&work, &written));
     } else {
-        let tables = summary::tables(&report.results, options.verbosity == Verbosity::Verbose);
-        terminal.print(&(tables + &summary::findings(&report.findings) + "\n"));
-        terminal.print(&summary::closing_line(&report, &work, &written));
+        let in_full = options.verbosity == Verbosity::Verbose;
+        terminal.print(&summary::tables(&report, in_full));
+        terminal.print(&summary::findings_of(&report, in_full));
+        terminal.print(&outcome::closing_line(&report, &work, &written));
     }
     conclude(&report, &[], options.allowed, terminal, None)
 }

@@ -27,7 +27,7 @@ pub fn run(options: &RunOptions) -> Result<Status> {
     let mut report = stages::judge(options, &context, &prepared, &id, &gate, &[]);
     gate.find_regressions(&context, &prepared, &mut report);
 
-    stages::summarise(&prepared.problems, &mut report, &terminal);
+    stages::summarise(options, &context, &prepared.problems, &mut report, &terminal);
     stages::check_files(&context);
     Ok(stages::finish(options, context, &prepared.problems, report, &destinations, &terminal))
 }

@@ -7,9 +7,8 @@ use super::destinations::{CommandInputs, Destinations};
 use super::gate::Gate;
 use super::options::RunOptions;
 use super::terminal::Terminal;
-use super::{keep, origin, repeat};
+use super::{advice, keep, origin, repeat};
 use crate::analysis::Status;
-use crate::analysis::margin::margins;
 use crate::cache::Fingerprint;
 use crate::cache::journal::Journal;
 use crate::discover::{self, Scope};
@@ -17,7 +16,7 @@ use crate::judge::KeepFolders;
 use crate::model::{
     Diagnostic, Metric, Problem, Report, Results, RunId, TestKey, TestResult, TestRun, WarmRuns,
 };
-use crate::report::{Verbosity, stored, summary};
+use crate::report::{Verbosity, outcome, stored, summary};
 use crate::runner::shard::{self, Split};
 use crate::runner::{self, Meter, Plan, Prepared, RunContext, Schedule, WorkerOptions};
 use crate::text::{counted, problem_prefix};
@@ -200,12 +199,19 @@ pub fn schedule(options: &RunOptions) -> Schedule<'_> {
     }
 }
 
-/// Adds the margins to the time limits, and shows the tables and the findings.
-pub fn summarise(problems: &[Problem], report: &mut Report, terminal: &Terminal) {
-    report.findings.splice(..0, margins(problems, &report.results));
+/// Adds the findings for problem setters, and shows the tables and all findings.
+pub fn summarise(
+    options: &RunOptions,
+    context: &RunContext,
+    problems: &[Problem],
+    report: &mut Report,
+    terminal: &Terminal,
+) {
+    let advice = advice::findings(problems, &report.results, &options.rule_flags, context.cache());
+    report.findings.splice(..0, advice);
     let in_full = terminal.live.verbosity == Verbosity::Verbose;
-    terminal.live.print_unless_quiet(&summary::tables(&report.results, in_full));
-    terminal.print(&summary::findings(&report.findings));
+    terminal.live.print_unless_quiet(&summary::tables(report, in_full));
+    terminal.print(&summary::findings_of(report, in_full));
 }
 
 /// Makes the run incomplete if a file that it read has changed meanwhile.
@@ -230,7 +236,6 @@ pub fn finish(
     destinations: &Destinations,
     terminal: &Terminal,
 ) -> Status {
-    terminal.live.print_unless_quiet("\n");
     terminal.live.finish();
     close_journal(&mut context);
     if options.shard.is_some() {
@@ -239,7 +244,7 @@ pub fn finish(
     let signal = context.host.cancel.signal();
     let written = destinations.write(&mut report, &terminal.diagnostics, signal.is_some());
     let work = describe_work(options, &report.results, terminal);
-    terminal.print(&summary::closing_line(&report, &work, &written));
+    terminal.print(&outcome::closing_line(&report, &work, &written));
     conclusion::conclude(&report, problems, options.reports.allowed, terminal, signal)
 }
 

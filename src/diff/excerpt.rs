@@ -14,6 +14,8 @@ const KEPT: usize = 2048;
 const SHOWN_BEFORE: usize = 30;
 const SHOWN_AFTER: usize = 50;
 const SHOWN: usize = SHOWN_BEFORE + SHOWN_AFTER;
+/// Bytes quoted of a long token, on each side of the offset.
+const QUOTED: usize = 10;
 
 pub struct Excerpt {
     /// The offset's line and column, counted from 1. The column is in characters.
@@ -57,7 +59,8 @@ impl Excerpt {
         let earlier = &self.before[..memrchr(b'\n', &self.before)?];
         let text = after_last_line_end(earlier);
         let is_whole = text.len() < earlier.len() || self.before.len() < KEPT;
-        is_whole.then(|| DiffLine { sign: ' ', number: self.line - 1, text: head(text, SHOWN) })
+        let text = head(text, SHOWN);
+        is_whole.then(|| DiffLine { sign: ' ', number: self.line - 1, text, at: None })
     }
 
     /// This line, cut to the part around the offset, and the lines after it.
@@ -66,9 +69,21 @@ impl Excerpt {
         let mut lines = self.after.split_inclusive(|&byte| byte == b'\n');
         let rest = lines.next();
         let first = (rest.is_some() || !lead.is_empty())
-            .then(|| tail(lead) + &head(rest.unwrap_or_default(), SHOWN_AFTER));
+            .then(|| tail(lead, SHOWN_BEFORE) + &head(rest.unwrap_or_default(), SHOWN_AFTER));
         let texts = first.into_iter().chain(lines.map(|line| head(line, SHOWN)));
-        texts.zip(self.line..).map(move |(text, number)| DiffLine { sign, number, text })
+        let mut at = Some(tail(lead, SHOWN_BEFORE).chars().count());
+        texts.zip(self.line..).map(move |(text, number)| DiffLine {
+            sign,
+            number,
+            text,
+            at: at.take(),
+        })
+    }
+
+    /// A quotation of the token that the offset lies deep within.
+    pub fn quote_within_token(&self) -> String {
+        let rest = &self.after[..token_length(&self.after)];
+        format!("\"{}{}\"", tail(&self.before, QUOTED), head(rest, QUOTED))
     }
 }
 
@@ -76,7 +91,7 @@ fn after_last_line_end(bytes: &[u8]) -> &[u8] {
     &bytes[memrchr(b'\n', bytes).map_or(0, |at| at + 1)..]
 }
 
-fn starts_character(byte: u8) -> bool {
+pub fn starts_character(byte: u8) -> bool {
     byte & 0xc0 != 0x80
 }
 
@@ -89,8 +104,8 @@ fn head(line: &[u8], limit: usize) -> String {
     escape(&line[..end]) + "…"
 }
 
-fn tail(line: &[u8]) -> String {
-    let Some(cut @ 1..) = line.len().checked_sub(SHOWN_BEFORE) else { return escape(line) };
+fn tail(line: &[u8], limit: usize) -> String {
+    let Some(cut @ 1..) = line.len().checked_sub(limit) else { return escape(line) };
     let start = (cut..cut + 4).find(|&at| starts_character(line[at])).unwrap_or(cut);
     format!("…{}", escape(&line[start..]))
 }

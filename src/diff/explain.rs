@@ -1,8 +1,8 @@
 //! Puts the first difference into words, a short diff and a hint.
 
-use std::io;
+use std::io::{self, BufReader, Read};
 
-use super::excerpt::Excerpt;
+use super::excerpt::{Excerpt, starts_character};
 use super::numbers;
 use super::numbers_only::{has_number, leading_number};
 use super::offsets::{Offsets, ScanResult};
@@ -15,6 +15,8 @@ use crate::text::{Bom, quoted};
 
 /// The largest files that are compared again to see whether prompts are the cause of a difference.
 const LARGEST_WITH_PROMPTS: u64 = 1 << 20;
+/// Tokens whose first this many bytes are equal are shown from where they differ.
+const LONG_START: u64 = 24;
 const UTF8_BOM: &[u8] = "\u{feff}".as_bytes();
 
 #[derive(Debug)]
@@ -38,13 +40,19 @@ pub fn explain(pair: FilePair, comparison: Comparison, offsets: Offsets) -> io::
     let [answer, output] = open(pair, comparison.mode, ScanGoal::Locate)?;
     let answer = Excerpt::read(answer, offsets.answer)?;
     let output = Excerpt::read(output, offsets.output)?;
-    let mut message = format!(
-        "line {}, column {}: expected {}, got {}",
-        output.line,
-        output.column,
-        describe(&answer, comparison.mode),
-        describe(&output, comparison.mode),
-    );
+    let are_long = [&answer, &output].iter().all(|side| side.token().len() as u64 >= LONG_START);
+    let within_token = if are_long { within_long_tokens(pair, comparison, offsets)? } else { None };
+    let (shown, [expected, got]) = match &within_token {
+        Some([answer, output]) => {
+            ([answer, output], [answer, output].map(Excerpt::quote_within_token))
+        }
+        None => {
+            ([&answer, &output], [&answer, &output].map(|side| describe(side, comparison.mode)))
+        }
+    };
+    let [shown_answer, shown_output] = shown;
+    let Excerpt { line, column, .. } = shown_output;
+    let mut message = format!("line {line}, column {column}: expected {expected}, got {got}");
     if comparison.mode == Match::Tail && !answer.after.is_empty() {
         message += "; the output must end with the answer";
     }
@@ -62,7 +70,42 @@ pub fn explain(pair: FilePair, comparison: Comparison, offsets: Offsets) -> io::
             .or_else(|| prompt_hint(pair, &answer, &output, comparison, passes))
             .or_else(|| output_hint(&answer, &output, comparison.mode, offsets))
     };
-    Ok(Difference { message, diff: diff(&answer, &output), hint })
+    Ok(Difference { message, diff: diff(shown_answer, shown_output), hint })
+}
+
+/// The answer and the output at their first different character, if the tokens at the offsets start
+/// alike for so long that a quotation would end before it.
+fn within_long_tokens(
+    pair: FilePair,
+    comparison: Comparison,
+    offsets: Offsets,
+) -> io::Result<Option<[Excerpt; 2]>> {
+    let [mut answer, mut output] =
+        open(pair, comparison.mode, ScanGoal::Locate)?.map(BufReader::new);
+    io::copy(&mut answer.by_ref().take(offsets.answer), &mut io::sink())?;
+    io::copy(&mut output.by_ref().take(offsets.output), &mut io::sink())?;
+    let mut actual_bytes = output.bytes();
+    let mut shared = 0;
+    for (expected, position) in answer.bytes().map(Some).chain([None]).zip(0..) {
+        let (expected, actual) = (expected.transpose()?, actual_bytes.next().transpose()?);
+        if expected.is_none_or(starts_character) {
+            shared = position;
+        }
+        let (Some(expected), Some(actual)) = (expected, actual) else { break };
+        let is_same = expected == actual
+            || (comparison.ignore_case && expected.eq_ignore_ascii_case(&actual));
+        if !is_same || is_blank(expected) {
+            break;
+        }
+    }
+    if shared < LONG_START {
+        return Ok(None);
+    }
+    let [answer, output] = open(pair, comparison.mode, ScanGoal::Locate)?;
+    Ok(Some([
+        Excerpt::read(answer, offsets.answer + shared)?,
+        Excerpt::read(output, offsets.output + shared)?,
+    ]))
 }
 
 fn describe(side: &Excerpt, mode: Match) -> String {
@@ -168,7 +211,7 @@ fn output_hint(
     Some(hint.into())
 }
 
-/// The line before, then up to three lines that differ, then the next that does not.
+/// Up to three lines that differ, and the line on either side of them if both files have it.
 fn diff(answer: &Excerpt, output: &Excerpt) -> Vec<DiffLine> {
     const MAX_LINES: usize = 3;
     let mut removed: Vec<DiffLine> = answer.lines('-').take(MAX_LINES).collect();
@@ -179,5 +222,14 @@ fn diff(answer: &Excerpt, output: &Excerpt) -> Vec<DiffLine> {
         removed.truncate(equal);
         context = Some(DiffLine { sign: ' ', ..added.split_off(equal).swap_remove(0) });
     }
-    output.previous_line().into_iter().chain(removed).chain(added).chain(context).collect()
+    let is_shared =
+        |line: &DiffLine| answer.previous_line().is_some_and(|own| own.text == line.text);
+    output
+        .previous_line()
+        .filter(is_shared)
+        .into_iter()
+        .chain(removed)
+        .chain(added)
+        .chain(context)
+        .collect()
 }

@@ -13,9 +13,10 @@ use crate::model::{Comparison, DiffLine, Match, Tolerance};
 use crate::text::{counted, escape, into_string};
 use crate::value::{Value, parse_answer, parse_json};
 
-/// The characters that are shown of a value in a message, and in a diff.
+/// The characters that are shown of a value in a message, and around the difference in a diff.
 const IN_MESSAGE: usize = 40;
-const IN_DIFF: usize = 200;
+const BEFORE_DIFFERENCE: usize = 60;
+const AFTER_DIFFERENCE: usize = 100;
 /// The most elements that are paired one by one, where sorting has not paired them.
 const MOST_UNPAIRED: usize = 1_000;
 
@@ -48,17 +49,31 @@ pub fn compare(pair: FilePair, rules: Comparison) -> io::Result<Option<Differenc
             if answer.len() > 1 {
                 message = format!("value {}: {message}", index + 1);
             }
-            let line = |sign, value: &Value| DiffLine {
-                sign,
-                number: index as u64 + 1,
-                text: escape(value.abridged(IN_DIFF)),
-            };
-            let diff = vec![line('-', expected), line('+', actual)];
+            let diff = diff(index as u64 + 1, &expected.to_string(), &actual.to_string());
             let hint = hint(&answer, &output, rules);
             return Ok(Some(Difference { message: escape(message), diff, hint }));
         }
     }
     Ok(None)
+}
+
+/// Two values as JSON, around the first character in which they differ.
+fn diff(number: u64, expected: &str, actual: &str) -> Vec<DiffLine> {
+    let shared =
+        expected.chars().zip(actual.chars()).take_while(|(one, other)| one == other).count();
+    let skipped = shared.saturating_sub(BEFORE_DIFFERENCE);
+    let line = |sign, json: &str| {
+        let mut characters = json.chars().skip(skipped);
+        let mut text = String::from(if skipped > 0 { "…" } else { "" });
+        text += &escape(String::from_iter(characters.by_ref().take(shared - skipped)));
+        let at = Some(text.chars().count());
+        text += &escape(String::from_iter(characters.by_ref().take(AFTER_DIFFERENCE)));
+        if characters.next().is_some() {
+            text.push('…');
+        }
+        DiffLine { sign, number, text, at }
+    };
+    vec![line('-', expected), line('+', actual)]
 }
 
 /// A text, unless it exceeds the limit.

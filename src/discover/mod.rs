@@ -47,7 +47,7 @@ pub use layout::may_have_answers;
 use library::missing_cases;
 use lookalikes::report_lookalikes;
 pub use pairing::{FileRole, answer_path, is_role_folder, pair, role_of_path};
-pub use request::{Argument, Filters, NamedStressPrograms, Request, RevisionCopy};
+pub use request::{Argument, Filters, NamedStressPrograms, Request, RevisionCopy, ensure_exists};
 use resolve::{GeneratedTotal, resolve};
 pub use scan::FOLDER_TAGS;
 use scan::{Tree, with_first_gap};

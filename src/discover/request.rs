@@ -1,17 +1,18 @@
 //! What the command line asks discovery for.
 
 use std::collections::BTreeSet;
-use std::fs;
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use anyhow::{Context, Result, bail};
 
 use super::archive;
 use super::scan::is_too_deep;
 use crate::config::{Overrides, ProjectOptions, Projects, SubmissionFolders};
-use crate::fs::{absolute, shown};
+use crate::fs::{absolute, file_name, shown};
 use crate::limits;
 use crate::model::Sandbox;
+use crate::text::did_you_mean;
 
 /// What the command line asks for.
 #[derive(Clone, Debug, Default)]
@@ -77,12 +78,24 @@ pub struct NamedStressPrograms {
     pub validator: Option<PathBuf>,
 }
 
+/// Fails if a typed path leads nowhere, and then suggests a similar name in its folder.
+pub fn ensure_exists(typed: &Path) -> Result<()> {
+    let Err(error) = fs::metadata(typed) else { return Ok(()) };
+    if error.kind() != io::ErrorKind::NotFound || typed.is_symlink() {
+        return Err(error).with_context(|| format!("cannot open {}", shown(typed)));
+    }
+    let folder = Path::new(".").join(typed.parent().unwrap_or(typed));
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    let names = Vec::from_iter(entries.map(|entry| file_name(&entry.path())));
+    let similar = did_you_mean(&file_name(typed), names.iter().map(String::as_str));
+    bail!("there is no file or folder {}{similar}", shown(typed))
+}
+
 /// The absolute form of a typed path. If it leads into the working folder through a link, it is
 /// rewritten to start with `here`, so that each file has one path.
 pub fn locate(typed: &Path, here: &Path) -> Result<PathBuf> {
-    let path = fs::metadata(typed)
-        .and_then(|_| absolute(typed))
-        .with_context(|| format!("cannot open {}", shown(typed)))?;
+    ensure_exists(typed)?;
+    let path = absolute(typed).with_context(|| format!("cannot open {}", shown(typed)))?;
     if path.starts_with(here) {
         return Ok(path);
     }

@@ -1,5 +1,9 @@
 //! The machine that a run uses, and facts about it.
 
+use std::fs::File;
+use std::io;
+use std::path::Path;
+
 use anyhow::{Context, Result, anyhow};
 use parking_lot::Mutex;
 
@@ -101,6 +105,13 @@ pub fn available_cores() -> usize {
 /// The number of available physical cores. Two solvers on one core slow each other down.
 pub fn physical_cores() -> usize {
     platform().physical_cores().min(available_cores()).max(1)
+}
+
+/// Reads a file from its disk into the system's cache, even if it is there already.
+pub fn reload(path: &Path) -> io::Result<()> {
+    let mut file = File::open(path)?;
+    platform().drop_cached_pages(&file)?;
+    io::copy(&mut file, &mut io::sink()).map(drop)
 }
 
 /// The instruction sets of this machine's processor. Empty where the system does not list them.

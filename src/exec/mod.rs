@@ -44,7 +44,7 @@ pub use environment::inherited_environment;
 pub use fifos::Fifos;
 pub use host::{
     Host, available_cores, host_name, lacks_broker, missing_features, physical_cores,
-    processor_features,
+    processor_features, reload,
 };
 pub use interactive::{InteractiveProgram, run_interactive};
 pub use launch::{Access, Launch, Role};

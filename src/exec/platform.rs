@@ -39,6 +39,11 @@ pub trait Platform: Sync {
         None
     }
 
+    /// Removes a file's contents from the system's cache, if it can.
+    fn drop_cached_pages(&self, _file: &File) -> io::Result<()> {
+        Ok(())
+    }
+
     fn own_executable(&self) -> io::Result<PathBuf>;
 
     fn physical_cores(&self) -> usize {

@@ -14,7 +14,7 @@ pub fn find(stderr: &[u8], program: &Program) -> Option<String> {
 }
 
 /// The first place in this line that has this file name and a line number.
-fn place_in(line: &str, name: &str) -> Option<String> {
+pub(super) fn place_in(line: &str, name: &str) -> Option<String> {
     line.match_indices(name).find_map(|(start, _)| {
         if line[..start].ends_with(|c: char| c.is_alphanumeric() || c == '_' || c == '-') {
             return None;

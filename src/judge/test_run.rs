@@ -1,29 +1,21 @@
 //! Judges one test run, and fills in its result.
 
-use std::fs::File;
-
 use anyhow::{Context, Result, anyhow, bail};
 
 use super::arguments::Misfit;
 use super::case_file::CaseFile;
+use super::detail::{self, Written};
 use super::pass::{Pass, PassResult, TestPrograms};
 use super::worker::Worker;
 use super::{crash_line, hint, keep, passes, score, warm};
-use crate::cache::without_class_folder;
 use crate::exec::{Transcript, is_disk_full, lacks_broker, ulimit_in_errors};
 use crate::fs::shown;
 use crate::model::{Diagnostic, Sandbox, TestResult, TestRun, Verdict};
-use crate::text::{ReadFrom, escape_lines, read_up_to};
+use crate::text::escape_lines;
 
 /// How often a test is tried if the sandbox may have made one of its system calls fail.
 const MOST_TRIES: usize = 10;
 const TRANSCRIPT_LINES: usize = 10;
-/// The lines that are shown from each end of standard error.
-const STDERR_LINES: usize = 6;
-/// The lines that are shown of an output: with a failure, without an answer, and with `--verbose`.
-const OUTPUT_LINES: usize = 6;
-const UNCHECKED_OUTPUT_LINES: usize = 20;
-const VERBOSE_OUTPUT_LINES: usize = 200;
 
 /// Runs the solver and judges it. An error of ojrun's own or of a helper program is the verdict `JE`.
 pub fn run_test(worker: &mut Worker, test: TestRun, programs: TestPrograms) -> TestResult {
@@ -131,42 +123,13 @@ fn fill_result(
             Err(error) => worker.context.diagnostics.add(Diagnostic::error(&error)),
         }
     }
-    let shows_all = worker.context.shows_all_outputs;
-    if result.verdict == Verdict::Accepted && !shows_all {
+    if result.verdict == Verdict::Accepted && !worker.context.shows_all_outputs {
         return Ok(());
     }
-    detail.input = escape_lines(&input.head(cache, 1024)?, 4);
-    detail.stderr = first_and_last_lines(&without_class_folder(&stderr));
-    if programs.interactor.is_none()
-        && (detail.diff.is_empty() || shows_all)
-        && let Some(output) = output
-    {
-        let lines = match result.verdict {
-            _ if shows_all => VERBOSE_OUTPUT_LINES,
-            Verdict::Unchecked => UNCHECKED_OUTPUT_LINES,
-            _ => OUTPUT_LINES,
-        };
-        detail.output = first_lines(&output, lines)?;
-        if detail.output.is_empty() && result.verdict == Verdict::Unchecked {
-            detail.output.push("(it printed nothing)".into());
-        }
-    }
-    if !result.verdict.is_clean() {
-        detail.hint = hint::for_stderr(&stderr, worker.context.host.sandbox).or(detail.hint);
-    }
+    let written = Written { output: output.as_ref(), stderr: &stderr };
+    detail::complete(&mut detail, worker.context, pass, result, written)?;
     result.detail = Some(Box::new(detail));
     Ok(())
-}
-
-/// The first lines of an output, and `…` if there is more.
-fn first_lines(output: &File, most: usize) -> Result<Vec<String>> {
-    let most_bytes = most * 256;
-    let head = read_up_to(ReadFrom::new(output, 0), most_bytes + 1)?;
-    let mut lines = escape_lines(&head, most);
-    if head.len() > most_bytes && lines.len() <= most {
-        lines.push("…".into());
-    }
-    Ok(lines)
 }
 
 /// Fails if a low `ulimit`, a full disk or an incomplete sandbox may be why the solver failed.
@@ -233,12 +196,4 @@ fn record_transcript(
         lines.splice(..lines.len() - TRANSCRIPT_LINES, ["…".into()]);
     }
     Ok(lines)
-}
-
-fn first_and_last_lines(stderr: &[u8]) -> Vec<String> {
-    let mut lines = escape_lines(stderr, usize::MAX);
-    if lines.len() > 2 * STDERR_LINES + 1 {
-        lines.splice(STDERR_LINES..lines.len() - STDERR_LINES, ["…".into()]);
-    }
-    lines
 }

@@ -278,4 +278,7 @@ pub struct DiffLine {
     #[serde(rename = "line")]
     pub number: u64,
     pub text: String,
+    /// The number of characters before the first difference, if that is in this line.
+    #[serde(default)]
+    pub at: Option<usize>,
 }

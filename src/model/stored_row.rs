@@ -237,6 +237,7 @@ impl From<StoredDetail> for Detail {
             sign: if line.sign.is_ascii_graphic() { line.sign } else { ' ' },
             number: line.number,
             text: escape(line.text),
+            at: line.at,
         };
         Self {
             input: stored.input.iter().map(escape).collect(),

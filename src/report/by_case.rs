@@ -36,7 +36,7 @@ pub fn table(all_series: &[Series], summaries: &[SolverSummary], in_full: bool) 
     for columns in variants.chunks(VARIANTS_IN_TABLE) {
         let mut table = Table::new(&Vec::from_iter(1..columns.len() + 2));
         let names = columns.iter().map(|(series, _)| series.name.as_str());
-        table.row(["case", "input"].into_iter().chain(names).map(|title| paint(FAINT, title)));
+        table.titles(["case", "input"].into_iter().chain(names));
         for &case in &cases {
             let least =
                 variants.iter().filter_map(|(series, _)| series.typical_on(case)).reduce(f64::min);

@@ -1,7 +1,7 @@
 //! Text for people: results on standard output, diagnostics and progress on standard error.
 
 use parking_lot::Mutex;
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use anstream::AutoStream;
@@ -10,6 +10,7 @@ use indicatif::ProgressBar;
 
 use super::github::escape_commands;
 use super::style::{BAD, HINT, ODD, paint};
+use super::width;
 use crate::model::{Diagnostic, Severity};
 
 /// The progress bar on the terminal, which must be cleared before anything else is printed.
@@ -21,6 +22,8 @@ pub struct Console {
     /// Whether results go to standard error, because a report is written to standard output.
     results_to_stderr: bool,
     output_is_lost: AtomicBool,
+    /// Whether the last line of results has text.
+    is_after_text: AtomicBool,
 }
 
 impl Console {
@@ -28,7 +31,21 @@ impl Console {
         Self { results_to_stderr, ..Self::default() }
     }
 
-    pub fn print(&self, text: &str) {
+    /// Prints results, wrapped to the screen. An empty line at their start only separates them from
+    /// earlier text, and is left out where there is none or where that ends with one.
+    pub fn print(&self, mut text: &str) {
+        if !self.is_after_text.load(Ordering::Relaxed) {
+            text = text.strip_prefix('\n').unwrap_or(text);
+        }
+        if text.is_empty() {
+            return;
+        }
+        self.is_after_text.store(text != "\n" && !text.ends_with("\n\n"), Ordering::Relaxed);
+        self.print_unwrapped(&width::fit(text, width::screen()));
+    }
+
+    /// Prints text whose lines must stay as they are, such as a script.
+    pub fn print_unwrapped(&self, text: &str) {
         if self.results_to_stderr {
             return self.print_to_stderr(text);
         }
@@ -42,7 +59,18 @@ impl Console {
     }
 
     pub fn print_to_stderr(&self, text: &str) {
-        let _ = above_progress_bar(|| write_at_once(io::stderr().lock(), text));
+        let text = width::fit(text, width::of_stream(io::stderr()));
+        let _ = above_progress_bar(|| write_at_once(io::stderr().lock(), &text));
+    }
+
+    /// Starts an empty page, if the results go to a terminal that can do that.
+    pub fn clear_screen(&self) {
+        let is_dumb = std::env::var_os("TERM").is_none_or(|name| name == "dumb");
+        if !self.results_to_stderr && io::stdout().is_terminal() && !is_dumb {
+            let _ = io::stdout().write_all(b"\x1b[H\x1b[2J");
+        } else {
+            self.print_unwrapped("\n");
+        }
     }
 
     /// Prints lines that GitHub Actions is meant to obey. All other text is escaped against that.

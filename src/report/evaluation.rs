@@ -3,8 +3,7 @@
 use std::io::{self, Write};
 
 use super::csv;
-use super::style::{FAINT, STRONG, paint};
-use super::summary::verdict_counts;
+use super::style::{STRONG, paint, verdict_counts};
 use super::table::Table;
 use crate::analysis::pass_at_k::{Evaluation, PassAtK};
 use crate::model::Verdict;
@@ -21,7 +20,7 @@ pub fn table(evaluation: &Evaluation) -> String {
     }
     let percent = |share: f64| format!("{:.1}%", share * 100.0);
     let mut table = Table::new(&[0, 1]);
-    table.row(["k", "pass@k", "95% bounds"].map(|title| paint(FAINT, title)));
+    table.titles(["k", "pass@k", "95% bounds"]);
     for &PassAtK { k, value, low, high } in estimates {
         table.row([
             k.to_string(),

@@ -94,7 +94,7 @@ fn case_test(result: &TestResult, allowed: Allowed) -> JunitTest {
     };
     let kind = result.verdict.code();
     let message = format!("{kind}: {}", result.message);
-    let details = strip_str(&failure::body(result)).to_string();
+    let details = strip_str(&failure::body(result, super::width::UNLIMITED)).to_string();
     JunitTest { name, seconds, element: Some(element), kind, message, details }
 }
 

@@ -32,7 +32,7 @@ pub fn cases_to_show(problems: usize, in_full: bool) -> usize {
 
 pub fn problem(problem: &Problem, most_cases: usize) -> String {
     let folder = paint(FAINT, format!("in {}", shown(&problem.folder)));
-    let mut text = format!("{}  {folder}\n", paint(STRONG, &problem.name));
+    let mut text = format!("{}  {folder}\n", paint(STRONG, problem.title()));
     text += &settings(problem);
     if let Some(scoring) = &problem.scoring {
         text += &groups(scoring);
@@ -41,15 +41,15 @@ pub fn problem(problem: &Problem, most_cases: usize) -> String {
 }
 
 fn settings(problem: &Problem) -> String {
-    let mut table = Table::new(&[]);
+    let mut table = Table::new(&[]).nested();
     for Setting { key, value, origin } in &problem.settings.explained {
-        table.row([format!("  {key}"), value.clone(), paint(FAINT, origin)]);
+        table.row([key.to_string(), value.clone(), paint(FAINT, origin)]);
     }
     format!("  settings\n{table}")
 }
 
 fn groups(scoring: &Scoring) -> String {
-    let mut table = Table::new(&[]);
+    let mut table = Table::new(&[]).nested();
     for group in scoring.root.groups() {
         let name = if group.name.is_empty() { "(total)" } else { &group.name };
         let cases = group.groups().iter().flat_map(|group| group.cases()).count();
@@ -65,13 +65,13 @@ fn groups(scoring: &Scoring) -> String {
             [] => format!("also counts {}", counted(group.shared.len(), "other case")),
             names => format!("needs {}", names.join(", ")),
         };
-        table.row([format!("  {name}"), counted(cases, "case"), aggregation, most, needs]);
+        table.row([name.into(), counted(cases, "case"), aggregation, most, needs]);
     }
     format!("  groups\n{table}")
 }
 
 fn solvers(problem: &Problem) -> String {
-    let mut table = Table::new(&[]);
+    let mut table = Table::new(&[]).nested();
     for Solver { name, program, expectation, test_rules, .. } in &problem.solvers {
         let mut expected = format!("expected {}", expectation.in_brief());
         if let Some(rules) = test_rules {
@@ -80,13 +80,13 @@ fn solvers(problem: &Problem) -> String {
             expected.extend(rules.tolerance.map(|bound| format!(", within {bound}")));
         }
         let path = program.path().map(shown).unwrap_or_default();
-        table.row([format!("  {name}"), kind(program), expected, paint(FAINT, path)]);
+        table.row([name.clone(), kind(program), expected, paint(FAINT, path)]);
     }
     format!("  {}\n{table}", counted(problem.solvers.len(), "solver"))
 }
 
 fn cases(problem: &Problem, most: usize) -> String {
-    let mut table = Table::new(&[]);
+    let mut table = Table::new(&[]).nested();
     // They are counted apart, so that many cases with an answer do not hide those without.
     let mut with_answer = 0;
     let mut without_answer = 0;
@@ -102,7 +102,7 @@ fn cases(problem: &Problem, most: usize) -> String {
             Some(source) => paint(FAINT, source),
             None => paint(if problem.has_judge() { FAINT } else { ODD }, "no answer"),
         };
-        table.row([format!("  {}", case.name), paint(FAINT, input_source(case)), answer]);
+        table.row([case.name.clone(), paint(FAINT, input_source(case)), answer]);
     }
     let mut text = format!("  {}\n{table}", counted(problem.cases.len(), "case"));
     let hidden = problem.cases.len() - with_answer - without_answer;

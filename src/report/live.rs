@@ -1,19 +1,16 @@
-//! A run's progress: a bar on a terminal, plain lines elsewhere, and failures as they come.
+//! What a run shows while it works: its progress, and the results that need a look.
 
-use std::collections::BTreeMap;
-use std::io::IsTerminal;
 use std::mem;
-use std::time::Duration;
 
-use indicatif::{ProgressBar, ProgressStyle};
 use parking_lot::Mutex;
 
-use super::console::{Console, set_progress_bar};
+use super::console::Console;
+use super::progress::ProgressDisplay;
 use super::style::{FAINT, paint};
 use super::{failure, summary};
-use crate::model::{SkipCause, TestResult, TestRun, Verdict};
+use crate::model::{Change, SkipCause, TestResult, TestRun, Verdict};
 use crate::runner::{Event, Progress};
-use crate::text::{counted, problem_prefix};
+use crate::text::counted;
 
 /// How many of one solver's failures are shown in full, and how many at all.
 const IN_FULL: usize = 2;
@@ -42,28 +39,20 @@ impl Verbosity {
 pub struct LiveOutput {
     pub console: Console,
     pub verbosity: Verbosity,
-    /// The progress bar, if somebody is watching a terminal.
-    bar: Option<ProgressBar>,
+    progress: ProgressDisplay,
     state: Mutex<LiveState>,
 }
 
 #[derive(Default)]
 struct LiveState {
-    tests: usize,
-    rows: usize,
-    has_shown_building: bool,
-    has_shown_generating: bool,
-    has_spinner: bool,
     /// The number of solvers with a failure, in problems that have too many solvers to show all.
     failed_of_many: usize,
-    counts: BTreeMap<Verdict, usize>,
     solver: SolverState,
 }
 
 /// The solver whose rows are coming in.
 #[derive(Default)]
 struct SolverState {
-    counts: BTreeMap<Verdict, usize>,
     failures: usize,
     unchecked: usize,
     /// The verdicts and messages that have been shown once, and are not shown again.
@@ -72,11 +61,7 @@ struct SolverState {
 
 impl LiveOutput {
     pub fn new(console: Console, verbosity: Verbosity) -> Self {
-        let is_ci =
-            std::env::var_os("CI").is_some_and(|value| !value.is_empty() && value != "false");
-        let is_watched = std::io::stderr().is_terminal() && !is_ci && verbosity != Verbosity::Quiet;
-        let bar = is_watched.then(ProgressBar::no_length).filter(|bar| !bar.is_hidden());
-        Self { console, verbosity, bar, state: Mutex::default() }
+        Self { console, verbosity, progress: ProgressDisplay::new(), state: Mutex::default() }
     }
 
     pub fn print_unless_quiet(&self, text: &str) {
@@ -86,45 +71,19 @@ impl LiveOutput {
     }
 
     /// Prints a line about the progress, unless a bar shows that.
-    pub fn log_progress(&self, text: &str) {
-        if self.bar.is_none() && self.verbosity != Verbosity::Quiet {
-            self.console.print_to_stderr(text);
+    pub fn log_progress(&self, line: &str) {
+        if self.verbosity != Verbosity::Quiet {
+            self.progress.log(line);
         }
     }
 
-    /// Removes the progress bar.
+    /// Stops showing progress.
     pub fn finish(&self) {
-        set_progress_bar(None);
-        if let Some(bar) = &self.bar {
-            bar.finish_and_clear();
-        }
+        self.progress.finish();
     }
 
-    /// Shows an event as a line for a log.
-    fn log(&self, state: &mut LiveState, event: Event) {
-        match event {
-            Event::Built { was_cached: false } if !state.has_shown_building => {
-                state.has_shown_building = true;
-                self.console.print_to_stderr("building\n");
-            }
-            Event::Precompiling(name) => {
-                self.console.print_to_stderr(&format!("precompiling {name}\n"));
-            }
-            Event::Generated { was_cached: false } if !state.has_shown_generating => {
-                state.has_shown_generating = true;
-                self.console.print_to_stderr("generating\n");
-            }
-            Event::Timing { problem, round: 0, .. } => {
-                self.console.print_to_stderr(&format!("{}timing\n", problem_prefix(problem)));
-            }
-            _ => {}
-        }
-    }
-
-    fn show_row(&self, state: &mut LiveState, test: TestRun, result: &TestResult) {
-        let cases = &test.problem.cases;
-        state.rows += 1;
-        *state.solver.counts.entry(result.verdict).or_default() += 1;
+    fn show_row(&self, test: TestRun, result: &TestResult) {
+        let state = &mut *self.state.lock();
         let has_many_solvers = test.problem.solvers.len() > summary::MOST_SOLVERS
             && self.verbosity != Verbosity::Verbose;
         let text = if has_many_solvers {
@@ -135,10 +94,9 @@ impl LiveOutput {
         if let Some(text) = text {
             self.console.print(&text);
         }
-        if cases.last().is_none_or(|last| last.name != test.case.name) {
+        if test.problem.cases.last().is_none_or(|last| last.name != test.case.name) {
             return;
         }
-
         let solver = mem::take(&mut state.solver);
         for (count, noun) in [(solver.failures, "more failure"), (solver.unchecked, "more output")]
         {
@@ -147,23 +105,6 @@ impl LiveOutput {
                 let text = format!("… and {more} of {}; `--verbose` shows all", result.solver);
                 self.console.print(&(paint(FAINT, text) + "\n"));
             }
-        }
-        // With many solvers, a log gets one line for each twentieth of the run.
-        let step = |rows: usize| rows * 20 / state.tests;
-        let is_due = !has_many_solvers || step(state.rows) > step(state.rows - cases.len());
-        let was_judged = matches!(
-            result.skip_cause,
-            None | Some(SkipCause::EarlierFailure | SkipCause::Dropped)
-        );
-        if self.bar.is_none() && is_due && was_judged {
-            self.console.print_to_stderr(&format!(
-                "[{}/{}] {}{}: {}\n",
-                state.rows,
-                state.tests,
-                failure::problem_label(result),
-                result.solver,
-                summary::verdict_counts(&solver.counts)
-            ));
         }
     }
 
@@ -174,16 +115,8 @@ impl LiveOutput {
         test: TestRun,
         result: &TestResult,
     ) -> Option<String> {
-        let in_full = || failure::headline(result) + &failure::body(result);
-        if matches!(
-            result.skip_cause,
-            Some(
-                SkipCause::FailFast
-                    | SkipCause::Interrupt
-                    | SkipCause::EarlierFailure
-                    | SkipCause::Dropped
-            )
-        ) {
+        let in_full = || failure::in_full(result);
+        if result.skip_cause.is_some_and(|cause| cause != SkipCause::Toolchain) {
             return None;
         }
         let has_run = result.usage.is_some();
@@ -202,6 +135,13 @@ impl LiveOutput {
             return (solver.unchecked <= AT_ALL).then(in_full);
         }
         let is_failure = failure::needs_attention(result);
+        let is_foreseen = result.verdict.is_failure() && !is_failure;
+        let is_known = result.change == Some(Change::KnownFailure);
+        // Whoever runs a wrong solver alone wants to see how it fails.
+        let is_wanted = test.problem.solvers.len() == 1 || self.verbosity == Verbosity::Verbose;
+        if is_foreseen && !is_known && !is_wanted {
+            return None;
+        }
         if !has_run || !is_failure {
             let kind =
                 (result.verdict, if has_run { String::new() } else { result.message.clone() });
@@ -210,7 +150,7 @@ impl LiveOutput {
             }
             if has_run || solver.shown_once.len() < AT_ALL {
                 solver.shown_once.push(kind);
-                return Some(in_full());
+                return Some(if is_known { failure::headline(result) } else { in_full() });
             }
         }
         solver.failures += 1;
@@ -227,87 +167,18 @@ impl Progress for LiveOutput {
         if self.verbosity == Verbosity::Quiet {
             return;
         }
-        let state = &mut *self.state.lock();
         match event {
-            Event::Judging { tests } => {
-                *state = LiveState {
-                    tests,
-                    has_shown_building: state.has_shown_building,
-                    ..LiveState::default()
-                };
-            }
+            Event::Judging { .. } => *self.state.lock() = LiveState::default(),
             Event::Finished { result, is_urgent: true }
                 if !result.is_reused && result.verdict != Verdict::Skipped =>
             {
                 self.console.print(&failure::rejudged(result));
             }
-            Event::Row(test, result) => self.show_row(state, test, result),
+            Event::Row(test, result) => self.show_row(test, result),
             _ => {}
         }
-        match &self.bar {
-            Some(bar) => update_bar(bar, state, event),
-            None => self.log(state, event),
-        }
+        self.progress.show(event);
     }
-}
-
-impl Drop for LiveOutput {
-    fn drop(&mut self) {
-        self.finish();
-    }
-}
-
-fn update_bar(bar: &ProgressBar, state: &mut LiveState, event: Event) {
-    match event {
-        Event::Building { programs } => {
-            bar.set_message("");
-            restart(bar, programs, "building {bar:24} {pos}/{len}  {elapsed}  {wide_msg}")
-        }
-        Event::Precompiling(name) => bar.set_message(format!("precompiling {name}")),
-        Event::Generating { cases } => {
-            restart(bar, cases, "generating {bar:24} {pos}/{len}  {elapsed}")
-        }
-        Event::Built { .. } | Event::Generated { .. } => bar.inc(1),
-        Event::Judging { tests } => {
-            bar.set_message("");
-            restart(bar, tests, "judging {bar:24} {pos}/{len}  {eta} left  {wide_msg}")
-        }
-        Event::Finished { result, .. } => {
-            *state.counts.entry(result.verdict).or_default() += 1;
-            let counts = summary::verdict_counts(&state.counts);
-            bar.set_message(anstream::adapter::strip_str(&counts).to_string());
-            bar.inc(1);
-        }
-        Event::Timing { problem, round, spent, budget } => {
-            if round == 0 {
-                restart(bar, budget.as_millis() as usize, "timing {bar:24} {wide_msg}");
-            }
-            let left = budget.saturating_sub(spent).as_secs();
-            bar.set_message(format!(
-                "{}round {round}, at most {left} s left",
-                problem_prefix(problem)
-            ));
-            bar.set_position(spent.as_millis() as u64);
-        }
-        Event::Activity(text) => {
-            if !state.has_spinner {
-                state.has_spinner = true;
-                restart(bar, 0, "{spinner} {wide_msg}");
-            }
-            bar.set_message(text.to_owned());
-        }
-        Event::Row(..) => {}
-    }
-}
-
-fn restart(bar: &ProgressBar, length: usize, template: &str) {
-    set_progress_bar(Some(bar.clone()));
-    bar.set_style(
-        ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar()),
-    );
-    bar.set_length(length as u64);
-    bar.reset();
-    bar.enable_steady_tick(Duration::from_millis(200));
 }
 
 /// The text for a result in a problem with many solvers: the first failure of the first few.

@@ -4,6 +4,7 @@ use std::io::{self, Write};
 
 use anstream::adapter::strip_str;
 
+use super::outcome::{self, Regressed};
 use super::{failure, ranking, scores, summary};
 use crate::analysis::SolverSummary;
 use crate::model::{Ratio, Report};
@@ -22,7 +23,7 @@ pub fn write(report: &Report, sink: &mut dyn Write) -> io::Result<()> {
 pub fn within(report: &Report, most_bytes: usize) -> io::Result<Vec<u8>> {
     const CUT: &[u8] =
         b"\nThe tables are cut here to keep this page short. The CSV report has all results.\n\n";
-    let conclusion = summary::conclusion(report);
+    let conclusion = outcome::conclusion(report);
     let mut page = format!("## ojrun\n\n**{}**\n\n", strip_str(&conclusion)).into_bytes();
     let Some(room) = most_bytes.checked_sub(page.len() + CUT.len()) else { return Ok(Vec::new()) };
     let failures = failure_blocks(report, room / 2);
@@ -44,15 +45,17 @@ fn write_tables(report: &Report, sink: &mut dyn Write) -> io::Result<()> {
     write_lines(sink, &bullet_points(report))?;
 
     let mut lines = header(&summary::TITLES);
+    let regressed = Regressed::of(report);
     for summary in SolverSummary::all(&report.results) {
-        lines.push(row(&summary.first().problem, &summary::cells(&summary)));
+        let problem = report.title_of(&summary.first().problem);
+        lines.push(row(problem, &summary::cells(&summary, &regressed)));
     }
     write_lines(sink, &lines)?;
 
     for (problem, results) in report.results.by_problem() {
         if let [titles, scores @ ..] = &scores::by_group(SolverSummary::all(&results))[..] {
             let mut lines = header(titles);
-            lines.extend(scores.iter().map(|cells| row(problem, cells)));
+            lines.extend(scores.iter().map(|cells| row(report.title_of(problem), cells)));
             write_lines(sink, &lines)?;
         }
     }
@@ -62,7 +65,7 @@ fn write_tables(report: &Report, sink: &mut dyn Write) -> io::Result<()> {
         for Ratio { problem, solver, reference, metric, estimate, conclusion } in &report.ratios {
             let [ratio, bounds] = &ranking::ratio_cells(*estimate, *metric);
             lines.push(row(
-                problem,
+                report.title_of(problem),
                 &[solver.as_str(), reference, metric.noun(), ratio, bounds, conclusion.code()],
             ));
         }
@@ -101,14 +104,15 @@ fn bullet_points(report: &Report) -> Vec<String> {
         if let Some(text) = summary.failing_shortfall() {
             lines.push(format!(
                 "- **Failed** in {}: {}",
-                code(&summary.first().problem),
+                code(report.title_of(&summary.first().problem)),
                 code(&text)
             ));
         }
     }
     for finding in &report.findings {
         let label = if finding.is_regression { "**Regression** in " } else { "" };
-        lines.push(format!("- {label}{}: {}", code(&finding.problem), code(&finding.message)));
+        let problem = code(report.title_of(&finding.problem));
+        lines.push(format!("- {label}{problem}: {}", code(&finding.message)));
     }
     lines
 }

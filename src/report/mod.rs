@@ -1,11 +1,13 @@
 //! Terminal output and report files. Each `Format` has a file of its own here.
 
 pub mod by_case;
+pub mod catches;
 pub mod class;
 mod console;
 mod csv;
 mod csv_cell;
 mod destination;
+pub mod detail;
 pub mod evaluation;
 pub mod failure;
 mod format;
@@ -18,6 +20,9 @@ mod junit;
 pub mod listing;
 mod live;
 mod markdown;
+pub mod outcome;
+mod overview;
+mod progress;
 pub mod ranking;
 mod ratios;
 mod run_columns;
@@ -26,6 +31,7 @@ pub mod stored;
 pub mod style;
 pub mod summary;
 mod table;
+pub mod width;
 
 pub use console::{Console, show_diagnostic};
 pub use destination::Destination;

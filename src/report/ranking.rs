@@ -2,7 +2,6 @@
 
 use std::time::Duration;
 
-use super::style::{FAINT, paint};
 use super::table::Table;
 use crate::analysis::per_case::growth;
 use crate::analysis::ranking::Ranking;
@@ -22,9 +21,9 @@ pub fn table(
     counter: Option<&str>,
 ) -> String {
     let metric = ranking.criteria.metric;
-    let mut table = Table::new(&[0, 2, 3, 5]);
+    let mut table = Table::new(&[0, 2, 3, 5]).with_optional(&[6, 5]);
     let titles = ["rank", "solver", metric.noun(), "ratio", "bounds", "memory", "growth"];
-    table.row(titles.map(|title| paint(FAINT, title)));
+    table.titles(titles);
     let mut has_growth = false;
     for (series, rank) in ranking.order.iter().zip(1..) {
         let is_reference = series.name == ranking.reference.name;

@@ -76,11 +76,9 @@ pub fn group_table(summaries: impl Iterator<Item = SolverSummary>) -> String {
 pub fn ranking(problem: &str, ranking: &ScoreRanking, ratios: &[Ratio]) -> String {
     let cases = ranking.order.first().map_or(0, |entry| entry.fractions.len());
     let has_dropped = ranking.order.iter().any(|entry| entry.cases < cases);
-    let mut table = Table::new(&[0, 2, 3, 4, 5, 6, 8]);
+    let mut table = Table::new(&[0, 2, 3, 4, 5, 6, 8]).with_optional(&[3, 5, 4]);
     let titles = ["rank", "solver", "relative", "best on", "no score on", "sum", "ratio", "bounds"];
-    table.row(
-        titles.into_iter().chain(has_dropped.then_some("cases")).map(|title| paint(FAINT, title)),
-    );
+    table.titles(titles.into_iter().chain(has_dropped.then_some("cases")));
     for (entry, ratio) in ranking.order.iter().zip(ratios) {
         let mut cells = vec![
             ranking.rank(entry).to_string(),

@@ -1,5 +1,6 @@
 //! Colours. They are always written, and taken out again where they are not wanted.
 
+use std::collections::BTreeMap;
 use std::fmt::Display;
 
 use anstyle::{AnsiColor, Style};
@@ -23,4 +24,12 @@ pub fn of_verdict(verdict: Verdict) -> Style {
         _ if verdict.is_failure() => BAD,
         _ => ODD,
     }
+}
+
+/// Counts of verdicts, as in `11 AC, 2 WA`.
+pub fn verdict_counts(counts: &BTreeMap<Verdict, usize>) -> String {
+    let painted = counts
+        .iter()
+        .map(|(&verdict, count)| paint(of_verdict(verdict), format!("{count} {verdict}")));
+    painted.collect::<Vec<_>>().join(", ")
 }

@@ -1,143 +1,210 @@
-//! The tables at the end of a run.
+//! What the end of a run shows: how each problem and solver did, and the findings.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
-use super::scores;
-use super::style::{self, BAD, FAINT, GOOD, ODD, STRONG, paint};
+use super::outcome::{self, Regressed};
+use super::style::{BAD, FAINT, STRONG, paint, verdict_counts};
 use super::table::Table;
+use super::{catches, overview, scores};
 use crate::analysis::{SolverOutcome, SolverSummary};
-use crate::model::{Finding, Report, Results, Verdict};
+use crate::model::{Expectation, Finding, Report, Results};
+
 use crate::text::{counted, listed, problem_prefix};
 use crate::units::{show_duration, show_limit, show_size};
 
 pub const TITLES: [&str; 8] =
-    ["solver", "verdicts", "total", "slowest", "on case", "memory", "expected", "result"];
+    ["result", "solver", "verdicts", "expected", "slowest", "on case", "total", "memory"];
+/// The columns of `TITLES` that are aligned to the right, and those that a narrow screen leaves out.
+const NUMBERS: [usize; 3] = [4, 6, 7];
+const OPTIONAL: [usize; 4] = [6, 7, 5, 4];
+const EXPECTED: usize = 3;
 
 /// The most solvers that a problem's table shows. With more, it shows only `NOTABLE_SOLVERS`.
 pub const MOST_SOLVERS: usize = 30;
 const NOTABLE_SOLVERS: usize = 15;
 const MOST_FINDINGS: usize = 60;
 
-/// One table for each problem, with a row for each solver.
-pub fn tables(results: &Results, in_full: bool) -> String {
-    results.by_problem().map(|(problem, results)| table(problem, &results, in_full)).collect()
-}
-
-fn table(problem: &str, results: &Results, in_full: bool) -> String {
-    let solvers = results.parts();
-    let (shown, others) = if in_full || solvers.len() <= MOST_SOLVERS {
-        (Vec::from_iter(0..solvers.len()), String::new())
-    } else {
-        notable(results)
-    };
-    let summaries = || shown.iter().map(|&index| SolverSummary { results: solvers[index].load() });
-    let mut table = Table::new(&[2, 3, 5]);
-    table.row(TITLES.map(|title| paint(FAINT, title)));
-    let mut unmet_lines = String::new();
-    for summary in summaries() {
-        table.row(cells(&summary));
-        if let Some(unmet) = summary.unmet() {
-            let solver = &summary.first().solver;
-            unmet_lines += &format!("  {}{solver} {unmet}.\n", paint(BAD.bold(), "FAILED  "));
+/// One problem gets a table of its solvers. Several get a line each, and then a table of the solvers
+/// that did not do as expected, unless everything is wanted `in_full`.
+pub fn tables(report: &Report, in_full: bool) -> String {
+    let regressed = Regressed::of(report);
+    let has_several = report.results.by_problem().nth(1).is_some();
+    let mut text = if has_several { overview::table(report, &regressed) } else { String::new() };
+    for (name, results) in report.results.by_problem() {
+        let problem = ProblemView { title: report.title_of(name), results, regressed: &regressed };
+        if in_full || !has_several {
+            text += &problem.all_solvers(in_full);
+        } else {
+            text += &problem.surprises();
         }
     }
-    let facts = paint(FAINT, facts(results));
-    let scores = scores::group_table(summaries());
-    format!("\n{}  {facts}\n{table}{others}{scores}{unmet_lines}", paint(STRONG, problem))
+    // A single line stays together with the conclusion.
+    if text.trim().contains('\n') { text + "\n" } else { text }
 }
 
-/// What follows a problem's name, such as `3 cases, time limit 2 s`.
-fn facts(results: &Results) -> String {
-    let mut cases = 0;
-    let mut limits = BTreeSet::new();
-    let mut is_debug = false;
-    for summary in SolverSummary::all(results) {
-        cases = cases.max(summary.results.len());
-        limits.extend(summary.results.iter().filter_map(|result| result.time_limit));
-        is_debug |= summary.first().is_debug;
-    }
-    let mut text = counted(cases, "case");
-    match (limits.pop_first().map(show_limit), limits.pop_last().map(show_limit)) {
-        (Some(low), Some(high)) => text += &format!(", time limits {low} to {high}"),
-        (Some(only), None) => text += &format!(", time limit {only}"),
-        (None, _) => {}
-    }
-    if is_debug { text + ", debug builds" } else { text }
+struct ProblemView<'a> {
+    title: &'a str,
+    results: Results,
+    regressed: &'a Regressed<'a>,
 }
 
-/// The indexes of the solvers that did worst, or else are slowest, and a line about the others.
-fn notable(results: &Results) -> (Vec<usize>, String) {
-    let mut ranked = Vec::new();
-    for (index, summary) in SolverSummary::all(results).enumerate() {
-        let outcome = summary.outcome();
-        let failures = summary.results.iter().filter(|result| result.is_unexpected()).count();
-        let cpu = summary.totals().map(|totals| totals.cpu);
-        let key = (outcome == SolverOutcome::AsExpected, Reverse((failures, cpu)));
-        ranked.push((key, index, outcome));
+impl ProblemView<'_> {
+    fn all_solvers(&self, in_full: bool) -> String {
+        let all = Vec::from_iter(0..self.results.parts().len());
+        let first = self.summary(0);
+        if all.len() == 1 && !first.must_fail() {
+            return self.one_line(&first) + &scores::group_table([first].into_iter());
+        }
+        self.table(all, in_full) + &catches::describe(&self.results, in_full)
     }
-    ranked.sort_by_key(|&(key, ..)| key);
-    let others = ranked.split_off(NOTABLE_SOLVERS);
-    let good = others.iter().filter(|(.., outcome)| *outcome == SolverOutcome::AsExpected).count();
-    let failed = others.iter().filter(|(.., outcome)| outcome.is_failure()).count();
-    let mut kinds = Vec::new();
-    for (count, word) in [(good, "ok"), (failed, "failed"), (others.len() - good - failed, "other")]
-    {
-        if count > 0 {
-            kinds.push(format!("{count} {word}"));
+
+    fn surprises(&self) -> String {
+        let mut surprising = Vec::new();
+        for (index, summary) in SolverSummary::all(&self.results).enumerate() {
+            if !self.regressed.is_ok(&summary) {
+                surprising.push(index);
+            }
+        }
+        match (&surprising[..], self.results.parts().len()) {
+            ([], _) => String::new(),
+            // The problem's own line has the verdicts of its only solver.
+            (_, 1) => shortfall_line(&self.summary(0)),
+            _ => self.table(surprising, false) + &catches::missing_limit(&self.results),
         }
     }
-    let line = format!(
-        "  … and {} ({}); `--verbose` shows all, and `--grades FILE` lists their scores",
-        counted(others.len(), "more solver"),
-        listed(kinds)
-    );
-    let mut shown: Vec<usize> = ranked.iter().map(|&(_, index, _)| index).collect();
-    shown.sort_unstable();
-    (shown, paint(FAINT, line) + "\n")
+
+    fn summary(&self, index: usize) -> SolverSummary {
+        SolverSummary { results: self.results.parts()[index].load() }
+    }
+
+    fn one_line(&self, summary: &SolverSummary) -> String {
+        let [_, solver, verdicts, _, slowest, case, _, memory] = cells(summary, self.regressed);
+        let mut line = format!("{}  {solver}  {verdicts}", paint(STRONG, self.title));
+        if !slowest.is_empty() {
+            let facts = self.limits().join(", ");
+            line += &paint(FAINT, format!("  slowest {slowest} on case {case}, {memory}, {facts}"));
+        }
+        format!("\n{line}\n{}", shortfall_line(summary))
+    }
+
+    /// The heading, and a row for each of the solvers with these indexes.
+    fn table(&self, mut shown: Vec<usize>, in_full: bool) -> String {
+        let mut others = String::new();
+        if !in_full && shown.len() > MOST_SOLVERS {
+            others = self.keep_notable(&mut shown);
+        }
+        let summaries = || shown.iter().map(|&index| self.summary(index));
+        let has_expectations =
+            summaries().any(|summary| summary.expected() != Expectation::default());
+        let mut rows = vec![TITLES.map(|title| paint(FAINT, title))];
+        let mut shortfalls = String::new();
+        for summary in summaries() {
+            rows.push(cells(&summary, self.regressed));
+            shortfalls += &shortfall_line(&summary);
+        }
+        let mut table = Table::new(&NUMBERS).with_optional(&OPTIONAL);
+        for mut row in rows {
+            if !has_expectations {
+                row[EXPECTED].clear();
+            }
+            table.row(row);
+        }
+        let cases = SolverSummary::all(&self.results).map(|summary| summary.results.len()).max();
+        let facts = [vec![counted(cases.unwrap_or(0), "case")], self.limits()].concat().join(", ");
+        let heading = format!("{}  {}", paint(STRONG, self.title), paint(FAINT, facts));
+        format!("\n{heading}\n{table}{others}{}{shortfalls}", scores::group_table(summaries()))
+    }
+
+    /// The conditions of the runs, such as `time limit 2 s`.
+    fn limits(&self) -> Vec<String> {
+        let mut limits = BTreeSet::new();
+        let mut is_debug = false;
+        self.results.for_each(|result| {
+            limits.extend(result.time_limit);
+            is_debug |= result.is_debug;
+        });
+        let mut facts = Vec::new();
+        match (limits.pop_first().map(show_limit), limits.pop_last().map(show_limit)) {
+            (Some(low), Some(high)) => facts.push(format!("time limits {low} to {high}")),
+            (Some(only), None) => facts.push(format!("time limit {only}")),
+            (None, _) => {}
+        }
+        if is_debug {
+            facts.push("debug builds".into());
+        }
+        facts
+    }
+
+    /// Keeps the solvers that did worst, or else are slowest. Returns a line about the others.
+    fn keep_notable(&self, indexes: &mut Vec<usize>) -> String {
+        let mut ranked = Vec::new();
+        for &index in indexes.iter() {
+            let summary = self.summary(index);
+            let failures = summary.results.iter().filter(|result| result.is_unexpected()).count();
+            let cpu = summary.totals().map(|totals| totals.cpu);
+            let key = (self.regressed.is_ok(&summary), Reverse((failures, cpu)));
+            ranked.push((key, index, summary.outcome()));
+        }
+        ranked.sort_by_key(|&(key, ..)| key);
+        let others = ranked.split_off(NOTABLE_SOLVERS);
+        *indexes = ranked.iter().map(|&(_, index, _)| index).collect();
+        indexes.sort_unstable();
+
+        let good = others.iter().filter(|((is_ok, _), ..)| *is_ok).count();
+        let failed = others.iter().filter(|(.., outcome)| outcome.is_failure()).count();
+        let mut kinds = Vec::new();
+        for (count, word) in
+            [(good, "ok"), (failed, "failed"), (others.len() - good - failed, "other")]
+        {
+            if count > 0 {
+                kinds.push(format!("{count} {word}"));
+            }
+        }
+        let line = format!(
+            "… and {} ({}); `--verbose` shows all, and `--grades FILE` lists their scores",
+            counted(others.len(), "more solver"),
+            listed(kinds)
+        );
+        format!("  {}\n", paint(FAINT, line))
+    }
+}
+
+/// Why a solver fails although none of its cases shows that.
+fn shortfall_line(summary: &SolverSummary) -> String {
+    let is_shown = summary.unmet().is_some() || summary.outcome() == SolverOutcome::UnexpectedPass;
+    match summary.shortfall() {
+        Some(shortfall) if is_shown => format!("  {}  {shortfall}.\n", paint(BAD.bold(), "FAILED")),
+        _ => String::new(),
+    }
 }
 
 /// A solver's row, with a cell for each of `TITLES`.
-pub fn cells(summary: &SolverSummary) -> [String; TITLES.len()] {
-    let [total, slowest, case, memory] = match summary.totals() {
+pub fn cells(summary: &SolverSummary, regressed: &Regressed) -> [String; TITLES.len()] {
+    let [slowest, case, total, memory] = match summary.totals() {
         Some(totals) => {
             let (result, usage) = totals.slowest;
             let memory = show_size(totals.peak_memory);
-            [show_duration(totals.cpu), show_duration(usage.cpu), result.case.clone(), memory]
+            [show_duration(usage.cpu), result.case.clone(), show_duration(totals.cpu), memory]
         }
         None => Default::default(),
     };
-    let style = match summary.outcome() {
-        SolverOutcome::AsExpected => GOOD,
-        SolverOutcome::Failed | SolverOutcome::UnexpectedPass => BAD.bold(),
-        SolverOutcome::Known | SolverOutcome::Undecided => ODD,
-    };
-    let outcome = paint(style, outcome_word(summary.outcome()));
+    let result = outcome::painted(regressed.outcome(summary));
     let solver = summary.first().solver.clone();
     let verdicts = verdict_counts(&summary.counts());
-    [solver, verdicts, total, slowest, case, memory, summary.expected().in_brief(), outcome]
+    [result, solver, verdicts, summary.expected().in_brief(), slowest, case, total, memory]
 }
 
-pub fn outcome_word(outcome: SolverOutcome) -> &'static str {
-    match outcome {
-        SolverOutcome::AsExpected => "ok",
-        SolverOutcome::Failed => "FAILED",
-        SolverOutcome::UnexpectedPass => "DID NOT FAIL",
-        SolverOutcome::Known => "known failure",
-        SolverOutcome::Undecided => "incomplete",
-    }
-}
-
-/// Counts of verdicts, as in `11 AC, 2 WA`.
-pub fn verdict_counts(counts: &BTreeMap<Verdict, usize>) -> String {
-    let painted = counts
-        .iter()
-        .map(|(&verdict, count)| paint(style::of_verdict(verdict), format!("{count} {verdict}")));
-    painted.collect::<Vec<_>>().join(", ")
+/// A report's findings. Of several problems, it leaves out the routine ones unless `in_full`.
+pub fn findings_of(report: &Report, in_full: bool) -> String {
+    let has_several = report.results.by_problem().nth(1).is_some();
+    let mut shown = report.findings.clone();
+    shown.retain(|finding| in_full || !has_several || !finding.is_routine);
+    findings(&shown, has_several)
 }
 
 /// The findings, one to a line. If there are too many to show, regressions come first.
-pub fn findings(findings: &[Finding]) -> String {
+pub fn findings(findings: &[Finding], names_problems: bool) -> String {
     if findings.is_empty() {
         return String::new();
     }
@@ -149,61 +216,20 @@ pub fn findings(findings: &[Finding]) -> String {
     let mut text = String::from("\n");
     for finding in sorted.into_iter().take(MOST_FINDINGS) {
         if finding.is_regression {
-            text += &paint(BAD.bold(), "FAILED  ");
+            text += &format!("{}  ", paint(BAD.bold(), "FAILED"));
         }
-        text +=
-            &format!("{}{}.\n", paint(FAINT, problem_prefix(&finding.problem)), finding.message);
+        if names_problems {
+            text += &paint(FAINT, problem_prefix(&finding.problem));
+        }
+        text += &format!("{}.\n", finding.message);
     }
     if hidden > 0 {
         text += &format!("… and {hidden} more; `--json FILE` lists them all.\n");
     }
-    text
+    text + "\n"
 }
 
 /// The line that separates one run from the next.
 pub fn rule(title: &str) -> String {
-    format!("\n{}\n", paint(STRONG, format!("──── {title} ────")))
-}
-
-/// The line that ends a command.
-pub fn closing_line(report: &Report, effort: &str, written: &[String]) -> String {
-    let files =
-        if written.is_empty() { String::new() } else { format!("; see {}", written.join(", ")) };
-    format!("{} {effort}{files}\n", conclusion(report))
-}
-
-/// How the solvers did, in one sentence.
-pub fn conclusion(report: &Report) -> String {
-    if !report.history.is_empty() {
-        return paint(
-            STRONG,
-            format!("A history of {}.", counted(report.results.parts().len(), "version")),
-        );
-    }
-    let outcomes =
-        Vec::from_iter(SolverSummary::all(&report.results).map(|solver| solver.outcome()));
-    let count = |wanted| outcomes.iter().filter(|&&outcome| outcome == wanted).count();
-    let solvers = counted(outcomes.len(), "solver");
-    let failed = outcomes.iter().filter(|outcome| outcome.is_failure()).count();
-    if failed > 0 {
-        return paint(BAD.bold(), format!("{failed} of {solvers} did not do as expected."));
-    }
-    let regressions = report.regressions().count();
-    if regressions > 0 {
-        return paint(BAD.bold(), format!("{} above did not pass.", counted(regressions, "check")));
-    }
-    let good = count(SolverOutcome::AsExpected);
-    let mut text = format!("{good} of {solvers} did as expected");
-    if !report.incomplete.is_empty() {
-        return paint(ODD.bold(), text + ", but the run is incomplete.");
-    }
-    for (outcome, words) in
-        [(SolverOutcome::Known, "with known failures"), (SolverOutcome::Undecided, "undecided")]
-    {
-        if count(outcome) > 0 {
-            text += &format!(", {} {words}", count(outcome));
-        }
-    }
-    let style = if good == outcomes.len() { GOOD } else { ODD };
-    paint(style.bold(), text + ".")
+    format!("{}\n", paint(STRONG, format!("──── {title} ────")))
 }

@@ -8,13 +8,16 @@ use std::fs::File;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
+use walkdir::WalkDir;
 
 use super::context::RunContext;
 use super::meter::Counts;
 use super::programs::BuiltSolver;
 use super::progress::Event;
+use crate::exec;
+use crate::fs::Stamp;
 use crate::judge::{self, TestPrograms, Worker};
-use crate::model::{Case, Series, Usage, Verdict, WarmRuns};
+use crate::model::{Case, Program, Series, Usage, Verdict, WarmRuns};
 use crate::stats::median;
 
 /// Notices a timing in which some runs start warm and others cold. It has to begin again, all cold.
@@ -44,12 +47,31 @@ pub fn time(
     budget: Duration,
     is_settled: impl Fn(&[Series]) -> bool,
 ) -> Result<Vec<Series>> {
+    reload_executables(solvers);
     let time =
         |worker: &mut Worker| Timing::new(context, solvers, cases).run(worker, budget, &is_settled);
     let mut worker = context.worker();
     match time(&mut worker)? {
         Some(all_series) => Ok(all_series),
         None => Ok(worker.with_warm_runs(WarmRuns::Helpers, time)?.unwrap_or_default()),
+    }
+}
+
+/// Has the solvers' executables read from disk again, so that all are in memory in the same way. One
+/// that was just written starts some 50 µs slower than one that was read, which a long timing detects.
+pub fn reload_executables(solvers: &[BuiltSolver]) {
+    for built in solvers {
+        let mut places = Vec::from_iter(built.programs.solver.own_folders());
+        if let Program::Executable(path) = &built.solver.program {
+            places.push(path);
+        }
+        for entry in places.into_iter().flat_map(WalkDir::new).flatten() {
+            if Stamp::of(entry.path()).is_some_and(|stamp| stamp.is_file() && stamp.is_executable())
+            {
+                // A program that cannot be read may still be run.
+                let _ = exec::reload(entry.path());
+            }
+        }
     }
 }
 

@@ -32,6 +32,11 @@ pub enum Event<'a> {
     Generated {
         was_cached: bool,
     },
+    /// The solvers of this problem are timed, to infer its time limit.
+    Inferring {
+        problem: &'a str,
+        tests: usize,
+    },
     Judging {
         tests: usize,
     },

@@ -54,9 +54,7 @@ impl<'a> Reruns<'a> {
             && let Some(mut second) = self.run_alone(solver, run)
         {
             if second.verdict != Verdict::Skipped {
-                let time = show_duration(first_cpu);
-                second
-                    .append_message(&format!("run again alone after {} in {time}", first.verdict));
+                second.append_message(&describe_rerun(first.verdict, first_cpu, second.verdict));
             }
             return second;
         }
@@ -107,6 +105,15 @@ impl Budget {
         if verdict == Verdict::TimeLimit {
             self.left_by_solver[solver] = 0;
         }
+    }
+}
+
+fn describe_rerun(first: Verdict, first_cpu: Duration, second: Verdict) -> String {
+    const ALONE: &str = "a second run with no other solver running";
+    match (first, first == second) {
+        (Verdict::TimeLimit, true) => format!("confirmed by {ALONE}"),
+        (_, true) => format!("close to the time limit, and confirmed by {ALONE}"),
+        _ => format!("this is {ALONE}; the first got {first} in {}", show_duration(first_cpu)),
     }
 }
 

@@ -58,6 +58,7 @@ pub fn infer(
     let mut slowest =
         if judges_all { None } else { key.and_then(|key| cache::recall(context.cache(), key)) };
     if slowest.is_none() {
+        context.progress.show(Event::Inferring { problem: &problem.name, tests: trials.len() });
         let results = run_trials(context, &trials);
         if context.is_cancelled() {
             return measured;
@@ -129,7 +130,6 @@ fn trials<'a>(
 fn run_trials<'a>(context: &RunContext, trials: &[Trial<'a>]) -> Vec<(TestRun<'a>, TestResult)> {
     let reuse = Reuse::new(context);
     let too_slow = Mutex::new(HashSet::new());
-    context.progress.show(Event::Judging { tests: trials.len() });
     let results = context.map(trials, |worker, &Trial { test, programs, fingerprint }| {
         if context.is_cancelled() || too_slow.lock().contains(&test.solver.name) {
             return None;

@@ -18,8 +18,14 @@ pub fn validate(context: &RunContext, problem: &mut Problem, programs: &BuiltPro
     if validators.is_empty() {
         return;
     }
-    let check =
-        |worker: &mut Worker, case: &Case| first_rejection(worker, problem, case, &validators);
+    let check = |worker: &mut Worker, case: &Case| {
+        context.show_activity(&format!(
+            "{}validating case {}",
+            problem_prefix(&problem.name),
+            case.name
+        ));
+        first_rejection(worker, problem, case, &validators)
+    };
     let errors = context.map(&problem.cases, |worker, case| {
         if case.error.is_some() {
             return None;

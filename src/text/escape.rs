@@ -28,14 +28,18 @@ pub fn escape(bytes: impl AsRef<[u8]>) -> String {
 
 /// The first `most` lines, printable and cut to a screen's width, then `…` if there are more.
 pub fn escape_lines(bytes: &[u8], most: usize) -> Vec<String> {
-    const WIDTH: usize = 160;
+    escape_lines_to(bytes, most, 160)
+}
+
+/// The same, with each line cut after this many bytes.
+pub fn escape_lines_to(bytes: &[u8], most: usize, line_bytes: usize) -> Vec<String> {
     let mut lines = Vec::new();
     for line in bytes.trim_ascii_end().split_inclusive(|&byte| byte == b'\n') {
         if lines.len() == most {
             lines.push("…".into());
             break;
         }
-        let line = clipped(line.trim_ascii_end(), WIDTH);
+        let line = clipped(line.trim_ascii_end(), line_bytes);
         let cells: Vec<String> = line.split(|&byte| byte == b'\t').map(escape).collect();
         lines.push(cells.join("    "));
     }

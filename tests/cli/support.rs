@@ -12,6 +12,7 @@ use std::process::{Child, Command, Stdio};
 use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
+use regex::Regex;
 use tempfile::TempDir;
 
 pub use environment::search_path;
@@ -277,7 +278,7 @@ impl Folder {
     pub fn wait(&self, child: Child) -> Run {
         let output = child.wait_with_output().unwrap();
         let stdout = String::from_utf8(output.stdout).unwrap();
-        let text = format!("{stdout}{}", String::from_utf8(output.stderr).unwrap());
+        let text = stdout.clone() + &without_progress(&String::from_utf8(output.stderr).unwrap());
         let report = fs::read(self.path("ojrun-report.csv")).unwrap_or_default();
         Run { code: output.status.code().unwrap_or(-1), stdout, text, rows: rows(&report) }
     }
@@ -302,6 +303,13 @@ impl Folder {
         assert_eq!(self.processes(), [""; 0]);
         assert_eq!(self.entries(self.beside("tmp")), [""; 0]);
     }
+}
+
+/// Standard error without the lines of progress that only a slow machine would add.
+pub fn without_progress(stderr: &str) -> String {
+    static LINE: OnceLock<Regex> = OnceLock::new();
+    let line = LINE.get_or_init(|| Regex::new(r"(?m)^\[[0-9]+ s\] .*\n").unwrap());
+    line.replace_all(stderr, "").into()
 }
 
 /// Waits for the condition. The deadline only ends a test that has already failed.

@@ -14,7 +14,7 @@ use crate::analysis::Status;
 use crate::discover::{Request, discover};
 use crate::fs::shown;
 use crate::model::{Diagnostic, Problem, Solver};
-use crate::report::failure;
+use crate::report::{detail, width};
 use crate::runner::WorkerOptions;
 use crate::text::{counted, listed, problem_prefix};
 use answer::Effect;
@@ -158,7 +158,7 @@ fn describe(effect: &Effect, dry_run: bool) -> String {
             format!(
                 "{replaced} {}: {message}\n{}",
                 shown(path),
-                failure::sections(detail, "stderr")
+                detail::sections(detail, "stderr", width::screen())
             )
         }
         Effect::Refused(cause) | Effect::UntrustedBlank(cause) => {

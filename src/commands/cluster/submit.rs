@@ -117,7 +117,8 @@ impl NewJob {
                 Path::new("SCRIPT"),
                 &Vec::from_iter(1..=shards),
             );
-            Console::default().print(&format!("{script}# sbatch {}\n", script::words(command)));
+            Console::default()
+                .print_unwrapped(&format!("{script}# sbatch {}\n", script::words(command)));
             return Ok(None);
         }
 

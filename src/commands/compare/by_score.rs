@@ -60,7 +60,7 @@ pub fn present(
 ) -> Option<Finding> {
     let ratios =
         ranking.ratios(&problem.name, reference.unwrap_or(&problem.solvers[0].name), criteria);
-    terminal.print(&scores::ranking(&problem.name, ranking, &ratios));
+    terminal.print(&scores::ranking(&problem.title(), ranking, &ratios));
     report.ratios.extend(ratios);
     report.findings.extend(ranking.places(&problem.name));
     ranking.conclusion(&problem.name, criteria)

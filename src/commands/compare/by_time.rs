@@ -125,7 +125,7 @@ impl<'a> Variants<'a> {
         let sizes = self.sizes();
         let counter = self.context.meter.counter_name();
         self.terminal.live.print_unless_quiet(&ranking::table(
-            &problem.name,
+            &problem.title(),
             &ranking,
             &sizes,
             elapsed,

@@ -68,6 +68,7 @@ pub fn compare(mut options: RunOptions, comparing: &CompareOptions) -> Result<St
         comparing,
         pairs,
         outputs: &outputs,
+        names_problems: prepared.problems.len() > 1,
     };
     let results = report.results.clone();
     for (problem, (_, results)) in prepared.problems.iter().zip(results.by_problem()) {
@@ -80,6 +81,7 @@ pub fn compare(mut options: RunOptions, comparing: &CompareOptions) -> Result<St
         }
     }
     drop(scratch);
+    terminal.live.print_unless_quiet("\n");
     stages::check_files(&context);
     Ok(stages::finish(&options, context, &prepared.problems, report, &destinations, &terminal))
 }
@@ -94,6 +96,8 @@ struct Ranker<'a> {
     pairs: usize,
     /// The folder with the outputs for the cases that have no answer.
     outputs: &'a Path,
+    /// Whether the run has several problems, so that a finding must say which it is about.
+    names_problems: bool,
 }
 
 impl Ranker<'_> {
@@ -121,7 +125,7 @@ impl Ranker<'_> {
             let budget = comparing.budget.unwrap_or(default_budget(metric));
             findings.extend(variants.rank(self.programs, budget, report)?);
         }
-        terminal.print(&summary::findings(&findings));
+        terminal.print(&summary::findings(&findings, self.names_problems));
         report.findings.extend(findings);
         Ok(())
     }

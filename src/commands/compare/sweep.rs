@@ -76,7 +76,7 @@ fn run(
             }
         }
         terminal.live.log_progress(&format!(
-            "{}{} left after {done} of {} cases\n",
+            "{}{} left after {done} of {} cases",
             problem_prefix(&problem.name),
             counted(left.len(), "variant"),
             cases.len()

@@ -67,11 +67,6 @@ pub fn judge_all(plan: &EvalPlan, context: &RunContext, terminal: &Terminal) -> 
             judging.show(&result, &mut errors);
             results.push(vec![result]);
         }
-        // A log gets a line for each twentieth of the run.
-        let done = results.len();
-        if done < total && done * 20 / total > start * 20 / total && !context.is_cancelled() {
-            terminal.live.log_progress(&format!("[{done}/{total}] samples judged\n"));
-        }
     }
     Ok(results)
 }
@@ -193,7 +188,7 @@ impl Judging<'_> {
             if !matches!(result.verdict, Verdict::Accepted | Verdict::Skipped) {
                 // Otherwise every failure would be marked as expected.
                 let result = &TestResult { expected: Expectation::default(), ..result.clone() };
-                self.terminal.print(&(failure::headline(result) + &failure::body(result)));
+                self.terminal.print(&failure::in_full(result));
             }
         } else if is_new_error && *errors <= MOST_ERRORS_SHOWN {
             self.terminal.print(&failure::headline(result));

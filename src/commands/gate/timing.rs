@@ -15,7 +15,7 @@ use crate::judge::Worker;
 use crate::model::{
     Case, Conclusion, Diagnostic, Finding, Metric, Ratio, Report, TestResult, Verdict, WarmRuns,
 };
-use crate::runner::benchmark::Starts;
+use crate::runner::benchmark::{Starts, reload_executables};
 use crate::runner::{BuiltSolver, Counts, Event, RunContext};
 use crate::text::{counted, listed, natural, problem_prefix};
 
@@ -100,6 +100,7 @@ pub fn time(
         format!("{} on case {} while it was being timed", result.verdict, result.case)
     };
     let mut worker = context.worker();
+    reload_executables(&[pair.new, pair.old]);
     let mut failure = run_rounds(context, &mut worker, pair, &cases, budget, &mut timing)?;
     if let Some(TimingFailure::MixedStarts) = failure {
         timing = PairedTiming::new(criteria, options.allowance(), &first_runs);

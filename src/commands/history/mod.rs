@@ -54,7 +54,7 @@ pub fn history(options: &RunOptions, history: &HistoryOptions) -> Result<Status>
     let today = runner::prepare(&context, problems, programs);
     let range =
         CommitRange { context: &context, today: &today, request: &options.request, commits };
-    let mut timelines = walk::judge_all(&range, &terminal)?;
+    let mut timelines = walk::judge_all(&range)?;
     for Timeline { problem, solver, .. } in
         timelines.extract_if(.., |timeline| timeline.versions.is_empty())
     {
@@ -89,7 +89,7 @@ pub fn history(options: &RunOptions, history: &HistoryOptions) -> Result<Status>
     stages::check_files(&context);
 
     terminal.live.finish();
-    terminal.print(&summary::findings(&report.findings));
+    terminal.print(&summary::findings_of(&report, false));
     let signal = context.host.cancel.signal();
     let written = destinations.write(&mut report, &terminal.diagnostics, signal.is_some());
     terminal.print(&history::closing_line(

@@ -9,7 +9,6 @@ use crate::analysis::SolverSummary;
 use crate::analysis::history::{CaseOutcome, Version};
 use crate::build::{BuildError, Runnable};
 use crate::cache::{Cache, Fingerprint, Inputs};
-use crate::commands::terminal::Terminal;
 use crate::judge::TestPrograms;
 use crate::model::{Commit, Diagnostic, Problem, Program, Solver, TestResult, Verdict};
 use crate::runner::{self, BuiltPrograms, BuiltSolver, Plan, RunContext, Schedule};
@@ -36,7 +35,7 @@ struct Dependencies {
     of_runs: Inputs,
 }
 
-pub fn judge_all<'a>(range: &CommitRange<'a>, terminal: &Terminal) -> Result<Vec<Timeline<'a>>> {
+pub fn judge_all<'a>(range: &CommitRange<'a>) -> Result<Vec<Timeline<'a>>> {
     let mut timelines = Vec::new();
     for (problem, solver) in Plan::new(&range.today.problems).solvers() {
         timelines.push(Timeline {
@@ -56,10 +55,6 @@ pub fn judge_all<'a>(range: &CommitRange<'a>, terminal: &Terminal) -> Result<Vec
             break;
         }
         judged?;
-        // A log gets a line for each tenth of the range.
-        if done * 10 / count > commit.number * 10 / count {
-            terminal.live.log_progress(&format!("[{done}/{count}] commits judged\n"));
-        }
     }
     Ok(timelines)
 }

@@ -117,16 +117,23 @@ impl NewProblem {
         Self { files, solver_path }
     }
 
-    /// Writes all the files or, if one exists already, none. Returns their paths.
-    pub fn write(&self, folder: &Path) -> Result<Vec<PathBuf>> {
-        let paths = Vec::from_iter(self.files.iter().map(|file| folder.join(&file.path)));
-        for path in &paths {
+    /// Fails if the folder has one of the files already.
+    pub fn ensure_fits(&self, folder: &Path) -> Result<()> {
+        ensure!(folder.is_dir() || !is_present(folder), "{} is not a folder", shown(folder));
+        for path in self.files.iter().map(|file| folder.join(&file.path)) {
             ensure!(
-                !is_present(path),
+                !is_present(&path),
                 "{} already exists, so nothing was written; name a new folder",
-                shown(path)
+                shown(&path)
             );
         }
+        Ok(())
+    }
+
+    /// Writes all the files or, if one exists already, none. Returns their paths.
+    pub fn write(&self, folder: &Path) -> Result<Vec<PathBuf>> {
+        self.ensure_fits(folder)?;
+        let paths = Vec::from_iter(self.files.iter().map(|file| folder.join(&file.path)));
         for (path, file) in paths.iter().zip(&self.files) {
             write_new(path, &file.contents[..])
                 .with_context(|| format!("cannot write {}", shown(path)))?;

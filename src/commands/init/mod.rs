@@ -3,13 +3,14 @@
 mod files;
 mod listener;
 
-use std::path::Path;
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use crate::analysis::Status;
 use crate::formats::CompanionProblem;
-use crate::fs::{shell_path, shown};
+use crate::fs::{absolute, shell_path, shown};
 use crate::model::Diagnostic;
 use crate::report::{Console, show_diagnostic};
 use crate::text::counted;
@@ -17,15 +18,24 @@ use files::NewProblem;
 pub use files::Starter;
 pub use listener::DEFAULT_PORT;
 
-/// Writes the example problem into `folder`.
-pub fn write_example(folder: &Path, starter: Starter) -> Result<Status> {
+/// Writes the example problem into each folder or, if one has such files already, into none.
+pub fn write_examples(folders: &[PathBuf], starter: Starter) -> Result<Status> {
     let console = Console::default();
-    for path in NewProblem::example(starter).write(folder)? {
-        console.print(&format!("wrote {}\n", without_dot(&path)));
+    let example = NewProblem::example(starter);
+    let mut distinct = HashSet::new();
+    for folder in folders {
+        ensure!(distinct.insert(absolute(folder)?), "{} is named twice", shown(folder));
+        example.ensure_fits(folder)?;
     }
-    let folder = shell_path(folder);
+    for folder in folders {
+        for path in example.write(folder)? {
+            console.print(&format!("wrote {}\n", without_dot(&path)));
+        }
+    }
+    let first = shell_path(&folders[0]);
+    let it = if folders.len() == 1 { "it" } else { "the first" };
     console.print(&format!(
-        "Run `ojrun {folder}` to judge it, or `ojrun watch {folder}` to judge it on every change.\n"
+        "Run `ojrun {first}` to judge {it}, or `ojrun watch {first}` to judge it on every change.\n"
     ));
     Ok(Status::Success)
 }

@@ -167,6 +167,11 @@ impl Slot<'_, '_> {
         read(&self.path(STDOUT_FILE))
     }
 
+    pub fn input_length(&self) -> Result<u64> {
+        let path = self.path(STDOUT_FILE);
+        Ok(path.metadata().with_context(|| format!("cannot read {}", shown(&path)))?.len())
+    }
+
     /// The answer that `solve` has made. An interactive problem has none if that is empty.
     pub fn answer(&self) -> Result<Option<Vec<u8>>> {
         let answer = self.answer_path().map(|path| read(&path)).transpose()?;

@@ -3,28 +3,35 @@
 use super::reduce::Reduction;
 use super::save::SavedCase;
 use super::search::SearchStats;
+use super::seeds::Seeds;
 use crate::fs::shown;
 use crate::model::TestResult;
 use crate::report::failure;
-use crate::report::style::{BAD, FAINT, GOOD, paint};
-use crate::report::summary::verdict_counts;
+use crate::report::style::{BAD, FAINT, GOOD, paint, verdict_counts};
 use crate::text::{counted, escape_lines};
-use crate::units::show_duration;
+use crate::units::{show_duration, show_size};
 
 /// An input of up to this many lines is shown whole.
 const MOST_LINES: usize = 30;
 
-pub fn nothing_found(stats: &SearchStats, first_seed: u64) -> String {
-    let others = match verdict_counts(&stats.ignored) {
-        counts if counts.is_empty() => counts,
-        counts => format!(" Other verdicts were seen and ignored: {counts}."),
-    };
-    let next = first_seed + stats.tries;
-    format!(
-        "{} {}; `--seed {next}` continues the search.{others}\n",
-        paint(GOOD.bold(), "No failure found."),
-        work(stats)
-    )
+pub fn nothing_found(stats: &SearchStats, seeds: &Seeds, first_seed: u64) -> String {
+    let mut text = format!("{} {}", paint(GOOD.bold(), "No failure found."), work(stats));
+    if let Some((shortest, longest)) = stats.bytes {
+        text += &format!(", from {} to {} long", show_size(shortest), show_size(longest));
+    }
+    if let Some((least, greatest)) = seeds.sizes_reached(first_seed, stats.tries) {
+        text += &format!(
+            ", with sizes {least} to {greatest} of `--sizes {}..{}`",
+            seeds.sizes.start(),
+            seeds.sizes.end()
+        );
+    }
+    text += &format!("; `--seed {}` continues the search.", first_seed + stats.tries);
+    if !stats.ignored.is_empty() {
+        text +=
+            &format!(" Other verdicts were seen and ignored: {}.", verdict_counts(&stats.ignored));
+    }
+    text + "\n"
 }
 
 pub fn found(result: &TestResult, command: &str, stats: &SearchStats) -> String {
@@ -83,7 +90,7 @@ pub fn failure(mut result: TestResult, input: &[u8]) -> String {
     if let Some(detail) = &mut result.detail {
         detail.input = escape_lines(&input[..input.len().min(8192)], MOST_LINES);
     }
-    format!("\n{}{}", failure::headline(&result), failure::body(&result))
+    format!("\n{}", failure::in_full(&result))
 }
 
 pub fn saved(case: &SavedCase) -> String {

@@ -8,7 +8,7 @@ use super::harness::Counterexample;
 use super::messages;
 use super::reduce::{Reduction, reduce};
 use super::reference::ReferenceTest;
-use super::save::SaveFolder;
+use super::save::{SaveFolder, SavedCase};
 use super::search::StressSearch;
 use crate::analysis::Status;
 use crate::commands::repeat;
@@ -31,7 +31,11 @@ pub fn report_nothing_found(
         reference_test.ensure_passes_stored_cases(Thoroughness::Short)?;
     }
     context.ensure_files_are_unchanged()?;
-    terminal.print(&messages::nothing_found(&stats, search.options.first_seed));
+    terminal.print(&messages::nothing_found(
+        &stats,
+        &search.options.seeds,
+        search.options.first_seed,
+    ));
     Ok(Status::Success)
 }
 
@@ -56,11 +60,12 @@ pub fn save_counterexample(
     }
 
     let name = format!("{}-{}", if options.slowest { "slowest" } else { "stress" }, found.seed);
-    let has_failed = save(search, &reference_test, &name, &input, Some(found.solver), terminal)?;
+    let (saved, has_failed) = save(search, &reference_test, &name, &input, found.solver, terminal)?;
     if input != found.input && harness.validators.is_empty() {
-        save(search, &reference_test, &format!("{name}-original"), &found.input, None, terminal)?;
-        let text = "the shrunk input is not validated, as there is no validator; check it against the statement";
-        terminal.diagnostics.add(Diagnostic::warning(text));
+        let original = shown(&saved.keep_original(&found.input)?);
+        terminal.diagnostics.add(Diagnostic::warning(format!(
+            "there is no validator, so check the shrunk input against the statement; the original is in {original}"
+        )));
     }
     Ok(if has_failed || found.result.verdict.is_failure() {
         Status::Failure
@@ -69,15 +74,15 @@ pub fn save_counterexample(
     })
 }
 
-/// Saves an input with its answer. Given a solver, it shows how that fails, and returns whether it does.
+/// Saves an input with its answer, and shows how the solver fails on it. Also returns whether it does.
 fn save(
     search: &StressSearch,
     reference_test: &ReferenceTest,
     name: &str,
     input: &[u8],
-    solver: Option<usize>,
+    solver: usize,
     terminal: &Terminal,
-) -> Result<bool> {
+) -> Result<(SavedCase, bool)> {
     let StressSearch { harness, options, .. } = *search;
     let context = harness.context;
     let limits = harness.time_limits();
@@ -103,7 +108,7 @@ fn save(
         Case { name: file_stem(&saved.input), input: absolute(&saved.input)?, ..Case::default() };
 
     let mut has_failed = false;
-    if let (Some(solver), Ok(())) = (solver, &solved) {
+    if solved.is_ok() {
         let mut result = slot.judge(solver, limits)?;
         result.case = case.name.clone();
         result.expected = Expectation::default();
@@ -131,7 +136,7 @@ fn save(
         let text = "a run will not find that case, as the problem's settings list its cases";
         context.diagnostics.add(Diagnostic::warning(text));
     }
-    Ok(has_failed)
+    Ok((saved, has_failed))
 }
 
 fn is_discovered(request: &Request, input: &Path) -> bool {

@@ -25,6 +25,20 @@ pub struct SavedCase {
     pub is_new: bool,
 }
 
+impl SavedCase {
+    /// Saves the input that this case was shrunk from, under a name that is not taken for a case.
+    pub fn keep_original(&self, original: &[u8]) -> Result<PathBuf> {
+        let mut path = self.input.with_added_extension("orig");
+        while is_present(&path) && !has_contents(&path, original) {
+            path.add_extension("orig");
+        }
+        if !is_present(&path) {
+            write_new(&path, original).with_context(|| format!("cannot write {}", shown(&path)))?;
+        }
+        Ok(path)
+    }
+}
+
 impl SaveFolder {
     /// The folder that is asked for, or else that of the problem's own cases.
     pub fn new(problem: &Problem, asked_for: Option<PathBuf>, cache: &Cache) -> Self {

@@ -22,6 +22,8 @@ pub struct SearchStats {
     pub elapsed: Duration,
     /// The failures that were not searched for.
     pub ignored: BTreeMap<Verdict, usize>,
+    /// The lengths of the shortest and the longest input.
+    pub bytes: Option<(u64, u64)>,
 }
 
 pub struct StressSearch<'a> {
@@ -138,6 +140,11 @@ impl<'a> StressSearch<'a> {
 
     fn try_seed(&self, slot: &mut Slot, seed: u64) -> Result<Option<Counterexample>> {
         slot.generate(&self.options.seeds.arguments(seed))?;
+        let length = slot.input_length()?;
+        let mut stats = self.stats.lock();
+        let (shortest, longest) = stats.bytes.unwrap_or((length, length));
+        stats.bytes = Some((shortest.min(length), longest.max(length)));
+        drop(stats);
         let found = self.try_solvers(slot, seed);
         // A failure on an invalid input is the generator's error.
         if !matches!(found, Ok(None)) || seed - self.options.first_seed < ALWAYS_VALIDATED {

@@ -34,6 +34,13 @@ impl Seeds {
         ((low * (high / low).powf(fraction) - 1.0).round() as u64).clamp(least, most)
     }
 
+    /// The least and the greatest size among this many seeds, if the generator is given a size.
+    pub fn sizes_reached(&self, first_seed: u64, tries: u64) -> Option<(u64, u64)> {
+        let sizes =
+            || (0..tries.min(RAMP + 1)).map(|step| self.size(first_seed.saturating_add(step)));
+        sizes().min().zip(sizes().max()).filter(|_| self.has_size())
+    }
+
     /// The seed's size, or one that is large enough to show what the generator does.
     pub fn representative_size(&self, seed: u64) -> u64 {
         self.size(seed).max(20).min(*self.sizes.end())

@@ -14,7 +14,7 @@ use super::terminal::Terminal;
 use super::{keep, stages};
 use crate::analysis::Status;
 use crate::build::{BuildRunners, Precompilation};
-use crate::discover::Argument;
+use crate::discover::{Argument, ensure_exists};
 use crate::exec::Cancel;
 use crate::fs::{absolute, cache_folder, shown};
 use crate::model::{Diagnostic, Diagnostics, Results, TestKey, Verdict};
@@ -61,6 +61,7 @@ pub fn watch(mut options: RunOptions) -> Result<Status> {
             return Ok(Status::Interrupted { signal });
         }
         let changed = changed.map(shown).unwrap_or_default();
+        console.clear_screen();
         console.print(&summary::rule(&format!("{changed} has changed")));
     }
 }
@@ -70,7 +71,7 @@ fn watched_paths(arguments: &[Argument]) -> Result<Vec<PathBuf>> {
     let mut paths = Vec::new();
     for argument in arguments {
         if let Argument::Path(path) | Argument::Solver(path) = argument {
-            path.metadata().with_context(|| format!("cannot open {}", shown(path)))?;
+            ensure_exists(path)?;
             paths.push(absolute(path)?);
         }
     }
@@ -114,7 +115,7 @@ fn round(
     if watcher.has_fired() {
         stages::close_journal(&mut context);
     } else {
-        stages::summarise(&problems, &mut report, &terminal);
+        stages::summarise(options, &context, &problems, &mut report, &terminal);
         stages::finish(options, context, &problems, report, &destinations, &terminal);
     }
     Ok(())

@@ -105,6 +105,12 @@ impl Platform for Linux {
         Ok(Box::new(perf::instructions(spawner)?))
     }
 
+    fn drop_cached_pages(&self, file: &File) -> io::Result<()> {
+        // Pages that are not yet on disk would stay.
+        file.sync_data()?;
+        Ok(rustix::fs::fadvise(file, 0, None, rustix::fs::Advice::DontNeed)?)
+    }
+
     fn set_pipe_size(&self, pipe: BorrowedFd, bytes: usize) {
         let _ = rustix::pipe::fcntl_setpipe_size(pipe, bytes);
     }

@@ -12,8 +12,9 @@ use crate::analysis::grades::Grade;
 use crate::cache::Fingerprint;
 use crate::discover::{Class, Student, Work};
 use crate::model::{Case, Detail, Problem, TestResult, Verdict};
-use crate::report::failure::sections;
+use crate::report::detail::sections;
 use crate::report::grades::cell;
+use crate::report::width::UNLIMITED;
 use crate::text::counted;
 
 /// How many of a problem's failures are shown with their details.
@@ -111,6 +112,7 @@ impl<'a> Feedback<'a> {
         let shown = Detail {
             input: detail.input.clone(),
             diff,
+            answer: detail.answer.clone(),
             output: cleaned(&detail.output),
             transcript: cleaned(&detail.transcript),
             stderr: cleaned(&detail.stderr),
@@ -118,7 +120,7 @@ impl<'a> Feedback<'a> {
             ..Detail::default()
         };
         let label = if result.usage.is_some() { "stderr" } else { "log" };
-        strip_str(&sections(&shown, label)).to_string()
+        strip_str(&sections(&shown, label, UNLIMITED)).to_string()
     }
 
     fn cleaned(&self, student: &Student, text: &str) -> String {

@@ -4,9 +4,9 @@ use crate::analysis::class::{ClassGrades, StudentGrades};
 use crate::analysis::grades::Grade;
 use crate::discover::Work;
 use crate::fs::shell_word;
-use crate::report::Table;
 use crate::report::grades::cell;
 use crate::report::style::{FAINT, HINT, STRONG, paint};
+use crate::report::{Table, width};
 use crate::text::counted;
 
 /// The most students who get a line of their own.
@@ -27,7 +27,7 @@ pub fn table(grades: &ClassGrades) -> String {
         return String::new();
     }
     let mut table = Table::new(&[1]);
-    table.row(["student", "total", "note"].map(|title| paint(FAINT, title)));
+    table.titles(["student", "total", "note"]);
     for row in &rows {
         table.row([row.student.name.clone(), cell(row.total), shortened(&row.notes.join("; "))]);
     }
@@ -50,11 +50,11 @@ pub fn regrade_hint(grades: &ClassGrades, command: &str) -> String {
     let mut commands = String::new();
     let mut count = 0;
     for (flags, names) in grades.hinted_flags() {
-        commands += &format!("  {command} {flags}");
+        let mut line = format!("{command} {flags}");
         for name in &names {
-            commands += &format!(" --student={}", shell_word(name));
+            line += &format!(" --student={}", shell_word(name));
         }
-        commands += "\n";
+        commands += &format!("  {}\n", width::wrap_command(&line, 2, width::screen()));
         count += names.len();
     }
     if count == 0 {

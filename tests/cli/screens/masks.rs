@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::support::Folder;
+use crate::support::{Folder, without_progress};
 
 /// A measured time has three digits. Limits in these tests have fewer, and so are kept.
 const TIME: &str = r"(?:\d\.\d\d ms|\d\d\.\d ms|\d\d\d ms|\d+\.\d\d s)";
@@ -30,8 +30,15 @@ static MACHINE: LazyLock<Filters> = LazyLock::new(|| {
 
 static MEASUREMENTS: LazyLock<Filters> = LazyLock::new(|| {
     vec![
-        // Markdown's table: total, slowest, on case, memory.
-        (regex(&format!(r"\| {TIME} \| {TIME} \| [^|]+ \| {SIZE} \|")), "| [MEASUREMENTS] |"),
+        // The solvers' table ends with slowest, on case, total and memory, and that of problems with
+        // slowest and limit. Their padding depends on the numbers; stored reports show how it looks.
+        (regex(&format!(r"\| {TIME} \| [^|]+ \| {TIME} \| {SIZE} \|")), "| [MEASUREMENTS] |"),
+        (regex(" +slowest +on case +total +memory"), "  slowest  on case  total  memory"),
+        (regex(&format!(" +{TIME} +[^ ]+ +{TIME} +{SIZE}")), "  [MEASUREMENTS]"),
+        (regex(" +slowest +limit"), "  slowest  limit"),
+        (regex(&format!(r"(?m) +{TIME} +([\d.]+ m?s)$")), "  [TIME]  $1"),
+        (regex(&format!("slowest {TIME} on case [^ ]+, {SIZE}")), "[MEASUREMENTS]"),
+        (regex(&format!(r"{TIME} \([^ ]+ on [^ ]+\)")), "[TIME] ([RUN])"),
         // `compare`'s table: time, ratio, bounds, memory. Its padding depends on the numbers.
         (regex("CPU time +ratio +bounds +memory"), "CPU time  ratio  bounds  memory"),
         (regex(&format!(" +{TIME} +1 +reference +{SIZE}")), "  [TIME]  1  reference  [MEMORY]"),
@@ -59,64 +66,17 @@ static MEASUREMENTS: LazyLock<Filters> = LazyLock::new(|| {
 pub fn mask_machine(text: &str, folder: &Folder) -> String {
     let work = folder.beside("work");
     let outer = work.parent().unwrap().to_str().unwrap();
-    apply(&MACHINE, &text.replace(outer, "[TEMP]"))
+    apply(&MACHINE, &without_progress(text).replace(outer, "[TEMP]"))
 }
 
 /// Masks times, memory, and the host that measured them.
 pub fn mask_measurements(text: &str) -> String {
-    let mut masked = String::new();
-    let mut lines = text.split_inclusive('\n').peekable();
-    while let Some(line) = lines.next() {
-        if line.starts_with("  solver ") && line.contains(" slowest ") {
-            let mut table = vec![line];
-            while let Some(row) = lines.next_if(|next| is_summary_row(line, next)) {
-                table.push(row);
-            }
-            masked += &mask_summary_table(&table);
-        } else {
-            masked += line;
-        }
-    }
-    apply(&MEASUREMENTS, &masked)
+    apply(&MEASUREMENTS, text)
 }
 
 /// Empties the time and memory columns of a CSV report.
 pub fn remove_measurements(report: &str) -> String {
     regex(CSV_MEASUREMENTS).replace_all(report, ",,,,").into_owned()
-}
-
-/// Whether a line has a solver's result under the title `result`.
-fn is_summary_row(titles: &str, line: &str) -> bool {
-    let results = ["ok", "FAILED", "DID NOT FAIL", "known failure", "undecided"];
-    match line.get(titles.find("result").unwrap()..) {
-        Some(cell) => results.contains(&cell.trim_end()),
-        None => false,
-    }
-}
-
-/// Replaces the four columns from `total` to `memory`, whose widths vary, with one of fixed width.
-/// The snapshots of stored reports show how they are aligned.
-fn mask_summary_table(table: &[&str]) -> String {
-    static COLUMNS: LazyLock<Regex> = LazyLock::new(|| {
-        regex(&format!(r"(?:total +slowest +on case +memory|{TIME} +{TIME} +[^ ]+ +{SIZE}) *$"))
-    });
-    let expected_column = table[0].find("expected").unwrap();
-    let mut rows = Vec::new();
-    let mut width = 0;
-    for line in table {
-        let (start, end) = line.split_at(expected_column);
-        let (start, mask) = match COLUMNS.find(start) {
-            Some(found) => (start[..found.start()].trim_end(), "[MEASUREMENTS]"),
-            None => (start.trim_end(), ""),
-        };
-        width = width.max(start.len());
-        rows.push((start, mask, end));
-    }
-    let mut masked = String::new();
-    for (start, mask, end) in rows {
-        masked += &format!("{start:width$}  {mask:14}  {end}");
-    }
-    masked
 }
 
 fn apply(filters: &Filters, text: &str) -> String {

@@ -94,7 +94,6 @@ impl Terminal {
             .env("HOME", self.folder.beside("home"))
             .env("XDG_CACHE_HOME", self.folder.beside("cache"))
             .env("TMPDIR", self.folder.beside("tmp"))
-            .env("COLUMNS", "100")
             .envs(self.variables.clone());
         command
     }

@@ -1,0 +1,62 @@
+//! Finds the cases of a problem that have the same input.
+
+use std::collections::{BTreeMap, HashMap};
+use std::path::Path;
+
+use crate::cache::Fingerprint;
+use crate::model::{Finding, Problem, Results};
+use crate::text::listed;
+
+/// The most sets of equal cases that the finding names.
+const MOST_SETS: usize = 5;
+
+/// A finding that names the cases with equal inputs. `results` are the problem's own.
+///
+/// Cases in different groups or with different settings are repeated on purpose, and do not count.
+pub fn duplicates(
+    problem: &Problem,
+    results: &Results,
+    contents_of: impl Fn(&Path) -> Option<Fingerprint>,
+) -> Option<Finding> {
+    let mut by_size: HashMap<(u64, String), Vec<usize>> = HashMap::new();
+    let mut is_seen = vec![false; problem.cases.len()];
+    results.for_each(|result| {
+        if let (Some(size), Some(case)) = (result.input_bytes, problem.case_index(&result.case))
+            && !is_seen[case]
+        {
+            is_seen[case] = true;
+            let group = result.points.as_ref().map(|points| points.group.clone());
+            by_size.entry((size, group.unwrap_or_default())).or_default().push(case);
+        }
+    });
+
+    let mut sets = Vec::new();
+    for cases in by_size.into_values().filter(|cases| cases.len() > 1) {
+        let mut by_contents: BTreeMap<_, Vec<usize>> = BTreeMap::new();
+        for index in cases {
+            let case = &problem.cases[index];
+            if let Some(contents) = contents_of(&case.input) {
+                let key = Fingerprint::of((contents, &case.settings));
+                by_contents.entry(key).or_default().push(index);
+            }
+        }
+        sets.extend(by_contents.into_values().filter(|cases| cases.len() > 1));
+    }
+    if sets.is_empty() {
+        return None;
+    }
+    for set in &mut sets {
+        set.sort_unstable();
+    }
+    sets.sort();
+
+    let names = |set: &Vec<usize>| listed(set.iter().map(|&case| &problem.cases[case].name));
+    let mut text = format!("cases {} have the same input", names(&sets[0]));
+    for set in sets.iter().take(MOST_SETS).skip(1) {
+        text += &format!("; so do {}", names(set));
+    }
+    if sets.len() > MOST_SETS {
+        text += &format!("; and {} more like that", sets.len() - MOST_SETS);
+    }
+    Some(Finding::new(&problem.name, "", text).routine_if(true))
+}
