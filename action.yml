@@ -12,24 +12,43 @@ inputs:
     description: Where to run
     default: .
   cache:
-    description: Whether to keep builds and results between jobs. With --resume, only what has changed is then run.
+    description: Whether to keep the solvers' builds and results between jobs. With --resume, only what has changed is then run.
+    default: "true"
+  download:
+    description: Whether to use a released binary of the same source. If not, or if there is none, ojrun is built once and kept.
     default: "true"
 
 runs:
   using: composite
   steps:
-    - name: Install ojrun
+    - name: Download ojrun
+      id: download
       shell: bash
-      # The repository's rust-toolchain.toml and the job's variables are meant for its solvers.
+      # In a composite action, github.action_repository is set in `env` but empty in `run`.
+      # It is also empty for an action that is given as a path, which has no releases.
+      env:
+        OJRUN_REPOSITORY: ${{ inputs.download == 'true' && github.action_repository || '' }}
       run: |
-        cd "$RUNNER_TEMP"
-        unset RUSTUP_TOOLCHAIN RUSTFLAGS CARGO_BUILD_TARGET
-        needed=$(sed -n 's/^rust-version = "\(.*\)"/\1/p' "$GITHUB_ACTION_PATH/Cargo.toml")
-        if ! printf '%s\n' "$needed" "$(rustc --version | cut -d ' ' -f 2)" | sort -C -V; then
-          rustup toolchain install "$needed" --profile minimal --no-self-update
-          export RUSTUP_TOOLCHAIN=$needed
-        fi
-        cargo install --quiet --locked --path "$GITHUB_ACTION_PATH" --root "$RUNNER_TEMP/ojrun"
+        "$GITHUB_ACTION_PATH/scripts/install-for-action" download
+    - name: Restore an earlier build of ojrun
+      id: built
+      if: steps.download.outputs.installed != 'true'
+      uses: actions/cache/restore@v4
+      with:
+        path: ${{ runner.temp }}/ojrun/bin
+        key: ${{ steps.download.outputs.build-key }}
+    - name: Build ojrun
+      id: build
+      if: steps.download.outputs.installed != 'true' && steps.built.outputs.cache-hit != 'true'
+      shell: bash
+      run: |
+        "$GITHUB_ACTION_PATH/scripts/install-for-action" build
+    - name: Save the build of ojrun
+      if: steps.build.outcome == 'success'
+      uses: actions/cache/save@v4
+      with:
+        path: ${{ runner.temp }}/ojrun/bin
+        key: ${{ steps.download.outputs.build-key }}
     - name: Restore the cache
       id: restore
       if: inputs.cache == 'true'

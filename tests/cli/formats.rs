@@ -148,26 +148,6 @@ fn the_step_summary_stays_within_githubs_limit() {
 }
 
 #[test]
-fn the_action_installs_with_a_toolchain_of_its_own() {
-    let (_, script) = include_str!("../../action.yml").split_once("run: |\n").unwrap();
-    let (script, _) = script.split_once("- name: ").unwrap();
-    let folder = Folder::new(&[("rust-toolchain.toml", ""), ("install.sh", script)]);
-    folder.write_script("../bin/cargo", r#"echo "cargo $(ls) with $RUSTUP_TOOLCHAIN.""#);
-    folder.write_script("../bin/rustup", r#"echo "rustup $*""#);
-    let install = |version: &str| {
-        folder.write_script("../bin/rustc", &format!("echo rustc {version} '(0 2020-01-01)'"));
-        folder.shell(&format!(
-            "PATH=$PWD/../bin:$PATH RUSTUP_TOOLCHAIN=1.70 RUNNER_TEMP=$TMPDIR \
-             GITHUB_ACTION_PATH='{}' bash -e install.sh",
-            env!("CARGO_MANIFEST_DIR")
-        ))
-    };
-    install("1.200.0").exits(0).says("with .").omits("rust-toolchain.toml").omits("rustup");
-    let needed = env!("CARGO_PKG_RUST_VERSION");
-    install("1.70.0").says(&format!("toolchain install {needed}")).says(&format!("with {needed}."));
-}
-
-#[test]
 fn markdown_keeps_names_and_output_in_code() {
     let run = hostile().run("--markdown - --case '<b>*'");
     run.says(r"| `` <b>\|`x` `` |").says("| `a,b.sh` | 1 WA |");

@@ -1,5 +1,6 @@
 //! Tests of the binary, each in a folder of its own.
 
+mod action;
 mod add;
 mod against;
 mod archives;
