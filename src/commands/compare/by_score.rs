@@ -60,8 +60,8 @@ pub fn present(
 ) -> Option<Finding> {
     let ratios =
         ranking.ratios(&problem.name, reference.unwrap_or(&problem.solvers[0].name), criteria);
-    terminal.print(&scores::ranking(&problem.name, ranking, &ratios));
     report.objectives.insert(problem.name.clone(), ranking.objective);
+    terminal.print(&scores::ranking(&problem.title(), ranking, &ratios));
     report.ratios.extend(ratios);
     report.findings.extend(ranking.places(&problem.name));
     ranking.conclusion(&problem.name, criteria)
