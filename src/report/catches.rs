@@ -11,6 +11,9 @@ use crate::units::show_duration;
 /// The most wrong solvers that are listed, unless all are asked for.
 const MOST_SOLVERS: usize = 30;
 
+pub const STOPPED_EARLY: &str =
+    "Solvers stop at their first failure; `--all-cases` finds every catch.";
+
 /// It is empty for a problem without wrong or slow solvers.
 pub fn describe(results: &Results, in_full: bool) -> String {
     let mut text = String::new();
@@ -80,8 +83,7 @@ pub fn small_set(catches: &Catches, in_full: bool) -> Option<String> {
 }
 
 fn unfinished(catches: &Catches) -> Option<String> {
-    let text = "Solvers stop at their first failure; `--all-cases` finds every catch.";
-    catches.has_stopped_early.then(|| paint(FAINT, text))
+    catches.has_stopped_early.then(|| paint(FAINT, STOPPED_EARLY))
 }
 
 /// The sentence on the time limits that separate the right solvers from the slow ones.

@@ -44,6 +44,10 @@ fn a_stored_report_gives_the_same_reports_and_exit_code() {
     for row in report["rows"].as_array_mut().unwrap() {
         row.as_object_mut().unwrap().remove("detail");
     }
+    // A CSV has no column for these.
+    for key in ["commands", "folder"] {
+        report.as_object_mut().unwrap().remove(key).unwrap();
+    }
     assert_eq!(json(&folder, "3.json"), report);
 }
 
@@ -169,34 +173,4 @@ fn github_gets_annotations_and_a_summary_but_no_forged_commands() {
             && commands[0].contains("100%25%0A")
     );
     assert!(folder.read("../summary").starts_with("earlier\n## ojrun"));
-}
-
-#[test]
-fn the_html_report_draws_sorts_and_filters_in_a_browser() {
-    if !has("chromium") {
-        return;
-    }
-    let folder = hostile();
-    folder.run("--html r.html").exits(1);
-    let as_root = if is_root() { "--no-sandbox" } else { "" };
-    let page = |view: &str| {
-        let offline = "--disable-background-networking --disable-component-update --disable-sync --disable-quic";
-        let browser = format!(
-            "timeout 300 chromium --headless --disable-gpu --no-first-run {offline} {as_root}"
-        );
-        let page = folder
-            .shell(&format!(
-                "{browser} --user-data-dir=../profile --dump-dom \"file://$PWD/r.html#{view}\""
-            ))
-            .stdout;
-        assert!(page.contains("data-ready=\"true\"") && !page.contains("<img"), "{page}");
-        page
-    };
-    let cases = |page: &str| {
-        page.split(" data-case=\"").skip(1).map(|rest| rest[..2].to_owned()).collect::<Vec<_>>()
-    };
-    let first = page("");
-    assert!(first.contains("&lt;/script&gt;&lt;img src=x&gt;") && cases(&first).len() == 3);
-    assert_eq!(cases(&page("verdict=WA&sort=input_bytes&theme=dark"))[0], "__");
-    assert_eq!(cases(&page("q=proto")), ["__"]);
 }

@@ -30,6 +30,7 @@ mod grading;
 mod heuristics;
 mod hints;
 mod history;
+mod html;
 mod imports;
 mod init;
 mod inline_cases;

@@ -63,6 +63,12 @@ pub struct Note {
     pub text: String,
 }
 
+impl Note {
+    pub fn plain(text: String) -> Self {
+        Self { badge: None, subject: None, text }
+    }
+}
+
 #[derive(Serialize)]
 pub struct Table {
     title: String,

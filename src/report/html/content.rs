@@ -57,10 +57,13 @@ impl Page {
             }
             all => counted(all.len(), "problem"),
         };
+        let answer = job.answer(report, &problems);
+        let outcome = status.as_ref().and_then(|_| job.outcome(report));
         let heading = Heading {
             title: format!("{} {subject}", job.title()),
             status,
-            answer: job.answer(report, &problems),
+            outcome: outcome.filter(|outcome| *outcome != answer),
+            answer,
             incomplete: heading::incomplete(report, allowed),
             facts,
             commands: heading::commands(report),

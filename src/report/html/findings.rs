@@ -7,14 +7,19 @@ use super::problem::ProblemReport;
 use super::tone::{Badge, Tone};
 use crate::model::{Finding, Report};
 
-/// Findings about the problem that is shown, the regressions first.
+/// Findings about the problem that is shown.
 pub fn of_problem<'a>(
     title: &str,
     findings: impl IntoIterator<Item = &'a Finding>,
 ) -> Option<Block> {
+    Block::notes(title, notes(findings))
+}
+
+/// A note for each finding, the regressions first.
+pub fn notes<'a>(findings: impl IntoIterator<Item = &'a Finding>) -> Vec<Note> {
     let mut findings = Vec::from_iter(findings);
     findings.sort_by_key(|finding| !finding.is_regression);
-    Block::notes(title, findings.into_iter().map(|finding| note(finding, None)).collect())
+    findings.into_iter().map(|finding| note(finding, None)).collect()
 }
 
 /// Findings about any problems, the regressions first. Each names its problem, unless that is the only one.

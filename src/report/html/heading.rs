@@ -19,6 +19,8 @@ pub struct Heading {
     pub status: Option<Badge>,
     /// The answer to the job's question, in a sentence.
     pub answer: String,
+    /// The sentence that explains the status, where the answer does not.
+    pub outcome: Option<String>,
     /// Why the run is incomplete.
     pub incomplete: Vec<String>,
     /// Each is a label and a value.

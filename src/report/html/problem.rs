@@ -5,6 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 use crate::analysis::SolverSummary;
 use crate::analysis::relative_score::{Attempt, ScoreRanking};
 use crate::model::{Finding, HistoryRow, Objective, Ratio, Report, Results, TestResult, Timing};
+use crate::report::outcome::{Regressed, ShownOutcome};
 use crate::text::{counted, sort_naturally};
 use crate::units::show_limit;
 
@@ -14,6 +15,8 @@ pub struct ProblemReport<'a> {
     pub title: &'a str,
     pub results: Results,
     pub solvers: Vec<SolverSummary>,
+    /// The outcome of each of `solvers`.
+    pub outcomes: Vec<ShownOutcome>,
     pub objective: Option<Objective>,
     pub findings: Vec<&'a Finding>,
     pub ratios: Vec<&'a Ratio>,
@@ -28,12 +31,15 @@ impl<'a> ProblemReport<'a> {
         let mut ratios = by_problem(&report.ratios, |ratio| &ratio.problem);
         let mut timings = by_problem(&report.timings, |timing| &timing.problem);
         let mut history = by_problem(&report.history, |row| &row.problem);
+        let regressed = Regressed::of(report);
         let mut problems = Vec::new();
         for (name, results) in report.results.by_problem() {
+            let solvers = Vec::from_iter(SolverSummary::all(&results));
             problems.push(Self {
                 name,
                 title: report.title_of(name),
-                solvers: SolverSummary::all(&results).collect(),
+                outcomes: solvers.iter().map(|solver| regressed.outcome(solver)).collect(),
+                solvers,
                 results,
                 objective: report.objectives.get(name).copied(),
                 findings: findings.remove(name).unwrap_or_default(),

@@ -11,6 +11,11 @@ pub fn numbers(estimate: Option<Estimate>, metric: Metric) -> [Cell; 2] {
     ratio_cells(estimate, metric).map(Cell::Text)
 }
 
+/// The same two cells for the reference itself.
+pub fn of_reference() -> [Cell; 2] {
+    ["1", "reference"].map(Cell::text)
+}
+
 pub fn tone(conclusion: Conclusion) -> Tone {
     match conclusion {
         Conclusion::Faster | Conclusion::Better => Tone::Good,

@@ -61,7 +61,7 @@ impl Scale {
         let first = low.max(1).ilog2();
         let last = (high.max(1).ilog2() + 1).min(u64::BITS - 1);
         let fits = |step: &u32| ((last - first) / step) < MOST_TICKS as u32;
-        let step = [1, 2, 5].into_iter().find(fits).unwrap_or(10);
+        let step = [1, 2, 3, 5].into_iter().find(fits).unwrap_or(10);
         let powers = (first..=last).filter(|power| power % step == 0);
         let ticks = powers.map(|power| ((1_u64 << power) as f64, show_size(1 << power))).collect();
         let [low, high] = [first, last].map(|power| (1_u64 << power) as f64);
@@ -110,7 +110,10 @@ mod tests {
             "1 ms, 10 ms, 100 ms, 1 s, 10 s"
         );
         assert_eq!(labels(Scale::of_costs(6e5, 1.5e6, Metric::Instructions)), "500 k, 1 M, 2 M");
-        assert_eq!(labels(Scale::of_sizes(20, 4 << 20)), "32 B, 1 KiB, 32 KiB, 1 MiB");
+        assert_eq!(
+            labels(Scale::of_sizes(20, 4 << 20)),
+            "64 B, 512 B, 4 KiB, 32 KiB, 256 KiB, 2 MiB"
+        );
         assert_eq!(labels(Scale::of_ratios(0.95, 2.3)), "0.5×, 1×, 1.5×, 2×, 2.5×");
     }
 

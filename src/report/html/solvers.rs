@@ -7,10 +7,10 @@ use super::cell::{Bar, Cell};
 use super::link::Link;
 use super::problem::ProblemReport;
 use super::tone::{Badge, Tone};
-use crate::analysis::{SolverOutcome, SolverSummary};
+use crate::analysis::SolverSummary;
 use crate::model::{Conclusion, Ratio, TestResult, Verdict};
 use crate::report::failure::needs_attention;
-use crate::report::summary::outcome_word;
+use crate::report::outcome::ShownOutcome;
 use crate::units::{show_duration, show_size};
 
 /// Where the time limit lies on a bar, which leaves room for a run that exceeds it.
@@ -18,6 +18,15 @@ const LIMIT_ON_BAR: f64 = 0.85;
 
 /// A row for each solver, the worst first.
 pub fn table(problem: &ProblemReport) -> Option<Block> {
+    make_table(problem, true)
+}
+
+/// The same for a page that shows the expected verdicts elsewhere.
+pub fn table_without_expected(problem: &ProblemReport) -> Option<Block> {
+    make_table(problem, false)
+}
+
+fn make_table(problem: &ProblemReport, with_expected: bool) -> Option<Block> {
     let mut table = Table::new(
         "Solvers",
         [
@@ -25,14 +34,15 @@ pub fn table(problem: &ProblemReport) -> Option<Block> {
             ("result", Role::Result),
             ("verdicts", Role::Text),
             ("expected", Role::Text),
-            ("total", Role::Number),
             ("slowest", Role::Number),
             ("against the limit", Role::Bar),
             ("on case", Role::Text),
+            ("total", Role::Number),
             ("memory", Role::Number),
         ],
     );
-    let has_expectations = problem.solvers.iter().any(|solver| solver.expected().allows_failure());
+    let has_expectations =
+        with_expected && problem.solvers.iter().any(|solver| solver.expected().allows_failure());
     for (solver, result) in worst_first(problem) {
         let totals = solver.totals();
         let slowest = totals.as_ref().map(|totals| totals.slowest);
@@ -41,11 +51,11 @@ pub fn table(problem: &ProblemReport) -> Option<Block> {
             Cell::Badges { badges: vec![result] },
             verdicts(solver.results.iter()),
             Cell::optional(has_expectations.then(|| solver.expected().in_brief())),
-            Cell::optional(totals.as_ref().map(|totals| show_duration(totals.cpu))),
             Cell::optional(slowest.map(|(_, usage)| show_duration(usage.cpu))),
             slowest.map_or(Cell::EMPTY, |(result, _)| limit_bar(result)),
             slowest
                 .map_or(Cell::EMPTY, |(result, _)| Cell::link(&result.case, Link::to_row(result))),
+            Cell::optional(totals.as_ref().map(|totals| show_duration(totals.cpu))),
             Cell::optional(totals.as_ref().map(|totals| show_size(totals.peak_memory))),
         ]);
     }
@@ -54,32 +64,29 @@ pub fn table(problem: &ProblemReport) -> Option<Block> {
 
 /// The solvers, each with its result.
 pub fn worst_first<'a>(problem: &'a ProblemReport) -> Vec<(&'a SolverSummary, Badge)> {
-    let with_result = |solver| (solver, result(problem, solver));
-    let mut solvers = Vec::from_iter(problem.solvers.iter().map(with_result));
+    let mut solvers = Vec::new();
+    for (solver, &outcome) in problem.solvers.iter().zip(&problem.outcomes) {
+        solvers.push((solver, result(problem, solver, outcome)));
+    }
     solvers.sort_by_key(|(_, result)| result.tone);
     solvers
 }
 
-/// The word for a solver's outcome. Passing every case is not `ok` for one that has got worse.
-fn result(problem: &ProblemReport, summary: &SolverSummary) -> Badge {
+/// The terminal's word for an outcome. But a solver that the gate has found to be slower is not
+/// `ok`, even where that is allowed.
+fn result(problem: &ProblemReport, summary: &SolverSummary, outcome: ShownOutcome) -> Badge {
     let TestResult { solver, change, .. } = summary.first();
-    let outcome = summary.outcome();
-    if outcome.is_failure() {
-        return Badge::new(outcome_word(outcome), Tone::Bad);
-    }
-    if problem.findings.iter().any(|finding| finding.is_regression && finding.solver == *solver) {
-        let word = if change.is_some() { "GOT WORSE" } else { outcome_word(SolverOutcome::Failed) };
-        return Badge::new(word, Tone::Bad);
-    }
-    if outcome != SolverOutcome::AsExpected {
-        return Badge::new(outcome_word(outcome), Tone::Warn);
-    }
     let is_slower =
         |ratio: &&Ratio| ratio.solver == *solver && ratio.conclusion == Conclusion::Slower;
-    if change.is_some() && problem.ratios.iter().any(is_slower) {
-        return Badge::new("slower", Tone::Warn);
-    }
-    Badge::new(outcome_word(outcome), Tone::Good)
+    let tone = match outcome {
+        ShownOutcome::Failed | ShownOutcome::UnexpectedPass | ShownOutcome::Regressed => Tone::Bad,
+        ShownOutcome::Undecided | ShownOutcome::Known => Tone::Warn,
+        ShownOutcome::AsExpected if change.is_some() && problem.ratios.iter().any(is_slower) => {
+            return Badge::new(Conclusion::Slower.code(), Tone::Warn);
+        }
+        ShownOutcome::AsExpected => Tone::Good,
+    };
+    Badge::new(outcome.word(), tone)
 }
 
 /// The first result that should not be as it is.

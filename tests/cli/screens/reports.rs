@@ -4,8 +4,10 @@ use std::fs;
 use std::path::Path;
 
 use insta::assert_snapshot;
+use serde_json::Value;
 
 use super::terminal::Terminal;
+use crate::html::{column, page_data};
 
 const ALL_FORMATS: &str = "--csv out.csv --json out.json --junit out.xml --markdown out.md \
     --html out.html --summary ratios.csv --grades grades.csv";
@@ -32,13 +34,17 @@ const MIXED_RESULTS: &str = r#"@@ problems/plain/problem.toml: solvers."expected
     @@ testdata/unsolved/5.in: 5
     @@ testdata/unsolved/5.out: 5"#;
 
-/// Shows the files that `ALL_FORMATS` names. The HTML page only has to contain the JSON report.
+/// Shows the files that `ALL_FORMATS` names. The HTML page only has to have the same rows.
 fn show_reports(terminal: &mut Terminal) {
     for name in ["out.csv", "out.json", "out.xml", "out.md", "ratios.csv", "grades.csv"] {
         terminal.cat(name);
     }
-    let data = terminal.folder.read("out.json").replace('<', r"\u003c");
-    assert!(terminal.folder.read("out.html").contains(&data));
+    let stored: Value = serde_json::from_str(&terminal.folder.read("out.json")).unwrap();
+    let page = page_data(&terminal.folder.read("out.html"));
+    for name in ["problem", "solver", "case", "verdict"] {
+        let rows = stored["rows"].as_array().unwrap().iter();
+        assert_eq!(column(&page, name), Vec::from_iter(rows.map(|row| row[name].clone())));
+    }
 }
 
 #[test]

@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 
 use crate::analysis::catches::{Catches, WrongSolver};
+use crate::report::catches as terminal;
 use crate::report::html::block::{Block, Role, Table};
 use crate::report::html::cell::Cell;
 use crate::report::html::link::Link;
@@ -14,8 +15,7 @@ use crate::text::counted;
 const MOST_NAMES: usize = 8;
 
 /// A row for each wrong solver, those that the fewest cases catch first.
-pub fn by_solver(problem: &ProblemReport) -> Option<Block> {
-    let catches = Catches::of(&problem.results)?;
+pub fn by_solver(problem: &ProblemReport, catches: &Catches) -> Option<Block> {
     let mut table = Table::new(
         "Which cases catch which wrong solver",
         [
@@ -35,12 +35,7 @@ pub fn by_solver(problem: &ProblemReport) -> Option<Block> {
         let name = Cell::link(&solver.name, link);
         table.row([name, caught_by(solver), Cell::optional(expected), first_few(cases)]);
     }
-    let has_stopped = wrong_solvers.iter().any(|solver| !solver.ran_all_cases);
-    table.finish(if has_stopped {
-        "More cases may catch a solver that did not run them all."
-    } else {
-        ""
-    })
+    table.finish(if catches.has_stopped_early { terminal::STOPPED_EARLY } else { "" })
 }
 
 fn caught_by(solver: &WrongSolver) -> Cell {
@@ -54,12 +49,8 @@ fn caught_by(solver: &WrongSolver) -> Cell {
 }
 
 /// A row for each case of a small set that keeps every catch.
-pub fn by_case(problem: &ProblemReport) -> Option<Block> {
-    let catches = Catches::of(&problem.results)?;
-    // With one wrong solver, any of its cases would do.
-    if catches.wrong_solvers.len() < 2 {
-        return None;
-    }
+pub fn small_set(problem: &ProblemReport, catches: &Catches) -> Option<Block> {
+    let sentence = terminal::small_set(catches, false)?;
     let mut rows = Vec::new();
     for &index in &catches.small_set {
         let case = &catches.cases[index];
@@ -81,8 +72,7 @@ pub fn by_case(problem: &ProblemReport) -> Option<Block> {
         let link = Link::to_problem(problem.name).with("case", case);
         table.row([Cell::link(case, link), first_few(caught)]);
     }
-    let all = counted(catches.cases.len(), "case");
-    table.finish(format!("It has {} of the {all}.", catches.small_set.len()))
+    table.finish(sentence)
 }
 
 fn first_few(mut cells: Vec<Cell>) -> Cell {

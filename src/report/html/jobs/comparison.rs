@@ -152,7 +152,7 @@ fn ranking(problem: &ProblemReport) -> Option<Block> {
             (metric.noun(), Role::Number),
             ("memory", Role::Number),
             ("growth", Role::Number),
-            ("not ranked", Role::Text),
+            ("failures", Role::Text),
         ],
     );
     let entries = entries(problem);
@@ -160,7 +160,9 @@ fn ranking(problem: &ProblemReport) -> Option<Block> {
     let mut has_growth = false;
     for (entry, rank) in entries.iter().zip(1..) {
         let [ratio, bounds] = if entry.is_reference {
-            ["1", "reference"].map(Cell::text)
+            ratios::of_reference()
+        } else if entry.estimate.is_none() {
+            [Cell::badge("not ranked", Tone::Plain), Cell::EMPTY]
         } else {
             ratios::numbers(entry.estimate, metric)
         };
@@ -188,6 +190,9 @@ fn ranking(problem: &ProblemReport) -> Option<Block> {
         ]);
     }
     let mut caption = "The ratio is to the reference, on all cases together, and lower is better. The bracket on a bar shows its bounds.".to_owned();
+    if entries.iter().any(|entry| !entry.is_ranked && entry.estimate.is_some()) {
+        caption += " A solver without a rank was timed on the cases that it passes.";
+    }
     if has_growth {
         caption += " n is the input's size.";
     }

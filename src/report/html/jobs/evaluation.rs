@@ -95,5 +95,5 @@ fn by_problem(problems: &[ProblemReport]) -> Option<Block> {
         table.row(cells);
     }
     let all = counted(problems.len(), "problem");
-    table.finish(format!("Some sample passes {} of {all}.", problems.len() - unsolved))
+    table.finish(format!("A sample passes on {} of the {all}.", problems.len() - unsolved))
 }

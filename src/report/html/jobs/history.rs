@@ -145,7 +145,11 @@ fn commits(problem: &ProblemReport, versions: &[&HistoryRow]) -> Option<Block> {
         let HistoryRow { commit, solver, .. } = row;
         let name = format!("{} {}", commit.short_hash(), commit.subject);
         let has_rows = problem.solver(&commit.version_name(solver)).is_some();
-        let [ratio, bounds] = ratios::numbers(row.estimate, row.metric);
+        let [ratio, bounds] = if row.step.is_none() && row.estimate.is_some() {
+            ratios::of_reference()
+        } else {
+            ratios::numbers(row.estimate, row.metric)
+        };
         table.row([
             if has_rows { Cell::link(&name, link(row)) } else { Cell::Text(name) },
             row.step.map_or(Cell::EMPTY, |step| Cell::badge(step.code(), tone(step))),

@@ -85,6 +85,11 @@ impl<'a> Job<'a> {
         }
     }
 
+    /// How the solvers did, for a job whose answer is about something else.
+    pub fn outcome(&self, report: &Report) -> Option<String> {
+        matches!(self, Self::Comparison).then(|| run::conclusion(report))
+    }
+
     /// What the page shows before a problem is chosen. With only one, its blocks follow these.
     pub fn overview(&self, report: &Report, problems: &[ProblemReport]) -> Vec<Block> {
         let is_single = problems.len() == 1;

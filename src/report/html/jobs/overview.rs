@@ -73,6 +73,11 @@ fn what_is_wrong(problem: &ProblemReport, worst: &SolverSummary) -> Cell {
         Some(result @ TestResult { solver, verdict, case, .. }) => {
             Cell::link(&format!("{solver}: {verdict} on case {case}"), Link::to_row(result))
         }
-        None => Cell::text(worst.shortfall().unwrap_or_else(|| worst.first().solver.clone())),
+        None => {
+            let solver = &worst.first().solver;
+            let own = problem.findings.iter().filter(|finding| finding.solver == *solver);
+            let finding = own.min_by_key(|finding| !finding.is_regression);
+            Cell::optional(worst.shortfall().or(finding.map(|finding| finding.message.clone())))
+        }
     }
 }

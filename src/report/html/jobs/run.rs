@@ -5,14 +5,17 @@ use std::cmp::Reverse;
 use anstream::adapter::strip_str;
 
 use super::{catches, scores};
+use crate::analysis::catches::Catches;
+use crate::analysis::limit_range::LimitRange;
 use crate::analysis::{SolverOutcome, SolverSummary};
 use crate::model::{Metric, Report};
+use crate::report::catches::limits;
 use crate::report::html::block::{Block, Colour, Note};
 use crate::report::html::link::Link;
 use crate::report::html::problem::ProblemReport;
 use crate::report::html::tone::{Badge, Tone};
 use crate::report::html::{findings, sizes, solvers};
-use crate::report::summary;
+use crate::report::outcome;
 
 /// The terminal's conclusion or, where all is well and solvers compete by score, the winner.
 pub fn answer(report: &Report, problems: &[ProblemReport]) -> String {
@@ -28,30 +31,31 @@ pub fn answer(report: &Report, problems: &[ProblemReport]) -> String {
 }
 
 pub fn conclusion(report: &Report) -> String {
-    strip_str(&summary::conclusion(report)).to_string()
+    strip_str(&outcome::conclusion(report)).to_string()
 }
 
 pub fn blocks(problem: &ProblemReport) -> Vec<Option<Block>> {
     let mut blocks = vec![shortfalls(problem), first_failure(problem), scores::ranking(problem)];
-    let wrong_solvers = catches::by_solver(problem);
-    // For a setter, the findings are part of the answer.
-    let notes = findings::of_problem("Findings", problem.findings.iter().copied());
-    if wrong_solvers.is_some() {
-        blocks.extend([wrong_solvers, notes, catches::by_case(problem), solvers::table(problem)]);
-        blocks.push(scores::by_group(problem));
+    let mut notes = findings::notes(problem.findings.iter().copied());
+    notes.extend(LimitRange::of(&problem.results).map(|range| Note::plain(limits(&range))));
+    let notes = Block::notes("Findings", notes);
+    if let Some(found) = Catches::of(&problem.results) {
+        blocks.extend([catches::by_solver(problem, &found), notes, grid(problem)]);
+        blocks.extend([catches::small_set(problem, &found), scores::by_group(problem)]);
+        blocks.push(solvers::table_without_expected(problem));
     } else {
-        blocks.extend([scores::by_group(problem), solvers::table(problem), notes]);
+        blocks.extend([scores::by_group(problem), solvers::table(problem), notes, grid(problem)]);
     }
-    blocks.extend([grid(problem), time_chart(problem)]);
+    blocks.push(time_chart(problem));
     blocks
 }
 
 /// Why solvers failed that have no failing case to show it.
 pub fn shortfalls(problem: &ProblemReport) -> Option<Block> {
     let mut notes = Vec::new();
-    for solver in &problem.solvers {
+    for (solver, outcome) in problem.solvers.iter().zip(&problem.outcomes) {
         if let Some(text) = solver.failing_shortfall() {
-            let badge = Some(Badge::new(summary::outcome_word(solver.outcome()), Tone::Bad));
+            let badge = Some(Badge::new(outcome.word(), Tone::Bad));
             notes.push(Note { badge, subject: None, text: text + "." });
         }
     }
@@ -69,10 +73,19 @@ pub fn grid(problem: &ProblemReport) -> Option<Block> {
     (problem.results.len() > 1).then(|| Block::Grid { title: "Solvers and cases".into(), colour })
 }
 
-/// The chart of the slowest solvers.
+/// The chart of the slowest solvers, unless it would show only noise.
 pub fn time_chart(problem: &ProblemReport) -> Option<Block> {
+    // Two points always make a straight line.
+    if problem.case_count() <= 2 || !problem.solvers.iter().any(has_varied_times) {
+        return None;
+    }
     let mut slowest_first = Vec::from_iter(&problem.solvers);
     slowest_first.sort_by_cached_key(|solver| Reverse(solver.totals().map(|totals| totals.cpu)));
-    // Two points would always make a straight line.
-    sizes::by_size(problem, &slowest_first, Metric::Cpu).filter(|_| problem.case_count() > 2)
+    sizes::by_size(problem, &slowest_first, Metric::Cpu)
+}
+
+/// Whether its slowest run takes at least twice as long as its fastest.
+fn has_varied_times(solver: &SolverSummary) -> bool {
+    let times = solver.results.iter().filter_map(|result| Some(result.usage.as_ref()?.cpu));
+    times.clone().min().zip(times.max()).is_some_and(|(least, most)| most / 2 >= least)
 }

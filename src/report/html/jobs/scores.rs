@@ -17,7 +17,7 @@ use crate::text::listed;
 use crate::units::show_score;
 
 fn direction(objective: Objective) -> &'static str {
-    if objective == Objective::Max { "higher is better" } else { "lower is better" }
+    if objective == Objective::Max { "higher scores are better" } else { "lower scores are better" }
 }
 
 /// The solvers of the first rank, unless no solver has a score.
@@ -34,9 +34,9 @@ pub fn answer(problem: &ProblemReport) -> Option<String> {
         [only] if ranking.order.len() == 1 => {
             format!("{} scores {} in all", only.solver, show_score(only.sum))
         }
-        [only] => format!("{} has the best scores", only.solver),
+        [only] => format!("{} ranks first", only.solver),
         ref several => {
-            format!("{} share the best scores", listed(several.iter().map(|entry| entry.solver)))
+            format!("{} rank first", listed(several.iter().map(|entry| entry.solver)))
         }
     };
     Some(format!("{winner}; {}.", direction(ranking.objective)))
@@ -58,7 +58,7 @@ pub fn best_in_brief(problem: &ProblemReport) -> Option<String> {
 pub fn ranking(problem: &ProblemReport) -> Option<Block> {
     let ranking = problem.score_ranking()?;
     let mut table = Table::new(
-        &format!("Scores: {}", direction(ranking.objective)),
+        &format!("Ranking: {}", direction(ranking.objective)),
         [
             ("rank", Role::Rank),
             ("solver", Role::Name),
@@ -78,7 +78,7 @@ pub fn ranking(problem: &ProblemReport) -> Option<Block> {
         let rank = ranking.rank(entry);
         let [ratio, bounds] = match problem.ratios.iter().find(|ratio| ratio.solver == entry.solver)
         {
-            Some(ratio) if ratio.solver == ratio.reference => ["1", "reference"].map(Cell::text),
+            Some(ratio) if ratio.solver == ratio.reference => ratios::of_reference(),
             Some(ratio) => ratios::numbers(ratio.estimate, Metric::Score),
             None => [Cell::EMPTY, Cell::EMPTY],
         };
@@ -95,7 +95,7 @@ pub fn ranking(problem: &ProblemReport) -> Option<Block> {
             Cell::optional(has_dropped.then_some(entry.cases)),
         ]);
     }
-    table.finish("Each case counts relative to the best score on it, and a failed one as 0.")
+    table.finish("Each case counts relative to the best score on it, and a failed one as 0. So 100% is the best score on every case.")
 }
 
 /// The terminal's table of each solver's score in each group.

@@ -43,34 +43,19 @@ function fact(label, value) {
 function sectionElement([title, lines]) {
   const body = element("div", title === "hint" ? "hint" : "lines");
   for (const line of lines) {
-    if (typeof line !== "string") body.append(labelledLine(line, lines));
-    else body.append(element("div", "", title === "hint" ? sentence(line) : line));
+    if (typeof line !== "string") body.append(labelledLine(line));
+    else if (title === "hint") body.append(element("div", "", sentence(line)));
+    else body.append(element("div", "", title === "repeat" ? commandElement(line) : line));
   }
+  const digits = lines.map((line) => (typeof line === "string" ? 0 : String(line[1] ?? "").length));
+  body.style.setProperty("--digits", String(Math.max(...digits)));
   return element("div", `section is-${title} ${WIDE_SECTIONS.includes(title) ? "wide" : ""}`, element("h4", "", title), body);
 }
 
-/** @param {LabelledLine} line @param {Section[1]} lines all the lines of its section */
-function labelledLine([label, number, text], lines) {
-  const otherLabel = { expected: "output", output: "expected" }[label];
-  const other = lines.find((line) => typeof line !== "string" && line[0] === otherLabel && line[1] === number);
-  const parts = other ? withDifferenceMarked(text, other[2]) : [text];
+/** @param {LabelledLine} line */
+function labelledLine([label, number, parts]) {
+  const text = parts.map((part, index) => (index === 1 ? element("mark", "", part) : part));
   const start = [element("span", "line-label", label), element("span", "line-number", String(number ?? ""))];
-  return element("div", `labelled is-${label}`, ...start, element("span", "line-text", ...parts));
-}
-
-/**
- * The text with a mark on the words from the first to the last that differs from the other text.
- * @param {string} text @param {string} otherText
- */
-function withDifferenceMarked(text, otherText) {
-  const [words, others] = [text.split(/( +)/), otherText.split(/( +)/)];
-  const shortest = Math.min(words.length, others.length);
-  let start = 0;
-  while (start < shortest && words[start] === others[start]) start += 1;
-  let end = 0;
-  while (start + end < shortest && words.at(-1 - end) === others.at(-1 - end)) end += 1;
-  const differing = words.slice(start, words.length - end).join("");
-  if (!differing) return [text];
-  return [words.slice(0, start).join(""), element("mark", "", differing), words.slice(words.length - end).join("")];
+  return element("div", `labelled is-${label}`, ...start, element("span", "line-text", ...text));
 }
 

@@ -71,6 +71,14 @@ function sentence(text) {
   return element("span", "", ...parts.map((part, index) => (index % 2 ? element("code", "", part) : part)));
 }
 
+/**
+ * A command that wraps between its words, and not at the hyphens of its flags.
+ * @param {string} command
+ */
+function commandElement(command) {
+  return element("code", "command", ...command.split(/( +)/).map((word) => (word.trim() ? element("span", "", word) : word)));
+}
+
 /** @param {string} title @param {Child[]} children */
 function card(title, ...children) {
   return element("section", "card", element("div", "card-top", element("h2", "", title)), ...children);

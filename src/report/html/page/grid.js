@@ -2,9 +2,10 @@
 
 const GRID_SOLVERS = 30;
 const GRID_CASES = 120;
-/** The pixels of the space around a cell's text, and of the narrowest cell. */
-const CELL_PADDING = 12;
-const NARROWEST_CELL = 30;
+/** The pixels of the space around a cell's text, between cells, and of the narrowest cell. */
+const CELL_PADDING = 10;
+const CELL_GAP = 2;
+const NARROWEST_CELL = 28;
 
 /** What a cell's colour can show: the column that decides its shade, and the one that it prints. */
 const GRID_COLOURS = new Map([
@@ -49,6 +50,7 @@ class Grid {
       this.rowsBySolver.set(textOf("solver", row), own.set(textOf("case", row), row));
     }
     this.cases = distinctTexts(this.rows, "case").map(([name]) => name);
+    this.solverPager.node.classList.add("only-on-screen");
     this.solverPager.goTo(0, this.rowsBySolver.size);
     this.casePager.goTo(0, this.cases.length);
 
@@ -79,18 +81,20 @@ class Grid {
     if (this.holder.clientWidth !== this.drawnWidth) this.draw();
   }
 
-  draw() {
+  /** @param {boolean} isWhole whether it has every solver, and not a page of them */
+  draw(isWhole = false) {
     this.drawnWidth = this.holder.clientWidth;
     for (const choice of this.colourButtons) choice.ariaPressed = String(choice.textContent === this.colour);
     const cases = this.casePager.shownOf(this.cases);
-    const solvers = this.solverPager.shownOf([...this.rowsBySolver]);
+    const solvers = isWhole ? [...this.rowsBySolver] : this.solverPager.shownOf([...this.rowsBySolver]);
     const shades = this.shades();
     const textColumn = GRID_COLOURS.get(this.colour)?.text ?? "";
     // Cells have their whole text, and cases' names are written across, as far as the width allows.
     const namesWidth = Math.min(this.drawnWidth * 0.4, widestOf(solvers.map(([name]) => name)));
-    const room = Math.max((this.drawnWidth - namesWidth - 16) / cases.length, NARROWEST_CELL) - CELL_PADDING;
-    const hasTexts = widestOf(distinctTexts(this.rows, textColumn).map(([text]) => text)) <= room;
-    const isTurned = widestOf(cases) > room;
+    const room = Math.max((this.drawnWidth - namesWidth - 16) / cases.length - CELL_GAP, NARROWEST_CELL);
+    const textWidth = widestOf(distinctTexts(this.rows, textColumn).map(([text]) => text));
+    const hasTexts = textWidth + CELL_PADDING <= room;
+    const isTurned = widestOf(cases) + CELL_PADDING > room;
 
     const titles = cases.map((name) => element("th", "", element("span", "", name)));
     const body = element("tbody", "");
@@ -101,6 +105,8 @@ class Grid {
       body.append(element("tr", "", name, ...cells));
     }
     const table = element("table", "grid", element("thead", isTurned ? "is-turned" : "", element("tr", "", element("td", ""), ...titles)), body);
+    const widest = Math.max(hasTexts ? textWidth : 0, isTurned ? 0 : widestOf(cases));
+    table.style.setProperty("--cell-width", `${Math.min(widest + CELL_PADDING, room)}px`);
     table.role = "grid";
     table.ariaLabel = "The arrow keys choose a cell, and Enter shows its detail.";
     this.holder.replaceChildren(table);

@@ -11,6 +11,8 @@ let problem;
 let problemRows = ALL_ROWS;
 /** @type {(() => void)[]} What draws the parts that depend on the page's width. */
 let drawings = [];
+/** @type {Grid | undefined} */
+let grid;
 
 const prefersDark = matchMedia("(prefers-color-scheme: dark)");
 const list = new RowList(byId("list"), { onChoose: (row) => remember({ row: String(row ?? "") }), onSort: sortBy });
@@ -56,7 +58,7 @@ function showHeading() {
   if (status) byId(outcome ? "outcome" : "answer").prepend(badgeElement(status), " ");
   for (const cause of incomplete) byId("incomplete").append(element("li", "", sentence(cause)));
   byId("facts").append(...facts.map(([label, value]) => fact(label, value)));
-  byId("commands").append(...commands.map((command) => element("code", "", command)));
+  byId("commands").append(...commands.map(commandElement));
 }
 
 function showBlocks() {
@@ -69,6 +71,7 @@ function showBlocks() {
     byId("problem").replaceChildren(linkElement({}, "← All problems"), title, element("span", "muted", problem.facts));
   }
 
+  grid = undefined;
   const overview = isOnlyProblem || !problem ? page.overview : [];
   const views = [...overview, ...(problem?.blocks ?? [])].map((block) => (block.kind === "grid" ? gridView(block) : blockView(block)));
   byId("blocks").replaceChildren(...views.map(({ node }) => node));
@@ -80,11 +83,12 @@ function showBlocks() {
 
 /** @param {GridBlock} block */
 function gridView(block) {
-  const grid = new Grid(block, problem?.name ?? "", view.get("colour"), {
+  const own = new Grid(block, problem?.name ?? "", view.get("colour"), {
     onChoose: (row) => remember({ row: String(row) }),
     onColour: (colour) => remember({ colour }),
   });
-  return { node: grid.node, draw: () => grid.fit() };
+  grid = own;
+  return { node: own.node, draw: () => own.fit() };
 }
 
 /** @returns {Filter} */
@@ -170,7 +174,13 @@ function dropSecondClicks() {
 
 function showAllForPrint() {
   for (const showAll of document.querySelectorAll("button.show-all")) /** @type {HTMLElement} */ (showAll).click();
+  grid?.draw(true);
   list.draw(list.rows);
+}
+
+function showPagesAgain() {
+  grid?.draw();
+  list.draw();
 }
 
 function listen() {
@@ -193,7 +203,7 @@ function listen() {
   addEventListener("hashchange", showAddress);
   addEventListener("resize", () => drawings.forEach((draw) => draw()));
   addEventListener("beforeprint", showAllForPrint);
-  addEventListener("afterprint", () => list.draw());
+  addEventListener("afterprint", showPagesAgain);
 }
 
 // The address says where to scroll.

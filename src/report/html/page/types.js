@@ -21,10 +21,10 @@
  * @typedef {TableBlock | ChartBlock | FiguresBlock | NotesBlock | DetailBlock | GridBlock} Block
  * @typedef {{name: string, title: string, facts: string, blocks: Block[]}} Problem
  * @typedef {{texts: string[], numbers?: number[], cells: number[]}} Column
- * @typedef {[label: string, number: number | null, text: string]} LabelledLine
+ * @typedef {[label: string, number: number | null, parts: string[]]} LabelledLine
  * @typedef {[title: string, lines: (string | LabelledLine)[]]} Section
  * @typedef {{count: number, columns: Record<string, Column | undefined>, details: Record<number, Section[] | undefined>}} Rows
- * @typedef {{title: string, status: Badge | null, answer: string, outcome?: string | null, incomplete: string[], facts: [string, string][], commands: string[]}} Heading
+ * @typedef {{title: string, status: Badge | null, answer: string, outcome: string | null, incomplete: string[], facts: [string, string][], commands: string[]}} Heading
  * @typedef {{heading: Heading, solver_noun: string, overview: Block[], problems: Problem[], rows: Rows}} Page
  */
 
