@@ -75,7 +75,8 @@ test("a run that --allow-skip lets pass says so", async () => {
 });
 
 test("Enter in a filtered list opens the first listed row", async () => {
-  await open("contest", { hash: "#problem=b&row=83" });
+  await open("contest", { hash: "#problem=b&row=157" });
+  assert.equal(await chosen(), "main.c:4");
   await page.type("#filter-text", "main.py 22");
   await tabTo(".list tbody");
   await page.keyboard.press("Enter");
@@ -83,11 +84,13 @@ test("Enter in a filtered list opens the first listed row", async () => {
 });
 
 test("a double click on a failing row low on the page opens that row", async () => {
-  await open("contest", { hash: "#problem=b&solver=main.py&row=111" });
-  const { x, y } = await putAtBottom(".list tr[data-row='131']");
+  await open("contest", { hash: "#problem=b&solver=main.py&row=185" });
+  const { x, y } = await putAtBottom(".list tr[data-row='205']");
   await page.mouse.click(x, y, { count: 2 });
   assert.equal(await chosen(), "main.py:22");
   assert.ok(await isInView(".is-chosen"));
+  // The second click has not reached the detail that came under the pointer.
+  assert.equal(await page.evaluate(() => String(getSelection())), "");
 });
 
 test("the next failure is the next among the listed rows", async () => {
@@ -214,7 +217,8 @@ test("users' text stays text, and is sorted and filtered like any other", async 
   for (const selector of ["#title", "#commands", "#incomplete", ".notes", ".grid", ".list .is-input", ".list .is-hint", ".list .is-repeat"]) {
     assert.ok((await texts(selector))[0].includes(MARKUP), selector);
   }
-  await assert.rejects(page.evaluate(() => (document.body.innerHTML = "<b>")));
+  const policy = await page.$eval("meta[http-equiv]", (meta) => meta.content);
+  assert.match(policy, /^default-src 'none';.* require-trusted-types-for 'script'$/);
   await open("markup", { hash: "#verdict=WA&sort=cpu&order=desc" });
   assert.deepEqual(await listed(), [`${MARKUP}:__proto__`, `${MARKUP}:${MARKUP}`]);
   await open("markup", { hash: "#q=construct&sort=__proto__&row=x&colour=constructor" });

@@ -18,7 +18,7 @@ const WRONG = {
   verdict: "WA",
   message: "line 2, column 3: expected \"-1\", got \"1\"",
   detail: {
-    input: Array.from({ length: 10 }, () => "1234567890".repeat(20)),
+    input: Array.from({ length: 6 }, () => "1234567890".repeat(20)),
     diff: [{ sign: " ", line: 1, text: "2" }, { sign: "-", line: 2, text: "5 -1 7", at: 2 }, { sign: "+", line: 2, text: "5 1 7", at: 2 }],
     stderr: ["first", "last"],
     repeat: "ojrun main.py 1.in",

@@ -134,7 +134,7 @@ fn an_evaluation_leads_with_pass_at_k() {
 #[test]
 fn a_page_names_the_command_without_variables_values_or_the_home_folder() {
     let folder = Folder::with_case();
-    folder.write("main.sh", "echo 0; echo \"in $1/a\" >&2");
+    folder.write("solvers/a.sh", "echo 0; echo \"in $1/a\" >&2");
     folder
         .shell(
             "ojrun --env KEY=hidden '--env=OTHER=also hidden' --args $HOME --json ../r.json --html ../r.html",
@@ -152,7 +152,7 @@ fn a_page_names_the_command_without_variables_values_or_the_home_folder() {
 
 #[test]
 fn a_page_of_the_first_release_is_replaced() {
-    let folder = Folder::with_layout("1.in 1.out main.sh");
+    let folder = Folder::with_layout("1.in 1.out solvers/a.sh");
     folder.write("r.html", include_str!("../fixtures/stored/page-start.html"));
     for _ in 0..2 {
         folder.run("--html r.html").exits(0);
@@ -162,7 +162,7 @@ fn a_page_of_the_first_release_is_replaced() {
 
 #[test]
 fn stored_timings_and_classes_that_make_no_sense_are_refused() {
-    let folder = Folder::with_layout("1.in 1.out main.sh");
+    let folder = Folder::with_layout("1.in 1.out solvers/a.sh");
     let stored: Value = serde_json::from_str(&folder.run("--json -").stdout).unwrap();
     let timing =
         json!({"problem": ".", "solver": "a", "total": -1, "memory_bytes": 0, "cases": []});

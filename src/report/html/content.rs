@@ -7,7 +7,6 @@ use super::heading::{self, Heading};
 use super::jobs::Job;
 use super::problem::ProblemReport;
 use super::rows::Rows;
-use super::tone::Tone;
 use crate::analysis::Allowed;
 use crate::model::Report;
 use crate::report::shareable::Shareable;
@@ -40,13 +39,7 @@ impl Page {
         let problems = ProblemReport::all(report);
         let job = Job::of(report, &problems);
 
-        let mut status = Some(heading::status(report, allowed));
-        status.take_if(|status| match status.tone {
-            Tone::Good => !job.is_about_passing(),
-            // How the students do is no failure of grading.
-            Tone::Bad => matches!(job, Job::Class(_)),
-            _ => false,
-        });
+        let status = job.status(report, allowed);
         let mut facts = heading::facts(report, &problems);
         let subject = match &problems[..] {
             [only] => {

@@ -65,7 +65,10 @@ fn difference(diff: &[DiffLine]) -> Vec<Line> {
         if diff.iter().all(|line| line.sign != sign) {
             let is_empty = diff.iter().any(|line| line.sign != ' ' && line.number == 1);
             let end = if is_empty { NOTHING } else { "(the end)" };
-            lines.push(Line::Labelled(label, None, vec![end.into()]));
+            // What was expected comes before the output.
+            let first_output = diff.iter().position(|line| line.sign == '+');
+            let index = first_output.unwrap_or(lines.len());
+            lines.insert(index, Line::Labelled(label, None, vec![end.into()]));
         }
     }
     lines

@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use serde::Serialize;
 
 use super::problem::ProblemReport;
-use super::tone::{Badge, Tone};
-use crate::analysis::{Allowed, Status, reasons_incomplete};
+use super::tone::Badge;
+use crate::analysis::{Allowed, reasons_incomplete};
 use crate::model::Report;
 use crate::text::{counted, listed};
 
@@ -26,18 +26,6 @@ pub struct Heading {
     /// Each is a label and a value.
     pub facts: Vec<(&'static str, String)>,
     pub commands: Vec<String>,
-}
-
-/// The word for the exit status.
-pub fn status(report: &Report, allowed: Allowed) -> Badge {
-    if report.incomplete.iter().any(|cause| cause.text == Report::INTERRUPTED) {
-        return Badge::new("Interrupted", Tone::Warn);
-    }
-    match Status::of(report, allowed) {
-        Status::Success => Badge::new("Passed", Tone::Good),
-        Status::Failure => Badge::new("Failed", Tone::Bad),
-        Status::Incomplete | Status::Interrupted { .. } => Badge::new("Incomplete", Tone::Warn),
-    }
 }
 
 /// The diagnostics that make the run incomplete, and the terminal's last line about them.

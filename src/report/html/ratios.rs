@@ -8,7 +8,11 @@ use crate::stats::Estimate;
 
 /// The ratio, and its bounds.
 pub fn numbers(estimate: Option<Estimate>, metric: Metric) -> [Cell; 2] {
-    ratio_cells(estimate, metric).map(Cell::Text)
+    let [ratio, mut bounds] = ratio_cells(estimate, metric);
+    if estimate.is_some() && bounds.is_empty() {
+        bounds = format!("too few {}", if metric == Metric::Score { "cases" } else { "rounds" });
+    }
+    [ratio, bounds].map(Cell::Text)
 }
 
 /// The same two cells for the reference itself.

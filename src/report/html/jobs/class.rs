@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashSet};
 
+use crate::analysis::Status;
 use crate::analysis::grades::Grade;
 use crate::model::{ClassSheet, Report, TestResult, Verdict};
 use crate::report::grades;
@@ -17,6 +18,12 @@ use crate::text::{counted, natural};
 
 /// The number of ranges that the totals are counted in.
 const RANGES: usize = 5;
+
+/// The status of `ojrun grade`, which does not depend on how well the students did.
+pub fn status(sheet: &ClassSheet, report: &Report) -> Status {
+    let has_all_totals = sheet.students.iter().all(|student| student.total.is_some());
+    if has_all_totals && report.incomplete.is_empty() { Status::Success } else { Status::Incomplete }
+}
 
 pub fn overview(
     sheet: &ClassSheet,

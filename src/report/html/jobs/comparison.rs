@@ -189,7 +189,11 @@ fn ranking(problem: &ProblemReport) -> Option<Block> {
             solvers::verdicts(failures.filter(|result| !result.verdict.is_clean())),
         ]);
     }
-    let mut caption = "The ratio is to the reference, on all cases together, and lower is better. The bracket on a bar shows its bounds.".to_owned();
+    let mut caption =
+        String::from("The ratio is to the reference, on all cases together, and lower is better.");
+    if entries.iter().any(|entry| entry.estimate.is_some_and(|ratio| ratio.bounds.is_some())) {
+        caption += " The bracket on a bar shows its bounds.";
+    }
     if entries.iter().any(|entry| !entry.is_ranked && entry.estimate.is_some()) {
         caption += " A solver without a rank was timed on the cases that it passes.";
     }

@@ -13,7 +13,9 @@ mod scores;
 use super::block::Block;
 use super::findings;
 use super::problem::ProblemReport;
+use super::tone::{Badge, Tone};
 use crate::analysis::pass_at_k::Evaluation;
+use crate::analysis::{Allowed, Status};
 use crate::model::{ClassSheet, Report};
 use crate::text::counted;
 
@@ -64,9 +66,25 @@ impl<'a> Job<'a> {
         }
     }
 
-    /// Whether its question is if the run passes.
-    pub fn is_about_passing(&self) -> bool {
-        matches!(self, Self::Run | Self::Gate)
+    /// The word for the exit status. Success gets one only where passing is the question.
+    pub fn status(&self, report: &Report, allowed: Allowed) -> Option<Badge> {
+        if report.incomplete.iter().any(|cause| cause.text == Report::INTERRUPTED) {
+            return Some(Badge::new("Interrupted", Tone::Warn));
+        }
+        let status = match self {
+            Self::Class(sheet) => class::status(sheet, report),
+            _ => Status::of(report, allowed),
+        };
+        match status {
+            Status::Success if matches!(self, Self::Run | Self::Gate) => {
+                Some(Badge::new("Passed", Tone::Good))
+            }
+            Status::Success => None,
+            Status::Failure => Some(Badge::new("Failed", Tone::Bad)),
+            Status::Incomplete | Status::Interrupted { .. } => {
+                Some(Badge::new("Incomplete", Tone::Warn))
+            }
+        }
     }
 
     /// Whether a solver may be meant to fail. The other jobs allow every failure, and expect none.

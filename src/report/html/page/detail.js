@@ -8,21 +8,23 @@ const DETAIL_FACTS = [
 ];
 /** The sections that take a whole line. The others share one. */
 const WIDE_SECTIONS = ["stderr", "log", "hint", "repeat"];
+/** A section with a longer line takes a whole line too. */
+const LONGEST_SHARED_LINE = 120;
 
 /** @param {number} row */
 function verdictBadge(row) {
   return badgeElement({ text: textOf("verdict", row), tone: textOf("tone", row) });
 }
 
-/** @param {number} row @param {boolean} hasTitle whether the row's names are not beside it already */
+/** @param {number} row @param {boolean} hasTitle whether it needs the row's names and message, which the list has already */
 function detailElement(row, hasTitle) {
   const node = element("div", "detail");
   node.dataset.row = String(row);
   if (hasTitle) {
     const names = [nameElement(textOf("solver", row)), element("span", "muted", " on case "), nameElement(textOf("case", row))];
     node.append(element("h3", "", verdictBadge(row), " ", ...names));
+    if (textOf("message", row)) node.append(element("p", "", sentence(textOf("message", row))));
   }
-  if (textOf("message", row)) node.append(element("p", "message", textOf("message", row)));
 
   const facts = DETAIL_FACTS.filter(([name]) => textOf(name, row)).map(([name, label]) => fact(label, textOf(name, row)));
   const failure = textOf("failure", row);
@@ -49,7 +51,8 @@ function sectionElement([title, lines]) {
   }
   const digits = lines.map((line) => (typeof line === "string" ? 0 : String(line[1] ?? "").length));
   body.style.setProperty("--digits", String(Math.max(...digits)));
-  return element("div", `section is-${title} ${WIDE_SECTIONS.includes(title) ? "wide" : ""}`, element("h4", "", title), body);
+  const isWide = WIDE_SECTIONS.includes(title) || lines.some((line) => line.length > LONGEST_SHARED_LINE);
+  return element("div", `section is-${title} ${isWide ? "wide" : ""}`, element("h4", "", title), body);
 }
 
 /** @param {LabelledLine} line */

@@ -85,7 +85,8 @@ class RowList {
   content(row, name, role) {
     const text = textOf(name, row);
     if (role === "name") return nameElement(name === "problem" ? titleOf(text) : text);
-    if (role !== "verdict") return text;
+    if (role === "text") return text && sentence(text);
+    if (role === "number") return text;
     const opener = element("button", "", verdictBadge(row));
     opener.type = "button";
     opener.tabIndex = -1;

@@ -56,7 +56,7 @@ function showHeading() {
   byId("answer").append(sentence(answer));
   if (outcome) byId("outcome").append(sentence(outcome));
   if (status) byId(outcome ? "outcome" : "answer").prepend(badgeElement(status), " ");
-  for (const cause of incomplete) byId("incomplete").append(element("li", "", sentence(cause)));
+  byId("incomplete").after(fillWithFirst(byId("incomplete"), incomplete, (cause) => element("li", "", sentence(cause))));
   byId("facts").append(...facts.map(([label, value]) => fact(label, value)));
   byId("commands").append(...commands.map(commandElement));
 }
