@@ -67,7 +67,8 @@ def write_page(shape: Shape, page: str) -> None:
 
 
 def main() -> None:
-    browsers = [path for name in ("chromium", "firefox-esr", "firefox") if (path := shutil.which(name))]
+    firefox = shutil.which("firefox-esr") or shutil.which("firefox")
+    browsers = [path for path in (shutil.which("chromium"), firefox) if path]
     if not browsers:
         raise SystemExit("this needs chromium or firefox")
     subprocess.run([ROOT / "scripts/install-html-tools"], check=True)

@@ -22,7 +22,11 @@ const RANGES: usize = 5;
 /// The status of `ojrun grade`, which does not depend on how well the students did.
 pub fn status(sheet: &ClassSheet, report: &Report) -> Status {
     let has_all_totals = sheet.students.iter().all(|student| student.total.is_some());
-    if has_all_totals && report.incomplete.is_empty() { Status::Success } else { Status::Incomplete }
+    if has_all_totals && report.incomplete.is_empty() {
+        Status::Success
+    } else {
+        Status::Incomplete
+    }
 }
 
 pub fn overview(
