@@ -196,6 +196,18 @@ test("the grid is coloured by verdict, time or score", async () => {
   assert.deepEqual([await colours(), (await texts(".grid [data-row]"))[0]], [1, "AC"]);
 });
 
+test("a grid of many cases has pages that fit, below the groups' scores", async () => {
+  await open("groups");
+  assert.deepEqual(await texts("#blocks > :nth-child(2) tr"), ["solver small (of 30) large (of 70) total (of 100)", "main.c 30 0 30"]);
+  const cases = [];
+  do {
+    if (cases.length) await page.click("[aria-label='Next cases']");
+    assert.deepEqual(await cutOff("#grid .scrolls"), []);
+    cases.push(...await texts(".grid thead th"));
+  } while (await page.$("[aria-label='Next cases'][aria-disabled=false]"));
+  assert.deepEqual(cases, REPORTS.groups.rows.map((row) => row.case));
+});
+
 test("the keyboard alone reaches a problem, a cell of its grid and its last row", async () => {
   await open("contest");
   await tabTo("#blocks");

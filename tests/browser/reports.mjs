@@ -59,6 +59,13 @@ const scores = {
   ],
 };
 
+const groups = {
+  rows: rows("sum", "main.c", 150, (number) => ({
+    group: number <= 50 ? "small" : "large", group_score: number <= 50 ? 30 : 0, group_max: number <= 50 ? 30 : 70,
+    total_score: 30, total_max: 100, ...(number === 150 && TOO_SLOW),
+  })),
+};
+
 const comparison = {
   rows: [...rows("sum", "fast.c", 8), ...rows("sum", "slow.c", 8, (number) => ({ cpu_ms: 3 * number ** 2 }))],
   ratios: [{ problem: "sum", solver: "slow.c", reference: "fast.c", ratio: 5.5, low: 5.25, high: 5.75, conclusion: "slower" }],
@@ -114,4 +121,4 @@ const markup = {
   undone: [MARKUP],
 };
 
-export const REPORTS = { contest, setter, scores, comparison, gate, history, grades, evaluation, skipped, markup };
+export const REPORTS = { contest, setter, scores, groups, comparison, gate, history, grades, evaluation, skipped, markup };

@@ -106,8 +106,14 @@ pub fn by_group(problem: &ProblemReport) -> Option<Block> {
     if titles.len() == 2 && problem.objective.is_some() {
         return None;
     }
+    let has_maxima = lines.len() > problem.solvers.len();
+    let maxima = if has_maxima { lines.next()? } else { vec![String::new(); titles.len()] };
     let mut columns = vec![("solver".to_owned(), Role::Name)];
-    columns.extend(titles[1..].iter().map(|title| (strip_str(title).to_string(), Role::Number)));
+    for (title, most) in titles.iter().zip(&maxima).skip(1) {
+        let [title, most] = [title, most].map(|painted| strip_str(painted).to_string());
+        let title = if most.is_empty() { title } else { format!("{title} (of {most})") };
+        columns.push((title, Role::Number));
+    }
     let mut table = Table::new("Scores by group", columns);
     for line in lines {
         table.row(line.iter().map(|painted| with_its_colour(painted)));

@@ -21,7 +21,9 @@ function detailElement(row, hasTitle) {
   const node = element("div", "detail");
   node.dataset.row = String(row);
   if (hasTitle) {
-    const names = [nameElement(textOf("solver", row)), element("span", "muted", " on case "), nameElement(textOf("case", row))];
+    const names = [nameElement(textOf("solver", row))];
+    // A solver that does not compile fails whatever the case is.
+    if (textOf("verdict", row) !== "CE") names.push(element("span", "muted", " on case "), nameElement(textOf("case", row)));
     node.append(element("h3", "", verdictBadge(row), " ", ...names));
     if (textOf("message", row)) node.append(element("p", "", sentence(textOf("message", row))));
   }

@@ -1,11 +1,13 @@
 // One problem's solvers against its cases, coloured by verdict, time or score.
 
 const GRID_SOLVERS = 30;
-const GRID_CASES = 120;
-/** The pixels of the space around a cell's text, between cells, and of the narrowest cell. */
+/** A page has the cases that fit. On a phone it has this many, and scrolls sideways. */
+const FEWEST_GRID_CASES = 20;
+/** The pixels of the space around a cell's text, between cells, and of a cell's width. */
 const CELL_PADDING = 10;
 const CELL_GAP = 2;
-const NARROWEST_CELL = 28;
+const USUAL_CELL = 28;
+const NARROWEST_CELL = 18;
 
 /** What a cell's colour can show: the column that decides its shade, and the one that it prints. */
 const GRID_COLOURS = new Map([
@@ -31,7 +33,7 @@ class Grid {
   legend = element("p", "legend");
   detail = element("div", "grid-detail");
   solverPager = new Pager(`${page.solver_noun}s`, GRID_SOLVERS, () => this.draw());
-  casePager = new Pager("cases", GRID_CASES, () => this.draw());
+  casePager = new Pager("cases", FEWEST_GRID_CASES, () => this.draw());
   /** @type {Map<string, Map<string, number>>} The row of each solver and case. */
   rowsBySolver = new Map();
   /** @type {number | undefined} */
@@ -85,13 +87,15 @@ class Grid {
   draw(isWhole = false) {
     this.drawnWidth = this.holder.clientWidth;
     for (const choice of this.colourButtons) choice.ariaPressed = String(choice.textContent === this.colour);
-    const cases = this.casePager.shownOf(this.cases);
     const solvers = isWhole ? [...this.rowsBySolver] : this.solverPager.shownOf([...this.rowsBySolver]);
+    const namesWidth = Math.min(this.drawnWidth * 0.4, widestOf([...this.rowsBySolver.keys()]));
+    const cellsWidth = this.drawnWidth - namesWidth - 16;
+    this.casePager.resize(Math.max(FEWEST_GRID_CASES, Math.floor(cellsWidth / (NARROWEST_CELL + CELL_GAP))));
+    const cases = this.casePager.shownOf(this.cases);
     const shades = this.shades();
     const textColumn = GRID_COLOURS.get(this.colour)?.text ?? "";
     // Cells have their whole text, and cases' names are written across, as far as the width allows.
-    const namesWidth = Math.min(this.drawnWidth * 0.4, widestOf(solvers.map(([name]) => name)));
-    const room = Math.max((this.drawnWidth - namesWidth - 16) / cases.length - CELL_GAP, NARROWEST_CELL);
+    const room = Math.max(cellsWidth / Math.min(this.cases.length, this.casePager.size) - CELL_GAP, NARROWEST_CELL);
     const textWidth = widestOf(distinctTexts(this.rows, textColumn).map(([text]) => text));
     const hasTexts = textWidth + CELL_PADDING <= room;
     const isTurned = widestOf(cases) + CELL_PADDING > room;
@@ -106,7 +110,7 @@ class Grid {
     }
     const table = element("table", "grid", element("thead", isTurned ? "is-turned" : "", element("tr", "", element("td", ""), ...titles)), body);
     const widest = Math.max(hasTexts ? textWidth : 0, isTurned ? 0 : widestOf(cases));
-    table.style.setProperty("--cell-width", `${Math.min(widest + CELL_PADDING, room)}px`);
+    table.style.setProperty("--cell-width", `${Math.min(Math.max(widest + CELL_PADDING, USUAL_CELL), room)}px`);
     table.role = "grid";
     table.ariaLabel = "The arrow keys choose a cell, and Enter shows its detail.";
     this.holder.replaceChildren(table);

@@ -33,7 +33,12 @@ class RowList {
 
   /** @param {number[]} rows all that the filters choose from @param {boolean} hasSeveralProblems */
   setColumns(rows, hasSeveralProblems) {
-    this.columns = LIST_COLUMNS.filter(([name]) => (name === "problem" ? hasSeveralProblems : rows.some((row) => textOf(name, row))));
+    this.columns = LIST_COLUMNS.filter(([name]) => {
+      if (name === "problem") return hasSeveralProblems;
+      // A case that scores all or nothing has its verdict to say so.
+      if (name === "relative") return rows.some((row) => ![undefined, 0, 1].includes(numberOf(name, row)));
+      return rows.some((row) => textOf(name, row));
+    });
     this.head.replaceChildren(...this.columns.map(([name, title, role]) => {
       const cell = element("th", `is-${role}`, button(title, () => this.actions.onSort(name)));
       cell.dataset.column = name;

@@ -30,6 +30,12 @@ class Pager {
     this.node.hidden = count <= this.size;
   }
 
+  /** @param {number} size of a page */
+  resize(size) {
+    this.size = size;
+    this.goTo(this.start);
+  }
+
   /** @param {number} index */
   shows(index) {
     return index >= this.start && index < this.start + this.size;
