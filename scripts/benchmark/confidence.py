@@ -7,6 +7,7 @@ Each part takes some minutes, so parts can be named and run one at a time.
 import argparse
 import json
 import math
+import os
 import shutil
 import subprocess
 import time
@@ -89,6 +90,15 @@ def prepare() -> None:
         subprocess.run([*GIT, *step], check=True, capture_output=True)
 
 
+def build_and_evict(source: str) -> None:
+    """Leaves a solver's build on disk but not in memory, as that of an earlier day would be."""
+    subprocess.run([OJRUN, source, "tests"], check=True, capture_output=True)
+    for path in Path(os.environ["XDG_CACHE_HOME"]).glob("ojrun/builds/*/*/main"):
+        with path.open("rb") as binary:
+            os.fsync(binary)
+            os.posix_fadvise(binary.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
+
+
 def ojrun_raises_alarm(part: Part) -> bool:
     gate = ["new.c", "tests", "--against", "HEAD", "--max-slowdown", "5"]
     arguments = gate if part.is_gate else ["compare", "old.c", "new.c", "tests"]
@@ -124,6 +134,8 @@ def run_part(board: Scoreboard, part: Part, trials: int) -> None:
         # New binaries for each trial, since a file's place in memory can change its speed.
         write_source("old.c", 1000, trial + 2)
         write_source("new.c", part.per_mille, trial + 2)
+        if part.flags == FINE:
+            build_and_evict("old.c")
         started = time.monotonic()
         alarms += ojrun_raises_alarm(part)
         spent += time.monotonic() - started

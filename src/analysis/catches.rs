@@ -38,9 +38,9 @@ impl WrongSolver {
 }
 
 impl Catches {
-    /// Takes the results of one problem. Returns `None` unless one of its solvers must fail.
+    /// Takes the results of one problem. Returns `None` unless it has a solver that is wrong on purpose.
     pub fn of(results: &Results) -> Option<Self> {
-        if !SolverSummary::all(results).any(|summary| summary.must_fail()) {
+        if !SolverSummary::all(results).any(|summary| is_wrong_on_purpose(&summary)) {
             return None;
         }
         let mut cases = Vec::new();
@@ -79,6 +79,16 @@ impl Catches {
         }
         Some(Self { cases, wrong_solvers, small_set: small_set(&needs, &sizes), has_stopped_early })
     }
+}
+
+/// A solver that may be too slow, as a contestant's brute force may, does not count.
+fn is_wrong_on_purpose(summary: &SolverSummary) -> bool {
+    let is_allowed_failure = |result: &TestResult| {
+        is_catch(result)
+            && result.verdict != Verdict::TimeLimit
+            && !result.expected.is_violated_by(result.verdict)
+    };
+    summary.must_fail() || summary.results.iter().any(is_allowed_failure)
 }
 
 /// Whether the case itself made the solver fail, which a compile error does not show.

@@ -50,7 +50,10 @@ pub fn duplicates(
     }
     sets.sort();
 
-    let names = |set: &Vec<usize>| listed(set.iter().map(|&case| &problem.cases[case].name));
+    let names = |set: &Vec<usize>| match set[..] {
+        [one, other] => format!("{} and {}", problem.cases[one].name, problem.cases[other].name),
+        _ => listed(set.iter().map(|&case| &problem.cases[case].name)),
+    };
     let mut text = format!("cases {} have the same input", names(&sets[0]));
     for set in sets.iter().take(MOST_SETS).skip(1) {
         text += &format!("; so do {}", names(set));

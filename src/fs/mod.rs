@@ -7,8 +7,9 @@ mod stamp;
 mod write;
 
 pub use paths::{
-    absolute, cache_folder, extension, extension_bytes, file_name, file_stem, from_here,
-    header_folder, is_under, shell_path, shell_word, show_as_unpacked, shown, slashed, split_path,
+    absolute, archive_of, cache_folder, extension, extension_bytes, file_name, file_stem,
+    from_here, header_folder, is_under, shell_path, shell_word, show_as_unpacked, shown, slashed,
+    split_path,
 };
 pub use read::{
     check_file, is_present, open_regular, open_without_waiting, read_bytes, read_text,

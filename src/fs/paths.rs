@@ -40,6 +40,12 @@ pub fn shown(path: &Path) -> String {
     slashed(from_here(path))
 }
 
+/// The archive that this path was unpacked from, if any.
+pub fn archive_of(path: &Path) -> Option<PathBuf> {
+    let unpacked = UNPACKED.read();
+    unpacked.iter().find(|(folder, _)| path.starts_with(folder)).map(|(_, archive)| archive.clone())
+}
+
 /// Makes `shown` format the paths in `folder` as paths in `archive`.
 pub fn show_as_unpacked(folder: &Path, archive: &Path) {
     UNPACKED.write().push((folder.into(), archive.into()));

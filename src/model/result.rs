@@ -270,15 +270,13 @@ pub struct Clues {
     pub written_file: Option<String>,
 }
 
-/// One line of a diff. The JSON report stores it with these field names.
+/// One line of a diff.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct DiffLine {
     /// ` ` for a line in both, `-` for the answer's, `+` for the output's.
     pub sign: char,
-    #[serde(rename = "line")]
     pub number: u64,
     pub text: String,
     /// The number of characters before the first difference, if that is in this line.
-    #[serde(default)]
     pub at: Option<usize>,
 }

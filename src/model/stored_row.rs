@@ -77,11 +77,20 @@ pub struct StoredRow {
     pub detail: Option<StoredDetail>,
 }
 
+#[derive(Serialize, Deserialize)]
+struct StoredDiffLine {
+    sign: char,
+    line: u64,
+    text: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    at: Option<usize>,
+}
+
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct StoredDetail {
     input: Vec<String>,
-    diff: Vec<DiffLine>,
+    diff: Vec<StoredDiffLine>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     answer: Vec<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -227,15 +236,18 @@ impl From<&Detail> for StoredDetail {
     fn from(detail: &Detail) -> Self {
         let Detail { input, diff, answer, output, transcript, stderr, hint, repeat, clues: _ } =
             detail.clone();
+        let stored =
+            |DiffLine { sign, number, text, at }| StoredDiffLine { sign, line: number, text, at };
+        let diff = diff.into_iter().map(stored).collect();
         Self { input, diff, answer, output, transcript, stderr, hint, repeat }
     }
 }
 
 impl From<StoredDetail> for Detail {
     fn from(stored: StoredDetail) -> Self {
-        let printable = |line: DiffLine| DiffLine {
+        let printable = |line: StoredDiffLine| DiffLine {
             sign: if line.sign.is_ascii_graphic() { line.sign } else { ' ' },
-            number: line.number,
+            number: line.line,
             text: escape(line.text),
             at: line.at,
         };

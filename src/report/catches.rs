@@ -8,9 +8,6 @@ use crate::model::Results;
 use crate::text::{counted, listed};
 use crate::units::show_duration;
 
-/// The most wrong solvers that are listed, unless all are asked for.
-const MOST_SOLVERS: usize = 30;
-
 /// It is empty for a problem without wrong or slow solvers.
 pub fn describe(results: &Results, in_full: bool) -> String {
     let mut text = String::new();
@@ -21,44 +18,37 @@ pub fn describe(results: &Results, in_full: bool) -> String {
         }
     }
     if let Some(range) = LimitRange::of(results) {
-        text += &format!("  {}\n", limits(&range));
+        text += &limits_with_runs(&range);
     }
     if text.is_empty() { text } else { format!("\n{text}") }
 }
 
-/// The line on time limits, but only if none is known to separate the solvers or the limit is not one.
+/// The line on time limits, but only if the run's own limit does not separate the solvers.
 pub fn missing_limit(results: &Results) -> String {
     match LimitRange::of(results) {
-        Some(range) if !range.has_the_limit => format!("  {}\n", limits(&range)),
+        Some(range) if !range.has_the_limit => limits_with_runs(&range),
         _ => String::new(),
     }
 }
 
 fn table(catches: &Catches, in_full: bool) -> String {
-    let mut solvers = Vec::from_iter(&catches.wrong_solvers);
-    let mut footer = String::new();
-    if solvers.len() > MOST_SOLVERS && !in_full {
-        solvers.sort_by_key(|solver| solver.caught_by.len());
-        let more = solvers.split_off(MOST_SOLVERS).len();
-        footer =
-            format!("  {}\n", paint(FAINT, format!("… and {more} more; `--verbose` shows all")));
-    }
     let mut table = Table::new(&[]);
     table.titles(["wrong solver", "caught by"]);
-    for solver in solvers {
+    for solver in &catches.wrong_solvers {
         table.row([solver.name.clone(), caught_by(catches, solver, in_full)]);
     }
-    format!("{table}{footer}")
+    table.to_string()
 }
 
 fn caught_by(catches: &Catches, solver: &WrongSolver, in_full: bool) -> String {
     let cases = names(catches, solver.caught_by.iter().map(|&(case, _)| case), in_full);
     match (solver.caught_by.len(), solver.ran_all_cases) {
-        _ if solver.only_case().is_some() => paint(ODD, format!("only {cases}")),
+        _ if solver.only_case().is_some() => paint(ODD, format!("only case {cases}")),
         (0, true) => paint(BAD, "no case"),
         (0, false) => "no case that it ran".into(),
         (count, true) => format!("{}: {cases}", counted(count, "case")),
-        (_, false) => format!("at least {cases}"),
+        (1, false) => format!("case {cases}"),
+        (_, false) => format!("cases {cases}"),
     }
 }
 
@@ -74,32 +64,44 @@ pub fn small_set(catches: &Catches, in_full: bool) -> Option<String> {
         return None;
     }
     let (kept, all) = (catches.small_set.len(), catches.cases.len());
+    if kept == all {
+        return Some("Every case is needed to keep every catch.".into());
+    }
     let keep = if kept == 1 { "keeps" } else { "keep" };
     let cases = names(catches, catches.small_set.iter().copied(), in_full);
     Some(format!("{kept} of the {} {keep} every catch: {cases}.", counted(all, "case")))
 }
 
 fn unfinished(catches: &Catches) -> Option<String> {
-    let text = "Solvers stop at their first failure; `--all-cases` finds every catch.";
+    let text = "Solvers stopped at their first failure; `--all-cases` finds every catch.";
     catches.has_stopped_early.then(|| paint(FAINT, text))
 }
 
 /// The sentence on the time limits that separate the right solvers from the slow ones.
 pub fn limits(range: &LimitRange) -> String {
-    let end = |run: &SlowestRun| {
-        let at_least = if run.is_lower_bound { "at least " } else { "" };
-        format!("{at_least}{} ({} on {})", show_duration(run.cpu), run.solver, run.case)
-    };
-    let (right, slow) = (end(&range.right), end(&range.slow));
+    let (low, high) = (time(&range.right), time(&range.slow));
     if range.exists() {
-        format!("Time limits from {right} to {slow} separate the right solvers from the slow ones.")
+        format!("Time limits from {low} to {high} separate the right solvers from the slow ones.")
     } else if range.slow.is_lower_bound {
-        format!(
-            "A right solver takes {right}, and a slow one {slow}. A higher `-t` shows whether a time limit separates them."
-        )
+        "A run with a higher `-t` shows whether a time limit separates the right solvers from the slow ones.".into()
     } else {
-        format!(
-            "No time limit separates a right solver that takes {right} from a slow one that takes {slow}."
-        )
+        "No time limit separates the right solvers from the slow ones.".into()
     }
+}
+
+/// That sentence, and the two runs that it follows from.
+fn limits_with_runs(range: &LimitRange) -> String {
+    let mut text = format!("  {}\n", limits(range));
+    for (label, run) in
+        [("slowest right solver", &range.right), ("fastest slow solver", &range.slow)]
+    {
+        let line = format!("{label}: {}, {} on case {}", run.solver, time(run), run.case);
+        text += &format!("    {}\n", paint(FAINT, line));
+    }
+    text
+}
+
+fn time(run: &SlowestRun) -> String {
+    let at_least = if run.is_lower_bound { "at least " } else { "" };
+    format!("{at_least}{}", show_duration(run.cpu))
 }

@@ -15,7 +15,7 @@ use crate::text::counted;
 pub enum ShownOutcome {
     #[strum(serialize = "FAILED")]
     Failed,
-    #[strum(serialize = "DID NOT FAIL")]
+    #[strum(serialize = "NOT CAUGHT")]
     UnexpectedPass,
     /// Its verdicts are as expected, but it is slower or worse in another way than it was.
     #[strum(serialize = "REGRESSED")]

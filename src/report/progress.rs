@@ -144,14 +144,15 @@ impl ProgressDisplay {
         let template = match (name, total) {
             ("", _) => "{spinner} {elapsed}  {wide_msg}",
             (_, 0) => "{spinner} {prefix}  {elapsed}  {wide_msg}",
+            ("judging", _) => "{prefix} {bar:16} {pos}/{len}  {eta} left  {wide_msg}",
             _ => "{prefix} {bar:16} {pos}/{len}  {elapsed}  {wide_msg}",
         };
         set_progress_bar(Some(bar.clone()));
         if let Ok(style) = ProgressStyle::with_template(template) {
             bar.set_style(style);
         }
-        bar.set_prefix(name);
         bar.set_length(total as u64);
+        bar.set_prefix(name);
         bar.reset();
         bar.enable_steady_tick(Duration::from_millis(200));
     }

@@ -10,7 +10,7 @@ use super::{catches, overview, scores};
 use crate::analysis::{SolverOutcome, SolverSummary};
 use crate::model::{Expectation, Finding, Report, Results};
 
-use crate::text::{counted, listed, problem_prefix};
+use crate::text::{as_sentence, counted, listed, problem_prefix};
 use crate::units::{show_duration, show_limit, show_size};
 
 pub const TITLES: [&str; 8] =
@@ -55,6 +55,9 @@ impl ProblemView<'_> {
         let first = self.summary(0);
         if all.len() == 1 && !first.must_fail() {
             return self.one_line(&first) + &scores::group_table([first].into_iter());
+        }
+        if all.len() > MOST_SOLVERS && !in_full {
+            return self.table(all, in_full);
         }
         self.table(all, in_full) + &catches::describe(&self.results, in_full)
     }
@@ -174,7 +177,7 @@ impl ProblemView<'_> {
 fn shortfall_line(summary: &SolverSummary) -> String {
     let is_shown = summary.unmet().is_some() || summary.outcome() == SolverOutcome::UnexpectedPass;
     match summary.shortfall() {
-        Some(shortfall) if is_shown => format!("  {}  {shortfall}.\n", paint(BAD.bold(), "FAILED")),
+        Some(shortfall) if is_shown => format!("  {}\n", paint(BAD, shortfall + ".")),
         _ => String::new(),
     }
 }
@@ -218,10 +221,15 @@ pub fn findings(findings: &[Finding], names_problems: bool) -> String {
         if finding.is_regression {
             text += &format!("{}  ", paint(BAD.bold(), "FAILED"));
         }
-        if names_problems {
-            text += &paint(FAINT, problem_prefix(&finding.problem));
+        if names_problems && finding.problem != "." {
+            text += &format!(
+                "{}{}.\n",
+                paint(FAINT, problem_prefix(&finding.problem)),
+                finding.message
+            );
+        } else {
+            text += &format!("{}\n", as_sentence(&finding.message));
         }
-        text += &format!("{}.\n", finding.message);
     }
     if hidden > 0 {
         text += &format!("… and {hidden} more; `--json FILE` lists them all.\n");

@@ -14,6 +14,8 @@ use crate::text::regex;
 /// A narrower screen is treated as this wide, so that there is room beside any label.
 const NARROWEST: usize = 40;
 pub const UNLIMITED: usize = usize::MAX;
+/// The characters after which a phrase that is too long is broken, the best first.
+const BREAKS: [&[char]; 3] = [&[' '], &['/'], &['-', '_', ',']];
 const RESET: &str = "\x1b[0m";
 
 /// Words that stay on one line if they can: a word, a number with its unit, or code in backticks.
@@ -61,7 +63,7 @@ pub fn fit(text: &str, width: usize) -> String {
     fitted
 }
 
-/// Breaks a line between words. A word that is too long is broken after a `/`, or else anywhere.
+/// Breaks a line between words, and within those that are too long.
 pub fn wrap(line: &str, room: usize) -> Vec<String> {
     wrap_hanging(line, room, room)
 }
@@ -70,20 +72,9 @@ fn wrap_hanging(line: &str, first_room: usize, room: usize) -> Vec<String> {
     if of_text(line) <= first_room {
         return vec![line.into()];
     }
-    let fits = |text: &str| of_text(text.trim_end()) <= room;
     let mut words = Vec::new();
-    for phrase in PHRASE.find_iter(line).map(|found| found.as_str()) {
-        if fits(phrase) {
-            words.push(Word::from(phrase));
-            continue;
-        }
-        for word in phrase.split_inclusive(' ') {
-            if fits(word) {
-                words.push(Word::from(word));
-            } else {
-                words.extend(break_words(word.split_inclusive('/').map(Word::from), room));
-            }
-        }
+    for phrase in PHRASE.find_iter(line) {
+        push_parts(&mut words, phrase.as_str(), &BREAKS, room);
     }
     let mut lines = Vec::new();
     for words in wrap_first_fit(&words, &[first_room as f64, room as f64]) {
@@ -91,6 +82,19 @@ fn wrap_hanging(line: &str, first_room: usize, room: usize) -> Vec<String> {
         lines.push(line.trim_end().to_owned());
     }
     close_colours(lines)
+}
+
+/// Adds the text whole if it fits, or else in parts that end with the first of `breaks`, and so on.
+fn push_parts<'a>(words: &mut Vec<Word<'a>>, text: &'a str, breaks: &[&[char]], room: usize) {
+    match breaks {
+        _ if of_text(text.trim_end()) <= room => words.push(Word::from(text)),
+        [first, others @ ..] => {
+            for part in text.split_inclusive(*first) {
+                push_parts(words, part, others, room);
+            }
+        }
+        [] => words.extend(break_words([Word::from(text)], room)),
+    }
 }
 
 /// Ends a colour with its line and starts it again on the next, since other text comes between.

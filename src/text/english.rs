@@ -16,6 +16,17 @@ pub fn listed(items: impl IntoIterator<Item = impl AsRef<str>>) -> String {
     }
 }
 
+/// A message with a full stop, and with a capital unless it may start with a name.
+pub fn as_sentence(message: &str) -> String {
+    const FIRST_WORDS: [&str; 8] = ["the", "it", "to", "on", "from", "at", "cases", "no"];
+    match message.split_once(' ') {
+        Some((word, _)) if FIRST_WORDS.contains(&word) => {
+            format!("{}{}.", message[..1].to_uppercase(), &message[1..])
+        }
+        _ => format!("{message}."),
+    }
+}
+
 /// The `name: ` that starts a message about a problem. The top folder's problem has none.
 pub fn problem_prefix(problem: &str) -> String {
     if problem == "." { String::new() } else { format!("{problem}: ") }

@@ -181,7 +181,7 @@ fn with_an_objective_no_lost_case_and_no_last_digit_slips_through() {
         r#"grep -q 6 "$2" || exit 1; echo points $(cat "$2") >&2; exit 7"#,
     );
     let run = |score, flags| folder.write("solvers/a.sh", format!("echo {score}")).run(flags);
-    run("6000000000", "--csv base.csv").exits(0).says("a.sh: 1 AC");
+    run("6000000000", "--csv base.csv").exits(0).shows("a.sh 1 AC");
     run("6000000003", "--baseline base.csv").exits(1).says("worse than the earlier 6000000000");
     run("none", "--baseline base.csv").exits(1).says("a.sh no longer scores on 1 case: 1");
 }
@@ -210,7 +210,7 @@ fn a_partial_answer_that_gets_worse_is_no_known_failure_without_groups_either() 
     let folder = Folder::with_case();
     folder.write("problem.toml", "protocol = 'cms'").write("solvers/checker.sh", r#"cat "$3""#);
     let run = |score, flags| folder.write("solvers/a.sh", format!("echo {score}")).run(flags);
-    run("0.8", "--csv base.csv").says("a.sh: 1 PARTIAL");
+    run("0.8", "--csv base.csv").shows("a.sh 1 PARTIAL");
     run("0.8", "--baseline base.csv").exits(0);
     run("1", "--baseline base.csv").exits(0);
     run("0.1", "--baseline base.csv").exits(1).says("worse than the earlier 0.8");
@@ -232,7 +232,7 @@ fn accepted_cases_of_a_legacy_package_can_still_lose_points() {
         let solver = format!("grep -q 1 && echo {first} || echo {second}");
         folder.write("submissions/accepted/a.sh", solver).run(flags)
     };
-    run([10, 20], "--csv base.csv").says("a.sh: 2 AC");
+    run([10, 20], "--csv base.csv").shows("a.sh 2 AC");
     run([10, 20], "--baseline base.csv").exits(0);
     run([5, 40], "--baseline base.csv")
         .exits(1)

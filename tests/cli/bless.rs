@@ -23,7 +23,7 @@ fn missing_answers_are_written_only_from_clean_runs() {
 
     folder.run("bless --overwrite").exits(2).says("name it with -s");
     let run = folder.run("bless solvers/a.sh --overwrite --case 1 --case 2");
-    run.exits(0).shows("1 answer - old").shows("1 output + 2").says("1 replaced, 1 unchanged");
+    run.exits(0).shows("expected old").shows("output 2").says("1 replaced, 1 unchanged");
     assert_eq!(folder.read("out/1.txt"), "2\n");
     folder.run("bless --overwrite -c true --case 1").exits(1).says("printed nothing");
     assert_eq!(folder.entries(""), ["in", "out", "solvers"]);

@@ -9,7 +9,10 @@ fn every_solver_does_as_expected_in_one_run_and_in_three_shards() {
     let folder = Folder::new(&[]);
     let repository = shlex::try_quote(env!("CARGO_MANIFEST_DIR")).unwrap();
     let whole = folder.run(&repository);
-    whole.exits(0).says("WA  blackjack  ace-high.rs").says("WA  orbs  greedy.rs").omits("warning");
+    whole.exits(0).omits("warning");
+    for wrong in ["ace-high.rs", "greedy.rs"] {
+        assert!(whole.of(wrong, "verdict").contains("WA"));
+    }
 
     let mut problems = whole.column("problem");
     problems.dedup();

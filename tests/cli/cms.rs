@@ -113,7 +113,10 @@ fn a_manager_talks_to_one_solver_through_its_streams_or_through_named_pipes() {
         }
         folder.write("sol/absent.sh", "exit 0");
         let strict = if has_sandbox() { "--sandbox strict" } else { "" };
-        folder.run(&format!("--case input1 {strict}")).verdicts("WA RE TLE AC").says("deadlock");
+        folder
+            .run(&format!("--case input1 --verbose {strict}"))
+            .verdicts("WA RE TLE AC")
+            .says("deadlock");
         folder.assert_nothing_is_left();
     }
 }

@@ -18,8 +18,22 @@ fn a_debug_build_shows_the_line_of_an_error_that_a_plain_one_hides() {
         .says("at a.c:3")
         .says("at b.cpp:4")
         .says("at c.rs:3")
-        .says("1.in --debug");
+        .says("1.in --debug")
+        .says("#0 main")
+        .omits("libc_start")
+        .omits("/rustc/");
     assert_eq!(run.column("build"), ["debug"; 3]);
+}
+
+#[test]
+fn a_crash_suggests_a_debug_build_which_shows_the_failed_assertion() {
+    let folder = Folder::with_case();
+    folder.write(
+        "a.cpp",
+        "#include <vector>\nint main() {\nstd::vector<int> none;\nreturn none[0]; }\n",
+    );
+    folder.run("").verdicts("RE").says("`--debug` looks for the line");
+    folder.run("--debug").says("this->size()' failed").says("a.cpp:4").omits("looks for the line");
 }
 
 #[test]

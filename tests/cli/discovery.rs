@@ -249,7 +249,9 @@ fn build_files_and_programs_are_no_cases() {
 fn a_run_without_cases_writes_no_report() {
     let folder = Folder::with_layout("main.c notes.txt");
     folder.run("").exits(2);
-    folder.run("missing").exits(2).says("cannot open missing");
+    folder.run("missing").exits(2).says("there is no file or folder missing");
+    folder.run("test a").exits(2).says("try `ojrun a`");
+    folder.run("comapre").exits(2).says("did you mean `compare`?");
     assert_eq!(folder.entries(""), ["main.c", "notes.txt"]);
 }
 

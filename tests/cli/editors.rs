@@ -23,9 +23,8 @@ fn cph_files_go_with_their_sources_by_name() {
         .write(".cph/.new.py_2d.prob", problem_json(""))
         .write(".cph/.gone.py_3c.prob", problem_json(ONE));
     let run = folder.run("");
-    run.keys("a_b:a_b.py:1 a_b:a_b.py:2 c:c.py:1")
-        .verdicts("AC UNCHECKED WA")
-        .says("time limit 1.5 s");
+    run.keys("a_b:a_b.py:1 a_b:a_b.py:2 c:c.py:1").verdicts("AC UNCHECKED WA");
+    assert_eq!(run.numbers("time_limit_ms"), [1500.0; 3]);
     folder.run("c.py").keys("c:c.py:1").exits(1);
     let repeat =
         run.text.lines().filter_map(|line| line.trim().strip_prefix("repeat")).next_back().unwrap();

@@ -177,7 +177,7 @@ fn each_of_30_students_gets_one_row_with_the_deserved_grade() {
     let (folder, class) = (course(), class_of_30());
     folder.write("moodle.zip", moodle_zip(&class));
     let run = folder.run("grade moodle.zip tests --feedback feedback");
-    run.exits(0).says("30 students from Moodle").omits("answer -");
+    run.exits(0).says("30 students from Moodle").omits("    expected  ");
     run.says("6 students may score more with other flags");
     let sheet = Sheet::of(&folder);
     assert_eq!(sheet.0.len(), class.len());
@@ -200,7 +200,7 @@ fn each_of_30_students_gets_one_row_with_the_deserved_grade() {
     let crashed = folder.read("feedback/Ida.txt");
     assert!(crashed.contains("File \"avg.py\", line 2") && crashed.contains("\"decoder.py\""));
     assert!(
-        crashed.contains("input   2 4") && crashed.contains("secret/2: RE (runtime error)\n\n")
+        crashed.contains("input     2 4") && crashed.contains("secret/2: RE (runtime error)\n\n")
     );
 
     for command in run.stdout.lines().filter(|line| line.starts_with("  ojrun grade")) {

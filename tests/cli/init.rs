@@ -75,3 +75,13 @@ fn the_listener_saves_problems_inside_its_folder_and_refuses_the_rest() {
     let run = folder.run("round");
     assert_eq!(run.verdicts("AC AC").numbers("time_limit_ms"), [1500.0; 2]);
 }
+
+#[test]
+fn several_problems_are_started_together_or_not_at_all() {
+    let folder = Folder::new(&[]);
+    folder.run("init a b c -l shell").exits(0);
+    assert_eq!(folder.run("").exits(0).rows.len(), 6);
+    folder.run("init d c -l shell").exits(2).says("c/problem.toml already exists");
+    folder.run("init d ./d").exits(2).says("named twice");
+    assert!(!folder.path("d").exists());
+}

@@ -191,7 +191,8 @@ fn masked(transcript: &str) -> String {
         (r" +", " "),
         (r"[0-9.]+ (ms|s)([ ;,.\n])", "TIME$2"),
         (r"[0-9.]+ [KMG]iB", "SIZE"),
-        (r"TIME TIME [^ ]+ SIZE", "TIME TIME SLOWEST_CASE SIZE"),
+        (r"TIME [^ ]+ TIME SIZE", "TIME SLOWEST_CASE TIME SIZE"),
+        (r"TIME on case [^ ]+,", "TIME on SLOWEST_CASE,"),
         (r",[0-9.]+,[0-9.]+,[0-9]+\n", ",CPU_MS,WALL_MS,MEMORY_KIB\n"),
     ];
     let mut text = transcript.to_owned();

@@ -1,5 +1,7 @@
 //! What a run prints, and its CSV report.
 
+use std::io::{BufRead, BufReader};
+
 use crate::support::*;
 
 fn wrong_on_line_two() -> Folder {
@@ -14,7 +16,7 @@ fn wrong_on_line_two() -> Folder {
 fn the_command_that_a_failure_shows_repeats_it() {
     let folder = wrong_on_line_two();
     let repeat = "ojrun solvers/a.sh 'my tests/1.in' -t 1.5s --match lines";
-    folder.run("-t 1.5 --match lines -j1").exits(1).says(&format!("repeat  {repeat}\n"));
+    folder.run("-t 1.5 --match lines -j1").exits(1).says(&format!("repeat    {repeat}\n"));
     folder.shell(repeat).exits(1).keys(".:a.sh:1").verdicts("WA");
 }
 
@@ -99,9 +101,37 @@ fn a_terminal_gets_a_bar_and_colours_and_ci_gets_plain_lines() {
         };
         on_terminal("").exits(1).says(" left").says("\x1b[31m");
         on_terminal("NO_COLOR=1").says(" left").omits("\x1b[31m").omits("\x1b[1m");
-        on_terminal("CI=true NO_COLOR=1").says("[2/2] misbehave: 1 AC, 1 RE").omits("\x1b");
-        folder.run("").says("[2/2]").omits("\x1b");
+        on_terminal("CI=true NO_COLOR=1").shows("misbehave 1 AC, 1 RE").omits("\x1b");
+        folder.run("").omits("\x1b");
     }
+}
+
+#[test]
+fn a_log_gets_progress_while_one_case_takes_long() {
+    let folder = Folder::with_case();
+    // It ends once the test has seen the line, or else at its time limit.
+    folder.write("solvers/a.sh", "until [ -e \"$DONE\" ]; do sleep 0.05; done; cat");
+    let mut command = folder.command("-t 60");
+    let mut child = command.env("DONE", folder.beside("done")).spawn().unwrap();
+    let mut lines = BufReader::new(child.stderr.as_mut().unwrap()).lines();
+    assert!(lines.any(|line| line.unwrap().ends_with(" s] judging 0/1")));
+    std::fs::write(folder.beside("done"), "").unwrap();
+    folder.wait(child).exits(0);
+}
+
+#[test]
+fn a_failure_in_an_archive_is_repeated_through_the_archive() {
+    let folder = Folder::of(
+        "@@ p/problem.yaml: name: p
+         @@ p/.timelimit: 5
+         @@ p/submissions/accepted/a.sh: echo 0
+         @@ p/submissions/accepted/b.sh: cat",
+    );
+    folder.write("p/data/secret/1.in", "1\n").write("p/data/secret/1.ans", "1\n");
+    folder.shell("python3 -m zipfile -c p.zip p && rm -r p").exits(0);
+    let repeat = "ojrun p.zip --problem p --case secret/1 --variant accepted/a.sh";
+    folder.run("p.zip").exits(1).shows(&format!("repeat {repeat}"));
+    folder.shell(repeat).exits(1).keys("p:accepted/a.sh:secret/1");
 }
 
 #[test]

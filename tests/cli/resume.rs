@@ -30,7 +30,7 @@ fn a_result_is_reused_only_while_its_inputs_are_unchanged() {
         .verdicts(&first.column("verdict").join(" "))
         .exits(1)
         .says("0 runs judged and 6 reused")
-        .shows("1 output + no");
+        .shows("output no");
     assert_eq!(
         again.column("cpu_ms"),
         rows(folder.read("first.csv").as_bytes())

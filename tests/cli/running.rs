@@ -154,12 +154,12 @@ fn a_close_result_is_run_again_alone_a_bounded_number_of_times() {
     let run = folder.run("-t 0.1 -j1");
     let messages = run.verdicts("TLE TLE TLE").column("message");
     assert!(
-        messages[0].contains("run again alone after TLE")
+        messages[0].ends_with("; confirmed by a second run with no other solver running")
             && messages[1].ends_with("not confirmed by a second run")
     );
     folder.run("-t 0.1 -j2").verdicts("TLE TLE TLE");
-    folder.run("-t 0.1 --reruns 0").omits("alone");
-    Folder::with_orders(&["burn 450"]).run("-t 0.5").says("run again alone after");
+    folder.run("-t 0.1 --reruns 0").omits("second run");
+    Folder::with_orders(&["burn 450"]).run("-t 0.5").says("a second run with no other solver");
 }
 
 #[test]
@@ -169,7 +169,7 @@ fn the_run_alone_decides() {
     folder
         .run(&format!("-t 0.2 --sandbox off -c \"sh -c '{slow_once}'\""))
         .verdicts("AC")
-        .says("alone after TLE");
+        .says("the first got TLE");
 }
 
 #[test]

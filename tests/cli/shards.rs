@@ -71,7 +71,7 @@ fn merged_shards_are_one_whole_run() {
 fn only_the_merge_shows_that_a_solver_did_not_fail() {
     let folder = contest();
     folder.write("p/solvers/b.sh", "cat").run("p --shard 1/2").exits(0);
-    folder.run(&format!("report {}", run_shards(&folder, "p", 2))).exits(1).says("DID NOT FAIL");
+    folder.run(&format!("report {}", run_shards(&folder, "p", 2))).exits(1).says("NOT CAUGHT");
     folder.run(&format!("report {}", run_shards(&folder, "p --case 1 --case 2", 2))).exits(0);
     folder
         .write("lone/1.in", "1")
@@ -155,8 +155,7 @@ fn the_summary_of_many_solvers_stays_short() {
         folder.write(&format!("solvers/s{number}.sh"), script);
     }
     let run = folder.run("");
-    run.says("… and 105 more solvers (80 ok, 25 failed)")
-        .says("40 of 120 solvers did not do as expected");
+    run.says("… and 105 more solvers (80 ok, 25 failed)").says("40 of 120 solvers failed");
     assert!(run.text.lines().count() < 60, "{}", run.text);
     folder.run("--csv all.csv");
     folder.run("report all.csv --verbose").says("s119.sh").omits("more solvers");

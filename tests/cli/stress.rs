@@ -74,7 +74,8 @@ fn an_overflow_shrinks_without_a_validator_and_becomes_a_case() {
     run.exits(1)
         .says("trying sol.c against brute.c")
         .says("Shrunk from 201 tokens")
-        .says("not validated");
+        .says("there is no validator");
+    assert_eq!(folder.read("tests/stress-1.in.orig").split_whitespace().count(), 201);
     let small = folder.read("tests/stress-1.in");
     let numbers: Vec<u64> = small.split_whitespace().map(|token| token.parse().unwrap()).collect();
     assert!(numbers.len() <= 6 && numbers[0] as usize == numbers.len() - 1, "{small}");
@@ -82,7 +83,7 @@ fn an_overflow_shrinks_without_a_validator_and_becomes_a_case() {
         folder.read("tests/stress-1.ans").trim(),
         numbers[1..].iter().sum::<u64>().to_string()
     );
-    folder.run("").keys(".:brute.c:stress-1 .:brute.c:stress-1-original .:sol.c:stress-1 .:sol.c:stress-1-original").verdicts("AC AC WA WA");
+    folder.run("").keys(".:brute.c:stress-1 .:sol.c:stress-1").verdicts("AC WA").omits("warning");
 
     folder
         .run(&format!("stress sol.c -j 1 {TO_THE_END}"))

@@ -1,7 +1,8 @@
 //! `ojrun watch`.
 
+use std::io::Write;
 use std::path::PathBuf;
-use std::process::Child;
+use std::process::{Child, Stdio};
 
 use rustix::process::{Pid, Signal, kill_process};
 
@@ -87,7 +88,7 @@ fn only_what_a_change_affects_runs_again_and_failures_go_first() {
         .verdicts("AC AC AC AC")
         .says("solvers/b.sh has changed")
         .says("2 runs judged and 2 reused");
-    assert!(round.text.find("now AC  b.sh  case 2").unwrap() < round.text.find("[2/4]").unwrap());
+    assert!(round.text.find("now AC  b.sh  case 2").unwrap() < round.text.find("result").unwrap());
 
     watching.save_by_renaming("1.out", "9");
     watching.round().verdicts("WA AC WA AC").says("2 runs judged and 2 reused");
@@ -189,4 +190,26 @@ fn a_header_is_precompiled_between_rounds() {
         watching.save_by_renaming("main.cpp", &source.replace("putchar(c)", "putchar('8')"));
         watching.round().verdicts("WA").omits("precompiling");
     }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_terminal_is_cleared_before_each_further_round() {
+    if !has("script") {
+        return;
+    }
+    let folder = Folder::with_case();
+    folder.write("solvers/a.sh", "cat");
+    let log = folder.beside("log");
+    let mut command = folder.program("script");
+    command.args(["-qfec", &format!("exec {OJRUN} watch")]).arg(&log).env("TERM", "xterm");
+    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::null()).spawn().unwrap();
+    let screen = || std::fs::read_to_string(&log).unwrap_or_default();
+    wait_until(|| screen().contains("Watching"));
+    assert!(!screen().contains("\x1b[2J"));
+    folder.write("solvers/a.sh", "echo 8");
+    wait_until(|| screen().matches("Watching").count() >= 2);
+    child.stdin.as_mut().unwrap().write_all(b"\x03").unwrap();
+    child.wait().unwrap();
+    assert!(screen().split_once("\x1b[2J").unwrap().1.contains("0 of 1 passed"));
 }

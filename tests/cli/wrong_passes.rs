@@ -120,7 +120,7 @@ fn nothing_else_is_taken_from_another_user_in_a_parent_folder() {
     );
     folder.write("x/checker.cpp", "#include \"testlib.h\"\n").write("x/b.rs", "fn main() {}");
     let run = folder.shell("cd x && ojrun list");
-    run.exits(0).omits("error").shows(". in .");
+    run.exits(0).omits("error").shows("x in .");
     for name in ["work/testlib.h", "include/testlib.h", ".git", "Cargo.toml", "init.yml"] {
         run.says_once(&format!("{name} is ignored"));
     }

@@ -16,8 +16,12 @@ const MOST_LINES: usize = 30;
 
 pub fn nothing_found(stats: &SearchStats, seeds: &Seeds, first_seed: u64) -> String {
     let mut text = format!("{} {}", paint(GOOD.bold(), "No failure found."), work(stats));
-    if let Some((shortest, longest)) = stats.bytes {
-        text += &format!(", from {} to {} long", show_size(shortest), show_size(longest));
+    match stats.bytes.map(|(shortest, longest)| [shortest, longest].map(show_size)) {
+        Some([shortest, longest]) if shortest == longest => {
+            text += &format!(", each {longest} long")
+        }
+        Some([shortest, longest]) => text += &format!(", from {shortest} to {longest} long"),
+        None => {}
     }
     if let Some((least, greatest)) = seeds.sizes_reached(first_seed, stats.tries) {
         text += &format!(

@@ -38,7 +38,7 @@ static MEASUREMENTS: LazyLock<Filters> = LazyLock::new(|| {
         (regex(" +slowest +limit"), "  slowest  limit"),
         (regex(&format!(r"(?m) +{TIME} +([\d.]+ m?s)$")), "  [TIME]  $1"),
         (regex(&format!("slowest {TIME} on case [^ ]+, {SIZE}")), "[MEASUREMENTS]"),
-        (regex(&format!(r"{TIME} \([^ ]+ on [^ ]+\)")), "[TIME] ([RUN])"),
+        (regex(&format!("solver: [^ ]+, (at least )?{TIME} on case [^ \n]+")), "solver: [RUN]"),
         // `compare`'s table: time, ratio, bounds, memory. Its padding depends on the numbers.
         (regex("CPU time +ratio +bounds +memory"), "CPU time  ratio  bounds  memory"),
         (regex(&format!(" +{TIME} +1 +reference +{SIZE}")), "  [TIME]  1  reference  [MEMORY]"),

@@ -12,5 +12,7 @@ mod masks;
 mod packages;
 mod regressions;
 mod reports;
+mod setters;
 mod summaries;
 mod terminal;
+mod widths;
