@@ -54,7 +54,7 @@ test("a setter's problem starts with the cases that catch each wrong solver", as
   await open("setter");
   const lines = ["time_limit_exceeded/b.py only 1 case TLE 6", "time_limit_exceeded/a.py 2 cases TLE 5, 6"];
   assert.deepEqual(await texts(`${FIRST_BLOCK} tbody tr`), lines);
-  assert.match((await texts(".notes li"))[0], /^Time limits from 18.0 ms .* to at least 1.01 s/);
+  assert.match((await texts(".notes li"))[0], /^Time limits from 18.0 ms to .*1.01 s .* accepted\/a.py/);
 });
 
 test("a history, a class and an evaluation each answer their question", async () => {

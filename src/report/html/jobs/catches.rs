@@ -2,9 +2,12 @@
 
 use std::cmp::Reverse;
 
+use anstream::adapter::strip_str;
+
 use crate::analysis::catches::{Catches, WrongSolver};
+use crate::analysis::limit_range::LimitRange;
 use crate::report::catches as terminal;
-use crate::report::html::block::{Block, Role, Table};
+use crate::report::html::block::{Block, Note, Role, Table};
 use crate::report::html::cell::Cell;
 use crate::report::html::link::Link;
 use crate::report::html::problem::ProblemReport;
@@ -73,6 +76,13 @@ pub fn small_set(problem: &ProblemReport, catches: &Catches) -> Option<Block> {
         table.row([Cell::link(case, link), first_few(caught)]);
     }
     table.finish(sentence)
+}
+
+/// The time limits that separate the right solvers from the slow ones, in the terminal's lines.
+pub fn time_limits(problem: &ProblemReport) -> Option<Note> {
+    let painted = terminal::limits_with_runs(&LimitRange::of(&problem.results)?);
+    let text = Vec::from_iter(strip_str(&painted).to_string().lines().map(str::trim)).join("\n");
+    Some(Note { badge: None, subject: None, text })
 }
 
 fn first_few(mut cells: Vec<Cell>) -> Cell {

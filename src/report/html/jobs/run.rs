@@ -6,10 +6,8 @@ use anstream::adapter::strip_str;
 
 use super::{catches, scores};
 use crate::analysis::catches::Catches;
-use crate::analysis::limit_range::LimitRange;
 use crate::analysis::{SolverOutcome, SolverSummary};
 use crate::model::{Metric, Report};
-use crate::report::catches::limits;
 use crate::report::html::block::{Block, Colour, Note};
 use crate::report::html::link::Link;
 use crate::report::html::problem::ProblemReport;
@@ -37,7 +35,7 @@ pub fn conclusion(report: &Report) -> String {
 pub fn blocks(problem: &ProblemReport) -> Vec<Option<Block>> {
     let mut blocks = vec![shortfalls(problem), first_failure(problem), scores::ranking(problem)];
     let mut notes = findings::notes(problem.findings.iter().copied());
-    notes.extend(LimitRange::of(&problem.results).map(|range| Note::plain(limits(&range))));
+    notes.extend(catches::time_limits(problem));
     let notes = Block::notes("Findings", notes);
     if let Some(found) = Catches::of(&problem.results) {
         blocks.extend([catches::by_solver(problem, &found), notes, grid(problem)]);
