@@ -50,8 +50,6 @@ impl Console {
             return self.print_to_stderr(text);
         }
         if let Err(error) = above_progress_bar(|| write_at_once(io::stdout().lock(), text))
-            // A reader such as `head` has all that it wants.
-            && error.kind() != io::ErrorKind::BrokenPipe
             && !self.output_is_lost.swap(true, Ordering::Relaxed)
         {
             show_diagnostic(&Diagnostic::warning(format!(
