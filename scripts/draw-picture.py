@@ -57,7 +57,7 @@ def screen(ojrun: Path) -> list[str]:
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             (folder / name).write_text(text)
         for arguments in COMMANDS:
-            command = [ojrun, *arguments.split()]
+            command = [str(ojrun), *arguments.split()]
             run = subprocess.run(
                 command, cwd=folder, env=variables, capture_output=True, check=False
             )
