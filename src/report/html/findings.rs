@@ -6,6 +6,7 @@ use super::link::Link;
 use super::problem::ProblemReport;
 use super::tone::{Badge, Tone};
 use crate::model::{Finding, Report};
+use crate::text::as_sentence;
 
 /// Findings about the problem that is shown.
 pub fn of_problem<'a>(
@@ -53,5 +54,7 @@ pub fn has_results(finding: &Finding, problems: &[ProblemReport]) -> bool {
 
 fn note(finding: &Finding, subject: Option<Cell>) -> Note {
     let badge = finding.is_regression.then(|| Badge::new("FAILED", Tone::Bad));
-    Note { badge, subject, text: format!("{}.", finding.message) }
+    let message = &finding.message;
+    let text = if subject.is_none() { as_sentence(message) } else { format!("{message}.") };
+    Note { badge, subject, text }
 }
