@@ -29,7 +29,7 @@ pub fn new_report(problems: &[Problem]) -> Report {
 }
 
 /// The command line as it was typed, in a form that can be shared.
-fn command() -> String {
+pub fn command() -> String {
     let mut line = String::from("ojrun");
     for word in env::args_os().skip(1) {
         let word = word.as_encoded_bytes();

@@ -9,6 +9,7 @@ use crate::analysis::Status;
 use crate::cache::Cache;
 use crate::commands::destinations::{CommandInputs, Destinations};
 use crate::commands::options::ReportOptions;
+use crate::commands::origin;
 use crate::commands::report::present;
 use crate::commands::terminal::Terminal;
 use crate::exec::Cancel;
@@ -61,7 +62,9 @@ pub fn follow_job(
     let merger = follower.merger;
     report_changed_input(&job, diagnostics)?;
     let had_errors = diagnostics.count(Severity::Error) > 0;
-    let (report, from_shards) = merger.finish()?;
+    let (mut report, from_shards) = merger.finish()?;
+    // The tasks' commands are not the one that the user typed.
+    report.commands = vec![origin::command()];
     let shard_errors =
         from_shards.iter().filter(|diagnostic| diagnostic.severity == Severity::Error).count();
     let mut status = Status::Incomplete;
