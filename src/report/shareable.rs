@@ -1,6 +1,8 @@
 //! Takes out of a command or a message what people would not want to pass on with a report.
 
+use std::cell::OnceCell;
 use std::env;
+use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 
@@ -9,12 +11,14 @@ use crate::model::Report;
 use crate::text::regex;
 
 /// `--env`, and the word after it as `shell_word` writes it.
-const VARIABLE: &str = r"--env (\$'(?:[^'\\]|\\.)*'|'[^']*'(?:\\''[^']*')*|[^\s`]+)";
+static VARIABLE: LazyLock<Regex> =
+    LazyLock::new(|| regex(r"--env (\$'(?:[^'\\]|\\.)*'|'[^']*'(?:\\''[^']*')*|[^\s`]+)"));
 
+/// Most texts have nothing to hide, so the patterns are compiled only when one has.
 pub struct Shareable {
-    variable: Regex,
-    /// The home folder, and the pattern that finds it at the start of a path.
-    home: Option<(String, Regex)>,
+    home: String,
+    /// The pattern that finds the home folder at the start of a path.
+    home_pattern: OnceCell<Option<Regex>>,
 }
 
 impl Shareable {
@@ -23,10 +27,13 @@ impl Shareable {
     }
 
     fn with_home(home: &str) -> Self {
-        let home = home.trim_end_matches('/');
-        let pattern = format!(r"(^|-[IL]|[^\w./~-]|://){}(/|$|[^\w.-])", regex::escape(home));
-        let pattern = Regex::new(&pattern).ok().filter(|_| home.starts_with('/'));
-        Self { variable: regex(VARIABLE), home: pattern.map(|pattern| (home.into(), pattern)) }
+        Self { home: home.trim_end_matches('/').into(), home_pattern: OnceCell::new() }
+    }
+
+    fn home_pattern(&self) -> Option<&Regex> {
+        let pattern =
+            || format!(r"(^|-[IL]|[^\w./~-]|://){}(/|$|[^\w.-])", regex::escape(&self.home));
+        self.home_pattern.get_or_init(|| Regex::new(&pattern()).ok()).as_ref()
     }
 
     /// A copy of the report in which the sentences can be shared. Its results stay as they are.
@@ -52,10 +59,11 @@ impl Shareable {
                     None => found[0].to_owned(),
                 }
             };
-            text = self.variable.replace_all(&text, without_value).into_owned();
+            text = VARIABLE.replace_all(&text, without_value).into_owned();
         }
-        if let Some((home, pattern)) = &self.home
-            && text.contains(home)
+        if self.home.starts_with('/')
+            && text.contains(&self.home)
+            && let Some(pattern) = self.home_pattern()
         {
             text = pattern.replace_all(&text, "${1}~${2}").into_owned();
         }

@@ -73,7 +73,7 @@ fn same_needs_evidence_and_unclear_suggests_a_budget() {
     let (summary, run) = compare(&folder, &format!("{UNTIL_CLEAR} --margin 20"));
     assert_eq!(summary, "b.c/a.c:same");
     run.exits(0).says("are the same, to within 20%");
-    compare(&folder, "--budget 50ms").1.exits(0).says("it is unclear").says("`--budget ");
+    compare(&folder, "--budget 50ms").1.exits(0).says("It is unclear").says("`--budget ");
 }
 
 #[test]
@@ -133,7 +133,7 @@ fn a_variant_that_is_too_slow_is_compared_on_the_cases_that_it_passes() {
     let (summary, run) = compare(&folder, &format!("a.c b.c -t 200ms {UNTIL_CLEAR} --margin 50"));
     assert_eq!(summary, "b.c/a.c:fails");
     assert!(rows(run.stdout.as_bytes())[0]["high"].parse::<f64>().unwrap() < 0.8);
-    run.exits(1).says("on the 2 of 3 cases that it passes, b.c takes").shows("case input a.c b.c");
+    run.exits(1).says("On the 2 of 3 cases that it passes, b.c takes").shows("case input a.c b.c");
     run.says("b.c is faster on inputs up to 20 B, and a.c from 30 B on").shows("ms TLE");
 }
 
