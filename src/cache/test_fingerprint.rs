@@ -43,6 +43,7 @@ fn of_solver(solver: &Solver, program: Fingerprint) -> Fingerprint {
         program: _,
         expectation: _,
         is_presumed_slow: _,
+        is_only_found: _,
     } = solver;
     Fingerprint::of((name, requirements, env, test_rules, program))
 }

@@ -11,7 +11,7 @@ use crate::runner;
 
 pub fn run(options: &RunOptions) -> Result<Status> {
     let terminal = Terminal::new(&options.reports);
-    let (mut problems, scope) = stages::discover(options, &terminal)?;
+    let (mut problems, scope) = stages::discover_and_try(options, &terminal)?;
     let destinations = stages::check_destinations(options, &problems, &terminal)?;
     let mut gate = Gate::load(options, &problems, &scope)?;
     let (context, id) = stages::start(options, &mut problems, &gate, &terminal)?;

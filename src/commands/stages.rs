@@ -1,5 +1,7 @@
 //! The stages that `run`, `compare`, `watch` and `cluster` share, in the order of a run.
 
+use std::time::{Duration, Instant};
+
 use anyhow::{Result, ensure};
 
 use super::conclusion;
@@ -11,10 +13,11 @@ use super::{advice, keep, origin, repeat};
 use crate::analysis::Status;
 use crate::cache::Fingerprint;
 use crate::cache::journal::Journal;
-use crate::discover::{self, Scope};
+use crate::discover::{self, Candidates, Discovery, Scope};
 use crate::judge::KeepFolders;
 use crate::model::{
-    Diagnostic, Metric, Problem, Report, Results, RunId, TestKey, TestResult, TestRun, WarmRuns,
+    Diagnostic, Metric, Problem, Report, Results, RunId, Sandbox, TestKey, TestResult, TestRun,
+    WarmRuns,
 };
 use crate::report::{Verbosity, outcome, stored, summary};
 use crate::runner::shard::{self, Split};
@@ -22,10 +25,39 @@ use crate::runner::{self, Meter, Plan, Prepared, RunContext, Schedule, WorkerOpt
 use crate::text::{counted, problem_prefix};
 use crate::units::show_duration;
 
+/// How long sources are tried on cases without a solver, if there is nothing else to judge.
+const TRIAL_TIME: Duration = Duration::from_secs(60);
+/// The same, if other problems are waiting.
+const TRIAL_TIME_BEFORE_JUDGING: Duration = Duration::from_secs(10);
+
 /// Finds the problems, and the part of the disk that the run covers. Fails if there is no problem.
 pub fn discover(options: &RunOptions, terminal: &Terminal) -> Result<(Vec<Problem>, Scope)> {
-    let found = discover::discover(&options.request)?;
+    problems_to_judge(discover::discover(&options.request)?, options, terminal)
+}
+
+/// The same, but the message for cases without a solver names a source that was seen to pass them.
+pub fn discover_and_try(
+    options: &RunOptions,
+    terminal: &Terminal,
+) -> Result<(Vec<Problem>, Scope)> {
+    // Nobody has asked for these sources to run, and all shards must give the same messages.
+    let may_try = options.workers.sandbox != Sandbox::Off
+        && options.shard.is_none()
+        && !options.reports.allowed.skipped;
+    if !may_try {
+        return discover(options, terminal);
+    }
+    problems_to_judge(discover::discover_with_candidates(&options.request)?, options, terminal)
+}
+
+fn problems_to_judge(
+    found: Discovery,
+    options: &RunOptions,
+    terminal: &Terminal,
+) -> Result<(Vec<Problem>, Scope)> {
     terminal.diagnostics.extend(found.diagnostics);
+    let time = if found.problems.is_empty() { TRIAL_TIME } else { TRIAL_TIME_BEFORE_JUDGING };
+    try_candidates(&found.candidates, time, options.workers, terminal)?;
     ensure!(
         !found.problems.is_empty(),
         "there is nothing to judge; `ojrun list` shows what was found and what was ignored"
@@ -43,14 +75,42 @@ pub fn split_by_opened_input(
     if tasks > 0 {
         let context = terminal.start_workers(&problems, tasks, workers)?;
         runner::split_by_opened_input(&context, &mut problems);
-        // No case has been judged yet, so an interrupt leaves nothing to report.
-        if let Some(signal) = context.host.cancel.signal() {
-            drop(context);
-            terminal.live.finish();
-            signal_hook::low_level::emulate_default_handler(signal.into())?;
-        }
+        exit_if_interrupted(context, terminal)?;
     }
     Ok(problems)
+}
+
+/// Reports each problem that has no solver, after trying its candidates. They all share the `time`.
+fn try_candidates(
+    all: &[Candidates],
+    time: Duration,
+    workers: WorkerOptions,
+    terminal: &Terminal,
+) -> Result<()> {
+    if all.is_empty() {
+        return Ok(());
+    }
+    let problems = Vec::from_iter(all.iter().map(|candidates| candidates.problem.clone()));
+    let tasks = problems.iter().map(|problem| problem.solvers.len()).sum();
+    let context = terminal.start_workers(&problems, tasks, workers)?;
+    let deadline = Instant::now() + time;
+    for candidates in all {
+        let trial = runner::try_candidates(&context, &candidates.problem, deadline);
+        if !context.is_cancelled() {
+            terminal.diagnostics.add(candidates.diagnostic(&trial));
+        }
+    }
+    exit_if_interrupted(context, terminal)
+}
+
+/// Ends a stage that comes before any judging, where an interrupt leaves nothing to report.
+fn exit_if_interrupted(context: RunContext, terminal: &Terminal) -> Result<()> {
+    if let Some(signal) = context.host.cancel.signal() {
+        drop(context);
+        terminal.live.finish();
+        signal_hook::low_level::emulate_default_handler(signal.into())?;
+    }
+    Ok(())
 }
 
 /// Makes sure, before anything runs, that the run's output will replace none of the user's files.

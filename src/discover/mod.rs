@@ -43,7 +43,7 @@ pub use class::{Class, Student, Work, discover_class};
 pub use conventions::{DEFAULT_REPORT, is_named_after, is_special_folder, reason_to_skip};
 use diagnostics::take_relevant;
 pub use grid::expand_grids;
-pub use layout::may_have_answers;
+pub use layout::{is_named_like_attempt, may_have_answers};
 use library::missing_cases;
 use lookalikes::report_lookalikes;
 pub use pairing::{FileRole, answer_path, is_role_folder, pair, role_of_path};
@@ -53,13 +53,14 @@ pub use scan::FOLDER_TAGS;
 use scan::{Tree, with_first_gap};
 use search::Search;
 use select::{
-    Filter, NamedSubmissions, Selected, Targets, check_languages_are_used, filter_problems,
-    filter_solvers_and_cases, select,
+    Filter, NamedSolver, NamedSubmissions, Selected, Selection, Targets, check_languages_are_used,
+    filter_problems, filter_solvers_and_cases, select,
 };
 pub use select::{Scope, literal_glob};
 pub use single::{CaseHome, home_for_case, problem_of_solver, solvers_of_input};
 use unmatched::report_unmatched;
-use unsolved::no_solvers;
+pub use unsolved::{Candidates, Trial};
+use unsolved::{WithSolvers, no_solvers};
 
 /// What discovery found.
 pub struct Discovery {
@@ -68,6 +69,8 @@ pub struct Discovery {
     pub problems: Vec<Problem>,
     /// The problems that have cases but no solver.
     pub unsolved: Vec<Problem>,
+    /// The sources to try on some of those. `diagnostics` has no message for these problems.
+    pub candidates: Vec<Candidates>,
     /// The paths that are not used, with the reasons.
     pub ignored: Vec<(PathBuf, String)>,
     pub diagnostics: Vec<Diagnostic>,
@@ -76,6 +79,15 @@ pub struct Discovery {
 /// Finds the problems that a request asks for. An error in one problem becomes a diagnostic, so
 /// that the others still run.
 pub fn discover(request: &Request) -> Result<Discovery> {
+    find(request, false)
+}
+
+/// The same, with candidates for the cases that have no solver.
+pub fn discover_with_candidates(request: &Request) -> Result<Discovery> {
+    find(request, true)
+}
+
+fn find(request: &Request, wants_candidates: bool) -> Result<Discovery> {
     let filters = &request.filters;
     let submissions = NamedSubmissions::find(request)?;
     let projects = request.projects(submissions.found.clone())?;
@@ -110,13 +122,21 @@ pub fn discover(request: &Request) -> Result<Discovery> {
     filter_solvers_and_cases(&mut problems, filters)?;
     let unsolved = Vec::from_iter(problems.extract_if(.., |problem| problem.solvers.is_empty()));
 
-    let without_solver = no_solvers(&tree, &selected, &problems, &unsolved);
     let variants = Filter::new("--variant", &filters.variants)?;
     let specs = selected.iter().map(|problem| &*problem.spec);
     let without_cases = missing_cases(&tree, specs, |solver| variants.passes(&solver.name));
     let (ignored, mut diagnostics) = take_relevant(&tree, &targets, filters, &selected, &problems);
+    // This comes after the log is taken, so that nothing is said about the candidates.
+    let with_solvers = |Selected { name, spec, .. }: &Selected, sources: &[PathBuf]| {
+        let named_solvers = sources.iter().cloned().map(NamedSolver::File).collect();
+        let selection = Selection { has_all_cases: true, named_solvers, ..Selection::default() };
+        resolve(&tree, name, spec, &selection, request, &mut GeneratedTotal::default()).ok()
+    };
+    let with_solvers = wants_candidates.then_some::<WithSolvers>(&with_solvers);
+    let (without_solver, candidates) =
+        no_solvers(&tree, &selected, &problems, &unsolved, with_solvers);
     diagnostics.extend(without_solver.into_iter().chain(without_cases).chain(errors));
-    Ok(Discovery { scope, problems, unsolved, ignored, diagnostics })
+    Ok(Discovery { scope, problems, unsolved, candidates, ignored, diagnostics })
 }
 
 /// The languages that apply in the working folder.

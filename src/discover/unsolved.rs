@@ -1,31 +1,117 @@
 //! Reports the problems that have cases but no solver.
 
 use std::collections::{HashMap, HashSet};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use super::layout::suggest_solver;
+use super::layout::{Suggestion, other_candidates, suggest_solver};
 use super::scan::Tree;
 use super::select::{Selected, literal_glob};
 use crate::formats::CPH_FOLDER;
 use crate::fs::{cache_folder, shell_path, shell_word, shown};
-use crate::model::{Diagnostic, Problem, Program};
+use crate::model::{Case, Diagnostic, Problem, Program, Solver};
 use crate::text::{counted, listed};
 
+/// The most inputs that a suggested command names.
+const MOST_INPUTS: usize = 5;
+
+/// Cases without a solver, and the sources that may be tried on them.
+pub struct Candidates {
+    /// The problem with those sources as its solvers, the likeliest first.
+    pub problem: Problem,
+    refusal: Refusal,
+}
+
+/// The parts of the message for cases without a solver.
+struct Refusal {
+    /// It starts with "no solver for".
+    subject: String,
+    /// The arguments that select all the cases.
+    all_cases: String,
+    /// The command with the likeliest source.
+    command: String,
+    /// Whether other sources are just as likely.
+    is_example: bool,
+}
+
+/// What trying the candidates has shown.
+#[derive(Default)]
+pub struct Trial<'a> {
+    /// How many were tried.
+    pub tried: usize,
+    /// Those that pass some cases, with these cases.
+    pub passes: Vec<(&'a Solver, Vec<&'a Case>)>,
+}
+
+/// Makes a problem with these sources as its solvers.
+pub type WithSolvers<'a> = &'a dyn Fn(&Selected, &[PathBuf]) -> Option<Problem>;
+
+impl Refusal {
+    fn untried(&self) -> Diagnostic {
+        let advice = if self.is_example {
+            "it may be any of several sources, so name the right one, for example"
+        } else {
+            "name one, as in"
+        };
+        Diagnostic::skipped(format!("{}; {advice} `{}`", self.subject, self.command))
+    }
+}
+
+impl Candidates {
+    /// The message, with the commands that were seen to pass.
+    pub fn diagnostic(&self, trial: &Trial) -> Diagnostic {
+        let Refusal { subject, all_cases, command, is_example } = &self.refusal;
+        let mut commands = Vec::new();
+        for (solver, cases) in &trial.passes {
+            let inputs = cases.iter().take(MOST_INPUTS).map(|case| shell_path(&case.input));
+            let cases = if cases.len() == self.problem.cases.len() {
+                all_cases.clone()
+            } else {
+                Vec::from_iter(inputs).join(" ")
+            };
+            let source = solver.program.path().map(shell_path).unwrap_or_default();
+            commands.push(format!("`ojrun {source} {cases}`"));
+        }
+        let (tried, all) = (trial.tried, self.problem.solvers.len());
+        let advice = if !commands.is_empty() {
+            let verb = if commands.len() == 1 { "passes" } else { "pass" };
+            format!("{} {verb}", commands.join(" and "))
+        } else if tried == 0 {
+            return self.refusal.untried();
+        } else if !is_example {
+            format!("the likeliest source does not pass, as `{command}` shows")
+        } else if tried < all {
+            format!(
+                "{tried} of the {all} possible sources were tried, and none passes; name the right \
+                 one, or run `ojrun {all_cases}` to try more"
+            )
+        } else {
+            format!(
+                "none of the {all} possible sources passes, so the files may be left over; name the \
+                 right source, or `exclude` them"
+            )
+        };
+        Diagnostic::skipped(format!("{subject}; {advice}"))
+    }
+}
+
 /// A diagnostic for each problem with a source that may be its solver, and one for all the others.
+/// Given `with_solvers`, it returns candidates in place of the first kind.
 pub fn no_solvers(
     tree: &Tree,
     selected: &[Selected],
     problems: &[Problem],
     unsolved: &[Problem],
-) -> Vec<Diagnostic> {
+    with_solvers: Option<WithSolvers>,
+) -> (Vec<Diagnostic>, Vec<Candidates>) {
     if unsolved.is_empty() {
-        return Vec::new();
+        return (Vec::new(), Vec::new());
     }
     let by_name: HashMap<&String, &Selected> =
         selected.iter().map(|problem| (&problem.name, problem)).collect();
     let programs = problems.iter().chain(unsolved).flat_map(Problem::programs);
     let used: HashSet<&Path> = programs.filter_map(Program::path).collect();
     let mut diagnostics = Vec::new();
+    let mut candidates = Vec::new();
     let mut without_candidate = Vec::new();
     let mut case_count = 0;
     for problem in unsolved {
@@ -36,21 +122,31 @@ pub fn no_solvers(
             case_count += problem.cases.len();
             continue;
         };
-        let cases = match suggestion.input {
-            Some(input) => shell_path(input),
-            None => arguments_for_cases(problem, folder, problems),
-        };
-        let command = format!("ojrun {} {cases}", shell_path(&suggestion.solver));
-        let advice = if suggestion.is_example {
-            "it may be any of several sources, so name the right one, for example"
-        } else {
-            "name one, as in"
-        };
-        diagnostics.push(Diagnostic::skipped(format!(
-            "no solver for the {} in {}; {advice} `{command}`",
-            counted(problem.cases.len(), "case"),
-            shown(folder)
-        )));
+        let Suggestion { solver, input, is_example } = suggestion;
+        let all_cases = arguments_for_cases(problem, folder, problems);
+        let cases = input.map_or_else(|| all_cases.clone(), shell_path);
+        let command = format!("ojrun {} {cases}", shell_path(&solver));
+        let count = counted(problem.cases.len(), "case");
+        let subject = format!("no solver for the {count} in {}", shown(folder));
+        let refusal = Refusal { subject, all_cases, command, is_example };
+        let with_candidates = with_solvers.and_then(|with_solvers| {
+            let case = problem.cases.iter().find(|case| case.answer.is_some())?;
+            let mut sources = other_candidates(tree, dir, case, &used);
+            sources.retain(|other| *other != solver);
+            sources.insert(0, solver);
+            let mut problem = with_solvers(by_name[&problem.name], &sources)?;
+            problem.solvers.sort_by_cached_key(|solver| {
+                sources.iter().position(|source| solver.program.path() == Some(source))
+            });
+            Some(problem)
+        });
+        match with_candidates {
+            Some(with_sources) => {
+                let problem = Problem { cases: problem.cases.clone(), ..with_sources };
+                candidates.push(Candidates { problem, refusal });
+            }
+            None => diagnostics.push(refusal.untried()),
+        }
     }
     if !without_candidate.is_empty() {
         diagnostics.push(Diagnostic::skipped(format!(
@@ -59,12 +155,11 @@ pub fn no_solvers(
             listed(without_candidate)
         )));
     }
-    diagnostics
+    (diagnostics, candidates)
 }
 
 /// The arguments that select a problem's cases in `folder`, and none of the `others`.
 fn arguments_for_cases(problem: &Problem, folder: &Path, others: &[Problem]) -> String {
-    const MOST_INPUTS: usize = 5;
     let shares_folder =
         |other: &&Problem| other.cases.iter().any(|case| case.input.starts_with(folder));
     let others = Vec::from_iter(others.iter().filter(shares_folder));

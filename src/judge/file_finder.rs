@@ -9,7 +9,8 @@ use super::pass::Pass;
 use super::worker::Worker;
 use crate::exec::lacks_broker;
 use crate::fs::file_name;
-use crate::model::{Program, Sandbox, TestRun, Verdict};
+use crate::model::{NamedFiles, Program, Sandbox, TestRun, Verdict};
+use crate::text::escape;
 
 pub struct Finder<'a> {
     pub test: TestRun<'a>,
@@ -30,6 +31,7 @@ impl<'a> Finder<'a> {
             if !is_supplied
                 && self.can_place(name)
                 && (is_named_like_input(name) || self.is_case_input(name))
+                && !self.is_case_folder(name)
             {
                 inputs.push((name.as_path(), *exists));
             }
@@ -48,10 +50,56 @@ impl<'a> Finder<'a> {
             && problem.all_cases().any(|case| case.input.file_name() == name.file_name())
     }
 
+    /// What shows that it runs the cases by itself, though it got these files: it opens an answer, a
+    /// second case or a folder of cases, and does not read standard input.
+    pub fn own_testing(&self, files: &NamedFiles) -> Option<String> {
+        let problem = self.test.problem;
+        if self.opened.has_read_stdin || !problem.settings.supplies.input {
+            return None;
+        }
+        let mut first_input = None;
+        for (name, exists) in &self.opened.read {
+            if name.is_absolute() && !name.starts_with(&problem.folder) {
+                continue;
+            }
+            let has_name = |file: &Path| file.file_name() == name.file_name();
+            let shown = |file: &Path| escape(file_name(file));
+            if problem.all_cases().any(|case| has_name(&case.input)) {
+                // One that was not there may only have made it fall back on another.
+                match first_input {
+                    Some(first) if !has_name(first) => {
+                        return Some(format!("opens both {} and {}", shown(first), shown(name)));
+                    }
+                    None if *exists => first_input = Some(name.as_path()),
+                    _ => {}
+                }
+            } else if problem.case_files().any(has_name) {
+                return Some(format!("opens the answer {}", shown(name)));
+            }
+        }
+        let mut names =
+            self.opened.folders.iter().map(PathBuf::as_path).chain(self.opened.missing());
+        let looks_for_cases = files.input.is_none() && names.any(|name| self.is_case_folder(name));
+        looks_for_cases.then(|| "looks for the cases in a folder".into())
+    }
+
+    /// Whether a name leads to a folder that contains the case. A runtime lists that of the source.
+    fn is_case_folder(&self, name: &Path) -> bool {
+        let folder = self.test.problem.folder.join(name.strip_prefix("..").unwrap_or(name));
+        let has_source = self.test.solver.program.path().is_some_and(|path| path.starts_with(name));
+        let is_of_runtime = name.is_absolute() && has_source;
+        !is_of_runtime
+            && name != ".."
+            && self.test.case.input.parent().is_some_and(|own| own.starts_with(folder))
+    }
+
     pub fn missing_text_file(&self) -> Option<&'a Path> {
         let mut missing = self.opened.missing();
         missing.find(|name| {
-            may_be_case_file(name) && !is_named_like_answer(name) && self.can_place(name)
+            may_be_case_file(name)
+                && !is_named_like_answer(name)
+                && self.can_place(name)
+                && !self.is_case_folder(name)
         })
     }
 

@@ -13,7 +13,7 @@ use super::opened::{Opened, may_be_case_file};
 use super::pass::{Pass, PassResult};
 use super::worker::Worker;
 use crate::fs::file_name;
-use crate::model::{NamedFiles, Sandbox, Verdict};
+use crate::model::{Clues, NamedFiles, Sandbox, Verdict};
 use crate::text::escape;
 
 /// The most runs on one case. A solver that stops at a missing file shows only one in each.
@@ -87,7 +87,8 @@ fn run_with_its_files(worker: &mut Worker, pass: Pass) -> Result<PassResult> {
         notes.add_named_files(pass.test, files.input.as_deref(), output);
     }
     if !result.check.verdict.is_clean() {
-        result.detail.clues = opened.clues();
+        let own_testing = finder.own_testing(&files);
+        result.detail.clues = Clues { own_testing, ..opened.clues() };
         result.detail.hint = hint(&result, &files, &finder).or(result.detail.hint.take());
     }
     Ok(result)

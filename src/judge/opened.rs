@@ -22,6 +22,8 @@ pub struct Opened {
     /// The files that it tried to read, each with whether it was there.
     pub read: Vec<(PathBuf, bool)>,
     pub written: Vec<PathBuf>,
+    /// The folders that it opened, as to list them.
+    pub folders: Vec<PathBuf>,
     pub has_read_stdin: bool,
     /// Whether its standard output is more than white space.
     pub has_printed: bool,
@@ -41,6 +43,7 @@ impl Opened {
         let mut opened = Self {
             read: Vec::new(),
             written: Vec::new(),
+            folders: Vec::new(),
             has_read_stdin: has_read_stdin || runner.has_opened_stdin(),
             has_printed: false,
             judged_file: None,
@@ -51,8 +54,9 @@ impl Opened {
             if file.operation == Operation::Write && !is_opened_to_read(file, name) {
                 opened.written.push(name.into());
             } else if name.is_relative() || !opened.has_read_stdin {
-                let is_folder = file.stamp.is_some_and(|stamp| stamp.is_folder());
-                if !is_folder {
+                if file.stamp.is_some_and(|stamp| stamp.is_folder()) {
+                    opened.folders.push(name.into());
+                } else {
                     opened.read.push((name.into(), file.stamp.is_some()));
                 }
             }
@@ -88,8 +92,12 @@ impl Opened {
         let missing =
             self.missing().filter(|name| may_be_case_file(name) && !is_named_like_answer(name));
         let written = self.written.iter().filter(|_| self.judged_file.is_none());
+        let is_data = |name: &Path| name.is_relative() && may_be_case_file(name);
         Clues {
             has_ignored_stdin: !self.has_read_stdin,
+            has_read_nothing: !self.has_read_stdin
+                && !self.read.iter().any(|(name, _)| is_data(name)),
+            own_testing: None,
             missing_file: missing.filter_map(plain_name).next(),
             written_file: written.filter_map(|name| plain_name(name)).next(),
         }

@@ -264,6 +264,10 @@ impl Detail {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Clues {
     pub has_ignored_stdin: bool,
+    /// Whether it opened no file of cases either.
+    pub has_read_nothing: bool,
+    /// What it did that a program does when it runs its own tests, as in "opens the answer 1.out".
+    pub own_testing: Option<String>,
     /// A file that it looked for in its working folder, and that was not there.
     pub missing_file: Option<String>,
     /// A file that it wrote in its working folder, and that was not judged.

@@ -15,6 +15,8 @@ pub struct Solver {
     pub env: Variables,
     /// Whether `expectation` allows `TLE` only because it is named like a brute force.
     pub is_presumed_slow: bool,
+    /// Whether it was taken for a solver only because it lies near the cases. Nobody has named it.
+    pub is_only_found: bool,
     /// Its own rules, if it is a library's test. Such a solver names its own problem.
     pub test_rules: Option<TestRules>,
 }
@@ -37,6 +39,7 @@ impl Solver {
             requirements: Vec::new(),
             env: Variables::new(),
             is_presumed_slow: false,
+            is_only_found: false,
             test_rules: None,
         }
     }

@@ -4,6 +4,7 @@
 //! checkers and infers time limits), and `run`. `benchmark` times solvers against each other.
 
 pub mod benchmark;
+mod candidates;
 pub mod checker_test;
 mod context;
 mod deferred_answers;
@@ -25,8 +26,10 @@ pub mod shard;
 mod split;
 mod stored_cases;
 mod time_limit;
+mod unfit;
 mod validate;
 
+pub use candidates::try_candidates;
 pub use context::{RunContext, WorkerOptions};
 pub use deferred_answers::defer_answers;
 pub use generate::generate;

@@ -15,7 +15,7 @@ use super::programs::{BuiltSolver, NotBuilt};
 use super::progress::Event;
 use super::rerun::Reruns;
 use super::reuse::{self, PlanFingerprints, Reuse};
-use super::scoring;
+use super::{scoring, unfit};
 use crate::build::BuildError;
 use crate::judge::{self, JudgeContext, KeepFolders, Notes, TestPrograms, Worker};
 use crate::model::{Detail, Results, SkipCause, TestKey, TestResult, TestRun, Verdict};
@@ -228,7 +228,14 @@ impl RunState<'_> {
             };
             (self.reruns.run(position.solver, run, is_final), input_sets)
         });
-        let result = self.annotated(test, result);
+        let mut result = self.annotated(test, result);
+        if test.solver.is_only_found && result.is_unexpected() && self.hints.is_some() {
+            let withdrawn =
+                || unfit::withdrawn(self.context, &self.prepared.programs, test, &result);
+            if let Some(replacement) = self.reruns.with_others(withdrawn) {
+                result = self.annotated(test, replacement);
+            }
+        }
         self.reuse.store(fingerprint, &result, &input_sets);
         result
     }

@@ -69,7 +69,8 @@ fn the_files_may_have_any_name_and_place() {
 fn an_answer_is_never_supplied() {
     let folder = Folder::of("@@ a.in: 1\n@@ a.out: 1");
     std::os::unix::fs::symlink("a.out", folder.path("words.txt")).unwrap();
-    folder.write("main.py", "print(open('a.out').read())").run("").verdicts("RE");
+    folder.write("main.py", "print(open('a.out').read())").run("main.py").verdicts("RE");
+    folder.run("").verdicts("JE").says("No such file");
     folder.write("main.py", "input()\nprint(open('words.txt').read())").run("").verdicts("RE");
 }
 

@@ -13,9 +13,9 @@ use super::solvers::{FoundSolver, Programs};
 use super::unrelated::{are_for_several_problems, are_unrelated, names_file, opens_own_input};
 use crate::config::{PROBLEM_FILE, may_set};
 use crate::discover::conventions::{is_problem_code, prefixes, problem_number};
-use crate::discover::scan::{Tree, is_empty_file};
+use crate::discover::scan::Tree;
 use crate::formats::{ProblemDir, ProblemSpec, ShortName, SolverLocation};
-use crate::fs::{file_name, file_stem, shell_path, shown};
+use crate::fs::{file_name, file_stem, read_bytes, shell_path, shown};
 use crate::model::{Case, Diagnostic};
 use crate::text::listed;
 
@@ -234,12 +234,17 @@ fn warn_of_mixed_names(tree: &Tree, dir: &ProblemDir, groups: &Groups, solvers: 
 fn drop_emptied_answer(tree: &Tree, cases: &mut [Case], solvers: &[FoundSolver]) {
     if let [case] = cases
         && let Some(answer) = &case.answer
-        && is_empty_file(answer)
+        && is_blank(answer)
         && solvers.iter().any(|solver| names_file(tree, solver, answer))
     {
         tree.log.ignore(answer, "an empty file that a solver writes its output to");
         case.answer = None;
     }
+}
+
+/// Whether a file is empty, or has no more than a line end.
+fn is_blank(file: &Path) -> bool {
+    read_bytes(file, 2).is_ok_and(|bytes| bytes.trim_ascii().is_empty())
 }
 
 fn loose_spec(

@@ -1,5 +1,6 @@
 //! Chooses the source that a message suggests for cases without a solver.
 
+use std::cmp::Reverse;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
@@ -9,7 +10,7 @@ use super::keys::subject;
 use crate::discover::conventions::{HelperName, above_solver_folder};
 use crate::discover::scan::Tree;
 use crate::formats::ProblemDir;
-use crate::fs::{file_name, file_stem, split_path};
+use crate::fs::{file_name, file_stem, read_text, split_path};
 use crate::language::Action;
 use crate::model::Case;
 
@@ -78,4 +79,29 @@ pub fn suggest_solver<'a>(
     let solver = choose(Action::ReadsStdin, &may_fit).map_or(any.solver, |found| found.solver);
     let input = inputs.first().copied().filter(|_| is_mixed && any.is_example);
     Some(Suggestion { solver, input, is_example: any.is_example })
+}
+
+/// The other sources that may be for the cases. Those come first that name an input, then those
+/// that have the first word of an answer, and then those that were changed last.
+pub fn other_candidates(
+    tree: &Tree,
+    dir: &ProblemDir,
+    case: &Case,
+    used: &HashSet<&Path>,
+) -> Vec<PathBuf> {
+    const MOST_SOURCES: usize = 500;
+    let mut sources = possible_solvers(tree, dir).unwrap_or_default();
+    sources.retain(|path| !used.contains(path.as_path()));
+    sources.truncate(MOST_SOURCES);
+    sources.retain(|path| is_solver_that(tree, path, Action::Reads));
+    let answer = case.answer.iter().flat_map(|answer| read_text(answer)).next().unwrap_or_default();
+    let word = answer.split(|letter: char| !letter.is_alphabetic()).find(|word| word.len() > 1);
+    sources.sort_by_cached_key(|path| {
+        Reverse((
+            NamedFiles::of(tree, path).has_input(&case.input),
+            word.is_some_and(|word| tree.scanner.mentions(path, word)),
+            path.metadata().and_then(|file| file.modified()).ok(),
+        ))
+    });
+    sources
 }

@@ -120,7 +120,17 @@ fn share_scratch_files(tree: &Tree, cases: &[&Case], solvers: &[FoundSolver]) ->
     // If several programs write `output.txt`, it has the output of the one that ran last.
     let [Case { answer: Some(answer), .. }] = cases else { return false };
     let writers = solvers.iter().filter(|solver| names_file(tree, solver, answer));
-    writers.count() > 1 && count_subjects(solvers) > 1
+    let writers = Vec::from_iter(writers);
+    let parts = HashSet::<_>::from_iter(writers.iter().filter_map(|solver| numbered_part(solver)));
+    writers.len() > 1 && (count_subjects(solvers) > 1 || parts.len() > 1)
+}
+
+/// A solver's name if it is that of one part of an exercise, as `p3-1` and `task2_4` are.
+fn numbered_part(solver: &FoundSolver) -> Option<String> {
+    let name = short_name(solver);
+    let (code, part) = name.split_once(['-', '_', '.'])?;
+    let is_part = is_problem_code(code) && code.ends_with(char::is_numeric);
+    (is_part && part.parse::<u8>().is_ok()).then_some(name)
 }
 
 /// Whether the cases are samples that were left among the sources of different problems.
@@ -186,6 +196,14 @@ fn is_title(name: &str) -> bool {
     let mut words = name.split(['-', '_', '.', ' ']);
     let is_attempt = |word: &str| is_version(word) || starts_with_word(word, METHOD_WORDS);
     name.contains(char::is_alphabetic) && !is_problem_code(name) && !words.any(is_attempt)
+}
+
+/// Whether a solver's name says that it is meant to solve the problem in `folder`, as `main`,
+/// `wrong`, `greedy`, `b` and the folder's own name do.
+pub fn is_named_like_attempt(solver: &str, folder: &Path) -> bool {
+    let name = keys::short_name(solver.as_ref());
+    let folder = file_name(folder).to_lowercase();
+    !is_title(&name) || is_named_after(&name, &folder) || start_alike(&name, &folder)
 }
 
 /// Whether a case is named like a solver, and not like its folder or a way to solve it.

@@ -144,6 +144,15 @@ pub fn resolve(
         return Ok(problem);
     }
 
+    if problem.settings.supplies.data
+        && !spec.declares_solvers
+        && !request.makes_answers
+        && selection.named_solvers.is_empty()
+    {
+        for solver in &mut problem.solvers {
+            solver.is_only_found = !solvers.is_declared(solver);
+        }
+    }
     problem.solvers_beside_cases = solvers_beside_cases(spec, &solvers, &problem);
     solvers.additions.warn_if_unused(&tree.log, &problem);
     problem.generation = generation_programs(&helpers, &solvers, &mut problem)?.map(Arc::new);

@@ -121,6 +121,15 @@ impl<'a> SolverResolver<'a> {
         self.with_graders(self.additions.fix_variables(self.own.clone()))
     }
 
+    /// Whether it is a solver by the user's choice: it is in `solvers/`, is handed in, or has a table.
+    pub fn is_declared(&self, solver: &Solver) -> bool {
+        let is_for_solvers =
+            |folder: &Path| folder.ends_with("solvers") || folder.ends_with("submissions");
+        self.declared.contains(&solver.name)
+            || solver.program.submission().is_some()
+            || solver.program.path().is_some_and(|path| path.ancestors().any(is_for_solvers))
+    }
+
     /// These solvers from the command line.
     pub fn named(&self, named: &[NamedSolver]) -> Result<Vec<Solver>> {
         Ok(self.with_graders(self.additions.fix_variables(self.look_up(named)?)))

@@ -1,0 +1,118 @@
+//! Withdraws the failure of a program that was only found, if its run shows that the case cannot
+//! judge it. The run is then incomplete, so this never makes one pass.
+
+use std::path::Path;
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::context::RunContext;
+use super::programs::BuiltPrograms;
+use crate::discover::is_named_like_attempt;
+use crate::fs::{read_text, shell_path};
+use crate::language::{Action, Behaviour};
+use crate::model::{Detail, Program, SkipCause, TestResult, TestRun, Verdict};
+
+/// The most other solvers that are tried on the case of a program that reads nothing.
+const MOST_OTHERS: usize = 5;
+
+/// How Python and Node report a package that they cannot find.
+static MISSING_PACKAGE: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?:No module named|Cannot find (?:module|package)) '([@A-Za-z][@A-Za-z0-9_/-]*)'")
+        .expect("the pattern is valid")
+});
+/// Packages that solvers use without declaring them. Any other missing name may be a typo.
+const COMMON_PACKAGES: &str = "numpy scipy sympy pandas networkx numba matplotlib sortedcontainers \
+    atcoder more_itertools tqdm z3 gmpy2 mpmath shapely lodash";
+/// The files in which a project declares its packages.
+const MANIFESTS: [&str; 4] = ["requirements.txt", "pyproject.toml", "Pipfile", "package.json"];
+
+/// The result that replaces a failure, if there is evidence that the failure is not the program's.
+pub fn withdrawn(
+    context: &RunContext,
+    programs: &BuiltPrograms,
+    test: TestRun,
+    result: &TestResult,
+) -> Option<TestResult> {
+    let detail = result.detail.as_deref()?;
+    let path = test.solver.program.path()?;
+    if result.verdict == Verdict::RuntimeError
+        && let Some(package) = missing_package(path, &detail.stderr)
+    {
+        let message = format!("it needs the package `{package}`, which is not installed");
+        return Some(TestResult::skipped(test, SkipCause::Toolchain, message));
+    }
+    let (reason, advice) = if let Some(action) = &detail.clues.own_testing {
+        (format!("it {action}, so it tests itself"), "run it yourself".into())
+    } else if result.verdict == Verdict::WrongAnswer && reads_nothing(test, detail) {
+        let other = other_that_passes(context, programs, test)?;
+        let advice = format!("`ojrun {}` passes this case", shell_path(other));
+        ("it reads no input, so it may not be a solver".into(), advice)
+    } else {
+        return None;
+    };
+    let hint = format!(
+        "{advice}; `exclude` leaves this program out, and naming it gives its {}",
+        result.verdict
+    );
+    let detail = Detail { hint: Some(hint), ..detail.clone() };
+    Some(TestResult {
+        verdict: Verdict::JudgeError,
+        message: format!("not judged: {reason}"),
+        score: None,
+        detail: Some(Box::new(detail)),
+        ..result.clone()
+    })
+}
+
+/// The package whose absence stopped a program, if it is a common one or its project declares it.
+fn missing_package(source: &Path, stderr: &[String]) -> Option<String> {
+    let name = &stderr.iter().find_map(|line| MISSING_PACKAGE.captures(line))?[1];
+    let is_in = |text: &str| {
+        let is_separator = |letter: char| !letter.is_alphanumeric() && !"@/_-".contains(letter);
+        text.split(is_separator).any(|word| word == name)
+    };
+    let mut is_known = is_in(COMMON_PACKAGES);
+    for folder in source.ancestors().skip(1) {
+        let mut manifests = MANIFESTS.iter().flat_map(|file| read_text(&folder.join(file)));
+        is_known = is_known || manifests.any(|text| is_in(&text));
+        if folder.join(".git").exists() {
+            break;
+        }
+    }
+    is_known.then(|| name.into())
+}
+
+/// Whether neither the run nor the source reads anything, and the name is not that of an attempt.
+fn reads_nothing(test: TestRun, detail: &Detail) -> bool {
+    let Program::Source(source) = &test.solver.program else { return false };
+    if !detail.clues.has_read_nothing
+        || source.call.is_some()
+        || is_named_like_attempt(&test.solver.name, &test.problem.folder)
+    {
+        return false;
+    }
+    let mut behaviour = Behaviour::default();
+    for text in source.files().flat_map(read_text) {
+        behaviour.add_source(&text, &source.language);
+    }
+    !behaviour.does(Action::Reads) && !behaviour.does(Action::ReadsArguments)
+}
+
+/// Another of the problem's solvers that passes the case.
+fn other_that_passes<'a>(
+    context: &RunContext,
+    programs: &BuiltPrograms,
+    test: TestRun<'a>,
+) -> Option<&'a Path> {
+    let mut worker = context.worker();
+    let others = test.problem.solvers.iter().filter(|other| other.name != test.solver.name);
+    for other in others.take(MOST_OTHERS) {
+        if let Ok(built) = programs.solver(test.problem, other)
+            && built.run(&mut worker, test.case).verdict == Verdict::Accepted
+        {
+            return other.program.path();
+        }
+    }
+    None
+}

@@ -1,0 +1,42 @@
+//! The command that is suggested for cases without a solver.
+
+use crate::support::*;
+
+fn three_problems() -> Folder {
+    Folder::of(
+        "@@ a.py: print(input())
+         @@ b.py: print(2 * int(input()))
+         @@ c.py: print(int(input()) ** 2)
+         @@ input.txt: 3
+         @@ output.txt: 9",
+    )
+}
+
+#[test]
+fn the_suggested_source_has_passed_and_the_case_stays_unjudged() {
+    let folder = three_problems();
+    folder.run("").exits(2).says("`ojrun c.py .` passes");
+    folder.run("c.py .").exits(0);
+}
+
+#[test]
+fn cases_of_several_problems_get_a_command_each() {
+    let folder = three_problems();
+    folder.add("@@ input2.txt: 4\n@@ output2.txt: 8");
+    folder.run("").exits(2).says("`ojrun b.py input2.txt`").says("`ojrun c.py input.txt`");
+}
+
+#[test]
+fn no_command_is_suggested_if_every_source_fails() {
+    let folder = three_problems();
+    folder.write("output.txt", "7\n");
+    folder.run("").exits(2).says("none of the 3 possible sources passes").omits("a.py");
+}
+
+#[test]
+fn nothing_is_tried_by_list_or_without_a_sandbox() {
+    let folder = three_problems();
+    for arguments in ["list", "--sandbox off", "--allow-skip"] {
+        folder.run(arguments).says("for example").omits("passes");
+    }
+}

@@ -1,0 +1,86 @@
+//! Programs that are found beside cases, but that the cases cannot judge.
+
+use crate::support::*;
+
+const CASES: &str = "
+    @@ tests/1.in: 1
+    @@ tests/1.out: 2
+    @@ tests/2.in: 5
+    @@ tests/2.out: 10
+";
+const DOUBLE: &str = "print(2 * int(input()))";
+
+#[test]
+fn a_program_that_tests_itself_is_not_judged_unless_it_is_named() {
+    if !has_sandbox() {
+        return;
+    }
+    for (source, reason) in [
+        (
+            "n = open('tests/1.in').read()\nprint(n == open('tests/1.out').read())",
+            "the answer 1.out",
+        ),
+        ("for n in '12':\n    print(open(f'tests/{n}.in').read())", "both 1.in and 2.in"),
+        ("import os\nprint(os.listdir('tests'))", "looks for the cases"),
+        ("import glob\nprint(glob.glob('tests/*.in'))", "looks for the cases"),
+        ("import glob\nprint(glob.glob('*/*.in'))", "looks for the cases"),
+    ] {
+        let folder = Folder::of(CASES);
+        folder.write("main.py", source);
+        for sandbox in sandbox_levels() {
+            let arguments = format!("--resume --allow-skip --sandbox {sandbox}");
+            folder.run(&arguments).exits(2).verdicts("JE JE").says(reason);
+        }
+        folder.run("main.py").exits(1);
+    }
+}
+
+#[test]
+fn an_ordinary_failure_stands() {
+    for (source, verdicts) in [
+        ("print(imput())", "RE RE"),
+        ("print(open('1.in').read())", "WA WA"),
+        ("import os\nprint(open('1.in' if os.path.exists('1.in') else '2.in').read())", "WA WA"),
+        (
+            "try:\n    file = open('1.in')\nexcept OSError:\n    file = open('2.in')\nprint(0)",
+            "WA WA",
+        ),
+        ("input()\nopen('tests/1.out')", "RE RE"),
+        ("import nunpy", "RE RE"),
+    ] {
+        Folder::of(CASES).write("main.py", source).run("").exits(1).verdicts(verdicts);
+    }
+}
+
+#[test]
+fn a_program_that_reads_nothing_is_not_judged_beside_one_that_passes() {
+    let folder = Folder::of(CASES);
+    folder.write("double.py", DOUBLE).write("primes.py", "print(2)");
+    folder.run("").exits(2).verdicts("AC AC AC JE").says("`ojrun double.py` passes this case");
+    folder.run("double.py primes.py").exits(1).verdicts("AC AC AC WA");
+    folder.write("problem.toml", "[solvers.\"primes.py\"]\nexpect = \"AC\"");
+    folder.run("").exits(1).verdicts("AC AC AC WA");
+}
+
+#[test]
+fn a_wrong_attempt_keeps_its_verdict() {
+    for (name, source, other, verdicts) in [
+        ("wrong.py", "print(7)", DOUBLE, "AC AC WA WA"),
+        ("solvers/primes.py", "print(7)", DOUBLE, "AC AC WA WA"),
+        ("primes.py", "print(input())", DOUBLE, "AC AC WA WA"),
+        ("primes.py", "print(imput())", DOUBLE, "AC AC RE RE"),
+        ("primes.py", "print(7)", "print(input())", "WA WA WA WA"),
+    ] {
+        let folder = Folder::of(CASES);
+        folder.write("double.py", other).write(name, source).run("").exits(1).verdicts(verdicts);
+    }
+}
+
+#[test]
+fn a_declared_package_that_is_not_installed_is_a_missing_toolchain() {
+    let folder = Folder::of(CASES);
+    folder.write("main.py", format!("import absent_package\n{DOUBLE}"));
+    folder.run("").exits(1).verdicts("RE RE");
+    folder.write("requirements.txt", "absent_package==1.0\n");
+    folder.run("").exits(2).verdicts("SKIP SKIP").says("the package `absent_package`");
+}
