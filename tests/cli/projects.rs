@@ -245,3 +245,25 @@ fn a_library_that_maven_would_download_is_not_a_compile_error() {
     folder.run("").verdicts("SKIP").exits(2).says("com.google.gson.Gson from a library in pom.xml");
     folder.write("Main.java", source("java.utl.List")).run("").verdicts("CE").exits(1);
 }
+
+#[test]
+fn shared_rules_may_name_a_compiler_by_its_path_and_supply_the_main_function() {
+    if !has("make") {
+        return;
+    }
+    let folder = Folder::of(
+        r#"@@ ojrun.toml:
+        @@ harness.c: #include <stdio.h> / int solve(int); / int main() { int n; scanf("%d", &n); printf("%d", solve(n)); }
+        @@ day1/Makefile: include ../common.mk
+        @@ day1/main.c: #include <stdio.h> / int solve(int n) { fprintf(stderr, "start"); return 2 * n; }
+        @@ day1/1.in: 4
+        @@ day1/1.out: 8"#,
+    );
+    folder.write(
+        "common.mk",
+        "CC = $(shell echo /absent)/bin/gcc\nday: main.c ../harness.c\n\t$(CC) -o $@ $^\n",
+    );
+    for sandbox in sandbox_levels() {
+        folder.run(&format!("day1 --sandbox {sandbox}")).verdicts("AC");
+    }
+}

@@ -23,7 +23,8 @@ const DEFAULT_FLAGS: [&str; 2] = ["-O2", "-DONLINE_JUDGE"];
 /// A compiler's name as a word, with what is before it, its folder and what is after it.
 pub static COMPILER: LazyLock<Regex> = LazyLock::new(|| {
     let name = r"(?:gcc|g\+\+|cc|c\+\+|clang|clang\+\+)(?:-[0-9.]+)?";
-    Regex::new(&format!(r"(?m-u)(^|[\s=@;(\x22])(/\S*/)?({name})([\s)\x22]|$)"))
+    let folder = r"(?:\$\([^()\n]*\))?/(?:\S*/)?";
+    Regex::new(&format!(r"(?m-u)(^|[\s=@;(\x22])({folder})?({name})([\s)\x22]|$)"))
         .expect("the pattern is valid")
 });
 

@@ -166,7 +166,8 @@ fn is_wanted(found: &DirEntry) -> bool {
             || (is_folder && is_tools_folder()))
 }
 
-/// Whether `strict` lets the build in `folder` have a file. Outside it, that excludes other programs.
+/// Whether `strict` lets the build in `folder` have a file. Outside it, that excludes other programs,
+/// except a shared `main` for a solver that has none.
 fn is_for_strict(path: &Path, source: &Source, folder: &Path) -> bool {
     if path.starts_with(folder) {
         let is_template = extension(path) == "in" && is_code(&path.with_extension(""));
@@ -175,11 +176,23 @@ fn is_for_strict(path: &Path, source: &Source, folder: &Path) -> bool {
             || is_template
             || source.readable.iter().any(|readable| path.starts_with(readable));
     }
-    let has_main = || {
+    let has_main = |file: &Path| {
         let main = source.language.main.as_ref().and_then(|pattern| pattern.regex().ok());
-        main.zip(read_text(path).ok()).is_none_or(|(main, text)| main.is_match(text.as_bytes()))
+        main.zip(read_text(file).ok()).is_none_or(|(main, text)| main.is_match(text.as_bytes()))
     };
-    !path.is_symlink() && (is_build_file(path) || (is_code(path) && !has_main()))
+    let is_harness = || !has_main(&source.entry) && is_in_shared_rules(path, folder);
+    !path.is_symlink()
+        && (is_build_file(path) || (is_code(path) && (!has_main(path) || is_harness())))
+}
+
+/// Whether a `.mk` file beside a source names it as the build in `folder` would, as in `../main.c`.
+fn is_in_shared_rules(source: &Path, folder: &Path) -> bool {
+    let above = source.with_file_name("");
+    let Ok(below) = folder.strip_prefix(&above) else { return false };
+    let name = "../".repeat(below.iter().count()) + &file_name(source);
+    let files = fs::read_dir(above).into_iter().flatten().flatten().map(|entry| entry.path());
+    let mut rules = files.filter(|file| extension(file) == "mk").flat_map(|file| read_text(&file));
+    rules.any(|text| text.split_whitespace().any(|word| word == name))
 }
 
 /// Removes the cases, and the folders that they are in, so that a new case does not cause a build.

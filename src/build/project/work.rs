@@ -18,7 +18,7 @@ use crate::build::compile::{Compilation, compile};
 use crate::build::context::BuildContext;
 use crate::build::error::BuildError;
 use crate::exec::{Access, Finished, Observation, remove_folder};
-use crate::fs::{absolute, read_bytes, shown};
+use crate::fs::{absolute, extension, read_bytes, shown};
 use crate::limits::SETTINGS_BYTES;
 use crate::model::{ProjectBuild, Source, Submission};
 
@@ -80,14 +80,18 @@ impl<'a> Work<'a> {
             copy,
             state,
         };
-        let text = work.read(&work.build_file).unwrap_or_default();
-        // A compiler that is called by its path would bypass ojrun's scripts.
-        let without_paths = COMPILER.replace_all(&text, b"$1$3$4");
-        if without_paths != text {
-            fs::write(&work.build_file, without_paths)?;
-        }
         work.add_compilers_in(b"cc\n c++\n gcc\n g++")?;
-        work.add_compilers_in(&text)?;
+        let included = files.code().filter(|file| extension(file) == "mk");
+        for file in included.chain([project.file.as_path()]) {
+            let file = work.copy.join(Submission::in_copy(file));
+            let text = work.read(&file).unwrap_or_default();
+            // A compiler that is called by its path would bypass ojrun's scripts.
+            let without_paths = COMPILER.replace_all(&text, b"$1$3$4");
+            if without_paths != text {
+                fs::write(&file, without_paths)?;
+            }
+            work.add_compilers_in(&text)?;
+        }
         Ok(work)
     }
 

@@ -6,7 +6,7 @@ use crate::model::Diagnostic;
 #[test]
 fn an_empty_file_that_the_solver_writes_is_no_answer() {
     for (solver, text, has_answer) in
-        [("writes", "", false), ("writes", "1", true), ("py", "", true)]
+        [("writes", "", false), ("writes", "\n", false), ("writes", "1", true), ("py", "", true)]
     {
         let layout = Layout::new(&format!("m.py={solver} input.txt"));
         let discovery = layout.write("output.txt", text).discover("");
@@ -93,6 +93,18 @@ fn inputs_may_have_an_extension_of_their_own() {
     let layout = Layout::new(&format!("{answers} tests/1.maze tests/2.maze"));
     assert_eq!(layout.found("m.c tests/2.maze"), ".(m.c | 2.maze)");
     assert_eq!(layout.diagnostics(""), "");
+}
+
+#[test]
+fn numbered_files_with_a_word_of_their_own_are_inputs_if_no_others_fit() {
+    let answers = "m.c 9.in x/m.c x/output1.txt x/output2.txt";
+    assert_found(&[
+        ("m.c maze1.txt maze2.txt output1.txt output2.txt", ".(m.c | maze1.txt maze2.txt)"),
+        ("m.c grafo_1.txt grafo_2.txt saida1.txt saida2.txt", ".(m.c | grafo_1.txt grafo_2.txt)"),
+        (&format!("{answers} x/map1.txt x/map2.txt x/key1.txt x/key2.txt"), ".(m.c | 9)"),
+        (&format!("{answers} x/log1.txt x/log2.txt"), ".(m.c | 9)"),
+        (&format!("{answers} x/map1.txt"), ".(m.c | 9)"),
+    ]);
 }
 
 #[test]
