@@ -59,7 +59,7 @@ use select::{
 pub use select::{Scope, literal_glob};
 pub use single::{CaseHome, home_for_case, problem_of_solver, solvers_of_input};
 use unmatched::report_unmatched;
-pub use unsolved::{Candidates, Trial};
+pub use unsolved::{Candidates, Passed, Trial};
 use unsolved::{WithSolvers, no_solvers};
 
 /// What discovery found.

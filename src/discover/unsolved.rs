@@ -8,7 +8,7 @@ use super::scan::Tree;
 use super::select::{Selected, literal_glob};
 use crate::formats::CPH_FOLDER;
 use crate::fs::{cache_folder, shell_path, shell_word, shown};
-use crate::model::{Case, Diagnostic, Problem, Program, Solver};
+use crate::model::{Case, Diagnostic, INPUT_PLACEHOLDER, Problem, Program, Solver};
 use crate::text::{counted, listed};
 
 /// The most inputs that a suggested command names.
@@ -38,8 +38,15 @@ struct Refusal {
 pub struct Trial<'a> {
     /// How many were tried.
     pub tried: usize,
-    /// Those that pass some cases, with these cases.
-    pub passes: Vec<(&'a Solver, Vec<&'a Case>)>,
+    pub passes: Vec<Passed<'a>>,
+}
+
+/// The cases that a candidate has passed.
+pub struct Passed<'a> {
+    pub solver: &'a Solver,
+    pub cases: Vec<&'a Case>,
+    /// Whether it needed the path of the input as its argument.
+    pub takes_path: bool,
 }
 
 /// Makes a problem with these sources as its solvers.
@@ -61,7 +68,7 @@ impl Candidates {
     pub fn diagnostic(&self, trial: &Trial) -> Diagnostic {
         let Refusal { subject, all_cases, command, is_example } = &self.refusal;
         let mut commands = Vec::new();
-        for (solver, cases) in &trial.passes {
+        for Passed { solver, cases, takes_path } in &trial.passes {
             let inputs = cases.iter().take(MOST_INPUTS).map(|case| shell_path(&case.input));
             let cases = if cases.len() == self.problem.cases.len() {
                 all_cases.clone()
@@ -69,7 +76,9 @@ impl Candidates {
                 Vec::from_iter(inputs).join(" ")
             };
             let source = solver.program.path().map(shell_path).unwrap_or_default();
-            commands.push(format!("`ojrun {source} {cases}`"));
+            let flags =
+                if *takes_path { format!(" --args '{INPUT_PLACEHOLDER}'") } else { String::new() };
+            commands.push(format!("`ojrun {source} {cases}{flags}`"));
         }
         let (tried, all) = (trial.tried, self.problem.solvers.len());
         let advice = if !commands.is_empty() {

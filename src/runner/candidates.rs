@@ -7,9 +7,9 @@ use std::time::{Duration, Instant};
 use super::context::RunContext;
 use super::programs::{BuiltSolver, build};
 use super::stored_cases::is_blank;
-use crate::discover::Trial;
+use crate::discover::{Passed, Trial};
 use crate::judge::{self, Worker};
-use crate::model::{Case, Problem, Verdict};
+use crate::model::{Case, INPUT_PLACEHOLDER, Problem, Verdict};
 
 /// The most cases of one problem that are tried.
 const MOST_CASES: usize = 10;
@@ -33,6 +33,9 @@ pub fn try_candidates<'a>(
                 .is_some_and(|answer| is_blank(answer).is_ok_and(|blank| !blank))
     };
     let mut cases = Vec::from_iter(problem.cases.iter().filter(can_tell).take(MOST_CASES));
+    let mut with_path = problem.clone();
+    with_path.settings.arguments = vec![INPUT_PLACEHOLDER.into()];
+    with_path.settings.supplies.input = false;
     let mut trial = Trial::default();
     let (first, others) = problem.solvers.split_at(problem.solvers.len().min(1));
     let batches = others.chunks(FEWEST_BUILDS.max(context.pool.width()));
@@ -43,35 +46,49 @@ pub fn try_candidates<'a>(
         }
         let sources = batch.iter().map(|solver| &solver.program);
         let programs = build(context, problem.helpers().chain(sources));
-        let passed = context.map(batch, |worker, solver| {
-            let Ok(built) = programs.solver(problem, solver) else { return Vec::new() };
-            passed_cases(worker, built, &cases)
+        let mut results = context.map(&Vec::from_iter(batch), |worker, &solver| {
+            let built = programs.solver(problem, solver).ok()?;
+            let (passed, has_ignored_stdin) = run_on(worker, built, &cases);
+            let takes_path =
+                passed.is_empty() && has_ignored_stdin && problem.settings.arguments.is_empty();
+            if !takes_path {
+                return Some(Passed { solver, cases: passed, takes_path });
+            }
+            let (passed, _) = run_on(worker, BuiltSolver { problem: &with_path, ..built }, &cases);
+            Some(Passed { solver, cases: passed, takes_path })
         });
         trial.tried += batch.len();
-        let mut results = Vec::from_iter(batch.iter().zip(passed));
-        results.sort_by_key(|(_, passed)| Reverse(passed.len()));
-        for (solver, mut passed) in results {
-            passed.retain(|case| cases.iter().any(|left| left.name == case.name));
-            cases.retain(|left| passed.iter().all(|case| case.name != left.name));
-            if !passed.is_empty() {
-                trial.passes.push((solver, passed));
+        results.sort_by_key(|passed| Reverse(passed.as_ref().map(|passed| passed.cases.len())));
+        for mut passed in results.into_iter().flatten() {
+            passed.cases.retain(|case| cases.iter().any(|left| left.name == case.name));
+            cases.retain(|left| passed.cases.iter().all(|case| case.name != left.name));
+            if !passed.cases.is_empty() {
+                trial.passes.push(passed);
             }
         }
     }
     trial
 }
 
-/// The cases that a solver passes before it first runs out of time.
-fn passed_cases<'a>(worker: &mut Worker, built: BuiltSolver, cases: &[&'a Case]) -> Vec<&'a Case> {
+/// The cases that a solver passes before it first runs out of time, and whether it failed one
+/// without reading standard input.
+fn run_on<'a>(
+    worker: &mut Worker,
+    built: BuiltSolver,
+    cases: &[&'a Case],
+) -> (Vec<&'a Case>, bool) {
     let mut passed = Vec::new();
+    let mut has_ignored_stdin = false;
     for &case in cases {
         let test = built.on(case);
         let test = test.with_time_limit(test.time_limit().min(LONGEST_RUN));
-        match judge::run_test(worker, test, built.programs).verdict {
+        let result = judge::run_test(worker, test, built.programs);
+        has_ignored_stdin |= result.detail.is_some_and(|detail| detail.clues.has_ignored_stdin);
+        match result.verdict {
             Verdict::Accepted => passed.push(case),
             Verdict::TimeLimit => break,
             _ => {}
         }
     }
-    passed
+    (passed, has_ignored_stdin)
 }

@@ -177,7 +177,12 @@ fn owner<'a>(case: &Case, owned: &[&'a Case]) -> Option<&'a str> {
         if other.name == case.name {
             return Some(&other.name);
         }
-        if is_named_after(&case.name, other.name.split('.').next().unwrap_or_default()) {
+        let id = other.name.split('.').next().unwrap_or_default();
+        // If `input2` is another problem's, then `input3` is not that of `input`.
+        let is_shared = || {
+            owned.iter().any(|third| third.name != other.name && is_named_after(&third.name, id))
+        };
+        if is_named_after(&case.name, id) && !is_shared() {
             owners.push(other.name.as_str());
         }
     }

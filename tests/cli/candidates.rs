@@ -27,6 +27,13 @@ fn cases_of_several_problems_get_a_command_each() {
 }
 
 #[test]
+fn a_source_that_takes_the_path_of_its_input_gets_that_flag() {
+    let folder = three_problems();
+    folder.write("c.py", "import sys\nprint(int(open(sys.argv[1]).read()) ** 2)");
+    folder.run("").exits(2).says("`ojrun c.py . --args '{input}'` passes");
+}
+
+#[test]
 fn no_command_is_suggested_if_every_source_fails() {
     let folder = three_problems();
     folder.write("output.txt", "7\n");

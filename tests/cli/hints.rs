@@ -169,3 +169,9 @@ fn a_program_that_wants_unusual_arguments_is_told_of_the_flag() {
     folder.run("").verdicts("RE").says("give them with `--args`");
     folder.run("--args 'in={input}'").exits(0);
 }
+
+#[test]
+fn the_path_of_the_input_is_tried_as_an_argument_even_without_an_answer() {
+    let folder = Folder::of("@@ 1.in: 3\n@@ main.py: import sys / print(open(sys.argv[1]).read())");
+    folder.run("").verdicts("RE").says("it runs to its end with `--args '{input}'`");
+}

@@ -166,6 +166,17 @@ fn in_a_flat_folder_each_solver_gets_the_input_that_it_opens() {
 }
 
 #[test]
+fn an_input_that_no_solver_opens_does_not_go_to_the_one_without_a_number() {
+    let folder = Folder::of(
+        "@@ input.txt: 3\n@@ output.txt: 6\n@@ input2.txt: 3\n@@ output2.txt: 9
+         @@ input3.txt: 3\n@@ output3.txt: 27
+         @@ double.py: print(2 * int(open('input.txt').read()))
+         @@ square.py: print(int(open('input2.txt').read()) ** 2)",
+    );
+    folder.run("").exits(2).verdicts("AC AC").says("no solver opens input3.txt");
+}
+
+#[test]
 fn a_flat_folder_is_split_at_a_revision_too() {
     if !has("git") {
         return;

@@ -29,6 +29,9 @@ const FEWEST_PROBLEMS: usize = 3;
 /// Words that mark another attempt at the same problem.
 const VERSION_WORDS: &str = "old new alt other tmp temp test copy backup fast opt my std good right \
     ok ac wrong bad wa tle mle ole re rte ce crash";
+/// Words that courses number their exercises with.
+const EXERCISE_WORDS: &str =
+    "lab hw homework assignment bai zad zadanie ejercicio exercicio questao";
 /// Words for a way to solve a problem. A case with such a name may be meant to break that solver.
 const METHOD_WORDS: &str = "dp greedy bfs dfs dijkstra spfa hash sort recursive iterative linear \
     quadratic binary overflow heuristic bubble insertion selection merge quick heap";
@@ -118,19 +121,25 @@ fn share_scratch_files(tree: &Tree, cases: &[&Case], solvers: &[FoundSolver]) ->
         return true;
     }
     // If several programs write `output.txt`, it has the output of the one that ran last.
-    let [Case { answer: Some(answer), .. }] = cases else { return false };
-    let writers = solvers.iter().filter(|solver| names_file(tree, solver, answer));
-    let writers = Vec::from_iter(writers);
-    let parts = HashSet::<_>::from_iter(writers.iter().filter_map(|solver| numbered_part(solver)));
-    writers.len() > 1 && (count_subjects(solvers) > 1 || parts.len() > 1)
+    for answer in cases.iter().filter_map(|case| case.answer.as_deref()) {
+        let writers =
+            Vec::from_iter(solvers.iter().filter(|solver| names_file(tree, solver, answer)));
+        let exercises = HashSet::<_>::from_iter(writers.iter().filter_map(|one| exercise(one)));
+        let are_unrelated = cases.len() == 1 && writers.len() > 1 && count_subjects(solvers) > 1;
+        if are_unrelated || exercises.len() > 1 {
+            return true;
+        }
+    }
+    false
 }
 
-/// A solver's name if it is that of one part of an exercise, as `p3-1` and `task2_4` are.
-fn numbered_part(solver: &FoundSolver) -> Option<String> {
+/// A solver's name if it only numbers an exercise or a part of one, as `lab2` and `p3-1` do.
+fn exercise(solver: &FoundSolver) -> Option<String> {
     let name = short_name(solver);
-    let (code, part) = name.split_once(['-', '_', '.'])?;
-    let is_part = is_problem_code(code) && code.ends_with(char::is_numeric);
-    (is_part && part.parse::<u8>().is_ok()).then_some(name)
+    let (word, numbers) = name.split_at(name.find(char::is_numeric)?);
+    let code = name.split(['-', '_', '.']).next()?;
+    let is_exercise = is_problem_code(code) || starts_with_word(word, EXERCISE_WORDS);
+    (is_exercise && !numbers.contains(char::is_alphabetic)).then_some(name)
 }
 
 /// Whether the cases are samples that were left among the sources of different problems.

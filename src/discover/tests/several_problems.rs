@@ -70,6 +70,8 @@ fn the_solvers_of_many_problems_are_not_judged_on_the_cases_of_one() {
         ("bfs.py=writes astar.py=writes input.txt output.txt", 0),
         ("bfs.py=writes bfs2.py=writes main.py=writes old.py=writes input.txt output.txt", 4),
         ("p3-1.py=writes p3-2.py=writes input.txt output.txt", 0),
+        ("lab1.py=writes lab2.py=writes input.txt output.txt input7.txt output7.txt", 0),
+        ("lab1.py=writes lab1_v2.py=writes input.txt output.txt", 2),
         ("p3-1.py=py p3-2.py=py input.txt output.txt", 2),
         ("sum_1.py=writes sum_2.py=writes input.txt output.txt", 2),
         ("bfs.py=py astar.py=py input.txt output.txt", 2),

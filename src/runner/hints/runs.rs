@@ -149,8 +149,13 @@ impl Trials<'_> {
         if !detail.clues.has_ignored_stdin || !self.test.problem.settings.arguments.is_empty() {
             return None;
         }
-        if self.passes_with(|settings| settings.arguments = vec![INPUT_PLACEHOLDER.into()]) {
-            return Some(passes(&format!("--args '{INPUT_PLACEHOLDER}'")));
+        let flags = format!("--args '{INPUT_PLACEHOLDER}'");
+        let with_path =
+            |settings: &mut Settings| settings.arguments = vec![INPUT_PLACEHOLDER.into()];
+        match self.with_settings(with_path).verdict {
+            Verdict::Accepted => return Some(passes(&flags)),
+            Verdict::Unchecked => return Some(format!("it runs to its end with `{flags}`")),
+            _ => {}
         }
         let usage = [&detail.output[..], &detail.stderr].concat().join(" ");
         let mut words =
