@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use proptest::test_runner::{Config, RngSeed};
 
-use crate::model::{Results, SkipCause, StoredRow, TestResult, Usage, Verdict};
+use crate::model::{Coverage, Results, SkipCause, StoredRow, TestResult, Usage, Verdict};
 
 /// The configuration of a property test. It draws the same inputs on every run, unless `OJRUN_FUZZ`
 /// asks for a number of new ones.
@@ -70,6 +70,7 @@ pub fn results_of(table: &str) -> Results {
                 solver: solver.into(),
                 case: format!("{case}"),
                 verdict,
+                coverage: Coverage::All,
                 expected: expected.parse().unwrap(),
                 usage: (!is_skipped).then_some(usage),
                 skip_cause: is_skipped.then_some(SkipCause::EarlierFailure),

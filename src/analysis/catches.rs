@@ -1,7 +1,7 @@
 //! Which of a problem's cases catch its wrong solvers.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::SolverSummary;
 use crate::model::{Coverage, Results, SkipCause, TestResult, Verdict};
@@ -62,9 +62,7 @@ impl Catches {
         let mut needs = Vec::new();
         for summary in SolverSummary::all(results) {
             let failed = Vec::from_iter(summary.results.iter().filter(|result| is_catch(result)));
-            let is_wrong =
-                summary.must_fail() || (summary.expected().allows_failure() && !failed.is_empty());
-            if !is_wrong {
+            if !summary.must_fail() && !failed.iter().any(|result| is_allowed(result)) {
                 continue;
             }
             needs.extend(needs_of(&summary, &failed, &indexes));
@@ -84,11 +82,13 @@ impl Catches {
 /// A solver that may be too slow, as a contestant's brute force may, does not count.
 fn is_wrong_on_purpose(summary: &SolverSummary) -> bool {
     let is_allowed_failure = |result: &TestResult| {
-        is_catch(result)
-            && result.verdict != Verdict::TimeLimit
-            && !result.expected.is_violated_by(result.verdict)
+        is_catch(result) && is_allowed(result) && result.verdict != Verdict::TimeLimit
     };
     summary.must_fail() || summary.results.iter().any(is_allowed_failure)
+}
+
+fn is_allowed(result: &TestResult) -> bool {
+    !result.expected.is_violated_by(result.verdict)
 }
 
 /// Whether the case itself made the solver fail, which a compile error does not show.
@@ -122,28 +122,46 @@ fn needs_of(
 
 /// Some cases, in order, among which is one of each set. The greedy choice prefers small inputs.
 fn small_set(needs: &[Vec<usize>], sizes: &[Option<u64>]) -> Vec<usize> {
-    let mut chosen = Vec::new();
-    let mut unmet = Vec::from_iter(needs);
-    loop {
-        let mut counts: BTreeMap<usize, usize> = BTreeMap::new();
-        for &case in unmet.iter().copied().flatten() {
-            *counts.entry(case).or_default() += 1;
+    let mut needs_of_case = vec![Vec::new(); sizes.len()];
+    for (need, cases) in needs.iter().enumerate() {
+        for &case in cases {
+            needs_of_case[case].push(need);
         }
-        let best = counts.into_iter().min_by_key(|&(case, count)| (Reverse(count), sizes[case]));
-        let Some((best, _)) = best else { break };
-        chosen.push(best);
-        unmet.retain(|need| !need.contains(&best));
+    }
+    // How many chosen cases meet each need, and how many unmet needs each case would meet.
+    let mut meeting = vec![0; needs.len()];
+    let mut gains = Vec::from_iter(needs_of_case.iter().map(Vec::len));
+    let rank = |gain: usize, case: usize| (Reverse(gain), sizes[case], case);
+    let mut candidates = BTreeSet::from_iter((0..sizes.len()).map(|case| rank(gains[case], case)));
+    let mut chosen = Vec::new();
+    while let Some((Reverse(gain @ 1..), _, case)) = candidates.pop_first() {
+        if gain > gains[case] {
+            candidates.insert(rank(gains[case], case));
+            continue;
+        }
+        chosen.push(case);
+        for &need in &needs_of_case[case] {
+            meeting[need] += 1;
+            if meeting[need] == 1 {
+                for &other in &needs[need] {
+                    gains[other] -= 1;
+                }
+            }
+        }
     }
     // Later choices can make an earlier one redundant.
-    for case in chosen.clone() {
-        let has_another =
-            |need: &Vec<usize>| need.iter().any(|other| *other != case && chosen.contains(other));
-        if needs.iter().all(has_another) {
-            chosen.retain(|&other| other != case);
+    let mut kept = Vec::new();
+    for case in chosen {
+        if needs_of_case[case].iter().any(|&need| meeting[need] == 1) {
+            kept.push(case);
+        } else {
+            for &need in &needs_of_case[case] {
+                meeting[need] -= 1;
+            }
         }
     }
-    chosen.sort_unstable();
-    chosen
+    kept.sort_unstable();
+    kept
 }
 
 #[cfg(test)]
@@ -164,6 +182,7 @@ mod tests {
              twice WA: WA AC WA
              stopped WA: AC WA SKIP
              missed WA: AC AC AC
+             part AC|PARTIAL?: AC AC PARTIAL
              lucky AC|TLE?: AC AC AC",
         );
         let found = Vec::from_iter(catches.wrong_solvers.iter().map(|solver| {
@@ -176,7 +195,8 @@ mod tests {
                 ("once", vec![1], Some(1)),
                 ("twice", vec![0, 2], None),
                 ("stopped", vec![1], None),
-                ("missed", vec![], None)
+                ("missed", vec![], None),
+                ("part", vec![2], Some(2))
             ]
         );
         assert!(Catches::of(&results_of("a AC: WA\nb AC|TLE?: TLE")).is_none());

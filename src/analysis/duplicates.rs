@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 
 use crate::cache::Fingerprint;
-use crate::model::{Finding, Problem, Results};
+use crate::diff::{self, DiffResult};
+use crate::model::{Finding, Problem, Results, TestRun};
 use crate::text::listed;
 
 /// The most sets of equal cases that the finding names.
@@ -54,6 +55,10 @@ pub fn duplicates(
         [one, other] => format!("{} and {}", problem.cases[one].name, problem.cases[other].name),
         _ => listed(set.iter().map(|&case| &problem.cases[case].name)),
     };
+    if let Some(set) = sets.iter().find(|set| has_different_answers(problem, set)) {
+        let text = format!("cases {} have the same input, but different answers", names(set));
+        return Some(Finding::new(&problem.name, "", text));
+    }
     let mut text = format!("cases {} have the same input", names(&sets[0]));
     for set in sets.iter().take(MOST_SETS).skip(1) {
         text += &format!("; so do {}", names(set));
@@ -62,4 +67,18 @@ pub fn duplicates(
         text += &format!("; and {} more like that", sets.len() - MOST_SETS);
     }
     Some(Finding::new(&problem.name, "", text).routine_if(true))
+}
+
+/// Whether the answer of the first of these cases would be wrong for another.
+fn has_different_answers(problem: &Problem, cases: &[usize]) -> bool {
+    let first = &problem.cases[cases[0]];
+    let comparison = TestRun::new(problem, &problem.solvers[0], first).comparison();
+    let differs = |&other: &usize| match (&first.answer, &problem.cases[other].answer) {
+        (Some(one), Some(other)) => {
+            matches!(diff::compare_files(one, other, comparison), Ok(DiffResult::Different(_)))
+        }
+        _ => false,
+    };
+    let is_compared = !problem.has_judge() && problem.settings.standard_checker.is_none();
+    is_compared && cases[1..].iter().any(differs)
 }

@@ -39,7 +39,7 @@ fn headroom(problem: &Problem, results: &Results) -> Option<Finding> {
     let factor = limit.div_duration_f64(cpu.max(Duration::from_micros(1)));
     let short = short_of(factor, problem.limit_rule.as_ref().map(|rule| rule.ac_to_time_limit));
     let text = format!(
-        "the time limit of {} is {} times the slowest accepted run ({solver}, {} on {case}){short}",
+        "the time limit of {} is {} times the slowest accepted run ({solver}, {} on case {case}){short}",
         show_limit(limit),
         rounded_down(factor),
         show_duration(cpu)
@@ -63,14 +63,14 @@ fn excess(problem: &Problem, summary: &SolverSummary) -> Option<Finding> {
     } else {
         rounded_down(factor).to_string()
     };
-    let text = format!("{solver} takes {times} times the time limit on {case}{short}");
+    let text = format!("{solver} takes {times} times the time limit on case {case}{short}");
     Some(Finding::new(&problem.name, solver, text).routine_if(short.is_empty()))
 }
 
 fn short_of(factor: f64, wanted: Option<f64>) -> String {
     match wanted {
         Some(wanted) if factor < wanted => {
-            format!(", short of the {wanted} that the problem asks for")
+            format!(", short of the {wanted} times that the package's rule asks for")
         }
         _ => String::new(),
     }

@@ -43,13 +43,13 @@ impl<'a> Ranking<'a> {
     }
 
     /// How each solver but the first compares with the one before it, by its name.
-    pub fn steps(&self) -> HashMap<String, Conclusion> {
-        let mut steps = HashMap::new();
+    pub fn against_previous(&self) -> HashMap<String, Conclusion> {
+        let mut conclusions = HashMap::new();
         for (fast, slow) in self.neighbours() {
             let ratio = slow.over(fast, self.criteria.risk);
-            steps.insert(slow.name.clone(), self.criteria.conclusion(ratio));
+            conclusions.insert(slow.name.clone(), self.criteria.conclusion(ratio));
         }
-        steps
+        conclusions
     }
 
     /// Whether all ratios are precise enough for the timing to stop.

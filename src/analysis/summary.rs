@@ -82,7 +82,8 @@ impl SolverSummary {
         if !must_fail || expected.required().any(has_verdict) {
             return None;
         }
-        Some(format!("{solver} is expected to get {expected} on some case, and did not"))
+        let required = Vec::from_iter(expected.required().map(Verdict::code)).join(" or ");
+        Some(format!("{solver} is expected to get {required} on some case, and did not"))
     }
 
     /// The requirements that it did not meet.

@@ -21,8 +21,9 @@ pub fn findings(
             continue;
         }
         findings.extend(margins(problem, &results));
-        // Somebody with one solver is solving the problem, and cannot change its cases.
-        if problem.solvers.len() > 1 || problem.limit_rule.is_some() {
+        // Somebody with one solver and no package is solving the problem, and cannot change its cases.
+        let is_being_set = problem.solvers.len() > 1 || problem.limit_rule.is_some();
+        if is_being_set {
             let contents_of = |path: &Path| cache.digests.of_file(path).ok();
             findings.extend(duplicates(problem, &results, contents_of));
         }
@@ -30,7 +31,10 @@ pub fn findings(
             if summary.outcome() == SolverOutcome::UnexpectedPass {
                 let must_be_slow = summary.expected().required().eq([Verdict::TimeLimit]);
                 let command = repeat::stress_command(problem, solver, must_be_slow, rule_flags);
-                let text = format!("to find a case that catches {}, try `{command}`", solver.name);
+                let text = format!(
+                    "to find a case that catches {} with a generator, try `{command}`",
+                    solver.name
+                );
                 findings.push(Finding::new(&problem.name, &solver.name, text));
             }
         }

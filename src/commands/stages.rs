@@ -205,6 +205,7 @@ pub fn summarise(
 ) {
     let advice = advice::findings(problems, &report.results, &options.rule_flags, context.cache());
     report.findings.splice(..0, advice);
+    terminal.live.finish();
     let in_full = terminal.live.verbosity == Verbosity::Verbose;
     terminal.live.print_unless_quiet(&summary::tables(report, in_full));
     terminal.print(&summary::findings_of(report, in_full));

@@ -54,6 +54,13 @@ impl Excerpt {
         &self.after[gap..][..token_length(&self.after[gap..])]
     }
 
+    /// Whether the whole stream is white space.
+    pub fn is_all_blank(&self) -> bool {
+        self.before.len() < KEPT
+            && self.before.iter().chain(&self.after).all(|&byte| is_blank(byte))
+            && self.after.len() < KEPT
+    }
+
     /// The line before this one, if all of it was kept.
     pub fn previous_line(&self) -> Option<DiffLine> {
         let earlier = &self.before[..memrchr(b'\n', &self.before)?];

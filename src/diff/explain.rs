@@ -197,6 +197,8 @@ fn output_hint(
 ) -> Option<String> {
     let hint = if output.after.is_empty() && offsets.output == 0 {
         "the solver printed nothing"
+    } else if output.is_all_blank() && !answer.is_all_blank() {
+        "the solver printed only white space"
     } else if mode == Match::Numbers {
         return None;
     } else if output.after.is_empty() {

@@ -4,12 +4,14 @@ use std::fs::File;
 
 use anyhow::Result;
 
+use super::case_file::CaseFile;
 use super::pass::Pass;
 use super::worker::JudgeContext;
 use super::{hint, stderr};
 use crate::cache::without_class_folder;
-use crate::model::{Detail, Program, TestResult, TestRun, Verdict};
-use crate::text::{ReadFrom, escape_lines, read_up_to};
+use crate::diff::{self, DiffResult, FilePair};
+use crate::model::{Comparison, Detail, DiffLine, Program, TestResult, TestRun, Verdict};
+use crate::text::{Bom, ReadFrom, escape_lines, read_up_to};
 
 /// The lines that are shown of a file: with a failure, of an output without an answer, and with `--verbose`.
 const FILE_LINES: usize = 10;
@@ -63,8 +65,28 @@ pub fn complete(
     let is_rejected = matches!(result.verdict, Verdict::WrongAnswer | Verdict::Partial);
     if let Some(answer) = pass.answer.filter(|_| is_rejected && detail.diff.is_empty()) {
         detail.answer = first_lines(most, |bytes| answer.head(context.cache, bytes))?;
+        // Two equal starts would say nothing, so the first difference takes their place.
+        if detail.answer == detail.output
+            && let diff @ [_, ..] = &first_difference(answer, output)?[..]
+        {
+            detail.diff = diff.into();
+            detail.answer.clear();
+            if !in_full {
+                detail.output.clear();
+            }
+        }
     }
     Ok(())
+}
+
+/// The lines around the first token that differs. There are none if all are equal.
+fn first_difference(answer: &CaseFile, output: &File) -> Result<Vec<DiffLine>> {
+    let length = answer.length.max(output.metadata()?.len());
+    let files = FilePair { answer: &answer.file, output, length, bom: Bom::of(&answer.file)? };
+    Ok(match diff::compare(files, Comparison::default())? {
+        DiffResult::Different(difference) => difference.diff,
+        DiffResult::Same { .. } => Vec::new(),
+    })
 }
 
 /// The first lines of a file, and `…` if there is more. `read` gives that many of its first bytes.

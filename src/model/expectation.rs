@@ -60,11 +60,17 @@ impl Expectation {
         is_outright && (is_enough || self.is_violated_by(verdict))
     }
 
-    /// The written form, or words for it where that would list nearly every verdict.
+    /// The form for people, such as `TLE, maybe WA` or `anything`.
     pub fn in_brief(self) -> String {
         let at_run_time = Self::at_run_time().allowed & !bit(Verdict::Partial);
         if self.allowed & at_run_time != at_run_time {
-            return self.to_string();
+            let allowed = Vec::from_iter(members(self.allowed & !self.required).map(Verdict::code));
+            let maybe = if allowed.is_empty() { "" } else { ", maybe " };
+            return format!(
+                "{}{maybe}{}",
+                Self { allowed: self.required, ..self },
+                allowed.join("|")
+            );
         }
         match self.required {
             0 => "anything".into(),

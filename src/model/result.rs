@@ -249,6 +249,15 @@ pub struct Detail {
 }
 
 impl Detail {
+    /// Who said each line of the transcript, if anybody did, and what.
+    pub fn dialogue(&self) -> impl Iterator<Item = (&'static str, &str)> {
+        self.transcript.iter().map(|line| match line.split_at_checked(1) {
+            Some(("<", said)) => ("interactor", said),
+            Some((">", said)) => ("solver", said),
+            _ => ("", line.as_str()),
+        })
+    }
+
     /// The flags that the hint has tried, as they are typed in a shell. Reports store a hint as text.
     /// Other hints may quote a name that a solver chose, which must not become part of a command.
     pub fn hinted_flags(&self) -> Option<&str> {
@@ -279,4 +288,15 @@ pub struct DiffLine {
     pub text: String,
     /// The number of characters before the first difference, if that is in this line.
     pub at: Option<usize>,
+}
+
+impl DiffLine {
+    /// Its text before the first difference, up to the end of that token, and after it.
+    pub fn parts(&self) -> Option<[&str; 3]> {
+        let start =
+            self.text.char_indices().nth(self.at?).map_or(self.text.len(), |(start, _)| start);
+        let (before, after) = self.text.split_at(start);
+        let (token, rest) = after.split_at(after.find(' ').unwrap_or(after.len()));
+        Some([before, token, rest])
+    }
 }

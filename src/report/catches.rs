@@ -1,37 +1,25 @@
-//! What a problem's setter is shown: which cases catch which wrong solver, and which limits would do.
+//! The table of the cases that catch each wrong solver.
 
 use super::style::{BAD, FAINT, ODD, paint};
 use super::table::Table;
 use crate::analysis::catches::{Catches, WrongSolver};
-use crate::analysis::limit_range::{LimitRange, SlowestRun};
 use crate::model::Results;
 use crate::text::{counted, listed};
-use crate::units::show_duration;
 
 pub const STOPPED_EARLY: &str =
     "Solvers stopped at their first failure; `--all-cases` finds every catch.";
 
-/// It is empty for a problem without wrong or slow solvers.
+/// It is empty for a problem without wrong solvers.
 pub fn describe(results: &Results, in_full: bool) -> String {
-    let mut text = String::new();
-    if let Some(catches) = Catches::of(results) {
-        text += &table(&catches, in_full);
-        for sentence in [small_set(&catches, in_full), unfinished(&catches)].into_iter().flatten() {
-            text += &format!("  {sentence}\n");
-        }
+    let Some(catches) = Catches::of(results) else { return String::new() };
+    let mut text = table(&catches, in_full);
+    if let Some(sentence) = small_set(&catches, in_full) {
+        text += &format!("  {sentence}\n");
     }
-    if let Some(range) = LimitRange::of(results) {
-        text += &limits_with_runs(&range);
+    if catches.has_stopped_early {
+        text += &format!("  {}\n", paint(FAINT, STOPPED_EARLY));
     }
-    if text.is_empty() { text } else { format!("\n{text}") }
-}
-
-/// The line on time limits, but only if the run's own limit does not separate the solvers.
-pub fn missing_limit(results: &Results) -> String {
-    match LimitRange::of(results) {
-        Some(range) if !range.has_the_limit => limits_with_runs(&range),
-        _ => String::new(),
-    }
+    text
 }
 
 fn table(catches: &Catches, in_full: bool) -> String {
@@ -73,37 +61,4 @@ pub fn small_set(catches: &Catches, in_full: bool) -> Option<String> {
     let keep = if kept == 1 { "keeps" } else { "keep" };
     let cases = names(catches, catches.small_set.iter().copied(), in_full);
     Some(format!("{kept} of the {} {keep} every catch: {cases}.", counted(all, "case")))
-}
-
-fn unfinished(catches: &Catches) -> Option<String> {
-    catches.has_stopped_early.then(|| paint(FAINT, STOPPED_EARLY))
-}
-
-/// The sentence on the time limits that separate the right solvers from the slow ones.
-pub fn limits(range: &LimitRange) -> String {
-    let (low, high) = (time(&range.right), time(&range.slow));
-    if range.exists() {
-        format!("Time limits from {low} to {high} separate the right solvers from the slow ones.")
-    } else if range.slow.is_lower_bound {
-        "A run with a higher `-t` shows whether a time limit separates the right solvers from the slow ones.".into()
-    } else {
-        "No time limit separates the right solvers from the slow ones.".into()
-    }
-}
-
-/// That sentence, and the two runs that it follows from.
-pub fn limits_with_runs(range: &LimitRange) -> String {
-    let mut text = format!("  {}\n", limits(range));
-    for (label, run) in
-        [("slowest right solver", &range.right), ("fastest slow solver", &range.slow)]
-    {
-        let line = format!("{label}: {}, {} on case {}", run.solver, time(run), run.case);
-        text += &format!("    {}\n", paint(FAINT, line));
-    }
-    text
-}
-
-fn time(run: &SlowestRun) -> String {
-    let at_least = if run.is_lower_bound { "at least " } else { "" };
-    format!("{at_least}{}", show_duration(run.cpu))
 }

@@ -28,6 +28,9 @@ pub struct Console {
 
 impl Console {
     pub fn new(results_to_stderr: bool) -> Self {
+        if results_to_stderr {
+            width::use_stderr();
+        }
         Self { results_to_stderr, ..Self::default() }
     }
 

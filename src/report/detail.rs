@@ -27,8 +27,6 @@ pub fn sections(detail: &Detail, log_label: &str, screen: usize) -> String {
     if output.is_empty() && !expected.is_empty() {
         output.push(paint(FAINT, "(nothing)"));
     }
-    let prose =
-        |lines: &[String]| width::fit(&lines.join("\n"), room).lines().map(String::from).collect();
     let hint = detail.hint.as_ref().map(|hint| paint(HINT, hint));
     let repeat = detail.repeat.as_ref().map(|command| width::wrap_command(command, INDENT, screen));
     let sections: [(&str, Vec<String>); 8] = [
@@ -36,9 +34,9 @@ pub fn sections(detail: &Detail, log_label: &str, screen: usize) -> String {
         ("expected", expected),
         ("output", output),
         ("printed", printed),
-        ("dialogue", detail.transcript.iter().map(|line| transcript_line(line, room)).collect()),
-        (log_label, prose(&detail.stderr)),
-        ("hint", prose(hint.as_slice())),
+        ("dialogue", detail.dialogue().map(|line| dialogue_line(line, room)).collect()),
+        (log_label, messages(&detail.stderr, room)),
+        ("hint", messages(hint.as_slice(), room)),
         ("repeat", Vec::from_iter(repeat)),
     ];
     let mut text = String::new();
@@ -55,11 +53,11 @@ pub fn sections(detail: &Detail, log_label: &str, screen: usize) -> String {
 fn data(lines: &[String], room: usize) -> Vec<String> {
     let mut continued = Vec::new();
     for line in lines {
-        let (start, mut rest) = width::split_at(line, room);
+        let (start, mut rest) = split_between_tokens(line, room);
         continued.push(start.to_owned());
         while !rest.is_empty() {
             let part;
-            (part, rest) = width::split_at(rest, room - 2);
+            (part, rest) = split_between_tokens(rest, room - 2);
             continued.push(format!("{} {part}", paint(FAINT, "↪")));
         }
     }
@@ -69,13 +67,35 @@ fn data(lines: &[String], room: usize) -> Vec<String> {
     lines.iter().map(|line| width::cut(line, room)).collect()
 }
 
-fn transcript_line(line: &str, room: usize) -> String {
-    let (speaker, said) = match line.split_at_checked(1) {
-        Some(("<", said)) => ("interactor", said),
-        Some((">", said)) => ("solver    ", said),
-        _ => return width::cut(line, room),
-    };
-    format!("{} {}", paint(FAINT, speaker), width::cut(said, room - speaker.len() - 1))
+/// Splits a line after the last space that fits, or else within its first token.
+fn split_between_tokens(line: &str, room: usize) -> (&str, &str) {
+    let (start, rest) = width::split_at(line, room);
+    match start.rfind(' ') {
+        Some(space @ 1..) if !rest.is_empty() => (&line[..space], &line[space + 1..]),
+        _ => (start, rest),
+    }
+}
+
+/// A program's messages. A compiler's quotation of the source is cut, so that its marks stay below it.
+fn messages(lines: &[String], room: usize) -> Vec<String> {
+    let mut shown = Vec::new();
+    for line in lines {
+        let number = line.split_once(" |").map(|(number, _)| number.trim());
+        if number.is_some_and(|number| number.bytes().all(|byte| byte.is_ascii_digit())) {
+            shown.push(width::cut(line, room));
+        } else {
+            shown.extend(width::fit(line, room).split('\n').map(String::from));
+        }
+    }
+    shown
+}
+
+fn dialogue_line((speaker, said): (&str, &str), room: usize) -> String {
+    const SPEAKER: usize = "interactor ".len();
+    match speaker {
+        "" => width::cut(said, room),
+        _ => paint(FAINT, format!("{speaker:SPEAKER$}")) + &width::cut(said, room - SPEAKER),
+    }
 }
 
 /// The lines of a diff that belong to the answer or to the output, by their sign.
@@ -96,13 +116,13 @@ fn side(diff: &[DiffLine], sign: char, style: Style, room: usize) -> Vec<String>
         room.saturating_sub(width::of_text(&gutter(String::new()))).max(AFTER_DIFFERENCE + 2);
 
     let mut shown = Vec::new();
-    for (line, number) in lines.iter().zip(first_number..) {
-        let text = match line.at {
+    for (line, index) in lines.iter().zip(0..) {
+        let text = match line.parts() {
             _ if line.sign != sign => width::cut(&line.text, room),
             None => paint(style, width::cut(&line.text, room)),
-            Some(at) => around(&line.text, at, style, room),
+            Some([before, ..]) => around(&line.text, before.len(), style, room),
         };
-        shown.push(gutter(number.to_string()) + &text);
+        shown.push(gutter(first_number.saturating_add(index).to_string()) + &text);
     }
     if lines.iter().all(|line| line.sign != sign) {
         let end = if last_number == 1 { "(nothing)" } else { "(the end)" };
@@ -111,9 +131,8 @@ fn side(diff: &[DiffLine], sign: char, style: Style, room: usize) -> Vec<String>
     shown
 }
 
-/// The part of a line around a difference that starts after `at` characters, with that marked.
-fn around(line: &str, at: usize, style: Style, room: usize) -> String {
-    let start = line.char_indices().nth(at).map_or(line.len(), |(start, _)| start);
+/// The part of a line around a difference that starts at the byte `start`, with that marked.
+fn around(line: &str, start: usize, style: Style, room: usize) -> String {
     let (mut before, after) = line.split_at(start);
     let mut ellipsis = "";
     // Both sides keep the same room for their difference, so that they stay in line.

@@ -2,6 +2,7 @@
 
 use anstream::adapter::strip_str;
 
+use super::shareable::without_variables;
 use super::style::{self, FAINT, STRONG, paint};
 use super::{detail, width};
 use crate::model::{Change, TestResult, Verdict};
@@ -51,9 +52,14 @@ pub fn body(result: &TestResult, columns: usize) -> String {
     detail::sections(detail, if result.usage.is_some() { "stderr" } else { "log" }, columns)
 }
 
-/// The headline and the details, without colours.
+/// The headline and the details, for a report.
 pub fn plain(result: &TestResult) -> String {
-    strip_str(&(headline(result) + &body(result, width::UNLIMITED))).to_string().trim_end().into()
+    (strip_str(&headline(result)).to_string() + &plain_body(result)).trim_end().into()
+}
+
+/// The details, without colours and without the values of `--env`.
+pub fn plain_body(result: &TestResult) -> String {
+    without_variables(&strip_str(&body(result, width::UNLIMITED)).to_string())
 }
 
 /// Whether it is an unexpected failure or a judge error.

@@ -4,6 +4,7 @@ use std::io::{self, Write};
 use std::time::Duration;
 
 use super::csv_cell::protected;
+use super::style::{STRONG, paint};
 use super::{csv, ratios};
 use crate::model::{HistoryRow, Step};
 use crate::text::counted;
@@ -31,8 +32,37 @@ pub fn matches(start: &str) -> bool {
     csv::column_titles(start).starts_with(&TITLES)
 }
 
-pub fn closing_line(commits: usize, elapsed: Duration, written: &[String]) -> String {
+/// The steps that users look for, each with its noun.
+pub const NOTABLE: [(Step, &str); 4] = [
+    (Step::Breaks, "breaking commit"),
+    (Step::Slower, "slowdown"),
+    (Step::Fixes, "fixing commit"),
+    (Step::Faster, "speed-up"),
+];
+
+/// What the commits did, in one sentence.
+pub fn conclusion(rows: &[HistoryRow]) -> String {
+    let count = |step| rows.iter().filter(|row| row.step == Some(step)).count();
+    let found = NOTABLE.into_iter().filter(|&(step, _)| count(step) > 0);
+    let counts = Vec::from_iter(found.map(|(step, noun)| counted(count(step), noun)));
+    match (counts.split_last(), count(Step::Unclear)) {
+        (None, 0) => "No commit was found to change a verdict or the speed.".into(),
+        (None, unclear) => {
+            format!("No change was found, with {} left unclear.", counted(unclear, "step"))
+        }
+        (Some((only, [])), _) => format!("{only}."),
+        (Some((last, others)), _) => format!("{} and {last}.", others.join(", ")),
+    }
+}
+
+pub fn closing_line(
+    rows: &[HistoryRow],
+    commits: usize,
+    elapsed: Duration,
+    written: &[String],
+) -> String {
     let files =
         if written.is_empty() { String::new() } else { format!("; see {}", written.join(", ")) };
-    format!("\n{} in {}{files}\n", counted(commits, "commit"), show_duration(elapsed))
+    let conclusion = paint(STRONG, conclusion(rows));
+    format!("\n{conclusion} {} in {}{files}\n", counted(commits, "commit"), show_duration(elapsed))
 }

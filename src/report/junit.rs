@@ -5,8 +5,6 @@
 use std::borrow::Borrow;
 use std::io::{self, Write};
 
-use anstream::adapter::strip_str;
-
 use super::failure;
 use crate::analysis::{Allowed, SolverSummary};
 use crate::model::{Change, Finding, Report, TestResult, Verdict};
@@ -94,7 +92,7 @@ fn case_test(result: &TestResult, allowed: Allowed) -> JunitTest {
     };
     let kind = result.verdict.code();
     let message = format!("{kind}: {}", result.message);
-    let details = strip_str(&failure::body(result, super::width::UNLIMITED)).to_string();
+    let details = failure::plain_body(result);
     JunitTest { name, seconds, element: Some(element), kind, message, details }
 }
 

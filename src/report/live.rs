@@ -18,7 +18,7 @@ const AT_ALL: usize = 8;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Verbosity {
-    /// Only diagnostics and the conclusion.
+    /// Only diagnostics, findings and the conclusion.
     Quiet,
     Normal,
     /// Every result in full.

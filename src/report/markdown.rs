@@ -5,7 +5,9 @@ use std::io::{self, Write};
 use anstream::adapter::strip_str;
 
 use super::outcome::{self, Regressed};
-use super::{failure, ranking, scores, summary};
+use super::scores::GroupScores;
+use super::shareable::Shareable;
+use super::{failure, ranking, summary};
 use crate::analysis::SolverSummary;
 use crate::model::{Ratio, Report};
 
@@ -23,6 +25,7 @@ pub fn write(report: &Report, sink: &mut dyn Write) -> io::Result<()> {
 pub fn within(report: &Report, most_bytes: usize) -> io::Result<Vec<u8>> {
     const CUT: &[u8] =
         b"\nThe tables are cut here to keep this page short. The CSV report has all results.\n\n";
+    let report = &Shareable::new().report(report);
     let conclusion = outcome::conclusion(report);
     let mut page = format!("## ojrun\n\n**{}**\n\n", strip_str(&conclusion)).into_bytes();
     let Some(room) = most_bytes.checked_sub(page.len() + CUT.len()) else { return Ok(Vec::new()) };
@@ -53,7 +56,8 @@ fn write_tables(report: &Report, sink: &mut dyn Write) -> io::Result<()> {
     write_lines(sink, &lines)?;
 
     for (problem, results) in report.results.by_problem() {
-        if let [titles, scores @ ..] = &scores::by_group(SolverSummary::all(&results))[..] {
+        let scores = GroupScores::of(SolverSummary::all(&results)).map(|scores| scores.lines());
+        if let Some([titles, scores @ ..]) = scores.as_deref() {
             let mut lines = header(titles);
             lines.extend(scores.iter().map(|cells| row(report.title_of(problem), cells)));
             write_lines(sink, &lines)?;

@@ -17,6 +17,7 @@ pub mod history;
 mod html;
 mod json;
 mod junit;
+mod limit_range;
 pub mod listing;
 mod live;
 mod markdown;

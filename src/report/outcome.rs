@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use anstyle::Style;
 use strum::IntoStaticStr;
 
+use super::history;
 use super::style::{BAD, GOOD, ODD, STRONG, paint};
 use crate::analysis::{SolverOutcome, SolverSummary};
 use crate::model::{Change, Report, TestResult, Verdict};
@@ -16,12 +17,12 @@ pub enum ShownOutcome {
     #[strum(serialize = "FAILED")]
     Failed,
     #[strum(serialize = "NOT CAUGHT")]
-    UnexpectedPass,
+    NotCaught,
     /// Its verdicts are as expected, but it is slower or worse in another way than it was.
     #[strum(serialize = "REGRESSED")]
     Regressed,
     #[strum(serialize = "incomplete")]
-    Undecided,
+    Incomplete,
     #[strum(serialize = "known failure")]
     Known,
     #[strum(serialize = "ok")]
@@ -35,8 +36,8 @@ impl ShownOutcome {
 
     pub fn style(self) -> Style {
         match self {
-            Self::Failed | Self::UnexpectedPass | Self::Regressed => BAD.bold(),
-            Self::Undecided | Self::Known => ODD,
+            Self::Failed | Self::NotCaught | Self::Regressed => BAD.bold(),
+            Self::Incomplete | Self::Known => ODD,
             Self::AsExpected => GOOD,
         }
     }
@@ -58,9 +59,9 @@ impl<'a> Regressed<'a> {
         let TestResult { problem, solver, .. } = summary.first();
         match summary.outcome() {
             SolverOutcome::Failed => ShownOutcome::Failed,
-            SolverOutcome::UnexpectedPass => ShownOutcome::UnexpectedPass,
+            SolverOutcome::UnexpectedPass => ShownOutcome::NotCaught,
             _ if self.0.contains(&(problem, solver)) => ShownOutcome::Regressed,
-            SolverOutcome::Undecided => ShownOutcome::Undecided,
+            SolverOutcome::Undecided => ShownOutcome::Incomplete,
             SolverOutcome::Known => ShownOutcome::Known,
             SolverOutcome::AsExpected => ShownOutcome::AsExpected,
         }
@@ -82,7 +83,7 @@ pub fn closing_line(report: &Report, effort: &str, written: &[String]) -> String
 pub fn conclusion(report: &Report) -> String {
     let solvers = report.results.parts().len();
     if !report.history.is_empty() {
-        return paint(STRONG, format!("A history of {}.", counted(solvers, "version")));
+        return paint(STRONG, history::conclusion(&report.history));
     }
     let only = SolverSummary::all(&report.results).next().filter(|_| solvers == 1);
     let (mut text, mut style) = match only {
@@ -91,13 +92,22 @@ pub fn conclusion(report: &Report) -> String {
     };
     let regressions = report.regressions().count();
     if style != BAD && regressions > 0 {
-        text += &format!(", but {} failed", counted(regressions, "check"));
+        let failed = report.regressions().map(|finding| (&finding.problem, &finding.solver));
+        text += &match (HashSet::<_>::from_iter(failed).len(), is_gate(report)) {
+            (1, true) if solvers == 1 => ", but it got worse".into(),
+            (count, true) => format!(", but {count} got worse"),
+            (_, false) => format!(", but {} failed", counted(regressions, "check")),
+        };
         style = BAD;
     } else if style != BAD && !report.incomplete.is_empty() {
         text += ", but the run is incomplete";
         style = ODD;
     }
     paint(style.bold(), text + ".")
+}
+
+fn is_gate(report: &Report) -> bool {
+    SolverSummary::all(&report.results).any(|summary| summary.first().change.is_some())
 }
 
 fn has_expected_failure(summary: &SolverSummary) -> bool {
@@ -138,10 +148,15 @@ fn of_cases(summary: &SolverSummary) -> (String, Style) {
 }
 
 fn of_solvers(report: &Report) -> (String, Style) {
+    let regressed = Regressed::of(report);
+    let mut worse = 0;
     let mut outcomes = Vec::new();
     let mut has_expected_failures = false;
     for summary in SolverSummary::all(&report.results) {
         outcomes.push(summary.outcome());
+        if regressed.outcome(&summary) == ShownOutcome::Regressed {
+            worse += 1;
+        }
         has_expected_failures |= has_expected_failure(&summary);
     }
     let count = |wanted| outcomes.iter().filter(|&&outcome| outcome == wanted).count();
@@ -153,7 +168,12 @@ fn of_solvers(report: &Report) -> (String, Style) {
     };
     let failed = outcomes.iter().filter(|outcome| outcome.is_failure()).count();
     if failed > 0 {
-        return (format!("{failed} of {solvers} {did_not_pass}"), BAD);
+        let mut text = format!("{failed} of {solvers} {did_not_pass}");
+        if worse > 0 {
+            let how = if is_gate(report) { "got worse" } else { "failed a check" };
+            text += &format!(", and {worse} more {how}");
+        }
+        return (text, BAD);
     }
     let good = count(SolverOutcome::AsExpected);
     let mut text = format!("{good} of {solvers} {passed}");

@@ -11,41 +11,76 @@ use crate::model::{Objective, Points, Ratio};
 use crate::text::counted;
 use crate::units::{is_same_score, show_score};
 
-/// The cells of one problem's score table: the titles, the maxima, and a line for each solver.
-/// Empty if the problem has no scores.
-pub fn by_group(summaries: impl Iterator<Item = SolverSummary>) -> Vec<Vec<String>> {
-    let mut solvers = Vec::new();
-    for summary in summaries {
-        let points = summary.results.iter().filter_map(|result| result.points.as_deref());
-        let points = points.flat_map(|own| [own].into_iter().chain(&own.groups_without_rows));
-        solvers.push((summary.first().solver.clone(), one_per_group(points)));
-    }
-    let mut groups = one_per_group(solvers.iter().flat_map(|(_, points)| points));
-    let Some(&Points { total_max, .. }) = groups.first() else { return Vec::new() };
-    groups.retain(|points| !points.group.is_empty());
+/// Each solver's score in each group of one problem. The last column is the total.
+pub struct GroupScores {
+    /// Each column's title, and its maximum if it has one.
+    pub columns: Vec<(String, Option<f64>)>,
+    pub rows: Vec<(String, Vec<Score>)>,
+}
 
-    let mut titles = vec![paint(FAINT, "score")];
-    let mut maxima = vec![paint(FAINT, "out of")];
-    for Points { group, group_max, .. } in &groups {
-        titles.push(paint(FAINT, group.strip_prefix("secret/").unwrap_or(group)));
-        maxima.push(paint(FAINT, group_max.map(show_score).unwrap_or_default()));
-    }
-    titles.push(paint(FAINT, "total"));
-    maxima.push(paint(FAINT, total_max.map(show_score).unwrap_or_default()));
-    let mut lines = vec![titles];
-    if total_max.is_some() || groups.iter().any(|points| points.group_max.is_some()) {
-        lines.push(maxima);
-    }
-    for (solver, own) in solvers {
-        let mut line = vec![solver];
-        for Points { group, group_max, .. } in &groups {
-            let points = own.iter().find(|points| points.group == *group);
-            line.push(cell(points.and_then(|points| points.group_score), *group_max));
+pub struct Score {
+    pub text: String,
+    /// How much it is of the maximum, if both are known.
+    pub share: Option<Share>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Share {
+    All,
+    Part,
+    Nothing,
+}
+
+impl GroupScores {
+    /// Returns `None` if the problem has no scores.
+    pub fn of(summaries: impl Iterator<Item = SolverSummary>) -> Option<Self> {
+        let mut solvers = Vec::new();
+        for summary in summaries {
+            let points = summary.results.iter().filter_map(|result| result.points.as_deref());
+            let points = points.flat_map(|own| [own].into_iter().chain(&own.groups_without_rows));
+            solvers.push((summary.first().solver.clone(), one_per_group(points)));
         }
-        line.push(cell(own.iter().find_map(|points| points.total_score), total_max));
-        lines.push(line);
+        let mut groups = one_per_group(solvers.iter().flat_map(|(_, points)| points));
+        let total_max = groups.first()?.total_max;
+        groups.retain(|points| !points.group.is_empty());
+
+        let mut columns = Vec::new();
+        for Points { group, group_max, .. } in &groups {
+            columns.push((group.strip_prefix("secret/").unwrap_or(group).into(), *group_max));
+        }
+        columns.push(("total".into(), total_max));
+        let mut rows = Vec::new();
+        for (solver, own) in solvers {
+            let mut scores = Vec::new();
+            for Points { group, group_max, .. } in &groups {
+                let points = own.iter().find(|points| points.group == *group);
+                scores.push(Score::new(points.and_then(|points| points.group_score), *group_max));
+            }
+            scores.push(Score::new(own.iter().find_map(|points| points.total_score), total_max));
+            rows.push((solver, scores));
+        }
+        Some(Self { columns, rows })
     }
-    lines
+
+    /// The cells of a table in text: the titles, the maxima if there are any, and each solver's line.
+    pub fn lines(&self) -> Vec<Vec<String>> {
+        let mut titles = vec![paint(FAINT, "score")];
+        let mut maxima = vec![paint(FAINT, "out of")];
+        for (title, most) in &self.columns {
+            titles.push(paint(FAINT, title));
+            maxima.push(paint(FAINT, most.map(show_score).unwrap_or_default()));
+        }
+        let mut lines = vec![titles];
+        if self.columns.iter().any(|(_, most)| most.is_some()) {
+            lines.push(maxima);
+        }
+        for (solver, scores) in &self.rows {
+            lines.push(
+                [solver.clone()].into_iter().chain(scores.iter().map(Score::painted)).collect(),
+            );
+        }
+        lines
+    }
 }
 
 fn one_per_group<'a>(all: impl Iterator<Item = &'a Points>) -> Vec<Points> {
@@ -53,20 +88,30 @@ fn one_per_group<'a>(all: impl Iterator<Item = &'a Points>) -> Vec<Points> {
     all.filter(|points| seen.insert(&points.group)).cloned().collect()
 }
 
-fn cell(score: Option<f64>, most: Option<f64>) -> String {
-    match (score, most) {
-        (None, _) => paint(FAINT, "?"),
-        (Some(score), None | Some(0.0)) => show_score(score),
-        (Some(score), Some(most)) if is_same_score(score, most) => paint(GOOD, show_score(score)),
-        (Some(score), Some(_)) => paint(if score > 0.0 { ODD } else { BAD }, show_score(score)),
+impl Score {
+    fn new(score: Option<f64>, most: Option<f64>) -> Self {
+        let share = match (score, most) {
+            (None, _) | (_, None | Some(0.0)) => None,
+            (Some(score), Some(most)) if is_same_score(score, most) => Some(Share::All),
+            (Some(score), _) => Some(if score > 0.0 { Share::Part } else { Share::Nothing }),
+        };
+        Self { text: score.map_or("?".into(), show_score), share }
+    }
+
+    fn painted(&self) -> String {
+        match self.share {
+            Some(Share::All) => paint(GOOD, &self.text),
+            Some(Share::Part) => paint(ODD, &self.text),
+            Some(Share::Nothing) => paint(BAD, &self.text),
+            None => self.text.clone(),
+        }
     }
 }
 
 pub fn group_table(summaries: impl Iterator<Item = SolverSummary>) -> String {
-    let lines = by_group(summaries);
-    let Some(titles) = lines.first() else { return String::new() };
-    let mut table = Table::new(&Vec::from_iter(1..titles.len()));
-    for line in lines {
+    let Some(scores) = GroupScores::of(summaries) else { return String::new() };
+    let mut table = Table::new(&Vec::from_iter(1..=scores.columns.len()));
+    for line in scores.lines() {
         table.row(line);
     }
     format!("\n{table}")

@@ -50,17 +50,7 @@ impl Shareable {
 
     /// The text without the values of `--env`, and with `~` for the home folder.
     pub fn text(&self, text: &str) -> String {
-        let mut text = text.to_owned();
-        if text.contains("--env ") {
-            let without_value = |found: &Captures| {
-                let word = found[1].trim_start_matches(['$', '\'']);
-                match word.split_once('=') {
-                    Some((name, _)) => format!("--env {name}=…"),
-                    None => found[0].to_owned(),
-                }
-            };
-            text = VARIABLE.replace_all(&text, without_value).into_owned();
-        }
+        let mut text = without_variables(text);
         if self.home.starts_with('/')
             && text.contains(&self.home)
             && let Some(pattern) = self.home_pattern()
@@ -69,6 +59,21 @@ impl Shareable {
         }
         text
     }
+}
+
+/// The text with `…` for each value of `--env`.
+pub fn without_variables(text: &str) -> String {
+    if !text.contains("--env ") {
+        return text.into();
+    }
+    let without_value = |found: &Captures| {
+        let word = found[1].trim_start_matches(['$', '\'']);
+        match word.split_once('=') {
+            Some((name, _)) => format!("--env {name}=…"),
+            None => found[0].to_owned(),
+        }
+    };
+    VARIABLE.replace_all(text, without_value).into_owned()
 }
 
 #[cfg(test)]

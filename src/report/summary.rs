@@ -6,7 +6,8 @@ use std::collections::BTreeSet;
 use super::outcome::{self, Regressed};
 use super::style::{BAD, FAINT, STRONG, paint, verdict_counts};
 use super::table::Table;
-use super::{catches, overview, scores};
+use super::{catches, limit_range, overview, scores, width};
+use crate::analysis::limit_range::LimitRange;
 use crate::analysis::{SolverOutcome, SolverSummary};
 use crate::model::{Expectation, Finding, Report, Results};
 
@@ -53,13 +54,16 @@ impl ProblemView<'_> {
     fn all_solvers(&self, in_full: bool) -> String {
         let all = Vec::from_iter(0..self.results.parts().len());
         let first = self.summary(0);
-        if all.len() == 1 && !first.must_fail() {
+        if all.len() == 1 {
             return self.one_line(&first) + &scores::group_table([first].into_iter());
         }
         if all.len() > MOST_SOLVERS && !in_full {
             return self.table(all, in_full);
         }
-        self.table(all, in_full) + &catches::describe(&self.results, in_full)
+        let mut for_setter = catches::describe(&self.results, in_full);
+        for_setter.extend(LimitRange::of(&self.results).as_ref().map(limit_range::describe));
+        let gap = if for_setter.is_empty() { "" } else { "\n" };
+        self.table(all, in_full) + gap + &for_setter
     }
 
     fn surprises(&self) -> String {
@@ -73,7 +77,12 @@ impl ProblemView<'_> {
             ([], _) => String::new(),
             // The problem's own line has the verdicts of its only solver.
             (_, 1) => shortfall_line(&self.summary(0)),
-            _ => self.table(surprising, false) + &catches::missing_limit(&self.results),
+            _ => {
+                let mut text = self.table(surprising, false);
+                let range = LimitRange::of(&self.results).filter(|range| !range.has_the_limit);
+                text.extend(range.as_ref().map(limit_range::describe));
+                text
+            }
         }
     }
 
@@ -82,11 +91,24 @@ impl ProblemView<'_> {
     }
 
     fn one_line(&self, summary: &SolverSummary) -> String {
-        let [_, solver, verdicts, _, slowest, case, _, memory] = cells(summary, self.regressed);
+        let [_, solver, verdicts, expected, slowest, case, _, memory] =
+            cells(summary, self.regressed);
         let mut line = format!("{}  {solver}  {verdicts}", paint(STRONG, self.title));
+        if summary.must_fail() {
+            line += &format!(" (expected {expected})");
+        }
+        let mut facts = Vec::new();
         if !slowest.is_empty() {
-            let facts = self.limits().join(", ");
-            line += &paint(FAINT, format!("  slowest {slowest} on case {case}, {memory}, {facts}"));
+            facts.extend([format!("slowest {slowest} on case {case}"), memory]);
+            facts.extend(conditions(&self.results));
+        }
+        while !facts.is_empty()
+            && width::of_text(&format!("{line}  {}", facts.join(", "))) > width::screen()
+        {
+            facts.pop();
+        }
+        if !facts.is_empty() {
+            line += &format!("  {}", paint(FAINT, facts.join(", ")));
         }
         format!("\n{line}\n{}", shortfall_line(summary))
     }
@@ -113,30 +135,9 @@ impl ProblemView<'_> {
             }
             table.row(row);
         }
-        let cases = SolverSummary::all(&self.results).map(|summary| summary.results.len()).max();
-        let facts = [vec![counted(cases.unwrap_or(0), "case")], self.limits()].concat().join(", ");
+        let facts = facts(&self.results);
         let heading = format!("{}  {}", paint(STRONG, self.title), paint(FAINT, facts));
         format!("\n{heading}\n{table}{others}{}{shortfalls}", scores::group_table(summaries()))
-    }
-
-    /// The conditions of the runs, such as `time limit 2 s`.
-    fn limits(&self) -> Vec<String> {
-        let mut limits = BTreeSet::new();
-        let mut is_debug = false;
-        self.results.for_each(|result| {
-            limits.extend(result.time_limit);
-            is_debug |= result.is_debug;
-        });
-        let mut facts = Vec::new();
-        match (limits.pop_first().map(show_limit), limits.pop_last().map(show_limit)) {
-            (Some(low), Some(high)) => facts.push(format!("time limits {low} to {high}")),
-            (Some(only), None) => facts.push(format!("time limit {only}")),
-            (None, _) => {}
-        }
-        if is_debug {
-            facts.push("debug builds".into());
-        }
-        facts
     }
 
     /// Keeps the solvers that did worst, or else are slowest. Returns a line about the others.
@@ -171,6 +172,32 @@ impl ProblemView<'_> {
         );
         format!("  {}\n", paint(FAINT, line))
     }
+}
+
+/// What follows a problem's name, such as `3 cases, time limit 2 s`.
+pub fn facts(results: &Results) -> String {
+    let cases = SolverSummary::all(results).map(|summary| summary.results.len()).max();
+    [vec![counted(cases.unwrap_or(0), "case")], conditions(results)].concat().join(", ")
+}
+
+/// The time limits of some results, and whether they are of debug builds.
+fn conditions(results: &Results) -> Vec<String> {
+    let mut limits = BTreeSet::new();
+    let mut is_debug = false;
+    results.for_each(|result| {
+        limits.extend(result.time_limit);
+        is_debug |= result.is_debug;
+    });
+    let mut facts = Vec::new();
+    match (limits.pop_first().map(show_limit), limits.pop_last().map(show_limit)) {
+        (Some(low), Some(high)) => facts.push(format!("time limits {low} to {high}")),
+        (Some(only), None) => facts.push(format!("time limit {only}")),
+        (None, _) => {}
+    }
+    if is_debug {
+        facts.push("debug builds".into());
+    }
+    facts
 }
 
 /// Why a solver fails although none of its cases shows that.

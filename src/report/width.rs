@@ -3,6 +3,7 @@
 use std::io;
 use std::os::fd::AsFd;
 use std::sync::LazyLock;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use regex::Regex;
 use textwrap::core::{Word, break_words};
@@ -18,6 +19,10 @@ pub const UNLIMITED: usize = usize::MAX;
 const BREAKS: [&[char]; 3] = [&[' '], &['/'], &['-', '_', ',']];
 const RESET: &str = "\x1b[0m";
 
+/// Whether results go to standard error, because standard output has a report.
+static IS_STDERR: AtomicBool = AtomicBool::new(false);
+/// A command in a sentence, with the punctuation after it.
+static COMMAND: LazyLock<Regex> = LazyLock::new(|| regex(r" `(ojrun [^`]*)`[.,;]? ?"));
 /// Words that stay on one line if they can: a word, a number with its unit, or code in backticks.
 static PHRASE: LazyLock<Regex> =
     LazyLock::new(|| regex(r"(?:`[^`]*`|[0-9] (?:m?s|[KMG]iB)\b|[^ ])+ *"));
@@ -25,9 +30,18 @@ static SHELL_WORD: LazyLock<Regex> =
     LazyLock::new(|| regex(r#"(?:'[^']*'|"(?:\\.|[^"])*"|\\.|[^ ])+"#));
 static COLOUR_CODE: LazyLock<Regex> = LazyLock::new(|| regex("\x1b\\[[0-9;]*m"));
 
-/// The columns of standard output.
+/// The columns of the stream that results go to.
 pub fn screen() -> usize {
-    of_stream(io::stdout())
+    if IS_STDERR.load(Ordering::Relaxed) {
+        of_stream(io::stderr())
+    } else {
+        of_stream(io::stdout())
+    }
+}
+
+/// Makes `screen` measure standard error from now on.
+pub(super) fn use_stderr() {
+    IS_STDERR.store(true, Ordering::Relaxed);
 }
 
 /// `COLUMNS`, or else the terminal's width. A file or a pipe has no limit.
@@ -57,6 +71,21 @@ pub fn fit(text: &str, width: usize) -> String {
         let words = content.trim_start_matches(' ');
         let indent = " ".repeat((content.len() - words.len()).min(width / 2));
         let room = width - indent.len();
+        // A command that needs more than a line gets lines of its own, which can be pasted.
+        if let Some(found) = COMMAND.captures(content).filter(|found| of_text(&found[0]) > room - 2)
+        {
+            let span = found.get_match().range();
+            let command = wrap_command(&found[1], indent.len() + 2, width);
+            let rest = &content[span.end..];
+            fitted += &format!("{}\n{indent}  {command}", fit(&content[..span.start], width));
+            fitted += &if of_text(rest) == 0 {
+                rest.into()
+            } else {
+                fit(&format!("\n{indent}  {rest}"), width)
+            };
+            fitted += end;
+            continue;
+        }
         let lines = wrap_hanging(words, room, room - 2);
         fitted += &format!("{indent}{}{end}", lines.join(&format!("\n{indent}  ")));
     }
@@ -184,6 +213,14 @@ mod tests {
         assert_eq!(fit(text, 18), expected);
         assert_eq!(wrap("it took 1.5 ms", 12), ["it took", "1.5 ms"]);
         assert_eq!(wrap("日本語の名前", 5), ["日本", "語の", "名前"]);
+    }
+
+    #[test]
+    fn a_long_command_in_a_sentence_can_be_pasted() {
+        assert_eq!(
+            fit("Try `ojrun stress some/problem -s some/problem/wrong.py`, or not.\n", 40),
+            "Try\n  ojrun stress some/problem -s \\\n    some/problem/wrong.py\n  or not.\n"
+        );
     }
 
     #[test]

@@ -27,7 +27,7 @@ test("many problems start with an overview, the worst first", async () => {
 
 test("a comparison starts with the ranking and its bounds, and has labelled lines", async () => {
   await open("comparison");
-  assert.deepEqual(await texts("h1"), ["fast.c is the fastest."]);
+  assert.deepEqual(await texts("h1"), ["fast.c is the fastest; slow.c takes 5.5 times as much CPU time."]);
   assert.deepEqual(await texts(`${FIRST_BLOCK} tbody tr`), ["1 fast.c 1 reference", "2 slow.c 5.500 5.250 to 5.750 2 MiB"]);
   assert.equal((await page.$$(".chart .series polyline")).length, 2);
   assert.deepEqual((await texts(".chart :is(.line-name, .axis-title)")).sort(), ["CPU time", "fast.c", "input size", "slow.c"]);

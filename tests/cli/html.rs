@@ -24,7 +24,7 @@ pub fn column(page: &Value, name: &str) -> Vec<Value> {
 #[track_caller]
 fn page_of(folder: &Folder, arguments: &str, code: i32) -> Value {
     folder.run(&format!("{arguments} --json ../r.json --html ../1.html")).exits(code);
-    folder.run("report ../r.json --html ../2.html");
+    folder.run("report ../r.json --html ../2.html").exits(code);
     let page = page_data(&folder.read("../1.html"));
     assert_eq!(page, page_data(&folder.read("../2.html")));
     page
@@ -69,7 +69,12 @@ fn a_comparison_leads_with_its_ranking_and_has_a_line_for_each_solver() {
     let folder = with_cases(&["1", &format!("2{}", " ".repeat(100))]);
     folder.write("solvers/fast.c", burner("2 * n")).write("solvers/slow.c", burner("20 * n"));
     let page = page_of(&folder, "compare --budget 600 --margin 50", 0);
-    assert_eq!(page["heading"]["answer"], "fast.c is the fastest.");
+    assert!(
+        page["heading"]["answer"]
+            .as_str()
+            .unwrap()
+            .starts_with("fast.c is the fastest; slow.c takes ")
+    );
     assert_eq!(page["heading"]["status"], Value::Null);
     let blocks = page["problems"][0]["blocks"].as_array().unwrap();
     let ranking = table_rows(&blocks[0]);

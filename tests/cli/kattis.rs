@@ -206,7 +206,9 @@ fn slow_solvers_can_run_past_the_limit_to_show_their_margin() {
     let folder = package("limits: {time_safety_margin: 50}");
     folder.write("submissions/time_limit_exceeded/slow.c", "#include <stdio.h>\n#include <time.h>\nint main(void) { int c = getchar(); while (clock() < (c == '2' ? 400000 : 200000)); }");
     let run = folder.run("--variant time* -t 0.1 --overrun 30");
-    run.verdicts("TLE TLE TLE").exits(0).says("times the time limit on secret/2, short of the 50");
+    run.verdicts("TLE TLE TLE")
+        .exits(0)
+        .says("times the time limit on case secret/2, short of the 50");
     folder
         .run("--variant time* -t 0.1 --overrun 3")
         .verdicts("TLE TLE SKIP")

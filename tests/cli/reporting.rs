@@ -138,3 +138,29 @@ fn a_failure_in_an_archive_is_repeated_through_the_archive() {
 fn the_doctor_reports_on_tools_sandbox_and_noise() {
     Folder::new(&[]).run("doctor").exits(0).says("rustc 1.").says("strict").says("timing noise");
 }
+
+#[test]
+fn a_checker_s_rejection_shows_a_difference_that_is_far_from_the_start() {
+    let start = "1\n".repeat(50);
+    let folder =
+        Folder::new(&[("1.in", &format!("{start}2\n")), ("1.out", &format!("{start}3\n"))]);
+    folder.write_script("judges/no.sh", "echo wrong answer >&2; exit 1");
+    folder.run("-c cat --checker judges/no.sh").verdicts("WA").says("51│ 3").says("51│ 2");
+}
+
+#[test]
+fn an_output_of_one_line_end_is_not_called_right_so_far() {
+    Folder::with_case().run("-c echo").verdicts("WA").says("printed only white space");
+}
+
+#[test]
+fn reports_that_are_passed_on_have_no_values_of_variables() {
+    let folder = Folder::with_case();
+    folder
+        .run("-c true --env KEY=secret --markdown r.md --junit r.xml")
+        .exits(1)
+        .says("KEY=secret");
+    for report in ["r.md", "r.xml"].map(|name| folder.read(name)) {
+        assert!(report.contains("KEY=…") && !report.contains("secret"), "{report}");
+    }
+}

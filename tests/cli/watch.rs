@@ -79,7 +79,7 @@ fn only_what_a_change_affects_runs_again_and_failures_go_first() {
     let folder = Folder::of(
         "@@ solvers/a.sh: cat\n@@ solvers/b.sh: echo 1\n@@ 1.in: 1\n@@ 1.out: 1\n@@ 2.in: 2\n@@ 2.out: 2",
     );
-    let mut watching = Watching::start(&folder, "-j 1");
+    let mut watching = Watching::start(&folder, "-j 1 --verbose");
     watching.round().verdicts("AC AC AC WA").says("4 runs judged in");
 
     watching.save_by_renaming("solvers/b.sh", "cat");
@@ -88,7 +88,11 @@ fn only_what_a_change_affects_runs_again_and_failures_go_first() {
         .verdicts("AC AC AC AC")
         .says("solvers/b.sh has changed")
         .says("2 runs judged and 2 reused");
-    assert!(round.text.find("now AC  b.sh  case 2").unwrap() < round.text.find("result").unwrap());
+    // With one job, the case that had failed is shown before the row of the first case.
+    assert!(
+        round.text.find("now AC  b.sh  case 2").unwrap()
+            < round.text.find("\nAC  b.sh  case 1").unwrap()
+    );
 
     watching.save_by_renaming("1.out", "9");
     watching.round().verdicts("WA AC WA AC").says("2 runs judged and 2 reused");
@@ -202,7 +206,10 @@ fn a_terminal_is_cleared_before_each_further_round() {
     folder.write("solvers/a.sh", "cat");
     let log = folder.beside("log");
     let mut command = folder.program("script");
-    command.args(["-qfec", &format!("exec {OJRUN} watch")]).arg(&log).env("TERM", "xterm");
+    command
+        .args(["-qfec", &format!("exec timeout --foreground 300 {OJRUN} watch")])
+        .arg(&log)
+        .env("TERM", "xterm");
     let mut child = command.stdin(Stdio::piped()).stdout(Stdio::null()).spawn().unwrap();
     let screen = || std::fs::read_to_string(&log).unwrap_or_default();
     wait_until(|| screen().contains("Watching"));

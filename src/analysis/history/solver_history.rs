@@ -106,7 +106,7 @@ impl SolverHistory<'_> {
         sentences
     }
 
-    /// The sentences on the range as a whole: versions that were not built, creep, and the total.
+    /// The sentences on the range as a whole: versions that were not built, and creep.
     pub fn conclusions(&self) -> Vec<String> {
         let Self { solver, versions, timings, .. } = *self;
         let mut sentences = Vec::new();
@@ -145,10 +145,16 @@ impl SolverHistory<'_> {
                 format!("{kind} from {start} to {end}: {solver} takes {amount} after {changes}, and no single one accounts for that")
             });
         }
+        sentences
+    }
+
+    /// How many commits changed the solver, and what they did to its time together.
+    pub fn summary(&self) -> String {
+        let Self { solver, versions, timings, .. } = *self;
         let whole = timings.timed.first().copied().zip(timings.timed.last().copied());
         let total = whole.and_then(|pair| Some((pair, timings.ratio(pair)?)));
         let changes = counted(versions.len() - 1, "commit");
-        sentences.push(match total {
+        match total {
             Some((pair, ratio)) => format!(
                 "{changes} changed {solver}, and {} of them {} timed; at {} it takes {} against {}",
                 timings.timed.len() - 1,
@@ -161,8 +167,7 @@ impl SolverHistory<'_> {
                 format!("no commit after {} changed {solver}", versions[0].commit.short_hash())
             }
             None => format!("{changes} changed {solver}, and none of them was timed"),
-        });
-        sentences
+        }
     }
 
     /// The neighbours whose timing has neither found a step nor ruled out a large one.

@@ -43,6 +43,7 @@ fn history(
     };
     let mut sentences = Vec::from_iter((0..count).flat_map(|index| history.sentences_on(index)));
     sentences.extend(history.conclusions());
+    sentences.push(history.summary());
     (history.rows(), sentences.join("\n"))
 }
 

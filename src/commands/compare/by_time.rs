@@ -60,7 +60,8 @@ impl<'a> Variants<'a> {
         let budget = budget / timings.max(1) as u32;
 
         let mut all_series = self.time_passing(&passing, budget, &mut findings)?;
-        let steps = self.ranking(&all_series).map(|ranking| ranking.steps()).unwrap_or_default();
+        let conclusions =
+            self.ranking(&all_series).map(|ranking| ranking.against_previous()).unwrap_or_default();
         let ranked = self.ranking(&all_series).map(|ranking| ranking.reference.name.clone());
         let mut reference =
             passing.iter().copied().find(|built| Some(&built.solver.name) == ranked.as_ref());
@@ -99,8 +100,8 @@ impl<'a> Variants<'a> {
         }
         let sizes = self.sizes();
         for series in all_series.iter().filter(|series| !series.rounds.is_empty()) {
-            let step = steps.get(&series.name).copied();
-            report.timings.push(per_case::timing(problem, series, &sizes, step));
+            let conclusion = conclusions.get(&series.name).copied();
+            report.timings.push(per_case::timing(problem, series, &sizes, conclusion));
         }
         report.ratios.extend(ratios);
         Ok(findings)

@@ -138,7 +138,7 @@ fn judge_old_version(
 ) -> Vec<Option<TestResult>> {
     let context = &old_side.context;
     let prefix = problem_prefix(&old.problem.name);
-    context.show_activity(&format!("{prefix}{} at {}", old.solver.name, old_side.name));
+    context.show_activity(&format!("{prefix}judging {} at {}", old.solver.name, old_side.name));
     let tests = Vec::from_iter(old.problem.cases.iter().zip(today.results.iter()));
     context.map(&tests, |worker, &(case, new_result)| {
         if !new_result.has_finished() || context.is_cancelled() {

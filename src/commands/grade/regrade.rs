@@ -17,14 +17,17 @@ pub fn note_rules(run: &RunOptions, class: &mut Class) {
     }
 }
 
-/// The command of this run, without its selection of students.
+/// The command of this run without its selection of students, and without the reports that a run
+/// on fewer students would replace.
 pub fn typed_command() -> String {
+    const LEFT_OUT: [&str; 6] = ["--student", "--csv", "--json", "--junit", "--markdown", "--html"];
     let mut command = String::from("ojrun");
     let mut words = env::args_os().skip(1);
     while let Some(word) = words.next() {
-        if word == "--student" {
+        let text = word.to_string_lossy();
+        if LEFT_OUT.contains(&&*text) {
             words.next();
-        } else if !word.as_encoded_bytes().starts_with(b"--student=") {
+        } else if !text.split_once('=').is_some_and(|(flag, _)| LEFT_OUT.contains(&flag)) {
             command += &format!(" {}", shell_word(word.as_encoded_bytes()));
         }
     }

@@ -20,7 +20,7 @@ use crate::analysis::Status;
 use crate::analysis::history::most_comparisons;
 use crate::analysis::speed::Criteria;
 use crate::model::{Diagnostic, Expectation, Origin, Results};
-use crate::report::{history, summary};
+use crate::report::{Verbosity, history, summary};
 use crate::runner::{self, Meter};
 use crate::text::problem_prefix;
 use snapshot::CommitRange;
@@ -89,10 +89,11 @@ pub fn history(options: &RunOptions, history: &HistoryOptions) -> Result<Status>
     stages::check_files(&context);
 
     terminal.live.finish();
-    terminal.print(&summary::findings_of(&report, false));
+    terminal.print(&summary::findings_of(&report, terminal.live.verbosity == Verbosity::Verbose));
     let signal = context.host.cancel.signal();
     let written = destinations.write(&mut report, &terminal.diagnostics, signal.is_some());
     terminal.print(&history::closing_line(
+        &report.history,
         range.commits.len() - 1,
         terminal.started.elapsed(),
         &written,

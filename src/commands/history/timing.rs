@@ -75,6 +75,7 @@ pub fn time(
         }
     }
     report.findings.extend(history.conclusions().into_iter().map(finding));
+    report.findings.push(finding(history.summary()).routine_if(true));
     report.history.extend(history.rows());
     let unsettled = if has_failed { Vec::new() } else { history.unsettled() };
     for (old, new) in unsettled {

@@ -31,6 +31,7 @@ pub fn report_nothing_found(
         reference_test.ensure_passes_stored_cases(Thoroughness::Short)?;
     }
     context.ensure_files_are_unchanged()?;
+    terminal.live.finish();
     terminal.print(&messages::nothing_found(
         &stats,
         &search.options.seeds,
@@ -59,6 +60,7 @@ pub fn save_counterexample(
         }
     }
 
+    terminal.live.finish();
     let name = format!("{}-{}", if options.slowest { "slowest" } else { "stress" }, found.seed);
     let (saved, has_failed) = save(search, &reference_test, &name, &input, found.solver, terminal)?;
     if input != found.input && harness.validators.is_empty() {

@@ -84,6 +84,10 @@ fn choose_generator(
     let mut paths: Vec<PathBuf> = helpers.sources(Helper::Generator).into_iter().cloned().collect();
     if paths.is_empty() {
         paths = sources_with_word(helpers, &GENERATOR_WORDS)?;
+        let own_folder = helpers.spec.dir.folder.join("generators");
+        if paths.is_empty() && used_by_cases.is_empty() && own_folder.is_dir() {
+            paths.extend_from_slice(&helpers.tree.list(&own_folder)?.sources);
+        }
         paths.extend(used_by_cases.iter().filter_map(|program| program.path()).map(PathBuf::from));
     }
     paths.sort();

@@ -50,7 +50,7 @@ impl Page {
             }
             all => counted(all.len(), "problem"),
         };
-        let answer = job.answer(report, &problems);
+        let answer = job.answer(report, &problems, allowed);
         let outcome = status.as_ref().and_then(|_| job.outcome(report));
         let heading = Heading {
             title: format!("{} {subject}", job.title()),

@@ -40,8 +40,9 @@ pub fn sections(detail: &Detail, has_run: bool, shareable: &Shareable) -> Vec<Se
             sections.push(Section("printed", as_they_are(&detail.output)));
         }
     }
+    let said = |(speaker, text): (_, &str)| Line::Labelled(speaker, None, vec![text.into()]);
     sections.extend([
-        Section("dialogue", detail.transcript.iter().map(|line| said(line)).collect()),
+        Section("dialogue", detail.dialogue().map(said).collect()),
         Section(if has_run { "stderr" } else { "log" }, detail.stderr.iter().map(shared).collect()),
         Section("hint", detail.hint.iter().map(shared).collect()),
         Section("repeat", detail.repeat.iter().map(shared).collect()),
@@ -75,19 +76,5 @@ fn difference(diff: &[DiffLine]) -> Vec<Line> {
 }
 
 fn parts(line: &DiffLine) -> Vec<String> {
-    let Some((start, _)) = line.at.and_then(|at| line.text.char_indices().nth(at)) else {
-        return vec![line.text.clone()];
-    };
-    let (before, after) = line.text.split_at(start);
-    let (token, rest) = after.split_at(after.find(' ').unwrap_or(after.len()));
-    [before, token, rest].map(String::from).into()
-}
-
-fn said(line: &str) -> Line {
-    let (label, text) = match line.split_at_checked(1) {
-        Some(("<", text)) => ("interactor", text),
-        Some((">", text)) => ("solver", text),
-        _ => ("", line),
-    };
-    Line::Labelled(label, None, vec![text.into()])
+    line.parts().map_or_else(|| vec![line.text.clone()], |parts| parts.map(String::from).into())
 }

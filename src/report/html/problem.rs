@@ -6,8 +6,8 @@ use crate::analysis::SolverSummary;
 use crate::analysis::relative_score::{Attempt, ScoreRanking};
 use crate::model::{Finding, HistoryRow, Objective, Ratio, Report, Results, TestResult, Timing};
 use crate::report::outcome::{Regressed, ShownOutcome};
-use crate::text::{counted, sort_naturally};
-use crate::units::show_limit;
+use crate::report::summary;
+use crate::text::sort_naturally;
 
 pub struct ProblemReport<'a> {
     /// Its key in reports.
@@ -69,17 +69,7 @@ impl<'a> ProblemReport<'a> {
 
     /// Such as `3 cases, time limit 2 s`.
     pub fn facts(&self) -> String {
-        let mut text = counted(self.case_count(), "case");
-        let mut limits = BTreeSet::from_iter(self.rows().filter_map(|result| result.time_limit));
-        match (limits.pop_first().map(show_limit), limits.pop_last().map(show_limit)) {
-            (Some(low), Some(high)) => text += &format!(", time limits {low} to {high}"),
-            (Some(only), None) => text += &format!(", time limit {only}"),
-            (None, _) => {}
-        }
-        if self.rows().any(|result| result.is_debug) {
-            text += ", debug builds";
-        }
-        text
+        summary::facts(&self.results)
     }
 
     /// The cases whose score counts, as a sample's may not.

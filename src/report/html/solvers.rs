@@ -79,8 +79,8 @@ fn result(problem: &ProblemReport, summary: &SolverSummary, outcome: ShownOutcom
     let is_slower =
         |ratio: &&Ratio| ratio.solver == *solver && ratio.conclusion == Conclusion::Slower;
     let tone = match outcome {
-        ShownOutcome::Failed | ShownOutcome::UnexpectedPass | ShownOutcome::Regressed => Tone::Bad,
-        ShownOutcome::Undecided | ShownOutcome::Known => Tone::Warn,
+        ShownOutcome::Failed | ShownOutcome::NotCaught | ShownOutcome::Regressed => Tone::Bad,
+        ShownOutcome::Incomplete | ShownOutcome::Known => Tone::Warn,
         ShownOutcome::AsExpected if change.is_some() && problem.ratios.iter().any(is_slower) => {
             return Badge::new(Conclusion::Slower.code(), Tone::Warn);
         }

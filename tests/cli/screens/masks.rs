@@ -38,7 +38,7 @@ static MEASUREMENTS: LazyLock<Filters> = LazyLock::new(|| {
         (regex(" +slowest +limit"), "  slowest  limit"),
         (regex(&format!(r"(?m) +{TIME} +([\d.]+ m?s)$")), "  [TIME]  $1"),
         (regex(&format!("slowest {TIME} on case [^ ]+, {SIZE}")), "[MEASUREMENTS]"),
-        (regex(&format!("solver: [^ ]+, (at least )?{TIME} on case [^ \n]+")), "solver: [RUN]"),
+        (regex(&format!("(finish|slow): [^ ]+, (at least )?{TIME} on case [^ \n]+")), "$1: [RUN]"),
         // `compare`'s table: time, ratio, bounds, memory. Its padding depends on the numbers.
         (regex("CPU time +ratio +bounds +memory"), "CPU time  ratio  bounds  memory"),
         (regex(&format!(" +{TIME} +1 +reference +{SIZE}")), "  [TIME]  1  reference  [MEMORY]"),
@@ -46,7 +46,7 @@ static MEASUREMENTS: LazyLock<Filters> = LazyLock::new(|| {
         // Sentences. Whether start-up gets a warning depends on the timing too.
         (regex(r"(?m)^warning: start-up is about[^\n]*\n"), ""),
         (regex(r"[\d.]+ times the (CPU time|slowest)"), "[RATIO] times the $1"),
-        (regex(&format!(r"{TIME} on [^ ]+\)")), "[TIME] on [CASE])"),
+        (regex(&format!(r"{TIME} on case [^ ]+\)")), "[TIME] on [CASE])"),
         (regex(r"`--budget \d+`"), "`--budget [SECONDS]`"),
         (regex(&format!(r"\b{TIME}\b")), "[TIME]"),
         (regex(&format!("used {SIZE}")), "used [MEMORY]"),

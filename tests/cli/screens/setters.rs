@@ -59,3 +59,24 @@ fn the_range_of_time_limits() {
     terminal.run("report times.csv --verbose");
     assert_snapshot!(terminal.screen);
 }
+
+#[test]
+fn equal_inputs_with_different_answers_are_named_as_such() {
+    let folder = Folder::of(PROBLEM);
+    folder.write("tests/again.out", " 3 ").run("").says("Cases 3 and again have the same input.");
+    folder.write("tests/again.out", "4").run("").says("the same input, but different answers");
+}
+
+#[test]
+fn a_package_has_its_generator_in_a_folder() {
+    let folder = Folder::of(
+        "@@ problem.yaml: name: p
+         @@ .timelimit: 5
+         @@ generators/random.sh: echo $1
+         @@ submissions/accepted/a.sh: cat
+         @@ submissions/wrong_answer/b.sh: tr 7 0",
+    );
+    let run = folder.add_tests("secret/1").run("");
+    let command = run.text.split('`').find(|part| part.starts_with("ojrun stress")).unwrap();
+    folder.shell(command).exits(1).says("Saved data/secret/stress-7.in");
+}

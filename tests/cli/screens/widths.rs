@@ -53,18 +53,19 @@ fn every_command_fits() {
          @@ {problem}/solvers/日本語の名前のある別の解法.sh: tr 7 0
          @@ {problem}/solvers/crash.sh: seq 200 | xargs; seq 200 | xargs >&2; exit 1"
     ));
-    for arguments in [
-        "",
-        "-v",
-        "list",
-        "compare --budget 1ms",
-        "stress",
-        "init b c",
-        "missing",
-        "report contest.csv -v",
-        "-h",
+    for (arguments, code, words) in [
+        ("", 1, "FAILED"),
+        ("-v", 1, "repeat"),
+        ("list", 0, "time_limit"),
+        ("compare --budget 1ms", 1, "rank"),
+        ("stress", 1, "Saved"),
+        ("init b c", 0, "wrote"),
+        ("missing", 2, "error"),
+        ("report contest.csv -v", 1, "caught by"),
+        ("-h", 0, "Usage"),
     ] {
         let run = folder.finish(folder.command(arguments).env("COLUMNS", "60"));
+        run.exits(code).says(words);
         for line in run.text.lines() {
             assert!(textwrap::core::display_width(line) <= 60, "ojrun {arguments}:\n{}", run.text);
         }

@@ -2,8 +2,6 @@
 
 use std::cmp::Reverse;
 
-use anstream::adapter::strip_str;
-
 use crate::analysis::catches::{Catches, WrongSolver};
 use crate::analysis::limit_range::LimitRange;
 use crate::report::catches as terminal;
@@ -12,6 +10,7 @@ use crate::report::html::cell::Cell;
 use crate::report::html::link::Link;
 use crate::report::html::problem::ProblemReport;
 use crate::report::html::tone::Tone;
+use crate::report::limit_range;
 use crate::text::counted;
 
 /// The most names in one cell. The grid has them all.
@@ -78,10 +77,9 @@ pub fn small_set(problem: &ProblemReport, catches: &Catches) -> Option<Block> {
     table.finish(sentence)
 }
 
-/// The time limits that separate the right solvers from the slow ones, in the terminal's lines.
+/// The time limits that separate the right solvers from the slow ones.
 pub fn time_limits(problem: &ProblemReport) -> Option<Note> {
-    let painted = terminal::limits_with_runs(&LimitRange::of(&problem.results)?);
-    let text = Vec::from_iter(strip_str(&painted).to_string().lines().map(str::trim)).join("\n");
+    let text = limit_range::lines(&LimitRange::of(&problem.results)?).join("\n");
     Some(Note { badge: None, subject: None, text })
 }
 

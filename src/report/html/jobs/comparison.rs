@@ -59,8 +59,21 @@ fn metric(problem: &ProblemReport) -> Metric {
 pub fn answer(report: &Report, problems: &[ProblemReport]) -> String {
     match problems {
         [only] => winner(only).unwrap_or_else(|| run::conclusion(report)),
-        all => format!("The best solver of each of {}.", counted(all.len(), "problem")),
+        all => {
+            let clear = all.iter().filter(|problem| has_clear_winner(problem)).count();
+            format!("One solver is ahead in {clear} of {}.", counted(all.len(), "problem"))
+        }
     }
+}
+
+/// Whether one solver has the best score, or is surely faster than the next.
+fn has_clear_winner(problem: &ProblemReport) -> bool {
+    if metric(problem) == Metric::Score {
+        return problem.score_ranking().is_some_and(|ranking| scores::best(&ranking).len() == 1);
+    }
+    let second = entries(problem).into_iter().filter(|entry| entry.is_ranked).nth(1);
+    let timing = second.and_then(|second| problem.timing(second.solver));
+    timing.is_some_and(|timing| timing.against_previous == Some(Conclusion::Slower))
 }
 
 /// The winner in a sentence that claims no more than the timing has shown.
@@ -69,17 +82,25 @@ fn winner(problem: &ProblemReport) -> Option<String> {
         return scores::answer(problem);
     }
     let entries = entries(problem);
-    let mut ranked = entries.iter().filter(|entry| entry.is_ranked).map(|entry| entry.solver);
-    let first = ranked.next()?;
-    let Some(second) = ranked.next() else {
+    let mut ranked = entries.iter().filter(|entry| entry.is_ranked);
+    let best = ranked.next()?;
+    let first = best.solver;
+    let Some(next) = ranked.next() else {
         return Some(format!("Only {first} is ranked."));
+    };
+    let second = next.solver;
+    let lead = match next.estimate?.median / best.estimate?.median {
+        ratio @ 1.5.. => format!("{ratio:.1} times as much"),
+        ratio => format!("{:.1}% more", (ratio - 1.0) * 100.0),
     };
     let is_count = metric(problem) == Metric::Instructions;
     Some(match problem.timing(second).and_then(|timing| timing.against_previous) {
         Some(Conclusion::Slower) if is_count => {
-            format!("{first} executes the fewest instructions.")
+            format!("{first} does the least work in instructions; {second} does {lead}.")
         }
-        Some(Conclusion::Slower) => format!("{first} is the fastest."),
+        Some(Conclusion::Slower) => {
+            format!("{first} is the fastest; {second} takes {lead} CPU time.")
+        }
         Some(Conclusion::Same) => format!("{first} and {second} are the same."),
         Some(_) => format!("It is unclear whether {first} or {second} is faster."),
         None => format!("{first} has the lowest ratio."),

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::{overview, run, scores};
+use crate::analysis::{Allowed, reasons_incomplete};
 use crate::model::{Conclusion, Finding, Ratio, Report};
 use crate::report::html::block::{Block, Role, Table};
 use crate::report::html::cell::Cell;
@@ -16,7 +17,7 @@ use crate::text::counted;
 const WORSE: &str = "What got worse";
 const OTHER_CHANGES: &str = "Other changes";
 
-pub fn answer(report: &Report, problems: &[ProblemReport]) -> String {
+pub fn answer(report: &Report, problems: &[ProblemReport], allowed: Allowed) -> String {
     let worse = report.regressions().map(|finding| (&finding.problem, &finding.solver));
     let worse = BTreeSet::from_iter(worse);
     let mut all_solvers = problems.iter().flat_map(|problem| &problem.solvers);
@@ -27,7 +28,9 @@ pub fn answer(report: &Report, problems: &[ProblemReport]) -> String {
         }
         Some(_) => format!("{} got worse.", counted(worse.len(), "solver")),
         None if all_solvers.any(|solver| solver.outcome().is_failure()) => run::conclusion(report),
-        None if !report.incomplete.is_empty() => "The gate could not check everything.".into(),
+        None if !reasons_incomplete(report, allowed).is_empty() => {
+            "The gate could not check everything.".into()
+        }
         None if report.ratios.iter().any(is_slower) => {
             "Nothing got worse by more than is allowed.".into()
         }

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::model::{HistoryRow, Report, Step};
+use crate::report::history::NOTABLE;
 use crate::report::html::block::{Block, Colour, Role, Table};
 use crate::report::html::cell::Cell;
 use crate::report::html::chart::{Axis, Chart, Line, Mark, Point};
@@ -12,14 +13,6 @@ use crate::report::html::scale::Scale;
 use crate::report::html::tone::{Badge, Tone};
 use crate::report::html::{findings, ratios};
 use crate::text::counted;
-
-/// The steps that answer the question, each with its noun.
-const NOTABLE: [(Step, &str); 4] = [
-    (Step::Breaks, "breaking commit"),
-    (Step::Slower, "slowdown"),
-    (Step::Fixes, "fixing commit"),
-    (Step::Faster, "speed-up"),
-];
 
 fn tone(step: Step) -> Tone {
     match step {
@@ -39,15 +32,6 @@ fn counts<'a>(rows: impl Iterator<Item = &'a HistoryRow> + Clone) -> Vec<Badge> 
         }
     }
     counts
-}
-
-pub fn answer(report: &Report) -> String {
-    let counts = Vec::from_iter(counts(report.history.iter()).into_iter().map(|count| count.text));
-    match counts.split_last() {
-        None => "No single commit changes a verdict or the speed.".into(),
-        Some((only, [])) => format!("{only}."),
-        Some((last, others)) => format!("{} and {last}.", others.join(", ")),
-    }
 }
 
 pub fn overview(report: &Report, problems: &[ProblemReport]) -> Vec<Option<Block>> {

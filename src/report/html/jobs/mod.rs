@@ -92,12 +92,12 @@ impl<'a> Job<'a> {
         matches!(self, Self::Run | Self::Gate | Self::Comparison)
     }
 
-    pub fn answer(&self, report: &Report, problems: &[ProblemReport]) -> String {
+    pub fn answer(&self, report: &Report, problems: &[ProblemReport], allowed: Allowed) -> String {
         match self {
             Self::Run => run::answer(report, problems),
-            Self::Gate => gate::answer(report, problems),
+            Self::Gate => gate::answer(report, problems, allowed),
             Self::Comparison => comparison::answer(report, problems),
-            Self::History => history::answer(report),
+            Self::History => crate::report::history::conclusion(&report.history),
             Self::Class(sheet) => sheet.conclusion.clone(),
             Self::Evaluation(evaluation) => evaluation::answer(evaluation),
         }

@@ -34,15 +34,20 @@ pub fn conclusion(report: &Report) -> String {
 
 pub fn blocks(problem: &ProblemReport) -> Vec<Option<Block>> {
     let mut blocks = vec![shortfalls(problem), first_failure(problem), scores::ranking(problem)];
-    let mut notes = findings::notes(problem.findings.iter().copied());
-    notes.extend(catches::time_limits(problem));
-    let notes = Block::notes("Findings", notes);
+    let notes = findings::of_problem("Findings", problem.findings.iter().copied());
+    let limits = Block::notes("Time limit", Vec::from_iter(catches::time_limits(problem)));
     if let Some(found) = Catches::of(&problem.results) {
-        blocks.extend([catches::by_solver(problem, &found), notes, grid(problem)]);
+        blocks.extend([catches::by_solver(problem, &found), limits, notes, grid(problem)]);
         blocks.extend([catches::small_set(problem, &found), scores::by_group(problem)]);
         blocks.push(solvers::table_without_expected(problem));
     } else {
-        blocks.extend([scores::by_group(problem), solvers::table(problem), notes, grid(problem)]);
+        blocks.extend([
+            scores::by_group(problem),
+            solvers::table(problem),
+            limits,
+            notes,
+            grid(problem),
+        ]);
     }
     blocks.push(time_chart(problem));
     blocks

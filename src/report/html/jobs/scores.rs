@@ -1,7 +1,5 @@
 //! A problem with scores: who scores best, and which way is better?
 
-use anstream::adapter::strip_str;
-
 use crate::analysis::SolverSummary;
 use crate::analysis::relative_score::{RelativeScore, ScoreRanking};
 use crate::model::{Metric, Objective};
@@ -11,8 +9,7 @@ use crate::report::html::link::Link;
 use crate::report::html::problem::ProblemReport;
 use crate::report::html::ratios;
 use crate::report::html::tone::Tone;
-use crate::report::scores;
-use crate::report::style::{BAD, GOOD, ODD};
+use crate::report::scores::{GroupScores, Score, Share};
 use crate::text::listed;
 use crate::units::show_score;
 
@@ -21,7 +18,7 @@ fn direction(objective: Objective) -> &'static str {
 }
 
 /// The solvers of the first rank, unless no solver has a score.
-fn best<'a>(ranking: &'a ScoreRanking<'a>) -> Vec<&'a RelativeScore<'a>> {
+pub fn best<'a>(ranking: &'a ScoreRanking<'a>) -> Vec<&'a RelativeScore<'a>> {
     let first_rank = ranking.order.iter().take_while(|entry| ranking.rank(entry) == 1);
     first_rank.filter(|entry| entry.failed_on < entry.cases).collect()
 }
@@ -98,36 +95,30 @@ pub fn ranking(problem: &ProblemReport) -> Option<Block> {
     table.finish("Each case counts relative to the best score on it, and a failed one as 0. So 100% is the best score on every case.")
 }
 
-/// The terminal's table of each solver's score in each group.
+/// Each solver's score in each group.
 pub fn by_group(problem: &ProblemReport) -> Option<Block> {
-    let mut lines = scores::by_group(SolverSummary::all(&problem.results)).into_iter();
-    let titles = lines.next()?;
+    let scores = GroupScores::of(SolverSummary::all(&problem.results))?;
     // With no groups, the ranking has the totals already.
-    if titles.len() == 2 && problem.objective.is_some() {
+    if scores.columns.len() == 1 && problem.objective.is_some() {
         return None;
     }
-    let has_maxima = lines.len() > problem.solvers.len();
-    let maxima = if has_maxima { lines.next()? } else { vec![String::new(); titles.len()] };
     let mut columns = vec![("solver".to_owned(), Role::Name)];
-    for (title, most) in titles.iter().zip(&maxima).skip(1) {
-        let [title, most] = [title, most].map(|painted| strip_str(painted).to_string());
-        let title = if most.is_empty() { title } else { format!("{title} (of {most})") };
-        columns.push((title, Role::Number));
+    for (title, most) in scores.columns {
+        let of = most.map(|most| format!(" (of {})", show_score(most))).unwrap_or_default();
+        columns.push((title + &of, Role::Number));
     }
     let mut table = Table::new("Scores by group", columns);
-    for line in lines {
-        table.row(line.iter().map(|painted| with_its_colour(painted)));
+    for (solver, scores) in scores.rows {
+        table.row([Cell::Text(solver)].into_iter().chain(scores.into_iter().map(score_cell)));
     }
     table.finish("")
 }
 
-/// A cell with the text and the colour that the terminal gives it.
-fn with_its_colour(painted: &str) -> Cell {
-    let text = strip_str(painted).to_string();
-    for (style, tone) in [(GOOD, Tone::Good), (ODD, Tone::Warn), (BAD, Tone::Bad)] {
-        if painted.starts_with(&style.to_string()) {
-            return Cell::badge(text, tone);
-        }
+fn score_cell(Score { text, share }: Score) -> Cell {
+    match share {
+        Some(Share::All) => Cell::badge(text, Tone::Good),
+        Some(Share::Part) => Cell::badge(text, Tone::Warn),
+        Some(Share::Nothing) => Cell::badge(text, Tone::Bad),
+        None => Cell::Text(text),
     }
-    Cell::Text(text)
 }
