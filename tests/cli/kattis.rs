@@ -24,7 +24,7 @@ fn only_samples_and_secret_cases_are_judged_and_other_files_are_ignored() {
     folder.write("submissions/accepted/a", b"\x7fELF\0");
     let run = folder.run("");
     run.exits(0).keys(".:accepted/a.sh:sample/1 .:accepted/a.sh:secret/2 .:accepted/a.sh:secret/3");
-    run.says("-6.in is ignored").says("the time limit of 1.5 s is");
+    run.says("-6.in is ignored").says("The time limit of 1.5 s is");
     folder
         .run("list")
         .shows("format Kattis legacy")
