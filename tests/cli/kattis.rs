@@ -24,7 +24,7 @@ fn only_samples_and_secret_cases_are_judged_and_other_files_are_ignored() {
     folder.write("submissions/accepted/a", b"\x7fELF\0");
     let run = folder.run("");
     run.exits(0).keys(".:accepted/a.sh:sample/1 .:accepted/a.sh:secret/2 .:accepted/a.sh:secret/3");
-    run.says("-6.in is ignored").says("the time limit of 1.5 s is");
+    run.says("-6.in is ignored").says("The time limit of 1.5 s is");
     folder
         .run("list")
         .shows("format Kattis legacy")
@@ -206,7 +206,9 @@ fn slow_solvers_can_run_past_the_limit_to_show_their_margin() {
     let folder = package("limits: {time_safety_margin: 50}");
     folder.write("submissions/time_limit_exceeded/slow.c", "#include <stdio.h>\n#include <time.h>\nint main(void) { int c = getchar(); while (clock() < (c == '2' ? 400000 : 200000)); }");
     let run = folder.run("--variant time* -t 0.1 --overrun 30");
-    run.verdicts("TLE TLE TLE").exits(0).says("times the time limit on secret/2, short of the 50");
+    run.verdicts("TLE TLE TLE")
+        .exits(0)
+        .says("times the time limit on case secret/2, short of the 50");
     folder
         .run("--variant time* -t 0.1 --overrun 3")
         .verdicts("TLE TLE SKIP")
