@@ -51,11 +51,15 @@ impl<'a> Finder<'a> {
     }
 
     /// What shows that it runs the cases by itself, though it got these files: it opens an answer, a
-    /// second case or a folder of cases, and does not read standard input.
+    /// second case or a folder of cases, or writes an input, and does not read standard input.
     pub fn own_testing(&self, files: &NamedFiles) -> Option<String> {
         let problem = self.test.problem;
         if self.opened.has_read_stdin || !problem.settings.supplies.input {
             return None;
+        }
+        let mut written = self.opened.written.iter().filter(|_| files.input.is_none());
+        if let Some(name) = written.find(|name| self.is_case_input(name)) {
+            return Some(format!("writes the input {}", escape(file_name(name))));
         }
         let mut first_input = None;
         for (name, exists) in &self.opened.read {

@@ -21,6 +21,7 @@ fn a_program_that_tests_itself_is_not_judged_unless_it_is_named() {
             "the answer 1.out",
         ),
         ("for n in '12':\n    print(open(f'tests/{n}.in').read())", "both 1.in and 2.in"),
+        ("print(3, file=open('1.in', 'w'))\nprint(open('1.in').read())", "writes the input 1.in"),
         ("import os\nprint(os.listdir('tests'))", "looks for the cases"),
         ("import glob\nprint(glob.glob('tests/*.in'))", "looks for the cases"),
         ("import glob\nprint(glob.glob('*/*.in'))", "looks for the cases"),
@@ -83,4 +84,22 @@ fn a_declared_package_that_is_not_installed_is_a_missing_toolchain() {
     folder.run("").exits(1).verdicts("RE RE");
     folder.write("requirements.txt", "absent_package==1.0\n");
     folder.run("").exits(2).verdicts("SKIP SKIP").says("the package `absent_package`");
+}
+
+#[test]
+fn no_runtime_makes_an_early_crash_look_like_a_search_for_cases() {
+    for (tool, name, source) in [
+        ("python3", "main.py", "import json\nraise SystemExit(1)"),
+        ("node", "main.js", "require('fs'); process.exit(1)"),
+        ("ruby", "main.rb", "require 'set'; exit 1"),
+        (
+            "javac",
+            "Main.java",
+            "class Main { public static void main(String[] a) { System.exit(1); } }",
+        ),
+    ] {
+        if has(tool) {
+            Folder::of("@@ 1.in: 1\n@@ 1.out: 2").write(name, source).run("").verdicts("RE");
+        }
+    }
 }

@@ -83,7 +83,8 @@ fn by_first_word(file: &Path) -> Option<(String, PathBuf)> {
     let (start, number) = stem.split_at(stem.find(char::is_numeric)?);
     let word = start.trim_end_matches(['-', '_']).to_ascii_lowercase();
     let kind = format!("{word}.{}", extension(file));
-    (!is_not_input(&word)).then(|| (kind, file.with_file_name(format!("{number}.in"))))
+    (!word.is_empty() && !is_not_input(&word))
+        .then(|| (kind, file.with_file_name(format!("{number}.in"))))
 }
 
 fn is_not_input(word: &str) -> bool {
