@@ -16,6 +16,8 @@ use crate::units::KIB;
 
 /// The size from which hashing a file costs more than looking its fingerprint up on disk.
 const WORTH_STORING: u64 = 128 * KIB;
+/// The same for listing a folder. A linker lists those of the system's libraries.
+const FOLDER_WORTH_STORING: u64 = 8 * KIB;
 
 pub struct Digests {
     facts: Facts,
@@ -41,7 +43,10 @@ impl Digests {
     /// A file's contents or the names in a folder. Fails if it no longer has this stamp.
     pub fn of_stamped(&self, path: &Path, stamp: Stamp) -> io::Result<Fingerprint> {
         memoized(&self.contents, path, stamp, || {
-            let fingerprint = if stamp.is_folder() {
+            let is_large_folder = stamp.is_folder() && stamp.length >= FOLDER_WORTH_STORING;
+            let fingerprint = if is_large_folder && !self.reports.has_one_in(path) {
+                self.facts.about_file(path, "listing", || self.of_listing(path))?
+            } else if stamp.is_folder() {
                 self.of_listing(path)?
             } else if stamp.length < WORTH_STORING {
                 hash_start(path, stamp.length)?

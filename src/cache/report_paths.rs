@@ -33,6 +33,10 @@ impl ReportPaths {
         }
     }
 
+    pub fn has_one_in(&self, folder: &Path) -> bool {
+        self.paths.iter().any(|report| Path::new(report).parent() == Some(folder))
+    }
+
     pub fn contains(&self, path: &Path) -> bool {
         self.paths.iter().any(|report| path.as_os_str() == report)
     }
