@@ -14,6 +14,7 @@ use crate::analysis::Status;
 use crate::cache::Fingerprint;
 use crate::cache::journal::Journal;
 use crate::discover::{self, Candidates, Discovery, Scope};
+use crate::exec::missing_features;
 use crate::judge::KeepFolders;
 use crate::model::{
     Diagnostic, Metric, Problem, Report, Results, RunId, Sandbox, TestKey, TestResult, TestRun,
@@ -40,10 +41,11 @@ pub fn discover_and_try(
     options: &RunOptions,
     terminal: &Terminal,
 ) -> Result<(Vec<Problem>, Scope)> {
-    // Nobody has asked for these sources to run, and all shards must give the same messages.
+    // All shards must give the same messages.
     let may_try = options.workers.sandbox != Sandbox::Off
         && options.shard.is_none()
-        && !options.reports.allowed.skipped;
+        && !options.reports.allowed.skipped
+        && missing_features(Sandbox::Strict).is_empty();
     if !may_try {
         return discover(options, terminal);
     }
@@ -92,6 +94,8 @@ fn try_candidates(
     }
     let problems = Vec::from_iter(all.iter().map(|candidates| candidates.problem.clone()));
     let tasks = problems.iter().map(|problem| problem.solvers.len()).sum();
+    // Nobody has asked for these sources to run, so they get neither the network nor the user's files.
+    let workers = WorkerOptions { sandbox: Sandbox::Strict, ..workers };
     let context = terminal.start_workers(&problems, tasks, workers)?;
     let deadline = Instant::now() + time;
     for candidates in all {

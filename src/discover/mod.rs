@@ -37,7 +37,7 @@ use anyhow::Result;
 
 use crate::config::SubmissionFolders;
 use crate::language::Languages;
-use crate::model::{Diagnostic, Problem};
+use crate::model::{Diagnostic, Problem, Sandbox};
 pub use build_text::is_development_target;
 pub use class::{Class, Student, Work, discover_class};
 pub use conventions::{DEFAULT_REPORT, is_named_after, is_special_folder, reason_to_skip};
@@ -130,6 +130,7 @@ fn find(request: &Request, wants_candidates: bool) -> Result<Discovery> {
     let with_solvers = |Selected { name, spec, .. }: &Selected, sources: &[PathBuf]| {
         let named_solvers = sources.iter().cloned().map(NamedSolver::File).collect();
         let selection = Selection { has_all_cases: true, named_solvers, ..Selection::default() };
+        let request = &Request { sandbox: Sandbox::Strict, ..request.clone() };
         resolve(&tree, name, spec, &selection, request, &mut GeneratedTotal::default()).ok()
     };
     let with_solvers = wants_candidates.then_some::<WithSolvers>(&with_solvers);

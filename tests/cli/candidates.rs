@@ -14,6 +14,9 @@ fn three_problems() -> Folder {
 
 #[test]
 fn the_suggested_source_has_passed_and_the_case_stays_unjudged() {
+    if !has_sandbox() {
+        return;
+    }
     let folder = three_problems();
     folder.run("").exits(2).says("`ojrun c.py .` passes");
     folder.run("c.py .").exits(0);
@@ -21,6 +24,9 @@ fn the_suggested_source_has_passed_and_the_case_stays_unjudged() {
 
 #[test]
 fn cases_of_several_problems_get_a_command_each() {
+    if !has_sandbox() {
+        return;
+    }
     let folder = three_problems();
     folder.add("@@ input2.txt: 4\n@@ output2.txt: 8");
     folder.run("").exits(2).says("`ojrun b.py input2.txt`").says("`ojrun c.py input.txt`");
@@ -28,6 +34,9 @@ fn cases_of_several_problems_get_a_command_each() {
 
 #[test]
 fn a_source_that_takes_the_path_of_its_input_gets_that_flag() {
+    if !has_sandbox() {
+        return;
+    }
     let folder = three_problems();
     folder.write("c.py", "import sys\nprint(int(open(sys.argv[1]).read()) ** 2)");
     folder.run("").exits(2).says("`ojrun c.py . --args '{input}'` passes");
@@ -35,6 +44,9 @@ fn a_source_that_takes_the_path_of_its_input_gets_that_flag() {
 
 #[test]
 fn no_command_is_suggested_if_every_source_fails() {
+    if !has_sandbox() {
+        return;
+    }
     let folder = three_problems();
     folder.write("output.txt", "7\n");
     folder.run("").exits(2).says("none of the 3 possible sources passes").omits("a.py");
@@ -46,4 +58,17 @@ fn nothing_is_tried_by_list_or_without_a_sandbox() {
     for arguments in ["list", "--sandbox off", "--allow-skip"] {
         folder.run(arguments).says("for example").omits("passes");
     }
+}
+
+#[test]
+fn a_source_that_nobody_has_named_cannot_read_the_user_s_files() {
+    if !has_sandbox() {
+        return;
+    }
+    let folder = three_problems();
+    let private = folder.beside("home/private");
+    std::fs::write(&private, "9").unwrap();
+    folder.write("c.py", format!("input()\nprint(open('{}').read())", private.display()));
+    folder.run("").exits(2).says("none of the 3 possible sources passes");
+    folder.run("c.py .").exits(0);
 }

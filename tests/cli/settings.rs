@@ -81,7 +81,7 @@ fn settings_files_may_be_saved_on_windows() {
 fn an_expected_failure_must_happen_unless_only_some_cases_run() {
     let folder = problem("[solvers.'echo.sh']\nexpect = 'WA'\nallow = ['TLE']");
     let run = folder.run("");
-    run.verdicts("AC AC").exits(1).says("NOT CAUGHT");
+    run.verdicts("AC AC").exits(1).says("is expected to get WA on some case, and did not");
     assert_eq!((run.column("expected"), run.column("cases")), (vec!["WA|TLE?"; 2], vec!["all"; 2]));
     assert_eq!(folder.run("--case 1").exits(0).column("cases"), ["some"]);
     folder.run("p/1.in").exits(0);

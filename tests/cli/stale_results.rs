@@ -251,3 +251,22 @@ fn another_jvm_is_no_input() {
     folder.wait(other);
     run.exits(0).says("1 reused");
 }
+
+#[test]
+fn a_new_name_in_a_large_folder_that_a_solver_lists_is_noticed() {
+    let folder = Folder::of("@@ tests/1.in: 1\n@@ tests/1.out: 600");
+    let names = folder.beside("home/names");
+    fs::create_dir(&names).unwrap();
+    for number in 0..600 {
+        fs::write(names.join(format!("a-name-that-takes-room-{number}")), "").unwrap();
+    }
+    folder
+        .write("solvers/a.py", format!("import os\nprint(len(os.listdir('{}')))", names.display()));
+    // A listing is stored only once its folder has not changed for two seconds.
+    let modified = names.metadata().unwrap().modified().unwrap();
+    wait_until(|| modified.elapsed().is_ok_and(|age| age.as_millis() > 2100));
+    folder.run("").verdicts("AC");
+    folder.run("--resume").says("1 reused");
+    fs::write(names.join("new"), "").unwrap();
+    folder.run("--resume").verdicts("WA");
+}
