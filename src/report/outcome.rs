@@ -94,7 +94,9 @@ pub fn conclusion(report: &Report) -> String {
     if style != BAD && regressions > 0 {
         let failed = report.regressions().map(|finding| (&finding.problem, &finding.solver));
         text += &match (HashSet::<_>::from_iter(failed).len(), is_gate(report)) {
-            (1, true) if solvers == 1 => ", but it got worse".into(),
+            (1, true) if solvers == 1 => {
+                format!(", but {} got worse", report.results.parts()[0].solver)
+            }
             (count, true) => format!(", but {count} got worse"),
             (_, false) => format!(", but {} failed", counted(regressions, "check")),
         };
