@@ -333,11 +333,11 @@ fn into_solvers(tree: &Tree, files: Vec<ProgramFile>) -> Vec<FoundSolver> {
     for ProgramFile { file: ProgramPath { base, path }, program } in libraries {
         if let Some(build_file) = build_file_using(tree, &program, entries) {
             tree.log.ignore(&path, format!("part of the build in {}", shown(&build_file)));
-        } else if entries == 1
+        } else if let Some(only) = only_with_extension(&mut solvers[..entries], extension(&path))
             && !base.ends_with("solvers")
-            && link_implementation(tree, &mut solvers[0].program, &path)
+            && link_implementation(tree, &mut only.program, &path)
         {
-            tree.log.ignore(&path, format!("part of {}", solvers[0].name.text()));
+            tree.log.ignore(&path, format!("part of {}", only.name.text()));
         } else if entries > 0 && base.ends_with("src") {
             tree.log.ignore(&path, "no entry point");
             tree.log.warn(&path, format!("{} is not judged: it has no entry point", shown(&path)));
@@ -346,6 +346,16 @@ fn into_solvers(tree: &Tree, files: Vec<ProgramFile>) -> Vec<FoundSolver> {
         }
     }
     solvers
+}
+
+/// The solver whose source has this extension, unless there are several.
+fn only_with_extension<'a>(
+    solvers: &'a mut [FoundSolver],
+    wanted: &str,
+) -> Option<&'a mut FoundSolver> {
+    let mut alike =
+        solvers.iter_mut().filter(|solver| solver.program.path().map(extension) == Some(wanted));
+    alike.next().filter(|_| alike.next().is_none())
 }
 
 /// The folder directly under its base that a file is in.

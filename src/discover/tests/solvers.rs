@@ -123,6 +123,7 @@ fn sources_that_share_the_programs_header_are_linked_with_it() {
     for name in ["list", "list_old", "commands"] {
         layout.write(&format!("{name}.c"), &format!("#include \"m.h\"\nint {name}() {{ }}"));
     }
+    layout.write("other.py", "print(input())");
     let discovery = layout.discover("");
     let files = discovery.problems[0].solvers[0].program.files();
     let has = |name: &str| files.iter().any(|file| file.ends_with(name));
