@@ -5,6 +5,8 @@ use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
+use walkdir::WalkDir;
+
 use crate::fs::{Stamp, file_name};
 
 #[derive(Clone, Debug)]
@@ -43,9 +45,29 @@ pub fn find_program(name: impl AsRef<OsStr>, base: &Path) -> Option<PathBuf> {
     if name.as_bytes().contains(&b'/') {
         return Some(base.join(name).components().collect()).filter(is_executable);
     }
-    env::split_paths(&env::var_os("PATH")?)
-        .map(|folder| base.join(folder).join(name))
-        .find(is_executable)
+    let folders = env::var_os("PATH")?;
+    let paths = env::split_paths(&folders).map(|folder| base.join(folder).join(name));
+    let mut found = paths.filter(is_executable);
+    let first = found.next()?;
+    if is_in_install_environment(&first) {
+        return found.next().or(Some(first));
+    }
+    Some(first)
+}
+
+/// Whether a program is in a Python environment that exists only to hold ojrun. `uvx` puts one first
+/// on `PATH`, where its `python3` would hide the user's own and all its packages.
+fn is_in_install_environment(program: &Path) -> bool {
+    let Some(environment) = program.ancestors().nth(2) else { return false };
+    let is_activated = env::var_os("VIRTUAL_ENV").is_some_and(|active| environment == active);
+    if is_activated || !environment.join("pyvenv.cfg").is_file() {
+        return false;
+    }
+    // A package's record is `lib/python3.N/site-packages/NAME-VERSION.dist-info`.
+    let entries = WalkDir::new(environment.join("lib")).min_depth(3).max_depth(3);
+    let names = entries.into_iter().flatten().map(|entry| file_name(entry.path()));
+    let packages = Vec::from_iter(names.filter(|name| name.ends_with(".dist-info")));
+    matches!(&packages[..], [only] if only.starts_with("ojrun-"))
 }
 
 /// Whether a program is a version manager's shim, which chooses the real one and starts it.

@@ -28,10 +28,6 @@ pub fn for_stderr(stderr: &[u8], sandbox: Sandbox) -> Option<String> {
             "the sandbox lets a solver read only its own files, change only temporary ones, and use no \
              network; a language's `reads` key lets it read more"
         }
-        // uv sets this variable for the programs that it starts.
-        _ if stderr.contains("modulenotfounderror") && std::env::var_os("UV").is_some() => {
-            "uv has put its own Python first on PATH; add the module with `--with`, as in `uvx --with numpy`"
-        }
         Sandbox::Strict if mentions(&MISSING_MODULES) => {
             "the module is not installed, or is not among the solver's own sources"
         }

@@ -227,3 +227,20 @@ mod rarer {
         );
     }
 }
+
+#[test]
+fn an_environment_that_only_holds_ojrun_does_not_hide_the_user_s_python() {
+    let folder = Folder::with_layout("1.in 1.out a.py");
+    let packages = "../uv/lib/python3.11/site-packages";
+    folder
+        .write("../uv/pyvenv.cfg", "")
+        .write(&format!("{packages}/ojrun-1.0.dist-info/RECORD"), "");
+    folder.write_script("../uv/bin/python3", "exit 1");
+    let run = |variables: &str| {
+        folder.shell(&format!("uv=$(dirname $PWD)/uv; {variables} PATH=$uv/bin:$PATH ojrun"))
+    };
+    run("").exits(0).verdicts("AC");
+    run("VIRTUAL_ENV=$uv").exits(2).says("uv/bin/python3");
+    folder.write(&format!("{packages}/numpy-2.0.dist-info/RECORD"), "");
+    run("").exits(2).says("uv/bin/python3");
+}
