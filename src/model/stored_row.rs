@@ -101,7 +101,7 @@ pub struct StoredDetail {
     #[serde(skip_serializing_if = "Option::is_none")]
     hint: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    repeat: Option<String>,
+    pub repeat: Option<String>,
 }
 
 impl From<&TestResult> for StoredRow {

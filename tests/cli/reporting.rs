@@ -157,10 +157,10 @@ fn an_output_of_one_line_end_is_not_called_right_so_far() {
 fn reports_that_are_passed_on_have_no_values_of_variables() {
     let folder = Folder::with_case();
     folder
-        .run("-c true --env KEY=secret --markdown r.md --junit r.xml")
+        .run("-c true --env KEY=secret --markdown r.md --junit r.xml --json r.json")
         .exits(1)
         .says("KEY=secret");
-    for report in ["r.md", "r.xml"].map(|name| folder.read(name)) {
+    for report in ["r.md", "r.xml", "r.json"].map(|name| folder.read(name)) {
         assert!(report.contains("KEY=…") && !report.contains("secret"), "{report}");
     }
 }

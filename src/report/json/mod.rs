@@ -11,10 +11,11 @@ use anyhow::{Result, ensure};
 use serde::de::{Error as _, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use super::shareable::without_variables;
 use crate::analysis::SolverSummary;
 use crate::model::{
     ClassSheet, Commit, Diagnostic, Finding, HistoryRow, Metric, Objective, Ratio, Report, Results,
-    Severity, StoredRow, parse_code,
+    Severity, StoredRow, TestResult, parse_code,
 };
 use crate::stats::Estimate;
 use crate::text::escape;
@@ -60,8 +61,20 @@ struct RowWriter<'a>(&'a Results);
 
 impl Serialize for RowWriter<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq(self.0.map(|result| StoredRow::from(result)))
+        serializer.collect_seq(self.0.map(stored_row))
     }
+}
+
+fn stored_row(result: &TestResult) -> StoredRow {
+    let mut row = StoredRow::from(result);
+    if let Some(detail) = &mut row.detail {
+        detail.repeat = detail.repeat.as_deref().map(without_variables);
+    }
+    row
+}
+
+fn stored_finding(finding: &Finding) -> Finding {
+    Finding { message: without_variables(&finding.message), ..finding.clone() }
 }
 
 /// Deserializes results without having all of them in memory.
@@ -216,7 +229,7 @@ pub fn write(report: &Report, sink: &mut dyn Write) -> io::Result<()> {
         solvers: SolverSummary::all(&report.results).map(outcome).collect(),
         ratios: report.ratios.iter().cloned().map(StoredRatio::new).collect(),
         history: report.history.iter().cloned().map(StoredVersion::new).collect(),
-        findings: report.findings.clone(),
+        findings: report.findings.iter().map(stored_finding).collect(),
         undone: report.incomplete.iter().map(|cause| cause.text.clone()).collect(),
         undone_kinds: report.incomplete.iter().map(|cause| cause.severity.code().into()).collect(),
         files_read: report.files_read.clone(),
