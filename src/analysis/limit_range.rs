@@ -81,10 +81,9 @@ fn is_slow(summary: &SolverSummary) -> bool {
     let fails_otherwise = summary.results.iter().any(|result| {
         is_catch(result) && result.verdict != Verdict::Partial && !is_over_cpu_limit(result)
     });
-    let should_be_slow = expected.required().eq([Verdict::TimeLimit]);
     let may_be_slow = !expected.is_violated_by(Verdict::TimeLimit);
     let was_slow = summary.results.iter().any(is_over_cpu_limit);
-    (should_be_slow || (may_be_slow && was_slow)) && !fails_otherwise
+    (summary.must_be_slow() || (may_be_slow && was_slow)) && !fails_otherwise
 }
 
 /// A solver that is idle or deadlocked gets `TLE` under any limit, so that does not count.

@@ -55,8 +55,7 @@ fn excess(problem: &Problem, summary: &SolverSummary) -> Option<Finding> {
     if factor <= 1.0 {
         return None;
     }
-    let must_be_slow = summary.expected().required().eq([Verdict::TimeLimit]);
-    let rule = problem.limit_rule.as_ref().filter(|_| must_be_slow && factor < overrun);
+    let rule = problem.limit_rule.as_ref().filter(|_| summary.must_be_slow() && factor < overrun);
     let short = short_of(factor, rule.map(|rule| rule.time_limit_to_tle));
     let times = if factor >= overrun {
         format!("more than {overrun}")

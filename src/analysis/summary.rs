@@ -66,6 +66,11 @@ impl SolverSummary {
         self.expected().required().next().is_some()
     }
 
+    /// Whether `TLE` is the one failure that it must get.
+    pub fn must_be_slow(&self) -> bool {
+        self.expected().required().eq([Verdict::TimeLimit])
+    }
+
     /// Describes an unmet requirement, or an expected failure that did not occur.
     pub fn shortfall(&self) -> Option<String> {
         let solver = &self.first().solver;

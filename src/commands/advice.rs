@@ -7,7 +7,7 @@ use crate::analysis::duplicates::duplicates;
 use crate::analysis::margin::margins;
 use crate::analysis::{SolverOutcome, SolverSummary};
 use crate::cache::Cache;
-use crate::model::{Finding, Problem, Results, Verdict};
+use crate::model::{Finding, Problem, Results};
 
 pub fn findings(
     problems: &[Problem],
@@ -29,8 +29,8 @@ pub fn findings(
         }
         for (solver, summary) in problem.solvers.iter().zip(SolverSummary::all(&results)) {
             if summary.outcome() == SolverOutcome::UnexpectedPass {
-                let must_be_slow = summary.expected().required().eq([Verdict::TimeLimit]);
-                let command = repeat::stress_command(problem, solver, must_be_slow, rule_flags);
+                let command =
+                    repeat::stress_command(problem, solver, summary.must_be_slow(), rule_flags);
                 let text = format!(
                     "to find a case that catches {} with a generator, try `{command}`",
                     solver.name

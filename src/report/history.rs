@@ -33,19 +33,30 @@ pub fn matches(start: &str) -> bool {
 }
 
 /// The steps that users look for, each with its noun.
-pub const NOTABLE: [(Step, &str); 4] = [
+const NOTABLE: [(Step, &str); 4] = [
     (Step::Breaks, "breaking commit"),
     (Step::Slower, "slowdown"),
     (Step::Fixes, "fixing commit"),
     (Step::Faster, "speed-up"),
 ];
 
+/// Each of those steps that occurs, with its count in words.
+pub fn counts<'a>(rows: impl Iterator<Item = &'a HistoryRow> + Clone) -> Vec<(Step, String)> {
+    let mut counts = Vec::new();
+    for (step, noun) in NOTABLE {
+        let count = rows.clone().filter(|row| row.step == Some(step)).count();
+        if count > 0 {
+            counts.push((step, counted(count, noun)));
+        }
+    }
+    counts
+}
+
 /// What the commits did, in one sentence.
 pub fn conclusion(rows: &[HistoryRow]) -> String {
-    let count = |step| rows.iter().filter(|row| row.step == Some(step)).count();
-    let found = NOTABLE.into_iter().filter(|&(step, _)| count(step) > 0);
-    let counts = Vec::from_iter(found.map(|(step, noun)| counted(count(step), noun)));
-    match (counts.split_last(), count(Step::Unclear)) {
+    let counts = Vec::from_iter(counts(rows.iter()).into_iter().map(|(_, words)| words));
+    let unclear = rows.iter().filter(|row| row.step == Some(Step::Unclear)).count();
+    match (counts.split_last(), unclear) {
         (None, 0) => "No commit was found to change a verdict or the speed.".into(),
         (None, unclear) => {
             format!("No change was found, with {} left unclear.", counted(unclear, "step"))

@@ -108,8 +108,9 @@ pub fn conclusion(report: &Report) -> String {
     paint(style.bold(), text + ".")
 }
 
-fn is_gate(report: &Report) -> bool {
-    SolverSummary::all(&report.results).any(|summary| summary.first().change.is_some())
+pub fn is_gate(report: &Report) -> bool {
+    SolverSummary::all(&report.results)
+        .any(|summary| summary.results.iter().any(|result| result.change.is_some()))
 }
 
 fn has_expected_failure(summary: &SolverSummary) -> bool {

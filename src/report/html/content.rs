@@ -37,7 +37,7 @@ impl Page {
         let shareable = Shareable::new();
         let report = &shareable.report(report);
         let problems = ProblemReport::all(report);
-        let job = Job::of(report, &problems);
+        let job = Job::of(report);
 
         let status = job.status(report, allowed);
         let mut facts = heading::facts(report, &problems);

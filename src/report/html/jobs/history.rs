@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::model::{HistoryRow, Report, Step};
-use crate::report::history::NOTABLE;
+use crate::report::history::counts;
 use crate::report::html::block::{Block, Colour, Role, Table};
 use crate::report::html::cell::Cell;
 use crate::report::html::chart::{Axis, Chart, Line, Mark, Point};
@@ -22,18 +22,6 @@ fn tone(step: Step) -> Tone {
     }
 }
 
-/// The count of each notable step that occurs.
-fn counts<'a>(rows: impl Iterator<Item = &'a HistoryRow> + Clone) -> Vec<Badge> {
-    let mut counts = Vec::new();
-    for (step, noun) in NOTABLE {
-        let count = rows.clone().filter(|row| row.step == Some(step)).count();
-        if count > 0 {
-            counts.push(Badge::new(counted(count, noun), tone(step)));
-        }
-    }
-    counts
-}
-
 pub fn overview(report: &Report, problems: &[ProblemReport]) -> Vec<Option<Block>> {
     let mut table = Table::new(
         "Problems, worst first",
@@ -41,7 +29,11 @@ pub fn overview(report: &Report, problems: &[ProblemReport]) -> Vec<Option<Block
     );
     let mut rows = Vec::new();
     for problem in problems {
-        rows.push((problem, counts(problem.history.iter().copied())));
+        let counts = counts(problem.history.iter().copied()).into_iter();
+        rows.push((
+            problem,
+            Vec::from_iter(counts.map(|(step, words)| Badge::new(words, tone(step)))),
+        ));
     }
     rows.sort_by_key(|(_, counts)| counts.first().map_or(Tone::Plain, |count| count.tone));
     for (problem, badges) in rows {

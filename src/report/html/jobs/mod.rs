@@ -17,6 +17,7 @@ use super::tone::{Badge, Tone};
 use crate::analysis::pass_at_k::Evaluation;
 use crate::analysis::{Allowed, Status};
 use crate::model::{ClassSheet, Report};
+use crate::report::outcome::is_gate;
 use crate::text::counted;
 
 pub enum Job<'a> {
@@ -29,14 +30,14 @@ pub enum Job<'a> {
 }
 
 impl<'a> Job<'a> {
-    pub fn of(report: &'a Report, problems: &[ProblemReport]) -> Self {
+    pub fn of(report: &'a Report) -> Self {
         if let Some(sheet) = &report.class {
             Self::Class(sheet)
         } else if !report.history.is_empty() {
             Self::History
         } else if let Some(evaluation) = Evaluation::of(&report.results) {
             Self::Evaluation(evaluation)
-        } else if problems.iter().flat_map(ProblemReport::rows).any(|row| row.change.is_some()) {
+        } else if is_gate(report) {
             Self::Gate
         } else if !report.ratios.is_empty() {
             Self::Comparison
