@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 
+use super::SolverSummary;
 use crate::cache::Fingerprint;
 use crate::diff::{self, DiffResult};
 use crate::model::{Finding, Problem, Results, TestRun};
@@ -19,17 +20,15 @@ pub fn duplicates(
     results: &Results,
     contents_of: impl Fn(&Path) -> Option<Fingerprint>,
 ) -> Option<Finding> {
-    let mut by_size: HashMap<(u64, String), Vec<usize>> = HashMap::new();
-    let mut is_seen = vec![false; problem.cases.len()];
-    results.for_each(|result| {
-        if let (Some(size), Some(case)) = (result.input_bytes, problem.case_index(&result.case))
-            && !is_seen[case]
-        {
-            is_seen[case] = true;
-            let group = result.points.as_ref().map(|points| points.group.clone());
-            by_size.entry((size, group.unwrap_or_default())).or_default().push(case);
-        }
-    });
+    let mut by_size: HashMap<_, Vec<usize>> = HashMap::new();
+    // The rows of one solver that ran every case are enough.
+    let has_sizes =
+        |summary: &SolverSummary| summary.results.iter().all(|result| result.input_bytes.is_some());
+    let summary = SolverSummary::all(results).find(has_sizes)?;
+    for (case, result) in summary.results.iter().enumerate() {
+        let group = result.points.as_ref().map_or("", |points| &points.group);
+        by_size.entry((result.input_bytes, group)).or_default().push(case);
+    }
 
     let mut sets = Vec::new();
     for cases in by_size.into_values().filter(|cases| cases.len() > 1) {
