@@ -33,7 +33,12 @@ pub fn tables(report: &Report, in_full: bool) -> String {
     let has_several = report.results.by_problem().nth(1).is_some();
     let mut text = if has_several { overview::table(report, &regressed) } else { String::new() };
     for (name, results) in report.results.by_problem() {
-        let problem = ProblemView { title: report.title_of(name), results, regressed: &regressed };
+        let problem = ProblemView {
+            title: report.title_of(name),
+            results,
+            regressed: &regressed,
+            is_history: !report.history.is_empty(),
+        };
         if in_full || !has_several {
             text += &problem.all_solvers(in_full);
         } else {
@@ -48,6 +53,8 @@ struct ProblemView<'a> {
     title: &'a str,
     results: Results,
     regressed: &'a Regressed<'a>,
+    /// Whether its solvers are versions, which may fail but are not wrong on purpose.
+    is_history: bool,
 }
 
 impl ProblemView<'_> {
@@ -57,7 +64,7 @@ impl ProblemView<'_> {
         if all.len() == 1 {
             return self.one_line(&first) + &scores::group_table([first].into_iter());
         }
-        if all.len() > MOST_SOLVERS && !in_full {
+        if self.is_history || (all.len() > MOST_SOLVERS && !in_full) {
             return self.table(all, in_full);
         }
         let mut for_setter = catches::describe(&self.results, in_full);
