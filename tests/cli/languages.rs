@@ -240,7 +240,7 @@ fn an_environment_that_only_holds_ojrun_does_not_hide_the_user_s_python() {
         folder.shell(&format!("uv=$(dirname $PWD)/uv; {variables} PATH=$uv/bin:$PATH ojrun"))
     };
     run("").exits(0).verdicts("AC");
-    run("VIRTUAL_ENV=$uv").exits(2).says("uv/bin/python3");
+    run("VIRTUAL_ENV=$uv").verdicts("CE");
     folder.write(&format!("{packages}/numpy-2.0.dist-info/RECORD"), "");
-    run("").exits(2).says("uv/bin/python3");
+    run("").verdicts("CE");
 }

@@ -12,7 +12,6 @@ use crate::report::html::problem::ProblemReport;
 use crate::report::html::scale::Scale;
 use crate::report::html::tone::{Badge, Tone};
 use crate::report::html::{findings, ratios};
-use crate::text::counted;
 
 fn tone(step: Step) -> Tone {
     match step {
