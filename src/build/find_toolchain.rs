@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::compile::run_trusted;
 use super::context::BuildContext;
 use super::error::BuildError;
-use super::toolchain::{Toolchain, find_program, is_shim};
+use super::toolchain::{Toolchain, find_program, in_newest_version, is_shim};
 use crate::cache::{self, Fingerprint, Inputs, LookUps};
 use crate::exec::{Finished, inherited_environment};
 use crate::fs::shown;
@@ -42,9 +42,15 @@ pub fn find_toolchain(
 fn search(context: &mut BuildContext, language: &Language) -> Result<Toolchain> {
     let base = language.folder.as_deref().unwrap_or(&context.setup.working_folder);
     let mut first_error = None;
-    for found in language.tools.iter().filter_map(|name| find_program(name, base)) {
+    let mut on_path = language.tools.iter().filter_map(|name| find_program(name, base));
+    let mut unselected = Vec::new();
+    while let Some(found) = on_path.next().or_else(|| unselected.pop()) {
         let ToolInfo { located, version, standard } = match cached_info(context, language, &found) {
             Err(error) if error.is::<BuildError>() => {
+                // The selected version works but lacks the tool, as Python 3 lacks `python2`.
+                if error.to_string().ends_with("command not found") {
+                    unselected.splice(0..0, in_newest_version(&found));
+                }
                 first_error.get_or_insert(error);
                 continue;
             }

@@ -1,13 +1,14 @@
 //! A language's installed compiler or interpreter.
 
-use std::env;
 use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
+use std::{env, fs};
 
 use walkdir::WalkDir;
 
 use crate::fs::{Stamp, file_name};
+use crate::text::natural;
 
 #[derive(Clone, Debug)]
 pub struct Toolchain {
@@ -77,4 +78,12 @@ pub fn is_shim(tool: &Path) -> bool {
     tool.parent().is_some_and(|folder| folder.ends_with("shims"))
         || (rustup.is_some() && rustup == Stamp::of(tool))
         || ["rustup", "volta-shim", "mise"].contains(&real_name.as_str())
+}
+
+/// A shim's program in the newest version that has it, where pyenv and its like install versions.
+pub fn in_newest_version(shim: &Path) -> Option<PathBuf> {
+    let versions = fs::read_dir(shim.parent()?.with_file_name("versions")).ok()?;
+    let program = Path::new("bin").join(shim.file_name()?);
+    let found = versions.flatten().filter_map(|version| find_program(&program, &version.path()));
+    found.max_by(|left, right| natural(&left.to_string_lossy(), &right.to_string_lossy()))
 }

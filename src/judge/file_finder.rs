@@ -15,7 +15,7 @@ use crate::text::escape;
 pub struct Finder<'a> {
     pub test: TestRun<'a>,
     pub opened: &'a Opened,
-    pub sandbox: Sandbox,
+    sandbox: Sandbox,
 }
 
 impl<'a> Finder<'a> {
@@ -137,6 +137,17 @@ impl<'a> Finder<'a> {
 
     /// Whether the solver may have a copy of a file. It never gets one of a case, or of settings.
     pub fn is_data_file(&self, path: &Path) -> bool {
+        self.is_data_file_under(self.sandbox, path)
+    }
+
+    /// Whether a data file of this name exists, and only `strict` keeps it from the solver.
+    pub fn is_hidden(&self, name: &Path) -> bool {
+        let places = self.places_of_data(name);
+        places.iter().any(|place| self.is_data_file_under(Sandbox::Guard, place))
+            && !places.iter().any(|place| self.is_data_file(place))
+    }
+
+    fn is_data_file_under(&self, sandbox: Sandbox, path: &Path) -> bool {
         let Some(real) = path.canonicalize().ok().filter(|real| real.is_file()) else {
             return false;
         };
@@ -145,8 +156,7 @@ impl<'a> Finder<'a> {
         let mut withheld = problem.case_files().chain(settings_files);
         !is_named_like_answer(path)
             && !is_named_like_answer(&real)
-            && (self.sandbox != Sandbox::Strict
-                || is_readable(&self.test.solver.program, path, &real))
+            && (sandbox != Sandbox::Strict || is_readable(&self.test.solver.program, path, &real))
             && !withheld.any(|file| file.canonicalize().is_ok_and(|other| other == real))
     }
 }

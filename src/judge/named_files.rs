@@ -9,11 +9,11 @@ use anyhow::Result;
 
 use super::batch_io;
 use super::file_finder::Finder;
-use super::opened::{Opened, may_be_case_file};
+use super::opened::{Opened, is_named_like_input, may_be_case_file};
 use super::pass::{Pass, PassResult};
 use super::worker::Worker;
 use crate::fs::file_name;
-use crate::model::{Clues, NamedFiles, Sandbox, Verdict};
+use crate::model::{Clues, NamedFiles, Verdict};
 use crate::text::escape;
 
 /// The most runs on one case. A solver that stops at a missing file shows only one in each.
@@ -88,7 +88,10 @@ fn run_with_its_files(worker: &mut Worker, pass: Pass) -> Result<PassResult> {
     }
     if !result.check.verdict.is_clean() {
         let own_testing = finder.own_testing(&files);
-        result.detail.clues = Clues { own_testing, ..opened.clues() };
+        let clues = opened.clues();
+        let missing = clues.missing_file.as_deref().filter(|_| supplies.data);
+        let is_missing_file_hidden = missing.is_some_and(|name| finder.is_hidden(name.as_ref()));
+        result.detail.clues = Clues { own_testing, is_missing_file_hidden, ..clues };
         result.detail.hint = hint(&result, &files, &finder).or(result.detail.hint.take());
     }
     Ok(result)
@@ -172,15 +175,18 @@ fn hint(result: &PassResult, files: &NamedFiles, finder: &Finder) -> Option<Stri
     let (settings, opened) = (&finder.test.problem.settings, finder.opened);
     let clues = &result.detail.clues;
     if let Some(name) = files.input.as_deref().filter(|_| opened.has_read_stdin) {
-        let name = escape(file_name(name));
-        return Some(format!("it reads both {name} and standard input, but a case has one input"));
+        let shown = escape(file_name(name));
+        return Some(if is_named_like_input(name) {
+            format!("it reads both {shown} and standard input, but a case has one input")
+        } else {
+            format!("besides standard input it reads {shown}, which is not beside its source")
+        });
     }
     if let Some(name) = &clues.missing_file {
-        let exists = finder.places_of_data(name.as_ref()).iter().any(|place| place.is_file());
         let hint = format!("it tried to open {}, which is not in its working folder", escape(name));
         if clues.has_ignored_stdin && !settings.supplies.input && settings.input_file.is_none() {
             return Some(hint + "; this problem gives the input on standard input");
-        } else if exists && settings.supplies.data && finder.sandbox == Sandbox::Strict {
+        } else if clues.is_missing_file_hidden {
             return Some(
                 hint + "; under `strict`, put it beside the source, below the project's root",
             );

@@ -99,6 +99,7 @@ impl Opened {
                 && !self.read.iter().any(|(name, _)| is_data(name)),
             own_testing: None,
             missing_file: missing.filter_map(plain_name).next(),
+            is_missing_file_hidden: false,
             written_file: written.filter_map(|name| plain_name(name)).next(),
         }
     }

@@ -5,18 +5,19 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 
 use anyhow::{Context, Result, anyhow};
+use regex::bytes::Regex;
 
 use super::shebang::interpreter;
 use super::spec::{self, Spec};
-use crate::fs::extension;
+use crate::fs::{extension, read_text};
 use crate::model::Language;
-use crate::text::did_you_mean;
+use crate::text::{byte_regex, did_you_mean};
 
 /// Languages that also take another language's extension when `-l` names them.
 const BORROWED_EXTENSIONS: [(&str, &str); 2] = [("python2", "py"), ("cpp", "c")];
 
-/// Extensions that no language owns by default, because other files have them too: Perl, a
-/// compiler's list of dependencies, Puppet, OpenCL, and formats that are never solvers.
+/// Extensions that no language owns by default, because other files have them too: Perl and Prolog,
+/// a compiler's list of dependencies, Puppet, OpenCL, and formats that are never solvers.
 const AMBIGUOUS_EXTENSIONS: [&str; 6] = ["pl", "d", "pp", "cl", "plg", "ctd"];
 
 /// The flags that give a program a stack of 512 MiB on macOS, which is the most that it allows on
@@ -176,19 +177,21 @@ impl Languages {
         self.by_id.get(id.or_else(|| self.by_extension.get(&extension(path).to_ascii_lowercase()))?)
     }
 
-    /// A source's language. Unless `-l` has chosen, a `#!` line may pick a derived one, such as PyPy.
+    /// A source's language. Unless `-l` has chosen, a `#!` line may pick a related one, such as PyPy.
     pub fn of_source(&self, path: &Path) -> Option<&Arc<Language>> {
         let base = self.by_extension(path)?;
         if self.is_preferred(&base.id) {
             return Some(base);
         }
-        for derived in self.all().filter(|other| other.like.as_ref() == Some(&base.id)) {
-            if let Some(tool) = interpreter(path)
-                && base.tools.first() != Some(&tool)
-                && derived.tools.contains(&tool)
-            {
-                return Some(derived);
-            }
+        let is_related = |other: &&Arc<Language>| {
+            other.like.as_ref() == Some(&base.id) || (base.id == "python" && other.id == "python2")
+        };
+        let related = Vec::from_iter(self.all().filter(is_related));
+        if !related.is_empty()
+            && let Some(tool) = interpreter(path).filter(|tool| base.tools.first() != Some(tool))
+            && let Some(chosen) = related.into_iter().find(|other| other.tools.contains(&tool))
+        {
+            return Some(chosen);
         }
         Some(base)
     }
@@ -196,8 +199,10 @@ impl Languages {
     /// The language of a file that is known to be a program. Its extension may be ambiguous.
     pub fn of_program(&self, path: &Path) -> Option<&Arc<Language>> {
         let matches = |known: &String| known.eq_ignore_ascii_case(extension(path));
-        self.of_source(path)
-            .or_else(|| self.all().find(|other| other.extensions.iter().any(matches)))
+        let may_be = |other: &&Arc<Language>| {
+            other.extensions.iter().any(matches) && (other.id != "perl" || is_perl(path))
+        };
+        self.of_source(path).or_else(|| self.all().find(may_be))
     }
 
     /// Whether a file is a source or a header in any language.
@@ -210,6 +215,14 @@ impl Languages {
     fn ids(&self) -> impl Iterator<Item = &str> {
         self.by_id.keys().map(String::as_str)
     }
+}
+
+/// Whether a `.pl` file has words that Prolog does not.
+fn is_perl(path: &Path) -> bool {
+    static SIGNS: LazyLock<Regex> = LazyLock::new(|| {
+        byte_regex(r"\A#!.*perl|\buse (?:strict|warnings|v?5)|\bmy ?[$@%(]|<(?:STDIN)?>|\$_\b")
+    });
+    read_text(path).is_ok_and(|text| SIGNS.is_match(text.as_bytes()))
 }
 
 #[cfg(test)]
@@ -225,7 +238,7 @@ mod tests {
     #[test]
     fn the_builtin_table_passes_the_checks_that_users_tables_get() {
         let languages = Languages::builtin();
-        assert_eq!(languages.all().count(), 25);
+        assert_eq!(languages.all().count(), 26);
         for language in languages.all() {
             spec::validate(language, "").unwrap();
         }

@@ -279,6 +279,8 @@ pub struct Clues {
     pub own_testing: Option<String>,
     /// A file that it looked for in its working folder, and that was not there.
     pub missing_file: Option<String>,
+    /// Whether that file lies beside its source, where only `strict` keeps it from the solver.
+    pub is_missing_file_hidden: bool,
     /// A file that it wrote in its working folder, and that was not judged.
     pub written_file: Option<String>,
 }

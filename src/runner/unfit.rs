@@ -12,6 +12,7 @@ use crate::discover::is_named_like_attempt;
 use crate::fs::{read_text, shell_path};
 use crate::language::{Action, Behaviour};
 use crate::model::{Detail, Program, SkipCause, TestResult, TestRun, Verdict};
+use crate::text::escape;
 
 /// The most other solvers that are tried on the case of a program that reads nothing.
 const MOST_OTHERS: usize = 5;
@@ -26,6 +27,17 @@ const COMMON_PACKAGES: &str = "numpy scipy sympy pandas networkx numba matplotli
     atcoder more_itertools tqdm z3 gmpy2 mpmath shapely lodash";
 /// The files in which a project declares its packages.
 const MANIFESTS: [&str; 4] = ["requirements.txt", "pyproject.toml", "Pipfile", "package.json"];
+
+/// How Swing, JavaFX, Tk, Qt and pygame report that there is no screen.
+const NO_DISPLAY: [&str; 7] = [
+    "java.awt.HeadlessException",
+    "Can't connect to X11",
+    "Unable to open DISPLAY",
+    "no display name and no $DISPLAY",
+    "couldn't connect to display",
+    "could not connect to display",
+    "No available video device",
+];
 
 /// The result that replaces a failure, if there is evidence that the failure is not the program's.
 pub fn withdrawn(
@@ -44,6 +56,14 @@ pub fn withdrawn(
     }
     let (reason, advice) = if let Some(action) = &detail.clues.own_testing {
         (format!("it {action}, so it tests itself"), "run it yourself".into())
+    } else if result.verdict == Verdict::RuntimeError && needs_display(&detail.stderr) {
+        ("it opens a window".into(), "run it yourself".into())
+    } else if let Some(name) = &detail.clues.missing_file
+        && detail.clues.is_missing_file_hidden
+    {
+        let advice =
+            "move both to a folder of their own, or give `--sandbox guard` if you trust it";
+        (format!("it opens {}, which `strict` hides from it", escape(name)), advice.into())
     } else if result.verdict == Verdict::WrongAnswer && reads_nothing(test, detail) {
         let other = other_that_passes(context, programs, test)?;
         let advice = format!("`ojrun {}` passes this case", shell_path(other));
@@ -63,6 +83,10 @@ pub fn withdrawn(
         detail: Some(Box::new(detail)),
         ..result.clone()
     })
+}
+
+fn needs_display(stderr: &[String]) -> bool {
+    stderr.iter().any(|line| NO_DISPLAY.iter().any(|sign| line.contains(sign)))
 }
 
 /// The package whose absence stopped a program, if it is a common one or its project declares it.

@@ -114,6 +114,38 @@ fn an_interpreter_in_a_command_is_the_real_one_and_not_its_shim() {
 }
 
 #[test]
+fn a_tool_that_the_selected_version_lacks_comes_from_the_newest_that_has_it() {
+    let folder = Folder::of("@@ a.old: 1\n@@ 1.in: 1\n@@ 1.out: 10");
+    let language = "[languages.old]\nextensions = ['old']\ntools = 'older'\nrun = '{tool}'";
+    folder.write("ojrun.toml", format!("{language}\nversion = '{{tool}}'"));
+    for minor in [9, 10] {
+        folder.write_script(&format!("../versions/2.{minor}/bin/older"), &format!("echo {minor}"));
+    }
+    let run = |complaint: &str| {
+        folder.write_script("../shims/older", &format!("echo '{complaint}' >&2; exit 127"));
+        folder.shell("PATH=$PWD/../shims:$PATH ojrun a.old")
+    };
+    run("pyenv: older: command not found").verdicts("AC");
+    run("pyenv: version 2.8 is not installed").verdicts("SKIP");
+}
+
+#[test]
+fn a_first_line_that_names_python_2_chooses_it() {
+    let folder = Folder::of("@@ a.py: #!/usr/bin/env python2 / print input()\n@@ 1.in: 1");
+    folder.run("list").shows("a.py python2");
+    folder.run("list -l python").shows("a.py python ");
+}
+
+#[test]
+fn perl() {
+    let main = "use strict;\nuse Twice;\nprint Twice::of(<STDIN>);";
+    assert_works(
+        "perl",
+        &[("a.pl", main), ("Twice.pm", "package Twice;\nsub of { 2 * shift }\n1;")],
+    );
+}
+
+#[test]
 fn managed_runtimes_fit_their_heaps_and_stacks_to_the_limit() {
     let java = "public class Main { static int deep(int n) { return n == 0 ? 0 : 1 + deep(n - 1); }
         static Object last;

@@ -103,3 +103,26 @@ fn no_runtime_makes_an_early_crash_look_like_a_search_for_cases() {
         }
     }
 }
+
+#[test]
+fn a_program_that_opens_a_window_is_not_judged() {
+    let error =
+        "raise SystemExit('TclError: no display name and no $DISPLAY environment variable')";
+    let folder = Folder::of(CASES);
+    folder.write("main.py", error).run("").exits(2).verdicts("JE JE").says("it opens a window");
+    folder.run("main.py").exits(1).verdicts("RE RE");
+}
+
+#[test]
+fn a_failure_for_want_of_a_file_that_strict_hides_is_not_the_programs() {
+    if !sandbox_levels().contains(&"strict") {
+        return;
+    }
+    let folder = Folder::of(CASES);
+    folder.write("ojrun.toml", "").write("factor.txt", "2");
+    folder.write("main.py", "print(int(input()) * int(open('factor.txt').read()))");
+    folder.run("--sandbox strict").exits(2).verdicts("JE JE").says("`strict` hides");
+    folder.run("--sandbox guard").exits(0).verdicts("AC AC");
+    folder.write("main.py", "print(int(input()) * int(open('absent.txt').read()))");
+    folder.run("--sandbox strict").exits(1).verdicts("RE RE");
+}

@@ -84,6 +84,11 @@ pub fn is_build_folder(folder: &Path) -> bool {
     BUILD_FOLDERS.contains(&&*name) || (name.starts_with("net") && name.contains('.'))
 }
 
+/// Whether a folder is one to which IntelliJ or Gradle copies all that lies beside the sources.
+pub fn has_copies_of_sources(folder: &Path) -> bool {
+    ["out/production", "build/resources", "build/classes"].iter().any(|end| folder.ends_with(end))
+}
+
 /// Whether a name in lower case is how judges number problems, as `a`, `f2`, `1520c` and `p1001` are.
 pub fn is_problem_code(name: &str) -> bool {
     let digits = name.bytes().filter(u8::is_ascii_digit).count();

@@ -117,9 +117,12 @@ fn add_folder(
     Ok(binaries.is_some())
 }
 
-/// Whether a file with an ambiguous extension has this language's entry point. Perl's `main();`
-/// looks like Prolog's.
+/// Whether a file with an ambiguous extension has this language's entry point. Perl is chosen only
+/// by a source's text, and its `main();` looks like Prolog's.
 fn is_evidently_in(tree: &Tree, path: &Path, language: &Language) -> bool {
+    if language.id == "perl" {
+        return true;
+    }
     language.main.is_some()
         && tree.scanner.runs_by_itself(path, language)
         && (language.id != "prolog" || tree.scanner.mentions(path, ":-"))

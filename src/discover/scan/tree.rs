@@ -19,7 +19,9 @@ use super::log::Log;
 use crate::config::{PROBLEM_FILE, PROJECT_FILE, Project, Projects};
 use crate::discover::archive;
 use crate::discover::build_text::BuildFile;
-use crate::discover::conventions::{is_generic, may_be_data, reason_to_skip};
+use crate::discover::conventions::{
+    has_copies_of_sources, is_generic, may_be_data, reason_to_skip,
+};
 use crate::discover::pairing::pair;
 use crate::formats::{FileTree, Listing, Listings};
 use crate::fs::{extension_bytes, shown, split_path};
@@ -173,6 +175,7 @@ impl Tree {
                 Some(reason) if !is_problem_id => Some(reason),
                 _ if obeys_exclude && project.excludes(&path) => Some("excluded in ojrun.toml"),
                 _ if is_folder && self.is_tagged(&path) => Some("a tool's folder"),
+                _ if is_folder && has_copies_of_sources(&path) => Some("a tool's folder"),
                 _ => None,
             };
             if let Some(reason) = skip_reason

@@ -58,11 +58,12 @@ fn every_ignored_file_has_its_reason() {
         ("gen.c", "a generator, by its name"),
         ("more.zip", "a zip is read only when it is named"),
         ("node_modules", "a tool's folder"),
+        ("out/production", "a tool's folder"),
         ("wrong/x.c", "no cases match it"),
     ];
     let layout = Layout::new(
         "m.c 1.in 1.ans .old/5.in 1.out 2.in.bak 3.in 4.out Makefile.in gen.c more.zip \
-         node_modules/6.in wrong/x.c",
+         node_modules/6.in out/production/m/1.in wrong/x.c",
     );
     assert_eq!(layout.write("ojrun.toml", "exclude = ['3.in']").found(""), ".(m.c | 1)");
     let ignored = layout.discover("").ignored;
