@@ -1,10 +1,13 @@
 //! Recognises a compile error whose cause is a library or a toolchain that this machine lacks.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, LazyLock};
+
+use regex::Regex;
 
 use super::error::BuildError;
 use crate::fs::{read_text, shown};
-use crate::model::Source;
+use crate::model::{Language, Source};
 
 /// Each tool's build file, and the command that builds a jar with it.
 const BUILD_FILES: [(&str, &str); 3] = [
@@ -14,23 +17,85 @@ const BUILD_FILES: [(&str, &str); 3] = [
 ];
 
 /// The start of the headers of libraries that are not part of C or C++, and each library's name.
-const LIBRARIES: [(&str, &str); 4] =
-    [("boost/", "Boost"), ("gmp", "GMP"), ("Eigen/", "Eigen"), ("fmt/", "fmt")];
+#[rustfmt::skip]
+const LIBRARIES: [(&str, &str); 13] = [
+    ("atcoder/", "the AtCoder Library"), ("boost/", "Boost"), ("gmp", "GMP"), ("Eigen/", "Eigen"),
+    ("fmt/", "fmt"), ("gtest/", "GoogleTest"), ("catch2/", "Catch2"), ("mpi.h", "MPI"),
+    ("ncurses", "ncurses"), ("sqlite3.h", "SQLite"), ("SFML/", "SFML"), ("SDL2/", "SDL"),
+    ("GL/", "OpenGL"),
+];
+
+/// How many folders above a source are searched for a missing header, and their subfolders.
+const HEADER_LEVELS: usize = 6;
+const HEADER_FOLDERS: [&str; 6] = ["", "include", "inc", "lib", "library", "ac-library"];
+
+static MISSING_HEADER: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"fatal error: '?([^[:space:]:']+)(?:: No such file|' file not found)")
+        .expect("the pattern is valid")
+});
+/// How CMake reports a package that it cannot find, or cannot download.
+static MISSING_PACKAGE: LazyLock<Regex> = LazyLock::new(|| {
+    let starts = r#"Could NOT find |configuration file provided by\s+"|Build step for "#;
+    Regex::new(&format!(r"(?s)CMake Error.*?(?:{starts})(\w+)")).expect("the pattern is valid")
+});
 
 /// Turns such an error into a missing toolchain, since it says nothing about the source.
 pub fn explain(source: &Source, error: BuildError) -> BuildError {
     let BuildError::Rejected { log, .. } = &error else { return error };
-    let cause = c_library(log)
+    let cause = c_library(source, log)
+        .or_else(|| cmake_package(log))
         .or_else(|| jvm_library(source, log))
         .or_else(|| newer_go(log))
         .or_else(|| go_module(log));
     cause.map_or(error, BuildError::Missing)
 }
 
-fn c_library(log: &[String]) -> Option<String> {
-    let header = log.iter().find_map(|line| line.split_once("fatal error: "))?.1;
-    let header = header.trim_start_matches('\'').split([':', '\'']).next()?;
+/// A folder near the source that has the header which the compiler did not find.
+pub fn folder_with_missing_header(source: &Source, log: &[String]) -> Option<PathBuf> {
+    let header = missing_header(log)?;
+    // A submission must not learn what lies around it.
+    if source.bundle.is_some() {
+        return None;
+    }
+    for above in source.entry.ancestors().skip(1).take(HEADER_LEVELS) {
+        for name in HEADER_FOLDERS {
+            if above.join(name).join(header).is_file() {
+                return Some(above.join(name).components().collect());
+            }
+        }
+    }
+    None
+}
+
+/// A Go source that is built as if its `go.mod` required nothing, if it failed for want of a module.
+/// Go may ask for every module, even where this program imports none.
+pub fn without_go_modules(source: &Source, error: &anyhow::Error) -> Option<Source> {
+    let BuildError::Rejected { log, .. } = error.downcast_ref()? else { return None };
+    go_module(log)?;
+    let script = r#"grep -E '^\s*(module|go)\s' go.mod >"$0/go.mod" &&
+        GOFLAGS="$GOFLAGS -modfile=$0/go.mod" GOPROXY=off exec "$@""#;
+    let mut language = Language::clone(&source.language);
+    language.build.splice(0..0, ["sh", "-c", script, "{tmp}"].map(String::from));
+    Some(Source { language: Arc::new(language), ..source.clone() })
+}
+
+fn missing_header(log: &[String]) -> Option<&str> {
+    Some(log.iter().find_map(|line| MISSING_HEADER.captures(line))?.get(1)?.as_str())
+}
+
+fn cmake_package(log: &[String]) -> Option<String> {
+    let log = log.join("\n");
+    let package = &MISSING_PACKAGE.captures(&log)?[1];
+    Some(format!("its CMake project needs {package}, which is not installed"))
+}
+
+fn c_library(source: &Source, log: &[String]) -> Option<String> {
+    let header = missing_header(log)?;
     let (_, name) = LIBRARIES.iter().find(|(start, _)| header.starts_with(start))?;
+    // The compile error then gets a hint that has been tried.
+    if folder_with_missing_header(source, log).is_some() {
+        return None;
+    }
     Some(format!(
         "it includes {header}; install {name}, or name its folder with `--flags -IFOLDER`"
     ))

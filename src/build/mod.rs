@@ -35,6 +35,7 @@ use crate::fs::{cache_folder, shown};
 use crate::model::{Diagnostic, Language, Problem, Program, Source};
 use context::{BuildContext, BuildSetup};
 pub use context::{BuildRunners, Workspace};
+pub use dependencies::folder_with_missing_header;
 pub use error::BuildError;
 use find_toolchain::find_toolchain;
 use precompiled::NotCached;
@@ -113,6 +114,10 @@ impl Builder {
         let context = &mut self.context(runners);
         let runnable = match program {
             Program::Source(source) => build_source(context, source)
+                .or_else(|error| match dependencies::without_go_modules(source, &error) {
+                    Some(plain) => build_source(context, &plain).or(Err(error)),
+                    None => Err(error),
+                })
                 .map_err(|error| dependencies::explain(source, error.into()))?,
             Program::Scripted { bundle, .. } => bundle::build_with_scripts(context, bundle)?,
             Program::Cargo(binary) => cargo::build(context, binary)?,

@@ -203,6 +203,8 @@ fn output_hint(
         return None;
     } else if output.after.is_empty() {
         "the output is right as far as it goes, but ends early"
+    } else if answer.is_all_blank() {
+        "the answer is empty, so it may be only a placeholder"
     } else if answer.after.is_empty() {
         "the output goes on after the answer's end; debug prints belong on standard error"
     } else if output.after.starts_with(UTF8_BOM) {

@@ -187,10 +187,12 @@ fn hint(result: &PassResult, files: &NamedFiles, finder: &Finder) -> Option<Stri
         if clues.has_ignored_stdin && !settings.supplies.input && settings.input_file.is_none() {
             return Some(hint + "; this problem gives the input on standard input");
         } else if clues.is_missing_file_hidden {
-            return Some(
-                hint + "; under `strict`, put it beside the source, below the project's root",
-            );
-        } else if clues.has_ignored_stdin || result.check.verdict == Verdict::RuntimeError {
+            return Some(hint + "; under `strict`, put both in a folder below the project's root");
+        } else if clues.has_ignored_stdin
+            || result.check.verdict == Verdict::RuntimeError
+            // Many solvers look for `input.txt` before they read standard input.
+            || (!is_named_like_input(name.as_ref()) && result.detail.hinted_flags().is_none())
+        {
             return Some(hint);
         }
     }

@@ -9,12 +9,15 @@ use std::ffi::{OsStr, OsString};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
+
+use regex::bytes::Regex;
 
 use super::behaviour::Behaviour;
 use super::{entry_point, jvm, template};
 use crate::fs::{absolute, extension, file_stem, read_text};
 use crate::model::{Language, Links, Pattern, Source};
+use crate::text::byte_regex;
 
 /// A scanner of sources. It reads each file and folder once.
 #[derive(Default)]
@@ -64,6 +67,13 @@ impl Scanner {
     /// Whether a source has nothing but comments. One that cannot be read may have code.
     pub fn is_blank(&self, file: &Path, language: &Language) -> bool {
         self.read(file).is_some_and(|text| entry_point::is_blank(&text, language))
+    }
+
+    /// Whether Go would leave a file out of a program, for its name or its package.
+    pub fn is_outside_go_program(&self, file: &Path) -> bool {
+        static IN_MAIN: LazyLock<Regex> = LazyLock::new(|| byte_regex(r"\bpackage\s+main\b"));
+        file_stem(file).starts_with('_')
+            || self.read(file).is_some_and(|text| !IN_MAIN.is_match(text.as_bytes()))
     }
 
     /// Adds what a file does to what its program does.
@@ -172,7 +182,8 @@ impl Scanner {
             for path in self.matching(file.parent().unwrap_or(file), &format!("{stem}.{extension}"))
             {
                 let is_test = file_stem(&path).ends_with("_test");
-                if path != entry && !is_test && !self.has_main(&path, language) {
+                let is_apart = language.id == "go" && self.is_outside_go_program(&path);
+                if path != entry && !is_test && !is_apart && !self.has_main(&path, language) {
                     sources.push(path);
                 }
             }

@@ -78,6 +78,12 @@ fn a_source_that_needs_a_newer_go_or_a_module_is_skipped() {
     folder.write("main.go", "package main\nimport _ \"a.invalid/b\"\nfunc main() {}");
     let run = folder.finish(folder.command("").env("GOPROXY", "off"));
     run.verdicts("SKIP").says("go mod download");
+
+    // Before 1.17, Go wants every module that is required.
+    folder.write("go.mod", "module a\ngo 1.13\nrequire a.invalid/b v1.0.0\n");
+    folder.write("lib/lib.go", "package lib\nfunc Nothing() {}");
+    folder.write("main.go", "package main\nimport \"a/lib\"\nfunc main() { lib.Nothing() }");
+    folder.finish(folder.command("").env("GOPROXY", "off")).verdicts("WA");
 }
 
 #[test]

@@ -60,7 +60,8 @@ const CONVENTIONS: [Convention; 9] = [
                 testmaker testcreator testcasemaker testgenerator testcasegenerator casegenerator",
         doubtful_names: "data rand rnd mk make maker testcase testcases cases randominput \
                          randomtest createtests createinput biginput",
-        doubtful_words: "gen generator generators generate maker creator fuzz fuzzer",
+        doubtful_words: "gen generator generators generate maker creator fuzz fuzzer gerador \
+                         generador generatore generateur generatorka",
         sign: Some(Action::IsRandom),
     },
     Convention {
@@ -116,7 +117,7 @@ const CONVENTIONS: [Convention; 9] = [
         roles: "",
         names: "updatereadme genreadme generatereadme makereadme newproblem newcontest",
         doubtful_names: "build compile install init submit submitter fetch download downloader \
-                         scrape scraper crawler bundle expander plot vis visualize visualizer",
+                         scrape scraper crawler bundle bundler packager expander plot vis visualize visualizer",
         doubtful_words: "readme",
         sign: Some(Action::DoesChores),
     },

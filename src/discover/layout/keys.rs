@@ -38,11 +38,13 @@ pub fn subject(input: &Path) -> Option<String> {
 pub fn case_keys(name: &str) -> Vec<String> {
     let name = name.to_lowercase();
     let mut keys = Vec::from_iter(prefixes(&name).map(String::from));
-    if let Some((first, rest)) = name.split_once(['-', '_', '/'])
+    let mut left = name.as_str();
+    while let Some((first, rest)) = left.split_once(['-', '_', '/'])
         && is_generic(first.as_ref())
         && rest.starts_with(char::is_alphabetic)
     {
         keys.extend(prefixes(rest).map(String::from));
+        left = rest;
     }
     // `test1.in` is not named after `test.py`.
     keys.retain(|key| !is_generic(key.as_ref()));

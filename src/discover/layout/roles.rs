@@ -193,6 +193,11 @@ fn evident_helper(behaviour: &Behaviour) -> Option<(Helper, &'static str)> {
         Some((Helper::Script, "it draws a chart and reads no case"))
     } else if does(Action::WritesInputFile) && !does(Action::Reads) {
         Some((Helper::Generator, "it writes an input and reads nothing"))
+    } else if does(Action::IsRandom)
+        && (does(Action::ReadsArguments) || does(Action::WritesFile))
+        && !does(Action::Reads)
+    {
+        Some((Helper::Generator, "it uses random numbers and reads nothing"))
     } else if does(Action::HasUnitTests) && !does(Action::Reads) {
         Some((Helper::Test, "it has unit tests and reads nothing"))
     } else {
@@ -221,6 +226,10 @@ pub fn behaviour(tree: &Tree, program: &Program) -> Behaviour {
 /// says that no other solver has an entry point. A solver that has lost its `main` still reads a case.
 pub fn why_library(tree: &Tree, program: &Program, is_alone: bool) -> Option<&'static str> {
     let Program::Source(source) = program else { return None };
+    if source.language.id == "go" && !is_alone && tree.scanner.is_outside_go_program(&source.entry)
+    {
+        return Some("its name starts with `_`, or it is not in the package `main`");
+    }
     let is_script = source.language.main.is_none();
     // This test is cheap, and settles nearly every solver.
     let is_program = if is_script {

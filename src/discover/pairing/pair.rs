@@ -236,11 +236,17 @@ fn distance(input: SplitFile, answer: SplitFile) -> Option<Distance> {
 }
 
 /// Whether a file may be an input although no role word of its own says so: `01` with `01.a` and
-/// `big.txt` with `big.out`, but not `notes.txt` with `out/notes.txt`.
+/// `big.txt` with `big.out`, `a.sample` with `a.sample.out`, but not `notes.txt` with `out/notes.txt`.
 fn looks_like_case(input: SplitFile, answer: SplitFile) -> bool {
     let name = input.name;
     let is_text_with_answer = name.has_neutral_extension && answer.name.extension_role().is_some();
     let shares_input_word =
         name.roles.iter().any(|role| role.role == FileRole::Input && role.word.len() > 1);
-    input.is_plain() && (name.has_digit() || is_text_with_answer || shares_input_word)
+    let is_answers_stem = name.roles.is_empty()
+        && answer.name.extension_role().is_some()
+        && answer.without_extension() == input.path.as_os_str().as_encoded_bytes();
+    if !input.is_plain() {
+        return is_answers_stem;
+    }
+    name.has_digit() || is_text_with_answer || shares_input_word
 }

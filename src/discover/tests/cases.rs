@@ -132,3 +132,11 @@ fn answers_of_one_kind_are_excluded_by_folder_if_another_problem_needs_that_kind
         assert!(problem.cases[0].error.is_none() && problem.cases[0].answer.is_some());
     }
 }
+
+#[test]
+fn an_answer_may_add_its_extension_to_any_input() {
+    assert_found(&[
+        ("m.c a.sample a.sample.out", ".(m.c | a.sample)"),
+        ("m.c 1.in a.sample a.out.txt", ".(m.c | 1)"),
+    ]);
+}

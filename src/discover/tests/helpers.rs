@@ -37,6 +37,8 @@ fn a_helper_is_known_by_its_name_or_by_what_it_does() {
         "anything.py=library",
         "anything.py=globs",
         "anything.py=makes",
+        "anything.c=seeded",
+        "gerador.py=asks",
     ] {
         let layout = Layout::new(&format!("sol.py=py 1.in {helper}"));
         assert_eq!(layout.found(""), ".(sol.py | 1)", "{helper}");

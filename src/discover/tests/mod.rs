@@ -14,7 +14,10 @@ use tempfile::TempDir;
 use super::{Argument, Discovery, Request, discover};
 use crate::model::Problem;
 
-const PROGRAMS: [(&str, &str); 27] = [
+const PROGRAMS: [(&str, &str); 30] = [
+    ("go", "package main\nfunc main() { fmt.Scan(&n) }"),
+    ("other", "package old\nfunc main() { fmt.Scan(&n) }"),
+    ("seeded", "int main(int n, char **argv) { srand(atoi(argv[1])); printf(\"%d\", rand()); }"),
     ("empty", ""),
     ("comments", "# input\n\n# output\n"),
     ("demo", "int main() { printf(\"%d\", 6 * 7); }"),

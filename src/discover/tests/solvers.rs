@@ -129,3 +129,12 @@ fn sources_that_share_the_programs_header_are_linked_with_it() {
     let has = |name: &str| files.iter().any(|file| file.ends_with(name));
     assert!(has("list.c") && has("commands.c") && !has("list_old.c"), "{files:?}");
 }
+
+#[test]
+fn go_sources_outside_the_program_are_neither_judged_nor_linked() {
+    let layout = Layout::new("main.go=go _slow.go=go backup.go=other 1.in");
+    assert_eq!(layout.found(""), ".(main.go | 1)");
+    layout.write("scrap.go", "x := 1");
+    let problems = layout.discover("main.go").problems;
+    assert_eq!(problems[0].solvers[0].program.files().len(), 1);
+}

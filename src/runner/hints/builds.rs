@@ -1,11 +1,9 @@
 //! Other flags and languages for a source that does not compile.
 
 use std::path::Path;
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
-use regex::Regex;
-
-use crate::build::{BuildError, BuildRunners, Runnable};
+use crate::build::{BuildError, BuildRunners, Runnable, folder_with_missing_header};
 use crate::discover::languages_here;
 use crate::fs::{from_here, shell_word, slashed};
 use crate::judge::{self, TestPrograms, Worker};
@@ -66,15 +64,6 @@ const ADVICE: [(&[&str], &str); 6] = [
     ),
 ];
 
-static MISSING_HEADER: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"fatal error: '?([^[:space:]:']+)(?:: No such file|' file not found)")
-        .expect("the pattern is valid")
-});
-
-/// How many folders above a source are searched for a missing header, and their subfolders.
-const HEADER_LEVELS: usize = 6;
-const HEADER_FOLDERS: [&str; 6] = ["", "include", "inc", "lib", "library", "ac-library"];
-
 /// A hint for each of the plan's solvers that the compiler has rejected, if one is found.
 pub fn hints(context: &RunContext, prepared: &Prepared, plan: &Plan) -> Vec<Option<String>> {
     let mut rejected = Vec::new();
@@ -82,7 +71,7 @@ pub fn hints(context: &RunContext, prepared: &Prepared, plan: &Plan) -> Vec<Opti
         if let Err(BuildError::Rejected { log, .. }) = prepared.programs.get(&solver.program)
             && solver.expectation.is_violated_by(Verdict::CompileError)
         {
-            rejected.push((index, problem, solver, log.join("\n") + "\n"));
+            rejected.push((index, problem, solver, log));
         }
     }
     let found = context.map(&rejected, |worker, (_, problem, solver, log)| {
@@ -106,12 +95,12 @@ pub fn hints(context: &RunContext, prepared: &Prepared, plan: &Plan) -> Vec<Opti
 fn first_that_builds(
     context: &RunContext,
     source: &Source,
-    log: &str,
+    log: &[String],
 ) -> Option<(String, Runnable)> {
     let include_flag = include_flag(source, log);
     let mut alternatives = Vec::from_iter(include_flag.as_deref().map(Flags));
     for (language, signs, worth_trying) in ALTERNATIVES {
-        if source.language.id == language && signs.iter().any(|sign| log.contains(sign)) {
+        if source.language.id == language && mentions(log, signs) {
             alternatives.extend_from_slice(worth_trying);
         }
     }
@@ -124,8 +113,8 @@ fn first_that_builds(
 }
 
 /// The hint for a source that no option builds.
-fn advice(context: &RunContext, source: &Source, log: &str) -> Option<String> {
-    if log.contains("Missing parentheses in call")
+fn advice(context: &RunContext, source: &Source, log: &[String]) -> Option<String> {
+    if mentions(log, &["Missing parentheses in call"])
         && let Err(BuildError::Missing(_)) = OtherLanguage("python2").build(context, source)?
     {
         return Some(PYTHON2_IS_MISSING.into());
@@ -134,28 +123,21 @@ fn advice(context: &RunContext, source: &Source, log: &str) -> Option<String> {
         let option = Flags(&flag).option();
         return Some(format!("`{option}` finds the header, but then there is another error"));
     }
-    let (_, text) = ADVICE.iter().find(|(signs, _)| signs.iter().any(|sign| log.contains(sign)))?;
+    let (_, text) = ADVICE.iter().find(|(signs, _)| mentions(log, signs))?;
     Some(text.to_string())
+}
+
+fn mentions(log: &[String], signs: &[&str]) -> bool {
+    let text = log.join("\n") + "\n";
+    signs.iter().any(|sign| text.contains(sign))
 }
 
 pub const PYTHON2_IS_MISSING: &str =
     "this looks like Python 2; install `python2` and give `-l python2`";
 
 /// The flag for a folder near the source that has the header which the compiler did not find.
-fn include_flag(source: &Source, log: &str) -> Option<String> {
-    let header = &MISSING_HEADER.captures(log)?[1];
-    // A submission must not learn what lies around it.
-    if source.bundle.is_some() {
-        return None;
-    }
-    for above in source.entry.ancestors().skip(1).take(HEADER_LEVELS) {
-        for name in HEADER_FOLDERS {
-            if above.join(name).join(header).is_file() {
-                return Some(format!("-I{}", above.join(name).components().as_path().to_str()?));
-            }
-        }
-    }
-    None
+fn include_flag(source: &Source, log: &[String]) -> Option<String> {
+    Some(format!("-I{}", folder_with_missing_header(source, log)?.to_str()?))
 }
 
 fn describe(

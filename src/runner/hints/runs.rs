@@ -29,8 +29,13 @@ const INPUT_OPTIONS: [&str; 7] =
 /// What a source that reads its arguments contains.
 const ARGUMENT_NAMES: [&str; 7] =
     ["argv[", ", argv)", "sys.argv", "process.argv", "argparse", "args[", "env::args"];
-/// The names that only Python 2 has, as Python 3 reports them.
-const PYTHON2_NAMES: [&str; 4] = ["'raw_input'", "'xrange'", "'unicode'", "'maxint'"];
+/// How Python 3 reports the names and the syntax that only Python 2 has.
+#[rustfmt::skip]
+const PYTHON2_SIGNS: [&str; 16] = [
+    "'raw_input'", "'xrange'", "'unicode'", "'maxint'", "name 'long'", "name 'cmp'", "'iteritems'",
+    "'itervalues'", "'has_key'", "'Queue'", "StringIO'", "named 'sets'", "'izip'", "'imap'",
+    "'urllib2'", "Missing parentheses in call",
+];
 
 /// A hint that names what makes the failed test run pass.
 pub fn hint(
@@ -103,7 +108,7 @@ impl Trials<'_> {
     fn python2(&self, stderr: &[String]) -> Option<String> {
         let Program::Source(source) = &self.test.solver.program else { return None };
         let error = stderr.last()?;
-        if source.language.id != "python" || !PYTHON2_NAMES.iter().any(|name| error.contains(name))
+        if source.language.id != "python" || !PYTHON2_SIGNS.iter().any(|sign| error.contains(sign))
         {
             return None;
         }
