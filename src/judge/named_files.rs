@@ -92,6 +92,7 @@ fn run_with_its_files(worker: &mut Worker, pass: Pass) -> Result<PassResult> {
         let missing = clues.missing_file.as_deref().filter(|_| supplies.data);
         let is_missing_file_hidden = missing.is_some_and(|name| finder.is_hidden(name.as_ref()));
         result.detail.clues = Clues { own_testing, is_missing_file_hidden, ..clues };
+        result.detail.clues.has_ignored_input &= files.input.is_none();
         result.detail.hint = hint(&result, &files, &finder).or(result.detail.hint.take());
     }
     Ok(result)
@@ -184,11 +185,11 @@ fn hint(result: &PassResult, files: &NamedFiles, finder: &Finder) -> Option<Stri
     }
     if let Some(name) = &clues.missing_file {
         let hint = format!("it tried to open {}, which is not in its working folder", escape(name));
-        if clues.has_ignored_stdin && !settings.supplies.input && settings.input_file.is_none() {
+        if !opened.has_read_stdin && !settings.supplies.input && settings.input_file.is_none() {
             return Some(hint + "; this problem gives the input on standard input");
         } else if clues.is_missing_file_hidden {
             return Some(hint + "; under `strict`, put both in a folder below the project's root");
-        } else if clues.has_ignored_stdin
+        } else if !opened.has_read_stdin
             || result.check.verdict == Verdict::RuntimeError
             // Many solvers look for `input.txt` before they read standard input.
             || (!is_named_like_input(name.as_ref()) && result.detail.hinted_flags().is_none())

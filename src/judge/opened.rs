@@ -94,7 +94,7 @@ impl Opened {
         let written = self.written.iter().filter(|_| self.judged_file.is_none());
         let is_data = |name: &Path| name.is_relative() && may_be_case_file(name);
         Clues {
-            has_ignored_stdin: !self.has_read_stdin,
+            has_ignored_input: !self.has_read_stdin,
             has_read_nothing: !self.has_read_stdin
                 && !self.read.iter().any(|(name, _)| is_data(name)),
             own_testing: None,

@@ -34,6 +34,7 @@ pub enum Action {
     MentionsCases,
     /// It lists folders, downloads or draws.
     DoesChores,
+    ListsFolders,
     Plots,
 }
 
@@ -45,7 +46,7 @@ enum Part {
     Whole,
 }
 
-const PATTERNS: [(Action, Part, &str); 20] = [
+const PATTERNS: [(Action, Part, &str); 21] = [
     (
         Action::ReadsStdin,
         Part::Code,
@@ -132,8 +133,9 @@ const PATTERNS: [(Action, Part, &str); 20] = [
     (
         Action::DoesChores,
         Part::Code,
-        r"\b(?:listdir|os\.walk|r?glob|iterdir|readdirSync|shutil|urllib\d?|requests\.(?:get|post|Session)|bs4|selenium|matplotlib|setuptools)\b",
+        r"\b(?:shutil|urllib\d?|requests\.(?:get|post|Session)|bs4|selenium|matplotlib|setuptools)\b",
     ),
+    (Action::ListsFolders, Part::Code, r"\b(?:listdir|os\.walk|r?glob|iterdir|readdirSync)\b"),
     (Action::Plots, Part::Code, r"\b(?:matplotlib|seaborn|plotly)\b"),
 ];
 
@@ -168,7 +170,11 @@ impl Behaviour {
                 return true;
             }
         }
-        action == Action::Reads && self.does(Action::ReadsStdin)
+        match action {
+            Action::Reads => self.does(Action::ReadsStdin),
+            Action::DoesChores => self.does(Action::ListsFolders),
+            _ => false,
+        }
     }
 }
 

@@ -272,7 +272,8 @@ impl Detail {
 /// What a failed solver was seen to do, which suggests other settings to try. It is not stored.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Clues {
-    pub has_ignored_stdin: bool,
+    /// Whether it read neither standard input nor the input under a name of its own.
+    pub has_ignored_input: bool,
     /// Whether it opened no file of cases either.
     pub has_read_nothing: bool,
     /// What it did that a program does when it runs its own tests, as in "opens the answer 1.out".

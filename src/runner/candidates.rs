@@ -33,9 +33,7 @@ pub fn try_candidates<'a>(
                 .is_some_and(|answer| is_blank(answer).is_ok_and(|blank| !blank))
     };
     let mut cases = Vec::from_iter(problem.cases.iter().filter(can_tell).take(MOST_CASES));
-    let mut with_path = problem.clone();
-    with_path.settings.arguments = vec![INPUT_PLACEHOLDER.into()];
-    with_path.settings.supplies.input = false;
+    let with_path = with_input_argument(problem);
     let mut trial = Trial::default();
     let (first, others) = problem.solvers.split_at(problem.solvers.len().min(1));
     let batches = others.chunks(FEWEST_BUILDS.max(context.pool.width()));
@@ -48,9 +46,9 @@ pub fn try_candidates<'a>(
         let programs = build(context, problem.helpers().chain(sources));
         let mut results = context.map(&Vec::from_iter(batch), |worker, &solver| {
             let built = programs.solver(problem, solver).ok()?;
-            let (passed, has_ignored_stdin) = run_on(worker, built, &cases);
+            let (passed, has_ignored_input) = run_on(worker, built, &cases);
             let takes_path =
-                passed.is_empty() && has_ignored_stdin && problem.settings.arguments.is_empty();
+                passed.is_empty() && has_ignored_input && problem.settings.arguments.is_empty();
             if !takes_path {
                 return Some(Passed { solver, cases: passed, takes_path });
             }
@@ -70,6 +68,14 @@ pub fn try_candidates<'a>(
     trial
 }
 
+/// The problem as `--args '{input}'` would make it.
+pub fn with_input_argument(problem: &Problem) -> Problem {
+    let mut problem = problem.clone();
+    problem.settings.arguments = vec![INPUT_PLACEHOLDER.into()];
+    problem.settings.supplies.input = false;
+    problem
+}
+
 /// The cases that a solver passes before it first runs out of time, and whether it failed one
 /// without reading standard input.
 fn run_on<'a>(
@@ -78,17 +84,17 @@ fn run_on<'a>(
     cases: &[&'a Case],
 ) -> (Vec<&'a Case>, bool) {
     let mut passed = Vec::new();
-    let mut has_ignored_stdin = false;
+    let mut has_ignored_input = false;
     for &case in cases {
         let test = built.on(case);
         let test = test.with_time_limit(test.time_limit().min(LONGEST_RUN));
         let result = judge::run_test(worker, test, built.programs);
-        has_ignored_stdin |= result.detail.is_some_and(|detail| detail.clues.has_ignored_stdin);
+        has_ignored_input |= result.detail.is_some_and(|detail| detail.clues.has_ignored_input);
         match result.verdict {
             Verdict::Accepted => passed.push(case),
             Verdict::TimeLimit => break,
             _ => {}
         }
     }
-    (passed, has_ignored_stdin)
+    (passed, has_ignored_input)
 }

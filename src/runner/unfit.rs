@@ -6,16 +6,20 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use super::candidates::with_input_argument;
 use super::context::RunContext;
-use super::programs::BuiltPrograms;
+use super::programs::{BuiltPrograms, BuiltSolver};
+use crate::cache::Fingerprint;
 use crate::discover::is_named_like_attempt;
 use crate::fs::{read_text, shell_path};
 use crate::language::{Action, Behaviour};
-use crate::model::{Detail, Program, SkipCause, TestResult, TestRun, Verdict};
+use crate::model::{Case, Program, SkipCause, TestResult, TestRun, Verdict};
 use crate::text::escape;
 
 /// The most other solvers that are tried on the case of a program that reads nothing.
 const MOST_OTHERS: usize = 5;
+/// In a larger problem, it would take too long to compare each failed case with all the others.
+const MOST_CASES_WITH_TWINS: usize = 1000;
 
 /// How Python and Node report a package that they cannot find.
 static MISSING_PACKAGE: LazyLock<Regex> = LazyLock::new(|| {
@@ -54,8 +58,14 @@ pub fn withdrawn(
         let message = format!("it needs the package `{package}`, which is not installed");
         return Some(TestResult::skipped(test, SkipCause::Toolchain, message));
     }
+    if result.verdict == Verdict::WrongAnswer
+        && let Some(twin) = twin_that_it_passes(context, programs, test)
+    {
+        let reason = format!("it gives the answer of case {}, which has the same input", twin.name);
+        return Some(not_judged(result, &reason, hint_for_twin(twin)));
+    }
     let (reason, advice) = if let Some(action) = &detail.clues.own_testing {
-        (format!("it {action}, so it tests itself"), "run it yourself".into())
+        (format!("it {action}, so it is no ordinary solver"), "run it yourself".into())
     } else if result.verdict == Verdict::RuntimeError && needs_display(&detail.stderr) {
         ("it opens a window".into(), "run it yourself".into())
     } else if let Some(name) = &detail.clues.missing_file
@@ -64,7 +74,7 @@ pub fn withdrawn(
         let advice =
             "move both to a folder of their own, or give `--sandbox guard` if you trust it";
         (format!("it opens {}, which `strict` hides from it", escape(name)), advice.into())
-    } else if result.verdict == Verdict::WrongAnswer && reads_nothing(test, detail) {
+    } else if reads_nothing(context, programs, test, result) {
         let other = other_that_passes(context, programs, test)?;
         let advice = format!("`ojrun {}` passes this case", shell_path(other));
         ("it reads no input, so it may not be a solver".into(), advice)
@@ -75,14 +85,51 @@ pub fn withdrawn(
         "{advice}; `exclude` leaves this program out, and naming it gives its {}",
         result.verdict
     );
-    let detail = Detail { hint: Some(hint), ..detail.clone() };
-    Some(TestResult {
+    Some(not_judged(result, &reason, hint))
+}
+
+fn not_judged(result: &TestResult, reason: &str, hint: String) -> TestResult {
+    let mut detail = result.detail.clone().unwrap_or_default();
+    detail.hint = Some(hint);
+    TestResult {
         verdict: Verdict::JudgeError,
         message: format!("not judged: {reason}"),
         score: None,
-        detail: Some(Box::new(detail)),
+        detail: Some(detail),
         ..result.clone()
-    })
+    }
+}
+
+/// A case with the same file name and input in another folder, if the solver passes it. A course may
+/// have each answer in two languages, of which no program can give both.
+fn twin_that_it_passes<'a>(
+    context: &RunContext,
+    programs: &BuiltPrograms,
+    test: TestRun<'a>,
+) -> Option<&'a Case> {
+    let TestRun { problem, case, .. } = test;
+    if problem.has_judge() || problem.cases.len() > MOST_CASES_WITH_TWINS {
+        return None;
+    }
+    let contents = |case: &Case| context.cache().contents_of(&case.input).ok();
+    let answer = |case: &Case| context.cache().contents_of(case.answer.as_deref()?).ok();
+    let twin = problem.cases.iter().find(|other| {
+        other.input != case.input
+            && other.input.file_name() == case.input.file_name()
+            && Fingerprint::of(&other.settings) == Fingerprint::of(&case.settings)
+            && contents(other).is_some_and(|other| Some(other) == contents(case))
+            && answer(other) != answer(case)
+    })?;
+    let built = programs.solver(problem, test.solver).ok()?;
+    (built.run(&mut context.worker(), twin).verdict == Verdict::Accepted).then_some(twin)
+}
+
+fn hint_for_twin(twin: &Case) -> String {
+    let folder = twin.input.parent().unwrap_or(&twin.input);
+    format!(
+        "only one of the two answers can be right; `exclude` the other cases, or run `ojrun {}`",
+        shell_path(folder)
+    )
 }
 
 fn needs_display(stderr: &[String]) -> bool {
@@ -107,10 +154,17 @@ fn missing_package(source: &Path, stderr: &[String]) -> Option<String> {
     is_known.then(|| name.into())
 }
 
-/// Whether neither the run nor the source reads anything, and the name is not that of an attempt.
-fn reads_nothing(test: TestRun, detail: &Detail) -> bool {
+/// Whether a run has read nothing and its source does not read standard input, though its name is not
+/// that of an attempt. It must have ended normally, or want arguments other than the input's path.
+fn reads_nothing(
+    context: &RunContext,
+    programs: &BuiltPrograms,
+    test: TestRun,
+    result: &TestResult,
+) -> bool {
     let Program::Source(source) = &test.solver.program else { return false };
-    if !detail.clues.has_read_nothing
+    if !result.detail.as_ref().is_some_and(|detail| detail.clues.has_read_nothing)
+        || !matches!(result.verdict, Verdict::WrongAnswer | Verdict::RuntimeError)
         || source.call.is_some()
         || is_named_like_attempt(&test.solver.name, &test.problem.folder)
     {
@@ -120,7 +174,16 @@ fn reads_nothing(test: TestRun, detail: &Detail) -> bool {
     for text in source.files().flat_map(read_text) {
         behaviour.add_source(&text, &source.language);
     }
-    !behaviour.does(Action::Reads) && !behaviour.does(Action::ReadsArguments)
+    if behaviour.does(Action::ReadsStdin) {
+        return false;
+    }
+    if !behaviour.does(Action::ReadsArguments) {
+        return result.verdict == Verdict::WrongAnswer;
+    }
+    let Ok(built) = programs.solver(test.problem, test.solver) else { return false };
+    let with_path = BuiltSolver { problem: &with_input_argument(test.problem), ..built };
+    test.problem.settings.arguments.is_empty()
+        && with_path.run(&mut context.worker(), test.case).verdict != Verdict::Accepted
 }
 
 /// Another of the problem's solvers that passes the case.

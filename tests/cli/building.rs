@@ -173,5 +173,8 @@ fn a_library_that_is_not_installed_is_not_a_compile_error() {
     let folder = Folder::with_case();
     folder.write("main.c", "#include <boost/none.hpp>\nint main() {}");
     folder.run("").verdicts("SKIP").exits(2).says("boost/none.hpp; install Boost");
+    // One that lies nearby needs only a flag.
+    folder.write("main.c", "#include <atcoder/none>\nint main() {}").write("lib/atcoder/none", "");
+    folder.run("").verdicts("CE").says("--flags -Ilib");
     folder.write("main.c", "#include <stido.h>\nint main() {}").run("").verdicts("CE");
 }

@@ -239,3 +239,23 @@ fn each_problem_has_its_own_data_files_and_the_nearest_counts() {
     folder.run(arguments).verdicts("AC AC AC AC");
     folder.write("solvers/word.txt", "a").run(arguments).verdicts("AC AC WA WA");
 }
+
+#[test]
+fn what_a_solver_prints_counts_if_it_leaves_its_output_file_empty() {
+    if has_sandbox() {
+        let folder = Folder::of("@@ 1.in: 1\n@@ 1.out: 2");
+        let source = "open('output.txt', 'w')\nprint(2 * int(open('input.txt').read()))";
+        folder.write("main.py", source).run("").verdicts("AC");
+    }
+}
+
+#[test]
+fn no_arguments_are_suggested_to_a_solver_that_has_read_its_input_by_name() {
+    if has_sandbox() {
+        let folder = Folder::of("@@ 1.in: 1\n@@ 1.out: -1");
+        let source = "import os\nprint(open('a.in').read() if os.access('a.in', 0) else -1)";
+        let source = format!("try: open('a.in')\nexcept OSError: pass\n{source}");
+        let run = folder.write("main.py", source).run("");
+        assert!(!run.verdicts("WA").stdout.contains("--args"));
+    }
+}

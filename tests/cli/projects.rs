@@ -100,6 +100,16 @@ fn a_makefile_may_use_the_folders_beside_its_own_or_be_called_by_another() {
 }
 
 #[test]
+fn a_cmake_project_that_lacks_a_package_is_skipped() {
+    if has("cmake") {
+        let folder = Folder::with_case();
+        let lists = format!("{LISTS}\nfind_package(Absent REQUIRED)");
+        folder.add(SOURCES).write("CMakeLists.txt", lists);
+        folder.run("").exits(2).verdicts("SKIP").says("needs Absent");
+    }
+}
+
+#[test]
 fn a_cmake_project_builds_only_the_solver() {
     if !has("cmake") {
         return;

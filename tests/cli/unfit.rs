@@ -126,3 +126,24 @@ fn a_failure_for_want_of_a_file_that_strict_hides_is_not_the_programs() {
     folder.write("main.py", "print(int(input()) * int(open('absent.txt').read()))");
     folder.run("--sandbox strict").exits(1).verdicts("RE RE");
 }
+
+#[test]
+fn a_tool_that_takes_other_arguments_is_not_judged_beside_a_solver() {
+    let folder = Folder::of(CASES);
+    folder.write("tidy.py", "import sys\nprint(open(sys.argv[1]).read().strip())");
+    folder.run("").exits(1).verdicts("RE RE");
+    folder.write("double.py", DOUBLE).run("").exits(2).verdicts("AC AC JE JE");
+    folder.write("tidy.py", "import sys\nprint(2 * int(open(sys.argv[1]).read()))");
+    folder.run("").exits(1).verdicts("AC AC RE RE").says("--args '{input}'");
+}
+
+#[test]
+fn a_case_whose_twin_has_another_answer_is_not_judged_if_the_solver_gives_that() {
+    let folder = Folder::of(
+        "@@ CZE/1.in: 1\n@@ CZE/1.out: ano\n@@ ENG/1.in: 1\n@@ ENG/1.out: yes
+         @@ main.py: input() / print('yes')",
+    );
+    folder.run("").exits(2).verdicts("JE AC").says("`ojrun ENG`");
+    folder.run("ENG").exits(0).verdicts("AC");
+    folder.write("main.py", "print(input())").run("").exits(1).verdicts("WA WA");
+}

@@ -88,7 +88,8 @@ fn error_of_both(project: BuildError, direct: BuildError, file: &str) -> BuildEr
         (Rejected { message, log }, Rejected { message: direct, log: direct_log }) => {
             let needs_project =
                 direct_log.iter().any(|line| MISSING_PARTS.iter().any(|sign| line.contains(sign)));
-            if needs_project {
+            let is_out_of_date = message.contains("No rule to make target");
+            if needs_project && !is_out_of_date {
                 return Rejected { message, log };
             }
             let note = (message != direct).then(|| format!("with {file}: {message}"));

@@ -39,9 +39,30 @@ const CONTAINERS: [&str; 26] = [
 ];
 
 /// The names of groups, without their numbers.
-const GROUPS: [&str; 20] = [
-    "", "secret", "hidden", "public", "private", "group", "subtask", "st", "set", "batch", "tc",
-    "small", "medium", "large", "big", "random", "edge", "manual", "custom", "pretests",
+const GROUPS: [&str; 23] = [
+    "",
+    "secret",
+    "hidden",
+    "public",
+    "private",
+    "group",
+    "subtask",
+    "st",
+    "set",
+    "batch",
+    "tc",
+    "small",
+    "medium",
+    "large",
+    "big",
+    "random",
+    "edge",
+    "manual",
+    "custom",
+    "pretests",
+    "extra",
+    "additional",
+    "official",
 ];
 
 /// Documents, pictures and archives, which are never cases even as `input.png` and `output.png`.

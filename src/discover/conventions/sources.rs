@@ -58,7 +58,7 @@ const CONVENTIONS: [Convention; 9] = [
         names: "gendata gentest gentests gencase gencases geninput datagen testgen casegen randgen \
                 makedata maketest maketests makecases makeinput mkdata mktest datamaker \
                 testmaker testcreator testcasemaker testgenerator testcasegenerator casegenerator",
-        doubtful_names: "data rand rnd mk make maker testcase testcases cases randominput \
+        doubtful_names: "data 数据 random rand rnd mk make maker testcase testcases cases randominput \
                          randomtest createtests createinput biginput",
         doubtful_words: "gen generator generators generate maker creator fuzz fuzzer gerador \
                          generador generatore generateur generatorka",
@@ -105,10 +105,10 @@ const CONVENTIONS: [Convention; 9] = [
         description: "a test script",
         roles: "",
         names: "runtest runtests runall runcases runsamples testall testrunner autotest \
-                autograder stresstest stresstester unittest unittests duipai stress evaluate \
+                autograder stresstest stresstester unittest unittests duipai 对拍 stress evaluate \
                 evaluator judge",
         doubtful_names: "run runner compare cmp diff pai eval grade verify bench benchmark",
-        doubtful_words: "test tests tester testing spec unittest",
+        doubtful_words: "test tests tester testing spec unittest teste testes prueba",
         sign: Some(Action::IsRandom),
     },
     Convention {
@@ -128,7 +128,7 @@ const CONVENTIONS: [Convention; 9] = [
         names: "template templates tmpl tempcoderunnerfile boilerplate skeleton snippet snippets cpptemplate \
                 templatefast",
         doubtful_names: "",
-        doubtful_words: "template",
+        doubtful_words: "template 模板",
         sign: None,
     },
     Convention {
@@ -208,7 +208,16 @@ impl Helper {
 /// The words of a file's stem in lower case: `case` and `generator` for `caseGenerator2.py`.
 pub fn name_words(source: &Path) -> Vec<String> {
     let stem = file_stem(source);
-    let words = words(stem.as_bytes()).map(|word| String::from_utf8_lossy(word).to_lowercase());
+    // Chinese has neither spaces nor letter case, so a word also ends where that script does.
+    let is_chinese = |letter: char| ('\u{4e00}'..='\u{9fff}').contains(&letter);
+    let mut spaced = String::new();
+    for letter in stem.chars() {
+        if spaced.ends_with(is_chinese) != is_chinese(letter) {
+            spaced.push(' ');
+        }
+        spaced.push(letter);
+    }
+    let words = words(spaced.as_bytes()).map(|word| String::from_utf8_lossy(word).to_lowercase());
     words.filter(|word| word.starts_with(char::is_alphabetic)).collect()
 }
 
@@ -244,7 +253,10 @@ mod tests {
                 "run_tests.py RunTests2.java make_data.py gen2.c testing_tool.py setup.py",
                 Some(true),
             ),
-            ("test.py x.spec.js prime_generator.py x_validator1.cpp check_prime.c", Some(false)),
+            (
+                "test.py x.spec.js prime_generator.py x_validator1.cpp check_prime.c SPJ模板.cpp",
+                Some(false),
+            ),
             ("gene_sequence.py checkers.cpp contest.py make_it_equal.cpp 12.py 测试.py", None),
         ] {
             for name in names.split(' ') {

@@ -12,6 +12,7 @@ use anyhow::Result;
 use super::duplicates::{CaseFolder, remove_duplicates};
 use super::other_inputs::add_other_inputs;
 use super::problem_dir::ProblemDirs;
+use super::shorter_answers::add_shorter_answers;
 use crate::diff::{DiffResult, compare_files};
 use crate::discover::conventions::{has_scratch_name, is_build_folder, is_foreign_source};
 use crate::discover::pairing::{ExcludeLines, Paired, Pairing, pair};
@@ -117,6 +118,7 @@ fn pair_files<'a>(
         pairing.append(pair(files, |path| named_files.contains(path)));
     }
     add_other_inputs(&mut pairing, listings);
+    add_shorter_answers(&mut pairing, listings);
     Ok(pairing)
 }
 
@@ -193,7 +195,9 @@ fn report_orphans(log: &Log, pairing: &Pairing, listings: &Listings) {
     let answers: HashSet<&Path> = answers.copied().collect();
     for path in &pairing.unmatched_answers {
         let text = format!("{} is an answer without an input", shown(path));
-        if patterns.contains(&without_digits(path)) {
+        if is_machine_code(path) {
+            log.ignore(path, "a compiled program");
+        } else if patterns.contains(&without_digits(path)) {
             log.report(path, Diagnostic::skipped(text));
         } else if without_last_word(path).is_some_and(|twin| answers.contains(twin.as_path())) {
             log.ignore(path, "a second form of an answer, whose name has one more word");
@@ -212,18 +216,21 @@ fn without_last_word(path: &Path) -> Option<PathBuf> {
 }
 
 /// Removes the inputs without an answer that are copies of an input with one, such as `1.in.txt`
-/// beside `1.in`, or `bin/Debug/1.in`.
+/// beside `1.in`, `1_in_win.txt` beside `1_in.txt`, or `bin/Debug/1.in`.
 fn remove_copies(log: &Log, cases: &mut Vec<Case>) {
     if cases.iter().all(|case| case.answer.is_some()) {
         return;
     }
-    let name = |case: &Case| file_name(&case.input).trim_end_matches(".txt").to_owned();
+    let name_of = |input: &Path| file_name(input).trim_end_matches(".txt").to_owned();
     let mut originals = HashMap::new();
     for case in cases.iter().filter(|case| case.answer.is_some()) {
-        originals.insert(name(case), case.input.clone());
+        originals.insert(name_of(&case.input), case.input.clone());
     }
     cases.retain(|case| {
-        let Some(original) = originals.get(&name(case)) else { return true };
+        let twin = || originals.get(&name_of(&without_last_word(&case.input)?));
+        let Some(original) = originals.get(&name_of(&case.input)).or_else(twin) else {
+            return true;
+        };
         let is_in_build_folder = |path: &Path| path.parent().is_some_and(is_build_folder);
         let is_copy = case.answer.is_none()
             && (original.parent() == case.input.parent()

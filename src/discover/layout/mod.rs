@@ -12,6 +12,7 @@ mod own_folder;
 mod problem_dir;
 mod program_paths;
 mod roles;
+mod shorter_answers;
 mod solvers;
 mod split;
 mod submissions;

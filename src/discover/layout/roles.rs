@@ -188,7 +188,9 @@ fn evident_helper(behaviour: &Behaviour) -> Option<(Helper, &'static str)> {
         && !does(Action::ReadsArguments)
     {
         Some((Helper::Test, "it looks for the cases by itself"))
-    } else if does(Action::Plots) && !does(Action::NamesInputFile) && !does(Action::ReadsArguments)
+    } else if does(Action::Plots)
+        && (does(Action::ListsFolders)
+            || !(does(Action::NamesInputFile) || does(Action::ReadsArguments)))
     {
         Some((Helper::Script, "it draws a chart and reads no case"))
     } else if does(Action::WritesInputFile) && !does(Action::Reads) {
@@ -233,7 +235,7 @@ pub fn why_library(tree: &Tree, program: &Program, is_alone: bool) -> Option<&'s
     let is_script = source.language.main.is_none();
     // This test is cheap, and settles nearly every solver.
     let is_program = if is_script {
-        tree.scanner.mentions(&source.entry, "print")
+        tree.scanner.mentions(&source.entry, "print(")
     } else {
         has_main(tree, program) == Some(true)
     };

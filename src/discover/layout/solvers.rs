@@ -191,11 +191,16 @@ fn classify(
         }
         why_not_solver(tree, &file.path, program, placement)
     };
-    let decide_all = |placement| Vec::from_iter(files.iter().map(|file| decide(file, placement)));
-    let mut decisions =
-        decide_all(if files.len() > 1 { Placement::BesideSolvers } else { Placement::Alone });
+    let placement = if files.len() > 1 { Placement::BesideSolvers } else { Placement::Alone };
+    let mut decisions = Vec::from_iter(files.iter().map(|file| decide(file, placement)));
     if decisions.iter().all(Option::is_some) {
-        decisions = decide_all(Placement::Alone);
+        for (decision, file) in decisions.iter_mut().zip(&files) {
+            // Among generators and checkers, a script that runs them is not the solver either.
+            let runs_others = behaviour(tree, &file.program).does(Action::StartsPrograms);
+            if !runs_others {
+                *decision = decide(file, Placement::Alone);
+            }
+        }
     }
     let mut helpers = Vec::new();
     let mut solvers = Vec::new();

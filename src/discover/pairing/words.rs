@@ -12,19 +12,19 @@ pub enum FileRole {
     },
 }
 
-const ROLES: [(FileRole, &[&str]); 9] = [
-    (FileRole::Input, &["in", "inp", "input", "inputs", "inputf", "stdin", "i", "args"]),
+const ROLES: [(FileRole, &[&str]); 11] = [
+    (FileRole::Input, &["in", "inp", "input", "inputs", "inputf", "stdin", "i", "args", "ins"]),
     (
         FileRole::Answer { rank: 0 },
         &[
             "ans", "answer", "answers", "expected", "expect", "exp", "correct", "ok", "a",
-            "esperado", "esperada", "gabarito",
+            "esperado", "esperada", "gabarito", "ref", "refs", "gold", "golden",
         ],
     ),
     (FileRole::Answer { rank: 1 }, &["sol", "solution", "solutions"]),
     (
         FileRole::Answer { rank: 2 },
-        &["out", "output", "outputs", "outputf", "ou", "oup", "stdout", "o"],
+        &["out", "output", "outputs", "outputf", "ou", "oup", "stdout", "o", "outs"],
     ),
     (FileRole::Answer { rank: 3 }, &["res", "result", "results"]),
     (FileRole::Input, &["infile", "infiles", "inputfile", "inputfiles"]),
@@ -32,10 +32,13 @@ const ROLES: [(FileRole, &[&str]); 9] = [
     // Portuguese, Spanish, German and Polish.
     (FileRole::Input, &["entrada", "entradas", "eingabe", "wejscie"]),
     (FileRole::Answer { rank: 2 }, &["saida", "saidas", "salida", "salidas", "ausgabe", "wyjscie"]),
+    // French, Italian, Romanian and Czech.
+    (FileRole::Input, &["entree", "entrees", "ingresso", "intrare", "vstup", "vstupy"]),
+    (FileRole::Answer { rank: 2 }, &["sortie", "sorties", "uscita", "iesire", "vystup", "vystupy"]),
 ];
 
 /// Role words that count only as extensions. Elsewhere they are far more often a problem's name.
-const ONLY_EXTENSIONS: [&str; 2] = ["a", "args"];
+const ONLY_EXTENSIONS: [&str; 4] = ["a", "args", "gold", "golden"];
 /// Words that a role word may be glued to, as in `sampleinput`.
 const GLUED: [&str; 5] = ["sample", "example", "test", "case", "expected"];
 /// Role words that may be glued to the end of any word, as in `puzzleinput`.

@@ -140,3 +140,18 @@ fn an_answer_may_add_its_extension_to_any_input() {
         ("m.c 1.in a.sample a.out.txt", ".(m.c | 1)"),
     ]);
 }
+
+#[test]
+fn an_answer_may_leave_out_the_problems_name() {
+    assert_found(&[
+        ("m.c pie_input.txt output.txt", ".(m.c | pie_input.txt)"),
+        (
+            "m.c pie_2_sample_input.txt pie_2_input.txt sample-out.txt",
+            ".(m.c | pie_2_sample_input.txt)",
+        ),
+        ("m.c 1.in pie_input.txt output.txt", ".(m.c | 1)"),
+        ("m.c tests/test1.txt tests/outs/test1.output.txt", ".(m.c | test1.txt)"),
+    ]);
+    let cases = &Layout::new("m.c in/1.in ref/1.ref").discover("").problems[0].cases;
+    assert!(cases[0].answer.is_some());
+}

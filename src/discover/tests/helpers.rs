@@ -144,3 +144,8 @@ fn the_checker_is_the_one_with_the_plainest_name() {
     }
     assert_found(&[("m.c 1.in check.c checker.c", "")]);
 }
+
+#[test]
+fn a_script_that_runs_programs_is_no_solver_even_among_helpers_only() {
+    assert_found(&[("make_all.py=runner gen.py=random 1.in", ".( | 1)")]);
+}

@@ -180,5 +180,8 @@ fn a_source_that_opens_another_problems_input_is_not_suggested() {
 fn cases_are_matched_past_several_generic_folders() {
     let cases = "tests/test_data/coins/1.in tests/test_data/hanoi/1.in";
     let found = Layout::new(&format!("src/cses/coins.c=c src/cses/hanoi.c=c {cases}")).found("");
-    assert_eq!(found, "coins(cses/coins.c | test_data/coins/1) hanoi(cses/hanoi.c | test_data/hanoi/1)");
+    assert_eq!(
+        found,
+        "coins(cses/coins.c | test_data/coins/1) hanoi(cses/hanoi.c | test_data/hanoi/1)"
+    );
 }

@@ -151,7 +151,7 @@ impl Trials<'_> {
 
     fn input_as_argument(&self, detail: &Detail) -> Option<String> {
         const OUTPUT: &str = "output.txt";
-        if !detail.clues.has_ignored_stdin || !self.test.problem.settings.arguments.is_empty() {
+        if !detail.clues.has_ignored_input || !self.test.problem.settings.arguments.is_empty() {
             return None;
         }
         let flags = format!("--args '{INPUT_PLACEHOLDER}'");
@@ -186,7 +186,7 @@ impl Trials<'_> {
         let Program::Source(source) = &self.test.solver.program else { return None };
         let has_arguments = !self.test.problem.settings.arguments.is_empty()
             || !self.test.case.settings.solver_arguments.is_empty();
-        if !detail.clues.has_ignored_stdin || has_arguments || detail.clues.missing_file.is_some() {
+        if !detail.clues.has_ignored_input || has_arguments || detail.clues.missing_file.is_some() {
             return None;
         }
         let text = read_text(&source.entry).ok()?;
