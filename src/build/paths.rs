@@ -2,13 +2,16 @@
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
 use memchr::memmem;
 use regex::bytes::Regex;
 
+use crate::cache::Root;
 use crate::fs::read_bytes;
 use crate::limits::SOURCE_BYTES;
 use crate::model::{Source, Submission};
+use crate::text::byte_regex;
 
 /// The folder that stands for the checkout's root in a copy of some of its files.
 const ROOT_IN_COPY: &str = "ojrun-root";
@@ -47,6 +50,26 @@ impl<'a> PrefixMap<'a> {
     pub fn are_paths_full(&self, messages: &[u8]) -> bool {
         memmem::find(messages, self.root.as_os_str().as_encoded_bytes()).is_some()
     }
+}
+
+/// The checkout's path, if a script's output may depend on it: the script asks for its own path, and
+/// not evidently to find another file.
+pub fn root_that_matters<'a>(source: &Source, root: &'a Root) -> Option<&'a Path> {
+    static FINDS_FILE: LazyLock<Regex> = LazyLock::new(|| {
+        byte_regex(r#"\b(?:open|join|with_name|require|sys\.path\.\w+)\s*\(|\+ *["']/|\w +/ +["']"#)
+    });
+    let language = &source.language;
+    // A compiled program has the path written in it, if it asks for it.
+    let own_path = language.own_path.as_ref().filter(|_| language.prefix_map_flag.is_none())?;
+    let own_path = own_path.regex().ok()?;
+    for file in source.files().filter(|file| file.starts_with(&root.path)) {
+        let text = read_bytes(file, SOURCE_BYTES).unwrap_or_default();
+        let mut lines = text.split(|&byte| byte == b'\n');
+        if lines.any(|line| own_path.is_match(line) && !FINDS_FILE.is_match(line)) {
+            return Some(root.work_tree.as_ref().unwrap_or(&root.path));
+        }
+    }
+    None
 }
 
 /// The place in a copy for each of a source's files. Their relative paths stay the same.

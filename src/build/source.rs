@@ -11,7 +11,7 @@ use walkdir::WalkDir;
 use super::compile::{Compilation, TOOL_CACHES, make_all_executable};
 use super::context::{BuildContext, BuildSetup, CompilerCall, processor_for};
 use super::find_toolchain::find_toolchain;
-use super::paths::PrefixMap;
+use super::paths::{PrefixMap, root_that_matters};
 use super::precompiled::{Need, NotCached};
 use super::runnable::{Runnable, Start};
 use super::shortcuts::{self, Shortcuts};
@@ -65,8 +65,10 @@ pub fn build(context: &mut BuildContext, source: &Source, copy: Option<&Path>) -
     let static_flags = static_link::flags(context, language, &toolchain, folder)?;
     // A new file beside the source is no reason to build again. Those that are used are observed.
     let described = Source { readable: Vec::new(), ..source.clone() };
+    // As a fingerprint, the root is not taken out again.
+    let root = root_that_matters(source, &context.cache.root).map(Fingerprint::of);
     let method =
-        context.method((described, &toolchain, folder, variables, processor, static_flags));
+        context.method((described, &toolchain, folder, variables, processor, static_flags, root));
 
     let mut builds = Vec::new();
     if !language.build.is_empty() {

@@ -1,10 +1,13 @@
 //! Small values in the cache, one to a file.
 
+use std::collections::HashSet;
 use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::Result;
+use parking_lot::Mutex;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -15,9 +18,15 @@ use crate::fs::{Stamp, touch};
 #[derive(Clone)]
 pub struct Facts {
     pub(super) folder: PathBuf,
+    /// The keys that `put_once` has seen.
+    present: Arc<Mutex<HashSet<Fingerprint>>>,
 }
 
 impl Facts {
+    pub(super) fn new(folder: PathBuf) -> Self {
+        Self { folder, present: Arc::default() }
+    }
+
     pub fn get<T: DeserializeOwned>(&self, key: Fingerprint) -> Option<T> {
         let path = self.folder.join(key.to_string());
         let value = load(&path)?;
@@ -29,6 +38,14 @@ impl Facts {
     pub fn put(&self, key: Fingerprint, value: &impl Serialize) {
         let _ = fs::create_dir_all(&self.folder);
         let _ = store(&self.folder.join(key.to_string()), value);
+    }
+
+    /// Stores a value that its key determines, unless it is there.
+    pub fn put_once<T: Serialize + DeserializeOwned>(&self, key: Fingerprint, value: &T) {
+        let is_new = self.present.lock().insert(key);
+        if is_new && self.get::<T>(key).is_none() {
+            self.put(key, value);
+        }
     }
 
     /// A property of a file's contents, which is computed again only when its stamp has changed.

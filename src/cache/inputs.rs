@@ -144,7 +144,9 @@ impl Inputs {
 
     pub fn fingerprint(&self) -> Fingerprint {
         let states = Vec::from_iter(self.files.iter().map(|(key, input)| (key, input.state)));
-        Fingerprint::of((&self.root, states))
+        // The `Debug` text of hundreds of files takes as long to make as a tiny test run.
+        let bytes = postcard::to_stdvec(&(&self.root, states)).expect("plain data is serializable");
+        Fingerprint::of(Fingerprint::of_bytes(&bytes))
     }
 
     fn add_to_project_files(&self, cache: &Cache) {

@@ -67,8 +67,6 @@ impl RunInputs {
 /// Stores inputs among the cache's facts, and returns their key.
 fn store(cache: &Cache, inputs: &Inputs) -> Fingerprint {
     let key = inputs.fingerprint();
-    if cache.facts.get::<Inputs>(key).is_none() {
-        cache.facts.put(key, inputs);
-    }
+    cache.facts.put_once(key, inputs);
     key
 }

@@ -42,7 +42,7 @@ impl Cache {
             fs::write(tag, "Signature: 8a477f597d28d172789f06886806bc55\n")?;
         }
         let folder = folder.canonicalize()?;
-        let facts = Facts { folder: folder.join("facts") };
+        let facts = Facts::new(folder.join("facts"));
         Ok(Self {
             folder,
             root,

@@ -98,6 +98,21 @@ fn pass_at_k_is_shown_and_saved_and_failures_are_no_error() {
 }
 
 #[test]
+fn only_a_sample_with_invalid_syntax_is_checked_on_its_own() {
+    let samples = completions("a", &[RIGHT, WRONG, "    return (", "    return x + x"]);
+    let folder = data_set(&[doubling("a")], &samples);
+    let log = folder.path("log");
+    folder.write_script("logged", &format!("echo \"$1\" >>{log:?}; exec python3 \"$@\""));
+    folder.write("ojrun.toml", "[languages.python]\ntools = './logged'");
+    // Besides the samples, the tests' own program is checked.
+    for (flag, checks) in [("", 3), ("--cold", 5)] {
+        folder.write("log", "");
+        eval(&folder, &format!("--sandbox off {flag}")).verdicts("AC WA CE AC");
+        assert_eq!(folder.read("log").lines().filter(|word| *word == "-I").count(), checks);
+    }
+}
+
+#[test]
 fn a_sample_passes_only_by_returning_the_right_values() {
     if !has_sandbox() {
         return;

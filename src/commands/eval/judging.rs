@@ -9,6 +9,7 @@ use anyhow::Result;
 use super::batch::Batch;
 use super::plan::EvalPlan;
 use super::programs::Programs;
+use super::syntax;
 use crate::build::BuildRunners;
 use crate::cache::Fingerprint;
 use crate::commands::origin;
@@ -108,13 +109,14 @@ impl Judging<'_> {
             }
         }
         if !batch.problems.is_empty() {
-            results.extend(batch.indexes.iter().copied().zip(self.run(&batch)?));
+            let judged = self.run(&mut batch)?;
+            results.extend(batch.indexes.iter().copied().zip(judged));
         }
         Ok(results.into_values().collect())
     }
 
     /// Builds and runs the samples of a batch.
-    fn run(&self, batch: &Batch) -> Result<Vec<TestResult>> {
+    fn run(&self, batch: &mut Batch) -> Result<Vec<TestResult>> {
         let data = &self.plan.data;
         // As cases, the two files are unreadable even if they lie among the interpreter's files.
         let data_files = Case {
@@ -126,6 +128,9 @@ impl Judging<'_> {
         protected[0].unselected.push(data_files);
         let context =
             self.context.with_builds_in(&batch.folder.path().join("cache"), &protected)?;
+        if context.host.allows_warm {
+            syntax::check_together(&context, &mut batch.problems);
+        }
         let programs = runner::build_all(&context, &batch.problems);
 
         let mut runs = Vec::new();

@@ -5,6 +5,7 @@ mod judging;
 mod options;
 mod plan;
 mod programs;
+mod syntax;
 
 use anyhow::Result;
 

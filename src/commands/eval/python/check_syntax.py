@@ -1,0 +1,16 @@
+"""Writes the positions of the samples that compile to a file, one on each line.
+
+Usage: python -c THIS RESULT SAMPLE...
+"""
+
+import sys
+
+with open(sys.argv[1], "w") as result:
+    for position, path in enumerate(sys.argv[2:]):
+        with open(path, "rb") as file:
+            text = file.read()
+        try:
+            compile(text, path, "exec")
+        except Exception:  # noqa: BLE001, S112
+            continue
+        print(position, file=result)
