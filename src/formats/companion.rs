@@ -108,7 +108,10 @@ fn read_cph_files(dir: PackageDir) -> Result<Vec<ProblemSpec>> {
     for file in &files {
         let stem = file.file_stem().unwrap_or_default().to_string_lossy();
         let name = stem.rsplit_once('_').map_or(&*stem, |(name, _hash)| name);
-        let sources = [folder.join(name.strip_prefix('.').unwrap_or(name)), folder.join(name)];
+        let visible = name.strip_prefix('.').unwrap_or(name);
+        // People later give a source a folder of its own.
+        let moved = folder.join(file_stem(visible.as_ref())).join(visible);
+        let sources = [folder.join(visible), folder.join(name), moved];
         let Some(source) = sources.into_iter().find(|source| source.is_file()) else {
             dir.tree.ignore(file, "its source is missing");
             continue;

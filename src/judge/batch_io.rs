@@ -140,6 +140,11 @@ fn run_solver(worker: &mut Worker, pass: Pass, files: &NamedFiles) -> Result<Sol
         // Some runtimes open `/dev/stdin`, which counts as opening the file.
         launch.access.allow_reading(pass.input.path);
     }
+    let typed_name;
+    if let Some(name) = files.input.as_deref().filter(|_| files.asks_for_input_name) {
+        typed_name = pass.input.with_text(&format!("{}\n", name.display()))?;
+        input = &typed_name.file;
+    }
     input.rewind()?;
     let mut finished = worker.solver_runner.run(&launch, has_stdin.then_some(input))?;
     let has_read_stdin = input.stream_position()? > 0;

@@ -12,12 +12,14 @@ use super::file_finder::Finder;
 use super::opened::{Opened, is_named_like_input, may_be_case_file};
 use super::pass::{Pass, PassResult};
 use super::worker::Worker;
-use crate::fs::file_name;
+use crate::fs::{extension, file_name};
 use crate::model::{Clues, NamedFiles, Verdict};
-use crate::text::escape;
+use crate::text::{escape, into_string};
 
 /// The most runs on one case. A solver that stops at a missing file shows only one in each.
 const MOST_RUNS: usize = 12;
+/// The name that a solver gets if it asks which file to read.
+const TYPED_NAME: &str = "input.txt";
 
 /// The last run of a solver on a case, with the files that it got.
 struct Attempt {
@@ -66,7 +68,7 @@ fn run_with_its_files(worker: &mut Worker, pass: Pass) -> Result<PassResult> {
     if let Some(files) = with_doubtful_input(worker, pass, &attempt) {
         let second = run_until_supplied(worker, pass, files)?;
         let has_passed = second.result.check.verdict == Verdict::Accepted;
-        if has_passed || !attempt.opened.has_read_stdin {
+        if has_passed || !attempt.opened.has_read_stdin || second.files.asks_for_input_name {
             attempt = second;
             is_worth_remembering &= has_passed;
         }
@@ -160,6 +162,10 @@ fn with_doubtful_input(worker: &Worker, pass: Pass, attempt: &Attempt) -> Option
     if !has_failed || !pass.test.problem.settings.supplies.input || files.input.is_some() {
         return None;
     }
+    if opened.has_read_stdin && takes_input_for_name(worker, pass, opened) {
+        let input = Some(TYPED_NAME.into());
+        return Some(NamedFiles { input, asks_for_input_name: true, ..files.clone() });
+    }
     // It may have read standard input only to pause before it exits.
     if opened.has_read_stdin {
         let input = Finder::new(worker, pass, opened).named_input()?;
@@ -171,11 +177,22 @@ fn with_doubtful_input(worker: &Worker, pass: Pass, attempt: &Attempt) -> Option
     (verdict == Verdict::WrongAnswer && may_be_case_file(name)).then_some(as_input)
 }
 
+/// Whether it looked for a file that is called as the input's first line or first word, though that
+/// is not the name of a file.
+fn takes_input_for_name(worker: &Worker, pass: Pass, opened: &Opened) -> bool {
+    const LONGEST_NAME: usize = 256;
+    let head = into_string(pass.input.head(worker.context.cache, LONGEST_NAME).unwrap_or_default());
+    let starts = [head.lines().next().map(str::trim), head.split_whitespace().next()];
+    let is_start = |name: &&Path| starts.contains(&name.to_str().map(str::trim));
+    opened.missing().filter(is_start).any(|name| !extension(name).starts_with(char::is_alphabetic))
+}
+
 /// A hint for a failure that has to do with the files that the solver opened.
 fn hint(result: &PassResult, files: &NamedFiles, finder: &Finder) -> Option<String> {
     let (settings, opened) = (&finder.test.problem.settings, finder.opened);
     let clues = &result.detail.clues;
-    if let Some(name) = files.input.as_deref().filter(|_| opened.has_read_stdin) {
+    let reads_both = opened.has_read_stdin && !files.asks_for_input_name;
+    if let Some(name) = files.input.as_deref().filter(|_| reads_both) {
         let shown = escape(file_name(name));
         return Some(if is_named_like_input(name) {
             format!("it reads both {shown} and standard input, but a case has one input")

@@ -22,6 +22,8 @@ fn cph_files_go_with_their_sources_by_name() {
         .write(".cph/c.py_1e.prob", problem_json(ONE))
         .write(".cph/.new.py_2d.prob", problem_json(""))
         .write(".cph/.gone.py_3c.prob", problem_json(ONE));
+    let moved = Folder::of("@@ d/d.py: print(input())");
+    moved.write(".cph/.d.py_4b.prob", problem_json(ONE)).run("").verdicts("AC").exits(0);
     let run = folder.run("");
     run.keys("a_b:a_b.py:1 a_b:a_b.py:2 c:c.py:1").verdicts("AC UNCHECKED WA");
     assert_eq!(run.numbers("time_limit_ms"), [1500.0; 3]);

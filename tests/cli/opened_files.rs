@@ -259,3 +259,12 @@ fn no_arguments_are_suggested_to_a_solver_that_has_read_its_input_by_name() {
         assert!(!run.verdicts("WA").stdout.contains("--args"));
     }
 }
+
+#[test]
+fn a_solver_that_asks_for_the_name_of_its_input_is_given_one() {
+    if has_sandbox() {
+        let folder = Folder::of("@@ 1.in: 1\n@@ 1.out: 2\n@@ 2.in: 5\n@@ 2.out: 11");
+        folder.write("main.py", "print(2 * int(open(input()).read()))");
+        folder.run("").verdicts("AC WA").says("reads input.txt");
+    }
+}

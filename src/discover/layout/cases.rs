@@ -12,7 +12,7 @@ use anyhow::Result;
 use super::duplicates::{CaseFolder, remove_duplicates};
 use super::other_inputs::add_other_inputs;
 use super::problem_dir::ProblemDirs;
-use super::shorter_answers::add_shorter_answers;
+use super::uneven_names::add_uneven_pairs;
 use crate::diff::{DiffResult, compare_files};
 use crate::discover::conventions::{has_scratch_name, is_build_folder, is_foreign_source};
 use crate::discover::pairing::{ExcludeLines, Paired, Pairing, pair};
@@ -118,7 +118,7 @@ fn pair_files<'a>(
         pairing.append(pair(files, |path| named_files.contains(path)));
     }
     add_other_inputs(&mut pairing, listings);
-    add_shorter_answers(&mut pairing, listings);
+    add_uneven_pairs(&mut pairing, listings);
     Ok(pairing)
 }
 
@@ -258,12 +258,15 @@ fn to_case(
     let mut error = None;
     if let [answer, others @ ..] = &paired.answers[..] {
         for other in others.iter().chain(&paired.outputs) {
-            log.ignore(other, format!("{} is the answer", shown(answer)));
-            if !matches!(compare_lines(answer, other), Some(DiffResult::Different(_))) {
+            let differs = matches!(compare_lines(answer, other), Some(DiffResult::Different(_)));
+            let may_be_it = differs && !paired.outputs.contains(other);
+            let verb = if may_be_it { "may be" } else { "is" };
+            log.ignore(other, format!("{} {verb} the answer", shown(answer)));
+            if !differs {
                 continue;
             }
             let text = format!("{} and {} differ", shown(answer), shown(other));
-            if paired.outputs.contains(other) {
+            if !may_be_it {
                 log.warn(paired.input, text + "; the first is used as the answer");
             } else {
                 // An error in the settings is reported when the problem is read.

@@ -154,7 +154,9 @@ impl<'a> Groups<'a> {
         let opens_missing_input = |solver: &FoundSolver| {
             !self.by_key.contains_key(&stem(solver)) && opens_own_input(tree, solver)
         };
+        let openers = solvers.iter().filter(|solver| opens_own_input(tree, solver));
         self.by_key.len() > 2
+            || BTreeSet::from_iter(openers.map(stem)).len() > 1
             || (are_most_named
                 && (are_unrelated(solvers) || solvers.iter().any(opens_missing_input)))
             || are_for_several_problems(tree, dir, &self.others, solvers)

@@ -76,13 +76,12 @@ pub fn are_for_several_problems(
     if count_subjects(solvers) > 1 && are_of_several_letters(cases) {
         return true;
     }
-    if are_few && cases.iter().all(|case| has_scratch_name(&case.input)) {
-        if are_parts_of_puzzle(dir, solvers) {
-            return cases.iter().any(|case| case.has_answer());
-        }
-        if share_scratch_files(tree, cases, solvers) {
-            return true;
-        }
+    let are_scratch = are_few && cases.iter().all(|case| has_scratch_name(&case.input));
+    if (are_scratch || cases.len() == 1) && are_parts_of_puzzle(dir, solvers) {
+        return cases.iter().any(|case| case.has_answer());
+    }
+    if are_scratch && share_scratch_files(tree, cases, solvers) {
+        return true;
     }
     are_strays(tree, dir, cases, solvers)
 }

@@ -149,6 +149,7 @@ fn an_answer_may_leave_out_the_problems_name() {
             "m.c pie_2_sample_input.txt pie_2_input.txt sample-out.txt",
             ".(m.c | pie_2_sample_input.txt)",
         ),
+        ("m.c inputa.txt outa.txt inb1.txt outb1.txt index.txt", ".(m.c | inb1.txt inputa.txt)"),
         ("m.c 1.in pie_input.txt output.txt", ".(m.c | 1)"),
         ("m.c tests/test1.txt tests/outs/test1.output.txt", ".(m.c | test1.txt)"),
     ]);

@@ -185,3 +185,16 @@ fn cases_are_matched_past_several_generic_folders() {
         "coins(cses/coins.c | test_data/coins/1) hanoi(cses/hanoi.c | test_data/hanoi/1)"
     );
 }
+
+#[test]
+fn solvers_that_open_inputs_of_their_own_names_do_not_share_cases() {
+    let layout = Layout::new("src/road.c=road road.in road.out milk.in");
+    layout.write("src/gift.c", "int main() { freopen(\"gift.in\", \"r\", stdin); }");
+    assert_eq!(layout.found(""), "road(road.c | road) .( | milk)");
+}
+
+#[test]
+fn the_parts_of_a_puzzle_do_not_share_its_only_answer() {
+    let layout = Layout::new("day1_part1.py=py day1_part2.py=py puzzle_input.txt output.txt");
+    assert_eq!(layout.found(""), ".( | puzzle_input.txt)");
+}

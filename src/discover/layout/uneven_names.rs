@@ -1,24 +1,29 @@
-//! Pairs an input such as `alchemy_sample_input.txt` with an answer whose name leaves out the
-//! problem's: `sample_output.txt`, or just `output.txt`.
+//! Pairs files whose names differ in more than a role word: `alchemy_sample_input.txt` with
+//! `sample_output.txt` or just `output.txt`, and `inputa.txt` with `outa.txt`.
 
-use std::collections::HashSet;
-use std::path::Path;
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
 
 use crate::discover::conventions::name_words;
 use crate::discover::pairing::{FileRole, Paired, Pairing, role_of_name};
 use crate::formats::Listings;
-use crate::fs::extension;
+use crate::fs::{extension, split_path};
 
-/// People name files in this way only where there are few.
+/// People shorten the names of answers only where there are few files.
 const MOST_FILES: usize = 20;
-const ANSWER_WORDS: [&str; 5] = ["output", "out", "answer", "ans", "expected"];
+/// The likeliest answer comes first.
+const ANSWER_WORDS: [&str; 5] = ["expected", "answer", "ans", "output", "out"];
 
 /// Adds such pairs among the files of one folder that are in no case.
-pub fn add_shorter_answers<'a>(pairing: &mut Pairing<'a>, listings: &'a Listings) {
+pub fn add_uneven_pairs<'a>(pairing: &mut Pairing<'a>, listings: &'a Listings) {
     let mut found = Vec::new();
     for listing in listings.values() {
-        if !listing.has_only_cases && listing.data.len() <= MOST_FILES {
-            found.extend(pairs_among(&Vec::from_iter(listing.data.iter().map(AsRef::as_ref))));
+        if listing.has_only_cases {
+            continue;
+        }
+        found.extend(with_glued_roles(&listing.data));
+        if listing.data.len() <= MOST_FILES {
+            found.extend(with_shorter_answers(&listing.data));
         }
     }
     if found.is_empty() {
@@ -36,11 +41,34 @@ pub fn add_shorter_answers<'a>(pairing: &mut Pairing<'a>, listings: &'a Listings
     }
 }
 
-/// The pairs in which each file fits only the other.
-fn pairs_among<'a>(files: &[&'a Path]) -> Vec<(&'a Path, &'a Path)> {
+/// The pairs whose names start with role words, and go on alike with a letter.
+fn with_glued_roles(files: &[PathBuf]) -> Vec<(&Path, &Path)> {
+    let mut inputs = Vec::new();
+    for file in files {
+        let name = split_path(file).1;
+        let rest = name.strip_prefix(b"input").or_else(|| name.strip_prefix(b"in"));
+        if let Some(rest) = rest.filter(|rest| rest.first().is_some_and(u8::is_ascii_lowercase)) {
+            inputs.push((file.as_path(), rest));
+        }
+    }
+    if inputs.is_empty() {
+        return Vec::new();
+    }
+    let by_name: HashMap<&[u8], &Path> =
+        files.iter().map(|file| (split_path(file).1, file.as_path())).collect();
+    let mut pairs = Vec::new();
+    for (input, rest) in inputs {
+        let named = |word: &&str| by_name.get(&*[word.as_bytes(), rest].concat());
+        pairs.extend(ANSWER_WORDS.iter().find_map(named).map(|answer| (input, *answer)));
+    }
+    pairs
+}
+
+/// The pairs in which the answer has only the last words of the input, and fits no other.
+fn with_shorter_answers(files: &[PathBuf]) -> Vec<(&Path, &Path)> {
     let mut inputs = Vec::new();
     let mut answers = Vec::new();
-    for &file in files {
+    for file in files.iter().map(PathBuf::as_path) {
         if role_of_name(file) == Some(FileRole::Input) {
             inputs.push((file, name_words(file)));
         } else if let Some(words) = words_before(file, &ANSWER_WORDS) {
