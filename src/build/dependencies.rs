@@ -1,13 +1,13 @@
 //! Recognises a compile error whose cause is a library or a toolchain that this machine lacks.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, LazyLock};
+use std::sync::LazyLock;
 
 use regex::Regex;
 
 use super::error::BuildError;
 use crate::fs::{read_text, shown};
-use crate::model::{Language, Source};
+use crate::model::Source;
 
 /// Each tool's build file, and the command that builds a jar with it.
 const BUILD_FILES: [(&str, &str); 3] = [
@@ -65,18 +65,6 @@ pub fn folder_with_missing_header(source: &Source, log: &[String]) -> Option<Pat
         }
     }
     None
-}
-
-/// A Go source that is built as if its `go.mod` required nothing, if it failed for want of a module.
-/// Go may ask for every module, even where this program imports none.
-pub fn without_go_modules(source: &Source, error: &anyhow::Error) -> Option<Source> {
-    let BuildError::Rejected { log, .. } = error.downcast_ref()? else { return None };
-    go_module(log)?;
-    let script = r#"grep -E '^\s*(module|go)\s' go.mod >"$0/go.mod" &&
-        GOFLAGS="$GOFLAGS -modfile=$0/go.mod" GOPROXY=off exec "$@""#;
-    let mut language = Language::clone(&source.language);
-    language.build.splice(0..0, ["sh", "-c", script, "{tmp}"].map(String::from));
-    Some(Source { language: Arc::new(language), ..source.clone() })
 }
 
 fn missing_header(log: &[String]) -> Option<&str> {
@@ -142,13 +130,17 @@ fn newer_go(log: &[String]) -> Option<String> {
     Some(format!("it imports {package}, which this version of Go lacks; install a newer one"))
 }
 
-/// A module that Go could not download.
 fn go_module(log: &[String]) -> Option<String> {
+    lacks_go_module(log)
+        .then(|| "it needs a Go module that is not installed; run `go mod download`".into())
+}
+
+/// Whether Go could not download a module.
+pub fn lacks_go_module(log: &[String]) -> bool {
     let signs = [": Get \"http", "module lookup disabled", "could not create module cache"];
     let is_from_go = log.iter().any(|line| line.starts_with("go: "));
     let has_failed = log.iter().any(|line| signs.iter().any(|sign| line.contains(sign)));
-    (is_from_go && has_failed)
-        .then(|| "it needs a Go module that is not installed; run `go mod download`".into())
+    is_from_go && has_failed
 }
 
 /// The name that is imported in the second line, if the first says that it was not found.

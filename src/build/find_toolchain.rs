@@ -1,5 +1,6 @@
 //! Finds a language's toolchain, and asks it for its real path, its version and its standards.
 
+use std::collections::VecDeque;
 use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
@@ -42,14 +43,14 @@ pub fn find_toolchain(
 fn search(context: &mut BuildContext, language: &Language) -> Result<Toolchain> {
     let base = language.folder.as_deref().unwrap_or(&context.setup.working_folder);
     let mut first_error = None;
-    let mut on_path = language.tools.iter().filter_map(|name| find_program(name, base));
-    let mut unselected = Vec::new();
-    while let Some(found) = on_path.next().or_else(|| unselected.pop()) {
+    let on_path = language.tools.iter().filter_map(|name| find_program(name, base));
+    let mut candidates = VecDeque::from_iter(on_path);
+    while let Some(found) = candidates.pop_front() {
         let ToolInfo { located, version, standard } = match cached_info(context, language, &found) {
             Err(error) if error.is::<BuildError>() => {
                 // The selected version works but lacks the tool, as Python 3 lacks `python2`.
                 if error.to_string().ends_with("command not found") {
-                    unselected.splice(0..0, in_newest_version(&found));
+                    candidates.extend(in_newest_version(&found));
                 }
                 first_error.get_or_insert(error);
                 continue;

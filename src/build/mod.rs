@@ -11,6 +11,7 @@ mod error;
 mod find_toolchain;
 mod function;
 mod gcc_flags;
+mod go_modules;
 mod paths;
 mod precompiled;
 mod project;
@@ -114,7 +115,7 @@ impl Builder {
         let context = &mut self.context(runners);
         let runnable = match program {
             Program::Source(source) => build_source(context, source)
-                .or_else(|error| match dependencies::without_go_modules(source, &error) {
+                .or_else(|error| match go_modules::without_modules(source, &error) {
                     Some(plain) => build_source(context, &plain).or(Err(error)),
                     None => Err(error),
                 })

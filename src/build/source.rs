@@ -65,7 +65,7 @@ pub fn build(context: &mut BuildContext, source: &Source, copy: Option<&Path>) -
     let static_flags = static_link::flags(context, language, &toolchain, folder)?;
     // A new file beside the source is no reason to build again. Those that are used are observed.
     let described = Source { readable: Vec::new(), ..source.clone() };
-    // As a fingerprint, the root is not taken out again.
+    // It is hashed, because `method` strips the root from plain paths.
     let root = root_that_matters(source, &context.cache.root).map(Fingerprint::of);
     let method =
         context.method((described, &toolchain, folder, variables, processor, static_flags, root));

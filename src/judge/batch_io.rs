@@ -152,12 +152,7 @@ fn run_solver(worker: &mut Worker, pass: Pass, files: &NamedFiles) -> Result<Sol
 
     let prefers_file =
         settings.output_file.is_some() || opened.prefers_file(pass, files, output_name);
-    // A solver may open its output file, and print all the same.
-    let is_unused = |path: &PathBuf| path.metadata().is_ok_and(|file| file.len() == 0);
-    let prints_instead = opened.has_printed
-        && settings.output_file.is_none()
-        && output_path.as_ref().is_some_and(is_unused);
-    if prefers_file && !prints_instead && take_output_file(&mut finished, &dir, output_path) {
+    if prefers_file && take_output_file(&mut finished, &dir, output_path) {
         opened.judged_file = output_name.map(Path::to_owned);
     }
     let lacks_output_file = settings.output_file.is_some() && opened.judged_file.is_none();

@@ -70,7 +70,7 @@ fn run_with_its_files(worker: &mut Worker, pass: Pass) -> Result<PassResult> {
         let has_passed = second.result.check.verdict == Verdict::Accepted;
         if has_passed || !attempt.opened.has_read_stdin || second.files.asks_for_input_name {
             attempt = second;
-            is_worth_remembering &= has_passed;
+            is_worth_remembering &= has_passed && !attempt.files.asks_for_input_name;
         }
     }
 
@@ -177,7 +177,7 @@ fn with_doubtful_input(worker: &Worker, pass: Pass, attempt: &Attempt) -> Option
     (verdict == Verdict::WrongAnswer && may_be_case_file(name)).then_some(as_input)
 }
 
-/// Whether it looked for a file that is called as the input's first line or first word, though that
+/// Whether it looked for a file that is named after the input's first line or first word, though that
 /// is not the name of a file.
 fn takes_input_for_name(worker: &Worker, pass: Pass, opened: &Opened) -> bool {
     const LONGEST_NAME: usize = 256;

@@ -100,6 +100,7 @@ impl Opened {
             own_testing: None,
             missing_file: missing.filter_map(plain_name).next(),
             is_missing_file_hidden: false,
+            has_unjudged_prints: self.has_printed && self.judged_file.is_some(),
             written_file: written.filter_map(|name| plain_name(name)).next(),
         }
     }

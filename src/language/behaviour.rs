@@ -19,6 +19,8 @@ pub enum Action {
     Writes,
     /// It has the name of one input in the working folder, such as `"ride.in"`.
     NamesInputFile,
+    /// It opens a file in a way that allows reading.
+    OpensToRead,
     WritesFile,
     /// It opens a file such as `"1.in"` for writing.
     WritesInputFile,
@@ -46,7 +48,7 @@ enum Part {
     Whole,
 }
 
-const PATTERNS: [(Action, Part, &str); 21] = [
+const PATTERNS: [(Action, Part, &str); 22] = [
     (
         Action::ReadsStdin,
         Part::Code,
@@ -69,6 +71,11 @@ const PATTERNS: [(Action, Part, &str); 21] = [
         r"(?i)print|write|cout|stdout|ofstream|\b(?:put|echo|interact|console\.log)",
     ),
     (Action::NamesInputFile, Part::Whole, r#"(?i)["'](?:[\w-]+\.inp?|(?:in|input)\.txt)["']"#),
+    (
+        Action::OpensToRead,
+        Part::Whole,
+        r#"\b(?:fstream[ \t]+\w|FileInputStream|FileReader)|open\w*\s*\((?:[^,\n]*\)|[^\n]*(?:["']r[bt+]?["']|encoding))"#,
+    ),
     (
         Action::WritesFile,
         Part::Whole,

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct NamedFiles {
     pub input: Option<PathBuf>,
-    /// Whether it reads that name from standard input.
+    /// Whether it reads that name from standard input. This holds for one case only.
     pub asks_for_input_name: bool,
     pub output: Option<PathBuf>,
     /// Whether the output file must exist beforehand, as it must for C++'s `fstream`.
@@ -19,7 +19,6 @@ impl NamedFiles {
     /// Adds what another run of the solver has shown.
     pub fn update(&mut self, newer: &Self) {
         self.input = newer.input.clone().or(self.input.take());
-        self.asks_for_input_name |= newer.asks_for_input_name;
         self.output = newer.output.clone().or(self.output.take());
         self.needs_empty_output |= newer.needs_empty_output;
         for file in &newer.data {

@@ -282,6 +282,8 @@ pub struct Clues {
     pub missing_file: Option<String>,
     /// Whether that file lies beside its source, where only `strict` keeps it from the solver.
     pub is_missing_file_hidden: bool,
+    /// Whether it printed something, though a file of its own was judged.
+    pub has_unjudged_prints: bool,
     /// A file that it wrote in its working folder, and that was not judged.
     pub written_file: Option<String>,
 }

@@ -11,7 +11,7 @@ use super::context::RunContext;
 use super::programs::{BuiltPrograms, BuiltSolver};
 use crate::cache::Fingerprint;
 use crate::discover::is_named_like_attempt;
-use crate::fs::{read_text, shell_path};
+use crate::fs::{read_text, shell_path, shown};
 use crate::language::{Action, Behaviour};
 use crate::model::{Case, Program, SkipCause, TestResult, TestRun, Verdict};
 use crate::text::escape;
@@ -61,7 +61,8 @@ pub fn withdrawn(
     if result.verdict == Verdict::WrongAnswer
         && let Some(twin) = twin_that_it_passes(context, programs, test)
     {
-        let reason = format!("it gives the answer of case {}, which has the same input", twin.name);
+        let reason =
+            format!("it gives the answer to {}, which is the same input", shown(&twin.input));
         return Some(not_judged(result, &reason, hint_for_twin(twin)));
     }
     let (reason, advice) = if let Some(action) = &detail.clues.own_testing {
@@ -74,12 +75,17 @@ pub fn withdrawn(
         let advice =
             "move both to a folder of their own, or give `--sandbox guard` if you trust it";
         (format!("it opens {}, which `strict` hides from it", escape(name)), advice.into())
-    } else if reads_nothing(context, programs, test, result) {
+    } else {
+        let behaviour = behaviour_without_input(test, result)?;
+        let sign = if !behaviour.does(Action::ReadsArguments) {
+            (result.verdict == Verdict::WrongAnswer).then_some("it reads no input")?
+        } else {
+            fails_with_input_argument(context, programs, test)
+                .then_some("it wants arguments, and fails with the input's path too")?
+        };
         let other = other_that_passes(context, programs, test)?;
         let advice = format!("`ojrun {}` passes this case", shell_path(other));
-        ("it reads no input, so it may not be a solver".into(), advice)
-    } else {
-        return None;
+        (format!("{sign}, so it may not be a solver"), advice)
     };
     let hint = format!(
         "{advice}; `exclude` leaves this program out, and naming it gives its {}",
@@ -154,32 +160,29 @@ fn missing_package(source: &Path, stderr: &[String]) -> Option<String> {
     is_known.then(|| name.into())
 }
 
-/// Whether a run has read nothing and its source does not read standard input, though its name is not
-/// that of an attempt. It must have ended normally, or want arguments other than the input's path.
-fn reads_nothing(
-    context: &RunContext,
-    programs: &BuiltPrograms,
-    test: TestRun,
-    result: &TestResult,
-) -> bool {
-    let Program::Source(source) = &test.solver.program else { return false };
-    if !result.detail.as_ref().is_some_and(|detail| detail.clues.has_read_nothing)
+/// What a program does, if it has read nothing, has no code that reads standard input, and is not
+/// named like an attempt.
+fn behaviour_without_input(test: TestRun, result: &TestResult) -> Option<Behaviour> {
+    let Program::Source(source) = &test.solver.program else { return None };
+    if !result.detail.as_ref()?.clues.has_read_nothing
         || !matches!(result.verdict, Verdict::WrongAnswer | Verdict::RuntimeError)
         || source.call.is_some()
         || is_named_like_attempt(&test.solver.name, &test.problem.folder)
     {
-        return false;
+        return None;
     }
     let mut behaviour = Behaviour::default();
     for text in source.files().flat_map(read_text) {
         behaviour.add_source(&text, &source.language);
     }
-    if behaviour.does(Action::ReadsStdin) {
-        return false;
-    }
-    if !behaviour.does(Action::ReadsArguments) {
-        return result.verdict == Verdict::WrongAnswer;
-    }
+    (!behaviour.does(Action::ReadsStdin)).then_some(behaviour)
+}
+
+fn fails_with_input_argument(
+    context: &RunContext,
+    programs: &BuiltPrograms,
+    test: TestRun,
+) -> bool {
     let Ok(built) = programs.solver(test.problem, test.solver) else { return false };
     let with_path = BuiltSolver { problem: &with_input_argument(test.problem), ..built };
     test.problem.settings.arguments.is_empty()

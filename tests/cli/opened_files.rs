@@ -241,11 +241,12 @@ fn each_problem_has_its_own_data_files_and_the_nearest_counts() {
 }
 
 #[test]
-fn what_a_solver_prints_counts_if_it_leaves_its_output_file_empty() {
+fn a_solver_that_prints_and_leaves_its_output_file_empty_gets_a_hint() {
     if has_sandbox() {
         let folder = Folder::of("@@ 1.in: 1\n@@ 1.out: 2");
         let source = "open('output.txt', 'w')\nprint(2 * int(open('input.txt').read()))";
-        folder.write("main.py", source).run("").verdicts("AC");
+        folder.write("main.py", source).run("").verdicts("WA").says("`--output-file ''`");
+        folder.shell("ojrun --output-file ''").verdicts("AC");
     }
 }
 

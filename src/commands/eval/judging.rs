@@ -128,8 +128,9 @@ impl Judging<'_> {
         protected[0].unselected.push(data_files);
         let context =
             self.context.with_builds_in(&batch.folder.path().join("cache"), &protected)?;
+        // With `--cold`, no two samples share an interpreter.
         if context.host.allows_warm {
-            syntax::check_together(&context, &mut batch.problems);
+            syntax::skip_builds_of_valid_samples(&context, &mut batch.problems);
         }
         let programs = runner::build_all(&context, &batch.problems);
 

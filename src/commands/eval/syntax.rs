@@ -18,7 +18,7 @@ const RESULT: &str = "valid";
 const SAMPLES_PER_CHECK: usize = 64;
 
 /// Removes the build of each sample whose syntax is valid, if that is all the build would check.
-pub fn check_together(context: &RunContext, problems: &mut [Problem]) {
+pub fn skip_builds_of_valid_samples(context: &RunContext, problems: &mut [Problem]) {
     let mut sources = Vec::new();
     for solver in problems.iter_mut().flat_map(|problem| &mut problem.solvers) {
         if let Program::Source(source) = &mut solver.program

@@ -107,7 +107,17 @@ pub fn is_build_folder(folder: &Path) -> bool {
 
 /// Whether a folder is one to which IntelliJ or Gradle copies all that lies beside the sources.
 pub fn has_copies_of_sources(folder: &Path) -> bool {
-    ["out/production", "build/resources", "build/classes"].iter().any(|end| folder.ends_with(end))
+    if !["out/production", "build/resources", "build/classes"]
+        .iter()
+        .any(|end| folder.ends_with(end))
+    {
+        return false;
+    }
+    let is_of_tool = |file: &Path| {
+        matches!(extension(file), "iml" | "gradle" | "kts") || file.ends_with(".idea")
+    };
+    let beside = folder.ancestors().nth(2).and_then(|project| project.read_dir().ok());
+    beside.into_iter().flatten().flatten().any(|entry| is_of_tool(&entry.path()))
 }
 
 /// Whether a name in lower case is how judges number problems, as `a`, `f2`, `1520c` and `p1001` are.

@@ -58,7 +58,7 @@ const CONVENTIONS: [Convention; 9] = [
         names: "gendata gentest gentests gencase gencases geninput datagen testgen casegen randgen \
                 makedata maketest maketests makecases makeinput mkdata mktest datamaker \
                 testmaker testcreator testcasemaker testgenerator testcasegenerator casegenerator",
-        doubtful_names: "data 数据 random rand rnd mk make maker testcase testcases cases randominput \
+        doubtful_names: "data 数据 rand rnd mk make maker testcase testcases cases randominput \
                          randomtest createtests createinput biginput",
         doubtful_words: "gen generator generators generate maker creator fuzz fuzzer gerador \
                          generador generatore generateur generatorka",

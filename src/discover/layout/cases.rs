@@ -12,7 +12,7 @@ use anyhow::Result;
 use super::duplicates::{CaseFolder, remove_duplicates};
 use super::other_inputs::add_other_inputs;
 use super::problem_dir::ProblemDirs;
-use super::uneven_names::add_uneven_pairs;
+use super::shorter_answers::add_shorter_answers;
 use crate::diff::{DiffResult, compare_files};
 use crate::discover::conventions::{has_scratch_name, is_build_folder, is_foreign_source};
 use crate::discover::pairing::{ExcludeLines, Paired, Pairing, pair};
@@ -118,7 +118,7 @@ fn pair_files<'a>(
         pairing.append(pair(files, |path| named_files.contains(path)));
     }
     add_other_inputs(&mut pairing, listings);
-    add_uneven_pairs(&mut pairing, listings);
+    add_shorter_answers(&mut pairing, listings);
     Ok(pairing)
 }
 

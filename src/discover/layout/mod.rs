@@ -12,11 +12,11 @@ mod own_folder;
 mod problem_dir;
 mod program_paths;
 mod roles;
+mod shorter_answers;
 mod solvers;
 mod split;
 mod submissions;
 mod suggestion;
-mod uneven_names;
 mod unrelated;
 
 pub use case_names::name_cases;

@@ -107,7 +107,7 @@ fn add_folder(
             }
         } else if is_foreign_source(path) {
             match project.languages.of_program(path) {
-                Some(language) if is_evidently_in(tree, path, language) => {
+                Some(language) if is_evidently_solver(tree, path, language, &listing) => {
                     found.push(ProgramPath::new(base, path));
                 }
                 language => report_foreign_source(tree, path, language),
@@ -117,12 +117,13 @@ fn add_folder(
     Ok(binaries.is_some())
 }
 
-/// Whether a file with an ambiguous extension has this language's entry point. Perl is chosen only
-/// by a source's text, and its `main();` looks like Prolog's.
-fn is_evidently_in(tree: &Tree, path: &Path, language: &Language) -> bool {
+/// Whether a file with an ambiguous extension has this language's entry point.
+fn is_evidently_solver(tree: &Tree, path: &Path, language: &Language, folder: &Listing) -> bool {
+    // `Languages::of_program` has found it to be Perl. Beside other sources, that is mostly a tool.
     if language.id == "perl" {
-        return true;
+        return folder.sources.is_empty();
     }
+    // Perl's `main();` looks like Prolog's.
     language.main.is_some()
         && tree.scanner.runs_by_itself(path, language)
         && (language.id != "prolog" || tree.scanner.mentions(path, ":-"))

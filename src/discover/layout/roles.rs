@@ -198,6 +198,7 @@ fn evident_helper(behaviour: &Behaviour) -> Option<(Helper, &'static str)> {
     } else if does(Action::IsRandom)
         && (does(Action::ReadsArguments) || does(Action::WritesFile))
         && !does(Action::Reads)
+        && !does(Action::OpensToRead)
     {
         Some((Helper::Generator, "it uses random numbers and reads nothing"))
     } else if does(Action::HasUnitTests) && !does(Action::Reads) {
@@ -228,9 +229,12 @@ pub fn behaviour(tree: &Tree, program: &Program) -> Behaviour {
 /// says that no other solver has an entry point. A solver that has lost its `main` still reads a case.
 pub fn why_library(tree: &Tree, program: &Program, is_alone: bool) -> Option<&'static str> {
     let Program::Source(source) = program else { return None };
-    if source.language.id == "go" && !is_alone && tree.scanner.is_outside_go_program(&source.entry)
-    {
-        return Some("its name starts with `_`, or it is not in the package `main`");
+    if source.language.id == "go" && !is_alone {
+        if file_name(&source.entry).starts_with('_') {
+            return Some("Go ignores a file whose name starts with `_`");
+        } else if tree.scanner.mentions(&source.entry, "package main_test") {
+            return Some("it is in a package of tests");
+        }
     }
     let is_script = source.language.main.is_none();
     // This test is cheap, and settles nearly every solver.

@@ -196,8 +196,8 @@ fn classify(
     if decisions.iter().all(Option::is_some) {
         for (decision, file) in decisions.iter_mut().zip(&files) {
             // Among generators and checkers, a script that runs them is not the solver either.
-            let runs_others = behaviour(tree, &file.program).does(Action::StartsPrograms);
-            if !runs_others {
+            let behaviour = behaviour(tree, &file.program);
+            if !behaviour.does(Action::StartsPrograms) || behaviour.does(Action::ReadsStdin) {
                 *decision = decide(file, Placement::Alone);
             }
         }

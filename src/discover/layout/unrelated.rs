@@ -77,7 +77,8 @@ pub fn are_for_several_problems(
         return true;
     }
     let are_scratch = are_few && cases.iter().all(|case| has_scratch_name(&case.input));
-    if (are_scratch || cases.len() == 1) && are_parts_of_puzzle(dir, solvers) {
+    let is_puzzle = matches!(cases, [only] if file_stem(&only.input).ends_with("input"));
+    if (are_scratch || is_puzzle) && are_parts_of_puzzle(dir, solvers) {
         return cases.iter().any(|case| case.has_answer());
     }
     if are_scratch && share_scratch_files(tree, cases, solvers) {

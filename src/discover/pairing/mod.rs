@@ -31,4 +31,4 @@ pub use answer_path::answer_path;
 pub use exclude_line::ExcludeLines;
 pub use pair::pair;
 pub use paired::{Paired, Pairing};
-pub use words::{FileRole, is_role_folder, role_of_name, role_of_path, words};
+pub use words::{FileRole, identity_words, is_role_folder, role_of_name, role_of_path, words};

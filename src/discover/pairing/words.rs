@@ -39,6 +39,10 @@ const ROLES: [(FileRole, &[&str]); 11] = [
 
 /// Role words that count only as extensions. Elsewhere they are far more often a problem's name.
 const ONLY_EXTENSIONS: [&str; 4] = ["a", "args", "gold", "golden"];
+/// Role words that count only as extensions and as folders.
+const NOT_IN_STEMS: [&str; 2] = ["ref", "refs"];
+/// Role words that one more letter may follow, as in `inputa`.
+const BEFORE_LETTER: [&str; 6] = ["input", "output", "out", "answer", "ans", "expected"];
 /// Words that a role word may be glued to, as in `sampleinput`.
 const GLUED: [&str; 5] = ["sample", "example", "test", "case", "expected"];
 /// Role words that may be glued to the end of any word, as in `puzzleinput`.
@@ -110,8 +114,13 @@ impl SplitName {
             } else {
                 place
             };
-            let is_in_place =
-                |word| place == WordPlace::Extension || !ONLY_EXTENSIONS.contains(&word);
+            let is_in_place = |word| match place {
+                WordPlace::Extension => true,
+                WordPlace::Folder => !ONLY_EXTENSIONS.contains(&word),
+                WordPlace::Stem => {
+                    !ONLY_EXTENSIONS.contains(&word) && !NOT_IN_STEMS.contains(&word)
+                }
+            };
             match role_of(word).filter(|&(word, _)| is_in_place(word)) {
                 Some((word, role)) => name.roles.push(RoleWord { word, role, place }),
                 None => {
@@ -161,6 +170,13 @@ pub fn role_of_name(file: &Path) -> Option<FileRole> {
     name.extension_role().or(name.roles.last().map(|word| word.role))
 }
 
+/// The words and numbers of a file's name, in lower case and without its role words.
+pub fn identity_words(file: &Path) -> Vec<Vec<u8>> {
+    let name = SplitName::of_file(file.file_name().unwrap_or_default().as_encoded_bytes());
+    let words = name.identity.split(|&byte| byte == b' ').filter(|word| !word.is_empty());
+    words.map(<[u8]>::to_ascii_lowercase).collect()
+}
+
 /// The role that a file has by its name, or else by its folder, as in `inputs/1.txt`.
 pub fn role_of_path(file: &Path) -> Option<FileRole> {
     role_of_name(file).or_else(|| {
@@ -182,13 +198,13 @@ pub fn words(text: &[u8]) -> impl Iterator<Item = &[u8]> {
             && !(a.is_ascii_lowercase() && b.is_ascii_uppercase())
     };
     text.chunk_by(continues).flat_map(|run| {
-        let (prefix, rest) = run.split_at(start_of_glued_role(run).unwrap_or(0));
+        let (prefix, rest) = run.split_at(end_of_first_word(run).unwrap_or(0));
         [prefix, rest].into_iter().filter(|word| !word.is_empty())
     })
 }
 
-/// Where the role word starts in a word such as `testin` or `myinput`.
-fn start_of_glued_role(word: &[u8]) -> Option<usize> {
+/// Where a word such as `testin`, `myinput` or `inputa` parts into a role word and another.
+fn end_of_first_word(word: &[u8]) -> Option<usize> {
     let is_glued = |prefix: &&str| {
         word.len() > prefix.len() + 1
             && word[..prefix.len()].eq_ignore_ascii_case(prefix.as_bytes())
@@ -199,5 +215,9 @@ fn start_of_glued_role(word: &[u8]) -> Option<usize> {
         word[start..].eq_ignore_ascii_case(ending.as_bytes()).then_some(start)
     };
     let after_prefix = GLUED.into_iter().find(is_glued).map(str::len);
-    after_prefix.or_else(|| GLUED_ENDINGS.into_iter().find_map(start_of))
+    let before_letter = || {
+        let last = word.len() - 1;
+        find_word(&BEFORE_LETTER, &word[..last]).filter(|_| role_of(word).is_none()).map(|_| last)
+    };
+    after_prefix.or_else(|| GLUED_ENDINGS.into_iter().find_map(start_of)).or_else(before_letter)
 }

@@ -58,12 +58,11 @@ fn every_ignored_file_has_its_reason() {
         ("gen.c", "a generator, by its name"),
         ("more.zip", "a zip is read only when it is named"),
         ("node_modules", "a tool's folder"),
-        ("out/production", "a tool's folder"),
         ("wrong/x.c", "no cases match it"),
     ];
     let layout = Layout::new(
         "m.c 1.in 1.ans .old/5.in 1.out 2.in.bak 3.in 4.out Makefile.in gen.c more.zip \
-         node_modules/6.in out/production/m/1.in wrong/x.c",
+         node_modules/6.in wrong/x.c",
     );
     assert_eq!(layout.write("ojrun.toml", "exclude = ['3.in']").found(""), ".(m.c | 1)");
     let ignored = layout.discover("").ignored;
@@ -149,10 +148,27 @@ fn an_answer_may_leave_out_the_problems_name() {
             "m.c pie_2_sample_input.txt pie_2_input.txt sample-out.txt",
             ".(m.c | pie_2_sample_input.txt)",
         ),
-        ("m.c inputa.txt outa.txt inb1.txt outb1.txt index.txt", ".(m.c | inb1.txt inputa.txt)"),
+        ("m.c 1.in pie_input.txt output.txt expected_output.txt", ".(m.c | 1)"),
+        ("m.c 9.in a/m.c a/pie_1_input.txt a/2_output.txt", ".(m.c | 9)"),
         ("m.c 1.in pie_input.txt output.txt", ".(m.c | 1)"),
         ("m.c tests/test1.txt tests/outs/test1.output.txt", ".(m.c | test1.txt)"),
     ]);
     let cases = &Layout::new("m.c in/1.in ref/1.ref").discover("").problems[0].cases;
     assert!(cases[0].answer.is_some());
+}
+
+#[test]
+fn a_letter_may_follow_a_role_word() {
+    assert_found(&[
+        ("m.c inputa.txt outa.txt inputb.txt", ".(m.c | inputa.txt inputb.txt)"),
+        ("m.c 1.in inline.txt outline.txt", ".(m.c | 1)"),
+    ]);
+}
+
+#[test]
+fn a_folder_is_taken_for_an_ides_copies_only_beside_its_files() {
+    assert_found(&[
+        ("m.c 1.in out/production/m/1.in m.iml", ".(m.c | 1)"),
+        ("m.c in/production/1.txt out/production/1.txt", ".(m.c | production/1.txt)"),
+    ]);
 }

@@ -149,3 +149,8 @@ fn the_checker_is_the_one_with_the_plainest_name() {
 fn a_script_that_runs_programs_is_no_solver_even_among_helpers_only() {
     assert_found(&[("make_all.py=runner gen.py=random 1.in", ".( | 1)")]);
 }
+
+#[test]
+fn a_solver_may_use_random_numbers() {
+    assert_found(&[("m.c quick.py=shuffles random.py=asks 1.in", ".(m.c quick.py random.py | 1)")]);
+}

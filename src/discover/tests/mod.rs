@@ -14,9 +14,10 @@ use tempfile::TempDir;
 use super::{Argument, Discovery, Request, discover};
 use crate::model::Problem;
 
-const PROGRAMS: [(&str, &str); 30] = [
+const PROGRAMS: [(&str, &str); 31] = [
+    ("shuffles", "import random, sys\nwith open(sys.argv[1]) as f: print(random.choice(list(f)))"),
     ("go", "package main\nfunc main() { fmt.Scan(&n) }"),
-    ("other", "package old\nfunc main() { fmt.Scan(&n) }"),
+    ("other", "package main_test\nfunc main() { fmt.Scan(&n) }"),
     ("seeded", "int main(int n, char **argv) { srand(atoi(argv[1])); printf(\"%d\", rand()); }"),
     ("empty", ""),
     ("comments", "# input\n\n# output\n"),

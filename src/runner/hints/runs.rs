@@ -58,6 +58,7 @@ pub fn hint(
     trials
         .python2(&detail.stderr)
         .or_else(|| trials.named_files(&detail.clues))
+        .or_else(|| trials.standard_output(&detail.clues))
         .or_else(|| trials.input_as_argument(detail))
         .or_else(|| trials.without_exit_code(result, !detail.output.is_empty()))
         .or_else(|| trials.other_line_ends())
@@ -147,6 +148,14 @@ impl Trials<'_> {
         flags.extend(input.iter().map(|name| format!("--input-file {}", shell_word(name))));
         flags.extend(output.iter().map(|name| format!("--output-file {}", shell_word(name))));
         (result.verdict == Verdict::Accepted).then(|| passes(&flags.join(" ")))
+    }
+
+    /// For a solver that opens an output file, but prints its answer.
+    fn standard_output(&self, clues: &Clues) -> Option<String> {
+        let is_worth_trying =
+            clues.has_unjudged_prints && self.test.problem.settings.supplies.output;
+        (is_worth_trying && self.passes_with(|settings| settings.supplies.output = false))
+            .then(|| passes("--output-file ''"))
     }
 
     fn input_as_argument(&self, detail: &Detail) -> Option<String> {

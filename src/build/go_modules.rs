@@ -1,0 +1,23 @@
+//! Builds a Go program without the modules that its `go.mod` requires. Go may ask for every one of
+//! them, even where this program imports none.
+
+use std::sync::Arc;
+
+use super::dependencies::lacks_go_module;
+use super::error::BuildError;
+use crate::model::{Language, Source};
+
+/// Runs a command with a copy of `go.mod` that has only its name and its version.
+const SCRIPT: &str = r#"grep -E '^[[:space:]]*(module|go)[[:space:]]' go.mod >"$0/go.mod" &&
+    GOFLAGS="$GOFLAGS -modfile=$0/go.mod" GOPROXY=off exec "$@""#;
+
+/// The source with such a build, if its own has failed for want of a module.
+pub fn without_modules(source: &Source, error: &anyhow::Error) -> Option<Source> {
+    let BuildError::Rejected { log, .. } = error.downcast_ref()? else { return None };
+    if !lacks_go_module(log) {
+        return None;
+    }
+    let mut language = Language::clone(&source.language);
+    language.build.splice(0..0, ["sh", "-c", SCRIPT, "{tmp}"].map(String::from));
+    Some(Source { language: Arc::new(language), ..source.clone() })
+}
