@@ -35,16 +35,6 @@ pub(super) fn present(
     terminal: &Terminal,
 ) -> Status {
     let written = destinations.write(&mut report, &terminal.diagnostics, false);
-    if let Some(sheet) = &report.class {
-        terminal.print(&format!("{}\n", sheet.conclusion));
-        if !written.is_empty() {
-            terminal.print(&format!("Wrote {}.\n", written.join(", ")));
-        }
-        // As with `grade`, the status does not depend on how well the students did.
-        let is_graded = sheet.students.iter().all(|student| student.total.is_some());
-        let is_complete = is_graded && report.incomplete.is_empty();
-        return if is_complete { Status::Success } else { Status::Incomplete };
-    }
     let work = format!("{} read", counted(report.results.len(), "row"));
     if let Some(evaluated) = Evaluation::of(&report.results) {
         terminal.print(&evaluation::table(&evaluated));

@@ -24,6 +24,8 @@ pub fn column(page: &Value, name: &str) -> Vec<Value> {
 #[track_caller]
 fn page_of(folder: &Folder, arguments: &str, code: i32) -> Value {
     folder.run(&format!("{arguments} --json ../r.json --html ../1.html")).exits(code);
+    // To `report`, a student with a wrong answer is a solver that failed.
+    let code = if arguments.starts_with("grade") { 1 } else { code };
     folder.run("report ../r.json --html ../2.html").exits(code);
     let page = page_data(&folder.read("../1.html"));
     assert_eq!(page, page_data(&folder.read("../2.html")));
