@@ -18,9 +18,9 @@ const BUILD_FILES: [(&str, &str); 3] = [
 
 /// The start of the headers of libraries that are not part of C or C++, and each library's name.
 #[rustfmt::skip]
-const LIBRARIES: [(&str, &str); 13] = [
-    ("atcoder/", "the AtCoder Library"), ("boost/", "Boost"), ("gmp", "GMP"), ("Eigen/", "Eigen"),
-    ("fmt/", "fmt"), ("gtest/", "GoogleTest"), ("catch2/", "Catch2"), ("mpi.h", "MPI"),
+const LIBRARIES: [(&str, &str); 14] = [
+    ("atcoder/", "the AtCoder Library"), ("boost/", "Boost"), ("gmp.h", "GMP"), ("gmpxx.h", "GMP"),
+    ("Eigen/", "Eigen"), ("fmt/", "fmt"), ("gtest/", "GoogleTest"), ("catch2/", "Catch2"), ("mpi.h", "MPI"),
     ("ncurses", "ncurses"), ("sqlite3.h", "SQLite"), ("SFML/", "SFML"), ("SDL2/", "SDL"),
     ("GL/", "OpenGL"),
 ];
@@ -135,12 +135,12 @@ fn go_module(log: &[String]) -> Option<String> {
         .then(|| "it needs a Go module that is not installed; run `go mod download`".into())
 }
 
-/// Whether Go could not download a module.
+/// Whether Go needs a module that it does not have.
 pub fn lacks_go_module(log: &[String]) -> bool {
-    let signs = [": Get \"http", "module lookup disabled", "could not create module cache"];
+    let says = |signs: &[&str]| log.iter().any(|line| signs.iter().any(|sign| line.contains(sign)));
     let is_from_go = log.iter().any(|line| line.starts_with("go: "));
-    let has_failed = log.iter().any(|line| signs.iter().any(|sign| line.contains(sign)));
-    is_from_go && has_failed
+    let failures = [": Get \"http", "module lookup disabled", "could not create module cache"];
+    (is_from_go && says(&failures)) || says(&["missing go.sum entry"])
 }
 
 /// The name that is imported in the second line, if the first says that it was not found.

@@ -11,6 +11,9 @@ use crate::model::{Language, Source};
 const SCRIPT: &str = r#"grep -E '^[[:space:]]*(module|go)[[:space:]]' go.mod >"$0/go.mod" &&
     GOFLAGS="$GOFLAGS -modfile=$0/go.mod" GOPROXY=off exec "$@""#;
 
+/// How Go reports an import that no module provides.
+const MISSING_IMPORT: [&str; 2] = ["no required module provides", "cannot find module providing"];
+
 /// The source with such a build, if its own has failed for want of a module.
 pub fn without_modules(source: &Source, error: &anyhow::Error) -> Option<Source> {
     let BuildError::Rejected { log, .. } = error.downcast_ref()? else { return None };
@@ -20,4 +23,14 @@ pub fn without_modules(source: &Source, error: &anyhow::Error) -> Option<Source>
     let mut language = Language::clone(&source.language);
     language.build.splice(0..0, ["sh", "-c", SCRIPT, "{tmp}"].map(String::from));
     Some(Source { language: Arc::new(language), ..source.clone() })
+}
+
+/// The error to report when both builds have failed. The second one's is the source's own, unless the
+/// program does import a module.
+pub fn truer_error(first: anyhow::Error, second: anyhow::Error) -> anyhow::Error {
+    let imports_module = |line: &String| MISSING_IMPORT.iter().any(|sign| line.contains(sign));
+    match second.downcast_ref() {
+        Some(BuildError::Rejected { log, .. }) if !log.iter().any(imports_module) => second,
+        _ => first,
+    }
 }

@@ -116,7 +116,8 @@ impl Builder {
         let runnable = match program {
             Program::Source(source) => build_source(context, source)
                 .or_else(|error| match go_modules::without_modules(source, &error) {
-                    Some(plain) => build_source(context, &plain).or(Err(error)),
+                    Some(plain) => build_source(context, &plain)
+                        .map_err(|second| go_modules::truer_error(error, second)),
                     None => Err(error),
                 })
                 .map_err(|error| dependencies::explain(source, error.into()))?,

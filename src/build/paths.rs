@@ -15,6 +15,8 @@ use crate::text::byte_regex;
 
 /// The folder that stands for the checkout's root in a copy of some of its files.
 const ROOT_IN_COPY: &str = "ojrun-root";
+/// The depth of `join(dirname(dirname(abspath(__file__))), "data")`.
+const MOST_NESTED_CALLS: usize = 4;
 
 /// The flag that makes a compiler write paths from the root, as in the message of an `assert`.
 pub struct PrefixMap<'a> {
@@ -52,11 +54,15 @@ impl<'a> PrefixMap<'a> {
     }
 }
 
-/// The checkout's path, if a script's output may depend on it: the script asks for its own path, and
-/// not evidently to find another file.
+/// The checkout's path, if a script's output may depend on it: the script asks for its own path, other
+/// than in the arguments of a call that only finds a file.
 pub fn root_that_matters<'a>(source: &Source, root: &'a Root) -> Option<&'a Path> {
-    static FINDS_FILE: LazyLock<Regex> = LazyLock::new(|| {
-        byte_regex(r#"\b(?:open|join|with_name|require|sys\.path\.\w+)\s*\(|\+ *["']/|\w +/ +["']"#)
+    static FINDING_CALL: LazyLock<Regex> = LazyLock::new(|| {
+        let mut arguments = String::from(r"\([^()\n]*\)");
+        for _ in 0..MOST_NESTED_CALLS {
+            arguments = format!(r"\((?:[^()\n]|{arguments})*\)");
+        }
+        byte_regex(&format!(r"\b(?:open|readFileSync|require|sys\.path\.\w+){arguments}"))
     });
     let language = &source.language;
     // A compiled program has the path written in it, if it asks for it.
@@ -64,8 +70,7 @@ pub fn root_that_matters<'a>(source: &Source, root: &'a Root) -> Option<&'a Path
     let own_path = own_path.regex().ok()?;
     for file in source.files().filter(|file| file.starts_with(&root.path)) {
         let text = read_bytes(file, SOURCE_BYTES).unwrap_or_default();
-        let mut lines = text.split(|&byte| byte == b'\n');
-        if lines.any(|line| own_path.is_match(line) && !FINDS_FILE.is_match(line)) {
+        if own_path.is_match(&text) && own_path.is_match(&FINDING_CALL.replace_all(&text, b"")) {
             return Some(root.work_tree.as_ref().unwrap_or(&root.path));
         }
     }

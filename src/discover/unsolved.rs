@@ -39,6 +39,8 @@ pub struct Trial<'a> {
     /// How many were tried.
     pub tried: usize,
     pub passes: Vec<Passed<'a>>,
+    /// How many of the cases that were tried none has passed.
+    pub failed: usize,
 }
 
 /// The cases that a candidate has passed.
@@ -83,7 +85,11 @@ impl Candidates {
         let (tried, all) = (trial.tried, self.problem.solvers.len());
         let advice = if !commands.is_empty() {
             let verb = if commands.len() == 1 { "passes" } else { "pass" };
-            format!("{} {verb}", commands.join(" and "))
+            let rest = match trial.failed {
+                0 => String::new(),
+                count => format!("; none that was tried passes {}", counted(count, "other case")),
+            };
+            format!("{} {verb}{rest}", commands.join(" and "))
         } else if tried == 0 {
             return self.refusal.untried();
         } else if !is_example {

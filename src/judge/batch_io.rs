@@ -16,7 +16,7 @@ use super::worker::Worker;
 use super::{arguments, checker, compare, keep};
 use crate::exec::Finished;
 use crate::fs::shown;
-use crate::model::{Detail, Diagnostic, Exit, NamedFiles, Verdict};
+use crate::model::{Detail, Diagnostic, Exit, NamedFiles, Stdin, Verdict};
 use crate::text::{ReadFrom, escape, sha256};
 
 /// A solver that has ended.
@@ -140,10 +140,15 @@ fn run_solver(worker: &mut Worker, pass: Pass, files: &NamedFiles) -> Result<Sol
         // Some runtimes open `/dev/stdin`, which counts as opening the file.
         launch.access.allow_reading(pass.input.path);
     }
-    let typed_name;
-    if let Some(name) = files.input.as_deref().filter(|_| files.asks_for_input_name) {
-        typed_name = pass.input.with_text(&format!("{}\n", name.display()))?;
-        input = &typed_name.file;
+    let typed = match (&files.input, files.stdin) {
+        (Some(name), Stdin::InputName) => {
+            Some(pass.input.with_text(&format!("{}\n", name.display()))?)
+        }
+        (Some(_), Stdin::EmptyLine) => Some(pass.input.with_text("\n")?),
+        _ => None,
+    };
+    if let Some(typed) = &typed {
+        input = &typed.file;
     }
     input.rewind()?;
     let mut finished = worker.solver_runner.run(&launch, has_stdin.then_some(input))?;

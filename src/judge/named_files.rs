@@ -13,7 +13,7 @@ use super::opened::{Opened, is_named_like_input, may_be_case_file};
 use super::pass::{Pass, PassResult};
 use super::worker::Worker;
 use crate::fs::{extension, file_name};
-use crate::model::{Clues, NamedFiles, Verdict};
+use crate::model::{Clues, NamedFiles, Stdin, Verdict};
 use crate::text::{escape, into_string};
 
 /// The most runs on one case. A solver that stops at a missing file shows only one in each.
@@ -68,9 +68,10 @@ fn run_with_its_files(worker: &mut Worker, pass: Pass) -> Result<PassResult> {
     if let Some(files) = with_doubtful_input(worker, pass, &attempt) {
         let second = run_until_supplied(worker, pass, files)?;
         let has_passed = second.result.check.verdict == Verdict::Accepted;
-        if has_passed || !attempt.opened.has_read_stdin || second.files.asks_for_input_name {
+        let asks_for_name = second.files.stdin == Stdin::InputName;
+        if has_passed || !attempt.opened.has_read_stdin || asks_for_name {
             attempt = second;
-            is_worth_remembering &= has_passed && !attempt.files.asks_for_input_name;
+            is_worth_remembering &= has_passed && !asks_for_name;
         }
     }
 
@@ -90,7 +91,10 @@ fn run_with_its_files(worker: &mut Worker, pass: Pass) -> Result<PassResult> {
     }
     if !result.check.verdict.is_clean() {
         let own_testing = finder.own_testing(&files);
-        let clues = opened.clues();
+        let mut clues = opened.clues();
+        if files.stdin == Stdin::EmptyLine && opened.has_read_stdin {
+            clues.missing_file = files.input.as_deref().map(|name| name.to_string_lossy().into());
+        }
         let missing = clues.missing_file.as_deref().filter(|_| supplies.data);
         let is_missing_file_hidden = missing.is_some_and(|name| finder.is_hidden(name.as_ref()));
         result.detail.clues = Clues { own_testing, is_missing_file_hidden, ..clues };
@@ -139,8 +143,13 @@ fn with_more_files(
         }
     }
     // A name that does not say what it is counts only if nothing else helps.
-    if wants_input && more == *files && verdict != Verdict::Accepted {
-        more.input = finder.missing_text_file().map(Path::to_owned);
+    if wants_input
+        && more == *files
+        && verdict != Verdict::Accepted
+        && let Some(name) = finder.missing_text_file()
+    {
+        more.input = Some(name.into());
+        more.stdin = Stdin::EmptyLine;
     }
     if supplies.output
         && opened.judged_file.is_none()
@@ -164,7 +173,7 @@ fn with_doubtful_input(worker: &Worker, pass: Pass, attempt: &Attempt) -> Option
     }
     if opened.has_read_stdin && takes_input_for_name(worker, pass, opened) {
         let input = Some(TYPED_NAME.into());
-        return Some(NamedFiles { input, asks_for_input_name: true, ..files.clone() });
+        return Some(NamedFiles { input, stdin: Stdin::InputName, ..files.clone() });
     }
     // It may have read standard input only to pause before it exits.
     if opened.has_read_stdin {
@@ -180,8 +189,8 @@ fn with_doubtful_input(worker: &Worker, pass: Pass, attempt: &Attempt) -> Option
 /// Whether it looked for a file that is named after the input's first line or first word, though that
 /// is not the name of a file.
 fn takes_input_for_name(worker: &Worker, pass: Pass, opened: &Opened) -> bool {
-    const LONGEST_NAME: usize = 256;
-    let head = into_string(pass.input.head(worker.context.cache, LONGEST_NAME).unwrap_or_default());
+    const LONGEST_PATH: usize = 4096;
+    let head = into_string(pass.input.head(worker.context.cache, LONGEST_PATH).unwrap_or_default());
     let starts = [head.lines().next().map(str::trim), head.split_whitespace().next()];
     let is_start = |name: &&Path| starts.contains(&name.to_str().map(str::trim));
     opened.missing().filter(is_start).any(|name| !extension(name).starts_with(char::is_alphabetic))
@@ -191,7 +200,13 @@ fn takes_input_for_name(worker: &Worker, pass: Pass, opened: &Opened) -> bool {
 fn hint(result: &PassResult, files: &NamedFiles, finder: &Finder) -> Option<String> {
     let (settings, opened) = (&finder.test.problem.settings, finder.opened);
     let clues = &result.detail.clues;
-    let reads_both = opened.has_read_stdin && !files.asks_for_input_name;
+    if files.stdin == Stdin::InputName {
+        return Some(format!(
+            "it took the input for a file's name, so it got {TYPED_NAME}; \
+             `--input-file ''` gives it the input itself"
+        ));
+    }
+    let reads_both = opened.has_read_stdin && !clues.is_missing_file_hidden;
     if let Some(name) = files.input.as_deref().filter(|_| reads_both) {
         let shown = escape(file_name(name));
         return Some(if is_named_like_input(name) {

@@ -1,5 +1,6 @@
 //! What a solver did with its streams and files in one run.
 
+use std::ffi::OsStr;
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -122,8 +123,11 @@ pub fn may_be_case_file(name: &Path) -> bool {
     let is_plausible = TEXT_EXTENSIONS.contains(&&*extension)
         || extension.bytes().all(|byte| byte.is_ascii_digit())
         || role_of_path(extension.as_ref()).is_some();
+    // Under `strict`, the private folder is also the home folder, with `.local` and `.config`.
+    let is_hidden = |part: &OsStr| part != ".." && part.as_encoded_bytes().starts_with(b".");
+    let is_in_hidden_folder = name.is_relative() && name.iter().any(is_hidden);
     let name = file_name(name);
-    is_plausible && !name.starts_with(['.', '<']) && !name.contains(".so.")
+    is_plausible && !is_in_hidden_folder && !name.starts_with(['.', '<']) && !name.contains(".so.")
 }
 
 pub fn is_named_like_input(name: &Path) -> bool {
@@ -140,10 +144,12 @@ mod tests {
 
     #[test]
     fn a_runtimes_files_are_not_taken_for_cases() {
-        for name in ["ride.in", "BAI1.INP", "numbers.txt", "input", "t.in.1"] {
+        for name in ["ride.in", "BAI1.INP", "numbers.txt", "input", "t.in.1", "../in"] {
             assert!(may_be_case_file(name.as_ref()), "{name}");
         }
-        for name in ["linux-vdso.so.1", "libc.so", ".hotspotrc", "<string>", "pyvenv.cfg"] {
+        for name in
+            ["linux-vdso.so.1", "libc.so", ".hotspotrc", "<string>", "pyvenv.cfg", ".gem/specs"]
+        {
             assert!(!may_be_case_file(name.as_ref()), "{name}");
         }
     }

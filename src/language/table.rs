@@ -220,7 +220,9 @@ impl Languages {
 /// Whether a `.pl` file has words that Prolog does not.
 fn is_perl(path: &Path) -> bool {
     static SIGNS: LazyLock<Regex> = LazyLock::new(|| {
-        byte_regex(r"\A#!.*perl|\buse (?:strict|warnings|v?5)|\bmy \(?[$@%]\w|<(?:STDIN)?>|\$_\b")
+        byte_regex(
+            r"\A#!.*perl|\buse (?:strict|warnings|v?5)|\bmy \(?[$@%]\w|\bSTDIN\b|[=(] *<>|\$_\b",
+        )
     });
     read_text(path).is_ok_and(|text| SIGNS.is_match(text.as_bytes()))
 }

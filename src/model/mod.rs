@@ -40,7 +40,7 @@ pub use history::{Commit, HistoryRow, Step};
 pub use key::{SolverKey, TestKey};
 pub use language::{Import, Language, Links, Pattern};
 pub use metric::Metric;
-pub use named_files::NamedFiles;
+pub use named_files::{NamedFiles, Stdin};
 pub use problem::{Checker, LimitInference, LimitRule, Problem};
 pub use program::{
     BuildTool, BuildUsage, Bundle, CargoBinary, Program, ProjectBuild, Source, Submission,

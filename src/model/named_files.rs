@@ -6,8 +6,7 @@ use std::path::PathBuf;
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct NamedFiles {
     pub input: Option<PathBuf>,
-    /// Whether it reads that name from standard input. This holds for one case only.
-    pub asks_for_input_name: bool,
+    pub stdin: Stdin,
     pub output: Option<PathBuf>,
     /// Whether the output file must exist beforehand, as it must for C++'s `fstream`.
     pub needs_empty_output: bool,
@@ -15,10 +14,24 @@ pub struct NamedFiles {
     pub data: Vec<(PathBuf, PathBuf)>,
 }
 
+/// What a solver gets on standard input.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Stdin {
+    #[default]
+    Input,
+    /// The name of its input file, which it asks for. This holds for one case only.
+    InputName,
+    /// An empty line, enough for a pause. If it needs more, the file that it got is not its input.
+    EmptyLine,
+}
+
 impl NamedFiles {
     /// Adds what another run of the solver has shown.
     pub fn update(&mut self, newer: &Self) {
-        self.input = newer.input.clone().or(self.input.take());
+        if newer.input.is_some() {
+            self.input.clone_from(&newer.input);
+            self.stdin = newer.stdin;
+        }
         self.output = newer.output.clone().or(self.output.take());
         self.needs_empty_output |= newer.needs_empty_output;
         for file in &newer.data {

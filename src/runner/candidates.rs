@@ -65,7 +65,7 @@ pub fn try_candidates<'a>(
             }
         }
     }
-    trial
+    Trial { failed: cases.len(), ..trial }
 }
 
 /// The problem as `--args '{input}'` would make it.

@@ -23,8 +23,10 @@ const MOST_CASES_WITH_TWINS: usize = 1000;
 
 /// How Python and Node report a package that they cannot find.
 static MISSING_PACKAGE: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?:No module named|Cannot find (?:module|package)) '([@A-Za-z][@A-Za-z0-9_/-]*)'")
-        .expect("the pattern is valid")
+    Regex::new(
+        r"(?:No module named|Cannot find (?:module|package)) '?([@A-Za-z][@A-Za-z0-9_/-]*)(?:'|$)",
+    )
+    .expect("the pattern is valid")
 });
 /// Packages that solvers use without declaring them. Any other missing name may be a typo.
 const COMMON_PACKAGES: &str = "numpy scipy sympy pandas networkx numba matplotlib sortedcontainers \

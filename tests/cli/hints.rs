@@ -84,6 +84,8 @@ fn a_source_that_needs_a_newer_go_or_a_module_is_skipped() {
     folder.write("lib/lib.go", "package lib\nfunc Nothing() {}");
     folder.write("main.go", "package main\nimport \"a/lib\"\nfunc main() { lib.Nothing() }");
     folder.finish(folder.command("").env("GOPROXY", "off")).verdicts("WA");
+    folder.write("main.go", "package main\nfunc main() { typo() }");
+    folder.finish(folder.command("").env("GOPROXY", "off")).verdicts("CE").says("typo");
 }
 
 #[test]

@@ -146,6 +146,17 @@ fn perl() {
 }
 
 #[test]
+fn perl_is_left_out_only_beside_a_solver_in_a_loose_folder() {
+    if has("perl") && has("python3") {
+        let folder = Folder::of("@@ 1.in: 1\n@@ 1.out: 2\n@@ gen.py: print(1)");
+        folder.write("a.pl", "print 2 * readline(STDIN);").run("").verdicts("AC");
+        folder.write("b.py", "print(3 * int(input()))").run("").verdicts("WA").says("-l perl");
+        folder.shell("mkdir solvers && mv a.pl b.py solvers").exits(0);
+        folder.run("").verdicts("AC WA");
+    }
+}
+
+#[test]
 fn managed_runtimes_fit_their_heaps_and_stacks_to_the_limit() {
     let java = "public class Main { static int deep(int n) { return n == 0 ? 0 : 1 + deep(n - 1); }
         static Object last;

@@ -266,6 +266,22 @@ fn a_solver_that_asks_for_the_name_of_its_input_is_given_one() {
     if has_sandbox() {
         let folder = Folder::of("@@ 1.in: 1\n@@ 1.out: 2\n@@ 2.in: 5\n@@ 2.out: 11");
         folder.write("main.py", "print(2 * int(open(input()).read()))");
-        folder.run("").verdicts("AC WA").says("reads input.txt");
+        folder.run("").verdicts("AC WA").says("reads input.txt").says("`--input-file ''`");
+        folder.run("--input-file ''").verdicts("RE RE");
+        folder.write("2.in", "1 ".repeat(300)).write("2.out", "600");
+        folder.write("main.py", "print(2 * len(open(input()).read().split()))");
+        folder.run("").verdicts("AC AC");
+    }
+}
+
+#[test]
+fn the_input_does_not_stand_in_for_a_missing_data_file() {
+    if has_sandbox() {
+        let folder = Folder::of("@@ 1.in: cat\n@@ 1.out: True");
+        folder
+            .write("main.py", "words = open('words.txt').read()\nprint(input() in words.split())");
+        folder.run("").verdicts("WA").says("besides standard input it reads words.txt");
+        folder.write("main.py", "print(open('words.txt').read().strip() == 'cat')\ninput()");
+        folder.run("").verdicts("AC");
     }
 }

@@ -123,6 +123,8 @@ fn a_failure_for_want_of_a_file_that_strict_hides_is_not_the_programs() {
     folder.write("main.py", "print(int(input()) * int(open('factor.txt').read()))");
     folder.run("--sandbox strict").exits(2).verdicts("JE JE").says("`strict` hides");
     folder.run("--sandbox guard").exits(0).verdicts("AC AC");
+    folder.write("main.py", "print(int(open('factor.txt').read()) * int(input()))");
+    folder.run("--sandbox strict").exits(2).verdicts("JE JE").says("`strict` hides");
     folder.write("main.py", "print(int(input()) * int(open('absent.txt').read()))");
     folder.run("--sandbox strict").exits(1).verdicts("RE RE");
 }

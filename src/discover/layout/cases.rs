@@ -118,7 +118,7 @@ fn pair_files<'a>(
         pairing.append(pair(files, |path| named_files.contains(path)));
     }
     add_other_inputs(&mut pairing, listings);
-    add_shorter_answers(&mut pairing, listings);
+    add_shorter_answers(log, &mut pairing, listings);
     Ok(pairing)
 }
 

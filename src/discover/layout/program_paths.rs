@@ -6,7 +6,9 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use crate::discover::build_files::has_project_programs;
-use crate::discover::conventions::{is_foreign_source, is_generic, is_solver_folder, is_test_tree};
+use crate::discover::conventions::{
+    HelperName, is_foreign_source, is_generic, is_solver_folder, is_test_tree,
+};
 use crate::discover::scan::Tree;
 use crate::formats::{FileTree, Listing, SolverLocation, cargo, is_executable};
 use crate::fs::{extension, shown, split_path};
@@ -95,6 +97,9 @@ fn add_folder(
     }
     let project = tree.projects.with_settings_for(folder)?;
     let takes_executables = base.ends_with("solvers");
+    let may_be_solver = |source: &PathBuf| {
+        !is_shell_script(source, &project.languages) && HelperName::of(source).is_none()
+    };
     for path in listing.data_to_search() {
         if takes_executables && is_executable(path) && !was_built_here(path, &listing) {
             found.push(ProgramPath::new(base, path));
@@ -107,7 +112,19 @@ fn add_folder(
             }
         } else if is_foreign_source(path) {
             match project.languages.of_program(path) {
-                Some(language) if is_evidently_solver(tree, path, language, &listing) => {
+                // Beside other solvers, a Perl script is mostly a tool.
+                Some(language)
+                    if language.id == "perl"
+                        && !takes_executables
+                        && listing.sources.iter().any(may_be_solver) =>
+                {
+                    leave_out(
+                        tree,
+                        path,
+                        "Perl beside other sources may be a tool; if not, give `-l perl`".into(),
+                    );
+                }
+                Some(language) if is_evidently_solver(tree, path, language) => {
                     found.push(ProgramPath::new(base, path));
                 }
                 language => report_foreign_source(tree, path, language),
@@ -118,10 +135,10 @@ fn add_folder(
 }
 
 /// Whether a file with an ambiguous extension has this language's entry point.
-fn is_evidently_solver(tree: &Tree, path: &Path, language: &Language, folder: &Listing) -> bool {
-    // `Languages::of_program` has found it to be Perl. Beside other sources, that is mostly a tool.
+fn is_evidently_solver(tree: &Tree, path: &Path, language: &Language) -> bool {
+    // `Languages::of_program` has recognised it.
     if language.id == "perl" {
-        return folder.sources.is_empty();
+        return true;
     }
     // Perl's `main();` looks like Prolog's.
     language.main.is_some()
@@ -139,9 +156,15 @@ fn report_foreign_source(tree: &Tree, path: &Path, language: Option<&Arc<Languag
         None => format!("no language has the extension .{extension}; ojrun.toml can add one"),
     };
     // A compiler's list of dependencies ends in `.d` too.
-    if extension != "d" {
-        tree.log.warn(path, format!("{} is not judged: {reason}", shown(path)));
+    if extension == "d" {
+        tree.log.ignore(path, reason);
+    } else {
+        leave_out(tree, path, reason);
     }
+}
+
+fn leave_out(tree: &Tree, path: &Path, reason: String) {
+    tree.log.warn(path, format!("{} is not judged: {reason}", shown(path)));
     tree.log.ignore(path, reason);
 }
 

@@ -232,7 +232,12 @@ pub fn why_library(tree: &Tree, program: &Program, is_alone: bool) -> Option<&'s
     if source.language.id == "go" && !is_alone {
         if file_name(&source.entry).starts_with('_') {
             return Some("Go ignores a file whose name starts with `_`");
-        } else if tree.scanner.mentions(&source.entry, "package main_test") {
+        } else if tree
+            .scanner
+            .text(&source.entry)
+            .lines()
+            .any(|line| line.starts_with("package main_test"))
+        {
             return Some("it is in a package of tests");
         }
     }

@@ -6,62 +6,119 @@ use std::path::{Path, PathBuf};
 
 use crate::discover::conventions::name_words;
 use crate::discover::pairing::{FileRole, Paired, Pairing, identity_words, role_of_name};
+use crate::discover::scan::Log;
 use crate::formats::Listings;
-use crate::fs::extension;
+use crate::fs::{extension, file_name, shown};
+use crate::text::listed;
 
 /// People name files in this way only where there are few.
 const MOST_FILES: usize = 20;
 /// Role words such as `res` and `sol` have too many other uses.
 const CLEAR_WORDS: [&str; 6] = ["input", "output", "out", "answer", "ans", "expected"];
 
-/// Adds such pairs among the files of one folder that are in no case.
-pub fn add_shorter_answers<'a>(pairing: &mut Pairing<'a>, listings: &'a Listings) {
-    let mut found = Vec::new();
-    for listing in listings.values() {
+/// An input or an answer, and the words of its name other than role words.
+struct Named<'a> {
+    path: &'a Path,
+    words: Vec<Vec<u8>>,
+}
+
+/// Adds such pairs among the files of one folder that are in no case, and reports those that are left.
+pub fn add_shorter_answers<'a>(log: &Log, pairing: &mut Pairing<'a>, listings: &'a Listings) {
+    let mut folders = Vec::new();
+    for (folder, listing) in listings {
         if !listing.has_only_cases && listing.data.len() <= MOST_FILES {
-            found.extend(pairs_among(&listing.data));
+            let (inputs, answers) = inputs_and_answers(folder, &listing.data);
+            if inputs.iter().any(|input| has_clear_role(input.path)) {
+                folders.push((inputs, answers));
+            }
         }
     }
-    if found.is_empty() {
+    if folders.is_empty() {
         return;
     }
     let mut taken = HashSet::new();
     for Paired { input, answers, outputs } in &pairing.cases {
         taken.extend([input].into_iter().chain(answers).chain(outputs).copied());
     }
-    found.retain(|(input, answer)| !taken.contains(input) && !taken.contains(answer));
-    for (input, answer) in found {
-        pairing.possible_inputs.retain(|other| *other != input);
-        pairing.unmatched_answers.retain(|other| *other != answer);
-        pairing.cases.push(Paired::new(input, vec![answer]));
+    let is_free =
+        |taken: &HashSet<&Path>, file: &Path| !taken.contains(file) && has_clear_role(file);
+    for (mut inputs, mut answers) in folders {
+        for (input, answer) in pairs_among(&inputs, &answers) {
+            if is_free(&taken, input) && is_free(&taken, answer) {
+                taken.extend([input, answer]);
+                pairing.possible_inputs.retain(|other| *other != input);
+                pairing.unmatched_answers.retain(|other| *other != answer);
+                pairing.cases.push(Paired::new(input, vec![answer]));
+            }
+        }
+        inputs.retain(|input| is_free(&taken, input.path));
+        answers.retain(|answer| {
+            is_free(&taken, answer.path) && !pairing.unmatched_answers.contains(&answer.path)
+        });
+        inputs
+            .retain(|input| !answers.is_empty() || !pairing.possible_inputs.contains(&input.path));
+        report_unpaired(log, &inputs, &answers);
     }
 }
 
-/// The pairs in which the input's words end with the answer's, and each file fits only the other.
-fn pairs_among(files: &[PathBuf]) -> Vec<(&Path, &Path)> {
+fn inputs_and_answers<'a>(folder: &Path, files: &'a [PathBuf]) -> (Vec<Named<'a>>, Vec<Named<'a>>) {
     let mut inputs = Vec::new();
     let mut answers = Vec::new();
-    for file in files.iter().map(PathBuf::as_path) {
-        match role_of_name(file) {
-            Some(FileRole::Input) => inputs.push((file, identity_words(file))),
-            Some(FileRole::Answer { .. }) => answers.push((file, identity_words(file))),
-            None => {}
+    for path in files {
+        let Some(role) = role_of_name(path) else { continue };
+        let mut words = identity_words(path);
+        if role == FileRole::Input {
+            inputs.push(Named { path, words });
+            continue;
         }
-    }
-    let mut pairs = Vec::new();
-    for (answer, ending) in &answers {
-        let fitting = Vec::from_iter(inputs.iter().filter(|(_, words)| words.ends_with(ending)));
-        let [(input, words)] = fitting[..] else { continue };
-        let is_only = answers.iter().filter(|(_, other)| words.ends_with(other)).count() == 1;
-        if is_only && words.len() > ending.len() && has_clear_role(input) && has_clear_role(answer)
-        {
-            pairs.push((*input, *answer));
+        // In the folder `ProblemB1`, `outputB1.txt` says no more than `output.txt`.
+        let is_code =
+            words.first().is_some_and(|word| word.len() == 1 && word[0].is_ascii_alphabetic());
+        if is_code && identity_words(folder).ends_with(&words) {
+            words.clear();
         }
+        answers.push(Named { path, words });
     }
-    pairs
+    (inputs, answers)
 }
 
+/// The pairs in which the input's words end with the answer's. The answer must be the longest that
+/// fits the input, and that of no other input.
+fn pairs_among<'a>(inputs: &[Named<'a>], answers: &[Named<'a>]) -> Vec<(&'a Path, &'a Path)> {
+    let mut pairs = Vec::new();
+    for input in inputs {
+        let mut fitting =
+            Vec::from_iter(answers.iter().filter(|answer| input.words.ends_with(&answer.words)));
+        let longest = fitting.iter().map(|answer| answer.words.len()).max();
+        fitting.retain(|answer| Some(answer.words.len()) == longest);
+        pairs.extend(fitting.iter().map(|answer| (input.path, answer.path)));
+    }
+    let is_only = |&(input, answer): &(&Path, &Path)| {
+        pairs.iter().filter(|&&(one, other)| one == input || other == answer).count() == 1
+    };
+    pairs.iter().copied().filter(is_only).collect()
+}
+
+fn report_unpaired(log: &Log, inputs: &[Named], answers: &[Named]) {
+    for input in inputs {
+        log.ignore(input.path, "no answer has its name");
+    }
+    for answer in answers.iter().filter(|_| !inputs.is_empty()) {
+        let names = listed(inputs.iter().map(|input| file_name(input.path)));
+        let text = format!(
+            "{} is not paired with {names}; if it is an answer, name it like its input",
+            shown(answer.path)
+        );
+        log.warn(answer.path, text);
+        log.ignore(answer.path, "no input has its name");
+    }
+}
+
+/// Whether the last word of a `.txt` file's name, apart from one letter, is a clear role word.
 fn has_clear_role(file: &Path) -> bool {
     extension(file) == "txt"
-        && name_words(file).last().is_some_and(|word| CLEAR_WORDS.contains(&word.as_str()))
+        && name_words(file)
+            .iter()
+            .rfind(|word| word.len() > 1)
+            .is_some_and(|word| CLEAR_WORDS.contains(&word.as_str()))
 }

@@ -12,7 +12,7 @@ pub enum FileRole {
     },
 }
 
-const ROLES: [(FileRole, &[&str]); 11] = [
+const ROLES: [(FileRole, &[&str]); 14] = [
     (FileRole::Input, &["in", "inp", "input", "inputs", "inputf", "stdin", "i", "args", "ins"]),
     (
         FileRole::Answer { rank: 0 },
@@ -30,11 +30,14 @@ const ROLES: [(FileRole, &[&str]); 11] = [
     (FileRole::Input, &["infile", "infiles", "inputfile", "inputfiles"]),
     (FileRole::Answer { rank: 2 }, &["outfile", "outfiles", "outputfile", "outputfiles"]),
     // Portuguese, Spanish, German and Polish.
-    (FileRole::Input, &["entrada", "entradas", "eingabe", "wejscie"]),
+    (FileRole::Input, &["entrada", "entradas", "eingabe", "wejscie", "wejście"]),
     (FileRole::Answer { rank: 2 }, &["saida", "saidas", "salida", "salidas", "ausgabe", "wyjscie"]),
+    (FileRole::Answer { rank: 2 }, &["saída", "saídas", "wyjście"]),
     // French, Italian, Romanian and Czech.
     (FileRole::Input, &["entree", "entrees", "ingresso", "intrare", "vstup", "vstupy"]),
+    (FileRole::Input, &["entrée", "entrées"]),
     (FileRole::Answer { rank: 2 }, &["sortie", "sorties", "uscita", "iesire", "vystup", "vystupy"]),
+    (FileRole::Answer { rank: 2 }, &["ieșire", "výstup", "výstupy"]),
 ];
 
 /// Role words that count only as extensions. Elsewhere they are far more often a problem's name.
@@ -104,6 +107,7 @@ impl SplitName {
     fn split(text: &[u8], place: WordPlace) -> Self {
         let mut name = Self::default();
         let mut separator: &[u8] = b"";
+        let mut follows_role = false;
         for word in words(text) {
             if is_separator(word[0]) {
                 separator = word;
@@ -114,6 +118,10 @@ impl SplitName {
             } else {
                 place
             };
+            // As in `big.txt.out`.
+            if place == WordPlace::Extension && find_word(&NEUTRAL_EXTENSIONS, word).is_some() {
+                continue;
+            }
             let is_in_place = |word| match place {
                 WordPlace::Extension => true,
                 WordPlace::Folder => !ONLY_EXTENSIONS.contains(&word),
@@ -121,7 +129,11 @@ impl SplitName {
                     !ONLY_EXTENSIONS.contains(&word) && !NOT_IN_STEMS.contains(&word)
                 }
             };
-            match role_of(word).filter(|&(word, _)| is_in_place(word)) {
+            // The `o` of `inputo` names a case.
+            let is_case_letter = word.len() == 1 && separator.is_empty() && follows_role;
+            let role = role_of(word).filter(|&(word, _)| is_in_place(word) && !is_case_letter);
+            follows_role = role.is_some();
+            match role {
                 Some((word, role)) => name.roles.push(RoleWord { word, role, place }),
                 None => {
                     if !name.identity.is_empty() {

@@ -136,6 +136,7 @@ fn answers_of_one_kind_are_excluded_by_folder_if_another_problem_needs_that_kind
 fn an_answer_may_add_its_extension_to_any_input() {
     assert_found(&[
         ("m.c a.sample a.sample.out", ".(m.c | a.sample)"),
+        ("m.c big.txt big.txt.out", ".(m.c | big.txt)"),
         ("m.c 1.in a.sample a.out.txt", ".(m.c | 1)"),
     ]);
 }
@@ -151,6 +152,8 @@ fn an_answer_may_leave_out_the_problems_name() {
         ("m.c 1.in pie_input.txt output.txt expected_output.txt", ".(m.c | 1)"),
         ("m.c 9.in a/m.c a/pie_1_input.txt a/2_output.txt", ".(m.c | 9)"),
         ("m.c 1.in pie_input.txt output.txt", ".(m.c | 1)"),
+        ("m.c pie_sample_input.txt sample_output.txt output.txt", ".(m.c | pie_sample_input.txt)"),
+        ("B1/m.c B1/pie_input.txt B1/outputB1.txt", "B1(m.c | pie_input.txt)"),
         ("m.c tests/test1.txt tests/outs/test1.output.txt", ".(m.c | test1.txt)"),
     ]);
     let cases = &Layout::new("m.c in/1.in ref/1.ref").discover("").problems[0].cases;
@@ -158,9 +161,28 @@ fn an_answer_may_leave_out_the_problems_name() {
 }
 
 #[test]
+fn an_input_and_an_answer_that_do_not_pair_are_named() {
+    let layout = Layout::new("m.c 1.in pie_big_input.txt tart_big_input.txt big_output.txt");
+    let said = layout.diagnostics("");
+    assert!(said.contains("big_output.txt is not paired with pie_big_input.txt"), "{said}");
+    assert_eq!(Layout::new("m.c 1.in 1.out pie_input.txt").diagnostics(""), "");
+}
+
+#[test]
+fn role_words_may_have_accents() {
+    for files in ["entrée1.txt sortie1.txt", "vstup1.txt výstup1.txt", "entrada1.txt saída1.txt"]
+    {
+        assert!(
+            Layout::new(&format!("m.c {files}")).discover("").problems[0].cases[0].answer.is_some()
+        );
+    }
+}
+
+#[test]
 fn a_letter_may_follow_a_role_word() {
     assert_found(&[
         ("m.c inputa.txt outa.txt inputb.txt", ".(m.c | inputa.txt inputb.txt)"),
+        ("m.c inputi.txt outputi.txt inputo.txt outputo.txt", ".(m.c | inputi.txt inputo.txt)"),
         ("m.c 1.in inline.txt outline.txt", ".(m.c | 1)"),
     ]);
 }

@@ -198,3 +198,15 @@ fn the_parts_of_a_puzzle_do_not_share_its_only_answer() {
     let layout = Layout::new("day1_part1.py=py day1_part2.py=py puzzle_input.txt output.txt");
     assert_eq!(layout.found(""), ".( | puzzle_input.txt)");
 }
+
+#[test]
+fn solvers_with_the_numbers_of_the_cases_are_for_several_problems() {
+    assert_found(&[
+        ("1.c 2.c input1.txt input2.txt", "1(1.c | input1.txt) 2(2.c | input2.txt)"),
+        (
+            "1.c 2.c input1.txt input2.txt input3.txt",
+            ".(1.c 2.c | input1.txt input2.txt input3.txt)",
+        ),
+        ("1.c 2.c sample-1.in sample-2.in", ".(1.c 2.c | sample-1 sample-2)"),
+    ]);
+}
