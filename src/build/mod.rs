@@ -22,6 +22,7 @@ mod source;
 mod static_link;
 mod submission;
 mod toolchain;
+mod tuning;
 
 use std::collections::HashMap;
 use std::sync::Arc;

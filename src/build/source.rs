@@ -11,12 +11,13 @@ use walkdir::WalkDir;
 use super::compile::{Compilation, TOOL_CACHES, make_all_executable};
 use super::context::{BuildContext, BuildSetup, CompilerCall, processor_for};
 use super::find_toolchain::find_toolchain;
+use super::gcc_flags::GccFlags;
 use super::paths::{PrefixMap, root_that_matters};
 use super::precompiled::{Need, NotCached};
 use super::runnable::{Runnable, Start};
 use super::shortcuts::{self, Shortcuts};
 use super::toolchain::find_program;
-use super::{depfile, static_link};
+use super::{depfile, static_link, tuning};
 use crate::cache::{self, Cache, Fingerprint, Inputs, LookUps};
 use crate::fs::{extension, file_stem, open_without_waiting, read_text, shown};
 use crate::language::jvm::Outline;
@@ -129,7 +130,11 @@ fn run_compiler(
     if let Some(program) = words.first().and_then(|first| find_program(first, folder)) {
         words[0] = program.into();
     }
-    let env = compiler_variables(setup, language, &values);
+    let mut env = compiler_variables(setup, language, &values);
+    if GccFlags::of(language, call.toolchain, folder).is_some() {
+        words.splice(1..1, tuning::flags(call.toolchain).iter().map(OsString::from));
+        tuning::add_variables(&mut env);
+    }
     let need = Need::of(context, call, &env);
     if context.only_checks_cache {
         bail!(NotCached(need.and_then(|need| need.missing(context))));

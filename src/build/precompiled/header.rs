@@ -12,9 +12,9 @@ use memchr::memmem;
 use super::precompilation::{Precompilation, SEARCHED_FOLDER, words};
 use super::stored::Stored;
 use crate::build::context::{BuildContext, CompilerCall};
-use crate::build::depfile;
 use crate::build::gcc_flags::GccFlags;
 use crate::build::runnable::with_defaults;
+use crate::build::{depfile, tuning};
 use crate::exec::{FileUse, Operation};
 use crate::fs::Stamp;
 use crate::language::{Prefix, interpreter};
@@ -68,6 +68,7 @@ pub fn precompilation(
         return None;
     }
 
+    flags.compiler.extend(tuning::flags(toolchain).iter().map(|flag| flag.to_string()));
     if toolchain.is_clang() {
         // ojrun compares contents, so a header that was only touched is not precompiled again.
         flags.compiler.extend(words("-Xclang -fno-pch-timestamp"));
