@@ -143,7 +143,7 @@ fn role_in_later_run(format: Format, file: &Path, problems: &[Problem]) -> Optio
         if case.input == file {
             return Some("an input");
         }
-        if case.answers.contains(&file) {
+        if case.answer == Some(file) || case.other_answers.contains(&file) {
             return Some("an answer");
         }
     }

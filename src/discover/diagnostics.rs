@@ -1,6 +1,7 @@
 //! Chooses what to tell the user. The search looks further than it was asked to, so only what it
 //! logged about the selected problems is passed on.
 
+use std::cell::LazyCell;
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
@@ -24,15 +25,19 @@ pub fn take_relevant(
     selected: &[Selected],
     problems: &[Problem],
 ) -> (Vec<(PathBuf, String)>, Vec<Diagnostic>) {
-    let mut searched = selected_paths(selected);
+    let mut searched = HashSet::new();
     if filters.problems.is_empty() {
         searched.extend(targets.folders.iter().map(PathBuf::as_path));
         searched.extend(targets.solvers.iter().filter_map(NamedSolver::path));
     }
     let problem_folders: HashSet<&Path> =
         selected.iter().map(|problem| problem.spec.dir.folder.as_path()).collect();
+    // This goes through all the cases, and is seldom needed.
+    let selected_paths = LazyCell::new(|| selected_paths(selected));
     let is_searched = |path: &Path| {
-        problem_folders.contains(path) || path.ancestors().any(|above| searched.contains(above))
+        problem_folders.contains(path)
+            || path.ancestors().any(|above| searched.contains(above))
+            || path.ancestors().any(|above| selected_paths.contains(above))
     };
     let mut used = HashSet::new();
     for problem in problems {

@@ -200,9 +200,8 @@ fn remove_cases(paths: &mut BTreeSet<PathBuf>, folders: &mut BTreeSet<PathBuf>) 
     let mut data = Vec::from_iter(paths.iter().map(PathBuf::as_path));
     data.retain(|path| !is_code(path) && !is_build_file(path));
     let mut case_files = Vec::new();
-    for case in pair(&data, |_| false).cases.into_iter().filter(|case| !case.answers.is_empty()) {
-        let files = [vec![case.input], case.answers, case.outputs].concat();
-        case_files.extend(files.into_iter().map(Path::to_owned));
+    for case in pair(&data, |_| false).cases.into_iter().filter(|case| case.answer.is_some()) {
+        case_files.extend(case.files().map(Path::to_owned));
     }
     for file in case_files {
         paths.remove(&file);

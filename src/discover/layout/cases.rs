@@ -74,7 +74,7 @@ pub fn find_cases(
         let dir = dir_of(folder)?;
         let is_in_problem = folder.ancestors().any(|above| problem_folders.contains(above));
         if !is_in_problem && !with_cases.contains(&dir.folder) {
-            let cases = inputs.iter().map(|input| case_of(&Paired::new(input, Vec::new())));
+            let cases = inputs.iter().map(|input| case_of(&Paired::new(input, None)));
             case_folders.push(CaseFolder { path: folder, dir, cases: cases.collect() });
         }
     }
@@ -184,15 +184,15 @@ fn report_orphans(log: &Log, pairing: &Pairing, listings: &Listings) {
         return;
     }
     let without_digits = |path: &Path| path.to_string_lossy().replace(char::is_numeric, "");
-    let answers = pairing.cases.iter().filter_map(|case| case.answers.first());
+    let answers = pairing.cases.iter().filter_map(|case| case.answer);
     // The digits in `579/output.txt` number a problem if that folder has a source.
-    let is_numbered = |path: &&&Path| {
+    let is_numbered = |path: &&Path| {
         file_name(path).contains(char::is_numeric)
             || listings.get(split_path(path).0).is_none_or(|own| own.sources.is_empty())
     };
     let patterns: HashSet<String> =
-        answers.clone().filter(is_numbered).map(|path| without_digits(path)).collect();
-    let answers: HashSet<&Path> = answers.copied().collect();
+        answers.clone().filter(is_numbered).map(without_digits).collect();
+    let answers: HashSet<&Path> = answers.collect();
     for path in &pairing.unmatched_answers {
         let text = format!("{} is an answer without an input", shown(path));
         if is_machine_code(path) {
@@ -256,8 +256,8 @@ fn to_case(
 ) -> Case {
     let log = &tree.log;
     let mut error = None;
-    if let [answer, others @ ..] = &paired.answers[..] {
-        for other in others.iter().chain(&paired.outputs) {
+    if let Some(answer) = paired.answer {
+        for other in paired.other_answers.iter().chain(&paired.outputs) {
             let differs = matches!(compare_lines(answer, other), Some(DiffResult::Different(_)));
             let may_be_it = differs && !paired.outputs.contains(other);
             let verb = if may_be_it { "may be" } else { "is" };
@@ -282,7 +282,7 @@ fn to_case(
     Case {
         name: String::new(),
         input: paired.input.into(),
-        answer: paired.answers.first().map(PathBuf::from),
+        answer: paired.answer.map(PathBuf::from),
         settings: settings.clone(),
         recipe: None,
         error,

@@ -44,11 +44,7 @@ pub fn add_other_inputs<'a>(pairing: &mut Pairing<'a>, listings: &'a Listings) {
             fitting = fitting_kinds(&listing.data, by_first_word, answers);
         }
         if let Ok([cases]) = <[_; 1]>::try_from(fitting) {
-            let used: HashSet<&Path> = cases
-                .iter()
-                .flat_map(|case| case.answers.iter().chain(&case.outputs))
-                .copied()
-                .collect();
+            let used: HashSet<&Path> = cases.iter().flat_map(Paired::files).collect();
             pairing.unmatched_answers.retain(|answer| !used.contains(answer));
             pairing.cases.extend(cases);
         }
@@ -107,15 +103,16 @@ fn as_inputs<'a>(files: &Kind<'a>, answers: &[&'a Path]) -> Option<Vec<Paired<'a
     let originals: HashMap<&Path, &'a Path> = paths.iter().copied().zip(real).collect();
     let restored = |paths: &[&Path]| Vec::from_iter(paths.iter().map(|path| originals[path]));
     let mut cases = Vec::new();
-    for Paired { input, answers, outputs } in pair(&paths, |_| false).cases {
+    for Paired { input, answer, other_answers, outputs } in pair(&paths, |_| false).cases {
         if originals[input] != input {
             cases.push(Paired {
                 input: originals[input],
-                answers: restored(&answers),
+                answer: answer.map(|answer| originals[answer]),
+                other_answers: restored(&other_answers),
                 outputs: restored(&outputs),
             });
         }
     }
-    let paired = cases.iter().filter(|case| !case.answers.is_empty()).count();
+    let paired = cases.iter().filter(|case| case.answer.is_some()).count();
     (paired >= FEWEST_PAIRS && 2 * paired > files.len()).then_some(cases)
 }

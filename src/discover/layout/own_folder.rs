@@ -149,7 +149,7 @@ impl FolderContents<'_> {
         let pairing = pair(&data, |_| false);
         let mut case_files = pairing.unmatched_answers;
         for case in pairing.cases {
-            case_files.extend([vec![case.input], case.answers, case.outputs].concat());
+            case_files.extend(case.files());
         }
         let with_cases = case_files.iter().filter_map(|file| child_towards(folder, file));
         self.withheld.extend(with_cases.map(Path::to_owned));
@@ -173,7 +173,7 @@ pub fn may_have_answers(path: &Path) -> bool {
     if path.is_file() {
         return may_quote_others(path) || !pairing.unmatched_answers.is_empty();
     }
-    pairing.cases.iter().any(|case| !case.answers.is_empty())
+    pairing.cases.iter().any(|case| case.answer.is_some())
 }
 
 /// Whether a file is an archive, compiled code or one of ojrun's reports.

@@ -144,7 +144,7 @@ impl<'a> ProblemDirs<'a> {
             let listings = self.tree.walk_all(folder)?;
             let data = listings.values().flat_map(|listing| &listing.data);
             let data: Vec<&Path> = data.map(PathBuf::as_path).collect();
-            Ok(pair(&data, |_| false).cases.iter().any(|case| !case.answers.is_empty()))
+            Ok(pair(&data, |_| false).cases.iter().any(|case| case.answer.is_some()))
         })
     }
 

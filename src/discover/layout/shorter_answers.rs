@@ -36,10 +36,7 @@ pub fn add_shorter_answers<'a>(log: &Log, pairing: &mut Pairing<'a>, listings: &
     if folders.is_empty() {
         return;
     }
-    let mut taken = HashSet::new();
-    for Paired { input, answers, outputs } in &pairing.cases {
-        taken.extend([input].into_iter().chain(answers).chain(outputs).copied());
-    }
+    let mut taken: HashSet<&Path> = pairing.cases.iter().flat_map(Paired::files).collect();
     let is_free =
         |taken: &HashSet<&Path>, file: &Path| !taken.contains(file) && has_clear_role(file);
     for (mut inputs, mut answers) in folders {
@@ -48,7 +45,7 @@ pub fn add_shorter_answers<'a>(log: &Log, pairing: &mut Pairing<'a>, listings: &
                 taken.extend([input, answer]);
                 pairing.possible_inputs.retain(|other| *other != input);
                 pairing.unmatched_answers.retain(|other| *other != answer);
-                pairing.cases.push(Paired::new(input, vec![answer]));
+                pairing.cases.push(Paired::new(input, Some(answer)));
             }
         }
         inputs.retain(|input| is_free(&taken, input.path));

@@ -29,7 +29,9 @@ pub fn answer_path(input: &Path, model: Option<[&Path; 2]>) -> Option<PathBuf> {
     ];
     let would_pair = |answer: &PathBuf| {
         let cases = pair(&[input, answer], |_| false).cases;
-        cases.iter().any(|case| case.input == input && case.answers == [answer])
+        cases.iter().any(|case| {
+            case.input == input && case.answer == Some(answer) && case.other_answers.is_empty()
+        })
     };
     guesses.into_iter().flatten().filter(|path| !is_present(path)).find(would_pair)
 }

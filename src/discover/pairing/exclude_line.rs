@@ -28,8 +28,8 @@ impl<'a> ExcludeLines<'a> {
     pub fn line_for(&self, case: &Paired, root: &Path) -> String {
         let too_wide = self.too_wide.get_or_init(|| self.find_too_wide());
         let mut quoted = Vec::new();
-        for other in case.answers.iter().skip(1) {
-            let mut globs = globs_of_kind(other, case.answers[0]).into_iter();
+        for other in &case.other_answers {
+            let mut globs = globs_of_kind(other, case.answer.unwrap_or(other)).into_iter();
             let glob = globs.find(|glob| !too_wide.contains(glob));
             let glob = glob.unwrap_or_else(|| self.local_glob(other, root));
             // A JSON string is a TOML string too.
@@ -42,8 +42,8 @@ impl<'a> ExcludeLines<'a> {
     fn find_too_wide(&self) -> HashSet<String> {
         let mut globs = HashSet::new();
         for case in self.cases {
-            for other in case.answers.iter().skip(1) {
-                globs.extend(globs_of_kind(other, case.answers[0]));
+            for other in &case.other_answers {
+                globs.extend(globs_of_kind(other, case.answer.unwrap_or(other)));
             }
         }
         let globs = Vec::from_iter(globs);
@@ -74,9 +74,7 @@ impl<'a> ExcludeLines<'a> {
     }
 
     fn needed_files(&self) -> impl Iterator<Item = &'a Path> {
-        self.cases
-            .iter()
-            .flat_map(|case| case.answers.first().copied().into_iter().chain([case.input]))
+        self.cases.iter().flat_map(|case| case.answer.into_iter().chain([case.input]))
     }
 }
 

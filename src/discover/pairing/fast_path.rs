@@ -40,7 +40,7 @@ pub fn take_pairs<'a>(paths: &[&'a Path]) -> (Vec<Paired<'a>>, Vec<&'a Path>) {
         if has_others && (kinds.insert(kind()) || contested.contains(&digits(input))) {
             rest.extend([input, answer]);
         } else {
-            pairs.push(Paired::new(input, vec![answer]));
+            pairs.push(Paired::new(input, Some(answer)));
         }
     }
     (pairs, rest)

@@ -61,12 +61,12 @@ pub(super) fn pair_by_words<'a>(
         if learned.insert([input.pattern, answer.pattern]) {
             shapes.learn(input, answer);
         }
-        let mut case = Paired::new(paths[best.input], Vec::new());
-        for pair in of_one_input {
+        let mut case = Paired::new(paths[best.input], Some(paths[best.answer]));
+        for pair in &of_one_input[1..] {
             if best.distance.rank == 0 && pair.distance.rank > 0 {
                 case.outputs.push(paths[pair.answer]);
             } else {
-                case.answers.push(paths[pair.answer]);
+                case.other_answers.push(paths[pair.answer]);
             }
         }
         pairing.cases.push(case);
@@ -76,7 +76,7 @@ pub(super) fn pair_by_words<'a>(
     for index in unpaired {
         let path = paths[index];
         match shapes.classify(files.get(index), is_named(path)) {
-            UnpairedKind::Input => pairing.cases.push(Paired::new(path, Vec::new())),
+            UnpairedKind::Input => pairing.cases.push(Paired::new(path, None)),
             UnpairedKind::PossibleInput => pairing.possible_inputs.push(path),
             UnpairedKind::Answer => pairing.unmatched_answers.push(path),
             UnpairedKind::Template => pairing.templates.push(path),

@@ -30,14 +30,21 @@ impl Pairing<'_> {
 #[derive(Debug)]
 pub struct Paired<'a> {
     pub input: &'a Path,
-    /// Its answers. The first is the one that is used.
-    pub answers: Vec<&'a Path>,
+    pub answer: Option<&'a Path>,
+    /// Files that may just as well be its answer, such as `1.res` if that is `1.out`.
+    pub other_answers: Vec<&'a Path>,
     /// Files that a solver has probably written, such as `1.out` if there is a `1.ans`.
     pub outputs: Vec<&'a Path>,
 }
 
 impl<'a> Paired<'a> {
-    pub fn new(input: &'a Path, answers: Vec<&'a Path>) -> Self {
-        Self { input, answers, outputs: Vec::new() }
+    pub fn new(input: &'a Path, answer: Option<&'a Path>) -> Self {
+        Self { input, answer, other_answers: Vec::new(), outputs: Vec::new() }
+    }
+
+    /// Its input, and all its answers and outputs.
+    pub fn files(&self) -> impl Iterator<Item = &'a Path> {
+        let others = self.other_answers.iter().chain(&self.outputs).copied();
+        [self.input].into_iter().chain(self.answer).chain(others)
     }
 }

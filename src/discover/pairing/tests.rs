@@ -15,7 +15,7 @@ fn paired(files: &[impl AsRef<str>]) -> BTreeSet<String> {
     let paths: Vec<&Path> = paths.iter().map(PathBuf::as_path).collect();
     let pairing = pair(&paths, |_| false);
     let short = |path: &Path| path.strip_prefix("/home/in/x").unwrap().display().to_string();
-    let cases = pairing.cases.iter().map(|case| match case.answers.first() {
+    let cases = pairing.cases.iter().map(|case| match case.answer {
         Some(answer) => format!("{} > {}", short(case.input), short(answer)),
         None => short(case.input),
     });
@@ -140,10 +140,7 @@ fn two_conventions_keep_their_own_pairs_or_give_one_input_both_answers() {
             let files = [&one[..], other].concat();
             let cases = pair(&Vec::from_iter(files.iter().map(Path::new)), |_| false).cases;
             let is_right = paired(&files) == [one, other].map(|pair| pair.join(" > ")).into();
-            assert!(
-                is_right || cases.iter().any(|case| case.answers.len() + case.outputs.len() == 2),
-                "{files:?}"
-            );
+            assert!(is_right || cases.iter().any(|case| case.files().count() == 3), "{files:?}");
         }
     }
 }

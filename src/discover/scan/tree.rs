@@ -349,7 +349,7 @@ impl FileTree for Tree {
 
     fn pair(&self, files: &[&Path]) -> Vec<(PathBuf, Option<PathBuf>)> {
         let cases = pair(files, |_| false).cases;
-        cases.iter().map(|case| (case.input.into(), case.answers.first().map(Into::into))).collect()
+        cases.iter().map(|case| (case.input.into(), case.answer.map(Into::into))).collect()
     }
 
     fn unpack(&self, archive: &Path) -> Result<PathBuf> {
