@@ -11,8 +11,9 @@ use crate::model::{Language, Source};
 const SCRIPT: &str = r#"grep -E '^[[:space:]]*(module|go)[[:space:]]' go.mod >"$0/go.mod" &&
     GOFLAGS="$GOFLAGS -modfile=$0/go.mod" GOPROXY=off exec "$@""#;
 
-/// How Go reports an import that no module provides.
-const MISSING_IMPORT: [&str; 2] = ["no required module provides", "cannot find module providing"];
+/// How Go reports an import that no module provides. The last two are for a replaced module.
+const MISSING_IMPORT: [&str; 4] =
+    ["no required module provides", "cannot find module providing", "not in GOROOT", "not in std"];
 
 /// The source with such a build, if its own has failed for want of a module.
 pub fn without_modules(source: &Source, error: &anyhow::Error) -> Option<Source> {

@@ -15,7 +15,7 @@ use crate::text::byte_regex;
 
 /// The folder that stands for the checkout's root in a copy of some of its files.
 const ROOT_IN_COPY: &str = "ojrun-root";
-/// The depth of `join(dirname(dirname(abspath(__file__))), "data")`.
+/// The depth of the arguments in `open(join(dirname(dirname(abspath(__file__))), "data"))`.
 const MOST_NESTED_CALLS: usize = 4;
 
 /// The flag that makes a compiler write paths from the root, as in the message of an `assert`.

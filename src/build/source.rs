@@ -14,7 +14,7 @@ use super::find_toolchain::find_toolchain;
 use super::gcc_flags::GccFlags;
 use super::paths::{PrefixMap, root_that_matters};
 use super::precompiled::{Need, NotCached};
-use super::runnable::{Runnable, Start};
+use super::runnable::{Runnable, Start, with_defaults};
 use super::shortcuts::{self, Shortcuts};
 use super::toolchain::find_program;
 use super::{depfile, static_link, tuning};
@@ -131,9 +131,9 @@ fn run_compiler(
         words[0] = program.into();
     }
     let mut env = compiler_variables(setup, language, &values);
-    if GccFlags::of(language, call.toolchain, folder).is_some() {
-        words.splice(1..1, tuning::flags(call.toolchain).iter().map(OsString::from));
-        tuning::add_variables(&mut env);
+    if let Some(flags) = GccFlags::of(language, call.toolchain, folder) {
+        env = with_defaults(env, &setup.variables);
+        tuning::apply(call.toolchain, &flags, &mut words, &mut env);
     }
     let need = Need::of(context, call, &env);
     if context.only_checks_cache {

@@ -74,6 +74,7 @@ fn run_with_its_files(worker: &mut Worker, pass: Pass) -> Result<PassResult> {
             is_worth_remembering &= has_passed && !asks_for_name;
         }
     }
+    attempt = confirmed_with_input(worker, pass, attempt)?;
 
     let Attempt { files, mut result, opened } = attempt;
     if is_worth_remembering {
@@ -116,6 +117,20 @@ fn run_until_supplied(worker: &mut Worker, pass: Pass, mut files: NamedFiles) ->
         (result, opened) = batch_io::run(worker, pass, &files)?;
     }
     Ok(Attempt { files, result, opened })
+}
+
+/// A solver that has read an empty line may have passed by chance. One that only pauses also passes
+/// with the input on standard input.
+fn confirmed_with_input(worker: &mut Worker, pass: Pass, attempt: Attempt) -> Result<Attempt> {
+    if attempt.files.stdin != Stdin::EmptyLine
+        || !attempt.opened.has_read_stdin
+        || attempt.result.check.verdict != Verdict::Accepted
+    {
+        return Ok(attempt);
+    }
+    let files = NamedFiles { stdin: Stdin::Input, ..attempt.files.clone() };
+    let (result, opened) = batch_io::run(worker, pass, &files)?;
+    Ok(Attempt { result, opened, ..attempt })
 }
 
 /// `files` with what the solver has just been seen to need.
@@ -201,10 +216,12 @@ fn hint(result: &PassResult, files: &NamedFiles, finder: &Finder) -> Option<Stri
     let (settings, opened) = (&finder.test.problem.settings, finder.opened);
     let clues = &result.detail.clues;
     if files.stdin == Stdin::InputName {
-        return Some(format!(
-            "it took the input for a file's name, so it got {TYPED_NAME}; \
+        return result.detail.hint.is_none().then(|| {
+            format!(
+                "it took the input for a file's name, so it got {TYPED_NAME}; \
              `--input-file ''` gives it the input itself"
-        ));
+            )
+        });
     }
     let reads_both = opened.has_read_stdin && !clues.is_missing_file_hidden;
     if let Some(name) = files.input.as_deref().filter(|_| reads_both) {

@@ -125,9 +125,9 @@ pub fn may_be_case_file(name: &Path) -> bool {
         || role_of_path(extension.as_ref()).is_some();
     // Under `strict`, the private folder is also the home folder, with `.local` and `.config`.
     let is_hidden = |part: &OsStr| part != ".." && part.as_encoded_bytes().starts_with(b".");
-    let is_in_hidden_folder = name.is_relative() && name.iter().any(is_hidden);
+    let has_hidden_part = name.is_relative() && name.iter().any(is_hidden);
     let name = file_name(name);
-    is_plausible && !is_in_hidden_folder && !name.starts_with(['.', '<']) && !name.contains(".so.")
+    is_plausible && !has_hidden_part && !name.starts_with(['.', '<']) && !name.contains(".so.")
 }
 
 pub fn is_named_like_input(name: &Path) -> bool {

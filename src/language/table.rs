@@ -221,7 +221,7 @@ impl Languages {
 fn is_perl(path: &Path) -> bool {
     static SIGNS: LazyLock<Regex> = LazyLock::new(|| {
         byte_regex(
-            r"\A#!.*perl|\buse (?:strict|warnings|v?5)|\bmy \(?[$@%]\w|\bSTDIN\b|[=(] *<>|\$_\b",
+            r"\A#!.*perl|\buse (?:strict|warnings|v?5)|\bmy \(?[$@%]\w|<(?:STDIN)?>|\(STDIN\)|\$_\b",
         )
     });
     read_text(path).is_ok_and(|text| SIGNS.is_match(text.as_bytes()))

@@ -21,7 +21,7 @@ pub enum Stdin {
     Input,
     /// The name of its input file, which it asks for. This holds for one case only.
     InputName,
-    /// An empty line, enough for a pause. If it needs more, the file that it got is not its input.
+    /// An empty line, which is enough for a pause. It is for a file that may not be its input.
     EmptyLine,
 }
 

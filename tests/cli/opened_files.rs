@@ -281,6 +281,8 @@ fn the_input_does_not_stand_in_for_a_missing_data_file() {
         folder
             .write("main.py", "words = open('words.txt').read()\nprint(input() in words.split())");
         folder.run("").verdicts("WA").says("besides standard input it reads words.txt");
+        folder.write("main.py", "open('words.txt')\nprint(input() != 'cat')");
+        folder.run("").verdicts("WA");
         folder.write("main.py", "print(open('words.txt').read().strip() == 'cat')\ninput()");
         folder.run("").verdicts("AC");
     }

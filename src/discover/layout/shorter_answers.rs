@@ -4,7 +4,7 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use crate::discover::conventions::name_words;
+use crate::discover::conventions::{is_generic, name_words};
 use crate::discover::pairing::{FileRole, Paired, Pairing, identity_words, role_of_name};
 use crate::discover::scan::Log;
 use crate::formats::Listings;
@@ -29,7 +29,8 @@ pub fn add_shorter_answers<'a>(log: &Log, pairing: &mut Pairing<'a>, listings: &
         if !listing.has_only_cases && listing.data.len() <= MOST_FILES {
             let (inputs, answers) = inputs_and_answers(folder, &listing.data);
             if inputs.iter().any(|input| has_clear_role(input.path)) {
-                folders.push((inputs, answers));
+                let may_have_cases = !listing.sources.is_empty() || is_generic(folder);
+                folders.push((inputs, answers, may_have_cases));
             }
         }
     }
@@ -39,7 +40,7 @@ pub fn add_shorter_answers<'a>(log: &Log, pairing: &mut Pairing<'a>, listings: &
     let mut taken: HashSet<&Path> = pairing.cases.iter().flat_map(Paired::files).collect();
     let is_free =
         |taken: &HashSet<&Path>, file: &Path| !taken.contains(file) && has_clear_role(file);
-    for (mut inputs, mut answers) in folders {
+    for (mut inputs, mut answers, may_have_cases) in folders {
         for (input, answer) in pairs_among(&inputs, &answers) {
             if is_free(&taken, input) && is_free(&taken, answer) {
                 taken.extend([input, answer]);
@@ -48,13 +49,11 @@ pub fn add_shorter_answers<'a>(log: &Log, pairing: &mut Pairing<'a>, listings: &
                 pairing.cases.push(Paired::new(input, Some(answer)));
             }
         }
-        inputs.retain(|input| is_free(&taken, input.path));
-        answers.retain(|answer| {
-            is_free(&taken, answer.path) && !pairing.unmatched_answers.contains(&answer.path)
-        });
-        inputs
-            .retain(|input| !answers.is_empty() || !pairing.possible_inputs.contains(&input.path));
-        report_unpaired(log, &inputs, &answers);
+        if may_have_cases {
+            inputs.retain(|input| is_free(&taken, input.path));
+            answers.retain(|answer| is_free(&taken, answer.path));
+            report_unpaired(log, pairing, &inputs, &answers);
+        }
     }
 }
 
@@ -62,19 +61,21 @@ fn inputs_and_answers<'a>(folder: &Path, files: &'a [PathBuf]) -> (Vec<Named<'a>
     let mut inputs = Vec::new();
     let mut answers = Vec::new();
     for path in files {
-        let Some(role) = role_of_name(path) else { continue };
-        let mut words = identity_words(path);
-        if role == FileRole::Input {
-            inputs.push(Named { path, words });
-            continue;
+        match role_of_name(path) {
+            Some(FileRole::Input) => inputs.push(Named { path, words: identity_words(path) }),
+            Some(_) => answers.push(Named { path, words: identity_words(path) }),
+            None => {}
         }
-        // In the folder `ProblemB1`, `outputB1.txt` says no more than `output.txt`.
-        let is_code =
-            words.first().is_some_and(|word| word.len() == 1 && word[0].is_ascii_alphabetic());
-        if is_code && identity_words(folder).ends_with(&words) {
+    }
+    // In the folder `ProblemB1`, `outputB1.txt` says no more than `output.txt`.
+    for Named { words, .. } in &mut answers {
+        let is_code = words.first().is_some_and(|word| matches!(word[..], [b'a'..=b'z']));
+        if is_code
+            && identity_words(folder).ends_with(words)
+            && !inputs.iter().any(|input| input.words.ends_with(words))
+        {
             words.clear();
         }
-        answers.push(Named { path, words });
     }
     (inputs, answers)
 }
@@ -96,11 +97,16 @@ fn pairs_among<'a>(inputs: &[Named<'a>], answers: &[Named<'a>]) -> Vec<(&'a Path
     pairs.iter().copied().filter(is_only).collect()
 }
 
-fn report_unpaired(log: &Log, inputs: &[Named], answers: &[Named]) {
-    for input in inputs {
+/// Reports the files that nothing else would mention.
+fn report_unpaired(log: &Log, pairing: &Pairing, inputs: &[Named], answers: &[Named]) {
+    if inputs.is_empty() {
+        return;
+    }
+    for input in inputs.iter().filter(|input| !pairing.possible_inputs.contains(&input.path)) {
         log.ignore(input.path, "no answer has its name");
     }
-    for answer in answers.iter().filter(|_| !inputs.is_empty()) {
+    for answer in answers.iter().filter(|answer| !pairing.unmatched_answers.contains(&answer.path))
+    {
         let names = listed(inputs.iter().map(|input| file_name(input.path)));
         let text = format!(
             "{} is not paired with {names}; if it is an answer, name it like its input",

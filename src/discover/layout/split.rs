@@ -13,12 +13,11 @@ use super::solvers::{FoundSolver, Programs};
 use super::unrelated::{are_for_several_problems, are_unrelated, names_file, opens_own_input};
 use crate::config::{PROBLEM_FILE, may_set};
 use crate::discover::conventions::{is_problem_code, prefixes, problem_number};
-use crate::discover::pairing::identity_words;
 use crate::discover::scan::Tree;
 use crate::formats::{ProblemDir, ProblemSpec, ShortName, SolverLocation};
 use crate::fs::{file_name, file_stem, read_bytes, shell_path, shown};
 use crate::model::{Case, Diagnostic};
-use crate::text::{into_string, listed};
+use crate::text::listed;
 
 /// The problems of one folder: one, unless its cases are named after different solvers.
 pub fn split_by_name(
@@ -119,13 +118,6 @@ impl<'a> Groups<'a> {
             // Of two inputs called `ride.in`, each has its folder in its name.
             if case.name.contains('/') && case.input.parent() == Some(folder) {
                 own_keys.extend(case_keys(&file_name(&case.input)));
-            }
-            // `input1.txt` is as `1.in` is.
-            if case.input.parent() == Some(folder)
-                && let [number] = &identity_words(&case.input)[..]
-                && number.iter().all(u8::is_ascii_digit)
-            {
-                own_keys.push(into_string(number.clone()));
             }
             let by_name = own_keys.into_iter().find(|key| keys.contains(key));
             match by_name.or_else(|| with_number(case)) {

@@ -76,6 +76,9 @@ pub fn are_for_several_problems(
     if count_subjects(solvers) > 1 && are_of_several_letters(cases) {
         return true;
     }
+    if are_numbered_like(cases, solvers) {
+        return true;
+    }
     let are_scratch = are_few && cases.iter().all(|case| has_scratch_name(&case.input));
     let is_puzzle = matches!(cases, [only] if file_stem(&only.input).ends_with("input"));
     if (are_scratch || is_puzzle) && are_parts_of_puzzle(dir, solvers) {
@@ -91,6 +94,16 @@ pub fn are_for_several_problems(
 fn are_of_several_letters(cases: &[&Case]) -> bool {
     let mut letters = cases.iter().filter_map(|case| contest_letter(&case.input));
     letters.next().is_some_and(|first| letters.any(|other| other != first))
+}
+
+/// Whether the solvers' names are the numbers of the cases, as with `1.cpp` and `input1.txt`.
+fn are_numbered_like(cases: &[&Case], solvers: &[FoundSolver]) -> bool {
+    let number = |name: &str| name.trim_matches(|c: char| !c.is_ascii_digit()).parse::<u32>().ok();
+    let of_solvers =
+        HashSet::<_>::from_iter(solvers.iter().map(|one| short_name(one).parse().ok()));
+    of_solvers.len() >= FEWEST_PROBLEMS
+        && !of_solvers.contains(&None)
+        && of_solvers == cases.iter().map(|case| number(&case.name)).collect()
 }
 
 /// Whether the solvers are the two parts of a puzzle, which share an input but not its answer.

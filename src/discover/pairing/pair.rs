@@ -52,7 +52,8 @@ pub(super) fn pair_by_words<'a>(
     for rename in [with_input_name, in_input_folder, with_both] {
         pairs.extend(pairs_after_renaming(&files, paths, &mut sides, rename));
     }
-    let mut pairing = Pairing::default();
+    let mut pairing =
+        Pairing { cases: pairs_by_whole_name(&files, paths, &mut sides), ..Pairing::default() };
     let mut shapes = PairedShapes::default();
     let mut learned = HashSet::new();
     for of_one_input in pairs.chunk_by(|a, b| a.input == b.input) {
@@ -150,6 +151,33 @@ fn pairs_after_renaming(
     for pair in &pairs {
         sides[pair.input] = Some(PairSide::Input);
         sides[pair.answer] = Some(PairSide::Answer);
+    }
+    pairs
+}
+
+/// More pairs among the files that are left, such as `big.txt` with `big.txt.out`.
+fn pairs_by_whole_name<'a>(
+    files: &SplitFiles,
+    paths: &[&'a Path],
+    sides: &mut [Option<PairSide>],
+) -> Vec<Paired<'a>> {
+    let left = Vec::from_iter((0..paths.len()).filter(|&index| sides[index].is_none()));
+    let mut inputs = HashMap::new();
+    for &index in &left {
+        let name = files.get(index).name;
+        if name.has_neutral_extension && name.roles.iter().all(|word| word.role == FileRole::Input)
+        {
+            inputs.insert(paths[index], index);
+        }
+    }
+    let mut pairs = Vec::new();
+    for answer in left {
+        if matches!(files.get(answer).name.extension_role(), Some(FileRole::Answer { .. }))
+            && let Some(input) = inputs.remove(paths[answer].with_extension("").as_path())
+        {
+            (sides[input], sides[answer]) = (Some(PairSide::Input), Some(PairSide::Answer));
+            pairs.push(Paired::new(paths[input], Some(paths[answer])));
+        }
     }
     pairs
 }

@@ -118,10 +118,6 @@ impl SplitName {
             } else {
                 place
             };
-            // As in `big.txt.out`.
-            if place == WordPlace::Extension && find_word(&NEUTRAL_EXTENSIONS, word).is_some() {
-                continue;
-            }
             let is_in_place = |word| match place {
                 WordPlace::Extension => true,
                 WordPlace::Folder => !ONLY_EXTENSIONS.contains(&word),

@@ -137,6 +137,7 @@ fn an_answer_may_add_its_extension_to_any_input() {
     assert_found(&[
         ("m.c a.sample a.sample.out", ".(m.c | a.sample)"),
         ("m.c big.txt big.txt.out", ".(m.c | big.txt)"),
+        ("m.c 1.in 1.ans 1.txt 1.txt.out", ".(m.c | 1 1.txt)"),
         ("m.c 1.in a.sample a.out.txt", ".(m.c | 1)"),
     ]);
 }
@@ -153,6 +154,7 @@ fn an_answer_may_leave_out_the_problems_name() {
         ("m.c 9.in a/m.c a/pie_1_input.txt a/2_output.txt", ".(m.c | 9)"),
         ("m.c 1.in pie_input.txt output.txt", ".(m.c | 1)"),
         ("m.c pie_sample_input.txt sample_output.txt output.txt", ".(m.c | pie_sample_input.txt)"),
+        ("A/m.c A/pie_A_input.txt A/A_output.txt A/pie_input.txt", "A(m.c | pie_A_input.txt)"),
         ("B1/m.c B1/pie_input.txt B1/outputB1.txt", "B1(m.c | pie_input.txt)"),
         ("m.c tests/test1.txt tests/outs/test1.output.txt", ".(m.c | test1.txt)"),
     ]);

@@ -201,12 +201,9 @@ fn the_parts_of_a_puzzle_do_not_share_its_only_answer() {
 
 #[test]
 fn solvers_with_the_numbers_of_the_cases_are_for_several_problems() {
+    let (solvers, cases) = ("1.c 2.c 3.c 4.c 5.c 6.c", "i1.in i2.in i3.in i4.in i5.in i6.in");
     assert_found(&[
-        ("1.c 2.c input1.txt input2.txt", "1(1.c | input1.txt) 2(2.c | input2.txt)"),
-        (
-            "1.c 2.c input1.txt input2.txt input3.txt",
-            ".(1.c 2.c | input1.txt input2.txt input3.txt)",
-        ),
-        ("1.c 2.c sample-1.in sample-2.in", ".(1.c 2.c | sample-1 sample-2)"),
+        (&format!("{solvers} {cases}"), ".( | i1 i2 i3 i4 i5 i6)"),
+        (&format!("{solvers} {cases} i7.in"), &format!(".({solvers} | i1 i2 i3 i4 i5 i6 i7)")),
     ]);
 }
