@@ -141,7 +141,7 @@ fn rules_with(
         stress_programs: _,
         settings_files: _,
         private_paths: _,
-        solvers_beside_cases: _,
+        solvers_that_may_split: _,
     } = problem;
     // `stop_early` decides whether a test runs, not how it ends. The objective acts afterwards.
     let settings =

@@ -73,7 +73,7 @@ pub fn split_by_opened_input(
     workers: WorkerOptions,
     terminal: &Terminal,
 ) -> Result<Vec<Problem>> {
-    let tasks = problems.iter().map(|problem| problem.solvers_beside_cases.len()).sum();
+    let tasks = problems.iter().map(|problem| problem.solvers_that_may_split.len()).sum();
     if tasks > 0 {
         let context = terminal.start_workers(&problems, tasks, workers)?;
         runner::split_by_opened_input(&context, &mut problems);

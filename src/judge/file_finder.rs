@@ -9,7 +9,7 @@ use super::pass::Pass;
 use super::worker::Worker;
 use crate::exec::lacks_broker;
 use crate::fs::file_name;
-use crate::model::{NamedFiles, Program, Sandbox, TestRun, Verdict};
+use crate::model::{Case, NamedFiles, Program, Sandbox, TestRun, Verdict};
 use crate::text::escape;
 
 pub struct Finder<'a> {
@@ -44,10 +44,14 @@ impl<'a> Finder<'a> {
     fn is_case_input(&self, name: &Path) -> bool {
         let problem = self.test.problem;
         let is_near = name.is_relative() || name.starts_with(&problem.folder);
+        // `out/1.txt` is not `in/1.txt`, but `res/1.txt` may be the input's own path.
+        let has_name = |case: &Case| {
+            case.input.file_name() == name.file_name()
+                && (case.input.ends_with(name) || !is_named_like_answer(name))
+        };
         is_near
-            && !is_named_like_answer(name)
             && self.test.solver.program.path() != Some(name)
-            && problem.all_cases().any(|case| case.input.file_name() == name.file_name())
+            && problem.all_cases().any(has_name)
     }
 
     /// What shows that it runs the cases by itself, though it got these files: it opens an answer, a

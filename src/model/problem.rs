@@ -26,7 +26,7 @@ pub struct Problem {
     pub solvers: Vec<Solver>,
     /// All its solvers, selected or not, if each of them may open the input of another case. The
     /// folder then contains several problems.
-    pub solvers_beside_cases: Vec<Solver>,
+    pub solvers_that_may_split: Vec<Solver>,
     /// The name of the reference solution, if there is one.
     pub reference: Option<String>,
     pub checker: Option<Checker>,

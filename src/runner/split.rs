@@ -44,7 +44,7 @@ enum InputUse<'a> {
 }
 
 fn split(context: &RunContext, problem: &Problem) -> Option<Vec<Problem>> {
-    if problem.solvers_beside_cases.is_empty() {
+    if problem.solvers_that_may_split.is_empty() {
         return None;
     }
     // Usually the selected solvers open no input, and the others need not be built.
@@ -52,7 +52,7 @@ fn split(context: &RunContext, problem: &Problem) -> Option<Vec<Problem>> {
     if opened_cases(&selected).is_empty() {
         return None;
     }
-    let all_uses = input_uses(context, problem, &problem.solvers_beside_cases);
+    let all_uses = input_uses(context, problem, &problem.solvers_that_may_split);
     let owned = opened_cases(&all_uses);
     // Two variants may each have a different case's name left over from debugging.
     if owned.len() < 2
@@ -94,7 +94,7 @@ fn split(context: &RunContext, problem: &Problem) -> Option<Vec<Problem>> {
         let mut rest = Problem { solvers: not_built, reference: None, ..problem.clone() };
         rest.select_cases(|case| unowned.is_empty() || owner(case, &owned).is_none());
         parts.push(rest);
-    } else if !unowned.is_empty() && problem.solvers.len() >= problem.solvers_beside_cases.len() {
+    } else if !unowned.is_empty() && problem.solvers.len() >= problem.solvers_that_may_split.len() {
         let inputs = listed(unowned.iter().map(|case| file_name(&case.input)));
         diagnostics.push(Diagnostic::skipped(format!("in {folder}, no solver opens {inputs}")));
     }
@@ -132,7 +132,7 @@ fn input_uses<'a>(
 /// as `sol.py` and `sol.c` do, or half of those that are tried pass another's case.
 fn are_variants(context: &RunContext, problem: &Problem, uses: &[InputUse]) -> bool {
     let mut openers = Vec::new();
-    for (solver, input) in problem.solvers_beside_cases.iter().zip(uses) {
+    for (solver, input) in problem.solvers_that_may_split.iter().zip(uses) {
         if let InputUse::Opens(case) = *input {
             openers.push((solver, case));
         }
@@ -211,7 +211,7 @@ fn part_of(whole: &Problem, case_name: &str, mut solvers: Vec<Solver>, owned: &[
         unselected: own(&whole.unselected),
         reference: whole.reference.clone().filter(is_here),
         solvers,
-        solvers_beside_cases: Vec::new(),
+        solvers_that_may_split: Vec::new(),
         ..whole.clone()
     }
 }

@@ -30,7 +30,8 @@ static MISSING_PACKAGE: LazyLock<Regex> = LazyLock::new(|| {
 });
 /// Packages that solvers use without declaring them. Any other missing name may be a typo.
 const COMMON_PACKAGES: &str = "numpy scipy sympy pandas networkx numba matplotlib sortedcontainers \
-    atcoder more_itertools tqdm z3 gmpy2 mpmath shapely lodash";
+    atcoder more_itertools tqdm z3 gmpy2 mpmath shapely pulp ortools cvxpy igraph bitarray \
+    frozendict toolz aocd colorama termcolor lodash";
 /// The files in which a project declares its packages.
 const MANIFESTS: [&str; 4] = ["requirements.txt", "pyproject.toml", "Pipfile", "package.json"];
 

@@ -287,3 +287,17 @@ fn the_input_does_not_stand_in_for_a_missing_data_file() {
         folder.run("").verdicts("AC");
     }
 }
+
+#[test]
+fn solvers_that_name_different_inputs_in_another_folder_are_split() {
+    if has_sandbox() {
+        let folder = Folder::of(
+            "@@ res/pie.txt: 2\n@@ res/pie_output.txt: 4\n@@ res/flow.txt: 3\n@@ res/flow_output.txt: 9
+             @@ src/one.py: print(2 * int(open('res/pie.txt').read()))
+             @@ src/two.py: print(3 * int(open('res/flow.txt').read()))",
+        );
+        folder.run("").exits(0).verdicts("AC AC").says("open different inputs");
+        folder.write("src/two.py", "print(int(open('res/flow.txt').read()) ** 2)");
+        folder.run("").exits(1).verdicts("WA AC AC AC");
+    }
+}

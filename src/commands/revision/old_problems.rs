@@ -42,7 +42,7 @@ impl OldProblems {
         request: &Request,
     ) -> Result<Self> {
         let (mut problems, errors) = discover_old(checkout, request);
-        if problems.iter().any(|problem| !problem.solvers_beside_cases.is_empty()) {
+        if problems.iter().any(|problem| !problem.solvers_that_may_split.is_empty()) {
             let both_sides = [&problems, today].concat();
             let old_context = context.for_workspace(&both_sides, checkout.workspace(context)?)?;
             split_by_opened_input(&old_context, &mut problems);

@@ -264,10 +264,13 @@ fn distance(input: SplitFile, answer: SplitFile) -> Option<Distance> {
 }
 
 /// Whether a file may be an input although no role word of its own says so: `01` with `01.a` and
-/// `big.txt` with `big.out`, `a.sample` with `a.sample.out`, but not `notes.txt` with `out/notes.txt`.
+/// `big.txt` with `big.out` or `big_output.txt`, `a.sample` with `a.sample.out`, but not `notes.txt` with `out/notes.txt`.
 fn looks_like_case(input: SplitFile, answer: SplitFile) -> bool {
     let name = input.name;
-    let is_text_with_answer = name.has_neutral_extension && answer.name.extension_role().is_some();
+    let says_answer = |role: &RoleWord| ["output", "expected", "answer"].contains(&role.word);
+    let is_clear_answer = answer.name.extension_role().is_some()
+        || (!name.identity.is_empty() && answer.name.roles.iter().any(says_answer));
+    let is_text_with_answer = name.has_neutral_extension && is_clear_answer;
     let shares_input_word =
         name.roles.iter().any(|role| role.role == FileRole::Input && role.word.len() > 1);
     let is_answers_stem = name.roles.is_empty()

@@ -113,7 +113,7 @@ impl SplitName {
                 separator = word;
                 continue;
             }
-            let place = if place == WordPlace::Stem && separator == b"." {
+            let place = if place == WordPlace::Stem && separator.ends_with(b".") {
                 WordPlace::Extension
             } else {
                 place

@@ -37,7 +37,7 @@ use generated::{add_generated_cases, generation_programs, remove_placeholders};
 use helpers::HelperResolver;
 use inline::add_inline_cases;
 use isolation::check_helpers_are_apart;
-use named_files::{solvers_beside_cases, supplies};
+use named_files::{solvers_that_may_split, supplies};
 use preloads::link_dynamically_where_needed;
 use readable::check_readable;
 use scoring::resolve_scoring;
@@ -153,7 +153,7 @@ pub fn resolve(
             solver.is_only_found = !solvers.is_declared(solver);
         }
     }
-    problem.solvers_beside_cases = solvers_beside_cases(spec, &solvers, &problem);
+    problem.solvers_that_may_split = solvers_that_may_split(tree, spec, &solvers, &problem);
     solvers.additions.warn_if_unused(&tree.log, &problem);
     problem.generation = generation_programs(&helpers, &solvers, &mut problem)?.map(Arc::new);
     if let Some(named) = &request.stress_programs {

@@ -5,7 +5,9 @@ use std::path::Path;
 
 use super::solvers::SolverResolver;
 use crate::config::Layers;
+use crate::discover::scan::Tree;
 use crate::formats::ProblemSpec;
+use crate::fs::file_name;
 use crate::model::{Case, Problem, Solver, Supplies};
 
 /// What solvers get by opening it. A stream that a package or a setting declares stays as it is.
@@ -27,8 +29,10 @@ pub fn supplies(spec: &ProblemSpec, layers: &Layers, problem: &Problem) -> Suppl
     }
 }
 
-/// The problem's own solvers, if there are enough of them beside its inputs for each to open another.
-pub fn solvers_beside_cases(
+/// The problem's own solvers, if there are enough of them for each to open another input, and they
+/// lie beside the inputs or name different ones.
+pub fn solvers_that_may_split(
+    tree: &Tree,
     spec: &ProblemSpec,
     solvers: &SolverResolver,
     problem: &Problem,
@@ -42,8 +46,14 @@ pub fn solvers_beside_cases(
         return Vec::new();
     }
     let paths = spec.solvers.iter().filter_map(|solver| solver.program.path());
-    let folders = HashSet::<_>::from_iter(paths.map(Path::parent));
-    if cases.iter().all(|case| folders.contains(&case.input.parent())) {
+    let folders = HashSet::<_>::from_iter(paths.clone().map(Path::parent));
+    let named_input = |source: &Path| {
+        let names = tree.scanner.quoted_names(source);
+        cases.iter().position(|case| names.contains(&file_name(&case.input).to_lowercase()))
+    };
+    if cases.iter().all(|case| folders.contains(&case.input.parent()))
+        || HashSet::<_>::from_iter(paths.filter_map(named_input)).len() >= 2
+    {
         solvers.all()
     } else {
         Vec::new()
