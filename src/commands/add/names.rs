@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use crate::discover::{CaseHome, answer_path};
+use crate::discover::{CaseHome, answer_path, role_of_path};
 use crate::formats::TESTS_FOLDER;
 use crate::fs::is_present;
 use crate::model::Case;
@@ -97,7 +97,9 @@ fn series_beside(neighbour: &str) -> [Series; 2] {
     let named = |start: &str| {
         neighbour.with_file_name(format!("{start}{NUMBER}{}", extension.as_deref().unwrap_or("")))
     };
-    [Series::from_one(&named("")), Series { next: 2, ..Series::from_one(&named(&stem)) }]
+    let bare = Series::from_one(&named(""));
+    let with_stem = Series { next: 2, ..Series::from_one(&named(&stem)) };
+    if role_of_path(Path::new(&*stem)).is_some() { [with_stem, bare] } else { [bare, with_stem] }
 }
 
 impl Series {
