@@ -2,7 +2,6 @@
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
 
 use memchr::memmem;
 use regex::bytes::Regex;
@@ -11,12 +10,9 @@ use crate::cache::Root;
 use crate::fs::read_bytes;
 use crate::limits::SOURCE_BYTES;
 use crate::model::{Source, Submission};
-use crate::text::byte_regex;
 
 /// The folder that stands for the checkout's root in a copy of some of its files.
 const ROOT_IN_COPY: &str = "ojrun-root";
-/// The depth of the arguments in `open(join(dirname(dirname(abspath(__file__))), "data"))`.
-const MOST_NESTED_CALLS: usize = 4;
 
 /// The flag that makes a compiler write paths from the root, as in the message of an `assert`.
 pub struct PrefixMap<'a> {
@@ -54,23 +50,15 @@ impl<'a> PrefixMap<'a> {
     }
 }
 
-/// The checkout's path, if a script's output may depend on it: the script asks for its own path, other
-/// than in the arguments of a call that only finds a file.
+/// The checkout's path, if a script asks for its own path, on which its output may then depend.
 pub fn root_that_matters<'a>(source: &Source, root: &'a Root) -> Option<&'a Path> {
-    static FINDING_CALL: LazyLock<Regex> = LazyLock::new(|| {
-        let mut arguments = String::from(r"\([^()\n]*\)");
-        for _ in 0..MOST_NESTED_CALLS {
-            arguments = format!(r"\((?:[^()\n]|{arguments})*\)");
-        }
-        byte_regex(&format!(r"\b(?:open|readFileSync|require|sys\.path\.\w+){arguments}"))
-    });
     let language = &source.language;
     // A compiled program has the path written in it, if it asks for it.
     let own_path = language.own_path.as_ref().filter(|_| language.prefix_map_flag.is_none())?;
     let own_path = own_path.regex().ok()?;
     for file in source.files().filter(|file| file.starts_with(&root.path)) {
         let text = read_bytes(file, SOURCE_BYTES).unwrap_or_default();
-        if own_path.is_match(&text) && own_path.is_match(&FINDING_CALL.replace_all(&text, b"")) {
+        if own_path.is_match(&text) {
             return Some(root.work_tree.as_ref().unwrap_or(&root.path));
         }
     }

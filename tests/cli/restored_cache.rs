@@ -65,21 +65,21 @@ fn a_program_that_names_its_old_checkout_is_run_again() {
 }
 
 #[test]
-fn a_script_that_asks_for_its_path_is_run_again_unless_it_only_finds_a_file() {
+fn a_script_that_asks_for_its_path_is_run_again() {
     if !has("python3") || !has_sandbox() {
         return;
     }
     let folder = Folder::of(
-        "@@ old/1.in: 7\n@@ old/1.out: old\n@@ old/data: old
+        "@@ old/1.in: 7\n@@ old/1.out: old
          @@ old/a.py: input() / print(__file__.split('/')[-2])
-         @@ old/b.py: input() / print(open(__file__[:-4] + 'data').read())
+         @@ old/b.py: input() / print(open(__file__).name.split('/')[-2])
          @@ old/b_join.py: input() / open('/dev/null'); print(''.join(__file__.split('/')[-2]))
          @@ old/b_name.py: import sys; name, *rest = sys.argv; input(); print(name.split('/')[-2])",
     );
     assert_eq!(reused(&folder, "old", "../cache"), "----");
     assert_eq!(reused(&folder, "old", "../cache"), "rrrr");
     folder.shell("mv old new").exits(0);
-    assert_eq!(reused(&folder, "new", "../cache"), "-r--");
+    assert_eq!(reused(&folder, "new", "../cache"), "----");
 }
 
 #[test]
