@@ -301,3 +301,21 @@ fn solvers_that_name_different_inputs_in_another_folder_are_split() {
         folder.run("").exits(1).verdicts("WA AC AC AC");
     }
 }
+
+#[test]
+fn numbered_solvers_that_open_their_own_inputs_are_split() {
+    if !has_sandbox() {
+        return;
+    }
+    for (input, answer) in [("BAI#.INP", "BAI#.OUT"), ("#.in", "#.out")] {
+        let folder = Folder::new(&[]);
+        for number in 1..=3 {
+            let [input, answer] =
+                [input, answer].map(|name| name.replace('#', &number.to_string()));
+            folder.write(&input, "1").write(&answer, number.to_string());
+            let source = format!("print({number} * int(open('{input}').read()))");
+            folder.write(&format!("{number}.py"), source);
+        }
+        folder.run("").exits(0).verdicts("AC AC AC");
+    }
+}

@@ -139,6 +139,10 @@ impl<'a> Groups<'a> {
             // `tests/round1/a/1.in`, with `round1/a.c` and `round1/b.c`.
             return self.others.is_empty() && keys().all(|key| is_problem_code(key));
         }
+        if self.are_only_numbered() {
+            return solvers.iter().filter(|solver| opens_own_input(tree, solver)).count() > 1
+                && self.others.is_empty();
+        }
         if self.by_key.len() > 1 && self.others.is_empty() {
             return true;
         }
@@ -148,9 +152,6 @@ impl<'a> Groups<'a> {
         }
         let named: usize = self.by_key.values().map(Vec::len).sum();
         let are_most_named = named > self.others.len();
-        if self.are_only_numbered() {
-            return false;
-        }
         let opens_missing_input = |solver: &FoundSolver| {
             !self.by_key.contains_key(&stem(solver)) && opens_own_input(tree, solver)
         };
@@ -220,8 +221,9 @@ fn warn_of_mixed_names(tree: &Tree, dir: &ProblemDir, groups: &Groups, solvers: 
     let Some((key, cases)) = groups.by_key.first_key_value() else { return };
     let solver = solvers.iter().find(|solver| keys_of(solver).contains(key));
     let Some(solver) = solver.and_then(|solver| solver.program.path()) else { return };
+    let doubt = if groups.others.is_empty() { "but only by number" } else { "and some are not" };
     let text = format!(
-        "in {}, some cases are named after solvers ({}) and some are not, so every solver runs on \
+        "in {}, some cases are named after solvers ({}) {doubt}, so every solver runs on \
          every case; to run fewer, name them, as in `ojrun {} {}`",
         shown(&dir.folder),
         listed(groups.by_key.keys()),

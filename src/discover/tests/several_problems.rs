@@ -17,6 +17,8 @@ fn a_folder_is_split_if_its_solvers_are_for_different_problems() {
         ("sol1.c sol2.c 1.in 2.in", ".(sol1.c sol2.c | 1 2)"),
         ("158a.c 231a.c 1520c.c in1.txt in2.txt", ".( | in1.txt in2.txt)"),
         ("v1.c v2.c v3.c input.txt", ".(v1.c v2.c v3.c | input.txt)"),
+        ("1.c 2.c 1.in 2.in", ".(1.c 2.c | 1 2)"),
+        ("1.c 2.c 3.c 1.in 2.in 3.in", ".( | 1 2 3)"),
         ("1.c 2.c 1.in 3.in", ".(1.c 2.c | 1 3)"),
         ("1.c 2.c 3.c BAI1.INP BAI2.INP", ".(1.c 2.c 3.c | BAI1.INP BAI2.INP)"),
         ("a.c b.c input_a.txt output_a.txt b.in", "a(a.c | input_a.txt) b(b.c | b)"),
