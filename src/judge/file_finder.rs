@@ -12,6 +12,9 @@ use crate::fs::file_name;
 use crate::model::{Case, NamedFiles, Program, Sandbox, TestRun, Verdict};
 use crate::text::escape;
 
+/// The subfolders of a problem in which people keep data files.
+const DATA_FOLDERS: [&str; 7] = ["data", "files", "res", "resources", "assets", "bin", "bins"];
+
 pub struct Finder<'a> {
     pub test: TestRun<'a>,
     pub opened: &'a Opened,
@@ -132,8 +135,20 @@ impl<'a> Finder<'a> {
 
     /// Where the user may keep a file that the solver looks for in its working folder.
     pub fn places_of_data(&self, name: &Path) -> Vec<PathBuf> {
+        let mut places = self.shared_places(name);
+        let beside_case = self.test.case.input.with_file_name(name);
+        if !places.is_empty() && !places.contains(&beside_case) && self.test.case.recipe.is_none() {
+            places.push(beside_case);
+        }
+        places
+    }
+
+    /// Those of the places that are the same for all cases.
+    pub fn shared_places(&self, name: &Path) -> Vec<PathBuf> {
         let Some(source) = self.test.solver.program.path() else { return Vec::new() };
-        let mut places = vec![source.with_file_name(name), self.test.problem.folder.join(name)];
+        let folder = &self.test.problem.folder;
+        let mut places = vec![source.with_file_name(name), folder.join(name)];
+        places.extend(DATA_FOLDERS.iter().map(|data| folder.join(data).join(name)));
         places.dedup();
         places.retain(|_| self.can_place(name) && !file_name(name).starts_with(['.', '<']));
         places

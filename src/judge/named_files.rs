@@ -77,12 +77,17 @@ fn run_with_its_files(worker: &mut Worker, pass: Pass) -> Result<PassResult> {
     attempt = confirmed_with_input(worker, pass, attempt)?;
 
     let Attempt { files, mut result, opened } = attempt;
+    let finder = Finder::new(worker, pass, &opened);
     if is_worth_remembering {
-        remembered.lock().entry(problem.folder.clone()).or_default().update(&files);
+        // Another case may have its own file of the same name beside it.
+        let mut shared = files.clone();
+        shared.data.retain(|(name, original)| finder.shared_places(name).contains(original));
+        remembered.lock().entry(problem.folder.clone()).or_default().update(&shared);
     }
     // The result changes if a data file does, or if one appears in a place that comes first.
-    let finder = Finder::new(worker, pass, &opened);
-    let names = files.data.iter().map(|(name, _)| name.as_path()).chain(opened.missing());
+    let data = files.data.iter().map(|(name, _)| name.as_path());
+    let doubtful_input = files.input.as_deref().filter(|_| files.stdin == Stdin::EmptyLine);
+    let names = data.chain(doubtful_input).chain(opened.missing());
     for place in names.filter(|_| supplies.data).flat_map(|name| finder.places_of_data(name)) {
         worker.solver_runner.add_used_file(&place);
     }

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use super::context::RunContext;
 use super::programs::{BuiltSolver, build};
-use super::stored_cases::is_blank;
+use super::stored_cases::has_telling_answer;
 use crate::discover::{Passed, Trial};
 use crate::judge::{self, Worker};
 use crate::model::{Case, INPUT_PLACEHOLDER, Problem, Verdict};
@@ -24,15 +24,8 @@ pub fn try_candidates<'a>(
     problem: &'a Problem,
     deadline: Instant,
 ) -> Trial<'a> {
-    // Any program that prints nothing passes a blank answer.
-    let can_tell = |case: &&Case| {
-        case.recipe.is_none()
-            && case
-                .answer
-                .as_deref()
-                .is_some_and(|answer| is_blank(answer).is_ok_and(|blank| !blank))
-    };
-    let mut cases = Vec::from_iter(problem.cases.iter().filter(can_tell).take(MOST_CASES));
+    let telling = problem.cases.iter().filter(|case| has_telling_answer(case));
+    let mut cases = Vec::from_iter(telling.take(MOST_CASES));
     let with_path = with_input_argument(problem);
     let mut trial = Trial::default();
     let (first, others) = problem.solvers.split_at(problem.solvers.len().min(1));

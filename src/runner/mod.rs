@@ -22,6 +22,7 @@ mod reuse;
 pub mod samples;
 mod scheduler;
 mod scoring;
+mod several_problems;
 pub mod shard;
 mod split;
 mod stored_cases;

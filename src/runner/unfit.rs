@@ -9,6 +9,7 @@ use regex::Regex;
 use super::candidates::with_input_argument;
 use super::context::RunContext;
 use super::programs::{BuiltPrograms, BuiltSolver};
+use super::several_problems::SeveralProblems;
 use crate::cache::Fingerprint;
 use crate::discover::is_named_like_attempt;
 use crate::fs::{read_text, shell_path, shown};
@@ -95,6 +96,18 @@ pub fn withdrawn(
         result.verdict
     );
     Some(not_judged(result, &reason, hint))
+}
+
+/// The result that replaces a failure, if the solver and the case seem to be for different problems.
+pub fn of_other_problem(
+    problems: &SeveralProblems,
+    test: TestRun,
+    result: &TestResult,
+) -> Option<TestResult> {
+    let command = problems.command_instead_of(test)?;
+    let reason = "the solvers here pass different cases, so this one may be for another problem";
+    let hint = format!("`{command}` passes; naming this program gives its {}", result.verdict);
+    Some(not_judged(result, reason, hint))
 }
 
 fn not_judged(result: &TestResult, reason: &str, hint: String) -> TestResult {

@@ -115,6 +115,21 @@ fn a_program_that_wants_the_path_of_its_input_shows_its_usage() {
 }
 
 #[test]
+fn a_solver_that_takes_two_paths_gets_the_form_that_works() {
+    for (paths, arguments) in [
+        ("sys.argv[1:]", "{input} output.txt"),
+        ("sys.argv[2::2]", "-i {input} -o output.txt"),
+        ("[word.split('=')[1] for word in sys.argv[1:]]", "input={input} output=output.txt"),
+        ("sys.argv[1][6:].split(';output=')", "input={input};output=output.txt"),
+    ] {
+        let folder = Folder::with_case();
+        let copy = "open(target, 'w').write(open(source).read())";
+        folder.write("code.py", format!("import sys\nsource, target = {paths}\n{copy}"));
+        assert_suggests(&folder, "RE", &format!("--args '{arguments}' --output-file output.txt"));
+    }
+}
+
+#[test]
 fn a_pause_at_the_end_names_both_flags() {
     let folder = Folder::with_case();
     folder.write("main.py", "print(input('n: '))\ninput('Press Enter to exit')");

@@ -113,6 +113,34 @@ fn a_data_file_beside_the_source_is_copied_and_is_a_dependency() {
 }
 
 #[test]
+fn a_data_file_may_be_in_a_folder_of_data() {
+    for sandbox in sandbox_levels() {
+        let folder = Folder::of(CASES);
+        folder.write("ride/ride.py", "k = int(open('factor.dat').read())\nprint(k * int(input()))");
+        let arguments = format!("--resume --sandbox {sandbox}");
+        folder.run(&arguments).verdicts("RE RE");
+        folder.write("ride/bins/factor.dat", "2").run(&arguments).verdicts("AC AC");
+    }
+}
+
+#[test]
+fn each_case_may_have_its_own_data_file_beside_it() {
+    let folder = Folder::of(
+        "
+        @@ main.py: print(int(open('factor.dat').read()) * int(input()))
+        @@ tests/1/input.txt: 5
+        @@ tests/1/factor.dat: 2
+        @@ tests/1/output.txt: 10
+        @@ tests/2/input.txt: 5
+        @@ tests/2/factor.dat: 3
+        @@ tests/2/output.txt: 15
+        ",
+    );
+    folder.run("-j 1 --resume").exits(0).verdicts("AC AC");
+    folder.write("tests/2/factor.dat", "2").run("-j 1 --resume").exits(1).verdicts("AC WA");
+}
+
+#[test]
 fn a_scratch_copy_of_an_input_is_replaced_by_each_case() {
     let folder = Folder::of(CASES);
     folder.write("ride/ride.py", doubler("open('scratch.txt')", "sys.stdout"));

@@ -149,3 +149,38 @@ fn a_case_whose_twin_has_another_answer_is_not_judged_if_the_solver_gives_that()
     folder.run("ENG").exits(0).verdicts("AC");
     folder.write("main.py", "print(input())").run("").exits(1).verdicts("WA WA");
 }
+
+#[test]
+fn solvers_that_pass_different_cases_are_not_judged_on_the_others() {
+    for (first, second) in [("1.py", "2.py"), ("flow.py", "tree.py"), ("main.py", "tree.py")] {
+        let folder = Folder::of(CASES);
+        folder.write(first, "print(int(input()) + 1)").write(second, "print(int(input()) + 5)");
+        for options in ["", "--resume", "--allow-skip"] {
+            let command = format!("`ojrun {first} tests/1.in` passes");
+            folder.run(options).exits(2).verdicts("AC JE JE AC").says(&command);
+        }
+        folder.run(&format!("{first} tests/1.in")).exits(0).verdicts("AC");
+        folder.run(&format!("{first} {second}")).exits(1).verdicts("AC WA WA AC");
+    }
+}
+
+#[test]
+fn solvers_of_one_problem_keep_their_failures_on_different_cases() {
+    let (first, second) = ("print(int(input()) + 1)", "print(int(input()) + 5)");
+    for (one, other) in [("fast.py", "sol.py"), ("solvers/a.py", "solvers/b.py")] {
+        let folder = Folder::of(CASES);
+        folder.write(one, first).write(other, second).run("").exits(1).verdicts("AC WA WA AC");
+    }
+    let folder = Folder::of(CASES);
+    folder.write("ann.py", first).write("bob.py", second).write("cat.py", DOUBLE);
+    folder.run("").exits(1).verdicts("AC WA WA AC AC AC");
+}
+
+#[test]
+fn a_failure_stands_among_several_problems_if_a_solver_of_the_same_problem_passes() {
+    let folder = Folder::of(CASES);
+    folder.write("tests/3.in", "7").write("tests/3.out", "0");
+    folder.write("double.py", DOUBLE).write("next.py", "print(int(input()) + 1)");
+    folder.write("zero.py", "input()\nprint(0)");
+    folder.run("").exits(2).verdicts("AC AC JE AC WA JE JE JE AC");
+}

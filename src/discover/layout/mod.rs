@@ -32,4 +32,4 @@ pub use solvers::{
 pub use split::split_by_name;
 pub use submissions::{is_excluded, programs_of_submission, solvers_of_submissions};
 pub use suggestion::{Suggestion, other_candidates, suggest_solver};
-pub use unrelated::is_named_like_attempt;
+pub use unrelated::{is_named_like_attempt, may_be_of_own_problem};

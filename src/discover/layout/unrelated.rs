@@ -228,6 +228,13 @@ pub fn is_named_like_attempt(solver: &str, folder: &Path) -> bool {
     !is_title(&name) || is_named_after(&name, &folder) || start_alike(&name, &folder)
 }
 
+/// Whether a solver's name may be that of a problem other than the one in `folder`: a title or a code.
+pub fn may_be_of_own_problem(solver: &str, folder: &Path) -> bool {
+    let name = keys::short_name(solver.as_ref());
+    let is_code = is_problem_code(&name) || name.parse::<u32>().is_ok();
+    (is_code && name != file_name(folder).to_lowercase()) || !is_named_like_attempt(solver, folder)
+}
+
 /// Whether a case is named like a solver, and not like its folder or a way to solve it.
 fn is_for_one_solver(dir: &ProblemDir, case: &Case, solvers: &[FoundSolver]) -> bool {
     let Some(subject) = subject(&case.input) else { return false };

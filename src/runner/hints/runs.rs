@@ -26,6 +26,15 @@ const ENCODED_BYTES: u64 = 16 * MIB;
 /// The options with which a usage line may ask for the path of the input.
 const INPUT_OPTIONS: [&str; 7] =
     ["--input", "--input-file", "--input_file", "--in", "--file", "-i", "-f"];
+/// The output file in the arguments that are tried.
+const OUTPUT: &str = "output.txt";
+/// The ways in which courses give a program the paths of its input and its output.
+const ARGUMENTS_WITH_OUTPUT: [&str; 4] = [
+    "{input} output.txt",
+    "-i {input} -o output.txt",
+    "input={input} output=output.txt",
+    "input={input};output=output.txt",
+];
 /// What a source that reads its arguments contains.
 const ARGUMENT_NAMES: [&str; 7] =
     ["argv[", ", argv)", "sys.argv", "process.argv", "argparse", "args[", "env::args"];
@@ -159,14 +168,11 @@ impl Trials<'_> {
     }
 
     fn input_as_argument(&self, detail: &Detail) -> Option<String> {
-        const OUTPUT: &str = "output.txt";
         if !detail.clues.has_ignored_input || !self.test.problem.settings.arguments.is_empty() {
             return None;
         }
         let flags = format!("--args '{INPUT_PLACEHOLDER}'");
-        let with_path =
-            |settings: &mut Settings| settings.arguments = vec![INPUT_PLACEHOLDER.into()];
-        match self.with_settings(with_path).verdict {
+        match self.with_arguments(INPUT_PLACEHOLDER).verdict {
             Verdict::Accepted => return Some(passes(&flags)),
             Verdict::Unchecked => return Some(format!("it runs to its end with `{flags}`")),
             _ => {}
@@ -174,19 +180,26 @@ impl Trials<'_> {
         let usage = [&detail.output[..], &detail.stderr].concat().join(" ");
         let mut words =
             usage.split(|letter: char| !letter.is_alphanumeric() && !"-_".contains(letter));
-        if let Some(option) = words.find(|word| INPUT_OPTIONS.contains(word))
-            && self.passes_with(|settings| {
-                settings.arguments = vec![option.into(), INPUT_PLACEHOLDER.into()]
-            })
-        {
-            return Some(passes(&format!("--args '{option} {INPUT_PLACEHOLDER}'")));
+        let option = words.find(|word| INPUT_OPTIONS.contains(word));
+        let with_option = option.map(|option| format!("{option} {INPUT_PLACEHOLDER}"));
+        for arguments in with_option.as_deref().into_iter().chain(ARGUMENTS_WITH_OUTPUT) {
+            if self.with_arguments(arguments).verdict == Verdict::Accepted {
+                let mut flags = format!("--args '{arguments}'");
+                if arguments.contains(OUTPUT) {
+                    flags += &format!(" --output-file {OUTPUT}");
+                }
+                return Some(passes(&flags));
+            }
         }
-        let passes_with_both = self.passes_with(|settings| {
-            settings.arguments = vec![INPUT_PLACEHOLDER.into(), OUTPUT.into()];
-            settings.output_file = Some(OUTPUT.into());
-        });
-        passes_with_both.then(|| {
-            passes(&format!("--args '{INPUT_PLACEHOLDER} {OUTPUT}' --output-file {OUTPUT}"))
+        None
+    }
+
+    fn with_arguments(&self, arguments: &str) -> TestResult {
+        self.with_settings(|settings| {
+            settings.arguments = arguments.split(' ').map(String::from).collect();
+            if arguments.contains(OUTPUT) {
+                settings.output_file = Some(OUTPUT.into());
+            }
         })
     }
 
