@@ -59,7 +59,12 @@ fn with_one_answer(
         return with_standard_checker(checker, pass, answer, output);
     }
     let files = FilePair { answer: &answer.file, output, length: answer.length.max(length), bom };
-    match diff::compare(files, pass.test.comparison()).with_context(|| unreadable(answer.path))? {
+    // The answer of a case with a recipe is in the cache, under a name that says nothing.
+    let failure = || match pass.test.case.recipe {
+        Some(_) => "cannot read the answer".into(),
+        None => unreadable(answer.path),
+    };
+    match diff::compare(files, pass.test.comparison()).with_context(failure)? {
         DiffResult::Same { note } => {
             Ok(CheckResult::new(Verdict::Accepted, note.unwrap_or_default()))
         }

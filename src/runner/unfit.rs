@@ -33,6 +33,8 @@ static MISSING_PACKAGE: LazyLock<Regex> = LazyLock::new(|| {
 const COMMON_PACKAGES: &str = "numpy scipy sympy pandas networkx numba matplotlib sortedcontainers \
     atcoder more_itertools tqdm z3 gmpy2 mpmath shapely pulp ortools cvxpy igraph bitarray \
     frozendict toolz aocd colorama termcolor lodash";
+/// Standard modules that only Python 2 has. Such a failure stands, and its hint names that language.
+const PYTHON2_MODULES: [&str; 5] = ["Queue", "StringIO", "cStringIO", "sets", "urllib2"];
 /// The files in which a project declares its packages.
 const MANIFESTS: [&str; 4] = ["requirements.txt", "pyproject.toml", "Pipfile", "package.json"];
 
@@ -56,9 +58,9 @@ pub fn withdrawn(
 ) -> Option<TestResult> {
     let detail = result.detail.as_deref()?;
     let path = test.solver.program.path()?;
-    if result.verdict == Verdict::RuntimeError
-        && let Some(package) = missing_package(path, &detail.stderr)
-    {
+    let package =
+        missing_package(&detail.stderr).filter(|_| result.verdict == Verdict::RuntimeError);
+    if let Some(package) = package.filter(|package| is_known_package(path, package)) {
         let message = format!("it needs the package `{package}`, which is not installed");
         return Some(TestResult::skipped(test, SkipCause::Toolchain, message));
     }
@@ -71,6 +73,9 @@ pub fn withdrawn(
     }
     let (reason, advice) = if let Some(action) = &detail.clues.own_testing {
         (format!("it {action}, so it is no ordinary solver"), "run it yourself".into())
+    } else if let Some(package) = package.filter(|name| !PYTHON2_MODULES.contains(name)) {
+        let advice = "correct the name, install it, or put it beside the source";
+        (format!("it imports `{package}`, which was not found"), advice.into())
     } else if result.verdict == Verdict::RuntimeError && needs_display(&detail.stderr) {
         ("it opens a window".into(), "run it yourself".into())
     } else if let Some(name) = &detail.clues.missing_file
@@ -158,9 +163,13 @@ fn needs_display(stderr: &[String]) -> bool {
     stderr.iter().any(|line| NO_DISPLAY.iter().any(|sign| line.contains(sign)))
 }
 
-/// The package whose absence stopped a program, if it is a common one or its project declares it.
-fn missing_package(source: &Path, stderr: &[String]) -> Option<String> {
-    let name = &stderr.iter().find_map(|line| MISSING_PACKAGE.captures(line))?[1];
+/// The package whose absence stopped a program.
+pub fn missing_package(stderr: &[String]) -> Option<&str> {
+    Some(stderr.iter().find_map(|line| MISSING_PACKAGE.captures(line))?.get(1)?.as_str())
+}
+
+/// Whether a package is a common one, or the source's project declares it.
+fn is_known_package(source: &Path, name: &str) -> bool {
     let is_in = |text: &str| {
         let is_separator = |letter: char| !letter.is_alphanumeric() && !"@/_-".contains(letter);
         text.split(is_separator).any(|word| word == name)
@@ -173,7 +182,7 @@ fn missing_package(source: &Path, stderr: &[String]) -> Option<String> {
             break;
         }
     }
-    is_known.then(|| name.into())
+    is_known
 }
 
 /// What a program does, if it has read nothing, has no code that reads standard input, and is not

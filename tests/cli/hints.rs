@@ -198,3 +198,13 @@ fn the_path_of_the_input_is_tried_as_an_argument_even_without_an_answer() {
     let folder = Folder::of("@@ 1.in: 3\n@@ main.py: import sys / print(open(sys.argv[1]).read())");
     folder.run("").verdicts("RE").says("it runs to its end with `--args '{input}'`");
 }
+
+#[test]
+fn a_compile_error_names_the_flags_that_the_run_needs_too() {
+    if !has("g++") {
+        return;
+    }
+    let folder = Folder::with_case();
+    let source = "#include <cstdio>\nint main() { printf(\"7\"); return 1; }";
+    assert_suggests(folder.write("main.c", source), "CE", "-l cpp --ignore-exit-code");
+}

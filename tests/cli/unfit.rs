@@ -47,7 +47,7 @@ fn an_ordinary_failure_stands() {
             "WA WA",
         ),
         ("input()\nopen('tests/1.out')", "RE RE"),
-        ("import nunpy", "RE RE"),
+        ("import Queue", "RE RE"),
     ] {
         Folder::of(CASES).write("main.py", source).run("").exits(1).verdicts(verdicts);
     }
@@ -78,10 +78,11 @@ fn a_wrong_attempt_keeps_its_verdict() {
 }
 
 #[test]
-fn a_declared_package_that_is_not_installed_is_a_missing_toolchain() {
+fn a_package_that_is_not_installed_is_a_missing_toolchain_only_if_it_is_declared() {
     let folder = Folder::of(CASES);
     folder.write("main.py", format!("import absent_package\n{DOUBLE}"));
-    folder.run("").exits(1).verdicts("RE RE");
+    folder.run("--allow-skip").exits(2).verdicts("JE JE").says("it imports `absent_package`");
+    folder.run("main.py").exits(1).verdicts("RE RE");
     folder.write("requirements.txt", "absent_package==1.0\n");
     folder.run("").exits(2).verdicts("SKIP SKIP").says("the package `absent_package`");
 }
@@ -183,4 +184,34 @@ fn a_failure_stands_among_several_problems_if_a_solver_of_the_same_problem_passe
     folder.write("double.py", DOUBLE).write("next.py", "print(int(input()) + 1)");
     folder.write("zero.py", "input()\nprint(0)");
     folder.run("").exits(2).verdicts("AC AC JE AC WA JE JE JE AC");
+}
+
+#[test]
+fn an_emptied_output_file_is_no_answer_beside_other_cases() {
+    let folder = Folder::of(CASES);
+    folder.write("main.py", format!("OUT = 'output.txt'\n{DOUBLE}"));
+    folder.write("input.txt", "4").write("output.txt", "");
+    folder.run("").exits(2).verdicts("AC AC UNCHECKED");
+}
+
+#[test]
+fn an_output_without_a_number_is_not_a_case_that_has_lost_its_input() {
+    let folder =
+        Folder::of("@@ tests/input1.txt: 1\n@@ tests/output1.txt: 2\n@@ tests/output.txt: 7");
+    folder
+        .write("main.py", DOUBLE)
+        .run("")
+        .exits(0)
+        .says("output.txt is an answer without an input");
+    folder.write("tests/output2.txt", "4").run("").exits(2);
+}
+
+#[test]
+fn programs_that_share_scratch_files_are_not_judged_on_them_beside_other_inputs() {
+    let folder =
+        Folder::of("@@ input.txt: 1\n@@ output.txt: 2\n@@ input3.txt: 7\n@@ input_big.txt: 9");
+    for (name, factor) in [("trees.py", 2), ("mines.py", 3)] {
+        folder.write(name, format!("print({factor} * int(input()), file=open('output.txt', 'w'))"));
+    }
+    folder.run("--sandbox off").exits(2).says("no solver").omits("WA");
 }

@@ -105,10 +105,10 @@ const CONVENTIONS: [Convention; 9] = [
         description: "a test script",
         roles: "",
         names: "runtest runtests runall runcases runsamples testall testrunner autotest \
-                autograder stresstest stresstester unittest unittests duipai 对拍 stress evaluate \
+                autograder stresstest stresstester unittest unittests duipai dupai 对拍 stress evaluate \
                 evaluator judge",
         doubtful_names: "run runner compare cmp diff pai eval grade verify bench benchmark",
-        doubtful_words: "test tests tester testing spec unittest teste testes prueba",
+        doubtful_words: "test tests tester testing spec unittest teste testes prueba duipai dupai",
         sign: Some(Action::IsRandom),
     },
     Convention {

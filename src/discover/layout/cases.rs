@@ -183,21 +183,24 @@ fn report_orphans(log: &Log, pairing: &Pairing, listings: &Listings) {
     if pairing.unmatched_answers.is_empty() {
         return;
     }
-    let without_digits = |path: &Path| path.to_string_lossy().replace(char::is_numeric, "");
+    // `output.txt` is not numbered like `output1.txt`.
+    let pattern = |path: &Path| {
+        let has_number = file_name(path).contains(char::is_numeric);
+        (path.to_string_lossy().replace(char::is_numeric, ""), has_number)
+    };
     let answers = pairing.cases.iter().filter_map(|case| case.answer);
     // The digits in `579/output.txt` number a problem if that folder has a source.
     let is_numbered = |path: &&Path| {
         file_name(path).contains(char::is_numeric)
             || listings.get(split_path(path).0).is_none_or(|own| own.sources.is_empty())
     };
-    let patterns: HashSet<String> =
-        answers.clone().filter(is_numbered).map(without_digits).collect();
+    let patterns = HashSet::<_>::from_iter(answers.clone().filter(is_numbered).map(pattern));
     let answers: HashSet<&Path> = answers.collect();
     for path in &pairing.unmatched_answers {
         let text = format!("{} is an answer without an input", shown(path));
         if is_machine_code(path) {
             log.ignore(path, "a compiled program");
-        } else if patterns.contains(&without_digits(path)) {
+        } else if patterns.contains(&pattern(path)) {
             log.report(path, Diagnostic::skipped(text));
         } else if without_last_word(path).is_some_and(|twin| answers.contains(twin.as_path())) {
             log.ignore(path, "a second form of an answer, whose name has one more word");

@@ -15,7 +15,7 @@ use crate::config::{PROBLEM_FILE, may_set};
 use crate::discover::conventions::{is_problem_code, prefixes, problem_number};
 use crate::discover::scan::Tree;
 use crate::formats::{ProblemDir, ProblemSpec, ShortName, SolverLocation};
-use crate::fs::{file_name, file_stem, read_bytes, shell_path, shown};
+use crate::fs::{file_name, file_stem, read_bytes, shell_path, shown, split_path};
 use crate::model::{Case, Diagnostic};
 use crate::text::listed;
 
@@ -233,17 +233,26 @@ fn warn_of_mixed_names(tree: &Tree, dir: &ProblemDir, groups: &Groups, solvers: 
     tree.log.warn(&dir.folder, text);
 }
 
-/// Drops an only case's answer if it is empty and a solver names it, as it does its output file.
-/// Opening `output.txt` empties it, so a run that was stopped leaves it that way.
-fn drop_emptied_answer(tree: &Tree, cases: &mut [Case], solvers: &[FoundSolver]) {
-    if let [case] = cases
-        && let Some(answer) = &case.answer
-        && is_blank(answer)
-        && solvers.iter().any(|solver| names_file(tree, solver, answer))
-    {
-        tree.log.ignore(answer, "an empty file that a solver writes its output to");
-        case.answer = None;
+/// Drops an answer that is empty if a solver names it, as it does its output file. Opening
+/// `output.txt` empties it, so a run that was stopped leaves it that way.
+fn drop_emptied_answers(tree: &Tree, cases: &mut [Case], solvers: &[FoundSolver]) {
+    let is_only = cases.len() == 1;
+    for case in cases {
+        if let Some(answer) = &case.answer
+            && (is_only || is_scratch_beside_source(answer, solvers))
+            && is_blank(answer)
+            && solvers.iter().any(|solver| names_file(tree, solver, answer))
+        {
+            tree.log.ignore(answer, "an empty file that a solver writes its output to");
+            case.answer = None;
+        }
     }
+}
+
+fn is_scratch_beside_source(answer: &Path, solvers: &[FoundSolver]) -> bool {
+    let (folder, name) = split_path(answer);
+    let mut sources = solvers.iter().filter_map(|solver| solver.program.path());
+    !name.iter().any(u8::is_ascii_digit) && sources.any(|source| split_path(source).0 == folder)
 }
 
 /// Whether a file is empty, or has no more than a line end.
@@ -257,7 +266,7 @@ fn loose_spec(
     mut cases: Vec<Case>,
     programs: Programs,
 ) -> ProblemSpec {
-    drop_emptied_answer(tree, &mut cases, &programs.solvers);
+    drop_emptied_answers(tree, &mut cases, &programs.solvers);
     let mut spec = ProblemSpec { dir, cases: Arc::new(cases), ..ProblemSpec::default() };
     programs.add_to(&mut spec);
     spec

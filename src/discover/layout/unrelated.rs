@@ -79,12 +79,17 @@ pub fn are_for_several_problems(
     if are_numbered_like(cases, solvers) {
         return true;
     }
-    let are_scratch = are_few && cases.iter().all(|case| has_scratch_name(&case.input));
+    // Inputs without answers are often kept beside a scratch pair, under any name.
+    let mut checked = cases.to_vec();
+    if cases.iter().any(|case| case.has_answer()) {
+        checked.retain(|case| case.has_answer());
+    }
+    let are_scratch = are_few && checked.iter().all(|case| has_scratch_name(&case.input));
     let is_puzzle = matches!(cases, [only] if file_stem(&only.input).ends_with("input"));
     if (are_scratch || is_puzzle) && are_parts_of_puzzle(dir, solvers) {
         return cases.iter().any(|case| case.has_answer());
     }
-    if are_scratch && share_scratch_files(tree, cases, solvers) {
+    if are_scratch && share_scratch_files(tree, &checked, solvers) {
         return true;
     }
     are_strays(tree, dir, cases, solvers)

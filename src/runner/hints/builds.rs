@@ -1,25 +1,14 @@
 //! Other flags and languages for a source that does not compile.
 
-use std::path::Path;
-use std::sync::Arc;
-
-use crate::build::{BuildError, BuildRunners, Runnable, folder_with_missing_header};
-use crate::discover::languages_here;
-use crate::fs::{from_here, shell_word, slashed};
-use crate::judge::{self, TestPrograms, Worker};
-use crate::model::{Checker, Language, Problem, Program, Solver, Source, TestRun, Verdict};
+use super::alternative::Alternative::{self, Flags, OtherLanguage};
+use super::alternative::PYTHON2_IS_MISSING;
+use super::runs;
+use crate::build::{BuildError, Runnable, folder_with_missing_header};
+use crate::model::{Program, Source, TestRun, Verdict};
 use crate::runner::context::RunContext;
 use crate::runner::plan::Plan;
 use crate::runner::prepare::Prepared;
-
-/// Another way to build a source.
-#[derive(Clone)]
-pub enum Alternative<'a> {
-    Flags(&'a str),
-    OtherLanguage(&'a str),
-}
-
-use Alternative::{Flags, OtherLanguage};
+use crate::runner::programs::BuiltSolver;
 
 /// A language, words in its compiler's log, and what is then worth trying. Compiling is slow, so an
 /// ordinary mistake should match none of them.
@@ -27,7 +16,7 @@ use Alternative::{Flags, OtherLanguage};
 const ALTERNATIVES: [(&str, &[&str], &[Alternative]); 10] = [
     (
         "cpp",
-        &["is ambiguous", "redeclared as different", "gets", "auto_ptr", "exception specifications", "requires", "concept", "operator>>"],
+        &["is ambiguous", "redeclared as different", "gets", "auto_ptr", "exception specifications", "requires", "concept", "operator>>", "basic_istream"],
         &[Flags("-std=gnu++17"), Flags("-std=gnu++14"), Flags("-std=gnu++11"), Flags("-std=gnu++98")],
     ),
     ("cpp", &["C++23", "c++23", "c++2b", "is not a member of", "has no member named"], &[Flags("-std=gnu++23")]),
@@ -74,11 +63,12 @@ pub fn hints(context: &RunContext, prepared: &Prepared, plan: &Plan) -> Vec<Opti
             rejected.push((index, problem, solver, log));
         }
     }
-    let found = context.map(&rejected, |worker, (_, problem, solver, log)| {
+    let found = context.map(&rejected, |_, (_, problem, solver, log)| {
         let Program::Source(source) = &solver.program else { return None };
         match first_that_builds(context, source, log) {
             Some((option, runnable)) => {
-                Some(describe(worker, prepared, problem, solver, &option, &runnable))
+                let test = TestRun::new(problem, solver, &problem.cases[0]);
+                Some(describe(context, prepared, test, &option, &runnable))
             }
             None if context.is_cancelled() => None,
             None => advice(context, source, log),
@@ -132,70 +122,36 @@ fn mentions(log: &[String], signs: &[&str]) -> bool {
     signs.iter().any(|sign| text.contains(sign))
 }
 
-pub const PYTHON2_IS_MISSING: &str =
-    "this looks like Python 2; install `python2` and give `-l python2`";
-
 /// The flag for a folder near the source that has the header which the compiler did not find.
 fn include_flag(source: &Source, log: &[String]) -> Option<String> {
     Some(format!("-I{}", folder_with_missing_header(source, log)?.to_str()?))
 }
 
+/// The hint for a source that builds with an option. If it then fails only for lack of other flags,
+/// the hint has those too.
 fn describe(
-    worker: &mut Worker,
+    context: &RunContext,
     prepared: &Prepared,
-    problem: &Problem,
-    solver: &Solver,
+    test: TestRun,
     option: &str,
     runnable: &Runnable,
 ) -> String {
-    let hint = format!("it builds with `{option}`");
-    let built = |helper: &Option<Checker>| {
-        helper.as_ref().map(|helper| prepared.programs.get(&helper.program)).transpose()
-    };
-    let case = &problem.cases[0];
-    let (Ok(checker), Ok(interactor), None) =
-        (built(&problem.checker), built(&problem.interactor), prepared.case_error(problem, case))
+    let TestRun { problem, solver, case, .. } = test;
+    let (Ok(programs), None) =
+        (prepared.programs.with_helpers(problem, runnable), prepared.case_error(problem, case))
     else {
-        return hint;
+        return format!("it builds with `{option}`");
     };
-    let programs = TestPrograms { solver: runnable, checker, interactor };
-    let verdict = judge::run_test(worker, TestRun::new(problem, solver, case), programs).verdict;
-    format!("{hint}, and then gets {verdict} on case {}", case.name)
-}
-
-impl Alternative<'_> {
-    /// The words that choose it on the command line.
-    pub fn option(&self) -> String {
-        match *self {
-            OtherLanguage(id) => format!("-l {id}"),
-            Flags(flag) => match flag.strip_prefix("-I") {
-                Some(folder) => {
-                    let folder = slashed(from_here(Path::new(folder)));
-                    format!("--flags {}", shell_word(format!("-I{folder}")))
-                }
-                None => format!("--flags {flag}"),
-            },
+    let mut result = runs::observed(context, test, programs);
+    let mut flags = option.to_owned();
+    if matches!(result.verdict, Verdict::WrongAnswer | Verdict::RuntimeError) {
+        let hint = runs::hint(context, BuiltSolver { problem, solver, programs }, test, &result);
+        let mut detail = result.detail.unwrap_or_default();
+        detail.hint = hint.or(detail.hint);
+        if let Some(more) = detail.hinted_flags() {
+            flags += &format!(" {more}");
+            result.verdict = Verdict::Accepted;
         }
     }
-
-    /// Builds a source in this way. `None` if the run is ending, or the languages cannot be read.
-    pub fn build(
-        &self,
-        context: &RunContext,
-        source: &Source,
-    ) -> Option<Result<Runnable, BuildError>> {
-        if context.is_cancelled() {
-            return None;
-        }
-        let language = match *self {
-            OtherLanguage(id) => languages_here().ok()?.named(id).ok()?.clone(),
-            Flags(flag) => {
-                let mut language = Language::clone(&source.language);
-                language.flags.push(flag.into());
-                Arc::new(language)
-            }
-        };
-        let program = Program::Source(Source { language, ..source.clone() });
-        Some(context.builder.build(&mut BuildRunners::new(&context.host), &program))
-    }
+    format!("it builds with `{flags}`, and then gets {} on case {}", result.verdict, case.name)
 }

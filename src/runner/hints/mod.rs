@@ -1,6 +1,7 @@
 //! Hints that have been tried. For a solver's first failure, other settings are tried on that one
 //! case, and the hint names those that work. The verdict stays as it is.
 
+mod alternative;
 mod builds;
 mod runs;
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use encoding_rs::{BIG5, EUC_KR, Encoding, GBK, SHIFT_JIS, WINDOWS_1251, WINDOWS_1252};
 
-use super::builds::{Alternative, PYTHON2_IS_MISSING};
+use super::alternative::{Alternative, PYTHON2_IS_MISSING};
 use crate::build::{BuildError, Runnable};
 use crate::fs::{read_bytes, read_text, shell_word};
 use crate::judge::{self, TestPrograms, Worker};
@@ -16,6 +16,7 @@ use crate::model::{
 };
 use crate::runner::context::RunContext;
 use crate::runner::programs::BuiltSolver;
+use crate::runner::unfit::missing_package;
 use crate::text::{Conversion, ReadFrom, read_up_to};
 use crate::units::MIB;
 
@@ -75,6 +76,12 @@ pub fn hint(
         .or_else(|| trials.other_arguments(detail))
 }
 
+/// Judges a test run so that its result has clues.
+pub fn observed(context: &RunContext, test: TestRun, programs: TestPrograms) -> TestResult {
+    let run = |worker: &mut Worker| judge::run_test(worker, test, programs);
+    judge::with_inputs(&mut context.worker(), &[], run).0
+}
+
 /// Runs one test again with changes. Each method returns a hint if its change makes the solver pass.
 struct Trials<'a> {
     context: &'a RunContext,
@@ -84,10 +91,7 @@ struct Trials<'a> {
 
 impl Trials<'_> {
     fn run(&self, test: TestRun, solver: &Runnable) -> TestResult {
-        let programs = TestPrograms { solver, ..self.programs };
-        // Only an observed run has clues.
-        let run = |worker: &mut Worker| judge::run_test(worker, test, programs);
-        judge::with_inputs(&mut self.context.worker(), &[], run).0
+        observed(self.context, test, TestPrograms { solver, ..self.programs })
     }
 
     fn with_settings(&self, change: impl FnOnce(&mut Settings)) -> TestResult {
@@ -208,7 +212,9 @@ impl Trials<'_> {
         let Program::Source(source) = &self.test.solver.program else { return None };
         let has_arguments = !self.test.problem.settings.arguments.is_empty()
             || !self.test.case.settings.solver_arguments.is_empty();
-        if !detail.clues.has_ignored_input || has_arguments || detail.clues.missing_file.is_some() {
+        let has_other_cause =
+            detail.clues.missing_file.is_some() || missing_package(&detail.stderr).is_some();
+        if !detail.clues.has_ignored_input || has_arguments || has_other_cause {
             return None;
         }
         let text = read_text(&source.entry).ok()?;

@@ -1,0 +1,57 @@
+//! Builds a source with another flag or in another language.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use crate::build::{BuildError, BuildRunners, Runnable};
+use crate::discover::languages_here;
+use crate::fs::{from_here, shell_word, slashed};
+use crate::model::{Language, Program, Source};
+use crate::runner::context::RunContext;
+
+pub const PYTHON2_IS_MISSING: &str =
+    "this looks like Python 2; install `python2` and give `-l python2`";
+
+/// Another way to build a source.
+#[derive(Clone)]
+pub enum Alternative<'a> {
+    Flags(&'a str),
+    OtherLanguage(&'a str),
+}
+
+impl Alternative<'_> {
+    /// The words that choose it on the command line.
+    pub fn option(&self) -> String {
+        match *self {
+            Self::OtherLanguage(id) => format!("-l {id}"),
+            Self::Flags(flag) => match flag.strip_prefix("-I") {
+                Some(folder) => {
+                    let folder = slashed(from_here(Path::new(folder)));
+                    format!("--flags {}", shell_word(format!("-I{folder}")))
+                }
+                None => format!("--flags {flag}"),
+            },
+        }
+    }
+
+    /// Builds a source in this way. `None` if the run is ending, or the languages cannot be read.
+    pub fn build(
+        &self,
+        context: &RunContext,
+        source: &Source,
+    ) -> Option<Result<Runnable, BuildError>> {
+        if context.is_cancelled() {
+            return None;
+        }
+        let language = match *self {
+            Self::OtherLanguage(id) => languages_here().ok()?.named(id).ok()?.clone(),
+            Self::Flags(flag) => {
+                let mut language = Language::clone(&source.language);
+                language.flags.push(flag.into());
+                Arc::new(language)
+            }
+        };
+        let program = Program::Source(Source { language, ..source.clone() });
+        Some(context.builder.build(&mut BuildRunners::new(&context.host), &program))
+    }
+}
