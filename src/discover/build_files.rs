@@ -27,7 +27,7 @@ const CMAKE_LISTS: &str = "CMakeLists.txt";
 /// Where a project keeps its programs, if not in `src`.
 const PROGRAM_FOLDERS: [&str; 5] = ["app", "apps", "cli", "source", "sources"];
 /// What a build file has if it takes all the sources of a folder.
-const WILDCARDS: [&str; 4] = ["*.c", ".c*", "*.$", "aux_source_directory"];
+const WILDCARDS: [&str; 5] = ["*.c", ".c*", "*.$", "/* ", "aux_source_directory"];
 
 /// Gives the solvers of the problem at `dir` their projects' builds. Where a project makes several
 /// executables of one source, it adds a solver for each after the first.

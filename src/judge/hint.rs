@@ -1,9 +1,26 @@
 //! Hints for failures that come from how ojrun runs programs, chosen by their standard error.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
+
 use crate::model::Sandbox;
+use crate::text::regex;
 
 const REFUSALS: [&str; 3] = ["permission denied", "operation not permitted", "accessdenied"];
 const MISSING_MODULES: [&str; 2] = ["modulenotfounderror", "cannot find module"];
+
+/// How Python and Node report a package that they cannot find.
+static MISSING_PACKAGE: LazyLock<Regex> = LazyLock::new(|| {
+    regex(
+        r"(?:No module named|Cannot find (?:module|package)) '?([@A-Za-z][@A-Za-z0-9_/-]*)(?:'|$)",
+    )
+});
+
+/// The package whose absence stopped a program.
+pub fn missing_package(stderr: &[String]) -> Option<&str> {
+    Some(stderr.iter().find_map(|line| MISSING_PACKAGE.captures(line))?.get(1)?.as_str())
+}
 
 /// Whether a program says that it was not allowed to do something.
 pub fn mentions_refusal(stderr: &[u8]) -> bool {

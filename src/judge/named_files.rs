@@ -101,9 +101,11 @@ fn run_with_its_files(worker: &mut Worker, pass: Pass) -> Result<PassResult> {
         if files.stdin == Stdin::EmptyLine && opened.has_read_stdin {
             clues.missing_file = files.input.as_deref().map(|name| name.to_string_lossy().into());
         }
-        let missing = clues.missing_file.as_deref().filter(|_| supplies.data);
-        let is_missing_file_hidden = missing.is_some_and(|name| finder.is_hidden(name.as_ref()));
-        result.detail.clues = Clues { own_testing, is_missing_file_hidden, ..clues };
+        let mut missing =
+            opened.missing().filter(|name| may_be_case_file(name)).chain(doubtful_input);
+        let hidden = missing.find(|name| supplies.data && finder.is_hidden(name));
+        let hidden_file = hidden.map(|name| name.to_string_lossy().into());
+        result.detail.clues = Clues { own_testing, hidden_file, ..clues };
         result.detail.clues.has_ignored_input &= files.input.is_none();
         result.detail.hint = hint(&result, &files, &finder).or(result.detail.hint.take());
     }
@@ -228,7 +230,7 @@ fn hint(result: &PassResult, files: &NamedFiles, finder: &Finder) -> Option<Stri
             )
         });
     }
-    let reads_both = opened.has_read_stdin && !clues.is_missing_file_hidden;
+    let reads_both = opened.has_read_stdin && clues.hidden_file.is_none();
     if let Some(name) = files.input.as_deref().filter(|_| reads_both) {
         let shown = escape(file_name(name));
         return Some(if is_named_like_input(name) {
@@ -241,7 +243,7 @@ fn hint(result: &PassResult, files: &NamedFiles, finder: &Finder) -> Option<Stri
         let hint = format!("it tried to open {}, which is not in its working folder", escape(name));
         if !opened.has_read_stdin && !settings.supplies.input && settings.input_file.is_none() {
             return Some(hint + "; this problem gives the input on standard input");
-        } else if clues.is_missing_file_hidden {
+        } else if clues.hidden_file.is_some() {
             return Some(hint + "; under `strict`, put both in a folder below the project's root");
         } else if !opened.has_read_stdin
             || result.check.verdict == Verdict::RuntimeError

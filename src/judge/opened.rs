@@ -100,7 +100,8 @@ impl Opened {
                 && !self.read.iter().any(|(name, _)| is_data(name)),
             own_testing: None,
             missing_file: missing.filter_map(plain_name).next(),
-            is_missing_file_hidden: false,
+            hidden_file: None,
+            has_printed: self.has_printed,
             has_unjudged_prints: self.has_printed && self.judged_file.is_some(),
             written_file: written.filter_map(|name| plain_name(name)).next(),
         }

@@ -280,8 +280,9 @@ pub struct Clues {
     pub own_testing: Option<String>,
     /// A file that it looked for in its working folder, and that was not there.
     pub missing_file: Option<String>,
-    /// Whether that file lies beside its source, where only `strict` keeps it from the solver.
-    pub is_missing_file_hidden: bool,
+    /// A data file that it looked for, and that only `strict` keeps from it.
+    pub hidden_file: Option<String>,
+    pub has_printed: bool,
     /// Whether it printed something, though a file of its own was judged.
     pub has_unjudged_prints: bool,
     /// A file that it wrote in its working folder, and that was not judged.

@@ -22,7 +22,6 @@ mod reuse;
 pub mod samples;
 mod scheduler;
 mod scoring;
-mod several_problems;
 pub mod shard;
 mod split;
 mod stored_cases;

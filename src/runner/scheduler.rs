@@ -2,7 +2,6 @@
 
 use std::collections::HashSet;
 use std::mem;
-use std::sync::OnceLock;
 
 use parking_lot::Mutex;
 
@@ -16,8 +15,8 @@ use super::programs::{BuiltSolver, NotBuilt};
 use super::progress::Event;
 use super::rerun::Reruns;
 use super::reuse::{self, PlanFingerprints, Reuse};
-use super::several_problems::SeveralProblems;
-use super::{scoring, unfit};
+use super::scoring;
+use super::unfit::Unfit;
 use crate::build::BuildError;
 use crate::judge::{self, JudgeContext, KeepFolders, Notes, TestPrograms, Worker};
 use crate::model::{Detail, Results, SkipCause, TestKey, TestResult, TestRun, Verdict};
@@ -54,7 +53,7 @@ pub fn run(context: &RunContext, prepared: &Prepared, schedule: Schedule) -> Res
         reruns: Reruns::new(context, plan.solver_count()),
         stops: EarlyStops::new(&plan),
         hints: schedule.annotate.is_some().then(|| Hints::new(context, prepared, &plan)),
-        several: plan.problems.iter().map(|_| OnceLock::new()).collect(),
+        unfit: Unfit::new(context, &prepared.programs, &plan),
         unscored: Mutex::new(Unscored { waiting: InOrder::new(), of_solver: Vec::new() }),
         scored: Mutex::new(Scored { waiting: InOrder::new(), results: Results::default() }),
     };
@@ -96,8 +95,7 @@ struct RunState<'a> {
     stops: EarlyStops<'a>,
     /// The hints, if the results are shown.
     hints: Option<Hints>,
-    /// For each of the plan's problems, whether it is really several. That is found at its first failure.
-    several: Vec<OnceLock<Option<SeveralProblems<'a>>>>,
+    unfit: Unfit<'a>,
     unscored: Mutex<Unscored>,
     scored: Mutex<Scored>,
 }
@@ -235,29 +233,13 @@ impl RunState<'_> {
         });
         let mut result = self.annotated(test, result);
         if test.solver.is_only_found && result.is_unexpected() && self.hints.is_some() {
-            let withdrawn = || self.withdrawn(test, position, &result);
+            let withdrawn = || self.unfit.withdrawn(test, position, &result);
             if let Some(replacement) = self.reruns.with_others(withdrawn) {
                 result = self.annotated(test, replacement);
             }
         }
         self.reuse.store(fingerprint, &result, &input_sets);
         result
-    }
-
-    /// The result that replaces a failure that is not the solver's.
-    fn withdrawn(
-        &self,
-        test: TestRun,
-        position: Position,
-        result: &TestResult,
-    ) -> Option<TestResult> {
-        let programs = &self.prepared.programs;
-        unfit::withdrawn(self.context, programs, test, result).or_else(|| {
-            let problem = &self.plan.problems[position.problem];
-            let several = self.several[position.problem]
-                .get_or_init(|| SeveralProblems::find(self.context, programs, problem));
-            unfit::of_other_problem(several.as_ref()?, test, result)
-        })
     }
 
     fn decided(&self, test: TestRun) -> Option<TestResult> {

@@ -189,7 +189,8 @@ fn words_after_the_right_number_name_the_mode() {
 fn a_program_that_wants_unusual_arguments_is_told_of_the_flag() {
     let folder = Folder::with_case();
     folder.write("main.py", "import sys\nprint(open(sys.argv[1].split('=')[1]).read())");
-    folder.run("").verdicts("RE").says("give them with `--args`");
+    folder.run("").verdicts("JE").says("give them with `--args`");
+    folder.run("main.py").verdicts("RE").says("give them with `--args`");
     folder.run("--args 'in={input}'").exits(0);
 }
 
@@ -207,4 +208,14 @@ fn a_compile_error_names_the_flags_that_the_run_needs_too() {
     let folder = Folder::with_case();
     let source = "#include <cstdio>\nint main() { printf(\"7\"); return 1; }";
     assert_suggests(folder.write("main.c", source), "CE", "-l cpp --ignore-exit-code");
+}
+
+#[test]
+fn a_java_source_that_is_not_utf8_gets_an_encoding() {
+    if !has("javac") {
+        return;
+    }
+    let folder = Folder::with_case();
+    let source = b"// Prim\x92s\nclass Main { public static void main(String[] a) { System.out.println(7); } }";
+    assert_suggests(folder.write("Main.java", source), "CE", "--flags '-encoding ISO-8859-1'");
 }

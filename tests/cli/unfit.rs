@@ -134,7 +134,6 @@ fn a_failure_for_want_of_a_file_that_strict_hides_is_not_the_programs() {
 fn a_tool_that_takes_other_arguments_is_not_judged_beside_a_solver() {
     let folder = Folder::of(CASES);
     folder.write("tidy.py", "import sys\nprint(open(sys.argv[1]).read().strip())");
-    folder.run("").exits(1).verdicts("RE RE");
     folder.write("double.py", DOUBLE).run("").exits(2).verdicts("AC AC JE JE");
     folder.write("tidy.py", "import sys\nprint(2 * int(open(sys.argv[1]).read()))");
     folder.run("").exits(1).verdicts("AC AC RE RE").says("--args '{input}'");
@@ -214,4 +213,62 @@ fn programs_that_share_scratch_files_are_not_judged_on_them_beside_other_inputs(
         folder.write(name, format!("print({factor} * int(input()), file=open('output.txt', 'w'))"));
     }
     folder.run("--sandbox off").exits(2).says("no solver").omits("WA");
+}
+
+#[test]
+fn a_program_whose_arguments_are_unknown_is_not_judged() {
+    for source in [
+        "import sys\nmode, path = sys.argv[1:]\nprint(2 * int(open(path).read()))",
+        "import sys\nif len(sys.argv) != 4:\n    print('usage')\nelse:\n    print(input())",
+        "import sys\nprint(int(sys.argv[1]) * int(input()))",
+    ] {
+        let folder = Folder::of(CASES);
+        folder.write("main.py", source).run("").exits(2).verdicts("JE JE").says("`--args`");
+        folder.run("main.py").exits(1);
+    }
+    let crashes = "import sys\nprint(nothing)\nprint(sys.argv[0], input())";
+    Folder::of(CASES).write("main.py", crashes).run("").exits(1).verdicts("RE RE");
+}
+
+#[test]
+fn a_helper_that_reads_no_case_is_not_judged_whatever_its_name() {
+    for (name, source, reason) in [
+        ("main.py", "import subprocess\ndef run(stdin, path): pass", "runs other programs"),
+        ("main.py", "import unittest\ndef solve(): print(input())", "has unit tests"),
+        ("main.py", "import random\nopen('x.dat', 'w').write(str(random.random()))", "random data"),
+        ("sparse.py", "VERBOSE = False\nif VERBOSE:\n    print(1)", "reads no input"),
+    ] {
+        Folder::of(CASES).write(name, source).run("").exits(2).verdicts("JE JE").says(reason);
+    }
+}
+
+#[test]
+fn a_hidden_data_file_may_be_named_by_a_path() {
+    if !has_sandbox() {
+        return;
+    }
+    let folder = Folder::of(CASES);
+    folder.write("main.py", "print(int(input()) * int(open('tests/factor.csv').read()))");
+    folder.write("tests/factor.csv", "2").run("").exits(0).verdicts("AC AC");
+    folder
+        .run("--sandbox strict")
+        .exits(2)
+        .verdicts("JE JE")
+        .says("tests/factor.csv, which `strict`");
+}
+
+#[test]
+fn unfinished_solvers_that_are_named_like_checkers_are_judged() {
+    let folder = Folder::of(CASES);
+    folder.write("check_brackets.py", "text = input()").write("check_brackets_2.py", "input()");
+    folder.run("").exits(1).verdicts("WA WA WA WA");
+}
+
+#[test]
+fn a_found_checker_that_wants_other_arguments_is_not_used() {
+    let folder = Folder::of(CASES);
+    let checker = "import sys\nif len(sys.argv) != 3:\n    print('Wrong arguments')\n    exit(1)";
+    folder.write("main.py", DOUBLE).write("checker.py", checker);
+    folder.run("").exits(2).verdicts("JE JE").says("seems to want other arguments");
+    folder.run("--no-checker").exits(0);
 }

@@ -1,4 +1,4 @@
-//! Finds the solvers of a problem that has none in the usual places, further down its folder.
+//! Finds the solvers of a problem that has none in the usual places.
 //!
 //! `js/src/tree.py` is found for `data/tree/1.in` by its name. `python/x.py` is found for
 //! `tests/1.in` because there is no other candidate.
@@ -19,7 +19,7 @@ use crate::discover::conventions::{
 use crate::discover::pairing::pair;
 use crate::discover::scan::{Tree, is_dependency};
 use crate::formats::{FileTree, Listing, ProblemDir};
-use crate::fs::{extension, file_name};
+use crate::fs::{extension, file_name, file_stem};
 use crate::language::Action;
 use crate::model::{Case, Program};
 
@@ -76,7 +76,13 @@ pub fn distant_solvers(
     if !near.solvers.is_empty() || dir.named_cases.is_some() {
         return Ok(None);
     }
-    let solvers = only_candidates(tree, top, &sources)?;
+    let mut solvers = only_candidates(tree, top, &sources)?;
+    if sources.is_empty()
+        && let Some(root) = tree.projects.root(top)?
+    {
+        let sources = in_parallel_folders(tree, &root, top, &spare_sources(tree, &root));
+        solvers = solvers_at(tree, &root, &sources)?;
+    }
     Ok((!solvers.is_empty()).then_some(Distant::ForAll(solvers)))
 }
 
@@ -202,6 +208,50 @@ fn only_candidates(tree: &Tree, top: &Path, sources: &[PathBuf]) -> Result<Vec<F
         return solvers_at(tree, top, only);
     }
     solvers_at(tree, top, &in_source_folders)
+}
+
+/// The solvers whose paths end like that of a problem's folder, but lie under a language's name:
+/// `java/b/bela/Main.java` and `python/bela.py` for `problems/b/bela`.
+fn in_parallel_folders(
+    tree: &Tree,
+    root: &Path,
+    folder: &Path,
+    sources: &[PathBuf],
+) -> Vec<PathBuf> {
+    let Ok(project) = tree.projects.with_settings_for(root) else { return Vec::new() };
+    let parts = |path: &Path| {
+        Vec::from_iter(path.iter().map(|part| file_name(part.as_ref()).to_lowercase()))
+    };
+    let own = parts(folder);
+    let Some(id) = own.last() else { return Vec::new() };
+    let mut found = Vec::new();
+    for source in sources {
+        let is_by_folder =
+            source.parent().is_some_and(|parent| file_name(parent).eq_ignore_ascii_case(id));
+        if !is_by_folder && !file_stem(source).eq_ignore_ascii_case(id) {
+            continue;
+        }
+        let other = parts(&if is_by_folder {
+            source.with_file_name("")
+        } else {
+            source.with_extension("")
+        });
+        let end = own.iter().rev().zip(other.iter().rev()).take_while(|(a, b)| a == b).count();
+        let (own, other) = (&own[..own.len() - end], &other[..other.len() - end]);
+        let start = own.iter().zip(other).take_while(|(a, b)| a == b).count();
+        // Other years and rounds have problems with the same names.
+        let has_number = own[start..].iter().chain(&other[start..]).any(|part| {
+            part.contains(char::is_numeric) && !is_source_folder(part.as_ref(), &project.languages)
+        });
+        if !has_number
+            && (end > 1 || !is_problem_code(id))
+            && other[start..].iter().any(|part| is_source_folder(part.as_ref(), &project.languages))
+            && is_solver_that(tree, source, Action::Reads)
+        {
+            found.push(source.clone());
+        }
+    }
+    found
 }
 
 fn keys_of(top: &Path, path: &Path) -> Vec<String> {

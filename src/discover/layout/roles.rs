@@ -120,6 +120,7 @@ impl NamedLikeHelper {
         let only_generates = does(Action::IsRandom) && !does(Action::Reads);
         let only_does_chores = does(Action::DoesChores) && !does(Action::ReadsStdin);
         self.helper.sign().is_some_and(does)
+            || (self.helper == Helper::Test && does(Action::HasUnitTests))
             || only_generates
             || only_does_chores
             || evident_helper(&self.behaviour).is_some()
@@ -130,7 +131,9 @@ impl NamedLikeHelper {
         let does = |action| self.behaviour.does(action);
         let reads_and_writes = does(Action::Reads) && does(Action::Writes);
         if self.has_role || self.is_certain {
-            return reads_and_writes && !self.acts_like_helper();
+            // A checker does not read standard input, and `check_brackets.py` may not print yet.
+            let is_no_checker = self.helper == Helper::Checker && does(Action::ReadsStdin);
+            return (reads_and_writes || is_no_checker) && !self.acts_like_helper();
         }
         let is_usual_name = matches!(self.helper, Helper::Test | Helper::Scratch);
         does(Action::ReadsStdin)

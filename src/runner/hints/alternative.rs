@@ -16,6 +16,8 @@ pub const PYTHON2_IS_MISSING: &str =
 #[derive(Clone)]
 pub enum Alternative<'a> {
     Flags(&'a str),
+    /// The encoding in which `javac` reads it.
+    Encoding(&'a str),
     OtherLanguage(&'a str),
 }
 
@@ -24,6 +26,7 @@ impl Alternative<'_> {
     pub fn option(&self) -> String {
         match *self {
             Self::OtherLanguage(id) => format!("-l {id}"),
+            Self::Encoding(name) => format!("--flags '-encoding {name}'"),
             Self::Flags(flag) => match flag.strip_prefix("-I") {
                 Some(folder) => {
                     let folder = slashed(from_here(Path::new(folder)));
@@ -43,13 +46,15 @@ impl Alternative<'_> {
         if context.is_cancelled() {
             return None;
         }
+        let with_flags = |flags: &[&str]| {
+            let mut language = Language::clone(&source.language);
+            language.flags.extend(flags.iter().map(|&flag| flag.into()));
+            Arc::new(language)
+        };
         let language = match *self {
             Self::OtherLanguage(id) => languages_here().ok()?.named(id).ok()?.clone(),
-            Self::Flags(flag) => {
-                let mut language = Language::clone(&source.language);
-                language.flags.push(flag.into());
-                Arc::new(language)
-            }
+            Self::Encoding(name) => with_flags(&["-encoding", name]),
+            Self::Flags(flag) => with_flags(&[flag]),
         };
         let program = Program::Source(Source { language, ..source.clone() });
         Some(context.builder.build(&mut BuildRunners::new(&context.host), &program))

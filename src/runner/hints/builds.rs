@@ -1,6 +1,6 @@
 //! Other flags and languages for a source that does not compile.
 
-use super::alternative::Alternative::{self, Flags, OtherLanguage};
+use super::alternative::Alternative::{self, Encoding, Flags, OtherLanguage};
 use super::alternative::PYTHON2_IS_MISSING;
 use super::runs;
 use crate::build::{BuildError, Runnable, folder_with_missing_header};
@@ -13,7 +13,7 @@ use crate::runner::programs::BuiltSolver;
 /// A language, words in its compiler's log, and what is then worth trying. Compiling is slow, so an
 /// ordinary mistake should match none of them.
 #[rustfmt::skip]
-const ALTERNATIVES: [(&str, &[&str], &[Alternative]); 10] = [
+const ALTERNATIVES: [(&str, &[&str], &[Alternative]); 11] = [
     (
         "cpp",
         &["is ambiguous", "redeclared as different", "gets", "auto_ptr", "exception specifications", "requires", "concept", "operator>>", "basic_istream"],
@@ -27,6 +27,7 @@ const ALTERNATIVES: [(&str, &[&str], &[Alternative]); 10] = [
     ("c", &["multiple definition"], &[Flags("-fcommon")]),
     ("c", &["implicit"], &[Flags("-std=gnu89")]),
     ("c", &["No such file", "file not found", "unknown type name", "undeclared", "expected"], &[OtherLanguage("cpp")]),
+    ("java", &["unmappable character"], &[Encoding("ISO-8859-1")]),
     ("python", &["SyntaxError", "TabError"], &[OtherLanguage("python2")]),
 ];
 

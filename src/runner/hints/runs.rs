@@ -9,14 +9,13 @@ use encoding_rs::{BIG5, EUC_KR, Encoding, GBK, SHIFT_JIS, WINDOWS_1251, WINDOWS_
 use super::alternative::{Alternative, PYTHON2_IS_MISSING};
 use crate::build::{BuildError, Runnable};
 use crate::fs::{read_bytes, read_text, shell_word};
-use crate::judge::{self, TestPrograms, Worker};
+use crate::judge::{self, TestPrograms, Worker, missing_package};
 use crate::model::{
     Case, Clues, Detail, INPUT_PLACEHOLDER, Match, Problem, Program, Settings, TestResult, TestRun,
     Verdict,
 };
 use crate::runner::context::RunContext;
 use crate::runner::programs::BuiltSolver;
-use crate::runner::unfit::missing_package;
 use crate::text::{Conversion, ReadFrom, read_up_to};
 use crate::units::MIB;
 
@@ -36,6 +35,8 @@ const ARGUMENTS_WITH_OUTPUT: [&str; 4] = [
     "input={input} output=output.txt",
     "input={input};output=output.txt",
 ];
+pub const ARGUMENTS_ADVICE: &str =
+    "give them with `--args`, in which {input} is the path of the input";
 /// What a source that reads its arguments contains.
 const ARGUMENT_NAMES: [&str; 7] =
     ["argv[", ", argv)", "sys.argv", "process.argv", "argparse", "args[", "env::args"];
@@ -74,6 +75,16 @@ pub fn hint(
         .or_else(|| trials.other_line_ends())
         .or_else(|| trials.other_encodings())
         .or_else(|| trials.other_arguments(detail))
+}
+
+/// Whether a hint names the arguments of a solver, which has failed without them as `detail` shows.
+pub fn runs_with_usual_arguments(
+    context: &RunContext,
+    built: BuiltSolver,
+    detail: &Detail,
+) -> bool {
+    let test = built.on(&built.problem.cases[0]);
+    Trials { context, test, programs: built.programs }.input_as_argument(detail).is_some()
 }
 
 /// Judges a test run so that its result has clues.
@@ -218,12 +229,10 @@ impl Trials<'_> {
             return None;
         }
         let text = read_text(&source.entry).ok()?;
-        ARGUMENT_NAMES.iter().any(|name| text.contains(name)).then(|| {
-            format!(
-                "it did not read standard input, and may need arguments; give them with `--args`, \
-                 in which {INPUT_PLACEHOLDER} is the path of the input"
-            )
-        })
+        let hint = || {
+            format!("it did not read standard input, and may need arguments; {ARGUMENTS_ADVICE}")
+        };
+        ARGUMENT_NAMES.iter().any(|name| text.contains(name)).then(hint)
     }
 
     /// For a solver that prints prompts and then fails, as on "Press Enter to exit".

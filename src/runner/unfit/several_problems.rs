@@ -5,13 +5,14 @@
 
 use std::time::Duration;
 
-use super::context::RunContext;
-use super::programs::{BuiltPrograms, BuiltSolver};
-use super::stored_cases::has_telling_answer;
+use super::Cause;
 use crate::discover::may_be_of_own_problem;
 use crate::fs::{file_stem, shell_path};
 use crate::judge::{self, Worker};
 use crate::model::{Case, Problem, Solver, TestRun, Verdict};
+use crate::runner::context::RunContext;
+use crate::runner::programs::{BuiltPrograms, BuiltSolver};
+use crate::runner::stored_cases::has_telling_answer;
 
 /// With more cases than this for each solver, they are taken for the tests of one problem.
 const MOST_CASES_EACH: usize = 10;
@@ -73,9 +74,8 @@ impl<'a> SeveralProblems<'a> {
         (parts.len() > 1 && solvers.any(has_own_name)).then_some(Self(parts))
     }
 
-    /// The command that judges the solver or the case as it was meant to be judged. There is none if
-    /// the two belong together.
-    pub fn command_instead_of(&self, test: TestRun) -> Option<String> {
+    /// The cause of a failure, unless the solver and the case belong together.
+    pub fn cause(&self, test: TestRun) -> Option<Cause> {
         let is_solver = |passes: &&Passes| passes.solver.name == test.solver.name;
         let mut shown = None;
         for part in &self.0 {
@@ -91,7 +91,9 @@ impl<'a> SeveralProblems<'a> {
             shown.or_else(|| all().find(|passes| passes.has(test.case))).or(all().next())?;
         let mut words = vec![shell_path(solver.program.path()?)];
         words.extend(cases.iter().map(|case| shell_path(&case.input)));
-        Some(format!("ojrun {}", words.join(" ")))
+        let reason =
+            "the solvers here pass different cases, so this one may be for another problem";
+        Some(Cause::new(reason, format!("`ojrun {}` passes", words.join(" "))))
     }
 }
 

@@ -1,0 +1,86 @@
+//! Withdraws the failure of a program that was only found, if its run shows that the case cannot
+//! judge it. The run is then incomplete, so this never makes one pass.
+
+mod machine;
+mod several_problems;
+mod twins;
+mod unread_input;
+
+use std::sync::OnceLock;
+
+use super::context::RunContext;
+use super::plan::{Plan, Position};
+use super::programs::BuiltPrograms;
+use crate::model::{SkipCause, TestResult, TestRun, Verdict};
+use several_problems::SeveralProblems;
+
+/// Why a failure says nothing about a program, and what the user can do.
+struct Cause {
+    reason: String,
+    advice: String,
+}
+
+impl Cause {
+    fn new(reason: impl Into<String>, advice: impl Into<String>) -> Self {
+        Self { reason: reason.into(), advice: advice.into() }
+    }
+}
+
+/// What has been found out about the problems and solvers of a plan, each at its first failure.
+pub struct Unfit<'a> {
+    context: &'a RunContext,
+    programs: &'a BuiltPrograms,
+    plan: &'a Plan<'a>,
+    several_problems: Vec<OnceLock<Option<SeveralProblems<'a>>>>,
+    has_usual_arguments: Vec<OnceLock<bool>>,
+}
+
+impl<'a> Unfit<'a> {
+    pub fn new(context: &'a RunContext, programs: &'a BuiltPrograms, plan: &'a Plan<'a>) -> Self {
+        Self {
+            context,
+            programs,
+            plan,
+            several_problems: plan.problems.iter().map(|_| OnceLock::new()).collect(),
+            has_usual_arguments: vec![OnceLock::new(); plan.solver_count()],
+        }
+    }
+
+    /// The result that replaces a failure, if there is evidence that the failure is not the program's.
+    pub fn withdrawn(
+        &self,
+        test: TestRun,
+        position: Position,
+        result: &TestResult,
+    ) -> Option<TestResult> {
+        if let Some(package) = machine::missing_known_package(test, result) {
+            let message = format!("it needs the package `{package}`, which is not installed");
+            return Some(TestResult::skipped(test, SkipCause::Toolchain, message));
+        }
+        let Cause { reason, advice } = self.cause(test, position, result)?;
+        let mut detail = result.detail.clone().unwrap_or_default();
+        detail.hint = Some(format!("{advice}; naming this program gives its {}", result.verdict));
+        Some(TestResult {
+            verdict: Verdict::JudgeError,
+            message: format!("not judged: {reason}"),
+            score: None,
+            detail: Some(detail),
+            ..result.clone()
+        })
+    }
+
+    fn cause(&self, test: TestRun, position: Position, result: &TestResult) -> Option<Cause> {
+        let Self { context, programs, .. } = *self;
+        let built = programs.solver(test.problem, test.solver).ok()?;
+        let has_usual_arguments = &self.has_usual_arguments[position.solver];
+        let several_problems = || {
+            let find =
+                || SeveralProblems::find(context, programs, &self.plan.problems[position.problem]);
+            self.several_problems[position.problem].get_or_init(find).as_ref()
+        };
+        twins::cause(context, built, test, result)
+            .or_else(|| machine::cause(result))
+            .or_else(|| unread_input::cause(context, programs, test, result, has_usual_arguments))
+            .or_else(|| several_problems()?.cause(test))
+    }
+}

@@ -1,0 +1,142 @@
+//! Programs that fail without having read the case: test scripts, generators, libraries, and solvers
+//! that need arguments. A solver that crashes early reads nothing either, so more evidence is needed.
+
+use std::path::Path;
+use std::sync::OnceLock;
+
+use super::Cause;
+use crate::discover::is_named_like_attempt;
+use crate::fs::{read_text, shell_path};
+use crate::language::{Action, Behaviour};
+use crate::model::{Detail, Program, TestResult, TestRun, Verdict};
+use crate::runner::candidates::with_input_argument;
+use crate::runner::context::RunContext;
+use crate::runner::hints::{ARGUMENTS_ADVICE, runs_with_usual_arguments};
+use crate::runner::programs::{BuiltPrograms, BuiltSolver};
+
+/// The most other solvers that are tried on the case of a program that reads nothing.
+const MOST_OTHERS: usize = 5;
+const NO_SOLVER_ADVICE: &str = "run it yourself, or `exclude` it";
+
+/// `has_usual_arguments` keeps whether a hint names the solver's arguments. Its failure then stands.
+pub fn cause(
+    context: &RunContext,
+    programs: &BuiltPrograms,
+    test: TestRun,
+    result: &TestResult,
+    has_usual_arguments: &OnceLock<bool>,
+) -> Option<Cause> {
+    let detail = result.detail.as_deref()?;
+    if let Some(action) = &detail.clues.own_testing {
+        return Some(no_ordinary_solver(action));
+    }
+    let behaviour = behaviour_without_input(test, result, detail)?;
+    let has_ended = result.verdict == Verdict::WrongAnswer;
+    let may_read_stdin = behaviour.does(Action::ReadsStdin);
+    if (has_ended || !may_read_stdin)
+        && let Some(action) = helper_action(&behaviour)
+    {
+        return Some(no_ordinary_solver(&format!("reads no case and {action}")));
+    }
+    if !detail.clues.has_read_nothing {
+        return None;
+    }
+    if behaviour.does(Action::ReadsArguments) {
+        let built = programs.solver(test.problem, test.solver).ok()?;
+        let is_hinted =
+            *has_usual_arguments.get_or_init(|| runs_with_usual_arguments(context, built, detail));
+        let needs_them = || {
+            !may_read_stdin
+                || detail.clues.has_printed
+                || changes_with_argument(context, built, test, result)
+        };
+        return (!is_hinted && needs_them())
+            .then(|| Cause::new("it reads no input without arguments", ARGUMENTS_ADVICE));
+    }
+    if !has_ended
+        || may_read_stdin
+        || is_named_like_attempt(&test.solver.name, &test.problem.folder)
+    {
+        return None;
+    }
+    let advice = match other_that_passes(context, programs, test) {
+        Some(other) => format!(
+            "`ojrun {}` passes this case; `exclude` leaves this program out",
+            shell_path(other)
+        ),
+        None if !detail.clues.has_printed => "`exclude` leaves this program out".into(),
+        None => return None,
+    };
+    Some(Cause::new("it reads no input, so it may not be a solver", advice))
+}
+
+fn no_ordinary_solver(action: &str) -> Cause {
+    Cause::new(format!("it {action}, so it is no ordinary solver"), NO_SOLVER_ADVICE)
+}
+
+/// What a program's source does, if its run has ignored an input that it could have read.
+fn behaviour_without_input(
+    test: TestRun,
+    result: &TestResult,
+    detail: &Detail,
+) -> Option<Behaviour> {
+    let Program::Source(source) = &test.solver.program else { return None };
+    if !detail.clues.has_ignored_input
+        || !matches!(result.verdict, Verdict::WrongAnswer | Verdict::RuntimeError)
+        || !test.problem.settings.supplies.input
+        || result.input_bytes == Some(0)
+        || source.call.is_some()
+    {
+        return None;
+    }
+    let mut behaviour = Behaviour::default();
+    for text in source.files().flat_map(read_text) {
+        behaviour.add_source(&text, &source.language);
+    }
+    Some(behaviour)
+}
+
+/// Something that a program does, and that a test script or a generator would.
+fn helper_action(behaviour: &Behaviour) -> Option<&'static str> {
+    let does = |action| behaviour.does(action);
+    if does(Action::StartsPrograms) {
+        Some("runs other programs")
+    } else if does(Action::HasUnitTests) {
+        Some("has unit tests")
+    } else if does(Action::IsRandom) && does(Action::WritesFile) && !does(Action::Reads) {
+        Some("writes random data")
+    } else {
+        None
+    }
+}
+
+/// Whether a program fails in another way if it gets the input's path.
+fn changes_with_argument(
+    context: &RunContext,
+    built: BuiltSolver,
+    test: TestRun,
+    result: &TestResult,
+) -> bool {
+    let with_path = BuiltSolver { problem: &with_input_argument(test.problem), ..built };
+    let other = with_path.run(&mut context.worker(), test.case);
+    let stderr = |result: &TestResult| result.detail.as_ref().map(|detail| detail.stderr.clone());
+    other.message != result.message || stderr(&other) != stderr(result)
+}
+
+/// Another of the problem's solvers that passes the case.
+fn other_that_passes<'a>(
+    context: &RunContext,
+    programs: &BuiltPrograms,
+    test: TestRun<'a>,
+) -> Option<&'a Path> {
+    let mut worker = context.worker();
+    let others = test.problem.solvers.iter().filter(|other| other.name != test.solver.name);
+    for other in others.take(MOST_OTHERS) {
+        if let Ok(built) = programs.solver(test.problem, other)
+            && built.run(&mut worker, test.case).verdict == Verdict::Accepted
+        {
+            return other.program.path();
+        }
+    }
+    None
+}
