@@ -277,3 +277,10 @@ fn shared_rules_may_name_a_compiler_by_its_path_and_supply_the_main_function() {
         folder.run(&format!("day1 --sandbox {sandbox}")).verdicts("AC");
     }
 }
+
+#[test]
+fn a_makefile_may_leave_the_sources_to_the_shell() {
+    let Some(folder) = make_project() else { return };
+    folder.write("Makefile", "build:\n\tcc -o prog src/* -Iinclude -DEXTRA=2\n");
+    folder.run("").exits(0).verdicts("AC").omits("not judged");
+}

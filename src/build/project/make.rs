@@ -100,10 +100,9 @@ fn other_goals(makefile: &[u8], work: &Work) -> Vec<String> {
 
 /// Whether some commands may compile the solver's source, and link a program.
 fn builds(commands: &str, entry: &Path) -> bool {
-    let pattern = format!("*.{}", extension(entry));
     let is_entry = |word: &str| {
         let path = word.trim_matches(['"', '\'', ';']).rsplit("./").next().unwrap_or_default();
-        !path.is_empty() && (entry.ends_with(path) || path.ends_with(&pattern))
+        !path.is_empty() && (entry.ends_with(path) || path.contains('*'))
     };
     let compiler_lines = || commands.lines().filter(|line| COMPILER.is_match(line.as_bytes()));
     // The shell may supply the name, as in `g++ $(find src -name '*.cpp')`.

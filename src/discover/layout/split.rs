@@ -19,6 +19,9 @@ use crate::fs::{file_name, file_stem, read_bytes, shell_path, shown, split_path}
 use crate::model::{Case, Diagnostic};
 use crate::text::listed;
 
+/// What only the folder of a single problem contains.
+const ONE_PROBLEM_SIGNS: [&str; 3] = ["solvers/", "problem.tex", "problem_statement/"];
+
 /// The problems of one folder: one, unless its cases are named after different solvers.
 pub fn split_by_name(
     tree: &Tree,
@@ -36,7 +39,8 @@ pub fn split_by_name(
         dir.solver_locations = paths.map(|path| SolverLocation::File(path.into())).collect();
         programs.solvers = solvers;
     }
-    if !must_split && (programs.solvers.len() < 2 || dir.folder.join("solvers").is_dir()) {
+    let is_one_problem = || ONE_PROBLEM_SIGNS.iter().any(|name| dir.folder.join(name).exists());
+    if !must_split && (programs.solvers.len() < 2 || is_one_problem()) {
         return Ok(vec![loose_spec(tree, dir, cases, programs)]);
     }
     let mut groups = Groups::new(&dir.folder, &cases, &programs.solvers);

@@ -226,3 +226,12 @@ fn solvers_are_found_under_a_language_in_folders_like_those_of_the_cases() {
         assert_eq!(Layout::new(files).found(""), expected);
     }
 }
+
+#[test]
+fn a_folder_with_a_statement_is_not_split_by_the_names_of_its_authors() {
+    let files = "solutions/ann.c=c solutions/bob.c=c tests/ann.in tests/bob.in";
+    assert_found(&[
+        (files, "ann(ann.c | ann) bob(bob.c | bob)"),
+        (&format!("{files} problem.tex"), ".(ann.c bob.c | ann bob)"),
+    ]);
+}

@@ -17,8 +17,8 @@ const PYTHON2_MODULES: [&str; 5] = ["Queue", "StringIO", "cStringIO", "sets", "u
 /// The files in which a project declares its packages.
 const MANIFESTS: [&str; 4] = ["requirements.txt", "pyproject.toml", "Pipfile", "package.json"];
 
-/// How Swing, JavaFX, Tk, Qt and pygame report that there is no screen.
-const NO_DISPLAY: [&str; 7] = [
+/// How Swing, JavaFX, Tk, Qt, pygame and a web page's script report that there is no screen.
+const NO_DISPLAY: [&str; 9] = [
     "java.awt.HeadlessException",
     "Can't connect to X11",
     "Unable to open DISPLAY",
@@ -26,6 +26,8 @@ const NO_DISPLAY: [&str; 7] = [
     "couldn't connect to display",
     "could not connect to display",
     "No available video device",
+    "window is not defined",
+    "document is not defined",
 ];
 
 /// The package whose absence stopped a program, if it is a common one or its project declares it.
