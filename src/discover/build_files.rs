@@ -27,7 +27,7 @@ const CMAKE_LISTS: &str = "CMakeLists.txt";
 /// Where a project keeps its programs, if not in `src`.
 const PROGRAM_FOLDERS: [&str; 5] = ["app", "apps", "cli", "source", "sources"];
 /// What a build file has if it takes all the sources of a folder.
-const WILDCARDS: [&str; 5] = ["*.c", ".c*", "*.$", "/* ", "aux_source_directory"];
+const WILDCARDS: [&str; 4] = ["*.c", ".c*", "*.$", "aux_source_directory"];
 
 /// Gives the solvers of the problem at `dir` their projects' builds. Where a project makes several
 /// executables of one source, it adds a solver for each after the first.
@@ -115,9 +115,17 @@ pub fn build_file_using(tree: &Tree, library: &Program, programs: usize) -> Opti
     // A solver that has lost its `main` must stay in the report.
     let is_program = |target: &Executable| matches!(&target.files[..], [only] if stands_for(only, &source.entry));
     let is_used = build.words().any(|word| stands_for(word, &source.entry))
-        || (programs == 1 && WILDCARDS.iter().any(|sign| build.text.contains(sign)));
+        || (programs == 1 && compiles_whole_folder(&build));
     (programs > 0 && is_used && !build.executables.iter().any(is_program))
         .then(|| build.path.clone())
+}
+
+fn compiles_whole_folder(build: &BuildFile) -> bool {
+    // `cc -o prog src/*` does, but `rm out/*` does not.
+    let links_all = |line: &str| {
+        line.contains(" -o ") && line.split_whitespace().any(|word| word.ends_with("/*"))
+    };
+    WILDCARDS.iter().any(|sign| build.text.contains(sign)) || build.text.lines().any(links_all)
 }
 
 /// Whether a file is a C or C++ source without an entry point, in a project with a build file.

@@ -7,13 +7,14 @@ use super::opened::{
 };
 use super::pass::Pass;
 use super::worker::Worker;
+use crate::diff::{DiffResult, compare_files};
 use crate::exec::lacks_broker;
 use crate::fs::file_name;
-use crate::model::{Case, NamedFiles, Program, Sandbox, TestRun, Verdict};
+use crate::model::{Case, Comparison, Match, NamedFiles, Program, Sandbox, TestRun, Verdict};
 use crate::text::escape;
 
 /// The subfolders of a problem in which people keep data files.
-const DATA_FOLDERS: [&str; 7] = ["data", "files", "res", "resources", "assets", "bin", "bins"];
+const DATA_FOLDERS: [&str; 6] = ["data", "files", "resources", "assets", "bin", "bins"];
 
 pub struct Finder<'a> {
     pub test: TestRun<'a>,
@@ -133,40 +134,46 @@ impl<'a> Finder<'a> {
         is_inside || (self.sandbox != Sandbox::Off && !lacks_broker(self.sandbox))
     }
 
-    /// Where the user may keep a file that the solver looks for in its working folder.
+    /// Where the user may keep a file that the solver looks for in its working folder. The first counts.
     pub fn places_of_data(&self, name: &Path) -> Vec<PathBuf> {
-        let mut places = self.shared_places(name);
-        let beside_case = self.test.case.input.with_file_name(name);
-        if !places.is_empty() && !places.contains(&beside_case) && self.test.case.recipe.is_none() {
-            places.push(beside_case);
-        }
-        places
-    }
-
-    /// Those of the places that are the same for all cases.
-    pub fn shared_places(&self, name: &Path) -> Vec<PathBuf> {
         let Some(source) = self.test.solver.program.path() else { return Vec::new() };
+        if !self.can_place(name) || file_name(name).starts_with(['.', '<']) {
+            return Vec::new();
+        }
         let folder = &self.test.problem.folder;
-        let mut places = vec![source.with_file_name(name), folder.join(name)];
+        let mut places = Vec::from_iter(place_beside_case(self.test, name));
+        places.extend([source.with_file_name(name), folder.join(name)]);
         places.extend(DATA_FOLDERS.iter().map(|data| folder.join(data).join(name)));
         places.dedup();
-        places.retain(|_| self.can_place(name) && !file_name(name).starts_with(['.', '<']));
         places
     }
 
-    /// Whether the solver may have a copy of a file. It never gets one of a case, or of settings.
-    pub fn is_data_file(&self, path: &Path) -> bool {
-        self.is_data_file_under(self.sandbox, path)
+    /// The user's file of this name, of which the solver may have a copy.
+    pub fn data_file(&self, name: &Path) -> Option<PathBuf> {
+        self.data_file_under(self.sandbox, name)
     }
 
     /// Whether a data file of this name exists, and only `strict` keeps it from the solver.
     pub fn is_hidden(&self, name: &Path) -> bool {
-        let places = self.places_of_data(name);
-        places.iter().any(|place| self.is_data_file_under(Sandbox::Guard, place))
-            && !places.iter().any(|place| self.is_data_file(place))
+        self.data_file_under(Sandbox::Guard, name).is_some() && self.data_file(name).is_none()
     }
 
-    fn is_data_file_under(&self, sandbox: Sandbox, path: &Path) -> bool {
+    fn data_file_under(&self, sandbox: Sandbox, name: &Path) -> Option<PathBuf> {
+        let beside_case = place_beside_case(self.test, name);
+        let is_copy_of_answer = |place: &PathBuf| {
+            let by_line = Comparison { mode: Match::Lines, ..Comparison::default() };
+            let is_same = |answer| {
+                matches!(compare_files(answer, place, by_line), Ok(DiffResult::Same { .. }))
+            };
+            beside_case.as_ref() == Some(place)
+                && self.test.case.answer.as_deref().is_some_and(is_same)
+        };
+        let mut places = self.places_of_data(name).into_iter();
+        places.find(|place| self.is_data_file(sandbox, place) && !is_copy_of_answer(place))
+    }
+
+    /// A solver never gets a file of a case, or of settings.
+    fn is_data_file(&self, sandbox: Sandbox, path: &Path) -> bool {
         let Some(real) = path.canonicalize().ok().filter(|real| real.is_file()) else {
             return false;
         };
@@ -178,6 +185,14 @@ impl<'a> Finder<'a> {
             && (sandbox != Sandbox::Strict || is_readable(&self.test.solver.program, path, &real))
             && !withheld.any(|file| file.canonicalize().is_ok_and(|other| other == real))
     }
+}
+
+/// Where a case may have a data file of its own, if it is stored in a folder of cases.
+pub fn place_beside_case(test: TestRun, name: &Path) -> Option<PathBuf> {
+    let folder = test.case.input.parent().filter(|_| test.case.recipe.is_none())?;
+    let is_shared =
+        folder == test.problem.folder || test.solver.program.path()?.parent() == Some(folder);
+    (!is_shared).then(|| folder.join(name))
 }
 
 /// Whether `strict` lets a program read a file, which has this real path.

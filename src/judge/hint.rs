@@ -22,6 +22,14 @@ pub fn missing_package(stderr: &[String]) -> Option<&str> {
     Some(stderr.iter().find_map(|line| MISSING_PACKAGE.captures(line))?.get(1)?.as_str())
 }
 
+/// Whether a message complains about a program's command line.
+pub fn mentions_usage(message: &str) -> bool {
+    let message = message.to_lowercase();
+    ["usage", "uso:", "arguments", "argumentos", "parametr"]
+        .iter()
+        .any(|word| message.contains(word))
+}
+
 /// Whether a program says that it was not allowed to do something.
 pub fn mentions_refusal(stderr: &[u8]) -> bool {
     let stderr = String::from_utf8_lossy(stderr).to_lowercase();

@@ -41,7 +41,7 @@ mod worker;
 
 pub use count::count;
 pub use generate::{GENERATION_BYTES, GENERATION_TIME, STDOUT_FILE, make_answer, run_generator};
-pub use hint::missing_package;
+pub use hint::{mentions_usage, missing_package};
 pub use keep::{KeepFolders, kept_output, solver_folder};
 pub use notes::Notes;
 pub use observe::{opened_input, run_test_observed, with_inputs};

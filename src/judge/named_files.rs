@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::batch_io;
-use super::file_finder::Finder;
+use super::file_finder::{Finder, place_beside_case};
 use super::opened::{Opened, is_named_like_input, may_be_case_file};
 use super::pass::{Pass, PassResult};
 use super::worker::Worker;
@@ -61,6 +61,11 @@ fn run_with_its_files(worker: &mut Worker, pass: Pass) -> Result<PassResult> {
     let mut files = remembered.lock().get(&problem.folder).cloned().unwrap_or_default();
     files.input = files.input.filter(|_| supplies.input);
     files.output = files.output.filter(|_| supplies.output);
+    // A file that lies beside one case is for that case, and comes before any other of its name.
+    let is_shared = |(name, _): &(PathBuf, PathBuf)| {
+        !place_beside_case(pass.test, name).is_some_and(|place| place.exists())
+    };
+    files.data.retain(is_shared);
 
     let mut attempt = run_until_supplied(worker, pass, files)?;
     // An empty input cannot show whether the solver reads standard input.
@@ -79,9 +84,8 @@ fn run_with_its_files(worker: &mut Worker, pass: Pass) -> Result<PassResult> {
     let Attempt { files, mut result, opened } = attempt;
     let finder = Finder::new(worker, pass, &opened);
     if is_worth_remembering {
-        // Another case may have its own file of the same name beside it.
         let mut shared = files.clone();
-        shared.data.retain(|(name, original)| finder.shared_places(name).contains(original));
+        shared.data.retain(is_shared);
         remembered.lock().entry(problem.folder.clone()).or_default().update(&shared);
     }
     // The result changes if a data file does, or if one appears in a place that comes first.
@@ -158,8 +162,7 @@ fn with_more_files(
         if supplies.data
             && more.input.as_deref() != Some(name)
             && more.data.iter().all(|(known, _)| known != name)
-            && let Some(original) =
-                finder.places_of_data(name).into_iter().find(|place| finder.is_data_file(place))
+            && let Some(original) = finder.data_file(name)
         {
             more.data.push((name.into(), original));
         }
@@ -185,27 +188,34 @@ fn with_more_files(
     more
 }
 
-/// The files for a second try of a failed solver, whose input may be a file after all.
+/// The files for a second try of a solver whose input may be a file after all.
 fn with_doubtful_input(worker: &Worker, pass: Pass, attempt: &Attempt) -> Option<NamedFiles> {
     let Attempt { files, result, opened } = attempt;
     let verdict = result.check.verdict;
     let has_failed = matches!(verdict, Verdict::WrongAnswer | Verdict::RuntimeError);
-    if !has_failed || !pass.test.problem.settings.supplies.input || files.input.is_some() {
+    if !pass.test.problem.settings.supplies.input || files.input.is_some() {
         return None;
     }
-    if opened.has_read_stdin && takes_input_for_name(worker, pass, opened) {
+    if !opened.has_read_stdin {
+        // Its only data file may be a scratch copy of some input, whose answer may fit by chance.
+        let [(name, _)] = &files.data[..] else { return None };
+        let has_other_cases = pass.test.problem.all_cases().nth(1).is_some();
+        let may_be_chance =
+            verdict == Verdict::Accepted && has_other_cases && pass.input.length > 0;
+        let as_input = NamedFiles { input: Some(name.clone()), data: Vec::new(), ..files.clone() };
+        let is_doubtful = verdict == Verdict::WrongAnswer || may_be_chance;
+        return (is_doubtful && may_be_case_file(name)).then_some(as_input);
+    }
+    if !has_failed {
+        return None;
+    }
+    if takes_input_for_name(worker, pass, opened) {
         let input = Some(TYPED_NAME.into());
         return Some(NamedFiles { input, stdin: Stdin::InputName, ..files.clone() });
     }
     // It may have read standard input only to pause before it exits.
-    if opened.has_read_stdin {
-        let input = Finder::new(worker, pass, opened).named_input()?;
-        return Some(NamedFiles { input: Some(input.into()), ..files.clone() });
-    }
-    // Its only data file may be a scratch copy of some input.
-    let [(name, _)] = &files.data[..] else { return None };
-    let as_input = NamedFiles { input: Some(name.clone()), data: Vec::new(), ..files.clone() };
-    (verdict == Verdict::WrongAnswer && may_be_case_file(name)).then_some(as_input)
+    let input = Finder::new(worker, pass, opened).named_input()?;
+    Some(NamedFiles { input: Some(input.into()), ..files.clone() })
 }
 
 /// Whether it looked for a file that is named after the input's first line or first word, though that
@@ -239,7 +249,7 @@ fn hint(result: &PassResult, files: &NamedFiles, finder: &Finder) -> Option<Stri
             format!("besides standard input it reads {shown}, which is not beside its source")
         });
     }
-    if let Some(name) = &clues.missing_file {
+    if let Some(name) = clues.hidden_file.as_ref().or(clues.missing_file.as_ref()) {
         let hint = format!("it tried to open {}, which is not in its working folder", escape(name));
         if !opened.has_read_stdin && !settings.supplies.input && settings.input_file.is_none() {
             return Some(hint + "; this problem gives the input on standard input");

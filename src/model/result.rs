@@ -274,7 +274,7 @@ impl Detail {
 pub struct Clues {
     /// Whether it read neither standard input nor the input under a name of its own.
     pub has_ignored_input: bool,
-    /// Whether it opened no file of cases either.
+    /// Whether it did not read standard input, and tried to open no case or data file at all.
     pub has_read_nothing: bool,
     /// What it did that a program does when it runs its own tests, as in "opens the answer 1.out".
     pub own_testing: Option<String>,
@@ -282,6 +282,7 @@ pub struct Clues {
     pub missing_file: Option<String>,
     /// A data file that it looked for, and that only `strict` keeps from it.
     pub hidden_file: Option<String>,
+    /// Whether it wrote anything to standard output.
     pub has_printed: bool,
     /// Whether it printed something, though a file of its own was judged.
     pub has_unjudged_prints: bool,

@@ -2,11 +2,12 @@
 //! The cases stay unjudged.
 
 use std::cmp::Reverse;
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 use super::context::RunContext;
 use super::programs::{BuiltSolver, build};
-use super::stored_cases::has_telling_answer;
+use super::stored_cases::is_blank;
 use crate::discover::{Passed, Trial};
 use crate::judge::{self, Worker};
 use crate::model::{Case, INPUT_PLACEHOLDER, Problem, Verdict};
@@ -24,8 +25,8 @@ pub fn try_candidates<'a>(
     problem: &'a Problem,
     deadline: Instant,
 ) -> Trial<'a> {
-    let telling = problem.cases.iter().filter(|case| has_telling_answer(case));
-    let mut cases = Vec::from_iter(telling.take(MOST_CASES));
+    let useful = problem.cases.iter().filter(|case| can_tell_solvers_apart(case));
+    let mut cases = Vec::from_iter(useful.take(MOST_CASES));
     let with_path = with_input_argument(problem);
     let mut trial = Trial::default();
     let (first, others) = problem.solvers.split_at(problem.solvers.len().min(1));
@@ -59,6 +60,12 @@ pub fn try_candidates<'a>(
         }
     }
     Trial { failed: cases.len(), ..trial }
+}
+
+/// Whether a case has a stored answer with some text. Any program that prints nothing passes a blank one.
+pub fn can_tell_solvers_apart(case: &Case) -> bool {
+    let has_text = |answer: &Path| is_blank(answer).is_ok_and(|blank| !blank);
+    case.recipe.is_none() && case.answer.as_deref().is_some_and(has_text)
 }
 
 /// The problem as `--args '{input}'` would make it.

@@ -128,6 +128,8 @@ impl<'a> PlanFingerprints<'a> {
                 test_fingerprint::of_judged_solver(self.cache, test, built),
                 self.reruns,
                 may_be_warm,
+                // Whether its failures may be withdrawn, which takes a real run.
+                test.solver.is_only_found,
             ))
         });
         let case = self.cases[position.problem][position.case].get_or_init(|| {

@@ -232,7 +232,8 @@ impl RunState<'_> {
             (self.reruns.run(position.solver, run, is_final), input_sets)
         });
         let mut result = self.annotated(test, result);
-        if test.solver.is_only_found && result.is_unexpected() && self.hints.is_some() {
+        let is_shown = self.schedule.annotate.is_some();
+        if test.solver.is_only_found && result.is_unexpected() && is_shown {
             let withdrawn = || self.unfit.withdrawn(test, position, &result);
             if let Some(replacement) = self.reruns.with_others(withdrawn) {
                 result = self.annotated(test, replacement);

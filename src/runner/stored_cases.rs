@@ -142,9 +142,3 @@ pub fn is_blank(path: &Path) -> Result<bool> {
     };
     read().with_context(|| format!("cannot read {}", shown(path)))
 }
-
-/// Whether a case has a stored answer that is not blank. Any program that prints nothing passes one that is.
-pub fn has_telling_answer(case: &Case) -> bool {
-    let has_text = |answer: &Path| is_blank(answer).is_ok_and(|blank| !blank);
-    case.recipe.is_none() && case.answer.as_deref().is_some_and(has_text)
-}

@@ -141,6 +141,47 @@ fn each_case_may_have_its_own_data_file_beside_it() {
 }
 
 #[test]
+fn a_cases_own_data_file_comes_before_a_shared_one() {
+    let folder = Folder::of(
+        "
+        @@ main.py: print(int(open('factor.dat').read()) * int(input()))
+        @@ data/factor.dat: 2
+        @@ tests/1/input.txt: 5
+        @@ tests/1/output.txt: 10
+        @@ tests/2/input.txt: 5
+        @@ tests/2/factor.dat: 3
+        @@ tests/2/output.txt: 15
+        @@ tests/3/input.txt: 6
+        @@ tests/3/output.txt: 12
+        ",
+    );
+    folder.run("-j 1").exits(0).verdicts("AC AC AC");
+    folder.write("tests/2/factor.dat", "4").run("-j 1").exits(1).verdicts("AC WA AC");
+}
+
+#[test]
+fn a_copy_of_the_answer_beside_a_case_is_no_data_file() {
+    let folder =
+        Folder::of("@@ tests/1/input.txt: 5\n@@ tests/1/output.txt: 10\n@@ tests/1/want.txt: 10");
+    folder
+        .write("main.py", "input()\nprint(open('want.txt').read())")
+        .run("")
+        .exits(1)
+        .verdicts("RE");
+}
+
+#[test]
+fn a_scratch_input_does_not_pass_a_case_by_chance() {
+    for scratch in ["numbers.txt", "tests/numbers.txt", "data/numbers.txt"] {
+        let folder = Folder::of(
+            "@@ tests/1.in: 1\n@@ tests/1.out: odd\n@@ tests/2.in: 3\n@@ tests/2.out: odd",
+        );
+        folder.write("main.py", "print('odd' if int(open('numbers.txt').read()) == 1 else 'even')");
+        folder.write(scratch, "1").run("").exits(1).verdicts("AC WA");
+    }
+}
+
+#[test]
 fn a_scratch_copy_of_an_input_is_replaced_by_each_case() {
     let folder = Folder::of(CASES);
     folder.write("ride/ride.py", doubler("open('scratch.txt')", "sys.stdout"));

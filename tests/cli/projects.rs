@@ -284,3 +284,12 @@ fn a_makefile_may_leave_the_sources_to_the_shell() {
     folder.write("Makefile", "build:\n\tcc -o prog src/* -Iinclude -DEXTRA=2\n");
     folder.run("").exits(0).verdicts("AC").omits("not judged");
 }
+
+#[test]
+fn a_glob_in_a_cleaning_rule_does_not_hide_a_source_that_has_lost_its_main() {
+    let Some(folder) = has("make").then(|| Folder::of(CASE)) else { return };
+    let source = "#include <stdio.h>\nint main() { int n; scanf(\"%d\", &n); printf(\"%d\", n); }";
+    folder.write("main.c", source).write("fast.c", source.replace("main", "mian"));
+    folder.write("Makefile", "prog:\n\tcc -o prog main.c\nclean:\n\trm -f out/* prog\n");
+    folder.run("").exits(1).verdicts("CE AC");
+}

@@ -150,37 +150,50 @@ fn a_case_whose_twin_has_another_answer_is_not_judged_if_the_solver_gives_that()
     folder.write("main.py", "print(input())").run("").exits(1).verdicts("WA WA");
 }
 
+const CASES_BESIDE: &str = "@@ 1.in: 1\n@@ 1.out: 2\n@@ 2.in: 5\n@@ 2.out: 10";
+/// Solvers that pass only the first case, and only the second.
+const HALF_RIGHT: [&str; 2] = ["print(int(input()) + 1)", "print(int(input()) + 5)"];
+
 #[test]
 fn solvers_that_pass_different_cases_are_not_judged_on_the_others() {
-    for (first, second) in [("1.py", "2.py"), ("flow.py", "tree.py"), ("main.py", "tree.py")] {
-        let folder = Folder::of(CASES);
-        folder.write(first, "print(int(input()) + 1)").write(second, "print(int(input()) + 5)");
+    for (cases, input, first, second) in [
+        (CASES, "tests/1.in", "1.py", "2.py"),
+        (CASES_BESIDE, "1.in", "flow.py", "tree.py"),
+        (CASES_BESIDE, "1.in", "main.py", "tree.py"),
+    ] {
+        let folder = Folder::of(cases);
+        folder.write(first, HALF_RIGHT[0]).write(second, HALF_RIGHT[1]);
         for options in ["", "--resume", "--allow-skip"] {
-            let command = format!("`ojrun {first} tests/1.in` passes");
+            let command = format!("`ojrun {first} {input}` passes");
             folder.run(options).exits(2).verdicts("AC JE JE AC").says(&command);
         }
-        folder.run(&format!("{first} tests/1.in")).exits(0).verdicts("AC");
+        folder.run(&format!("{first} {input}")).exits(0).verdicts("AC");
         folder.run(&format!("{first} {second}")).exits(1).verdicts("AC WA WA AC");
     }
 }
 
 #[test]
 fn solvers_of_one_problem_keep_their_failures_on_different_cases() {
-    let (first, second) = ("print(int(input()) + 1)", "print(int(input()) + 5)");
-    for (one, other) in [("fast.py", "sol.py"), ("solvers/a.py", "solvers/b.py")] {
-        let folder = Folder::of(CASES);
-        folder.write(one, first).write(other, second).run("").exits(1).verdicts("AC WA WA AC");
+    for (cases, first, second) in [
+        (CASES_BESIDE, "fast.py", "sol.py"),
+        (CASES_BESIDE, "solvers/a.py", "solvers/b.py"),
+        (CASES, "ann.py", "bob.py"),
+        (CASES, "a.py", "b.py"),
+    ] {
+        let folder = Folder::of(cases);
+        folder.write(first, HALF_RIGHT[0]).write(second, HALF_RIGHT[1]);
+        folder.run("").exits(1).verdicts("AC WA WA AC");
     }
-    let folder = Folder::of(CASES);
-    folder.write("ann.py", first).write("bob.py", second).write("cat.py", DOUBLE);
+    let folder = Folder::of(CASES_BESIDE);
+    folder.write("ann.py", HALF_RIGHT[0]).write("bob.py", HALF_RIGHT[1]).write("cat.py", DOUBLE);
     folder.run("").exits(1).verdicts("AC WA WA AC AC AC");
 }
 
 #[test]
 fn a_failure_stands_among_several_problems_if_a_solver_of_the_same_problem_passes() {
-    let folder = Folder::of(CASES);
-    folder.write("tests/3.in", "7").write("tests/3.out", "0");
-    folder.write("double.py", DOUBLE).write("next.py", "print(int(input()) + 1)");
+    let folder = Folder::of(CASES_BESIDE);
+    folder.write("3.in", "7").write("3.out", "0");
+    folder.write("double.py", DOUBLE).write("next.py", HALF_RIGHT[0]);
     folder.write("zero.py", "input()\nprint(0)");
     folder.run("").exits(2).verdicts("AC AC JE AC WA JE JE JE AC");
 }
@@ -224,10 +237,13 @@ fn a_program_whose_arguments_are_unknown_is_not_judged() {
     ] {
         let folder = Folder::of(CASES);
         folder.write("main.py", source).run("").exits(2).verdicts("JE JE").says("`--args`");
-        folder.run("main.py").exits(1);
+        folder.run("main.py --resume").exits(1);
+        folder.run("--resume").exits(2);
     }
-    let crashes = "import sys\nprint(nothing)\nprint(sys.argv[0], input())";
+    let crashes = "import sys\nprint('n?')\nprint(nothing)\nprint(sys.argv[0], input())";
     Folder::of(CASES).write("main.py", crashes).run("").exits(1).verdicts("RE RE");
+    let skips = "import sys\nprint(input() if len(sys.argv) > 9 else 0)";
+    Folder::of(CASES).write("main.py", skips).run("").exits(1).verdicts("WA WA");
 }
 
 #[test]

@@ -66,9 +66,9 @@ const GROUPS: [&str; 23] = [
 ];
 
 /// Documents, pictures and archives, which are never cases even as `input.png` and `output.png`.
-const NOT_DATA: [&str; 23] = [
+const NOT_DATA: [&str; 19] = [
     "md", "html", "tex", "pdf", "png", "jpg", "jpeg", "gif", "svg", "zip", "kpp", "gz", "jar",
-    "class", "pyc", "exe", "css", "toml", "rst", "erb", "j2", "tmpl", "m4",
+    "class", "pyc", "exe", "css", "toml", "rst",
 ];
 
 /// Whether a file is a source whose extension no language owns: the language is not built in, or

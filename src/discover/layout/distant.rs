@@ -13,14 +13,14 @@ use super::keys::{case_keys, solver_keys};
 use super::roles::{Placement, behaviour, why_not_solver};
 use super::solvers::{FoundSolver, Programs, program_at, solvers_at};
 use crate::discover::conventions::{
-    Helper, HelperName, child_towards, is_build_folder, is_container, is_generic, is_problem_code,
-    is_source_folder,
+    Helper, HelperName, above_solver_folder, child_towards, is_build_folder, is_container,
+    is_generic, is_problem_code, is_solver_folder, is_source_folder,
 };
 use crate::discover::pairing::pair;
 use crate::discover::scan::{Tree, is_dependency};
 use crate::formats::{FileTree, Listing, ProblemDir};
-use crate::fs::{extension, file_name, file_stem};
-use crate::language::Action;
+use crate::fs::{extension, file_name, file_stem, split_path};
+use crate::language::{Action, Languages};
 use crate::model::{Case, Program};
 
 /// The most folders that are searched for one problem's solvers, the nearest first.
@@ -80,8 +80,7 @@ pub fn distant_solvers(
     if sources.is_empty()
         && let Some(root) = tree.projects.root(top)?
     {
-        let sources = in_parallel_folders(tree, &root, top, &spare_sources(tree, &root));
-        solvers = solvers_at(tree, &root, &sources)?;
+        solvers = in_parallel_folders(tree, &root, top)?;
     }
     Ok((!solvers.is_empty()).then_some(Distant::ForAll(solvers)))
 }
@@ -212,46 +211,49 @@ fn only_candidates(tree: &Tree, top: &Path, sources: &[PathBuf]) -> Result<Vec<F
 
 /// The solvers whose paths end like that of a problem's folder, but lie under a language's name:
 /// `java/b/bela/Main.java` and `python/bela.py` for `problems/b/bela`.
-fn in_parallel_folders(
-    tree: &Tree,
-    root: &Path,
-    folder: &Path,
-    sources: &[PathBuf],
-) -> Vec<PathBuf> {
-    let Ok(project) = tree.projects.with_settings_for(root) else { return Vec::new() };
-    let parts = |path: &Path| {
-        Vec::from_iter(path.iter().map(|part| file_name(part.as_ref()).to_lowercase()))
-    };
-    let own = parts(folder);
-    let Some(id) = own.last() else { return Vec::new() };
+fn in_parallel_folders(tree: &Tree, root: &Path, folder: &Path) -> Result<Vec<FoundSolver>> {
+    let languages = &tree.projects.with_settings_for(root)?.languages;
+    let id = file_name(folder);
     let mut found = Vec::new();
-    for source in sources {
-        let is_by_folder =
-            source.parent().is_some_and(|parent| file_name(parent).eq_ignore_ascii_case(id));
-        if !is_by_folder && !file_stem(source).eq_ignore_ascii_case(id) {
-            continue;
-        }
-        let other = parts(&if is_by_folder {
-            source.with_file_name("")
-        } else {
+    for source in spare_sources(tree, root).iter() {
+        let own_folder = above_solver_folder(split_path(source).0);
+        let path = if file_name(own_folder).eq_ignore_ascii_case(&id) {
+            own_folder.to_owned()
+        } else if file_stem(source).eq_ignore_ascii_case(&id) {
             source.with_extension("")
-        });
-        let end = own.iter().rev().zip(other.iter().rev()).take_while(|(a, b)| a == b).count();
-        let (own, other) = (&own[..own.len() - end], &other[..other.len() - end]);
-        let start = own.iter().zip(other).take_while(|(a, b)| a == b).count();
-        // Other years and rounds have problems with the same names.
-        let has_number = own[start..].iter().chain(&other[start..]).any(|part| {
-            part.contains(char::is_numeric) && !is_source_folder(part.as_ref(), &project.languages)
-        });
-        if !has_number
-            && (end > 1 || !is_problem_code(id))
-            && other[start..].iter().any(|part| is_source_folder(part.as_ref(), &project.languages))
-            && is_solver_that(tree, source, Action::Reads)
-        {
+        } else {
+            continue;
+        };
+        let does = |action| is_solver_that(tree, source, action);
+        if are_parallel(folder, &path, languages) && (does(Action::Reads) || does(Action::Writes)) {
             found.push(source.clone());
         }
     }
-    found
+    solvers_at(tree, root, &found)
+}
+
+/// Whether two paths with the same last name differ only in folders that sort files by their kind.
+fn are_parallel(of_cases: &Path, of_source: &Path, languages: &Languages) -> bool {
+    let parts = |path: &Path| {
+        VecDeque::from_iter(path.iter().map(|part| part.to_string_lossy().to_lowercase()))
+    };
+    let (mut cases, mut source) = (parts(of_cases), parts(of_source));
+    let mut shared_end = Vec::new();
+    while !cases.is_empty() && cases.back() == source.back() {
+        shared_end.extend(cases.pop_back());
+        source.pop_back();
+    }
+    while !cases.is_empty() && cases.front() == source.front() {
+        cases.pop_front();
+        source.pop_front();
+    }
+    let is_for_sources = |part: &String| {
+        is_source_folder(part.as_ref(), languages) || is_solver_folder(part.as_ref())
+    };
+    // Other years and rounds have problems with the same names.
+    let has_number = cases.iter().any(|part| part.contains(char::is_numeric));
+    let is_only_code = matches!(&shared_end[..], [only] if is_problem_code(only));
+    !source.is_empty() && source.iter().all(is_for_sources) && !has_number && !is_only_code
 }
 
 fn keys_of(top: &Path, path: &Path) -> Vec<String> {

@@ -15,7 +15,7 @@ use crate::discover::scan::Tree;
 use crate::formats::ProblemDir;
 use crate::fs::{file_name, file_stem};
 use crate::language::Action;
-use crate::model::Case;
+use crate::model::{Case, Problem, Solver};
 
 /// More solvers than this with unrelated names are taken for the solvers of different problems.
 const MOST_OF_ONE_PROBLEM: usize = 5;
@@ -233,11 +233,20 @@ pub fn is_named_like_attempt(solver: &str, folder: &Path) -> bool {
     !is_title(&name) || is_named_after(&name, &folder) || start_alike(&name, &folder)
 }
 
-/// Whether a solver's name may be that of a problem other than the one in `folder`: a title or a code.
-pub fn may_be_of_own_problem(solver: &str, folder: &Path) -> bool {
-    let name = keys::short_name(solver.as_ref());
-    let is_code = is_problem_code(&name) || name.parse::<u32>().is_ok();
-    (is_code && name != file_name(folder).to_lowercase()) || !is_named_like_attempt(solver, folder)
+/// Whether a solver's name may be that of a problem other than the one that it was found for.
+pub fn may_be_of_own_problem(solver: &Solver, problem: &Problem) -> bool {
+    let name = keys::short_name(solver.name.as_ref());
+    let is_code = (is_problem_code(&name) || name.parse::<u32>().is_ok())
+        && name != file_name(&problem.folder).to_lowercase();
+    // `tests/1.in` and `tests/2.in` are one problem's, unless the solvers are numbered too.
+    let is_plain = |case: &Case| {
+        subject(&case.input).is_none()
+            && case.input.parent() != solver.program.path().and_then(Path::parent)
+    };
+    if problem.cases.iter().all(is_plain) {
+        return is_code && name.contains(char::is_numeric);
+    }
+    is_code || !is_named_like_attempt(&solver.name, &problem.folder)
 }
 
 /// Whether a case is named like a solver, and not like its folder or a way to solve it.

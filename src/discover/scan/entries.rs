@@ -57,29 +57,19 @@ impl EntryReader {
             return;
         }
         let threads = num_cpus::get().min(MOST_THREADS);
-        let read_all = |chunk: &[PathBuf]| Vec::from_iter(chunk.iter().map(|folder| read(folder)));
-        let mut chunks = folders.chunks(folders.len().div_ceil(threads));
         thread::scope(|scope| {
-            // This thread reads too, since it allocates faster than a new one.
-            let own = chunks.next().unwrap_or_default();
             let mut started = Vec::new();
-            for chunk in chunks {
+            for chunk in folders.chunks(folders.len().div_ceil(threads)) {
+                let read_all = || Vec::from_iter(chunk.iter().map(|folder| (folder, read(folder))));
                 // If no thread can be started, `take` reads these folders later.
-                let thread = thread::Builder::new().spawn_scoped(scope, move || read_all(chunk));
-                started.extend(thread.map(|thread| (chunk, thread)));
+                started.extend(thread::Builder::new().spawn_scoped(scope, read_all));
             }
-            self.keep(own, read_all(own));
-            for (chunk, thread) in started {
-                self.keep(chunk, thread.join().unwrap_or_default());
+            for (folder, entries) in started.into_iter().flat_map(|thread| thread.join()).flatten()
+            {
+                let entries = self.remember_names(folder, entries);
+                self.ahead.borrow_mut().insert(folder.into(), entries);
             }
         });
-    }
-
-    fn keep(&self, folders: &[PathBuf], entries: Vec<Entries>) {
-        for (folder, entries) in folders.iter().zip(entries) {
-            let entries = self.remember_names(folder, entries);
-            self.ahead.borrow_mut().insert(folder.into(), entries);
-        }
     }
 
     /// Whether a folder may have an entry of this name, which has no digit. It makes no system call.

@@ -221,6 +221,11 @@ fn solvers_are_found_under_a_language_in_folders_like_those_of_the_cases() {
         ("cf/r1/a/tests/1.in code/r1/a.c=c", "cf/r1/a(code/r1/a.c | 1)"),
         ("cf/r1/a/tests/1.in code/r2/a.c=c", "cf/r1/a( | 1)"),
         ("y2020/final/a/tests/1.in code/y2021/final/a.c=c", "y2020/final/a( | 1)"),
+        (
+            "problems/bela/tests/1.in cpp/bela/src/main.c=demo",
+            "problems/bela(cpp/bela/src/main.c | 1)",
+        ),
+        ("kattis/bela/tests/1.in cses/python/bela.py=py", "kattis/bela( | 1)"),
         ("cses/x/coins/tests/1.in usaco/x/coins/main.c=c", "cses/x/coins( | 1)"),
     ] {
         assert_eq!(Layout::new(files).found(""), expected);

@@ -24,8 +24,6 @@ const PLAIN_OUTPUTS: [&str; 4] = ["0\n", "1\n", "-1\n", "NO\n"];
 /// First words with which a checker may accept an output.
 const APPROVALS: [&str; 9] =
     ["ok", "ac", "accepted", "correct", "right", "valid", "good", "yes", "passed"];
-/// Words with which a program complains about its command line.
-const USAGE_WORDS: [&str; 2] = ["usage", "arguments"];
 /// Where there is no answer to start from, this many solvers get this long to make one.
 const MOST_SOLVERS: usize = 3;
 const SOLVER_TIME: Duration = Duration::from_secs(2);
@@ -208,7 +206,7 @@ impl Prober<'_, '_> {
         self.ensure_refuses_nonsense(case)?;
         let message = self.check(case, PLAIN_OUTPUTS[0].as_bytes(), None)?.message;
         ensure!(
-            !USAGE_WORDS.iter().any(|word| message.to_lowercase().contains(word)),
+            !judge::mentions_usage(&message),
             "it accepts nothing, and seems to want other arguments: \"{message}\""
         );
         if self.seen.has_rejected {

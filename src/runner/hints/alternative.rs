@@ -37,7 +37,7 @@ impl Alternative<'_> {
         }
     }
 
-    /// Builds a source in this way. `None` if the run is ending, or the languages cannot be read.
+    /// Builds a source in this way. `None` if the run is ending, or the other language is not defined.
     pub fn build(
         &self,
         context: &RunContext,

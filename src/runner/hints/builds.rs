@@ -143,16 +143,22 @@ fn describe(
     else {
         return format!("it builds with `{option}`");
     };
-    let mut result = runs::observed(context, test, programs);
-    let mut flags = option.to_owned();
-    if matches!(result.verdict, Verdict::WrongAnswer | Verdict::RuntimeError) {
-        let hint = runs::hint(context, BuiltSolver { problem, solver, programs }, test, &result);
-        let mut detail = result.detail.unwrap_or_default();
-        detail.hint = hint.or(detail.hint);
-        if let Some(more) = detail.hinted_flags() {
-            flags += &format!(" {more}");
-            result.verdict = Verdict::Accepted;
-        }
+    let result = runs::observed(context, test, programs);
+    let hint = format!(
+        "it builds with `{option}`, and then gets {} on case {}",
+        result.verdict, case.name
+    );
+    if !matches!(result.verdict, Verdict::WrongAnswer | Verdict::RuntimeError) {
+        return hint;
     }
-    format!("it builds with `{flags}`, and then gets {} on case {}", result.verdict, case.name)
+    let tried = runs::hint(context, BuiltSolver { problem, solver, programs }, test, &result);
+    let mut detail = result.detail.unwrap_or_default();
+    detail.hint = tried.or(detail.hint);
+    match detail.hinted_flags() {
+        Some(more) => format!(
+            "it builds with `{option} {more}`, and then passes case {}, if the problem allows those flags",
+            case.name
+        ),
+        None => hint,
+    }
 }

@@ -12,7 +12,7 @@ use super::plan::{Plan, Position};
 use super::prepare::Prepared;
 use super::programs::BuiltSolver;
 use crate::model::{TestResult, TestRun, Verdict};
-pub use runs::{ARGUMENTS_ADVICE, runs_with_usual_arguments};
+pub use runs::{ARGUMENTS_ADVICE, usual_arguments_work};
 
 /// The earliest failure so far of each solver of a plan.
 pub struct Hints(Vec<Mutex<Option<FirstFailure>>>);

@@ -77,12 +77,8 @@ pub fn hint(
         .or_else(|| trials.other_arguments(detail))
 }
 
-/// Whether a hint names the arguments of a solver, which has failed without them as `detail` shows.
-pub fn runs_with_usual_arguments(
-    context: &RunContext,
-    built: BuiltSolver,
-    detail: &Detail,
-) -> bool {
+/// Whether a solver runs the first case with some usual arguments. `detail` is of a failure without any.
+pub fn usual_arguments_work(context: &RunContext, built: BuiltSolver, detail: &Detail) -> bool {
     let test = built.on(&built.problem.cases[0]);
     Trials { context, test, programs: built.programs }.input_as_argument(detail).is_some()
 }

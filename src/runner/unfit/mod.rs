@@ -1,7 +1,7 @@
 //! Withdraws the failure of a program that was only found, if its run shows that the case cannot
 //! judge it. The run is then incomplete, so this never makes one pass.
 
-mod machine;
+mod missing;
 mod several_problems;
 mod twins;
 mod unread_input;
@@ -31,8 +31,10 @@ pub struct Unfit<'a> {
     context: &'a RunContext,
     programs: &'a BuiltPrograms,
     plan: &'a Plan<'a>,
+    /// For each problem, the problems that it really consists of.
     several_problems: Vec<OnceLock<Option<SeveralProblems<'a>>>>,
-    has_usual_arguments: Vec<OnceLock<bool>>,
+    /// For each solver, whether some usual arguments work on the first case.
+    has_argument_hint: Vec<OnceLock<bool>>,
 }
 
 impl<'a> Unfit<'a> {
@@ -42,7 +44,7 @@ impl<'a> Unfit<'a> {
             programs,
             plan,
             several_problems: plan.problems.iter().map(|_| OnceLock::new()).collect(),
-            has_usual_arguments: vec![OnceLock::new(); plan.solver_count()],
+            has_argument_hint: vec![OnceLock::new(); plan.solver_count()],
         }
     }
 
@@ -53,7 +55,7 @@ impl<'a> Unfit<'a> {
         position: Position,
         result: &TestResult,
     ) -> Option<TestResult> {
-        if let Some(package) = machine::missing_known_package(test, result) {
+        if let Some(package) = missing::known_package(test, result) {
             let message = format!("it needs the package `{package}`, which is not installed");
             return Some(TestResult::skipped(test, SkipCause::Toolchain, message));
         }
@@ -72,15 +74,15 @@ impl<'a> Unfit<'a> {
     fn cause(&self, test: TestRun, position: Position, result: &TestResult) -> Option<Cause> {
         let Self { context, programs, .. } = *self;
         let built = programs.solver(test.problem, test.solver).ok()?;
-        let has_usual_arguments = &self.has_usual_arguments[position.solver];
+        let has_argument_hint = &self.has_argument_hint[position.solver];
         let several_problems = || {
             let find =
                 || SeveralProblems::find(context, programs, &self.plan.problems[position.problem]);
             self.several_problems[position.problem].get_or_init(find).as_ref()
         };
         twins::cause(context, built, test, result)
-            .or_else(|| machine::cause(result))
-            .or_else(|| unread_input::cause(context, programs, test, result, has_usual_arguments))
+            .or_else(|| missing::cause(result))
+            .or_else(|| unread_input::cause(context, programs, test, result, has_argument_hint))
             .or_else(|| several_problems()?.cause(test))
     }
 }

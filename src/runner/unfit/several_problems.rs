@@ -3,32 +3,29 @@
 //! Their failures are then withdrawn, and the run is incomplete. It does not pass, because two wrong
 //! solvers of one problem may look the same.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::Cause;
 use crate::discover::may_be_of_own_problem;
 use crate::fs::{file_stem, shell_path};
 use crate::judge::{self, Worker};
 use crate::model::{Case, Problem, Solver, TestRun, Verdict};
+use crate::runner::candidates::can_tell_solvers_apart;
 use crate::runner::context::RunContext;
 use crate::runner::programs::{BuiltPrograms, BuiltSolver};
-use crate::runner::stored_cases::has_telling_answer;
 
 /// With more cases than this for each solver, they are taken for the tests of one problem.
 const MOST_CASES_EACH: usize = 10;
 const MOST_RUNS: usize = 1000;
 const LONGEST_RUN: Duration = Duration::from_secs(2);
+/// After this long, no further solver is tried, and the failures stand.
+const LONGEST_SEARCH: Duration = Duration::from_secs(60);
 
-/// The problems of one folder. There are at least two.
-pub struct SeveralProblems<'a>(Vec<Part<'a>>);
-
-/// The solvers of one of them.
-struct Part<'a> {
-    passes: Vec<Passes<'a>>,
-}
+/// The problems of one folder, each as a group of solvers. There are at least two.
+pub struct SeveralProblems<'a>(Vec<Vec<Passer<'a>>>);
 
 /// A solver and the cases that it passes, of which there is at least one.
-struct Passes<'a> {
+struct Passer<'a> {
     solver: &'a Solver,
     cases: Vec<&'a Case>,
 }
@@ -40,70 +37,72 @@ impl<'a> SeveralProblems<'a> {
         programs: &'a BuiltPrograms,
         problem: &'a Problem,
     ) -> Option<Self> {
-        let has_own_name = |solver: &Solver| {
-            solver.is_only_found && may_be_of_own_problem(&solver.name, &problem.folder)
-        };
+        let has_own_name =
+            |solver: &Solver| solver.is_only_found && may_be_of_own_problem(solver, problem);
         let solvers = problem.solvers.len();
         let most_cases = (MOST_CASES_EACH * solvers).min(MOST_RUNS / solvers);
-        if !problem.solvers.iter().any(has_own_name)
-            || solvers < 2
+        if solvers < 2
             || !(2..=most_cases).contains(&problem.cases.len())
             || problem.has_judge()
             || problem.scoring.is_some()
+            || !problem.solvers.iter().any(has_own_name)
         {
             return None;
         }
-        let cases = Vec::from_iter(problem.cases.iter().filter(|case| has_telling_answer(case)));
+        let cases =
+            Vec::from_iter(problem.cases.iter().filter(|case| can_tell_solvers_apart(case)));
+        let deadline = Instant::now() + LONGEST_SEARCH;
         let mut worker = context.worker();
-        let mut parts: Vec<Part> = Vec::new();
-        for built in programs.solvers(problem) {
-            let passes = Passes { solver: built.solver, cases: passed(&mut worker, built, &cases) };
-            if passes.cases.len() == cases.len() || context.is_cancelled() {
+        let solvers = programs.solvers(problem);
+        if pass_one_case_in_common(&mut worker, &solvers, &cases) {
+            return None;
+        }
+        let mut groups: Vec<Vec<Passer>> = Vec::new();
+        for built in solvers {
+            if context.is_cancelled() || Instant::now() > deadline {
                 return None;
             }
-            if !passes.cases.is_empty() {
+            let passed = cases.iter().copied().filter(|case| passes(&mut worker, built, case));
+            let passer = Passer { solver: built.solver, cases: passed.collect() };
+            if passer.cases.len() == cases.len() {
+                return None;
+            }
+            if !passer.cases.is_empty() {
                 let is_linked =
-                    |part: &mut Part| part.passes.iter().any(|one| one.is_linked_to(&passes));
-                let linked = parts.extract_if(.., is_linked).flat_map(|part| part.passes);
-                let mut all = Vec::from_iter(linked);
-                all.push(passes);
-                parts.push(Part { passes: all });
+                    |group: &mut Vec<Passer>| group.iter().any(|other| other.is_linked_to(&passer));
+                let mut group = Vec::from_iter(groups.extract_if(.., is_linked).flatten());
+                group.push(passer);
+                groups.push(group);
             }
         }
-        let mut solvers = parts.iter().flat_map(|part| &part.passes).map(|passes| passes.solver);
-        (parts.len() > 1 && solvers.any(has_own_name)).then_some(Self(parts))
+        let has_named_passer = groups.iter().flatten().any(|passer| has_own_name(passer.solver));
+        (groups.len() > 1 && has_named_passer).then_some(Self(groups))
     }
 
     /// The cause of a failure, unless the solver and the case belong together.
     pub fn cause(&self, test: TestRun) -> Option<Cause> {
-        let is_solver = |passes: &&Passes| passes.solver.name == test.solver.name;
-        let mut shown = None;
-        for part in &self.0 {
-            if let Some(own) = part.passes.iter().find(is_solver) {
-                if part.has(test.case) {
+        // The hint shows the solver with its own cases, or else the case with its own solver.
+        let mut example = &self.0[0][0];
+        if let Some(passer) = self.0.iter().flatten().find(|passer| passer.has(test.case)) {
+            example = passer;
+        }
+        for group in &self.0 {
+            if let Some(own) = group.iter().find(|passer| passer.solver.name == test.solver.name) {
+                if group.iter().any(|passer| passer.has(test.case)) {
                     return None;
                 }
-                shown = Some(own);
+                example = own;
             }
         }
-        let all = || self.0.iter().flat_map(|part| &part.passes);
-        let Passes { solver, cases } =
-            shown.or_else(|| all().find(|passes| passes.has(test.case))).or(all().next())?;
-        let mut words = vec![shell_path(solver.program.path()?)];
-        words.extend(cases.iter().map(|case| shell_path(&case.input)));
+        let mut words = vec![shell_path(example.solver.program.path()?)];
+        words.extend(example.cases.iter().map(|case| shell_path(&case.input)));
         let reason =
             "the solvers here pass different cases, so this one may be for another problem";
         Some(Cause::new(reason, format!("`ojrun {}` passes", words.join(" "))))
     }
 }
 
-impl Part<'_> {
-    fn has(&self, case: &Case) -> bool {
-        self.passes.iter().any(|passes| passes.has(case))
-    }
-}
-
-impl Passes<'_> {
+impl Passer<'_> {
     fn has(&self, case: &Case) -> bool {
         self.cases.iter().any(|own| own.name == case.name)
     }
@@ -115,14 +114,17 @@ impl Passes<'_> {
     }
 }
 
-fn passed<'a>(worker: &mut Worker, built: BuiltSolver, cases: &[&'a Case]) -> Vec<&'a Case> {
-    let mut passed = Vec::new();
-    for &case in cases {
-        let test = built.on(case);
-        let test = test.with_time_limit(test.time_limit().min(LONGEST_RUN));
-        if judge::run_test(worker, test, built.programs).verdict == Verdict::Accepted {
-            passed.push(case);
-        }
-    }
-    passed
+/// Whether all solvers pass the first case that the first one passes. That settles most problems in a few runs.
+fn pass_one_case_in_common(worker: &mut Worker, solvers: &[BuiltSolver], cases: &[&Case]) -> bool {
+    let [first, others @ ..] = solvers else { return true };
+    let Some(case) = cases.iter().find(|case| passes(worker, *first, case)) else {
+        return others.len() < 2;
+    };
+    others.iter().all(|&other| passes(worker, other, case))
+}
+
+fn passes(worker: &mut Worker, built: BuiltSolver, case: &Case) -> bool {
+    let test = built.on(case);
+    let test = test.with_time_limit(test.time_limit().min(LONGEST_RUN));
+    judge::run_test(worker, test, built.programs).verdict == Verdict::Accepted
 }

@@ -11,7 +11,7 @@ use crate::runner::programs::BuiltSolver;
 /// In a larger problem, it would take too long to compare each failed case with all the others.
 const MOST_CASES: usize = 1000;
 
-/// The cause of a `WA`, if the solver passes the case's twin.
+/// The cause of a `WA`, if the solver gives the answer of the case's twin.
 pub fn cause(
     context: &RunContext,
     built: BuiltSolver,
@@ -34,7 +34,8 @@ pub fn cause(
             && contents(other).is_some_and(|other| Some(other) == contents(case))
             && answer(other) != answer(case)
     })?;
-    if built.run(&mut context.worker(), twin).verdict != Verdict::Accepted {
+    let with_twins_answer = Case { answer: twin.answer.clone(), ..case.clone() };
+    if built.run(&mut context.worker(), &with_twins_answer).verdict != Verdict::Accepted {
         return None;
     }
     let reason = format!("it gives the answer to {}, which is the same input", shown(&twin.input));

@@ -7,33 +7,35 @@ use std::sync::OnceLock;
 use super::Cause;
 use crate::discover::is_named_like_attempt;
 use crate::fs::{read_text, shell_path};
+use crate::judge::mentions_usage;
 use crate::language::{Action, Behaviour};
 use crate::model::{Detail, Program, TestResult, TestRun, Verdict};
 use crate::runner::candidates::with_input_argument;
 use crate::runner::context::RunContext;
-use crate::runner::hints::{ARGUMENTS_ADVICE, runs_with_usual_arguments};
+use crate::runner::hints::{ARGUMENTS_ADVICE, usual_arguments_work};
 use crate::runner::programs::{BuiltPrograms, BuiltSolver};
 
 /// The most other solvers that are tried on the case of a program that reads nothing.
 const MOST_OTHERS: usize = 5;
 const NO_SOLVER_ADVICE: &str = "run it yourself, or `exclude` it";
 
-/// `has_usual_arguments` keeps whether a hint names the solver's arguments. Its failure then stands.
+/// The cause of a failure without input. It stands if a hint can name the solver's arguments, which
+/// `has_argument_hint` remembers.
 pub fn cause(
     context: &RunContext,
     programs: &BuiltPrograms,
     test: TestRun,
     result: &TestResult,
-    has_usual_arguments: &OnceLock<bool>,
+    has_argument_hint: &OnceLock<bool>,
 ) -> Option<Cause> {
     let detail = result.detail.as_deref()?;
     if let Some(action) = &detail.clues.own_testing {
         return Some(no_ordinary_solver(action));
     }
     let behaviour = behaviour_without_input(test, result, detail)?;
-    let has_ended = result.verdict == Verdict::WrongAnswer;
+    let has_ended_normally = result.verdict == Verdict::WrongAnswer;
     let may_read_stdin = behaviour.does(Action::ReadsStdin);
-    if (has_ended || !may_read_stdin)
+    if (has_ended_normally || !may_read_stdin)
         && let Some(action) = helper_action(&behaviour)
     {
         return Some(no_ordinary_solver(&format!("reads no case and {action}")));
@@ -43,17 +45,18 @@ pub fn cause(
     }
     if behaviour.does(Action::ReadsArguments) {
         let built = programs.solver(test.problem, test.solver).ok()?;
-        let is_hinted =
-            *has_usual_arguments.get_or_init(|| runs_with_usual_arguments(context, built, detail));
-        let needs_them = || {
-            !may_read_stdin
-                || detail.clues.has_printed
-                || changes_with_argument(context, built, test, result)
-        };
-        return (!is_hinted && needs_them())
-            .then(|| Cause::new("it reads no input without arguments", ARGUMENTS_ADVICE));
+        if *has_argument_hint.get_or_init(|| usual_arguments_work(context, built, detail)) {
+            return None;
+        }
+        if !may_read_stdin
+            || has_printed_usage(detail)
+            || changes_with_argument(context, built, test, result)
+        {
+            return Some(Cause::new("it reads no input without arguments", ARGUMENTS_ADVICE));
+        }
+        return None;
     }
-    if !has_ended
+    if !has_ended_normally
         || may_read_stdin
         || is_named_like_attempt(&test.solver.name, &test.problem.folder)
     {
@@ -108,6 +111,14 @@ fn helper_action(behaviour: &Behaviour) -> Option<&'static str> {
     } else {
         None
     }
+}
+
+/// Whether a program's first words are about its command line.
+fn has_printed_usage(detail: &Detail) -> bool {
+    let in_diff = detail.diff.iter().find(|line| line.sign == '+').map(|line| &line.text);
+    let mut first_lines =
+        in_diff.into_iter().chain(detail.output.first()).chain(detail.stderr.first());
+    first_lines.any(|line| mentions_usage(line))
 }
 
 /// Whether a program fails in another way if it gets the input's path.

@@ -18,7 +18,7 @@ const PYTHON2_MODULES: [&str; 5] = ["Queue", "StringIO", "cStringIO", "sets", "u
 const MANIFESTS: [&str; 4] = ["requirements.txt", "pyproject.toml", "Pipfile", "package.json"];
 
 /// How Swing, JavaFX, Tk, Qt, pygame and a web page's script report that there is no screen.
-const NO_DISPLAY: [&str; 9] = [
+const NO_DISPLAY: [&str; 8] = [
     "java.awt.HeadlessException",
     "Can't connect to X11",
     "Unable to open DISPLAY",
@@ -26,12 +26,11 @@ const NO_DISPLAY: [&str; 9] = [
     "couldn't connect to display",
     "could not connect to display",
     "No available video device",
-    "window is not defined",
     "document is not defined",
 ];
 
 /// The package whose absence stopped a program, if it is a common one or its project declares it.
-pub fn missing_known_package<'a>(test: TestRun, result: &'a TestResult) -> Option<&'a str> {
+pub fn known_package<'a>(test: TestRun, result: &'a TestResult) -> Option<&'a str> {
     let name = missing_package(crash_message(result))?;
     is_known_package(test.solver.program.path()?, name).then_some(name)
 }
