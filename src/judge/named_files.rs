@@ -70,13 +70,16 @@ fn run_with_its_files(worker: &mut Worker, pass: Pass) -> Result<PassResult> {
     let mut attempt = run_until_supplied(worker, pass, files)?;
     // An empty input cannot show whether the solver reads standard input.
     let mut is_worth_remembering = supplies.data && pass.input.length > 0;
-    if let Some(files) = with_doubtful_input(worker, pass, &attempt) {
-        let second = run_until_supplied(worker, pass, files)?;
-        let has_passed = second.result.check.verdict == Verdict::Accepted;
-        let asks_for_name = second.files.stdin == Stdin::InputName;
+    for files in with_doubtful_input(worker, pass, &attempt) {
+        let other = run_until_supplied(worker, pass, files)?;
+        let has_passed = other.result.check.verdict == Verdict::Accepted;
+        let asks_for_name = other.files.stdin == Stdin::InputName;
         if has_passed || !attempt.opened.has_read_stdin || asks_for_name {
-            attempt = second;
+            attempt = other;
             is_worth_remembering &= has_passed && !asks_for_name;
+        }
+        if has_passed {
+            break;
         }
     }
     attempt = confirmed_with_input(worker, pass, attempt)?;
@@ -188,34 +191,41 @@ fn with_more_files(
     more
 }
 
-/// The files for a second try of a solver whose input may be a file after all.
-fn with_doubtful_input(worker: &Worker, pass: Pass, attempt: &Attempt) -> Option<NamedFiles> {
+/// The files for each further try of a solver whose input may be a file after all.
+fn with_doubtful_input(worker: &Worker, pass: Pass, attempt: &Attempt) -> Vec<NamedFiles> {
     let Attempt { files, result, opened } = attempt;
     let verdict = result.check.verdict;
-    let has_failed = matches!(verdict, Verdict::WrongAnswer | Verdict::RuntimeError);
     if !pass.test.problem.settings.supplies.input || files.input.is_some() {
-        return None;
+        return Vec::new();
     }
     if !opened.has_read_stdin {
-        // Its only data file may be a scratch copy of some input, whose answer may fit by chance.
-        let [(name, _)] = &files.data[..] else { return None };
-        let has_other_cases = pass.test.problem.all_cases().nth(1).is_some();
-        let may_be_chance =
-            verdict == Verdict::Accepted && has_other_cases && pass.input.length > 0;
-        let as_input = NamedFiles { input: Some(name.clone()), data: Vec::new(), ..files.clone() };
-        let is_doubtful = verdict == Verdict::WrongAnswer || may_be_chance;
-        return (is_doubtful && may_be_case_file(name)).then_some(as_input);
+        return with_input_for_data_file(pass, files, verdict);
     }
-    if !has_failed {
-        return None;
+    if !matches!(verdict, Verdict::WrongAnswer | Verdict::RuntimeError) {
+        return Vec::new();
     }
     if takes_input_for_name(worker, pass, opened) {
         let input = Some(TYPED_NAME.into());
-        return Some(NamedFiles { input, stdin: Stdin::InputName, ..files.clone() });
+        return vec![NamedFiles { input, stdin: Stdin::InputName, ..files.clone() }];
     }
     // It may have read standard input only to pause before it exits.
-    let input = Finder::new(worker, pass, opened).named_input()?;
-    Some(NamedFiles { input: Some(input.into()), ..files.clone() })
+    let input = Finder::new(worker, pass, opened).named_input();
+    Vec::from_iter(input.map(|name| NamedFiles { input: Some(name.into()), ..files.clone() }))
+}
+
+/// `files` with the input in place of each data file in turn. If a solver has read only data files,
+/// one may be a leftover input, whose answer fits or not by chance.
+fn with_input_for_data_file(pass: Pass, files: &NamedFiles, verdict: Verdict) -> Vec<NamedFiles> {
+    let has_other_cases = || pass.test.problem.all_cases().nth(1).is_some();
+    let is_doubtful = verdict == Verdict::WrongAnswer
+        || (verdict == Verdict::Accepted && pass.input.length > 0 && has_other_cases());
+    let mut tries = Vec::new();
+    for (name, _) in files.data.iter().filter(|(name, _)| is_doubtful && may_be_case_file(name)) {
+        let mut other = NamedFiles { input: Some(name.clone()), ..files.clone() };
+        other.data.retain(|(known, _)| known != name);
+        tries.push(other);
+    }
+    tries
 }
 
 /// Whether it looked for a file that is named after the input's first line or first word, though that

@@ -178,6 +178,11 @@ fn a_scratch_input_does_not_pass_a_case_by_chance() {
         );
         folder.write("main.py", "print('odd' if int(open('numbers.txt').read()) == 1 else 'even')");
         folder.write(scratch, "1").run("").exits(1).verdicts("AC WA");
+        let source = "words = open('words.txt').read().split()\n\
+                      print(words[int(open('numbers.txt').read()) // 2])";
+        folder.write("words.txt", "odd even").write("main.py", source);
+        folder.run("").exits(1).verdicts("AC WA");
+        folder.write("words.txt", "odd odd").run("").exits(0).verdicts("AC AC");
     }
 }
 
