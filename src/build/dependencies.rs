@@ -25,6 +25,9 @@ const LIBRARIES: [(&str, &str); 14] = [
     ("GL/", "OpenGL"),
 ];
 
+/// Tools that Makefiles call. Any other missing command may be a typo.
+const MAKE_TOOLS: [&str; 8] = ["lex", "flex", "yacc", "bison", "nasm", "mpicc", "mpicxx", "nvcc"];
+
 /// How many folders above a source are searched for a missing header, and their subfolders.
 const HEADER_LEVELS: usize = 6;
 const HEADER_FOLDERS: [&str; 6] = ["", "include", "inc", "lib", "library", "ac-library"];
@@ -44,6 +47,7 @@ pub fn explain(source: &Source, error: BuildError) -> BuildError {
     let BuildError::Rejected { log, .. } = &error else { return error };
     let cause = c_library(source, log)
         .or_else(|| cmake_package(log))
+        .or_else(|| make_tool(log))
         .or_else(|| jvm_library(source, log))
         .or_else(|| newer_go(log))
         .or_else(|| go_module(log));
@@ -75,6 +79,15 @@ fn cmake_package(log: &[String]) -> Option<String> {
     let log = log.join("\n");
     let package = &MISSING_PACKAGE.captures(&log)?[1];
     Some(format!("its CMake project needs {package}, which is not installed"))
+}
+
+fn make_tool(log: &[String]) -> Option<String> {
+    let is_missing = |tool: &&str| {
+        let ends = [format!(": {tool}: No such file or directory"), format!(": {tool}: not found")];
+        log.iter().any(|line| ends.iter().any(|end| line.ends_with(end)))
+    };
+    let tool = MAKE_TOOLS.into_iter().find(is_missing)?;
+    Some(format!("its Makefile needs {tool}, which is not installed"))
 }
 
 fn c_library(source: &Source, log: &[String]) -> Option<String> {

@@ -93,6 +93,7 @@ fn python_2_is_named() {
     let folder = Folder::with_case();
     folder.write("main.py", "print input()").run("").verdicts("CE").says("`-l python2`");
     folder.write("main.py", "print(raw_input())").run("").verdicts("RE").says("`-l python2`");
+    folder.write("main.py", "print(raw_input() * 2)").run("").verdicts("RE").says("`-l python2`");
 }
 
 #[test]
@@ -218,4 +219,12 @@ fn a_java_source_that_is_not_utf8_gets_an_encoding() {
     let folder = Folder::with_case();
     let source = b"// Prim\x92s\nclass Main { public static void main(String[] a) { System.out.println(7); } }";
     assert_suggests(folder.write("Main.java", source), "CE", "--flags '-encoding ISO-8859-1'");
+}
+
+#[test]
+fn a_solver_that_hangs_without_its_argument_gets_a_hint() {
+    let folder = Folder::with_case();
+    let source = "import sys, time\nwhile len(sys.argv) < 2 and time.process_time() < 5:\n    pass\n\
+                  print(open(sys.argv[1]).read())";
+    folder.write("main.py", source).run("-t 0.5").verdicts("TLE").says("with `--args '{input}'`");
 }

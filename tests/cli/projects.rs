@@ -293,3 +293,10 @@ fn a_glob_in_a_cleaning_rule_does_not_hide_a_source_that_has_lost_its_main() {
     folder.write("Makefile", "prog:\n\tcc -o prog main.c\nclean:\n\trm -f out/* prog\n");
     folder.run("").exits(1).verdicts("CE AC");
 }
+
+#[test]
+fn a_tool_that_a_makefile_lacks_is_a_missing_toolchain() {
+    let Some(folder) = make_project().filter(|_| !is_installed("nvcc")) else { return };
+    folder.write("Makefile", "prog:\n\tnvcc -c k.cu\n\tcc -o prog src/*.c k.o -Iinclude\n");
+    folder.run("").exits(2).verdicts("SKIP").says("needs nvcc");
+}

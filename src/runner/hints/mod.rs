@@ -11,8 +11,8 @@ use super::context::RunContext;
 use super::plan::{Plan, Position};
 use super::prepare::Prepared;
 use super::programs::BuiltSolver;
-use crate::model::{TestResult, TestRun, Verdict};
-pub use runs::{ARGUMENTS_ADVICE, usual_arguments_work};
+use crate::model::{TestResult, TestRun};
+pub use runs::{ARGUMENTS_ADVICE, may_have_hint, usual_arguments_work};
 
 /// The earliest failure so far of each solver of a plan.
 pub struct Hints(Vec<Mutex<Option<FirstFailure>>>);
@@ -42,9 +42,7 @@ impl Hints {
         position: Position,
         result: &TestResult,
     ) {
-        let may_have_hint = matches!(result.verdict, Verdict::WrongAnswer | Verdict::RuntimeError)
-            && result.is_unexpected()
-            && !result.is_reused;
+        let may_have_hint = may_have_hint(result) && result.is_unexpected() && !result.is_reused;
         let first = &self.0[position.solver];
         let case = position.case;
         {

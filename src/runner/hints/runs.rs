@@ -1,4 +1,4 @@
-//! Other settings for a solver that gets `WA` or `RE`.
+//! Other settings for a solver that was built, and fails.
 
 use std::fs::{self, File};
 use std::path::Path;
@@ -48,6 +48,18 @@ const PYTHON2_SIGNS: [&str; 16] = [
     "'urllib2'", "Missing parentheses in call",
 ];
 
+/// Whether other settings are worth trying. After a `TLE` they are only if the solver has read nothing,
+/// as one does that waits for the end of a file that it could not open.
+pub fn may_have_hint(result: &TestResult) -> bool {
+    match result.verdict {
+        Verdict::WrongAnswer | Verdict::RuntimeError => true,
+        Verdict::TimeLimit => {
+            result.detail.as_ref().is_some_and(|detail| detail.clues.has_read_nothing)
+        }
+        _ => false,
+    }
+}
+
 /// A hint that names what makes the failed test run pass.
 pub fn hint(
     context: &RunContext,
@@ -66,6 +78,9 @@ pub fn hint(
         return None;
     }
     let trials = Trials { context, test, programs: built.programs };
+    if result.verdict == Verdict::TimeLimit {
+        return takes_arguments(&test.solver.program).then(|| trials.input_as_argument(detail))?;
+    }
     trials
         .python2(&detail.stderr)
         .or_else(|| trials.named_files(&detail.clues))
@@ -134,13 +149,19 @@ impl Trials<'_> {
             return None;
         }
         let python2 = Alternative::OtherLanguage("python2");
-        match python2.build(self.context, source)? {
-            Ok(solver) if self.run(self.test, &solver).verdict == Verdict::Accepted => {
-                Some(passes(&python2.option()))
+        let result = match python2.build(self.context, source)? {
+            Ok(solver) => self.run(self.test, &solver),
+            Err(BuildError::Missing(_)) => return Some(PYTHON2_IS_MISSING.into()),
+            Err(_) => return None,
+        };
+        let option = python2.option();
+        Some(match (result.verdict, result.detail.as_deref().and_then(Detail::hinted_flags)) {
+            (Verdict::Accepted, _) => passes(&option),
+            (_, Some(more)) => passes(&format!("{option} {more}")),
+            (verdict, None) => {
+                format!("this looks like Python 2; with `{option}` it gets {verdict}")
             }
-            Err(BuildError::Missing(_)) => Some(PYTHON2_IS_MISSING.into()),
-            _ => None,
-        }
+        })
     }
 
     fn named_files(&self, clues: &Clues) -> Option<String> {
@@ -216,7 +237,6 @@ impl Trials<'_> {
 
     /// For a solver that wants arguments, though none of the usual ones makes it pass.
     fn other_arguments(&self, detail: &Detail) -> Option<String> {
-        let Program::Source(source) = &self.test.solver.program else { return None };
         let has_arguments = !self.test.problem.settings.arguments.is_empty()
             || !self.test.case.settings.solver_arguments.is_empty();
         let has_other_cause =
@@ -224,11 +244,10 @@ impl Trials<'_> {
         if !detail.clues.has_ignored_input || has_arguments || has_other_cause {
             return None;
         }
-        let text = read_text(&source.entry).ok()?;
         let hint = || {
             format!("it did not read standard input, and may need arguments; {ARGUMENTS_ADVICE}")
         };
-        ARGUMENT_NAMES.iter().any(|name| text.contains(name)).then(hint)
+        takes_arguments(&self.test.solver.program).then(hint)
     }
 
     /// For a solver that prints prompts and then fails, as on "Press Enter to exit".
@@ -316,6 +335,11 @@ impl Trials<'_> {
             "the answer is UTF-8, but the source is in an encoding such as GBK; save it as UTF-8".into()
         })
     }
+}
+
+fn takes_arguments(program: &Program) -> bool {
+    let Program::Source(source) = program else { return false };
+    read_text(&source.entry).is_ok_and(|text| ARGUMENT_NAMES.iter().any(|name| text.contains(name)))
 }
 
 fn has_void_main(program: &Program) -> bool {

@@ -12,7 +12,7 @@ use crate::language::{Action, Behaviour};
 use crate::model::{Detail, Program, TestResult, TestRun, Verdict};
 use crate::runner::candidates::with_input_argument;
 use crate::runner::context::RunContext;
-use crate::runner::hints::{ARGUMENTS_ADVICE, usual_arguments_work};
+use crate::runner::hints::{ARGUMENTS_ADVICE, may_have_hint, usual_arguments_work};
 use crate::runner::programs::{BuiltPrograms, BuiltSolver};
 
 /// The most other solvers that are tried on the case of a program that reads nothing.
@@ -85,7 +85,7 @@ fn behaviour_without_input(
 ) -> Option<Behaviour> {
     let Program::Source(source) = &test.solver.program else { return None };
     if !detail.clues.has_ignored_input
-        || !matches!(result.verdict, Verdict::WrongAnswer | Verdict::RuntimeError)
+        || !may_have_hint(result)
         || !test.problem.settings.supplies.input
         || result.input_bytes == Some(0)
         || source.call.is_some()
@@ -131,6 +131,9 @@ fn changes_with_argument(
     let with_path = BuiltSolver { problem: &with_input_argument(test.problem), ..built };
     let other = with_path.run(&mut context.worker(), test.case);
     let stderr = |result: &TestResult| result.detail.as_ref().map(|detail| detail.stderr.clone());
+    if result.verdict == Verdict::TimeLimit {
+        return other.verdict != result.verdict;
+    }
     other.message != result.message || stderr(&other) != stderr(result)
 }
 
