@@ -163,6 +163,7 @@ pub fn no_solvers(
             None => diagnostics.push(refusal.untried()),
         }
     }
+    without_candidate.dedup();
     if !without_candidate.is_empty() {
         diagnostics.push(Diagnostic::skipped(format!(
             "no solver for the {} in {}; add one, or name one on the command line",

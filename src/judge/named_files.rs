@@ -100,7 +100,11 @@ fn run_with_its_files(worker: &mut Worker, pass: Pass) -> Result<PassResult> {
     }
     if let Some(notes) = worker.context.notes {
         let output = opened.judged_file.as_deref().filter(|_| supplies.output);
-        notes.add_named_files(pass.test, files.input.as_deref(), output);
+        // A file that stood in for a missing one, in vain, was probably not the input.
+        let is_vain = files.stdin == Stdin::EmptyLine
+            && opened.has_read_stdin
+            && !result.check.verdict.is_clean();
+        notes.add_named_files(pass.test, files.input.as_deref().filter(|_| !is_vain), output);
     }
     if !result.check.verdict.is_clean() {
         let own_testing = finder.own_testing(&files);

@@ -234,6 +234,7 @@ fn a_program_whose_arguments_are_unknown_is_not_judged() {
         "import sys\nmode, path = sys.argv[1:]\nprint(2 * int(open(path).read()))",
         "import sys\nif len(sys.argv) != 4:\n    print('usage')\nelse:\n    print(input())",
         "import sys\nprint(int(sys.argv[1]) * int(input()))",
+        "import sys\nif len(sys.argv) != 4:\n    exit('bad options\\nUsage: a b c')\nprint(input())",
     ] {
         let folder = Folder::of(CASES);
         folder.write("main.py", source).run("").exits(2).verdicts("JE JE").says("`--args`");
@@ -287,4 +288,12 @@ fn a_found_checker_that_wants_other_arguments_is_not_used() {
     folder.write("main.py", DOUBLE).write("checker.py", checker);
     folder.run("").exits(2).verdicts("JE JE").says("seems to want other arguments");
     folder.run("--no-checker").exits(0);
+}
+
+#[test]
+fn a_chart_script_is_no_solver_beside_a_program_that_tests_itself() {
+    let folder = Folder::of(CASES);
+    folder.write("main.py", "import glob\nprint(glob.glob('tests/*.in'))");
+    folder.write("graph.py", "import glob, matplotlib\nprint(glob.glob('tests/*.in'))");
+    folder.run("").exits(2).says("graph.py is not judged");
 }

@@ -73,7 +73,7 @@ pub fn are_for_several_problems(
     let mut programs = solvers.to_vec();
     programs.retain(|solver| why_library(tree, &solver.program, false).is_none());
     let solvers = &programs[..];
-    if count_subjects(solvers) > 1 && are_of_several_letters(cases) {
+    if solvers.len() > 1 && are_of_several_letters(cases) {
         return true;
     }
     if are_numbered_like(cases, solvers) {

@@ -240,3 +240,8 @@ fn a_folder_with_a_statement_is_not_split_by_the_names_of_its_authors() {
         (&format!("{files} problem.tex"), ".(ann.c bob.c | ann bob)"),
     ]);
 }
+
+#[test]
+fn code_jam_inputs_of_two_letters_are_for_two_problems_whatever_the_solvers_are_called() {
+    assert_found(&[("gcj.c=c gcj3.c=c A-large.in C-large.in", ".( | A-large C-large)")]);
+}

@@ -113,12 +113,14 @@ fn helper_action(behaviour: &Behaviour) -> Option<&'static str> {
     }
 }
 
-/// Whether a program's first words are about its command line.
+/// Whether a program has a usage line, or its first words are about its command line.
 fn has_printed_usage(detail: &Detail) -> bool {
     let in_diff = detail.diff.iter().find(|line| line.sign == '+').map(|line| &line.text);
     let mut first_lines =
         in_diff.into_iter().chain(detail.output.first()).chain(detail.stderr.first());
+    let is_usage = |line: &String| line.to_lowercase().starts_with("usage");
     first_lines.any(|line| mentions_usage(line))
+        || detail.output.iter().chain(&detail.stderr).any(is_usage)
 }
 
 /// Whether a program fails in another way if it gets the input's path.
