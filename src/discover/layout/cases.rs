@@ -183,10 +183,10 @@ fn report_orphans(log: &Log, pairing: &Pairing, listings: &Listings) {
     if pairing.unmatched_answers.is_empty() {
         return;
     }
-    // `output.txt` is not numbered like `output1.txt`.
+    // A bare `output.txt` is not numbered like `output1.txt`.
     let pattern = |path: &Path| {
-        let has_number = file_name(path).contains(char::is_numeric);
-        (path.to_string_lossy().replace(char::is_numeric, ""), has_number)
+        let is_bare = has_scratch_name(path) && !file_name(path).contains(char::is_numeric);
+        (path.to_string_lossy().replace(char::is_numeric, ""), is_bare)
     };
     let answers = pairing.cases.iter().filter_map(|case| case.answer);
     // The digits in `579/output.txt` number a problem if that folder has a source.

@@ -195,10 +195,10 @@ fn classify(
     let mut decisions = Vec::from_iter(files.iter().map(|file| decide(file, placement)));
     if decisions.iter().all(Option::is_some) {
         for (decision, file) in decisions.iter_mut().zip(&files) {
-            // Among other helpers, a script that runs them or draws a chart is not the solver either.
+            // Among other helpers, a script that runs them or charts a folder is not the solver either.
             let behaviour = behaviour(tree, &file.program);
             let is_script = behaviour.does(Action::StartsPrograms)
-                || (files.len() > 1 && behaviour.does(Action::Plots));
+                || (behaviour.does(Action::Plots) && behaviour.does(Action::ListsFolders));
             if !is_script || behaviour.does(Action::ReadsStdin) {
                 *decision = decide(file, Placement::Alone);
             }
