@@ -2,7 +2,7 @@
 
 use super::alternative::Alternative::{self, Encoding, Flags, OtherLanguage};
 use super::alternative::PYTHON2_IS_MISSING;
-use super::runs;
+use super::{runs, trials};
 use crate::build::{BuildError, Runnable, folder_with_missing_header};
 use crate::model::{Program, Source, TestRun, Verdict};
 use crate::runner::context::RunContext;
@@ -143,7 +143,7 @@ fn describe(
     else {
         return format!("it builds with `{option}`");
     };
-    let result = runs::observed(context, test, programs);
+    let result = trials::observed(context, test, programs);
     let hint = format!(
         "it builds with `{option}`, and then gets {} on case {}",
         result.verdict, case.name

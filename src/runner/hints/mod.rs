@@ -2,8 +2,10 @@
 //! case, and the hint names those that work. The verdict stays as it is.
 
 mod alternative;
+mod arguments;
 mod builds;
 mod runs;
+mod trials;
 
 use parking_lot::Mutex;
 
@@ -12,7 +14,8 @@ use super::plan::{Plan, Position};
 use super::prepare::Prepared;
 use super::programs::BuiltSolver;
 use crate::model::{TestResult, TestRun};
-pub use runs::{ARGUMENTS_ADVICE, may_have_hint, usual_arguments_work};
+pub use arguments::{ARGUMENTS_ADVICE, usual_arguments_work};
+pub use runs::may_have_hint;
 
 /// The earliest failure so far of each solver of a plan.
 pub struct Hints(Vec<Mutex<Option<FirstFailure>>>);

@@ -7,13 +7,11 @@ use std::sync::Arc;
 use encoding_rs::{BIG5, EUC_KR, Encoding, GBK, SHIFT_JIS, WINDOWS_1251, WINDOWS_1252};
 
 use super::alternative::{Alternative, PYTHON2_IS_MISSING};
-use crate::build::{BuildError, Runnable};
+use super::arguments::{input_as_argument, other_arguments, takes_arguments};
+use super::trials::{Trials, passes};
+use crate::build::BuildError;
 use crate::fs::{read_bytes, read_text, shell_word};
-use crate::judge::{self, TestPrograms, Worker, missing_package};
-use crate::model::{
-    Case, Clues, Detail, INPUT_PLACEHOLDER, Match, Problem, Program, Settings, TestResult, TestRun,
-    Verdict,
-};
+use crate::model::{Clues, Detail, Match, Program, TestResult, TestRun, Verdict};
 use crate::runner::context::RunContext;
 use crate::runner::programs::BuiltSolver;
 use crate::text::{Conversion, ReadFrom, read_up_to};
@@ -23,23 +21,6 @@ use crate::units::MIB;
 static ENCODINGS: [&Encoding; 6] = [GBK, SHIFT_JIS, EUC_KR, BIG5, WINDOWS_1252, WINDOWS_1251];
 /// The largest file whose encoding is examined.
 const ENCODED_BYTES: u64 = 16 * MIB;
-/// The options with which a usage line may ask for the path of the input.
-const INPUT_OPTIONS: [&str; 7] =
-    ["--input", "--input-file", "--input_file", "--in", "--file", "-i", "-f"];
-/// The output file in the arguments that are tried.
-const OUTPUT: &str = "output.txt";
-/// The ways in which courses give a program the paths of its input and its output.
-const ARGUMENTS_WITH_OUTPUT: [&str; 4] = [
-    "{input} output.txt",
-    "-i {input} -o output.txt",
-    "input={input} output=output.txt",
-    "input={input};output=output.txt",
-];
-pub const ARGUMENTS_ADVICE: &str =
-    "give them with `--args`, in which {input} is the path of the input";
-/// What a source that reads its arguments contains.
-const ARGUMENT_NAMES: [&str; 7] =
-    ["argv[", ", argv)", "sys.argv", "process.argv", "argparse", "args[", "env::args"];
 /// How Python 3 reports the names and the syntax that only Python 2 has.
 #[rustfmt::skip]
 const PYTHON2_SIGNS: [&str; 16] = [
@@ -77,279 +58,166 @@ pub fn hint(
     if test.problem.interactor.is_some() {
         return None;
     }
-    let trials = Trials { context, test, programs: built.programs };
+    let trials = &Trials { context, test, programs: built.programs };
     if result.verdict == Verdict::TimeLimit {
-        return takes_arguments(&test.solver.program).then(|| trials.input_as_argument(detail))?;
+        return takes_arguments(&test.solver.program).then(|| input_as_argument(trials, detail))?;
     }
-    trials
-        .python2(&detail.stderr)
-        .or_else(|| trials.named_files(&detail.clues))
-        .or_else(|| trials.standard_output(&detail.clues))
-        .or_else(|| trials.input_as_argument(detail))
-        .or_else(|| trials.without_exit_code(result, !detail.output.is_empty()))
-        .or_else(|| trials.other_line_ends())
-        .or_else(|| trials.other_encodings())
-        .or_else(|| trials.other_arguments(detail))
+    python2(trials, &detail.stderr)
+        .or_else(|| named_files(trials, &detail.clues))
+        .or_else(|| standard_output(trials, &detail.clues))
+        .or_else(|| input_as_argument(trials, detail))
+        .or_else(|| without_exit_code(trials, result, !detail.output.is_empty()))
+        .or_else(|| other_line_ends(trials))
+        .or_else(|| other_encodings(trials))
+        .or_else(|| other_arguments(trials, detail))
 }
 
-/// Whether a solver runs the first case with some usual arguments. `detail` is of a failure without any.
-pub fn usual_arguments_work(context: &RunContext, built: BuiltSolver, detail: &Detail) -> bool {
-    let test = built.on(&built.problem.cases[0]);
-    Trials { context, test, programs: built.programs }.input_as_argument(detail).is_some()
-}
-
-/// Judges a test run so that its result has clues.
-pub fn observed(context: &RunContext, test: TestRun, programs: TestPrograms) -> TestResult {
-    let run = |worker: &mut Worker| judge::run_test(worker, test, programs);
-    judge::with_inputs(&mut context.worker(), &[], run).0
-}
-
-/// Runs one test again with changes. Each method returns a hint if its change makes the solver pass.
-struct Trials<'a> {
-    context: &'a RunContext,
-    test: TestRun<'a>,
-    programs: TestPrograms<'a>,
-}
-
-impl Trials<'_> {
-    fn run(&self, test: TestRun, solver: &Runnable) -> TestResult {
-        observed(self.context, test, TestPrograms { solver, ..self.programs })
+fn python2(trials: &Trials, stderr: &[String]) -> Option<String> {
+    let Program::Source(source) = &trials.test.solver.program else { return None };
+    let error = stderr.last()?;
+    if source.language.id != "python" || !PYTHON2_SIGNS.iter().any(|sign| error.contains(sign)) {
+        return None;
     }
-
-    fn with_settings(&self, change: impl FnOnce(&mut Settings)) -> TestResult {
-        let mut problem = Problem {
-            folder: self.test.problem.folder.clone(),
-            cases: self.test.problem.cases.clone(),
-            checker: self.test.problem.checker.clone(),
-            settings: self.test.problem.settings.clone(),
-            settings_files: self.test.problem.settings_files.clone(),
-            ..Problem::default()
-        };
-        let settings = &mut problem.settings;
-        change(settings);
-        // As with the real flags. The solver would otherwise keep such files for its later runs.
-        settings.supplies.input &= settings.input_file.is_none() && settings.arguments.is_empty();
-        settings.supplies.output &= settings.output_file.is_none();
-        self.run(TestRun { problem: &problem, ..self.test }, self.programs.solver)
-    }
-
-    fn passes_with(&self, change: impl FnOnce(&mut Settings)) -> bool {
-        self.with_settings(change).verdict == Verdict::Accepted
-    }
-
-    fn passes_on(&self, case: &Case) -> bool {
-        self.run(TestRun { case, ..self.test }, self.programs.solver).verdict == Verdict::Accepted
-    }
-
-    fn python2(&self, stderr: &[String]) -> Option<String> {
-        let Program::Source(source) = &self.test.solver.program else { return None };
-        let error = stderr.last()?;
-        if source.language.id != "python" || !PYTHON2_SIGNS.iter().any(|sign| error.contains(sign))
-        {
-            return None;
+    let python2 = Alternative::OtherLanguage("python2");
+    let result = match python2.build(trials.context, source)? {
+        Ok(solver) => trials.run(trials.test, &solver),
+        Err(BuildError::Missing(_)) => return Some(PYTHON2_IS_MISSING.into()),
+        Err(_) => return None,
+    };
+    let option = python2.option();
+    Some(match (result.verdict, result.detail.as_deref().and_then(Detail::hinted_flags)) {
+        (Verdict::Accepted, _) => passes(&option),
+        (_, Some(more)) => passes(&format!("{option} {more}")),
+        (verdict, None) => {
+            format!("this looks like Python 2; with `{option}` it gets {verdict}")
         }
-        let python2 = Alternative::OtherLanguage("python2");
-        let result = match python2.build(self.context, source)? {
-            Ok(solver) => self.run(self.test, &solver),
-            Err(BuildError::Missing(_)) => return Some(PYTHON2_IS_MISSING.into()),
-            Err(_) => return None,
-        };
-        let option = python2.option();
-        Some(match (result.verdict, result.detail.as_deref().and_then(Detail::hinted_flags)) {
-            (Verdict::Accepted, _) => passes(&option),
-            (_, Some(more)) => passes(&format!("{option} {more}")),
-            (verdict, None) => {
-                format!("this looks like Python 2; with `{option}` it gets {verdict}")
-            }
+    })
+}
+
+fn named_files(trials: &Trials, clues: &Clues) -> Option<String> {
+    let input = clues.missing_file.clone();
+    let mut output = clues.written_file.clone();
+    if input.is_none() && output.is_none() {
+        return None;
+    }
+    let run = |output: &Option<String>| {
+        trials.with_settings(|settings| {
+            settings.input_file = input.clone().or(settings.input_file.take());
+            settings.output_file = output.clone().or(settings.output_file.take());
         })
+    };
+    let mut result = run(&output);
+    // Without its input, it may not have got as far as its output.
+    if output.is_none()
+        && let Some(name) =
+            result.detail.as_ref().and_then(|detail| detail.clues.written_file.clone())
+    {
+        output = Some(name);
+        result = run(&output);
     }
-
-    fn named_files(&self, clues: &Clues) -> Option<String> {
-        let input = clues.missing_file.clone();
-        let mut output = clues.written_file.clone();
-        if input.is_none() && output.is_none() {
-            return None;
-        }
-        let run = |output: &Option<String>| {
-            self.with_settings(|settings| {
-                settings.input_file = input.clone().or(settings.input_file.take());
-                settings.output_file = output.clone().or(settings.output_file.take());
-            })
-        };
-        let mut result = run(&output);
-        // Without its input, it may not have got as far as its output.
-        if output.is_none()
-            && let Some(name) =
-                result.detail.as_ref().and_then(|detail| detail.clues.written_file.clone())
-        {
-            output = Some(name);
-            result = run(&output);
-        }
-        let mut flags = Vec::new();
-        flags.extend(input.iter().map(|name| format!("--input-file {}", shell_word(name))));
-        flags.extend(output.iter().map(|name| format!("--output-file {}", shell_word(name))));
-        (result.verdict == Verdict::Accepted).then(|| passes(&flags.join(" ")))
-    }
-
-    /// For a solver that opens an output file, but prints its answer.
-    fn standard_output(&self, clues: &Clues) -> Option<String> {
-        let is_worth_trying =
-            clues.has_unjudged_prints && self.test.problem.settings.supplies.output;
-        (is_worth_trying && self.passes_with(|settings| settings.supplies.output = false))
-            .then(|| passes("--output-file ''"))
-    }
-
-    fn input_as_argument(&self, detail: &Detail) -> Option<String> {
-        if !detail.clues.has_ignored_input || !self.test.problem.settings.arguments.is_empty() {
-            return None;
-        }
-        let flags = format!("--args '{INPUT_PLACEHOLDER}'");
-        match self.with_arguments(INPUT_PLACEHOLDER).verdict {
-            Verdict::Accepted => return Some(passes(&flags)),
-            Verdict::Unchecked => return Some(format!("it runs to its end with `{flags}`")),
-            _ => {}
-        }
-        let usage = [&detail.output[..], &detail.stderr].concat().join(" ");
-        let mut words =
-            usage.split(|letter: char| !letter.is_alphanumeric() && !"-_".contains(letter));
-        let option = words.find(|word| INPUT_OPTIONS.contains(word));
-        let with_option = option.map(|option| format!("{option} {INPUT_PLACEHOLDER}"));
-        for arguments in with_option.as_deref().into_iter().chain(ARGUMENTS_WITH_OUTPUT) {
-            if self.with_arguments(arguments).verdict == Verdict::Accepted {
-                let mut flags = format!("--args '{arguments}'");
-                if arguments.contains(OUTPUT) {
-                    flags += &format!(" --output-file {OUTPUT}");
-                }
-                return Some(passes(&flags));
-            }
-        }
-        None
-    }
-
-    fn with_arguments(&self, arguments: &str) -> TestResult {
-        self.with_settings(|settings| {
-            settings.arguments = arguments.split(' ').map(String::from).collect();
-            if arguments.contains(OUTPUT) {
-                settings.output_file = Some(OUTPUT.into());
-            }
-        })
-    }
-
-    /// For a solver that wants arguments, though none of the usual ones makes it pass.
-    fn other_arguments(&self, detail: &Detail) -> Option<String> {
-        let has_arguments = !self.test.problem.settings.arguments.is_empty()
-            || !self.test.case.settings.solver_arguments.is_empty();
-        let has_other_cause =
-            detail.clues.missing_file.is_some() || missing_package(&detail.stderr).is_some();
-        if !detail.clues.has_ignored_input || has_arguments || has_other_cause {
-            return None;
-        }
-        let hint = || {
-            format!("it did not read standard input, and may need arguments; {ARGUMENTS_ADVICE}")
-        };
-        takes_arguments(&self.test.solver.program).then(hint)
-    }
-
-    /// For a solver that prints prompts and then fails, as on "Press Enter to exit".
-    fn without_exit_code(&self, result: &TestResult, has_printed: bool) -> Option<String> {
-        let has_exit_code = result.usage.as_ref()?.exit.parse::<i32>().is_ok();
-        if result.verdict != Verdict::RuntimeError
-            || !has_exit_code
-            || !has_printed
-            || self.test.problem.has_judge()
-        {
-            return None;
-        }
-        let mode = [Match::Tail, Match::Numbers].into_iter().find(|&mode| {
-            self.passes_with(|settings| {
-                settings.ignores_exit_code = true;
-                settings.comparison.mode = mode;
-            })
-        })?;
-        Some(passes(&format!("--ignore-exit-code --match {}", mode.name())))
-    }
-
-    fn other_line_ends(&self) -> Option<String> {
-        let file = File::open(&self.test.case.input).ok()?;
-        let length = file.metadata().ok()?.len();
-        if self.test.problem.settings.raw_input {
-            return None;
-        }
-        if read_up_to(ReadFrom::new(&file, length.checked_sub(1)?), 1).ok()? != b"\n" {
-            let mut case = self.test.case.clone();
-            Arc::make_mut(&mut case.settings).ends_every_line = true;
-            if self.passes_on(&case) {
-                return Some(
-                    "the input has no final newline, and the solver passes if one is added".into(),
-                );
-            }
-        }
-        let was_converted = Conversion::of(&file, length).ok()?.is_some();
-        (was_converted && self.passes_with(|settings| settings.raw_input = true))
-            .then(|| passes("--raw-input"))
-    }
-
-    fn other_encodings(&self) -> Option<String> {
-        let case = self.test.case;
-        let input = unless_utf8(&case.input);
-        let answer = case.answer.as_deref().and_then(unless_utf8);
-        let subject = match (&input, &answer) {
-            (Some(_), Some(_)) => "the input and the answer are",
-            (Some(_), None) => "the input is",
-            (None, Some(_)) => "the answer is",
-            (None, None) => return self.other_source_encoding(),
-        };
-        let folder = self.context.host.folder().ok()?;
-        let converted = |bytes: &[u8], encoding: &'static Encoding, name: &str| {
-            let text = encoding.decode_without_bom_handling_and_without_replacement(bytes)?;
-            let path = folder.path().join(name);
-            fs::write(&path, text.as_bytes()).ok().map(|()| path)
-        };
-        let converted_case = |encoding| {
-            let mut case = case.clone();
-            if let Some(bytes) = &input {
-                case.input = converted(bytes, encoding, "input")?;
-            }
-            if let Some(bytes) = &answer {
-                case.answer = Some(converted(bytes, encoding, "answer")?);
-            }
-            Some(case)
-        };
-        let encoding = ENCODINGS
-            .into_iter()
-            .find(|&encoding| converted_case(encoding).is_some_and(|case| self.passes_on(&case)));
-        Some(match encoding {
-            Some(encoding) => format!(
-                "{subject} not UTF-8; the solver passes after a conversion from {} to UTF-8",
-                encoding.name()
-            ),
-            None => format!("{subject} not UTF-8, but in an encoding such as GBK or Windows-1252"),
-        })
-    }
-
-    fn other_source_encoding(&self) -> Option<String> {
-        let Program::Source(source) = &self.test.solver.program else { return None };
-        unless_utf8(&source.entry)?;
-        let answer = read_bytes(self.test.case.answer.as_deref()?, ENCODED_BYTES).ok()?;
-        (!answer.is_ascii()).then(|| {
-            "the answer is UTF-8, but the source is in an encoding such as GBK; save it as UTF-8".into()
-        })
-    }
+    let mut flags = Vec::new();
+    flags.extend(input.iter().map(|name| format!("--input-file {}", shell_word(name))));
+    flags.extend(output.iter().map(|name| format!("--output-file {}", shell_word(name))));
+    (result.verdict == Verdict::Accepted).then(|| passes(&flags.join(" ")))
 }
 
-fn takes_arguments(program: &Program) -> bool {
-    let Program::Source(source) = program else { return false };
-    read_text(&source.entry).is_ok_and(|text| ARGUMENT_NAMES.iter().any(|name| text.contains(name)))
+/// For a solver that opens an output file, but prints its answer.
+fn standard_output(trials: &Trials, clues: &Clues) -> Option<String> {
+    let is_worth_trying = clues.has_unjudged_prints && trials.test.problem.settings.supplies.output;
+    (is_worth_trying && trials.passes_with(|settings| settings.supplies.output = false))
+        .then(|| passes("--output-file ''"))
+}
+
+/// For a solver that prints prompts and then fails, as on "Press Enter to exit".
+fn without_exit_code(trials: &Trials, result: &TestResult, has_printed: bool) -> Option<String> {
+    let has_exit_code = result.usage.as_ref()?.exit.parse::<i32>().is_ok();
+    if result.verdict != Verdict::RuntimeError
+        || !has_exit_code
+        || !has_printed
+        || trials.test.problem.has_judge()
+    {
+        return None;
+    }
+    let mode = [Match::Tail, Match::Numbers].into_iter().find(|&mode| {
+        trials.passes_with(|settings| {
+            settings.ignores_exit_code = true;
+            settings.comparison.mode = mode;
+        })
+    })?;
+    Some(passes(&format!("--ignore-exit-code --match {}", mode.name())))
+}
+
+fn other_line_ends(trials: &Trials) -> Option<String> {
+    let file = File::open(&trials.test.case.input).ok()?;
+    let length = file.metadata().ok()?.len();
+    if trials.test.problem.settings.raw_input {
+        return None;
+    }
+    if read_up_to(ReadFrom::new(&file, length.checked_sub(1)?), 1).ok()? != b"\n" {
+        let mut case = trials.test.case.clone();
+        Arc::make_mut(&mut case.settings).ends_every_line = true;
+        if trials.passes_on(&case) {
+            return Some(
+                "the input has no final newline, and the solver passes if one is added".into(),
+            );
+        }
+    }
+    let was_converted = Conversion::of(&file, length).ok()?.is_some();
+    (was_converted && trials.passes_with(|settings| settings.raw_input = true))
+        .then(|| passes("--raw-input"))
+}
+
+fn other_encodings(trials: &Trials) -> Option<String> {
+    let case = trials.test.case;
+    let input = unless_utf8(&case.input);
+    let answer = case.answer.as_deref().and_then(unless_utf8);
+    let subject = match (&input, &answer) {
+        (Some(_), Some(_)) => "the input and the answer are",
+        (Some(_), None) => "the input is",
+        (None, Some(_)) => "the answer is",
+        (None, None) => return other_source_encoding(trials),
+    };
+    let folder = trials.context.host.folder().ok()?;
+    let converted = |bytes: &[u8], encoding: &'static Encoding, name: &str| {
+        let text = encoding.decode_without_bom_handling_and_without_replacement(bytes)?;
+        let path = folder.path().join(name);
+        fs::write(&path, text.as_bytes()).ok().map(|()| path)
+    };
+    let converted_case = |encoding| {
+        let mut case = case.clone();
+        if let Some(bytes) = &input {
+            case.input = converted(bytes, encoding, "input")?;
+        }
+        if let Some(bytes) = &answer {
+            case.answer = Some(converted(bytes, encoding, "answer")?);
+        }
+        Some(case)
+    };
+    let encoding = ENCODINGS
+        .into_iter()
+        .find(|&encoding| converted_case(encoding).is_some_and(|case| trials.passes_on(&case)));
+    Some(match encoding {
+        Some(encoding) => format!(
+            "{subject} not UTF-8; the solver passes after a conversion from {} to UTF-8",
+            encoding.name()
+        ),
+        None => format!("{subject} not UTF-8, but in an encoding such as GBK or Windows-1252"),
+    })
+}
+
+fn other_source_encoding(trials: &Trials) -> Option<String> {
+    let Program::Source(source) = &trials.test.solver.program else { return None };
+    unless_utf8(&source.entry)?;
+    let answer = read_bytes(trials.test.case.answer.as_deref()?, ENCODED_BYTES).ok()?;
+    (!answer.is_ascii()).then(|| {
+        "the answer is UTF-8, but the source is in an encoding such as GBK; save it as UTF-8".into()
+    })
 }
 
 fn has_void_main(program: &Program) -> bool {
     let Program::Source(source) = program else { return false };
     source.language.id == "c"
         && read_text(&source.entry).is_ok_and(|text| text.contains("void main"))
-}
-
-fn passes(flags: &str) -> String {
-    format!("it passes this case with `{flags}`")
 }
 
 /// A file's bytes, if they are text in an encoding that has no BOM and is not UTF-8.
