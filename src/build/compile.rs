@@ -67,15 +67,19 @@ pub fn compile(
     context: &mut BuildContext,
     compilation: Compilation,
 ) -> Result<(Finished, Observation)> {
-    let attempt = attempt(context, &compilation)?;
+    let attempt = attempt(context, &compilation, || Ok(()))?;
     if !attempt.has_succeeded() {
         bail!(rejection(context, &compilation, attempt)?);
     }
     Ok((attempt.finished, attempt.observation))
 }
 
-/// Like `compile`, but the compiler may fail.
-pub fn attempt(context: &mut BuildContext, compilation: &Compilation) -> Result<Attempt> {
+/// Like `compile`, but the compiler may fail. `undo` is called before it runs a second time.
+pub fn attempt(
+    context: &mut BuildContext,
+    compilation: &Compilation,
+    undo: impl FnOnce() -> Result<()>,
+) -> Result<Attempt> {
     let Compilation { words, env, folder, tmp, access, time_limit, .. } = compilation.clone();
     let env = with_defaults(env, &context.setup.variables);
     let limits = tool_limits(time_limit);
@@ -98,6 +102,7 @@ pub fn attempt(context: &mut BuildContext, compilation: &Compilation) -> Result<
     let mut finished = result?;
     // Being observed may be what made it fail, so try again without.
     if finished.execution.exit != Exit::SUCCESS && observation.may_have_failed_a_call {
+        undo()?;
         finished = runner.run(&launch, None)?;
         observation.is_partial = true;
     }

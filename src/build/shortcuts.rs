@@ -3,10 +3,11 @@
 //! So a compile error is always one that the language's own command gives, in the same words.
 
 use std::ffi::OsString;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
+use std::{fs, io};
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 use regex::bytes::Regex;
 
 use super::compile::{Compilation, attempt, rejection};
@@ -15,6 +16,7 @@ use super::paths::PrefixMap;
 use super::precompiled::Precompiled;
 use super::static_link::{keeps_library_symbols, split_output};
 use crate::exec::{Observation, Operation};
+use crate::fs::shown;
 use crate::text::byte_regex;
 
 static LINK_ERROR: LazyLock<Regex> =
@@ -34,9 +36,12 @@ pub fn compile(
     plain: &Compilation,
     mut shortcuts: Shortcuts,
 ) -> Result<(Vec<u8>, Observation)> {
+    let given = entries_of(plain.out)?;
+    let undo = || remove_outputs(plain.out, &given);
     loop {
+        undo()?;
         let compilation = shortcuts.added_to(context, plain);
-        let mut attempt = attempt(context, &compilation)?;
+        let mut attempt = attempt(context, &compilation, undo)?;
         if !attempt.has_succeeded() {
             if attempt.was_stopped() || !shortcuts.remove_one(&attempt.finished.error_text()?) {
                 bail!(rejection(context, &compilation, attempt)?);
@@ -64,6 +69,22 @@ pub fn compile(
         }
         return Ok((output, attempt.observation));
     }
+}
+
+/// Removes what an earlier attempt has added to `out`, which the next would take for finished work.
+/// `javac` writes the classes that have no error, and then does not look at those that they use.
+fn remove_outputs(out: &Path, given: &[PathBuf]) -> Result<()> {
+    for path in entries_of(out)?.iter().filter(|path| !given.contains(path)) {
+        let is_folder = path.symlink_metadata().is_ok_and(|metadata| metadata.is_dir());
+        let removed = if is_folder { fs::remove_dir_all(path) } else { fs::remove_file(path) };
+        removed.with_context(|| format!("cannot remove {}", shown(path)))?;
+    }
+    Ok(())
+}
+
+fn entries_of(folder: &Path) -> Result<Vec<PathBuf>> {
+    let read = || fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<io::Result<_>>();
+    read().with_context(|| format!("cannot read {}", shown(folder)))
 }
 
 impl Shortcuts<'_> {

@@ -101,7 +101,7 @@ fn probe(context: &mut BuildContext, toolchain: &Toolchain, out: &Path) -> Resul
         let (env, access) = (vec![("CCACHE_DISABLE".into(), "1".into())], access.clone());
         let call =
             Compilation { words, env, folder: out, copy: None, tmp, out, access, time_limit };
-        let mut attempt = attempt(context, &call)?;
+        let mut attempt = attempt(context, &call, || Ok(()))?;
         observed.merge(std::mem::take(&mut attempt.observation));
         // It may work on a machine that is less busy.
         observed.is_partial |= attempt.was_stopped();

@@ -204,3 +204,18 @@ fn javac_gets_an_archive_of_its_classes() {
         assert_eq!(folder.cached("javac.jsa").len(), 1);
     }
 }
+
+#[test]
+fn a_java_class_that_does_not_compile_is_a_compile_error_with_the_archive_too() {
+    if !has("javac") {
+        return;
+    }
+    let folder = Folder::with_case();
+    let main = "class Main { public static void main(String[] a) { System.out.print(A.f()); } }";
+    folder.write("Main.java", main).write("A.java", "class A { static int f() { return B.g(); } }");
+    for (value, verdict) in [("7", "AC"), ("8", "WA"), ("nothing()", "CE"), ("7", "AC")] {
+        folder.write("B.java", format!("class B {{ static int g() {{ return {value}; }} }}"));
+        folder.run("-j 1").verdicts(verdict);
+    }
+    assert_eq!(folder.cached("javac.jsa").len(), 1);
+}
