@@ -72,6 +72,11 @@ pub fn folder_with_missing_header(source: &Source, log: &[String]) -> Option<Pat
 }
 
 fn missing_header(log: &[String]) -> Option<&str> {
+    // Templates include this header only if it exists, and use its namespace anyway.
+    let signs = ["‘atcoder’ is not a namespace", "'atcoder' is not a namespace"];
+    if log.iter().any(|line| signs.iter().any(|sign| line.contains(sign))) {
+        return Some("atcoder/all");
+    }
     Some(log.iter().find_map(|line| MISSING_HEADER.captures(line))?.get(1)?.as_str())
 }
 

@@ -42,6 +42,9 @@ pub fn for_stderr(stderr: &[u8], sandbox: Sandbox) -> Option<String> {
     let stderr = String::from_utf8_lossy(stderr).to_lowercase();
     let mentions = |signs: &[&str]| signs.iter().any(|sign| stderr.contains(sign));
     let hint = match sandbox {
+        _ if stderr.contains("referenceerror: readline is not defined") => {
+            "Node has no `readline()`; if the source is for SpiderMonkey, judge it with `-c 'js FILE'`"
+        }
         _ if mentions(&REFUSALS) && stderr.contains("/dev/stdout") => {
             "standard output is a file, and opening it again by name would truncate it; write to it directly"
         }

@@ -228,3 +228,19 @@ fn a_solver_that_hangs_without_its_argument_gets_a_hint() {
                   print(open(sys.argv[1]).read())";
     folder.write("main.py", source).run("-t 0.5").verdicts("TLE").says("with `--args '{input}'`");
 }
+
+#[test]
+fn a_missing_library_or_runtime_is_named() {
+    if has("g++") {
+        let source = "using namespace atcoder;\nint main() {}";
+        Folder::with_case()
+            .write("main.cpp", source)
+            .run("")
+            .verdicts("SKIP")
+            .says("AtCoder Library");
+    }
+    if has("node") {
+        let source = "console.log(readline())";
+        Folder::with_case().write("main.js", source).run("").verdicts("RE").says("SpiderMonkey");
+    }
+}

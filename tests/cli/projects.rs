@@ -300,3 +300,13 @@ fn a_tool_that_a_makefile_lacks_is_a_missing_toolchain() {
     folder.write("Makefile", "prog:\n\tnvcc -c k.cu\n\tcc -o prog src/*.c k.o -Iinclude\n");
     folder.run("").exits(2).verdicts("SKIP").says("needs nvcc");
 }
+
+#[test]
+fn a_cmake_project_may_have_its_main_in_an_object_library() {
+    let Some(folder) = (has("cmake") && has("make")).then(|| Folder::of(CASE)) else { return };
+    let lists = "cmake_minimum_required(VERSION 3.12)\nproject(p C)\n\
+                 include_directories(include)\nadd_compile_definitions(EXTRA=2)\n\
+                 add_library(parts OBJECT src/main.c src/value.c)\n\
+                 add_executable(prog)\ntarget_link_libraries(prog parts)\n";
+    folder.add(SOURCES).write("CMakeLists.txt", lists).run("").exits(0).verdicts("AC");
+}

@@ -82,6 +82,8 @@ fn target_of_entry(work: &Work) -> Option<String> {
     let is_entry = |source: &TargetSource| {
         absolute(&top.join(&source.path)).is_ok_and(|path| path == work.entry)
     };
+    // An executable lists the sources of an `OBJECT` library only by their object files.
+    let object = format!("{}.o", file_name(&work.entry));
     let mut names = Vec::new();
     for reply in fs::read_dir(work.build_folder().join(API_FOLDER).join("reply")).ok()?.flatten() {
         if file_name(&reply.path()).starts_with("target-")
@@ -89,12 +91,17 @@ fn target_of_entry(work: &Work) -> Option<String> {
             && let Ok(target) = serde_json::from_slice::<Target>(&text)
             && target.kind == "EXECUTABLE"
             && work.project.target.as_ref().is_none_or(|wanted| *wanted == target.name)
-            && target.sources.iter().any(is_entry)
         {
-            names.push(target.name);
+            let has_source = target.sources.iter().any(is_entry);
+            if has_source || target.sources.iter().any(|source| source.path.ends_with(&object)) {
+                names.push((!has_source, target.name));
+            }
         }
     }
-    names.into_iter().min_by_key(|name| (is_development_target(name), name.to_lowercase()))
+    names.sort_by_key(|(is_indirect, name)| {
+        (*is_indirect, is_development_target(name), name.to_lowercase())
+    });
+    names.into_iter().next().map(|(_, name)| name)
 }
 
 /// Makes the copy accept the installed CMake, and use its newest behaviour up to the required version.

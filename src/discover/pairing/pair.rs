@@ -194,7 +194,9 @@ fn may_be_input(file: SplitFile) -> bool {
 /// `input_1.txt` for `test1.txt`.
 fn with_input_name(path: &Path) -> Option<PathBuf> {
     let name = path.file_name()?.to_str()?.to_ascii_lowercase();
-    let rest = ["testcase", "test", "case"].into_iter().find_map(|word| name.strip_prefix(word))?;
+    let rest = ["testcase", "test", "case", "sample", "example"]
+        .into_iter()
+        .find_map(|word| name.strip_prefix(word))?;
     Some(path.with_file_name(format!("input_{rest}")))
 }
 

@@ -81,7 +81,7 @@ fn a_file_called_test_is_the_input_of_an_answer_that_has_no_other() {
     );
     assert_pairs("test1.txt input1.txt output1.txt", &["input1.txt > output1.txt"]);
     assert_pairs("test.in output.txt", &["test.in", "> output.txt"]);
-    assert_pairs("test.txt expected.txt", &[]);
+    assert_pairs("test.txt expected.txt", &["> expected.txt"]);
     assert_pairs("tests/big.in expected/big.out", &["tests/big.in > expected/big.out"]);
     assert_pairs("tests/test1.txt answers/test1.txt", &["tests/test1.txt > answers/test1.txt"]);
     assert_pairs("tests/test1.txt out/output1.txt", &["tests/test1.txt > out/output1.txt"]);
@@ -229,5 +229,13 @@ fn an_output_that_is_saved_under_the_name_of_its_input_is_no_input() {
     assert_pairs(
         "inputs/input1 outputs/output1 my_outputs/input1 input_output/input2",
         &["inputs/input1 > outputs/output1", "> my_outputs/input1", "input_output/input2"],
+    );
+}
+
+#[test]
+fn a_sample_pairs_with_its_expected_output_and_a_lone_one_is_reported() {
+    assert_pairs(
+        "t/sample1.txt t/expected1.txt u/expected2.txt",
+        &["t/sample1.txt > t/expected1.txt", "> u/expected2.txt"],
     );
 }
