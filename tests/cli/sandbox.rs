@@ -169,7 +169,10 @@ fn files_that_the_shell_left_open_do_not_reach_a_solver() {
 #[test]
 fn no_hint_suggests_leaving_strict_for_a_missing_module() {
     if has_sandbox() {
-        let run = Folder::with_case().write("a.py", "import not_installed").run("--sandbox strict");
+        let folder = Folder::with_case();
+        let run = folder.write("a.py", "import not_installed").run("--sandbox strict");
+        run.verdicts("JE").says("install it").omits("--sandbox guard").omits("--sandbox off");
+        let run = folder.run("a.py --sandbox strict");
         run.verdicts("RE").says("is not installed").omits("--sandbox guard").omits("--sandbox off");
     }
 }

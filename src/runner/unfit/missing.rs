@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::Cause;
+use super::cause::Cause;
 use crate::fs::read_text;
 use crate::judge::missing_package;
 use crate::model::{TestResult, TestRun, Verdict};

@@ -1,6 +1,7 @@
 //! Withdraws the failure of a program that was only found, if its run shows that the case cannot
 //! judge it. The run is then incomplete, so this never makes one pass.
 
+mod cause;
 mod missing;
 mod several_problems;
 mod twins;
@@ -12,19 +13,8 @@ use super::context::RunContext;
 use super::plan::{Plan, Position};
 use super::programs::BuiltPrograms;
 use crate::model::{SkipCause, TestResult, TestRun, Verdict};
+use cause::Cause;
 use several_problems::SeveralProblems;
-
-/// Why a failure says nothing about a program, and what the user can do.
-struct Cause {
-    reason: String,
-    advice: String,
-}
-
-impl Cause {
-    fn new(reason: impl Into<String>, advice: impl Into<String>) -> Self {
-        Self { reason: reason.into(), advice: advice.into() }
-    }
-}
 
 /// What has been found out about the problems and solvers of a plan, each at its first failure.
 pub struct Unfit<'a> {

@@ -5,7 +5,7 @@
 
 use std::time::{Duration, Instant};
 
-use super::Cause;
+use super::cause::Cause;
 use crate::discover::may_be_of_own_problem;
 use crate::fs::{file_stem, shell_path};
 use crate::judge::{self, Worker};

@@ -1,7 +1,7 @@
 //! Cases with the same file name and input in two folders. A course may have each answer in two
 //! languages, of which no program can give both.
 
-use super::Cause;
+use super::cause::Cause;
 use crate::cache::Fingerprint;
 use crate::fs::{shell_path, shown};
 use crate::model::{Case, TestResult, TestRun, Verdict};

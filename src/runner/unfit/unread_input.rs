@@ -4,7 +4,7 @@
 use std::path::Path;
 use std::sync::OnceLock;
 
-use super::Cause;
+use super::cause::Cause;
 use crate::discover::is_named_like_attempt;
 use crate::fs::{read_text, shell_path};
 use crate::judge::mentions_usage;
