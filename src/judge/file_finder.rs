@@ -148,28 +148,26 @@ impl<'a> Finder<'a> {
         places
     }
 
-    /// The user's file of this name, of which the solver may have a copy.
+    /// The user's file of this name, if the solver may have a copy of it.
     pub fn data_file(&self, name: &Path) -> Option<PathBuf> {
-        self.data_file_under(self.sandbox, name)
+        self.first_data_file(name).filter(|file| self.is_data_file(self.sandbox, file))
     }
 
     /// Whether a data file of this name exists, and only `strict` keeps it from the solver.
     pub fn is_hidden(&self, name: &Path) -> bool {
-        self.data_file_under(Sandbox::Guard, name).is_some() && self.data_file(name).is_none()
+        self.first_data_file(name).is_some() && self.data_file(name).is_none()
     }
 
-    fn data_file_under(&self, sandbox: Sandbox, name: &Path) -> Option<PathBuf> {
-        let beside_case = place_beside_case(self.test, name);
-        let is_copy_of_answer = |place: &PathBuf| {
-            let by_line = Comparison { mode: Match::Lines, ..Comparison::default() };
-            let is_same = |answer| {
-                matches!(compare_files(answer, place, by_line), Ok(DiffResult::Same { .. }))
-            };
-            beside_case.as_ref() == Some(place)
-                && self.test.case.answer.as_deref().is_some_and(is_same)
-        };
+    /// The file that a name stands for. A later one never takes its place, so it is the same in every sandbox.
+    fn first_data_file(&self, name: &Path) -> Option<PathBuf> {
         let mut places = self.places_of_data(name).into_iter();
-        places.find(|place| self.is_data_file(sandbox, place) && !is_copy_of_answer(place))
+        let file = places.find(|place| self.is_data_file(Sandbox::Guard, place))?;
+        let by_line = Comparison { mode: Match::Lines, ..Comparison::default() };
+        let is_same =
+            |answer| matches!(compare_files(answer, &file, by_line), Ok(DiffResult::Same { .. }));
+        let is_copy_of_answer = place_beside_case(self.test, name).as_ref() == Some(&file)
+            && self.test.case.answer.as_deref().is_some_and(is_same);
+        (!is_copy_of_answer).then_some(file)
     }
 
     /// A solver never gets a file of a case, or of settings.
@@ -187,8 +185,12 @@ impl<'a> Finder<'a> {
     }
 }
 
-/// Where a case may have a data file of its own, if it is stored in a folder of cases.
+/// Where a case may have a data file of its own, if it is stored in a folder of cases. A submission
+/// has only its own files.
 pub fn place_beside_case(test: TestRun, name: &Path) -> Option<PathBuf> {
+    if test.solver.program.submission().is_some() {
+        return None;
+    }
     let folder = test.case.input.parent().filter(|_| test.case.recipe.is_none())?;
     let is_shared =
         folder == test.problem.folder || test.solver.program.path()?.parent() == Some(folder);

@@ -5,7 +5,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 
 use super::batch_io;
 use super::file_finder::{Finder, place_beside_case};
@@ -14,7 +14,7 @@ use super::pass::{Pass, PassResult};
 use super::worker::Worker;
 use crate::fs::{extension, file_name};
 use crate::model::{Clues, NamedFiles, Stdin, Verdict};
-use crate::text::{escape, into_string};
+use crate::text::{escape, into_string, listed};
 
 /// The most runs on one case. A solver that stops at a missing file shows only one in each.
 const MOST_RUNS: usize = 12;
@@ -70,16 +70,13 @@ fn run_with_its_files(worker: &mut Worker, pass: Pass) -> Result<PassResult> {
     let mut attempt = run_until_supplied(worker, pass, files)?;
     // An empty input cannot show whether the solver reads standard input.
     let mut is_worth_remembering = supplies.data && pass.input.length > 0;
-    for files in with_doubtful_input(worker, pass, &attempt) {
-        let other = run_until_supplied(worker, pass, files)?;
-        let has_passed = other.result.check.verdict == Verdict::Accepted;
-        let asks_for_name = other.files.stdin == Stdin::InputName;
+    if let Some(files) = with_doubtful_input(worker, pass, &attempt)? {
+        let second = run_until_supplied(worker, pass, files)?;
+        let has_passed = second.result.check.verdict == Verdict::Accepted;
+        let asks_for_name = second.files.stdin == Stdin::InputName;
         if has_passed || !attempt.opened.has_read_stdin || asks_for_name {
-            attempt = other;
+            attempt = second;
             is_worth_remembering &= has_passed && !asks_for_name;
-        }
-        if has_passed {
-            break;
         }
     }
     attempt = confirmed_with_input(worker, pass, attempt)?;
@@ -195,41 +192,53 @@ fn with_more_files(
     more
 }
 
-/// The files for each further try of a solver whose input may be a file after all.
-fn with_doubtful_input(worker: &Worker, pass: Pass, attempt: &Attempt) -> Vec<NamedFiles> {
+/// The files for a second try of a solver whose input may be a file after all.
+fn with_doubtful_input(
+    worker: &Worker,
+    pass: Pass,
+    attempt: &Attempt,
+) -> Result<Option<NamedFiles>> {
     let Attempt { files, result, opened } = attempt;
     let verdict = result.check.verdict;
     if !pass.test.problem.settings.supplies.input || files.input.is_some() {
-        return Vec::new();
+        return Ok(None);
     }
     if !opened.has_read_stdin {
-        return with_input_for_data_file(pass, files, verdict);
+        let is_judged = matches!(verdict, Verdict::Accepted | Verdict::WrongAnswer);
+        return if is_judged && pass.input.length > 0 {
+            with_input_for_data_file(files)
+        } else {
+            Ok(None)
+        };
     }
     if !matches!(verdict, Verdict::WrongAnswer | Verdict::RuntimeError) {
-        return Vec::new();
+        return Ok(None);
     }
     if takes_input_for_name(worker, pass, opened) {
         let input = Some(TYPED_NAME.into());
-        return vec![NamedFiles { input, stdin: Stdin::InputName, ..files.clone() }];
+        return Ok(Some(NamedFiles { input, stdin: Stdin::InputName, ..files.clone() }));
     }
     // It may have read standard input only to pause before it exits.
     let input = Finder::new(worker, pass, opened).named_input();
-    Vec::from_iter(input.map(|name| NamedFiles { input: Some(name.into()), ..files.clone() }))
+    Ok(input.map(|name| NamedFiles { input: Some(name.into()), ..files.clone() }))
 }
 
-/// `files` with the input in place of each data file in turn. If a solver has read only data files,
-/// one may be a leftover input, whose answer fits or not by chance.
-fn with_input_for_data_file(pass: Pass, files: &NamedFiles, verdict: Verdict) -> Vec<NamedFiles> {
-    let has_other_cases = || pass.test.problem.all_cases().nth(1).is_some();
-    let is_doubtful = verdict == Verdict::WrongAnswer
-        || (verdict == Verdict::Accepted && pass.input.length > 0 && has_other_cases());
-    let mut tries = Vec::new();
-    for (name, _) in files.data.iter().filter(|(name, _)| is_doubtful && may_be_case_file(name)) {
-        let mut other = NamedFiles { input: Some(name.clone()), ..files.clone() };
-        other.data.retain(|(known, _)| known != name);
-        tries.push(other);
+/// `files` with the input in place of the only data file. If a solver has read nothing else, that is a
+/// leftover input, whose answer fits or not by chance. Fails if there are several such files.
+fn with_input_for_data_file(files: &NamedFiles) -> Result<Option<NamedFiles>> {
+    let names = files.data.iter().map(|(name, _)| name).filter(|name| may_be_case_file(name));
+    match Vec::from_iter(names)[..] {
+        [] => Ok(None),
+        [name] => {
+            let mut other = NamedFiles { input: Some(name.clone()), ..files.clone() };
+            other.data.retain(|(known, _)| known != name);
+            Ok(Some(other))
+        }
+        ref several => bail!(
+            "it reads {}, but not the case; name the one that is its input with `--input-file`",
+            listed(several.iter().map(|name| escape(file_name(name))))
+        ),
     }
-    tries
 }
 
 /// Whether it looked for a file that is named after the input's first line or first word, though that

@@ -181,8 +181,8 @@ fn a_scratch_input_does_not_pass_a_case_by_chance() {
         let source = "words = open('words.txt').read().split()\n\
                       print(words[int(open('numbers.txt').read()) // 2])";
         folder.write("words.txt", "odd even").write("main.py", source);
-        folder.run("").exits(1).verdicts("AC WA");
-        folder.write("words.txt", "odd odd").run("").exits(0).verdicts("AC AC");
+        folder.run("").exits(2).verdicts("JE JE").says("`--input-file`");
+        folder.run("--input-file numbers.txt").exits(1).verdicts("AC WA");
     }
 }
 
@@ -392,4 +392,23 @@ fn numbered_solvers_that_open_their_own_inputs_are_split() {
         }
         folder.run("").exits(0).verdicts("AC AC AC");
     }
+}
+
+#[test]
+fn a_leftover_input_does_not_pass_an_only_case() {
+    let folder = Folder::of("@@ tests/1.in: 7\n@@ tests/1.out: 8\n@@ nums.txt: 4");
+    folder.write("main.py", doubler("open('nums.txt')", "sys.stdout"));
+    folder.run("").exits(1).verdicts("WA");
+}
+
+#[test]
+fn strict_gives_no_other_file_for_a_data_file_that_it_hides() {
+    if !has_sandbox() {
+        return;
+    }
+    let folder =
+        Folder::of("@@ p/tests/1.in: 5\n@@ p/tests/1.out: 10\n@@ p/k.txt: 2\n@@ p/tests/k.txt: 3");
+    folder.write("p/main.py", "print(int(input()) * int(open('k.txt').read()))");
+    folder.run("").exits(1).verdicts("WA");
+    folder.run("--sandbox strict").exits(2).verdicts("JE").says("`strict` hides");
 }

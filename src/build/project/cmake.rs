@@ -84,6 +84,7 @@ fn target_of_entry(work: &Work) -> Option<String> {
     };
     // An executable lists the sources of an `OBJECT` library only by their object files.
     let object = format!("{}.o", file_name(&work.entry));
+    let mut with_object = Vec::new();
     let mut names = Vec::new();
     for reply in fs::read_dir(work.build_folder().join(API_FOLDER).join("reply")).ok()?.flatten() {
         if file_name(&reply.path()).starts_with("target-")
@@ -92,16 +93,19 @@ fn target_of_entry(work: &Work) -> Option<String> {
             && target.kind == "EXECUTABLE"
             && work.project.target.as_ref().is_none_or(|wanted| *wanted == target.name)
         {
-            let has_source = target.sources.iter().any(is_entry);
-            if has_source || target.sources.iter().any(|source| source.path.ends_with(&object)) {
-                names.push((!has_source, target.name));
+            if target.sources.iter().any(is_entry) {
+                names.push(target.name);
+            } else if target.sources.iter().any(|source| source.path.ends_with(&object)) {
+                with_object.push(target.name);
             }
         }
     }
-    names.sort_by_key(|(is_indirect, name)| {
-        (*is_indirect, is_development_target(name), name.to_lowercase())
-    });
-    names.into_iter().next().map(|(_, name)| name)
+    // Several would be variants, and only one of them would be judged.
+    with_object.retain(|name| !is_development_target(name));
+    if names.is_empty() && with_object.len() == 1 {
+        return with_object.pop();
+    }
+    names.into_iter().min_by_key(|name| (is_development_target(name), name.to_lowercase()))
 }
 
 /// Makes the copy accept the installed CMake, and use its newest behaviour up to the required version.

@@ -11,15 +11,15 @@ use anyhow::Result;
 
 use super::keys::{case_keys, solver_keys};
 use super::roles::{Placement, behaviour, why_not_solver};
-use super::solvers::{FoundSolver, Programs, program_at, solvers_at};
+use super::solvers::{FoundSolver, Programs, find_programs, program_at, solvers_at};
 use crate::discover::conventions::{
-    Helper, HelperName, above_solver_folder, child_towards, is_build_folder, is_container,
-    is_generic, is_problem_code, is_solver_folder, is_source_folder,
+    Helper, HelperName, child_towards, is_build_folder, is_container, is_generic, is_problem_code,
+    is_solver_folder, is_source_folder,
 };
 use crate::discover::pairing::pair;
 use crate::discover::scan::{Tree, is_dependency};
-use crate::formats::{FileTree, Listing, ProblemDir};
-use crate::fs::{extension, file_name, file_stem, split_path};
+use crate::formats::{FileTree, Listing, ProblemDir, SolverLocation};
+use crate::fs::{extension, file_name};
 use crate::language::{Action, Languages};
 use crate::model::{Case, Program};
 
@@ -214,22 +214,20 @@ fn only_candidates(tree: &Tree, top: &Path, sources: &[PathBuf]) -> Result<Vec<F
 fn in_parallel_folders(tree: &Tree, root: &Path, folder: &Path) -> Result<Vec<FoundSolver>> {
     let languages = &tree.projects.with_settings_for(root)?.languages;
     let id = file_name(folder);
-    let mut found = Vec::new();
+    let is_own = |path: &&Path| {
+        file_name(path).eq_ignore_ascii_case(&id) && are_parallel(folder, path, languages)
+    };
+    let mut locations = Vec::new();
     for source in spare_sources(tree, root).iter() {
-        let own_folder = above_solver_folder(split_path(source).0);
-        let path = if file_name(own_folder).eq_ignore_ascii_case(&id) {
-            own_folder.to_owned()
-        } else if file_stem(source).eq_ignore_ascii_case(&id) {
-            source.with_extension("")
-        } else {
-            continue;
-        };
-        let does = |action| is_solver_that(tree, source, action);
-        if are_parallel(folder, &path, languages) && (does(Action::Reads) || does(Action::Writes)) {
-            found.push(source.clone());
+        if let Some(own) = source.ancestors().skip(1).find(is_own) {
+            locations.push(SolverLocation::Folder(own.into()));
+        } else if is_own(&source.with_extension("").as_path()) {
+            locations.push(SolverLocation::File(source.clone()));
         }
     }
-    solvers_at(tree, root, &found)
+    locations.sort();
+    locations.dedup();
+    Ok(find_programs(tree, folder, &locations)?.solvers)
 }
 
 /// Whether two paths with the same last name differ only in folders that sort files by their kind.

@@ -227,8 +227,13 @@ proptest! {
 #[test]
 fn an_output_that_is_saved_under_the_name_of_its_input_is_no_input() {
     assert_pairs(
-        "inputs/input1 outputs/output1 my_outputs/input1 input_output/input2",
-        &["inputs/input1 > outputs/output1", "> my_outputs/input1", "input_output/input2"],
+        "inputs/input1 outputs/output1 my_outputs/input1 input_output/input2 big_output/input3",
+        &[
+            "inputs/input1 > outputs/output1",
+            "> my_outputs/input1",
+            "input_output/input2",
+            "big_output/input3",
+        ],
     );
 }
 

@@ -93,8 +93,11 @@ fn evident_role(file: SplitFile, is_plain: bool) -> Option<FileRole> {
     let folder = SplitName::of_folder(file.path.parent()?.file_name()?.as_encoded_bytes());
     let has_other_words = file.name.identity.iter().any(u8::is_ascii_alphabetic);
     // People save an output under the name of its input, as `my_outputs/input1`.
-    let has_only_outputs =
-        !folder.roles.is_empty() && folder.roles.iter().all(|role| role.word.starts_with("output"));
+    let has_only_outputs = ["", "my", "actual"]
+        .iter()
+        .any(|word| folder.identity.eq_ignore_ascii_case(word.as_bytes()))
+        && !folder.roles.is_empty()
+        && folder.roles.iter().all(|role| role.word.starts_with("output"));
     let word = match roles.iter().rfind(|word| word.place == WordPlace::Extension) {
         Some(word) => word,
         None if is_plain && !roles.is_empty() && has_only_outputs => folder.roles.last()?,

@@ -213,17 +213,15 @@ fn solvers_with_the_numbers_of_the_cases_are_for_several_problems() {
 #[test]
 fn solvers_are_found_under_a_language_in_folders_like_those_of_the_cases() {
     for (files, expected) in [
-        (
-            "problems/b/bela/tests/1.in cpp/b/bela/main.c=c",
-            "problems/b/bela(cpp/b/bela/main.c | 1)",
-        ),
-        ("kattis/b/bela/tests/1.in python/bela.py=py", "kattis/b/bela(python/bela.py | 1)"),
-        ("cf/r1/a/tests/1.in code/r1/a.c=c", "cf/r1/a(code/r1/a.c | 1)"),
+        ("problems/b/bela/tests/1.in cpp/b/bela/main.c=c", "problems/b/bela(main.c | 1)"),
+        ("kattis/b/bela/tests/1.in python/bela.py=py", "kattis/b/bela(bela.py | 1)"),
+        ("cf/r1/a/tests/1.in code/r1/a.c=c", "cf/r1/a(a.c | 1)"),
         ("cf/r1/a/tests/1.in code/r2/a.c=c", "cf/r1/a( | 1)"),
         ("y2020/final/a/tests/1.in code/y2021/final/a.c=c", "y2020/final/a( | 1)"),
+        ("problems/bela/tests/1.in cpp/bela/src/main.c=demo", "problems/bela(main.c | 1)"),
         (
-            "problems/bela/tests/1.in cpp/bela/src/main.c=demo",
-            "problems/bela(cpp/bela/src/main.c | 1)",
+            "problems/bela/tests/1.in python/bela.py=py cpp/bela.c=lost",
+            "problems/bela(bela.c bela.py | 1)",
         ),
         ("kattis/bela/tests/1.in cses/python/bela.py=py", "kattis/bela( | 1)"),
         ("cses/x/coins/tests/1.in usaco/x/coins/main.c=c", "cses/x/coins( | 1)"),
