@@ -1,6 +1,6 @@
 //! Reports the sources that belong to no problem, so that none is left out silently.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
@@ -8,13 +8,14 @@ use anyhow::Result;
 use super::archive::is_archive;
 use super::build_files::is_project_library;
 use super::conventions::{Helper, HelperName, is_generic, is_solver_folder};
-use super::layout::{has_solvers, is_shell_script};
+use super::layout::{has_solvers, is_shell_script, parallel_location};
 use super::pairing::is_role_folder;
 use super::scan::{Log, Tree};
 use super::search::Search;
 use super::select::Selected;
 use crate::formats::{Listing, Listings, SolverLocation};
 use crate::fs::{file_name, shown};
+use crate::language::Languages;
 use crate::model::{Diagnostic, Problem};
 use crate::text::listed;
 
@@ -29,6 +30,8 @@ struct UsedPaths<'a> {
     solver_folders: HashSet<&'a Path>,
     /// The folders in which a subfolder would be a problem.
     contests: HashSet<&'a Path>,
+    /// The problems' folders, by their names in lower case.
+    by_name: HashMap<String, Vec<&'a Path>>,
 }
 
 /// Logs the other sources in `folders` as ignored, and warns of those that look like solvers.
@@ -75,6 +78,8 @@ impl<'a> UsedPaths<'a> {
         let mut used = Self::default();
         for Selected { spec, .. } in selected {
             used.files.extend(spec.solvers.iter().flat_map(|solver| solver.program.files()));
+            let folder = &spec.dir.folder;
+            used.by_name.entry(file_name(folder).to_lowercase()).or_default().push(folder);
             for location in &spec.dir.solver_locations {
                 let path = location.path();
                 used.locations.extend(path.ancestors());
@@ -117,7 +122,10 @@ impl<'a> UsedPaths<'a> {
                 let may_be_solver = helper.is_none()
                     && Helper::of(path).is_none()
                     && !is_shell_script(path, &project.languages);
-                if may_be_solver && is_near_solvers && !is_project_library(tree, path) {
+                if may_be_solver
+                    && (is_near_solvers || self.is_parallel(path, &project.languages))
+                    && !is_project_library(tree, path)
+                {
                     unmatched.insert(path.clone());
                 }
             }
@@ -133,6 +141,18 @@ impl<'a> UsedPaths<'a> {
             }
         }
         Ok(unmatched)
+    }
+
+    /// Whether a source lies in a folder that is parallel to a problem's.
+    fn is_parallel(&self, source: &Path, languages: &Languages) -> bool {
+        for path in source.with_extension("").ancestors() {
+            for folder in self.by_name.get(&file_name(path).to_lowercase()).into_iter().flatten() {
+                if parallel_location(folder, source, languages).is_some() {
+                    return true;
+                }
+            }
+        }
+        false
     }
 
     /// Reports solvers in a folder such as `output`, where one such as `input` beside it has some too.

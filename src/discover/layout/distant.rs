@@ -10,17 +10,18 @@ use std::rc::Rc;
 use anyhow::Result;
 
 use super::keys::{case_keys, solver_keys};
+use super::parallel::parallel_location;
 use super::roles::{Placement, behaviour, why_not_solver};
 use super::solvers::{FoundSolver, Programs, find_programs, program_at, solvers_at};
 use crate::discover::conventions::{
     Helper, HelperName, child_towards, is_build_folder, is_container, is_generic, is_problem_code,
-    is_solver_folder, is_source_folder,
+    is_source_folder,
 };
 use crate::discover::pairing::pair;
 use crate::discover::scan::{Tree, is_dependency};
-use crate::formats::{FileTree, Listing, ProblemDir, SolverLocation};
+use crate::formats::{FileTree, Listing, ProblemDir};
 use crate::fs::{extension, file_name};
-use crate::language::{Action, Languages};
+use crate::language::Action;
 use crate::model::{Case, Program};
 
 /// The most folders that are searched for one problem's solvers, the nearest first.
@@ -209,49 +210,16 @@ fn only_candidates(tree: &Tree, top: &Path, sources: &[PathBuf]) -> Result<Vec<F
     solvers_at(tree, top, &in_source_folders)
 }
 
-/// The solvers whose paths end like that of a problem's folder, but lie under a language's name:
-/// `java/b/bela/Main.java` and `python/bela.py` for `problems/b/bela`.
+/// The solvers whose paths are parallel to that of a problem's folder.
 fn in_parallel_folders(tree: &Tree, root: &Path, folder: &Path) -> Result<Vec<FoundSolver>> {
     let languages = &tree.projects.with_settings_for(root)?.languages;
-    let id = file_name(folder);
-    let is_own = |path: &&Path| {
-        file_name(path).eq_ignore_ascii_case(&id) && are_parallel(folder, path, languages)
-    };
     let mut locations = Vec::new();
     for source in spare_sources(tree, root).iter() {
-        if let Some(own) = source.ancestors().skip(1).find(is_own) {
-            locations.push(SolverLocation::Folder(own.into()));
-        } else if is_own(&source.with_extension("").as_path()) {
-            locations.push(SolverLocation::File(source.clone()));
-        }
+        locations.extend(parallel_location(folder, source, languages));
     }
     locations.sort();
     locations.dedup();
     Ok(find_programs(tree, folder, &locations)?.solvers)
-}
-
-/// Whether two paths with the same last name differ only in folders that sort files by their kind.
-fn are_parallel(of_cases: &Path, of_source: &Path, languages: &Languages) -> bool {
-    let parts = |path: &Path| {
-        VecDeque::from_iter(path.iter().map(|part| part.to_string_lossy().to_lowercase()))
-    };
-    let (mut cases, mut source) = (parts(of_cases), parts(of_source));
-    let mut shared_end = Vec::new();
-    while !cases.is_empty() && cases.back() == source.back() {
-        shared_end.extend(cases.pop_back());
-        source.pop_back();
-    }
-    while !cases.is_empty() && cases.front() == source.front() {
-        cases.pop_front();
-        source.pop_front();
-    }
-    let is_for_sources = |part: &String| {
-        is_source_folder(part.as_ref(), languages) || is_solver_folder(part.as_ref())
-    };
-    // Other years and rounds have problems with the same names.
-    let has_number = cases.iter().any(|part| part.contains(char::is_numeric));
-    let is_only_code = matches!(&shared_end[..], [only] if is_problem_code(only));
-    !source.is_empty() && source.iter().all(is_for_sources) && !has_number && !is_only_code
 }
 
 fn keys_of(top: &Path, path: &Path) -> Vec<String> {

@@ -243,3 +243,10 @@ fn a_folder_with_a_statement_is_not_split_by_the_names_of_its_authors() {
 fn code_jam_inputs_of_two_letters_are_for_two_problems_whatever_the_solvers_are_called() {
     assert_found(&[("gcj.c=c gcj3.c=c A-large.in C-large.in", ".( | A-large C-large)")]);
 }
+
+#[test]
+fn a_parallel_solver_of_a_problem_that_has_its_own_is_reported() {
+    let layout = Layout::new("kattis/bela/tests/1.in kattis/bela/sol.py=py cpp/bela.c=c cpp/x.c=c");
+    let text = layout.diagnostics("");
+    assert!(text.contains("cpp/bela.c") && !text.contains("x.c"), "{text}");
+}
