@@ -106,6 +106,20 @@ impl Inputs {
         self.files.extend(other.files.iter().map(|(key, input)| (key.clone(), *input)));
     }
 
+    /// Leaves out the files at or under a folder.
+    pub fn without(mut self, folder: &Path) -> Self {
+        let root = Path::new(&self.root);
+        self.files.retain(|(path, _), _| !root.join(path).starts_with(folder));
+        self
+    }
+
+    /// Stores them among the cache's facts, and returns their key.
+    pub fn store(&self, cache: &Cache) -> Fingerprint {
+        let key = self.fingerprint();
+        cache.facts.put_once(key, self);
+        key
+    }
+
     /// Whether every file is as it was, in the checkout that `cache` is for.
     pub fn are_current(&self, cache: &Cache) -> bool {
         if cache.root.path != self.root && !self.can_move(cache) {

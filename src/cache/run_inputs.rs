@@ -40,13 +40,13 @@ impl RunInputs {
             let mut project = common.clone();
             system.files.retain(|(path, _), _| Path::new(path).is_absolute());
             project.files.retain(|(path, _), _| Path::new(path).is_relative());
-            *keys = vec![store(cache, &system), store(cache, &project)];
+            *keys = vec![system.store(cache), project.store(cache)];
             runs.all.extend(common);
         }
         let mut keys = keys.clone();
         inputs.files.retain(|key, _| !common.files.contains_key(key));
         if !inputs.files.is_empty() {
-            keys.push(store(cache, &inputs));
+            keys.push(inputs.store(cache));
             runs.all.extend(&inputs);
         }
         Some(keys)
@@ -62,11 +62,4 @@ impl RunInputs {
         let runs = self.0.lock();
         if runs.has_unobserved_run { None } else { Some(runs.all.clone()) }
     }
-}
-
-/// Stores inputs among the cache's facts, and returns their key.
-fn store(cache: &Cache, inputs: &Inputs) -> Fingerprint {
-    let key = inputs.fingerprint();
-    cache.facts.put_once(key, inputs);
-    key
 }

@@ -28,7 +28,7 @@ use crate::commands::{self, RunOptions};
 use crate::discover::Argument;
 use crate::fs::{is_present, shell_word};
 use crate::model::Diagnostic;
-use crate::report::show_diagnostic;
+use crate::report::{has_output_failed, show_diagnostic};
 use crate::text::did_you_mean;
 
 /// Runs solvers over folders of test cases, checks their output and reports their timings.
@@ -126,7 +126,8 @@ pub fn main() -> ExitCode {
             refuse_unknown_command().and_then(|()| dispatch(Command::Run(cli.run), own_matches))
         }
     };
-    ExitCode::from(match status {
+    let least = if has_output_failed() { Status::Incomplete } else { Status::Success };
+    ExitCode::from(match status.map(|status| status.max(least)) {
         Ok(Status::Success) => 0,
         Ok(Status::Failure) => 1,
         Ok(Status::Incomplete) => 2,

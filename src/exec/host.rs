@@ -81,6 +81,11 @@ impl Host {
         Confinement { sandbox, role, interception, scratch: self.scratch.path().into() }
     }
 
+    /// The folder that has all the private ones.
+    pub fn scratch(&self) -> &Path {
+        self.scratch.path()
+    }
+
     /// A private folder that lasts until it is dropped.
     pub fn folder(&self) -> Result<Folder> {
         self.scratch.folder()

@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use anstream::AutoStream;
 use anstream::stream::RawStream;
+use anyhow::anyhow;
 use indicatif::ProgressBar;
 
 use super::github::escape_commands;
@@ -15,6 +16,8 @@ use crate::model::{Diagnostic, Severity};
 
 /// The progress bar on the terminal, which must be cleared before anything else is printed.
 static PROGRESS_BAR: Mutex<Option<ProgressBar>> = Mutex::new(None);
+/// Whether standard output has failed, other than by its reader ending early as `head` does.
+static HAS_OUTPUT_FAILED: AtomicBool = AtomicBool::new(false);
 
 /// The two output streams. Unlike `println!`, printing here does not panic on a closed pipe.
 #[derive(Default)]
@@ -55,9 +58,13 @@ impl Console {
         if let Err(error) = above_progress_bar(|| write_at_once(io::stdout().lock(), text))
             && !self.output_is_lost.swap(true, Ordering::Relaxed)
         {
-            show_diagnostic(&Diagnostic::warning(format!(
-                "cannot write to standard output: {error}"
-            )));
+            let message = format!("cannot write to standard output: {error}");
+            if error.kind() == io::ErrorKind::BrokenPipe {
+                show_diagnostic(&Diagnostic::warning(message));
+            } else {
+                HAS_OUTPUT_FAILED.store(true, Ordering::Relaxed);
+                show_diagnostic(&Diagnostic::error(&anyhow!(message)));
+            }
         }
     }
 
@@ -82,6 +89,11 @@ impl Console {
             if self.results_to_stderr { Box::new(io::stderr()) } else { Box::new(io::stdout()) };
         let _ = stream.write_all(lines.as_bytes());
     }
+}
+
+/// Whether text for standard output was lost, as on a full disk.
+pub fn has_output_failed() -> bool {
+    HAS_OUTPUT_FAILED.load(Ordering::Relaxed)
 }
 
 /// Prints a diagnostic on standard error. It has no effect on the exit code.

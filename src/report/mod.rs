@@ -35,7 +35,7 @@ pub mod summary;
 mod table;
 pub mod width;
 
-pub use console::{Console, show_diagnostic};
+pub use console::{Console, has_output_failed, show_diagnostic};
 pub use destination::Destination;
 pub use format::Format;
 pub use live::{LiveOutput, Verbosity};

@@ -92,8 +92,15 @@ impl<'a> SampleJudge<'a> {
         result
     }
 
+    /// The set of files that a sample's build used, such as headers. Those in the scratch folder
+    /// are made of the sample, which its fingerprint covers.
+    fn set_of_build(&self, built: BuiltSolver) -> Option<Fingerprint> {
+        let inputs = built.programs.solver.build_inputs()?.without(self.context.host.scratch());
+        Some(inputs.store(self.context.cache()))
+    }
+
     /// The first failure, or else the slowest case's result with the peak memory of all. It comes
-    /// with the sets of files that the runs used, if those are known.
+    /// with the sets of files that the build and the runs used, if those are known.
     fn run_cases(
         &self,
         worker: &mut Worker,
@@ -101,7 +108,7 @@ impl<'a> SampleJudge<'a> {
         index: usize,
     ) -> (TestResult, Option<BTreeSet<Fingerprint>>) {
         let cpu = |result: &TestResult| result.usage.as_ref().map(|usage| usage.cpu);
-        let mut all_sets = Some(BTreeSet::new());
+        let mut all_sets = self.set_of_build(built).map(|set| BTreeSet::from([set]));
         let mut slowest =
             TestResult::new(built.on(&built.problem.cases[0]), Verdict::JudgeError, "");
         let mut peak_memory = 0;

@@ -415,6 +415,22 @@ fn a_resumed_run_judges_only_what_has_changed() {
 }
 
 #[test]
+fn a_resumed_run_notices_a_changed_header() {
+    if !has_sandbox() {
+        return;
+    }
+    let code = "#include <stdio.h>\n#include <value.h>\nint main() { printf(\"%d\", VALUE); }";
+    let folder =
+        data_set(&[live("a", None, &[("", "1")])], &[json!({"question_id": "a", "code": code})]);
+    folder.write("ojrun.toml", "[languages.c]\nextra_flags = '-Ilib'");
+    folder.write("lib/value.h", "#define VALUE 1");
+    eval(&folder, "-l c").verdicts("AC");
+    assert_eq!(eval(&folder, "-l c --resume").verdicts("AC").column("reused"), ["yes"]);
+    folder.write("lib/value.h", "#define VALUE 2");
+    eval(&folder, "-l c --resume").verdicts("WA");
+}
+
+#[test]
 fn merged_shards_give_the_table_of_one_run() {
     if !has_sandbox() {
         return;

@@ -309,4 +309,8 @@ fn a_cmake_project_may_have_its_main_in_an_object_library() {
                  add_library(parts OBJECT src/main.c src/value.c)\n\
                  add_executable(prog)\ntarget_link_libraries(prog parts)\n";
     folder.add(SOURCES).write("CMakeLists.txt", lists).run("").exits(0).verdicts("AC");
+    let lists = "project(p C)\ninclude_directories(include)\nadd_definitions(-DEXTRA=2)\n\
+                 add_library(parts OBJECT src/main.c src/value.c)\n\
+                 add_executable(prog $<TARGET_OBJECTS:parts>)\n";
+    folder.write("CMakeLists.txt", lists).run("").exits(0).verdicts("AC");
 }

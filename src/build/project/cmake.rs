@@ -11,7 +11,7 @@ use super::work::{Outcome, Work};
 use crate::build::context::BuildContext;
 use crate::build::error::BuildError;
 use crate::discover::is_development_target;
-use crate::fs::{absolute, file_name};
+use crate::fs::{absolute, file_name, file_stem};
 use crate::text::escape;
 
 /// Where CMake's file API takes queries and puts replies, under the build folder.
@@ -83,7 +83,9 @@ fn target_of_entry(work: &Work) -> Option<String> {
         absolute(&top.join(&source.path)).is_ok_and(|path| path == work.entry)
     };
     // An executable lists the sources of an `OBJECT` library only by their object files.
-    let object = format!("{}.o", file_name(&work.entry));
+    // It is `main.c.o`, or `main.o` in a project without `cmake_minimum_required`.
+    let objects = [file_name(&work.entry), file_stem(&work.entry)].map(|name| name + ".o");
+    let is_object = |source: &TargetSource| objects.contains(&file_name(&source.path));
     let mut with_object = Vec::new();
     let mut names = Vec::new();
     for reply in fs::read_dir(work.build_folder().join(API_FOLDER).join("reply")).ok()?.flatten() {
@@ -95,7 +97,7 @@ fn target_of_entry(work: &Work) -> Option<String> {
         {
             if target.sources.iter().any(is_entry) {
                 names.push(target.name);
-            } else if target.sources.iter().any(|source| source.path.ends_with(&object)) {
+            } else if target.sources.iter().any(is_object) {
                 with_object.push(target.name);
             }
         }
