@@ -45,6 +45,9 @@ pub fn for_stderr(stderr: &[u8], sandbox: Sandbox) -> Option<String> {
         _ if stderr.contains("referenceerror: readline is not defined") => {
             "Node has no `readline()`; if the source is for SpiderMonkey, judge it with `-c 'js FILE'`"
         }
+        _ if stderr.contains("main method not found in class") => {
+            "before Java 25, a program must have `public static void main(String[] args)`"
+        }
         _ if mentions(&REFUSALS) && stderr.contains("/dev/stdout") => {
             "standard output is a file, and opening it again by name would truncate it; write to it directly"
         }

@@ -9,7 +9,7 @@ mod case_file;
 mod checker;
 mod compare;
 mod count;
-mod crash_line;
+mod crash;
 mod detail;
 mod file_finder;
 mod files;

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::crash_line::place_in;
+use super::crash::place_in;
 use crate::fs::file_name;
 use crate::model::Program;
 use crate::text::{escape_lines_to, regex};

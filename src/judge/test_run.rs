@@ -7,7 +7,7 @@ use super::case_file::CaseFile;
 use super::detail::{self, Written};
 use super::pass::{Pass, PassResult, TestPrograms};
 use super::worker::Worker;
-use super::{crash_line, hint, keep, passes, score, warm};
+use super::{crash, hint, keep, passes, score, warm};
 use crate::exec::{Transcript, is_disk_full, lacks_broker, ulimit_in_errors};
 use crate::fs::shown;
 use crate::model::{Diagnostic, Sandbox, TestResult, TestRun, Verdict};
@@ -157,10 +157,14 @@ fn ensure_machine_is_not_the_cause(pass: &PassResult, sandbox: Sandbox) -> Resul
 fn add_debug_message(result: &mut TestResult, test: TestRun, verdict: Verdict, stderr: &[u8]) {
     if matches!(verdict, Verdict::TimeLimit | Verdict::MemoryLimit) {
         result.append_message("in a debug build, which needs more time and memory");
-    } else if verdict == Verdict::RuntimeError
-        && let Some(line) = crash_line::find(stderr, &test.solver.program)
-    {
-        result.append_message(&format!("at {line}"));
+    } else if verdict == Verdict::RuntimeError {
+        // A sanitizer ends the program with an exit code of its own, which says nothing.
+        if let Some(message) = crash::sanitizer_message(stderr) {
+            result.message = message;
+        }
+        if let Some(line) = crash::place(stderr, &test.solver.program) {
+            result.append_message(&format!("at {line}"));
+        }
     }
 }
 

@@ -15,7 +15,7 @@ fn a_debug_build_shows_the_line_of_an_error_that_a_plain_one_hides() {
     assert_eq!(plain.verdicts("AC AC AC").column("build"), [""; 3]);
     let run = folder.run("--debug");
     run.verdicts("RE RE RE")
-        .says("at a.c:3")
+        .says("a sanitizer found undefined behaviour; at a.c:3")
         .says("at b.cpp:4")
         .says("at c.rs:3")
         .says("1.in --debug")
@@ -23,6 +23,14 @@ fn a_debug_build_shows_the_line_of_an_error_that_a_plain_one_hides() {
         .omits("libc_start")
         .omits("/rustc/");
     assert_eq!(run.column("build"), ["debug"; 3]);
+}
+
+#[test]
+fn the_message_names_what_the_address_sanitizer_found() {
+    let source = "#include <stdlib.h>\nint main(void) { volatile int *volatile cell = malloc(4);\n\
+                  free((void *)cell); return *cell; }";
+    let run = Folder::with_case().write("a.c", source).run("--debug");
+    assert_eq!(run.column("message"), ["AddressSanitizer reports heap-use-after-free; at a.c:3"]);
 }
 
 #[test]

@@ -38,6 +38,22 @@ fn a_compile_error_names_the_flag_that_builds_the_source() {
 }
 
 #[test]
+fn what_a_newer_java_has_is_named() {
+    if !has("javac") {
+        return;
+    }
+    // No Java accepts these, so the test does not depend on the installed version.
+    for (member, verdict, hint) in [
+        ("public static void main(String[] a) { a.getFirst(); }", "CE", "since Java 21"),
+        ("private void main(int a) {}", "RE", "before Java 25"),
+    ] {
+        let folder = Folder::with_case();
+        folder.write("Main.java", format!("public class Main {{ {member} }}"));
+        folder.run("").verdicts(verdict).says(hint);
+    }
+}
+
+#[test]
 fn what_only_other_compilers_accept_is_named() {
     if !has("g++") {
         return;

@@ -33,7 +33,7 @@ const ALTERNATIVES: [(&str, &[&str], &[Alternative]); 11] = [
 
 /// Words in a compiler's log, and the advice for an error that no flag avoids.
 #[rustfmt::skip]
-const ADVICE: [(&[&str], &str); 6] = [
+const ADVICE: [(&[&str], &str); 9] = [
     (&["main’ must return", "main' must return"], "C++ has no `void main`; write `int main`"),
     (
         &["conio.h: No such", "conio.h' file not"],
@@ -52,6 +52,12 @@ const ADVICE: [(&[&str], &str); 6] = [
         &["undefined: min\n", "undefined: max\n", "undefined: clear\n", "note: module requires Go"],
         "it may need a newer Go than the one that is installed; `min`, `max` and `clear` came with 1.21",
     ),
+    (
+        &["method getFirst()", "method getLast()", "method addFirst(", "method addLast(", "method removeFirst()", "method removeLast()"],
+        "it may need a newer Java than the one that is installed; a `List` has that method since Java 21",
+    ),
+    (&["a preview feature", "'_' used as an identifier"], "it may need a newer Java than the one that is installed"),
+    (&["variable IO\n"], "it may need a newer Java than the one that is installed; `IO` came with Java 25"),
 ];
 
 /// A hint for each of the plan's solvers that the compiler has rejected, if one is found.

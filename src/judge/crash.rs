@@ -1,10 +1,32 @@
-//! Finds the line of a solver's own source at which it crashed, in its standard error.
+//! Finds where and why a solver's debug build crashed, in its standard error.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
 
 use crate::fs::file_name;
 use crate::model::Program;
+use crate::text::regex;
+
+/// The first line of AddressSanitizer's report. The group is the kind of error.
+static ADDRESS_ERROR: LazyLock<Regex> =
+    LazyLock::new(|| regex(r"==ERROR: AddressSanitizer: ([A-Za-z-]+)"));
+
+/// Why a sanitizer has stopped the program.
+pub fn sanitizer_message(stderr: &[u8]) -> Option<String> {
+    let stderr = String::from_utf8_lossy(stderr);
+    let Some(error) = ADDRESS_ERROR.captures(&stderr) else {
+        let is_undefined = stderr.contains(": runtime error: ");
+        return is_undefined.then(|| "a sanitizer found undefined behaviour".into());
+    };
+    Some(match &error[1] {
+        "ABRT" => "an abort or a failed assertion".into(),
+        kind => format!("AddressSanitizer reports {kind}"),
+    })
+}
 
 /// The innermost place in the program's own files, such as `main.cpp:12`.
-pub fn find(stderr: &[u8], program: &Program) -> Option<String> {
+pub fn place(stderr: &[u8], program: &Program) -> Option<String> {
     let stderr = String::from_utf8_lossy(stderr);
     let names: Vec<String> = program.files().into_iter().map(file_name).collect();
     let mut places =
@@ -33,7 +55,7 @@ mod tests {
 
     #[test]
     fn the_innermost_own_line_is_found() {
-        let found = |stderr: &str| find(stderr.as_bytes(), &Program::Executable("/p/a.x".into()));
+        let found = |stderr: &str| place(stderr.as_bytes(), &Program::Executable("/p/a.x".into()));
         assert_eq!(
             found("#0 /lib/data.x:3\n#1 f /p/a.x:12:5\n#2 main /p/a.x:20").unwrap(),
             "a.x:12"
