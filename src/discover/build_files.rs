@@ -77,7 +77,7 @@ fn builds_of(tree: &Tree, dir: &ProblemDir, source: &Source) -> Vec<ProjectBuild
         // Beside a debug build the target is named, since the default goal may link that one first.
         targets.truncate(if for_development.is_empty() { 0 } else { 1 });
     }
-    let id = file_name(dir.named_cases.as_ref().unwrap_or(&dir.folder));
+    let id = file_name(dir.case_folder());
     if dir.named_cases.is_some() && targets.iter().any(|name| name.eq_ignore_ascii_case(&id)) {
         targets.retain(|name| name.eq_ignore_ascii_case(&id));
     }

@@ -165,7 +165,7 @@ impl CaseHome {
     fn new(spec: &ProblemSpec, own_source: Option<PathBuf>) -> Self {
         Self {
             folder: spec.dir.folder.clone(),
-            case_folder: spec.dir.named_cases.as_ref().unwrap_or(&spec.dir.folder).clone(),
+            case_folder: spec.dir.case_folder().into(),
             cases: spec.cases.to_vec(),
             solvers: solver_paths(spec),
             own_source,

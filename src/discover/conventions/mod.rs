@@ -3,6 +3,7 @@
 //! A folder of cases is a *container* (`tests`), a *group* (`secret`, `subtask2`), or is named after
 //! a problem. The first two kinds are *generic*.
 
+mod solver_names;
 mod sources;
 
 use std::path::Path;
@@ -10,6 +11,9 @@ use std::path::Path;
 use super::pairing::is_role_folder;
 use crate::fs::{extension, file_name};
 use crate::language::Languages;
+pub use solver_names::{
+    is_exercise, is_method, is_problem_code, is_problem_word, is_title, is_version, problem_number,
+};
 pub use sources::{BRUTE_WORDS, Helper, HelperName, REFERENCE_STEMS, name_words};
 
 /// The report that a run writes to the working folder.
@@ -25,10 +29,6 @@ const SOURCE_FOLDERS: [&str; 8] =
 
 /// Folders in which an IDE puts the executable, and people put its inputs beside it.
 const BUILD_FOLDERS: [&str; 7] = ["bin", "obj", "build", "debug", "release", "x64", "x86"];
-
-/// Words that number problems, as in `day1.py`.
-const PROBLEM_WORDS: [&str; 8] =
-    ["day", "problem", "prob", "task", "question", "q", "exercise", "ex"];
 
 /// The words in the names of containers.
 #[rustfmt::skip]
@@ -118,22 +118,6 @@ pub fn has_copies_of_sources(folder: &Path) -> bool {
     };
     let beside = folder.ancestors().nth(2).and_then(|project| project.read_dir().ok());
     beside.into_iter().flatten().flatten().any(|entry| is_of_tool(&entry.path()))
-}
-
-/// Whether a name in lower case is how judges number problems, as `a`, `f2`, `1520c` and `p1001` are.
-pub fn is_problem_code(name: &str) -> bool {
-    let digits = name.bytes().filter(u8::is_ascii_digit).count();
-    let letters = name.bytes().filter(u8::is_ascii_alphabetic).count();
-    // `v2` and `s2` are more likely a second version or solver.
-    let is_version = digits > 0 && name.starts_with(['v', 's']);
-    problem_number(name).is_some()
-        || (digits + letters == name.len() && (letters == 1 || digits > 2) && !is_version)
-}
-
-/// The number in a name such as `day01` or `problem_2`, in lower case.
-pub fn problem_number(name: &str) -> Option<u32> {
-    let (word, number) = name.split_at(name.find(|c: char| c.is_ascii_digit())?);
-    PROBLEM_WORDS.contains(&word.trim_end_matches(['-', '_'])).then(|| number.parse().ok())?
 }
 
 /// Whether a name such as `tests` or `sample_data` says only that the folder contains cases.

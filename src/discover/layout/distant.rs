@@ -3,7 +3,7 @@
 //! `js/src/tree.py` is found for `data/tree/1.in` by its name. `python/x.py` is found for
 //! `tests/1.in` because there is no other candidate.
 
-use std::collections::{BTreeMap, HashSet, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, HashSet, VecDeque};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
@@ -13,6 +13,7 @@ use super::keys::{case_keys, solver_keys};
 use super::parallel::parallel_location;
 use super::roles::{Placement, behaviour, why_not_solver};
 use super::solvers::{FoundSolver, Programs, find_programs, program_at, solvers_at};
+use super::titles::{group_by_title, has_title};
 use crate::discover::conventions::{
     Helper, HelperName, child_towards, is_build_folder, is_container, is_generic, is_problem_code,
     is_source_folder,
@@ -62,7 +63,7 @@ pub fn distant_solvers(
     let own_id = dir.named_cases.as_deref().map(|folder| file_name(folder).to_lowercase());
     let keys: HashSet<String> = match own_id {
         Some(id) => HashSet::from([id]),
-        None => cases.iter().flat_map(|case| case_keys(&case.name)).collect(),
+        None => cases.iter().flat_map(|case| case_keys(top, case)).collect(),
     };
     let named = namesakes(tree, top, &sources, &keys);
     if !named.is_empty() {
@@ -76,6 +77,10 @@ pub fn distant_solvers(
     }
     if !near.solvers.is_empty() || dir.named_cases.is_some() {
         return Ok(None);
+    }
+    let titled = with_titles_of(tree, top, &sources, cases);
+    if !titled.is_empty() {
+        return Ok(Some(Distant::Named(solvers_at(tree, top, &titled)?)));
     }
     let mut solvers = only_candidates(tree, top, &sources)?;
     if sources.is_empty()
@@ -143,8 +148,7 @@ fn has_cases(tree: &Tree, listing: &Listing) -> bool {
         || children.any(|child| tree.list(child).is_ok_and(|inner| has_inputs(&inner)))
 }
 
-/// The sources that are named after cases. Two in one language and in different folders may solve
-/// different problems, as `round1/a.c` and `round2/a.c` do, so neither is taken.
+/// The sources that are named after cases.
 fn namesakes(
     tree: &Tree,
     top: &Path,
@@ -157,19 +161,34 @@ fn namesakes(
             by_key.entry(key).or_default().push(path);
         }
     }
-    let mut found = Vec::new();
-    for mut paths in by_key.into_values() {
-        // A library may have the name too. It is told apart by reading nothing.
-        let is_only = paths.len() == 1;
-        paths.retain(|path| {
-            is_solver_that(tree, path, if is_only { Action::Writes } else { Action::Reads })
-        });
-        let clash = |a: &Path, b: &Path| extension(a) == extension(b) && a.parent() != b.parent();
-        if !paths.iter().any(|a| paths.iter().any(|b| clash(a, b))) {
-            found.extend(paths.into_iter().cloned());
-        }
+    by_key.into_values().flat_map(|paths| solvers_among_namesakes(tree, paths)).collect()
+}
+
+/// The sources that have the titles of cases, if they are for several problems.
+fn with_titles_of(tree: &Tree, top: &Path, sources: &[PathBuf], cases: &[Case]) -> Vec<PathBuf> {
+    let mut titled = Vec::from_iter(sources.iter().filter_map(|path| path.strip_prefix(top).ok()));
+    titled.retain(|name| has_title(name));
+    let mut found = BTreeSet::new();
+    for group in group_by_title(top, cases, &titled).unwrap_or_default().by_title.into_values() {
+        let paths = Vec::from_iter(group.solvers.iter().map(|&index| top.join(titled[index])));
+        found.extend(solvers_among_namesakes(tree, paths.iter().collect()));
     }
-    found
+    titled.retain(|name| found.contains(&top.join(name)));
+    let are_several = group_by_title(top, cases, &titled).is_some();
+    if are_several { found.into_iter().collect() } else { Vec::new() }
+}
+
+/// The solvers among sources with one name. Two in one language and in different folders may solve
+/// different problems, as `round1/a.c` and `round2/a.c` do, so neither is taken.
+fn solvers_among_namesakes(tree: &Tree, mut paths: Vec<&PathBuf>) -> Vec<PathBuf> {
+    // A library may have the name too. It is told apart by reading nothing.
+    let action = if paths.len() == 1 { Action::Writes } else { Action::Reads };
+    paths.retain(|path| is_solver_that(tree, path, action));
+    let clash = |a: &Path, b: &Path| extension(a) == extension(b) && a.parent() != b.parent();
+    if paths.iter().any(|a| paths.iter().any(|b| clash(a, b))) {
+        return Vec::new();
+    }
+    paths.into_iter().cloned().collect()
 }
 
 /// The solvers under `top`, if they are few, and in one subfolder or in one for each language.

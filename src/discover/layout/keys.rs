@@ -6,8 +6,11 @@
 use std::path::Path;
 
 use super::solvers::is_called_main;
-use crate::discover::conventions::{REFERENCE_STEMS, is_generic, name_words, prefixes};
-use crate::fs::{file_name, file_stem};
+use crate::discover::conventions::{
+    REFERENCE_STEMS, child_towards, is_generic, name_words, prefixes,
+};
+use crate::fs::{file_name, file_stem, split_path};
+use crate::model::Case;
 
 /// The keys of a solver, longest first: `r1/a` and `a`, for `r1/a.test.c` or `r1/a/main.c`.
 pub fn solver_keys(name: &Path) -> Vec<String> {
@@ -34,8 +37,34 @@ pub fn subject(input: &Path) -> Option<String> {
     parts.find(|part| name_words(part.as_ref()).iter().any(is_own)).map(str::to_lowercase)
 }
 
-/// The keys of a case, longest first: `a1.txt`, `a1` and `a`, for `a1.txt` or `input_a1.txt`.
-pub fn case_keys(name: &str) -> Vec<String> {
+/// A case's name, with the folder under its problem's that the name leaves out: `a_tests/2` for `2`.
+pub fn case_path(folder: &Path, case: &Case) -> String {
+    let own = child_towards(folder, split_path(&case.input).0).filter(|own| !is_generic(own));
+    match own.map(|own| file_name(own) + "/") {
+        Some(start) if !case.name.starts_with(&start) => start + &case.name,
+        _ => case.name.clone(),
+    }
+}
+
+/// The keys of a case in a problem's folder: those of its name, and then those of its path.
+pub fn case_keys(folder: &Path, case: &Case) -> Vec<String> {
+    let mut keys = keys_of_name(&case.name);
+    if split_path(&case.input).0 == folder {
+        // Of two inputs called `ride.in`, each has its folder in its name.
+        if case.name.contains('/') {
+            keys.extend(keys_of_name(&file_name(&case.input)));
+        }
+        return keys;
+    }
+    let path = case_path(folder, case);
+    if path != case.name {
+        keys.extend(keys_of_name(&path));
+    }
+    keys
+}
+
+/// The keys in a name, longest first: `a1.txt`, `a1` and `a`, for `a1.txt` or `input_a1.txt`.
+fn keys_of_name(name: &str) -> Vec<String> {
     let name = name.to_lowercase();
     let mut keys = Vec::from_iter(prefixes(&name).map(String::from));
     let mut left = name.as_str();

@@ -18,6 +18,7 @@ mod solvers;
 mod split;
 mod submissions;
 mod suggestion;
+mod titles;
 mod unrelated;
 
 pub use case_names::name_cases;

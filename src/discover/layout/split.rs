@@ -10,6 +10,7 @@ use super::clues::{NamedFiles, are_versions, is_named_like};
 use super::distant::{Distant, distant_solvers};
 use super::keys::{case_keys, solver_keys, subject};
 use super::solvers::{FoundSolver, Programs};
+use super::titles::{TitleGroups, group_by_title, has_title};
 use super::unrelated::{are_for_several_problems, are_unrelated, names_file, opens_own_input};
 use crate::config::{PROBLEM_FILE, may_set};
 use crate::discover::conventions::{is_problem_code, prefixes, problem_number};
@@ -43,8 +44,18 @@ pub fn split_by_name(
     if !must_split && (programs.solvers.len() < 2 || is_one_problem()) {
         return Ok(vec![loose_spec(tree, dir, cases, programs)]);
     }
-    let mut groups = Groups::new(&dir.folder, &cases, &programs.solvers);
-    if !must_split && !groups.are_problems(tree, &dir, &programs.solvers) {
+    let mut groups = Groups::new(dir.case_folder(), &cases, &programs.solvers);
+    let is_split = if must_split {
+        !groups.by_key.is_empty()
+    } else {
+        groups.are_problems(tree, &dir, &programs.solvers)
+    };
+    let by_title = if is_split {
+        None
+    } else {
+        Groups::by_title(dir.case_folder(), &cases, &programs.solvers)
+    };
+    if !must_split && !is_split && by_title.is_none() {
         if !are_for_several_problems(tree, &dir, &Vec::from_iter(&cases), &programs.solvers) {
             if groups.by_key.len() > 1 && dir.named_cases.is_none() {
                 warn_of_mixed_names(tree, &dir, &groups, &programs.solvers);
@@ -56,19 +67,13 @@ pub fn split_by_name(
         }
     }
 
-    let mut solvers_by_key: BTreeMap<String, Vec<FoundSolver>> = BTreeMap::new();
-    let mut unmatched = Vec::new();
-    for solver in std::mem::take(&mut programs.solvers) {
-        let mut own_keys = keys_of(&solver);
-        own_keys.extend(prefixes(&stem(&solver)).map(String::from));
-        match own_keys.into_iter().find(|key| groups.by_key.contains_key(key)) {
-            Some(key) => solvers_by_key.entry(key).or_default().push(solver),
-            None => unmatched.push(solver),
-        }
-    }
-    solvers_by_key.extend(groups.match_by_clues(tree, &unmatched));
+    let solvers = std::mem::take(&mut programs.solvers);
+    let (mut groups, mut solvers_by_key) = by_title.unwrap_or_else(|| {
+        let solvers_by_key = groups.match_solvers(tree, &solvers);
+        (groups, solvers_by_key)
+    });
     if groups.by_key.is_empty() {
-        for path in unmatched.iter().filter_map(|solver| solver.program.path()) {
+        for path in solvers.iter().filter_map(|solver| solver.program.path()) {
             tree.log.ignore(path, "the cases beside it may be for another problem");
         }
     } else if !must_split {
@@ -91,6 +96,8 @@ pub fn split_by_name(
     }
     Ok(specs)
 }
+
+type SolversByKey = BTreeMap<String, Vec<FoundSolver>>;
 
 /// A folder's cases, by the solver that each is named after.
 struct Groups<'a> {
@@ -118,18 +125,52 @@ impl<'a> Groups<'a> {
                 .map(|&key| key.clone())
         };
         for case in cases {
-            let mut own_keys = case_keys(&case.name);
-            // Of two inputs called `ride.in`, each has its folder in its name.
-            if case.name.contains('/') && case.input.parent() == Some(folder) {
-                own_keys.extend(case_keys(&file_name(&case.input)));
-            }
-            let by_name = own_keys.into_iter().find(|key| keys.contains(key));
+            let by_name = case_keys(folder, case).into_iter().find(|key| keys.contains(key));
             match by_name.or_else(|| with_number(case)) {
                 Some(key) => groups.by_key.entry(key).or_default().push(case),
                 None => groups.others.push(case),
             }
         }
         groups
+    }
+
+    /// The groups of the cases that have the solvers' titles, and their solvers. A solver without a
+    /// title, such as `main.py`, is for all the cases, so there are then none.
+    fn by_title(
+        folder: &Path,
+        cases: &'a [Case],
+        solvers: &[FoundSolver],
+    ) -> Option<(Self, SolversByKey)> {
+        let names = Vec::from_iter(solvers.iter().map(|solver| solver.name.text()));
+        let names = Vec::from_iter(names.iter().map(Path::new));
+        if !names.iter().all(|name| has_title(name)) {
+            return None;
+        }
+        let TitleGroups { by_title, others } = group_by_title(folder, cases, &names)?;
+        let mut groups = Self { by_key: BTreeMap::new(), others };
+        let mut solvers_by_key = SolversByKey::new();
+        for group in by_title.into_values() {
+            let own = group.solvers.iter().map(|&index| solvers[index].clone());
+            solvers_by_key.insert(group.name.clone(), own.collect());
+            groups.by_key.insert(group.name, group.cases);
+        }
+        Some((groups, solvers_by_key))
+    }
+
+    /// Gives each solver to the group with its key, or else to cases that it has a clue to.
+    fn match_solvers(&mut self, tree: &Tree, solvers: &[FoundSolver]) -> SolversByKey {
+        let mut solvers_by_key = SolversByKey::new();
+        let mut unmatched = Vec::new();
+        for solver in solvers.iter().cloned() {
+            let mut own_keys = keys_of(&solver);
+            own_keys.extend(prefixes(&stem(&solver)).map(String::from));
+            match own_keys.into_iter().find(|key| self.by_key.contains_key(key)) {
+                Some(key) => solvers_by_key.entry(key).or_default().push(solver),
+                None => unmatched.push(solver),
+            }
+        }
+        solvers_by_key.extend(self.match_by_clues(tree, &unmatched));
+        solvers_by_key
     }
 
     /// Whether the groups are different problems. `greedy1.in` and `dp1.in` may instead be cases
@@ -174,11 +215,7 @@ impl<'a> Groups<'a> {
 
     /// Makes groups of the other cases for which `unmatched` has just one solver, or versions of
     /// one. Returns those solvers by key.
-    fn match_by_clues(
-        &mut self,
-        tree: &Tree,
-        unmatched: &[FoundSolver],
-    ) -> BTreeMap<String, Vec<FoundSolver>> {
+    fn match_by_clues(&mut self, tree: &Tree, unmatched: &[FoundSolver]) -> SolversByKey {
         let mut by_subject: BTreeMap<String, Vec<&Case>> = BTreeMap::new();
         for &case in &self.others {
             if let Some(key) = subject(&case.input).filter(|key| !self.by_key.contains_key(key)) {

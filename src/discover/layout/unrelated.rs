@@ -8,8 +8,8 @@ use super::keys::{self, subject};
 use super::roles::{behaviour, why_library};
 use super::solvers::FoundSolver;
 use crate::discover::conventions::{
-    BRUTE_WORDS, REFERENCE_STEMS, has_scratch_name, is_named_after, is_problem_code, prefixes,
-    problem_number,
+    has_scratch_name, is_exercise, is_generic, is_method, is_named_after, is_problem_code,
+    is_title, is_version, prefixes, problem_number,
 };
 use crate::discover::scan::Tree;
 use crate::formats::ProblemDir;
@@ -25,16 +25,6 @@ const MOST_WITH_MANY_CASES: usize = 30;
 const MOST_SAMPLES: usize = 5;
 /// Fewer names than this may look like those of different problems by chance.
 const FEWEST_PROBLEMS: usize = 3;
-
-/// Words that mark another attempt at the same problem.
-const VERSION_WORDS: &str = "old new alt other tmp temp test copy backup fast opt my std good right \
-    ok ac wrong bad wa tle mle ole re rte ce crash";
-/// Words that courses number their exercises with.
-const EXERCISE_WORDS: &str =
-    "lab hw homework assignment bai zad zadanie ejercicio exercicio questao";
-/// Words for a way to solve a problem. A case with such a name may be meant to break that solver.
-const METHOD_WORDS: &str = "dp greedy bfs dfs dijkstra spfa hash sort recursive iterative linear \
-    quadratic binary overflow heuristic bubble insertion selection merge quick heap";
 
 /// Whether the solvers' names are those of different problems: two codes such as `a` and `1520c`,
 /// or many others that start differently.
@@ -134,7 +124,7 @@ fn share_scratch_files(tree: &Tree, cases: &[&Case], solvers: &[FoundSolver]) ->
         return true;
     }
     let mut own_names = solvers.to_vec();
-    own_names.retain(|solver| !starts_with_word(&short_name(solver), METHOD_WORDS));
+    own_names.retain(|solver| !is_method(&short_name(solver)));
     if count_subjects(&own_names) >= FEWEST_PROBLEMS && cases.iter().any(|case| case.has_answer()) {
         return true;
     }
@@ -156,8 +146,8 @@ fn exercise(solver: &FoundSolver) -> Option<String> {
     let name = short_name(solver);
     let (word, numbers) = name.split_at(name.find(char::is_numeric)?);
     let code = name.split(['-', '_', '.']).next()?;
-    let is_exercise = is_problem_code(code) || starts_with_word(word, EXERCISE_WORDS);
-    (is_exercise && !numbers.contains(char::is_alphabetic)).then_some(name)
+    let is_numbered = is_problem_code(code) || is_exercise(word);
+    (is_numbered && !numbers.contains(char::is_alphabetic)).then_some(name)
 }
 
 /// Whether the cases are samples that were left among the sources of different problems.
@@ -218,13 +208,6 @@ fn have_own_titles(tree: &Tree, dir: &ProblemDir, solvers: &[FoundSolver]) -> bo
     numbers.len() > 1 || letters.len() > 1
 }
 
-/// Whether a name in lower case may be a title, and is no code, version or way to solve a problem.
-fn is_title(name: &str) -> bool {
-    let mut words = name.split(['-', '_', '.', ' ']);
-    let is_attempt = |word: &str| is_version(word) || starts_with_word(word, METHOD_WORDS);
-    name.contains(char::is_alphabetic) && !is_problem_code(name) && !words.any(is_attempt)
-}
-
 /// Whether a solver's name says that it is meant to solve the problem in `folder`, as `main`,
 /// `wrong`, `greedy`, `b` and the folder's own name do.
 pub fn is_named_like_attempt(solver: &str, folder: &Path) -> bool {
@@ -243,7 +226,14 @@ pub fn may_be_of_own_problem(solver: &Solver, problem: &Problem) -> bool {
         subject(&case.input).is_none()
             && case.input.parent() != solver.program.path().and_then(Path::parent)
     };
-    if problem.cases.iter().all(is_plain) {
+    // Folders such as `tests/a` and `tests/b` may be named after problems.
+    let own_folder = |case: &Case| {
+        let path = keys::case_path(&problem.folder, case);
+        let (first, _) = path.split_once('/')?;
+        (!is_generic(first.as_ref())).then(|| first.to_owned())
+    };
+    let are_sorted = HashSet::<_>::from_iter(problem.cases.iter().filter_map(own_folder)).len() > 1;
+    if !are_sorted && problem.cases.iter().all(is_plain) {
         return is_code && name.contains(char::is_numeric);
     }
     is_code || !is_named_like_attempt(&solver.name, &problem.folder)
@@ -256,7 +246,7 @@ fn is_for_one_solver(dir: &ProblemDir, case: &Case, solvers: &[FoundSolver]) -> 
     let is_its_solver = |solver: &FoundSolver| {
         let name = short_name(solver);
         (is_named_after(&subject, &name) || is_named_like(solver.name.text().as_ref(), &case.input))
-            && !starts_with_word(&name, METHOD_WORDS)
+            && !is_method(&name)
             && !is_version(&name)
             && name != folder
     };
@@ -299,18 +289,6 @@ fn count_subjects(solvers: &[FoundSolver]) -> usize {
         starts.extend(prefixes(&name).last().map(String::from));
     }
     starts.len()
-}
-
-/// Whether a solver's name, such as `main` or `old_2`, says nothing about its problem.
-fn is_version(name: &str) -> bool {
-    starts_with_word(name, VERSION_WORDS)
-        || BRUTE_WORDS.iter().chain(&REFERENCE_STEMS).any(|word| starts_with_word(name, word))
-}
-
-/// Whether a name's first word is one of these, which have spaces between them.
-fn starts_with_word(name: &str, words: &str) -> bool {
-    let first = name.split(|c: char| !c.is_alphabetic()).find(|word| !word.is_empty());
-    words.split_ascii_whitespace().any(|word| Some(word) == first)
 }
 
 /// The number that a judge gives a problem, with its letter: `1013` in `BZOJ_1013.cpp`, and `423a`

@@ -6,6 +6,7 @@ mod problems;
 mod selection;
 mod several_problems;
 mod solvers;
+mod titles;
 
 use std::fs;
 

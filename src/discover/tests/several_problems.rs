@@ -10,6 +10,10 @@ fn a_folder_is_split_if_its_solvers_are_for_different_problems() {
         ("a.c b.c a1.in b1.in z1.in", "a(a.c | a1) b(b.c | b1) .( | z1)"),
         ("dp.c greedy.c dp1.in greedy1.in 1.in", ".(dp.c greedy.c | 1 dp1 greedy1)"),
         ("p/a.c p/b.c p/a.in p/b.in p/in/a.in", "p/a(a.c | in/a p/a) p/b(b.c | b)"),
+        (
+            "a.c b.c a_tests/1.in a_tests/2.in b_tests/1.in",
+            "a(a.c | 2 a_tests/1) b(b.c | b_tests/1)",
+        ),
         ("a.c b.c a1.in a2.in", "a(a.c | a1 a2)"),
         ("sum.c other.c sum1.in", ".(other.c sum.c | sum1)"),
         ("a/a.c a/b.c a/a1.in", "a(a.c b.c | a1)"),

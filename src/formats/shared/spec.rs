@@ -117,6 +117,13 @@ pub struct ProblemDir {
     pub solver_locations: Vec<SolverLocation>,
 }
 
+impl ProblemDir {
+    /// The folder that its cases lie under.
+    pub fn case_folder(&self) -> &Path {
+        self.named_cases.as_ref().unwrap_or(&self.folder)
+    }
+}
+
 /// A path at which a problem's solvers are looked for.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum SolverLocation {
