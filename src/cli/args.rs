@@ -61,7 +61,7 @@ pub struct ProblemArgs {
     #[arg(long, help_heading = "Selection")]
     pub all_cases: bool,
 
-    /// Arguments for the solver; {input} is the path of the input
+    /// Arguments for the solver; {input} is the path of the input, and {stem} its name without the extension
     #[arg(
         long = "args",
         value_name = "WORDS",

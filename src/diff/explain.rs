@@ -11,10 +11,10 @@ use super::scan::{ScanGoal, open, scan};
 use super::whitespace::is_blank;
 use super::window::Window;
 use crate::model::{Comparison, DiffLine, Match, Tolerance};
-use crate::text::{Bom, quoted};
+use crate::text::{Bom, quoted, read_up_to};
 
-/// The largest files that are compared again to see whether prompts are the cause of a difference.
-const LARGEST_WITH_PROMPTS: u64 = 1 << 20;
+/// The largest files that are compared again to see whether prompts or the order make the difference.
+const LARGEST_EXAMINED: u64 = 1 << 20;
 /// Tokens whose first this many bytes are equal are shown from where they differ.
 const LONG_START: u64 = 24;
 const UTF8_BOM: &[u8] = "\u{feff}".as_bytes();
@@ -68,6 +68,7 @@ pub fn explain(pair: FilePair, comparison: Comparison, offsets: Offsets) -> io::
     } else {
         flag_hint(&answer, &output, comparison, passes)
             .or_else(|| prompt_hint(pair, &answer, &output, comparison, passes))
+            .or_else(|| order_hint(pair, comparison.mode))
             .or_else(|| output_hint(&answer, &output, comparison.mode, offsets))
     };
     Ok(Difference { message, diff: diff(shown_answer, shown_output), hint })
@@ -174,7 +175,7 @@ fn prompt_hint(
     // Where words are expected, they probably matter. An extra number is probably a bug.
     let starts_with_text = rules.mode == Match::Numbers || !is_number(output);
     let passes_by_numbers = || passes(Comparison { mode: Match::Numbers, ..rules });
-    let hint = if pair.length > LARGEST_WITH_PROMPTS || output.after.starts_with(UTF8_BOM) {
+    let hint = if pair.length > LARGEST_EXAMINED || output.after.starts_with(UTF8_BOM) {
         return None;
     } else if starts_with_text && passes(Comparison { mode: Match::Tail, ..rules }) {
         "the output ends with the answer; if the rest is a prompt, `--match tail` would accept it"
@@ -186,6 +187,28 @@ fn prompt_hint(
         return None;
     };
     Some(hint.into())
+}
+
+/// A hint for an output that has the answer's tokens in another order.
+fn order_hint(pair: FilePair, mode: Match) -> Option<String> {
+    if pair.length > LARGEST_EXAMINED {
+        return None;
+    }
+    let texts = open(pair, mode, ScanGoal::Locate)
+        .ok()?
+        .map(|file| read_up_to(file, 2 * LARGEST_EXAMINED as usize));
+    let [Ok(answer), Ok(output)] = &texts else { return None };
+    let [mut expected, mut actual] = [answer, output].map(|text| {
+        Vec::from_iter(text.split(|&byte| is_blank(byte)).filter(|token| !token.is_empty()))
+    });
+    if expected.len() != actual.len() {
+        return None;
+    }
+    expected.sort_unstable();
+    actual.sort_unstable();
+    (expected == actual).then(|| {
+        "only the order differs; if the problem allows several answers, it needs a checker".into()
+    })
 }
 
 /// A hint for an output that is empty, too short or too long, or that has a BOM.

@@ -12,8 +12,10 @@ use super::verdict::{self, Failure};
 use super::worker::Worker;
 use crate::cache::Cache;
 use crate::exec::Launch;
-use crate::fs::{absolute, shown};
-use crate::model::{Execution, Exit, INPUT_PLACEHOLDER, Limits, TestLimits, Verdict};
+use crate::fs::{absolute, file_stem, shown};
+use crate::model::{
+    Execution, Exit, INPUT_PLACEHOLDER, Limits, STEM_PLACEHOLDER, TestLimits, Verdict,
+};
 use crate::units::MIB;
 
 /// The solver's private folder for one pass.
@@ -57,6 +59,7 @@ impl RunDir {
 
     fn add_arguments(&self, cache: &Cache, pass: Pass, launch: &mut Launch) -> Result<()> {
         let of_case = &pass.test.case.settings.solver_arguments;
+        let stem = file_stem(&pass.test.case.input);
         for argument in pass.test.problem.settings.arguments.iter().chain(of_case) {
             let mut word = OsString::new();
             for (index, text) in argument.split(INPUT_PLACEHOLDER).enumerate() {
@@ -66,7 +69,7 @@ impl RunDir {
                     launch.access.allow_reading(&input);
                     word.push(input);
                 }
-                word.push(text);
+                word.push(text.replace(STEM_PLACEHOLDER, &stem));
             }
             launch.words.push(word);
         }

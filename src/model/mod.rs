@@ -57,8 +57,8 @@ pub use scorer_call::{CaseFileKind, ScorerArgument, ScorerCall};
 pub use scoring::{Acceptance, Aggregation, CaseScore, Group, Member, Objective, Scoring};
 pub use series::Series;
 pub use settings::{
-    Comparison, INPUT_PLACEHOLDER, LineRule, Match, Protocol, Sandbox, Setting, Settings,
-    SiteProtocol, Supplies, Tolerance, ToleranceRule, Variables, choice_name,
+    Comparison, INPUT_PLACEHOLDER, LineRule, Match, Protocol, STEM_PLACEHOLDER, Sandbox, Setting,
+    Settings, SiteProtocol, Supplies, Tolerance, ToleranceRule, Variables, choice_name,
 };
 pub use solver::{Solver, TestRules, Validator};
 pub use standard_checker::StandardChecker;

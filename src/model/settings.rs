@@ -53,6 +53,8 @@ pub type Variables = BTreeMap<String, String>;
 
 /// The word in an argument that is replaced by the path of the input.
 pub const INPUT_PLACEHOLDER: &str = "{input}";
+/// In a solver's arguments, the name of the input without its folder and extension.
+pub const STEM_PLACEHOLDER: &str = "{stem}";
 
 /// Which files a solver gets when it is seen to open them. A package's solvers get none.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

@@ -72,3 +72,16 @@ fn a_source_that_nobody_has_named_cannot_read_the_user_s_files() {
     folder.run("").exits(2).says("none of the 3 possible sources passes");
     folder.run("c.py .").exits(0);
 }
+
+#[test]
+fn a_solver_that_has_cases_of_its_own_is_tried_too() {
+    let folder = Folder::of(
+        "@@ twice.py: print(2 * int(input())) @@ twice.in: 1 @@ twice.out: 2
+        @@ thrice.py: print(3 * int(input())) @@ thrice.in: 1 @@ thrice.out: 3
+        @@ half.py: print(int(input()) // 2) @@ half.in: 2 @@ half.out: 1
+        @@ square.py: print(int(input()) ** 2) @@ mine.in: 5 @@ mine.out: 15",
+    );
+    if has_sandbox() {
+        folder.run("").exits(2).says("`ojrun thrice.py . --problem .` passes");
+    }
+}

@@ -27,6 +27,11 @@ fn a_compile_error_names_the_flag_that_builds_the_source() {
         "#include <cstdio>\nint main() { printf(\"%zu\", strlen(\"1234567\")); }",
     );
     assert_suggests(&folder, "CE", "--flags --include=bits/stdc++.h");
+    folder.write(
+        "main.cpp",
+        "#include <cstdio>\nint main() { printf(\"%d\", std::numeric_limits<char>::digits); }",
+    );
+    assert_suggests(&folder, "CE", "--flags --include=bits/stdc++.h");
     folder.write("main.cpp", "int main() { typo }").run("").verdicts("CE").omits("hint");
 
     let folder = Folder::with_case();
@@ -35,6 +40,25 @@ fn a_compile_error_names_the_flag_that_builds_the_source() {
     folder.write("main.c", "#include <seven.h>\nint main() { puts(SEVEN); }");
     folder.write("include/seven.h", "#include <stdio.h>\n#define SEVEN \"7\"");
     assert_suggests(&folder, "CE", "--flags -Iinclude");
+}
+
+#[test]
+fn a_second_file_of_each_case_is_tried_as_an_argument() {
+    let folder = Folder::of(
+        "@@ main.py: import sys / print(int(open(sys.argv[1]).read()) - int(open(sys.argv[2]).read()))
+        @@ tests/1.dic: 9 @@ tests/1.in: 2 @@ tests/1.out: 7
+        @@ tests/2.dic: 5 @@ tests/2.in: 2 @@ tests/2.out: 3",
+    );
+    if has_sandbox() {
+        assert_suggests(&folder, "RE RE", "--args '{stem}.dic {input}'");
+    }
+}
+
+#[test]
+fn an_output_in_another_order_suggests_a_checker() {
+    let folder = Folder::of("@@ 1.in: 5 @@ 1.out: 4 1 @@ a.py: print(1, 4)");
+    folder.run("").verdicts("WA").says("only the order differs");
+    folder.write("a.py", "print(1, 1)").run("").verdicts("WA").omits("order");
 }
 
 #[test]

@@ -31,7 +31,7 @@ pub fn find_cases(
     searched: &Path,
     named_files: &HashSet<PathBuf>,
 ) -> Result<BTreeMap<ProblemDir, Vec<Case>>> {
-    let mut pairing = pair_files(&tree.log, dirs, listings, named_files)?;
+    let mut pairing = pair_files(tree, dirs, listings, named_files)?;
     pairing.possible_inputs.retain(|input| !is_empty_file(input));
     for path in &pairing.templates {
         tree.log.ignore(path, "a build system's template");
@@ -96,11 +96,12 @@ pub fn find_cases(
 }
 
 fn pair_files<'a>(
-    log: &Log,
+    tree: &Tree,
     dirs: &ProblemDirs,
     listings: &'a Listings,
     named_files: &HashSet<PathBuf>,
 ) -> Result<Pairing<'a>> {
+    let log = &tree.log;
     // The files of a problem called `input` never pair with those of one called `output`.
     let mut files_by_problem: BTreeMap<Option<&Path>, Vec<&Path>> = BTreeMap::new();
     for (folder, listing) in listings {
@@ -108,6 +109,8 @@ fn pair_files<'a>(
         for path in &listing.data {
             if is_compiled(path, !listing.sources.is_empty()) {
                 log.ignore(path, "a compiled program");
+            } else if is_empty_twin(path) && !named_files.contains(path) {
+                log.ignore(path, "an empty file with `.txt` after another's name");
             } else if listing.has_only_cases || !is_foreign_source(path) {
                 files.push(path);
             }
@@ -118,8 +121,16 @@ fn pair_files<'a>(
         pairing.append(pair(files, |path| named_files.contains(path)));
     }
     add_other_inputs(&mut pairing, listings);
-    add_shorter_answers(log, &mut pairing, listings);
+    add_shorter_answers(tree, &mut pairing, listings);
     Ok(pairing)
+}
+
+/// Whether a file is an empty `1.in.txt` beside `1.in`, as Windows makes when it hides extensions.
+fn is_empty_twin(path: &Path) -> bool {
+    let name = split_path(path).1;
+    (name.ends_with(b".in.txt") || name.ends_with(b".out.txt"))
+        && is_empty_file(path)
+        && path.with_extension("").is_file()
 }
 
 /// Removes the empty `input.txt` of a template, unless it has an answer that is not empty.

@@ -4,9 +4,10 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
+use super::clues::NamedFiles;
 use crate::discover::conventions::{is_generic, name_words};
 use crate::discover::pairing::{FileRole, Paired, Pairing, identity_words, role_of_name};
-use crate::discover::scan::Log;
+use crate::discover::scan::{Log, Tree};
 use crate::formats::Listings;
 use crate::fs::{extension, file_name, shown};
 use crate::text::listed;
@@ -23,14 +24,14 @@ struct Named<'a> {
 }
 
 /// Adds such pairs among the files of one folder that are in no case, and reports those that are left.
-pub fn add_shorter_answers<'a>(log: &Log, pairing: &mut Pairing<'a>, listings: &'a Listings) {
+pub fn add_shorter_answers<'a>(tree: &Tree, pairing: &mut Pairing<'a>, listings: &'a Listings) {
     let mut folders = Vec::new();
     for (folder, listing) in listings {
         if !listing.has_only_cases && listing.data.len() <= MOST_FILES {
             let (inputs, answers) = inputs_and_answers(folder, &listing.data);
             if inputs.iter().any(|input| has_clear_role(input.path)) {
                 let may_have_cases = !listing.sources.is_empty() || is_generic(folder);
-                folders.push((inputs, answers, may_have_cases));
+                folders.push((inputs, answers, &listing.sources, may_have_cases));
             }
         }
     }
@@ -40,7 +41,7 @@ pub fn add_shorter_answers<'a>(log: &Log, pairing: &mut Pairing<'a>, listings: &
     let mut taken: HashSet<&Path> = pairing.cases.iter().flat_map(Paired::files).collect();
     let is_free =
         |taken: &HashSet<&Path>, file: &Path| !taken.contains(file) && has_clear_role(file);
-    for (mut inputs, mut answers, may_have_cases) in folders {
+    for (mut inputs, mut answers, sources, may_have_cases) in folders {
         for (input, answer) in pairs_among(&inputs, &answers) {
             if is_free(&taken, input) && is_free(&taken, answer) {
                 taken.extend([input, answer]);
@@ -52,7 +53,8 @@ pub fn add_shorter_answers<'a>(log: &Log, pairing: &mut Pairing<'a>, listings: &
         if may_have_cases {
             inputs.retain(|input| is_free(&taken, input.path));
             answers.retain(|answer| is_free(&taken, answer.path));
-            report_unpaired(log, pairing, &inputs, &answers);
+            add_opened_inputs(tree, pairing, &inputs, sources);
+            report_unpaired(&tree.log, pairing, &inputs, &answers);
         }
     }
 }
@@ -95,6 +97,21 @@ fn pairs_among<'a>(inputs: &[Named<'a>], answers: &[Named<'a>]) -> Vec<(&'a Path
         pairs.iter().filter(|&&(one, other)| one == input || other == answer).count() == 1
     };
     pairs.iter().copied().filter(is_only).collect()
+}
+
+/// Makes a possible input of each that a source beside it names.
+fn add_opened_inputs<'a>(
+    tree: &Tree,
+    pairing: &mut Pairing<'a>,
+    inputs: &[Named<'a>],
+    sources: &[PathBuf],
+) {
+    for &Named { path, .. } in inputs {
+        let is_named = sources.iter().any(|source| NamedFiles::of(tree, source).has(path));
+        if is_named && !pairing.possible_inputs.contains(&path) {
+            pairing.possible_inputs.push(path);
+        }
+    }
 }
 
 /// Reports the files that nothing else would mention.

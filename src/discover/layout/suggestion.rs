@@ -81,8 +81,9 @@ pub fn suggest_solver<'a>(
     Some(Suggestion { solver, input, is_example: any.is_example })
 }
 
-/// The other sources that may be for the cases. Those come first that name an input, then those
-/// that have the first word of an answer, and then those that were changed last.
+/// The other sources that may be for the cases. Those that have no other cases come first. Of them,
+/// it is those that name an input, then those that have the first word of an answer, and then those
+/// that were changed last.
 pub fn other_candidates(
     tree: &Tree,
     dir: &ProblemDir,
@@ -91,13 +92,15 @@ pub fn other_candidates(
 ) -> Vec<PathBuf> {
     const MOST_SOURCES: usize = 500;
     let mut sources = possible_solvers(tree, dir).unwrap_or_default();
-    sources.retain(|path| !used.contains(path.as_path()));
+    // A solver in another folder is for that folder's cases.
+    sources.retain(|path| !used.contains(path.as_path()) || path.parent() == Some(&dir.folder));
     sources.truncate(MOST_SOURCES);
     sources.retain(|path| is_solver_that(tree, path, Action::Reads));
     let answer = case.answer.iter().flat_map(|answer| read_text(answer)).next().unwrap_or_default();
     let word = answer.split(|letter: char| !letter.is_alphabetic()).find(|word| word.len() > 1);
     sources.sort_by_cached_key(|path| {
         Reverse((
+            !used.contains(path.as_path()),
             NamedFiles::of(tree, path).has_input(&case.input),
             word.is_some_and(|word| tree.scanner.mentions(path, word)),
             path.metadata().and_then(|file| file.modified()).ok(),

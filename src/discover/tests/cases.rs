@@ -197,3 +197,17 @@ fn a_folder_is_taken_for_an_ides_copies_only_beside_its_files() {
         ("m.c in/production/1.txt out/production/1.txt", ".(m.c | production/1.txt)"),
     ]);
 }
+
+#[test]
+fn an_empty_twin_of_a_file_is_ignored() {
+    let layout = Layout::new("a.c p.in p.out p.in.txt=empty p.out.txt=empty q.in.txt=empty");
+    assert_eq!(layout.found(""), ".(a.c | p q.in.txt)");
+    assert!(layout.discover("").problems[0].cases.iter().all(|case| case.error.is_none()));
+}
+
+#[test]
+fn an_input_that_a_source_names_is_a_case_without_an_answer() {
+    let layout = Layout::new("a/frog_input.txt b/frog_input.txt b/main.py=py");
+    layout.write("a/main.py", "print(open('frog_input.txt').read())");
+    assert_eq!(layout.found(""), "a(main.py | frog_input.txt)");
+}

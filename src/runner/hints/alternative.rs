@@ -15,6 +15,7 @@ pub const PYTHON2_IS_MISSING: &str =
 /// Another way to build a source.
 #[derive(Clone)]
 pub enum Alternative<'a> {
+    /// One `-I` with its folder, or other flags with spaces between them.
     Flags(&'a str),
     /// The encoding in which `javac` reads it.
     Encoding(&'a str),
@@ -32,7 +33,7 @@ impl Alternative<'_> {
                     let folder = slashed(from_here(Path::new(folder)));
                     format!("--flags {}", shell_word(format!("-I{folder}")))
                 }
-                None => format!("--flags {flag}"),
+                None => format!("--flags {}", shell_word(flag)),
             },
         }
     }
@@ -54,7 +55,8 @@ impl Alternative<'_> {
         let language = match *self {
             Self::OtherLanguage(id) => languages_here().ok()?.named(id).ok()?.clone(),
             Self::Encoding(name) => with_flags(&["-encoding", name]),
-            Self::Flags(flag) => with_flags(&[flag]),
+            Self::Flags(flag) if flag.starts_with("-I") => with_flags(&[flag]),
+            Self::Flags(flags) => with_flags(&Vec::from_iter(flags.split(' '))),
         };
         let program = Program::Source(Source { language, ..source.clone() });
         Some(context.builder.build(&mut BuildRunners::new(&context.host), &program))

@@ -1,9 +1,11 @@
 //! Arguments for a solver that does not read standard input.
 
 use super::trials::{Trials, passes};
-use crate::fs::read_text;
+use crate::fs::{extension, read_text};
 use crate::judge::missing_package;
-use crate::model::{Detail, INPUT_PLACEHOLDER, Program, TestResult, Verdict};
+use crate::model::{
+    Case, Detail, INPUT_PLACEHOLDER, Program, STEM_PLACEHOLDER, TestResult, Verdict,
+};
 use crate::runner::context::RunContext;
 use crate::runner::programs::BuiltSolver;
 
@@ -45,8 +47,13 @@ pub fn input_as_argument(trials: &Trials, detail: &Detail) -> Option<String> {
     let usage = [&detail.output[..], &detail.stderr].concat().join(" ");
     let mut words = usage.split(|letter: char| !letter.is_alphanumeric() && !"-_".contains(letter));
     let option = words.find(|word| INPUT_OPTIONS.contains(word));
-    let with_option = option.map(|option| format!("{option} {INPUT_PLACEHOLDER}"));
-    for arguments in with_option.as_deref().into_iter().chain(ARGUMENTS_WITH_OUTPUT) {
+    let mut likely = Vec::from_iter(option.map(|option| format!("{option} {INPUT_PLACEHOLDER}")));
+    if let Some(extension) = second_extension(trials.test.case) {
+        let second = format!("{STEM_PLACEHOLDER}.{extension}");
+        likely.push(format!("{second} {INPUT_PLACEHOLDER}"));
+        likely.push(format!("{INPUT_PLACEHOLDER} {second}"));
+    }
+    for arguments in likely.iter().map(String::as_str).chain(ARGUMENTS_WITH_OUTPUT) {
         if with_arguments(trials, arguments).verdict == Verdict::Accepted {
             let mut flags = format!("--args '{arguments}'");
             if arguments.contains(OUTPUT) {
@@ -56,6 +63,18 @@ pub fn input_as_argument(trials: &Trials, detail: &Detail) -> Option<String> {
         }
     }
     None
+}
+
+/// The extension of the only other file of a case, such as `1.dic` beside `1.in` and `1.out`.
+fn second_extension(case: &Case) -> Option<String> {
+    let entries = case.input.parent()?.read_dir().ok()?.flatten().map(|entry| entry.path());
+    let mut others = entries.filter(|path| {
+        path.file_stem() == case.input.file_stem() && case.files().all(|own| own != path)
+    });
+    let only = others.next().filter(|_| others.next().is_none())?;
+    let extension = extension(&only);
+    let is_plain = !extension.is_empty() && extension.chars().all(char::is_alphanumeric);
+    is_plain.then(|| extension.into())
 }
 
 fn with_arguments(trials: &Trials, arguments: &str) -> TestResult {

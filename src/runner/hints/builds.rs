@@ -13,14 +13,16 @@ use crate::runner::programs::BuiltSolver;
 /// A language, words in its compiler's log, and what is then worth trying. Compiling is slow, so an
 /// ordinary mistake should match none of them.
 #[rustfmt::skip]
-const ALTERNATIVES: [(&str, &[&str], &[Alternative]); 11] = [
+const ALTERNATIVES: [(&str, &[&str], &[Alternative]); 13] = [
     (
         "cpp",
         &["is ambiguous", "redeclared as different", "gets", "auto_ptr", "exception specifications", "requires", "concept", "operator>>", "basic_istream"],
         &[Flags("-std=gnu++17"), Flags("-std=gnu++14"), Flags("-std=gnu++11"), Flags("-std=gnu++98")],
     ),
     ("cpp", &["C++23", "c++23", "c++2b", "is not a member of", "has no member named"], &[Flags("-std=gnu++23")]),
-    ("cpp", &["did you forget to"], &[Flags("--include=bits/stdc++.h")]),
+    ("cpp", &["did you forget to", "numeric_limits", "int64_t", "int32_t", "is not a member of ‘std’", "is not a member of 'std'"], &[Flags("--include=bits/stdc++.h")]),
+    ("cpp", &["__gmp"], &[Flags("-lgmpxx -lgmp")]),
+    ("c", &["__gmp"], &[Flags("-lgmp")]),
     ("cpp", &["-fpermissive"], &[Flags("-fpermissive")]),
     ("cpp", &["-Werror"], &[Flags("-w")]),
     ("c", &["-Werror"], &[Flags("-w")]),
