@@ -85,3 +85,14 @@ fn a_solver_that_has_cases_of_its_own_is_tried_too() {
         folder.run("").exits(2).says("`ojrun thrice.py . --problem .` passes");
     }
 }
+
+#[test]
+fn the_only_script_is_suggested() {
+    for name in ["sol.sh", "solve"] {
+        let folder = Folder::of("@@ tests/1.in: 7 @@ tests/1.out: 7 @@ run_tests.sh: exit 1");
+        folder.write_script(name, "#!/bin/sh\ncat\n");
+        if has_sandbox() {
+            folder.run("").exits(2).says(&format!("`ojrun {name} tests` passes"));
+        }
+    }
+}

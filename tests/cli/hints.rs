@@ -284,3 +284,20 @@ fn a_missing_library_or_runtime_is_named() {
         Folder::with_case().write("main.js", source).run("").verdicts("RE").says("SpiderMonkey");
     }
 }
+
+#[test]
+fn a_module_above_the_source_suggests_a_search_path() {
+    for (module, solver, import, flags) in [
+        ("tools.py", "day1/main.py", "tools", r#"--env PYTHONPATH="$PWD""#),
+        ("lib/tools.py", "day1/main.py", "tools", r#"--env PYTHONPATH="$PWD"/lib"#),
+        ("src/tools.py", "src/main.py", "src.tools", r#"--env PYTHONPATH="$PWD""#),
+    ] {
+        let folder = Folder::new(&[(module, "def run():\n    print(input())")]);
+        let cases = if solver.starts_with("day1") { "day1" } else { "tests" };
+        folder.write(solver, format!("from {import} import run\nrun()"));
+        folder.write(&format!("{cases}/1.in"), "7").write(&format!("{cases}/1.out"), "7");
+        folder.run("").exits(2).verdicts("JE").says(&format!("`{flags}` adds the folder"));
+        folder.run(solver).verdicts("RE").says(&format!("passes this case with `{flags}`"));
+        folder.shell(&format!("ojrun {flags}")).exits(0).verdicts("AC");
+    }
+}

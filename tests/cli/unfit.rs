@@ -297,3 +297,15 @@ fn a_chart_script_is_no_solver_beside_a_program_that_tests_itself() {
     folder.write("graph.py", "import glob, matplotlib\nprint(glob.glob('tests/*.in'))");
     folder.run("").exits(2).says("graph.py is not judged");
 }
+
+#[test]
+fn a_module_with_relative_imports_gets_a_command_that_runs_it() {
+    let folder = Folder::of(
+        "@@ app/__main__.py: from . import core / core.run()
+        @@ app/core.py: def run(): /     print(input())
+        @@ tests/1.in: 7 @@ tests/1.out: 7",
+    );
+    let command = "ojrun -c 'python3 -m app.__main__'";
+    folder.run("").exits(2).verdicts("JE").says(command);
+    folder.shell(command).exits(0).verdicts("AC");
+}

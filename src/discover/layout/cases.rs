@@ -10,6 +10,7 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::duplicates::{CaseFolder, remove_duplicates};
+use super::other_answers::add_other_answers;
 use super::other_inputs::add_other_inputs;
 use super::problem_dir::ProblemDirs;
 use super::shorter_answers::add_shorter_answers;
@@ -121,6 +122,7 @@ fn pair_files<'a>(
         pairing.append(pair(files, |path| named_files.contains(path)));
     }
     add_other_inputs(&mut pairing, listings);
+    add_other_answers(&mut pairing, listings);
     add_shorter_answers(tree, &mut pairing, listings);
     Ok(pairing)
 }

@@ -258,7 +258,9 @@ pub fn is_solver_that(tree: &Tree, path: &Path, action: Action) -> bool {
 /// Whether a program has an entry point, and does `action`.
 fn runs_and_does(tree: &Tree, program: &Program, action: Action) -> bool {
     let Program::Source(source) = program else { return true };
+    let is_script = source.language.main.is_none();
     source.language.id != "shell"
+        && !(is_script && tree.scanner.only_defines(&source.entry, &source.language))
         && source.files().any(|file| tree.scanner.has_main(file, &source.language))
         && behaviour(tree, program).does(action)
 }

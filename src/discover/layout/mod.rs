@@ -7,6 +7,7 @@ mod contest_solvers;
 mod distant;
 mod duplicates;
 mod keys;
+mod other_answers;
 mod other_inputs;
 mod own_folder;
 mod parallel;

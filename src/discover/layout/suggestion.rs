@@ -7,9 +7,10 @@ use std::path::{Path, PathBuf};
 use super::clues::{NamedFiles, are_versions, is_named_like, start_alike};
 use super::distant::{is_solver_that, possible_solvers};
 use super::keys::subject;
+use super::program_paths::is_shell_script;
 use crate::discover::conventions::{HelperName, above_solver_folder};
 use crate::discover::scan::Tree;
-use crate::formats::ProblemDir;
+use crate::formats::{FileTree, ProblemDir, is_executable, is_machine_code};
 use crate::fs::{file_name, file_stem, read_text, split_path};
 use crate::language::Action;
 use crate::model::Case;
@@ -75,10 +76,26 @@ pub fn suggest_solver<'a>(
     // A source that opens `ride.in` is not for `milk.in`.
     let is_named = inputs.iter().any(|input| subject(input).is_some());
     let may_fit = |_: &Path, files: &NamedFiles| !(is_named && files.has_named_input());
-    let any = choose(Action::Reads, &may_fit)?;
+    let Some(any) = choose(Action::Reads, &may_fit) else { return only_script(tree, dir, used) };
     let solver = choose(Action::ReadsStdin, &may_fit).map_or(any.solver, |found| found.solver);
     let input = inputs.first().copied().filter(|_| is_mixed && any.is_example);
     Some(Suggestion { solver, input, is_example: any.is_example })
+}
+
+/// The folder's only shell script or executable script, unless it is named like a helper. It is no
+/// solver by default, since most such scripts build or test one.
+fn only_script<'a>(tree: &Tree, dir: &ProblemDir, used: &HashSet<&Path>) -> Option<Suggestion<'a>> {
+    let listing = tree.list(&dir.folder).ok()?;
+    let languages = &tree.projects.with_settings_for(&dir.folder).ok()?.languages;
+    let shell_scripts = listing.sources.iter().filter(|path| is_shell_script(path, languages));
+    let is_script = |path: &&PathBuf| {
+        path.extension().is_none() && is_executable(path) && !is_machine_code(path)
+    };
+    let mut scripts = shell_scripts
+        .chain(listing.data_to_search().iter().filter(is_script))
+        .filter(|path| HelperName::of(path).is_none() && !used.contains(path.as_path()));
+    let only = scripts.next().filter(|_| scripts.next().is_none())?;
+    Some(Suggestion { solver: only.clone(), input: None, is_example: false })
 }
 
 /// The other sources that may be for the cases. Those that have no other cases come first. Of them,

@@ -104,6 +104,7 @@ fn input_and_output_may_end_a_longer_word() {
 #[test]
 fn role_words_may_be_in_other_languages() {
     assert_pairs("entrada1.txt saida1.txt", &["entrada1.txt > saida1.txt"]);
+    assert_pairs("입력1.txt 출력1.txt", &["입력1.txt > 출력1.txt"]);
     assert_pairs("entradas/1.txt salidas/1.txt", &["entradas/1.txt > salidas/1.txt"]);
     assert_pairs("entrada.txt saida.txt saida_esperada.txt", &["entrada.txt > saida_esperada.txt"]);
     assert_pairs("infiles/ride.in ride.out", &["infiles/ride.in > ride.out"]);

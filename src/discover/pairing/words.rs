@@ -12,7 +12,7 @@ pub enum FileRole {
     },
 }
 
-const ROLES: [(FileRole, &[&str]); 14] = [
+const ROLES: [(FileRole, &[&str]); 16] = [
     (FileRole::Input, &["in", "inp", "input", "inputs", "inputf", "stdin", "i", "args", "ins"]),
     (
         FileRole::Answer { rank: 0 },
@@ -38,6 +38,9 @@ const ROLES: [(FileRole, &[&str]); 14] = [
     (FileRole::Input, &["entrée", "entrées"]),
     (FileRole::Answer { rank: 2 }, &["sortie", "sorties", "uscita", "iesire", "vystup", "vystupy"]),
     (FileRole::Answer { rank: 2 }, &["ieșire", "výstup", "výstupy"]),
+    // Dutch, Turkish, Korean and Chinese.
+    (FileRole::Input, &["invoer", "girdi", "입력", "输入"]),
+    (FileRole::Answer { rank: 2 }, &["uitvoer", "cikti", "çıktı", "출력", "输出"]),
 ];
 
 /// Role words that count only as extensions. Elsewhere they are far more often a problem's name.
@@ -156,7 +159,7 @@ impl SplitName {
 }
 
 fn role_of(word: &[u8]) -> Option<(&'static str, FileRole)> {
-    if !word[0].is_ascii_alphabetic() {
+    if word[0].is_ascii_digit() {
         return None;
     }
     ROLES.iter().find_map(|&(role, known)| Some((find_word(known, word)?, role)))

@@ -211,3 +211,17 @@ fn an_input_that_a_source_names_is_a_case_without_an_answer() {
     layout.write("a/main.py", "print(open('frog_input.txt').read())");
     assert_eq!(layout.found(""), "a(main.py | frog_input.txt)");
 }
+
+#[test]
+fn a_rare_extension_is_that_of_an_answer_only_where_there_is_no_other() {
+    let answers = |files: &str| {
+        let found = Layout::new(files).discover("");
+        let names = found.problems[0]
+            .cases
+            .iter()
+            .map(|case| case.answer.as_deref().map(crate::fs::file_name));
+        Vec::from_iter(names.map(Option::unwrap_or_default)).join(",")
+    };
+    assert_eq!(answers("a.c 1.in 1.check 2.in 2.check=py 2.out 3.in"), "1.check,2.out,");
+    assert_eq!(answers("a.c 1.in 1.check 1.cmp"), "");
+}

@@ -4,6 +4,7 @@
 mod alternative;
 mod arguments;
 mod builds;
+mod modules;
 mod runs;
 mod trials;
 
@@ -15,6 +16,7 @@ use super::prepare::Prepared;
 use super::programs::BuiltSolver;
 use crate::model::{TestResult, TestRun};
 pub use arguments::{ARGUMENTS_ADVICE, usual_arguments_work};
+pub use modules::flags_for_module;
 pub use runs::may_have_hint;
 
 /// The earliest failure so far of each solver of a plan.

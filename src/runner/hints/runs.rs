@@ -8,6 +8,7 @@ use encoding_rs::{BIG5, EUC_KR, Encoding, GBK, SHIFT_JIS, WINDOWS_1251, WINDOWS_
 
 use super::alternative::{Alternative, PYTHON2_IS_MISSING};
 use super::arguments::{input_as_argument, other_arguments, takes_arguments};
+use super::modules::search_path;
 use super::trials::{Trials, passes};
 use crate::build::BuildError;
 use crate::fs::{read_bytes, read_text, shell_word};
@@ -63,6 +64,7 @@ pub fn hint(
         return takes_arguments(&test.solver.program).then(|| input_as_argument(trials, detail))?;
     }
     python2(trials, &detail.stderr)
+        .or_else(|| search_path(trials, &detail.stderr))
         .or_else(|| named_files(trials, &detail.clues))
         .or_else(|| standard_output(trials, &detail.clues))
         .or_else(|| input_as_argument(trials, detail))

@@ -3,9 +3,10 @@
 use std::path::Path;
 
 use super::cause::Cause;
-use crate::fs::read_text;
+use crate::fs::{from_here, read_text, shell_word, slashed};
 use crate::judge::missing_package;
 use crate::model::{TestResult, TestRun, Verdict};
+use crate::runner::hints::flags_for_module;
 use crate::text::escape;
 
 /// Packages that solvers use without declaring them. Any other missing name may be a typo.
@@ -35,11 +36,20 @@ pub fn known_package<'a>(test: TestRun, result: &'a TestResult) -> Option<&'a st
     is_known_package(test.solver.program.path()?, name).then_some(name)
 }
 
-pub fn cause(result: &TestResult) -> Option<Cause> {
+pub fn cause(test: TestRun, result: &TestResult) -> Option<Cause> {
     let stderr = crash_message(result);
     if let Some(name) = missing_package(stderr).filter(|name| !PYTHON2_MODULES.contains(name)) {
-        let advice = "correct the name, install it, or put it beside the source";
+        let advice = match flags_for_module(&test.solver.program, name) {
+            Some(flags) => format!("`{flags}` adds the folder that has it"),
+            None => "correct the name, install it, or put it beside the source".into(),
+        };
         return Some(Cause::new(format!("it imports `{name}`, which was not found"), advice));
+    }
+    if stderr.iter().any(|line| line.starts_with("ImportError: attempted relative import")) {
+        let module = slashed(from_here(&test.solver.program.path()?.with_extension("")));
+        let command = shell_word(format!("python3 -m {}", module.replace('/', ".")));
+        let advice = format!("`ojrun -c {command}` runs it as one");
+        return Some(Cause::new("it is a module of a package", advice));
     }
     if stderr.iter().any(|line| NO_DISPLAY.iter().any(|sign| line.contains(sign))) {
         return Some(Cause::new("it opens a window", "run it yourself, or `exclude` it"));

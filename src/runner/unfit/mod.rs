@@ -71,7 +71,7 @@ impl<'a> Unfit<'a> {
             self.several_problems[position.problem].get_or_init(find).as_ref()
         };
         twins::cause(context, built, test, result)
-            .or_else(|| missing::cause(result))
+            .or_else(|| missing::cause(test, result))
             .or_else(|| unread_input::cause(context, programs, test, result, has_argument_hint))
             .or_else(|| several_problems()?.cause(test))
     }
