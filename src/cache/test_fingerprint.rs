@@ -142,6 +142,7 @@ fn rules_with(
         settings_files: _,
         private_paths: _,
         solvers_that_may_split: _,
+        possible_parts: _,
     } = problem;
     // `stop_early` decides whether a test runs, not how it ends. The objective acts afterwards.
     let settings =

@@ -64,11 +64,11 @@ fn problems_to_judge(
         !found.problems.is_empty(),
         "there is nothing to judge; `ojrun list` shows what was found and what was ignored"
     );
-    Ok((split_by_opened_input(found.problems, options.workers, terminal)?, found.scope))
+    Ok((split_problems(found.problems, options.workers, terminal)?, found.scope))
 }
 
-/// Splits the folders whose solvers open different inputs. Only running the solvers can show that.
-pub fn split_by_opened_input(
+/// Splits the folders in which only running the solvers can show that they have several problems.
+pub fn split_problems(
     mut problems: Vec<Problem>,
     workers: WorkerOptions,
     terminal: &Terminal,
@@ -76,7 +76,7 @@ pub fn split_by_opened_input(
     let tasks = problems.iter().map(|problem| problem.solvers_that_may_split.len()).sum();
     if tasks > 0 {
         let context = terminal.start_workers(&problems, tasks, workers)?;
-        runner::split_by_opened_input(&context, &mut problems);
+        runner::split_problems(&context, &mut problems);
         exit_if_interrupted(context, terminal)?;
     }
     Ok(problems)

@@ -12,12 +12,16 @@ use crate::text::regex;
 static ADDRESS_ERROR: LazyLock<Regex> =
     LazyLock::new(|| regex(r"==ERROR: AddressSanitizer: ([A-Za-z-]+)"));
 
+/// The first line of UndefinedBehaviorSanitizer's report. The group is the words before any value.
+static UNDEFINED_BEHAVIOUR: LazyLock<Regex> =
+    LazyLock::new(|| regex(r":[0-9]+:[0-9]+: runtime error: ([a-z -]+)"));
+
 /// Why a sanitizer has stopped the program.
 pub fn sanitizer_message(stderr: &[u8]) -> Option<String> {
     let stderr = String::from_utf8_lossy(stderr);
     let Some(error) = ADDRESS_ERROR.captures(&stderr) else {
-        let is_undefined = stderr.contains(": runtime error: ");
-        return is_undefined.then(|| "a sanitizer found undefined behaviour".into());
+        let cause = UNDEFINED_BEHAVIOUR.captures(&stderr)?;
+        return Some(format!("undefined behaviour ({})", cause[1].trim_end()));
     };
     Some(match &error[1] {
         "ABRT" => "an abort or a failed assertion".into(),

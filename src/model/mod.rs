@@ -41,7 +41,7 @@ pub use key::{SolverKey, TestKey};
 pub use language::{Import, Language, Links, Pattern};
 pub use metric::Metric;
 pub use named_files::{NamedFiles, Stdin};
-pub use problem::{Checker, LimitInference, LimitRule, Problem};
+pub use problem::{Checker, LimitInference, LimitRule, PossiblePart, Problem};
 pub use program::{
     BuildTool, BuildUsage, Bundle, CargoBinary, Program, ProjectBuild, Source, Submission,
 };

@@ -24,9 +24,11 @@ pub struct Problem {
     pub shard_coverage: Option<Coverage>,
     /// The selected solvers, sorted by name.
     pub solvers: Vec<Solver>,
-    /// All its solvers, selected or not, if each of them may open the input of another case. The
-    /// folder then contains several problems.
+    /// All its solvers, selected or not, if a run may show that the folder contains several
+    /// problems: each solver opens another input, or passes only the cases with its title.
     pub solvers_that_may_split: Vec<Solver>,
+    /// The problems that the titles of those solvers suggest.
+    pub possible_parts: Vec<PossiblePart>,
     /// The name of the reference solution, if there is one.
     pub reference: Option<String>,
     pub checker: Option<Checker>,
@@ -47,6 +49,27 @@ pub struct Problem {
     /// The folders of submissions and the problem's own solvers, if it judges submissions. A
     /// library's folder that contains one of them is readable only around it.
     pub private_paths: Vec<PathBuf>,
+}
+
+/// Some solvers of a folder and the cases with their title, which may be a problem of their own.
+#[derive(Clone, Debug)]
+pub struct PossiblePart {
+    pub name: String,
+    pub sources: Vec<PathBuf>,
+    pub inputs: BTreeSet<PathBuf>,
+}
+
+impl PossiblePart {
+    /// The most solvers of a folder that are tried on each other's cases.
+    pub const MOST_TRIED: usize = 8;
+
+    pub fn has_solver(&self, solver: &Solver) -> bool {
+        self.sources.iter().any(|source| solver.program.path() == Some(source))
+    }
+
+    pub fn has_case(&self, case: &Case) -> bool {
+        self.inputs.contains(&case.input)
+    }
 }
 
 impl Problem {

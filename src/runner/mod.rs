@@ -1,6 +1,6 @@
 //! The stages of a run, each a function that takes a `RunContext` and uses its pool of workers.
 //!
-//! In order: `split_by_opened_input`, `shard::select`, `build_all`, `prepare` (which generates and validates cases, tests
+//! In order: `split_problems`, `shard::select`, `build_all`, `prepare` (which generates and validates cases, tests
 //! checkers and infers time limits), and `run`. `benchmark` times solvers against each other.
 
 pub mod benchmark;
@@ -39,6 +39,6 @@ pub use prepare::{Prepared, prepare, prepare_stored_cases};
 pub use programs::{BuiltPrograms, BuiltSolver, build, build_all, judging_programs};
 pub use progress::{Event, NoProgress, Progress};
 pub use scheduler::{Schedule, run};
-pub use split::split_by_opened_input;
+pub use split::split_problems;
 pub use stored_cases::{StoredCaseTest, Thoroughness, is_blank};
 pub use validate::first_rejection;

@@ -15,7 +15,7 @@ fn a_debug_build_shows_the_line_of_an_error_that_a_plain_one_hides() {
     assert_eq!(plain.verdicts("AC AC AC").column("build"), [""; 3]);
     let run = folder.run("--debug");
     run.verdicts("RE RE RE")
-        .says("a sanitizer found undefined behaviour; at a.c:3")
+        .says("undefined behaviour (signed integer overflow); at a.c:3")
         .says("at b.cpp:4")
         .says("at c.rs:3")
         .says("1.in --debug")
@@ -58,5 +58,14 @@ fn debug_timings_and_failures_stay_out_of_the_gate() {
         "--baseline debug.csv --max-slowdown 5 --debug",
     ] {
         folder.run(refused).exits(2).says("--debug");
+    }
+}
+
+#[test]
+fn a_panic_in_go_is_not_blamed_on_a_sanitizer() {
+    if has("go") {
+        let source = "package main\nfunc main() { var none []int; print(none[0]) }";
+        let run = Folder::with_case().write("a.go", source).run("--debug");
+        run.verdicts("RE").says("exited with code 2").omits("undefined behaviour");
     }
 }

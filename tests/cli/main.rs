@@ -76,6 +76,7 @@ mod stress;
 mod stubs;
 mod submissions;
 mod support;
+mod titles;
 mod ulimits;
 mod unfit;
 mod unknown_keys;

@@ -88,7 +88,7 @@ fn select_problems(options: &BlessOptions, terminal: &Terminal) -> Result<Vec<(P
         "there is nothing to bless; `ojrun list` shows what was found and what was ignored"
     );
     let mut selected = Vec::new();
-    for mut problem in stages::split_by_opened_input(found.problems, options.workers, terminal)? {
+    for mut problem in stages::split_problems(found.problems, options.workers, terminal)? {
         if problem.interactor.is_none() {
             terminal.diagnostics.extend(inline::report_inline_cases(&problem, options.overwrite));
         }

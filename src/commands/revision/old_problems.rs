@@ -11,7 +11,7 @@ use crate::config::CheckerChoice;
 use crate::discover::{Argument, Filters, Request, RevisionCopy, discover};
 use crate::fs::absolute;
 use crate::model::{Coverage, Problem, Program, Severity, Solver, SolverKey};
-use crate::runner::{Plan, RunContext, split_by_opened_input};
+use crate::runner::{Plan, RunContext, split_problems};
 use crate::text::problem_prefix;
 
 /// The old version of one of today's solvers.
@@ -45,7 +45,7 @@ impl OldProblems {
         if problems.iter().any(|problem| !problem.solvers_that_may_split.is_empty()) {
             let both_sides = [&problems, today].concat();
             let old_context = context.for_workspace(&both_sides, checkout.workspace(context)?)?;
-            split_by_opened_input(&old_context, &mut problems);
+            split_problems(&old_context, &mut problems);
         }
         let solvers = match_solvers(checkout, today, &problems);
         let wanted = HashSet::<_>::from_iter(solvers.values().map(|old| &old.key));

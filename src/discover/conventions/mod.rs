@@ -12,7 +12,8 @@ use super::pairing::is_role_folder;
 use crate::fs::{extension, file_name};
 use crate::language::Languages;
 pub use solver_names::{
-    is_exercise, is_method, is_problem_code, is_problem_word, is_title, is_version, problem_number,
+    is_exercise, is_method, is_problem_code, is_problem_word, is_version, may_name_problem,
+    problem_number,
 };
 pub use sources::{BRUTE_WORDS, Helper, HelperName, REFERENCE_STEMS, name_words};
 

@@ -54,8 +54,8 @@ pub fn is_version(name: &str) -> bool {
         || BRUTE_WORDS.iter().chain(&REFERENCE_STEMS).any(|word| starts_with_word(name, word))
 }
 
-/// Whether a name may be a title, and is no code, version or way to solve a problem.
-pub fn is_title(name: &str) -> bool {
+/// Whether a name may be that of a problem, and is no code, version or way to solve a problem.
+pub fn may_name_problem(name: &str) -> bool {
     let mut words = name.split(['-', '_', '.', ' ']);
     let is_attempt = |word: &str| is_version(word) || is_method(word);
     name.contains(char::is_alphabetic) && !is_problem_code(name) && !words.any(is_attempt)

@@ -110,7 +110,7 @@ fn pair_files<'a>(
         for path in &listing.data {
             if is_compiled(path, !listing.sources.is_empty()) {
                 log.ignore(path, "a compiled program");
-            } else if is_empty_twin(path) && !named_files.contains(path) {
+            } else if is_empty_txt_copy(path) && !named_files.contains(path) {
                 log.ignore(path, "an empty file with `.txt` after another's name");
             } else if listing.has_only_cases || !is_foreign_source(path) {
                 files.push(path);
@@ -128,7 +128,7 @@ fn pair_files<'a>(
 }
 
 /// Whether a file is an empty `1.in.txt` beside `1.in`, as Windows makes when it hides extensions.
-fn is_empty_twin(path: &Path) -> bool {
+fn is_empty_txt_copy(path: &Path) -> bool {
     let name = split_path(path).1;
     (name.ends_with(b".in.txt") || name.ends_with(b".out.txt"))
         && is_empty_file(path)

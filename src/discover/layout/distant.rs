@@ -13,7 +13,8 @@ use super::keys::{case_keys, solver_keys};
 use super::parallel::parallel_location;
 use super::roles::{Placement, behaviour, why_not_solver};
 use super::solvers::{FoundSolver, Programs, find_programs, program_at, solvers_at};
-use super::titles::{group_by_title, has_title};
+use super::title::has_title_of;
+use super::title_groups::group_by_title;
 use crate::discover::conventions::{
     Helper, HelperName, child_towards, is_build_folder, is_container, is_generic, is_problem_code,
     is_source_folder,
@@ -63,7 +64,7 @@ pub fn distant_solvers(
     let own_id = dir.named_cases.as_deref().map(|folder| file_name(folder).to_lowercase());
     let keys: HashSet<String> = match own_id {
         Some(id) => HashSet::from([id]),
-        None => cases.iter().flat_map(|case| case_keys(top, case)).collect(),
+        None => cases.iter().flat_map(|case| case_keys(&case.name)).collect(),
     };
     let named = namesakes(tree, top, &sources, &keys);
     if !named.is_empty() {
@@ -78,11 +79,10 @@ pub fn distant_solvers(
     if !near.solvers.is_empty() || dir.named_cases.is_some() {
         return Ok(None);
     }
-    let titled = with_titles_of(tree, top, &sources, cases);
-    if !titled.is_empty() {
-        return Ok(Some(Distant::Named(solvers_at(tree, top, &titled)?)));
-    }
     let mut solvers = only_candidates(tree, top, &sources)?;
+    if solvers.is_empty() {
+        solvers = solvers_at(tree, top, &with_titles_of(tree, top, &sources, cases))?;
+    }
     if sources.is_empty()
         && let Some(root) = tree.projects.root(top)?
     {
@@ -94,13 +94,18 @@ pub fn distant_solvers(
 /// The sources that may be a problem's solver although they were not taken, the nearest first.
 pub fn possible_solvers(tree: &Tree, dir: &ProblemDir) -> Option<Vec<PathBuf>> {
     let top = search_folder(dir);
-    tree.projects.root(top).ok()??;
+    let root = tree.projects.root(top).ok()??;
     let mut sources = tree.list(&dir.folder).ok()?.sources.clone();
     let id = dir.named_cases.as_deref().map(|folder| file_name(folder).to_lowercase());
     for path in spare_sources(tree, top).iter() {
         if id.as_ref().is_none_or(|id| keys_of(top, path).contains(id)) {
             sources.push(path.clone());
         }
+    }
+    // `hw1/main.py` may be for `hw1_tests`, and `solutions/sum.py` for `problems/01-sum`.
+    if sources.is_empty() {
+        let elsewhere = spare_sources(tree, &root);
+        sources.extend(elsewhere.iter().filter(|path| has_title_of(&dir.folder, path)).cloned());
     }
     Some(sources)
 }
@@ -166,16 +171,23 @@ fn namesakes(
 
 /// The sources that have the titles of cases, if they are for several problems.
 fn with_titles_of(tree: &Tree, top: &Path, sources: &[PathBuf], cases: &[Case]) -> Vec<PathBuf> {
-    let mut titled = Vec::from_iter(sources.iter().filter_map(|path| path.strip_prefix(top).ok()));
-    titled.retain(|name| has_title(name));
-    let mut found = BTreeSet::new();
-    for group in group_by_title(top, cases, &titled).unwrap_or_default().by_title.into_values() {
-        let paths = Vec::from_iter(group.solvers.iter().map(|&index| top.join(titled[index])));
-        found.extend(solvers_among_namesakes(tree, paths.iter().collect()));
+    let names = Vec::from_iter(sources.iter().map(|path| path.strip_prefix(top).unwrap_or(path)));
+    let groups = group_by_title(top, cases, &names).unwrap_or_default();
+    // An only solver would get the other cases too.
+    if groups.by_name.len() < 2 && !groups.others.is_empty() {
+        return Vec::new();
     }
-    titled.retain(|name| found.contains(&top.join(name)));
-    let are_several = group_by_title(top, cases, &titled).is_some();
-    if are_several { found.into_iter().collect() } else { Vec::new() }
+    let mut found = BTreeSet::new();
+    for group in groups.by_name.into_values() {
+        let paths = group.solvers.iter().map(|&index| &sources[index]);
+        let solvers = solvers_among_namesakes(tree, paths.collect());
+        // The other solvers would get these cases.
+        if solvers.is_empty() {
+            return Vec::new();
+        }
+        found.extend(solvers);
+    }
+    found.into_iter().collect()
 }
 
 /// The solvers among sources with one name. Two in one language and in different folders may solve

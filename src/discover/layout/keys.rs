@@ -37,7 +37,7 @@ pub fn subject(input: &Path) -> Option<String> {
     parts.find(|part| name_words(part.as_ref()).iter().any(is_own)).map(str::to_lowercase)
 }
 
-/// A case's name, with the folder under its problem's that the name leaves out: `a_tests/2` for `2`.
+/// A case's name, with its top folder put back: `a_tests/2` for `2`.
 pub fn case_path(folder: &Path, case: &Case) -> String {
     let own = child_towards(folder, split_path(&case.input).0).filter(|own| !is_generic(own));
     match own.map(|own| file_name(own) + "/") {
@@ -46,25 +46,8 @@ pub fn case_path(folder: &Path, case: &Case) -> String {
     }
 }
 
-/// The keys of a case in a problem's folder: those of its name, and then those of its path.
-pub fn case_keys(folder: &Path, case: &Case) -> Vec<String> {
-    let mut keys = keys_of_name(&case.name);
-    if split_path(&case.input).0 == folder {
-        // Of two inputs called `ride.in`, each has its folder in its name.
-        if case.name.contains('/') {
-            keys.extend(keys_of_name(&file_name(&case.input)));
-        }
-        return keys;
-    }
-    let path = case_path(folder, case);
-    if path != case.name {
-        keys.extend(keys_of_name(&path));
-    }
-    keys
-}
-
-/// The keys in a name, longest first: `a1.txt`, `a1` and `a`, for `a1.txt` or `input_a1.txt`.
-fn keys_of_name(name: &str) -> Vec<String> {
+/// The keys of a case, longest first: `a1.txt`, `a1` and `a`, for `a1.txt` or `input_a1.txt`.
+pub fn case_keys(name: &str) -> Vec<String> {
     let name = name.to_lowercase();
     let mut keys = Vec::from_iter(prefixes(&name).map(String::from));
     let mut left = name.as_str();

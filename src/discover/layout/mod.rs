@@ -19,7 +19,8 @@ mod solvers;
 mod split;
 mod submissions;
 mod suggestion;
-mod titles;
+mod title;
+mod title_groups;
 mod unrelated;
 
 pub use case_names::name_cases;

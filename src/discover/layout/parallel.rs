@@ -4,10 +4,7 @@
 use std::collections::VecDeque;
 use std::path::Path;
 
-use super::titles::have_same_title;
-use crate::discover::conventions::{
-    is_problem_code, is_solver_folder, is_source_folder, may_be_container,
-};
+use crate::discover::conventions::{is_problem_code, is_solver_folder, is_source_folder};
 use crate::formats::SolverLocation;
 use crate::fs::file_name;
 use crate::language::Languages;
@@ -20,13 +17,7 @@ pub fn parallel_location(
 ) -> Option<SolverLocation> {
     let id = file_name(folder);
     let is_own = |path: &Path| {
-        let name = file_name(path);
-        if !name.eq_ignore_ascii_case(&id) && !have_same_title(&name, &id) {
-            return false;
-        }
-        // `hw1_tests` is beside `hw1`.
-        (path.parent() == folder.parent() && may_be_container(folder))
-            || are_parallel(&folder.with_file_name(name), path, languages)
+        file_name(path).eq_ignore_ascii_case(&id) && are_parallel(folder, path, languages)
     };
     if let Some(own) = source.ancestors().skip(1).find(|above| is_own(above)) {
         return Some(SolverLocation::Folder(own.into()));

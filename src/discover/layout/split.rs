@@ -8,17 +8,18 @@ use anyhow::Result;
 
 use super::clues::{NamedFiles, are_versions, is_named_like};
 use super::distant::{Distant, distant_solvers};
-use super::keys::{case_keys, solver_keys, subject};
+use super::keys::{case_keys, case_path, solver_keys, subject};
 use super::solvers::{FoundSolver, Programs};
-use super::titles::{TitleGroups, group_by_title, has_title};
+use super::title::Title;
+use super::title_groups::{TitleGroups, group_by_title};
 use super::unrelated::{are_for_several_problems, are_unrelated, names_file, opens_own_input};
 use crate::config::{PROBLEM_FILE, may_set};
 use crate::discover::conventions::{is_problem_code, prefixes, problem_number};
 use crate::discover::scan::Tree;
 use crate::formats::{ProblemDir, ProblemSpec, ShortName, SolverLocation};
 use crate::fs::{file_name, file_stem, read_bytes, shell_path, shown, split_path};
-use crate::model::{Case, Diagnostic};
-use crate::text::listed;
+use crate::model::{Case, Diagnostic, PossiblePart};
+use crate::text::{listed, sort_naturally};
 
 /// What only the folder of a single problem contains.
 const ONE_PROBLEM_SIGNS: [&str; 3] = ["solvers/", "problem.tex", "problem_statement/"];
@@ -45,33 +46,33 @@ pub fn split_by_name(
         return Ok(vec![loose_spec(tree, dir, cases, programs)]);
     }
     let mut groups = Groups::new(dir.case_folder(), &cases, &programs.solvers);
-    let is_split = if must_split {
-        !groups.by_key.is_empty()
-    } else {
-        groups.are_problems(tree, &dir, &programs.solvers)
-    };
-    let by_title = if is_split {
-        None
-    } else {
-        Groups::by_title(dir.case_folder(), &cases, &programs.solvers)
-    };
-    if !must_split && !is_split && by_title.is_none() {
-        if !are_for_several_problems(tree, &dir, &Vec::from_iter(&cases), &programs.solvers) {
-            if groups.by_key.len() > 1 && dir.named_cases.is_none() {
+    let mut by_title = None;
+    if !must_split && !groups.are_problems(tree, &dir, &programs.solvers) {
+        let parts = possible_parts(&dir, &cases, &programs.solvers);
+        let is_left_to_run =
+            !parts.is_empty() && programs.solvers.len() <= PossiblePart::MOST_TRIED;
+        if is_left_to_run
+            || !are_for_several_problems(tree, &dir, &Vec::from_iter(&cases), &programs.solvers)
+        {
+            if parts.is_empty() && groups.by_key.len() > 1 && dir.named_cases.is_none() {
                 warn_of_mixed_names(tree, &dir, &groups, &programs.solvers);
             }
-            return Ok(vec![loose_spec(tree, dir, cases, programs)]);
+            let spec = loose_spec(tree, dir, cases, programs);
+            return Ok(vec![ProblemSpec { possible_parts: parts, ..spec }]);
         }
+        by_title = Groups::by_title(&dir, &cases, &programs.solvers);
         if groups.are_only_numbered() {
             groups = Groups { by_key: BTreeMap::new(), others: cases.iter().collect() };
         }
     }
 
     let solvers = std::mem::take(&mut programs.solvers);
-    let (mut groups, mut solvers_by_key) = by_title.unwrap_or_else(|| {
-        let solvers_by_key = groups.match_solvers(tree, &solvers);
-        (groups, solvers_by_key)
-    });
+    let mut solvers_by_key;
+    if let Some(matched) = by_title {
+        (groups, solvers_by_key) = matched;
+    } else {
+        solvers_by_key = groups.match_solvers(tree, &solvers);
+    }
     if groups.by_key.is_empty() {
         for path in solvers.iter().filter_map(|solver| solver.program.path()) {
             tree.log.ignore(path, "the cases beside it may be for another problem");
@@ -87,7 +88,8 @@ pub fn split_by_name(
         let name = ShortName::in_project(&tree.projects, &dir.folder.join(&key))?;
         let solvers = solvers_by_key.remove(&key).unwrap_or_default();
         let programs = Programs { solvers, helpers: programs.helpers.clone() };
-        let cases = cases.into_iter().cloned().collect();
+        let mut cases = Vec::from_iter(cases.into_iter().cloned());
+        sort_naturally(&mut cases, |case| &case.name);
         specs.push(loose_spec(tree, ProblemDir { name, ..dir.clone() }, cases, programs));
     }
     if !groups.others.is_empty() {
@@ -95,6 +97,25 @@ pub fn split_by_name(
         specs.push(loose_spec(tree, dir, cases, programs));
     }
     Ok(specs)
+}
+
+/// The problems that a folder has if the titles of its solvers say so. Only a run can confirm that.
+/// A solver without a title, such as `main.py`, is for all the cases.
+fn possible_parts(dir: &ProblemDir, cases: &[Case], solvers: &[FoundSolver]) -> Vec<PossiblePart> {
+    if solvers.iter().any(|solver| Title::of_solver(solver.name.text().as_ref()).is_none()) {
+        return Vec::new();
+    }
+    let Some((groups, mut solvers)) = Groups::by_title(dir, cases, solvers) else {
+        return Vec::new();
+    };
+    let mut parts = Vec::new();
+    for (name, cases) in groups.by_key {
+        let own = solvers.remove(&name).unwrap_or_default();
+        let sources = own.iter().filter_map(|solver| solver.program.path()).map(Path::to_owned);
+        let inputs = cases.iter().map(|case| case.input.clone());
+        parts.push(PossiblePart { name, sources: sources.collect(), inputs: inputs.collect() });
+    }
+    parts
 }
 
 type SolversByKey = BTreeMap<String, Vec<FoundSolver>>;
@@ -125,8 +146,24 @@ impl<'a> Groups<'a> {
                 .map(|&key| key.clone())
         };
         for case in cases {
-            let by_name = case_keys(folder, case).into_iter().find(|key| keys.contains(key));
+            let mut own_keys = case_keys(&case.name);
+            // Of two inputs called `ride.in`, each has its folder in its name.
+            if case.name.contains('/') && case.input.parent() == Some(folder) {
+                own_keys.extend(case_keys(&file_name(&case.input)));
+            }
+            let by_name = own_keys.into_iter().find(|key| keys.contains(key));
             match by_name.or_else(|| with_number(case)) {
+                Some(key) => groups.by_key.entry(key).or_default().push(case),
+                None => groups.others.push(case),
+            }
+        }
+        if groups.by_key.is_empty() {
+            return groups;
+        }
+        // `a_tests/2.in` is called `2` unless another case is, and still goes with `a_tests/1.in`.
+        for case in std::mem::take(&mut groups.others) {
+            let mut own_keys = case_keys(&case_path(folder, case)).into_iter();
+            match own_keys.find(|key| groups.by_key.contains_key(key)) {
                 Some(key) => groups.by_key.entry(key).or_default().push(case),
                 None => groups.others.push(case),
             }
@@ -134,25 +171,21 @@ impl<'a> Groups<'a> {
         groups
     }
 
-    /// The groups of the cases that have the solvers' titles, and their solvers. A solver without a
-    /// title, such as `main.py`, is for all the cases, so there are then none.
+    /// The groups of the cases that have the solvers' titles, and their solvers.
     fn by_title(
-        folder: &Path,
+        dir: &ProblemDir,
         cases: &'a [Case],
         solvers: &[FoundSolver],
     ) -> Option<(Self, SolversByKey)> {
         let names = Vec::from_iter(solvers.iter().map(|solver| solver.name.text()));
         let names = Vec::from_iter(names.iter().map(Path::new));
-        if !names.iter().all(|name| has_title(name)) {
-            return None;
-        }
-        let TitleGroups { by_title, others } = group_by_title(folder, cases, &names)?;
+        let TitleGroups { by_name, others } = group_by_title(dir.case_folder(), cases, &names)?;
         let mut groups = Self { by_key: BTreeMap::new(), others };
         let mut solvers_by_key = SolversByKey::new();
-        for group in by_title.into_values() {
+        for (name, group) in by_name {
             let own = group.solvers.iter().map(|&index| solvers[index].clone());
-            solvers_by_key.insert(group.name.clone(), own.collect());
-            groups.by_key.insert(group.name, group.cases);
+            solvers_by_key.insert(name.clone(), own.collect());
+            groups.by_key.insert(name, group.cases);
         }
         Some((groups, solvers_by_key))
     }

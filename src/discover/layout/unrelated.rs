@@ -9,7 +9,7 @@ use super::roles::{behaviour, why_library};
 use super::solvers::FoundSolver;
 use crate::discover::conventions::{
     has_scratch_name, is_exercise, is_generic, is_method, is_named_after, is_problem_code,
-    is_title, is_version, prefixes, problem_number,
+    is_version, may_name_problem, prefixes, problem_number,
 };
 use crate::discover::scan::Tree;
 use crate::formats::ProblemDir;
@@ -200,7 +200,7 @@ fn have_own_titles(tree: &Tree, dir: &ProblemDir, solvers: &[FoundSolver]) -> bo
         if let Some((letter, title)) = name.split_once(['-', '_', '.', ' '])
             && letter.len() == 1
             && is_problem_code(letter)
-            && is_title(title)
+            && may_name_problem(title)
         {
             letters.insert(letter.to_owned());
         }
@@ -213,7 +213,7 @@ fn have_own_titles(tree: &Tree, dir: &ProblemDir, solvers: &[FoundSolver]) -> bo
 pub fn is_named_like_attempt(solver: &str, folder: &Path) -> bool {
     let name = keys::short_name(solver.as_ref());
     let folder = file_name(folder).to_lowercase();
-    !is_title(&name) || is_named_after(&name, &folder) || start_alike(&name, &folder)
+    !may_name_problem(&name) || is_named_after(&name, &folder) || start_alike(&name, &folder)
 }
 
 /// Whether a solver's name may be that of a problem other than the one that it was found for.
@@ -232,8 +232,9 @@ pub fn may_be_of_own_problem(solver: &Solver, problem: &Problem) -> bool {
         let (first, _) = path.split_once('/')?;
         (!is_generic(first.as_ref())).then(|| first.to_owned())
     };
-    let are_sorted = HashSet::<_>::from_iter(problem.cases.iter().filter_map(own_folder)).len() > 1;
-    if !are_sorted && problem.cases.iter().all(is_plain) {
+    let are_in_several_folders =
+        HashSet::<_>::from_iter(problem.cases.iter().filter_map(own_folder)).len() > 1;
+    if !are_in_several_folders && problem.cases.iter().all(is_plain) {
         return is_code && name.contains(char::is_numeric);
     }
     is_code || !is_named_like_attempt(&solver.name, &problem.folder)

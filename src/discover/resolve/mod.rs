@@ -154,6 +154,11 @@ pub fn resolve(
         }
     }
     problem.solvers_that_may_split = solvers_that_may_split(tree, spec, &solvers, &problem);
+    // Solvers that are named together are for one problem.
+    if !spec.possible_parts.is_empty() && selection.named_solvers.len() < 2 {
+        problem.possible_parts.clone_from(&spec.possible_parts);
+        problem.solvers_that_may_split = solvers.all();
+    }
     solvers.additions.warn_if_unused(&tree.log, &problem);
     problem.generation = generation_programs(&helpers, &solvers, &mut problem)?.map(Arc::new);
     if let Some(named) = &request.stress_programs {

@@ -199,7 +199,7 @@ fn a_folder_is_taken_for_an_ides_copies_only_beside_its_files() {
 }
 
 #[test]
-fn an_empty_twin_of_a_file_is_ignored() {
+fn an_empty_txt_copy_of_a_file_is_ignored() {
     let layout = Layout::new("a.c p.in p.out p.in.txt=empty p.out.txt=empty q.in.txt=empty");
     assert_eq!(layout.found(""), ".(a.c | p q.in.txt)");
     assert!(layout.discover("").problems[0].cases.iter().all(|case| case.error.is_none()));

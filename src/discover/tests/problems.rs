@@ -39,7 +39,7 @@ fn problem_settings_apply_to_folders_of_cases_that_are_named_like_solvers() {
     for (files, expected) in [
         ("solvers/a.c solvers/b.c tests/a/1.in tests/b/2.in", ".(a.c b.c | a/1 b/2)"),
         ("a.c b.c testdata/a/1.in testdata/b/2.in", "a(a.c | a/1) b(b.c | b/2)"),
-        ("a.c b.c a/1.in b/2.in", "a(a.c | 1) b(b.c | 2)"),
+        ("a.c b.c a/1.in b/2.in", ".(a.c b.c | 1 2)"),
     ] {
         let layout = Layout::new(files);
         assert_eq!(layout.write("problem.toml", "time_limit = 7").found(""), expected, "{files}");

@@ -12,7 +12,9 @@ use super::short_name::ShortName;
 use super::solver_rules::SolverRules;
 use crate::config::Overrides;
 use crate::language::Languages;
-use crate::model::{Case, Diagnostic, Program, ScorerCall, Scoring, Solver, Validator};
+use crate::model::{
+    Case, Diagnostic, PossiblePart, Program, ScorerCall, Scoring, Solver, Validator,
+};
 
 /// A problem as the disk describes it, before the command line and the settings are applied.
 ///
@@ -69,6 +71,8 @@ pub struct ProblemSpec {
     pub error: Option<String>,
     /// Whether `solvers` came from the format.
     pub declares_solvers: bool,
+    /// The problems that it may consist of, by the titles of its solvers.
+    pub possible_parts: Vec<PossiblePart>,
     /// The sources that are named like helper programs, such as `gen.py`.
     pub helper_sources: Vec<PathBuf>,
     /// The languages of its library, if its solvers are a library's tests.

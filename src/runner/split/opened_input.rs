@@ -2,34 +2,21 @@
 //! `BAI1.INP` and `2.py` opens `BAI2.INP`.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 use std::time::Duration;
 
-use super::context::RunContext;
-use super::programs::build;
+use super::part::part_of;
 use crate::discover::is_named_after;
 use crate::fs::{file_name, file_stem, shown};
 use crate::judge::{self, TestPrograms};
-use crate::model::{Case, Diagnostic, Expectation, Problem, Solver, TestRun, Verdict};
-use crate::text::{listed, natural};
+use crate::model::{Case, Diagnostic, Problem, Solver, TestRun, Verdict};
+use crate::runner::context::RunContext;
+use crate::runner::programs::build;
+use crate::text::listed;
 
 /// The time that a solver gets to open its input.
 const TIME_LIMIT: Duration = Duration::from_secs(1);
 /// The most solvers that are tried on another's case.
 const MOST_TRIALS: usize = 4;
-
-/// Replaces each such problem with one for each input that a solver opens.
-pub fn split_by_opened_input(context: &RunContext, problems: &mut Vec<Problem>) {
-    let mut all = Vec::new();
-    for problem in problems.drain(..) {
-        match split(context, &problem) {
-            Some(parts) => all.extend(parts),
-            None => all.push(problem),
-        }
-    }
-    all.sort_by(|a, b| natural(&a.name, &b.name));
-    *problems = all;
-}
 
 /// Where a solver gets its input from.
 #[derive(Clone, Copy)]
@@ -43,8 +30,9 @@ enum InputUse<'a> {
     NotBuilt,
 }
 
-fn split(context: &RunContext, problem: &Problem) -> Option<Vec<Problem>> {
-    if problem.solvers_that_may_split.is_empty() {
+/// One problem for each input that a solver opens, if the folder is such a one.
+pub fn split(context: &RunContext, problem: &Problem) -> Option<Vec<Problem>> {
+    if !problem.settings.supplies.input || problem.scoring.is_some() {
         return None;
     }
     // Usually the selected solvers open no input, and the others need not be built.
@@ -81,7 +69,7 @@ fn split(context: &RunContext, problem: &Problem) -> Option<Vec<Problem>> {
     }
     let mut parts = Vec::new();
     for (name, solvers) in solvers_by_case {
-        parts.push(part_of(problem, name, solvers, &owned));
+        parts.push(part_of(problem, name, solvers, |case| owner(case, &owned) == Some(name)));
     }
     parts.retain(|part| !part.cases.is_empty());
     // The user has named a solver together with another's case.
@@ -187,31 +175,4 @@ fn owner<'a>(case: &Case, owned: &[&'a Case]) -> Option<&'a str> {
         }
     }
     owners.into_iter().max_by_key(|name| name.len())
-}
-
-/// The problem of the solvers that open the case with this name.
-fn part_of(whole: &Problem, case_name: &str, mut solvers: Vec<Solver>, owned: &[&Case]) -> Problem {
-    // A brute force may be slow only beside a real solver.
-    if solvers.iter().all(|solver| solver.is_presumed_slow) {
-        for solver in &mut solvers {
-            solver.expectation = Expectation::default();
-        }
-    }
-    let own = |cases: &[Case]| -> Vec<Case> {
-        cases.iter().filter(|case| owner(case, owned) == Some(case_name)).cloned().collect()
-    };
-    let name = match &*whole.name {
-        "." => case_name.into(),
-        folder => format!("{folder}/{case_name}"),
-    };
-    let is_here = |name: &String| solvers.iter().any(|solver| solver.name == *name);
-    Problem {
-        name,
-        cases: Arc::new(own(&whole.cases)),
-        unselected: own(&whole.unselected),
-        reference: whole.reference.clone().filter(is_here),
-        solvers,
-        solvers_that_may_split: Vec::new(),
-        ..whole.clone()
-    }
 }

@@ -1,0 +1,63 @@
+//! Folders whose solvers and cases have the same titles in different styles.
+
+use crate::support::*;
+
+fn two_problems() -> Folder {
+    Folder::of(
+        "@@ TwoSum.py: print(sum(map(int, input().split())))
+        @@ max_solution.py: print(max(map(int, input().split())))
+        @@ tests/two-sum/1.in: 2 3 @@ tests/two-sum/1.out: 5
+        @@ tests/max/1.in: 4 3 @@ tests/max/1.out: 4",
+    )
+}
+
+#[test]
+fn each_solver_is_judged_on_the_cases_with_its_title() {
+    let folder = two_problems();
+    let run = folder.run("");
+    run.exits(0).verdicts("AC AC").says("matched to cases by name (max, two-sum)");
+    assert_eq!(run.column("problem"), ["max", "two-sum"]);
+    for selection in ["TwoSum.py", "--variant TwoSum", "--case two-sum", "--shard 1/2"] {
+        folder.run(&format!("{selection} --csv ojrun-report.csv")).exits(0).verdicts("AC");
+    }
+    folder.run("TwoSum.py tests/max").verdicts("WA");
+    folder.run("TwoSum.py max_solution.py").exits(1).verdicts("WA AC AC WA");
+    folder.write("TwoSumHash.py", "print(input())").run("").exits(1).verdicts("AC AC WA");
+}
+
+#[test]
+fn what_has_no_partner_is_named() {
+    let folder = two_problems();
+    folder.write("Primes.py", "print(input())").run("").exits(0).says("no cases match Primes.py");
+    folder.add("@@ tests/gcd/1.in: 4 6 @@ tests/gcd/1.out: 2");
+    folder.run("").exits(2).verdicts("AC AC").says("no solver is named like tests/gcd/1.in");
+}
+
+#[test]
+fn a_folder_stays_whole_if_a_solver_passes_anothers_case() {
+    for (weak, right, small, large) in [
+        ("solution_easy.py", "solution_hard.py", "tests/easy/1", "tests/hard/1"),
+        ("a_recursion.py", "b_memo.py", "inputA", "inputB"),
+        ("Alice.py", "Bob.py", "AliceTests/1", "BobTests/1"),
+    ] {
+        let folder =
+            Folder::new(&[(weak, "print(min(int(input()), 9))"), (right, "print(input())")]);
+        for (case, text) in [(small, "7"), (large, "70")] {
+            folder.write(&format!("{case}.in"), text);
+            folder.write(&format!("{}.out", case.replace("input", "output")), text);
+        }
+        folder.run("").exits(1).verdicts("AC WA AC AC");
+        folder.run(weak).exits(1).verdicts("AC WA");
+    }
+}
+
+#[test]
+fn a_solver_with_the_title_of_a_folder_elsewhere_is_suggested() {
+    let folder = Folder::of(
+        "@@ ojrun.toml @@ hw1/main.py: print(input()) @@ hw2/main.py: print(input())
+        @@ hw1_tests/1.in: 7 @@ hw1_tests/1.out: 7",
+    );
+    if has_sandbox() {
+        folder.run("").exits(2).says("`ojrun hw1/main.py hw1_tests` passes");
+    }
+}
