@@ -147,7 +147,13 @@ pub fn home_for_case(typed: &Path) -> Result<CaseHome> {
             None => {
                 let sources = spec.own_sources();
                 let named = sources.iter().find(|source| **source == path);
-                Ok(CaseHome::new(spec, named.or(sources.first()).map(PathBuf::from)))
+                let mut home = CaseHome::new(spec, named.or(sources.first()).map(PathBuf::from));
+                // The new case is named like those that have the source's title.
+                let mut parts = spec.possible_parts.iter();
+                if let Some(part) = parts.find(|part| part.sources.contains(&path)) {
+                    home.cases.retain(|case| part.has_case(case));
+                }
+                Ok(home)
             }
         },
         several => {

@@ -61,3 +61,17 @@ fn a_solver_with_the_title_of_a_folder_elsewhere_is_suggested() {
         folder.run("").exits(2).says("`ojrun hw1/main.py hw1_tests` passes");
     }
 }
+
+#[test]
+fn new_cases_are_saved_with_their_solvers_title() {
+    let folder = Folder::of(
+        "@@ A_Taxi.py: print(min(int(input()), 9)) @@ A_brute.py: print(input())
+        @@ B_Game.py: print(-int(input())) @@ gen.py: print(70)
+        @@ inputA.txt: 7 @@ outputA.txt: 7 @@ inputB.txt: 7 @@ outputB.txt: -7",
+    );
+    folder.run("stress").exits(2).says("several problems: a, b");
+    folder.run("stress A_Taxi.py --no-shrink").exits(1).says("against A_brute.py");
+    folder.run("A_Taxi.py").exits(1).verdicts("WA AC");
+    folder.shell("echo 1 | ojrun add B_Game.py --answer 5").exits(0);
+    folder.run("B_Game.py").exits(1).verdicts("AC WA");
+}

@@ -15,6 +15,7 @@ mod slowest;
 
 use anyhow::{Result, bail, ensure};
 
+use super::stages;
 use super::terminal::Terminal;
 use crate::analysis::Status;
 use crate::discover::discover;
@@ -61,7 +62,31 @@ fn only_problem(options: &StressOptions, terminal: &Terminal) -> Result<Option<P
         !found.problems.is_empty() || terminal.diagnostics.count(Severity::Error) > 0,
         "there is no solver to try; name one with -s"
     );
-    Ok(found.problems.pop())
+    match found.problems.pop() {
+        Some(whole) if !whole.possible_parts.is_empty() => {
+            only_part(whole, options, terminal).map(Some)
+        }
+        other => Ok(other),
+    }
+}
+
+/// The part of a folder that has the selected solvers, or the whole if it is one problem after all.
+fn only_part(whole: Problem, options: &StressOptions, terminal: &Terminal) -> Result<Problem> {
+    let (name, possible_parts) = (whole.name.clone(), whole.possible_parts.clone());
+    let mut parts = stages::split_problems(vec![whole], options.workers, terminal)?;
+    let names = listed(parts.iter().map(|part| &part.name));
+    ensure!(parts.len() == 1, "there are several problems: {names}; name a solver of one");
+    let mut problem = parts.remove(0);
+    if let Some(programs) = &mut problem.stress_programs
+        && problem.name != name
+        && !options.names_reference()
+    {
+        let own = Vec::from_iter(
+            possible_parts.iter().filter(|part| part.has_solver(&problem.solvers[0])),
+        );
+        programs.references.retain(|(_, solver)| own.iter().any(|part| part.has_solver(solver)));
+    }
+    Ok(problem)
 }
 
 fn introduction(

@@ -51,9 +51,9 @@ impl SaveFolder {
         let usual = if cache.contains(&usual) { "stress".into() } else { usual };
         // In a folder that several problems share, a case's name begins with its problem's.
         let id = file_name(problem.name.as_ref());
-        let is_shared = !id.is_empty()
-            && !problem.folder.ends_with(&id)
-            && stored.iter().all(|case| file_name(&case.input).starts_with(&id));
+        let is_named = |folder: &Path| file_name(folder).eq_ignore_ascii_case(&id);
+        let is_shared =
+            !id.is_empty() && !is_named(&problem.folder) && !usual.ancestors().any(is_named);
         let last_answer = stored.iter().rev().find_map(|case| case.answer.as_deref());
         Self {
             folder: asked_for.unwrap_or(usual),

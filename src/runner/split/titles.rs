@@ -92,10 +92,12 @@ fn report(context: &RunContext, problem: &Problem) {
     }
     let has_solver = |case: &Case| parts.iter().any(|part| part.has_case(case));
     let unsolved = Vec::from_iter(problem.cases.iter().filter(|case| !has_solver(case)));
-    if !unsolved.is_empty() && problem.solvers.len() >= problem.solvers_that_may_split.len() {
-        let inputs = listed(unsolved.iter().map(|case| shown(&case.input)));
-        context.diagnostics.add(Diagnostic::skipped(format!(
-            "no solver is named like {inputs}; name one together with its input"
-        )));
+    if unsolved.is_empty() {
+        return;
     }
+    let inputs = listed(unsolved.iter().map(|case| shown(&case.input)));
+    let text = format!("no solver is named like {inputs}; name one together with its input");
+    let has_all_solvers = problem.solvers.len() >= problem.solvers_that_may_split.len();
+    let diagnostic = if has_all_solvers { Diagnostic::skipped } else { Diagnostic::warning };
+    context.diagnostics.add(diagnostic(text));
 }
