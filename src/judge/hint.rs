@@ -46,7 +46,7 @@ pub fn for_stderr(stderr: &[u8], sandbox: Sandbox) -> Option<String> {
             "Node has no `readline()`; if the source is for SpiderMonkey, judge it with `-c 'js FILE'`"
         }
         _ if stderr.contains("main method not found in class") => {
-            "before Java 25, a program must have `public static void main(String[] args)`"
+            "a program needs `public static void main(String[] args)`; shorter forms need Java 25"
         }
         _ if mentions(&REFUSALS) && stderr.contains("/dev/stdout") => {
             "standard output is a file, and opening it again by name would truncate it; write to it directly"

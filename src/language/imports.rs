@@ -51,7 +51,12 @@ impl Scanner {
     /// file that cannot be read, which must not be mistaken for a library.
     pub fn has_main(&self, file: &Path, language: &Language) -> bool {
         let Some(Ok(main)) = language.main.as_ref().map(Pattern::regex) else { return true };
-        self.read(file).is_none_or(|text| main.is_match(text.as_bytes()))
+        let Some(text) = self.read(file) else { return true };
+        main.find_iter(text.as_bytes()).any(|found| {
+            let before = &text.as_bytes()[..found.start()];
+            let line = before.rsplit(|&byte| byte == b'\n').next().unwrap_or_default();
+            !line.trim_ascii_start().starts_with(b"//")
+        })
     }
 
     /// Whether a file that another one imports is also a program of its own.

@@ -32,6 +32,11 @@ fn a_compile_error_names_the_flag_that_builds_the_source() {
         "#include <cstdio>\nint main() { printf(\"%d\", std::numeric_limits<char>::digits); }",
     );
     assert_suggests(&folder, "CE", "--flags --include=bits/stdc++.h");
+    folder.write(
+        "main.cpp",
+        "#include <cstdio>\nusing namespace std;\nint main() { char s[] = \"7\"; sort(s, s); puts(s); }",
+    );
+    assert_suggests(&folder, "CE", "--flags --include=bits/stdc++.h");
     folder.write("main.cpp", "int main() { typo }").run("").verdicts("CE").omits("hint");
 
     let folder = Folder::with_case();
@@ -69,7 +74,7 @@ fn what_a_newer_java_has_is_named() {
     // No Java accepts these, so the test does not depend on the installed version.
     for (member, verdict, hint) in [
         ("public static void main(String[] a) { a.getFirst(); }", "CE", "since Java 21"),
-        ("private void main(int a) {}", "RE", "before Java 25"),
+        ("private void main(int a) {}", "RE", "need Java 25"),
     ] {
         let folder = Folder::with_case();
         folder.write("Main.java", format!("public class Main {{ {member} }}"));

@@ -314,3 +314,13 @@ fn a_cmake_project_may_have_its_main_in_an_object_library() {
                  add_executable(prog $<TARGET_OBJECTS:parts>)\n";
     folder.write("CMakeLists.txt", lists).run("").exits(0).verdicts("AC");
 }
+
+#[test]
+fn a_warning_that_only_optimising_gives_is_no_error() {
+    let Some(folder) = has("make").then(Folder::with_case) else { return };
+    folder.write("Makefile", "all:\n\t$(CC) -Wall -Werror -DN=7 main.c -o main\n");
+    let source = "#include <stdio.h>\nint main(int n, char **v) {\n\
+                  #ifdef __OPTIMIZE__\nint unused;\n#endif\nprintf(\"%d\", N); }";
+    folder.write("main.c", source).run("").verdicts("AC");
+    folder.write("main.c", source.replace("ifdef", "ifndef")).run("").verdicts("CE");
+}

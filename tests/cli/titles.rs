@@ -23,12 +23,27 @@ fn each_solver_is_judged_on_the_cases_with_its_title() {
     folder.run("TwoSum.py tests/max").verdicts("WA");
     folder.run("TwoSum.py max_solution.py").exits(1).verdicts("WA AC AC WA");
     folder.write("TwoSumHash.py", "print(input())").run("").exits(1).verdicts("AC AC WA");
+    folder.run("TwoSum.py TwoSumHash.py").verdicts("AC WA");
+}
+
+#[test]
+fn a_reference_solution_or_missing_answers_keep_a_folder_whole() {
+    let folder = two_problems();
+    folder.write("problem.toml", "reference = 'TwoSum.py'").run("").verdicts("WA AC AC WA");
+    let folder = two_problems();
+    folder.write("tests/max/1.out", "").run("").says("the cases of max have no answers");
 }
 
 #[test]
 fn what_has_no_partner_is_named() {
     let folder = two_problems();
-    folder.write("Primes.py", "print(input())").run("").exits(0).says("no cases match Primes.py");
+    folder
+        .write("C_Primes.py", "print(input())")
+        .run("")
+        .exits(0)
+        .says("no cases match C_Primes.py");
+    folder.write("hashmap.py", "print(input())").run("").exits(2).says("no cases match hashmap.py");
+    folder.write("ojrun.toml", "exclude = ['hashmap.py']");
     folder.add("@@ tests/gcd/1.in: 4 6 @@ tests/gcd/1.out: 2");
     folder.run("").exits(2).verdicts("AC AC").says("no solver is named like tests/gcd/1.in");
 }
@@ -36,7 +51,7 @@ fn what_has_no_partner_is_named() {
 #[test]
 fn a_folder_stays_whole_if_a_solver_passes_anothers_case() {
     for (weak, right, small, large) in [
-        ("solution_easy.py", "solution_hard.py", "tests/easy/1", "tests/hard/1"),
+        ("line_solution.py", "tree_solution.py", "tests/line/1", "tests/tree/1"),
         ("a_recursion.py", "b_memo.py", "inputA", "inputB"),
         ("Alice.py", "Bob.py", "AliceTests/1", "BobTests/1"),
     ] {
@@ -47,7 +62,8 @@ fn a_folder_stays_whole_if_a_solver_passes_anothers_case() {
             folder.write(&format!("{}.out", case.replace("input", "output")), text);
         }
         folder.run("").exits(1).verdicts("AC WA AC AC");
-        folder.run(weak).exits(1).verdicts("AC WA");
+        folder.run(weak).exits(1).verdicts("AC WA").says(&format!("because {right} passes"));
+        folder.write(right, "print(").run(weak).exits(1).says("cannot be built");
     }
 }
 

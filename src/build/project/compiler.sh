@@ -6,7 +6,7 @@
 # The solver is built, so the rest of the build is not needed.
 [ -e "$state/executable" ] && exit 1
 
-output='' previous='' level='' source='' has_object='' step=link
+output='' previous='' level='' source='' has_object='' has_werror='' step=link
 for word; do
     shift
     case $word in
@@ -15,6 +15,7 @@ for word; do
     -c) [ $step = link ] && step=compile ;;
     -E | -S | -M | -MM | -fsyntax-only | -shared | -r) step=other ;;
     -O*) level=$word ;;
+    -Werror) has_werror=1 ;;
     -o?*) output=${word#-o} ;;
     -*) ;;
     *)
@@ -31,7 +32,12 @@ for word; do
     set -- "$@" "$word"
 done
 
-compile "$@" || exit
+if [ -n "$has_werror" ] && [ -z "$level" ] && [ $step != other ]; then
+    # Optimising gives more warnings. Only those that the project's own command gives are errors.
+    compile -O0 "$@" && compile "$@" -Wno-error || exit
+else
+    compile "$@" || exit
+fi
 [ $step = other ] && exit
 if [ -n "$source" ]; then
     printf %s "$level" >"$state/level"

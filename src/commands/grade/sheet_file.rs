@@ -8,6 +8,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
+use serde::Serialize;
 
 use crate::analysis::class::ClassGrades;
 use crate::cache::Fingerprint;
@@ -18,6 +19,9 @@ use crate::limits::REPORT_BYTES;
 use crate::model::Problem;
 use crate::report::Destination;
 use crate::report::class::sheet::{self, Rows};
+
+/// The first line of the hidden file. Without it, only the release that wrote the file can check it.
+const HEADER: &str = "ojrun sheet 2";
 
 pub struct SheetFile {
     pub destination: Destination,
@@ -65,8 +69,11 @@ impl SheetFile {
         self.destination.write(|sink| sheet::write(&rows, sink))?;
         if let Destination::File(path) = &self.destination {
             let file = fingerprints_file(path);
-            fs::write(&file, format!("{}\n{}\n", cells_fingerprint(&rows), self.assignment))
-                .with_context(|| format!("cannot write {}", shown(&file)))?;
+            fs::write(
+                &file,
+                format!("{HEADER}\n{}\n{}\n", cells_fingerprint(&rows), self.assignment),
+            )
+            .with_context(|| format!("cannot write {}", shown(&file)))?;
         }
         Ok(())
     }
@@ -93,8 +100,10 @@ impl SheetFile {
         }
         let file = fingerprints_file(path);
         let text = read_text(&file).unwrap_or_default();
-        let [cells, assignment] = Vec::from_iter(text.lines())[..] else {
-            bail!(refusal(&format!("may have been edited ({} is missing)", shown(&file))));
+        let (cells, assignment) = match Vec::from_iter(text.lines())[..] {
+            [HEADER, cells, assignment] => (cells, assignment),
+            [] => bail!(refusal(&format!("may have been edited ({} is missing)", shown(&file)))),
+            _ => bail!(refusal("may have been edited since an earlier release wrote it")),
         };
         ensure!(cells == cells_fingerprint(&rows), refusal("has been edited since ojrun wrote it"));
         if !self.is_partial {
@@ -116,14 +125,33 @@ fn fingerprints_file(sheet: &Path) -> PathBuf {
 fn cells_fingerprint(rows: &Rows) -> String {
     let mut sorted = Vec::from_iter(rows);
     sorted.sort();
-    Fingerprint::of(&sorted).to_string()
+    lasting_fingerprint(&sorted)
 }
 
 fn assignment_fingerprint(submissions: &Path, class: &Class) -> String {
     let mut problems = Vec::new();
     for problem in &class.problems {
         let cases = Vec::from_iter(problem.cases.iter().map(|case| &case.name));
-        problems.push((&problem.name, &problem.folder, cases));
+        problems.push((&problem.name, problem.folder.to_string_lossy(), cases));
     }
-    Fingerprint::of((submissions, problems)).to_string()
+    lasting_fingerprint(&(submissions.to_string_lossy(), problems))
+}
+
+/// A fingerprint that every release computes alike, which `Fingerprint::of` does not.
+fn lasting_fingerprint(value: &impl Serialize) -> String {
+    let json = serde_json::to_vec(value).expect("text is serializable");
+    Fingerprint::of_bytes(&json).to_string()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_fingerprint_of_the_cells_depends_on_nothing_else() {
+        let rows =
+            vec![vec!["bo".to_owned(), "0".to_owned()], vec!["al".to_owned(), "5".to_owned()]];
+        let expected = Fingerprint::of_bytes(br#"[["al","5"],["bo","0"]]"#);
+        assert_eq!(cells_fingerprint(&rows), expected.to_string());
+    }
 }

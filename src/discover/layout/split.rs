@@ -23,6 +23,8 @@ use crate::text::{listed, sort_naturally};
 
 /// What only the folder of a single problem contains.
 const ONE_PROBLEM_SIGNS: [&str; 3] = ["solvers/", "problem.tex", "problem_statement/"];
+/// What only the settings of a single problem set.
+const ONE_PROBLEM_KEYS: [&str; 5] = ["reference", "solvers", "generate", "cases", "groups"];
 
 /// The problems of one folder: one, unless its cases are named after different solvers.
 pub fn split_by_name(
@@ -100,20 +102,33 @@ pub fn split_by_name(
 }
 
 /// The problems that a folder has if the titles of its solvers say so. Only a run can confirm that.
-/// A solver without a title, such as `main.py`, is for all the cases.
+/// A solver without a title, such as `main.py`, is for all the cases, and so is a reference solution.
 fn possible_parts(dir: &ProblemDir, cases: &[Case], solvers: &[FoundSolver]) -> Vec<PossiblePart> {
     if solvers.iter().any(|solver| Title::of_solver(solver.name.text().as_ref()).is_none()) {
         return Vec::new();
     }
-    let Some((groups, mut solvers)) = Groups::by_title(dir, cases, solvers) else {
+    let Some((groups, mut by_name)) = Groups::by_title(dir, cases, solvers) else {
         return Vec::new();
     };
+    if ONE_PROBLEM_KEYS.iter().any(|key| may_set(&dir.folder.join(PROBLEM_FILE), key)) {
+        return Vec::new();
+    }
     let mut parts = Vec::new();
     for (name, cases) in groups.by_key {
-        let own = solvers.remove(&name).unwrap_or_default();
+        let own = by_name.remove(&name).unwrap_or_default();
         let sources = own.iter().filter_map(|solver| solver.program.path()).map(Path::to_owned);
         let inputs = cases.iter().map(|case| case.input.clone());
         parts.push(PossiblePart { name, sources: sources.collect(), inputs: inputs.collect() });
+    }
+    // `C_Tree.c` is for a problem that has no cases yet. Any other solver may be a variant.
+    for solver in solvers {
+        let name = solver.name.text();
+        if let Some(source) = solver.program.path().map(Path::to_owned)
+            && !parts.iter().any(|part| part.sources.contains(&source))
+            && Title::of_solver(name.as_ref()).is_some_and(|title| title.has_code())
+        {
+            parts.push(PossiblePart { name, sources: vec![source], inputs: BTreeSet::new() });
+        }
     }
     parts
 }
@@ -195,8 +210,18 @@ impl<'a> Groups<'a> {
         let mut solvers_by_key = SolversByKey::new();
         let mut unmatched = Vec::new();
         for solver in solvers.iter().cloned() {
+            // `test.in` has no key, but is for a `test.c` that opens it.
+            let is_own = |case: &mut &Case| file_stem(&case.input).to_lowercase() == stem(&solver);
+            if opens_own_input(tree, &solver) {
+                for case in self.others.extract_if(.., is_own) {
+                    self.by_key.entry(stem(&solver)).or_default().push(case);
+                }
+            }
             let mut own_keys = keys_of(&solver);
-            own_keys.extend(prefixes(&stem(&solver)).map(String::from));
+            // `milk2.c` is no variant of `milk.c` if it opens `milk2.in`.
+            if !opens_own_input(tree, &solver) {
+                own_keys.extend(prefixes(&stem(&solver)).map(String::from));
+            }
             match own_keys.into_iter().find(|key| self.by_key.contains_key(key)) {
                 Some(key) => solvers_by_key.entry(key).or_default().push(solver),
                 None => unmatched.push(solver),

@@ -6,11 +6,14 @@ use std::path::Path;
 use super::solvers::is_called_main;
 use crate::discover::conventions::{
     BRUTE_WORDS, REFERENCE_STEMS, is_container, is_generic, is_method, is_problem_word, is_version,
+    name_words,
 };
 use crate::discover::pairing::{is_role_folder, words};
 use crate::fs::{file_name, file_stem};
 
 const SOLVING_WORDS: [&str; 3] = ["solve", "solver", "solutions"];
+/// Words for the part of a problem that a variant solves.
+const LEVEL_WORDS: [&str; 6] = ["easy", "hard", "basic", "advanced", "simple", "full"];
 /// A shorter number more likely counts cases or attempts than it identifies a judge's problem.
 const FEWEST_DIGITS: usize = 3;
 
@@ -58,15 +61,21 @@ impl Title {
     }
 
     /// The title of a solver, without the words of a variant, as in `sum_old`, `sum_large` or `sum2`.
-    /// There is none for `main.py`, `brute2.py` or `sol_dp.py`.
+    /// There is none for `main.py`, `brute2.py`, `dp_sol.py` or `sol_alice.py`.
     pub fn of_solver(solver: &Path) -> Option<Self> {
-        let mut title = Self::of(&own_name(solver));
+        let name = own_name(solver);
+        let mut title = Self::of(&name);
+        let first_word = name_words(name.as_ref()).into_iter().next().unwrap_or_default();
+        if REFERENCE_STEMS.contains(&&*first_word) && title.words.iter().any(|word| is_word(word)) {
+            return None;
+        }
         let count = title.words.len();
         title.words.retain(|word| !BRUTE_WORDS.contains(&word.as_str()));
         while let [before @ .., last] = &title.words[..] {
             let follows_word = before.last().is_some_and(|word| is_word(word));
             let counts_attempts = follows_word && is_number(last) && last.len() < FEWEST_DIGITS;
-            if !counts_attempts && !is_version(last) && !is_generic(last.as_ref()) {
+            let is_level = LEVEL_WORDS.contains(&last.as_str()) || is_generic(last.as_ref());
+            if !counts_attempts && !is_version(last) && !is_level {
                 break;
             }
             title.words.pop();

@@ -136,8 +136,8 @@ impl Solvers {
         }
     }
 
-    /// Adds each solver without cases to the groups whose solvers' titles it starts with, as
-    /// `TwoSumHash` starts with `TwoSum`.
+    /// Adds each solver without cases to the groups whose solvers' titles are in its own, as
+    /// `TwoSum` is in `FastTwoSum`.
     fn add_variants(&self, groups: &mut TitleGroups) {
         for (index, title) in self.titles.iter().enumerate() {
             let Some(Title { words, .. }) = title else { continue };
@@ -145,12 +145,16 @@ impl Solvers {
                 continue;
             }
             let mut originals = Vec::new();
-            for end in 1..=words.len() {
-                let found = self.by_spelling.get(&joined(&words[..end])).into_iter().flatten();
-                // `A_Team` is no variant of `A_Taxi`, but `A_brute` is.
-                let fitting =
-                    found.filter(|(_, place)| end == words.len() || *place == Place::Anywhere);
-                originals.extend(fitting.map(|&(solver, _)| solver));
+            for start in 0..words.len() {
+                for end in start + 1..=words.len() {
+                    let found = self.by_spelling.get(&joined(&words[start..end]));
+                    for &(solver, place) in found.into_iter().flatten() {
+                        // `A_Team` is no variant of `A_Taxi`, but `A_brute` is.
+                        if place == Place::Anywhere || end - start == words.len() {
+                            originals.push(solver);
+                        }
+                    }
+                }
             }
             for group in groups.by_name.values_mut() {
                 if group.solvers.iter().any(|solver| originals.contains(solver)) {

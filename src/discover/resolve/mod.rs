@@ -28,7 +28,7 @@ use super::select::Selection;
 use crate::config::{Layers, Overrides};
 use crate::formats::ProblemSpec;
 use crate::fs::shown;
-use crate::model::{Problem, Program, Setting};
+use crate::model::{PossiblePart, Problem, Program, Setting};
 use additions::SolverAdditions;
 use brute::expect_slow_brutes;
 use functions::{Functions, explain_comparison};
@@ -154,8 +154,11 @@ pub fn resolve(
         }
     }
     problem.solvers_that_may_split = solvers_that_may_split(tree, spec, &solvers, &problem);
-    // Solvers that are named together are for one problem.
-    if !spec.possible_parts.is_empty() && selection.named_solvers.len() < 2 {
+    // Naming solvers with different titles says that they are for one problem.
+    let has_all =
+        |part: &PossiblePart| problem.solvers.iter().all(|solver| part.has_solver(solver));
+    let may_split = selection.named_solvers.is_empty() || spec.possible_parts.iter().any(has_all);
+    if may_split && !spec.possible_parts.is_empty() {
         problem.possible_parts.clone_from(&spec.possible_parts);
         problem.solvers_that_may_split = solvers.all();
     }

@@ -254,3 +254,16 @@ fn a_parallel_solver_of_a_problem_that_has_its_own_is_reported() {
     let text = layout.diagnostics("");
     assert!(text.contains("cpp/bela.c") && !text.contains("x.c"), "{text}");
 }
+
+#[test]
+fn a_solver_that_opens_an_input_of_its_own_name_gets_no_other() {
+    let layout = Layout::new("ride.in milk.in gift.in test.in");
+    for name in ["ride", "milk", "milk2", "gift", "test"] {
+        let source = format!("print(open('{name}.in').read(), file=open('{name}.out', 'w'))");
+        layout.write(&format!("{name}.py"), &source);
+    }
+    let expected =
+        "gift(gift.py | gift) milk(milk.py | milk) ride(ride.py | ride) test(test.py | test)";
+    assert_eq!(layout.found(""), expected);
+    assert!(layout.diagnostics("").contains("no cases match"));
+}

@@ -138,3 +138,11 @@ fn go_sources_outside_the_program_are_neither_judged_nor_linked() {
     let problems = layout.discover("main.go").problems;
     assert_eq!(problems[0].solvers[0].program.files().len(), 1);
 }
+
+#[test]
+fn a_main_function_in_a_line_comment_is_no_entry_point() {
+    let layout = Layout::new("src/a.c=c 1.in");
+    layout.write("src/b.c", "int f() { return getchar(); }\n  // int main() { f(); }");
+    assert_eq!(layout.found(""), ".(a.c | 1)");
+    assert!(layout.diagnostics("").contains("b.c is not judged: it has no entry point"));
+}

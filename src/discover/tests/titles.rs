@@ -20,14 +20,17 @@ fn parts(files: &str) -> String {
 fn solvers_get_the_cases_with_their_titles() {
     for (files, expected) in [
         (
-            "TwoSum.c TwoSumHash.c twosum2.c MaxFlow.c tests/two-sum/1.in tests/max_flow/1.in",
-            "max-flow(MaxFlow.c | 1) two-sum(TwoSum.c TwoSumHash.c twosum2.c | 1)",
+            "TwoSum.c FastTwoSum.c twosum2.c MaxFlow.c tests/two-sum/1.in tests/max_flow/1.in",
+            "max-flow(MaxFlow.c | 1) two-sum(FastTwoSum.c TwoSum.c twosum2.c | 1)",
         ),
         (
             "sum_solution.c brute_sum.c max_solution.c sum1.in max1.in",
             "max(max_solution.c | 1) sum(brute_sum.c sum_solution.c | 1)",
         ),
-        ("A_Taxi.c B_Game.c C_Tree.c tests/A/1.in", "a(A_Taxi.c | 1)"),
+        (
+            "A_Taxi.c B_Game.c C_Tree.c tests/A/1.in",
+            "a(A_Taxi.c | 1) B_Game.c(B_Game.c | 0) C_Tree.c(C_Tree.c | 0)",
+        ),
         (
             "A_Taxi.c problemA.c B_Game.c tests/A-taxi/1.in tests/B/1.in",
             "a-taxi(A_Taxi.c problemA.c | 1) b(B_Game.c | 1)",
@@ -63,6 +66,8 @@ fn the_variants_of_one_problem_have_no_parts() {
         "sol_small.c sol_large.c tests/small/1.in tests/large/1.in",
         "sol_subtask1.c sol_subtask2.c tests/subtask1/1.in tests/subtask2/1.in",
         "sol_dp.c sol_greedy.c tests/dp/1.in tests/greedy/1.in",
+        "sol_alice.c sol_bob.c tests/alice/1.in tests/bob/1.in",
+        "easy_solution.c hard_solution.c tests/easy/1.in tests/hard/1.in",
         "sol_100.c sol_200.c 100.in 200.in",
         "n100.c n1000.c 100.in 1000.in",
         "lab1.c lab2.c tests/1.in tests/2.in tests/3.in",

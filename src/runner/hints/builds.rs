@@ -10,6 +10,13 @@ use crate::runner::plan::Plan;
 use crate::runner::prepare::Prepared;
 use crate::runner::programs::BuiltSolver;
 
+/// How a compiler reports a name whose header other compilers include by the way.
+#[rustfmt::skip]
+const FORGOTTEN_HEADER_SIGNS: [&str; 12] = [
+    "did you forget to", "is not a member of 'std'", "numeric_limits", "int64_t'", "int32_t'", "sort'",
+    "'reverse'", "'for_each'", "_element'", "_bound'", "'accumulate'", "'unique'",
+];
+
 /// A language, words in its compiler's log, and what is then worth trying. Compiling is slow, so an
 /// ordinary mistake should match none of them.
 #[rustfmt::skip]
@@ -20,7 +27,7 @@ const ALTERNATIVES: [(&str, &[&str], &[Alternative]); 13] = [
         &[Flags("-std=gnu++17"), Flags("-std=gnu++14"), Flags("-std=gnu++11"), Flags("-std=gnu++98")],
     ),
     ("cpp", &["C++23", "c++23", "c++2b", "is not a member of", "has no member named"], &[Flags("-std=gnu++23")]),
-    ("cpp", &["did you forget to", "numeric_limits", "int64_t", "int32_t", "is not a member of ‘std’", "is not a member of 'std'"], &[Flags("--include=bits/stdc++.h")]),
+    ("cpp", &FORGOTTEN_HEADER_SIGNS, &[Flags("--include=bits/stdc++.h")]),
     ("cpp", &["__gmp"], &[Flags("-lgmpxx -lgmp")]),
     ("c", &["__gmp"], &[Flags("-lgmp")]),
     ("cpp", &["-fpermissive"], &[Flags("-fpermissive")]),
@@ -36,7 +43,7 @@ const ALTERNATIVES: [(&str, &[&str], &[Alternative]); 13] = [
 /// Words in a compiler's log, and the advice for an error that no flag avoids.
 #[rustfmt::skip]
 const ADVICE: [(&[&str], &str); 9] = [
-    (&["main’ must return", "main' must return"], "C++ has no `void main`; write `int main`"),
+    (&["main' must return"], "C++ has no `void main`; write `int main`"),
     (
         &["conio.h: No such", "conio.h' file not"],
         "conio.h exists only on Windows and DOS; remove it, with calls such as `getch()` and `clrscr()`",
@@ -49,7 +56,7 @@ const ADVICE: [(&[&str], &str); 9] = [
         &["stdafx.h: No such", "stdafx.h' file not", "pch.h: No such", "pch.h' file not"],
         "that is Visual Studio's precompiled header; include the standard headers in its place",
     ),
-    (&["scanf_s’", "scanf_s'", "printf_s’", "printf_s'"], "only Visual C++ has functions such as `scanf_s`; leave out the `_s`"),
+    (&["scanf_s'", "printf_s'"], "only Visual C++ has functions such as `scanf_s`; leave out the `_s`"),
     (
         &["undefined: min\n", "undefined: max\n", "undefined: clear\n", "note: module requires Go"],
         "it may need a newer Go than the one that is installed; `min`, `max` and `clear` came with 1.21",
@@ -127,7 +134,8 @@ fn advice(context: &RunContext, source: &Source, log: &[String]) -> Option<Strin
 }
 
 fn mentions(log: &[String], signs: &[&str]) -> bool {
-    let text = log.join("\n") + "\n";
+    // GCC's quotes depend on the locale.
+    let text = log.join("\n").replace(['‘', '’'], "'") + "\n";
     signs.iter().any(|sign| text.contains(sign))
 }
 

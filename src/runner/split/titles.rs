@@ -1,9 +1,7 @@
 //! Splits a folder by the titles of its solvers, as with `TwoSum.java` and `tests/two-sum`.
 //!
-//! The variants of one problem may be named like that too: `sol_easy.py` and `sol_hard.py`, with
-//! `tests/easy` and `tests/hard`. So the folder stays whole if a solver passes another's case.
-
-use std::time::Duration;
+//! The variants of one problem may be named like that too: `alice.py` and `bob.py`, with
+//! `AliceTests` and `BobTests`. So the solvers must be seen to fail each other's cases.
 
 use super::part::part_of;
 use crate::fs::shown;
@@ -14,10 +12,9 @@ use crate::runner::context::RunContext;
 use crate::runner::programs::build;
 use crate::text::listed;
 
-const LONGEST_RUN: Duration = Duration::from_secs(2);
 /// A solver is tried on this many other parts, and on this many cases of each.
 const MOST_PARTS: usize = 2;
-const MOST_CASES: usize = 2;
+const MOST_CASES: usize = 4;
 
 /// One problem for each of the possible parts that has a selected solver and a selected case.
 pub fn split(context: &RunContext, problem: &Problem) -> Option<Vec<Problem>> {
@@ -36,34 +33,52 @@ pub fn split(context: &RunContext, problem: &Problem) -> Option<Vec<Problem>> {
     }
     parts.retain(|part| !part.solvers.is_empty() && !part.cases.is_empty());
     // Without a part, the user has selected a solver together with another's case.
-    if parts.is_empty() || passes_anothers_case(context, problem) {
+    if parts.is_empty() {
+        return None;
+    }
+    if let Some(doubt) = doubt(context, problem) {
+        let folder = shown(&problem.folder);
+        let text = format!("in {folder}, every solver runs on every case, because {doubt}");
+        context.diagnostics.add(Diagnostic::info(text));
         return None;
     }
     report(context, problem);
     Some(parts)
 }
 
-/// Whether a solver passes a case without its title. That does not depend on what is selected.
-fn passes_anothers_case(context: &RunContext, problem: &Problem) -> bool {
-    let parts = &problem.possible_parts;
-    let cases = Vec::from_iter(parts.iter().map(|part| smallest_cases(problem, part)));
+/// Why the folder may be one problem, unless its solvers all fail the cases of other parts.
+fn doubt(context: &RunContext, problem: &Problem) -> Option<String> {
+    let mut cases_by_part = Vec::new();
+    for part in problem.possible_parts.iter().filter(|part| !part.inputs.is_empty()) {
+        let cases = smallest_cases(problem, part);
+        if cases.is_empty() {
+            return Some(format!("the cases of {} have no answers to tell them apart", part.name));
+        }
+        cases_by_part.push((part, cases));
+    }
+    // They do not depend on what is selected, so that all shards agree.
     let mut trials: Vec<(&Solver, &Case)> = Vec::new();
     for solver in problem.solvers_that_may_split.iter().take(PossiblePart::MOST_TRIED) {
-        let others = parts.iter().zip(&cases).filter(|(part, _)| !part.has_solver(solver));
-        for (_, cases) in others.filter(|(_, cases)| !cases.is_empty()).take(MOST_PARTS) {
+        let others = cases_by_part.iter().filter(|(part, _)| !part.has_solver(solver));
+        for (_, cases) in others.take(MOST_PARTS) {
             trials.extend(cases.iter().map(|&case| (solver, case)));
         }
     }
     let programs = build(context, trials.iter().map(|(solver, _)| &solver.program));
-    let passes = context.map(&trials, |worker, &(solver, case)| {
-        programs.get(&solver.program).is_ok_and(|runnable| {
-            let test = TestRun::new(problem, solver, case);
-            let test = test.with_time_limit(test.time_limit().min(LONGEST_RUN));
-            let programs = TestPrograms { solver: runnable, checker: None, interactor: None };
-            judge::run_test(worker, test, programs).verdict == Verdict::Accepted
-        })
+    let doubts = context.map(&trials, |worker, &(solver, case)| {
+        let Ok(runnable) = programs.get(&solver.program) else {
+            // If it is selected and has cases, the run fails anyway.
+            let has_cases = cases_by_part.iter().any(|(part, _)| part.has_solver(solver));
+            let is_selected = problem.solvers.iter().any(|other| other.name == solver.name);
+            return (!has_cases || !is_selected)
+                .then(|| format!("{} cannot be built", solver.name));
+        };
+        let programs = TestPrograms { solver: runnable, checker: None, interactor: None };
+        let result = judge::run_test(worker, TestRun::new(problem, solver, case), programs);
+        let has_passed = result.verdict == Verdict::Accepted;
+        has_passed.then(|| format!("{} passes {}", solver.name, shown(&case.input)))
     });
-    passes.contains(&true)
+    doubts.into_iter().flatten().next()
 }
 
 fn smallest_cases<'a>(problem: &'a Problem, part: &PossiblePart) -> Vec<&'a Case> {
@@ -78,17 +93,30 @@ fn smallest_cases<'a>(problem: &'a Problem, part: &PossiblePart) -> Vec<&'a Case
 fn report(context: &RunContext, problem: &Problem) {
     let parts = &problem.possible_parts;
     let folder = shown(&problem.folder);
-    let names = listed(parts.iter().map(|part| &part.name));
+    let (empty, with_cases): (Vec<_>, Vec<_>) =
+        parts.iter().partition(|part| part.inputs.is_empty());
+    let names = listed(with_cases.iter().map(|part| &part.name));
     context.diagnostics.add(Diagnostic::info(format!(
         "in {folder}, solvers are matched to cases by name ({names})"
     )));
-    let has_cases = |solver: &Solver| parts.iter().any(|part| part.has_solver(solver));
-    let without_cases = Vec::from_iter(problem.solvers.iter().filter(|solver| !has_cases(solver)));
-    if !without_cases.is_empty() {
-        let names = listed(without_cases.iter().map(|solver| &solver.name));
-        context.diagnostics.add(Diagnostic::warning(format!(
-            "in {folder}, no cases match {names}; add some, or name them on the command line"
-        )));
+    let mut of_other_problems = Vec::new();
+    let mut possible_variants = Vec::new();
+    for solver in &problem.solvers {
+        if empty.iter().any(|part| part.has_solver(solver)) {
+            of_other_problems.push(&solver.name);
+        } else if !with_cases.iter().any(|part| part.has_solver(solver)) {
+            possible_variants.push(&solver.name);
+        }
+    }
+    let without_cases = |names: Vec<&String>| {
+        let names = listed(names);
+        format!("in {folder}, no cases match {names}; add some, or name one with its cases")
+    };
+    if !of_other_problems.is_empty() {
+        context.diagnostics.add(Diagnostic::warning(without_cases(of_other_problems)));
+    }
+    if !possible_variants.is_empty() {
+        context.diagnostics.add(Diagnostic::skipped(without_cases(possible_variants)));
     }
     let has_solver = |case: &Case| parts.iter().any(|part| part.has_case(case));
     let unsolved = Vec::from_iter(problem.cases.iter().filter(|case| !has_solver(case)));
