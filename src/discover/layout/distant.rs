@@ -13,7 +13,7 @@ use super::keys::{case_keys, solver_keys};
 use super::parallel::parallel_location;
 use super::roles::{Placement, behaviour, why_not_solver};
 use super::solvers::{FoundSolver, Programs, find_programs, program_at, solvers_at};
-use super::title::has_title_of;
+use super::title::sources_with_title_of;
 use super::title_groups::group_by_title;
 use crate::discover::conventions::{
     Helper, HelperName, child_towards, is_build_folder, is_container, is_generic, is_problem_code,
@@ -104,8 +104,7 @@ pub fn possible_solvers(tree: &Tree, dir: &ProblemDir) -> Option<Vec<PathBuf>> {
     }
     // `hw1/main.py` may be for `hw1_tests`, and `solutions/sum.py` for `problems/01-sum`.
     if sources.is_empty() {
-        let elsewhere = spare_sources(tree, &root);
-        sources.extend(elsewhere.iter().filter(|path| has_title_of(&dir.folder, path)).cloned());
+        return Some(sources_with_title_of(&dir.folder, &spare_sources(tree, &root)));
     }
     Some(sources)
 }
@@ -207,6 +206,12 @@ fn solvers_among_namesakes(tree: &Tree, mut paths: Vec<&PathBuf>) -> Vec<PathBuf
 fn only_candidates(tree: &Tree, top: &Path, sources: &[PathBuf]) -> Result<Vec<FoundSolver>> {
     let project = tree.projects.with_settings_for(top)?;
     let mut by_folder: BTreeMap<&Path, Vec<PathBuf>> = BTreeMap::new();
+    let is_module = |path: &Path| {
+        let language = project.languages.by_extension(path);
+        language.is_some_and(|language| {
+            language.main.is_none() && tree.scanner.only_defines(path, language)
+        })
+    };
     for path in sources {
         if let Some(child) = child_towards(top, path).filter(|child| !is_generic(child)) {
             by_folder.entry(child).or_default().push(path.clone());
@@ -215,7 +220,9 @@ fn only_candidates(tree: &Tree, top: &Path, sources: &[PathBuf]) -> Result<Vec<F
     let mut in_source_folders = Vec::new();
     let mut in_others = Vec::new();
     for (folder, paths) in by_folder {
-        let mut solvers = paths.iter().filter(|path| is_solver_that(tree, path, Action::Reads));
+        let mut solvers = paths
+            .iter()
+            .filter(|path| is_solver_that(tree, path, Action::Reads) && !is_module(path));
         let Some(first) = solvers.next() else { continue };
         let others = Vec::from_iter(solvers.take(MOST_UNNAMED));
         if others.len() == MOST_UNNAMED || others.iter().any(|path| path.parent() != first.parent())
@@ -270,9 +277,7 @@ pub fn is_solver_that(tree: &Tree, path: &Path, action: Action) -> bool {
 /// Whether a program has an entry point, and does `action`.
 fn runs_and_does(tree: &Tree, program: &Program, action: Action) -> bool {
     let Program::Source(source) = program else { return true };
-    let is_script = source.language.main.is_none();
     source.language.id != "shell"
-        && !(is_script && tree.scanner.only_defines(&source.entry, &source.language))
         && source.files().any(|file| tree.scanner.has_main(file, &source.language))
         && behaviour(tree, program).does(action)
 }

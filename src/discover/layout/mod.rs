@@ -6,6 +6,7 @@ mod clues;
 mod contest_solvers;
 mod distant;
 mod duplicates;
+mod groups;
 mod keys;
 mod other_answers;
 mod other_inputs;

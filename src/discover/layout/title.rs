@@ -1,7 +1,7 @@
 //! A name's *title*: its words, without those that any problem's files may have. `TwoSum.java`,
 //! `two_sum_solution.py` and `two-sum-tests` have the same one.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::solvers::is_called_main;
 use crate::discover::conventions::{
@@ -148,14 +148,22 @@ impl Title {
     }
 }
 
-/// Whether a folder has a solver's title, apart from a letter or a number before either.
-pub fn has_title_of(folder: &Path, solver: &Path) -> bool {
-    let Some(own) = Title::of_solver(solver) else { return false };
-    let other = Title::of(&file_name(folder));
+/// Those of the sources that have a folder's title, apart from a letter or a number before either.
+pub fn sources_with_title_of(folder: &Path, sources: &[PathBuf]) -> Vec<PathBuf> {
+    let wanted = Title::of(&file_name(folder));
+    // Every contest has a problem `a`.
+    if wanted.place() != Place::Anywhere && wanted.problem_word.is_none() {
+        return Vec::new();
+    }
     let is_spelling = |title: &Title, of: &Title| {
-        of.spellings().iter().any(|(spelling, _)| *spelling == joined(&title.words))
+        of.spellings().contains(&(joined(&title.words), Place::Anywhere))
     };
-    is_spelling(&own, &other) || is_spelling(&other, &own)
+    let has_it = |source: &&PathBuf| {
+        let Some(own) = Title::of_solver(source) else { return false };
+        let is_same = own.words == wanted.words && own.problem_word == wanted.problem_word;
+        is_same || is_spelling(&own, &wanted) || is_spelling(&wanted, &own)
+    };
+    sources.iter().filter(has_it).cloned().collect()
 }
 
 /// A solver's name without its extension. `a/main.c` is called `a`.
