@@ -76,7 +76,8 @@ impl Scanner {
 
     /// Whether Go would leave a file out of a program, for its name or its package.
     fn is_outside_go_program(&self, file: &Path) -> bool {
-        static IN_MAIN: LazyLock<Regex> = LazyLock::new(|| byte_regex(r"\bpackage\s+main\b"));
+        static IN_MAIN: LazyLock<Regex> =
+            LazyLock::new(|| byte_regex(r"(?m)^[^/\n]*\bpackage\s+main\b"));
         file_stem(file).starts_with('_')
             || self.read(file).is_some_and(|text| !IN_MAIN.is_match(text.as_bytes()))
     }

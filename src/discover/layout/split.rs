@@ -120,6 +120,10 @@ fn possible_parts(dir: &ProblemDir, cases: &[Case], solvers: &[FoundSolver]) -> 
         let inputs = cases.iter().map(|case| case.input.clone());
         parts.push(PossiblePart { name, sources: sources.collect(), inputs: inputs.collect() });
     }
+    // Two variants may be called `a_hash.c` and `b_sort.c`.
+    if solvers.len() <= 2 {
+        return parts;
+    }
     // `C_Tree.c` is for a problem that has no cases yet. Any other solver may be a variant.
     for solver in solvers {
         let name = solver.name.text();

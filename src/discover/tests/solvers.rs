@@ -146,3 +146,12 @@ fn a_main_function_in_a_line_comment_is_no_entry_point() {
     assert_eq!(layout.found(""), ".(a.c | 1)");
     assert!(layout.diagnostics("").contains("b.c is not judged: it has no entry point"));
 }
+
+#[test]
+fn a_go_source_that_is_commented_out_is_no_part_of_another() {
+    let layout = Layout::new("a.go=go 1.in");
+    layout.write("old.go", "// package main\n// func main() {}");
+    let found = layout.discover("");
+    assert_eq!(found.problems[0].solvers[0].program.files().len(), 1);
+    assert!(layout.diagnostics("").contains("old.go is not judged: it has no code"));
+}
