@@ -43,7 +43,9 @@ pub use class::{Class, Student, Work, discover_class};
 pub use conventions::{DEFAULT_REPORT, is_named_after, is_special_folder, reason_to_skip};
 use diagnostics::take_relevant;
 pub use grid::expand_grids;
-pub use layout::{is_named_like_attempt, may_be_of_own_problem, may_have_answers};
+pub use layout::{
+    case_with_own_code, is_named_like_attempt, may_be_of_own_problem, may_have_answers,
+};
 use library::missing_cases;
 use lookalikes::report_lookalikes;
 pub use pairing::{FileRole, answer_path, is_role_folder, pair, role_of_path};

@@ -309,3 +309,22 @@ fn a_module_with_relative_imports_gets_a_command_that_runs_it() {
     folder.run("").exits(2).verdicts("JE").says(command);
     folder.shell(command).exits(0).verdicts("AC");
 }
+
+#[test]
+fn an_only_solver_is_not_failed_on_the_cases_of_another_code() {
+    for (solver, own, other, verdicts) in [
+        ("uva272.py", "272", "458", "AC JE"),
+        ("A_Taxi.py", "A-small", "B-small", "AC JE"),
+        ("A_Taxi.py", "A-large", "A-small", "AC WA"),
+        ("a/a.py", "a/a", "a/b", "AC WA"),
+        ("uva272.py", "100", "458", "AC WA"),
+        ("main.py", "272", "458", "AC WA"),
+    ] {
+        let folder = Folder::new(&[(solver, "print(input())")]);
+        for (case, answer) in [(own, "7"), (other, "8")] {
+            folder.write(&format!("{case}.in"), "7").write(&format!("{case}.out"), answer);
+        }
+        folder.run("").verdicts(verdicts);
+        folder.run(solver).verdicts("AC WA");
+    }
+}

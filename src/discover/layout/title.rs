@@ -38,6 +38,13 @@ pub enum Place {
     AfterProblemWord,
 }
 
+/// What a judge or a contest calls a problem.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Code<'a> {
+    Number(&'a str),
+    Letter(&'a str),
+}
+
 impl Title {
     pub fn of(name: &str) -> Self {
         let mut title = Self::default();
@@ -114,6 +121,16 @@ impl Title {
     pub fn has_code(&self) -> bool {
         self.judge_number().is_some()
             || self.code_and_rest().is_some_and(|(code, _)| is_letter(&code[0]))
+    }
+
+    /// Its judge's number, or else the letter that it starts with.
+    pub fn code(&self) -> Option<Code<'_>> {
+        match self.judge_number() {
+            Some(at) => Some(Code::Number(&self.words[at])),
+            None => {
+                self.words.first().filter(|word| is_letter(word)).map(|word| Code::Letter(word))
+            }
+        }
     }
 
     pub fn place(&self) -> Place {

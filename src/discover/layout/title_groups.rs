@@ -1,13 +1,14 @@
 //! Groups a folder's cases by the solvers whose titles their paths have.
 
 use std::collections::{BTreeMap, HashMap};
+use std::mem::discriminant;
 use std::path::Path;
 
 use super::keys::case_path;
 use super::title::{Place, Title, hyphenated, joined, own_name};
 use crate::discover::conventions::is_generic;
 use crate::fs::file_name;
-use crate::model::Case;
+use crate::model::{Case, TestRun};
 
 /// The most words of a case's path that are compared.
 const MOST_WORDS: usize = 12;
@@ -71,6 +72,26 @@ pub fn group_by_title<'a>(
     let is_contest = first.len() < names.len()
         && solvers.titles.iter().all(|title| title.as_ref().is_some_and(Title::has_code));
     (is_contest || groups.by_name.values().any(is_apart)).then_some(groups)
+}
+
+/// A case that has a solver's code, if the given one has another of that kind: `272.in`, for
+/// `uva272.c` and `458.in`.
+pub fn case_with_own_code<'a>(test: TestRun<'a>) -> Option<&'a Case> {
+    /// A problem with more cases has them numbered.
+    const MOST_CASES: usize = 100;
+    let TestRun { problem, solver, case, .. } = test;
+    let title_of = |case: &Case| Title::of(&case_path(&problem.folder, case));
+    let (own, other) = (Title::of_solver(solver.name.as_ref())?, title_of(case));
+    let (own, other) = (own.code()?, other.code()?);
+    let is_folder_of_problem = Title::of(&file_name(&problem.folder)).code() == Some(own);
+    if discriminant(&own) != discriminant(&other)
+        || own == other
+        || is_folder_of_problem
+        || problem.all_cases().count() > MOST_CASES
+    {
+        return None;
+    }
+    problem.all_cases().find(|case| title_of(case).code() == Some(own))
 }
 
 impl Solvers {

@@ -3,6 +3,7 @@
 
 mod cause;
 mod missing;
+mod other_code;
 mod several_problems;
 mod twins;
 mod unread_input;
@@ -74,5 +75,6 @@ impl<'a> Unfit<'a> {
             .or_else(|| missing::cause(test, result))
             .or_else(|| unread_input::cause(context, programs, test, result, has_argument_hint))
             .or_else(|| several_problems()?.cause(test))
+            .or_else(|| other_code::cause(context, built, test))
     }
 }
