@@ -28,6 +28,8 @@ pub struct CaseHome {
     pub solvers: Vec<PathBuf>,
     /// The source that the case is for, if the other sources in `folder` must not get it.
     pub own_source: Option<PathBuf>,
+    /// The title that the case must have, if a run may split the folder by titles.
+    title: Option<String>,
 }
 
 /// The problem of the solver that a request names, with its settings and only that solver. It has
@@ -152,6 +154,7 @@ pub fn home_for_case(typed: &Path) -> Result<CaseHome> {
                 let mut parts = spec.possible_parts.iter();
                 if let Some(part) = parts.find(|part| part.sources.contains(&path)) {
                     home.cases.retain(|case| part.has_case(case));
+                    home.title = Some(part.name.clone());
                 }
                 Ok(home)
             }
@@ -175,6 +178,7 @@ impl CaseHome {
             cases: spec.cases.to_vec(),
             solvers: solver_paths(spec),
             own_source,
+            title: None,
         }
     }
 }
@@ -189,6 +193,10 @@ pub fn solvers_of_input(home: &CaseHome, input: &Path) -> Result<Option<(Case, V
             bail!("{error}");
         }
         if let Some(case) = spec.cases.iter().find(|case| case.input == input) {
+            let part = spec.possible_parts.iter().find(|part| part.has_case(case));
+            if home.title.is_some() && home.title.as_ref() != part.map(|part| &part.name) {
+                return Ok(None);
+            }
             return Ok(Some((case.clone(), solver_paths(&spec))));
         }
     }

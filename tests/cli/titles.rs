@@ -91,3 +91,19 @@ fn new_cases_are_saved_with_their_solvers_title() {
     folder.shell("echo 1 | ojrun add B_Game.py --answer 5").exits(0);
     folder.run("B_Game.py").exits(1).verdicts("AC WA");
 }
+
+#[test]
+fn an_added_case_keeps_the_number_of_its_problem() {
+    for (solvers, cases, added) in [
+        (["uva272.py", "uva100.py"], ["tests/272", "tests/100"], "tests/272-2.in"),
+        (["lab1.py", "lab2.py"], ["tests/Lab 1/a", "tests/Lab 2/a"], "tests/Lab 1/1.in"),
+    ] {
+        let folder =
+            Folder::new(&[(solvers[0], "print(input())"), (solvers[1], "print(-int(input()))")]);
+        for (case, answer) in cases.into_iter().zip(["7", "-7"]) {
+            folder.write(&format!("{case}.in"), "7").write(&format!("{case}.out"), answer);
+        }
+        folder.shell(&format!("echo 1 | ojrun add {} --answer 5", solvers[0])).exits(0).says(added);
+        folder.run(solvers[0]).exits(1);
+    }
+}

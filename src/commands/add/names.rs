@@ -89,8 +89,9 @@ fn split_at_numbers(text: &str) -> Vec<&str> {
     runs.filter_map(|run| str::from_utf8(run).ok()).collect()
 }
 
-/// Series for a case without a number: `1.in` beside `small.in`, and `input2.txt` beside `input.txt`.
-fn series_beside(neighbour: &str) -> [Series; 2] {
+/// Series for a case without a number of its own: `1.in` beside `small.in`, `input2.txt` beside
+/// `input.txt`, and `272-2.in` beside the `272.in` of problem 272.
+fn series_beside(neighbour: &str) -> [Series; 3] {
     let neighbour = Path::new(neighbour);
     let stem = neighbour.file_stem().unwrap_or_default().to_string_lossy();
     let extension = neighbour.extension().map(|own| format!(".{}", own.display()));
@@ -98,8 +99,13 @@ fn series_beside(neighbour: &str) -> [Series; 2] {
         neighbour.with_file_name(format!("{start}{NUMBER}{}", extension.as_deref().unwrap_or("")))
     };
     let bare = Series::from_one(&named(""));
-    let with_stem = Series { next: 2, ..Series::from_one(&named(&stem)) };
-    if role_of_path(Path::new(&*stem)).is_some() { [with_stem, bare] } else { [bare, with_stem] }
+    let from_two = |start: &str| Series { next: 2, ..Series::from_one(&named(start)) };
+    let (with_stem, with_hyphen) = (from_two(&stem), from_two(&format!("{stem}-")));
+    if role_of_path(Path::new(&*stem)).is_some() {
+        [with_stem, bare, with_hyphen]
+    } else {
+        [bare, with_stem, with_hyphen]
+    }
 }
 
 impl Series {

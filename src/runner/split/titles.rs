@@ -97,7 +97,7 @@ fn report(context: &RunContext, problem: &Problem) {
         parts.iter().partition(|part| part.inputs.is_empty());
     let names = listed(with_cases.iter().map(|part| &part.name));
     context.diagnostics.add(Diagnostic::info(format!(
-        "in {folder}, solvers are matched to cases by name ({names})"
+        "in {folder}, solvers are matched to cases by name ({names}), and fail each other's"
     )));
     let mut of_other_problems = Vec::new();
     let mut possible_variants = Vec::new();
