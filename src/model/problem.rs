@@ -56,7 +56,6 @@ pub struct Problem {
 pub struct PossiblePart {
     pub name: String,
     pub sources: Vec<PathBuf>,
-    /// Empty for a problem that has no cases yet.
     pub inputs: BTreeSet<PathBuf>,
 }
 

@@ -40,10 +40,10 @@ fn what_has_no_partner_is_named() {
     folder
         .write("C_Primes.py", "print(input())")
         .run("")
-        .exits(0)
+        .exits(2)
         .says("no cases match C_Primes.py");
-    folder.write("hashmap.py", "print(input())").run("").exits(2).says("no cases match hashmap.py");
-    folder.write("ojrun.toml", "exclude = ['hashmap.py']");
+    folder.write("hashmap.py", "print(input())").run("").exits(2).says("hashmap.py; add some");
+    folder.write("ojrun.toml", "exclude = ['hashmap.py', 'C_Primes.py']");
     folder.add("@@ tests/gcd/1.in: 4 6 @@ tests/gcd/1.out: 2");
     folder.run("").exits(2).verdicts("AC AC").says("no solver is named like tests/gcd/1.in");
 }

@@ -11,8 +11,8 @@ use super::unrelated::{are_for_several_problems, are_unrelated, opens_own_input}
 use crate::discover::conventions::{is_problem_code, prefixes, problem_number};
 use crate::discover::scan::Tree;
 use crate::formats::ProblemDir;
-use crate::fs::{file_name, file_stem};
-use crate::model::Case;
+use crate::fs::{file_name, file_stem, shown};
+use crate::model::{Case, Diagnostic};
 
 pub type SolversByKey = BTreeMap<String, Vec<FoundSolver>>;
 
@@ -100,8 +100,19 @@ impl<'a> Groups<'a> {
             }
             let mut own_keys = keys_of(&solver);
             // `milk2.c` is no variant of `milk.c` if it opens `milk2.in`.
+            let stem = stem(&solver);
             if !opens_own_input(tree, &solver) {
-                own_keys.extend(prefixes(&stem(&solver)).map(String::from));
+                own_keys.extend(prefixes(&stem).map(String::from));
+            } else if !own_keys.iter().any(|key| self.by_key.contains_key(key))
+                && let Some(key) = prefixes(&stem).find(|key| self.by_key.contains_key(*key))
+                && let Some(path) = solver.program.path()
+            {
+                let text = format!(
+                    "{} is named like a solver of {key}, but opens an input of its own name, \
+                     which is not there; add that input, or name the solver with its cases",
+                    shown(path)
+                );
+                tree.log.report(path, Diagnostic::skipped(text));
             }
             match own_keys.into_iter().find(|key| self.by_key.contains_key(key)) {
                 Some(key) => solvers_by_key.entry(key).or_default().push(solver),

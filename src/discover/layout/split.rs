@@ -1,6 +1,6 @@
 //! Makes two problems of `a.cpp`, `a1.in`, `b.cpp` and `b1.in` in one folder.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -119,20 +119,6 @@ fn possible_parts(dir: &ProblemDir, cases: &[Case], solvers: &[FoundSolver]) -> 
         let sources = own.iter().filter_map(|solver| solver.program.path()).map(Path::to_owned);
         let inputs = cases.iter().map(|case| case.input.clone());
         parts.push(PossiblePart { name, sources: sources.collect(), inputs: inputs.collect() });
-    }
-    // Two variants may be called `a_hash.c` and `b_sort.c`.
-    if solvers.len() <= 2 {
-        return parts;
-    }
-    // `C_Tree.c` is for a problem that has no cases yet. Any other solver may be a variant.
-    for solver in solvers {
-        let name = solver.name.text();
-        if let Some(source) = solver.program.path().map(Path::to_owned)
-            && !parts.iter().any(|part| part.sources.contains(&source))
-            && Title::of_solver(name.as_ref()).is_some_and(|title| title.has_code())
-        {
-            parts.push(PossiblePart { name, sources: vec![source], inputs: BTreeSet::new() });
-        }
     }
     parts
 }

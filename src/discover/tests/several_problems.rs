@@ -265,5 +265,8 @@ fn a_solver_that_opens_an_input_of_its_own_name_gets_no_other() {
     let expected =
         "gift(gift.py | gift) milk(milk.py | milk) ride(ride.py | ride) test(test.py | test)";
     assert_eq!(layout.found(""), expected);
-    assert!(layout.diagnostics("").contains("no cases match"));
+    let diagnostics = layout.discover("").diagnostics;
+    let about_milk2 =
+        diagnostics.iter().find(|one| one.text.contains("named like a solver of milk"));
+    assert_eq!(about_milk2.unwrap().severity, crate::model::Severity::Skipped);
 }

@@ -27,10 +27,7 @@ fn solvers_get_the_cases_with_their_titles() {
             "sum_solution.c brute_sum.c max_solution.c sum1.in max1.in",
             "max(max_solution.c | 1) sum(brute_sum.c sum_solution.c | 1)",
         ),
-        (
-            "A_Taxi.c B_Game.c C_Tree.c tests/A/1.in",
-            "a(A_Taxi.c | 1) B_Game.c(B_Game.c | 0) C_Tree.c(C_Tree.c | 0)",
-        ),
+        ("A_Taxi.c B_Game.c C_Tree.c tests/A/1.in", "a(A_Taxi.c | 1)"),
         (
             "A_Taxi.c problemA.c B_Game.c tests/A-taxi/1.in tests/B/1.in",
             "a-taxi(A_Taxi.c problemA.c | 1) b(B_Game.c | 1)",

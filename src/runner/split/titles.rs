@@ -49,7 +49,7 @@ pub fn split(context: &RunContext, problem: &Problem) -> Option<Vec<Problem>> {
 /// Why the folder may be one problem, unless its solvers all fail the cases of other parts.
 fn doubt(context: &RunContext, problem: &Problem) -> Option<String> {
     let mut cases_by_part = Vec::new();
-    for part in problem.possible_parts.iter().filter(|part| !part.inputs.is_empty()) {
+    for part in &problem.possible_parts {
         let cases = smallest_cases(problem, part);
         if cases.is_empty() {
             return Some(format!("the cases of {} have no answers to tell them apart", part.name));
@@ -93,30 +93,18 @@ fn smallest_cases<'a>(problem: &'a Problem, part: &PossiblePart) -> Vec<&'a Case
 fn report(context: &RunContext, problem: &Problem) {
     let parts = &problem.possible_parts;
     let folder = shown(&problem.folder);
-    let (empty, with_cases): (Vec<_>, Vec<_>) =
-        parts.iter().partition(|part| part.inputs.is_empty());
-    let names = listed(with_cases.iter().map(|part| &part.name));
+    let names = listed(parts.iter().map(|part| &part.name));
     context.diagnostics.add(Diagnostic::info(format!(
         "in {folder}, solvers are matched to cases by name ({names}), and fail each other's"
     )));
-    let mut of_other_problems = Vec::new();
-    let mut possible_variants = Vec::new();
-    for solver in &problem.solvers {
-        if empty.iter().any(|part| part.has_solver(solver)) {
-            of_other_problems.push(&solver.name);
-        } else if !with_cases.iter().any(|part| part.has_solver(solver)) {
-            possible_variants.push(&solver.name);
-        }
-    }
-    let without_cases = |names: Vec<&String>| {
-        let names = listed(names);
-        format!("in {folder}, no cases match {names}; add some, or name one with its cases")
-    };
-    if !of_other_problems.is_empty() {
-        context.diagnostics.add(Diagnostic::warning(without_cases(of_other_problems)));
-    }
-    if !possible_variants.is_empty() {
-        context.diagnostics.add(Diagnostic::skipped(without_cases(possible_variants)));
+    // Such a solver may be a variant of one that is judged.
+    let has_cases = |solver: &Solver| parts.iter().any(|part| part.has_solver(solver));
+    let without_cases = Vec::from_iter(problem.solvers.iter().filter(|solver| !has_cases(solver)));
+    if !without_cases.is_empty() {
+        let names = listed(without_cases.iter().map(|solver| &solver.name));
+        context.diagnostics.add(Diagnostic::skipped(format!(
+            "in {folder}, no cases match {names}; add some, or name one with its cases"
+        )));
     }
     let has_solver = |case: &Case| parts.iter().any(|part| part.has_case(case));
     let unsolved = Vec::from_iter(problem.cases.iter().filter(|case| !has_solver(case)));
