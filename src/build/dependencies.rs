@@ -7,6 +7,7 @@ use regex::Regex;
 
 use super::error::BuildError;
 use crate::fs::{read_text, shown};
+use crate::language::jvm::Outline;
 use crate::model::Source;
 
 /// Each tool's build file, and the command that builds a jar with it.
@@ -18,12 +19,19 @@ const BUILD_FILES: [(&str, &str); 3] = [
 
 /// The start of the headers of libraries that are not part of C or C++, and each library's name.
 #[rustfmt::skip]
-const LIBRARIES: [(&str, &str); 14] = [
+const LIBRARIES: [(&str, &str); 30] = [
     ("atcoder/", "the AtCoder Library"), ("boost/", "Boost"), ("gmp.h", "GMP"), ("gmpxx.h", "GMP"),
     ("Eigen/", "Eigen"), ("fmt/", "fmt"), ("gtest/", "GoogleTest"), ("catch2/", "Catch2"), ("mpi.h", "MPI"),
     ("ncurses", "ncurses"), ("sqlite3.h", "SQLite"), ("SFML/", "SFML"), ("SDL2/", "SDL"),
-    ("GL/", "OpenGL"),
+    ("GL/", "OpenGL"), ("GLFW/", "GLFW"), ("wx/", "wxWidgets"), ("raylib.h", "raylib"), ("opencv2/", "OpenCV"),
+    ("json/json.h", "JsonCpp"), ("jsoncpp/", "JsonCpp"), ("nlohmann/", "nlohmann/json"), ("rapidjson/", "RapidJSON"),
+    ("gsl/gsl_", "GSL"), ("mpfr.h", "MPFR"), ("NTL/", "NTL"), ("glpk.h", "GLPK"), ("tbb/", "oneTBB"),
+    ("openssl/", "OpenSSL"), ("readline/", "Readline"), ("gmock/", "GoogleTest"),
 ];
+
+/// How the names of Java libraries start.
+const DOMAINS: [&str; 5] = ["com", "org", "net", "io", "edu"];
+const JAVA_ADVICE: &str = "compile it yourself, and judge it with `-c 'java -cp PATH CLASS'`";
 
 /// Tools that Makefiles call. Any other missing command may be a typo.
 const MAKE_TOOLS: [&str; 8] = ["lex", "flex", "yacc", "bison", "nasm", "mpicc", "mpicxx", "nvcc"];
@@ -49,6 +57,8 @@ pub fn explain(source: &Source, error: BuildError) -> BuildError {
         .or_else(|| cmake_package(log))
         .or_else(|| make_tool(log))
         .or_else(|| jvm_library(source, log))
+        .or_else(|| undeclared_jvm_library(source, log))
+        .or_else(|| class_without_source(source, log))
         .or_else(|| newer_go(log))
         .or_else(|| go_module(log));
     cause.map_or(error, BuildError::Missing)
@@ -127,6 +137,37 @@ fn jvm_library(source: &Source, log: &[String]) -> Option<String> {
     None
 }
 
+/// A missing import from another organisation's package, as `edu.princeton.cs.algs4` is. A submission
+/// may use only what the course has.
+fn undeclared_jvm_library(source: &Source, log: &[String]) -> Option<String> {
+    if source.submission().is_some() {
+        return None;
+    }
+    let own = Outline::read(&read_text(&source.entry).ok()?).package.unwrap_or_default();
+    let is_foreign = |name: &&str| {
+        let parts = Vec::from_iter(name.split('.').take(2));
+        let is_local = |above: &Path| above.join(parts.join("/")).is_dir();
+        DOMAINS.contains(&parts[0])
+            && !own.starts_with(&parts.join("."))
+            && !source.entry.ancestors().take(HEADER_LEVELS).any(is_local)
+    };
+    let name = log.windows(2).filter_map(missing_import).find(is_foreign)?;
+    Some(format!("it imports {name} from a library; {JAVA_ADVICE}"))
+}
+
+/// A class that the compiler did not find, and that is beside the source only in compiled form.
+fn class_without_source(source: &Source, log: &[String]) -> Option<String> {
+    if source.submission().is_some() {
+        return None;
+    }
+    let symbols = log.iter().filter_map(|line| line.trim().strip_prefix("symbol:"));
+    let mut files = symbols.filter_map(|symbol| {
+        Some(source.entry.with_file_name(symbol.split_whitespace().nth(1)?).with_extension("class"))
+    });
+    let file = files.find(|file| file.is_file() && !file.with_extension("java").exists())?;
+    Some(format!("it uses {}, which has no source; {JAVA_ADVICE}", shown(&file)))
+}
+
 /// A `go.mod` for a later Go, or a standard package that Go has only since 1.21 or 1.23.
 fn newer_go(log: &[String]) -> Option<String> {
     let signs = [
@@ -175,6 +216,6 @@ fn missing_import(lines: &[String]) -> Option<&str> {
 fn declares(build_file: &Path, package: &str) -> bool {
     let Ok(text) = read_text(build_file) else { return false };
     let Some((_, dependencies)) = text.split_once("dependencies") else { return false };
-    let maker = package.split('.').find(|part| !["com", "org", "net", "io"].contains(part));
+    let maker = package.split('.').find(|part| !DOMAINS.contains(part));
     maker.is_some_and(|maker| maker != "java" && dependencies.contains(maker))
 }

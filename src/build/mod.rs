@@ -12,6 +12,7 @@ mod find_toolchain;
 mod function;
 mod gcc_flags;
 mod go_modules;
+mod java_sources;
 mod paths;
 mod precompiled;
 mod project;

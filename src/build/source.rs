@@ -1,11 +1,11 @@
 //! Builds a source with its language's commands.
 
+use std::env;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
-use std::{env, fs};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 use walkdir::WalkDir;
 
 use super::compile::{Compilation, TOOL_CACHES, make_all_executable};
@@ -17,13 +17,12 @@ use super::precompiled::{Need, NotCached};
 use super::runnable::{Runnable, Start, with_defaults};
 use super::shortcuts::{self, Shortcuts};
 use super::toolchain::find_program;
-use super::{depfile, static_link, tuning};
+use super::{depfile, java_sources, static_link, tuning};
 use crate::cache::{self, Cache, Fingerprint, Inputs, LookUps};
-use crate::fs::{extension, file_stem, open_without_waiting, read_text, shown};
+use crate::fs::{extension, file_stem};
 use crate::language::jvm::Outline;
 use crate::language::template::{self, Values};
-use crate::model::{Language, Source};
-use crate::text::Bom;
+use crate::model::{Language, Sandbox, Source};
 
 /// Builds a source. `copy` is the top folder of the submission's copy that it lies in, if any.
 pub fn build(context: &mut BuildContext, source: &Source, copy: Option<&Path>) -> Result<Runnable> {
@@ -49,12 +48,12 @@ pub fn build(context: &mut BuildContext, source: &Source, copy: Option<&Path>) -
     let mut values = Values::default();
     values.set("tool", &toolchain.tool);
     values.set_list("runtime", &toolchain.runtime);
-    values.set_list("flags", toolchain.standard.iter().chain(&language.flags));
+    values.set_list("flags", toolchain.standard.iter().chain(with_one_edition(&language.flags)));
     values.set("source", &source.entry);
     values.set_list("sources", [&source.entry].into_iter().chain(&source.linked));
     values.set("dir", source_folder);
     if template::uses(&language.run, "class") {
-        let outline = Outline::read(&read_source(&source.entry)?);
+        let outline = Outline::read(&java_sources::read_source(&source.entry)?);
         values.set("class", outline.qualified_main(&file_stem(&source.entry)));
         values.set("class_root", outline.root(source_folder));
         policy.allow_names(&mut access, &outline.root(source_folder));
@@ -90,6 +89,23 @@ pub fn build(context: &mut BuildContext, source: &Source, copy: Option<&Path>) -
     Ok(Runnable { builds, ..context.runnable(start, access, method) })
 }
 
+/// The flags without any `--edition` but the last, since `rustc` refuses a second one.
+fn with_one_edition(flags: &[String]) -> Vec<&String> {
+    let is_edition = |flag: &String| flag == "--edition" || flag.starts_with("--edition=");
+    let last = flags.iter().rposition(is_edition).unwrap_or(0);
+    let mut kept = Vec::new();
+    let mut earlier = flags[..last].iter();
+    while let Some(flag) = earlier.next() {
+        if flag == "--edition" {
+            earlier.next();
+        } else if !is_edition(flag) {
+            kept.push(flag);
+        }
+    }
+    kept.extend(&flags[last..]);
+    kept
+}
+
 fn cache_key(cache: &Cache, method: Fingerprint, source: &Source) -> Result<Fingerprint> {
     let mut parts = vec![method];
     for file in [&source.entry].into_iter().chain(&source.linked) {
@@ -113,7 +129,7 @@ fn run_compiler(
     values.set("out", out);
     access.allow_writing(out);
     if template::uses(&language.build, "class_source") {
-        values.set("class_source", named_after_public_class(&source.entry, out)?);
+        values.set_list("class_source", java_sources::to_compile(source, out)?);
     }
     let has_tool_cache = template::uses(&language.build, "cache")
         || language.env.values().any(|value| value.contains("{cache}"));
@@ -173,6 +189,10 @@ fn compiler_variables(
     values: &Values,
 ) -> Vec<(String, OsString)> {
     let mut variables = values.variables(&language.env);
+    // `strict` hides the other modules of a workspace, and Go stops if it cannot read them.
+    if language.id == "go" && setup.host.sandbox == Sandbox::Strict {
+        variables.push(("GOWORK".into(), "off".into()));
+    }
     for name in &language.build_reads_env {
         let is_overridden =
             variables.iter().chain(&setup.variables).any(|(other, _)| other == name);
@@ -181,23 +201,6 @@ fn compiler_variables(
         }
     }
     variables
-}
-
-fn read_source(path: &Path) -> Result<String> {
-    read_text(path).with_context(|| format!("cannot read {}", shown(path)))
-}
-
-/// The Java source, or a copy that `javac` accepts. Judges allow `public class Main` in `a.java`.
-fn named_after_public_class(entry: &Path, out: &Path) -> Result<PathBuf> {
-    let text = read_source(entry)?;
-    let class = Outline::read(&text).public_class.unwrap_or_else(|| file_stem(entry));
-    let has_bom = Bom::of(&open_without_waiting(entry)?)? == Some(Bom::Utf8);
-    if class == file_stem(entry) && extension(entry) == "java" && !has_bom {
-        return Ok(entry.into());
-    }
-    let copy = out.join(format!("{class}.java"));
-    fs::write(&copy, text).with_context(|| format!("cannot write {}", shown(&copy)))?;
-    Ok(copy)
 }
 
 /// A project's own file, such as `go.mod`, and all its sources in this language.

@@ -1,5 +1,6 @@
 //! Finds the package and the main class of a Java source.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use super::comments::without_comments_and_strings;
@@ -76,6 +77,11 @@ impl Outline {
         let depth = if folder.ends_with(&package) { package.iter().count() } else { 0 };
         folder.ancestors().nth(depth).unwrap_or(folder).into()
     }
+}
+
+/// The words of a source outside its comments and strings.
+pub fn names_in(source: &str) -> HashSet<String> {
+    tokens(&without_comments_and_strings(source, "java")).into_iter().map(String::from).collect()
 }
 
 /// Splits code into names and single punctuation characters.

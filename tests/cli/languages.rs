@@ -80,6 +80,49 @@ fn java_in_a_package_and_under_another_name() {
 }
 
 #[test]
+fn java_in_a_package_that_is_not_its_folder() {
+    let main = "package hw;\npublic class Main { // Unlike Broken\npublic static void main(String[] a) { \
+                System.out.println(Twice.of(new java.util.Scanner(System.in).nextInt())); } }";
+    let twice = "package hw;\nclass Twice { static int of(int n) { return Sum.of(n, n); } }";
+    let sum = "package hw;\nclass Sum { static int of(int a, int b) { return a + b; } }";
+    let broken = "package hw;\nclass Broken { int f() { return typo; } }";
+    let others = [("Twice.java", twice), ("Sum.java", sum), ("Broken.java", broken)];
+    assert_works("javac", &[&[("Main.java", main)], &others[..]].concat());
+}
+
+#[test]
+fn java_in_a_folder_with_a_colon() {
+    if !has("javac") {
+        return;
+    }
+    let folder = Folder::new(&[
+        ("a:b/Main.java", "class Main { public static void main(String[] a) { Seven.show(); } }"),
+        ("a:b/Seven.java", "class Seven { static void show() { System.out.println(7); } }"),
+        ("a:b/1.in", "1"),
+        ("a:b/1.out", "7"),
+    ]);
+    folder.run("").exits(0).verdicts("AC");
+}
+
+#[test]
+fn go_in_a_workspace() {
+    if !has("go") {
+        return;
+    }
+    let folder = Folder::of(
+        "@@ go.work: go 1.18 / use ./a / use ./b
+         @@ a/go.mod: module a / go 1.18
+         @@ b/go.mod: module b / go 1.18
+         @@ a/main.go: package main / import \"fmt\" / func main() { fmt.Println(7) }
+         @@ a/1.in: 1
+         @@ a/1.out: 7",
+    );
+    for sandbox in sandbox_levels() {
+        folder.run(&format!("--sandbox {sandbox}")).exits(0).verdicts("AC");
+    }
+}
+
+#[test]
 fn javascript_reading_stdin_by_name() {
     let main = "console.log(require('./twice')(require('fs').readFileSync('/dev/stdin', 'utf8')))";
     assert_works("node", &[("main.js", main), ("twice.js", "module.exports = n => 2 * n")]);

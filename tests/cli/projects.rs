@@ -62,6 +62,21 @@ fn a_make_project_is_built_elsewhere_and_only_when_it_changes() {
 }
 
 #[test]
+fn a_makefile_may_write_to_folders_that_git_has_not_kept() {
+    let Some(folder) = make_project() else { return };
+    folder.write(
+        "Makefile",
+        "bin/main: $(patsubst src/%.c,obj/%.o,$(wildcard src/*.c))\n\tgcc -o $@ $^\n\
+         obj/%.o: src/%.c\n\tgcc -Iinclude -DEXTRA=2 -c $< -o $@\n",
+    );
+    let before = folder.entries("");
+    for sandbox in sandbox_levels() {
+        folder.run(&format!("--sandbox {sandbox} --csv ../report.csv")).exits(0).omits("directly");
+    }
+    assert_eq!(folder.entries(""), before);
+}
+
+#[test]
 fn what_an_earlier_build_has_left_is_not_used() {
     let Some(folder) = make_project() else { return };
     folder.shell("make prog").exits(0);
@@ -254,6 +269,21 @@ fn a_library_that_maven_would_download_is_not_a_compile_error() {
     folder.write("Main.java", source("com.google.gson.Gson"));
     folder.run("").verdicts("SKIP").exits(2).says("com.google.gson.Gson from a library in pom.xml");
     folder.write("Main.java", source("java.utl.List")).run("").verdicts("CE").exits(1);
+}
+
+#[test]
+fn a_java_library_or_class_file_that_the_build_lacks_is_not_a_compile_error() {
+    if !has("javac") {
+        return;
+    }
+    let folder = Folder::with_case();
+    let main = "class Main { public static void main(String[] a) { StdOut.println(7); } }";
+    folder.write("Main.java", main).run("").verdicts("CE");
+    folder.write("StdOut.class", "").run("").verdicts("SKIP").exits(2).says("has no source");
+    folder.write("Main.java", format!("import edu.princeton.cs.algs4.StdOut;\n{main}"));
+    folder.run("").verdicts("SKIP").exits(2).says("algs4.StdOut from a library");
+    let own = "package com.me;\nimport com.me.utl.List;\nclass Main { void main() {} }";
+    folder.write("Main.java", own).run("").verdicts("CE").exits(1);
 }
 
 #[test]

@@ -32,6 +32,10 @@ for word; do
     set -- "$@" "$word"
 done
 
+# Git keeps no empty folder, so a checkout may lack the `bin` or `obj` that its author has.
+case $output in
+*/*) mkdir -p "${output%/*}/" ;;
+esac
 if [ -n "$has_werror" ] && [ -z "$level" ] && [ $step != other ]; then
     # Optimising gives more warnings. Only those that the project's own command gives are errors.
     compile -O0 "$@" && compile "$@" -Wno-error || exit

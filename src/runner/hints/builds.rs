@@ -20,7 +20,7 @@ const FORGOTTEN_HEADER_SIGNS: [&str; 12] = [
 /// A language, words in its compiler's log, and what is then worth trying. Compiling is slow, so an
 /// ordinary mistake should match none of them.
 #[rustfmt::skip]
-const ALTERNATIVES: [(&str, &[&str], &[Alternative]); 13] = [
+const ALTERNATIVES: [(&str, &[&str], &[Alternative]); 15] = [
     (
         "cpp",
         &["is ambiguous", "redeclared as different", "gets", "auto_ptr", "exception specifications", "requires", "concept", "operator>>", "basic_istream"],
@@ -36,6 +36,12 @@ const ALTERNATIVES: [(&str, &[&str], &[Alternative]); 13] = [
     ("c", &["multiple definition"], &[Flags("-fcommon")]),
     ("c", &["implicit"], &[Flags("-std=gnu89")]),
     ("c", &["No such file", "file not found", "unknown type name", "undeclared", "expected"], &[OtherLanguage("cpp")]),
+    (
+        "rust",
+        &["deprecated `try`", "[E0782]", "[E0783]", "reserved keyword", "found keyword", "format argument must be"],
+        &[Flags("--edition=2018"), Flags("--edition=2015")],
+    ),
+    ("rust", &["Rust 2024"], &[Flags("--edition=2024")]),
     ("java", &["unmappable character"], &[Encoding("ISO-8859-1")]),
     ("python", &["SyntaxError", "TabError"], &[OtherLanguage("python2")]),
 ];

@@ -1,0 +1,61 @@
+//! The files that `javac` is given for a Java source.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+
+use crate::fs::{extension, file_stem, open_without_waiting, read_text, shown};
+use crate::language::jvm::{Outline, names_in};
+use crate::model::Source;
+use crate::text::Bom;
+
+/// The source or a copy of it in `out`, and the others that `javac` would not find by itself.
+pub fn to_compile(source: &Source, out: &Path) -> Result<Vec<PathBuf>> {
+    let mut files = vec![named_after_public_class(&source.entry, out)?];
+    files.extend(misplaced_classes(source)?);
+    Ok(files)
+}
+
+pub fn read_source(path: &Path) -> Result<String> {
+    read_text(path).with_context(|| format!("cannot read {}", shown(path)))
+}
+
+/// The Java source, or a copy that `javac` accepts. Judges allow `public class Main` in `a.java`.
+fn named_after_public_class(entry: &Path, out: &Path) -> Result<PathBuf> {
+    let text = read_source(entry)?;
+    let class = Outline::read(&text).public_class.unwrap_or_else(|| file_stem(entry));
+    let has_bom = Bom::of(&open_without_waiting(entry)?)? == Some(Bom::Utf8);
+    if class == file_stem(entry) && extension(entry) == "java" && !has_bom {
+        return Ok(entry.into());
+    }
+    let copy = out.join(format!("{class}.java"));
+    fs::write(&copy, text).with_context(|| format!("cannot write {}", shown(&copy)))?;
+    Ok(copy)
+}
+
+/// The sources that a program uses, if `javac` would not find them: their folder is not named after
+/// their package, or its path has a colon, which ends an entry of the source path.
+fn misplaced_classes(source: &Source) -> Result<Vec<PathBuf>> {
+    let entry = read_source(&source.entry)?;
+    let outline = Outline::read(&entry);
+    let folder = source.entry.with_file_name("");
+    let has_colon = folder.as_os_str().as_encoded_bytes().contains(&b':');
+    if !has_colon && (outline.package.is_none() || outline.root(&folder) != folder) {
+        return Ok(Vec::new());
+    }
+    let mut unused = Vec::from_iter(&source.imported);
+    let mut used = Vec::new();
+    let mut pending = vec![entry];
+    while let Some(text) = pending.pop() {
+        let names = names_in(&text);
+        for file in unused.extract_if(.., |file| names.contains(&*file_stem(file))) {
+            let text = read_source(file)?;
+            if has_colon || Outline::read(&text).package.is_some() {
+                used.push(file.clone());
+                pending.push(text);
+            }
+        }
+    }
+    Ok(used)
+}
