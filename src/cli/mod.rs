@@ -17,6 +17,7 @@ mod reports;
 mod run;
 mod stress;
 
+use std::io::ErrorKind;
 use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
@@ -117,7 +118,14 @@ enum CacheAction {
 }
 
 pub fn main() -> ExitCode {
-    let matches = Cli::command().get_matches();
+    let matches = match Cli::command().try_get_matches() {
+        Ok(matches) => matches,
+        // This is also how `--help` and `--version` end.
+        Err(error) => {
+            let is_lost = error.print().is_err_and(|error| error.kind() != ErrorKind::BrokenPipe);
+            return ExitCode::from(if is_lost || error.use_stderr() { 2 } else { 0 });
+        }
+    };
     let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     let own_matches = matches.subcommand().map_or(&matches, |(_, own)| own);
     let status = match cli.command {

@@ -126,6 +126,7 @@ fn a_report_that_goes_nowhere_is_an_error() {
     }
     if std::path::Path::new("/dev/full").exists() {
         folder.shell("ojrun --csv - >/dev/full").exits(2);
+        folder.shell("ojrun --version >/dev/full").exits(2);
         folder.run("--csv /dev/full").exits(2);
         for command in ["", "list", "cache size"] {
             folder.shell(&format!("ojrun {command} >/dev/full")).exits(2).says("standard output");
