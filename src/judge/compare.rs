@@ -6,12 +6,13 @@ use anyhow::{Context, Result, bail};
 
 use super::case_file::{CaseFile, unreadable};
 use super::pass::Pass;
+use super::picture::has_other_shape;
 use super::protocol::{CheckResult, CheckerScore};
 use super::worker::JudgeContext;
 use crate::diff::standard::{self, StandardResult};
 use crate::diff::{self, DiffResult, FilePair};
 use crate::fs::shown;
-use crate::model::{Detail, StandardChecker, Verdict};
+use crate::model::{Detail, Match, StandardChecker, Verdict};
 use crate::text::{Bom, ReadFrom, clean_text};
 
 /// Judges an output of this length. A difference adds its diff and its hint to `detail`.
@@ -66,6 +67,13 @@ fn with_one_answer(
     };
     match diff::compare(files, pass.test.comparison()).with_context(failure)? {
         DiffResult::Same { note } => {
+            if let Some(notes) = context.notes
+                && pass.test.problem.settings.has_default_match
+                && pass.test.comparison().mode == Match::Tokens
+                && has_other_shape(answer, output)
+            {
+                notes.add_other_shape(pass.test);
+            }
             Ok(CheckResult::new(Verdict::Accepted, note.unwrap_or_default()))
         }
         DiffResult::Different(difference) => {

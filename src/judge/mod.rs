@@ -23,6 +23,7 @@ mod observe;
 mod opened;
 mod pass;
 mod passes;
+mod picture;
 mod probe;
 mod protocol;
 mod run_dir;

@@ -306,3 +306,11 @@ fn a_module_above_the_source_suggests_a_search_path() {
         folder.shell(&format!("ojrun {flags}")).exits(0).verdicts("AC");
     }
 }
+
+#[test]
+fn another_rust_edition_replaces_the_default() {
+    let folder = Folder::with_case();
+    folder.write("main.rs", "fn main() { let async = 7; println!(\"{}\", async); }");
+    assert_suggests(&folder, "CE", "--flags --edition=2015");
+    folder.run("--flags '--edition 2015'").exits(0);
+}

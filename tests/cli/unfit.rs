@@ -328,3 +328,61 @@ fn an_only_solver_is_not_failed_on_the_cases_of_another_code() {
         folder.run(solver).verdicts("AC WA");
     }
 }
+
+#[test]
+fn arguments_that_get_a_wrong_solver_further_are_named() {
+    if !has_sandbox() {
+        return;
+    }
+    let folder = Folder::of(CASES);
+    folder.write("main.py", "import sys\nprint(3 * int(open(sys.argv[1]).read()))");
+    let hint = "with `--args '{input}'` it runs to its end, and gets WA on case 1";
+    folder.run("").exits(2).verdicts("JE JE").says(hint);
+    folder.run("--args '{input}'").exits(1).verdicts("WA WA");
+}
+
+#[test]
+fn a_library_with_an_example_is_part_of_the_solver_that_imports_it() {
+    let folder = Folder::of(CASES);
+    let library = "def twice(n):\n    return 2 * n\nif __name__ == '__main__':\n    ";
+    folder.write("day.py", "from sums import twice\nprint(twice(int(input())))");
+    folder.write("sums.py", format!("{library}print(twice(21))"));
+    for sandbox in sandbox_levels() {
+        folder.run(&format!("--sandbox {sandbox}")).exits(0).keys(".:day.py:1 .:day.py:2");
+    }
+    folder.run("list").says("part of day.py");
+    folder.run("sums.py").exits(1);
+    // One that reads a case is a solver of its own.
+    folder.write("sums.py", format!("{library}print(twice(int(input())) + 1)"));
+    folder.run("").exits(1).verdicts("AC AC WA WA");
+}
+
+#[test]
+fn a_second_part_that_writes_its_own_answer_is_not_judged_by_the_first() {
+    if !has_sandbox() {
+        return;
+    }
+    let folder = Folder::of("@@ input.txt: 3\n@@ output.txt: 6\n@@ output2.txt: 9");
+    let part = |factor, name| {
+        format!("print({factor} * int(open('input.txt').read()), file=open('{name}', 'w'))")
+    };
+    folder.write("solution.py", part(2, "output.txt"));
+    folder.write("solution2.py", part(3, "output2.txt"));
+    let command = "solution2.py --pair '*input.txt=*output2.txt'";
+    folder.run("").exits(2).verdicts("AC JE").says(command);
+    folder.run(command).exits(0).verdicts("AC");
+    folder.write("solution2.py", part(4, "output2.txt")).run("").exits(1).verdicts("AC WA");
+}
+
+#[test]
+fn a_solver_that_imports_another_is_not_judged_under_strict() {
+    if !has_sandbox() {
+        return;
+    }
+    let folder = Folder::of(CASES);
+    let main = "if __name__ == '__main__':\n    print(twice(int(input())))";
+    folder.write("fast.py", format!("def twice(n):\n    return 2 * n\n{main}"));
+    folder.write("other.py", format!("from fast import twice\n{main}"));
+    folder.run("").exits(0);
+    folder.run("--sandbox strict").exits(2).verdicts("AC AC JE JE").says("the solver fast.py");
+}

@@ -27,10 +27,36 @@ pub const ARGUMENTS_ADVICE: &str =
 const ARGUMENT_NAMES: [&str; 7] =
     ["argv[", ", argv)", "sys.argv", "process.argv", "argparse", "args[", "env::args"];
 
-/// Whether a solver runs the first case with some usual arguments. `detail` is of a failure without any.
-pub fn usual_arguments_work(context: &RunContext, built: BuiltSolver, detail: &Detail) -> bool {
+/// What the usual arguments do for a solver on the first case.
+pub enum UsualArguments {
+    /// It passes with some, which a hint will name.
+    Work,
+    /// With these flags it gets further, but its output is wrong.
+    GetFurther(String),
+    DoNotHelp,
+}
+
+/// Tries the usual arguments on the first case. `detail` is of a failure without any.
+pub fn try_usual_arguments(
+    context: &RunContext,
+    built: BuiltSolver,
+    detail: &Detail,
+) -> UsualArguments {
     let test = built.on(&built.problem.cases[0]);
-    input_as_argument(&Trials { context, test, programs: built.programs }, detail).is_some()
+    let trials = &Trials { context, test, programs: built.programs };
+    if input_as_argument(trials, detail).is_some() {
+        return UsualArguments::Work;
+    }
+    let plain = trials.run(test, built.programs.solver);
+    for arguments in candidates(test.case, detail) {
+        let result = with_arguments(trials, &arguments);
+        // A program that writes no output file has not understood those arguments.
+        let has_output = result.detail.as_ref().is_some_and(|detail| !detail.diff.is_empty());
+        if result.verdict == Verdict::WrongAnswer && has_output && result.message != plain.message {
+            return UsualArguments::GetFurther(flags_for(&arguments));
+        }
+    }
+    UsualArguments::DoNotHelp
 }
 
 /// A hint that names the usual arguments with which the solver passes.
@@ -38,31 +64,41 @@ pub fn input_as_argument(trials: &Trials, detail: &Detail) -> Option<String> {
     if !detail.clues.has_ignored_input || !trials.test.problem.settings.arguments.is_empty() {
         return None;
     }
-    let flags = format!("--args '{INPUT_PLACEHOLDER}'");
-    match with_arguments(trials, INPUT_PLACEHOLDER).verdict {
-        Verdict::Accepted => return Some(passes(&flags)),
-        Verdict::Unchecked => return Some(format!("it runs to its end with `{flags}`")),
-        _ => {}
-    }
-    let usage = [&detail.output[..], &detail.stderr].concat().join(" ");
-    let mut words = usage.split(|letter: char| !letter.is_alphanumeric() && !"-_".contains(letter));
-    let option = words.find(|word| INPUT_OPTIONS.contains(word));
-    let mut likely = Vec::from_iter(option.map(|option| format!("{option} {INPUT_PLACEHOLDER}")));
-    if let Some(extension) = second_extension(trials.test.case) {
-        let second = format!("{STEM_PLACEHOLDER}.{extension}");
-        likely.push(format!("{second} {INPUT_PLACEHOLDER}"));
-        likely.push(format!("{INPUT_PLACEHOLDER} {second}"));
-    }
-    for arguments in likely.iter().map(String::as_str).chain(ARGUMENTS_WITH_OUTPUT) {
-        if with_arguments(trials, arguments).verdict == Verdict::Accepted {
-            let mut flags = format!("--args '{arguments}'");
-            if arguments.contains(OUTPUT) {
-                flags += &format!(" --output-file {OUTPUT}");
+    for arguments in candidates(trials.test.case, detail) {
+        let flags = flags_for(&arguments);
+        match with_arguments(trials, &arguments).verdict {
+            Verdict::Accepted => return Some(passes(&flags)),
+            Verdict::Unchecked if arguments == INPUT_PLACEHOLDER => {
+                return Some(format!("it runs to its end with `{flags}`"));
             }
-            return Some(passes(&flags));
+            _ => {}
         }
     }
     None
+}
+
+/// The values of `--args` that are worth trying, the likeliest first.
+fn candidates(case: &Case, detail: &Detail) -> Vec<String> {
+    let mut all = vec![INPUT_PLACEHOLDER.to_owned()];
+    let usage = [&detail.output[..], &detail.stderr].concat().join(" ");
+    let mut words = usage.split(|letter: char| !letter.is_alphanumeric() && !"-_".contains(letter));
+    let option = words.find(|word| INPUT_OPTIONS.contains(word));
+    all.extend(option.map(|option| format!("{option} {INPUT_PLACEHOLDER}")));
+    if let Some(extension) = second_extension(case) {
+        let second = format!("{STEM_PLACEHOLDER}.{extension}");
+        all.push(format!("{second} {INPUT_PLACEHOLDER}"));
+        all.push(format!("{INPUT_PLACEHOLDER} {second}"));
+    }
+    all.extend(ARGUMENTS_WITH_OUTPUT.map(String::from));
+    all
+}
+
+fn flags_for(arguments: &str) -> String {
+    let mut flags = format!("--args '{arguments}'");
+    if arguments.contains(OUTPUT) {
+        flags += &format!(" --output-file {OUTPUT}");
+    }
+    flags
 }
 
 /// The extension of the only other file of a case, such as `1.dic` beside `1.in` and `1.out`.

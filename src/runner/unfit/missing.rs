@@ -1,9 +1,9 @@
-//! Failures for lack of a package, a screen or a data file.
+//! Failures for lack of a package, a screen, or a file that `strict` hides.
 
 use std::path::Path;
 
 use super::cause::Cause;
-use crate::fs::{from_here, read_text, shell_word, slashed};
+use crate::fs::{extension, file_name, from_here, read_text, shell_word, slashed};
 use crate::judge::missing_package;
 use crate::model::{TestResult, TestRun, Verdict};
 use crate::runner::hints::flags_for_module;
@@ -54,9 +54,28 @@ pub fn cause(test: TestRun, result: &TestResult) -> Option<Cause> {
     if stderr.iter().any(|line| NO_DISPLAY.iter().any(|sign| line.contains(sign))) {
         return Some(Cause::new("it opens a window", "run it yourself, or `exclude` it"));
     }
+    if let Some(other) = denied_solver(test, stderr) {
+        let advice =
+            "move the shared code to a file without an entry point, or give `--sandbox guard`";
+        return Some(Cause::new(
+            format!("it imports the solver {other}, which `strict` hides"),
+            advice,
+        ));
+    }
     let name = result.detail.as_ref()?.clues.hidden_file.as_ref()?;
     let advice = "move both to a folder of their own, or give `--sandbox guard` if you trust it";
     Some(Cause::new(format!("it opens {}, which `strict` hides from it", escape(name)), advice))
+}
+
+/// The name of the source beside a program that Python or Node was not allowed to import.
+fn denied_solver(test: TestRun, stderr: &[String]) -> Option<String> {
+    let source = test.solver.program.path()?;
+    let line =
+        stderr.iter().find(|line| line.contains("PermissionError") || line.contains("EACCES"))?;
+    let denied = Path::new(line.rsplit('\'').nth(1)?);
+    let is_other_solver =
+        denied.parent() == source.parent() && extension(denied) == extension(source);
+    is_other_solver.then(|| escape(file_name(denied)))
 }
 
 /// The standard error of a program that got `RE`.

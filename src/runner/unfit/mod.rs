@@ -4,6 +4,7 @@
 mod cause;
 mod missing;
 mod other_code;
+mod own_answer;
 mod several_problems;
 mod twins;
 mod unread_input;
@@ -11,6 +12,7 @@ mod unread_input;
 use std::sync::OnceLock;
 
 use super::context::RunContext;
+use super::hints::UsualArguments;
 use super::plan::{Plan, Position};
 use super::programs::BuiltPrograms;
 use crate::model::{SkipCause, TestResult, TestRun, Verdict};
@@ -24,8 +26,8 @@ pub struct Unfit<'a> {
     plan: &'a Plan<'a>,
     /// For each problem, the problems that it really consists of.
     several_problems: Vec<OnceLock<Option<SeveralProblems<'a>>>>,
-    /// For each solver, whether some usual arguments work on the first case.
-    has_argument_hint: Vec<OnceLock<bool>>,
+    /// For each solver, what the usual arguments do on the first case.
+    usual_arguments: Vec<OnceLock<UsualArguments>>,
 }
 
 impl<'a> Unfit<'a> {
@@ -35,7 +37,7 @@ impl<'a> Unfit<'a> {
             programs,
             plan,
             several_problems: plan.problems.iter().map(|_| OnceLock::new()).collect(),
-            has_argument_hint: vec![OnceLock::new(); plan.solver_count()],
+            usual_arguments: (0..plan.solver_count()).map(|_| OnceLock::new()).collect(),
         }
     }
 
@@ -65,15 +67,16 @@ impl<'a> Unfit<'a> {
     fn cause(&self, test: TestRun, position: Position, result: &TestResult) -> Option<Cause> {
         let Self { context, programs, .. } = *self;
         let built = programs.solver(test.problem, test.solver).ok()?;
-        let has_argument_hint = &self.has_argument_hint[position.solver];
+        let usual_arguments = &self.usual_arguments[position.solver];
         let several_problems = || {
             let find =
                 || SeveralProblems::find(context, programs, &self.plan.problems[position.problem]);
             self.several_problems[position.problem].get_or_init(find).as_ref()
         };
         twins::cause(context, built, test, result)
+            .or_else(|| own_answer::cause(context, built, test, result))
             .or_else(|| missing::cause(test, result))
-            .or_else(|| unread_input::cause(context, programs, test, result, has_argument_hint))
+            .or_else(|| unread_input::cause(context, programs, test, result, usual_arguments))
             .or_else(|| several_problems()?.cause(test))
             .or_else(|| other_code::cause(context, built, test))
     }

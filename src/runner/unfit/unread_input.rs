@@ -12,7 +12,7 @@ use crate::language::{Action, Behaviour};
 use crate::model::{Detail, Program, TestResult, TestRun, Verdict};
 use crate::runner::candidates::with_input_argument;
 use crate::runner::context::RunContext;
-use crate::runner::hints::{ARGUMENTS_ADVICE, may_have_hint, usual_arguments_work};
+use crate::runner::hints::{ARGUMENTS_ADVICE, UsualArguments, may_have_hint, try_usual_arguments};
 use crate::runner::programs::{BuiltPrograms, BuiltSolver};
 
 /// The most other solvers that are tried on the case of a program that reads nothing.
@@ -20,13 +20,13 @@ const MOST_OTHERS: usize = 5;
 const NO_SOLVER_ADVICE: &str = "run it yourself, or `exclude` it";
 
 /// The cause of a failure without input. It stands if a hint can name the solver's arguments, which
-/// `has_argument_hint` remembers.
+/// `usual_arguments` remembers.
 pub fn cause(
     context: &RunContext,
     programs: &BuiltPrograms,
     test: TestRun,
     result: &TestResult,
-    has_argument_hint: &OnceLock<bool>,
+    usual_arguments: &OnceLock<UsualArguments>,
 ) -> Option<Cause> {
     let detail = result.detail.as_deref()?;
     if let Some(action) = &detail.clues.own_testing {
@@ -45,14 +45,20 @@ pub fn cause(
     }
     if behaviour.does(Action::ReadsArguments) {
         let built = programs.solver(test.problem, test.solver).ok()?;
-        if *has_argument_hint.get_or_init(|| usual_arguments_work(context, built, detail)) {
-            return None;
-        }
+        let advice =
+            match usual_arguments.get_or_init(|| try_usual_arguments(context, built, detail)) {
+                UsualArguments::Work => return None,
+                UsualArguments::GetFurther(flags) => {
+                    let first = &test.problem.cases[0].name;
+                    format!("with `{flags}` it runs to its end, and gets WA on case {first}")
+                }
+                UsualArguments::DoNotHelp => ARGUMENTS_ADVICE.into(),
+            };
         if !may_read_stdin
             || has_printed_usage(detail)
             || changes_with_argument(context, built, test, result)
         {
-            return Some(Cause::new("it reads no input without arguments", ARGUMENTS_ADVICE));
+            return Some(Cause::new("it reads no input without arguments", advice));
         }
         return None;
     }

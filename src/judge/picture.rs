@@ -1,0 +1,40 @@
+//! Notices an output that has the tokens of a picture, but not its shape.
+
+use std::os::unix::fs::FileExt;
+
+use super::case_file::CaseFile;
+use crate::text::{ReadFrom, clean_text, read_up_to};
+
+/// A larger answer is not looked at.
+const PICTURE_BYTES: u64 = 64 << 10;
+
+/// Whether the answer is a picture, and the output differs from it in more than its line ends.
+pub fn has_other_shape(answer: &CaseFile, output: &dyn FileExt) -> bool {
+    // Nearly every answer starts with a letter or a digit, which one short read shows.
+    let start = read_up_to(ReadFrom::new(&answer.file, 0), 1).unwrap_or_default();
+    if answer.length > PICTURE_BYTES || start.first().is_none_or(u8::is_ascii_alphanumeric) {
+        return false;
+    }
+    let most = 2 * PICTURE_BYTES as usize;
+    let (Ok(answer), Ok(output)) =
+        (read_up_to(clean_text(&answer.file), most), read_up_to(ReadFrom::new(output, 0), most))
+    else {
+        return false;
+    };
+    let rows = rows_of(&answer);
+    is_picture(&rows) && rows != rows_of(&output)
+}
+
+/// The lines that are not blank, without the white space at their ends.
+fn rows_of(text: &[u8]) -> Vec<&[u8]> {
+    let lines = text.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii_end);
+    lines.filter(|line| !line.is_empty()).collect()
+}
+
+/// Whether there are several rows, which have only symbols, or widen as those of a pyramid do.
+fn is_picture(rows: &[&[u8]]) -> bool {
+    let indent = |row: &[u8]| row.len() - row.trim_ascii_start().len();
+    let is_symbol = |byte: &u8| byte.is_ascii_punctuation() || *byte == b' ';
+    let has_only_symbols = rows.iter().all(|row| row.iter().all(is_symbol));
+    rows.len() > 1 && (has_only_symbols || indent(rows[0]) > indent(rows[rows.len() - 1]))
+}
