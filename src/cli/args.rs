@@ -7,7 +7,7 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use clap::{ArgMatches, Args};
 
-use crate::config::{CheckerChoice, Overrides, with_absolute_paths};
+use crate::config::{CheckerChoice, Overrides, PairRule, with_absolute_paths};
 use crate::discover::{Argument, Filters, Request, expand_grids};
 use crate::fs::{absolute, shell_path, shell_word};
 use crate::model::{Match, Objective, Protocol, Sandbox, Tolerance, WarmRuns, choice_name};
@@ -39,6 +39,9 @@ pub struct ProblemArgs {
     /// Only these cases
     #[arg(long = "case", value_name = "GLOB", help_heading = "Selection")]
     pub cases: Vec<String>,
+    /// How inputs and their answers are named, if that is not recognised: '*.dat=*.diff'
+    #[arg(long = "pair", value_name = "IN=ANS", help_heading = "Selection")]
+    pub pair_rules: Vec<PairRule>,
     /// Use this language for its file extensions, such as `pypy` for .py
     #[arg(short, long = "language", value_name = "ID", help_heading = "Selection")]
     pub languages: Vec<String>,
@@ -151,6 +154,7 @@ impl ProblemArgs {
             arguments: self.arguments_in_order(matches),
             build_variants: expand_grids(&self.build_variants)?,
             languages: self.languages.clone(),
+            pair_rules: self.pair_rules.clone(),
             overrides: self.overrides()?,
             filters: Filters {
                 problems: self.problems.clone(),
@@ -274,6 +278,9 @@ impl ProblemArgs {
         }
         flags.extend(self.flags.iter().map(|words| format!("--flags {}", shell_word(words))));
         flags.extend(self.build_variants.iter().map(|form| format!("--with {}", shell_word(form))));
+        for rule in &self.pair_rules {
+            flags.push(format!("--pair {}", shell_word(rule.to_string())));
+        }
         flags.extend(self.stubs.iter().map(|stub| format!("--stub {}", shell_path(stub))));
         flags.extend(self.packages.iter().map(|path| format!("--packages {}", shell_path(path))));
         flags.extend(self.languages.iter().map(|id| format!("-l {}", shell_word(id))));

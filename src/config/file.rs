@@ -10,6 +10,7 @@ use anyhow::{Error, Result};
 use serde::{Deserialize, Deserializer, de};
 use toml::{Spanned, Value};
 
+use super::pair_rule::PairRule;
 use super::precedence::{CheckerChoice, Overrides, with_absolute_paths};
 use super::reading::{error_at_span, parse_toml, read_settings_file};
 use crate::fs::{absolute, is_present};
@@ -32,6 +33,7 @@ pub struct Config {
     pub cases: Vec<Spanned<CaseTable>>,
     pub generate: Vec<Spanned<GenerateTable>>,
     pub exclude: Vec<Spanned<String>>,
+    pub pair_rules: Vec<PairRule>,
     pub languages: BTreeMap<String, Spec>,
     text: String,
 }
@@ -82,6 +84,7 @@ struct Keys {
     solvers: Option<BTreeMap<Spanned<String>, SolverTable>>,
     reference: Option<Spanned<String>>,
     exclude: Option<Vec<Spanned<String>>>,
+    pair: Option<Vec<PairRule>>,
     languages: Option<BTreeMap<String, Spec>>,
 }
 
@@ -154,6 +157,7 @@ impl Keys {
     fn misplaced(&self, path: &Path) -> Option<(&'static str, &'static str)> {
         let keys = [
             ("exclude", PROJECT_FILE, self.exclude.is_some()),
+            ("pair", PROJECT_FILE, self.pair.is_some()),
             ("languages", PROJECT_FILE, self.languages.is_some()),
             ("solvers", PROBLEM_FILE, self.solvers.is_some()),
             ("reference", PROBLEM_FILE, self.reference.is_some()),
@@ -231,6 +235,7 @@ impl Config {
             generate: keys.generate.unwrap_or_default(),
             scorer: keys.scorer.map(resolve).transpose()?,
             exclude: keys.exclude.unwrap_or_default(),
+            pair_rules: keys.pair.unwrap_or_default(),
             languages: keys.languages.unwrap_or_default(),
             text,
         })

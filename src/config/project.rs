@@ -10,6 +10,7 @@ use globset::{Glob, GlobBuilder, GlobSet, GlobSetBuilder};
 
 use super::file::{Config, PROJECT_FILE};
 use super::owners::Owners;
+use super::pair_rule::PairRule;
 use super::reading::check_glob;
 use super::submissions::SubmissionFolders;
 use crate::fs::shown;
@@ -83,6 +84,8 @@ pub struct Projects {
     /// Whether the folders to search may contain hostile files, as under `--sandbox strict`.
     pub untrusted: bool,
     pub preferred_languages: Vec<String>,
+    /// The values of `--pair`.
+    pub pair_rules: Vec<PairRule>,
     pub owners: Owners,
     /// The folders in and under which no project begins, so that no `ojrun.toml` there is read.
     pub unread_folders: Vec<PathBuf>,
@@ -98,6 +101,7 @@ pub struct ProjectOptions {
     pub submissions: SubmissionFolders,
     pub untrusted: bool,
     pub preferred_languages: Vec<String>,
+    pub pair_rules: Vec<PairRule>,
     /// Finds the root of the project in a folder that has the `ARCHIVE_TAG`.
     pub archive_root: fn(&Path) -> PathBuf,
 }
@@ -110,6 +114,7 @@ impl Projects {
             unread_folders: Vec::new(),
             untrusted: options.untrusted,
             preferred_languages: options.preferred_languages,
+            pair_rules: options.pair_rules,
             archive_root: options.archive_root,
             by_folder: RefCell::default(),
         }
@@ -167,6 +172,18 @@ impl Projects {
     pub fn with_settings_for(&self, folder: &Path) -> Result<Rc<Project>> {
         let own = self.containing(folder)?;
         if own.config.is_some() { Ok(own) } else { self.containing(&self.here) }
+    }
+
+    /// The rules that name the cases in a folder, those of the command line first. An error in the
+    /// settings is reported when the problem is read.
+    pub fn pair_rules_for(&self, folder: &Path) -> Vec<PairRule> {
+        let mut rules = self.pair_rules.clone();
+        if let Ok(project) = self.with_settings_for(folder)
+            && let Some(config) = &project.config
+        {
+            rules.extend_from_slice(&config.pair_rules);
+        }
+        rules
     }
 
     /// The folder that names are relative to: the project's root, else `here` if it is above.

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, bail};
 
 use super::archive;
 use super::scan::is_too_deep;
-use crate::config::{Overrides, ProjectOptions, Projects, SubmissionFolders};
+use crate::config::{Overrides, PairRule, ProjectOptions, Projects, SubmissionFolders};
 use crate::fs::{absolute, file_name, shown};
 use crate::limits;
 use crate::model::Sandbox;
@@ -27,6 +27,8 @@ pub struct Request {
     pub build_variants: Vec<String>,
     /// The values of `-l`: languages that take the extensions that they share with others.
     pub languages: Vec<String>,
+    /// The values of `--pair`.
+    pub pair_rules: Vec<PairRule>,
     pub overrides: Overrides,
     pub filters: Filters,
     pub sandbox: Sandbox,
@@ -146,6 +148,7 @@ impl Request {
             submissions,
             untrusted: self.sandbox == Sandbox::Strict,
             preferred_languages: self.languages.clone(),
+            pair_rules: self.pair_rules.clone(),
             archive_root: archive::root_of,
         }))
     }

@@ -132,6 +132,11 @@ pub fn home_for_case(typed: &Path) -> Result<CaseHome> {
     }
     if specs.is_empty() {
         specs = search.problems_solved_by(&path)?;
+        // Its cases may be further away, as `inputs/01.txt` is from `day1/main.py`.
+        if specs.is_empty() && path.starts_with(&tree.projects.here) {
+            specs = search.problems_in(&tree.projects.here, Depth::Whole)?;
+            specs.retain(|spec| solver_paths(spec).iter().any(|solver| solver.starts_with(&path)));
+        }
         // A source may have its own samples, and share the cases of its folder with other sources.
         specs.sort_by_key(|spec| (spec.solvers.len(), spec.is_of_sources));
         if path.is_file() {

@@ -76,3 +76,17 @@ fn a_terminal_is_asked_for_the_input_and_then_the_answer() {
     let texts = ["1.in", "1.out", "2.in"].map(|name| folder.read(&format!("tests/{name}")));
     assert_eq!(texts, ["1 2\n", "3\n", "4\n"]);
 }
+
+#[test]
+fn a_case_for_a_solver_whose_cases_are_further_away_joins_them() {
+    let folder = Folder::of(
+        "@@ day1/main.py: print(2 * int(input()))
+         @@ day2/main.py: print(3 * int(input()))
+         @@ inputs/01.txt: 5
+         @@ inputs/02.txt: 5
+         @@ outputs/01.txt: 10
+         @@ outputs/02.txt: 15",
+    );
+    folder.shell("echo 7 | ojrun add day1/main.py --answer 14").exits(0);
+    folder.run("").exits(0).verdicts("AC AC AC");
+}

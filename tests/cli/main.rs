@@ -52,6 +52,7 @@ mod named_files;
 mod once;
 mod opened_files;
 mod own_files;
+mod pairs;
 mod polygon;
 mod precompiled;
 mod projects;

@@ -221,3 +221,26 @@ fn a_language_that_is_asked_for_is_used_or_refused() {
         .run("list -l python")
         .shows("a.py python ");
 }
+
+#[test]
+fn a_picture_of_another_shape_does_not_pass_silently() {
+    let warning = "that answer is a picture";
+    for (answer, output, is_reported) in [
+        ("  *\n **\n***\n", "*\n**\n***\n", true),
+        ("***\n* *\n***\n", "*** *\n* ***\n", true),
+        ("  1\n 1 1\n1 2 1\n", "1\n1 1\n1 2 1\n", true),
+        ("  *\r\n **\r\n***\r\n", "  * \n ** \n*** \n\n", false),
+        ("-1\n-2\n", "-1 -2\n", false),
+        ("1 2\n3 4\n", "1  2 3 4\n", false),
+    ] {
+        let folder = Folder::new(&[("1.in", "3"), ("1.out", answer)]);
+        let run = folder.write("main.py", format!("print({output:?}, end='')")).run("");
+        if is_reported {
+            run.exits(0).says_once(warning);
+            folder.run("--match spaces").exits(1);
+            folder.run("--match tokens").exits(0).omits(warning);
+        } else {
+            run.exits(0).omits(warning);
+        }
+    }
+}

@@ -72,6 +72,15 @@ const NOT_DATA: [&str; 19] = [
     "class", "pyc", "exe", "css", "toml", "rst",
 ];
 
+/// The extensions and words of files that describe a case, or that a run or a build leaves behind.
+const ABOUT_CASES: &str = "err error stderr log tmp time actual got my myout mine cmd run rc ret \
+    status exit desc bat ps1 h hpp bin o obj iml aux";
+
+/// Whether a file with this word or extension is neither an input nor an answer.
+pub fn is_about_case(word: &str) -> bool {
+    ABOUT_CASES.split_ascii_whitespace().any(|known| known == word)
+}
+
 /// Whether a file is a source whose extension no language owns: the language is not built in, or
 /// other files have that extension too.
 #[rustfmt::skip]

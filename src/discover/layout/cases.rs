@@ -9,17 +9,19 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
+use super::declared_pairs::{declared_pairs, paired_files};
 use super::duplicates::{CaseFolder, remove_duplicates};
 use super::other_answers::add_other_answers;
 use super::other_inputs::add_other_inputs;
 use super::problem_dir::ProblemDirs;
+use super::series::add_series;
 use super::shorter_answers::add_shorter_answers;
 use crate::diff::{DiffResult, compare_files};
 use crate::discover::conventions::{has_scratch_name, is_build_folder, is_foreign_source};
 use crate::discover::pairing::{ExcludeLines, Paired, Pairing, pair};
 use crate::discover::scan::{Log, Tree, is_empty_file};
 use crate::formats::{Listings, ProblemDir, is_executable, is_machine_code};
-use crate::fs::{extension, extension_bytes, file_name, shown, split_path};
+use crate::fs::{extension, extension_bytes, file_name, read_bytes, shown, split_path};
 use crate::model::{Case, CaseSettings, Comparison, Diagnostic, Match};
 use crate::text::read_up_to;
 
@@ -52,6 +54,10 @@ pub fn find_cases(
         let mut cases = Vec::from_iter(neighbours.iter().map(case_of));
         if listings.get(Path::new(folder)).is_some_and(|listing| !listing.sources.is_empty()) {
             remove_placeholders(&tree.log, &mut cases, named_files);
+        }
+        if are_checksums(Path::new(folder), &cases) {
+            tree.log.ignore(Path::new(folder), "checksums of cases");
+            continue;
         }
         if let Some(earlier) = by_folder.get_mut(folder) {
             earlier.extend(cases);
@@ -90,8 +96,8 @@ pub fn find_cases(
             }
         }
     }
-    for cases in by_dir.values_mut() {
-        remove_copies(&tree.log, cases);
+    for (dir, cases) in &mut by_dir {
+        remove_copies(&tree.log, &dir.folder, cases, named_files);
     }
     Ok(by_dir)
 }
@@ -103,11 +109,13 @@ fn pair_files<'a>(
     named_files: &HashSet<PathBuf>,
 ) -> Result<Pairing<'a>> {
     let log = &tree.log;
+    let declared = declared_pairs(tree, listings);
+    let declared_files = paired_files(&declared);
     // The files of a problem called `input` never pair with those of one called `output`.
     let mut files_by_problem: BTreeMap<Option<&Path>, Vec<&Path>> = BTreeMap::new();
     for (folder, listing) in listings {
         let files = files_by_problem.entry(dirs.role_named_around(folder)?).or_default();
-        for path in &listing.data {
+        for path in listing.data.iter().filter(|path| !declared_files.contains(path.as_path())) {
             if is_compiled(path, !listing.sources.is_empty()) {
                 log.ignore(path, "a compiled program");
             } else if is_empty_txt_copy(path) && !named_files.contains(path) {
@@ -121,9 +129,13 @@ fn pair_files<'a>(
     for files in files_by_problem.values() {
         pairing.append(pair(files, |path| named_files.contains(path)));
     }
+    if !declared.cases.is_empty() {
+        pairing.complete_with(declared);
+    }
     add_other_inputs(&mut pairing, listings);
     add_other_answers(&mut pairing, listings);
     add_shorter_answers(tree, &mut pairing, listings);
+    add_series(log, &mut pairing, listings);
     Ok(pairing)
 }
 
@@ -150,6 +162,15 @@ fn remove_placeholders(log: &Log, cases: &mut Vec<Case>, named_files: &HashSet<P
         }
         !is_placeholder
     });
+}
+
+/// Whether a folder is called `md5`, and has an MD5 sum in place of each input and answer.
+fn are_checksums(folder: &Path, cases: &[Case]) -> bool {
+    let is_sum = |file: &Path| {
+        let text = read_bytes(file, 64).unwrap_or_default();
+        text.trim_ascii().len() == 32 && text.trim_ascii().iter().all(u8::is_ascii_hexdigit)
+    };
+    folder.ends_with("md5") && cases.iter().flat_map(Case::files).all(is_sum)
 }
 
 /// Those of the files that have a source in their folder, by folder.
@@ -197,10 +218,8 @@ fn report_orphans(log: &Log, pairing: &Pairing, listings: &Listings) {
         return;
     }
     // A bare `output.txt` is not numbered like `output1.txt`.
-    let pattern = |path: &Path| {
-        let is_bare = has_scratch_name(path) && !file_name(path).contains(char::is_numeric);
-        (path.to_string_lossy().replace(char::is_numeric, ""), is_bare)
-    };
+    let pattern =
+        |path: &Path| (path.to_string_lossy().replace(char::is_numeric, ""), is_bare(path));
     let answers = pairing.cases.iter().filter_map(|case| case.answer);
     // The digits in `579/output.txt` number a problem if that folder has a source.
     let is_numbered = |path: &&Path| {
@@ -231,33 +250,49 @@ fn without_last_word(path: &Path) -> Option<PathBuf> {
     word.chars().all(char::is_alphabetic).then_some(twin)
 }
 
-/// Removes the inputs without an answer that are copies of an input with one, such as `1.in.txt`
-/// beside `1.in`, `1_in_win.txt` beside `1_in.txt`, or `bin/Debug/1.in`.
-fn remove_copies(log: &Log, cases: &mut Vec<Case>) {
+/// Removes the inputs without an answer that are copies of an input with one: `1.in.txt` beside
+/// `1.in`, `1_in_win.txt` beside `1_in.txt`, `bin/Debug/1.in`, or an `input.txt` beside the solver.
+fn remove_copies(log: &Log, folder: &Path, cases: &mut Vec<Case>, named_files: &HashSet<PathBuf>) {
+    /// An `input.txt` is compared with at most this many inputs.
+    const MOST_COMPARED: usize = 100;
     if cases.iter().all(|case| case.answer.is_some()) {
         return;
     }
     let name_of = |input: &Path| file_name(input).trim_end_matches(".txt").to_owned();
-    let mut originals = HashMap::new();
-    for case in cases.iter().filter(|case| case.answer.is_some()) {
-        originals.insert(name_of(&case.input), case.input.clone());
-    }
+    let answered = cases.iter().filter(|case| case.answer.is_some());
+    let inputs = Vec::from_iter(answered.map(|case| case.input.clone()));
+    let by_name: HashMap<String, &PathBuf> =
+        inputs.iter().map(|input| (name_of(input), input)).collect();
+    let is_for_trying =
+        |input: &Path| input.parent().is_some_and(|own| own == folder || is_build_folder(own));
     cases.retain(|case| {
-        let twin = || originals.get(&name_of(&without_last_word(&case.input)?));
-        let Some(original) = originals.get(&name_of(&case.input)).or_else(twin) else {
+        if case.answer.is_some() || named_files.contains(&case.input) {
             return true;
-        };
-        let is_in_build_folder = |path: &Path| path.parent().is_some_and(is_build_folder);
-        let is_copy = case.answer.is_none()
-            && (original.parent() == case.input.parent()
-                || is_in_build_folder(original)
-                || is_in_build_folder(&case.input))
-            && matches!(compare_lines(original, &case.input), Some(DiffResult::Same { .. }));
-        if is_copy {
+        }
+        let twin = || by_name.get(&name_of(&without_last_word(&case.input)?));
+        let mut originals =
+            Vec::from_iter(by_name.get(&name_of(&case.input)).or_else(twin).copied());
+        originals.retain(|original| {
+            original.parent() == case.input.parent()
+                || original.parent().is_some_and(is_build_folder)
+                || is_for_trying(&case.input)
+        });
+        if is_for_trying(&case.input) && is_bare(&case.input) {
+            originals.extend(inputs.iter().take(MOST_COMPARED));
+        }
+        let original = originals.into_iter().find(|original| {
+            matches!(compare_lines(original, &case.input), Some(DiffResult::Same { .. }))
+        });
+        if let Some(original) = original {
             log.ignore(&case.input, format!("a copy of {}", shown(original)));
         }
-        !is_copy
+        original.is_none()
     });
+}
+
+/// Whether a file has a name such as `input.txt` or `sample.out`, without a number.
+fn is_bare(file: &Path) -> bool {
+    has_scratch_name(file) && !file_name(file).contains(char::is_numeric)
 }
 
 fn input_folder<'a>(paired: &Paired<'a>) -> &'a OsStr {

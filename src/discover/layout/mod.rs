@@ -4,6 +4,7 @@ mod case_names;
 mod cases;
 mod clues;
 mod contest_solvers;
+mod declared_pairs;
 mod distant;
 mod duplicates;
 mod groups;
@@ -15,6 +16,8 @@ mod parallel;
 mod problem_dir;
 mod program_paths;
 mod roles;
+mod series;
+mod series_roles;
 mod shorter_answers;
 mod solvers;
 mod split;
@@ -31,7 +34,7 @@ pub use own_folder::{may_have_answers, readable_in};
 pub use parallel::parallel_location;
 pub use problem_dir::ProblemDirs;
 pub use program_paths::is_shell_script;
-pub use roles::{behaviour, has_main, why_library};
+pub use roles::{behaviour, has_main, is_library_with_example, why_library};
 pub use solvers::{
     FoundSolver, find_programs, has_solvers, is_called_main, program_at, solvers_of_named_folder,
 };

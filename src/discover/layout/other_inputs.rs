@@ -4,16 +4,15 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use crate::discover::conventions::{is_foreign_source, is_generic, may_be_container};
+use crate::discover::conventions::{
+    is_about_case, is_foreign_source, is_generic, may_be_container,
+};
 use crate::discover::pairing::{Paired, Pairing, pair, role_of_name};
 use crate::formats::Listings;
 use crate::fs::{extension, split_path};
 
 /// One pair may be chance, as `paper.aux` with `paper.out` is.
 const FEWEST_PAIRS: usize = 2;
-/// The extensions and words of files that describe a case, or that a run leaves behind.
-const NOT_INPUTS: &str = "err error stderr log diff tmp time actual got my myout mine cmd run rc ret \
-    status exit desc bat ps1 h hpp bin";
 
 /// Files of one kind, each with the path that it would have as an input.
 type Kind<'a> = Vec<(&'a Path, PathBuf)>;
@@ -84,7 +83,7 @@ fn by_first_word(file: &Path) -> Option<(String, PathBuf)> {
 }
 
 fn is_not_input(word: &str) -> bool {
-    NOT_INPUTS.split_ascii_whitespace().any(|known| known == word)
+    is_about_case(word) || word == "diff"
 }
 
 fn may_be_input(file: &Path) -> bool {

@@ -8,7 +8,7 @@ use crate::discover::scan::Tree;
 use crate::formats::FileTree;
 use crate::fs::{file_name, file_stem};
 use crate::language::{Action, Behaviour};
-use crate::model::Program;
+use crate::model::{Program, Source};
 
 /// Why a source is not a solver.
 pub struct NotSolver {
@@ -265,6 +265,27 @@ pub fn why_library(tree: &Tree, program: &Program, is_alone: bool) -> Option<&'s
         (!reads_a_case(&behaviour))
             .then_some("it has no entry point, and does not read standard input")
     }
+}
+
+/// Whether a file that `user` imports has an entry point that reads nothing, though `user` reads.
+pub fn is_library_with_example(tree: &Tree, user: &Source, file: &Path) -> bool {
+    let language = &user.language;
+    if !tree.scanner.runs_by_itself(file, language) {
+        return false;
+    }
+    let reads = |source: Source| {
+        let behaviour = behaviour(tree, &Program::Source(source));
+        [Action::Reads, Action::OpensToRead, Action::ReadsArguments]
+            .into_iter()
+            .any(|action| behaviour.does(action))
+    };
+    let library = tree.scanner.scan(file, language).source;
+    // It may leave the reading to a program that it imports.
+    let imports_program = library.imported.iter().any(|other| {
+        tree.scanner.runs_by_itself(other, language)
+            && (*other == user.entry || reads(tree.scanner.scan(other, language).source))
+    });
+    !imports_program && !reads(library) && reads(user.clone())
 }
 
 /// Whether a program has an entry point. `None` for a language that needs none.

@@ -6,7 +6,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail, ensure};
 
 use super::program_paths::{ProgramPath, program_paths_at, program_paths_under};
-use super::roles::{NotSolver, Placement, behaviour, has_main, why_not_solver};
+use super::roles::{
+    NotSolver, Placement, behaviour, has_main, is_library_with_example, why_not_solver,
+};
 use crate::discover::build_files::build_file_using;
 use crate::discover::conventions::{Helper, HelperName, is_named_after};
 use crate::discover::scan::Tree;
@@ -166,6 +168,7 @@ fn classify(
         }
         files.push(ProgramFile { file, program });
     }
+    remove_libraries_with_examples(tree, &mut files, is_named);
     files.retain(|ProgramFile { file, program }| {
         let Some(importer) = importers.get(&file.path) else { return true };
         let is_program = if is_named(&file.path) {
@@ -218,6 +221,33 @@ fn classify(
         }
     }
     Ok(Programs { solvers: into_solvers(tree, solvers), helpers })
+}
+
+/// Removes the sources that a solver imports, and whose own `main` only shows how to use them.
+fn remove_libraries_with_examples(
+    tree: &Tree,
+    files: &mut Vec<ProgramFile>,
+    is_named: impl Fn(&Path) -> bool,
+) {
+    let paths: HashSet<PathBuf> = files.iter().map(|found| found.file.path.clone()).collect();
+    let mut users = HashMap::new();
+    for ProgramFile { file, program } in files.iter() {
+        let Program::Source(source) = program else { continue };
+        for imported in source.imported.iter().filter(|path| paths.contains(*path)) {
+            if !is_named(imported)
+                && HelperName::of(&file.path).is_none()
+                && is_library_with_example(tree, source, imported)
+            {
+                users.entry(imported.clone()).or_insert(file.path.clone());
+            }
+        }
+    }
+    files.retain(|found| {
+        let Some(user) = users.get(&found.file.path) else { return true };
+        let reason = format!("part of {}; its own entry point reads no input", shown(user));
+        tree.log.ignore(&found.file.path, reason);
+        false
+    });
 }
 
 /// Whether a program is a test or a script that calls a function, which is then the solver.

@@ -17,6 +17,7 @@
 //! that differ only in their numbers are split and compared once (`patterns`).
 
 mod answer_path;
+mod by_rule;
 mod exclude_line;
 mod fast_path;
 mod pair;
@@ -28,6 +29,7 @@ mod unpaired;
 mod words;
 
 pub use answer_path::answer_path;
+pub use by_rule::{pair_by_rule, without_leading_zeros};
 pub use exclude_line::ExcludeLines;
 pub use pair::pair;
 pub use paired::{Paired, Pairing};

@@ -1,5 +1,6 @@
 //! The outcome of pairing.
 
+use std::collections::HashSet;
 use std::path::Path;
 
 #[derive(Debug, Default)]
@@ -13,7 +14,23 @@ pub struct Pairing<'a> {
     pub templates: Vec<&'a Path>,
 }
 
-impl Pairing<'_> {
+impl<'a> Pairing<'a> {
+    /// Adds what a second way of pairing has found. Its pairs replace what was known of their files,
+    /// and its other files count only if nothing was known of them.
+    pub fn complete_with(&mut self, mut other: Self) {
+        let pairs = other.cases.iter().filter(|case| case.answer.is_some());
+        let paired: HashSet<&Path> = pairs.flat_map(Paired::files).collect();
+        self.cases.retain(|case| !paired.contains(case.input));
+        for files in [&mut self.possible_inputs, &mut self.unmatched_answers, &mut self.templates] {
+            files.retain(|file| !paired.contains(file));
+        }
+        let mut known: HashSet<&'a Path> = self.cases.iter().flat_map(Paired::files).collect();
+        known.extend(&self.unmatched_answers);
+        other.cases.retain(|case| known.insert(case.input));
+        other.unmatched_answers.retain(|answer| known.insert(answer));
+        self.append(other);
+    }
+
     pub fn append(&mut self, other: Self) {
         if self.cases.is_empty() {
             // This saves a copy of all the cases.

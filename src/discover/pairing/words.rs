@@ -12,13 +12,13 @@ pub enum FileRole {
     },
 }
 
-const ROLES: [(FileRole, &[&str]); 16] = [
+const ROLES: [(FileRole, &[&str]); 19] = [
     (FileRole::Input, &["in", "inp", "input", "inputs", "inputf", "stdin", "i", "args", "ins"]),
     (
         FileRole::Answer { rank: 0 },
         &[
             "ans", "answer", "answers", "expected", "expect", "exp", "correct", "ok", "a",
-            "esperado", "esperada", "gabarito", "ref", "refs", "gold", "golden",
+            "esperado", "esperada", "gabarito", "ref", "refs", "gold", "golden", "cor",
         ],
     ),
     (FileRole::Answer { rank: 1 }, &["sol", "solution", "solutions"]),
@@ -41,10 +41,17 @@ const ROLES: [(FileRole, &[&str]); 16] = [
     // Dutch, Turkish, Korean and Chinese.
     (FileRole::Input, &["invoer", "girdi", "입력", "输入"]),
     (FileRole::Answer { rank: 2 }, &["uitvoer", "cikti", "çıktı", "출력", "输出"]),
+    // Japanese, Russian and Croatian.
+    (FileRole::Input, &["入力", "入力例", "ввод", "ulaz"]),
+    (FileRole::Answer { rank: 2 }, &["出力", "出力例", "вывод", "izlaz"]),
+    (
+        FileRole::Answer { rank: 3 },
+        &["resposta", "respostas", "respuesta", "respuestas", "resultado"],
+    ),
 ];
 
 /// Role words that count only as extensions. Elsewhere they are far more often a problem's name.
-const ONLY_EXTENSIONS: [&str; 4] = ["a", "args", "gold", "golden"];
+const ONLY_EXTENSIONS: [&str; 5] = ["a", "args", "gold", "golden", "cor"];
 /// Role words that count only as extensions and as folders.
 const NOT_IN_STEMS: [&str; 2] = ["ref", "refs"];
 /// Role words that one more letter may follow, as in `inputa`.

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
-use crate::discover::layout::{is_called_main, readable_in};
+use crate::discover::layout::{is_called_main, is_library_with_example, readable_in};
 use crate::discover::scan::Tree;
 use crate::formats::{Graders, ProblemSpec};
 use crate::fs::shown;
@@ -54,17 +54,18 @@ impl<'a> Neighbours<'a> {
 
     /// Lets a source read its own folder, and takes neighbours and hidden files out of its imports.
     pub fn confine(&mut self, source: &mut Source, languages: &Languages) {
-        let entry = source.entry.clone();
+        let whole = source.clone();
+        let entry = &whole.entry;
         for files in [&mut source.imported, &mut source.linked] {
             files.retain(|file| {
                 let real = self.real_path(file);
                 !self.files.contains(&real)
-                    && !is_hidden_from(file, &entry)
-                    && !self.is_other_program(file, &entry, languages)
+                    && !is_hidden_from(file, entry)
+                    && !self.is_other_program(file, &whole, languages)
             });
         }
         let mut readable =
-            readable_in(self.tree, entry.parent().unwrap_or(&entry), languages).to_vec();
+            readable_in(self.tree, entry.parent().unwrap_or(entry), languages).to_vec();
         readable.retain(|path| {
             let real = self.real_path(path);
             !self.ancestors.contains(&real)
@@ -74,7 +75,8 @@ impl<'a> Neighbours<'a> {
 
     /// Whether an imported file is a program that the problem does not list, as in a folder of
     /// solvers of which only one is named. A `main` file may import anything in its own folder.
-    fn is_other_program(&self, file: &Path, entry: &Path, languages: &Languages) -> bool {
+    fn is_other_program(&self, file: &Path, source: &Source, languages: &Languages) -> bool {
+        let entry = &source.entry;
         let folder = entry.with_file_name("");
         let may_be_other = if file.starts_with(&folder) {
             !is_called_main(entry) && file.parent() == entry.parent()
@@ -85,6 +87,7 @@ impl<'a> Neighbours<'a> {
             && languages
                 .by_extension(file)
                 .is_some_and(|language| self.tree.scanner.runs_by_itself(file, language))
+            && !is_library_with_example(self.tree, source, file)
     }
 
     fn real_path(&mut self, path: &Path) -> PathBuf {

@@ -1,7 +1,7 @@
 //! What the search notices on its way. Each entry keeps its path, so that those about problems
 //! that are not selected can be left out.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
@@ -13,6 +13,7 @@ pub struct Log {
     ignored: RefCell<BTreeMap<PathBuf, String>>,
     diagnostics: RefCell<Vec<(PathBuf, Diagnostic)>>,
     gaps: RefCell<Vec<Gap>>,
+    first_suggestion: OnceCell<String>,
 }
 
 impl Log {
@@ -31,6 +32,16 @@ impl Log {
 
     pub fn warn(&self, path: &Path, text: String) {
         self.report(path, Diagnostic::warning(text));
+    }
+
+    /// Warns of files that may be cases. The first such warning is also kept for a search that finds none.
+    pub fn suggest_cases(&self, path: &Path, text: String) {
+        self.first_suggestion.get_or_init(|| text.clone());
+        self.warn(path, text);
+    }
+
+    pub fn first_suggestion(&self) -> Option<String> {
+        self.first_suggestion.get().cloned()
     }
 
     pub fn add_gap(&self, path: &Path, cause: impl Into<String>) {

@@ -316,6 +316,7 @@ fn solvers_in(search: &Search, folder: &Path) -> Result<Vec<NamedSolver>> {
 fn no_cases(search: &Search, searched: &[&Path]) -> Error {
     let unread = searched.first().and_then(|folder| lookalikes::find(search, folder).ok());
     let advice = (searched.iter().find_map(|folder| why_pahcer_is_unread(folder)))
+        .or_else(|| search.tree.log.first_suggestion())
         .or_else(|| lookalikes::describe(&unread?));
     let name = |folder: &&Path| if shown(folder) == "." { slashed(folder) } else { shown(folder) };
     Error::msg(NoCases(format!(

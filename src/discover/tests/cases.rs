@@ -225,3 +225,12 @@ fn a_rare_extension_is_that_of_an_answer_only_where_there_is_no_other() {
     assert_eq!(answers("a.c 1.in 1.check 2.in 2.check=py 2.out 3.in"), "1.check,2.out,");
     assert_eq!(answers("a.c 1.in 1.check 1.cmp"), "");
 }
+
+#[test]
+fn the_checksums_of_cases_are_no_cases() {
+    let layout = Layout::new("m.c tests/1.in tests/1.out md5/1.in md5/1.out");
+    layout.write("md5/1.out", "b8b332b572136fa9a4611f0daefd9d71\n");
+    assert_eq!(layout.found(""), ".(m.c | md5/1 tests/1)");
+    layout.write("md5/1.in", "2bdf022e16d6a35161b9b3973f62de00");
+    assert_eq!(layout.found(""), ".(m.c | 1)");
+}

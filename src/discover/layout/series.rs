@@ -1,0 +1,213 @@
+//! Finds inputs and answers among the files that are left over, by their numbers or stems.
+//!
+//! A *series* is the files of a folder that fit one pattern, such as `q*.txt`. Two series belong
+//! together if they are near each other and have mostly the same keys, which is what the `*` stands
+//! for. They are paired if their names say which has the answers. Otherwise `--pair` is suggested.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::path::Path;
+
+use super::series_roles::{Relation, SeriesName};
+use crate::config::{PairRule, PathPattern};
+use crate::discover::conventions::is_foreign_source;
+use crate::discover::pairing::{Paired, Pairing, pair_by_rule, without_leading_zeros};
+use crate::discover::scan::Log;
+use crate::formats::Listings;
+use crate::fs::{extension_bytes, shell_word, shown, split_path};
+
+/// One pair may be chance.
+const FEWEST_FILES: usize = 2;
+/// The most folders between a series and the folder that it shares with another.
+const MOST_LEVELS: usize = 2;
+/// Among more series with the same keys, no two are taken for a pair.
+const MOST_ALIKE: usize = 6;
+
+struct Series<'a> {
+    folder: &'a Path,
+    /// The parts of a file's name before and after its key.
+    ends: [&'a str; 2],
+    files: Vec<&'a Path>,
+    /// The keys, without leading zeros.
+    keys: BTreeSet<Vec<u8>>,
+}
+
+/// Splits a name into its key and the parts before and after it.
+type Split = fn(&str) -> Option<[&str; 3]>;
+
+/// Adds the cases of such series, and suggests a rule for those whose roles are unclear.
+pub fn add_series<'a>(log: &Log, pairing: &mut Pairing<'a>, listings: &'a Listings) {
+    let mut files = left_over(pairing, listings);
+    let mut found = Pairing::default();
+    let mut doubtful = Vec::new();
+    for split in [around_number, around_stem] {
+        let all = series_of(&files, split);
+        let mut used = HashSet::new();
+        for (top, mut alike) in grouped(&all, listings) {
+            alike.retain(|series| !used.contains(series.files[0]));
+            let Some((input, answer, relation)) = best_pair(top, &alike) else { continue };
+            let rule = PairRule { input: input.pattern(top), answer: answer.pattern(top) };
+            if relation == Relation::Clear {
+                found.append(pair_by_rule(&rule, &[&input.files[..], &answer.files].concat()));
+            } else {
+                doubtful.push((rule, top, input.files[0], answer.files[0]));
+            }
+            used.extend(alike.iter().flat_map(|series| series.files.iter().copied()));
+        }
+        files.retain(|file| !used.contains(file));
+    }
+    if !found.cases.is_empty() {
+        pairing.complete_with(found);
+    }
+    suggest_rules(log, pairing, listings, doubtful);
+}
+
+/// The data files that are in no case with an answer.
+fn left_over<'a>(pairing: &Pairing<'a>, listings: &'a Listings) -> Vec<&'a Path> {
+    // Pairing has said what each of these is, and a large folder has no others.
+    let is_unusual = |file: &&Path| !matches!(extension_bytes(file), b"in" | b"out" | b"ans");
+    let mut files = BTreeSet::new();
+    for listing in listings.values() {
+        files.extend(listing.data_to_search().iter().map(|file| file.as_path()).filter(is_unusual));
+    }
+    if !files.is_empty() {
+        for file in pairing.cases.iter().flat_map(Paired::files).filter(is_unusual) {
+            files.remove(file);
+        }
+    }
+    files.extend(pairing.cases.iter().filter(|case| case.answer.is_none()).map(|case| case.input));
+    files.extend(&pairing.unmatched_answers);
+    files.into_iter().filter(|file| !is_foreign_source(file)).collect()
+}
+
+/// `t`, `1_2` and `.txt`, for `t1_2.txt`.
+fn around_number(name: &str) -> Option<[&str; 3]> {
+    let is_digit = |letter: char| letter.is_ascii_digit();
+    let (start, end) = (name.find(is_digit)?, name.rfind(is_digit)? + 1);
+    Some([&name[..start], &name[start..end], &name[end..]])
+}
+
+/// An empty text, `big` and `.txt`, for `big.txt`.
+fn around_stem(name: &str) -> Option<[&str; 3]> {
+    let (stem, end) = name.split_at(name.rfind('.').unwrap_or(name.len()));
+    Some(["", stem, end])
+}
+
+fn series_of<'a>(files: &[&'a Path], split: Split) -> Vec<Series<'a>> {
+    let mut by_pattern: BTreeMap<(&Path, [&str; 2]), Series> = BTreeMap::new();
+    for &file in files {
+        let (folder, name) = split_path(file);
+        let Some([before, key, after]) = str::from_utf8(name).ok().and_then(split) else {
+            continue;
+        };
+        let ends = [before, after];
+        let new = || Series { folder, ends, files: Vec::new(), keys: BTreeSet::new() };
+        let series = by_pattern.entry((folder, ends)).or_insert_with(new);
+        series.files.push(file);
+        series.keys.insert(without_leading_zeros(key.as_bytes()));
+    }
+    by_pattern.into_values().filter(|series| series.keys.len() >= FEWEST_FILES).collect()
+}
+
+/// The series with the same first key in and under each folder, the deepest folder first. A folder
+/// with sources is a problem of its own, so its series meet none from outside.
+fn grouped<'s, 'a>(
+    all: &'s [Series<'a>],
+    listings: &Listings,
+) -> Vec<(&'a Path, Vec<&'s Series<'a>>)> {
+    let mut groups: BTreeMap<_, Vec<&Series>> = BTreeMap::new();
+    for series in all {
+        let Some(first) = series.keys.first() else { continue };
+        for top in series.folder.ancestors().take(1 + MOST_LEVELS) {
+            groups.entry((Reverse(top.iter().count()), top, first)).or_default().push(series);
+            if has_sources(listings, top) {
+                break;
+            }
+        }
+    }
+    groups.into_iter().map(|((_, top, _), alike)| (top, alike)).collect()
+}
+
+fn has_sources(listings: &Listings, folder: &Path) -> bool {
+    listings.get(folder).is_some_and(|listing| !listing.sources.is_empty())
+}
+
+/// The likeliest inputs and answers among these series. They are not clear if there is a choice.
+fn best_pair<'s, 'a>(
+    top: &Path,
+    alike: &[&'s Series<'a>],
+) -> Option<(&'s Series<'a>, &'s Series<'a>, Relation)> {
+    if alike.len() > MOST_ALIKE {
+        return None;
+    }
+    let mut pairs = Vec::new();
+    for &input in alike {
+        for &answer in alike.iter().filter(|answer| answer.files[0] != input.files[0]) {
+            let shared = input.keys.intersection(&answer.keys).count();
+            let [one, other] = [input, answer].map(|series| SeriesName::of(&series.pattern(top)));
+            if 2 * shared > input.keys.len().max(answer.keys.len())
+                && let Some(relation) = one.relation_to(&other)
+            {
+                pairs.push((input, answer, relation, one.distance_to(&other)));
+            }
+        }
+    }
+    // Where the names say nothing, the inputs are probably the larger files.
+    pairs.sort_by_cached_key(|&(input, _, relation, distance)| {
+        (relation, distance, Reverse(input.sample_bytes()))
+    });
+    let (input, answer, relation, _) = *pairs.first()?;
+    let has_choice = pairs.get(1).is_some_and(|second| second.2 == Relation::Clear);
+    Some((input, answer, if has_choice { Relation::Likely } else { relation }))
+}
+
+impl Series<'_> {
+    /// Its pattern, from a folder that it lies in or under.
+    fn pattern(&self, top: &Path) -> PathPattern {
+        let mut before = String::new();
+        for part in self.folder.strip_prefix(top).unwrap_or(self.folder) {
+            before += &format!("{}/", part.display());
+        }
+        PathPattern { before: before + self.ends[0], after: self.ends[1].into() }
+    }
+
+    /// The size of its first few files.
+    fn sample_bytes(&self) -> u64 {
+        self.files.iter().take(8).flat_map(|file| file.metadata()).map(|file| file.len()).sum()
+    }
+}
+
+/// Suggests each rule that would complete some cases, or give a source its first ones. A rule comes
+/// with the folder in which it starts, an input and an answer.
+fn suggest_rules(
+    log: &Log,
+    pairing: &Pairing,
+    listings: &Listings,
+    rules: Vec<(PairRule, &Path, &Path, &Path)>,
+) {
+    if rules.is_empty() {
+        return;
+    }
+    let mut halves: HashSet<&Path> = pairing.unmatched_answers.iter().copied().collect();
+    let mut with_cases = HashSet::new();
+    for case in &pairing.cases {
+        halves.extend(case.answer.is_none().then_some(case.input));
+        if !with_cases.contains(split_path(case.input).0) {
+            with_cases.extend(case.input.ancestors().skip(1));
+        }
+    }
+    for (rule, top, input, answer) in rules {
+        let mut near = top.ancestors().take(1 + MOST_LEVELS);
+        let problem = near.find(|folder| has_sources(listings, folder));
+        let would_be_first = problem.is_some_and(|folder| !with_cases.contains(folder));
+        if would_be_first || halves.contains(input) || halves.contains(answer) {
+            let text = format!(
+                "if {} is the answer to {}, give `--pair {}`",
+                shown(answer),
+                shown(input),
+                shell_word(rule.to_string())
+            );
+            log.suggest_cases(input, text);
+        }
+    }
+}

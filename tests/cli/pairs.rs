@@ -1,0 +1,132 @@
+//! Inputs and answers with unusual names, and `--pair`.
+
+use crate::support::*;
+
+const DOUBLE: &str = "print(2 * int(input()))";
+
+/// A solver and three cases. `#` in the two paths stands for a case's number.
+fn with_cases(paths: &str) -> Folder {
+    let folder = Folder::new(&[("main.py", DOUBLE)]);
+    let (input, answer) = paths.split_once(' ').unwrap();
+    for number in 1..=3 {
+        let path = |pattern: &str| pattern.replace('#', &number.to_string());
+        folder.write(&path(input), format!("{number}    \n"));
+        folder.write(&path(answer), format!("{}\n", 2 * number));
+    }
+    folder
+}
+
+#[test]
+fn series_with_clear_roles_are_paired() {
+    for paths in [
+        "in/0#.txt out/#.txt",
+        "input0#.txt output#.txt",
+        "input_sample_#.txt expected_output_#.txt",
+        "A-small-attempt#.in A-small#.out",
+        "#.in test#.out",
+        "inputs/graph#.txt outputs/output#.txt",
+        "sample_inputs/#.txt expected_outputs/#.txt",
+        "TestInputs/x#y.txt ExpectedOutputs/x#y.txt",
+        "data/#.txt expected/#.txt",
+        "sample#.inp sample#.cor",
+    ] {
+        with_cases(paths).run("").exits(0).verdicts("AC AC AC").omits("warning");
+    }
+}
+
+#[test]
+fn other_series_get_a_rule_that_works() {
+    for (paths, rule) in [
+        ("datas/E.#.dat datas/E.#.diff", "E.*.dat=E.*.diff"),
+        ("tests/q#.txt tests/a#.txt", "q*.txt=a*.txt"),
+        ("tests/#.in tests/#.good", "*.in=*.good"),
+        ("tests/#.in tests/#.txt", "*.in=*.txt"),
+        ("questions/#.txt answers/#.txt", "questions/*.txt=answers/*.txt"),
+        ("input/input#.txt output/basic/output#.txt", "input/input*.txt=output/basic/output*.txt"),
+    ] {
+        let folder = with_cases(paths);
+        let flag = format!("--pair '{rule}'");
+        folder.run("").exits(2).says(&flag);
+        folder.run(&flag).exits(0).verdicts("AC AC AC").omits("warning");
+        folder.write("ojrun.toml", format!("pair = ['{rule}']"));
+        folder.run("").exits(0).verdicts("AC AC AC");
+    }
+}
+
+#[test]
+fn what_may_be_a_solvers_own_output_is_no_answer() {
+    for paths in ["#.in #_my.out", "#.in #.log", "#.in brute#.out", "in/#.txt actual/out#.txt"] {
+        with_cases(paths).run("").exits(2).verdicts("UNCHECKED UNCHECKED UNCHECKED");
+    }
+    // Either series may have the answers.
+    let folder = with_cases("input0#.txt output#.txt");
+    folder.write("test1.out", "0").write("test2.out", "0").write("test3.out", "0");
+    folder.run("").exits(2).verdicts("UNCHECKED UNCHECKED UNCHECKED").says("--pair");
+}
+
+#[test]
+fn the_halves_of_two_problems_are_not_paired() {
+    let folder = with_cases("a/input#.txt b/output#.txt");
+    folder.write("a/a.py", DOUBLE).write("b/b.py", DOUBLE);
+    folder.run("").exits(2).verdicts("UNCHECKED UNCHECKED UNCHECKED").omits("--pair");
+}
+
+#[test]
+fn a_solver_whose_cases_are_not_recognised_gets_the_rule_beside_other_problems() {
+    let folder = Folder::of("@@ a/1.in: 1\n@@ a/1.out: 2");
+    folder.write("a/main.py", DOUBLE).write("b/main.py", "print(input())");
+    folder.add("@@ b/1.dat: 10 \n@@ b/1.diff: 2\n@@ b/2.dat: 20 \n@@ b/2.diff: 4");
+    folder.run("").exits(0).says("--pair '*.dat=*.diff'");
+    folder.run("--pair '*.dat=*.diff'").exits(1).verdicts("AC WA WA");
+}
+
+#[test]
+fn a_rule_loses_no_case_and_comes_before_the_usual_names() {
+    let folder = with_cases("tests/#.txt tests/#.good");
+    folder.write("notes.txt", "text").write("tests/1.out", "an old output");
+    let flag = "--pair '*.txt=*.good'";
+    folder.run(flag).exits(0).verdicts("AC AC AC");
+    folder.write("tests/4.txt", "4").run(flag).exits(2).verdicts("AC AC AC UNCHECKED");
+    folder.run(&format!("bless {flag}")).exits(0);
+    folder.run(flag).exits(0).verdicts("AC AC AC AC");
+    folder
+        .write("tests/5.good", "10")
+        .run(flag)
+        .exits(2)
+        .says("5.good is an answer without an input");
+}
+
+#[test]
+fn the_command_that_repeats_a_failure_has_the_rule() {
+    let folder = with_cases("questions/#.txt answers/#.txt");
+    let flag = "--pair 'questions/*.txt=answers/*.txt'";
+    let repeat = format!("main.py questions/2.txt {flag}");
+    folder.write("answers/2.txt", "5").run(flag).exits(1).says(&repeat);
+    folder.run(&repeat).exits(1).verdicts("WA");
+}
+
+#[test]
+fn a_bad_rule_is_refused() {
+    let folder = with_cases("#.in #.out");
+    for (rule, cause) in [
+        ("*.dat", "expected INPUT=ANSWER"),
+        ("1.dat=*.out", "exactly one `*`"),
+        ("*/*.dat=*.out", "exactly one `*`"),
+        ("../*.dat=*.out", "the end of a path"),
+        ("*.dat=*.dat", "must differ"),
+    ] {
+        folder.write("ojrun.toml", "").run(&format!("--pair '{rule}'")).exits(2).says(cause);
+        folder.write("ojrun.toml", format!("pair = ['{rule}']"));
+        folder.run("").exits(2).says("ojrun.toml").says(cause);
+    }
+}
+
+#[test]
+fn a_copy_of_an_input_beside_the_solver_is_no_case_unless_it_is_named() {
+    for copy in ["input.txt", "input2.txt"] {
+        let folder = with_cases("input/input#.txt output/output#.txt");
+        folder.write(copy, "2\n").run("").exits(0).verdicts("AC AC AC");
+        folder.run(copy).exits(2).verdicts("UNCHECKED");
+        folder.write(copy, "4\n").run("").exits(2).says("UNCHECKED");
+    }
+}
