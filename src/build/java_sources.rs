@@ -46,14 +46,20 @@ fn misplaced_classes(source: &Source) -> Result<Vec<PathBuf>> {
     }
     let mut unused = Vec::from_iter(&source.imported);
     let mut used = Vec::new();
-    let mut pending = vec![entry];
-    while let Some(text) = pending.pop() {
-        let names = names_in(&text);
-        for file in unused.extract_if(.., |file| names.contains(&*file_stem(file))) {
+    let mut pending = vec![(names_in(&entry), outline)];
+    while let Some((names, user)) = pending.pop() {
+        let is_needed = |class: &str| {
+            names.contains(class) && !user.classes.iter().any(|declared| declared == class)
+        };
+        for file in unused.extract_if(.., |file| is_needed(&file_stem(file))) {
             let text = read_source(file)?;
-            if has_colon || Outline::read(&text).package.is_some() {
+            let other = Outline::read(&text);
+            let is_imported = |package: &str| package.split('.').all(|part| names.contains(part));
+            let is_visible =
+                other.package == user.package || other.package.as_deref().is_some_and(is_imported);
+            if is_visible && other.classes.iter().any(|class| *class == file_stem(file)) {
                 used.push(file.clone());
-                pending.push(text);
+                pending.push((names_in(&text), other));
             }
         }
     }

@@ -190,7 +190,10 @@ fn compiler_variables(
 ) -> Vec<(String, OsString)> {
     let mut variables = values.variables(&language.env);
     // `strict` hides the other modules of a workspace, and Go stops if it cannot read them.
-    if language.id == "go" && setup.host.sandbox == Sandbox::Strict {
+    if language.id == "go"
+        && setup.host.sandbox == Sandbox::Strict
+        && setup.variables.iter().chain(&variables).all(|(name, _)| name != "GOWORK")
+    {
         variables.push(("GOWORK".into(), "off".into()));
     }
     for name in &language.build_reads_env {

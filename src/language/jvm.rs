@@ -12,6 +12,8 @@ pub struct Outline {
     pub public_class: Option<String>,
     /// The class that contains `main`, with `$` between nested ones.
     pub main_class: Option<String>,
+    /// All the classes that it declares, nested ones too.
+    pub classes: Vec<String>,
 }
 
 impl Outline {
@@ -38,6 +40,7 @@ impl Outline {
                     ..,
                 ] => {
                     declared = Some(name);
+                    outline.classes.push(name.into());
                     if is_public && scopes.is_empty() {
                         outline.public_class = Some(name.into());
                     }

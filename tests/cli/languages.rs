@@ -91,6 +91,19 @@ fn java_in_a_package_that_is_not_its_folder() {
 }
 
 #[test]
+fn java_in_such_a_package_does_not_get_the_other_solvers() {
+    if !has("javac") {
+        return;
+    }
+    let main = "package hw;\nclass Pair{ int b = 7; }\npublic class Main { \
+                public static void main(String[] a) { System.out.println(new Pair().b); } }";
+    let folder = Folder::with_case();
+    folder.write("a.java", main).write("b.java", main);
+    folder.write("Pair.java", "package hw;\nclass Pair { int first; }");
+    folder.run("a.java b.java").exits(0).verdicts("AC AC");
+}
+
+#[test]
 fn java_in_a_folder_with_a_colon() {
     if !has("javac") {
         return;

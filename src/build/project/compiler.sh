@@ -33,7 +33,8 @@ for word; do
 done
 
 # Git keeps no empty folder, so a checkout may lack the `bin` or `obj` that its author has.
-case $output in
+case ${output#"$PWD"/} in
+/* | *../*) ;;
 */*) mkdir -p "${output%/*}/" ;;
 esac
 if [ -n "$has_werror" ] && [ -z "$level" ] && [ $step != other ]; then
