@@ -145,6 +145,19 @@ impl Scanner {
         ScannedSource { source, parts: reached.into_keys().collect() }
     }
 
+    /// Whether a program imports a file by name, or has code that uses the Java class in it.
+    pub fn surely_uses(&self, source: &Source, file: &Path) -> bool {
+        if self.scan(&source.entry, &source.language).parts.iter().any(|part| part == file) {
+            return true;
+        }
+        let class = file_stem(file);
+        let uses_class = |user: &Path| jvm::names_in(&self.text(user)).contains(&*class);
+        // A name in lower case is more often a variable's.
+        extension(file) == "java"
+            && class.starts_with(char::is_uppercase)
+            && source.files().any(|user| user != file && uses_class(user))
+    }
+
     /// The files that `file` imports directly, and whether each certainly belongs to the program.
     fn imports(&self, file: &Path, root: &Path, language: &Language) -> Vec<(PathBuf, bool)> {
         let text = self.text(file);

@@ -350,11 +350,38 @@ fn a_library_with_an_example_is_part_of_the_solver_that_imports_it() {
     for sandbox in sandbox_levels() {
         folder.run(&format!("--sandbox {sandbox}")).exits(0).keys(".:day.py:1 .:day.py:2");
     }
-    folder.run("list").says("part of day.py");
+    folder.run("").says("sums.py is not judged, because it looks like part of day.py");
     folder.run("sums.py").exits(1);
     // One that reads a case is a solver of its own.
     folder.write("sums.py", format!("{library}print(twice(int(input())) + 1)"));
     folder.run("").exits(1).verdicts("AC AC WA WA");
+}
+
+#[test]
+fn an_unfinished_solver_is_not_taken_for_a_library() {
+    let java = |name: &str, body: &str| {
+        format!("class {name} {{ public static void main(String[] a) {{ {body} }} }}")
+    };
+    let reads = "int b = new java.util.Scanner(System.in).nextInt(); /* See Fast. */";
+    let folder = Folder::of(CASES);
+    folder.write("Slow.java", java("Slow", reads));
+    for name in ["Fast", "b"] {
+        folder.write(&format!("{name}.java"), java(name, "System.out.println(0);"));
+    }
+    folder.run("list").omits("part of");
+
+    let folder = Folder::of(CASES);
+    let main = "def twice(n):\n    return 2 * n\nif __name__ == '__main__':\n    print(inptu())";
+    folder.write("main.py", main);
+    folder.write("alt.py", "from main import twice\nprint(twice(int(input())))");
+    folder.run("").exits(1).verdicts("AC AC RE RE");
+}
+
+#[test]
+fn a_solvers_old_output_is_not_offered_as_its_answer() {
+    let folder = Folder::of("@@ input1.txt: 3\n@@ output1.txt: 6\n@@ output.txt: 9");
+    folder.write("main.py", "print(3 * int(input()), file=open('output.txt', 'w'))");
+    folder.run("").exits(1).verdicts("WA").omits("--pair");
 }
 
 #[test]

@@ -267,10 +267,10 @@ pub fn why_library(tree: &Tree, program: &Program, is_alone: bool) -> Option<&'s
     }
 }
 
-/// Whether a file that `user` imports has an entry point that reads nothing, though `user` reads.
+/// Whether `user` reads, and imports a file with an entry point that reads nothing.
 pub fn is_library_with_example(tree: &Tree, user: &Source, file: &Path) -> bool {
     let language = &user.language;
-    if !tree.scanner.runs_by_itself(file, language) {
+    if !tree.scanner.runs_by_itself(file, language) || !tree.scanner.surely_uses(user, file) {
         return false;
     }
     let reads = |source: Source| {

@@ -229,13 +229,17 @@ fn remove_libraries_with_examples(
     files: &mut Vec<ProgramFile>,
     is_named: impl Fn(&Path) -> bool,
 ) {
-    let paths: HashSet<PathBuf> = files.iter().map(|found| found.file.path.clone()).collect();
+    let mut possible = HashSet::new();
+    for ProgramFile { file, .. } in files.iter() {
+        if !is_named(&file.path) && !file.base.ends_with("solvers") && !is_called_main(&file.path) {
+            possible.insert(file.path.clone());
+        }
+    }
     let mut users = HashMap::new();
     for ProgramFile { file, program } in files.iter() {
         let Program::Source(source) = program else { continue };
-        for imported in source.imported.iter().filter(|path| paths.contains(*path)) {
-            if !is_named(imported)
-                && HelperName::of(&file.path).is_none()
+        for imported in source.imported.iter().filter(|path| possible.contains(*path)) {
+            if HelperName::of(&file.path).is_none()
                 && is_library_with_example(tree, source, imported)
             {
                 users.entry(imported.clone()).or_insert(file.path.clone());
@@ -244,7 +248,8 @@ fn remove_libraries_with_examples(
     }
     files.retain(|found| {
         let Some(user) = users.get(&found.file.path) else { return true };
-        let reason = format!("part of {}; its own entry point reads no input", shown(user));
+        let reason = format!("part of {}: its own entry point reads no input", shown(user));
+        warn_of_doubt(tree, &found.file.path, &reason);
         tree.log.ignore(&found.file.path, reason);
         false
     });
@@ -260,14 +265,19 @@ fn only_tries_its_imports(tree: &Tree, path: &Path, program: &Program) -> bool {
 fn report_helper(tree: &Tree, path: &Path, not_solver: &NotSolver) {
     let reason = not_solver.reason();
     if not_solver.is_doubtful {
-        let text = format!(
-            "{} is not judged, because it looks like {reason}; to judge it, run `ojrun {}`",
-            shown(path),
-            shell_path(path)
-        );
-        tree.log.warn(path, text);
+        warn_of_doubt(tree, path, &reason);
     }
     tree.log.ignore(path, reason);
+}
+
+/// Says that a source is left out, though it could be a solver.
+fn warn_of_doubt(tree: &Tree, path: &Path, reason: &str) {
+    let text = format!(
+        "{} is not judged, because it looks like {reason}; to judge it, run `ojrun {}`",
+        shown(path),
+        shell_path(path)
+    );
+    tree.log.warn(path, text);
 }
 
 /// Whether a program's text includes this file, which is not just compiled along with it.

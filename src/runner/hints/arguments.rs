@@ -1,10 +1,12 @@
 //! Arguments for a solver that does not read standard input.
 
+use std::cell::LazyCell;
+
 use super::trials::{Trials, passes};
 use crate::fs::{extension, read_text};
 use crate::judge::missing_package;
 use crate::model::{
-    Case, Detail, INPUT_PLACEHOLDER, Program, STEM_PLACEHOLDER, TestResult, Verdict,
+    Case, Detail, INPUT_PLACEHOLDER, Program, STEM_PLACEHOLDER, TestResult, TestRun, Verdict,
 };
 use crate::runner::context::RunContext;
 use crate::runner::programs::BuiltSolver;
@@ -44,47 +46,55 @@ pub fn try_usual_arguments(
 ) -> UsualArguments {
     let test = built.on(&built.problem.cases[0]);
     let trials = &Trials { context, test, programs: built.programs };
-    if input_as_argument(trials, detail).is_some() {
-        return UsualArguments::Work;
-    }
-    let plain = trials.run(test, built.programs.solver);
-    for arguments in candidates(test.case, detail) {
+    let plain = LazyCell::new(|| trials.run(test, built.programs.solver));
+    let mut outcome = UsualArguments::DoNotHelp;
+    for arguments in candidates(test, detail) {
         let result = with_arguments(trials, &arguments);
+        if hint_for(&arguments, result.verdict).is_some() {
+            return UsualArguments::Work;
+        }
         // A program that writes no output file has not understood those arguments.
         let has_output = result.detail.as_ref().is_some_and(|detail| !detail.diff.is_empty());
-        if result.verdict == Verdict::WrongAnswer && has_output && result.message != plain.message {
-            return UsualArguments::GetFurther(flags_for(&arguments));
+        if matches!(outcome, UsualArguments::DoNotHelp)
+            && result.verdict == Verdict::WrongAnswer
+            && has_output
+            && result.message != plain.message
+        {
+            outcome = UsualArguments::GetFurther(flags_for(&arguments));
         }
     }
-    UsualArguments::DoNotHelp
+    outcome
 }
 
 /// A hint that names the usual arguments with which the solver passes.
 pub fn input_as_argument(trials: &Trials, detail: &Detail) -> Option<String> {
-    if !detail.clues.has_ignored_input || !trials.test.problem.settings.arguments.is_empty() {
-        return None;
-    }
-    for arguments in candidates(trials.test.case, detail) {
-        let flags = flags_for(&arguments);
-        match with_arguments(trials, &arguments).verdict {
-            Verdict::Accepted => return Some(passes(&flags)),
-            Verdict::Unchecked if arguments == INPUT_PLACEHOLDER => {
-                return Some(format!("it runs to its end with `{flags}`"));
-            }
-            _ => {}
+    candidates(trials.test, detail)
+        .iter()
+        .find_map(|arguments| hint_for(arguments, with_arguments(trials, arguments).verdict))
+}
+
+fn hint_for(arguments: &str, verdict: Verdict) -> Option<String> {
+    let flags = flags_for(arguments);
+    match verdict {
+        Verdict::Accepted => Some(passes(&flags)),
+        Verdict::Unchecked if arguments == INPUT_PLACEHOLDER => {
+            Some(format!("it runs to its end with `{flags}`"))
         }
+        _ => None,
     }
-    None
 }
 
 /// The values of `--args` that are worth trying, the likeliest first.
-fn candidates(case: &Case, detail: &Detail) -> Vec<String> {
+fn candidates(test: TestRun, detail: &Detail) -> Vec<String> {
+    if !detail.clues.has_ignored_input || !test.problem.settings.arguments.is_empty() {
+        return Vec::new();
+    }
     let mut all = vec![INPUT_PLACEHOLDER.to_owned()];
     let usage = [&detail.output[..], &detail.stderr].concat().join(" ");
     let mut words = usage.split(|letter: char| !letter.is_alphanumeric() && !"-_".contains(letter));
     let option = words.find(|word| INPUT_OPTIONS.contains(word));
     all.extend(option.map(|option| format!("{option} {INPUT_PLACEHOLDER}")));
-    if let Some(extension) = second_extension(case) {
+    if let Some(extension) = second_extension(test.case) {
         let second = format!("{STEM_PLACEHOLDER}.{extension}");
         all.push(format!("{second} {INPUT_PLACEHOLDER}"));
         all.push(format!("{INPUT_PLACEHOLDER} {second}"));

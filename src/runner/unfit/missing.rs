@@ -5,7 +5,8 @@ use std::path::Path;
 use super::cause::Cause;
 use crate::fs::{extension, file_name, from_here, read_text, shell_word, slashed};
 use crate::judge::missing_package;
-use crate::model::{TestResult, TestRun, Verdict};
+use crate::model::{Sandbox, TestResult, TestRun, Verdict};
+use crate::runner::context::RunContext;
 use crate::runner::hints::flags_for_module;
 use crate::text::escape;
 
@@ -36,7 +37,7 @@ pub fn known_package<'a>(test: TestRun, result: &'a TestResult) -> Option<&'a st
     is_known_package(test.solver.program.path()?, name).then_some(name)
 }
 
-pub fn cause(test: TestRun, result: &TestResult) -> Option<Cause> {
+pub fn cause(context: &RunContext, test: TestRun, result: &TestResult) -> Option<Cause> {
     let stderr = crash_message(result);
     if let Some(name) = missing_package(stderr).filter(|name| !PYTHON2_MODULES.contains(name)) {
         let advice = match flags_for_module(&test.solver.program, name) {
@@ -54,7 +55,9 @@ pub fn cause(test: TestRun, result: &TestResult) -> Option<Cause> {
     if stderr.iter().any(|line| NO_DISPLAY.iter().any(|sign| line.contains(sign))) {
         return Some(Cause::new("it opens a window", "run it yourself, or `exclude` it"));
     }
-    if let Some(other) = denied_solver(test, stderr) {
+    if context.host.sandbox == Sandbox::Strict
+        && let Some(other) = denied_solver(test, stderr)
+    {
         let advice =
             "move the shared code to a file without an entry point, or give `--sandbox guard`";
         return Some(Cause::new(
@@ -73,8 +76,10 @@ fn denied_solver(test: TestRun, stderr: &[String]) -> Option<String> {
     let line =
         stderr.iter().find(|line| line.contains("PermissionError") || line.contains("EACCES"))?;
     let denied = Path::new(line.rsplit('\'').nth(1)?);
-    let is_other_solver =
-        denied.parent() == source.parent() && extension(denied) == extension(source);
+    let is_import = |line: &String| line.contains("importlib") || line.contains("internal/modules");
+    let is_other_solver = denied.parent() == source.parent()
+        && extension(denied) == extension(source)
+        && stderr.iter().any(is_import);
     is_other_solver.then(|| escape(file_name(denied)))
 }
 

@@ -75,7 +75,7 @@ impl<'a> Unfit<'a> {
         };
         twins::cause(context, built, test, result)
             .or_else(|| own_answer::cause(context, built, test, result))
-            .or_else(|| missing::cause(test, result))
+            .or_else(|| missing::cause(context, test, result))
             .or_else(|| unread_input::cause(context, programs, test, result, usual_arguments))
             .or_else(|| several_problems()?.cause(test))
             .or_else(|| other_code::cause(context, built, test))

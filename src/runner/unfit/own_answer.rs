@@ -19,10 +19,10 @@ pub fn cause(
     let written = built.programs.solver.named_files.lock().get(&problem.folder)?.output.clone()?;
     let answer = case.answer.as_deref()?;
     let own = answer.with_file_name(written.file_name()?);
-    let without_digits = |file| file_name(file).replace(char::is_numeric, "");
+    let is_later_part = file_name(&own).replace(char::is_numeric, "") == file_name(answer);
     if result.verdict != Verdict::WrongAnswer
         || problem.has_judge()
-        || without_digits(&own) != without_digits(answer)
+        || !is_later_part
         || !own.is_file()
         || problem.case_files().any(|file| file == own)
     {
@@ -35,7 +35,7 @@ pub fn cause(
     let reason = format!("it writes {}, and gives what is stored there", shown(&own));
     let rule = format!("*{}=*{}", file_name(&case.input), file_name(&own));
     let advice = format!(
-        "if that is its answer, run `ojrun {} --pair {}`",
+        "if that is its answer and not just an old output, run `ojrun {} --pair {}`",
         shell_path(solver.program.path()?),
         shell_word(rule)
     );
