@@ -29,6 +29,7 @@ mod single;
 mod tests;
 mod unmatched;
 mod unsolved;
+mod unused_rules;
 
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -63,6 +64,7 @@ pub use single::{CaseHome, home_for_case, problem_of_solver, solvers_of_input};
 use unmatched::report_unmatched;
 pub use unsolved::{Candidates, Passed, Trial};
 use unsolved::{WithSolvers, no_solvers};
+use unused_rules::check_rules_are_used;
 
 /// What discovery found.
 pub struct Discovery {
@@ -100,6 +102,7 @@ fn find(request: &Request, wants_candidates: bool) -> Result<Discovery> {
 
     let (selected, searched) = select(&search, &targets, request)
         .map_err(|error| with_first_gap(error, tree.log.take_gaps(), &targets.folders))?;
+    check_rules_are_used(&tree, request, &targets, &selected)?;
     let selected = filter_problems(selected, filters)?;
 
     let mut problems = Vec::new();

@@ -41,6 +41,8 @@ fn other_series_get_a_rule_that_works() {
         ("tests/q#.txt tests/a#.txt", "q*.txt=a*.txt"),
         ("tests/#.in tests/#.good", "*.in=*.good"),
         ("tests/#.in tests/#.txt", "*.in=*.txt"),
+        ("day#_example.in day#.out", "day*_example.in=day*.out"),
+        ("big#.in #.out", "big*.in=*.out"),
         ("questions/#.txt answers/#.txt", "questions/*.txt=answers/*.txt"),
         ("input/input#.txt output/basic/output#.txt", "input/input*.txt=output/basic/output*.txt"),
     ] {
@@ -78,6 +80,31 @@ fn a_solver_whose_cases_are_not_recognised_gets_the_rule_beside_other_problems()
     folder.add("@@ b/1.dat: 10 \n@@ b/1.diff: 2\n@@ b/2.dat: 20 \n@@ b/2.diff: 4");
     folder.run("").exits(0).says("--pair '*.dat=*.diff'");
     folder.run("--pair '*.dat=*.diff'").exits(1).verdicts("AC WA WA");
+    // With a role word, they are too likely to be cases for the run to pass.
+    folder.write("c/main.py", DOUBLE);
+    folder.add("@@ c/q/1.txt: 1\n@@ c/answers/1.txt: 2\n@@ c/q/2.txt: 2\n@@ c/answers/2.txt: 4");
+    folder.run("").exits(2).says("--pair 'q/*.txt=answers/*.txt'");
+}
+
+#[test]
+fn a_missing_answer_of_a_rule_is_not_replaced_by_an_output() {
+    let folder = with_cases("#.in #.good");
+    let flag = "--pair '*.in=*.good'";
+    folder.write("4.in", "4").write("4.out", "8");
+    folder.run(flag).exits(2).verdicts("AC AC AC UNCHECKED").says("4.out is no answer");
+    folder.write("4.ans", "8").run(flag).exits(0).verdicts("AC AC AC AC");
+
+    let folder = with_cases("tests/#/a.dat tests/#/a.diff");
+    folder.write("tests/4/a.dat", "4");
+    folder.run("--pair '*.dat=*.diff'").exits(2).verdicts("AC AC AC UNCHECKED");
+}
+
+#[test]
+fn a_rule_that_finds_nothing_is_reported() {
+    let folder = with_cases("#.in #.out");
+    folder.run("--pair '*.in=*.godo'").exits(2).says("finds no input with an answer");
+    folder.write("ojrun.toml", "pair = ['*.in=*.godo']");
+    folder.run("").exits(0).says("`*.in=*.godo` in ojrun.toml finds no input");
 }
 
 #[test]
@@ -88,6 +115,7 @@ fn a_rule_loses_no_case_and_comes_before_the_usual_names() {
     folder.run(flag).exits(0).verdicts("AC AC AC");
     folder.write("tests/4.txt", "4").run(flag).exits(2).verdicts("AC AC AC UNCHECKED");
     folder.run(&format!("bless {flag}")).exits(0);
+    assert_eq!(folder.read("tests/4.good"), "8\n");
     folder.run(flag).exits(0).verdicts("AC AC AC AC");
     folder
         .write("tests/5.good", "10")

@@ -3,27 +3,29 @@
 use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ffi::OsStr;
-use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::declared_pairs::{declared_pairs, paired_files};
+use super::declared_pairs::{declared_pairs, paired_files, reject_outputs};
 use super::duplicates::{CaseFolder, remove_duplicates};
+use super::non_cases::{
+    are_checksums, compare_lines, is_bare, is_compiled, is_empty_txt_copy, remove_copies,
+    remove_placeholders, without_last_word,
+};
 use super::other_answers::add_other_answers;
 use super::other_inputs::add_other_inputs;
 use super::problem_dir::ProblemDirs;
 use super::series::add_series;
 use super::shorter_answers::add_shorter_answers;
-use crate::diff::{DiffResult, compare_files};
-use crate::discover::conventions::{has_scratch_name, is_build_folder, is_foreign_source};
+use crate::diff::DiffResult;
+use crate::discover::conventions::is_foreign_source;
 use crate::discover::pairing::{ExcludeLines, Paired, Pairing, pair};
 use crate::discover::scan::{Log, Tree, is_empty_file};
-use crate::formats::{Listings, ProblemDir, is_executable, is_machine_code};
-use crate::fs::{extension, extension_bytes, file_name, read_bytes, shown, split_path};
-use crate::model::{Case, CaseSettings, Comparison, Diagnostic, Match};
-use crate::text::read_up_to;
+use crate::formats::{Listings, ProblemDir, is_machine_code};
+use crate::fs::{file_name, shown, split_path};
+use crate::model::{Case, CaseSettings, Diagnostic};
 
 /// The cases of each problem, without their names. `searched` is the folder that the search began
 /// in, and `named_files` are inputs whatever they are called.
@@ -55,7 +57,7 @@ pub fn find_cases(
         if listings.get(Path::new(folder)).is_some_and(|listing| !listing.sources.is_empty()) {
             remove_placeholders(&tree.log, &mut cases, named_files);
         }
-        if are_checksums(Path::new(folder), &cases) {
+        if are_checksums(Path::new(folder), &cases, &pairing.cases) {
             tree.log.ignore(Path::new(folder), "checksums of cases");
             continue;
         }
@@ -129,6 +131,8 @@ fn pair_files<'a>(
     for files in files_by_problem.values() {
         pairing.append(pair(files, |path| named_files.contains(path)));
     }
+    let unanswered = declared.cases.iter().filter(|case| case.answer.is_none());
+    let unanswered: HashSet<&Path> = unanswered.map(|case| case.input).collect();
     if !declared.cases.is_empty() {
         pairing.complete_with(declared);
     }
@@ -136,41 +140,10 @@ fn pair_files<'a>(
     add_other_answers(&mut pairing, listings);
     add_shorter_answers(tree, &mut pairing, listings);
     add_series(log, &mut pairing, listings);
+    if !unanswered.is_empty() {
+        reject_outputs(log, &mut pairing, &unanswered);
+    }
     Ok(pairing)
-}
-
-/// Whether a file is an empty `1.in.txt` beside `1.in`, as Windows makes when it hides extensions.
-fn is_empty_txt_copy(path: &Path) -> bool {
-    let name = split_path(path).1;
-    (name.ends_with(b".in.txt") || name.ends_with(b".out.txt"))
-        && is_empty_file(path)
-        && path.with_extension("").is_file()
-}
-
-/// Removes the empty `input.txt` of a template, unless it has an answer that is not empty.
-fn remove_placeholders(log: &Log, cases: &mut Vec<Case>, named_files: &HashSet<PathBuf>) {
-    cases.retain(|case| {
-        let is_placeholder = !split_path(&case.input).1.iter().any(u8::is_ascii_digit)
-            && has_scratch_name(&case.input)
-            && !named_files.contains(&case.input)
-            && case.error.is_none()
-            && case.files().all(is_empty_file);
-        if is_placeholder {
-            for file in case.files() {
-                log.ignore(file, "an empty placeholder");
-            }
-        }
-        !is_placeholder
-    });
-}
-
-/// Whether a folder is called `md5`, and has an MD5 sum in place of each input and answer.
-fn are_checksums(folder: &Path, cases: &[Case]) -> bool {
-    let is_sum = |file: &Path| {
-        let text = read_bytes(file, 64).unwrap_or_default();
-        text.trim_ascii().len() == 32 && text.trim_ascii().iter().all(u8::is_ascii_hexdigit)
-    };
-    folder.ends_with("md5") && cases.iter().flat_map(Case::files).all(is_sum)
 }
 
 /// Those of the files that have a source in their folder, by folder.
@@ -186,29 +159,6 @@ fn beside_sources<'a>(
         }
     }
     by_folder
-}
-
-/// Whether a file that is named like an input or an answer is a compiler's output, as `a.out` is.
-fn is_compiled(path: &Path, is_beside_sources: bool) -> bool {
-    match extension_bytes(path) {
-        // Object files have many formats, and COFF has no signature.
-        b"o" | b"a" | b"O" | b"A" => is_binary(path) || is_machine_code(path),
-        b"" | b"out" => {
-            (is_beside_sources || split_path(path).1 == b"a.out")
-                && (is_machine_code(path) || is_executable(path))
-        }
-        _ => false,
-    }
-}
-
-/// Whether a file has a zero byte near its start, and is not text in UTF-16.
-fn is_binary(path: &Path) -> bool {
-    // Opening a named pipe would wait for a writer.
-    if !path.is_file() {
-        return false;
-    }
-    let head = File::open(path).and_then(|file| read_up_to(file, 64)).unwrap_or_default();
-    head.contains(&0) && !head.starts_with(b"\xff\xfe") && !head.starts_with(b"\xfe\xff")
 }
 
 /// Reports the answers without an input. One that is numbered like the others has lost its input,
@@ -241,58 +191,6 @@ fn report_orphans(log: &Log, pairing: &Pairing, listings: &Listings) {
         }
         log.ignore(path, "an answer without an input");
     }
-}
-
-/// `1_out.txt` for `1_out_win.txt`.
-fn without_last_word(path: &Path) -> Option<PathBuf> {
-    let (start, word) = path.file_stem()?.to_str()?.rsplit_once(['_', '-', '.', ' '])?;
-    let twin = path.with_file_name(start).with_added_extension(extension(path));
-    word.chars().all(char::is_alphabetic).then_some(twin)
-}
-
-/// Removes the inputs without an answer that are copies of an input with one: `1.in.txt` beside
-/// `1.in`, `1_in_win.txt` beside `1_in.txt`, `bin/Debug/1.in`, or an `input.txt` beside the solver.
-fn remove_copies(log: &Log, folder: &Path, cases: &mut Vec<Case>, named_files: &HashSet<PathBuf>) {
-    /// An `input.txt` is compared with at most this many inputs.
-    const MOST_COMPARED: usize = 100;
-    if cases.iter().all(|case| case.answer.is_some()) {
-        return;
-    }
-    let name_of = |input: &Path| file_name(input).trim_end_matches(".txt").to_owned();
-    let answered = cases.iter().filter(|case| case.answer.is_some());
-    let inputs = Vec::from_iter(answered.map(|case| case.input.clone()));
-    let by_name: HashMap<String, &PathBuf> =
-        inputs.iter().map(|input| (name_of(input), input)).collect();
-    let is_for_trying =
-        |input: &Path| input.parent().is_some_and(|own| own == folder || is_build_folder(own));
-    cases.retain(|case| {
-        if case.answer.is_some() || named_files.contains(&case.input) {
-            return true;
-        }
-        let twin = || by_name.get(&name_of(&without_last_word(&case.input)?));
-        let mut originals =
-            Vec::from_iter(by_name.get(&name_of(&case.input)).or_else(twin).copied());
-        originals.retain(|original| {
-            original.parent() == case.input.parent()
-                || original.parent().is_some_and(is_build_folder)
-                || is_for_trying(&case.input)
-        });
-        if is_for_trying(&case.input) && is_bare(&case.input) {
-            originals.extend(inputs.iter().take(MOST_COMPARED));
-        }
-        let original = originals.into_iter().find(|original| {
-            matches!(compare_lines(original, &case.input), Some(DiffResult::Same { .. }))
-        });
-        if let Some(original) = original {
-            log.ignore(&case.input, format!("a copy of {}", shown(original)));
-        }
-        original.is_none()
-    });
-}
-
-/// Whether a file has a name such as `input.txt` or `sample.out`, without a number.
-fn is_bare(file: &Path) -> bool {
-    has_scratch_name(file) && !file_name(file).contains(char::is_numeric)
 }
 
 fn input_folder<'a>(paired: &Paired<'a>) -> &'a OsStr {
@@ -338,14 +236,4 @@ fn to_case(
         recipe: None,
         error,
     }
-}
-
-/// Compares two files by lines. One that cannot be read is reported when it is judged.
-fn compare_lines(one: &Path, other: &Path) -> Option<DiffResult> {
-    let by_line = Comparison { mode: Match::Lines, ..Comparison::default() };
-    // Opening a named pipe would wait for a writer.
-    if !one.is_file() || !other.is_file() {
-        return None;
-    }
-    compare_files(one, other, by_line).ok()
 }

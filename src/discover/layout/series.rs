@@ -8,20 +8,19 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::Path;
 
+use super::rule_suggestions::{MOST_LEVELS, Suggestion, has_sources, suggest_rules};
 use super::series_roles::{Relation, SeriesName};
 use crate::config::{PairRule, PathPattern};
 use crate::discover::conventions::is_foreign_source;
 use crate::discover::pairing::{Paired, Pairing, pair_by_rule, without_leading_zeros};
 use crate::discover::scan::Log;
 use crate::formats::Listings;
-use crate::fs::{extension_bytes, shell_word, shown, split_path};
+use crate::fs::{extension_bytes, split_path};
 
 /// One pair may be chance.
 const FEWEST_FILES: usize = 2;
-/// The most folders between a series and the folder that it shares with another.
-const MOST_LEVELS: usize = 2;
 /// Among more series with the same keys, no two are taken for a pair.
-const MOST_ALIKE: usize = 6;
+const LARGEST_GROUP: usize = 6;
 
 struct Series<'a> {
     folder: &'a Path,
@@ -43,16 +42,23 @@ pub fn add_series<'a>(log: &Log, pairing: &mut Pairing<'a>, listings: &'a Listin
     for split in [around_number, around_stem] {
         let all = series_of(&files, split);
         let mut used = HashSet::new();
-        for (top, mut alike) in grouped(&all, listings) {
-            alike.retain(|series| !used.contains(series.files[0]));
-            let Some((input, answer, relation)) = best_pair(top, &alike) else { continue };
-            let rule = PairRule { input: input.pattern(top), answer: answer.pattern(top) };
+        for (shared_folder, mut group) in grouped(&all, listings) {
+            group.retain(|series| !used.contains(series.files[0]));
+            let Some((input, answer, relation)) = best_pair(shared_folder, &group) else {
+                continue;
+            };
+            let rule = PairRule {
+                input: input.pattern(shared_folder),
+                answer: answer.pattern(shared_folder),
+            };
             if relation == Relation::Clear {
                 found.append(pair_by_rule(&rule, &[&input.files[..], &answer.files].concat()));
             } else {
-                doubtful.push((rule, top, input.files[0], answer.files[0]));
+                let (input, answer) = (input.files[0], answer.files[0]);
+                let is_likely = relation == Relation::Likely;
+                doubtful.push(Suggestion { rule, folder: shared_folder, input, answer, is_likely });
             }
-            used.extend(alike.iter().flat_map(|series| series.files.iter().copied()));
+            used.extend(group.iter().flat_map(|series| series.files.iter().copied()));
         }
         files.retain(|file| !used.contains(file));
     }
@@ -64,7 +70,7 @@ pub fn add_series<'a>(log: &Log, pairing: &mut Pairing<'a>, listings: &'a Listin
 
 /// The data files that are in no case with an answer.
 fn left_over<'a>(pairing: &Pairing<'a>, listings: &'a Listings) -> Vec<&'a Path> {
-    // Pairing has said what each of these is, and a large folder has no others.
+    // Files with the usual extensions are added below if they are left over. That is much faster.
     let is_unusual = |file: &&Path| !matches!(extension_bytes(file), b"in" | b"out" | b"ans");
     let mut files = BTreeSet::new();
     for listing in listings.values() {
@@ -118,33 +124,33 @@ fn grouped<'s, 'a>(
     let mut groups: BTreeMap<_, Vec<&Series>> = BTreeMap::new();
     for series in all {
         let Some(first) = series.keys.first() else { continue };
-        for top in series.folder.ancestors().take(1 + MOST_LEVELS) {
-            groups.entry((Reverse(top.iter().count()), top, first)).or_default().push(series);
-            if has_sources(listings, top) {
+        for shared_folder in series.folder.ancestors().take(1 + MOST_LEVELS) {
+            groups
+                .entry((Reverse(shared_folder.iter().count()), shared_folder, first))
+                .or_default()
+                .push(series);
+            if has_sources(listings, shared_folder) {
                 break;
             }
         }
     }
-    groups.into_iter().map(|((_, top, _), alike)| (top, alike)).collect()
-}
-
-fn has_sources(listings: &Listings, folder: &Path) -> bool {
-    listings.get(folder).is_some_and(|listing| !listing.sources.is_empty())
+    groups.into_iter().map(|((_, shared_folder, _), group)| (shared_folder, group)).collect()
 }
 
 /// The likeliest inputs and answers among these series. They are not clear if there is a choice.
 fn best_pair<'s, 'a>(
-    top: &Path,
-    alike: &[&'s Series<'a>],
+    shared_folder: &Path,
+    group: &[&'s Series<'a>],
 ) -> Option<(&'s Series<'a>, &'s Series<'a>, Relation)> {
-    if alike.len() > MOST_ALIKE {
+    if group.len() > LARGEST_GROUP {
         return None;
     }
     let mut pairs = Vec::new();
-    for &input in alike {
-        for &answer in alike.iter().filter(|answer| answer.files[0] != input.files[0]) {
+    for &input in group {
+        for &answer in group.iter().filter(|answer| answer.files[0] != input.files[0]) {
             let shared = input.keys.intersection(&answer.keys).count();
-            let [one, other] = [input, answer].map(|series| SeriesName::of(&series.pattern(top)));
+            let [one, other] =
+                [input, answer].map(|series| SeriesName::of(&series.pattern(shared_folder)));
             if 2 * shared > input.keys.len().max(answer.keys.len())
                 && let Some(relation) = one.relation_to(&other)
             {
@@ -163,9 +169,9 @@ fn best_pair<'s, 'a>(
 
 impl Series<'_> {
     /// Its pattern, from a folder that it lies in or under.
-    fn pattern(&self, top: &Path) -> PathPattern {
+    fn pattern(&self, shared_folder: &Path) -> PathPattern {
         let mut before = String::new();
-        for part in self.folder.strip_prefix(top).unwrap_or(self.folder) {
+        for part in self.folder.strip_prefix(shared_folder).unwrap_or(self.folder) {
             before += &format!("{}/", part.display());
         }
         PathPattern { before: before + self.ends[0], after: self.ends[1].into() }
@@ -174,40 +180,5 @@ impl Series<'_> {
     /// The size of its first few files.
     fn sample_bytes(&self) -> u64 {
         self.files.iter().take(8).flat_map(|file| file.metadata()).map(|file| file.len()).sum()
-    }
-}
-
-/// Suggests each rule that would complete some cases, or give a source its first ones. A rule comes
-/// with the folder in which it starts, an input and an answer.
-fn suggest_rules(
-    log: &Log,
-    pairing: &Pairing,
-    listings: &Listings,
-    rules: Vec<(PairRule, &Path, &Path, &Path)>,
-) {
-    if rules.is_empty() {
-        return;
-    }
-    let mut halves: HashSet<&Path> = pairing.unmatched_answers.iter().copied().collect();
-    let mut with_cases = HashSet::new();
-    for case in &pairing.cases {
-        halves.extend(case.answer.is_none().then_some(case.input));
-        if !with_cases.contains(split_path(case.input).0) {
-            with_cases.extend(case.input.ancestors().skip(1));
-        }
-    }
-    for (rule, top, input, answer) in rules {
-        let mut near = top.ancestors().take(1 + MOST_LEVELS);
-        let problem = near.find(|folder| has_sources(listings, folder));
-        let would_be_first = problem.is_some_and(|folder| !with_cases.contains(folder));
-        if would_be_first || halves.contains(input) || halves.contains(answer) {
-            let text = format!(
-                "if {} is the answer to {}, give `--pair {}`",
-                shown(answer),
-                shown(input),
-                shell_word(rule.to_string())
-            );
-            log.suggest_cases(input, text);
-        }
     }
 }

@@ -63,7 +63,7 @@ impl SeriesName {
             own.iter().all(|word| is_plain(word))
                 && other.iter().any(|word| CLEAR_ANSWER_WORDS.contains(word))
         };
-        if is_plain_answer && is_clear {
+        if is_plain_answer && is_clear && !self.has_other_name_than(answers) {
             Some(Relation::Clear)
         } else if says_input || says_answer {
             Some(Relation::Likely)
@@ -74,6 +74,22 @@ impl SeriesName {
                 self.of_folders == answers.of_folders && own.iter().chain(&other).all(is_short);
             is_marked.then_some(Relation::Possible)
         }
+    }
+
+    /// Whether the answers may be those of missing inputs, as `day1.out` is not `day1_example.in`'s,
+    /// and `1.out` is not `big1.in`'s.
+    fn has_other_name_than(&self, answers: &Self) -> bool {
+        let mut extra = self.words_beyond(answers);
+        extra.retain(|word| role(word).is_none() && !PLAIN_WORDS.contains(word));
+        extra.retain(|word| self.of_file.iter().any(|own| own == word));
+        if extra.is_empty() {
+            return false;
+        }
+        let answers_have_name =
+            answers.of_file.iter().any(|word| role(word).is_none() && !is_plain(word));
+        let is_in_input_folder =
+            self.of_folders.iter().any(|word| role(word) == Some(FileRole::Input));
+        answers_have_name || !(is_in_input_folder || extra.iter().all(|word| is_plain(word)))
     }
 
     /// The number of words that only one of the two has.

@@ -21,19 +21,25 @@ const COUNTERPARTS: [(&str, &str); 6] = [
 /// `model`, which is the input and the answer of another case.
 pub fn answer_path(input: &Path, model: Option<[&Path; 2]>) -> Option<PathBuf> {
     let ends_with_in = input.extension().is_some_and(|found| found.eq_ignore_ascii_case("in"));
+    let like_model = model.and_then(|model| like_model(input, model));
+    // Such a model was paired by a rule or as part of a series, and the new answer will be too.
+    let is_unusual = model.is_some_and(|[input, answer]| !would_pair(input, answer));
+    if is_unusual && like_model.as_deref().is_some_and(|path| !is_present(path)) {
+        return like_model;
+    }
     let guesses = [
-        model.and_then(|model| like_model(input, model)),
+        like_model,
         ends_with_in.then(|| input.with_extension("ans")),
         with_counterparts(input),
         Some(input.with_added_extension("ans")),
     ];
-    let would_pair = |answer: &PathBuf| {
-        let cases = pair(&[input, answer], |_| false).cases;
-        cases.iter().any(|case| {
-            case.input == input && case.answer == Some(answer) && case.other_answers.is_empty()
-        })
-    };
-    guesses.into_iter().flatten().filter(|path| !is_present(path)).find(would_pair)
+    guesses.into_iter().flatten().find(|path| !is_present(path) && would_pair(input, path))
+}
+
+fn would_pair(input: &Path, answer: &Path) -> bool {
+    pair(&[input, answer], |_| false).cases.iter().any(|case| {
+        case.input == input && case.answer == Some(answer) && case.other_answers.is_empty()
+    })
 }
 
 /// Changes each part of `input` as the model's input changes into its answer, from the name up.

@@ -36,17 +36,31 @@ pub fn pair_by_rule<'a>(rule: &PairRule, files: &[&'a Path]) -> Pairing<'a> {
         }
     }
 
-    let mut folders = HashSet::new();
-    for ((found, _), case) in inputs.iter().zip(&cases) {
-        folders.extend(case.answer.map(|_| found.folder));
+    let mut sizes: HashMap<&Path, usize> = HashMap::new();
+    for (found, _) in &inputs {
+        *sizes.entry(found.folder).or_default() += 1;
     }
+    // Cases that each have their own folder, as `1/a.dat` and `2/a.dat` do, count together.
+    let place = |found: &PatternMatch<'a>| match sizes.get(found.folder) {
+        Some(2..) => None,
+        _ => Some((found.folder.parent()?, found.key)),
+    };
+    let mut folders = HashSet::new();
+    let mut places = HashSet::new();
+    for ((found, _), _) in inputs.iter().zip(&cases).filter(|(_, case)| case.answer.is_some()) {
+        folders.insert(found.folder);
+        places.extend(place(found));
+    }
+    let counts = |found: &PatternMatch<'a>| {
+        folders.contains(found.folder) || place(found).is_some_and(|own| places.contains(&own))
+    };
     let mut pairing = Pairing::default();
     for ((found, _), case) in inputs.iter().zip(cases) {
-        if folders.contains(found.folder) {
+        if counts(found) {
             pairing.cases.push(case);
         }
     }
-    answers.retain(|found, _| folders.contains(found.folder));
+    answers.retain(|found, _| counts(found));
     pairing.unmatched_answers.extend(answers.into_values());
     pairing.unmatched_answers.sort();
     pairing

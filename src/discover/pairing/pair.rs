@@ -49,7 +49,7 @@ pub(super) fn pair_by_words<'a>(
 ) -> Pairing<'a> {
     let files = SplitFiles::new(paths);
     let (mut pairs, mut sides) = choose_pairs(&files, paths);
-    for rename in [with_input_name, in_input_folder, with_both, without_sample_word] {
+    for rename in [with_input_name, in_input_folder, with_both, without_attempt] {
         pairs.extend(pairs_after_renaming(&files, paths, &mut sides, rename));
     }
     let mut pairing =
@@ -212,11 +212,10 @@ fn with_both(path: &Path) -> Option<PathBuf> {
     in_input_folder(&with_input_name(path)?)
 }
 
-/// `input_1.txt` for `input_sample_1.txt`, and `A-small-0.in` for `A-small-attempt0.in`.
-fn without_sample_word(path: &Path) -> Option<PathBuf> {
-    let name = path.file_name()?.to_str()?.to_ascii_lowercase();
-    let word = ["sample", "example", "attempt"].into_iter().find(|word| name.contains(word))?;
-    Some(path.with_file_name(name.replacen(word, "_", 1)))
+/// `A-small-0.in` for Code Jam's `A-small-attempt0.in`.
+fn without_attempt(path: &Path) -> Option<PathBuf> {
+    let (start, end) = path.file_name()?.to_str()?.split_once("-attempt")?;
+    Some(path.with_file_name(format!("{start}-{end}")))
 }
 
 /// The distance between two files of one identity, or `None` if they are not input and answer.

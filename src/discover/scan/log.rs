@@ -34,10 +34,10 @@ impl Log {
         self.report(path, Diagnostic::warning(text));
     }
 
-    /// Warns of files that may be cases. The first such warning is also kept for a search that finds none.
-    pub fn suggest_cases(&self, path: &Path, text: String) {
-        self.first_suggestion.get_or_init(|| text.clone());
-        self.warn(path, text);
+    /// Reports files that may be cases. The first `advice` is kept for a search that finds none.
+    pub fn suggest_cases(&self, path: &Path, diagnostic: Diagnostic, advice: String) {
+        self.first_suggestion.get_or_init(|| advice);
+        self.report(path, diagnostic);
     }
 
     pub fn first_suggestion(&self) -> Option<String> {

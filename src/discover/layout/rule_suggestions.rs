@@ -1,0 +1,58 @@
+//! Suggests `--pair` for files that may be inputs and their answers.
+
+use std::collections::HashSet;
+use std::path::Path;
+
+use crate::config::PairRule;
+use crate::discover::pairing::Pairing;
+use crate::discover::scan::Log;
+use crate::formats::Listings;
+use crate::fs::{shell_word, shown, split_path};
+use crate::model::Diagnostic;
+
+/// The most folders between a series of files and the folder that it shares with another.
+pub const MOST_LEVELS: usize = 2;
+
+/// A rule, with one of the pairs that it would find.
+pub struct Suggestion<'a> {
+    pub rule: PairRule,
+    /// The folder in which the rule's patterns start.
+    pub folder: &'a Path,
+    pub input: &'a Path,
+    pub answer: &'a Path,
+    /// Whether a role word speaks for it.
+    pub is_likely: bool,
+}
+
+/// Suggests each rule that would complete some cases, or give a source its first ones.
+pub fn suggest_rules(log: &Log, pairing: &Pairing, listings: &Listings, all: Vec<Suggestion>) {
+    if all.is_empty() {
+        return;
+    }
+    let mut unpaired: HashSet<&Path> = pairing.unmatched_answers.iter().copied().collect();
+    let mut with_cases = HashSet::new();
+    for case in &pairing.cases {
+        unpaired.extend(case.answer.is_none().then_some(case.input));
+        if !with_cases.contains(split_path(case.input).0) {
+            with_cases.extend(case.input.ancestors().skip(1));
+        }
+    }
+    for Suggestion { rule, folder, input, answer, is_likely } in all {
+        let mut near = folder.ancestors().take(1 + MOST_LEVELS);
+        let problem = near.find(|folder| has_sources(listings, folder));
+        let lacks_cases = problem.is_some_and(|folder| !with_cases.contains(folder));
+        let (shown_input, shown_answer) = (shown(input), shown(answer));
+        let flag = format!("`--pair {}`", shell_word(rule.to_string()));
+        let advice = format!("if {shown_answer} is the answer to {shown_input}, give {flag}");
+        if lacks_cases && is_likely {
+            let text = format!("{shown_input} may be a case; {advice}, or else `exclude` them");
+            log.suggest_cases(input, Diagnostic::skipped(text), advice);
+        } else if lacks_cases || unpaired.contains(input) || unpaired.contains(answer) {
+            log.suggest_cases(input, Diagnostic::warning(&advice), advice);
+        }
+    }
+}
+
+pub fn has_sources(listings: &Listings, folder: &Path) -> bool {
+    listings.get(folder).is_some_and(|listing| !listing.sources.is_empty())
+}

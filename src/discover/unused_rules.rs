@@ -1,0 +1,42 @@
+//! Reports the rules for pairing that find no case, since a typo there changes the answers.
+
+use anyhow::{Result, ensure};
+
+use super::request::Request;
+use super::scan::Tree;
+use super::select::{Selected, Targets};
+use crate::config::PairRule;
+use crate::fs::shell_word;
+
+/// Fails for such a `--pair`, and warns of such a rule in the settings of a project that is searched whole.
+pub fn check_rules_are_used(
+    tree: &Tree,
+    request: &Request,
+    targets: &Targets,
+    selected: &[Selected],
+) -> Result<()> {
+    let is_used = |rule: &PairRule| {
+        selected.iter().flat_map(|problem| problem.spec.cases.iter()).any(|case| {
+            rule.as_input(&case.input).is_some()
+                && case.answer.as_ref().is_some_and(|answer| rule.as_answer(answer).is_some())
+        })
+    };
+    // The commands that a run suggests repeat all its flags, even for a problem that needs no rule.
+    if targets.case_files.is_empty() && request.stress_programs.is_none() {
+        for rule in &request.pair_rules {
+            let flag = shell_word(rule.to_string());
+            ensure!(is_used(rule), "`--pair {flag}` finds no input with an answer");
+        }
+    }
+    for folder in &targets.folders {
+        let project = tree.projects.containing(folder)?;
+        let config = project.config.as_ref().filter(|_| project.root.as_ref() == Some(folder));
+        for rule in config.into_iter().flat_map(|config| &config.pair_rules) {
+            if !is_used(rule) {
+                let text = format!("the rule `{rule}` in ojrun.toml finds no input with an answer");
+                tree.log.warn(folder, text);
+            }
+        }
+    }
+    Ok(())
+}
