@@ -73,6 +73,13 @@ fn testable_command(example: &str) -> Option<String> {
     if mentions(&["instructions", "--profile"]) && !has("valgrind") {
         return None;
     }
+    // Only these examples may find the files with other names.
+    if mentions(&["--pair"]) {
+        return Some(format!(
+            "mkdir -p questions key && echo 7 | tee 2.dat 2.diff questions/q3.txt key/3.txt && \
+             {example} && rm -r 2.dat 2.diff questions key"
+        ));
+    }
     // On a busy machine, a short budget could end a search before its first try.
     if mentions(&[" stress"]) {
         return Some(format!("{example} --tries 2 --budget 600"));
