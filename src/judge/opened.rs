@@ -52,7 +52,7 @@ impl Opened {
         for file in runner.last_opened() {
             let path = Path::new(&file.path);
             let name = path.strip_prefix(folder).unwrap_or(path);
-            if file.operation == Operation::Write && !is_opened_to_read(file, name) {
+            if file.operation == Operation::Write && !is_opened_to_read(runner, file, name) {
                 opened.written.push(name.into());
             } else if name.is_relative() || !opened.has_read_stdin {
                 if file.stamp.is_some_and(|stamp| stamp.is_folder()) {
@@ -62,6 +62,7 @@ impl Opened {
                 }
             }
         }
+        opened.read.dedup();
         // A file that it makes itself is not missing.
         opened.read.retain(|(name, _)| !opened.written.contains(name));
         opened.written.retain(|name| may_be_case_file(name));
@@ -109,13 +110,14 @@ impl Opened {
 }
 
 /// Whether a file that was opened for writing was meant to be read, as with the mode `r+`.
-fn is_opened_to_read(file: &FileUse, name: &Path) -> bool {
+fn is_opened_to_read(runner: &Runner, file: &FileUse, name: &Path) -> bool {
     if file.stamp.is_some() || name.is_absolute() {
         return is_named_like_input(name);
     }
-    let path = Path::new(&file.path);
-    let was_not_created = !path.exists() && path.with_file_name("").is_dir();
-    was_not_created && !is_named_like_answer(name) && name.iter().all(|part| part != "..")
+    let is_read = |other: &FileUse| other.operation == Operation::Open && other.path == file.path;
+    !is_named_like_answer(name)
+        && !Path::new(&file.path).exists()
+        && runner.last_opened().any(is_read)
 }
 
 /// Whether a name could be that of an input or an output, and is not one of a runtime's own files.

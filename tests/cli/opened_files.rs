@@ -124,6 +124,24 @@ fn a_data_file_may_be_in_a_folder_of_data() {
 }
 
 #[test]
+fn a_file_that_is_opened_for_update_is_supplied_as_a_copy() {
+    if !has_sandbox() {
+        return;
+    }
+    for name in ["factor.txt", "lists/factor.txt", "../factor.txt"] {
+        let folder = Folder::of(CASES);
+        let source =
+            format!("f = open('{name}', 'r+')\nprint(int(f.read()) * int(input()))\nf.write('0')");
+        let path = format!("ride/{name}");
+        folder.write("ride/ride.py", source).write(&path, "2").run("").verdicts("AC AC");
+        assert_eq!(folder.read(&path), "2");
+    }
+    let folder = Folder::of(CASES);
+    folder.write("ride/ride.py", doubler("open('lists/input.txt', 'r+')", "sys.stdout"));
+    folder.run("").verdicts("AC AC");
+}
+
+#[test]
 fn each_case_may_have_its_own_data_file_beside_it() {
     let folder = Folder::of(
         "

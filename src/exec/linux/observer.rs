@@ -160,7 +160,13 @@ impl FileObserver {
             if kind.number == libc::SYS_openat2 {
                 caller.read(arguments[kind.path + 1], &mut flags)?;
             }
-            operation = operation_of_open(u64::from_ne_bytes(flags) as i32);
+            let flags = u64::from_ne_bytes(flags) as i32;
+            operation = operation_of_open(flags);
+            // The mode `r+` reads a file too, and does not create it.
+            let is_update = flags & (libc::O_RDWR | libc::O_CREAT | libc::O_TRUNC) == libc::O_RDWR;
+            if is_update && operation == Operation::Write && is_under(&path, &self.scratch) {
+                self.add_private(&path, Operation::Open);
+            }
         }
         self.add(path, operation);
         Ok(())
