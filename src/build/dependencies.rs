@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::error::BuildError;
-use crate::fs::{read_text, shown};
+use crate::fs::{file_name, read_text, shown};
 use crate::language::jvm::Outline;
 use crate::model::Source;
 
@@ -59,6 +59,7 @@ pub fn explain(source: &Source, error: BuildError) -> BuildError {
         .or_else(|| jvm_library(source, log))
         .or_else(|| undeclared_jvm_library(source, log))
         .or_else(|| class_without_source(source, log))
+        .or_else(|| hidden_java_source(source, log))
         .or_else(|| newer_go(log))
         .or_else(|| go_module(log));
     cause.map_or(error, BuildError::Missing)
@@ -166,6 +167,18 @@ fn class_without_source(source: &Source, log: &[String]) -> Option<String> {
     });
     let file = files.find(|file| file.is_file() && !file.with_extension("java").exists())?;
     Some(format!("it uses {}, which has no source; {JAVA_ADVICE}", shown(&file)))
+}
+
+/// Another solver's source that the compiler was not allowed to read.
+fn hidden_java_source(source: &Source, log: &[String]) -> Option<String> {
+    let after = log.iter().find_map(|line| Some(line.split_once("error: error reading ")?.1))?;
+    let name = file_name(after.split_once(".java; ")?.0.as_ref());
+    source.submission().is_none().then(|| {
+        format!(
+            "it uses the solver {name}.java, which `strict` hides; move the shared code to a file \
+             without an entry point, or give `--sandbox guard`"
+        )
+    })
 }
 
 /// A `go.mod` for a later Go, or a standard package that Go has only since 1.21 or 1.23.

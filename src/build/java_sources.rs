@@ -1,9 +1,11 @@
-//! The files that `javac` is given for a Java source.
+//! The sources and jars that `javac` is given for a Java source.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use zip::ZipArchive;
 
 use crate::fs::{extension, file_stem, open_without_waiting, read_text, shown};
 use crate::language::jvm::{Outline, names_in};
@@ -15,6 +17,25 @@ pub fn to_compile(source: &Source, out: &Path) -> Result<Vec<PathBuf>> {
     let mut files = vec![named_after_public_class(&source.entry, out)?];
     files.extend(misplaced_classes(source)?);
     Ok(files)
+}
+
+/// The jars beside a source, or in a `lib` in or beside the root of its packages. A jar with the
+/// program's own class is an earlier build of it.
+pub fn jars_near(source: &Source) -> Result<Vec<PathBuf>> {
+    let outline = Outline::read(&read_source(&source.entry)?);
+    let own_class = outline.qualified_main(&file_stem(&source.entry)).replace('.', "/") + ".class";
+    let is_library = |jar: &PathBuf| {
+        let archive = open_without_waiting(jar).ok().and_then(|file| ZipArchive::new(file).ok());
+        archive.is_some_and(|archive| archive.index_for_name(&own_class).is_none())
+    };
+    let folder = source.entry.with_file_name("");
+    let root = outline.root(&folder);
+    let mut jars = BTreeSet::new();
+    for place in [root.join("lib"), root.with_file_name("lib"), folder] {
+        let files = fs::read_dir(place).into_iter().flatten().flatten().map(|entry| entry.path());
+        jars.extend(files.filter(|file| extension(file) == "jar").filter(is_library));
+    }
+    Ok(jars.into_iter().collect())
 }
 
 pub fn read_source(path: &Path) -> Result<String> {

@@ -10,6 +10,7 @@ use walkdir::WalkDir;
 
 use super::compile::{Compilation, TOOL_CACHES, make_all_executable};
 use super::context::{BuildContext, BuildSetup, CompilerCall, processor_for};
+use super::error::BuildError;
 use super::find_toolchain::find_toolchain;
 use super::gcc_flags::GccFlags;
 use super::paths::{PrefixMap, root_that_matters};
@@ -26,6 +27,23 @@ use crate::model::{Language, Sandbox, Source};
 
 /// Builds a source. `copy` is the top folder of the submission's copy that it lies in, if any.
 pub fn build(context: &mut BuildContext, source: &Source, copy: Option<&Path>) -> Result<Runnable> {
+    let error = match build_with(context, source, copy, &[]) {
+        Ok(runnable) => return Ok(runnable),
+        Err(error) => error,
+    };
+    // Jars are added only if they are needed, since their classes may hide Java's own.
+    let may_need_jars = matches!(error.downcast_ref(), Some(BuildError::Rejected { .. }))
+        && template::uses(&source.language.build, "jars");
+    let jars = if may_need_jars { java_sources::jars_near(source)? } else { Vec::new() };
+    if jars.is_empty() { Err(error) } else { build_with(context, source, copy, &jars) }
+}
+
+fn build_with(
+    context: &mut BuildContext,
+    source: &Source,
+    copy: Option<&Path>,
+    jars: &[PathBuf],
+) -> Result<Runnable> {
     let BuildSetup { host, policy, working_folder, .. } = context.setup;
     let language = &source.language;
     let toolchain = find_toolchain(context, language)?;
@@ -58,6 +76,12 @@ pub fn build(context: &mut BuildContext, source: &Source, copy: Option<&Path>) -
         values.set("class_root", outline.root(source_folder));
         policy.allow_names(&mut access, &outline.root(source_folder));
     }
+    let mut class_path = OsString::new();
+    for jar in jars {
+        policy.allow(&mut access, jar);
+        class_path.extend([":".as_ref(), jar.as_os_str()]);
+    }
+    values.set("jars", class_path);
 
     // `strict` hides the user's variables, except for these.
     let variables = Vec::from_iter(language.build_reads_env.iter().map(env::var_os));
@@ -67,8 +91,16 @@ pub fn build(context: &mut BuildContext, source: &Source, copy: Option<&Path>) -
     let described = Source { readable: Vec::new(), ..source.clone() };
     // It is hashed, because `method` strips the root from plain paths.
     let root = root_that_matters(source, &context.cache.root).map(Fingerprint::of);
-    let method =
-        context.method((described, &toolchain, folder, variables, processor, static_flags, root));
+    let method = context.method((
+        described,
+        &toolchain,
+        folder,
+        variables,
+        processor,
+        static_flags,
+        root,
+        jars,
+    ));
 
     let mut builds = Vec::new();
     if !language.build.is_empty() {

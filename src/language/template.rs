@@ -8,9 +8,9 @@ use anyhow::{Result, bail};
 use crate::text::did_you_mean;
 
 #[rustfmt::skip]
-const PLACEHOLDERS: [&str; 14] = [
+const PLACEHOLDERS: [&str; 15] = [
     "tool", "runtime", "flags", "source", "sources", "dir", "out", "tmp", "cache",
-    "class", "class_root", "class_source", "heap_mib", "stack_kib",
+    "class", "class_root", "class_source", "jars", "heap_mib", "stack_kib",
 ];
 
 /// The value of each placeholder, as a list of words.

@@ -118,6 +118,36 @@ fn java_in_a_folder_with_a_colon() {
 }
 
 #[test]
+fn java_with_a_jar_that_it_needs() {
+    if !has("javac") {
+        return;
+    }
+    let folder = Folder::with_case();
+    let make_jar = |jar: &str, number: u32| {
+        let source =
+            format!("class Seven {{ static int get() {{ return {number}; }} }} class List {{}}");
+        folder.write(".jar/Seven.java", source);
+        let pack = format!("python3 -m zipfile -c ../{jar} Seven.class List.class");
+        folder.shell(&format!("mkdir -p lib && cd .jar && javac Seven.java && {pack}")).exits(0);
+    };
+    let main = |value| {
+        format!(
+            "import java.util.*;\nclass Main {{ \
+             public static void main(String[] a) {{ System.out.println({value}); }} }}"
+        )
+    };
+    make_jar("lib/seven.jar", 7);
+    folder.write("Main.java", main("Seven.get()"));
+    for sandbox in sandbox_levels() {
+        folder.run(&format!("--sandbox {sandbox}")).exits(0).verdicts("AC");
+    }
+    make_jar("lib/seven.jar", 8);
+    folder.run("--resume").verdicts("WA");
+    // The jar's `List` must not hide Java's own.
+    folder.write("Main.java", main("List.of(7).get(0)")).run("").verdicts("AC");
+}
+
+#[test]
 fn go_in_a_workspace() {
     if !has("go") {
         return;
