@@ -266,3 +266,22 @@ fn a_tolerance_that_a_checker_overrides_gets_a_warning() {
         .verdicts("WA")
         .says("the checker decides");
 }
+
+#[test]
+fn an_output_validator_is_used_without_the_rest_of_its_package() {
+    let folder = Folder::of(
+        "@@ solutions/back.py: print(*input().split()[::-1])\n@@ solutions/one.py: print(1)
+         @@ data/sample/1.in: 1 2\n@@ data/sample/1.ans: 1 2",
+    );
+    let path = "output_validators/order/validate.py";
+    let is_right = "sorted(sys.stdin.read().split()) == open(sys.argv[2]).read().split()";
+    folder.write(
+        path,
+        format!("import sys\nif {is_right}:\n    print('ok')\n    exit(42)\nexit(43)"),
+    );
+    folder.run("--variant back").exits(0).verdicts("AC").says(path);
+    folder.write("solutions/one.py", "print(input()[0])").run("").exits(1).verdicts("AC WA");
+    folder.run("--no-checker").verdicts("WA WA");
+    folder.write(path, format!("import sys\nprint('success' if {is_right} else 'fail')"));
+    folder.run("").exits(2).verdicts("JE JE").says("--protocol kattis");
+}

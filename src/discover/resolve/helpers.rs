@@ -41,12 +41,16 @@ impl HelperResolver<'_> {
             if is_checker { layer.checker.clone() } else { layer.interactor.clone() }
         });
         let discovered = configured.is_none();
-        let (choice, origin) = match configured {
-            Some(configured) => configured,
-            None => match self.beside_solvers(kind, key)? {
-                Some(path) => (CheckerChoice::File(path), FOUND),
-                None => return Ok(None),
-            },
+        let mut usual_protocol = Protocol::default();
+        let (choice, origin) = if let Some(configured) = configured {
+            configured
+        } else if let Some(path) = self.beside_solvers(kind, key)? {
+            (CheckerChoice::File(path), FOUND)
+        } else if is_checker && let Some(path) = self.output_validator()? {
+            usual_protocol = Protocol::Kattis;
+            (CheckerChoice::File(path), "found by the name of its folder")
+        } else {
+            return Ok(None);
         };
         let is_packaged = matches!(choice, CheckerChoice::Packaged(..));
         let (program, (protocol, protocol_origin)) = match choice {
@@ -67,7 +71,7 @@ impl HelperResolver<'_> {
             }
             CheckerChoice::File(path) => {
                 let protocol = self.layers.pick(|layer| layer.protocol);
-                (self.program(&path)?, protocol.unwrap_or((Protocol::default(), "default")))
+                (self.program(&path)?, protocol.unwrap_or((usual_protocol, "default")))
             }
             CheckerChoice::Packaged(program, protocol) => {
                 (self.prepared(program), (protocol, origin))
@@ -201,18 +205,26 @@ impl HelperResolver<'_> {
             let text = format!("{} is judged as a solver, so it is not the {key}", shown(path));
             self.tree.log.warn(&self.spec.dir.folder, text);
         }
-        match &sources[..] {
-            [] => {
-                self.warn_of_one_among_cases(kind, key)?;
-                Ok(None)
-            }
-            [only] => Ok(Some(only.into())),
-            several => bail!(
-                "there are several {key}s: {}; choose one, as in `--{key} {}`",
-                listed(several.iter().map(|path| shown(path))),
-                shell_path(several[0])
-            ),
+        if sources.is_empty() {
+            self.warn_of_one_among_cases(kind, key)?;
         }
+        only_one(&sources, key)
+    }
+
+    /// The only program in `output_validators`, which a Kattis package keeps if it loses its settings.
+    fn output_validator(&self) -> Result<Option<PathBuf>> {
+        let mut sources = Vec::new();
+        for name in ["output_validator", "output_validators"] {
+            if let Some(folder) = self.tree.child(&self.spec.dir.folder, name)? {
+                let listings = self.tree.walk_all(&folder)?;
+                sources.extend(listings.values().flat_map(|listing| listing.sources.clone()));
+            }
+        }
+        sources.retain(|path| {
+            let language = self.languages.by_extension(path);
+            language.is_some_and(|language| self.tree.scanner.runs_by_itself(path, language))
+        });
+        only_one(&Vec::from_iter(&sources), "checker")
     }
 
     /// Warns of a checker or interactor in the folder of cases. There it may be anything, such as a
@@ -246,4 +258,16 @@ impl HelperResolver<'_> {
 /// Records a setting and where it is from, for `ojrun list`.
 pub fn explain(settings: &mut Settings, key: &'static str, value: String, origin: &str) {
     settings.explained.push(Setting { key, value, origin: origin.into() });
+}
+
+/// Fails if there are several sources. `key` is the name of the setting that chooses one.
+fn only_one(sources: &[&PathBuf], key: &str) -> Result<Option<PathBuf>> {
+    if let [first, _, ..] = sources {
+        bail!(
+            "there are several {key}s: {}; choose one, as in `--{key} {}`",
+            listed(sources.iter().map(|path| shown(path))),
+            shell_path(first)
+        );
+    }
+    Ok(sources.first().map(PathBuf::from))
 }

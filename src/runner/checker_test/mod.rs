@@ -16,7 +16,7 @@ use super::programs::{BuiltPrograms, BuiltSolver};
 use crate::build::BuildRunners;
 use crate::fs::{shell_path, shown};
 use crate::judge::{self, SAYS_WRONG, TestPrograms, Worker};
-use crate::model::{Case, Checker, Problem, Program, Verdict};
+use crate::model::{Case, Checker, Problem, Program, Protocol, Verdict};
 use crate::text::problem_prefix;
 pub use cases::test_cases;
 use prober::{CheckerTest, NONSENSE};
@@ -72,12 +72,15 @@ pub fn test_on(
             "checker" => "compare with the answers with `--no-checker`",
             _ => "rename it if it is not an interactor",
         };
+        let mut flags = format!("--{role} {}", shell_path(path));
+        if checker.protocol != Protocol::default() {
+            flags += &format!(" --protocol {}", checker.protocol.name());
+        }
         anyhow!(
             "{}{} is not used as the {role}: {cause:#}. Correct it, trust it with \
-             `--{role} {}` or the `{role}` key in problem.toml, or {other_way}",
+             `{flags}` or the `{role}` key in problem.toml, or {other_way}",
             problem_prefix(&built.problem.name),
-            shown(path),
-            shell_path(path)
+            shown(path)
         )
     })
 }
