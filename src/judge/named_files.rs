@@ -74,6 +74,16 @@ fn run_with_its_files(worker: &mut Worker, pass: Pass) -> Result<PassResult> {
         let second = run_until_supplied(worker, pass, files)?;
         let has_passed = second.result.check.verdict == Verdict::Accepted;
         let asks_for_name = second.files.stdin == Stdin::InputName;
+        if let Some(name) = second.files.input.as_deref()
+            && second.result.check.verdict == Verdict::RuntimeError
+            && attempt.result.check.verdict == Verdict::Accepted
+        {
+            bail!(
+                "it reads {0} and not the case, and crashes if the case replaces that \
+                 file; give `--input-file {0}` if that is its input, or else `--input-file ''`",
+                escape(name.as_os_str().as_encoded_bytes())
+            );
+        }
         if has_passed || !attempt.opened.has_read_stdin || asks_for_name {
             attempt = second;
             is_worth_remembering &= has_passed && !asks_for_name;
@@ -161,6 +171,12 @@ fn with_more_files(
     let mut more = files.clone();
     if wants_input {
         more.input = finder.named_input().map(Path::to_owned);
+    } else if files.stdin == Stdin::EmptyLine
+        && let Some(name) = finder.named_input().filter(|name| name.is_relative())
+    {
+        // The file that has stood in for its input is some other that is missing.
+        more.input = Some(name.into());
+        more.stdin = Stdin::Input;
     }
     for name in opened.missing() {
         if supplies.data

@@ -36,5 +36,7 @@ fn is_picture(rows: &[&[u8]]) -> bool {
     let indent = |row: &[u8]| row.len() - row.trim_ascii_start().len();
     let is_symbol = |byte: &u8| byte.is_ascii_punctuation() || *byte == b' ';
     let has_only_symbols = rows.iter().all(|row| row.iter().all(is_symbol));
-    rows.len() > 1 && (has_only_symbols || indent(rows[0]) > indent(rows[rows.len() - 1]))
+    let [first, .., last] = rows[..] else { return false };
+    // The rows of a matrix with aligned numbers have the same length.
+    has_only_symbols || (indent(first) > indent(last) && first.len() != last.len())
 }

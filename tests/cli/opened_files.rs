@@ -430,3 +430,21 @@ fn strict_gives_no_other_file_for_a_data_file_that_it_hides() {
     folder.run("").exits(1).verdicts("WA");
     folder.run("--sandbox strict").exits(2).verdicts("JE").says("`strict` hides");
 }
+
+#[test]
+fn a_missing_data_file_is_named_though_it_is_opened_before_the_input() {
+    let folder = Folder::of(CASES);
+    folder.write("ride/ride.py", "open('book.txt')\nprint(2 * int(open('ride.in').read()))");
+    folder.run("").verdicts("RE RE").says("it tried to open book.txt");
+}
+
+#[test]
+fn a_solver_that_needs_only_its_data_file_does_not_fail_on_the_input() {
+    if !has_sandbox() {
+        return;
+    }
+    let folder = Folder::of("@@ p/1.in: go\n@@ p/1.out: 4\n@@ p/maze.txt: 2");
+    folder.write("p/main.py", doubler("open('maze.txt')", "sys.stdout"));
+    folder.run("").exits(2).verdicts("JE").says("--input-file ''");
+    folder.run("--input-file ''").exits(0).verdicts("AC");
+}

@@ -231,6 +231,7 @@ fn a_picture_of_another_shape_does_not_pass_silently() {
         ("  1\n 1 1\n1 2 1\n", "1\n1 1\n1 2 1\n", true),
         ("  *\r\n **\r\n***\r\n", "  * \n ** \n*** \n\n", false),
         ("-1\n-2\n", "-1 -2\n", false),
+        (" 1  2\n10 20\n", "1 2\n10 20\n", false),
         ("1 2\n3 4\n", "1  2 3 4\n", false),
     ] {
         let folder = Folder::new(&[("1.in", "3"), ("1.out", answer)]);

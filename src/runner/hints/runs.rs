@@ -30,12 +30,12 @@ const PYTHON2_SIGNS: [&str; 16] = [
     "'urllib2'", "Missing parentheses in call",
 ];
 
-/// Whether other settings are worth trying. After a `TLE` they are only if the solver has read nothing,
+/// Whether other settings are worth trying. After a `TLE` or `MLE` they are only if the solver has read nothing,
 /// as one does that waits for the end of a file that it could not open.
 pub fn may_have_hint(result: &TestResult) -> bool {
     match result.verdict {
         Verdict::WrongAnswer | Verdict::RuntimeError => true,
-        Verdict::TimeLimit => {
+        Verdict::TimeLimit | Verdict::MemoryLimit => {
             result.detail.as_ref().is_some_and(|detail| detail.clues.has_read_nothing)
         }
         _ => false,
@@ -60,7 +60,7 @@ pub fn hint(
         return None;
     }
     let trials = &Trials { context, test, programs: built.programs };
-    if result.verdict == Verdict::TimeLimit {
+    if matches!(result.verdict, Verdict::TimeLimit | Verdict::MemoryLimit) {
         return takes_arguments(&test.solver.program).then(|| input_as_argument(trials, detail))?;
     }
     python2(trials, &detail.stderr)

@@ -39,8 +39,12 @@ pub fn known_package<'a>(test: TestRun, result: &'a TestResult) -> Option<&'a st
 
 pub fn cause(context: &RunContext, test: TestRun, result: &TestResult) -> Option<Cause> {
     let stderr = crash_message(result);
+    let is_strict = context.host.sandbox == Sandbox::Strict;
     if let Some(name) = missing_package(stderr).filter(|name| !PYTHON2_MODULES.contains(name)) {
         let advice = match flags_for_module(&test.solver.program, name) {
+            Some(flags) if is_strict => {
+                format!("`strict` hides its folder; `{flags} --sandbox guard` adds that")
+            }
             Some(flags) => format!("`{flags}` adds the folder that has it"),
             None => "correct the name, install it, or put it beside the source".into(),
         };
@@ -55,9 +59,7 @@ pub fn cause(context: &RunContext, test: TestRun, result: &TestResult) -> Option
     if stderr.iter().any(|line| NO_DISPLAY.iter().any(|sign| line.contains(sign))) {
         return Some(Cause::new("it opens a window", "run it yourself, or `exclude` it"));
     }
-    if context.host.sandbox == Sandbox::Strict
-        && let Some(other) = denied_solver(test, stderr)
-    {
+    if is_strict && let Some(other) = denied_solver(test, stderr) {
         let advice =
             "move the shared code to a file without an entry point, or give `--sandbox guard`";
         return Some(Cause::new(

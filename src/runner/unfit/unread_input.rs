@@ -62,7 +62,8 @@ pub fn cause(
         }
         return None;
     }
-    if !has_ended_normally
+    // A typo in `input()` gives `RE`.
+    if result.verdict == Verdict::RuntimeError
         || may_read_stdin
         || is_named_like_attempt(&test.solver.name, &test.problem.folder)
     {
@@ -73,7 +74,9 @@ pub fn cause(
             "`ojrun {}` passes this case; `exclude` leaves this program out",
             shell_path(other)
         ),
-        None if !detail.clues.has_printed => "`exclude` leaves this program out".into(),
+        None if has_ended_normally && !detail.clues.has_printed => {
+            "`exclude` leaves this program out".into()
+        }
         None => return None,
     };
     Some(Cause::new("it reads no input, so it may not be a solver", advice))
@@ -139,7 +142,7 @@ fn changes_with_argument(
     let with_path = BuiltSolver { problem: &with_input_argument(test.problem), ..built };
     let other = with_path.run(&mut context.worker(), test.case);
     let stderr = |result: &TestResult| result.detail.as_ref().map(|detail| detail.stderr.clone());
-    if result.verdict == Verdict::TimeLimit {
+    if matches!(result.verdict, Verdict::TimeLimit | Verdict::MemoryLimit) {
         return other.verdict != result.verdict;
     }
     other.message != result.message || stderr(&other) != stderr(result)
