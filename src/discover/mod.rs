@@ -139,8 +139,14 @@ fn find(request: &Request, wants_candidates: bool) -> Result<Discovery> {
         resolve(&tree, name, spec, &selection, request, &mut GeneratedTotal::default()).ok()
     };
     let with_solvers = wants_candidates.then_some::<WithSolvers>(&with_solvers);
-    let (without_solver, candidates) =
-        no_solvers(&tree, &selected, &problems, &unsolved, with_solvers);
+    let (without_solver, candidates) = no_solvers(
+        &tree,
+        &selected,
+        &problems,
+        &unsolved,
+        !filters.problems.is_empty(),
+        with_solvers,
+    );
     diagnostics.extend(without_solver.into_iter().chain(without_cases).chain(errors));
     Ok(Discovery { scope, problems, unsolved, candidates, ignored, diagnostics })
 }

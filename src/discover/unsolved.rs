@@ -116,6 +116,7 @@ pub fn no_solvers(
     selected: &[Selected],
     problems: &[Problem],
     unsolved: &[Problem],
+    is_filtered: bool,
     with_solvers: Option<WithSolvers>,
 ) -> (Vec<Diagnostic>, Vec<Candidates>) {
     if unsolved.is_empty() {
@@ -138,7 +139,7 @@ pub fn no_solvers(
             continue;
         };
         let Suggestion { solver, input, is_example } = suggestion;
-        let all_cases = arguments_for_cases(problem, folder, problems);
+        let all_cases = arguments_for_cases(problem, folder, problems, is_filtered);
         let cases = input.map_or_else(|| all_cases.clone(), shell_path);
         let command = format!("ojrun {} {cases}", shell_path(&solver));
         let count = counted(problem.cases.len(), "case");
@@ -174,12 +175,18 @@ pub fn no_solvers(
     (diagnostics, candidates)
 }
 
-/// The arguments that select a problem's cases in `folder`, and none of the `others`.
-fn arguments_for_cases(problem: &Problem, folder: &Path, others: &[Problem]) -> String {
+/// The arguments that select a problem's cases in `folder`, and none of the `others`. If the
+/// problems are filtered, there may be more of those.
+fn arguments_for_cases(
+    problem: &Problem,
+    folder: &Path,
+    others: &[Problem],
+    is_filtered: bool,
+) -> String {
     let shares_folder =
         |other: &&Problem| other.cases.iter().any(|case| case.input.starts_with(folder));
     let others = Vec::from_iter(others.iter().filter(shares_folder));
-    if others.is_empty() {
+    if others.is_empty() && !is_filtered {
         return shell_path(folder);
     }
     // `--problem round1` selects `round1/a` too.

@@ -48,7 +48,7 @@ enum Part {
     Whole,
 }
 
-const PATTERNS: [(Action, Part, &str); 22] = [
+const PATTERNS: [(Action, Part, &str); 23] = [
     (
         Action::ReadsStdin,
         Part::Code,
@@ -65,6 +65,7 @@ const PATTERNS: [(Action, Part, &str); 22] = [
         Part::Code,
         r"(?i)\b(?:read|fread|fscan|fget|ifstream|scanner|bufferedreader|streamreader|file_get|fromfile|include_str|loadtxt)|\bin\s+open\b",
     ),
+    (Action::Reads, Part::Whole, r#"\bopen\s*\(\s*sys\.argv\[1\]\s*(?:\)|,\s*["']r)"#),
     (
         Action::Writes,
         Part::Code,

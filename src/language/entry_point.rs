@@ -70,6 +70,19 @@ pub fn only_defines(source: &str, language: &Language) -> bool {
     has_definitions && !is_in(source, language)
 }
 
+/// Whether a source defines nothing but classes, and has no trace of a lost entry point, even in a comment.
+pub fn only_has_classes(source: &str, language: &Language) -> bool {
+    static TRACE: LazyLock<Regex> =
+        LazyLock::new(|| byte_regex(r"(?i)\b(?:main|solve[rd]?|solution|run|args)\b"));
+    let is_function =
+        |line: &str| DEFINITION.is_match(line.as_bytes()) && !line.starts_with("class");
+    let has_only_classes = match language.main {
+        Some(_) => language.extensions.iter().any(|own| own == "java"),
+        None => !source.lines().any(is_function),
+    };
+    has_only_classes && only_defines(source, language) && !TRACE.is_match(source.as_bytes())
+}
+
 /// Whether a source has nothing but comments.
 pub fn is_blank(source: &str, language: &Language) -> bool {
     let code = without_comments_and_strings(source, language.like.as_ref().unwrap_or(&language.id));

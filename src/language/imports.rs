@@ -69,6 +69,10 @@ impl Scanner {
         entry_point::only_defines(&self.text(file), language)
     }
 
+    pub fn only_has_classes(&self, file: &Path, language: &Language) -> bool {
+        entry_point::only_has_classes(&self.text(file), language)
+    }
+
     /// Whether a source has nothing but comments. One that cannot be read may have code.
     pub fn is_blank(&self, file: &Path, language: &Language) -> bool {
         self.read(file).is_some_and(|text| entry_point::is_blank(&text, language))

@@ -29,6 +29,7 @@ fn series_with_clear_roles_are_paired() {
         "TestInputs/x#y.txt ExpectedOutputs/x#y.txt",
         "data/#.txt expected/#.txt",
         "sample#.inp sample#.cor",
+        "test#.cin test#.cout",
     ] {
         with_cases(paths).run("").exits(0).verdicts("AC AC AC").omits("warning");
     }
@@ -157,4 +158,39 @@ fn a_copy_of_an_input_beside_the_solver_is_no_case_unless_it_is_named() {
         folder.run(copy).exits(2).verdicts("UNCHECKED");
         folder.write(copy, "4\n").run("").exits(2).says("UNCHECKED");
     }
+}
+
+#[test]
+fn two_series_of_inputs_get_no_rule() {
+    for paths in ["tests/#-es.txt tests/#-no-es.txt", "tests/speedN#.txt tests/speedM#.txt"] {
+        with_cases(paths).run("").exits(2).omits("--pair");
+    }
+}
+
+#[test]
+fn a_rule_is_suggested_far_from_the_solvers_if_there_are_no_cases() {
+    let folder = Folder::of(
+        "@@ tests/double.test: 2\n@@ results/double.result: 4
+         @@ tests/twice.test: 3\n@@ results/twice.result: 6",
+    );
+    folder.write("easy/double/double.py", DOUBLE).write("easy/twice/twice.py", DOUBLE);
+    let flag = "--pair 'tests/*.test=results/*.result'";
+    folder.run("").exits(2).says(flag);
+    // A misnamed case is not the solver.
+    folder.write("tests/names.py", "52\n3702\n").run(flag).exits(0).verdicts("AC AC");
+}
+
+#[test]
+fn a_browsers_numbers_do_not_keep_an_only_input_from_its_answer() {
+    let folder =
+        Folder::new(&[("main.py", DOUBLE), ("input (2).txt", "3"), ("output (1).txt", "6")]);
+    folder.run("").exits(0).verdicts("AC").omits("warning");
+    folder.write("input (3).txt", "4").run("").exits(2).verdicts("UNCHECKED UNCHECKED");
+}
+
+#[test]
+fn a_template_of_a_case_is_no_case() {
+    let folder = with_cases("#.in #.out");
+    folder.write("max.in.erb", "<%= 10**3 %>").write("max.out.erb", "<%= 2 * 10**3 %>");
+    folder.run("").exits(0).verdicts("AC AC AC");
 }

@@ -413,3 +413,56 @@ fn a_solver_that_imports_another_is_not_judged_under_strict() {
     folder.run("").exits(0);
     folder.run("--sandbox strict").exits(2).verdicts("AC AC JE JE").says("the solver fast.py");
 }
+
+#[test]
+fn a_java_solver_that_uses_another_is_skipped_under_strict() {
+    if !has_sandbox() || !has("javac") {
+        return;
+    }
+    let main = "public static void main(String[] a) { \
+                System.out.println(Slow.twice(new java.util.Scanner(System.in).nextInt())); }";
+    let twice = "static int twice(int n) { return 2 * n; }";
+    let folder = Folder::of(CASES);
+    folder.write("Fast.java", format!("class Fast {{ {main} }}"));
+    folder.write("Slow.java", format!("class Slow {{ {twice} {main} }}"));
+    folder.run("").exits(0);
+    folder.run("--sandbox strict").exits(2).verdicts("SKIP SKIP AC AC").says("solver Slow.java");
+}
+
+#[test]
+fn unused_classes_are_no_solvers_unless_they_have_lost_an_entry_point() {
+    let python =
+        "import sys\nclass Words:\n    def show(self):\n        sys.stdout.write(input())\n";
+    let java =
+        "class Words { void show() { System.out.println(new Scanner(System.in).next()); } }\n";
+    for (name, source, trace) in
+        [("words.py", python, "# main()"), ("Words.java", java, "// void main(String[] a) {}")]
+    {
+        let folder = Folder::of(CASES);
+        folder.write("a.py", "print(2 * int(input()))").write(name, source);
+        folder.run("").exits(0).verdicts("AC AC").says("it only defines classes");
+        folder.write(name, format!("{source}{trace}")).run("list").omits("not judged");
+    }
+}
+
+#[test]
+fn a_slow_program_that_reads_nothing_may_be_no_solver() {
+    if !has_sandbox() {
+        return;
+    }
+    let folder = Folder::of("@@ 1.in: 1\n@@ 1.out: 2");
+    folder.write("count_primes.py", "print(sum(range(10**9)))");
+    folder.run("-t 0.3").exits(1).verdicts("TLE");
+    folder.write("main.py", "print(2 * int(input()))");
+    folder.run("-t 0.3").exits(2).verdicts("JE AC").says("may not be a solver");
+}
+
+#[test]
+fn a_solver_that_fills_its_memory_without_arguments_gets_them_as_a_hint() {
+    if !has_sandbox() {
+        return;
+    }
+    let folder = Folder::of("@@ 1.in: 1\n@@ 1.out: 2");
+    let source = "import sys\nprint(2 * int(open(sys.argv[1]).read()) if sys.argv[1:] else len(b'x' * 10**8))";
+    folder.write("main.py", source).run("-m 50").verdicts("MLE").says("--args '{input}'");
+}

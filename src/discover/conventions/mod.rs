@@ -66,10 +66,10 @@ const GROUPS: [&str; 23] = [
     "official",
 ];
 
-/// Documents, pictures and archives, which are never cases even as `input.png` and `output.png`.
-const NOT_DATA: [&str; 19] = [
+/// Documents, pictures, archives and templates, which are never cases, even as `input.png` or `1.in.erb`.
+const NOT_DATA: [&str; 22] = [
     "md", "html", "tex", "pdf", "png", "jpg", "jpeg", "gif", "svg", "zip", "kpp", "gz", "jar",
-    "class", "pyc", "exe", "css", "toml", "rst",
+    "class", "pyc", "exe", "css", "toml", "rst", "erb", "j2", "jinja",
 ];
 
 /// The extensions and words of files that describe a case, or that a run or a build leaves behind.
@@ -164,11 +164,13 @@ pub fn is_generic(folder: &Path) -> bool {
     (is_container(folder) || is_group(folder)) && !is_number(folder)
 }
 
-/// Whether an input is called `in1.txt`, `sample-1.in` or the like, as any problem's may be.
+/// Whether an input is called `in1.txt`, `sample-1.in`, `ts1_input.txt` or the like, as any problem's may be.
 pub fn has_scratch_name(input: &Path) -> bool {
     let words = name_words(input);
     !words.is_empty()
-        && words.iter().all(|word| is_role_folder(word) || is_container(word.as_ref()))
+        && words
+            .iter()
+            .all(|word| is_role_folder(word) || is_container(word.as_ref()) || word == "ts")
 }
 
 /// Whether a folder of this name would be taken for something other than a problem.

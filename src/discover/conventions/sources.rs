@@ -106,8 +106,8 @@ const CONVENTIONS: [Convention; 9] = [
         roles: "",
         names: "runtest runtests runall runcases runsamples testall testrunner autotest \
                 autograder stresstest stresstester unittest unittests duipai dupai 对拍 stress evaluate \
-                evaluator judge",
-        doubtful_names: "run runner compare cmp diff pai eval grade verify bench benchmark",
+                evaluator judge bench benchmark",
+        doubtful_names: "run runner compare cmp diff pai eval grade verify",
         doubtful_words: "test tests tester testing spec unittest testa teste testes testar testador prueba duipai dupai",
         sign: Some(Action::IsRandom),
     },
@@ -115,7 +115,7 @@ const CONVENTIONS: [Convention; 9] = [
         helper: Helper::Script,
         description: "a script",
         roles: "",
-        names: "updatereadme genreadme generatereadme makereadme newproblem newcontest",
+        names: "updatereadme genreadme generatereadme makereadme newproblem newcontest cpplint checkstyle",
         doubtful_names: "build compile install init submit submitter fetch download downloader \
                          scrape scraper crawler bundle bundler packager expander plot vis visualize visualizer",
         doubtful_words: "readme",

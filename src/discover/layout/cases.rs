@@ -9,6 +9,7 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::declared_pairs::{declared_pairs, paired_files, reject_outputs};
+use super::downloads::add_downloaded_answers;
 use super::duplicates::{CaseFolder, remove_duplicates};
 use super::non_cases::{
     are_checksums, compare_lines, is_bare, is_compiled, is_empty_txt_copy, remove_copies,
@@ -139,6 +140,7 @@ fn pair_files<'a>(
     add_other_inputs(&mut pairing, listings);
     add_other_answers(&mut pairing, listings);
     add_shorter_answers(tree, &mut pairing, listings);
+    add_downloaded_answers(&mut pairing);
     add_series(log, &mut pairing, listings);
     if !unanswered.is_empty() {
         reject_outputs(log, &mut pairing, &unanswered);

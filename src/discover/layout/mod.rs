@@ -6,6 +6,7 @@ mod clues;
 mod contest_solvers;
 mod declared_pairs;
 mod distant;
+mod downloads;
 mod duplicates;
 mod groups;
 mod keys;

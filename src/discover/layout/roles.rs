@@ -257,6 +257,9 @@ pub fn why_library(tree: &Tree, program: &Program, is_alone: bool) -> Option<&'s
     if !tree.scanner.only_defines(&source.entry, &source.language) {
         return tree.scanner.is_blank(&source.entry, &source.language).then_some("it has no code");
     }
+    if tree.scanner.only_has_classes(&source.entry, &source.language) {
+        return Some("it only defines classes");
+    }
     let behaviour = behaviour(tree, program);
     if is_script || is_alone {
         let is_idle = !behaviour.does(Action::Reads) && !behaviour.does(Action::Writes);

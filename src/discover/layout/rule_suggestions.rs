@@ -24,7 +24,7 @@ pub struct Suggestion<'a> {
     pub is_likely: bool,
 }
 
-/// Suggests each rule that would complete some cases, or give a source its first ones.
+/// Suggests each rule that would complete some cases, or give a source or the search its first ones.
 pub fn suggest_rules(log: &Log, pairing: &Pairing, listings: &Listings, all: Vec<Suggestion>) {
     if all.is_empty() {
         return;
@@ -47,7 +47,11 @@ pub fn suggest_rules(log: &Log, pairing: &Pairing, listings: &Listings, all: Vec
         if lacks_cases && is_likely {
             let text = format!("{shown_input} may be a case; {advice}, or else `exclude` them");
             log.suggest_cases(input, Diagnostic::skipped(text), advice);
-        } else if lacks_cases || unpaired.contains(input) || unpaired.contains(answer) {
+        } else if lacks_cases
+            || pairing.cases.is_empty()
+            || unpaired.contains(input)
+            || unpaired.contains(answer)
+        {
             log.suggest_cases(input, Diagnostic::warning(&advice), advice);
         }
     }

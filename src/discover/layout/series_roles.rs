@@ -5,14 +5,17 @@ use std::path::Path;
 use crate::config::PathPattern;
 use crate::discover::conventions::{is_about_case, is_container};
 use crate::discover::pairing::{FileRole, role_of_name, words};
+use crate::fs::extension;
 
 /// Words that say no more about a file than `test` or `data` do.
 const PLAIN_WORDS: [&str; 6] = ["txt", "dat", "text", "file", "files", "dir"];
 /// The answer words that need no input word beside them. Others, such as `res`, have more uses.
 const CLEAR_ANSWER_WORDS: [&str; 6] = ["expected", "answer", "answers", "ans", "output", "outputs"];
 
-/// The longest unknown word or extension that may mark inputs or answers, as in `q1.txt` and `1.diff`.
+/// The longest unknown extension that may mark inputs or answers, as in `1.diff`.
 const LONGEST_MARK: usize = 4;
+/// Letters that may stand for an answer or a result, as in `a1.txt` beside `q1.txt`.
+const ANSWER_LETTERS: [&str; 3] = ["a", "r", "s"];
 
 /// How sure it is that one series has the inputs of another, the surest first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -27,6 +30,7 @@ pub enum Relation {
 pub struct SeriesName {
     of_folders: Vec<String>,
     of_file: Vec<String>,
+    extension: String,
 }
 
 impl SeriesName {
@@ -38,7 +42,8 @@ impl SeriesName {
                 words(text.as_bytes()).map(|word| String::from_utf8_lossy(word).to_lowercase());
             all.filter(|word| word.starts_with(char::is_alphanumeric)).collect()
         };
-        Self { of_folders: words_of(folders), of_file: words_of(file) }
+        let extension = extension(file.as_ref()).into();
+        Self { of_folders: words_of(folders), of_file: words_of(file), extension }
     }
 
     /// `None` if this series cannot have the inputs of `answers`.
@@ -69,9 +74,12 @@ impl SeriesName {
             Some(Relation::Likely)
         } else {
             // `sparse1.txt` and `dense1.txt` are two kinds of input.
+            let has_mark = self.extension != answers.extension
+                || matches!(other[..], [letter] if ANSWER_LETTERS.contains(&letter));
             let is_short = |word: &&str| word.len() <= LONGEST_MARK;
-            let is_marked =
-                self.of_folders == answers.of_folders && own.iter().chain(&other).all(is_short);
+            let is_marked = has_mark
+                && self.of_folders == answers.of_folders
+                && own.iter().chain(&other).all(is_short);
             is_marked.then_some(Relation::Possible)
         }
     }

@@ -5,17 +5,18 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
 
-use super::program_paths::{ProgramPath, program_paths_at, program_paths_under};
+use super::program_paths::{ProgramPath, is_shell_script, program_paths_at, program_paths_under};
 use super::roles::{
     NotSolver, Placement, behaviour, has_main, is_library_with_example, why_not_solver,
 };
 use crate::discover::build_files::build_file_using;
-use crate::discover::conventions::{Helper, HelperName, is_named_after};
+use crate::discover::conventions::{Helper, HelperName, is_container, is_named_after};
+use crate::discover::pairing::is_role_folder;
 use crate::discover::scan::Tree;
 use crate::formats::{
     FileTree, ProblemSpec, ShortName, SolverLocation, cargo, is_executable, unique_names,
 };
-use crate::fs::{extension, file_stem, shell_path, shown};
+use crate::fs::{extension, file_name, file_stem, shell_path, shown};
 use crate::language::{Action, Languages};
 use crate::model::{Links, Program, Solver, Source};
 
@@ -75,12 +76,15 @@ pub fn solvers_at(tree: &Tree, folder: &Path, sources: &[PathBuf]) -> Result<Vec
     Ok(solvers)
 }
 
-/// Whether a folder probably contains a solver. Only sources with a helper's name are read.
+/// Whether a folder probably contains a solver. Few sources are read for that.
 pub fn has_solvers(tree: &Tree, folder: &Path) -> Result<bool> {
     tree.has_solvers.get_or_compute(folder, || {
         let project = tree.projects.with_settings_for(folder)?;
         let mut files = program_paths_at(tree, &SolverLocation::Folder(folder.into()))?;
         files.retain(|file| !file.is_loose_script(&project.languages));
+        if is_container(folder) || is_role_folder(&file_name(folder)) {
+            files.retain(|file| !may_be_misnamed_case(tree, &file.path, &project.languages));
+        }
         if files.iter().any(|file| HelperName::of(&file.path).is_none()) {
             return Ok(true);
         }
@@ -97,6 +101,16 @@ pub fn has_solvers(tree: &Tree, folder: &Path) -> Result<bool> {
         }
         Ok(false)
     })
+}
+
+/// Whether a file in a folder of cases has a source's extension, but calls, reads and writes nothing.
+fn may_be_misnamed_case(tree: &Tree, path: &Path, languages: &Languages) -> bool {
+    if is_shell_script(path, languages) || tree.scanner.mentions(path, "(") {
+        return false;
+    }
+    let Ok(program @ Program::Source(_)) = program_at(tree, path, languages) else { return false };
+    let behaviour = behaviour(tree, &program);
+    !behaviour.does(Action::Reads) && !behaviour.does(Action::Writes)
 }
 
 /// The solvers in a folder that the user named as a folder of solvers. They may share files.

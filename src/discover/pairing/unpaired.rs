@@ -106,7 +106,7 @@ fn evident_role(file: SplitFile, is_plain: bool) -> Option<FileRole> {
         None => return None,
     };
     // Words such as `a`, `res` and `sol` have too many other uses.
-    let is_clear = ["in", "ou", "ans", "expected", "saida", "salida"]
+    let is_clear = ["in", "ou", "cin", "cout", "ans", "expected", "saida", "salida"]
         .iter()
         .any(|prefix| word.word.starts_with(prefix));
     is_clear.then_some(word.role)

@@ -13,7 +13,10 @@ pub enum FileRole {
 }
 
 const ROLES: [(FileRole, &[&str]); 19] = [
-    (FileRole::Input, &["in", "inp", "input", "inputs", "inputf", "stdin", "i", "args", "ins"]),
+    (
+        FileRole::Input,
+        &["in", "inp", "input", "inputs", "inputf", "stdin", "i", "args", "ins", "cin"],
+    ),
     (
         FileRole::Answer { rank: 0 },
         &[
@@ -24,7 +27,7 @@ const ROLES: [(FileRole, &[&str]); 19] = [
     (FileRole::Answer { rank: 1 }, &["sol", "solution", "solutions"]),
     (
         FileRole::Answer { rank: 2 },
-        &["out", "output", "outputs", "outputf", "ou", "oup", "stdout", "o", "outs"],
+        &["out", "output", "outputs", "outputf", "ou", "oup", "stdout", "cout", "o", "outs"],
     ),
     (FileRole::Answer { rank: 3 }, &["res", "result", "results"]),
     (FileRole::Input, &["infile", "infiles", "inputfile", "inputfiles"]),
@@ -51,7 +54,7 @@ const ROLES: [(FileRole, &[&str]); 19] = [
 ];
 
 /// Role words that count only as extensions. Elsewhere they are far more often a problem's name.
-const ONLY_EXTENSIONS: [&str; 5] = ["a", "args", "gold", "golden", "cor"];
+const ONLY_EXTENSIONS: [&str; 7] = ["a", "args", "gold", "golden", "cor", "cin", "cout"];
 /// Role words that count only as extensions and as folders.
 const NOT_IN_STEMS: [&str; 2] = ["ref", "refs"];
 /// Role words that one more letter may follow, as in `inputa`.
