@@ -31,7 +31,6 @@ const LIBRARIES: [(&str, &str); 30] = [
 
 /// How the names of Java libraries start.
 const DOMAINS: [&str; 5] = ["com", "org", "net", "io", "edu"];
-const JAVA_ADVICE: &str = "compile it yourself, and judge it with `-c 'java -cp PATH CLASS'`";
 
 /// Tools that Makefiles call. Any other missing command may be a typo.
 const MAKE_TOOLS: [&str; 8] = ["lex", "flex", "yacc", "bison", "nasm", "mpicc", "mpicxx", "nvcc"];
@@ -153,7 +152,7 @@ fn undeclared_jvm_library(source: &Source, log: &[String]) -> Option<String> {
             && !source.entry.ancestors().take(HEADER_LEVELS).any(is_local)
     };
     let name = log.windows(2).filter_map(missing_import).find(is_foreign)?;
-    Some(format!("it imports {name} from a library; {JAVA_ADVICE}"))
+    Some(format!("it imports {name} from a library; put its jar beside the source"))
 }
 
 /// A class that the compiler did not find, and that is beside the source only in compiled form.
@@ -166,7 +165,8 @@ fn class_without_source(source: &Source, log: &[String]) -> Option<String> {
         Some(source.entry.with_file_name(symbol.split_whitespace().nth(1)?).with_extension("class"))
     });
     let file = files.find(|file| file.is_file() && !file.with_extension("java").exists())?;
-    Some(format!("it uses {}, which has no source; {JAVA_ADVICE}", shown(&file)))
+    let advice = "compile it yourself, and judge it with `-c 'java -cp PATH CLASS'`";
+    Some(format!("it uses {}, which has no source; {advice}", shown(&file)))
 }
 
 /// Another solver's source that the compiler was not allowed to read.
@@ -222,7 +222,7 @@ fn missing_import(lines: &[String]) -> Option<&str> {
         return None;
     }
     let name = lines[1].trim().strip_prefix("import ")?;
-    Some(name.trim_start_matches("static ").trim_end_matches(';'))
+    name.trim_start_matches("static ").split(';').next()
 }
 
 /// Whether a build file's dependencies name the maker of a package, as `google` in `com.google.gson`.

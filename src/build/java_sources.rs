@@ -32,10 +32,14 @@ pub fn jars_near(source: &Source) -> Result<Vec<PathBuf>> {
     let root = outline.root(&folder);
     let mut jars = BTreeSet::new();
     for place in [root.join("lib"), root.with_file_name("lib"), folder] {
-        let files = fs::read_dir(place).into_iter().flatten().flatten().map(|entry| entry.path());
-        jars.extend(files.filter(|file| extension(file) == "jar").filter(is_library));
+        jars.extend(files_in(&place, "jar").filter(is_library));
     }
     Ok(jars.into_iter().collect())
+}
+
+fn files_in(folder: &Path, wanted: &str) -> impl Iterator<Item = PathBuf> {
+    let files = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
+    files.filter(move |file| extension(file) == wanted)
 }
 
 pub fn read_source(path: &Path) -> Result<String> {
@@ -65,7 +69,9 @@ fn misplaced_classes(source: &Source) -> Result<Vec<PathBuf>> {
     if !has_colon && (outline.package.is_none() || outline.root(&folder) != folder) {
         return Ok(Vec::new());
     }
-    let mut unused = Vec::from_iter(&source.imported);
+    // The copy of a submission does not list its imports.
+    let beside = files_in(&folder, "java").filter(|file| *file != source.entry);
+    let mut unused = BTreeSet::from_iter(beside.chain(source.imported.iter().cloned()));
     let mut used = Vec::new();
     let mut pending = vec![(names_in(&entry), outline)];
     while let Some((names, user)) = pending.pop() {
@@ -73,13 +79,13 @@ fn misplaced_classes(source: &Source) -> Result<Vec<PathBuf>> {
             names.contains(class) && !user.classes.iter().any(|declared| declared == class)
         };
         for file in unused.extract_if(.., |file| is_needed(&file_stem(file))) {
-            let text = read_source(file)?;
+            let text = read_source(&file)?;
             let other = Outline::read(&text);
             let is_imported = |package: &str| package.split('.').all(|part| names.contains(part));
             let is_visible =
                 other.package == user.package || other.package.as_deref().is_some_and(is_imported);
-            if is_visible && other.classes.iter().any(|class| *class == file_stem(file)) {
-                used.push(file.clone());
+            if is_visible && other.classes.iter().any(|class| *class == file_stem(&file)) {
+                used.push(file);
                 pending.push((names_in(&text), other));
             }
         }

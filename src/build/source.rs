@@ -27,15 +27,23 @@ use crate::model::{Language, Sandbox, Source};
 
 /// Builds a source. `copy` is the top folder of the submission's copy that it lies in, if any.
 pub fn build(context: &mut BuildContext, source: &Source, copy: Option<&Path>) -> Result<Runnable> {
-    let error = match build_with(context, source, copy, &[]) {
-        Ok(runnable) => return Ok(runnable),
-        Err(error) => error,
-    };
+    let may_use_jars = template::uses(&source.language.build, "jars");
+    let jars = if may_use_jars { java_sources::jars_near(source)? } else { Vec::new() };
+    if jars.is_empty() {
+        return build_with(context, source, copy, &[]);
+    }
+    let from_cache =
+        &mut BuildContext { only_checks_cache: true, runners: context.runners, ..*context };
+    if let Ok(runnable) = build_with(from_cache, source, copy, &jars) {
+        return Ok(runnable);
+    }
     // Jars are added only if they are needed, since their classes may hide Java's own.
-    let may_need_jars = matches!(error.downcast_ref(), Some(BuildError::Rejected { .. }))
-        && template::uses(&source.language.build, "jars");
-    let jars = if may_need_jars { java_sources::jars_near(source)? } else { Vec::new() };
-    if jars.is_empty() { Err(error) } else { build_with(context, source, copy, &jars) }
+    match build_with(context, source, copy, &[]) {
+        Err(error) if matches!(error.downcast_ref(), Some(BuildError::Rejected { .. })) => {
+            build_with(context, source, copy, &jars)
+        }
+        result => result,
+    }
 }
 
 fn build_with(

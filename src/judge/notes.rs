@@ -18,8 +18,6 @@ pub struct Notes {
     utf16_answers: Mutex<BTreeSet<PathBuf>>,
     /// What each solver that uses named files does with them, by its problem and its name.
     named_files: Mutex<BTreeMap<(String, String), String>>,
-    /// The problems, solvers and cases whose outputs have only the tokens of a picture.
-    other_shapes: Mutex<BTreeSet<(String, String, String)>>,
 }
 
 impl Notes {
@@ -29,14 +27,6 @@ impl Notes {
 
     pub(super) fn add_utf16_answer(&self, path: &Path) {
         self.utf16_answers.lock().insert(path.into());
-    }
-
-    pub(super) fn add_other_shape(&self, TestRun { problem, solver, case, .. }: TestRun) {
-        self.other_shapes.lock().insert((
-            problem.name.clone(),
-            solver.name.clone(),
-            case.name.clone(),
-        ));
     }
 
     pub(super) fn add_named_files(
@@ -62,7 +52,6 @@ impl Notes {
 
     pub fn report(&self, diagnostics: &Diagnostics) {
         self.report_conversions(diagnostics);
-        self.report_other_shapes(diagnostics);
         let mut uses = Vec::new();
         for ((problem, solver), what) in self.named_files.lock().iter() {
             uses.push(format!("{}{solver} {what}", problem_prefix(problem)));
@@ -75,18 +64,6 @@ impl Notes {
             let uses = uses.join("; ");
             let text = format!("named files were used in place of standard streams ({uses})");
             diagnostics.add(Diagnostic::info(text));
-        }
-    }
-
-    fn report_other_shapes(&self, diagnostics: &Diagnostics) {
-        let all = Vec::from_iter(self.other_shapes.lock().iter().cloned());
-        for of_solver in all.chunk_by(|a, b| (&a.0, &a.1) == (&b.0, &b.1)) {
-            let (problem, solver, case) = &of_solver[0];
-            diagnostics.add(Diagnostic::warning(format!(
-                "{}{solver} passes case {case} only because spaces and line breaks are ignored, \
-                 but that answer is a picture; `--match spaces` compares them too",
-                problem_prefix(problem)
-            )));
         }
     }
 

@@ -104,6 +104,19 @@ fn java_in_such_a_package_does_not_get_the_other_solvers() {
 }
 
 #[test]
+fn java_in_such_a_package_is_graded() {
+    if !has("javac") || !has_sandbox() {
+        return;
+    }
+    let folder = Folder::of(
+        "@@ tests/1.in: 1\n@@ tests/1.out: 7
+         @@ class/a/Main.java: package hw; class Main { public static void main(String[] a) { Seven.show(); } }
+         @@ class/a/Seven.java: package hw; class Seven { static void show() { System.out.println(7); } }",
+    );
+    folder.run("class tests --sandbox strict").exits(0).verdicts("AC");
+}
+
+#[test]
 fn java_in_a_folder_with_a_colon() {
     if !has("javac") {
         return;
