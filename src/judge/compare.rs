@@ -6,7 +6,7 @@ use anyhow::{Context, Result, bail};
 
 use super::case_file::{CaseFile, unreadable};
 use super::pass::Pass;
-use super::picture::has_other_shape;
+use super::picture::{OTHER_SHAPE, has_other_shape};
 use super::protocol::{CheckResult, CheckerScore};
 use super::worker::JudgeContext;
 use crate::diff::standard::{self, StandardResult};
@@ -67,12 +67,8 @@ fn with_one_answer(
     };
     match diff::compare(files, pass.test.comparison()).with_context(failure)? {
         DiffResult::Same { note } => {
-            if let Some(notes) = context.notes
-                && pass.test.problem.settings.has_default_match
-                && pass.test.comparison().mode == Match::Tokens
-                && has_other_shape(answer, output)
-            {
-                notes.add_other_shape(pass.test);
+            if pass.test.comparison().mode == Match::Tokens && has_other_shape(answer, output) {
+                return Ok(CheckResult::new(Verdict::Accepted, OTHER_SHAPE));
             }
             Ok(CheckResult::new(Verdict::Accepted, note.unwrap_or_default()))
         }

@@ -174,7 +174,7 @@ fn with_more_files(
     } else if files.stdin == Stdin::EmptyLine
         && let Some(name) = finder.named_input().filter(|name| name.is_relative())
     {
-        // The file that has stood in for its input is some other that is missing.
+        // A missing data file was taken for the input, and it has now opened the real one.
         more.input = Some(name.into());
         more.stdin = Stdin::Input;
     }

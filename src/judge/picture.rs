@@ -3,10 +3,26 @@
 use std::os::unix::fs::FileExt;
 
 use super::case_file::CaseFile;
-use crate::text::{ReadFrom, clean_text, read_up_to};
+use crate::model::{Diagnostic, Problem, TestResult};
+use crate::text::{ReadFrom, clean_text, problem_prefix, read_up_to};
 
+/// The message of such an `AC`.
+pub const OTHER_SHAPE: &str = "the answer is a picture, and the output has another shape";
 /// A larger answer is not looked at.
 const PICTURE_BYTES: u64 = 64 << 10;
+
+/// A warning if one solver's results have such an output, unless the user has chosen to compare tokens.
+pub fn picture_warning(problem: &Problem, results: &[TestResult]) -> Option<Diagnostic> {
+    let TestResult { solver, case, .. } =
+        results.iter().find(|result| result.message == OTHER_SHAPE)?;
+    problem.settings.has_default_match.then(|| {
+        Diagnostic::warning(format!(
+            "{}{solver} passes case {case} only because spaces and line breaks are ignored, but \
+             that answer is a picture; `--match spaces` compares them too",
+            problem_prefix(&problem.name)
+        ))
+    })
+}
 
 /// Whether the answer is a picture, and the output differs from it in more than its line ends.
 pub fn has_other_shape(answer: &CaseFile, output: &dyn FileExt) -> bool {
@@ -37,6 +53,8 @@ fn is_picture(rows: &[&[u8]]) -> bool {
     let is_symbol = |byte: &u8| byte.is_ascii_punctuation() || *byte == b' ';
     let has_only_symbols = rows.iter().all(|row| row.iter().all(is_symbol));
     let [first, .., last] = rows[..] else { return false };
-    // The rows of a matrix with aligned numbers have the same length.
-    has_only_symbols || (indent(first) > indent(last) && first.len() != last.len())
+    let columns =
+        |row: &[u8]| row.split(|&byte| byte == b' ').filter(|word| !word.is_empty()).count();
+    let is_matrix = columns(first) > 1 && rows.iter().all(|row| columns(row) == columns(first));
+    has_only_symbols || (indent(first) > indent(last) && !is_matrix)
 }

@@ -229,6 +229,7 @@ fn a_picture_of_another_shape_does_not_pass_silently() {
         ("  *\n **\n***\n", "*\n**\n***\n", true),
         ("***\n* *\n***\n", "*** *\n* ***\n", true),
         ("  1\n 1 1\n1 2 1\n", "1\n1 1\n1 2 1\n", true),
+        ("  1\n 12\n123\n", "1\n12\n123\n", true),
         ("  *\r\n **\r\n***\r\n", "  * \n ** \n*** \n\n", false),
         ("-1\n-2\n", "-1 -2\n", false),
         (" 1  2\n10 20\n", "1 2\n10 20\n", false),
@@ -238,6 +239,7 @@ fn a_picture_of_another_shape_does_not_pass_silently() {
         let run = folder.write("main.py", format!("print({output:?}, end='')")).run("");
         if is_reported {
             run.exits(0).says_once(warning);
+            folder.run("--resume").exits(0).says_once(warning);
             folder.run("--match spaces").exits(1);
             folder.run("--match tokens").exits(0).omits(warning);
         } else {
