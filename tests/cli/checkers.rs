@@ -275,13 +275,14 @@ fn an_output_validator_is_used_without_the_rest_of_its_package() {
     );
     let path = "output_validators/order/validate.py";
     let is_right = "sorted(sys.stdin.read().split()) == open(sys.argv[2]).read().split()";
-    folder.write(
-        path,
-        format!("import sys\nif {is_right}:\n    print('ok')\n    exit(42)\nexit(43)"),
-    );
+    folder.write(path, format!("import sys\nsys.exit(42 if {is_right} else 43)"));
     folder.run("--variant back").exits(0).verdicts("AC").says(path);
     folder.write("solutions/one.py", "print(input()[0])").run("").exits(1).verdicts("AC WA");
     folder.run("--no-checker").verdicts("WA WA");
     folder.write(path, format!("import sys\nprint('success' if {is_right} else 'fail')"));
     folder.run("").exits(2).verdicts("JE JE").says("--protocol kattis");
+
+    folder.write(path, format!("import sys\nsys.exit(42 if {is_right} else 43)"));
+    folder.shell("mkdir submissions && mv solutions submissions/accepted").exits(0);
+    folder.run("").verdicts("AC WA");
 }

@@ -220,10 +220,14 @@ impl HelperResolver<'_> {
                 sources.extend(listings.values().flat_map(|listing| listing.sources.clone()));
             }
         }
-        sources.retain(|path| {
+        // The others are its modules.
+        let is_program = |path: &PathBuf| {
             let language = self.languages.by_extension(path);
             language.is_some_and(|language| self.tree.scanner.runs_by_itself(path, language))
-        });
+        };
+        if sources.iter().any(is_program) {
+            sources.retain(is_program);
+        }
         only_one(&Vec::from_iter(&sources), "checker")
     }
 

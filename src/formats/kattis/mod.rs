@@ -119,7 +119,9 @@ fn output_validator(
         return Ok(None);
     }
     let names = listed(found.iter().map(|helper| shown(&helper.path)));
-    if version == Version::Legacy && !manifest.needs_output_validator {
+    let has_settings =
+        [manifest::FILE, domjudge::INI_FILE].iter().any(|name| is_present(&dir.folder.join(name)));
+    if version == Version::Legacy && has_settings && !manifest.needs_output_validator {
         let text =
             format!("{names} is not used, because problem.yaml does not have `validation: custom`");
         diagnostics.push(Diagnostic::warning(text));
