@@ -8,7 +8,7 @@ use super::select::{Selected, Targets};
 use crate::config::PairRule;
 use crate::fs::shell_word;
 
-/// Fails for such a `--pair`, and warns of such a rule in the settings of a project that is searched whole.
+/// Fails if a `--pair` finds no case. For a rule in `ojrun.toml`, that is only a warning.
 pub fn check_rules_are_used(
     tree: &Tree,
     request: &Request,
@@ -21,14 +21,16 @@ pub fn check_rules_are_used(
                 && case.answer.as_ref().is_some_and(|answer| rule.as_answer(answer).is_some())
         })
     };
-    // The commands that a run suggests repeat all its flags, even for a problem that needs no rule.
-    if targets.case_files.is_empty() && request.stress_programs.is_none() {
-        for rule in &request.pair_rules {
-            let flag = shell_word(rule.to_string());
-            ensure!(is_used(rule), "`--pair {flag}` finds no input with an answer");
-        }
+    let Some(first) = selected.first() else { return Ok(()) };
+    for rule in request.pair_rules.iter().filter(|rule| !is_used(rule)) {
+        let text =
+            format!("`--pair {}` finds no input with an answer", shell_word(rule.to_string()));
+        // The commands that a run suggests repeat all its flags, even for a problem that needs no rule.
+        ensure!(!targets.case_files.is_empty() || request.stress_programs.is_some(), text);
+        tree.log.warn(&first.spec.dir.folder, text);
     }
-    for folder in &targets.folders {
+    // Below a project's root, a rule may be meant for other problems.
+    for folder in targets.folders.iter().chain([&first.spec.dir.folder]) {
         let project = tree.projects.containing(folder)?;
         let config = project.config.as_ref().filter(|_| project.root.as_ref() == Some(folder));
         for rule in config.into_iter().flat_map(|config| &config.pair_rules) {

@@ -44,6 +44,10 @@ static BODY: LazyLock<Regex> = LazyLock::new(|| {
 });
 static MISSPELT_MAIN: LazyLock<Regex> =
     LazyLock::new(|| byte_regex(r"(?i)\b_?(?:[tw]?main_?|mian|amin|mani|mai)\s*\("));
+/// A line at the top level of a script that only defines classes.
+static CLASS_LINE: LazyLock<Regex> = LazyLock::new(|| {
+    byte_regex(r#"^(?:(?:class|import|from|require|end)\b|@|module\.exports\b|[\s"'})]*;?\s*$)"#)
+});
 static WORD: LazyLock<Regex> = LazyLock::new(|| byte_regex(r"\w+"));
 
 /// The usual names of the function that solves a problem.
@@ -74,11 +78,14 @@ pub fn only_defines(source: &str, language: &Language) -> bool {
 pub fn only_has_classes(source: &str, language: &Language) -> bool {
     static TRACE: LazyLock<Regex> =
         LazyLock::new(|| byte_regex(r"(?i)\b(?:main|solve[rd]?|solution|run|args)\b"));
-    let is_function =
-        |line: &str| DEFINITION.is_match(line.as_bytes()) && !line.starts_with("class");
     let has_only_classes = match language.main {
         Some(_) => language.extensions.iter().any(|own| own == "java"),
-        None => !source.lines().any(is_function),
+        None => {
+            let family = language.like.as_ref().unwrap_or(&language.id);
+            let code = without_comments_and_strings(source, family);
+            let mut top_level = code.lines().filter(|line| !line.starts_with([' ', '\t']));
+            top_level.all(|line| CLASS_LINE.is_match(line.as_bytes()))
+        }
     };
     has_only_classes && only_defines(source, language) && !TRACE.is_match(source.as_bytes())
 }

@@ -95,17 +95,34 @@ fn a_missing_answer_of_a_rule_is_not_replaced_by_an_output() {
     folder.run(flag).exits(2).verdicts("AC AC AC UNCHECKED").says("4.out is no answer");
     folder.write("4.ans", "8").run(flag).exits(0).verdicts("AC AC AC AC");
 
-    let folder = with_cases("tests/#/a.dat tests/#/a.diff");
-    folder.write("tests/4/a.dat", "4");
-    folder.run("--pair '*.dat=*.diff'").exits(2).verdicts("AC AC AC UNCHECKED");
+    let flag = "--pair '*.dat=*.diff'";
+    for (lone, text) in [
+        ("tests/4/4.dat", "UNCHECKED"),
+        ("big/5.dat", "UNCHECKED"),
+        ("lost/6.diff", "6.diff is an answer without an input"),
+    ] {
+        with_cases("tests/#/#.dat tests/#/#.diff").write(lone, "4").run(flag).says(text);
+    }
+}
+
+#[test]
+fn a_rule_leaves_other_problems_alone() {
+    let folder = Folder::of("@@ a/in.txt: 1\n@@ a/key.txt: 2\n@@ b/in.txt: 1\n@@ b/out.txt: 2");
+    folder.write("a/main.py", DOUBLE).write("b/main.py", DOUBLE);
+    folder.run("--pair '*in.txt=*key.txt'").exits(0).verdicts("AC AC");
 }
 
 #[test]
 fn a_rule_that_finds_nothing_is_reported() {
     let folder = with_cases("#.in #.out");
     folder.run("--pair '*.in=*.godo'").exits(2).says("finds no input with an answer");
+    folder.run("1.in --pair '*.in=*.godo'").says("finds no input with an answer");
     folder.write("ojrun.toml", "pair = ['*.in=*.godo']");
-    folder.run("").exits(0).says("`*.in=*.godo` in ojrun.toml finds no input");
+    for arguments in ["", "main.py"] {
+        folder.run(arguments).exits(0).says_once("`*.in=*.godo` in ojrun.toml finds no input");
+    }
+    let folder = Folder::new(&[("main.py", DOUBLE), ("1.dat", "1")]);
+    folder.run("bless --pair '*.dat=*.diff'").exits(2).says("needs at least one input with its");
 }
 
 #[test]
@@ -186,6 +203,7 @@ fn a_browsers_numbers_do_not_keep_an_only_input_from_its_answer() {
         Folder::new(&[("main.py", DOUBLE), ("input (2).txt", "3"), ("output (1).txt", "6")]);
     folder.run("").exits(0).verdicts("AC").omits("warning");
     folder.write("input (3).txt", "4").run("").exits(2).verdicts("UNCHECKED UNCHECKED");
+    folder.write("output (3).txt", "8").run("").exits(2).verdicts("UNCHECKED AC");
 }
 
 #[test]
@@ -193,4 +211,47 @@ fn a_template_of_a_case_is_no_case() {
     let folder = with_cases("#.in #.out");
     folder.write("max.in.erb", "<%= 10**3 %>").write("max.out.erb", "<%= 2 * 10**3 %>");
     folder.run("").exits(0).verdicts("AC AC AC");
+}
+
+#[test]
+fn a_series_keeps_its_cases_without_a_number() {
+    for paths in ["input_file_#.txt expected_output_#.txt", "sample_inputs/#.txt expected/#.txt"] {
+        let folder = with_cases(paths);
+        let named = paths.replace('#', "big");
+        let (input, answer) = named.split_once(' ').unwrap();
+        folder.write(input, "50").write(answer, "101");
+        folder.run("").exits(1).verdicts("AC AC AC WA");
+    }
+    let folder = with_cases("sample_inputs/#.txt expected/#.txt");
+    folder.run("main.py sample_inputs").exits(0).verdicts("AC AC AC");
+    folder.write("sample_inputs/edge.txt", "0").run("").exits(2).verdicts("AC AC AC UNCHECKED");
+}
+
+#[test]
+fn a_lone_sample_has_the_answer_with_its_number() {
+    let folder = with_cases("#.in #.out");
+    folder.write("input_sample_4.txt", "4").write("output_4.txt", "9");
+    folder.run("").exits(1).verdicts("AC AC AC WA");
+}
+
+#[test]
+fn a_series_of_expected_answers_comes_before_saved_outputs() {
+    for (paths, output) in [
+        ("inputs/graph#.txt expected/result#.txt", "outputs/graph#.txt"),
+        ("tests/input0#.txt tests/expected#.txt", "tests/output0#.txt"),
+    ] {
+        let folder = with_cases(paths);
+        for number in 1..=3 {
+            folder.write(&output.replace('#', &number.to_string()), (3 * number).to_string());
+        }
+        folder.run("").exits(0).verdicts("AC AC AC");
+        folder.write("main.py", "print(3 * int(input()))").run("").exits(1).verdicts("WA WA WA");
+    }
+}
+
+#[test]
+fn a_rule_is_still_suggested_beside_an_added_case() {
+    let folder = with_cases("tests/#.dat tests/#.diff");
+    folder.write("tests/1.in", "5").write("tests/1.out", "10");
+    folder.run("").verdicts("AC").says("--pair '*.dat=*.diff'");
 }

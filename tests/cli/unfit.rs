@@ -372,8 +372,8 @@ fn an_unfinished_solver_is_not_taken_for_a_library() {
 
     let folder = Folder::of(CASES);
     let main = "def twice(n):\n    return 2 * n\nif __name__ == '__main__':\n    print(inptu())";
-    folder.write("main.py", main);
-    folder.write("alt.py", "from main import twice\nprint(twice(int(input())))");
+    folder.write("fast.py", main);
+    folder.write("alt.py", "from fast import twice\nprint(twice(int(input())))");
     folder.run("").exits(1).verdicts("AC AC RE RE");
 }
 
@@ -435,9 +435,13 @@ fn unused_classes_are_no_solvers_unless_they_have_lost_an_entry_point() {
         "import sys\nclass Words:\n    def show(self):\n        sys.stdout.write(input())\n";
     let java =
         "class Words { void show() { System.out.println(new Scanner(System.in).next()); } }\n";
-    for (name, source, trace) in
-        [("words.py", python, "# main()"), ("Words.java", java, "// void main(String[] a) {}")]
-    {
+    #[rustfmt::skip]
+    let all = [
+        ("words.py", python, "# main()"),
+        ("words.py", python, "shown = Words().show()"),
+        ("Words.java", java, "// void main(String[] a) {}"),
+    ];
+    for (name, source, trace) in all {
         let folder = Folder::of(CASES);
         folder.write("a.py", "print(2 * int(input()))").write(name, source);
         folder.run("").exits(0).verdicts("AC AC").says("it only defines classes");

@@ -39,6 +39,9 @@ const CONTAINERS: [&str; 26] = [
     "fixtures", "teste", "testes", "casos", "exemplos", "pruebas", "ejemplos", "testy",
 ];
 
+/// How Code Jam and Kick Start shorten "test set", as in `ts1_input.txt`.
+const TEST_SET: &str = "ts";
+
 /// The names of groups, without their numbers.
 const GROUPS: [&str; 23] = [
     "",
@@ -170,7 +173,7 @@ pub fn has_scratch_name(input: &Path) -> bool {
     !words.is_empty()
         && words
             .iter()
-            .all(|word| is_role_folder(word) || is_container(word.as_ref()) || word == "ts")
+            .all(|word| is_role_folder(word) || is_container(word.as_ref()) || word == TEST_SET)
 }
 
 /// Whether a folder of this name would be taken for something other than a problem.

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::path::Path;
 
+use super::rule_suggestions::has_sources;
 use crate::config::PairRule;
 use crate::discover::pairing::{FileRole, Paired, Pairing, pair_by_rule, role_of_path};
 use crate::discover::scan::{Log, Tree};
@@ -25,9 +26,27 @@ pub fn declared_pairs<'a>(tree: &Tree, listings: &'a Listings) -> Pairing<'a> {
     for (rule, mut files) in files_by_rule {
         let taken = paired_files(&pairing);
         files.retain(|file| !taken.contains(file));
-        pairing.complete_with(pair_by_rule(&rule, &files));
+        let mut found = pair_by_rule(&rule, &files);
+        keep_near_pairs(&mut found, listings);
+        pairing.complete_with(found);
     }
     pairing
+}
+
+/// Keeps the unpaired files only in the problems in which the rule has found a pair. Beside the
+/// sources, the pair must be there too, so that `*.txt=*.good` does not make an input of `notes.txt`.
+fn keep_near_pairs<'a>(found: &mut Pairing<'a>, listings: &Listings) {
+    let problem_of =
+        |file: &'a Path| file.ancestors().skip(1).find(|folder| has_sources(listings, folder));
+    let paired = paired_files(found);
+    let problems = HashSet::<_>::from_iter(paired.iter().map(|file| problem_of(file)));
+    let folders = HashSet::<_>::from_iter(paired.iter().map(|file| file.parent()));
+    let is_near = |file: &'a Path| match problem_of(file) {
+        folder if folder == file.parent() => folders.contains(&folder),
+        problem => problems.contains(&problem),
+    };
+    found.cases.retain(|case| is_near(case.input));
+    found.unmatched_answers.retain(|answer| is_near(answer));
 }
 
 /// The files of the cases that have an answer.
@@ -38,7 +57,7 @@ pub fn paired_files<'a>(pairing: &Pairing<'a>) -> HashSet<&'a Path> {
 /// Lets these inputs of a rule have only a first choice, such as `4.ans`, in place of their missing
 /// answer. Where answers are called `*.good`, a `4.out` is probably a solver's output.
 pub fn reject_outputs(log: &Log, pairing: &mut Pairing, inputs: &HashSet<&Path>) {
-    let is_output = |answer: &mut &Path| role_of_path(answer) != Some(FileRole::Answer { rank: 0 });
+    let is_output = |answer: &mut &Path| role_of_path(answer) != Some(FileRole::FIRST_CHOICE);
     for case in pairing.cases.iter_mut().filter(|case| inputs.contains(case.input)) {
         if let Some(output) = case.answer.take_if(is_output) {
             log.warn(

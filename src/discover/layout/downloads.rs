@@ -15,7 +15,7 @@ pub fn add_downloaded_answers(pairing: &mut Pairing) {
     for &answer in &pairing.unmatched_answers {
         by_folder.entry(split_path(answer).0).or_default().1.push(answer);
     }
-    for case in pairing.cases.iter_mut().filter(|case| case.answer.is_none()) {
+    for case in &mut pairing.cases {
         if let Some((cases, _)) = by_folder.get_mut(split_path(case.input).0) {
             cases.push(case);
         }
@@ -23,7 +23,9 @@ pub fn add_downloaded_answers(pairing: &mut Pairing) {
     for (mut cases, answers) in by_folder.into_values() {
         let ([case], [answer]) = (&mut cases[..], &answers[..]) else { continue };
         let plain = [case.input, answer].map(|file| without_number(file).unwrap_or(file.into()));
-        if pair(&[&plain[0], &plain[1]], |_| false).cases.iter().any(|own| own.answer.is_some()) {
+        if case.answer.is_none()
+            && pair(&[&plain[0], &plain[1]], |_| false).cases.iter().any(|own| own.answer.is_some())
+        {
             case.answer = Some(answer);
             pairing.unmatched_answers.retain(|other| other != answer);
         }

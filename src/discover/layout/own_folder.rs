@@ -12,12 +12,13 @@ use std::{env, fs};
 use memchr::memmem;
 use walkdir::WalkDir;
 
+use super::declared_pairs::paired_files;
 use crate::config::{PROBLEM_FILE, PROJECT_FILE};
 use crate::discover::archive::{is_archive, is_other_archive};
 use crate::discover::conventions::{
     Helper, REFERENCE_STEMS, child_towards, is_foreign_source, reason_to_skip,
 };
-use crate::discover::pairing::{Paired, is_role_folder, pair, pair_by_rule};
+use crate::discover::pairing::{is_role_folder, pair, pair_by_rule};
 use crate::discover::scan::{Tree, is_tagged};
 use crate::formats::is_executable;
 use crate::fs::{cache_folder, extension, file_name, file_stem, open_without_waiting, shown};
@@ -152,7 +153,7 @@ impl FolderContents<'_> {
             case_files.extend(case.files());
         }
         for rule in self.tree.projects.pair_rules_for(folder) {
-            case_files.extend(pair_by_rule(&rule, &data).cases.iter().flat_map(Paired::files));
+            case_files.extend(paired_files(&pair_by_rule(&rule, &data)));
         }
         let with_cases = case_files.iter().filter_map(|file| child_towards(folder, file));
         self.withheld.extend(with_cases.map(Path::to_owned));

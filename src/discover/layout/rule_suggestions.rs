@@ -13,7 +13,7 @@ use crate::model::Diagnostic;
 /// The most folders between a series of files and the folder that it shares with another.
 pub const MOST_LEVELS: usize = 2;
 
-/// A rule, with one of the pairs that it would find.
+/// A rule, with the last pair that it would find.
 pub struct Suggestion<'a> {
     pub rule: PairRule,
     /// The folder in which the rule's patterns start.
@@ -24,14 +24,16 @@ pub struct Suggestion<'a> {
     pub is_likely: bool,
 }
 
-/// Suggests each rule that would complete some cases, or give a source or the search its first ones.
+/// Suggests each rule that would complete some cases, or add some near a source or where there are none.
 pub fn suggest_rules(log: &Log, pairing: &Pairing, listings: &Listings, all: Vec<Suggestion>) {
     if all.is_empty() {
         return;
     }
     let mut unpaired: HashSet<&Path> = pairing.unmatched_answers.iter().copied().collect();
     let mut with_cases = HashSet::new();
+    let mut stems = HashSet::new();
     for case in &pairing.cases {
+        stems.insert(case.input.with_extension(""));
         unpaired.extend(case.answer.is_none().then_some(case.input));
         if !with_cases.contains(split_path(case.input).0) {
             with_cases.extend(case.input.ancestors().skip(1));
@@ -41,13 +43,15 @@ pub fn suggest_rules(log: &Log, pairing: &Pairing, listings: &Listings, all: Vec
         let mut near = folder.ancestors().take(1 + MOST_LEVELS);
         let problem = near.find(|folder| has_sources(listings, folder));
         let lacks_cases = problem.is_some_and(|folder| !with_cases.contains(folder));
+        // `3.dic` and `3.hint` may be more files of the case `3.in`.
+        let is_part_of_cases = stems.contains(&input.with_extension(""));
         let (shown_input, shown_answer) = (shown(input), shown(answer));
         let flag = format!("`--pair {}`", shell_word(rule.to_string()));
         let advice = format!("if {shown_answer} is the answer to {shown_input}, give {flag}");
         if lacks_cases && is_likely {
             let text = format!("{shown_input} may be a case; {advice}, or else `exclude` them");
             log.suggest_cases(input, Diagnostic::skipped(text), advice);
-        } else if lacks_cases
+        } else if (problem.is_some() && !is_part_of_cases)
             || pairing.cases.is_empty()
             || unpaired.contains(input)
             || unpaired.contains(answer)

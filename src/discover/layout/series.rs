@@ -12,7 +12,9 @@ use super::rule_suggestions::{MOST_LEVELS, Suggestion, has_sources, suggest_rule
 use super::series_roles::{Relation, SeriesName};
 use crate::config::{PairRule, PathPattern};
 use crate::discover::conventions::is_foreign_source;
-use crate::discover::pairing::{Paired, Pairing, pair_by_rule, without_leading_zeros};
+use crate::discover::pairing::{
+    FileRole, Paired, Pairing, pair_by_rule, role_of_name, without_leading_zeros,
+};
 use crate::discover::scan::Log;
 use crate::formats::Listings;
 use crate::fs::{extension_bytes, split_path};
@@ -37,26 +39,31 @@ type Split = fn(&str) -> Option<[&str; 3]>;
 /// Adds the cases of such series, and suggests a rule for those whose roles are unclear.
 pub fn add_series<'a>(log: &Log, pairing: &mut Pairing<'a>, listings: &'a Listings) {
     let mut files = left_over(pairing, listings);
+    let with_outputs = inputs_with_outputs(pairing, &files);
+    files.extend(&with_outputs);
     let mut found = Pairing::default();
     let mut doubtful = Vec::new();
     for split in [around_number, around_stem] {
         let all = series_of(&files, split);
         let mut used = HashSet::new();
-        for (shared_folder, mut group) in grouped(&all, listings) {
+        for (folder, mut group) in grouped(&all, listings) {
             group.retain(|series| !used.contains(series.files[0]));
-            let Some((input, answer, relation)) = best_pair(shared_folder, &group) else {
+            let Some((input, answer, relation)) = best_pair(folder, &group) else { continue };
+            let rule = PairRule { input: input.pattern(folder), answer: answer.pattern(folder) };
+            if input.files.iter().any(|file| with_outputs.contains(file))
+                && !SeriesName::of(&rule.answer).has_word_for(FileRole::FIRST_CHOICE)
+            {
                 continue;
-            };
-            let rule = PairRule {
-                input: input.pattern(shared_folder),
-                answer: answer.pattern(shared_folder),
-            };
+            }
             if relation == Relation::Clear {
-                found.append(pair_by_rule(&rule, &[&input.files[..], &answer.files].concat()));
+                let pairs = pair_series(&rule, [input, answer], listings, &files);
+                used.extend(pairs.cases.iter().flat_map(Paired::files));
+                found.append(pairs);
             } else {
-                let (input, answer) = (input.files[0], answer.files[0]);
+                let [input, answer] =
+                    [input, answer].map(|series| series.files[series.files.len() - 1]);
                 let is_likely = relation == Relation::Likely;
-                doubtful.push(Suggestion { rule, folder: shared_folder, input, answer, is_likely });
+                doubtful.push(Suggestion { rule, folder, input, answer, is_likely });
             }
             used.extend(group.iter().flat_map(|series| series.files.iter().copied()));
         }
@@ -68,8 +75,54 @@ pub fn add_series<'a>(log: &Log, pairing: &mut Pairing<'a>, listings: &'a Listin
     suggest_rules(log, pairing, listings, doubtful);
 }
 
+/// Pairs two series. Files of their folders that fit the rule but have no number are cases too.
+fn pair_series<'a>(
+    rule: &PairRule,
+    [input, answer]: [&Series<'a>; 2],
+    listings: &'a Listings,
+    left: &BTreeSet<&'a Path>,
+) -> Pairing<'a> {
+    let mut files = BTreeSet::new();
+    for folder in [input.folder, answer.folder] {
+        let in_folder = listings.get(folder).into_iter().flat_map(|listing| &listing.data);
+        files.extend(in_folder.filter_map(|file| left.get(file.as_path()).copied()));
+    }
+    let mut pairing = pair_by_rule(rule, &Vec::from_iter(files));
+    // Where the names of inputs say nothing, `words.txt` may be a data file.
+    if !SeriesName::of(&rule.input).has_word_for(FileRole::Input) {
+        pairing.cases.retain(|case| case.answer.is_some() || input.files.contains(&case.input));
+    }
+    pairing
+}
+
+/// The inputs whose answers may be a solver's outputs, if files such as `expected/1.txt` are left over.
+fn inputs_with_outputs<'a>(pairing: &Pairing<'a>, left: &BTreeSet<&Path>) -> HashSet<&'a Path> {
+    let is_first_choice = |file: &Path| {
+        file.iter()
+            .rev()
+            .take(2)
+            .any(|name| role_of_name(name.as_ref()) == Some(FileRole::FIRST_CHOICE))
+    };
+    let mut near = HashSet::new();
+    for file in left.iter().filter(|file| is_first_choice(file)) {
+        near.extend(file.ancestors().skip(1).take(2));
+    }
+    if near.is_empty() {
+        return HashSet::new();
+    }
+    let mut inputs = HashSet::new();
+    for case in &pairing.cases {
+        if case.input.ancestors().skip(1).take(2).any(|folder| near.contains(folder))
+            && case.answer.is_some_and(|answer| !is_first_choice(answer))
+        {
+            inputs.insert(case.input);
+        }
+    }
+    inputs
+}
+
 /// The data files that are in no case with an answer.
-fn left_over<'a>(pairing: &Pairing<'a>, listings: &'a Listings) -> Vec<&'a Path> {
+fn left_over<'a>(pairing: &Pairing<'a>, listings: &'a Listings) -> BTreeSet<&'a Path> {
     // Files with the usual extensions are added below if they are left over. That is much faster.
     let is_unusual = |file: &&Path| !matches!(extension_bytes(file), b"in" | b"out" | b"ans");
     let mut files = BTreeSet::new();
@@ -99,7 +152,7 @@ fn around_stem(name: &str) -> Option<[&str; 3]> {
     Some(["", stem, end])
 }
 
-fn series_of<'a>(files: &[&'a Path], split: Split) -> Vec<Series<'a>> {
+fn series_of<'a>(files: &BTreeSet<&'a Path>, split: Split) -> Vec<Series<'a>> {
     let mut by_pattern: BTreeMap<(&Path, [&str; 2]), Series> = BTreeMap::new();
     for &file in files {
         let (folder, name) = split_path(file);

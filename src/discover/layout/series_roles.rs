@@ -68,7 +68,7 @@ impl SeriesName {
             own.iter().all(|word| is_plain(word))
                 && other.iter().any(|word| CLEAR_ANSWER_WORDS.contains(word))
         };
-        if is_plain_answer && is_clear && !self.has_other_name_than(answers) {
+        if is_plain_answer && is_clear && !answers.may_answer_others_than(self) {
             Some(Relation::Clear)
         } else if says_input || says_answer {
             Some(Relation::Likely)
@@ -84,20 +84,25 @@ impl SeriesName {
         }
     }
 
-    /// Whether the answers may be those of missing inputs, as `day1.out` is not `day1_example.in`'s,
-    /// and `1.out` is not `big1.in`'s.
-    fn has_other_name_than(&self, answers: &Self) -> bool {
-        let mut extra = self.words_beyond(answers);
+    /// Whether these answers may be for inputs that are missing. `1.out` may be for a `1.in` rather
+    /// than for `big1.in`, and `day1.out` for a `day1.in` rather than for `day1_example.in`.
+    fn may_answer_others_than(&self, inputs: &Self) -> bool {
+        let mut extra = inputs.words_beyond(self);
         extra.retain(|word| role(word).is_none() && !PLAIN_WORDS.contains(word));
-        extra.retain(|word| self.of_file.iter().any(|own| own == word));
+        extra.retain(|word| inputs.of_file.iter().any(|own| own == word));
         if extra.is_empty() {
             return false;
         }
-        let answers_have_name =
-            answers.of_file.iter().any(|word| role(word).is_none() && !is_plain(word));
+        if self.of_file.iter().any(|word| role(word).is_none() && !is_plain(word)) {
+            return true;
+        }
         let is_in_input_folder =
-            self.of_folders.iter().any(|word| role(word) == Some(FileRole::Input));
-        answers_have_name || !(is_in_input_folder || extra.iter().all(|word| is_plain(word)))
+            inputs.of_folders.iter().any(|word| role(word) == Some(FileRole::Input));
+        !is_in_input_folder && !extra.iter().all(|word| is_plain(word))
+    }
+
+    pub fn has_word_for(&self, wanted: FileRole) -> bool {
+        self.of_folders.iter().chain(&self.of_file).any(|word| role(word) == Some(wanted))
     }
 
     /// The number of words that only one of the two has.

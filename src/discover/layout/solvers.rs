@@ -10,7 +10,9 @@ use super::roles::{
     NotSolver, Placement, behaviour, has_main, is_library_with_example, why_not_solver,
 };
 use crate::discover::build_files::build_file_using;
-use crate::discover::conventions::{Helper, HelperName, is_container, is_named_after};
+use crate::discover::conventions::{
+    Helper, HelperName, is_container, is_named_after, may_name_problem,
+};
 use crate::discover::pairing::is_role_folder;
 use crate::discover::scan::Tree;
 use crate::formats::{
@@ -245,7 +247,10 @@ fn remove_libraries_with_examples(
 ) {
     let mut possible = HashSet::new();
     for ProgramFile { file, .. } in files.iter() {
-        if !is_named(&file.path) && !file.base.ends_with("solvers") && !is_called_main(&file.path) {
+        // Names such as `main` and `fast` are those of solvers.
+        let is_attempt =
+            is_called_main(&file.path) || !may_name_problem(&file_stem(&file.path).to_lowercase());
+        if !is_named(&file.path) && !file.base.ends_with("solvers") && !is_attempt {
             possible.insert(file.path.clone());
         }
     }

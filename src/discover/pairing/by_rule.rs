@@ -1,13 +1,12 @@
 //! Pairs files as a rule such as `*.dat=*.diff` says.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::path::Path;
 
 use super::paired::{Paired, Pairing};
 use crate::config::{PairRule, PatternMatch};
 
-/// The files that fit a rule. It counts only in the folders in which it finds a pair, so that
-/// `*.txt=*.good` does not make an input of every text file.
+/// Pairs the files that fit a rule, and keeps those that are left.
 pub fn pair_by_rule<'a>(rule: &PairRule, files: &[&'a Path]) -> Pairing<'a> {
     let mut inputs = Vec::new();
     let mut answers: HashMap<PatternMatch, &Path> = HashMap::new();
@@ -36,34 +35,9 @@ pub fn pair_by_rule<'a>(rule: &PairRule, files: &[&'a Path]) -> Pairing<'a> {
         }
     }
 
-    let mut sizes: HashMap<&Path, usize> = HashMap::new();
-    for (found, _) in &inputs {
-        *sizes.entry(found.folder).or_default() += 1;
-    }
-    // Cases that each have their own folder, as `1/a.dat` and `2/a.dat` do, count together.
-    let place = |found: &PatternMatch<'a>| match sizes.get(found.folder) {
-        Some(2..) => None,
-        _ => Some((found.folder.parent()?, found.key)),
-    };
-    let mut folders = HashSet::new();
-    let mut places = HashSet::new();
-    for ((found, _), _) in inputs.iter().zip(&cases).filter(|(_, case)| case.answer.is_some()) {
-        folders.insert(found.folder);
-        places.extend(place(found));
-    }
-    let counts = |found: &PatternMatch<'a>| {
-        folders.contains(found.folder) || place(found).is_some_and(|own| places.contains(&own))
-    };
-    let mut pairing = Pairing::default();
-    for ((found, _), case) in inputs.iter().zip(cases) {
-        if counts(found) {
-            pairing.cases.push(case);
-        }
-    }
-    answers.retain(|found, _| counts(found));
-    pairing.unmatched_answers.extend(answers.into_values());
-    pairing.unmatched_answers.sort();
-    pairing
+    let mut unmatched_answers = Vec::from_iter(answers.into_values());
+    unmatched_answers.sort();
+    Pairing { cases, unmatched_answers, ..Pairing::default() }
 }
 
 /// `t1_20` for `t01_020`.

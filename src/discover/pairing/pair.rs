@@ -7,7 +7,7 @@ use super::fast_path;
 use super::paired::{Paired, Pairing};
 use super::patterns::{SplitFile, SplitFiles};
 use super::unpaired::{PairedShapes, UnpairedKind};
-use super::words::{FileRole, RoleWord, WordPlace};
+use super::words::{FileRole, RoleWord, WordPlace, identity_words};
 use crate::fs::file_name;
 
 /// How far apart the paths of an input and an answer are. Earlier fields matter more.
@@ -49,7 +49,9 @@ pub(super) fn pair_by_words<'a>(
 ) -> Pairing<'a> {
     let files = SplitFiles::new(paths);
     let (mut pairs, mut sides) = choose_pairs(&files, paths);
-    for rename in [with_input_name, in_input_folder, with_both, without_attempt] {
+    for rename in
+        [with_input_name, in_input_folder, with_both, without_attempt, without_sample_word]
+    {
         pairs.extend(pairs_after_renaming(&files, paths, &mut sides, rename));
     }
     let mut pairing =
@@ -210,6 +212,14 @@ fn in_input_folder(path: &Path) -> Option<PathBuf> {
 
 fn with_both(path: &Path) -> Option<PathBuf> {
     in_input_folder(&with_input_name(path)?)
+}
+
+/// `input_1.txt` for `input_sample_1.txt`. But `day1_example.in` is not the input of `day1.out`.
+fn without_sample_word(path: &Path) -> Option<PathBuf> {
+    let name = path.file_name()?.to_str()?.to_ascii_lowercase();
+    let word = ["sample", "example"].into_iter().find(|word| name.contains(word))?;
+    let other = path.with_file_name(name.replacen(word, "_", 1));
+    identity_words(&other).iter().all(|word| word[0].is_ascii_digit()).then_some(other)
 }
 
 /// `A-small-0.in` for Code Jam's `A-small-attempt0.in`.

@@ -12,6 +12,11 @@ pub enum FileRole {
     },
 }
 
+impl FileRole {
+    /// The role of words such as `expected`, which no solver's output has.
+    pub const FIRST_CHOICE: Self = Self::Answer { rank: 0 };
+}
+
 const ROLES: [(FileRole, &[&str]); 19] = [
     (
         FileRole::Input,

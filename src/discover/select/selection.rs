@@ -156,7 +156,16 @@ impl Selector<'_> {
 
     /// Selects the problems with cases or solvers in a folder, and returns whether there are any.
     fn add_folder(&mut self, folder: &Path) -> Result<bool> {
-        let with_cases = self.search.problems_in(folder, Depth::Whole)?;
+        let mut with_cases = self.search.problems_in(folder, Depth::Whole)?;
+        // Some inputs are recognised only together with their answers in the folder beside them.
+        if with_cases.is_empty()
+            && let Some(parent) = folder.parent()
+            && parent.starts_with(&self.search.tree.projects.here)
+            && self.search.tree.list(folder)?.sources.is_empty()
+        {
+            with_cases = self.search.problems_in(parent, Depth::Near)?;
+            with_cases.retain(|spec| spec.cases.iter().any(|case| case.input.starts_with(folder)));
+        }
         for spec in &with_cases {
             if spec.dir.folder.starts_with(folder)
                 || spec.dir.named_cases.as_deref() == Some(folder)
@@ -316,6 +325,10 @@ fn solvers_in(search: &Search, folder: &Path) -> Result<Vec<NamedSolver>> {
 fn no_cases(search: &Search, searched: &[&Path]) -> Error {
     let unread = searched.first().and_then(|folder| lookalikes::find(search, folder).ok());
     let advice = (searched.iter().find_map(|folder| why_pahcer_is_unread(folder)))
+        .or_else(|| {
+            let rule = search.tree.projects.pair_rules_for(searched.first()?).into_iter().next()?;
+            Some(format!("the rule `{rule}` needs at least one input with its answer"))
+        })
         .or_else(|| search.tree.log.first_suggestion())
         .or_else(|| lookalikes::describe(&unread?));
     let name = |folder: &&Path| if shown(folder) == "." { slashed(folder) } else { shown(folder) };
