@@ -125,14 +125,13 @@ fn inputs_with_outputs<'a>(pairing: &Pairing<'a>, left: &BTreeSet<&Path>) -> Has
 fn left_over<'a>(pairing: &Pairing<'a>, listings: &'a Listings) -> BTreeSet<&'a Path> {
     // Files with the usual extensions are added below if they are left over. That is much faster.
     let is_unusual = |file: &&Path| !matches!(extension_bytes(file), b"in" | b"out" | b"ans");
-    let mut files = BTreeSet::new();
-    for listing in listings.values() {
-        files.extend(listing.data_to_search().iter().map(|file| file.as_path()).filter(is_unusual));
-    }
+    let data = listings.values().flat_map(|listing| listing.data_to_search());
+    let mut files = Vec::from_iter(data.map(|file| file.as_path()).filter(is_unusual));
     if !files.is_empty() {
-        for file in pairing.cases.iter().flat_map(Paired::files).filter(is_unusual) {
-            files.remove(file);
-        }
+        // Bytes are hashed much faster than paths.
+        let paired = pairing.cases.iter().flat_map(Paired::files).filter(is_unusual);
+        let paired = HashSet::<_>::from_iter(paired.map(Path::as_os_str));
+        files.retain(|file| !paired.contains(file.as_os_str()));
     }
     files.extend(pairing.cases.iter().filter(|case| case.answer.is_none()).map(|case| case.input));
     files.extend(&pairing.unmatched_answers);
