@@ -51,7 +51,11 @@ static MISSING_PACKAGE: LazyLock<Regex> = LazyLock::new(|| {
 
 /// Turns such an error into a missing toolchain, since it says nothing about the source.
 pub fn explain(source: &Source, error: BuildError) -> BuildError {
-    let BuildError::Rejected { log, .. } = &error else { return error };
+    let BuildError::Rejected { log, message } = &error else { return error };
+    if let Some(name) = header_in_other_case(source, log) {
+        let message = format!("{message}; the file is called {name}, and letter case matters here");
+        return BuildError::Rejected { message, log: log.clone() };
+    }
     let cause = c_library(source, log)
         .or_else(|| cmake_package(log))
         .or_else(|| make_tool(log))
@@ -115,6 +119,14 @@ fn c_library(source: &Source, log: &[String]) -> Option<String> {
     Some(format!(
         "it includes {header}; install {name}, or name its folder with `--flags -IFOLDER`"
     ))
+}
+
+/// The name of a file beside the source that differs from a missing header's only in letter case.
+fn header_in_other_case(source: &Source, log: &[String]) -> Option<String> {
+    let header = missing_header(log)?;
+    let entries = source.entry.parent()?.read_dir().ok()?.flatten();
+    let mut names = entries.map(|entry| file_name(&entry.path()));
+    names.find(|name| *name != header && name.eq_ignore_ascii_case(header))
 }
 
 /// A library that the compiler could not import, and that a Maven or Gradle file declares.

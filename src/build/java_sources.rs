@@ -1,6 +1,6 @@
 //! The sources and jars that `javac` is given for a Java source.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -12,11 +12,54 @@ use crate::language::jvm::{Outline, names_in};
 use crate::model::Source;
 use crate::text::Bom;
 
+/// A source without `main`, with the names that it uses and the classes that it declares.
+struct Library {
+    file: PathBuf,
+    names: HashSet<String>,
+    classes: Vec<String>,
+}
+
 /// The source or a copy of it in `out`, and the others that `javac` would not find by itself.
 pub fn to_compile(source: &Source, out: &Path) -> Result<Vec<PathBuf>> {
     let mut files = vec![named_after_public_class(&source.entry, out)?];
-    files.extend(misplaced_classes(source)?);
+    files.extend(BTreeSet::from_iter(
+        misplaced_classes(source)?.into_iter().chain(source.linked.clone()),
+    ));
     Ok(files)
+}
+
+/// The linked sources, and those without `main` beside the program that alone declare a class that it
+/// uses, as `Bases.java` may declare `Node`. `javac` looks only for `Node.java`.
+pub fn with_other_names(source: &Source) -> Result<Vec<PathBuf>> {
+    let mut libraries = Vec::new();
+    for file in files_in(&source.entry.with_file_name(""), "java") {
+        let Ok(text) = read_text(&file) else { continue };
+        if file != source.entry && !text.contains("void main") {
+            let (names, classes) = (names_in(&text), Outline::read(&text).classes);
+            libraries.push(Library { file, names, classes });
+        }
+    }
+    let text = read_source(&source.entry)?;
+    let mut declared = HashSet::<_>::from_iter(Outline::read(&text).classes);
+    let mut pending = Vec::from_iter(BTreeSet::from_iter(names_in(&text)));
+    let mut linked = BTreeSet::from_iter(source.linked.iter().cloned());
+    while let Some(name) = pending.pop() {
+        if declared.contains(&name) {
+            continue;
+        }
+        let mut found = Vec::from_iter(libraries.iter().filter(|own| own.classes.contains(&name)));
+        if found.len() > 1 {
+            found.retain(|own| file_stem(&own.file) == name);
+        }
+        if let [Library { file, names, classes }] = found[..] {
+            if file_stem(file) != name {
+                linked.insert(file.clone());
+            }
+            declared.extend(classes.iter().cloned());
+            pending.extend(BTreeSet::from_iter(names.iter().cloned()));
+        }
+    }
+    Ok(linked.into_iter().collect())
 }
 
 /// The jars beside a source, or in a `lib` in or beside the root of its packages. A jar with the

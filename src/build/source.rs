@@ -27,20 +27,29 @@ use crate::model::{Language, Sandbox, Source};
 
 /// Builds a source. `copy` is the top folder of the submission's copy that it lies in, if any.
 pub fn build(context: &mut BuildContext, source: &Source, copy: Option<&Path>) -> Result<Runnable> {
-    let may_use_jars = template::uses(&source.language.build, "jars");
-    let jars = if may_use_jars { java_sources::jars_near(source)? } else { Vec::new() };
-    if jars.is_empty() {
+    if !template::uses(&source.language.build, "class_source") {
         return build_with(context, source, copy, &[]);
     }
-    let from_cache =
-        &mut BuildContext { only_checks_cache: true, runners: context.runners, ..*context };
-    if let Ok(runnable) = build_with(from_cache, source, copy, &jars) {
+    let from_cache = |context: &mut BuildContext, source: &Source, jars: &[PathBuf]| {
+        let runners = &mut *context.runners;
+        let checker = &mut BuildContext { only_checks_cache: true, runners, ..*context };
+        build_with(checker, source, copy, jars)
+    };
+    if let Ok(runnable) = from_cache(context, source, &[]) {
         return Ok(runnable);
     }
-    // Jars are added only if they are needed, since their classes may hide Java's own.
+    // Java gets these only if it does not compile without them, since their classes may hide its own.
+    let jars = java_sources::jars_near(source)?;
+    let completed = Source { linked: java_sources::with_other_names(source)?, ..source.clone() };
+    if jars.is_empty() && completed.linked == source.linked {
+        return build_with(context, source, copy, &[]);
+    }
+    if let Ok(runnable) = from_cache(context, &completed, &jars) {
+        return Ok(runnable);
+    }
     match build_with(context, source, copy, &[]) {
         Err(error) if matches!(error.downcast_ref(), Some(BuildError::Rejected { .. })) => {
-            build_with(context, source, copy, &jars)
+            build_with(context, &completed, copy, &jars)
         }
         result => result,
     }

@@ -131,6 +131,15 @@ fn java_in_a_folder_with_a_colon() {
 }
 
 #[test]
+fn java_with_classes_in_a_file_of_another_name() {
+    let main = "class Main { public static void main(String[] a) { \
+                System.out.println(Twice.of(new java.util.Scanner(System.in).nextInt())); } }";
+    let twice = "class Twice { static int of(int n) { return Sum.of(n, n); } }";
+    let bases = "interface Unused {} class Sum { static int of(int a, int b) { return a + b; } }";
+    assert_works("javac", &[("Main.java", main), ("Twice.java", twice), ("Bases.java", bases)]);
+}
+
+#[test]
 fn java_with_a_jar_that_it_needs() {
     if !has("javac") {
         return;
