@@ -102,9 +102,10 @@ fn check_output(
 
 fn only_exit_code_is_wrong(worker: &mut Worker, pass: Pass, run: &SolverRun) -> bool {
     let execution = &run.finished.execution;
-    let is_worth_checking = matches!(execution.exit, Exit::Code(_))
+    // A runtime's crash gives 1 or 2, and its empty output matches an empty answer only by chance.
+    let is_deliberate = |code| execution.output_bytes > 0 || code > 2;
+    let is_worth_checking = matches!(execution.exit, Exit::Code(code) if is_deliberate(code))
         && execution.stopped.is_none()
-        && execution.output_bytes > 0
         && pass.test.problem.settings.passes <= 1;
     is_worth_checking
         && check_output(worker, pass, run, &mut Detail::default(), &mut Vec::new())

@@ -139,6 +139,15 @@ fn python_2_is_named() {
     folder.write("main.py", "print input()").run("").verdicts("CE").says("`-l python2`");
     folder.write("main.py", "print(raw_input())").run("").verdicts("RE").says("`-l python2`");
     folder.write("main.py", "print(raw_input() * 2)").run("").verdicts("RE").says("`-l python2`");
+    // An error that Python 3 programs have too gets the hint only if that passes.
+    let has_python2 = folder.run("-l python2").text.contains("WA");
+    let run = folder.write("main.py", "print(map(int, [input()])[0])").run("");
+    assert_eq!(run.verdicts("RE").text.contains("python2"), has_python2);
+    folder
+        .write("main.py", "print(map(int, [input()])[1])")
+        .run("")
+        .verdicts("RE")
+        .omits("python2");
 }
 
 #[test]
@@ -313,4 +322,30 @@ fn another_rust_edition_replaces_the_default() {
     folder.write("main.rs", "fn main() { let async = 7; println!(\"{}\", async); }");
     assert_suggests(&folder, "CE", "--flags --edition=2015");
     folder.run("--flags '--edition 2015'").exits(0);
+}
+
+#[test]
+fn a_header_in_another_letter_case_is_named() {
+    let folder = Folder::with_case();
+    folder.write("main.c", "#include \"Table.h\"\nint main() {}").write("table.h", "");
+    if !folder.path("Table.h").exists() {
+        folder.run("").verdicts("CE").says("the file is called table.h");
+    }
+}
+
+#[test]
+fn a_deliberate_exit_code_without_output_gets_the_flag() {
+    let folder = Folder::new(&[("1.in", "x"), ("1.out", "")]);
+    folder.write("main.py", "input()\nexit(100)").run("").verdicts("RE").says("--ignore-exit-code");
+    folder.write("main.py", "int(input())").run("").verdicts("RE").omits("--ignore-exit-code");
+}
+
+#[test]
+fn arguments_are_tried_on_a_case_with_an_answer() {
+    if !has_sandbox() {
+        return;
+    }
+    let folder = Folder::of("@@ 0.in: 1\n@@ 1.in: 2\n@@ 1.out: 2");
+    let copy = "import sys\nopen(sys.argv[2], 'w').write(open(sys.argv[1]).read())";
+    folder.write("main.py", copy).run("").says("--args '{input} output.txt'");
 }

@@ -6,7 +6,8 @@ use super::trials::{Trials, passes};
 use crate::fs::{extension, read_text};
 use crate::judge::missing_package;
 use crate::model::{
-    Case, Detail, INPUT_PLACEHOLDER, Program, STEM_PLACEHOLDER, TestResult, TestRun, Verdict,
+    Case, Detail, INPUT_PLACEHOLDER, Problem, Program, STEM_PLACEHOLDER, TestResult, TestRun,
+    Verdict,
 };
 use crate::runner::context::RunContext;
 use crate::runner::programs::BuiltSolver;
@@ -38,13 +39,18 @@ pub enum UsualArguments {
     DoNotHelp,
 }
 
-/// Tries the usual arguments on the first case. `detail` is of a failure without any.
+/// The first case that has an answer, if any has.
+pub fn first_case(problem: &Problem) -> &Case {
+    problem.cases.iter().find(|case| case.answer.is_some()).unwrap_or(&problem.cases[0])
+}
+
+/// Tries the usual arguments on that case. `detail` is of a failure without any.
 pub fn try_usual_arguments(
     context: &RunContext,
     built: BuiltSolver,
     detail: &Detail,
 ) -> UsualArguments {
-    let test = built.on(&built.problem.cases[0]);
+    let test = built.on(first_case(built.problem));
     let trials = &Trials { context, test, programs: built.programs };
     let plain = LazyCell::new(|| trials.run(test, built.programs.solver));
     let mut outcome = UsualArguments::DoNotHelp;
@@ -77,9 +83,7 @@ fn hint_for(arguments: &str, verdict: Verdict) -> Option<String> {
     let flags = flags_for(arguments);
     match verdict {
         Verdict::Accepted => Some(passes(&flags)),
-        Verdict::Unchecked if arguments == INPUT_PLACEHOLDER => {
-            Some(format!("it runs to its end with `{flags}`"))
-        }
+        Verdict::Unchecked => Some(format!("it runs to its end with `{flags}`")),
         _ => None,
     }
 }

@@ -15,7 +15,7 @@ use super::plan::{Plan, Position};
 use super::prepare::Prepared;
 use super::programs::BuiltSolver;
 use crate::model::{TestResult, TestRun};
-pub use arguments::{ARGUMENTS_ADVICE, UsualArguments, try_usual_arguments};
+pub use arguments::{ARGUMENTS_ADVICE, UsualArguments, first_case, try_usual_arguments};
 pub use modules::flags_for_module;
 pub use runs::may_have_hint;
 

@@ -30,6 +30,12 @@ const PYTHON2_SIGNS: [&str; 16] = [
     "'urllib2'", "Missing parentheses in call",
 ];
 
+/// Errors that Python 2's lists and division cause in Python 3, but that ordinary mistakes cause too.
+#[rustfmt::skip]
+const WEAK_PYTHON2_SIGNS: [&str; 8] = [
+    "'map'", "'filter'", "'zip'", "'range'", "'dict_", "name 'reduce'", "'float'", "not float",
+];
+
 /// Whether other settings are worth trying. After a `TLE` or `MLE` they are only if the solver has read nothing,
 /// as one does that waits for the end of a file that it could not open.
 pub fn may_have_hint(result: &TestResult) -> bool {
@@ -77,22 +83,25 @@ pub fn hint(
 fn python2(trials: &Trials, stderr: &[String]) -> Option<String> {
     let Program::Source(source) = &trials.test.solver.program else { return None };
     let error = stderr.last()?;
-    if source.language.id != "python" || !PYTHON2_SIGNS.iter().any(|sign| error.contains(sign)) {
+    let has_sign = |signs: &[&str]| signs.iter().any(|sign| error.contains(sign));
+    let is_certain = has_sign(&PYTHON2_SIGNS);
+    if source.language.id != "python" || !(is_certain || has_sign(&WEAK_PYTHON2_SIGNS)) {
         return None;
     }
     let python2 = Alternative::OtherLanguage("python2");
     let result = match python2.build(trials.context, source)? {
         Ok(solver) => trials.run(trials.test, &solver),
-        Err(BuildError::Missing(_)) => return Some(PYTHON2_IS_MISSING.into()),
+        Err(BuildError::Missing(_)) if is_certain => return Some(PYTHON2_IS_MISSING.into()),
         Err(_) => return None,
     };
     let option = python2.option();
     Some(match (result.verdict, result.detail.as_deref().and_then(Detail::hinted_flags)) {
         (Verdict::Accepted, _) => passes(&option),
         (_, Some(more)) => passes(&format!("{option} {more}")),
-        (verdict, None) => {
+        (verdict, None) if is_certain => {
             format!("this looks like Python 2; with `{option}` it gets {verdict}")
         }
+        (_, None) => return None,
     })
 }
 

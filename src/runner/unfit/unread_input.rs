@@ -12,7 +12,9 @@ use crate::language::{Action, Behaviour};
 use crate::model::{Detail, Program, TestResult, TestRun, Verdict};
 use crate::runner::candidates::with_input_argument;
 use crate::runner::context::RunContext;
-use crate::runner::hints::{ARGUMENTS_ADVICE, UsualArguments, may_have_hint, try_usual_arguments};
+use crate::runner::hints::{
+    ARGUMENTS_ADVICE, UsualArguments, first_case, may_have_hint, try_usual_arguments,
+};
 use crate::runner::programs::{BuiltPrograms, BuiltSolver};
 
 /// The most other solvers that are tried on the case of a program that reads nothing.
@@ -49,7 +51,7 @@ pub fn cause(
             match usual_arguments.get_or_init(|| try_usual_arguments(context, built, detail)) {
                 UsualArguments::Work => return None,
                 UsualArguments::GetFurther(flags) => {
-                    let first = &test.problem.cases[0].name;
+                    let first = &first_case(test.problem).name;
                     format!("with `{flags}` it runs to its end, and gets WA on case {first}")
                 }
                 UsualArguments::DoNotHelp => ARGUMENTS_ADVICE.into(),
