@@ -30,6 +30,7 @@ fn series_with_clear_roles_are_paired() {
         "data/#.txt expected/#.txt",
         "sample#.inp sample#.cor",
         "test#.cin test#.cout",
+        "vhod0#.txt izhod0#.txt",
     ] {
         with_cases(paths).run("").exits(0).verdicts("AC AC AC").omits("warning");
     }
@@ -43,6 +44,7 @@ fn other_series_get_a_rule_that_works() {
         ("tests/#.in tests/#.good", "*.in=*.good"),
         ("tests/#.in tests/#.txt", "*.in=*.txt"),
         ("day#_example.in day#.out", "day*_example.in=day*.out"),
+        ("tests/t# tests/o#", "t*=o*"),
         ("big#.in #.out", "big*.in=*.out"),
         ("questions/#.txt answers/#.txt", "questions/*.txt=answers/*.txt"),
         ("input/input#.txt output/basic/output#.txt", "input/input*.txt=output/basic/output*.txt"),
@@ -239,6 +241,7 @@ fn a_series_of_expected_answers_comes_before_saved_outputs() {
     for (paths, output) in [
         ("inputs/graph#.txt expected/result#.txt", "outputs/graph#.txt"),
         ("tests/input0#.txt tests/expected#.txt", "tests/output0#.txt"),
+        ("test_input/#.in correct_output/#.out", "test_output/#.out"),
     ] {
         let folder = with_cases(paths);
         for number in 1..=3 {
@@ -254,4 +257,19 @@ fn a_rule_is_still_suggested_beside_an_added_case() {
     let folder = with_cases("tests/#.dat tests/#.diff");
     folder.write("tests/1.in", "5").write("tests/1.out", "10");
     folder.run("").verdicts("AC").says("--pair '*.dat=*.diff'");
+}
+
+#[test]
+fn an_output_does_not_pass_silently_beside_a_lone_expected_answer() {
+    let folder =
+        Folder::of("@@ test_input/a.in: 1\n@@ test_output/a.out: 2\n@@ correct_output/a.out: 3");
+    folder.write("main.py", DOUBLE).run("").exits(2).says("may be the real one");
+    folder.run("--pair 'test_input/*.in=correct_output/*.out'").verdicts("WA");
+}
+
+#[test]
+fn other_files_of_an_input_are_no_cases() {
+    let folder = with_cases("#.in #.out");
+    folder.write("1.in.pattern", "1").run("").exits(2).says("UNCHECKED");
+    folder.write("2.in.pattern", "1").run("").exits(0).verdicts("AC AC AC");
 }

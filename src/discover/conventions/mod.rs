@@ -25,8 +25,8 @@ pub const SOLVER_FOLDERS: [&str; 7] =
     ["solvers", "solutions", "solution", "sol", "submissions", "submission", "src"];
 
 /// Folders that contain a problem's solvers if it has no others, as one named after a language does.
-const SOURCE_FOLDERS: [&str; 8] =
-    ["code", "codes", "source", "sources", "sols", "solver", "golang", "python3"];
+const SOURCE_FOLDERS: [&str; 9] =
+    ["code", "codes", "source", "sources", "surse", "sols", "solver", "golang", "python3"];
 
 /// Folders in which an IDE puts the executable, and people put its inputs beside it.
 const BUILD_FOLDERS: [&str; 7] = ["bin", "obj", "build", "debug", "release", "x64", "x86"];

@@ -12,9 +12,10 @@ use super::declared_pairs::{declared_pairs, paired_files, reject_outputs};
 use super::downloads::add_downloaded_answers;
 use super::duplicates::{CaseFolder, remove_duplicates};
 use super::non_cases::{
-    are_checksums, compare_lines, is_bare, is_compiled, is_empty_txt_copy, remove_copies,
-    remove_placeholders, without_last_word,
+    are_checksums, compare_lines, is_compiled, is_empty_txt_copy, remove_copies, remove_parts,
+    remove_placeholders,
 };
+use super::orphans::report_orphans;
 use super::other_answers::add_other_answers;
 use super::other_inputs::add_other_inputs;
 use super::problem_dir::ProblemDirs;
@@ -23,10 +24,10 @@ use super::shorter_answers::add_shorter_answers;
 use crate::diff::DiffResult;
 use crate::discover::conventions::is_foreign_source;
 use crate::discover::pairing::{ExcludeLines, Paired, Pairing, pair};
-use crate::discover::scan::{Log, Tree, is_empty_file};
-use crate::formats::{Listings, ProblemDir, is_machine_code};
-use crate::fs::{file_name, shown, split_path};
-use crate::model::{Case, CaseSettings, Diagnostic};
+use crate::discover::scan::{Tree, is_empty_file};
+use crate::formats::{Listings, ProblemDir};
+use crate::fs::{shown, split_path};
+use crate::model::{Case, CaseSettings};
 
 /// The cases of each problem, without their names. `searched` is the folder that the search began
 /// in, and `named_files` are inputs whatever they are called.
@@ -100,6 +101,7 @@ pub fn find_cases(
         }
     }
     for (dir, cases) in &mut by_dir {
+        remove_parts(&tree.log, cases, named_files);
         remove_copies(&tree.log, &dir.folder, cases, named_files);
     }
     Ok(by_dir)
@@ -161,38 +163,6 @@ fn beside_sources<'a>(
         }
     }
     by_folder
-}
-
-/// Reports the answers without an input. One that is numbered like the others has lost its input,
-/// so a case is skipped. Any other may be a solver's output, and gets only a warning.
-fn report_orphans(log: &Log, pairing: &Pairing, listings: &Listings) {
-    if pairing.unmatched_answers.is_empty() {
-        return;
-    }
-    // A bare `output.txt` is not numbered like `output1.txt`.
-    let pattern =
-        |path: &Path| (path.to_string_lossy().replace(char::is_numeric, ""), is_bare(path));
-    let answers = pairing.cases.iter().filter_map(|case| case.answer);
-    // The digits in `579/output.txt` number a problem if that folder has a source.
-    let is_numbered = |path: &&Path| {
-        file_name(path).contains(char::is_numeric)
-            || listings.get(split_path(path).0).is_none_or(|own| own.sources.is_empty())
-    };
-    let patterns = HashSet::<_>::from_iter(answers.clone().filter(is_numbered).map(pattern));
-    let answers: HashSet<&Path> = answers.collect();
-    for path in &pairing.unmatched_answers {
-        let text = format!("{} is an answer without an input", shown(path));
-        if is_machine_code(path) {
-            log.ignore(path, "a compiled program");
-        } else if patterns.contains(&pattern(path)) {
-            log.report(path, Diagnostic::skipped(text));
-        } else if without_last_word(path).is_some_and(|twin| answers.contains(twin.as_path())) {
-            log.ignore(path, "a second form of an answer, whose name has one more word");
-        } else {
-            log.warn(path, text);
-        }
-        log.ignore(path, "an answer without an input");
-    }
 }
 
 fn input_folder<'a>(paired: &Paired<'a>) -> &'a OsStr {

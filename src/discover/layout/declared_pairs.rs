@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::rule_suggestions::has_sources;
 use crate::config::PairRule;
-use crate::discover::pairing::{FileRole, Paired, Pairing, pair_by_rule, role_of_path};
+use crate::discover::pairing::{Paired, Pairing, is_first_choice, pair_by_rule};
 use crate::discover::scan::{Log, Tree};
 use crate::formats::Listings;
 use crate::fs::shown;
@@ -57,7 +57,7 @@ pub fn paired_files<'a>(pairing: &Pairing<'a>) -> HashSet<&'a Path> {
 /// Lets these inputs of a rule have only a first choice, such as `4.ans`, in place of their missing
 /// answer. Where answers are called `*.good`, a `4.out` is probably a solver's output.
 pub fn reject_outputs(log: &Log, pairing: &mut Pairing, inputs: &HashSet<&Path>) {
-    let is_output = |answer: &mut &Path| role_of_path(answer) != Some(FileRole::FIRST_CHOICE);
+    let is_output = |answer: &mut &Path| !is_first_choice(answer);
     for case in pairing.cases.iter_mut().filter(|case| inputs.contains(case.input)) {
         if let Some(output) = case.answer.take_if(is_output) {
             log.warn(

@@ -11,6 +11,7 @@ mod duplicates;
 mod groups;
 mod keys;
 mod non_cases;
+mod orphans;
 mod other_answers;
 mod other_inputs;
 mod own_folder;

@@ -1,4 +1,4 @@
-//! Files that are named like cases, but are compiled programs, placeholders, checksums or copies.
+//! Files that are named like cases, but are compiled programs, placeholders, checksums, parts or copies.
 
 use std::collections::{HashMap, HashSet};
 use std::fs::File;
@@ -83,6 +83,31 @@ pub fn without_last_word(path: &Path) -> Option<PathBuf> {
     let (start, word) = path.file_stem()?.to_str()?.rsplit_once(['_', '-', '.', ' '])?;
     let twin = path.with_file_name(start).with_added_extension(extension(path));
     word.chars().all(char::is_alphabetic).then_some(twin)
+}
+
+/// Removes files such as `1.in.pattern` that have no answer, and belong to the case `1.in`.
+pub fn remove_parts(log: &Log, cases: &mut Vec<Case>, named_files: &HashSet<PathBuf>) {
+    let may_be_part = |case: &Case| {
+        case.answer.is_none()
+            && file_name(&case.input).contains(".in.")
+            && !matches!(extension(&case.input), "txt" | "dat")
+            && extension(&case.input).chars().all(char::is_alphabetic)
+            && !named_files.contains(&case.input)
+    };
+    if !cases.iter().any(may_be_part) {
+        return;
+    }
+    // An extension that only one case has may name another case, as in `tree.in.big`.
+    let inputs = HashSet::<_>::from_iter(cases.iter().map(|case| case.input.clone()));
+    let mut counts: HashMap<String, usize> = HashMap::new();
+    let is_part =
+        |case: &Case| may_be_part(case) && inputs.contains(&case.input.with_extension(""));
+    for case in cases.iter().filter(|case| is_part(case)) {
+        *counts.entry(extension(&case.input).into()).or_default() += 1;
+    }
+    for part in cases.extract_if(.., |case| is_part(case) && counts[extension(&case.input)] > 1) {
+        log.ignore(&part.input, "it belongs to the input whose name it starts with");
+    }
 }
 
 /// Removes the inputs without an answer that are copies of an input with one: `1.in.txt` beside

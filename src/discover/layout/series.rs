@@ -13,7 +13,7 @@ use super::series_roles::{Relation, SeriesName};
 use crate::config::{PairRule, PathPattern};
 use crate::discover::conventions::is_foreign_source;
 use crate::discover::pairing::{
-    FileRole, Paired, Pairing, pair_by_rule, role_of_name, without_leading_zeros,
+    FileRole, Paired, Pairing, is_first_choice, pair_by_rule, without_leading_zeros,
 };
 use crate::discover::scan::Log;
 use crate::formats::Listings;
@@ -97,12 +97,6 @@ fn pair_series<'a>(
 
 /// The inputs whose answers may be a solver's outputs, if files such as `expected/1.txt` are left over.
 fn inputs_with_outputs<'a>(pairing: &Pairing<'a>, left: &BTreeSet<&Path>) -> HashSet<&'a Path> {
-    let is_first_choice = |file: &Path| {
-        file.iter()
-            .rev()
-            .take(2)
-            .any(|name| role_of_name(name.as_ref()) == Some(FileRole::FIRST_CHOICE))
-    };
     let mut near = HashSet::new();
     for file in left.iter().filter(|file| is_first_choice(file)) {
         near.extend(file.ancestors().skip(1).take(2));

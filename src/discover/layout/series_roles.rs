@@ -15,7 +15,7 @@ const CLEAR_ANSWER_WORDS: [&str; 6] = ["expected", "answer", "answers", "ans", "
 /// The longest unknown extension that may mark inputs or answers, as in `1.diff`.
 const LONGEST_MARK: usize = 4;
 /// Letters that may stand for an answer or a result, as in `a1.txt` beside `q1.txt`.
-const ANSWER_LETTERS: [&str; 3] = ["a", "r", "s"];
+const ANSWER_LETTERS: [&str; 4] = ["a", "o", "r", "s"];
 
 /// How sure it is that one series has the inputs of another, the surest first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -51,9 +51,13 @@ impl SeriesName {
         let [own, other] = [self.words_beyond(answers), answers.words_beyond(self)];
         let is_answer = |word: &&str| matches!(role(word), Some(FileRole::Answer { .. }));
         let is_input = |word: &&str| role(word) == Some(FileRole::Input);
+        // `1.o` is an object file, but `o1` may be an output.
+        let is_no_case = |word: &&str| {
+            is_about_case(word) && (word.len() > 1 || self.extension != answers.extension)
+        };
         if own.iter().any(is_answer)
             || other.iter().any(is_input)
-            || own.iter().chain(&other).any(|word| is_about_case(word))
+            || own.iter().chain(&other).any(is_no_case)
         {
             return None;
         }

@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use crate::fs::split_path;
+
 /// What a role word says that a file contains.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum FileRole {
@@ -17,7 +19,7 @@ impl FileRole {
     pub const FIRST_CHOICE: Self = Self::Answer { rank: 0 };
 }
 
-const ROLES: [(FileRole, &[&str]); 19] = [
+const ROLES: [(FileRole, &[&str]); 21] = [
     (
         FileRole::Input,
         &["in", "inp", "input", "inputs", "inputf", "stdin", "i", "args", "ins", "cin"],
@@ -49,6 +51,9 @@ const ROLES: [(FileRole, &[&str]); 19] = [
     // Dutch, Turkish, Korean and Chinese.
     (FileRole::Input, &["invoer", "girdi", "입력", "输入"]),
     (FileRole::Answer { rank: 2 }, &["uitvoer", "cikti", "çıktı", "출력", "输出"]),
+    // Slovene, Hungarian, Swedish and Indonesian.
+    (FileRole::Input, &["vhod", "vhodi", "bemenet", "indata", "masukan"]),
+    (FileRole::Answer { rank: 2 }, &["izhod", "izhodi", "kimenet", "utdata", "keluaran"]),
     // Japanese, Russian and Croatian.
     (FileRole::Input, &["入力", "入力例", "ввод", "ulaz"]),
     (FileRole::Answer { rank: 2 }, &["出力", "出力例", "вывод", "izlaz"]),
@@ -194,6 +199,14 @@ pub fn is_role_folder(name: &str) -> bool {
 pub fn role_of_name(file: &Path) -> Option<FileRole> {
     let name = SplitName::of_file(file.file_name()?.as_encoded_bytes());
     name.extension_role().or(name.roles.last().map(|word| word.role))
+}
+
+/// Whether the name of a file or of its folder has a word such as `expected` or `correct`.
+pub fn is_first_choice(file: &Path) -> bool {
+    let (folder, name) = split_path(file);
+    let folder = SplitName::of_folder(split_path(folder).1);
+    let mut roles = SplitName::of_file(name).roles.into_iter().chain(folder.roles);
+    roles.any(|word| word.role == FileRole::FIRST_CHOICE)
 }
 
 /// The words and numbers of a file's name, in lower case and without its role words.
