@@ -470,3 +470,14 @@ fn a_solver_that_fills_its_memory_without_arguments_gets_them_as_a_hint() {
     let source = "import sys\nprint(2 * int(open(sys.argv[1]).read()) if sys.argv[1:] else len(b'x' * 10**8))";
     folder.write("main.py", source).run("-m 50").verdicts("MLE").says("--args '{input}'");
 }
+
+#[test]
+fn an_only_solver_is_not_failed_on_the_folder_of_another_problem() {
+    for (other, verdicts) in [("Bridges", "JE AC"), ("Large", "WA AC")] {
+        let folder = Folder::of("@@ Day2-data/Taxi/1.in: 1\n@@ Day2-data/Taxi/1.out: 2");
+        folder.write(&format!("Day2-data/{other}/1.in"), "1");
+        folder.write(&format!("Day2-data/{other}/1.out"), "5");
+        folder.write("taxi.py", "print(2 * int(input()))").run("").verdicts(verdicts);
+        folder.run("taxi.py").verdicts("WA AC");
+    }
+}

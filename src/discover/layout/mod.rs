@@ -45,5 +45,5 @@ pub use solvers::{
 pub use split::split_by_name;
 pub use submissions::{is_excluded, programs_of_submission, solvers_of_submissions};
 pub use suggestion::{Suggestion, other_candidates, suggest_solver};
-pub use title_groups::case_with_own_code;
+pub use title_groups::{case_in_own_folder, case_with_own_code};
 pub use unrelated::{is_named_like_attempt, may_be_of_own_problem};

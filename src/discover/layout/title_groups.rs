@@ -6,7 +6,7 @@ use std::path::Path;
 
 use super::keys::case_path;
 use super::title::{Place, Title, hyphenated, joined, own_name};
-use crate::discover::conventions::is_generic;
+use crate::discover::conventions::{is_generic, may_name_problem};
 use crate::fs::file_name;
 use crate::model::{Case, TestRun};
 
@@ -92,6 +92,24 @@ pub fn case_with_own_code<'a>(test: TestRun<'a>) -> Option<&'a Case> {
         return None;
     }
     problem.all_cases().find(|case| title_of(case).code() == Some(own))
+}
+
+/// A case in a folder with the solver's name, if the given one lies in a folder beside that and has
+/// another problem's: `Taxi/1.in`, for `taxi.cpp` and `Bridges/1.in`.
+pub fn case_in_own_folder<'a>(
+    TestRun { problem, solver, case, .. }: TestRun<'a>,
+) -> Option<&'a Case> {
+    let name_of = |folder: &Path| file_name(folder).to_lowercase();
+    let is_problem = |folder: &Path| !is_generic(folder) && may_name_problem(&name_of(folder));
+    let own = own_name(solver.name.as_ref()).to_lowercase();
+    let folder = case.input.parent().filter(|folder| is_problem(folder))?;
+    if name_of(folder) == own || name_of(&problem.folder) == own || folder == problem.folder {
+        return None;
+    }
+    let is_own = |other: &Path| {
+        other.parent() == folder.parent() && name_of(other) == own && is_problem(other)
+    };
+    problem.all_cases().find(|other| other.input.parent().is_some_and(is_own))
 }
 
 impl Solvers {
