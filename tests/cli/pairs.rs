@@ -256,7 +256,9 @@ fn a_series_of_expected_answers_comes_before_saved_outputs() {
 fn a_rule_is_still_suggested_beside_an_added_case() {
     let folder = with_cases("tests/#.dat tests/#.diff");
     folder.write("tests/1.in", "5").write("tests/1.out", "10");
-    folder.run("").verdicts("AC").says("--pair '*.dat=*.diff'");
+    folder.write("tests/4.dat", "4    \n");
+    let advice = "tests/3.diff is the answer to tests/3.dat, give `--pair '*.dat=*.diff'`";
+    folder.run("").verdicts("AC").says(advice);
 }
 
 #[test]

@@ -60,8 +60,9 @@ pub fn add_series<'a>(log: &Log, pairing: &mut Pairing<'a>, listings: &'a Listin
                 used.extend(pairs.cases.iter().flat_map(Paired::files));
                 found.append(pairs);
             } else {
-                let [input, answer] =
-                    [input, answer].map(|series| series.files[series.files.len() - 1]);
+                let pairs = pair_by_rule(&rule, &[&input.files[..], &answer.files].concat()).cases;
+                let last = pairs.iter().rev().find_map(|case| Some((case.input, case.answer?)));
+                let Some((input, answer)) = last else { continue };
                 let is_likely = relation == Relation::Likely;
                 doubtful.push(Suggestion { rule, folder, input, answer, is_likely });
             }
