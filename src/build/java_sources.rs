@@ -117,6 +117,10 @@ fn misplaced_classes(source: &Source) -> Result<Vec<PathBuf>> {
     let mut unused = BTreeSet::from_iter(beside.chain(source.imported.iter().cloned()));
     let mut used = Vec::new();
     let mut pending = vec![(names_in(&entry), outline)];
+    for file in &source.linked {
+        let text = read_source(file)?;
+        pending.push((names_in(&text), Outline::read(&text)));
+    }
     while let Some((names, user)) = pending.pop() {
         let is_needed = |class: &str| {
             names.contains(class) && !user.classes.iter().any(|declared| declared == class)

@@ -38,21 +38,22 @@ pub fn build(context: &mut BuildContext, source: &Source, copy: Option<&Path>) -
     if let Ok(runnable) = from_cache(context, source, &[]) {
         return Ok(runnable);
     }
-    // Java gets these only if it does not compile without them, since their classes may hide its own.
+    // Java gets more only while it does not compile, since other classes may hide those that it means.
     let jars = java_sources::jars_near(source)?;
     let completed = Source { linked: java_sources::with_other_names(source)?, ..source.clone() };
-    if jars.is_empty() && completed.linked == source.linked {
-        return build_with(context, source, copy, &[]);
-    }
-    if let Ok(runnable) = from_cache(context, &completed, &jars) {
+    let mut retries = Vec::from_iter((!jars.is_empty()).then_some(source));
+    retries.extend((completed.linked != source.linked).then_some(&completed));
+    if let Some(runnable) = retries.iter().find_map(|more| from_cache(context, more, &jars).ok()) {
         return Ok(runnable);
     }
-    match build_with(context, source, copy, &[]) {
-        Err(error) if matches!(error.downcast_ref(), Some(BuildError::Rejected { .. })) => {
-            build_with(context, &completed, copy, &jars)
+    let mut result = build_with(context, source, copy, &[]);
+    for more in retries {
+        let error = result.as_ref().err().and_then(|error| error.downcast_ref());
+        if matches!(error, Some(BuildError::Rejected { .. })) {
+            result = build_with(context, more, copy, &jars);
         }
-        result => result,
     }
+    result
 }
 
 fn build_with(

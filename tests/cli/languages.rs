@@ -137,6 +137,8 @@ fn java_with_classes_in_a_file_of_another_name() {
     let twice = "class Twice { static int of(int n) { return Sum.of(n, n); } }";
     let bases = "interface Unused {} class Sum { static int of(int a, int b) { return a + b; } }";
     assert_works("javac", &[("Main.java", main), ("Twice.java", twice), ("Bases.java", bases)]);
+    let [main, twice, sum] = [main, twice, bases].map(|text| format!("package hw;\n{text}"));
+    assert_works("javac", &[("Main.java", &main), ("Bases.java", &twice), ("Sum.java", &sum)]);
 }
 
 #[test]
@@ -160,6 +162,7 @@ fn java_with_a_jar_that_it_needs() {
     };
     make_jar("lib/seven.jar", 7);
     folder.write("Main.java", main("Seven.get()"));
+    folder.write("Old.java", "class Seven { static int get() { return 0; } }");
     for sandbox in sandbox_levels() {
         folder.run(&format!("--sandbox {sandbox}")).exits(0).verdicts("AC");
     }
