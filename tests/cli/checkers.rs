@@ -284,5 +284,7 @@ fn an_output_validator_is_used_without_the_rest_of_its_package() {
 
     folder.write(path, format!("import sys\nsys.exit(42 if {is_right} else 43)"));
     folder.shell("mkdir submissions && mv solutions submissions/accepted").exits(0);
+    folder.write("output_validators/order/util.py", "def unused():\n    pass");
     folder.run("").verdicts("AC WA");
+    folder.write(path, "exit(42)").run("").exits(2).says("accepts even nonsense");
 }

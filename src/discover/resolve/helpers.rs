@@ -1,5 +1,6 @@
 //! Chooses a problem's helper programs: its checker, interactor, validators and graders.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -220,13 +221,20 @@ impl HelperResolver<'_> {
                 sources.extend(listings.values().flat_map(|listing| listing.sources.clone()));
             }
         }
-        // The others are its modules.
-        let is_program = |path: &PathBuf| {
-            let language = self.languages.by_extension(path);
-            language.is_some_and(|language| self.tree.scanner.runs_by_itself(path, language))
-        };
-        if sources.iter().any(is_program) {
-            sources.retain(is_program);
+        let mut modules = HashSet::new();
+        let mut programs = Vec::new();
+        for path in &sources {
+            let Some(language) = self.languages.by_extension(path) else { continue };
+            let scanner = &self.tree.scanner;
+            modules.extend(scanner.scan(path, language).parts);
+            if scanner.runs_by_itself(path, language) || !scanner.only_defines(path, language) {
+                programs.push(path.clone());
+            }
+        }
+        sources.retain(|path| !modules.contains(path));
+        // A script that only exits is not seen to have an entry point.
+        if sources.iter().any(|path| programs.contains(path)) {
+            sources.retain(|path| programs.contains(path));
         }
         only_one(&Vec::from_iter(&sources), "checker")
     }

@@ -68,7 +68,11 @@ fn read(dir: PackageDir) -> Result<ProblemSpec> {
 
     spec.overrides.checker = Some(CheckerChoice::None);
     spec.overrides.interactor = Some(CheckerChoice::None);
-    if let Some(program) = output_validator(dir, &manifest, &mut spec.diagnostics)? {
+    let settings_files = [manifest::FILE, domjudge::INI_FILE];
+    if !settings_files.iter().any(|name| is_present(&dir.folder.join(name))) {
+        // Nothing vouches for an output validator, so it is found and tested like any other checker.
+        spec.overrides.checker = None;
+    } else if let Some(program) = output_validator(dir, &manifest, &mut spec.diagnostics)? {
         manifest.has_output_validator = true;
         let choice = Some(CheckerChoice::Packaged(program, Protocol::Kattis));
         if manifest.is_interactive {
@@ -119,9 +123,7 @@ fn output_validator(
         return Ok(None);
     }
     let names = listed(found.iter().map(|helper| shown(&helper.path)));
-    let has_settings =
-        [manifest::FILE, domjudge::INI_FILE].iter().any(|name| is_present(&dir.folder.join(name)));
-    if version == Version::Legacy && has_settings && !manifest.needs_output_validator {
+    if version == Version::Legacy && !manifest.needs_output_validator {
         let text =
             format!("{names} is not used, because problem.yaml does not have `validation: custom`");
         diagnostics.push(Diagnostic::warning(text));
