@@ -100,15 +100,18 @@ fn a_missing_answer_of_a_rule_is_not_replaced_by_an_output() {
     let flag = "--pair '*.dat=*.diff'";
     for (lone, text) in [
         ("tests/4/4.dat", "UNCHECKED"),
-        ("big/5.dat", "UNCHECKED"),
-        ("lost/6.diff", "6.diff is an answer without an input"),
+        ("big/5.dat", "5.dat is in no case"),
+        ("lost/6.diff", "6.diff is in no case"),
     ] {
         with_cases("tests/#/#.dat tests/#/#.diff").write(lone, "4").run(flag).says(text);
     }
 }
 
 #[test]
-fn a_rule_leaves_other_problems_alone() {
+fn a_rule_leaves_other_problems_and_documents_alone() {
+    let folder = with_cases("tests/#.txt tests/#.good");
+    folder.write("docs/notes.txt", "text").run("--pair '*.txt=*.good'").exits(0);
+
     let folder = Folder::of("@@ a/in.txt: 1\n@@ a/key.txt: 2\n@@ b/in.txt: 1\n@@ b/out.txt: 2");
     folder.write("a/main.py", DOUBLE).write("b/main.py", DOUBLE);
     folder.run("--pair '*in.txt=*key.txt'").exits(0).verdicts("AC AC");
@@ -225,6 +228,7 @@ fn a_series_keeps_its_cases_without_a_number() {
         folder.run("").exits(1).verdicts("AC AC AC WA");
     }
     let folder = with_cases("sample_inputs/#.txt expected/#.txt");
+    folder.write("sample_inputs/README.txt", "text");
     folder.run("main.py sample_inputs").exits(0).verdicts("AC AC AC");
     folder.write("sample_inputs/edge.txt", "0").run("").exits(2).verdicts("AC AC AC UNCHECKED");
 }
@@ -247,7 +251,7 @@ fn a_series_of_expected_answers_comes_before_saved_outputs() {
         for number in 1..=3 {
             folder.write(&output.replace('#', &number.to_string()), (3 * number).to_string());
         }
-        folder.run("").exits(0).verdicts("AC AC AC");
+        folder.run("").exits(0).verdicts("AC AC AC").says("the first is used as the answer");
         folder.write("main.py", "print(3 * int(input()))").run("").exits(1).verdicts("WA WA WA");
     }
 }
@@ -267,11 +271,18 @@ fn an_output_does_not_pass_silently_beside_a_lone_expected_answer() {
         Folder::of("@@ test_input/a.in: 1\n@@ test_output/a.out: 2\n@@ correct_output/a.out: 3");
     folder.write("main.py", DOUBLE).run("").exits(2).says("may be the real one");
     folder.run("--pair 'test_input/*.in=correct_output/*.out'").verdicts("WA");
+
+    let folder = Folder::of("@@ t/input01.txt: 1\n@@ t/output01.txt: 2\n@@ t/expected1.txt: 3");
+    folder.write("main.py", DOUBLE).run("").exits(2).says("may be the real one");
+    // Another problem's answer is no rival.
+    let folder = Folder::of("@@ a/input.txt: 1\n@@ a/output.txt: 2\n@@ b/answer.txt: 3");
+    folder.write("a/main.py", DOUBLE).write("answers.txt", "4").run("").exits(0);
 }
 
 #[test]
 fn other_files_of_an_input_are_no_cases() {
     let folder = with_cases("#.in #.out");
     folder.write("1.in.pattern", "1").run("").exits(2).says("UNCHECKED");
-    folder.write("2.in.pattern", "1").run("").exits(0).verdicts("AC AC AC");
+    folder.write("2.in.pattern", "1").run("").exits(0).says("2.in.pattern is no case");
+    folder.write("1.in.large", "1").write("2.in.large", "1").run("").exits(2).says("2 UNCHECKED");
 }

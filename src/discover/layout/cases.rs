@@ -8,7 +8,9 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::declared_pairs::{declared_pairs, paired_files, reject_outputs};
+use super::declared_pairs::{
+    Declared, declared_pairs, paired_files, reject_outputs, report_strays,
+};
 use super::downloads::add_downloaded_answers;
 use super::duplicates::{CaseFolder, remove_duplicates};
 use super::non_cases::{
@@ -114,7 +116,7 @@ fn pair_files<'a>(
     named_files: &HashSet<PathBuf>,
 ) -> Result<Pairing<'a>> {
     let log = &tree.log;
-    let declared = declared_pairs(tree, listings);
+    let Declared { pairing: declared, strays } = declared_pairs(tree, listings);
     let declared_files = paired_files(&declared);
     // The files of a problem called `input` never pair with those of one called `output`.
     let mut files_by_problem: BTreeMap<Option<&Path>, Vec<&Path>> = BTreeMap::new();
@@ -147,6 +149,7 @@ fn pair_files<'a>(
     if !unanswered.is_empty() {
         reject_outputs(log, &mut pairing, &unanswered);
     }
+    report_strays(log, &pairing, &strays);
     Ok(pairing)
 }
 

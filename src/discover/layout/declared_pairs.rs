@@ -1,5 +1,6 @@
 //! Finds the cases that `--pair` and the key `pair` describe.
 
+use std::cell::LazyCell;
 use std::collections::HashSet;
 use std::path::Path;
 
@@ -8,10 +9,18 @@ use crate::config::PairRule;
 use crate::discover::pairing::{Paired, Pairing, is_first_choice, pair_by_rule};
 use crate::discover::scan::{Log, Tree};
 use crate::formats::Listings;
-use crate::fs::shown;
+use crate::fs::{file_name, shown, split_path};
 
-/// What the user's rules find in these folders. Of two rules for one file, the first counts.
-pub fn declared_pairs<'a>(tree: &Tree, listings: &'a Listings) -> Pairing<'a> {
+/// What the user's rules find.
+#[derive(Default)]
+pub struct Declared<'a> {
+    pub pairing: Pairing<'a>,
+    /// The unpaired files that fit a rule, in other folders of a problem in which it finds pairs.
+    pub strays: Vec<&'a Path>,
+}
+
+/// Applies the rules to these folders. Of two rules for one file, the first counts.
+pub fn declared_pairs<'a>(tree: &Tree, listings: &'a Listings) -> Declared<'a> {
     let mut files_by_rule: Vec<(PairRule, Vec<&Path>)> = Vec::new();
     for (folder, listing) in listings {
         for rule in tree.projects.pair_rules_for(folder) {
@@ -22,31 +31,57 @@ pub fn declared_pairs<'a>(tree: &Tree, listings: &'a Listings) -> Pairing<'a> {
             }
         }
     }
-    let mut pairing = Pairing::default();
+    let mut declared = Declared::default();
     for (rule, mut files) in files_by_rule {
-        let taken = paired_files(&pairing);
+        let taken = paired_files(&declared.pairing);
         files.retain(|file| !taken.contains(file));
         let mut found = pair_by_rule(&rule, &files);
-        keep_near_pairs(&mut found, listings);
-        pairing.complete_with(found);
+        declared.strays.extend(take_distant(&mut found, listings));
+        declared.pairing.complete_with(found);
     }
-    pairing
+    declared
 }
 
-/// Keeps the unpaired files only in the problems in which the rule has found a pair. Beside the
-/// sources, the pair must be there too, so that `*.txt=*.good` does not make an input of `notes.txt`.
-fn keep_near_pairs<'a>(found: &mut Pairing<'a>, listings: &Listings) {
+/// Takes out the unpaired files that lie apart from the pairs, so that `*.txt=*.good` does not make an
+/// input of every text file. Returns those that are strays.
+fn take_distant<'a>(found: &mut Pairing<'a>, listings: &Listings) -> Vec<&'a Path> {
     let problem_of =
         |file: &'a Path| file.ancestors().skip(1).find(|folder| has_sources(listings, folder));
-    let paired = paired_files(found);
-    let problems = HashSet::<_>::from_iter(paired.iter().map(|file| problem_of(file)));
-    let folders = HashSet::<_>::from_iter(paired.iter().map(|file| file.parent()));
-    let is_near = |file: &'a Path| match problem_of(file) {
-        folder if folder == file.parent() => folders.contains(&folder),
-        problem => problems.contains(&problem),
+    // Each case may have a folder of its own, as in `tests/1` and `tests/2`.
+    let siblings_of = |folder: &'a Path| {
+        (folder.parent(), file_name(folder).replace(|letter: char| letter.is_ascii_digit(), ""))
     };
-    found.cases.retain(|case| is_near(case.input));
-    found.unmatched_answers.retain(|answer| is_near(answer));
+    let mut problems = HashSet::new();
+    let mut folders = HashSet::new();
+    let mut siblings = HashSet::new();
+    for file in paired_files(found) {
+        let folder = split_path(file).0;
+        problems.insert(problem_of(file));
+        if folders.insert(folder) && !has_sources(listings, folder) {
+            siblings.insert(siblings_of(folder));
+        }
+    }
+    let is_distant = |file: &'a Path| {
+        let folder = split_path(file).0;
+        !folders.contains(folder) && !siblings.contains(&siblings_of(folder))
+    };
+    let inputs = found.cases.extract_if(.., |case| is_distant(case.input));
+    let mut distant = Vec::from_iter(inputs.map(|case| case.input));
+    distant.extend(found.unmatched_answers.extract_if(.., |answer| is_distant(answer)));
+    distant
+        .retain(|file| problems.contains(&problem_of(file)) && problem_of(file) != file.parent());
+    distant
+}
+
+/// Warns of the strays that the usual names have not made part of a case either.
+pub fn report_strays(log: &Log, pairing: &Pairing, strays: &[&Path]) {
+    let in_cases =
+        LazyCell::new(|| HashSet::<_>::from_iter(pairing.cases.iter().flat_map(Paired::files)));
+    for file in strays.iter().filter(|file| !in_cases.contains(*file)) {
+        let reason = "it fits a rule, but its folder has no pair";
+        log.warn(file, format!("{} is in no case: {reason}", shown(file)));
+        log.ignore(file, reason);
+    }
 }
 
 /// The files of the cases that have an answer.

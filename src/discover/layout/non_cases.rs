@@ -5,7 +5,7 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use crate::diff::{DiffResult, compare_files};
-use crate::discover::conventions::{has_scratch_name, is_build_folder};
+use crate::discover::conventions::{has_scratch_name, is_build_folder, is_generic};
 use crate::discover::pairing::Paired;
 use crate::discover::scan::{Log, is_empty_file};
 use crate::formats::{is_executable, is_machine_code};
@@ -92,12 +92,13 @@ pub fn remove_parts(log: &Log, cases: &mut Vec<Case>, named_files: &HashSet<Path
             && file_name(&case.input).contains(".in.")
             && !matches!(extension(&case.input), "txt" | "dat")
             && extension(&case.input).chars().all(char::is_alphabetic)
+            && !is_generic(extension(&case.input).as_ref())
             && !named_files.contains(&case.input)
     };
     if !cases.iter().any(may_be_part) {
         return;
     }
-    // An extension that only one case has may name another case, as in `tree.in.big`.
+    // An extension that only one case has may name another case, as in `tree.in.chain`.
     let inputs = HashSet::<_>::from_iter(cases.iter().map(|case| case.input.clone()));
     let mut counts: HashMap<String, usize> = HashMap::new();
     let is_part =
@@ -106,7 +107,9 @@ pub fn remove_parts(log: &Log, cases: &mut Vec<Case>, named_files: &HashSet<Path
         *counts.entry(extension(&case.input).into()).or_default() += 1;
     }
     for part in cases.extract_if(.., |case| is_part(case) && counts[extension(&case.input)] > 1) {
-        log.ignore(&part.input, "it belongs to the input whose name it starts with");
+        let reason = "it has no answer, and seems to belong to the input whose name it starts with";
+        log.warn(&part.input, format!("{} is no case: {reason}", shown(&part.input)));
+        log.ignore(&part.input, reason);
     }
 }
 

@@ -5,7 +5,9 @@ use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use super::non_cases::{is_bare, without_last_word};
-use crate::discover::pairing::{Pairing, identity_words, is_first_choice};
+use crate::discover::pairing::{
+    Pairing, identity_words, is_first_choice, role_of_name, without_leading_zeros,
+};
 use crate::discover::scan::Log;
 use crate::formats::{Listings, is_machine_code};
 use crate::fs::{file_name, shown, split_path};
@@ -28,10 +30,12 @@ pub fn report_orphans<'a>(log: &Log, pairing: &Pairing<'a>, listings: &Listings)
     };
     let patterns = HashSet::<_>::from_iter(answers.clone().filter(is_numbered).map(pattern));
     let answers: HashSet<&Path> = answers.collect();
-    let outputs = LazyCell::new(|| outputs_by_name(pairing));
+    let outputs = LazyCell::new(|| outputs_by_place(pairing));
     let rival = |path: &'a Path| {
-        let mut folders = path.ancestors().skip(1).take(2).filter(|_| is_first_choice(path));
-        folders.find_map(|folder| outputs.get(&(folder, identity_words(path))).copied())
+        if !is_first_choice(path) {
+            return None;
+        }
+        places_of(path).into_iter().find_map(|place| outputs.get(&place).copied())
     };
     for path in &pairing.unmatched_answers {
         let text = format!("{} is an answer without an input", shown(path));
@@ -54,13 +58,24 @@ pub fn report_orphans<'a>(log: &Log, pairing: &Pairing<'a>, listings: &Listings)
     }
 }
 
-/// The answers that may be a solver's outputs, by the two folders above each and the words of its name.
-fn outputs_by_name<'a>(pairing: &Pairing<'a>) -> HashMap<(&'a Path, Vec<Vec<u8>>), &'a Path> {
+/// A folder, and the words of a file's name without its role words and leading zeros.
+type Place<'a> = (&'a Path, Vec<u8>);
+
+/// The answers that may be a solver's outputs.
+fn outputs_by_place<'a>(pairing: &Pairing<'a>) -> HashMap<Place<'a>, &'a Path> {
     let mut outputs = HashMap::new();
     for answer in pairing.cases.iter().filter_map(|case| case.answer) {
-        for folder in answer.ancestors().skip(1).take(2).filter(|_| !is_first_choice(answer)) {
-            outputs.insert((folder, identity_words(answer)), answer);
+        if !is_first_choice(answer) {
+            outputs.extend(places_of(answer).into_iter().map(|place| (place, answer)));
         }
     }
     outputs
+}
+
+/// A file's place in its folder, and in the one above if its own has a role word, as `correct` has.
+fn places_of(file: &Path) -> Vec<Place<'_>> {
+    let name = without_leading_zeros(&identity_words(file).join(&b' '));
+    let folder = split_path(file).0;
+    let above = folder.parent().filter(|_| role_of_name(folder).is_some());
+    [folder].into_iter().chain(above).map(|folder| (folder, name.clone())).collect()
 }

@@ -5,7 +5,7 @@
 //! for. They are paired if their names say which has the answers. Otherwise `--pair` is suggested.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::Path;
 
 use super::rule_suggestions::{MOST_LEVELS, Suggestion, has_sources, suggest_rules};
@@ -13,7 +13,8 @@ use super::series_roles::{Relation, SeriesName};
 use crate::config::{PairRule, PathPattern};
 use crate::discover::conventions::is_foreign_source;
 use crate::discover::pairing::{
-    FileRole, Paired, Pairing, is_first_choice, pair_by_rule, without_leading_zeros,
+    FileRole, Paired, Pairing, is_first_choice, is_prose_or_build_file, pair_by_rule, role_of_name,
+    without_leading_zeros,
 };
 use crate::discover::scan::Log;
 use crate::formats::Listings;
@@ -40,7 +41,7 @@ type Split = fn(&str) -> Option<[&str; 3]>;
 pub fn add_series<'a>(log: &Log, pairing: &mut Pairing<'a>, listings: &'a Listings) {
     let mut files = left_over(pairing, listings);
     let with_outputs = inputs_with_outputs(pairing, &files);
-    files.extend(&with_outputs);
+    files.extend(with_outputs.keys());
     let mut found = Pairing::default();
     let mut doubtful = Vec::new();
     for split in [around_number, around_stem] {
@@ -50,7 +51,7 @@ pub fn add_series<'a>(log: &Log, pairing: &mut Pairing<'a>, listings: &'a Listin
             group.retain(|series| !used.contains(series.files[0]));
             let Some((input, answer, relation)) = best_pair(folder, &group) else { continue };
             let rule = PairRule { input: input.pattern(folder), answer: answer.pattern(folder) };
-            if input.files.iter().any(|file| with_outputs.contains(file))
+            if input.files.iter().any(|file| with_outputs.contains_key(file))
                 && !SeriesName::of(&rule.answer).has_word_for(FileRole::FIRST_CHOICE)
             {
                 continue;
@@ -69,6 +70,9 @@ pub fn add_series<'a>(log: &Log, pairing: &mut Pairing<'a>, listings: &'a Listin
             used.extend(group.iter().flat_map(|series| series.files.iter().copied()));
         }
         files.retain(|file| !used.contains(file));
+    }
+    for case in &mut found.cases {
+        case.outputs.extend(with_outputs.get(case.input));
     }
     if !found.cases.is_empty() {
         pairing.complete_with(found);
@@ -89,28 +93,34 @@ fn pair_series<'a>(
         files.extend(in_folder.filter_map(|file| left.get(file.as_path()).copied()));
     }
     let mut pairing = pair_by_rule(rule, &Vec::from_iter(files));
-    // Where the names of inputs say nothing, `words.txt` may be a data file.
-    if !SeriesName::of(&rule.input).has_word_for(FileRole::Input) {
-        pairing.cases.retain(|case| case.answer.is_some() || input.files.contains(&case.input));
-    }
+    // Outside a folder of inputs, `words.txt` may be a data file.
+    let has_only_inputs = role_of_name(input.folder) == Some(FileRole::Input);
+    pairing.cases.retain(|case| {
+        case.answer.is_some()
+            || input.files.contains(&case.input)
+            || (has_only_inputs && !is_prose_or_build_file(case.input))
+    });
     pairing
 }
 
-/// The inputs whose answers may be a solver's outputs, if files such as `expected/1.txt` are left over.
-fn inputs_with_outputs<'a>(pairing: &Pairing<'a>, left: &BTreeSet<&Path>) -> HashSet<&'a Path> {
+/// The inputs with answers that may be a solver's outputs, if files such as `expected/1.txt` are left over.
+fn inputs_with_outputs<'a>(
+    pairing: &Pairing<'a>,
+    left: &BTreeSet<&Path>,
+) -> HashMap<&'a Path, &'a Path> {
     let mut near = HashSet::new();
     for file in left.iter().filter(|file| is_first_choice(file)) {
         near.extend(file.ancestors().skip(1).take(2));
     }
     if near.is_empty() {
-        return HashSet::new();
+        return HashMap::new();
     }
-    let mut inputs = HashSet::new();
+    let mut inputs = HashMap::new();
     for case in &pairing.cases {
         if case.input.ancestors().skip(1).take(2).any(|folder| near.contains(folder))
-            && case.answer.is_some_and(|answer| !is_first_choice(answer))
+            && let Some(output) = case.answer.filter(|answer| !is_first_choice(answer))
         {
-            inputs.insert(case.input);
+            inputs.insert(case.input, output);
         }
     }
     inputs

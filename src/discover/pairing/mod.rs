@@ -33,6 +33,7 @@ pub use by_rule::{pair_by_rule, without_leading_zeros};
 pub use exclude_line::ExcludeLines;
 pub use pair::pair;
 pub use paired::{Paired, Pairing};
+pub use unpaired::is_prose_or_build_file;
 pub use words::{
     FileRole, identity_words, is_first_choice, is_role_folder, role_of_name, role_of_path, words,
 };

@@ -124,7 +124,7 @@ fn is_possible_input(file: SplitFile) -> bool {
         && file.name.identity.split(|&byte| byte == b' ').all(is_case_word)
 }
 
-fn is_prose_or_build_file(path: &Path) -> bool {
+pub fn is_prose_or_build_file(path: &Path) -> bool {
     let name = file_name(path).to_ascii_lowercase();
     let first_part = name.split('.').next().unwrap_or_default();
     let stem = file_stem(path).to_ascii_lowercase();
