@@ -170,7 +170,7 @@ impl Layers<'_> {
             memory_limit,
             output_limit,
             comparison,
-            has_default_match: self.0.iter().all(|(_, layer)| layer.mode.is_none()),
+            compares_pictures: false,
             function_comparison,
             standard_checker: None,
             declines_checker: false,

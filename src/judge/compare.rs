@@ -6,13 +6,13 @@ use anyhow::{Context, Result, bail};
 
 use super::case_file::{CaseFile, unreadable};
 use super::pass::Pass;
-use super::picture::{OTHER_SHAPE, has_other_shape};
+use super::picture::compare_picture;
 use super::protocol::{CheckResult, CheckerScore};
 use super::worker::JudgeContext;
 use crate::diff::standard::{self, StandardResult};
 use crate::diff::{self, DiffResult, FilePair};
 use crate::fs::shown;
-use crate::model::{Detail, Match, StandardChecker, Verdict};
+use crate::model::{Detail, StandardChecker, Verdict};
 use crate::text::{Bom, ReadFrom, clean_text};
 
 /// Judges an output of this length. A difference adds its diff and its hint to `detail`.
@@ -65,11 +65,9 @@ fn with_one_answer(
         Some(_) => "cannot read the answer".into(),
         None => unreadable(answer.path),
     };
-    match diff::compare(files, pass.test.comparison()).with_context(failure)? {
+    let compared = diff::compare(files, pass.test.comparison()).with_context(failure)?;
+    match compare_picture(compared, pass.test, &answer.file, output) {
         DiffResult::Same { note } => {
-            if pass.test.comparison().mode == Match::Tokens && has_other_shape(answer, output) {
-                return Ok(CheckResult::new(Verdict::Accepted, OTHER_SHAPE));
-            }
             Ok(CheckResult::new(Verdict::Accepted, note.unwrap_or_default()))
         }
         DiffResult::Different(difference) => {

@@ -47,7 +47,7 @@ pub use keep::{KeepFolders, kept_output, solver_folder};
 pub use notes::Notes;
 pub use observe::{opened_input, run_test_observed, with_inputs};
 pub use pass::TestPrograms;
-pub use picture::picture_warning;
+pub use picture::compare_picture;
 pub use probe::{CheckerResponse, probe_checker};
 pub use protocol::SAYS_WRONG;
 pub use scorer::run_scorer;

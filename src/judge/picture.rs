@@ -1,44 +1,54 @@
-//! Notices an output that has the tokens of a picture, but not its shape.
+//! Compares an output with an answer that is a picture, in which spaces and line breaks matter.
 
+use std::fs::File;
 use std::os::unix::fs::FileExt;
 
-use super::case_file::CaseFile;
-use crate::model::{Diagnostic, Problem, TestResult};
-use crate::text::{ReadFrom, clean_text, problem_prefix, read_up_to};
+use crate::diff::{DiffResult, Difference};
+use crate::model::{Comparison, TestRun};
+use crate::text::{ReadFrom, clean_text, quoted, read_up_to};
 
-/// The message of such an `AC`.
-pub const OTHER_SHAPE: &str = "the answer is a picture, and the output has another shape";
-/// A larger answer is not looked at.
-const PICTURE_BYTES: u64 = 64 << 10;
+/// A larger answer is not taken for a picture.
+const PICTURE_BYTES: usize = 64 << 10;
 
-/// A warning if one solver's results have such an output, unless the user has chosen to compare tokens.
-pub fn picture_warning(problem: &Problem, results: &[TestResult]) -> Option<Diagnostic> {
-    let TestResult { solver, case, .. } =
-        results.iter().find(|result| result.message == OTHER_SHAPE)?;
-    problem.settings.has_default_match.then(|| {
-        Diagnostic::warning(format!(
-            "{}{solver} passes case {case} only because spaces and line breaks are ignored, but \
-             that answer is a picture; `--match spaces` compares them too",
-            problem_prefix(&problem.name)
-        ))
-    })
+/// Completes the comparison of an output's tokens with that of its rows, if the answer is a picture.
+pub fn compare_picture(
+    by_tokens: DiffResult,
+    test: TestRun,
+    answer: &File,
+    output: &dyn FileExt,
+) -> DiffResult {
+    if matches!(by_tokens, DiffResult::Same { .. })
+        && let Some(message) = different_row(test, answer, output)
+    {
+        let hint = Some("only white space differs; `--match tokens` ignores it".into());
+        return DiffResult::Different(Difference { message, diff: Vec::new(), hint });
+    }
+    by_tokens
 }
 
-/// Whether the answer is a picture, and the output differs from it in more than its line ends.
-pub fn has_other_shape(answer: &CaseFile, output: &dyn FileExt) -> bool {
-    // Nearly every answer starts with a letter or a digit, which one short read shows.
-    let start = read_up_to(ReadFrom::new(&answer.file, 0), 1).unwrap_or_default();
-    if answer.length > PICTURE_BYTES || start.first().is_none_or(u8::is_ascii_alphanumeric) {
-        return false;
+fn different_row(test: TestRun, answer: &File, output: &dyn FileExt) -> Option<String> {
+    if !test.problem.settings.compares_pictures || test.comparison() != Comparison::default() {
+        return None;
     }
-    let most = 2 * PICTURE_BYTES as usize;
-    let (Ok(answer), Ok(output)) =
-        (read_up_to(clean_text(&answer.file), most), read_up_to(ReadFrom::new(output, 0), most))
-    else {
-        return false;
-    };
+    // Nearly every answer starts with a letter or a digit, which one short read shows.
+    if read_up_to(ReadFrom::new(answer, 0), 1).ok()?.first()?.is_ascii_alphanumeric() {
+        return None;
+    }
+    let answer = read_up_to(clean_text(answer), PICTURE_BYTES).ok()?;
     let rows = rows_of(&answer);
-    is_picture(&rows) && rows != rows_of(&output)
+    if answer.len() == PICTURE_BYTES || !is_picture(&rows) {
+        return None;
+    }
+    let output = read_up_to(ReadFrom::new(output, 0), 16 * PICTURE_BYTES).ok()?;
+    let output = output.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&output);
+    let mut pairs = rows.into_iter().zip(rows_of(output)).enumerate();
+    let (index, (expected, got)) = pairs.find(|(_, (expected, got))| expected != got)?;
+    Some(format!(
+        "row {} of the picture: expected {}, got {}",
+        index + 1,
+        quoted(expected),
+        quoted(got)
+    ))
 }
 
 /// The lines that are not blank, without the white space at their ends.
@@ -47,14 +57,17 @@ fn rows_of(text: &[u8]) -> Vec<&[u8]> {
     lines.filter(|line| !line.is_empty()).collect()
 }
 
-/// Whether there are several rows, which have only symbols, or widen as those of a pyramid do.
+/// Whether there are several rows of symbols with spaces, or rows that widen as a pyramid's do.
 fn is_picture(rows: &[&[u8]]) -> bool {
     let indent = |row: &[u8]| row.len() - row.trim_ascii_start().len();
     let is_symbol = |byte: &u8| byte.is_ascii_punctuation() || *byte == b' ';
-    let has_only_symbols = rows.iter().all(|row| row.iter().all(is_symbol));
-    let [first, .., last] = rows[..] else { return false };
+    if rows.iter().all(|row| row.iter().all(is_symbol)) {
+        return rows.len() > 1 && rows.iter().any(|row| row.contains(&b' '));
+    }
+    // Numbers that are aligned on the right have less indentation as they grow, but no more columns.
     let columns =
         |row: &[u8]| row.split(|&byte| byte == b' ').filter(|word| !word.is_empty()).count();
-    let is_matrix = columns(first) > 1 && rows.iter().all(|row| columns(row) == columns(first));
-    has_only_symbols || (indent(first) > indent(last) && !is_matrix)
+    let is_matrix = rows.iter().all(|row| columns(row) > 1 && columns(row) == columns(rows[0]));
+    let widens = rows.windows(2).take(2).all(|pair| indent(pair[0]) > indent(pair[1]));
+    rows.len() > 2 && widens && !is_matrix
 }

@@ -20,8 +20,9 @@ pub struct Settings {
     /// `None` lets the answer's size decide.
     pub output_limit: Option<u64>,
     pub comparison: Comparison,
-    /// Whether nothing has chosen the comparison's mode.
-    pub has_default_match: bool,
+    /// Whether an output must have the shape of an answer that is a picture. It must unless a setting
+    /// or a package says how to compare.
+    pub compares_pictures: bool,
     /// The comparison for a solver that is a function. It has other defaults.
     pub function_comparison: Comparison,
     /// A built-in checker that replaces `comparison`.

@@ -167,7 +167,6 @@ impl RunState<'_> {
         for (last, mut results) in self.collect(index, result) {
             let (test, position) = self.plan.get(last);
             scoring::complete(self.context, worker, &self.prepared.programs, test, &mut results);
-            self.context.diagnostics.extend(judge::picture_warning(test.problem, &results));
             let scored = &mut *self.scored.lock();
             scored.waiting.insert(position.solver, results);
             while let Some((_, results)) = scored.waiting.pop() {

@@ -223,27 +223,36 @@ fn a_language_that_is_asked_for_is_used_or_refused() {
 }
 
 #[test]
-fn a_picture_of_another_shape_does_not_pass_silently() {
-    let warning = "that answer is a picture";
-    for (answer, output, is_reported) in [
+fn a_picture_of_another_shape_is_a_wrong_answer() {
+    for (answer, output, is_wrong) in [
         ("  *\n **\n***\n", "*\n**\n***\n", true),
         ("***\n* *\n***\n", "*** *\n* ***\n", true),
         ("  1\n 1 1\n1 2 1\n", "1\n1 1\n1 2 1\n", true),
         ("  1\n 12\n123\n", "1\n12\n123\n", true),
         ("  *\r\n **\r\n***\r\n", "  * \n ** \n*** \n\n", false),
+        ("<\n=\n", "< =\n", false),
+        (" 1\n2\n3\n", "1\n2\n3\n", false),
         ("-1\n-2\n", "-1 -2\n", false),
         (" 1  2\n10 20\n", "1 2\n10 20\n", false),
         ("1 2\n3 4\n", "1  2 3 4\n", false),
     ] {
         let folder = Folder::new(&[("1.in", "3"), ("1.out", answer)]);
         let run = folder.write("main.py", format!("print({output:?}, end='')")).run("");
-        if is_reported {
-            run.exits(0).says_once(warning);
-            folder.run("--resume").exits(0).says_once(warning);
-            folder.run("--match spaces").exits(1);
-            folder.run("--match tokens").exits(0).omits(warning);
+        if is_wrong {
+            run.exits(1).verdicts("WA").says("of the picture: expected");
+            folder.run("--match tokens").exits(0);
+            folder.run("--resume").exits(1);
+            folder.run("bless --overwrite -s main.py").exits(0);
+            folder.run("").exits(0);
         } else {
-            run.exits(0).omits(warning);
+            run.exits(0);
         }
     }
+}
+
+#[test]
+fn a_package_compares_pictures_as_its_judge_does() {
+    let folder = Folder::of("@@ problem.yaml: name: Stars\n@@ data/secret/1.in: 2");
+    folder.write("data/secret/1.ans", " *\n***\n");
+    folder.write("submissions/accepted/a.py", "print('* ***')").run("").verdicts("AC");
 }

@@ -121,7 +121,8 @@ impl Blessing<'_> {
         };
         ensure!(path.is_file(), "{} is not a regular file", shown(&path));
         let compared = compare_files(&path, &draft, test.comparison());
-        match compared.with_context(|| format!("cannot read {}", shown(&path)))? {
+        let compared = compared.with_context(|| format!("cannot read {}", shown(&path)))?;
+        match judge::compare_picture(compared, test, &File::open(&path)?, &File::open(&draft)?) {
             DiffResult::Same { .. } => Ok(Effect::Unchanged { is_blank }),
             DiffResult::Different(_) if is_blank => {
                 refused(name, "printed nothing; does it write to a file?".into())

@@ -28,7 +28,7 @@ use super::select::Selection;
 use crate::config::{Layers, Overrides};
 use crate::formats::ProblemSpec;
 use crate::fs::shown;
-use crate::model::{PossiblePart, Problem, Program, Setting};
+use crate::model::{PossiblePart, Problem, Program, Setting, Settings};
 use additions::SolverAdditions;
 use brute::expect_slow_brutes;
 use functions::{Functions, explain_comparison};
@@ -91,7 +91,11 @@ pub fn resolve(
         name: name.into(),
         folder: spec.dir.folder.clone(),
         cases: override_case_settings(&spec.cases, &above_package),
-        settings: layers.resolve(),
+        settings: Settings {
+            compares_pictures: spec.declared_in.is_none()
+                && layers.pick(|layer| layer.mode).is_none(),
+            ..layers.resolve()
+        },
         settings_files: config_files.chain(&spec.files).cloned().collect(),
         ..Problem::default()
     };
