@@ -4,8 +4,8 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use super::programs::FoundSolver;
 use super::roles::behaviour;
-use super::solvers::FoundSolver;
 use crate::config::CheckerChoice;
 use crate::discover::scan::Tree;
 use crate::formats::{ProblemSpec, ShortName};

@@ -11,8 +11,9 @@ use anyhow::Result;
 
 use super::keys::{case_keys, solver_keys};
 use super::parallel::parallel_location;
+use super::programs::{FoundSolver, Programs, program_at};
 use super::roles::{Placement, behaviour, why_not_solver};
-use super::solvers::{FoundSolver, Programs, find_programs, program_at, solvers_at};
+use super::solvers::{find_programs, solvers_at};
 use super::title::sources_with_title_of;
 use super::title_groups::group_by_title;
 use crate::discover::conventions::{

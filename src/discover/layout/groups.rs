@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::clues::{NamedFiles, are_versions, is_named_like};
 use super::keys::{case_keys, case_path, solver_keys, subject};
-use super::solvers::FoundSolver;
+use super::programs::FoundSolver;
 use super::title_groups::{TitleGroups, group_by_title};
 use super::unrelated::{are_for_several_problems, are_unrelated, opens_own_input};
 use crate::discover::conventions::{is_problem_code, prefixes, problem_number};

@@ -5,7 +5,7 @@
 
 use std::path::Path;
 
-use super::solvers::is_called_main;
+use super::programs::is_called_main;
 use crate::discover::conventions::{
     REFERENCE_STEMS, child_towards, is_generic, name_words, prefixes,
 };

@@ -2,6 +2,7 @@
 
 mod case_names;
 mod cases;
+mod classify;
 mod clues;
 mod contest_solvers;
 mod declared_pairs;
@@ -10,6 +11,7 @@ mod downloads;
 mod duplicates;
 mod groups;
 mod keys;
+mod linking;
 mod non_cases;
 mod orphans;
 mod other_answers;
@@ -18,6 +20,7 @@ mod own_folder;
 mod parallel;
 mod problem_dir;
 mod program_paths;
+mod programs;
 mod roles;
 mod rule_suggestions;
 mod series;
@@ -38,10 +41,9 @@ pub use own_folder::{may_have_answers, readable_in};
 pub use parallel::parallel_location;
 pub use problem_dir::ProblemDirs;
 pub use program_paths::is_shell_script;
+pub use programs::{FoundSolver, is_called_main, program_at};
 pub use roles::{behaviour, has_main, is_library_with_example, why_library};
-pub use solvers::{
-    FoundSolver, find_programs, has_solvers, is_called_main, program_at, solvers_of_named_folder,
-};
+pub use solvers::{find_programs, has_solvers, solvers_of_named_folder};
 pub use split::split_by_name;
 pub use submissions::{is_excluded, programs_of_submission, solvers_of_submissions};
 pub use suggestion::{Suggestion, other_candidates, suggest_solver};

@@ -8,7 +8,7 @@ use anyhow::Result;
 
 use super::distant::{Distant, distant_solvers};
 use super::groups::{Groups, keys_of};
-use super::solvers::{FoundSolver, Programs};
+use super::programs::{FoundSolver, Programs};
 use super::title::Title;
 use super::unrelated::{are_for_several_problems, names_file};
 use crate::config::{PROBLEM_FILE, may_set};

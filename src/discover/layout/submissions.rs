@@ -11,7 +11,8 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 use walkdir::{DirEntry, WalkDir};
 
-use super::solvers::{FoundSolver, is_called_main, program_at, solvers_among};
+use super::programs::{FoundSolver, is_called_main, program_at};
+use super::solvers::solvers_among;
 use crate::config::{PROBLEM_FILE, PROJECT_FILE, Project};
 use crate::discover::conventions::{DEFAULT_REPORT, Helper, reason_to_skip};
 use crate::discover::scan::{Tree, is_tagged, is_too_deep};

@@ -3,7 +3,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::solvers::is_called_main;
+use super::programs::is_called_main;
 use crate::discover::conventions::{
     BRUTE_WORDS, REFERENCE_STEMS, is_container, is_generic, is_method, is_problem_word, is_version,
     name_words,

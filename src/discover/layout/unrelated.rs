@@ -5,8 +5,8 @@ use std::path::Path;
 
 use super::clues::{NamedFiles, contest_letter, is_named_like, start_alike};
 use super::keys::{self, subject};
+use super::programs::FoundSolver;
 use super::roles::{behaviour, why_library};
-use super::solvers::FoundSolver;
 use crate::discover::conventions::{
     has_scratch_name, is_exercise, is_generic, is_method, is_named_after, is_problem_code,
     is_version, may_name_problem, prefixes, problem_number,
