@@ -1,6 +1,6 @@
 //! The sources and jars that `javac` is given for a Java source.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -12,54 +12,87 @@ use crate::language::jvm::{Outline, names_in};
 use crate::model::Source;
 use crate::text::Bom;
 
-/// A source without `main`, with the names that it uses and the classes that it declares.
-struct Library {
-    file: PathBuf,
-    names: HashSet<String>,
-    classes: Vec<String>,
+/// A source, with the names that it uses and what it declares.
+struct JavaFile {
+    path: PathBuf,
+    names: BTreeSet<String>,
+    outline: Outline,
+}
+
+impl JavaFile {
+    fn new(path: &Path, text: &str) -> Self {
+        let names = names_in(text).into_iter().collect();
+        Self { path: path.into(), names, outline: Outline::read(text) }
+    }
+
+    /// Whether it declares a class, and `user` is in its package or imports that.
+    fn offers(&self, class: &str, user: &Self) -> bool {
+        let is_imported = |package: &str| package.split('.').all(|part| user.names.contains(part));
+        let package = &self.outline.package;
+        self.outline.classes.iter().any(|own| own == class)
+            && (*package == user.outline.package || package.as_deref().is_some_and(is_imported))
+    }
 }
 
 /// The source or a copy of it in `out`, and the others that `javac` would not find by itself.
 pub fn to_compile(source: &Source, out: &Path) -> Result<Vec<PathBuf>> {
-    let mut files = vec![named_after_public_class(&source.entry, out)?];
-    files.extend(BTreeSet::from_iter(
-        misplaced_classes(source)?.into_iter().chain(source.linked.clone()),
-    ));
-    Ok(files)
+    let mut others = BTreeSet::from_iter(source.linked.iter().cloned());
+    let outline = Outline::read(&read_source(&source.entry)?);
+    let folder = source.entry.with_file_name("");
+    // It needs folders that are named after packages, and a colon ends an entry of its source path.
+    let is_misplaced = outline.package.is_some() && outline.root(&folder) == folder;
+    if is_misplaced || folder.as_os_str().as_encoded_bytes().contains(&b':') {
+        let used = used_sources(source)?.into_iter();
+        others.extend(used.filter(|(path, class)| file_stem(path) == *class).map(|(path, _)| path));
+    }
+    Ok([named_after_public_class(&source.entry, out)?].into_iter().chain(others).collect())
 }
 
-/// The linked sources, and those without `main` beside the program that alone declare a class that it
-/// uses, as `Bases.java` may declare `Node`. `javac` looks only for `Node.java`.
+/// The linked sources, and those that `javac` misses since they are not named after the class that is
+/// used, as `Bases.java` may declare `Node`.
 pub fn with_other_names(source: &Source) -> Result<Vec<PathBuf>> {
-    let mut libraries = Vec::new();
-    for file in files_in(&source.entry.with_file_name(""), "java") {
-        let Ok(text) = read_text(&file) else { continue };
-        if file != source.entry && !text.contains("void main") {
-            let (names, classes) = (names_in(&text), Outline::read(&text).classes);
-            libraries.push(Library { file, names, classes });
-        }
-    }
-    let text = read_source(&source.entry)?;
-    let mut declared = HashSet::<_>::from_iter(Outline::read(&text).classes);
-    let mut pending = Vec::from_iter(BTreeSet::from_iter(names_in(&text)));
     let mut linked = BTreeSet::from_iter(source.linked.iter().cloned());
-    while let Some(name) = pending.pop() {
-        if declared.contains(&name) {
-            continue;
-        }
-        let mut found = Vec::from_iter(libraries.iter().filter(|own| own.classes.contains(&name)));
-        if found.len() > 1 {
-            found.retain(|own| file_stem(&own.file) == name);
-        }
-        if let [Library { file, names, classes }] = found[..] {
-            if file_stem(file) != name {
-                linked.insert(file.clone());
-            }
-            declared.extend(classes.iter().cloned());
-            pending.extend(BTreeSet::from_iter(names.iter().cloned()));
+    let used = used_sources(source)?.into_iter();
+    linked.extend(used.filter(|(path, class)| file_stem(path) != *class).map(|(path, _)| path));
+    Ok(linked.into_iter().collect())
+}
+
+/// The sources that a program uses, each with the class that it is used for. That is in the file of
+/// its name, or else in the only source without `main` that declares it.
+fn used_sources(source: &Source) -> Result<Vec<(PathBuf, String)>> {
+    let mut by_stem = HashMap::new();
+    let mut libraries = Vec::new();
+    // The copy of a submission does not list its imports.
+    let folder = source.entry.with_file_name("");
+    let beside = files_in(&folder, "java");
+    for path in BTreeSet::from_iter(beside.chain(source.imported.iter().cloned())) {
+        if let Some(text) = read_text(&path).ok().filter(|_| path != source.entry) {
+            libraries.extend((!text.contains("void main")).then(|| JavaFile::new(&path, &text)));
+            by_stem.insert(file_stem(&path), path);
         }
     }
-    Ok(linked.into_iter().collect())
+    let read = |path: &Path| read_source(path).map(|text| JavaFile::new(path, &text));
+    let mut pending = vec![read(&source.entry)?];
+    let mut declared = HashSet::<_>::from_iter(pending[0].outline.classes.clone());
+    let mut used = Vec::new();
+    while let Some(user) = pending.pop() {
+        for class in &user.names {
+            if declared.contains(class) || user.outline.nested_classes.contains(class) {
+                continue;
+            }
+            let namesake = by_stem.get(class).map(|path| read(path)).transpose()?;
+            let others = Vec::from_iter(libraries.iter().filter(|own| own.offers(class, &user)));
+            let file = match (namesake.filter(|own| own.offers(class, &user)), &others[..]) {
+                (Some(namesake), _) => namesake,
+                (None, [only]) => read(&only.path)?,
+                _ => continue,
+            };
+            declared.extend(file.outline.classes.iter().cloned());
+            used.push((file.path.clone(), class.clone()));
+            pending.push(file);
+        }
+    }
+    Ok(used)
 }
 
 /// The jars beside a source, or in a `lib` in or beside the root of its packages. A jar with the
@@ -100,42 +133,4 @@ fn named_after_public_class(entry: &Path, out: &Path) -> Result<PathBuf> {
     let copy = out.join(format!("{class}.java"));
     fs::write(&copy, text).with_context(|| format!("cannot write {}", shown(&copy)))?;
     Ok(copy)
-}
-
-/// The sources that a program uses, if `javac` would not find them: their folder is not named after
-/// their package, or its path has a colon, which ends an entry of the source path.
-fn misplaced_classes(source: &Source) -> Result<Vec<PathBuf>> {
-    let entry = read_source(&source.entry)?;
-    let outline = Outline::read(&entry);
-    let folder = source.entry.with_file_name("");
-    let has_colon = folder.as_os_str().as_encoded_bytes().contains(&b':');
-    if !has_colon && (outline.package.is_none() || outline.root(&folder) != folder) {
-        return Ok(Vec::new());
-    }
-    // The copy of a submission does not list its imports.
-    let beside = files_in(&folder, "java").filter(|file| *file != source.entry);
-    let mut unused = BTreeSet::from_iter(beside.chain(source.imported.iter().cloned()));
-    let mut used = Vec::new();
-    let mut pending = vec![(names_in(&entry), outline)];
-    for file in &source.linked {
-        let text = read_source(file)?;
-        pending.push((names_in(&text), Outline::read(&text)));
-    }
-    while let Some((names, user)) = pending.pop() {
-        let is_needed = |class: &str| {
-            names.contains(class) && !user.classes.iter().any(|declared| declared == class)
-        };
-        for file in unused.extract_if(.., |file| is_needed(&file_stem(file))) {
-            let text = read_source(&file)?;
-            let other = Outline::read(&text);
-            let is_imported = |package: &str| package.split('.').all(|part| names.contains(part));
-            let is_visible =
-                other.package == user.package || other.package.as_deref().is_some_and(is_imported);
-            if is_visible && other.classes.iter().any(|class| *class == file_stem(&file)) {
-                used.push(file);
-                pending.push((names_in(&text), other));
-            }
-        }
-    }
-    Ok(used)
 }

@@ -12,8 +12,9 @@ pub struct Outline {
     pub public_class: Option<String>,
     /// The class that contains `main`, with `$` between nested ones.
     pub main_class: Option<String>,
-    /// All the classes that it declares, nested ones too.
+    /// The classes that it declares at the top level.
     pub classes: Vec<String>,
+    pub nested_classes: Vec<String>,
 }
 
 impl Outline {
@@ -40,7 +41,11 @@ impl Outline {
                     ..,
                 ] => {
                     declared = Some(name);
-                    outline.classes.push(name.into());
+                    if scopes.is_empty() {
+                        outline.classes.push(name.into());
+                    } else {
+                        outline.nested_classes.push(name.into());
+                    }
                     if is_public && scopes.is_empty() {
                         outline.public_class = Some(name.into());
                     }
