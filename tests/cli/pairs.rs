@@ -81,9 +81,10 @@ fn a_solver_whose_cases_are_not_recognised_gets_the_rule_beside_other_problems()
     let folder = Folder::of("@@ a/1.in: 1\n@@ a/1.out: 2");
     folder.write("a/main.py", DOUBLE).write("b/main.py", "print(input())");
     folder.add("@@ b/1.dat: 10 \n@@ b/1.diff: 2\n@@ b/2.dat: 20 \n@@ b/2.diff: 4");
-    folder.run("").exits(0).says("--pair '*.dat=*.diff'");
+    folder.run("").exits(2).says("--pair '*.dat=*.diff'");
     folder.run("--pair '*.dat=*.diff'").exits(1).verdicts("AC WA WA");
-    // With a role word, they are too likely to be cases for the run to pass.
+    // With a role word, they count even beside other cases.
+    folder.write("ojrun.toml", "pair = ['*.dat=*.diff']").add("@@ c/7.in: 1\n@@ c/7.out: 2");
     folder.write("c/main.py", DOUBLE);
     folder.add("@@ c/q/1.txt: 1\n@@ c/answers/1.txt: 2\n@@ c/q/2.txt: 2\n@@ c/answers/2.txt: 4");
     folder.run("").exits(2).says("--pair 'q/*.txt=answers/*.txt'");
@@ -274,7 +275,9 @@ fn an_output_does_not_pass_silently_beside_a_lone_expected_answer() {
 
     let folder = Folder::of("@@ t/input01.txt: 1\n@@ t/output01.txt: 2\n@@ t/expected1.txt: 3");
     folder.write("main.py", DOUBLE).run("").exits(2).says("may be the real one");
-    // Another problem's answer is no rival.
+    let folder = with_cases("inputs/graph#.txt outputs/graph#.txt");
+    folder.write("expected/result1.txt", "3").run("").exits(2).says("may be the real one");
+    // Another problem's answer does not count.
     let folder = Folder::of("@@ a/input.txt: 1\n@@ a/output.txt: 2\n@@ b/answer.txt: 3");
     folder.write("a/main.py", DOUBLE).write("answers.txt", "4").run("").exits(0);
 }

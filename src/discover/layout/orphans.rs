@@ -1,22 +1,23 @@
 //! Reports the answers that have no input.
 
 use std::cell::LazyCell;
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::Path;
 
 use super::non_cases::{is_bare, without_last_word};
 use crate::discover::pairing::{
-    Pairing, identity_words, is_first_choice, role_of_name, without_leading_zeros,
+    FileRole, Paired, Pairing, identity_words, is_first_choice, role_of_name, without_leading_zeros,
 };
 use crate::discover::scan::Log;
 use crate::formats::{Listings, is_machine_code};
 use crate::fs::{file_name, shown, split_path};
 use crate::model::Diagnostic;
 
-/// An answer that is numbered like the others has lost its input, so a case is skipped. So it is if an
-/// output may have taken the answer's place. Any other may be an output itself, and gets only a warning.
-pub fn report_orphans<'a>(log: &Log, pairing: &Pairing<'a>, listings: &Listings) {
-    if pairing.unmatched_answers.is_empty() {
+/// The run is incomplete if such an answer is numbered like the others, or if a solver's output may be
+/// used in its place. Any other may be an output itself, and gets only a warning.
+pub fn report_orphans<'a>(log: &Log, pairing: &Pairing<'a>, listings: &'a Listings) {
+    let orphans = orphans(pairing, listings);
+    if orphans.is_empty() {
         return;
     }
     // A bare `output.txt` is not numbered like `output1.txt`.
@@ -31,19 +32,19 @@ pub fn report_orphans<'a>(log: &Log, pairing: &Pairing<'a>, listings: &Listings)
     let patterns = HashSet::<_>::from_iter(answers.clone().filter(is_numbered).map(pattern));
     let answers: HashSet<&Path> = answers.collect();
     let outputs = LazyCell::new(|| outputs_by_place(pairing));
-    let rival = |path: &'a Path| {
+    let output_in_place_of = |path: &'a Path| {
         if !is_first_choice(path) {
             return None;
         }
         places_of(path).into_iter().find_map(|place| outputs.get(&place).copied())
     };
-    for path in &pairing.unmatched_answers {
+    for path in &orphans {
         let text = format!("{} is an answer without an input", shown(path));
         if is_machine_code(path) {
             log.ignore(path, "a compiled program");
         } else if patterns.contains(&pattern(path)) {
             log.report(path, Diagnostic::skipped(text));
-        } else if let Some(output) = rival(path) {
+        } else if let Some(output) = output_in_place_of(path) {
             let text = format!(
                 "{text}, and may be the real one in place of {}; give `--pair`, or `exclude` it",
                 shown(output)
@@ -58,7 +59,27 @@ pub fn report_orphans<'a>(log: &Log, pairing: &Pairing<'a>, listings: &Listings)
     }
 }
 
-/// A folder, and the words of a file's name without its role words and leading zeros.
+/// The unmatched answers, and the other numbered files that are left in a folder such as `expected`.
+fn orphans<'a>(pairing: &Pairing<'a>, listings: &'a Listings) -> BTreeSet<&'a Path> {
+    let mut left = HashSet::new();
+    for (folder, listing) in listings {
+        if !listing.has_only_cases && role_of_name(folder) == Some(FileRole::FIRST_CHOICE) {
+            let numbered =
+                listing.data.iter().filter(|file| file_name(file).contains(char::is_numeric));
+            left.extend(numbered.map(|file| file.as_os_str()));
+        }
+    }
+    if !left.is_empty() {
+        for file in pairing.cases.iter().flat_map(Paired::files) {
+            left.remove(file.as_os_str());
+        }
+    }
+    let left = left.into_iter().map(Path::new);
+    let is_answer = |file: &&Path| matches!(role_of_name(file), Some(FileRole::Answer { .. }));
+    left.filter(is_answer).chain(pairing.unmatched_answers.iter().copied()).collect()
+}
+
+/// A folder, and some words of a file's name.
 type Place<'a> = (&'a Path, Vec<u8>);
 
 /// The answers that may be a solver's outputs.
@@ -72,10 +93,17 @@ fn outputs_by_place<'a>(pairing: &Pairing<'a>) -> HashMap<Place<'a>, &'a Path> {
     outputs
 }
 
-/// A file's place in its folder, and in the one above if its own has a role word, as `correct` has.
+/// Where to look for a file's counterpart: by its words other than role words, then by its numbers
+/// alone. The folder above counts too if the file's own has a role word, as `correct` has.
 fn places_of(file: &Path) -> Vec<Place<'_>> {
-    let name = without_leading_zeros(&identity_words(file).join(&b' '));
+    let words = identity_words(file);
+    let numbers = Vec::from_iter(words.iter().filter(|word| word[0].is_ascii_digit()).cloned());
     let folder = split_path(file).0;
     let above = folder.parent().filter(|_| role_of_name(folder).is_some());
-    [folder].into_iter().chain(above).map(|folder| (folder, name.clone())).collect()
+    let mut places = Vec::new();
+    for words in [Some(&words), (!numbers.is_empty()).then_some(&numbers)].into_iter().flatten() {
+        let name = without_leading_zeros(&words.join(&b' '));
+        places.extend([folder].into_iter().chain(above).map(|folder| (folder, name.clone())));
+    }
+    places
 }

@@ -44,14 +44,14 @@ pub fn suggest_rules(log: &Log, pairing: &Pairing, listings: &Listings, all: Vec
         let problem = near.find(|folder| has_sources(listings, folder));
         let lacks_cases = problem.is_some_and(|folder| !with_cases.contains(folder));
         // `3.dic` and `3.hint` may be more files of the case `3.in`.
-        let is_part_of_cases = stems.contains(&input.with_extension(""));
+        let would_add_cases = problem.is_some() && !stems.contains(&input.with_extension(""));
         let (shown_input, shown_answer) = (shown(input), shown(answer));
         let flag = format!("`--pair {}`", shell_word(rule.to_string()));
         let advice = format!("if {shown_answer} is the answer to {shown_input}, give {flag}");
-        if lacks_cases && is_likely {
+        if lacks_cases || (would_add_cases && is_likely) {
             let text = format!("{shown_input} may be a case; {advice}, or else `exclude` them");
             log.suggest_cases(input, Diagnostic::skipped(text), advice);
-        } else if (problem.is_some() && !is_part_of_cases)
+        } else if would_add_cases
             || pairing.cases.is_empty()
             || unpaired.contains(input)
             || unpaired.contains(answer)
