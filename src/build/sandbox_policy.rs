@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use super::toolchain::Toolchain;
-use crate::discover::may_have_answers;
+use crate::discover::entries_with_answers;
 use crate::exec::{Access, lacks_broker};
 use crate::fs::{cache_folder, extension};
-use crate::model::{Language, Problem, Sandbox, Source};
+use crate::model::{Language, PairRule, Problem, Sandbox, Source};
 
 /// What every program may read under `strict`.
 #[rustfmt::skip]
@@ -43,16 +43,21 @@ pub struct SandboxPolicy {
     case_files: BTreeSet<PathBuf>,
     /// The real paths that no library may expose: the problems' `private_paths`, and the cache.
     private_paths: BTreeSet<PathBuf>,
+    /// The user's rules, by which a library's folder may have the cases of other problems.
+    pair_rules: Vec<PairRule>,
     baseline: Access,
 }
 
 impl SandboxPolicy {
     pub fn new(sandbox: Sandbox, problems: &[Problem]) -> Self {
         let is_strict = sandbox == Sandbox::Strict;
+        let pair_rules =
+            BTreeSet::from_iter(problems.iter().flat_map(|problem| &problem.pair_rules));
         let mut policy = Self {
             is_strict,
             case_files: BTreeSet::new(),
             private_paths: private_paths(problems),
+            pair_rules: pair_rules.into_iter().cloned().collect(),
             baseline: Access::default(),
         };
         let mut baseline = Access::default();
@@ -104,12 +109,13 @@ impl SandboxPolicy {
         if !has_any_under(&self.private_paths, &real) {
             self.allow(access, &real);
         } else if !self.private_paths.contains(&real) {
+            let with_answers = entries_with_answers(&real, &self.pair_rules);
             for entry in fs::read_dir(&real).into_iter().flatten().flatten() {
                 let is_hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
                 let path = entry.path();
                 if !is_hidden
                     && !path.is_symlink()
-                    && (has_any_under(&self.private_paths, &path) || !may_have_answers(&path))
+                    && (has_any_under(&self.private_paths, &path) || !with_answers.contains(&path))
                 {
                     self.allow_library(access, &path);
                 }

@@ -140,6 +140,7 @@ fn rules_with(
         reference: _,
         stress_programs: _,
         settings_files: _,
+        pair_rules: _,
         private_paths: _,
         solvers_that_may_split: _,
         possible_parts: _,

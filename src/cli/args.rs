@@ -7,10 +7,12 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use clap::{ArgMatches, Args};
 
-use crate::config::{CheckerChoice, Overrides, PairRule, with_absolute_paths};
+use crate::config::{CheckerChoice, Overrides, with_absolute_paths};
 use crate::discover::{Argument, Filters, Request, expand_grids};
 use crate::fs::{absolute, shell_path, shell_word};
-use crate::model::{Match, Objective, Protocol, Sandbox, Tolerance, WarmRuns, choice_name};
+use crate::model::{
+    Match, Objective, PairRule, Protocol, Sandbox, Tolerance, WarmRuns, choice_name,
+};
 use crate::runner::WorkerOptions;
 use crate::units::{
     MIB, parse_duration, parse_factor, parse_inner_path, parse_size, parse_tolerance,

@@ -10,13 +10,12 @@ use anyhow::{Error, Result};
 use serde::{Deserialize, Deserializer, de};
 use toml::{Spanned, Value};
 
-use super::pair_rule::PairRule;
 use super::precedence::{CheckerChoice, Overrides, with_absolute_paths};
 use super::reading::{error_at_span, parse_toml, read_settings_file};
 use crate::fs::{absolute, is_present};
 use crate::language::{Spec, Words};
 use crate::limits::{self, check_count};
-use crate::model::{Match, Objective, Protocol, Tolerance, Variables, Verdict};
+use crate::model::{Match, Objective, PairRule, Protocol, Tolerance, Variables, Verdict};
 use crate::units::{parse_duration, parse_inner_path, parse_size, parse_tolerance, parse_variable};
 
 pub const PROJECT_FILE: &str = "ojrun.toml";

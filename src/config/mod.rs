@@ -2,7 +2,6 @@
 
 mod file;
 mod owners;
-mod pair_rule;
 mod precedence;
 mod project;
 mod reading;
@@ -13,7 +12,6 @@ pub use file::{
     SolverTable, may_have_cases, may_set,
 };
 pub use owners::Owners;
-pub use pair_rule::{PairRule, PathPattern, PatternMatch};
 pub use precedence::{CheckerChoice, Layers, Overrides, with_absolute_paths};
 pub use project::{ARCHIVE_TAG, Project, ProjectOptions, Projects};
 pub use reading::{

@@ -10,11 +10,11 @@ use globset::{Glob, GlobBuilder, GlobSet, GlobSetBuilder};
 
 use super::file::{Config, PROJECT_FILE};
 use super::owners::Owners;
-use super::pair_rule::PairRule;
 use super::reading::check_glob;
 use super::submissions::SubmissionFolders;
 use crate::fs::shown;
 use crate::language::Languages;
+use crate::model::PairRule;
 
 /// The file that marks the folder of an unpacked archive, which is a project of its own.
 pub const ARCHIVE_TAG: &str = ".ojrun-archive";

@@ -45,8 +45,8 @@ pub use conventions::{DEFAULT_REPORT, is_named_after, is_special_folder, reason_
 use diagnostics::take_relevant;
 pub use grid::expand_grids;
 pub use layout::{
-    case_in_own_folder, case_with_own_code, is_named_like_attempt, may_be_of_own_problem,
-    may_have_answers,
+    case_in_own_folder, case_with_own_code, entries_with_answers, is_named_like_attempt,
+    may_be_of_own_problem,
 };
 use library::missing_cases;
 use lookalikes::report_lookalikes;

@@ -8,10 +8,10 @@ use anyhow::{Context, Result, bail};
 
 use super::archive;
 use super::scan::is_too_deep;
-use crate::config::{Overrides, PairRule, ProjectOptions, Projects, SubmissionFolders};
+use crate::config::{Overrides, ProjectOptions, Projects, SubmissionFolders};
 use crate::fs::{absolute, file_name, shown};
 use crate::limits;
-use crate::model::Sandbox;
+use crate::model::{PairRule, Sandbox};
 use crate::text::did_you_mean;
 
 /// What the command line asks for.

@@ -5,8 +5,8 @@ use anyhow::{Result, ensure};
 use super::request::Request;
 use super::scan::Tree;
 use super::select::{Selected, Targets};
-use crate::config::PairRule;
 use crate::fs::shell_word;
+use crate::model::PairRule;
 
 /// Fails if a `--pair` finds no case. For a rule in `ojrun.toml`, that is only a warning.
 pub fn check_rules_are_used(
@@ -21,7 +21,10 @@ pub fn check_rules_are_used(
                 && case.answer.as_ref().is_some_and(|answer| rule.as_answer(answer).is_some())
         })
     };
-    let Some(first) = selected.first() else { return Ok(()) };
+    // An old revision gets today's rules, and may have named its cases otherwise.
+    let Some(first) = selected.first().filter(|_| request.revision.is_none()) else {
+        return Ok(());
+    };
     for rule in request.pair_rules.iter().filter(|rule| !is_used(rule)) {
         let text =
             format!("`--pair {}` finds no input with an answer", shell_word(rule.to_string()));

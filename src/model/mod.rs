@@ -11,6 +11,7 @@ mod key;
 mod language;
 mod metric;
 mod named_files;
+mod pair_rule;
 mod problem;
 mod program;
 mod recipe;
@@ -41,6 +42,7 @@ pub use key::{SolverKey, TestKey};
 pub use language::{Import, Language, Links, Pattern};
 pub use metric::Metric;
 pub use named_files::{NamedFiles, Stdin};
+pub use pair_rule::{PairRule, PathPattern, PatternMatch};
 pub use problem::{Checker, LimitInference, LimitRule, PossiblePart, Problem};
 pub use program::{
     BuildTool, BuildUsage, Bundle, CargoBinary, Program, ProjectBuild, Source, Submission,

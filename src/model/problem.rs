@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::pair_rule::PairRule;
 use super::{
     Case, Coverage, GenerationPrograms, GeneratorCall, InputSource, Program, Protocol, ScorerCall,
     Scoring, Settings, Solver, StressPrograms, Validator,
@@ -46,6 +47,8 @@ pub struct Problem {
     pub settings: Settings,
     /// The files that `settings` came from.
     pub settings_files: Vec<PathBuf>,
+    /// The user's rules for the names of cases.
+    pub pair_rules: Vec<PairRule>,
     /// The folders of submissions and the problem's own solvers, if it judges submissions. A
     /// library's folder that contains one of them is readable only around it.
     pub private_paths: Vec<PathBuf>,

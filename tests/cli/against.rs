@@ -259,3 +259,15 @@ fn a_changed_file_that_both_sides_would_read_is_no_known_failure() {
     let run = folder.write("table.dat", "2").run("p --against HEAD --budget 0.1s");
     run.exits(2).says("it uses today's table.dat");
 }
+
+#[test]
+fn a_revision_gets_the_pair_rules_of_today() {
+    if !has("git") {
+        return;
+    }
+    let folder = Folder::of("@@ main.py: print(input())\n@@ tests/1.dat: 7\n@@ tests/1.diff: 7");
+    folder.shell(&format!("git init -q && git add . && {GIT} commit -qm first")).exits(0);
+    folder.write("ojrun.toml", "pair = ['*.dat=*.diff']");
+    folder.run("--against HEAD").exits(0).says("unchanged since HEAD");
+    folder.write("main.py", "print(0)").run("--against HEAD").exits(1);
+}

@@ -527,12 +527,22 @@ fn a_solver_cannot_include_another_solver_of_its_problem() {
 
 #[test]
 fn a_library_folder_does_not_expose_other_problems() {
-    if has_sandbox() {
+    if !has_sandbox() {
+        return;
+    }
+    for (input, answer) in [
+        ("hw2/1.in", "hw2/1.out"),
+        ("hw2/1.dat", "hw2/1.diff"),
+        ("2.dat", "2.diff"),
+        ("hw2_in/1.txt", "hw2_out/1.txt"),
+    ] {
         let folder = Folder::of(
-            "@@ ojrun.toml: languages.c.extra_flags = '-I.'
-             @@ hw1/1.in: 7\n@@ hw1/1.out: 7\n@@ hw2/1.in: 7\n@@ hw2/1.out: 7\n@@ lib/seven.h: 7",
+            "@@ ojrun.toml\npair = ['*.dat=*.diff']\nlanguages.c.extra_flags = '-I.'
+             @@ hw1/1.in: 7\n@@ hw1/1.out: 7\n@@ lib/seven.h: 7",
         );
-        for (name, file) in [("a", "lib/seven.h"), ("b", "hw2/1.out")] {
+        folder.write(input, "7");
+        folder.write(answer, "7");
+        for (name, file) in [("a", "lib/seven.h"), ("b", answer)] {
             let number = format!("\n#include <{file}>\n");
             let source =
                 format!("#include <stdio.h>\nint main(void) {{ printf(\"%d\", {number}); }}");

@@ -41,7 +41,14 @@ impl OldProblems {
         today: &[Problem],
         request: &Request,
     ) -> Result<Self> {
-        let (mut problems, errors) = discover_old(checkout, request);
+        // The revision may be older than a rule in `ojrun.toml`.
+        let mut with_rules = request.clone();
+        for rule in today.iter().flat_map(|problem| &problem.pair_rules) {
+            if !with_rules.pair_rules.contains(rule) {
+                with_rules.pair_rules.push(rule.clone());
+            }
+        }
+        let (mut problems, errors) = discover_old(checkout, &with_rules);
         if problems.iter().any(|problem| !problem.solvers_that_may_split.is_empty()) {
             let both_sides = [&problems, today].concat();
             let old_context = context.for_workspace(&both_sides, checkout.workspace(context)?)?;

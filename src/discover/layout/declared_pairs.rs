@@ -5,11 +5,11 @@ use std::collections::HashSet;
 use std::path::Path;
 
 use super::rule_suggestions::has_sources;
-use crate::config::PairRule;
 use crate::discover::pairing::{Paired, Pairing, is_first_choice, pair_by_rule};
 use crate::discover::scan::{Log, Tree};
 use crate::formats::Listings;
 use crate::fs::{file_name, shown, split_path};
+use crate::model::PairRule;
 
 /// What the user's rules find.
 #[derive(Default)]

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use std::{env, fs};
 
 use memchr::memmem;
-use walkdir::WalkDir;
+use walkdir::{DirEntry, WalkDir};
 
 use super::declared_pairs::paired_files;
 use crate::config::{PROBLEM_FILE, PROJECT_FILE};
@@ -24,6 +24,7 @@ use crate::formats::is_executable;
 use crate::fs::{cache_folder, extension, file_name, file_stem, open_without_waiting, shown};
 use crate::language::Languages;
 use crate::limits::{PROGRAM_FILES, READABLE_PATHS};
+use crate::model::PairRule;
 use crate::text::read_up_to;
 
 /// The folders in a home folder that contain unrelated files, as the home folder itself does.
@@ -169,15 +170,25 @@ impl FolderContents<'_> {
     }
 }
 
-/// Whether a file or folder has the answers of some problem, or is an archive or a report.
-pub fn may_have_answers(path: &Path) -> bool {
-    let walk = WalkDir::new(path).into_iter().take(PROGRAM_FILES).flatten();
-    let files = Vec::from_iter(walk.filter(|found| found.file_type().is_file()));
-    let pairing = pair(&Vec::from_iter(files.iter().map(|file| file.path())), |_| false);
-    if path.is_file() {
-        return may_quote_others(path) || !pairing.unmatched_answers.is_empty();
+/// The entries of a folder that have the answers of some problem, or are archives or reports.
+pub fn entries_with_answers(folder: &Path, rules: &[PairRule]) -> HashSet<PathBuf> {
+    let mut files = Vec::new();
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        let walk = WalkDir::new(entry.path()).follow_root_links(false).into_iter();
+        let found = walk.take(PROGRAM_FILES).flatten().filter(|found| found.file_type().is_file());
+        files.extend(found.map(DirEntry::into_path));
     }
-    pairing.cases.iter().any(|case| case.answer.is_some())
+    let files = Vec::from_iter(files.iter().map(PathBuf::as_path));
+    let is_entry = |file: &&Path| file.parent() == Some(folder);
+
+    let pairing = pair(&files, |_| false);
+    let mut withheld = paired_files(&pairing);
+    for rule in rules {
+        withheld.extend(paired_files(&pair_by_rule(rule, &files)));
+    }
+    withheld.extend(pairing.unmatched_answers.into_iter().filter(is_entry));
+    withheld.extend(files.into_iter().filter(is_entry).filter(|file| may_quote_others(file)));
+    withheld.iter().filter_map(|file| child_towards(folder, file)).map(Path::to_owned).collect()
 }
 
 /// Whether a file is an archive, compiled code or one of ojrun's reports.

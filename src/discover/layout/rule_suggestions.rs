@@ -3,12 +3,11 @@
 use std::collections::HashSet;
 use std::path::Path;
 
-use crate::config::PairRule;
 use crate::discover::pairing::Pairing;
 use crate::discover::scan::Log;
 use crate::formats::Listings;
 use crate::fs::{shell_word, shown, split_path};
-use crate::model::Diagnostic;
+use crate::model::{Diagnostic, PairRule};
 
 /// The most folders between a series of files and the folder that it shares with another.
 pub const MOST_LEVELS: usize = 2;

@@ -10,7 +10,6 @@ use std::path::Path;
 
 use super::rule_suggestions::{MOST_LEVELS, Suggestion, has_sources, suggest_rules};
 use super::series_roles::{Relation, SeriesName};
-use crate::config::{PairRule, PathPattern};
 use crate::discover::conventions::is_foreign_source;
 use crate::discover::pairing::{
     FileRole, Paired, Pairing, is_first_choice, is_prose_or_build_file, pair_by_rule, role_of_name,
@@ -19,6 +18,7 @@ use crate::discover::pairing::{
 use crate::discover::scan::Log;
 use crate::formats::Listings;
 use crate::fs::{extension_bytes, split_path};
+use crate::model::{PairRule, PathPattern};
 
 /// One pair may be chance.
 const FEWEST_FILES: usize = 2;

@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use crate::config::PathPattern;
 use crate::discover::conventions::{is_about_case, is_container};
 use crate::discover::pairing::{FileRole, role_of_name, words};
 use crate::fs::extension;
+use crate::model::PathPattern;
 
 /// Words that say no more about a file than `test` or `data` do.
 const PLAIN_WORDS: [&str; 6] = ["txt", "dat", "text", "file", "files", "dir"];

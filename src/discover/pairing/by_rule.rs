@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use super::paired::{Paired, Pairing};
-use crate::config::{PairRule, PatternMatch};
+use crate::model::{PairRule, PatternMatch};
 
 /// Pairs the files that fit a rule, and keeps those that are left.
 pub fn pair_by_rule<'a>(rule: &PairRule, files: &[&'a Path]) -> Pairing<'a> {

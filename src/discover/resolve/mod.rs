@@ -97,6 +97,7 @@ pub fn resolve(
             ..layers.resolve()
         },
         settings_files: config_files.chain(&spec.files).cloned().collect(),
+        pair_rules: tree.projects.pair_rules_for(&spec.dir.folder),
         ..Problem::default()
     };
     tree.case_extras.apply(&mut problem);
