@@ -34,16 +34,31 @@ impl JavaFile {
     }
 }
 
+/// A class that a program takes from another source.
+struct UsedClass {
+    path: PathBuf,
+    /// Where `javac` looks for it, from the root of the packages.
+    usual_path: PathBuf,
+}
+
+impl UsedClass {
+    fn names_its_file(&self) -> bool {
+        self.path.file_name() == self.usual_path.file_name()
+    }
+}
+
 /// The source or a copy of it in `out`, and the others that `javac` would not find by itself.
 pub fn to_compile(source: &Source, out: &Path) -> Result<Vec<PathBuf>> {
     let mut others = BTreeSet::from_iter(source.linked.iter().cloned());
     let outline = Outline::read(&read_source(&source.entry)?);
     let folder = source.entry.with_file_name("");
-    // It needs folders that are named after packages, and a colon ends an entry of its source path.
-    let is_misplaced = outline.package.is_some() && outline.root(&folder) == folder;
-    if is_misplaced || folder.as_os_str().as_encoded_bytes().contains(&b':') {
-        let used = used_sources(source)?.into_iter();
-        others.extend(used.filter(|(path, class)| file_stem(path) == *class).map(|(path, _)| path));
+    let root = outline.root(&folder);
+    // A colon ends an entry of the source path.
+    let has_colon = folder.as_os_str().as_encoded_bytes().contains(&b':');
+    for class in used_classes(source)? {
+        if class.names_its_file() && (has_colon || !root.join(&class.usual_path).exists()) {
+            others.insert(class.path);
+        }
     }
     Ok([named_after_public_class(&source.entry, out)?].into_iter().chain(others).collect())
 }
@@ -52,14 +67,14 @@ pub fn to_compile(source: &Source, out: &Path) -> Result<Vec<PathBuf>> {
 /// used, as `Bases.java` may declare `Node`.
 pub fn with_other_names(source: &Source) -> Result<Vec<PathBuf>> {
     let mut linked = BTreeSet::from_iter(source.linked.iter().cloned());
-    let used = used_sources(source)?.into_iter();
-    linked.extend(used.filter(|(path, class)| file_stem(path) != *class).map(|(path, _)| path));
+    let used = used_classes(source)?.into_iter();
+    linked.extend(used.filter(|class| !class.names_its_file()).map(|class| class.path));
     Ok(linked.into_iter().collect())
 }
 
-/// The sources that a program uses, each with the class that it is used for. That is in the file of
-/// its name, or else in the only source without `main` that declares it.
-fn used_sources(source: &Source) -> Result<Vec<(PathBuf, String)>> {
+/// A class for each other source that a program uses. It is in the file of its name, or else in the
+/// only source without `main` that declares it.
+fn used_classes(source: &Source) -> Result<Vec<UsedClass>> {
     let mut by_stem = HashMap::new();
     let mut libraries = Vec::new();
     // The copy of a submission does not list its imports.
@@ -88,14 +103,15 @@ fn used_sources(source: &Source) -> Result<Vec<(PathBuf, String)>> {
                 _ => continue,
             };
             declared.extend(file.outline.classes.iter().cloned());
-            used.push((file.path.clone(), class.clone()));
+            let usual_path = file.outline.package_folder().join(format!("{class}.java"));
+            used.push(UsedClass { path: file.path.clone(), usual_path });
             pending.push(file);
         }
     }
     Ok(used)
 }
 
-/// The jars beside a source, or in a `lib` in or beside the root of its packages. A jar with the
+/// The jars beside a source, or in a `lib` or `libs` in or beside the root of its packages. A jar with the
 /// program's own class is an earlier build of it.
 pub fn jars_near(source: &Source) -> Result<Vec<PathBuf>> {
     let outline = Outline::read(&read_source(&source.entry)?);
@@ -107,7 +123,8 @@ pub fn jars_near(source: &Source) -> Result<Vec<PathBuf>> {
     let folder = source.entry.with_file_name("");
     let root = outline.root(&folder);
     let mut jars = BTreeSet::new();
-    for place in [root.join("lib"), root.with_file_name("lib"), folder] {
+    let libraries = ["lib", "libs"].map(|name| [root.join(name), root.with_file_name(name)]);
+    for place in libraries.into_iter().flatten().chain([folder]) {
         jars.extend(files_in(&place, "jar").filter(is_library));
     }
     Ok(jars.into_iter().collect())

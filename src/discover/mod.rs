@@ -53,7 +53,7 @@ use lookalikes::report_lookalikes;
 pub use pairing::{FileRole, answer_path, is_role_folder, pair, role_of_path};
 pub use request::{Argument, Filters, NamedStressPrograms, Request, RevisionCopy, ensure_exists};
 use resolve::{GeneratedTotal, resolve};
-pub use scan::FOLDER_TAGS;
+pub use scan::{FOLDER_TAGS, is_tools_folder};
 use scan::{Tree, with_first_gap};
 use search::Search;
 use select::{

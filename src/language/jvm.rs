@@ -79,9 +79,14 @@ impl Outline {
         self.package.as_ref().map_or_else(|| class.into(), |package| format!("{package}.{class}"))
     }
 
+    /// `a/b`, for the package `a.b`.
+    pub fn package_folder(&self) -> PathBuf {
+        self.package.iter().flat_map(|name| name.split('.')).collect()
+    }
+
     /// The folder to which package names are relative, for a source in `folder`.
     pub fn root(&self, folder: &Path) -> PathBuf {
-        let package: PathBuf = self.package.iter().flat_map(|name| name.split('.')).collect();
+        let package = self.package_folder();
         let depth = if folder.ends_with(&package) { package.iter().count() } else { 0 };
         folder.ancestors().nth(depth).unwrap_or(folder).into()
     }

@@ -7,6 +7,9 @@ use std::str::FromStr;
 
 use serde::Deserialize;
 
+/// The most folders between the last one that a pattern names and the part with its `*`.
+const MOST_GROUP_LEVELS: usize = 2;
+
 /// Two patterns such as `*.dat=*.diff`. An input and its answer have the same text for the `*`.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
 #[serde(try_from = "String")]
@@ -15,7 +18,7 @@ pub struct PairRule {
     pub answer: PathPattern,
 }
 
-/// The end of a path, with one `*` that stands for part of a name.
+/// The end of a path, with one `*` that stands for part of a name. Letter case does not matter.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct PathPattern {
     pub before: String,
@@ -27,17 +30,26 @@ pub struct PathPattern {
 pub struct PatternMatch<'a> {
     /// The folder in which the pattern starts.
     pub folder: &'a Path,
+    /// The subfolders below the pattern's own, such as `big` where `in/*.txt` fits `in/big/1.txt`.
+    pub group: &'a [u8],
     /// What the `*` stands for.
     pub key: &'a [u8],
 }
 
 impl PathPattern {
     pub fn find_in<'a>(&self, path: &'a Path) -> Option<PatternMatch<'a>> {
-        let levels = 1 + self.before.matches('/').count() + self.after.matches('/').count();
-        let folder = path.ancestors().nth(levels)?;
-        let rest = path.strip_prefix(folder).ok()?.as_os_str().as_bytes();
-        let key = rest.strip_prefix(self.before.as_bytes())?.strip_suffix(self.after.as_bytes())?;
-        Some(PatternMatch { folder, key })
+        let (folders, before) = self.before.rsplit_once('/').unwrap_or(("", &self.before));
+        let holder = path.ancestors().nth(1 + self.after.matches('/').count())?;
+        let key = between(relative_bytes(path, holder)?, before, &self.after)?;
+
+        let levels = Path::new(folders).iter().count();
+        for named in holder.ancestors().take(1 + MOST_GROUP_LEVELS) {
+            let folder = named.ancestors().nth(levels)?;
+            if relative_bytes(named, folder)?.eq_ignore_ascii_case(folders.as_bytes()) {
+                return Some(PatternMatch { folder, group: relative_bytes(holder, named)?, key });
+            }
+        }
+        None
     }
 
     fn parse(text: &str) -> Result<Self, String> {
@@ -51,6 +63,19 @@ impl PathPattern {
         }
         Ok(Self { before: before.into(), after: after.into() })
     }
+}
+
+fn relative_bytes<'a>(path: &'a Path, folder: &Path) -> Option<&'a [u8]> {
+    Some(path.strip_prefix(folder).ok()?.as_os_str().as_bytes())
+}
+
+/// The middle of a name that has this start and this end, in any letter case.
+fn between<'a>(name: &'a [u8], before: &str, after: &str) -> Option<&'a [u8]> {
+    let (start, rest) = name.split_at_checked(before.len())?;
+    let (middle, end) = rest.split_at(rest.len().checked_sub(after.len())?);
+    let fits =
+        start.eq_ignore_ascii_case(before.as_bytes()) && end.eq_ignore_ascii_case(after.as_bytes());
+    fits.then_some(middle)
 }
 
 impl PairRule {
@@ -75,7 +100,7 @@ impl FromStr for PairRule {
             return Err("expected INPUT=ANSWER, such as '*.dat=*.diff'".into());
         };
         let (input, answer) = (PathPattern::parse(input)?, PathPattern::parse(answer)?);
-        if input == answer {
+        if input.to_string().eq_ignore_ascii_case(&answer.to_string()) {
             return Err("the patterns of the input and of the answer must differ".into());
         }
         Ok(Self { input, answer })

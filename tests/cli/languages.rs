@@ -142,6 +142,18 @@ fn java_with_classes_in_a_file_of_another_name() {
 }
 
 #[test]
+fn java_with_a_class_of_another_package() {
+    let main = "class Main { public static void main(String[] a) { \
+        System.out.println(Util.twice(new java.util.Scanner(System.in).nextInt())); } }";
+    let util =
+        "package util; public class Util { public static int twice(int n) { return 2 * n; } }";
+    let beside = format!("import util.Util;\n{main}");
+    assert_works("javac", &[("Main.java", &beside), ("Util.java", util)]);
+    let on_one_line = format!("package app; import util.*;\n{main}");
+    assert_works("javac", &[("Main.java", &on_one_line), ("util/Util.java", util)]);
+}
+
+#[test]
 fn java_with_a_jar_that_it_needs() {
     if !has("javac") {
         return;

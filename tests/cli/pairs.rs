@@ -289,3 +289,36 @@ fn other_files_of_an_input_are_no_cases() {
     folder.write("2.in.pattern", "1").run("").exits(0).says("2.in.pattern is no case");
     folder.write("1.in.large", "1").write("2.in.large", "1").run("").exits(2).says("2 UNCHECKED");
 }
+
+#[test]
+fn what_may_be_a_case_in_a_folder_of_tests_is_not_left_out_of_a_pass() {
+    for (files, advice) in [
+        ("tests/hidden/1.dat tests/hidden/1.key", "--pair '*.dat=*.key'"),
+        ("tests/4.dat tests/4.diff tests/5.dat tests/5.diff", "--pair '*.dat=*.diff'"),
+        ("tests/4.in.gz tests/4.out.gz", "4.in.gz is compressed"),
+        ("tests/4.in.xz tests/4.out.xz", "4.in.xz is compressed"),
+        ("tests/secret/1.out", "an answer without an input"),
+    ] {
+        let folder = with_cases("tests/#.in tests/#.out");
+        for file in files.split(' ') {
+            folder.write(file, "7");
+        }
+        folder.run("").exits(2).verdicts("AC AC AC").says(advice);
+        folder.run("main.py tests").exits(2).says(advice);
+        folder.run("--allow-skip").exits(0);
+    }
+}
+
+#[test]
+fn a_rule_reaches_groups_and_ignores_letter_case() {
+    let folder = with_cases("q/q#.txt key/#.txt");
+    folder.write("q/big/q1.txt", "50").write("key/big/1.txt", "100");
+    folder.write("q/Q4.TXT", "4").write("key/4.txt", "8");
+    folder.run("--pair q/q*.txt=key/*.txt").exits(0).verdicts("AC AC AC AC AC");
+}
+
+#[test]
+fn an_input_of_a_rule_in_a_folder_of_tests_needs_an_answer() {
+    let folder = with_cases("#.dat #.diff");
+    folder.write("tests/4.dat", "4").run("--pair *.dat=*.diff").exits(2).says("UNCHECKED");
+}

@@ -228,7 +228,20 @@ fn a_picture_of_another_shape_is_a_wrong_answer() {
         ("  *\n **\n***\n", "*\n**\n***\n", true),
         ("***\n* *\n***\n", "*** *\n* ***\n", true),
         ("  1\n 1 1\n1 2 1\n", "1\n1 1\n1 2 1\n", true),
-        ("  1\n 12\n123\n", "1\n12\n123\n", true),
+        ("*\n**\n***\n", "  *\n **\n***\n", true),
+        ("*\n**\n***\n", "* ** ***\n", true),
+        ("Height:\n  #\n ##\n###\n", "Height:\n#\n##\n###\n", true),
+        ("X   X\n X X\n  X\n", "X X\nX X\nX\n", true),
+        ("┌──┐\n│  │\n└──┘\n", "┌──┐\n│ │\n└──┘\n", true),
+        ("Size:  2\n\n *\n**\n", "Size: 2\n *\n**\n", false),
+        ("*\n ***\n*****\n", "  *\n ***\n*****\n", false),
+        ("    1\n  120\n40320\n", "1\n120\n40320\n", false),
+        ("  YES\n NO\nYES\n", "YES\nNO\nYES\n", false),
+        ("    <\n    >\n    =\n", "<\n>\n=\n", false),
+        ("(()) ()()\n((())) (()())\n", "(())\n()()\n((()))\n(()())\n", false),
+        ("+ - *\n+ + -\n", " + - *\n + + -\n", false),
+        ("... --- ...\n.- / -...\n", " ... --- ...\n .- / -...\n", false),
+        ("A\nAA\nAAA\n", "A AA AAA\n", false),
         ("  *\r\n **\r\n***\r\n", "  * \n ** \n*** \n\n", false),
         ("<\n=\n", "< =\n", false),
         (" 1\n2\n3\n", "1\n2\n3\n", false),
@@ -239,7 +252,7 @@ fn a_picture_of_another_shape_is_a_wrong_answer() {
         let folder = Folder::new(&[("1.in", "3"), ("1.out", answer)]);
         let run = folder.write("main.py", format!("print({output:?}, end='')")).run("");
         if is_wrong {
-            run.exits(1).verdicts("WA").says("of the picture: expected");
+            run.exits(1).verdicts("WA").says("in a picture: expected");
             folder.run("--match tokens").exits(0);
             folder.run("--resume").exits(1);
             folder.run("bless --overwrite -s main.py").exits(0);

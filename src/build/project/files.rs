@@ -13,7 +13,7 @@ use crate::build::compile::make_executable;
 use crate::build::context::BuildContext;
 use crate::build::error::BuildError;
 use crate::cache::Cache;
-use crate::discover::{DEFAULT_REPORT, FOLDER_TAGS, pair, reason_to_skip};
+use crate::discover::{DEFAULT_REPORT, is_tools_folder, pair, reason_to_skip};
 use crate::exec::{FileUse, Operation};
 use crate::fs::{Stamp, extension, file_name, open_without_waiting, read_text, shown};
 use crate::language::Languages;
@@ -155,15 +155,13 @@ fn too_large(project: &ProjectBuild, limit: &str) -> BuildError {
 
 fn is_wanted(found: &DirEntry) -> bool {
     let (name, is_folder) = (found.file_name(), found.file_type().is_dir());
-    let has_file = |name: &&str| found.path().join(name).exists();
+    let has_file = |name: &str| found.path().join(name).exists();
     // A build in the source folder leaves a cache beside the `CMakeLists.txt`.
-    let is_tools_folder = || {
-        FOLDER_TAGS.iter().any(has_file) || (has_file(&CMAKE_CACHE) && !has_file(&"CMakeLists.txt"))
-    };
+    let is_cmake_build = || has_file(CMAKE_CACHE) && !has_file("CMakeLists.txt");
     found.depth() == 0
         || !(reason_to_skip(name.as_bytes(), is_folder).is_some()
             || [DEFAULT_REPORT, CMAKE_CACHE, "CMakeFiles"].iter().any(|skipped| name == *skipped)
-            || (is_folder && is_tools_folder()))
+            || (is_folder && (is_tools_folder(found.path()) || is_cmake_build())))
 }
 
 /// Whether `strict` lets the build in `folder` have a file. Outside it, that excludes other programs,

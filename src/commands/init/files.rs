@@ -175,7 +175,7 @@ fn folder_name(title: &str) -> String {
     let name: String = words.join("-").chars().take(LONGEST_FOLDER_NAME).collect();
     match name.trim_end_matches('-') {
         "" => "problem".into(),
-        // Discovery gives names such as `target` and `tests` a meaning of their own.
+        // Discovery gives names such as `problems` and `tests` a meaning of their own.
         name if is_special_folder(name) => format!("problem-{name}"),
         name => name.into(),
     }

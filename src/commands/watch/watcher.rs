@@ -13,7 +13,7 @@ use parking_lot::Mutex;
 use walkdir::WalkDir;
 
 use crate::cache::Cache;
-use crate::discover::{FOLDER_TAGS, reason_to_skip};
+use crate::discover::{is_tools_folder, reason_to_skip};
 use crate::formats::CPH_FOLDER;
 use crate::fs::{Stamp, extension};
 use crate::language::Languages;
@@ -181,7 +181,7 @@ impl Watcher {
             let is_from_cph = entry.file_name() == CPH_FOLDER || extension(path) == "prob";
             (reason_to_skip(entry.file_name().as_encoded_bytes(), is_folder).is_some()
                 && !is_from_cph)
-                || (is_folder && FOLDER_TAGS.iter().any(|tag| path.join(tag).exists()))
+                || (is_folder && is_tools_folder(path))
                 || self.ignored.iter().any(|ignored| path == ignored)
         };
         let walk = WalkDir::new(folder).max_depth(depth).follow_links(true).into_iter();

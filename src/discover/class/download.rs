@@ -151,6 +151,7 @@ pub fn is_skipped(path: &Path) -> bool {
     let count = path.iter().count();
     path.iter().enumerate().any(|(index, name)| {
         let is_folder = index + 1 < count;
-        name != "node_modules" && reason_to_skip(name.as_encoded_bytes(), is_folder).is_some()
+        let has_reason = reason_to_skip(name.as_encoded_bytes(), is_folder).is_some();
+        (has_reason && name != "node_modules") || (is_folder && name == "target")
     })
 }

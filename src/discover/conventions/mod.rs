@@ -140,6 +140,12 @@ pub fn is_container(folder: &Path) -> bool {
         || folder.ends_with("src/test/resources")
 }
 
+/// Whether a container's name says that it has tests. One called `data` may have other files too.
+pub fn is_for_tests(folder: &Path) -> bool {
+    let name = file_name(folder).to_ascii_lowercase();
+    is_container(folder) && (name.contains("test") || name.contains("case"))
+}
+
 /// Whether a name starts or ends like a container's, as `student-tests` does. So may a problem's,
 /// such as `primality_test`.
 pub fn may_be_container(folder: &Path) -> bool {
@@ -178,9 +184,7 @@ pub fn has_scratch_name(input: &Path) -> bool {
 
 /// Whether a folder of this name would be taken for something other than a problem.
 pub fn is_special_folder(name: &str) -> bool {
-    is_generic(name.as_ref())
-        || is_solver_folder(name.as_ref())
-        || ["problems", "target"].contains(&name)
+    is_generic(name.as_ref()) || is_solver_folder(name.as_ref()) || name == "problems"
 }
 
 /// The parent of a folder such as `solvers`, or else the folder itself.
@@ -214,8 +218,7 @@ pub fn reason_to_skip(name: &[u8], is_folder: bool) -> Option<&'static str> {
     } else if is_backup {
         Some("a backup")
     } else if is_folder
-        && (matches!(name, b"target" | b"node_modules" | b"__pycache__")
-            || name.starts_with(b"cmake-build-"))
+        && (matches!(name, b"node_modules" | b"__pycache__") || name.starts_with(b"cmake-build-"))
     {
         Some("a tool's folder")
     } else {

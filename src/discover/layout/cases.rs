@@ -14,8 +14,8 @@ use super::declared_pairs::{
 use super::downloads::add_downloaded_answers;
 use super::duplicates::{CaseFolder, remove_duplicates};
 use super::non_cases::{
-    are_checksums, compare_lines, is_compiled, is_empty_txt_copy, remove_copies, remove_parts,
-    remove_placeholders,
+    are_checksums, compare_lines, is_compiled, is_compressed, is_empty_txt_copy, remove_copies,
+    remove_parts, remove_placeholders, report_compressed,
 };
 use super::orphans::report_orphans;
 use super::other_answers::add_other_answers;
@@ -127,10 +127,11 @@ fn pair_files<'a>(
                 log.ignore(path, "a compiled program");
             } else if is_empty_txt_copy(path) && !named_files.contains(path) {
                 log.ignore(path, "an empty file with `.txt` after another's name");
-            } else if listing.has_only_cases || !is_foreign_source(path) {
+            } else if listing.has_only_cases || !(is_foreign_source(path) || is_compressed(path)) {
                 files.push(path);
             }
         }
+        report_compressed(log, listing);
     }
     let mut pairing = Pairing::default();
     for files in files_by_problem.values() {

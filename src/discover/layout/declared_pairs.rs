@@ -4,7 +4,7 @@ use std::cell::LazyCell;
 use std::collections::HashSet;
 use std::path::Path;
 
-use super::rule_suggestions::has_sources;
+use super::rule_suggestions::{has_sources, is_among_tests};
 use crate::discover::pairing::{Paired, Pairing, is_first_choice, pair_by_rule};
 use crate::discover::scan::{Log, Tree};
 use crate::formats::Listings;
@@ -63,7 +63,8 @@ fn take_distant<'a>(found: &mut Pairing<'a>, listings: &Listings) -> Vec<&'a Pat
     }
     let is_distant = |file: &'a Path| {
         let folder = split_path(file).0;
-        !folders.contains(folder) && !siblings.contains(&siblings_of(folder))
+        let is_test = is_among_tests(listings, file) && problems.contains(&problem_of(file));
+        !is_test && !folders.contains(folder) && !siblings.contains(&siblings_of(folder))
     };
     let inputs = found.cases.extract_if(.., |case| is_distant(case.input));
     let mut distant = Vec::from_iter(inputs.map(|case| case.input));

@@ -5,6 +5,8 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::Path;
 
 use super::non_cases::{is_bare, without_last_word};
+use super::rule_suggestions::is_among_tests;
+use crate::discover::conventions::{is_generic, is_group};
 use crate::discover::pairing::{
     FileRole, Paired, Pairing, identity_words, is_first_choice, role_of_name, without_leading_zeros,
 };
@@ -13,8 +15,8 @@ use crate::formats::{Listings, is_machine_code};
 use crate::fs::{file_name, shown, split_path};
 use crate::model::Diagnostic;
 
-/// The run is incomplete if such an answer is numbered like the others, or if a solver's output may be
-/// used in its place. Any other may be an output itself, and gets only a warning.
+/// The run is incomplete if such an answer is numbered like the others, is in a group of tests, or if a
+/// solver's output may be used in its place. Any other may be an output itself, and gets only a warning.
 pub fn report_orphans<'a>(log: &Log, pairing: &Pairing<'a>, listings: &'a Listings) {
     let orphans = orphans(pairing, listings);
     if orphans.is_empty() {
@@ -42,7 +44,7 @@ pub fn report_orphans<'a>(log: &Log, pairing: &Pairing<'a>, listings: &'a Listin
         let text = format!("{} is an answer without an input", shown(path));
         if is_machine_code(path) {
             log.ignore(path, "a compiled program");
-        } else if patterns.contains(&pattern(path)) {
+        } else if patterns.contains(&pattern(path)) || is_in_group(listings, path) {
             log.report(path, Diagnostic::skipped(text));
         } else if let Some(output) = output_in_place_of(path) {
             let text = format!(
@@ -57,6 +59,15 @@ pub fn report_orphans<'a>(log: &Log, pairing: &Pairing<'a>, listings: &'a Listin
         }
         log.ignore(path, "an answer without an input");
     }
+}
+
+/// Whether a file is in a folder such as `tests/secret`.
+fn is_in_group(listings: &Listings, file: &Path) -> bool {
+    let folder = split_path(file).0;
+    is_group(folder)
+        && is_generic(folder)
+        && role_of_name(folder).is_none()
+        && is_among_tests(listings, file)
 }
 
 /// The unmatched answers, and the other numbered files that are left in a folder such as `expected`.

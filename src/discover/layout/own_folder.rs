@@ -19,7 +19,7 @@ use crate::discover::conventions::{
     Helper, REFERENCE_STEMS, child_towards, is_foreign_source, reason_to_skip,
 };
 use crate::discover::pairing::{is_role_folder, pair, pair_by_rule};
-use crate::discover::scan::{Tree, is_tagged};
+use crate::discover::scan::{Tree, is_tools_folder};
 use crate::formats::is_executable;
 use crate::fs::{cache_folder, extension, file_name, file_stem, open_without_waiting, shown};
 use crate::language::Languages;
@@ -116,7 +116,7 @@ impl FolderContents<'_> {
                 return false;
             }
             if reason_to_skip(found.file_name().as_encoded_bytes(), is_folder).is_some()
-                || (is_folder && is_tagged(path))
+                || (is_folder && is_tools_folder(path))
                 || (found.file_type().is_file() && may_quote_others(path))
             {
                 self.partial.extend(path.ancestors().skip(1).map(Path::to_owned));

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::path::Path;
 
+use crate::discover::conventions::is_for_tests;
 use crate::discover::pairing::Pairing;
 use crate::discover::scan::Log;
 use crate::formats::Listings;
@@ -43,11 +44,13 @@ pub fn suggest_rules(log: &Log, pairing: &Pairing, listings: &Listings, all: Vec
         let problem = near.find(|folder| has_sources(listings, folder));
         let lacks_cases = problem.is_some_and(|folder| !with_cases.contains(folder));
         // `3.dic` and `3.hint` may be more files of the case `3.in`.
-        let would_add_cases = problem.is_some() && !stems.contains(&input.with_extension(""));
+        let is_among_tests = is_among_tests(listings, input);
+        let would_add_cases =
+            (problem.is_some() || is_among_tests) && !stems.contains(&input.with_extension(""));
         let (shown_input, shown_answer) = (shown(input), shown(answer));
         let flag = format!("`--pair {}`", shell_word(rule.to_string()));
         let advice = format!("if {shown_answer} is the answer to {shown_input}, give {flag}");
-        if lacks_cases || (would_add_cases && is_likely) {
+        if lacks_cases || (would_add_cases && (is_likely || is_among_tests)) {
             let text = format!("{shown_input} may be a case; {advice}, or else `exclude` them");
             log.suggest_cases(input, Diagnostic::skipped(text), advice);
         } else if would_add_cases
@@ -62,4 +65,10 @@ pub fn suggest_rules(log: &Log, pairing: &Pairing, listings: &Listings, all: Vec
 
 pub fn has_sources(listings: &Listings, folder: &Path) -> bool {
     listings.get(folder).is_some_and(|listing| !listing.sources.is_empty())
+}
+
+/// Whether a file lies in a folder such as `tests` or a little below it, apart from any source.
+pub fn is_among_tests(listings: &Listings, file: &Path) -> bool {
+    let above = file.ancestors().skip(1).take(1 + MOST_LEVELS);
+    above.take_while(|folder| !has_sources(listings, folder)).any(is_for_tests)
 }

@@ -8,7 +8,9 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::Path;
 
-use super::rule_suggestions::{MOST_LEVELS, Suggestion, has_sources, suggest_rules};
+use super::rule_suggestions::{
+    MOST_LEVELS, Suggestion, has_sources, is_among_tests, suggest_rules,
+};
 use super::series_roles::{Relation, SeriesName};
 use crate::discover::conventions::is_foreign_source;
 use crate::discover::pairing::{
@@ -20,7 +22,7 @@ use crate::formats::Listings;
 use crate::fs::{extension_bytes, split_path};
 use crate::model::{PairRule, PathPattern};
 
-/// One pair may be chance.
+/// One pair may be chance. It is suggested only in a folder of tests, and never paired.
 const FEWEST_FILES: usize = 2;
 /// Among more series with the same keys, no two are taken for a pair.
 const LARGEST_GROUP: usize = 6;
@@ -45,7 +47,8 @@ pub fn add_series<'a>(log: &Log, pairing: &mut Pairing<'a>, listings: &'a Listin
     let mut found = Pairing::default();
     let mut doubtful = Vec::new();
     for split in [around_number, around_stem] {
-        let all = series_of(&files, split);
+        let mut all = series_of(&files, split);
+        all.retain(|series| series.is_long() || is_among_tests(listings, series.files[0]));
         let mut used = HashSet::new();
         for (folder, mut group) in grouped(&all, listings) {
             group.retain(|series| !used.contains(series.files[0]));
@@ -56,7 +59,7 @@ pub fn add_series<'a>(log: &Log, pairing: &mut Pairing<'a>, listings: &'a Listin
             {
                 continue;
             }
-            if relation == Relation::Clear {
+            if relation == Relation::Clear && input.is_long() {
                 let pairs = pair_series(&rule, [input, answer], listings, &files);
                 used.extend(pairs.cases.iter().flat_map(Paired::files));
                 found.append(pairs);
@@ -64,7 +67,7 @@ pub fn add_series<'a>(log: &Log, pairing: &mut Pairing<'a>, listings: &'a Listin
                 let pairs = pair_by_rule(&rule, &[&input.files[..], &answer.files].concat()).cases;
                 let last = pairs.iter().rev().find_map(|case| Some((case.input, case.answer?)));
                 let Some((input, answer)) = last else { continue };
-                let is_likely = relation == Relation::Likely;
+                let is_likely = relation != Relation::Possible;
                 doubtful.push(Suggestion { rule, folder, input, answer, is_likely });
             }
             used.extend(group.iter().flat_map(|series| series.files.iter().copied()));
@@ -169,7 +172,7 @@ fn series_of<'a>(files: &BTreeSet<&'a Path>, split: Split) -> Vec<Series<'a>> {
         series.files.push(file);
         series.keys.insert(without_leading_zeros(key.as_bytes()));
     }
-    by_pattern.into_values().filter(|series| series.keys.len() >= FEWEST_FILES).collect()
+    by_pattern.into_values().collect()
 }
 
 /// The series with the same first key in and under each folder, the deepest folder first. A folder
@@ -211,13 +214,14 @@ fn best_pair<'s, 'a>(
             if 2 * shared > input.keys.len().max(answer.keys.len())
                 && let Some(relation) = one.relation_to(&other)
             {
-                pairs.push((input, answer, relation, one.distance_to(&other)));
+                let rank = (one.distance_to(&other), !other.hints_at_answers());
+                pairs.push((input, answer, relation, rank));
             }
         }
     }
     // Where the names say nothing, the inputs are probably the larger files.
-    pairs.sort_by_cached_key(|&(input, _, relation, distance)| {
-        (relation, distance, Reverse(input.sample_bytes()))
+    pairs.sort_by_cached_key(|&(input, _, relation, rank)| {
+        (relation, rank, Reverse(input.sample_bytes()))
     });
     let (input, answer, relation, _) = *pairs.first()?;
     let has_choice = pairs.get(1).is_some_and(|second| second.2 == Relation::Clear);
@@ -225,6 +229,10 @@ fn best_pair<'s, 'a>(
 }
 
 impl Series<'_> {
+    fn is_long(&self) -> bool {
+        self.keys.len() >= FEWEST_FILES
+    }
+
     /// Its pattern, from a folder that it lies in or under.
     fn pattern(&self, shared_folder: &Path) -> PathPattern {
         let mut before = String::new();

@@ -16,6 +16,8 @@ const CLEAR_ANSWER_WORDS: [&str; 6] = ["expected", "answer", "answers", "ans", "
 const LONGEST_MARK: usize = 4;
 /// Letters that may stand for an answer or a result, as in `a1.txt` beside `q1.txt`.
 const ANSWER_LETTERS: [&str; 4] = ["a", "o", "r", "s"];
+/// Extensions that are too vague to pair by, but show which way a suggested rule should go.
+const ANSWER_MARKS: [&str; 6] = ["key", "diff", "good", "gt", "true", "real"];
 
 /// How sure it is that one series has the inputs of another, the surest first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -103,6 +105,10 @@ impl SeriesName {
         let is_in_input_folder =
             inputs.of_folders.iter().any(|word| role(word) == Some(FileRole::Input));
         !is_in_input_folder && !extra.iter().all(|word| is_plain(word))
+    }
+
+    pub fn hints_at_answers(&self) -> bool {
+        ANSWER_MARKS.contains(&self.extension.as_str())
     }
 
     pub fn has_word_for(&self, wanted: FileRole) -> bool {

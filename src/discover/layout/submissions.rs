@@ -15,7 +15,7 @@ use super::programs::{FoundSolver, is_called_main, program_at};
 use super::solvers::solvers_among;
 use crate::config::{PROBLEM_FILE, PROJECT_FILE, Project};
 use crate::discover::conventions::{DEFAULT_REPORT, Helper, reason_to_skip};
-use crate::discover::scan::{Tree, is_tagged, is_too_deep};
+use crate::discover::scan::{Tree, is_too_deep, is_tools_folder};
 use crate::formats::{ShortName, cargo};
 use crate::fs::{file_stem, shown};
 use crate::language::Languages;
@@ -223,7 +223,7 @@ fn files_of(entry: &Path) -> Result<Vec<PathBuf>> {
     let is_wanted = |found: &DirEntry| {
         let is_folder = found.file_type().is_dir();
         let is_skipped = reason_to_skip(found.file_name().as_encoded_bytes(), is_folder).is_some()
-            || (is_folder && is_tagged(found.path()));
+            || (is_folder && is_tools_folder(found.path()));
         found.depth() == 0 || found.file_name() == "node_modules" || !is_skipped
     };
     let mut paths = Vec::new();

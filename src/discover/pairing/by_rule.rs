@@ -20,7 +20,8 @@ pub fn pair_by_rule<'a>(rule: &PairRule, files: &[&'a Path]) -> Pairing<'a> {
 
     // `01` is `1`, if that leaves no choice.
     let mut by_number: HashMap<_, (Vec<usize>, Vec<PatternMatch>)> = HashMap::new();
-    let number = |found: &PatternMatch<'a>| (found.folder, without_leading_zeros(found.key));
+    let number =
+        |found: &PatternMatch<'a>| (found.folder, found.group, without_leading_zeros(found.key));
     for (index, (found, _)) in inputs.iter().enumerate() {
         by_number.entry(number(found)).or_default().0.push(index);
     }

@@ -209,7 +209,7 @@ impl HelperResolver<'_> {
         if sources.is_empty() {
             self.warn_of_one_among_cases(kind, key)?;
         }
-        only_one(&sources, key)
+        only_one(&sources, key, &format!("--{key}"))
     }
 
     /// The only program in `output_validators`, which a Kattis package keeps if it loses its settings.
@@ -236,7 +236,7 @@ impl HelperResolver<'_> {
         if sources.iter().any(|path| programs.contains(path)) {
             sources.retain(|path| programs.contains(path));
         }
-        only_one(&Vec::from_iter(&sources), "checker")
+        only_one(&Vec::from_iter(&sources), "checker", "--protocol kattis --checker")
     }
 
     /// Warns of a checker or interactor in the folder of cases. There it may be anything, such as a
@@ -273,10 +273,10 @@ pub fn explain(settings: &mut Settings, key: &'static str, value: String, origin
 }
 
 /// Fails if there are several sources. `key` is the name of the setting that chooses one.
-fn only_one(sources: &[&PathBuf], key: &str) -> Result<Option<PathBuf>> {
+fn only_one(sources: &[&PathBuf], key: &str, flags: &str) -> Result<Option<PathBuf>> {
     if let [first, _, ..] = sources {
         bail!(
-            "there are several {key}s: {}; choose one, as in `--{key} {}`",
+            "there are several {key}s: {}; choose one, as in `{flags} {}`",
             listed(sources.iter().map(|path| shown(path))),
             shell_path(first)
         );

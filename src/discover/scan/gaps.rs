@@ -16,8 +16,8 @@ const DEPENDENCY_WORDS: [&str; 15] = [
 ];
 
 /// Files that projects often link to, and that have nothing to do with judging.
-const UNRELATED_NAMES: [&str; 5] =
-    ["compile_commands.json", "Makefile", "LICENSE", "README", "venv"];
+const UNRELATED_NAMES: [&str; 6] =
+    ["compile_commands.json", "Makefile", "LICENSE", "README", "venv", "target"];
 const UNRELATED_EXTENSIONS: [&str; 6] = ["log", "so", "lock", "sty", "cls", "bib"];
 
 pub struct Gap {

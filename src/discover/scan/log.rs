@@ -1,7 +1,7 @@
 //! What the search notices on its way. Each entry keeps its path, so that those about problems
 //! that are not selected can be left out.
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::RefCell;
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
@@ -13,7 +13,7 @@ pub struct Log {
     ignored: RefCell<BTreeMap<PathBuf, String>>,
     diagnostics: RefCell<Vec<(PathBuf, Diagnostic)>>,
     gaps: RefCell<Vec<Gap>>,
-    first_suggestion: OnceCell<String>,
+    suggestions: RefCell<Vec<(PathBuf, String)>>,
 }
 
 impl Log {
@@ -34,14 +34,16 @@ impl Log {
         self.report(path, Diagnostic::warning(text));
     }
 
-    /// Reports files that may be cases. The first `advice` is kept for a search that finds none.
+    /// Reports files that may be cases. The `advice` is kept for a search that finds none.
     pub fn suggest_cases(&self, path: &Path, diagnostic: Diagnostic, advice: String) {
-        self.first_suggestion.get_or_init(|| advice);
+        self.suggestions.borrow_mut().push((path.into(), advice));
         self.report(path, diagnostic);
     }
 
-    pub fn first_suggestion(&self) -> Option<String> {
-        self.first_suggestion.get().cloned()
+    pub fn first_suggestion_in(&self, folder: &Path) -> Option<String> {
+        let suggestions = self.suggestions.borrow();
+        let (_, advice) = suggestions.iter().find(|(path, _)| path.starts_with(folder))?;
+        Some(advice.clone())
     }
 
     pub fn add_gap(&self, path: &Path, cause: impl Into<String>) {

@@ -1,7 +1,6 @@
 //! Lists folders, each once, and leaves out what is hidden, excluded or unsafe to follow.
 
 use std::cell::RefCell;
-use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -168,13 +167,10 @@ impl Tree {
                 }
             }
             let name = split_path(&path).1;
-            let is_problem_id = is_folder
-                && name == b"target"
-                && (folder.ends_with("problems") || folder.ends_with("testdata"));
             let skip_reason = match reason_to_skip(name, is_folder || link_error.is_some()) {
-                Some(reason) if !is_problem_id => Some(reason),
+                Some(reason) => Some(reason),
                 _ if obeys_exclude && project.excludes(&path) => Some("excluded in ojrun.toml"),
-                _ if is_folder && self.is_tagged(&path) => Some("a tool's folder"),
+                _ if is_folder && self.is_tools_folder(&path) => Some("a tool's folder"),
                 _ if is_folder && has_copies_of_sources(&path) => Some("a tool's folder"),
                 _ => None,
             };
@@ -182,7 +178,7 @@ impl Tree {
                 && !self.is_named_or_above(&path)
             {
                 self.log.ignore(&path, reason);
-                self.warn_if_misnamed(&path, name, &project);
+                self.report_if_misnamed(&path, name);
             } else if is_shared
                 && let Err(warning) = self.projects.owners.check_entry(folder, &path)
             {
@@ -202,7 +198,7 @@ impl Tree {
                 if !is_file {
                     self.report_unreadable(&path, link_error, &project);
                 }
-                self.warn_if_misnamed(&path, name, &project);
+                self.report_if_misnamed(&path, name);
                 let extension = extension_bytes(&path);
                 match file_kind(&path, extension, &project, &mut known_kinds) {
                     FileKind::Source => listing.sources.push(path),
@@ -229,9 +225,10 @@ impl Tree {
         Ok(listing)
     }
 
-    /// Like the function `is_tagged`, but without system calls for a folder that was read ahead.
-    fn is_tagged(&self, folder: &Path) -> bool {
-        FOLDER_TAGS.iter().any(|tag| self.may_contain(folder, tag)) && is_tagged(folder)
+    /// Like the function `is_tools_folder`, but without system calls for a folder that was read ahead.
+    fn is_tools_folder(&self, folder: &Path) -> bool {
+        let may_have_tag = FOLDER_TAGS.iter().any(|tag| self.may_contain(folder, tag));
+        (may_have_tag || folder.ends_with("target")) && is_tools_folder(folder)
     }
 
     /// Whether the user named this path, or one under it.
@@ -300,28 +297,15 @@ impl Tree {
         self.log.add_gap(path, cause);
     }
 
-    /// Warns of a settings file or a folder of sources that is ignored only for its name.
-    fn warn_if_misnamed(&self, path: &Path, name: &[u8], project: &Project) {
+    /// Reports a settings file that is not read because of its name.
+    fn report_if_misnamed(&self, path: &Path, name: &[u8]) {
         let is_like = |wanted: &&str| {
             let bare = name.strip_suffix(b".txt").unwrap_or(name);
             name != wanted.as_bytes() && bare.eq_ignore_ascii_case(wanted.as_bytes())
         };
-        let has_source = || {
-            let Ok(entries) = fs::read_dir(path) else { return false };
-            entries.flatten().any(|entry| project.languages.by_extension(&entry.path()).is_some())
-        };
         if let Some(wanted) = [PROBLEM_FILE, PROJECT_FILE].into_iter().find(is_like) {
             let text = format!("{} is not read; its name must be {wanted}", shown(path));
             self.log.report(path, Diagnostic::skipped(text));
-        } else if name == b"target" && !is_tagged(path) && has_source() {
-            self.log.warn(
-                path,
-                format!(
-                    "{} is not searched, because it is named like a build folder; \
-                     to judge it, name it on the command line",
-                    shown(path)
-                ),
-            );
         }
     }
 }
@@ -402,8 +386,15 @@ fn file_kind(
     kind
 }
 
-pub fn is_tagged(folder: &Path) -> bool {
-    FOLDER_TAGS.iter().any(|tag| folder.join(tag).exists())
+/// Whether a folder has a tool's tag, or is the `target` of Cargo, Maven or sbt. A problem may have
+/// that name too.
+pub fn is_tools_folder(folder: &Path) -> bool {
+    const BESIDE_TARGET: [&str; 3] = ["Cargo.toml", "pom.xml", "build.sbt"];
+    const IN_TARGET: [&str; 3] = ["debug", "release", "classes"];
+    let is_build_output = folder.ends_with("target")
+        && (BESIDE_TARGET.iter().any(|name| folder.with_file_name(name).exists())
+            || IN_TARGET.iter().any(|name| folder.join(name).is_dir()));
+    is_build_output || FOLDER_TAGS.iter().any(|tag| folder.join(tag).exists())
 }
 
 pub fn is_empty_file(path: &Path) -> bool {

@@ -329,7 +329,7 @@ fn no_cases(search: &Search, searched: &[&Path]) -> Error {
             let rule = search.tree.projects.pair_rules_for(searched.first()?).into_iter().next()?;
             Some(format!("the rule `{rule}` needs at least one input with its answer"))
         })
-        .or_else(|| search.tree.log.first_suggestion())
+        .or_else(|| searched.iter().find_map(|folder| search.tree.log.first_suggestion_in(folder)))
         .or_else(|| lookalikes::describe(&unread?));
     let name = |folder: &&Path| if shown(folder) == "." { slashed(folder) } else { shown(folder) };
     Error::msg(NoCases(format!(
