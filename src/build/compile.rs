@@ -265,9 +265,16 @@ fn missing_gcc_header(log: &[String]) -> Option<String> {
 fn first_error(log: &[String]) -> Option<String> {
     let is_error = |line: &&String| {
         let line = line.to_ascii_lowercase();
-        ["error:", "error[", "error ", "undefined reference", "multiple definition"]
-            .iter()
-            .any(|sign| line.contains(sign))
+        [
+            "error:",
+            "error[",
+            "error ",
+            "undefined reference",
+            "multiple definition",
+            "relocation truncated",
+        ]
+        .iter()
+        .any(|sign| line.contains(sign))
     };
     let has_content = |line: &&String| !line.is_empty() && !line.starts_with('#');
     log.iter().find(is_error).or(log.iter().find(has_content)).map(|line| line.trim().into())

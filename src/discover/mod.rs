@@ -41,7 +41,9 @@ use crate::language::Languages;
 use crate::model::{Diagnostic, Problem, Sandbox};
 pub use build_text::is_development_target;
 pub use class::{Class, Student, Work, discover_class};
-pub use conventions::{DEFAULT_REPORT, is_named_after, is_special_folder, reason_to_skip};
+pub use conventions::{
+    DEFAULT_REPORT, has_scratch_name, is_named_after, is_special_folder, reason_to_skip,
+};
 use diagnostics::take_relevant;
 pub use grid::expand_grids;
 pub use layout::{

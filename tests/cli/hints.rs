@@ -90,6 +90,13 @@ fn what_only_other_compilers_accept_is_named() {
     for (name, source, verdict, hint) in [
         ("main.c", "#include <conio.h>\nint main() {}", "CE", "only on Windows and DOS"),
         ("main.c", "int main() { int n; scanf_s(\"%d\", &n); }", "CE", "leave out the `_s`"),
+        ("main.cpp", "#include <fstream.h>\nint main() {}", "CE", "leave out its `.h`"),
+        (
+            "main.cpp",
+            "#include <cstdio>\nint main() { printf(\"%g\", sqrt(49)); }",
+            "CE",
+            "then gets AC",
+        ),
         ("main.cpp", "void main() {}", "CE", "write `int main`"),
         (
             "main.c",

@@ -481,3 +481,17 @@ fn an_only_solver_is_not_failed_on_the_folder_of_another_problem() {
         folder.run("taxi.py").verdicts("WA AC");
     }
 }
+
+#[test]
+fn a_crash_on_the_scratch_input_of_another_program_is_withdrawn() {
+    for (names, verdicts) in [
+        (["bridges", "padlock", "taxi"], "JE JE UNCHECKED"),
+        (["fast", "greedy", "main"], "RE RE UNCHECKED"),
+    ] {
+        let folder = Folder::of("@@ input.txt: 1 9");
+        for (name, source) in names.into_iter().zip(["int(input())", "int(input())", "input()"]) {
+            folder.write(&format!("{name}.py"), format!("print({source})"));
+        }
+        folder.run("").verdicts(verdicts);
+    }
+}

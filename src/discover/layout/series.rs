@@ -22,7 +22,7 @@ use crate::formats::Listings;
 use crate::fs::{extension_bytes, split_path};
 use crate::model::{PairRule, PathPattern};
 
-/// One pair may be chance. It is suggested only in a folder of tests, and never paired.
+/// One pair may be chance. It is only suggested, if it has one stem and is in a folder of tests.
 const FEWEST_FILES: usize = 2;
 /// Among more series with the same keys, no two are taken for a pair.
 const LARGEST_GROUP: usize = 6;
@@ -211,7 +211,10 @@ fn best_pair<'s, 'a>(
             let shared = input.keys.intersection(&answer.keys).count();
             let [one, other] =
                 [input, answer].map(|series| SeriesName::of(&series.pattern(shared_folder)));
+            let has_same_stem =
+                input.files[0].with_extension("") == answer.files[0].with_extension("");
             if 2 * shared > input.keys.len().max(answer.keys.len())
+                && (input.is_long() || has_same_stem)
                 && let Some(relation) = one.relation_to(&other)
             {
                 let rank = (one.distance_to(&other), !other.hints_at_answers());

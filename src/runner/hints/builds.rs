@@ -12,15 +12,16 @@ use crate::runner::programs::BuiltSolver;
 
 /// How a compiler reports a name whose header other compilers include by the way.
 #[rustfmt::skip]
-const FORGOTTEN_HEADER_SIGNS: [&str; 12] = [
+const FORGOTTEN_HEADER_SIGNS: [&str; 20] = [
     "did you forget to", "is not a member of 'std'", "numeric_limits", "int64_t'", "int32_t'", "sort'",
-    "'reverse'", "'for_each'", "_element'", "_bound'", "'accumulate'", "'unique'",
+    "'reverse'", "'for_each'", "_element'", "_bound'", "'accumulate'", "'unique'", "'sqrt'", "'pow'",
+    "'floor'", "'ceil'", "'round'", "'fabs'", "'log2'", "_permutation'",
 ];
 
 /// A language, words in its compiler's log, and what is then worth trying. Compiling is slow, so an
 /// ordinary mistake should match none of them.
 #[rustfmt::skip]
-const ALTERNATIVES: [(&str, &[&str], &[Alternative]); 15] = [
+const ALTERNATIVES: [(&str, &[&str], &[Alternative]); 17] = [
     (
         "cpp",
         &["is ambiguous", "redeclared as different", "gets", "auto_ptr", "exception specifications", "requires", "concept", "operator>>", "basic_istream"],
@@ -30,6 +31,8 @@ const ALTERNATIVES: [(&str, &[&str], &[Alternative]); 15] = [
     ("cpp", &FORGOTTEN_HEADER_SIGNS, &[Flags("--include=bits/stdc++.h")]),
     ("cpp", &["__gmp"], &[Flags("-lgmpxx -lgmp")]),
     ("c", &["__gmp"], &[Flags("-lgmp")]),
+    ("cpp", &["relocation truncated"], &[Flags("-mcmodel=large")]),
+    ("c", &["relocation truncated"], &[Flags("-mcmodel=large")]),
     ("cpp", &["-fpermissive"], &[Flags("-fpermissive")]),
     ("cpp", &["-Werror"], &[Flags("-w")]),
     ("c", &["-Werror"], &[Flags("-w")]),
@@ -48,7 +51,7 @@ const ALTERNATIVES: [(&str, &[&str], &[Alternative]); 15] = [
 
 /// Words in a compiler's log, and the advice for an error that no flag avoids.
 #[rustfmt::skip]
-const ADVICE: [(&[&str], &str); 9] = [
+const ADVICE: [(&[&str], &str); 10] = [
     (&["main' must return"], "C++ has no `void main`; write `int main`"),
     (
         &["conio.h: No such", "conio.h' file not"],
@@ -61,6 +64,10 @@ const ADVICE: [(&[&str], &str); 9] = [
     (
         &["stdafx.h: No such", "stdafx.h' file not", "pch.h: No such", "pch.h' file not"],
         "that is Visual Studio's precompiled header; include the standard headers in its place",
+    ),
+    (
+        &["stream.h: No such", "stream.h' file not", "iomanip.h: No such", "iomanip.h' file not"],
+        "that header is older than standard C++; leave out its `.h`, and add `using namespace std;`",
     ),
     (&["scanf_s'", "printf_s'"], "only Visual C++ has functions such as `scanf_s`; leave out the `_s`"),
     (

@@ -6,6 +6,7 @@ mod missing;
 mod other_code;
 mod own_answer;
 mod several_problems;
+mod shared_input;
 mod twins;
 mod unread_input;
 
@@ -78,6 +79,7 @@ impl<'a> Unfit<'a> {
             .or_else(|| missing::cause(context, test, result))
             .or_else(|| unread_input::cause(context, programs, test, result, usual_arguments))
             .or_else(|| several_problems()?.cause(test))
+            .or_else(|| shared_input::cause(test, result))
             .or_else(|| other_code::cause(context, built, test))
     }
 }
