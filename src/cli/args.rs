@@ -133,6 +133,9 @@ pub struct ProblemArgs {
     /// A source file or an executable that talks to the solver
     #[arg(long, value_name = "FILE", help_heading = "Checking")]
     pub interactor: Option<PathBuf>,
+    /// Give solvers the input itself even where an interactor is found
+    #[arg(long, conflicts_with = "interactor", help_heading = "Checking")]
+    pub no_interactor: bool,
     /// How the checker and the interactor are called [default: testlib]
     #[arg(long, value_enum, help_heading = "Checking")]
     pub protocol: Option<Protocol>,
@@ -190,7 +193,10 @@ impl ProblemArgs {
             Some(path) => Some(CheckerChoice::of(Path::new(""), path)?),
             None => self.no_checker.then_some(CheckerChoice::None),
         };
-        let interactor = self.interactor.as_deref().map(absolute).transpose()?;
+        let interactor = match &self.interactor {
+            Some(path) => Some(CheckerChoice::File(absolute(path)?)),
+            None => self.no_interactor.then_some(CheckerChoice::None),
+        };
         let stubs = self.stubs.iter().map(|stub| absolute(stub)).collect::<Result<Vec<_>, _>>()?;
         let packages: Vec<_> =
             self.packages.iter().map(|folder| absolute(folder)).collect::<Result<_, _>>()?;
@@ -222,7 +228,7 @@ impl ProblemArgs {
             entry: self.entry.clone(),
             flags,
             checker,
-            interactor: interactor.map(CheckerChoice::File),
+            interactor,
             checker_memory_limit: self.checker_memory_limit,
             passes: None,
             objective: self.objective,
@@ -270,6 +276,7 @@ impl ProblemArgs {
             ("--ignore-exit-code", self.ignore_exit_code),
             ("--debug", self.debug),
             ("--no-checker", self.no_checker),
+            ("--no-interactor", self.no_interactor),
         ] {
             if is_set {
                 flags.push(flag.into());

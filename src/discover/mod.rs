@@ -42,13 +42,13 @@ use crate::model::{Diagnostic, Problem, Sandbox};
 pub use build_text::is_development_target;
 pub use class::{Class, Student, Work, discover_class};
 pub use conventions::{
-    DEFAULT_REPORT, has_scratch_name, is_named_after, is_special_folder, reason_to_skip,
+    DEFAULT_REPORT, has_scratch_name, is_generic, is_named_after, is_special_folder, reason_to_skip,
 };
 use diagnostics::take_relevant;
 pub use grid::expand_grids;
 pub use layout::{
-    case_in_own_folder, case_with_own_code, entries_with_answers, is_named_like_attempt,
-    may_be_of_own_problem,
+    are_versions, case_in_own_folder, case_with_own_code, entries_with_answers,
+    is_named_like_attempt, may_be_of_own_problem,
 };
 use library::missing_cases;
 use lookalikes::report_lookalikes;

@@ -38,6 +38,8 @@ struct Refusal {
 pub struct Trial<'a> {
     /// How many were tried.
     pub tried: usize,
+    /// How many of those did not build.
+    pub unbuilt: usize,
     pub passes: Vec<Passed<'a>>,
     /// How many of the cases that were tried none has passed.
     pub failed: usize,
@@ -98,6 +100,12 @@ impl Candidates {
             format!(
                 "{tried} of the {all} possible sources were tried, and none passes; name the right \
                  one, or run `ojrun {all_cases}` to try more"
+            )
+        } else if trial.unbuilt > 0 {
+            format!(
+                "none of the {all} possible sources passes, but {} of them did not build; name the \
+                 right one to see why, as in `{command}`",
+                trial.unbuilt
             )
         } else {
             format!(

@@ -50,6 +50,7 @@ pub fn try_candidates<'a>(
             Some(Passed { solver, cases: passed, takes_path })
         });
         trial.tried += batch.len();
+        trial.unbuilt += results.iter().filter(|passed| passed.is_none()).count();
         results.sort_by_key(|passed| Reverse(passed.as_ref().map(|passed| passed.cases.len())));
         for mut passed in results.into_iter().flatten() {
             passed.cases.retain(|case| cases.iter().any(|left| left.name == case.name));

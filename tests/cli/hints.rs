@@ -356,3 +356,14 @@ fn arguments_are_tried_on_a_case_with_an_answer() {
     let copy = "import sys\nopen(sys.argv[2], 'w').write(open(sys.argv[1]).read())";
     folder.write("main.py", copy).run("").says("--args '{input} output.txt'");
 }
+
+#[test]
+fn cases_are_not_called_left_over_if_a_possible_solver_does_not_build() {
+    if has_sandbox() {
+        let folder = Folder::of(
+            "@@ a.py: print int(input())\n@@ b.py: print(input(), 1)\n@@ c.py: print(input(), 2)
+             @@ input.txt: 7\n@@ output.txt: 7",
+        );
+        folder.run("").exits(2).says("1 of them did not build").omits("left over");
+    }
+}

@@ -322,3 +322,12 @@ fn an_input_of_a_rule_in_a_folder_of_tests_needs_an_answer() {
     let folder = with_cases("#.dat #.diff");
     folder.write("tests/4.dat", "4").run("--pair *.dat=*.diff").exits(2).says("UNCHECKED");
 }
+
+#[test]
+fn no_rule_is_suggested_for_binary_files() {
+    let folder = with_cases("tests/#.in tests/#.out");
+    for font in ["a.eot", "a.ttf", "b.eot", "b.ttf"] {
+        folder.write(&format!("tests/{font}"), "\0\x01");
+    }
+    folder.run("").exits(0).omits("--pair");
+}

@@ -25,17 +25,20 @@ pub const SOLVER_FOLDERS: [&str; 7] =
     ["solvers", "solutions", "solution", "sol", "submissions", "submission", "src"];
 
 /// Folders that contain a problem's solvers if it has no others, as one named after a language does.
-const SOURCE_FOLDERS: [&str; 9] =
-    ["code", "codes", "source", "sources", "surse", "sols", "solver", "golang", "python3"];
+#[rustfmt::skip]
+const SOURCE_FOLDERS: [&str; 16] = [
+    "code", "codes", "source", "sources", "sols", "solver", "golang", "python3", "surse", "solutii",
+    "solucoes", "soluciones", "soluzioni", "codigo", "codigos", "rozwiazania",
+];
 
 /// Folders in which an IDE puts the executable, and people put its inputs beside it.
 const BUILD_FOLDERS: [&str; 7] = ["bin", "obj", "build", "debug", "release", "x64", "x86"];
 
 /// The words in the names of containers.
 #[rustfmt::skip]
-const CONTAINERS: [&str; 26] = [
+const CONTAINERS: [&str; 27] = [
     "test", "tests", "testdata", "testcase", "testcases", "testfiles", "testset", "data", "case",
-    "cases", "sample", "samples", "example", "examples", "io", "judgedata", "spec", "specs",
+    "cases", "sample", "samples", "example", "examples", "io", "inout", "judgedata", "spec", "specs",
     "fixtures", "teste", "testes", "casos", "exemplos", "pruebas", "ejemplos", "testy",
 ];
 
@@ -215,6 +218,8 @@ pub fn reason_to_skip(name: &[u8], is_folder: bool) -> Option<&'static str> {
         || [&b".bak"[..], b".orig", b".swp"].iter().any(|suffix| name.ends_with(suffix));
     if name.starts_with(b".") || name == b"__MACOSX" {
         Some("hidden")
+    } else if name.ends_with(b"Zone.Identifier") || matches!(name, b"Thumbs.db" | b"desktop.ini") {
+        Some("a file of Windows")
     } else if is_backup {
         Some("a backup")
     } else if is_folder

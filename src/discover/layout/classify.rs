@@ -143,9 +143,12 @@ fn remove_libraries_with_examples(
 
 /// Whether a program is a test or a script that calls a function, which is then the solver.
 fn only_tries_its_imports(tree: &Tree, path: &Path, program: &Program) -> bool {
-    HelperName::of(path).is_some()
-        && Helper::of(path).is_none()
-        && !behaviour(tree, program).does(Action::ReadsStdin)
+    if HelperName::of(path).is_none() || Helper::of(path).is_some() {
+        return false;
+    }
+    // A source that is only linked cannot be judged without its caller.
+    let is_linked = matches!(program, Program::Source(source) if !source.linked.is_empty());
+    !behaviour(tree, program).does(if is_linked { Action::Reads } else { Action::ReadsStdin })
 }
 
 fn report_helper(tree: &Tree, path: &Path, not_solver: &NotSolver) {

@@ -10,6 +10,8 @@ use crate::fs::{file_name, file_stem};
 
 /// Names that share fewer letters than this may do so by chance.
 const FEWEST_LETTERS: usize = 4;
+/// A smaller number may count the cases.
+const LEAST_JUDGE_NUMBER: u32 = 1000;
 
 /// The names of files that a source may open, in lower case.
 pub struct NamedFiles(HashSet<String>);
@@ -38,7 +40,7 @@ impl NamedFiles {
 }
 
 /// Whether a source is named like an input: `bachet.py` like `bachetsgame_1.in`, `usaco-ride.c` like
-/// `ride.in`, and `Problem B.py` like `B-large.in`.
+/// `ride.in`, `1967.cpp` like `P1967_1.in`, and `Problem B.py` like `B-large.in`.
 pub fn is_named_like(source: &Path, input: &Path) -> bool {
     let Some(subject) = subject(input) else { return false };
     let name = short_name(source);
@@ -46,8 +48,11 @@ pub fn is_named_like(source: &Path, input: &Path) -> bool {
     if contest_letter(input).is_some() {
         return words.find(|&word| word != "problem") == Some(&subject);
     }
+    let number = |name: &str| name.trim_start_matches(char::is_alphabetic).parse::<u32>().ok();
+    let of_input = file_stem(input).split(['-', '_', '.']).next().and_then(number);
     start_alike(&name, &subject)
         || (subject.len() >= FEWEST_LETTERS && words.any(|word| word == subject))
+        || of_input.is_some_and(|own| own >= LEAST_JUDGE_NUMBER && number(&name) == Some(own))
 }
 
 /// Whether one of two names starts with the other, which is neither short nor a part of a number.

@@ -124,7 +124,9 @@ fn spare_sources(tree: &Tree, top: &Path) -> Rc<Vec<PathBuf>> {
         for _ in 0..MOST_FOLDERS {
             let Some(folder) = pending.pop_front() else { break };
             let Ok(listing) = tree.list(&folder) else { continue };
+            // Students write their solver into the skeleton that a course hands out.
             let is_for_helpers = !is_container(&folder)
+                && !folder.ends_with("skeleton")
                 && HelperName::of(&folder)
                     .is_some_and(|name| !matches!(name.helper, Helper::Test | Helper::Scratch));
             let is_problem = !is_generic(&folder) && has_cases(tree, &listing);

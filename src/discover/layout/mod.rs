@@ -36,6 +36,7 @@ mod unrelated;
 
 pub use case_names::name_cases;
 pub use cases::find_cases;
+pub use clues::are_versions;
 pub use contest_solvers::choose_contest_solvers;
 pub use own_folder::{entries_with_answers, readable_in};
 pub use parallel::parallel_location;

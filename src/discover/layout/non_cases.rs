@@ -87,7 +87,7 @@ pub fn is_compiled(path: &Path, is_beside_sources: bool) -> bool {
 }
 
 /// Whether a file has a zero byte near its start, and is not text in UTF-16.
-fn is_binary(path: &Path) -> bool {
+pub fn is_binary(path: &Path) -> bool {
     // Opening a named pipe would wait for a writer.
     if !path.is_file() {
         return false;

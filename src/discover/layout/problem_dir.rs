@@ -28,7 +28,7 @@ use crate::discover::conventions::{
 use crate::discover::pairing::{is_role_folder, pair};
 use crate::discover::scan::{FolderCache, Tree};
 use crate::formats::{FileTree, ProblemDir, ShortName, SolverLocation, cargo};
-use crate::fs::{file_name, file_stem};
+use crate::fs::{file_name, file_stem, split_path};
 use crate::language::Action;
 
 /// For each problem's id, in lower case, the solvers with that name.
@@ -132,14 +132,15 @@ impl<'a> ProblemDirs<'a> {
     }
 
     /// Whether a folder such as `input` or `out` is a problem, and not one half of a problem's cases.
-    /// It then has solvers, and both inputs and answers.
+    /// It then has solvers, and both inputs and answers or is called `i` or `o`.
     fn is_role_named(&self, folder: &Path) -> Result<bool> {
         self.is_role_named.get_or_compute(folder, || {
-            let may_be_problem = is_role_folder(&file_name(folder))
+            let is_letter = matches!(split_path(folder).1, b"i" | b"o" | b"I" | b"O");
+            let may_be_problem = (is_letter || is_role_folder(&file_name(folder)))
                 && !is_solver_folder(folder)
                 && (has_native_solvers(folder) || has_solvers(self.tree, folder)?);
-            if !may_be_problem {
-                return Ok(false);
+            if !may_be_problem || is_letter {
+                return Ok(may_be_problem);
             }
             let listings = self.tree.walk_all(folder)?;
             let data = listings.values().flat_map(|listing| &listing.data);
@@ -204,8 +205,14 @@ impl<'a> ProblemDirs<'a> {
                 let listing = self.tree.list(child)?;
                 if !found && self.looks_like_problem(child)? {
                     let data: Vec<&Path> = listing.data.iter().map(PathBuf::as_path).collect();
-                    found = listing.folders.iter().any(|inner| is_generic(inner))
-                        || !pair(&data, |_| false).cases.is_empty();
+                    found = !pair(&data, |_| false).cases.is_empty();
+                    for inner in listing.folders.iter().filter(|inner| is_generic(inner)) {
+                        // `src/data` may have only code.
+                        let inner = self.tree.list(inner)?;
+                        found |= inner.sources.is_empty()
+                            || !inner.data.is_empty()
+                            || !inner.folders.is_empty();
+                    }
                 }
             }
             Ok(found)

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::path::Path;
 
+use super::non_cases::is_binary;
 use crate::discover::conventions::is_for_tests;
 use crate::discover::pairing::Pairing;
 use crate::discover::scan::Log;
@@ -40,6 +41,10 @@ pub fn suggest_rules(log: &Log, pairing: &Pairing, listings: &Listings, all: Vec
         }
     }
     for Suggestion { rule, folder, input, answer, is_likely } in all {
+        // Fonts and executables come in pairs too.
+        if !is_likely && (is_binary(input) || is_binary(answer)) {
+            continue;
+        }
         let mut near = folder.ancestors().take(1 + MOST_LEVELS);
         let problem = near.find(|folder| has_sources(listings, folder));
         let lacks_cases = problem.is_some_and(|folder| !with_cases.contains(folder));

@@ -74,7 +74,8 @@ pub fn are_for_several_problems(
     if cases.iter().any(|case| case.has_answer()) {
         checked.retain(|case| case.has_answer());
     }
-    let are_scratch = are_few && checked.iter().all(|case| has_scratch_name(&case.input));
+    let are_scratch =
+        checked.len() <= MOST_SAMPLES && checked.iter().all(|case| has_scratch_name(&case.input));
     let is_puzzle = matches!(cases, [only] if file_stem(&only.input).ends_with("input"));
     if (are_scratch || is_puzzle) && are_parts_of_puzzle(dir, solvers) {
         return cases.iter().any(|case| case.has_answer());

@@ -19,6 +19,10 @@ struct Distance {
     /// Whether their role words are in different places, as in `1.in` and `out/1.txt`.
     is_asymmetric: bool,
     differing_words: usize,
+    /// Whether only one has a plain extension such as `.txt`, as with `in` and `output.txt`.
+    extensions_differ: bool,
+    /// Whether only one spells out its role, as with `in.txt` and `output.txt`.
+    spellings_differ: bool,
     rank: u8,
 }
 
@@ -222,9 +226,10 @@ fn without_sample_word(path: &Path) -> Option<PathBuf> {
     identity_words(&other).iter().all(|word| word[0].is_ascii_digit()).then_some(other)
 }
 
-/// `A-small-0.in` for Code Jam's `A-small-attempt0.in`.
+/// `A-small-0.in` for Code Jam's `A-small-attempt0.in`, and `A-small-.in` for `A-small-practice.in`.
 fn without_attempt(path: &Path) -> Option<PathBuf> {
-    let (start, end) = path.file_name()?.to_str()?.split_once("-attempt")?;
+    let name = path.file_name()?.to_str()?;
+    let (start, end) = name.split_once("-attempt").or(name.split_once("-practice"))?;
     Some(path.with_file_name(format!("{start}-{end}")))
 }
 
@@ -268,6 +273,7 @@ fn distance(input: SplitFile, answer: SplitFile) -> Option<Distance> {
         return None;
     }
     let is_at = |words: &[RoleWord], place| words.iter().any(|word| word.place == place);
+    let is_spelled_out = |words: &[RoleWord]| words.iter().any(|role| role.word.len() > 3);
     Some(Distance {
         differs_before_extension: input.without_extension() != answer.without_extension(),
         separators_or_case_differ: input.name.with_separators != answer.name.with_separators
@@ -277,6 +283,8 @@ fn distance(input: SplitFile, answer: SplitFile) -> Option<Distance> {
             .into_iter()
             .any(|place| is_at(&only_input, place) != is_at(&only_answer, place)),
         differing_words: only_input.len() + only_answer.len(),
+        extensions_differ: input.name.has_neutral_extension != answer.name.has_neutral_extension,
+        spellings_differ: is_spelled_out(&only_input) != is_spelled_out(&only_answer),
         rank,
     })
 }

@@ -56,6 +56,14 @@ const CONVENTIONS: [(&str, &str); 24] = [
 ];
 
 #[test]
+fn an_answer_goes_to_the_input_that_is_spelled_like_it() {
+    assert_pairs("in input.txt output.txt", &["in", "input.txt > output.txt"]);
+    assert_pairs("in.txt input.txt output.txt", &["in.txt", "input.txt > output.txt"]);
+    assert_pairs("in in.txt input.txt out.txt", &["in", "in.txt > out.txt", "input.txt"]);
+    assert_pairs("A-small-practice.in A-small.out", &["A-small-practice.in > A-small.out"]);
+}
+
+#[test]
 fn role_words_in_a_stem_do_not_mislead() {
     assert_pairs(
         "a.in a.out i.in i.out o.in o.out in.in in.out out.in out.ans",

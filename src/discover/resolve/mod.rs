@@ -149,7 +149,8 @@ pub fn resolve(
         return Ok(problem);
     }
 
-    if problem.settings.supplies.data
+    let has_found_interactor = problem.interactor.as_ref().is_some_and(|found| found.discovered);
+    if (problem.settings.supplies.data || has_found_interactor)
         && !spec.declares_solvers
         && !request.makes_answers
         && selection.named_solvers.is_empty()

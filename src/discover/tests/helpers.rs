@@ -154,3 +154,13 @@ fn a_script_that_runs_programs_is_no_solver_even_among_helpers_only() {
 fn a_solver_may_use_random_numbers() {
     assert_found(&[("m.c quick.py=shuffles random.py=asks 1.in", ".(m.c quick.py random.py | 1)")]);
 }
+
+#[test]
+fn a_tester_that_reads_the_case_is_the_solver_of_the_sources_that_it_links() {
+    let layout = Layout::new("tree.h=empty tree.c=prints input.txt");
+    layout.write(
+        "tester.c",
+        "#include \"tree.h\"\nint main() { fgetc(fopen(\"input.txt\", \"r\")); }",
+    );
+    assert_eq!(layout.found(""), ".(tester.c | input.txt)");
+}

@@ -123,3 +123,21 @@ fn a_link_shares_cases_between_problems_but_does_not_repeat_them() {
     }
     assert_eq!(layout.found(""), "a(m.c | 1) b(m.c | 1)");
 }
+
+#[test]
+fn the_folders_of_courses_and_contests_are_understood() {
+    assert_found(&[
+        ("p/skeleton/count.c=c p/testdata/1.in", "p(skeleton/count.c | 1)"),
+        (
+            "Solucoes/A.c=c Solucoes/B.c=c InOut/A.in InOut/B.in",
+            "a(Solucoes/A.c | A) b(Solucoes/B.c | B)",
+        ),
+        ("src/main.c=c src/data/hash.c=function public-tests/1.in", ".(main.c | 1)"),
+        ("m.c 1.in i/m.c i/test1 o/m.c o/test1", ".(m.c | 1)"),
+        ("m.c 1.in 1.out 1.in:Zone.Identifier 1.out:Zone.Identifier", ".(m.c | 1)"),
+        (
+            "1967.c=c 2001.c=c 2002.c=c road.c=road P1967_13.in road.in",
+            "p1967(1967.c | P1967_13) road(road.c | road)",
+        ),
+    ]);
+}

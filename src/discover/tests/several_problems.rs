@@ -270,3 +270,9 @@ fn a_solver_that_opens_an_input_of_its_own_name_gets_no_other() {
         diagnostics.iter().find(|one| one.text.contains("named like a solver of milk"));
     assert_eq!(about_milk2.unwrap().severity, crate::model::Severity::Skipped);
 }
+
+#[test]
+fn inputs_without_answers_do_not_make_a_scratch_case_every_solvers() {
+    let layout = Layout::new("A.c B.c C.c input.txt output.txt s.in t.in u.in v.in w.in");
+    assert!(layout.discover("").problems.is_empty());
+}

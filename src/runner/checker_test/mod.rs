@@ -70,7 +70,7 @@ pub fn test_on(
     result.map_err(|cause| {
         let other_way = match role {
             "checker" => "compare with the answers with `--no-checker`",
-            _ => "rename it if it is not an interactor",
+            _ => "leave it out with `--no-interactor`",
         };
         let mut flags = format!("--{role} {}", shell_path(path));
         if checker.protocol != Protocol::default() {

@@ -51,7 +51,7 @@ const ALTERNATIVES: [(&str, &[&str], &[Alternative]); 17] = [
 
 /// Words in a compiler's log, and the advice for an error that no flag avoids.
 #[rustfmt::skip]
-const ADVICE: [(&[&str], &str); 10] = [
+const ADVICE: [(&[&str], &str); 11] = [
     (&["main' must return"], "C++ has no `void main`; write `int main`"),
     (
         &["conio.h: No such", "conio.h' file not"],
@@ -77,6 +77,10 @@ const ADVICE: [(&[&str], &str); 10] = [
     (
         &["method getFirst()", "method getLast()", "method addFirst(", "method addLast(", "method removeFirst()", "method removeLast()"],
         "it may need a newer Java than the one that is installed; a `List` has that method since Java 21",
+    ),
+    (
+        &["f-string: unmatched", "f-string: expecting '}'", "cannot include a backslash"],
+        "it may need a newer Python than the one that is installed; an f-string may repeat its quotes or have a backslash since 3.12",
     ),
     (&["a preview feature", "'_' used as an identifier"], "it may need a newer Java than the one that is installed"),
     (&["variable IO\n"], "it may need a newer Java than the one that is installed; `IO` came with Java 25"),

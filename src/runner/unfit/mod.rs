@@ -2,6 +2,7 @@
 //! judge it. The run is then incomplete, so this never makes one pass.
 
 mod cause;
+mod interactor;
 mod missing;
 mod other_code;
 mod own_answer;
@@ -68,6 +69,9 @@ impl<'a> Unfit<'a> {
     fn cause(&self, test: TestRun, position: Position, result: &TestResult) -> Option<Cause> {
         let Self { context, programs, .. } = *self;
         let built = programs.solver(test.problem, test.solver).ok()?;
+        if test.problem.interactor.is_some() {
+            return interactor::cause(context, built, test);
+        }
         let usual_arguments = &self.usual_arguments[position.solver];
         let several_problems = || {
             let find =
@@ -79,7 +83,7 @@ impl<'a> Unfit<'a> {
             .or_else(|| missing::cause(context, test, result))
             .or_else(|| unread_input::cause(context, programs, test, result, usual_arguments))
             .or_else(|| several_problems()?.cause(test))
-            .or_else(|| shared_input::cause(test, result))
+            .or_else(|| shared_input::cause(context, programs, test, result))
             .or_else(|| other_code::cause(context, built, test))
     }
 }

@@ -3,10 +3,12 @@
 //! Their failures are then withdrawn, and the run is incomplete. It does not pass, because two wrong
 //! solvers of one problem may look the same.
 
+use std::collections::HashSet;
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 use super::cause::Cause;
-use crate::discover::may_be_of_own_problem;
+use crate::discover::{is_generic, may_be_of_own_problem};
 use crate::fs::{file_stem, shell_path};
 use crate::judge::{self, Worker};
 use crate::model::{Case, Problem, Solver, TestRun, Verdict};
@@ -54,7 +56,9 @@ impl<'a> SeveralProblems<'a> {
         let deadline = Instant::now() + LONGEST_SEARCH;
         let mut worker = context.worker();
         let solvers = programs.solvers(problem);
-        if pass_one_case_in_common(&mut worker, &solvers, &cases) {
+        let are_in_one_folder =
+            cases.iter().all(|case| named_folder(case) == named_folder(cases[0]));
+        if are_in_one_folder && pass_one_case_in_common(&mut worker, &solvers, &cases) {
             return None;
         }
         let mut groups: Vec<Vec<Passer>> = Vec::new();
@@ -63,7 +67,8 @@ impl<'a> SeveralProblems<'a> {
                 return None;
             }
             let passed = cases.iter().copied().filter(|case| passes(&mut worker, built, case));
-            let passer = Passer { solver: built.solver, cases: passed.collect() };
+            let passed = without_chance_passes(passed.collect(), &cases);
+            let passer = Passer { solver: built.solver, cases: passed };
             if passer.cases.len() == cases.len() {
                 return None;
             }
@@ -112,6 +117,27 @@ impl Passer<'_> {
         let stem = |solver: &Solver| file_stem(solver.name.as_ref());
         stem(self.solver) == stem(other.solver) || other.cases.iter().any(|case| self.has(case))
     }
+}
+
+/// If a solver passes all the cases of one named folder, its passes in the folders where it also
+/// fails are chance.
+fn without_chance_passes<'a>(mut passed: Vec<&'a Case>, all: &[&'a Case]) -> Vec<&'a Case> {
+    let mut with_failures = HashSet::new();
+    for case in all {
+        if passed.iter().all(|own| own.name != case.name) {
+            with_failures.insert(named_folder(case));
+        }
+    }
+    let is_in_passed_folder = |case: &&Case| !with_failures.contains(&named_folder(case));
+    if passed.iter().any(is_in_passed_folder) {
+        passed.retain(is_in_passed_folder);
+    }
+    passed
+}
+
+/// The nearest folder above a case that may be named after a problem.
+fn named_folder(case: &Case) -> Option<&Path> {
+    case.input.ancestors().skip(1).find(|above| !is_generic(above))
 }
 
 /// Whether all solvers pass the first case that the first one passes. That settles most problems in a few runs.
