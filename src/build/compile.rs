@@ -272,6 +272,7 @@ fn first_error(log: &[String]) -> Option<String> {
             "undefined reference",
             "multiple definition",
             "relocation truncated",
+            "cannot find -l",
         ]
         .iter()
         .any(|sign| line.contains(sign))

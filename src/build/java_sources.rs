@@ -42,7 +42,7 @@ struct UsedClass {
 }
 
 impl UsedClass {
-    fn names_its_file(&self) -> bool {
+    fn is_in_file_of_its_name(&self) -> bool {
         self.path.file_name() == self.usual_path.file_name()
     }
 }
@@ -56,7 +56,7 @@ pub fn to_compile(source: &Source, out: &Path) -> Result<Vec<PathBuf>> {
     // A colon ends an entry of the source path.
     let has_colon = folder.as_os_str().as_encoded_bytes().contains(&b':');
     for class in used_classes(source)? {
-        if class.names_its_file() && (has_colon || !root.join(&class.usual_path).exists()) {
+        if class.is_in_file_of_its_name() && (has_colon || !root.join(&class.usual_path).exists()) {
             others.insert(class.path);
         }
     }
@@ -68,7 +68,7 @@ pub fn to_compile(source: &Source, out: &Path) -> Result<Vec<PathBuf>> {
 pub fn with_other_names(source: &Source) -> Result<Vec<PathBuf>> {
     let mut linked = BTreeSet::from_iter(source.linked.iter().cloned());
     let used = used_classes(source)?.into_iter();
-    linked.extend(used.filter(|class| !class.names_its_file()).map(|class| class.path));
+    linked.extend(used.filter(|class| !class.is_in_file_of_its_name()).map(|class| class.path));
     Ok(linked.into_iter().collect())
 }
 

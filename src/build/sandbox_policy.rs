@@ -1,9 +1,11 @@
 //! Decides which files a sandboxed program may read and write.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::ops::Bound;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
+
+use parking_lot::Mutex;
 
 use super::toolchain::Toolchain;
 use crate::discover::entries_with_answers;
@@ -45,6 +47,8 @@ pub struct SandboxPolicy {
     private_paths: BTreeSet<PathBuf>,
     /// The user's rules, by which a library's folder may have the cases of other problems.
     pair_rules: Vec<PairRule>,
+    /// The cache of the method with that name.
+    open_entries: Mutex<HashMap<PathBuf, Vec<PathBuf>>>,
     baseline: Access,
 }
 
@@ -58,6 +62,7 @@ impl SandboxPolicy {
             case_files: BTreeSet::new(),
             private_paths: private_paths(problems),
             pair_rules: pair_rules.into_iter().cloned().collect(),
+            open_entries: Mutex::default(),
             baseline: Access::default(),
         };
         let mut baseline = Access::default();
@@ -109,19 +114,34 @@ impl SandboxPolicy {
         if !has_any_under(&self.private_paths, &real) {
             self.allow(access, &real);
         } else if !self.private_paths.contains(&real) {
-            let with_answers = entries_with_answers(&real, &self.pair_rules);
-            for entry in fs::read_dir(&real).into_iter().flatten().flatten() {
-                let is_hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
-                let path = entry.path();
-                if !is_hidden
-                    && !path.is_symlink()
-                    && (has_any_under(&self.private_paths, &path) || !with_answers.contains(&path))
-                {
-                    self.allow_library(access, &path);
-                }
+            for path in self.open_entries(&real) {
+                self.allow_library(access, &path);
             }
             access.allow_listing(real);
         }
+    }
+
+    /// The entries that `allow_library` goes on to, in a folder above a private path.
+    fn open_entries(&self, folder: &Path) -> Vec<PathBuf> {
+        let list = || {
+            let mut above_private = Vec::new();
+            let mut others = Vec::new();
+            for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+                let path = entry.path();
+                if entry.file_name().as_encoded_bytes().starts_with(b".") || path.is_symlink() {
+                    continue;
+                }
+                if has_any_under(&self.private_paths, &path) {
+                    above_private.push(path);
+                } else {
+                    others.push(path);
+                }
+            }
+            let with_answers = entries_with_answers(folder, &others, &self.pair_rules);
+            others.retain(|path| !with_answers.contains(path));
+            [above_private, others].concat()
+        };
+        self.open_entries.lock().entry(folder.into()).or_insert_with(list).clone()
     }
 
     /// Allows listing a folder, which is how interpreters find modules.

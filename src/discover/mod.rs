@@ -47,8 +47,8 @@ pub use conventions::{
 use diagnostics::take_relevant;
 pub use grid::expand_grids;
 pub use layout::{
-    are_versions, case_in_own_folder, case_with_own_code, entries_with_answers,
-    is_named_like_attempt, may_be_of_own_problem,
+    case_in_own_folder, case_with_own_code, entries_with_answers, is_named_like_attempt,
+    may_be_of_own_problem,
 };
 use library::missing_cases;
 use lookalikes::report_lookalikes;

@@ -22,7 +22,10 @@ pub fn check_rules_are_used(
         })
     };
     // An old revision gets today's rules, and may have named its cases otherwise.
-    let Some(first) = selected.first().filter(|_| request.revision.is_none()) else {
+    if request.revision.is_some() {
+        return Ok(());
+    }
+    let Some(first) = selected.first() else {
         return Ok(());
     };
     for rule in request.pair_rules.iter().filter(|rule| !is_used(rule)) {

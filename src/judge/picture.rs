@@ -39,7 +39,9 @@ fn different_row(answer: &File, output: &dyn FileExt) -> Option<String> {
         return None;
     }
     let answer = String::from_utf8_lossy(&answer);
-    let lines = Vec::from_iter(answer.lines().map(str::trim_ascii_end));
+    let numbered = (1..).zip(answer.lines().map(str::trim_ascii_end));
+    let (numbers, lines): (Vec<usize>, Vec<&str>) =
+        numbered.filter(|(_, line)| !line.is_empty()).unzip();
     let picture_rows = picture_rows(&lines);
     if picture_rows.is_empty() {
         return None;
@@ -61,7 +63,7 @@ fn different_row(answer: &File, output: &dyn FileExt) -> Option<String> {
             }
             if got != expected {
                 let [expected, got] = [expected, got].map(|row| quoted(row.as_bytes()));
-                let number = index + 1;
+                let number = numbers[index];
                 return Some(format!(
                     "line {number}, in a picture: expected {expected}, got {got}"
                 ));
@@ -83,7 +85,8 @@ fn picture_rows(lines: &[&str]) -> BTreeSet<usize> {
         start += block.len();
     }
     for (start, three) in lines.windows(3).enumerate() {
-        if three.windows(2).all(|pair| is_wider(pair[1], pair[0])) {
+        if is_pyramid([three[0], three[1], three[2]]) || is_pyramid([three[2], three[1], three[0]])
+        {
             rows.extend(start..start + 3);
         }
     }
@@ -97,24 +100,43 @@ fn may_be_drawn(line: &str) -> bool {
     marks(line).all(is_symbol) || (first.is_alphabetic() && marks(line).all(|mark| mark == first))
 }
 
-/// Whether such lines are a drawing. Operators, brackets and Morse code are not.
+/// Whether such lines are a drawing. Brackets, Morse code and lists of operators or letters are not.
 fn is_drawing(lines: &[&str]) -> bool {
-    if lines.len() < 2 || lines.iter().all(|line| marks(line).count() == 1) {
+    let used = BTreeSet::from_iter(lines.iter().flat_map(|line| marks(line)));
+    let has_only = |allowed: &str| used.iter().all(|&mark| allowed.contains(mark));
+    let has_letters = used.iter().any(|mark| mark.is_alphabetic());
+    if lines.len() < 2
+        || has_only("()[]{}<>=!")
+        || has_only(".-/")
+        || (has_letters && used.len() > 1)
+    {
         return false;
     }
-    let used = BTreeSet::from_iter(lines.iter().flat_map(|line| marks(line)));
-    if used.len() == 1 {
-        return used.contains(&'*')
-            || used.contains(&'#')
-            || lines.iter().any(|line| indentation(line) != indentation(lines[0]));
+    let has_gap = |line: &&str| {
+        indentation(line) != indentation(lines[0]) || line.trim_ascii().contains("  ")
+    };
+    let has_run = |line: &&str| line.split(' ').any(|word| word.chars().count() > 1);
+    let has_space = |line: &&str| line.trim_ascii().contains(' ');
+    if lines.iter().any(has_gap) {
+        true
+    } else if lines.iter().any(has_run) {
+        !has_letters || lines.iter().any(has_space)
+    } else {
+        used.len() == 1 && !has_letters && lines.iter().any(has_space)
     }
-    used.iter().any(|mark| matches!(mark, '#' | '|' | '\\') || BOX_DRAWING.contains(mark))
-        || used.iter().all(|mark| matches!(mark, '*' | '.' | '_'))
 }
 
-/// Whether a line reaches further than the one above on both sides, as in a pyramid.
-fn is_wider(line: &str, above: &str) -> bool {
-    indentation(line) < indentation(above) && line.len() > above.len()
+/// Whether three lines widen evenly to the left, from the top down.
+fn is_pyramid(lines: [&str; 3]) -> bool {
+    let [top, middle, bottom] = lines.map(indentation);
+    if top <= middle || middle <= bottom || top - middle != middle - bottom {
+        return false;
+    }
+    let [first, second, third] = lines.map(str::len);
+    let columns = lines.map(|line| line.split_ascii_whitespace().count());
+    // Numbers that are aligned on the right grow unevenly, and get no more columns.
+    let is_triangle = columns[0] < columns[1] || (columns == [1; 3] && top - middle == 1);
+    (first < second && second < third) || (first == second && second == third && is_triangle)
 }
 
 fn marks(line: &str) -> impl Iterator<Item = char> {

@@ -18,7 +18,7 @@ pub struct PairRule {
     pub answer: PathPattern,
 }
 
-/// The end of a path, with one `*` that stands for part of a name. Letter case does not matter.
+/// The end of a path, with one `*` that stands for part of a name. The rest fits in any letter case.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct PathPattern {
     pub before: String,
@@ -39,14 +39,18 @@ pub struct PatternMatch<'a> {
 impl PathPattern {
     pub fn find_in<'a>(&self, path: &'a Path) -> Option<PatternMatch<'a>> {
         let (folders, before) = self.before.rsplit_once('/').unwrap_or(("", &self.before));
-        let holder = path.ancestors().nth(1 + self.after.matches('/').count())?;
-        let key = between(relative_bytes(path, holder)?, before, &self.after)?;
+        let file_folder = path.ancestors().nth(1 + self.after.matches('/').count())?;
+        let key = between(relative_bytes(path, file_folder)?, before, &self.after)?;
 
         let levels = Path::new(folders).iter().count();
-        for named in holder.ancestors().take(1 + MOST_GROUP_LEVELS) {
-            let folder = named.ancestors().nth(levels)?;
-            if relative_bytes(named, folder)?.eq_ignore_ascii_case(folders.as_bytes()) {
-                return Some(PatternMatch { folder, group: relative_bytes(holder, named)?, key });
+        for pattern_folder in file_folder.ancestors().take(1 + MOST_GROUP_LEVELS) {
+            let folder = pattern_folder.ancestors().nth(levels)?;
+            if relative_bytes(pattern_folder, folder)?.eq_ignore_ascii_case(folders.as_bytes()) {
+                return Some(PatternMatch {
+                    folder,
+                    group: relative_bytes(file_folder, pattern_folder)?,
+                    key,
+                });
             }
         }
         None

@@ -113,7 +113,7 @@ fn what_may_be_a_solver_or_a_problem_is_not_left_out_in_silence() {
     let run = folder.run("");
     run.keys(".:ok.sh:1").says("solvers/gen_all.c is not judged").says("no cases match wrong/e.c");
     run.says("its name must be problem.toml");
-    assert_found("target/x.c target/1.in target/1.out", "target:x.c:1");
+    assert_found("pom.xml target/x.c target/debug/x target/1.in target/1.out", "target:x.c:1");
     assert_found("problems/target/x.c testdata/target/1.in testdata/target/1.out", "target:x.c:1");
     assert_found("I/m.c I/in.txt I/out.txt O/m.c O/in.txt O/out.txt", "I:m.c:in.txt O:m.c:in.txt")
         .exits(0);
@@ -297,7 +297,7 @@ fn links_are_followed_unless_they_loop() {
 #[test]
 fn tools_folders_and_backups_are_not_searched() {
     assert_found(
-        "main.c 1.in 1.out .git/2.in target/debug/2.in node_modules/x/2.in 2.in~ '#2.in#' .2.in.swp main.c.bak \
+        "main.c 1.in 1.out .git/2.in target/debug/deps/2.in node_modules/x/2.in 2.in~ '#2.in#' .2.in.swp main.c.bak \
          env/pyvenv.cfg env/2.in",
         ".:main.c:1",
     )

@@ -297,6 +297,12 @@ fn what_may_be_a_case_in_a_folder_of_tests_is_not_left_out_of_a_pass() {
         ("tests/4.dat tests/4.diff tests/5.dat tests/5.diff", "--pair '*.dat=*.diff'"),
         ("tests/4.in.gz tests/4.out.gz", "4.in.gz is compressed"),
         ("tests/4.in.xz tests/4.out.xz", "4.in.xz is compressed"),
+        ("tests/input4.txt.gz tests/output4.txt.gz", "input4.txt.gz is compressed"),
+        ("tests/in/4.zip tests/out/4.zip", "4.zip is compressed"),
+        (
+            "tests/q1.txt tests/q2.txt tests/a1.txt tests/a2.txt tests/b1.x tests/c1.x tests/d1.x tests/e1.x tests/f1.x",
+            "--pair",
+        ),
         ("tests/secret/1.out", "an answer without an input"),
     ] {
         let folder = with_cases("tests/#.in tests/#.out");
@@ -315,6 +321,20 @@ fn a_rule_reaches_groups_and_ignores_letter_case() {
     folder.write("q/big/q1.txt", "50").write("key/big/1.txt", "100");
     folder.write("q/Q4.TXT", "4").write("key/4.txt", "8");
     folder.run("--pair q/q*.txt=key/*.txt").exits(0).verdicts("AC AC AC AC AC");
+    folder.write("q/small/q1.txt", "5").run("--pair q/q*.txt=key/*.txt").exits(2).says("UNCHECKED");
+    folder
+        .write("key/4.TXT", "9")
+        .run("--pair q/q*.txt=key/*.txt")
+        .says("either may be the answer");
+}
+
+#[test]
+fn fixtures_and_logs_are_not_taken_for_cases() {
+    let folder = with_cases("tests/#.in tests/#.out");
+    for file in ["tests/config.json", "tests/config.yaml", "nohup.out.gz", "tests/1.in.gz"] {
+        folder.write(file, "x");
+    }
+    folder.run("").exits(0).omits("--pair");
 }
 
 #[test]

@@ -534,11 +534,12 @@ fn a_library_folder_does_not_expose_other_problems() {
         ("hw2/1.in", "hw2/1.out"),
         ("hw2/1.dat", "hw2/1.diff"),
         ("2.dat", "2.diff"),
+        ("notes.txt", "hw3/secret/1.out"),
         ("hw2_in/1.txt", "hw2_out/1.txt"),
     ] {
         let folder = Folder::of(
             "@@ ojrun.toml\npair = ['*.dat=*.diff']\nlanguages.c.extra_flags = '-I.'
-             @@ hw1/1.in: 7\n@@ hw1/1.out: 7\n@@ lib/seven.h: 7",
+             @@ hw1/1.in: 7\n@@ hw1/1.out: 7\n@@ lib/seven.h: 7\n@@ lib/output.h: x\n@@ lib/out/1.h: x",
         );
         folder.write(input, "7");
         folder.write(answer, "7");

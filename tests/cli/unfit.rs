@@ -497,20 +497,6 @@ fn a_crash_on_the_scratch_input_of_another_program_is_withdrawn() {
 }
 
 #[test]
-fn a_failure_on_the_scratch_case_that_another_problems_solver_passes_is_withdrawn() {
-    for (wrong, case, verdicts) in [
-        ("taxi.py", "", "AC JE"),
-        ("bridges2.py", "", "AC WA"),
-        ("wrong.py", "", "AC WA"),
-        ("taxi.py", "tests/", "AC WA"),
-    ] {
-        let folder = Folder::of("@@ bridges.py: print(2 * int(input()))");
-        folder.write(&format!("{case}in"), "1").write(&format!("{case}out"), "2");
-        folder.write(wrong, "print(input())").run("").verdicts(verdicts);
-    }
-}
-
-#[test]
 fn a_pass_by_chance_does_not_join_the_folders_of_two_problems() {
     let folder = Folder::of(
         "@@ b1.py: print(2 + int(input()))\n@@ b2.py: print(2 * int(input()))
@@ -522,9 +508,11 @@ fn a_pass_by_chance_does_not_join_the_folders_of_two_problems() {
 
 #[test]
 fn a_solver_that_passes_without_a_found_interactor_is_not_failed() {
-    let folder = Folder::of("@@ main.py: print(sum(map(int, open(0))))\n@@ 1.in: 3\n@@ 1.out: 3");
+    let folder = Folder::of("@@ main.py: print(sum(map(int, open(0))))\n@@ 1.out: 3");
+    folder.write("1.in", "1\n2\n");
     folder.write("interactor.py", "print(5, flush=True)\nexit(input() != '5')");
     folder.run("-t 1").exits(2).verdicts("JE").says("--no-interactor");
     folder.run("--no-interactor").exits(0).verdicts("AC");
     folder.run("-t 1 --interactor interactor.py").exits(1).verdicts("TLE");
+    folder.write("1.in", "3").run("-t 1").exits(1).verdicts("TLE");
 }

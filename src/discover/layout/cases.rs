@@ -8,14 +8,15 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
+use super::compressed::report_compressed;
 use super::declared_pairs::{
     Declared, declared_pairs, paired_files, reject_outputs, report_strays,
 };
 use super::downloads::add_downloaded_answers;
 use super::duplicates::{CaseFolder, remove_duplicates};
 use super::non_cases::{
-    are_checksums, compare_lines, is_compiled, is_compressed, is_empty_txt_copy, remove_copies,
-    remove_parts, remove_placeholders, report_compressed,
+    are_checksums, compare_lines, is_compiled, is_empty_txt_copy, remove_copies, remove_parts,
+    remove_placeholders,
 };
 use super::orphans::report_orphans;
 use super::other_answers::add_other_answers;
@@ -118,6 +119,7 @@ fn pair_files<'a>(
     let log = &tree.log;
     let Declared { pairing: declared, strays } = declared_pairs(tree, listings);
     let declared_files = paired_files(&declared);
+    let compressed = report_compressed(log, listings);
     // The files of a problem called `input` never pair with those of one called `output`.
     let mut files_by_problem: BTreeMap<Option<&Path>, Vec<&Path>> = BTreeMap::new();
     for (folder, listing) in listings {
@@ -127,11 +129,12 @@ fn pair_files<'a>(
                 log.ignore(path, "a compiled program");
             } else if is_empty_txt_copy(path) && !named_files.contains(path) {
                 log.ignore(path, "an empty file with `.txt` after another's name");
-            } else if listing.has_only_cases || !(is_foreign_source(path) || is_compressed(path)) {
+            } else if listing.has_only_cases
+                || !(is_foreign_source(path) || compressed.contains(&**path))
+            {
                 files.push(path);
             }
         }
-        report_compressed(log, listing);
     }
     let mut pairing = Pairing::default();
     for files in files_by_problem.values() {

@@ -146,7 +146,7 @@ fn only_tries_its_imports(tree: &Tree, path: &Path, program: &Program) -> bool {
     if HelperName::of(path).is_none() || Helper::of(path).is_some() {
         return false;
     }
-    // A source that is only linked cannot be judged without its caller.
+    // The sources that it links cannot run without it, so reading any file makes it the solver.
     let is_linked = matches!(program, Program::Source(source) if !source.linked.is_empty());
     !behaviour(tree, program).does(if is_linked { Action::Reads } else { Action::ReadsStdin })
 }

@@ -4,7 +4,7 @@ use std::cell::LazyCell;
 use std::collections::HashSet;
 use std::path::Path;
 
-use super::rule_suggestions::{has_sources, is_among_tests};
+use super::folders::{has_sources, is_among_tests};
 use crate::discover::pairing::{Paired, Pairing, is_first_choice, pair_by_rule};
 use crate::discover::scan::{Log, Tree};
 use crate::formats::Listings;
@@ -36,7 +36,7 @@ pub fn declared_pairs<'a>(tree: &Tree, listings: &'a Listings) -> Declared<'a> {
         let taken = paired_files(&declared.pairing);
         files.retain(|file| !taken.contains(file));
         let mut found = pair_by_rule(&rule, &files);
-        declared.strays.extend(take_distant(&mut found, listings));
+        declared.strays.extend(take_distant(&rule, &mut found, listings));
         declared.pairing.complete_with(found);
     }
     declared
@@ -44,27 +44,35 @@ pub fn declared_pairs<'a>(tree: &Tree, listings: &'a Listings) -> Declared<'a> {
 
 /// Takes out the unpaired files that lie apart from the pairs, so that `*.txt=*.good` does not make an
 /// input of every text file. Returns those that are strays.
-fn take_distant<'a>(found: &mut Pairing<'a>, listings: &Listings) -> Vec<&'a Path> {
+fn take_distant<'a>(
+    rule: &PairRule,
+    found: &mut Pairing<'a>,
+    listings: &Listings,
+) -> Vec<&'a Path> {
     let problem_of =
         |file: &'a Path| file.ancestors().skip(1).find(|folder| has_sources(listings, folder));
     // Each case may have a folder of its own, as in `tests/1` and `tests/2`.
     let siblings_of = |folder: &'a Path| {
         (folder.parent(), file_name(folder).replace(|letter: char| letter.is_ascii_digit(), ""))
     };
+    let start_of = |file: &'a Path| Some(rule.as_input(file).or(rule.as_answer(file))?.folder);
+    let mut starts = HashSet::new();
     let mut problems = HashSet::new();
     let mut folders = HashSet::new();
     let mut siblings = HashSet::new();
     for file in paired_files(found) {
         let folder = split_path(file).0;
+        starts.insert(start_of(file));
         problems.insert(problem_of(file));
         if folders.insert(folder) && !has_sources(listings, folder) {
             siblings.insert(siblings_of(folder));
         }
     }
     let is_distant = |file: &'a Path| {
-        let folder = split_path(file).0;
         let is_test = is_among_tests(listings, file) && problems.contains(&problem_of(file));
-        !is_test && !folders.contains(folder) && !siblings.contains(&siblings_of(folder))
+        !is_test
+            && !starts.contains(&start_of(file))
+            && !siblings.contains(&siblings_of(split_path(file).0))
     };
     let inputs = found.cases.extract_if(.., |case| is_distant(case.input));
     let mut distant = Vec::from_iter(inputs.map(|case| case.input));

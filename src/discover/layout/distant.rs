@@ -84,7 +84,14 @@ pub fn distant_solvers(
     if solvers.is_empty() {
         solvers = solvers_at(tree, top, &with_titles_of(tree, top, &sources, cases))?;
     }
-    if sources.is_empty()
+    // Students may write their solver into the skeleton that a course hands out.
+    if solvers.is_empty()
+        && let Some(skeleton) = tree.child(top, "skeleton")?
+    {
+        solvers = only_candidates(tree, top, &tree.list(&skeleton)?.sources)?;
+    }
+    if solvers.is_empty()
+        && sources.is_empty()
         && let Some(root) = tree.projects.root(top)?
     {
         solvers = in_parallel_folders(tree, &root, top)?;
@@ -124,9 +131,7 @@ fn spare_sources(tree: &Tree, top: &Path) -> Rc<Vec<PathBuf>> {
         for _ in 0..MOST_FOLDERS {
             let Some(folder) = pending.pop_front() else { break };
             let Ok(listing) = tree.list(&folder) else { continue };
-            // Students write their solver into the skeleton that a course hands out.
             let is_for_helpers = !is_container(&folder)
-                && !folder.ends_with("skeleton")
                 && HelperName::of(&folder)
                     .is_some_and(|name| !matches!(name.helper, Helper::Test | Helper::Scratch));
             let is_problem = !is_generic(&folder) && has_cases(tree, &listing);

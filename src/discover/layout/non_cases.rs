@@ -1,17 +1,16 @@
-//! Files that are named like cases, but are compiled or compressed, or are placeholders, checksums, parts or copies.
+//! Files that are named like cases, but are compiled programs, placeholders, checksums, parts or copies.
 
 use std::collections::{HashMap, HashSet};
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use crate::diff::{DiffResult, compare_files};
-use crate::discover::archive::is_other_archive;
 use crate::discover::conventions::{has_scratch_name, is_build_folder, is_generic};
 use crate::discover::pairing::Paired;
 use crate::discover::scan::{Log, is_empty_file};
-use crate::formats::{Listing, is_executable, is_machine_code};
+use crate::formats::{is_executable, is_machine_code};
 use crate::fs::{extension, extension_bytes, file_name, read_bytes, shown, split_path};
-use crate::model::{Case, Comparison, Diagnostic, Match};
+use crate::model::{Case, Comparison, Match};
 use crate::text::read_up_to;
 
 /// Whether a file is an empty `1.in.txt` beside `1.in`, as Windows makes when it hides extensions.
@@ -20,23 +19,6 @@ pub fn is_empty_txt_copy(path: &Path) -> bool {
     (name.ends_with(b".in.txt") || name.ends_with(b".out.txt"))
         && is_empty_file(path)
         && path.with_extension("").is_file()
-}
-
-/// Whether a file is named like a compressed input or answer, as `1.in.gz` is.
-pub fn is_compressed(path: &Path) -> bool {
-    is_other_archive(path) && matches!(extension(&path.with_extension("")), "in" | "out" | "ans")
-}
-
-/// Reports the compressed files of cases that have not been unpacked beside them.
-pub fn report_compressed(log: &Log, listing: &Listing) {
-    let files = listing.data_to_search().iter().chain(&listing.others);
-    for file in files.filter(|file| is_compressed(file)) {
-        log.ignore(file, "compressed");
-        if !file.with_extension("").exists() {
-            let text = format!("{} is compressed; unpack it, or `exclude` it", shown(file));
-            log.report(file, Diagnostic::skipped(text));
-        }
-    }
 }
 
 /// Removes the empty `input.txt` of a template, unless it has an answer that is not empty.

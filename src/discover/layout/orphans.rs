@@ -4,8 +4,8 @@ use std::cell::LazyCell;
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::Path;
 
+use super::folders::is_among_tests;
 use super::non_cases::{is_bare, without_last_word};
-use super::rule_suggestions::is_among_tests;
 use crate::discover::conventions::{is_generic, is_group};
 use crate::discover::pairing::{
     FileRole, Paired, Pairing, identity_words, is_first_choice, role_of_name, without_leading_zeros,

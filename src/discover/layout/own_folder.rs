@@ -18,9 +18,9 @@ use crate::discover::archive::{is_archive, is_other_archive};
 use crate::discover::conventions::{
     Helper, REFERENCE_STEMS, child_towards, is_foreign_source, reason_to_skip,
 };
-use crate::discover::pairing::{is_role_folder, pair, pair_by_rule};
+use crate::discover::pairing::{Pairing, is_role_folder, pair, pair_by_rule};
 use crate::discover::scan::{Tree, is_tools_folder};
-use crate::formats::is_executable;
+use crate::formats::{is_executable, is_machine_code};
 use crate::fs::{cache_folder, extension, file_name, file_stem, open_without_waiting, shown};
 use crate::language::Languages;
 use crate::limits::{PROGRAM_FILES, READABLE_PATHS};
@@ -149,13 +149,9 @@ impl FolderContents<'_> {
         let mut data: Vec<&Path> = self.files.iter().map(PathBuf::as_path).collect();
         data.retain(|file| self.languages.by_extension(file).is_none());
         let pairing = pair(&data, |_| false);
-        let mut case_files = pairing.unmatched_answers;
-        for case in pairing.cases {
-            case_files.extend(case.files());
-        }
-        for rule in self.tree.projects.pair_rules_for(folder) {
-            case_files.extend(paired_files(&pair_by_rule(&rule, &data)));
-        }
+        let mut case_files =
+            answered_files(&pairing, &data, &self.tree.projects.pair_rules_for(folder));
+        case_files.extend(pairing.cases.iter().map(|case| case.input));
         let with_cases = case_files.iter().filter_map(|file| child_towards(folder, file));
         self.withheld.extend(with_cases.map(Path::to_owned));
 
@@ -170,25 +166,37 @@ impl FolderContents<'_> {
     }
 }
 
-/// The entries of a folder that have the answers of some problem, or are archives or reports.
-pub fn entries_with_answers(folder: &Path, rules: &[PairRule]) -> HashSet<PathBuf> {
+/// Those of a folder's entries that have the answers of some problem, or are archives or reports.
+pub fn entries_with_answers(
+    folder: &Path,
+    entries: &[PathBuf],
+    rules: &[PairRule],
+) -> HashSet<PathBuf> {
     let mut files = Vec::new();
-    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
-        let walk = WalkDir::new(entry.path()).follow_root_links(false).into_iter();
-        let found = walk.take(PROGRAM_FILES).flatten().filter(|found| found.file_type().is_file());
-        files.extend(found.map(DirEntry::into_path));
+    for entry in entries {
+        let walk = WalkDir::new(entry).into_iter().take(PROGRAM_FILES).flatten();
+        files.extend(walk.filter(|found| found.file_type().is_file()).map(DirEntry::into_path));
     }
     let files = Vec::from_iter(files.iter().map(PathBuf::as_path));
-    let is_entry = |file: &&Path| file.parent() == Some(folder);
-
-    let pairing = pair(&files, |_| false);
-    let mut withheld = paired_files(&pairing);
-    for rule in rules {
-        withheld.extend(paired_files(&pair_by_rule(rule, &files)));
-    }
-    withheld.extend(pairing.unmatched_answers.into_iter().filter(is_entry));
-    withheld.extend(files.into_iter().filter(is_entry).filter(|file| may_quote_others(file)));
+    let mut withheld = answered_files(&pair(&files, |_| false), &files, rules);
+    withheld.extend(
+        files.iter().filter(|file| file.parent() == Some(folder) && may_quote_others(file)),
+    );
     withheld.iter().filter_map(|file| child_towards(folder, file)).map(Path::to_owned).collect()
+}
+
+/// The answers among these files, and their inputs. `pairing` is by the usual names.
+fn answered_files<'a>(
+    pairing: &Pairing<'a>,
+    files: &[&'a Path],
+    rules: &[PairRule],
+) -> HashSet<&'a Path> {
+    let mut found = paired_files(pairing);
+    found.extend(pairing.unmatched_answers.iter().filter(|file| !is_machine_code(file)));
+    for rule in rules {
+        found.extend(paired_files(&pair_by_rule(rule, files)));
+    }
+    found
 }
 
 /// Whether a file is an archive, compiled code or one of ojrun's reports.

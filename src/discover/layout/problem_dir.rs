@@ -132,15 +132,19 @@ impl<'a> ProblemDirs<'a> {
     }
 
     /// Whether a folder such as `input` or `out` is a problem, and not one half of a problem's cases.
-    /// It then has solvers, and both inputs and answers or is called `i` or `o`.
+    /// It then has solvers, and both inputs and answers. `i` and `o` are problems if both have solvers.
     fn is_role_named(&self, folder: &Path) -> Result<bool> {
         self.is_role_named.get_or_compute(folder, || {
-            let is_letter = matches!(split_path(folder).1, b"i" | b"o" | b"I" | b"O");
-            let may_be_problem = (is_letter || is_role_folder(&file_name(folder)))
+            if let Some(other) = other_letter(folder) {
+                return Ok(other.is_dir()
+                    && has_solvers(self.tree, folder)?
+                    && has_solvers(self.tree, &other)?);
+            }
+            let may_be_problem = is_role_folder(&file_name(folder))
                 && !is_solver_folder(folder)
                 && (has_native_solvers(folder) || has_solvers(self.tree, folder)?);
-            if !may_be_problem || is_letter {
-                return Ok(may_be_problem);
+            if !may_be_problem {
+                return Ok(false);
             }
             let listings = self.tree.walk_all(folder)?;
             let data = listings.values().flat_map(|listing| &listing.data);
@@ -381,6 +385,18 @@ impl<'a> ProblemDirs<'a> {
         }
         Ok(programs)
     }
+}
+
+/// The folder `o` beside `i`, or the other way round.
+fn other_letter(folder: &Path) -> Option<PathBuf> {
+    let other = match split_path(folder).1 {
+        b"i" => "o",
+        b"o" => "i",
+        b"I" => "O",
+        b"O" => "I",
+        _ => return None,
+    };
+    Some(folder.with_file_name(other))
 }
 
 /// Whether a folder is the `src` of Maven or Gradle, with the solvers in `main`.

@@ -3,16 +3,13 @@
 use std::collections::HashSet;
 use std::path::Path;
 
+use super::folders::{MOST_LEVELS, has_sources, is_among_tests};
 use super::non_cases::is_binary;
-use crate::discover::conventions::is_for_tests;
 use crate::discover::pairing::Pairing;
 use crate::discover::scan::Log;
 use crate::formats::Listings;
-use crate::fs::{shell_word, shown, split_path};
+use crate::fs::{file_name, shell_word, shown, split_path};
 use crate::model::{Diagnostic, PairRule};
-
-/// The most folders between a series of files and the folder that it shares with another.
-pub const MOST_LEVELS: usize = 2;
 
 /// A rule, with the last pair that it would find.
 pub struct Suggestion<'a> {
@@ -49,13 +46,15 @@ pub fn suggest_rules(log: &Log, pairing: &Pairing, listings: &Listings, all: Vec
         let problem = near.find(|folder| has_sources(listings, folder));
         let lacks_cases = problem.is_some_and(|folder| !with_cases.contains(folder));
         // `3.dic` and `3.hint` may be more files of the case `3.in`.
-        let is_among_tests = is_among_tests(listings, input);
+        // Without a number, it is more likely a fixture such as `config.json`.
+        let is_test =
+            file_name(input).contains(char::is_numeric) && is_among_tests(listings, input);
         let would_add_cases =
-            (problem.is_some() || is_among_tests) && !stems.contains(&input.with_extension(""));
+            (problem.is_some() || is_test) && !stems.contains(&input.with_extension(""));
         let (shown_input, shown_answer) = (shown(input), shown(answer));
         let flag = format!("`--pair {}`", shell_word(rule.to_string()));
         let advice = format!("if {shown_answer} is the answer to {shown_input}, give {flag}");
-        if lacks_cases || (would_add_cases && (is_likely || is_among_tests)) {
+        if lacks_cases || (would_add_cases && (is_likely || is_test)) {
             let text = format!("{shown_input} may be a case; {advice}, or else `exclude` them");
             log.suggest_cases(input, Diagnostic::skipped(text), advice);
         } else if would_add_cases
@@ -66,14 +65,4 @@ pub fn suggest_rules(log: &Log, pairing: &Pairing, listings: &Listings, all: Vec
             log.suggest_cases(input, Diagnostic::warning(&advice), advice);
         }
     }
-}
-
-pub fn has_sources(listings: &Listings, folder: &Path) -> bool {
-    listings.get(folder).is_some_and(|listing| !listing.sources.is_empty())
-}
-
-/// Whether a file lies in a folder such as `tests` or a little below it, apart from any source.
-pub fn is_among_tests(listings: &Listings, file: &Path) -> bool {
-    let above = file.ancestors().skip(1).take(1 + MOST_LEVELS);
-    above.take_while(|folder| !has_sources(listings, folder)).any(is_for_tests)
 }

@@ -8,9 +8,8 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::Path;
 
-use super::rule_suggestions::{
-    MOST_LEVELS, Suggestion, has_sources, is_among_tests, suggest_rules,
-};
+use super::folders::{MOST_LEVELS, has_sources, is_among_tests};
+use super::rule_suggestions::{Suggestion, suggest_rules};
 use super::series_roles::{Relation, SeriesName};
 use crate::discover::conventions::is_foreign_source;
 use crate::discover::pairing::{
@@ -19,10 +18,10 @@ use crate::discover::pairing::{
 };
 use crate::discover::scan::Log;
 use crate::formats::Listings;
-use crate::fs::{extension_bytes, split_path};
+use crate::fs::{extension_bytes, file_name, split_path};
 use crate::model::{PairRule, PathPattern};
 
-/// One pair may be chance. It is only suggested, if it has one stem and is in a folder of tests.
+/// One pair may be chance.
 const FEWEST_FILES: usize = 2;
 /// Among more series with the same keys, no two are taken for a pair.
 const LARGEST_GROUP: usize = 6;
@@ -48,7 +47,7 @@ pub fn add_series<'a>(log: &Log, pairing: &mut Pairing<'a>, listings: &'a Listin
     let mut doubtful = Vec::new();
     for split in [around_number, around_stem] {
         let mut all = series_of(&files, split);
-        all.retain(|series| series.is_long() || is_among_tests(listings, series.files[0]));
+        all.retain(|series| series.keys.len() >= FEWEST_FILES);
         let mut used = HashSet::new();
         for (folder, mut group) in grouped(&all, listings) {
             group.retain(|series| !used.contains(series.files[0]));
@@ -59,7 +58,7 @@ pub fn add_series<'a>(log: &Log, pairing: &mut Pairing<'a>, listings: &'a Listin
             {
                 continue;
             }
-            if relation == Relation::Clear && input.is_long() {
+            if relation == Relation::Clear {
                 let pairs = pair_series(&rule, [input, answer], listings, &files);
                 used.extend(pairs.cases.iter().flat_map(Paired::files));
                 found.append(pairs);
@@ -67,13 +66,15 @@ pub fn add_series<'a>(log: &Log, pairing: &mut Pairing<'a>, listings: &'a Listin
                 let pairs = pair_by_rule(&rule, &[&input.files[..], &answer.files].concat()).cases;
                 let last = pairs.iter().rev().find_map(|case| Some((case.input, case.answer?)));
                 let Some((input, answer)) = last else { continue };
-                let is_likely = relation != Relation::Possible;
+                let is_likely = relation == Relation::Likely;
                 doubtful.push(Suggestion { rule, folder, input, answer, is_likely });
             }
             used.extend(group.iter().flat_map(|series| series.files.iter().copied()));
         }
         files.retain(|file| !used.contains(file));
     }
+    files.retain(|file| !with_outputs.contains_key(file));
+    doubtful.extend(single_pairs(&files, listings));
     for case in &mut found.cases {
         case.outputs.extend(with_outputs.get(case.input));
     }
@@ -81,6 +82,31 @@ pub fn add_series<'a>(log: &Log, pairing: &mut Pairing<'a>, listings: &'a Listin
         pairing.complete_with(found);
     }
     suggest_rules(log, pairing, listings, doubtful);
+}
+
+/// The rules for single pairs such as `tests/3.dat` and `tests/3.key`, which are too few for a series.
+fn single_pairs<'a>(files: &BTreeSet<&'a Path>, listings: &Listings) -> Vec<Suggestion<'a>> {
+    let mut by_stem: BTreeMap<_, Vec<Series>> = BTreeMap::new();
+    for &file in files {
+        if file_name(file).contains(char::is_numeric) && is_among_tests(listings, file) {
+            let series = series_of(&BTreeSet::from([file]), around_stem);
+            by_stem.entry(file.with_extension("")).or_default().extend(series);
+        }
+    }
+    let mut suggestions = Vec::new();
+    for group in by_stem.values().filter(|group| group.len() > 1) {
+        let folder = group[0].folder;
+        if let Some((input, answer, relation)) = best_pair(folder, &Vec::from_iter(group)) {
+            suggestions.push(Suggestion {
+                rule: PairRule { input: input.pattern(folder), answer: answer.pattern(folder) },
+                folder,
+                input: input.files[0],
+                answer: answer.files[0],
+                is_likely: relation != Relation::Possible,
+            });
+        }
+    }
+    suggestions
 }
 
 /// Pairs two series. Files of their folders that fit the rule but have no number are cases too.
@@ -211,10 +237,7 @@ fn best_pair<'s, 'a>(
             let shared = input.keys.intersection(&answer.keys).count();
             let [one, other] =
                 [input, answer].map(|series| SeriesName::of(&series.pattern(shared_folder)));
-            let has_same_stem =
-                input.files[0].with_extension("") == answer.files[0].with_extension("");
             if 2 * shared > input.keys.len().max(answer.keys.len())
-                && (input.is_long() || has_same_stem)
                 && let Some(relation) = one.relation_to(&other)
             {
                 let rank = (one.distance_to(&other), !other.hints_at_answers());
@@ -232,10 +255,6 @@ fn best_pair<'s, 'a>(
 }
 
 impl Series<'_> {
-    fn is_long(&self) -> bool {
-        self.keys.len() >= FEWEST_FILES
-    }
-
     /// Its pattern, from a folder that it lies in or under.
     fn pattern(&self, shared_folder: &Path) -> PathPattern {
         let mut before = String::new();

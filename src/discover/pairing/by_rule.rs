@@ -10,9 +10,16 @@ use crate::model::{PairRule, PatternMatch};
 pub fn pair_by_rule<'a>(rule: &PairRule, files: &[&'a Path]) -> Pairing<'a> {
     let mut inputs = Vec::new();
     let mut answers: HashMap<PatternMatch, &Path> = HashMap::new();
+    // `1.DIFF` may fit beside `1.diff`.
+    let mut twins: HashMap<&Path, Vec<&Path>> = HashMap::new();
     for &file in files {
         inputs.extend(rule.as_input(file).map(|found| (found, file)));
-        answers.extend(rule.as_answer(file).map(|found| (found, file)));
+        if let Some(found) = rule.as_answer(file) {
+            let first = *answers.entry(found).or_insert(file);
+            if first != file {
+                twins.entry(first).or_default().push(file);
+            }
+        }
     }
     let mut cases = Vec::from_iter(
         inputs.iter().map(|(found, input)| Paired::new(input, answers.remove(found))),
@@ -34,6 +41,11 @@ pub fn pair_by_rule<'a>(rule: &PairRule, files: &[&'a Path]) -> Pairing<'a> {
         {
             cases[*index].answer = answers.remove(answer);
         }
+    }
+
+    for case in &mut cases {
+        case.other_answers
+            .extend(case.answer.and_then(|answer| twins.remove(answer)).unwrap_or_default());
     }
 
     let mut unmatched_answers = Vec::from_iter(answers.into_values());

@@ -272,7 +272,7 @@ pub fn explain(settings: &mut Settings, key: &'static str, value: String, origin
     settings.explained.push(Setting { key, value, origin: origin.into() });
 }
 
-/// Fails if there are several sources. `key` is the name of the setting that chooses one.
+/// Fails if there are several sources. `key` names their kind, and `flags` choose one.
 fn only_one(sources: &[&PathBuf], key: &str, flags: &str) -> Result<Option<PathBuf>> {
     if let [first, _, ..] = sources {
         bail!(

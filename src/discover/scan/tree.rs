@@ -389,11 +389,10 @@ fn file_kind(
 /// Whether a folder has a tool's tag, or is the `target` of Cargo, Maven or sbt. A problem may have
 /// that name too.
 pub fn is_tools_folder(folder: &Path) -> bool {
-    const BESIDE_TARGET: [&str; 3] = ["Cargo.toml", "pom.xml", "build.sbt"];
-    const IN_TARGET: [&str; 3] = ["debug", "release", "classes"];
-    let is_build_output = folder.ends_with("target")
-        && (BESIDE_TARGET.iter().any(|name| folder.with_file_name(name).exists())
-            || IN_TARGET.iter().any(|name| folder.join(name).is_dir()));
+    const IN_TARGET: [&str; 6] =
+        [".rustc_info.json", "debug/deps", "release/deps", "classes", "maven-status", "streams"];
+    let is_build_output =
+        folder.ends_with("target") && IN_TARGET.iter().any(|name| folder.join(name).exists());
     is_build_output || FOLDER_TAGS.iter().any(|tag| folder.join(tag).exists())
 }
 

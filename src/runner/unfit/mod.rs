@@ -70,7 +70,7 @@ impl<'a> Unfit<'a> {
         let Self { context, programs, .. } = *self;
         let built = programs.solver(test.problem, test.solver).ok()?;
         if test.problem.interactor.is_some() {
-            return interactor::cause(context, built, test);
+            return interactor::cause(context, built, test, result);
         }
         let usual_arguments = &self.usual_arguments[position.solver];
         let several_problems = || {
@@ -83,7 +83,7 @@ impl<'a> Unfit<'a> {
             .or_else(|| missing::cause(context, test, result))
             .or_else(|| unread_input::cause(context, programs, test, result, usual_arguments))
             .or_else(|| several_problems()?.cause(test))
-            .or_else(|| shared_input::cause(context, programs, test, result))
+            .or_else(|| shared_input::cause(test, result))
             .or_else(|| other_code::cause(context, built, test))
     }
 }
