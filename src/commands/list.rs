@@ -12,10 +12,11 @@ pub fn list(request: &Request, verbose: bool) -> Result<Status> {
     let terminal = Terminal::plain();
     let found = discover(request)?;
     let most_cases = listing::cases_to_show(found.problems.len() + found.unsolved.len(), verbose);
+    let mut text = String::new();
     for problem in found.problems.iter().chain(&found.unsolved) {
-        terminal.print(&listing::problem(problem, most_cases));
+        text += &listing::problem(problem, most_cases);
     }
-    terminal.print(&listing::ignored(&found.ignored, verbose));
+    terminal.print(&(text + &listing::ignored(&found.ignored, verbose)));
     terminal.diagnostics.extend(found.diagnostics.iter().cloned());
     // Freeing a large set of cases takes a while, and the process is about to end.
     std::mem::forget(found);

@@ -127,7 +127,10 @@ fn pair_files<'a>(
         for path in listing.data.iter().filter(|path| !declared_files.contains(path.as_path())) {
             if is_compiled(path, !listing.sources.is_empty()) {
                 log.ignore(path, "a compiled program");
-            } else if is_empty_txt_copy(path) && !named_files.contains(path) {
+            } else if !listing.has_only_cases
+                && is_empty_txt_copy(path)
+                && !named_files.contains(path)
+            {
                 log.ignore(path, "an empty file with `.txt` after another's name");
             } else if listing.has_only_cases
                 || !(is_foreign_source(path) || compressed.contains(&**path))

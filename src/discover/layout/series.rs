@@ -88,9 +88,15 @@ pub fn add_series<'a>(log: &Log, pairing: &mut Pairing<'a>, listings: &'a Listin
 fn single_pairs<'a>(files: &BTreeSet<&'a Path>, listings: &Listings) -> Vec<Suggestion<'a>> {
     let mut by_stem: BTreeMap<_, Vec<Series>> = BTreeMap::new();
     for &file in files {
-        if file_name(file).contains(char::is_numeric) && is_among_tests(listings, file) {
+        let stem = file.with_extension("");
+        // `2out` and `2out.sorted` are both outputs.
+        let is_output = matches!(role_of_name(&stem), Some(FileRole::Answer { .. }));
+        if file_name(file).contains(char::is_numeric)
+            && !is_output
+            && is_among_tests(listings, file)
+        {
             let series = series_of(&BTreeSet::from([file]), around_stem);
-            by_stem.entry(file.with_extension("")).or_default().extend(series);
+            by_stem.entry(stem).or_default().extend(series);
         }
     }
     let mut suggestions = Vec::new();
