@@ -35,6 +35,9 @@ const DOMAINS: [&str; 5] = ["com", "org", "net", "io", "edu"];
 /// Tools that Makefiles call. Any other missing command may be a typo.
 const MAKE_TOOLS: [&str; 8] = ["lex", "flex", "yacc", "bison", "nasm", "mpicc", "mpicxx", "nvcc"];
 
+/// Flags that Apple's compiler has, and GCC on Linux lacks.
+const MACOS_FLAGS: [&str; 3] = ["-framework", "-stdlib=libc++", "-mmacosx"];
+
 /// How many folders above a source are searched for a missing header, and their subfolders.
 const HEADER_LEVELS: usize = 6;
 const HEADER_FOLDERS: [&str; 6] = ["", "include", "inc", "lib", "library", "ac-library"];
@@ -59,6 +62,7 @@ pub fn explain(source: &Source, error: BuildError) -> BuildError {
     let cause = c_library(source, log)
         .or_else(|| cmake_package(log))
         .or_else(|| make_tool(log))
+        .or_else(|| macos_flag(source, log))
         .or_else(|| jvm_library(source, log))
         .or_else(|| undeclared_jvm_library(source, log))
         .or_else(|| class_without_source(source, log))
@@ -98,6 +102,17 @@ fn cmake_package(log: &[String]) -> Option<String> {
     let log = log.join("\n");
     let package = &MISSING_PACKAGE.captures(&log)?[1];
     Some(format!("its CMake project needs {package}, which is not installed"))
+}
+
+fn macos_flag(source: &Source, log: &[String]) -> Option<String> {
+    let file = shown(&source.project.as_ref()?.file);
+    let is_unknown = |flag: &&str| {
+        log.iter().any(|line| line.contains("error: unrecognized command") && line.contains(flag))
+    };
+    let flag = MACOS_FLAGS.into_iter().find(is_unknown)?;
+    Some(format!(
+        "{file} is written for macOS, since it has {flag}; `exclude` it to compile directly"
+    ))
 }
 
 fn make_tool(log: &[String]) -> Option<String> {

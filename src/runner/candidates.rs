@@ -18,8 +18,7 @@ const LONGEST_RUN: Duration = Duration::from_secs(2);
 /// The fewest sources that are built together. With fewer, no header would be precompiled.
 const FEWEST_BUILDS: usize = 8;
 
-/// Tries the problem's solvers in their order, until each case is passed by one. After the
-/// `deadline`, only the first is tried.
+/// Tries the problem's solvers in their order, until each case is passed by one or the `deadline` has come.
 pub fn try_candidates<'a>(
     context: &RunContext,
     problem: &'a Problem,
@@ -32,8 +31,7 @@ pub fn try_candidates<'a>(
     let (first, others) = problem.solvers.split_at(problem.solvers.len().min(1));
     let batches = others.chunks(FEWEST_BUILDS.max(context.pool.width()));
     for batch in [first].into_iter().chain(batches) {
-        let is_late = trial.tried > 0 && Instant::now() > deadline;
-        if cases.is_empty() || is_late || context.is_cancelled() {
+        if cases.is_empty() || Instant::now() > deadline || context.is_cancelled() {
             break;
         }
         let sources = batch.iter().map(|solver| &solver.program);

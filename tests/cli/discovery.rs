@@ -310,3 +310,10 @@ fn a_script_that_only_draws_a_chart_is_not_a_solver() {
     folder.write("graph.py", "import matplotlib.pyplot as plt\nplt.plot([1], [2])\n");
     folder.run("").keys(".:algo.py:1").exits(0).says("it draws a chart");
 }
+
+#[test]
+fn the_problem_at_the_root_is_selected_by_the_name_that_is_shown() {
+    let folder = Folder::with_layout("main.c 1.in 1.out b/main.c b/1.in b/1.out");
+    folder.run("list").says("work  in .");
+    folder.run("--problem work").keys(".:main.c:1");
+}

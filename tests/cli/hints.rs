@@ -367,3 +367,40 @@ fn cases_are_not_called_left_over_if_a_possible_solver_does_not_build() {
         folder.run("").exits(2).says("1 of them did not build").omits("left over");
     }
 }
+
+#[test]
+fn a_source_with_a_similar_name_anywhere_in_the_project_is_tried() {
+    if !has_sandbox() {
+        return;
+    }
+    for (source, cases, is_found) in [
+        ("code/a/TheGridSearch.py", "suite/data/GridSearch", true),
+        ("Silver/crossroad.py", "downloads/crossroad_bronze_feb17", true),
+        ("recordingmatching/main.py", "recordmatching", true),
+        ("atcoder/abc232/a.py", "practice/abc232/test", true),
+        ("code/a/P112.py", "suite/P1126", false),
+    ] {
+        let folder =
+            Folder::of("@@ ojrun.toml\n@@ sum/main.py: print(1)\n@@ sum/1.in: 1\n@@ sum/1.out: 1");
+        folder.write(source, "print(2 * int(input()))");
+        folder.write(&format!("{cases}/1.in"), "1").write(&format!("{cases}/1.out"), "2");
+        let run = folder.run("");
+        run.exits(2).says(&if is_found {
+            format!("`ojrun {source} {cases}` passes")
+        } else {
+            "add one".into()
+        });
+    }
+}
+
+#[test]
+fn the_sources_in_the_folder_above_are_tried_last() {
+    if has_sandbox() {
+        let folder = Folder::of(
+            "@@ ojrun.toml\n@@ fence/fast.py: print(2 * int(input()))
+             @@ fence/live/main.py: print(1)\n@@ fence/live/1.in: 1\n@@ fence/live/1.out: 1
+             @@ fence/paint_bronze/1.in: 1\n@@ fence/paint_bronze/1.out: 2",
+        );
+        folder.run("").exits(2).says("`ojrun fence/fast.py fence/paint_bronze` passes");
+    }
+}

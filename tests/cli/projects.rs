@@ -354,3 +354,18 @@ fn a_warning_that_only_optimising_gives_is_no_error() {
     folder.write("main.c", source).run("").verdicts("AC");
     folder.write("main.c", source.replace("ifdef", "ifndef")).run("").verdicts("CE");
 }
+
+#[test]
+fn a_makefile_for_macos_is_not_a_compile_error() {
+    if !has("make") || !cfg!(target_os = "linux") {
+        return;
+    }
+    let folder = Folder::with_case();
+    folder.write(
+        "main.c",
+        "#include <stdio.h>\n#ifndef N\n#define N 7\n#endif\nint main() { printf(\"%d\", N); }",
+    );
+    folder.write("Makefile", "main: main.c\n\tgcc -DN=7 -framework Cocoa main.c -o main");
+    folder.run("").exits(2).verdicts("SKIP").says("written for macOS");
+    folder.write("ojrun.toml", "exclude = ['Makefile']").run("").exits(0);
+}

@@ -80,7 +80,7 @@ const NOT_DATA: [&str; 22] = [
 
 /// The extensions and words of files that describe a case, or that a run or a build leaves behind.
 const ABOUT_CASES: &str = "err error stderr log tmp time actual got my myout mine cmd run rc ret \
-    status exit desc bat ps1 h hpp bin o obj iml aux";
+    status exit desc bat ps1 h hpp bin o obj iml aux cfg conf ini dof lock";
 
 /// Whether a file with this word or extension is neither an input nor an answer.
 pub fn is_about_case(word: &str) -> bool {

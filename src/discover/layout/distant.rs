@@ -29,7 +29,7 @@ use crate::model::{Case, Program};
 
 /// The most folders that are searched for one problem's solvers, the nearest first.
 const MOST_FOLDERS: usize = 2000;
-/// More sources than this in one folder are more likely for as many problems than for one.
+/// More sources or subfolders than this in one folder are more likely for as many problems than for one.
 const MOST_UNNAMED: usize = 4;
 
 /// The solvers that lie further away, and how they were recognised.
@@ -112,7 +112,17 @@ pub fn possible_solvers(tree: &Tree, dir: &ProblemDir) -> Option<Vec<PathBuf>> {
     }
     // `hw1/main.py` may be for `hw1_tests`, and `solutions/sum.py` for `problems/01-sum`.
     if sources.is_empty() {
-        return Some(sources_with_title_of(&dir.folder, &spare_sources(tree, &root)));
+        sources = sources_with_title_of(&dir.folder, &spare_sources(tree, &root));
+    }
+    // `fence/sol.py` may be for `fence/paint_bronze_dec15`, unless `fence` has many more folders.
+    let parent = dir.folder.parent().filter(|parent| parent.starts_with(&root) && *parent != root);
+    if sources.is_empty()
+        && let Some(parent) = parent
+    {
+        let listing = tree.list(parent).ok()?;
+        if listing.folders.len() <= MOST_UNNAMED {
+            sources = listing.sources.clone();
+        }
     }
     Some(sources)
 }

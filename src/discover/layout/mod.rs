@@ -28,6 +28,7 @@ mod rule_suggestions;
 mod series;
 mod series_roles;
 mod shorter_answers;
+mod similar_names;
 mod solvers;
 mod split;
 mod submissions;

@@ -226,8 +226,9 @@ impl<'a> ProblemDirs<'a> {
     /// The problem of cases that have no solver near them: the folder above their test data.
     fn unsolved(&self, chain: &[&Path]) -> Result<ProblemDir> {
         let start = chain.iter().take(3).position(|folder| is_container(folder)).unwrap_or(0);
-        let folder =
-            chain[start..].iter().find(|folder| !is_container(folder) && !is_group(folder));
+        let folder = chain[start..]
+            .iter()
+            .find(|folder| !is_container(folder) && !is_group(folder) && !folder.ends_with("src"));
         self.in_own_folder(folder.unwrap_or(&chain[chain.len() - 1]), Vec::new())
     }
 

@@ -8,6 +8,7 @@ use super::clues::{NamedFiles, are_versions, is_named_like, start_alike};
 use super::distant::{is_solver_that, possible_solvers};
 use super::keys::subject;
 use super::program_paths::is_shell_script;
+use super::similar_names::similarly_named;
 use crate::discover::conventions::{HelperName, above_solver_folder};
 use crate::discover::scan::Tree;
 use crate::formats::{FileTree, ProblemDir, is_executable, is_machine_code};
@@ -25,7 +26,8 @@ pub struct Suggestion<'a> {
 }
 
 /// The likeliest solver of a problem's cases, among the sources that are not `used`: one that names
-/// an input, or else is named like an input, or else like the folder.
+/// an input, or else is named like an input, or else like the folder. If none is near, it may
+/// have a similar name elsewhere.
 pub fn suggest_solver<'a>(
     tree: &Tree,
     dir: &ProblemDir,
@@ -76,10 +78,29 @@ pub fn suggest_solver<'a>(
     // A source that opens `ride.in` is not for `milk.in`.
     let is_named = inputs.iter().any(|input| subject(input).is_some());
     let may_fit = |_: &Path, files: &NamedFiles| !(is_named && files.has_named_input());
-    let Some(any) = choose(Action::Reads, &may_fit) else { return only_script(tree, dir, used) };
+    let Some(any) = choose(Action::Reads, &may_fit) else {
+        let similar = with_similar_names(tree, dir, inputs.first()?, used);
+        let Some(solver) = similar.first().cloned() else { return only_script(tree, dir, used) };
+        let input = inputs.first().copied().filter(|_| is_mixed);
+        return Some(Suggestion { solver, input, is_example: similar.len() > 1 });
+    };
     let solver = choose(Action::ReadsStdin, &may_fit).map_or(any.solver, |found| found.solver);
     let input = inputs.first().copied().filter(|_| is_mixed && any.is_example);
     Some(Suggestion { solver, input, is_example: any.is_example })
+}
+
+/// The solvers anywhere in the project that are not `used`, and are named somewhat like an input.
+fn with_similar_names(
+    tree: &Tree,
+    dir: &ProblemDir,
+    input: &Path,
+    used: &HashSet<&Path>,
+) -> Vec<PathBuf> {
+    let Ok(Some(root)) = tree.projects.root(&dir.folder) else { return Vec::new() };
+    let mut sources = similarly_named(tree, &root, input);
+    sources
+        .retain(|path| !used.contains(path.as_path()) && is_solver_that(tree, path, Action::Reads));
+    sources
 }
 
 /// The folder's only shell script or executable script, unless it is named like a helper. It is no
@@ -98,8 +119,8 @@ fn only_script<'a>(tree: &Tree, dir: &ProblemDir, used: &HashSet<&Path>) -> Opti
     Some(Suggestion { solver: only.clone(), input: None, is_example: false })
 }
 
-/// The other sources that may be for the cases. Those that have no other cases come first. Of them,
-/// it is those that name an input, then those that have the first word of an answer, and then those
+/// The other sources that may be for the cases. Those with similar names come first, and then
+/// those that have no other cases. Of them, it is those that name an input, then those that have the first word of an answer, and then those
 /// that were changed last.
 pub fn other_candidates(
     tree: &Tree,
@@ -123,5 +144,7 @@ pub fn other_candidates(
             path.metadata().and_then(|file| file.modified()).ok(),
         ))
     });
-    sources
+    let similar = with_similar_names(tree, dir, &case.input, used);
+    sources.retain(|path| !similar.contains(path));
+    [similar, sources].concat()
 }

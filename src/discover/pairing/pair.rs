@@ -229,7 +229,9 @@ fn without_sample_word(path: &Path) -> Option<PathBuf> {
 /// `A-small-0.in` for Code Jam's `A-small-attempt0.in`, and `A-small-.in` for `A-small-practice.in`.
 fn without_attempt(path: &Path) -> Option<PathBuf> {
     let name = path.file_name()?.to_str()?;
-    let (start, end) = name.split_once("-attempt").or(name.split_once("-practice"))?;
+    let has_size = |(start, _): &(&str, &str)| start.contains("-small") || start.contains("-large");
+    let (start, end) =
+        name.split_once("-attempt").or(name.split_once("-practice").filter(has_size))?;
     Some(path.with_file_name(format!("{start}-{end}")))
 }
 

@@ -60,6 +60,7 @@ fn an_answer_goes_to_the_input_that_is_spelled_like_it() {
     assert_pairs("in input.txt output.txt", &["in", "input.txt > output.txt"]);
     assert_pairs("in.txt input.txt output.txt", &["in.txt", "input.txt > output.txt"]);
     assert_pairs("in in.txt input.txt out.txt", &["in", "in.txt > out.txt", "input.txt"]);
+    assert_pairs("Gift-practice.in Gift.out", &["Gift-practice.in", "> Gift.out"]);
     assert_pairs("A-small-practice.in A-small.out", &["A-small-practice.in > A-small.out"]);
 }
 

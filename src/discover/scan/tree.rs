@@ -47,6 +47,8 @@ pub struct Tree {
     pub build_files: FolderCache<Option<Rc<BuildFile>>>,
     /// The cache of `spare_sources`.
     pub spare_sources: FolderCache<Rc<Vec<PathBuf>>>,
+    /// The cache of `sources_with_names`.
+    pub named_sources: FolderCache<Rc<Vec<(PathBuf, String)>>>,
     /// The paths that the user named, which no `exclude` hides.
     named: Vec<PathBuf>,
     entries: EntryReader,
@@ -66,6 +68,7 @@ impl Tree {
             readable: FolderCache::default(),
             build_files: FolderCache::default(),
             spare_sources: FolderCache::default(),
+            named_sources: FolderCache::default(),
             entries: EntryReader::default(),
             listings: FolderCache::default(),
         }

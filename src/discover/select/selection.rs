@@ -20,7 +20,7 @@ use crate::discover::lookalikes;
 use crate::discover::request::{Filters, Request};
 use crate::discover::search::{Depth, Search};
 use crate::formats::{FileTree, ProblemDir, ProblemSpec, unique_names, why_pahcer_is_unread};
-use crate::fs::{shell_word, shown, slashed};
+use crate::fs::{file_name, shell_word, shown, slashed};
 use crate::model::Case;
 use crate::text::{listed, natural};
 
@@ -106,7 +106,12 @@ fn select_beside(
 pub fn filter_problems(mut selected: Vec<Selected>, filters: &Filters) -> Result<Vec<Selected>> {
     let names: Vec<String> = selected.iter().map(|problem| problem.name.clone()).collect();
     let filter = Filter::new("--problem", &filters.problems)?;
-    selected.retain(|problem| filter.passes(&problem.name));
+    // The problem `.` is shown with the name of its folder.
+    selected.retain(|Selected { name, spec, .. }| {
+        let title = file_name(&spec.dir.folder);
+        let is_title = name == "." && filters.problems.contains(&title) && !names.contains(&title);
+        filter.passes(name) || (is_title && filter.passes(&title))
+    });
     filter.check_all_matched(&names)?;
     selected.sort_by(|a, b| natural(&a.name, &b.name));
     Ok(selected)

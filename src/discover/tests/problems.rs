@@ -133,6 +133,7 @@ fn the_folders_of_courses_and_contests_are_understood() {
             "a(Solucoes/A.c | A) b(Solucoes/B.c | B)",
         ),
         ("src/main.c=c src/data/hash.c=function public-tests/1.in", ".(main.c | 1)"),
+        ("p/sols/sum.c=c p/src/tests/1.in", "p(sols/sum.c | tests/1)"),
         ("skeleton/m.c=c mine/m.c=c tests/1.in", ".(mine/m.c | 1)"),
         ("m.c tests/i/1.txt tests/o/1.txt tests/o/brute.c", ".(m.c | i/1.txt)"),
         ("m.c 1.in i/m.c i/test1 o/m.c o/test1", ".(m.c | 1)"),
