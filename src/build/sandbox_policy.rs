@@ -8,7 +8,7 @@ use std::{env, fs};
 use parking_lot::Mutex;
 
 use super::toolchain::Toolchain;
-use crate::discover::entries_with_answers;
+use crate::discover::paths_with_answers;
 use crate::exec::{Access, lacks_broker};
 use crate::fs::{cache_folder, extension};
 use crate::model::{Language, PairRule, Problem, Sandbox, Source};
@@ -47,8 +47,8 @@ pub struct SandboxPolicy {
     private_paths: BTreeSet<PathBuf>,
     /// The user's rules, by which a library's folder may have the cases of other problems.
     pair_rules: Vec<PairRule>,
-    /// The cache of the method with that name.
-    open_entries: Mutex<HashMap<PathBuf, Vec<PathBuf>>>,
+    /// The cache of `paths_with_answers`, by a library's folder.
+    with_answers: Mutex<HashMap<PathBuf, BTreeSet<PathBuf>>>,
     baseline: Access,
 }
 
@@ -62,7 +62,7 @@ impl SandboxPolicy {
             case_files: BTreeSet::new(),
             private_paths: private_paths(problems),
             pair_rules: pair_rules.into_iter().cloned().collect(),
-            open_entries: Mutex::default(),
+            with_answers: Mutex::default(),
             baseline: Access::default(),
         };
         let mut baseline = Access::default();
@@ -93,14 +93,22 @@ impl SandboxPolicy {
         if !self.is_strict {
             return;
         }
-        let Ok(real) = path.canonicalize() else { return };
-        if !has_any_under(&self.case_files, &real) {
+        if let Ok(real) = path.canonicalize() {
+            self.allow_except(access, real, &BTreeSet::new());
+        }
+    }
+
+    /// Allows reading a real path, except for the cases and the `hidden` paths in it.
+    fn allow_except(&self, access: &mut Access, real: PathBuf, hidden: &BTreeSet<PathBuf>) {
+        if !has_any_under(&self.case_files, &real) && !has_any_under(hidden, &real) {
             access.allow_reading(real);
-        } else if let Ok(entries) = fs::read_dir(&real) {
-            // Rules cannot deny, so everything around the cases is allowed entry by entry.
+        } else if !hidden.contains(&real)
+            && let Ok(entries) = fs::read_dir(&real)
+        {
+            // Rules cannot deny, so everything around those is allowed entry by entry.
             for entry in entries.flatten() {
                 if entry.file_type().is_ok_and(|kind| !kind.is_symlink()) {
-                    self.allow(access, &entry.path());
+                    self.allow_except(access, entry.path(), hidden);
                 }
             }
             access.allow_listing(real);
@@ -113,20 +121,10 @@ impl SandboxPolicy {
         let Ok(real) = path.canonicalize() else { return };
         if !has_any_under(&self.private_paths, &real) {
             self.allow(access, &real);
-        } else if !self.private_paths.contains(&real) {
-            for path in self.open_entries(&real) {
-                self.allow_library(access, &path);
-            }
-            access.allow_listing(real);
-        }
-    }
-
-    /// The entries that `allow_library` goes on to, in a folder above a private path.
-    fn open_entries(&self, folder: &Path) -> Vec<PathBuf> {
-        let list = || {
+        } else if self.is_strict && !self.private_paths.contains(&real) {
             let mut above_private = Vec::new();
             let mut others = Vec::new();
-            for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+            for entry in fs::read_dir(&real).into_iter().flatten().flatten() {
                 let path = entry.path();
                 if entry.file_name().as_encoded_bytes().starts_with(b".") || path.is_symlink() {
                     continue;
@@ -137,11 +135,17 @@ impl SandboxPolicy {
                     others.push(path);
                 }
             }
-            let with_answers = entries_with_answers(folder, &others, &self.pair_rules);
-            others.retain(|path| !with_answers.contains(path));
-            [above_private, others].concat()
-        };
-        self.open_entries.lock().entry(folder.into()).or_insert_with(list).clone()
+            let search = || paths_with_answers(&real, &others, &self.pair_rules);
+            let hidden =
+                self.with_answers.lock().entry(real.clone()).or_insert_with(search).clone();
+            for path in others {
+                self.allow_except(access, path, &hidden);
+            }
+            for path in above_private {
+                self.allow_library(access, &path);
+            }
+            access.allow_listing(real);
+        }
     }
 
     /// Allows listing a folder, which is how interpreters find modules.

@@ -47,8 +47,8 @@ pub use conventions::{
 use diagnostics::take_relevant;
 pub use grid::expand_grids;
 pub use layout::{
-    case_in_own_folder, case_with_own_code, entries_with_answers, is_named_like_attempt,
-    may_be_of_own_problem,
+    case_in_own_folder, case_with_own_code, is_named_like_attempt, may_be_of_own_problem,
+    paths_with_answers,
 };
 use library::missing_cases;
 use lookalikes::report_lookalikes;
@@ -142,14 +142,8 @@ fn find(request: &Request, wants_candidates: bool) -> Result<Discovery> {
         resolve(&tree, name, spec, &selection, request, &mut GeneratedTotal::default()).ok()
     };
     let with_solvers = wants_candidates.then_some::<WithSolvers>(&with_solvers);
-    let (without_solver, candidates) = no_solvers(
-        &tree,
-        &selected,
-        &problems,
-        &unsolved,
-        !filters.problems.is_empty(),
-        with_solvers,
-    );
+    let (without_solver, candidates) =
+        no_solvers(&tree, &selected, &problems, &unsolved, request, with_solvers);
     diagnostics.extend(without_solver.into_iter().chain(without_cases).chain(errors));
     Ok(Discovery { scope, problems, unsolved, candidates, ignored, diagnostics })
 }

@@ -4,11 +4,12 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::layout::{Suggestion, other_candidates, suggest_solver};
+use super::request::Request;
 use super::scan::Tree;
 use super::select::{Selected, literal_glob};
 use crate::formats::CPH_FOLDER;
 use crate::fs::{cache_folder, shell_path, shell_word, shown};
-use crate::model::{Case, Diagnostic, INPUT_PLACEHOLDER, Problem, Program, Solver};
+use crate::model::{Case, Diagnostic, INPUT_PLACEHOLDER, Problem, Program, Sandbox, Solver};
 use crate::text::{counted, listed};
 
 /// The most inputs that a suggested command names.
@@ -27,6 +28,8 @@ struct Refusal {
     subject: String,
     /// The arguments that select all the cases.
     all_cases: String,
+    /// The flags that every command needs, each after a space.
+    flags: String,
     /// The command with the likeliest source.
     command: String,
     /// Whether other sources are just as likely.
@@ -70,7 +73,7 @@ impl Refusal {
 impl Candidates {
     /// The message, with the commands that were seen to pass.
     pub fn diagnostic(&self, trial: &Trial) -> Diagnostic {
-        let Refusal { subject, all_cases, command, is_example } = &self.refusal;
+        let Refusal { subject, all_cases, flags, command, is_example } = &self.refusal;
         let mut commands = Vec::new();
         for Passed { solver, cases, takes_path } in &trial.passes {
             let inputs = cases.iter().take(MOST_INPUTS).map(|case| shell_path(&case.input));
@@ -80,9 +83,9 @@ impl Candidates {
                 Vec::from_iter(inputs).join(" ")
             };
             let source = solver.program.path().map(shell_path).unwrap_or_default();
-            let flags =
+            let arguments =
                 if *takes_path { format!(" --args '{INPUT_PLACEHOLDER}'") } else { String::new() };
-            commands.push(format!("`ojrun {source} {cases}{flags}`"));
+            commands.push(format!("`ojrun {source} {cases}{arguments}{flags}`"));
         }
         let (tried, all) = (trial.tried, self.problem.solvers.len());
         let advice = if !commands.is_empty() {
@@ -99,7 +102,7 @@ impl Candidates {
         } else if tried < all {
             format!(
                 "{tried} of the {all} possible sources were tried, and none passes; name the right \
-                 one, or run `ojrun {all_cases}` to try more"
+                 one, or run `ojrun {all_cases}{flags}` to try more"
             )
         } else if trial.unbuilt > 0 {
             format!(
@@ -124,12 +127,14 @@ pub fn no_solvers(
     selected: &[Selected],
     problems: &[Problem],
     unsolved: &[Problem],
-    is_filtered: bool,
+    request: &Request,
     with_solvers: Option<WithSolvers>,
 ) -> (Vec<Diagnostic>, Vec<Candidates>) {
     if unsolved.is_empty() {
         return (Vec::new(), Vec::new());
     }
+    let is_filtered = !request.filters.problems.is_empty();
+    let flags = needed_flags(request);
     let by_name: HashMap<&String, &Selected> =
         selected.iter().map(|problem| (&problem.name, problem)).collect();
     let programs = problems.iter().chain(unsolved).flat_map(Problem::programs);
@@ -149,10 +154,10 @@ pub fn no_solvers(
         let Suggestion { solver, input, is_example } = suggestion;
         let all_cases = arguments_for_cases(problem, folder, problems, is_filtered);
         let cases = input.map_or_else(|| all_cases.clone(), shell_path);
-        let command = format!("ojrun {} {cases}", shell_path(&solver));
+        let command = format!("ojrun {} {cases}{flags}", shell_path(&solver));
         let count = counted(problem.cases.len(), "case");
         let subject = format!("no solver for the {count} in {}", shown(folder));
-        let refusal = Refusal { subject, all_cases, command, is_example };
+        let refusal = Refusal { subject, all_cases, flags: flags.clone(), command, is_example };
         let with_candidates = with_solvers.and_then(|with_solvers| {
             let case = problem.cases.iter().find(|case| case.answer.is_some())?;
             let mut sources = other_candidates(tree, dir, case, &used);
@@ -181,6 +186,18 @@ pub fn no_solvers(
         )));
     }
     (diagnostics, candidates)
+}
+
+/// The flags without which a suggested command would find other cases, or trust the source more.
+fn needed_flags(request: &Request) -> String {
+    let mut flags = String::new();
+    for rule in &request.pair_rules {
+        flags += &format!(" --pair {}", shell_word(rule.to_string()));
+    }
+    if request.sandbox == Sandbox::Strict {
+        flags += " --sandbox strict";
+    }
+    flags
 }
 
 /// The arguments that select a problem's cases in `folder`, and none of the `others`. If the

@@ -100,16 +100,12 @@ fn may_be_drawn(line: &str) -> bool {
     marks(line).all(is_symbol) || (first.is_alphabetic() && marks(line).all(|mark| mark == first))
 }
 
-/// Whether such lines are a drawing. Brackets, Morse code and lists of operators or letters are not.
+/// Whether such lines are a drawing, and not just a list of tokens.
 fn is_drawing(lines: &[&str]) -> bool {
     let used = BTreeSet::from_iter(lines.iter().flat_map(|line| marks(line)));
     let has_only = |allowed: &str| used.iter().all(|&mark| allowed.contains(mark));
     let has_letters = used.iter().any(|mark| mark.is_alphabetic());
-    if lines.len() < 2
-        || has_only("()[]{}<>=!")
-        || has_only(".-/")
-        || (has_letters && used.len() > 1)
-    {
+    if lines.len() < 2 || (has_letters && (used.len() > 1 || lines.len() < 3)) {
         return false;
     }
     let has_gap = |line: &&str| {
@@ -118,25 +114,37 @@ fn is_drawing(lines: &[&str]) -> bool {
     let has_run = |line: &&str| line.split(' ').any(|word| word.chars().count() > 1);
     let has_space = |line: &&str| line.trim_ascii().contains(' ');
     if lines.iter().any(has_gap) {
+        // A diagonal, or a hollow box.
         true
+    } else if has_only("()[]{}<>=!") || has_only(".-/") {
+        // Brackets, comparisons or Morse code.
+        false
     } else if lines.iter().any(has_run) {
+        // `*`, `**`, `***` is a triangle, but `A`, `AA`, `AAA` are strings.
         !has_letters || lines.iter().any(has_space)
     } else {
+        // `*`, `* *` is a triangle, but `+ - *` is a list.
         used.len() == 1 && !has_letters && lines.iter().any(has_space)
     }
 }
 
-/// Whether three lines widen evenly to the left, from the top down.
+/// Whether three lines start evenly further left, and are centred or are a triangle on the right.
 fn is_pyramid(lines: [&str; 3]) -> bool {
     let [top, middle, bottom] = lines.map(indentation);
     if top <= middle || middle <= bottom || top - middle != middle - bottom {
         return false;
     }
-    let [first, second, third] = lines.map(str::len);
-    let columns = lines.map(|line| line.split_ascii_whitespace().count());
-    // Numbers that are aligned on the right grow unevenly, and get no more columns.
-    let is_triangle = columns[0] < columns[1] || (columns == [1; 3] && top - middle == 1);
-    (first < second && second < third) || (first == second && second == third && is_triangle)
+    let is_centred = lines[0].len() < lines[1].len() && lines[1].len() < lines[2].len();
+    // `1`, `12`, `123` and `1`, `22`, `333` are triangles, but `6`, `24`, `120` are aligned numbers.
+    let extends = |above: &str, below: &str| {
+        let (start, row) = (above.trim_ascii(), below.trim_ascii());
+        let is_repeated = marks(row).all(|mark| row.starts_with(mark));
+        let has_more_columns =
+            row.split_ascii_whitespace().count() > start.split_ascii_whitespace().count();
+        above.len() == below.len()
+            && (row.starts_with(start) || row.ends_with(start) || is_repeated || has_more_columns)
+    };
+    is_centred || (extends(lines[0], lines[1]) && extends(lines[1], lines[2]))
 }
 
 fn marks(line: &str) -> impl Iterator<Item = char> {

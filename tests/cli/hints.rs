@@ -378,6 +378,7 @@ fn a_source_with_a_similar_name_anywhere_in_the_project_is_tried() {
         ("Silver/crossroad.py", "downloads/crossroad_bronze_feb17", true),
         ("recordingmatching/main.py", "recordmatching", true),
         ("atcoder/abc232/a.py", "practice/abc232/test", true),
+        ("class/submissions/ann/TheGridSearch.py", "suite/GridSearch", false),
         ("code/a/P112.py", "suite/P1126", false),
     ] {
         let folder =
@@ -402,5 +403,6 @@ fn the_sources_in_the_folder_above_are_tried_last() {
              @@ fence/paint_bronze/1.in: 1\n@@ fence/paint_bronze/1.out: 2",
         );
         folder.run("").exits(2).says("`ojrun fence/fast.py fence/paint_bronze` passes");
+        folder.run("--sandbox strict").says("fence/paint_bronze --sandbox strict` passes");
     }
 }

@@ -298,7 +298,8 @@ fn what_may_be_a_case_in_a_folder_of_tests_is_not_left_out_of_a_pass() {
         ("tests/4.in.gz tests/4.out.gz", "4.in.gz is compressed"),
         ("tests/4.in.xz tests/4.out.xz", "4.in.xz is compressed"),
         ("tests/input4.txt.gz tests/output4.txt.gz", "input4.txt.gz is compressed"),
-        ("tests/in/4.zip tests/out/4.zip", "4.zip is compressed"),
+        ("tests/in/4.gz tests/out/4.gz", "4.gz is compressed"),
+        ("tests/big.in.zip tests/big.out", "big.in.zip is compressed"),
         (
             "tests/q1.txt tests/q2.txt tests/a1.txt tests/a2.txt tests/b1.x tests/c1.x tests/d1.x tests/e1.x tests/f1.x",
             "--pair",
@@ -331,7 +332,15 @@ fn a_rule_reaches_groups_and_ignores_letter_case() {
 #[test]
 fn fixtures_and_logs_are_not_taken_for_cases() {
     let folder = with_cases("tests/#.in tests/#.out");
-    for file in ["tests/config.json", "tests/config.yaml", "nohup.out.gz", "tests/1.in.gz"] {
+    for file in [
+        "tests/config.json",
+        "tests/config.yaml",
+        "nohup.out.gz",
+        "inputs.zip",
+        "outputs.zip",
+        "input1.tar.gz",
+        "tests/1.in.gz",
+    ] {
         folder.write(file, "x");
     }
     folder.run("").exits(0).omits("--pair");
@@ -341,6 +350,7 @@ fn fixtures_and_logs_are_not_taken_for_cases() {
 fn an_input_of_a_rule_in_a_folder_of_tests_needs_an_answer() {
     let folder = with_cases("#.dat #.diff");
     folder.write("tests/4.dat", "4").run("--pair *.dat=*.diff").exits(2).says("UNCHECKED");
+    folder.write("5.dat.gz", "5").run("--pair *.dat=*.diff").says("5.dat.gz is compressed");
 }
 
 #[test]

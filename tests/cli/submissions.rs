@@ -539,7 +539,7 @@ fn a_library_folder_does_not_expose_other_problems() {
     ] {
         let folder = Folder::of(
             "@@ ojrun.toml\npair = ['*.dat=*.diff']\nlanguages.c.extra_flags = '-I.'
-             @@ hw1/1.in: 7\n@@ hw1/1.out: 7\n@@ lib/seven.h: 7\n@@ lib/output.h: x\n@@ lib/out/1.h: x",
+             @@ hw1/1.in: 7\n@@ hw1/1.out: 7\n@@ lib/seven.h: 7\n@@ lib/output.txt: x\n@@ lib/a/expected.txt: x",
         );
         folder.write(input, "7");
         folder.write(answer, "7");

@@ -119,7 +119,7 @@ fn pair_files<'a>(
     let log = &tree.log;
     let Declared { pairing: declared, strays } = declared_pairs(tree, listings);
     let declared_files = paired_files(&declared);
-    let compressed = report_compressed(log, listings);
+    let compressed = report_compressed(tree, listings);
     // The files of a problem called `input` never pair with those of one called `output`.
     let mut files_by_problem: BTreeMap<Option<&Path>, Vec<&Path>> = BTreeMap::new();
     for (folder, listing) in listings {

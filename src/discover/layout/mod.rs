@@ -40,7 +40,7 @@ mod unrelated;
 pub use case_names::name_cases;
 pub use cases::find_cases;
 pub use contest_solvers::choose_contest_solvers;
-pub use own_folder::{entries_with_answers, readable_in};
+pub use own_folder::{paths_with_answers, readable_in};
 pub use parallel::parallel_location;
 pub use problem_dir::ProblemDirs;
 pub use program_paths::is_shell_script;

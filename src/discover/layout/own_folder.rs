@@ -20,7 +20,7 @@ use crate::discover::conventions::{
 };
 use crate::discover::pairing::{Pairing, is_role_folder, pair, pair_by_rule};
 use crate::discover::scan::{Tree, is_tools_folder};
-use crate::formats::{is_executable, is_machine_code};
+use crate::formats::is_executable;
 use crate::fs::{cache_folder, extension, file_name, file_stem, open_without_waiting, shown};
 use crate::language::Languages;
 use crate::limits::{PROGRAM_FILES, READABLE_PATHS};
@@ -150,8 +150,9 @@ impl FolderContents<'_> {
         data.retain(|file| self.languages.by_extension(file).is_none());
         let pairing = pair(&data, |_| false);
         let mut case_files =
-            answered_files(&pairing, &data, &self.tree.projects.pair_rules_for(folder));
+            all_paired_files(&pairing, &data, &self.tree.projects.pair_rules_for(folder));
         case_files.extend(pairing.cases.iter().map(|case| case.input));
+        case_files.extend(pairing.unmatched_answers);
         let with_cases = case_files.iter().filter_map(|file| child_towards(folder, file));
         self.withheld.extend(with_cases.map(Path::to_owned));
 
@@ -166,37 +167,41 @@ impl FolderContents<'_> {
     }
 }
 
-/// Those of a folder's entries that have the answers of some problem, or are archives or reports.
-pub fn entries_with_answers(
+/// What must stay unreadable at or under some entries of a folder: each entry that has a problem's
+/// cases or is an archive or a report, and each other file that is named like an answer.
+pub fn paths_with_answers(
     folder: &Path,
     entries: &[PathBuf],
     rules: &[PairRule],
-) -> HashSet<PathBuf> {
+) -> BTreeSet<PathBuf> {
     let mut files = Vec::new();
     for entry in entries {
         let walk = WalkDir::new(entry).into_iter().take(PROGRAM_FILES).flatten();
         files.extend(walk.filter(|found| found.file_type().is_file()).map(DirEntry::into_path));
     }
     let files = Vec::from_iter(files.iter().map(PathBuf::as_path));
-    let mut withheld = answered_files(&pair(&files, |_| false), &files, rules);
-    withheld.extend(
+    let pairing = pair(&files, |_| false);
+    let paired = all_paired_files(&pairing, &files, rules);
+    let mut paths =
+        Vec::from_iter(paired.into_iter().filter_map(|file| child_towards(folder, file)));
+    paths.extend(
         files.iter().filter(|file| file.parent() == Some(folder) && may_quote_others(file)),
     );
-    withheld.iter().filter_map(|file| child_towards(folder, file)).map(Path::to_owned).collect()
+    paths.extend(pairing.unmatched_answers);
+    paths.into_iter().map(Path::to_owned).collect()
 }
 
-/// The answers among these files, and their inputs. `pairing` is by the usual names.
-fn answered_files<'a>(
+/// The files that the usual names or the rules pair. `pairing` is by the usual names.
+fn all_paired_files<'a>(
     pairing: &Pairing<'a>,
     files: &[&'a Path],
     rules: &[PairRule],
 ) -> HashSet<&'a Path> {
-    let mut found = paired_files(pairing);
-    found.extend(pairing.unmatched_answers.iter().filter(|file| !is_machine_code(file)));
+    let mut paired = paired_files(pairing);
     for rule in rules {
-        found.extend(paired_files(&pair_by_rule(rule, files)));
+        paired.extend(paired_files(&pair_by_rule(rule, files)));
     }
-    found
+    paired
 }
 
 /// Whether a file is an archive, compiled code or one of ojrun's reports.

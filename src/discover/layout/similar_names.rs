@@ -2,6 +2,7 @@
 //! too weak a sign to judge them, so they are only tried and suggested.
 
 use std::cmp::Reverse;
+use std::env;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
@@ -38,7 +39,14 @@ pub fn similarly_named(tree: &Tree, root: &Path, input: &Path) -> Vec<PathBuf> {
 /// Each source in a project whose name may be a problem's, with that name.
 fn sources_with_names(tree: &Tree, root: &Path) -> Rc<Vec<(PathBuf, String)>> {
     let search = || {
-        let is_wanted = |folder: &Path| !is_build_folder(folder) && !is_dependency(folder);
+        // A home folder may be in git, but it is no project.
+        if env::home_dir().is_some_and(|home| home.starts_with(root)) {
+            return Ok(Rc::default());
+        }
+        let is_others = |folder: &Path| {
+            is_dependency(folder) || folder.ends_with("submissions") || folder.is_symlink()
+        };
+        let is_wanted = |folder: &Path| !is_build_folder(folder) && !is_others(folder);
         let mut sources = Vec::new();
         for listing in tree.walk(root, is_wanted, |_| false)?.values() {
             for path in &listing.sources {
