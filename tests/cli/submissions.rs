@@ -534,6 +534,7 @@ fn a_library_folder_does_not_expose_other_problems() {
         ("hw2/1.in", "hw2/1.out"),
         ("hw2/1.dat", "hw2/1.diff"),
         ("2.dat", "2.diff"),
+        ("notes.txt", "lib/old/tests.zip"),
         ("notes.txt", "hw3/secret/1.out"),
         ("hw2_in/1.txt", "hw2_out/1.txt"),
     ] {

@@ -168,7 +168,7 @@ impl FolderContents<'_> {
 }
 
 /// What must stay unreadable at or under some entries of a folder: each entry that has a problem's
-/// cases or is an archive or a report, and each other file that is named like an answer.
+/// cases or is compiled code, and each archive, report or file that is named like an answer.
 pub fn paths_with_answers(
     folder: &Path,
     entries: &[PathBuf],
@@ -184,9 +184,12 @@ pub fn paths_with_answers(
     let paired = all_paired_files(&pairing, &files, rules);
     let mut paths =
         Vec::from_iter(paired.into_iter().filter_map(|file| child_towards(folder, file)));
-    paths.extend(
-        files.iter().filter(|file| file.parent() == Some(folder) && may_quote_others(file)),
-    );
+    for &file in &files {
+        // Deeper down, compiled code is a library's own.
+        if may_quote_others(file) && (file.parent() == Some(folder) || !is_compiled_code(file)) {
+            paths.push(file);
+        }
+    }
     paths.extend(pairing.unmatched_answers);
     paths.into_iter().map(Path::to_owned).collect()
 }
@@ -213,5 +216,9 @@ fn may_quote_others(file: &Path) -> bool {
         };
         return REPORT_SIGNS.iter().any(|sign| memmem::find(&start, sign.as_bytes()).is_some());
     }
-    is_archive(file) || is_other_archive(file) || COMPILED_EXTENSIONS.contains(&extension.as_str())
+    is_archive(file) || is_other_archive(file) || is_compiled_code(file)
+}
+
+fn is_compiled_code(file: &Path) -> bool {
+    COMPILED_EXTENSIONS.iter().any(|known| extension(file).eq_ignore_ascii_case(known))
 }
