@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use strum::{EnumString, IntoStaticStr, VariantNames};
 
 use super::{Coverage, Execution, Expectation, TestKey, TestRun, Verdict};
+use crate::units::KIB;
 
 /// What one test run gave. It becomes one row of a report.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -137,15 +138,17 @@ pub struct Usage {
 }
 
 impl From<&Execution> for Usage {
+    /// Keeps only the precision that a report stores, so that a run and its report show the same figures.
     fn from(run: &Execution) -> Self {
+        let whole_micros = |time: Duration| Duration::from_micros(time.as_micros() as u64);
         Self {
-            cpu: run.cpu,
-            wall: run.wall,
-            idle: run.idle,
-            memory: run.memory,
+            cpu: whole_micros(run.cpu),
+            wall: whole_micros(run.wall),
+            idle: whole_micros(run.idle),
+            memory: run.memory / KIB * KIB,
             exit: run.exit.to_string(),
             is_warm: false,
-            system: run.system,
+            system: whole_micros(run.system),
             page_faults: run.page_faults,
             instructions: run.instructions,
         }

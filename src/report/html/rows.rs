@@ -12,7 +12,7 @@ use super::scale::rounded;
 use super::tone::Tone;
 use crate::model::{Change, TestResult, Verdict};
 use crate::report::shareable::Shareable;
-use crate::units::{KIB, show_count, show_duration, show_limit, show_score, show_size};
+use crate::units::{show_count, show_duration, show_limit, show_score, show_size};
 
 #[derive(Serialize)]
 pub struct Rows {
@@ -98,22 +98,19 @@ fn text_cells(
 const NUMBERS: [&str; 8] =
     ["cpu", "wall", "limit", "memory", "input", "instructions", "score", "relative"];
 
-/// A cell for each of `NUMBERS`. They are only as precise as a stored report, which gives the same page.
+/// A cell for each of `NUMBERS`.
 fn number_cells(
     result: &TestResult,
     relative: Option<f64>,
 ) -> [Option<(f64, String)>; NUMBERS.len()] {
-    let time = |time: Duration| {
-        let micros = time.as_micros() as u64;
-        (micros as f64, show_duration(Duration::from_micros(micros)))
-    };
+    let time = |time: Duration| (time.as_micros() as f64, show_duration(time));
     let size = |bytes: u64| (bytes as f64, show_size(bytes));
     let usage = result.usage.as_ref();
     [
         usage.map(|usage| time(usage.cpu)),
         usage.map(|usage| time(usage.wall)),
         result.time_limit.map(|limit| (limit.as_micros() as f64, show_limit(limit))),
-        usage.map(|usage| size(usage.memory / KIB * KIB)),
+        usage.map(|usage| size(usage.memory)),
         result.input_bytes.map(size),
         usage
             .and_then(|usage| usage.instructions)

@@ -6,7 +6,7 @@ use std::time::Duration;
 use proptest::prelude::*;
 
 use super::read::parse;
-use crate::model::{Origin, Report, TestResult, Usage, Verdict};
+use crate::model::{Execution, Exit, Origin, Report, StoredRow, TestResult, Usage, Verdict};
 use crate::report::{csv, grades, json};
 use crate::testing::{accepted_result, seeded};
 
@@ -60,6 +60,28 @@ fn a_file_cannot_bring_escape_codes_in() {
     assert_eq!(first_row("problem,solver,case,verdict\np,\x1b[2J,1,AC").solver, r"\x1b[2J");
 }
 
+#[test]
+fn measurements_are_no_finer_than_a_report() {
+    let time = Duration::from_nanos(2_025_400);
+    let run = Execution {
+        exit: Exit::SUCCESS,
+        stopped: None,
+        cpu: time,
+        system: Duration::ZERO,
+        wall: time,
+        idle: Duration::ZERO,
+        ended_at: time,
+        memory: 5000,
+        page_faults: 0,
+        instructions: None,
+        output_bytes: 0,
+        error_bytes: 0,
+        stack: 0,
+    };
+    let result = TestResult { usage: Some(Usage::from(&run)), ..accepted_result() };
+    assert_eq!(StoredRow::from(&result).into_result().unwrap().usage, result.usage);
+}
+
 proptest! {
     #![proptest_config(seeded(500))]
 
@@ -68,7 +90,7 @@ proptest! {
         texts in prop::array::uniform5("[-=+@'\",; xé]{0,5}[-=\"x]"),
         micros in 0..10u64.pow(12),
         verdict in prop::sample::select(&Verdict::ALL[..]),
-        score in prop::option::of((0..1000u32).prop_map(|eighths| f64::from(eighths) / 8.0)),
+        score in prop::option::of((0..1000u32).prop_map(|sevenths| f64::from(sevenths) / 7.0)),
     ) {
         let [problem, solver, case, message, host] = texts;
         let time = Duration::from_micros(micros);
