@@ -9,7 +9,7 @@ use super::scan::Tree;
 use super::select::{Selected, literal_glob};
 use crate::formats::CPH_FOLDER;
 use crate::fs::{cache_folder, shell_path, shell_word, shown};
-use crate::model::{Case, Diagnostic, INPUT_PLACEHOLDER, Problem, Program, Sandbox, Solver};
+use crate::model::{Case, Diagnostic, Problem, Program, Sandbox, Solver};
 use crate::text::{counted, listed};
 
 /// The most inputs that a suggested command names.
@@ -52,8 +52,8 @@ pub struct Trial<'a> {
 pub struct Passed<'a> {
     pub solver: &'a Solver,
     pub cases: Vec<&'a Case>,
-    /// Whether it needed the path of the input as its argument.
-    pub takes_path: bool,
+    /// The flags that it needed, each after a space.
+    pub flags: String,
 }
 
 /// Makes a problem with these sources as its solvers.
@@ -75,7 +75,7 @@ impl Candidates {
     pub fn diagnostic(&self, trial: &Trial) -> Diagnostic {
         let Refusal { subject, all_cases, flags, command, is_example } = &self.refusal;
         let mut commands = Vec::new();
-        for Passed { solver, cases, takes_path } in &trial.passes {
+        for Passed { solver, cases, flags: own_flags } in &trial.passes {
             let inputs = cases.iter().take(MOST_INPUTS).map(|case| shell_path(&case.input));
             let cases = if cases.len() == self.problem.cases.len() {
                 all_cases.clone()
@@ -83,9 +83,7 @@ impl Candidates {
                 Vec::from_iter(inputs).join(" ")
             };
             let source = solver.program.path().map(shell_path).unwrap_or_default();
-            let arguments =
-                if *takes_path { format!(" --args '{INPUT_PLACEHOLDER}'") } else { String::new() };
-            commands.push(format!("`ojrun {source} {cases}{arguments}{flags}`"));
+            commands.push(format!("`ojrun {source} {cases}{own_flags}{flags}`"));
         }
         let (tried, all) = (trial.tried, self.problem.solvers.len());
         let advice = if !commands.is_empty() {

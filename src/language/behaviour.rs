@@ -94,7 +94,7 @@ const PATTERNS: [(Action, Part, &str); 23] = [
     (
         Action::ReadsArguments,
         Part::Code,
-        r"\b(?:argv|args|Args)\s*\[|\b(?:sys\.argv|process\.argv|argparse|ARGV|env::args|getArgs)\b",
+        r"\b(?:argv|args|Args)\s*\[|\b(?:sys\.argv|process\.argv|argparse|ARGV|env::args|getArgs)\b|\bargc\s*,\s*argv\b",
     ),
     (Action::Asserts, Part::Code, r"\b(?:assert|ensuref?)\b|\bexit\s*\(\s*4[23]"),
     (

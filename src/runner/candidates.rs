@@ -6,11 +6,12 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use super::context::RunContext;
+use super::hints::build_with_other_option;
 use super::programs::{BuiltSolver, build};
 use super::stored_cases::is_blank;
 use crate::discover::{Passed, Trial};
 use crate::judge::{self, Worker};
-use crate::model::{Case, INPUT_PLACEHOLDER, Problem, Verdict};
+use crate::model::{Case, INPUT_PLACEHOLDER, Problem, TestResult, Verdict};
 
 /// The most cases of one problem that are tried.
 const MOST_CASES: usize = 10;
@@ -36,16 +37,23 @@ pub fn try_candidates<'a>(
         }
         let sources = batch.iter().map(|solver| &solver.program);
         let programs = build(context, problem.helpers().chain(sources));
-        let mut results = context.map(&Vec::from_iter(batch), |worker, &solver| {
-            let built = programs.solver(problem, solver).ok()?;
-            let (passed, has_ignored_input) = run_on(worker, built, &cases);
-            let takes_path =
-                passed.is_empty() && has_ignored_input && problem.settings.arguments.is_empty();
-            if !takes_path {
-                return Some(Passed { solver, cases: passed, takes_path });
+        let rebuilt = context.map(batch, |_, solver| {
+            build_with_other_option(context, &solver.program, programs.get(&solver.program).err()?)
+        });
+        let tasks = Vec::from_iter(batch.iter().zip(&rebuilt));
+        let mut results = context.map(&tasks, |worker, &(solver, rebuilt)| {
+            let (mut flags, runnable) = match rebuilt {
+                Some((option, runnable)) => (format!(" {option}"), runnable),
+                None => (String::new(), programs.get(&solver.program).ok()?),
+            };
+            let programs = programs.with_helpers(problem, runnable).ok()?;
+            let built = BuiltSolver { problem, solver, programs };
+            let (mut passed, has_ignored_input) = run_on(worker, built, &cases);
+            if passed.is_empty() && has_ignored_input && problem.settings.arguments.is_empty() {
+                (passed, _) = run_on(worker, BuiltSolver { problem: &with_path, ..built }, &cases);
+                flags += &format!(" --args '{INPUT_PLACEHOLDER}'");
             }
-            let (passed, _) = run_on(worker, BuiltSolver { problem: &with_path, ..built }, &cases);
-            Some(Passed { solver, cases: passed, takes_path })
+            Some(Passed { solver, cases: passed, flags })
         });
         trial.tried += batch.len();
         trial.unbuilt += results.iter().filter(|passed| passed.is_none()).count();
@@ -67,6 +75,13 @@ pub fn can_tell_solvers_apart(case: &Case) -> bool {
     case.recipe.is_none() && case.answer.as_deref().is_some_and(has_text)
 }
 
+/// Judges a solver that may be for another problem, and so may never end.
+pub fn run_briefly(worker: &mut Worker, built: BuiltSolver, case: &Case) -> TestResult {
+    let test = built.on(case);
+    let test = test.with_time_limit(test.time_limit().min(LONGEST_RUN));
+    judge::run_test(worker, test, built.programs)
+}
+
 /// The problem as `--args '{input}'` would make it.
 pub fn with_input_argument(problem: &Problem) -> Problem {
     let mut problem = problem.clone();
@@ -85,9 +100,7 @@ fn run_on<'a>(
     let mut passed = Vec::new();
     let mut has_ignored_input = false;
     for &case in cases {
-        let test = built.on(case);
-        let test = test.with_time_limit(test.time_limit().min(LONGEST_RUN));
-        let result = judge::run_test(worker, test, built.programs);
+        let result = run_briefly(worker, built, case);
         has_ignored_input |= result.detail.is_some_and(|detail| detail.clues.has_ignored_input);
         match result.verdict {
             Verdict::Accepted => passed.push(case),

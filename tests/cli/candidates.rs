@@ -33,6 +33,34 @@ fn cases_of_several_problems_get_a_command_each() {
 }
 
 #[test]
+fn a_source_that_builds_only_with_a_flag_gets_that_flag() {
+    if !has_sandbox() {
+        return;
+    }
+    let folder = Folder::of("@@ a.py: print(input())\n@@ b.py: print(input())");
+    folder.add("@@ input.txt: 3\n@@ output.txt: 9");
+    let source = "#include <cstdio>\nint main() { int n; scanf(\"%d\", &n); int *p = n * n; printf(\"%ld\", (long)p); }";
+    folder
+        .write("c.cpp", source)
+        .run("")
+        .exits(2)
+        .says("`ojrun c.cpp . --flags -fpermissive` passes");
+}
+
+#[test]
+fn a_solver_that_has_other_cases_is_tried_if_there_is_no_other() {
+    if !has_sandbox() {
+        return;
+    }
+    let folder = Folder::of(
+        "@@ a.py: print(input())\n@@ a1.in: 3\n@@ a1.out: 3
+         @@ b.py: print(2 * int(input()))\n@@ b1.in: 3\n@@ b1.out: 6
+         @@ practice.in: 4\n@@ practice.out: 8",
+    );
+    folder.run("").exits(2).says("`ojrun b.py ").says("` passes");
+}
+
+#[test]
 fn a_source_that_takes_the_path_of_its_input_gets_that_flag() {
     if !has_sandbox() {
         return;

@@ -497,6 +497,25 @@ fn a_crash_on_the_scratch_input_of_another_program_is_withdrawn() {
 }
 
 #[test]
+fn failures_are_withdrawn_where_most_programs_fail_every_case_in_their_own_ways() {
+    let numbered = "8_1 8_2 8_3 8_4";
+    for (names, outputs, verdicts, code) in [
+        (numbered, "65 1 2 3", "AC JE JE JE", 2),
+        (numbered, "0 1 2 3", "JE JE JE JE", 2),
+        (numbered, "65 65 2 3", "AC AC WA WA", 1),
+        (numbered, "65 1 1 1", "AC WA WA WA", 1),
+        (numbered, "65 1 2 'Sum:',65", "AC WA WA WA", 1),
+        ("fast main old wrong", "65 1 2 3", "AC WA WA WA", 1),
+    ] {
+        let folder = Folder::of("@@ input.txt: 1\n@@ output.txt: 65");
+        for (name, output) in names.split(' ').zip(outputs.split(' ')) {
+            folder.write(&format!("{name}.py"), format!("input()\nprint({output})"));
+        }
+        folder.run("").exits(code).verdicts(verdicts);
+    }
+}
+
+#[test]
 fn a_pass_by_chance_does_not_join_the_folders_of_two_problems() {
     let folder = Folder::of(
         "@@ b1.py: print(2 + int(input()))\n@@ b2.py: print(2 * int(input()))

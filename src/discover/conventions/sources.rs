@@ -70,7 +70,7 @@ const CONVENTIONS: [Convention; 9] = [
         roles: "checker check chk",
         names: "spj specialjudge testlibchecker outputvalidator outputchecker scorer",
         doubtful_names: "verifier",
-        doubtful_words: "checker chk spj",
+        doubtful_words: "checker chk spj verif verificator",
         sign: Some(Action::ReadsArguments),
     },
     Convention {
@@ -168,8 +168,11 @@ impl HelperName {
                 return Some(Self { helper: row.helper, is_certain: true });
             }
         }
+        // `jtestgen.py` is for the problem `j`.
+        let after_letter = whole.get(1..).unwrap_or_default();
         let is_doubtful = |row: &&Convention| {
             has(row.doubtful_names, &whole)
+                || has(row.names, after_letter)
                 || words.iter().any(|word| has(row.doubtful_words, word))
         };
         let helper =
@@ -254,7 +257,7 @@ mod tests {
                 Some(true),
             ),
             (
-                "test.py x.spec.js prime_generator.py x_validator1.cpp check_prime.c SPJ模板.cpp",
+                "test.py x.spec.js prime_generator.py x_validator1.cpp check_prime.c SPJ模板.cpp jtestgen.py verif_taxi.cpp",
                 Some(false),
             ),
             ("gene_sequence.py checkers.cpp contest.py make_it_equal.cpp 12.py 测试.py", None),

@@ -205,7 +205,7 @@ fn to_case(
                 let line =
                     exclude_lines.line_for(paired, root.as_ref().unwrap_or(&tree.projects.here));
                 error = Some(format!(
-                    "{text}, and either may be the answer; to use the first, put `{line}` in ojrun.toml"
+                    "{text}, and either may be the answer; to use the first, put `{line}` in ojrun.toml, or else exclude the first"
                 ));
             }
         }

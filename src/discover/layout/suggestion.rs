@@ -37,7 +37,12 @@ pub fn suggest_solver<'a>(
     /// The most inputs that are compared with every source.
     const MOST_INPUTS: usize = 50;
     let mut sources = possible_solvers(tree, dir)?;
-    sources.retain(|path| !used.contains(path.as_path()));
+    if sources.iter().all(|path| used.contains(path.as_path())) {
+        // `D.py` may be for `practice.in` as well as for `D-small.in`.
+        sources.retain(|path| path.parent() == Some(&dir.folder));
+    } else {
+        sources.retain(|path| !used.contains(path.as_path()));
+    }
     let files = Vec::from_iter(sources.iter().map(|path| NamedFiles::of(tree, path)));
     let inputs = Vec::from_iter(cases.iter().take(MOST_INPUTS).map(|case| case.input.as_path()));
     let choose = |action, fits: &dyn Fn(&Path, &NamedFiles) -> bool| {

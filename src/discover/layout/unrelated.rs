@@ -220,7 +220,8 @@ pub fn is_named_like_attempt(solver: &str, folder: &Path) -> bool {
 /// Whether a solver's name may be that of a problem other than the one that it was found for.
 pub fn may_be_of_own_problem(solver: &Solver, problem: &Problem) -> bool {
     let name = keys::short_name(solver.name.as_ref());
-    let is_code = (is_problem_code(&name) || name.parse::<u32>().is_ok())
+    let is_numbered = name.split(['-', '_', '.']).all(|part| part.parse::<u32>().is_ok());
+    let is_code = (is_problem_code(&name) || is_numbered)
         && name != file_name(&problem.folder).to_lowercase();
     // `tests/1.in` and `tests/2.in` are one problem's, unless the solvers are numbered too.
     let is_plain = |case: &Case| {

@@ -5,6 +5,7 @@ use std::cell::LazyCell;
 use super::trials::{Trials, passes};
 use crate::fs::{extension, read_text};
 use crate::judge::missing_package;
+use crate::language::{Action, Behaviour};
 use crate::model::{
     Case, Detail, INPUT_PLACEHOLDER, Problem, Program, STEM_PLACEHOLDER, TestResult, TestRun,
     Verdict,
@@ -26,9 +27,6 @@ const ARGUMENTS_WITH_OUTPUT: [&str; 4] = [
 ];
 pub const ARGUMENTS_ADVICE: &str =
     "give them with `--args`, in which {input} is the path of the input";
-/// What a source that reads its arguments contains.
-const ARGUMENT_NAMES: [&str; 7] =
-    ["argv[", ", argv)", "sys.argv", "process.argv", "argparse", "args[", "env::args"];
 
 /// What the usual arguments do for a solver on the first case.
 pub enum UsualArguments {
@@ -152,5 +150,7 @@ pub fn other_arguments(trials: &Trials, detail: &Detail) -> Option<String> {
 
 pub fn takes_arguments(program: &Program) -> bool {
     let Program::Source(source) = program else { return false };
-    read_text(&source.entry).is_ok_and(|text| ARGUMENT_NAMES.iter().any(|name| text.contains(name)))
+    let mut behaviour = Behaviour::default();
+    behaviour.add_source(&read_text(&source.entry).unwrap_or_default(), &source.language);
+    behaviour.does(Action::ReadsArguments)
 }

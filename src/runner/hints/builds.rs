@@ -2,6 +2,7 @@
 
 use super::alternative::Alternative::{self, Encoding, Flags, OtherLanguage};
 use super::alternative::PYTHON2_IS_MISSING;
+use super::arguments::first_case;
 use super::{runs, trials};
 use crate::build::{BuildError, Runnable, folder_with_missing_header};
 use crate::model::{Program, Source, TestRun, Verdict};
@@ -90,17 +91,18 @@ const ADVICE: [(&[&str], &str); 11] = [
 pub fn hints(context: &RunContext, prepared: &Prepared, plan: &Plan) -> Vec<Option<String>> {
     let mut rejected = Vec::new();
     for (index, (problem, solver)) in plan.solvers().enumerate() {
-        if let Err(BuildError::Rejected { log, .. }) = prepared.programs.get(&solver.program)
+        if let Err(error @ BuildError::Rejected { log, .. }) =
+            prepared.programs.get(&solver.program)
             && solver.expectation.is_violated_by(Verdict::CompileError)
         {
-            rejected.push((index, problem, solver, log));
+            rejected.push((index, problem, solver, error, log));
         }
     }
-    let found = context.map(&rejected, |_, (_, problem, solver, log)| {
+    let found = context.map(&rejected, |_, (_, problem, solver, error, log)| {
         let Program::Source(source) = &solver.program else { return None };
-        match first_that_builds(context, source, log) {
+        match build_with_other_option(context, &solver.program, error) {
             Some((option, runnable)) => {
-                let test = TestRun::new(problem, solver, &problem.cases[0]);
+                let test = TestRun::new(problem, solver, first_case(problem));
                 Some(describe(context, prepared, test, &option, &runnable))
             }
             None if context.is_cancelled() => None,
@@ -114,12 +116,15 @@ pub fn hints(context: &RunContext, prepared: &Prepared, plan: &Plan) -> Vec<Opti
     hints
 }
 
-/// The option with which a source builds, and the result.
-fn first_that_builds(
+/// The option with which a rejected source builds, and the result. It may compile, so no solver may be running.
+pub fn build_with_other_option(
     context: &RunContext,
-    source: &Source,
-    log: &[String],
+    program: &Program,
+    error: &BuildError,
 ) -> Option<(String, Runnable)> {
+    let (Program::Source(source), BuildError::Rejected { log, .. }) = (program, error) else {
+        return None;
+    };
     let include_flag = include_flag(source, log);
     let mut alternatives = Vec::from_iter(include_flag.as_deref().map(Flags));
     for (language, signs, worth_trying) in ALTERNATIVES {

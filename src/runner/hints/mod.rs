@@ -16,6 +16,7 @@ use super::prepare::Prepared;
 use super::programs::BuiltSolver;
 use crate::model::{TestResult, TestRun};
 pub use arguments::{ARGUMENTS_ADVICE, UsualArguments, first_case, try_usual_arguments};
+pub use builds::build_with_other_option;
 pub use modules::flags_for_module;
 pub use runs::may_have_hint;
 

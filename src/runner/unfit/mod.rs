@@ -20,6 +20,7 @@ use super::programs::BuiltPrograms;
 use crate::model::{SkipCause, TestResult, TestRun, Verdict};
 use cause::Cause;
 use several_problems::SeveralProblems;
+use shared_input::FailingPrograms;
 
 /// What has been found out about the problems and solvers of a plan, each at its first failure.
 pub struct Unfit<'a> {
@@ -28,6 +29,8 @@ pub struct Unfit<'a> {
     plan: &'a Plan<'a>,
     /// For each problem, the problems that it really consists of.
     several_problems: Vec<OnceLock<Option<SeveralProblems<'a>>>>,
+    /// For each problem, the programs that its cases are probably not for.
+    failing_programs: Vec<OnceLock<FailingPrograms<'a>>>,
     /// For each solver, what the usual arguments do on the first case.
     usual_arguments: Vec<OnceLock<UsualArguments>>,
 }
@@ -39,6 +42,7 @@ impl<'a> Unfit<'a> {
             programs,
             plan,
             several_problems: plan.problems.iter().map(|_| OnceLock::new()).collect(),
+            failing_programs: plan.problems.iter().map(|_| OnceLock::new()).collect(),
             usual_arguments: (0..plan.solver_count()).map(|_| OnceLock::new()).collect(),
         }
     }
@@ -73,17 +77,22 @@ impl<'a> Unfit<'a> {
             return interactor::cause(context, built, test, result);
         }
         let usual_arguments = &self.usual_arguments[position.solver];
+        let problem = &self.plan.problems[position.problem];
         let several_problems = || {
-            let find =
-                || SeveralProblems::find(context, programs, &self.plan.problems[position.problem]);
+            let find = || SeveralProblems::find(context, programs, problem);
             self.several_problems[position.problem].get_or_init(find).as_ref()
+        };
+        let failing_programs = || {
+            let find = || FailingPrograms::find(context, programs, problem);
+            self.failing_programs[position.problem].get_or_init(find)
         };
         twins::cause(context, built, test, result)
             .or_else(|| own_answer::cause(context, built, test, result))
             .or_else(|| missing::cause(context, test, result))
             .or_else(|| unread_input::cause(context, programs, test, result, usual_arguments))
             .or_else(|| several_problems()?.cause(test))
-            .or_else(|| shared_input::cause(test, result))
+            .or_else(|| shared_input::cause_of_crash(test, result))
+            .or_else(|| failing_programs().cause(test))
             .or_else(|| other_code::cause(context, built, test))
     }
 }

@@ -10,16 +10,15 @@ use std::time::{Duration, Instant};
 use super::cause::Cause;
 use crate::discover::{is_generic, may_be_of_own_problem};
 use crate::fs::{file_stem, shell_path};
-use crate::judge::{self, Worker};
+use crate::judge::Worker;
 use crate::model::{Case, Problem, Solver, TestRun, Verdict};
-use crate::runner::candidates::can_tell_solvers_apart;
+use crate::runner::candidates::{can_tell_solvers_apart, run_briefly};
 use crate::runner::context::RunContext;
 use crate::runner::programs::{BuiltPrograms, BuiltSolver};
 
 /// With more cases than this for each solver, they are taken for the tests of one problem.
 const MOST_CASES_EACH: usize = 10;
 const MOST_RUNS: usize = 1000;
-const LONGEST_RUN: Duration = Duration::from_secs(2);
 /// After this long, no further solver is tried, and the failures stand.
 const LONGEST_SEARCH: Duration = Duration::from_secs(60);
 
@@ -150,7 +149,5 @@ fn pass_one_case_in_common(worker: &mut Worker, solvers: &[BuiltSolver], cases: 
 }
 
 fn passes(worker: &mut Worker, built: BuiltSolver, case: &Case) -> bool {
-    let test = built.on(case);
-    let test = test.with_time_limit(test.time_limit().min(LONGEST_RUN));
-    judge::run_test(worker, test, built.programs).verdict == Verdict::Accepted
+    run_briefly(worker, built, case).verdict == Verdict::Accepted
 }

@@ -1,14 +1,24 @@
-//! An `input.txt` without an answer, beside programs that may each solve another problem.
+//! Cases that lie among programs for different problems, as the `input.txt` of the one that was
+//! written last does.
+
+use std::collections::HashSet;
 
 use super::cause::Cause;
 use crate::discover::{has_scratch_name, may_be_of_own_problem};
-use crate::model::{Solver, TestResult, TestRun, Verdict};
+use crate::judge::Worker;
+use crate::model::{Case, Detail, Problem, Solver, TestResult, TestRun, Verdict};
+use crate::runner::candidates::{can_tell_solvers_apart, run_briefly};
+use crate::runner::context::RunContext;
+use crate::runner::programs::{BuiltPrograms, BuiltSolver};
 
-/// Fewer names than this may look like those of different problems by chance.
+/// Fewer names or failures than this may look like those of different problems by chance.
 const FEWEST_PROBLEMS: usize = 3;
+/// More cases than this are taken for the tests of one problem.
+const MOST_CASES: usize = 10;
+const ADVICE: &str = "name the program that it is for";
 
-/// The cause of a crash on such an input, which is probably for the program that ran last.
-pub fn cause(test: TestRun, result: &TestResult) -> Option<Cause> {
+/// The cause of a crash on an `input.txt`, where no case has an answer.
+pub fn cause_of_crash(test: TestRun, result: &TestResult) -> Option<Cause> {
     let TestRun { problem, solver, case, .. } = test;
     let has_own_name = |solver: &&Solver| may_be_of_own_problem(solver, problem);
     let is_shared = result.verdict == Verdict::RuntimeError
@@ -20,7 +30,70 @@ pub fn cause(test: TestRun, result: &TestResult) -> Option<Cause> {
     is_shared.then(|| {
         Cause::new(
             "the programs here are named like different problems, so this input may be another's",
-            "name the program that it is for",
+            ADVICE,
         )
     })
+}
+
+/// The programs that pass no case. It is empty unless they are most of the problem's, and fail in
+/// several ways. Variants of one solver seldom do that, since their author has tried the samples.
+#[derive(Default)]
+pub struct FailingPrograms<'a>(Vec<&'a Solver>);
+
+impl<'a> FailingPrograms<'a> {
+    pub fn find(context: &RunContext, programs: &'a BuiltPrograms, problem: &'a Problem) -> Self {
+        let mut solvers = programs.solvers(problem);
+        let fewest = FEWEST_PROBLEMS.max(solvers.len() / 2 + 1);
+        solvers.retain(|built| {
+            built.solver.is_only_found && may_be_of_own_problem(built.solver, problem)
+        });
+        if solvers.len() < fewest
+            || problem.all_cases().count() > MOST_CASES
+            || problem.has_judge()
+            || problem.scoring.is_some()
+        {
+            return Self::default();
+        }
+        let cases = Vec::from_iter(problem.all_cases().filter(|case| can_tell_solvers_apart(case)));
+        let mut worker = context.worker();
+        let mut failing = Vec::new();
+        let mut failures = HashSet::new();
+        for built in solvers {
+            if let Some(result) = first_failure_of_all(&mut worker, built, &cases) {
+                let error = result.detail.and_then(|detail| detail.stderr.last().cloned());
+                failures.insert((result.message, error));
+                failing.push(built.solver);
+            }
+        }
+        if failing.len() < fewest || failures.len() < FEWEST_PROBLEMS {
+            return Self::default();
+        }
+        Self(failing)
+    }
+
+    pub fn cause(&self, test: TestRun) -> Option<Cause> {
+        let reason = "most programs here pass no case, so this one may be for another problem";
+        let is_failing = self.0.iter().any(|solver| solver.name == test.solver.name);
+        is_failing.then(|| Cause::new(reason, ADVICE))
+    }
+}
+
+/// The result of the first case, if the solver fails them all and no flag would accept its output.
+fn first_failure_of_all(
+    worker: &mut Worker,
+    built: BuiltSolver,
+    cases: &[&Case],
+) -> Option<TestResult> {
+    let mut first = None;
+    for case in cases {
+        let result = run_briefly(worker, built, case);
+        let has_flags = result.detail.as_deref().and_then(Detail::hinted_flags).is_some();
+        // It may only be slow.
+        let is_wrong = matches!(result.verdict, Verdict::WrongAnswer | Verdict::RuntimeError);
+        if !is_wrong || has_flags {
+            return None;
+        }
+        first.get_or_insert(result);
+    }
+    first
 }
