@@ -11,8 +11,8 @@ use crate::text::{ReadFrom, clean_text, quoted, read_up_to};
 
 /// An answer of this size is not searched for pictures.
 const PICTURE_BYTES: usize = 64 << 10;
-/// The characters for boxes and blocks, such as `┌` and `█`.
-const BOX_DRAWING: RangeInclusive<char> = '\u{2500}'..='\u{259f}';
+/// The characters for boxes, blocks and shapes, such as `┌`, `█`, `■` and `★`.
+const SHAPES: RangeInclusive<char> = '\u{2500}'..='\u{26ff}';
 
 /// Completes the comparison of an output's tokens with that of the rows of the answer's pictures.
 pub fn compare_picture(
@@ -96,7 +96,7 @@ fn picture_rows(lines: &[&str]) -> BTreeSet<usize> {
 /// Whether a line has only symbols, or repeats one letter.
 fn may_be_drawn(line: &str) -> bool {
     let Some(first) = marks(line).next() else { return false };
-    let is_symbol = |mark: char| mark.is_ascii_punctuation() || BOX_DRAWING.contains(&mark);
+    let is_symbol = |mark: char| mark.is_ascii_punctuation() || SHAPES.contains(&mark);
     marks(line).all(is_symbol) || (first.is_alphabetic() && marks(line).all(|mark| mark == first))
 }
 
@@ -113,7 +113,10 @@ fn is_drawing(lines: &[&str]) -> bool {
     };
     let has_run = |line: &&str| line.split(' ').any(|word| word.chars().count() > 1);
     let has_space = |line: &&str| line.trim_ascii().contains(' ');
-    if lines.iter().any(has_gap) {
+    if has_only(")]},;") {
+        // The end of nested data.
+        false
+    } else if lines.iter().any(has_gap) {
         // A diagonal, or a hollow box.
         true
     } else if has_only("()[]{}<>=!") || has_only(".-/") {
@@ -135,16 +138,17 @@ fn is_pyramid(lines: [&str; 3]) -> bool {
         return false;
     }
     let is_centred = lines[0].len() < lines[1].len() && lines[1].len() < lines[2].len();
-    // `1`, `12`, `123` and `1`, `22`, `333` are triangles, but `6`, `24`, `120` are aligned numbers.
     let extends = |above: &str, below: &str| {
-        let (start, row) = (above.trim_ascii(), below.trim_ascii());
-        let is_repeated = marks(row).all(|mark| row.starts_with(mark));
-        let has_more_columns =
-            row.split_ascii_whitespace().count() > start.split_ascii_whitespace().count();
-        above.len() == below.len()
-            && (row.starts_with(start) || row.ends_with(start) || is_repeated || has_more_columns)
+        let columns = |line: &str| line.split_ascii_whitespace().count();
+        above.len() == below.len() && (is_sequence(below) || columns(below) > columns(above))
     };
     is_centred || (extends(lines[0], lines[1]) && extends(lines[1], lines[2]))
+}
+
+/// Whether a line counts or repeats, as `123`, `CBA` and `333` do. An aligned number seldom does.
+fn is_sequence(line: &str) -> bool {
+    let codes = Vec::from_iter(marks(line).map(|mark| mark as i32));
+    (-1..=1).any(|step| codes.windows(2).all(|pair| pair[1] - pair[0] == step))
 }
 
 fn marks(line: &str) -> impl Iterator<Item = char> {

@@ -300,6 +300,11 @@ fn what_may_be_a_case_in_a_folder_of_tests_is_not_left_out_of_a_pass() {
         ("tests/input4.txt.gz tests/output4.txt.gz", "input4.txt.gz is compressed"),
         ("tests/in/4.gz tests/out/4.gz", "4.gz is compressed"),
         ("tests/big.in.zip tests/big.out", "big.in.zip is compressed"),
+        ("tests/4.in.lzma tests/4.out.lzma", "4.in.lzma is compressed"),
+        ("tests/4.in.tar.gz tests/4.out.tar.gz", "4.in.tar.gz is compressed"),
+        ("tests/input4.txt.zip tests/output4.txt.zip", "input4.txt.zip is compressed"),
+        ("tests/big_input.txt.gz tests/big_output.txt", "big_input.txt.gz is compressed"),
+        ("tests/input/big.txt.gz tests/output/big.txt", "big.txt.gz is compressed"),
         (
             "tests/q1.txt tests/q2.txt tests/a1.txt tests/a2.txt tests/b1.x tests/c1.x tests/d1.x tests/e1.x tests/f1.x",
             "--pair",
@@ -314,6 +319,25 @@ fn what_may_be_a_case_in_a_folder_of_tests_is_not_left_out_of_a_pass() {
         folder.run("main.py tests").exits(2).says(advice);
         folder.run("--allow-skip").exits(0);
     }
+}
+
+#[test]
+fn a_compressed_answer_is_named() {
+    let folder = with_cases("tests/#.in tests/#.out");
+    folder.write("tests/4.in", "4").write("tests/4.out.gz", "8");
+    folder.run("--allow-unchecked").exits(2).says("4.out.gz is compressed");
+}
+
+#[test]
+fn a_zip_among_the_cases_is_reported_unless_it_is_a_copy_of_them() {
+    let folder = with_cases("tests/#.in tests/#.out");
+    folder.write("tests/4.in", "4").write("tests/4.out", "8");
+    folder.shell("cd tests && python3 -m zipfile -c secret.zip 4.in 4.out").exits(0);
+    folder.run("").exits(0);
+    folder.shell("rm tests/4.in tests/4.out").exits(0);
+    folder.run("").exits(2).verdicts("AC AC AC").says("secret.zip has more cases, such as 4.in");
+    folder.run("main.py tests/secret.zip").exits(0).verdicts("AC");
+    folder.write("ojrun.toml", "exclude = ['secret.zip']").run("").exits(0);
 }
 
 #[test]

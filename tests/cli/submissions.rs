@@ -537,10 +537,14 @@ fn a_library_folder_does_not_expose_other_problems() {
         ("notes.txt", "lib/old/tests.zip"),
         ("notes.txt", "hw3/secret/1.out"),
         ("hw2_in/1.txt", "hw2_out/1.txt"),
+        ("notes.txt", "lib/tests.zip.1"),
+        ("feedback/.ojrun-outputs", "feedback/bo.txt"),
+        ("lib/tests/1.in", "lib/tests/1.out"),
     ] {
         let folder = Folder::of(
             "@@ ojrun.toml\npair = ['*.dat=*.diff']\nlanguages.c.extra_flags = '-I.'
-             @@ hw1/1.in: 7\n@@ hw1/1.out: 7\n@@ lib/seven.h: 7\n@@ lib/output.txt: x\n@@ lib/a/expected.txt: x",
+             @@ hw1/1.in: 7\n@@ hw1/1.out: 7\n@@ lib/seven.h: 7\n@@ lib/output.txt: x\n@@ lib/a/expected.txt: x
+             @@ lib/input.h: x\n@@ lib/output.h: x",
         );
         folder.write(input, "7");
         folder.write(answer, "7");

@@ -28,7 +28,8 @@ pub fn is_archive(path: &Path) -> bool {
 
 /// Whether a file is named like an archive that is not a zip, or like a compressed file.
 pub fn is_other_archive(path: &Path) -> bool {
-    const EXTENSIONS: [&str; 8] = ["tar", "tgz", "gz", "bz2", "xz", "zst", "7z", "rar"];
+    const EXTENSIONS: [&str; 10] =
+        ["tar", "tgz", "gz", "bz2", "xz", "zst", "lzma", "lz4", "7z", "rar"];
     let extension = extension(path);
     EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known))
 }

@@ -1,64 +1,101 @@
-//! Reports compressed cases, such as `1.in.gz`, which are not read.
+//! Reports the cases that are not read because they are compressed, as `1.in.gz` is, or lie in a zip.
 
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use crate::discover::archive::{is_archive, is_other_archive};
+use crate::discover::archive::{Archive, is_archive, is_other_archive};
+use crate::discover::conventions::is_container;
 use crate::discover::pairing::pair;
 use crate::discover::scan::Tree;
 use crate::formats::Listings;
 use crate::fs::{extension, file_name, shown, split_path};
 use crate::model::Diagnostic;
+use crate::text::escape;
 
 /// The extensions of files that hold one compressed file, and not a folder.
-const ONE_FILE_EXTENSIONS: [&str; 4] = ["gz", "bz2", "xz", "zst"];
+const ONE_FILE_EXTENSIONS: [&str; 6] = ["gz", "bz2", "xz", "zst", "lzma", "lz4"];
 
-/// Reports the files that would be inputs if they were unpacked. Returns them with their answers.
+/// Reports the files that would be inputs or answers if they were unpacked, and returns them.
 pub fn report_compressed<'a>(tree: &Tree, listings: &'a Listings) -> HashSet<&'a Path> {
     let mut by_unpacked: BTreeMap<PathBuf, &Path> = BTreeMap::new();
-    for listing in listings.values() {
+    for (folder, listing) in listings {
         for file in listing.data_to_search().iter().chain(&listing.others) {
-            by_unpacked.extend(unpacked_path(file).map(|unpacked| (unpacked, file.as_path())));
+            if let Some(unpacked) = unpacked_path(file) {
+                by_unpacked.insert(unpacked, file);
+            } else if is_archive(file) && is_container(folder) {
+                report_zip(tree, file, listings);
+            }
         }
     }
-    let unpacked = Vec::from_iter(by_unpacked.keys().map(PathBuf::as_path));
-    let mut inputs = Vec::new();
     let mut compressed = HashSet::new();
-    for case in pair(&unpacked, |_| false).cases {
+    if by_unpacked.is_empty() {
+        return compressed;
+    }
+    // Often only one file of a case is compressed.
+    let mut files = Vec::from_iter(by_unpacked.keys().map(PathBuf::as_path));
+    for file in listings.values().flat_map(|listing| &listing.data) {
+        if !by_unpacked.contains_key(file) && unpacked_path(file).is_none() {
+            files.push(file);
+        }
+    }
+    let mut needed = Vec::new();
+    for case in pair(&files, |_| false).cases {
         // A lone `input.txt.gz` may be some data set.
         let is_numbered = file_name(case.input).contains(char::is_numeric);
         if case.answer.is_some() || is_numbered || extension(case.input) == "in" {
-            inputs.push(case.input);
-            compressed.extend(case.files().map(|file| by_unpacked[file]));
+            compressed.extend(case.files().filter_map(|file| by_unpacked.get(file)));
+            needed.extend([case.input].into_iter().chain(case.answer).find(|file| !file.exists()));
         }
     }
-    for file in unpacked {
+    for file in by_unpacked.keys() {
         let rules = tree.projects.pair_rules_for(split_path(file).0);
-        if rules.iter().any(|rule| rule.as_input(file).is_some()) {
-            inputs.push(file);
+        if rules.iter().any(|rule| rule.as_input(file).is_some()) && !file.exists() {
+            needed.push(file);
         }
     }
     for file in &compressed {
         tree.log.ignore(file, "compressed");
     }
-    for input in inputs.into_iter().filter(|input| !input.exists()) {
-        let file = by_unpacked[input];
+    for file in needed.into_iter().filter_map(|file| by_unpacked.get(file)) {
         let text = format!("{} is compressed; unpack the case, or `exclude` it", shown(file));
         tree.log.report(file, Diagnostic::skipped(text));
     }
     compressed
 }
 
-/// `1.in` for `1.in.gz` or `1.in.zip`. `None` for an archive such as `lab1.zip` or `input.tar.gz`.
+/// Reports a zip that has a case whose input is named like no file outside it. A backup has none.
+fn report_zip(tree: &Tree, zip: &Path, listings: &Listings) {
+    let Ok(members) = Archive::open_zip(zip).and_then(|archive| archive.members()) else { return };
+    let inside = Vec::from_iter(members.iter().map(|member| member.path.as_path()));
+    let outside = listings.values().flat_map(|listing| &listing.data);
+    let names = HashSet::<_>::from_iter(outside.map(|file| file.file_name()));
+    for case in pair(&inside, |_| false).cases {
+        let is_hidden = split_path(case.input).1.starts_with(b".");
+        if case.answer.is_some() && !is_hidden && !names.contains(&case.input.file_name()) {
+            let text = format!(
+                "{} has more cases, such as {}; unpack it, name it on the command line, or `exclude` it",
+                shown(zip),
+                escape(file_name(case.input))
+            );
+            return tree.log.report(zip, Diagnostic::skipped(text));
+        }
+    }
+}
+
+/// `1.in` for `1.in.gz`, `1.in.zip` or `1.in.tar.gz`. `None` for an archive such as `lab1.zip` or
+/// `input.tar.gz`.
 fn unpacked_path(file: &Path) -> Option<PathBuf> {
     if !is_archive(file) && !is_other_archive(file) {
         return None;
     }
-    let unpacked = file.with_extension("");
+    let mut unpacked = file.with_extension("");
+    let is_tar = extension(&unpacked).eq_ignore_ascii_case("tar");
+    if is_tar {
+        unpacked.set_extension("");
+    }
     let has_one_file = match &*extension(&unpacked).to_lowercase() {
-        "in" | "out" | "ans" => true,
-        "tar" => false,
-        _ => ONE_FILE_EXTENSIONS.contains(&&*extension(file).to_lowercase()),
+        "in" | "out" | "ans" | "txt" => true,
+        _ => !is_tar && ONE_FILE_EXTENSIONS.contains(&&*extension(file).to_lowercase()),
     };
     has_one_file.then_some(unpacked)
 }

@@ -19,7 +19,7 @@ use crate::discover::conventions::{
     Helper, REFERENCE_STEMS, child_towards, is_foreign_source, reason_to_skip,
 };
 use crate::discover::pairing::{Pairing, is_role_folder, pair, pair_by_rule};
-use crate::discover::scan::{Tree, is_tools_folder};
+use crate::discover::scan::{FOLDER_TAGS, Tree, is_tools_folder};
 use crate::formats::is_executable;
 use crate::fs::{cache_folder, extension, file_name, file_stem, open_without_waiting, shown};
 use crate::language::Languages;
@@ -33,7 +33,8 @@ const PERSONAL_FOLDERS: [&str; 3] = ["Desktop", "Documents", "Downloads"];
 const COMPILED_EXTENSIONS: [&str; 5] = ["jar", "class", "pyc", "exe", "o"];
 /// A report quotes answers. These are its extensions, and the signs of one in its first lines.
 const REPORT_EXTENSIONS: [&str; 5] = ["csv", "json", "xml", "md", "html"];
-const REPORT_SIGNS: [&str; 3] = ["problem,solver,case", r#""rows":[{"problem""#, "ojrun"];
+const REPORT_SIGNS: [&str; 4] =
+    ["problem,solver,case", ",total,note", r#""rows":[{"problem""#, "ojrun"];
 
 /// The files and whole subfolders that a solver in this folder may read, besides its own sources.
 pub fn readable_in(tree: &Tree, folder: &Path, languages: &Languages) -> Arc<[PathBuf]> {
@@ -167,31 +168,46 @@ impl FolderContents<'_> {
     }
 }
 
-/// What must stay unreadable at or under some entries of a folder: each entry that has a problem's
-/// cases or is compiled code, and each archive, report or file that is named like an answer.
+/// What must stay unreadable at or under some entries of a folder that submissions use as a library:
+/// archives, reports, kept outputs, compiled programs, files that are named like answers, and all
+/// but the headers of an entry that has a problem's cases.
 pub fn paths_with_answers(
     folder: &Path,
     entries: &[PathBuf],
     rules: &[PairRule],
 ) -> BTreeSet<PathBuf> {
+    let languages = Languages::shared_builtin();
     let mut files = Vec::new();
     for entry in entries {
         let walk = WalkDir::new(entry).into_iter().take(PROGRAM_FILES).flatten();
         files.extend(walk.filter(|found| found.file_type().is_file()).map(DirEntry::into_path));
     }
     let files = Vec::from_iter(files.iter().map(PathBuf::as_path));
-    let pairing = pair(&files, |_| false);
+    let data = Vec::from_iter(files.iter().copied().filter(|file| !languages.is_code(file)));
+    let pairing = pair(&data, |_| false);
     let paired = all_paired_files(&pairing, &files, rules);
-    let mut paths =
-        Vec::from_iter(paired.into_iter().filter_map(|file| child_towards(folder, file)));
+    let with_cases = paired.into_iter().filter_map(|file| child_towards(folder, file));
+    let mut with_cases = HashSet::<_>::from_iter(with_cases);
+    let mut paths = pairing.unmatched_answers;
+    let mut with_headers = HashSet::new();
     for &file in &files {
+        let entry = child_towards(folder, file).unwrap_or(file);
+        let is_header = languages.is_code(file)
+            && languages.by_extension(file).is_none()
+            && !REFERENCE_STEMS.contains(&file_stem(file).to_lowercase().as_str());
         // Deeper down, compiled code is a library's own.
-        if may_quote_others(file) && (file.parent() == Some(folder) || !is_compiled_code(file)) {
+        let may_quote = || may_quote_others(file) && (file == entry || !is_compiled_code(file));
+        if file.ends_with(FOLDER_TAGS[0]) {
+            paths.extend(file.parent());
+        } else if is_header {
+            with_headers.insert(entry);
+        } else if with_cases.contains(entry) || may_quote() {
             paths.push(file);
         }
     }
-    paths.extend(pairing.unmatched_answers);
-    paths.into_iter().map(Path::to_owned).collect()
+    // Not even the names of such an entry's files are needed.
+    with_cases.retain(|entry| !with_headers.contains(entry));
+    paths.into_iter().chain(with_cases).map(Path::to_owned).collect()
 }
 
 /// The files that the usual names or the rules pair. `pairing` is by the usual names.
@@ -216,7 +232,9 @@ fn may_quote_others(file: &Path) -> bool {
         };
         return REPORT_SIGNS.iter().any(|sign| memmem::find(&start, sign.as_bytes()).is_some());
     }
-    is_archive(file) || is_other_archive(file) || is_compiled_code(file)
+    // A copy may be called `cases.zip.bak` or `cases.zip.1`.
+    let has_archive_name = |name: &Path| is_archive(name) || is_other_archive(name);
+    has_archive_name(file) || has_archive_name(&file.with_extension("")) || is_compiled_code(file)
 }
 
 fn is_compiled_code(file: &Path) -> bool {
