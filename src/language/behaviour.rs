@@ -94,7 +94,7 @@ const PATTERNS: [(Action, Part, &str); 23] = [
     (
         Action::ReadsArguments,
         Part::Code,
-        r"\b(?:argv|args|Args)\s*\[|\b(?:sys\.argv|process\.argv|argparse|ARGV|env::args|getArgs)\b|\bargc\s*,\s*argv\b",
+        r"\b(?:argv|args|Args)\s*\[\s*[^\]\s]|\b(?:sys\.argv|process\.argv|argparse|ARGV|env::args|getArgs)\b|\bargc\s*,\s*argv\b",
     ),
     (Action::Asserts, Part::Code, r"\b(?:assert|ensuref?)\b|\bexit\s*\(\s*4[23]"),
     (
@@ -253,6 +253,8 @@ mod tests {
             ("python", "open('1.in', 'w').write('1')", Action::Reads),
             ("cpp", "system(\"pause\"); system(\"CLS\");", Action::StartsPrograms),
             ("cpp", "int main(int argc, char **argv) {}", Action::ReadsArguments),
+            ("cpp", "int main(int argc, char *argv[]) {}", Action::ReadsArguments),
+            ("java", "void main(String args[ ]) {}", Action::ReadsArguments),
             ("cpp", "int operand, grand;", Action::IsRandom),
         ] {
             assert!(!does(language, source, action), "{source}");

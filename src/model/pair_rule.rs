@@ -7,6 +7,8 @@ use std::str::FromStr;
 
 use serde::Deserialize;
 
+use crate::fs::file_name;
+
 /// The most folders between the last one that a pattern names and the part with its `*`.
 const MOST_GROUP_LEVELS: usize = 2;
 
@@ -83,6 +85,11 @@ fn between<'a>(name: &'a [u8], before: &str, after: &str) -> Option<&'a [u8]> {
 }
 
 impl PairRule {
+    /// The text of a rule that pairs two files of one folder, whatever their names.
+    pub fn text_for(input: &Path, answer: &Path) -> String {
+        format!("*{}=*{}", file_name(input), file_name(answer))
+    }
+
     /// Where a path fits the input's pattern. A file that fits both belongs to the longer pattern.
     pub fn as_input<'a>(&self, path: &'a Path) -> Option<PatternMatch<'a>> {
         self.input.find_in(path).filter(|_| self.as_answer(path).is_none())

@@ -6,12 +6,12 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use super::context::RunContext;
-use super::hints::build_with_other_option;
+use super::hints::{build_with_other_option, flags_that_pass};
 use super::programs::{BuiltSolver, build};
 use super::stored_cases::is_blank;
 use crate::discover::{Passed, Trial};
 use crate::judge::{self, Worker};
-use crate::model::{Case, INPUT_PLACEHOLDER, Problem, TestResult, Verdict};
+use crate::model::{Case, Problem, TestResult, TestRun, Verdict};
 
 /// The most cases of one problem that are tried.
 const MOST_CASES: usize = 10;
@@ -27,7 +27,6 @@ pub fn try_candidates<'a>(
 ) -> Trial<'a> {
     let useful = problem.cases.iter().filter(|case| can_tell_solvers_apart(case));
     let mut cases = Vec::from_iter(useful.take(MOST_CASES));
-    let with_path = with_input_argument(problem);
     let mut trial = Trial::default();
     let (first, others) = problem.solvers.split_at(problem.solvers.len().min(1));
     let batches = others.chunks(FEWEST_BUILDS.max(context.pool.width()));
@@ -48,11 +47,8 @@ pub fn try_candidates<'a>(
             };
             let programs = programs.with_helpers(problem, runnable).ok()?;
             let built = BuiltSolver { problem, solver, programs };
-            let (mut passed, has_ignored_input) = run_on(worker, built, &cases);
-            if passed.is_empty() && has_ignored_input && problem.settings.arguments.is_empty() {
-                (passed, _) = run_on(worker, BuiltSolver { problem: &with_path, ..built }, &cases);
-                flags += &format!(" --args '{INPUT_PLACEHOLDER}'");
-            }
+            let (passed, other_flags) = run_on(context, worker, built, &cases, deadline);
+            flags.extend(other_flags.map(|other| format!(" {other}")));
             Some(Passed { solver, cases: passed, flags })
         });
         trial.tried += batch.len();
@@ -77,36 +73,45 @@ pub fn can_tell_solvers_apart(case: &Case) -> bool {
 
 /// Judges a solver that may be for another problem, and so may never end.
 pub fn run_briefly(worker: &mut Worker, built: BuiltSolver, case: &Case) -> TestResult {
+    judge::run_test(worker, brief_test(built, case), built.programs)
+}
+
+fn brief_test<'a>(built: BuiltSolver<'a>, case: &'a Case) -> TestRun<'a> {
     let test = built.on(case);
-    let test = test.with_time_limit(test.time_limit().min(LONGEST_RUN));
-    judge::run_test(worker, test, built.programs)
+    test.with_time_limit(test.time_limit().min(LONGEST_RUN))
 }
 
-/// The problem as `--args '{input}'` would make it.
-pub fn with_input_argument(problem: &Problem) -> Problem {
-    let mut problem = problem.clone();
-    problem.settings.arguments = vec![INPUT_PLACEHOLDER.into()];
-    problem.settings.supplies.input = false;
-    problem
-}
-
-/// The cases that a solver passes before it first runs out of time, and whether it failed one
-/// without reading standard input.
+/// The cases that a solver passes before it first runs out of time. If it passes none as it is, they
+/// are those that it passes with the flags of its first hint.
 fn run_on<'a>(
+    context: &RunContext,
     worker: &mut Worker,
     built: BuiltSolver,
     cases: &[&'a Case],
-) -> (Vec<&'a Case>, bool) {
+    deadline: Instant,
+) -> (Vec<&'a Case>, Option<String>) {
     let mut passed = Vec::new();
-    let mut has_ignored_input = false;
+    let mut failures = Vec::new();
     for &case in cases {
         let result = run_briefly(worker, built, case);
-        has_ignored_input |= result.detail.is_some_and(|detail| detail.clues.has_ignored_input);
         match result.verdict {
             Verdict::Accepted => passed.push(case),
             Verdict::TimeLimit => break,
-            _ => {}
+            _ => failures.push((case, result)),
         }
     }
-    (passed, has_ignored_input)
+    if !passed.is_empty() {
+        return (passed, None);
+    }
+    let mut first_flags = None;
+    for (case, result) in failures {
+        if let Some(flags) = flags_that_pass(context, built, brief_test(built, case), result)
+            && flags == *first_flags.get_or_insert_with(|| flags.clone())
+        {
+            passed.push(case);
+        } else if Instant::now() > deadline {
+            break;
+        }
+    }
+    (passed, first_flags)
 }

@@ -33,6 +33,16 @@ fn cases_of_several_problems_get_a_command_each() {
 }
 
 #[test]
+fn a_source_that_passes_only_with_a_hinted_flag_gets_that_flag() {
+    if !has_sandbox() {
+        return;
+    }
+    let folder = three_problems();
+    folder.write("c.py", "print(int(input()) ** 2)\nexit(1)");
+    folder.run("").exits(2).says("`ojrun c.py . --ignore-exit-code` passes");
+}
+
+#[test]
 fn a_source_that_builds_only_with_a_flag_gets_that_flag() {
     if !has_sandbox() {
         return;

@@ -317,3 +317,14 @@ fn the_problem_at_the_root_is_selected_by_the_name_that_is_shown() {
     folder.run("list").says("work  in .");
     folder.run("--problem work").keys(".:main.c:1");
 }
+
+#[test]
+fn codes_name_variants_in_the_folder_of_a_contests_problem() {
+    for (problem, code) in [("abc241/c", 0), ("abc241", 2)] {
+        let folder = Folder::of(&format!(
+            "@@ {problem}/a.py: print(input())\n@@ {problem}/b.py: print(input())
+             @@ {problem}/test/sample-1.in: 1\n@@ {problem}/test/sample-1.out: 1"
+        ));
+        folder.run("").exits(code);
+    }
+}

@@ -385,3 +385,13 @@ fn no_rule_is_suggested_for_binary_files() {
     }
     folder.run("").exits(0).omits("--pair");
 }
+
+#[test]
+fn an_answer_with_part_of_an_inputs_name_gets_a_rule_that_works() {
+    let folder = Folder::of(
+        "@@ main.py: print(input())\n@@ A-small-attempt0.in: 1\n@@ A-large.in: 2\n@@ small.out: 1",
+    );
+    let rule = "*A-small-attempt0.in=*small.out";
+    folder.run("").exits(2).says(&format!("that of A-small-attempt0.in, give `--pair '{rule}'`"));
+    folder.run(&format!("--pair {rule}")).verdicts("UNCHECKED AC");
+}

@@ -516,6 +516,51 @@ fn failures_are_withdrawn_where_most_programs_fail_every_case_in_their_own_ways(
 }
 
 #[test]
+fn an_answer_that_the_solver_gives_for_another_input_is_not_held_against_it() {
+    for other in ["input1", "i1", "test.txt", "taxi_input.txt"] {
+        let folder = Folder::of(&format!("@@ input: 1\n@@ output: 8\n@@ {other}: 4"));
+        let arguments = format!("main.py {other} --pair");
+        let rule = format!("*{other}=*output");
+        let run = folder.write("main.py", DOUBLE).run("");
+        run.exits(2).omits("WA  ").says(&format!("`ojrun {arguments} '{rule}'` passes"));
+        folder.run(&format!("{arguments} {rule}")).exits(0).verdicts("AC");
+        folder.write(other, "5").run("").says("WA  ");
+    }
+    let numbered = Folder::of("@@ 1.in: 1\n@@ 1.out: 8\n@@ 2.in: 4");
+    numbered.write("main.py", DOUBLE).run("").verdicts("WA UNCHECKED");
+}
+
+#[test]
+fn a_failure_is_withdrawn_if_every_answer_is_empty() {
+    let folder = Folder::new(&[("taxi.in", "1"), ("taxi.out", "\n"), ("main.py", DOUBLE)]);
+    folder.run("").exits(2).verdicts("JE").says("write the answer into taxi.out");
+    folder.run("main.py").exits(1).verdicts("WA");
+    folder.add("@@ 2.in: 2\n@@ 2.out: 4").run("").exits(1).verdicts("AC WA");
+}
+
+#[test]
+fn a_crash_on_an_empty_input_without_an_answer_is_withdrawn() {
+    let folder = Folder::of(CASES);
+    folder.write("main.py", DOUBLE).write("tests/small.in", "");
+    folder.run("").exits(2).verdicts("AC AC JE").says("the input is empty");
+    folder.write("tests/small.out", "0").run("").exits(1).verdicts("AC AC RE");
+}
+
+#[test]
+fn two_large_folders_of_cases_may_be_two_problems() {
+    let folder = Folder::of("@@ week_sol.py: print(input())");
+    folder.write("week_bonus_sol.py", DOUBLE);
+    for number in 1..=11 {
+        for (name, factor) in [("testcases", 1), ("testcases(bonus)", 2)] {
+            let input = 100 * factor + number;
+            folder.write(&format!("{name}/{number}.in"), input.to_string());
+            folder.write(&format!("{name}/{number}.out"), (factor * input).to_string());
+        }
+    }
+    folder.run("").exits(2).says("pass different cases").omits("WA  ");
+}
+
+#[test]
 fn a_pass_by_chance_does_not_join_the_folders_of_two_problems() {
     let folder = Folder::of(
         "@@ b1.py: print(2 + int(input()))\n@@ b2.py: print(2 * int(input()))

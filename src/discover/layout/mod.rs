@@ -40,6 +40,7 @@ mod unrelated;
 pub use case_names::name_cases;
 pub use cases::find_cases;
 pub use contest_solvers::choose_contest_solvers;
+pub use non_cases::is_bare;
 pub use own_folder::{paths_with_answers, readable_in};
 pub use parallel::parallel_location;
 pub use problem_dir::ProblemDirs;

@@ -12,8 +12,8 @@ use crate::discover::pairing::{
 };
 use crate::discover::scan::Log;
 use crate::formats::{Listings, is_machine_code};
-use crate::fs::{file_name, shown, split_path};
-use crate::model::Diagnostic;
+use crate::fs::{file_name, shell_word, shown, split_path};
+use crate::model::{Diagnostic, PairRule};
 
 /// The run is incomplete if such an answer is numbered like the others, is in a group of tests, or if a
 /// solver's output may be used in its place. Any other may be an output itself, and gets only a warning.
@@ -33,6 +33,8 @@ pub fn report_orphans<'a>(log: &Log, pairing: &Pairing<'a>, listings: &'a Listin
     };
     let patterns = HashSet::<_>::from_iter(answers.clone().filter(is_numbered).map(pattern));
     let answers: HashSet<&Path> = answers.collect();
+    let unanswered = pairing.cases.iter().filter(|case| case.answer.is_none());
+    let unanswered = Vec::from_iter(unanswered.map(|case| case.input));
     let outputs = LazyCell::new(|| outputs_by_place(pairing));
     let output_in_place_of = |path: &'a Path| {
         if !is_first_choice(path) {
@@ -55,10 +57,30 @@ pub fn report_orphans<'a>(log: &Log, pairing: &Pairing<'a>, listings: &'a Listin
         } else if without_last_word(path).is_some_and(|twin| answers.contains(twin.as_path())) {
             log.ignore(path, "a second form of an answer, whose name has one more word");
         } else {
-            log.warn(path, text);
+            log.warn(path, text + &advice_to_pair(path, &unanswered));
         }
         log.ignore(path, "an answer without an input");
     }
+}
+
+/// The rule that gives an answer to the only one of the `inputs` beside it that has all its words,
+/// as `A-small-attempt0.in` has those of `small.out`. It is empty if there is none.
+fn advice_to_pair(answer: &Path, inputs: &[&Path]) -> String {
+    /// With more, the names are a series.
+    const MOST_INPUTS: usize = 100;
+    if inputs.len() > MOST_INPUTS {
+        return String::new();
+    }
+    let words = identity_words(answer);
+    let mut fitting = inputs.iter().filter(|input| {
+        input.parent() == answer.parent() && {
+            let own = identity_words(input);
+            words.iter().all(|word| own.contains(word))
+        }
+    });
+    let (Some(input), None) = (fitting.next(), fitting.next()) else { return String::new() };
+    let rule = shell_word(PairRule::text_for(input, answer));
+    format!("; if it is that of {}, give `--pair {rule}`", shown(input))
 }
 
 /// Whether a file is in a folder such as `tests/secret`.

@@ -53,7 +53,7 @@ pub fn are_for_several_problems(
         return true;
     }
     // A folder that is named after its problem has that problem's cases.
-    if dir.named_cases.is_some() {
+    if dir.named_cases.is_some() || is_problem_of_contest(&dir.folder, cases) {
         return false;
     }
     if count_subjects(solvers) > MOST_WITH_MANY_CASES.min(MOST_OF_ONE_PROBLEM * cases.len()) {
@@ -84,6 +84,15 @@ pub fn are_for_several_problems(
         return true;
     }
     are_strays(tree, dir, cases, solvers)
+}
+
+/// Whether a folder is named as `abc241/c` is, and has its cases in a subfolder.
+fn is_problem_of_contest(folder: &Path, cases: &[&Case]) -> bool {
+    let is_letter =
+        matches!(file_name(folder).as_bytes(), [letter] if letter.is_ascii_alphabetic());
+    is_letter
+        && folder.parent().is_some_and(|contest| file_name(contest).ends_with(char::is_numeric))
+        && cases.iter().all(|case| case.input.parent() != Some(folder))
 }
 
 /// Whether the cases are for several problems of Code Jam, as `A-large.in` and `B-large.in` are.

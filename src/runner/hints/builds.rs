@@ -186,13 +186,7 @@ fn describe(
         "it builds with `{option}`, and then gets {} on case {}",
         result.verdict, case.name
     );
-    if !matches!(result.verdict, Verdict::WrongAnswer | Verdict::RuntimeError) {
-        return hint;
-    }
-    let tried = runs::hint(context, BuiltSolver { problem, solver, programs }, test, &result);
-    let mut detail = result.detail.unwrap_or_default();
-    detail.hint = tried.or(detail.hint);
-    match detail.hinted_flags() {
+    match runs::flags_that_pass(context, BuiltSolver { problem, solver, programs }, test, result) {
         Some(more) => format!(
             "it builds with `{option} {more}`, and then passes case {}, if the problem allows those flags",
             case.name

@@ -18,7 +18,7 @@ use crate::model::{TestResult, TestRun};
 pub use arguments::{ARGUMENTS_ADVICE, UsualArguments, first_case, try_usual_arguments};
 pub use builds::build_with_other_option;
 pub use modules::flags_for_module;
-pub use runs::may_have_hint;
+pub use runs::{flags_that_pass, may_have_hint};
 
 /// The earliest failure so far of each solver of a plan.
 pub struct Hints(Vec<Mutex<Option<FirstFailure>>>);

@@ -80,6 +80,22 @@ pub fn hint(
         .or_else(|| other_arguments(trials, detail))
 }
 
+/// The flags with which a `WA` or an `RE` becomes a pass.
+pub fn flags_that_pass(
+    context: &RunContext,
+    built: BuiltSolver,
+    test: TestRun,
+    result: TestResult,
+) -> Option<String> {
+    if !matches!(result.verdict, Verdict::WrongAnswer | Verdict::RuntimeError) {
+        return None;
+    }
+    let tried = hint(context, built, test, &result);
+    let mut detail = result.detail?;
+    detail.hint = tried.or(detail.hint);
+    detail.hinted_flags().map(String::from)
+}
+
 fn python2(trials: &Trials, stderr: &[String]) -> Option<String> {
     let Program::Source(source) = &trials.test.solver.program else { return None };
     let error = stderr.last()?;

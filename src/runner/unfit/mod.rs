@@ -2,6 +2,7 @@
 //! judge it. The run is then incomplete, so this never makes one pass.
 
 mod cause;
+mod doubtful_case;
 mod interactor;
 mod missing;
 mod other_code;
@@ -94,5 +95,6 @@ impl<'a> Unfit<'a> {
             .or_else(|| shared_input::cause_of_crash(test, result))
             .or_else(|| failing_programs().cause(test))
             .or_else(|| other_code::cause(context, built, test))
+            .or_else(|| doubtful_case::cause(context, built, test, result))
     }
 }

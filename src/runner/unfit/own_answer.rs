@@ -3,7 +3,7 @@
 
 use super::cause::Cause;
 use crate::fs::{file_name, shell_path, shell_word, shown};
-use crate::model::{Case, TestResult, TestRun, Verdict};
+use crate::model::{Case, PairRule, TestResult, TestRun, Verdict};
 use crate::runner::context::RunContext;
 use crate::runner::programs::BuiltSolver;
 
@@ -33,7 +33,7 @@ pub fn cause(
         return None;
     }
     let reason = format!("it writes {}, and gives what is stored there", shown(&own));
-    let rule = format!("*{}=*{}", file_name(&case.input), file_name(&own));
+    let rule = PairRule::text_for(&case.input, &own);
     let advice = format!(
         "if that is its answer and not just an old output, run `ojrun {} --pair {}`",
         shell_path(solver.program.path()?),

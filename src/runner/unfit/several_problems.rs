@@ -16,7 +16,7 @@ use crate::runner::candidates::{can_tell_solvers_apart, run_briefly};
 use crate::runner::context::RunContext;
 use crate::runner::programs::{BuiltPrograms, BuiltSolver};
 
-/// With more cases than this for each solver, they are taken for the tests of one problem.
+/// With more cases than this for each solver in one folder, they are taken for the tests of one problem.
 const MOST_CASES_EACH: usize = 10;
 const MOST_RUNS: usize = 1000;
 /// After this long, no further solver is tried, and the failures stand.
@@ -41,7 +41,12 @@ impl<'a> SeveralProblems<'a> {
         let has_own_name =
             |solver: &Solver| solver.is_only_found && may_be_of_own_problem(solver, problem);
         let solvers = problem.solvers.len();
-        let most_cases = (MOST_CASES_EACH * solvers).min(MOST_RUNS / solvers);
+        let mut folders = problem.cases.iter().map(named_folder);
+        let are_in_one_folder = folders.next().is_none_or(|first| folders.all(|own| own == first));
+        let mut most_cases = MOST_RUNS / solvers;
+        if are_in_one_folder {
+            most_cases = most_cases.min(MOST_CASES_EACH * solvers);
+        }
         if solvers < 2
             || !(2..=most_cases).contains(&problem.cases.len())
             || problem.has_judge()
@@ -55,8 +60,6 @@ impl<'a> SeveralProblems<'a> {
         let deadline = Instant::now() + LONGEST_SEARCH;
         let mut worker = context.worker();
         let solvers = programs.solvers(problem);
-        let are_in_one_folder =
-            cases.iter().all(|case| named_folder(case) == named_folder(cases[0]));
         if are_in_one_folder && pass_one_case_in_common(&mut worker, &solvers, &cases) {
             return None;
         }

@@ -5,6 +5,7 @@ use std::collections::HashSet;
 
 use super::cause::Cause;
 use crate::discover::{has_scratch_name, may_be_of_own_problem};
+use crate::fs::file_stem;
 use crate::judge::Worker;
 use crate::model::{Case, Detail, Problem, Solver, TestResult, TestRun, Verdict};
 use crate::runner::candidates::{can_tell_solvers_apart, run_briefly};
@@ -13,19 +14,18 @@ use crate::runner::programs::{BuiltPrograms, BuiltSolver};
 
 /// Fewer names or failures than this may look like those of different problems by chance.
 const FEWEST_PROBLEMS: usize = 3;
-/// More cases than this are taken for the tests of one problem.
+/// More cases than this, or any that is called `1.in`, are taken for the tests of one problem.
 const MOST_CASES: usize = 10;
 const ADVICE: &str = "name the program that it is for";
 
 /// The cause of a crash on an `input.txt`, where no case has an answer.
 pub fn cause_of_crash(test: TestRun, result: &TestResult) -> Option<Cause> {
-    let TestRun { problem, solver, case, .. } = test;
+    let TestRun { problem, case, .. } = test;
     let has_own_name = |solver: &&Solver| may_be_of_own_problem(solver, problem);
     let is_shared = result.verdict == Verdict::RuntimeError
         && has_scratch_name(&case.input)
         && !problem.has_judge()
         && !problem.cases.iter().any(|case| case.has_answer())
-        && has_own_name(&solver)
         && problem.solvers.iter().filter(has_own_name).count() >= FEWEST_PROBLEMS;
     is_shared.then(|| {
         Cause::new(
@@ -49,6 +49,7 @@ impl<'a> FailingPrograms<'a> {
         });
         if solvers.len() < fewest
             || problem.all_cases().count() > MOST_CASES
+            || problem.all_cases().any(|case| file_stem(&case.input).parse::<u32>().is_ok())
             || problem.has_judge()
             || problem.scoring.is_some()
         {

@@ -9,8 +9,7 @@ use crate::discover::is_named_like_attempt;
 use crate::fs::{read_text, shell_path};
 use crate::judge::mentions_usage;
 use crate::language::{Action, Behaviour};
-use crate::model::{Detail, Program, TestResult, TestRun, Verdict};
-use crate::runner::candidates::with_input_argument;
+use crate::model::{Detail, INPUT_PLACEHOLDER, Program, TestResult, TestRun, Verdict};
 use crate::runner::context::RunContext;
 use crate::runner::hints::{
     ARGUMENTS_ADVICE, UsualArguments, first_case, may_have_hint, try_usual_arguments,
@@ -141,7 +140,10 @@ fn changes_with_argument(
     test: TestRun,
     result: &TestResult,
 ) -> bool {
-    let with_path = BuiltSolver { problem: &with_input_argument(test.problem), ..built };
+    let mut problem = test.problem.clone();
+    problem.settings.arguments = vec![INPUT_PLACEHOLDER.into()];
+    problem.settings.supplies.input = false;
+    let with_path = BuiltSolver { problem: &problem, ..built };
     let other = with_path.run(&mut context.worker(), test.case);
     let stderr = |result: &TestResult| result.detail.as_ref().map(|detail| detail.stderr.clone());
     if matches!(result.verdict, Verdict::TimeLimit | Verdict::MemoryLimit) {

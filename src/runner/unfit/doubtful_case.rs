@@ -1,0 +1,79 @@
+//! Cases whose files are probably placeholders, or do not belong together.
+
+use std::path::Path;
+
+use super::cause::Cause;
+use crate::discover::{FileRole, has_scratch_name, is_bare, role_of_name};
+use crate::fs::{shell_path, shell_word, shown};
+use crate::model::{Case, PairRule, TestResult, TestRun, Verdict};
+use crate::runner::candidates::{can_tell_solvers_apart, run_briefly};
+use crate::runner::context::RunContext;
+use crate::runner::programs::BuiltSolver;
+
+/// People leave such files only where there are few.
+const MOST_FILES: usize = 10;
+
+/// The cause of a failure on such a case.
+pub fn cause(
+    context: &RunContext,
+    built: BuiltSolver,
+    test: TestRun,
+    result: &TestResult,
+) -> Option<Cause> {
+    let TestRun { problem, case, .. } = test;
+    if problem.has_judge() || case.recipe.is_some() || case.settings.has_only_arguments {
+        return None;
+    }
+    if !case.has_answer() && result.input_bytes == Some(0) {
+        let advice = format!("write an input into {}, or delete that file", shown(&case.input));
+        return Some(Cause::new("the input is empty and has no answer", advice));
+    }
+    let answer = case.answer.as_deref()?;
+    if result.verdict != Verdict::WrongAnswer || problem.all_cases().count() > MOST_FILES {
+        return None;
+    }
+    if !problem.all_cases().any(can_tell_solvers_apart) {
+        let advice = format!("write the answer into {}, or delete that file", shown(answer));
+        return Some(Cause::new(
+            "no answer here has any text, so they may be placeholders",
+            advice,
+        ));
+    }
+    if !is_bare(answer) || !can_tell_solvers_apart(case) {
+        return None;
+    }
+    other_input(context, built, test, answer)
+}
+
+/// For an `output.txt` that the solver gives for another input beside it, which has no answer.
+fn other_input(
+    context: &RunContext,
+    built: BuiltSolver,
+    test: TestRun,
+    answer: &Path,
+) -> Option<Cause> {
+    let entries = answer.parent()?.read_dir().ok()?.flatten();
+    let mut inputs = Vec::from_iter(entries.map(|entry| entry.path()));
+    inputs.retain(|file| {
+        let is_input = match role_of_name(file) {
+            Some(role) => role == FileRole::Input,
+            None => has_scratch_name(file),
+        };
+        let has_answer = |case: &Case| case.input == *file && case.has_answer();
+        is_input && file.is_file() && !test.problem.all_cases().any(has_answer)
+    });
+    inputs.sort();
+    let mut worker = context.worker();
+    let input = inputs.into_iter().take(MOST_FILES).find(|input| {
+        let other = Case { input: input.clone(), ..test.case.clone() };
+        run_briefly(&mut worker, built, &other).verdict == Verdict::Accepted
+    })?;
+    let command = format!(
+        "ojrun {} {} --pair {}",
+        shell_path(test.solver.program.path()?),
+        shell_path(&input),
+        shell_word(PairRule::text_for(&input, answer))
+    );
+    let reason = format!("it gives this answer for {}, which has none", shown(&input));
+    Some(Cause::new(reason, format!("`{command}` passes")))
+}
