@@ -9,7 +9,7 @@ use super::programs::FoundSolver;
 use super::roles::{behaviour, why_library};
 use crate::discover::conventions::{
     has_scratch_name, is_exercise, is_generic, is_method, is_named_after, is_problem_code,
-    is_version, may_name_problem, prefixes, problem_number,
+    is_version, may_name_problem, name_words, prefixes, problem_number,
 };
 use crate::discover::scan::Tree;
 use crate::formats::ProblemDir;
@@ -243,12 +243,22 @@ pub fn may_be_of_own_problem(solver: &Solver, problem: &Problem) -> bool {
         let (first, _) = path.split_once('/')?;
         (!is_generic(first.as_ref())).then(|| first.to_owned())
     };
-    let are_in_several_folders =
-        HashSet::<_>::from_iter(problem.cases.iter().filter_map(own_folder)).len() > 1;
+    let folders = HashSet::<_>::from_iter(problem.cases.iter().filter_map(own_folder));
+    if folders.iter().any(|folder| is_tests_folder_of(folder, &solver.name)) {
+        return true;
+    }
+    let are_in_several_folders = folders.len() > 1;
     if !are_in_several_folders && problem.cases.iter().all(is_plain) {
         return is_code && name.contains(char::is_numeric);
     }
     is_code || !is_named_like_attempt(&solver.name, &problem.folder)
+}
+
+/// Whether a folder is named as `tests(bonus)` is for `bonus_sol.cpp`.
+fn is_tests_folder_of(folder: &str, solver: &str) -> bool {
+    let (words, own) = (name_words(folder.as_ref()), name_words(solver.as_ref()));
+    words.iter().any(|word| is_generic(word.as_ref()))
+        && words.iter().any(|word| own.contains(word) && may_name_problem(word))
 }
 
 /// Whether a case is named like a solver, and not like its folder or a way to solve it.

@@ -19,6 +19,8 @@ use crate::runner::programs::{BuiltPrograms, BuiltSolver};
 /// With more cases than this for each solver in one folder, they are taken for the tests of one problem.
 const MOST_CASES_EACH: usize = 10;
 const MOST_RUNS: usize = 1000;
+/// The most inputs that a hint names.
+const MOST_INPUTS: usize = 5;
 /// After this long, no further solver is tried, and the failures stand.
 const LONGEST_SEARCH: Duration = Duration::from_secs(60);
 
@@ -102,7 +104,7 @@ impl<'a> SeveralProblems<'a> {
             }
         }
         let mut words = vec![shell_path(example.solver.program.path()?)];
-        words.extend(example.cases.iter().map(|case| shell_path(&case.input)));
+        words.extend(example.cases.iter().take(MOST_INPUTS).map(|case| shell_path(&case.input)));
         let reason =
             "the solvers here pass different cases, so this one may be for another problem";
         Some(Cause::new(reason, format!("`ojrun {}` passes", words.join(" "))))
