@@ -8,7 +8,7 @@ use std::{env, fs};
 use parking_lot::Mutex;
 
 use super::toolchain::Toolchain;
-use crate::discover::paths_with_answers;
+use crate::discover::paths_to_hide;
 use crate::exec::{Access, lacks_broker};
 use crate::fs::{cache_folder, extension};
 use crate::model::{Language, PairRule, Problem, Sandbox, Source};
@@ -47,8 +47,8 @@ pub struct SandboxPolicy {
     private_paths: BTreeSet<PathBuf>,
     /// The user's rules, by which a library's folder may have the cases of other problems.
     pair_rules: Vec<PairRule>,
-    /// The cache of `paths_with_answers`, by a library's folder.
-    with_answers: Mutex<HashMap<PathBuf, BTreeSet<PathBuf>>>,
+    /// The cache of `paths_to_hide`, by a library's folder.
+    hidden_in: Mutex<HashMap<PathBuf, BTreeSet<PathBuf>>>,
     baseline: Access,
 }
 
@@ -62,7 +62,7 @@ impl SandboxPolicy {
             case_files: BTreeSet::new(),
             private_paths: private_paths(problems),
             pair_rules: pair_rules.into_iter().cloned().collect(),
-            with_answers: Mutex::default(),
+            hidden_in: Mutex::default(),
             baseline: Access::default(),
         };
         let mut baseline = Access::default();
@@ -135,9 +135,8 @@ impl SandboxPolicy {
                     others.push(path);
                 }
             }
-            let search = || paths_with_answers(&real, &others, &self.pair_rules);
-            let hidden =
-                self.with_answers.lock().entry(real.clone()).or_insert_with(search).clone();
+            let search = || paths_to_hide(&real, &others, &self.pair_rules);
+            let hidden = self.hidden_in.lock().entry(real.clone()).or_insert_with(search).clone();
             for path in others {
                 self.allow_except(access, path, &hidden);
             }

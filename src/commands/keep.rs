@@ -10,7 +10,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::options::RunOptions;
 use crate::diff::{DiffResult, compare_files};
-use crate::discover::FOLDER_TAGS;
+use crate::discover::OUTPUTS_TAG;
 use crate::fs::shown;
 use crate::judge::solver_folder;
 use crate::model::{Comparison, Match, Problem};
@@ -29,7 +29,7 @@ fn prepare(folder: &Path, problems: &[Problem]) -> Result<()> {
         }
     }
     if is_empty(folder) {
-        File::create(folder.join(FOLDER_TAGS[0]))?;
+        File::create(folder.join(OUTPUTS_TAG))?;
     }
     if is_tagged(folder) {
         return Ok(());
@@ -85,7 +85,7 @@ fn is_empty(folder: &Path) -> bool {
 }
 
 fn is_tagged(folder: &Path) -> bool {
-    folder.join(FOLDER_TAGS[0]).exists()
+    folder.join(OUTPUTS_TAG).exists()
 }
 
 fn are_equal(file: &Path, copy: &Path) -> bool {

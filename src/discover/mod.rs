@@ -47,15 +47,15 @@ pub use conventions::{
 use diagnostics::take_relevant;
 pub use grid::expand_grids;
 pub use layout::{
-    case_in_own_folder, case_with_own_code, is_bare, is_named_like_attempt, may_be_of_own_problem,
-    paths_with_answers,
+    case_in_own_folder, case_with_own_code, has_own_tests_folder, is_bare, is_named_like_attempt,
+    may_be_of_own_problem, paths_to_hide,
 };
 use library::missing_cases;
 use lookalikes::report_lookalikes;
 pub use pairing::{FileRole, answer_path, is_role_folder, pair, role_of_name, role_of_path};
 pub use request::{Argument, Filters, NamedStressPrograms, Request, RevisionCopy, ensure_exists};
 use resolve::{GeneratedTotal, resolve};
-pub use scan::{FOLDER_TAGS, is_tools_folder};
+pub use scan::{OUTPUTS_TAG, is_tools_folder};
 use scan::{Tree, with_first_gap};
 use search::Search;
 use select::{

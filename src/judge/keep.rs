@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use super::files::write_all;
-use crate::discover::FOLDER_TAGS;
+use crate::discover::OUTPUTS_TAG;
 use crate::exec::Finished;
 use crate::fs::shown;
 use crate::model::{Problem, Program, Solver, TestRun};
@@ -57,8 +57,8 @@ pub fn transcript_file(root: &Path, test: TestRun) -> Result<File> {
 fn create(root: &Path, test: TestRun, extension: &str) -> io::Result<File> {
     let path = kept_output(root, test).with_extension(extension);
     fs::create_dir_all(path.with_file_name(""))?;
-    if !root.join(FOLDER_TAGS[0]).exists() {
-        File::create(solver_folder(root, test.problem, test.solver).join(FOLDER_TAGS[0]))?;
+    if !root.join(OUTPUTS_TAG).exists() {
+        File::create(solver_folder(root, test.problem, test.solver).join(OUTPUTS_TAG))?;
     }
     // Writing through a link would change the file at its other end.
     let _ = fs::remove_file(&path);

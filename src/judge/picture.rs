@@ -138,17 +138,30 @@ fn is_pyramid(lines: [&str; 3]) -> bool {
         return false;
     }
     let is_centred = lines[0].len() < lines[1].len() && lines[1].len() < lines[2].len();
+    let columns = |line: &str| line.split_ascii_whitespace().count();
     let extends = |above: &str, below: &str| {
-        let columns = |line: &str| line.split_ascii_whitespace().count();
-        above.len() == below.len() && (is_sequence(below) || columns(below) > columns(above))
+        let (start, row) = (above.trim_ascii(), below.trim_ascii());
+        let is_repeated = marks(row).all(|mark| row.starts_with(mark));
+        above.len() == below.len()
+            && (row.starts_with(start)
+                || row.ends_with(start)
+                || is_repeated
+                || columns(row) > columns(start))
     };
-    is_centred || (extends(lines[0], lines[1]) && extends(lines[1], lines[2]))
+    let is_number = |line: &str| {
+        line.trim_ascii().parse::<u64>().is_ok() && !line.trim_ascii().starts_with('0')
+    };
+    // `1`, `12`, `123` and `1`, `22`, `333` are triangles, but `1`, `10`, `100` are aligned numbers.
+    let are_numbers = lines.into_iter().all(is_number) && !lines.into_iter().all(is_pattern);
+    is_centred || (!are_numbers && extends(lines[0], lines[1]) && extends(lines[1], lines[2]))
 }
 
-/// Whether a line counts or repeats, as `123`, `CBA` and `333` do. An aligned number seldom does.
-fn is_sequence(line: &str) -> bool {
-    let codes = Vec::from_iter(marks(line).map(|mark| mark as i32));
-    (-1..=1).any(|step| codes.windows(2).all(|pair| pair[1] - pair[0] == step))
+/// Whether digits go up or down evenly or alternate, as in `135`, `333` and `1010`.
+fn is_pattern(line: &str) -> bool {
+    let digits = Vec::from_iter(marks(line).map(|mark| mark as i32));
+    digits
+        .windows(3)
+        .all(|three| three[1] - three[0] == three[2] - three[1] || three[0] == three[2])
 }
 
 fn marks(line: &str) -> impl Iterator<Item = char> {

@@ -2,20 +2,18 @@
 //! The cases stay unjudged.
 
 use std::cmp::Reverse;
-use std::path::Path;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
+use super::brief_runs::{brief_test, can_tell_solvers_apart, run_briefly};
 use super::context::RunContext;
 use super::hints::{build_with_other_option, flags_that_pass};
 use super::programs::{BuiltSolver, build};
-use super::stored_cases::is_blank;
 use crate::discover::{Passed, Trial};
-use crate::judge::{self, Worker};
-use crate::model::{Case, Problem, TestResult, TestRun, Verdict};
+use crate::judge::Worker;
+use crate::model::{Case, Problem, Verdict};
 
 /// The most cases of one problem that are tried.
 const MOST_CASES: usize = 10;
-const LONGEST_RUN: Duration = Duration::from_secs(2);
 /// The fewest sources that are built together. With fewer, no header would be precompiled.
 const FEWEST_BUILDS: usize = 8;
 
@@ -65,22 +63,6 @@ pub fn try_candidates<'a>(
     Trial { failed: cases.len(), ..trial }
 }
 
-/// Whether a case has a stored answer with some text. Any program that prints nothing passes a blank one.
-pub fn can_tell_solvers_apart(case: &Case) -> bool {
-    let has_text = |answer: &Path| is_blank(answer).is_ok_and(|blank| !blank);
-    case.recipe.is_none() && case.answer.as_deref().is_some_and(has_text)
-}
-
-/// Judges a solver that may be for another problem, and so may never end.
-pub fn run_briefly(worker: &mut Worker, built: BuiltSolver, case: &Case) -> TestResult {
-    judge::run_test(worker, brief_test(built, case), built.programs)
-}
-
-fn brief_test<'a>(built: BuiltSolver<'a>, case: &'a Case) -> TestRun<'a> {
-    let test = built.on(case);
-    test.with_time_limit(test.time_limit().min(LONGEST_RUN))
-}
-
 /// The cases that a solver passes before it first runs out of time. If it passes none as it is, they
 /// are those that it passes with the flags of its first hint.
 fn run_on<'a>(
@@ -105,11 +87,12 @@ fn run_on<'a>(
     }
     let mut first_flags = None;
     for (case, result) in failures {
-        if let Some(flags) = flags_that_pass(context, built, brief_test(built, case), result)
-            && flags == *first_flags.get_or_insert_with(|| flags.clone())
-        {
+        let flags = flags_that_pass(context, built, brief_test(built, case), result);
+        if flags.is_some() && (first_flags.is_none() || first_flags == flags) {
+            first_flags = flags;
             passed.push(case);
-        } else if Instant::now() > deadline {
+        }
+        if Instant::now() > deadline {
             break;
         }
     }

@@ -4,6 +4,7 @@
 //! checkers and infers time limits), and `run`. `benchmark` times solvers against each other.
 
 pub mod benchmark;
+mod brief_runs;
 mod candidates;
 pub mod checker_test;
 mod context;

@@ -320,11 +320,16 @@ fn the_problem_at_the_root_is_selected_by_the_name_that_is_shown() {
 
 #[test]
 fn codes_name_variants_in_the_folder_of_a_contests_problem() {
-    for (problem, code) in [("abc241/c", 0), ("abc241", 2)] {
+    for (problem, is_one) in [("abc241/c", true), ("abc241", false), ("lab2/c", false)] {
         let folder = Folder::of(&format!(
             "@@ {problem}/a.py: print(input())\n@@ {problem}/b.py: print(input())
              @@ {problem}/test/sample-1.in: 1\n@@ {problem}/test/sample-1.out: 1"
         ));
-        folder.run("").exits(code);
+        let run = folder.write("abc241/d/notes.md", "").run("");
+        if is_one {
+            run.exits(0).verdicts("AC AC");
+        } else {
+            run.exits(2).says("no solver");
+        }
     }
 }

@@ -334,8 +334,11 @@ fn a_zip_among_the_cases_is_reported_unless_it_is_a_copy_of_them() {
     folder.write("tests/4.in", "4").write("tests/4.out", "8");
     folder.shell("cd tests && python3 -m zipfile -c secret.zip 4.in 4.out").exits(0);
     folder.run("").exits(0);
-    folder.shell("rm tests/4.in tests/4.out").exits(0);
-    folder.run("").exits(2).verdicts("AC AC AC").says("secret.zip has more cases, such as 4.in");
+    folder.shell("mv tests/4.in tests/big.in && mv tests/4.out tests/big.out").exits(0);
+    folder.write("tests/big.in", "4\r\n").run("").exits(0);
+    folder.write("tests/4.in", "5").write("tests/4.out", "10");
+    folder.shell("rm tests/big.in tests/big.out").exits(0);
+    folder.run("").exits(2).verdicts("AC AC AC AC").says("secret.zip has more cases, such as 4.in");
     folder.run("main.py tests/secret.zip").exits(0).verdicts("AC");
     folder.write("ojrun.toml", "exclude = ['secret.zip']").run("").exits(0);
 }

@@ -540,11 +540,13 @@ fn a_library_folder_does_not_expose_other_problems() {
         ("notes.txt", "lib/tests.zip.1"),
         ("feedback/.ojrun-outputs", "feedback/bo.txt"),
         ("lib/tests/1.in", "lib/tests/1.out"),
+        ("hw2/input/1.c", "hw2/expected/1.c"),
+        ("hw0/1.in", "hw0/solutions/list.h"),
     ] {
         let folder = Folder::of(
             "@@ ojrun.toml\npair = ['*.dat=*.diff']\nlanguages.c.extra_flags = '-I.'
              @@ hw1/1.in: 7\n@@ hw1/1.out: 7\n@@ lib/seven.h: 7\n@@ lib/output.txt: x\n@@ lib/a/expected.txt: x
-             @@ lib/input.h: x\n@@ lib/output.h: x",
+             @@ hw0/1.out: x\n@@ lib/input.h: x\n@@ lib/output.h: x",
         );
         folder.write(input, "7");
         folder.write(answer, "7");

@@ -505,6 +505,8 @@ fn failures_are_withdrawn_where_most_programs_fail_every_case_in_their_own_ways(
         (numbered, "65 65 2 3", "AC AC WA WA", 1),
         (numbered, "65 1 1 1", "AC WA WA WA", 1),
         (numbered, "65 1 2 'Sum:',65", "AC WA WA WA", 1),
+        ("sol taxi1 taxi2 taxi3", "65 1 2 3", "AC WA WA WA", 1),
+        ("try1 try2 try3 try4", "65 1 2 3", "AC WA WA WA", 1),
         ("fast main old wrong", "65 1 2 3", "AC WA WA WA", 1),
     ] {
         let folder = Folder::of("@@ input.txt: 1\n@@ output.txt: 65");

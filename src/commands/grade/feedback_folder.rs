@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 use crate::analysis::class::ClassGrades;
-use crate::discover::{Class, FOLDER_TAGS};
+use crate::discover::{Class, OUTPUTS_TAG};
 use crate::fs::{is_present, read_bytes, shown, sibling};
 use crate::limits::REPORT_BYTES;
 use crate::report::Destination;
@@ -30,7 +30,7 @@ impl FeedbackFolder {
             fs::create_dir_all(path)?;
             if fs::read_dir(path)?.next().is_none() {
                 // Later runs do not search a tagged folder for cases or students.
-                File::create(path.join(FOLDER_TAGS[0]))?;
+                File::create(path.join(OUTPUTS_TAG))?;
             }
             sibling(&path.join("feedback"))
         };

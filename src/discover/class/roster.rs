@@ -9,7 +9,7 @@ use super::platforms::{Label, Platform, canvas_label, classroom_prefix, moodle_l
 use crate::discover::archive::{is_archive, is_other_archive};
 use crate::discover::conventions::is_generic;
 use crate::discover::layout::is_called_main;
-use crate::discover::scan::FOLDER_TAGS;
+use crate::discover::scan::OUTPUTS_TAG;
 use crate::fs::{extension, file_name, file_stem};
 use crate::language::Languages;
 use crate::text::natural;
@@ -77,7 +77,7 @@ impl Entry {
     /// folder that ojrun has written.
     fn is_about_class(&self) -> bool {
         if self.is_folder() {
-            let is_tag = |name: &OsStr| name == FOLDER_TAGS[0];
+            let is_tag = |name: &OsStr| name == OUTPUTS_TAG;
             let is_feedback = |name: &OsStr| is_tag(name) || extension(name.as_ref()) == "txt";
             return self.children().any(is_tag) && self.children().all(is_feedback);
         }

@@ -12,7 +12,7 @@ const EXERCISE_WORDS: &str =
     "lab hw homework assignment bai zad zadanie ejercicio exercicio questao";
 /// Words that mark another attempt at the same problem.
 const VERSION_WORDS: &str = "old new alt other tmp temp test copy backup fast opt my std good right \
-    ok ac wrong bad wa tle mle ole re rte ce crash";
+    ok ac wrong bad wa tle mle ole re rte ce crash try attempt bug mutant v";
 /// Words for a way to solve a problem. A case with such a name may be meant to break that solver.
 const METHOD_WORDS: &str = "dp greedy bfs dfs dijkstra spfa hash sort recursive iterative linear \
     quadratic binary overflow heuristic bubble insertion selection merge quick heap";

@@ -169,7 +169,7 @@ impl HelperName {
             }
         }
         // `jtestgen.py` is for the problem `j`.
-        let after_letter = whole.get(1..).unwrap_or_default();
+        let after_letter = whole.strip_prefix(char::is_alphabetic).unwrap_or_default();
         let is_doubtful = |row: &&Convention| {
             has(row.doubtful_names, &whole)
                 || has(row.names, after_letter)

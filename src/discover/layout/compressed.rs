@@ -3,14 +3,14 @@
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use crate::discover::archive::{Archive, is_archive, is_other_archive};
+use super::zipped_cases::report_zipped_cases;
+use crate::discover::archive::{is_archive, is_other_archive};
 use crate::discover::conventions::is_container;
 use crate::discover::pairing::pair;
 use crate::discover::scan::Tree;
 use crate::formats::Listings;
 use crate::fs::{extension, file_name, shown, split_path};
 use crate::model::Diagnostic;
-use crate::text::escape;
 
 /// The extensions of files that hold one compressed file, and not a folder.
 const ONE_FILE_EXTENSIONS: [&str; 6] = ["gz", "bz2", "xz", "zst", "lzma", "lz4"];
@@ -23,7 +23,7 @@ pub fn report_compressed<'a>(tree: &Tree, listings: &'a Listings) -> HashSet<&'a
             if let Some(unpacked) = unpacked_path(file) {
                 by_unpacked.insert(unpacked, file);
             } else if is_archive(file) && is_container(folder) {
-                report_zip(tree, file, listings);
+                report_zipped_cases(&tree.log, file);
             }
         }
     }
@@ -61,25 +61,6 @@ pub fn report_compressed<'a>(tree: &Tree, listings: &'a Listings) -> HashSet<&'a
         tree.log.report(file, Diagnostic::skipped(text));
     }
     compressed
-}
-
-/// Reports a zip that has a case whose input is named like no file outside it. A backup has none.
-fn report_zip(tree: &Tree, zip: &Path, listings: &Listings) {
-    let Ok(members) = Archive::open_zip(zip).and_then(|archive| archive.members()) else { return };
-    let inside = Vec::from_iter(members.iter().map(|member| member.path.as_path()));
-    let outside = listings.values().flat_map(|listing| &listing.data);
-    let names = HashSet::<_>::from_iter(outside.map(|file| file.file_name()));
-    for case in pair(&inside, |_| false).cases {
-        let is_hidden = split_path(case.input).1.starts_with(b".");
-        if case.answer.is_some() && !is_hidden && !names.contains(&case.input.file_name()) {
-            let text = format!(
-                "{} has more cases, such as {}; unpack it, name it on the command line, or `exclude` it",
-                shown(zip),
-                escape(file_name(case.input))
-            );
-            return tree.log.report(zip, Diagnostic::skipped(text));
-        }
-    }
 }
 
 /// `1.in` for `1.in.gz`, `1.in.zip` or `1.in.tar.gz`. `None` for an archive such as `lab1.zip` or

@@ -9,32 +9,22 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{env, fs};
 
-use memchr::memmem;
-use walkdir::{DirEntry, WalkDir};
+use walkdir::WalkDir;
 
-use super::declared_pairs::paired_files;
+use super::private_files::{all_paired_files, may_quote_others};
 use crate::config::{PROBLEM_FILE, PROJECT_FILE};
-use crate::discover::archive::{is_archive, is_other_archive};
 use crate::discover::conventions::{
     Helper, REFERENCE_STEMS, child_towards, is_foreign_source, reason_to_skip,
 };
-use crate::discover::pairing::{Pairing, is_role_folder, pair, pair_by_rule};
-use crate::discover::scan::{FOLDER_TAGS, Tree, is_tools_folder};
+use crate::discover::pairing::{is_role_folder, pair};
+use crate::discover::scan::{Tree, is_tools_folder};
 use crate::formats::is_executable;
-use crate::fs::{cache_folder, extension, file_name, file_stem, open_without_waiting, shown};
+use crate::fs::{cache_folder, extension, file_name, file_stem, shown};
 use crate::language::Languages;
 use crate::limits::{PROGRAM_FILES, READABLE_PATHS};
-use crate::model::PairRule;
-use crate::text::read_up_to;
 
 /// The folders in a home folder that contain unrelated files, as the home folder itself does.
 const PERSONAL_FOLDERS: [&str; 3] = ["Desktop", "Documents", "Downloads"];
-/// Compiled code, which may be another solver.
-const COMPILED_EXTENSIONS: [&str; 5] = ["jar", "class", "pyc", "exe", "o"];
-/// A report quotes answers. These are its extensions, and the signs of one in its first lines.
-const REPORT_EXTENSIONS: [&str; 5] = ["csv", "json", "xml", "md", "html"];
-const REPORT_SIGNS: [&str; 4] =
-    ["problem,solver,case", ",total,note", r#""rows":[{"problem""#, "ojrun"];
 
 /// The files and whole subfolders that a solver in this folder may read, besides its own sources.
 pub fn readable_in(tree: &Tree, folder: &Path, languages: &Languages) -> Arc<[PathBuf]> {
@@ -166,77 +156,4 @@ impl FolderContents<'_> {
         }
         paths.into_iter().map(Path::to_owned).collect()
     }
-}
-
-/// What must stay unreadable at or under some entries of a folder that submissions use as a library:
-/// archives, reports, kept outputs, compiled programs, files that are named like answers, and all
-/// but the headers of an entry that has a problem's cases.
-pub fn paths_with_answers(
-    folder: &Path,
-    entries: &[PathBuf],
-    rules: &[PairRule],
-) -> BTreeSet<PathBuf> {
-    let languages = Languages::shared_builtin();
-    let mut files = Vec::new();
-    for entry in entries {
-        let walk = WalkDir::new(entry).into_iter().take(PROGRAM_FILES).flatten();
-        files.extend(walk.filter(|found| found.file_type().is_file()).map(DirEntry::into_path));
-    }
-    let files = Vec::from_iter(files.iter().map(PathBuf::as_path));
-    let data = Vec::from_iter(files.iter().copied().filter(|file| !languages.is_code(file)));
-    let pairing = pair(&data, |_| false);
-    let paired = all_paired_files(&pairing, &files, rules);
-    let with_cases = paired.into_iter().filter_map(|file| child_towards(folder, file));
-    let mut with_cases = HashSet::<_>::from_iter(with_cases);
-    let mut paths = pairing.unmatched_answers;
-    let mut with_headers = HashSet::new();
-    for &file in &files {
-        let entry = child_towards(folder, file).unwrap_or(file);
-        let is_header = languages.is_code(file)
-            && languages.by_extension(file).is_none()
-            && !REFERENCE_STEMS.contains(&file_stem(file).to_lowercase().as_str());
-        // Deeper down, compiled code is a library's own.
-        let may_quote = || may_quote_others(file) && (file == entry || !is_compiled_code(file));
-        if file.ends_with(FOLDER_TAGS[0]) {
-            paths.extend(file.parent());
-        } else if is_header {
-            with_headers.insert(entry);
-        } else if with_cases.contains(entry) || may_quote() {
-            paths.push(file);
-        }
-    }
-    // Not even the names of such an entry's files are needed.
-    with_cases.retain(|entry| !with_headers.contains(entry));
-    paths.into_iter().chain(with_cases).map(Path::to_owned).collect()
-}
-
-/// The files that the usual names or the rules pair. `pairing` is by the usual names.
-fn all_paired_files<'a>(
-    pairing: &Pairing<'a>,
-    files: &[&'a Path],
-    rules: &[PairRule],
-) -> HashSet<&'a Path> {
-    let mut paired = paired_files(pairing);
-    for rule in rules {
-        paired.extend(paired_files(&pair_by_rule(rule, files)));
-    }
-    paired
-}
-
-/// Whether a file is an archive, compiled code or one of ojrun's reports.
-fn may_quote_others(file: &Path) -> bool {
-    let extension = extension(file).to_ascii_lowercase();
-    if REPORT_EXTENSIONS.contains(&extension.as_str()) {
-        let Ok(start) = open_without_waiting(file).and_then(|file| read_up_to(file, 1024)) else {
-            return true;
-        };
-        return REPORT_SIGNS.iter().any(|sign| memmem::find(&start, sign.as_bytes()).is_some());
-    }
-    // A copy may be called `cases.zip.bak` or `cases.zip.1`.
-    let has_archive_name = |name: &Path| is_archive(name) || is_other_archive(name);
-    has_archive_name(file) || has_archive_name(&file.with_extension("")) || is_compiled_code(file)
-}
-
-fn is_compiled_code(file: &Path) -> bool {
-    COMPILED_EXTENSIONS.iter().any(|known| extension(file).eq_ignore_ascii_case(known))
 }

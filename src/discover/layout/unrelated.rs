@@ -1,19 +1,20 @@
 //! Decides whether the sources in one folder solve one problem, or each a different one.
 
 use std::collections::HashSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::clues::{NamedFiles, contest_letter, is_named_like, start_alike};
 use super::keys::{self, subject};
 use super::programs::FoundSolver;
 use super::roles::{behaviour, why_library};
 use crate::discover::conventions::{
-    has_scratch_name, is_exercise, is_generic, is_method, is_named_after, is_problem_code,
-    is_version, may_name_problem, name_words, prefixes, problem_number,
+    child_towards, has_scratch_name, is_container, is_exercise, is_generic, is_method,
+    is_named_after, is_problem_code, is_version, may_name_problem, name_words, prefixes,
+    problem_number,
 };
 use crate::discover::scan::Tree;
-use crate::formats::ProblemDir;
-use crate::fs::{file_name, file_stem};
+use crate::formats::{FileTree, ProblemDir};
+use crate::fs::{file_name, file_stem, split_path};
 use crate::language::Action;
 use crate::model::{Case, Problem, Solver};
 
@@ -53,7 +54,7 @@ pub fn are_for_several_problems(
         return true;
     }
     // A folder that is named after its problem has that problem's cases.
-    if dir.named_cases.is_some() || is_problem_of_contest(&dir.folder, cases) {
+    if dir.named_cases.is_some() || is_problem_of_contest(tree, &dir.folder, cases) {
         return false;
     }
     if count_subjects(solvers) > MOST_WITH_MANY_CASES.min(MOST_OF_ONE_PROBLEM * cases.len()) {
@@ -86,13 +87,16 @@ pub fn are_for_several_problems(
     are_strays(tree, dir, cases, solvers)
 }
 
-/// Whether a folder is named as `abc241/c` is, and has its cases in a subfolder.
-fn is_problem_of_contest(folder: &Path, cases: &[&Case]) -> bool {
-    let is_letter =
-        matches!(file_name(folder).as_bytes(), [letter] if letter.is_ascii_alphabetic());
-    is_letter
-        && folder.parent().is_some_and(|contest| file_name(contest).ends_with(char::is_numeric))
+/// Whether a folder is one of several such as `abc241/c`, and has its cases in a subfolder.
+fn is_problem_of_contest(tree: &Tree, folder: &Path, cases: &[&Case]) -> bool {
+    let is_letter = |folder: &Path| matches!(split_path(folder).1, [b'a'..=b'z' | b'A'..=b'Z']);
+    let has_other_problem = |contest: &Path| {
+        let is_other = |other: &PathBuf| other != folder && is_letter(other);
+        tree.list(contest).is_ok_and(|listing| listing.folders.iter().any(is_other))
+    };
+    is_letter(folder)
         && cases.iter().all(|case| case.input.parent() != Some(folder))
+        && folder.parent().is_some_and(has_other_problem)
 }
 
 /// Whether the cases are for several problems of Code Jam, as `A-large.in` and `B-large.in` are.
@@ -243,22 +247,23 @@ pub fn may_be_of_own_problem(solver: &Solver, problem: &Problem) -> bool {
         let (first, _) = path.split_once('/')?;
         (!is_generic(first.as_ref())).then(|| first.to_owned())
     };
-    let folders = HashSet::<_>::from_iter(problem.cases.iter().filter_map(own_folder));
-    if folders.iter().any(|folder| is_tests_folder_of(folder, &solver.name)) {
-        return true;
-    }
-    let are_in_several_folders = folders.len() > 1;
+    let are_in_several_folders =
+        HashSet::<_>::from_iter(problem.cases.iter().filter_map(own_folder)).len() > 1;
     if !are_in_several_folders && problem.cases.iter().all(is_plain) {
         return is_code && name.contains(char::is_numeric);
     }
     is_code || !is_named_like_attempt(&solver.name, &problem.folder)
 }
 
-/// Whether a folder is named as `tests(bonus)` is for `bonus_sol.cpp`.
-fn is_tests_folder_of(folder: &str, solver: &str) -> bool {
-    let (words, own) = (name_words(folder.as_ref()), name_words(solver.as_ref()));
-    words.iter().any(|word| is_generic(word.as_ref()))
-        && words.iter().any(|word| own.contains(word) && may_name_problem(word))
+/// Whether some cases are in a folder that is named as `tests(bonus)` is for `bonus_sol.cpp`.
+pub fn has_own_tests_folder(solver: &Solver, problem: &Problem) -> bool {
+    let own = name_words(solver.name.as_ref());
+    let cases = problem.cases.iter();
+    let folders = cases.filter_map(|case| child_towards(&problem.folder, case.input.parent()?));
+    HashSet::<_>::from_iter(folders).into_iter().map(name_words).any(|words| {
+        words.iter().any(|word| is_container(word.as_ref()))
+            && words.iter().any(|word| own.contains(word) && may_name_problem(word))
+    })
 }
 
 /// Whether a case is named like a solver, and not like its folder or a way to solve it.

@@ -8,10 +8,7 @@ use super::paired::{Paired, Pairing};
 use super::patterns::{SplitFile, SplitFiles};
 use super::unpaired::{PairedShapes, UnpairedKind};
 use super::words::{FileRole, RoleWord, WordPlace, identity_words};
-use crate::fs::{file_name, file_stem};
-
-/// Words that mark an input among the files that are left, the longest first.
-const CASE_WORDS: [&str; 5] = ["testcase", "test", "case", "sample", "example"];
+use crate::fs::file_name;
 
 /// How far apart the paths of an input and an answer are. Earlier fields matter more.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -194,8 +191,7 @@ fn pairs_by_whole_name<'a>(
 fn may_be_input(file: SplitFile) -> bool {
     let roles = &file.name.roles;
     if roles.is_empty() {
-        let is_lone_case = CASE_WORDS.contains(&&*file_stem(file.path).to_ascii_lowercase());
-        file.is_plain() && (file.name.has_digit() || is_lone_case)
+        file.is_plain() && file.name.has_digit()
     } else {
         roles.iter().all(|word| word.role == FileRole::Input)
     }
@@ -204,7 +200,9 @@ fn may_be_input(file: SplitFile) -> bool {
 /// `input_1.txt` for `test1.txt`.
 fn with_input_name(path: &Path) -> Option<PathBuf> {
     let name = path.file_name()?.to_str()?.to_ascii_lowercase();
-    let rest = CASE_WORDS.into_iter().find_map(|word| name.strip_prefix(word))?;
+    let rest = ["testcase", "test", "case", "sample", "example"]
+        .into_iter()
+        .find_map(|word| name.strip_prefix(word))?;
     Some(path.with_file_name(format!("input_{rest}")))
 }
 

@@ -90,8 +90,7 @@ fn a_file_called_test_is_the_input_of_an_answer_that_has_no_other() {
     );
     assert_pairs("test1.txt input1.txt output1.txt", &["input1.txt > output1.txt"]);
     assert_pairs("test.in output.txt", &["test.in", "> output.txt"]);
-    assert_pairs("test.txt expected.txt", &["test.txt > expected.txt"]);
-    assert_pairs("test.txt output.txt", &["> output.txt"]);
+    assert_pairs("test.txt expected.txt", &["> expected.txt"]);
     assert_pairs("tests/big.in expected/big.out", &["tests/big.in > expected/big.out"]);
     assert_pairs("tests/test1.txt answers/test1.txt", &["tests/test1.txt > answers/test1.txt"]);
     assert_pairs("tests/test1.txt out/output1.txt", &["tests/test1.txt > out/output1.txt"]);

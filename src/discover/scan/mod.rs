@@ -11,4 +11,4 @@ mod tree;
 pub use folder_cache::FolderCache;
 pub use gaps::{Gap, is_dependency, is_settings_file, with_first_gap};
 pub use log::Log;
-pub use tree::{FOLDER_TAGS, Tree, is_empty_file, is_too_deep, is_tools_folder};
+pub use tree::{FOLDER_TAGS, OUTPUTS_TAG, Tree, is_empty_file, is_too_deep, is_tools_folder};

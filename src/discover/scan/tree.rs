@@ -28,9 +28,11 @@ use crate::language::imports::Scanner;
 use crate::limits;
 use crate::model::{Diagnostic, Submission};
 
+/// The file that marks a folder of kept outputs or feedback.
+pub const OUTPUTS_TAG: &str = ".ojrun-outputs";
 /// A folder with a file of one of these names belongs to a tool: it contains kept outputs, a cache
 /// or a Python environment.
-pub const FOLDER_TAGS: [&str; 3] = [".ojrun-outputs", "CACHEDIR.TAG", "pyvenv.cfg"];
+pub const FOLDER_TAGS: [&str; 3] = [OUTPUTS_TAG, "CACHEDIR.TAG", "pyvenv.cfg"];
 
 /// The folders that discovery has looked at, and what it has noticed in them.
 pub struct Tree {

@@ -7,7 +7,7 @@ use super::part::part_of;
 use crate::fs::shown;
 use crate::judge::{self, TestPrograms};
 use crate::model::{Case, Diagnostic, PossiblePart, Problem, Solver, TestRun, Verdict};
-use crate::runner::candidates::can_tell_solvers_apart;
+use crate::runner::brief_runs::can_tell_solvers_apart;
 use crate::runner::context::RunContext;
 use crate::runner::programs::build;
 use crate::text::listed;

@@ -6,12 +6,14 @@ use super::cause::Cause;
 use crate::discover::{FileRole, has_scratch_name, is_bare, role_of_name};
 use crate::fs::{shell_path, shell_word, shown};
 use crate::model::{Case, PairRule, TestResult, TestRun, Verdict};
-use crate::runner::candidates::{can_tell_solvers_apart, run_briefly};
+use crate::runner::brief_runs::{can_tell_solvers_apart, run_briefly};
 use crate::runner::context::RunContext;
 use crate::runner::programs::BuiltSolver;
 
 /// People leave such files only where there are few.
-const MOST_FILES: usize = 10;
+const MOST_CASES: usize = 10;
+/// The most other inputs that are tried.
+const MOST_INPUTS: usize = 10;
 
 /// The cause of a failure on such a case.
 pub fn cause(
@@ -29,7 +31,7 @@ pub fn cause(
         return Some(Cause::new("the input is empty and has no answer", advice));
     }
     let answer = case.answer.as_deref()?;
-    if result.verdict != Verdict::WrongAnswer || problem.all_cases().count() > MOST_FILES {
+    if result.verdict != Verdict::WrongAnswer || problem.all_cases().count() > MOST_CASES {
         return None;
     }
     if !problem.all_cases().any(can_tell_solvers_apart) {
@@ -64,7 +66,7 @@ fn other_input(
     });
     inputs.sort();
     let mut worker = context.worker();
-    let input = inputs.into_iter().take(MOST_FILES).find(|input| {
+    let input = inputs.into_iter().take(MOST_INPUTS).find(|input| {
         let other = Case { input: input.clone(), ..test.case.clone() };
         run_briefly(&mut worker, built, &other).verdict == Verdict::Accepted
     })?;

@@ -4,7 +4,7 @@ use super::cause::Cause;
 use crate::diff::{DiffResult, compare_files};
 use crate::judge::TestPrograms;
 use crate::model::{Comparison, Problem, TestResult, TestRun, Verdict};
-use crate::runner::candidates::can_tell_solvers_apart;
+use crate::runner::brief_runs::can_tell_solvers_apart;
 use crate::runner::context::RunContext;
 use crate::runner::programs::BuiltSolver;
 

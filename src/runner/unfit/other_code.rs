@@ -4,7 +4,7 @@ use super::cause::Cause;
 use crate::discover::{case_in_own_folder, case_with_own_code};
 use crate::fs::shell_path;
 use crate::model::{TestRun, Verdict};
-use crate::runner::candidates::can_tell_solvers_apart;
+use crate::runner::brief_runs::can_tell_solvers_apart;
 use crate::runner::context::RunContext;
 use crate::runner::programs::BuiltSolver;
 

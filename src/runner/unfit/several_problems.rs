@@ -5,24 +5,22 @@
 
 use std::collections::HashSet;
 use std::path::Path;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use super::cause::Cause;
-use crate::discover::{is_generic, may_be_of_own_problem};
+use crate::discover::{has_own_tests_folder, is_generic, may_be_of_own_problem};
 use crate::fs::{file_stem, shell_path};
 use crate::judge::Worker;
 use crate::model::{Case, Problem, Solver, TestRun, Verdict};
-use crate::runner::candidates::{can_tell_solvers_apart, run_briefly};
+use crate::runner::brief_runs::{LONGEST_SEARCH, can_tell_solvers_apart, run_briefly};
 use crate::runner::context::RunContext;
 use crate::runner::programs::{BuiltPrograms, BuiltSolver};
 
-/// With more cases than this for each solver in one folder, they are taken for the tests of one problem.
+/// With more cases than this for each solver, they are taken for the tests of one problem.
 const MOST_CASES_EACH: usize = 10;
 const MOST_RUNS: usize = 1000;
 /// The most inputs that a hint names.
 const MOST_INPUTS: usize = 5;
-/// After this long, no further solver is tried, and the failures stand.
-const LONGEST_SEARCH: Duration = Duration::from_secs(60);
 
 /// The problems of one folder, each as a group of solvers. There are at least two.
 pub struct SeveralProblems<'a>(Vec<Vec<Passer<'a>>>);
@@ -40,13 +38,14 @@ impl<'a> SeveralProblems<'a> {
         programs: &'a BuiltPrograms,
         problem: &'a Problem,
     ) -> Option<Self> {
-        let has_own_name =
-            |solver: &Solver| solver.is_only_found && may_be_of_own_problem(solver, problem);
+        let has_own_folder = |solver: &Solver| has_own_tests_folder(solver, problem);
+        let has_own_name = |solver: &Solver| {
+            solver.is_only_found
+                && (may_be_of_own_problem(solver, problem) || has_own_folder(solver))
+        };
         let solvers = problem.solvers.len();
-        let mut folders = problem.cases.iter().map(named_folder);
-        let are_in_one_folder = folders.next().is_none_or(|first| folders.all(|own| own == first));
         let mut most_cases = MOST_RUNS / solvers;
-        if are_in_one_folder {
+        if !problem.solvers.iter().any(has_own_folder) {
             most_cases = most_cases.min(MOST_CASES_EACH * solvers);
         }
         if solvers < 2
@@ -62,6 +61,8 @@ impl<'a> SeveralProblems<'a> {
         let deadline = Instant::now() + LONGEST_SEARCH;
         let mut worker = context.worker();
         let solvers = programs.solvers(problem);
+        let are_in_one_folder =
+            cases.iter().all(|case| named_folder(case) == named_folder(cases[0]));
         if are_in_one_folder && pass_one_case_in_common(&mut worker, &solvers, &cases) {
             return None;
         }

@@ -2,13 +2,14 @@
 //! written last does.
 
 use std::collections::HashSet;
+use std::time::Instant;
 
 use super::cause::Cause;
 use crate::discover::{has_scratch_name, may_be_of_own_problem};
 use crate::fs::file_stem;
 use crate::judge::Worker;
 use crate::model::{Case, Detail, Problem, Solver, TestResult, TestRun, Verdict};
-use crate::runner::candidates::{can_tell_solvers_apart, run_briefly};
+use crate::runner::brief_runs::{LONGEST_SEARCH, can_tell_solvers_apart, run_briefly};
 use crate::runner::context::RunContext;
 use crate::runner::programs::{BuiltPrograms, BuiltSolver};
 
@@ -35,19 +36,19 @@ pub fn cause_of_crash(test: TestRun, result: &TestResult) -> Option<Cause> {
     })
 }
 
-/// The programs that pass no case. It is empty unless they are most of the problem's, and fail in
+/// The programs that give none of the answers. It is empty unless they are most of the problem's, and fail in
 /// several ways. Variants of one solver seldom do that, since their author has tried the samples.
 #[derive(Default)]
 pub struct FailingPrograms<'a>(Vec<&'a Solver>);
 
 impl<'a> FailingPrograms<'a> {
     pub fn find(context: &RunContext, programs: &'a BuiltPrograms, problem: &'a Problem) -> Self {
-        let mut solvers = programs.solvers(problem);
+        let solvers = programs.solvers(problem);
         let fewest = FEWEST_PROBLEMS.max(solvers.len() / 2 + 1);
-        solvers.retain(|built| {
+        let has_own_name = |built: &BuiltSolver| {
             built.solver.is_only_found && may_be_of_own_problem(built.solver, problem)
-        });
-        if solvers.len() < fewest
+        };
+        if solvers.iter().filter(|built| has_own_name(built)).count() < fewest
             || problem.all_cases().count() > MOST_CASES
             || problem.all_cases().any(|case| file_stem(&case.input).parse::<u32>().is_ok())
             || problem.has_judge()
@@ -59,11 +60,18 @@ impl<'a> FailingPrograms<'a> {
         let mut worker = context.worker();
         let mut failing = Vec::new();
         let mut failures = HashSet::new();
+        let deadline = Instant::now() + LONGEST_SEARCH;
         for built in solvers {
-            if let Some(result) = first_failure_of_all(&mut worker, built, &cases) {
-                let error = result.detail.and_then(|detail| detail.stderr.last().cloned());
-                failures.insert((result.message, error));
-                failing.push(built.solver);
+            match first_failure_of_all(&mut worker, built, &cases) {
+                _ if Instant::now() > deadline => return Self::default(),
+                Some(result) if has_own_name(&built) => {
+                    let error = result.detail.and_then(|detail| detail.stderr.last().cloned());
+                    failures.insert((result.message, error));
+                    failing.push(built.solver);
+                }
+                // If `main.py` passes, the folder is that problem's.
+                None if !has_own_name(&built) => return Self::default(),
+                _ => {}
             }
         }
         if failing.len() < fewest || failures.len() < FEWEST_PROBLEMS {
@@ -73,7 +81,8 @@ impl<'a> FailingPrograms<'a> {
     }
 
     pub fn cause(&self, test: TestRun) -> Option<Cause> {
-        let reason = "most programs here pass no case, so this one may be for another problem";
+        let reason =
+            "most programs here give none of the answers, so the case may be for another problem";
         let is_failing = self.0.iter().any(|solver| solver.name == test.solver.name);
         is_failing.then(|| Cause::new(reason, ADVICE))
     }

@@ -1,0 +1,102 @@
+//! Reports a zip in a folder of tests, unless it is only a copy of the cases around it.
+
+use std::collections::HashSet;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use walkdir::WalkDir;
+
+use crate::discover::archive::Archive;
+use crate::discover::pairing::{FileRole, pair, role_of_path};
+use crate::discover::scan::Log;
+use crate::fs::{file_name, read_bytes, shown, split_path};
+use crate::model::Diagnostic;
+use crate::text::escape;
+
+/// Files up to this size are compared by their tokens. Larger ones need only the same name or size.
+const SMALL_BYTES: u64 = 16 << 10;
+
+pub fn report_zipped_cases(log: &Log, zip: &Path) {
+    let text = match first_missing_input(zip) {
+        Ok(None) => return,
+        Ok(Some(input)) => {
+            format!(
+                "{} has more cases, such as {}",
+                shown(zip),
+                escape(input.to_string_lossy().as_bytes())
+            )
+        }
+        Err(_) => {
+            return log
+                .warn(zip, format!("{} cannot be read, and may have more cases", shown(zip)));
+        }
+    };
+    log.report(zip, Diagnostic::skipped(text + "; unpack it, or `exclude` it"));
+}
+
+/// The input of a case in the zip that no file in or under the zip's folder is a copy of.
+fn first_missing_input(zip: &Path) -> Result<Option<PathBuf>> {
+    let mut archive = Archive::open_zip(zip)?;
+    let mut members = archive.members()?;
+    members.retain(|member| !file_name(&member.path).starts_with('.'));
+    let paths = Vec::from_iter(members.iter().map(|member| member.path.as_path()));
+    let cases = pair(&paths, |_| false).cases;
+    let answered = cases.iter().filter(|case| case.answer.is_some());
+    let inputs = HashSet::<_>::from_iter(answered.map(|case| case.input));
+    if inputs.is_empty() {
+        return Ok(None);
+    }
+    let unpacked = Unpacked::under(split_path(zip).0);
+    for member in members.iter().filter(|member| inputs.contains(member.path.as_path())) {
+        let name = member.path.file_name().unwrap_or_default();
+        let mut is_there =
+            unpacked.large_names.contains(name) || unpacked.large_sizes.contains(&member.size);
+        // CRLF line ends may be all that makes it large.
+        if !is_there && member.size <= 2 * SMALL_BYTES {
+            let mut bytes = Vec::new();
+            archive.copy(member.position, member.size, &mut bytes)?;
+            is_there = unpacked.small_texts.contains(&tokens(&bytes));
+        }
+        if !is_there {
+            return Ok(Some(member.path.clone()));
+        }
+    }
+    Ok(None)
+}
+
+/// The files under a folder that may be inputs, including those that are excluded.
+#[derive(Default)]
+struct Unpacked {
+    small_texts: HashSet<Vec<u8>>,
+    large_names: HashSet<OsString>,
+    large_sizes: HashSet<u64>,
+}
+
+impl Unpacked {
+    fn under(folder: &Path) -> Self {
+        let mut unpacked = Self::default();
+        for entry in WalkDir::new(folder).into_iter().flatten() {
+            let own_path = entry.path().strip_prefix(folder).unwrap_or(entry.path());
+            if matches!(role_of_path(own_path), Some(FileRole::Answer { .. })) {
+                continue;
+            }
+            let Some(file) = entry.path().metadata().ok().filter(|file| file.is_file()) else {
+                continue;
+            };
+            if file.len() > SMALL_BYTES {
+                unpacked.large_names.insert(entry.file_name().into());
+                unpacked.large_sizes.insert(file.len());
+            } else if let Ok(bytes) = read_bytes(entry.path(), SMALL_BYTES) {
+                unpacked.small_texts.insert(tokens(&bytes));
+            }
+        }
+        unpacked
+    }
+}
+
+/// A text's tokens, with one space between them.
+fn tokens(text: &[u8]) -> Vec<u8> {
+    let tokens = text.split(u8::is_ascii_whitespace).filter(|token| !token.is_empty());
+    Vec::from_iter(tokens).join(&b' ')
+}
