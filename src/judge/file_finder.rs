@@ -9,7 +9,7 @@ use super::pass::Pass;
 use super::worker::Worker;
 use crate::diff::{DiffResult, compare_files};
 use crate::exec::lacks_broker;
-use crate::fs::file_name;
+use crate::fs::{file_name, split_path};
 use crate::model::{Case, Comparison, Match, NamedFiles, Program, Sandbox, TestRun, Verdict};
 use crate::text::escape;
 
@@ -95,14 +95,18 @@ impl<'a> Finder<'a> {
         looks_for_cases.then(|| "looks for the cases in a folder".into())
     }
 
-    /// Whether a name leads to a folder that contains the case. A runtime lists that of the source.
+    /// Whether a name leads to a folder that contains a case. A runtime lists that of the source.
     fn is_case_folder(&self, name: &Path) -> bool {
-        let folder = self.test.problem.folder.join(name.strip_prefix("..").unwrap_or(name));
+        // It may expect to run in a subfolder.
+        let below = PathBuf::from_iter(name.iter().skip_while(|part| *part == ".."));
+        let folder = self.test.problem.folder.join(&below);
         let has_source = self.test.solver.program.path().is_some_and(|path| path.starts_with(name));
         let is_of_runtime = name.is_absolute() && has_source;
+        let is_inside = |case: &Case| split_path(&case.input).0.starts_with(&folder);
         !is_of_runtime
-            && name != ".."
-            && self.test.case.input.parent().is_some_and(|own| own.starts_with(folder))
+            && !name.ends_with("..")
+            && folder.is_dir()
+            && self.test.problem.all_cases().any(is_inside)
     }
 
     pub fn missing_text_file(&self) -> Option<&'a Path> {

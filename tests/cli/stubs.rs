@@ -64,3 +64,38 @@ fn a_grader_in_a_language_without_entry_points_must_be_asked_for() {
         folder.run("--stub solvers/grader.py").verdicts("AC").omits("would use it");
     }
 }
+
+#[test]
+fn the_source_that_is_named_after_a_graders_header_is_a_solver() {
+    let folder = problem();
+    folder.shell("mv solvers/wrong.c twice.c && rm -r solvers").exits(0);
+    folder.run("").exits(1).verdicts("WA").says("twice.c");
+    folder.write("other.c", "#include \"twice.h\"\nint twice(int n) { return 2 * n; }");
+    for level in sandbox_levels() {
+        folder.run(&format!("--sandbox {level}")).verdicts("AC WA");
+    }
+    folder.run("other.c").verdicts("AC");
+    folder.run("twice.c").verdicts("WA");
+}
+
+#[test]
+fn a_graders_own_library_is_no_solver_if_it_is_listed() {
+    let folder = problem();
+    folder.add(
+        r#"@@ grader.c: #include "show.h" / #include "twice.h" / int main(void) { show(twice(4)); }
+        @@ show.h: void show(int n);
+        @@ show.c: #include <stdio.h> / void show(int n) { printf("%d\n", n); }
+        @@ problem.toml: stubs = ["grader.c", "show.c"]"#,
+    );
+    folder.run("").verdicts("AC WA");
+}
+
+#[test]
+fn a_submissions_main_file_may_be_called_grader() {
+    let folder = problem();
+    let moves = "mkdir -p class/ann && mv grader.c twice.h class/ann && mv solvers/wrong.c class/ann/twice.c";
+    folder.shell(moves).exits(0);
+    if has_sandbox() {
+        folder.run("--sandbox strict class t").verdicts("WA");
+    }
+}

@@ -23,6 +23,7 @@ fn a_program_that_tests_itself_is_not_judged_unless_it_is_named() {
         ("for n in '12':\n    print(open(f'tests/{n}.in').read())", "both 1.in and 2.in"),
         ("print(3, file=open('1.in', 'w'))\nprint(open('1.in').read())", "writes the input 1.in"),
         ("import os\nprint(os.listdir('tests'))", "looks for the cases"),
+        ("import os\nprint(os.listdir('../../tests/'))", "looks for the cases"),
         ("import glob\nprint(glob.glob('tests/*.in'))", "looks for the cases"),
         ("import glob\nprint(glob.glob('*/*.in'))", "looks for the cases"),
     ] {

@@ -29,6 +29,7 @@ pub fn classify(
     let mut files = Vec::new();
     // For each imported file, a file that imports it. Of several, it is the one called `main`.
     let mut importers: HashMap<PathBuf, PathBuf> = HashMap::new();
+    let mut solvers_of_graders = Vec::new();
     for file in paths {
         if file.is_loose_script(languages) && !is_named(&file.path) {
             tree.log.ignore(
@@ -44,6 +45,15 @@ pub fn classify(
         // A grader may include the solver, which is then still the solver.
         let is_grader = Helper::of(&file.path) == Some(Helper::Grader)
             && has_main(tree, &program) == Some(true);
+        // So is `split.cpp`, if the grader includes `split.h`. A named folder gives the problem no grader.
+        if is_grader
+            && named_folder.is_none()
+            && Helper::is_plainly_named(&file.path)
+            && let Program::Source(source) = &program
+            && let [only] = &source.linked[..]
+        {
+            solvers_of_graders.push(only.clone());
+        }
         for part in parts.into_iter().filter(|part| !(is_grader && is_included(&program, part))) {
             if !importers.get(&part).is_some_and(|importer| is_called_main(importer)) {
                 importers.insert(part, file.path.clone());
@@ -51,6 +61,7 @@ pub fn classify(
         }
         files.push(ProgramFile { file, program });
     }
+    importers.retain(|part, _| !solvers_of_graders.contains(part));
     remove_libraries_with_examples(tree, &mut files, is_named);
     files.retain(|ProgramFile { file, program }| {
         let Some(importer) = importers.get(&file.path) else { return true };
