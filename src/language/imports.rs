@@ -14,6 +14,7 @@ use std::sync::{Arc, LazyLock};
 use regex::bytes::Regex;
 
 use super::behaviour::Behaviour;
+use super::definitions::implements;
 use super::{entry_point, jvm, template};
 use crate::fs::{absolute, extension, file_stem, read_text};
 use crate::model::{Language, Links, Pattern, Source};
@@ -210,6 +211,14 @@ impl Scanner {
                     sources.push(path);
                 }
             }
+        }
+        // Two solvers for one grader may each implement its header.
+        if is_header
+            && !sources.is_empty()
+            && !self.has_main(entry, language)
+            && implements(&self.text(entry), &self.text(file))
+        {
+            sources.clear();
         }
         sources
     }

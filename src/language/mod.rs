@@ -2,6 +2,7 @@
 
 mod behaviour;
 mod comments;
+mod definitions;
 mod entry_point;
 pub mod imports;
 pub mod jvm;

@@ -76,6 +76,17 @@ fn the_source_that_is_named_after_a_graders_header_is_a_solver() {
     }
     folder.run("other.c").verdicts("AC");
     folder.run("twice.c").verdicts("WA");
+    folder.add("@@ same.h: int same(int n);\n@@ same.c: int same(int n) { return n; }");
+    folder.write("twice.c", "#include \"same.h\"\nint twice(int n) { return same(n); }");
+    folder.run("").verdicts("AC WA");
+}
+
+#[test]
+fn a_library_that_the_grader_shares_with_a_solver_is_no_solver() {
+    let folder = problem();
+    folder.shell("mv solvers/right.c twice.c && rm -r solvers").exits(0);
+    folder.write("twice.c", "int twice(int n) { return 2 * n; }");
+    folder.write("main.c", folder.read("grader.c")).run("").exits(0).verdicts("AC");
 }
 
 #[test]

@@ -559,3 +559,17 @@ fn a_library_folder_does_not_expose_other_problems() {
         folder.run("--sandbox strict class hw1").verdicts("AC CE");
     }
 }
+
+#[test]
+fn earlier_feedback_is_unreadable_even_among_other_files() {
+    if !has_sandbox() {
+        return;
+    }
+    let folder = Folder::of(
+        "@@ ojrun.toml: languages.c.extra_flags = '-I.'\n@@ hw/1.in: 7\n@@ hw/1.out: 7
+         @@ mail/notes.md: x\n@@ class/ann.c: int main(void) {}\n@@ class/bo.c: int main(void) {}",
+    );
+    folder.run("grade class hw --feedback mail").exits(0);
+    folder.write("class/bo.c", "#include <mail/ann.txt>\nint main(void) {}");
+    folder.run("--sandbox strict class hw").verdicts("WA CE").says("Permission denied");
+}

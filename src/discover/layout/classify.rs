@@ -29,7 +29,6 @@ pub fn classify(
     let mut files = Vec::new();
     // For each imported file, a file that imports it. Of several, it is the one called `main`.
     let mut importers: HashMap<PathBuf, PathBuf> = HashMap::new();
-    let mut solvers_of_graders = Vec::new();
     for file in paths {
         if file.is_loose_script(languages) && !is_named(&file.path) {
             tree.log.ignore(
@@ -45,15 +44,6 @@ pub fn classify(
         // A grader may include the solver, which is then still the solver.
         let is_grader = Helper::of(&file.path) == Some(Helper::Grader)
             && has_main(tree, &program) == Some(true);
-        // So is `split.cpp`, if the grader includes `split.h`. A named folder gives the problem no grader.
-        if is_grader
-            && named_folder.is_none()
-            && Helper::is_plainly_named(&file.path)
-            && let Program::Source(source) = &program
-            && let [only] = &source.linked[..]
-        {
-            solvers_of_graders.push(only.clone());
-        }
         for part in parts.into_iter().filter(|part| !(is_grader && is_included(&program, part))) {
             if !importers.get(&part).is_some_and(|importer| is_called_main(importer)) {
                 importers.insert(part, file.path.clone());
@@ -61,7 +51,12 @@ pub fn classify(
         }
         files.push(ProgramFile { file, program });
     }
-    importers.retain(|part, _| !solvers_of_graders.contains(part));
+    // A named folder gives the problem no grader.
+    if named_folder.is_none() {
+        for solver in solvers_linked_by_graders(tree, &files) {
+            importers.remove(solver);
+        }
+    }
     remove_libraries_with_examples(tree, &mut files, is_named);
     files.retain(|ProgramFile { file, program }| {
         let Some(importer) = importers.get(&file.path) else { return true };
@@ -115,6 +110,30 @@ pub fn classify(
         }
     }
     Ok(Programs { solvers: into_solvers(tree, solvers), helpers })
+}
+
+/// For each grader, the only source that it links and that no other file uses: `split.cpp` for `split.h`.
+fn solvers_linked_by_graders<'a>(tree: &Tree, files: &'a [ProgramFile]) -> Vec<&'a PathBuf> {
+    let mut solvers = Vec::new();
+    for ProgramFile { file, program } in files {
+        if Helper::of(&file.path) == Some(Helper::Grader)
+            && Helper::is_plainly_named(&file.path)
+            && has_main(tree, program) == Some(true)
+            && let Program::Source(grader) = program
+        {
+            let is_library = |linked: &Path| {
+                let mut others =
+                    files.iter().filter(|other| ![linked, &file.path].contains(&&*other.file.path));
+                others.any(|other| other.program.files().contains(&linked))
+            };
+            if let [only] =
+                Vec::from_iter(grader.linked.iter().filter(|linked| !is_library(linked)))[..]
+            {
+                solvers.push(only);
+            }
+        }
+    }
+    solvers
 }
 
 /// Removes the sources that a solver imports, and whose own `main` only shows how to use them.

@@ -75,9 +75,13 @@ pub fn all_paired_files<'a>(
     paired
 }
 
-/// Whether a file is an archive, compiled code or one of ojrun's reports.
+/// Whether a file is an archive, compiled code, or one of ojrun's reports or feedback files.
 pub fn may_quote_others(file: &Path) -> bool {
     let extension = extension(file).to_ascii_lowercase();
+    if extension == "txt" {
+        let start = open_without_waiting(file).and_then(|file| read_up_to(file, 1024));
+        return start.is_ok_and(|start| start.starts_with(b"Feedback for "));
+    }
     if REPORT_EXTENSIONS.contains(&extension.as_str()) {
         let Ok(start) = open_without_waiting(file).and_then(|file| read_up_to(file, 1024)) else {
             return true;

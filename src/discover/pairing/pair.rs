@@ -295,8 +295,7 @@ fn distance(input: SplitFile, answer: SplitFile) -> Option<Distance> {
 /// `big.txt` with `big.out` or `big_output.txt`, `a.sample` with `a.sample.out`, but not `notes.txt` with `out/notes.txt`.
 fn looks_like_case(input: SplitFile, answer: SplitFile) -> bool {
     let name = input.name;
-    let says_answer =
-        |role: &RoleWord| ["out", "output", "expected", "answer"].contains(&role.word);
+    let says_answer = |role: &RoleWord| ["output", "expected", "answer"].contains(&role.word);
     let is_clear_answer = answer.name.extension_role().is_some()
         || (!name.identity.is_empty() && answer.name.roles.iter().any(says_answer));
     let is_text_with_answer = name.has_neutral_extension && is_clear_answer;

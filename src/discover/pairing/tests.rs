@@ -108,10 +108,6 @@ fn input_and_output_may_end_a_longer_word() {
         assert_pairs(&files, &["input.txt > output.txt", &format!("> {stray}")]);
     }
     assert_pairs("login.txt logout.txt", &[]);
-    assert_pairs(
-        "Taxi.in Taxi.out taxi.txt taxi-out.txt",
-        &["Taxi.in > Taxi.out", "taxi.txt > taxi-out.txt"],
-    );
 }
 
 #[test]

@@ -36,8 +36,6 @@ pub struct Addition {
     pub modules: Vec<String>,
     /// The name under which the driver includes the solver, as in `#include "sol.cpp"`.
     pub included_as: Option<PathBuf>,
-    /// The solver that is named after the driver's header. No other solver is linked with it.
-    pub namesake: Option<PathBuf>,
     /// Whether no setting asked for it. A solver with its own entry point then does not get it.
     pub is_guess: bool,
 }
@@ -69,13 +67,7 @@ impl Addition {
             let start = || Self { language: Some(family(language).into()), ..common.clone() };
             let addition = by_language.entry(family(language)).or_insert_with(start);
             let mut included = Vec::new();
-            let scanned = tree.scanner().scan(stub, language).source;
-            if let [only] = &scanned.linked[..]
-                && !stubs.contains(only)
-            {
-                addition.namesake = Some(only.clone());
-            }
-            for imported in scanned.imported {
+            for imported in tree.scanner().scan(stub, language).source.imported {
                 if has_extension(&imported, &language.headers) {
                     addition.insert(stub, &imported);
                 } else if language.links == Links::Headers && !stubs.contains(&imported) {
@@ -126,9 +118,6 @@ impl Addition {
         let language = &source.language;
         let folder = bundle.entry.with_file_name("");
         let mut compiled = std::mem::take(&mut bundle.linked);
-        if let Some(namesake) = &self.namesake {
-            compiled.retain(|path| bundle.files.get(path) != Some(namesake));
-        }
         // The solver takes the name that the driver includes, unless it imports a file of that name.
         let alias = self.included_as.as_ref().map(|name| folder.join(name));
         match alias.filter(|alias| !bundle.files.contains_key(alias)) {
