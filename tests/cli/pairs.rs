@@ -398,3 +398,11 @@ fn an_answer_with_part_of_an_inputs_name_gets_a_rule_that_works() {
     folder.run("").exits(2).says(&format!("that of A-small-attempt0.in, give `--pair '{rule}'`"));
     folder.run(&format!("--pair {rule}")).verdicts("UNCHECKED AC");
 }
+
+#[test]
+fn a_text_file_with_its_out_file_gets_a_rule() {
+    let folder = Folder::of("@@ main.py: print(input())\n@@ taxi.txt: 1\n@@ taxi-out.txt: 1");
+    folder.run("").exits(2).says("`--pair '*.txt=*-out.txt'`");
+    folder.add("@@ 1.in: 2\n@@ 1.out: 2").run("").verdicts("AC").says("`--pair '*.txt=*-out.txt'`");
+    folder.run("--pair *.txt=*-out.txt").exits(0).verdicts("AC AC").omits("warning");
+}

@@ -22,6 +22,7 @@ use super::orphans::report_orphans;
 use super::other_answers::add_other_answers;
 use super::other_inputs::add_other_inputs;
 use super::problem_dir::ProblemDirs;
+use super::rule_suggestions::{suggest_rules, with_out_suffix};
 use super::series::add_series;
 use super::shorter_answers::add_shorter_answers;
 use crate::diff::DiffResult;
@@ -153,6 +154,7 @@ fn pair_files<'a>(
     add_shorter_answers(tree, &mut pairing, listings);
     add_downloaded_answers(&mut pairing);
     add_series(log, &mut pairing, listings);
+    suggest_rules(log, &pairing, listings, with_out_suffix(&pairing, listings));
     if !unanswered.is_empty() {
         reject_outputs(log, &mut pairing, &unanswered);
     }

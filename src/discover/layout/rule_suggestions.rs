@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::path::Path;
 
+use super::declared_pairs::paired_files;
 use super::folders::{MOST_LEVELS, has_sources, is_among_tests};
 use super::non_cases::is_binary;
 use crate::discover::pairing::Pairing;
@@ -20,6 +21,35 @@ pub struct Suggestion<'a> {
     pub answer: &'a Path,
     /// Whether a role word speaks for it.
     pub is_likely: bool,
+}
+
+/// The suggestions for `taxi.txt` with `taxi-out.txt` beside a source. Scratch files have such names too.
+pub fn with_out_suffix<'a>(pairing: &Pairing<'a>, listings: &'a Listings) -> Vec<Suggestion<'a>> {
+    /// More files than this are a series.
+    const MOST_FILES: usize = 100;
+    let mut all = Vec::new();
+    for (folder, listing) in listings {
+        let files = listing.data_to_search();
+        if listing.sources.is_empty() || files.len() > MOST_FILES {
+            continue;
+        }
+        for answer in files {
+            for suffix in ["-out.txt", "_out.txt"] {
+                if let Some(stem) = file_name(answer).strip_suffix(suffix)
+                    && let Some(input) =
+                        files.iter().find(|file| **file == folder.join(format!("{stem}.txt")))
+                    && let Ok(rule) = format!("*.txt=*{suffix}").parse()
+                {
+                    all.push(Suggestion { rule, folder, input, answer, is_likely: false });
+                }
+            }
+        }
+    }
+    if !all.is_empty() {
+        let taken = paired_files(pairing);
+        all.retain(|suggestion| !taken.contains(suggestion.input));
+    }
+    all
 }
 
 /// Suggests each rule that would complete some cases, or add some near a source or where there are none.
