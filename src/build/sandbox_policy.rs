@@ -8,7 +8,7 @@ use std::{env, fs};
 use parking_lot::Mutex;
 
 use super::toolchain::Toolchain;
-use crate::discover::paths_to_hide;
+use crate::discover::{paths_to_hide, reports_and_archives_in};
 use crate::exec::{Access, lacks_broker};
 use crate::fs::{cache_folder, extension};
 use crate::model::{Language, PairRule, Problem, Sandbox, Source};
@@ -47,7 +47,7 @@ pub struct SandboxPolicy {
     private_paths: BTreeSet<PathBuf>,
     /// The user's rules, by which a library's folder may have the cases of other problems.
     pair_rules: Vec<PairRule>,
-    /// The cache of `paths_to_hide`, by a library's folder.
+    /// What has been found to hide, by a library's folder.
     hidden_in: Mutex<HashMap<PathBuf, BTreeSet<PathBuf>>>,
     baseline: Access,
 }
@@ -115,9 +115,22 @@ impl SandboxPolicy {
         }
     }
 
+    /// Like `allow_around_private`. A library also hides the reports and zipped tests that are kept in it.
+    pub fn allow_library(&self, access: &mut Access, path: &Path) {
+        let Ok(real) = path.canonicalize() else { return };
+        let is_apart = !has_any_under(&self.private_paths, &real)
+            && !real.ancestors().any(|above| self.private_paths.contains(above));
+        if !self.is_strict || self.private_paths.is_empty() || !is_apart {
+            return self.allow_around_private(access, &real);
+        }
+        let search = || reports_and_archives_in(&real);
+        let hidden = self.hidden_in.lock().entry(real.clone()).or_insert_with(search).clone();
+        self.allow_except(access, real, &hidden);
+    }
+
     /// Like `allow`, but also leaves out the submissions and the reference solution, and what lies
     /// around them: hidden files such as `.git`, reports, and other problems.
-    pub fn allow_library(&self, access: &mut Access, path: &Path) {
+    fn allow_around_private(&self, access: &mut Access, path: &Path) {
         let Ok(real) = path.canonicalize() else { return };
         if !has_any_under(&self.private_paths, &real) {
             self.allow(access, &real);
@@ -141,7 +154,7 @@ impl SandboxPolicy {
                 self.allow_except(access, path, &hidden);
             }
             for path in above_private {
-                self.allow_library(access, &path);
+                self.allow_around_private(access, &path);
             }
             access.allow_listing(real);
         }
@@ -162,7 +175,9 @@ impl SandboxPolicy {
         // A Python environment links to its interpreter, and both have libraries.
         for path in [tool.to_owned()].into_iter().chain(tool.canonicalize()) {
             match path.parent().filter(|folder| folder.ends_with("bin")).and_then(Path::parent) {
-                Some(prefix) if !is_shared_prefix(prefix) => self.allow_library(access, prefix),
+                Some(prefix) if !is_shared_prefix(prefix) => {
+                    self.allow_around_private(access, prefix)
+                }
                 _ => self.allow(access, &path),
             }
         }

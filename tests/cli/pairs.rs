@@ -341,6 +341,9 @@ fn a_zip_among_the_cases_is_reported_unless_it_is_a_copy_of_them() {
     folder.run("").exits(2).verdicts("AC AC AC AC").says("secret.zip has more cases, such as 4.in");
     folder.run("main.py tests/secret.zip").exits(0).verdicts("AC");
     folder.write("ojrun.toml", "exclude = ['secret.zip']").run("").exits(0);
+    folder.shell("mkdir ../x && cd ../x && echo 77 >7.in && echo 154 >7.out").exits(0);
+    folder.shell("tar czf tests/more.tar.gz -C ../x 7.in 7.out").exits(0);
+    folder.run("").exits(2).says("more.tar.gz has more cases, such as 7.in");
 }
 
 #[test]

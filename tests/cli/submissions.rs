@@ -561,6 +561,28 @@ fn a_library_folder_does_not_expose_other_problems() {
 }
 
 #[test]
+fn a_named_library_hides_zipped_cases_and_grades_but_not_other_archives() {
+    if !has_sandbox() {
+        return;
+    }
+    let folder = Folder::of(
+        "@@ ojrun.toml: languages.c.extra_flags = '-Ilib'\n@@ hw/1.in: 7\n@@ hw/1.out: 7
+         @@ lib/seven.h: 7\n@@ lib/old.csv: student,hw,total,note",
+    );
+    folder.shell("python3 -m zipfile -c lib/tests.zip hw").exits(0);
+    folder.shell("python3 -m zipfile -c lib/code.zip lib/seven.h").exits(0);
+    for (name, file) in [("a", "code.zip"), ("b", "tests.zip"), ("c", "old.csv")] {
+        let path = folder.path(&format!("lib/{file}"));
+        let print = format!("if (fopen({path:?}, \"r\")) printf(\"%d\",\n#include <seven.h>\n);");
+        folder.write(
+            &format!("class/{name}.c"),
+            format!("#include <stdio.h>\nint main(void) {{ {print} }}"),
+        );
+    }
+    folder.run("--sandbox strict class hw").verdicts("AC WA WA");
+}
+
+#[test]
 fn earlier_feedback_is_unreadable_even_among_other_files() {
     if !has_sandbox() {
         return;

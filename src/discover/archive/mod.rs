@@ -17,7 +17,7 @@ use crate::cache::{self, Cache, Fingerprint};
 use crate::config::ARCHIVE_TAG;
 use crate::fs::{extension, file_stem, show_as_unpacked, shown};
 use crate::units::GIB;
-pub use members::Archive;
+pub use members::{Archive, Member};
 use unpack::unpack;
 pub use unpack::{EntryKind, MAX_GIB};
 

@@ -1,10 +1,10 @@
-//! Reports the cases that are not read because they are compressed, as `1.in.gz` is, or lie in a zip.
+//! Reports the cases that are not read because they are compressed, as `1.in.gz` is, or lie in an archive.
 
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::zipped_cases::report_zipped_cases;
-use crate::discover::archive::{is_archive, is_other_archive};
+use crate::discover::archive::{is_archive, is_other_archive, is_tar};
 use crate::discover::conventions::is_container;
 use crate::discover::pairing::pair;
 use crate::discover::scan::Tree;
@@ -22,7 +22,7 @@ pub fn report_compressed<'a>(tree: &Tree, listings: &'a Listings) -> HashSet<&'a
         for file in listing.data_to_search().iter().chain(&listing.others) {
             if let Some(unpacked) = unpacked_path(file) {
                 by_unpacked.insert(unpacked, file);
-            } else if is_archive(file) && is_container(folder) {
+            } else if (is_archive(file) || is_tar(file)) && is_container(folder) {
                 report_zipped_cases(&tree.log, file);
             }
         }

@@ -45,7 +45,7 @@ pub use contest_solvers::choose_contest_solvers;
 pub use non_cases::is_bare;
 pub use own_folder::readable_in;
 pub use parallel::parallel_location;
-pub use private_files::paths_to_hide;
+pub use private_files::{paths_to_hide, reports_and_archives_in};
 pub use problem_dir::ProblemDirs;
 pub use program_paths::is_shell_script;
 pub use programs::{FoundSolver, is_called_main, program_at};

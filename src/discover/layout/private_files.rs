@@ -7,7 +7,8 @@ use memchr::memmem;
 use walkdir::{DirEntry, WalkDir};
 
 use super::declared_pairs::paired_files;
-use crate::discover::archive::{is_archive, is_other_archive};
+use super::zipped_cases::may_have_cases;
+use crate::discover::archive::{is_archive, is_other_archive, is_tar};
 use crate::discover::conventions::child_towards;
 use crate::discover::pairing::{Pairing, pair, pair_by_rule};
 use crate::discover::scan::OUTPUTS_TAG;
@@ -60,6 +61,22 @@ pub fn paths_to_hide(folder: &Path, entries: &[PathBuf], rules: &[PairRule]) -> 
     }
     paths.extend(pairing.unmatched_answers);
     paths.into_iter().map(Path::to_owned).collect()
+}
+
+/// What must stay unreadable in a library that has only its own files: reports, feedback, and archives
+/// that may have cases.
+pub fn reports_and_archives_in(library: &Path) -> BTreeSet<PathBuf> {
+    let mut paths = BTreeSet::new();
+    for entry in WalkDir::new(library).min_depth(1).into_iter().take(PROGRAM_FILES).flatten() {
+        let file = entry.path();
+        if !entry.file_type().is_file() || is_compiled_code(file) || !may_quote_others(file) {
+            continue;
+        }
+        if !(is_archive(file) || is_tar(file)) || may_have_cases(file) {
+            paths.insert(entry.into_path());
+        }
+    }
+    paths
 }
 
 /// The files that the usual names or the rules pair. `pairing` is by the usual names.

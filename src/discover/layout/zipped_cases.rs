@@ -1,4 +1,4 @@
-//! Reports a zip in a folder of tests, unless it is only a copy of the cases around it.
+//! Reports a zip or tar in a folder of tests, unless it is only a copy of the cases around it.
 
 use std::collections::HashSet;
 use std::ffi::OsString;
@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use walkdir::WalkDir;
 
-use crate::discover::archive::Archive;
+use crate::discover::archive::{Archive, Member};
 use crate::discover::pairing::{FileRole, pair, role_of_path};
 use crate::discover::scan::Log;
 use crate::fs::{file_name, read_bytes, shown, split_path};
@@ -16,6 +16,8 @@ use crate::text::escape;
 
 /// Files up to this size are compared by their tokens. Larger ones need only the same name or size.
 const SMALL_BYTES: u64 = 16 << 10;
+/// A tar must be unpacked to be listed. A larger one counts as unreadable.
+const LARGEST_TAR: u64 = 64 << 20;
 
 pub fn report_zipped_cases(log: &Log, zip: &Path) {
     let text = match first_missing_input(zip) {
@@ -35,20 +37,33 @@ pub fn report_zipped_cases(log: &Log, zip: &Path) {
     log.report(zip, Diagnostic::skipped(text + "; unpack it, or `exclude` it"));
 }
 
-/// The input of a case in the zip that no file in or under the zip's folder is a copy of.
-fn first_missing_input(zip: &Path) -> Result<Option<PathBuf>> {
-    let mut archive = Archive::open_zip(zip)?;
+/// Whether an archive has an input with its answer, or cannot be read to rule that out.
+pub fn may_have_cases(archive: &Path) -> bool {
+    !open_with_inputs(archive).is_ok_and(|(_, inputs)| inputs.is_empty())
+}
+
+/// An archive, and those of its members that are inputs with an answer.
+fn open_with_inputs(path: &Path) -> Result<(Archive, Vec<Member>)> {
+    let mut allowance = LARGEST_TAR;
+    let archive = Archive::open(path, &mut allowance)?;
     let mut members = archive.members()?;
     members.retain(|member| !file_name(&member.path).starts_with('.'));
     let paths = Vec::from_iter(members.iter().map(|member| member.path.as_path()));
     let cases = pair(&paths, |_| false).cases;
     let answered = cases.iter().filter(|case| case.answer.is_some());
-    let inputs = HashSet::<_>::from_iter(answered.map(|case| case.input));
+    let inputs = HashSet::<_>::from_iter(answered.map(|case| case.input.to_owned()));
+    members.retain(|member| inputs.contains(&member.path));
+    Ok((archive, members))
+}
+
+/// The input of a case in the zip that no file in or under the zip's folder is a copy of.
+fn first_missing_input(zip: &Path) -> Result<Option<PathBuf>> {
+    let (mut archive, inputs) = open_with_inputs(zip)?;
     if inputs.is_empty() {
         return Ok(None);
     }
     let unpacked = Unpacked::under(split_path(zip).0);
-    for member in members.iter().filter(|member| inputs.contains(member.path.as_path())) {
+    for member in inputs {
         let name = member.path.file_name().unwrap_or_default();
         let mut is_there =
             unpacked.large_names.contains(name) || unpacked.large_sizes.contains(&member.size);
@@ -59,7 +74,7 @@ fn first_missing_input(zip: &Path) -> Result<Option<PathBuf>> {
             is_there = unpacked.small_texts.contains(&tokens(&bytes));
         }
         if !is_there {
-            return Ok(Some(member.path.clone()));
+            return Ok(Some(member.path));
         }
     }
     Ok(None)
