@@ -3,12 +3,12 @@
 use std::collections::{BTreeSet, HashMap};
 use std::ops::Bound;
 use std::path::{Path, PathBuf};
-use std::{env, fs};
+use std::{env, fs, slice};
 
 use parking_lot::Mutex;
 
 use super::toolchain::Toolchain;
-use crate::discover::{paths_to_hide, reports_and_archives_in};
+use crate::discover::{copies_under, paths_to_hide, paths_to_hide_in_library};
 use crate::exec::{Access, lacks_broker};
 use crate::fs::{cache_folder, extension};
 use crate::model::{Language, PairRule, Problem, Sandbox, Source};
@@ -115,16 +115,16 @@ impl SandboxPolicy {
         }
     }
 
-    /// Like `allow_around_private`. A library also hides the reports and zipped tests that are kept in it.
+    /// Like `allow_around_private`. A library also hides the reports and cases that are kept in it.
     pub fn allow_library(&self, access: &mut Access, path: &Path) {
         let Ok(real) = path.canonicalize() else { return };
         let is_apart = !has_any_under(&self.private_paths, &real)
             && !real.ancestors().any(|above| self.private_paths.contains(above));
-        if !self.is_strict || self.private_paths.is_empty() || !is_apart {
+        if !self.is_strict || self.private_paths.is_empty() || !is_apart || !real.is_dir() {
             return self.allow_around_private(access, &real);
         }
-        let search = || reports_and_archives_in(&real);
-        let hidden = self.hidden_in.lock().entry(real.clone()).or_insert_with(search).clone();
+        let search = || paths_to_hide_in_library(&real, &self.pair_rules);
+        let hidden = self.hidden_in(&real, slice::from_ref(&real), search);
         self.allow_except(access, real, &hidden);
     }
 
@@ -149,7 +149,7 @@ impl SandboxPolicy {
                 }
             }
             let search = || paths_to_hide(&real, &others, &self.pair_rules);
-            let hidden = self.hidden_in.lock().entry(real.clone()).or_insert_with(search).clone();
+            let hidden = self.hidden_in(&real, &others, search);
             for path in others {
                 self.allow_except(access, path, &hidden);
             }
@@ -158,6 +158,23 @@ impl SandboxPolicy {
             }
             access.allow_listing(real);
         }
+    }
+
+    /// What `search` finds in a library's folder, and the copies of cases at or under the `places` in it.
+    /// Each folder is searched once.
+    fn hidden_in(
+        &self,
+        folder: &Path,
+        places: &[PathBuf],
+        search: impl FnOnce() -> BTreeSet<PathBuf>,
+    ) -> BTreeSet<PathBuf> {
+        let mut searched = self.hidden_in.lock();
+        let hidden = searched.entry(folder.into()).or_insert_with(|| {
+            let mut hidden = search();
+            hidden.extend(copies_under(places, &self.case_files));
+            hidden
+        });
+        hidden.clone()
     }
 
     /// Allows listing a folder, which is how interpreters find modules.

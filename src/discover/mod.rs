@@ -47,8 +47,8 @@ pub use conventions::{
 use diagnostics::take_relevant;
 pub use grid::expand_grids;
 pub use layout::{
-    case_in_own_folder, case_with_own_code, has_own_tests_folder, is_bare, is_named_like_attempt,
-    may_be_of_own_problem, paths_to_hide, reports_and_archives_in,
+    case_in_own_folder, case_with_own_code, copies_under, has_own_tests_folder, is_bare,
+    is_named_like_attempt, may_be_of_own_problem, paths_to_hide, paths_to_hide_in_library,
 };
 use library::missing_cases;
 use lookalikes::report_lookalikes;

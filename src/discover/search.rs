@@ -12,7 +12,8 @@ use super::conventions::{
     may_be_container,
 };
 use super::layout::{
-    ProblemDirs, choose_contest_solvers, find_cases, find_programs, name_cases, split_by_name,
+    ProblemDirs, choose_contest_solvers, find_cases, find_programs, folders_with_graders,
+    name_cases, split_by_name,
 };
 use super::samples::Samples;
 use super::scan::Tree;
@@ -303,7 +304,7 @@ impl<'a> Search<'a> {
     }
 
     /// Names the cases of one folder and finds their solvers. That may give several problems.
-    fn loose_specs(&self, dir: ProblemDir, mut cases: Vec<Case>) -> Result<Vec<ProblemSpec>> {
+    fn loose_specs(&self, mut dir: ProblemDir, mut cases: Vec<Case>) -> Result<Vec<ProblemSpec>> {
         name_cases(&dir, &mut cases);
         let case_folder = cases.first().map(|case| split_path(&case.input).0);
         for folder in [Some(dir.folder.as_path()), case_folder].into_iter().flatten() {
@@ -313,8 +314,10 @@ impl<'a> Search<'a> {
         }
         let mut programs = find_programs(self.tree, &dir.folder, &dir.solver_locations)?;
         if dir.solver_locations.is_empty() {
+            dir.solver_locations = folders_with_graders(self.tree, &dir.folder)?;
+            programs = find_programs(self.tree, &dir.folder, &dir.solver_locations)?;
             let own_folder = [SolverLocation::Folder(dir.folder.clone())];
-            programs.helpers = find_programs(self.tree, &dir.folder, &own_folder)?.helpers;
+            programs.helpers.extend(find_programs(self.tree, &dir.folder, &own_folder)?.helpers);
         }
         split_by_name(self.tree, dir, cases, programs)
     }

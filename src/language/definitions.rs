@@ -1,4 +1,4 @@
-//! Tells whether a C or C++ source implements a header, or only uses it.
+//! What a C or C++ source does with another file: whether it implements it, or includes it.
 
 use std::sync::LazyLock;
 
@@ -11,6 +11,9 @@ use crate::text::regex;
 static DEFINITION: LazyLock<Regex> =
     LazyLock::new(|| regex(r"(?m)^\w[^\n;(){}=]*[ \t*&>](\w+)\s*\([^;{}]*\)\s*\{"));
 static DECLARATION: LazyLock<Regex> = LazyLock::new(|| regex(r"(\w+)\s*\([^;{}]*\)\s*;"));
+/// A preprocessor directive, and the macro or file that it names.
+static DIRECTIVE: LazyLock<Regex> =
+    LazyLock::new(|| regex(r#"(?m)^[ \t]*#[ \t]*(\w+)[ \t]*"?([^\s"]*)"#));
 
 /// Whether a source defines a function that the header declares.
 pub fn implements(source: &str, header: &str) -> bool {
@@ -20,9 +23,51 @@ pub fn implements(source: &str, header: &str) -> bool {
     DEFINITION.captures_iter(&source).any(|found| declared.contains(&found.extract().1))
 }
 
+/// Whether a source includes a file of this name when it is compiled with these flags. It follows
+/// `#ifdef` and `#ifndef`, and takes any other condition for false.
+pub fn includes(source: &str, name: &str, flags: &[String]) -> bool {
+    let macros = flags.iter().filter_map(|flag| flag.strip_prefix("-D")?.split('=').next());
+    let mut macros = Vec::from_iter(macros);
+    let mut conditions = Vec::new();
+    for found in DIRECTIVE.captures_iter(source) {
+        let [directive, argument] = found.extract().1;
+        let is_active = !conditions.contains(&false);
+        match directive {
+            "ifdef" => conditions.push(macros.contains(&argument)),
+            "ifndef" => conditions.push(!macros.contains(&argument)),
+            "if" => conditions.push(false),
+            "else" | "endif" => {
+                let last = conditions.pop();
+                conditions.extend(last.filter(|_| directive == "else").map(|was| !was));
+            }
+            "define" if is_active => macros.push(argument),
+            "include" if is_active && argument == name => return true,
+            _ => {}
+        }
+    }
+    false
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn an_include_counts_if_its_condition_holds() {
+        for (start, end, expected) in [
+            ("", "", true),
+            ("//", "", false),
+            ("#ifdef LOCAL\n", "#endif", false),
+            ("#define LOCAL\n#ifdef LOCAL\n", "#endif", true),
+            ("#ifndef BOJ\n", "#endif", true),
+            ("#ifndef EVAL\n", "#endif", false),
+            ("#ifdef EVAL\n#else\n", "#endif", false),
+            ("#if 0\n#endif\n", "", true),
+        ] {
+            let source = format!("{start}#include \"grader.c\"\n{end}");
+            assert_eq!(includes(&source, "grader.c", &["-DEVAL=1".into()]), expected, "{source}");
+        }
+    }
 
     #[test]
     fn a_definition_is_told_from_a_call() {

@@ -2,7 +2,7 @@
 
 mod behaviour;
 mod comments;
-mod definitions;
+pub mod definitions;
 mod entry_point;
 pub mod imports;
 pub mod jvm;

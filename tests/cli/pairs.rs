@@ -347,6 +347,23 @@ fn a_zip_among_the_cases_is_reported_unless_it_is_a_copy_of_them() {
 }
 
 #[test]
+fn an_archive_among_the_cases_that_cannot_be_read_makes_the_run_incomplete() {
+    for archive in ["tests/more.7z", "tests/more.rar", "tests/more.tar.xz", "tests/more.zip"] {
+        let folder = with_cases("tests/#.in tests/#.out");
+        folder.write(archive, "not what its name says");
+        folder
+            .run("")
+            .exits(2)
+            .verdicts("AC AC AC")
+            .says(&format!("{archive} may have more cases"));
+        folder.write("ojrun.toml", "exclude = ['more.*']").run("").exits(0);
+    }
+    let folder = with_cases("tests/#.in tests/#.out");
+    folder.write("data/words.7z", "a data set").run("").exits(0).omits("words.7z");
+    folder.write("data/4.in", "4").write("data/4.out", "8").run("").exits(2).says("words.7z");
+}
+
+#[test]
 fn a_rule_reaches_groups_and_ignores_letter_case() {
     let folder = with_cases("q/q#.txt key/#.txt");
     folder.write("q/big/q1.txt", "50").write("key/big/1.txt", "100");
@@ -406,6 +423,7 @@ fn an_answer_with_part_of_an_inputs_name_gets_a_rule_that_works() {
 fn a_text_file_with_its_out_file_gets_a_rule() {
     let folder = Folder::of("@@ main.py: print(input())\n@@ taxi.txt: 1\n@@ taxi-out.txt: 1");
     folder.run("").exits(2).says("`--pair '*.txt=*-out.txt'`");
-    folder.add("@@ 1.in: 2\n@@ 1.out: 2").run("").verdicts("AC").says("`--pair '*.txt=*-out.txt'`");
+    folder.add("@@ 1.in: 2\n@@ 1.out: 2");
+    folder.run("").exits(2).verdicts("AC").says("`--pair '*.txt=*-out.txt'`");
     folder.run("--pair *.txt=*-out.txt").exits(0).verdicts("AC AC").omits("warning");
 }

@@ -110,3 +110,18 @@ fn a_submissions_main_file_may_be_called_grader() {
         folder.run("--sandbox strict class t").verdicts("WA");
     }
 }
+
+#[test]
+fn a_solver_may_include_the_grader() {
+    let folder = problem();
+    folder.shell("rm -r solvers && mv t tests && mkdir code && mv grader.c twice.h code").exits(0);
+    let right = "#include \"twice.h\"\nint twice(int n) { return 2 * n; }\n";
+    folder.write("code/always.c", format!("{right}#include \"grader.c\""));
+    folder.write("code/local.c", format!("{right}#ifdef LOCAL\n#include \"grader.c\"\n#endif"));
+    folder.write("code/twice.c", "// #include \"grader.c\"\nint twice(int n) { return n; }");
+    for level in sandbox_levels() {
+        for stub in ["", "--stub code/grader.c"] {
+            folder.run(&format!("--sandbox {level} {stub}")).verdicts("AC AC WA");
+        }
+    }
+}

@@ -561,17 +561,19 @@ fn a_library_folder_does_not_expose_other_problems() {
 }
 
 #[test]
-fn a_named_library_hides_zipped_cases_and_grades_but_not_other_archives() {
+fn a_named_library_hides_cases_and_grades_but_not_its_own_files() {
     if !has_sandbox() {
         return;
     }
     let folder = Folder::of(
-        "@@ ojrun.toml: languages.c.extra_flags = '-Ilib'\n@@ hw/1.in: 7\n@@ hw/1.out: 7
-         @@ lib/seven.h: 7\n@@ lib/old.csv: student,hw,total,note",
+        "@@ ojrun.toml: languages.c.extra_flags = '-Ilib'\n@@ hw/1.in: 1\n@@ hw/1.out: 7
+         @@ lib/seven.h: 3 + 4\n@@ lib/old.csv: student,hw,total,note\n@@ lib/deep/key: 7
+         @@ lib/hw2/1.in: 2\n@@ lib/hw2/1.out: 14\n@@ lib/input.py: 0\n@@ lib/output.py: 0",
     );
     folder.shell("python3 -m zipfile -c lib/tests.zip hw").exits(0);
     folder.shell("python3 -m zipfile -c lib/code.zip lib/seven.h").exits(0);
-    for (name, file) in [("a", "code.zip"), ("b", "tests.zip"), ("c", "old.csv")] {
+    let files = ["code.zip", "output.py", "tests.zip", "old.csv", "deep/key", "hw2/1.out"];
+    for (name, file) in ('a'..).zip(files) {
         let path = folder.path(&format!("lib/{file}"));
         let print = format!("if (fopen({path:?}, \"r\")) printf(\"%d\",\n#include <seven.h>\n);");
         folder.write(
@@ -579,7 +581,9 @@ fn a_named_library_hides_zipped_cases_and_grades_but_not_other_archives() {
             format!("#include <stdio.h>\nint main(void) {{ {print} }}"),
         );
     }
-    folder.run("--sandbox strict class hw").verdicts("AC WA WA");
+    folder.run("--sandbox strict class hw").verdicts("AC AC WA WA WA WA");
+    folder.write("ojrun.toml", "languages.c.extra_flags = '-I. -Ilib'");
+    folder.run("--sandbox strict class hw --variant e.c").verdicts("WA");
 }
 
 #[test]

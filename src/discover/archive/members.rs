@@ -46,9 +46,9 @@ impl Archive {
 
     /// Opens a zip or a tar, by its contents, since students give one the other's extension.
     ///
-    /// A gzipped tar is decompressed into a temporary file. Those bytes are taken from `allowance`,
+    /// A gzipped tar is decompressed into a temporary file in `scratch`. Those bytes are taken from `allowance`,
     /// even if it fails, and it fails if they use all of it.
-    pub fn open(path: &Path, allowance: &mut u64) -> Result<Self> {
+    pub fn open(path: &Path, scratch: &Path, allowance: &mut u64) -> Result<Self> {
         let mut reader = BufReader::new(File::open(path)?);
         let start = reader.fill_buf()?;
         ensure!(!start.is_empty(), "it is empty");
@@ -58,7 +58,7 @@ impl Archive {
         if start.first() != Some(&GZIP_START) {
             return Ok(Self::Tar(reader.into_inner()));
         }
-        let mut tar = tempfile::tempfile_in(path.with_file_name(""))?;
+        let mut tar = tempfile::tempfile_in(scratch)?;
         // A gzip file may have several streams, and padding after the last.
         while reader.fill_buf()?.first() == Some(&GZIP_START) {
             let mut stream = GzDecoder::new(&mut reader).take(*allowance);

@@ -1,5 +1,5 @@
-//! Zip archives, which are unpacked into the cache and then read like any folder. Tars are read
-//! only among a student's files.
+//! Zip archives, which are unpacked into the cache and then read like any folder. Tars are
+//! unpacked only among a student's files.
 
 mod members;
 #[cfg(test)]

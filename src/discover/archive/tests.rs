@@ -217,9 +217,9 @@ fn gzipped_tars_share_one_allowance() {
     encoder.write_all(&[0; 1024]).unwrap();
     encoder.finish().unwrap();
     let mut allowance = 1500;
-    assert!(Archive::open(file.path(), &mut allowance).is_ok());
+    assert!(Archive::open(file.path(), &std::env::temp_dir(), &mut allowance).is_ok());
     assert_eq!(allowance, 476);
-    assert!(Archive::open(file.path(), &mut allowance).is_err());
+    assert!(Archive::open(file.path(), &std::env::temp_dir(), &mut allowance).is_err());
     assert_eq!(allowance, 0);
 }
 

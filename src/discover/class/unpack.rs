@@ -167,7 +167,8 @@ impl<'a> StudentFolder<'a> {
             self.leave_out(archive, reason);
             return Ok(fs::remove_file(file)?);
         }
-        let opened = Archive::open(&file, &mut self.tar_allowance).map(Download::Archive);
+        let opened =
+            Archive::open(&file, self.path, &mut self.tar_allowance).map(Download::Archive);
         fs::remove_file(file)?;
         match opened.and_then(|download| Ok((download.items(|_| true)?, download))) {
             Ok((mut items, mut download)) => {

@@ -5,8 +5,8 @@
 use super::sources::{BRUTE_WORDS, REFERENCE_STEMS};
 
 /// Words that number problems, as in `day1.py`.
-const PROBLEM_WORDS: [&str; 8] =
-    ["day", "problem", "prob", "task", "question", "q", "exercise", "ex"];
+const PROBLEM_WORDS: [&str; 9] =
+    ["day", "puzzle", "problem", "prob", "task", "question", "q", "exercise", "ex"];
 /// Words that courses number their exercises with.
 const EXERCISE_WORDS: &str =
     "lab hw homework assignment bai zad zadanie ejercicio exercicio questao";

@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use super::zipped_cases::report_zipped_cases;
-use crate::discover::archive::{is_archive, is_other_archive, is_tar};
+use super::archived_cases::report_archived_cases;
+use crate::discover::archive::{is_archive, is_other_archive};
 use crate::discover::conventions::is_container;
 use crate::discover::pairing::pair;
 use crate::discover::scan::Tree;
@@ -22,8 +22,8 @@ pub fn report_compressed<'a>(tree: &Tree, listings: &'a Listings) -> HashSet<&'a
         for file in listing.data_to_search().iter().chain(&listing.others) {
             if let Some(unpacked) = unpacked_path(file) {
                 by_unpacked.insert(unpacked, file);
-            } else if (is_archive(file) || is_tar(file)) && is_container(folder) {
-                report_zipped_cases(&tree.log, file);
+            } else if (is_archive(file) || is_other_archive(file)) && is_container(folder) {
+                report_archived_cases(&tree.log, file);
             }
         }
     }

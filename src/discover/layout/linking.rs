@@ -5,9 +5,8 @@ use std::path::{Path, PathBuf};
 
 use super::program_paths::ProgramPath;
 use super::programs::{FoundSolver, ProgramFile, is_called_main};
-use super::roles::has_main;
 use crate::discover::build_files::build_file_using;
-use crate::discover::conventions::is_named_after;
+use crate::discover::conventions::{Helper, is_named_after};
 use crate::discover::scan::Tree;
 use crate::formats::ShortName;
 use crate::fs::{extension, file_stem, shown};
@@ -19,7 +18,7 @@ use crate::model::{Links, Program, Source};
 /// a solver must not drop out of the report because it is broken.
 pub fn into_solvers(tree: &Tree, files: Vec<ProgramFile>) -> Vec<FoundSolver> {
     let (entries, mut libraries): (Vec<_>, Vec<_>) =
-        files.into_iter().partition(|file| has_main(tree, &file.program) != Some(false));
+        files.into_iter().partition(|file| has_own_entry_point(tree, &file.program));
     let mut entries_in: HashMap<PathBuf, usize> = HashMap::new();
     for folder in entries.iter().filter_map(|entry| subfolder(&entry.file)) {
         *entries_in.entry(folder).or_default() += 1;
@@ -58,6 +57,13 @@ pub fn into_solvers(tree: &Tree, files: Vec<ProgramFile>) -> Vec<FoundSolver> {
         }
     }
     solvers
+}
+
+/// Whether a program needs no entry point, or has one apart from a grader that it includes.
+fn has_own_entry_point(tree: &Tree, program: &Program) -> bool {
+    let Program::Source(source) = program else { return true };
+    let is_own = |file: &&Path| *file == source.entry || Helper::of(file) != Some(Helper::Grader);
+    source.files().filter(is_own).any(|file| tree.scanner.has_main(file, &source.language))
 }
 
 /// The solver whose source has this extension, unless there are several.

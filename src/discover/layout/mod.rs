@@ -1,5 +1,6 @@
 //! The rules for loose layouts: problems that are in no format, and are found by names alone.
 
+mod archived_cases;
 mod case_names;
 mod cases;
 mod classify;
@@ -37,15 +38,15 @@ mod suggestion;
 mod title;
 mod title_groups;
 mod unrelated;
-mod zipped_cases;
 
 pub use case_names::name_cases;
 pub use cases::find_cases;
 pub use contest_solvers::choose_contest_solvers;
+pub use distant::folders_with_graders;
 pub use non_cases::is_bare;
 pub use own_folder::readable_in;
 pub use parallel::parallel_location;
-pub use private_files::{paths_to_hide, reports_and_archives_in};
+pub use private_files::{copies_under, paths_to_hide, paths_to_hide_in_library};
 pub use problem_dir::ProblemDirs;
 pub use program_paths::is_shell_script;
 pub use programs::{FoundSolver, is_called_main, program_at};

@@ -6,14 +6,14 @@ use std::path::{Path, PathBuf};
 use memchr::memmem;
 use walkdir::{DirEntry, WalkDir};
 
+use super::archived_cases::may_have_cases;
 use super::declared_pairs::paired_files;
-use super::zipped_cases::may_have_cases;
+use crate::cache::Fingerprint;
 use crate::discover::archive::{is_archive, is_other_archive, is_tar};
 use crate::discover::conventions::child_towards;
 use crate::discover::pairing::{Pairing, pair, pair_by_rule};
 use crate::discover::scan::OUTPUTS_TAG;
 use crate::fs::{extension, file_name, open_without_waiting};
-use crate::limits::PROGRAM_FILES;
 use crate::model::PairRule;
 use crate::text::read_up_to;
 
@@ -25,28 +25,21 @@ const COMPILED_EXTENSIONS: [&str; 5] = ["jar", "class", "pyc", "exe", "o"];
 const REPORT_EXTENSIONS: [&str; 5] = ["csv", "json", "xml", "md", "html"];
 const REPORT_SIGNS: [&str; 3] = ["problem,solver,case", r#""rows":[{"problem""#, "ojrun"];
 
+/// In a library, only these may be cases. `input.py` and `output.py` are its own.
+const CASE_EXTENSIONS: [&str; 6] = ["in", "inp", "out", "ans", "dat", "txt"];
+
 /// What must stay unreadable at or under some entries of a folder that submissions may read: each
 /// entry that is another problem or compiled code, and all cases, archives, reports and kept outputs.
 pub fn paths_to_hide(folder: &Path, entries: &[PathBuf], rules: &[PairRule]) -> BTreeSet<PathBuf> {
-    let mut files = Vec::new();
-    let mut libraries = HashSet::new();
-    for entry in entries {
-        let mut walk = WalkDir::new(entry).into_iter();
-        let found = walk.by_ref().take(PROGRAM_FILES).flatten();
-        files.extend(found.filter(|found| found.file_type().is_file()).map(DirEntry::into_path));
-        // Hiding single files is safe only if all have been seen.
-        if LIBRARY_NAMES.contains(&&*file_name(entry).to_lowercase()) && walk.next().is_none() {
-            libraries.insert(entry.as_path());
-        }
-    }
+    let files = Vec::from_iter(entries.iter().flat_map(|entry| files_under(entry)));
     let files = Vec::from_iter(files.iter().map(PathBuf::as_path));
     let pairing = pair(&files, |_| false);
     let mut paths = Vec::new();
     for file in all_paired_files(&pairing, &files, rules) {
         let entry = child_towards(folder, file).unwrap_or(file);
-        if !libraries.contains(entry) {
+        if !LIBRARY_NAMES.contains(&&*file_name(entry).to_lowercase()) {
             paths.push(entry);
-        } else if !matches!(extension(file), "h" | "hpp") {
+        } else if !is_header(file) {
             paths.push(file);
         }
     }
@@ -63,20 +56,44 @@ pub fn paths_to_hide(folder: &Path, entries: &[PathBuf], rules: &[PairRule]) -> 
     paths.into_iter().map(Path::to_owned).collect()
 }
 
-/// What must stay unreadable in a library that has only its own files: reports, feedback, and archives
-/// that may have cases.
-pub fn reports_and_archives_in(library: &Path) -> BTreeSet<PathBuf> {
-    let mut paths = BTreeSet::new();
-    for entry in WalkDir::new(library).min_depth(1).into_iter().take(PROGRAM_FILES).flatten() {
-        let file = entry.path();
-        if !entry.file_type().is_file() || is_compiled_code(file) || !may_quote_others(file) {
-            continue;
-        }
-        if !(is_archive(file) || is_tar(file)) || may_have_cases(file) {
-            paths.insert(entry.into_path());
+/// What must stay unreadable in a library that has only its own files: cases, reports, feedback, and
+/// archives that may have cases.
+pub fn paths_to_hide_in_library(library: &Path, rules: &[PairRule]) -> BTreeSet<PathBuf> {
+    let files = Vec::from_iter(files_under(library));
+    let files = Vec::from_iter(files.iter().map(PathBuf::as_path));
+    let is_data = |file: &&Path| CASE_EXTENSIONS.contains(&&*extension(file).to_lowercase());
+    let data = Vec::from_iter(files.iter().copied().filter(is_data));
+    let pairing = pair(&data, |_| false);
+    let mut paths = all_paired_files(&pairing, &files, rules);
+    paths.extend(pairing.unmatched_answers);
+    for file in files {
+        let is_plain_archive = || (is_archive(file) || is_tar(file)) && !may_have_cases(file);
+        if !is_compiled_code(file) && may_quote_others(file) && !is_plain_archive() {
+            paths.insert(file);
         }
     }
-    paths
+    paths.into_iter().map(Path::to_owned).collect()
+}
+
+/// The files in or under the `places` that have the contents of one of the `originals`. Headers
+/// and empty files do not count.
+pub fn copies_under(places: &[PathBuf], originals: &BTreeSet<PathBuf>) -> Vec<PathBuf> {
+    let size = |file: &Path| file.metadata().map_or(0, |metadata| metadata.len());
+    let contents = |file: &Path| open_without_waiting(file).and_then(Fingerprint::of_reader).ok();
+    let sizes = HashSet::<_>::from_iter(originals.iter().map(|file| size(file)));
+    let mut files = Vec::from_iter(places.iter().flat_map(|place| files_under(place)));
+    files.retain(|file| !is_header(file) && size(file) > 0 && sizes.contains(&size(file)));
+
+    let sizes = HashSet::<_>::from_iter(files.iter().map(|file| size(file)));
+    let of_same_size = originals.iter().filter(|file| sizes.contains(&size(file)));
+    let known = HashSet::<_>::from_iter(of_same_size.map(|file| contents(file)));
+    files.retain(|file| known.contains(&contents(file)));
+    files
+}
+
+fn files_under(path: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    let entries = WalkDir::new(path).into_iter().flatten();
+    entries.filter(|entry| entry.file_type().is_file()).map(DirEntry::into_path)
 }
 
 /// The files that the usual names or the rules pair. `pairing` is by the usual names.
@@ -114,4 +131,8 @@ pub fn may_quote_others(file: &Path) -> bool {
 
 fn is_compiled_code(file: &Path) -> bool {
     COMPILED_EXTENSIONS.iter().any(|known| extension(file).eq_ignore_ascii_case(known))
+}
+
+fn is_header(file: &Path) -> bool {
+    matches!(extension(file), "h" | "hpp")
 }

@@ -40,7 +40,7 @@ pub fn with_out_suffix<'a>(pairing: &Pairing<'a>, listings: &'a Listings) -> Vec
                         files.iter().find(|file| **file == folder.join(format!("{stem}.txt")))
                     && let Ok(rule) = format!("*.txt=*{suffix}").parse()
                 {
-                    all.push(Suggestion { rule, folder, input, answer, is_likely: false });
+                    all.push(Suggestion { rule, folder, input, answer, is_likely: true });
                 }
             }
         }

@@ -8,8 +8,9 @@ use anyhow::{Result, ensure};
 
 use super::file_tree::FileTree;
 use super::flags::JudgeFlags;
-use crate::fs::{extension, header_folder, read_text, shown};
+use crate::fs::{extension, header_folder, shown};
 use crate::language::Languages;
+use crate::language::definitions::includes;
 use crate::language::jvm::Outline;
 use crate::model::{Bundle, Language, Links, Program, Source};
 
@@ -126,10 +127,12 @@ impl Addition {
             }
             None => compiled.push(bundle.entry.clone()),
         }
-        if let Some(driver) = &self.driver {
+        let text = tree.scanner().text(&source.entry);
+        if let Some(driver) = &self.driver
+            && !includes(&text, &driver.to_string_lossy(), &language.flags)
+        {
             if language.links == Links::None {
                 // The driver imports the solver, so copy that to each name that it may use.
-                let text = read_text(&source.entry).unwrap_or_default();
                 for stem in self.modules.iter().chain(&Outline::read(&text).public_class) {
                     let alias = folder.join(format!("{stem}.{}", extension(&source.entry)));
                     bundle.files.entry(alias).or_insert(source.entry.clone());
@@ -167,12 +170,16 @@ impl Graders {
     pub fn apply_to_solver(&self, tree: &dyn FileTree, program: &Program) -> Program {
         let Program::Source(source) = program else { return program.clone() };
         let language = &source.language;
-        let has_entry_point = || {
+        let has_own_entry_point = |addition: &Addition| {
+            let is_own = |file: &&Path| {
+                *file == source.entry || addition.files.values().all(|added| added != file)
+            };
             language.main.is_none()
-                || source.files().any(|file| tree.scanner().has_main(file, language))
+                || source.files().filter(is_own).any(|file| tree.scanner().has_main(file, language))
         };
         let addition = self.additions.iter().find(|addition| addition.suits(language));
-        let addition = addition.filter(|addition| !addition.is_guess || !has_entry_point());
+        let addition =
+            addition.filter(|addition| !addition.is_guess || !has_own_entry_point(addition));
         self.apply(tree, source, addition)
     }
 

@@ -1,13 +1,15 @@
-//! Reports a zip or tar in a folder of tests, unless it is only a copy of the cases around it.
+//! Reports an archive in a folder of tests, unless it is only a copy of the cases around it.
 
 use std::collections::HashSet;
+use std::env;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use walkdir::WalkDir;
 
-use crate::discover::archive::{Archive, Member};
+use crate::discover::archive::{Archive, Member, is_archive, is_tar};
+use crate::discover::conventions::is_for_tests;
 use crate::discover::pairing::{FileRole, pair, role_of_path};
 use crate::discover::scan::Log;
 use crate::fs::{file_name, read_bytes, shown, split_path};
@@ -19,22 +21,32 @@ const SMALL_BYTES: u64 = 16 << 10;
 /// A tar must be unpacked to be listed. A larger one counts as unreadable.
 const LARGEST_TAR: u64 = 64 << 20;
 
-pub fn report_zipped_cases(log: &Log, zip: &Path) {
-    let text = match first_missing_input(zip) {
+pub fn report_archived_cases(log: &Log, archive: &Path) {
+    let cause = match first_missing_input(archive) {
         Ok(None) => return,
         Ok(Some(input)) => {
-            format!(
-                "{} has more cases, such as {}",
-                shown(zip),
-                escape(input.to_string_lossy().as_bytes())
-            )
+            format!("has more cases, such as {}", escape(input.to_string_lossy().as_bytes()))
         }
-        Err(_) => {
-            return log
-                .warn(zip, format!("{} cannot be read, and may have more cases", shown(zip)));
+        // In a folder such as `data`, it is more likely some data set.
+        Err(error) if !is_for_tests(split_path(archive).0) && !lies_among_cases(archive) => {
+            return log.ignore(archive, format!("an archive that cannot be read: {error}"));
         }
+        Err(error) => format!("may have more cases, but cannot be read: {error}"),
     };
-    log.report(zip, Diagnostic::skipped(text + "; unpack it, or `exclude` it"));
+    let text = format!("{} {cause}; unpack it, or `exclude` it", shown(archive));
+    log.report(archive, Diagnostic::skipped(text));
+}
+
+/// Whether there is an answer in or under the archive's folder.
+fn lies_among_cases(archive: &Path) -> bool {
+    let folder = split_path(archive).0;
+    WalkDir::new(folder).into_iter().flatten().any(|entry| is_answer(folder, entry.path()))
+}
+
+/// Whether the part of a path below `folder` is named like an answer.
+fn is_answer(folder: &Path, path: &Path) -> bool {
+    let own_path = path.strip_prefix(folder).unwrap_or(path);
+    matches!(role_of_path(own_path), Some(FileRole::Answer { .. }))
 }
 
 /// Whether an archive has an input with its answer, or cannot be read to rule that out.
@@ -45,7 +57,8 @@ pub fn may_have_cases(archive: &Path) -> bool {
 /// An archive, and those of its members that are inputs with an answer.
 fn open_with_inputs(path: &Path) -> Result<(Archive, Vec<Member>)> {
     let mut allowance = LARGEST_TAR;
-    let archive = Archive::open(path, &mut allowance)?;
+    ensure!(is_archive(path) || is_tar(path), "it is not a zip or a gzipped tar");
+    let archive = Archive::open(path, &env::temp_dir(), &mut allowance)?;
     let mut members = archive.members()?;
     members.retain(|member| !file_name(&member.path).starts_with('.'));
     let paths = Vec::from_iter(members.iter().map(|member| member.path.as_path()));
@@ -56,13 +69,13 @@ fn open_with_inputs(path: &Path) -> Result<(Archive, Vec<Member>)> {
     Ok((archive, members))
 }
 
-/// The input of a case in the zip that no file in or under the zip's folder is a copy of.
-fn first_missing_input(zip: &Path) -> Result<Option<PathBuf>> {
-    let (mut archive, inputs) = open_with_inputs(zip)?;
+/// The input of a case in the archive that no file in or under its folder is a copy of.
+fn first_missing_input(path: &Path) -> Result<Option<PathBuf>> {
+    let (mut archive, inputs) = open_with_inputs(path)?;
     if inputs.is_empty() {
         return Ok(None);
     }
-    let unpacked = Unpacked::under(split_path(zip).0);
+    let unpacked = Unpacked::under(split_path(path).0);
     for member in inputs {
         let name = member.path.file_name().unwrap_or_default();
         let mut is_there =
@@ -92,8 +105,7 @@ impl Unpacked {
     fn under(folder: &Path) -> Self {
         let mut unpacked = Self::default();
         for entry in WalkDir::new(folder).into_iter().flatten() {
-            let own_path = entry.path().strip_prefix(folder).unwrap_or(entry.path());
-            if matches!(role_of_path(own_path), Some(FileRole::Answer { .. })) {
+            if is_answer(folder, entry.path()) {
                 continue;
             }
             let Some(file) = entry.path().metadata().ok().filter(|file| file.is_file()) else {
