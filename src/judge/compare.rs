@@ -12,7 +12,7 @@ use super::worker::JudgeContext;
 use crate::diff::standard::{self, StandardResult};
 use crate::diff::{self, DiffResult, FilePair};
 use crate::fs::shown;
-use crate::model::{Detail, StandardChecker, Verdict};
+use crate::model::{Comparison, Detail, StandardChecker, Verdict};
 use crate::text::{Bom, ReadFrom, clean_text};
 
 /// Judges an output of this length. A difference adds its diff and its hint to `detail`.
@@ -59,6 +59,12 @@ fn with_one_answer(
     if let Some(checker) = pass.test.problem.settings.standard_checker {
         return with_standard_checker(checker, pass, answer, output);
     }
+    if pass.test.comparison() == Comparison::default()
+        && bom.is_none()
+        && is_short_copy(answer, output, length)
+    {
+        return Ok(CheckResult::new(Verdict::Accepted, ""));
+    }
     let files = FilePair { answer: &answer.file, output, length: answer.length.max(length), bom };
     // The answer of a case with a recipe is in the cache, under a name that says nothing.
     let failure = || match pass.test.case.recipe {
@@ -76,6 +82,18 @@ fn with_one_answer(
             Ok(CheckResult::new(Verdict::WrongAnswer, difference.message))
         }
     }
+}
+
+/// Whether an output is short and has the answer's bytes, which is the usual case and the quickest to see.
+fn is_short_copy(answer: &CaseFile, output: &dyn FileExt, length: u64) -> bool {
+    const SHORT_BYTES: u64 = 4096;
+    let read = |file: &dyn FileExt| {
+        let mut bytes = vec![0; length as usize];
+        file.read_exact_at(&mut bytes, 0).ok().map(|()| bytes)
+    };
+    length == answer.length
+        && length <= SHORT_BYTES
+        && read(output).is_some_and(|bytes| read(&answer.file) == Some(bytes))
 }
 
 /// The score of a solver that crashed or broke a limit. Only `linecount` gives one, as on DMOJ.

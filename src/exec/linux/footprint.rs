@@ -2,15 +2,20 @@
 //!
 //! Most of that is code that was needed once. Dropping it costs nothing but a few page faults,
 //! since the pages stay in the page cache.
+//!
+//! At first the mappings are split into large pieces, and dropped before every start. Small pieces
+//! take milliseconds to make, but need dropping only after rare code has run. So they are made once
+//! many programs have been short.
 
 use std::fs::{self, File};
 use std::io::Write;
 use std::ops::Range;
 
-/// The size of the pieces into which mappings are split. Constant data is mostly tables that the
-/// spawner never reads, so it can do with fewer pieces, which saves time.
-const CODE_PIECE: usize = 16 << 10;
-const DATA_PIECE: usize = 64 << 10;
+const LARGE_PIECE: usize = 128 << 10;
+/// Constant data is mostly tables that the spawner never reads, so only code gets small pieces.
+const SMALL_PIECE: usize = 16 << 10;
+/// The number of short programs after which small pieces pay off.
+const SHORT_PROGRAMS: usize = 20;
 
 struct Mapping {
     range: Range<usize>,
@@ -21,11 +26,13 @@ struct Mapping {
 #[derive(Default)]
 pub struct Footprint {
     /// Mappings that hold nothing but the contents of files.
-    clean_mappings: Vec<Range<usize>>,
+    clean_mappings: Vec<Mapping>,
     /// The file through which the recorded peak is reset.
     clear_refs: Option<File>,
     /// Whether rarely used code has run since the last trim.
     pub has_grown: bool,
+    /// How many programs have needed no such code, up to `SHORT_PROGRAMS`.
+    short_programs: usize,
 }
 
 impl Footprint {
@@ -33,18 +40,27 @@ impl Footprint {
         let smaps = fs::read_to_string("/proc/self/smaps").unwrap_or_default();
         let clean_mappings = clean_mappings(&smaps);
         for mapping in &clean_mappings {
-            split_up(&mapping.range, if mapping.is_code { CODE_PIECE } else { DATA_PIECE });
+            split_up(&mapping.range, LARGE_PIECE);
         }
         Self {
-            clean_mappings: clean_mappings.into_iter().map(|mapping| mapping.range).collect(),
+            clean_mappings,
             clear_refs: File::options().write(true).open("/proc/self/clear_refs").ok(),
             has_grown: true,
+            short_programs: 0,
         }
     }
 
     pub fn trim(&mut self) {
-        // In an unoptimised build, even the code for an ordinary start takes several MiB.
-        if !std::mem::take(&mut self.has_grown) && !cfg!(debug_assertions) {
+        let has_grown = std::mem::take(&mut self.has_grown);
+        if !has_grown && self.short_programs < SHORT_PROGRAMS {
+            self.short_programs += 1;
+            if self.short_programs == SHORT_PROGRAMS {
+                for mapping in self.clean_mappings.iter().filter(|mapping| mapping.is_code) {
+                    split_up(&mapping.range, SMALL_PIECE);
+                }
+            }
+        } else if !has_grown && !cfg!(debug_assertions) {
+            // In an unoptimised build, even the code for an ordinary start takes several MiB.
             return;
         }
         #[cfg(target_env = "gnu")]
@@ -52,7 +68,7 @@ impl Footprint {
         unsafe {
             libc::malloc_trim(0);
         }
-        for range in &self.clean_mappings {
+        for Mapping { range, .. } in &self.clean_mappings {
             // SAFETY: the mapping is read-only and no page of it was ever changed, so the next
             // access finds the same bytes in the file.
             unsafe { libc::madvise(range.start as *mut _, range.len(), libc::MADV_DONTNEED) };
@@ -67,9 +83,13 @@ impl Footprint {
 /// maps in up to 2 MiB around it, but never past its mapping.
 fn split_up(range: &Range<usize>, piece: usize) {
     let piece = rustix::param::page_size().max(piece);
+    let advise = |start: usize, length: usize, advice| {
+        // SAFETY: both kinds of advice only concern reading ahead.
+        unsafe { libc::madvise(start as *mut _, length, advice) };
+    };
+    advise(range.start, range.len(), libc::MADV_NORMAL);
     for start in range.clone().step_by(2 * piece) {
-        // SAFETY: this advice only concerns reading ahead.
-        unsafe { libc::madvise(start as *mut _, piece.min(range.end - start), libc::MADV_RANDOM) };
+        advise(start, piece.min(range.end - start), libc::MADV_RANDOM);
     }
 }
 
