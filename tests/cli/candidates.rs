@@ -126,7 +126,7 @@ fn a_solver_that_has_cases_of_its_own_is_tried_too() {
 
 #[test]
 fn the_only_script_is_suggested() {
-    for name in ["sol.sh", "solve"] {
+    for name in ["cut.sh", "solve"] {
         let folder = Folder::of("@@ tests/1.in: 7 @@ tests/1.out: 7 @@ run_tests.sh: exit 1");
         folder.write_script(name, "#!/bin/sh\ncat\n");
         if has_sandbox() {

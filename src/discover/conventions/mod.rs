@@ -26,9 +26,9 @@ pub const SOLVER_FOLDERS: [&str; 7] =
 
 /// Folders that contain a problem's solvers if it has no others, as one named after a language does.
 #[rustfmt::skip]
-const SOURCE_FOLDERS: [&str; 16] = [
+const SOURCE_FOLDERS: [&str; 17] = [
     "code", "codes", "source", "sources", "sols", "solver", "golang", "python3", "surse", "solutii",
-    "solucoes", "soluciones", "soluzioni", "codigo", "codigos", "rozwiazania",
+    "solutie", "solucoes", "soluciones", "soluzioni", "codigo", "codigos", "rozwiazania",
 ];
 
 /// Folders in which an IDE puts the executable, and people put its inputs beside it.

@@ -15,8 +15,8 @@ use super::declared_pairs::{
 use super::downloads::add_downloaded_answers;
 use super::duplicates::{CaseFolder, remove_duplicates};
 use super::non_cases::{
-    are_checksums, compare_lines, is_compiled, is_empty_txt_copy, remove_copies, remove_parts,
-    remove_placeholders,
+    are_checksums, are_copied_from_src, compare_lines, is_compiled, is_empty_txt_copy,
+    remove_copies, remove_parts, remove_placeholders,
 };
 use super::orphans::report_orphans;
 use super::other_answers::add_other_answers;
@@ -56,6 +56,7 @@ pub fn find_cases(
         let top = searched.ancestors().find(|above| folder.starts_with(above)).unwrap_or(folder);
         dirs.of_cases(folder, top)
     };
+    let is_src_searched = searched.iter().all(|name| name != "bin");
     let mut by_folder: HashMap<&OsStr, Vec<Case>> = HashMap::new();
     for neighbours in pairing.cases.chunk_by(|a, b| input_folder(a) == input_folder(b)) {
         let folder = input_folder(&neighbours[0]);
@@ -65,6 +66,10 @@ pub fn find_cases(
         }
         if are_checksums(Path::new(folder), &cases, &pairing.cases) {
             tree.log.ignore(Path::new(folder), "checksums of cases");
+            continue;
+        }
+        if is_src_searched && are_copied_from_src(Path::new(folder), &cases) {
+            tree.log.ignore(Path::new(folder), "copies of the cases under `src`");
             continue;
         }
         if let Some(earlier) = by_folder.get_mut(folder) {

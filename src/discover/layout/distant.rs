@@ -11,14 +11,15 @@ use anyhow::Result;
 
 use super::keys::{case_keys, solver_keys};
 use super::parallel::parallel_location;
+use super::program_paths::is_shell_script;
 use super::programs::{FoundSolver, Programs, program_at};
 use super::roles::{Placement, behaviour, why_not_solver};
 use super::solvers::{find_programs, solvers_at};
-use super::title::sources_with_title_of;
+use super::title::{own_name, sources_with_title_of};
 use super::title_groups::group_by_title;
 use crate::discover::conventions::{
-    Helper, HelperName, child_towards, is_build_folder, is_container, is_generic, is_problem_code,
-    is_source_folder,
+    Helper, HelperName, child_towards, is_build_folder, is_container, is_foreign_source,
+    is_generic, is_problem_code, is_source_folder,
 };
 use crate::discover::pairing::pair;
 use crate::discover::scan::{Tree, is_dependency};
@@ -95,6 +96,9 @@ pub fn distant_solvers(
         && let Some(root) = tree.projects.root(top)?
     {
         solvers = in_parallel_folders(tree, &root, top)?;
+        if solvers.is_empty() {
+            solvers = solvers_at(tree, top, &solving_scripts(tree, top)?)?;
+        }
     }
     Ok((!solvers.is_empty()).then_some(Distant::ForAll(solvers)))
 }
@@ -289,6 +293,21 @@ fn in_parallel_folders(tree: &Tree, root: &Path, folder: &Path) -> Result<Vec<Fo
     locations.sort();
     locations.dedup();
     Ok(find_programs(tree, folder, &locations)?.solvers)
+}
+
+/// The shell scripts that are named after their folder or like `solution.sh`, if there is no other kind
+/// of source that they could build or test.
+fn solving_scripts(tree: &Tree, folder: &Path) -> Result<Vec<PathBuf>> {
+    let languages = &tree.projects.with_settings_for(folder)?.languages;
+    let listing = tree.list(folder)?;
+    let mut scripts = listing.sources.clone();
+    if scripts.iter().any(|path| !is_shell_script(path, languages))
+        || listing.data.iter().any(|path| is_foreign_source(path))
+    {
+        return Ok(Vec::new());
+    }
+    scripts.retain(|path| own_name(path).eq_ignore_ascii_case(&file_name(folder)));
+    Ok(scripts)
 }
 
 fn keys_of(top: &Path, path: &Path) -> Vec<String> {

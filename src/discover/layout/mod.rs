@@ -25,6 +25,7 @@ mod private_files;
 mod problem_dir;
 mod program_paths;
 mod programs;
+mod resources;
 mod roles;
 mod rule_suggestions;
 mod series;

@@ -55,6 +55,16 @@ pub fn are_checksums(folder: &Path, cases: &[Case], all: &[Paired]) -> bool {
         })
 }
 
+/// Whether cases under `bin` are copies of those at the same paths under `src`, which Eclipse makes.
+pub fn are_copied_from_src(folder: &Path, cases: &[Case]) -> bool {
+    let Some(bin) = folder.ancestors().find(|above| above.ends_with("bin")) else { return false };
+    let is_copy = |file: &Path| {
+        let original = bin.with_file_name("src").join(file.strip_prefix(bin).unwrap_or(file));
+        original != file && matches!(compare_lines(&original, file), Some(DiffResult::Same { .. }))
+    };
+    !cases.is_empty() && cases.iter().flat_map(Case::files).all(is_copy)
+}
+
 /// Whether a file that is named like an input or an answer is a compiler's output, as `a.out` is.
 pub fn is_compiled(path: &Path, is_beside_sources: bool) -> bool {
     match extension_bytes(path) {

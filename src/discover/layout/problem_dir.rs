@@ -18,6 +18,7 @@ use anyhow::Result;
 use super::distant::is_solver_that;
 use super::keys::short_name;
 use super::program_paths::program_paths_under;
+use super::resources::Resources;
 use super::solvers::has_solvers;
 use crate::config::PROBLEM_FILE;
 use crate::discover::build_files::add_named_targets;
@@ -39,6 +40,7 @@ pub struct ProblemDirs<'a> {
     tree: &'a Tree,
     /// The caches of the methods with the same names.
     solvers_by_id: FolderCache<Rc<SolversById>>,
+    resources: Resources,
     has_problem_child: FolderCache<bool>,
     is_role_named: FolderCache<bool>,
 }
@@ -48,6 +50,7 @@ impl<'a> ProblemDirs<'a> {
         Self {
             tree,
             solvers_by_id: FolderCache::default(),
+            resources: Resources::default(),
             has_problem_child: FolderCache::default(),
             is_role_named: FolderCache::default(),
         }
@@ -62,7 +65,13 @@ impl<'a> ProblemDirs<'a> {
         let chain =
             Vec::from_iter(cases.ancestors().take_while(|above| above.starts_with(ceiling)));
 
-        // This comes first, so that scripts inside `testdata/<id>` do not make problems of their own.
+        for &folder in &chain {
+            if let Some(solver_locations) = self.resources.programs_of(self.tree, folder)? {
+                let dir = self.in_own_folder(folder, solver_locations)?;
+                return Ok(ProblemDir { named_cases: Some(folder.into()), ..dir });
+            }
+        }
+        // This comes next, so that scripts inside `testdata/<id>` do not make problems of their own.
         for index in (1..chain.len()).filter(|&index| is_container(chain[index])) {
             let has_settings = chain[..index - 1].iter().any(|below| self.has_problem_file(below));
             if let Some(dir) = self.named_after_problem(&chain[index - 1..], true)?

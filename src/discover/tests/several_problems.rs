@@ -276,3 +276,38 @@ fn inputs_without_answers_do_not_make_a_scratch_case_every_solvers() {
     let layout = Layout::new("A.c B.c C.c input.txt output.txt s.in t.in u.in v.in w.in");
     assert!(layout.discover("").problems.is_empty());
 }
+
+#[test]
+fn a_folder_of_resources_is_for_the_class_of_its_name_in_the_same_package() {
+    let layout = Layout::new(
+        "src/test/resources/a/b/BfsIT/1.in src/test/resources/c/bfs/2.in src/test/resources/c/dfs/3.in",
+    );
+    let program = "class Bfs { public static void main(String[] words) { System.in.read(); } }";
+    layout.write("src/main/java/a/b/Bfs.java", program).write("src/main/java/c/Bfs.java", program);
+    let problems = layout.discover("").problems;
+    assert_eq!(problems.len(), 2);
+    for (problem, end) in problems.iter().zip(["java/a/b/Bfs.java", "java/c/Bfs.java"]) {
+        assert_eq!((problem.solvers.len(), problem.cases.len()), (1, 1));
+        assert!(problem.solvers[0].program.path().unwrap().ends_with(end));
+    }
+    assert!(layout.diagnostics("").contains("no solver for the 1 case"));
+}
+
+#[test]
+fn a_shell_script_is_the_solver_if_it_is_named_like_one_and_alone() {
+    assert_found(&[
+        ("cut/1.in cut/cut.sh cut/run.sh", "cut(cut.sh | 1)"),
+        ("cut/tests/1.in cut/solution.sh", "cut(solution.sh | 1)"),
+        ("cut/1.in cut/run.sh", "cut( | 1)"),
+        ("cut/1.in cut/cut.sh cut/cut.zig", "cut( | 1)"),
+        ("cut/1.in cut/cut.sh cut/main.c=c", "cut(main.c | 1)"),
+    ]);
+}
+
+#[test]
+fn copies_of_cases_in_bin_are_no_further_problem() {
+    assert_found(&[
+        ("src/a/main.c=c src/a/1.in bin/a/1.in", "src/a(main.c | 1)"),
+        ("src/a/main.c=c src/a/1.in bin/a/1.in=py", "src/a(main.c | 1) bin/a( | 1)"),
+    ]);
+}
