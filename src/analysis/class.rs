@@ -124,6 +124,11 @@ impl<'a> StudentGrades<'a> {
                 verdict => format!("{verdict} on case {}: {hint}", result.case),
             });
             self.hinted_flags.extend(hinted_flags(result).map(String::from));
+        } else if let Some(first) = results.first()
+            && results.iter().all(|result| result.verdict == Verdict::RuntimeError)
+        {
+            let error = first.detail.as_ref().and_then(|detail| detail.stderr.last());
+            notes.push(format!("RE on every case: {}", error.unwrap_or(&first.message).trim()));
         }
         for note in notes {
             self.notes.push(format!("{prefix}{}", self.student.with_own_paths(&note)));

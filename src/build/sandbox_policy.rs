@@ -244,7 +244,12 @@ pub fn libraries(language: &Language, entry: &Path, folder: &Path) -> Vec<PathBu
         if name.is_absolute() {
             paths.push(name.into());
         } else {
-            let found = entry.ancestors().skip(1).map(|above| above.join(name));
+            // A student's files are unpacked far from the settings.
+            let found = entry
+                .ancestors()
+                .skip(1)
+                .chain(language.folder.as_deref())
+                .map(|above| above.join(name));
             paths.extend(found.filter(|path| !path.is_symlink()));
         }
     }

@@ -14,7 +14,7 @@ use super::compile::{Compilation, attempt, rejection};
 use super::context::BuildContext;
 use super::paths::PrefixMap;
 use super::precompiled::Precompiled;
-use super::static_link::{keeps_library_symbols, split_output};
+use super::static_link::{behaves_the_same, split_output};
 use crate::exec::{Observation, Operation};
 use crate::fs::shown;
 use crate::text::byte_regex;
@@ -58,7 +58,7 @@ pub fn compile(
         let mut output = attempt.finished.output_head(usize::MAX)?;
         if !shortcuts.static_flags.is_empty() {
             let (rules, table) = split_output(&output);
-            if !keeps_library_symbols(table, plain.tmp) {
+            if !behaves_the_same(table, &attempt.finished.error_text()?, plain.tmp) {
                 shortcuts.static_flags = &[];
                 continue;
             }

@@ -104,7 +104,7 @@ fn build_with(
     // `strict` hides the user's variables, except for these.
     let variables = Vec::from_iter(language.build_reads_env.iter().map(env::var_os));
     let processor = processor_for(&language.flags);
-    let static_flags = static_link::flags(context, language, &toolchain, folder)?;
+    let static_flags = static_link::flags(context, source, &toolchain, folder)?;
     // A new file beside the source is no reason to build again. Those that are used are observed.
     let described = Source { readable: Vec::new(), ..source.clone() };
     // It is hashed, because `method` strips the root from plain paths.

@@ -4,9 +4,11 @@ use std::ffi::OsString;
 use std::fs;
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
+use std::sync::LazyLock;
 
 use anyhow::Result;
 use memchr::memmem;
+use regex::bytes::Regex;
 
 use super::compile::{Compilation, attempt};
 use super::context::BuildContext;
@@ -14,7 +16,9 @@ use super::gcc_flags::{GccFlags, starts_with_any};
 use super::toolchain::Toolchain;
 use crate::cache::{self, Fingerprint, Inputs, LookUps};
 use crate::exec::{Observation, inherited_environment};
-use crate::model::Language;
+use crate::fs::read_text;
+use crate::model::{Language, Source};
+use crate::text::byte_regex;
 
 /// The link fails for a program that needs shared libraries: glibc warns of calls such as `dlopen`
 /// and `getpwnam`, and `dlsym` becomes an undefined name. `--cref` prints who uses each symbol.
@@ -25,6 +29,17 @@ const WAYS: [&[&str]; 2] =
 /// The starts of the compiler's flags that choose a way to link, or need libraries of their own.
 const OTHER_LINKING: [&str; 6] = ["-static", "-fsanitize", "-fopenmp", "-stdlib", "-m32", "-mx32"];
 const USUAL_LIBRARIES: [&str; 2] = ["-lm", "-lpthread"];
+/// Outside their domains, these give `nan` in the shared glibc and `-nan` in the static one.
+const OTHER_NANS: &str = "(acos|asin|log10|tgamma|y0|y1)[fl]?|logl|log2l";
+static OTHER_NAN_SYMBOL: LazyLock<Regex> =
+    LazyLock::new(|| byte_regex(&format!("^({OTHER_NANS})$")));
+/// The usual calls of those. The compiler computes one such as `acos(-1)` itself.
+static OTHER_NAN_CALL: LazyLock<Regex> =
+    LazyLock::new(|| byte_regex(r"\b(acos|asin|log10)[fl]?\(\s*[A-Za-z_(]"));
+/// The warnings of a pointer that is cut to 32 bits, which only a static program survives.
+static CUT_POINTER: LazyLock<Regex> = LazyLock::new(|| {
+    byte_regex("-Wint-conversion|-Wint-to-pointer-cast|-Wpointer-to-int-cast|loses precision")
+});
 
 /// A program that works only if static linking does. It is built without `-pthread`, so it also
 /// rules out glibc before 2.34, with which a static program's `std::thread` can crash.
@@ -41,14 +56,17 @@ int main(void) {
 /// The file in the probe's folder that has the position in `WAYS` of the first that works.
 const RESULT: &str = "way";
 
-/// The flags that link a language's programs statically. There are none if that is not possible.
+/// The flags that link a program statically. There are none if that is not possible.
 pub fn flags(
     context: &mut BuildContext,
-    language: &Language,
+    source: &Source,
     toolchain: &Toolchain,
     folder: &Path,
 ) -> Result<&'static [&'static str]> {
-    if !is_wanted(context, language, toolchain, folder) {
+    // The linker's table would show such a call too, but only after a build.
+    let has_other_nans =
+        || read_text(&source.entry).is_ok_and(|text| OTHER_NAN_CALL.is_match(text.as_bytes()));
+    if !is_wanted(context, &source.language, toolchain, folder) || has_other_nans() {
         return Ok(&[]);
     }
     let (host, shared) = (&context.setup.host, context.cache.shared()?);
@@ -129,15 +147,22 @@ pub fn split_output(output: &[u8]) -> (&[u8], &[u8]) {
     output.split_at(memmem::find(output, b"\n\n").unwrap_or(output.len()))
 }
 
-/// Whether the linker's table shows that no library uses a C name that the program defines.
+/// Whether a static program behaves as a dynamic one, by the linker's table and the compiler's warnings.
+pub fn behaves_the_same(table: &[u8], warnings: &[u8], tmp: &Path) -> bool {
+    keeps_library_symbols(table, tmp) && !CUT_POINTER.is_match(warnings)
+}
+
+/// Whether the linker's table shows that no library uses a C name that the program defines, and that
+/// the program uses none of `OTHER_NANS`.
 ///
 /// A static C library would call the program's own `strlen`, where a shared one calls its own. Each
 /// symbol's line names the file that defines it, and an indented line names each that uses it. The
 /// program's object files are those in `tmp`.
-pub fn keeps_library_symbols(table: &[u8], tmp: &Path) -> bool {
+fn keeps_library_symbols(table: &[u8], tmp: &Path) -> bool {
     let is_own = |file: &[u8]| file.trim_ascii_start().starts_with(tmp.as_os_str().as_bytes());
     let mut has_main = false;
     let mut is_own_c_name = false;
+    let mut has_other_nan = false;
     for line in table.split(|&byte| byte == b'\n') {
         let Some(blank) = memchr::memchr(b' ', line) else { continue };
         let (symbol, file) = line.split_at(blank);
@@ -146,7 +171,8 @@ pub fn keeps_library_symbols(table: &[u8], tmp: &Path) -> bool {
             // C++ shares templates and these references with its library, however it is linked.
             let is_cpp = symbol.starts_with(b"_Z") || symbol.starts_with(b"DW.ref.");
             is_own_c_name = is_own(file) && !is_cpp && symbol != b"main";
-        } else if is_own_c_name && !is_own(file) {
+            has_other_nan = !is_own(file) && OTHER_NAN_SYMBOL.is_match(symbol);
+        } else if (is_own_c_name && !is_own(file)) || (has_other_nan && is_own(file)) {
             return false;
         }
     }

@@ -134,11 +134,13 @@ impl<'a> Runner<'a> {
         self.observes
     }
 
-    /// The files that the last program tried to open, if it was observed.
+    /// The files that the last program tried to open, or looked for in its own folder, if it was observed.
     pub fn last_opened(&self) -> impl Iterator<Item = &FileUse> {
         let Observation { private_files, files, .. } = &self.observation;
-        let all = private_files.iter().chain(files.iter().skip(self.last_files_start));
-        all.filter(|file| matches!(file.operation, Operation::Open | Operation::Write))
+        let others = files.iter().skip(self.last_files_start);
+        let opened =
+            others.filter(|file| matches!(file.operation, Operation::Open | Operation::Write));
+        private_files.iter().chain(opened)
     }
 
     /// Whether the last program was seen to open standard input by name.

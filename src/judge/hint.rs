@@ -57,7 +57,7 @@ pub fn for_stderr(stderr: &[u8], sandbox: Sandbox) -> Option<String> {
         }
         Sandbox::Strict if mentions(&REFUSALS) => {
             "the sandbox lets a solver read only its own files, change only temporary ones, and use no \
-             network; a language's `reads` key lets it read more"
+             network; a language's `reads` key lets it read the files that it names"
         }
         Sandbox::Strict if mentions(&MISSING_MODULES) => {
             "the module is not installed, or is not among the solver's own sources"

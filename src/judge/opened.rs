@@ -52,6 +52,11 @@ impl Opened {
         for file in runner.last_opened() {
             let path = Path::new(&file.path);
             let name = path.strip_prefix(folder).unwrap_or(path);
+            if file.operation == Operation::LookUp
+                && (opened.has_read_stdin || file.stamp.is_some() || !is_named_like_input(name))
+            {
+                continue;
+            }
             if file.operation == Operation::Write && !is_opened_to_read(runner, file, name) {
                 opened.written.push(name.into());
             } else if name.is_relative() || !opened.has_read_stdin {

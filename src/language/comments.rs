@@ -2,6 +2,14 @@
 
 /// The source with each comment left out, and each string emptied.
 pub fn without_comments_and_strings(source: &str, language_id: &str) -> String {
+    strip(source, language_id, false)
+}
+
+pub fn without_comments(source: &str, language_id: &str) -> String {
+    strip(source, language_id, true)
+}
+
+fn strip(source: &str, language_id: &str, keeps_strings: bool) -> String {
     let comments: &[(&str, &str)] = match language_id {
         "python" | "python2" | "ruby" | "shell" | "r" => &[("#", "\n")],
         "haskell" | "lua" => &[("--", "\n"), ("{-", "-}")],
@@ -16,8 +24,9 @@ pub fn without_comments_and_strings(source: &str, language_id: &str) -> String {
             rest = rest[open.len()..].split_once(close).map_or("", |(_, after)| after);
             code.push('\n');
         } else if let Some(quote) = quote {
-            rest = after_string(&rest[quote.len()..], quote);
-            code.push_str("\"\"");
+            let after = after_string(&rest[quote.len()..], quote);
+            code.push_str(if keeps_strings { &rest[..rest.len() - after.len()] } else { "\"\"" });
+            rest = after;
         } else {
             code.push(first);
             rest = &rest[first.len_utf8()..];

@@ -14,7 +14,7 @@ use std::sync::{Arc, LazyLock};
 use regex::bytes::Regex;
 
 use super::behaviour::Behaviour;
-use super::definitions::implements;
+use super::definitions::{active_code, implement_the_same};
 use super::{entry_point, jvm, template};
 use crate::fs::{absolute, extension, file_stem, read_text};
 use crate::model::{Language, Links, Pattern, Source};
@@ -58,6 +58,17 @@ impl Scanner {
             let line = before.rsplit(|&byte| byte == b'\n').next().unwrap_or_default();
             !line.trim_ascii_start().starts_with(b"//")
         })
+    }
+
+    /// Like `has_main`, but in C or C++ one that a comment or an `#ifdef` leaves out does not count.
+    pub fn has_active_main(&self, file: &Path, language: &Language) -> bool {
+        let has_main = self.has_main(file, language);
+        match language.main.as_ref().map(Pattern::regex) {
+            Some(Ok(main)) if has_main && language.links == Links::Headers => {
+                main.is_match(active_code(&self.text(file), &language.flags).as_bytes())
+            }
+            _ => has_main,
+        }
     }
 
     /// Whether a file that another one imports is also a program of its own.
@@ -212,15 +223,16 @@ impl Scanner {
                 }
             }
         }
-        // Two solvers for one grader may each implement its header.
-        if is_header
-            && !sources.is_empty()
-            && !self.has_main(entry, language)
-            && implements(&self.text(entry), &self.text(file))
-        {
-            sources.clear();
+        if is_header {
+            sources.retain(|other| !self.implement_the_same([entry, other], file));
         }
         sources
+    }
+
+    /// Whether two sources define the same function of a header, as two solvers for one grader do.
+    pub fn implement_the_same(&self, sources: [&Path; 2], header: &Path) -> bool {
+        let [one, other] = sources.map(|source| self.text(source));
+        implement_the_same([&one, &other], &self.text(header))
     }
 
     /// The files that `relative` names. Its last part may start with `*`.

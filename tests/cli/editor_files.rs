@@ -89,7 +89,7 @@ fn a_file_that_only_looks_like_cases_is_named() {
     let folder = Folder::of("@@ a/main.py: print(input())\n@@ a/examples.json: []");
     folder.run("").exits(2).says("a/examples.json may contain cases");
     folder.run("a/main.py").exits(2).says("a/examples.json may contain cases");
-    folder.add("@@ a/1.in: 7\n@@ a/1.out: 7\n@@ a/tests/sample.tgz: x\n@@ docs/examples.json: []");
+    folder.add("@@ a/1.in: 7\n@@ a/1.out: 7\n@@ a/sample.tgz: x\n@@ docs/examples.json: []");
     let run = folder.run("");
-    run.exits(0).says("a/examples.json, a/tests/sample.tgz may contain cases").omits("docs");
+    run.exits(0).says("a/examples.json, a/sample.tgz may contain cases").omits("docs");
 }

@@ -131,7 +131,7 @@ fn class_of_30() -> Vec<Expected> {
         ("Fay", one("avg.py", "print(3)\n"), "50", ""),
         ("Gus", one("avg.py", WRONG_PY), "0", ""),
         ("Hal", one("avg.py", "print(1\n"), "0", "avg.py does not compile"),
-        ("Ida", one("avg.py", "import json\njson.loads(input())\n"), "0", ""),
+        ("Ida", one("avg.py", "import json\njson.loads(input())\n"), "0", "RE on every case"),
         ("Jo", one("avg.py", ""), "0", "avg.py is empty"),
         ("Zip plain", vec![("hw.zip", zip(&[("avg.py", RIGHT_PY)]))], "100", "unpacked hw.zip"),
         ("Zip Mac", vec![("Archive.ZIP", from_mac)], "100", "unpacked Archive.ZIP"),
@@ -709,4 +709,54 @@ fn a_program_that_reads_input_is_preferred_and_a_judged_test_is_named() {
 
     folder.write("greet/1.in", "").write("greet/1.out", "-1");
     folder.run("grade class tests greet --student ann --grades -").exits(0).says("ann,100,100,200");
+}
+
+#[test]
+fn later_versions_packages_and_libraries_are_graded_as_a_teacher_would() {
+    if !has_sandbox() || !has("python3") {
+        return;
+    }
+    let folder = course();
+    for (student, later) in [("a", "avg_v2"), ("b", "avg_fixed"), ("c", "avg (2)")] {
+        folder.write(&format!("class/{student}/avg.py"), WRONG_PY);
+        folder.write(&format!("class/{student}/{later}.py"), RIGHT_PY);
+    }
+    let uses =
+        |module| format!("from {module} import mean\nprint(mean(*map(int, input().split())))");
+    let mean = "mean = lambda a, b: (a + b) // 2";
+    folder.write("class/d/src/main.py", uses("src.ops")).write("class/d/src/ops.py", mean);
+    folder.write("class/e/main.py", uses("given")).write("lib/given.py", mean);
+    folder.write("class/f/main.py", "print(int(input()))");
+    let settings = format!("reads = ['lib']\nenv.PYTHONPATH = {:?}", folder.path("lib"));
+    folder.write("ojrun.toml", format!("[languages.python]\n{settings}"));
+    folder.run("grade class tests").exits(0);
+    let sheet = folder.read("ojrun-grades.csv");
+    assert_eq!(sheet.matches(",100,100,").count(), 5, "{sheet}");
+    assert!(sheet.contains("RE on every case: ValueError"), "{sheet}");
+}
+
+#[test]
+fn numbered_folders_are_problems_if_the_programs_have_their_numbers() {
+    if !has_sandbox() {
+        return;
+    }
+    let folder = Folder::of(
+        "@@ tests/q1/1.in: 1\n@@ tests/q1/1.out: 1\n@@ tests/q2/1.in: 1\n@@ tests/q2/1.out: 2
+         @@ class/a/task1.sh: echo 1\n@@ class/a/task2.sh: echo 2
+         @@ class/b/ex1_hw2.sh: echo 1\n@@ class/b/ex2_hw2.sh: echo 2",
+    );
+    folder.run("grade class tests").exits(0);
+    assert_eq!(folder.read("ojrun-grades.csv").matches(",100,100,200,").count(), 2);
+}
+
+#[test]
+fn visible_and_hidden_cases_are_one_problem() {
+    for hidden in ["hidden", "hidden_tests"].into_iter().filter(|_| has_sandbox()) {
+        let folder = Folder::of(&format!(
+            "@@ t/visible/1.in: 1\n@@ t/visible/1.out: 1\n@@ class/a/sum.sh: echo 1
+             @@ t/{hidden}/1.in: 2\n@@ t/{hidden}/1.out: 2\n@@ class/b/sum.sh: cat"
+        ));
+        folder.run("grade class t").exits(0);
+        assert!(folder.read("ojrun-grades.csv").contains("a,50,50,"), "{hidden}");
+    }
 }

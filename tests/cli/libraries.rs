@@ -222,6 +222,8 @@ fn a_test_may_check_itself_or_name_a_folder_of_cases() {
         for level in sandbox_levels() {
             folder.run(&format!("--sandbox {level}")).verdicts("AC AC AC RE");
         }
+        folder.write("unit/data/2.out", "6");
+        folder.run("unit/a.py").exits(2).says("2.out is an answer without an input");
     }
 }
 

@@ -448,3 +448,11 @@ fn a_solver_that_needs_only_its_data_file_does_not_fail_on_the_input() {
     folder.run("").exits(2).verdicts("JE").says("--input-file ''");
     folder.run("--input-file ''").exits(0).verdicts("AC");
 }
+
+#[test]
+fn a_solver_that_first_tests_for_its_input_gets_it() {
+    if has("python3") {
+        let solver = "import os\nassert os.path.exists('input.txt')\nprint(2 * int(open('input.txt').read()))";
+        Folder::of(CASES).write("ride/main.py", solver).run("").verdicts("AC AC");
+    }
+}

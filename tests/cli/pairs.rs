@@ -364,6 +364,36 @@ fn an_archive_among_the_cases_that_cannot_be_read_makes_the_run_incomplete() {
 }
 
 #[test]
+fn cases_that_are_left_out_in_other_ways_make_the_run_incomplete() {
+    let zipped = |path: &str, files: &str| {
+        format!(
+            "for f in {files}; do echo 9 >$f; done; python3 -m zipfile -c {path} {files}; rm {files}"
+        )
+    };
+    for (script, flags, expected) in [
+        (
+            format!("mkdir tests/secret; {}", zipped("tests/secret/t.zip", "9.in 9.out")),
+            "",
+            "t.zip has",
+        ),
+        (zipped("tests/t.zip", "inner.zip"), "", "contains another archive"),
+        (zipped("tests/t.zip", "9.in"), "", "such as 9.in"),
+        (
+            zipped("tests/t.zip", "9.x 9.y") + "; echo 1 >tests/8.x; echo 2 >tests/8.y",
+            "--pair *.x=*.y",
+            "9.x",
+        ),
+        ("echo 1 >tests/x.txt; echo 2 >tests/x-out.txt".into(), "", "--pair"),
+        ("echo -v >tests/4.args; echo 1 >tests/4.code".into(), "", "4.args belongs to no case"),
+        ("mkdir tests/.hidden; cp tests/1.* tests/.hidden".into(), "", ".hidden is not searched"),
+    ] {
+        let folder = with_cases("tests/#.in tests/#.out");
+        folder.shell(&script).exits(0);
+        folder.run(flags).exits(2).says(expected);
+    }
+}
+
+#[test]
 fn a_rule_reaches_groups_and_ignores_letter_case() {
     let folder = with_cases("q/q#.txt key/#.txt");
     folder.write("q/big/q1.txt", "50").write("key/big/1.txt", "100");

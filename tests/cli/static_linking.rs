@@ -50,6 +50,9 @@ fn a_program_that_could_behave_differently_is_linked_dynamically() {
         ("#include <dlfcn.h>", "if (!dlopen(\"libm.so.6\", RTLD_NOW)) return 1;"),
         ("#include <dlfcn.h>", "if (!dlsym(0, \"puts\")) return 1;"),
         ("#include <pwd.h>", "getpwuid(0);"),
+        ("char line[9];", "volatile int cut = (int)line;"),
+        ("#include <math.h>\nvolatile double x = 2;", "x = acos(x);"),
+        ("#include <math.h>\nvolatile double x = 2;", "x = acos(-x);"),
         // A static `puts` would call it.
         ("size_t strlen(const char *text) { return 1; }", ""),
     ] {

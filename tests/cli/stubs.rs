@@ -125,3 +125,30 @@ fn a_solver_may_include_the_grader() {
         }
     }
 }
+
+#[test]
+fn a_main_that_is_not_compiled_does_not_replace_the_grader() {
+    let folder = problem();
+    folder.shell("mv solvers/wrong.c twice.c && rm -r solvers").exits(0);
+    let right = "#include \"twice.h\"\nint twice(int n) { return 2 * n; }\n";
+    for rest in ["/*\nint main(void) {}\n*/", "#ifdef LOCAL\nint main(void) {}\n#endif"] {
+        folder.write("other.c", format!("{right}{rest}")).run("").verdicts("AC WA");
+    }
+}
+
+#[test]
+fn a_students_copy_of_the_grader_is_replaced() {
+    let folder = problem();
+    let moves =
+        "mkdir -p class/ann hw && cp twice.h class/ann && mv solvers/wrong.c class/ann/twice.c";
+    folder.shell(&format!("{moves} && mv solvers t grader.c twice.h hw")).exits(0);
+    let prints = "#include <stdio.h>\n#include \"twice.h\"\nint main(void) { puts(\"8\"); }";
+    folder
+        .write("class/ann/grader.c", prints)
+        .write("class/bo.c", folder.read("hw/solvers/right.c"));
+    if has_sandbox() {
+        folder.run("grade class hw").exits(0);
+        let sheet = folder.read("ojrun-grades.csv");
+        assert!(sheet.contains("ann,0,0") && sheet.contains("bo,100,100"), "{sheet}");
+    }
+}

@@ -567,13 +567,17 @@ fn a_named_library_hides_cases_and_grades_but_not_its_own_files() {
     }
     let folder = Folder::of(
         "@@ ojrun.toml: languages.c.extra_flags = '-Ilib'\n@@ hw/1.in: 1\n@@ hw/1.out: 7
-         @@ lib/seven.h: 3 + 4\n@@ lib/old.csv: student,hw,total,note\n@@ lib/deep/key: 7
+         @@ lib/seven.h: 3 + 4\n@@ lib/old.csv: student,hw,total,note\n@@ lib/deep/key: a long answer to 2
+         @@ hw/2.in: 2\n@@ hw/2.out: a long answer to 2\n@@ lib/seven.txt: 7
          @@ lib/hw2/1.in: 2\n@@ lib/hw2/1.out: 14\n@@ lib/input.py: 0\n@@ lib/output.py: 0",
     );
     folder.shell("python3 -m zipfile -c lib/tests.zip hw").exits(0);
     folder.shell("python3 -m zipfile -c lib/code.zip lib/seven.h").exits(0);
-    let files = ["code.zip", "output.py", "tests.zip", "old.csv", "deep/key", "hw2/1.out"];
-    for (name, file) in ('a'..).zip(files) {
+    folder.shell("python3 -m zipfile -c lib/key.zip hw/1.out && gzip -k lib/seven.txt").exits(0);
+    folder.shell("python3 -m zipfile -c lib/nested.zip lib/tests.zip").exits(0);
+    let readable = ["code.zip", "output.py", "seven.txt", "seven.txt.gz"];
+    let hidden = ["deep/key", "tests.zip", "old.csv", "hw2/1.out", "key.zip", "nested.zip"];
+    for (name, file) in ('a'..).zip(readable.into_iter().chain(hidden)) {
         let path = folder.path(&format!("lib/{file}"));
         let print = format!("if (fopen({path:?}, \"r\")) printf(\"%d\",\n#include <seven.h>\n);");
         folder.write(
@@ -581,9 +585,9 @@ fn a_named_library_hides_cases_and_grades_but_not_its_own_files() {
             format!("#include <stdio.h>\nint main(void) {{ {print} }}"),
         );
     }
-    folder.run("--sandbox strict class hw").verdicts("AC AC WA WA WA WA");
+    folder.run("--sandbox strict class hw --case 1").verdicts("AC AC AC AC WA WA WA WA WA WA");
     folder.write("ojrun.toml", "languages.c.extra_flags = '-I. -Ilib'");
-    folder.run("--sandbox strict class hw --variant e.c").verdicts("WA");
+    folder.run("--sandbox strict class hw --variant e.c --case 1").verdicts("WA");
 }
 
 #[test]

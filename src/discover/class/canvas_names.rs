@@ -25,7 +25,8 @@ pub fn with_own_names(
     uploads
         .sort_by_key(|upload| (upload.number, upload.path.as_os_str().len(), upload.path.clone()));
     let problem = |name: &str| {
-        let found = problems.by_name(name.as_ref()).or_else(|| problems.by_number(name.as_ref()));
+        let found =
+            problems.by_name(name.as_ref()).or_else(|| problems.by_numbers(&[name.as_ref()])[0]);
         found.filter(|_| problems.count() > 1)
     };
 

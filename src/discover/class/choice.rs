@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use super::matching::{ProblemNames, parts_from_inside, words};
+use super::matching::{ProblemNames, is_later_version, parts_from_inside, words};
 use crate::discover::conventions::REFERENCE_STEMS;
 use crate::fs::{file_stem, read_text, slashed};
 use crate::language::{Action, Behaviour};
@@ -15,6 +15,13 @@ use crate::text::listed;
 const SPARE_WORDS: [&str; 18] = [
     "old", "older", "backup", "bak", "copy", "draft", "wip", "tmp", "temp", "scratch", "unused",
     "broken", "starter", "template", "skeleton", "example", "examples", "demo",
+];
+
+/// The words that show it to replace an earlier one.
+#[rustfmt::skip]
+const LATER_WORDS: [&str; 9] = [
+    "final", "fixed", "corrected", "revised", "updated", "latest", "resubmit", "resubmitted",
+    "resubmission",
 ];
 
 /// The words that show it to be a test of the program.
@@ -172,16 +179,19 @@ fn with_names<'a>(candidates: &'a [Candidate], problems: &ProblemNames) -> Vec<N
         [first, _, ..] => first.path.ancestors().skip(1).find(has_all),
         _ => None,
     };
+    let own_path = |candidate: &'a Candidate| {
+        let path = candidate.path.as_path();
+        shared.and_then(|folder| path.strip_prefix(folder).ok()).unwrap_or(path)
+    };
+    let by_number = problems.by_numbers(&Vec::from_iter(candidates.iter().map(own_path)));
     let mut all = Vec::new();
-    for candidate in candidates {
+    for (candidate, by_number) in candidates.iter().zip(by_number) {
         let is_module = candidate.is_helper && !candidate.has_entry_point;
         if is_module && !candidates.iter().any(|other| other.is_test_of(candidate)) {
             continue;
         }
-        let path = candidate.path.as_path();
-        let own_path = shared.and_then(|folder| path.strip_prefix(folder).ok()).unwrap_or(path);
-        let purpose = purpose_of(own_path, problems.words_in(path));
-        let problem = problems.by_name(path).or_else(|| problems.by_number(own_path));
+        let purpose = purpose_of(own_path(candidate), problems.words_in(&candidate.path));
+        let problem = problems.by_name(&candidate.path).or(by_number);
         all.push(Named { candidate, purpose, problem });
     }
     all
@@ -224,14 +234,22 @@ fn ranked<'n, 'a>(mut programs: Vec<&'n Named<'a>>, problems: &ProblemNames) -> 
         // A program without a problem's name may be for another problem, whatever it reads.
         let may_be_for_another = problems.count() > 1 && named.problem.is_none();
         let is_imported = program.path().is_some_and(|file| imported.contains(file));
+        let parts = parts_from_inside(path);
         let has_usual_name = REFERENCE_STEMS.contains(&&*file_stem(path).to_lowercase());
-        let is_final = parts_from_inside(path).concat().iter().any(|word| word == "final");
+        let is_final = parts.concat().iter().any(|word| LATER_WORDS.contains(&word.as_str()));
+        let is_outdated = all.iter().any(|other| is_later_version(&other.candidate.path, path));
         let tests_another = named.purpose == Purpose::Test
             && all.iter().any(|other| named.candidate.is_test_of(other.candidate));
         (
             (tests_another, !has_entry_point, named.purpose, is_imported, *is_helper),
             (may_be_for_another, !reads_input),
-            (named.problem.is_none(), !is_final, !has_usual_name, original.is_some()),
+            (
+                is_outdated && !is_final,
+                named.problem.is_none(),
+                !is_final,
+                !has_usual_name,
+                original.is_some(),
+            ),
             (path.iter().count(), path.as_os_str().len(), path.clone()),
         )
     });

@@ -85,11 +85,14 @@ impl Subfolders {
     }
 
     /// Whether they are problems: each is named on the command line, or most students have a
-    /// program that is named after one. `programs` has the paths of each student's.
+    /// program that is named after one, or several that are numbered like them. `programs` has the paths of each student's.
     pub fn are_problems(&self, targets: &Targets, programs: &[Vec<&Path>]) -> bool {
         let names = ProblemNames::new(self.names());
-        let has_name = |path: &&Path| names.by_name(path).is_some();
-        let with_name = programs.iter().filter(|own| own.iter().any(has_name)).count();
+        let has_names = |paths: &&Vec<&Path>| {
+            let numbered = BTreeSet::from_iter(names.by_numbers(paths).into_iter().flatten());
+            numbered.len() > 1 || paths.iter().any(|path| names.by_name(path).is_some())
+        };
+        let with_name = programs.iter().filter(has_names).count();
         let with_program = programs.iter().filter(|own| !own.is_empty()).count();
         self.0.iter().all(|folder| targets.paths().any(|named| named.starts_with(folder)))
             || 2 * with_name > with_program

@@ -46,10 +46,11 @@ const CONTAINERS: [&str; 27] = [
 const TEST_SET: &str = "ts";
 
 /// The names of groups, without their numbers.
-const GROUPS: [&str; 23] = [
+const GROUPS: [&str; 24] = [
     "",
     "secret",
     "hidden",
+    "visible",
     "public",
     "private",
     "group",

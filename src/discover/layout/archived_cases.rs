@@ -8,12 +8,13 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use walkdir::WalkDir;
 
-use crate::discover::archive::{Archive, Member, is_archive, is_tar};
+use super::declared_pairs::case_files_in_library;
+use crate::discover::archive::{Archive, Member, is_archive, is_other_archive, is_tar};
 use crate::discover::conventions::is_for_tests;
-use crate::discover::pairing::{FileRole, pair, role_of_path};
+use crate::discover::pairing::{FileRole, pair, pair_by_rule, role_of_path};
 use crate::discover::scan::Log;
-use crate::fs::{file_name, read_bytes, shown, split_path};
-use crate::model::Diagnostic;
+use crate::fs::{extension, file_name, read_bytes, shown, split_path};
+use crate::model::{Diagnostic, PairRule};
 use crate::text::escape;
 
 /// Files up to this size are compared by their tokens. Larger ones need only the same name or size.
@@ -21,9 +22,9 @@ const SMALL_BYTES: u64 = 16 << 10;
 /// A tar must be unpacked to be listed. A larger one counts as unreadable.
 const LARGEST_TAR: u64 = 64 << 20;
 
-pub fn report_archived_cases(log: &Log, archive: &Path) {
-    let cause = match first_missing_input(archive) {
-        Ok(None) => return,
+pub fn report_archived_cases(log: &Log, archive: &Path, rules: &[PairRule]) {
+    let cause = match first_missing_input(archive, rules) {
+        Ok(None) => return log.ignore(archive, "an archive with no further cases"),
         Ok(Some(input)) => {
             format!("has more cases, such as {}", escape(input.to_string_lossy().as_bytes()))
         }
@@ -35,6 +36,7 @@ pub fn report_archived_cases(log: &Log, archive: &Path) {
     };
     let text = format!("{} {cause}; unpack it, or `exclude` it", shown(archive));
     log.report(archive, Diagnostic::skipped(text));
+    log.ignore(archive, "an archive");
 }
 
 /// Whether there is an answer in or under the archive's folder.
@@ -49,29 +51,34 @@ fn is_answer(folder: &Path, path: &Path) -> bool {
     matches!(role_of_path(own_path), Some(FileRole::Answer { .. }))
 }
 
-/// Whether an archive has an input with its answer, or cannot be read to rule that out.
-pub fn may_have_cases(archive: &Path) -> bool {
-    !open_with_inputs(archive).is_ok_and(|(_, inputs)| inputs.is_empty())
+/// Whether an archive has a case or an answer, or cannot be read to rule that out.
+pub fn may_give_answers(archive: &Path, rules: &[PairRule]) -> bool {
+    let Ok((_, members)) = open(archive) else { return true };
+    let paths = Vec::from_iter(members.iter().map(|member| member.path.as_path()));
+    !case_files_in_library(&paths, rules).is_empty()
 }
 
-/// An archive, and those of its members that are inputs with an answer.
-fn open_with_inputs(path: &Path) -> Result<(Archive, Vec<Member>)> {
-    let mut allowance = LARGEST_TAR;
+/// An archive, and its members that are not hidden. It fails if one is an archive too.
+fn open(path: &Path) -> Result<(Archive, Vec<Member>)> {
     ensure!(is_archive(path) || is_tar(path), "it is not a zip or a gzipped tar");
+    let mut allowance = LARGEST_TAR;
     let archive = Archive::open(path, &env::temp_dir(), &mut allowance)?;
     let mut members = archive.members()?;
     members.retain(|member| !file_name(&member.path).starts_with('.'));
-    let paths = Vec::from_iter(members.iter().map(|member| member.path.as_path()));
-    let cases = pair(&paths, |_| false).cases;
-    let answered = cases.iter().filter(|case| case.answer.is_some());
-    let inputs = HashSet::<_>::from_iter(answered.map(|case| case.input.to_owned()));
-    members.retain(|member| inputs.contains(&member.path));
+    let is_nested = |member: &Member| is_archive(&member.path) || is_other_archive(&member.path);
+    ensure!(!members.iter().any(is_nested), "it contains another archive");
     Ok((archive, members))
 }
 
-/// The input of a case in the archive that no file in or under its folder is a copy of.
-fn first_missing_input(path: &Path) -> Result<Option<PathBuf>> {
-    let (mut archive, inputs) = open_with_inputs(path)?;
+/// An input in the archive that no file in or under its folder is a copy of.
+fn first_missing_input(path: &Path, rules: &[PairRule]) -> Result<Option<PathBuf>> {
+    let (mut archive, mut inputs) = open(path)?;
+    let paths = Vec::from_iter(inputs.iter().map(|member| member.path.as_path()));
+    let mut cases = pair(&paths, |_| false).cases;
+    cases.retain(|case| case.answer.is_some() || extension(case.input) == "in");
+    cases.extend(rules.iter().flat_map(|rule| pair_by_rule(rule, &paths).cases));
+    let wanted = HashSet::<_>::from_iter(cases.iter().map(|case| case.input.to_owned()));
+    inputs.retain(|member| wanted.contains(&member.path));
     if inputs.is_empty() {
         return Ok(None);
     }

@@ -43,7 +43,7 @@ pub fn classify(
         }
         // A grader may include the solver, which is then still the solver.
         let is_grader = Helper::of(&file.path) == Some(Helper::Grader)
-            && has_main(tree, &program) == Some(true);
+            && has_main(tree, &program).unwrap_or(Helper::is_plainly_named(&file.path));
         for part in parts.into_iter().filter(|part| !(is_grader && is_included(&program, part))) {
             if !importers.get(&part).is_some_and(|importer| is_called_main(importer)) {
                 importers.insert(part, file.path.clone());

@@ -4,8 +4,9 @@ use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::archived_cases::report_archived_cases;
+use super::folders::is_among_tests;
 use crate::discover::archive::{is_archive, is_other_archive};
-use crate::discover::conventions::is_container;
+use crate::discover::conventions::{is_container, is_group};
 use crate::discover::pairing::pair;
 use crate::discover::scan::Tree;
 use crate::formats::Listings;
@@ -22,8 +23,10 @@ pub fn report_compressed<'a>(tree: &Tree, listings: &'a Listings) -> HashSet<&'a
         for file in listing.data_to_search().iter().chain(&listing.others) {
             if let Some(unpacked) = unpacked_path(file) {
                 by_unpacked.insert(unpacked, file);
-            } else if (is_archive(file) || is_other_archive(file)) && is_container(folder) {
-                report_archived_cases(&tree.log, file);
+            } else if (is_archive(file) || is_other_archive(file))
+                && (is_container(folder) || (is_group(folder) && is_among_tests(listings, file)))
+            {
+                report_archived_cases(&tree.log, file, &tree.projects.pair_rules_for(folder));
             }
         }
     }
@@ -65,7 +68,7 @@ pub fn report_compressed<'a>(tree: &Tree, listings: &'a Listings) -> HashSet<&'a
 
 /// `1.in` for `1.in.gz`, `1.in.zip` or `1.in.tar.gz`. `None` for an archive such as `lab1.zip` or
 /// `input.tar.gz`.
-fn unpacked_path(file: &Path) -> Option<PathBuf> {
+pub fn unpacked_path(file: &Path) -> Option<PathBuf> {
     if !is_archive(file) && !is_other_archive(file) {
         return None;
     }

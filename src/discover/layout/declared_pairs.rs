@@ -5,10 +5,12 @@ use std::collections::HashSet;
 use std::path::Path;
 
 use super::folders::{has_sources, is_among_tests};
-use crate::discover::pairing::{Paired, Pairing, is_first_choice, pair_by_rule};
+use crate::discover::pairing::{
+    FileRole, Paired, Pairing, is_first_choice, pair, pair_by_rule, role_of_name,
+};
 use crate::discover::scan::{Log, Tree};
 use crate::formats::Listings;
-use crate::fs::{file_name, shown, split_path};
+use crate::fs::{extension, file_name, shown, split_path};
 use crate::model::PairRule;
 
 /// What the user's rules find.
@@ -96,6 +98,30 @@ pub fn report_strays(log: &Log, pairing: &Pairing, strays: &[&Path]) {
 /// The files of the cases that have an answer.
 pub fn paired_files<'a>(pairing: &Pairing<'a>) -> HashSet<&'a Path> {
     pairing.cases.iter().filter(|case| case.answer.is_some()).flat_map(Paired::files).collect()
+}
+
+/// The files that the usual names or the rules pair. `pairing` is by the usual names.
+pub fn all_paired_files<'a>(
+    pairing: &Pairing<'a>,
+    files: &[&'a Path],
+    rules: &[PairRule],
+) -> HashSet<&'a Path> {
+    let mut paired = paired_files(pairing);
+    for rule in rules {
+        paired.extend(paired_files(&pair_by_rule(rule, files)));
+    }
+    paired
+}
+
+/// The cases and answers among a library's files. Those such as `input.py` and `output.py` are its code.
+pub fn case_files_in_library<'a>(files: &[&'a Path], rules: &[PairRule]) -> HashSet<&'a Path> {
+    const CASE_EXTENSIONS: [&str; 6] = ["in", "inp", "out", "ans", "dat", "txt"];
+    let is_data = |file: &&Path| CASE_EXTENSIONS.contains(&&*extension(file).to_lowercase());
+    let is_answer = |file: &&Path| matches!(role_of_name(file), Some(FileRole::Answer { .. }));
+    let data = Vec::from_iter(files.iter().copied().filter(is_data));
+    let mut found = all_paired_files(&pair(&data, |_| false), files, rules);
+    found.extend(data.into_iter().filter(is_answer));
+    found
 }
 
 /// Lets these inputs of a rule have only a first choice, such as `4.ans`, in place of their missing

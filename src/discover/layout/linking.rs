@@ -109,7 +109,10 @@ pub fn link_implementation(tree: &Tree, program: &mut Program, library: &Path) -
     // One that has another header too is no part of this program.
     let is_implementation = headers.iter().all(|header| source.imported.contains(header))
         && !headers.iter().all(|header| has_source(header))
-        && !source.files().any(is_old_version);
+        && !source.files().any(is_old_version)
+        && !headers
+            .iter()
+            .any(|header| tree.scanner.implement_the_same([&source.entry, library], header));
     if is_implementation {
         link(tree, source, library.into());
     }

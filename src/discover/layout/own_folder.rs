@@ -11,7 +11,8 @@ use std::{env, fs};
 
 use walkdir::WalkDir;
 
-use super::private_files::{all_paired_files, may_quote_others};
+use super::declared_pairs::all_paired_files;
+use super::private_files::may_quote_others;
 use crate::config::{PROBLEM_FILE, PROJECT_FILE};
 use crate::discover::conventions::{
     Helper, REFERENCE_STEMS, child_towards, is_foreign_source, reason_to_skip,

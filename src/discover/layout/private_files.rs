@@ -6,12 +6,13 @@ use std::path::{Path, PathBuf};
 use memchr::memmem;
 use walkdir::{DirEntry, WalkDir};
 
-use super::archived_cases::may_have_cases;
-use super::declared_pairs::paired_files;
+use super::archived_cases::may_give_answers;
+use super::compressed::unpacked_path;
+use super::declared_pairs::{all_paired_files, case_files_in_library};
 use crate::cache::Fingerprint;
 use crate::discover::archive::{is_archive, is_other_archive, is_tar};
 use crate::discover::conventions::child_towards;
-use crate::discover::pairing::{Pairing, pair, pair_by_rule};
+use crate::discover::pairing::{pair, role_of_path};
 use crate::discover::scan::OUTPUTS_TAG;
 use crate::fs::{extension, file_name, open_without_waiting};
 use crate::model::PairRule;
@@ -25,8 +26,8 @@ const COMPILED_EXTENSIONS: [&str; 5] = ["jar", "class", "pyc", "exe", "o"];
 const REPORT_EXTENSIONS: [&str; 5] = ["csv", "json", "xml", "md", "html"];
 const REPORT_SIGNS: [&str; 3] = ["problem,solver,case", r#""rows":[{"problem""#, "ojrun"];
 
-/// In a library, only these may be cases. `input.py` and `output.py` are its own.
-const CASE_EXTENSIONS: [&str; 6] = ["in", "inp", "out", "ans", "dat", "txt"];
+/// A shorter file says too little to give away an answer, and may equal one by chance.
+const SHORTEST_COPY: u64 = 16;
 
 /// What must stay unreadable at or under some entries of a folder that submissions may read: each
 /// entry that is another problem or compiled code, and all cases, archives, reports and kept outputs.
@@ -61,14 +62,16 @@ pub fn paths_to_hide(folder: &Path, entries: &[PathBuf], rules: &[PairRule]) -> 
 pub fn paths_to_hide_in_library(library: &Path, rules: &[PairRule]) -> BTreeSet<PathBuf> {
     let files = Vec::from_iter(files_under(library));
     let files = Vec::from_iter(files.iter().map(PathBuf::as_path));
-    let is_data = |file: &&Path| CASE_EXTENSIONS.contains(&&*extension(file).to_lowercase());
-    let data = Vec::from_iter(files.iter().copied().filter(is_data));
-    let pairing = pair(&data, |_| false);
-    let mut paths = all_paired_files(&pairing, &files, rules);
-    paths.extend(pairing.unmatched_answers);
+    let mut paths = case_files_in_library(&files, rules);
     for file in files {
-        let is_plain_archive = || (is_archive(file) || is_tar(file)) && !may_have_cases(file);
-        if !is_compiled_code(file) && may_quote_others(file) && !is_plain_archive() {
+        let is_private = if let Some(unpacked) = unpacked_path(file) {
+            role_of_path(unpacked.strip_prefix(library).unwrap_or(&unpacked)).is_some()
+        } else if is_archive(file) || is_tar(file) {
+            may_give_answers(file, rules)
+        } else {
+            !is_compiled_code(file) && may_quote_others(file)
+        };
+        if is_private {
             paths.insert(file);
         }
     }
@@ -76,13 +79,15 @@ pub fn paths_to_hide_in_library(library: &Path, rules: &[PairRule]) -> BTreeSet<
 }
 
 /// The files in or under the `places` that have the contents of one of the `originals`. Headers
-/// and empty files do not count.
+/// and short files do not count.
 pub fn copies_under(places: &[PathBuf], originals: &BTreeSet<PathBuf>) -> Vec<PathBuf> {
     let size = |file: &Path| file.metadata().map_or(0, |metadata| metadata.len());
     let contents = |file: &Path| open_without_waiting(file).and_then(Fingerprint::of_reader).ok();
     let sizes = HashSet::<_>::from_iter(originals.iter().map(|file| size(file)));
     let mut files = Vec::from_iter(places.iter().flat_map(|place| files_under(place)));
-    files.retain(|file| !is_header(file) && size(file) > 0 && sizes.contains(&size(file)));
+    files.retain(|file| {
+        !is_header(file) && size(file) >= SHORTEST_COPY && sizes.contains(&size(file))
+    });
 
     let sizes = HashSet::<_>::from_iter(files.iter().map(|file| size(file)));
     let of_same_size = originals.iter().filter(|file| sizes.contains(&size(file)));
@@ -94,19 +99,6 @@ pub fn copies_under(places: &[PathBuf], originals: &BTreeSet<PathBuf>) -> Vec<Pa
 fn files_under(path: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     let entries = WalkDir::new(path).into_iter().flatten();
     entries.filter(|entry| entry.file_type().is_file()).map(DirEntry::into_path)
-}
-
-/// The files that the usual names or the rules pair. `pairing` is by the usual names.
-pub fn all_paired_files<'a>(
-    pairing: &Pairing<'a>,
-    files: &[&'a Path],
-    rules: &[PairRule],
-) -> HashSet<&'a Path> {
-    let mut paired = paired_files(pairing);
-    for rule in rules {
-        paired.extend(paired_files(&pair_by_rule(rule, files)));
-    }
-    paired
 }
 
 /// Whether a file is an archive, compiled code, or one of ojrun's reports or feedback files.

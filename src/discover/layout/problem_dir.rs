@@ -235,9 +235,21 @@ impl<'a> ProblemDirs<'a> {
     /// The problem of cases that have no solver near them: the folder above their test data.
     fn unsolved(&self, chain: &[&Path]) -> Result<ProblemDir> {
         let start = chain.iter().take(3).position(|folder| is_container(folder)).unwrap_or(0);
-        let folder = chain[start..]
-            .iter()
-            .find(|folder| !is_container(folder) && !is_group(folder) && !folder.ends_with("src"));
+        // As in `hidden_tests` beside `visible`.
+        let is_one_of_groups = |folder: &Path| {
+            let is_other = |other: &PathBuf| other != folder && is_named_like_group(other);
+            is_named_like_group(folder)
+                && self
+                    .tree
+                    .list(split_path(folder).0)
+                    .is_ok_and(|all| all.folders.iter().any(is_other))
+        };
+        let folder = chain[start..].iter().find(|folder| {
+            !is_container(folder)
+                && !is_group(folder)
+                && !folder.ends_with("src")
+                && !is_one_of_groups(folder)
+        });
         self.in_own_folder(folder.unwrap_or(&chain[chain.len() - 1]), Vec::new())
     }
 
@@ -395,6 +407,11 @@ impl<'a> ProblemDirs<'a> {
         }
         Ok(programs)
     }
+}
+
+/// Whether each word of a folder's name is that of a group or a container, as in `hidden_tests`.
+fn is_named_like_group(folder: &Path) -> bool {
+    file_name(folder).split(['-', '_', ' ']).all(|word| is_generic(word.as_ref()))
 }
 
 /// The folder `o` beside `i`, or the other way round.

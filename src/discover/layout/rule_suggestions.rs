@@ -6,6 +6,7 @@ use std::path::Path;
 use super::declared_pairs::paired_files;
 use super::folders::{MOST_LEVELS, has_sources, is_among_tests};
 use super::non_cases::is_binary;
+use crate::discover::conventions::is_for_tests;
 use crate::discover::pairing::Pairing;
 use crate::discover::scan::Log;
 use crate::formats::Listings;
@@ -23,14 +24,14 @@ pub struct Suggestion<'a> {
     pub is_likely: bool,
 }
 
-/// The suggestions for `taxi.txt` with `taxi-out.txt` beside a source. Scratch files have such names too.
+/// The suggestions for `taxi.txt` with `taxi-out.txt` beside a source or in `tests`. Scratch files have such names too.
 pub fn with_out_suffix<'a>(pairing: &Pairing<'a>, listings: &'a Listings) -> Vec<Suggestion<'a>> {
     /// More files than this are a series.
     const MOST_FILES: usize = 100;
     let mut all = Vec::new();
     for (folder, listing) in listings {
         let files = listing.data_to_search();
-        if listing.sources.is_empty() || files.len() > MOST_FILES {
+        if (listing.sources.is_empty() && !is_for_tests(folder)) || files.len() > MOST_FILES {
             continue;
         }
         for answer in files {

@@ -1,7 +1,7 @@
 //! Makes two problems of `a.cpp`, `a1.in`, `b.cpp` and `b1.in` in one folder.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -12,6 +12,7 @@ use super::programs::{FoundSolver, Programs};
 use super::title::Title;
 use super::unrelated::{are_for_several_problems, names_file};
 use crate::config::{PROBLEM_FILE, may_set};
+use crate::discover::conventions::Helper;
 use crate::discover::scan::Tree;
 use crate::formats::{ProblemDir, ProblemSpec, ShortName, SolverLocation};
 use crate::fs::{read_bytes, shell_path, shown, split_path};
@@ -40,7 +41,14 @@ pub fn split_by_name(
         dir.solver_locations = paths.map(|path| SolverLocation::File(path.into())).collect();
         programs.solvers = solvers;
     }
-    let is_one_problem = || ONE_PROBLEM_SIGNS.iter().any(|name| dir.folder.join(name).exists());
+    // A grader in a folder such as `cpp` is for all the sources there.
+    let is_own_grader = |path: &PathBuf| {
+        Helper::of(path) == Some(Helper::Grader) && path.parent() != Some(&dir.folder)
+    };
+    let is_one_problem = || {
+        programs.helpers.iter().any(is_own_grader)
+            || ONE_PROBLEM_SIGNS.iter().any(|name| dir.folder.join(name).exists())
+    };
     if !must_split && (programs.solvers.len() < 2 || is_one_problem()) {
         return Ok(vec![loose_spec(tree, dir, cases, programs)]);
     }

@@ -81,7 +81,9 @@ pub fn are_for_several_problems(
     if (are_scratch || is_puzzle) && are_parts_of_puzzle(dir, solvers) {
         return cases.iter().any(|case| case.has_answer());
     }
-    if are_scratch && share_scratch_files(tree, &checked, solvers) {
+    if (are_scratch || (is_puzzle && cases[0].has_answer()))
+        && share_scratch_files(tree, &checked, solvers)
+    {
         return true;
     }
     are_strays(tree, dir, cases, solvers)

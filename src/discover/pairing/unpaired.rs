@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::patterns::SplitFile;
 use super::words::{FileRole, RoleWord, SplitName, WordPlace};
-use crate::fs::{extension, file_name, file_stem};
+use crate::fs::{extension, file_name, file_stem, split_path};
 
 const PROSE_AND_BUILD_STEMS: &str = "readme license notes makefile gnumakefile cmakelists manifest \
     configure doxyfile dockerfile constraints version";
@@ -90,7 +90,7 @@ fn evident_role(file: SplitFile, is_plain: bool) -> Option<FileRole> {
     if has_other_extension {
         return None;
     }
-    let folder = SplitName::of_folder(file.path.parent()?.file_name()?.as_encoded_bytes());
+    let folder = SplitName::of_folder(split_path(split_path(file.path).0).1);
     let has_other_words = file.name.identity.iter().any(u8::is_ascii_alphabetic);
     // People save an output under the name of its input, as `my_outputs/input1`.
     let has_only_outputs = ["", "my", "actual"]

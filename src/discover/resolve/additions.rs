@@ -41,7 +41,7 @@ impl SolverAdditions {
 
     pub fn warn_if_unused(&self, log: &Log, problem: &Problem) {
         let programs = || problem.solvers.iter().map(|solver| &solver.program);
-        let subject = if self.flags.is_empty() {
+        let subject = if self.flags.is_empty() || problem.solvers.is_empty() {
             return;
         } else if programs().any(|program| matches!(program, Program::Cargo(_))) {
             "Cargo's binaries; use a profile in Cargo.toml"

@@ -176,22 +176,22 @@ impl HelperResolver<'_> {
     }
 
     fn graders_beside_solvers(&self) -> Vec<PathBuf> {
-        let mut graders = Vec::new();
-        for path in self.sources(Helper::Grader) {
-            if !Helper::is_plainly_named(path) {
-                continue;
-            }
-            // A script has no `main`, so nothing shows whether a solver wants the grader.
-            if self.languages.of_program(path).is_some_and(|language| language.main.is_none()) {
-                let text = format!(
-                    "{} is not used as a stub; `--stub {}` would use it",
-                    shown(path),
-                    shell_path(path)
-                );
-                self.tree.log.warn(path, text);
-            } else {
-                graders.push(path.clone());
-            }
+        let mut graders = Vec::from_iter(self.sources(Helper::Grader).into_iter().cloned());
+        graders.retain(|path| Helper::is_plainly_named(path));
+        // The flag replaces all that are found.
+        let flags =
+            Vec::from_iter(graders.iter().map(|path| format!("--stub {}", shell_path(path))));
+        // A script has no `main`, so nothing shows whether a solver wants the grader.
+        let is_script = |path: &mut PathBuf| {
+            self.languages.of_program(path).is_some_and(|language| language.main.is_none())
+        };
+        for path in graders.extract_if(.., is_script) {
+            let text = format!(
+                "{} is not used as a stub; `{}` would use it",
+                shown(&path),
+                flags.join(" ")
+            );
+            self.tree.log.warn(&path, text);
         }
         graders
     }

@@ -7,11 +7,13 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 
+use super::log::Log;
+use crate::discover::conventions::is_for_tests;
 use crate::discover::pairing::{FileRole, role_of_name};
 use crate::formats::Listing;
-use crate::fs::{extension, extension_bytes, read_text_within, shown};
+use crate::fs::{extension, extension_bytes, file_name, read_text_within, shown, split_path};
 use crate::limits;
-use crate::model::{CaseSettings, Problem};
+use crate::model::{CaseSettings, Diagnostic, Problem};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Extra {
@@ -40,7 +42,8 @@ pub struct CaseExtras(RefCell<HashMap<PathBuf, Vec<(Extra, PathBuf)>>>);
 
 impl CaseExtras {
     /// Takes the extras out of a listing, so that the search finds no cases or solvers in them.
-    pub fn take_from(&self, listing: &mut Listing) {
+    /// It reports those that lie among cases, and belong to none.
+    pub fn take_from(&self, listing: &mut Listing, log: &Log) {
         let mut found = Vec::new();
         for (paths, is_folder) in [(listing.data_to_search(), false), (&listing.folders, true)] {
             for path in paths {
@@ -52,8 +55,10 @@ impl CaseExtras {
         }
         // Whether each stem has a file that can be the input.
         let mut has_input: HashMap<PathBuf, bool> = HashMap::new();
+        let mut has_answers = false;
         for file in listing.data.iter().filter(|file| Extra::of(file, false).is_none()) {
             let is_answer = matches!(role_of_name(file), Some(FileRole::Answer { .. }));
+            has_answers |= is_answer;
             for stem in stems(file) {
                 *has_input.entry(stem).or_default() |= !is_answer;
             }
@@ -69,6 +74,15 @@ impl CaseExtras {
             }
             if has_input.is_some() {
                 by_stem.entry(stem).or_default().push((extra, path));
+            } else if has_answers
+                && (is_for_tests(split_path(&path).0)
+                    || file_name(&path).contains(char::is_numeric))
+            {
+                let text = format!(
+                    "{} belongs to no case; add an answer, which may be empty, or `exclude` it",
+                    shown(&path)
+                );
+                log.report(&path, Diagnostic::skipped(text));
             }
         }
         listing.others.sort();

@@ -183,6 +183,10 @@ impl Tree {
                 && !self.is_named_or_above(&path)
             {
                 self.log.ignore(&path, reason);
+                if is_folder && matches!(name, b".hidden" | b".secret") && !project.excludes(&path)
+                {
+                    self.report_hidden_cases(&path);
+                }
                 self.report_if_misnamed(&path, name);
             } else if is_shared
                 && let Err(warning) = self.projects.owners.check_entry(folder, &path)
@@ -224,7 +228,7 @@ impl Tree {
                 listing.folders.push(link);
             }
         }
-        self.case_extras.take_from(&mut listing);
+        self.case_extras.take_from(&mut listing, &self.log);
         listing.folders.sort();
         listing.sources.sort();
         Ok(listing)
@@ -300,6 +304,21 @@ impl Tree {
             Some(error) => error.to_string(),
         };
         self.log.add_gap(path, cause);
+    }
+
+    /// Reports a folder such as `.hidden`, if it has cases.
+    fn report_hidden_cases(&self, folder: &Path) {
+        let files = self.entries.take(folder).found;
+        if !pair(&Vec::from_iter(files.iter().map(|(path, _)| path.as_path())), |_| false)
+            .cases
+            .is_empty()
+        {
+            let text = format!(
+                "{} is not searched, because its name starts with a dot; rename, name or `exclude` it",
+                shown(folder)
+            );
+            self.log.report(folder, Diagnostic::skipped(text));
+        }
     }
 
     /// Reports a settings file that is not read because of its name.

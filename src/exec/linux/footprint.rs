@@ -11,7 +11,8 @@ use std::fs::{self, File};
 use std::io::Write;
 use std::ops::Range;
 
-const LARGE_PIECE: usize = 128 << 10;
+/// Unoptimised code touches too many pieces for them to be large.
+const LARGE_PIECE: usize = if cfg!(debug_assertions) { SMALL_PIECE } else { 128 << 10 };
 /// Constant data is mostly tables that the spawner never reads, so only code gets small pieces.
 const SMALL_PIECE: usize = 16 << 10;
 /// The number of short programs after which small pieces pay off.

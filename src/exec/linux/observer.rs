@@ -11,7 +11,7 @@ use libc::c_long;
 use super::caller::Caller;
 use super::seccomp::{Action, SeccompFilter};
 use crate::exec::observation::{FileUse, Observation, Operation};
-use crate::fs::{Stamp, is_under};
+use crate::fs::{Stamp, extension, is_under};
 
 /// The most calls that leave a program's timing reliable. Each costs it some microseconds.
 const MAX_CALLS: usize = 10_000;
@@ -189,7 +189,10 @@ impl FileObserver {
 
     fn add_private(&mut self, path: &Path, operation: Operation) {
         let files = &mut self.observation.private_files;
-        if matches!(operation, Operation::Open | Operation::Write)
+        // A program may test for its input before it opens it. Runtimes test for many other files.
+        let may_be_input = operation == Operation::LookUp
+            && ["in", "inp", "txt"].iter().any(|known| extension(path).eq_ignore_ascii_case(known));
+        if (matches!(operation, Operation::Open | Operation::Write) || may_be_input)
             && files.len() < MAX_PRIVATE_FILES
             && !files.iter().any(|file| file.path == *path && file.operation == operation)
         {

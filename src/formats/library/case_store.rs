@@ -5,13 +5,14 @@ use std::env;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use walkdir::WalkDir;
 
 use super::problem_url::ProblemUrl;
 use super::tools::{HELPER_FOLDER, VERIFIER_FOLDER};
+use crate::formats::shared::executable::is_machine_code;
 use crate::formats::shared::file_tree::FileTree;
-use crate::fs::{extension, file_name, slashed};
+use crate::fs::{extension, file_name, shown, slashed};
 use crate::model::Case;
 use crate::text::{md5, sort_naturally};
 
@@ -89,10 +90,14 @@ fn problems_in(checkout: &Path) -> Vec<PathBuf> {
     found
 }
 
-/// Each `NAME.in` in and under a folder, with its `NAME.out`.
+/// Each `NAME.in` in and under a folder, with its `NAME.out`. Fails if one of those has no input.
 pub fn stored_cases(tree: &dyn FileTree, folder: &Path) -> Result<Arc<Vec<Case>>> {
     let mut cases = Vec::new();
     for listing in tree.walk_all(folder)?.values() {
+        for answer in listing.data.iter().filter(|file| extension(file) == "out") {
+            let has_input = answer.with_extension("in").exists() || is_machine_code(answer);
+            ensure!(has_input, "{} is an answer without an input", shown(answer));
+        }
         for input in listing.data.iter().filter(|file| extension(file) == "in") {
             let name = slashed(&input.strip_prefix(folder)?.with_extension(""));
             let answer = Some(input.with_extension("out")).filter(|answer| answer.exists());

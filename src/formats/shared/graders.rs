@@ -10,7 +10,7 @@ use super::file_tree::FileTree;
 use super::flags::JudgeFlags;
 use crate::fs::{extension, header_folder, shown};
 use crate::language::Languages;
-use crate::language::definitions::includes;
+use crate::language::definitions::{active_code, includes};
 use crate::language::jvm::Outline;
 use crate::model::{Bundle, Language, Links, Program, Source};
 
@@ -129,7 +129,7 @@ impl Addition {
         }
         let text = tree.scanner().text(&source.entry);
         if let Some(driver) = &self.driver
-            && !includes(&text, &driver.to_string_lossy(), &language.flags)
+            && !includes(&active_code(&text, &language.flags), &driver.to_string_lossy())
         {
             if language.links == Links::None {
                 // The driver imports the solver, so copy that to each name that it may use.
@@ -171,11 +171,12 @@ impl Graders {
         let Program::Source(source) = program else { return program.clone() };
         let language = &source.language;
         let has_own_entry_point = |addition: &Addition| {
-            let is_own = |file: &&Path| {
-                *file == source.entry || addition.files.values().all(|added| added != file)
-            };
+            // A solver's own copy of the grader is replaced.
+            let is_own =
+                |file: &&Path| file.file_name().map(Path::new) != addition.driver.as_deref();
+            let mut own = source.files().filter(is_own);
             language.main.is_none()
-                || source.files().filter(is_own).any(|file| tree.scanner().has_main(file, language))
+                || own.any(|file| tree.scanner().has_active_main(file, language))
         };
         let addition = self.additions.iter().find(|addition| addition.suits(language));
         let addition =

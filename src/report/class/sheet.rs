@@ -2,14 +2,22 @@
 
 use std::borrow::Cow;
 use std::io::{self, Write};
+use std::sync::LazyLock;
 
 use ::csv::ReaderBuilder;
+use regex::Regex;
 
 use crate::analysis::class::ClassGrades;
 use crate::report::csv;
 use crate::report::csv_cell::protected;
 use crate::report::grades::cell;
-use crate::text::decode_spreadsheet;
+use crate::text::{decode_spreadsheet, regex};
+
+static DATE_OR_TRUTH: LazyLock<Regex> = LazyLock::new(|| {
+    let month = "(jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?|sept?(ember)?\
+                 |oct(ober)?|(nov|dec)(ember)?)";
+    regex(&format!(r"(?i)^(true|false|{month}[-/ ]?\d+|\d+[-/ ]?{month})$"))
+});
 
 /// The cells of each row of a sheet, the titles first.
 pub type Rows = Vec<Vec<String>>;
@@ -77,7 +85,7 @@ pub fn read(bytes: &[u8]) -> Option<Rows> {
     matches!(titles[..], ["student", _, .., "total", "note"]).then_some(rows)
 }
 
-/// A name that a spreadsheet will neither run nor change, as it would `007`, `1e5` and `3-4`.
+/// A name that a spreadsheet will neither run nor change, as it would `007`, `3-4`, `mar-1` and `true`.
 fn as_text(name: &str) -> Cow<'_, str> {
     /// The digits that a spreadsheet shows in full.
     const MOST_DIGITS: usize = 11;
@@ -85,7 +93,8 @@ fn as_text(name: &str) -> Cow<'_, str> {
     let is_kept = is_number && name.len() <= MOST_DIGITS && !name.starts_with('0');
     let is_numeric = name.starts_with(|first: char| first.is_ascii_digit())
         && name.chars().all(|letter| letter.is_ascii_digit() || "eE+-.,/:%".contains(letter));
-    if is_numeric && !is_kept { format!("'{name}").into() } else { protected(name) }
+    let is_changed = (is_numeric && !is_kept) || DATE_OR_TRUTH.is_match(name);
+    if is_changed { format!("'{name}").into() } else { protected(name) }
 }
 
 #[cfg(test)]
@@ -94,10 +103,12 @@ mod tests {
 
     #[test]
     fn only_names_that_a_spreadsheet_would_change_get_an_apostrophe() {
-        for name in ["=1+1", "@ann", "007", "1e5", "3-4", "123456789012345678"] {
+        for name in
+            ["=1+1", "@ann", "007", "1e5", "3-4", "mar-1", "June7", "TRUE", "123456789012345678"]
+        {
             assert_eq!(as_text(name), format!("'{name}"));
         }
-        for name in ["Ann", "20240017", "2pac", "e5"] {
+        for name in ["Ann", "20240017", "2pac", "e5", "mary1", "May"] {
             assert_eq!(as_text(name), name);
         }
     }
