@@ -131,7 +131,7 @@ fn probe(context: &mut BuildContext, toolchain: &Toolchain, out: &Path) -> Resul
         words.push(program.clone().into());
         let built = run(words)?;
         if built.has_succeeded()
-            && keeps_library_symbols(&built.finished.output_head(usize::MAX)?, tmp)
+            && behaves_the_same(&built.finished.output_head(usize::MAX)?, b"", tmp)
             && run(vec![program.clone().into()])?.has_succeeded()
         {
             fs::write(out.join(RESULT), index.to_string())?;
@@ -148,17 +148,10 @@ pub fn split_output(output: &[u8]) -> (&[u8], &[u8]) {
 }
 
 /// Whether a static program behaves as a dynamic one, by the linker's table and the compiler's warnings.
-pub fn behaves_the_same(table: &[u8], warnings: &[u8], tmp: &Path) -> bool {
-    keeps_library_symbols(table, tmp) && !CUT_POINTER.is_match(warnings)
-}
-
-/// Whether the linker's table shows that no library uses a C name that the program defines, and that
-/// the program uses none of `OTHER_NANS`.
 ///
-/// A static C library would call the program's own `strlen`, where a shared one calls its own. Each
-/// symbol's line names the file that defines it, and an indented line names each that uses it. The
+/// Each symbol's line names the file that defines it, and an indented line names each that uses it. The
 /// program's object files are those in `tmp`.
-fn keeps_library_symbols(table: &[u8], tmp: &Path) -> bool {
+pub fn behaves_the_same(table: &[u8], warnings: &[u8], tmp: &Path) -> bool {
     let is_own = |file: &[u8]| file.trim_ascii_start().starts_with(tmp.as_os_str().as_bytes());
     let mut has_main = false;
     let mut is_own_c_name = false;
@@ -172,9 +165,12 @@ fn keeps_library_symbols(table: &[u8], tmp: &Path) -> bool {
             let is_cpp = symbol.starts_with(b"_Z") || symbol.starts_with(b"DW.ref.");
             is_own_c_name = is_own(file) && !is_cpp && symbol != b"main";
             has_other_nan = !is_own(file) && OTHER_NAN_SYMBOL.is_match(symbol);
-        } else if (is_own_c_name && !is_own(file)) || (has_other_nan && is_own(file)) {
+        } else if is_own_c_name && !is_own(file) {
+            // A static C library would call the program's own `strlen`, where a shared one calls its own.
+            return false;
+        } else if has_other_nan && is_own(file) {
             return false;
         }
     }
-    has_main
+    has_main && !CUT_POINTER.is_match(warnings)
 }

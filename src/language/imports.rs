@@ -14,7 +14,8 @@ use std::sync::{Arc, LazyLock};
 use regex::bytes::Regex;
 
 use super::behaviour::Behaviour;
-use super::definitions::{active_code, implement_the_same};
+use super::definitions::implement_the_same;
+use super::preprocessor::active_code;
 use super::{entry_point, jvm, template};
 use crate::fs::{absolute, extension, file_stem, read_text};
 use crate::model::{Language, Links, Pattern, Source};

@@ -2,11 +2,12 @@
 
 mod behaviour;
 mod comments;
-pub mod definitions;
+mod definitions;
 mod entry_point;
 pub mod imports;
 pub mod jvm;
 mod prefix;
+pub mod preprocessor;
 mod shebang;
 mod spec;
 mod table;

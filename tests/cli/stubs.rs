@@ -124,6 +124,8 @@ fn a_solver_may_include_the_grader() {
             folder.run(&format!("--sandbox {level} {stub}")).verdicts("AC AC WA");
         }
     }
+    folder.write("cpp/whole.cpp", "#include <cstdio>\nint main() { std::puts(\"8\"); }");
+    folder.run("").verdicts("AC AC WA AC");
 }
 
 #[test]

@@ -3,7 +3,8 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use super::matching::{ProblemNames, is_later_version, parts_from_inside, words};
+use super::matching::{ProblemNames, parts_from_inside, words};
+use super::versions::is_later_version;
 use crate::discover::conventions::REFERENCE_STEMS;
 use crate::fs::{file_stem, read_text, slashed};
 use crate::language::{Action, Behaviour};
@@ -237,19 +238,18 @@ fn ranked<'n, 'a>(mut programs: Vec<&'n Named<'a>>, problems: &ProblemNames) -> 
         let parts = parts_from_inside(path);
         let has_usual_name = REFERENCE_STEMS.contains(&&*file_stem(path).to_lowercase());
         let is_final = parts.concat().iter().any(|word| LATER_WORDS.contains(&word.as_str()));
-        let is_outdated = all.iter().any(|other| is_later_version(&other.candidate.path, path));
+        let is_outdated = all.iter().any(|other| {
+            let other_path = &other.candidate.path;
+            other.is_solution()
+                && is_later_version(other_path, path)
+                && problems.by_name(other_path) == problems.by_name(path)
+        });
         let tests_another = named.purpose == Purpose::Test
             && all.iter().any(|other| named.candidate.is_test_of(other.candidate));
         (
             (tests_another, !has_entry_point, named.purpose, is_imported, *is_helper),
             (may_be_for_another, !reads_input),
-            (
-                is_outdated && !is_final,
-                named.problem.is_none(),
-                !is_final,
-                !has_usual_name,
-                original.is_some(),
-            ),
+            (is_outdated, named.problem.is_none(), !is_final, !has_usual_name, original.is_some()),
             (path.iter().count(), path.as_os_str().len(), path.clone()),
         )
     });

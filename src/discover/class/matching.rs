@@ -1,14 +1,10 @@
 //! Decides which problem a student's file is named after.
 
 use std::collections::HashSet;
-use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
+use std::path::Path;
 
-use regex::Regex;
-
-use crate::discover::conventions::is_problem_word;
-use crate::fs::{extension, file_name, file_stem};
-use crate::text::regex;
+use super::versions::without_version;
+use crate::fs::{file_name, file_stem};
 
 /// The names of the problems, each as its words.
 pub struct ProblemNames(Vec<Vec<String>>);
@@ -41,7 +37,7 @@ impl ProblemNames {
         let mut by_first = Vec::new();
         let mut by_last = Vec::new();
         for path in paths {
-            let parts = parts_from_inside(&without_copy_number(path));
+            let parts = parts_from_inside(&without_version(path));
             let own = parts.iter().map(|part| numbers(part)).find(|own| !own.is_empty());
             let own = own.unwrap_or_default();
             let problem = |number: Option<&u64>| {
@@ -119,52 +115,8 @@ fn spells(words: &[String], text: &str) -> bool {
     false
 }
 
-/// The numbers among a name's words, except that of a version.
 fn numbers(words: &[String]) -> Vec<u64> {
-    let mut numbers = Vec::new();
-    for (index, word) in words.iter().enumerate() {
-        if index == 0 || !is_version_word(&words[index - 1]) {
-            numbers.extend(word.parse::<u64>());
-        }
-    }
-    numbers
-}
-
-fn is_version_word(word: &str) -> bool {
-    matches!(word, "v" | "ver" | "version")
-}
-
-/// `ex2.py` for `ex2 (1).py`, as a browser or Windows names a second copy.
-fn without_copy_number(path: &Path) -> PathBuf {
-    let stem = file_stem(path);
-    match stem.strip_suffix(')').and_then(|rest| rest.rsplit_once('(')) {
-        Some((name, _)) => path.with_file_name(format!("{name}.{}", extension(path))),
-        None => path.into(),
-    }
-}
-
-/// Whether one path has another's name with a higher version.
-pub fn is_later_version(later: &Path, earlier: &Path) -> bool {
-    let [(name, version), (other_name, other_version)] = [later, earlier].map(name_and_version);
-    name == other_name && version > other_version
-}
-
-/// `sum` and 2, for `sum_v2.py`, `hw_v2/sum.py`, `sum-2.py` and `sum (2).py`. Without one, the version is 0.
-fn name_and_version(path: &Path) -> (String, u64) {
-    static VERSION: LazyLock<Regex> =
-        LazyLock::new(|| regex(r"^(.*?)(?:[-_ .]+(?:v|ver|version)[-_ ]?| ?\(|-)(\d+)\)?$"));
-    let split = |name: &str| {
-        let [rest, number] = VERSION.captures(name)?.extract().1;
-        // `task-2` is no later `task-1`.
-        let numbers_problems = rest.len() < 2 || rest == "part" || is_problem_word(rest);
-        let is_version = !numbers_problems || name != format!("{rest}-{number}");
-        Some((rest.to_owned(), number.parse().ok().filter(|_| is_version)?))
-    };
-    let stem = file_stem(path).to_lowercase();
-    let mut folders = path.ancestors().skip(1).map(|folder| file_name(folder).to_lowercase());
-    split(&stem).unwrap_or_else(|| {
-        (stem, folders.find_map(|folder| split(&folder)).map_or(0, |(_, version)| version))
-    })
+    words.iter().flat_map(|word| word.parse()).collect()
 }
 
 #[cfg(test)]
@@ -194,21 +146,6 @@ mod tests {
     }
 
     #[test]
-    fn versions_are_compared_only_under_one_name() {
-        for (later, earlier, expected) in [
-            ("sum_v10.py", "sum_v9.py", true),
-            ("Sum-2.py", "sum-1.py", true),
-            ("hw1 (1).py", "hw1.py", true),
-            ("q1_v2.py", "q1.py", true),
-            ("hw_v2/main.py", "hw_v1/main.py", true),
-            ("task-2.py", "task-1.py", false),
-            ("helper-2.py", "main.py", false),
-        ] {
-            assert_eq!(is_later_version(later.as_ref(), earlier.as_ref()), expected, "{later}");
-        }
-    }
-
-    #[test]
     fn a_number_in_the_innermost_name_gives_the_problem() {
         let names = ProblemNames::new(["p1", "p2"]);
         for paths in [
@@ -216,6 +153,7 @@ mod tests {
             ["question1_v2.py", "question2_v2.py", "main.py"],
             ["task1_hw2.py", "task2_hw2.py", "main.py"],
             ["ex1.py", "ex2 (1).py", "main.py"],
+            ["Question (1).py", "bo (task 2).py", "main.py"],
             ["ex1_1.py", "ex1_2.py", "main.py"],
         ] {
             assert_eq!(

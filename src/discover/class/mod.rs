@@ -5,7 +5,7 @@
 //! 2. `student` has `unpack` copy each student's files into a folder in the cache, and `convert` add
 //!    sources for notebooks and the like. That folder is then an ordinary submission.
 //! 3. `linking` completes its C and C++ programs, and `choice` picks one program for each problem, with
-//!    the help of `matching`.
+//!    the help of `matching` and `versions`.
 //! 4. `problems` resolves the problems, with those programs as their solvers.
 
 mod canvas_names;
@@ -19,6 +19,7 @@ mod problems;
 mod roster;
 mod student;
 mod unpack;
+mod versions;
 
 use std::collections::HashMap;
 use std::fs;

@@ -8,7 +8,6 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use walkdir::WalkDir;
 
-use super::declared_pairs::case_files_in_library;
 use crate::discover::archive::{Archive, Member, is_archive, is_other_archive, is_tar};
 use crate::discover::conventions::is_for_tests;
 use crate::discover::pairing::{FileRole, pair, pair_by_rule, role_of_path};
@@ -23,18 +22,21 @@ const SMALL_BYTES: u64 = 16 << 10;
 const LARGEST_TAR: u64 = 64 << 20;
 
 pub fn report_archived_cases(log: &Log, archive: &Path, rules: &[PairRule]) {
-    let cause = match first_missing_input(archive, rules) {
+    let complaint = match first_missing_input(archive, rules) {
         Ok(None) => return log.ignore(archive, "an archive with no further cases"),
         Ok(Some(input)) => {
-            format!("has more cases, such as {}", escape(input.to_string_lossy().as_bytes()))
+            let name = escape(input.to_string_lossy().as_bytes());
+            format!("has more cases, such as {name}; unpack it, or `exclude` it")
         }
         // In a folder such as `data`, it is more likely some data set.
         Err(error) if !is_for_tests(split_path(archive).0) && !lies_among_cases(archive) => {
             return log.ignore(archive, format!("an archive that cannot be read: {error}"));
         }
-        Err(error) => format!("may have more cases, but cannot be read: {error}"),
+        Err(error) => format!(
+            "may have more cases, but cannot be read: {error}; unpack what you need, and `exclude` it"
+        ),
     };
-    let text = format!("{} {cause}; unpack it, or `exclude` it", shown(archive));
+    let text = format!("{} {complaint}", shown(archive));
     log.report(archive, Diagnostic::skipped(text));
     log.ignore(archive, "an archive");
 }
@@ -51,11 +53,9 @@ fn is_answer(folder: &Path, path: &Path) -> bool {
     matches!(role_of_path(own_path), Some(FileRole::Answer { .. }))
 }
 
-/// Whether an archive has a case or an answer, or cannot be read to rule that out.
-pub fn may_give_answers(archive: &Path, rules: &[PairRule]) -> bool {
-    let Ok((_, members)) = open(archive) else { return true };
-    let paths = Vec::from_iter(members.iter().map(|member| member.path.as_path()));
-    !case_files_in_library(&paths, rules).is_empty()
+/// The paths in an archive. It fails for one that cannot be read completely.
+pub fn paths_in(archive: &Path) -> Result<Vec<PathBuf>> {
+    Ok(open(archive)?.1.into_iter().map(|member| member.path).collect())
 }
 
 /// An archive, and its members that are not hidden. It fails if one is an archive too.

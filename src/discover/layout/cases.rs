@@ -56,7 +56,7 @@ pub fn find_cases(
         let top = searched.ancestors().find(|above| folder.starts_with(above)).unwrap_or(folder);
         dirs.of_cases(folder, top)
     };
-    let is_src_searched = searched.iter().all(|name| name != "bin");
+    let is_bin_named = searched.iter().any(|name| name == "bin");
     let mut by_folder: HashMap<&OsStr, Vec<Case>> = HashMap::new();
     for neighbours in pairing.cases.chunk_by(|a, b| input_folder(a) == input_folder(b)) {
         let folder = input_folder(&neighbours[0]);
@@ -68,7 +68,7 @@ pub fn find_cases(
             tree.log.ignore(Path::new(folder), "checksums of cases");
             continue;
         }
-        if is_src_searched && are_copied_from_src(Path::new(folder), &cases) {
+        if !is_bin_named && are_copied_from_src(Path::new(folder), &cases) {
             tree.log.ignore(Path::new(folder), "copies of the cases under `src`");
             continue;
         }

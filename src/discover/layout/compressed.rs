@@ -68,7 +68,7 @@ pub fn report_compressed<'a>(tree: &Tree, listings: &'a Listings) -> HashSet<&'a
 
 /// `1.in` for `1.in.gz`, `1.in.zip` or `1.in.tar.gz`. `None` for an archive such as `lab1.zip` or
 /// `input.tar.gz`.
-pub fn unpacked_path(file: &Path) -> Option<PathBuf> {
+fn unpacked_path(file: &Path) -> Option<PathBuf> {
     if !is_archive(file) && !is_other_archive(file) {
         return None;
     }

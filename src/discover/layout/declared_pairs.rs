@@ -5,12 +5,10 @@ use std::collections::HashSet;
 use std::path::Path;
 
 use super::folders::{has_sources, is_among_tests};
-use crate::discover::pairing::{
-    FileRole, Paired, Pairing, is_first_choice, pair, pair_by_rule, role_of_name,
-};
+use crate::discover::pairing::{Paired, Pairing, is_first_choice, pair_by_rule};
 use crate::discover::scan::{Log, Tree};
 use crate::formats::Listings;
-use crate::fs::{extension, file_name, shown, split_path};
+use crate::fs::{file_name, shown, split_path};
 use crate::model::PairRule;
 
 /// What the user's rules find.
@@ -111,17 +109,6 @@ pub fn all_paired_files<'a>(
         paired.extend(paired_files(&pair_by_rule(rule, files)));
     }
     paired
-}
-
-/// The cases and answers among a library's files. Those such as `input.py` and `output.py` are its code.
-pub fn case_files_in_library<'a>(files: &[&'a Path], rules: &[PairRule]) -> HashSet<&'a Path> {
-    const CASE_EXTENSIONS: [&str; 6] = ["in", "inp", "out", "ans", "dat", "txt"];
-    let is_data = |file: &&Path| CASE_EXTENSIONS.contains(&&*extension(file).to_lowercase());
-    let is_answer = |file: &&Path| matches!(role_of_name(file), Some(FileRole::Answer { .. }));
-    let data = Vec::from_iter(files.iter().copied().filter(is_data));
-    let mut found = all_paired_files(&pair(&data, |_| false), files, rules);
-    found.extend(data.into_iter().filter(is_answer));
-    found
 }
 
 /// Lets these inputs of a rule have only a first choice, such as `4.ans`, in place of their missing

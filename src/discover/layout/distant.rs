@@ -23,8 +23,8 @@ use crate::discover::conventions::{
 };
 use crate::discover::pairing::pair;
 use crate::discover::scan::{Tree, is_dependency};
-use crate::formats::{FileTree, Listing, ProblemDir, SolverLocation};
-use crate::fs::{extension, file_name, file_stem};
+use crate::formats::{FileTree, Listing, ProblemDir};
+use crate::fs::{extension, file_name};
 use crate::language::Action;
 use crate::model::{Case, Program};
 
@@ -101,19 +101,6 @@ pub fn distant_solvers(
         }
     }
     Ok((!solvers.is_empty()).then_some(Distant::ForAll(solvers)))
-}
-
-/// The folders such as `cpp` in which a grader has solvers beside it, as in the IOI's downloads.
-pub fn folders_with_graders(tree: &Tree, top: &Path) -> Result<Vec<SolverLocation>> {
-    let languages = &tree.projects.with_settings_for(top)?.languages;
-    let mut locations = Vec::new();
-    for folder in tree.list(top)?.folders.iter().filter(|one| is_source_folder(one, languages)) {
-        let sources = &tree.list(folder)?.sources;
-        if sources.len() > 1 && sources.iter().any(|path| file_stem(path) == "grader") {
-            locations.push(SolverLocation::Folder(folder.clone()));
-        }
-    }
-    Ok(locations)
 }
 
 /// The sources that may be a problem's solver although they were not taken, the nearest first.

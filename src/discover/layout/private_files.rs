@@ -6,13 +6,12 @@ use std::path::{Path, PathBuf};
 use memchr::memmem;
 use walkdir::{DirEntry, WalkDir};
 
-use super::archived_cases::may_give_answers;
-use super::compressed::unpacked_path;
-use super::declared_pairs::{all_paired_files, case_files_in_library};
+use super::archived_cases::paths_in;
+use super::declared_pairs::all_paired_files;
 use crate::cache::Fingerprint;
 use crate::discover::archive::{is_archive, is_other_archive, is_tar};
 use crate::discover::conventions::child_towards;
-use crate::discover::pairing::{pair, role_of_path};
+use crate::discover::pairing::{FileRole, pair, role_of_name};
 use crate::discover::scan::OUTPUTS_TAG;
 use crate::fs::{extension, file_name, open_without_waiting};
 use crate::model::PairRule;
@@ -64,9 +63,7 @@ pub fn paths_to_hide_in_library(library: &Path, rules: &[PairRule]) -> BTreeSet<
     let files = Vec::from_iter(files.iter().map(PathBuf::as_path));
     let mut paths = case_files_in_library(&files, rules);
     for file in files {
-        let is_private = if let Some(unpacked) = unpacked_path(file) {
-            role_of_path(unpacked.strip_prefix(library).unwrap_or(&unpacked)).is_some()
-        } else if is_archive(file) || is_tar(file) {
+        let is_private = if is_archive(file) || is_tar(file) {
             may_give_answers(file, rules)
         } else {
             !is_compiled_code(file) && may_quote_others(file)
@@ -76,6 +73,23 @@ pub fn paths_to_hide_in_library(library: &Path, rules: &[PairRule]) -> BTreeSet<
         }
     }
     paths.into_iter().map(Path::to_owned).collect()
+}
+
+/// The cases and answers among a library's files. Those such as `input.py` and `output.py` are its code.
+fn case_files_in_library<'a>(files: &[&'a Path], rules: &[PairRule]) -> HashSet<&'a Path> {
+    const CASE_EXTENSIONS: [&str; 6] = ["in", "inp", "out", "ans", "dat", "txt"];
+    let is_data = |file: &&Path| CASE_EXTENSIONS.contains(&&*extension(file).to_lowercase());
+    let is_answer = |file: &&Path| matches!(role_of_name(file), Some(FileRole::Answer { .. }));
+    let data = Vec::from_iter(files.iter().copied().filter(is_data));
+    let mut found = all_paired_files(&pair(&data, |_| false), files, rules);
+    found.extend(data.into_iter().filter(is_answer));
+    found
+}
+
+/// Whether an archive has a case or an answer, or cannot be read to rule that out.
+fn may_give_answers(archive: &Path, rules: &[PairRule]) -> bool {
+    let Ok(paths) = paths_in(archive) else { return true };
+    !case_files_in_library(&Vec::from_iter(paths.iter().map(PathBuf::as_path)), rules).is_empty()
 }
 
 /// The files in or under the `places` that have the contents of one of the `originals`. Headers

@@ -24,10 +24,11 @@ pub struct Suggestion<'a> {
     pub is_likely: bool,
 }
 
-/// The suggestions for `taxi.txt` with `taxi-out.txt` beside a source or in `tests`. Scratch files have such names too.
+/// The suggestions for `taxi.txt` with `taxi-out.txt` beside a source or in `tests`.
 pub fn with_out_suffix<'a>(pairing: &Pairing<'a>, listings: &'a Listings) -> Vec<Suggestion<'a>> {
     /// More files than this are a series.
     const MOST_FILES: usize = 100;
+    const SCRATCH_STEMS: [&str; 5] = ["debug", "tmp", "temp", "log", "scratch"];
     let mut all = Vec::new();
     for (folder, listing) in listings {
         let files = listing.data_to_search();
@@ -41,7 +42,13 @@ pub fn with_out_suffix<'a>(pairing: &Pairing<'a>, listings: &'a Listings) -> Vec
                         files.iter().find(|file| **file == folder.join(format!("{stem}.txt")))
                     && let Ok(rule) = format!("*.txt=*{suffix}").parse()
                 {
-                    all.push(Suggestion { rule, folder, input, answer, is_likely: true });
+                    all.push(Suggestion {
+                        rule,
+                        folder,
+                        input,
+                        answer,
+                        is_likely: !SCRATCH_STEMS.contains(&stem),
+                    });
                 }
             }
         }

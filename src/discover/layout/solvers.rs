@@ -10,11 +10,11 @@ use super::linking::{into_solvers, link_implementation};
 use super::program_paths::{ProgramPath, is_shell_script, program_paths_at, program_paths_under};
 use super::programs::{FoundSolver, ProgramFile, Programs, program_and_parts, program_at};
 use super::roles::{Placement, behaviour, why_not_solver};
-use crate::discover::conventions::{HelperName, is_container};
+use crate::discover::conventions::{HelperName, is_container, is_source_folder};
 use crate::discover::pairing::is_role_folder;
 use crate::discover::scan::Tree;
 use crate::formats::{FileTree, ShortName, SolverLocation};
-use crate::fs::{file_name, shown};
+use crate::fs::{file_name, file_stem, shown};
 use crate::language::{Action, Languages};
 use crate::model::Program;
 
@@ -26,6 +26,23 @@ pub fn find_programs(tree: &Tree, folder: &Path, locations: &[SolverLocation]) -
         paths.extend(program_paths_at(tree, location)?);
     }
     classify(tree, paths, &project.languages, None)
+}
+
+/// The folders such as `cpp` and `java`, if one has a grader's `main` and more, as in the IOI's downloads.
+pub fn folders_with_graders(tree: &Tree, top: &Path) -> Result<Vec<SolverLocation>> {
+    let languages = &tree.projects.with_settings_for(top)?.languages;
+    let is_grader = |path: &PathBuf| {
+        file_stem(path) == "grader"
+            && languages.by_extension(path).is_some_and(|language| language.main.is_some())
+    };
+    let mut locations = Vec::new();
+    let mut has_grader = false;
+    for folder in tree.list(top)?.folders.iter().filter(|one| is_source_folder(one, languages)) {
+        let sources = &tree.list(folder)?.sources;
+        has_grader |= sources.len() > 1 && sources.iter().any(is_grader);
+        locations.push(SolverLocation::Folder(folder.clone()));
+    }
+    Ok(if has_grader { locations } else { Vec::new() })
 }
 
 /// A solver for each of these sources, named by its path under `folder`.

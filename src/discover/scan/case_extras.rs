@@ -8,10 +8,9 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 
 use super::log::Log;
-use crate::discover::conventions::is_for_tests;
 use crate::discover::pairing::{FileRole, role_of_name};
 use crate::formats::Listing;
-use crate::fs::{extension, extension_bytes, file_name, read_text_within, shown, split_path};
+use crate::fs::{extension, extension_bytes, file_name, read_text_within, shown};
 use crate::limits;
 use crate::model::{CaseSettings, Diagnostic, Problem};
 
@@ -63,6 +62,8 @@ impl CaseExtras {
                 *has_input.entry(stem).or_default() |= !is_answer;
             }
         }
+        // A lone `jvm.args` is not meant for a case.
+        let has_several = found.len() > 1;
         let mut by_stem = self.0.borrow_mut();
         for (extra, path) in found {
             let stem = path.with_extension("");
@@ -74,10 +75,7 @@ impl CaseExtras {
             }
             if has_input.is_some() {
                 by_stem.entry(stem).or_default().push((extra, path));
-            } else if has_answers
-                && (is_for_tests(split_path(&path).0)
-                    || file_name(&path).contains(char::is_numeric))
-            {
+            } else if has_answers && (has_several || file_name(&path).contains(char::is_numeric)) {
                 let text = format!(
                     "{} belongs to no case; add an answer, which may be empty, or `exclude` it",
                     shown(&path)

@@ -53,16 +53,13 @@ impl Footprint {
 
     pub fn trim(&mut self) {
         let has_grown = std::mem::take(&mut self.has_grown);
-        if !has_grown && self.short_programs < SHORT_PROGRAMS {
-            self.short_programs += 1;
-            if self.short_programs == SHORT_PROGRAMS {
-                for mapping in self.clean_mappings.iter().filter(|mapping| mapping.is_code) {
-                    split_up(&mapping.range, SMALL_PIECE);
-                }
-            }
-        } else if !has_grown && !cfg!(debug_assertions) {
-            // In an unoptimised build, even the code for an ordinary start takes several MiB.
+        let has_small_pieces = self.short_programs == SHORT_PROGRAMS;
+        // In an unoptimised build, even the code for an ordinary start takes several MiB.
+        if !has_grown && has_small_pieces && !cfg!(debug_assertions) {
             return;
+        }
+        if !has_grown && !has_small_pieces {
+            self.add_short_program();
         }
         #[cfg(target_env = "gnu")]
         // SAFETY: it only returns unused heap to the system.
@@ -76,6 +73,15 @@ impl Footprint {
         }
         if let Some(file) = &mut self.clear_refs {
             let _ = file.write(b"5");
+        }
+    }
+
+    fn add_short_program(&mut self) {
+        self.short_programs += 1;
+        if self.short_programs == SHORT_PROGRAMS {
+            for mapping in self.clean_mappings.iter().filter(|mapping| mapping.is_code) {
+                split_up(&mapping.range, SMALL_PIECE);
+            }
         }
     }
 }

@@ -62,7 +62,8 @@ mod tests {
         assert!(counter.total().is_err());
         assert!(Command::new("true").status().unwrap().success());
         let of_one = counter.total().unwrap();
-        assert!(Command::new("sh").args(["-c", "env true; env true"]).status().unwrap().success());
-        assert!(counter.total().unwrap() > 3 * of_one);
+        let many = "env true;".repeat(20);
+        assert!(Command::new("sh").args(["-c", &many]).status().unwrap().success());
+        assert!(counter.total().unwrap() > 5 * of_one);
     }
 }

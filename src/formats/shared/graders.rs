@@ -8,10 +8,10 @@ use anyhow::{Result, ensure};
 
 use super::file_tree::FileTree;
 use super::flags::JudgeFlags;
-use crate::fs::{extension, header_folder, shown};
+use crate::fs::{extension, file_name, header_folder, shown};
 use crate::language::Languages;
-use crate::language::definitions::{active_code, includes};
 use crate::language::jvm::Outline;
+use crate::language::preprocessor::{active_code, includes};
 use crate::model::{Bundle, Language, Links, Program, Source};
 
 #[derive(Clone, Default)]
@@ -127,12 +127,18 @@ impl Addition {
             }
             None => compiled.push(bundle.entry.clone()),
         }
-        let text = tree.scanner().text(&source.entry);
+        let file_includes = |file: &Path, included: &Path| {
+            includes(
+                &active_code(&tree.scanner().text(file), &language.flags),
+                &file_name(included),
+            )
+        };
         if let Some(driver) = &self.driver
-            && !includes(&active_code(&text, &language.flags), &driver.to_string_lossy())
+            && !file_includes(&source.entry, driver)
         {
             if language.links == Links::None {
                 // The driver imports the solver, so copy that to each name that it may use.
+                let text = tree.scanner().text(&source.entry);
                 for stem in self.modules.iter().chain(&Outline::read(&text).public_class) {
                     let alias = folder.join(format!("{stem}.{}", extension(&source.entry)));
                     bundle.files.entry(alias).or_insert(source.entry.clone());
@@ -149,10 +155,7 @@ impl Addition {
                 bundle.data.push(path);
             }
         }
-        let is_included = |path: &Path| {
-            let line = format!("include \"{}\"", path.file_name().unwrap_or_default().display());
-            bundle.originals().any(|file| tree.scanner().mentions(file, &line))
-        };
+        let is_included = |path: &Path| bundle.originals().any(|file| file_includes(file, path));
         compiled.retain(|path| {
             language.links != Links::None && *path != bundle.entry && !is_included(path)
         });

@@ -1,0 +1,79 @@
+//! The versions in the names of a student's files: `sum_v2.py`, `hw_v2/sum.py`, and the copies
+//! `sum (1).py` and `sum-1.py`, as a browser and Canvas name them.
+
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use crate::discover::conventions::is_problem_word;
+use crate::fs::{extension, file_stem};
+use crate::text::regex;
+
+static STATED: LazyLock<Regex> =
+    LazyLock::new(|| regex(r"(?i)[-_ .]+(?:v|ver|version)[-_ ]?(\d+)\b"));
+/// The groups are a name and the number of its copy.
+static COPY: LazyLock<Regex> = LazyLock::new(|| regex(r"^(.+?)(?: ?\(|-)(\d+)\)?$"));
+static COPY_OF_NUMBERED: LazyLock<Regex> = LazyLock::new(|| regex(r"(\d) ?\(\d+\)"));
+
+/// A path without the numbers that cannot be a problem's: `ex2.py` for `ex2_v3.py` or `ex2 (1).py`.
+pub fn without_version(path: &Path) -> PathBuf {
+    let text = path.to_string_lossy();
+    COPY_OF_NUMBERED.replace_all(&STATED.replace_all(&text, ""), "$1").into_owned().into()
+}
+
+/// Whether two paths are the same but for their versions, and the first has the higher one.
+pub fn is_later_version(later: &Path, earlier: &Path) -> bool {
+    let [(original, version), (other_original, other_version)] = [later, earlier].map(split);
+    original == other_original && version > other_version
+}
+
+/// The path of the first version, in lower case. With it come the stated version, which is 1 if there
+/// is none, and the number of the copy.
+fn split(path: &Path) -> (PathBuf, (u64, u64)) {
+    let text = path.to_string_lossy().to_lowercase();
+    let version = STATED.captures(&text).and_then(|found| found[1].parse().ok()).unwrap_or(1);
+    let original = PathBuf::from(&*STATED.replace_all(&text, ""));
+    let stem = file_stem(&original);
+    if let Some((_, [name, number])) = COPY.captures(&stem).map(|found| found.extract())
+        && !is_numbered_like_problems(name, stem.ends_with(')'))
+        && let Ok(copy) = number.parse()
+    {
+        return (
+            original.with_file_name(format!("{name}.{}", extension(&original))),
+            (version, copy),
+        );
+    }
+    (original, (version, 0))
+}
+
+/// Whether a number after this name counts problems, as in `task-2`, `q (2)` and `hw1-2`, but not `hw1 (2)`.
+fn is_numbered_like_problems(name: &str, has_parentheses: bool) -> bool {
+    if name.ends_with(char::is_numeric) {
+        return !has_parentheses;
+    }
+    name.len() == 1 || name == "part" || is_problem_word(name)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn versions_are_compared_only_under_one_name() {
+        for (later, earlier, expected) in [
+            ("sum_v10.py", "sum_v9.py", true),
+            ("Sum-2.py", "sum-1.py", true),
+            ("hw1 (1).py", "hw1.py", true),
+            ("q1_v2.py", "q1.py", true),
+            ("hw_v2/main.py", "hw_v1/main.py", true),
+            ("sum_v1.py", "sum.py", false),
+            ("task-2.py", "task-1.py", false),
+            ("helper-2.py", "main.py", false),
+            ("hw2_v2/main.py", "hw1/main.py", false),
+            ("week-2/main.py", "week-1/main.py", false),
+        ] {
+            assert_eq!(is_later_version(later.as_ref(), earlier.as_ref()), expected, "{later}");
+        }
+    }
+}
