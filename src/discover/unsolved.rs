@@ -3,12 +3,14 @@
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
+use super::conventions::{is_about_case, is_foreign_source};
 use super::layout::{Suggestion, other_candidates, suggest_solver};
+use super::pairing::role_of_name;
 use super::request::Request;
 use super::scan::Tree;
 use super::select::{Selected, literal_glob};
-use crate::formats::CPH_FOLDER;
-use crate::fs::{cache_folder, shell_path, shell_word, shown};
+use crate::formats::{CPH_FOLDER, FileTree};
+use crate::fs::{cache_folder, extension, file_stem, shell_path, shell_word, shown};
 use crate::model::{Case, Diagnostic, Problem, Program, Sandbox, Solver};
 use crate::text::{counted, listed};
 
@@ -93,8 +95,14 @@ impl Candidates {
                 count => format!("; none that was tried passes {}", counted(count, "other case")),
             };
             format!("{} {verb}{rest}", commands.join(" and "))
+        } else if tried == 0 && trial.failed > 0 && *is_example {
+            format!(
+                "name the right source, or run `ojrun {all_cases}{flags}` to try the {all} possible ones"
+            )
         } else if tried == 0 {
             return self.refusal.untried();
+        } else if trial.unbuilt == tried {
+            format!("no source that was tried could be built, as `{command}` shows")
         } else if !is_example {
             format!("the likeliest source does not pass, as `{command}` shows")
         } else if tried < all {
@@ -140,12 +148,14 @@ pub fn no_solvers(
     let mut diagnostics = Vec::new();
     let mut candidates = Vec::new();
     let mut without_candidate = Vec::new();
+    let mut foreign = None;
     let mut case_count = 0;
     for problem in unsolved {
         let folder = folder_of_cases(problem).unwrap_or(&problem.folder);
         let dir = &by_name[&problem.name].spec.dir;
         let Some(suggestion) = suggest_solver(tree, dir, &problem.cases, &used) else {
             without_candidate.push(shown(folder));
+            foreign = foreign.or_else(|| source_without_language(tree, &problem.folder));
             case_count += problem.cases.len();
             continue;
         };
@@ -177,13 +187,32 @@ pub fn no_solvers(
     }
     without_candidate.dedup();
     if !without_candidate.is_empty() {
+        let advice = match foreign {
+            Some(source) => {
+                format!("{} is in no known language, but ojrun.toml can add one", shown(&source))
+            }
+            None => "add one, or name one on the command line".into(),
+        };
         diagnostics.push(Diagnostic::skipped(format!(
-            "no solver for the {} in {}; add one, or name one on the command line",
+            "no solver for the {} in {}; {advice}",
             counted(case_count, "case"),
             listed(without_candidate)
         )));
     }
     (diagnostics, candidates)
+}
+
+/// A file such as `main.ex` in a folder.
+fn source_without_language(tree: &Tree, folder: &Path) -> Option<PathBuf> {
+    let languages = &tree.projects.with_settings_for(folder).ok()?.languages;
+    let may_be_source = |path: &&PathBuf| {
+        let is_other_file = matches!(extension(path), "" | "txt") || role_of_name(path).is_some();
+        (file_stem(path) == "main" && !is_other_file && !is_about_case(extension(path)))
+            || is_foreign_source(path)
+    };
+    let listing = tree.list(folder).ok()?;
+    let mut sources = listing.data.iter().filter(may_be_source);
+    sources.find(|path| languages.of_program(path).is_none()).cloned()
 }
 
 /// The flags without which a suggested command would find other cases, or trust the source more.

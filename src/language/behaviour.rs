@@ -65,7 +65,7 @@ const PATTERNS: [(Action, Part, &str); 23] = [
         Part::Code,
         r"(?i)\b(?:read|fread|fscan|fget|ifstream|scanner|bufferedreader|streamreader|file_get|fromfile|include_str|loadtxt)|\bin\s+open\b",
     ),
-    (Action::Reads, Part::Whole, r#"\bopen\s*\(\s*sys\.argv\[1\]\s*(?:\)|,\s*["']r)"#),
+    (Action::Reads, Part::Whole, r#"\bopen\s*\(\s*(?:sys\.argv\[1\]\s*\)|[\w.\[\]]+\s*,\s*["']r)"#),
     (
         Action::Writes,
         Part::Code,

@@ -134,3 +134,9 @@ fn the_only_script_is_suggested() {
         }
     }
 }
+
+#[test]
+fn a_source_in_no_known_language_is_named() {
+    let folder = Folder::of("@@ a/1.in: 7 @@ a/1.out: 7 @@ a/main.ex: IO.puts(7)");
+    folder.run("").exits(2).says("a/main.ex is in no known language");
+}

@@ -269,6 +269,21 @@ fn perl() {
 }
 
 #[test]
+fn typescript() {
+    if has("esbuild") && has("node") {
+        let folder =
+            Folder::of("@@ 1.in: 1\n@@ 1.out: 2\n@@ lib/two.ts: export enum N { Two = 2 }");
+        let main = "import * as fs from 'fs';\nimport { N } from './lib/two';\n\
+                    const n: number = +fs.readFileSync(0, 'utf8');\nconsole.log(N.Two * n);";
+        folder.write("a.ts", main).write("b.ts", "console.log(1 +);");
+        folder.write("c.ts", main.replace("(0,", "(__dirname + '/input.txt',"));
+        for level in sandbox_levels() {
+            folder.run(&format!("--sandbox {level}")).verdicts("AC CE AC");
+        }
+    }
+}
+
+#[test]
 fn perl_is_left_out_only_beside_a_solver_in_a_loose_folder() {
     if has("perl") && has("python3") {
         let folder = Folder::of("@@ 1.in: 1\n@@ 1.out: 2\n@@ gen.py: print(1)");

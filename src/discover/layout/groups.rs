@@ -7,7 +7,7 @@ use super::clues::{NamedFiles, are_versions, is_named_like};
 use super::keys::{case_keys, case_path, solver_keys, subject};
 use super::programs::FoundSolver;
 use super::title_groups::{TitleGroups, group_by_title};
-use super::unrelated::{are_for_several_problems, are_unrelated, opens_own_input};
+use super::unrelated::{are_for_several_problems, are_unrelated, names_file, opens_own_input};
 use crate::discover::conventions::{is_problem_code, prefixes, problem_number};
 use crate::discover::scan::Tree;
 use crate::formats::ProblemDir;
@@ -114,7 +114,8 @@ impl<'a> Groups<'a> {
                 );
                 tree.log.report(path, Diagnostic::skipped(text));
             }
-            match own_keys.into_iter().find(|key| self.by_key.contains_key(key)) {
+            let by_name = own_keys.into_iter().find(|key| self.by_key.contains_key(key));
+            match by_name.or_else(|| self.key_of_opened_input(tree, &solver)) {
                 Some(key) => solvers_by_key.entry(key).or_default().push(solver),
                 None => unmatched.push(solver),
             }
@@ -161,6 +162,15 @@ impl<'a> Groups<'a> {
     /// Whether the keys say little: `1.in` may be the first case of both `1.c` and `2.c`.
     pub fn are_only_numbered(&self) -> bool {
         self.by_key.keys().all(|key| key.parse::<u32>().is_ok_and(|number| number < 100))
+    }
+
+    /// The key `milk2`, for a `milk23.c` that names the input `milk2.in`.
+    fn key_of_opened_input(&self, tree: &Tree, solver: &FoundSolver) -> Option<String> {
+        let stem = stem(solver);
+        let (key, _) = self.by_key.iter().rfind(|(key, cases)| {
+            stem.starts_with(*key) && cases.iter().any(|case| names_file(tree, solver, &case.input))
+        })?;
+        Some(key.clone())
     }
 
     /// Makes groups of the other cases for which `unmatched` has just one solver, or versions of

@@ -311,3 +311,10 @@ fn copies_of_cases_in_bin_are_no_further_problem() {
         ("src/a/main.c=c src/a/1.in bin/a/1.in=py", "src/a(main.c | 1) bin/a( | 1)"),
     ]);
 }
+
+#[test]
+fn a_solver_that_opens_a_problems_input_and_starts_with_its_name_is_a_variant() {
+    let layout = Layout::new("road.c=road road.in milk2.c=c milk2.in");
+    layout.write("milk23.c", "int main() { freopen(\"milk2.in\", \"r\", stdin); }");
+    assert_eq!(layout.found(""), "milk2(milk2.c milk23.c | milk2) road(road.c | road)");
+}
