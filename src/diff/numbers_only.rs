@@ -10,6 +10,8 @@ use crate::model::Comparison;
 /// The most of a number that is compared at once. The window shows enough after it to find its end.
 const LONGEST_PIECE: usize = LONGEST_TOKEN - 8;
 const UNICODE_MINUS: &[u8] = "\u{2212}".as_bytes();
+/// What may stand between a sign and its digits, as in `-$5.00`.
+const CURRENCIES: [&str; 3] = ["$", "€", "£"];
 
 /// Compares the numbers of two texts. Returns `None` if the answer has no number.
 pub fn scan(
@@ -58,6 +60,8 @@ pub fn leading_number(text: &[u8]) -> &[u8] {
         _ if text.starts_with(UNICODE_MINUS) => UNICODE_MINUS.len(),
         _ => 0,
     };
+    let currency = CURRENCIES.iter().find(|symbol| text[sign..].starts_with(symbol.as_bytes()));
+    let sign = sign + currency.filter(|_| sign > 0).map_or(0, |symbol| symbol.len());
     let mut end = sign + digits_at(sign);
     if text.get(end) == Some(&b'.') && digits_at(end + 1) > 0 {
         end += 1 + digits_at(end + 1);
@@ -79,9 +83,10 @@ fn are_close(expected: &[u8], actual: &[u8], rules: Comparison, note: &mut Optio
     if expected.is_empty() || actual.is_empty() {
         return false;
     }
-    let in_ascii = |number: &[u8]| match number.strip_prefix(UNICODE_MINUS) {
-        Some(digits) => [b"-", digits].concat(),
-        None => number.to_vec(),
+    let in_ascii = |number: &[u8]| {
+        let is_negative = number.starts_with(b"-") || number.starts_with(UNICODE_MINUS);
+        let digits = number.iter().skip_while(|byte| !matches!(byte, b'0'..=b'9' | b'.'));
+        Vec::from_iter(is_negative.then_some(b'-').into_iter().chain(digits.copied()))
     };
     let (expected, actual) = (in_ascii(expected), in_ascii(actual));
     are_equal_decimals(&expected, &actual) || is_tolerated(&expected, &actual, rules, note)

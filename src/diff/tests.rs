@@ -78,6 +78,7 @@ fn numbers_are_compared_without_the_text_around_them() {
         ("42", "\u{2212}42", false), ("-42", "\u{2212}42", true), ("42", "和是42。", true),
         ("42", "wait...42", true), ("42", "done.42", true), ("42", "- 42 -", true),
         ("42", "+42.00", true), ("42", "4.2e1", true), ("0", "-0.0", true), ("0.5", "$.50", true),
+        ("$5.00", "-$5.00", false), ("-5", "-€5", true),
         ("42", "42 42", false), ("42 1", "42", false), ("0", "none", false), ("0", "", false),
         ("42", "Enter num1, n_2: 42cm", true), ("1 5", "1-5", true), ("5 -3", "5--3", true),
         ("3 4", "3x4", true), ("3 4", "3x5", false), ("1 2", "[1,2]", true), ("2", "2eggs", true),

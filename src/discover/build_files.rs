@@ -81,9 +81,10 @@ fn builds_of(tree: &Tree, dir: &ProblemDir, source: &Source) -> Vec<ProjectBuild
     if dir.named_cases.is_some() && targets.iter().any(|name| name.eq_ignore_ascii_case(&id)) {
         targets.retain(|name| name.eq_ignore_ascii_case(&id));
     }
+    let has_generated_file = source.files().any(|file| build.products.contains(&file_name(file)));
     let usage = if uses_macro(source, &build, is_shared) {
         BuildUsage::Required
-    } else if !source.linked.is_empty() || has_variants {
+    } else if !source.linked.is_empty() || has_variants || has_generated_file {
         BuildUsage::Preferred
     } else {
         BuildUsage::Fallback
@@ -243,7 +244,8 @@ fn nearest(tree: &Tree, folder: &Path) -> Option<Rc<BuildFile>> {
         let is_for_sources = folder.ends_with("src") || is_program_folder(folder);
         let (tool, path, text, may_be_part) = match (makefile, lists) {
             (Some((path, mut text)), _) => {
-                let included = text.split_whitespace().filter(|word| word.ends_with(".mk"));
+                let parts = text.split_whitespace().filter(|word| word.ends_with(".mk"));
+                let included = parts.chain(hidden_includes(&text));
                 text += &String::from_iter(included.filter_map(read).map(|(_, text)| text + "\n"));
                 (BuildTool::Make, path, text, is_for_sources)
             }
@@ -262,7 +264,8 @@ fn nearest(tree: &Tree, folder: &Path) -> Option<Rc<BuildFile>> {
     tree.build_files.get_or_compute(folder, find).ok()?
 }
 
-/// The files and folders that a build file names as `../lib`, within the project's root.
+/// The files and folders that a build file names as `../lib`, within the project's root, and the hidden
+/// files that it includes.
 fn paths_outside(tree: &Tree, build: &BuildFile) -> Vec<PathBuf> {
     let folder = build.path.with_file_name("");
     let root = tree.projects.root(&folder).ok().flatten();
@@ -270,7 +273,17 @@ fn paths_outside(tree: &Tree, build: &BuildFile) -> Vec<PathBuf> {
     let named = build.paths_upwards.iter().map(|path| folder.join(path));
     let mut paths = Vec::from_iter(named.flat_map(|path| absolute(&path)));
     paths.retain(|path| path.starts_with(root) && !path.starts_with(&folder));
+    paths.extend(hidden_includes(&build.text).map(|name| folder.join(name)));
     paths.sort();
     paths.dedup();
     paths
+}
+
+/// The files such as `.config` that a Makefile includes. `.depend` is what an earlier build has left.
+fn hidden_includes(makefile: &str) -> impl Iterator<Item = &str> {
+    let lists =
+        makefile.lines().filter_map(|line| line.trim_start_matches('-').strip_prefix("include "));
+    let is_hidden =
+        |name: &&str| name.starts_with('.') && !name.contains('/') && !name.starts_with(".dep");
+    lists.flat_map(str::split_whitespace).filter(is_hidden)
 }

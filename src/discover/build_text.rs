@@ -1,14 +1,15 @@
 //! What can be read from a Makefile or a `CMakeLists.txt` without running it.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::LazyLock;
 
-use regex::Regex;
+use regex::{Captures, Regex};
 
 use super::pairing;
-use crate::fs::file_stem;
+use crate::fs::{file_name, file_stem};
+use crate::limits::SETTINGS_BYTES;
 use crate::model::BuildTool;
 use crate::text::regex;
 
@@ -29,6 +30,19 @@ static CMAKE_EXECUTABLE: LazyLock<Regex> = LazyLock::new(|| {
 });
 static MAKE_RULE: LazyLock<Regex> =
     LazyLock::new(|| regex(r"(?m)^([^[:space:]:=$%]+) *:([^=\n]*)$((?:\n\t.*)*)"));
+/// A rule with a recipe. The group is its targets.
+static MAKE_PRODUCTS: LazyLock<Regex> =
+    LazyLock::new(|| regex(r"(?m)^([^\t\n:=][^\n:=]*):[^=\n]*\n\t"));
+static CMAKE_PRODUCT: LazyLock<Regex> =
+    LazyLock::new(|| regex(r"(?i-u:configure_file)\s*\(\s*[^\s)]+\s+([^\s)]+)"));
+/// The groups are a variable's name and its value.
+static MAKE_VARIABLE: LazyLock<Regex> =
+    LazyLock::new(|| regex(r"(?m)^[ \t]*(\w+)[ \t]*[:?+]*=[ \t]*(.*)$"));
+static CMAKE_VARIABLE: LazyLock<Regex> =
+    LazyLock::new(|| regex(r"\b(?i-u:set)\s*\(\s*(\w+)\s+([^)]*)"));
+static CMAKE_PROJECT_NAME: LazyLock<Regex> =
+    LazyLock::new(|| regex(r"\b(?i-u:project)\s*\(\s*([\w.+-]+)"));
+static VARIABLE_USE: LazyLock<Regex> = LazyLock::new(|| regex(r"\$[({](\w+)[)}]"));
 static DEFINITIONS: LazyLock<Regex> = LazyLock::new(|| {
     regex(r"(?-u:\B)-D *([A-Za-z0-9_]+=?)|(?i-u:compile_definitions)[[:space:]]*\(([^)]*)")
 });
@@ -43,7 +57,9 @@ pub struct BuildFile {
     pub text: String,
     /// The macros that it defines, each with whether it is given a value.
     pub macros: Vec<(String, bool)>,
-    /// The executables whose names it writes out.
+    /// The names of the files that it has a rule to make, without their folders.
+    pub products: HashSet<String>,
+    /// The executables whose names can be read from it.
     pub executables: Vec<Executable>,
     /// For the name of a file without its extension, the indices of the executables that list it.
     by_stem: HashMap<String, Vec<usize>>,
@@ -75,7 +91,9 @@ impl BuildFile {
         }
         macros.sort();
         macros.dedup();
-        let executables = executables(tool, &text);
+        let expanded = with_variables(tool, &text);
+        let products = products(tool, &expanded);
+        let executables = executables(tool, &expanded);
         let mut by_stem: HashMap<String, Vec<usize>> = HashMap::new();
         for (index, executable) in executables.iter().enumerate() {
             for file in &executable.files {
@@ -84,7 +102,7 @@ impl BuildFile {
         }
         let paths_upwards =
             PATH_UPWARDS.find_iter(&text).map(|path| path.as_str().into()).collect();
-        Rc::new(Self { tool, path, text, macros, executables, by_stem, paths_upwards })
+        Rc::new(Self { tool, path, text, macros, products, executables, by_stem, paths_upwards })
     }
 
     /// The names of the executables that list a source.
@@ -139,6 +157,42 @@ pub fn stands_for(word: &str, source: &Path) -> bool {
     let start = word.bytes().rposition(|byte| byte == b'}').map_or(0, |at| at + 1);
     let known = word[start..].rsplit("./").next().unwrap_or_default().trim_start_matches('/');
     !known.is_empty() && source.ends_with(known)
+}
+
+/// A text with the values of the variables that it sets exactly once.
+fn with_variables(tool: BuildTool, text: &str) -> String {
+    /// A value may use other variables, and a longer one is left alone.
+    const MOST_LEVELS: usize = 3;
+    const LONGEST_VALUE: usize = 4096;
+    let pattern = if tool == BuildTool::Make { &MAKE_VARIABLE } else { &CMAKE_VARIABLE };
+    let mut settings = Vec::from_iter(pattern.captures_iter(text).map(|found| found.extract().1));
+    for found in CMAKE_PROJECT_NAME.captures_iter(text) {
+        settings.push(["PROJECT_NAME", found.extract::<1>().1[0]]);
+    }
+    let mut values: HashMap<&str, Option<&str>> = HashMap::new();
+    for [name, value] in settings {
+        let is_usable = !values.contains_key(name) && value.len() <= LONGEST_VALUE;
+        values.insert(name, is_usable.then(|| value.trim().trim_matches('"')));
+    }
+    let mut expanded = text.to_owned();
+    let mut room = SETTINGS_BYTES as usize;
+    for _ in 0..MOST_LEVELS {
+        let value_of = |found: &Captures| match values.get(&found[1]) {
+            Some(Some(value)) if value.len() <= room => {
+                room -= value.len();
+                value.to_string()
+            }
+            _ => found[0].to_owned(),
+        };
+        expanded = VARIABLE_USE.replace_all(&expanded, value_of).into_owned();
+    }
+    expanded
+}
+
+fn products(tool: BuildTool, text: &str) -> HashSet<String> {
+    let pattern = if tool == BuildTool::Make { &MAKE_PRODUCTS } else { &CMAKE_PRODUCT };
+    let lists = pattern.captures_iter(text).map(|found| found.extract::<1>().1[0]);
+    lists.flat_map(words).map(|path| file_name(path.as_ref())).collect()
 }
 
 fn executables(tool: BuildTool, text: &str) -> Vec<Executable> {

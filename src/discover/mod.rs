@@ -39,7 +39,7 @@ use anyhow::Result;
 use crate::config::SubmissionFolders;
 use crate::language::Languages;
 use crate::model::{Diagnostic, Problem, Sandbox};
-pub use build_text::is_development_target;
+pub use build_text::{BuildFile, is_development_target};
 pub use class::{Class, Student, Work, discover_class};
 pub use conventions::{
     DEFAULT_REPORT, has_scratch_name, is_generic, is_named_after, is_special_folder, reason_to_skip,

@@ -1,6 +1,6 @@
 //! The JSON that Competitive Companion sends, as it is or as cph keeps it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -13,8 +13,8 @@ use super::shared::package_dir::{PackageDir, head};
 use super::shared::samples::{Sample, SampleFile, parse_json, spec_of_samples, spec_of_sources};
 use super::shared::spec::{ProblemSpec, SolverLocation};
 use crate::config::{CheckerChoice, Overrides, read_settings_file};
-use crate::fs::{extension, file_stem, shown};
-use crate::model::{LineRule, Match, Protocol, SiteProtocol};
+use crate::fs::{extension, file_stem, read_text, shown};
+use crate::model::{Diagnostic, LineRule, Match, Protocol, SiteProtocol};
 use crate::text::escape;
 use crate::units::{MIB, parse_file_name};
 
@@ -118,6 +118,14 @@ fn read_cph_files(dir: PackageDir) -> Result<Vec<ProblemSpec>> {
         };
         if let Some(older) = by_source.insert(source, file) {
             dir.tree.ignore(older, &format!("{} is newer", shown(file)));
+            if !inputs_in(older).is_subset(&inputs_in(file)) {
+                let text = format!(
+                    "{} has cases that the newer {} lacks; delete one of the two",
+                    shown(older),
+                    shown(file)
+                );
+                dir.tree.report(folder, Diagnostic::warning(text));
+            }
         }
     }
     let project = dir.tree.projects().with_settings_for(folder)?;
@@ -128,6 +136,14 @@ fn read_cph_files(dir: PackageDir) -> Result<Vec<ProblemSpec>> {
         specs.extend(spec_of_sources(dir, path, folder, &[source], read)?);
     }
     Ok(specs)
+}
+
+/// The inputs in one of cph's files. There are none if it cannot be read.
+fn inputs_in(file: &Path) -> BTreeSet<String> {
+    let text = read_text(file).unwrap_or_default();
+    let problem: serde_json::Value = serde_json::from_str(&text).unwrap_or_default();
+    let tests = problem["tests"].as_array().into_iter().flatten();
+    tests.filter_map(|test| Some(test["input"].as_str()?.trim().to_owned())).collect()
 }
 
 /// Reads `*.json`. The solvers of `a.json` are the sources named `a.*`. If there are none and it is

@@ -220,8 +220,9 @@ fn with_doubtful_input(
         return Ok(None);
     }
     if !opened.has_read_stdin {
-        let is_judged = matches!(verdict, Verdict::Accepted | Verdict::WrongAnswer);
-        return if is_judged && pass.input.length > 0 {
+        let has_finished =
+            matches!(verdict, Verdict::Accepted | Verdict::WrongAnswer | Verdict::Unchecked);
+        return if has_finished && pass.input.length > 0 {
             with_input_for_data_file(files)
         } else {
             Ok(None)

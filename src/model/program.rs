@@ -134,7 +134,7 @@ pub struct ProjectBuild {
     pub usage: BuildUsage,
     /// The executable to make, if the file makes several of the source.
     pub target: Option<String>,
-    /// The files and folders outside the file's folder that it names.
+    /// The files and folders that it names, and that are hidden or outside its folder.
     pub outside: Vec<PathBuf>,
 }
 

@@ -456,3 +456,11 @@ fn a_solver_that_first_tests_for_its_input_gets_it() {
         Folder::of(CASES).write("ride/main.py", solver).run("").verdicts("AC AC");
     }
 }
+
+#[test]
+fn typed_input_replaces_a_leftover_file() {
+    if has("python3") {
+        let folder = Folder::of("@@ a.py: print(2 * int(open('data.txt').read()))\n@@ data.txt: 1");
+        folder.shell("echo 21 | ojrun a.py -").exits(0).says("42");
+    }
+}

@@ -369,3 +369,36 @@ fn a_makefile_for_macos_is_not_a_compile_error() {
     folder.run("").exits(2).verdicts("SKIP").says("written for macOS");
     folder.write("ojrun.toml", "exclude = ['Makefile']").run("").exits(0);
 }
+
+#[test]
+fn what_an_earlier_build_has_left_never_hides_an_edit() {
+    if !has("make") {
+        return;
+    }
+    let prints =
+        |value| format!("#include <stdio.h>\n{value}\nint main() {{ printf(\"%d\", value()); }}");
+    let library = Folder::of(CASE);
+    library.write("main.c", prints("int value();")).write("lib/v.c", "int value() { return 7; }");
+    library.write("lib/Makefile", "LIB = libv.a\n$(LIB): v.o\n\tar rcs $@ $^\n");
+    library.write(
+        "Makefile",
+        "app: main.c lib/libv.a\n\tcc -o app $^\nlib/libv.a:\n\t$(MAKE) -C lib\n",
+    );
+    library.shell("make").exits(0);
+    library.write("lib/v.c", "int value() { return 8; }").run("").verdicts("WA");
+
+    let header = Folder::of(CASE);
+    header.write("main.c", prints("#include \"v.h\"")).write("v.h", "#define value() 7");
+    header.write("Makefile", "app: main.c v.h\n\tcc -o app main.c\nv.h: v.h.in\n\tcp $< $@\n");
+    header.write("v.h.in", "#define value() 8").run("").verdicts("WA");
+}
+
+#[test]
+fn targets_and_flags_are_found_through_variables_and_hidden_includes() {
+    let Some(folder) = has("make").then(|| Folder::of(CASE)) else { return };
+    let rules = "SRC = main.c\nall: slow fast\nslow: $(SRC)\n\tcc $(CFLAGS) -o $@ $^\n\
+                 fast: $(SRC)\n\tcc -DWRONG -o $@ $^\n";
+    folder.write("main.c", OPTIMISED).write("Makefile", format!("-include .config\n{rules}"));
+    folder.run("").verdicts("AC WA");
+    folder.write(".config", "CFLAGS += -DWRONG").run("").verdicts("WA WA");
+}

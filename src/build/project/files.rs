@@ -1,6 +1,6 @@
 //! The files that a project's copy consists of.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::fs::{self, File};
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
@@ -13,12 +13,12 @@ use crate::build::compile::make_executable;
 use crate::build::context::BuildContext;
 use crate::build::error::BuildError;
 use crate::cache::Cache;
-use crate::discover::{DEFAULT_REPORT, is_tools_folder, pair, reason_to_skip};
+use crate::discover::{BuildFile, DEFAULT_REPORT, is_tools_folder, pair, reason_to_skip};
 use crate::exec::{FileUse, Operation};
 use crate::fs::{Stamp, extension, file_name, open_without_waiting, read_text, shown};
 use crate::language::Languages;
 use crate::limits::{PROGRAM_FILES, PROJECT_ENTRIES, SUBMISSION_BYTES};
-use crate::model::{Language, ProjectBuild, Sandbox, Source, Submission};
+use crate::model::{BuildTool, Language, ProjectBuild, Sandbox, Source, Submission};
 use crate::text::read_up_to;
 use crate::units::show_size;
 
@@ -73,7 +73,8 @@ impl ProjectFiles {
             }
         }
         remove_cases(&mut paths, &mut folders);
-        paths.retain(|path| !was_built(path));
+        let products = products_of_makefiles(&paths);
+        paths.retain(|path| !was_built(path, &products));
         if submission.is_none() {
             let is_safe = |file: &&Path| !is_strict || (is_code(file) && !file.is_symlink());
             paths.extend(source.files().filter(is_safe).map(Path::to_owned));
@@ -207,9 +208,23 @@ fn remove_cases(paths: &mut BTreeSet<PathBuf>, folders: &mut BTreeSet<PathBuf>) 
     }
 }
 
-fn was_built(path: &Path) -> bool {
-    if is_code(path) || is_shared_library(path) {
+/// The names of the files that the Makefiles among these have a rule to make.
+fn products_of_makefiles(paths: &BTreeSet<PathBuf>) -> HashSet<String> {
+    let mut products = HashSet::new();
+    for path in paths.iter().filter(|path| is_build_file(path)) {
+        let text = read_text(path).unwrap_or_default();
+        products.extend(BuildFile::new(BuildTool::Make, path.clone(), &text).products.clone());
+    }
+    products
+}
+
+/// Whether an earlier build has left a file. A library that is none of the `products` was given.
+fn was_built(path: &Path, products: &HashSet<String>) -> bool {
+    if is_code(path) {
         return false;
+    }
+    if is_shared_library(path) || extension(path) == "a" {
+        return products.contains(&file_name(path));
     }
     let start = || open_without_waiting(path).and_then(|file| read_up_to(file, 4));
     BUILT_EXTENSIONS.contains(&extension(path))
