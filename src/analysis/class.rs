@@ -127,7 +127,8 @@ impl<'a> StudentGrades<'a> {
         } else if let Some(first) = results.first()
             && results.iter().all(|result| result.verdict == Verdict::RuntimeError)
         {
-            let error = first.detail.as_ref().and_then(|detail| detail.stderr.last());
+            let mut lines = first.detail.iter().flat_map(|detail| &detail.stderr);
+            let error = lines.rfind(|line| line.contains("Error") || line.contains("Exception"));
             notes.push(format!("RE on every case: {}", error.unwrap_or(&first.message).trim()));
         }
         for note in notes {

@@ -13,11 +13,11 @@ use super::context::{BuildContext, BuildSetup};
 use super::error::BuildError;
 use super::runnable::Runnable;
 use super::source;
-use super::submission::{check_entry, link_libraries, outside_libraries};
+use super::submission::{check_entry, folders_above_packages, link_libraries, outside_libraries};
 use super::toolchain::find_program;
 use crate::cache::{self, Cache, CachedFolder, Fingerprint, Inputs, LookUps};
 use crate::exec::{Access, Observation};
-use crate::fs::{extension, file_name, read_bytes, read_text, shown, split_path};
+use crate::fs::{read_bytes, shown};
 use crate::language::interpreter;
 use crate::limits::SOURCE_BYTES;
 use crate::model::{Bundle, Language, Links, Source, Submission};
@@ -40,9 +40,9 @@ fn build(context: &mut BuildContext, original: &Source, bundle: &Bundle) -> Resu
         libraries = outside_libraries(submission, &language, &original.entry);
         // Above the copy, its names could lead to other submissions' copies.
         language.reads.clear();
-        if imports_own_package(&original.entry) {
+        for folder in folders_above_packages(submission, &original.entry) {
             let path = language.env.entry("PYTHONPATH".into()).or_default();
-            path.push_str(if path.is_empty() { "{dir}/.." } else { ":{dir}/.." });
+            *path = if path.is_empty() { folder } else { format!("{path}:{folder}") };
         }
     }
     let copies = copy(context, bundle, &libraries)?;
@@ -67,17 +67,6 @@ fn build(context: &mut BuildContext, original: &Source, bundle: &Bundle) -> Resu
     let mut runnable = source::build(context, &source, copy)?;
     runnable.copy_origin = copy.map(|copy| context.origin_of(copy));
     Ok(with_copies(context.setup, runnable, copies, bundle))
-}
-
-/// Whether a Python source imports from its own folder by name, as `src/main.py` does with
-/// `from src.ops import add`. An IDE or `python -m` then has the folder above on the path.
-fn imports_own_package(entry: &Path) -> bool {
-    let package = file_name(split_path(entry).0);
-    let imports_it = |line: &str| {
-        let words = Vec::from_iter(line.trim_start().splitn(3, [' ', '.']));
-        matches!(words[..], ["from" | "import", name, _] if name == package)
-    };
-    extension(entry) == "py" && read_text(entry).is_ok_and(|text| text.lines().any(imports_it))
 }
 
 /// The cached folder with the bundle's files, and with links to a submission's `libraries`.

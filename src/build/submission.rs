@@ -12,8 +12,9 @@ use anyhow::{Context, Result, bail};
 
 use super::error::BuildError;
 use super::sandbox_policy::libraries;
-use crate::fs::{absolute, shown};
+use crate::fs::{absolute, extension, file_name, read_text, shown};
 use crate::model::{Language, Submission};
+use crate::text;
 
 /// Rejects a program whose main file is not one of the submission's own.
 pub fn check_entry(submission: &Submission, entry: &Path) -> Result<()> {
@@ -39,6 +40,23 @@ pub fn outside_libraries(
     paths.sort();
     paths.dedup();
     paths
+}
+
+/// What an IDE or `python -m` would have on the path, as templates: `{dir}/..` for `src/main.py`, if
+/// the submission imports `src.ops`.
+pub fn folders_above_packages(submission: &Submission, entry: &Path) -> Vec<String> {
+    let packages =
+        entry.ancestors().skip(1).take_while(|above| above.starts_with(&submission.path));
+    let sources = submission.files.iter().filter(|file| extension(file) == "py");
+    let mut folders = Vec::new();
+    for (level, package) in packages.enumerate().filter(|_| extension(entry) == "py") {
+        let name = regex::escape(&file_name(package));
+        let import = text::regex(&format!(r"(?m)^\s*(from\s+{name}[. ]|import\s.*\b{name}\.)"));
+        if sources.clone().flat_map(|file| read_text(file)).any(|text| import.is_match(&text)) {
+            folders.push(format!("{{dir}}{}", "/..".repeat(level + 1)));
+        }
+    }
+    folders
 }
 
 /// Adds a link to each library to the copy in `folder`.

@@ -22,6 +22,8 @@ const TEXT_EXTENSIONS: [&str; 8] = ["", "txt", "text", "dat", "data", "csv", "js
 pub struct Opened {
     /// The files that it tried to read, each with whether it was there.
     pub read: Vec<(PathBuf, bool)>,
+    /// The missing files that it only tested for. They get a hint, since it may work without them.
+    tested_for: Vec<PathBuf>,
     pub written: Vec<PathBuf>,
     /// The folders that it opened, as to list them.
     pub folders: Vec<PathBuf>,
@@ -43,6 +45,7 @@ impl Opened {
         const LONGEST_BLANK: u64 = 8;
         let mut opened = Self {
             read: Vec::new(),
+            tested_for: Vec::new(),
             written: Vec::new(),
             folders: Vec::new(),
             has_read_stdin: has_read_stdin || runner.has_opened_stdin(),
@@ -52,9 +55,10 @@ impl Opened {
         for file in runner.last_opened() {
             let path = Path::new(&file.path);
             let name = path.strip_prefix(folder).unwrap_or(path);
-            if file.operation == Operation::LookUp
-                && (opened.has_read_stdin || file.stamp.is_some() || !is_named_like_input(name))
-            {
+            if file.operation == Operation::LookUp {
+                if !opened.has_read_stdin && file.stamp.is_none() {
+                    opened.tested_for.push(name.into());
+                }
                 continue;
             }
             if file.operation == Operation::Write && !is_opened_to_read(runner, file, name) {
@@ -96,8 +100,8 @@ impl Opened {
     pub fn clues(&self) -> Clues {
         let plain_name =
             |name: &Path| name.to_str().filter(|name| !name.contains('/')).map(String::from);
-        let missing =
-            self.missing().filter(|name| may_be_case_file(name) && !is_named_like_answer(name));
+        let missing = self.missing().chain(self.tested_for.iter().map(PathBuf::as_path));
+        let missing = missing.filter(|name| may_be_case_file(name) && !is_named_like_answer(name));
         let written = self.written.iter().filter(|_| self.judged_file.is_none());
         let is_data = |name: &Path| name.is_relative() && may_be_case_file(name);
         Clues {

@@ -724,7 +724,7 @@ fn later_versions_packages_and_libraries_are_graded_as_a_teacher_would() {
     let uses =
         |module| format!("from {module} import mean\nprint(mean(*map(int, input().split())))");
     let mean = "mean = lambda a, b: (a + b) // 2";
-    folder.write("class/d/src/main.py", uses("src.ops")).write("class/d/src/ops.py", mean);
+    folder.write("class/d/src/app/main.py", uses("src.ops")).write("class/d/src/ops.py", mean);
     folder.write("class/e/main.py", uses("given")).write("lib/given.py", mean);
     folder.write("class/f/main.py", "print(int(input()))");
     let settings = format!("reads = ['lib']\nenv.PYTHONPATH = {:?}", folder.path("lib"));

@@ -275,10 +275,12 @@ fn typescript() {
             Folder::of("@@ 1.in: 1\n@@ 1.out: 2\n@@ lib/two.ts: export enum N { Two = 2 }");
         let main = "import * as fs from 'fs';\nimport { N } from './lib/two';\n\
                     const n: number = +fs.readFileSync(0, 'utf8');\nconsole.log(N.Two * n);";
-        folder.write("a.ts", main).write("b.ts", "console.log(1 +);");
-        folder.write("c.ts", main.replace("(0,", "(__dirname + '/input.txt',"));
+        folder.write("main.ts", main).write("main2.ts", "console.log(1 +);");
+        folder.write("main4.ts", main.replace("= +fs", "= await +fs").replace("two'", "two.js'"));
+        folder.write("types.d.ts", "declare const x: number;");
+        folder.write("main3.ts", main.replace("(0,", "(__dirname + '/input.txt',"));
         for level in sandbox_levels() {
-            folder.run(&format!("--sandbox {level}")).verdicts("AC CE AC");
+            folder.run(&format!("--sandbox {level}")).verdicts("AC CE AC AC");
         }
     }
 }

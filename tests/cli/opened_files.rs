@@ -450,10 +450,14 @@ fn a_solver_that_needs_only_its_data_file_does_not_fail_on_the_input() {
 }
 
 #[test]
-fn a_solver_that_first_tests_for_its_input_gets_it() {
+fn a_solver_that_only_tests_for_its_input_gets_a_hint() {
     if has("python3") {
         let solver = "import os\nassert os.path.exists('input.txt')\nprint(2 * int(open('input.txt').read()))";
-        Folder::of(CASES).write("ride/main.py", solver).run("").verdicts("AC AC");
+        Folder::of(CASES)
+            .write("ride/main.py", solver)
+            .run("")
+            .verdicts("RE RE")
+            .says("`--input-file input.txt`");
     }
 }
 

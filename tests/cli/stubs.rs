@@ -152,5 +152,8 @@ fn a_students_copy_of_the_grader_is_replaced() {
         folder.run("grade class hw").exits(0);
         let sheet = folder.read("ojrun-grades.csv");
         assert!(sheet.contains("ann,0,0") && sheet.contains("bo,100,100"), "{sheet}");
+        folder.shell("rm -r hw/solvers").exits(0);
+        folder.run("grade class hw").exits(0);
+        assert_eq!(folder.read("ojrun-grades.csv"), sheet);
     }
 }

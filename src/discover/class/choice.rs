@@ -237,7 +237,9 @@ fn ranked<'n, 'a>(mut programs: Vec<&'n Named<'a>>, problems: &ProblemNames) -> 
         let is_imported = program.path().is_some_and(|file| imported.contains(file));
         let parts = parts_from_inside(path);
         let has_usual_name = REFERENCE_STEMS.contains(&&*file_stem(path).to_lowercase());
-        let is_final = parts.concat().iter().any(|word| LATER_WORDS.contains(&word.as_str()));
+        let has_word =
+            |known: &[&str]| parts.iter().flatten().any(|word| known.contains(&word.as_str()));
+        let is_final = has_word(&LATER_WORDS) && !has_word(&["not"]);
         let is_outdated = all.iter().any(|other| {
             let other_path = &other.candidate.path;
             other.is_solution()

@@ -6,6 +6,10 @@ use std::path::Path;
 use super::versions::without_version;
 use crate::fs::{file_name, file_stem};
 
+/// The words that number the parts of an assignment, as in `hw1_q2`.
+const PART_WORDS: [&str; 9] =
+    ["q", "question", "p", "prob", "problem", "task", "ex", "exercise", "part"];
+
 /// The names of the problems, each as its words.
 pub struct ProblemNames(Vec<Vec<String>>);
 
@@ -31,23 +35,32 @@ impl ProblemNames {
         whole.or_else(|| parts.iter().find_map(|part| self.similar_to(part)))
     }
 
-    /// The problem of each of a student's files, by a number in its name or else in a folder's. That is
-    /// the last one, unless the first tells more problems apart, as in `task1_hw2` and `task2_hw2`.
+    /// The problem of each of a student's files, by a number in its name or else in a folder's. Of the
+    /// three ways to pick that number, the first that tells the most problems apart is used.
     pub fn by_numbers(&self, paths: &[&Path]) -> Vec<Option<usize>> {
-        let mut by_first = Vec::new();
-        let mut by_last = Vec::new();
+        let (mut by_word, mut by_last, mut by_first) = (Vec::new(), Vec::new(), Vec::new());
         for path in paths {
             let parts = parts_from_inside(&without_version(path));
-            let own = parts.iter().map(|part| numbers(part)).find(|own| !own.is_empty());
-            let own = own.unwrap_or_default();
+            let words =
+                parts.into_iter().find(|part| !numbers(part).is_empty()).unwrap_or_default();
             let problem = |number: Option<&u64>| {
                 self.only(|name| number.is_some() && numbers(name).last() == number)
             };
-            by_first.push(problem(own.first()));
+            let own = numbers(&words);
+            let after_word = words.iter().position(|word| PART_WORDS.contains(&word.as_str()));
+            let marked = after_word.and_then(|at| problem(numbers(&words[at..]).first()));
+            by_word.push(marked.or(problem(own.last())));
             by_last.push(problem(own.last()));
+            by_first.push(problem(own.first()));
         }
         let count = |all: &[Option<usize>]| HashSet::<_>::from_iter(all.iter().flatten()).len();
-        if count(&by_first) > count(&by_last).max(1) { by_first } else { by_last }
+        let mut best = by_word;
+        for other in [by_last, by_first] {
+            if count(&other) > count(&best).max(1) {
+                best = other;
+            }
+        }
+        best
     }
 
     /// The problem whose name is among these words. Of `sum` and `sum2`, that is the longer.
@@ -154,6 +167,8 @@ mod tests {
             ["task1_hw2.py", "task2_hw2.py", "main.py"],
             ["ex1.py", "ex2 (1).py", "main.py"],
             ["Question (1).py", "bo (task 2).py", "main.py"],
+            ["q1_try2.py", "q2_fixed1.py", "main.py"],
+            ["a1_hw2.py", "a2_hw2.py", "main.py"],
             ["ex1_1.py", "ex1_2.py", "main.py"],
         ] {
             assert_eq!(

@@ -11,7 +11,7 @@ use crate::fs::{extension, file_stem};
 use crate::text::regex;
 
 static STATED: LazyLock<Regex> =
-    LazyLock::new(|| regex(r"(?i)[-_ .]+(?:v|ver|version)[-_ ]?(\d+)\b"));
+    LazyLock::new(|| regex(r"(?:(?:^|[-_ ./]+)(?i:v|ver|version|attempt)|V)[-_ ]?(\d+)\b"));
 /// The groups are a name and the number of its copy.
 static COPY: LazyLock<Regex> = LazyLock::new(|| regex(r"^(.+?)(?: ?\(|-)(\d+)\)?$"));
 static COPY_OF_NUMBERED: LazyLock<Regex> = LazyLock::new(|| regex(r"(\d) ?\(\d+\)"));
@@ -22,18 +22,20 @@ pub fn without_version(path: &Path) -> PathBuf {
     COPY_OF_NUMBERED.replace_all(&STATED.replace_all(&text, ""), "$1").into_owned().into()
 }
 
-/// Whether two paths are the same but for their versions, and the first has the higher one.
+/// Whether two paths are the same but for their versions, and the first has the higher one. TypeScript
+/// is later than the JavaScript that was compiled from it.
 pub fn is_later_version(later: &Path, earlier: &Path) -> bool {
     let [(original, version), (other_original, other_version)] = [later, earlier].map(split);
-    original == other_original && version > other_version
+    (original == other_original && version > other_version)
+        || (extension(earlier) == "js" && later == earlier.with_extension("ts"))
 }
 
 /// The path of the first version, in lower case. With it come the stated version, which is 1 if there
 /// is none, and the number of the copy.
 fn split(path: &Path) -> (PathBuf, (u64, u64)) {
-    let text = path.to_string_lossy().to_lowercase();
+    let text = path.to_string_lossy();
     let version = STATED.captures(&text).and_then(|found| found[1].parse().ok()).unwrap_or(1);
-    let original = PathBuf::from(&*STATED.replace_all(&text, ""));
+    let original = PathBuf::from(STATED.replace_all(&text, "").to_lowercase());
     let stem = file_stem(&original);
     if let Some((_, [name, number])) = COPY.captures(&stem).map(|found| found.extract())
         && !is_numbered_like_problems(name, stem.ends_with(')'))
@@ -67,6 +69,9 @@ mod tests {
             ("hw1 (1).py", "hw1.py", true),
             ("q1_v2.py", "q1.py", true),
             ("hw_v2/main.py", "hw_v1/main.py", true),
+            ("sumV2.py", "sumV1.py", true),
+            ("v2/sum.py", "v1/sum.py", true),
+            ("sum.ts", "sum.js", true),
             ("sum_v1.py", "sum.py", false),
             ("task-2.py", "task-1.py", false),
             ("helper-2.py", "main.py", false),

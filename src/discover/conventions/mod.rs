@@ -94,7 +94,7 @@ pub fn is_about_case(word: &str) -> bool {
 pub fn is_foreign_source(file: &Path) -> bool {
     matches!(
         extension(file),
-        "swift" | "fs" | "zig" | "nim" | "jl" | "ts" | "dart" | "cr" | "clj" | "awk" | "exs" | "erl"
+        "swift" | "fs" | "zig" | "nim" | "jl" | "dart" | "cr" | "clj" | "awk" | "exs" | "erl"
             | "rkt" | "scm" | "vb" | "groovy" | "pl" | "d" | "pp" | "cl"
     )
 }
@@ -221,6 +221,8 @@ pub fn reason_to_skip(name: &[u8], is_folder: bool) -> Option<&'static str> {
         Some("hidden")
     } else if name.ends_with(b"Zone.Identifier") || matches!(name, b"Thumbs.db" | b"desktop.ini") {
         Some("a file of Windows")
+    } else if name.ends_with(b".d.ts") {
+        Some("declarations of types")
     } else if is_backup {
         Some("a backup")
     } else if is_folder

@@ -112,16 +112,17 @@ fn add_folder(
             }
         } else if is_foreign_source(path) {
             match project.languages.of_program(path) {
-                // Beside other solvers, a script in these is mostly a tool.
+                // Beside other solvers, a Perl script is mostly a tool.
                 Some(language)
-                    if matches!(&*language.id, "perl" | "typescript")
+                    if language.id == "perl"
                         && !takes_executables
                         && listing.sources.iter().any(may_be_solver) =>
                 {
-                    let id = &language.id;
-                    let reason =
-                        format!("beside other sources it may be a tool; if not, give `-l {id}`");
-                    leave_out(tree, path, reason);
+                    leave_out(
+                        tree,
+                        path,
+                        "Perl beside other sources may be a tool; if not, give `-l perl`".into(),
+                    );
                 }
                 Some(language) if is_evidently_solver(tree, path, language) => {
                     found.push(ProgramPath::new(base, path));

@@ -177,6 +177,15 @@ impl HelperResolver<'_> {
 
     fn graders_beside_solvers(&self) -> Vec<PathBuf> {
         let mut graders = Vec::from_iter(self.sources(Helper::Grader).into_iter().cloned());
+        // Alone in its folder, a grader is taken for the solver. For other people's solvers it is none.
+        let named = &self.selection.named_solvers;
+        for path in self.spec.solvers.iter().filter_map(|solver| solver.program.path()) {
+            let is_named =
+                named.is_empty() || named.iter().any(|solver| solver.path() == Some(path));
+            if !is_named && Helper::of(path) == Some(Helper::Grader) {
+                graders.push(path.into());
+            }
+        }
         graders.retain(|path| Helper::is_plainly_named(path));
         // The flag replaces all that are found.
         let flags =
