@@ -42,7 +42,7 @@ pub fn active_code(source: &str, flags: &[String]) -> String {
                 conditions.pop();
             }
             ("define", _) if is_active => {
-                macros.extend([rest.split_once(' ').unwrap_or((rest, ""))])
+                macros.extend([rest.split_once([' ', '\t']).unwrap_or((rest, ""))])
             }
             ("undef", _) if is_active => {
                 macros.remove(rest);
