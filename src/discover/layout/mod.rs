@@ -13,6 +13,7 @@ mod downloads;
 mod duplicates;
 mod folders;
 mod groups;
+mod ids;
 mod keys;
 mod linking;
 mod non_cases;

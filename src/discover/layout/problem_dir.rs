@@ -9,36 +9,29 @@
 //! The result depends on what is on disk and not on how a path was typed, so that a case has the
 //! same name in every report.
 
-use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use anyhow::Result;
 
 use super::distant::is_solver_that;
-use super::keys::short_name;
-use super::program_paths::program_paths_under;
+use super::ids::{SolversById, has_native_solvers, has_test_tree, id_of, may_be_id, solvers_by_id};
 use super::resources::Resources;
-use super::solvers::has_solvers;
-use crate::config::PROBLEM_FILE;
-use crate::discover::build_files::add_named_targets;
+use super::solvers::{has_problem_file, has_solvers, looks_like_problem};
 use crate::discover::conventions::{
-    SOLVER_FOLDERS, is_build_folder, is_container, is_generic, is_group, is_number,
-    is_solver_folder, is_test_tree, may_be_container, prefixes,
+    is_build_folder, is_container, is_generic, is_group, is_number, is_solver_folder, is_test_tree,
+    may_be_container,
 };
 use crate::discover::pairing::{is_role_folder, pair};
 use crate::discover::scan::{FolderCache, Tree};
-use crate::formats::{FileTree, ProblemDir, ShortName, SolverLocation, cargo};
+use crate::formats::{FileTree, ProblemDir, ShortName, SolverLocation};
 use crate::fs::{file_name, file_stem, split_path};
 use crate::language::Action;
-
-/// For each problem's id, in lower case, the solvers with that name.
-type SolversById = HashMap<String, Vec<SolverLocation>>;
 
 /// Finds the `ProblemDir` of a folder. A "chain" below is a folder followed by its parents.
 pub struct ProblemDirs<'a> {
     tree: &'a Tree,
-    /// The caches of the methods with the same names.
+    /// The caches of the functions with the same names.
     solvers_by_id: FolderCache<Rc<SolversById>>,
     resources: Resources,
     has_problem_child: FolderCache<bool>,
@@ -81,7 +74,7 @@ impl<'a> ProblemDirs<'a> {
             }
         }
         for (index, &folder) in chain.iter().enumerate() {
-            let is_problem = self.looks_like_problem(folder)?;
+            let is_problem = looks_like_problem(self.tree, folder)?;
             if !is_problem && let Some(dir) = self.named_after_problem(&chain[index..], false)? {
                 return Ok(dir);
             }
@@ -132,12 +125,7 @@ impl<'a> ProblemDirs<'a> {
     }
 
     pub fn has_problem_file(&self, folder: &Path) -> bool {
-        self.tree.may_contain(folder, PROBLEM_FILE)
-            && self.tree.projects.has_settings(&folder.join(PROBLEM_FILE))
-    }
-
-    fn looks_like_problem(&self, folder: &Path) -> Result<bool> {
-        Ok(self.has_problem_file(folder) || has_solvers(self.tree, folder)?)
+        has_problem_file(self.tree, folder)
     }
 
     /// Whether a folder such as `input` or `out` is a problem, and not one half of a problem's cases.
@@ -174,7 +162,7 @@ impl<'a> ProblemDirs<'a> {
         let Some(parent) = parent else { return Ok(false) };
         // In a contest, a problem may be called `small` or `edge`.
         let may_be_problem = !is_container(folder) && !is_role_folder(&file_name(folder));
-        Ok(self.looks_like_problem(parent)?
+        Ok(looks_like_problem(self.tree, parent)?
             && !(may_be_problem && self.has_problem_child(parent)?))
     }
 
@@ -216,7 +204,7 @@ impl<'a> ProblemDirs<'a> {
             let mut found = false;
             for child in self.tree.list(folder)?.folders.iter().filter(|child| !is_generic(child)) {
                 let listing = self.tree.list(child)?;
-                if !found && self.looks_like_problem(child)? {
+                if !found && looks_like_problem(self.tree, child)? {
                     let data: Vec<&Path> = listing.data.iter().map(PathBuf::as_path).collect();
                     found = !pair(&data, |_| false).cases.is_empty();
                     for inner in listing.folders.iter().filter(|inner| is_generic(inner)) {
@@ -295,14 +283,15 @@ impl<'a> ProblemDirs<'a> {
         if !has_native_solvers(cases) && bases.iter().any(|base| self.has_problem_file(base)) {
             return Ok(None);
         }
-        let solvers = self.solvers_by_id(parent, bases)?;
+        let search = || solvers_by_id(self.tree, parent, bases).map(Rc::new);
+        let solvers = self.solvers_by_id.get_or_compute(parent, search)?;
         let solver_locations = solvers.get(&id_of(cases)).cloned().unwrap_or_default();
         let is_native = parent.ends_with("testdata");
         // Where its neighbours are problems, it is one too, though nobody has solved it.
         let is_among_problems = !solvers.is_empty()
             || (is_native
                 && !is_number(cases)
-                && (base.join("problems").is_dir() || !self.looks_like_problem(base)?));
+                && (base.join("problems").is_dir() || !looks_like_problem(self.tree, base)?));
         let is_group_name = is_group(cases) && !is_number(cases);
         if solver_locations.is_empty() && (needs_solvers || !is_among_problems || is_group_name) {
             return Ok(None);
@@ -315,97 +304,6 @@ impl<'a> ProblemDirs<'a> {
             ShortName::in_project(&self.tree.projects, &base.join(file_name(cases)))?
         };
         Ok(Some(ProblemDir { name, folder, named_cases: Some(cases.into()), solver_locations }))
-    }
-
-    /// Matches the subfolders of `parent` with the solvers in and under `bases`.
-    fn solvers_by_id(&self, parent: &Path, bases: &[&Path]) -> Result<Rc<SolversById>> {
-        self.solvers_by_id.get_or_compute(parent, || {
-            let listing = self.tree.list(parent)?;
-            let folders = listing.folders.iter().filter(|folder| may_be_id(folder));
-            let ids: HashSet<String> = folders.map(|folder| id_of(folder)).collect();
-            let mut solvers = Vec::new();
-            for base in bases {
-                solvers.extend(self.solvers_with_names(base, parent, &ids)?);
-            }
-            // `a_slow.cpp` is a solver for `a` only where something is called just `a`.
-            let exact_names: HashSet<String> =
-                solvers.iter().map(|(name, _)| name.clone()).collect();
-            let mut by_id = SolversById::new();
-            for (name, location) in solvers {
-                if let Some(id) = prefixes(&name).find(|prefix| ids.contains(*prefix))
-                    && exact_names.contains(id)
-                {
-                    by_id.entry(id.into()).or_default().push(location);
-                }
-            }
-            Ok(Rc::new(by_id))
-        })
-    }
-
-    /// The sources, folders and Cargo binaries of `base` that may be named after a problem, each
-    /// with its name in lower case. The subfolders of `case_parent` contain cases, and are left out.
-    fn solvers_with_names(
-        &self,
-        base: &Path,
-        case_parent: &Path,
-        ids: &HashSet<String>,
-    ) -> Result<Vec<(String, SolverLocation)>> {
-        if has_test_tree(base) {
-            return self.programs_with_names(&base.join("main"), ids);
-        }
-        let binaries = cargo::binaries(self.tree, base)?;
-        let mut folders = Vec::new();
-        for name in ["problems"].into_iter().chain(SOLVER_FOLDERS) {
-            if (name != "src" || binaries.is_none())
-                && let Some(child) = self.tree.child(base, name)?
-            {
-                folders.push(child);
-            }
-        }
-        folders.push(base.into());
-        let mut solvers = Vec::new();
-        for folder in folders {
-            let listing = self.tree.list(&folder)?;
-            for file in &listing.sources {
-                solvers.push((file_stem(file).to_lowercase(), SolverLocation::File(file.clone())));
-            }
-            if folder == case_parent {
-                continue;
-            }
-            for child in &listing.folders {
-                let name = id_of(child);
-                if ids.contains(&name) && self.looks_like_problem(child)? {
-                    solvers.push((name, SolverLocation::Folder(child.clone())));
-                }
-            }
-        }
-        for binary in binaries.into_iter().flatten() {
-            let names = [binary.name.to_lowercase(), file_stem(&binary.entry).to_lowercase()];
-            let name = names.iter().find(|name| ids.contains(*name)).unwrap_or(&names[0]);
-            solvers.push((name.clone(), SolverLocation::File(binary.entry)));
-        }
-        add_named_targets(self.tree, base, ids, &mut solvers)?;
-        Ok(solvers)
-    }
-
-    /// The programs at any depth under a folder whose names start with one of the `ids`.
-    fn programs_with_names(
-        &self,
-        folder: &Path,
-        ids: &HashSet<String>,
-    ) -> Result<Vec<(String, SolverLocation)>> {
-        let project = self.tree.projects.with_settings_for(folder)?;
-        let mut programs = Vec::new();
-        for file in program_paths_under(self.tree, folder)? {
-            let name = short_name(&file.path);
-            if prefixes(&name).any(|prefix| ids.contains(prefix))
-                && let Some(language) = project.languages.by_extension(&file.path)
-                && self.tree.scanner.runs_by_itself(&file.path, language)
-            {
-                programs.push((name, SolverLocation::File(file.path)));
-            }
-        }
-        Ok(programs)
     }
 }
 
@@ -424,26 +322,6 @@ fn other_letter(folder: &Path) -> Option<PathBuf> {
         _ => return None,
     };
     Some(folder.with_file_name(other))
-}
-
-/// Whether a folder is the `src` of Maven or Gradle, with the solvers in `main`.
-fn has_test_tree(folder: &Path) -> bool {
-    is_test_tree(&folder.join("test"))
-}
-
-fn id_of(folder: &Path) -> String {
-    file_name(folder).to_lowercase()
-}
-
-/// Whether a folder of cases may be named after its problem.
-fn may_be_id(cases: &Path) -> bool {
-    !is_generic(cases) || has_native_solvers(cases)
-}
-
-/// Whether the folder is `testdata/<id>`, and `problems/<id>` is there too.
-fn has_native_solvers(cases: &Path) -> bool {
-    let (Some(testdata), Some(id)) = (cases.parent(), cases.file_name()) else { return false };
-    testdata.ends_with("testdata") && testdata.with_file_name("problems").join(id).is_dir()
 }
 
 /// The folder above `tests` or `data/secret`. With `past_ids`, also the one above `tests/a`.

@@ -10,6 +10,7 @@ use super::linking::{into_solvers, link_implementation};
 use super::program_paths::{ProgramPath, is_shell_script, program_paths_at, program_paths_under};
 use super::programs::{FoundSolver, ProgramFile, Programs, program_and_parts, program_at};
 use super::roles::{Placement, behaviour, why_not_solver};
+use crate::config::PROBLEM_FILE;
 use crate::discover::conventions::{HelperName, is_container, is_source_folder};
 use crate::discover::pairing::is_role_folder;
 use crate::discover::scan::Tree;
@@ -59,6 +60,14 @@ pub fn solvers_at(tree: &Tree, folder: &Path, sources: &[PathBuf]) -> Result<Vec
         solvers.push(FoundSolver { name: ShortName::under(folder, path), program });
     }
     Ok(solvers)
+}
+
+pub fn looks_like_problem(tree: &Tree, folder: &Path) -> Result<bool> {
+    Ok(has_problem_file(tree, folder) || has_solvers(tree, folder)?)
+}
+
+pub fn has_problem_file(tree: &Tree, folder: &Path) -> bool {
+    tree.may_contain(folder, PROBLEM_FILE) && tree.projects.has_settings(&folder.join(PROBLEM_FILE))
 }
 
 /// Whether a folder probably contains a solver. Few sources are read for that.
