@@ -124,7 +124,7 @@ fn read_cph_files(dir: PackageDir) -> Result<Vec<ProblemSpec>> {
                     shown(older),
                     shown(file)
                 );
-                dir.tree.report(folder, Diagnostic::warning(text));
+                dir.tree.report(folder, Diagnostic::skipped(text));
             }
         }
     }

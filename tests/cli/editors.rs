@@ -124,3 +124,17 @@ fn cph_trims_the_text_and_may_have_a_checker() {
     folder.run("b.py").verdicts("AC");
     folder.write("b.py", "print(3)").run("b.py").verdicts("WA");
 }
+
+#[test]
+fn an_older_cph_file_with_other_cases_makes_the_run_incomplete() {
+    if has("python3") {
+        let file = |input| {
+            format!(r#"{{"name": "A", "tests": [{{"input": "{input}", "output": "{input}"}}]}}"#)
+        };
+        let folder = Folder::of("@@ a.py: print(input())");
+        folder.write(".cph/.a.py_0a.prob", file(1)).write(".cph/.a.py_1b.prob", file(1));
+        folder.run("").exits(0).verdicts("AC");
+        folder.write(".cph/.a.py_1b.prob", file(2));
+        folder.run("").exits(2).verdicts("AC").says("has cases that the newer");
+    }
+}

@@ -575,9 +575,18 @@ fn a_named_library_hides_cases_and_grades_but_not_its_own_files() {
     folder.shell("python3 -m zipfile -c lib/code.zip lib/seven.h").exits(0);
     folder.shell("python3 -m zipfile -c lib/key.zip hw/1.out && gzip -k lib/old.csv").exits(0);
     folder.shell("python3 -m zipfile -c lib/nested.zip lib/tests.zip").exits(0);
-    let readable = ["code.zip", "output.py", "seven.txt", "input.py"];
-    let hidden =
-        ["deep/key", "tests.zip", "old.csv", "hw2/1.out", "key.zip", "nested.zip", "old.csv.gz"];
+    folder.shell("cp lib/tests.zip lib/old.jar && cp lib/code.zip lib/code.jar").exits(0);
+    let readable = ["code.zip", "output.py", "seven.txt", "code.jar"];
+    let hidden = [
+        "deep/key",
+        "tests.zip",
+        "old.csv",
+        "hw2/1.out",
+        "key.zip",
+        "nested.zip",
+        "old.csv.gz",
+        "old.jar",
+    ];
     for (name, file) in ('a'..).zip(readable.into_iter().chain(hidden)) {
         let path = folder.path(&format!("lib/{file}"));
         let print = format!("if (fopen({path:?}, \"r\")) printf(\"%d\",\n#include <seven.h>\n);");
@@ -586,7 +595,9 @@ fn a_named_library_hides_cases_and_grades_but_not_its_own_files() {
             format!("#include <stdio.h>\nint main(void) {{ {print} }}"),
         );
     }
-    folder.run("--sandbox strict class hw --case 1").verdicts("AC AC AC AC WA WA WA WA WA WA WA");
+    folder
+        .run("--sandbox strict class hw --case 1")
+        .verdicts("AC AC AC AC WA WA WA WA WA WA WA WA");
     folder.write("ojrun.toml", "languages.c.extra_flags = '-I. -Ilib'");
     folder.run("--sandbox strict class hw --variant e.c --case 1").verdicts("WA");
 }

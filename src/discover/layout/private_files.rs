@@ -9,7 +9,7 @@ use walkdir::{DirEntry, WalkDir};
 use super::archived_cases::paths_in;
 use super::declared_pairs::all_paired_files;
 use crate::cache::Fingerprint;
-use crate::discover::archive::{is_archive, is_other_archive, is_tar};
+use crate::discover::archive::{Archive, is_archive, is_other_archive, is_tar};
 use crate::discover::conventions::child_towards;
 use crate::discover::pairing::{FileRole, pair, role_of_name};
 use crate::discover::scan::OUTPUTS_TAG;
@@ -65,6 +65,8 @@ pub fn paths_to_hide_in_library(library: &Path, rules: &[PairRule]) -> BTreeSet<
     for file in files {
         let is_private = if is_archive(file) || is_tar(file) {
             may_give_answers(file, rules)
+        } else if extension(file) == "jar" {
+            has_cases(file)
         } else {
             !is_compiled_code(file) && may_quote_others(file)
         };
@@ -77,13 +79,23 @@ pub fn paths_to_hide_in_library(library: &Path, rules: &[PairRule]) -> BTreeSet<
 
 /// The cases and answers among a library's files. Those such as `input.py` and `output.py` are its code.
 fn case_files_in_library<'a>(files: &[&'a Path], rules: &[PairRule]) -> HashSet<&'a Path> {
-    const CASE_EXTENSIONS: [&str; 6] = ["in", "inp", "out", "ans", "dat", "txt"];
-    let is_data = |file: &&Path| CASE_EXTENSIONS.contains(&&*extension(file).to_lowercase());
     let is_answer = |file: &&Path| matches!(role_of_name(file), Some(FileRole::Answer { .. }));
-    let data = Vec::from_iter(files.iter().copied().filter(is_data));
+    let data = Vec::from_iter(files.iter().copied().filter(|file| has_case_extension(file)));
     let mut found = all_paired_files(&pair(&data, |_| false), files, rules);
     found.extend(data.into_iter().filter(is_answer));
     found
+}
+
+/// Whether a jar has an input with its answer. A lone `result.txt` is one of its resources.
+fn has_cases(jar: &Path) -> bool {
+    let members = Archive::open_zip(jar).and_then(|archive| archive.members()).unwrap_or_default();
+    let paths = members.iter().map(|member| member.path.as_path());
+    let data = Vec::from_iter(paths.filter(|path| has_case_extension(path)));
+    pair(&data, |_| false).cases.iter().any(|case| case.answer.is_some())
+}
+
+fn has_case_extension(file: &Path) -> bool {
+    matches!(&*extension(file).to_lowercase(), "in" | "inp" | "out" | "ans" | "dat" | "txt")
 }
 
 /// Whether an archive has a case or an answer, or cannot be read to rule that out.
