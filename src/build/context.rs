@@ -65,7 +65,7 @@ impl BuildContext<'_, '_> {
             method,
             builds: Vec::new(),
             copy_origin: None,
-            warning: None,
+            diagnostic: None,
             run_inputs: Arc::default(),
             named_files: Default::default(),
         }

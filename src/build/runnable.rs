@@ -13,7 +13,7 @@ use super::paths::CopyOrigin;
 use crate::cache::{CachedFolder, Fingerprint, Inputs, RunInputs};
 use crate::exec::{Access, Launch};
 use crate::language::template::Values;
-use crate::model::{Language, Limits, NamedFiles, Sandbox};
+use crate::model::{Diagnostic, Language, Limits, NamedFiles, Sandbox};
 use crate::text::into_string;
 use crate::units::{KIB, MIB};
 
@@ -34,7 +34,7 @@ pub struct Runnable {
     /// Where its files came from, if it runs from a copy whose messages are to name the originals.
     pub(super) copy_origin: Option<CopyOrigin>,
     /// What the user should know about how it was built.
-    pub warning: Option<String>,
+    pub diagnostic: Option<Diagnostic>,
     pub run_inputs: Arc<RunInputs>,
     /// The files that it has been seen to open as a solver, by the folder of the problem.
     pub named_files: Mutex<HashMap<PathBuf, NamedFiles>>,

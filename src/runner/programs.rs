@@ -12,7 +12,7 @@ use crate::build::{BuildError, BuildRunners, Precompilation, Runnable, Survey};
 use crate::cache::Fingerprint;
 use crate::fs::file_name;
 use crate::judge::{self, TestPrograms, Worker};
-use crate::model::{Case, Checker, Diagnostic, Problem, Program, Solver, TestResult, TestRun};
+use crate::model::{Case, Checker, Problem, Program, Solver, TestResult, TestRun};
 
 /// Identifies a program by its files and its language's settings.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -146,8 +146,7 @@ fn build_one(
     }
     runners.has_compiled = false;
     let result = context.builder.build(runners, program);
-    let warning = result.as_ref().ok().and_then(|runnable| runnable.warning.as_ref());
-    context.diagnostics.extend(warning.map(Diagnostic::warning));
+    context.diagnostics.extend(result.iter().filter_map(|runnable| runnable.diagnostic.clone()));
     context.progress.show(Event::Built { was_cached: !runners.has_compiled });
     result
 }

@@ -198,7 +198,7 @@ fn a_debug_build_is_not_judged_even_if_it_is_made_first() {
 }
 
 #[test]
-fn a_build_file_that_is_not_needed_or_does_not_work_does_no_harm() {
+fn a_source_is_compiled_directly_if_its_build_file_is_not_needed_or_does_not_work() {
     if !has("make") {
         return;
     }
@@ -211,7 +211,8 @@ fn a_build_file_that_is_not_needed_or_does_not_work_does_no_harm() {
     folder.write("Makefile", "test:\n\t./main < tests/1.in\nclean:\n\trm main\n");
     folder.run("").exits(0).omits("warning");
     folder.write("Makefile", "main: main.c gone.c\n\tcc $^ -o $@\n");
-    folder.run("").exits(0).says("main.c was compiled directly").says("gone.c");
+    folder.run("").exits(2).verdicts("AC").says("main.c was compiled directly").says("gone.c");
+    folder.run("--allow-skip").exits(0);
 
     folder.add("@@ part.c: oops").run("").verdicts("CE").says("CE  main.c: part.c:1");
     folder.add("@@ part.c: int other;");

@@ -576,6 +576,7 @@ fn a_named_library_hides_cases_and_grades_but_not_its_own_files() {
     folder.shell("python3 -m zipfile -c lib/key.zip hw/1.out && gzip -k lib/old.csv").exits(0);
     folder.shell("python3 -m zipfile -c lib/nested.zip lib/tests.zip").exits(0);
     folder.shell("cp lib/tests.zip lib/old.jar && cp lib/code.zip lib/code.jar").exits(0);
+    folder.write("lib/saved", "a long answer to 2\r\n\r\n");
     let readable = ["code.zip", "output.py", "seven.txt", "code.jar"];
     let hidden = [
         "deep/key",
@@ -584,6 +585,7 @@ fn a_named_library_hides_cases_and_grades_but_not_its_own_files() {
         "hw2/1.out",
         "key.zip",
         "nested.zip",
+        "saved",
         "old.csv.gz",
         "old.jar",
     ];
@@ -597,7 +599,7 @@ fn a_named_library_hides_cases_and_grades_but_not_its_own_files() {
     }
     folder
         .run("--sandbox strict class hw --case 1")
-        .verdicts("AC AC AC AC WA WA WA WA WA WA WA WA");
+        .verdicts("AC AC AC AC WA WA WA WA WA WA WA WA WA");
     folder.write("ojrun.toml", "languages.c.extra_flags = '-I. -Ilib'");
     folder.run("--sandbox strict class hw --variant e.c --case 1").verdicts("WA");
 }

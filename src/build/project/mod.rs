@@ -26,7 +26,7 @@ use crate::cache::{self, Fingerprint, Inputs, LookUps};
 use crate::exec::processor_features;
 use crate::fs::shown;
 use crate::language::template::Values;
-use crate::model::{BuildTool, BuildUsage, ProjectBuild, Source};
+use crate::model::{BuildTool, BuildUsage, Diagnostic, ProjectBuild, Source};
 use crate::text::escape;
 use compilers::Compilers;
 use files::ProjectFiles;
@@ -67,15 +67,27 @@ pub fn build(
     let file = shown(&project.file);
     match direct {
         Ok(runnable) => {
-            let entry = shown(&source.entry);
-            let warning = format!(
-                "{entry} was compiled directly, without the flags in {file}, because that build \
-                 failed: {project_error}"
-            );
-            Ok(Runnable { warning: Some(warning), ..runnable })
+            let diagnostic = failure_of_project(source, &file, &project_error);
+            Ok(Runnable { diagnostic: Some(diagnostic), ..runnable })
         }
         Err(error) => bail!(error_of_both(project_error, error.into(), &file)),
     }
+}
+
+/// What it means that the build `file` failed, for a source that can be compiled directly. A student's
+/// build file is no part of the teacher's rules, but an author's decides what the program is.
+fn failure_of_project(source: &Source, file: &str, error: &BuildError) -> Diagnostic {
+    let entry = shown(&source.entry);
+    if source.submission().is_some() {
+        return Diagnostic::warning(format!(
+            "{entry} was compiled directly, without the flags in {file}, because that build \
+             failed: {error}"
+        ));
+    }
+    Diagnostic::skipped(format!(
+        "the program that {file} makes of {entry}, because that build failed: {error}; \
+         {entry} was compiled directly instead, which `--allow-skip` accepts"
+    ))
 }
 
 /// The error to show when a source can be built neither with the build `file` nor directly.
@@ -191,8 +203,9 @@ fn build_with_project(
     values.set("out", &build.folder);
     values.set("dir", source.entry.with_file_name(""));
     let warning = warning_of_build(&build.folder, source, project, &compilers);
+    let diagnostic = warning.map(Diagnostic::warning);
     let runnable = context.runnable(Start::Template(language.clone(), values), access, method);
-    Ok(Some(Runnable { builds: vec![build], warning, ..runnable }))
+    Ok(Some(Runnable { builds: vec![build], diagnostic, ..runnable }))
 }
 
 fn find_tool(setup: &BuildSetup, name: &str, project: &ProjectBuild) -> Result<PathBuf> {

@@ -1,5 +1,5 @@
-//! The versions in the names of a student's files: `sum_v2.py`, `hw_v2/sum.py`, and the copies
-//! `sum (1).py` and `sum-1.py`, as a browser and Canvas name them.
+//! The versions in the names of a student's files: `sum_v2.py`, `hw_v1.2/sum.py`, `final2.py`,
+//! `sum_2024-03-01.py`, and the copies `sum (1).py` and `sum-1.py`, as a browser and Canvas name them.
 
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
@@ -10,8 +10,14 @@ use crate::discover::conventions::is_problem_word;
 use crate::fs::{extension, file_stem};
 use crate::text::regex;
 
-static STATED: LazyLock<Regex> =
-    LazyLock::new(|| regex(r"(?:(?:^|[-_ ./]+)(?i:v|ver|version|attempt)|V)[-_ ]?(\d+)\b"));
+static STATED: LazyLock<Regex> = LazyLock::new(|| {
+    regex(r"(?:(?:^|[-_ ./]+)(?i:v|ver|version|attempt)|V)[-_ ]?(\d+(?:\.\d+)*)\b")
+});
+/// The groups are the word and its number.
+static FINAL: LazyLock<Regex> = LazyLock::new(|| regex(r"(?i)(final|fixed)[-_ ]?(\d+)\b"));
+static DATE: LazyLock<Regex> =
+    LazyLock::new(|| regex(r"[-_ ]?(20\d\d)[-_.]?(0\d|1[0-2])[-_.]?([0-3]\d)\b"));
+static COPY_OF_FOLDER: LazyLock<Regex> = LazyLock::new(|| regex(r" ?\((\d+)\)/"));
 /// The groups are a name and the number of its copy.
 static COPY: LazyLock<Regex> = LazyLock::new(|| regex(r"^(.+?)(?: ?\(|-)(\d+)\)?$"));
 static COPY_OF_NUMBERED: LazyLock<Regex> = LazyLock::new(|| regex(r"(\d) ?\(\d+\)"));
@@ -19,6 +25,8 @@ static COPY_OF_NUMBERED: LazyLock<Regex> = LazyLock::new(|| regex(r"(\d) ?\(\d+\
 /// A path without the numbers that cannot be a problem's: `ex2.py` for `ex2_v3.py` or `ex2 (1).py`.
 pub fn without_version(path: &Path) -> PathBuf {
     let text = path.to_string_lossy();
+    let text = DATE.replace_all(&text, "");
+    let text = FINAL.replace_all(&text, "$1");
     COPY_OF_NUMBERED.replace_all(&STATED.replace_all(&text, ""), "$1").into_owned().into()
 }
 
@@ -30,23 +38,52 @@ pub fn is_later_version(later: &Path, earlier: &Path) -> bool {
         || (extension(earlier) == "js" && later == earlier.with_extension("ts"))
 }
 
-/// The path of the first version, in lower case. With it come the stated version, which is 1 if there
-/// is none, and the number of the copy.
-fn split(path: &Path) -> (PathBuf, (u64, u64)) {
-    let text = path.to_string_lossy();
-    let version = STATED.captures(&text).and_then(|found| found[1].parse().ok()).unwrap_or(1);
-    let original = PathBuf::from(STATED.replace_all(&text, "").to_lowercase());
+/// The numbers in a path that order its versions, the most important first.
+#[derive(Default, PartialEq, PartialOrd)]
+struct Version {
+    date: Vec<u64>,
+    /// It is 1 if the path states none.
+    stated: Vec<u64>,
+    of_final: Vec<u64>,
+    copy_of_folder: Vec<u64>,
+    copy_of_file: u64,
+}
+
+/// The path of the first version, in lower case, and the version of this one.
+fn split(path: &Path) -> (PathBuf, Version) {
+    let mut text = path.to_string_lossy().into_owned();
+    let mut version = Version {
+        date: take_numbers(&mut text, &DATE, ""),
+        stated: take_numbers(&mut text, &STATED, ""),
+        of_final: take_numbers(&mut text, &FINAL, "$1"),
+        copy_of_folder: take_numbers(&mut text, &COPY_OF_FOLDER, "/"),
+        ..Version::default()
+    };
+    if version.stated.is_empty() {
+        version.stated.push(1);
+    }
+    let mut original = PathBuf::from(text.to_lowercase());
     let stem = file_stem(&original);
     if let Some((_, [name, number])) = COPY.captures(&stem).map(|found| found.extract())
         && !is_numbered_like_problems(name, stem.ends_with(')'))
         && let Ok(copy) = number.parse()
     {
-        return (
-            original.with_file_name(format!("{name}.{}", extension(&original))),
-            (version, copy),
-        );
+        original.set_file_name(format!("{name}.{}", extension(&original)));
+        version.copy_of_file = copy;
     }
-    (original, (version, 0))
+    (original, version)
+}
+
+/// Replaces the matches of a pattern, and returns the numbers in their groups.
+fn take_numbers(text: &mut String, pattern: &Regex, replacement: &str) -> Vec<u64> {
+    let mut numbers = Vec::new();
+    for found in pattern.captures_iter(text) {
+        for group in found.iter().skip(1).flatten() {
+            numbers.extend(group.as_str().split('.').flat_map(str::parse::<u64>));
+        }
+    }
+    *text = pattern.replace_all(text, replacement).into_owned();
+    numbers
 }
 
 /// Whether a number after this name counts problems, as in `task-2`, `q (2)` and `hw1-2`, but not `hw1 (2)`.
@@ -71,7 +108,13 @@ mod tests {
             ("hw_v2/main.py", "hw_v1/main.py", true),
             ("sumV2.py", "sumV1.py", true),
             ("v2/sum.py", "v1/sum.py", true),
+            ("sum_v1.10.py", "sum_v1.9.py", true),
+            ("sum_final2.py", "sum_final.py", true),
+            ("sum_2024-03-10.py", "sum_2024-02-28.py", true),
+            ("20240310/sum.py", "20240228/sum.py", true),
+            ("hw1 (1)/sum.py", "hw1/sum.py", true),
             ("sum.ts", "sum.js", true),
+            ("main2.py", "main.py", false),
             ("sum_v1.py", "sum.py", false),
             ("task-2.py", "task-1.py", false),
             ("helper-2.py", "main.py", false),

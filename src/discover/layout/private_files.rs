@@ -1,6 +1,7 @@
 //! Recognises the files that may give away an answer, or another solver's code.
 
 use std::collections::{BTreeSet, HashSet};
+use std::io::{BufReader, Read};
 use std::path::{Path, PathBuf};
 
 use memchr::memmem;
@@ -8,12 +9,12 @@ use walkdir::{DirEntry, WalkDir};
 
 use super::archived_cases::paths_in;
 use super::declared_pairs::all_paired_files;
-use crate::cache::Fingerprint;
 use crate::discover::archive::{Archive, is_archive, is_other_archive, is_tar};
 use crate::discover::conventions::child_towards;
 use crate::discover::pairing::{FileRole, pair, role_of_name};
 use crate::discover::scan::OUTPUTS_TAG;
 use crate::fs::{extension, file_name, open_without_waiting};
+use crate::language::Languages;
 use crate::model::PairRule;
 use crate::text::read_up_to;
 
@@ -25,6 +26,8 @@ const COMPILED_EXTENSIONS: [&str; 5] = ["jar", "class", "pyc", "exe", "o"];
 const REPORT_EXTENSIONS: [&str; 5] = ["csv", "json", "xml", "md", "html"];
 const REPORT_SIGNS: [&str; 3] = ["problem,solver,case", r#""rows":[{"problem""#, "ojrun"];
 
+/// How many bytes of two files are compared, apart from white space, to tell whether one is a copy.
+const COMPARED_BYTES: usize = 1024;
 /// A shorter file says too little to give away an answer, and may equal one by chance.
 const SHORTEST_COPY: u64 = 16;
 
@@ -104,22 +107,26 @@ fn may_give_answers(archive: &Path, rules: &[PairRule]) -> bool {
     !case_files_in_library(&Vec::from_iter(paths.iter().map(PathBuf::as_path)), rules).is_empty()
 }
 
-/// The files in or under the `places` that have the contents of one of the `originals`. Headers
-/// and short files do not count.
+/// The files in or under the `places` that start like one of the `originals`, whatever their white
+/// space. Sources and short files do not count.
 pub fn copies_under(places: &[PathBuf], originals: &BTreeSet<PathBuf>) -> Vec<PathBuf> {
-    let size = |file: &Path| file.metadata().map_or(0, |metadata| metadata.len());
-    let contents = |file: &Path| open_without_waiting(file).and_then(Fingerprint::of_reader).ok();
-    let sizes = HashSet::<_>::from_iter(originals.iter().map(|file| size(file)));
+    let is_source =
+        |file: &Path| is_header(file) || Languages::shared_builtin().by_extension(file).is_some();
+    let is_long =
+        |file: &Path| file.metadata().is_ok_and(|metadata| metadata.len() >= SHORTEST_COPY);
     let mut files = Vec::from_iter(places.iter().flat_map(|place| files_under(place)));
-    files.retain(|file| {
-        !is_header(file) && size(file) >= SHORTEST_COPY && sizes.contains(&size(file))
-    });
-
-    let sizes = HashSet::<_>::from_iter(files.iter().map(|file| size(file)));
-    let of_same_size = originals.iter().filter(|file| sizes.contains(&size(file)));
-    let known = HashSet::<_>::from_iter(of_same_size.map(|file| contents(file)));
-    files.retain(|file| known.contains(&contents(file)));
+    files.retain(|file| !is_source(file) && is_long(file));
+    if !files.is_empty() {
+        let known = HashSet::<_>::from_iter(originals.iter().map(|file| start_without_space(file)));
+        files.retain(|file| known.contains(&start_without_space(file)));
+    }
     files
+}
+
+fn start_without_space(file: &Path) -> Vec<u8> {
+    let Ok(file) = open_without_waiting(file) else { return Vec::new() };
+    let bytes = BufReader::new(file).bytes().map_while(Result::ok);
+    bytes.filter(|byte| !byte.is_ascii_whitespace()).take(COMPARED_BYTES).collect()
 }
 
 fn files_under(path: &Path) -> impl Iterator<Item = PathBuf> + use<> {
