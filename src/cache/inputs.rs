@@ -150,10 +150,10 @@ impl Inputs {
         files
     }
 
-    /// Whether a program looked for this file and did not find it.
-    pub fn has_missed(&self, file: &Path) -> bool {
-        let mut missed = self.files.iter().filter(|(_, input)| input.state == State::Absent);
-        missed.any(|((path, _), _)| file.starts_with(Path::new(&self.root).join(path)))
+    /// The paths that a program looked for and did not find.
+    pub fn missed(&self) -> Vec<PathBuf> {
+        let missed = self.files.iter().filter(|(_, input)| input.state == State::Absent);
+        missed.map(|((path, _), _)| Path::new(&self.root).join(path)).collect()
     }
 
     pub fn fingerprint(&self) -> Fingerprint {

@@ -16,7 +16,7 @@ use super::worker::Worker;
 use super::{arguments, checker, compare, keep};
 use crate::exec::Finished;
 use crate::fs::shown;
-use crate::model::{Detail, Diagnostic, Exit, NamedFiles, Stdin, Verdict};
+use crate::model::{Detail, Diagnostic, Exit, Match, NamedFiles, Stdin, Verdict};
 use crate::text::{ReadFrom, escape, sha256};
 
 /// A solver that has ended.
@@ -106,7 +106,8 @@ fn only_exit_code_is_wrong(worker: &mut Worker, pass: Pass, run: &SolverRun) -> 
     let is_deliberate = |code| execution.output_bytes > 0 || code > 2;
     let is_worth_checking = matches!(execution.exit, Exit::Code(code) if is_deliberate(code))
         && execution.stopped.is_none()
-        && pass.test.problem.settings.passes <= 1;
+        && pass.test.problem.settings.passes <= 1
+        && pass.test.comparison().mode != Match::Anything;
     is_worth_checking
         && check_output(worker, pass, run, &mut Detail::default(), &mut Vec::new())
             .is_ok_and(|check| check.verdict == Verdict::Accepted)

@@ -204,11 +204,18 @@ pub enum Change {
 
 impl Change {
     /// Compares a result with the earlier one of the same solver and case. A failure is known only
-    /// if the earlier result was an unexpected failure too.
+    /// if the earlier result was an unexpected failure too, and `CE` only if that was `CE`.
     pub fn of(now: &TestResult, before: Option<&TestResult>) -> Self {
         let is_unexpected = |result: &TestResult| result.expected.is_violated_by(result.verdict);
         match before {
-            Some(before) if is_unexpected(now) && is_unexpected(before) => Self::KnownFailure,
+            Some(before) if is_unexpected(now) && is_unexpected(before) => {
+                let is_uncompiled = |result: &TestResult| result.verdict == Verdict::CompileError;
+                if is_uncompiled(now) && !is_uncompiled(before) {
+                    Self::NewFailure
+                } else {
+                    Self::KnownFailure
+                }
+            }
             _ if is_unexpected(now) => Self::NewFailure,
             None => Self::New,
             Some(before) if before.verdict.is_failure() && now.verdict == Verdict::Accepted => {

@@ -93,9 +93,14 @@ pub fn conclusion(report: &Report) -> String {
     let regressions = report.regressions().count();
     if style != BAD && regressions > 0 {
         let failed = report.regressions().map(|finding| (&finding.problem, &finding.solver));
-        text += &match (HashSet::<_>::from_iter(failed).len(), is_gate(report)) {
-            (1, true) if solvers == 1 => {
+        let failed = HashSet::<_>::from_iter(failed);
+        let first = report.results.parts().first().map(|part| (&part.problem, &part.solver));
+        text += &match (failed.len(), is_gate(report)) {
+            (1, true) if solvers == 1 && first.is_some_and(|first| failed.contains(&first)) => {
                 format!(", but {} got worse", report.results.parts()[0].solver)
+            }
+            (count, true) if solvers == 1 => {
+                format!(", but {} got worse", counted(count, "solver"))
             }
             (count, true) => format!(", but {count} got worse"),
             (_, false) => format!(", but {} failed", counted(regressions, "check")),

@@ -234,7 +234,10 @@ pub fn cells(summary: &SolverSummary, regressed: &Regressed) -> [String; TITLES.
 
 /// A report's findings. Of several problems, it leaves out the routine ones unless `in_full`.
 pub fn findings_of(report: &Report, in_full: bool) -> String {
-    let has_several = report.results.by_problem().nth(1).is_some();
+    let first = report.results.parts().first().map(|part| &part.problem);
+    // A finding may be about a problem that has vanished.
+    let has_several = report.results.by_problem().nth(1).is_some()
+        || report.regressions().any(|finding| Some(&finding.problem) != first);
     let mut shown = report.findings.clone();
     shown.retain(|finding| in_full || !has_several || !finding.is_routine);
     findings(&shown, has_several)

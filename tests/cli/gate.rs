@@ -279,3 +279,36 @@ fn shards_against_different_revisions_do_not_merge() {
     folder.run("--against HEAD~ --shard 2/2 --csv 2.csv").exits(0);
     folder.run("report 1.csv 2.csv").exits(2);
 }
+
+#[test]
+fn a_file_beside_the_repository_excuses_no_failure() {
+    if !has("git") {
+        return;
+    }
+    let folder = Folder::with_case();
+    folder.write("../beside/data", "7");
+    commit(folder.write("solvers/a.sh", r#"cat "${0%/*}/../../beside/data""#));
+    folder.write("solvers/a.sh", r#"cat "${0%/*}/../../beside/data"; echo 1"#);
+    folder.run("--against HEAD").exits(1).says("which is outside the repository");
+    folder.write("solvers/a.sh", r#"cat "${0%/*}/../../beside/data" #"#);
+    folder.run("--against HEAD").exits(2).says("cannot be timed");
+}
+
+#[test]
+fn a_revision_that_lacks_a_header_to_compile_is_unclear() {
+    for header in ["ignored/seven.h", "../beside/seven.h"].into_iter().filter(|_| has("git")) {
+        let folder = Folder::with_case();
+        let main =
+            format!("#include <stdio.h>\n#include \"{header}\"\nint main() {{ puts(SEVEN); }}");
+        commit(folder.write(header, "#define SEVEN \"7\"").write("main.c", main));
+        folder.run("--against HEAD").exits(2).says("cannot be timed").says("seven.h");
+    }
+}
+
+#[test]
+fn a_compile_error_is_new_on_a_case_that_failed_before() {
+    let folder = Folder::with_case();
+    folder.write("main.c", "int main() { return 1; }").run("--csv base.csv").exits(1).says("1 RE");
+    folder.write("main.c", "oops").run("--baseline base.csv --csv next.csv").exits(1);
+    folder.run("--baseline next.csv").exits(0);
+}

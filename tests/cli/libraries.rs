@@ -385,3 +385,39 @@ fn a_cargo_workspace_has_its_marked_binaries_and_examples_judged() {
         folder.run("").exits(2).verdicts("UNCHECKED");
     }
 }
+
+#[test]
+fn the_gate_names_a_test_that_is_no_longer_judged() {
+    if has("git") && has("python3") {
+        let folder = library(HELPER_CASES);
+        folder.write(".gitignore", "*.csv\n").write("verify/a.test.py", test_of(AOJ));
+        folder.write("verify/b.test.py", marked("STANDALONE", ""));
+        let commit = "git add . && git -c user.name=a -c user.email=a@example.com commit -qm a";
+        folder.shell(&format!("git init -q && {commit}")).exits(0);
+        folder.run("verify --csv base.csv").exits(0);
+        for selection in ["--shard 1/2", "--shard 2/2", "verify/b.test.py", "--case run"] {
+            folder.run(&format!("--against HEAD {selection}")).exits(0).omits("not now");
+        }
+
+        folder.write("verify/a.test.py", "# no marker");
+        folder.run("--against HEAD").says("not now: aoj/ITP1_1_B: verify/a.test.py");
+        folder.shell("rm verify/a.test.py");
+        let run = folder.run("verify --baseline base.csv");
+        run.exits(1).says("aoj/ITP1_1_B: verify/a.test.py has 1 vanished case");
+        run.omits("b.test.py got worse");
+        folder.run("verify/b.test.py --baseline base.csv").exits(0);
+    }
+}
+
+#[test]
+fn a_standalone_test_has_assertions_and_gets_no_hint_to_ignore_them() {
+    if has("javac") {
+        let folder = library(HELPER_CASES);
+        folder.write(
+            "verify/A_test.java",
+            "// verification-helper: STANDALONE
+             class A_test { public static void main(String[] a) { System.out.println(1); assert false; } }",
+        );
+        folder.run("verify").exits(1).verdicts("RE").omits("--ignore-exit-code");
+    }
+}

@@ -22,7 +22,9 @@ use crate::cache::Fingerprint;
 use crate::discover::{Request, Scope};
 use crate::exec::host_name;
 use crate::fs::shown;
-use crate::model::{Change, Diagnostic, Finding, Metric, Problem, Report, TestResult, TestRun};
+use crate::model::{
+    Change, Diagnostic, Finding, Metric, Problem, Report, Solver, TestResult, TestRun,
+};
 use crate::report::stored;
 use crate::runner::{BuiltPrograms, Plan, Prepared, RunContext};
 use old_side::OldSide;
@@ -37,6 +39,8 @@ pub struct Gate {
     /// The regressions for the baseline's cases that no longer exist.
     vanished: Vec<Finding>,
     revisions: Vec<Revision>,
+    /// The solvers of all shards, if there is a revision.
+    all_solvers: Vec<Solver>,
     /// The revisions, once they have been judged.
     old_sides: Vec<OldSide>,
 }
@@ -51,7 +55,9 @@ impl Gate {
         }
         let vanished =
             baseline.iter().flat_map(|baseline| baseline.vanished(|key| scope.covers(key)));
+        let solvers = problems.iter().flat_map(|problem| &problem.solvers);
         Ok(Self {
+            all_solvers: solvers.filter(|_| !options.gate.against.is_empty()).cloned().collect(),
             options: options.gate.clone(),
             request: options.request.clone(),
             vanished: vanished.collect(),
@@ -79,7 +85,13 @@ impl Gate {
 
     pub fn judge_revisions(&mut self, context: &RunContext, today: &Prepared) -> Result<()> {
         for revision in &self.revisions {
-            match OldSide::judge(context, &today.problems, &self.request, revision) {
+            match OldSide::judge(
+                context,
+                &today.problems,
+                &self.all_solvers,
+                &self.request,
+                revision,
+            ) {
                 Ok(old_side) => self.old_sides.push(old_side),
                 // After an interrupt, the run continues to its report, in which every result is SKIP.
                 Err(_) if context.is_cancelled() => break,

@@ -1,6 +1,6 @@
 //! An earlier revision, judged as it was.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -12,8 +12,8 @@ use crate::commands::revision::{Checkout, OldProblems, OldSolver, Revision};
 use crate::discover::Request;
 use crate::fs::slashed;
 use crate::model::{
-    Case, Change, Diagnostic, Diagnostics, Problem, Program, SolverKey, TestResult, TestRun,
-    Verdict,
+    Case, Change, Diagnostic, Diagnostics, Problem, Program, Solver, SolverKey, TestResult,
+    TestRun, Verdict,
 };
 use crate::runner::{self, BuiltPrograms, RunContext, Schedule};
 use crate::text::{listed, natural, problem_prefix};
@@ -44,16 +44,22 @@ struct OldResults {
 }
 
 impl OldSide {
-    /// Judges the revision's versions of the solvers that `request` has found `today`.
+    /// Judges the revision's versions of the solvers that `request` has found `today`. `all_solvers` also
+    /// has those of the other shards.
     pub fn judge(
         context: &RunContext,
         today: &[Problem],
+        all_solvers: &[Solver],
         request: &Request,
         revision: &Revision,
     ) -> Result<Self> {
         let checkout = Checkout::new(revision, today, context)?;
-        let OldProblems { problems, solvers, errors, dropped } =
+        let OldProblems { problems, solvers, errors, mut dropped, unmatched } =
             OldProblems::find(context, &checkout, today, request)?;
+        let judged =
+            HashSet::<_>::from_iter(all_solvers.iter().filter_map(|now| checkout.old_entry(now)));
+        let lost = unmatched.into_iter().filter(|(_, entry)| !judged.contains(entry));
+        dropped.extend(lost.map(|(name, _)| name));
         // Under `strict`, old solvers must see the answers of neither side.
         let both_sides = [&problems, today].concat();
         let mut old = Self {
@@ -196,8 +202,8 @@ impl OldSide {
         };
         self.checkout.ensure_nothing_was_missed(
             self.context.cache(),
-            before,
-            used_then,
+            before.verdict,
+            Some(used_then),
             &used_now,
         )?;
         Ok(true)

@@ -39,7 +39,7 @@ pub fn changed_solvers<'a>(
         let old_runnable = match old_programs.get(old_program) {
             Ok(runnable) => runnable,
             Err(error) => {
-                context.diagnostics.add(not_built(new, &old_side.name, error));
+                context.diagnostics.add(not_built(new, old_side, error));
                 continue;
             }
         };
@@ -78,23 +78,10 @@ impl Pair<'_> {
         if let Err(error) = old_side.checkout.ensure_unchanged(used_then.contents().into_keys()) {
             return Some(Diagnostic::error(&error));
         }
-        let used_now = self.new.programs.solver.all_inputs()?;
-        for result in self.old_results.iter().flatten().filter(|result| !result.has_finished()) {
-            if let Err(cause) = old_side.checkout.ensure_nothing_was_missed(
-                old_side.context.cache(),
-                result,
-                &used_then,
-                &used_now,
-            ) {
-                return Some(Diagnostic::unclear(format!(
-                    "{}{} cannot be timed against {}: {cause}",
-                    problem_prefix(&result.problem),
-                    result.solver,
-                    old_side.name
-                )));
-            }
-        }
-        None
+        let mut failures =
+            self.old_results.iter().flatten().filter(|result| !result.has_finished());
+        failures
+            .find_map(|result| missed_file(self.new, old_side, result.verdict, Some(&used_then)))
     }
 
     /// A regression if the new version fails generated cases of the revision that the old one passed.
@@ -170,8 +157,31 @@ fn is_same_program(
     is_built_alike && are_same(new.run_inputs.all(), old.run_inputs.all())
 }
 
-fn not_built(new: BuiltSolver, revision: &str, error: &BuildError) -> Diagnostic {
+/// Why the timing is unclear, if the old version may have failed only for lack of a file.
+fn missed_file(
+    new: BuiltSolver,
+    old_side: &OldSide,
+    old_verdict: Verdict,
+    used_then: Option<&Inputs>,
+) -> Option<Diagnostic> {
+    let OldSide { name: revision, checkout, context, .. } = old_side;
+    let used_now = match used_then {
+        Some(_) => new.programs.solver.all_inputs()?,
+        None => new.programs.solver.build_inputs()?,
+    };
+    let cause = checkout
+        .ensure_nothing_was_missed(context.cache(), old_verdict, used_then, &used_now)
+        .err()?;
     let name = problem_prefix(&new.problem.name) + &new.solver.name;
+    Some(Diagnostic::unclear(format!("{name} cannot be timed against {revision}: {cause}")))
+}
+
+fn not_built(new: BuiltSolver, old_side: &OldSide, error: &BuildError) -> Diagnostic {
+    let name = problem_prefix(&new.problem.name) + &new.solver.name;
+    let revision = &old_side.name;
+    if let Some(doubt) = missed_file(new, old_side, Verdict::CompileError, None) {
+        return doubt;
+    }
     match error {
         BuildError::Rejected { message, .. } => Diagnostic::warning(format!(
             "{name} at {revision} got CE, so it is judged as new and not timed: {message}"

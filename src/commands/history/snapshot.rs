@@ -79,9 +79,12 @@ impl Snapshot {
         let test = current.on(&current.problem.cases[case]);
         judge::run_test_observed(&mut today.worker(), test, current.programs);
         match (old.all_inputs(), current.programs.solver.all_inputs()) {
-            (Some(then), Some(now)) => {
-                self.checkout.ensure_nothing_was_missed(today.cache(), &results[case], &then, &now)
-            }
+            (Some(then), Some(now)) => self.checkout.ensure_nothing_was_missed(
+                today.cache(),
+                results[case].verdict,
+                Some(&then),
+                &now,
+            ),
             _ => Ok(()),
         }
     }

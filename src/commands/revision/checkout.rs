@@ -12,10 +12,10 @@ use super::git::{Changes, Repository};
 use crate::build::Workspace;
 use crate::cache::{self, Cache, Fingerprint, Inputs, Root};
 use crate::exec::{inherited_environment, remove_folder};
-use crate::fs::{extension, open_regular, read_bytes, shown};
+use crate::fs::{absolute, extension, open_regular, read_bytes, shown};
 use crate::language::Languages;
 use crate::limits;
-use crate::model::{Case, Problem, Solver, TestResult, Verdict};
+use crate::model::{Case, Problem, Solver, Verdict};
 use crate::runner::RunContext;
 
 pub struct Checkout {
@@ -195,9 +195,12 @@ impl Checkout {
         self.old_path(solver.program.path()?).filter(|path| path.exists())
     }
 
-    /// Whether the work tree still has this path of the copy.
+    /// Whether the work tree still has this file of the copy, under any name.
     pub(super) fn is_in_work_tree(&self, old: &Path) -> bool {
-        old.strip_prefix(&self.folder).is_ok_and(|path| self.repository.root.join(path).exists())
+        old.strip_prefix(&self.folder).is_ok_and(|path| {
+            self.repository.root.join(path).exists()
+                || self.changes.renamed_from.values().any(|renamed| renamed == path)
+        })
     }
 
     pub(super) fn is_placeholder(&self, old: &Path) -> bool {
@@ -245,26 +248,37 @@ impl Checkout {
         (!real.starts_with(&self.real_folder)).then(|| relative.to_owned())
     }
 
-    /// Fails if an old result may be a failure only because git does not track a file.
+    /// Fails if an old result may be a failure only because the copy lacks a file that today's program
+    /// reads. `used_then` is `None` for a program that could not be built.
     pub fn ensure_nothing_was_missed(
         &self,
         cache: &Cache,
-        old: &TestResult,
-        used_then: &Inputs,
+        old_verdict: Verdict,
+        used_then: Option<&Inputs>,
         used_now: &Inputs,
     ) -> Result<()> {
-        let read_then = used_then.contents();
+        let read_then = used_then.map(Inputs::contents).unwrap_or_default();
+        let mut missed = used_then.map_or_else(|| cache.tracker.used(), Inputs::missed);
+        missed.retain(|path| !path.exists());
+        let missed = Vec::from_iter(missed.iter().flat_map(|path| absolute(path)));
+        let was_missed = |old_path: &Path| missed.iter().any(|path| old_path.starts_with(path));
         for file in used_now.contents().into_keys() {
-            let Some(old_path) = self.old_path_if_untracked(&file) else { continue };
             let is_bytecode = file.iter().any(|part| part == "__pycache__");
-            let was_missed =
-                old.verdict == Verdict::RuntimeError || used_then.has_missed(&old_path);
-            if was_missed
-                && !is_bytecode
-                && !read_then.contains_key(&file)
-                && !cache.contains(&file)
+            if is_bytecode || read_then.contains_key(&file) || cache.contains(&file) {
+                continue;
+            }
+            if let Some(old_path) = self.old_path_if_untracked(&file) {
+                let may_have_stopped_early =
+                    matches!(old_verdict, Verdict::RuntimeError | Verdict::CompileError);
+                if may_have_stopped_early || was_missed(&old_path) {
+                    bail!("it reads {}, which git does not track", shown(&file));
+                }
+            } else if self.old_path_if_outside(&file).is_some_and(|old_path| was_missed(&old_path))
             {
-                bail!("it reads {}, which git does not track", shown(&file));
+                bail!(
+                    "it reads {}, which is outside the repository; name that by an absolute path",
+                    shown(&absolute(&file)?)
+                );
             }
         }
         Ok(())
@@ -275,6 +289,13 @@ impl Checkout {
         let path =
             self.repository.relative(file).filter(|path| !self.changes.touched.contains(path))?;
         Some(self.folder.join(path)).filter(|old| !old.exists())
+    }
+
+    /// For a file outside the work tree, where the same relative path leads from the copy.
+    fn old_path_if_outside(&self, file: &Path) -> Option<PathBuf> {
+        let file = absolute(file).ok().filter(|file| !file.starts_with(&self.repository.root))?;
+        let mut levels = self.repository.root.ancestors().zip(self.folder.ancestors());
+        levels.find_map(|(today, then)| Some(then.join(file.strip_prefix(today).ok()?)))
     }
 
     pub fn deleted_sources(&self) -> impl Iterator<Item = &Path> {

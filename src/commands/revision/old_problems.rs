@@ -31,6 +31,8 @@ pub struct OldProblems {
     pub errors: Vec<String>,
     /// The cases that today's problems no longer have, and the solvers that exist but are left out.
     pub dropped: Vec<String>,
+    /// The names and old paths of the solvers that still exist, of the problems that `today` lacks.
+    pub unmatched: Vec<(String, PathBuf)>,
 }
 
 impl OldProblems {
@@ -65,8 +67,17 @@ impl OldProblems {
             }
         }
 
+        let mut unmatched = Vec::new();
+        for problem in problems.extract_if(.., |problem| !successors.contains_key(&problem.name)) {
+            for solver in problem.solvers.iter().filter(|_| selects_the_same(checkout, request)) {
+                if let Some(entry) =
+                    solver.program.path().filter(|path| checkout.is_in_work_tree(path))
+                {
+                    unmatched.push((problem_prefix(&problem.name) + &solver.name, entry.into()));
+                }
+            }
+        }
         let mut dropped = Vec::new();
-        problems.retain(|problem| successors.contains_key(&problem.name));
         for problem in &mut problems {
             let today = successors[&problem.name];
             let prefix = problem_prefix(&problem.name);
@@ -92,8 +103,21 @@ impl OldProblems {
             });
         }
         problems.retain(|problem| !problem.cases.is_empty());
-        Ok(Self { problems, solvers, errors, dropped })
+        Ok(Self { problems, solvers, errors, dropped, unmatched })
     }
+}
+
+/// Whether a request selects no more at the revision than today. See `old_request`.
+fn selects_the_same(checkout: &Checkout, request: &Request) -> bool {
+    let was_there = |argument: &Argument| match argument {
+        Argument::Path(path) | Argument::Solver(path) => absolute(path)
+            .ok()
+            .and_then(|path| checkout.old_path(&path))
+            .is_none_or(|old| old.exists()),
+        Argument::Command(_) => true,
+    };
+    let Filters { variants, cases, .. } = &request.filters;
+    variants.is_empty() && cases.is_empty() && request.arguments.iter().all(was_there)
 }
 
 /// The revision's problems, and the errors from reading them.

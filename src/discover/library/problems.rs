@@ -14,7 +14,7 @@ use crate::formats::{
     ProblemDir, ProblemSpec, ShortName, TestedProblem, inline_case, package_format, read_package,
 };
 use crate::fs::{absolute, shown, slashed};
-use crate::model::{CaseSettings, Comparison, Match, Solver};
+use crate::model::{CaseSettings, Comparison, Match, Program, Solver};
 use crate::text::escape;
 
 /// Where a problem's cases come from.
@@ -43,7 +43,11 @@ pub fn problems_of(
             {
                 urls.push(url.clone());
             }
-            solvers.push(test.solver.clone());
+            let mut solver = test.solver.clone();
+            if matches!(subject, Subject::Standalone) {
+                enable_assertions(&mut solver.program);
+            }
+            solvers.push(solver);
         }
     }
 
@@ -77,6 +81,17 @@ pub fn problems_of(
         });
     }
     Ok(specs)
+}
+
+/// The JVM skips `assert` unless it is told not to, and a standalone test may have no other check.
+fn enable_assertions(program: &mut Program) {
+    const JVM_OPTIONS: &str = "JDK_JAVA_OPTIONS";
+    if let Program::Source(source) = program
+        && let Some(options) = source.language.debug_env.get(JVM_OPTIONS).cloned()
+    {
+        let own = Arc::make_mut(&mut source.language).env.entry(JVM_OPTIONS.into()).or_default();
+        *own = format!("{options} {own}");
+    }
 }
 
 fn name_and_origin(library: &Library, test: &MarkedTest, subject: &Subject) -> (String, Origin) {

@@ -21,6 +21,8 @@ pub struct Scope {
     case_filter: Filter,
     /// The folders that were searched for problems, relative to their projects' roots.
     searched: Vec<PathBuf>,
+    /// Those that were searched for a library's tests, which are named by their paths from its root.
+    searched_for_tests: HashSet<PathBuf>,
     problems: HashMap<String, ProblemScope>,
 }
 
@@ -56,6 +58,14 @@ impl Scope {
                 searched.push(if is_native { PathBuf::new() } else { relative.into() });
             }
         }
+        let mut searched_for_tests = HashSet::new();
+        for Selected { spec, .. } in
+            selected.iter().filter(|problem| problem.spec.languages.is_some())
+        {
+            let inside =
+                targets.folders.iter().flat_map(|path| path.strip_prefix(&spec.dir.folder));
+            searched_for_tests.extend(inside.map(Path::to_owned));
+        }
         let by_name: HashMap<&String, &Selected> =
             selected.iter().map(|problem| (&problem.name, problem)).collect();
         let mut scopes = HashMap::new();
@@ -72,6 +82,7 @@ impl Scope {
             solver_filter: Filter::new("--variant", &filters.variants)?,
             case_filter: Filter::new("--case", &filters.cases)?,
             searched,
+            searched_for_tests,
             problems: scopes,
         })
     }
@@ -88,7 +99,9 @@ impl Scope {
             }
             None => self.searched.iter().any(|folder| Path::new(problem).starts_with(folder)),
         };
-        is_selected
+        let is_test =
+            self.searched_for_tests.iter().any(|folder| Path::new(solver).starts_with(folder));
+        (is_selected || is_test)
             && self.problem_filter.passes(problem)
             && self.solver_filter.passes(solver)
             && self.case_filter.passes(case)

@@ -162,6 +162,7 @@ fn without_exit_code(trials: &Trials, result: &TestResult, has_printed: bool) ->
         || !has_exit_code
         || !has_printed
         || trials.test.problem.has_judge()
+        || trials.test.comparison().mode == Match::Anything
     {
         return None;
     }
