@@ -182,10 +182,15 @@ fn of_case_file(cache: &Cache, path: &Path) -> Result<Fingerprint> {
 /// A whole run before anything is built. It is the same on every machine.
 pub fn of_run(cache: &Cache, problems: &[Problem]) -> Fingerprint {
     let program = |program: &Program| of_unbuilt(cache, program);
-    let validator =
-        |Validator { name, program: source, accepting_codes, takes_path }: &Validator| {
-            Fingerprint::of((name, program(source), accepting_codes, takes_path))
-        };
+    let validator = |Validator {
+                         name,
+                         program: source,
+                         accepting_codes,
+                         takes_path,
+                         takes_raw_input,
+                     }: &Validator| {
+        Fingerprint::of((name, program(source), accepting_codes, takes_path, takes_raw_input))
+    };
     let mut parts = Vec::new();
     for problem in problems {
         let [checker, interactor] = [&problem.checker, &problem.interactor]

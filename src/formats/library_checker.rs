@@ -115,6 +115,7 @@ fn read(dir: PackageDir) -> Result<ProblemSpec> {
         program: helper(info.verifier, "verifier.cpp")?,
         accepting_codes: &[0],
         takes_path: false,
+        takes_raw_input: false,
     });
     let digests = digests(&dir.folder.join("hash.json"))?;
     for entry in &info.tests {

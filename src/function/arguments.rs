@@ -17,6 +17,10 @@ pub fn driver_input(call: &Call, arguments: &[Argument]) -> Result<String> {
     let mut input = String::new();
     match &call.target {
         CallTarget::Function(function) => {
+            let first_call = design_calls(arguments).map(|calls| calls[0].name);
+            if let Some(class) = call.class.as_deref().filter(|class| first_call == Some(class)) {
+                bail!("it has the calls of a design class; give {} a constructor", escape(class));
+            }
             write_call(&mut input, 0, function, &in_order(function, arguments)?)?
         }
         CallTarget::Design { constructor, methods } => {

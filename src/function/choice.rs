@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::arguments::{design_calls, driver_input, plain_name, unsupported};
 use super::driver::changed_argument;
-use super::outline::{Class, Function, Outline};
+use super::outline::{Class, Function, Outline, SOLUTION};
 use crate::model::{Call, CallTarget, Signature, Type};
 use crate::text::{escape, listed};
 use crate::value::Argument;
@@ -73,13 +73,24 @@ impl Chooser<'_> {
         if !functions.is_empty() {
             vec![self.among(None, functions)]
         } else if let Some(class) = classes.find(|class| !self.outline.is_used(class)) {
-            // Without a case, only its methods show whether it is a design class.
-            let is_design =
-                self.clues.example.is_none() && roots(Vec::from_iter(&class.methods)).len() > 1;
-            if is_design { self.designs(&class.name) } else { vec![self.of_class(class)] }
+            if self.seems_design(class) {
+                self.designs(&class.name)
+            } else {
+                vec![self.of_class(class)]
+            }
         } else {
             Vec::new()
         }
+    }
+
+    /// Whether there is no case, and a class has the constructor or the several methods of a design class.
+    fn seems_design(&self, class: &Class) -> bool {
+        let is_called = |name: &str| class.methods.iter().any(|other| other.calls.contains(name));
+        let is_operation = |method: &&Function| method.is_public && !is_called(name_of(method));
+        self.clues.example.is_none()
+            && !class.name.starts_with(SOLUTION)
+            && (!class.constructors.is_empty()
+                || class.methods.iter().filter(is_operation).count() > 1)
     }
 
     fn named(&self, entry: &str) -> Vec<Call> {
@@ -142,6 +153,7 @@ impl Chooser<'_> {
             uses_sets: self.outline.uses_sets,
             class: Some(class.name.clone()),
             target: CallTarget::Design { constructor, methods },
+            passed_over: Vec::new(),
         }
     }
 
@@ -151,7 +163,9 @@ impl Chooser<'_> {
         let is_design = match self.clues.example.and_then(design_calls) {
             Some(calls) => class.name.starts_with(calls[0].name) && !calls[0].name.is_empty(),
             None => {
-                !class.constructors.is_empty() && class.constructors.iter().all(needs_arguments)
+                self.seems_design(class)
+                    || (!class.constructors.is_empty()
+                        && class.constructors.iter().all(needs_arguments))
             }
         };
         if is_design {
@@ -167,8 +181,13 @@ impl Chooser<'_> {
             uses_sets: self.outline.uses_sets,
             class: class.map(|class| class.name.clone()),
             target: CallTarget::Function(function.signature.clone()),
+            passed_over: Vec::new(),
         };
         let mut candidates = roots(functions);
+        let all_names = BTreeSet::from_iter(candidates.iter().map(|function| name_of(function)));
+        if !self.clues.names.iter().any(|name| is_brute_force(name)) {
+            narrow(&mut candidates, |function| !is_brute_force(name_of(function)));
+        }
         narrow(&mut candidates, |function| {
             let fits = |example| driver_input(&call_of(function), example).is_ok();
             self.clues.example.is_some_and(fits)
@@ -202,7 +221,10 @@ impl Chooser<'_> {
         let reason = match candidates[..] {
             [only] => match refusal_of(&only.signature) {
                 Some(reason) => reason,
-                None => return call_of(only),
+                None => {
+                    let others = all_names.into_iter().filter(|name| *name != name_of(only));
+                    return Call { passed_over: others.map(escape).collect(), ..call_of(only) };
+                }
             },
             [] => "it has no function to call".into(),
             _ => {
@@ -219,8 +241,13 @@ impl Chooser<'_> {
     fn refusal(&self, class: Option<&Class>, reason: &str) -> Call {
         let has_syntax_error = self.outline.has_syntax_error;
         let target = CallTarget::Refused { reason: escape(reason), has_syntax_error };
-        Call { class: class.map(|class| class.name.clone()), target, uses_sets: false }
+        let class = class.map(|class| class.name.clone());
+        Call { class, target, uses_sets: false, passed_over: Vec::new() }
     }
+}
+
+fn is_brute_force(name: &str) -> bool {
+    ["brute", "naive"].iter().any(|word| plain_name(name).contains(word))
 }
 
 /// Why a function cannot be judged, if it cannot.

@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::language::Languages;
-use crate::model::Call;
+use crate::model::{Call, CallTarget, Type};
 use crate::value::parse_arguments;
 
 fn calls(language: &str, source: &str, entry: Option<&str>, example: &str) -> Vec<Call> {
@@ -141,4 +141,46 @@ fn a_helper_or_a_test_is_not_a_variant() {
                   class Solution:\n  def f(self, n): return SolutionHelper().g(n)\n\
                   class SolutionTest:\n  def test(self): Solution().f(1)";
     assert_eq!(chosen("python", source, "1"), "Solution.f(n)");
+}
+
+#[test]
+fn a_brute_force_beside_the_solution_is_passed_over() {
+    let source =
+        "class Solution:\n  def best(self, a): return 1\n  def bruteForce(self, nums): return 2";
+    let call = &calls("python", source, None, "nums = [1]")[0];
+    assert_eq!(call.to_string(), "Solution.best(a)");
+    assert_eq!(call.passed_over, ["bruteForce"]);
+}
+
+#[test]
+fn without_a_case_a_class_with_state_is_a_design_class() {
+    for (source, expected) in [
+        ("class A:\n  def __init__(self): pass\n  def book(self, a, b): return 1", "class A"),
+        ("class A:\n  def push(self, a): pass\n  def top(self): return 1", "class A"),
+        ("class A:\n  def f(self, a): return self.g(a)\n  def g(self, a): return 1", "A.f(a)"),
+        (
+            "class Solution:\n  def __init__(self): pass\n  def f(self, a): return 1",
+            "Solution.f(a)",
+        ),
+    ] {
+        assert_eq!(chosen("python", source, ""), expected, "{source}");
+    }
+    let call = &calls("python", "class A:\n  def book(self, a, b): return 1", None, "")[0];
+    let arguments = parse_arguments("[\"A\",\"book\"]\n[[],[1,2]]").unwrap();
+    assert!(driver_input(call, &arguments).is_err());
+}
+
+#[test]
+fn a_parameter_is_a_node_if_its_fields_are_used() {
+    for (language, source, expected) in [
+        ("javascript", "const f = a => a ? f(a?.left) : 0", Type::Tree),
+        ("python", "def f(a): return a.right", Type::Tree),
+        ("python", "def f(a): return a.next", Type::List),
+        ("python", "def f(a): return g.a.next + left", Type::Any),
+    ] {
+        let CallTarget::Function(function) = &calls(language, source, None, "[1]")[0].target else {
+            panic!("{source}");
+        };
+        assert_eq!(function.parameters[0].kind, expected, "{source}");
+    }
 }

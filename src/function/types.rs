@@ -85,9 +85,20 @@ pub fn names_only(text: &str, known: &[&str]) -> bool {
     words.all(|word| !word.contains(char::is_uppercase) || known.contains(&word))
 }
 
-/// The type of a parameter that the source gives none. It is a node if it is named like one, and the
-/// source uses the fields of one.
-pub fn guess(name: &str, mentioned: &BTreeSet<String>) -> Type {
+/// The type of a parameter that the source gives none. It is a node if its `function` uses a node's field
+/// of it, or if it is named like one and the source uses such fields.
+pub fn guess(name: &str, function: Node, mentioned: &BTreeSet<String>) -> Type {
+    let tokens = function.tokens();
+    let uses = |field: &str| {
+        tokens.windows(4).any(|four| {
+            matches!(four, [before, owner, "." | "?.", used] if *before != "." && *owner == name && *used == field)
+        })
+    };
+    if uses("left") || uses("right") {
+        return Type::Tree;
+    } else if uses("next") {
+        return Type::List;
+    }
     let name = name.to_lowercase();
     let stem = name.trim_end_matches(|letter: char| letter.is_ascii_digit());
     let is_numbered = stem != name;

@@ -50,7 +50,11 @@ fn run_once(
     call: Option<&ValidatorCall>,
 ) -> Result<Option<String>> {
     let original = CaseFile::input(problem, case)?;
-    let converted = original.converted_copy(worker.context.cache)?;
+    let converted = if validator.takes_raw_input {
+        None
+    } else {
+        original.converted_copy(worker.context.cache)?
+    };
     let input = converted.as_ref().map_or(&original.file, |(copy, _)| copy);
     let folder = worker.helper_runner.empty_folder()?;
     runnable.copy_data_files(&folder).context("cannot copy the validator's files")?;

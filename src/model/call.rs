@@ -13,6 +13,9 @@ pub struct Call {
     pub target: CallTarget,
     /// Whether the source uses sets or hashes, whose order may differ in each process.
     pub uses_sets: bool,
+    /// The names of the other functions that are no helpers, and so may be the one that is meant.
+    #[serde(skip)]
+    pub passed_over: Vec<String>,
 }
 
 #[derive(Clone, Debug, Serialize)]

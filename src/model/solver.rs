@@ -66,4 +66,6 @@ pub struct Validator {
     pub accepting_codes: &'static [i32],
     /// Whether the input's path is its first argument.
     pub takes_path: bool,
+    /// Whether it gets the input as it is stored, because its judge converts no line endings.
+    pub takes_raw_input: bool,
 }

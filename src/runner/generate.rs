@@ -186,10 +186,11 @@ impl CaseMaker<'_> {
     fn validate(&self, worker: &mut Worker, problem: &Problem, case: &Case) -> Result<()> {
         let cache = self.context.cache();
         for validator in problem.generation.iter().flat_map(|generation| &generation.validators) {
-            let Validator { name, program, accepting_codes, takes_path } = validator;
+            let Validator { name, program, accepting_codes, takes_path, takes_raw_input } =
+                validator;
             let runnable = self.programs.require(program)?;
             let key = Fingerprint::of((
-                (runnable.fingerprint(), name, accepting_codes, takes_path),
+                (runnable.fingerprint(), name, accepting_codes, takes_path, takes_raw_input),
                 test_fingerprint::of_case(cache, case)?,
                 problem.settings.raw_input,
             ));

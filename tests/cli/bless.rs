@@ -94,3 +94,17 @@ fn the_answer_of_several_passes_is_the_last_ones_output() {
     assert_eq!(folder.read("1.ans"), "100\n");
     folder.run("").verdicts("AC").omits("nonsense");
 }
+
+#[test]
+fn an_answer_with_which_the_checker_accepts_the_output_is_kept() {
+    let folder = Folder::of(
+        r#"@@ solvers/a.sh: cat
+        @@ solvers/checker.sh: [ "$(cat "$2")" = "$(head -n 1 "$3")" ]
+        @@ 1.in: 1
+        @@ 1.out: 1 / a note for the checker
+        @@ 2.in: 2
+        @@ 2.out: old"#,
+    );
+    folder.run("bless -s solvers/a.sh --overwrite").exits(0).says("1 replaced, 1 unchanged");
+    assert!(folder.read("1.out").contains("a note"));
+}

@@ -348,3 +348,16 @@ fn a_mistake_in_the_toml_layout_is_named_with_its_line() {
             .says(complaint);
     }
 }
+
+#[test]
+fn a_checker_that_cannot_be_used_is_never_ignored() {
+    task(STREAMS).write("check/checker", "#!/bin/sh\necho 1").run("").exits(2).says("chmod +x");
+    task(STREAMS).write("check/check.sh", "echo 1").run("").exits(2).says("check.sh is not used");
+}
+
+#[test]
+fn a_lone_solver_must_pass() {
+    let folder = task(STREAMS);
+    folder.shell("rm sol/solution.sh; echo 'echo 1' >sol/a.sh; ojrun").exits(1);
+    folder.write("sol/b.sh", "cat").run("").exits(0).says("no solver in sol must pass");
+}

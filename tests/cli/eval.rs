@@ -346,7 +346,8 @@ fn invalid_lines_are_named_before_anything_runs() {
         (&problem, &format!("{good}7"), "", "samples, line 2: it is not a JSON object"),
         (&problem, &good.replace("\"a\"", "\"b\""), "", "line 1: problems has no problem `b`"),
         (&problem, r#"{"task_id": "a"}"#, "", "line 1: it has none of `code_list`"),
-        (&problem, r#"{"task_id": "a", "code": null}"#, "", "line 1: `code` is neither a string"),
+        (&problem, r#"{"task_id": "a", "code": 1}"#, "", "line 1: `code` is neither a string"),
+        (&problem, r#"{"task_id": "a", "code": null}"#, "", "line 1: `code` is null; write"),
         (
             &problem,
             &format!("\n{good}{good}"),
@@ -486,4 +487,14 @@ fn a_cluster_job_runs_the_shards_and_shows_the_table() {
     assert!(folder.read("pass.csv").contains("\n3,0.666667,"));
     folder.run("cluster --shards 3 eval problems samples --dry-run").exits(0).says("--array=0-2");
     folder.run("cluster -t 5 eval problems samples").exits(2).says("must come after `eval`");
+}
+
+#[test]
+fn tests_that_are_not_run_make_the_run_incomplete() {
+    if has_sandbox() {
+        let mut problem = doubling("a");
+        problem["plus_input"] = json!([[5]]);
+        let folder = data_set(&[problem], &completions("a", &[RIGHT]));
+        eval(&folder, "").exits(2).verdicts("AC").says("not for HumanEval+");
+    }
 }

@@ -301,3 +301,19 @@ fn a_variant_can_be_the_reference_of_stress() {
     let folder = Folder::new(&[("a.py", &format!("{TWICE}{brute}")), ("gen.py", "print([1])")]);
     folder.run("stress").exits(1).says("a.py (SolutionBrute)");
 }
+
+#[test]
+fn a_choice_between_methods_is_never_silent() {
+    let folder = Folder::of(
+        "@@ 1.in: nums = [3]\n@@ 1.out: 3
+         @@ sol.py
+         class Solution:
+             def first(self, nums): return 0
+             def second(self, nums): return 0
+         if __name__ == '__main__':
+             print(3)",
+    );
+    folder.run("").exits(2).says("ambiguous");
+    folder.write("sol.py", folder.read("sol.py").replace("second(self, nums", "second(self, a"));
+    folder.run("").verdicts("WA").says("Solution.first(nums) is judged, and not second");
+}

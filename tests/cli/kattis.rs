@@ -261,3 +261,21 @@ fn a_package_without_submissions_takes_the_sources_beside_it() {
     let folder = Folder::of("@@ problem.yaml: name: x\n@@ main.py: print(input())");
     folder.add_tests("sample/1").run("list").shows("main.py").shows("1 case").exits(0);
 }
+
+#[test]
+fn an_input_validator_gets_the_stored_line_endings() {
+    let folder = package(MODERN);
+    folder.write("input_validators/v.sh", "grep -q \"$(printf '\\r')\" && exit 43; exit 42");
+    folder.run("--validate").exits(0);
+    let input = folder.read("data/secret/2.in").trim_end().to_owned();
+    folder.write("data/secret/2.in", input + "\r\n").run("--validate").verdicts("AC JE AC");
+}
+
+#[test]
+fn a_misnamed_settings_file_is_not_ignored() {
+    package(MODERN)
+        .write("submissions.yaml", "")
+        .run("")
+        .exits(2)
+        .says("submissions.yaml is not read");
+}

@@ -399,7 +399,9 @@ fn keys_that_change_nothing_are_accepted() {
         ("init.yml", format!("{floats}\n{}", case(floats))),
         ("init.yml", format!("checker: {{name: easy, args: {{}}}}\n{}", case("checker: easy"))),
     ] {
-        problem(file, &settings).run("-c cat").verdicts("AC").omits("warning").exits(0);
+        let folder = problem(file, &settings);
+        folder.shell("rm testdata/[23].*");
+        folder.run("-c cat").verdicts("AC").omits("warning").exits(0);
     }
     let run = problem("init.yml", "points: 1\nhints: [unicode, nobigmath]").run("-c cat");
     run.exits(0).says("the hint `nobigmath`").omits("unicode");
@@ -472,4 +474,31 @@ fn a_result_is_not_reused_if_the_source_that_the_checker_gets_has_changed() {
         .write("b.c", "int main() {} // banned")
         .run("b.c testdata --resume")
         .verdicts("WA WA WA");
+}
+
+#[test]
+fn hydro_fills_empty_subtasks_by_name_and_finds_cases_in_two_folders() {
+    let folder = Folder::of(
+        "@@ t/config.yaml: subtasks: [{id: 1, score: 30, cases: []}, {id: 2, score: 70, time: 3s, cases: []}]
+         @@ t/a1-1.in: 1\n@@ t/a1-1.out: 1\n@@ t/a2-1.in: 2\n@@ t/a2-1.out: 2\n@@ a.py: print(1)",
+    );
+    folder.run("").verdicts("AC WA").shows("a.py 30 0 30");
+    folder.shell("rm t/a2*; ojrun").exits(2).says("subtask2 lists no `cases`");
+    let folder = Folder::of(
+        "@@ t/config.yaml: time: 1500ms\n@@ t/input/a.in1: 1\n@@ t/output/a.out1: 1\n@@ a.py: print(1)",
+    );
+    folder.run("").verdicts("AC").says("time limit 1.5 s");
+}
+
+#[test]
+fn inputs_that_are_not_listed_get_a_warning() {
+    for (file, settings) in [
+        ("config.yaml", "time: 1s\ncases: [{input: 1.in, output: 1.out}]"),
+        ("init.yml", "test_cases: [{in: 1.in, out: 1.out, points: 1}]"),
+    ] {
+        problem(file, settings)
+            .run("")
+            .verdicts("AC")
+            .says("2 inputs are not used, such as testdata/2.in");
+    }
 }

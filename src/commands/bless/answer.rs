@@ -124,6 +124,13 @@ impl Blessing<'_> {
         let compared = compared.with_context(|| format!("cannot read {}", shown(&path)))?;
         match judge::compare_picture(compared, test, &File::open(&path)?, &File::open(&draft)?) {
             DiffResult::Same { .. } => Ok(Effect::Unchanged { is_blank }),
+            // The checker may read more of the answer than a solver prints, or accept several outputs.
+            DiffResult::Different(_)
+                if author.programs.checker.is_some()
+                    && author.run(worker, self.case).verdict == Verdict::Accepted =>
+            {
+                Ok(Effect::Unchanged { is_blank })
+            }
             DiffResult::Different(_) if is_blank => {
                 refused(name, "printed nothing; does it write to a file?".into())
             }

@@ -92,7 +92,15 @@ fn select_problems(options: &BlessOptions, terminal: &Terminal) -> Result<Vec<(P
         if problem.interactor.is_none() {
             terminal.diagnostics.extend(inline::report_inline_cases(&problem, options.overwrite));
         }
-        // A generated case gets its answer from the reference solution in every run.
+        let generated = problem.cases.iter().filter(|case| case.has_generated_answer()).count();
+        if generated > 0 {
+            terminal.diagnostics.add(Diagnostic::info(format!(
+                "{}the reference solution makes the answers of {} in every run; \
+                 `ojrun --keep-cases DIR` saves them",
+                problem_prefix(&problem.name),
+                counted(generated, "case")
+            )));
+        }
         problem.select_cases(|case| {
             case.recipe.is_none() && (options.overwrite || case.answer.is_none())
         });

@@ -21,11 +21,9 @@ pub fn make_answers(
     drafts: &Path,
 ) -> Result<Vec<Effect>> {
     let prefix = problem_prefix(&problem.name);
-    ensure!(
-        !problem.cases.iter().any(|case| context.cache().contains(&case.input)),
-        "{} is in an archive; unpack that first",
-        shown(&problem.folder)
-    );
+    if let Some(case) = problem.cases.iter().find(|case| context.cache().contains(&case.input)) {
+        bail!("{} is in an archive; unpack that first", shown(&case.input));
+    }
     let problems = vec![problem];
     let programs = runner::build_all(context, &problems);
     let prepared = runner::prepare_stored_cases(context, problems, programs, true);

@@ -1,17 +1,21 @@
 //! Decides which solvers are functions, and makes a solver of each variant in their sources.
 
 use std::cell::OnceCell;
+use std::path::PathBuf;
 
 use crate::discover::conventions::{BRUTE_WORDS, REFERENCE_STEMS, name_words};
 use crate::discover::layout::behaviour;
 use crate::discover::scan::Tree;
-use crate::fs::{file_name, file_stem, read_text_within};
+use crate::fs::{file_name, file_stem, read_text_within, shown};
 use crate::function::{
     Clues, SOLUTION, choose, defines, driver_input, has_markers, plain_name, support_for,
 };
 use crate::language::Action;
 use crate::limits::VALUE_BYTES;
-use crate::model::{Call, CallTarget, Case, InputSource, Problem, Program, Solver, Source};
+use crate::model::{
+    Call, CallTarget, Case, Diagnostic, InputSource, Problem, Program, Solver, Source,
+};
+use crate::text::listed;
 use crate::value::{Argument, Value, parse_arguments};
 
 /// How many cases are tried for one whose input is a function's arguments.
@@ -29,6 +33,7 @@ pub struct Functions<'a> {
     entry: Option<String>,
     /// The names of the problem and its folder.
     names: [String; 2],
+    folder: PathBuf,
     first_cases: Vec<Case>,
     example: OnceCell<Example>,
 }
@@ -80,6 +85,7 @@ impl<'a> Functions<'a> {
             tree,
             entry,
             names: [file_name(problem.name.as_ref()), file_name(&problem.folder)],
+            folder: problem.folder.clone(),
             first_cases: problem.cases.iter().take(EXAMPLES).cloned().collect(),
             example: OnceCell::new(),
         }
@@ -115,6 +121,14 @@ impl<'a> Functions<'a> {
                     Some(class) if index > 0 => format!("{} ({class})", solver.name),
                     _ => solver.name.clone(),
                 };
+                if !call.passed_over.is_empty() {
+                    let text = format!(
+                        "{}: {call} is judged, and not {}; `--entry` chooses",
+                        shown(&source.entry),
+                        listed(&call.passed_over)
+                    );
+                    self.tree.log.report(&self.folder, Diagnostic::info(text));
+                }
                 let program = Program::Source(Source { call: Some(call.into()), ..source.clone() });
                 all.push(Solver { name, program, ..solver.clone() });
             }
@@ -173,7 +187,8 @@ impl<'a> Functions<'a> {
         } else if reads_input || (is_program() && !has_class) {
             fits && example.is_unlike_text()
         } else if has_class {
-            fits || !has_entry_point
+            let is_refused = matches!(calls[0].target, CallTarget::Refused { .. });
+            fits || !has_entry_point || (is_refused && example.is_unlike_text())
         } else {
             let has_function = calls[0].class.is_some() || !outline.functions.is_empty();
             !matches!(example, Example::Text) && (has_function || example.is_unlike_text())

@@ -123,6 +123,7 @@ impl HelperResolver<'_> {
             program,
             accepting_codes: &[0, 42],
             takes_path: false,
+            takes_raw_input: false,
         })
     }
 

@@ -134,6 +134,7 @@ pub fn add_validators(dir: PackageDir, script: &Script, spec: &mut ProblemSpec) 
                 program: helper_with_data(dir, &validation.validator),
                 accepting_codes: &[0],
                 takes_path: true,
+                takes_raw_input: false,
             });
             for case in spec.cases_mut() {
                 Arc::make_mut(&mut case.settings).validator_calls.insert(name.clone(), Vec::new());

@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 
 use crate::formats::shared::executable::is_executable;
 use crate::formats::shared::flags::JudgeFlags;
 use crate::formats::shared::graders::Addition;
 use crate::formats::shared::package_dir::PackageDir;
-use crate::fs::file_stem;
+use crate::fs::{file_stem, shown};
 use crate::model::Program;
 
 /// The files in `gen` that task-maker copies to where generators and validators run.
@@ -68,7 +68,13 @@ pub fn find_program(dir: PackageDir, folders: &[&str], stems: &[&str]) -> Result
     }
     files.retain(|file| stems.contains(&file_stem(file).as_str()));
     let source = files.iter().find(|file| dir.languages.of_program(file).is_some());
-    Ok(source.or_else(|| files.iter().find(|file| is_executable(file))).cloned())
+    let program = source.or_else(|| files.iter().find(|file| is_executable(file)));
+    if program.is_none()
+        && let Some(file) = files.iter().find(|file| file.extension().is_none())
+    {
+        bail!("{} cannot be run; if it is a program, give it `chmod +x`", shown(file));
+    }
+    Ok(program.cloned())
 }
 
 pub fn stored_input(dir: PackageDir, index: usize) -> PathBuf {

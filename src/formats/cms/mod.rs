@@ -83,6 +83,14 @@ fn read(dir: PackageDir) -> Result<ProblemSpec> {
         spec.overrides.output_file = task.output_file.clone();
         checker = find_program(dir, CHECKER_FOLDERS, &["checker", "correttore"])?;
     }
+    if checker.is_none() && manager.is_none() {
+        let mut files = files_in(dir, "check")?.into_iter();
+        if let Some(source) = files.find(|file| dir.languages.of_program(file).is_some()) {
+            let text =
+                format!("{} is not used; a checker must be called `checker`", shown(&source));
+            spec.diagnostics.push(Diagnostic::skipped(text));
+        }
+    }
     let choice = |path: &Option<PathBuf>| match path {
         Some(path) => CheckerChoice::Packaged(dir.program(path, None), Protocol::Cms),
         None => CheckerChoice::None,
@@ -103,6 +111,9 @@ fn read(dir: PackageDir) -> Result<ProblemSpec> {
     subtasks::add_scoring(&task, &script, is_task_makers, &mut spec)?;
     for path in solvers.iter().filter(|path| dir.languages.of_program(path).is_some()) {
         add_solver(dir, path, &mut spec);
+    }
+    if spec.reference.is_none() {
+        require_a_solver_to_pass(dir, &mut spec);
     }
     Ok(spec)
 }
@@ -128,4 +139,22 @@ fn add_solver(dir: PackageDir, path: &Path, spec: &mut ProblemSpec) {
         spec.diagnostics.push(Diagnostic::error(&error));
     }
     spec.solvers.push(solver);
+}
+
+/// Without a `solution`, a lone solver must pass. Of several, one may say in a comment what it must do.
+fn require_a_solver_to_pass(dir: PackageDir, spec: &mut ProblemSpec) {
+    if spec.solvers.iter().any(|solver| !solver.requirements.is_empty()) {
+        return;
+    }
+    match &mut spec.solvers[..] {
+        [] => {}
+        [only] => {
+            only.expectation = Expectation::default();
+            spec.reference = Some(only.name.clone());
+        }
+        _ => spec.diagnostics.push(Diagnostic::warning(format!(
+            "no solver in {} must pass, because none is called `solution`",
+            shown(&dir.folder.join("sol"))
+        ))),
+    }
 }

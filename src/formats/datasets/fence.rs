@@ -15,6 +15,8 @@ struct Block<'a> {
 
 /// Words that a program has if it reads standard input.
 const INPUT_WORDS: [&str; 5] = ["input", "stdin", "open(0", "cin", "scanf"];
+/// Words that it has if it writes to standard output.
+const OUTPUT_WORDS: [&str; 5] = ["print", "Print", "stdout", "cout", "console.log"];
 
 /// The code of a sample, which is all of its text unless that has fences.
 ///
@@ -25,7 +27,7 @@ pub fn code_in(text: &str, language: &Language, function: Option<&str>) -> Strin
     let (before, blocks) = split(text);
     let is_solution = |lines: &[&str]| match function {
         Some(name) => is_function(lines, name),
-        None => lines.iter().any(|line| INPUT_WORDS.iter().any(|word| line.contains(word))),
+        None => has_word(lines, &INPUT_WORDS),
     };
     let is_only_solution = function.is_some_and(|name| defines(&before, name))
         && !blocks.iter().any(|block| is_solution(&block.lines));
@@ -42,7 +44,8 @@ pub fn code_in(text: &str, language: &Language, function: Option<&str>) -> Strin
         let is_labelled = is_named(&block.label);
         let is_code = is_labelled || block.label.is_empty();
         let has_definition = function.is_some_and(|name| defines(&block.lines, name));
-        (is_code, has_definition, is_solution(&block.lines), is_labelled)
+        let prints = function.is_none() && has_word(&block.lines, &OUTPUT_WORDS);
+        (is_code, has_definition, is_solution(&block.lines), prints, is_labelled)
     };
     match blocks.iter().filter(|block| !block.lines.is_empty()).max_by_key(rank) {
         Some(Block { indent, lines, .. }) => {
@@ -61,9 +64,19 @@ fn starts_inside_a_block(text: &str, before: &[&str], first: &Block) -> bool {
     first.label.is_empty() && !introduces_block && (is_indented || text.matches(FENCE).count() == 1)
 }
 
+/// Whether a line that is no comment has one of the words.
+fn has_word(lines: &[&str], words: &[&str]) -> bool {
+    let is_comment =
+        |line: &str| ["#", "//"].iter().any(|sign| line.trim_start().starts_with(sign));
+    lines.iter().any(|line| !is_comment(line) && words.iter().any(|word| line.contains(word)))
+}
+
+/// Whether some lines define a Python function. Its signature alone does not.
 fn defines(lines: &[&str], function: &str) -> bool {
-    let start = format!("def {function}(");
-    lines.iter().any(|line| line.trim_start().starts_with(&start))
+    let starts = [format!("def {function}("), format!("{function} = lambda")];
+    let is_start = |line: &&str| starts.iter().any(|start| line.trim_start().starts_with(start));
+    let rest = lines.iter().position(is_start).map(|first| lines[first..].concat());
+    rest.is_some_and(|rest| rest.trim_end().contains('\n') || !rest.trim_end().ends_with(':'))
 }
 
 /// Whether some lines are a function or its body, in any language, and not only a use of it.
@@ -160,6 +173,10 @@ mod tests {
         let python = languages.named("python").unwrap();
         let text = "```\nprint(input())\n```\nOutput:\n```\n3\n```\n```python\n# Done\n```";
         assert_eq!(code_in(text, python, None), "print(input())\n");
+        for quoted in ["n = input()", "# input: 1\n# prints 1"] {
+            let text = format!("```python\nprint(input())\n```\n```python\n{quoted}\n```");
+            assert_eq!(code_in(&text, python, None), "print(input())\n");
+        }
     }
 
     #[test]
@@ -171,6 +188,8 @@ mod tests {
             ("```py\na\n```\nIt prints\n```\n7\n```\n```text\n7\n```", "a\n"),
             ("```python\ndef f(): 1\n```\nUse:\n```python\nf()\n```", "def f(): 1\n"),
             ("1. Do this:\n   ```python\n   if a:\n       b\n   ```", "if a:\n    b\n"),
+            ("```\ndef f(): 1\n```\nIts signature:\n```\ndef f():\n```", "def f(): 1\n"),
+            ("```\nf = lambda: 1\n```\n```\nprint(f())\n```", "f = lambda: 1\n"),
             ("Cut off:\n```python\na\nb", "a\nb"),
             ("```python\na```", "a"),
             ("````python\n'''\n```\n'''\n````", "'''\n```\n'''\n"),

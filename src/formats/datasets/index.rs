@@ -78,6 +78,13 @@ impl DataSet {
             for key in shape.keys {
                 record.get::<&RawValue>(key)?;
             }
+            if record.has("plus_input") {
+                diagnostics.add(Diagnostic::error(&anyhow!(
+                    "the `plus_input` of {} is not judged, so pass@k is for HumanEval and not for \
+                     HumanEval+; to accept that, remove the key",
+                    shown(problems_path)
+                )));
+            }
             if let Some(earlier) = by_id.get(&id) {
                 bail!("the id `{id}` is that of line {} too", earlier.line);
             }
@@ -221,6 +228,7 @@ fn codes(record: &Record, named_key: Option<&str>) -> Result<Vec<String>> {
         _ if key == "solutions" => serde_json::from_str(&record.nested(key)?),
         _ => serde_json::from_str(json).map(|code| vec![code]),
     };
+    ensure!(json != "null", "`{}` is null; write \"\" to count it as a failed sample", escape(key));
     let codes: Vec<Code> = codes
         .map_err(|_| anyhow!("`{}` is neither a string nor a list of strings", escape(key)))?;
     Ok(codes.into_iter().map(|code| code.0).collect())

@@ -21,7 +21,7 @@ use anyhow::Result;
 use serde::Deserialize;
 
 use super::shared::format::{PackageFormat, ProblemFormat, WarnIfUnread};
-use super::shared::listed::{Namer, has_inputs, has_key, refuse_keys};
+use super::shared::listed::{Namer, has_inputs, has_key, refuse_keys, warn_of_unused_inputs};
 use super::shared::package_dir::PackageDir;
 use super::shared::spec::ProblemSpec;
 use super::shared::yaml::{self, List, Map, Value};
@@ -122,6 +122,7 @@ fn read(dir: PackageDir) -> Result<ProblemSpec> {
     let entries = read_entries(dir, data, &init)?;
 
     add_groups(dir, data, &init, entries, &mut spec)?;
+    warn_of_unused_inputs(data, &mut spec, "init.yml does not select it")?;
     Ok(spec)
 }
 

@@ -68,8 +68,8 @@ fn subtask(dir: PackageDir, number: usize, line: &str) -> Result<Subtask, String
         name: format!("subtask{number}"),
         aggregation: Aggregation::Min,
         score: Some(f64::from(whole_number(score)?)).filter(|&score| score > 0.0),
-        needs: Vec::new(),
         cases: vec![case],
+        ..Subtask::default()
     })
 }
 

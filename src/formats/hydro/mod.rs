@@ -20,14 +20,14 @@ mod subtasks;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 
 use super::shared::format::{PackageFormat, ProblemFormat, WarnIfUnread};
-use super::shared::listed::{has_inputs, has_key, has_setting, refuse_keys};
+use super::shared::listed::{has_inputs, has_key, has_setting, refuse_keys, warn_of_unused_inputs};
 use super::shared::package_dir::PackageDir;
 use super::shared::spec::ProblemSpec;
 use super::shared::yaml::{self, Map, Value};
-use crate::fs::is_present;
+use crate::fs::{is_present, shown};
 use crate::model::CaseSettings;
 use crate::units::MIB;
 use keys::{ConfigKeys, UNSUPPORTED_KEYS};
@@ -56,10 +56,15 @@ fn settings_file(folder: &Path) -> Option<PathBuf> {
             .contains(&value),
         _ => ["checker_type", "filename", "interactor", "cases"].contains(&key),
     };
+    let is_limit =
+        |key: &str, value: &str| ["time", "memory"].contains(&key) && is_typical(key, value);
     let is_hydros = |path: &PathBuf| {
         has_key(path, &["subtasks"])
             || ["time", "memory", "cases"].iter().all(|key| has_key(path, &[key]))
             || (has_setting(path, is_typical) && (has_inputs(folder) || names::has_cases(folder)))
+            || (has_setting(path, is_limit)
+                && folder.join("input").is_dir()
+                && folder.join("output").is_dir())
     };
     let yaml_files = YAML_FILES.map(|name| folder.join(name));
     if yaml_files.iter().any(|path| is_present(path)) {
@@ -101,9 +106,21 @@ fn read(dir: PackageDir) -> Result<ProblemSpec> {
     };
     let mut subtasks =
         if is_ini { ini::read(dir, &path)? } else { subtasks::listed(dir, &config)? };
-    if subtasks.is_empty() {
-        subtasks = names::find_subtasks(dir, &mut spec)?;
+    let mut why = "the settings file does not list it";
+    if subtasks.iter().all(|subtask| subtask.cases.is_empty()) {
+        let mut declared = subtasks;
+        subtasks = names::find_subtasks(dir, &mut declared)?;
+        if let Some(empty) = declared.first() {
+            bail!(
+                "{}: {} lists no `cases`, and no file is named after it",
+                shown(&path),
+                empty.name
+            );
+        }
+        why =
+            "Hydro finds only numbered inputs that have an answer and are beside its settings file";
     }
     subtasks::add(dir, subtasks, &settings, &mut spec);
+    warn_of_unused_inputs(dir, &mut spec, why)?;
     Ok(spec)
 }

@@ -10,10 +10,8 @@ use regex::bytes::Regex;
 use super::subtasks::{Subtask, SubtaskCase, WHOLE_PROBLEM};
 use crate::formats::shared::listed::{CaseFiles, paired_files};
 use crate::formats::shared::package_dir::PackageDir;
-use crate::formats::shared::spec::ProblemSpec;
-use crate::fs::shown;
-use crate::model::{Aggregation, Diagnostic};
-use crate::text::{counted, natural};
+use crate::model::Aggregation;
+use crate::text::natural;
 
 /// The forms of an input's name, in the order in which they are tried.
 static INPUT_NAMES: LazyLock<[Regex; 4]> = LazyLock::new(|| {
@@ -46,8 +44,9 @@ pub fn has_cases(folder: &Path) -> bool {
     names.iter().any(|name| case_of(name, &names).is_some())
 }
 
-/// The subtasks as Hydro finds them. If it would find none, the usual rules pair the files.
-pub fn find_subtasks(dir: PackageDir, spec: &mut ProblemSpec) -> Result<Vec<Subtask>> {
+/// The subtasks as Hydro finds them. If it would find none, the usual rules pair the files. It takes
+/// from `declared` the subtasks that get cases.
+pub fn find_subtasks(dir: PackageDir, declared: &mut Vec<Subtask>) -> Result<Vec<Subtask>> {
     let listing = dir.tree.list(dir.folder)?;
     let names: BTreeSet<&str> =
         listing.files().filter_map(|path| path.file_name()?.to_str()).collect();
@@ -55,10 +54,9 @@ pub fn find_subtasks(dir: PackageDir, spec: &mut ProblemSpec) -> Result<Vec<Subt
     for case in names.iter().filter_map(|name| case_of(name, &names)) {
         by_subtask.entry(case.subtask.unwrap_or(1)).or_default().push(case);
     }
-    let mut pairs = paired_files(dir)?;
     if by_subtask.is_empty() {
         let mut subtask = Subtask { name: WHOLE_PROBLEM.into(), ..Subtask::default() };
-        for (input, answer) in pairs {
+        for (input, answer) in paired_files(dir)? {
             let files = CaseFiles::guessed(input, answer);
             subtask.cases.push(SubtaskCase { files, ..SubtaskCase::default() });
         }
@@ -67,7 +65,6 @@ pub fn find_subtasks(dir: PackageDir, spec: &mut ProblemSpec) -> Result<Vec<Subt
 
     let has_subtasks = by_subtask.values().flatten().any(|case| case.subtask.is_some());
     let mut subtasks = Vec::new();
-    let mut inputs = BTreeSet::new();
     for (id, mut cases) in by_subtask {
         let mut subtask = Subtask {
             name: if has_subtasks { format!("subtask{id}") } else { WHOLE_PROBLEM.into() },
@@ -78,24 +75,18 @@ pub fn find_subtasks(dir: PackageDir, spec: &mut ProblemSpec) -> Result<Vec<Subt
             },
             ..Subtask::default()
         };
+        if let Some(index) = declared.iter().position(|own| own.name == format!("subtask{id}")) {
+            subtask = declared.remove(index);
+        }
         cases.sort_by(|a, b| a.number.cmp(&b.number).then_with(|| natural(a.input, b.input)));
+        let Subtask { time_limit, memory_limit, .. } = subtask;
         for case in cases {
             let input = dir.folder.join(case.input);
-            inputs.insert(input.clone());
             let files = CaseFiles::new(Some(input), Some(dir.folder.join(case.answer)));
             let id = case.number.map(|number| number as f64);
-            subtask.cases.push(SubtaskCase { id, files, ..SubtaskCase::default() });
+            subtask.cases.push(SubtaskCase { id, files, score: None, time_limit, memory_limit });
         }
         subtasks.push(subtask);
-    }
-    pairs.retain(|(input, _)| !inputs.contains(input));
-    if let Some((first, _)) = pairs.first() {
-        spec.diagnostics.push(Diagnostic::warning(format!(
-            "{} not used, such as {}: Hydro finds only numbered inputs that have an answer and are \
-             beside its settings file",
-            counted(pairs.len(), "input") + if pairs.len() == 1 { " is" } else { " are" },
-            shown(first)
-        )));
     }
     Ok(subtasks)
 }

@@ -12,7 +12,7 @@ use crate::config::CheckerChoice;
 use crate::formats::shared::listed::{CaseFiles, Namer, refuse_unknown_keys};
 use crate::formats::shared::package_dir::PackageDir;
 use crate::formats::shared::spec::ProblemSpec;
-use crate::formats::shared::yaml::{List, Value};
+use crate::formats::shared::yaml::{List, Map, Value};
 use crate::limits;
 use crate::model::{
     Acceptance, Aggregation, Case, CaseScore, CaseSettings, Group, Member, Protocol, Scoring,
@@ -30,6 +30,9 @@ pub struct Subtask {
     pub score: Option<f64>,
     pub needs: Vec<String>,
     pub cases: Vec<SubtaskCase>,
+    /// The limits of the cases that are found by their names.
+    pub time_limit: Option<Duration>,
+    pub memory_limit: Option<u64>,
 }
 
 #[derive(Default)]
@@ -73,14 +76,26 @@ pub fn listed(dir: PackageDir, config: &ConfigKeys) -> Result<Vec<Subtask>> {
             }
             needs.push(format!("subtask{id}"));
         }
-        if keys.cases.items.is_empty() {
+        // Only if all subtasks have `cases: []` do the names of the files decide.
+        let lists_none = |keys: &&Map<SubtaskKeys>| {
+            keys.cases.items.is_empty() && keys.find_key(&["cases"]).is_some()
+        };
+        if keys.cases.items.is_empty() && !sorted.iter().all(lists_none) {
             return Err(keys.place.error(format!("{name} lists no `cases`")));
         }
         let cases = listed_cases(dir, &keys.cases, keys, case_count)?;
         case_count += cases.len();
         let aggregation = keys.r#type.optional(|value| value.one_of(&TYPES))?;
         let aggregation = aggregation.unwrap_or(Aggregation::Min);
-        subtasks.push(Subtask { name, aggregation, score: keys.score, needs, cases });
+        subtasks.push(Subtask {
+            name,
+            aggregation,
+            score: keys.score,
+            needs,
+            cases,
+            time_limit: keys.time,
+            memory_limit: keys.memory,
+        });
     }
     Ok(subtasks)
 }

@@ -94,7 +94,7 @@ fn read(dir: PackageDir) -> Result<ProblemSpec> {
     let solvers = submissions::read(dir, &manifest, &mut spec)?;
     spec.margins = Some(Margins { solvers, ..manifest.margins });
     submissions::check_languages(&solver_rules, &mut spec);
-    report_unused_folders(dir, &mut spec.diagnostics);
+    report_unused_paths(dir, &mut spec.diagnostics);
     spec.solver_rules = Some(solver_rules);
     Ok(spec)
 }
@@ -148,18 +148,30 @@ fn input_validators(dir: PackageDir, version: Version) -> Result<Vec<Validator>>
                 program,
                 accepting_codes: if is_checktestdata { &[0, 42] } else { &[42] },
                 takes_path: false,
+                takes_raw_input: true,
             });
         }
     }
     Ok(validators)
 }
 
-fn report_unused_folders(dir: PackageDir, diagnostics: &mut Vec<Diagnostic>) {
+fn report_unused_paths(dir: PackageDir, diagnostics: &mut Vec<Diagnostic>) {
     for name in ["static_validator", "static_validators"] {
         let path = dir.folder.join(name);
         if path.exists() {
             let text =
                 format!("static validators are not supported, so {} is not run", shown(&path));
+            diagnostics.push(Diagnostic::skipped(text));
+        }
+    }
+    for (name, right) in [
+        ("problem.yml", manifest::FILE),
+        ("submissions.yaml", "submissions/submissions.yaml"),
+        ("submissions/submissions.yml", "submissions/submissions.yaml"),
+    ] {
+        let path = dir.folder.join(name);
+        if path.exists() && !dir.folder.join(right).exists() {
+            let text = format!("{} is not read; it must be {right}", shown(&path));
             diagnostics.push(Diagnostic::skipped(text));
         }
     }

@@ -119,7 +119,13 @@ fn read_assets(dir: PackageDir, root: Element, spec: &mut ProblemSpec) -> Result
     for element in root.all("assets/validators/validator").chain(root.all("assets/validator")) {
         let program = program(dir, element)?;
         let name = program.path().map(file_name).unwrap_or_default();
-        spec.validators.push(Validator { name, program, accepting_codes: &[0], takes_path: false });
+        spec.validators.push(Validator {
+            name,
+            program,
+            accepting_codes: &[0],
+            takes_path: false,
+            takes_raw_input: false,
+        });
     }
     for file in root.all("files/resources/file") {
         if file.all("assets/asset").any(|asset| asset.attribute("name") == Some("solution")) {

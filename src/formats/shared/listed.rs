@@ -7,11 +7,12 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::package_dir::{PackageDir, head};
+use super::spec::ProblemSpec;
 use super::yaml::{Keys, Map};
 use crate::config::shortened;
-use crate::fs::{extension, slashed};
-use crate::model::{AnswerSource, Case, InputSource, Recipe};
-use crate::text::{did_you_mean, natural};
+use crate::fs::{extension, shown, slashed};
+use crate::model::{AnswerSource, Case, Diagnostic, InputSource, Recipe};
+use crate::text::{counted, did_you_mean, natural};
 
 /// Whether a line near the start of a file begins with one of these keys.
 pub fn has_key(path: &Path, keys: &[&str]) -> bool {
@@ -58,6 +59,19 @@ pub fn paired_files(dir: PackageDir) -> Result<Vec<(PathBuf, Option<PathBuf>)>> 
     let mut pairs = dir.tree.pair(&files);
     pairs.sort_by(|(one, _), (other, _)| natural(&slashed(one), &slashed(other)));
     Ok(pairs)
+}
+
+/// Warns of the inputs under a folder that are none of the problem's cases. `why` gives the judge's rule.
+pub fn warn_of_unused_inputs(dir: PackageDir, spec: &mut ProblemSpec, why: &str) -> Result<()> {
+    let used = HashSet::<&Path>::from_iter(spec.cases.iter().flat_map(Case::files));
+    let mut pairs = paired_files(dir)?;
+    pairs.retain(|(input, _)| !used.contains(input.as_path()));
+    if let Some((first, _)) = pairs.first() {
+        let count = counted(pairs.len(), "input") + if pairs.len() == 1 { " is" } else { " are" };
+        let text = format!("{count} not used, such as {}: {why}", shown(first));
+        spec.diagnostics.push(Diagnostic::warning(text));
+    }
+    Ok(())
 }
 
 /// The files of a case. Hydro and DMOJ take one that is not given for an empty one.

@@ -132,7 +132,7 @@ fn function(name: &str, node: Node, comment: &str, mentioned: &BTreeSet<String>)
         let name = parameter.field("left").unwrap_or(parameter).text();
         signature.parameters.push(Parameter {
             name: name.into(),
-            kind: documented.next().flatten().unwrap_or_else(|| guess(name, mentioned)),
+            kind: documented.next().flatten().unwrap_or_else(|| guess(name, node, mentioned)),
             is_optional: parameter.kind() == "assignment_pattern",
             ..Parameter::default()
         });

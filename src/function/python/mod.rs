@@ -109,7 +109,8 @@ fn function(node: Node, is_method: bool, mentioned: &BTreeSet<String>) -> Functi
                 let written = written.or_else(|| documented(&format!(":type {name}:")));
                 signature.parameters.push(Parameter {
                     name: name.into(),
-                    kind: written.map_or_else(|| guess(name, mentioned), |text| TYPES.read(text)),
+                    kind: written
+                        .map_or_else(|| guess(name, node, mentioned), |text| TYPES.read(text)),
                     is_optional: parameter.field("value").is_some(),
                     ..Parameter::default()
                 });
