@@ -9,7 +9,9 @@ use super::conventions::{child_towards, is_generic, is_solver_folder};
 use super::request::Filters;
 use super::scan::{Gap, Tree, is_settings_file};
 use super::select::{NamedSolver, Selected, Targets};
-use crate::fs::split_path;
+use crate::config::{PROBLEM_FILE, PROJECT_FILE};
+use crate::formats::FileTree;
+use crate::fs::{shown, split_path};
 use crate::model::{Case, Diagnostic, Problem, Program, Severity};
 
 /// Of more diagnostics than this with the same wording, only the first is shown.
@@ -46,9 +48,47 @@ pub fn take_relevant(
     }
     let (ignored, mut diagnostics) =
         tree.log.take(|path| is_searched(path) && !used.contains(path));
+    diagnostics.extend(unread_settings(tree, problems, &searched, &used));
     diagnostics.extend(tree.projects.owners.take_warnings());
     diagnostics.extend(relevant_gaps(tree.log.take_gaps(), selected, is_searched));
     (ignored, summarised(diagnostics))
+}
+
+/// Reports each `problem.toml` that no problem reads, above a problem or beside its solver. Only in the
+/// `searched` folders are all problems known.
+fn unread_settings(
+    tree: &Tree,
+    problems: &[Problem],
+    searched: &HashSet<&Path>,
+    used: &HashSet<&Path>,
+) -> Vec<Diagnostic> {
+    let mut seen = HashSet::new();
+    let mut diagnostics = Vec::new();
+    for problem in problems {
+        let sources = problem.solvers.iter().filter_map(|solver| solver.program.path());
+        for start in sources.chain([problem.folder.as_path()]) {
+            for folder in start.ancestors().skip(1).take_while(|folder| seen.insert(*folder)) {
+                let file = || folder.join(PROBLEM_FILE);
+                if tree.may_contain(folder, PROBLEM_FILE)
+                    && folder.ancestors().any(|above| searched.contains(above))
+                    && !used.contains(file().as_path())
+                    && tree.projects.has_settings(&file())
+                    && !tree.projects.owners.submissions.contains(folder)
+                    && !tree
+                        .projects
+                        .with_settings_for(folder)
+                        .is_ok_and(|project| project.excludes(&file()))
+                {
+                    diagnostics.push(Diagnostic::skipped(format!(
+                        "{} is not read, because it is in no problem's folder; move it there, or \
+                         call it {PROJECT_FILE} to apply it to all problems below it",
+                        shown(&file())
+                    )));
+                }
+            }
+        }
+    }
+    diagnostics
 }
 
 /// The paths that the selected cases and solvers come from.

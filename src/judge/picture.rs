@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use std::os::unix::fs::FileExt;
 
 use crate::diff::{DiffResult, Difference};
-use crate::model::{Comparison, TestRun};
+use crate::model::{Match, TestRun};
 use crate::text::{ReadFrom, clean_text, quoted, read_up_to};
 
 /// An answer of this size is not searched for pictures.
@@ -23,7 +23,7 @@ pub fn compare_picture(
 ) -> DiffResult {
     if matches!(by_tokens, DiffResult::Same { .. })
         && test.problem.settings.compares_pictures
-        && test.comparison() == Comparison::default()
+        && test.comparison().mode == Match::Tokens
         && let Some(message) = different_row(answer, output)
     {
         let hint = Some("only white space differs; `--match tokens` ignores it".into());
@@ -61,7 +61,8 @@ fn different_row(answer: &File, output: &dyn FileExt) -> Option<String> {
             if tokens_before == 0 && indentation(expected) == 0 {
                 got = got.trim_ascii_start();
             }
-            if got != expected {
+            // The tokens match already, in the letter case that the settings ask for.
+            if !got.eq_ignore_ascii_case(expected) {
                 let [expected, got] = [expected, got].map(|row| quoted(row.as_bytes()));
                 let number = numbers[index];
                 return Some(format!(

@@ -26,8 +26,13 @@ static CRASH: LazyLock<Regex> = LazyLock::new(|| {
 
 /// A line in which a checker calls an output wrong.
 static REJECTION: LazyLock<Regex> = LazyLock::new(|| {
-    let label = r"((verdict|result|status)\W+)?";
-    let verdict = r"WA\b|wrong[ _]answer\b|(wrong|incorrect|rejected|mismatch|fail|failed)\W*?$";
+    let label = r"((case|test)\W*\d+\W+)?((verdict|result|status)\W+)?";
+    // A count such as `wrong: 0` is none.
+    let verdict = concat!(
+        r"WA\b|wrong[ _]answer\b|too many (queries|questions|guesses)",
+        r"|(wrong|incorrect)[ :,!]+[a-z][^\n]*[^0\s]\s*$",
+        r"|(wrong|incorrect|rejected|mismatch|fail|failed)\W*?$"
+    );
     Regex::new(&format!(r"(?im-u)^[^\w\n]*{label}({verdict})")).expect("the pattern is valid")
 });
 

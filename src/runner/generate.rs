@@ -69,7 +69,26 @@ pub fn generate(context: &RunContext, problems: &mut [Problem], programs: &Built
             *case = made;
         }
         context.track(&Vec::from_iter(problem.cases.iter().flat_map(Case::files)));
+        refuse_blank_inputs(problem);
         refuse_blank_answers(problem);
+    }
+}
+
+/// Refuses generated inputs if there are several and all are blank, since they then test nothing.
+fn refuse_blank_inputs(problem: &mut Problem) {
+    let is_generated = |case: &Case| {
+        matches!(
+            case.recipe.as_ref().and_then(|recipe| recipe.input.as_ref()),
+            Some(InputSource::Call(_))
+        )
+    };
+    let generated = Vec::from_iter(problem.cases.iter().filter(|case| is_generated(case)));
+    if generated.len() < 2 || !generated.iter().all(|case| is_blank(&case.input).unwrap_or(false)) {
+        return;
+    }
+    for case in Arc::make_mut(&mut problem.cases).iter_mut().filter(|case| is_generated(case)) {
+        let text = "the generator prints nothing for any case; it must write to standard output";
+        case.error.get_or_insert(text.into());
     }
 }
 

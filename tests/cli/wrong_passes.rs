@@ -291,3 +291,94 @@ fn a_package_compares_pictures_as_its_judge_does() {
     folder.write("data/secret/1.ans", " *\n***\n");
     folder.write("submissions/accepted/a.py", "print('* ***')").run("").verdicts("AC");
 }
+
+#[test]
+fn a_found_checker_that_takes_the_answer_first_is_refused() {
+    let folder = Folder::of(
+        r#"@@ solvers/checker.sh: read best rest <"$2"; read count a b <"$3"; [ "$count" = "$best" ] && [ "$a$b" = 15 ]
+        @@ solvers/a.sh: echo 2 1 1
+        @@ 1.in: 6
+        @@ 1.out: 2 1 5"#,
+    );
+    folder.run("").exits(2).verdicts("JE").says("--protocol hustoj");
+    folder.run("--protocol hustoj").verdicts("WA");
+}
+
+#[test]
+fn a_found_interactor_must_reject_a_silent_solver() {
+    let folder = Folder::of(
+        "@@ solvers/interactor.sh: while read guess; do [ $guess = 7 ]; exit; done
+         @@ solvers/a.sh: true\n@@ 1.in: 7",
+    );
+    folder.run("").exits(2).verdicts("JE").says("a solver that prints nothing");
+}
+
+#[test]
+fn a_found_checkers_words_of_rejection_count() {
+    for (words, verdict) in [
+        ("Case 1: WA", "JE"),
+        ("Wrong: not positive", "JE"),
+        ("Too many queries", "JE"),
+        ("wrong tokens: 0", "AC"),
+    ] {
+        let folder = Folder::of("@@ solvers/a.sh: echo odd\n@@ 1.in: 7\n@@ 1.out: 7");
+        let script = format!("grep -q odd $2 && echo '{words}' && exit; cmp -s $2 $3");
+        folder.write("solvers/checker.sh", script).run("").verdicts(verdict);
+    }
+}
+
+#[test]
+fn a_checker_that_is_named_after_one_problem_is_only_for_that() {
+    let folder = Folder::of(
+        "@@ a.py: print('2 1')\n@@ a1.in: 1\n@@ a1.out: 1 2
+         @@ b.py: print('2 1')\n@@ b1.in: 1\n@@ b1.out: 1 2
+         @@ checker_b.py
+         import sys
+         sys.exit(sorted(open(sys.argv[2]).read().split()) != open(sys.argv[3]).read().split())",
+    );
+    folder.run("").verdicts("WA AC");
+    folder
+        .shell("mv checker_b.py spj.py; ojrun")
+        .verdicts("WA WA")
+        .says("`--checker spj.py` would use it");
+}
+
+#[test]
+fn settings_that_have_no_effect_are_named() {
+    for path in ["problem.toml", "a/src/problem.toml", ".ojrun.toml"] {
+        let folder = Folder::with_layout(
+            "a/src/main.py a/tests/1.in a/tests/1.out b/main.py b/1.in b/1.out",
+        );
+        folder
+            .write(path, "time_limit = '1s'")
+            .run("")
+            .exits(2)
+            .says(&format!("{path} is not read"));
+    }
+    let folder = Folder::with_layout("main.py 1.in 1.out");
+    folder.write("ojrun.toml", "checker = 'rcmp4'").write("problem.toml", "tolerance = 1e-9");
+    folder.run("").says("in problem.toml have no effect");
+}
+
+#[test]
+fn a_tolerance_does_not_change_how_a_picture_is_compared() {
+    let folder = Folder::new(&[("1.in", "3"), ("1.out", "  *\n ***\n*****\n")]);
+    folder.write("solvers/a.sh", "printf '*\\n***\\n*****\\n'");
+    folder.run("-e 1e-6 --ignore-case").verdicts("WA");
+}
+
+#[test]
+fn generated_cases_that_check_little_are_pointed_out() {
+    let folder = Folder::of(
+        "@@ problem.toml: generate = [{ name = 'g', seeds = '1..2' }]
+         @@ solvers/gen.sh: echo $1\n@@ solvers/a.sh: echo 1",
+    );
+    folder.run("").exits(0).says("a.sh makes the answers itself");
+    folder.write("solvers/gen.sh", "echo $1 >input.txt").run("").verdicts("JE JE");
+}
+
+#[test]
+fn an_answer_that_may_be_the_solvers_last_output_is_pointed_out() {
+    let folder = Folder::of("@@ input.txt: 1\n@@ output.txt: 1\n@@ a.py: print(1)  # output.txt");
+    folder.run("").verdicts("AC").says("may be its own last output");
+}

@@ -105,7 +105,10 @@ pub fn classify(
         };
         let path = found.file.path;
         report_helper(tree, &path, &not_solver);
-        if Helper::of(&path) == Some(not_solver.helper) && tree.projects.owners.accepts(&path) {
+        // A checker such as `spj.py` has no role, but is named in a warning.
+        let has_role = Helper::of(&path) == Some(not_solver.helper);
+        let is_other_checker = not_solver.helper == Helper::Checker && Helper::of(&path).is_none();
+        if (has_role || is_other_checker) && tree.projects.owners.accepts(&path) {
             helpers.push(path);
         }
     }

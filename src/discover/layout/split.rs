@@ -1,6 +1,6 @@
 //! Makes two problems of `a.cpp`, `a1.in`, `b.cpp` and `b1.in` in one folder.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -15,7 +15,7 @@ use crate::config::{PROBLEM_FILE, may_set};
 use crate::discover::conventions::Helper;
 use crate::discover::scan::Tree;
 use crate::formats::{ProblemDir, ProblemSpec, ShortName, SolverLocation};
-use crate::fs::{read_bytes, shell_path, shown, split_path};
+use crate::fs::{file_stem, read_bytes, shell_path, shown, split_path};
 use crate::model::{Case, Diagnostic, PossiblePart};
 use crate::text::{listed, sort_naturally};
 
@@ -94,10 +94,15 @@ pub fn split_by_name(
         tree.log.report(&dir.folder, Diagnostic::info(text));
     }
     let mut specs = Vec::new();
+    let keys = HashSet::<String>::from_iter(groups.by_key.keys().map(|key| key.to_lowercase()));
     for (key, cases) in std::mem::take(&mut groups.by_key) {
         let name = ShortName::in_project(&tree.projects, &dir.folder.join(&key))?;
         let solvers = solvers_by_key.remove(&key).unwrap_or_default();
-        let programs = Programs { solvers, helpers: programs.helpers.clone() };
+        let mut helpers = programs.helpers.clone();
+        helpers.retain(|path| {
+            problem_of_helper(path).is_none_or(|id| !keys.contains(&id) || id == key.to_lowercase())
+        });
+        let programs = Programs { solvers, helpers };
         let mut cases = Vec::from_iter(cases.into_iter().cloned());
         sort_naturally(&mut cases, |case| &case.name);
         specs.push(loose_spec(tree, ProblemDir { name, ..dir.clone() }, cases, programs));
@@ -107,6 +112,11 @@ pub fn split_by_name(
         specs.push(loose_spec(tree, dir, cases, programs));
     }
     Ok(specs)
+}
+
+/// The problem that a helper's name may be for: `b` for `checker_b.py`.
+fn problem_of_helper(helper: &Path) -> Option<String> {
+    Some(file_stem(helper).to_lowercase().split_once(['_', '-', '.', ' '])?.1.into())
 }
 
 /// The problems that a folder has if the titles of its solvers say so. Only a run can confirm that.

@@ -218,6 +218,11 @@ impl HelperResolver<'_> {
         }
         if sources.is_empty() {
             self.warn_of_one_among_cases(kind, key)?;
+            let mut others =
+                self.spec.helper_sources.iter().filter(|path| Helper::of(path).is_none());
+            if let Some(path) = others.next().filter(|_| kind == Helper::Checker) {
+                self.warn_of_unused(path, kind, key);
+            }
         }
         only_one(&sources, key, &format!("--{key}"))
     }
@@ -264,16 +269,20 @@ impl HelperResolver<'_> {
             if folder.is_dir()
                 && let Some(path) = self.tree.list(folder)?.sources.iter().find(is_one)
             {
-                let article = if kind == Helper::Checker { "a" } else { "an" };
-                let text = format!(
-                    "{} is not used as {article} {key}; `--{key} {}` would use it",
-                    shown(path),
-                    shell_path(path)
-                );
-                self.tree.log.warn(&dir.folder, text);
+                self.warn_of_unused(path, kind, key);
             }
         }
         Ok(())
+    }
+
+    fn warn_of_unused(&self, path: &Path, kind: Helper, key: &str) {
+        let text = format!(
+            "{} is not used as {}; `--{key} {}` would use it",
+            shown(path),
+            kind.description(),
+            shell_path(path)
+        );
+        self.tree.log.warn(&self.spec.dir.folder, text);
     }
 }
 

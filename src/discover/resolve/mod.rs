@@ -8,6 +8,7 @@ mod helpers;
 mod inline;
 mod isolation;
 mod named_files;
+mod own_answers;
 mod preloads;
 mod readable;
 mod scoring;
@@ -180,7 +181,8 @@ pub fn resolve(
         check_readable(program)?;
     }
     check_helpers_are_apart(tree, &problem, &graders)?;
-    check_for_conflicts(&tree.log, &problem, request)?;
+    check_for_conflicts(&tree.log, &problem, request, config)?;
+    own_answers::note_if_compared_with_itself(tree, &problem);
     if !selection.has_all_cases {
         problem.select_cases(|case| {
             case.files().flat_map(Path::ancestors).any(|path| selection.case_paths.contains(path))

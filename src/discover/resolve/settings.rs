@@ -10,6 +10,7 @@ use crate::discover::conventions::child_towards;
 use crate::discover::request::Request;
 use crate::discover::scan::{Log, Tree};
 use crate::formats::{FileTree, ProblemSpec};
+use crate::fs::shown;
 use crate::model::{Case, Diagnostic, LimitInference, LimitRule, Match, Problem, Solver};
 use crate::text::problem_prefix;
 
@@ -125,7 +126,12 @@ pub fn limit_rule(
 }
 
 /// Refuses settings that contradict each other, and warns of those that have no effect.
-pub fn check_for_conflicts(log: &Log, problem: &Problem, request: &Request) -> Result<()> {
+pub fn check_for_conflicts(
+    log: &Log,
+    problem: &Problem,
+    request: &Request,
+    config: Option<&Config>,
+) -> Result<()> {
     let settings = &problem.settings;
     let prefix = problem_prefix(&problem.name);
     let has_files = settings.input_file.is_some() || settings.output_file.is_some();
@@ -145,13 +151,23 @@ pub fn check_for_conflicts(log: &Log, problem: &Problem, request: &Request) -> R
         );
         log.warn(&problem.folder, text);
     }
-    let flags = &request.overrides;
-    if (flags.tolerance.is_some() || flags.mode.is_some() || flags.ignore_case.is_some())
-        && (settings.standard_checker.is_some() || problem.checker.is_some())
-    {
+    let has_checker = settings.standard_checker.is_some() || problem.checker.is_some();
+    let sets_comparison = |layer: &Overrides| {
+        layer.tolerance.is_some() || layer.mode.is_some() || layer.ignore_case.is_some()
+    };
+    if has_checker && sets_comparison(&request.overrides) {
         let text = format!(
             "{prefix}the checker decides, so `-e`, `--match` and `--ignore-case` have no effect; \
              to use them, add `--no-checker`"
+        );
+        log.warn(&problem.folder, text);
+    } else if has_checker
+        && let Some(config) = config.filter(|config| sets_comparison(&config.overrides))
+    {
+        let text = format!(
+            "{prefix}the checker decides, so `tolerance`, `match` and `ignore_case` in {} have no \
+             effect; to use them, set `checker = false` there",
+            shown(&config.path)
         );
         log.warn(&problem.folder, text);
     }

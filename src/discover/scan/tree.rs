@@ -324,7 +324,7 @@ impl Tree {
     /// Reports a settings file that is not read because of its name.
     fn report_if_misnamed(&self, path: &Path, name: &[u8]) {
         let is_like = |wanted: &&str| {
-            let bare = name.strip_suffix(b".txt").unwrap_or(name);
+            let bare = name.strip_suffix(b".txt").or(name.strip_prefix(b".")).unwrap_or(name);
             name != wanted.as_bytes() && bare.eq_ignore_ascii_case(wanted.as_bytes())
         };
         if let Some(wanted) = [PROBLEM_FILE, PROJECT_FILE].into_iter().find(is_like) {

@@ -94,24 +94,31 @@ pub fn found_by_name(problem: &Problem) -> Option<(&Checker, &'static str)> {
     }
 }
 
-/// There is no way to know which moves are well-formed, so an interactor only has to reject nonsense.
+/// There is no way to know which moves are well-formed, so an interactor only has to reject a solver
+/// that prints nonsense, and one that prints nothing.
 fn test_interactor(
     context: &RunContext,
     worker: &mut Worker,
     built: BuiltSolver,
     case: &Case,
 ) -> Result<()> {
-    let words = vec!["echo".into(), NONSENSE.into()];
-    let program = Program::Command { line: words.join(" "), words };
-    let solver = (context.builder.build(&mut BuildRunners::new(&context.host), &program))
-        .map_err(|error| anyhow!("it cannot be tested: {error}"))?;
-    let result =
-        judge::run_test(worker, built.on(case), TestPrograms { solver: &solver, ..built.programs });
-    ensure!(
-        result.verdict != Verdict::Accepted || result.score == Some(0.0),
-        "it accepts even nonsense on case {}",
-        case.name
-    );
-    ensure!(!result.message.contains(SAYS_WRONG), "on case {}, {}", case.name, result.message);
+    for (line, what) in
+        [(format!("echo {NONSENSE}"), "nonsense"), ("true".into(), "a solver that prints nothing")]
+    {
+        let program = Program::Command { words: line.split(' ').map(Into::into).collect(), line };
+        let solver = (context.builder.build(&mut BuildRunners::new(&context.host), &program))
+            .map_err(|error| anyhow!("it cannot be tested: {error}"))?;
+        let result = judge::run_test(
+            worker,
+            built.on(case),
+            TestPrograms { solver: &solver, ..built.programs },
+        );
+        ensure!(
+            result.verdict != Verdict::Accepted || result.score == Some(0.0),
+            "it accepts even {what} on case {}",
+            case.name
+        );
+        ensure!(!result.message.contains(SAYS_WRONG), "on case {}, {}", case.name, result.message);
+    }
     Ok(())
 }

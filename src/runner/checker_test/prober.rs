@@ -47,6 +47,7 @@ pub fn test_checker(test: CheckerTest, worker: &mut Worker) -> Result<()> {
     let folder = test.context.host.folder()?;
     let mut prober = Prober { test, worker, folder, seen: Seen::default() };
     prober.ensure_rejects_wrong_output()?;
+    prober.ensure_reads_the_output()?;
     prober.ensure_needs_no_missing_answer()
 }
 
@@ -102,6 +103,35 @@ impl Prober<'_, '_> {
             }
             None => bail!("it did not reject any well-formed wrong output"),
         }
+    }
+
+    /// A checker that takes `input answer output` validates the answer, and reads only the first token
+    /// of the output, as the best value. So it accepts nonsense after that token, but not in the answer.
+    fn ensure_reads_the_output(&mut self) -> Result<()> {
+        for &case in self.test.cases {
+            let Some(answer) = case.answer.as_deref().filter(|answer| answer.is_file()) else {
+                continue;
+            };
+            let right = head(answer)?;
+            let Some(spoiled) = with_nonsense_after_first_token(&right) else { continue };
+            if size_of_case(case) > LARGE_BYTES
+                || self.check(case, &spoiled, None)?.verdict != Verdict::Accepted
+            {
+                break;
+            }
+            let path = self.folder.path().join("spoiled");
+            fs::write(&path, spoiled)?;
+            let swapped = Case { answer: Some(path), ..case.clone() };
+            ensure!(
+                self.check(&swapped, &right, Some((answer, right.len())))?.verdict
+                    == Verdict::Accepted,
+                "on case {} it reads more of the answer than of the output; if its arguments are \
+                 `input answer output`, give `--protocol hustoj`",
+                case.name
+            );
+            break;
+        }
+        Ok(())
     }
 
     /// A checker that compares may accept anything when it is given an empty answer.
@@ -274,6 +304,13 @@ fn head(path: &Path) -> Result<Vec<u8>> {
         text.truncate(end.map_or(HEAD_BYTES, |end| end + 1));
     }
     Ok(text)
+}
+
+/// `None` if the text has fewer than two tokens.
+fn with_nonsense_after_first_token(text: &[u8]) -> Option<Vec<u8>> {
+    let text = text.trim_ascii();
+    let end = text.iter().position(u8::is_ascii_whitespace)?;
+    Some([&text[..=end], NONSENSE.as_bytes(), b"\n"].concat())
 }
 
 fn open(path: &Path) -> Result<File> {
