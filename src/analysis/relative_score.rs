@@ -130,7 +130,10 @@ impl<'a> ScoreRanking<'a> {
     pub fn conclusion(&self, problem: &str, criteria: ScoreCriteria) -> Option<Finding> {
         let [first, second, ..] = &self.order[..] else { return None };
         let paired = second.against(first);
-        let amount = in_words(paired.ratio(self.objective, criteria.risk)?, Metric::Score);
+        let mut amount = in_words(paired.ratio(self.objective, criteria.risk)?, Metric::Score);
+        if first.failed_on + second.failed_on > 0 {
+            amount += ", if a failed case counts as the worst score";
+        }
         let [first, second] = [first.solver, second.solver];
         let text = match paired.conclusion(criteria) {
             Conclusion::Same => {

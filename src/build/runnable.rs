@@ -73,8 +73,12 @@ impl Runnable {
 
     /// The fingerprint of the whole program, except for the files that it uses when it runs.
     pub fn fingerprint(&self) -> Fingerprint {
-        let builds = Vec::from_iter(self.builds.iter().map(|build| build.contents));
-        Fingerprint::of((self.method, builds))
+        Fingerprint::of((self.method, self.contents()))
+    }
+
+    /// The fingerprints of the files that it was built into.
+    pub fn contents(&self) -> Vec<Fingerprint> {
+        self.builds.iter().map(|build| build.contents).collect()
     }
 
     /// The folders whose contents `fingerprint` covers.

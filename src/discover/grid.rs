@@ -53,7 +53,15 @@ fn split_at_braces(text: &str) -> Option<(&str, &str, &str)> {
 /// The values of `a,b`, `1..9` or `0..100..10`. Anything else stays as it is, with its braces.
 fn choices(inside: &str) -> Result<Vec<String>> {
     if inside.contains(',') {
-        return Ok(inside.split(',').map(|choice| choice.trim().into()).collect());
+        let mut all = Vec::new();
+        for item in inside.split(',').map(str::trim) {
+            // An item such as `../a` is a path.
+            let is_range =
+                item.split_once("..").is_some_and(|(first, _)| first.parse::<f64>().is_ok());
+            all.extend(if is_range { choices(item)? } else { vec![item.into()] });
+            check_count(all.len(), VARIANTS, "variants").map_err(Error::msg)?;
+        }
+        return Ok(all);
     }
     if !inside.contains("..") {
         return Ok(vec![format!("{{{inside}}}")]);
@@ -78,6 +86,7 @@ mod tests {
     fn lists_and_ranges_give_every_combination() {
         for (value, expected) in [
             ("-DN={1,2} T={5, 9}", "-DN=1 T=5|-DN=1 T=9|-DN=2 T=5|-DN=2 T=9"),
+            ("T={1..3,7,../a}", "T=1|T=2|T=3|T=7|T=../a"),
             ("-O{0..2}", "-O0|-O1|-O2"),
             ("T=0.{10..30..10}", "T=0.10|T=0.20|T=0.30"),
             ("-DA='{1,2}' B=\\{3,4} é={x}{", "-DA='{1,2}' B=\\{3,4} é={x}{"),

@@ -146,3 +146,10 @@ fn page_faults_are_named_as_the_cause() {
     let (_, run) = compare(&folder, &format!("{UNTIL_CLEAR} --margin 50"));
     run.says("most of the extra time of b.c is system time").says("page faults against");
 }
+
+#[test]
+fn a_variant_that_disagrees_is_not_ranked() {
+    let folder = Folder::of("@@ 1.in: 1\n@@ solvers/a.sh: cat\n@@ solvers/b.sh: echo 0");
+    let run = folder.run("compare --allow-unchecked --budget 1s --summary -");
+    run.exits(1).omits("faster").omits("slower").says(",fails");
+}

@@ -100,3 +100,26 @@ fn the_gate_fails_a_random_solver_only_if_it_is_surely_worse() {
     folder.run("--baseline ../old.csv").exits(1).omits("random");
     folder.run("--against HEAD --max-slowdown 900").exits(0).says("a.c is random");
 }
+
+#[test]
+fn variants_come_back_if_their_leader_fails_later() {
+    let folder = contest(20, "max");
+    // The best setting fails on every case after the first five that it runs.
+    let solver = r#"read -r n; [ $A = 3 ] && echo >>"$COUNT" && [ $(wc -l <"$COUNT") -gt 5 ] && exit 1; echo $((n * (90 + A)))"#;
+    folder.write("solvers/a.sh", solver).write("../count", "");
+    let count = folder.path("../count");
+    let run = folder.run(&format!(
+        "compare --with 'A={{1..3}}' --env COUNT={count:?} --sandbox off -j 1 --summary -"
+    ));
+    assert!(brief(&run)[0].starts_with("a.sh (A=2):"), "{}", run.text);
+    assert!(!run.of("a.sh (A=2)", "verdict").contains("SKIP"));
+}
+
+#[test]
+fn flags_that_change_nothing_get_a_warning() {
+    let folder = contest(3, "max");
+    let main = "#include <stdio.h>\nint main() { printf(\"%d\", K); }";
+    folder.write("main.c", main).run("compare --with '-DK={1,2}'").omits("same program");
+    folder.write("main.c", format!("#define K 3\n{main}"));
+    folder.run("compare --with '-DK={1,2}'").says("are the same program");
+}

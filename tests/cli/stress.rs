@@ -220,3 +220,35 @@ fn a_search_that_could_find_nothing_is_no_pass() {
             .says(complaint);
     }
 }
+
+#[test]
+fn a_brute_force_that_is_named_with_the_solver_is_the_reference() {
+    let folder = with_seeds("echo 0");
+    folder.write("solvers/old.sh", "echo 0");
+    folder
+        .run("stress solvers/a.sh solvers/brute.sh --tries 3")
+        .exits(1)
+        .says("a.sh against brute.sh");
+}
+
+#[test]
+fn a_solver_that_may_only_be_slow_is_tried() {
+    let folder = with_seeds("echo 0");
+    folder.write("solvers/b.sh", "cat").write("problem.toml", "solvers.'a.sh'.allow = ['TLE']");
+    folder.run("stress --tries 3").exits(1).says("a.sh gets WA");
+}
+
+#[test]
+fn the_first_case_of_one_of_several_problems_is_saved_for_that_alone() {
+    let folder = Folder::new(&[("a.py", "print(input())"), ("b.py", "print(input(), 0)")]);
+    for id in ["a", "b"] {
+        folder.write(&format!("{id}_gen.py"), "import sys\nprint(sys.argv[1])");
+        folder.write(
+            &format!("{id}_brute.py"),
+            format!("print(input(){})", if id == "b" { ", 1" } else { "" }),
+        );
+    }
+    folder.run("stress b.py --tries 3 --no-shrink").exits(1).says("tests/b/stress-1.in");
+    folder.run("stress a.py --tries 3").exits(0);
+    folder.run("b.py").verdicts("WA");
+}

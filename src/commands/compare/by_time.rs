@@ -24,6 +24,8 @@ pub struct Variants<'a> {
     pub problem: &'a Problem,
     /// The results of each of the problem's solvers.
     pub summaries: &'a [SolverSummary],
+    /// The variants whose outputs differ from another's, on cases without an answer.
+    pub disagreeing: Vec<String>,
     pub reference: Option<&'a str>,
     pub criteria: Criteria,
 }
@@ -50,6 +52,7 @@ impl<'a> Variants<'a> {
             let built = programs.solver(problem, solver).ok();
             match summary.results.iter().find(|result| !result.verdict.is_clean()) {
                 Some(failure) => findings.push(not_ranked(failure, "")),
+                None if self.disagreeing.contains(&solver.name) => {}
                 None => passing.extend(built),
             }
             if let Some(built) = built.filter(|_| is_only_over_limit(summary)) {
@@ -264,8 +267,9 @@ impl<'a> Variants<'a> {
                 continue;
             }
             // With a series and no reference, every variant has failed while it was being timed.
-            let fails =
-                own.is_some() || summary.results.iter().any(|result| result.verdict.is_failure());
+            let fails = own.is_some()
+                || self.disagreeing.contains(solver)
+                || summary.results.iter().any(|result| result.verdict.is_failure());
             ratios.push(Ratio {
                 problem: self.problem.name.clone(),
                 solver: solver.clone(),

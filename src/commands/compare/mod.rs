@@ -4,6 +4,7 @@ mod by_score;
 mod by_time;
 mod sweep;
 
+use std::collections::HashMap;
 use std::path::Path;
 use std::time::Duration;
 
@@ -16,7 +17,8 @@ use super::{keep, stages};
 use crate::analysis::paired_scores::ScoreCriteria;
 use crate::analysis::speed::Criteria;
 use crate::analysis::{SolverSummary, Status, agreement};
-use crate::model::{Diagnostic, Metric, Problem, Report, Results};
+use crate::discover::takes_flags;
+use crate::model::{Diagnostic, Metric, Problem, Program, Report, Results};
 use crate::report::summary;
 use crate::runner::{self, BuiltPrograms, RunContext};
 use crate::text::{did_you_mean, problem_prefix};
@@ -106,6 +108,7 @@ impl Ranker<'_> {
         let Self { context, terminal, comparing, pairs, .. } = *self;
         let summaries = &Vec::from_iter(SolverSummary::all(results));
         let reference = comparing.reference.as_deref().or(problem.reference.as_deref());
+        context.diagnostics.extend(warn_of_same_programs(problem, self.programs));
         let mut findings = agreement::disagreements(problem, summaries, self.outputs)?;
         if let Some(objective) = by_score::objective(context, problem, summaries) {
             if context.meter.profiles() || context.meter.metric() != Metric::Cpu {
@@ -121,7 +124,16 @@ impl Ranker<'_> {
         } else {
             let metric = context.meter.metric();
             let criteria = Criteria::new(pairs, metric, comparing.margin);
-            let variants = Variants { context, terminal, problem, summaries, reference, criteria };
+            let disagreeing = findings.iter().map(|finding| finding.solver.clone()).collect();
+            let variants = Variants {
+                context,
+                terminal,
+                problem,
+                summaries,
+                disagreeing,
+                reference,
+                criteria,
+            };
             let budget = comparing.budget.unwrap_or(default_budget(metric));
             findings.extend(variants.rank(self.programs, budget, report)?);
         }
@@ -129,6 +141,29 @@ impl Ranker<'_> {
         report.findings.extend(findings);
         Ok(())
     }
+}
+
+/// A warning if two variants of a source differ only in flags that have not changed the program.
+fn warn_of_same_programs(problem: &Problem, programs: &BuiltPrograms) -> Option<Diagnostic> {
+    let mut seen = HashMap::new();
+    for solver in problem.solvers.iter().filter(|solver| takes_flags(&solver.program)) {
+        let (Program::Source(source), Ok(built)) = (&solver.program, programs.get(&solver.program))
+        else {
+            continue;
+        };
+        let key = (&source.entry, &solver.env, built.contents());
+        if let Some((other, flags)) = seen.insert(key, (&solver.name, &source.language.flags))
+            && *flags != source.language.flags
+        {
+            return Some(Diagnostic::warning(format!(
+                "{}{other} and {} are the same program, so their flags make no difference; \
+                 a `#define` in the source overrides `-D`",
+                problem_prefix(&problem.name),
+                solver.name
+            )));
+        }
+    }
+    None
 }
 
 /// Counting is far slower than running, but needs few rounds.

@@ -39,6 +39,10 @@ pub fn stress(options: &StressOptions) -> Result<Status> {
     let context =
         terminal.start_workers(std::slice::from_ref(&problem), usize::MAX, options.workers)?;
     terminal.diagnostics.add(introduction(&problem, &programs, reference));
+    if problem.scoring.as_ref().is_some_and(|scoring| scoring.objective.is_some()) {
+        let text = "only whether an output is valid is checked; `ojrun compare` compares scores";
+        terminal.diagnostics.add(Diagnostic::info(text));
+    }
 
     let status = search(options, &context, &terminal, problem, &programs, reference);
     if let Some(signal) = context.host.cancel.signal() {

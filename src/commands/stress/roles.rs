@@ -22,9 +22,20 @@ pub fn choose<'a>(
     };
     let mut candidates = Vec::from_iter(&programs.references);
     if are_selected && !options.names_reference() {
-        candidates.retain(|(_, candidate)| {
-            !problem.solvers.iter().any(|solver| is_same(solver, candidate))
-        });
+        let (selected, others): (Vec<_>, Vec<_>) =
+            candidates.into_iter().partition(|(_, candidate)| {
+                problem.solvers.iter().any(|solver| is_same(solver, candidate))
+            });
+        candidates = others;
+        // As in `stress fast.cpp brute.py`, the reference may be named with the solvers to try.
+        if let Some(&best @ (trust, reference)) = selected.first()
+            && *trust <= Trust::Named
+            && candidates.first().is_none_or(|(other, _)| *other > Trust::Named)
+            && problem.solvers.iter().any(|solver| !is_same(solver, reference))
+        {
+            problem.solvers.retain(|solver| !is_same(solver, reference));
+            candidates = vec![best];
+        }
     }
     let reference = match candidates[..] {
         [] => None,
@@ -39,7 +50,9 @@ pub fn choose<'a>(
     };
     if !are_selected {
         problem.solvers.retain(|solver| {
-            !solver.expectation.allows_failure()
+            solver.expectation.required().next().is_none()
+                && solver.expectation.is_violated_by(Verdict::WrongAnswer)
+                && solver.expectation.is_violated_by(Verdict::RuntimeError)
                 && reference.is_none_or(|reference| !is_same(reference, solver))
         });
         ensure!(

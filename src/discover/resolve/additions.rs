@@ -56,7 +56,7 @@ impl SolverAdditions {
 }
 
 /// Whether a program has a compiler that takes flags. An interpreter does not count.
-fn takes_flags(program: &Program) -> bool {
+pub fn takes_flags(program: &Program) -> bool {
     match program {
         Program::Source(source) => {
             template::uses(&source.language.build, "flags")

@@ -31,6 +31,7 @@ use crate::formats::ProblemSpec;
 use crate::fs::shown;
 use crate::model::{PossiblePart, Problem, Program, Setting, Settings};
 use additions::SolverAdditions;
+pub use additions::takes_flags;
 use brute::expect_slow_brutes;
 use functions::{Functions, explain_comparison};
 pub use generated::GeneratedTotal;
