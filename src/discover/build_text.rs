@@ -115,6 +115,9 @@ impl BuildFile {
                 names.push(name.as_str());
             }
         }
+        // `a.exe` beside `a` is the same program, for Windows.
+        let all = names.clone();
+        names.retain(|name| name.strip_suffix(".exe").is_none_or(|plain| !all.contains(&plain)));
         names
     }
 

@@ -42,8 +42,8 @@ use crate::model::{Diagnostic, Problem, Sandbox};
 pub use build_text::{BuildFile, is_development_target};
 pub use class::{Class, Student, Work, discover_class};
 pub use conventions::{
-    DEFAULT_REPORT, has_scratch_name, is_generic, is_named_after, is_special_folder,
-    may_name_problem, reason_to_skip,
+    DEFAULT_REPORT, Helper, HelperName, has_scratch_name, is_generic, is_named_after,
+    is_special_folder, reason_to_skip,
 };
 use diagnostics::take_relevant;
 pub use grid::expand_grids;
@@ -55,8 +55,8 @@ use library::missing_cases;
 use lookalikes::report_lookalikes;
 pub use pairing::{FileRole, answer_path, is_role_folder, pair, role_of_name, role_of_path};
 pub use request::{Argument, Filters, NamedStressPrograms, Request, RevisionCopy, ensure_exists};
-pub use resolve::takes_flags;
 use resolve::{GeneratedTotal, resolve};
+pub use resolve::{make_own_problem, takes_flags};
 pub use scan::{OUTPUTS_TAG, is_tools_folder};
 use scan::{Tree, with_first_gap};
 use search::Search;

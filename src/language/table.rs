@@ -240,7 +240,7 @@ mod tests {
     #[test]
     fn the_builtin_table_passes_the_checks_that_users_tables_get() {
         let languages = Languages::builtin();
-        assert_eq!(languages.all().count(), 27);
+        assert_eq!(languages.all().count(), 28);
         for language in languages.all() {
             spec::validate(language, "").unwrap();
         }

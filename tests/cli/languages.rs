@@ -427,3 +427,11 @@ fn an_environment_that_only_holds_ojrun_does_not_hide_the_user_s_python() {
     folder.write(&format!("{packages}/numpy-2.0.dist-info/RECORD"), "");
     run("").verdicts("CE");
 }
+
+#[test]
+fn an_awk_script_is_a_solver() {
+    for level in sandbox_levels().into_iter().filter(|_| has("awk")) {
+        let folder = Folder::with_case();
+        folder.write("a.awk", "{ print $1 }").run(&format!("--sandbox {level}")).verdicts("AC");
+    }
+}

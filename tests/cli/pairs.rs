@@ -457,3 +457,9 @@ fn a_text_file_with_its_out_file_gets_a_rule() {
     folder.run("").exits(2).verdicts("AC").says("`--pair '*.txt=*-out.txt'`");
     folder.run("--pair *.txt=*-out.txt").exits(0).verdicts("AC AC").omits("warning");
 }
+
+#[test]
+fn the_only_input_and_the_only_answer_of_a_folder_get_a_rule() {
+    let folder = Folder::with_layout("main.py input.in outputcorect.out");
+    folder.run("").exits(2).says("if it is that of input.in, give `--pair");
+}

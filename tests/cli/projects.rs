@@ -403,3 +403,10 @@ fn targets_and_flags_are_found_through_variables_and_hidden_includes() {
     folder.run("").verdicts("AC WA");
     folder.write(".config", "CFLAGS += -DWRONG").run("").verdicts("WA WA");
 }
+
+#[test]
+fn an_executable_for_windows_is_no_second_solver() {
+    let folder = Folder::of(CASE);
+    let rules = "main.exe: main.c\n\tcc main.c -o $@\nmain: main.c\n\tcc main.c -o $@\n";
+    folder.write("main.c", OPTIMISED).write("Makefile", rules).run("").keys(".:main.c:1");
+}

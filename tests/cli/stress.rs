@@ -248,7 +248,7 @@ fn the_first_case_of_one_of_several_problems_is_saved_for_that_alone() {
             format!("print(input(){})", if id == "b" { ", 1" } else { "" }),
         );
     }
-    folder.run("stress b.py --tries 3 --no-shrink").exits(1).says("tests/b/stress-1.in");
+    folder.run("stress b.py --tries 3 --no-shrink").exits(1).says("tests/b-stress-1.in");
     folder.run("stress a.py --tries 3").exits(0);
     folder.run("b.py").verdicts("WA");
 }

@@ -583,3 +583,31 @@ fn a_solver_that_passes_without_a_found_interactor_is_not_failed() {
     folder.run("-t 1 --interactor interactor.py").exits(1).verdicts("TLE");
     folder.write("1.in", "3").run("-t 1").exits(1).verdicts("TLE");
 }
+
+#[test]
+fn a_program_that_runs_all_cases_unless_it_is_given_one_gets_a_hint() {
+    let folder = Folder::with_layout("tests/1.in tests/1.out tests/2.in tests/2.out");
+    let code = "import sys\nfor name in sys.argv[1:] or ['tests/1.in', 'tests/2.in']:\n    print(open(name).read())";
+    folder.write("main.py", code).run("").exits(2).says("with `--args '{input}'` it passes");
+}
+
+#[test]
+fn failures_that_are_probably_not_the_solvers_are_withdrawn() {
+    for (files, words) in [
+        (
+            "@@ input.txt: 1\n@@ output.txt: 1
+             @@ main.py: import subprocess / subprocess.run([input(), 'input.txt', 'output.txt'])",
+            "runs other programs and names the case's files",
+        ),
+        (
+            "@@ 1.in: word\n@@ 1.ans: \n@@ sol.py: int(input())\n@@ testing_tool.py: import subprocess",
+            "the inputs may be for testing_tool.py",
+        ),
+        (
+            "@@ tests/error/1.in: 1\n@@ main.py: input() / exit(3)",
+            "write 3 into tests/error/1.code",
+        ),
+    ] {
+        Folder::of(files).run("").exits(2).verdicts("JE").says(words);
+    }
+}

@@ -50,7 +50,7 @@ pub struct Harness<'a> {
     pub reference: Option<BuiltSolver<'a>>,
     pub validators: Vec<(&'a Validator, &'a Runnable)>,
     generator: &'a Runnable,
-    pub generator_source: &'a Program,
+    generator_source: &'a Program,
     /// The settings of the problem's last case, which is usually in the group with the widest limits.
     case_settings: Arc<CaseSettings>,
     /// One for each thread. They are kept, since a worker takes longer to start than a small solver.

@@ -18,7 +18,7 @@ use anyhow::{Result, bail, ensure};
 use super::stages;
 use super::terminal::Terminal;
 use crate::analysis::Status;
-use crate::discover::discover;
+use crate::discover::{discover, make_own_problem};
 use crate::fs::{file_name, shell_word};
 use crate::model::{Diagnostic, Problem, Severity, Solver, StressPrograms};
 use crate::runner::{self, RunContext, Thoroughness};
@@ -35,6 +35,7 @@ pub fn stress(options: &StressOptions) -> Result<Status> {
         return Ok(Status::Incomplete);
     };
     let Some(programs) = problem.stress_programs.take() else { return Ok(Status::Incomplete) };
+    make_own_problem(&mut problem, &programs.generator);
     let reference = roles::choose(options, &mut problem, &programs)?;
     let context =
         terminal.start_workers(std::slice::from_ref(&problem), usize::MAX, options.workers)?;

@@ -104,12 +104,7 @@ fn save(
         slot.solve(limits)?;
     }
     context.ensure_files_are_unchanged().context("the case is not saved")?;
-    let folder = SaveFolder::new(
-        harness.problem,
-        harness.generator_source,
-        options.save.clone(),
-        context.cache(),
-    );
+    let folder = SaveFolder::new(harness.problem, options.save.clone(), context.cache());
     let saved = folder.save(name, input, answer.as_deref())?;
     let case =
         Case { name: file_stem(&saved.input), input: absolute(&saved.input)?, ..Case::default() };

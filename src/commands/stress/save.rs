@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use crate::cache::Cache;
-use crate::discover::{is_role_folder, may_name_problem};
-use crate::fs::{extension, file_name, file_stem, is_present, shown, write_new};
-use crate::model::{Case, Problem, Program};
+use crate::discover::is_role_folder;
+use crate::fs::{extension, file_name, is_present, shown, write_new};
+use crate::model::{Case, Problem};
 
 /// The folder for a problem's new cases, and the way in which their files are named.
 pub struct SaveFolder {
@@ -41,17 +41,12 @@ impl SavedCase {
 
 impl SaveFolder {
     /// The folder that is asked for, or else that of the problem's own cases.
-    pub fn new(
-        problem: &Problem,
-        generator: &Program,
-        asked_for: Option<PathBuf>,
-        cache: &Cache,
-    ) -> Self {
+    pub fn new(problem: &Problem, asked_for: Option<PathBuf>, cache: &Cache) -> Self {
         let has_stored_input =
             |case: &&Case| case.recipe.as_ref().is_none_or(|recipe| recipe.input.is_none());
         let stored = Vec::from_iter(problem.cases.iter().filter(has_stored_input));
-        let usual = folder_of_cases(&stored)
-            .map_or_else(|| first_folder(problem, generator), Path::to_owned);
+        let usual =
+            folder_of_cases(&stored).map_or_else(|| problem.folder.join("tests"), Path::to_owned);
         // A folder in the cache, such as an unpacked archive, is not the user's.
         let usual = if cache.contains(&usual) { "stress".into() } else { usual };
         // In a folder that several problems share, a case's name begins with its problem's.
@@ -96,21 +91,6 @@ impl SaveFolder {
             }
             number += 1;
         }
-    }
-}
-
-/// The folder for a problem's first case. A generator such as `b_gen.py`, for `b.cpp`, shows that the
-/// sources beside it may be for other problems, so that case goes into `tests/b`.
-fn first_folder(problem: &Problem, generator: &Program) -> PathBuf {
-    let tests = problem.folder.join("tests");
-    let stem = |program: &Program| program.path().map(file_stem).unwrap_or_default();
-    let [solver] = &problem.solvers[..] else { return tests };
-    let (id, generator) = (stem(&solver.program), stem(generator));
-    let has_id = generator.split(['_', '-', '.']).any(|word| word == id);
-    if has_id && (id.len() == 1 || may_name_problem(&id.to_lowercase())) {
-        tests.join(id)
-    } else {
-        tests
     }
 }
 

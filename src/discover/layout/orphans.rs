@@ -64,7 +64,8 @@ pub fn report_orphans<'a>(log: &Log, pairing: &Pairing<'a>, listings: &'a Listin
 }
 
 /// The rule that gives an answer to the only one of the `inputs` beside it that has all its words,
-/// as `A-small-attempt0.in` has those of `small.out`. It is empty if there is none.
+/// as `A-small-attempt0.in` has those of `small.out`, or else to the only one beside it. It is empty if
+/// there is none.
 fn advice_to_pair(answer: &Path, inputs: &[&Path]) -> String {
     /// With more, the names are a series.
     const MOST_INPUTS: usize = 100;
@@ -72,13 +73,15 @@ fn advice_to_pair(answer: &Path, inputs: &[&Path]) -> String {
         return String::new();
     }
     let words = identity_words(answer);
-    let mut fitting = inputs.iter().filter(|input| {
-        input.parent() == answer.parent() && {
+    let mut fitting =
+        Vec::from_iter(inputs.iter().filter(|input| input.parent() == answer.parent()));
+    if fitting.len() > 1 {
+        fitting.retain(|input| {
             let own = identity_words(input);
             words.iter().all(|word| own.contains(word))
-        }
-    });
-    let (Some(input), None) = (fitting.next(), fitting.next()) else { return String::new() };
+        });
+    }
+    let [input] = fitting[..] else { return String::new() };
     let rule = shell_word(PairRule::text_for(input, answer));
     format!("; if it is that of {}, give `--pair {rule}`", shown(input))
 }

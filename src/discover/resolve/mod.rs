@@ -47,6 +47,7 @@ use settings::{
     check_for_conflicts, limit_rule, override_case_settings, override_test_rules, read_problem_file,
 };
 use solvers::SolverResolver;
+pub use stress::make_own_problem;
 use stress::stress_programs;
 
 /// Resolves one problem. `generated` counts the generated cases of the whole run, which are limited.

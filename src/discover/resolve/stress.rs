@@ -1,17 +1,18 @@
 //! Finds the generator, the reference solutions and the validators for `ojrun stress`.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Result, bail, ensure};
 
 use super::helpers::HelperResolver;
 use super::solvers::SolverResolver;
-use crate::discover::conventions::{BRUTE_WORDS, Helper, name_words};
+use crate::discover::conventions::{BRUTE_WORDS, Helper, may_name_problem, name_words};
 use crate::discover::request::NamedStressPrograms;
 use crate::discover::select::NamedSolver;
 use crate::formats::FileTree;
-use crate::fs::{file_stem, shell_path, shown};
-use crate::model::{InputSource, Problem, Program, Solver, StressPrograms, Trust, Verdict};
+use crate::fs::{file_name, file_stem, shell_path, shown};
+use crate::model::{Case, InputSource, Problem, Program, Solver, StressPrograms, Trust, Verdict};
 use crate::text::{listed, problem_prefix};
 
 /// Words in the name of a solver that is known to be right.
@@ -57,6 +58,33 @@ pub fn stress_programs(
         None => helpers.validators()?,
     };
     Ok(StressPrograms { generator, references, validators })
+}
+
+/// A solver such as `b.cpp` with the generator `b_gen.py` is a problem of its own, in a folder that
+/// may have others. It is named so if it has no cases yet, or only those of another problem there.
+pub fn make_own_problem(problem: &mut Problem, generator: &Program) {
+    let [solver] = &problem.solvers[..] else { return };
+    let [Some(solver), Some(generator)] = [&solver.program, generator].map(Program::path) else {
+        return;
+    };
+    let id = file_stem(solver).to_lowercase();
+    let name = file_name(problem.name.as_ref()).to_lowercase();
+    let is_for_another =
+        |case: &Case| case.name.to_lowercase().contains(&format!("{name}-stress-"));
+    if is_namesake(generator, &id)
+        && (id.len() == 1 || may_name_problem(&id))
+        && id != name
+        && problem.cases.iter().all(is_for_another)
+    {
+        problem.name = id;
+        problem.cases = Arc::default();
+    }
+}
+
+/// Whether a file's name has the `id` as one of several words.
+fn is_namesake(path: &Path, id: &str) -> bool {
+    let stem = file_stem(path).to_lowercase();
+    stem != id && stem.split(|c: char| !c.is_alphanumeric()).any(|word| word == id)
 }
 
 fn generator(helpers: &HelperResolver, named: Option<&Path>, problem: &Problem) -> Result<Program> {
@@ -156,10 +184,7 @@ fn keep_namesakes<T>(
     let paths: Vec<&Path> = solvers.iter().filter_map(|solver| solver.program.path()).collect();
     let [solver] = paths[..] else { return };
     let solver = file_stem(solver).to_lowercase();
-    let is_namesake = |path: &Path| {
-        let stem = file_stem(path).to_lowercase();
-        stem != solver && stem.split(|c: char| !c.is_alphanumeric()).any(|word| word == solver)
-    };
+    let is_namesake = |path: &Path| is_namesake(path, &solver);
     if candidates.iter().filter_map(&path_of).any(is_namesake) {
         candidates.retain(|candidate| path_of(candidate).is_none_or(is_namesake));
     }

@@ -30,8 +30,8 @@ pub const ARGUMENTS_ADVICE: &str =
 
 /// What the usual arguments do for a solver on the first case.
 pub enum UsualArguments {
-    /// It passes with some, which a hint will name.
-    Work,
+    /// It passes with these flags.
+    Work(String),
     /// With these flags it gets further, but its output is wrong.
     GetFurther(String),
     DoNotHelp,
@@ -55,7 +55,7 @@ pub fn try_usual_arguments(
     for arguments in candidates(test, detail) {
         let result = with_arguments(trials, &arguments);
         if hint_for(&arguments, result.verdict).is_some() {
-            return UsualArguments::Work;
+            return UsualArguments::Work(flags_for(&arguments));
         }
         // A program that writes no output file has not understood those arguments.
         let has_output = result.detail.as_ref().is_some_and(|detail| !detail.diff.is_empty());
@@ -88,7 +88,8 @@ fn hint_for(arguments: &str, verdict: Verdict) -> Option<String> {
 
 /// The values of `--args` that are worth trying, the likeliest first.
 fn candidates(test: TestRun, detail: &Detail) -> Vec<String> {
-    if !detail.clues.has_ignored_input || !test.problem.settings.arguments.is_empty() {
+    let has_used_the_case = !detail.clues.has_ignored_input && detail.clues.own_testing.is_none();
+    if has_used_the_case || !test.problem.settings.arguments.is_empty() {
         return Vec::new();
     }
     let mut all = vec![INPUT_PLACEHOLDER.to_owned()];

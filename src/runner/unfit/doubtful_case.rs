@@ -1,10 +1,10 @@
 //! Cases whose files are probably placeholders, or do not belong together.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::cause::Cause;
-use crate::discover::{FileRole, has_scratch_name, is_bare, role_of_name};
-use crate::fs::{shell_path, shell_word, shown};
+use crate::discover::{FileRole, Helper, HelperName, has_scratch_name, is_bare, role_of_name};
+use crate::fs::{file_name, shell_path, shell_word, shown};
 use crate::model::{Case, PairRule, TestResult, TestRun, Verdict};
 use crate::runner::brief_runs::{can_tell_solvers_apart, run_briefly};
 use crate::runner::context::RunContext;
@@ -30,6 +30,9 @@ pub fn cause(
         let advice = format!("write an input into {}, or delete that file", shown(&case.input));
         return Some(Cause::new("the input is empty and has no answer", advice));
     }
+    if let Some(cause) = intended_error(test, result).or_else(|| unused_interactor(test)) {
+        return Some(cause);
+    }
     let answer = case.answer.as_deref()?;
     if result.verdict != Verdict::WrongAnswer || problem.all_cases().count() > MOST_CASES {
         return None;
@@ -45,6 +48,34 @@ pub fn cause(
         return None;
     }
     other_input(context, built, test, answer)
+}
+
+/// For an exit code on an input that has no answer, in a folder such as `invalid`.
+fn intended_error(TestRun { case, .. }: TestRun, result: &TestResult) -> Option<Cause> {
+    let code: u8 = result.usage.as_ref()?.exit.parse().ok()?;
+    let folder = file_name(case.input.parent()?).to_lowercase();
+    let is_for_errors = ["error", "errors", "invalid", "bad", "incorrect"].contains(&&*folder);
+    (is_for_errors && !case.has_answer() && result.verdict == Verdict::RuntimeError && code > 0)
+        .then(|| {
+            let advice = format!(
+                "if it should, write {code} into {}",
+                shown(&case.input.with_extension("code"))
+            );
+            Cause::new(format!("it exits with code {code} on an input in `{folder}`"), advice)
+        })
+}
+
+/// For empty answers beside a program such as `testing_tool.py`, for which the inputs probably are.
+fn unused_interactor(TestRun { problem, solver, case, .. }: TestRun) -> Option<Cause> {
+    if !case.has_answer() || problem.all_cases().take(MOST_CASES).any(can_tell_solvers_apart) {
+        return None;
+    }
+    let entries = solver.program.path()?.parent()?.read_dir().ok()?.flatten();
+    let is_interactor =
+        |path: &PathBuf| HelperName::of(path).is_some_and(|name| name.helper == Helper::Interactor);
+    let tool = entries.map(|entry| entry.path()).filter(is_interactor).min()?;
+    let reason = format!("the answers are empty, and the inputs may be for {}", shown(&tool));
+    Some(Cause::new(reason, "an interactive problem needs `--interactor`"))
 }
 
 /// For an `output.txt` that the solver gives for another input beside it, which has no answer.

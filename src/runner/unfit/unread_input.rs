@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 
 use super::cause::Cause;
 use crate::discover::is_named_like_attempt;
-use crate::fs::{read_text, shell_path};
+use crate::fs::{file_name, read_text, shell_path};
 use crate::judge::mentions_usage;
 use crate::language::{Action, Behaviour};
 use crate::model::{Detail, INPUT_PLACEHOLDER, Program, TestResult, TestRun, Verdict};
@@ -30,8 +30,21 @@ pub fn cause(
     usual_arguments: &OnceLock<UsualArguments>,
 ) -> Option<Cause> {
     let detail = result.detail.as_deref()?;
+    let built = programs.solver(test.problem, test.solver).ok()?;
+    let usual_arguments =
+        || usual_arguments.get_or_init(|| try_usual_arguments(context, built, detail));
     if let Some(action) = &detail.clues.own_testing {
+        // It may run all the cases only if it is not given one.
+        if behaviour_of(test).is_some_and(|behaviour| behaviour.does(Action::ReadsArguments))
+            && let UsualArguments::Work(flags) = usual_arguments()
+        {
+            let advice = format!("with `{flags}` it passes case {}", first_case(test.problem).name);
+            return Some(Cause::new(format!("without arguments, it {action}"), advice));
+        }
         return Some(no_ordinary_solver(action));
+    }
+    if runs_others_on_cases(test) {
+        return Some(no_ordinary_solver("runs other programs and names the case's files"));
     }
     let behaviour = behaviour_without_input(test, result, detail)?;
     let has_ended_normally = result.verdict == Verdict::WrongAnswer;
@@ -45,16 +58,14 @@ pub fn cause(
         return None;
     }
     if behaviour.does(Action::ReadsArguments) {
-        let built = programs.solver(test.problem, test.solver).ok()?;
-        let advice =
-            match usual_arguments.get_or_init(|| try_usual_arguments(context, built, detail)) {
-                UsualArguments::Work => return None,
-                UsualArguments::GetFurther(flags) => {
-                    let first = &first_case(test.problem).name;
-                    format!("with `{flags}` it runs to its end, and gets WA on case {first}")
-                }
-                UsualArguments::DoNotHelp => ARGUMENTS_ADVICE.into(),
-            };
+        let advice = match usual_arguments() {
+            UsualArguments::Work(_) => return None,
+            UsualArguments::GetFurther(flags) => {
+                let first = &first_case(test.problem).name;
+                format!("with `{flags}` it runs to its end, and gets WA on case {first}")
+            }
+            UsualArguments::DoNotHelp => ARGUMENTS_ADVICE.into(),
+        };
         if !may_read_stdin
             || has_printed_usage(detail)
             || changes_with_argument(context, built, test, result)
@@ -102,11 +113,25 @@ fn behaviour_without_input(
     {
         return None;
     }
+    behaviour_of(test)
+}
+
+fn behaviour_of(test: TestRun) -> Option<Behaviour> {
+    let Program::Source(source) = &test.solver.program else { return None };
     let mut behaviour = Behaviour::default();
     for text in source.files().flat_map(read_text) {
         behaviour.add_source(&text, &source.language);
     }
     Some(behaviour)
+}
+
+/// Whether a script starts other programs, and has the names of both the input and the answer.
+fn runs_others_on_cases(test: TestRun) -> bool {
+    let Program::Source(source) = &test.solver.program else { return false };
+    let (None, Some(answer)) = (&source.language.main, &test.case.answer) else { return false };
+    let text = read_text(&source.entry).unwrap_or_default();
+    [&test.case.input, answer].iter().all(|file| text.contains(&file_name(file)))
+        && behaviour_of(test).is_some_and(|behaviour| behaviour.does(Action::StartsPrograms))
 }
 
 /// Something that a program does, and that a test script or a generator would.
