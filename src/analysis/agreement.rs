@@ -17,16 +17,16 @@ struct Disagreement<'a> {
     message: String,
 }
 
-/// Compares the unchecked outputs of each case, kept under `kept`, with the first of them.
+/// Compares the unchecked outputs of each case, kept under `kept`, with that of the `reference`, or else the first.
 pub fn disagreements(
     problem: &Problem,
     summaries: &[SolverSummary],
+    reference: Option<&str>,
     kept: &Path,
 ) -> Result<Vec<Finding>> {
     let solvers = &problem.solvers;
     let mut reference_first = Vec::from_iter(0..solvers.len());
-    reference_first
-        .sort_by_key(|&solver| Some(&solvers[solver].name) != problem.reference.as_ref());
+    reference_first.sort_by_key(|&solver| Some(solvers[solver].name.as_str()) != reference);
     let mut by_solver = Vec::from_iter(solvers.iter().map(|_| Vec::new()));
     for (index, case) in problem.cases.iter().enumerate() {
         let output =

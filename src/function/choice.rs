@@ -185,13 +185,13 @@ impl Chooser<'_> {
         };
         let mut candidates = roots(functions);
         let all_names = BTreeSet::from_iter(candidates.iter().map(|function| name_of(function)));
-        if !self.clues.names.iter().any(|name| is_brute_force(name)) {
-            narrow(&mut candidates, |function| !is_brute_force(name_of(function)));
-        }
         narrow(&mut candidates, |function| {
             let fits = |example| driver_input(&call_of(function), example).is_ok();
             self.clues.example.is_some_and(fits)
         });
+        if !self.clues.names.iter().any(|name| is_brute_force(name)) {
+            narrow(&mut candidates, |function| !is_brute_force(name_of(function)));
+        }
         narrow(&mut candidates, |function| {
             let name = plain_name(name_of(function));
             self.clues
@@ -246,6 +246,7 @@ impl Chooser<'_> {
     }
 }
 
+/// Words such as `slow` do not count, since a problem may be called `slowestKey`.
 fn is_brute_force(name: &str) -> bool {
     ["brute", "naive"].iter().any(|word| plain_name(name).contains(word))
 }

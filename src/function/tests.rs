@@ -176,6 +176,7 @@ fn a_parameter_is_a_node_if_its_fields_are_used() {
         ("javascript", "const f = a => a ? f(a?.left) : 0", Type::Tree),
         ("python", "def f(a): return a.right", Type::Tree),
         ("python", "def f(a): return a.next", Type::List),
+        ("python", "def f(a):\n  def g(a): return a.left\n  return 1", Type::Any),
         ("python", "def f(a): return g.a.next + left", Type::Any),
     ] {
         let CallTarget::Function(function) = &calls(language, source, None, "[1]")[0].target else {

@@ -88,7 +88,10 @@ pub fn names_only(text: &str, known: &[&str]) -> bool {
 /// The type of a parameter that the source gives none. It is a node if its `function` uses a node's field
 /// of it, or if it is named like one and the source uses such fields.
 pub fn guess(name: &str, function: Node, mentioned: &BTreeSet<String>) -> Type {
-    let tokens = function.tokens();
+    // An inner function may have a parameter of the same name.
+    let declares = |node: &Node| node.kind().ends_with("parameters") && node.names().contains(name);
+    let is_shadowed = function.descendants(&[]).into_iter().filter(declares).count() > 1;
+    let tokens = if is_shadowed { Vec::new() } else { function.tokens() };
     let uses = |field: &str| {
         tokens.windows(4).any(|four| {
             matches!(four, [before, owner, "." | "?.", used] if *before != "." && *owner == name && *used == field)

@@ -49,7 +49,7 @@ pub use observe::{opened_input, run_test_observed, with_inputs};
 pub use pass::TestPrograms;
 pub use picture::compare_picture;
 pub use probe::{CheckerResponse, probe_checker};
-pub use protocol::SAYS_WRONG;
+pub use protocol::{SAYS_WRONG, has_uncaught_exception};
 pub use scorer::run_scorer;
 pub use test_run::run_test;
 pub use validate::run_validator;

@@ -24,7 +24,7 @@ pub fn compare_picture(
     if matches!(by_tokens, DiffResult::Same { .. })
         && test.problem.settings.compares_pictures
         && test.comparison().mode == Match::Tokens
-        && let Some(message) = different_row(answer, output)
+        && let Some(message) = different_row(answer, output, test.comparison().tolerance.is_some())
     {
         let hint = Some("only white space differs; `--match tokens` ignores it".into());
         return DiffResult::Different(Difference { message, diff: Vec::new(), hint });
@@ -33,7 +33,7 @@ pub fn compare_picture(
 }
 
 /// The first row of a picture that the output has in another shape. The two have the same tokens.
-fn different_row(answer: &File, output: &dyn FileExt) -> Option<String> {
+fn different_row(answer: &File, output: &dyn FileExt, has_tolerance: bool) -> Option<String> {
     let answer = read_up_to(clean_text(answer), PICTURE_BYTES).ok()?;
     if answer.len() == PICTURE_BYTES {
         return None;
@@ -55,7 +55,9 @@ fn different_row(answer: &File, output: &dyn FileExt) -> Option<String> {
 
     let mut tokens_before = 0;
     for (index, &expected) in lines.iter().enumerate() {
-        if picture_rows.contains(&index) {
+        // Numbers within a tolerance may have other widths.
+        if picture_rows.contains(&index) && !(has_tolerance && expected.contains(char::is_numeric))
+        {
             let mut got = *line_of_token.get(tokens_before)?;
             // An answer that was copied or stripped has lost the indentation of its first line.
             if tokens_before == 0 && indentation(expected) == 0 {

@@ -27,13 +27,17 @@ static CRASH: LazyLock<Regex> = LazyLock::new(|| {
 /// A line in which a checker calls an output wrong.
 static REJECTION: LazyLock<Regex> = LazyLock::new(|| {
     let label = r"((case|test)\W*\d+\W+)?((verdict|result|status)\W+)?";
-    // A count such as `wrong: 0` is none.
     let verdict = concat!(
         r"WA\b|wrong[ _]answer\b|too many (queries|questions|guesses)",
-        r"|(wrong|incorrect)[ :,!]+[a-z][^\n]*[^0\s]\s*$",
+        r"|(wrong|incorrect)[ :,!]+[a-z]",
         r"|(wrong|incorrect|rejected|mismatch|fail|failed)\W*?$"
     );
     Regex::new(&format!(r"(?im-u)^[^\w\n]*{label}({verdict})")).expect("the pattern is valid")
+});
+
+/// A line such as `wrong tokens: 0 of 5`.
+static ZERO_COUNT: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?i-u)^\W*(wrong|incorrect) \w+s\s*[:=]\s*0\b").expect("the pattern is valid")
 });
 
 /// The error for a checker whose exit code accepts an output while its message rejects it.
@@ -120,8 +124,12 @@ impl Reply<'_> {
 
     /// Whether it failed with a message such as runtimes print for an uncaught exception.
     pub fn looks_like_crash(&self) -> bool {
-        self.code != 0 && !self.stderr.is_empty() && CRASH.is_match(self.stderr.as_bytes())
+        self.code != 0 && has_uncaught_exception(self.stderr)
     }
+}
+
+pub fn has_uncaught_exception(stderr: &str) -> bool {
+    !stderr.is_empty() && CRASH.is_match(stderr.as_bytes())
 }
 
 /// What a `Checker` is used as.
@@ -178,7 +186,8 @@ pub fn interpret(checker: &Checker, reply: &Reply) -> Result<CheckResult, String
     let result = by_protocol(checker.protocol, reply)?;
     if checker.discovered && result.verdict == Verdict::Accepted && result.score.is_none() {
         for text in [reply.stdout, reply.stderr, reply.judge_message] {
-            if !text.is_empty() && REJECTION.is_match(text.as_bytes()) {
+            let mut lines = text.lines().map(str::as_bytes);
+            if lines.any(|line| REJECTION.is_match(line) && !ZERO_COUNT.is_match(line)) {
                 return Err(SAYS_WRONG.into());
             }
         }

@@ -18,7 +18,7 @@ const BORROWED_EXTENSIONS: [(&str, &str); 2] = [("python2", "py"), ("cpp", "c")]
 
 /// Extensions that no language owns by default, because other files have them too: Perl and Prolog,
 /// a compiler's list of dependencies, Puppet, OpenCL, and formats that are never solvers.
-const AMBIGUOUS_EXTENSIONS: [&str; 6] = ["pl", "d", "pp", "cl", "plg", "ctd"];
+const AMBIGUOUS_EXTENSIONS: [&str; 7] = ["pl", "d", "pp", "cl", "plg", "ctd", "awk"];
 
 /// The flags that give a program a stack of 512 MiB on macOS, which is the most that it allows on
 /// Arm. Without them, no limit can raise the stack past 64 MiB.

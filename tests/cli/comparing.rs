@@ -152,4 +152,5 @@ fn a_variant_that_disagrees_is_not_ranked() {
     let folder = Folder::of("@@ 1.in: 1\n@@ solvers/a.sh: cat\n@@ solvers/b.sh: echo 0");
     let run = folder.run("compare --allow-unchecked --budget 1s --summary -");
     run.exits(1).omits("faster").omits("slower").says(",fails");
+    folder.run("compare --allow-unchecked --reference b.sh").says("a.sh disagrees with b.sh");
 }

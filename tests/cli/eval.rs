@@ -495,6 +495,6 @@ fn tests_that_are_not_run_make_the_run_incomplete() {
         let mut problem = doubling("a");
         problem["plus_input"] = json!([[5]]);
         let folder = data_set(&[problem], &completions("a", &[RIGHT]));
-        eval(&folder, "").exits(2).verdicts("AC").says("not for HumanEval+");
+        eval(&folder, "").exits(2).verdicts("AC").says("not for EvalPlus");
     }
 }

@@ -433,5 +433,6 @@ fn an_awk_script_is_a_solver() {
     for level in sandbox_levels().into_iter().filter(|_| has("awk")) {
         let folder = Folder::with_case();
         folder.write("a.awk", "{ print $1 }").run(&format!("--sandbox {level}")).verdicts("AC");
+        folder.write("main.py", ECHO_PY).run("").keys(".:main.py:1");
     }
 }

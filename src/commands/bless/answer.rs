@@ -129,6 +129,11 @@ impl Blessing<'_> {
                 if author.programs.checker.is_some()
                     && author.run(worker, self.case).verdict == Verdict::Accepted =>
             {
+                self.context.diagnostics.add(Diagnostic::warning(format!(
+                    "{} differs from the output, but is kept, since the checker accepts that; to \
+                     replace it, delete it",
+                    shown(&path)
+                )));
                 Ok(Effect::Unchanged { is_blank })
             }
             DiffResult::Different(_) if is_blank => {

@@ -109,7 +109,7 @@ impl Ranker<'_> {
         let summaries = &Vec::from_iter(SolverSummary::all(results));
         let reference = comparing.reference.as_deref().or(problem.reference.as_deref());
         context.diagnostics.extend(warn_of_same_programs(problem, self.programs));
-        let mut findings = agreement::disagreements(problem, summaries, self.outputs)?;
+        let mut findings = agreement::disagreements(problem, summaries, reference, self.outputs)?;
         if let Some(objective) = by_score::objective(context, problem, summaries) {
             if context.meter.profiles() || context.meter.metric() != Metric::Cpu {
                 let text =

@@ -90,9 +90,11 @@ fn run(
         for (_, own) in &mut variants {
             has_returns |= own.dropped.take_if(|(leader, _)| failed.contains(leader)).is_some();
         }
+        if has_returns {
+            continue;
+        }
         let mut attempts = Vec::new();
-        for (solver, _) in variants.iter().filter(|(_, own)| own.dropped.is_none() && !has_returns)
-        {
+        for (solver, _) in variants.iter().filter(|(_, own)| own.dropped.is_none()) {
             let results = cases[..done].iter().filter_map(|case| decided.get(&key(solver, case)));
             attempts.push((solver.name.as_str(), results.map(Attempt::of).collect()));
         }

@@ -26,14 +26,19 @@ static COPY_OF_NUMBERED: LazyLock<Regex> = LazyLock::new(|| regex(r"(\d) ?\(\d+\
 pub fn without_version(path: &Path) -> PathBuf {
     let text = path.to_string_lossy();
     let text = DATE.replace_all(&text, "");
-    let text = FINAL.replace_all(&text, "$1");
     COPY_OF_NUMBERED.replace_all(&STATED.replace_all(&text, ""), "$1").into_owned().into()
 }
 
 /// Whether two paths are the same but for their versions, and the first has the higher one. TypeScript
 /// is later than the JavaScript that was compiled from it.
 pub fn is_later_version(later: &Path, earlier: &Path) -> bool {
-    let [(original, version), (other_original, other_version)] = [later, earlier].map(split);
+    let [(original, mut version), (other_original, mut other_version)] =
+        [later, earlier].map(split);
+    // Beside a file without a date, one with a date may be a backup.
+    if version.date.is_empty() || other_version.date.is_empty() {
+        version.date.clear();
+        other_version.date.clear();
+    }
     (original == other_original && version > other_version)
         || (extension(earlier) == "js" && later == earlier.with_extension("ts"))
 }
@@ -115,6 +120,7 @@ mod tests {
             ("hw1 (1)/sum.py", "hw1/sum.py", true),
             ("sum.ts", "sum.js", true),
             ("main2.py", "main.py", false),
+            ("sum_2024-03-01.py", "sum.py", false),
             ("sum_v1.py", "sum.py", false),
             ("task-2.py", "task-1.py", false),
             ("helper-2.py", "main.py", false),

@@ -94,14 +94,14 @@ pub fn split_by_name(
         tree.log.report(&dir.folder, Diagnostic::info(text));
     }
     let mut specs = Vec::new();
-    let keys = HashSet::<String>::from_iter(groups.by_key.keys().map(|key| key.to_lowercase()));
+    let mut ids = HashSet::<String>::from_iter(groups.by_key.keys().map(|key| key.to_lowercase()));
+    let stems = solvers.iter().filter_map(|solver| solver.program.path()).map(file_stem);
+    ids.extend(stems.map(|stem| stem.to_lowercase()).filter(|stem| stem.len() == 1));
     for (key, cases) in std::mem::take(&mut groups.by_key) {
         let name = ShortName::in_project(&tree.projects, &dir.folder.join(&key))?;
         let solvers = solvers_by_key.remove(&key).unwrap_or_default();
         let mut helpers = programs.helpers.clone();
-        helpers.retain(|path| {
-            problem_of_helper(path).is_none_or(|id| !keys.contains(&id) || id == key.to_lowercase())
-        });
+        helpers.retain(|path| !is_for_other_problem(path, &key.to_lowercase(), &ids));
         let programs = Programs { solvers, helpers };
         let mut cases = Vec::from_iter(cases.into_iter().cloned());
         sort_naturally(&mut cases, |case| &case.name);
@@ -114,9 +114,13 @@ pub fn split_by_name(
     Ok(specs)
 }
 
-/// The problem that a helper's name may be for: `b` for `checker_b.py`.
-fn problem_of_helper(helper: &Path) -> Option<String> {
-    Some(file_stem(helper).to_lowercase().split_once(['_', '-', '.', ' '])?.1.into())
+/// Whether a helper is named after one of the folder's problems other than `own`, as `checker_b.py` is.
+fn is_for_other_problem(helper: &Path, own: &str, ids: &HashSet<String>) -> bool {
+    const SEPARATORS: [char; 4] = ['_', '-', '.', ' '];
+    let stem = file_stem(helper).to_lowercase();
+    let Some((_, rest)) = stem.split_once(SEPARATORS) else { return false };
+    let names = Vec::from_iter(rest.split(SEPARATORS).chain([rest]));
+    !names.contains(&own) && names.iter().any(|name| ids.contains(*name))
 }
 
 /// The problems that a folder has if the titles of its solvers say so. Only a run can confirm that.

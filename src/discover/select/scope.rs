@@ -23,6 +23,8 @@ pub struct Scope {
     searched: Vec<PathBuf>,
     /// Those that were searched for a library's tests, which are named by their paths from its root.
     searched_for_tests: HashSet<PathBuf>,
+    /// The folder from which the names of other problems start.
+    root: PathBuf,
     problems: HashMap<String, ProblemScope>,
 }
 
@@ -83,6 +85,7 @@ impl Scope {
             case_filter: Filter::new("--case", &filters.cases)?,
             searched,
             searched_for_tests,
+            root: projects.root(&projects.here)?.unwrap_or(projects.here.clone()),
             problems: scopes,
         })
     }
@@ -99,8 +102,10 @@ impl Scope {
             }
             None => self.searched.iter().any(|folder| Path::new(problem).starts_with(folder)),
         };
-        let is_test =
-            self.searched_for_tests.iter().any(|folder| Path::new(solver).starts_with(folder));
+        let is_test = self.searched_for_tests.iter().any(|folder| Path::new(solver).starts_with(folder))
+            // A library's problems, such as `aoj/GRL_1_A`, are no folders.
+            && problem.contains('/')
+            && !self.root.join(problem).exists();
         (is_selected || is_test)
             && self.problem_filter.passes(problem)
             && self.solver_filter.passes(solver)

@@ -69,7 +69,9 @@ pub fn find_program(dir: PackageDir, folders: &[&str], stems: &[&str]) -> Result
     files.retain(|file| stems.contains(&file_stem(file).as_str()));
     let source = files.iter().find(|file| dir.languages.of_program(file).is_some());
     let program = source.or_else(|| files.iter().find(|file| is_executable(file)));
+    // Without its checker, a task would be judged by another rule.
     if program.is_none()
+        && folders.contains(&"check")
         && let Some(file) = files.iter().find(|file| file.extension().is_none())
     {
         bail!("{} cannot be run; if it is a program, give it `chmod +x`", shown(file));

@@ -148,10 +148,7 @@ fn require_a_solver_to_pass(dir: PackageDir, spec: &mut ProblemSpec) {
     }
     match &mut spec.solvers[..] {
         [] => {}
-        [only] => {
-            only.expectation = Expectation::default();
-            spec.reference = Some(only.name.clone());
-        }
+        [only] => only.expectation = Expectation::default(),
         _ => spec.diagnostics.push(Diagnostic::warning(format!(
             "no solver in {} must pass, because none is called `solution`",
             shown(&dir.folder.join("sol"))

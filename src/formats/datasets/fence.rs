@@ -16,7 +16,8 @@ struct Block<'a> {
 /// Words that a program has if it reads standard input.
 const INPUT_WORDS: [&str; 5] = ["input", "stdin", "open(0", "cin", "scanf"];
 /// Words that it has if it writes to standard output.
-const OUTPUT_WORDS: [&str; 5] = ["print", "Print", "stdout", "cout", "console.log"];
+const OUTPUT_WORDS: [&str; 9] =
+    ["print", "Print", "write", "Write", "puts", "putchar", "stdout", "cout", "console.log"];
 
 /// The code of a sample, which is all of its text unless that has fences.
 ///

@@ -68,6 +68,7 @@ impl DataSet {
     ) -> Result<Self> {
         let mut errors = Vec::new();
         let mut shape = None;
+        let mut has_plus_input = false;
         let mut by_id: HashMap<String, Place> = HashMap::new();
         let problems_file = RecordFile::scan(problems_path, &mut errors, |record, place| {
             let shape = match shape {
@@ -78,13 +79,7 @@ impl DataSet {
             for key in shape.keys {
                 record.get::<&RawValue>(key)?;
             }
-            if record.has("plus_input") {
-                diagnostics.add(Diagnostic::error(&anyhow!(
-                    "the `plus_input` of {} is not judged, so pass@k is for HumanEval and not for \
-                     HumanEval+; to accept that, remove the key",
-                    shown(problems_path)
-                )));
-            }
+            has_plus_input |= record.has("plus_input");
             if let Some(earlier) = by_id.get(&id) {
                 bail!("the id `{id}` is that of line {} too", earlier.line);
             }
@@ -92,6 +87,13 @@ impl DataSet {
             Ok(())
         })?;
         fail_on(&mut errors, diagnostics)?;
+        if has_plus_input {
+            diagnostics.add(Diagnostic::error(&anyhow!(
+                "the `plus_input` of {} is not judged, so pass@k is for the original tests and not \
+                 for EvalPlus's; to accept that, remove the key",
+                shown(problems_path)
+            )));
+        }
         let shape = shape.with_context(|| format!("{} has no problems", shown(problems_path)))?;
         let entry = |(id, place)| ProblemEntry { id, place, sample_count: 0, first_mention: None };
         let mut problems = Vec::from_iter(by_id.into_iter().map(entry));

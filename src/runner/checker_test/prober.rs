@@ -122,9 +122,9 @@ impl Prober<'_, '_> {
             let path = self.folder.path().join("spoiled");
             fs::write(&path, spoiled)?;
             let swapped = Case { answer: Some(path), ..case.clone() };
+            let verdict = self.check(&swapped, &right, Some((answer, right.len())))?.verdict;
             ensure!(
-                self.check(&swapped, &right, Some((answer, right.len())))?.verdict
-                    == Verdict::Accepted,
+                verdict == Verdict::Accepted || self.is_output_one_token(case)?,
                 "on case {} it reads more of the answer than of the output; if its arguments are \
                  `input answer output`, give `--protocol hustoj`",
                 case.name
@@ -132,6 +132,18 @@ impl Prober<'_, '_> {
             break;
         }
         Ok(())
+    }
+
+    /// Whether the first solver prints a single token. The rest of the answer is then for the checker.
+    fn is_output_one_token(&mut self, case: &Case) -> Result<bool> {
+        let (built, output) = (self.test.solvers[0], self.folder.path().join("output"));
+        let test = built.on(case);
+        let test = test.with_time_limit(test.limits.time.min(SOLVER_TIME));
+        let has_run =
+            judge::make_answer(self.worker, test, built.programs, &output).flatten().is_ok();
+        Ok(has_run
+            && !is_blank(&output)?
+            && with_nonsense_after_first_token(&head(&output)?).is_none())
     }
 
     /// A checker that compares may accept anything when it is given an empty answer.

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use super::cause::Cause;
 use crate::discover::{FileRole, Helper, HelperName, has_scratch_name, is_bare, role_of_name};
 use crate::fs::{file_name, shell_path, shell_word, shown};
+use crate::judge::has_uncaught_exception;
 use crate::model::{Case, PairRule, TestResult, TestRun, Verdict};
 use crate::runner::brief_runs::{can_tell_solvers_apart, run_briefly};
 use crate::runner::context::RunContext;
@@ -55,14 +56,17 @@ fn intended_error(TestRun { case, .. }: TestRun, result: &TestResult) -> Option<
     let code: u8 = result.usage.as_ref()?.exit.parse().ok()?;
     let folder = file_name(case.input.parent()?).to_lowercase();
     let is_for_errors = ["error", "errors", "invalid", "bad", "incorrect"].contains(&&*folder);
-    (is_for_errors && !case.has_answer() && result.verdict == Verdict::RuntimeError && code > 0)
-        .then(|| {
-            let advice = format!(
-                "if it should, write {code} into {}",
-                shown(&case.input.with_extension("code"))
-            );
-            Cause::new(format!("it exits with code {code} on an input in `{folder}`"), advice)
-        })
+    if !is_for_errors
+        || case.has_answer()
+        || result.verdict != Verdict::RuntimeError
+        || code == 0
+        || has_uncaught_exception(&result.detail.as_ref()?.stderr.join("\n"))
+    {
+        return None;
+    }
+    let advice =
+        format!("if it should, write {code} into {}", shown(&case.input.with_extension("code")));
+    Some(Cause::new(format!("it exits with code {code} on an input in `{folder}`"), advice))
 }
 
 /// For empty answers beside a program such as `testing_tool.py`, for which the inputs probably are.

@@ -130,7 +130,9 @@ fn runs_others_on_cases(test: TestRun) -> bool {
     let Program::Source(source) = &test.solver.program else { return false };
     let (None, Some(answer)) = (&source.language.main, &test.case.answer) else { return false };
     let text = read_text(&source.entry).unwrap_or_default();
-    [&test.case.input, answer].iter().all(|file| text.contains(&file_name(file)))
+    let names = |file: &Path| text.split(['"', '\'', '/']).any(|part| part == file_name(file));
+    names(&test.case.input)
+        && names(answer)
         && behaviour_of(test).is_some_and(|behaviour| behaviour.does(Action::StartsPrograms))
 }
 
