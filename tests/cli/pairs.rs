@@ -462,4 +462,5 @@ fn a_text_file_with_its_out_file_gets_a_rule() {
 fn the_only_input_and_the_only_answer_of_a_folder_get_a_rule() {
     let folder = Folder::with_layout("main.py input.in outputcorect.out");
     folder.run("").exits(2).says("if it is that of input.in, give `--pair");
+    Folder::with_layout("main.py F.in J.ans").run("").omits("--pair");
 }

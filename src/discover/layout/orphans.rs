@@ -75,7 +75,11 @@ fn advice_to_pair(answer: &Path, inputs: &[&Path]) -> String {
     let words = identity_words(answer);
     let mut fitting =
         Vec::from_iter(inputs.iter().filter(|input| input.parent() == answer.parent()));
-    if fitting.len() > 1 {
+    // `F.in` and `J.ans` are of different problems.
+    let has_label = |file: &Path| {
+        identity_words(file).iter().any(|word| word.len() == 1 || word[0].is_ascii_digit())
+    };
+    if fitting.len() > 1 || has_label(answer) || fitting.iter().any(|input| has_label(input)) {
         fitting.retain(|input| {
             let own = identity_words(input);
             words.iter().all(|word| own.contains(word))

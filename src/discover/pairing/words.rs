@@ -28,7 +28,7 @@ const ROLES: [(FileRole, &[&str]); 21] = [
         FileRole::Answer { rank: 0 },
         &[
             "ans", "answer", "answers", "expected", "expect", "exp", "correct", "ok", "a",
-            "esperado", "esperada", "gabarito", "ref", "refs", "gold", "golden", "cor", "tgt",
+            "esperado", "esperada", "gabarito", "ref", "refs", "gold", "golden", "cor",
         ],
     ),
     (FileRole::Answer { rank: 1 }, &["sol", "solution", "solutions"]),
@@ -64,7 +64,7 @@ const ROLES: [(FileRole, &[&str]); 21] = [
 ];
 
 /// Role words that count only as extensions. Elsewhere they are far more often a problem's name.
-const ONLY_EXTENSIONS: [&str; 8] = ["a", "args", "gold", "golden", "cor", "tgt", "cin", "cout"];
+const ONLY_EXTENSIONS: [&str; 7] = ["a", "args", "gold", "golden", "cor", "cin", "cout"];
 /// Role words that count only as extensions and as folders.
 const NOT_IN_STEMS: [&str; 2] = ["ref", "refs"];
 /// Role words that one more letter may follow, as in `inputa`.
