@@ -67,6 +67,7 @@ pub fn explain(source: &Source, error: BuildError) -> BuildError {
         .or_else(|| undeclared_jvm_library(source, log))
         .or_else(|| class_without_source(source, log))
         .or_else(|| hidden_java_source(source, log))
+        .or_else(|| rust_crate(source, log))
         .or_else(|| newer_go(log))
         .or_else(|| go_module(log));
     cause.map_or(error, BuildError::Missing)
@@ -96,6 +97,19 @@ fn missing_header(log: &[String]) -> Option<&str> {
         return Some("atcoder/all");
     }
     Some(log.iter().find_map(|line| MISSING_HEADER.captures(line))?.get(1)?.as_str())
+}
+
+/// For a lone Rust source that uses one of the crates that judges provide.
+fn rust_crate(source: &Source, log: &[String]) -> Option<String> {
+    const CRATES: [&str; 6] =
+        ["proconio", "itertools", "ac_library", "text_io", "superslice", "rand"];
+    let is_missing = |name: &&str| {
+        let signs =
+            [format!("unresolved import `{name}`"), format!("can't find crate for `{name}`")];
+        log.iter().any(|line| signs.iter().any(|sign| line.contains(sign)))
+    };
+    let name = CRATES.into_iter().find(is_missing).filter(|_| source.submission().is_none())?;
+    Some(format!("it needs the crate `{name}`; put it in a Cargo package that depends on that"))
 }
 
 fn cmake_package(log: &[String]) -> Option<String> {

@@ -57,7 +57,14 @@ pub fn run(worker: &mut Worker, pass: Pass, files: &NamedFiles) -> Result<(PassR
     } else if pass.test.solver.program.call().is_some() && !run.opened.has_printed {
         CheckResult::new(Verdict::RuntimeError, "it exited before the function returned")
     } else {
-        check_output(worker, pass, &run, &mut detail, &mut stderr)?
+        let check = check_output(worker, pass, &run, &mut detail, &mut stderr)?;
+        // The JVM exits with code 0 if the heap fills up in a thread other than the main one.
+        if check.verdict == Verdict::WrongAnswer && pass.programs.solver.reports_full_heap(&stderr)
+        {
+            CheckResult::new(Verdict::MemoryLimit, "a thread ran out of heap")
+        } else {
+            check
+        }
     };
     let SolverRun { dir, finished, opened, .. } = run;
     let usage = (&finished.execution).into();

@@ -1,4 +1,4 @@
-//! Tells whether C or C++ sources implement a header, or only use it.
+//! Tells which functions sources define, and so whether one is a library or a variant of another.
 
 use std::collections::HashSet;
 use std::sync::LazyLock;
@@ -15,12 +15,30 @@ static DECLARATION: LazyLock<Regex> = LazyLock::new(|| regex(r"(\w+)\s*\([^;{}]*
 
 /// Whether two sources define the same function of a header, so that they cannot be linked together.
 pub fn implement_the_same(sources: [&str; 2], header: &str) -> bool {
-    let names = |text: &str, pattern: &Regex| {
-        let code = without_comments_and_strings(text, "cpp");
-        HashSet::<_>::from_iter(pattern.captures_iter(&code).map(|found| found[1].to_owned()))
-    };
     let [one, other] = sources.map(|source| names(source, &DEFINITION));
     names(header, &DECLARATION).iter().any(|name| one.contains(name) && other.contains(name))
+}
+
+/// Whether a source calls a function that `library` defines, and that it does not define itself.
+pub fn calls_function_of(source: &str, library: &str) -> bool {
+    static CALL: LazyLock<Regex> = LazyLock::new(|| regex(r"(\w+)\s*\("));
+    static ANY_DEFINITION: LazyLock<Regex> =
+        LazyLock::new(|| regex(r"[\w>*&][ \t*&:]+(\w+)\s*\([^;{}()]*\)\s*(?:const\s*)?\{"));
+    let [own, offered] = [source, library].map(|text| names(text, &ANY_DEFINITION));
+    names(source, &CALL).iter().any(|name| offered.contains(name) && !own.contains(name))
+}
+
+/// Whether two Go sources define the same function, so that they cannot be in one program.
+pub fn define_the_same_in_go(sources: [&str; 2]) -> bool {
+    static FUNCTION: LazyLock<Regex> = LazyLock::new(|| regex(r"(?m)^func\s+(\w+)"));
+    let [one, other] = sources.map(|source| names(source, &FUNCTION));
+    one.intersection(&other).any(|name| name != "init")
+}
+
+/// What the first group of a pattern matches, outside comments and strings.
+fn names(text: &str, pattern: &Regex) -> HashSet<String> {
+    let code = without_comments_and_strings(text, "cpp");
+    pattern.captures_iter(&code).map(|found| found[1].to_owned()).collect()
 }
 
 #[cfg(test)]

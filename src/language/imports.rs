@@ -16,7 +16,7 @@ use regex::bytes::Regex;
 use super::behaviour::Behaviour;
 use super::definitions::implement_the_same;
 use super::preprocessor::active_code;
-use super::{entry_point, jvm, template};
+use super::{entry_point, go_constraints, jvm, template};
 use crate::fs::{absolute, extension, file_stem, read_text};
 use crate::model::{Language, Links, Pattern, Source};
 use crate::text::byte_regex;
@@ -91,11 +91,12 @@ impl Scanner {
         self.read(file).is_some_and(|text| entry_point::is_blank(&text, language))
     }
 
-    /// Whether Go would leave a file out of a program, for its name or its package.
-    fn is_outside_go_program(&self, file: &Path) -> bool {
+    /// Whether Go would leave a file out of a program, for its name, its package or its constraint.
+    fn is_outside_go_program(&self, file: &Path, language: &Language) -> bool {
         static IN_MAIN: LazyLock<Regex> =
             LazyLock::new(|| byte_regex(r"(?m)^[^/\n]*\bpackage\s+main\b"));
         file_stem(file).starts_with('_')
+            || go_constraints::is_left_out(&self.text(file), &language.flags)
             || self.read(file).is_some_and(|text| !IN_MAIN.is_match(text.as_bytes()))
     }
 
@@ -184,7 +185,7 @@ impl Scanner {
         for import in &language.imports {
             for name in imported_names(&text, &import.pattern) {
                 // `Solution2.java` may have a `class Solution` of its own.
-                if import.loose && name != stem && text.contains(&format!("class {name} ")) {
+                if import.loose && name != stem && declares_class(&text, name) {
                     continue;
                 }
                 let dotted = name.trim_matches('.').replace('.', "/");
@@ -218,11 +219,18 @@ impl Scanner {
             for path in self.matching(file.parent().unwrap_or(file), &format!("{stem}.{extension}"))
             {
                 let is_test = file_stem(&path).ends_with("_test");
-                let is_apart = language.id == "go" && self.is_outside_go_program(&path);
+                let is_apart = language.id == "go" && self.is_outside_go_program(&path, language);
                 if path != entry && !is_test && !is_apart && !self.has_main(&path, language) {
                     sources.push(path);
                 }
             }
+        }
+        // A C++ program may use a library in C.
+        if sources.is_empty() && language.id == "cpp" && extension(file) == "h" {
+            let in_c = self.matching(file.parent().unwrap_or(file), &format!("{stem}.c"));
+            sources.extend(
+                in_c.into_iter().filter(|path| path != entry && !self.has_main(path, language)),
+            );
         }
         if is_header {
             sources.retain(|other| !self.implement_the_same([entry, other], file));
@@ -290,4 +298,10 @@ fn imported_names<'a>(text: &'a str, pattern: &Pattern) -> BTreeSet<&'a str> {
         regex.captures_iter(text.as_bytes()).filter_map(|found| text.get(found.get(1)?.range()));
     let items = lists.flat_map(|list| list.split(','));
     items.filter_map(|item| item.split(" as ").next()).map(str::trim).collect()
+}
+
+fn declares_class(text: &str, name: &str) -> bool {
+    let declaration = format!("class {name}");
+    let mut rests = text.split(&declaration).skip(1);
+    rests.any(|rest| rest.starts_with(|next: char| next.is_whitespace() || "{<".contains(next)))
 }

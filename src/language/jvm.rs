@@ -54,9 +54,12 @@ impl Outline {
                     let path: Option<Vec<&str>> = scopes.iter().copied().collect();
                     let is_public_class =
                         outline.public_class.as_deref().is_some_and(|name| scopes == [Some(name)]);
+                    let is_called_main = scopes == [Some("Main")]
+                        && (outline.public_class.is_none()
+                            || outline.main_class != outline.public_class);
                     if let Some(path) = path
                         && !path.is_empty()
-                        && (path.len() < main_depth || is_public_class)
+                        && (path.len() < main_depth || is_public_class || is_called_main)
                     {
                         main_depth = path.len();
                         outline.main_class = Some(path.join("$"));
@@ -139,5 +142,7 @@ mod tests {
         assert_eq!(main("class T { void main() {} } public class P { void main() {} }"), "P");
         assert_eq!(main("class A { static class B { void main() {} } }"), "A$B");
         assert_eq!(main("void main() {}"), "File");
+        assert_eq!(main("class Gen { void main() {} } class Main { void main() {} }"), "Main");
+        assert_eq!(main("public class P { void main() {} } class Main { void main() {} }"), "P");
     }
 }

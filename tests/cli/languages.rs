@@ -436,3 +436,30 @@ fn an_awk_script_is_a_solver() {
         folder.write("main.py", ECHO_PY).run("").keys(".:main.py:1");
     }
 }
+
+#[test]
+fn a_full_heap_in_a_java_thread_is_over_the_memory_limit() {
+    if has("javac") {
+        let code = "class Main { public static void main(String[] a) {
+                    new Thread(() -> System.out.println(new long[50_000_000].length)).start(); } }";
+        Folder::with_case().write("Main.java", code).run("-m 128").verdicts("MLE");
+    }
+}
+
+#[test]
+fn a_cpp_program_is_linked_with_a_library_in_c() {
+    let folder = Folder::with_case();
+    folder.add(
+        r#"@@ main.cpp: #include <cstdio> / #include "seven.h" / int main() { printf("%d", seven()); }
+        @@ seven.h: int seven();
+        @@ seven.c: #include "seven.h" / int seven() { return 7; }"#,
+    );
+    folder.run("").verdicts("AC");
+}
+
+#[test]
+fn a_missing_crate_is_no_compile_error() {
+    let folder = Folder::with_case();
+    folder.write("main.rs", "use proconio::input;\nfn main() {}");
+    folder.run("").verdicts("SKIP").says("needs the crate `proconio`");
+}

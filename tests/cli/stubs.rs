@@ -157,3 +157,43 @@ fn a_students_copy_of_the_grader_is_replaced() {
         assert_eq!(folder.read("ojrun-grades.csv"), sheet);
     }
 }
+
+#[test]
+fn another_solver_never_stands_in_for_a_missing_function() {
+    let folder = problem();
+    folder.shell("mv solvers/right.c twice.c; rm -r solvers").exits(0);
+    for code in ["int Twice(int n) { return n; }", "// to do: twice(n)"] {
+        folder.write("fast.c", format!("#include \"twice.h\"\n{code}"));
+        folder.run("fast.c").verdicts("CE");
+    }
+    folder.write("fast.c", "#include \"twice.h\"\nint Twice(int n) { return n; }");
+    folder.run("").keys(".:fast.c:1 .:twice.c:1").verdicts("CE AC");
+}
+
+#[test]
+fn each_java_solver_is_judged_with_its_own_class() {
+    if has("javac") {
+        let folder = Folder::of(
+            "@@ 1.in: 1\n@@ 1.out: 2
+             @@ grader.java: class grader{public static void main(String[] a){System.out.println(new Two().get());}}
+             @@ Two.java: public class Two{int get(){return 2;}}
+             @@ wrong.java: public class Two{int get(){return 3;}}",
+        );
+        folder.run("wrong.java").verdicts("WA");
+        folder.run("Two.java wrong.java").verdicts("AC WA");
+    }
+}
+
+#[test]
+fn go_solvers_beside_a_grader_are_judged_one_by_one() {
+    if has("go") {
+        let folder = Folder::of(
+            r#"@@ 1.in: 1
+            @@ 1.out: 2
+            @@ grader.go: package main / import "fmt" / func main() { fmt.Println(get()) }
+            @@ right.go: package main / func get() int { return 2 }
+            @@ wrong.go: package main / func get() int { return 3 }"#,
+        );
+        folder.run("").verdicts("AC WA");
+    }
+}

@@ -14,7 +14,7 @@ use super::roles::{
 use crate::discover::conventions::{Helper, HelperName, may_name_problem};
 use crate::discover::scan::Tree;
 use crate::fs::{file_stem, shell_path, shown};
-use crate::language::{Action, Languages};
+use crate::language::{Action, Languages, calls_function_of, define_the_same_in_go};
 use crate::model::{Links, Program};
 
 /// Sorts files into solvers, helpers and parts of other programs. A file directly in
@@ -116,6 +116,7 @@ pub fn classify(
 }
 
 /// For each grader, the only source that it links and that no other file uses: `split.cpp` for `split.h`.
+/// A Go grader links its whole folder, where the solvers are the sources that define the same function.
 fn solvers_linked_by_graders<'a>(tree: &Tree, files: &'a [ProgramFile]) -> Vec<&'a PathBuf> {
     let mut solvers = Vec::new();
     for ProgramFile { file, program } in files {
@@ -124,11 +125,25 @@ fn solvers_linked_by_graders<'a>(tree: &Tree, files: &'a [ProgramFile]) -> Vec<&
             && has_main(tree, program) == Some(true)
             && let Program::Source(grader) = program
         {
+            let text = |file: &Path| tree.scanner.text(file);
             let is_library = |linked: &Path| {
                 let mut others =
                     files.iter().filter(|other| ![linked, &file.path].contains(&&*other.file.path));
-                others.any(|other| other.program.files().contains(&linked))
+                others.any(|other| {
+                    let own = other.program.files();
+                    own.contains(&linked)
+                        && own.iter().any(|file| {
+                            file.file_stem() != linked.file_stem()
+                                && calls_function_of(&text(file), &text(linked))
+                        })
+                })
             };
+            for one in grader.linked.iter().filter(|_| grader.language.id == "go") {
+                let mut others = grader.linked.iter().filter(|other| *other != one);
+                if others.any(|other| define_the_same_in_go([&text(one), &text(other)])) {
+                    solvers.push(one);
+                }
+            }
             if let [only] =
                 Vec::from_iter(grader.linked.iter().filter(|linked| !is_library(linked)))[..]
             {

@@ -9,9 +9,9 @@ use anyhow::{Result, ensure};
 use super::file_tree::FileTree;
 use super::flags::JudgeFlags;
 use crate::fs::{extension, file_name, header_folder, shown};
-use crate::language::Languages;
 use crate::language::jvm::Outline;
 use crate::language::preprocessor::{active_code, includes};
+use crate::language::{Languages, calls_function_of};
 use crate::model::{Bundle, Language, Links, Program, Source};
 
 #[derive(Clone, Default)]
@@ -114,11 +114,26 @@ impl Addition {
         self.language.as_deref().is_none_or(|id| id == family(language) || id == language.id)
     }
 
+    /// Whether a source that a solver is linked with implements a header of the grader, though the solver
+    /// calls nothing in it. It would stand in for a function that the solver lacks.
+    fn is_other_solver(&self, tree: &dyn FileTree, solver: &Source, linked: &Path) -> bool {
+        let is_its_header = |file: &PathBuf| {
+            has_extension(file, &solver.language.headers) && file.file_stem() == linked.file_stem()
+        };
+        let text = |file: &Path| tree.scanner().text(file);
+        let mut own_files =
+            solver.files().filter(|file| *file != linked && !is_its_header(&file.to_path_buf()));
+        self.driver.is_some()
+            && self.files.values().any(is_its_header)
+            && !own_files.any(|file| calls_function_of(&text(file), &text(linked)))
+    }
+
     /// Puts the files into a source's bundle, and works out again which files are compiled.
     fn apply(&self, tree: &dyn FileTree, source: &Source, bundle: &mut Bundle) {
         let language = &source.language;
         let folder = bundle.entry.with_file_name("");
         let mut compiled = std::mem::take(&mut bundle.linked);
+        compiled.retain(|path| !self.is_other_solver(tree, source, &bundle.files[path]));
         // The solver takes the name that the driver includes, unless it imports a file of that name.
         let alias = self.included_as.as_ref().map(|name| folder.join(name));
         match alias.filter(|alias| !bundle.files.contains_key(alias)) {
@@ -139,9 +154,13 @@ impl Addition {
             if language.links == Links::None {
                 // The driver imports the solver, so copy that to each name that it may use.
                 let text = tree.scanner().text(&source.entry);
-                for stem in self.modules.iter().chain(&Outline::read(&text).public_class) {
-                    let alias = folder.join(format!("{stem}.{}", extension(&source.entry)));
-                    bundle.files.entry(alias).or_insert(source.entry.clone());
+                let alias = |stem| folder.join(format!("{stem}.{}", extension(&source.entry)));
+                for stem in &self.modules {
+                    bundle.files.entry(alias(stem)).or_insert(source.entry.clone());
+                }
+                // Any other file with the name of its class is another solver.
+                if let Some(class) = &Outline::read(&text).public_class {
+                    bundle.files.insert(alias(class), source.entry.clone());
                 }
             }
             bundle.entry = folder.join(driver);
