@@ -309,7 +309,9 @@ impl<'a> Search<'a> {
         let case_folder = cases.first().map(|case| split_path(&case.input).0);
         for folder in [Some(dir.folder.as_path()), case_folder].into_iter().flatten() {
             if !self.is_package(folder) {
-                warn_of_unread_settings(self.tree, folder, Some(folder) == case_folder);
+                let is_beside_cases =
+                    case_folder.is_some_and(|own| own == folder || own == folder.join("input"));
+                warn_of_unread_settings(self.tree, folder, is_beside_cases);
             }
         }
         let mut programs = find_programs(self.tree, &dir.folder, &dir.solver_locations)?;

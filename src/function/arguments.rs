@@ -26,7 +26,7 @@ pub fn driver_input(call: &Call, arguments: &[Argument]) -> Result<String> {
         CallTarget::Design { constructor, methods } => {
             let calls = design_calls(arguments).context(
                 "a class needs a list of names and a list of their arguments, \
-                 such as [\"Stack\",\"push\"] and [[],[1]]",
+                 such as [\"Stack\",\"push\"] and [[],[1]]; to call one method, name it with `--entry`",
             )?;
             let first = calls[0].name;
             let is_class = call.class.as_ref().is_some_and(|class| class.starts_with(first));

@@ -7,7 +7,7 @@ use super::driver::changed_argument;
 use super::outline::{Class, Function, Outline, SOLUTION};
 use crate::model::{Call, CallTarget, Signature, Type};
 use crate::text::{escape, listed};
-use crate::value::Argument;
+use crate::value::{Argument, Value};
 
 /// What is known of the function, apart from its source.
 #[derive(Clone, Copy, Default)]
@@ -180,7 +180,7 @@ impl Chooser<'_> {
         let call_of = |function: &Function| Call {
             uses_sets: self.outline.uses_sets,
             class: class.map(|class| class.name.clone()),
-            target: CallTarget::Function(function.signature.clone()),
+            target: CallTarget::Function(self.without_wrong_guesses(&function.signature)),
             passed_over: Vec::new(),
         };
         let mut candidates = roots(functions);
@@ -189,9 +189,6 @@ impl Chooser<'_> {
             let fits = |example| driver_input(&call_of(function), example).is_ok();
             self.clues.example.is_some_and(fits)
         });
-        if !self.clues.names.iter().any(|name| is_brute_force(name)) {
-            narrow(&mut candidates, |function| !is_brute_force(name_of(function)));
-        }
         narrow(&mut candidates, |function| {
             let name = plain_name(name_of(function));
             self.clues
@@ -211,7 +208,8 @@ impl Chooser<'_> {
                 .into_iter()
                 .flatten()
                 .map(|argument| argument.name.as_deref().map(plain_name));
-            parameters.eq(names)
+            // A brute force beside the solution must not be judged for the names of its parameters.
+            parameters.eq(names) && !is_brute_force(name_of(function))
         });
         // Of several overloads, the others are helpers that take more.
         if candidates.iter().all(|function| name_of(function) == name_of(candidates[0])) {
@@ -236,6 +234,21 @@ impl Chooser<'_> {
             }
         };
         self.refusal(class, &reason)
+    }
+
+    /// The signature, in which a parameter is not taken for a node if the example gives it an object.
+    fn without_wrong_guesses(&self, signature: &Signature) -> Signature {
+        let mut signature = signature.clone();
+        let example = self.clues.example.unwrap_or_default();
+        for (position, parameter) in signature.parameters.iter_mut().enumerate() {
+            let by_name =
+                example.iter().find(|argument| argument.name.as_ref() == Some(&parameter.name));
+            let value = by_name.or(example.get(position)).map(|argument| &argument.value);
+            if parameter.is_guess && matches!(value, Some(Value::Object(_))) {
+                parameter.kind = Type::Any;
+            }
+        }
+        signature
     }
 
     fn refusal(&self, class: Option<&Class>, reason: &str) -> Call {

@@ -144,12 +144,11 @@ fn a_helper_or_a_test_is_not_a_variant() {
 }
 
 #[test]
-fn a_brute_force_beside_the_solution_is_passed_over() {
+fn a_brute_force_is_not_chosen_for_the_names_of_its_parameters() {
     let source =
         "class Solution:\n  def best(self, a): return 1\n  def bruteForce(self, nums): return 2";
-    let call = &calls("python", source, None, "nums = [1]")[0];
-    assert_eq!(call.to_string(), "Solution.best(a)");
-    assert_eq!(call.passed_over, ["bruteForce"]);
+    assert!(chosen("python", source, "nums = [1]").contains("ambiguous"));
+    assert_eq!(calls("python", source, None, "a = [1]")[0].passed_over, ["bruteForce"]);
 }
 
 #[test]
@@ -175,7 +174,9 @@ fn a_parameter_is_a_node_if_its_fields_are_used() {
     for (language, source, expected) in [
         ("javascript", "const f = a => a ? f(a?.left) : 0", Type::Tree),
         ("python", "def f(a): return a.right", Type::Tree),
-        ("python", "def f(a): return a.next", Type::List),
+        ("python", "def f(a):\n  a = a.next\n  return a", Type::List),
+        ("python", "def f(a):\n  a = build(a)\n  return a.next", Type::Any),
+        ("javascript", "const f = a => a.next()", Type::Any),
         ("python", "def f(a):\n  def g(a): return a.left\n  return 1", Type::Any),
         ("python", "def f(a): return g.a.next + left", Type::Any),
     ] {
@@ -184,4 +185,11 @@ fn a_parameter_is_a_node_if_its_fields_are_used() {
         };
         assert_eq!(function.parameters[0].kind, expected, "{source}");
     }
+}
+
+#[test]
+fn an_object_is_not_taken_for_a_tree() {
+    let example = r#"{"left": 1}"#;
+    let call = &calls("javascript", "const f = a => a.left", None, example)[0];
+    assert!(driver_input(call, &parse_arguments(example).unwrap()).is_ok());
 }

@@ -88,15 +88,10 @@ pub fn names_only(text: &str, known: &[&str]) -> bool {
 /// The type of a parameter that the source gives none. It is a node if its `function` uses a node's field
 /// of it, or if it is named like one and the source uses such fields.
 pub fn guess(name: &str, function: Node, mentioned: &BTreeSet<String>) -> Type {
-    // An inner function may have a parameter of the same name.
+    let fields = fields_of(name, function);
     let declares = |node: &Node| node.kind().ends_with("parameters") && node.names().contains(name);
     let is_shadowed = function.descendants(&[]).into_iter().filter(declares).count() > 1;
-    let tokens = if is_shadowed { Vec::new() } else { function.tokens() };
-    let uses = |field: &str| {
-        tokens.windows(4).any(|four| {
-            matches!(four, [before, owner, "." | "?.", used] if *before != "." && *owner == name && *used == field)
-        })
-    };
+    let uses = |field: &str| !is_shadowed && fields.contains(&field);
     if uses("left") || uses("right") {
         return Type::Tree;
     } else if uses("next") {
@@ -118,6 +113,24 @@ pub fn guess(name: &str, function: Node, mentioned: &BTreeSet<String>) -> Type {
     } else {
         Type::Any
     }
+}
+
+/// The fields that a function reads of a variable, until it assigns something else to that name. A step such
+/// as `a = a.next` is nothing else.
+fn fields_of<'a>(name: &str, function: Node<'a>) -> Vec<&'a str> {
+    let tokens = function.field("body").unwrap_or(function).tokens();
+    let mut fields = Vec::new();
+    for at in
+        (0..tokens.len()).filter(|&at| tokens[at] == name && (at == 0 || tokens[at - 1] != "."))
+    {
+        match tokens[at + 1..] {
+            ["=", value, ..] if value != name => break,
+            ["." | "?.", _, "(", ..] => {}
+            ["." | "?.", field, ..] => fields.push(field),
+            _ => {}
+        }
+    }
+    fields
 }
 
 /// The result type of a function that the source gives none. One that takes a node may return an

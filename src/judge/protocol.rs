@@ -29,15 +29,11 @@ static REJECTION: LazyLock<Regex> = LazyLock::new(|| {
     let label = r"((case|test)\W*\d+\W+)?((verdict|result|status)\W+)?";
     let verdict = concat!(
         r"WA\b|wrong[ _]answer\b|too many (queries|questions|guesses)",
-        r"|(wrong|incorrect)[ :,!]+[a-z]",
-        r"|(wrong|incorrect|rejected|mismatch|fail|failed)\W*?$"
+        r"|(wrong|incorrect|rejected|mismatch|fail|failed)\W*?$",
+        // Words after it, unless the first number is a count of 0.
+        r"|(wrong|incorrect)[ :,!]+[a-z][^0-9]*($|[1-9])"
     );
     Regex::new(&format!(r"(?im-u)^[^\w\n]*{label}({verdict})")).expect("the pattern is valid")
-});
-
-/// A line such as `wrong tokens: 0 of 5`.
-static ZERO_COUNT: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?i-u)^\W*(wrong|incorrect) \w+s\s*[:=]\s*0\b").expect("the pattern is valid")
 });
 
 /// The error for a checker whose exit code accepts an output while its message rejects it.
@@ -187,7 +183,7 @@ pub fn interpret(checker: &Checker, reply: &Reply) -> Result<CheckResult, String
     if checker.discovered && result.verdict == Verdict::Accepted && result.score.is_none() {
         for text in [reply.stdout, reply.stderr, reply.judge_message] {
             let mut lines = text.lines().map(str::as_bytes);
-            if lines.any(|line| REJECTION.is_match(line) && !ZERO_COUNT.is_match(line)) {
+            if lines.any(|line| REJECTION.is_match(line)) {
                 return Err(SAYS_WRONG.into());
             }
         }

@@ -42,6 +42,9 @@ pub struct Signature {
 
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Parameter {
+    /// Whether the source states no type, so that `kind` is a guess.
+    #[serde(skip)]
+    pub is_guess: bool,
     pub name: String,
     pub kind: Type,
     /// Its type as the language writes it, for a driver that has to declare a variable.

@@ -296,8 +296,10 @@ fn a_file_beside_the_repository_excuses_no_failure() {
 
 #[test]
 fn a_revision_that_lacks_a_header_to_compile_is_unclear() {
-    for header in ["ignored/seven.h", "../beside/seven.h"].into_iter().filter(|_| has("git")) {
+    let headers = ["ignored/seven.h", "../beside/seven.h", "link/seven.h"];
+    for header in headers.into_iter().filter(|_| has("git")) {
         let folder = Folder::with_case();
+        folder.shell("mkdir ../beside && ln -s ../beside link").exits(0);
         let main =
             format!("#include <stdio.h>\n#include \"{header}\"\nint main() {{ puts(SEVEN); }}");
         commit(folder.write(header, "#define SEVEN \"7\"").write("main.c", main));

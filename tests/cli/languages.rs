@@ -429,10 +429,13 @@ fn an_environment_that_only_holds_ojrun_does_not_hide_the_user_s_python() {
 }
 
 #[test]
-fn an_awk_script_is_a_solver() {
+fn an_awk_script_is_a_solver_on_request() {
     for level in sandbox_levels().into_iter().filter(|_| has("awk")) {
         let folder = Folder::with_case();
-        folder.write("a.awk", "{ print $1 }").run(&format!("--sandbox {level}")).verdicts("AC");
+        folder
+            .write("a.awk", "{ print $1 }")
+            .run(&format!("-l awk --sandbox {level}"))
+            .verdicts("AC");
         folder.write("main.py", ECHO_PY).run("").keys(".:main.py:1");
     }
 }

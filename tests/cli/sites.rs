@@ -488,6 +488,7 @@ fn hydro_fills_empty_subtasks_by_name_and_finds_cases_in_two_folders() {
         "@@ t/config.yaml: time: 1500ms\n@@ t/input/a.in1: 1\n@@ t/output/a.out1: 1\n@@ a.py: print(1)",
     );
     folder.run("").verdicts("AC").says("time limit 1.5 s");
+    folder.shell("mv t/* . && ojrun").verdicts("AC").says("config.yaml is not read");
 }
 
 #[test]

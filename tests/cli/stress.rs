@@ -229,6 +229,7 @@ fn a_brute_force_that_is_named_with_the_solver_is_the_reference() {
         .run("stress solvers/a.sh solvers/brute.sh --tries 3")
         .exits(1)
         .says("a.sh against brute.sh");
+    folder.run("stress -s solvers/a.sh -s solvers/brute.sh --tries 3").says("against old.sh");
 }
 
 #[test]

@@ -302,8 +302,7 @@ fn a_found_checker_that_takes_the_answer_first_is_refused() {
     );
     folder.run("").exits(2).verdicts("JE").says("--protocol hustoj");
     folder.run("--protocol hustoj").verdicts("WA");
-    // Here the rest of the answer is only for the checker.
-    folder.write("solvers/a.sh", "echo 2").run("").verdicts("AC");
+    folder.write("solvers/a.sh", "echo 2").run("").verdicts("JE");
 }
 
 #[test]
@@ -323,6 +322,7 @@ fn a_found_checkers_words_of_rejection_count() {
         ("Too many queries", "JE"),
         ("Wrong sum: expected 10", "JE"),
         ("wrong tokens: 0 of 1", "AC"),
+        ("Incorrect count: 0", "AC"),
     ] {
         let folder = Folder::of("@@ solvers/a.sh: echo odd\n@@ 1.in: 7\n@@ 1.out: 7");
         let script = format!("grep -q odd $2 && echo '{words}' && exit; cmp -s $2 $3");

@@ -86,7 +86,7 @@ fn failure_of_project(source: &Source, file: &str, error: &BuildError) -> Diagno
     }
     Diagnostic::skipped(format!(
         "the program that {file} makes of {entry}, because that build failed: {error}; \
-         {entry} was compiled directly instead, which `--allow-skip` accepts"
+         {entry} was compiled directly instead; to accept that, `exclude` {file}"
     ))
 }
 

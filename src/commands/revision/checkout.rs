@@ -293,7 +293,7 @@ impl Checkout {
 
     /// For a file outside the work tree, where the same relative path leads from the copy.
     fn old_path_if_outside(&self, file: &Path) -> Option<PathBuf> {
-        let file = absolute(file).ok().filter(|file| !file.starts_with(&self.repository.root))?;
+        let file = absolute(file).ok().filter(|file| self.repository.relative(file).is_none())?;
         let mut levels = self.repository.root.ancestors().zip(self.folder.ancestors());
         levels.find_map(|(today, then)| Some(then.join(file.strip_prefix(today).ok()?)))
     }

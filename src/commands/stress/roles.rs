@@ -4,6 +4,7 @@ use anyhow::{Result, bail, ensure};
 
 use super::options::StressOptions;
 use crate::commands::named::selects_solvers;
+use crate::discover::Argument;
 use crate::fs::shell_path;
 use crate::model::{Problem, Solver, StressPrograms, Trust, Verdict};
 use crate::text::listed;
@@ -29,7 +30,9 @@ pub fn choose<'a>(
         candidates = others;
         // As in `stress fast.cpp brute.py`, the reference may be named with the solvers to try.
         if let Some(&best @ (trust, reference)) = selected.first()
-            && *trust <= Trust::Named
+            && *trust <= Trust::Brute
+            && !options.request.arguments.iter().any(|named| matches!(named, Argument::Solver(_)))
+            && options.request.filters.variants.is_empty()
             && candidates.first().is_none_or(|(other, _)| *other > Trust::Named)
             && problem.solvers.iter().any(|solver| !is_same(solver, reference))
         {

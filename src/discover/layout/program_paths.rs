@@ -112,17 +112,16 @@ fn add_folder(
             }
         } else if is_foreign_source(path) {
             match project.languages.of_program(path) {
-                // Beside other solvers, a script in Perl or AWK is mostly a tool.
+                // Beside other solvers, a Perl script is mostly a tool.
                 Some(language)
-                    if is_for_tools(language)
+                    if language.id == "perl"
                         && !takes_executables
                         && listing.sources.iter().any(may_be_solver) =>
                 {
-                    let id = &language.id;
                     leave_out(
                         tree,
                         path,
-                        format!("beside other sources it may be a tool; if not, give `-l {id}`"),
+                        "Perl beside other sources may be a tool; if not, give `-l perl`".into(),
                     );
                 }
                 Some(language) if is_evidently_solver(tree, path, language) => {
@@ -135,14 +134,10 @@ fn add_folder(
     Ok(binaries.is_some())
 }
 
-fn is_for_tools(language: &Language) -> bool {
-    matches!(&*language.id, "perl" | "awk")
-}
-
 /// Whether a file with an ambiguous extension has this language's entry point.
 fn is_evidently_solver(tree: &Tree, path: &Path, language: &Language) -> bool {
     // `Languages::of_program` has recognised it.
-    if is_for_tools(language) {
+    if language.id == "perl" {
         return true;
     }
     // Perl's `main();` looks like Prolog's.

@@ -62,15 +62,20 @@ fn settings_file(folder: &Path) -> Option<PathBuf> {
         has_key(path, &["subtasks"])
             || ["time", "memory", "cases"].iter().all(|key| has_key(path, &[key]))
             || (has_setting(path, is_typical) && (has_inputs(folder) || names::has_cases(folder)))
-            || (has_setting(path, is_limit)
-                && folder.join("input").is_dir()
-                && folder.join("output").is_dir())
+            || (has_setting(path, is_limit) && has_only_case_folders(folder, path))
     };
     let yaml_files = YAML_FILES.map(|name| folder.join(name));
     if yaml_files.iter().any(|path| is_present(path)) {
         return yaml_files.into_iter().find(is_hydros);
     }
     Some(folder.join(ini::FILE)).filter(|path| ini::is_hydros(path))
+}
+
+/// Whether a folder has `input` and `output`, and no solver beside its settings file.
+fn has_only_case_folders(folder: &Path, settings_file: &Path) -> bool {
+    let count = folder.read_dir().map_or(0, Iterator::count);
+    ["input", "output"].iter().all(|name| folder.join(name).is_dir())
+        && (count == 3 || has_key(settings_file, &["checker_type", "interactor"]))
 }
 
 fn refuse_multi_pass(passes: &Value) -> Result<()> {

@@ -130,9 +130,11 @@ fn function(name: &str, node: Node, comment: &str, mentioned: &BTreeSet<String>)
             break;
         }
         let name = parameter.field("left").unwrap_or(parameter).text();
+        let written = documented.next().flatten();
         signature.parameters.push(Parameter {
+            is_guess: written.is_none(),
             name: name.into(),
-            kind: documented.next().flatten().unwrap_or_else(|| guess(name, node, mentioned)),
+            kind: written.unwrap_or_else(|| guess(name, node, mentioned)),
             is_optional: parameter.kind() == "assignment_pattern",
             ..Parameter::default()
         });

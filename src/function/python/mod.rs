@@ -111,6 +111,7 @@ fn function(node: Node, is_method: bool, mentioned: &BTreeSet<String>) -> Functi
                     name: name.into(),
                     kind: written
                         .map_or_else(|| guess(name, node, mentioned), |text| TYPES.read(text)),
+                    is_guess: written.is_none(),
                     is_optional: parameter.field("value").is_some(),
                     ..Parameter::default()
                 });

@@ -85,6 +85,7 @@ fn function(node: Node, aliases: &Aliases) -> Function {
             let (written, passed_by) = owned_type(kind, aliases);
             let (name, kind) = (pattern.text().into(), TYPES.read(&written));
             signature.parameters.push(Parameter {
+                is_guess: false,
                 name,
                 kind,
                 written,

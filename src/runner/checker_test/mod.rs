@@ -9,7 +9,7 @@ mod wrong_outputs;
 
 use std::collections::HashMap;
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, anyhow, bail, ensure};
 
 use super::context::RunContext;
 use super::programs::{BuiltPrograms, BuiltSolver};
@@ -58,11 +58,11 @@ pub fn test_on(
     cases: &[&Case],
     makes_answers: bool,
 ) -> Result<()> {
-    let (Some(&built), Some(&case)) = (solvers.first(), cases.first()) else { return Ok(()) };
+    let Some(&built) = solvers.first().filter(|_| !cases.is_empty()) else { return Ok(()) };
     let Some((checker, role)) = found_by_name(built.problem) else { return Ok(()) };
     let Some(path) = checker.program.path() else { return Ok(()) };
     let result = match built.programs.interactor {
-        Some(_) => test_interactor(context, worker, built, case),
+        Some(_) => test_interactor(context, worker, built, cases),
         None => {
             prober::test_checker(CheckerTest { context, solvers, cases, makes_answers }, worker)
         }
@@ -95,17 +95,18 @@ pub fn found_by_name(problem: &Problem) -> Option<(&Checker, &'static str)> {
 }
 
 /// There is no way to know which moves are well-formed, so an interactor only has to reject a solver
-/// that prints nonsense, and one that prints nothing.
+/// that prints nonsense, and on some case one that prints nothing.
 fn test_interactor(
     context: &RunContext,
     worker: &mut Worker,
     built: BuiltSolver,
-    case: &Case,
+    cases: &[&Case],
 ) -> Result<()> {
-    for (line, what) in
-        [(format!("echo {NONSENSE}"), "nonsense"), ("true".into(), "a solver that prints nothing")]
-    {
-        let program = Program::Command { words: line.split(' ').map(Into::into).collect(), line };
+    let mut accepts = |line: &str, case: &Case| {
+        let program = Program::Command {
+            words: line.split(' ').map(Into::into).collect(),
+            line: line.into(),
+        };
         let solver = (context.builder.build(&mut BuildRunners::new(&context.host), &program))
             .map_err(|error| anyhow!("it cannot be tested: {error}"))?;
         let result = judge::run_test(
@@ -113,12 +114,18 @@ fn test_interactor(
             built.on(case),
             TestPrograms { solver: &solver, ..built.programs },
         );
-        ensure!(
-            result.verdict != Verdict::Accepted || result.score == Some(0.0),
-            "it accepts even {what} on case {}",
-            case.name
-        );
         ensure!(!result.message.contains(SAYS_WRONG), "on case {}, {}", case.name, result.message);
+        Ok(result.verdict == Verdict::Accepted && result.score != Some(0.0))
+    };
+    ensure!(
+        !accepts(&format!("echo {NONSENSE}"), cases[0])?,
+        "it accepts even nonsense on case {}",
+        cases[0].name
+    );
+    for case in cases {
+        if !accepts("true", case)? {
+            return Ok(());
+        }
     }
-    Ok(())
+    bail!("it accepts even a solver that prints nothing")
 }

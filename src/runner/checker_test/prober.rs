@@ -124,7 +124,7 @@ impl Prober<'_, '_> {
             let swapped = Case { answer: Some(path), ..case.clone() };
             let verdict = self.check(&swapped, &right, Some((answer, right.len())))?.verdict;
             ensure!(
-                verdict == Verdict::Accepted || self.is_output_one_token(case)?,
+                verdict == Verdict::Accepted,
                 "on case {} it reads more of the answer than of the output; if its arguments are \
                  `input answer output`, give `--protocol hustoj`",
                 case.name
@@ -132,18 +132,6 @@ impl Prober<'_, '_> {
             break;
         }
         Ok(())
-    }
-
-    /// Whether the first solver prints a single token. The rest of the answer is then for the checker.
-    fn is_output_one_token(&mut self, case: &Case) -> Result<bool> {
-        let (built, output) = (self.test.solvers[0], self.folder.path().join("output"));
-        let test = built.on(case);
-        let test = test.with_time_limit(test.limits.time.min(SOLVER_TIME));
-        let has_run =
-            judge::make_answer(self.worker, test, built.programs, &output).flatten().is_ok();
-        Ok(has_run
-            && !is_blank(&output)?
-            && with_nonsense_after_first_token(&head(&output)?).is_none())
     }
 
     /// A checker that compares may accept anything when it is given an empty answer.
@@ -318,10 +306,13 @@ fn head(path: &Path) -> Result<Vec<u8>> {
     Ok(text)
 }
 
-/// `None` if the text has fewer than two tokens.
+/// `None` if the text has fewer than two tokens, or starts with a decimal, which a tolerance may follow.
 fn with_nonsense_after_first_token(text: &[u8]) -> Option<Vec<u8>> {
     let text = text.trim_ascii();
-    let end = text.iter().position(u8::is_ascii_whitespace)?;
+    let end = text
+        .iter()
+        .position(u8::is_ascii_whitespace)
+        .filter(|&end| !text[..end].contains(&b'.'))?;
     Some([&text[..=end], NONSENSE.as_bytes(), b"\n"].concat())
 }
 
