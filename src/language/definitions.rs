@@ -19,13 +19,19 @@ pub fn implement_the_same(sources: [&str; 2], header: &str) -> bool {
     names(header, &DECLARATION).iter().any(|name| one.contains(name) && other.contains(name))
 }
 
-/// Whether a source calls a function that `library` defines, and that it does not define itself.
-pub fn calls_function_of(source: &str, library: &str) -> bool {
-    static CALL: LazyLock<Regex> = LazyLock::new(|| regex(r"(\w+)\s*\("));
-    static ANY_DEFINITION: LazyLock<Regex> =
-        LazyLock::new(|| regex(r"[\w>*&][ \t*&:]+(\w+)\s*\([^;{}()]*\)\s*(?:const\s*)?\{"));
-    let [own, offered] = [source, library].map(|text| names(text, &ANY_DEFINITION));
-    names(source, &CALL).iter().any(|name| offered.contains(name) && !own.contains(name))
+/// Whether a C or C++ source defines a function that a grader names, as a solver for that grader must.
+pub fn defines_function_for(source: &str, grader: &str) -> bool {
+    const KEYWORDS: [&str; 5] = ["if", "for", "while", "switch", "catch"];
+    static ANY_DEFINITION: LazyLock<Regex> = LazyLock::new(|| {
+        let parameters = r"\((?:[^;{}()]|\([^;{}()]*\))*\)";
+        regex(&format!(
+            r"(\w+)\s*(?:<[^;{{}}()]*>\s*)?{parameters}[\w\s]*(?:\{{|->|:\s*\w+\s*[({{])"
+        ))
+    });
+    static WORD: LazyLock<Regex> = LazyLock::new(|| regex(r"(\w+)"));
+    let named = names(grader, &WORD);
+    let mut defined = names(source, &ANY_DEFINITION).into_iter();
+    defined.any(|name| named.contains(&name) && !KEYWORDS.contains(&name.as_str()))
 }
 
 /// Whether two Go sources define the same function, so that they cannot be in one program.
@@ -44,6 +50,21 @@ fn names(text: &str, pattern: &Regex) -> HashSet<String> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_solver_defines_a_function_that_its_grader_names() {
+        let grader = "int main() { if (n) print(add(1, 2), Sum().get()); }";
+        for (source, expected) in [
+            ("int add(int a, int b) { return a; }", true),
+            ("static int\nadd(int (*f)(int)) noexcept\n{ }", true),
+            ("auto Sum::get() const -> int { }", true),
+            ("Sum::Sum() : a(1) { }", true),
+            ("int Add(int a) { if (a) { return add(a - 1); } }", false),
+            ("int Add(int a) { if (add(a)) { } } // int add() {}", false),
+        ] {
+            assert_eq!(defines_function_for(source, grader), expected, "{source}");
+        }
+    }
 
     #[test]
     fn a_definition_is_told_from_a_call() {

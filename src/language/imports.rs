@@ -225,13 +225,6 @@ impl Scanner {
                 }
             }
         }
-        // A C++ program may use a library in C.
-        if sources.is_empty() && language.id == "cpp" && extension(file) == "h" {
-            let in_c = self.matching(file.parent().unwrap_or(file), &format!("{stem}.c"));
-            sources.extend(
-                in_c.into_iter().filter(|path| path != entry && !self.has_main(path, language)),
-            );
-        }
         if is_header {
             sources.retain(|other| !self.implement_the_same([entry, other], file));
         }

@@ -12,6 +12,8 @@ pub struct Outline {
     pub public_class: Option<String>,
     /// The class that contains `main`, with `$` between nested ones.
     pub main_class: Option<String>,
+    /// All the classes at the top level that contain a `main`.
+    pub classes_with_main: Vec<String>,
     /// The classes that it declares at the top level.
     pub classes: Vec<String>,
     pub nested_classes: Vec<String>,
@@ -52,14 +54,14 @@ impl Outline {
                 }
                 ["void", "main", "(", ..] => {
                     let path: Option<Vec<&str>> = scopes.iter().copied().collect();
+                    if let [Some(class)] = scopes[..] {
+                        outline.classes_with_main.push(class.into());
+                    }
                     let is_public_class =
                         outline.public_class.as_deref().is_some_and(|name| scopes == [Some(name)]);
-                    let is_called_main = scopes == [Some("Main")]
-                        && (outline.public_class.is_none()
-                            || outline.main_class != outline.public_class);
                     if let Some(path) = path
                         && !path.is_empty()
-                        && (path.len() < main_depth || is_public_class || is_called_main)
+                        && (path.len() < main_depth || is_public_class)
                     {
                         main_depth = path.len();
                         outline.main_class = Some(path.join("$"));
@@ -78,7 +80,9 @@ impl Outline {
 
     /// The class to run. It is named after the file if there is no class around `main`.
     pub fn qualified_main(&self, file_stem: &str) -> String {
-        let class = self.main_class.as_deref().unwrap_or(file_stem);
+        let mut preferred = self.public_class.as_deref().into_iter().chain([file_stem, "Main"]);
+        let class = preferred.find(|name| self.classes_with_main.iter().any(|class| class == name));
+        let class = class.or(self.main_class.as_deref()).unwrap_or(file_stem);
         self.package.as_ref().map_or_else(|| class.into(), |package| format!("{package}.{class}"))
     }
 
@@ -143,6 +147,6 @@ mod tests {
         assert_eq!(main("class A { static class B { void main() {} } }"), "A$B");
         assert_eq!(main("void main() {}"), "File");
         assert_eq!(main("class Gen { void main() {} } class Main { void main() {} }"), "Main");
-        assert_eq!(main("public class P { void main() {} } class Main { void main() {} }"), "P");
+        assert_eq!(main("class Main { void main() {} } class File { void main() {} }"), "File");
     }
 }

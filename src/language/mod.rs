@@ -4,7 +4,7 @@ mod behaviour;
 mod comments;
 mod definitions;
 mod entry_point;
-mod go_constraints;
+pub mod go_constraints;
 pub mod imports;
 pub mod jvm;
 mod prefix;
@@ -16,7 +16,7 @@ pub mod template;
 
 pub use behaviour::{Action, Behaviour};
 pub use comments::without_comments_and_strings;
-pub use definitions::{calls_function_of, define_the_same_in_go};
+pub use definitions::{define_the_same_in_go, defines_function_for};
 pub use prefix::Prefix;
 pub use shebang::{interpreter, shebang_line};
 pub use spec::{Spec, Words};

@@ -450,19 +450,20 @@ fn a_full_heap_in_a_java_thread_is_over_the_memory_limit() {
 }
 
 #[test]
-fn a_cpp_program_is_linked_with_a_library_in_c() {
-    let folder = Folder::with_case();
-    folder.add(
-        r#"@@ main.cpp: #include <cstdio> / #include "seven.h" / int main() { printf("%d", seven()); }
-        @@ seven.h: int seven();
-        @@ seven.c: #include "seven.h" / int seven() { return 7; }"#,
-    );
-    folder.run("").verdicts("AC");
-}
-
-#[test]
 fn a_missing_crate_is_no_compile_error() {
     let folder = Folder::with_case();
     folder.write("main.rs", "use proconio::input;\nfn main() {}");
     folder.run("").verdicts("SKIP").says("needs the crate `proconio`");
+}
+
+#[test]
+fn a_go_source_that_its_constraint_leaves_out_is_neither_compiled_nor_judged() {
+    if has("go") {
+        let folder = Folder::with_case();
+        let part =
+            |tag, n| format!("//go:build {tag}\n\npackage main\nfunc get() int {{ return {n} }}");
+        folder.write("debug.go", part("debug", 0)).write("plain.go", part("!debug", 7));
+        folder.write("main.go", "package main\nimport \"fmt\"\nfunc main() { fmt.Println(get()) }");
+        folder.run("").keys(".:main.go:1").verdicts("AC");
+    }
 }

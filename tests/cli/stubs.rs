@@ -181,6 +181,7 @@ fn each_java_solver_is_judged_with_its_own_class() {
         );
         folder.run("wrong.java").verdicts("WA");
         folder.run("Two.java wrong.java").verdicts("AC WA");
+        folder.write("Fast.java", "// like Two\nclass Fast {}").run("Fast.java").verdicts("CE");
     }
 }
 
@@ -196,4 +197,17 @@ fn go_solvers_beside_a_grader_are_judged_one_by_one() {
         );
         folder.run("").verdicts("AC WA");
     }
+}
+
+#[test]
+fn a_solver_may_share_a_library_with_its_grader() {
+    let folder = Folder::of(
+        r#"@@ 1.in: 1
+        @@ 1.out: 8
+        @@ grader.c: #include <stdio.h> / #include "lib.h" / int get(void); / int main(void) { printf("%d", get()); }
+        @@ lib.h: extern int eight;
+        @@ lib.c: int eight = 8;
+        @@ sol.c: #include "lib.h" / int get(void) { return eight; }"#,
+    );
+    folder.run("").keys(".:sol.c:1").verdicts("AC");
 }

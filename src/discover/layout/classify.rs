@@ -14,7 +14,7 @@ use super::roles::{
 use crate::discover::conventions::{Helper, HelperName, may_name_problem};
 use crate::discover::scan::Tree;
 use crate::fs::{file_stem, shell_path, shown};
-use crate::language::{Action, Languages, calls_function_of, define_the_same_in_go};
+use crate::language::{Action, Languages, define_the_same_in_go, defines_function_for};
 use crate::model::{Links, Program};
 
 /// Sorts files into solvers, helpers and parts of other programs. A file directly in
@@ -129,13 +129,11 @@ fn solvers_linked_by_graders<'a>(tree: &Tree, files: &'a [ProgramFile]) -> Vec<&
             let is_library = |linked: &Path| {
                 let mut others =
                     files.iter().filter(|other| ![linked, &file.path].contains(&&*other.file.path));
+                // One that defines nothing for the grader may only have a typo in the function's name.
                 others.any(|other| {
-                    let own = other.program.files();
-                    own.contains(&linked)
-                        && own.iter().any(|file| {
-                            file.file_stem() != linked.file_stem()
-                                && calls_function_of(&text(file), &text(linked))
-                        })
+                    other.program.files().contains(&linked)
+                        && (has_main(tree, &other.program) == Some(true)
+                            || defines_function_for(&text(&other.file.path), &text(&file.path)))
                 })
             };
             for one in grader.linked.iter().filter(|_| grader.language.id == "go") {

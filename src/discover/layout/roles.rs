@@ -7,7 +7,7 @@ use crate::discover::pairing::{FileRole, role_of_name};
 use crate::discover::scan::Tree;
 use crate::formats::FileTree;
 use crate::fs::{file_name, file_stem};
-use crate::language::{Action, Behaviour};
+use crate::language::{Action, Behaviour, go_constraints};
 use crate::model::{Program, Source};
 
 /// Why a source is not a solver.
@@ -242,6 +242,13 @@ pub fn why_library(tree: &Tree, program: &Program, is_alone: bool) -> Option<&'s
             .any(|line| line.starts_with("package main_test"))
         {
             return Some("it is in a package of tests");
+        } else if !tree.scanner.has_main(&source.entry, &source.language)
+            && go_constraints::is_left_out(
+                &tree.scanner.text(&source.entry),
+                &source.language.flags,
+            )
+        {
+            return Some("its `//go:build` line leaves it out");
         }
     }
     let is_script = source.language.main.is_none();

@@ -8,10 +8,10 @@ use anyhow::{Result, ensure};
 
 use super::file_tree::FileTree;
 use super::flags::JudgeFlags;
-use crate::fs::{extension, file_name, header_folder, shown};
-use crate::language::jvm::Outline;
+use crate::fs::{extension, file_name, file_stem, header_folder, shown};
+use crate::language::jvm::{Outline, names_in};
 use crate::language::preprocessor::{active_code, includes};
-use crate::language::{Languages, calls_function_of};
+use crate::language::{Languages, defines_function_for};
 use crate::model::{Bundle, Language, Links, Program, Source};
 
 #[derive(Clone, Default)]
@@ -114,26 +114,36 @@ impl Addition {
         self.language.as_deref().is_none_or(|id| id == family(language) || id == language.id)
     }
 
-    /// Whether a source that a solver is linked with implements a header of the grader, though the solver
-    /// calls nothing in it. It would stand in for a function that the solver lacks.
-    fn is_other_solver(&self, tree: &dyn FileTree, solver: &Source, linked: &Path) -> bool {
-        let is_its_header = |file: &PathBuf| {
-            has_extension(file, &solver.language.headers) && file.file_stem() == linked.file_stem()
+    /// If a solver defines nothing that the grader uses, as after a typo, the sources that it got by
+    /// including a header or naming a class may be other solvers. The grader must not call those instead.
+    fn remove_other_solvers(&self, tree: &dyn FileTree, solver: &Source, bundle: &mut Bundle) {
+        let Some(driver) = self.driver.as_ref().and_then(|name| self.files.get(name)) else {
+            return;
         };
-        let text = |file: &Path| tree.scanner().text(file);
-        let mut own_files =
-            solver.files().filter(|file| *file != linked && !is_its_header(&file.to_path_buf()));
-        self.driver.is_some()
-            && self.files.values().any(is_its_header)
-            && !own_files.any(|file| calls_function_of(&text(file), &text(linked)))
+        if solver.submission().is_some() {
+            return;
+        }
+        let (own, grader) = (tree.scanner().text(&solver.entry), tree.scanner().text(driver));
+        if solver.language.links == Links::Headers && !defines_function_for(&own, &grader) {
+            let has_header =
+                |path: &Path| self.files.keys().any(|file| file.file_stem() == path.file_stem());
+            bundle.linked.retain(|path| !has_header(path));
+        } else if extension(&solver.entry) == "java" {
+            let used = names_in(&grader);
+            if !Outline::read(&own).classes.iter().any(|class| used.contains(class)) {
+                bundle.files.retain(|path, original| {
+                    *original == solver.entry || !used.contains(&file_stem(path))
+                });
+            }
+        }
     }
 
     /// Puts the files into a source's bundle, and works out again which files are compiled.
     fn apply(&self, tree: &dyn FileTree, source: &Source, bundle: &mut Bundle) {
         let language = &source.language;
         let folder = bundle.entry.with_file_name("");
+        self.remove_other_solvers(tree, source, bundle);
         let mut compiled = std::mem::take(&mut bundle.linked);
-        compiled.retain(|path| !self.is_other_solver(tree, source, &bundle.files[path]));
         // The solver takes the name that the driver includes, unless it imports a file of that name.
         let alias = self.included_as.as_ref().map(|name| folder.join(name));
         match alias.filter(|alias| !bundle.files.contains_key(alias)) {
