@@ -576,7 +576,7 @@ fn a_named_library_hides_cases_and_grades_but_not_its_own_files() {
     folder.shell("python3 -m zipfile -c lib/key.zip hw/1.out && gzip -k lib/old.csv").exits(0);
     folder.shell("python3 -m zipfile -c lib/nested.zip lib/tests.zip").exits(0);
     folder.shell("cp lib/tests.zip lib/old.jar && cp lib/code.zip lib/code.jar").exits(0);
-    folder.write("lib/saved", "a long answer to 2\r\n\r\n");
+    folder.write("lib/saved.py", "a long answer to 2\r\n\r\n");
     let readable = ["code.zip", "output.py", "seven.txt", "code.jar"];
     let hidden = [
         "deep/key",
@@ -585,7 +585,7 @@ fn a_named_library_hides_cases_and_grades_but_not_its_own_files() {
         "hw2/1.out",
         "key.zip",
         "nested.zip",
-        "saved",
+        "saved.py",
         "old.csv.gz",
         "old.jar",
     ];

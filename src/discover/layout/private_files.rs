@@ -14,7 +14,6 @@ use crate::discover::conventions::child_towards;
 use crate::discover::pairing::{FileRole, pair, role_of_name};
 use crate::discover::scan::OUTPUTS_TAG;
 use crate::fs::{extension, file_name, open_without_waiting};
-use crate::language::Languages;
 use crate::model::PairRule;
 use crate::text::read_up_to;
 
@@ -108,14 +107,12 @@ fn may_give_answers(archive: &Path, rules: &[PairRule]) -> bool {
 }
 
 /// The files in or under the `places` that start like one of the `originals`, whatever their white
-/// space. Sources and short files do not count.
+/// space. Headers and short files do not count.
 pub fn copies_under(places: &[PathBuf], originals: &BTreeSet<PathBuf>) -> Vec<PathBuf> {
-    let is_source =
-        |file: &Path| is_header(file) || Languages::shared_builtin().by_extension(file).is_some();
     let is_long =
         |file: &Path| file.metadata().is_ok_and(|metadata| metadata.len() >= SHORTEST_COPY);
     let mut files = Vec::from_iter(places.iter().flat_map(|place| files_under(place)));
-    files.retain(|file| !is_source(file) && is_long(file));
+    files.retain(|file| !is_header(file) && is_long(file));
     if !files.is_empty() {
         let known = HashSet::<_>::from_iter(originals.iter().map(|file| start_without_space(file)));
         files.retain(|file| known.contains(&start_without_space(file)));
