@@ -183,7 +183,7 @@ impl Chooser<'_> {
             target: CallTarget::Function(self.without_wrong_guesses(&function.signature)),
             passed_over: Vec::new(),
         };
-        let mut candidates = roots(functions);
+        let mut candidates = roots(functions.clone());
         let all_names = BTreeSet::from_iter(candidates.iter().map(|function| name_of(function)));
         narrow(&mut candidates, |function| {
             let fits = |example| driver_input(&call_of(function), example).is_ok();
@@ -211,6 +211,18 @@ impl Chooser<'_> {
             // A brute force beside the solution must not be judged for the names of its parameters.
             parameters.eq(names) && !is_brute_force(name_of(function))
         });
+        // The solution may have been taken for a helper, because a third function calls it.
+        if let [only] = candidates[..]
+            && is_brute_force(name_of(only))
+            && let Some(example) = self.clues.example
+        {
+            candidates.extend(functions.into_iter().filter(|other| {
+                other.is_public
+                    && !is_brute_force(name_of(other))
+                    && !only.calls.contains(name_of(other))
+                    && driver_input(&call_of(other), example).is_ok()
+            }));
+        }
         // Of several overloads, the others are helpers that take more.
         if candidates.iter().all(|function| name_of(function) == name_of(candidates[0])) {
             candidates.sort_by_key(|function| function.signature.parameters.len());

@@ -148,6 +148,8 @@ fn a_brute_force_is_not_chosen_for_the_names_of_its_parameters() {
     let source =
         "class Solution:\n  def best(self, a): return 1\n  def bruteForce(self, nums): return 2";
     assert!(chosen("python", source, "nums = [1]").contains("ambiguous"));
+    let with_caller = format!("{source}\n  def atLeast(self, a, k): return self.best(a) >= k");
+    assert!(chosen("python", &with_caller, "nums = [1]").contains("ambiguous"));
     assert_eq!(calls("python", source, None, "a = [1]")[0].passed_over, ["bruteForce"]);
 }
 

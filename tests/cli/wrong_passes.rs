@@ -359,8 +359,16 @@ fn settings_that_have_no_effect_are_named() {
             .says(&format!("{path} is not read"));
     }
     let folder = Folder::with_layout("main.py 1.in 1.out");
-    folder.write("ojrun.toml", "checker = 'rcmp4'").write("problem.toml", "tolerance = 1e-9");
+    folder.write("problem.toml", "checker = 'rcmp4'\ntolerance = 1e-9");
     folder.run("").says("in problem.toml have no effect");
+}
+
+#[test]
+fn a_problems_tolerance_replaces_the_projects_built_in_checker() {
+    let folder = Folder::of("@@ 1.in: 3\n@@ 1.out: 0.333333333333\n@@ main.py: print(0.3333)");
+    folder.write("ojrun.toml", "checker = 'rcmp4'").run("").verdicts("AC");
+    folder.write("problem.toml", "tolerance = 1e-9").run("").verdicts("WA").omits("no effect");
+    folder.run("--checker rcmp4").verdicts("AC");
 }
 
 #[test]

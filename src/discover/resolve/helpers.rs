@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use anyhow::{Result, bail};
 
+use super::settings::sets_comparison;
 use crate::config::{CheckerChoice, Config, Layers};
 use crate::discover::conventions::Helper;
 use crate::discover::layout::{program_at, readable_in};
@@ -59,6 +60,9 @@ impl HelperResolver<'_> {
                 settings.declines_checker |= is_checker;
                 return Ok(None);
             }
+            CheckerChoice::StandardChecker(_) if is_checker && self.has_own_comparison() => {
+                return Ok(None);
+            }
             CheckerChoice::StandardChecker(standard) if is_checker => {
                 explain(settings, key, format!("{}, built in", standard.name()), origin);
                 settings.standard_checker = Some(standard);
@@ -101,6 +105,16 @@ impl HelperResolver<'_> {
             takes_arguments: is_packaged || protocol == Protocol::Kattis,
             uses_fifos: is_packaged && self.spec.uses_fifos,
         }))
+    }
+
+    /// Whether `problem.toml` sets a comparison, which replaces the built-in checker of a weaker file.
+    fn has_own_comparison(&self) -> bool {
+        let Some(config) = self.config else { return false };
+        let layers = self.layers.0.iter().map(|&(_, layer)| layer);
+        let mut stronger = layers.take_while(|layer| !std::ptr::eq(*layer, &config.overrides));
+        sets_comparison(&config.overrides)
+            && config.overrides.checker.is_none()
+            && stronger.all(|layer| layer.checker.is_none())
     }
 
     /// The package's validators, and those beside the solvers.

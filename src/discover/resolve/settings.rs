@@ -125,6 +125,11 @@ pub fn limit_rule(
     Some(rule)
 }
 
+/// Whether some settings say how an output is compared with its answer.
+pub fn sets_comparison(layer: &Overrides) -> bool {
+    layer.tolerance.is_some() || layer.mode.is_some() || layer.ignore_case.is_some()
+}
+
 /// Refuses settings that contradict each other, and warns of those that have no effect.
 pub fn check_for_conflicts(
     log: &Log,
@@ -152,9 +157,6 @@ pub fn check_for_conflicts(
         log.warn(&problem.folder, text);
     }
     let has_checker = settings.standard_checker.is_some() || problem.checker.is_some();
-    let sets_comparison = |layer: &Overrides| {
-        layer.tolerance.is_some() || layer.mode.is_some() || layer.ignore_case.is_some()
-    };
     if has_checker && sets_comparison(&request.overrides) {
         let text = format!(
             "{prefix}the checker decides, so `-e`, `--match` and `--ignore-case` have no effect; \
