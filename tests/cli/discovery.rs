@@ -333,3 +333,15 @@ fn codes_name_variants_in_the_folder_of_a_contests_problem() {
         }
     }
 }
+
+#[test]
+fn cases_in_clions_build_folder_are_suggested() {
+    let folder = Folder::of(
+        "@@ solvers/a.sh: cat
+         @@ cmake-build-debug/CMakeCache.txt: x
+         @@ cmake-build-debug/1.in: 1
+         @@ cmake-build-debug/1.out: 1",
+    );
+    folder.run("").exits(2).says("cmake-build-debug is a build folder");
+    folder.run("solvers/a.sh cmake-build-debug").exits(0).verdicts("AC");
+}

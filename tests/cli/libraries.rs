@@ -454,7 +454,8 @@ fn what_a_library_run_leaves_out_is_said() {
     folder.write("verify/a.test.py", both).run("").exits(2).says("UNITTEST marks 1 file");
 
     let outer = Folder::with_layout("a/main.sh a/1.in a/1.out library/.verify-helper/x");
-    outer.run("").says("`ojrun library` judges them");
+    outer.run("").exits(2).says("`ojrun library` judges them");
+    outer.write(".gitmodules", "path = library").run("").omits("not judged:").says("ojrun library");
 }
 
 #[test]

@@ -122,6 +122,11 @@ pub fn is_build_folder(folder: &Path) -> bool {
     BUILD_FOLDERS.contains(&&*name) || (name.starts_with("net") && name.contains('.'))
 }
 
+/// Whether a folder is one in which CLion builds and starts programs.
+pub fn is_clion_folder(name: &[u8]) -> bool {
+    name.starts_with(b"cmake-build-")
+}
+
 /// Whether a folder is one to which IntelliJ or Gradle copies all that lies beside the sources.
 pub fn has_copies_of_sources(folder: &Path) -> bool {
     if !["out/production", "build/resources", "build/classes"]
@@ -226,7 +231,7 @@ pub fn reason_to_skip(name: &[u8], is_folder: bool) -> Option<&'static str> {
     } else if is_backup {
         Some("a backup")
     } else if is_folder
-        && (matches!(name, b"node_modules" | b"__pycache__") || name.starts_with(b"cmake-build-"))
+        && (matches!(name, b"node_modules" | b"__pycache__") || is_clion_folder(name))
     {
         Some("a tool's folder")
     } else {

@@ -28,7 +28,7 @@ fn assert_pairs(files: &str, expected: &[&str]) {
     assert_eq!(paired(&files), expected.iter().map(ToString::to_string).collect());
 }
 
-const CONVENTIONS: [(&str, &str); 24] = [
+const CONVENTIONS: [(&str, &str); 25] = [
     ("test/sample-#.in", "test/sample-#.out"),
     ("in/#.txt", "out/#.txt"),
     ("#.in", "#.ans"),
@@ -53,7 +53,14 @@ const CONVENTIONS: [(&str, &str); 24] = [
     ("#_in.txt", "#_out.txt"),
     ("#.INP", "#.OUT"),
     ("in/#.in", "out/#.in"),
+    ("fin#", "fout#"),
 ];
+
+#[test]
+fn a_problem_may_be_named_like_a_role_word() {
+    assert_pairs("fin.in fin.out", &["fin.in > fin.out"]);
+    assert_pairs("fin1.in fin1.ok fin2.in fin2.ok", &["fin1.in > fin1.ok", "fin2.in > fin2.ok"]);
+}
 
 #[test]
 fn an_answer_goes_to_the_input_that_is_spelled_like_it() {

@@ -19,7 +19,7 @@ impl FileRole {
     pub const FIRST_CHOICE: Self = Self::Answer { rank: 0 };
 }
 
-const ROLES: [(FileRole, &[&str]); 21] = [
+const ROLES: [(FileRole, &[&str]); 23] = [
     (
         FileRole::Input,
         &["in", "inp", "input", "inputs", "inputf", "stdin", "i", "args", "ins", "cin"],
@@ -37,6 +37,8 @@ const ROLES: [(FileRole, &[&str]); 21] = [
         &["out", "output", "outputs", "outputf", "ou", "oup", "stdout", "cout", "o", "outs"],
     ),
     (FileRole::Answer { rank: 3 }, &["res", "result", "results"]),
+    (FileRole::Input, &["fin"]),
+    (FileRole::Answer { rank: 2 }, &["fout"]),
     (FileRole::Input, &["infile", "infiles", "inputfile", "inputfiles"]),
     (FileRole::Answer { rank: 2 }, &["outfile", "outfiles", "outputfile", "outputfiles"]),
     // Portuguese, Spanish, German and Polish.

@@ -7,6 +7,7 @@ mod gaps;
 mod links;
 mod log;
 mod tree;
+mod unsearched;
 
 pub use case_extras::extra_extensions;
 pub use folder_cache::FolderCache;

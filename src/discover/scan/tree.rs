@@ -15,16 +15,16 @@ use super::folder_cache::FolderCache;
 use super::gaps::{is_settings_file, is_submodule, may_matter};
 use super::links::{FolderLinks, LinkDecision};
 use super::log::Log;
-use crate::config::{PROBLEM_FILE, PROJECT_FILE, Project, Projects};
+use super::unsearched;
+use crate::config::{Project, Projects};
 use crate::discover::archive;
 use crate::discover::build_text::BuildFile;
 use crate::discover::conventions::{
     has_copies_of_sources, is_generic, may_be_data, reason_to_skip,
 };
 use crate::discover::pairing::pair;
-use crate::formats::library::{HELPER_FOLDER, VERIFIER_FOLDER};
 use crate::formats::{FileTree, Listing, Listings};
-use crate::fs::{extension_bytes, shell_path, shown, split_path};
+use crate::fs::{extension_bytes, shown, split_path};
 use crate::language::imports::Scanner;
 use crate::limits;
 use crate::model::{Diagnostic, Submission};
@@ -184,16 +184,13 @@ impl Tree {
                 && !self.is_named_or_above(&path)
             {
                 self.log.ignore(&path, reason);
-                if is_folder && matches!(name, b".hidden" | b".secret") && !project.excludes(&path)
-                {
-                    self.report_hidden_cases(&path);
+                if is_folder && !project.excludes(&path) {
+                    unsearched::report_cases(&self.log, &self.entries, &path);
+                    if self.is_named_or_under(folder) && !self.is_named_or_above(folder) {
+                        unsearched::report_library(&self.log, &path);
+                    }
                 }
-                if is_folder
-                    && [HELPER_FOLDER, VERIFIER_FOLDER].iter().any(|own| own.as_bytes() == name)
-                {
-                    self.report_if_inner_library(folder);
-                }
-                self.report_if_misnamed(&path, name);
+                unsearched::report_misnamed_settings(&self.log, &path, name);
             } else if is_shared
                 && let Err(warning) = self.projects.owners.check_entry(folder, &path)
             {
@@ -213,7 +210,7 @@ impl Tree {
                 if !is_file {
                     self.report_unreadable(&path, link_error, &project);
                 }
-                self.report_if_misnamed(&path, name);
+                unsearched::report_misnamed_settings(&self.log, &path, name);
                 let extension = extension_bytes(&path);
                 match file_kind(&path, extension, &project, &mut known_kinds) {
                     FileKind::Source => listing.sources.push(path),
@@ -238,19 +235,6 @@ impl Tree {
         listing.folders.sort();
         listing.sources.sort();
         Ok(listing)
-    }
-
-    /// Notes a library below the named folders, since its tests are found only from inside it.
-    fn report_if_inner_library(&self, folder: &Path) {
-        let is_below = |named: &PathBuf| folder.starts_with(named) && folder != named;
-        if self.named.iter().any(is_below) && !self.is_named_or_above(folder) {
-            let text = format!(
-                "the tests of the library in {} are not judged; `ojrun {}` judges them",
-                shown(folder),
-                shell_path(folder)
-            );
-            self.log.report(folder, Diagnostic::info(text));
-        }
     }
 
     /// Like the function `is_tools_folder`, but without system calls for a folder that was read ahead.
@@ -323,33 +307,6 @@ impl Tree {
             Some(error) => error.to_string(),
         };
         self.log.add_gap(path, cause);
-    }
-
-    /// Reports a folder such as `.hidden`, if it has cases.
-    fn report_hidden_cases(&self, folder: &Path) {
-        let files = self.entries.take(folder).found;
-        if !pair(&Vec::from_iter(files.iter().map(|(path, _)| path.as_path())), |_| false)
-            .cases
-            .is_empty()
-        {
-            let text = format!(
-                "{} is not searched, because its name starts with a dot; rename, name or `exclude` it",
-                shown(folder)
-            );
-            self.log.report(folder, Diagnostic::skipped(text));
-        }
-    }
-
-    /// Reports a settings file that is not read because of its name.
-    fn report_if_misnamed(&self, path: &Path, name: &[u8]) {
-        let is_like = |wanted: &&str| {
-            let bare = name.strip_suffix(b".txt").or(name.strip_prefix(b".")).unwrap_or(name);
-            name != wanted.as_bytes() && bare.eq_ignore_ascii_case(wanted.as_bytes())
-        };
-        if let Some(wanted) = [PROBLEM_FILE, PROJECT_FILE].into_iter().find(is_like) {
-            let text = format!("{} is not read; its name must be {wanted}", shown(path));
-            self.log.report(path, Diagnostic::skipped(text));
-        }
     }
 }
 

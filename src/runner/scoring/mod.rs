@@ -3,7 +3,7 @@
 mod groups;
 mod requirements;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, bail};
@@ -12,7 +12,8 @@ use super::context::RunContext;
 use super::programs::BuiltPrograms;
 use crate::judge::{self, Worker};
 use crate::model::{
-    CaseScore, Diagnostic, Points, Problem, Scoring, SkipCause, TestResult, TestRun, Verdict,
+    CaseScore, Diagnostic, Objective, Points, Problem, Scoring, SkipCause, TestResult, TestRun,
+    Verdict,
 };
 use crate::text::problem_prefix;
 use crate::units::LARGEST_EXACT_SCORE;
@@ -44,7 +45,8 @@ pub fn complete(
             context.diagnostics.add(Diagnostic::warning(prefix + text));
         }
         maxima = group_maxima(problem, scoring);
-        add_points(problem, scoring, &scores, &maxima, results);
+        let reported = without_failed_minima(problem, scoring, &scores, results);
+        add_points(problem, scoring, &reported, &maxima, results);
     }
     results[0].unmet = requirements::unmet(problem, solver, results, &scores, &maxima);
 }
@@ -86,6 +88,34 @@ fn case_state(result: &TestResult, rule: Option<CaseScore>) -> CaseState {
         verdict: result.verdict,
         points: result.score.unwrap_or(points_if_failed),
     })
+}
+
+/// Where lower is better, the 0 of a failed case would improve a sum. So its group and the whole
+/// problem have no score.
+fn without_failed_minima<'a>(
+    problem: &Problem,
+    scoring: &Scoring,
+    scores: &HashMap<&'a str, Score>,
+    results: &[TestResult],
+) -> HashMap<&'a str, Score> {
+    let mut scores = scores.clone();
+    if scoring.objective != Some(Objective::Min) {
+        return scores;
+    }
+    let mut failed = HashSet::new();
+    for (case, result) in problem.cases.iter().zip(results) {
+        let is_free = case.settings.score == Some(CaseScore::Open { failed: 0.0 });
+        if is_free && result.verdict.is_failure() && result.verdict != Verdict::Partial {
+            failed.insert(case.name.as_str());
+        }
+    }
+    for group in scoring.root.groups() {
+        if group.cases().any(|case| failed.contains(case)) {
+            scores.remove(group.name.as_str());
+            scores.remove(scoring.root.name.as_str());
+        }
+    }
+    scores
 }
 
 /// The highest possible score of each group for which that is known.
