@@ -78,11 +78,12 @@ impl SolverSummary {
             return Some(format!("{solver} {unmet}"));
         }
         let expected = self.expected();
-        let must_fail = self.must_fail()
-            && self
-                .results
-                .iter()
-                .all(|result| result.coverage == Coverage::All && result.is_settled());
+        // A case without an answer catches no solver.
+        let is_final = |result: &TestResult| {
+            result.coverage == Coverage::All
+                && (result.is_settled() || result.verdict == Verdict::Unchecked)
+        };
+        let must_fail = self.must_fail() && self.results.iter().all(is_final);
         let has_verdict = |verdict| self.results.iter().any(|result| result.verdict == verdict);
         if !must_fail || expected.required().any(has_verdict) {
             return None;
@@ -97,16 +98,14 @@ impl SolverSummary {
     }
 
     pub fn outcome(&self) -> SolverOutcome {
-        if self.results.iter().any(TestResult::is_unexpected) {
-            SolverOutcome::Failed
-        } else if !self.results.iter().all(TestResult::is_settled) {
-            SolverOutcome::Undecided
-        } else if self.unmet().is_some() {
+        if self.results.iter().any(TestResult::is_unexpected) || self.unmet().is_some() {
             SolverOutcome::Failed
         } else if self.shortfall().is_some() {
             let is_unchanged =
                 self.results.iter().all(|result| result.change == Some(Change::Same));
             if is_unchanged { SolverOutcome::Known } else { SolverOutcome::UnexpectedPass }
+        } else if !self.results.iter().all(TestResult::is_settled) {
+            SolverOutcome::Undecided
         } else if self.results.iter().any(|result| result.change == Some(Change::KnownFailure)) {
             SolverOutcome::Known
         } else {

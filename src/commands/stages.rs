@@ -301,6 +301,7 @@ pub fn finish(
     close_journal(&mut context);
     if options.shard.is_some() {
         report.files_read = context.cache().project_files();
+        report.files_read.extend(shard::generated_inputs(&context, problems));
     }
     let signal = context.host.cancel.signal();
     let written = destinations.write(&mut report, &terminal.diagnostics, signal.is_some());

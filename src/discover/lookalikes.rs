@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::archive::is_other_archive;
+use super::archive::{is_archive, is_other_archive};
 use super::conventions::is_generic;
 use super::scan::is_empty_file;
 use super::search::Search;
 use crate::formats::{FileTree, Listing, ProblemSpec};
-use crate::fs::{extension, file_name, shown};
+use crate::fs::{extension, file_name, shell_path, shown};
 use crate::text::listed;
 
 const TEXT_FORMATS: [&str; 10] =
@@ -27,6 +27,19 @@ pub fn describe(files: &[PathBuf]) -> Option<String> {
         "that format is not read, so save the cases with `ojrun add`, or as [[cases]] in problem.toml"
     };
     (!files.is_empty()).then(|| format!("{names} may contain cases; {advice}"))
+}
+
+/// How to judge the first zip in or under a folder, with the source beside it if there is one.
+pub fn describe_zip(search: &Search, top: &Path) -> Option<String> {
+    let listings = search.tree.walk(top, |_| true, |folder| search.is_package(folder)).ok()?;
+    listings.values().find_map(|listing| {
+        let zip = listing.others.iter().filter(|file| is_archive(file)).min()?;
+        let mut paths =
+            if listing.sources.len() == 1 { listing.sources.clone() } else { Vec::new() };
+        paths.push(zip.clone());
+        let arguments = Vec::from_iter(paths.iter().map(|path| shell_path(path))).join(" ");
+        Some(format!("a zip is read only when it is named, as in `ojrun {arguments}`"))
+    })
 }
 
 /// Warns of such files in the searched folders, unless a selected problem uses them.

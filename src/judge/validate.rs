@@ -1,8 +1,10 @@
 //! Runs an input validator on one case.
 
+use std::sync::LazyLock;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
+use regex::bytes::Regex;
 
 use super::case_file::CaseFile;
 use super::files::{copy_contents, write};
@@ -10,10 +12,17 @@ use super::worker::Worker;
 use super::{verdict, warm};
 use crate::build::Runnable;
 use crate::model::{Case, Exit, Limits, Problem, Validator, ValidatorCall, Verdict};
-use crate::text::{ReadFrom, escape, last_line};
+use crate::text::{ReadFrom, byte_regex, escape, last_line};
 use crate::units::{GIB, MIB};
 
 const TIME_LIMIT: Duration = Duration::from_secs(60);
+
+/// A line that calls an input invalid.
+static REJECTION: LazyLock<Regex> = LazyLock::new(|| {
+    let subject = r"((the )?(input|test|case|file)\W*\d*\W+(is )?)?";
+    let verdict = "invalid|not valid|wrong|incorrect|bad|fail|failed|error";
+    byte_regex(&format!(r"(?im-u)^[^\w\n]*{subject}({verdict})\b.*"))
+});
 
 /// Returns the reason if the validator rejects the input.
 pub fn run_validator(
@@ -90,7 +99,15 @@ fn run_once(
     }
     let exit = finished.execution.exit;
     if matches!(exit, Exit::Code(code) if validator.accepting_codes.contains(&code)) {
-        return Ok(None);
+        // One that ends with the code 0 may only have printed its verdict.
+        let printed = [finished.output_head(4096)?, finished.error_text()?].join(&b'\n');
+        let mut lines = REJECTION.find_iter(&printed).map(|line| line.as_bytes().trim_ascii());
+        // A line such as `invalid: 0` is a count.
+        let rejection = lines.find(|line| !line.ends_with(b": 0") && exit == Exit::SUCCESS);
+        return Ok(rejection.map(|line| {
+            let line = escape(line);
+            format!("{} prints \"{line}\", although it exits with code 0", validator.name)
+        }));
     }
     let reason = last_line(&finished.error_text()?)
         .or(last_line(&finished.output_head(4096)?))

@@ -38,6 +38,13 @@ impl Case {
         self.answer.is_some() || self.recipe.as_ref().is_some_and(|recipe| recipe.answer.is_some())
     }
 
+    /// Whether its input is the output of a generator.
+    pub fn has_generated_input(&self) -> bool {
+        self.recipe
+            .as_ref()
+            .is_some_and(|recipe| matches!(recipe.input, Some(InputSource::Call(_))))
+    }
+
     /// Whether its answer is the output of the reference solution.
     pub fn has_generated_answer(&self) -> bool {
         self.recipe

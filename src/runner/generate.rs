@@ -76,12 +76,7 @@ pub fn generate(context: &RunContext, problems: &mut [Problem], programs: &Built
 
 /// Refuses generated inputs if there are several and all are blank, since they then test nothing.
 fn refuse_blank_inputs(problem: &mut Problem) {
-    let is_generated = |case: &Case| {
-        matches!(
-            case.recipe.as_ref().and_then(|recipe| recipe.input.as_ref()),
-            Some(InputSource::Call(_))
-        )
-    };
+    let is_generated = Case::has_generated_input;
     let generated = Vec::from_iter(problem.cases.iter().filter(|case| is_generated(case)));
     if generated.len() < 2 || !generated.iter().all(|case| is_blank(&case.input).unwrap_or(false)) {
         return;

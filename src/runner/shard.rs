@@ -76,6 +76,20 @@ pub fn select(
     ShardId { shard, fingerprint: Fingerprint::of((whole_run, split.options, assignment)).short() }
 }
 
+/// The fingerprint of each generated input, since a generator without a seed gives each shard another.
+pub fn generated_inputs(context: &RunContext, problems: &[Problem]) -> Vec<(String, String)> {
+    let mut inputs = Vec::new();
+    for problem in problems {
+        for case in problem.cases.iter().filter(|case| case.has_generated_input()) {
+            if let Ok(contents) = context.cache().contents_of(&case.input) {
+                let name = format!("generated input {} of {}", case.name, problem.name);
+                inputs.push((name, contents.short()));
+            }
+        }
+    }
+    inputs
+}
+
 /// The number of shards that these problems can keep busy.
 pub fn most_shards(problems: &[Problem]) -> usize {
     problems.iter().map(|problem| pieces(problem, unit(problem, Shard::MOST)).len()).sum()

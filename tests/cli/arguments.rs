@@ -167,3 +167,34 @@ fn arguments_and_exit_codes_may_have_other_usual_names() {
     let folder = Folder::of("@@ solvers/a.sh: cat\n@@ input/1.txt: 1\n@@ output/1.txt: 1");
     folder.write("args/01.txt", "-v").run("").exits(2).says("args/01.txt belongs to no case");
 }
+
+#[test]
+fn a_test_scripts_files_are_used_or_reported_in_any_layout() {
+    let problem = |input: &str, answer: &str| {
+        let folder = Folder::of("@@ solvers/a.sh: cat");
+        folder.write(input, "1").write(answer, "1");
+        folder
+    };
+    for (input, answer, code, errors) in [
+        ("t/3.in", "t/expected/3.out", "t/expected/3.exit_code", "t/expected/3.err"),
+        ("t/3/stdin", "t/3/stdout", "t/3/exitcode", "t/3/stderr"),
+        ("t/3/input.txt", "t/3/output.txt", "t/3/expected_exit_code.txt", "t/3/cmd"),
+        ("t/input1.txt", "t/output1.txt", "t/exitcode1.txt", "t/error1.txt"),
+        ("t/3.in", "t/3.out", "t/exit_codes/3.txt", "t/err/3.err"),
+        ("t/3.in", "t/3.out", "t/3.in.exit_code", "t/3.in.err"),
+    ] {
+        let [input, answer, code, errors] =
+            [input, answer, code, errors].map(|path| path.replacen("t/", "tests/", 1));
+        let folder = problem(&input, &answer);
+        folder.write(&code, "3").run("").exits(1).verdicts("RE");
+        folder.write(&code, "0").write(&errors, "oops");
+        folder.run("").exits(2).verdicts("AC").says(&format!("such as {errors} are not used"));
+    }
+
+    let folder = problem("tests/1.in", "tests/1.out");
+    folder.add("@@ tests/error1.in: 2\n@@ tests/error1.out: 2");
+    folder.add("@@ tests/errors/1.in: 3\n@@ tests/errors/1.out: 3");
+    folder.run("").exits(0);
+    folder.run("tests/1.in").exits(0);
+    folder.write("tests/errors/1.exit_code", "1").run("").verdicts("AC AC RE");
+}

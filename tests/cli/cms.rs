@@ -387,3 +387,9 @@ fn settings_beside_the_tasks_folder_are_not_ignored() {
     );
     folder.run("").exits(2).says("a.yaml is not read; move it to a/task.yaml");
 }
+
+#[test]
+fn a_command_without_its_colon_gets_a_warning() {
+    let folder = generated_task("@@ gen/GEN: #ST: 30 / 2 / #ST 70 / 3");
+    folder.run("").says("gen/GEN, line 3: this line is a comment");
+}

@@ -345,3 +345,9 @@ fn cases_in_clions_build_folder_are_suggested() {
     folder.run("").exits(2).says("cmake-build-debug is a build folder");
     folder.run("solvers/a.sh cmake-build-debug").exits(0).verdicts("AC");
 }
+
+#[test]
+fn the_error_for_no_cases_names_a_zip_and_the_source_beside_it() {
+    let folder = Folder::of("@@ d/main.py: print(1)\n@@ d/D.zip: x");
+    folder.run("").exits(2).says("as in `ojrun d/main.py d/D.zip`");
+}

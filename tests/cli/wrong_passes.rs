@@ -348,6 +348,52 @@ fn a_found_interactor_must_not_accept_a_solver_that_it_stops_for_too_many_querie
     folder.run("").exits(2).verdicts("JE").says("replies `-1`");
     folder.write("solvers/interactor.py", interactor.replace("CODE", "1"));
     folder.run("").exits(0).verdicts("AC");
+    let silent = interactor.replace("print(-1)", "").replace("CODE", "0");
+    folder.write("solvers/interactor.py", silent).run("").exits(2).says("repeats its first move");
+
+    let compares = "while (move := int(input())) != 7: print(-1 if move < 7 else 1, flush=True)";
+    let rejecting = format!("try:\n    {compares}\nexcept Exception: exit(1)");
+    folder.write("solvers/interactor.py", rejecting).run("").exits(0).verdicts("AC");
+}
+
+#[test]
+fn a_validator_that_calls_an_input_invalid_rejects_it_whatever_its_exit_code() {
+    let folder = Folder::of("@@ solvers/a.sh: cat\n@@ 1.in: 7\n@@ 1.out: 7");
+    for message in ["INVALID: n is too large", "Error on line 1", "Input is not valid", "FAIL"] {
+        folder.write("solvers/validator.sh", format!("echo '{message}'"));
+        folder.run("--validate").exits(2).verdicts("JE").says(message);
+    }
+    for message in ["VALID", "invalid lines: 0", "errors: none", "no errors"] {
+        folder.write("solvers/validator.sh", format!("echo '{message}'"));
+        folder.run("--validate").exits(0);
+    }
+}
+
+#[test]
+fn a_case_without_an_answer_does_not_excuse_a_wrong_solver_that_passes() {
+    let folder = Folder::of(
+        r#"@@ solvers/a.sh: cat
+        @@ problem.toml: solvers."a.sh".expect = "WA"
+        @@ 1.in: 7
+        @@ 1.out: 7
+        @@ 2.in: 8"#,
+    );
+    folder.run("--allow-unchecked").exits(1).says("is expected to get WA");
+}
+
+#[test]
+fn shards_must_have_generated_the_same_inputs() {
+    let folder = Folder::of(
+        r#"@@ solvers/a.sh: cat
+        @@ solvers/b.sh: cat
+        @@ solvers/gen.sh: od -N8 /dev/urandom
+        @@ problem.toml: reference = "a.sh" / generate = [{ name = "x", seeds = 1 }]"#,
+    );
+    folder.shell("XDG_CACHE_HOME=$PWD/.one ojrun --shard 1/2 --csv 1.csv").exits(0);
+    folder.shell("XDG_CACHE_HOME=$PWD/.two ojrun --shard 2/2 --csv 2.csv").exits(0);
+    folder.run("report 1.csv 2.csv").exits(2).says("different versions of generated input x-1");
+    folder.shell("XDG_CACHE_HOME=$PWD/.one ojrun --shard 2/2 --csv 2.csv").exits(0);
+    folder.run("report 1.csv 2.csv").exits(0);
 }
 
 #[test]

@@ -14,6 +14,7 @@ use super::declared_pairs::{
 };
 use super::downloads::add_downloaded_answers;
 use super::duplicates::{CaseFolder, remove_duplicates};
+use super::glued_names::add_glued_names;
 use super::non_cases::{
     are_checksums, are_copied_from_src, compare_lines, is_compiled, is_empty_txt_copy,
     remove_copies, remove_parts, remove_placeholders,
@@ -154,6 +155,7 @@ fn pair_files<'a>(
     if !declared.cases.is_empty() {
         pairing.complete_with(declared);
     }
+    add_glued_names(&mut pairing, listings);
     add_other_inputs(&mut pairing, listings);
     add_other_answers(&mut pairing, listings);
     add_shorter_answers(tree, &mut pairing, listings);

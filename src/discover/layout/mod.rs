@@ -12,6 +12,7 @@ mod distant;
 mod downloads;
 mod duplicates;
 mod folders;
+mod glued_names;
 mod groups;
 mod ids;
 mod keys;

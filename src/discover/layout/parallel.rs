@@ -4,7 +4,9 @@
 use std::collections::VecDeque;
 use std::path::Path;
 
-use crate::discover::conventions::{is_problem_code, is_solver_folder, is_source_folder};
+use crate::discover::conventions::{
+    is_problem_code, is_problem_word, is_solver_folder, is_source_folder,
+};
 use crate::formats::SolverLocation;
 use crate::fs::file_name;
 use crate::language::Languages;
@@ -15,14 +17,19 @@ pub fn parallel_location(
     source: &Path,
     languages: &Languages,
 ) -> Option<SolverLocation> {
-    let id = file_name(folder);
-    let is_own = |path: &Path| {
-        file_name(path).eq_ignore_ascii_case(&id) && are_parallel(folder, path, languages)
-    };
+    let id = title(&file_name(folder));
+    let is_own =
+        |path: &Path| title(&file_name(path)) == id && are_parallel(folder, path, languages);
     if let Some(own) = source.ancestors().skip(1).find(|above| is_own(above)) {
         return Some(SolverLocation::Folder(own.into()));
     }
     is_own(&source.with_extension("")).then(|| SolverLocation::File(source.into()))
+}
+
+/// A name in lower case and without separators, unless they may part numbers, as in `1-12`.
+fn title(name: &str) -> String {
+    let name = name.to_lowercase();
+    if name.contains(char::is_numeric) { name } else { name.replace([' ', '_', '-'], "") }
 }
 
 /// Whether two paths with the same last name differ only in folders that sort files by their kind.
@@ -31,7 +38,8 @@ fn are_parallel(of_cases: &Path, of_source: &Path, languages: &Languages) -> boo
         VecDeque::from_iter(path.iter().map(|part| part.to_string_lossy().to_lowercase()))
     };
     let (mut cases, mut source) = (parts(of_cases), parts(of_source));
-    let mut shared_end = Vec::new();
+    source.pop_back();
+    let mut shared_end = Vec::from_iter(cases.pop_back());
     while !cases.is_empty() && cases.back() == source.back() {
         shared_end.extend(cases.pop_back());
         source.pop_back();
@@ -43,8 +51,12 @@ fn are_parallel(of_cases: &Path, of_source: &Path, languages: &Languages) -> boo
     let is_for_sources = |part: &String| {
         is_source_folder(part.as_ref(), languages) || is_solver_folder(part.as_ref())
     };
-    // Other years and rounds have problems with the same names.
-    let has_number = cases.iter().any(|part| part.contains(char::is_numeric));
+    // Other years and rounds have problems with the same names, but hardly with several words.
+    let is_word = |word: &&str| word.len() > 2 && !is_problem_word(word);
+    let words = shared_end.iter().take(1).flat_map(|name| name.split([' ', '_', '-']));
+    let is_long =
+        words.filter(|word| word.chars().all(char::is_alphabetic)).filter(is_word).count() > 1;
+    let has_number = !is_long && cases.iter().any(|part| part.contains(char::is_numeric));
     let is_only_code = matches!(&shared_end[..], [only] if is_problem_code(only));
     !source.is_empty() && source.iter().all(is_for_sources) && !has_number && !is_only_code
 }

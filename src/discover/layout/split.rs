@@ -28,9 +28,10 @@ const ONE_PROBLEM_KEYS: [&str; 5] = ["reference", "solvers", "generate", "cases"
 pub fn split_by_name(
     tree: &Tree,
     mut dir: ProblemDir,
-    cases: Vec<Case>,
+    mut cases: Vec<Case>,
     mut programs: Programs,
 ) -> Result<Vec<ProblemSpec>> {
+    drop_emptied_answers(tree, &mut cases, &programs.solvers);
     let lists_solvers = || may_set(&dir.folder.join(PROBLEM_FILE), "solvers");
     let distant = distant_solvers(tree, &dir, &cases, &programs)?.filter(|_| !lists_solvers());
     let mut must_split = false;

@@ -164,6 +164,7 @@ fn generator(
         },
     };
     ensure!(path.is_file(), "there is no generator {}", shown(&path));
+    helpers.tree.log.withdraw(&path);
     if !known.contains_key(&path) {
         known.insert(path.clone(), Arc::new(helpers.program(&path)?));
     }

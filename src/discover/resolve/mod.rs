@@ -104,6 +104,7 @@ pub fn resolve(
         ..Problem::default()
     };
     tree.case_extras.apply(&mut problem);
+    tree.script_files.apply(&mut problem, &tree.log);
     problem.settings.overrun = request.overrun;
     problem.settings.is_debug = request.is_debug;
     if let Some(file) = spec.files.first() {

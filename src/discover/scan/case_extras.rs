@@ -16,10 +16,11 @@ use crate::limits;
 use crate::model::{CaseSettings, Diagnostic, Problem};
 use crate::text::regex;
 
-const EXTENSIONS: [(&str, Extra); 9] = [
+const EXTENSIONS: [(&str, Extra); 10] = [
     ("args", Extra::Arguments),
     ("arg", Extra::Arguments),
     ("argv", Extra::Arguments),
+    ("arguments", Extra::Arguments),
     ("code", Extra::ExitCode),
     ("exitcode", Extra::ExitCode),
     ("retcode", Extra::ExitCode),
@@ -27,8 +28,6 @@ const EXTENSIONS: [(&str, Extra); 9] = [
     ("rc", Extra::ExitCode),
     ("files", Extra::DataFiles),
 ];
-/// The extensions under which other test scripts keep what a case expects or sets.
-const UNREAD_EXTENSIONS: [&str; 8] = ["rc", "err", "stderr", "env", "cmd", "run", "status", "exit"];
 
 #[derive(Clone, Copy, PartialEq)]
 enum Extra {
@@ -52,6 +51,11 @@ impl Extra {
     }
 }
 
+/// Whether a file is named like one that `CaseExtras` reads.
+pub fn is_extra(file: &Path) -> bool {
+    Extra::of(file, false).is_some()
+}
+
 /// The extensions of all that can lie beside a case and belong to it.
 pub fn extra_extensions() -> impl Iterator<Item = &'static str> {
     EXTENSIONS.iter().map(|&(extension, _)| extension)
@@ -65,7 +69,6 @@ impl CaseExtras {
     /// Takes the extras out of a listing, so that the search finds no cases or solvers in them.
     /// It reports those that lie among cases, and belong to none.
     pub fn take_from(&self, listing: &mut Listing, log: &Log) {
-        report_unread(listing, log);
         for path in listing.data_to_search() {
             let stems = inputs_for_arguments(path);
             let has_input = |stem: &PathBuf| {
@@ -185,26 +188,6 @@ fn inputs_for_arguments(file: &Path) -> Vec<PathBuf> {
     words.iter().map(|word| format!("{before}{word}{after}").into()).collect()
 }
 
-/// Reports the first file such as `3.err` that lies beside an input in a folder of cases.
-fn report_unread(listing: &Listing, log: &Log) {
-    let mut files = Vec::from_iter(listing.data_to_search().iter().chain(&listing.others));
-    files.retain(|file| {
-        UNREAD_EXTENSIONS.contains(&extension(file)) && Extra::of(file, false).is_none()
-    });
-    files.sort();
-    let is_for_case = |file: &&PathBuf| {
-        file.with_extension("in").is_file() && file.metadata().is_ok_and(|own| own.len() > 0)
-    };
-    if let Some(file) = files.into_iter().find(is_for_case).filter(|_| listing.sources.is_empty()) {
-        let text = format!(
-            "files such as {} are not used; a case can have arguments in X.args and an exit code \
-             in X.code, and standard error is not judged; `exclude` them to accept that",
-            shown(file)
-        );
-        log.report(file, Diagnostic::skipped(text));
-    }
-}
-
 fn read_into(settings: &mut CaseSettings, extra: Extra, path: &Path) -> Result<()> {
     let read = || read_text_within(path, limits::ARGUMENT_BYTES);
     match extra {
@@ -212,11 +195,13 @@ fn read_into(settings: &mut CaseSettings, extra: Extra, path: &Path) -> Result<(
             let words = shlex::split(&read()?);
             settings.solver_arguments = words.context("a quote is not closed")?;
         }
-        Extra::ExitCode => {
-            let code = read()?.trim().parse::<u8>().ok();
-            settings.exit_code = Some(code.context("expected an exit code from 0 to 255")?.into());
-        }
+        Extra::ExitCode => settings.exit_code = Some(read_exit_code(path)?),
         Extra::DataFiles => settings.attachments = Some(path.into()),
     }
     Ok(())
+}
+
+pub fn read_exit_code(path: &Path) -> Result<i32> {
+    let code = read_text_within(path, limits::ARGUMENT_BYTES)?.trim().parse::<u8>().ok();
+    Ok(code.context("expected an exit code from 0 to 255")?.into())
 }

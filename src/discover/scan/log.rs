@@ -34,6 +34,11 @@ impl Log {
         self.report(path, Diagnostic::warning(text));
     }
 
+    /// Takes back what was reported about a path, once the settings have said what it is.
+    pub fn withdraw(&self, path: &Path) {
+        self.diagnostics.borrow_mut().retain(|(other, _)| other != path);
+    }
+
     /// Reports files that may be cases. The `advice` is kept for a search that finds none.
     pub fn suggest_cases(&self, path: &Path, diagnostic: Diagnostic, advice: String) {
         self.suggestions.borrow_mut().push((path.into(), advice));

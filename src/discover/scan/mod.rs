@@ -6,6 +6,7 @@ mod folder_cache;
 mod gaps;
 mod links;
 mod log;
+mod script_files;
 mod tree;
 mod unsearched;
 

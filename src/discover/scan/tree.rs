@@ -15,6 +15,7 @@ use super::folder_cache::FolderCache;
 use super::gaps::{is_settings_file, is_submodule, may_matter};
 use super::links::{FolderLinks, LinkDecision};
 use super::log::Log;
+use super::script_files::ScriptFiles;
 use super::unsearched;
 use crate::config::{Project, Projects};
 use crate::discover::archive;
@@ -42,6 +43,7 @@ pub struct Tree {
     pub scanner: Scanner,
     pub links: RefCell<FolderLinks>,
     pub case_extras: CaseExtras,
+    pub script_files: ScriptFiles,
     /// The cache of `has_solvers`, which looks at every file of a folder.
     pub has_solvers: FolderCache<bool>,
     /// The cache of `readable_in`.
@@ -67,6 +69,7 @@ impl Tree {
             scanner: Scanner::default(),
             links: RefCell::default(),
             case_extras: CaseExtras::default(),
+            script_files: ScriptFiles::default(),
             has_solvers: FolderCache::default(),
             readable: FolderCache::default(),
             build_files: FolderCache::default(),
@@ -231,6 +234,7 @@ impl Tree {
                 listing.folders.push(link);
             }
         }
+        self.script_files.take_from(folder, &mut listing);
         self.case_extras.take_from(&mut listing, &self.log);
         listing.folders.sort();
         listing.sources.sort();

@@ -335,7 +335,8 @@ fn no_cases(search: &Search, searched: &[&Path]) -> Error {
             Some(format!("the rule `{rule}` needs at least one input with its answer"))
         })
         .or_else(|| searched.iter().find_map(|folder| search.tree.log.first_suggestion_in(folder)))
-        .or_else(|| lookalikes::describe(&unread?));
+        .or_else(|| lookalikes::describe(&unread?))
+        .or_else(|| lookalikes::describe_zip(search, searched.first()?));
     let name = |folder: &&Path| if shown(folder) == "." { slashed(folder) } else { shown(folder) };
     Error::msg(NoCases(format!(
         "no test cases in {}: looked there and below for inputs with answers, such as 1.in with \

@@ -227,6 +227,8 @@ fn solvers_are_found_under_a_language_in_folders_like_those_of_the_cases() {
             "problems/bela/tests/1.in python/bela.py=py cpp/bela.c=lost",
             "problems/bela(bela.c bela.py | 1)",
         ),
+        ("2009/your-base/tests/1.in python/your_base.py=py", "2009/your-base(your_base.py | 1)"),
+        ("2009/base/tests/1.in python/base.py=py", "2009/base( | 1)"),
         ("kattis/bela/tests/1.in cses/python/bela.py=py", "kattis/bela( | 1)"),
         ("cses/x/coins/tests/1.in usaco/x/coins/main.c=c", "cses/x/coins( | 1)"),
     ] {

@@ -17,6 +17,7 @@ use crate::formats::shared::package_dir::PackageDir;
 use crate::formats::shared::spec::ProblemSpec;
 use crate::fs::is_present;
 use crate::limits::{self, check_count};
+use crate::model::Diagnostic;
 
 /// Reads the task's script. A task without one gets an empty script.
 pub fn read(dir: PackageDir, task_file: TaskFile, spec: &mut ProblemSpec) -> Result<Script> {
@@ -44,11 +45,22 @@ pub fn read(dir: PackageDir, task_file: TaskFile, spec: &mut ProblemSpec) -> Res
         reader.line_number = number;
         let result = if is_gen_file { reader.gen_line(line) } else { reader.cases_gen_line(line) };
         result.map_err(|error| error_at_line(&path, number, error))?;
+        if is_gen_file && lacks_colon(line) {
+            let text = "this line is a comment; a command needs a colon, as in `#ST: 40`";
+            let warning = error_at_line(&path, number, text).to_string();
+            spec.diagnostics.push(Diagnostic::warning(warning));
+        }
     }
     share_cases(&mut reader.script.subtasks, &reader.dependencies)
         .map_err(|(number, error)| error_at_line(&path, number, error))?;
     spec.files.push(path);
     Ok(reader.script)
+}
+
+/// Whether a line of `GEN` would be a command if it had a colon.
+fn lacks_colon(line: &str) -> bool {
+    let mut words = line.trim_start().strip_prefix('#').unwrap_or_default().split_whitespace();
+    words.next().is_some_and(|word| ["ST", "STNAME", "STDEP", "COPY"].contains(&word))
 }
 
 struct Reader<'a> {

@@ -115,6 +115,7 @@ fn read(dir: PackageDir) -> Result<ProblemSpec> {
     };
     spec.overrides.checker = Some(choice(&checker));
     spec.overrides.interactor = Some(choice(&manager));
+    warn_of_missing_graders(dir, &graders, &solvers, &mut spec);
     spec.overrides.stubs = (!graders.is_empty()).then_some(graders);
 
     let mut script = match task_file {
@@ -141,6 +142,23 @@ fn is_grader(dir: PackageDir, path: &Path) -> bool {
     match dir.languages.of_program(path) {
         Some(_) => matches!(&*file_stem(path), "grader" | "stub"),
         None => dir.languages.is_code(path),
+    }
+}
+
+/// Warns of each solver whose language has no grader, if others have one.
+fn warn_of_missing_graders(
+    dir: PackageDir,
+    graders: &[PathBuf],
+    solvers: &[PathBuf],
+    spec: &mut ProblemSpec,
+) {
+    let language_of = |path| dir.languages.of_program(path).map(|language| language.id.clone());
+    let covered = Vec::from_iter(graders.iter().filter_map(|path| language_of(path)));
+    for solver in solvers {
+        if !covered.is_empty() && language_of(solver).is_some_and(|own| !covered.contains(&own)) {
+            let text = format!("{} runs alone: its language has no grader or stub", shown(solver));
+            spec.diagnostics.push(Diagnostic::warning(text));
+        }
     }
 }
 

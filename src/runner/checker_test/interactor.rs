@@ -45,26 +45,38 @@ impl InteractorTest<'_> {
         Ok(false)
     }
 
-    /// Fails if it accepts every change to the solvers' accepted dialogues, or one that it replies -1 to.
+    /// Fails if it accepts every change to the solvers' accepted dialogues, or one that it replies -1
+    /// to. It must also reject a solver that never gets past its first move.
     fn try_changed_moves(&self, worker: &mut Worker) -> Result<()> {
         let mut solvers = self.solvers.to_vec();
         solvers.sort_by_key(|built| built.solver.expectation.allows_failure());
         solvers.truncate(MOST_SOLVERS);
-        let mut has_tried = false;
+        // Whether it has accepted all moves of that kind, once some were tried.
+        let (mut accepts_changed, mut accepts_repeated) = (None, None);
         for case in self.cases {
             let Some(original) = first_accepted(worker, &mut solvers, case) else { break };
-            // It need not limit queries, so this can only fail it.
-            if let Some(moves) = with_many_queries(&original.moves) {
-                self.accepts_moves(worker, &moves, case)?;
+            if accepts_repeated != Some(false)
+                && let Some(moves) = first_move_repeated(&original.moves)
+            {
+                accepts_repeated = Some(self.accepts_moves(worker, &moves, case)?);
             }
             for moves in changed_moves(&original.moves) {
-                if !self.accepts_moves(worker, &moves, case)? {
-                    return Ok(());
+                if accepts_changed != Some(false) {
+                    accepts_changed = Some(self.accepts_moves(worker, &moves, case)?);
                 }
-                has_tried = true;
+            }
+            if accepts_changed == Some(false) && accepts_repeated == Some(false) {
+                break;
             }
         }
-        ensure!(!has_tried, "it still accepts a solver's moves when they are changed");
+        ensure!(
+            accepts_changed != Some(true),
+            "it still accepts a solver's moves when they are changed"
+        );
+        ensure!(
+            accepts_repeated != Some(true),
+            "its exit code accepts a solver that only repeats its first move"
+        );
         Ok(())
     }
 
@@ -118,13 +130,13 @@ fn first_accepted(
     None
 }
 
-/// The moves after thousands of copies of the first, if there are several.
-fn with_many_queries(moves: &[String]) -> Option<Vec<String>> {
-    /// The copies and the moves together must fit into one argument of a command.
+/// Thousands of copies of the first move, if there are other moves too.
+fn first_move_repeated(moves: &[String]) -> Option<Vec<String>> {
+    /// The copies must fit into one argument of a command.
     const COPIED_BYTES: usize = 25_000;
-    let [first, _, ..] = moves else { return None };
-    let copies = vec![first.clone(); COPIED_BYTES / (first.len() + 1)];
-    Some([&copies, moves].concat())
+    let first = moves.first()?;
+    let has_others = moves.iter().any(|other| other != first);
+    has_others.then(|| vec![first.clone(); COPIED_BYTES / (first.len() + 1)])
 }
 
 /// The moves with each wrong form of the last one, and then with all of them changed.

@@ -89,7 +89,9 @@ fn hint_for(arguments: &str, verdict: Verdict) -> Option<String> {
 /// The values of `--args` that are worth trying, the likeliest first.
 fn candidates(test: TestRun, detail: &Detail) -> Vec<String> {
     let has_used_the_case = !detail.clues.has_ignored_input && detail.clues.own_testing.is_none();
-    if has_used_the_case || !test.problem.settings.arguments.is_empty() {
+    // A data file that it opens first may have been taken for its input.
+    let may_have_given_up = !detail.clues.has_printed && takes_arguments(&test.solver.program);
+    if (has_used_the_case && !may_have_given_up) || !test.problem.settings.arguments.is_empty() {
         return Vec::new();
     }
     let mut all = vec![INPUT_PLACEHOLDER.to_owned()];
