@@ -317,3 +317,20 @@ fn a_choice_between_methods_is_never_silent() {
     folder.write("sol.py", folder.read("sol.py").replace("second(self, nums", "second(self, a"));
     folder.run("").verdicts("WA").says("Solution.first(nums) is judged, and not second");
 }
+
+#[test]
+fn a_function_that_writes_a_file_at_exit_is_still_called() {
+    if has("python3") {
+        let folder = Folder::of(
+            r#"@@ a.py
+            class Solution:
+                def count(self, a: List[int]) -> int:
+                    return len(a)
+            __import__("atexit").register(lambda: open("display_runtime.txt", "w").write("0"))
+            @@ 1.in: [1, 2]
+            @@ 1.out: 2"#,
+        );
+        folder.run("").verdicts("AC");
+        folder.write("1.out", "0").run("").verdicts("WA");
+    }
+}

@@ -86,6 +86,7 @@ fn a_function_that_uses_sets_gets_a_new_hash_seed_for_each_case() {
             "len({c for c in 'ab'}) + 5",
             "hash(7)",
             "len({1: 2}.keys() & [1]) + 6",
+            "(lambda view: len(view & [1]) + 6)({1: 2}.keys())",
         ] {
             folder.write("a.py", FUNCTION.replace("return x", &format!("return {body}")));
             assert_eq!(folder.run("").verdicts("AC").column("start"), [""]);
@@ -103,6 +104,11 @@ fn stress_starts_some_runs_of_the_solver_cold() {
              @@ a.py: import sys / print(input() if sys._getframe().f_back else 'cold')",
         );
         folder.run("stress --tries 3 --no-shrink").exits(1);
+
+        let fails_cold_later = "import sys\nn = int(input())\n\
+                                print(n if sys._getframe().f_back or n < 10 else set())";
+        folder.write("a.py", fails_cold_later);
+        folder.run("stress --seed 1 --tries 14 --jobs 1 --no-shrink").exits(1);
     }
 }
 

@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, bail, ensure};
 use parking_lot::{Mutex, MutexGuard};
 
+use super::cold_starts::ColdStarts;
 use crate::build::Runnable;
 use crate::exec::Folder;
 use crate::fs::shown;
@@ -21,10 +22,6 @@ use crate::model::{
 use crate::runner::{self, BuiltSolver, Prepared, RunContext};
 
 const ANSWER_FILE: &str = ".answer";
-/// Warm runs share a seed for hashing strings, which could hide a solver's reliance on the order of a
-/// set. So each worker starts a solver cold at first, and then once in every period.
-const FIRST_COLD_TRIES: u64 = 3;
-const COLD_PERIOD: u64 = 64;
 
 /// An input that a search has found, with a solver's result on it.
 pub struct Counterexample {
@@ -60,8 +57,8 @@ pub struct Harness<'a> {
 struct SlotState<'a> {
     worker: Worker<'a>,
     folder: Folder,
-    /// How often it has judged each solver.
-    tries: Vec<u64>,
+    /// One for each solver.
+    cold_starts: Vec<ColdStarts>,
 }
 
 /// One thread's worker and folder, which has one input and its answer at a time.
@@ -96,12 +93,17 @@ impl<'a> Harness<'a> {
         let last = problem.cases.last().map(|case| CaseSettings::clone(&case.settings));
         let case_settings =
             Arc::new(CaseSettings { attachments: None, ..last.unwrap_or_default() });
+        let cold_starts = Vec::from_iter(solvers.iter().map(|built| ColdStarts::of(built.solver)));
         let mut workers = Vec::new();
         for _ in 0..context.pool.width() {
             let worker =
                 Worker::new(JudgeContext { wants_transcripts: true, ..context.judge_context() });
-            let tries = vec![0; solvers.len()];
-            workers.push(Mutex::new(SlotState { worker, folder: context.host.folder()?, tries }));
+            let cold_starts = cold_starts.clone();
+            workers.push(Mutex::new(SlotState {
+                worker,
+                folder: context.host.folder()?,
+                cold_starts,
+            }));
         }
         let generator_source = &programs.generator;
         Ok(Self {
@@ -229,9 +231,7 @@ impl Slot<'_, '_> {
     /// Judges the solver at this position.
     pub fn judge(&mut self, solver: usize, limits: TimeLimits) -> Result<TestResult> {
         let case = self.case(self.answer_path());
-        let earlier_tries = self.state.tries[solver];
-        self.state.tries[solver] += 1;
-        let is_cold = earlier_tries < FIRST_COLD_TRIES || earlier_tries.is_multiple_of(COLD_PERIOD);
+        let is_cold = self.state.cold_starts[solver].is_next_cold();
         let most = if is_cold { WarmRuns::Helpers } else { WarmRuns::Solvers };
         let built = self.harness.solvers[solver];
         self.state.worker.with_warm_runs(most, |worker| run(worker, built, &case, limits))

@@ -1,5 +1,6 @@
 //! `ojrun stress`: searches generated inputs for one that a solver fails, shrinks it and saves it.
 
+mod cold_starts;
 mod harness;
 mod messages;
 mod options;

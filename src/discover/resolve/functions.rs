@@ -168,9 +168,12 @@ impl<'a> Functions<'a> {
         let has_class = outline.solution_classes().next().is_some();
         let has_entry_point = scanner.runs_by_itself(&source.entry, &source.language);
         let behaviour = behaviour(self.tree, program);
+        let only_writes =
+            behaviour.does(Action::WritesFile) && !behaviour.does(Action::OpensToRead);
+        let may_read =
+            |name: &str| outline.mentioned.contains(name) && !(name == "open" && only_writes);
         let reads_input = INPUT_ACTIONS.into_iter().any(|action| behaviour.does(action))
-            || (has_entry_point
-                && INPUT_NAMES.iter().any(|&name| outline.mentioned.contains(name)));
+            || (has_entry_point && INPUT_NAMES.into_iter().any(may_read));
         if reads_input && has_entry_point && !is_marked && !is_named {
             return None;
         }

@@ -237,6 +237,11 @@ def main() -> None:
     lines = [json.loads(line) for line in sys.stdin.buffer]
     result = run(call, load(os.path.join(folder, call["file"])), lines)
     print(result, file=result_stream, flush=True)
+    # Python's shutdown is no part of the call, and in a warm run its time varies widely.
+    for stream in (sys.__stdout__, sys.__stderr__):
+        if stream and not stream.closed:
+            stream.flush()
+    os._exit(0)
 
 
 main()

@@ -45,20 +45,20 @@ const TYPES: TypeNames = TypeNames {
 
 const SCOPES: [&str; 3] = ["function_definition", "class_definition", "lambda"];
 
-/// Whether a node is a set, or combines a dictionary's keys into one.
+/// Whether a node is a set, or combines a dictionary's items into one.
 fn makes_set(node: Node) -> bool {
-    let is_view =
-        |operand: &Node| [".keys()", ".items()"].iter().any(|end| operand.text().ends_with(end));
     match node.kind() {
         "set" | "set_comprehension" => true,
-        "binary_operator" => node.children().iter().any(is_view),
+        "binary_operator" => node.children().iter().any(|part| part.text().ends_with(".items()")),
         _ => false,
     }
 }
 
 fn read(root: Node, outline: &mut Outline) {
     outline.uses_sets = root.descendants(&[]).into_iter().any(makes_set)
-        || ["set", "frozenset", "hash"].iter().any(|name| outline.mentioned.contains(*name));
+        || ["set", "frozenset", "hash", "keys"]
+            .iter()
+            .any(|name| outline.mentioned.contains(*name));
     for node in definitions(root) {
         let name = node.text_of("name");
         // A later definition replaces an earlier one.

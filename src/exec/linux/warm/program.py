@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 
 # With more objects than this, looking at each one takes as long as a full shutdown.
 MOST_OBJECTS = 20_000
+# Freeing more blocks of memory than this takes long enough to be a part of the program's time.
+MOST_BLOCKS = 200_000
 MAIN_NAMES = dict(vars(sys.modules["__main__"]))
 
 
@@ -107,7 +109,7 @@ def end(code: int, exit_at_once: "Callable[[int], None]") -> None:
     """Ends the process, unless it needs Python's full shutdown.
 
     That shutdown takes longer than most runs, since it copies every page of the server. It can be
-    left out if it would run none of the program's code.
+    left out if it would run none of the program's code, and would have little to free.
     """
     if _thread._count() > 0:
         return
@@ -115,7 +117,7 @@ def end(code: int, exit_at_once: "Callable[[int], None]") -> None:
     if getattr(threading, "_threading_atexits", None):
         return
     atexit._run_exitfuncs()
-    if _thread._count() > 0 or has_finalizers():
+    if _thread._count() > 0 or sys.getallocatedblocks() > MOST_BLOCKS or has_finalizers():
         return
     # The shutdown deals with a stream that was replaced, or that cannot be flushed.
     if flush_streams() and sys.stdout is sys.__stdout__ and sys.stderr is sys.__stderr__:
