@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::grades::{Grade, score};
 use crate::discover::{Class, Student, Work};
-use crate::model::{Results, SkipCause, SolverResults, TestResult, Verdict};
+use crate::model::{Coverage, Results, SkipCause, SolverResults, TestResult, Verdict};
 use crate::text::problem_prefix;
 
 /// Every student's grades.
@@ -110,7 +110,8 @@ impl<'a> StudentGrades<'a> {
         let mut notes = Vec::new();
         if grade == Grade::Unknown {
             notes.push(format!("not graded: {}", why_unknown(results)));
-        } else if let Some(first) = results.first()
+        }
+        if let Some(first) = results.first()
             && first.verdict == Verdict::CompileError
         {
             notes.push(format!("{program} does not compile: {}", first.message));
@@ -147,7 +148,11 @@ fn hinted_flags(result: &TestResult) -> Option<&str> {
 
 fn why_unknown(results: &[TestResult]) -> String {
     let Some(result) = results.iter().find(|result| !result.is_settled()) else {
-        return "the score needs cases that were not judged".into();
+        let is_whole = results.iter().all(|result| result.coverage == Coverage::All);
+        return match results.iter().find(|result| result.verdict.is_failure() && is_whole) {
+            Some(failed) => format!("case {} has no score after {}", failed.case, failed.verdict),
+            None => "the score needs cases that were not judged".into(),
+        };
     };
     match (result.verdict, result.skip_cause) {
         (Verdict::Unchecked, _) => format!("case {} has no answer", result.case),

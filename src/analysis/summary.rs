@@ -83,7 +83,9 @@ impl SolverSummary {
             result.coverage == Coverage::All
                 && (result.is_settled() || result.verdict == Verdict::Unchecked)
         };
-        let must_fail = self.must_fail() && self.results.iter().all(is_final);
+        let must_fail = self.must_fail()
+            && self.results.iter().all(is_final)
+            && self.results.iter().any(TestResult::is_settled);
         let has_verdict = |verdict| self.results.iter().any(|result| result.verdict == verdict);
         if !must_fail || expected.required().any(has_verdict) {
             return None;

@@ -179,7 +179,7 @@ fn prompt_hint(
         return None;
     } else if starts_with_text && passes(Comparison { mode: Match::Tail, ..rules }) {
         "the output ends with the answer; if the rest is a prompt, `--match tail` would accept it"
-    } else if is_number(answer) && passes_by_numbers() {
+    } else if is_number(answer) && starts_with_text && passes_by_numbers() {
         "only the text around the numbers differs; `--match numbers` would accept it"
     } else if answer.after.is_empty() && starts_with_text && passes_by_numbers() {
         "text follows the answer; if it is not a debug print, `--match numbers` would accept it"

@@ -24,7 +24,10 @@ pub fn is_tolerated(
             let are_equal = are_equal_integers(expected, actual);
             if matches!(tolerance.rule, ToleranceRule::EqualIntegers | ToleranceRule::EqualDecimals)
             {
-                return are_equal;
+                // An answer such as `00101` is a string of digits, whose zeros matter.
+                let is_string = tolerance.rule == ToleranceRule::EqualIntegers
+                    && matches!(expected, [b'0', _, ..]);
+                return if is_string { expected == actual } else { are_equal };
             }
             if !are_equal && note.is_none() {
                 let (expected, actual) = (quoted(expected), quoted(actual));

@@ -2,7 +2,7 @@
 
 use std::io;
 
-use super::numbers::{are_equal_decimals, is_tolerated};
+use super::numbers::{are_equal_decimals, is_integer, is_tolerated};
 use super::offsets::{Offsets, ScanResult};
 use super::window::{LONGEST_TOKEN, Window};
 use crate::model::Comparison;
@@ -32,7 +32,9 @@ pub fn scan(
             return Ok(Some(ScanResult::Same { note }));
         }
         let is_whole = !is_long && !continues;
-        if expected != actual && !(is_whole && are_close(expected, actual, comparison, &mut note)) {
+        let are_alike =
+            expected == actual || (is_whole && are_close(expected, actual, comparison, &mut note));
+        if !are_alike || (is_whole && answer.contradicts(&output)) {
             let offsets = Offsets { answer: answer.text.offset(), output: output.text.offset() };
             return Ok(Some(ScanResult::Different(offsets)));
         }
@@ -95,12 +97,14 @@ fn are_close(expected: &[u8], actual: &[u8], rules: Comparison, note: &mut Optio
 /// A text that is at a number, or at its end.
 struct Numbers<'a> {
     text: Window<'a>,
+    /// The last byte before the number that is not a space.
+    before: u8,
 }
 
 impl<'a> Numbers<'a> {
     fn new(mut text: Window<'a>) -> io::Result<Self> {
         text.advance(0)?;
-        let mut numbers = Self { text };
+        let mut numbers = Self { text, before: b' ' };
         numbers.skip_to_number(b' ')?;
         Ok(numbers)
     }
@@ -112,11 +116,26 @@ impl<'a> Numbers<'a> {
         &number[..number.len().min(LONGEST_PIECE)]
     }
 
+    /// Whether two equal numbers are parts of different values: `3-4i` and `3+4i`, `3,05` and `3,5`,
+    /// or `-0,5` and `0,5`.
+    fn contradicts(&self, other: &Self) -> bool {
+        let (own, others) = (self.piece(), other.piece());
+        let has_fraction = matches!(self.text.rest()[own.len()..], [b',', b'0'..=b'9', ..]);
+        let zeros = |number: &[u8]| number.iter().take_while(|&&digit| digit == b'0').count();
+        match [self.before, other.before] {
+            _ if own.is_empty() => false,
+            [b'+', b'-'] | [b'-', b'+'] => true,
+            [b',', b','] if is_integer(own) && is_integer(others) => zeros(own) != zeros(others),
+            _ => has_fraction && own.starts_with(b"-") != others.starts_with(b"-"),
+        }
+    }
+
     /// Skips to the next number. `previous` is the byte before the current one.
     fn skip_to_number(&mut self, mut previous: u8) -> io::Result<()> {
         // A name starts with a letter, as `num1` does and `3x4` does not.
         let mut is_in_name = false;
         let mut is_after_number = previous.is_ascii_digit();
+        self.before = previous;
         while let Some(&byte) = self.text.rest().first() {
             let may_start = match byte {
                 b'0'..=b'9' => !is_in_name,
@@ -133,6 +152,9 @@ impl<'a> Numbers<'a> {
             is_after_number &= is_in_word;
             is_in_name = is_in_word && (is_in_name || (byte != b'_' && !is_after_number));
             previous = byte;
+            if byte != b' ' {
+                self.before = byte;
+            }
             self.text.advance(1)?;
         }
         Ok(())

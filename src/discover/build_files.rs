@@ -6,9 +6,10 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use anyhow::Result;
+use regex::Regex;
 
 use super::build_paths::{cmake_modules, hidden_includes, paths_outside};
 use super::build_text::{
@@ -20,7 +21,7 @@ use crate::fs::{absolute, file_name, file_stem, read_text, read_text_within};
 use crate::language::Languages;
 use crate::limits::SETTINGS_BYTES;
 use crate::model::{BuildTool, BuildUsage, Program, ProjectBuild, Solver, Source};
-use crate::text::escape;
+use crate::text::{escape, regex};
 
 /// The names that `make` looks for, in its order.
 const MAKEFILES: [&str; 3] = ["GNUmakefile", "makefile", "Makefile"];
@@ -82,7 +83,7 @@ fn builds_of(tree: &Tree, dir: &ProblemDir, source: &Source) -> Vec<ProjectBuild
     if dir.named_cases.is_some() && targets.iter().any(|name| name.eq_ignore_ascii_case(&id)) {
         targets.retain(|name| name.eq_ignore_ascii_case(&id));
     }
-    let has_generated_file = source.files().any(|file| build.products.contains(&file_name(file)));
+    let has_generated_file = source.files().any(|file| build.makes(file));
     // CLion adds each new source to the same executable, even if it has a `main` of its own.
     let linked = build.files_linked_with(&source.entry);
     let is_program =
@@ -94,7 +95,7 @@ fn builds_of(tree: &Tree, dir: &ProblemDir, source: &Source) -> Vec<ProjectBuild
         || has_variants
         || has_generated_file
         || has_other_sources
-        || (!is_shared && build.changes_behaviour())
+        || (!is_shared && (build.changes_behaviour() || tests_possible_macro(source, &build)))
     {
         BuildUsage::Preferred
     } else {
@@ -118,6 +119,15 @@ fn uses_macro(source: &Source, build: &BuildFile, is_shared: bool) -> bool {
     let is_separator = |letter: char| !letter.is_ascii_alphanumeric() && letter != '_';
     let mentions = |text: String| text.split(is_separator).any(|word| names.contains(word));
     !names.is_empty() && source.files().flat_map(read_text).any(mentions)
+}
+
+/// Whether a source has an `#ifdef` or the like for a macro that its build file may define.
+fn tests_possible_macro(source: &Source, build: &BuildFile) -> bool {
+    static TESTED: LazyLock<Regex> =
+        LazyLock::new(|| regex(r"(?:#[ \t]*ifn?def|\bdefined)[ \t(]+([A-Z][A-Z0-9_]*)\b"));
+    let tests_one =
+        |text: String| TESTED.captures_iter(&text).any(|found| build.may_define(&found[1]));
+    source.files().flat_map(read_text).any(tests_one)
 }
 
 /// The build file that compiles a source without an entry point into one of `programs` programs.

@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 use regex::{Captures, Regex};
 
 use super::pairing;
-use crate::fs::{extension, file_name, file_stem};
+use crate::fs::{extension, file_name, file_stem, read_text};
 use crate::limits::SETTINGS_BYTES;
 use crate::model::BuildTool;
 use crate::text::regex;
@@ -21,6 +21,9 @@ const DEVELOPMENT_MACROS: &str = "local localhost islocal localtest dbg judge on
 const DEVELOPMENT_TARGETS: &str = "test tests testing tester unittest unittests runtest runtests \
     testrunner gtest dbg san asan lsan msan tsan ubsan sanitize sanitized sanitizer sanitizers \
     prof gprof profile profiling cov gcov coverage bench benchmark benchmarks";
+
+/// Names that both sources and build files test, without defining them.
+const PLATFORM_MACROS: [&str; 6] = ["WIN32", "UNIX", "APPLE", "LINUX", "MSVC", "MINGW"];
 
 const BEHAVIOUR_FLAGS: &str = "-funsigned-char -fwrapv -ftrapv -ffast-math -Ofast -fopenmp \
     -fno-strict-aliasing -fshort-enums -fshort-wchar -fpack-struct";
@@ -36,6 +39,9 @@ static MAKE_RULE: LazyLock<Regex> =
 /// A rule with a recipe. The group is its targets.
 static MAKE_PRODUCTS: LazyLock<Regex> =
     LazyLock::new(|| regex(r"(?m)^([^\t\n:=][^\n:=]*):[^=\n]*\n\t"));
+/// A command that writes a header. The group is that header.
+static MAKE_WRITTEN_HEADER: LazyLock<Regex> =
+    LazyLock::new(|| regex(r"(?m)^\t.*(?:>|\b(?:cp|mv) +\S+ ) *(\S+\.(?:h|hpp|inc))\b"));
 static CMAKE_PRODUCT: LazyLock<Regex> =
     LazyLock::new(|| regex(r"(?i-u:configure_file)\s*\(\s*[^\s)]+\s+([^\s)]+)"));
 /// The groups are a variable's name and its value.
@@ -140,6 +146,25 @@ impl BuildFile {
         linked
     }
 
+    /// Whether it has a rule to make a file, or a pattern rule for such headers.
+    pub fn makes(&self, file: &Path) -> bool {
+        let is_header = matches!(extension(file), "h" | "hpp" | "inc");
+        self.products.contains(&file_name(file))
+            || (is_header && self.products.contains(&format!("%.{}", extension(file))))
+    }
+
+    /// Whether it may define a macro in a way that `macros` misses, as through a variable or
+    /// with `-include`.
+    pub fn may_define(&self, name: &str) -> bool {
+        if has_development_word(name, DEVELOPMENT_MACROS) || PLATFORM_MACROS.contains(&name) {
+            return false;
+        }
+        let all = Vec::from_iter(self.words());
+        let forced = all.windows(2).filter(|pair| pair[0] == "-include");
+        let mut headers = forced.flat_map(|pair| read_text(&self.path.with_file_name(pair[1])));
+        all.contains(&name) || headers.any(|text| words(&text).any(|word| word == name))
+    }
+
     /// Whether it has a flag that changes what a correct program prints.
     pub fn changes_behaviour(&self) -> bool {
         self.words().any(|word| BEHAVIOUR_FLAGS.split_ascii_whitespace().any(|flag| flag == word))
@@ -217,8 +242,12 @@ fn with_variables(tool: BuildTool, text: &str) -> String {
 }
 
 fn products(tool: BuildTool, text: &str) -> HashSet<String> {
-    let pattern = if tool == BuildTool::Make { &MAKE_PRODUCTS } else { &CMAKE_PRODUCT };
-    let lists = pattern.captures_iter(text).map(|found| found.extract::<1>().1[0]);
+    let patterns: &[&Regex] = match tool {
+        BuildTool::Make => &[&MAKE_PRODUCTS, &MAKE_WRITTEN_HEADER],
+        BuildTool::CMake => &[&CMAKE_PRODUCT],
+    };
+    let found = patterns.iter().flat_map(|pattern| pattern.captures_iter(text));
+    let lists = found.map(|found| found.extract::<1>().1[0]);
     lists.flat_map(words).map(|path| file_name(path.as_ref())).collect()
 }
 

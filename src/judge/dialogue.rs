@@ -14,6 +14,8 @@ const MOST_BYTES: usize = 100_000;
 pub struct Dialogue {
     /// The solver's lines.
     pub moves: Vec<String>,
+    /// How many lines the interactor has sent.
+    pub replies: usize,
     /// The interactor's last line, which may be empty.
     pub last_reply: String,
 }
@@ -37,5 +39,9 @@ pub fn accepted_dialogue(
     }
     let lines_of = |side| text.lines().filter_map(move |line| line.strip_prefix(side));
     let last_reply = lines_of('<').next_back().unwrap_or_default().trim().into();
-    Some(Dialogue { moves: lines_of('>').map(String::from).collect(), last_reply })
+    Some(Dialogue {
+        moves: lines_of('>').map(String::from).collect(),
+        replies: lines_of('<').count(),
+        last_reply,
+    })
 }

@@ -157,6 +157,19 @@ impl<'a> Finder<'a> {
         self.first_data_file(name).filter(|file| self.is_data_file(self.sandbox, file))
     }
 
+    /// A data file that it has read where the user keeps it, if it has not read standard input.
+    pub fn data_by_full_path(&self) -> Option<&'a Path> {
+        let mut names = self.opened.read.iter().map(|(name, _)| name);
+        let found = names.find(|name| {
+            name.is_absolute()
+                && may_be_case_file(name)
+                && self.test.solver.program.path() != Some(name)
+                && self.places_of_data(file_name(name).as_ref()).contains(name)
+                && self.is_data_file(self.sandbox, name)
+        });
+        found.map(PathBuf::as_path)
+    }
+
     /// Whether a data file of this name exists, and only `strict` keeps it from the solver.
     pub fn is_hidden(&self, name: &Path) -> bool {
         self.first_data_file(name).is_some() && self.data_file(name).is_none()

@@ -23,7 +23,7 @@ pub fn compare_picture(
 ) -> DiffResult {
     if matches!(by_tokens, DiffResult::Same { .. })
         && test.problem.settings.compares_pictures
-        && test.comparison().mode == Match::Tokens
+        && matches!(test.comparison().mode, Match::Tokens | Match::Lines | Match::NonblankLines)
         && let Some(message) = different_row(answer, output, test.comparison().tolerance.is_some())
     {
         let hint = Some("only white space differs; `--match tokens` ignores it".into());

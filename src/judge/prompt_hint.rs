@@ -33,9 +33,11 @@ pub fn withdraw_if_misleading(
     }
 }
 
-/// As the output `not prime` does, if the answer is `prime` and another case's is `not prime`.
+/// Whether the output ends with an answer such as `not prime`, and another answer is `prime`.
 fn ends_with_longer_answer(output: &[String], own: &[String], other: &[String]) -> bool {
-    other.len() > own.len() && output.ends_with(other)
+    let is_word = |token: &String| token.chars().all(char::is_alphabetic);
+    let extends_other = own.strip_suffix(other).is_some_and(|start| start.iter().any(is_word));
+    (other.len() > own.len() && output.ends_with(other)) || (!other.is_empty() && extends_other)
 }
 
 /// As the output `7 is even` does, if the answer is `7 is odd` and another case's is `8 is even`.

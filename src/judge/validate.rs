@@ -11,17 +11,24 @@ use super::files::{copy_contents, write};
 use super::worker::Worker;
 use super::{verdict, warm};
 use crate::build::Runnable;
+use crate::exec::Finished;
+use crate::fs::read_text;
 use crate::model::{Case, Exit, Limits, Problem, Validator, ValidatorCall, Verdict};
 use crate::text::{ReadFrom, byte_regex, escape, last_line};
 use crate::units::{GIB, MIB};
 
 const TIME_LIMIT: Duration = Duration::from_secs(60);
 
-/// A line that calls an input invalid.
+/// A line that calls an input invalid, unless it is a count such as `failed: 0`.
 static REJECTION: LazyLock<Regex> = LazyLock::new(|| {
-    let subject = r"((the )?(input|test|case|file)\W*\d*\W+(is )?)?";
-    let verdict = "invalid|not valid|wrong|incorrect|bad|fail|failed|error";
-    byte_regex(&format!(r"(?im-u)^[^\w\n]*{subject}({verdict})\b.*"))
+    byte_regex(r"(?i-u)(?:invalid|not valid|\bwrong|\bincorrect|\bbad|\bfail(?:ed)?|\berror)\b")
+});
+static COUNT_OF_NONE: LazyLock<Regex> = LazyLock::new(|| {
+    byte_regex(r"(?i-u)(?:invalid|wrong|incorrect|bad|failed|error)\W*(?:0|none|false|free)\b")
+});
+/// What a source has if it can reject an input by its exit code.
+static CAN_FAIL: LazyLock<Regex> = LazyLock::new(|| {
+    byte_regex(r"(?i-u)assert|exit|raise|throw|abort|panic|testlib|\breturn +-?[1-9]")
 });
 
 /// Returns the reason if the validator rejects the input.
@@ -99,18 +106,26 @@ fn run_once(
     }
     let exit = finished.execution.exit;
     if matches!(exit, Exit::Code(code) if validator.accepting_codes.contains(&code)) {
-        // One that ends with the code 0 may only have printed its verdict.
-        let printed = [finished.output_head(4096)?, finished.error_text()?].join(&b'\n');
-        let mut lines = REJECTION.find_iter(&printed).map(|line| line.as_bytes().trim_ascii());
-        // A line such as `invalid: 0` is a count.
-        let rejection = lines.find(|line| !line.ends_with(b": 0") && exit == Exit::SUCCESS);
-        return Ok(rejection.map(|line| {
-            let line = escape(line);
-            format!("{} prints \"{line}\", although it exits with code 0", validator.name)
-        }));
+        return printed_rejection(validator, &finished);
     }
     let reason = last_line(&finished.error_text()?)
         .or(last_line(&finished.output_head(4096)?))
         .unwrap_or_else(|| format!("its exit status is {exit}"));
     Ok(Some(format!("{} rejects the input: {reason}", validator.name)))
+}
+
+/// The reason, if a validator that has no other way to reject an input has printed one.
+fn printed_rejection(validator: &Validator, finished: &Finished) -> Result<Option<String>> {
+    let printed = [finished.output_head(4096)?, finished.error_text()?].join(&b'\n');
+    let mut lines = printed.split(|&byte| byte == b'\n');
+    let Some(line) = lines.find(|line| REJECTION.is_match(line) && !COUNT_OF_NONE.is_match(line))
+    else {
+        return Ok(None);
+    };
+    let source = validator.program.path().and_then(|path| read_text(path).ok());
+    if source.is_none_or(|text| CAN_FAIL.is_match(text.as_bytes())) {
+        return Ok(None);
+    }
+    let line = escape(line.trim_ascii());
+    Ok(Some(format!("{} prints \"{line}\", although it exits with code 0", validator.name)))
 }

@@ -48,7 +48,7 @@ enum Part {
     Whole,
 }
 
-const PATTERNS: [(Action, Part, &str); 24] = [
+const PATTERNS: [(Action, Part, &str); 23] = [
     (
         Action::ReadsStdin,
         Part::Code,
@@ -66,11 +66,6 @@ const PATTERNS: [(Action, Part, &str); 24] = [
         r"(?i)\b(?:read|fread|fscan|fget|ifstream|scanner|bufferedreader|streamreader|file_get|fromfile|include_str|loadtxt)|\bin\s+open\b",
     ),
     (Action::Reads, Part::Whole, r#"\bopen\s*\(\s*(?:sys\.argv\[1\]\s*\)|[\w.\[\]]+\s*,\s*["']r)"#),
-    (
-        Action::Reads,
-        Part::Whole,
-        r#"\bwith\s+open\s*\([^,\n]*(?:\)\s*as\b|,\s*(?:["']r|encoding))"#,
-    ),
     (
         Action::Writes,
         Part::Code,
@@ -225,12 +220,6 @@ mod tests {
         ] {
             assert!(does(language, source, Action::ReadsStdin), "{source}");
         }
-    }
-
-    #[test]
-    fn a_file_that_python_opens_without_a_mode_is_read() {
-        assert!(does("python", "with open('a.txt') as f: list(f)", Action::Reads));
-        assert!(!does("python", "with open('a.txt', 'w') as f: pass", Action::Reads));
     }
 
     #[test]

@@ -21,7 +21,7 @@ pub struct Settings {
     pub output_limit: Option<u64>,
     pub comparison: Comparison,
     /// Whether an output must have the shape of an answer that is a picture. It must unless a setting
-    /// or a package says how to compare.
+    /// asks for tokens, or a package says how to compare.
     pub compares_pictures: bool,
     /// The comparison for a solver that is a function. It has other defaults.
     pub function_comparison: Comparison,

@@ -186,7 +186,12 @@ fn a_test_scripts_files_are_used_or_reported_in_any_layout() {
         let [input, answer, code, errors] =
             [input, answer, code, errors].map(|path| path.replacen("t/", "tests/", 1));
         let folder = problem(&input, &answer);
-        folder.write(&code, "3").run("").exits(1).verdicts("RE");
+        let run = folder.write(&code, "3").run("");
+        if code.contains("expected") {
+            run.exits(1).verdicts("RE");
+        } else {
+            run.exits(2).verdicts("AC").says(&format!("such as {code} are not used"));
+        }
         folder.write(&code, "0").write(&errors, "oops");
         folder.run("").exits(2).verdicts("AC").says(&format!("such as {errors} are not used"));
     }
@@ -196,5 +201,9 @@ fn a_test_scripts_files_are_used_or_reported_in_any_layout() {
     folder.add("@@ tests/errors/1.in: 3\n@@ tests/errors/1.out: 3");
     folder.run("").exits(0);
     folder.run("tests/1.in").exits(0);
-    folder.write("tests/errors/1.exit_code", "1").run("").verdicts("AC AC RE");
+    folder.write("tests/errors/1.expected_exit_code", "1").run("").verdicts("AC AC RE");
+
+    let folder = problem("in/1.txt", "expected/1.txt");
+    folder.add("@@ out/1.txt: 1\n@@ out/1.exit_code: 1\n@@ out/1.err: x\n@@ err/1.txt: x");
+    folder.run("").exits(0);
 }

@@ -108,3 +108,9 @@ fn an_answer_with_which_the_checker_accepts_the_output_is_kept() {
     folder.run("bless -s solvers/a.sh --overwrite").exits(0).says("1 replaced, 1 unchanged");
     assert!(folder.read("1.out").contains("a note"));
 }
+
+#[test]
+fn answers_that_may_contain_prompts_get_a_warning() {
+    let folder = Folder::of("@@ solvers/a.sh: echo Enter n: 3\n@@ 1.in: 1");
+    folder.run("bless --match tail").says("take its prompts out");
+}

@@ -332,5 +332,9 @@ fn a_function_that_writes_a_file_at_exit_is_still_called() {
         );
         folder.run("").verdicts("AC");
         folder.write("1.out", "0").run("").verdicts("WA");
+
+        let rewraps = "import io, sys\nsys.stdout = io.TextIOWrapper(sys.stdout.detach())\n\
+                       class Solution:\n    def f(self, a):\n        print('traced')\n        return 1";
+        folder.write("a.py", rewraps).run("").verdicts("WA").says("traced");
     }
 }

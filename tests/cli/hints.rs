@@ -411,6 +411,7 @@ fn the_sources_in_the_folder_above_are_tried_last() {
 fn text_that_tells_answers_apart_is_not_taken_for_a_prompt() {
     let folder = Folder::of("@@ 1.in: 7\n@@ 1.out: prime\n@@ 2.in: 8\n@@ 2.out: not prime");
     folder.run("-c 'echo not prime'").verdicts("WA AC").omits("--match");
+    folder.run("-c 'echo n: not prime'").verdicts("WA WA").omits("--match");
     folder.run("-c 'echo Result: prime' --case 1").says("--match tail");
 
     folder.add("@@ 1.out: 7 is odd\n@@ 2.out: 8 is even");

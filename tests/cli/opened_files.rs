@@ -468,3 +468,20 @@ fn typed_input_replaces_a_leftover_file() {
         folder.shell("echo 21 | ojrun a.py -").exits(0).says("42");
     }
 }
+
+#[test]
+fn a_solver_that_reads_a_leftover_input_by_its_full_path_makes_no_answer() {
+    if has("python3") {
+        let folder = Folder::of(
+            r#"@@ sol.py
+            import os
+            print(int(open(os.path.join(os.path.dirname(__file__), "data.txt")).read()) + 1)
+            @@ data.txt: 100
+            @@ tests/1.in: 5
+            @@ tests/1.out: 6"#,
+        );
+        folder.run("").verdicts("WA").says("it reads data.txt by its full path");
+        folder.shell("echo 5 | ojrun sol.py -").exits(2).says("by its full path");
+        folder.shell("rm tests/1.out; ojrun bless").exits(2).says("by its full path");
+    }
+}

@@ -446,3 +446,29 @@ fn a_one_file_project_gets_what_changes_its_results() {
     folder.write("1.out", "1").run("").exits(2);
     folder.write("extra.c", main).run("--flags=-fsigned-char").exits(0).verdicts("AC AC");
 }
+
+#[test]
+fn a_macro_or_a_header_that_the_makefile_makes_indirectly_is_not_lost() {
+    if !has("make") {
+        return;
+    }
+    let rule = "app: main.c\n\t$(CC) $(CFLAGS) -o $@ main.c\n";
+    let program =
+        "#include <stdio.h>\n#ifndef K\n#define K 1\n#endif\nint main() { printf(\"%d\", K); }";
+    let folder = Folder::of("@@ tests/1.in: 0\n@@ tests/1.out: 2\n@@ config.h: #define K 2");
+    folder.write("main.c", program);
+    for flags in ["-D$(DEFS)", "$(addprefix -D,$(DEFS))", "-include config.h"] {
+        let definitions = if flags.contains("DEFS") { "DEFS ?= K=2" } else { "" };
+        folder.write("Makefile", format!("{definitions}\nCFLAGS += {flags}\n{rule}"));
+        folder.run("").verdicts("AC");
+    }
+
+    folder.write("main.c", format!("#include \"config.h\"\n{program}"));
+    folder.write("config.h", "#define K 3").write("config.h.in", "#define K 2");
+    for makefile in [
+        "app: main.c config.h\n\t$(CC) -o $@ main.c\n%.h: %.h.in\n\tcp $< $@\n",
+        "app: main.c\n\tcp config.h.in config.h\n\t$(CC) -o $@ main.c\n",
+    ] {
+        folder.write("Makefile", makefile).run("").verdicts("AC");
+    }
+}

@@ -127,6 +127,8 @@ fn compare_ranks_by_score_relative_to_the_best_on_each_case() {
         .shows("1 flat.sh 60.00%")
         .says("`--objective max` or `min`");
     folder.run("--objective max").exits(2).says("needs a checker");
+    folder.run("--checker measure --objective min --csv min.csv");
+    folder.run("report min.csv --grades -").says("some.sh,?,?");
     folder.run("--checker measure --objective max").shows("some.sh 50");
     folder
         .run("--checker measure --objective min")

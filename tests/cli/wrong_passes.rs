@@ -348,8 +348,18 @@ fn a_found_interactor_must_not_accept_a_solver_that_it_stops_for_too_many_querie
     folder.run("").exits(2).verdicts("JE").says("replies `-1`");
     folder.write("solvers/interactor.py", interactor.replace("CODE", "1"));
     folder.run("").exits(0).verdicts("AC");
-    let silent = interactor.replace("print(-1)", "").replace("CODE", "0");
+    let silent = interactor.replace("print(-1)", "print('You lose')").replace("CODE", "0");
     folder.write("solvers/interactor.py", silent).run("").exits(2).says("repeats its first move");
+
+    let any_two_moves = "import sys\nfor _ in range(2):\n    if input() not in '17': sys.exit(1)\n    \
+                         print('ok', flush=True)";
+    folder.write(
+        "solvers/interactor.py",
+        "try:\n    ".to_owned()
+            + &any_two_moves.replace('\n', "\n    ")
+            + "\nexcept EOFError: exit(1)",
+    );
+    folder.run("").exits(0).verdicts("AC");
 
     let compares = "while (move := int(input())) != 7: print(-1 if move < 7 else 1, flush=True)";
     let rejecting = format!("try:\n    {compares}\nexcept Exception: exit(1)");
@@ -359,11 +369,15 @@ fn a_found_interactor_must_not_accept_a_solver_that_it_stops_for_too_many_querie
 #[test]
 fn a_validator_that_calls_an_input_invalid_rejects_it_whatever_its_exit_code() {
     let folder = Folder::of("@@ solvers/a.sh: cat\n@@ 1.in: 7\n@@ 1.out: 7");
-    for message in ["INVALID: n is too large", "Error on line 1", "Input is not valid", "FAIL"] {
+    for message in
+        ["INVALID: n is too large", "Error on line 1", "Input is not valid", "Test case 1: invalid"]
+    {
         folder.write("solvers/validator.sh", format!("echo '{message}'"));
         folder.run("--validate").exits(2).verdicts("JE").says(message);
     }
-    for message in ["VALID", "invalid lines: 0", "errors: none", "no errors"] {
+    for message in
+        ["VALID", "Failed: 0, passed: 3", "errors: none", "no errors", "bad pairs: 3'; exit '0"]
+    {
         folder.write("solvers/validator.sh", format!("echo '{message}'"));
         folder.run("--validate").exits(0);
     }
@@ -458,6 +472,7 @@ fn a_tolerance_does_not_change_how_a_picture_is_compared() {
     let folder = Folder::new(&[("1.in", "3"), ("1.out", "  *\n ***\n*****\n")]);
     folder.write("solvers/a.sh", "printf '*\\n***\\n*****\\n'");
     folder.run("-e 1e-6 --ignore-case").verdicts("WA");
+    folder.run("--match lines").verdicts("WA");
 }
 
 #[test]

@@ -8,7 +8,7 @@ use anyhow::{Result, bail, ensure};
 use super::answer::{Blessing, Effect};
 use crate::fs::shown;
 use crate::judge::Worker;
-use crate::model::{Case, Diagnostic, Problem};
+use crate::model::{Case, Diagnostic, Match, Problem};
 use crate::runner::{self, BuiltSolver, RunContext, StoredCaseTest, Thoroughness};
 use crate::text::problem_prefix;
 
@@ -80,6 +80,11 @@ pub fn make_answers(
             Ok(effect) => effects.push(effect),
             Err(error) => context.add_error(&error),
         }
+    }
+    if problem.settings.comparison.mode == Match::Tail && effects.iter().any(Effect::has_printed) {
+        let text = "the answers have all that the solver prints; under `--match tail`, take its \
+                    prompts out of them, or other solvers must print those too";
+        context.diagnostics.add(Diagnostic::warning(prefix + text));
     }
     Ok(effects)
 }

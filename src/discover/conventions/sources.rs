@@ -108,7 +108,7 @@ const CONVENTIONS: [Convention; 9] = [
                 autograder stresstest stresstester unittest unittests duipai dupai 对拍 stress evaluate \
                 evaluator judge bench benchmark",
         doubtful_names: "run runner compare cmp diff pai eval grade verify",
-        doubtful_words: "test tests tester testing spec unittest testa teste testes testar testador prueba duipai dupai",
+        doubtful_words: "compare test tests tester testing spec unittest testa teste testes testar testador prueba duipai dupai",
         sign: Some(Action::IsRandom),
     },
     Convention {

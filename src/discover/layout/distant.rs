@@ -163,15 +163,12 @@ fn spare_sources(tree: &Tree, top: &Path) -> Rc<Vec<PathBuf>> {
     tree.spare_sources.get_or_compute(top, search).unwrap_or_default()
 }
 
-/// Whether there are cases in a folder, or directly in a subfolder such as `tests`.
+/// Whether there are cases in a folder, or in a subfolder such as `tests` or `data/sample`.
 fn has_cases(tree: &Tree, listing: &Listing) -> bool {
-    let has_inputs = |listing: &Listing| {
-        let data = Vec::from_iter(listing.data.iter().map(PathBuf::as_path));
-        !pair(&data, |_| false).cases.is_empty()
-    };
+    let data = Vec::from_iter(listing.data.iter().map(PathBuf::as_path));
     let mut children = listing.folders.iter().filter(|child| is_generic(child));
-    has_inputs(listing)
-        || children.any(|child| tree.list(child).is_ok_and(|inner| has_inputs(&inner)))
+    !pair(&data, |_| false).cases.is_empty()
+        || children.any(|child| tree.list(child).is_ok_and(|inner| has_cases(tree, &inner)))
 }
 
 /// The sources that are named after cases.

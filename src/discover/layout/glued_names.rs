@@ -26,6 +26,10 @@ pub fn add_glued_names<'a>(pairing: &mut Pairing<'a>, listings: &'a Listings) {
     if !found.is_empty() {
         let taken: HashSet<&Path> = pairing.cases.iter().flat_map(Paired::files).collect();
         found.retain(|case| !case.files().any(|file| taken.contains(file)));
+        // Beside a folder of cases, such a pair is mostly left from a run.
+        let above_cases: HashSet<&Path> =
+            pairing.cases.iter().flat_map(|case| case.input.ancestors().nth(2)).collect();
+        found.retain(|case| !above_cases.contains(split_path(case.input).0));
         pairing.cases.extend(found);
     }
 }

@@ -52,7 +52,7 @@ fn are_parallel(of_cases: &Path, of_source: &Path, languages: &Languages) -> boo
         is_source_folder(part.as_ref(), languages) || is_solver_folder(part.as_ref())
     };
     // Other years and rounds have problems with the same names, but hardly with several words.
-    let is_word = |word: &&str| word.len() > 2 && !is_problem_word(word);
+    let is_word = |word: &&str| word.len() > 2 && *word != "part" && !is_problem_word(word);
     let words = shared_end.iter().take(1).flat_map(|name| name.split([' ', '_', '-']));
     let is_long =
         words.filter(|word| word.chars().all(char::is_alphabetic)).filter(is_word).count() > 1;

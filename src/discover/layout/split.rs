@@ -31,7 +31,10 @@ pub fn split_by_name(
     mut cases: Vec<Case>,
     mut programs: Programs,
 ) -> Result<Vec<ProblemSpec>> {
-    drop_emptied_answers(tree, &mut cases, &programs.solvers);
+    if programs.solvers.len() > 1 {
+        // The cases may end up in a problem without the solver that writes the file.
+        drop_emptied_answers(tree, &mut cases, &programs.solvers);
+    }
     let lists_solvers = || may_set(&dir.folder.join(PROBLEM_FILE), "solvers");
     let distant = distant_solvers(tree, &dir, &cases, &programs)?.filter(|_| !lists_solvers());
     let mut must_split = false;

@@ -29,7 +29,7 @@ use super::select::Selection;
 use crate::config::{Layers, Overrides};
 use crate::formats::ProblemSpec;
 use crate::fs::shown;
-use crate::model::{PossiblePart, Problem, Program, Setting, Settings};
+use crate::model::{Match, PossiblePart, Problem, Program, Setting, Settings};
 use additions::SolverAdditions;
 pub use additions::takes_flags;
 use brute::expect_slow_brutes;
@@ -96,7 +96,7 @@ pub fn resolve(
         cases: override_case_settings(&spec.cases, &above_package),
         settings: Settings {
             compares_pictures: spec.declared_in.is_none()
-                && layers.pick(|layer| layer.mode).is_none(),
+                && layers.pick(|layer| layer.mode).is_none_or(|(mode, _)| mode != Match::Tokens),
             ..layers.resolve()
         },
         settings_files: config_files.chain(&spec.files).cloned().collect(),

@@ -41,8 +41,13 @@ impl Log {
 
     /// Reports files that may be cases. The `advice` is kept for a search that finds none.
     pub fn suggest_cases(&self, path: &Path, diagnostic: Diagnostic, advice: String) {
-        self.suggestions.borrow_mut().push((path.into(), advice));
+        self.suggest(path, advice);
         self.report(path, diagnostic);
+    }
+
+    /// Keeps advice for a search that finds no cases.
+    pub fn suggest(&self, path: &Path, advice: String) {
+        self.suggestions.borrow_mut().push((path.into(), advice));
     }
 
     pub fn first_suggestion_in(&self, folder: &Path) -> Option<String> {

@@ -1,7 +1,8 @@
 //! What people's own test scripts keep for a case: `3.err`, `3/exit_code.txt` or `cmd/3.txt`.
 //!
 //! Such a file is named like its case, apart from role words and the word for its kind. An exit code
-//! is used. Any other kind is reported, since the case would pass without that check.
+//! that is called expected is used. Any other such file is reported, since it may hold a check or
+//! only be left from a run.
 
 use std::cell::RefCell;
 use std::collections::{HashMap, HashSet};
@@ -14,7 +15,9 @@ use regex::bytes::Regex;
 
 use super::case_extras::{is_extra, read_exit_code};
 use super::log::Log;
-use crate::discover::pairing::{FileRole, identity_words, role_of_name, role_of_path};
+use crate::discover::pairing::{
+    FileRole, identity_words, is_first_choice, role_of_name, role_of_path,
+};
 use crate::formats::Listing;
 use crate::fs::{extension_bytes, shown, split_path};
 use crate::model::{Case, Diagnostic, Problem};
@@ -24,13 +27,28 @@ use crate::text::byte_regex;
 static KIND: LazyLock<Regex> = LazyLock::new(|| {
     let code = "(?:exit|ret|return)[-_]?(?:code|status)s?";
     let others =
-        "stderr|err|errors?|env|cmd|command|run|status|exit|ec|rc|ret|params|flags|opts|options";
+        "stderr|err|errors?|env|cmd|command|status|exit|ec|rc|ret|params|flags|opts|options";
     byte_regex(&format!(r"(?i-u)(?:^|[^a-z])(?<kind>(?<code>{code})|{others})(?:[^a-z]|$)"))
 });
 
 struct ScriptFile {
     path: PathBuf,
-    is_exit_code: bool,
+    is_expected_code: bool,
+    /// Whether its folder is named after its kind, as `err` is.
+    has_own_folder: bool,
+}
+
+impl ScriptFile {
+    /// Whether it lies among a case's files, and not among outputs or in the problem's own folder,
+    /// where runs leave their logs.
+    fn lies_with(&self, case: &Case, problem_folder: &Path) -> bool {
+        let folder = split_path(&self.path).0;
+        if self.has_own_folder {
+            return split_path(folder).0 != problem_folder;
+        }
+        (folder != problem_folder || self.is_expected_code)
+            && case.files().any(|file| split_path(file).0 == folder)
+    }
 }
 
 /// Those in all the folders that have been listed.
@@ -67,9 +85,11 @@ impl ScriptFiles {
                 case_path.push(OsStr::from_bytes(kind.as_ref().map_or(own, |(rest, _)| rest)));
                 is_exit_code |= kind.as_ref().is_some_and(|&(_, is_code)| is_code);
             }
-            // Beside sources, the other kinds are mostly what a solver once wrote.
-            if !is_extra(path) && (is_exit_code || listing.sources.is_empty()) {
-                let file = ScriptFile { path: path.clone(), is_exit_code };
+            let is_expected_code = is_exit_code && is_first_choice(path);
+            // Beside sources, such files are mostly what a solver once wrote.
+            if !is_extra(path) && (is_expected_code || listing.sources.is_empty()) {
+                let has_own_folder = folder_kind.is_some();
+                let file = ScriptFile { path: path.clone(), is_expected_code, has_own_folder };
                 self.by_identity.borrow_mut().entry(identity(&case_path)).or_default().push(file);
                 self.folders.borrow_mut().extend([folder.into(), parent.into()]);
             }
@@ -94,9 +114,12 @@ impl ScriptFiles {
             let identities = HashSet::<Vec<u8>>::from_iter(case.files().map(identity));
             let files = identities.iter().filter_map(|own| by_identity.get(own)).flatten();
             for file in files.filter(|file| !of_cases.contains(&file.path)) {
+                if case.answer.is_none() || !file.lies_with(case, &problem.folder) {
+                    continue;
+                }
                 let code = read_exit_code(&file.path).ok();
                 let is_empty = file.path.metadata().is_ok_and(|own| own.len() == 0);
-                if file.is_exit_code && code.is_some() && case.settings.exit_code.is_none() {
+                if file.is_expected_code && code.is_some() && case.settings.exit_code.is_none() {
                     Arc::make_mut(&mut case.settings).exit_code = code;
                     problem.settings_files.push(file.path.clone());
                 } else if !is_empty && code != case.settings.exit_code.or(Some(0)) {

@@ -9,7 +9,7 @@ use crate::config::{PROBLEM_FILE, PROJECT_FILE};
 use crate::discover::conventions::is_clion_folder;
 use crate::discover::pairing::pair;
 use crate::formats::library::{HELPER_FOLDER, VERIFIER_FOLDER};
-use crate::fs::{shell_path, shown, split_path};
+use crate::fs::{is_present, shell_path, shown, split_path};
 use crate::model::Diagnostic;
 
 /// Reports a folder that is not searched, if people keep cases in such folders and it has some.
@@ -32,7 +32,7 @@ pub fn report_cases(log: &Log, entries: &EntryReader, folder: &Path) {
         // Its answers may be a solver's own last outputs.
         let advice =
             format!("{} is a build folder; name it after a solver to use its cases", shown(folder));
-        log.suggest_cases(folder, Diagnostic::info(&advice), advice);
+        log.suggest(folder, advice);
     }
 }
 
@@ -47,8 +47,8 @@ pub fn report_library(log: &Log, folder: &Path) {
         shown(root),
         shell_path(root)
     );
-    // A submodule is verified in its own repository.
-    if is_submodule(root) {
+    // A clone or a submodule is verified in its own repository.
+    if is_present(&root.join(".git")) || root.ancestors().take(2).any(is_submodule) {
         log.report(root, Diagnostic::info(text));
     } else {
         log.report(root, Diagnostic::skipped(text + ", and `exclude` leaves it out"));

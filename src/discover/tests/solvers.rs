@@ -38,6 +38,7 @@ fn a_solver_is_found_one_step_away() {
 fn a_distant_solver_is_not_guessed() {
     assert_found(&[
         ("tests/a/1.in r1/a.c=c r2/a.c=c", ".( | a/1)"),
+        ("x/samples/a/1.in a/a.c=c a/data/sample/2.in", "a(a.c | sample/2) x( | a/1)"),
         ("tests/1.in day1/m.c=c day2/m.c=c", ".( | 1)"),
         ("tests/1.in b/m.c=c c/m.c=c", ".( | 1)"),
         ("tests/1.in a/m.c=c a/1.in", "a(m.c | 1) .( | 1)"),

@@ -59,8 +59,8 @@ pub fn read(dir: PackageDir, task_file: TaskFile, spec: &mut ProblemSpec) -> Res
 
 /// Whether a line of `GEN` would be a command if it had a colon.
 fn lacks_colon(line: &str) -> bool {
-    let mut words = line.trim_start().strip_prefix('#').unwrap_or_default().split_whitespace();
-    words.next().is_some_and(|word| ["ST", "STNAME", "STDEP", "COPY"].contains(&word))
+    let command = line.trim_start().split(' ').next().unwrap_or_default();
+    ["#ST", "#STNAME", "#STDEP", "#COPY"].contains(&command)
 }
 
 struct Reader<'a> {

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import atexit
 import builtins
 import dis
 import importlib
@@ -238,9 +239,13 @@ def main() -> None:
     result = run(call, load(os.path.join(folder, call["file"])), lines)
     print(result, file=result_stream, flush=True)
     # Python's shutdown is no part of the call, and in a warm run its time varies widely.
-    for stream in (sys.__stdout__, sys.__stderr__):
-        if stream and not stream.closed:
-            stream.flush()
+    atexit._run_exitfuncs()
+    for stream in (sys.stdout, sys.stderr, sys.__stdout__, sys.__stderr__):
+        # The source may have closed, detached or replaced it.
+        try:
+            stream.flush()  # type: ignore[union-attr]
+        except (AttributeError, OSError, ValueError):
+            continue
     os._exit(0)
 
 

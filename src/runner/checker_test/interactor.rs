@@ -46,55 +46,64 @@ impl InteractorTest<'_> {
     }
 
     /// Fails if it accepts every change to the solvers' accepted dialogues, or one that it replies -1
-    /// to. It must also reject a solver that never gets past its first move.
+    /// to, or a solver that runs out of queries.
     fn try_changed_moves(&self, worker: &mut Worker) -> Result<()> {
         let mut solvers = self.solvers.to_vec();
         solvers.sort_by_key(|built| built.solver.expectation.allows_failure());
         solvers.truncate(MOST_SOLVERS);
-        // Whether it has accepted all moves of that kind, once some were tried.
-        let (mut accepts_changed, mut accepts_repeated) = (None, None);
+        let (mut has_tried_changes, mut rejects_changes) = (false, false);
+        let (mut has_run_out, mut rejects_repeats) = (false, false);
         for case in self.cases {
             let Some(original) = first_accepted(worker, &mut solvers, case) else { break };
-            if accepts_repeated != Some(false)
-                && let Some(moves) = first_move_repeated(&original.moves)
-            {
-                accepts_repeated = Some(self.accepts_moves(worker, &moves, case)?);
-            }
-            for moves in changed_moves(&original.moves) {
-                if accepts_changed != Some(false) {
-                    accepts_changed = Some(self.accepts_moves(worker, &moves, case)?);
+            if let Some(moves) = first_move_repeated(&original.moves).filter(|_| !rejects_repeats) {
+                match self.replay(worker, &moves, case)? {
+                    // One move may be a fair strategy. The dialogue then has the usual length or end.
+                    Some(own) => {
+                        has_run_out |=
+                            own.replies > original.replies && own.last_reply != original.last_reply;
+                    }
+                    None => rejects_repeats = true,
                 }
             }
-            if accepts_changed == Some(false) && accepts_repeated == Some(false) {
+            for moves in changed_moves(&original.moves) {
+                has_tried_changes = true;
+                rejects_changes = rejects_changes || self.replay(worker, &moves, case)?.is_none();
+            }
+            if rejects_changes && rejects_repeats {
                 break;
             }
         }
         ensure!(
-            accepts_changed != Some(true),
+            rejects_changes || !has_tried_changes,
             "it still accepts a solver's moves when they are changed"
         );
         ensure!(
-            accepts_repeated != Some(true),
+            rejects_repeats || !has_run_out,
             "its exit code accepts a solver that only repeats its first move"
         );
         Ok(())
     }
 
-    /// Whether the interactor accepts these moves. Fails if it does so after a reply such as -1.
-    fn accepts_moves(&self, worker: &mut Worker, moves: &[String], case: &Case) -> Result<bool> {
+    /// The dialogue of these moves, if the interactor accepts it. Fails if it does so after a reply
+    /// such as -1.
+    fn replay(
+        &self,
+        worker: &mut Worker,
+        moves: &[String],
+        case: &Case,
+    ) -> Result<Option<Dialogue>> {
         let replay = self.command(&["sh", "-c", REPLAY, "sh", &(moves.join("\n") + "\n")])?;
         let programs = TestPrograms { solver: &replay, ..self.solvers[0].programs };
-        let Some(dialogue) = judge::accepted_dialogue(worker, self.solvers[0].on(case), programs)
-        else {
-            return Ok(false);
-        };
-        ensure!(
-            !is_rejection(&dialogue.last_reply),
-            "on case {} it replies `{}` to changed moves, but its exit code accepts the solver",
-            case.name,
-            escape(&dialogue.last_reply)
-        );
-        Ok(true)
+        let dialogue = judge::accepted_dialogue(worker, self.solvers[0].on(case), programs);
+        if let Some(Dialogue { last_reply, .. }) = &dialogue {
+            ensure!(
+                !is_rejection(last_reply),
+                "on case {} it replies `{}` to changed moves, but its exit code accepts the solver",
+                case.name,
+                escape(last_reply)
+            );
+        }
+        Ok(dialogue)
     }
 
     /// Whether the interactor accepts this command as a solver.

@@ -45,8 +45,7 @@ pub fn complete(
             context.diagnostics.add(Diagnostic::warning(prefix + text));
         }
         maxima = group_maxima(problem, scoring);
-        let reported = without_failed_minima(problem, scoring, &scores, results);
-        add_points(problem, scoring, &reported, &maxima, results);
+        add_points(problem, scoring, &scores, &maxima, results);
     }
     results[0].unmet = requirements::unmet(problem, solver, results, &scores, &maxima);
 }
@@ -90,17 +89,14 @@ fn case_state(result: &TestResult, rule: Option<CaseScore>) -> CaseState {
     })
 }
 
-/// Where lower is better, the 0 of a failed case would improve a sum. So its group and the whole
-/// problem have no score.
-fn without_failed_minima<'a>(
+/// The groups with a failed case, if lower is better. Its 0 would improve their sums and the total.
+fn failed_minima<'a>(
     problem: &Problem,
-    scoring: &Scoring,
-    scores: &HashMap<&'a str, Score>,
+    scoring: &'a Scoring,
     results: &[TestResult],
-) -> HashMap<&'a str, Score> {
-    let mut scores = scores.clone();
+) -> HashSet<&'a str> {
     if scoring.objective != Some(Objective::Min) {
-        return scores;
+        return HashSet::new();
     }
     let mut failed = HashSet::new();
     for (case, result) in problem.cases.iter().zip(results) {
@@ -109,13 +105,9 @@ fn without_failed_minima<'a>(
             failed.insert(case.name.as_str());
         }
     }
-    for group in scoring.root.groups() {
-        if group.cases().any(|case| failed.contains(case)) {
-            scores.remove(group.name.as_str());
-            scores.remove(scoring.root.name.as_str());
-        }
-    }
-    scores
+    let mut groups = scoring.root.groups();
+    groups.retain(|group| group.cases().any(|case| failed.contains(case)));
+    groups.iter().map(|group| group.name.as_str()).collect()
 }
 
 /// The highest possible score of each group for which that is known.
@@ -152,11 +144,13 @@ fn add_points(
     }
     let points_of = |group: &str| scores.get(group).map(|score| score.points);
     let root = scoring.root.name.as_str();
+    let failed = failed_minima(problem, scoring, results);
     let of_group = |group: &str| Points {
         group: group.into(),
-        group_score: points_of(group),
+        // Without a group's name, a stored row needs this to show that its problem has scores.
+        group_score: points_of(group).filter(|_| group.is_empty() || !failed.contains(group)),
         group_max: maxima.get(group).copied(),
-        total_score: points_of(root),
+        total_score: points_of(root).filter(|_| failed.is_empty()),
         total_max: maxima.get(root).copied(),
         ..Points::default()
     };
