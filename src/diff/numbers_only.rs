@@ -99,12 +99,14 @@ struct Numbers<'a> {
     text: Window<'a>,
     /// The last byte before the number that is not a space.
     before: u8,
+    /// Whether a comma comes directly before the number.
+    follows_comma: bool,
 }
 
 impl<'a> Numbers<'a> {
     fn new(mut text: Window<'a>) -> io::Result<Self> {
         text.advance(0)?;
-        let mut numbers = Self { text, before: b' ' };
+        let mut numbers = Self { text, before: b' ', follows_comma: false };
         numbers.skip_to_number(b' ')?;
         Ok(numbers)
     }
@@ -120,14 +122,19 @@ impl<'a> Numbers<'a> {
     /// or `-0,5` and `0,5`.
     fn contradicts(&self, other: &Self) -> bool {
         let (own, others) = (self.piece(), other.piece());
-        let has_fraction = matches!(self.text.rest()[own.len()..], [b',', b'0'..=b'9', ..]);
-        let zeros = |number: &[u8]| number.iter().take_while(|&&digit| digit == b'0').count();
-        match [self.before, other.before] {
-            _ if own.is_empty() => false,
-            [b'+', b'-'] | [b'-', b'+'] => true,
-            [b',', b','] if is_integer(own) && is_integer(others) => zeros(own) != zeros(others),
-            _ => has_fraction && own.starts_with(b"-") != others.starts_with(b"-"),
+        if matches!([self.sign(), other.sign()], [b'+', b'-'] | [b'-', b'+']) {
+            return !own.is_empty();
         }
+        if self.follows_comma && other.follows_comma && is_integer(own) && is_integer(others) {
+            return own.len() != others.len();
+        }
+        let has_fraction = matches!(self.text.rest()[own.len()..], [b',', b'0'..=b'9', ..]);
+        has_fraction && own.starts_with(b"-") != others.starts_with(b"-")
+    }
+
+    /// What may join the number to the term before it, as `+` does in `3 +4i` and in `3 + 4i`.
+    fn sign(&self) -> u8 {
+        if self.piece().starts_with(b"+") && self.before != b'-' { b'+' } else { self.before }
     }
 
     /// Skips to the next number. `previous` is the byte before the current one.
@@ -157,6 +164,7 @@ impl<'a> Numbers<'a> {
             }
             self.text.advance(1)?;
         }
+        self.follows_comma = previous == b',';
         Ok(())
     }
 }

@@ -79,6 +79,7 @@ fn numbers_are_compared_without_the_text_around_them() {
         ("42", "wait...42", true), ("42", "done.42", true), ("42", "- 42 -", true),
         ("42", "+42.00", true), ("42", "4.2e1", true), ("0", "-0.0", true), ("0.5", "$.50", true),
         ("3-4i", "3+4i", false), ("x - 2", "x + 2", false), ("3-4i", "z = 3 - 4i", true),
+        ("3-4i", "3 +4i", false), ("May 5, 09:30", "May 5, 9:30", true),
         ("3,05", "3,5", false), ("-0,5", "0,5", false), ("3,05", "Total: 3,05", true),
         ("$5.00", "-$5.00", false), ("-5", "-€5", true),
         ("42", "42 42", false), ("42 1", "42", false), ("0", "none", false), ("0", "", false),
@@ -280,6 +281,7 @@ fn an_integer_that_passes_by_the_tolerance_of_a_package_is_noted() {
 fn close_numbers_get_a_hint_but_close_integers_do_not() {
     assert!(difference("0.333333", "0.3333333", TOKENS).hint.unwrap().contains("-e 1e-6"));
     assert_eq!(difference("1000000007", "1000000008", TOKENS).hint, None);
+    assert_eq!(difference("00101", "101", TOKENS).hint, None);
 }
 
 #[test]

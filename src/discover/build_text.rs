@@ -40,8 +40,9 @@ static MAKE_RULE: LazyLock<Regex> =
 static MAKE_PRODUCTS: LazyLock<Regex> =
     LazyLock::new(|| regex(r"(?m)^([^\t\n:=][^\n:=]*):[^=\n]*\n\t"));
 /// A command that writes a header. The group is that header.
-static MAKE_WRITTEN_HEADER: LazyLock<Regex> =
-    LazyLock::new(|| regex(r"(?m)^\t.*(?:>|\b(?:cp|mv) +\S+ ) *(\S+\.(?:h|hpp|inc))\b"));
+static MAKE_WRITTEN_HEADER: LazyLock<Regex> = LazyLock::new(|| {
+    regex(r"(?m)^\t.*(?:>|\b(?:cp|mv) +\S+ ) *([\w.][\w./-]*\.(?:h|hpp|inc))[ \t]*(?:$|[;&])")
+});
 static CMAKE_PRODUCT: LazyLock<Regex> =
     LazyLock::new(|| regex(r"(?i-u:configure_file)\s*\(\s*[^\s)]+\s+([^\s)]+)"));
 /// The groups are a variable's name and its value.

@@ -12,6 +12,8 @@ use crate::text::{ReadFrom, into_string, read_up_to};
 const MOST_BYTES: usize = 100_000;
 
 pub struct Dialogue {
+    /// Whether it is too long to be read. The other fields then describe its start.
+    pub is_cut: bool,
     /// The solver's lines.
     pub moves: Vec<String>,
     /// How many lines the interactor has sent.
@@ -20,7 +22,7 @@ pub struct Dialogue {
     pub last_reply: String,
 }
 
-/// The dialogue of a test run, if it is accepted and not too long.
+/// The dialogue of a test run, if it is accepted.
 pub fn accepted_dialogue(
     worker: &mut Worker,
     test: TestRun,
@@ -34,12 +36,14 @@ pub fn accepted_dialogue(
     let verdict = passes::run(worker, pass, Some(&transcript)).ok()?.check.verdict;
     transcript.finish().ok()?;
     let text = into_string(read_up_to(ReadFrom::new(&file, 0), MOST_BYTES).ok()?);
-    if verdict != Verdict::Accepted || text.len() >= MOST_BYTES {
+    if verdict != Verdict::Accepted {
         return None;
     }
     let lines_of = |side| text.lines().filter_map(move |line| line.strip_prefix(side));
     let last_reply = lines_of('<').next_back().unwrap_or_default().trim().into();
+    let is_cut = text.len() >= MOST_BYTES;
     Some(Dialogue {
+        is_cut,
         moves: lines_of('>').map(String::from).collect(),
         replies: lines_of('<').count(),
         last_reply,

@@ -157,7 +157,8 @@ impl<'a> Finder<'a> {
         self.first_data_file(name).filter(|file| self.is_data_file(self.sandbox, file))
     }
 
-    /// A data file that it has read where the user keeps it, if it has not read standard input.
+    /// A data file that it has read where the user keeps it. `Opened` has full paths only for a solver
+    /// that has not read standard input.
     pub fn data_by_full_path(&self) -> Option<&'a Path> {
         let mut names = self.opened.read.iter().map(|(name, _)| name);
         let found = names.find(|name| {

@@ -19,12 +19,14 @@ use crate::units::{GIB, MIB};
 
 const TIME_LIMIT: Duration = Duration::from_secs(60);
 
-/// A line that calls an input invalid, unless it is a count such as `failed: 0`.
-static REJECTION: LazyLock<Regex> = LazyLock::new(|| {
-    byte_regex(r"(?i-u)(?:invalid|not valid|\bwrong|\bincorrect|\bbad|\bfail(?:ed)?|\berror)\b")
-});
+const FAULT: &str = "(?:invalid|not valid|wrong|incorrect|bad|fail(?:ed)?|errors?)";
+/// A line that may call an input invalid.
+static REJECTION: LazyLock<Regex> =
+    LazyLock::new(|| byte_regex(&format!(r"(?i-u)(?:\b|\dm){FAULT}\b")));
+/// Such a line that says that there is no fault, as `failed: 0` and `no errors` do.
 static COUNT_OF_NONE: LazyLock<Regex> = LazyLock::new(|| {
-    byte_regex(r"(?i-u)(?:invalid|wrong|incorrect|bad|failed|error)\W*(?:0|none|false|free)\b")
+    let after = r"\W*(?:0|none|false|free)\s*(?:[,;]|$)";
+    byte_regex(&format!(r"(?i-u){FAULT}{after}|(?:^|[^\w=]\s|\bwith )(?:0|no) {FAULT}"))
 });
 /// What a source has if it can reject an input by its exit code.
 static CAN_FAIL: LazyLock<Regex> = LazyLock::new(|| {

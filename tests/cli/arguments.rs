@@ -206,4 +206,9 @@ fn a_test_scripts_files_are_used_or_reported_in_any_layout() {
     let folder = problem("in/1.txt", "expected/1.txt");
     folder.add("@@ out/1.txt: 1\n@@ out/1.exit_code: 1\n@@ out/1.err: x\n@@ err/1.txt: x");
     folder.run("").exits(0);
+    folder.write("expected_exit_codes/1.txt", "1").run("").verdicts("RE");
+
+    for (file, text) in [("1.run", "./a 1.in"), ("1.flags", "0")] {
+        problem("1.in", "1.out").write(file, text).run("").exits(2).says("are not used");
+    }
 }

@@ -393,3 +393,10 @@ fn a_command_without_its_colon_gets_a_warning() {
     let folder = generated_task("@@ gen/GEN: #ST: 30 / 2 / #ST 70 / 3");
     folder.run("").says("gen/GEN, line 3: this line is a comment");
 }
+
+#[test]
+fn a_solver_whose_language_lacks_the_stub_gets_a_warning() {
+    let folder = task(STREAMS);
+    folder.write("sol/grader.c", "int main() {}");
+    folder.run("list").says("sol/solution.sh runs alone");
+}

@@ -351,3 +351,34 @@ fn the_error_for_no_cases_names_a_zip_and_the_source_beside_it() {
     let folder = Folder::of("@@ d/main.py: print(1)\n@@ d/D.zip: x");
     folder.run("").exits(2).says("as in `ojrun d/main.py d/D.zip`");
 }
+
+#[test]
+fn an_emptied_output_is_no_answer_for_any_part_of_a_puzzle() {
+    let folder = Folder::of(
+        "@@ part1.py: print(open('input.txt').read(), file=open('output.txt', 'w'))
+         @@ part2.py: print(open('input.txt').read())
+         @@ input.txt: 1",
+    );
+    folder.write("output.txt", "").run("list").says("an empty file that a solver writes");
+}
+
+#[test]
+fn a_source_that_iterates_over_its_input_file_is_suggested() {
+    let folder = Folder::of("@@ input.txt: 1\n@@ output.txt: 1");
+    for name in ["a.py", "b.py", "c.py"] {
+        folder.write(name, "with open('input.txt') as f:\n    print(*f)");
+    }
+    folder.run("list").says("`ojrun a.py ");
+}
+
+#[test]
+fn a_script_that_compares_answers_is_no_solver_and_true_marks_an_answer() {
+    let folder = Folder::of(
+        "@@ sol.py: print(input())
+         @@ compare-answers.py: print(open('tests/1.true').read() == open('mine.txt').read())
+         @@ tests/1.in: 1
+         @@ tests/1.out: 2
+         @@ tests/1.true: 1",
+    );
+    folder.run("list").says("1 solver").says("1.true is the answer");
+}

@@ -335,6 +335,9 @@ fn a_function_that_writes_a_file_at_exit_is_still_called() {
 
         let rewraps = "import io, sys\nsys.stdout = io.TextIOWrapper(sys.stdout.detach())\n\
                        class Solution:\n    def f(self, a):\n        print('traced')\n        return 1";
+        let has_finalizer = "class Solution:\n    def f(self, a): return 1\n\
+                             class _Slow:\n    def __del__(self): print('freed')\n_held = _Slow()";
+        folder.write("a.py", has_finalizer).run("--cold").verdicts("WA").omits("freed");
         folder.write("a.py", rewraps).run("").verdicts("WA").says("traced");
     }
 }

@@ -196,3 +196,13 @@ fn a_solver_that_is_expected_to_fail_makes_no_answers_whatever_its_name() {
     let folder = problem(&format!("{SEEDS}\n[solvers.'solution.sh']\nexpect = 'WA'"));
     folder.run("").verdicts("WA AC WA AC AC AC").exits(0);
 }
+
+#[test]
+fn a_generator_that_the_settings_name_gets_no_warning_of_being_left_out() {
+    let folder = Folder::of(
+        "@@ problem.toml: generate = [{ name = 'g', generator = 'tree.py', seeds = 1 }]
+         @@ tree.py: import random, sys / random.seed(sys.argv[1]) / print(random.random())
+         @@ sol.py: print(input())",
+    );
+    folder.run("list").says("g-1").omits("is not judged");
+}

@@ -456,6 +456,7 @@ fn what_a_library_run_leaves_out_is_said() {
     let outer = Folder::with_layout("a/main.sh a/1.in a/1.out library/.verify-helper/x");
     outer.run("").exits(2).says("`ojrun library` judges them");
     outer.write(".gitmodules", "path = library").run("").omits("not judged:").says("ojrun library");
+    outer.write(".gitmodules", "").write("library/.git/HEAD", "").run("").omits("not judged:");
 }
 
 #[test]

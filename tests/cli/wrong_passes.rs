@@ -369,15 +369,25 @@ fn a_found_interactor_must_not_accept_a_solver_that_it_stops_for_too_many_querie
 #[test]
 fn a_validator_that_calls_an_input_invalid_rejects_it_whatever_its_exit_code() {
     let folder = Folder::of("@@ solvers/a.sh: cat\n@@ 1.in: 7\n@@ 1.out: 7");
-    for message in
-        ["INVALID: n is too large", "Error on line 1", "Input is not valid", "Test case 1: invalid"]
-    {
+    for message in [
+        "INVALID: n is too large",
+        "Error on line 1",
+        "Input is not valid",
+        "Test case 1: invalid",
+        "Invalid: 0 is out of range",
+        "Errors: 3",
+    ] {
         folder.write("solvers/validator.sh", format!("echo '{message}'"));
         folder.run("--validate").exits(2).verdicts("JE").says(message);
     }
-    for message in
-        ["VALID", "Failed: 0, passed: 3", "errors: none", "no errors", "bad pairs: 3'; exit '0"]
-    {
+    for message in [
+        "VALID",
+        "Failed: 0, passed: 3",
+        "3 passed, 0 failed",
+        "errors: none",
+        "No error found",
+        "bad pairs: 3'; exit '0",
+    ] {
         folder.write("solvers/validator.sh", format!("echo '{message}'"));
         folder.run("--validate").exits(0);
     }
@@ -473,6 +483,7 @@ fn a_tolerance_does_not_change_how_a_picture_is_compared() {
     folder.write("solvers/a.sh", "printf '*\\n***\\n*****\\n'");
     folder.run("-e 1e-6 --ignore-case").verdicts("WA");
     folder.run("--match lines").verdicts("WA");
+    folder.run("--match nonblank-lines").verdicts("WA");
 }
 
 #[test]

@@ -81,7 +81,9 @@ pub fn make_answers(
             Err(error) => context.add_error(&error),
         }
     }
-    if problem.settings.comparison.mode == Match::Tail && effects.iter().any(Effect::has_printed) {
+    let is_new =
+        |effect: &Effect| matches!(effect, Effect::Written { .. } | Effect::Replaced { .. });
+    if problem.settings.comparison.mode == Match::Tail && effects.iter().any(is_new) {
         let text = "the answers have all that the solver prints; under `--match tail`, take its \
                     prompts out of them, or other solvers must print those too";
         context.diagnostics.add(Diagnostic::warning(prefix + text));

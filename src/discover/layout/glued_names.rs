@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
+use crate::discover::conventions::is_generic;
 use crate::discover::pairing::{Paired, Pairing, role_of_name};
 use crate::formats::Listings;
 use crate::fs::split_path;
@@ -27,8 +28,14 @@ pub fn add_glued_names<'a>(pairing: &mut Pairing<'a>, listings: &'a Listings) {
         let taken: HashSet<&Path> = pairing.cases.iter().flat_map(Paired::files).collect();
         found.retain(|case| !case.files().any(|file| taken.contains(file)));
         // Beside a folder of cases, such a pair is mostly left from a run.
-        let above_cases: HashSet<&Path> =
-            pairing.cases.iter().flat_map(|case| case.input.ancestors().nth(2)).collect();
+        let mut above_cases = HashSet::new();
+        for folder in
+            HashSet::<&Path>::from_iter(pairing.cases.iter().map(|case| split_path(case.input).0))
+        {
+            above_cases.extend(
+                folder.ancestors().take_while(|own| is_generic(own)).flat_map(Path::parent),
+            );
+        }
         found.retain(|case| !above_cases.contains(split_path(case.input).0));
         pairing.cases.extend(found);
     }

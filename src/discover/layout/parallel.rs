@@ -52,11 +52,19 @@ fn are_parallel(of_cases: &Path, of_source: &Path, languages: &Languages) -> boo
         is_source_folder(part.as_ref(), languages) || is_solver_folder(part.as_ref())
     };
     // Other years and rounds have problems with the same names, but hardly with several words.
-    let is_word = |word: &&str| word.len() > 2 && *word != "part" && !is_problem_word(word);
-    let words = shared_end.iter().take(1).flat_map(|name| name.split([' ', '_', '-']));
-    let is_long =
-        words.filter(|word| word.chars().all(char::is_alphabetic)).filter(is_word).count() > 1;
-    let has_number = !is_long && cases.iter().any(|part| part.contains(char::is_numeric));
+    let has_number = cases.iter().any(|part| part.contains(char::is_numeric));
+    let may_be_other_year = has_number && !has_several_words(&file_name(of_cases).to_lowercase());
     let is_only_code = matches!(&shared_end[..], [only] if is_problem_code(only));
-    !source.is_empty() && source.iter().all(is_for_sources) && !has_number && !is_only_code
+    !source.is_empty() && source.iter().all(is_for_sources) && !may_be_other_year && !is_only_code
+}
+
+/// Whether a name has two words that say something about the problem.
+fn has_several_words(name: &str) -> bool {
+    let is_telling = |word: &&str| {
+        word.len() > 2
+            && word.chars().all(char::is_alphabetic)
+            && *word != "part"
+            && !is_problem_word(word)
+    };
+    name.split([' ', '_', '-']).filter(is_telling).count() > 1
 }

@@ -65,8 +65,12 @@ pub fn suggest_solver<'a>(
             files.has_input(input) && (is_in_folder(path) || subject(input).is_some())
         };
         let found = choose(Action::Reads, &names_it)
-            .or_else(|| choose(Action::OpensToRead, &names_it))
-            .or_else(|| choose(Action::Reads, &|path, _| is_named_like(path, input)));
+            .or_else(|| choose(Action::Reads, &|path, _| is_named_like(path, input)))
+            .or_else(|| {
+                choose(Action::OpensToRead, &|path, files| {
+                    is_in_folder(path) && names_it(path, files)
+                })
+            });
         suggestions
             .extend(found.map(|found| Suggestion { input: is_mixed.then_some(input), ..found }));
     }

@@ -1,8 +1,8 @@
 //! What people's own test scripts keep for a case: `3.err`, `3/exit_code.txt` or `cmd/3.txt`.
 //!
 //! Such a file is named like its case, apart from role words and the word for its kind. An exit code
-//! that is called expected is used. Any other such file is reported, since it may hold a check or
-//! only be left from a run.
+//! that is called expected is used. Any other such file among the cases is reported, since it may
+//! hold a check or only be left from a run.
 
 use std::cell::RefCell;
 use std::collections::{HashMap, HashSet};
@@ -19,34 +19,35 @@ use crate::discover::pairing::{
     FileRole, identity_words, is_first_choice, role_of_name, role_of_path,
 };
 use crate::formats::Listing;
-use crate::fs::{extension_bytes, shown, split_path};
+use crate::fs::{extension_bytes, file_name, shown, split_path};
 use crate::model::{Case, Diagnostic, Problem};
 use crate::text::byte_regex;
 
-/// The word for a kind in a name. The group `code` is there if it surely means an exit code.
+/// The word for a kind in a name. The group `code` is there if it stands for an exit code.
 static KIND: LazyLock<Regex> = LazyLock::new(|| {
-    let code = "(?:exit|ret|return)[-_]?(?:code|status)s?";
-    let others =
-        "stderr|err|errors?|env|cmd|command|status|exit|ec|rc|ret|params|flags|opts|options";
+    let code = "(?:exit|ret|return)[-_]?(?:code|status)s?|status|exit|ec|rc|ret";
+    let others = "stderr|err|errors?|env|cmd|command|run|params|flags|opts|options";
     byte_regex(&format!(r"(?i-u)(?:^|[^a-z])(?<kind>(?<code>{code})|{others})(?:[^a-z]|$)"))
 });
 
 struct ScriptFile {
     path: PathBuf,
+    may_be_code: bool,
     is_expected_code: bool,
     /// Whether its folder is named after its kind, as `err` is.
     has_own_folder: bool,
 }
 
 impl ScriptFile {
-    /// Whether it lies among a case's files, and not among outputs or in the problem's own folder,
-    /// where runs leave their logs.
+    /// Whether it lies among a case's files. Runs leave their logs among outputs, and in the
+    /// problem's own folder as `err/` or `error.txt`.
     fn lies_with(&self, case: &Case, problem_folder: &Path) -> bool {
-        let folder = split_path(&self.path).0;
+        let (folder, name) = split_path(&self.path);
         if self.has_own_folder {
-            return split_path(folder).0 != problem_folder;
+            return self.is_expected_code || split_path(folder).0 != problem_folder;
         }
-        (folder != problem_folder || self.is_expected_code)
+        let may_be_log = folder == problem_folder && !name.iter().any(u8::is_ascii_digit);
+        (self.is_expected_code || !may_be_log)
             && case.files().any(|file| split_path(file).0 == folder)
     }
 }
@@ -80,16 +81,23 @@ impl ScriptFiles {
                 no_inputs.insert(path.clone());
             }
             let mut case_path = parent.to_owned();
-            let mut is_exit_code = false;
+            let mut may_be_code = false;
             for (own, kind) in [(folder_name, &folder_kind), (name, &name_kind)] {
                 case_path.push(OsStr::from_bytes(kind.as_ref().map_or(own, |(rest, _)| rest)));
-                is_exit_code |= kind.as_ref().is_some_and(|&(_, is_code)| is_code);
+                may_be_code |= kind.as_ref().is_some_and(|&(_, is_code)| is_code);
             }
-            let is_expected_code = is_exit_code && is_first_choice(path);
+            // An expected `status` may be that of an HTTP reply.
+            let is_expected_code =
+                may_be_code && is_first_choice(path) && !file_name(path).contains("status");
             // Beside sources, such files are mostly what a solver once wrote.
             if !is_extra(path) && (is_expected_code || listing.sources.is_empty()) {
                 let has_own_folder = folder_kind.is_some();
-                let file = ScriptFile { path: path.clone(), is_expected_code, has_own_folder };
+                let file = ScriptFile {
+                    path: path.clone(),
+                    may_be_code,
+                    is_expected_code,
+                    has_own_folder,
+                };
                 self.by_identity.borrow_mut().entry(identity(&case_path)).or_default().push(file);
                 self.folders.borrow_mut().extend([folder.into(), parent.into()]);
             }
@@ -117,7 +125,7 @@ impl ScriptFiles {
                 if case.answer.is_none() || !file.lies_with(case, &problem.folder) {
                     continue;
                 }
-                let code = read_exit_code(&file.path).ok();
+                let code = read_exit_code(&file.path).ok().filter(|_| file.may_be_code);
                 let is_empty = file.path.metadata().is_ok_and(|own| own.len() == 0);
                 if file.is_expected_code && code.is_some() && case.settings.exit_code.is_none() {
                     Arc::make_mut(&mut case.settings).exit_code = code;
@@ -141,7 +149,9 @@ impl ScriptFiles {
 /// The name with `_` for its kind if it has one, and whether that is an exit code.
 fn without_kind(name: &[u8]) -> Option<(Vec<u8>, bool)> {
     let found = KIND.captures(name)?;
-    let kind = found.name("kind")?;
+    // Only `1.run` is a command. `run` is a script, or a folder of outputs.
+    let kind =
+        found.name("kind").filter(|kind| kind.as_bytes() != b"run" || name.ends_with(b".run"))?;
     let rest = [&name[..kind.start()], b"_", &name[kind.end()..]].concat();
     Some((rest, found.name("code").is_some()))
 }

@@ -139,6 +139,7 @@ fn an_answer_may_add_its_extension_to_any_input() {
         ("m.c big.txt big.txt.out", ".(m.c | big.txt)"),
         ("m.c Ain.txt Aout.txt login.txt logout.txt main.txt", ".(m.c | Ain.txt)"),
         ("m.c myin.txt myout.txt tests/1.in tests/1.out", ".(m.c | 1)"),
+        ("m.c myin.txt myout.txt data/sample/1.in data/sample/1.out", ".(m.c | sample/1)"),
         ("m.c pie.txt pie_output.txt pie_.txt pie_.out", ".(m.c | pie.txt pie_.txt)"),
         ("m.c 1.in 1.ans 1.txt 1.txt.out", ".(m.c | 1 1.txt)"),
         ("m.c 1.in a.sample a.out.txt", ".(m.c | 1)"),

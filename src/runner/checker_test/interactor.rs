@@ -33,7 +33,9 @@ impl InteractorTest<'_> {
         if self.solvers[0].problem.scoring.is_some() {
             return Ok(());
         }
-        self.try_changed_moves(worker)
+        let dialogues = self.accepted_dialogues(worker);
+        self.try_repeated_move(worker, &dialogues)?;
+        self.try_changed_moves(worker, &dialogues)
     }
 
     fn rejects_silence(&self, worker: &mut Worker) -> Result<bool> {
@@ -45,42 +47,39 @@ impl InteractorTest<'_> {
         Ok(false)
     }
 
-    /// Fails if it accepts every change to the solvers' accepted dialogues, or one that it replies -1
-    /// to, or a solver that runs out of queries.
-    fn try_changed_moves(&self, worker: &mut Worker) -> Result<()> {
+    /// The dialogues of accepted solvers on the first cases.
+    fn accepted_dialogues(&self, worker: &mut Worker) -> Vec<Dialogue> {
         let mut solvers = self.solvers.to_vec();
         solvers.sort_by_key(|built| built.solver.expectation.allows_failure());
         solvers.truncate(MOST_SOLVERS);
-        let (mut has_tried_changes, mut rejects_changes) = (false, false);
-        let (mut has_run_out, mut rejects_repeats) = (false, false);
-        for case in self.cases {
-            let Some(original) = first_accepted(worker, &mut solvers, case) else { break };
-            if let Some(moves) = first_move_repeated(&original.moves).filter(|_| !rejects_repeats) {
-                match self.replay(worker, &moves, case)? {
-                    // One move may be a fair strategy. The dialogue then has the usual length or end.
-                    Some(own) => {
-                        has_run_out |=
-                            own.replies > original.replies && own.last_reply != original.last_reply;
-                    }
-                    None => rejects_repeats = true,
-                }
-            }
+        self.cases.iter().map_while(|case| first_accepted(worker, &mut solvers, case)).collect()
+    }
+
+    /// Fails if it accepts a solver that repeats its first move until its queries run out.
+    fn try_repeated_move(&self, worker: &mut Worker, dialogues: &[Dialogue]) -> Result<()> {
+        let mut has_run_out = false;
+        for (case, original) in self.cases.iter().zip(dialogues) {
+            let Some(moves) = first_move_repeated(&original.moves) else { continue };
+            let Some(own) = self.replay(worker, &moves, case)? else { return Ok(()) };
+            // One move may be a fair strategy. The dialogue then has the usual length or end.
+            has_run_out |= own.replies > original.replies && own.last_reply != original.last_reply;
+        }
+        ensure!(!has_run_out, "its exit code accepts a solver that only repeats its first move");
+        Ok(())
+    }
+
+    /// Fails if it accepts every change to the dialogues.
+    fn try_changed_moves(&self, worker: &mut Worker, dialogues: &[Dialogue]) -> Result<()> {
+        let mut has_tried = false;
+        for (case, original) in self.cases.iter().zip(dialogues) {
             for moves in changed_moves(&original.moves) {
-                has_tried_changes = true;
-                rejects_changes = rejects_changes || self.replay(worker, &moves, case)?.is_none();
-            }
-            if rejects_changes && rejects_repeats {
-                break;
+                if self.replay(worker, &moves, case)?.is_none() {
+                    return Ok(());
+                }
+                has_tried = true;
             }
         }
-        ensure!(
-            rejects_changes || !has_tried_changes,
-            "it still accepts a solver's moves when they are changed"
-        );
-        ensure!(
-            rejects_repeats || !has_run_out,
-            "its exit code accepts a solver that only repeats its first move"
-        );
+        ensure!(!has_tried, "it still accepts a solver's moves when they are changed");
         Ok(())
     }
 
@@ -95,7 +94,7 @@ impl InteractorTest<'_> {
         let replay = self.command(&["sh", "-c", REPLAY, "sh", &(moves.join("\n") + "\n")])?;
         let programs = TestPrograms { solver: &replay, ..self.solvers[0].programs };
         let dialogue = judge::accepted_dialogue(worker, self.solvers[0].on(case), programs);
-        if let Some(Dialogue { last_reply, .. }) = &dialogue {
+        if let Some(Dialogue { last_reply, is_cut: false, .. }) = &dialogue {
             ensure!(
                 !is_rejection(last_reply),
                 "on case {} it replies `{}` to changed moves, but its exit code accepts the solver",
@@ -131,7 +130,9 @@ fn first_accepted(
     case: &Case,
 ) -> Option<Dialogue> {
     while let Some(built) = solvers.first() {
-        if let Some(dialogue) = judge::accepted_dialogue(worker, built.on(case), built.programs) {
+        if let Some(dialogue) = judge::accepted_dialogue(worker, built.on(case), built.programs)
+            && !dialogue.is_cut
+        {
             return Some(dialogue);
         }
         solvers.remove(0);

@@ -12,8 +12,8 @@ use super::context::RunContext;
 use super::programs::BuiltPrograms;
 use crate::judge::{self, Worker};
 use crate::model::{
-    CaseScore, Diagnostic, Objective, Points, Problem, Scoring, SkipCause, TestResult, TestRun,
-    Verdict,
+    CaseScore, Diagnostic, Group, Objective, Points, Problem, Scoring, SkipCause, TestResult,
+    TestRun, Verdict,
 };
 use crate::text::problem_prefix;
 use crate::units::LARGEST_EXACT_SCORE;
@@ -106,7 +106,13 @@ fn failed_minima<'a>(
         }
     }
     let mut groups = scoring.root.groups();
-    groups.retain(|group| group.cases().any(|case| failed.contains(case)));
+    let has_failed_case = |group: &Group| {
+        group
+            .cases()
+            .chain(group.shared.iter().map(String::as_str))
+            .any(|case| failed.contains(case))
+    };
+    groups.retain(|group| group.groups().into_iter().any(has_failed_case));
     groups.iter().map(|group| group.name.as_str()).collect()
 }
 
