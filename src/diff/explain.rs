@@ -53,6 +53,9 @@ pub fn explain(pair: FilePair, comparison: Comparison, offsets: Offsets) -> io::
     let [shown_answer, shown_output] = shown;
     let Excerpt { line, column, .. } = shown_output;
     let mut message = format!("line {line}, column {column}: expected {expected}, got {got}");
+    if comparison.mode == Match::Numbers && expected == got {
+        message += "; the signs before them differ";
+    }
     if comparison.mode == Match::Tail && !answer.after.is_empty() {
         message += "; the output must end with the answer";
     }

@@ -126,10 +126,10 @@ impl<'a> Numbers<'a> {
             return !own.is_empty();
         }
         if self.follows_comma && other.follows_comma && is_integer(own) && is_integer(others) {
-            return own.len() != others.len();
+            return own.len() != others.len() && own.iter().any(|&digit| digit != b'0');
         }
         let has_fraction = matches!(self.text.rest()[own.len()..], [b',', b'0'..=b'9', ..]);
-        has_fraction && own.starts_with(b"-") != others.starts_with(b"-")
+        has_fraction && is_integer(own) && own.starts_with(b"-") != others.starts_with(b"-")
     }
 
     /// What may join the number to the term before it, as `+` does in `3 +4i` and in `3 + 4i`.

@@ -80,6 +80,7 @@ fn numbers_are_compared_without_the_text_around_them() {
         ("42", "+42.00", true), ("42", "4.2e1", true), ("0", "-0.0", true), ("0.5", "$.50", true),
         ("3-4i", "3+4i", false), ("x - 2", "x + 2", false), ("3-4i", "z = 3 - 4i", true),
         ("3-4i", "3 +4i", false), ("May 5, 09:30", "May 5, 9:30", true),
+        ("0.0,1.0", "-0.0,1.0", true), ("3,00", "3,0", true),
         ("3,05", "3,5", false), ("-0,5", "0,5", false), ("3,05", "Total: 3,05", true),
         ("$5.00", "-$5.00", false), ("-5", "-€5", true),
         ("42", "42 42", false), ("42 1", "42", false), ("0", "none", false), ("0", "", false),

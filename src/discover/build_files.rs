@@ -6,10 +6,9 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
 use anyhow::Result;
-use regex::Regex;
 
 use super::build_paths::{cmake_modules, hidden_includes, paths_outside};
 use super::build_text::{
@@ -21,7 +20,7 @@ use crate::fs::{absolute, file_name, file_stem, read_text, read_text_within};
 use crate::language::Languages;
 use crate::limits::SETTINGS_BYTES;
 use crate::model::{BuildTool, BuildUsage, Program, ProjectBuild, Solver, Source};
-use crate::text::{escape, regex};
+use crate::text::escape;
 
 /// The names that `make` looks for, in its order.
 const MAKEFILES: [&str; 3] = ["GNUmakefile", "makefile", "Makefile"];
@@ -95,7 +94,8 @@ fn builds_of(tree: &Tree, dir: &ProblemDir, source: &Source) -> Vec<ProjectBuild
         || has_variants
         || has_generated_file
         || has_other_sources
-        || (!is_shared && (build.changes_behaviour() || tests_possible_macro(source, &build)))
+        || (!is_shared
+            && (build.changes_behaviour() || has_default_for_included_macro(source, &build)))
     {
         BuildUsage::Preferred
     } else {
@@ -121,13 +121,13 @@ fn uses_macro(source: &Source, build: &BuildFile, is_shared: bool) -> bool {
     !names.is_empty() && source.files().flat_map(read_text).any(mentions)
 }
 
-/// Whether a source has an `#ifdef` or the like for a macro that its build file may define.
-fn tests_possible_macro(source: &Source, build: &BuildFile) -> bool {
-    static TESTED: LazyLock<Regex> =
-        LazyLock::new(|| regex(r"(?:#[ \t]*ifn?def|\bdefined)[ \t(]+([A-Z][A-Z0-9_]*)\b"));
-    let tests_one =
-        |text: String| TESTED.captures_iter(&text).any(|found| build.may_define(&found[1]));
-    source.files().flat_map(read_text).any(tests_one)
+/// Whether a source has an `#ifndef` for a macro that its build file gives it with `-include`.
+fn has_default_for_included_macro(source: &Source, build: &BuildFile) -> bool {
+    let lines =
+        Vec::from_iter(build.included_macros().into_iter().map(|name| format!("#ifndef {name}")));
+    let has_one =
+        |text: String| text.lines().any(|line| lines.iter().any(|own| own == line.trim()));
+    !lines.is_empty() && source.files().flat_map(read_text).any(has_one)
 }
 
 /// The build file that compiles a source without an entry point into one of `programs` programs.

@@ -22,9 +22,6 @@ const DEVELOPMENT_TARGETS: &str = "test tests testing tester unittest unittests 
     testrunner gtest dbg san asan lsan msan tsan ubsan sanitize sanitized sanitizer sanitizers \
     prof gprof profile profiling cov gcov coverage bench benchmark benchmarks";
 
-/// Names that both sources and build files test, without defining them.
-const PLATFORM_MACROS: [&str; 6] = ["WIN32", "UNIX", "APPLE", "LINUX", "MSVC", "MINGW"];
-
 const BEHAVIOUR_FLAGS: &str = "-funsigned-char -fwrapv -ftrapv -ffast-math -Ofast -fopenmp \
     -fno-strict-aliasing -fshort-enums -fshort-wchar -fpack-struct";
 
@@ -54,8 +51,11 @@ static CMAKE_PROJECT_NAME: LazyLock<Regex> =
     LazyLock::new(|| regex(r"\b(?i-u:project)\s*\(\s*([\w.+-]+)"));
 static VARIABLE_USE: LazyLock<Regex> = LazyLock::new(|| regex(r"\$[({](\w+)[)}]"));
 static DEFINITIONS: LazyLock<Regex> = LazyLock::new(|| {
-    regex(r"(?-u:\B)-D *([A-Za-z0-9_]+=?)|(?i-u:compile_definitions)[[:space:]]*\(([^)]*)")
+    let start_of_list = r"(?i-u:compile_definitions)[[:space:]]*\(|addprefix +-D *,";
+    regex(&format!(r"(?-u:\B)-D *([A-Za-z0-9_]+=?)|(?:{start_of_list})([^)]*)"))
 });
+static NUMBER_MACRO: LazyLock<Regex> =
+    LazyLock::new(|| regex(r"#[ \t]*define[ \t]+(\w+)[ \t]+-?\d"));
 static PATH_UPWARDS: LazyLock<Regex> =
     LazyLock::new(|| regex(r#"\.\.(?:/[^[:space:]/:;"'()$*%,]+)*"#));
 
@@ -86,8 +86,9 @@ pub struct Executable {
 impl BuildFile {
     pub fn new(tool: BuildTool, path: PathBuf, text: &str) -> Rc<Self> {
         let text = COMMENT.replace_all(text, " ").into_owned();
+        let expanded = with_variables(tool, &text);
         let mut macros = Vec::new();
-        for found in DEFINITIONS.captures_iter(&text) {
+        for found in DEFINITIONS.captures_iter(&expanded) {
             let list = found.get(1).or(found.get(2)).map_or("", |list| list.as_str());
             for word in list.split_whitespace() {
                 let word = word.trim_start_matches('"').trim_start_matches("-D");
@@ -101,7 +102,6 @@ impl BuildFile {
         }
         macros.sort();
         macros.dedup();
-        let expanded = with_variables(tool, &text);
         let products = products(tool, &expanded);
         let executables = executables(tool, &expanded);
         let mut by_stem: HashMap<String, Vec<usize>> = HashMap::new();
@@ -154,16 +154,16 @@ impl BuildFile {
             || (is_header && self.products.contains(&format!("%.{}", extension(file))))
     }
 
-    /// Whether it may define a macro in a way that `macros` misses, as through a variable or
-    /// with `-include`.
-    pub fn may_define(&self, name: &str) -> bool {
-        if has_development_word(name, DEVELOPMENT_MACROS) || PLATFORM_MACROS.contains(&name) {
-            return false;
-        }
+    /// The macros that get a number in a header that it gives with `-include`.
+    pub fn included_macros(&self) -> HashSet<String> {
         let all = Vec::from_iter(self.words());
-        let forced = all.windows(2).filter(|pair| pair[0] == "-include");
-        let mut headers = forced.flat_map(|pair| read_text(&self.path.with_file_name(pair[1])));
-        all.contains(&name) || headers.any(|text| words(&text).any(|word| word == name))
+        let mut names = HashSet::new();
+        for pair in all.windows(2).filter(|pair| pair[0] == "-include") {
+            let text = read_text(&self.path.with_file_name(pair[1])).unwrap_or_default();
+            names.extend(NUMBER_MACRO.captures_iter(&text).map(|found| found[1].to_owned()));
+        }
+        names.retain(|name| !has_development_word(name, DEVELOPMENT_MACROS));
+        names
     }
 
     /// Whether it has a flag that changes what a correct program prints.
@@ -243,13 +243,17 @@ fn with_variables(tool: BuildTool, text: &str) -> String {
 }
 
 fn products(tool: BuildTool, text: &str) -> HashSet<String> {
-    let patterns: &[&Regex] = match tool {
-        BuildTool::Make => &[&MAKE_PRODUCTS, &MAKE_WRITTEN_HEADER],
-        BuildTool::CMake => &[&CMAKE_PRODUCT],
-    };
-    let found = patterns.iter().flat_map(|pattern| pattern.captures_iter(text));
-    let lists = found.map(|found| found.extract::<1>().1[0]);
-    lists.flat_map(words).map(|path| file_name(path.as_ref())).collect()
+    let pattern = if tool == BuildTool::Make { &MAKE_PRODUCTS } else { &CMAKE_PRODUCT };
+    let mut lists =
+        Vec::from_iter(pattern.captures_iter(text).map(|found| found.extract::<1>().1[0]));
+    // A recipe that compiles may first write a header.
+    let recipes = MAKE_RULE.captures_iter(text).map(|found| found.extract::<3>().1[2]);
+    for recipe in recipes.filter(|recipe| tool == BuildTool::Make && recipe.contains(" -o ")) {
+        lists.extend(
+            MAKE_WRITTEN_HEADER.captures_iter(recipe).map(|found| found.extract::<1>().1[0]),
+        );
+    }
+    lists.into_iter().flat_map(words).map(|path| file_name(path.as_ref())).collect()
 }
 
 fn executables(tool: BuildTool, text: &str) -> Vec<Executable> {

@@ -116,7 +116,7 @@ fn run_once(
     Ok(Some(format!("{} rejects the input: {reason}", validator.name)))
 }
 
-/// The reason, if a validator that has no other way to reject an input has printed one.
+/// The reason, if a validator has printed `INVALID`, or the like while it has no other way to reject.
 fn printed_rejection(validator: &Validator, finished: &Finished) -> Result<Option<String>> {
     let printed = [finished.output_head(4096)?, finished.error_text()?].join(&b'\n');
     let mut lines = printed.split(|&byte| byte == b'\n');
@@ -125,7 +125,8 @@ fn printed_rejection(validator: &Validator, finished: &Finished) -> Result<Optio
         return Ok(None);
     };
     let source = validator.program.path().and_then(|path| read_text(path).ok());
-    if source.is_none_or(|text| CAN_FAIL.is_match(text.as_bytes())) {
+    let is_plain = line.trim_ascii().to_ascii_lowercase().starts_with(b"invalid");
+    if !is_plain && source.is_none_or(|text| CAN_FAIL.is_match(text.as_bytes())) {
         return Ok(None);
     }
     let line = escape(line.trim_ascii());

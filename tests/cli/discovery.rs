@@ -372,13 +372,13 @@ fn a_source_that_iterates_over_its_input_file_is_suggested() {
 }
 
 #[test]
-fn a_script_that_compares_answers_is_no_solver_and_true_marks_an_answer() {
+fn a_script_that_compares_answers_is_no_solver() {
     let folder = Folder::of(
         "@@ sol.py: print(input())
-         @@ compare-answers.py: print(open('tests/1.true').read() == open('mine.txt').read())
+         @@ compare-answers.py: print(open('tests/1.out').read() == open('mine.txt').read())
+         @@ compare_the_triplets.py: import random / print(input())
          @@ tests/1.in: 1
-         @@ tests/1.out: 2
-         @@ tests/1.true: 1",
+         @@ tests/1.out: 1",
     );
-    folder.run("list").says("1 solver").says("1.true is the answer");
+    folder.run("list").says("2 solvers");
 }

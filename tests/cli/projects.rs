@@ -463,6 +463,9 @@ fn a_macro_or_a_header_that_the_makefile_makes_indirectly_is_not_lost() {
         folder.run("").verdicts("AC");
     }
 
+    let unrelated = "K = 2\nCFLAGS = -O0 -DLOCAL\nstress:\n\t./stress $(K)\n";
+    folder.write("Makefile", format!("{rule}{unrelated}")).run("").verdicts("WA").omits("optimis");
+
     folder.write("main.c", format!("#include \"config.h\"\n{program}"));
     folder.write("config.h", "#define K 3").write("config.h.in", "#define K 2");
     for makefile in [

@@ -376,9 +376,10 @@ fn a_validator_that_calls_an_input_invalid_rejects_it_whatever_its_exit_code() {
         "Test case 1: invalid",
         "Invalid: 0 is out of range",
         "Errors: 3",
+        "INVALID'; exit '0",
     ] {
         folder.write("solvers/validator.sh", format!("echo '{message}'"));
-        folder.run("--validate").exits(2).verdicts("JE").says(message);
+        folder.run("--validate").exits(2).verdicts("JE").says("although it exits with code 0");
     }
     for message in [
         "VALID",

@@ -107,8 +107,9 @@ const CONVENTIONS: [Convention; 9] = [
         names: "runtest runtests runall runcases runsamples testall testrunner autotest \
                 autograder stresstest stresstester unittest unittests duipai dupai 对拍 stress evaluate \
                 evaluator judge bench benchmark",
-        doubtful_names: "run runner compare cmp diff pai eval grade verify",
-        doubtful_words: "compare test tests tester testing spec unittest testa teste testes testar testador prueba duipai dupai",
+        doubtful_names: "run runner compare compareanswers compareoutput compareoutputs cmp diff \
+                         pai eval grade verify",
+        doubtful_words: "test tests tester testing spec unittest testa teste testes testar testador prueba duipai dupai",
         sign: Some(Action::IsRandom),
     },
     Convention {

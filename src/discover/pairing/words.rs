@@ -28,7 +28,7 @@ const ROLES: [(FileRole, &[&str]); 23] = [
         FileRole::Answer { rank: 0 },
         &[
             "ans", "answer", "answers", "expected", "expect", "exp", "correct", "ok", "a",
-            "esperado", "esperada", "gabarito", "ref", "refs", "gold", "golden", "cor", "true",
+            "esperado", "esperada", "gabarito", "ref", "refs", "gold", "golden", "cor",
         ],
     ),
     (FileRole::Answer { rank: 1 }, &["sol", "solution", "solutions"]),
@@ -66,7 +66,7 @@ const ROLES: [(FileRole, &[&str]); 23] = [
 ];
 
 /// Role words that count only as extensions. Elsewhere they are far more often a problem's name.
-const ONLY_EXTENSIONS: [&str; 8] = ["a", "true", "args", "gold", "golden", "cor", "cin", "cout"];
+const ONLY_EXTENSIONS: [&str; 7] = ["a", "args", "gold", "golden", "cor", "cin", "cout"];
 /// Role words that count only as extensions and as folders.
 const NOT_IN_STEMS: [&str; 2] = ["ref", "refs"];
 /// Role words that one more letter may follow, as in `inputa`.
