@@ -5,10 +5,12 @@ use anyhow::Result;
 use super::terminal::Terminal;
 use crate::analysis::Status;
 use crate::discover::{Request, discover};
+use crate::exec;
 use crate::model::Severity;
 use crate::report::listing;
 
 pub fn list(request: &Request, verbose: bool) -> Result<Status> {
+    exec::use_huge_pages();
     let terminal = Terminal::plain();
     let found = discover(request)?;
     let most_cases = listing::cases_to_show(found.problems.len() + found.unsolved.len(), verbose);

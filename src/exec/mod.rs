@@ -15,6 +15,7 @@ mod current_platform;
 mod descriptors;
 mod environment;
 mod fifos;
+mod heap;
 mod host;
 mod interactive;
 mod ipc;
@@ -42,6 +43,7 @@ pub use counter::Counter;
 pub use descriptors::is_inherited_for_writing;
 pub use environment::inherited_environment;
 pub use fifos::Fifos;
+pub use heap::use_huge_pages;
 pub use host::{
     Host, available_cores, host_name, lacks_broker, missing_features, physical_cores,
     processor_features, reload,
