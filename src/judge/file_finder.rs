@@ -9,7 +9,7 @@ use super::pass::Pass;
 use super::worker::Worker;
 use crate::diff::{DiffResult, compare_files};
 use crate::exec::lacks_broker;
-use crate::fs::{file_name, split_path};
+use crate::fs::{extension, file_name, split_path};
 use crate::model::{Case, Comparison, Match, NamedFiles, Program, Sandbox, TestRun, Verdict};
 use crate::text::escape;
 
@@ -165,10 +165,18 @@ impl<'a> Finder<'a> {
             name.is_absolute()
                 && may_be_case_file(name)
                 && self.test.solver.program.path() != Some(name)
-                && self.places_of_data(file_name(name).as_ref()).contains(name)
+                && (self.places_of_data(file_name(name).as_ref()).contains(name)
+                    || self.is_text_in_problem(name))
                 && self.is_data_file(self.sandbox, name)
         });
         found.map(PathBuf::as_path)
+    }
+
+    /// Whether a file is a `.txt` anywhere in the problem's folder, except in an installed package.
+    fn is_text_in_problem(&self, file: &Path) -> bool {
+        extension(file) == "txt"
+            && file.starts_with(&self.test.problem.folder)
+            && file.iter().all(|part| part != "site-packages" && part != "node_modules")
     }
 
     /// Whether a data file of this name exists, and only `strict` keeps it from the solver.

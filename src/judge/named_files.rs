@@ -93,18 +93,20 @@ fn run_with_its_files(worker: &mut Worker, pass: Pass) -> Result<PassResult> {
 
     let Attempt { files, mut result, opened } = attempt;
     let finder = Finder::new(worker, pass, &opened);
-    // It cannot be told whether such a file is a leftover input, so it is not replaced.
-    let is_input_unread = supplies.input && pass.input.length > 0 && files.input.is_none();
-    if let Some(file) = finder.data_by_full_path().filter(|_| is_input_unread) {
+    // Such a file may be a leftover input or real data, so it is not replaced.
+    if matches!(result.check.verdict, Verdict::Unchecked | Verdict::WrongAnswer)
+        && supplies.input
+        && pass.input.length > 0
+        && files.input.is_none()
+        && let Some(file) = finder.data_by_full_path()
+    {
         let text = format!(
             "it reads {} by its full path, and not the case; if that is its input, make it read \
              standard input or open the plain name",
             escape(file_name(file))
         );
         ensure!(result.check.verdict != Verdict::Unchecked, text);
-        if result.check.verdict == Verdict::WrongAnswer {
-            result.detail.hint = Some(text);
-        }
+        result.detail.hint = Some(text);
     }
     if is_worth_remembering {
         let mut shared = files.clone();

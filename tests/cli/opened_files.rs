@@ -483,5 +483,8 @@ fn a_solver_that_reads_a_leftover_input_by_its_full_path_makes_no_answer() {
         folder.run("").verdicts("WA").says("it reads data.txt by its full path");
         folder.shell("echo 5 | ojrun sol.py -").exits(2).says("by its full path");
         folder.shell("rm tests/1.out; ojrun bless").exits(2).says("by its full path");
+        let moved = folder.read("sol.py").replace("data.txt", "puzzles/p.txt");
+        folder.write("sol.py", moved).write("puzzles/p.txt", "100");
+        folder.run("bless").exits(2).says("it reads p.txt by its full path");
     }
 }
