@@ -12,8 +12,8 @@ use super::pass::{Pass, TestPrograms};
 use super::worker::Worker;
 use super::{passes, verdict, warm};
 use crate::build::{Runnable, copy_files};
-use crate::fs::file_name;
-use crate::model::{GeneratorCall, Limits, TestRun, Verdict};
+use crate::fs::{extension, file_name, read_text};
+use crate::model::{GeneratorCall, Limits, Program, TestRun, Verdict};
 use crate::text::{ReadFrom, last_line};
 use crate::units::GIB;
 
@@ -31,7 +31,19 @@ pub fn run_generator(
     folder: &Path,
 ) -> Result<()> {
     let run = |worker: &mut Worker| generate(worker, generator, call, folder);
+    if needs_new_interpreter(&call.generator) {
+        return run(worker);
+    }
     warm::confirm_failure(worker, None, run, Result::is_err)
+}
+
+/// Whether a Python generator's inputs can vary only with the order of sets or with addresses,
+/// which warm runs share.
+fn needs_new_interpreter(generator: &Program) -> bool {
+    let Some(path) = generator.path().filter(|path| extension(path) == "py") else { return false };
+    let text = read_text(path).unwrap_or_default();
+    let has_own_variety = text.contains("random") || text.contains("argv");
+    !has_own_variety || text.contains("seed(id(") || text.contains("seed(hash(")
 }
 
 fn generate(

@@ -299,3 +299,15 @@ fn stress_notices_a_generator_that_depends_on_the_order_of_a_set() {
         folder.run("stress --tries 20").exits(0).says("different inputs for one seed");
     }
 }
+
+#[test]
+fn a_generator_without_a_source_of_randomness_starts_cold() {
+    if can_start_warm() {
+        let folder = Folder::of(
+            "@@ problem.toml: generate = [{ name = 'g', seeds = '1..6' }]
+             @@ gen.py: import sys / print('warm' if sys._getframe().f_back else 1)
+             @@ sol.py: print(int(input()))",
+        );
+        folder.run("--jobs 1").exits(0).verdicts("AC AC AC AC AC AC");
+    }
+}
